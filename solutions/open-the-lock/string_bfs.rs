@@ -1,0 +1,44 @@
+// Breadth-first search, level by level, with each state a string and one hash set for the
+// dead ends and the visited states. Each of up to 10,000 states allocates and hashes 8 strings.
+
+use std::collections::{HashSet, VecDeque};
+
+impl Solution {
+    pub fn open_lock(deadends: Vec<String>, target: String) -> i32 {
+        let start = String::from("0000");
+        let mut seen: HashSet<String> = deadends.into_iter().collect();
+        if seen.contains(&start) || seen.contains(&target) {
+            return -1;
+        }
+        seen.insert(start.clone());
+
+        let mut queue = VecDeque::from([start]);
+        let mut moves = 0;
+        while !queue.is_empty() {
+            for _ in 0..queue.len() {
+                let state = queue.pop_front().unwrap();
+                if state == target {
+                    return moves;
+                }
+                for wheel in 0..4 {
+                    // Nine steps up are one step down.
+                    for steps in [1, 9] {
+                        let next = turn(&state, wheel, steps);
+                        if !seen.contains(&next) {
+                            seen.insert(next.clone());
+                            queue.push_back(next);
+                        }
+                    }
+                }
+            }
+            moves += 1;
+        }
+        -1
+    }
+}
+
+fn turn(state: &str, wheel: usize, steps: u8) -> String {
+    let mut digits = state.as_bytes().to_vec();
+    digits[wheel] = b'0' + (digits[wheel] - b'0' + steps) % 10;
+    String::from_utf8(digits).unwrap()
+}
