@@ -1,0 +1,135 @@
+//! What every command shares: options, output and exit status.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::FalseyValueParser;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::{Error, Result};
+use crate::language::Builder;
+use crate::report::failure::Rerun;
+use crate::report::{json, style};
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// The workspace [default: the nearest folder upward that has cases/]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// What goes to standard output
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Make a missing toolchain an error, not a reason to skip
+    #[arg(long, global = true, env = "VERDIKT_STRICT", value_parser = FalseyValueParser::new())]
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Fine = 0,
+    /// A solution failed, or solutions disagree.
+    Failure = 1,
+    Error = 2,
+}
+
+impl Exit {
+    pub fn of(has_failed: bool, errors: &[Error]) -> Self {
+        match (errors, has_failed) {
+            ([_, ..], _) => Self::Error,
+            ([], true) => Self::Failure,
+            ([], false) => Self::Fine,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+impl Common {
+    pub fn workspace(&self) -> Result<Workspace> {
+        Workspace::find(self.root.as_deref())
+    }
+
+    pub fn builder(&self, workspace: &Workspace) -> Builder {
+        Builder::new(workspace, self.strict)
+    }
+
+    pub fn rerun(&self) -> Rerun {
+        Rerun::Verdikt { root: self.root.clone() }
+    }
+
+    /// Prints a command's result in the chosen format, with its errors, and gives its exit status.
+    pub fn finish(
+        &self,
+        text: &str,
+        body: impl Serialize,
+        has_failed: bool,
+        errors: &[Error],
+    ) -> Result<Exit> {
+        match self.format {
+            Format::Json => print_json(&json::document(body, errors))?,
+            Format::Text => {
+                print(text)?;
+                print_errors(errors);
+            }
+        }
+        Ok(Exit::of(has_failed, errors))
+    }
+}
+
+/// Writes painted text to standard output. A reader that has gone away is no error.
+pub fn print(painted: &str) -> Result<()> {
+    write_out(anstream::stdout().lock(), painted)
+}
+
+/// JSON goes around the colour filter, which would drop a DEL from inside a string.
+pub fn print_json(document: &str) -> Result<()> {
+    write_out(io::stdout().lock(), document)
+}
+
+fn write_out(mut stream: impl Write, text: &str) -> Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io("standard output", "write to it")(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes painted text to standard error. If that fails, there is nowhere left to say so.
+pub fn note(painted: &str) {
+    let _ = anstream::stderr().write_all(painted.as_bytes());
+}
+
+pub fn print_errors(errors: &[Error]) {
+    note(&errors.iter().map(style::error).collect::<String>());
+}
+
+/// Reports an error that ended `command` before it had any result.
+pub fn fail(format: Format, command: &str, error: &Error) -> Exit {
+    let body = match command {
+        "test" => json!({"results": [], "expectations": [], "warnings": []}),
+        "bench" | "list" => json!({"problems": []}),
+        "stress" => json!({"seed": null, "runs": 0, "counterexample": null}),
+        _ => json!({}),
+    };
+    let errors = std::slice::from_ref(error);
+    if format == Format::Text || print_json(&json::document(body, errors)).is_err() {
+        print_errors(errors);
+    }
+    Exit::Error
+}

@@ -1,0 +1,97 @@
+//! The command line: one file for each command.
+
+mod context;
+mod init;
+mod list;
+mod test;
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::context::{Common, Exit, Format, print};
+use crate::error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  verdikt init practice            make a workspace with an example in it
+  verdikt                          judge every solution on every case
+  verdikt new two-sum solution.rs  start a problem from a solution
+  verdikt add two-sum page.html    add the examples in a problem's statement
+  verdikt bench two-sum            see which solution is faster, and by how much
+  verdikt stress two-sum           look for an input on which solutions disagree
+
+Exit status: 0 all is well, 1 a solution failed, 2 an error.";
+
+/// Judges, times and stress-tests competitive-programming solutions
+#[derive(Parser)]
+#[command(name = "verdikt", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge solutions on cases (the default)
+    Test(test::Arguments),
+    /// Show the problems, their solutions and their case counts
+    List,
+    /// Make a workspace with an example in it
+    Init(init::Arguments),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  verdikt completions bash > ~/.local/share/bash-completion/completions/verdikt"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Act as a `cargo test` target, for the one that `init --cargo` writes
+    #[command(hide = true, disable_help_flag = true)]
+    Libtest {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        words: Vec<OsString>,
+    },
+}
+
+pub fn run() -> ExitCode {
+    let Cli { common, command } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(complaint) => return refuse(&complaint),
+    };
+    let command = command.unwrap_or_else(|| Command::Test(test::Arguments::parse_from(["verdikt"])));
+    let (result, empty_body) = match command {
+        Command::Libtest { words } => return crate::harness::run(words),
+        Command::Test(arguments) => (test::run(&common, &arguments), "test"),
+        Command::List => (list::run(&common), "list"),
+        Command::Init(arguments) => (init::run(&common, &arguments), "init"),
+        Command::Completions { shell } => (completions(shell), "completions"),
+    };
+    result.unwrap_or_else(|error| context::fail(common.format, empty_body, &error)).into()
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "verdikt", &mut script);
+    print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Fine)
+}
+
+/// A script that asked for JSON gets JSON, even about its own command line.
+fn refuse(complaint: &clap::Error) -> ExitCode {
+    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let wants_json = words.windows(2).any(|pair| pair == ["--format", "json"])
+        || words.iter().any(|word| word == "--format=json");
+    if complaint.use_stderr() && wants_json {
+        let command = words.iter().find(|word| Cli::command().find_subcommand(word).is_some());
+        let message = complaint.to_string();
+        let error = Error::new(message.trim_start_matches("error: ").trim_end());
+        return context::fail(Format::Json, command.map_or("test", String::as_str), &error).into();
+    }
+    match complaint.print() {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Exit::Error.into(),
+        _ => ExitCode::from(complaint.exit_code() as u8),
+    }
+}

@@ -1,0 +1,132 @@
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use clap::Parser;
+use clap::builder::FalseyValueParser;
+
+use super::context::{Common, Exit, Format, note, print, print_errors, print_json};
+use crate::error::{Error, Result};
+use crate::judge::{Judge, Judgement, Options};
+use crate::language::rust;
+use crate::parallel;
+use crate::report::{failure, json, junit, status, style, summary};
+use crate::words::quoted_list;
+use crate::workspace::{Selection, Survey, Workspace, write};
+
+const FAILURES_IN_FULL: usize = 3;
+const EXAMPLES: &str = "\
+A trial is named problem::solution::case.
+
+Examples:
+  verdikt test open-the-lock             one problem
+  verdikt test packed_bfs.rs::examples   one file of cases, on one solution
+  verdikt test --watch                   judge again whenever a file is saved";
+
+#[derive(Parser)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Judge only the trials whose names contain one of these
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
+    /// Match whole names
+    #[arg(long)]
+    exact: bool,
+    /// Leave out the trials whose names contain this
+    #[arg(long, value_name = "FILTER")]
+    skip: Vec<String>,
+    /// Give each case a fresh process
+    #[arg(long, env = "VERDIKT_ISOLATE", value_parser = FalseyValueParser::new())]
+    isolate: bool,
+    /// Run every case of a solution, even after three TLEs
+    #[arg(long, env = "VERDIKT_RUN_ALL", value_parser = FalseyValueParser::new())]
+    run_all: bool,
+    /// How many solutions to build or run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Show every failure in full, not only the first few of each solution
+    #[arg(short, long)]
+    verbose: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
+    let selection = Selection {
+        filters: arguments.filters.clone(),
+        skips: arguments.skip.clone(),
+        exact: arguments.exact,
+    };
+    judge_once(common, arguments, &common.workspace()?, &selection)
+}
+
+fn judge_once(
+    common: &Common,
+    arguments: &Arguments,
+    workspace: &Workspace,
+    selection: &Selection,
+) -> Result<Exit> {
+    let threads = arguments.jobs.map_or_else(parallel::cores, usize::from);
+    let builder = common.builder(workspace);
+    let Survey { suites, mut errors, warnings } = thread::scope(|scope| {
+        scope.spawn(|| rust::look_for_compiler(&builder));
+        workspace.survey(selection, threads)
+    });
+    if errors.is_empty() {
+        errors.extend(unmatched(selection, &suites));
+    }
+
+    let judge = Judge::new(
+        &builder,
+        &suites,
+        Options { threads, isolate: arguments.isolate, run_all: arguments.run_all },
+    );
+    let total: usize = suites.iter().flat_map(|suite| &suite.entries).map(|entry| entry.cases.len()).sum();
+    let progress = || match (judge.progress.judged.load(Relaxed), judge.progress.failed.load(Relaxed)) {
+        (0, _) => "building".to_owned(),
+        (judged, failed) => format!("judged {judged} of {total}, {failed} failed"),
+    };
+    let judgements = status::show_during(progress, || judge.run());
+
+    let rerun = common.rerun();
+    if let Some(path) = &arguments.junit {
+        errors.extend(write::replace(path, junit::render(&judgements, &errors, &rerun).as_bytes()).err());
+    }
+    errors.extend(Judgement::distinct_errors(&judgements));
+    if common.format == Format::Json {
+        print_json(&json::test(&judgements, &errors, &warnings, &rerun))?;
+    } else {
+        let most_in_full = if arguments.verbose { usize::MAX } else { FAILURES_IN_FULL };
+        let blocks =
+            judgements.iter().flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
+        print(&(blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(&judgements)))?;
+        note(&warnings.iter().map(style::warning).collect::<String>());
+        print_errors(&errors);
+        print(&summary::totals(&judgements, errors.len()))?;
+    }
+    Ok(Exit::of(judgements.iter().any(Judgement::has_failed), &errors))
+}
+
+/// A filter that matches nothing is a slip, and must not look like success.
+fn unmatched(selection: &Selection, suites: &[crate::workspace::Suite]) -> Option<Error> {
+    let is_matched = |filter: &&String| {
+        let alone = Selection { filters: vec![(*filter).clone()], ..selection.clone() };
+        let mut entries =
+            suites.iter().flat_map(|suite| suite.entries.iter().map(move |entry| (suite, entry)));
+        entries.any(|(suite, entry)| {
+            crate::report::trials::names(suite, entry).iter().any(|name| alone.selects(name))
+        })
+    };
+    let idle: Vec<_> = match &selection.filters[..] {
+        [_] if !suites.is_empty() => Vec::new(),
+        filters => filters.iter().filter(|filter| !is_matched(filter)).collect(),
+    };
+    let remedy = "trials are named problem::solution::case, and `verdikt list` shows what there is";
+    match (&idle[..], suites) {
+        ([], [_, ..]) => None,
+        ([], []) => Some(Error::new(format!("--skip leaves no trial to run; {remedy}"))),
+        _ => Some(Error::new(format!("no trial matches {}; {remedy}", quoted_list(idle)))),
+    }
+}

@@ -1,0 +1,322 @@
+//! Turns JSON into values by their declared types.
+
+use std::fmt;
+
+use super::{Misread, Node};
+use crate::model::{Class, Interface, Param, Type, Value};
+use crate::words::{count, same_identifier, shorten, suggest};
+
+/// `name` is what an error calls the value.
+pub fn decode<'a>(node: Node<'a>, ty: &Type, name: &str) -> Result<Value, Misread<'a>> {
+    decode_at(node, ty, Place::Root(name))
+}
+
+pub fn decode_input<'a>(node: Node<'a>, interface: &Interface) -> Result<Vec<Value>, Misread<'a>> {
+    match interface {
+        Interface::Stdio => Ok(vec![decode(node, &Type::String, "input")?]),
+        Interface::Function(function) => {
+            arguments(&function.params, &by_position(node, &interface.input_names(), "`input`")?)
+        }
+        Interface::Class(class) => {
+            let parts = by_position(node, &interface.input_names(), "`input`")?;
+            operations(class, parts[0], parts[1])
+        }
+    }
+}
+
+pub fn decode_answer<'a>(
+    node: Node<'a>,
+    interface: &Interface,
+    input: &[Value],
+) -> Result<Value, Misread<'a>> {
+    match &*interface.answer_type(input) {
+        Type::Tree if node.is_number() && input.iter().any(|part| matches!(part, Value::Int(_))) => {
+            decode(node, &Type::Integer, "expected")
+        }
+        ty => decode(node, ty, "expected"),
+    }
+}
+
+/// The values for `names`, out of an object or a list.
+fn by_position<'a>(node: Node<'a>, names: &[&str], what: &str) -> Result<Vec<Node<'a>>, Misread<'a>> {
+    let by_name = || {
+        let example: Vec<_> = names.iter().map(|name| format!("\"{name}\": …")).collect();
+        format!("{{{}}}", example.join(", "))
+    };
+    if node.is_list() {
+        let items = node.items(what)?;
+        if items.len() == names.len() {
+            return Ok(items);
+        }
+        let (given, wanted) = (count(items.len(), "value"), count(names.len(), "parameter"));
+        let remedy = format!("give one value for each, or write {}", by_name());
+        return Err(node.misread(format!("{what} has {given} for {wanted}; {remedy}")));
+    }
+    if !node.is_object() {
+        return Err(node.unwanted(what, &format!("{}, or a list of the arguments", by_name())));
+    }
+    let mut found = vec![None; names.len()];
+    for entry in node.fields(what)?.entries {
+        let position = (names.iter().position(|name| *name == entry.name))
+            .or_else(|| names.iter().position(|name| same_identifier(name, &entry.name)));
+        let Some(position) = position else {
+            let (name, remedy) = (shorten(&entry.name, 60), suggest(&entry.name, names.iter().copied()));
+            return Err(entry.key.misread(format!("there is no parameter `{name}`; {remedy}")));
+        };
+        if found[position].replace(entry.value).is_some() {
+            return Err(entry.key.misread(format!("`{}` is given twice; keep one", names[position])));
+        }
+    }
+    let missing = |name| node.misread(format!("{what} lacks the parameter `{name}`; add it"));
+    found.into_iter().zip(names).map(|(value, name)| value.ok_or_else(|| missing(name))).collect()
+}
+
+fn arguments<'a>(params: &[Param], nodes: &[Node<'a>]) -> Result<Vec<Value>, Misread<'a>> {
+    let first_tree = params.iter().position(|param| param.ty == Type::Tree);
+    let mut values: Vec<Value> = Vec::with_capacity(params.len());
+    for (param, &node) in params.iter().zip(nodes) {
+        let value = match first_tree.filter(|&tree| tree < values.len()) {
+            Some(tree) if param.ty == Type::Tree && node.is_number() => {
+                node_by_value(node, param, &params[tree], &values[tree])?
+            }
+            _ => decode(node, &param.ty, &param.name)?,
+        };
+        values.push(value);
+    }
+    Ok(values)
+}
+
+/// A number in the place of a tree stands for the node with that value in the first tree.
+fn node_by_value<'a>(
+    node: Node<'a>,
+    param: &Param,
+    owner: &Param,
+    tree: &Value,
+) -> Result<Value, Misread<'a>> {
+    let value = decode(node, &Type::Integer, &param.name)?;
+    match tree.items().iter().filter(|candidate| **candidate == value).count() {
+        1 => Ok(value),
+        found => Err(node.misread(format!(
+            "`{}` names the node {value}, but `{}` has {} with that value; name a value that occurs once",
+            param.name,
+            owner.name,
+            count(found, "node"),
+        ))),
+    }
+}
+
+fn operations<'a>(class: &Class, names: Node<'a>, lists: Node<'a>) -> Result<Vec<Value>, Misread<'a>> {
+    let (name_nodes, list_nodes) = (names.items("`operations`")?, lists.items("`arguments`")?);
+    let start = format!("start with \"{}\"", class.constructor.name);
+    if name_nodes.is_empty() {
+        return Err(names.misread(format!("`operations` is empty; {start}")));
+    }
+    if name_nodes.len() != list_nodes.len() {
+        let (given, wanted) = (count(list_nodes.len(), "list"), count(name_nodes.len(), "operation"));
+        return Err(lists.misread(format!("`arguments` has {given} for {wanted}; give one for each")));
+    }
+    let (mut called, mut passed) = (Vec::new(), Vec::new());
+    for (position, (name_node, list)) in name_nodes.into_iter().zip(list_nodes).enumerate() {
+        let name = name_node.string("an operation")?;
+        let Some(function) = class.operation(position, &name) else {
+            let methods = class.methods.iter().map(|method| &*method.name);
+            let remedy = if position == 0 { start } else { suggest(&name, methods) };
+            let name = name_node.brief();
+            return Err(name_node.misread(format!("operation {} is {name}; {remedy}", position + 1)));
+        };
+        let names: Vec<_> = function.params.iter().map(|param| &*param.name).collect();
+        // Some statements write "no arguments" as null or [null].
+        let nodes = if names.is_empty() && matches!(list.text(), "null" | "[null]") {
+            Ok(Vec::new())
+        } else {
+            by_position(list, &names, "the argument list")
+        };
+        let values =
+            nodes.and_then(|nodes| arguments(&function.params, &nodes)).map_err(|misread| Misread {
+                message: format!("in operation {} (`{}`), {}", position + 1, function.name, misread.message),
+                ..misread
+            })?;
+        called.push(Value::text(&*function.name));
+        passed.push(Value::List(values));
+    }
+    Ok(vec![Value::List(called), Value::List(passed)])
+}
+
+/// Names a value without building a string until an error needs one.
+#[derive(Clone, Copy)]
+enum Place<'p> {
+    Root(&'p str),
+    Item { list: &'p Place<'p>, index: usize, depth: usize },
+}
+
+impl Place<'_> {
+    fn depth(self) -> usize {
+        match self {
+            Self::Root(_) => 0,
+            Self::Item { depth, .. } => depth,
+        }
+    }
+
+    fn quoted(self) -> String {
+        format!("`{}`", shorten(&self.to_string(), 60))
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Root(name) => f.write_str(name),
+            Self::Item { list, index, .. } => write!(f, "{list}[{index}]"),
+        }
+    }
+}
+
+fn decode_at<'a>(node: Node<'a>, ty: &Type, place: Place) -> Result<Value, Misread<'a>> {
+    let unwanted = |wanted: &str| node.unwanted(&place.quoted(), wanted);
+    match ty {
+        Type::Nested if node.is_list() => {
+            list(node, place, |_, item, at| decode_at(item, ty, at)).map(Value::List)
+        }
+        Type::Integer | Type::Long | Type::Nested => {
+            let (low, high) = ty.range();
+            match whole_number(node) {
+                Some(number) if (low.into()..=high.into()).contains(&number) => Ok(Value::Int(number as i64)),
+                Some(number) => {
+                    let wider = if i64::try_from(number).is_ok() { ", or declare it `long`" } else { "" };
+                    Err(unwanted(&format!("fit the range of `{ty}`, {low} to {high}{wider}")))
+                }
+                None => Err(unwanted("an integer")),
+            }
+        }
+        Type::Double => match node.text().parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(Value::Float(number)),
+            _ => Err(unwanted("a number in the range of `double`")),
+        },
+        Type::Boolean => node.text().parse().map(Value::Bool).map_err(|_| unwanted("true or false")),
+        Type::String => node.string("").or_else(|_| node.string(&place.quoted())).map(Value::text),
+        Type::Character => match node.string("") {
+            Ok(text) if text.chars().count() == 1 => Ok(Value::text(text)),
+            _ => Err(unwanted("a string of one character")),
+        },
+        Type::Void if node.is_null() => Ok(Value::Null),
+        Type::Void => Err(unwanted("null, as that call returns nothing")),
+        Type::Tree | Type::LinkedList if node.is_null() => Ok(Value::List(Vec::new())),
+        _ if !node.is_list() => match ty {
+            Type::Tuple(_) => Err(unwanted("a list with one result for each operation")),
+            _ => Err(unwanted(&format!("a list, as its type is `{ty}`"))),
+        },
+        Type::Tree => tree(node, place),
+        Type::LinkedList => {
+            list(node, place, |_, item, at| decode_at(item, &Type::Integer, at)).map(Value::List)
+        }
+        Type::List(element) => list(node, place, |_, item, at| decode_at(item, element, at)).map(Value::List),
+        Type::Tuple(parts) => {
+            if node.items("")?.len() != parts.len() {
+                return Err(unwanted(&format!("a list of {}, one for each operation", parts.len())));
+            }
+            list(node, place, |index, item, at| decode_at(item, &parts[index], at)).map(Value::List)
+        }
+    }
+}
+
+fn list<'a>(
+    node: Node<'a>,
+    place: Place,
+    decode_item: impl Fn(usize, Node<'a>, Place) -> Result<Value, Misread<'a>>,
+) -> Result<Vec<Value>, Misread<'a>> {
+    let depth = place.depth() + 1;
+    if depth > Type::MOST_NESTING {
+        let limit = Type::MOST_NESTING;
+        return Err(node.misread(format!("{} nests more than {limit} deep; flatten it", place.quoted())));
+    }
+    node.map_items("", |index, item| decode_item(index, item, Place::Item { list: &place, index, depth }))
+}
+
+fn tree<'a>(node: Node<'a>, place: Place) -> Result<Value, Misread<'a>> {
+    let mut nodes = list(node, place, |_, item, at| {
+        if item.is_null() { Ok(Value::Null) } else { decode_at(item, &Type::Integer, at) }
+    })?;
+    while nodes.last() == Some(&Value::Null) {
+        nodes.pop();
+    }
+    let mut slots = 1;
+    for (index, value) in nodes.iter().enumerate() {
+        if index >= slots {
+            return Err(node.misread(format!(
+                "{} has nodes with no parent, from index {index}; list a tree level by level, \
+                 with no children for a null",
+                place.quoted(),
+            )));
+        }
+        slots += if matches!(value, Value::Null) { 0 } else { 2 };
+    }
+    Ok(Value::List(nodes))
+}
+
+/// The exact value of `3`, `3.0` or `3e9`, saturated. Going through a float would round.
+fn whole_number(node: Node) -> Option<i128> {
+    let text = node.text();
+    if let Ok(number) = text.parse::<i64>() {
+        return Some(number.into());
+    }
+    if !node.is_number() {
+        return None;
+    }
+    let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = format!("{whole}{fraction}");
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return Some(0);
+    }
+    let huge = if exponent.starts_with('-') { i32::MIN } else { i32::MAX };
+    let zeros = i64::from(exponent.parse().unwrap_or(huge)) + whole.len() as i64 - significant.len() as i64;
+    let scale = 10_i128.saturating_pow(u32::try_from(zeros.min(50)).ok()?);
+    Some(sign * significant.parse().unwrap_or(i128::MAX).saturating_mul(scale))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str, ty: &str) -> Result<String, String> {
+        let value = decode(Node::parse(text).unwrap(), &Type::parse(ty).unwrap(), "x");
+        value.map(|value| value.to_string()).map_err(|misread| misread.message)
+    }
+
+    #[test]
+    fn whole_numbers_are_exact_in_any_spelling() {
+        let text =
+            "[3.0, -0.0, 1e18, 9007199254740993.0, 1200e-2, 0.05E2, -9223372036854775808.0, 0e999999999999]";
+        let exact = "[3,0,1000000000000000000,9007199254740993,12,5,-9223372036854775808,0]";
+        assert_eq!(read(text, "long[]").unwrap(), exact);
+    }
+
+    #[test]
+    fn near_misses_are_not_integers() {
+        for text in ["3.5", "3.0000000000000000000001", "1e-999999999999", "\"3\"", "true", "null"] {
+            assert!(read(text, "long").unwrap_err().ends_with("make it an integer"), "{text}");
+        }
+        for text in ["9223372036854775808", "-9223372036854775809", "1e999999999999", "1e40"] {
+            assert!(read(text, "long").unwrap_err().contains("range"), "{text}");
+        }
+        assert!(read("[[1],[2147483648]]", "integer[][]").unwrap_err().starts_with("`x[1][0]`"));
+        assert!(read("1e999", "double").is_err());
+    }
+
+    #[test]
+    fn trees_lose_trailing_nulls_and_refuse_orphans() {
+        assert_eq!(read("[1,null,2,null,null,null]", "TreeNode").unwrap(), "[1,null,2]");
+        assert_eq!(read("[null]", "TreeNode").unwrap(), "[]");
+        assert!(read("[1,null,null,4]", "TreeNode").unwrap_err().contains("no parent"));
+        assert!(read("[null,1]", "TreeNode").unwrap_err().contains("no parent"));
+    }
+
+    #[test]
+    fn nesting_has_a_limit() {
+        let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+        assert!(read(&nested(200), "NestedInteger").is_ok());
+        assert!(read(&nested(201), "NestedInteger").unwrap_err().contains("more than 200 deep"));
+    }
+}

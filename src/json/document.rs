@@ -1,0 +1,147 @@
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::{Misread, Node};
+use crate::error::Error;
+
+/// A text with its comments and trailing commas blanked. Every offset is still the original's.
+pub struct Document {
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Document {
+    pub fn new(text: String) -> Self {
+        let mut bytes = text.into_bytes();
+        blank_extras(&mut bytes);
+        // Only whole characters are blanked, so nothing is ever replaced here.
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Self { text, line_starts: OnceLock::new() }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+
+    pub fn root(&self) -> Result<Node<'_>, Misread<'_>> {
+        Node::parse(&self.text)
+    }
+
+    /// One value for each line that is not blank.
+    pub fn lines(&self) -> impl Iterator<Item = Result<Node<'_>, Misread<'_>>> {
+        let lines = self.text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty());
+        lines.map(|line| Node::parse(line.strip_suffix(',').unwrap_or(line)))
+    }
+
+    /// Where a piece of this document starts.
+    pub fn offset_of(&self, piece: &str) -> usize {
+        (piece.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize).min(self.text.len())
+    }
+
+    pub fn line_of(&self, piece: &str) -> usize {
+        let starts = self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
+            breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1).collect()
+        });
+        starts.partition_point(|&start| start <= self.offset_of(piece)) + 1
+    }
+
+    pub fn error(&self, path: &Path, misread: Misread) -> Error {
+        Error::at(path, misread.message).on_line(self.line_of(misread.at))
+    }
+}
+
+/// No-break space, zero-width space and a stray BOM: what pasting and joining files leave behind.
+const INVISIBLE: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
+
+fn blank_extras(bytes: &mut [u8]) {
+    const MATTERS: [bool; 256] = {
+        let mut table = [false; 256];
+        let (mut index, bytes) = (0, b"\"/]}\xC2\xE2\xEF");
+        while index < bytes.len() {
+            table[bytes[index] as usize] = true;
+            index += 1;
+        }
+        table
+    };
+    let mut at = 0;
+    while let Some(skipped) = bytes[at..].iter().position(|&byte| MATTERS[usize::from(byte)]) {
+        at += skipped;
+        let rest = &bytes[at..];
+        let blanked = match rest {
+            [b'"', ..] => {
+                at += string_length(rest);
+                continue;
+            }
+            [b']' | b'}', ..] => {
+                blank_trailing_comma(&mut bytes[..at]);
+                0
+            }
+            [b'/', b'/', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            [b'/', b'*', body @ ..] => match memchr::memmem::find(body, b"*/") {
+                Some(end) => end + 4,
+                // Left as it is, so that the parser points at it.
+                None => return,
+            },
+            _ => INVISIBLE.iter().find(|c| rest.starts_with(c.as_bytes())).map_or(0, |c| c.len()),
+        };
+        for byte in &mut bytes[at..at + blanked] {
+            if !matches!(byte, b'\n' | b'\r') {
+                *byte = b' ';
+            }
+        }
+        at += blanked.max(1);
+    }
+}
+
+/// An unclosed string ends with its line, so that one bad line spoils no other.
+fn string_length(from_quote: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(&byte) = from_quote.get(at) {
+        match byte {
+            b'"' | b'\n' | b'\r' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    from_quote.len()
+}
+
+fn blank_trailing_comma(before_bracket: &mut [u8]) {
+    let Some(before_comma) = before_bracket.trim_ascii_end().strip_suffix(b",") else { return };
+    if !matches!(before_comma.trim_ascii_end().last(), Some(b'[' | b'{')) {
+        before_bracket[before_comma.len()] = b' ';
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Option<serde_json::Value> {
+        serde_json::from_str(&Document::new(text.to_owned()).text).ok()
+    }
+
+    #[test]
+    fn comments_and_trailing_commas_go_but_strings_stay() {
+        let text = "// é\n{\"a\": [1, /* \" */ 2, // x\n],\u{a0}\"b\": \"// ,] \\\" /*\u{a0}\",}";
+        let clean = serde_json::json!({"a": [1, 2], "b": "// ,] \" /*\u{a0}"});
+        assert_eq!(read(text), Some(clean));
+    }
+
+    #[test]
+    fn a_comma_needs_a_value_and_a_comment_needs_an_end() {
+        for text in ["[,]", "[1,,]", "{,}", "[1] /* open"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        let document = Document::new("1\r\n\n2\r3".to_owned());
+        let lines: Vec<_> = document.lines().map(|node| document.line_of(node.unwrap().text())).collect();
+        assert_eq!(lines, [1, 3, 4]);
+    }
+}

@@ -1,0 +1,134 @@
+//! JSON for people to read and for version control to diff.
+
+use crate::model::{Interface, Value};
+
+const WIDTH: usize = 100;
+
+/// A document whose lists and objects stay on one line if they fit.
+#[derive(Clone)]
+pub enum Layout {
+    Atom(String),
+    List(Vec<Layout>),
+    Object(Vec<(String, Layout)>),
+}
+
+impl Layout {
+    pub fn string(text: &str) -> Self {
+        Self::Atom(Value::text(text).to_string())
+    }
+
+    pub fn object<'k>(entries: impl IntoIterator<Item = (&'k str, Layout)>) -> Self {
+        Self::Object(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// A whole file, with its outermost level always opened up.
+    pub fn to_file(&self) -> String {
+        let mut text = String::new();
+        self.write_open(&mut text, 0);
+        text + "\n"
+    }
+
+    pub fn one_line(&self) -> String {
+        match self {
+            Self::Atom(text) => text.clone(),
+            Self::List(items) => {
+                format!("[{}]", items.iter().map(Self::one_line).collect::<Vec<_>>().join(", "))
+            }
+            Self::Object(entries) if entries.is_empty() => "{}".to_owned(),
+            Self::Object(entries) => {
+                let entry =
+                    |(key, value): &(String, Self)| format!("{}: {}", Value::text(&**key), value.one_line());
+                format!("{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    fn write(&self, text: &mut String, indent: usize) {
+        let line = self.one_line();
+        if column(text) + line.len() < WIDTH { text.push_str(&line) } else { self.write_open(text, indent) }
+    }
+
+    fn write_open(&self, text: &mut String, indent: usize) {
+        let inner = indent + 2;
+        let new_line = |text: &mut String, indent| {
+            text.push('\n');
+            text.extend(std::iter::repeat_n(' ', indent));
+        };
+        let close = match self {
+            Self::Atom(atom) => return text.push_str(atom),
+            Self::List(items) => {
+                text.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    text.push_str(if index > 0 { "," } else { "" });
+                    match item {
+                        Self::Atom(atom) if index > 0 && column(text) + atom.len() + 2 < WIDTH => {
+                            text.push(' ')
+                        }
+                        _ => new_line(text, inner),
+                    }
+                    item.write(text, inner);
+                }
+                ']'
+            }
+            Self::Object(entries) => {
+                text.push('{');
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    text.push_str(if index > 0 { "," } else { "" });
+                    new_line(text, inner);
+                    text.push_str(&format!("{}: ", Value::text(&**key)));
+                    value.write(text, inner);
+                }
+                '}'
+            }
+        };
+        new_line(text, indent);
+        text.push(close);
+    }
+}
+
+fn column(text: &str) -> usize {
+    text.len() - text.rfind('\n').map_or(0, |at| at + 1)
+}
+
+impl From<&Value> for Layout {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            _ => Self::Atom(value.to_string()),
+        }
+    }
+}
+
+/// A case as a case file holds it.
+pub fn case_layout(
+    interface: &Interface,
+    input: &[Value],
+    expected: Option<&Value>,
+    note: Option<&str>,
+) -> Layout {
+    let input = match (interface, input) {
+        (Interface::Stdio, [text]) => text.into(),
+        _ => Layout::object(interface.input_names().into_iter().zip(input.iter().map(Layout::from))),
+    };
+    let entries = [
+        ("note", note.map(Layout::string)),
+        ("input", Some(input)),
+        ("expected", expected.map(Layout::from)),
+    ];
+    Layout::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_lists_wrap_and_read_back_the_same() {
+        let row = Value::List((0..60).map(Value::Int).collect());
+        let value = Value::List(vec![row.clone(), Value::List(vec![Value::text("a\"\n")]), row]);
+        let text = Layout::object([("rows", Layout::from(&value))]).to_file();
+        assert!(text.lines().all(|line| line.len() <= WIDTH), "{text}");
+        let read: serde_json::Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(read["rows"].to_string(), value.to_string());
+    }
+}

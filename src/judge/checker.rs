@@ -1,0 +1,102 @@
+//! A problem's own judge of answers: a function, or a program in testlib's or Kattis's manner.
+
+use std::fs;
+
+use super::Helper;
+use crate::error::{Error, Result};
+use crate::language::{Builder, Unbuilt};
+use crate::model::{CheckerStyle, Function, Interface, Param, Problem, Source, Type, Value};
+
+pub const KATTIS_ACCEPTED: i32 = 42;
+pub const KATTIS_REJECTED: i32 = 43;
+
+#[derive(Clone)]
+pub struct Checker {
+    helper: Helper,
+    style: CheckerStyle,
+}
+
+impl Checker {
+    pub fn build(builder: &Builder, problem: &Problem, source: &Source) -> Result<Self, Unbuilt> {
+        let answer = match &problem.interface {
+            Interface::Function(function) => function.answer_type().clone(),
+            _ => Type::String.list_of(),
+        };
+        let mut params = Helper::input_params(&problem.interface);
+        params.extend([Param::new("expected", answer.clone()), Param::new("actual", answer)]);
+        let helper = Helper::build(builder, problem, source, Function::new("check", params, Type::Boolean))?;
+        Ok(Self { helper, style: problem.checker_style.unwrap_or_else(|| guess_style(&source.text)) })
+    }
+
+    /// What it says against an answer that it rejects, which may be nothing.
+    pub fn objection(
+        &mut self,
+        problem: &Problem,
+        input: &[Value],
+        expected: &Value,
+        actual: &Value,
+    ) -> Result<Option<String>> {
+        let mut arguments = Helper::input_values(&problem.interface, input);
+        match problem.interface {
+            Interface::Stdio => return self.run_program(problem, [&input[0], expected, actual]),
+            Interface::Class(_) => arguments.extend([expected, actual].map(Helper::json_texts)),
+            Interface::Function(_) => arguments.extend([expected, actual].map(Value::clone)),
+        }
+        let reply = self.helper.call(&arguments)?;
+        let said = reply.printed.text().trim().to_owned();
+        Ok((!self.helper.yes_or_no(&arguments, reply)?).then_some(said))
+    }
+
+    fn run_program(&mut self, problem: &Problem, texts: [&Value; 3]) -> Result<Option<String>> {
+        let lay_out = || {
+            let folder = tempfile::Builder::new().prefix("verdikt-").tempdir()?;
+            for (name, text) in ["input", "answer", "output"].into_iter().zip(texts) {
+                fs::write(folder.path().join(name), text.as_str())?;
+            }
+            fs::create_dir(folder.path().join("feedback"))?;
+            Ok(folder)
+        };
+        let folder = lay_out().map_err(Error::io(std::env::temp_dir(), "write the checker's files"))?;
+        let (stdin, files) = match self.style {
+            CheckerStyle::Testlib => (Value::text(""), ["input", "output", "answer"]),
+            CheckerStyle::Kattis => (texts[2].clone(), ["input", "answer", "feedback/"]),
+        };
+        let paths = files.map(|name| Value::text(folder.path().join(name).to_string_lossy()));
+        let extras = problem.checker_args.iter().map(|argument| Value::text(&**argument));
+        let reply = self.helper.call(&[stdin].into_iter().chain(paths).chain(extras).collect::<Vec<_>>())?;
+
+        let feedback = fs::read(folder.path().join("feedback/judgemessage.txt")).unwrap_or_default();
+        let said =
+            format!("{}{}", String::from_utf8_lossy(&feedback), reply.printed.text()).trim().to_owned();
+        let input = std::slice::from_ref(texts[0]);
+        let status = if reply.answers.is_ok() { Some(0) } else { reply.exit_code };
+        match (self.style, status) {
+            (CheckerStyle::Testlib, Some(0)) | (CheckerStyle::Kattis, Some(KATTIS_ACCEPTED)) => Ok(None),
+            (CheckerStyle::Testlib, Some(1 | 2)) if !is_uncaught_exception(&said) => Ok(Some(said)),
+            (CheckerStyle::Kattis, Some(KATTIS_REJECTED)) => Ok(Some(said)),
+            (_, None) => self.helper.answer(input, reply).map(|_| None),
+            (style, Some(status)) => {
+                let convention = match style {
+                    CheckerStyle::Testlib => "a testlib checker exits with 0, 1 or 2",
+                    CheckerStyle::Kattis => "a Kattis checker exits with 42 or 43",
+                };
+                let remedy =
+                    format!("{convention}: correct it, or set `checkerStyle` in problem.json\n{said}");
+                Err(self.helper.error(input, &format!("it failed with status {status}"), remedy.trim_end()))
+            }
+        }
+    }
+}
+
+/// Python and Java exit with 1 when they crash, which is also testlib's "wrong answer".
+fn is_uncaught_exception(said: &str) -> bool {
+    said.contains("Traceback (most recent call last)") || said.contains("Exception in thread")
+}
+
+fn guess_style(source: &str) -> CheckerStyle {
+    let has_word =
+        |wanted: i32| source.split(|c: char| !c.is_alphanumeric()).any(|word| word.parse() == Ok(wanted));
+    let is_kattis =
+        source.contains("\"validate.h\"") || (has_word(KATTIS_ACCEPTED) && has_word(KATTIS_REJECTED));
+    if is_kattis && !source.contains("testlib.h") { CheckerStyle::Kattis } else { CheckerStyle::Testlib }
+}

@@ -1,0 +1,142 @@
+//! Turns a source file into a program that a worker can run.
+
+mod cache;
+pub mod rust;
+mod toolchain;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use self::cache::Cache;
+use self::toolchain::Tool;
+use crate::error::{Error, Result};
+use crate::model::{Declaration, Interface, Language, Limits, Problem, Source};
+use crate::worker::{Kind, Program, Runtime};
+use crate::workspace::Workspace;
+
+/// What to build.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub source: &'a Source,
+    pub interface: &'a Interface,
+    pub limits: Limits,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Judging {
+        overflow_checks: bool,
+    },
+    /// With nothing that would cost time: no overflow checks, and no counting of the heap.
+    Timing,
+}
+
+/// Why there is no program.
+#[derive(Debug, Clone)]
+pub enum Unbuilt {
+    /// The source's own fault: what the compiler said.
+    Rejected(String),
+    /// A toolchain is missing.
+    Unavailable(String),
+    Error(Error),
+}
+
+impl From<Error> for Unbuilt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+type Built<T> = Result<T, Unbuilt>;
+
+impl<'a> Job<'a> {
+    pub fn judging(source: &'a Source, problem: &'a Problem) -> Self {
+        let purpose = Purpose::Judging { overflow_checks: problem.overflow_checks };
+        Self { source, interface: &problem.interface, limits: problem.limits, purpose }
+    }
+
+    fn is_whole_program(&self) -> bool {
+        matches!(self.interface, Interface::Stdio)
+    }
+
+    /// The path that messages should name.
+    fn shown_path(&self) -> String {
+        self.source.path.display().to_string()
+    }
+
+    fn program(&self, command: Vec<std::ffi::OsString>, runtime: Runtime) -> Program {
+        let kind = if self.is_whole_program() { Kind::Whole } else { Kind::Driver };
+        Program { command, kind, runtime, limits: self.limits }
+    }
+}
+
+pub struct Builder {
+    root: PathBuf,
+    cache: Cache,
+    /// A missing toolchain is an error, where it would be a reason to skip.
+    is_strict: bool,
+    rustc: OnceLock<Result<Tool, String>>,
+    javac: OnceLock<Result<Tool, String>>,
+    java: OnceLock<Result<Tool, String>>,
+    cxx: OnceLock<Result<Tool, String>>,
+    python: OnceLock<Result<Tool, String>>,
+}
+
+impl Builder {
+    pub fn new(workspace: &Workspace, is_strict: bool) -> Self {
+        let folder = std::env::var_os("VERDIKT_CACHE_DIR").filter(|folder| !folder.is_empty());
+        let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
+        Self {
+            root: workspace.root().to_owned(),
+            cache: Cache::new(
+                folder.unwrap_or_else(|| workspace.output_folder().join("cache")),
+                workspace.root(),
+            ),
+            is_strict,
+            rustc: OnceLock::new(),
+            javac: OnceLock::new(),
+            java: OnceLock::new(),
+            cxx: OnceLock::new(),
+            python: OnceLock::new(),
+        }
+    }
+
+    pub fn build(&self, job: &Job) -> Built<Program> {
+        let built = match job.source.language {
+            Language::Rust => rust::build(self, job),
+            _ => Err(Unbuilt::Unavailable("only Rust is built".to_owned())),
+        };
+        built.map_err(|unbuilt| match unbuilt {
+            Unbuilt::Unavailable(reason) if !self.may_skip(job.source.language) => Error::new(reason).into(),
+            unbuilt => unbuilt,
+        })
+    }
+
+    /// The functions in a solution or a stub. Fails with why they cannot be read.
+    pub fn declarations(&self, source: &Source) -> Result<Vec<Declaration>, String> {
+        match source.language {
+            Language::Rust => rust::declarations(&source.text),
+            _ => Err("only Rust is read".to_owned()),
+        }
+    }
+
+    /// Why a language's solutions will be skipped, if they will. It compiles nothing.
+    pub fn reason_to_skip(&self, language: Language) -> Option<String> {
+        let missing = match language {
+            _ if !self.may_skip(language) => None,
+            Language::Rust => None,
+            _ => Some(Unbuilt::Unavailable("only Rust is built".to_owned())),
+        };
+        if let Some(Unbuilt::Unavailable(reason)) = missing { Some(reason) } else { None }
+    }
+
+    /// Rust is the one toolchain that is never optional.
+    fn may_skip(&self, language: Language) -> bool {
+        !self.is_strict && language != Language::Rust
+    }
+
+    fn root(&self) -> &Path {
+        &self.root
+    }
+}

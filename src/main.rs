@@ -1,0 +1,5 @@
+//! The `verdikt` command.
+
+fn main() -> std::process::ExitCode {
+    verdikt::command_line()
+}

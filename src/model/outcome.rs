@@ -1,0 +1,155 @@
+use std::fmt;
+use std::time::Duration;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    Skipped,
+}
+
+impl Verdict {
+    pub const FAILING: [Self; 6] = [
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+    ];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::Skipped => "SKIP",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        Self::FAILING.contains(&self)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
+
+/// What became of one solution on one case.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub time: Option<Duration>,
+    pub memory_bytes: Option<u64>,
+    /// Why it is not accepted.
+    pub failure: Option<Box<Failure>>,
+}
+
+impl Outcome {
+    pub fn skipped(reason: impl Into<String>) -> Self {
+        let failure = Failure::new(Cause::Skipped(reason.into()), Printed::default());
+        Self { time: None, memory_bytes: None, failure: Some(failure) }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.failure.as_ref().map(|failure| &failure.cause) {
+            None => Verdict::Accepted,
+            Some(Cause::Wrong(_)) => Verdict::WrongAnswer,
+            Some(Cause::Fault(fault)) => fault.verdict,
+            Some(Cause::Skipped(_)) => Verdict::Skipped,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub cause: Cause,
+    pub printed: Printed,
+    /// The same case passed in a fresh process.
+    pub passes_alone: bool,
+}
+
+impl Failure {
+    pub fn new(cause: Cause, printed: Printed) -> Box<Self> {
+        Box::new(Self { cause, printed, passes_alone: false })
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum Cause {
+    Wrong(Mismatch),
+    Fault(Fault),
+    Skipped(String),
+}
+
+/// A call that gave no answer.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+impl Fault {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self { verdict, reason: reason.into() }
+    }
+}
+
+/// A wrong answer, cut down to what a report shows, so that large answers are not kept.
+#[derive(Debug, Clone, Default)]
+pub struct Mismatch {
+    pub headline: String,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+    /// The index or the line number at which both excerpts start, if their lines have numbers.
+    pub numbered_from: Option<usize>,
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Excerpt {
+    pub lines: Vec<String>,
+    pub lines_after: usize,
+}
+
+/// The two ends of what a solution wrote to stdout and stderr during one call.
+#[derive(Debug, Clone, Default)]
+pub struct Printed {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    total_bytes: u64,
+}
+
+impl Printed {
+    const KEPT_AT_EACH_END: usize = 1500;
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.total_bytes += bytes.len() as u64;
+        let room = Self::KEPT_AT_EACH_END - self.head.len();
+        let (head, rest) = bytes.split_at(room.min(bytes.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(&rest[rest.len().saturating_sub(Self::KEPT_AT_EACH_END)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(Self::KEPT_AT_EACH_END));
+    }
+
+    pub fn total_bytes(&self) -> u64 {
+        self.total_bytes
+    }
+
+    pub fn text(&self) -> String {
+        let omitted = self.total_bytes - (self.head.len() + self.tail.len()) as u64;
+        let gap = if omitted == 0 { String::new() } else { format!("\n… {omitted} bytes …\n") };
+        String::from_utf8_lossy(&[&self.head, gap.as_bytes(), &self.tail].concat()).into_owned()
+    }
+}

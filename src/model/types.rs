@@ -1,0 +1,149 @@
+use std::fmt;
+
+use super::Value;
+use crate::words::{shorten, suggest};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Type {
+    Integer,
+    Long,
+    Double,
+    Boolean,
+    String,
+    Character,
+    Void,
+    Tree,
+    LinkedList,
+    Nested,
+    List(Box<Type>),
+    /// What a generator of several arguments returns. No problem can declare it.
+    Tuple(Vec<Type>),
+}
+
+const NAMES: [(&str, Type); 10] = [
+    ("integer", Type::Integer),
+    ("long", Type::Long),
+    ("double", Type::Double),
+    ("boolean", Type::Boolean),
+    ("string", Type::String),
+    ("character", Type::Character),
+    ("void", Type::Void),
+    ("TreeNode", Type::Tree),
+    ("ListNode", Type::LinkedList),
+    ("NestedInteger", Type::Nested),
+];
+
+impl Type {
+    /// How deep a value may nest. Trees and linked lists are flat, so it does not bound them.
+    pub const MOST_NESTING: usize = 200;
+    const MOST_DIMENSIONS: usize = 16;
+
+    pub fn list_of(self) -> Self {
+        Self::List(Box::new(self))
+    }
+
+    /// Reads LeetCode's spelling: `integer`, `string[]`, `list<list<double>>`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut name = text.trim();
+        let mut dimensions = 0;
+        while let Some(inner) = name
+            .strip_suffix("[]")
+            .or_else(|| name.strip_prefix("list<").or_else(|| name.strip_prefix("List<"))?.strip_suffix('>'))
+        {
+            name = inner.trim();
+            dimensions += 1;
+        }
+        let Some((_, element)) = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+            let remedy = suggest(name, NAMES.iter().map(|(known, _)| *known));
+            return Err(format!("the type `{}` is not supported; {remedy}", shorten(name, 60)));
+        };
+        if dimensions > Self::MOST_DIMENSIONS {
+            return Err(format!("lists nest at most {} deep; flatten it", Self::MOST_DIMENSIONS));
+        }
+        if dimensions > 0 && *element == Self::Void {
+            return Err("a list cannot hold `void`; name the type of its elements".to_owned());
+        }
+        Ok((0..dimensions).fold(element.clone(), |inner, _| inner.list_of()))
+    }
+
+    /// The type of what is inside a list, or of a node's value.
+    pub fn element(&self) -> Option<&Type> {
+        match self {
+            Self::List(element) => Some(element),
+            Self::Tree | Self::LinkedList => Some(&Self::Integer),
+            Self::Nested => Some(&Self::Nested),
+            _ => None,
+        }
+    }
+
+    pub fn mentions(&self, wanted: &Type) -> bool {
+        match self {
+            Self::List(element) => element.mentions(wanted),
+            Self::Tuple(parts) => parts.iter().any(|part| part.mentions(wanted)),
+            _ => self == wanted,
+        }
+    }
+
+    /// The bounds of an integer type.
+    pub fn range(&self) -> (i64, i64) {
+        match self {
+            Self::Long => (i64::MIN, i64::MAX),
+            _ => (i32::MIN.into(), i32::MAX.into()),
+        }
+    }
+
+    /// Whether an answer is of this type. Dynamic languages can return anything.
+    pub fn admits(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Integer | Self::Nested, Value::Int(number)) => i32::try_from(*number).is_ok(),
+            (Self::Character, Value::Text(text)) => text.chars().count() == 1,
+            (Self::Long, Value::Int(_))
+            | (Self::Double, Value::Float(_))
+            | (Self::Boolean, Value::Bool(_))
+            | (Self::String, Value::Text(_))
+            | (Self::Void, Value::Null) => true,
+            (Self::Tree, Value::List(nodes)) => {
+                nodes.iter().all(|node| matches!(node, Value::Null) || Self::Integer.admits(node))
+            }
+            (Self::Tuple(parts), Value::List(items)) => {
+                parts.len() == items.len() && parts.iter().zip(items).all(|(ty, v)| ty.admits(v))
+            }
+            (_, Value::List(items)) => {
+                self.element().is_some_and(|element| items.iter().all(|item| element.admits(item)))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::List(element) => write!(f, "{element}[]"),
+            Self::Tuple(parts) => {
+                let parts: Vec<_> = parts.iter().map(Self::to_string).collect();
+                write!(f, "({})", parts.join(", "))
+            }
+            _ => f.write_str(NAMES.iter().find(|(_, ty)| ty == self).map_or("", |(name, _)| name)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_list_spellings_nest() {
+        for text in ["list<list<String>>", "string[][]", "list<string[]>", " list< string >[]"] {
+            assert_eq!(Type::parse(text), Ok(Type::String.list_of().list_of()), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_type_is_refused_by_name() {
+        assert!(Type::parse("intger[]").unwrap_err().contains("did you mean `integer`?"));
+        assert!(Type::parse("void[]").is_err());
+        assert!(Type::parse(&format!("long{}", "[]".repeat(100_000))).is_err());
+    }
+}

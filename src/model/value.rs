@@ -1,0 +1,154 @@
+use std::cmp::Ordering;
+use std::fmt::{self, Write};
+
+/// An argument or an answer, in the shape that JSON gives it. Trees (in level order) and linked
+/// lists are flat lists, so their depth never becomes our recursion.
+#[derive(Debug, Clone)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Box<str>),
+    List(Vec<Value>),
+    /// Describes an answer that has no JSON form, such as a Python set. It matches nothing.
+    Foreign(Box<str>),
+}
+
+impl Value {
+    pub fn text(text: impl Into<Box<str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// The elements of a list; none for anything else.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Self::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// The text of a string; empty for anything else.
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            _ => "",
+        }
+    }
+
+    /// How many scalars and characters it holds.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::List(items) => items.iter().map(Self::size).sum(),
+            Self::Text(text) => text.chars().count(),
+            _ => 1,
+        }
+    }
+
+    /// Its JSON, cut off after about `most_chars`, at a cost that does not grow with its size.
+    pub fn brief(&self, most_chars: usize) -> String {
+        let mut bounded = Bounded { text: String::new(), room: most_chars };
+        if write!(bounded, "{self}").is_ok() {
+            return bounded.text;
+        }
+        match self {
+            Self::List(items) => format!("{}… ({} long)", bounded.text, items.len()),
+            Self::Text(text) => format!("{}… ({} bytes)", bounded.text, text.len()),
+            _ => bounded.text + "…",
+        }
+    }
+
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Null => 0,
+            Self::Bool(_) => 1,
+            Self::Int(_) => 2,
+            Self::Float(_) => 3,
+            Self::Text(_) => 4,
+            Self::List(_) => 5,
+            Self::Foreign(_) => 6,
+        }
+    }
+}
+
+struct Bounded {
+    text: String,
+    room: usize,
+}
+
+impl Write for Bounded {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        for c in piece.chars() {
+            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
+            self.text.push(c);
+        }
+        Ok(())
+    }
+}
+
+/// Compact JSON, except that non-finite numbers and foreign values show what they are.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("null"),
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Int(number) => write!(f, "{number}"),
+            Self::Float(number) => write!(f, "{number:?}"),
+            Self::Text(text) => f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
+            Self::Foreign(description) => write!(f, "<{description}>"),
+            Self::List(items) => {
+                f.write_char('[')?;
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        f.write_char(',')?;
+                    }
+                    item.fmt(f)?;
+                }
+                f.write_char(']')
+            }
+        }
+    }
+}
+
+impl serde::Serialize for Value {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Bool(flag) => flag.serialize(serializer),
+            Self::Int(number) => number.serialize(serializer),
+            Self::Float(number) if number.is_finite() => number.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+            Self::Float(_) | Self::Foreign(_) => serializer.collect_str(self),
+        }
+    }
+}
+
+/// A total order, for sorting and sets. Judging has its own, looser equality.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            // Adding zero makes -0.0 and 0.0 one value.
+            (Self::Float(a), Self::Float(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+            (Self::Text(a), Self::Text(b)) | (Self::Foreign(a), Self::Foreign(b)) => a.cmp(b),
+            (Self::List(a), Self::List(b)) => a.cmp(b),
+            _ => self.rank().cmp(&other.rank()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}

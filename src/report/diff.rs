@@ -1,0 +1,40 @@
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, ChangeTag};
+
+use super::style::{BAD, FAINT, GOOD, paint};
+use crate::model::{Excerpt, Mismatch};
+
+/// The expected excerpt against the actual one.
+pub fn render(mismatch: &Mismatch) -> String {
+    let Mismatch { expected, actual, numbered_from, .. } = mismatch;
+    let deadline = Instant::now() + Duration::from_secs(1);
+    let steps = similar::capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &expected.lines,
+        &actual.lines,
+        Some(deadline),
+    );
+    let digits = numbered_from
+        .map_or(0, |first| (first + expected.lines.len().max(actual.lines.len())).to_string().len());
+    let mut text = format!("{} {}\n", paint(GOOD, "- expected"), paint(BAD, "+ actual"));
+    for change in steps.iter().flat_map(|step| step.iter_changes(&expected.lines, &actual.lines)) {
+        let (sign, style) = match change.tag() {
+            ChangeTag::Equal => (' ', FAINT),
+            ChangeTag::Delete => ('-', GOOD),
+            ChangeTag::Insert => ('+', BAD),
+        };
+        let number =
+            numbered_from.zip(change.old_index().or(change.new_index())).map(|(first, index)| first + index);
+        let gutter = number.map_or_else(String::new, |number| format!("{number:>digits$} │ "));
+        text += &paint(style, format_args!("{sign} {gutter}{}", change.value_ref()));
+        text.push('\n');
+    }
+    if let (Excerpt { lines_after: wanted, .. }, Excerpt { lines_after: got, .. }) = (expected, actual)
+        && wanted + got > 0
+    {
+        text += &paint(FAINT, format_args!("  … then {wanted} more expected, {got} more actual"));
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,42 @@
+//! One line of progress on standard error, if that is a terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::style::safe;
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// Keeps the line current while `work` runs, and removes it afterwards.
+pub fn show_during<R>(line: impl Fn() -> String + Sync, work: impl FnOnce() -> R) -> R {
+    if !io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+        return work();
+    }
+    thread::scope(|scope| {
+        let (_working, done) = mpsc::channel::<()>();
+        let line = &line;
+        scope.spawn(move || {
+            // Progress that cannot be shown is not worth an error.
+            while done.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                let _ = io::stderr().write_all(format!("{CLEAR_LINE}{}", fit(&safe(line()))).as_bytes());
+            }
+            let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+        });
+        work()
+    })
+}
+
+/// A line that wrapped could not be cleared.
+fn fit(line: &str) -> String {
+    let mut room =
+        terminal_size::terminal_size_of(io::stderr()).map_or(80, |(width, _)| usize::from(width.0));
+    let fits = |c: &char| {
+        room = room.saturating_sub(c.width().unwrap_or(1));
+        room > 0
+    };
+    line.chars().take_while(fits).collect()
+}

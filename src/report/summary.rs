@@ -1,0 +1,107 @@
+//! The table that ends a run.
+
+use std::collections::BTreeMap;
+
+use super::style::{ALARM, BAD, CAUTION, FAINT, GOOD, STRONG, paint};
+use super::table::table;
+use super::units;
+use crate::judge::{Expectation, Judgement};
+use crate::model::{Cause, Problem, Verdict};
+use crate::words::count;
+
+pub fn problem_heading(problem: &Problem) -> String {
+    let title = problem.title.as_ref().map(|title| format!("  {}", paint(FAINT, title.replace('\n', " "))));
+    format!("{}{}\n", paint(STRONG, &problem.name), title.unwrap_or_default())
+}
+
+/// One table for each problem.
+pub fn tables(judgements: &[Judgement]) -> String {
+    let for_problem = |judgements: &[Judgement]| {
+        let headings = ["solution", "passed", "total", "slowest", "memory", ""];
+        problem_heading(&judgements[0].suite.problem)
+            + &table(&headings, "<>>>><", judgements.iter().map(row).collect())
+            + "\n"
+    };
+    judgements.chunk_by(|a, b| std::ptr::eq(a.suite, b.suite)).map(for_problem).collect()
+}
+
+fn row(judgement: &Judgement) -> Vec<String> {
+    let outcomes = || judgement.outcomes().map(|(_, outcome)| outcome);
+    let times = || outcomes().filter_map(|outcome| outcome.time);
+    let passed = outcomes().filter(|outcome| outcome.verdict() == Verdict::Accepted).count();
+    let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
+    vec![
+        super::style::safe(&judgement.entry.solution.id),
+        format!("{passed}/{}", judgement.entry.cases.len()),
+        or_dash(times().reduce(|a, b| a + b).map(units::duration)),
+        or_dash(times().max().map(units::duration)),
+        or_dash(outcomes().filter_map(|outcome| outcome.memory_bytes).max().map(units::bytes)),
+        standing(judgement),
+    ]
+}
+
+/// A solution's verdicts in a few words.
+pub fn standing(judgement: &Judgement) -> String {
+    match judgement.expectation() {
+        Some((wanted, Expectation::Met)) => return paint(GOOD, format_args!("{wanted}, as it expects")),
+        Some((wanted, Expectation::NotCaught)) => {
+            return paint(BAD, format_args!("expects {wanted}, but is not caught"));
+        }
+        _ => {}
+    }
+    if let Some(reason) = judgement.reason_skipped() {
+        return paint(CAUTION, format_args!("{}: {reason}", Verdict::Skipped));
+    }
+    let mut tally = BTreeMap::new();
+    let mut reason_skipped = None;
+    for (_, outcome) in judgement.outcomes() {
+        match outcome.failure.as_ref().map(|failure| &failure.cause) {
+            Some(Cause::Skipped(reason)) => reason_skipped.get_or_insert((0, reason)).0 += 1,
+            Some(_) => *tally.entry(outcome.verdict()).or_insert(0) += 1,
+            None => {}
+        }
+    }
+    let mut parts: Vec<_> =
+        tally.into_iter().map(|(verdict, cases)| paint(BAD, format_args!("{cases} {verdict}"))).collect();
+    parts.extend(judgement.compile_error().map(|_| paint(BAD, Verdict::CompileError)));
+    parts.extend(judgement.errors().next().map(|_| paint(BAD, "error")));
+    parts.extend(reason_skipped.map(|(cases, reason)| paint(CAUTION, format_args!("{cases} {reason}"))));
+    match parts.is_empty() {
+        true if judgement.entry.cases.is_empty() => paint(CAUTION, "no case to run"),
+        true => paint(GOOD, Verdict::Accepted),
+        false => parts.join(", "),
+    }
+}
+
+/// The last line: how many trials passed, failed and were skipped.
+pub fn totals(judgements: &[Judgement], errors: usize) -> String {
+    let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+    for judgement in judgements {
+        let with = |wanted| judgement.outcomes().filter(|(_, outcome)| outcome.verdict() == wanted).count();
+        match judgement.expectation() {
+            Some((_, Expectation::Met)) => passed += 1,
+            Some((_, Expectation::Undecided)) => skipped += usize::from(judgement.reason_skipped().is_some()),
+            Some(_) => failed += 1,
+            None if judgement.compile_error().is_some() => failed += 1,
+            None if judgement.reason_skipped().is_some() => skipped += judgement.entry.cases.len(),
+            None => {
+                passed += with(Verdict::Accepted);
+                failed += judgement.failures().count();
+                skipped += with(Verdict::Skipped);
+            }
+        }
+    }
+    let mut line = format!("{passed} passed, {failed} failed");
+    line.extend((skipped > 0).then(|| format!(", {skipped} skipped")));
+    line.extend((errors > 0).then(|| format!(", {}", count(errors, "error"))));
+    paint(
+        if failed + errors > 0 {
+            ALARM
+        } else if passed == 0 {
+            CAUTION
+        } else {
+            GOOD
+        },
+        line,
+    ) + "\n"
+}

@@ -1,0 +1,41 @@
+//! Names the way in which a process ended without an answer.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use super::{Kind, Program, os, watchdog};
+use crate::model::{Fault, Printed, Verdict};
+
+/// What the runtimes say in their last words.
+const STACK_OVERFLOW: [&str; 3] =
+    ["has overflowed its stack", "java.lang.StackOverflowError", "RecursionError"];
+const OUT_OF_MEMORY: [&str; 4] =
+    ["memory allocation of", "std::bad_alloc", "java.lang.OutOfMemoryError", "MemoryError"];
+
+pub fn explain(
+    program: &Program,
+    status: Option<ExitStatus>,
+    printed: &Printed,
+    memory_bytes: Option<u64>,
+) -> Fault {
+    let last_words = printed.text();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| last_words.contains(phrase));
+    let stack_bytes = super::stack_bytes(program.limits);
+    let signal = status.and_then(|status| status.signal());
+    let filled_stack = signal.is_some()
+        && memory_bytes.is_some_and(|bytes| (stack_bytes..stack_bytes + (16 << 20)).contains(&bytes));
+    let reason = if says(&STACK_OVERFLOW) || filled_stack {
+        "stack overflow: it recursed too deep".to_owned()
+    } else if says(&OUT_OF_MEMORY) {
+        return watchdog::out_of_memory(program.limits);
+    } else if let Some(signal) = signal {
+        format!("it was ended by {}", os::describe_signal(signal))
+    } else {
+        let code = status.and_then(|status| status.code()).unwrap_or(-1);
+        match program.kind {
+            Kind::Driver => format!("it exited with status {code} instead of returning"),
+            Kind::Whole => format!("it exited with status {code}"),
+        }
+    };
+    Fault::new(Verdict::RuntimeError, reason)
+}

@@ -1,0 +1,78 @@
+//! A child that takes all of its descendants with it, however we end.
+
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use super::os;
+
+pub struct Group {
+    leader: Child,
+    status: Option<ExitStatus>,
+}
+
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        let group = Self { leader: command.process_group(0).spawn()?, status: None };
+        Guardian::update(|groups| groups.push(group.id()))?;
+        Ok(group)
+    }
+
+    pub fn id(&self) -> u32 {
+        self.leader.id()
+    }
+
+    /// The leader is left unreaped, so that its id cannot pass to a stranger before we kill by it.
+    pub fn has_ended(&self) -> bool {
+        self.status.is_some() || os::has_ended(self.id())
+    }
+
+    /// The status is the leader's own if it had already ended.
+    pub fn kill(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            os::kill_family(self.id());
+            // With no guardian there is nothing to take back.
+            let _ = Guardian::update(|groups| groups.retain(|&id| id != self.id()));
+            self.status = self.leader.wait().ok();
+        }
+        self.status
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// A shell that is told our live groups, and kills them when its pipe closes. Unlike a signal
+/// handler or a destructor, that also covers SIGKILL, an abort and `exit`.
+struct Guardian {
+    shell: Child,
+    groups: Vec<u32>,
+}
+
+impl Guardian {
+    const SCRIPT: &str =
+        r#"live=; while read -r line; do live=$line; done; for id in $live; do kill -s KILL -- "-$id"; done"#;
+
+    fn update(change: impl FnOnce(&mut Vec<u32>)) -> io::Result<()> {
+        static GUARDIAN: Mutex<Option<Guardian>> = Mutex::new(None);
+        let mut slot = GUARDIAN.lock().unwrap_or_else(PoisonError::into_inner);
+        let guardian = match &mut *slot {
+            Some(guardian) => guardian,
+            None => slot.insert(Self::start()?),
+        };
+        change(&mut guardian.groups);
+        let line = guardian.groups.iter().map(|id| format!("{id} ")).collect::<String>() + "\n";
+        guardian.shell.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(line.as_bytes()))
+    }
+
+    fn start() -> io::Result<Self> {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", Self::SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // A group of its own keeps Ctrl-C from reaching it.
+        Ok(Self { shell: command.process_group(0).spawn()?, groups: Vec::new() })
+    }
+}

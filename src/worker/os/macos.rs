@@ -1,0 +1,71 @@
+use std::fs::File;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+
+use super::Usage;
+
+pub const RUSAGE_UNIT_BYTES: u64 = 1;
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// The stack limit stops at 64 MB here, but an executable may ask for its own 256 MB.
+pub fn stack_link_flag() -> Option<&'static str> {
+    Some("-Wl,-stack_size,0x10000000")
+}
+
+pub fn scratch_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub fn widen_pipe(_pipe: BorrowedFd) {}
+
+/// There is no such setting: orphans are found by their process group alone.
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(())
+}
+
+/// The process, then its descendants.
+pub fn family(process: u32) -> Vec<u32> {
+    let mut members = vec![process];
+    let mut next = 0;
+    while let Some(&member) = members.get(next) {
+        let mut children = [0_u32; 256];
+        // SAFETY: the pointer and the size describe `children`.
+        unsafe {
+            libc::proc_listchildpids(
+                member as libc::pid_t,
+                children.as_mut_ptr().cast(),
+                size_of_val(&children) as libc::c_int,
+            )
+        };
+        members.extend(children.into_iter().filter(|&child| child != 0));
+        next += 1;
+    }
+    members
+}
+
+fn resources(process: u32) -> Option<libc::rusage_info_v4> {
+    // SAFETY: the struct is plain data, and it is the one that this flavour fills.
+    unsafe {
+        let mut info: libc::rusage_info_v4 = std::mem::zeroed();
+        (libc::proc_pid_rusage(process as libc::c_int, libc::RUSAGE_INFO_V4, (&raw mut info).cast()) == 0)
+            .then_some(info)
+    }
+}
+
+/// Time spent waiting for a core is not measured here, so none is excused.
+pub fn usage(process: u32) -> Usage {
+    let resident_bytes =
+        family(process).into_iter().filter_map(resources).map(|info| info.ri_phys_footprint).sum();
+    Usage { resident_bytes, ..Usage::default() }
+}
+
+pub fn peak_resident_bytes(process: u32) -> Option<u64> {
+    resources(process).map(|info| info.ri_lifetime_max_phys_footprint)
+}
+
+/// The peak cannot be reset, so a worker that reached a high one is replaced.
+pub fn reset_peak_resident(_process: u32) {}

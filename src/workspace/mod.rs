@@ -1,0 +1,101 @@
+//! Finds and reads a workspace's files, and writes new ones.
+
+mod case_file;
+mod constraints_file;
+mod listing;
+mod problem_file;
+mod selection;
+mod solution_file;
+mod survey;
+pub mod text;
+pub mod write;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+pub use case_file::{CaseFile, CaseFormat, read_case};
+pub use problem_file::parse_problem;
+pub use selection::Selection;
+pub use survey::{Entry, Suite, Survey};
+
+use crate::error::{Error, Result};
+use crate::words::suggest;
+
+pub const CASES: &str = "cases";
+pub const SOLUTIONS: &str = "solutions";
+pub const PROBLEM_FILE: &str = "problem.json";
+
+#[derive(Debug, Clone)]
+pub struct Workspace {
+    root: PathBuf,
+}
+
+impl Workspace {
+    /// The workspace at `root`, or else the nearest one from the current folder upward.
+    pub fn find(root: Option<&Path>) -> Result<Self> {
+        let Some(root) = root else {
+            let here = env::current_dir().map_err(Error::io(".", "read the current folder"))?;
+            return Self::above(&here);
+        };
+        if !root.join(CASES).is_dir() {
+            return Err(Error::at(root, "there is no cases/ folder here; `verdikt init` makes a workspace"));
+        }
+        let root = root.canonicalize().map_err(Error::io(root, "open the workspace"))?;
+        Ok(Self { root })
+    }
+
+    pub fn above(folder: &Path) -> Result<Self> {
+        match folder.ancestors().find(|folder| folder.join(CASES).is_dir()) {
+            Some(root) => Self::find(Some(root)),
+            None => Err(Error::at(
+                folder,
+                "there is no cases/ folder here or above; pass --root, or make a workspace with `verdikt init`",
+            )),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    /// Where everything that we derive is kept.
+    pub fn output_folder(&self) -> PathBuf {
+        self.path("target/verdikt")
+    }
+
+    pub fn read(&self, relative: &Path) -> Result<String> {
+        text::read(&self.path(relative), relative).map(|file| file.text)
+    }
+
+    /// The problem that a command's argument names: by its name, or by one of its two folders.
+    pub fn problem_named(&self, argument: &str) -> Result<String> {
+        let name = argument.trim_end_matches('/');
+        let name = (name.strip_prefix("cases/").or_else(|| name.strip_prefix("solutions/"))).unwrap_or(name);
+        let known = self.problem_names(&mut Vec::new());
+        if known.iter().any(|known| known == name) {
+            return Ok(name.to_owned());
+        }
+        let remedy = match known.as_slice() {
+            [] => "start one with `verdikt new`".to_owned(),
+            known => suggest(name, known.iter().map(String::as_str)),
+        };
+        Err(Error::at(CASES, format!("there is no problem `{name}`; {remedy}")))
+    }
+}
+
+/// Why a name cannot be part of a trial's name, if it cannot.
+pub fn name_fault(name: &str) -> Option<&'static str> {
+    if name.trim().is_empty() {
+        Some("is empty")
+    } else if name.contains("::") {
+        Some("holds `::`, which separates the parts of a trial's name")
+    } else if name.chars().any(char::is_control) {
+        Some("holds a control character")
+    } else {
+        None
+    }
+}

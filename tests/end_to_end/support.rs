@@ -1,0 +1,215 @@
+//! A scratch workspace, and the `verdikt` binary run in it.
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub struct Sandbox {
+    folder: TempDir,
+}
+
+impl Sandbox {
+    /// An empty workspace.
+    pub fn new() -> Self {
+        let sandbox = Self { folder: tempfile::tempdir().unwrap() };
+        fs::create_dir(sandbox.path("cases")).unwrap();
+        sandbox
+    }
+
+    /// A workspace with the problem `p`: `f(n: integer) -> integer`, where 1, 2 and 3 give 2, 4 and 6.
+    pub fn doubling() -> Self {
+        let sandbox = Self::new();
+        sandbox.problem(&["n: integer"], "integer", json!({}));
+        sandbox.cases(&[(json!([1]), json!(2)), (json!([2]), json!(4)), (json!([3]), json!(6))]);
+        sandbox
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// Declares `p`'s function `f`, with parameters as `"name: type"` and any further keys.
+    pub fn problem(&self, params: &[&str], returns: &str, mut keys: Value) -> &Self {
+        let param = |text: &&str| text.split_once(": ").map(|(name, ty)| json!({"name": name, "type": ty}));
+        keys["name"] = json!("f");
+        keys["params"] = params.iter().map(param).collect();
+        keys["return"] = json!({"type": returns});
+        self.write("cases/p/problem.json", keys.to_string())
+    }
+
+    /// Gives `p` these inputs and answers, as the cases `c/1`, `c/2` and so on.
+    pub fn cases(&self, cases: &[(Value, Value)]) -> &Self {
+        let line = |(input, expected): &(Value, Value)| {
+            format!("{}\n", json!({"input": input, "expected": expected}))
+        };
+        self.write("cases/p/c.jsonl", cases.iter().map(line).collect::<String>())
+    }
+
+    pub fn solution(&self, file: &str, text: &str) -> &Self {
+        self.write(&format!("solutions/p/{file}"), text)
+    }
+
+    /// A Rust solution of `p`, from what follows `pub fn f`.
+    pub fn rust(&self, file: &str, function: &str) -> &Self {
+        self.solution(file, &format!("impl Solution {{\n    pub fn f{function}\n}}\n"))
+    }
+
+    /// Builds are cached by content, so all sandboxes share one cache, and later runs are quick.
+    pub fn prepare(&self, command: &mut Command) {
+        for variable in [
+            "VERDIKT_ROOT",
+            "VERDIKT_ISOLATE",
+            "VERDIKT_RUN_ALL",
+            "VERDIKT_STRICT",
+            "CARGO_MANIFEST_DIR",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "RUST_TEST_THREADS",
+        ] {
+            command.env_remove(variable);
+        }
+        command
+            .current_dir(self.root())
+            .env("VERDIKT_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_verdikt"));
+        self.prepare(command.args(arguments));
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    pub fn run_with_stdin(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(stdin.as_ref()).and_then(|()| file.rewind()).unwrap();
+        Run::of(self.command(arguments).stdin(file))
+    }
+
+    /// The command's document under `--format json`.
+    pub fn json(&self, arguments: &[&str]) -> Report {
+        self.run(&[arguments, &["--format", "json"]].concat()).report()
+    }
+
+    pub fn judge(&self) -> Report {
+        self.json(&["test"])
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let Output { status, stdout, stderr } = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: status.code().expect("no signal"), stdout: text(stdout), stderr: text(stderr) }
+    }
+
+    /// Checks the exit status, and that the two streams hold all of the pieces.
+    #[track_caller]
+    pub fn expect(&self, status: i32, pieces: &[&str]) -> &Self {
+        let text = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, status, "{text}");
+        assert_has(&text, pieces);
+        self
+    }
+
+    #[track_caller]
+    pub fn report(&self) -> Report {
+        let document = serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:#?}"));
+        Report { status: self.status, document }
+    }
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub status: i32,
+    pub document: Value,
+}
+
+impl Report {
+    pub fn results(&self, solution: &str) -> Vec<&Value> {
+        self.document["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|result| result["solution"] == solution)
+            .collect()
+    }
+
+    /// Checks a solution's verdicts, given in trial order as `"AC WA AC"`.
+    #[track_caller]
+    pub fn expect(&self, solution: &str, verdicts: &str) -> &Self {
+        let actual: Vec<_> =
+            self.results(solution).iter().map(|result| result["verdict"].as_str().unwrap()).collect();
+        assert_eq!(
+            actual.join(" "),
+            verdicts,
+            "{solution}: {:#} {:#}",
+            json!(self.results(solution)),
+            self.document["errors"]
+        );
+        self
+    }
+
+    /// The message of a solution's result at this position, from 0.
+    pub fn message(&self, solution: &str, position: usize) -> &str {
+        self.results(solution)[position]["message"].as_str().unwrap()
+    }
+
+    /// Each error as `path:line: message`.
+    pub fn errors(&self) -> Vec<String> {
+        let describe = |error: &Value| {
+            let line = error["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
+            format!(
+                "{}{line}: {}",
+                error["path"].as_str().unwrap_or_default(),
+                error["message"].as_str().unwrap()
+            )
+        };
+        self.document["errors"].as_array().unwrap().iter().map(describe).collect()
+    }
+
+    /// Checks that the run failed with exactly one error, which holds all of the pieces.
+    #[track_caller]
+    pub fn expect_error(&self, pieces: &[&str]) -> &Self {
+        let errors = self.errors();
+        assert_eq!((self.status, errors.len()), (2, 1), "{errors:#?}");
+        assert_has(&errors[0], pieces);
+        self
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, pieces: &[&str]) {
+    for piece in pieces {
+        assert!(text.contains(piece), "no {piece:?} in:\n{text}");
+    }
+}
