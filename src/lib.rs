@@ -3,6 +3,7 @@
 //! The library is one function, [`harness`], which makes a workspace's trials a `cargo test` target.
 //! Everything else is the `verdikt` command.
 
+mod bench;
 mod cli;
 mod error;
 mod harness;
@@ -12,6 +13,7 @@ mod language;
 mod model;
 mod parallel;
 mod report;
+mod stress;
 mod words;
 mod worker;
 mod workspace;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::builder::FalseyValueParser;
 use clap::{Args, ValueEnum};
@@ -89,6 +90,17 @@ impl Common {
         }
         Ok(Exit::of(has_failed, errors))
     }
+}
+
+/// Parses a time budget: `5`, `2.5s`, `500ms` or `2m`.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("", 1.0)];
+    let seconds =
+        units.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale));
+    let seconds = seconds.filter(|seconds| (0.001..=1e7).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "give a positive time, such as 5, 2.5s, 500ms or 2m".to_owned())
 }
 
 /// Writes painted text to standard output. A reader that has gone away is no error.

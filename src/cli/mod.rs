@@ -1,9 +1,13 @@
 //! The command line: one file for each command.
 
+mod bench;
 mod context;
+mod editor;
 mod init;
 mod list;
+mod stress;
 mod test;
+mod watch;
 
 use std::ffi::OsString;
 use std::io;
@@ -39,6 +43,13 @@ struct Cli {
 enum Command {
     /// Judge solutions on cases (the default)
     Test(test::Arguments),
+    /// Time a problem's solutions against each other
+    Bench(bench::Arguments),
+    /// Look for an input that breaks a solution, and shrink it
+    Stress(stress::Arguments),
+    /// Set up rust-analyzer for the solution files
+    #[command(after_help = editor::HELP)]
+    Editor,
     /// Show the problems, their solutions and their case counts
     List,
     /// Make a workspace with an example in it
@@ -65,6 +76,9 @@ pub fn run() -> ExitCode {
     let (result, empty_body) = match command {
         Command::Libtest { words } => return crate::harness::run(words),
         Command::Test(arguments) => (test::run(&common, &arguments), "test"),
+        Command::Bench(arguments) => (bench::run(&common, &arguments), "bench"),
+        Command::Stress(arguments) => (stress::run(&common, &arguments), "stress"),
+        Command::Editor => (editor::run(&common), "editor"),
         Command::List => (list::run(&common), "list"),
         Command::Init(arguments) => (init::run(&common, &arguments), "init"),
         Command::Completions { shell } => (completions(shell), "completions"),

@@ -7,13 +7,16 @@ use clap::Parser;
 use clap::builder::FalseyValueParser;
 
 use super::context::{Common, Exit, Format, note, print, print_errors, print_json};
+use super::editor;
+use super::watch::Watcher;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Judgement, Options};
 use crate::language::rust;
 use crate::parallel;
-use crate::report::{failure, json, junit, status, style, summary};
-use crate::words::quoted_list;
-use crate::workspace::{Selection, Survey, Workspace, write};
+use crate::report::style::{FAINT, STRONG, paint};
+use crate::report::{failure, json, junit, status, style, summary, trials};
+use crate::words::{quoted_list, shorten};
+use crate::workspace::{Selection, Suite, Survey, Workspace, write};
 
 const FAILURES_IN_FULL: usize = 3;
 const EXAMPLES: &str = "\
@@ -36,6 +39,9 @@ pub struct Arguments {
     /// Leave out the trials whose names contain this
     #[arg(long, value_name = "FILTER")]
     skip: Vec<String>,
+    /// Keep running, and judge again what each saved file affects
+    #[arg(short, long)]
+    watch: bool,
     /// Give each case a fresh process
     #[arg(long, env = "VERDIKT_ISOLATE", value_parser = FalseyValueParser::new())]
     isolate: bool,
@@ -58,8 +64,22 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         filters: arguments.filters.clone(),
         skips: arguments.skip.clone(),
         exact: arguments.exact,
+        within: Vec::new(),
     };
-    judge_once(common, arguments, &common.workspace()?, &selection)
+    let workspace = common.workspace()?;
+    if !arguments.watch {
+        return judge_once(common, arguments, &workspace, &selection);
+    }
+    let (mut watcher, mut within) = (Watcher::new(&workspace), Vec::new());
+    loop {
+        judge_once(common, arguments, &workspace, &Selection { within, ..selection.clone() })?;
+        print_errors(editor::refresh(&workspace).err().as_slice());
+        note(&(paint(FAINT, "watching cases/ and solutions/; Ctrl-C stops") + "\n"));
+        let changed = watcher.changes();
+        let names: Vec<_> = changed.iter().map(|path| path.to_string_lossy()).collect();
+        note(&format!("\n{}\n", paint(STRONG, format_args!("changed: {}", shorten(&names.join(", "), 200)))));
+        within = watcher.affected_by(&changed).unwrap_or_default();
+    }
 }
 
 fn judge_once(
@@ -74,7 +94,7 @@ fn judge_once(
         scope.spawn(|| rust::look_for_compiler(&builder));
         workspace.survey(selection, threads)
     });
-    if errors.is_empty() {
+    if errors.is_empty() && selection.within.is_empty() {
         errors.extend(unmatched(selection, &suites));
     }
 
@@ -110,14 +130,12 @@ fn judge_once(
 }
 
 /// A filter that matches nothing is a slip, and must not look like success.
-fn unmatched(selection: &Selection, suites: &[crate::workspace::Suite]) -> Option<Error> {
+fn unmatched(selection: &Selection, suites: &[Suite]) -> Option<Error> {
     let is_matched = |filter: &&String| {
         let alone = Selection { filters: vec![(*filter).clone()], ..selection.clone() };
         let mut entries =
             suites.iter().flat_map(|suite| suite.entries.iter().map(move |entry| (suite, entry)));
-        entries.any(|(suite, entry)| {
-            crate::report::trials::names(suite, entry).iter().any(|name| alone.selects(name))
-        })
+        entries.any(|(suite, entry)| trials::names(suite, entry).iter().any(|name| alone.selects(name)))
     };
     let idle: Vec<_> = match &selection.filters[..] {
         [_] if !suites.is_empty() => Vec::new(),

@@ -69,7 +69,12 @@ impl Arguments {
     }
 
     pub fn selection(&self) -> Selection {
-        Selection { filters: self.filters.clone(), skips: self.skip.clone(), exact: self.exact }
+        Selection {
+            filters: self.filters.clone(),
+            skips: self.skip.clone(),
+            exact: self.exact,
+            within: Vec::new(),
+        }
     }
 
     /// Filtering and threads are ours, so libtest-mimic only reports, in order.

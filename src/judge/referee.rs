@@ -58,6 +58,23 @@ impl Referee<'_> {
         Ok(None)
     }
 
+    /// What is wrong with an answer in itself, with no other to hold it against.
+    pub fn objection(&mut self, input: &[Value], answer: &Value) -> Result<Option<Mismatch>> {
+        let ty = self.problem.interface.answer_type(input);
+        if !ty.admits(answer) {
+            return Ok(Some(mismatch::of_type(&ty, answer, answer)));
+        }
+        if self.checker.is_some() { self.compare(input, answer, answer) } else { Ok(None) }
+    }
+
+    /// As [`Self::compare`], for two answers of which neither is known to be right.
+    pub fn disagreement(&mut self, input: &[Value], one: &Value, other: &Value) -> Result<Option<Mismatch>> {
+        match self.compare(input, one, other)? {
+            None if self.checker.is_some() => self.compare(input, other, one),
+            mismatch => Ok(mismatch),
+        }
+    }
+
     /// Nothing if `actual` is as good as `expected`.
     pub fn compare(&mut self, input: &[Value], expected: &Value, actual: &Value) -> Result<Option<Mismatch>> {
         let Problem { interface, comparison, .. } = self.problem;

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Interface, Value};
+use crate::error::Error;
 
 #[derive(Debug, Clone)]
 pub struct Problem {
@@ -91,7 +92,11 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn error(&self, message: impl Into<String>) -> crate::error::Error {
-        crate::error::Error::at(&self.path, message).on_line(self.line)
+    pub fn input_size(&self) -> usize {
+        self.input.iter().map(Value::size).sum()
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::at(&self.path, message).on_line(self.line)
     }
 }

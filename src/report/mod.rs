@@ -1,11 +1,13 @@
 //! Data in, text out. Terminal text carries colours, which the stream or [`style::plain`] removes.
 
+pub mod bench;
 mod diff;
 pub mod failure;
 pub mod json;
 pub mod junit;
 mod markup;
 pub mod status;
+pub mod stress;
 pub mod style;
 pub mod summary;
 pub mod table;

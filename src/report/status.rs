@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -10,6 +11,13 @@ use unicode_width::UnicodeWidthChar;
 use super::style::safe;
 
 const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// As [`show_during`], for work that says where it is as it goes.
+pub fn narrate<R>(work: impl FnOnce(&(dyn Fn(String) + Sync)) -> R) -> R {
+    let line = Mutex::new(String::new());
+    let lock = || line.lock().unwrap_or_else(PoisonError::into_inner);
+    show_during(|| lock().clone(), || work(&|text| *lock() = text))
+}
 
 /// Keeps the line current while `work` runs, and removes it afterwards.
 pub fn show_during<R>(line: impl Fn() -> String + Sync, work: impl FnOnce() -> R) -> R {

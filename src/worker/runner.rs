@@ -48,20 +48,20 @@ impl Runner {
     }
 
     pub fn call(&mut self, input: &[Value]) -> Result<Reply> {
-        self.repeat(input, 1)
-    }
-
-    /// Makes the call `repeats` times under one clock, each time on its own copy of the input.
-    pub fn repeat(&mut self, input: &[Value], repeats: u32) -> Result<Reply> {
-        Ok(self.run(std::iter::once(input), repeats)?.swap_remove(0))
+        Ok(self.call_some(std::iter::once(input))?.swap_remove(0))
     }
 
     /// Answers the first of the inputs, and as many after it as come cheaply.
     pub fn call_some<'a>(&mut self, inputs: impl Iterator<Item = &'a [Value]>) -> Result<Vec<Reply>> {
-        self.run(inputs, 1)
+        self.repeat_some(inputs, 1)
     }
 
-    fn run<'a>(&mut self, inputs: impl Iterator<Item = &'a [Value]>, repeats: u32) -> Result<Vec<Reply>> {
+    /// As [`Self::call_some`], with each call made `repeats` times under one clock.
+    pub fn repeat_some<'a>(
+        &mut self,
+        inputs: impl Iterator<Item = &'a [Value]>,
+        repeats: u32,
+    ) -> Result<Vec<Reply>> {
         let is_whole = self.program.kind == Kind::Whole;
         let mut batch = Batch::new();
         inputs
@@ -73,11 +73,8 @@ impl Runner {
         };
 
         let (calls, request_bytes) = (batch.calls(), batch.size() as u64);
-        let announce = if is_whole {
-            self.program.runtime.starts_slowly
-        } else {
-            batch.size() > MOST_BATCH_BYTES || repeats > 1
-        };
+        let announce =
+            if is_whole { self.program.runtime.starts_slowly } else { batch.size() > MOST_BATCH_BYTES };
         worker.process.send(batch.seal(repeats, announce));
         let mut replies = Vec::with_capacity(calls);
         let mut was_slow = false;

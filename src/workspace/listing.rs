@@ -73,6 +73,11 @@ impl Workspace {
         names
     }
 
+    /// A problem's solutions, and the programs in its folder of cases.
+    pub fn source_files(&self, problem: &str) -> Vec<PathBuf> {
+        [self.list_solutions(problem).solutions, self.list_cases(problem).programs].concat()
+    }
+
     pub(super) fn list_solutions(&self, problem: &str) -> SolutionListing {
         let mut listing = SolutionListing::default();
         for found in self.walk(&format!("{SOLUTIONS}/{problem}"), 1, &mut listing.errors) {

@@ -7,6 +7,8 @@ pub struct Selection {
     pub skips: Vec<String>,
     /// Filters and skips are whole names.
     pub exact: bool,
+    /// If there are any, a trial's name must also start with one: `problem::` or `problem::solution::`.
+    pub within: Vec<String>,
 }
 
 /// What a filter still asks of a case's id, once the problem and the solution are known.
@@ -21,11 +23,24 @@ pub(super) enum IdTest<'a> {
 impl Selection {
     pub fn selects(&self, name: &str) -> bool {
         let matches = |filter: &String| if self.exact { name == filter } else { name.contains(filter) };
-        (self.filters.is_empty() || self.filters.iter().any(matches)) && !self.skips.iter().any(matches)
+        (self.filters.is_empty() || self.filters.iter().any(matches))
+            && !self.skips.iter().any(matches)
+            && self.reaches(name)
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.filters.is_empty() && self.skips.is_empty() && self.within.is_empty()
+    }
+
+    fn reaches(&self, name: &str) -> bool {
+        self.within.is_empty() || self.within.iter().any(|start| name.starts_with(start))
     }
 
     /// A name that starts with `prefix` can be selected only if the rest passes one of these.
     pub(super) fn id_tests(&self, prefix: &str) -> Vec<IdTest<'_>> {
+        if !self.reaches(prefix) {
+            return Vec::new();
+        }
         if self.filters.is_empty() {
             return vec![IdTest::Any];
         }

@@ -1,7 +1,7 @@
 //! Reads what a selection needs, and collects everything that is wrong with it.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::selection::IdTest;
 use super::solution_file::file_name;
@@ -9,6 +9,7 @@ use super::{CASES, CaseFile, CaseFormat, PROBLEM_FILE, SOLUTIONS, Selection, Wor
 use crate::error::{Error, Result};
 use crate::model::{Case, Helpers, Problem, Solution, Verdict, expectation_id, trial_name};
 use crate::parallel;
+use crate::words::{shell_word, suggest};
 
 const MOST_ERRORS_A_FILE: usize = 20;
 
@@ -42,28 +43,48 @@ impl Suite {
     pub fn honest_solutions(&self) -> impl Iterator<Item = &Solution> {
         self.entries.iter().map(|entry| &entry.solution).filter(|solution| solution.expects.is_none())
     }
-}
 
-impl Survey {
-    /// Adds what stands in the way of judging, as opposed to reading.
-    fn require_judgeable(&mut self, is_whole: bool) {
-        for suite in &self.suites {
-            let name = &suite.problem.name;
-            let bless =
-                format!("add it, or let `verdikt bless {}` fill it in", crate::words::shell_word(name));
-            let missing = |case: &Case| match case.path.extension() {
-                Some(extension) if extension.eq_ignore_ascii_case("in") => {
-                    Error::at(&case.path, format!("this input has no .out or .ans file; {bless}"))
-                }
-                _ => case.error(format!("the case has no `expected`; {bless}")),
-            };
-            self.errors.extend(suite.unanswered.iter().map(missing));
-            if is_whole && suite.files.is_empty() {
-                let message =
-                    "this problem has no cases; add a .json file here, or paste examples into `verdikt add`";
-                self.errors.push(Error::at(Path::new(CASES).join(name), message));
+    /// Its folder under `cases/`.
+    pub fn folder(&self) -> PathBuf {
+        Path::new(CASES).join(&self.problem.name)
+    }
+
+    /// The solution that an argument names: by its file, its path, or its stem if that is unique.
+    pub fn solution_named(&self, argument: &str) -> Result<&Solution> {
+        let name = file_name(argument.as_ref());
+        let solutions = || self.entries.iter().map(|entry| &entry.solution);
+        let by_stem: Vec<_> = solutions()
+            .filter(|solution| Path::new(&solution.id).file_stem() == Some(name.as_ref()))
+            .collect();
+        let found = solutions().find(|solution| solution.id == name).or(if let [only] = by_stem[..] {
+            Some(only)
+        } else {
+            None
+        });
+        found.ok_or_else(|| {
+            let remedy = suggest(name, solutions().map(|solution| &*solution.id));
+            Error::at(
+                Path::new(SOLUTIONS).join(&self.problem.name),
+                format!("there is no solution `{name}`; {remedy}"),
+            )
+        })
+    }
+
+    /// What stands in the way of judging it, as opposed to reading it.
+    fn obstacles(&self, is_whole: bool) -> Vec<Error> {
+        let name = &self.problem.name;
+        let bless = format!("add it, or let `verdikt bless {}` fill it in", shell_word(name));
+        let missing = |case: &Case| match case.path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("in") => {
+                Error::at(&case.path, format!("this input has no .out or .ans file; {bless}"))
             }
-        }
+            _ => case.error(format!("the case has no `expected`; {bless}")),
+        };
+        let no_cases = (is_whole && self.files.is_empty()).then(|| {
+            let remedy = "add a .json file here, or paste examples into `verdikt add`";
+            Error::at(self.folder(), format!("this problem has no cases; {remedy}"))
+        });
+        self.unanswered.iter().map(missing).chain(no_cases).collect()
     }
 }
 
@@ -80,32 +101,29 @@ impl Workspace {
         if !selection.filters.is_empty() {
             whole.errors.clear();
         }
-        let parts = parallel::map(&names, threads, |name| {
-            let mut part = Survey::default();
-            match self.read_suite(name, selection, threads, &mut part) {
-                Ok(Some((suite, is_whole))) => {
-                    if suite.entries.is_empty()
-                        && is_whole
-                        && selection.selects(&format!("{name}::"))
-                        && part.errors.is_empty()
-                    {
-                        part.errors.push(no_solutions(name));
-                    }
-                    part.suites.push(suite);
-                    part.require_judgeable(is_whole);
-                }
-                Ok(None) => {}
-                Err(error) => part.errors.push(error),
-            }
-            part
-        });
-        for part in parts {
-            whole.suites.extend(part.suites.into_iter().filter(|suite| !suite.entries.is_empty()));
+        for part in parallel::map(&names, threads, |name| self.survey_problem(name, selection, threads)) {
+            whole.suites.extend(part.suites);
             whole.errors.extend(part.errors);
             whole.warnings.extend(part.warnings);
         }
-        whole.errors = abridge(whole.errors);
         whole
+    }
+
+    /// As [`Self::survey`], within one problem.
+    pub fn survey_problem(&self, name: &str, selection: &Selection, threads: usize) -> Survey {
+        let mut part = Survey::default();
+        match self.read_suite(name, selection, threads, &mut part) {
+            Ok(Some((suite, is_whole))) => {
+                let lacks_solutions =
+                    suite.entries.is_empty() && self.list_solutions(name).solutions.is_empty();
+                part.errors.extend(lacks_solutions.then(|| no_solutions(name)));
+                part.errors.extend(suite.obstacles(is_whole));
+                part.suites.extend((!suite.entries.is_empty()).then_some(suite));
+            }
+            Ok(None) => {}
+            Err(error) => part.errors.push(error),
+        }
+        Survey { errors: abridge(part.errors), ..part }
     }
 
     /// One whole problem, which need not have cases or solutions yet, and the errors in its files.
@@ -181,7 +199,7 @@ impl Workspace {
         let cases =
             self.read_cases(&problem, &files, &|id| is_whole || passes(id), threads, &mut notes.errors);
         let (cases, unanswered): (Vec<_>, _) = cases.into_iter().partition(|case| case.expected.is_some());
-        let is_unfiltered = selection.filters.is_empty() && selection.skips.is_empty();
+        let is_unfiltered = selection.is_everything();
         for entry in &mut entries {
             let takes_all = is_unfiltered || entry.solution.expects.is_some();
             entry.cases =

@@ -213,3 +213,18 @@ pub fn assert_has(text: &str, pieces: &[&str]) {
         assert!(text.contains(piece), "no {piece:?} in:\n{text}");
     }
 }
+
+/// Waits for something that another process is about to do. The limit only turns a hang into a failure.
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_so() {
+        assert!(start.elapsed().as_secs() < 60, "never came true: {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// A right solution of [`Sandbox::doubling`], for [`Sandbox::rust`].
+pub const DOUBLE: &str = "(n: i32) -> i32 { n * 2 }";
+/// The same, but wrong for 2.
+pub const WRONG_FOR_TWO: &str = "(n: i32) -> i32 { if n == 2 { 5 } else { n * 2 } }";

@@ -1,0 +1,254 @@
+//! Who is timed on what, and when. It knows times only through a [`Stopwatch`].
+
+use std::time::Duration;
+
+use super::statistics::median;
+
+pub const FEWEST_ROUNDS: usize = 5;
+const MOST_ROUNDS: usize = 60;
+const ROUNDS_WITH_FIRST_CALLS: usize = 3;
+/// Reading the clock takes about 30 ns, which this makes negligible.
+const SHORTEST_TIMING_NS: f64 = 5_000.0;
+/// Under this, a call is much changed by the caches that the last contestant left.
+const COLD_MATTERS_NS: f64 = 500_000.0;
+const SAMPLES_WHEN_COLD_MATTERS: usize = 3;
+
+pub trait Stopwatch {
+    /// Since timing began.
+    fn elapsed(&self) -> Duration;
+    /// Gives every contestant a fresh process.
+    fn restart(&mut self);
+    /// Nanoseconds a call for each of `cases`, with `repeats` calls under one clock.
+    /// Nothing once the contestant has failed.
+    fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>>;
+    fn most_repeats(&self, who: usize, case: usize) -> u32;
+    fn needs_warming(&self, who: usize) -> bool;
+}
+
+/// All that was measured of one contestant, in nanoseconds.
+#[derive(Debug, Default, Clone)]
+pub struct Record {
+    /// By round, then by case.
+    pub warm: Vec<Vec<f64>>,
+    /// A first pass over the cases, in each of a few fresh processes.
+    pub first_passes: Vec<f64>,
+    /// The quickest that each case has been.
+    best: Vec<f64>,
+}
+
+pub struct Rounds<'a, S> {
+    stopwatch: &'a mut S,
+    random: fastrand::Rng,
+    cases: Vec<usize>,
+    /// Nothing for a contestant that has failed.
+    records: Vec<Option<Record>>,
+}
+
+impl<'a, S: Stopwatch> Rounds<'a, S> {
+    pub fn new(stopwatch: &'a mut S, random: fastrand::Rng, contestants: usize, cases: usize) -> Self {
+        let record = Record { best: vec![f64::INFINITY; cases], ..Record::default() };
+        Self { stopwatch, random, cases: (0..cases).collect(), records: vec![Some(record); contestants] }
+    }
+
+    pub fn run(mut self, budget: Duration, on_round: impl Fn(usize)) -> Vec<Option<Record>> {
+        let mut last_round = Duration::ZERO;
+        for round in 0..MOST_ROUNDS {
+            let start = self.stopwatch.elapsed();
+            if self.shuffled_contestants().is_empty()
+                || (round >= FEWEST_ROUNDS && start + last_round / 2 > budget)
+            {
+                break;
+            }
+            on_round(round);
+            self.stopwatch.restart();
+            for who in self.shuffled_contestants() {
+                self.warm_up(who, round);
+            }
+            self.measure(start + budget.saturating_sub(start) / (MOST_ROUNDS - round) as u32);
+            last_round = self.stopwatch.elapsed() - start;
+        }
+        self.records
+    }
+
+    fn shuffled_contestants(&mut self) -> Vec<usize> {
+        let mut running: Vec<_> =
+            (0..self.records.len()).filter(|&who| self.records[who].is_some()).collect();
+        self.random.shuffle(&mut running);
+        running
+    }
+
+    fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
+        let mut record = self.records[who].take()?;
+        let times = self.stopwatch.time(who, cases, repeats)?;
+        for (&case, &time) in cases.iter().zip(&times) {
+            record.best[case] = record.best[case].min(time);
+        }
+        self.records[who] = Some(record);
+        Some(times)
+    }
+
+    fn warm_up(&mut self, who: usize, round: usize) -> Option<()> {
+        if round < ROUNDS_WITH_FIRST_CALLS {
+            let total = self.time(who, &self.cases.clone(), 1)?.iter().sum();
+            self.records[who].as_mut()?.first_passes.push(total);
+        }
+        // The heaviest case grows the heap to its full size, and a spread of others reaches every path.
+        let best = &self.records[who].as_ref()?.best;
+        let heaviest = (0..best.len()).max_by(|&a, &b| best[a].total_cmp(&best[b]))?;
+        if !self.stopwatch.needs_warming(who) {
+            return if round < ROUNDS_WITH_FIRST_CALLS {
+                Some(())
+            } else {
+                self.time(who, &[heaviest], 1).map(drop)
+            };
+        }
+        let step = (best.iter().sum::<f64>() / 20e6).ceil().max(1.0) as usize;
+        let spread: Vec<_> = self.cases.iter().copied().step_by(step).chain([heaviest]).collect();
+        self.wait_for_compiler(who, &spread)
+    }
+
+    /// Runs until a stretch is no faster than the best one before it.
+    fn wait_for_compiler(&mut self, who: usize, cases: &[usize]) -> Option<()> {
+        const STRETCH: Duration = Duration::from_millis(100);
+        const STRETCHES: std::ops::Range<usize> = 3..15;
+        let mut best = f64::INFINITY;
+        for stretch in 1..STRETCHES.end {
+            let (end, mut passes) = (self.stopwatch.elapsed() + STRETCH, Vec::new());
+            while passes.is_empty() || self.stopwatch.elapsed() < end {
+                let repeats = cases.iter().map(|&case| self.repeats(who, case)).min()?;
+                passes.push(self.time(who, cases, repeats)?.iter().sum());
+            }
+            if stretch >= STRETCHES.start && median(&passes) > 0.95 * best {
+                break;
+            }
+            best = best.min(median(&passes));
+        }
+        Some(())
+    }
+
+    fn repeats(&self, who: usize, case: usize) -> u32 {
+        let best = self.records[who].as_ref().map_or(f64::INFINITY, |record| record.best[case]);
+        // A power of two, so that equal solutions are nearly always treated alike.
+        ((SHORTEST_TIMING_NS / best.max(1.0)).ceil() as u32)
+            .next_power_of_two()
+            .min(self.stopwatch.most_repeats(who, case))
+    }
+
+    /// Passes over the cases until `end`, with the contestants in a new order on every case.
+    fn measure(&mut self, end: Duration) {
+        let mut samples = vec![vec![Vec::new(); self.cases.len()]; self.records.len()];
+        loop {
+            for case in 0..self.cases.len() {
+                for who in self.shuffled_contestants() {
+                    samples[who][case].extend(self.sample(who, case));
+                }
+            }
+            if self.stopwatch.elapsed() >= end || self.shuffled_contestants().is_empty() {
+                break;
+            }
+        }
+        for (record, by_case) in self.records.iter_mut().zip(samples) {
+            if let Some(record) = record {
+                record.warm.push(by_case.iter().map(|times| median(times)).collect());
+            }
+        }
+    }
+
+    fn sample(&mut self, who: usize, case: usize) -> Option<f64> {
+        let is_quick = self.records[who].as_ref()?.best[case] < COLD_MATTERS_NS
+            && self.stopwatch.most_repeats(who, case) > 1;
+        let cases = [case; SAMPLES_WHEN_COLD_MATTERS];
+        let times = self.time(who, if is_quick { &cases } else { &cases[..1] }, self.repeats(who, case))?;
+        times.into_iter().reduce(f64::min)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::statistics::standings;
+
+    /// Made-up times: `cost(who, calls in this process, calls by anyone)`.
+    struct Script<F> {
+        cost: F,
+        now: Duration,
+        calls: [usize; 2],
+        all_calls: usize,
+        warms: bool,
+    }
+
+    impl<F: Fn(usize, usize, usize) -> Option<f64>> Stopwatch for Script<F> {
+        fn elapsed(&self) -> Duration {
+            self.now
+        }
+
+        fn restart(&mut self) {
+            self.calls = [0; 2];
+        }
+
+        fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
+            let one = |_| {
+                let cost = (self.cost)(who, self.calls[who], self.all_calls)?;
+                self.calls[who] += 1;
+                self.all_calls += 1;
+                self.now += Duration::from_nanos(50_000 + cost as u64 * u64::from(repeats));
+                Some(cost)
+            };
+            cases.iter().map(one).collect()
+        }
+
+        fn most_repeats(&self, _: usize, _: usize) -> u32 {
+            1024
+        }
+
+        fn needs_warming(&self, _: usize) -> bool {
+            self.warms
+        }
+    }
+
+    fn run(
+        warms: bool,
+        cost: impl Fn(usize, usize, usize) -> Option<f64>,
+    ) -> (Vec<Option<Record>>, Duration) {
+        let mut script = Script { cost, now: Duration::ZERO, calls: [0; 2], all_calls: 0, warms };
+        let records =
+            Rounds::new(&mut script, fastrand::Rng::with_seed(3), 2, 4).run(Duration::from_secs(5), |_| {});
+        (records, script.now)
+    }
+
+    fn totals(record: &Option<Record>) -> Vec<f64> {
+        record.as_ref().unwrap().warm.iter().map(|round| round.iter().sum()).collect()
+    }
+
+    #[test]
+    fn run_order_picks_no_winner_and_the_budget_holds() {
+        // Whoever goes second is a third quicker, and the machine slows down throughout.
+        let (records, taken) =
+            run(false, |_, _, all| Some((3e6 - 1e6 * (all % 2) as f64) * (1.0 + all as f64 / 2000.0)));
+        assert!(
+            standings(&records.iter().map(totals).collect::<Vec<_>>())
+                .iter()
+                .all(|standing| standing.rank == 1)
+        );
+        assert!((4.5..5.5).contains(&taken.as_secs_f64()), "{taken:?}");
+    }
+
+    #[test]
+    fn a_first_call_is_kept_apart_from_the_warm_ones() {
+        let (records, _) = run(false, |_, own, _| Some(if own == 0 { 9e6 } else { 100.0 }));
+        assert_eq!(records[0].as_ref().unwrap().first_passes, [9e6 + 300.0; 3]);
+        assert!(totals(&records[0]).iter().all(|&total| total == 400.0));
+    }
+
+    #[test]
+    fn a_compiling_runtime_is_measured_once_it_stops_improving() {
+        let (records, _) = run(true, |_, own, _| Some(1e6 * (6.0 - own as f64 / 30.0).max(1.0)));
+        assert!(totals(&records[1]).iter().all(|&total| total == 4e6), "{:?}", totals(&records[1]));
+    }
+
+    #[test]
+    fn one_failure_ends_that_contestant_alone() {
+        let (records, _) = run(false, |who, _, all| (who == 0 || all < 500).then_some(1e6));
+        assert!(records[1].is_none() && totals(&records[0]).len() > FEWEST_ROUNDS);
+    }
+}

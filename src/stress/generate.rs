@@ -1,0 +1,234 @@
+//! Inputs from a signature and its constraints alone.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use super::scalars::Scalars;
+use super::space::Space;
+use super::tree::Tree;
+use crate::model::{Class, Constraints, Interface, Param, Type, Value};
+
+/// How long a list, a string or a series of operations gets where no constraint says.
+const DEFAULT_LONGEST: usize = 50;
+/// Keeps the product of nested maxima within what a machine can hold.
+const MOST_VALUES: usize = 1_000_000;
+const TRIES: usize = 30;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scale {
+    /// Also keeps numbers near zero.
+    Tiny(usize),
+    UpTo(usize),
+    Longest,
+}
+
+pub struct Generator {
+    scalars: Scalars,
+    scale: Scale,
+    /// The user's cap on lengths, which gives way to a constraint's minimum.
+    cap: usize,
+    /// Lists at one depth have one length, as grids and parallel arrays do.
+    shared_lengths: Option<Vec<Option<usize>>>,
+}
+
+/// About how many values the largest allowed input has.
+pub fn largest_size(interface: &Interface) -> usize {
+    fn largest(ty: &Type, rules: &Constraints) -> usize {
+        match (ty, ty.element()) {
+            (Type::String, _) => longest(rules.length_range(ty)),
+            (Type::Nested, _) | (_, None) => 1,
+            (_, Some(element)) => {
+                longest(item_range(ty, rules)).saturating_mul(largest(element, rules.for_items(ty)))
+            }
+        }
+    }
+    let params = interface.functions().into_iter().flat_map(|function| &function.params);
+    params.map(|param| largest(&param.ty, &param.constraints)).fold(0, usize::saturating_add).min(MOST_VALUES)
+}
+
+fn longest((least, most): (usize, usize)) -> usize {
+    if most == usize::MAX { least.saturating_add(DEFAULT_LONGEST) } else { most }
+}
+
+fn item_range(ty: &Type, rules: &Constraints) -> (usize, usize) {
+    let (least, most) = (rules.min_items.unwrap_or(0), rules.max_items.unwrap_or(usize::MAX));
+    let distinct = ty
+        .element()
+        .filter(|_| rules.unique_items)
+        .map_or(usize::MAX, |element| rules.for_items(ty).most_values(element));
+    (least, longest((least, most)).min(distinct))
+}
+
+impl Generator {
+    pub fn new(mut random: Rng, scale: Scale, cap: usize) -> Self {
+        let shared_lengths = (random.usize(..3) > 0).then(Vec::new);
+        Self { scalars: Scalars::new(random, matches!(scale, Scale::Tiny(_))), scale, cap, shared_lengths }
+    }
+
+    /// An input that meets the constraints; nothing if this try found none.
+    pub fn input(&mut self, space: &Space) -> Option<Vec<Value>> {
+        match space.interface {
+            Interface::Function(function) => {
+                let mut input = Vec::with_capacity(function.params.len());
+                for (index, param) in function.params.iter().enumerate() {
+                    let value = if space.names_a_node[index] {
+                        self.node_in(space.nodes_for(&input, index))
+                    } else {
+                        self.argument(param)
+                    };
+                    input.push(value?);
+                }
+                Some(input)
+            }
+            Interface::Class(class) => self.operations(class),
+            Interface::Stdio => None,
+        }
+    }
+
+    pub fn value(&mut self, ty: &Type, rules: &Constraints) -> Option<Value> {
+        self.value_within(ty, rules, MOST_VALUES, 0)
+    }
+
+    fn argument(&mut self, param: &Param) -> Option<Value> {
+        self.value(&param.ty, &param.constraints)
+    }
+
+    fn random(&mut self) -> &mut Rng {
+        &mut self.scalars.random
+    }
+
+    fn node_in(&mut self, tree: &[Value]) -> Option<Value> {
+        let node = self.random().choice(tree).filter(|node| !matches!(node, Value::Null)).or(tree.first())?;
+        (tree.iter().filter(|other| *other == node).count() == 1).then(|| node.clone())
+    }
+
+    fn operations(&mut self, class: &Class) -> Option<Vec<Value>> {
+        let length = self.length((0, usize::MAX), MOST_VALUES, usize::MAX).saturating_mul(2).max(1);
+        // A method drawn twice is favoured and one never drawn is absent, which varies the mix.
+        let favoured: Vec<_> =
+            (0..2 * class.methods.len()).filter_map(|_| self.random().choice(&class.methods)).collect();
+        let mut functions = vec![&class.constructor];
+        functions.extend((0..length).filter_map(|_| self.random().choice(favoured.iter().copied())));
+        let names = functions.iter().map(|function| Value::text(&*function.name)).collect();
+        let mut arguments = |params: &[Param]| {
+            params
+                .iter()
+                .map(|param| self.value_within(&param.ty, &param.constraints, MOST_VALUES / length, 0))
+                .collect::<Option<_>>()
+        };
+        let lists = functions
+            .iter()
+            .map(|function| arguments(&function.params).map(Value::List))
+            .collect::<Option<_>>()?;
+        Some(vec![Value::List(names), Value::List(lists)])
+    }
+
+    fn length(&mut self, (least, most): (usize, usize), room: usize, depth: usize) -> usize {
+        let most = longest((least, most)).min(room).min(self.cap).max(least);
+        let drawn = match self.scale {
+            Scale::Longest => match self.random().usize(..4) {
+                0 => self.random().usize(least..=most),
+                _ => most,
+            },
+            Scale::Tiny(spare) | Scale::UpTo(spare) => {
+                // Only the outermost level is long, or the size would be the square of what was asked.
+                let spare = if matches!(depth, 0 | usize::MAX) { spare } else { spare.min(10) };
+                self.random().usize(least..=most.min(least.saturating_add(spare)))
+            }
+        };
+        match self.shared_lengths.as_mut().filter(|_| depth != usize::MAX) {
+            Some(lengths) => {
+                lengths.resize(lengths.len().max(depth + 1), None);
+                (*lengths[depth].get_or_insert(drawn)).clamp(least, most)
+            }
+            None => drawn,
+        }
+    }
+
+    fn value_within(&mut self, ty: &Type, rules: &Constraints, room: usize, depth: usize) -> Option<Value> {
+        if rules.min_items.max(Some(rules.length_range(ty).0)) > Some(10 * MOST_VALUES) {
+            return None;
+        }
+        let is_allowed = |value: &Value| rules.violation(ty, value).is_none();
+        if let Some(choices) = &rules.choices {
+            let start = self.random().usize(..choices.len());
+            return choices[start..].iter().chain(choices).find(|choice| is_allowed(choice)).cloned();
+        }
+        match ty {
+            Type::Integer | Type::Long => Some(Value::Int(self.scalars.integer(ty, rules, depth == 0))),
+            Type::Double => Some(Value::Float(self.scalars.double(rules))),
+            Type::Boolean => Some(Value::Bool(self.random().bool())),
+            Type::String | Type::Character => (0..TRIES).find_map(|attempt| {
+                let length =
+                    self.length(rules.length_range(ty), room, if attempt == 0 { depth } else { usize::MAX });
+                Some(Value::text(self.scalars.text(rules, length, depth == 0)))
+                    .filter(|text| ty.admits(text) && is_allowed(text))
+            }),
+            // Every level halves the chance of another, so it ends.
+            Type::Nested if room <= 1 || self.random().usize(..=2 * depth) > 0 => {
+                Some(Value::Int(self.scalars.integer(ty, rules, false)))
+            }
+            Type::Tree => self
+                .items(ty, rules, room, depth)
+                .map(|values| Tree::random(values, self.random()).level_order()),
+            _ => self.items(ty, rules, room, depth).map(Value::List),
+        }
+    }
+
+    fn items(&mut self, ty: &Type, rules: &Constraints, room: usize, depth: usize) -> Option<Vec<Value>> {
+        let (element, item_rules, range) = (ty.element()?, rules.for_items(ty), item_range(ty, rules));
+        let length = self.length(range, if *ty == Type::Nested { room.min(8) } else { room }, depth);
+        self.scalars.remember(length as i64);
+        let next = |generator: &mut Self| {
+            generator.value_within(element, item_rules, room / length.max(1), depth + 1)
+        };
+        let mut items = Vec::with_capacity(length);
+        if rules.unique_items {
+            let (mut seen, mut repeats) = (BTreeSet::new(), 0);
+            while items.len() < length && repeats < TRIES * (length + 1) {
+                // With few numbers to choose from, counting up from a repeat finds a free one at once.
+                let item = match next(self)? {
+                    Value::Int(start) if seen.contains(&Value::Int(start)) && repeats > 4 * length => {
+                        self.free_number(element, item_rules, &seen, start)
+                    }
+                    item => item,
+                };
+                if seen.insert(item.clone()) {
+                    items.push(item);
+                    continue;
+                }
+                repeats += 1;
+                if repeats == TRIES {
+                    self.scalars.diversify();
+                    (self.shared_lengths, self.scale) =
+                        (None, if self.scale == Scale::Longest { self.scale } else { Scale::UpTo(length) });
+                }
+            }
+        } else {
+            let run_chance = [0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.9, 1.0][self.random().usize(..8)];
+            for _ in 0..length {
+                let repeat = items
+                    .last()
+                    .filter(|_| run_chance > 0.0 && self.scalars.random.f64() < run_chance)
+                    .cloned();
+                items.push(repeat.or_else(|| next(self))?);
+            }
+        }
+        match self.random().usize(..8) {
+            0 | 1 => items.sort_unstable(),
+            2 => items.sort_unstable_by(|a, b| b.cmp(a)),
+            _ => {}
+        }
+        (items.len() >= range.0).then_some(items)
+    }
+
+    /// The next allowed number after `start` that is not taken, going round at the top.
+    fn free_number(&self, ty: &Type, rules: &Constraints, taken: &BTreeSet<Value>, start: i64) -> Value {
+        let (low, high) = rules.integer_range(ty);
+        let mut candidates = (start..=high).chain(low..start).take(taken.len() + 1).map(Value::Int);
+        candidates
+            .find(|number| !taken.contains(number) && rules.violation(ty, number).is_none())
+            .unwrap_or(Value::Int(start))
+    }
+}

@@ -1,0 +1,75 @@
+//! Nothing that a solution starts outlives the run, however the run ends.
+
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::support::{Run, Sandbox, eventually};
+
+/// The solution starts a sleeper (and on request one outside its process group), records every id,
+/// and then does `ending`.
+fn spawner(limit_ms: u32, ending: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .problem(&["n: integer"], "integer", json!({"timeLimitMs": limit_ms}))
+        .cases(&[(json!([1]), json!(1))]);
+    let function = format!(
+        r#"(n: i32) -> i32 {{
+        use std::os::unix::process::CommandExt;
+        let sleeper = || {{ let mut command = std::process::Command::new("sleep"); command.arg("100"); command }};
+        let mut ids = vec![std::process::id(), sleeper().spawn().unwrap().id()];
+        if std::env::var_os("LEAVE_GROUP").is_some() {{ ids.push(sleeper().process_group(0).spawn().unwrap().id()); }}
+        std::fs::write("ids.partial", ids.iter().map(|id| format!("{{id}} ")).collect::<String>()).unwrap();
+        std::fs::rename("ids.partial", "ids").unwrap();
+        {ending}
+    }}"#
+    );
+    sandbox.rust("s.rs", &function);
+    sandbox
+}
+
+fn is_running(id: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", id]).output().unwrap().stdout;
+    !matches!(state.trim_ascii().first(), None | Some(b'Z'))
+}
+
+#[track_caller]
+fn assert_all_end(sandbox: &Sandbox) {
+    let ids = sandbox.read("ids");
+    assert!(ids.split_whitespace().count() >= 2);
+    eventually("every process has ended", || !ids.split_whitespace().any(is_running));
+}
+
+#[test]
+fn a_timeout_takes_the_solutions_children_with_it() {
+    let sandbox = spawner(500, "loop {}");
+    let mut command = sandbox.command(&["test", "--format", "json"]);
+    Run::of(command.env("LEAVE_GROUP", "1")).report().expect("s.rs", "TLE");
+    assert_all_end(&sandbox);
+}
+
+#[test]
+fn a_child_that_holds_the_pipes_hides_no_crash_and_outlives_no_success() {
+    for (ending, verdict) in [("std::process::exit(3)", "RE"), ("n", "AC")] {
+        let sandbox = spawner(50_000, ending);
+        sandbox.judge().expect("s.rs", verdict);
+        assert_all_end(&sandbox);
+    }
+}
+
+#[test]
+fn an_interrupted_or_killed_run_leaves_no_worker() {
+    for signal in ["-TERM", "-INT", "-KILL"] {
+        let sandbox = spawner(600_000, "loop {}");
+        // A shell starts background jobs with SIGINT ignored, and these tests may be one.
+        let mut command = Command::new("perl");
+        command.args(["-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV", env!("CARGO_BIN_EXE_verdikt")]);
+        sandbox.prepare(&mut command);
+        let mut run = command.stdout(Stdio::null()).spawn().unwrap();
+        eventually("the solution is running", || sandbox.path("ids").exists());
+        assert!(sandbox.read("ids").split_whitespace().all(is_running));
+        assert!(Command::new("kill").args([signal, &*run.id().to_string()]).status().unwrap().success());
+        assert!(!run.wait().unwrap().success());
+        assert_all_end(&sandbox);
+    }
+}

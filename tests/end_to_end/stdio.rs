@@ -1,0 +1,144 @@
+//! Whole programs on stdin and stdout.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, assert_has};
+
+const READ: &str = "let input = std::io::read_to_string(std::io::stdin()).unwrap();";
+
+fn problem(mut keys: Value, cases: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    keys["io"] = json!("stdio");
+    sandbox.write("cases/p/problem.json", keys.to_string());
+    sandbox.cases(&cases.iter().map(|(input, expected)| (json!(input), json!(expected))).collect::<Vec<_>>());
+    sandbox.solution("echo.rs", &format!("fn main() {{ {READ} eprint!(\"dbg\"); print!(\"{{input}}\"); }}"));
+    sandbox
+}
+
+#[test]
+fn tokens_are_compared_unless_the_problem_asks_for_more_or_less() {
+    let cases = [("1  2", "1 2\n"), ("a\nb YES\n", "a\nb Yes\n"), ("0.3333", "0.33333"), ("", "")];
+    let report = problem(json!({}), &cases).judge();
+    assert_has(
+        report.expect("echo.rs", "AC WA WA AC").message("echo.rs", 1),
+        &["line 2, token 2", "- 2 │ b Yes", "caseSensitive", "printed  dbg"],
+    );
+    problem(json!({"compare": "exact"}), &cases).judge().expect("echo.rs", "WA WA WA AC");
+    problem(json!({"tolerance": 1e-3, "caseSensitive": false}), &cases)
+        .judge()
+        .expect("echo.rs", "AC AC AC AC");
+}
+
+#[test]
+fn cases_may_be_pairs_of_files() {
+    let sandbox = problem(json!({"compare": "exact"}), &[("1", "1")]);
+    sandbox
+        .write("cases/p/t/2.in", "\u{feff}a\r\n")
+        .write("cases/p/t/2.out", "a\n")
+        .write("cases/p/t/10.IN", "b")
+        .write("cases/p/t/10.ans", "c");
+    let report = sandbox.write("cases/p/u.in", "").judge();
+    report.expect("echo.rs", "AC AC WA").expect_error(&["cases/p/u.in", "no .out or .ans", "bless"]);
+    assert_eq!(report.results("echo.rs")[2]["case"], "t/10");
+}
+
+#[test]
+fn every_verdict_reaches_its_own_case() {
+    let inputs = ["exit", "panic", "recurse", "memory", "flood", "bytes", "fine"];
+    let sandbox =
+        problem(json!({"timeLimitMs": 20_000, "memoryLimitMb": 64}), &inputs.map(|input| (input, "ok")));
+    let program = format!(
+        r#"use std::{{hint::black_box, io::Write}};
+        fn down(n: u64) -> u64 {{ if n == 0 {{ 0 }} else {{ black_box(down(n - 1)) + 1 }} }}
+        fn main() {{
+            {READ}
+            println!("ok");
+            match &*input {{
+                "exit" => std::process::exit(3),
+                "panic" => panic!("oops"),
+                "recurse" => drop(down(black_box(u64::MAX))),
+                "memory" => drop(black_box(vec![1_u8; 100 << 20])),
+                "flood" => loop {{ println!("{{input:50000}}") }},
+                "bytes" => std::io::stdout().write_all(b"\xff").unwrap(),
+                "sleep" => loop {{ std::thread::park() }},
+                _ => drop(down(black_box(200_000))),
+            }}
+        }}"#
+    );
+    let report = sandbox.solution("s.rs", &program).json(&["test", "s.rs"]);
+    report.expect("s.rs", "RE RE RE MLE OLE WA AC");
+    for (case, piece) in
+        [(0, "status 3"), (1, "solutions/p/s.rs:8:"), (2, "stack overflow"), (5, "not UTF-8")]
+    {
+        assert_has(report.message("s.rs", case), &[piece]);
+    }
+    problem(json!({"timeLimitMs": 200}), &[("sleep", "ok"), ("fine", "ok")])
+        .solution("s.rs", &program)
+        .json(&["test", "s.rs"])
+        .expect("s.rs", "TLE AC");
+}
+
+#[test]
+fn a_large_unread_input_neither_blocks_the_program_nor_counts_as_its_memory() {
+    let sandbox = problem(json!({"memoryLimitMb": 16}), &[("", "ok")]);
+    sandbox.write("cases/p/large.in", "1234567\n".repeat(5 << 20)).write("cases/p/large.out", "ok");
+    sandbox
+        .solution("s.rs", "fn main() { println!(\"ok\") }")
+        .json(&["test", "s.rs"])
+        .expect("s.rs", "AC AC");
+}
+
+/// Accepts any number with the answer's parity, and fails on "bad".
+fn checker(output: &str, answer: usize, [accepted, rejected]: [i32; 2], complain: &str) -> String {
+    format!(
+        r#"fn main() {{
+            let arguments: Vec<_> = std::env::args().collect();
+            let read = |index: usize| std::fs::read_to_string(&arguments[index]).unwrap();
+            if read(1) == "bad" {{ std::process::exit(3) }}
+            let parity = |text: String| text.trim().parse::<i32>().unwrap() % 2;
+            if parity({output}) == parity(read({answer})) {{ std::process::exit({accepted}) }}
+            {complain};
+            std::process::exit({rejected})
+        }}"#
+    )
+}
+
+#[test]
+fn testlib_and_kattis_checkers_keep_their_own_conventions() {
+    let testlib = checker("read(2)", 3, [0, 1], r#"eprint!("wrong parity")"#);
+    let feedback = r#"std::fs::write(format!("{}judgemessage.txt", arguments[3]), format!("wrong {}", arguments[4])).unwrap()"#;
+    let kattis = checker("std::io::read_to_string(std::io::stdin()).unwrap()", 2, [42, 43], feedback);
+    for source in [&testlib, &kattis] {
+        let report = problem(json!({"checkerArgs": ["parity"]}), &[("3", "5"), ("3", "4"), ("bad", "1")])
+            .write("cases/p/checker.rs", source)
+            .judge();
+        report.expect("echo.rs", "AC WA").expect_error(&["cases/p/checker.rs", "status 3"]);
+        assert_has(report.message("echo.rs", 1), &["wrong parity"]);
+    }
+    problem(json!({"checkerStyle": "kattis"}), &[("3", "3")])
+        .write("cases/p/checker.rs", "fn main() {}")
+        .judge()
+        .expect_error(&["42 or 43"]);
+}
+
+#[test]
+fn stress_reports_the_smallest_input_that_the_generator_gave() {
+    let sandbox = problem(json!({}), &[("a", "a")]);
+    sandbox.solution("short.rs", &format!("fn main() {{ {READ} print!(\"{{input:.4}}\"); }}"));
+    sandbox.json(&["stress", "p"]).expect_error(&["generator"]);
+    let generator = r#"fn main() {
+        let numbers: Vec<usize> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
+        print!("{}", "x".repeat(numbers[1] + numbers[0] % 40));
+    }"#;
+    let report = sandbox.write("cases/p/generator.rs", generator).json(&[
+        "stress",
+        "p",
+        "--seed",
+        "1",
+        "--reference",
+        "echo",
+        "--save",
+    ]);
+    assert_eq!((report.status, &report.document["counterexample"]["input"]["input"]), (1, &json!("xxxxx")));
+    sandbox.judge().expect("echo.rs", "AC AC").expect("short.rs", "AC WA");
+}

@@ -1,0 +1,259 @@
+//! `verdikt stress`, on planted bugs and on the bundled problems.
+
+use serde_json::{Value, json};
+
+use crate::support::{DOUBLE, Report, Run, Sandbox, WRONG_FOR_TWO, assert_has};
+
+const SUM: &str = "(a: Vec<i32>) -> i64 { a.iter().map(|&n| i64::from(n)).sum() }";
+const SKIPS_13: &str = "(a: Vec<i32>) -> i64 { a.iter().filter(|&&n| n != 13).map(|&n| i64::from(n)).sum() }";
+
+fn sums() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let param = json!({"name": "a", "type": "integer[]", "maxItems": 200, "items": {"minimum": -1e9, "maximum": 1e9}});
+    sandbox.write(
+        "cases/p/problem.json",
+        json!({"name": "f", "params": [param], "return": {"type": "long"}}).to_string(),
+    );
+    sandbox.cases(&[(json!([[1, 2]]), json!(3))]).rust("right.rs", SUM);
+    sandbox
+}
+
+fn stress(sandbox: &Sandbox, seed: u32, flags: &[&str]) -> Report {
+    sandbox.json(
+        &[&["stress", "p", "--runs", "20000", "--shrink-time", "10m", "--seed", &seed.to_string()], flags]
+            .concat(),
+    )
+}
+
+/// The list that each of a few seeds ends with.
+fn counterexamples(bug: &str) -> Vec<Vec<Value>> {
+    let sandbox = sums();
+    sandbox.rust("wrong.rs", bug);
+    let list = |report: Report| {
+        assert_eq!(report.status, 1, "{report:?}");
+        report.document["counterexample"]["input"]["a"].as_array().unwrap().clone()
+    };
+    (0..3).map(|seed| list(stress(&sandbox, seed, &[]))).collect()
+}
+
+#[test]
+fn a_skipped_value_shrinks_to_itself() {
+    assert_eq!(counterexamples(SKIPS_13), [[13]; 3]);
+}
+
+#[test]
+fn dropped_repeats_shrink_to_two() {
+    assert_eq!(
+        counterexamples("(mut a: Vec<i32>) -> i64 { a.dedup(); a.iter().map(|&n| i64::from(n)).sum() }"),
+        [[1, 1]; 3]
+    );
+}
+
+#[test]
+fn an_overflow_shrinks_to_three() {
+    assert!(
+        counterexamples("(a: Vec<i32>) -> i64 { a.iter().sum::<i32>().into() }")
+            .iter()
+            .all(|list| list.len() == 3)
+    );
+}
+
+#[test]
+fn a_bug_at_the_maximum_length_is_found() {
+    let smallest: Vec<_> = (0..200).map(|index| i32::from(index == 199)).collect();
+    assert_eq!(
+        counterexamples("(a: Vec<i32>) -> i64 { a.iter().take(199).map(|&n| i64::from(n)).sum() }"),
+        [&smallest[..]; 3]
+    );
+}
+
+#[test]
+fn a_seed_reproduces_the_run_and_the_report_shows_each_answer() {
+    let sandbox = sums();
+    sandbox.rust("wrong.rs", SKIPS_13);
+    let first = sandbox.json(&["stress", "p", "--runs", "20000"]).document;
+    let again = stress(&sandbox, first["seed"].as_u64().unwrap() as u32, &[]).document;
+    assert_eq!(
+        (&first["runs"], &first["counterexample"]["answers"]),
+        (&again["runs"], &json!({"right.rs": 13, "wrong.rs": 0}))
+    );
+    sandbox
+        .run(&["stress", "p", "--seed", "4", "--runs", "20000"])
+        .expect(1, &["right.rs and wrong.rs disagree", "a = [13]", "wrong.rs  0", "seed 4"]);
+}
+
+#[test]
+fn saving_takes_a_references_or_a_majoritys_answer_or_points_to_bless() {
+    let saved = |others: &[&str], flags: &[&str]| {
+        let sandbox = sums();
+        others.iter().for_each(|name| drop(sandbox.rust(name, SUM)));
+        let arguments = [&["stress", "p", "--seed", "1", "--runs", "20000", "--save"], flags].concat();
+        let run = sandbox.rust("wrong.rs", SKIPS_13).run(&arguments);
+        sandbox.run(&arguments).expect(1, &["has this input already"]);
+        (
+            serde_json::from_str::<Value>(&sandbox.read("cases/p/stress-1.json"))
+                .unwrap()
+                .get("expected")
+                .cloned(),
+            run.stdout,
+        )
+    };
+    assert_eq!(saved(&[], &["--reference", "right.rs"]).0, Some(json!(13)));
+    assert_eq!(saved(&["second.rs"], &[]).0, Some(json!(13)));
+    let (expected, text) = saved(&[], &[]);
+    assert_eq!(expected, None);
+    assert_has(&text, &["verdikt bless p"]);
+}
+
+#[test]
+fn one_solution_is_enough_to_find_a_crash_or_a_timeout() {
+    for (trap, verdict) in [("panic!()", "RE"), ("loop { std::thread::park() }", "TLE")] {
+        let sandbox = Sandbox::new();
+        sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 100}));
+        let report =
+            stress(sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ if n >= 3 {{ {trap} }} n }}")), 1, &[]);
+        let found = &report.document["counterexample"];
+        assert_eq!(
+            (&found["input"]["n"], &found["answers"]["s.rs"]["verdict"]),
+            (&json!(3), &json!(verdict))
+        );
+    }
+}
+
+#[test]
+fn answers_are_compared_as_the_problem_says() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .rust("a.rs", "(a: Vec<i32>) -> Vec<i32> { a }")
+        .rust("b.rs", "(mut a: Vec<i32>) -> Vec<i32> { a.sort(); a }");
+    sandbox
+        .problem(&["a: integer[]"], "integer[]", json!({}))
+        .run(&["stress", "p"])
+        .expect(1, &["only in order"]);
+    let report = sandbox
+        .problem(&["a: integer[]"], "integer[]", json!({"compare": "unordered"}))
+        .json(&["stress", "p", "--runs", "500"]);
+    assert_eq!(
+        (report.status, &report.document["runs"], &report.document["counterexample"]),
+        (0, &json!(500), &Value::Null)
+    );
+}
+
+#[test]
+fn state_between_calls_is_reported_as_that() {
+    let sandbox = Sandbox::doubling();
+    sandbox
+        .rust("b.rs", DOUBLE)
+        .rust("s.rs", "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }");
+    sandbox.run(&["stress", "p"]).expect(1, &["passes alone"]);
+}
+
+#[test]
+fn inputs_stay_valid_and_a_hopeless_validator_or_a_bad_generator_is_named() {
+    let sandbox = sums();
+    sandbox.rust("wrong.rs", SKIPS_13).write(
+        "cases/p/validator.rs",
+        "pub fn validate(a: &[i32]) -> bool { a.len() >= 2 && !a.contains(&0) }",
+    );
+    assert_eq!(stress(&sandbox, 1, &[]).document["counterexample"]["input"]["a"], json!([1, 13]));
+    sandbox.write("cases/p/validator.rs", "pub fn validate(a: &[i32]) -> bool { a == [1, 2, 77777] }");
+    stress(&sandbox, 1, &[]).expect_error(&["the validator rejects nearly everything", "generator"]);
+    sandbox.write(
+        "cases/p/generator.rs",
+        "pub fn generate(seed: u64, size: usize) -> Vec<i32> { vec![i32::MAX] }",
+    );
+    stress(&sandbox, 1, &[]).expect_error(&["cases/p/generator.rs", "`a[0]` is 2147483647, above `maximum`"]);
+}
+
+#[test]
+fn a_class_problem_shrinks_to_the_operations_that_matter() {
+    let sandbox = Sandbox::new();
+    let method = |name, returns| json!({"name": name, "params": [{"name": "x", "type": "integer"}], "return": {"type": returns}});
+    let methods = [method("add", "void"), method("remove", "void"), method("has", "boolean")];
+    sandbox.write(
+        "cases/p/problem.json",
+        json!({"classname": "Bag", "constructor": {"params": []}, "methods": methods}).to_string(),
+    );
+    for (file, remove) in [
+        ("all.rs", "self.0.retain(|&y| y != x)"),
+        ("one.rs", "if let Some(at) = self.0.iter().position(|&y| y == x) { self.0.remove(at); }"),
+    ] {
+        let rest = "fn new() -> Self { Self(Vec::new()) } fn add(&mut self, x: i32) { self.0.push(x) } fn has(&self, x: i32) -> bool { self.0.contains(&x) }";
+        sandbox.solution(
+            file,
+            &format!(
+                "struct Bag(Vec<i32>); impl Bag {{ {rest} fn remove(&mut self, x: i32) {{ {remove} }} }}"
+            ),
+        );
+    }
+    let smallest =
+        json!({"operations": ["Bag", "add", "add", "remove", "has"], "arguments": [[], [0], [0], [0], [0]]});
+    assert_eq!(stress(&sandbox, 1, &[]).document["counterexample"]["input"], smallest);
+}
+
+#[test]
+fn slowest_finds_and_saves_the_input_that_takes_longest() {
+    let sandbox = Sandbox::doubling();
+    sandbox.write("cases/p/problem.json", json!({"name": "f", "params": [{"name": "n", "type": "integer", "enum": [1, 2, 3, 4, 5]}], "return": {"type": "integer"}}).to_string());
+    sandbox.rust(
+        "s.rs",
+        "(n: i32) -> i32 { if n == 4 { std::thread::sleep(std::time::Duration::from_millis(30)) } n * 2 }",
+    );
+    let report = sandbox.json(&[
+        "stress",
+        "p",
+        "--slowest",
+        "--runs",
+        "40",
+        "--seed",
+        "1",
+        "--reference",
+        "s.rs",
+        "--save",
+    ]);
+    assert_eq!(
+        (report.status, &report.document["slowest"]["input"]["n"], &report.document["saved"]),
+        (0, &json!(4), &json!("cases/p/slowest-1.json"))
+    );
+    sandbox.judge().expect("s.rs", "AC AC AC AC");
+}
+
+#[test]
+fn a_solution_meant_to_fail_takes_part_only_by_name() {
+    let sandbox = Sandbox::doubling();
+    sandbox
+        .rust("b.rs", DOUBLE)
+        .solution("s.rs", &format!("// verdikt: expect WA\nimpl Solution {{ pub fn f{WRONG_FOR_TWO} }}"));
+    assert_eq!(sandbox.json(&["stress", "p", "--runs", "500"]).status, 0);
+    assert_eq!(
+        stress(&sandbox, 1, &["--solution", "s.rs"]).document["counterexample"]["answers"],
+        json!({"b.rs": 4, "s.rs": 5})
+    );
+    stress(&sandbox, 1, &["--solution", "z.rs"]).expect_error(&["no solution `z.rs`"]);
+}
+
+#[test]
+fn each_bundled_wrong_solution_is_found() {
+    for (problem, right, wrong) in [
+        ("open-the-lock", "bitboard_bfs.rs", "wrong_no_wrap_around.rs"),
+        ("open-the-lock", "bitboard_bfs.rs", "wrong_dead_start_ignored.rs"),
+        ("sliding-puzzle", "table_lookup.rs", "wrong_wraps_across_rows.rs"),
+    ] {
+        let arguments = [
+            "stress",
+            problem,
+            "--root",
+            env!("CARGO_MANIFEST_DIR"),
+            "--seed",
+            "1",
+            "--runs",
+            "5000",
+            "-s",
+            right,
+            "-s",
+            wrong,
+        ];
+        Run::of(Sandbox::new().command(&arguments).env_remove("VERDIKT_CACHE_DIR"))
+            .expect(1, &[&format!("{right} and {wrong} disagree")]);
+    }
+}
