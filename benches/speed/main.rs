@@ -46,14 +46,10 @@ fn add_doubling(rig: &Rig, problem: &str, cases: usize) {
     rig.write(&format!("solutions/{problem}/double.rs"), DOUBLE);
 }
 
-/// A rig, and a closure that times a hundred starts of a trivial program in it.
-fn process_starts() -> impl FnMut() -> Duration {
-    let rig = Rig::new();
+/// Times one start of a trivial program, as the mean of a hundred.
+fn process_starts(rig: &Rig) -> impl FnMut() -> Duration {
     let program = rig.compile(ONE_LINE_PROGRAM);
-    move || {
-        let _kept_alive = &rig;
-        (0..100).map(|_| timed(&mut Command::new(&program))).sum::<Duration>() / 100
-    }
+    move || (0..100).map(|_| timed(&mut Command::new(&program))).sum::<Duration>() / 100
 }
 
 fn many_cases() {
@@ -65,9 +61,12 @@ fn many_cases() {
     (1..10_000).for_each(|n| scattered.write(&format!("cases/p/{n}.json"), &doubling_case(n)));
     let [start, ten, hundred, files] = medians(
         9,
-        [&mut process_starts(), &mut || small.time(&["test"]), &mut || large.time(&["test"]), &mut || {
-            scattered.time(&["test"])
-        }],
+        [
+            &mut process_starts(&small),
+            &mut || small.time(&["test"]),
+            &mut || large.time(&["test"]),
+            &mut || scattered.time(&["test"]),
+        ],
     );
     report("a process a case / 10,000 cases in one file", 10_000 * start, ten, "at least 30");
     report("a process a case / 10,000 cases, a file each", 10_000 * start, files, "at least 30");
@@ -154,8 +153,10 @@ fn stress_rate() {
             &format!("impl Solution {{ pub fn f(n: Vec<i32>) -> i64 {{ {body} }} }}"),
         );
     }
-    let [start, ours] =
-        medians(5, [&mut process_starts(), &mut || rig.time(&["stress", "p", "--runs", &RUNS.to_string()])]);
+    let [start, ours] = medians(
+        5,
+        [&mut process_starts(&rig), &mut || rig.time(&["stress", "p", "--runs", &RUNS.to_string()])],
+    );
     report("three processes an input / stress, 100,000 inputs", 3 * RUNS * start, ours, "at least 100");
 }
 

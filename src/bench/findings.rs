@@ -35,6 +35,7 @@ pub struct Flip {
 pub enum Warning<'a> {
     MuchFasterWhenWarm { solution: &'a str, factor: f64 },
     Noisy { solution: &'a str, uncertainty: f64 },
+    Busy { share_held_up: f64 },
     CasesLeftOut { timed: usize, selected: usize },
 }
 

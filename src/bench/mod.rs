@@ -6,6 +6,7 @@ mod rounds;
 mod statistics;
 mod track;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 pub use baseline::Baseline;
@@ -25,6 +26,7 @@ use crate::workspace::Suite;
 
 /// What a call costs beyond itself: the round trip, copying the input, checking the answer.
 const OVERHEAD_A_CALL: Duration = Duration::from_micros(100);
+const BUSY_SHARE: f64 = 0.1;
 
 /// One problem's result.
 pub struct Contest<'a> {
@@ -130,7 +132,10 @@ impl<'a> Contest<'a> {
         let records =
             Rounds::new(&mut track, fastrand::Rng::new(), programs.len(), cases.len()).run(budget, on_round);
 
-        let timed_ids: std::collections::HashSet<_> = cases.iter().map(|case| &case.id).collect();
+        let share_held_up = track.share_held_up();
+        self.warnings.extend((share_held_up > BUSY_SHARE).then_some(Warning::Busy { share_held_up }));
+
+        let timed_ids: HashSet<_> = cases.iter().map(|case| &case.id).collect();
         let mut finishers = Vec::new();
         for (((&index, program), record), dropout) in
             passed.iter().zip(&programs).zip(records).zip(track.dropouts)

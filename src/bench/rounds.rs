@@ -21,6 +21,10 @@ pub trait Stopwatch {
     /// Nanoseconds a call for each of `cases`, with `repeats` calls under one clock.
     /// Nothing once the contestant has failed.
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>>;
+    /// As `time`, for one call that is long enough to be interrupted.
+    fn time_long(&mut self, who: usize, case: usize) -> Option<Vec<f64>> {
+        self.time(who, &[case], 1)
+    }
     fn most_repeats(&self, who: usize, case: usize) -> u32;
     fn needs_warming(&self, who: usize) -> bool;
 }
@@ -78,8 +82,17 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     }
 
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
+        self.record(who, cases, |stopwatch| stopwatch.time(who, cases, repeats))
+    }
+
+    fn record(
+        &mut self,
+        who: usize,
+        cases: &[usize],
+        time: impl FnOnce(&mut S) -> Option<Vec<f64>>,
+    ) -> Option<Vec<f64>> {
         let mut record = self.records[who].take()?;
-        let times = self.stopwatch.time(who, cases, repeats)?;
+        let times = time(self.stopwatch)?;
         for (&case, &time) in cases.iter().zip(&times) {
             record.best[case] = record.best[case].min(time);
         }
@@ -138,7 +151,7 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     fn measure(&mut self, end: Duration) {
         let mut samples = vec![vec![Vec::new(); self.cases.len()]; self.records.len()];
         loop {
-            for case in 0..self.cases.len() {
+            for case in self.cases.clone() {
                 for who in self.shuffled_contestants() {
                     samples[who][case].extend(self.sample(who, case));
                 }
@@ -155,11 +168,11 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     }
 
     fn sample(&mut self, who: usize, case: usize) -> Option<f64> {
-        let is_quick = self.records[who].as_ref()?.best[case] < COLD_MATTERS_NS
-            && self.stopwatch.most_repeats(who, case) > 1;
-        let cases = [case; SAMPLES_WHEN_COLD_MATTERS];
-        let times = self.time(who, if is_quick { &cases } else { &cases[..1] }, self.repeats(who, case))?;
-        times.into_iter().reduce(f64::min)
+        let times = match self.records[who].as_ref()?.best[case] < COLD_MATTERS_NS {
+            true => self.time(who, &[case; SAMPLES_WHEN_COLD_MATTERS], self.repeats(who, case)),
+            false => self.record(who, &[case], |stopwatch| stopwatch.time_long(who, case)),
+        };
+        times?.into_iter().reduce(f64::min)
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Track<'a> {
     most_repeats: Vec<u32>,
     referee: Referee<'a>,
     start: Instant,
+    long_calls: Duration,
+    held_up: Duration,
     pub dropouts: Vec<Option<Dropout>>,
 }
 
@@ -40,8 +42,15 @@ impl<'a> Track<'a> {
                 .collect(),
             referee,
             start: Instant::now(),
+            long_calls: Duration::ZERO,
+            held_up: Duration::ZERO,
             dropouts: programs.iter().map(|_| None).collect(),
         }
+    }
+
+    /// The share of the long calls' time that went on waiting behind other programs.
+    pub fn share_held_up(&self) -> f64 {
+        self.held_up.div_duration_f64(self.long_calls.max(Duration::from_millis(100)))
     }
 
     fn attempt(&mut self, who: usize, cases: &[usize], repeats: u32) -> Result<Vec<f64>, Dropout> {
@@ -77,6 +86,18 @@ impl Stopwatch for Track<'_> {
 
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
         self.attempt(who, cases, repeats).map_err(|dropout| self.dropouts[who] = Some(dropout)).ok()
+    }
+
+    /// A long call bears every interruption, where the best of a few short ones bears none. Left
+    /// in, the wait for a core would inflate every ratio on a busy machine.
+    fn time_long(&mut self, who: usize, case: usize) -> Option<Vec<f64>> {
+        let before = self.runners[who].usage();
+        let taken = Duration::from_nanos(self.time(who, &[case], 1)?[0] as u64);
+        let usages = self.runners[who].usage().zip(before);
+        let held_up = usages.map_or(Duration::ZERO, |(after, before)| after.held_up_since(before, taken));
+        self.long_calls += taken;
+        self.held_up += held_up;
+        Some(vec![(taken - held_up).max(taken / 10).as_nanos().max(1) as f64])
     }
 
     fn most_repeats(&self, who: usize, case: usize) -> u32 {

@@ -59,7 +59,7 @@ const INVISIBLE: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
 fn blank_extras(bytes: &mut [u8]) {
     const MATTERS: [bool; 256] = {
         let mut table = [false; 256];
-        let (mut index, bytes) = (0, b"\"/]}\xC2\xE2\xEF");
+        let (mut index, bytes) = (0, b"\"/]}`\xC2\xE2\xEF");
         while index < bytes.len() {
             table[bytes[index] as usize] = true;
             index += 1;
@@ -79,7 +79,10 @@ fn blank_extras(bytes: &mut [u8]) {
                 blank_trailing_comma(&mut bytes[..at]);
                 0
             }
-            [b'/', b'/', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            // A comment, or the fence of a block copied from Markdown.
+            [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => {
+                memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
+            }
             [b'/', b'*', body @ ..] => match memchr::memmem::find(body, b"*/") {
                 Some(end) => end + 4,
                 // Left as it is, so that the parser points at it.

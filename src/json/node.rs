@@ -141,6 +141,11 @@ impl<'a> Fields<'a> {
         self.entries.iter().find(|entry| entry.name == name).map(|entry| entry.value)
     }
 
+    /// The value of a key that is only a label, unless it is null or empty.
+    pub fn label(&self, name: &str) -> Option<Node<'a>> {
+        self.get(name).filter(|node| !matches!(node.text(), "null" | "\"\""))
+    }
+
     pub fn require(&self, name: &str, what: &str) -> Result<Node<'a>, Misread<'a>> {
         self.get(name).ok_or_else(|| self.object.misread(format!("{what} has no `{name}`; add it")))
     }

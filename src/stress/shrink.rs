@@ -134,13 +134,11 @@ impl<'a> Shrinker<'a, '_> {
     }
 
     fn set_all(&mut self, spots: &[Spot], value: &Value) -> Step<bool> {
-        spots
-            .iter()
-            .all(|spot| spot.ty.admits(value) || *spot.ty == Type::Tree)
-            .then(|| {
-                self.attempt(|input| spots.iter().for_each(|spot| *at_mut(input, &spot.path) = value.clone()))
-            })
-            .unwrap_or(Ok(false))
+        // A scalar in the place of a tree is a node's value.
+        let fits = spots.iter().all(|spot| spot.ty.admits(value) || *spot.ty == Type::Tree);
+        Ok(fits
+            && self
+                .attempt(|input| spots.iter().for_each(|spot| *at_mut(input, &spot.path) = value.clone()))?)
     }
 
     fn sequences(&self) -> Vec<Spot<'a>> {

@@ -84,7 +84,7 @@ impl<'a> Supply<'a> {
             Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), run_seed));
         let scale = match position {
             ..TINY_DRAWS => Scale::Tiny((position / 30) as usize + usize::from(position >= 5)),
-            _ if position % self.longest_every == 0 => Scale::Longest,
+            _ if position.is_multiple_of(self.longest_every) => Scale::Longest,
             _ => Scale::UpTo((4.0 / (1.0 - random.f64())) as usize),
         };
         // Any language's signed 32-bit integer holds it.

@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 pub use runner::Runner;
-pub use tool::{Finished, run_tool};
+pub use tool::run_tool;
 
 use crate::model::{Fault, Limits, Printed, Value};
 

@@ -47,6 +47,12 @@ impl Runner {
         self.worker = None;
     }
 
+    /// The worker's so far; nothing if there is none yet, or it does not do the work itself.
+    pub fn usage(&self) -> Option<os::Usage> {
+        let worker = self.worker.as_ref().filter(|_| self.program.kind == Kind::Driver)?;
+        Some(os::usage(worker.process.id()))
+    }
+
     pub fn call(&mut self, input: &[Value]) -> Result<Reply> {
         Ok(self.call_some(std::iter::once(input))?.swap_remove(0))
     }

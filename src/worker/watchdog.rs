@@ -74,9 +74,7 @@ impl Watchdog {
             return if elapsed > patience { Err(Fault::new(Verdict::TimeLimit, reason)) } else { Ok(()) };
         }
         let (first, then) = *self.first_look.get_or_insert((usage, elapsed));
-        // Threads that queue behind each other still keep a core busy, and that is not excused.
-        let off_cpu = (elapsed - then).saturating_sub(usage.on_cpu.saturating_sub(first.on_cpu));
-        self.excused = self.excused.max(usage.queued.saturating_sub(first.queued).min(off_cpu));
+        self.excused = self.excused.max(usage.held_up_since(first, elapsed - then));
         self.check_time(elapsed.saturating_sub(GRACE))
     }
 

@@ -95,7 +95,11 @@ impl CaseFile {
             return Err(empty());
         }
         let nodes: Vec<_> = match self.format {
-            CaseFormat::JsonLines => document.lines().collect(),
+            // A whole JSON document is as clear under this extension as under the other.
+            CaseFormat::JsonLines => match document.root() {
+                Ok(root) => root.items("").unwrap_or_else(|_| vec![root]).into_iter().map(Ok).collect(),
+                Err(_) => document.lines().collect(),
+            },
             _ => {
                 let root = document.root().map_err(|misread| document.error(&self.path, misread))?;
                 let Ok(items) = root.items("") else {
@@ -110,7 +114,7 @@ impl CaseFile {
         }
         for (index, node) in nodes.into_iter().enumerate() {
             let fields = node.and_then(|node| node.fields("a case"));
-            match fields.as_ref().ok().and_then(|fields| name_of(fields.get("name")?).ok()) {
+            match fields.as_ref().ok().and_then(|fields| name_of(fields.label("name")?).ok()) {
                 Some(name) => visit(format!("{}/{name}", self.id), fields),
                 None => visit(format!("{}/{}", self.id, index + 1), fields),
             }
@@ -136,7 +140,7 @@ pub fn read_case<'a>(
         return Err(entry.key.misread(format!("unknown key `{}`; did you mean `expected`?", entry.name)));
     }
     fields.allow(&["input", "expected", "name", "note"], &[])?;
-    fields.get("name").map(name_of).transpose()?;
+    fields.label("name").map(name_of).transpose()?;
     let input = decode_input(fields.require("input", "the case")?, interface)?;
     let expected = fields.get("expected").map(|node| decode_answer(node, interface, &input)).transpose()?;
     Ok((input, expected))

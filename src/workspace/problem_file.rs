@@ -77,7 +77,7 @@ fn read_problem<'a>(name: &str, root: Node<'a>) -> Read<'a, Problem> {
     };
     Ok(Problem {
         name: name.to_owned(),
-        title: fields.get("title").map(|title| title.string("`title`")).transpose()?.map(String::from),
+        title: fields.label("title").map(|title| title.string("`title`")).transpose()?.map(String::from),
         limits: read_limits(&fields)?,
         comparison: read_comparison(&fields, is_stdio)?,
         interface,

@@ -103,9 +103,9 @@ fn options_come_from_the_environment() {
 fn cargo(sandbox: &Sandbox, arguments: &[&str]) -> Run {
     let mut command = Command::new(env!("CARGO"));
     sandbox.prepare(command.args(arguments).arg("--offline").env("CARGO_TARGET_DIR", sandbox.path("target")));
-    std::env::vars()
-        .filter(|(name, _)| name.starts_with("NEXTEST"))
-        .for_each(|(name, _)| drop(command.env_remove(name)));
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("NEXTEST")) {
+        command.env_remove(name);
+    }
     Run::of(command.env("CARGO_TERM_COLOR", "never"))
 }
 

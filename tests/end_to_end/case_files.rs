@@ -22,11 +22,14 @@ fn every_way_of_saving_gives_the_clean_files_verdicts() {
     let utf16 = |unit: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{clean}").encode_utf16().flat_map(unit).collect::<Vec<_>>()
     };
-    let variants: [(&str, Vec<u8>); 8] = [
+    let variants: [(&str, Vec<u8>); 11] = [
         ("a.json", format!("\u{feff}{}", clean.replace('\n', "\r\n")).into()),
         ("a.json", utf16(u16::to_le_bytes)),
         ("a.json", utf16(u16::to_be_bytes)),
         ("A.JSON", clean.into()),
+("a.jsonl", clean.into()),
+("a.json", format!("```json\n{clean}```").into()),
+("a.json", clean.replace("{\"input", "{\"name\": null, \"input").into()),
         ("更多 cases/é 1.json", clean.into()),
         ("a.json", "// mine\n[{\"expected\": 6.0, /* n */ \"input\": {\"n\": 3.0,},},\n{\"expected\": 9, \"input\": [4e0]},]".into()),
         ("a.jsonl", "\n{\"input\": [3], \"expected\": 6}\r\n\n  \n// next\n{\"input\": [4], \"expected\": 9}".into()),

@@ -1,12 +1,11 @@
 //! What `verdikt test` prints, and what it takes notice of.
 
-use std::io::Read;
 use std::process::Stdio;
 use std::sync::mpsc;
 
 use serde_json::json;
 
-use crate::support::{DOUBLE, Run, Sandbox, WRONG_FOR_TWO, assert_has};
+use crate::support::{DOUBLE, Report, Run, Sandbox, WRONG_FOR_TWO, assert_has};
 
 #[test]
 fn a_failing_workspace_reads_like_this() {
@@ -188,7 +187,7 @@ fn watch_judges_only_what_a_saved_file_affects() {
         .spawn()
         .unwrap();
     let (sender, documents) = mpsc::channel();
-    let output: Box<dyn Read + Send> = Box::new(watch.stdout.take().unwrap());
+    let output = watch.stdout.take().unwrap();
     std::thread::spawn(move || {
         serde_json::Deserializer::from_reader(output)
             .into_iter()
@@ -198,7 +197,7 @@ fn watch_judges_only_what_a_saved_file_affects() {
     let next = || {
         documents
             .recv_timeout(std::time::Duration::from_secs(60))
-            .map(|document| crate::support::Report { status: 0, document })
+            .map(|document| Report { status: 0, document })
     };
     let first = next();
     sandbox.rust("a.rs", WRONG_FOR_TWO);

@@ -86,7 +86,9 @@ fn a_seed_reproduces_the_run_and_the_report_shows_each_answer() {
 fn saving_takes_a_references_or_a_majoritys_answer_or_points_to_bless() {
     let saved = |others: &[&str], flags: &[&str]| {
         let sandbox = sums();
-        others.iter().for_each(|name| drop(sandbox.rust(name, SUM)));
+        for name in others {
+            sandbox.rust(name, SUM);
+        }
         let arguments = [&["stress", "p", "--seed", "1", "--runs", "20000", "--save"], flags].concat();
         let run = sandbox.rust("wrong.rs", SKIPS_13).run(&arguments);
         sandbox.run(&arguments).expect(1, &["has this input already"]);

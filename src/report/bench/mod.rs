@@ -77,6 +77,11 @@ fn warning(warning: &Warning) -> String {
              stop other programs, raise --time, or time fewer cases with --case",
             100.0 * uncertainty,
         ),
+        Warning::Busy { share_held_up } => format!(
+            "the machine is busy: calls spent {:.0}% of their time waiting for a core. That is taken off, \
+             but shared caches still blur the times; stop other programs",
+            100.0 * share_held_up,
+        ),
         Warning::CasesLeftOut { timed, selected } => {
             format!(
                 "only {timed} of {selected} cases fit the time budget; raise --time, or choose cases with --case"

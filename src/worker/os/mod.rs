@@ -29,6 +29,15 @@ pub struct Usage {
     pub queued: Duration,
 }
 
+impl Usage {
+    /// How much of the `elapsed` since `earlier` went on waiting behind other processes. Threads
+    /// that queue behind each other still keep a core busy, so that does not count.
+    pub fn held_up_since(self, earlier: Self, elapsed: Duration) -> Duration {
+        let off_cpu = elapsed.saturating_sub(self.on_cpu.saturating_sub(earlier.on_cpu));
+        self.queued.saturating_sub(earlier.queued).min(off_cpu)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Wait<'a> {
     Read(BorrowedFd<'a>),

@@ -31,6 +31,7 @@ enum Frame {
     Slow = 2,
     Answer = 3,
     Raised = 4,
+    #[cfg(judging)]
     OutOfMemory = 5,
     TooLarge = 6,
 }
