@@ -1,6 +1,11 @@
 //! Turns a source file into a program that a worker can run.
 
 mod cache;
+mod cpp;
+mod java;
+mod outline;
+mod plan;
+mod python;
 pub mod rust;
 mod toolchain;
 
@@ -8,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use self::cache::Cache;
+use self::outline::Outline;
 use self::toolchain::Tool;
 use crate::error::{Error, Result};
 use crate::model::{Declaration, Interface, Language, Limits, Problem, Source};
@@ -48,6 +54,13 @@ impl From<Error> for Unbuilt {
     }
 }
 
+impl Unbuilt {
+    /// Rewrites what the compiler said.
+    fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        if let Self::Rejected(output) = self { Self::Rejected(reword(output)) } else { self }
+    }
+}
+
 type Built<T> = Result<T, Unbuilt>;
 
 impl<'a> Job<'a> {
@@ -63,6 +76,11 @@ impl<'a> Job<'a> {
     /// The path that messages should name.
     fn shown_path(&self) -> String {
         self.source.path.display().to_string()
+    }
+
+    /// A compile error that is ours to explain.
+    fn rejection(&self, reason: &str) -> Unbuilt {
+        Unbuilt::Rejected(format!("error: {}: {reason}", self.shown_path()))
     }
 
     fn program(&self, command: Vec<std::ffi::OsString>, runtime: Runtime) -> Program {
@@ -105,7 +123,9 @@ impl Builder {
     pub fn build(&self, job: &Job) -> Built<Program> {
         let built = match job.source.language {
             Language::Rust => rust::build(self, job),
-            _ => Err(Unbuilt::Unavailable("only Rust is built".to_owned())),
+            Language::Java => java::build(self, job),
+            Language::Cpp => cpp::build(self, job),
+            Language::Python => python::build(self, job),
         };
         built.map_err(|unbuilt| match unbuilt {
             Unbuilt::Unavailable(reason) if !self.may_skip(job.source.language) => Error::new(reason).into(),
@@ -117,7 +137,7 @@ impl Builder {
     pub fn declarations(&self, source: &Source) -> Result<Vec<Declaration>, String> {
         match source.language {
             Language::Rust => rust::declarations(&source.text),
-            _ => Err("only Rust is read".to_owned()),
+            language => Ok(Outline::of(&source.text, language).into_declarations()),
         }
     }
 
@@ -126,7 +146,9 @@ impl Builder {
         let missing = match language {
             _ if !self.may_skip(language) => None,
             Language::Rust => None,
-            _ => Some(Unbuilt::Unavailable("only Rust is built".to_owned())),
+            Language::Java => java::tools(self).err(),
+            Language::Cpp => cpp::compiler(self).err(),
+            Language::Python => python::interpreter(self).err(),
         };
         if let Some(Unbuilt::Unavailable(reason)) = missing { Some(reason) } else { None }
     }
@@ -134,6 +156,11 @@ impl Builder {
     /// Rust is the one toolchain that is never optional.
     fn may_skip(&self, language: Language) -> bool {
         !self.is_strict && language != Language::Rust
+    }
+
+    /// The folder that a source is in, where its own headers and modules are.
+    fn folder_of(&self, source: &Source) -> PathBuf {
+        self.root.join(&source.path).with_file_name("")
     }
 
     fn root(&self) -> &Path {

@@ -55,6 +55,15 @@ impl Wanted {
         found.get_or_init(search).as_ref().map_err(|reason| Unbuilt::Unavailable(reason.clone()))
     }
 
+    /// For a tool that runs, but is too old or is something else.
+    pub fn unsuitable(&self, tool: &Tool, version: &str) -> Unbuilt {
+        let version = if version.is_empty() { "unknown" } else { version };
+        let (name, package, variable) = (tool.words.join(" "), self.package, self.variable);
+        Unbuilt::Unavailable(format!(
+            "the version of `{name}` is {version}; install {package}, or set {variable}"
+        ))
+    }
+
     /// Run from the root, as builds are, because version managers choose by folder.
     fn version_of(&self, words: &[String], root: &Path) -> Option<String> {
         let mut command = Command::new(&words[0]);
@@ -78,14 +87,30 @@ impl Tool {
     }
 
     /// The words of a command line: the tool, `ours`, the user's flags, then `rest`.
-    pub fn line(&self, ours: &[String], rest: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-        self.words.iter().chain(ours).chain(&self.flags).map(OsString::from).chain(rest).collect()
+    pub fn line(&self, ours: &[impl AsRef<str>], rest: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+        let words = self.words.iter().map(String::as_str).chain(ours.iter().map(AsRef::as_ref));
+        words.chain(self.flags.iter().map(String::as_str)).map(OsString::from).chain(rest).collect()
     }
 
     /// All that makes its output differ from another's.
     pub fn identity(&self) -> String {
         format!("{:?} {:?} {}", self.words, self.flags, self.version)
     }
+}
+
+pub fn command_of(line: &[OsString]) -> Command {
+    let mut command = Command::new(&line[0]);
+    command.args(&line[1..]);
+    command
+}
+
+/// A command line that runs `line` with a variable, given as `NAME=value`.
+pub fn with_variable(assignment: &str, line: Vec<OsString>) -> Vec<OsString> {
+    // `env` would take such a path for one more assignment.
+    if line[0].as_encoded_bytes().contains(&b'=') {
+        return line;
+    }
+    [vec!["/usr/bin/env".into(), assignment.into()], line].concat()
 }
 
 fn words_in(variable: &str) -> Result<Vec<String>, Error> {

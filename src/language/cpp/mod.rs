@@ -1,0 +1,156 @@
+//! C++: the user's text and glue are compiled on a precompiled header, and linked to a prebuilt driver.
+
+mod glue;
+mod includes;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::cache::Recipe;
+use super::outline::Outline;
+use super::plan::Plan;
+use super::toolchain::{Tool, Wanted};
+use super::{Builder, Built, Job, Purpose, Unbuilt};
+use crate::model::Language;
+use crate::worker::{Program, Runtime, os};
+
+const DRIVER: [(&str, &str); 9] = [
+    ("prelude.hpp", include_str!("../drivers/cpp/prelude.hpp")),
+    ("driver.cpp", include_str!("../drivers/cpp/driver.cpp")),
+    ("driver.hpp", include_str!("../drivers/cpp/driver.hpp")),
+    ("heap.hpp", include_str!("../drivers/cpp/heap.hpp")),
+    ("supplied.hpp", include_str!("../drivers/cpp/supplied.hpp")),
+    ("values.hpp", include_str!("../drivers/cpp/values.hpp")),
+    ("wire.cpp", include_str!("../drivers/cpp/wire.cpp")),
+    ("wire.hpp", include_str!("../drivers/cpp/wire.hpp")),
+    ("fallback/bits/stdc++.h", include_str!("../drivers/cpp/fallback/bits/stdc++.h")),
+];
+const SUPPLIED: [&str; 3] = ["TreeNode", "ListNode", "NestedInteger"];
+const FLAGS: [&str; 7] =
+    ["-std=gnu++2b", "-O2", "-pthread", "-pipe", "-w", "-fdiagnostics-color=never", "-DONLINE_JUDGE"];
+const CXX: Wanted = Wanted {
+    variable: "VERDIKT_CXX",
+    candidates: &["g++", "clang++"],
+    version_query: &["--version"],
+    package: "g++ or clang++",
+};
+
+pub(super) fn compiler(builder: &Builder) -> Built<&Tool> {
+    CXX.find(&builder.cxx, builder.root())
+}
+
+pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
+    let kit = Kit::new(builder)?;
+    let outline = Outline::of(&job.source.text, Language::Cpp);
+    let headers = includes::local_headers(&outline, &builder.folder_of(job.source));
+    let text = glue::under_its_own_name(job);
+    let compile =
+        |text: &str, has_prelude, is_driven| kit.compile(job, text, &headers, has_prelude, is_driven);
+    let executable = match Plan::of(&outline, job) {
+        Ok(None) => compile(&text, includes::starts_with_everything(&outline), false)?,
+        plan => {
+            let written =
+                plan.and_then(|plan| plan.map_or(Ok(String::new()), |plan| glue::write(&plan, job)));
+            let glue = written.as_deref().unwrap_or("#undef main\nint main() {}\n");
+            let compile_with = |supplied: &[&str]| {
+                compile(&[&glue::preface(supplied), &text, glue].concat(), true, written.is_ok())
+            };
+            let mut supplied = SUPPLIED.to_vec();
+            supplied.retain(|name| outline.class(name).is_none() && !includes::define(&headers, name));
+            let executable = compile_with(&supplied).or_else(|unbuilt| match unbuilt {
+                // Its own node types may be under an `#ifdef` that does not hold here.
+                Unbuilt::Rejected(_) if supplied != SUPPLIED => compile_with(&SUPPLIED).or(Err(unbuilt)),
+                unbuilt => Err(unbuilt),
+            })?;
+            // Only now, because a syntax error may be what hides a function, and the compiler explains it.
+            written.map(|_| executable)?
+        }
+    };
+    // Static arrays and `malloc` are not counted, so the resident size is checked as well.
+    Ok(job.program(vec![executable.into()], Runtime::default()))
+}
+
+/// The compiler, and the driver's sources laid out for it.
+struct Kit<'a> {
+    builder: &'a Builder,
+    compiler: &'a Tool,
+    sources: PathBuf,
+}
+
+impl<'a> Kit<'a> {
+    /// The sources get a folder of their own, because a precompiled header remembers where they were.
+    fn new(builder: &'a Builder) -> Built<Self> {
+        let compiler = compiler(builder)?;
+        let recipe = Recipe { label: "cpp-sources", files: &DRIVER, settings: &[], product: DRIVER[0].0 };
+        Ok(Self { builder, compiler, sources: builder.cache.obtain(&recipe, |_| Ok(()))? })
+    }
+
+    fn identity(&self) -> String {
+        format!("{} {FLAGS:?} {}", self.compiler.identity(), self.sources.display())
+    }
+
+    /// The user's flags go last, where they win and where libraries belong.
+    fn command(&self, output: &Path, add: impl FnOnce(&mut Command) -> &mut Command) -> Command {
+        let mut command = self.compiler.command();
+        command.args(FLAGS).arg("-idirafter").arg(self.sources.join("fallback"));
+        if self.compiler.version.contains("clang") {
+            // A cache that is restored from an archive has new times.
+            command.args(["-Xclang", "-fno-pch-timestamp"]);
+        }
+        add(&mut command).arg("-o").arg(output).args(&self.compiler.flags);
+        command
+    }
+
+    /// A header to `-include`. Both compilers take the `.gch` beside it instead.
+    fn prelude(&self) -> Built<PathBuf> {
+        let (name, product) = (DRIVER[0].0, "prelude.hpp.gch");
+        let recipe = Recipe { label: "cpp-prelude", files: &DRIVER, settings: &[&self.identity()], product };
+        let folder = self.builder.cache.obtain(&recipe, |site| {
+            let header = self.sources.join(name);
+            site.compile_support(self.command(&site.path(product), |cxx| cxx.arg("-xc++-header").arg(header)))
+                .map(drop)
+        })?;
+        Ok(folder.join(name))
+    }
+
+    fn driver(&self, purpose: Purpose) -> Built<PathBuf> {
+        let mode = if purpose == Purpose::Timing { "-DVERDIKT_TIMING" } else { "-DVERDIKT_JUDGING" };
+        let product = "driver.o";
+        let recipe = Recipe { label: "cpp-driver", files: &[], settings: &[&self.identity(), mode], product };
+        let folder = self.builder.cache.obtain(&recipe, |site| {
+            let source = self.sources.join("driver.cpp");
+            site.compile_support(self.command(&site.path(product), |cxx| cxx.args([mode, "-c"]).arg(source)))
+                .map(drop)
+        })?;
+        Ok(folder.join(product))
+    }
+
+    fn compile(
+        &self,
+        job: &Job,
+        text: &str,
+        headers: &[String],
+        has_prelude: bool,
+        is_driven: bool,
+    ) -> Built<PathBuf> {
+        let manner = format!("{has_prelude} {is_driven} {}", is_driven && job.purpose == Purpose::Timing);
+        let recipe = Recipe {
+            label: "cpp",
+            files: &[("solution.cpp", text)],
+            settings: &[&self.identity(), &manner, &headers.join("\0")],
+            product: "solution",
+        };
+        let folder = self.builder.cache.obtain(&recipe, |site| {
+            let driver = is_driven.then(|| self.driver(job.purpose)).transpose()?;
+            let prelude = has_prelude.then(|| self.prelude()).transpose()?;
+            let command = self.command(&site.path("solution"), |cxx| {
+                cxx.args(prelude.iter().flat_map(|prelude| ["-include".as_ref(), prelude.as_os_str()]));
+                cxx.arg("-iquote").arg(self.builder.folder_of(job.source));
+                cxx.args(os::stack_link_flag()).args(driver).arg(site.path("solution.cpp"))
+            });
+            let reword = |output: String| output.replace(&*self.sources.to_string_lossy(), "<verdikt>");
+            site.compile(command).map(drop).map_err(|unbuilt| unbuilt.reworded(reword))
+        })?;
+        Ok(folder.join("solution"))
+    }
+}

@@ -1,0 +1,9 @@
+// What is precompiled. Outside `verdikt` it declares only the standard library, so it also stands
+// in for <bits/stdc++.h> in a whole program, under any standard.
+
+#include <bits/stdc++.h>
+
+#if __cplusplus >= 201703L
+#include "driver.hpp"
+#include "supplied.hpp"
+#endif

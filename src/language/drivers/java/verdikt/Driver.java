@@ -1,0 +1,186 @@
+package verdikt;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The worker's side of the protocol, for Java solutions. */
+public final class Driver {
+    private static final long SLOW_CALL_NS = 1_000_000;
+    private static final int MOST_DESCRIBED = 1000;
+    private static final Object[] NOTHING = {};
+    /** Released to report a full heap. */
+    private static byte[] reserve = new byte[1 << 20];
+
+    private final Wire wire;
+    private final Answer answer = new Answer();
+    /** Null for a static method. */
+    private final Callee constructor;
+    /** Null in a class problem. */
+    private final Callee function;
+    private final Map<String, Callee> methods = new HashMap<>();
+    private final int inPlace;
+    private int repeats;
+    private boolean announces;
+
+    /** One copy of a class problem's input. The first operation is the constructor. */
+    private record Script(Callee[] operations, Object[][] arguments, Object[] results) {}
+
+    private Driver(Wire wire, String[] words) throws ReflectiveOperationException {
+        this.wire = wire;
+        Class<?> owner = Class.forName(words[1]);
+        if (words[2].equals("class")) {
+            constructor = new Callee(owner, null, words[5], "v");
+            for (int start = 7; start < words.length; start += 4) {
+                methods.put(words[start], new Callee(owner, words[start + 1], words[start + 2], words[start + 3]));
+            }
+            function = null;
+            inPlace = -1;
+        } else {
+            function = new Callee(owner, words[4], words[5], words[6]);
+            constructor = function.isStatic ? null : new Callee(owner, null, "()", "v");
+            inPlace = Integer.parseInt(words[2]);
+        }
+    }
+
+    /** Takes the source's path, the class, and then the words of the plan. */
+    public static void main(String[] words) throws IOException {
+        Wire wire = new Wire();
+        Source source = new Source(words[0]);
+        try {
+            new Driver(wire, words).serve();
+        } catch (Throwable wrapped) {
+            reserve = null;
+            report(wire, source, Source.unwrap(wrapped));
+        } finally {
+            // The solution's own threads must not keep the worker alive.
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static void report(Wire wire, Source source, Throwable thrown) throws IOException {
+        System.out.flush();
+        if (thrown instanceof OutOfMemoryError) {
+            wire.send(Wire.OUT_OF_MEMORY, null);
+            return;
+        }
+        byte kind = Wire.RAISED;
+        String reason = thrown.getMessage();
+        if (thrown instanceof Wire.Refusal refusal) {
+            kind = refusal.kind;
+        } else if (thrown instanceof StackOverflowError) {
+            reason = "stack overflow: it recursed too deep" + source.place(thrown);
+        } else {
+            String detail = reason == null ? "" : ": " + reason.substring(0, Math.min(reason.length(), MOST_DESCRIBED));
+            reason = "it threw " + thrown.getClass().getName() + source.place(thrown) + detail;
+        }
+        wire.send(kind, ByteBuffer.wrap(reason.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private void serve() throws IOException, ReflectiveOperationException {
+        wire.send(Wire.READY, null);
+        for (ByteBuffer request; (request = wire.receive()) != null; ) {
+            int calls = request.getInt();
+            repeats = request.getInt();
+            announces = request.get() != 0;
+            for (long time = 0; calls > 0 && time < SLOW_CALL_NS; calls--) {
+                answer.begin();
+                time = function == null ? runScripts(request) : runFunction(request);
+                wire.endPrints();
+                wire.send(Wire.ANSWER, answer.finish(time));
+            }
+        }
+    }
+
+    private long startClock() throws IOException {
+        if (announces) {
+            wire.send(Wire.CALLING, null);
+        }
+        return System.nanoTime();
+    }
+
+    private long stopClock(long start) throws IOException {
+        long time = System.nanoTime() - start;
+        if (time >= SLOW_CALL_NS) {
+            wire.send(Wire.SLOW, null);
+        }
+        return time;
+    }
+
+    private long runFunction(ByteBuffer request) throws IOException, ReflectiveOperationException {
+        Object[][] copies = new Object[repeats][];
+        for (int copy = 0, position = request.position(); copy < repeats; copy++) {
+            copies[copy] = new Arguments(request.position(position)).all(function);
+        }
+        Object[] results = new Object[repeats];
+        long start = startClock();
+        for (int copy = 0; copy < results.length; copy++) {
+            results[copy] = function.call(constructor == null ? null : constructor.call(null, NOTHING), copies[copy]);
+        }
+        long time = stopClock(start);
+        for (int copy = 0; copy < repeats; copy++) {
+            if (inPlace >= 0) {
+                answer.list(2);
+            }
+            answer.add(results[copy], function.returns);
+            if (inPlace >= 0) {
+                answer.add(copies[copy][inPlace], function.params.get(inPlace));
+            }
+            answer.dropIfRepeated();
+        }
+        return time;
+    }
+
+    private Script readScript(Arguments reader) throws ReflectiveOperationException {
+        reader.list();
+        Callee[] operations = new Callee[reader.list()];
+        for (int index = 0; index < operations.length; index++) {
+            String name = reader.text();
+            operations[index] = index == 0 ? constructor : methods.get(name);
+        }
+        Object[][] arguments = new Object[reader.list()][];
+        for (int index = 0; index < arguments.length; index++) {
+            arguments[index] = reader.all(operations[index]);
+        }
+        return new Script(operations, arguments, new Object[operations.length]);
+    }
+
+    private long runScripts(ByteBuffer request) throws IOException, ReflectiveOperationException {
+        Script[] copies = new Script[repeats];
+        for (int copy = 0, position = request.position(); copy < repeats; copy++) {
+            copies[copy] = readScript(new Arguments(request.position(position)));
+        }
+        long start = startClock();
+        for (Script script : copies) {
+            start += run(script);
+        }
+        return stopClock(start);
+    }
+
+    /** Returns how long was spent on writing results, which is done before they can be changed. */
+    private long run(Script script) throws ReflectiveOperationException {
+        Callee[] operations = script.operations;
+        long excused = 0;
+        for (int index = 0, written = 0; index < operations.length; index++) {
+            script.results[index] = operations[index].call(script.results[0], script.arguments[index]);
+            boolean isLast = index + 1 == operations.length;
+            if (isLast || operations[index].returnsMutable) {
+                long paused = System.nanoTime();
+                if (written == 0) {
+                    answer.list(operations.length);
+                }
+                for (; written <= index; written++) {
+                    answer.add(script.results[written], operations[written].returns);
+                }
+                if (isLast) {
+                    answer.dropIfRepeated();
+                    script.results[0] = null;
+                }
+                excused += System.nanoTime() - paused;
+            }
+        }
+        return excused;
+    }
+}

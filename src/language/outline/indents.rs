@@ -1,0 +1,91 @@
+//! Finds the classes and functions of Python.
+
+use super::tokens::{Token, closing, find, split_at_commas};
+use super::{Callable, Class, Outline, types, words_in};
+use crate::model::{Declaration, DeclaredParam, Language, Type};
+
+const UNHINTED: &str = "a value with no type hint";
+
+pub fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
+    for statement in statements(tokens) {
+        let [keyword, name, ..] = statement else { continue };
+        if keyword.text != "class" {
+            outline.functions.extend(function(statement, None, false));
+            continue;
+        }
+        let colon = find(statement, ":").unwrap_or(statement.len() - 1);
+        let mut bases = statement.iter().take(colon).skip(2);
+        outline.classes.push(Class {
+            name: name.text,
+            inherits: bases.any(|token| token.is_word() && token.text != "object"),
+            is_interface: false,
+            public: None,
+            span: keyword.start..statement[statement.len() - 1].end(),
+        });
+        let mut is_static = false;
+        for member in statements(&statement[colon + 1..]) {
+            if member[0].text == "@" {
+                is_static |= member.iter().any(|token| token.text == "staticmethod");
+            } else {
+                outline.functions.extend(function(member, Some(name.text), !std::mem::take(&mut is_static)));
+            }
+        }
+    }
+}
+
+/// Each statement of a block, with the lines that are indented under it.
+fn statements<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+    let level = tokens.first().and_then(|token| token.indent).unwrap_or(0);
+    let (mut found, mut start, mut next) = (Vec::new(), 0, 0);
+    while let Some(token) = tokens.get(next) {
+        if next > start && token.indent.is_some_and(|indent| indent <= level) {
+            found.push(&tokens[std::mem::replace(&mut start, next)..next]);
+        }
+        next = 1 + if matches!(token.text, "(" | "[" | "{") { closing(tokens, next) } else { next };
+    }
+    found.extend(Some(&tokens[start..]).filter(|rest| !rest.is_empty()));
+    found
+}
+
+fn function(statement: &[Token], owner: Option<&str>, takes_self: bool) -> Option<Callable> {
+    let (name, mut parts, after, is_alias) = match statement {
+        [keyword, name, ..] if keyword.text == "def" => {
+            let open = find(statement, "(")?;
+            let close = closing(statement, open);
+            (name.text, split_at_commas(&statement[open + 1..close]), statement.get(close + 1..)?, false)
+        }
+        // As in `climbStairs = fibonacci`, which may take anything.
+        [name, equals, rest @ ..] if name.is_word() && equals.text == "=" => (name.text, vec![], rest, true),
+        _ => return None,
+    };
+    let star = parts.iter().position(|part| part[0].text == "*");
+    let is_variadic = is_alias || star.is_some_and(|star| parts[star].get(1).is_some_and(Token::is_word));
+    parts.truncate(star.unwrap_or(parts.len()));
+    let parts: Vec<_> = parts.into_iter().filter(|part| part[0].is_word()).skip(takes_self.into()).collect();
+    let colon = find(after, ":").unwrap_or(after.len());
+    let is_constructor = owner.is_some() && name == "__init__";
+    Some(Callable {
+        declaration: Declaration {
+            owner: owner.map(str::to_owned),
+            name: name.to_owned(),
+            is_constructor,
+            is_public: is_constructor || !name.starts_with('_'),
+            params: parts.iter().map(|part| parameter(part)).collect(),
+            returns: hint(after.get(2..colon)),
+            uses: words_in(&after[colon..]),
+        },
+        spellings: Vec::new(),
+        required: parts.iter().take_while(|part| find(part, "=").is_none()).count(),
+        is_variadic,
+        is_generic: false,
+    })
+}
+
+fn parameter(tokens: &[Token]) -> DeclaredParam {
+    let ty = hint(tokens.get(2..find(tokens, "=").unwrap_or(tokens.len())));
+    DeclaredParam { name: tokens[0].text.to_owned(), ty, is_changed: false }
+}
+
+fn hint(tokens: Option<&[Token]>) -> Result<Type, String> {
+    types::read(tokens.filter(|tokens| !tokens.is_empty()).ok_or(UNHINTED)?, Language::Python)
+}
