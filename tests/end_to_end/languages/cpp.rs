@@ -1,0 +1,53 @@
+use serde_json::json;
+
+use super::conformance::wayward;
+use super::{CPP, judge};
+use crate::support::{Sandbox, assert_has};
+
+#[test]
+fn a_bad_access_is_no_stack_overflow_and_a_static_array_is_memory() {
+    if CPP.is_missing() {
+        return;
+    }
+    let (sandbox, id) = wayward(&CPP, 20_000, &["null", "static"]);
+    assert_has(judge(&sandbox).expect(&id, "RE MLE").message(&id, 0), &["segmentation fault", "«null»"]);
+}
+
+#[test]
+fn an_edit_to_a_header_of_a_header_is_judged() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("s.cpp", "#include \"../../shared/outer.h\"\nint f(int n) { return factor * n; }");
+    sandbox.write("shared/outer.h", "#pragma once\n#include \"inner.h\"\nstruct TreeNode {};");
+    for (factor, verdicts) in [(2, "AC AC AC"), (3, "WA WA WA")] {
+        sandbox.write("shared/inner.h", format!("#include \"outer.h\"\nconst int factor = {factor};"));
+        judge(&sandbox).expect("s.cpp", verdicts);
+    }
+}
+
+#[test]
+fn a_cycle_is_a_wrong_answer_and_nodes_for_local_use_are_passed_over() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["head: ListNode"], "ListNode", json!({}));
+    sandbox.cases(&[(json!([[1]]), json!([1])), (json!([[1, 2, 3]]), json!([1]))]);
+    let solution = "#ifdef LOCAL\nstruct ListNode {};\n#endif\n\
+                    ListNode* f(ListNode* head) { if (head->next) head->next->next = head->next; return head; }";
+    let report = judge(sandbox.solution("s.cpp", solution));
+    assert_has(report.expect("s.cpp", "AC WA").message("s.cpp", 1), &["a linked list with a cycle"]);
+}
+
+#[test]
+fn an_answer_in_place_must_not_be_a_copy() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["values: integer[]"], "void", json!({"output": {"paramindex": 0}}));
+    sandbox.cases(&[(json!([[1]]), json!([1]))]).solution("s.cpp", "void f(vector<int> values) {}");
+    assert_has(judge(&sandbox).expect("s.cpp", "CE").message("s.cpp", 0), &["take it by reference"]);
+}

@@ -1,0 +1,45 @@
+use serde_json::json;
+
+use super::{JAVA, judge};
+use crate::support::{Sandbox, assert_has};
+
+#[test]
+fn an_answer_of_the_wrong_type_or_with_a_cycle_is_shown() {
+    if JAVA.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["n: long"], "ListNode", json!({"timeLimitMs": 20_000}));
+    sandbox.cases(&[0, 1, 2, 3, 4, 1_i64 << 40].map(|n| (json!([n]), json!([]))));
+    let solution = "class Solution { Object f(int n) {
+        ListNode ring = new ListNode(1, new ListNode(2)); ring.next.next = ring.next;
+        TreeNode knot = new TreeNode(); knot.left = knot;
+        List<Object> bag = new ArrayList<>(); bag.add(bag);
+        return new Object[] {null, ring, knot, bag, new TreeSet<>(List.of(5))}[n];
+    } }";
+    let report = judge(sandbox.solution("s.java", solution));
+    report.expect("s.java", "AC WA WA WA WA RE");
+    let pieces = ["list with a cycle", "tree with a cycle", "holds itself", "TreeSet [5]", "does not fit"];
+    for (position, piece) in (1..).zip(pieces) {
+        assert_has(report.message("s.java", position), &[piece]);
+    }
+}
+
+#[test]
+fn errors_are_in_the_users_terms() {
+    if JAVA.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("first.java", "class Solution { int f(int n) { return m; } }");
+    sandbox.solution("types.java", "class Solution { int f(String n) { return 0; } }");
+    sandbox.solution("early.java", "class Solution {\nstatic int a = 1 / 0; int f(int n) { return a; } }");
+    let report = judge(&sandbox);
+    let message = report.expect("first.java", "CE").message("first.java", 0);
+    let column = |mark| message.lines().find_map(|line| line.find(mark));
+    assert!(!message.contains("import") && column("^") == column("m; }"), "{message}");
+    let message = report.expect("types.java", "CE").message("types.java", 0);
+    assert_has(message, &["takes `n` as `string`, where problem.json makes it `integer`"]);
+    let message = report.expect("early.java", "RE RE RE").message("early.java", 0);
+    assert_has(message, &["ArithmeticException at solutions/p/early.java:2"]);
+}

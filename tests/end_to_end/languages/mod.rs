@@ -1,0 +1,81 @@
+//! One suite that every language passes, and what is particular to each.
+
+mod conformance;
+mod cpp;
+mod java;
+mod python;
+mod toolchains;
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::support::{Report, Run, Sandbox};
+
+pub struct Language {
+    name: &'static str,
+    extension: &'static str,
+    is_present: OnceLock<bool>,
+}
+
+static RUST: Language = Language::new("rust", "rs");
+static JAVA: Language = Language::new("java", "java");
+static CPP: Language = Language::new("cpp", "cpp");
+static PYTHON: Language = Language::new("python", "py");
+
+impl Language {
+    const fn new(name: &'static str, extension: &'static str) -> Self {
+        Self { name, extension, is_present: OnceLock::new() }
+    }
+
+    /// Whether the test must be skipped, which is said past the capture of its output.
+    fn is_missing(&self) -> bool {
+        let is_present = *self.is_present.get_or_init(|| {
+            let sandbox = Sandbox::doubling();
+            let listing =
+                sandbox.solution(&self.file("s"), "").run(&["libtest", "--", "--list", "--ignored"]);
+            !listing.expect(0, &[]).stdout.contains("p::s.")
+        });
+        if !is_present {
+            let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
+            assert!(!is_strict, "there is no {} toolchain, and VERDIKT_STRICT is set", self.name);
+            let test = std::thread::current().name().unwrap_or_default().to_owned();
+            writeln!(std::io::stderr(), "skipped {test}: there is no {} toolchain", self.name).unwrap();
+        }
+        !is_present
+    }
+
+    fn file(&self, stem: &str) -> String {
+        format!("{stem}.{}", self.extension)
+    }
+
+    fn fixture(&self, stem: &str) -> String {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/languages").join(self.name);
+        std::fs::read_to_string(folder.join(self.file(stem))).unwrap()
+    }
+
+    /// Puts a fixture among `p`'s solutions, and returns its id.
+    fn submit(&self, sandbox: &Sandbox, stem: &str) -> String {
+        sandbox.solution(&self.file(stem), &self.fixture(stem));
+        self.file(stem)
+    }
+
+    /// Its own of four things, given for Rust, Java, C++ and Python.
+    fn choose<T>(&self, [rust, java, cpp, python]: [T; 4]) -> T {
+        match self.name {
+            "rust" => rust,
+            "java" => java,
+            "cpp" => cpp,
+            _ => python,
+        }
+    }
+}
+
+/// Judges in a locale that knows only ASCII.
+fn judge(sandbox: &Sandbox) -> Report {
+    judge_with(sandbox, &[("LC_ALL", "C"), ("PYTHONIOENCODING", "ascii")])
+}
+
+fn judge_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Report {
+    Run::of(sandbox.command(&["test", "--format", "json"]).envs(variables.iter().copied())).report()
+}

@@ -1,0 +1,86 @@
+use serde_json::{Value, json};
+
+use super::{PYTHON, judge};
+use crate::support::{Sandbox, assert_has};
+
+/// Judges a solution that returns each expression in turn, where the answer is `expected`.
+#[track_caller]
+fn check(returns: &str, expected: Value, expressions: &[(&str, &str, &str)]) {
+    if PYTHON.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["code: string"], returns, json!({"timeLimitMs": 20_000}));
+    sandbox.cases(&expressions.iter().map(|row| (json!([row.0]), expected.clone())).collect::<Vec<_>>());
+    let solution = "def tied(node, link):\n    setattr(node, link, node)\n    return node\n\
+                    @cache\ndef down(n):\n    return n and down(n - 1) + 1\n\
+                    def f(code):\n    return eval(code)\n";
+    let report = judge(sandbox.solution("s.py", solution));
+    report.expect("s.py", &expressions.iter().map(|row| row.1).collect::<Vec<_>>().join(" "));
+    for (position, (.., piece)) in expressions.iter().enumerate().filter(|(_, row)| row.1 != "AC") {
+        assert_has(report.message("s.py", position), &[piece]);
+    }
+}
+
+#[test]
+fn an_answer_of_the_wrong_type_is_shown() {
+    let rows = [
+        ("True", "WA", "true"),
+        ("1.0", "WA", "1.0"),
+        ("'1'", "WA", "\"1\""),
+        ("None", "WA", "null"),
+        ("{1}", "WA", "set {1}"),
+        ("2 ** 64", "WA", "18446744073709551616"),
+        ("inf", "WA", "inf"),
+    ];
+    check("integer", json!(1), &rows);
+    let rows = [
+        ("(1,) * 20", "AC", ""),
+        ("deque([1] * 20)", "AC", ""),
+        ("[1] * 19 + [True]", "WA", "true"),
+        ("[1] * 19 + [2 ** 64]", "WA", "18446744073709551616"),
+        ("(a := [], a.append(a))[0]", "WA", "holds itself"),
+    ];
+    check("integer[]", json!(vec![1; 20]), &rows);
+}
+
+#[test]
+fn a_cycle_is_a_wrong_answer() {
+    check(
+        "ListNode",
+        json!([]),
+        &[("None", "AC", ""), ("ListNode(1, tied(ListNode(), 'next'))", "WA", "cycle")],
+    );
+    check(
+        "TreeNode",
+        json!([]),
+        &[("tied(TreeNode(), 'left')", "WA", "cycle"), ("TreeNode(1, 2)", "WA", "links")],
+    );
+}
+
+#[test]
+fn leetcodes_names_are_there_and_hide_no_built_in() {
+    let expressions = [
+        "pow(2, 3, 7)",
+        "Counter('ab')['a'] * gcd(2, 3) * reduce(xor, [1]) * nsmallest(1, [1])[0]",
+        "bisect_left([0, 2], 1) * bisect.bisect([0, 2], 1) * random.randint(1, 1)",
+        "len(ascii_lowercase) // 26 * len(List[int].__args__)",
+        "down(200_000) // 200_000",
+    ];
+    check("integer", json!(1), &expressions.map(|code| (code, "AC", "")));
+}
+
+#[test]
+fn a_module_beside_the_source_is_found_and_hides_no_standard_one() {
+    if PYTHON.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.write("cases/p/rules.py", "LEAST = 2").write("cases/p/fractions.py", "raise SystemExit");
+    sandbox
+        .write("cases/p/validator.py", "import fractions, rules\ndef validate(n): return n >= rules.LEAST");
+    judge(sandbox.solution("s.py", "def f(n): return 2 * n"))
+        .expect("s.py", "AC AC")
+        .expect_error(&["refuses"]);
+    assert!(!sandbox.path("cases/p/__pycache__").exists());
+}
