@@ -9,7 +9,7 @@ use std::time::Duration;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Built, Unbuilt};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::worker::run_tool;
 
 const COMPILE_PATIENCE: Duration = Duration::from_secs(300);
@@ -103,10 +103,6 @@ impl Site<'_> {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name)
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        write(&self.path(name), text).map_err(Error::io(self.folder, "write to the build cache"))
     }
 
     /// Runs a compiler on a user's source, and returns what it printed.

@@ -10,8 +10,8 @@ pub fn preface(supplied: &[&str]) -> String {
 }
 
 /// The user's text, marked so that errors and `assert` name its path and lines.
-pub fn under_its_own_name(job: &Job) -> String {
-    let (path, text) = (literal(&job.shown_path()), &job.source.text);
+pub fn under_the_name(path: &str, text: &str) -> String {
+    let path = literal(path);
     format!("#line 1 {path}\n{text}\n\n#line 1 \"<verdikt>/glue.cpp\"\n")
 }
 

@@ -2,6 +2,7 @@
 
 mod glue;
 mod includes;
+mod lambdas;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,11 +15,12 @@ use super::{Builder, Built, Job, Purpose, Unbuilt};
 use crate::model::Language;
 use crate::worker::{Program, Runtime, os};
 
-const DRIVER: [(&str, &str); 9] = [
+const DRIVER: [(&str, &str); 10] = [
     ("prelude.hpp", include_str!("../drivers/cpp/prelude.hpp")),
     ("driver.cpp", include_str!("../drivers/cpp/driver.cpp")),
     ("driver.hpp", include_str!("../drivers/cpp/driver.hpp")),
     ("heap.hpp", include_str!("../drivers/cpp/heap.hpp")),
+    ("recursive.hpp", include_str!("../drivers/cpp/recursive.hpp")),
     ("supplied.hpp", include_str!("../drivers/cpp/supplied.hpp")),
     ("values.hpp", include_str!("../drivers/cpp/values.hpp")),
     ("wire.cpp", include_str!("../drivers/cpp/wire.cpp")),
@@ -43,7 +45,9 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
     let kit = Kit::new(builder)?;
     let outline = Outline::of(&job.source.text, Language::Cpp);
     let headers = includes::local_headers(&outline, &builder.folder_of(job.source));
-    let text = glue::under_its_own_name(job);
+    let text = &job.source.text;
+    let text = if job.is_whole_program() { text } else { &lambdas::marked(text, &outline) };
+    let text = glue::under_the_name(&job.shown_path(), text);
     let compile =
         |text: &str, has_prelude, is_driven| kit.compile(job, text, &headers, has_prelude, is_driven);
     let executable = match Plan::of(&outline, job) {

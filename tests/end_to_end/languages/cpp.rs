@@ -51,3 +51,22 @@ fn an_answer_in_place_must_not_be_a_copy() {
     sandbox.cases(&[(json!([[1]]), json!([1]))]).solution("s.cpp", "void f(vector<int> values) {}");
     assert_has(judge(&sandbox).expect("s.cpp", "CE").message("s.cpp", 0), &["take it by reference"]);
 }
+
+#[test]
+fn a_lambda_may_call_itself_through_this() {
+    if CPP.is_missing() {
+        return;
+    }
+    let solution = "int f(int n) {
+        int total = 0;
+        auto count = [&](this auto&& count, int left) {
+            if (left == 0) return;
+            total += [](this const auto& one, int k) -> int { return k ? one(k - 1) : 1; }(3);
+            count(left - 1);
+        };
+        function<void(int)> erased = count;
+        count(n), erased(n);
+        return total;
+    }";
+    judge(Sandbox::doubling().solution("s.cpp", solution)).expect("s.cpp", "AC AC AC");
+}

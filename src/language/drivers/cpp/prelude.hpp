@@ -5,5 +5,6 @@
 
 #if __cplusplus >= 201703L
 #include "driver.hpp"
+#include "recursive.hpp"
 #include "supplied.hpp"
 #endif

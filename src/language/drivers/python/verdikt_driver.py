@@ -105,7 +105,7 @@ class ClassCaller(Caller):
 
     def answer(self, arguments: Any, result: Any) -> bytes:
         steps, results = arguments[1], result[1]
-        parts = [HEAD.pack(LIST, len(steps) + 1), encode(None, "v")]
+        parts: list[bytes | bytearray] = [HEAD.pack(LIST, len(steps) + 1), encode(None, "v")]
         for (_, _, returns), value in zip(steps, results):
             parts.append(encode(value, returns) if returns in IMMUTABLE else value)
         return b"".join(parts)

@@ -71,7 +71,9 @@ class Maker:
             return value
         if shape[0] == "[":
             return [self.make(shape[1:], item) for item in value]
-        return {"T": self.tree, "L": self.linked_list, "N": self.nested}[shape](value)
+        if shape == "T":
+            return self.tree(value)
+        return self.linked_list(value) if shape == "L" else self.nested(value)
 
     def tree(self, values: int | list[int | None]) -> Any:
         if isinstance(values, int):
