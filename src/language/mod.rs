@@ -7,6 +7,8 @@ mod outline;
 mod plan;
 mod python;
 pub mod rust;
+#[cfg(test)]
+mod tests;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -105,12 +107,14 @@ impl Builder {
     pub fn new(workspace: &Workspace, is_strict: bool) -> Self {
         let folder = std::env::var_os("VERDIKT_CACHE_DIR").filter(|folder| !folder.is_empty());
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
+        let folder = folder.unwrap_or_else(|| workspace.output_folder().join("cache"));
+        Self::with_cache(workspace.root(), Cache::new(folder, workspace.root()), is_strict)
+    }
+
+    fn with_cache(root: &Path, cache: Cache, is_strict: bool) -> Self {
         Self {
-            root: workspace.root().to_owned(),
-            cache: Cache::new(
-                folder.unwrap_or_else(|| workspace.output_folder().join("cache")),
-                workspace.root(),
-            ),
+            root: root.to_owned(),
+            cache,
             is_strict,
             rustc: OnceLock::new(),
             javac: OnceLock::new(),

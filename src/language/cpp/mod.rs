@@ -30,6 +30,8 @@ const DRIVER: [(&str, &str); 10] = [
 const SUPPLIED: [&str; 3] = ["TreeNode", "ListNode", "NestedInteger"];
 const FLAGS: [&str; 7] =
     ["-std=gnu++2b", "-O2", "-pthread", "-pipe", "-w", "-fdiagnostics-color=never", "-DONLINE_JUDGE"];
+/// What g++ says of a lambda that captures a variable-length array, among other things.
+const GCC_GAPS: [&str; 2] = ["sorry, unimplemented", "::~<lambda>()"];
 const CXX: Wanted = Wanted {
     variable: "VERDIKT_CXX",
     candidates: &["g++", "clang++"],
@@ -152,9 +154,14 @@ impl<'a> Kit<'a> {
                 cxx.arg("-iquote").arg(self.builder.folder_of(job.source));
                 cxx.args(os::stack_link_flag()).args(driver).arg(site.path("solution.cpp"))
             });
-            let reword = |output: String| output.replace(&*self.sources.to_string_lossy(), "<verdikt>");
-            site.compile(command).map(drop).map_err(|unbuilt| unbuilt.reworded(reword))
+            site.compile(command).map(drop).map_err(|unbuilt| unbuilt.reworded(|output| self.reword(&output)))
         })?;
         Ok(folder.join("solution"))
+    }
+
+    fn reword(&self, output: &str) -> String {
+        let hint = "hint: g++ cannot compile this, but clang++ may; try VERDIKT_CXX=clang++\n";
+        let hint = if GCC_GAPS.iter().any(|gap| output.contains(gap)) { hint } else { "" };
+        hint.to_owned() + &output.replace(&*self.sources.to_string_lossy(), "<verdikt>")
     }
 }

@@ -70,3 +70,22 @@ fn a_lambda_may_call_itself_through_this() {
     }";
     judge(Sandbox::doubling().solution("s.cpp", solution)).expect("s.cpp", "AC AC AC");
 }
+
+#[test]
+fn what_only_clang_compiles_passes_or_says_so() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("grid.cpp", "int f(int n) { int a[n][n]; return [&] { return a[0][0] = 2 * n; }(); }");
+    sandbox
+        .solution("auto.cpp", "int f(int n) { int a[n]; return [&](auto k) { return a[0] = k * n; }(2); }");
+    let report = judge(&sandbox);
+    for id in ["grid.cpp", "auto.cpp"] {
+        if report.results(id)[0]["verdict"] == "CE" {
+            assert_has(report.message(id, 0), &["VERDIKT_CXX=clang++"]);
+        } else {
+            report.expect(id, "AC AC AC");
+        }
+    }
+}

@@ -131,8 +131,8 @@ struct Script {
             std::string_view name = plan.is_class ? reader.text() : "";
             auto is_named = [&](const Function& function) { return name == function.name; };
             bool is_first = &operation == &operations.front();
-            operation.function =
-                is_first ? plan.functions : std::find_if(plan.functions + 1, plan.functions + plan.count, is_named);
+            const Function *first = plan.functions, *end = first + plan.count;
+            operation.function = is_first ? first : std::find_if(first + 1, end, is_named);
         }
         if (plan.is_class) reader.list();
         for (Operation& operation : operations) operation.step.reset(operation.function->read_step(reader));
@@ -145,7 +145,9 @@ struct Script {
 
     void finish(Writer& writer) {
         if (plan.is_class || plan.in_place) writer.list(plan.is_class ? operations.size() : 2);
-        for (Operation& operation : operations) operation.step->write_result(writer, operation.function->returns);
+        for (Operation& operation : operations) {
+            operation.step->write_result(writer, operation.function->returns);
+        }
         if (plan.in_place) operations[0].step->write_argument(writer, plan.in_place);
         writer.drop_if_repeated();
         if (plan.destroy) plan.destroy(object);
@@ -185,8 +187,8 @@ void* serve(void*) {
         std::uint32_t calls, repeats;
         char announces;
         request.resize(length - sizeof calls - sizeof repeats - 1);
-        if (!read_all(&calls, sizeof calls) || !read_all(&repeats, sizeof repeats) || !read_all(&announces, 1) ||
-            !read_all(request.data(), request.size())) {
+        if (!read_all(&calls, sizeof calls) || !read_all(&repeats, sizeof repeats) ||
+            !read_all(&announces, 1) || !read_all(request.data(), request.size())) {
             break;
         }
         Reader reader(request.data());

@@ -68,7 +68,8 @@ class StepOf<Callee, in_place, Takes<Params...>, std::index_sequence<indices...>
     using Held = std::decay_t<Param<index>>;
     template <std::size_t index>
     using Passed = std::conditional_t<static_cast<int>(index) == in_place, Held<index>&, Param<index>&&>;
-    using Result = std::decay_t<decltype(Callee::verdikt_call(std::declval<void*&>(), std::declval<Passed<indices>>()...))>;
+    using Result = std::decay_t<
+        decltype(Callee::verdikt_call(std::declval<void*&>(), std::declval<Passed<indices>>()...))>;
 
     std::tuple<Held<indices>...> arguments;
     std::optional<std::conditional_t<std::is_void_v<Result>, bool, Result>> result;
@@ -81,7 +82,8 @@ public:
         if constexpr (std::is_void_v<Result>) {
             Callee::verdikt_call(object, static_cast<Passed<indices>>(std::get<indices>(arguments))...);
         } else {
-            result.emplace(Callee::verdikt_call(object, static_cast<Passed<indices>>(std::get<indices>(arguments))...));
+            result.emplace(
+                Callee::verdikt_call(object, static_cast<Passed<indices>>(std::get<indices>(arguments))...));
         }
     }
 

@@ -51,7 +51,8 @@ bool level_order(Node* root, std::vector<const void*>& links) {
     constexpr std::size_t most_nodes = 2'000'000;
     links.push_back(root);
     for (std::size_t index = 0; index < links.size(); index++) {
-        if (auto node = static_cast<const Node*>(links[index])) links.insert(links.end(), {node->left, node->right});
+        auto node = static_cast<const Node*>(links[index]);
+        if (node) links.insert(links.end(), {node->left, node->right});
         if (links.size() > 2 * most_nodes) return false;
     }
     while (!links.empty() && !links.back()) links.pop_back();
@@ -171,12 +172,14 @@ void write(Writer& writer, const T& value, Shape shape) {
         verdikt::write_linked_list(writer, value);
     } else if constexpr (has<T, IsInteger>) {
         T& nested = const_cast<T&>(value);
-        nested.isInteger() ? writer.integer(nested.getInteger(), "i") : verdikt::write(writer, nested.getList(), "i");
+        if (nested.isInteger()) return writer.integer(nested.getInteger(), "i");
+        verdikt::write(writer, nested.getList(), "i");
     } else if constexpr (has<T, Keys>) {
         writer.text("a set or a map", Tag::Foreign);
     } else if constexpr (has<T, Items>) {
         writer.list(std::size(value));
-        for (const auto& item : value) verdikt::write<typename T::value_type>(writer, item, element_of(shape));
+        Shape element = element_of(shape);
+        for (const auto& item : value) verdikt::write<typename T::value_type>(writer, item, element);
     } else if constexpr (has<T, Parts>) {
         writer.list(std::tuple_size_v<T>);
         Shape part = element_of(shape);

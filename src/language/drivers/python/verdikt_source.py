@@ -80,7 +80,8 @@ class Source:
     def run_as_program(self, arguments: list[str]) -> None:
         sys.argv = [self.shown_path, *arguments]
         sys.excepthook = lambda _kind, error, _trace: self.die_of(error)
-        if "threading" in self.text:
+        needs_thread = "VERDIKT_SMALL_MAIN_STACK" in os.environ
+        if needs_thread or "threading" in self.text:
             import threading
 
             # Programs move to a thread for its stack, and a crash there would exit with 0.
@@ -91,7 +92,10 @@ class Source:
         allow_deep_recursion()
         os.write(STARTED_FD, b"!")
         os.close(STARTED_FD)
-        exec(code, names)
+        if needs_thread:
+            on_deep_stack(lambda: exec(code, names))
+        else:
+            exec(code, names)
 
     def die_of(self, error: BaseException | None) -> None:
         flush_prints()

@@ -2,7 +2,10 @@
 
 import sys
 
-from verdikt_source import Source
+# PYTHONSAFEPATH, or the flag -I, leaves the script's own folder out.
+sys.path.insert(0, __file__.rpartition("/")[0])
+
+from verdikt_source import Source  # noqa: E402
 
 action, *rest = sys.argv[1:]
 source = Source(*rest[:3])

@@ -116,7 +116,8 @@ final class Answer {
     private boolean putObject(Object value, int depth) throws ReflectiveOperationException {
         NodeClass type = NodeClass.of(value.getClass());
         switch (type.shape) {
-            case 'T' -> putNodes(type, type.levelOrder(value), "a tree with a cycle, or over 2 million nodes");
+            case 'T' -> putNodes(type, type.levelOrder(value),
+                    "a tree with a cycle, or over 2 million nodes");
             case 'L' -> putNodes(type, type.chain(value), "a linked list with a cycle");
             case 'N' -> {
                 boolean isInteger = (Boolean) type.call(value, "isInteger");
@@ -130,7 +131,8 @@ final class Answer {
         return true;
     }
 
-    private void putNodes(NodeClass type, List<Object> nodes, String otherwise) throws ReflectiveOperationException {
+    private void putNodes(NodeClass type, List<Object> nodes, String otherwise)
+            throws ReflectiveOperationException {
         if (nodes == null) {
             text(Wire.FOREIGN, otherwise);
             return;

@@ -45,7 +45,8 @@ final class Arguments {
     static int fit(Type type, String shape) {
         Class<?> plain = raw(type);
         if (shape.charAt(0) == '[') {
-            boolean isList = plain.isAssignableFrom(ArrayList.class) || plain.isAssignableFrom(LinkedList.class);
+            boolean isList =
+                    plain.isAssignableFrom(ArrayList.class) || plain.isAssignableFrom(LinkedList.class);
             return plain.isArray() || isList ? fit(elementOf(type), shape.substring(1)) : 0;
         }
         // The exact shape comes first.
@@ -148,7 +149,8 @@ final class Arguments {
             }
             return array;
         }
-        List<Object> items = type.isAssignableFrom(ArrayList.class) ? new ArrayList<>(length) : new LinkedList<>();
+        List<Object> items =
+                type.isAssignableFrom(ArrayList.class) ? new ArrayList<>(length) : new LinkedList<>();
         for (int index = 0; index < length; index++) {
             items.add(read(element, shape));
         }

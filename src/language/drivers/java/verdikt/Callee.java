@@ -19,17 +19,20 @@ final class Callee {
     private final Executable target;
 
     /** A null name asks for a constructor. Of overloads, the one that suits the shapes best is taken. */
-    Callee(Class<?> owner, String name, String paramShapes, String returns) throws ReflectiveOperationException {
+    Callee(Class<?> owner, String name, String paramShapes, String returns)
+            throws ReflectiveOperationException {
         this.params = Wire.partsOf(paramShapes);
         this.returns = returns;
         Executable best = null;
-        for (Executable candidate : name == null ? List.of(owner.getDeclaredConstructors()) : methods(owner, name)) {
+        List<? extends Executable> candidates =
+                name == null ? List.of(owner.getDeclaredConstructors()) : methods(owner, name);
+        for (Executable candidate : candidates) {
             best = score(candidate) > (best == null ? 0 : score(best)) ? candidate : best;
         }
         if (best == null) {
             String wanted = name == null ? "constructor" : "method `" + name + "`";
-            String reason = "`" + owner.getSimpleName() + "` has no " + wanted + " for the parameters in problem.json";
-            throw new Wire.Refusal(Wire.RAISED, reason + "; correct one of them");
+            String reason = "`" + owner.getSimpleName() + "` has no " + wanted + " for the parameters";
+            throw new Wire.Refusal(Wire.RAISED, reason + " in problem.json; correct one of them");
         }
         target = best;
         types = target.getGenericParameterTypes();

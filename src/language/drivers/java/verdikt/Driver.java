@@ -1,10 +1,15 @@
 package verdikt;
 
 import java.io.IOException;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.StringConcatFactory;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The worker's side of the protocol, for Java solutions. */
 public final class Driver {
@@ -34,7 +39,8 @@ public final class Driver {
         if (words[2].equals("class")) {
             constructor = new Callee(owner, null, words[5], "v");
             for (int start = 7; start < words.length; start += 4) {
-                methods.put(words[start], new Callee(owner, words[start + 1], words[start + 2], words[start + 3]));
+                Callee method = new Callee(owner, words[start + 1], words[start + 2], words[start + 3]);
+                methods.put(words[start], method);
             }
             function = null;
             inPlace = -1;
@@ -50,6 +56,7 @@ public final class Driver {
         Wire wire = new Wire();
         Source source = new Source(words[0]);
         try {
+            warmUp();
             new Driver(wire, words).serve();
         } catch (Throwable wrapped) {
             reserve = null;
@@ -58,6 +65,14 @@ public final class Driver {
             // The solution's own threads must not keep the worker alive.
             Runtime.getRuntime().halt(1);
         }
+    }
+
+    /** The JVM's first lambda and first `+` of strings load much of it, which is start-up. */
+    private static void warmUp() throws Throwable {
+        MethodType type = MethodType.methodType(String.class, String.class, int.class);
+        Supplier<String> text = () -> "";
+        CallSite join = StringConcatFactory.makeConcat(MethodHandles.lookup(), "join", type);
+        join.getTarget().invoke(text.get(), 0);
     }
 
     private static void report(Wire wire, Source source, Throwable thrown) throws IOException {
@@ -73,7 +88,8 @@ public final class Driver {
         } else if (thrown instanceof StackOverflowError) {
             reason = "stack overflow: it recursed too deep" + source.place(thrown);
         } else {
-            String detail = reason == null ? "" : ": " + reason.substring(0, Math.min(reason.length(), MOST_DESCRIBED));
+            String detail =
+                    reason == null ? "" : ": " + reason.substring(0, Math.min(reason.length(), MOST_DESCRIBED));
             reason = "it threw " + thrown.getClass().getName() + source.place(thrown) + detail;
         }
         wire.send(kind, ByteBuffer.wrap(reason.getBytes(StandardCharsets.UTF_8)));
@@ -117,7 +133,8 @@ public final class Driver {
         Object[] results = new Object[repeats];
         long start = startClock();
         for (int copy = 0; copy < results.length; copy++) {
-            results[copy] = function.call(constructor == null ? null : constructor.call(null, NOTHING), copies[copy]);
+            Object receiver = constructor == null ? null : constructor.call(null, NOTHING);
+            results[copy] = function.call(receiver, copies[copy]);
         }
         long time = stopClock(start);
         for (int copy = 0; copy < repeats; copy++) {

@@ -14,8 +14,10 @@ import java.util.List;
 /** The pipes to the harness, and the vocabulary that is spoken on them. */
 final class Wire {
     static final byte NULL = 0, FALSE = 1, TRUE = 2, INT = 3, FLOAT = 4, TEXT = 5, LIST = 6, FOREIGN = 7;
-    static final byte READY = 0, CALLING = 1, SLOW = 2, ANSWER = 3, RAISED = 4, OUT_OF_MEMORY = 5, TOO_LARGE = 6;
-    private static final byte[] MARKER = "\u00ff\u00c0verdikt\0\u00c1\u00fe".getBytes(StandardCharsets.ISO_8859_1);
+    static final byte READY = 0, CALLING = 1, SLOW = 2, ANSWER = 3;
+    static final byte RAISED = 4, OUT_OF_MEMORY = 5, TOO_LARGE = 6;
+    private static final byte[] MARKER =
+            "\u00ff\u00c0verdikt\0\u00c1\u00fe".getBytes(StandardCharsets.ISO_8859_1);
     private static final int CHUNK_BYTES = 1 << 16;
 
     // Streams, because a channel would close if the solution interrupted its own thread.
