@@ -38,7 +38,8 @@ fn check_repeats(interface: &Interface, input: &[Value], expected: &str) {
     for (name, text) in SOURCES {
         let language = Language::of(name.as_ref()).unwrap();
         if let Some(reason) = builder.reason_to_skip(language) {
-            writeln!(std::io::stderr(), "skipped {name}: {reason}").unwrap();
+            // Past the capture of a test's output, so that it is seen.
+            std::io::stderr().write_all(format!("skipped {name}: {reason}\n").as_bytes()).unwrap();
             continue;
         }
         let source = Source { path: name.into(), language, text: text.to_owned() };

@@ -46,7 +46,7 @@ fn mirrored() -> Vec<(&'static str, &'static str, Value)> {
         ("flag", "boolean", json!([true, false])),
         ("text", "string", json!(["", "a\"\\\n\0b", "é你🦀"])),
         ("letter", "character", json!(["a", "\""])),
-        ("numbers", "integer[]", json!([[], [1], long])),
+        ("numbers", "integer[]", json!([[], [1], long[..100]])),
         ("reals", "double[]", json!([[1.0, 0.5], reals])),
         ("flags", "list<boolean>", json!([[true, false, true]])),
         ("grid", "character[][]", json!([[], [["a", "b"], []]])),

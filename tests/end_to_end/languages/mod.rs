@@ -40,7 +40,8 @@ impl Language {
             let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
             assert!(!is_strict, "there is no {} toolchain, and VERDIKT_STRICT is set", self.name);
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(std::io::stderr(), "skipped {test}: there is no {} toolchain", self.name).unwrap();
+            let notice = format!("skipped {test}: there is no {} toolchain\n", self.name);
+            std::io::stderr().write_all(notice.as_bytes()).unwrap();
         }
         !is_present
     }
