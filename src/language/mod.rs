@@ -1,13 +1,21 @@
 //! Turns a source file into a program that a worker can run.
 
 mod cache;
+mod cpp;
+mod java;
+mod outline;
+mod plan;
+mod python;
 pub mod rust;
+#[cfg(test)]
+mod tests;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use self::cache::Cache;
+use self::outline::Outline;
 use self::toolchain::Tool;
 use crate::error::{Error, Result};
 use crate::model::{Declaration, Interface, Language, Limits, Problem, Source};
@@ -48,6 +56,13 @@ impl From<Error> for Unbuilt {
     }
 }
 
+impl Unbuilt {
+    /// Rewrites what the compiler said.
+    fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        if let Self::Rejected(output) = self { Self::Rejected(reword(output)) } else { self }
+    }
+}
+
 type Built<T> = Result<T, Unbuilt>;
 
 impl<'a> Job<'a> {
@@ -63,6 +78,11 @@ impl<'a> Job<'a> {
     /// The path that messages should name.
     fn shown_path(&self) -> String {
         self.source.path.display().to_string()
+    }
+
+    /// A compile error that is ours to explain.
+    fn rejection(&self, reason: &str) -> Unbuilt {
+        Unbuilt::Rejected(format!("error: {}: {reason}", self.shown_path()))
     }
 
     fn program(&self, command: Vec<std::ffi::OsString>, runtime: Runtime) -> Program {
@@ -87,12 +107,14 @@ impl Builder {
     pub fn new(workspace: &Workspace, is_strict: bool) -> Self {
         let folder = std::env::var_os("VERDIKT_CACHE_DIR").filter(|folder| !folder.is_empty());
         let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
+        let folder = folder.unwrap_or_else(|| workspace.output_folder().join("cache"));
+        Self::with_cache(workspace.root(), Cache::new(folder, workspace.root()), is_strict)
+    }
+
+    fn with_cache(root: &Path, cache: Cache, is_strict: bool) -> Self {
         Self {
-            root: workspace.root().to_owned(),
-            cache: Cache::new(
-                folder.unwrap_or_else(|| workspace.output_folder().join("cache")),
-                workspace.root(),
-            ),
+            root: root.to_owned(),
+            cache,
             is_strict,
             rustc: OnceLock::new(),
             javac: OnceLock::new(),
@@ -105,7 +127,9 @@ impl Builder {
     pub fn build(&self, job: &Job) -> Built<Program> {
         let built = match job.source.language {
             Language::Rust => rust::build(self, job),
-            _ => Err(Unbuilt::Unavailable("only Rust is built".to_owned())),
+            Language::Java => java::build(self, job),
+            Language::Cpp => cpp::build(self, job),
+            Language::Python => python::build(self, job),
         };
         built.map_err(|unbuilt| match unbuilt {
             Unbuilt::Unavailable(reason) if !self.may_skip(job.source.language) => Error::new(reason).into(),
@@ -117,7 +141,7 @@ impl Builder {
     pub fn declarations(&self, source: &Source) -> Result<Vec<Declaration>, String> {
         match source.language {
             Language::Rust => rust::declarations(&source.text),
-            _ => Err("only Rust is read".to_owned()),
+            language => Ok(Outline::of(&source.text, language).into_declarations()),
         }
     }
 
@@ -126,7 +150,9 @@ impl Builder {
         let missing = match language {
             _ if !self.may_skip(language) => None,
             Language::Rust => None,
-            _ => Some(Unbuilt::Unavailable("only Rust is built".to_owned())),
+            Language::Java => java::tools(self).err(),
+            Language::Cpp => cpp::compiler(self).err(),
+            Language::Python => python::interpreter(self).err(),
         };
         if let Some(Unbuilt::Unavailable(reason)) = missing { Some(reason) } else { None }
     }
@@ -134,6 +160,11 @@ impl Builder {
     /// Rust is the one toolchain that is never optional.
     fn may_skip(&self, language: Language) -> bool {
         !self.is_strict && language != Language::Rust
+    }
+
+    /// The folder that a source is in, where its own headers and modules are.
+    fn folder_of(&self, source: &Source) -> PathBuf {
+        self.root.join(&source.path).with_file_name("")
     }
 
     fn root(&self) -> &Path {

@@ -3,6 +3,7 @@
 mod bench;
 mod cargo_test;
 mod case_files;
+mod languages;
 mod processes;
 mod reports;
 mod signatures;

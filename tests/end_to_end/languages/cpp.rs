@@ -1,0 +1,91 @@
+use serde_json::json;
+
+use super::conformance::wayward;
+use super::{CPP, judge};
+use crate::support::{Sandbox, assert_has};
+
+#[test]
+fn a_bad_access_is_no_stack_overflow_and_a_static_array_is_memory() {
+    if CPP.is_missing() {
+        return;
+    }
+    let (sandbox, id) = wayward(&CPP, 20_000, &["null", "static"]);
+    assert_has(judge(&sandbox).expect(&id, "RE MLE").message(&id, 0), &["segmentation fault", "«null»"]);
+}
+
+#[test]
+fn an_edit_to_a_header_of_a_header_is_judged() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("s.cpp", "#include \"../../shared/outer.h\"\nint f(int n) { return factor * n; }");
+    sandbox.write("shared/outer.h", "#pragma once\n#include \"inner.h\"\nstruct TreeNode {};");
+    for (factor, verdicts) in [(2, "AC AC AC"), (3, "WA WA WA")] {
+        sandbox.write("shared/inner.h", format!("#include \"outer.h\"\nconst int factor = {factor};"));
+        judge(&sandbox).expect("s.cpp", verdicts);
+    }
+}
+
+#[test]
+fn a_cycle_is_a_wrong_answer_and_nodes_for_local_use_are_passed_over() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["head: ListNode"], "ListNode", json!({}));
+    sandbox.cases(&[(json!([[1]]), json!([1])), (json!([[1, 2, 3]]), json!([1]))]);
+    let solution = "#ifdef LOCAL\nstruct ListNode {};\n#endif\n\
+                    ListNode* f(ListNode* head) { if (head->next) head->next->next = head->next; return head; }";
+    let report = judge(sandbox.solution("s.cpp", solution));
+    assert_has(report.expect("s.cpp", "AC WA").message("s.cpp", 1), &["a linked list with a cycle"]);
+}
+
+#[test]
+fn an_answer_in_place_must_not_be_a_copy() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["values: integer[]"], "void", json!({"output": {"paramindex": 0}}));
+    sandbox.cases(&[(json!([[1]]), json!([1]))]).solution("s.cpp", "void f(vector<int> values) {}");
+    assert_has(judge(&sandbox).expect("s.cpp", "CE").message("s.cpp", 0), &["take it by reference"]);
+}
+
+#[test]
+fn a_lambda_may_call_itself_through_this() {
+    if CPP.is_missing() {
+        return;
+    }
+    let solution = "int f(int n) {
+        int total = 0;
+        auto count = [&](this auto&& count, int left) {
+            if (left == 0) return;
+            total += [](this const auto& one, int k) -> int { return k ? one(k - 1) : 1; }(3);
+            count(left - 1);
+        };
+        function<void(int)> erased = count;
+        count(n), erased(n);
+        return total;
+    }";
+    judge(Sandbox::doubling().solution("s.cpp", solution)).expect("s.cpp", "AC AC AC");
+}
+
+#[test]
+fn what_only_clang_compiles_passes_or_says_so() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("grid.cpp", "int f(int n) { int a[n][n]; return [&] { return a[0][0] = 2 * n; }(); }");
+    sandbox
+        .solution("auto.cpp", "int f(int n) { int a[n]; return [&](auto k) { return a[0] = k * n; }(2); }");
+    let report = judge(&sandbox);
+    for id in ["grid.cpp", "auto.cpp"] {
+        if report.results(id)[0]["verdict"] == "CE" {
+            assert_has(report.message(id, 0), &["VERDIKT_CXX=clang++"]);
+        } else {
+            report.expect(id, "AC AC AC");
+        }
+    }
+}
