@@ -1,9 +1,12 @@
 //! The command line: one file for each command.
 
+mod add;
 mod context;
 mod init;
 mod list;
+mod new;
 mod test;
+mod warnings;
 
 use std::ffi::OsString;
 use std::io;
@@ -39,6 +42,10 @@ struct Cli {
 enum Command {
     /// Judge solutions on cases (the default)
     Test(test::Arguments),
+    /// Start a problem from a solution, a stub, metaData or a package
+    New(new::Arguments),
+    /// Add the examples in a statement, or in any other text, as cases
+    Add(add::Arguments),
     /// Show the problems, their solutions and their case counts
     List,
     /// Make a workspace with an example in it
@@ -65,6 +72,8 @@ pub fn run() -> ExitCode {
     let (result, empty_body) = match command {
         Command::Libtest { words } => return crate::harness::run(words),
         Command::Test(arguments) => (test::run(&common, &arguments), "test"),
+        Command::New(arguments) => (new::run(&common, &arguments), "new"),
+        Command::Add(arguments) => (add::run(&common, &arguments), "add"),
         Command::List => (list::run(&common), "list"),
         Command::Init(arguments) => (init::run(&common, &arguments), "init"),
         Command::Completions { shell } => (completions(shell), "completions"),

@@ -100,7 +100,8 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
 }
 
 pub(super) fn declarations(text: &str) -> Result<Vec<Declaration>, String> {
-    Ok(Outline::of(text)?.functions.into_iter().map(Declaration::from).collect())
+    let outline = Outline::of(text).map_err(|complaint| format!("{complaint}; correct the syntax"))?;
+    Ok(outline.functions.into_iter().chain(outline.main).map(Declaration::from).collect())
 }
 
 /// Starts the slowest question of a warm run, so that it can overlap with reading cases.

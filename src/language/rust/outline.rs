@@ -14,6 +14,8 @@ const MOST_NESTING: usize = 500;
 
 pub struct Outline {
     pub functions: Vec<Callable>,
+    /// The file's own `main`, which is not built.
+    pub main: Option<Callable>,
     /// The file without what only made sense in its home repository. Positions are unchanged.
     pub standalone_text: String,
     /// Every `name` in a `name::`, `use name` or `extern crate name`.
@@ -100,7 +102,7 @@ impl Outline {
                 Item::Fn(function) => {
                     functions.push(callable(&text, None, &function.vis, &function.sig, &function.block))
                 }
-                Item::Impl(block) => {
+                Item::Impl(block) if !implements_standard_trait(block) => {
                     let owner = last_segment(&block.self_ty).map(|segment| segment.ident.to_string());
                     for member in &block.items {
                         if let ImplItem::Fn(method) = member {
@@ -117,7 +119,13 @@ impl Outline {
                 _ => {}
             }
         }
-        Ok(Self { functions, standalone_text, path_roots, declared, words })
+        let main = file.items.iter().find_map(|item| match item {
+            Item::Fn(main) if main.sig.ident == "main" => {
+                Some(callable(&text, None, &main.vis, &main.sig, &main.block))
+            }
+            _ => None,
+        });
+        Ok(Self { functions, main, standalone_text, path_roots, declared, words })
     }
 
     /// Whether the file has a type or a module of this name.
@@ -129,6 +137,14 @@ impl Outline {
     pub fn mentions(&self, word: &str) -> bool {
         self.words.contains(word)
     }
+}
+
+/// Such methods are for the language to call, and are never a problem's operations.
+fn implements_standard_trait(block: &syn::ItemImpl) -> bool {
+    const TRAITS: [&str; 10] =
+        ["Clone", "Debug", "Default", "Display", "Drop", "From", "Hash", "Ord", "PartialEq", "PartialOrd"];
+    let name = block.trait_.as_ref().and_then(|(path, _)| path.segments.last());
+    name.is_some_and(|name| TRAITS.iter().any(|standard| name.ident == standard))
 }
 
 fn nests_deeper_than(tokens: TokenStream, levels: usize) -> bool {
@@ -182,8 +198,13 @@ fn callable(
     body: &syn::Block,
 ) -> Callable {
     let mut uses = HashSet::new();
+    let has_statements = !body.stmts.is_empty();
     let body = text.get(body.brace_token.span.join().byte_range()).unwrap_or_default();
     collect_words(body.parse().unwrap_or_default(), &mut uses, &mut HashSet::new());
+    // A body such as `{ 0 }` has no names, and yet is no stub.
+    if uses.is_empty() && has_statements {
+        uses.insert(body.to_owned());
+    }
     let typed = signature
         .inputs
         .iter()

@@ -1,0 +1,145 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::context::{Common, Exit};
+use super::warnings;
+use crate::error::{Error, Result};
+use crate::import::draft::{Choices, Draft};
+use crate::json::Layout;
+use crate::model::{Function, Interface};
+use crate::report::style::safe;
+use crate::words::{count, shell_word};
+use crate::workspace::{CASES, Workspace};
+
+const MOST_FILES_LISTED: usize = 12;
+const EXAMPLES: &str = "\
+With no workspace here or above, the current folder becomes one.
+
+Examples:
+  verdikt new two-sum solution.rs                   from a solution, which is copied into place
+  verdikt new two-sum mine.rs --entry two_sum       where several functions could be the entry
+  verdikt new subsets stub.rs --compare unordered   from the stub on the problem's page
+  verdikt new two-sum metadata.json                 from LeetCode's metaData
+  verdikt new watermelon companion.json             from Competitive Companion
+  verdikt new different packages/different/         from a Kattis package";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The name of its folders, such as two-sum
+    problem: String,
+    /// A solution, a stub, metaData, Competitive Companion's JSON (- for standard input), or a Kattis package
+    file: PathBuf,
+    /// The function or class to judge, or `main` for a stdin/stdout program
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// Judge this argument as the call leaves it, cut to the returned length if there is one
+    #[arg(long, value_name = "PARAMETER")]
+    in_place: Option<String>,
+    /// How answers are compared
+    #[arg(long, value_name = "HOW", value_parser = ["exact", "unordered", "unordered-deep", "tokens"])]
+    compare: Option<String>,
+    /// The absolute or relative error allowed in floats
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<f64>,
+    /// The time limit for one case
+    #[arg(long, value_name = "MS")]
+    time_limit_ms: Option<u64>,
+    /// The memory limit for one case
+    #[arg(long, value_name = "MB")]
+    memory_limit_mb: Option<u64>,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
+    let existing = common.workspace().ok();
+    let draft = match &existing {
+        Some(workspace) => draft(common, arguments, workspace)?,
+        // The real one is made only once there is something to put in it.
+        None => {
+            let scratch = tempfile::tempdir().map_err(Error::io(std::env::temp_dir(), "write to it"))?;
+            draft(common, arguments, &make_workspace(scratch.path())?)?
+        }
+    };
+    let interface = draft.problem()?.interface;
+    let mut text = String::new();
+    let workspace = match existing {
+        Some(workspace) => workspace,
+        None => {
+            let workspace = make_workspace(common.root.as_deref().unwrap_or(Path::new(".")))?;
+            text += &format!("started a workspace in {}\n", workspace.root().display());
+            workspace
+        }
+    };
+    let written = draft.install(&workspace)?;
+
+    let unlisted = written.len().saturating_sub(MOST_FILES_LISTED);
+    if unlisted > 0 {
+        text += &format!("wrote {}, and:\n", count(unlisted, "file"));
+    }
+    text.extend(written[unlisted..].iter().map(|path| format!("wrote {}\n", path.display())));
+    let name = shell_word(&arguments.problem);
+    let root = common.root.iter().map(|root| format!(" --root {}", shell_word(&root.to_string_lossy())));
+    let root: String = root.collect();
+    let next = match &interface {
+        _ if draft.has_cases() => format!("verdikt test{root} {name}"),
+        Interface::Stdio => format!("verdikt add{root} {name} test/"),
+        _ => format!("verdikt add{root} {name}, and paste the statement"),
+    };
+    let signature = describe(&interface);
+    text += &format!("\n{signature}\n\nNext: {next}\n");
+    let body = json!({
+        "problem": arguments.problem,
+        "signature": signature,
+        "written": written.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+        "warnings": warnings::report(common, &draft.warnings),
+    });
+    common.finish(&safe(text), body, false, &[])
+}
+
+fn draft(common: &Common, arguments: &Arguments, workspace: &Workspace) -> Result<Draft> {
+    let choices = Choices { entry: arguments.entry.clone(), in_place: arguments.in_place.clone() };
+    let mut draft = Draft::read(&arguments.problem, &arguments.file, &common.builder(workspace), &choices)?;
+    let settings = [
+        ("timeLimitMs", json!(arguments.time_limit_ms)),
+        ("memoryLimitMb", json!(arguments.memory_limit_mb)),
+        ("compare", json!(arguments.compare)),
+        ("tolerance", json!(arguments.tolerance)),
+    ];
+    if arguments.tolerance.is_some_and(|tolerance| !tolerance.is_finite()) {
+        return Err(Error::new("--tolerance must be a finite number, such as 1e-6"));
+    }
+    for (key, value) in settings.into_iter().filter(|(_, value)| !value.is_null()) {
+        draft.set(key, Layout::Atom(value.to_string()));
+    }
+    Ok(draft)
+}
+
+fn make_workspace(root: &Path) -> Result<Workspace> {
+    let cases = root.join(CASES);
+    fs::create_dir_all(&cases).map_err(Error::io(&cases, "make this folder"))?;
+    Workspace::find(Some(root))
+}
+
+fn describe(interface: &Interface) -> String {
+    let call = |function: &Function| {
+        let params: Vec<_> =
+            function.params.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
+        format!("{}({})", function.name, params.join(", "))
+    };
+    let typed = |function: &Function| match function.in_place {
+        Some(in_place) => format!("{}, judged on `{}`", call(function), function.params[in_place.param].name),
+        None => format!("{} -> {}", call(function), function.returns),
+    };
+    match interface {
+        Interface::Function(function) => typed(function),
+        Interface::Class(class) => {
+            let methods: String =
+                class.methods.iter().map(|method| format!("\n  {}", typed(method))).collect();
+            format!("class {}{methods}", call(&class.constructor))
+        }
+        Interface::Stdio => "a program that reads stdin and writes stdout".to_owned(),
+    }
+}

@@ -1,0 +1,110 @@
+//! A problem from LeetCode's `metaData`, or from Competitive Companion's JSON.
+
+use std::io;
+use std::path::Path;
+
+use super::{Contents, Draft, atom};
+use crate::error::{Error, Result};
+use crate::import::companion;
+use crate::json::{Document, Fields, Layout, Node};
+use crate::model::Interface;
+use crate::workspace::{parse_problem, text};
+
+/// A path of `-` is standard input.
+pub fn fill(draft: &mut Draft, path: &Path) -> Result<()> {
+    let file = if path == "-" { text::read_from(io::stdin(), 0, path) } else { text::read(path, path) };
+    let document = Document::new(file?.text);
+    if !document.text().trim_start().starts_with(['{', '"']) {
+        let remedy = "give a .rs, .java, .cpp or .py file, LeetCode's metaData, \
+                      Competitive Companion's JSON, or a Kattis package's folder";
+        return Err(Error::at(path, format!("no problem can be made from this; {remedy}")));
+    }
+    let located = |misread| document.error(path, misread);
+    let root = document.root().map_err(located)?;
+    if let Some(fields) = root.fields("").ok().filter(companion::is_companion) {
+        return from_companion(draft, &document, &fields, path);
+    }
+    let question = question_in(root);
+    if let Some(title) = question.as_ref().and_then(|question| question.get("title")?.string("").ok()) {
+        draft.set("title", Layout::string(&title));
+    }
+    let metadata = question.and_then(|question| question.get("metaData")).unwrap_or(root);
+    let text = metadata.string("").unwrap_or(metadata.text().into());
+    from_metadata(draft, &text, path).map_err(|error| {
+        let lines_in = if metadata.is_string() { 0 } else { error.line.unwrap_or(1) - 1 };
+        error.on_line(document.line_of(metadata.text()) + lines_in)
+    })
+}
+
+/// LeetCode's question object: the root itself, or what its API wraps in `data.question`.
+pub fn question_in(root: Node<'_>) -> Option<Fields<'_>> {
+    let mut fields = root.fields("").ok()?;
+    for wrapper in ["data", "question"] {
+        fields = fields.get(wrapper).and_then(|inner| inner.fields("").ok()).unwrap_or(fields);
+    }
+    ["metaData", "content", "translatedContent"].iter().any(|key| fields.get(key).is_some()).then_some(fields)
+}
+
+fn from_metadata(draft: &mut Draft, text: &str, path: &Path) -> Result<()> {
+    let document = Document::new(text.to_owned());
+    let fields = document.root().and_then(|root| root.fields("`metaData`"));
+    let fields = fields.map_err(|misread| document.error(path, misread))?;
+    if let Some(kind) = ["database", "mysql", "shell"].iter().find(|key| fields.get(key).is_some()) {
+        return Err(Error::at(
+            path,
+            format!("this is a {kind} problem; verdikt judges functions and programs"),
+        ));
+    }
+    let problem = parse_problem(&draft.name, path, text.to_owned())?;
+    if problem.manual {
+        let message = "LeetCode marks this metadata `manual`, so it may not match the real signature; \
+                       check problem.json against a solution";
+        draft.warn(path, message);
+    }
+    let is_class = matches!(problem.interface, Interface::Class(_));
+    let is_dummy = |key: &str| is_class && matches!(key, "params" | "return");
+    for entry in fields.entries.iter().filter(|entry| !is_dummy(&entry.name)) {
+        draft.set(&entry.name, layout(entry.value, 0));
+    }
+    Ok(())
+}
+
+fn layout(node: Node, depth: usize) -> Layout {
+    // Only keys that nothing reads can nest deeper.
+    const DEEPEST: usize = 32;
+    let inner = |node| layout(node, depth + 1);
+    match (node.items(""), node.fields("")) {
+        (Ok(items), _) if depth < DEEPEST => Layout::List(items.into_iter().map(inner).collect()),
+        (_, Ok(fields)) if depth < DEEPEST => {
+            Layout::object(fields.entries.iter().map(|entry| (&*entry.name, inner(entry.value))))
+        }
+        _ => atom(node.text()),
+    }
+}
+
+fn from_companion(draft: &mut Draft, document: &Document, fields: &Fields, path: &Path) -> Result<()> {
+    let located = |misread| document.error(path, misread);
+    let findings = companion::tests(document, fields, &path.into()).map_err(located)?;
+    if let Some(error) = findings.errors.into_iter().next() {
+        return Err(error);
+    }
+    let given = |key| fields.get(key).filter(|node| !node.is_null());
+    for (theirs, ours) in [("name", "title"), ("url", "url")] {
+        if let Some(node) = given(theirs) {
+            draft.set(ours, Layout::string(&node.string(&format!("`{theirs}`")).map_err(located)?));
+        }
+    }
+    draft.set("io", Layout::string("stdio"));
+    for (theirs, ours) in [("timeLimit", "timeLimitMs"), ("memoryLimit", "memoryLimitMb")] {
+        match given(theirs).and_then(|node| node.text().parse::<f64>().ok()).filter(|&limit| limit > 0.0) {
+            Some(limit) => draft.set(ours, atom(limit.ceil())),
+            None => draft.warn(path, format!("it gives no `{theirs}`, so the default applies")),
+        }
+    }
+    draft.warnings.extend(findings.warnings);
+    if !findings.examples.is_empty() {
+        let cases = findings.examples.iter().map(|example| example.layout(&Interface::Stdio));
+        draft.add_to_cases("examples.json", Contents::Bytes(Layout::List(cases.collect()).to_file().into()));
+    }
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! A problem from the signature in a solution or a stub.
+
+use std::path::Path;
+
+use heck::ToLowerCamelCase;
+
+use super::entry::{self, Entry};
+use super::{Contents, Draft, atom};
+use crate::error::{Error, Result};
+use crate::json::Layout;
+use crate::language::Builder;
+use crate::model::{Declaration, DeclaredParam, Language, Source, Type};
+use crate::words::{same_identifier, suggest};
+use crate::workspace::{name_fault, text};
+
+/// The entries whose types are ordinary, and the function that only LeetCode's judge has for each.
+const HIDDEN_APIS: [(&str, &str); 5] = [
+    ("firstBadVersion", "isBadVersion"),
+    ("guessNumber", "guess"),
+    ("rand10", "rand7"),
+    ("read", "read4"),
+    ("findCelebrity", "knows"),
+];
+/// All that the body of a stub says.
+const PLACEHOLDERS: [&str; 5] = ["todo", "unimplemented", "pass", "raise", "NotImplementedError"];
+
+/// What the user says where a source file cannot.
+#[derive(Default)]
+pub struct Choices {
+    pub entry: Option<String>,
+    /// The parameter that holds the answer after the call.
+    pub in_place: Option<String>,
+}
+
+pub fn fill(
+    draft: &mut Draft,
+    path: &Path,
+    language: Language,
+    builder: &Builder,
+    choices: &Choices,
+) -> Result<()> {
+    let source = Source { path: path.to_owned(), language, text: text::read(path, path)?.text };
+    let refusal = |message: String| Error::at(path, message);
+    let declarations = match choices.entry.as_deref() {
+        Some("main") => Vec::new(),
+        _ => {
+            builder.declarations(&source).map_err(|reason| refusal(format!("cannot read this: {reason}")))?
+        }
+    };
+    let entry = entry::choose(&source, &declarations, choices.entry.as_deref()).map_err(refusal)?;
+    match &entry {
+        Entry::Function(function) => {
+            refuse_hidden_api(&source, function, &declarations).map_err(refusal)?;
+            describe_function(draft, path, function, choices.in_place.as_deref()).map_err(refusal)?;
+        }
+        _ if choices.in_place.is_some() => {
+            return Err(refusal(
+                "--in-place is for a function, and the entry is none; leave it out".to_owned(),
+            ));
+        }
+        Entry::Class { name, members } => describe_class(draft, &source, name, members).map_err(refusal)?,
+        Entry::Program => draft.set("io", Layout::string("stdio")),
+    }
+
+    let is_empty = |found: &&Declaration| found.uses.iter().all(|word| PLACEHOLDERS.contains(&&**word));
+    if !entry.declarations().is_empty() && entry.declarations().iter().all(is_empty) {
+        let message =
+            format!("this is a stub, so it was not copied; write a solution in solutions/{}/", draft.name);
+        draft.warn(path, message);
+        return Ok(());
+    }
+    let file_name = path.file_name().and_then(|name| name.to_str());
+    let Some(file_name) = file_name.filter(|name| name_fault(name).is_none() && !name.starts_with('.'))
+    else {
+        return Err(refusal("a solution cannot have this name; rename the file".to_owned()));
+    };
+    draft.add_solution(file_name, Contents::CopyOf(path.to_owned()));
+    Ok(())
+}
+
+fn refuse_hidden_api(source: &Source, function: &Declaration, all: &[Declaration]) -> Result<(), String> {
+    let is_needed = |(entry, api): &&(&str, &str)| {
+        let is_defined = all.iter().any(|found| same_identifier(&found.name, api) && !found.uses.is_empty());
+        let is_called = function.uses.iter().any(|word| same_identifier(word, api));
+        same_identifier(entry, &function.name) && (is_called || source.text.contains(api)) && !is_defined
+    };
+    HIDDEN_APIS.iter().find(is_needed).map_or(Ok(()), |(_, api)| {
+        Err(format!(
+            "`{}` needs `{api}`, a hidden API that only LeetCode's judge has, so it cannot be judged here; \
+             define `{api}` in the file, and pass what it hides as a parameter",
+            function.name
+        ))
+    })
+}
+
+fn describe_function(
+    draft: &mut Draft,
+    path: &Path,
+    function: &Declaration,
+    in_place: Option<&str>,
+) -> Result<(), String> {
+    draft.keys.extend(callable(function)?.map(|(key, value)| (key.to_owned(), value)));
+    let position = |is_wanted: &dyn Fn(&DeclaredParam) -> bool| function.params.iter().position(is_wanted);
+    let is_list = |param: &DeclaredParam| matches!(param.ty, Ok(Type::List(_)));
+    let index = match (in_place, &function.returns) {
+        (Some(name), _) => Some(position(&|param| same_identifier(&param.name, name)).ok_or_else(|| {
+            let remedy = suggest(name, function.params.iter().map(|param| &*param.name));
+            format!("`{}` has no parameter `{name}`; {remedy}", function.name)
+        })?),
+        (None, Ok(Type::Void)) => position(&|param| param.is_changed)
+            .or_else(|| position(&|param| param.ty.as_ref().is_ok_and(|ty| ty.element().is_some()))),
+        (None, Ok(Type::Integer | Type::Long)) => position(&|param| param.is_changed && is_list(param)),
+        _ => None,
+    };
+    let Some(index) = index else {
+        return match function.returns {
+            Ok(Type::Void) => Err(format!(
+                "`{}` returns nothing and changes no argument, so there is nothing to judge; return the answer",
+                function.name
+            )),
+            _ => Ok(()),
+        };
+    };
+    let mut output = vec![("paramindex", atom(index))];
+    let param = &function.params[index];
+    if matches!(function.returns, Ok(Type::Integer | Type::Long)) && is_list(param) {
+        output.push(("size", Layout::string("ret")));
+        draft.set("return", type_object(&Type::Integer));
+        if in_place.is_none() {
+            let message = format!(
+                "the answer is taken to be `{}`, cut to the returned length; \
+                 if it is the returned number itself, remove `output` from problem.json",
+                param.name
+            );
+            draft.warn(path, message);
+        }
+    }
+    draft.set("output", Layout::object(output));
+    Ok(())
+}
+
+fn describe_class(
+    draft: &mut Draft,
+    source: &Source,
+    name: &str,
+    members: &[&Declaration],
+) -> Result<(), String> {
+    let (constructors, methods): (Vec<&Declaration>, Vec<_>) =
+        members.iter().partition(|found| found.is_constructor);
+    // LeetCode's stubs end with a comment that calls each operation.
+    let is_listed = |method: &Declaration| source.text.contains(&format!("obj.{}(", method.name));
+    let has_list = methods.iter().any(|method| is_listed(method));
+    let has_public = methods.iter().any(|method| method.is_public);
+    let mut described = Vec::new();
+    for method in &methods {
+        // Operations call each other too, so being called is not enough to make a helper.
+        let is_called =
+            members.iter().any(|other| other.name != method.name && other.uses.contains(&method.name));
+        let is_inner = if has_list { !is_listed(method) } else { has_public && !method.is_public };
+        match callable(method) {
+            Err(_) if is_called || is_inner => {}
+            _ if is_inner && (is_called || source.language != Language::Rust) => {}
+            entries => described.push(Layout::object(entries?)),
+        }
+    }
+    let constructor = constructors.iter().max_by_key(|constructor| constructor.is_public);
+    let params = constructor.map_or(Ok(Layout::List(Vec::new())), |constructor| params(constructor))?;
+    draft.set("systemdesign", atom(true));
+    draft.set("classname", Layout::string(name));
+    draft.set("constructor", Layout::object([("params", params)]));
+    draft.set("methods", Layout::List(described));
+    if name == "Codec" {
+        let message = "LeetCode judges a `Codec` by a round trip, which its examples assume; \
+                       to do the same, add a function that encodes and decodes, and name it with --entry";
+        draft.warn(&source.path, message);
+    }
+    Ok(())
+}
+
+fn callable(function: &Declaration) -> Result<[(&'static str, Layout); 3], String> {
+    let params = params(function)?;
+    let returns = function.returns.as_ref().map_err(|ty| unsupported(function, "its result", ty))?;
+    Ok([
+        ("name", Layout::string(&camel_case(&function.name))),
+        ("params", params),
+        ("return", type_object(returns)),
+    ])
+}
+
+fn params(function: &Declaration) -> Result<Layout, String> {
+    let described = function.params.iter().enumerate().map(|(index, param)| {
+        let ty = param.ty.as_ref().map_err(|ty| unsupported(function, &format!("`{}`", param.name), ty))?;
+        let name = Some(camel_case(&param.name)).filter(|name| name.starts_with(char::is_alphabetic));
+        let name = name.unwrap_or_else(|| format!("arg{index}"));
+        Ok(Layout::object([("name", Layout::string(&name)), ("type", Layout::string(&ty.to_string()))]))
+    });
+    described.collect::<Result<_, _>>().map(Layout::List)
+}
+
+fn type_object(ty: &Type) -> Layout {
+    Layout::object([("type", Layout::string(&ty.to_string()))])
+}
+
+fn unsupported(function: &Declaration, what: &str, ty: &str) -> String {
+    format!(
+        "in `{}`, the type of {what} ({ty}) is not supported, so this cannot be judged; use numbers, booleans, \
+         strings, characters, TreeNode, ListNode, NestedInteger, or lists of them",
+        function.name
+    )
+}
+
+/// A name with no underscore is kept as it is, capitals and all.
+fn camel_case(name: &str) -> String {
+    if name.contains('_') { name.to_lower_camel_case() } else { name.to_owned() }
+}

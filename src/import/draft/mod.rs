@@ -1,0 +1,102 @@
+//! A new problem, complete and checked in memory before any of it is written.
+
+mod entry;
+mod from_json;
+mod from_source;
+mod install;
+
+use std::path::{Path, PathBuf};
+
+pub use from_json::question_in;
+pub use from_source::Choices;
+
+use crate::error::{Error, Result};
+use crate::json::Layout;
+use crate::language::Builder;
+use crate::model::{Language, Problem};
+use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, name_fault, parse_problem};
+
+pub struct Draft {
+    name: String,
+    /// The keys of its `problem.json`.
+    keys: Vec<(String, Layout)>,
+    /// By their paths in the workspace.
+    files: Vec<(PathBuf, Contents)>,
+    /// What was assumed or left out.
+    pub warnings: Vec<Error>,
+}
+
+enum Contents {
+    Bytes(Vec<u8>),
+    CopyOf(PathBuf),
+}
+
+impl Draft {
+    /// Reads a solution, a stub, `metaData`, Competitive Companion's JSON or a Kattis package.
+    pub fn read(name: &str, path: &Path, builder: &Builder, choices: &Choices) -> Result<Self> {
+        check_name(name)?;
+        let mut draft =
+            Self { name: name.to_owned(), keys: Vec::new(), files: Vec::new(), warnings: Vec::new() };
+        match Language::of(path).filter(|_| !path.is_dir()) {
+            Some(language) => from_source::fill(&mut draft, path, language, builder, choices)?,
+            None if choices.entry.is_some() || choices.in_place.is_some() => {
+                let message =
+                    "--entry and --in-place are for a source file, and this is none; leave them out";
+                return Err(Error::at(path, message));
+            }
+            None => from_json::fill(&mut draft, path)?,
+        }
+        Ok(draft)
+    }
+
+    /// Sets a key of `problem.json`.
+    pub fn set(&mut self, key: &str, value: Layout) {
+        match self.keys.iter_mut().find(|(name, _)| name == key) {
+            Some((_, held)) => *held = value,
+            None => self.keys.push((key.to_owned(), value)),
+        }
+    }
+
+    /// The problem as `verdikt test` will read it.
+    pub fn problem(&self) -> Result<Problem> {
+        parse_problem(&self.name, Path::new(PROBLEM_FILE), self.problem_text())
+            .map_err(|error| Error::new(format!("cannot make a valid {PROBLEM_FILE}: {}", error.message)))
+    }
+
+    pub fn has_cases(&self) -> bool {
+        self.files.iter().any(|(path, _)| path.starts_with(CASES))
+    }
+
+    fn problem_text(&self) -> String {
+        Layout::Object(self.keys.clone()).to_file()
+    }
+
+    fn add_to_cases(&mut self, relative: impl AsRef<Path>, contents: Contents) {
+        self.files.push((Path::new(CASES).join(&self.name).join(relative), contents));
+    }
+
+    fn add_solution(&mut self, file_name: impl AsRef<Path>, contents: Contents) {
+        self.files.push((Path::new(SOLUTIONS).join(&self.name).join(file_name), contents));
+    }
+
+    fn warn(&mut self, path: &Path, message: impl Into<String>) {
+        self.warnings.push(Error::at(path, message));
+    }
+}
+
+fn atom(value: impl ToString) -> Layout {
+    Layout::Atom(value.to_string())
+}
+
+/// A problem's name is one visible folder's name, so it cannot lead out of the workspace.
+fn check_name(name: &str) -> Result<()> {
+    let fault = match name {
+        _ if name.contains(['/', '\\']) => Some("holds a slash"),
+        _ if name.starts_with(['.', '-']) => Some("starts with a dot or a dash"),
+        _ if name.ends_with(':') => Some("ends with a colon"),
+        _ => name_fault(name),
+    };
+    fault.map_or(Ok(()), |fault| {
+        Err(Error::new(format!("the problem's name `{name}` {fault}; choose one such as `two-sum`")))
+    })
+}

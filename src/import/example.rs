@@ -1,0 +1,58 @@
+//! Examples as they are found, before they are weighed against the stored cases.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::Error;
+use crate::json::{Layout, case_layout};
+use crate::model::{Interface, Value};
+
+/// A well-typed case, and where it was found.
+#[derive(Debug, Clone)]
+pub struct Example {
+    pub path: Arc<Path>,
+    pub line: usize,
+    pub name: Option<String>,
+    pub note: Option<String>,
+    pub input: Vec<Value>,
+    pub expected: Option<Value>,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub examples: Vec<Example>,
+    /// One for each example that could not be read.
+    pub errors: Vec<Error>,
+    pub warnings: Vec<Error>,
+}
+
+impl Example {
+    pub fn new(path: &Arc<Path>, line: usize, input: Vec<Value>, expected: Option<Value>) -> Self {
+        Self { path: path.clone(), line, name: None, note: None, input, expected }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::at(&self.path, message).on_line(self.line)
+    }
+
+    pub fn layout(&self, interface: &Interface) -> Layout {
+        let mut layout = case_layout(interface, &self.input, self.expected.as_ref(), self.note.as_deref());
+        if let (Layout::Object(entries), Some(name)) = (&mut layout, &self.name) {
+            entries.insert(0, ("name".to_owned(), Layout::string(name)));
+        }
+        layout
+    }
+}
+
+impl Findings {
+    pub fn push(&mut self, found: Result<Example, Error>) {
+        match found {
+            Ok(example) => self.examples.push(example),
+            Err(error) => self.errors.push(error),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.examples.is_empty() && self.errors.is_empty()
+    }
+}

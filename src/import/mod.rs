@@ -1,0 +1,13 @@
+//! Brings outside material into a workspace: problems for `new`, and examples for `add`.
+
+mod admit;
+mod companion;
+pub mod draft;
+mod example;
+mod pairs;
+mod paste;
+
+pub use admit::{Admission, Skipped, admit};
+pub use example::Findings;
+pub use pairs::find_in_folder;
+pub use paste::find_in_text;

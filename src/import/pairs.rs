@@ -1,0 +1,67 @@
+//! A folder of `NAME.in` and `NAME.out` files, as online-judge-tools downloads them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::example::{Example, Findings};
+use crate::error::{Error, Result};
+use crate::model::{Interface, Value};
+use crate::words::natural_order;
+use crate::workspace::text;
+
+/// Every file under a folder, in natural order, without dotfiles.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            Error::io(path, "read it")(error.into())
+        })?;
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    files.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(files)
+}
+
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+/// The pairs in `folder`, or in its `test/` if it has one.
+pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> {
+    if !matches!(interface, Interface::Stdio) {
+        let message = "a folder holds the tests of a stdin/stdout problem, and this is not one; name a file";
+        return Err(Error::at(folder, message));
+    }
+    let folder = Some(folder.join("test")).filter(|test| test.is_dir()).unwrap_or(folder.to_owned());
+    let files = files_under(&folder)?;
+    let mut answers: HashSet<_> = files.iter().filter(|path| has_extension(path, &["out", "ans"])).collect();
+    let read = |path: &Path| Ok(Value::text(text::read(path, path)?.text.replace("\r\n", "\n")));
+    let mut findings = Findings::default();
+    for path in files.iter().filter(|path| has_extension(path, &["in"])) {
+        let [out, ans] = ["out", "ans"].map(|extension| answers.take(&path.with_extension(extension)));
+        let example = || {
+            if out.is_some() && ans.is_some() {
+                return Err(Error::at(path, "this input has both an .out and an .ans file; keep one"));
+            }
+            let expected = out.or(ans).map(|answer| read(answer)).transpose()?;
+            let name = path.strip_prefix(&folder).unwrap_or(path).with_extension("");
+            let name = Some(name.to_string_lossy().into_owned());
+            Ok(Example { name, ..Example::new(&path.as_path().into(), 1, vec![read(path)?], expected) })
+        };
+        findings.push(example());
+    }
+    let orphans = files.iter().filter(|path| answers.contains(path));
+    findings
+        .errors
+        .extend(orphans.map(|path| Error::at(path, "this answer has no .in file beside it; add one")));
+    if findings.is_empty() {
+        return Err(Error::at(folder, "there is no .in file here; name the folder that has the tests"));
+    }
+    Ok(findings)
+}

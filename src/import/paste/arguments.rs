@@ -1,0 +1,232 @@
+//! Reads an example's input and its output, and checks their types.
+
+use super::cursor::Cursor;
+use super::label::Label;
+use super::literal::{self, COMMAS};
+use super::{Read, Remark};
+use crate::json::{Node, decode_answer, decode_input};
+use crate::model::{Function, Interface, Type, Value};
+use crate::words::{count, quoted_list, same_identifier, shorten};
+
+/// One `name = value`, or a bare value.
+pub struct Argument {
+    pub name: Option<String>,
+    pub json: String,
+}
+
+/// Whether an argument, sound or not, seems to come next.
+pub fn is_next(mut cursor: Cursor) -> bool {
+    literal::is_next(cursor) || (name(&mut cursor).is_some() && literal::is_next(cursor))
+}
+
+/// Passes a `name =` if one is next. Some statements gloss it: `n(rows) =`, `a[] =`.
+pub fn name(cursor: &mut Cursor) -> Option<String> {
+    const LONGEST_GLOSS: usize = 40;
+    if Label::at(*cursor).is_some_and(|label| label.has_colon) {
+        return None;
+    }
+    let mut ahead = *cursor;
+    ahead.peek().filter(|&c| c.is_alphabetic() || c == '_')?;
+    let name = ahead.eat_while(|c| c.is_alphanumeric() || c == '_' || c == '\\').replace('\\', "");
+    while ahead.eat("[]") {}
+    ahead.skip_blanks();
+    if ahead.eat_any("(（") {
+        ahead.by_ref().take(LONGEST_GLOSS).find(|c| ")）".contains(*c))?;
+        ahead.skip_blanks();
+    }
+    ahead.eat_any("=＝:：").then(|| {
+        ahead.skip_space();
+        *cursor = ahead;
+        name
+    })
+}
+
+pub fn read_input(cursor: &mut Cursor, interface: &Interface, doubts: &mut Vec<Remark>) -> Read<Vec<Value>> {
+    let (start, names) = (*cursor, interface.input_names());
+    let mut arguments = Vec::new();
+    loop {
+        let mut ahead = *cursor;
+        ahead.skip_space();
+        if !arguments.is_empty() && ahead.eat_any(",，、;；") {
+            ahead.skip_space();
+        }
+        let is_over = match arguments.len() < names.len() {
+            true => ahead.peek().is_none() || Label::at(ahead).is_some(),
+            // One too many is read, so that the error can say so.
+            false => !(is_next(ahead) && is_attached(*cursor, ahead)),
+        };
+        if is_over || arguments.len() > names.len() + 8 {
+            break;
+        }
+        *cursor = ahead;
+        arguments.push(Argument { name: name(cursor), json: literal::read(cursor)? });
+    }
+    expect_end(*cursor, "input")?;
+    typed_input(start, arguments, interface, doubts)
+}
+
+/// Whether what is at `next` continues the input that seemed to end at `end`.
+fn is_attached(mut end: Cursor, mut next: Cursor) -> bool {
+    end.skip_blanks();
+    end.peek() != Some('\n') || name(&mut next).is_some() || next.peek() == Some('[')
+}
+
+/// A value with more after it on its line, such as `2 or 3`, is not the whole of what was meant.
+pub fn expect_end(mut cursor: Cursor, what: &str) -> Read<()> {
+    let end = cursor;
+    cursor.skip_blanks();
+    while cursor.eat_any(".。,，;；*_|\\") {
+        cursor.skip_blanks();
+    }
+    let is_spaced = cursor.at > end.at;
+    let is_aside = |mut at: Cursor| at.eat("//") || at.eat_any("#（") || (is_spaced && at.eat("("));
+    if cursor.peek().is_none_or(|c| c == '\n') || is_aside(cursor) || Label::at(cursor).is_some() {
+        return Ok(());
+    }
+    Err(end.remark(format!("the {what} goes on with `{}`; leave only the value", end.near())))
+}
+
+pub fn typed_input(
+    start: Cursor,
+    arguments: Vec<Argument>,
+    interface: &Interface,
+    doubts: &mut Vec<Remark>,
+) -> Read<Vec<Value>> {
+    let params = interface.input_names();
+    if arguments.len() != params.len() {
+        let given = match arguments.iter().map(|argument| argument.name.as_ref()).collect::<Option<Vec<_>>>()
+        {
+            Some(names) if !names.is_empty() => shorten(&quoted_list(names), 100).into_owned(),
+            _ => count(arguments.len(), "value"),
+        };
+        let wanted = if params.is_empty() { "nothing".to_owned() } else { quoted_list(params) };
+        return Err(
+            start.remark(format!("the input has {given}, but the problem takes {wanted}; give each once"))
+        );
+    }
+    let mut placed = vec![None; params.len()];
+    let mut others = Vec::new();
+    for Argument { name, json } in arguments {
+        let position = name.as_ref().and_then(|name| {
+            let exact = params.iter().position(|param| param == name);
+            exact.or_else(|| params.iter().position(|param| same_identifier(param, name)))
+        });
+        match position {
+            Some(position) if placed[position].is_some() => {
+                return Err(start.remark(format!("`{}` is given twice; keep one", params[position])));
+            }
+            Some(position) => placed[position] = Some(json),
+            None => others.push((name, json)),
+        }
+    }
+    // Solutions rename parameters freely, so the rest go by their order.
+    let vacancies = placed.iter_mut().zip(&params).filter(|(slot, _)| slot.is_none());
+    for ((slot, param), (name, json)) in vacancies.zip(others) {
+        *slot = Some(json);
+        if let (Some(name), Interface::Function(_)) = (name, interface) {
+            let name = shorten(&name, 60);
+            doubts.push(start.remark(format!("there is no parameter `{name}`, so it was read as `{param}`")));
+        }
+    }
+    let json = format!("[{}]", placed.into_iter().flatten().collect::<Vec<_>>().join(","));
+    note_hard_spaces(start, &json, doubts);
+    Node::parse(&json).and_then(|node| decode_input(node, interface)).map_err(|bad| start.remark(bad.message))
+}
+
+fn note_hard_spaces(start: Cursor, json: &str, doubts: &mut Vec<Remark>) {
+    if json.contains(['\u{a0}', '\u{200b}']) {
+        doubts.push(start.remark(
+            "a string has a no-break or zero-width space, which was kept; if copying put it there, edit the case",
+        ));
+    }
+}
+
+/// An output before its type is checked, which takes a sound input.
+pub struct Output {
+    at: usize,
+    json: String,
+}
+
+/// Nothing if no value is given, as in leetgo's file before a case has been run.
+pub fn read_output(
+    cursor: &mut Cursor,
+    interface: &Interface,
+    doubts: &mut Vec<Remark>,
+) -> Read<Option<Output>> {
+    let mut ahead = *cursor;
+    ahead.skip_space();
+    if ahead.peek().is_none() || Label::at(ahead).is_some() {
+        return Ok(None);
+    }
+    *cursor = ahead;
+    let start = *cursor;
+    if !is_next(start) && !start.peek().is_some_and(|c| "({.+".contains(c)) {
+        return Err(start.remark(format!(
+            "the output `{}` is prose, not a value; write the answer as JSON, with any string in quotes",
+            start.near()
+        )));
+    }
+    name(cursor);
+    let mut json = literal::read(cursor)?;
+    if let Interface::Function(function) = interface {
+        json = with_changed_argument(cursor, function, json, doubts)?;
+    }
+    expect_end(*cursor, "output")?;
+    note_hard_spaces(start, &json, doubts);
+    Ok(Some(Output { at: start.at, json }))
+}
+
+/// The answer in `2, nums = [1,2,_]`, of which `returned` has been read.
+fn with_changed_argument(
+    cursor: &mut Cursor,
+    function: &Function,
+    returned: String,
+    doubts: &mut Vec<Remark>,
+) -> Read<String> {
+    let Ok(length) = returned.parse::<usize>() else { return Ok(returned) };
+    let is_cut = function.in_place.is_some_and(|in_place| in_place.cut_to_returned_length);
+    let mut ahead = *cursor;
+    ahead.skip_blanks();
+    let has_comma = ahead.eat_any(COMMAS);
+    ahead.skip_blanks();
+    let named = name(&mut ahead);
+    if !has_comma || ahead.peek() != Some('[') {
+        return match is_cut {
+            true => Err(cursor.remark(format!(
+                "the output is only a number, but problem.json makes the answer the list cut to that length; \
+                 write `{length}, [the list]`, or remove `output` from problem.json"
+            ))),
+            false => Ok(returned),
+        };
+    }
+    *cursor = ahead;
+    let list = literal::read_with_gaps(cursor, true)?;
+    let items = Node::parse(&list).and_then(|list| list.items("")).unwrap_or_default();
+    let Some(kept) = items.get(..length).filter(|kept| !kept.iter().any(|item| item.is_null())) else {
+        return Err(
+            ahead.remark(format!("the list lacks the {length} elements that the output counts; add them"))
+        );
+    };
+    if is_cut {
+        return Ok(format!("[{}]", kept.iter().map(|item| item.text()).collect::<Vec<_>>().join(",")));
+    }
+    let is_shown = |param: &crate::model::Param| {
+        matches!(param.ty, Type::List(_))
+            && named.as_ref().is_some_and(|name| same_identifier(name, &param.name))
+    };
+    let Some(index) = function.params.iter().position(is_shown) else {
+        return Err(ahead.remark("the output has two values; leave only the answer"));
+    };
+    doubts.push(ahead.remark(format!(
+        "only the returned length is stored; to judge the list, put \
+         \"output\": {{\"paramindex\": {index}, \"size\": \"ret\"}} in problem.json and add the examples afresh"
+    )));
+    Ok(returned)
+}
+
+impl Output {
+    pub fn typed(&self, interface: &Interface, input: &[Value]) -> Read<Value> {
+        let answer = Node::parse(&self.json).and_then(|node| decode_answer(node, interface, input));
+        answer.map_err(|misread| Remark { at: self.at, message: misread.message })
+    }
+}

@@ -1,0 +1,102 @@
+//! Finds the examples in pasted text, whatever its form.
+
+mod arguments;
+mod cursor;
+mod json_cases;
+mod label;
+mod literal;
+mod markup;
+mod statement;
+mod string;
+mod test_box;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::example::{Example, Findings};
+use crate::error::{Error, Result};
+use crate::json::Document;
+use crate::model::{Interface, Value};
+
+/// `path` is what errors call the text. It fails if there is no trace of an example.
+pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
+    let path = path.into();
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let findings = match json_cases::find(&Document::new(text.clone()), &path, interface)? {
+        Some(findings) => findings,
+        None if matches!(interface, Interface::Stdio) => {
+            let remedy = "give a folder of .in and .out files, Competitive Companion's JSON, \
+                          or cases such as {\"input\": \"1 2\\n\", \"expected\": \"3\\n\"}";
+            return Err(Error::at(path, format!("found no test of a stdin/stdout problem; {remedy}")));
+        }
+        None => Paste::new(&text, &path, interface).find(),
+    };
+    if findings.is_empty() {
+        let names: Vec<_> = interface.input_names().iter().map(|name| format!("{name} = …")).collect();
+        let remedy = format!(
+            "paste text with `Input: {}` and `Output: …`, one value a line, or cases as JSON",
+            names.join(", ")
+        );
+        return Err(Error::at(path, format!("found no example; {remedy}")));
+    }
+    Ok(findings)
+}
+
+/// A text that is not JSON, with `\n` line ends.
+struct Paste<'a> {
+    text: &'a str,
+    path: &'a Arc<Path>,
+    interface: &'a Interface,
+    line_ends: Vec<usize>,
+}
+
+/// What is wrong, or doubtful, at an offset in the text.
+#[derive(Debug, Clone)]
+struct Remark {
+    at: usize,
+    message: String,
+}
+
+type Read<T> = Result<T, Remark>;
+
+impl<'a> Paste<'a> {
+    fn new(text: &'a str, path: &'a Arc<Path>, interface: &'a Interface) -> Self {
+        Self { text, path, interface, line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+    }
+
+    fn find(&self) -> Findings {
+        // A string in a test case box may well hold the word `Input:`.
+        if test_box::is_all_values(self.text) {
+            return test_box::find(self);
+        }
+        let findings = statement::find(self);
+        if findings.is_empty() && test_box::starts_with_value(self.text) {
+            test_box::find(self)
+        } else {
+            findings
+        }
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    fn error(&self, remark: Remark) -> Error {
+        Error::at(self.path, remark.message).on_line(self.line_of(remark.at))
+    }
+
+    fn example(&self, at: usize, input: Vec<Value>, expected: Option<Value>) -> Example {
+        Example::new(self.path, self.line_of(at), input, expected)
+    }
+
+    /// Every example of a statement tends to earn the same warning, and once is enough.
+    fn warn(&self, findings: &mut Findings, doubts: Vec<Remark>) {
+        const MOST_WARNINGS: usize = 20;
+        for doubt in doubts {
+            let is_new = findings.warnings.iter().all(|earlier| earlier.message != doubt.message);
+            if is_new && findings.warnings.len() < MOST_WARNINGS {
+                findings.warnings.push(self.error(doubt));
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Finds `Input:` and `Output:` in a statement, a page or an article, in one pass. A value is read
+//! as soon as its label is met, so nothing inside a string is ever taken for a label.
+
+use super::arguments::{self, Output};
+use super::cursor::{Cursor, is_blank, is_margin};
+use super::label::{Label, Part};
+use super::markup::{self, Hidden};
+use super::{Paste, Read, Remark, string};
+use crate::import::example::Findings;
+use crate::model::Value;
+
+pub fn find(paste: &Paste) -> Findings {
+    let mut search = Search {
+        paste,
+        findings: Findings::default(),
+        open: None,
+        hidden: Hidden::default(),
+        html_until: if is_whole_page(paste.text) { usize::MAX } else { 0 },
+        line: Line::default(),
+    };
+    let mut at = 0;
+    while at < paste.text.len() {
+        at = search.step(at);
+    }
+    search.close();
+    search.findings
+}
+
+fn is_whole_page(text: &str) -> bool {
+    ["<!doctype", "<html"].iter().any(|opener| Cursor::new(text.trim_start(), 0, false).eat(opener))
+}
+
+struct Search<'a> {
+    paste: &'a Paste<'a>,
+    findings: Findings,
+    open: Option<OpenExample>,
+    hidden: Hidden,
+    /// The end of the `<pre>`, or of the page, that we are in.
+    html_until: usize,
+    line: Line,
+}
+
+/// What comes before this place on its line.
+#[derive(Default)]
+struct Line {
+    has_words: bool,
+    is_comment: bool,
+    /// An opening quote has no closing one yet, as in `print("Input: ", x)`.
+    is_in_quotes: bool,
+    /// The last thing, blanks aside, was a tag.
+    follows_tag: bool,
+}
+
+struct OpenExample {
+    at: usize,
+    input: Read<Vec<Value>>,
+    output: Option<Read<Option<Output>>>,
+    /// It is an example even if no output follows, and not a variable that is called `input`.
+    is_certain: bool,
+    doubts: Vec<Remark>,
+}
+
+impl Search<'_> {
+    /// Passes one piece of the text, and returns where the next starts.
+    fn step(&mut self, at: usize) -> usize {
+        let rest = &self.paste.text[at..];
+        if rest.starts_with('<')
+            && let Some(length) = self.markup(at)
+        {
+            return at + length;
+        }
+        let first = rest.chars().next().unwrap_or('\n');
+        if first.is_alphabetic() {
+            if let Some(end) = self.label(at) {
+                return end;
+            }
+            self.line = Line { has_words: true, follows_tag: false, ..self.line };
+            let word = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
+            return at + word.max(first.len_utf8());
+        }
+        let (first, length) = markup::entity(rest).unwrap_or((first, first.len_utf8()));
+        match first {
+            '\n' => self.line = Line { follows_tag: self.line.follows_tag, ..Line::default() },
+            '"' => self.line = Line { is_in_quotes: !self.line.is_in_quotes, has_words: true, ..self.line },
+            '/' | '#' if !self.line.has_words => self.line.is_comment = true,
+            _ if is_blank(first) || is_margin(first) || first.is_ascii_digit() || "-_.`•".contains(first) =>
+                {}
+            _ => self.line.has_words = true,
+        }
+        self.line.follows_tag &= first.is_whitespace();
+        at + length
+    }
+
+    fn markup(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.paste.text[at..];
+        // A statement about HTML has such things in its prose.
+        let is_markup = !self.line.has_words || self.line.follows_tag || at < self.html_until;
+        if is_markup && let Some(length) = self.hidden.length(rest) {
+            return Some(length);
+        }
+        let tag = markup::tag(rest)?;
+        if is_markup && tag.name == "pre" && !tag.is_closing && at >= self.html_until {
+            self.html_until = self.hidden.distance_past("</pre>", rest).map_or(0, |length| at + length);
+        }
+        // A closing tag may end a string in a plain text, and says nothing about the next line.
+        let follows_tag = !tag.is_closing;
+        self.line = if tag.breaks_line { Line::default() } else { std::mem::take(&mut self.line) };
+        self.line.follows_tag = follows_tag;
+        Some(tag.length)
+    }
+
+    /// Reads the label at `at`, if there is one, and what it heads. Returns where that ends.
+    fn label(&mut self, at: usize) -> Option<usize> {
+        let text = self.paste.text;
+        let label = Label::at(Cursor::new(text, at, true))?;
+        if self.line.is_in_quotes && text[..at].ends_with(string::is_quote) {
+            return None;
+        }
+        let mut cursor = label.after;
+        cursor.is_html = at < self.html_until || self.line.follows_tag || is_marked_up(text, at, cursor);
+        let mut value = cursor;
+        value.skip_space();
+        let has_value = arguments::is_next(value);
+        let heads_line = !self.line.has_words;
+        // A heading in a statement is an example's, whatever follows it.
+        let is_plain = heads_line && label.has_colon && !label.is_lower_case && !self.line.is_comment;
+        let stands_alone = heads_line && cursor.near().is_empty();
+        if !label.has_colon && !heads_line && !(has_value && cursor.near().is_empty() && !label.is_lower_case)
+        {
+            return None;
+        }
+        match label.part {
+            Part::Heading if heads_line => self.close(),
+            Part::Input if has_value || is_plain || (stands_alone && label.has_colon) => {
+                self.close();
+                let mut doubts = Vec::new();
+                let input = arguments::read_input(&mut cursor, self.paste.interface, &mut doubts);
+                let is_certain = !label.is_lower_case || stands_alone;
+                self.open = Some(OpenExample { at, input, output: None, is_certain, doubts });
+            }
+            Part::Output | Part::Expected => self.output(at, label, &mut cursor, has_value)?,
+            _ => return None,
+        }
+        self.line = Line { has_words: label.part != Part::Heading, ..Line::default() };
+        // Reading may have stopped at the start of the next label's line.
+        let before = text[..cursor.at].trim_end_matches(|c| is_blank(c) || is_margin(c));
+        self.line.has_words &= !before.ends_with('\n');
+        Some(cursor.at)
+    }
+
+    fn output(&mut self, at: usize, label: Label, cursor: &mut Cursor, has_value: bool) -> Option<()> {
+        let corrects = label.part == Part::Expected && has_value;
+        let is_wanted = |open: &&mut OpenExample| open.output.is_none() || corrects;
+        if let Some(open) = self.open.as_mut().filter(is_wanted) {
+            open.output = Some(arguments::read_output(cursor, self.paste.interface, &mut open.doubts));
+            return Some(());
+        }
+        if has_value && !label.is_lower_case && !self.line.has_words && !self.line.is_comment {
+            let remark = Remark { at, message: "this output has no `Input:` before it; add one".to_owned() };
+            // Articles show what their code prints under such a heading.
+            match cursor.near().is_empty() {
+                true => self.paste.warn(&mut self.findings, vec![remark]),
+                false => self.findings.errors.push(self.paste.error(remark)),
+            }
+        }
+        None
+    }
+
+    fn close(&mut self) {
+        let Some(OpenExample { at, input, output, is_certain, doubts }) = self.open.take() else { return };
+        if !is_certain && output.is_none() {
+            return;
+        }
+        let example = input.and_then(|input| {
+            let output = output.transpose()?.flatten();
+            let expected = output.map(|output| output.typed(self.paste.interface, &input)).transpose()?;
+            Ok(self.paste.example(at, input, expected))
+        });
+        if example.is_ok() {
+            self.paste.warn(&mut self.findings, doubts);
+        }
+        self.findings.push(example.map_err(|remark| self.paste.error(remark)));
+    }
+}
+
+/// Whether there is a tag or an entity between a label and the first quote or line end after it.
+fn is_marked_up(text: &str, label_at: usize, after: Cursor) -> bool {
+    const FARTHEST: usize = 200;
+    let window = &text[label_at..text.floor_char_boundary(after.at + FARTHEST)];
+    let window = window.split(|c| c == '\n' || string::is_quote(c)).next().unwrap_or_default();
+    let is_markup = |rest| markup::tag(rest).is_some() || markup::entity(rest).is_some();
+    window.match_indices(['<', '&']).any(|(at, _)| is_markup(&text[label_at + at..]))
+}

@@ -1,0 +1,77 @@
+//! LeetCode's test case box: a value a line, a line for each parameter, and no answers.
+
+use super::arguments::{self, Argument};
+use super::cursor::Cursor;
+use super::{Paste, Read, literal};
+use crate::import::example::Findings;
+use crate::model::Interface;
+use crate::words::{count, quoted_list};
+
+pub fn is_all_values(text: &str) -> bool {
+    text.lines().all(|line| {
+        let mut cursor = Cursor::new(line, 0, false);
+        cursor.skip_blanks();
+        cursor.peek().is_none() || (literal::read(&mut cursor).is_ok() && cursor.near().is_empty())
+    })
+}
+
+pub fn starts_with_value(text: &str) -> bool {
+    let mut cursor = Cursor::new(text, 0, false);
+    cursor.skip_space();
+    arguments::is_next(cursor)
+}
+
+pub fn find(paste: &Paste) -> Findings {
+    let mut cursor = Cursor::new(paste.text, 0, false);
+    let mut values = Vec::new();
+    loop {
+        cursor.skip_space();
+        if cursor.peek().is_none() {
+            break;
+        }
+        values.push((cursor, next_value(&mut cursor).inspect_err(|_| cursor.skip_line())));
+    }
+
+    let mut findings = Findings::default();
+    let params = paste.interface.input_names();
+    let size = params.len().max(1);
+    if let (Some((last, _)), true) =
+        (values.last(), values.len() % size > 0 && hides_a_shift(paste.interface))
+    {
+        let given = count(values.len(), "value");
+        let message =
+            format!("{given} make no whole number of cases of {}; add what is missing", quoted_list(params));
+        findings.errors.push(paste.error(last.remark(message)));
+        return findings;
+    }
+    let mut values = values.into_iter().peekable();
+    while let Some(&(start, _)) = values.peek() {
+        let case: Vec<_> = values.by_ref().take(size).map(|(_, value)| value).collect();
+        let mut doubts = Vec::new();
+        let input = (case.into_iter().collect::<Read<_>>())
+            .and_then(|case| arguments::typed_input(start, case, paste.interface, &mut doubts));
+        paste.warn(&mut findings, doubts);
+        findings
+            .push(input.map(|input| paste.example(start.at, input, None)).map_err(|bad| paste.error(bad)));
+    }
+    findings
+}
+
+fn next_value(cursor: &mut Cursor) -> Read<Argument> {
+    let argument = Argument { name: arguments::name(cursor), json: literal::read(cursor)? };
+    cursor.skip_blanks();
+    let has_comma = cursor.eat_any(literal::COMMAS);
+    cursor.skip_blanks();
+    let is_named_next = has_comma && arguments::name(&mut { *cursor }).is_some();
+    if !is_named_next {
+        arguments::expect_end(*cursor, "line")?;
+        cursor.skip_line();
+    }
+    Ok(argument)
+}
+
+/// Whether the cases after a missing line would be well typed, and wrong.
+fn hides_a_shift(interface: &Interface) -> bool {
+    let Interface::Function(function) = interface else { return false };
+    function.params.windows(2).all(|pair| pair[0].ty == pair[1].ty)
+}
