@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod add;
+mod bless;
 mod context;
 mod init;
 mod list;
@@ -46,6 +47,8 @@ enum Command {
     New(new::Arguments),
     /// Add the examples in a statement, or in any other text, as cases
     Add(add::Arguments),
+    /// Fill in missing answers where the solutions agree
+    Bless(bless::Arguments),
     /// Show the problems, their solutions and their case counts
     List,
     /// Make a workspace with an example in it
@@ -74,6 +77,7 @@ pub fn run() -> ExitCode {
         Command::Test(arguments) => (test::run(&common, &arguments), "test"),
         Command::New(arguments) => (new::run(&common, &arguments), "new"),
         Command::Add(arguments) => (add::run(&common, &arguments), "add"),
+        Command::Bless(arguments) => (bless::run(&common, &arguments), "bless"),
         Command::List => (list::run(&common), "list"),
         Command::Init(arguments) => (init::run(&common, &arguments), "init"),
         Command::Completions { shell } => (completions(shell), "completions"),

@@ -4,6 +4,7 @@ mod entry;
 mod from_json;
 mod from_source;
 mod install;
+mod kattis;
 
 use std::path::{Path, PathBuf};
 
@@ -44,6 +45,7 @@ impl Draft {
                     "--entry and --in-place are for a source file, and this is none; leave them out";
                 return Err(Error::at(path, message));
             }
+            None if path.is_dir() => kattis::fill(&mut draft, path)?,
             None => from_json::fill(&mut draft, path)?,
         }
         Ok(draft)
