@@ -119,14 +119,11 @@ fn insertions(original: &str, document: &Document, fields: &Fields, answer: &Val
         rest_of_line.trim_start().strip_prefix(',').map_or(("", rest_of_line), |rest| (",", rest));
     let comment = comment.trim();
     let is_closed = comment.starts_with("//") || (comment.starts_with("/*") && comment.ends_with("*/"));
-    if !is_closed || (comma.is_empty() && has_comma(&tail[rest_of_line.len()..])) {
+    let may_have_comma =
+        tail[rest_of_line.len()..].contains(',') || (comment.starts_with("/*") && comment.contains(','));
+    if !is_closed || (comma.is_empty() && may_have_comma) {
         return vec![(value_end, format!(",{entry}"))];
     }
     let separator = if comma.is_empty() { "," } else { "" };
     vec![(value_end, separator.to_owned()), (value_end + rest_of_line.len(), entry + comma)]
-}
-
-/// Whether a trailing comma comes first on one of these lines.
-fn has_comma(lines: &str) -> bool {
-    lines.split(['\n', '\r']).any(|line| line.trim_start().starts_with(','))
 }

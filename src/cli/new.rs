@@ -51,6 +51,9 @@ pub struct Arguments {
     /// The memory limit for one case
     #[arg(long, value_name = "MB")]
     memory_limit_mb: Option<u64>,
+    /// Let Rust's integers wrap, as they do on LeetCode, where overflow would be RE
+    #[arg(long)]
+    no_overflow_checks: bool,
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
@@ -105,6 +108,7 @@ fn draft(common: &Common, arguments: &Arguments, workspace: &Workspace) -> Resul
     let settings = [
         ("timeLimitMs", json!(arguments.time_limit_ms)),
         ("memoryLimitMb", json!(arguments.memory_limit_mb)),
+        ("overflowChecks", json!(arguments.no_overflow_checks.then_some(false))),
         ("compare", json!(arguments.compare)),
         ("tolerance", json!(arguments.tolerance)),
     ];

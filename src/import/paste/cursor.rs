@@ -1,6 +1,7 @@
 //! A place in pasted text. Markup is resolved as it is read, so offsets stay the original's and
 //! nothing is rewritten before we know whether it is inside a string.
 
+use super::label::Label;
 use super::{Remark, markup};
 
 #[derive(Clone, Copy)]
@@ -97,7 +98,8 @@ impl<'a> Cursor<'a> {
                 ahead.eat_while(|c| c == '`' || c == '~');
                 let bare = ahead;
                 ahead.eat_while(|c| c.is_ascii_alphabetic());
-                *self = if ahead.peek() == Some('\n') { ahead } else { bare };
+                let is_language = ahead.peek() == Some('\n') && Label::at(bare).is_none();
+                *self = if is_language { ahead } else { bare };
             } else if ahead.eat("\\[") || ahead.eat("\\]") || ahead.eat("\\_") || ahead.eat("\\\n") {
                 self.next();
             } else if !(self.eat_if(|c| is_blank(c) || c == '`').is_some() || self.eat("**")) {

@@ -47,6 +47,11 @@ pub struct Label<'a> {
 }
 
 impl<'a> Label<'a> {
+    pub fn opens_example(mut self) -> bool {
+        self.after.skip_blanks();
+        self.part == Part::Heading && Label::at(self.after).is_some_and(|next| next.part == Part::Input)
+    }
+
     /// A label ends in a colon, or ends its line.
     pub fn at(cursor: Cursor<'a>) -> Option<Self> {
         let first = cursor.peek()?;

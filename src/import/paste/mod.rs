@@ -9,6 +9,8 @@ mod markup;
 mod statement;
 mod string;
 mod test_box;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -8,6 +8,7 @@ use super::markup::{self, Hidden};
 use super::{Paste, Read, Remark, string};
 use crate::import::example::Findings;
 use crate::model::Value;
+use crate::words::same_identifier;
 
 pub fn find(paste: &Paste) -> Findings {
     let mut search = Search {
@@ -24,6 +25,10 @@ pub fn find(paste: &Paste) -> Findings {
     }
     search.close();
     search.findings
+}
+
+fn is_bullet(c: char) -> bool {
+    is_blank(c) || is_margin(c) || c.is_ascii_digit() || "-_.`•".contains(c)
 }
 
 fn is_whole_page(text: &str) -> bool {
@@ -43,7 +48,10 @@ struct Search<'a> {
 /// What comes before this place on its line.
 #[derive(Default)]
 struct Line {
+    /// Anything but a margin or a bullet.
     has_words: bool,
+    /// Letters that are no part of an example.
+    has_prose: bool,
     is_comment: bool,
     /// An opening quote has no closing one yet, as in `print("Input: ", x)`.
     is_in_quotes: bool,
@@ -57,7 +65,20 @@ struct OpenExample {
     output: Option<Read<Option<Output>>>,
     /// It is an example even if no output follows, and not a variable that is called `input`.
     is_certain: bool,
+    is_html: bool,
+    /// Other words have come since its last part.
+    is_interrupted: bool,
     doubts: Vec<Remark>,
+}
+
+/// How a label sits in the text.
+#[derive(Clone, Copy)]
+struct Sighting {
+    at: usize,
+    has_value: bool,
+    ends_line: bool,
+    /// It is set as a statement sets one, and not as code or a sentence would.
+    is_heading: bool,
 }
 
 impl Search<'_> {
@@ -74,18 +95,16 @@ impl Search<'_> {
             if let Some(end) = self.label(at) {
                 return end;
             }
-            self.line = Line { has_words: true, follows_tag: false, ..self.line };
+            self.line = Line { has_words: true, has_prose: true, follows_tag: false, ..self.line };
             let word = rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
             return at + word.max(first.len_utf8());
         }
         let (first, length) = markup::entity(rest).unwrap_or((first, first.len_utf8()));
         match first {
-            '\n' => self.line = Line { follows_tag: self.line.follows_tag, ..Line::default() },
+            '\n' => self.end_line(),
             '"' => self.line = Line { is_in_quotes: !self.line.is_in_quotes, has_words: true, ..self.line },
             '/' | '#' if !self.line.has_words => self.line.is_comment = true,
-            _ if is_blank(first) || is_margin(first) || first.is_ascii_digit() || "-_.`•".contains(first) =>
-                {}
-            _ => self.line.has_words = true,
+            _ => self.line.has_words |= !is_bullet(first),
         }
         self.line.follows_tag &= first.is_whitespace();
         at + length
@@ -103,62 +122,100 @@ impl Search<'_> {
             self.html_until = self.hidden.distance_past("</pre>", rest).map_or(0, |length| at + length);
         }
         // A closing tag may end a string in a plain text, and says nothing about the next line.
-        let follows_tag = !tag.is_closing;
-        self.line = if tag.breaks_line { Line::default() } else { std::mem::take(&mut self.line) };
-        self.line.follows_tag = follows_tag;
+        self.line.follows_tag = !tag.is_closing;
+        if tag.breaks_line {
+            self.end_line();
+        }
         Some(tag.length)
+    }
+
+    fn end_line(&mut self) {
+        if let Some(open) = &mut self.open {
+            open.is_interrupted |= self.line.has_prose;
+        }
+        self.line = Line { follows_tag: self.line.follows_tag, ..Line::default() };
     }
 
     /// Reads the label at `at`, if there is one, and what it heads. Returns where that ends.
     fn label(&mut self, at: usize) -> Option<usize> {
         let text = self.paste.text;
         let label = Label::at(Cursor::new(text, at, true))?;
-        if self.line.is_in_quotes && text[..at].ends_with(string::is_quote) {
+        // `Example 2: Input:` counts even after an odd quote, which would hide the rest of a long line.
+        if self.line.is_in_quotes && !label.opens_example() {
             return None;
         }
+        let continues_html = label.part != Part::Input && self.open.as_ref().is_some_and(|open| open.is_html);
         let mut cursor = label.after;
-        cursor.is_html = at < self.html_until || self.line.follows_tag || is_marked_up(text, at, cursor);
-        let mut value = cursor;
-        value.skip_space();
-        let has_value = arguments::is_next(value);
+        cursor.is_html =
+            continues_html || at < self.html_until || self.line.follows_tag || is_marked_up(text, at, cursor);
         let heads_line = !self.line.has_words;
-        // A heading in a statement is an example's, whatever follows it.
-        let is_plain = heads_line && label.has_colon && !label.is_lower_case && !self.line.is_comment;
-        let stands_alone = heads_line && cursor.near().is_empty();
-        if !label.has_colon && !heads_line && !(has_value && cursor.near().is_empty() && !label.is_lower_case)
-        {
+        let sighting = Sighting {
+            at,
+            has_value: self.has_value(cursor),
+            ends_line: cursor.near().is_empty(),
+            is_heading: heads_line && !label.is_lower_case && !self.line.is_comment,
+        };
+        let Sighting { has_value, ends_line, is_heading, .. } = sighting;
+        // `Sample Input` may head a value, but a sentence that ends in "input" does not.
+        if !(label.has_colon || heads_line || (has_value && ends_line && !label.is_lower_case)) {
             return None;
         }
+        let stands_alone = heads_line && ends_line;
         match label.part {
-            Part::Heading if heads_line => self.close(),
-            Part::Input if has_value || is_plain || (stands_alone && label.has_colon) => {
+            Part::Heading if !label.is_lower_case => self.close(),
+            Part::Input if has_value || (label.has_colon && (is_heading || stands_alone)) => {
                 self.close();
                 let mut doubts = Vec::new();
-                let input = arguments::read_input(&mut cursor, self.paste.interface, &mut doubts);
-                let is_certain = !label.is_lower_case || stands_alone;
-                self.open = Some(OpenExample { at, input, output: None, is_certain, doubts });
+                self.open = Some(OpenExample {
+                    at,
+                    is_html: cursor.is_html,
+                    input: arguments::read_input(&mut cursor, self.paste.interface, &mut doubts),
+                    output: None,
+                    is_certain: !label.is_lower_case || stands_alone,
+                    is_interrupted: false,
+                    doubts,
+                });
             }
-            Part::Output | Part::Expected => self.output(at, label, &mut cursor, has_value)?,
+            Part::Output | Part::Expected => self.output(label.part, sighting, &mut cursor)?,
             _ => return None,
         }
-        self.line = Line { has_words: label.part != Part::Heading, ..Line::default() };
         // Reading may have stopped at the start of the next label's line.
         let before = text[..cursor.at].trim_end_matches(|c| is_blank(c) || is_margin(c));
-        self.line.has_words &= !before.ends_with('\n');
+        let has_words = label.part != Part::Heading && !before.ends_with('\n');
+        self.line = Line { has_words, ..Line::default() };
         Some(cursor.at)
     }
 
-    fn output(&mut self, at: usize, label: Label, cursor: &mut Cursor, has_value: bool) -> Option<()> {
-        let corrects = label.part == Part::Expected && has_value;
-        let is_wanted = |open: &&mut OpenExample| open.output.is_none() || corrects;
+    /// Whether a value, sound or not, or a parameter's name follows a label.
+    fn has_value(&self, mut cursor: Cursor) -> bool {
+        cursor.skip_space();
+        let is_param = |name: String| {
+            self.paste.interface.input_names().iter().any(|param| same_identifier(param, &name))
+        };
+        arguments::is_next(cursor) || arguments::name(&mut cursor).is_some_and(is_param)
+    }
+
+    /// Nothing if the label belongs to no example.
+    fn output(&mut self, part: Part, sighting: Sighting, cursor: &mut Cursor) -> Option<()> {
+        let Sighting { at, has_value, ends_line, is_heading } = sighting;
+        let is_wanted = |open: &&mut OpenExample| {
+            let is_in_reach = !open.is_interrupted || is_heading || open.input.is_err();
+            is_in_reach && (open.output.is_none() || (part == Part::Expected && has_value))
+        };
         if let Some(open) = self.open.as_mut().filter(is_wanted) {
-            open.output = Some(arguments::read_output(cursor, self.paste.interface, &mut open.doubts));
+            open.output = Some(match open.output.is_some() && open.is_interrupted {
+                true => {
+                    Err(Remark { at, message: "this is a second answer to one input; keep one".to_owned() })
+                }
+                false => arguments::read_output(cursor, self.paste.interface, &mut open.doubts),
+            });
+            open.is_interrupted = false;
             return Some(());
         }
-        if has_value && !label.is_lower_case && !self.line.has_words && !self.line.is_comment {
+        if has_value && is_heading {
             let remark = Remark { at, message: "this output has no `Input:` before it; add one".to_owned() };
             // Articles show what their code prints under such a heading.
-            match cursor.near().is_empty() {
+            match ends_line {
                 true => self.paste.warn(&mut self.findings, vec![remark]),
                 false => self.findings.errors.push(self.paste.error(remark)),
             }
@@ -167,7 +224,9 @@ impl Search<'_> {
     }
 
     fn close(&mut self) {
-        let Some(OpenExample { at, input, output, is_certain, doubts }) = self.open.take() else { return };
+        let Some(OpenExample { at, input, output, is_certain, doubts, .. }) = self.open.take() else {
+            return;
+        };
         if !is_certain && output.is_none() {
             return;
         }

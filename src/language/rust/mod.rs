@@ -81,16 +81,20 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
             command.args(["--edition", edition, "-Awarnings", "-o"]).arg(site.path("solution"));
             site.compile(command).map(drop)
         };
-        match compile("2024") {
-            Err(Unbuilt::Rejected(latest)) => compile("2021").map_err(|older| match older {
-                // Code that is plainly of the older edition is better served by that edition's errors.
-                Unbuilt::Rejected(_) if !latest.contains("reserved keyword `gen`") => {
-                    Unbuilt::Rejected(latest)
-                }
-                older => older,
-            }),
-            result => result,
+        let latest = match compile("2024") {
+            Err(Unbuilt::Rejected(latest)) => latest,
+            result => return result,
+        };
+        let older = match compile("2021") {
+            Err(Unbuilt::Rejected(older)) => older,
+            result => return result,
+        };
+        // Before 2021, an array's `into_iter` gave references.
+        if text.contains("into_iter") && compile("2018").is_ok() {
+            return Ok(());
         }
+        // Code that is plainly of the older edition is better served by that edition's errors.
+        Err(Unbuilt::Rejected(if latest.contains("reserved keyword `gen`") { older } else { latest }))
     })?;
     if let (Err(complaint), false) = (&outline, job.is_whole_program()) {
         return Err(Unbuilt::Rejected(format!("error: {}: {complaint}", job.shown_path())));

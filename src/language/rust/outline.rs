@@ -83,9 +83,12 @@ impl Outline {
     pub fn of(text: &str) -> Result<Self, String> {
         let complaint = |error: syn::Error| format!("line {}: {error}", error.span().start().line);
         // A first line of `#!/...` is a comment to rustc, but not to the tokeniser.
-        let text = if text.starts_with("#!/") { text.replacen("#!", "//", 1) } else { text.to_owned() };
-        let tokens: TokenStream =
-            text.parse().map_err(|error: proc_macro2::LexError| complaint(error.into()))?;
+        let mut text = if text.starts_with("#!/") { text.replacen("#!", "//", 1) } else { text.to_owned() };
+        let lex = |text: &str| text.parse().map_err(|error: proc_macro2::LexError| complaint(error.into()));
+        let mut tokens: TokenStream = lex(&text)?;
+        if standalone::blank_closing_docs(&mut text, tokens.clone()) {
+            tokens = lex(&text)?;
+        }
         if nests_deeper_than(tokens.clone(), MOST_NESTING) {
             return Err(format!("brackets nest more than {MOST_NESTING} deep"));
         }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{Attribute, Item, Meta, UseTree};
 
@@ -31,6 +32,17 @@ pub fn make(text: &str, file: &syn::File, declared: &HashSet<String>) -> String 
         }
     }
     text
+}
+
+/// LeetCode's class stubs end with a `/** … */` that documents nothing, which is a syntax error
+/// unless its judge appends code. Returns whether there was one.
+pub fn blank_closing_docs(text: &mut String, tokens: TokenStream) -> bool {
+    let is_doc =
+        |range: &Range<usize>| ["/**", "///"].iter().any(|mark| text[range.clone()].starts_with(mark));
+    let ranges: Vec<_> = tokens.into_iter().map(|token| token.span().byte_range()).collect();
+    let Some(first) = ranges.into_iter().rev().take_while(is_doc).last() else { return false };
+    blank(text, first.start..text.len());
+    true
 }
 
 fn blank(text: &mut String, range: Range<usize>) {

@@ -1,0 +1,88 @@
+//! Rust files as personal repositories have them go from `new` to AC unchanged.
+
+use crate::support::Sandbox;
+
+#[track_caller]
+fn check(solution: &str, input: &str, output: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.rs", solution).run(&["new", "p", "s.rs"]).expect(0, &[]);
+    sandbox.run_with_stdin(&["add", "p"], format!("Input: {input}\nOutput: {output}")).expect(0, &[]);
+    sandbox.judge().expect("s.rs", "AC");
+}
+
+#[test]
+fn its_own_types_attributes_main_and_tests() {
+    let solution = "//! Sums a list.
+        #![allow(dead_code)]
+        #![deny(warnings)]
+        #![feature(test)]
+        extern crate test;
+        use std::collections::HashMap;
+        pub struct ListNode { val: i32, next: Option<Box<ListNode>> }
+        struct Solution {}
+        fn rest(node: &ListNode) -> i32 { node.next.as_deref().map_or(0, |next| next.val + rest(next)) }
+        impl Solution {
+            fn whole(node: &ListNode) -> i32 { node.val + rest(node) }
+            pub fn total(head: Option<Box<ListNode>>) -> i32 { head.map_or(0, |node| Self::whole(&node)) }
+        }
+        fn main() { println!(\"{}\", Solution::total(list![1])); }
+        #[cfg(test)]
+        mod tests { use super::*; #[test] fn empty() { assert_eq!(Solution::total(None), 0); } }";
+    check(solution, "head = [1,2,3]", "6");
+}
+
+#[test]
+fn imports_from_the_rest_of_its_repository() {
+    let solution = "mod other;
+        use super::Solution;
+        use crate::util::tree::{TreeNode, to_tree};
+        use std::{cell::RefCell, rc::Rc};
+        impl Solution {
+            pub fn left(root: Option<Rc<RefCell<TreeNode>>>) -> Option<Rc<RefCell<TreeNode>>> {
+                root?.borrow().left.clone()
+            }
+        }";
+    check(solution, "root = [1,2,3,null,4]", "[2,null,4]");
+}
+
+#[test]
+fn code_of_edition_2021() {
+    let solution =
+        "impl Solution { pub fn keep(nums: &mut Vec<i32>) -> i32 { let gen = 1; nums.reverse(); gen } }";
+    check(solution, "nums = [1,2]", "1, nums = [2,_]");
+}
+
+#[test]
+fn code_that_iterates_over_an_array_as_edition_2018_did() {
+    check("pub fn has(n: i32) -> bool { [1, 2].into_iter().any(|&m| m == n) }", "n = 2", "true");
+}
+
+#[test]
+fn a_class_that_ends_with_the_comment_from_its_stub() {
+    let solution = "struct Tally { sum: i32 }
+        /** `&self` means that the method takes an immutable reference. */
+        impl Tally {
+            fn new(start: i32) -> Self { Self { sum: start } }
+            fn sum_of(&mut self) -> &i32 { &self.sum }
+            fn add(&mut self, n: i32) -> i32 { self.sum += n; *self.sum_of() }
+        }
+        /**
+         * let obj = Tally::new(start); // é
+         * let ret_1: i32 = obj.add(n);
+         */";
+    check(solution, "\n[\"Tally\",\"add\",\"add\"]\n[[1],[2],[3]]", "[null,3,6]");
+}
+
+#[test]
+#[ignore = "downloads crates"]
+fn the_crates_that_leetcode_offers() {
+    let solution = "use itertools::Itertools;
+        use rand::Rng;
+        impl Solution {
+            pub fn digits(s: String) -> String {
+                assert!(rand::thread_rng().gen::<f64>() < 1.0);
+                regex::Regex::new(\"[0-9]\").unwrap().find_iter(&s).map(|found| found.as_str()).join(\"-\")
+            }
+        }";
+    check(solution, "s = \"a1b2\"", "\"1-2\"");
+}
