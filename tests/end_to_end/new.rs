@@ -95,6 +95,20 @@ fn ambiguity_lists_the_candidates_and_a_flag_picks_one() {
 }
 
 #[test]
+fn a_helper_is_no_candidate_whatever_its_visibility() {
+    for functions in [
+        "pub fn step(n: i32) -> i32 { n } fn depth(n: i32) -> i32 { Self::step(n) }",
+        "fn step(depth: i32) -> i32 { depth } pub fn depth(n: i32) -> i32 { Self::step(n) } fn old(n: i32) -> i32 { n }",
+        "pub fn depth(n: i32) -> i32 { n } fn try_it() { Self::depth(1); }",
+    ] {
+        assert_eq!(problem_from("s.rs", &format!("impl Solution {{ {functions} }}"), &[])["name"], "depth");
+    }
+    let text = "impl Sums { fn bump(&mut self) { self.0 += 1 } }
+        impl Tally { fn new() -> Self { Self::default() } fn add(&mut self) { self.sums.bump() } }";
+    assert_eq!(problem_from("s.rs", text, &[])["classname"], "Tally");
+}
+
+#[test]
 fn a_program_becomes_a_stdio_problem() {
     let reads = "fn solve(n: usize) -> usize { n } fn main() { solve(std::io::stdin().lines().count()); }";
     for text in [reads, "fn main() { println!(\"hi\"); }"] {

@@ -1,12 +1,26 @@
 //! Tells what a source file is an answer to from what it only needs on the way.
 
-use crate::model::{Declaration, Language, Source};
+use std::collections::HashSet;
+
+use crate::model::{Declaration, Language, Source, Type};
 use crate::words::{quoted_list, same_identifier, suggest};
 
 const SOLUTION: &str = "Solution";
 const NODE_TYPES: [&str; 3] = ["TreeNode", "ListNode", "NestedInteger"];
-const READS_OF_STDIN: [&str; 9] =
-    ["stdin", "System.in", "cin >>", "cin>>", "(cin", "scanf(", "input()", "input!", "open(0)"];
+const READS_OF_STDIN: [&str; 12] = [
+    "stdin",
+    "System.in",
+    "cin >>",
+    "cin>>",
+    "(cin",
+    "::cin",
+    "cin.tie",
+    "getchar(",
+    "scanf(",
+    "input()",
+    "input!",
+    "open(0)",
+];
 
 pub enum Entry<'a> {
     Function(&'a Declaration),
@@ -31,14 +45,25 @@ impl Entry<'_> {
         }
     }
 
-    /// Whether code outside it, other than `main`, uses it.
-    fn is_helper(&self, all: &[Declaration]) -> bool {
+    fn is_used_by(&self, callers: &[&Declaration]) -> bool {
         let is_outside = |other: &&Declaration| match self {
             // Overloads and wrappers share a name, and say nothing about each other.
             Self::Function(function) => other.name != function.name,
             _ => other.owner.as_deref() != Some(self.name()),
         };
-        all.iter().filter(is_outside).any(|other| other.name != "main" && other.uses.contains(self.name()))
+        callers.iter().copied().filter(is_outside).any(|other| other.uses.contains(self.name()))
+    }
+
+    /// Whether another class calls all its methods, as when it is the type of a field there.
+    fn is_part_of_another(&self, all: &[Declaration]) -> bool {
+        let Self::Class { name, members } = self else { return false };
+        let outside =
+            || all.iter().filter(|other| other.owner.as_deref() != Some(name) && other.name != "main");
+        let is_inner = |method: &Declaration| {
+            members.iter().any(|other| other.name != method.name && other.uses.contains(&method.name))
+        };
+        let mut offered = members.iter().filter(|method| !method.is_constructor && !is_inner(method));
+        offered.all(|method| outside().any(|other| other.uses.contains(&method.name)))
     }
 
     fn is_public(&self) -> bool {
@@ -70,17 +95,10 @@ pub fn choose<'a>(
         return Ok(Entry::Program);
     }
 
-    prefer(&mut candidates, is_in_solution);
-    // A public function that calls a private one is the entry even if it is called back.
-    if candidates.iter().all(|entry| matches!(entry, Entry::Function(_))) {
-        prefer(&mut candidates, Entry::is_public);
-    }
-    prefer(&mut candidates, |entry| !entry.is_helper(all));
-    // With nothing to give it or nothing to judge, a function can only be a part of a program.
-    candidates.retain(|entry| {
-        let is_bare = |function: &Declaration| function.params.is_empty() && function.owner.is_none();
-        !matches!(entry, Entry::Function(function) if main.is_some() && is_bare(function))
-    });
+    // With nothing to give it, a free function is a test or a part of a program.
+    let is_bare = |found: &&Declaration| found.params.is_empty() && found.owner.is_none();
+    candidates.retain(|entry| main.is_none() || !entry.declarations().iter().all(is_bare));
+    narrow(&mut candidates, all);
     match candidates.len() {
         0 if main.is_some() || (is_script && source.text.contains("print(")) => Ok(Entry::Program),
         0 => {
@@ -95,19 +113,60 @@ pub fn choose<'a>(
     }
 }
 
-fn candidates(all: &[Declaration]) -> Vec<Entry<'_>> {
-    let mut classes: Vec<&str> = Vec::new();
-    for constructor in all.iter().filter(|declaration| declaration.is_constructor) {
-        let Some(owner) = constructor.owner.as_deref() else { continue };
-        // A `Solution` that is made from nothing only holds its functions.
-        let is_holder = owner == SOLUTION && constructor.params.is_empty();
-        if !is_holder && !NODE_TYPES.contains(&owner) && !classes.contains(&owner) {
-            classes.push(owner);
+/// Each sign of an entry is heeded only if some candidate shows it, the surest first.
+fn narrow(candidates: &mut Vec<Entry>, all: &[Declaration]) {
+    prefer(candidates, is_in_solution);
+    prefer(candidates, |entry| entry.declarations().iter().any(|found| is_judgeable(found)));
+    let inner = private_helpers(all);
+    prefer(
+        candidates,
+        |entry| !matches!(entry, Entry::Function(found) if !found.is_public && inner.contains(&*found.name)),
+    );
+    // A private helper may well have a variable that is named as the entry is.
+    let is_caller = |found: &&Declaration| {
+        found.name != "main"
+            && (found.is_public
+                || found.owner.as_deref().is_some_and(|owner| owner != SOLUTION)
+                || (is_judgeable(found) && !inner.contains(&*found.name)))
+    };
+    let callers: Vec<_> = all.iter().filter(is_caller).collect();
+    prefer(candidates, |entry| !entry.is_used_by(&callers));
+    prefer(candidates, |entry| !entry.is_part_of_another(all));
+    if candidates.iter().all(|entry| matches!(entry, Entry::Function(_))) {
+        prefer(candidates, Entry::is_public);
+    }
+    // Of overloads, the others add parameters for their recursion.
+    if candidates.iter().all(|entry| entry.name() == candidates[0].name()) {
+        candidates.sort_by_key(|entry| entry.declarations()[0].params.len());
+        candidates.truncate(1);
+    }
+}
+
+fn is_judgeable(function: &Declaration) -> bool {
+    !function.params.is_empty() || function.returns != Ok(Type::Void)
+}
+
+/// The names of the private functions that public ones call, directly or not.
+fn private_helpers(all: &[Declaration]) -> HashSet<&str> {
+    let (mut callers, mut rest): (Vec<_>, Vec<_>) =
+        all.iter().partition(|found| found.is_public && found.name != "main");
+    let mut reached = HashSet::new();
+    while let Some(caller) = callers.pop() {
+        for helper in rest.extract_if(.., |found| caller.uses.contains(&found.name)) {
+            reached.insert(&*helper.name);
+            callers.push(helper);
         }
     }
-    // Java, C++ and Python need no constructor.
-    for owner in all.iter().filter(|found| found.name != "main").filter_map(|found| found.owner.as_deref()) {
-        if owner != SOLUTION && !NODE_TYPES.contains(&owner) && !classes.contains(&owner) {
+    reached
+}
+
+fn candidates(all: &[Declaration]) -> Vec<Entry<'_>> {
+    let mut classes: Vec<&str> = Vec::new();
+    for member in all.iter().filter(|found| found.name != "main") {
+        let Some(owner) = member.owner.as_deref() else { continue };
+        // A `Solution` that is made from nothing only holds its functions.
+        let is_class = owner != SOLUTION || (member.is_constructor && !member.params.is_empty());
+        if is_class && !NODE_TYPES.contains(&owner) && !classes.contains(&owner) {
             classes.push(owner);
         }
     }

@@ -152,7 +152,12 @@ fn describe_class(
     let has_list = methods.iter().any(|method| is_listed(method));
     let has_public = methods.iter().any(|method| method.is_public);
     let mut described = Vec::new();
-    for method in &methods {
+    // Of overloads, the operation is the public one with the fewest parameters.
+    let rank = |method: &Declaration| (!method.is_public, method.params.len());
+    let is_overload = |method: &Declaration| {
+        methods.iter().any(|other| other.name == method.name && rank(other) < rank(method))
+    };
+    for method in methods.iter().filter(|method| !is_overload(method)) {
         // Operations call each other too, so being called is not enough to make a helper.
         let is_called =
             members.iter().any(|other| other.name != method.name && other.uses.contains(&method.name));
@@ -203,7 +208,7 @@ fn type_object(ty: &Type) -> Layout {
 
 fn unsupported(function: &Declaration, what: &str, ty: &str) -> String {
     format!(
-        "in `{}`, the type of {what} ({ty}) is not supported, so this cannot be judged; use numbers, booleans, \
+        "in `{}`, the type of {what} ({ty}) is not supported, so this cannot be judged; declare numbers, booleans, \
          strings, characters, TreeNode, ListNode, NestedInteger, or lists of them",
         function.name
     )

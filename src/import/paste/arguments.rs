@@ -144,7 +144,7 @@ fn note_hard_spaces(start: Cursor, json: &str, doubts: &mut Vec<Remark>) {
 /// An output before its type is checked, which takes a sound input.
 pub struct Output {
     at: usize,
-    json: String,
+    pub json: String,
 }
 
 /// Nothing if no value is given, as in leetgo's file before a case has been run.

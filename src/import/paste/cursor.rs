@@ -58,6 +58,11 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
+    /// As if the text ended after so many more bytes.
+    pub fn within(self, bytes: usize) -> Self {
+        Self { text: &self.text[..self.text.floor_char_boundary(self.at + bytes)], ..self }
+    }
+
     pub fn peek(mut self) -> Option<char> {
         self.next()
     }

@@ -214,13 +214,21 @@ impl Search<'_> {
         }
         if has_value && is_heading {
             let remark = Remark { at, message: "this output has no `Input:` before it; add one".to_owned() };
-            // Articles show what their code prints under such a heading.
-            match ends_line {
+            // Articles show what their code prints, and explanations end by repeating the answer.
+            match ends_line || self.repeats_answer(*cursor) {
                 true => self.paste.warn(&mut self.findings, vec![remark]),
                 false => self.findings.errors.push(self.paste.error(remark)),
             }
         }
         None
+    }
+
+    fn repeats_answer(&self, mut cursor: Cursor) -> bool {
+        let Some(OpenExample { output: Some(Ok(Some(given))), .. }) = &self.open else { return false };
+        // Only a short look, as what is read here will be searched again.
+        cursor = cursor.within(1000);
+        let again = arguments::read_output(&mut cursor, self.paste.interface, &mut Vec::new());
+        again.is_ok_and(|again| again.is_some_and(|again| again.json == given.json))
     }
 
     fn close(&mut self) {

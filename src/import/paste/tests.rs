@@ -47,6 +47,7 @@ fn every_way_of_setting_an_example_gives_the_same_case() {
          <!-- Input: 2 -->Input: [\"a\",\"1\"], -2<br>Output: \"b\"",
         "input:\n[\"a\",\"1\"]\n-2\noutput:\n\"b\"\n",
         "Wrong Answer\nInput\nwords =\n[\"a\",\"1\"]\nmaxLen =\n-2\nOutput\n\"wrong\"\nExpected\n\"b\"",
+        "```json\n[{\"input\": [[\"a\", \"1\"], -2], \"expected\": \"b\"}]\n```",
         "// note\n{\"input\": {\"words\": [\"a\", \"1\"], \"maxLen\": -2}, \"expected\": \"b\",}",
         r#"{"data": {"question": {"content": "<pre>Input: words = [\"a\",\"1\"], maxLen = -2\nOutput: \"b\"</pre>"}}}"#,
     ] {
@@ -93,6 +94,13 @@ fn code_around_the_examples_is_passed_over() {
                 println!(\"Input: {}\", input[0]); print(\"Sample Input: [1], 2\")\n}\n\
                 Input: words = [], maxLen = 1\nOutput: \"x\"\nThen we test it:\ncheck(Case { expected: \"y\" });";
     assert_eq!(read(text), r#"[[],1] -> "x""#);
+}
+
+#[test]
+fn an_explanation_may_repeat_the_answer_but_not_change_it() {
+    let text = "Input: [], 1\nOutput: 'x'\nExplanation: so\nOutput: `\"x\"`";
+    assert_eq!(read(text), r#"[[],1] -> "x""#);
+    assert_eq!(read(&text.replace("'x'", "'y'")), r#"[[],1] -> "y"; !4"#);
 }
 
 #[test]

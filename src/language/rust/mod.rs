@@ -34,7 +34,7 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
     if let Purpose::Judging { overflow_checks: true } = job.purpose {
         flags.push("-Coverflow-checks=on".to_owned());
     }
-    for library in outline.iter().flat_map(|outline| crates::used_by(outline)) {
+    for library in outline.iter().flat_map(crates::used_by) {
         flags.extend(crates::link_flags(builder, rustc, library)?);
     }
 
