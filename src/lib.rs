@@ -4,9 +4,11 @@
 //! Everything else is the `verdikt` command.
 
 mod bench;
+mod bless;
 mod cli;
 mod error;
 mod harness;
+mod import;
 mod json;
 mod judge;
 mod language;

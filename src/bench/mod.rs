@@ -18,7 +18,7 @@ use self::rounds::{FEWEST_ROUNDS, Rounds};
 use self::track::{Dropout, Track};
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Judged, Judgement, Options, Rules};
-use crate::language::{Builder, Job, Purpose, Unbuilt};
+use crate::language::{Builder, Job, Purpose};
 use crate::model::{Case, Source, Verdict};
 use crate::parallel;
 use crate::worker::Program;
@@ -127,7 +127,7 @@ impl<'a> Contest<'a> {
             build_for_timing(builder, suite, &solution(index).source)
         });
         let programs = programs.into_iter().collect::<Result<Vec<_>>>()?;
-        let rules = Rules::build(builder, suite).map_err(|unbuilt| unbuilt_error(unbuilt, "the checker"))?;
+        let rules = Rules::build(builder, suite)?;
         let mut track = Track::new(&programs, &cases, rules.referee(&suite.problem));
         let records =
             Rounds::new(&mut track, fastrand::Rng::new(), programs.len(), cases.len()).run(budget, on_round);
@@ -195,15 +195,5 @@ fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Result
         source.path.with_file_name("timed").with_extension(source.path.extension().unwrap_or_default());
     let nameless = Source { path, ..source.clone() };
     let job = Job { purpose: Purpose::Timing, ..Job::judging(&nameless, &suite.problem) };
-    builder.build(&job).map_err(|unbuilt| unbuilt_error(unbuilt, &source.path.to_string_lossy()))
-}
-
-/// For what has been built once already, and so fails now through no fault of its own.
-fn unbuilt_error(unbuilt: Unbuilt, what: &str) -> Error {
-    match unbuilt {
-        Unbuilt::Error(error) => error,
-        Unbuilt::Rejected(reason) | Unbuilt::Unavailable(reason) => Error::new(format!(
-            "{what} builds for judging but not for timing; check the toolchain's flags\n{reason}"
-        )),
-    }
+    Ok(builder.build(&job)?)
 }

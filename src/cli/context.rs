@@ -73,6 +73,14 @@ impl Common {
         Rerun::Verdikt { root: self.root.clone() }
     }
 
+    /// Shows warnings now if the output is text, and returns them for a JSON document.
+    pub fn warn(&self, warnings: &[Error]) -> serde_json::Value {
+        if self.format == Format::Text {
+            note(&warnings.iter().map(style::warning).collect::<String>());
+        }
+        json!(warnings.iter().map(json::ErrorRow::from).collect::<Vec<_>>())
+    }
+
     /// Prints a command's result in the chosen format, with its errors, and gives its exit status.
     pub fn finish(
         &self,

@@ -1,10 +1,13 @@
 //! The command line: one file for each command.
 
+mod add;
 mod bench;
+mod bless;
 mod context;
 mod editor;
 mod init;
 mod list;
+mod new;
 mod stress;
 mod test;
 mod watch;
@@ -50,6 +53,12 @@ enum Command {
     /// Set up rust-analyzer for the solution files
     #[command(after_help = editor::HELP)]
     Editor,
+    /// Start a problem from a solution, a stub, metaData or a package
+    New(new::Arguments),
+    /// Add the examples in a statement, or in any other text, as cases
+    Add(add::Arguments),
+    /// Fill in missing answers where the solutions agree
+    Bless(bless::Arguments),
     /// Show the problems, their solutions and their case counts
     List,
     /// Make a workspace with an example in it
@@ -79,6 +88,9 @@ pub fn run() -> ExitCode {
         Command::Bench(arguments) => (bench::run(&common, &arguments), "bench"),
         Command::Stress(arguments) => (stress::run(&common, &arguments), "stress"),
         Command::Editor => (editor::run(&common), "editor"),
+        Command::New(arguments) => (new::run(&common, &arguments), "new"),
+        Command::Add(arguments) => (add::run(&common, &arguments), "add"),
+        Command::Bless(arguments) => (bless::run(&common, &arguments), "bless"),
         Command::List => (list::run(&common), "list"),
         Command::Init(arguments) => (init::run(&common, &arguments), "init"),
         Command::Completions { shell } => (completions(shell), "completions"),

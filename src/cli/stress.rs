@@ -83,13 +83,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     }
 
     let space = Space::new(interface, &suite.cases);
-    let supply =
-        Supply::build(&builder, &suite, &space, arguments.max_size.unwrap_or(usize::MAX)).map_err(needed)?;
-    let panel = Panel::new(
-        lineup.members,
-        Rules::build(&builder, &suite).map_err(needed)?.referee(&suite.problem),
-        interface,
-    );
+    let supply = Supply::build(&builder, &suite, &space, arguments.max_size.unwrap_or(usize::MAX))?;
+    let panel =
+        Panel::new(lineup.members, Rules::build(&builder, &suite)?.referee(&suite.problem), interface);
     let (mut search, start) = (Search::new(panel, supply, seed, arguments.budget()), Instant::now());
     let finding = status::narrate(|say| match arguments.slowest {
         true => {
@@ -202,7 +198,7 @@ impl<'a> Lineup<'a> {
                 Err(Unbuilt::Unavailable(reason)) if !is_named(solution) => {
                     note(&style::warning(format_args!("{} is left out: {reason}", solution.id)))
                 }
-                Err(unbuilt) => return Err(needed(unbuilt)),
+                Err(unbuilt) => return Err(unbuilt.into()),
             }
         }
         lineup.reference = reference
@@ -213,13 +209,6 @@ impl<'a> Lineup<'a> {
             return Err(Error::at(PathBuf::from("solutions").join(&suite.problem.name), message));
         }
         Ok(lineup)
-    }
-}
-
-fn needed(unbuilt: Unbuilt) -> Error {
-    match unbuilt {
-        Unbuilt::Error(error) => error,
-        Unbuilt::Rejected(reason) | Unbuilt::Unavailable(reason) => Error::new(reason),
     }
 }
 

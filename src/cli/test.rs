@@ -14,7 +14,7 @@ use crate::judge::{Judge, Judgement, Options};
 use crate::language::rust;
 use crate::parallel;
 use crate::report::style::{FAINT, STRONG, paint};
-use crate::report::{failure, json, junit, status, style, summary, trials};
+use crate::report::{failure, json, junit, status, summary, trials};
 use crate::words::{quoted_list, shorten};
 use crate::workspace::{Selection, Suite, Survey, Workspace, write};
 
@@ -90,7 +90,7 @@ fn judge_once(
 ) -> Result<Exit> {
     let threads = arguments.jobs.map_or_else(parallel::cores, usize::from);
     let builder = common.builder(workspace);
-    let Survey { suites, mut errors, warnings } = thread::scope(|scope| {
+    let Survey { suites, mut errors, mut warnings } = thread::scope(|scope| {
         scope.spawn(|| rust::look_for_compiler(&builder));
         workspace.survey(selection, threads)
     });
@@ -110,6 +110,7 @@ fn judge_once(
     };
     let judgements = status::show_during(progress, || judge.run());
 
+    warnings.extend(judgements.iter().filter_map(|judgement| judgement.warning.clone()));
     let rerun = common.rerun();
     if let Some(path) = &arguments.junit {
         errors.extend(write::replace(path, junit::render(&judgements, &errors, &rerun).as_bytes()).err());
@@ -122,7 +123,7 @@ fn judge_once(
         let blocks =
             judgements.iter().flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
         print(&(blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(&judgements)))?;
-        note(&warnings.iter().map(style::warning).collect::<String>());
+        common.warn(&warnings);
         print_errors(&errors);
         print(&summary::totals(&judgements, errors.len()))?;
     }

@@ -134,7 +134,12 @@ impl Run {
             });
             (judgements, reporter.join())
         });
-        let tables = warnings.iter().map(style::warning).collect::<String>() + &summary::tables(&judgements);
+        let tables = warnings
+            .iter()
+            .chain(judgements.iter().filter_map(|judgement| judgement.warning.as_ref()))
+            .map(style::warning)
+            .collect::<String>()
+            + &summary::tables(&judgements);
         // The trials have been reported, so a table that cannot be written changes nothing.
         let _ = match self.arguments.format {
             Some(FormatSetting::Json) => anstream::stderr().write_all(tables.as_bytes()),

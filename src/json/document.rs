@@ -20,6 +20,11 @@ impl Document {
         Self { text, line_starts: OnceLock::new() }
     }
 
+    /// With its comments blanked.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn is_blank(&self) -> bool {
         self.text.trim_start().is_empty()
     }

@@ -39,7 +39,7 @@ impl Helper {
             time: (5 * problem.limits.time).max(Duration::from_secs(2)),
             memory_bytes: problem.limits.memory_bytes.max(1 << 30),
         };
-        match builder.build(&Job { interface: &interface, limits, ..Job::judging(source, problem) }) {
+        match builder.build(&Job { interface: &interface, limits, ..Job::answering(source, problem) }) {
             Ok(program) => Ok(Self { path: source.path.clone(), runner: Runner::new(&program), hang: None }),
             Err(Unbuilt::Rejected(output)) => {
                 let output = crate::words::shorten(output.trim_end(), 4000);

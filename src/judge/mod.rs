@@ -19,8 +19,9 @@ pub use results::{Expectation, Judged, Judgement};
 pub use validator::Validator;
 
 use self::solution_run::SolutionRun;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::language::{Builder, Job, Unbuilt};
+use crate::model::{Outcome, Overflow};
 use crate::parallel;
 use crate::workspace::{Entry, Suite};
 
@@ -81,8 +82,11 @@ impl<'a> Judge<'a> {
         let jobs: Vec<_> = entries.enumerate().collect();
         let lanes = self.options.threads.div_ceil(jobs.len().max(1));
         parallel::map(&jobs, self.options.threads, |&(position, (suite, prepared, entry))| {
-            let judged = self.judge(suite, prepared, entry, lanes).unwrap_or_else(Judged::Unbuilt);
-            let judgement = Judgement { suite, entry, judged };
+            let (judged, warning) = match self.judge(suite, prepared, entry, lanes) {
+                Ok((results, warning)) => (Judged::Ran(results), warning),
+                Err(unbuilt) => (Judged::Unbuilt(unbuilt), None),
+            };
+            let judgement = Judgement { suite, entry, judged, warning };
             report(position, &judgement);
             judgement
         })
@@ -94,7 +98,7 @@ impl<'a> Judge<'a> {
         prepared: &OnceLock<Result<Prepared, Unbuilt>>,
         entry: &Entry,
         lanes: usize,
-    ) -> Result<Judged, Unbuilt> {
+    ) -> Result<(Vec<Result<Outcome>>, Option<Error>), Unbuilt> {
         let program = self.builder.build(&Job::judging(&entry.solution.source, &suite.problem))?;
         let prepared = prepared.get_or_init(|| self.prepare(suite)).as_ref().map_err(Unbuilt::clone)?;
         let run = SolutionRun {
@@ -105,7 +109,19 @@ impl<'a> Judge<'a> {
             options: self.options,
             progress: &self.progress,
         };
-        Ok(Judged::Ran(run.judge(lanes)))
+        let mut results = run.judge(lanes);
+        if suite.problem.overflow != Overflow::Warns
+            || results.iter().flatten().all(|outcome| outcome.overflow().is_none())
+        {
+            return Ok((results, None));
+        }
+        let program = self.builder.build(&Job::answering(&entry.solution.source, &suite.problem))?;
+        let wrapped = SolutionRun { program: &program, progress: &Progress::default(), ..run }.judge(lanes);
+        let warning = forgive_overflows(&mut results, wrapped).map(|reason| {
+            let message = format!("its answers are right only because integers wrap: with checks, {reason}; use wrapping_add and the like if that is meant");
+            Error::at(&entry.solution.source.path, message)
+        });
+        Ok((results, warning))
     }
 
     fn prepare(&self, suite: &Suite) -> Result<Prepared, Unbuilt> {
@@ -116,4 +132,18 @@ impl<'a> Judge<'a> {
         };
         Ok(Prepared { rules, refusals })
     }
+}
+
+/// Accepts each case that overflowed but is right with wrapping, and returns the first such overflow.
+fn forgive_overflows(results: &mut [Result<Outcome>], wrapped: Vec<Result<Outcome>>) -> Option<String> {
+    let mut first = None;
+    for (result, wrapped) in results.iter_mut().zip(wrapped) {
+        if let (Ok(outcome), Ok(wrapped @ Outcome { failure: None, .. })) = (result, wrapped)
+            && let Some(fault) = outcome.overflow()
+        {
+            first.get_or_insert_with(|| fault.reason.clone());
+            *outcome = wrapped;
+        }
+    }
+    first
 }

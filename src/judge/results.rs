@@ -10,9 +10,9 @@ pub struct Judgement<'a> {
     pub suite: &'a Suite,
     pub entry: &'a Entry,
     pub judged: Judged,
+    pub warning: Option<Error>,
 }
 
-#[derive(Clone)]
 pub enum Judged {
     Unbuilt(Unbuilt),
     /// One for each of the entry's cases. An error means that no verdict could be reached.

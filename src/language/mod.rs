@@ -18,7 +18,7 @@ use self::cache::Cache;
 use self::outline::Outline;
 use self::toolchain::Tool;
 use crate::error::{Error, Result};
-use crate::model::{Declaration, Interface, Language, Limits, Problem, Source};
+use crate::model::{Declaration, Interface, Language, Limits, Overflow, Problem, Source};
 use crate::worker::{Kind, Program, Runtime};
 use crate::workspace::Workspace;
 
@@ -63,12 +63,28 @@ impl Unbuilt {
     }
 }
 
+/// For a build that the command cannot do without.
+impl From<Unbuilt> for Error {
+    fn from(unbuilt: Unbuilt) -> Self {
+        match unbuilt {
+            Unbuilt::Error(error) => error,
+            Unbuilt::Rejected(reason) | Unbuilt::Unavailable(reason) => Self::new(reason),
+        }
+    }
+}
+
 type Built<T> = Result<T, Unbuilt>;
 
 impl<'a> Job<'a> {
     pub fn judging(source: &'a Source, problem: &'a Problem) -> Self {
-        let purpose = Purpose::Judging { overflow_checks: problem.overflow_checks };
+        let purpose = Purpose::Judging { overflow_checks: problem.overflow != Overflow::Wraps };
         Self { source, interface: &problem.interface, limits: problem.limits, purpose }
+    }
+
+    /// A build whose answers count where the problem lets integers wrap, with a warning or without.
+    pub fn answering(source: &'a Source, problem: &'a Problem) -> Self {
+        let purpose = Purpose::Judging { overflow_checks: problem.overflow == Overflow::Fails };
+        Self { purpose, ..Self::judging(source, problem) }
     }
 
     fn is_whole_program(&self) -> bool {

@@ -45,7 +45,8 @@ fn check_repeats(interface: &Interface, input: &[Value], expected: &str) {
         let source = Source { path: name.into(), language, text: text.to_owned() };
         let limits = Limits { time: Duration::from_secs(20), ..Limits::default() };
         let program = builder.build(&Job { source: &source, interface, limits, purpose: Purpose::Timing });
-        let answers = Runner::new(&program.unwrap()).repeat(input, 5).unwrap().answers.unwrap();
+        let reply = Runner::new(&program.unwrap()).repeat_some(std::iter::once(input), 5).unwrap().remove(0);
+        let answers = reply.answers.unwrap();
         assert_eq!(Value::List(answers).to_string(), expected, "{name}");
     }
 }

@@ -14,7 +14,7 @@ pub use constraints::Constraints;
 pub use declaration::{Declaration, DeclaredParam};
 pub use outcome::{Cause, Excerpt, Failure, Fault, Mismatch, Outcome, Printed, Verdict};
 pub use pattern::{Pattern, Shape};
-pub use problem::{Case, CheckerStyle, Comparison, Limits, Order, Problem, Spacing, Tolerance};
+pub use problem::{Case, CheckerStyle, Comparison, Limits, Order, Overflow, Problem, Spacing, Tolerance};
 pub use signature::{Class, Function, InPlace, Interface, Param};
 pub use source::{Helpers, Language, Solution, Source, expectation_id, trial_name};
 pub use types::Type;

@@ -62,6 +62,13 @@ impl Outcome {
         Self { time: None, memory_bytes: None, failure: Some(failure) }
     }
 
+    pub fn overflow(&self) -> Option<&Fault> {
+        match &self.failure.as_ref()?.cause {
+            Cause::Fault(fault) if fault.is_overflow() => Some(fault),
+            _ => None,
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self.failure.as_ref().map(|failure| &failure.cause) {
             None => Verdict::Accepted,
@@ -103,6 +110,11 @@ pub struct Fault {
 impl Fault {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self { verdict, reason: reason.into() }
+    }
+
+    /// Whether it is the panic of one of Rust's overflow checks.
+    pub fn is_overflow(&self) -> bool {
+        self.reason.contains("attempt to ") && self.reason.ends_with(" with overflow")
     }
 }
 

@@ -13,12 +13,21 @@ pub struct Problem {
     pub interface: Interface,
     pub limits: Limits,
     pub comparison: Comparison,
-    pub overflow_checks: bool,
+    pub overflow: Overflow,
     /// How a stdio problem's checker is called, where `problem.json` says.
     pub checker_style: Option<CheckerStyle>,
     pub checker_args: Vec<String>,
     /// LeetCode's mark on metadata that may not match the real signature.
     pub manual: bool,
+}
+
+/// What integer overflow in Rust comes to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overflow {
+    Fails,
+    /// Only a warning, if the answer is right when integers wrap, as they do on LeetCode.
+    Warns,
+    Wraps,
 }
 
 /// For one case.

@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, ChangeTag};
 
 use super::style::{BAD, FAINT, GOOD, paint};
-use crate::model::{Excerpt, Mismatch};
+use crate::model::Mismatch;
 
 /// The expected excerpt against the actual one.
 pub fn render(mismatch: &Mismatch) -> String {
@@ -30,9 +30,8 @@ pub fn render(mismatch: &Mismatch) -> String {
         text += &paint(style, format_args!("{sign} {gutter}{}", change.value_ref()));
         text.push('\n');
     }
-    if let (Excerpt { lines_after: wanted, .. }, Excerpt { lines_after: got, .. }) = (expected, actual)
-        && wanted + got > 0
-    {
+    let (wanted, got) = (expected.lines_after, actual.lines_after);
+    if wanted + got > 0 {
         text += &paint(FAINT, format_args!("  … then {wanted} more expected, {got} more actual"));
         text.push('\n');
     }

@@ -9,6 +9,7 @@ use crate::model::{Case, Cause, Failure, Interface, Outcome, Value, Verdict, exp
 use crate::words::{count, shell_word, shorten};
 
 const LABEL_WIDTH: usize = 9;
+pub const OVERFLOW_HINT: &str = "if wrapping is meant, set \"overflowChecks\": false in problem.json";
 const MOST_COMPILER_LINES: usize = 80;
 
 /// How the reader runs trials, so that a report can tell them how to run one again.
@@ -85,6 +86,9 @@ pub fn explanation(failure: &Failure) -> String {
             field("why", &safe(&mismatch.headline))
                 + &field("diff", &diff::render(mismatch))
                 + &hint.unwrap_or_default()
+        }
+        Cause::Fault(fault) if fault.is_overflow() => {
+            field("why", &safe(&fault.reason)) + &field("hint", OVERFLOW_HINT)
         }
         Cause::Fault(fault) => field("why", &safe(first_lines(&fault.reason, 30, 500))),
         Cause::Skipped(reason) => field("why", &safe(reason)),

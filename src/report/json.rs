@@ -19,7 +19,7 @@ struct Document<'a, T> {
 }
 
 #[derive(Serialize)]
-struct ErrorRow<'a> {
+pub struct ErrorRow<'a> {
     path: Option<Cow<'a, str>>,
     line: Option<usize>,
     message: &'a str,

@@ -8,7 +8,7 @@ use super::failure::{self, field, first_lines};
 use super::style::{ALARM, BAD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
-use crate::model::{Interface, Solution, Value};
+use crate::model::{Fault, Interface, Solution, Value};
 use crate::stress::{Caveat, Hearing, Trouble, size};
 use crate::words::count;
 
@@ -55,6 +55,9 @@ pub fn counterexample(
             "printed",
             &safe(format_args!("by {}:\n{}", member.id, first_lines(&response.printed.text(), 10, 200))),
         );
+    }
+    if hearing.responses.iter().any(|response| response.answer.as_ref().is_err_and(Fault::is_overflow)) {
+        text += &field("hint", failure::OVERFLOW_HINT);
     }
     if size(&hearing.input) < first_size {
         text += &field("shrunk", &format!("from {} to {}", count(first_size, "value"), size(&hearing.input)));

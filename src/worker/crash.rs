@@ -32,10 +32,17 @@ pub fn explain(
         format!("it was ended by {}", os::describe_signal(signal))
     } else {
         let code = status.and_then(|status| status.code()).unwrap_or(-1);
-        match program.kind {
-            Kind::Driver => format!("it exited with status {code} instead of returning"),
-            Kind::Whole => format!("it exited with status {code}"),
+        match (program.kind, panic_in(&last_words)) {
+            (Kind::Whole, Some(panic)) => panic,
+            (Kind::Driver, _) => format!("it exited with status {code} instead of returning"),
+            (Kind::Whole, None) => format!("it exited with status {code}"),
         }
     };
     Fault::new(Verdict::RuntimeError, reason)
+}
+
+/// Rust's report of a panic, worded as a driver words it.
+fn panic_in(last_words: &str) -> Option<String> {
+    let mut lines = last_words.split_once(" panicked at ")?.1.lines();
+    Some(format!("it panicked at {} {}", lines.next()?, lines.next()?))
 }

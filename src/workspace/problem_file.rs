@@ -7,8 +7,8 @@ use super::constraints_file::{CONSTRAINT_KEYS, read_constraints, size};
 use crate::error::{Error, Result};
 use crate::json::{Document, Fields, Misread, Node};
 use crate::model::{
-    CheckerStyle, Class, Comparison, Function, InPlace, Interface, Limits, Order, Param, Problem, Spacing,
-    Tolerance, Type,
+    CheckerStyle, Class, Comparison, Function, InPlace, Interface, Limits, Order, Overflow, Param, Problem,
+    Spacing, Tolerance, Type,
 };
 use crate::words::{same_identifier, suggest};
 
@@ -81,7 +81,7 @@ fn read_problem<'a>(name: &str, root: Node<'a>) -> Read<'a, Problem> {
         limits: read_limits(&fields)?,
         comparison: read_comparison(&fields, is_stdio)?,
         interface,
-        overflow_checks: flag(&fields, "overflowChecks")?.unwrap_or(true),
+        overflow: read_overflow(&fields)?,
         checker_style: choice(&fields, "checkerStyle", &styles)?,
         checker_args: fields.get("checkerArgs").map(strings).transpose()?.unwrap_or_default(),
         manual: flag(&fields, "manual")?.unwrap_or(false),
@@ -101,6 +101,16 @@ fn choice<'a, T: Copy>(fields: &Fields<'a>, key: &str, choices: &[(&str, T)]) ->
             let remedy = suggest(&word, choices.iter().map(|(name, _)| *name));
             Err(node.misread(format!("`{key}` cannot be {}; {remedy}", node.brief())))
         }
+    }
+}
+
+fn read_overflow<'a>(fields: &Fields<'a>) -> Read<'a, Overflow> {
+    let Some(node) = fields.get("overflowChecks") else { return Ok(Overflow::Fails) };
+    match node.text() {
+        "true" => Ok(Overflow::Fails),
+        "\"warn\"" => Ok(Overflow::Warns),
+        "false" => Ok(Overflow::Wraps),
+        _ => Err(node.unwanted("`overflowChecks`", "true, false or \"warn\"")),
     }
 }
 

@@ -1,11 +1,16 @@
 //! The `verdikt` binary, run as a user runs it.
 
+mod add;
 mod bench;
+mod bless;
 mod cargo_test;
 mod case_files;
 mod languages;
+mod new;
+mod packages;
 mod processes;
 mod reports;
+mod rust_files;
 mod signatures;
 mod stdio;
 mod stress;

@@ -68,7 +68,7 @@ fn every_verdict_reaches_its_own_case() {
     let report = sandbox.solution("s.rs", &program).json(&["test", "s.rs"]);
     report.expect("s.rs", "RE RE RE MLE OLE WA AC");
     for (case, piece) in
-        [(0, "status 3"), (1, "solutions/p/s.rs:8:"), (2, "stack overflow"), (5, "not UTF-8")]
+        [(0, "status 3"), (1, "it panicked at solutions/p/s.rs:8:"), (2, "stack overflow"), (5, "not UTF-8")]
     {
         assert_has(report.message("s.rs", case), &[piece]);
     }

@@ -69,10 +69,21 @@ fn an_exit_is_re_even_with_status_zero() {
 #[test]
 fn overflow_is_re_unless_the_problem_allows_it() {
     let statement = "std::hint::black_box(i32::MAX + std::hint::black_box(n));";
-    check(statement, "RE", &["overflow"]);
+    check(statement, "RE", &["with overflow", "overflowChecks"]);
     let sandbox = Sandbox::doubling();
     sandbox.problem(&["n: integer"], "integer", json!({"overflowChecks": false}));
     sandbox.rust("s.rs", &misbehaving(statement)).judge().expect("s.rs", "AC AC AC");
+}
+
+#[test]
+fn overflow_may_be_a_warning_but_only_where_the_wrapped_answer_is_right() {
+    let sandbox = Sandbox::doubling();
+    sandbox.problem(&["n: integer"], "integer", json!({"overflowChecks": "warn"}));
+    let report = sandbox
+        .rust("s.rs", "(n: i32) -> i32 { std::hint::black_box(i32::MAX - 1 + n); n.min(2) * 2 }")
+        .judge();
+    report.expect("s.rs", "AC AC RE");
+    assert_has(report.document["warnings"][0]["message"].as_str().unwrap(), &["integers wrap", "s.rs:2:"]);
 }
 
 #[test]

@@ -31,10 +31,14 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
     let outline = Outline::of(&job.source.text);
     let mut flags =
         vec!["-Copt-level=2".to_owned(), "-Ccodegen-units=1".to_owned(), "-Cstrip=symbols".to_owned()];
+    if job.purpose == Purpose::Timing {
+        // An edit elsewhere in the file then cannot move a hot loop across a cache line.
+        flags.push("-Cllvm-args=-align-all-functions=6".to_owned());
+    }
     if let Purpose::Judging { overflow_checks: true } = job.purpose {
         flags.push("-Coverflow-checks=on".to_owned());
     }
-    for library in outline.iter().flat_map(|outline| crates::used_by(outline)) {
+    for library in outline.iter().flat_map(crates::used_by) {
         flags.extend(crates::link_flags(builder, rustc, library)?);
     }
 
@@ -81,16 +85,20 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
             command.args(["--edition", edition, "-Awarnings", "-o"]).arg(site.path("solution"));
             site.compile(command).map(drop)
         };
-        match compile("2024") {
-            Err(Unbuilt::Rejected(latest)) => compile("2021").map_err(|older| match older {
-                // Code that is plainly of the older edition is better served by that edition's errors.
-                Unbuilt::Rejected(_) if !latest.contains("reserved keyword `gen`") => {
-                    Unbuilt::Rejected(latest)
-                }
-                older => older,
-            }),
-            result => result,
+        let latest = match compile("2024") {
+            Err(Unbuilt::Rejected(latest)) => latest,
+            result => return result,
+        };
+        let older = match compile("2021") {
+            Err(Unbuilt::Rejected(older)) => older,
+            result => return result,
+        };
+        // Before 2021, an array's `into_iter` gave references.
+        if text.contains("into_iter") && compile("2018").is_ok() {
+            return Ok(());
         }
+        // Code that is plainly of the older edition is better served by that edition's errors.
+        Err(Unbuilt::Rejected(if latest.contains("reserved keyword `gen`") { older } else { latest }))
     })?;
     if let (Err(complaint), false) = (&outline, job.is_whole_program()) {
         return Err(Unbuilt::Rejected(format!("error: {}: {complaint}", job.shown_path())));
@@ -100,7 +108,8 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
 }
 
 pub(super) fn declarations(text: &str) -> Result<Vec<Declaration>, String> {
-    Ok(Outline::of(text)?.functions.into_iter().map(Declaration::from).collect())
+    let outline = Outline::of(text).map_err(|complaint| format!("{complaint}; correct the syntax"))?;
+    Ok(outline.functions.into_iter().chain(outline.main).map(Declaration::from).collect())
 }
 
 /// Starts the slowest question of a warm run, so that it can overlap with reading cases.
