@@ -105,7 +105,7 @@ fn blank_extras(bytes: &mut [u8]) {
 }
 
 /// An unclosed string ends with its line, so that one bad line spoils no other.
-fn string_length(from_quote: &[u8]) -> usize {
+pub(super) fn string_length(from_quote: &[u8]) -> usize {
     let mut at = 1;
     while let Some(&byte) = from_quote.get(at) {
         match byte {

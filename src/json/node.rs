@@ -1,9 +1,8 @@
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::de::{Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::document::string_length;
 use crate::words::{shorten, suggest};
 
 /// The text of one well-formed JSON value. Reading from the text keeps what a parsed tree loses:
@@ -89,29 +88,30 @@ impl<'a> Node<'a> {
         what: &str,
         mut convert: impl FnMut(usize, Node<'a>) -> Result<T, Misread<'a>>,
     ) -> Result<Vec<T>, Misread<'a>> {
-        let mut converted = Vec::new();
-        let mut failure = None;
-        let visitor = Items(|item| match convert(converted.len(), item) {
-            Ok(value) => {
-                converted.push(value);
-                true
-            }
-            Err(misread) => {
-                failure = Some(misread);
-                false
-            }
-        });
-        match serde_json::Deserializer::from_str(self.0).deserialize_seq(visitor) {
-            Ok(()) => Ok(converted),
-            Err(_) => Err(failure.unwrap_or_else(|| self.unwanted(what, "a list"))),
+        if !self.is_list() {
+            return Err(self.unwanted(what, "a list"));
         }
+        self.children().enumerate().map(|(index, item)| convert(index, item)).collect()
+    }
+
+    /// A list's elements, or an object's keys and values in turn. serde_json has checked the text,
+    /// so this only has to find the ends, which is several times quicker than parsing it again.
+    fn children(self) -> impl Iterator<Item = Node<'a>> {
+        let mut rest = &self.0[1..self.0.len() - 1];
+        std::iter::from_fn(move || {
+            let start = rest.bytes().position(|byte| !is_separator(byte))?;
+            let (child, after) = rest[start..].split_at(value_length(&rest.as_bytes()[start..]));
+            rest = after;
+            Some(Node(child))
+        })
     }
 
     pub fn fields(self, what: &str) -> Result<Fields<'a>, Misread<'a>> {
-        let pairs = serde_json::Deserializer::from_str(self.0).deserialize_map(Pairs);
-        let pairs = pairs.map_err(|_| self.unwanted(what, "an object, in { }"))?;
-        let mut entries = Vec::with_capacity(pairs.len());
-        for (key, value) in pairs {
+        if !self.is_object() {
+            return Err(self.unwanted(what, "an object, in { }"));
+        }
+        let (mut children, mut entries) = (self.children(), Vec::new());
+        while let (Some(key), Some(value)) = (children.next(), children.next()) {
             entries.push(Entry { name: key.string("a key")?, key, value });
         }
         let mut sorted: Vec<_> = entries.iter().collect();
@@ -163,41 +163,27 @@ impl<'a> Fields<'a> {
     }
 }
 
-struct Items<F>(F);
-
-impl<'a, F: FnMut(Node<'a>) -> bool> Visitor<'a> for Items<F> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
-        while let Some(raw) = items.next_element::<&RawValue>()? {
-            if !self.0(Node(raw.get())) {
-                return Err(A::Error::custom("stopped"));
-            }
-        }
-        Ok(())
-    }
+fn is_separator(byte: u8) -> bool {
+    byte <= b' ' || byte == b',' || byte == b':'
 }
 
-struct Pairs;
-
-impl<'a> Visitor<'a> for Pairs {
-    type Value = Vec<(Node<'a>, Node<'a>)>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+/// Of the well-formed value that `bytes` starts with.
+fn value_length(bytes: &[u8]) -> usize {
+    let (open, close) = match bytes[0] {
+        b'"' => return string_length(bytes),
+        b'[' => (b'[', b']'),
+        b'{' => (b'{', b'}'),
+        _ => return bytes.iter().position(|&byte| is_separator(byte)).unwrap_or(bytes.len()),
+    };
+    let (mut at, mut depth) = (1, 1_usize);
+    while depth > 0
+        && let Some(skipped) = memchr::memchr3(b'"', open, close, &bytes[at..])
+    {
+        at += skipped;
+        depth = depth + usize::from(bytes[at] == open) - usize::from(bytes[at] == close);
+        at += if bytes[at] == b'"' { string_length(&bytes[at..]) } else { 1 };
     }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut pairs = Vec::new();
-        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            pairs.push((Node(key.get()), Node(value.get())));
-        }
-        Ok(pairs)
-    }
+    at
 }
 
 fn syntax_error<'a>(text: &'a str, error: &serde_json::Error) -> Misread<'a> {
@@ -222,4 +208,47 @@ fn syntax_error<'a>(text: &'a str, error: &serde_json::Error) -> Misread<'a> {
         _ => "check the commas, quotes and brackets there",
     };
     Misread { at, message: format!("not valid JSON: {description} near `{near}`; {remedy}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn any_json(random: &mut fastrand::Rng, depth: usize) -> Value {
+        let text = |random: &mut fastrand::Rng| -> String {
+            (0..random.usize(..4))
+                .filter_map(|_| random.choice(['"', '\\', '[', ']', '{', '}', ',', ':', ' ', '\n', 'é']))
+                .collect()
+        };
+        match random.usize(..if depth == 0 { 4 } else { 7 }) {
+            0 => json!(random.i64(..)),
+            1 => [json!(null), json!(true), json!(-1.5e-9)][random.usize(..3)].clone(),
+            2 | 3 => json!(text(random)),
+            4 | 5 => (0..random.usize(..4)).map(|_| any_json(random, depth - 1)).collect(),
+            _ => (0..random.usize(..4)).map(|_| (text(random), any_json(random, depth - 1))).collect(),
+        }
+    }
+
+    fn rebuilt(node: Node) -> Value {
+        match (node.items(""), node.fields("")) {
+            (Ok(items), _) => items.into_iter().map(rebuilt).collect(),
+            (_, Ok(fields)) => {
+                fields.entries.iter().map(|entry| (&*entry.name, rebuilt(entry.value))).collect()
+            }
+            _ => serde_json::from_str(node.text()).unwrap(),
+        }
+    }
+
+    #[test]
+    fn splitting_agrees_with_serde_json() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let value = any_json(&mut random, 4);
+            for text in [format!("{value}"), format!(" {value:#}\r\n")] {
+                assert_eq!(rebuilt(Node::parse(&text).unwrap()), value, "{text}");
+            }
+        }
+    }
 }

@@ -29,11 +29,13 @@ const RUSTC: Wanted =
 pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
     let rustc = RUSTC.find(&builder.rustc, builder.root())?;
     let outline = Outline::of(&job.source.text);
-    let mut flags =
-        vec!["-Copt-level=2".to_owned(), "-Ccodegen-units=1".to_owned(), "-Cstrip=symbols".to_owned()];
+    let mut flags = vec!["-Copt-level=2".to_owned(), "-Cstrip=symbols".to_owned()];
     if job.purpose == Purpose::Timing {
         // An edit elsewhere in the file then cannot move a hot loop across a cache line.
-        flags.push("-Cllvm-args=-align-all-functions=6".to_owned());
+        flags.extend(["-Cllvm-args=-align-all-functions=6", "-Ccodegen-units=1"].map(String::from));
+    } else {
+        // A few units share an edit's build between cores; the default sixteen cost more than they save.
+        flags.push("-Ccodegen-units=4".to_owned());
     }
     if let Purpose::Judging { overflow_checks: true } = job.purpose {
         flags.push("-Coverflow-checks=on".to_owned());
