@@ -97,7 +97,7 @@ impl<'a> Contest<'a> {
             .collect();
         let least_needed = selected.iter().map(|&case| costs[case]).sum::<Duration>() * FEWEST_ROUNDS as u32;
         let step =
-            least_needed.div_duration_f64(2 * budget.max(Duration::from_secs(1))).ceil().max(1.0) as usize;
+            least_needed.div_duration_f64(4 * budget.max(Duration::from_secs(1))).ceil().max(1.0) as usize;
         // The spread passes through the heaviest case, which says the most.
         let heaviest = (0..selected.len()).max_by_key(|&position| costs[selected[position]]).unwrap_or(0);
         self.cases = selected

@@ -209,7 +209,9 @@ fn decode_at<'a>(node: Node<'a>, ty: &Type, place: Place) -> Result<Value, Misre
         Type::LinkedList => {
             list(node, place, |_, item, at| decode_at(item, &Type::Integer, at)).map(Value::List)
         }
-        Type::List(element) => list(node, place, |_, item, at| decode_at(item, element, at)).map(Value::List),
+        Type::List(element) => plain_integers(node, element)
+            .map_or_else(|| list(node, place, |_, item, at| decode_at(item, element, at)), Ok)
+            .map(Value::List),
         Type::Tuple(parts) => {
             if node.items("")?.len() != parts.len() {
                 return Err(unwanted(&format!("a list of {}, one for each operation", parts.len())));
@@ -230,6 +232,28 @@ fn list<'a>(
         return Err(node.misread(format!("{} nests more than {limit} deep; flatten it", place.quoted())));
     }
     node.map_items("", |index, item| decode_item(index, item, Place::Item { list: &place, index, depth }))
+}
+
+/// The commonest large value, in one pass. Nothing if the list holds anything else, such as `3.0`.
+fn plain_integers(list: Node, element: &Type) -> Option<Vec<Value>> {
+    let (low, high) = matches!(element, Type::Integer | Type::Long).then(|| element.range())?;
+    let mut numbers = Vec::new();
+    let (mut sign, mut number) = (1, None::<i64>);
+    for &byte in &list.text().as_bytes()[1..] {
+        match byte {
+            b'0'..=b'9' => {
+                number = Some(number.unwrap_or(0).checked_mul(10)?.checked_add(i64::from(byte - b'0'))?)
+            }
+            b'-' => sign = -1,
+            b',' | b']' => {
+                let finished = std::mem::replace(&mut sign, 1) * number.take()?;
+                numbers.push((low..=high).contains(&finished).then_some(Value::Int(finished))?);
+            }
+            _ if byte.is_ascii_whitespace() => {}
+            _ => return None,
+        }
+    }
+    Some(numbers)
 }
 
 fn tree<'a>(node: Node<'a>, place: Place) -> Result<Value, Misread<'a>> {
@@ -291,6 +315,16 @@ mod tests {
             "[3.0, -0.0, 1e18, 9007199254740993.0, 1200e-2, 0.05E2, -9223372036854775808.0, 0e999999999999]";
         let exact = "[3,0,1000000000000000000,9007199254740993,12,5,-9223372036854775808,0]";
         assert_eq!(read(text, "long[]").unwrap(), exact);
+    }
+
+    #[test]
+    fn plain_lists_read_as_any_other_does() {
+        assert_eq!(read("[ -0,12 ,\n-2147483648]", "integer[]").unwrap(), "[0,12,-2147483648]");
+        assert_eq!(read("[-9223372036854775808]", "long[]").unwrap(), "[-9223372036854775808]");
+        assert_eq!(read("[ ]", "long[]").unwrap(), "[]");
+        for text in ["[1,[2]]", "[1,\"2\"]", "[2147483648]", "[1e-1]", "[99999999999999999999]"] {
+            assert!(read(text, "integer[]").is_err(), "{text}");
+        }
     }
 
     #[test]

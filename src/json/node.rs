@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use super::document::string_length;
 use crate::words::{shorten, suggest};
@@ -19,8 +19,8 @@ pub struct Misread<'a> {
 
 impl<'a> Node<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Misread<'a>> {
-        match serde_json::from_str::<&RawValue>(text) {
-            Ok(raw) => Ok(Self(raw.get())),
+        match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) => Ok(Self(text.trim_ascii())),
             Err(error) => Err(syntax_error(text, &error)),
         }
     }
