@@ -259,3 +259,25 @@ fn each_bundled_wrong_solution_is_found() {
             .expect(1, &[&format!("{right} and {wrong} disagree")]);
     }
 }
+
+#[test]
+fn nothing_is_found_among_the_bundled_searches() {
+    for (problem, tuned) in [("open-the-lock", "bitboard_bfs.rs"), ("sliding-puzzle", "table_lookup.rs")] {
+        let arguments = [
+            "stress",
+            problem,
+            "--root",
+            env!("CARGO_MANIFEST_DIR"),
+            "--seed",
+            "1",
+            "--runs",
+            "200",
+            "-s",
+            tuned,
+            "-s",
+            "packed_bfs.rs",
+        ];
+        Run::of(Sandbox::new().command(&arguments).env_remove("VERDIKT_CACHE_DIR"))
+            .expect(0, &["nothing found", "200 inputs"]);
+    }
+}
