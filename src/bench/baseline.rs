@@ -1,9 +1,10 @@
 //! Solutions as they once were. Their sources are kept, and the build cache gives the old builds.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::model::{Solution, Source};
+use crate::model::{Language, Solution, Source};
 use crate::words::suggest;
 use crate::workspace::{Workspace, text, write};
 
@@ -38,12 +39,19 @@ impl Baseline {
         workspace.output_folder().join("baselines")
     }
 
+    /// Each solution has a folder, for its own copy of what it includes or imports.
     fn path(&self, workspace: &Workspace, problem: &str, solution: &Solution) -> PathBuf {
-        Self::shelf(workspace).join(&self.0).join(problem).join(&solution.id)
+        Self::shelf(workspace).join(&self.0).join(problem).join(&solution.id).join(&solution.id)
     }
 
     pub fn save(&self, workspace: &Workspace, problem: &str, solution: &Solution) -> Result<()> {
-        write::replace(&self.path(workspace, problem, solution), solution.source.text.as_bytes())
+        let path = self.path(workspace, problem, solution);
+        for neighbour in workspace.possible_imports(&solution.source) {
+            let bytes = fs::read(workspace.path(&neighbour)).map_err(Error::io(&neighbour, "read it"))?;
+            let within_problem: PathBuf = neighbour.iter().skip(2).collect();
+            write::replace(&path.with_file_name(within_problem), &bytes)?;
+        }
+        write::replace(&path, solution.source.text.as_bytes())
     }
 
     /// Nothing if the baseline does not have this solution.
@@ -57,7 +65,11 @@ impl Baseline {
         if !path.exists() {
             return Ok(None);
         }
-        let source = Source { text: text::read(&path, &path)?.text, ..solution.source.clone() };
+        let mut source = Source { text: text::read(&path, &path)?.text, ..solution.source.clone() };
+        // The others stand alone, and under their old path they find their old build.
+        if matches!(source.language, Language::Cpp | Language::Python) {
+            source.path = path;
+        }
         Ok(Some(Solution { id: self.id_of(&solution.id), source, expects: None }))
     }
 

@@ -33,15 +33,7 @@ pub struct Unsettled<'a> {
 /// Asks the solution named `from`, or else every one that is not meant to fail.
 pub fn poll<'a>(builder: &Builder, suite: &'a Suite, from: Option<&str>) -> Result<Poll<'a>> {
     let solutions = match from {
-        Some(name) => match suite.solution_named(name)? {
-            Solution { expects: Some(verdict), source, .. } => {
-                let message = format!(
-                    "this solution is meant to get {verdict}, so its answers are not to be kept; name another"
-                );
-                return Err(Error::at(&source.path, message));
-            }
-            solution => vec![solution],
-        },
+        Some(name) => vec![suite.trusted_solution(name)?],
         None => suite.honest_solutions().collect(),
     };
     let mut poll = Poll::default();
@@ -86,15 +78,12 @@ pub fn poll<'a>(builder: &Builder, suite: &'a Suite, from: Option<&str>) -> Resu
     Ok(poll)
 }
 
-/// The first answer, if each would pass with any other as the expected one. Both ways count, as a
-/// checker may accept what is better than expected.
+/// The first answer, if each would pass with any other as the expected one.
 fn agreement<'s>(referee: &mut Referee, case: &Case, said: &'s [Said]) -> Result<Option<&'s Value>> {
     let Ok(answers) = said.iter().map(Result::as_ref).collect::<Result<Vec<_>, _>>() else { return Ok(None) };
     for other in &answers {
-        for (expected, actual) in [(answers[0], *other), (*other, answers[0])] {
-            if referee.compare(&case.input, expected, actual)?.is_some() {
-                return Ok(None);
-            }
+        if referee.disagreement(&case.input, answers[0], other)?.is_some() {
+            return Ok(None);
         }
     }
     Ok(answers.first().copied())

@@ -11,6 +11,7 @@ use crate::model::{Case, Verdict};
 use crate::parallel;
 use crate::report::bench::{html, json as document, text};
 use crate::report::status;
+use crate::words::count;
 use crate::workspace::{Entry, Selection, Suite, Workspace, write};
 
 const EXAMPLES: &str = "\
@@ -59,7 +60,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
 
     let (builder, rerun) = (common.builder(&workspace), common.rerun());
     let is_wanted = |case: &Case| matches_any(&arguments.case, &case.id);
-    let (mut contests, mut has_failed) = (Vec::new(), false);
+    let (mut contests, mut has_failed, mut kept) = (Vec::new(), false, 0);
     for (suite, current) in suites.iter().zip(current) {
         let contest = status::narrate(|say| Contest::hold(&builder, suite, &is_wanted, arguments.time, say));
         if common.format == Format::Text {
@@ -75,15 +76,18 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         if let Some(saved) = &arguments.save_baseline {
             let solutions =
                 contest.timed.iter().map(|timed| timed.solution).filter(|solution| is_current(&solution.id));
-            errors.extend(
-                solutions.filter_map(|solution| saved.save(&workspace, &suite.problem.name, solution).err()),
-            );
+            for solution in solutions {
+                match saved.save(&workspace, &suite.problem.name, solution) {
+                    Ok(()) => kept += 1,
+                    Err(error) => errors.push(error),
+                }
+            }
         }
         errors.extend(contest.errors.iter().cloned());
         contests.push(contest);
     }
-    if let Some(saved) = arguments.save_baseline.as_ref().filter(|_| errors.is_empty()) {
-        note(&format!("Saved the ranked solutions as the baseline `{}`.\n", saved.name()));
+    if let Some(saved) = &arguments.save_baseline {
+        note(&format!("Saved {} to the baseline `{}`.\n", count(kept, "ranked solution"), saved.name()));
     }
     if let Some(path) = &arguments.html {
         errors.extend(write::replace(path, html::page(&contests, baseline, &errors).as_bytes()).err());

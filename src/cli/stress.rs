@@ -5,19 +5,16 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Common, Exit, note, seconds};
+use super::context::{Common, Exit, seconds};
 use crate::error::{Error, Result};
 use crate::json::case_layout;
 use crate::judge::Rules;
-use crate::language::{Builder, Job, Unbuilt};
-use crate::model::{Solution, Verdict};
-use crate::parallel;
+use crate::model::Verdict;
 use crate::report::failure::{field, first_lines, heading};
-use crate::report::style::{self, GOOD, indent, paint, safe};
+use crate::report::style::{GOOD, indent, paint, safe};
 use crate::report::{status, stress as report, units};
-use crate::stress::{Budget, Caveat, Finding, Hearing, Panel, Search, Space, Supply};
+use crate::stress::{Budget, Caveat, Finding, Hearing, Lineup, Panel, Search, Space, Supply};
 use crate::words::count;
-use crate::worker::Program;
 use crate::workspace::{Suite, Workspace};
 
 const DEFAULT_RUNS: u64 = 100_000;
@@ -65,8 +62,10 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let workspace = common.workspace()?;
     let (suite, mut errors) = workspace.open(&arguments.problem)?;
     let (builder, interface) = (common.builder(&workspace), &suite.problem.interface);
-    let lineup =
-        status::show_during(|| "building".to_owned(), || Lineup::build(&builder, &suite, arguments))?;
+    let lineup = status::show_during(
+        || "building".to_owned(),
+        || Lineup::build(&builder, &suite, &arguments.solution, arguments.reference.as_deref()),
+    )?;
     let mut text = lineup
         .rejected
         .iter()
@@ -77,11 +76,12 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
     let rejected: Vec<_> =
         lineup.rejected.iter().map(|(id, output)| json!({"solution": id, "message": output})).collect();
-    let mut body = json!({"seed": seed, "runs": 0, "counterexample": null, "slowest": null, "saved": null, "compileErrors": rejected});
+    let mut body = json!({"seed": seed, "runs": 0, "counterexample": null, "slowest": null, "saved": null, "compileErrors": rejected, "warnings": []});
     if lineup.members.is_empty() {
         return common.finish(&text, body, true, &errors);
     }
 
+    let mut warnings = lineup.warnings;
     let space = Space::new(interface, &suite.cases);
     let supply = Supply::build(&builder, &suite, &space, arguments.max_size.unwrap_or(usize::MAX))?;
     let panel =
@@ -100,6 +100,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     );
     body["runs"] = json!(search.runs);
 
+    // A search for the slowest follows measured times, which no seed repeats.
+    let repeat = if arguments.slowest { String::new() } else { format!("--seed {seed} ") };
     let members = search.panel.members.clone();
     let to_save = match &finding {
         Err(error) => {
@@ -121,6 +123,12 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         }
         Ok(Finding::Counterexample { hearing, first_size, caveat }) => {
             text += &report::counterexample(hearing, &members, interface, *first_size, *caveat);
+            if suite.helpers.validator.is_none() && suite.helpers.generator.is_none() {
+                text += &field(
+                    "hint",
+                    "if the problem rules this input out, say so with constraints in problem.json, or a validator",
+                );
+            }
             body["counterexample"] = report::json(hearing, &members, interface);
             body["counterexample"]["passesAlone"] = json!(*caveat == Some(Caveat::PassesAlone));
             Some((hearing, "stress"))
@@ -140,16 +148,15 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
             body["saved"] = json!(path.to_string_lossy());
         }
         Some(Err(error)) => errors.push(error),
-        None => {
-            text.extend(to_save.map(|_| field("keep it", &format!("run again with --seed {seed} --save"))))
-        }
+        None => text.extend(to_save.map(|_| field("keep it", &format!("run again with {repeat}--save")))),
     }
     if errors.is_empty()
         && search.supply.refused > 100
         && search.supply.refused * 10 > search.supply.drawn * 9
     {
-        note(&style::warning(shortage(&search, &suite)));
+        warnings.push(Error::at(suite.folder(), shortage(&search, &suite)));
     }
+    body["warnings"] = common.warn(&warnings);
     let has_failed = !lineup.rejected.is_empty() || matches!(finding, Ok(Finding::Counterexample { .. }));
     common.finish(&format!("{text}{tally}\n"), body, has_failed, &errors)
 }
@@ -164,64 +171,21 @@ impl Arguments {
     }
 }
 
-/// The solutions that take part, built.
-struct Lineup<'a> {
-    members: Vec<(&'a Solution, Program)>,
-    /// A position among the members.
-    reference: Option<usize>,
-    /// Those that do not compile, with the compiler's words.
-    rejected: Vec<(&'a str, String)>,
-}
-
-impl<'a> Lineup<'a> {
-    fn build(builder: &Builder, suite: &'a Suite, arguments: &Arguments) -> Result<Self> {
-        let named =
-            arguments.solution.iter().map(|name| suite.solution_named(name)).collect::<Result<Vec<_>>>()?;
-        let reference = arguments.reference.as_ref().map(|name| suite.solution_named(name)).transpose()?;
-        let takes_all_honest = named.iter().all(|solution| solution.expects.is_some());
-        let is_named =
-            |solution: &Solution| named.iter().chain(&reference).any(|named| named.id == solution.id);
-        let mut chosen: Vec<_> = suite.entries.iter().map(|entry| &entry.solution).collect();
-        chosen.retain(|solution| is_named(solution) || (takes_all_honest && solution.expects.is_none()));
-        // Everyone is compared with the first, which should be the most trusted.
-        chosen.sort_by_key(|solution| {
-            (reference.is_none_or(|reference| reference.id != solution.id), solution.expects.is_some())
-        });
-
-        let mut lineup = Self { members: Vec::new(), reference: None, rejected: Vec::new() };
-        for (solution, built) in chosen.iter().zip(parallel::map(&chosen, parallel::cores(), |solution| {
-            builder.build(&Job::judging(&solution.source, &suite.problem))
-        })) {
-            match built {
-                Ok(program) => lineup.members.push((solution, program)),
-                Err(Unbuilt::Rejected(output)) => lineup.rejected.push((&solution.id, output)),
-                Err(Unbuilt::Unavailable(reason)) if !is_named(solution) => {
-                    note(&style::warning(format_args!("{} is left out: {reason}", solution.id)))
-                }
-                Err(unbuilt) => return Err(unbuilt.into()),
-            }
-        }
-        lineup.reference = reference
-            .and_then(|reference| lineup.members.iter().position(|(member, _)| member.id == reference.id));
-        if lineup.members.is_empty() && lineup.rejected.is_empty() {
-            let message =
-                "there is no solution to run; add one, or name one that is meant to fail with --solution";
-            return Err(Error::at(PathBuf::from("solutions").join(&suite.problem.name), message));
-        }
-        Ok(lineup)
-    }
-}
-
 fn shortage(search: &Search, suite: &Suite) -> String {
-    let Supply { refused, drawn, .. } = search.supply;
-    match suite.helpers.validator {
-        Some(_) => format!(
-            "the validator rejects nearly everything ({refused} of {drawn} inputs); tighten the constraints, or write a generator"
-        ),
-        None => format!(
+    let Supply { refused, drawn, last_objection, .. } = &search.supply;
+    if suite.helpers.validator.is_none() {
+        return format!(
             "{refused} of {drawn} tries gave no input that meets the constraints; relax them, or write a generator"
-        ),
+        );
     }
+    let remedy = match suite.helpers.generator {
+        Some(_) => "correct the validator, or the generator",
+        None => "tighten the constraints, or write a generator",
+    };
+    let said = if last_objection.is_empty() { "" } else { "\nIt last said:\n" };
+    format!(
+        "the validator rejects nearly everything ({refused} of {drawn} inputs); {remedy}{said}{last_objection}"
+    )
 }
 
 /// The case's file, and what else to say about it.
@@ -250,7 +214,12 @@ fn save(
     let remark = match expected {
         Some(answer) => format!(", expecting {}", answer.brief(60)),
         None => format!(
-            ", without `expected`: there is no reference or clear majority.\nWrite it in, or mend the solution and run `{}`",
+            ", without `expected`: {}.\nWrite it in, or run `{}` once the solutions agree",
+            if reference.is_some() {
+                "the reference gave no answer"
+            } else {
+                "there is no reference or clear majority"
+            },
             common.rerun().verdikt("bless", &[&suite.problem.name])
         ),
     };

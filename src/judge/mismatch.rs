@@ -13,6 +13,10 @@ pub fn of_type(ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
     whole(format!("the answer is not of type `{ty}`"), expected, actual)
 }
 
+pub fn of_non_finite(answer: &Value) -> Mismatch {
+    whole("no case can expect NaN or an infinity".to_owned(), answer, answer)
+}
+
 pub fn by_checker(objection: &str, expected: &Value, actual: &Value) -> Mismatch {
     let separator = if objection.is_empty() { "" } else { ": " };
     whole(format!("the checker rejects the answer{separator}{}", shorten(objection, 500)), expected, actual)

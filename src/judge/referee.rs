@@ -64,15 +64,20 @@ impl Referee<'_> {
         if !ty.admits(answer) {
             return Ok(Some(mismatch::of_type(&ty, answer, answer)));
         }
+        if !answer.is_finite() {
+            return Ok(Some(mismatch::of_non_finite(answer)));
+        }
         if self.checker.is_some() { self.compare(input, answer, answer) } else { Ok(None) }
     }
 
     /// As [`Self::compare`], for two answers of which neither is known to be right.
     pub fn disagreement(&mut self, input: &[Value], one: &Value, other: &Value) -> Result<Option<Mismatch>> {
-        match self.compare(input, one, other)? {
-            None if self.checker.is_some() => self.compare(input, other, one),
-            mismatch => Ok(mismatch),
+        let forward = self.compare(input, one, other);
+        if self.checker.is_none() || matches!(forward, Ok(Some(_))) {
+            return forward;
         }
+        // A checker may accept an answer that beats the expected one or, as testlib's do, give up on it.
+        self.compare(input, other, one)?.map_or(forward, |mismatch| Ok(Some(mismatch)))
     }
 
     /// Nothing if `actual` is as good as `expected`.

@@ -36,6 +36,12 @@ impl Value {
         }
     }
 
+    /// Whether it is free of NaN and infinities, which JSON cannot hold.
+    pub fn is_finite(&self) -> bool {
+        !matches!(self, Self::Float(number) if !number.is_finite())
+            && self.items().iter().all(Self::is_finite)
+    }
+
     /// How many scalars and characters it holds.
     pub fn size(&self) -> usize {
         match self {

@@ -10,7 +10,6 @@ use super::table::table;
 use super::units;
 use crate::model::{Fault, Interface, Solution, Value};
 use crate::stress::{Caveat, Hearing, Trouble, size};
-use crate::words::count;
 
 const INPUT_CHARS: usize = 1000;
 
@@ -60,7 +59,10 @@ pub fn counterexample(
         text += &field("hint", failure::OVERFLOW_HINT);
     }
     if size(&hearing.input) < first_size {
-        text += &field("shrunk", &format!("from {} to {}", count(first_size, "value"), size(&hearing.input)));
+        text += &field(
+            "shrunk",
+            &format!("from {first_size} numbers and characters to {}", size(&hearing.input)),
+        );
     }
     text.extend(caveat.map(|caveat| match caveat {
         Caveat::PassesAlone => field("hint", "this input passes alone, so a solution keeps state between calls (a static or a global), or is erratic"),

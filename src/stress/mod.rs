@@ -1,6 +1,7 @@
 //! Looks for an input that breaks a solution, and makes it small.
 
 mod generate;
+mod lineup;
 mod panel;
 #[cfg(test)]
 mod properties;
@@ -13,6 +14,7 @@ mod tree;
 
 use std::time::{Duration, Instant};
 
+pub use lineup::Lineup;
 pub use panel::{Hearing, Panel, Trouble};
 pub use space::Space;
 pub use supply::Supply;

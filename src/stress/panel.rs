@@ -127,12 +127,28 @@ impl<'a> Panel<'a> {
 
     /// Asks only the members that the trouble involves.
     pub fn reproduces(&mut self, trouble: &Trouble, input: &[Value]) -> Result<bool> {
+        if let Trouble::Fault { who, verdict, .. } = *trouble
+            && trouble.is_about_limits()
+        {
+            return self.far_exceeds(who, verdict, input);
+        }
         let (involved, inputs) = (trouble.involved(), [input.to_vec()]);
         let responses = involved
             .iter()
             .map(|&who| Ok(self.ask(who, &inputs)?.swap_remove(0)))
             .collect::<Result<Vec<_>>>()?;
         Ok(self.weigh(input, &involved, &responses)?.is_some_and(|(found, _)| found == *trouble))
+    }
+
+    /// An input shrunk to the very edge of a limit would fail only now and then.
+    fn far_exceeds(&mut self, who: usize, verdict: Verdict, input: &[Value]) -> Result<bool> {
+        let mut program =
+            self.runners[who].get_mut().unwrap_or_else(PoisonError::into_inner).program().clone();
+        match verdict {
+            Verdict::TimeLimit => program.limits.time *= 3,
+            _ => program.limits.memory_bytes *= 2,
+        }
+        Ok(Runner::new(&program).call(input)?.answers.is_err_and(|fault| fault.verdict == verdict))
     }
 
     fn weigh(
@@ -172,7 +188,6 @@ impl<'a> Panel<'a> {
         let mut sound = Vec::new();
         for (who, response) in hearing.responses.iter().enumerate() {
             if let Ok(answer) = &response.answer
-                && is_storable(answer)
                 && self.referee.objection(&hearing.input, answer)?.is_none()
             {
                 sound.push((who, answer));
@@ -194,10 +209,6 @@ impl<'a> Panel<'a> {
         }
         Ok(None)
     }
-}
-
-fn is_storable(value: &Value) -> bool {
-    !matches!(value, Value::Float(number) if !number.is_finite()) && value.items().iter().all(is_storable)
 }
 
 /// The first `file:line` in a message. The rest of it changes with the input.

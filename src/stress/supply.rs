@@ -31,6 +31,8 @@ pub struct Supply<'a> {
     longest_every: u64,
     pub drawn: u64,
     pub refused: u64,
+    /// What the validator said of the last input that it refused.
+    pub last_objection: String,
 }
 
 impl<'a> Supply<'a> {
@@ -61,6 +63,7 @@ impl<'a> Supply<'a> {
             longest_every: (largest_size(&problem.interface) as u64 / 20).clamp(40, 2000),
             drawn: 0,
             refused: 0,
+            last_objection: String::new(),
         })
     }
 
@@ -107,6 +110,9 @@ impl<'a> Supply<'a> {
     pub fn valid(&mut self, inputs: Vec<Vec<Value>>) -> Result<Vec<Vec<Value>>> {
         let Some(validator) = &mut self.validator else { return Ok(inputs) };
         let objections = validator.objections(&inputs.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        if let Some(said) = objections.iter().flatten().last() {
+            self.last_objection.clone_from(said);
+        }
         Ok(inputs
             .into_iter()
             .zip(objections)

@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::{CASES, CaseFile, CaseFormat, PROBLEM_FILE, SOLUTIONS, Workspace, name_fault};
 use crate::error::Error;
-use crate::model::Language;
+use crate::model::{Language, Source};
 use crate::words::natural_order;
 
 const OTHER_LANGUAGES: [&str; 20] = [
@@ -78,6 +78,21 @@ impl Workspace {
         [self.list_solutions(problem).solutions, self.list_cases(problem).programs].concat()
     }
 
+    /// The headers or modules, beside a solution or below it, that it could draw on.
+    pub fn possible_imports(&self, solution: &Source) -> Vec<PathBuf> {
+        let extensions: &[&str] = match solution.language {
+            Language::Cpp => &["h", "hh", "hpp", "hxx", "inc", "ipp"],
+            Language::Python => &["py"],
+            Language::Rust | Language::Java => return Vec::new(),
+        };
+        let folder = solution.path.parent().map(Path::to_string_lossy).unwrap_or_default();
+        let found = self.walk(&folder, usize::MAX, &mut Vec::new()).into_iter();
+        found
+            .filter(|found| !found.is_folder && extensions.contains(&&*found.split().1))
+            .map(|found| found.path.into())
+            .collect()
+    }
+
     pub(super) fn list_solutions(&self, problem: &str) -> SolutionListing {
         let mut listing = SolutionListing::default();
         for found in self.walk(&format!("{SOLUTIONS}/{problem}"), 1, &mut listing.errors) {
@@ -87,6 +102,9 @@ impl Workspace {
                 if found.name() != "__pycache__" {
                     warn("a solution is one file, directly in its problem's folder");
                 }
+            } else if found.name().starts_with('_') && found.split().1 == "py" {
+                // A module for solutions to import.
+                continue;
             } else if Language::of(found.path.as_ref()).is_some() {
                 listing.solutions.push(found.path.into());
             } else if OTHER_LANGUAGES.contains(&&*found.split().1) {

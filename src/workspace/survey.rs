@@ -70,6 +70,17 @@ impl Suite {
         })
     }
 
+    /// As [`Self::solution_named`], for one whose answers are to be stored.
+    pub fn trusted_solution(&self, argument: &str) -> Result<&Solution> {
+        let solution = self.solution_named(argument)?;
+        solution.expects.map_or(Ok(solution), |verdict| {
+            let message = format!(
+                "this solution is meant to get {verdict}, so its answers are not to be kept; name another"
+            );
+            Err(Error::at(&solution.source.path, message))
+        })
+    }
+
     /// What stands in the way of judging it, as opposed to reading it.
     fn obstacles(&self, is_whole: bool) -> Vec<Error> {
         let name = &self.problem.name;

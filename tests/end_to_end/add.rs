@@ -127,3 +127,11 @@ fn commands_at_once_lose_nothing_and_repeat_nothing() {
     });
     assert_eq!(sandbox.json(&["list"]).document["problems"][0]["cases"], 3 + 6 + 1);
 }
+
+#[test]
+fn a_decorated_output_points_to_in_place_whatever_the_list_is_called() {
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["a: integer[]"], "integer", json!({}));
+    let run = sandbox.run_with_stdin(&["add", "p"], "Input: nums = [1,1,2]\nOutput: 2, nums = [1,2,_]\n");
+    run.expect(0, &["added 1 case", "\"paramindex\": 0"]);
+}

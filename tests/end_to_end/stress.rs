@@ -281,3 +281,53 @@ fn nothing_is_found_among_the_bundled_searches() {
             .expect(0, &["nothing found", "200 inputs"]);
     }
 }
+
+#[test]
+fn a_reference_must_be_fit_to_trust() {
+    let sandbox = sums();
+    sandbox
+        .rust("second.rs", SUM)
+        .rust("wrong.rs", SKIPS_13)
+        .rust("broken.rs", "(")
+        .solution("meant.rs", "// verdikt: expect CE");
+    stress(&sandbox, 1, &["--save", "--reference", "broken.rs"])
+        .expect_error(&["broken.rs", "does not compile"]);
+    stress(&sandbox, 1, &["--save", "--reference", "meant.rs"])
+        .expect_error(&["meant.rs", "is meant to get CE"]);
+    assert!(!sandbox.path("cases/p/stress-1.json").exists());
+}
+
+#[test]
+fn a_broken_limit_is_shrunk_only_while_it_is_clearly_broken() {
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["n: integer"], "integer", json!({"memoryLimitMb": 1}));
+    sandbox.rust(
+        "s.rs",
+        "(n: i32) -> i32 { std::hint::black_box(vec![0_u8; (n.max(0) as usize * 900) << 10]); n }",
+    );
+    // 2 is the first to need over 1 MB, and 3 the first to need over 2.
+    let found = (0..8)
+        .map(|seed| stress(&sandbox, seed, &[]).document["counterexample"]["input"]["n"].as_i64().unwrap());
+    assert_eq!(found.max(), Some(3));
+}
+
+#[test]
+fn agreeing_on_nan_is_a_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["n: integer"], "double", json!({})).rust("a.rs", "(n: i32) -> f64 { f64::NAN }");
+    sandbox
+        .rust("b.rs", "(n: i32) -> f64 { f64::NAN }")
+        .run(&["stress", "p"])
+        .expect(1, &["NaN", "constraints"]);
+}
+
+#[test]
+fn a_checker_that_gives_up_on_a_better_answer_still_shows_the_disagreement() {
+    let sandbox = Sandbox::doubling();
+    sandbox.write(
+        "cases/p/checker.rs",
+        "pub fn check(n: i32, best: i32, got: i32) -> bool { assert!(got >= best); got == best }",
+    );
+    let report = stress(sandbox.rust("a.rs", WRONG_FOR_TWO).rust("b.rs", DOUBLE), 1, &[]);
+    assert_eq!((report.status, &report.document["counterexample"]["input"]["n"]), (1, &json!(2)));
+}

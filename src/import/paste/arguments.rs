@@ -214,7 +214,10 @@ fn with_changed_argument(
         matches!(param.ty, Type::List(_))
             && named.as_ref().is_some_and(|name| same_identifier(name, &param.name))
     };
-    let Some(index) = function.params.iter().position(is_shown) else {
+    // A solution's parameter need not be named as the statement's is.
+    let first_list =
+        || function.params.iter().position(|param| named.is_some() && matches!(param.ty, Type::List(_)));
+    let Some(index) = function.params.iter().position(is_shown).or_else(first_list) else {
         return Err(ahead.remark("the output has two values; leave only the answer"));
     };
     doubts.push(ahead.remark(format!(

@@ -84,3 +84,16 @@ fn a_module_beside_the_source_is_found_and_hides_no_standard_one() {
         .expect_error(&["refuses"]);
     assert!(!sandbox.path("cases/p/__pycache__").exists());
 }
+
+#[test]
+fn a_module_beside_a_solution_is_not_judged_and_is_kept_with_a_baseline() {
+    if PYTHON.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("s.py", "import _factor\ndef f(n): return n * _factor.of()");
+    sandbox.solution("_factor.py", "import time\ndef of():\n    time.sleep(0.01)\n    return 2");
+    sandbox.run(&["bench", "-t", "0.1", "--save-baseline", "old"]).expect(0, &["Saved 1 ranked solution "]);
+    sandbox.solution("_factor.py", "def of(): return 2");
+    sandbox.run(&["bench", "-t", "0.1", "--baseline", "old"]).expect(0, &["as fast as its baseline `old`"]);
+}
