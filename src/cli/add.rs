@@ -1,10 +1,9 @@
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Common, Exit, note};
+use super::context::{Common, Exit};
 use crate::error::Result;
 use crate::import::{self, Admission, Findings, Skipped};
 use crate::model::Problem;
@@ -13,7 +12,6 @@ use crate::words::{count, shell_word};
 use crate::workspace::text;
 
 const MOST_LISTED: usize = 20;
-const STDIN: &str = "<stdin>";
 const EXAMPLES: &str = "\
 It reads a statement in English or Chinese (text, Markdown or HTML), the test case box, leetgo's
 testcases.txt, and cases as JSON. For a stdin/stdout problem it reads a folder of .in and .out
@@ -40,7 +38,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let (path, pasted) = match arguments.file.as_deref().filter(|path| *path != "-") {
         Some(folder) if folder.is_dir() => (folder, None),
         Some(file) => (file, Some(text::read(file, file)?.text)),
-        None => (Path::new(STDIN), Some(read_stdin()?)),
+        None => (Path::new(import::STDIN), Some(import::read_stdin("the examples")?)),
     };
 
     let lock = workspace.lock()?;
@@ -69,13 +67,6 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         "warnings": common.warn(&warnings),
     });
     common.finish(&safe(describe(&admission, &suite.problem)), body, false, &errors)
-}
-
-fn read_stdin() -> Result<String> {
-    if io::stdin().is_terminal() {
-        note("Paste the examples, then press Ctrl-D on a new line.\n");
-    }
-    Ok(text::read_from(io::stdin(), 0, Path::new(STDIN))?.text)
 }
 
 fn describe(admission: &Admission, problem: &Problem) -> String {

@@ -6,8 +6,10 @@ pub mod draft;
 mod example;
 mod pairs;
 mod paste;
+mod stdin;
 
 pub use admit::{Admission, Skipped, admit};
 pub use example::Findings;
 pub use pairs::find_in_folder;
 pub use paste::find_in_text;
+pub use stdin::{STDIN, read_stdin};

@@ -15,4 +15,5 @@ mod signatures;
 mod stdio;
 mod stress;
 mod support;
+mod terminal;
 mod verdicts;

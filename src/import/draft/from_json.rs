@@ -1,19 +1,21 @@
 //! A problem from LeetCode's `metaData`, or from Competitive Companion's JSON.
 
-use std::io;
 use std::path::Path;
 
 use super::{Contents, Draft, atom};
 use crate::error::{Error, Result};
-use crate::import::companion;
+use crate::import::{STDIN, companion, read_stdin};
 use crate::json::{Document, Fields, Layout, Node};
 use crate::model::Interface;
 use crate::workspace::{parse_problem, text};
 
 /// A path of `-` is standard input.
 pub fn fill(draft: &mut Draft, path: &Path) -> Result<()> {
-    let file = if path == "-" { text::read_from(io::stdin(), 0, path) } else { text::read(path, path) };
-    let document = Document::new(file?.text);
+    let (path, text) = match path == "-" {
+        true => (Path::new(STDIN), read_stdin("the problem's JSON")?),
+        false => (path, text::read(path, path)?.text),
+    };
+    let document = Document::new(text);
     if !document.text().trim_start().starts_with(['{', '"']) {
         let remedy = "give a .rs, .java, .cpp or .py file, LeetCode's metaData, \
                       Competitive Companion's JSON, or a Kattis package's folder";

@@ -1,0 +1,104 @@
+//! Reads standard input, which may be a person pasting. A terminal's own line editing would cut each
+//! line at 4,095 bytes, or 1,024 on macOS, and one test case is often longer.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
+
+use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
+use unicode_width::UnicodeWidthStr;
+
+use crate::error::{Error, Result};
+use crate::report::style::safe;
+use crate::workspace::text;
+
+/// What errors call it.
+pub const STDIN: &str = "<stdin>";
+const CTRL_C: u8 = 3;
+const CTRL_D: u8 = 4;
+const BACKSPACES: [u8; 2] = [8, 127];
+
+/// `what` completes "Paste ...".
+pub fn read_stdin(what: &str) -> Result<String> {
+    if !io::stdin().is_terminal() {
+        return Ok(text::read_from(io::stdin(), 0, Path::new(STDIN))?.text);
+    }
+    let pasted = read_keys(&format!("Paste {what}, then press Ctrl-D.\n"));
+    let pasted = pasted.map_err(Error::io(STDIN, "read it"))?;
+    let pasted = pasted.ok_or_else(|| Error::new("cancelled, and nothing was changed"))?;
+    Ok(text::read_from(&pasted[..], pasted.len(), Path::new(STDIN))?.text)
+}
+
+/// All that comes before Ctrl-D; nothing after Ctrl-C.
+fn read_keys(prompt: &str) -> io::Result<Option<Vec<u8>>> {
+    let _mode = KeyByKey::enter()?;
+    show(prompt);
+    let (mut typed, mut keys) = (Typed::default(), [0; 4096]);
+    let is_cancelled = loop {
+        let length = io::stdin().read(&mut keys)?;
+        let end = keys[..length].iter().position(|key| [CTRL_C, CTRL_D].contains(key));
+        for &key in &keys[..end.unwrap_or(length)] {
+            if BACKSPACES.contains(&key) { typed.erase() } else { typed.bytes.push(key) }
+        }
+        typed.echo();
+        if end.is_some() || length == 0 {
+            break end.is_none_or(|end| keys[end] == CTRL_C);
+        }
+    };
+    show(if typed.bytes.last().is_none_or(|&last| last == b'\n') { "" } else { "\n" });
+    Ok((!is_cancelled).then_some(typed.bytes))
+}
+
+#[derive(Default)]
+struct Typed {
+    bytes: Vec<u8>,
+    echoed: usize,
+}
+
+impl Typed {
+    /// A character that has only partly arrived waits for the rest.
+    fn echo(&mut self) {
+        let fresh = &self.bytes[self.echoed..];
+        let waiting = fresh.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+        show(&safe(String::from_utf8_lossy(&fresh[..fresh.len() - waiting])));
+        self.echoed = self.bytes.len() - waiting;
+    }
+
+    /// Takes back the last character of the line.
+    fn erase(&mut self) {
+        self.echo();
+        let last = self.bytes.iter().rposition(|byte| !matches!(byte, 0x80..0xC0));
+        if let Some(last) = last.filter(|&last| self.bytes[last] != b'\n') {
+            let width = safe(String::from_utf8_lossy(&self.bytes.split_off(last))).width();
+            show(&"\x08 \x08".repeat(width));
+            self.echoed = self.echoed.min(last);
+        }
+    }
+}
+
+/// A paste counts even if it cannot be shown.
+fn show(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Holds the terminal's usual settings, and puts them back.
+struct KeyByKey(Termios);
+
+impl KeyByKey {
+    fn enter() -> io::Result<Self> {
+        let usual = tcgetattr(io::stdin())?;
+        let mut ours = usual.clone();
+        // Ctrl-C comes as a key, because a signal would leave the terminal like this.
+        ours.local_modes -= LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG;
+        ours.special_codes[SpecialCodeIndex::VMIN] = 1;
+        ours.special_codes[SpecialCodeIndex::VTIME] = 0;
+        tcsetattr(io::stdin(), OptionalActions::Now, &ours)?;
+        Ok(Self(usual))
+    }
+}
+
+impl Drop for KeyByKey {
+    fn drop(&mut self) {
+        // It fails only if the terminal is gone.
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+    }
+}
