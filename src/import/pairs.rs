@@ -1,6 +1,6 @@
 //! A folder of `NAME.in` and `NAME.out` files, as online-judge-tools downloads them.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -40,26 +40,27 @@ pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> 
     }
     let folder = Some(folder.join("test")).filter(|test| test.is_dir()).unwrap_or(folder.to_owned());
     let files = files_under(&folder)?;
-    let mut answers: HashSet<_> = files.iter().filter(|path| has_extension(path, &["out", "ans"])).collect();
+    let mut answers = BTreeMap::<_, Vec<_>>::new();
+    for answer in files.iter().filter(|path| has_extension(path, &["out", "ans"])) {
+        answers.entry(answer.with_extension("")).or_default().push(answer);
+    }
     let read = |path: &Path| text::read(path, path).map(|file| Value::text(file.text.replace("\r\n", "\n")));
     let mut findings = Findings::default();
     for path in files.iter().filter(|path| has_extension(path, &["in"])) {
-        let [out, ans] = ["out", "ans"].map(|extension| answers.take(&path.with_extension(extension)));
+        let own = answers.remove(&path.with_extension("")).unwrap_or_default();
         let example = || {
-            if out.is_some() && ans.is_some() {
-                return Err(Error::at(path, "this input has both an .out and an .ans file; keep one"));
+            if own.len() > 1 {
+                return Err(Error::at(path, "this input has two answer files; keep one"));
             }
-            let expected = out.or(ans).map(|answer| read(answer)).transpose()?;
+            let expected = own.first().map(|answer| read(answer)).transpose()?;
             let name = path.strip_prefix(&folder).unwrap_or(path).with_extension("");
             let name = Some(name.to_string_lossy().into_owned());
             Ok(Example { name, ..Example::new(&path.as_path().into(), 1, vec![read(path)?], expected) })
         };
         findings.push(example());
     }
-    let orphans = files.iter().filter(|path| answers.contains(path));
-    findings
-        .errors
-        .extend(orphans.map(|path| Error::at(path, "this answer has no .in file beside it; add one")));
+    let orphan = |path| Error::at(path, "this answer has no .in file beside it; add one");
+    findings.errors.extend(answers.into_values().flatten().map(orphan));
     if findings.is_empty() {
         return Err(Error::at(folder, "there is no .in file here; name the folder that has the tests"));
     }

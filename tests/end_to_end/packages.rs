@@ -138,3 +138,14 @@ fn a_folder_of_tests_is_added_by_name() {
         .run_with_stdin(&["add", "p"], "Input\n1\nOutput\n2")
         .expect(2, &["a folder of .in and .out files"]);
 }
+
+#[test]
+fn an_answer_file_is_found_whatever_the_case_of_its_extension() {
+    let sandbox = package("");
+    sandbox.write("k/data/secret/loud.IN", "1\n").write("k/data/secret/loud.ANS", "2\n");
+    import(&sandbox, "k", &[]);
+    assert_eq!(sandbox.read("cases/p/secret/loud.ANS"), "2\n");
+
+    sandbox.write("a/v1.2.IN", "3\n").write("a/v1.2.Out", "6\n");
+    sandbox.run(&["add", "p", "a"]).expect(0, &["examples-1/v1.2", "-> \"6\\n\""]);
+}

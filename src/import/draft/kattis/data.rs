@@ -41,9 +41,12 @@ pub fn import(draft: &mut Draft, package: &Path) -> Result<Vec<String>> {
         ));
     };
 
+    let answers = files.iter().filter(|path| has_extension(path, &["ans"]));
+    let answers: HashMap<_, _> = answers.map(|answer| (answer.with_extension(""), answer)).collect();
+    let answer_of = |input: &Path| answers.get(&input.with_extension("")).map(|&answer| answer.clone());
     let mut accounted = HashSet::new();
     for input in inputs {
-        let answer = Some(input.with_extension("ans")).filter(|answer| answer.is_file());
+        let answer = answer_of(input);
         if answer.is_none() {
             draft.warn(input, "this input has no .ans file; `verdikt bless` can give it an answer");
         }
@@ -57,7 +60,7 @@ pub fn import(draft: &mut Draft, package: &Path) -> Result<Vec<String>> {
     }
     for input in groups.into_iter().flat_map(|(_, inputs)| inputs) {
         draft.warn(input, "left out: its validator flags differ from those of most cases");
-        accounted.extend([input.clone(), input.with_extension("ans")]);
+        accounted.extend(std::iter::once(input.clone()).chain(answer_of(input)));
     }
     let is_left_out =
         |path: &&PathBuf| !accounted.contains(*path) && !GROUP_SETTINGS.contains(&&*name_of(path));
