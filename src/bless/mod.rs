@@ -1,9 +1,6 @@
 //! Fills in missing answers from the solutions.
 
-mod store;
 mod witness;
-
-pub use store::{Answer, store_answers};
 
 use self::witness::{Said, Testimony};
 use crate::error::{Error, Result};
@@ -11,7 +8,7 @@ use crate::judge::{Referee, Rules, Validator};
 use crate::language::Builder;
 use crate::model::{Case, Solution, Value};
 use crate::parallel;
-use crate::workspace::{SOLUTIONS, Suite};
+use crate::workspace::{Answer, SOLUTIONS, Suite};
 
 /// What the solutions make of the cases that have no answer.
 #[derive(Default)]

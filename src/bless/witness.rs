@@ -2,13 +2,11 @@
 
 use crate::error::Result;
 use crate::json::{Node, decode_answer};
-use crate::judge::{Referee, Rules};
+use crate::judge::{MOST_TIMEOUTS, Referee, Rules};
 use crate::language::{Builder, Job, Unbuilt};
 use crate::model::{Case, Fault, Interface, Solution, Value, Verdict};
 use crate::worker::{Reply, Runner};
 use crate::workspace::Suite;
-
-const MOST_TIMEOUTS: usize = 3;
 
 /// An answer that can be stored, or what the solution did instead.
 pub type Said = Result<Value, String>;

@@ -2,11 +2,11 @@ use clap::Args;
 use serde_json::{Map, json};
 
 use super::context::{Common, Exit};
-use crate::bless::{self, Answer, Poll, Unsettled};
+use crate::bless::{self, Poll, Unsettled};
 use crate::error::{Error, Result};
 use crate::report::style::safe;
 use crate::words::{count, quoted_list, shell_word};
-use crate::workspace::{SOLUTIONS, Suite};
+use crate::workspace::{Answer, SOLUTIONS, Suite, store_answers};
 
 const MOST_LISTED: usize = 20;
 const EXAMPLES: &str = "\
@@ -37,7 +37,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let poll = bless::poll(&common.builder(&workspace), &suite, arguments.from.as_deref())?;
     errors.extend(poll.errors.iter().cloned());
     let lock = workspace.lock()?;
-    let stored = bless::store_answers(&workspace, &suite, &poll.agreed, &mut errors);
+    let stored = store_answers(&workspace, &suite, &poll.agreed, &mut errors);
     drop(lock);
 
     let blessed = stored.iter().map(

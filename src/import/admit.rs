@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::example::Example;
-use crate::bless::store_answers;
 use crate::error::{Error, Result};
 use crate::json::Layout;
 use crate::judge::{Rules, Validator};
 use crate::language::Builder;
 use crate::model::{Case, Value};
 use crate::words::shorten;
-use crate::workspace::{CASES, PROBLEM_FILE, Suite, Workspace, name_fault};
+use crate::workspace::{CASES, PROBLEM_FILE, Suite, Workspace, name_fault, store_answers};
 
 #[derive(Default)]
 pub struct Admission {

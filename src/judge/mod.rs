@@ -16,6 +16,7 @@ use std::sync::atomic::AtomicUsize;
 pub use helper::Helper;
 pub use referee::{Referee, Rules};
 pub use results::{Expectation, Judged, Judgement};
+pub use solution_run::MOST_TIMEOUTS;
 pub use validator::Validator;
 
 use self::solution_run::SolutionRun;

@@ -9,7 +9,8 @@ use crate::parallel;
 use crate::worker::{Kind, Program, Reply, Runner};
 use crate::workspace::{Entry, Suite};
 
-const MOST_TIMEOUTS: usize = 3;
+/// After so many, the rest of a solution's cases are not worth the wait.
+pub const MOST_TIMEOUTS: usize = 3;
 
 pub(super) struct SolutionRun<'a> {
     pub suite: &'a Suite,

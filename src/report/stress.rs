@@ -5,27 +5,36 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::failure::{self, field, first_lines};
-use super::style::{ALARM, BAD, STRONG, paint, safe};
+use super::style::{ALARM, BAD, GOOD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
 use crate::model::{Fault, Interface, Solution, Value};
-use crate::stress::{Caveat, Hearing, Trouble, size};
+use crate::stress::{Caveat, Hearing, Saved, Storage, Trouble, size};
 
 const INPUT_CHARS: usize = 1000;
 
-/// One sentence on what is wrong.
-pub fn headline(hearing: &Hearing, members: &[&Solution]) -> String {
-    let why = hearing.mismatch.as_ref().map(|mismatch| &*mismatch.headline).unwrap_or_default();
-    match hearing.trouble {
-        Some(Trouble::Fault { who, verdict, .. }) => format!("{} gets {verdict}", members[who].id),
-        Some(Trouble::Invalid { who }) => {
-            format!("{} gives an answer that cannot be right: {why}", members[who].id)
+pub fn nothing(members: &[&Solution]) -> String {
+    let verdict = match members {
+        [_] => "no crash or limit found; one solution has no other to check its answers",
+        _ => "nothing found",
+    };
+    paint(GOOD, verdict) + "\n"
+}
+
+/// `bless` is the command that fills in the problem's answers.
+pub fn saved(saved: &Saved, has_reference: bool, bless: &str) -> String {
+    let remark = match &saved.storage {
+        Storage::Duplicate(id) => format!(" has this input already, as `{id}`"),
+        Storage::Answered(answer) => format!(", expecting {}", answer.brief(60)),
+        Storage::Unanswered => {
+            let why = match has_reference {
+                true => "the reference gave no answer",
+                false => "there is no reference or clear majority",
+            };
+            format!(", without `expected`: {why}.\nWrite it in, or run `{bless}` once the solutions agree")
         }
-        Some(Trouble::Disagreement { one, other }) => {
-            format!("{} and {} disagree", members[one].id, members[other].id)
-        }
-        None => "the slowest input found".to_owned(),
-    }
+    };
+    field("saved", &safe(format_args!("{}{remark}", saved.path.display())))
 }
 
 pub fn counterexample(
@@ -36,7 +45,7 @@ pub fn counterexample(
     caveat: Option<Caveat>,
 ) -> String {
     let mut text =
-        format!("{}\n{}", paint(ALARM, headline(hearing, members)), body(hearing, members, interface, false));
+        format!("{}\n{}", paint(ALARM, hearing.headline(members)), body(hearing, members, interface, false));
     if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) = (&hearing.trouble, &hearing.mismatch) {
         let is_long = |answer: &Value| size(std::slice::from_ref(answer)) > 8;
         if hearing.responses[*one].answer.as_ref().is_ok_and(is_long) {
@@ -72,7 +81,7 @@ pub fn counterexample(
 }
 
 pub fn slowest(hearing: &Hearing, members: &[&Solution], interface: &Interface) -> String {
-    format!("{}\n{}", paint(STRONG, headline(hearing, members)), body(hearing, members, interface, true))
+    format!("{}\n{}", paint(STRONG, hearing.headline(members)), body(hearing, members, interface, true))
 }
 
 fn body(hearing: &Hearing, members: &[&Solution], interface: &Interface, with_times: bool) -> String {
@@ -106,6 +115,6 @@ pub fn json(hearing: &Hearing, members: &[&Solution], interface: &Interface) -> 
             Err(fault) => json!({"verdict": fault.verdict.code(), "message": fault.reason}),
         }),
         "timesNs": by_solution(&|who| json!(hearing.responses[who].time.as_nanos() as u64)),
-        "message": headline(hearing, members),
+        "message": hearing.headline(members),
     })
 }

@@ -5,6 +5,7 @@ mod lineup;
 mod panel;
 #[cfg(test)]
 mod properties;
+mod save;
 mod scalars;
 mod shrink;
 mod slowest;
@@ -16,13 +17,14 @@ use std::time::{Duration, Instant};
 
 pub use lineup::Lineup;
 pub use panel::{Hearing, Panel, Trouble};
+pub use save::{Saved, Storage};
 pub use space::Space;
 pub use supply::Supply;
 
 use self::generate::Scale;
 use self::supply::Draw;
 use crate::error::Result;
-use crate::model::Value;
+use crate::model::{Case, Value};
 use crate::parallel;
 
 /// Long enough to make round trips and threads cheap, short enough to stop on time.
@@ -51,6 +53,15 @@ pub enum Finding {
     Nothing,
     Counterexample { hearing: Hearing, first_size: usize, caveat: Option<Caveat> },
     Slowest(Hearing),
+}
+
+impl Finding {
+    pub fn hearing(&self) -> Option<&Hearing> {
+        match self {
+            Self::Nothing => None,
+            Self::Counterexample { hearing, .. } | Self::Slowest(hearing) => Some(hearing),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -124,7 +135,7 @@ impl<'a> Search<'a> {
         Ok(Finding::Nothing)
     }
 
-    pub fn for_slowest(&mut self, stored: &[Vec<Value>], say: &dyn Fn(String)) -> Result<Finding> {
+    pub fn for_slowest(&mut self, stored: &[Case], say: &dyn Fn(String)) -> Result<Finding> {
         Ok(match self.climb(stored, say)? {
             Some(hearing) if hearing.trouble.is_some() => {
                 let again = hearing.input.clone();

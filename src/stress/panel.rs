@@ -56,6 +56,23 @@ pub struct Hearing {
     pub mismatch: Option<Mismatch>,
 }
 
+impl Hearing {
+    /// One sentence on what is wrong.
+    pub fn headline(&self, members: &[&Solution]) -> String {
+        let why = self.mismatch.as_ref().map(|mismatch| &*mismatch.headline).unwrap_or_default();
+        match self.trouble {
+            Some(Trouble::Fault { who, verdict, .. }) => format!("{} gets {verdict}", members[who].id),
+            Some(Trouble::Invalid { who }) => {
+                format!("{} gives an answer that cannot be right: {why}", members[who].id)
+            }
+            Some(Trouble::Disagreement { one, other }) => {
+                format!("{} and {} disagree", members[one].id, members[other].id)
+            }
+            None => "the slowest input found".to_owned(),
+        }
+    }
+}
+
 pub struct Panel<'a> {
     pub members: Vec<&'a Solution>,
     runners: Vec<Mutex<Runner>>,

@@ -10,7 +10,7 @@ use super::space::at_mut;
 use super::supply::Draw;
 use super::{Search, Stop};
 use crate::error::Result;
-use crate::model::{Type, Value};
+use crate::model::{Case, Type, Value};
 
 /// A time that beats the record is taken again this often, and the least counts.
 const RETIMINGS: usize = 4;
@@ -21,9 +21,9 @@ fn longest_time(hearing: &Hearing) -> Duration {
 
 impl Search<'_> {
     /// The slowest input found; or the first on which something goes wrong.
-    pub(super) fn climb(&mut self, stored: &[Vec<Value>], say: &dyn Fn(String)) -> Result<Option<Hearing>> {
+    pub(super) fn climb(&mut self, stored: &[Case], say: &dyn Fn(String)) -> Result<Option<Hearing>> {
         let mut random = Rng::with_seed(self.seed);
-        let mut starts = self.supply.valid(stored.to_vec())?;
+        let mut starts = self.supply.valid(stored.iter().map(|case| case.input.clone()).collect())?;
         starts.sort_by_key(|input| input.iter().map(Value::size).sum::<usize>());
         starts.drain(..starts.len().saturating_sub(20));
         let mut record: Option<Hearing> = None;

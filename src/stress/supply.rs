@@ -30,9 +30,9 @@ pub struct Supply<'a> {
     /// Large inputs are slow, so the larger the largest is, the more seldom it comes.
     longest_every: u64,
     pub drawn: u64,
-    pub refused: u64,
+    refused: u64,
     /// What the validator said of the last input that it refused.
-    pub last_objection: String,
+    last_objection: String,
 }
 
 impl<'a> Supply<'a> {
@@ -71,6 +71,29 @@ impl<'a> Supply<'a> {
     pub fn allows_edits(&self) -> bool {
         !matches!(self.space.interface, Interface::Stdio)
             && (self.generator.is_none() || self.validator.is_some())
+    }
+
+    pub fn refuses_most(&self) -> bool {
+        self.refused > 100 && self.refused * 10 > self.drawn * 9
+    }
+
+    /// Why so few inputs are valid.
+    pub fn shortage(&self, suite: &Suite) -> Error {
+        let Self { refused, drawn, last_objection, .. } = self;
+        let message = if self.validator.is_none() {
+            let remedy = "relax them, or write a generator";
+            format!("{refused} of {drawn} tries gave no input that meets the constraints; {remedy}")
+        } else {
+            let remedy = match self.generator {
+                Some(_) => "correct the validator, or the generator",
+                None => "tighten the constraints, or write a generator",
+            };
+            let said = if last_objection.is_empty() { "" } else { "\nIt last said:\n" };
+            format!(
+                "the validator rejects nearly everything ({refused} of {drawn} inputs); {remedy}{said}{last_objection}"
+            )
+        };
+        Error::at(suite.folder(), message)
     }
 
     pub fn has_generator(&self) -> bool {

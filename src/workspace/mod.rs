@@ -1,5 +1,6 @@
 //! Finds and reads a workspace's files, and writes new ones.
 
+mod answers;
 mod case_file;
 mod constraints_file;
 mod listing;
@@ -13,6 +14,7 @@ pub mod write;
 use std::env;
 use std::path::{Path, PathBuf};
 
+pub use answers::{Answer, store_answers};
 pub use case_file::{CaseFile, CaseFormat, read_case};
 pub use problem_file::parse_problem;
 pub use selection::Selection;

@@ -158,8 +158,15 @@ fn inputs_stay_valid_and_a_hopeless_validator_or_a_bad_generator_is_named() {
         "pub fn validate(a: &[i32]) -> bool { a.len() >= 2 && !a.contains(&0) }",
     );
     assert_eq!(stress(&sandbox, 1, &[]).document["counterexample"]["input"]["a"], json!([1, 13]));
-    sandbox.write("cases/p/validator.rs", "pub fn validate(a: &[i32]) -> bool { a == [1, 2, 77777] }");
-    stress(&sandbox, 1, &[]).expect_error(&["the validator rejects nearly everything", "generator"]);
+    sandbox.write(
+        "cases/p/validator.rs",
+        "pub fn validate(a: &[i32]) -> bool { print!(\"too plain\"); a == [1, 2, 77777] }",
+    );
+    stress(&sandbox, 1, &[]).expect_error(&[
+        "the validator rejects nearly everything",
+        "generator",
+        "too plain",
+    ]);
     sandbox.write(
         "cases/p/generator.rs",
         "pub fn generate(seed: u64, size: usize) -> Vec<i32> { vec![i32::MAX] }",
@@ -330,4 +337,13 @@ fn a_checker_that_gives_up_on_a_better_answer_still_shows_the_disagreement() {
     );
     let report = stress(sandbox.rust("a.rs", WRONG_FOR_TWO).rust("b.rs", DOUBLE), 1, &[]);
     assert_eq!((report.status, &report.document["counterexample"]["input"]["n"]), (1, &json!(2)));
+}
+
+#[test]
+fn a_validator_that_leaves_few_inputs_earns_a_warning() {
+    let sandbox = sums();
+    sandbox.write("cases/p/validator.rs", "pub fn validate(a: &[i32]) -> bool { a.len() == 7 }");
+    let report = sandbox.json(&["stress", "p", "--seed", "1", "--runs", "200"]);
+    assert_eq!(report.status, 0, "{report:#?}");
+    assert_has(&report.document["warnings"][0]["message"].to_string(), &["rejects nearly everything"]);
 }

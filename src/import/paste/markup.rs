@@ -99,7 +99,7 @@ impl Hidden {
         self.distance_past(closer, text)
     }
 
-    /// Whether a `<pre>` at the start of `text` is ever closed, and how far away.
+    /// The length of `text` up to the end of its first `closer`, if it has one.
     pub fn distance_past(&mut self, closer: &'static str, text: &str) -> Option<usize> {
         if self.absent.contains(&closer) {
             return None;

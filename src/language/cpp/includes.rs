@@ -30,7 +30,7 @@ pub fn local_headers(outline: &Outline, folder: &Path) -> Vec<String> {
     texts
 }
 
-pub fn define(headers: &[String], class: &str) -> bool {
+pub fn any_defines(headers: &[String], class: &str) -> bool {
     headers.iter().any(|text| text.contains(class) && Outline::of(text, Language::Cpp).class(class).is_some())
 }
 

@@ -62,7 +62,7 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
                 compile(&[&glue::preface(supplied), &text, glue].concat(), true, written.is_ok())
             };
             let mut supplied = SUPPLIED.to_vec();
-            supplied.retain(|name| outline.class(name).is_none() && !includes::define(&headers, name));
+            supplied.retain(|name| outline.class(name).is_none() && !includes::any_defines(&headers, name));
             let executable = compile_with(&supplied).or_else(|unbuilt| match unbuilt {
                 // Its own node types may be under an `#ifdef` that does not hold here.
                 Unbuilt::Rejected(_) if supplied != SUPPLIED => compile_with(&SUPPLIED).or(Err(unbuilt)),

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::{CaseFile, CaseFormat, Suite, Workspace, read_case, text};
 use crate::error::{Error, Result};
 use crate::json::{Document, Fields, Layout};
 use crate::model::{Case, Value};
-use crate::workspace::{CaseFile, CaseFormat, Suite, Workspace, read_case, text};
 
 pub type Answer<'a> = (&'a Case, Value);
 
