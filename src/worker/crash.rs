@@ -20,12 +20,22 @@ pub fn explain(
 ) -> Fault {
     let last_words = printed.text();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| last_words.contains(phrase));
-    let stack_bytes = super::stack_bytes(program.limits);
+    let due_bytes = super::stack_bytes(program.limits);
+    // A driver or an interpreter moves to a thread of its own; a native program cannot.
+    let is_on_main_stack = program.kind == Kind::Whole && !program.runtime.starts_slowly;
+    let capped = os::most_main_stack().filter(|&most| is_on_main_stack && most < due_bytes);
+    let stack_bytes = capped.unwrap_or(due_bytes);
     let signal = status.and_then(|status| status.signal());
     let filled_stack = signal.is_some()
         && memory_bytes.is_some_and(|bytes| (stack_bytes..stack_bytes + (16 << 20)).contains(&bytes));
     let reason = if says(&STACK_OVERFLOW) || filled_stack {
-        "stack overflow: it recursed too deep".to_owned()
+        let cap = capped.map(|most| {
+            let (most, due) = (most >> 20, due_bytes >> 20);
+            format!(
+                " for the {most} MB that `ulimit -Hs` allows here; raise that to give it the usual {due} MB"
+            )
+        });
+        format!("stack overflow: it recursed too deep{}", cap.unwrap_or_default())
     } else if says(&OUT_OF_MEMORY) {
         return watchdog::out_of_memory(program.limits);
     } else if let Some(signal) = signal {

@@ -195,3 +195,29 @@ fn three_tles_skip_the_rest_on_any_number_of_threads() {
 fn solutions_are_optimised() {
     check("assert!(!cfg!(debug_assertions)); std::hint::black_box((0..1_u64 << 50).count());", "AC", &[]);
 }
+
+/// `ulimit -s` in a shell's profile lowers the hard limit too.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cap_on_the_stack_is_worked_around_or_named() {
+    let judge_capped = |sandbox: &Sandbox| {
+        let mut shell = std::process::Command::new("sh");
+        let script = r#"ulimit -s 8192 && exec "$0" test --format json"#;
+        sandbox.prepare(shell.args(["-c", script, env!("CARGO_BIN_EXE_verdikt")]));
+        crate::support::Run::of(&mut shell).report()
+    };
+    let deep = "fn down(n: u32) -> u32 {
+        if n == 0 { 0 } else { std::hint::black_box(&[down(n - 1); 64])[9] + 1 }
+    }";
+    let sandbox = Sandbox::doubling();
+    sandbox.solution(
+        "s.rs",
+        &format!("{deep} pub fn f(n: i32) -> i32 {{ n * down(200_000) as i32 / 100_000 }}"),
+    );
+    judge_capped(&sandbox).expect("s.rs", "AC AC AC");
+
+    sandbox.write("cases/p/problem.json", r#"{"io": "stdio"}"#).cases(&[(json!(""), json!("200000"))]);
+    sandbox.solution("s.rs", &format!("{deep} fn main() {{ print!(\"{{}}\", down(200_000)) }}"));
+    sandbox.judge().expect("s.rs", "AC");
+    assert_has(judge_capped(&sandbox).expect("s.rs", "RE").message("s.rs", 0), &["8 MB that `ulimit -Hs`"]);
+}

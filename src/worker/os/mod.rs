@@ -102,6 +102,14 @@ enum Resource {
     FileSize,
 }
 
+/// The most stack that a native program's main thread can have, if it is the system that decides.
+pub fn most_main_stack() -> Option<u64> {
+    let mut bounds = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: it gets a valid `rlimit`.
+    let asked = checked(unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut bounds) });
+    (asked.is_ok() && stack_link_flag().is_none()).then_some(bounds.rlim_max)
+}
+
 /// Sets a child's soft limit, as far as the hard one allows, and returns what it will be.
 fn limit(command: &mut Command, resource: Resource, bytes: u64) -> u64 {
     let resource = match resource {

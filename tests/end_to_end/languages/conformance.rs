@@ -113,12 +113,13 @@ pub fn wayward(language: &Language, limit_ms: u32, faults: &[&str]) -> (Sandbox,
 
 fn every_fault_has_its_verdict(language: &Language) {
     let thrown_at = language.choose(["p/任性.rs:13", "p/任性.java:13", "std::out_of_range", "p/任性.py:13"]);
+    let is_costly = language.recursion_is_costly();
     let faults: [(&str, &str, &[&str]); 9] = [
         ("wrong", "WA", &["expected 1, got 2", "printed  «wrong»"]),
         ("throw", "RE", &[thrown_at, "señal", "«throw»"]),
         ("exit", "RE", &["exited with status 0"]),
-        ("deep", "AC", &[]),
-        ("endless", "RE", &["stack overflow"]),
+        if is_costly { ("deep", "MLE", &["64 MB"]) } else { ("deep", "AC", &[]) },
+        if is_costly { ("endless", "MLE", &["64 MB"]) } else { ("endless", "RE", &["stack overflow"]) },
         ("large", "AC", &[]),
         ("greedy", "MLE", &["64 MB"]),
         ("flood", "OLE", &["printed more than"]),
@@ -187,7 +188,8 @@ fn helpers_may_be_written_in_it(language: &Language) {
 
 fn a_whole_program_is_judged_and_can_check(language: &Language) {
     let sandbox = Sandbox::new();
-    let problem = json!({"io": "stdio", "timeLimitMs": 20_000, "memoryLimitMb": 64});
+    let memory_mb = if language.recursion_is_costly() { 256 } else { 64 };
+    let problem = json!({"io": "stdio", "timeLimitMs": 20_000, "memoryLimitMb": memory_mb});
     sandbox.write("cases/p/problem.json", problem.to_string());
     let case =
         |word: &str, answer: &str| (json!(format!("{word}\nunread\n")), json!(format!("{answer} 0.5\n")));

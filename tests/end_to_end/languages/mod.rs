@@ -10,6 +10,8 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use serde_json::json;
+
 use crate::support::{Report, Run, Sandbox};
 
 pub struct Language {
@@ -44,6 +46,16 @@ impl Language {
             std::io::stderr().write_all(notice.as_bytes()).unwrap();
         }
         !is_present
+    }
+
+    /// Python before 3.11 takes about 800 bytes a level, and so runs out of memory before stack.
+    fn recursion_is_costly(&self) -> bool {
+        self.name == "python" && {
+            let sandbox = Sandbox::doubling();
+            sandbox.solution("s.py", "def f(n): return sys.version_info[1]");
+            sandbox.cases(&[(json!([0]), json!(9)), (json!([0]), json!(10))]);
+            sandbox.judge().results("s.py").iter().any(|result| result["verdict"] == "AC")
+        }
     }
 
     fn file(&self, stem: &str) -> String {

@@ -97,3 +97,15 @@ fn a_module_beside_a_solution_is_not_judged_and_is_kept_with_a_baseline() {
     sandbox.solution("_factor.py", "def of(): return 2");
     sandbox.run(&["bench", "-t", "0.1", "--baseline", "old"]).expect(0, &["as fast as its baseline `old`"]);
 }
+
+#[test]
+fn a_program_that_recurses_deep_in_little_memory_does_not_crash() {
+    if PYTHON.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/p/problem.json", r#"{"io": "stdio", "timeLimitMs": 20000, "memoryLimitMb": 64}"#);
+    sandbox.cases(&[(json!(""), json!("200000"))]);
+    sandbox.solution("s.py", "def down(n): return n and down(n - 1) + 1\nprint(down(200_000))");
+    judge(&sandbox).expect("s.py", if PYTHON.recursion_is_costly() { "MLE" } else { "AC" });
+}

@@ -80,7 +80,8 @@ class Source:
     def run_as_program(self, arguments: list[str]) -> None:
         sys.argv = [self.shown_path, *arguments]
         sys.excepthook = lambda _kind, error, _trace: self.die_of(error)
-        needs_thread = "VERDIKT_SMALL_MAIN_STACK" in os.environ
+        # Before 3.11 every call takes C stack too, more than a small memory limit leaves the main thread.
+        needs_thread = "VERDIKT_SMALL_MAIN_STACK" in os.environ or sys.version_info < (3, 11)
         if needs_thread or "threading" in self.text:
             import threading
 
