@@ -2,6 +2,9 @@ use std::collections::HashSet;
 
 use super::Type;
 
+/// In the place of a type that Python's source leaves out.
+pub const UNHINTED: &str = "no type hint";
+
 /// A function as a source file declares it, in any language.
 #[derive(Debug, Clone)]
 pub struct Declaration {

@@ -11,7 +11,7 @@ mod types;
 mod value;
 
 pub use constraints::Constraints;
-pub use declaration::{Declaration, DeclaredParam};
+pub use declaration::{Declaration, DeclaredParam, UNHINTED};
 pub use outcome::{Cause, Excerpt, Failure, Fault, Mismatch, Outcome, Printed, Verdict};
 pub use pattern::{Pattern, Shape};
 pub use problem::{Case, CheckerStyle, Comparison, Limits, Order, Overflow, Problem, Spacing, Tolerance};

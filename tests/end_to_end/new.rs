@@ -199,3 +199,28 @@ fn of_several_commands_at_once_one_makes_the_problem() {
     assert_has(&sandbox.read("cases/p/problem.json"), &[&format!("\"f{winner}\"")]);
     assert_eq!(sandbox.path("solutions/p").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn every_language_gives_its_signature() {
+    let documented = r#"class Solution(object):
+    def rotate(self, grid, k):
+        """
+        :type grid: List[List[float]]
+        :type k: int
+        :rtype: None Do not return anything, modify grid in-place instead.
+        """"#;
+    for (file, text) in [
+        ("s.java", "class Solution { public void rotate(double[][] grid, long k) {} }"),
+        ("s.cpp", "class Solution { public: void rotate(vector<vector<double>>& grid, long long k) {} };"),
+        ("s.py", "class Solution:\n    def rotate(self, grid: List[List[float]], k: int) -> None:"),
+        ("s.py", documented),
+    ] {
+        let said = ["rotate(grid: double[][], k: long), judged on `grid`", "stub"];
+        Sandbox::new().write(file, text).run(&["new", "p", file]).expect(0, &said);
+    }
+    let unhinted = "def f(n): return n";
+    Sandbox::new()
+        .write("s.py", unhinted)
+        .run(&["new", "p", "s.py"])
+        .expect(2, &["`n` has no type hint; add one"]);
+}

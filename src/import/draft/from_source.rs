@@ -9,7 +9,7 @@ use super::{Contents, Draft, atom};
 use crate::error::{Error, Result};
 use crate::json::Layout;
 use crate::language::Builder;
-use crate::model::{Declaration, DeclaredParam, Language, Source, Type};
+use crate::model::{Declaration, DeclaredParam, Language, Source, Type, UNHINTED};
 use crate::words::{same_identifier, suggest};
 use crate::workspace::{name_fault, text};
 
@@ -207,6 +207,11 @@ fn type_object(ty: &Type) -> Layout {
 }
 
 fn unsupported(function: &Declaration, what: &str, ty: &str) -> String {
+    if ty == UNHINTED {
+        let remedy =
+            "add one, or start from the problem's stub or metaData and copy this file to its solutions";
+        return format!("in `{}`, {what} has {UNHINTED}; {remedy}", function.name);
+    }
     format!(
         "in `{}`, the type of {what} ({ty}) is not supported, so this cannot be judged; declare numbers, booleans, \
          strings, characters, TreeNode, ListNode, NestedInteger, or lists of them",

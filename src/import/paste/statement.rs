@@ -200,7 +200,8 @@ impl Search<'_> {
         let Sighting { at, has_value, ends_line, is_heading } = sighting;
         let is_wanted = |open: &&mut OpenExample| {
             let is_in_reach = !open.is_interrupted || is_heading || open.input.is_err();
-            is_in_reach && (open.output.is_none() || (part == Part::Expected && has_value))
+            let is_blank = matches!(open.output, Some(Ok(None)));
+            is_in_reach && (open.output.is_none() || (has_value && (is_blank || part == Part::Expected)))
         };
         if let Some(open) = self.open.as_mut().filter(is_wanted) {
             open.output = Some(match open.output.is_some() && open.is_interrupted {

@@ -45,6 +45,7 @@ fn every_way_of_setting_an_example_gives_the_same_case() {
          maxLen = -2</span></p><p><strong>Output:</strong>&nbsp;<span>&ldquo;b&rdquo;</span></p></div>",
         "<!DOCTYPE html><head><meta content=\"Input: words = [..\"></head><script>x = 'Input: 1'</script>\
          <!-- Input: 2 -->Input: [\"a\",\"1\"], -2<br>Output: \"b\"",
+        "Input: [\"a\",\"1\"], -2\nOutput: Output: \"b\"",
         "input:\n[\"a\",\"1\"]\n-2\noutput:\n\"b\"\n",
         "Wrong Answer\nInput\nwords =\n[\"a\",\"1\"]\nmaxLen =\n-2\nOutput\n\"wrong\"\nExpected\n\"b\"",
         "```json\n[{\"input\": [[\"a\", \"1\"], -2], \"expected\": \"b\"}]\n```",

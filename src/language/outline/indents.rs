@@ -1,10 +1,8 @@
 //! Finds the classes and functions of Python.
 
-use super::tokens::{Token, closing, find, split_at_commas};
+use super::tokens::{self, Kind, Token, closing, find, split_at_commas};
 use super::{Callable, Class, Outline, types, words_in};
-use crate::model::{Declaration, DeclaredParam, Language, Type};
-
-const UNHINTED: &str = "a value with no type hint";
+use crate::model::{Declaration, DeclaredParam, Language, Type, UNHINTED};
 
 pub fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
     for statement in statements(tokens) {
@@ -63,6 +61,8 @@ fn function(statement: &[Token], owner: Option<&str>, takes_self: bool) -> Optio
     parts.truncate(star.unwrap_or(parts.len()));
     let parts: Vec<_> = parts.into_iter().filter(|part| part[0].is_word()).skip(takes_self.into()).collect();
     let colon = find(after, ":").unwrap_or(after.len());
+    let docstring =
+        after.get(colon + 1).filter(|token| token.kind == Kind::Literal).map_or("", |token| token.text);
     let is_constructor = owner.is_some() && name == "__init__";
     Some(Callable {
         declaration: Declaration {
@@ -70,8 +70,8 @@ fn function(statement: &[Token], owner: Option<&str>, takes_self: bool) -> Optio
             name: name.to_owned(),
             is_constructor,
             is_public: is_constructor || !name.starts_with('_'),
-            params: parts.iter().map(|part| parameter(part)).collect(),
-            returns: hint(after.get(2..colon)),
+            params: parts.iter().map(|part| parameter(part, docstring)).collect(),
+            returns: hint(after.get(2..colon), docstring, ":rtype:"),
             uses: words_in(&after[colon..]),
         },
         spellings: Vec::new(),
@@ -81,11 +81,24 @@ fn function(statement: &[Token], owner: Option<&str>, takes_self: bool) -> Optio
     })
 }
 
-fn parameter(tokens: &[Token]) -> DeclaredParam {
-    let ty = hint(tokens.get(2..find(tokens, "=").unwrap_or(tokens.len())));
-    DeclaredParam { name: tokens[0].text.to_owned(), ty, is_changed: false }
+fn parameter(tokens: &[Token], docstring: &str) -> DeclaredParam {
+    let (name, written) = (tokens[0].text, tokens.get(2..find(tokens, "=").unwrap_or(tokens.len())));
+    let ty = hint(written, docstring, &format!(":type {name}:"));
+    DeclaredParam { name: name.to_owned(), ty, is_changed: false }
 }
 
-fn hint(tokens: Option<&[Token]>) -> Result<Type, String> {
-    types::read(tokens.filter(|tokens| !tokens.is_empty()).ok_or(UNHINTED)?, Language::Python)
+/// LeetCode's older stubs have no hints, and give each type as a `field` of the docstring.
+fn hint(written: Option<&[Token]>, docstring: &str, field: &str) -> Result<Type, String> {
+    if let Some(written) = written.filter(|written| !written.is_empty()) {
+        return types::read(written, Language::Python);
+    }
+    let line = docstring.split_once(field).and_then(|(_, rest)| rest.lines().next());
+    let words = tokens::split(line.unwrap_or_default(), Language::Python);
+    // Prose may follow the type.
+    let length = match &words[..] {
+        [] => return Err(UNHINTED.to_owned()),
+        [_, open, ..] if open.text == "[" => words.len().min(closing(&words, 1) + 1),
+        _ => 1,
+    };
+    types::read(&words[..length], Language::Python)
 }

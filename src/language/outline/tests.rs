@@ -94,7 +94,7 @@ fn cpp_members_are_found_among_what_only_looks_like_them() {
 fn python_hints_are_read_from_stubs_without_bodies() {
     let expected = [
         "Solution.f(root: TreeNode, words: string[][], head: ListNode) -> void",
-        "-Solution._g(n: ?a value with no type hint) -> ?Dict[int, int]",
+        "-Solution._g(n: ?no type hint) -> ?Dict[int, int]",
         "Solution.__init__(é: double) -> new",
         ".check(flag: boolean) -> long",
     ];
