@@ -16,6 +16,7 @@ use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::context::{Common, Exit, Format, print};
@@ -79,7 +80,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let Cli { common, command } = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(complaint) => return refuse(&complaint),
+        Err(complaint) => return refuse(&with_tip(complaint)),
     };
     let command = command.unwrap_or_else(|| Command::Test(test::Arguments::parse_from(["verdikt"])));
     let (result, empty_body) = match command {
@@ -105,16 +106,33 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
+/// `test` is the default only with no arguments, so that a misspelt command is never taken for a filter.
+fn with_tip(mut complaint: clap::Error) -> clap::Error {
+    let is_stray = matches!(complaint.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
+    if is_stray && named_command().is_none() && complaint.get(ContextKind::SuggestedSubcommand).is_none() {
+        let tip = "filters, and flags such as --watch, go after `verdikt test`";
+        complaint.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    complaint
+}
+
+fn words() -> impl Iterator<Item = String> {
+    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned())
+}
+
+fn named_command() -> Option<String> {
+    words().find(|word| Cli::command().find_subcommand(word).is_some())
+}
+
 /// A script that asked for JSON gets JSON, even about its own command line.
 fn refuse(complaint: &clap::Error) -> ExitCode {
-    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<_> = words().collect();
     let wants_json = words.windows(2).any(|pair| pair == ["--format", "json"])
         || words.iter().any(|word| word == "--format=json");
     if complaint.use_stderr() && wants_json {
-        let command = words.iter().find(|word| Cli::command().find_subcommand(word).is_some());
         let message = complaint.to_string();
         let error = Error::new(message.trim_start_matches("error: ").trim_end());
-        return context::fail(Format::Json, command.map_or("test", String::as_str), &error).into();
+        return context::fail(Format::Json, named_command().as_deref().unwrap_or("test"), &error).into();
     }
     match complaint.print() {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Exit::Error.into(),

@@ -1,4 +1,3 @@
-use std::num::NonZero;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -37,8 +36,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     reference: Option<String>,
     /// How many inputs to try [default: 100000, or as many as fit in 10 s]
-    #[arg(long, value_name = "N")]
-    runs: Option<NonZero<u64>>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
     /// How long to search
     #[arg(short, long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
@@ -98,7 +97,10 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         let elapsed = start.elapsed();
         let settled = finding.and_then(|finding| {
             account.add_finding(&finding, &search, &suite)?;
-            let Some(hearing) = finding.hearing() else { return Ok(()) };
+            let Some(hearing) = finding.hearing() else {
+                warnings.extend(search.shallowness(&suite));
+                return Ok(());
+            };
             if !arguments.save {
                 // A search for the slowest follows measured times, which no seed repeats.
                 let repeat = if arguments.slowest { String::new() } else { format!("--seed {seed} ") };
@@ -160,7 +162,7 @@ impl Arguments {
     fn budget(&self) -> Budget {
         let (runs, time) = match (self.runs, self.time) {
             (None, None) => (DEFAULT_RUNS, Some(DEFAULT_TIME)),
-            (runs, time) => (runs.map_or(u64::MAX, u64::from), time),
+            (runs, time) => (runs.unwrap_or(u64::MAX), time),
         };
         Budget { runs, time, shrink_time: self.shrink_time }
     }

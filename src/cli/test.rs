@@ -1,10 +1,9 @@
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use clap::Parser;
-use clap::builder::FalseyValueParser;
+use clap::builder::{FalseyValueParser, RangedU64ValueParser};
 
 use super::context::{Common, Exit, Format, note, print, print_errors, print_json};
 use super::editor;
@@ -16,7 +15,7 @@ use crate::parallel;
 use crate::report::style::{FAINT, STRONG, paint};
 use crate::report::{failure, json, junit, status, summary, trials};
 use crate::words::{quoted_list, shorten};
-use crate::workspace::{Selection, Suite, Survey, Workspace, write};
+use crate::workspace::{CASES, SOLUTIONS, Selection, Suite, Survey, Workspace, write};
 
 const FAILURES_IN_FULL: usize = 3;
 const EXAMPLES: &str = "\
@@ -49,8 +48,8 @@ pub struct Arguments {
     #[arg(long, env = "VERDIKT_RUN_ALL", value_parser = FalseyValueParser::new())]
     run_all: bool,
     /// How many solutions to build or run at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZero<usize>>,
+    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    jobs: Option<usize>,
     /// Show every failure in full, not only the first few of each solution
     #[arg(short, long)]
     verbose: bool,
@@ -60,13 +59,14 @@ pub struct Arguments {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
+    let workspace = common.workspace()?;
+    let as_filters = |words: &[String]| words.iter().map(|word| as_filter(&workspace, word)).collect();
     let selection = Selection {
-        filters: arguments.filters.clone(),
-        skips: arguments.skip.clone(),
+        filters: as_filters(&arguments.filters),
+        skips: as_filters(&arguments.skip),
         exact: arguments.exact,
         within: Vec::new(),
     };
-    let workspace = common.workspace()?;
     if !arguments.watch {
         return judge_once(common, arguments, &workspace, &selection);
     }
@@ -82,13 +82,24 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     }
 }
 
+/// A shell completes paths, so that of a solution or of a problem's folder stands for its trials.
+fn as_filter(workspace: &Workspace, word: &str) -> String {
+    let parts: Vec<_> = word.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    match parts[..] {
+        _ if !workspace.path(word).exists() => word.to_owned(),
+        [CASES | SOLUTIONS, problem] => format!("{problem}::"),
+        [SOLUTIONS, problem, solution] => format!("{problem}::{solution}::"),
+        _ => word.to_owned(),
+    }
+}
+
 fn judge_once(
     common: &Common,
     arguments: &Arguments,
     workspace: &Workspace,
     selection: &Selection,
 ) -> Result<Exit> {
-    let threads = arguments.jobs.map_or_else(parallel::cores, usize::from);
+    let threads = arguments.jobs.unwrap_or_else(parallel::cores);
     let builder = common.builder(workspace);
     let Survey { suites, mut errors, mut warnings } = thread::scope(|scope| {
         scope.spawn(|| rust::look_for_compiler(&builder));

@@ -15,7 +15,11 @@ use crate::workspace::text;
 pub const STDIN: &str = "<stdin>";
 const CTRL_C: u8 = 3;
 const CTRL_D: u8 = 4;
-const BACKSPACES: [u8; 2] = [8, 127];
+const CTRL_H: u8 = 8;
+const CTRL_U: u8 = 21;
+const CTRL_W: u8 = 23;
+const CTRL_Z: u8 = 26;
+const BACKSPACE: u8 = 127;
 
 /// `what` completes "Paste ...".
 pub fn read_stdin(what: &str) -> Result<String> {
@@ -36,9 +40,7 @@ fn read_keys(prompt: &str) -> io::Result<Option<Vec<u8>>> {
     let is_cancelled = loop {
         let length = io::stdin().read(&mut keys)?;
         let end = keys[..length].iter().position(|key| [CTRL_C, CTRL_D].contains(key));
-        for &key in &keys[..end.unwrap_or(length)] {
-            if BACKSPACES.contains(&key) { typed.erase() } else { typed.bytes.push(key) }
-        }
+        keys[..end.unwrap_or(length)].iter().for_each(|&key| typed.press(key));
         typed.echo();
         if end.is_some() || length == 0 {
             break end.is_none_or(|end| keys[end] == CTRL_C);
@@ -55,6 +57,25 @@ struct Typed {
 }
 
 impl Typed {
+    fn press(&mut self, key: u8) {
+        match key {
+            BACKSPACE | CTRL_H => self.erase(),
+            CTRL_U => self.erase_while(|_| true),
+            CTRL_W => {
+                self.erase_while(|byte| byte == b' ');
+                self.erase_while(|byte| byte != b' ');
+            }
+            CTRL_Z => {}
+            _ => self.bytes.push(key),
+        }
+    }
+
+    fn erase_while(&mut self, is_unwanted: fn(u8) -> bool) {
+        while self.bytes.last().is_some_and(|&last| last != b'\n' && is_unwanted(last)) {
+            self.erase();
+        }
+    }
+
     /// A character that has only partly arrived waits for the rest.
     fn echo(&mut self) {
         let fresh = &self.bytes[self.echoed..];
@@ -66,12 +87,15 @@ impl Typed {
     /// Takes back the last character of the line.
     fn erase(&mut self) {
         self.echo();
-        let last = self.bytes.iter().rposition(|byte| !matches!(byte, 0x80..0xC0));
-        if let Some(last) = last.filter(|&last| self.bytes[last] != b'\n') {
-            let width = safe(String::from_utf8_lossy(&self.bytes.split_off(last))).width();
-            show(&"\x08 \x08".repeat(width));
-            self.echoed = self.echoed.min(last);
+        let mut erased = Vec::new();
+        while let Some(byte) = self.bytes.pop_if(|byte| *byte != b'\n') {
+            erased.insert(0, byte);
+            if !matches!(byte, 0x80..0xC0) {
+                break;
+            }
         }
+        show(&"\x08 \x08".repeat(safe(String::from_utf8_lossy(&erased)).width()));
+        self.echoed = self.echoed.min(self.bytes.len());
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::language::{Builder, Job, Unbuilt};
+use crate::language::{Builder, Job, Unbuilt, runs_nothing};
 use crate::model::{Class, Function, Interface, Limits, Param, Problem, Source, Type, Value, Verdict};
 use crate::worker::{Reply, Runner};
 
@@ -30,10 +30,15 @@ impl Helper {
         source: &Source,
         function: Function,
     ) -> Result<Self, Unbuilt> {
-        let interface = if matches!(problem.interface, Interface::Stdio) {
-            Interface::Stdio
-        } else {
-            Interface::Function(function)
+        let interface = match problem.interface {
+            // It would exit with 0, which accepts everything.
+            Interface::Stdio if runs_nothing(source) => {
+                let message = "this only defines functions, but in a stdin/stdout problem it runs as a whole \
+                               program; make it one that reads its arguments or input, and prints or exits";
+                return Err(Error::at(&source.path, message).into());
+            }
+            Interface::Stdio => Interface::Stdio,
+            _ => Interface::Function(function),
         };
         let limits = Limits {
             time: (5 * problem.limits.time).max(Duration::from_secs(2)),

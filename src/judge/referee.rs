@@ -92,7 +92,14 @@ impl Referee<'_> {
         }
         if let Some(checker) = &mut self.checker {
             let objection = checker.objection(self.problem, input, expected, actual)?;
-            return Ok(objection.map(|objection| mismatch::by_checker(&objection, expected, actual)));
+            let rejection = objection.map(|objection| mismatch::by_checker(&objection, expected, actual));
+            let by_lines = || tokens::compare(comparison, expected.as_str(), actual.as_str());
+            return Ok(rejection.map(|rejection| {
+                match matches!(interface, Interface::Stdio).then(by_lines) {
+                    Some(Some(lines)) => Mismatch { headline: rejection.headline, hint: None, ..lines },
+                    _ => rejection,
+                }
+            }));
         }
         let equality = Equality::new(comparison);
         Ok(match (interface, &*ty, expected) {

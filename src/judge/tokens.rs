@@ -43,10 +43,12 @@ pub fn compare(comparison: &Comparison, expected: &str, actual: &str) -> Option<
     ];
     let relaxation = relaxations.into_iter().find(|(relaxed, _)| pairs(*relaxed).next().is_none());
     let start = wanted_at.line.min(got_at.line).saturating_sub(LINES_BEFORE);
+    let shows_end =
+        comparison.spacing == Spacing::Exact && expected.ends_with('\n') != actual.ends_with('\n');
     Some(Mismatch {
         headline,
-        expected: excerpt(expected, start, &wanted_at),
-        actual: excerpt(actual, start, &got_at),
+        expected: excerpt(expected, start, &wanted_at, shows_end),
+        actual: excerpt(actual, start, &got_at, shows_end),
         numbered_from: Some(start + 1),
         hint: relaxation.map(|(_, advice)| format!("the outputs differ only in {advice} problem.json")),
     })
@@ -104,13 +106,21 @@ impl Position {
     }
 }
 
-fn excerpt(text: &str, start: usize, at: &Position) -> Excerpt {
+fn excerpt(text: &str, start: usize, at: &Position, shows_end: bool) -> Excerpt {
     let mut lines = text.lines().enumerate().skip(start);
     let shown = lines
         .by_ref()
         .take(LINES_SHOWN)
         .map(|(index, line)| around(line, if index == at.line { at.column } else { 0 }));
-    Excerpt { lines: shown.collect(), lines_after: lines.count() }
+    let mut excerpt = Excerpt { lines: shown.collect(), lines_after: lines.count() };
+    if let Some(last) = excerpt.lines.last_mut()
+        && shows_end
+        && excerpt.lines_after == 0
+        && !text.ends_with('\n')
+    {
+        *last += " (no line end)";
+    }
+    excerpt
 }
 
 #[cfg(test)]

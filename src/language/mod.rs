@@ -107,6 +107,11 @@ impl<'a> Job<'a> {
     }
 }
 
+/// Whether it builds as a whole program, and yet only defines things.
+pub fn runs_nothing(source: &Source) -> bool {
+    Outline::of(&source.text, source.language).runs_nothing()
+}
+
 pub struct Builder {
     root: PathBuf,
     cache: Cache,

@@ -55,7 +55,10 @@ impl Type {
         }
         let Some((_, element)) = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
             let remedy = suggest(name, NAMES.iter().map(|(known, _)| *known));
-            return Err(format!("the type `{}` is not supported; {remedy}", shorten(name, 60)));
+            let name = shorten(name, 60);
+            return Err(format!(
+                "the type `{name}` is not supported; {remedy} (a list is `T[]` or `list<T>`)"
+            ));
         };
         if dimensions > Self::MOST_DIMENSIONS {
             return Err(format!("lists nest at most {} deep; flatten it", Self::MOST_DIMENSIONS));

@@ -23,9 +23,10 @@ pub use supply::Supply;
 
 use self::generate::Scale;
 use self::supply::Draw;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Case, Value};
 use crate::parallel;
+use crate::workspace::Suite;
 
 /// Long enough to make round trips and threads cheap, short enough to stop on time.
 const BATCH_TIME: Duration = Duration::from_millis(40);
@@ -92,6 +93,15 @@ impl<'a> Search<'a> {
 
     pub fn is_starved(&self) -> bool {
         self.supply.drawn >= MOST_DRAWS_A_RUN * (self.runs + 1)
+    }
+
+    /// A warning, for a search that found nothing because it ended among the small inputs.
+    pub fn shallowness(&self, suite: &Suite) -> Option<Error> {
+        let needed = self.supply.draws_to_longest();
+        (self.runs + self.supply.refused < needed).then(|| {
+            let remedy = format!("that takes {needed} inputs, so raise --time or --runs");
+            Error::at(suite.folder(), format!("the search ended before the largest size was tried; {remedy}"))
+        })
     }
 
     fn stop(&self, tries: u64) -> Option<Stop> {

@@ -12,6 +12,8 @@ use crate::model::{Function, Interface, Param, Type, Value};
 use crate::workspace::Suite;
 
 const TINY_DRAWS: u64 = 120;
+/// Each input of a stdin/stdout problem costs several processes, so a run has few.
+const TINY_DRAWS_OF_PROGRAMS: u64 = 12;
 /// What a generator is given for the largest inputs.
 const FULL_SIZE: usize = 100;
 
@@ -27,10 +29,11 @@ pub struct Supply<'a> {
     generator: Option<Helper>,
     validator: Option<Validator<'a>>,
     cap: usize,
+    tiny_draws: u64,
     /// Large inputs are slow, so the larger the largest is, the more seldom it comes.
     longest_every: u64,
     pub drawn: u64,
-    refused: u64,
+    pub refused: u64,
     /// What the validator said of the last input that it refused.
     last_objection: String,
 }
@@ -55,12 +58,17 @@ impl<'a> Supply<'a> {
         let function = Function::new("generate", params, generated_type(&problem.interface));
         let generator =
             suite.helpers.generator.as_ref().map(|source| Helper::build(builder, problem, source, function));
+        let (tiny_draws, longest_every) = match problem.interface {
+            Interface::Stdio => (TINY_DRAWS_OF_PROGRAMS, 2 * TINY_DRAWS_OF_PROGRAMS),
+            _ => (TINY_DRAWS, (largest_size(&problem.interface) as u64 / 20).clamp(40, 2000)),
+        };
         Ok(Self {
             space,
             generator: generator.transpose()?,
             validator: Validator::build(builder, suite)?,
             cap,
-            longest_every: (largest_size(&problem.interface) as u64 / 20).clamp(40, 2000),
+            tiny_draws,
+            longest_every,
             drawn: 0,
             refused: 0,
             last_objection: String::new(),
@@ -71,6 +79,11 @@ impl<'a> Supply<'a> {
     pub fn allows_edits(&self) -> bool {
         !matches!(self.space.interface, Interface::Stdio)
             && (self.generator.is_none() || self.validator.is_some())
+    }
+
+    /// How many draws it takes to get one of the largest size.
+    pub fn draws_to_longest(&self) -> u64 {
+        self.tiny_draws.next_multiple_of(self.longest_every) + 1
     }
 
     pub fn refuses_most(&self) -> bool {
@@ -109,7 +122,10 @@ impl<'a> Supply<'a> {
         let mut random =
             Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), run_seed));
         let scale = match position {
-            ..TINY_DRAWS => Scale::Tiny((position / 30) as usize + usize::from(position >= 5)),
+            _ if position < self.tiny_draws => {
+                let is_past_empty = position >= self.tiny_draws.div_ceil(24);
+                Scale::Tiny((4 * position / self.tiny_draws) as usize + usize::from(is_past_empty))
+            }
             _ if position.is_multiple_of(self.longest_every) => Scale::Longest,
             _ => Scale::UpTo((4.0 / (1.0 - random.f64())) as usize),
         };

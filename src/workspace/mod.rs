@@ -37,7 +37,7 @@ impl Workspace {
     pub fn find(root: Option<&Path>) -> Result<Self> {
         let Some(root) = root else {
             let here = env::current_dir().map_err(Error::io(".", "read the current folder"))?;
-            return Self::above(&here);
+            return Self::above(&here, "pass --root");
         };
         if !root.join(CASES).is_dir() {
             return Err(Error::at(root, "there is no cases/ folder here; `verdikt init` makes a workspace"));
@@ -46,12 +46,15 @@ impl Workspace {
         Ok(Self { root })
     }
 
-    pub fn above(folder: &Path) -> Result<Self> {
+    /// `remedy` says how to name another folder.
+    pub fn above(folder: &Path, remedy: &str) -> Result<Self> {
         match folder.ancestors().find(|folder| folder.join(CASES).is_dir()) {
             Some(root) => Self::find(Some(root)),
             None => Err(Error::at(
                 folder,
-                "there is no cases/ folder here or above; pass --root, or make a workspace with `verdikt init`",
+                format!(
+                    "there is no cases/ folder here or above; {remedy}, or make a workspace with `verdikt init`"
+                ),
             )),
         }
     }

@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 use crate::model::{Helpers, Language, Solution, Source, Verdict};
 use crate::words::{quoted_list, shorten};
 
+const ROLES: [&str; 3] = ["checker", "validator", "generator"];
+
 impl Workspace {
     pub fn read_source(&self, path: &Path) -> Result<Source> {
         let language = Language::of(path).ok_or_else(|| {
@@ -18,7 +20,8 @@ impl Workspace {
         Ok(Solution { id: file_name(path).to_owned(), expects: expected_verdict(&source)?, source })
     }
 
-    pub(super) fn read_helpers(&self, programs: &[PathBuf]) -> Result<Helpers> {
+    pub(super) fn read_helpers(&self, programs: &[PathBuf], warnings: &mut Vec<Error>) -> Result<Helpers> {
+        warnings.extend(programs.iter().filter_map(|path| unused_program(path)));
         let read = |role: &str| {
             let mut paths = programs.iter().filter(|path| {
                 path.extension().is_some()
@@ -31,12 +34,18 @@ impl Workspace {
                 (first, None) => first.map(|path| self.read_source(path)).transpose(),
             }
         };
-        Ok(Helpers {
-            checker: read("checker")?,
-            validator: read("validator")?,
-            generator: read("generator")?,
-        })
+        let [checker, validator, generator] = ROLES.map(read);
+        Ok(Helpers { checker: checker?, validator: validator?, generator: generator? })
     }
+}
+
+/// A misnamed checker would change verdicts without a word.
+fn unused_program(path: &Path) -> Option<Error> {
+    let stem = path.file_stem()?.to_string_lossy().to_lowercase();
+    (Language::of(path).is_some() && !ROLES.contains(&&*stem) && !stem.starts_with('_')).then(|| {
+        let remedy = format!("name it one of {}, or start its name with `_`", quoted_list(ROLES));
+        Error::at(path, format!("this program is not used; {remedy}"))
+    })
 }
 
 pub fn file_name(path: &Path) -> &str {

@@ -206,7 +206,13 @@ impl Workspace {
             let message = "LeetCode marks this metadata `manual`, so it may not match the real signature; check it, then remove the key";
             notes.warnings.push(Error::at(Path::new(CASES).join(name).join(PROBLEM_FILE), message));
         }
-        let helpers = self.read_helpers(&listing.programs)?;
+        let helpers = self.read_helpers(&listing.programs, &mut notes.warnings)?;
+        if helpers.checker.is_none() && (problem.checker_style.is_some() || !problem.checker_args.is_empty())
+        {
+            let message =
+                "there is no checker for `checkerStyle` or `checkerArgs`; add one, or remove the key";
+            return Err(Error::at(Path::new(CASES).join(name).join(PROBLEM_FILE), message));
+        }
         let cases =
             self.read_cases(&problem, &files, &|id| is_whole || passes(id), threads, &mut notes.errors);
         let (cases, unanswered): (Vec<_>, _) = cases.into_iter().partition(|case| case.expected.is_some());

@@ -216,7 +216,9 @@ fn every_language_gives_its_signature() {
         ("s.py", documented),
     ] {
         let said = ["rotate(grid: double[][], k: long), judged on `grid`", "stub"];
-        Sandbox::new().write(file, text).run(&["new", "p", file]).expect(0, &said);
+        let sandbox = Sandbox::new();
+        sandbox.write(file, text).run(&["new", "p", file]).expect(0, &said);
+        assert!(sandbox.path("solutions/p").is_dir());
     }
     let unhinted = "def f(n): return n";
     Sandbox::new()

@@ -209,3 +209,14 @@ fn watch_judges_only_what_a_saved_file_affects() {
     after_edit.unwrap().expect("a.rs", "AC WA AC").expect("b.rs", "");
     after_new_case.unwrap().expect("a.rs", "AC WA AC AC").expect("b.rs", "AC AC AC AC");
 }
+
+#[test]
+fn a_path_is_a_filter_and_a_filter_needs_the_command() {
+    let sandbox = Sandbox::doubling();
+    sandbox.rust("good.rs", DOUBLE).rust("bad.rs", WRONG_FOR_TWO);
+    sandbox.run(&["test", "./solutions/p/good.rs"]).expect(0, &["3 passed"]);
+    sandbox.run(&["test", "cases/p/"]).expect(1, &["5 passed"]);
+    for stray in ["good.rs", "--watch"] {
+        sandbox.run(&[stray]).expect(2, &["go after `verdikt test`"]);
+    }
+}

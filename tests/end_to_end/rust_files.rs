@@ -86,3 +86,12 @@ fn the_crates_that_leetcode_offers() {
         }";
     check(solution, "s = \"a1b2\"", "\"1-2\"");
 }
+
+#[test]
+fn a_syntax_error_brings_no_complaint_about_supplied_names() {
+    let sandbox = Sandbox::doubling();
+    let report =
+        sandbox.rust("s.rs", "(n: i32) -> i32 { let seen: HashSet<i32> = HashSet::new(); n + }").judge();
+    let message = report.expect("s.rs", "CE").message("s.rs", 0);
+    assert!(message.contains("expected expression") && !message.contains("cannot find"), "{message}");
+}

@@ -142,3 +142,44 @@ fn stress_reports_the_smallest_input_that_the_generator_gave() {
     assert_eq!((report.status, &report.document["counterexample"]["input"]["input"]), (1, &json!("xxxxx")));
     sandbox.judge().expect("echo.rs", "AC AC").expect("short.rs", "AC WA");
 }
+
+#[test]
+fn a_helper_that_runs_nothing_is_an_error_and_accepts_nothing() {
+    for (file, command) in [("checker.py", "test"), ("validator.py", "test"), ("generator.py", "stress")] {
+        let sandbox = problem(json!({}), &[("a", "b")]);
+        sandbox
+            .write(&format!("cases/p/{file}"), "import sys\nMOST = int(1e9)\ndef main():\n    sys.exit(1)\n");
+        sandbox.json(&[command, "p"]).expect_error(&[file, "only defines functions"]);
+    }
+}
+
+#[test]
+fn stress_reaches_the_largest_size_soon_or_says_that_it_did_not() {
+    let sandbox = problem(json!({}), &[("a", "a")]);
+    sandbox.solution("capped.rs", &format!("fn main() {{ {READ} print!(\"{{input:.2}}\"); }}"));
+    sandbox.write("cases/p/generator.rs", r#"fn main() { print!("{}", std::env::args().nth(2).unwrap()) }"#);
+    let stress = |runs| sandbox.run(&["stress", "p", "--seed", "1", "--shrink-time", "1ms", "--runs", runs]);
+    stress("10").expect(0, &["nothing found", "before the largest size", "takes 25 inputs"]);
+    stress("25").expect(1, &["disagree", "100"]);
+}
+
+#[test]
+fn a_checker_that_is_misnamed_or_missing_is_pointed_out() {
+    let sandbox = problem(json!({}), &[("a", "a")]);
+    sandbox.write("cases/p/check.rs", "").write("cases/p/_notes.py", "");
+    let warnings = &sandbox.judge().document["warnings"];
+    assert_eq!((&warnings[0]["path"], warnings.get(1)), (&json!("cases/p/check.rs"), None));
+    problem(json!({"checkerStyle": "kattis"}), &[("a", "a")]).judge().expect_error(&["no checker"]);
+}
+
+#[test]
+fn a_diff_shows_a_missing_line_end_and_is_by_line_under_a_checker_too() {
+    let sandbox = problem(json!({"compare": "exact"}), &[("a\nb", "a\nb\n")]);
+    assert_has(sandbox.judge().message("echo.rs", 0), &["- 2 │ b\n", "+ 2 │ b (no line end)"]);
+    let checker = r#"fn main() {
+        let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+        std::process::exit(output.contains('b').into())
+    }"#;
+    sandbox.write("cases/p/checker.rs", checker).cases(&[(json!("a\nb\n"), json!("a\nc\n"))]);
+    assert_has(sandbox.judge().message("echo.rs", 0), &["the checker rejects", "- 2 │ c", "+ 2 │ b"]);
+}

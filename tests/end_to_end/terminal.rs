@@ -91,10 +91,10 @@ fn a_pasted_line_may_be_any_length() {
 }
 
 #[test]
-fn backspace_erases_within_the_line_and_escapes_are_shown_as_text() {
+fn editing_keys_erase_within_the_line_and_escapes_are_shown_as_text() {
     let sandbox = lengths();
     let (status, screen) =
-        paste(&sandbox, &["add", "p"], "\x1b[2J\rInput: \"a锁\x7fb\"\r\x7fOutput: 2\r\x04");
+        paste(&sandbox, &["add", "p"], "\x1b[2J\rInput: \"a锁\x7fb\"\r\x7fno\x15Output: 35 \x172\r\x04");
     assert_eq!((status, first_case(&sandbox)), (0, json!({"input": {"s": "ab"}, "expected": 2})));
     assert_has(&screen, &["\\u{1b}[2J", "a锁\x08 \x08\x08 \x08b"]);
 }

@@ -44,6 +44,10 @@ impl Draft {
             }
             Ok(())
         });
+        let solutions = Path::new(SOLUTIONS).join(&self.name);
+        let outcome = outcome.and_then(|()| {
+            fs::create_dir_all(workspace.path(&solutions)).map_err(Error::io(&solutions, "make this folder"))
+        });
         if outcome.is_err() {
             // The first failure is the one worth reporting.
             written.iter().for_each(|path| drop(fs::remove_file(workspace.path(path))));

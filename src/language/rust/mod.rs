@@ -101,12 +101,21 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
         }
         // Code that is plainly of the older edition is better served by that edition's errors.
         Err(Unbuilt::Rejected(if latest.contains("reserved keyword `gen`") { older } else { latest }))
-    })?;
-    if let (Err(complaint), false) = (&outline, job.is_whole_program()) {
+    });
+    let lacks_prelude = outline.is_err() && !job.is_whole_program();
+    let folder =
+        folder.map_err(|unbuilt| if lacks_prelude { unbuilt.reworded(syntax_errors) } else { unbuilt })?;
+    if let (Err(complaint), true) = (&outline, lacks_prelude) {
         return Err(Unbuilt::Rejected(format!("error: {}: {complaint}", job.shown_path())));
     }
     let runtime = Runtime { limits_own_memory: counts_heap && !job.is_whole_program(), ..Runtime::default() };
     Ok(job.program(vec![folder.join("solution").into()], runtime))
+}
+
+/// Syntax errors come first. The numbered ones after them would miss the names that the prelude supplies.
+fn syntax_errors(mut output: String) -> String {
+    output.truncate(output.find("\nerror[E").unwrap_or(output.len()));
+    output
 }
 
 pub(super) fn declarations(text: &str) -> Result<Vec<Declaration>, String> {
