@@ -36,6 +36,9 @@ const IMPORTS: &str = "import java.io.*; import java.math.*; import java.text.*;
     import java.util.stream.*; import verdikt.supplied.*; ";
 /// `Source.java` knows the user's stack frames by this name.
 const SOURCE_FILE: &str = "VerdiktSolution.java";
+/// What lists and linked sets gained in Java 21.
+const SEQUENCE_METHODS: [&str; 7] =
+    ["getFirst", "getLast", "removeFirst", "removeLast", "addFirst", "addLast", "reversed"];
 const OLDEST_VERSION: u32 = 17;
 const PACKAGE: &str = "a JDK, 17 or later";
 // These queries start no JVM, so they answer in milliseconds.
@@ -66,6 +69,8 @@ pub(super) struct Jdk<'a> {
     java: &'a Tool,
     /// What to compile for, if `java` is the older of the two.
     release: Option<u32>,
+    /// The older of the two.
+    version: u32,
 }
 
 pub(super) fn tools(builder: &Builder) -> Built<Jdk<'_>> {
@@ -79,7 +84,7 @@ pub(super) fn tools(builder: &Builder) -> Built<Jdk<'_>> {
         }
     };
     let ((javac, compiles), (java, runs)) = (find(&JAVAC, &builder.javac)?, find(&JAVA, &builder.java)?);
-    Ok(Jdk { javac, java, release: (runs < compiles).then_some(runs) })
+    Ok(Jdk { javac, java, release: (runs < compiles).then_some(runs), version: runs.min(compiles) })
 }
 
 pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
@@ -98,8 +103,10 @@ pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
     let classes = builder.cache.obtain(&recipe, |site| {
         let source = site.path(SOURCE_FILE);
         let compiled = site.compile(jdk.compiler(site, &driver, vec![source.clone().into()]));
-        let reword =
-            |output: String| without_imports(&output).replace(&*source.to_string_lossy(), &job.shown_path());
+        let reword = |output: String| {
+            let output = without_imports(&output).replace(&*source.to_string_lossy(), &job.shown_path());
+            jdk.hint(&output).unwrap_or_default() + &output
+        };
         compiled.map(drop).map_err(|unbuilt| unbuilt.reworded(reword))
     })?;
 
@@ -142,6 +149,14 @@ fn run_flags(limits: Limits) -> Vec<String> {
 impl Jdk<'_> {
     fn identity(&self) -> String {
         format!("{} {:?}", self.javac.identity(), self.release)
+    }
+
+    fn hint(&self, output: &str) -> Option<String> {
+        let missed = SEQUENCE_METHODS.iter().find(|name| output.contains(&format!("method {name}(")))?;
+        let version = Some(self.version).filter(|&version| version < 21)?;
+        Some(format!(
+            "hint: a list has `{missed}` from Java 21, and this is {version}; install a newer JDK\n"
+        ))
     }
 
     fn driver(&self, builder: &Builder) -> Built<PathBuf> {

@@ -43,3 +43,17 @@ fn errors_are_in_the_users_terms() {
     let message = report.expect("early.java", "RE RE RE").message("early.java", 0);
     assert_has(message, &["ArithmeticException at solutions/p/early.java:2"]);
 }
+
+#[test]
+fn a_method_of_java_21_works_or_is_explained() {
+    if JAVA.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("s.java", "class Solution { int f(int n) { return 2 * List.of(0, n).getLast(); } }");
+    let report = judge(&sandbox);
+    match report.results("s.java")[..] {
+        [_] => assert_has(report.expect("s.java", "CE").message("s.java", 0), &["`getLast` from Java 21"]),
+        _ => _ = report.expect("s.java", "AC AC AC"),
+    }
+}
