@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
-use crate::model::{Language, trial_name};
+use crate::model::trial_name;
 use crate::workspace::{CASES, SOLUTIONS, Workspace};
 
 const PAUSE: Duration = Duration::from_millis(100);
@@ -58,7 +58,7 @@ impl<'a> Watcher<'a> {
         let prefix =
             |path: &PathBuf| match path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?[..] {
                 [SOLUTIONS, problem, file]
-                    if Language::of(path).is_some() && self.seen.contains_key(path) =>
+                    if self.workspace.list_solutions(problem).solutions.contains(path) =>
                 {
                     Some(trial_name(problem, file, ""))
                 }

@@ -93,7 +93,7 @@ impl Workspace {
             .collect()
     }
 
-    pub(super) fn list_solutions(&self, problem: &str) -> SolutionListing {
+    pub fn list_solutions(&self, problem: &str) -> SolutionListing {
         let mut listing = SolutionListing::default();
         for found in self.walk(&format!("{SOLUTIONS}/{problem}"), 1, &mut listing.errors) {
             let mut warn =

@@ -204,7 +204,10 @@ fn watch_judges_only_what_a_saved_file_affects() {
     let after_edit = next();
     sandbox.write("cases/p/d.json", r#"{"input": [0], "expected": 0}"#);
     let after_new_case = next();
+    sandbox.solution("_module.py", "");
+    let after_module = next();
     watch.kill().and_then(|()| watch.wait()).unwrap();
+    after_module.unwrap().expect("b.rs", "AC AC AC AC");
     first.unwrap().expect("a.rs", "AC AC AC").expect("b.rs", "AC AC AC");
     after_edit.unwrap().expect("a.rs", "AC WA AC").expect("b.rs", "");
     after_new_case.unwrap().expect("a.rs", "AC WA AC AC").expect("b.rs", "AC AC AC AC");
