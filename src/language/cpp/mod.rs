@@ -1,5 +1,6 @@
 //! C++: the user's text and glue are compiled on a precompiled header, and linked to a prebuilt driver.
 
+mod arrays;
 mod glue;
 mod includes;
 mod lambdas;
@@ -7,15 +8,16 @@ mod lambdas;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::cache::Recipe;
+use super::cache::{Recipe, Site};
 use super::outline::Outline;
 use super::plan::Plan;
 use super::toolchain::{Tool, Wanted};
 use super::{Builder, Built, Job, Purpose, Unbuilt};
+use crate::error::Error;
 use crate::model::Language;
 use crate::worker::{Program, Runtime, os};
 
-const DRIVER: [(&str, &str); 10] = [
+const DRIVER: [(&str, &str); 11] = [
     ("prelude.hpp", include_str!("../drivers/cpp/prelude.hpp")),
     ("driver.cpp", include_str!("../drivers/cpp/driver.cpp")),
     ("driver.hpp", include_str!("../drivers/cpp/driver.hpp")),
@@ -23,6 +25,7 @@ const DRIVER: [(&str, &str); 10] = [
     ("recursive.hpp", include_str!("../drivers/cpp/recursive.hpp")),
     ("supplied.hpp", include_str!("../drivers/cpp/supplied.hpp")),
     ("values.hpp", include_str!("../drivers/cpp/values.hpp")),
+    ("view.hpp", include_str!("../drivers/cpp/view.hpp")),
     ("wire.cpp", include_str!("../drivers/cpp/wire.cpp")),
     ("wire.hpp", include_str!("../drivers/cpp/wire.hpp")),
     ("fallback/bits/stdc++.h", include_str!("../drivers/cpp/fallback/bits/stdc++.h")),
@@ -149,19 +152,40 @@ impl<'a> Kit<'a> {
         let folder = self.builder.cache.obtain(&recipe, |site| {
             let driver = is_driven.then(|| self.driver(job.purpose)).transpose()?;
             let prelude = has_prelude.then(|| self.prelude()).transpose()?;
-            let command = self.command(&site.path("solution"), |cxx| {
-                cxx.args(prelude.iter().flat_map(|prelude| ["-include".as_ref(), prelude.as_os_str()]));
-                cxx.arg("-iquote").arg(self.builder.folder_of(job.source));
-                cxx.args(os::stack_link_flag()).args(driver).arg(site.path("solution.cpp"))
-            });
-            site.compile(command).map(drop).map_err(|unbuilt| unbuilt.reworded(|output| self.reword(&output)))
+            let compile = |file: &Path| {
+                let command = self.command(&site.path("solution"), |cxx| {
+                    cxx.args(prelude.iter().flat_map(|prelude| ["-include".as_ref(), prelude.as_os_str()]));
+                    cxx.arg("-iquote").arg(self.builder.folder_of(job.source));
+                    cxx.args(os::stack_link_flag()).args(&driver).arg(file)
+                });
+                site.compile(command).map(drop)
+            };
+            let compiled = match compile(&site.path("solution.cpp")) {
+                Err(Unbuilt::Rejected(output)) if is_driven && is_gcc_gap(&output) => {
+                    let retried = write_with_views(site, text)?.map(|file| compile(&file));
+                    retried.filter(Result::is_ok).unwrap_or(Err(Unbuilt::Rejected(output)))
+                }
+                compiled => compiled,
+            };
+            compiled.map_err(|unbuilt| unbuilt.reworded(|output| self.reword(&output)))
         })?;
         Ok(folder.join("solution"))
     }
 
     fn reword(&self, output: &str) -> String {
         let hint = "hint: g++ cannot compile this, but clang++ may; try VERDIKT_CXX=clang++\n";
-        let hint = if GCC_GAPS.iter().any(|gap| output.contains(gap)) { hint } else { "" };
+        let hint = if is_gcc_gap(output) { hint } else { "" };
         hint.to_owned() + &output.replace(&*self.sources.to_string_lossy(), "<verdikt>")
     }
+}
+
+fn is_gcc_gap(output: &str) -> bool {
+    GCC_GAPS.iter().any(|gap| output.contains(gap))
+}
+
+fn write_with_views(site: &Site, text: &str) -> Built<Option<PathBuf>> {
+    let Some(text) = arrays::with_views(text, &Outline::of(text, Language::Cpp)) else { return Ok(None) };
+    let file = site.path("with_views.cpp");
+    std::fs::write(&file, text).map_err(Error::io(&file, "write to the build cache"))?;
+    Ok(Some(file))
 }

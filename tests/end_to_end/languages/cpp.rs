@@ -72,20 +72,37 @@ fn a_lambda_may_call_itself_through_this() {
 }
 
 #[test]
+fn a_lambda_may_use_a_variable_length_array() {
+    if CPP.is_missing() {
+        return;
+    }
+    let solution = "int f(int n) {
+        long long cube[n + 1][3][n + 2];
+        int sums[n + 1];
+        memset(cube, -1, sizeof cube);
+        auto fill = [&](this auto&& fill, int i) -> void {
+            cube[i][2][n - i + 1] = sums[i] = 2 * i;
+            if (i) [&] { fill(i - 1), cube[i][1][0] += 3; }();
+        };
+        fill(n);
+        long long* flat = &cube[0][0][0];
+        int untouched = count(flat, flat + sizeof cube / sizeof *flat, -1);
+        bool is_laid_out = cube[0][2][n + 1] == 0 && untouched == 3 * (n + 1) * (n + 2) - 2 * n - 1;
+        return is_laid_out && cube[n][1][0] == 2 && cube[n][2][1] == sums[n] ? sums[n] : -1;
+    }";
+    judge(Sandbox::doubling().solution("s.cpp", solution)).expect("s.cpp", "AC AC AC");
+}
+
+#[test]
 fn what_only_clang_compiles_passes_or_says_so() {
     if CPP.is_missing() {
         return;
     }
-    let sandbox = Sandbox::doubling();
-    sandbox.solution("grid.cpp", "int f(int n) { int a[n][n]; return [&] { return a[0][0] = 2 * n; }(); }");
-    sandbox
-        .solution("auto.cpp", "int f(int n) { int a[n]; return [&](auto k) { return a[0] = k * n; }(2); }");
-    let report = judge(&sandbox);
-    for id in ["grid.cpp", "auto.cpp"] {
-        if report.results(id)[0]["verdict"] == "CE" {
-            assert_has(report.message(id, 0), &["VERDIKT_CXX=clang++"]);
-        } else {
-            report.expect(id, "AC AC AC");
-        }
+    let solution = "int f(int n) { int a[n][n]; return [&] { return 2 * sizeof a / sizeof a[0]; }(); }";
+    let report = judge(Sandbox::doubling().solution("s.cpp", solution));
+    if report.results("s.cpp")[0]["verdict"] == "CE" {
+        assert_has(report.message("s.cpp", 0), &["VERDIKT_CXX=clang++"]);
+    } else {
+        report.expect("s.cpp", "AC AC AC");
     }
 }

@@ -7,4 +7,5 @@
 #include "driver.hpp"
 #include "recursive.hpp"
 #include "supplied.hpp"
+#include "view.hpp"
 #endif
