@@ -100,6 +100,10 @@ impl Common {
     }
 }
 
+pub fn at_least_one(text: &str) -> Result<usize, String> {
+    text.parse().ok().filter(|&number| number > 0).ok_or_else(|| "give a whole number, 1 or more".to_owned())
+}
+
 /// Parses a time budget: `5`, `2.5s`, `500ms` or `2m`.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("", 1.0)];

@@ -4,7 +4,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::context::{Common, Exit, seconds};
+use super::context::{Common, Exit, at_least_one, seconds};
 use crate::error::Result;
 use crate::judge::Rules;
 use crate::model::Verdict;
@@ -36,8 +36,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     reference: Option<String>,
     /// How many inputs to try [default: 100000, or as many as fit in 10 s]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    runs: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    runs: Option<usize>,
     /// How long to search
     #[arg(short, long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
@@ -162,7 +162,7 @@ impl Arguments {
     fn budget(&self) -> Budget {
         let (runs, time) = match (self.runs, self.time) {
             (None, None) => (DEFAULT_RUNS, Some(DEFAULT_TIME)),
-            (runs, time) => (runs.unwrap_or(u64::MAX), time),
+            (runs, time) => (runs.map_or(u64::MAX, |runs| runs as u64), time),
         };
         Budget { runs, time, shrink_time: self.shrink_time }
     }

@@ -3,9 +3,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use clap::Parser;
-use clap::builder::{FalseyValueParser, RangedU64ValueParser};
+use clap::builder::FalseyValueParser;
 
-use super::context::{Common, Exit, Format, note, print, print_errors, print_json};
+use super::context::{Common, Exit, Format, at_least_one, note, print, print_errors, print_json};
 use super::editor;
 use super::watch::Watcher;
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ pub struct Arguments {
     #[arg(long, env = "VERDIKT_RUN_ALL", value_parser = FalseyValueParser::new())]
     run_all: bool,
     /// How many solutions to build or run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    #[arg(short, long, value_name = "N", value_parser = at_least_one)]
     jobs: Option<usize>,
     /// Show every failure in full, not only the first few of each solution
     #[arg(short, long)]
@@ -60,10 +60,9 @@ pub struct Arguments {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let workspace = common.workspace()?;
-    let as_filters = |words: &[String]| words.iter().map(|word| as_filter(&workspace, word)).collect();
     let selection = Selection {
-        filters: as_filters(&arguments.filters),
-        skips: as_filters(&arguments.skip),
+        filters: arguments.filters.clone(),
+        skips: arguments.skip.clone(),
         exact: arguments.exact,
         within: Vec::new(),
     };
@@ -79,17 +78,6 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         let names: Vec<_> = changed.iter().map(|path| path.to_string_lossy()).collect();
         note(&format!("\n{}\n", paint(STRONG, format_args!("changed: {}", shorten(&names.join(", "), 200)))));
         within = watcher.affected_by(&changed).unwrap_or_default();
-    }
-}
-
-/// A shell completes paths, so that of a solution or of a problem's folder stands for its trials.
-fn as_filter(workspace: &Workspace, word: &str) -> String {
-    let parts: Vec<_> = word.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    match parts[..] {
-        _ if !workspace.path(word).exists() => word.to_owned(),
-        [CASES | SOLUTIONS, problem] => format!("{problem}::"),
-        [SOLUTIONS, problem, solution] => format!("{problem}::{solution}::"),
-        _ => word.to_owned(),
     }
 }
 
@@ -157,6 +145,19 @@ fn unmatched(selection: &Selection, suites: &[Suite]) -> Option<Error> {
     match (&idle[..], suites) {
         ([], [_, ..]) => None,
         ([], []) => Some(Error::new(format!("--skip leaves no trial to run; {remedy}"))),
-        _ => Some(Error::new(format!("no trial matches {}; {remedy}", quoted_list(idle)))),
+        ([first, ..], _) => {
+            let remedy = filter_for_path(first)
+                .map_or(remedy.to_owned(), |filter| format!("did you mean `{filter}`?"));
+            Some(Error::new(format!("no trial matches {}; {remedy}", quoted_list(idle))))
+        }
+    }
+}
+
+/// A shell completes paths, so people try those of solutions and of problems' folders.
+fn filter_for_path(path: &str) -> Option<String> {
+    match path.trim_end_matches('/').split('/').collect::<Vec<_>>()[..] {
+        [.., CASES | SOLUTIONS, problem] => Some(format!("{problem}::")),
+        [.., SOLUTIONS, problem, solution] => Some(format!("{problem}::{solution}")),
+        _ => None,
     }
 }

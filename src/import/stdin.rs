@@ -1,7 +1,9 @@
 //! Reads standard input, which may be a person pasting. A terminal's own line editing would cut each
 //! line at 4,095 bytes, or 1,024 on macOS, and one test case is often longer.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
+use std::os::fd::AsFd;
 use std::path::Path;
 
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
@@ -99,9 +101,11 @@ impl Typed {
     }
 }
 
-/// A paste counts even if it cannot be shown.
+/// On the terminal itself, wherever standard error goes. A paste counts even if it cannot be shown.
 fn show(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+    let terminal = io::stdin().as_fd().try_clone_to_owned().map(File::from);
+    let shown = terminal.and_then(|mut terminal| terminal.write_all(text.as_bytes()));
+    let _ = shown.or_else(|_| io::stderr().write_all(text.as_bytes()));
 }
 
 /// Holds the terminal's usual settings, and puts them back.

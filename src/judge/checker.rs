@@ -1,6 +1,9 @@
 //! A problem's own judge of answers: a function, or a program in testlib's or Kattis's manner.
 
-use std::fs;
+use std::fs::{self, File, FileTimes};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::SystemTime;
 
 use super::Helper;
 use crate::error::{Error, Result};
@@ -9,6 +12,7 @@ use crate::model::{CheckerStyle, Function, Interface, Param, Problem, Source, Ty
 
 pub const KATTIS_ACCEPTED: i32 = 42;
 pub const KATTIS_REJECTED: i32 = 43;
+const FILES: [&str; 3] = ["input", "answer", "output"];
 
 #[derive(Clone)]
 pub struct Checker {
@@ -50,8 +54,8 @@ impl Checker {
     fn run_program(&mut self, problem: &Problem, texts: [&Value; 3]) -> Result<Option<String>> {
         let lay_out = || {
             let folder = tempfile::Builder::new().prefix("verdikt-").tempdir()?;
-            for (name, text) in ["input", "answer", "output"].into_iter().zip(texts) {
-                fs::write(folder.path().join(name), text.as_str())?;
+            for (name, text) in FILES.into_iter().zip(texts) {
+                write_as_unread(&folder.path().join(name), text.as_str())?;
             }
             fs::create_dir(folder.path().join("feedback"))?;
             Ok(folder)
@@ -70,7 +74,13 @@ impl Checker {
             format!("{}{}", String::from_utf8_lossy(&feedback), reply.printed.text()).trim().to_owned();
         let input = std::slice::from_ref(texts[0]);
         let status = if reply.answers.is_ok() { Some(0) } else { reply.exit_code };
+        let has_text = texts.iter().all(|text| !text.as_str().is_empty());
         match (self.style, status) {
+            // Any program that does nothing exits with 0.
+            (CheckerStyle::Testlib, Some(0)) if has_text && is_surely_unread(folder.path()) => {
+                let remedy = "make it a program that reads the three files that its arguments name";
+                Err(self.helper.error(input, "it accepted an answer without reading anything", remedy))
+            }
             (CheckerStyle::Testlib, Some(0)) | (CheckerStyle::Kattis, Some(KATTIS_ACCEPTED)) => Ok(None),
             (CheckerStyle::Testlib, Some(1 | 2)) if !is_uncaught_exception(&said) => Ok(Some(said)),
             (CheckerStyle::Kattis, Some(KATTIS_REJECTED)) => Ok(Some(said)),
@@ -86,6 +96,23 @@ impl Checker {
             }
         }
     }
+}
+
+fn write_as_unread(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(text.as_bytes())?;
+    // Where this fails, the file only counts as read.
+    let _ = file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH));
+    Ok(())
+}
+
+/// Goes by access times, after a trial read shows that the file system keeps them.
+fn is_surely_unread(folder: &Path) -> bool {
+    let is_unread = |name: &str| {
+        let accessed = fs::metadata(folder.join(name)).and_then(|metadata| metadata.accessed());
+        accessed.is_ok_and(|time| time == SystemTime::UNIX_EPOCH)
+    };
+    FILES.into_iter().all(is_unread) && fs::read(folder.join(FILES[0])).is_ok() && !is_unread(FILES[0])
 }
 
 /// Python and Java exit with 1 when they crash, which is also testlib's "wrong answer".

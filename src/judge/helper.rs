@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::language::{Builder, Job, Unbuilt, runs_nothing};
+use crate::language::{Builder, Job, Unbuilt, never_calls};
 use crate::model::{Class, Function, Interface, Limits, Param, Problem, Source, Type, Value, Verdict};
 use crate::worker::{Reply, Runner};
 
@@ -32,9 +32,12 @@ impl Helper {
     ) -> Result<Self, Unbuilt> {
         let interface = match problem.interface {
             // It would exit with 0, which accepts everything.
-            Interface::Stdio if runs_nothing(source) => {
-                let message = "this only defines functions, but in a stdin/stdout problem it runs as a whole \
-                               program; make it one that reads its arguments or input, and prints or exits";
+            Interface::Stdio if never_calls(source, &function.name) => {
+                let message = format!(
+                    "nothing calls `{}`, and in a stdin/stdout problem this runs as a whole program; \
+                     call it, and print or exit with its result",
+                    function.name
+                );
                 return Err(Error::at(&source.path, message).into());
             }
             Interface::Stdio => Interface::Stdio,

@@ -107,9 +107,13 @@ impl<'a> Job<'a> {
     }
 }
 
-/// Whether it builds as a whole program, and yet only defines things.
-pub fn runs_nothing(source: &Source) -> bool {
-    Outline::of(&source.text, source.language).runs_nothing()
+/// Whether a script defines a function of this name, and never mentions it again.
+pub fn never_calls(source: &Source, name: &str) -> bool {
+    source.language == Language::Python && {
+        let outline = Outline::of(&source.text, source.language);
+        outline.functions.iter().any(|function| function.declaration.name == name && !function.is_variadic)
+            && outline.tokens.iter().filter(|token| token.text == name).count() == 1
+    }
 }
 
 pub struct Builder {

@@ -184,12 +184,28 @@ impl<'a> Supply<'a> {
             for reply in generator.call_some(requests[inputs.len()..].iter().map(Vec::as_slice))? {
                 let request = &requests[inputs.len()];
                 let seed_and_size = &request[request.len() - 2..];
-                let input = as_input(space, generator.answer(seed_and_size, reply)?);
+                let generated = generator.answer(seed_and_size, reply)?;
+                if matches!(space.interface, Interface::Stdio) && generated.as_str().is_empty() {
+                    require_some_output(generator)?;
+                }
+                let input = as_input(space, generated);
                 inputs.push(input.map_err(|fault| generator.error(seed_and_size, &fault, "correct it"))?);
             }
         }
         Ok(inputs)
     }
+}
+
+/// An empty input may be meant, but not from a generator that never prints any other.
+fn require_some_output(generator: &mut Helper) -> Result<()> {
+    let request = |seed: usize| ["", &seed.to_string(), &FULL_SIZE.to_string()].map(Value::text);
+    for seed in 1..=10 {
+        let reply = generator.call(&request(seed))?;
+        if !generator.answer(&request(seed)[1..], reply)?.as_str().is_empty() {
+            return Ok(());
+        }
+    }
+    Err(generator.error(&request(1)[1..], "it prints nothing", "make it print an input"))
 }
 
 fn generated_type(interface: &Interface) -> Type {

@@ -144,12 +144,31 @@ fn stress_reports_the_smallest_input_that_the_generator_gave() {
 }
 
 #[test]
-fn a_helper_that_runs_nothing_is_an_error_and_accepts_nothing() {
-    for (file, command) in [("checker.py", "test"), ("validator.py", "test"), ("generator.py", "stress")] {
+fn a_helper_that_does_nothing_is_an_error() {
+    for (file, function, command) in [
+        ("checker.py", "check", "test"),
+        ("validator.py", "validate", "test"),
+        ("generator.py", "generate", "stress"),
+    ] {
         let sandbox = problem(json!({}), &[("a", "b")]);
-        sandbox
-            .write(&format!("cases/p/{file}"), "import sys\nMOST = int(1e9)\ndef main():\n    sys.exit(1)\n");
-        sandbox.json(&[command, "p"]).expect_error(&[file, "only defines functions"]);
+        let script = format!("import sys\nsys.setrecursionlimit(9999)\ndef {function}(a): pass\n");
+        sandbox.write(&format!("cases/p/{file}"), script);
+        sandbox.json(&[command, "p"]).expect_error(&[file, &format!("nothing calls `{function}`")]);
+    }
+    let sandbox = problem(json!({}), &[("a", "b")]);
+    sandbox
+        .write("cases/p/generator.rs", "fn main() {}")
+        .json(&["stress", "p"])
+        .expect_error(&["prints nothing"]);
+
+    let note = sandbox.write("note", "a").path("note");
+    let accessed = || std::fs::metadata(&note).unwrap().accessed().unwrap();
+    let long_ago = std::time::UNIX_EPOCH;
+    std::fs::File::open(&note).unwrap().set_times(std::fs::FileTimes::new().set_accessed(long_ago)).unwrap();
+    let keeps_access_times = sandbox.read("note") == "a" && accessed() != long_ago;
+    let report = sandbox.write("cases/p/checker.rs", "fn main() {}").judge();
+    if keeps_access_times {
+        report.expect_error(&["checker.rs", "without reading anything"]);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lets a lambda use a variable-length array under g++, as LeetCode's clang++ does. The lambda captures a
-//! view of the same storage under the array's name, so its body stays as it is.
+//! view of the same storage under the array's name, so its body stays as it is. That is done only where the
+//! body names nothing but single elements, since only there is a view sure to do as the array would.
 
 use crate::language::outline::Outline;
 use crate::language::outline::tokens::{Kind, Token, closing, outermost, split_at_commas};
@@ -7,6 +8,7 @@ use crate::language::outline::tokens::{Kind, Token, closing, outermost, split_at
 /// What starts a statement that only looks like a declaration.
 const KEYWORDS: [&str; 8] = ["return", "else", "do", "delete", "new", "throw", "case", "typedef"];
 
+#[derive(Clone, Copy)]
 struct Array<'a> {
     name: &'a str,
     dimensions: usize,
@@ -14,44 +16,50 @@ struct Array<'a> {
 
 /// The text with the captures added; nothing if there is none to add. Lines keep their numbers.
 pub fn with_views(text: &str, outline: &Outline) -> Option<String> {
-    // A view's size is not its array's, and a macro could hide that it is asked for.
-    if outline.directives.iter().any(|directive| directive.text.contains("sizeof")) {
-        return None;
-    }
     let mut captures = Vec::new();
-    scan(&outline.tokens, &mut Vec::new(), &mut captures);
+    scan(&outline.tokens, None, &mut captures);
+    // A macro could hide a use.
+    let is_in_macro = |name| {
+        let macros = outline.directives.iter().filter(|directive| directive.text.contains("define"));
+        macros
+            .flat_map(|line| line.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
+            .any(|word| word == name)
+    };
+    captures.retain(|(_, array)| !is_in_macro(array.name));
     let mut text = text.to_owned();
-    captures.iter().rev().for_each(|(at, capture)| text.insert_str(*at, capture));
+    captures.iter().rev().for_each(|(at, array)| text.insert_str(*at, &array.capture()));
     (!captures.is_empty()).then_some(text)
 }
 
-/// Reads one block, in which `visible` are in scope, and adds each capture with its offset.
-fn scan<'a>(block: &[Token<'a>], visible: &mut Vec<Array<'a>>, captures: &mut Vec<(usize, String)>) {
-    let (outer, mut start, mut next) = (visible.len(), 0, 0);
+/// Reads one block, and adds each array to capture, with the offset of its lambda's `]`.
+/// `locals` are the arrays in scope; nothing outside a function, where no array has a variable length.
+fn scan<'a>(block: &[Token<'a>], mut locals: Option<Vec<Array<'a>>>, captures: &mut Vec<(usize, Array<'a>)>) {
+    let (mut start, mut next) = (0, 0);
     while let Some(token) = block.get(next) {
         if let Some((bracket, body)) = lambda_by_reference(block, next) {
             let inside = &block[body + 1..closing(block, body)];
-            let is_innermost = |&(at, array): &(usize, &Array)| {
-                visible[at + 1..].iter().all(|inner| inner.name != array.name)
-            };
-            let arrays = visible.iter().enumerate().filter(is_innermost).map(|(_, array)| array);
-            let viewed = arrays.filter(|array| array.is_only_indexed_in(inside));
-            captures.extend(viewed.map(|array| (block[bracket].start, array.capture())));
-            // Lambdas inside it get the views by its own `&`.
-            scan(inside, &mut Vec::new(), captures);
+            let viewed = locals.iter().flatten().filter(|array| array.is_only_indexed_in(inside));
+            captures.extend(viewed.map(|&array| (block[bracket].start, array)));
+            // Lambdas inside it get the views by their own `&`.
+            scan(inside, Some(Vec::new()), captures);
             next = closing(block, body);
         } else if token.text == "{" {
             let end = closing(block, next);
-            scan(&block[next + 1..end], visible, captures);
+            let is_function = block[start..next].iter().any(|token| token.text == "(");
+            scan(&block[next + 1..end], locals.clone().or(is_function.then(Vec::new)), captures);
             let is_initialiser = block.get(end + 1).is_some_and(|after| matches!(after.text, ";" | ","));
             (start, next) = (if is_initialiser { start } else { end + 1 }, end);
         } else if token.text == ";" {
-            visible.extend(declared_in(&block[start..next]));
+            if let Some(locals) = &mut locals {
+                for array in declared_in(&block[start..next]) {
+                    locals.retain(|outer| outer.name != array.name);
+                    locals.push(array);
+                }
+            }
             start = next + 1;
         }
         next += 1;
     }
-    visible.truncate(outer);
 }
 
 /// The positions of its `]` and of its body's `{`, if a lambda that captures with `&` starts here.
@@ -86,26 +94,21 @@ fn declared_in<'a>(statement: &[Token<'a>]) -> Vec<Array<'a>> {
 }
 
 impl Array<'_> {
-    /// Whether the body uses it, and only in ways in which a view does the same or does not compile.
     fn is_only_indexed_in(&self, body: &[Token]) -> bool {
-        let text = |at: usize| body.get(at).map_or("", |token| token.text);
-        let uses: Vec<_> = (0..body.len()).filter(|&at| text(at) == self.name).collect();
-        let is_whole = |&at: &usize| {
-            let mut before = body[..at].iter().rev().map(|token| token.text);
-            match before.find(|text| !matches!(*text, "(" | "*")) {
-                Some("sizeof" | "decltype") => true,
-                Some("&" | ":") => text(at + 1) != "[",
-                _ => false,
-            }
+        let is_element = |&at: &usize| {
+            let past_index = |at: usize| (body.get(at)?.text == "[").then(|| closing(body, at) + 1);
+            (0..self.dimensions).try_fold(at + 1, |at, _| past_index(at)).is_some()
         };
-        !uses.is_empty() && !uses.iter().any(is_whole)
+        let uses: Vec<_> = (0..body.len()).filter(|&at| body[at].text == self.name).collect();
+        let copies_captures = body.windows(2).any(|pair| (pair[0].text, pair[1].text) == ("[", "="));
+        !uses.is_empty() && uses.iter().all(is_element) && !copies_captures
     }
 
     fn capture(&self) -> String {
-        let name = self.name;
-        let indexed = |times| format!("{name}{}", "[0]".repeat(times));
-        let rows: String = (1..self.dimensions).map(|times| format!(", sizeof {}", indexed(times))).collect();
-        format!(", {name} = ::verdikt::view_of(&{name}, &{}{rows})", indexed(self.dimensions))
+        let indexed = |times| format!("{}{}", self.name, "[0]".repeat(times));
+        let size = |row| format!(", ::verdikt::array_bytes(&{row}, sizeof {row})");
+        let sizes: String = (0..self.dimensions).map(indexed).map(size).collect();
+        format!(", {} = ::verdikt::view_of(&{}{sizes})", self.name, indexed(self.dimensions))
     }
 }
 
@@ -129,16 +132,25 @@ mod tests {
             ("if (n) {} std::pair<int, int>* a[n + 1]{}; int k = 0, b[2][k];", &["a", "b"]),
             ("int a[3]; { int b[n][n]; }", &[]),
             ("return a[n]; k = a[n]; cin >> a[n]; cout << a[n]; a[n] = 1; f(k, a[n]);", &[]),
-            ("#define CLEAR(x) memset(x, 0, sizeof x)\nint a[n];", &[]),
+            ("\n#define CLEAR memset(a, 0, sizeof a)\nint a[n];", &[]),
         ] {
-            assert_eq!(viewed(&format!("{before} {lambda}")), expected, "{before}");
+            assert_eq!(
+                viewed(&format!("int a[N]; struct S {{ int b[N][N]; void f() {{ {before} {lambda} }} }};")),
+                expected,
+                "{before}"
+            );
         }
     }
 
     #[test]
-    fn a_use_that_needs_the_whole_array_leaves_it_alone() {
-        for body in ["sizeof a", "sizeof(a[0])", "sizeof(*a)", "for (int x : a) k++", "f(&a)"] {
-            assert_eq!(viewed(&format!("int a[n]; [&] {{ a[0] = 1; {body}; }}")), [""; 0], "{body}");
+    fn any_use_but_of_an_element_leaves_it_alone() {
+        let with =
+            |body| viewed(&format!("void f() {{ int a[n][n]; [&] {{ a[0][a[1][1]] = 1; {body}; }} }}"));
+        assert_eq!(with("g(&a[0][0], sizeof a[0][0])"), ["a"]);
+        for body in
+            ["sizeof a", "sizeof(a[0])", "auto&& row = a[0]", "swap(a, b)", "[a] {}", "[=] { a[0][0]; }"]
+        {
+            assert_eq!(with(body), [""; 0], "{body}");
         }
     }
 

@@ -160,8 +160,9 @@ impl<'a> Kit<'a> {
                 });
                 site.compile(command).map(drop)
             };
+            // A header's macros could use an array in ways that the text does not show.
             let compiled = match compile(&site.path("solution.cpp")) {
-                Err(Unbuilt::Rejected(output)) if is_driven && is_gcc_gap(&output) => {
+                Err(Unbuilt::Rejected(output)) if is_driven && headers.is_empty() && is_gcc_gap(&output) => {
                     let retried = write_with_views(site, text)?.map(|file| compile(&file));
                     retried.filter(Result::is_ok).unwrap_or(Err(Unbuilt::Rejected(output)))
                 }

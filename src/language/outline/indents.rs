@@ -102,19 +102,3 @@ fn hint(written: Option<&[Token]>, docstring: &str, field: &str) -> Result<Type,
     };
     types::read(&words[..length], Language::Python)
 }
-
-/// Whether a script has definitions, and no statement that could call one.
-pub fn only_defines(tokens: &[Token]) -> bool {
-    let is_definition = |statement: &&[Token]| matches!(statement[0].text, "def" | "class");
-    let (definitions, others): (Vec<_>, Vec<_>) = statements(tokens).into_iter().partition(is_definition);
-    let is_defined = |token: &Token| {
-        definitions.iter().any(|definition| definition.get(1).is_some_and(|name| name.text == token.text))
-    };
-    let is_inert = |statement: &[Token]| match statement {
-        [first, ..] if matches!(first.text, "import" | "from") => find(statement, ";").is_none(),
-        [_, equals, value @ ..] if equals.text == "=" => !value.iter().any(is_defined),
-        [docstring] => docstring.kind == Kind::Literal,
-        _ => false,
-    };
-    !definitions.is_empty() && others.into_iter().all(is_inert)
-}

@@ -64,11 +64,6 @@ impl<'a> Outline<'a> {
         self.classes.iter().find(|class| class.name == name)
     }
 
-    /// Whether running the file would do nothing. Elsewhere than in Python, it would lack a `main`.
-    pub fn runs_nothing(&self) -> bool {
-        self.language == Language::Python && indents::only_defines(&self.tokens)
-    }
-
     /// A parameter with a default is the author's own addition, and no part of the problem.
     pub fn into_declarations(self) -> Vec<Declaration> {
         let declare = |Callable { mut declaration, required, .. }| {

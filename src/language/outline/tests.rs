@@ -119,15 +119,3 @@ fn no_damage_to_a_file_makes_it_panic() {
         }
     }
 }
-
-#[test]
-fn a_script_runs_nothing_unless_a_statement_could_call_its_functions() {
-    let runs_nothing =
-        |rest: &str| Outline::of(&format!("def f():\n    g()\n{rest}"), Language::Python).runs_nothing();
-    assert!(
-        ["", "from os import *", "'Notes.'", "N = int(1e9)", "class A: pass"].into_iter().all(runs_nothing)
-    );
-    let calls =
-        ["f()", "status = f()", "if __name__ == '__main__': f()", "@run\ndef g(): pass", "import os; f()"];
-    assert!(!calls.into_iter().any(runs_nothing));
-}

@@ -98,11 +98,20 @@ fn what_only_clang_compiles_passes_or_says_so() {
     if CPP.is_missing() {
         return;
     }
-    let solution = "int f(int n) { int a[n][n]; return [&] { return 2 * sizeof a / sizeof a[0]; }(); }";
-    let report = judge(Sandbox::doubling().solution("s.cpp", solution));
-    if report.results("s.cpp")[0]["verdict"] == "CE" {
-        assert_has(report.message("s.cpp", 0), &["VERDIKT_CXX=clang++"]);
-    } else {
-        report.expect("s.cpp", "AC AC AC");
+    let sandbox = Sandbox::doubling();
+    let bodies = [
+        ("size.cpp", "return [&] { return 2 * sizeof a / sizeof a[0]; }();"),
+        ("hidden.cpp", "int b[n]; { vector<int> b{2}; return [&] { return a[0][0] = n * b[0]; }(); }"),
+    ];
+    for (id, body) in bodies {
+        sandbox.solution(id, &format!("int f(int n) {{ int a[n][n]; {body} }}"));
+    }
+    let report = judge(&sandbox);
+    for (id, _) in bodies {
+        if report.results(id)[0]["verdict"] == "CE" {
+            assert_has(report.message(id, 0), &["VERDIKT_CXX=clang++"]);
+        } else {
+            report.expect(id, "AC AC AC");
+        }
     }
 }

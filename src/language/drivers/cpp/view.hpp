@@ -4,7 +4,7 @@
 #define VERDIKT_VIEW_HPP
 
 #include <cstddef>
-#include <cstdlib>
+#include <type_traits>
 
 namespace verdikt {
 
@@ -26,11 +26,15 @@ struct View {
     }
 };
 
-// `row_bytes` are the sizes of `array[0]`, `array[0][0]` and so on, short of an element.
+// Gives back `bytes`, and compiles only for an array: a name may have come to mean something else, such
+// as a vector. No template takes an array of variable length, so that one gets the first of these.
+inline std::size_t array_bytes(const volatile void*, std::size_t bytes) { return bytes; }
+template <class T, class = std::enable_if_t<!std::is_array_v<T>>>
+std::size_t array_bytes(T*, std::size_t) = delete;
+
+// The sizes are those of `array`, `array[0]` and so on, short of an element.
 template <class T, class... Sizes>
-auto view_of(const void* array, T* first, Sizes... row_bytes) {
-    // The name has come to mean something else, such as a vector, which this would misread.
-    if (array != first) std::abort();
+auto view_of(T* first, std::size_t, Sizes... row_bytes) {
     if constexpr (sizeof...(Sizes) == 0) {
         return first;
     } else {
