@@ -1,7 +1,7 @@
 //! Decides which examples become cases, and writes them.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::example::Example;
 use crate::error::{Error, Result};
@@ -9,8 +9,7 @@ use crate::json::Layout;
 use crate::judge::{Rules, Validator};
 use crate::language::Builder;
 use crate::model::{Case, Value};
-use crate::words::shorten;
-use crate::workspace::{CASES, PROBLEM_FILE, Suite, Workspace, name_fault, store_answers};
+use crate::workspace::{PROBLEM_FILE, Suite, Workspace, name_fault, store_answers};
 
 #[derive(Default)]
 pub struct Admission {
@@ -119,7 +118,7 @@ fn keep_valid(
         let mut objections = validator.objections(&inputs)?.into_iter();
         examples.retain(|example| {
             let Some(said) = objections.next().flatten() else { return true };
-            let said = if said.is_empty() { said } else { format!(" ({})", shorten(&said, 300)) };
+            let said = Validator::aside(&said);
             errors.push(
                 example.error(format!("the validator refuses this example{said}; correct one of them")),
             );
@@ -143,8 +142,7 @@ impl Admission {
         settle_names(&mut fresh);
         let layouts = fresh.iter().map(|example| example.layout(&suite.problem.interface));
         let contents = Layout::List(layouts.collect()).to_file();
-        let folder = Path::new(CASES).join(&suite.problem.name);
-        let file = workspace.create_numbered(&folder, "examples", &contents)?;
+        let file = workspace.create_numbered(&suite.folder(), "examples", &contents)?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let id = |(index, example): (usize, &Example)| match &example.name {
             Some(name) => format!("{stem}/{name}"),

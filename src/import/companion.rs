@@ -25,7 +25,7 @@ pub fn tests<'a>(
     }
     let read = |test: Node<'a>| {
         let fields = test.fields("a test")?;
-        let text = |node: Node<'a>, what| Ok(Value::text(node.string(what)?.replace("\r\n", "\n")));
+        let text = |node: Node<'a>, what| Ok(Value::with_lf(&node.string(what)?));
         let input = text(fields.require("input", "the test")?, "`input`")?;
         let expected = fields.get("output").map(|output| text(output, "`output`")).transpose()?;
         Ok(Example::new(path, document.line_of(test.text()), vec![input], expected))

@@ -44,7 +44,7 @@ pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> 
     for answer in files.iter().filter(|path| has_extension(path, &["out", "ans"])) {
         answers.entry(answer.with_extension("")).or_default().push(answer);
     }
-    let read = |path: &Path| text::read(path, path).map(|file| Value::text(file.text.replace("\r\n", "\n")));
+    let read = |path: &Path| text::read(path, path).map(|file| Value::with_lf(&file.text));
     let mut findings = Findings::default();
     for path in files.iter().filter(|path| has_extension(path, &["in"])) {
         let own = answers.remove(&path.with_extension("")).unwrap_or_default();

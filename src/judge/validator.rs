@@ -5,6 +5,7 @@ use super::checker::KATTIS_ACCEPTED;
 use crate::error::{Error, Result};
 use crate::language::{Builder, Unbuilt};
 use crate::model::{Case, Function, Interface, Type, Value};
+use crate::words::shorten;
 use crate::worker::Reply;
 use crate::workspace::Suite;
 
@@ -45,13 +46,17 @@ impl<'a> Validator<'a> {
     pub fn review(&mut self, cases: &[Case]) -> Result<Vec<Option<Error>>> {
         let objections = self.objections(&cases.iter().map(|case| &case.input[..]).collect::<Vec<_>>())?;
         let refusal = |case: &Case, said: String| {
-            let said =
-                if said.is_empty() { said } else { format!(" ({})", crate::words::shorten(&said, 300)) };
+            let said = Self::aside(&said);
             case.error(format!(
                 "the problem's validator refuses this input{said}; correct the case, or the validator"
             ))
         };
         Ok(cases.iter().zip(objections).map(|(case, said)| said.map(|said| refusal(case, said))).collect())
+    }
+
+    /// An objection as it is added to a sentence.
+    pub fn aside(said: &str) -> String {
+        if said.is_empty() { String::new() } else { format!(" ({})", shorten(said, 300)) }
     }
 
     fn accepts(&mut self, input: &[Value], reply: Reply) -> Result<bool> {

@@ -102,7 +102,7 @@ pub struct Case {
 
 impl Case {
     pub fn input_size(&self) -> usize {
-        self.input.iter().map(Value::size).sum()
+        Value::size_of_all(&self.input)
     }
 
     pub fn error(&self, message: impl Into<String>) -> Error {

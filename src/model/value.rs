@@ -20,6 +20,11 @@ impl Value {
         Self::Text(text.into())
     }
 
+    /// A program's input or answer from a file, in which CRLF stands for LF.
+    pub fn with_lf(text: &str) -> Self {
+        Self::text(text.replace("\r\n", "\n"))
+    }
+
     /// The elements of a list; none for anything else.
     pub fn items(&self) -> &[Value] {
         match self {
@@ -45,10 +50,14 @@ impl Value {
     /// How many scalars and characters it holds.
     pub fn size(&self) -> usize {
         match self {
-            Self::List(items) => items.iter().map(Self::size).sum(),
+            Self::List(items) => Self::size_of_all(items),
             Self::Text(text) => text.chars().count(),
             _ => 1,
         }
+    }
+
+    pub fn size_of_all(values: &[Self]) -> usize {
+        values.iter().map(Self::size).sum()
     }
 
     /// Its JSON, cut off after about `most_chars`, at a cost that does not grow with its size.

@@ -9,7 +9,7 @@ use super::style::{ALARM, BAD, GOOD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
 use crate::model::{Fault, Interface, Solution, Value};
-use crate::stress::{Caveat, Hearing, Saved, Storage, Trouble, size};
+use crate::stress::{Caveat, Hearing, Saved, Storage, Trouble};
 
 const INPUT_CHARS: usize = 1000;
 
@@ -47,7 +47,7 @@ pub fn counterexample(
     let mut text =
         format!("{}\n{}", paint(ALARM, hearing.headline(members)), body(hearing, members, interface, false));
     if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) = (&hearing.trouble, &hearing.mismatch) {
-        let is_long = |answer: &Value| size(std::slice::from_ref(answer)) > 8;
+        let is_long = |answer: &Value| answer.size() > 8;
         if hearing.responses[*one].answer.as_ref().is_ok_and(is_long) {
             text += &field(
                 "where",
@@ -67,11 +67,9 @@ pub fn counterexample(
     if hearing.responses.iter().any(|response| response.answer.as_ref().is_err_and(Fault::is_overflow)) {
         text += &field("hint", failure::OVERFLOW_HINT);
     }
-    if size(&hearing.input) < first_size {
-        text += &field(
-            "shrunk",
-            &format!("from {first_size} numbers and characters to {}", size(&hearing.input)),
-        );
+    let size = Value::size_of_all(&hearing.input);
+    if size < first_size {
+        text += &field("shrunk", &format!("from {first_size} numbers and characters to {size}"));
     }
     text.extend(caveat.map(|caveat| match caveat {
         Caveat::PassesAlone => field("hint", "this input passes alone, so a solution keeps state between calls (a static or a global), or is erratic"),

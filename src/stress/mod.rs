@@ -82,10 +82,6 @@ pub struct Search<'a> {
     start: Instant,
 }
 
-pub fn size(input: &[Value]) -> usize {
-    input.iter().map(Value::size).sum()
-}
-
 impl<'a> Search<'a> {
     pub fn new(panel: Panel<'a>, supply: Supply<'a>, seed: u64, budget: Budget) -> Self {
         Self { panel, supply, seed, runs: 0, budget, start: Instant::now() }
@@ -116,7 +112,7 @@ impl<'a> Search<'a> {
 
     pub fn for_counterexample(&mut self, say: &dyn Fn(String)) -> Result<Finding> {
         let (mut position, mut batch) = (0, 1);
-        let mut waiting = Vec::new();
+        let (mut waiting, threads) = (Vec::new(), parallel::cores());
         while self.stop(position).is_none() {
             say(format!("seed {}: {} inputs, nothing yet", self.seed, self.runs));
             let began = Instant::now();
@@ -128,7 +124,7 @@ impl<'a> Search<'a> {
                 waiting = self.supply.inputs(&draws)?;
                 waiting.truncate(usize::try_from(self.budget.runs - self.runs).unwrap_or(usize::MAX));
             }
-            let mut hearings = self.panel.hear_all(&waiting, parallel::cores())?;
+            let mut hearings = self.panel.hear_all(&waiting, threads)?;
             self.runs += hearings.len() as u64;
             waiting.drain(..hearings.len());
             if let Some(finding) =
@@ -159,7 +155,7 @@ impl<'a> Search<'a> {
     /// Confirms and shrinks a hearing's trouble. Nothing if it has none, or only a passing one.
     fn pursue(&mut self, first: Hearing, say: &dyn Fn(String)) -> Result<Option<Finding>> {
         let Some(suspected) = first.trouble.clone() else { return Ok(None) };
-        let first_size = size(&first.input);
+        let first_size = Value::size_of_all(&first.input);
         let found = |hearing, caveat| Ok(Some(Finding::Counterexample { hearing, first_size, caveat }));
         say(format!("seed {}: found one after {} inputs; shrinking it", self.seed, self.runs));
         let confirmed = self.panel.hear_afresh(first.input.clone())?;
@@ -209,7 +205,10 @@ impl<'a> Search<'a> {
         let redraws = if supply.has_generator() { REDRAWS } else { 0 };
         for redraw in (0..redraws).take_while(|_| Instant::now() < deadline) {
             let draw = Draw { scale: Scale::UpTo((redraw / 20) as usize), ..supply.draw(!*seed, redraw) };
-            if let Some(smaller) = supply.inputs(&[draw])?.pop().filter(|other| size(other) < size(&input))
+            if let Some(smaller) = supply
+                .inputs(&[draw])?
+                .pop()
+                .filter(|other| Value::size_of_all(other) < Value::size_of_all(&input))
                 && still_fails(&smaller)?
             {
                 input = smaller;

@@ -102,8 +102,11 @@ fn generated_and_shrunk_inputs_meet_the_constraints() {
             made += 1;
             assert_valid(&space, &input);
             if scale == Scale::Tiny(2) && made % 3 == 0 {
-                let enough = super::size(&input).min(3);
-                assert_valid(&space, &shrunk(&space, input, |candidate| super::size(candidate) >= enough));
+                let enough = Value::size_of_all(&input).min(3);
+                assert_valid(
+                    &space,
+                    &shrunk(&space, input, |candidate| Value::size_of_all(candidate) >= enough),
+                );
             }
         }
     }

@@ -24,7 +24,7 @@ impl Search<'_> {
     pub(super) fn climb(&mut self, stored: &[Case], say: &dyn Fn(String)) -> Result<Option<Hearing>> {
         let mut random = Rng::with_seed(self.seed);
         let mut starts = self.supply.valid(stored.iter().map(|case| case.input.clone()).collect())?;
-        starts.sort_by_key(|input| input.iter().map(Value::size).sum::<usize>());
+        starts.sort_by_key(|input| Value::size_of_all(input));
         starts.drain(..starts.len().saturating_sub(20));
         let mut record: Option<Hearing> = None;
         let mut tries = 0;

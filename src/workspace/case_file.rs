@@ -52,7 +52,7 @@ impl CaseFile {
                 format!("only stdin/stdout problems have .in files; {remedy}"),
             ));
         }
-        let read = |path| workspace.read(path).map(|text| Value::text(text.replace("\r\n", "\n")));
+        let read = |path| workspace.read(path).map(|text| Value::with_lf(&text));
         let (input, expected) = (vec![read(&self.path)?], answer.map(read).transpose()?);
         Ok(Case { id: self.id.clone(), path: self.path.clone(), line: 1, input, expected })
     }

@@ -241,6 +241,14 @@ fn a_solution_meant_to_fail_takes_part_only_by_name() {
     stress(&sandbox, 1, &["--solution", "z.rs"]).expect_error(&["no solution `z.rs`"]);
 }
 
+/// With the repository's own cache, which the corpus target fills too.
+fn stress_bundled(problem: &str, runs: &str, [one, other]: [&str; 2]) -> Run {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["stress", problem, "--root", env!("CARGO_MANIFEST_DIR")]);
+    command.args(["--seed", "1", "--runs", runs, "-s", one, "-s", other]);
+    Run::of(command.env_remove("VERDIKT_CACHE_DIR"))
+}
+
 #[test]
 fn each_bundled_wrong_solution_is_found() {
     for (problem, right, wrong) in [
@@ -248,21 +256,7 @@ fn each_bundled_wrong_solution_is_found() {
         ("open-the-lock", "bitboard_bfs.rs", "wrong_dead_start_ignored.rs"),
         ("sliding-puzzle", "table_lookup.rs", "wrong_wraps_across_rows.rs"),
     ] {
-        let arguments = [
-            "stress",
-            problem,
-            "--root",
-            env!("CARGO_MANIFEST_DIR"),
-            "--seed",
-            "1",
-            "--runs",
-            "5000",
-            "-s",
-            right,
-            "-s",
-            wrong,
-        ];
-        Run::of(Sandbox::new().command(&arguments).env_remove("VERDIKT_CACHE_DIR"))
+        stress_bundled(problem, "5000", [right, wrong])
             .expect(1, &[&format!("{right} and {wrong} disagree")]);
     }
 }
@@ -270,22 +264,7 @@ fn each_bundled_wrong_solution_is_found() {
 #[test]
 fn nothing_is_found_among_the_bundled_searches() {
     for (problem, tuned) in [("open-the-lock", "bitboard_bfs.rs"), ("sliding-puzzle", "table_lookup.rs")] {
-        let arguments = [
-            "stress",
-            problem,
-            "--root",
-            env!("CARGO_MANIFEST_DIR"),
-            "--seed",
-            "1",
-            "--runs",
-            "200",
-            "-s",
-            tuned,
-            "-s",
-            "packed_bfs.rs",
-        ];
-        Run::of(Sandbox::new().command(&arguments).env_remove("VERDIKT_CACHE_DIR"))
-            .expect(0, &["nothing found", "200 inputs"]);
+        stress_bundled(problem, "200", [tuned, "packed_bfs.rs"]).expect(0, &["nothing found", "200 inputs"]);
     }
 }
 

@@ -24,7 +24,7 @@ use crate::model::{Interface, Value};
 pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
     let path = path.into();
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let findings = match json_cases::find(&Document::new(without_fences(&text)), &path, interface)? {
+    let findings = match json_cases::find(&Document::new(text.clone()), &path, interface)? {
         Some(findings) => findings,
         None if matches!(interface, Interface::Stdio) => {
             let remedy = "give a folder of .in and .out files, Competitive Companion's JSON, \
@@ -42,12 +42,6 @@ pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Fi
         return Err(Error::at(path, format!("found no example; {remedy}")));
     }
     Ok(findings)
-}
-
-/// JSON copied from Markdown brings its fences along. No line of JSON starts as one does.
-fn without_fences(text: &str) -> String {
-    let is_fence = |line: &str| line.trim_start().starts_with("```");
-    text.split_inclusive('\n').map(|line| if is_fence(line) { "\n" } else { line }).collect()
 }
 
 /// A text that is not JSON, with `\n` line ends.
