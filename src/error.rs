@@ -1,5 +1,6 @@
 //! What is wrong with the workspace or the machine, as opposed to a solution.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,31 @@ pub struct Error {
     pub path: Option<PathBuf>,
     pub line: Option<usize>,
     pub message: String,
+}
+
+/// What a command has to say besides its result.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    pub errors: Vec<Error>,
+    pub warnings: Vec<Error>,
+}
+
+impl Diagnostics {
+    pub fn absorb(&mut self, other: Self) {
+        self.errors.extend(other.errors);
+        self.warnings.extend(other.warnings);
+    }
+
+    /// The value; or nothing, with the error kept.
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.errors.push(error)).ok()
+    }
+
+    /// A broken checker or toolchain is met by every solution, and is worth saying once.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.errors.retain(|error| seen.insert(error.clone()));
+    }
 }
 
 impl Error {

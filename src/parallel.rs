@@ -13,13 +13,23 @@ pub fn cores() -> usize {
 
 /// Starts the items in order, and returns their results in that order.
 pub fn map<'a, T: Sync, R: Send>(items: &'a [T], threads: usize, job: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+    map_with(items, threads, || (), |(), item| job(item))
+}
+
+/// As [`map`], with something that each thread has its own of.
+pub fn map_with<'a, T: Sync, S, R: Send>(
+    items: &'a [T],
+    threads: usize,
+    make_own: impl Fn() -> S + Sync,
+    job: impl Fn(&mut S, &'a T) -> R + Sync,
+) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let work = || {
-        let mut done = Vec::new();
+        let (mut own, mut done) = (make_own(), Vec::new());
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(item) = items.get(index) else { return done };
-            done.push((index, job(item)));
+            done.push((index, job(&mut own, item)));
         }
     };
     let mut results = thread::scope(|scope| {

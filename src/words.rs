@@ -1,7 +1,8 @@
 //! Small pieces of English that messages share.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
+
+const MOST_LISTED: usize = 20;
 
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
@@ -12,6 +13,16 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     let quoted: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     quoted.join(", ")
+}
+
+/// An indented line for each of the first items, and one that counts the rest.
+pub fn listed<T>(items: &[T], describe: impl Fn(&T) -> String) -> String {
+    let lines: String =
+        items.iter().take(MOST_LISTED).map(|item| format!("  {}\n", describe(item))).collect();
+    match items.len().saturating_sub(MOST_LISTED) {
+        0 => lines,
+        more => format!("{lines}  and {more} more\n"),
+    }
 }
 
 pub fn shorten(text: &str, most_chars: usize) -> Cow<'_, str> {
@@ -28,7 +39,6 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
 
 /// The remedy for an unknown name: the likely typo, or else every choice.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 20;
     let known: Vec<_> = known.into_iter().collect();
     let unknown = shorten(unknown, 100).to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&unknown, &name.to_lowercase());
@@ -42,6 +52,24 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
+/// Turns a stretch of a text into spaces, so that all else keeps its offset and its line.
+pub fn blank(text: &mut String, range: std::ops::Range<usize>) {
+    let spaces: String =
+        text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    text.replace_range(range, &spaces);
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// Where a name is among others: spelt exactly so, or else as the same identifier.
+pub fn position_of(name: &str, names: &[&str]) -> Option<usize> {
+    let exact = names.iter().position(|other| *other == name);
+    exact.or_else(|| names.iter().position(|other| same_identifier(other, name)))
+}
+
 /// Whether two identifiers differ at most in camelCase against snake_case.
 pub fn same_identifier(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
@@ -50,40 +78,9 @@ pub fn same_identifier(left: &str, right: &str) -> bool {
     letters(left).eq(letters(right))
 }
 
-/// Orders runs of digits by value, so that `2` comes before `10`.
-pub fn natural_order(left: &str, right: &str) -> Ordering {
-    fn split_number(text: &[u8]) -> (&[u8], &[u8]) {
-        let (digits, rest) = text.split_at(text.iter().take_while(|b| b.is_ascii_digit()).count());
-        (&digits[digits.iter().take_while(|&&b| b == b'0').count()..], rest)
-    }
-    let (mut a, mut b) = (left.as_bytes(), right.as_bytes());
-    while let (Some(x), Some(y)) = (a.first(), b.first()) {
-        let order;
-        if x.is_ascii_digit() && y.is_ascii_digit() {
-            let (m, n);
-            ((m, a), (n, b)) = (split_number(a), split_number(b));
-            order = (m.len(), m).cmp(&(n.len(), n));
-        } else {
-            order = x.cmp(y);
-            (a, b) = (&a[1..], &b[1..]);
-        }
-        if order.is_ne() {
-            return order;
-        }
-    }
-    a.len().cmp(&b.len()).then_with(|| left.cmp(right))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numbers_sort_by_value() {
-        let mut names = ["10", "a10b", "2", "a9", "02", "a", "a10"];
-        names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, ["02", "2", "10", "a", "a9", "a10", "a10b"]);
-    }
 
     #[test]
     fn a_typo_is_corrected_and_a_stranger_gets_the_list() {

@@ -4,44 +4,39 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::model::{Language, Solution, Source};
+use crate::language::Source;
 use crate::words::suggest;
-use crate::workspace::{Workspace, text, write};
+use crate::workspace::{OUTPUT, Solution, Workspace, files, text, write};
+
+const SHELF: &str = "baselines";
 
 #[derive(Debug, Clone)]
-pub struct Baseline(String);
+pub struct Baseline {
+    pub name: String,
+}
 
 impl std::str::FromStr for Baseline {
     type Err = &'static str;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let is_plain = name.starts_with(char::is_alphanumeric)
-            && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
-        if is_plain {
-            Ok(Self(name.to_owned()))
-        } else {
-            Err("start with a letter or a digit, and use only those, `.`, `_` and `-`")
+        let has_only_plain = name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+        if !name.starts_with(char::is_alphanumeric) || !has_only_plain {
+            return Err("start with a letter or a digit, and use only those, `.`, `_` and `-`");
         }
+        Ok(Self { name: name.to_owned() })
     }
 }
 
 impl Baseline {
-    pub fn name(&self) -> &str {
-        &self.0
-    }
-
     /// What the earlier self of a solution is called in reports.
     pub fn id_of(&self, solution_id: &str) -> String {
-        format!("{solution_id}@{}", self.0)
-    }
-
-    fn shelf(workspace: &Workspace) -> PathBuf {
-        workspace.output_folder().join("baselines")
+        format!("{solution_id}@{}", self.name)
     }
 
     /// Each solution has a folder, for its own copy of what it includes or imports.
     fn path(&self, workspace: &Workspace, problem: &str, solution: &Solution) -> PathBuf {
-        Self::shelf(workspace).join(&self.0).join(problem).join(&solution.id).join(&solution.id)
+        let folder = workspace.path(OUTPUT).join(SHELF).join(&self.name).join(problem);
+        folder.join(&solution.id).join(&solution.id)
     }
 
     pub fn save(&self, workspace: &Workspace, problem: &str, solution: &Solution) -> Result<()> {
@@ -66,8 +61,8 @@ impl Baseline {
             return Ok(None);
         }
         let mut source = Source { text: text::read(&path, &path)?.text, ..solution.source.clone() };
-        // The others stand alone, and under their old path they find their old build.
-        if matches!(source.language, Language::Cpp | Language::Python) {
+        // One that stands alone finds its old build under its old path.
+        if !source.language.facts().imports.is_empty() {
             source.path = path;
         }
         Ok(Some(Solution { id: self.id_of(&solution.id), source, expects: None }))
@@ -75,20 +70,13 @@ impl Baseline {
 
     /// For when it has none of the solutions that were asked for.
     pub fn missing(&self, workspace: &Workspace) -> Error {
-        let folders = Self::shelf(workspace).read_dir().into_iter().flatten().flatten();
-        let others: Vec<_> = folders
-            .filter_map(|folder| folder.file_name().into_string().ok())
-            .filter(|name| *name != self.0)
-            .collect();
-        let choice = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", or {}", suggest(&self.0, others.iter().map(String::as_str)))
-        };
-        let message = format!(
-            "the baseline `{}` has none of these solutions; save it with --save-baseline{choice}",
-            self.0
-        );
-        Error::at(Path::new("target/verdikt/baselines"), message)
+        let shelf = Path::new(OUTPUT).join(SHELF);
+        let saved = files::under(&workspace.path(&shelf), 1).unwrap_or_default();
+        let others: Vec<_> =
+            saved.iter().map(|found| files::name_of(&found.path)).filter(|name| *name != self.name).collect();
+        let choice =
+            if others.is_empty() { String::new() } else { format!(", or {}", suggest(&self.name, others)) };
+        let fault = format!("the baseline `{}` has none of these solutions", self.name);
+        Error::at(shelf, format!("{fault}; save it with --save-baseline{choice}"))
     }
 }

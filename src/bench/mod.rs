@@ -4,196 +4,196 @@ mod baseline;
 mod findings;
 mod rounds;
 mod statistics;
-mod track;
+mod stopwatch;
 
 use std::collections::HashSet;
+use std::fmt::Arguments;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 pub use baseline::Baseline;
-pub use findings::{Flip, Timed, Untimed, Warning};
+pub use findings::{Flip, Timed, Warning};
 pub use statistics::Ratio;
 
-use self::findings::Finisher;
 use self::rounds::{FEWEST_ROUNDS, Rounds};
-use self::track::{Dropout, Track};
-use crate::error::{Error, Result};
-use crate::judge::{Judge, Judged, Judgement, Options, Rules};
-use crate::language::{Builder, Job, Purpose};
-use crate::model::{Case, Source, Verdict};
+use self::stopwatch::{TimedCase, Workers};
+use crate::error::{Diagnostics, Result};
+use crate::judge::{self, Judgement, Options, Referee};
+use crate::language::{Builder, Built, Job, Purpose, Source};
+use crate::model::{Outcome, Value, Verdict};
 use crate::parallel;
-use crate::worker::Program;
-use crate::workspace::Suite;
+use crate::worker::{Policy, Runner};
+use crate::workspace::{Case, Suite};
 
 /// What a call costs beyond itself: the round trip, copying the input, checking the answer.
 const OVERHEAD_A_CALL: Duration = Duration::from_micros(100);
 const BUSY_SHARE: f64 = 0.1;
 
+/// What every problem is timed with.
+pub struct Plan<'a> {
+    pub builder: Builder,
+    pub is_wanted: &'a dyn Fn(&Case) -> bool,
+    pub budget: Duration,
+    pub baseline: Option<&'a Baseline>,
+}
+
 /// One problem's result.
-pub struct Contest<'a> {
+pub struct Benchmark<'a> {
+    pub plan: &'a Plan<'a>,
     pub suite: &'a Suite,
-    /// The check that came first, on every case.
-    pub judgements: Vec<Judgement<'a>>,
-    pub cases: Vec<&'a Case>,
+    pub cases: Vec<TimedCase<'a>>,
     pub timed: Vec<Timed<'a>>,
     pub untimed: Vec<Untimed<'a>>,
     pub flips: Vec<Flip>,
     pub warnings: Vec<Warning<'a>>,
-    pub errors: Vec<Error>,
 }
 
-impl<'a> Contest<'a> {
-    /// Checks every entry on every case, and times those that pass on the cases that are `wanted`.
-    pub fn hold(
-        builder: &'a Builder,
+/// A solution that has no rank.
+pub struct Untimed<'a> {
+    /// The check that came first, on every case.
+    pub judgement: Judgement<'a>,
+    /// How it failed, if it passed that.
+    pub while_timed: Option<(&'a Case, Outcome)>,
+}
+
+impl Untimed<'_> {
+    /// Nothing if an error kept it from having one.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match &self.while_timed {
+            Some((_, outcome)) => Some(outcome.verdict()),
+            None if self.judgement.compile_error().is_some() => Some(Verdict::CompileError),
+            None if self.judgement.reason_skipped().is_some() => Some(Verdict::Skipped),
+            None => self.judgement.failures().next().map(|(_, outcome)| outcome.verdict()),
+        }
+    }
+}
+
+impl<'a> Benchmark<'a> {
+    /// Checks every entry on every case, and times those that pass on the cases that are wanted.
+    pub fn run(
+        plan: &'a Plan,
         suite: &'a Suite,
-        wanted: &dyn Fn(&Case) -> bool,
-        budget: Duration,
-        say: &dyn Fn(String),
+        say: &dyn Fn(Arguments),
+        diagnostics: &mut Diagnostics,
     ) -> Self {
-        let name = &suite.problem.name;
-        say(format!("{name}: checking answers"));
-        let judgements = Judge::new(builder, std::slice::from_ref(suite), Options::default()).run();
-        let errors = Judgement::distinct_errors(&judgements);
-        let (passed, failed): (Vec<_>, _) =
-            (0..judgements.len()).partition(|&index| has_passed(&judgements[index]));
-        let untimed = failed.into_iter().map(Untimed::FailedCheck).collect();
-        let mut contest = Self {
+        say(format_args!("{}: checking answers", suite.problem.name));
+        let options = Options { threads: parallel::cores(), isolate: false, run_all: false };
+        let judgements =
+            judge::judge(&plan.builder, std::slice::from_ref(suite), options, &|_| {}, |_, _| {});
+        judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
+        let has_passed =
+            |judgement: &Judgement| !judgement.has_failed() && judgement.outcomes().next().is_some();
+        let (passed, failed): (Vec<_>, Vec<_>) = judgements.into_iter().partition(has_passed);
+        let untimed = failed.into_iter().map(|judgement| Untimed { judgement, while_timed: None }).collect();
+        let mut benchmark = Self {
+            plan,
             suite,
-            judgements,
             cases: Vec::new(),
             timed: Vec::new(),
             untimed,
             flips: Vec::new(),
             warnings: Vec::new(),
-            errors,
         };
-        if !passed.is_empty() {
-            contest.choose_cases(&passed, wanted, budget);
-            say(format!("{name}: building for timing"));
-            if let Err(error) = contest
-                .race(builder, &passed, budget, &|round| say(format!("{name}: timing, round {}", round + 1)))
-            {
-                contest.errors.push(error);
-            }
-        }
-        contest
+        let chosen = benchmark.choose_cases(&passed);
+        let timed = chosen.and_then(|()| benchmark.time(passed, say, diagnostics));
+        diagnostics.keep(timed);
+        benchmark
     }
 
     /// All the wanted cases; or an even spread of them, if all would take far more than the budget.
-    fn choose_cases(&mut self, passed: &[usize], wanted: &dyn Fn(&Case) -> bool, budget: Duration) {
-        let mut costs = vec![Duration::ZERO; self.suite.cases.len()];
-        let mut judged = vec![0; costs.len()];
-        for &index in passed {
-            let Judged::Ran(results) = &self.judgements[index].judged else { continue };
-            for (case, outcome) in
-                results.iter().enumerate().filter_map(|(case, result)| Some((case, result.as_ref().ok()?)))
-            {
-                costs[case] += outcome.time.unwrap_or_default() + OVERHEAD_A_CALL;
-                judged[case] += 1;
+    fn choose_cases(&mut self, passed: &[Judgement]) -> Result<()> {
+        let mut selected = Vec::new();
+        for (index, case) in self.suite.cases.iter().enumerate() {
+            let time = |judgement: &Judgement| judgement.results.as_ref().ok()?[index].as_ref().ok()?.time;
+            let costs = passed.iter().map(|judgement| Some(time(judgement)? + OVERHEAD_A_CALL));
+            if (self.plan.is_wanted)(case) && !passed.is_empty() {
+                selected.extend(costs.sum::<Option<Duration>>().map(|cost| (case, cost)));
             }
         }
-        let selected: Vec<_> = (0..costs.len())
-            .filter(|&case| judged[case] == passed.len() && wanted(&self.suite.cases[case]))
-            .collect();
-        let least_needed = selected.iter().map(|&case| costs[case]).sum::<Duration>() * FEWEST_ROUNDS as u32;
-        let step =
-            least_needed.div_duration_f64(4 * budget.max(Duration::from_secs(1))).ceil().max(1.0) as usize;
+        let least_needed = selected.iter().map(|(_, cost)| cost).sum::<Duration>() * FEWEST_ROUNDS as u32;
+        let most_allowed = 4 * self.plan.budget.max(Duration::from_secs(1));
+        let step = least_needed.div_duration_f64(most_allowed).ceil().max(1.0) as usize;
         // The spread passes through the heaviest case, which says the most.
-        let heaviest = (0..selected.len()).max_by_key(|&position| costs[selected[position]]).unwrap_or(0);
-        self.cases = selected
-            .iter()
-            .skip(heaviest % step)
-            .step_by(step)
-            .map(|&case| &self.suite.cases[case])
-            .collect();
+        let heaviest = selected.iter().position_max_by_key(|(_, cost)| *cost).unwrap_or(0);
+        for &(case, _) in selected.iter().skip(heaviest % step).step_by(step) {
+            let data = self.suite.load(case)?;
+            let input_size = Value::size_of_all(&data.input);
+            let brief = Value::brief_all(&data.input, 60);
+            let values = input_size + data.expected.as_ref().map_or(0, Value::size);
+            self.cases.push(TimedCase { case, input_size, brief, values });
+        }
         if self.cases.len() < selected.len() {
             self.warnings.push(Warning::CasesLeftOut { timed: self.cases.len(), selected: selected.len() });
         }
+        Ok(())
     }
 
-    fn race(
+    fn time(
         &mut self,
-        builder: &Builder,
-        passed: &[usize],
-        budget: Duration,
-        on_round: &dyn Fn(usize),
+        passed: Vec<Judgement<'a>>,
+        say: &dyn Fn(Arguments),
+        diagnostics: &mut Diagnostics,
     ) -> Result<()> {
-        let (suite, cases) = (self.suite, self.cases.clone());
-        if cases.is_empty() {
+        if self.cases.is_empty() {
             return Ok(());
         }
-        let solution = |index: usize| &suite.entries[index].solution;
-        let programs = parallel::map(passed, parallel::cores(), |&index| {
-            build_for_timing(builder, suite, &solution(index).source)
-        });
-        let programs = programs.into_iter().collect::<Result<Vec<_>>>()?;
-        let rules = Rules::build(builder, suite)?;
-        let mut track = Track::new(&programs, &cases, rules.referee(&suite.problem));
-        let records =
-            Rounds::new(&mut track, fastrand::Rng::new(), programs.len(), cases.len()).run(budget, on_round);
+        let Plan { builder, budget, .. } = self.plan;
+        let (suite, name) = (self.suite, &self.suite.problem.name);
+        say(format_args!("{name}: building for timing"));
+        let build =
+            |judgement: &Judgement| build_for_timing(builder, suite, &judgement.entry.solution.source);
+        let runners =
+            parallel::map(&passed, parallel::cores(), build).into_iter().collect::<Built<Vec<_>>>()?;
+        let runtimes: Vec<_> = runners.iter().map(|runner| runner.program().runtime).collect();
+        let mut workers = Workers::new(suite, &self.cases, Referee::build(builder, suite)?, runners);
+        let rounds = Rounds::new(&mut workers, fastrand::Rng::new(), passed.len(), self.cases.len());
+        let mut records =
+            rounds.run(*budget, |round| say(format_args!("{name}: timing, round {}", round + 1)));
 
-        let share_held_up = track.share_held_up();
+        let share_held_up = workers.share_held_up();
         self.warnings.extend((share_held_up > BUSY_SHARE).then_some(Warning::Busy { share_held_up }));
-
-        let timed_ids: HashSet<_> = cases.iter().map(|case| &case.id).collect();
-        let mut finishers = Vec::new();
-        for (((&index, program), record), dropout) in
-            passed.iter().zip(&programs).zip(records).zip(track.dropouts)
-        {
-            let outcomes = self.judgements[index].outcomes().filter(|(case, _)| timed_ids.contains(&case.id));
-            finishers.extend(record.map(|record| Finisher {
-                solution: solution(index),
-                memory_bytes: outcomes.filter_map(|(_, outcome)| outcome.memory_bytes).max(),
-                compiles_while_running: program.runtime.compiles_while_running,
-                record,
-            }));
-            match dropout {
-                Some(Dropout::Failed(case, outcome)) => {
-                    self.untimed.push(Untimed::FailedWhileTimed(index, self.cases[case], outcome))
-                }
-                Some(Dropout::Error(error)) => self.errors.push(error),
-                None => {}
+        let timed_ids: HashSet<_> = self.cases.iter().map(|timed| &timed.case.id).collect();
+        for (who, judgement) in passed.into_iter().enumerate() {
+            let outcomes = judgement.outcomes().filter(|(case, _)| timed_ids.contains(&case.id));
+            let memory_bytes = outcomes.filter_map(|(_, outcome)| outcome.memory_bytes).max();
+            if let Some(record) = records[who].take() {
+                self.timed.push(Timed::unranked(
+                    &judgement.entry.solution,
+                    record,
+                    runtimes[who],
+                    memory_bytes,
+                ));
+            }
+            let while_timed = workers.dropouts[who].take().and_then(|dropout| diagnostics.keep(dropout));
+            if while_timed.is_some() {
+                self.untimed.push(Untimed { judgement, while_timed });
             }
         }
-        self.timed = findings::rank(finishers);
+        findings::rank(&mut self.timed);
         self.flips = findings::flips(&self.timed);
         self.warnings.extend(findings::warnings(&self.timed));
         Ok(())
     }
 
-    /// Each solution that was timed beside its earlier self, and how many times slower it is now.
-    pub fn changes_since(&self, baseline: &Baseline) -> Vec<(&Timed<'a>, Ratio)> {
-        let earlier =
-            |now: &Timed| self.timed.iter().find(|then| then.solution.id == baseline.id_of(&now.solution.id));
-        self.timed.iter().filter_map(|now| Some((now, now.against(earlier(now)?)))).collect()
+    pub fn rounds(&self) -> usize {
+        self.timed.first().map_or(0, |fastest| fastest.record.warm.len())
     }
 
-    pub fn judgement_of(&self, untimed: &Untimed) -> &Judgement<'a> {
-        let (Untimed::FailedCheck(index) | Untimed::FailedWhileTimed(index, ..)) = untimed;
-        &self.judgements[*index]
+    /// How many times slower a solution is now, if it was timed beside its earlier self.
+    pub fn change_in(&self, now: &Timed) -> Option<Ratio> {
+        let id = self.plan.baseline?.id_of(&now.solution.id);
+        let then = self.timed.iter().find(|then| then.solution.id == id)?;
+        Some(now.against(then))
     }
-
-    /// Nothing if an error kept it from having one.
-    pub fn verdict_of(&self, untimed: &Untimed) -> Option<Verdict> {
-        let judgement = self.judgement_of(untimed);
-        match untimed {
-            Untimed::FailedWhileTimed(.., outcome) => Some(outcome.verdict()),
-            _ if judgement.compile_error().is_some() => Some(Verdict::CompileError),
-            _ if judgement.reason_skipped().is_some() => Some(Verdict::Skipped),
-            _ => judgement.failures().next().map(|(_, outcome)| outcome.verdict()),
-        }
-    }
-}
-
-fn has_passed(judgement: &Judgement) -> bool {
-    !judgement.has_failed() && judgement.outcomes().next().is_some()
 }
 
 /// Under one name for all, so that equal sources are the very same binary.
-fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Result<Program> {
-    let path =
-        source.path.with_file_name("timed").with_extension(source.path.extension().unwrap_or_default());
+fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<Runner> {
+    let extension = source.path.extension().unwrap_or_default();
+    let path = source.path.with_file_name("timed").with_extension(extension);
     let nameless = Source { path, ..source.clone() };
-    let job = Job { purpose: Purpose::Timing, ..Job::judging(&nameless, &suite.problem) };
-    Ok(builder.build(&job)?)
+    let job =
+        Job { purpose: Purpose::Timing, checks_overflow: false, ..Job::judging(&nameless, &suite.problem) };
+    Ok(Runner::new(builder.build(&job)?, Policy::PERSISTENT))
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::statistics::median;
 
 pub const FEWEST_ROUNDS: usize = 5;
@@ -21,10 +23,6 @@ pub trait Stopwatch {
     /// Nanoseconds a call for each of `cases`, with `repeats` calls under one clock.
     /// Nothing once the contestant has failed.
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>>;
-    /// As `time`, for one call that is long enough to be interrupted.
-    fn time_long(&mut self, who: usize, case: usize) -> Option<Vec<f64>> {
-        self.time(who, &[case], 1)
-    }
     fn most_repeats(&self, who: usize, case: usize) -> u32;
     fn needs_warming(&self, who: usize) -> bool;
 }
@@ -58,15 +56,14 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         let mut last_round = Duration::ZERO;
         for round in 0..MOST_ROUNDS {
             let start = self.stopwatch.elapsed();
-            if self.shuffled_contestants().is_empty()
-                || (round >= FEWEST_ROUNDS && start + last_round / 2 > budget)
-            {
+            let is_over_budget = round >= FEWEST_ROUNDS && start + last_round / 2 > budget;
+            if is_over_budget || self.have_all_failed() {
                 break;
             }
             on_round(round);
             self.stopwatch.restart();
             for who in self.shuffled_contestants() {
-                self.warm_up(who, round);
+                self.warm_up(who, round < ROUNDS_WITH_FIRST_CALLS);
             }
             self.measure(start + budget.saturating_sub(start) / (MOST_ROUNDS - round) as u32);
             last_round = self.stopwatch.elapsed() - start;
@@ -74,25 +71,19 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         self.records
     }
 
+    fn have_all_failed(&self) -> bool {
+        self.records.iter().all(Option::is_none)
+    }
+
     fn shuffled_contestants(&mut self) -> Vec<usize> {
-        let mut running: Vec<_> =
-            (0..self.records.len()).filter(|&who| self.records[who].is_some()).collect();
+        let mut running = self.records.iter().positions(Option::is_some).collect_vec();
         self.random.shuffle(&mut running);
         running
     }
 
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
-        self.record(who, cases, |stopwatch| stopwatch.time(who, cases, repeats))
-    }
-
-    fn record(
-        &mut self,
-        who: usize,
-        cases: &[usize],
-        time: impl FnOnce(&mut S) -> Option<Vec<f64>>,
-    ) -> Option<Vec<f64>> {
         let mut record = self.records[who].take()?;
-        let times = time(self.stopwatch)?;
+        let times = self.stopwatch.time(who, cases, repeats)?;
         for (&case, &time) in cases.iter().zip(&times) {
             record.best[case] = record.best[case].min(time);
         }
@@ -100,20 +91,16 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         Some(times)
     }
 
-    fn warm_up(&mut self, who: usize, round: usize) -> Option<()> {
-        if round < ROUNDS_WITH_FIRST_CALLS {
+    fn warm_up(&mut self, who: usize, has_first_calls: bool) -> Option<()> {
+        if has_first_calls {
             let total = self.time(who, &self.cases.clone(), 1)?.iter().sum();
             self.records[who].as_mut()?.first_passes.push(total);
         }
         // The heaviest case grows the heap to its full size, and a spread of others reaches every path.
         let best = &self.records[who].as_ref()?.best;
-        let heaviest = (0..best.len()).max_by(|&a, &b| best[a].total_cmp(&best[b]))?;
+        let heaviest = best.iter().copied().position_max_by(f64::total_cmp)?;
         if !self.stopwatch.needs_warming(who) {
-            return if round < ROUNDS_WITH_FIRST_CALLS {
-                Some(())
-            } else {
-                self.time(who, &[heaviest], 1).map(drop)
-            };
+            return if has_first_calls { Some(()) } else { self.time(who, &[heaviest], 1).map(drop) };
         }
         let step = (best.iter().sum::<f64>() / 20e6).ceil().max(1.0) as usize;
         let spread: Vec<_> = self.cases.iter().copied().step_by(step).chain([heaviest]).collect();
@@ -126,7 +113,8 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         const STRETCHES: std::ops::Range<usize> = 3..15;
         let mut best = f64::INFINITY;
         for stretch in 1..STRETCHES.end {
-            let (end, mut passes) = (self.stopwatch.elapsed() + STRETCH, Vec::new());
+            let end = self.stopwatch.elapsed() + STRETCH;
+            let mut passes = Vec::new();
             while passes.is_empty() || self.stopwatch.elapsed() < end {
                 let repeats = cases.iter().map(|&case| self.repeats(who, case)).min()?;
                 passes.push(self.time(who, cases, repeats)?.iter().sum());
@@ -141,10 +129,9 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
 
     fn repeats(&self, who: usize, case: usize) -> u32 {
         let best = self.records[who].as_ref().map_or(f64::INFINITY, |record| record.best[case]);
+        let needed = (SHORTEST_TIMING_NS / best.max(1.0)).ceil() as u32;
         // A power of two, so that equal solutions are nearly always treated alike.
-        ((SHORTEST_TIMING_NS / best.max(1.0)).ceil() as u32)
-            .next_power_of_two()
-            .min(self.stopwatch.most_repeats(who, case))
+        needed.next_power_of_two().min(self.stopwatch.most_repeats(who, case))
     }
 
     /// Passes over the cases until `end`, with the contestants in a new order on every case.
@@ -156,7 +143,7 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
                     samples[who][case].extend(self.sample(who, case));
                 }
             }
-            if self.stopwatch.elapsed() >= end || self.shuffled_contestants().is_empty() {
+            if self.stopwatch.elapsed() >= end || self.have_all_failed() {
                 break;
             }
         }
@@ -170,7 +157,7 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     fn sample(&mut self, who: usize, case: usize) -> Option<f64> {
         let times = match self.records[who].as_ref()?.best[case] < COLD_MATTERS_NS {
             true => self.time(who, &[case; SAMPLES_WHEN_COLD_MATTERS], self.repeats(who, case)),
-            false => self.record(who, &[case], |stopwatch| stopwatch.time_long(who, case)),
+            false => self.time(who, &[case], 1),
         };
         times?.into_iter().reduce(f64::min)
     }
@@ -219,14 +206,22 @@ mod tests {
         }
     }
 
-    fn run(
+    fn run_from(
+        seed: u64,
         warms: bool,
         cost: impl Fn(usize, usize, usize) -> Option<f64>,
     ) -> (Vec<Option<Record>>, Duration) {
         let mut script = Script { cost, now: Duration::ZERO, calls: [0; 2], all_calls: 0, warms };
-        let records =
-            Rounds::new(&mut script, fastrand::Rng::with_seed(3), 2, 4).run(Duration::from_secs(5), |_| {});
+        let records = Rounds::new(&mut script, fastrand::Rng::with_seed(seed), 2, 4)
+            .run(Duration::from_secs(5), |_| {});
         (records, script.now)
+    }
+
+    fn run(
+        warms: bool,
+        cost: impl Fn(usize, usize, usize) -> Option<f64>,
+    ) -> (Vec<Option<Record>>, Duration) {
+        run_from(3, warms, cost)
     }
 
     fn totals(record: &Option<Record>) -> Vec<f64> {
@@ -236,14 +231,16 @@ mod tests {
     #[test]
     fn run_order_picks_no_winner_and_the_budget_holds() {
         // Whoever goes second is a third quicker, and the machine slows down throughout.
-        let (records, taken) =
-            run(false, |_, _, all| Some((3e6 - 1e6 * (all % 2) as f64) * (1.0 + all as f64 / 2000.0)));
-        assert!(
-            standings(&records.iter().map(totals).collect::<Vec<_>>())
-                .iter()
-                .all(|standing| standing.rank == 1)
-        );
-        assert!((4.5..5.5).contains(&taken.as_secs_f64()), "{taken:?}");
+        let cost = |_, _, all: usize| Some((3e6 - 1e6 * (all % 2) as f64) * (1.0 + all as f64 / 2000.0));
+        let mut false_winners = 0;
+        for seed in 0..200 {
+            let (records, taken) = run_from(seed, false, cost);
+            let standings = standings(&records.iter().map(totals).collect::<Vec<_>>());
+            false_winners += usize::from(standings.iter().any(|standing| standing.rank > 1));
+            assert!((4.5..5.5).contains(&taken.as_secs_f64()), "{taken:?}");
+        }
+        // A 95% interval allows ten on average, and a fixed order would give two hundred.
+        assert!(false_winners <= 22, "{false_winners}");
     }
 
     #[test]

@@ -1,17 +1,19 @@
 //! From the times of rounds to ratios and ranks. One round of fresh processes is one sample.
 
+use itertools::Itertools;
+
 /// Code alignment and memory layout alone move a time by about this much.
 pub const NOISE_FLOOR: f64 = 1.03;
 
 /// How many times slower one solution is than another, with a 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Ratio {
     pub estimate: f64,
     pub low: f64,
     pub high: f64,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Standing {
     pub nanoseconds: f64,
     /// Against the fastest.
@@ -51,34 +53,28 @@ impl Ratio {
 /// A standing for each series of round times. One that cannot be told from the fastest of a rank
 /// shares that rank.
 pub fn standings(series: &[Vec<f64>]) -> Vec<Standing> {
-    let mut order: Vec<_> = (0..series.len()).collect();
-    let against = |reference: usize| -> Vec<_> {
-        series.iter().map(|times| Ratio::of(times, &series[reference])).collect()
-    };
-    let least = |keys: Vec<f64>| (0..keys.len()).min_by(|&a, &b| keys[a].total_cmp(&keys[b]));
-    let Some(likely) = least(series.iter().map(|times| typical(times)).collect()) else { return Vec::new() };
-    let fastest = least(against(likely).iter().map(|ratio| ratio.estimate).collect()).unwrap_or(likely);
+    let against = |reference: usize| series.iter().map(move |times| Ratio::of(times, &series[reference]));
+    let typical_times = series.iter().map(|times| typical(times));
+    let Some(likely) = typical_times.position_min_by(f64::total_cmp) else { return Vec::new() };
+    let estimates = against(likely).map(|ratio| ratio.estimate);
+    let fastest = estimates.position_min_by(f64::total_cmp).unwrap_or(likely);
     // Trimming is not transitive, so a tied rival can come out a hair below one.
-    let ratios: Vec<_> = against(fastest)
-        .into_iter()
-        .map(|ratio| Ratio { estimate: ratio.estimate.max(1.0), high: ratio.high.max(1.0), ..ratio })
-        .collect();
-    order.sort_by(|&a, &b| ratios[a].estimate.total_cmp(&ratios[b].estimate));
+    let at_least_one =
+        |Ratio { estimate, low, high }| Ratio { estimate: estimate.max(1.0), low, high: high.max(1.0) };
+    let ratios = against(fastest).map(at_least_one).collect_vec();
+    let order = (0..series.len()).sorted_by(|&a, &b| ratios[a].estimate.total_cmp(&ratios[b].estimate));
 
     let mut ranks = vec![1; series.len()];
     let (mut leader, mut rank) = (fastest, 1);
-    for (position, &index) in order.iter().enumerate() {
+    for (position, index) in order.enumerate() {
         if Ratio::of(&series[index], &series[leader]).is_slower() {
             (leader, rank) = (index, position + 1);
         }
         ranks[index] = rank;
     }
     let best = typical(&series[fastest]);
-    ratios
-        .into_iter()
-        .zip(ranks)
-        .map(|(ratio, rank)| Standing { nanoseconds: best * ratio.estimate, ratio, rank })
-        .collect()
+    let standing = |(ratio, rank): (Ratio, _)| Standing { nanoseconds: best * ratio.estimate, ratio, rank };
+    ratios.into_iter().zip(ranks).map(standing).collect()
 }
 
 pub fn median(values: &[f64]) -> f64 {
@@ -91,9 +87,7 @@ fn typical(times: &[f64]) -> f64 {
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values
+    values.sorted_by(f64::total_cmp).collect()
 }
 
 /// A handful of samples has none to spare.

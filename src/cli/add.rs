@@ -1,17 +1,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::context::{Common, Exit};
-use crate::error::Result;
-use crate::import::{self, Admission, Findings, Skipped};
+use crate::error::{Diagnostics, Result};
+use crate::import::{self, Example, Findings, Skipped, Stored};
 use crate::model::Problem;
 use crate::report::style::safe;
-use crate::words::{count, shell_word};
+use crate::words::{count, listed, shell_word, shorten};
 use crate::workspace::text;
 
-const MOST_LISTED: usize = 20;
 const EXAMPLES: &str = "\
 It reads a statement in English or Chinese (text, Markdown or HTML), the test case box, leetgo's
 testcases.txt, and cases as JSON. For a stdin/stdout problem it reads a folder of .in and .out
@@ -42,57 +42,47 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     };
 
     let lock = workspace.lock()?;
-    let (suite, stored_errors) = workspace.read_whole(&name)?;
-    let Findings { examples, mut errors, warnings } = match pasted {
+    let mut in_workspace = Diagnostics::default();
+    let suite = workspace.open(&name, &mut in_workspace)?;
+    let Findings { examples, mut diagnostics } = match pasted {
         Some(text) => import::find_in_text(&text, path, &suite.problem.interface)?,
         None => import::find_in_folder(path, &suite.problem.interface)?,
     };
-    let mut admission = import::admit(&workspace, &common.builder(&workspace), &suite, examples)?;
+    let stored = import::store(&workspace.builder(common.strict), &suite, examples, &mut diagnostics)?;
     drop(lock);
-    errors.append(&mut admission.errors);
-    errors.sort_by_key(|error| error.line);
-    errors.extend(stored_errors);
+    diagnostics.errors.sort_by_key(|error| error.line);
+    diagnostics.absorb(in_workspace);
 
-    let added = admission.added.iter().map(
-        |(id, example)| json!({"case": id, "line": example.line, "hasExpected": example.expected.is_some()}),
-    );
-    let duplicates =
-        admission.duplicates.iter().map(|Skipped { line, same_as }| json!({"case": same_as, "line": line}));
+    let added = |(id, example): &(String, Example)| json!({"case": id, "line": example.line, "hasExpected": example.expected.is_some()});
+    let duplicate = |Skipped { line, same_as }: &Skipped| json!({"case": same_as, "line": line});
     let body = json!({
         "problem": name,
-        "file": admission.file.as_ref().map(|file| file.to_string_lossy()),
-        "added": added.collect::<Vec<_>>(),
-        "answered": admission.answered,
-        "duplicates": duplicates.collect::<Vec<_>>(),
-        "warnings": common.warn(&warnings),
+        "file": stored.file.as_ref().map(|file| file.to_string_lossy()),
+        "added": Vec::from_iter(stored.added.iter().map(added)),
+        "answered": stored.answered,
+        "duplicates": Vec::from_iter(stored.duplicates.iter().map(duplicate)),
     });
-    common.finish(&safe(describe(&admission, &suite.problem)), body, false, &errors)
+    common.finish(&safe(describe(&stored, &suite.problem)), body, false, diagnostics)
 }
 
-fn describe(admission: &Admission, problem: &Problem) -> String {
-    let Admission { file, added, answered, duplicates, .. } = admission;
+fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Problem) -> String {
     let mut text = match file {
         Some(file) => format!("added {} to {}\n", count(added.len(), "case"), file.display()),
         None => "added no case\n".to_owned(),
     };
-    for (id, example) in added.iter().take(MOST_LISTED) {
+    text += &listed(added, |(id, example)| {
         let named = problem.interface.input_names().into_iter().zip(&example.input);
-        let input: Vec<_> = named.map(|(name, value)| format!("{name} = {}", value.brief(40))).collect();
+        let input = named.map(|(name, value)| format!("{name} = {}", value.brief(40))).join(", ");
         let answer = example.expected.as_ref().map_or("?".to_owned(), |answer| answer.brief(40));
-        text += &format!("  {id}  {} -> {answer}\n", input.join(", "));
-    }
-    if added.len() > MOST_LISTED {
-        text += &format!("  and {} more\n", added.len() - MOST_LISTED);
-    }
+        format!("{id}  {input} -> {answer}")
+    });
     if !answered.is_empty() {
         text += &format!("filled in the answer of {}\n", answered.join(", "));
     }
     if !duplicates.is_empty() {
-        let originals: Vec<_> =
-            duplicates.iter().take(MOST_LISTED).map(|skipped| &*skipped.same_as).collect();
-        let more = if duplicates.len() > MOST_LISTED { ", …" } else { "" };
+        let originals = duplicates.iter().map(|skipped| &skipped.same_as).join(", ");
         text +=
-            &format!("skipped {} of {}{more}\n", count(duplicates.len(), "duplicate"), originals.join(", "));
+            &format!("skipped {} of {}\n", count(duplicates.len(), "duplicate"), shorten(&originals, 300));
     }
     let unanswered = added.iter().filter(|(_, example)| example.expected.is_none()).count();
     if unanswered > 0 {

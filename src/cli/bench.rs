@@ -5,14 +5,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::{Common, Exit, Format, note, print, seconds};
-use crate::bench::{Baseline, Contest};
-use crate::error::{Error, Result};
-use crate::model::{Case, Verdict};
+use crate::bench::{Baseline, Benchmark, Plan, Untimed};
+use crate::error::{Diagnostics, Error, Result};
+use crate::model::Verdict;
 use crate::parallel;
 use crate::report::bench::{html, json as document, text};
 use crate::report::status;
 use crate::words::count;
-use crate::workspace::{Entry, Selection, Suite, Workspace, write};
+use crate::workspace::{Case, Entry, Selection, Solution, Suite, Workspace, write};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,52 +51,46 @@ pub struct Arguments {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let workspace = common.workspace()?;
-    let (mut suites, mut errors) = select(&workspace, arguments)?;
+    let mut diagnostics = Diagnostics::default();
+    let mut suites = select(&workspace, arguments, &mut diagnostics)?;
     let baseline = arguments.baseline.as_ref();
-    let current: Vec<_> = suites.iter().map(|suite| suite.entries.len()).collect();
     if let Some(baseline) = baseline {
         enter_earlier_selves(&workspace, baseline, &mut suites)?;
     }
 
-    let (builder, rerun) = (common.builder(&workspace), common.rerun());
-    let is_wanted = |case: &Case| matches_any(&arguments.case, &case.id);
-    let (mut contests, mut has_failed, mut kept) = (Vec::new(), false, 0);
-    for (suite, current) in suites.iter().zip(current) {
-        let contest = status::narrate(|say| Contest::hold(&builder, suite, &is_wanted, arguments.time, say));
+    let rerun = common.rerun();
+    let is_wanted = &|case: &Case| matches_any(&arguments.case, &case.id);
+    let plan =
+        Plan { builder: workspace.builder(common.strict), is_wanted, budget: arguments.time, baseline };
+    let is_current =
+        |solution: &Solution| baseline.is_none_or(|baseline| !solution.id.ends_with(&baseline.id_of("")));
+    let (mut benchmarks, mut has_failed, mut kept) = (Vec::new(), false, 0);
+    for suite in &suites {
+        let benchmark = status::narrate(|say| Benchmark::run(&plan, suite, say, &mut diagnostics));
         if common.format == Format::Text {
-            print(&text::render(&contest, baseline, arguments.per_case, &rerun))?;
+            print(&text::render(&benchmark, arguments.per_case, &rerun))?;
         }
         // That an old version fails today's cases is no failure of today's.
-        let is_current = |id: &String| suite.entries[..current].iter().any(|entry| entry.solution.id == *id);
-        let untimed = contest
-            .untimed
-            .iter()
-            .filter(|untimed| is_current(&contest.judgement_of(untimed).entry.solution.id));
-        has_failed |= untimed.filter_map(|untimed| contest.verdict_of(untimed)).any(Verdict::is_failure);
+        let current = benchmark.untimed.iter().filter(|each| is_current(&each.judgement.entry.solution));
+        has_failed |= current.filter_map(Untimed::verdict).any(Verdict::is_failure);
         if let Some(saved) = &arguments.save_baseline {
-            let solutions =
-                contest.timed.iter().map(|timed| timed.solution).filter(|solution| is_current(&solution.id));
-            for solution in solutions {
-                match saved.save(&workspace, &suite.problem.name, solution) {
-                    Ok(()) => kept += 1,
-                    Err(error) => errors.push(error),
-                }
-            }
+            let ranked = benchmark.timed.iter().filter(|timed| is_current(timed.solution));
+            let saves = ranked.map(|timed| saved.save(&workspace, &suite.problem.name, timed.solution));
+            kept += saves.filter_map(|save| diagnostics.keep(save)).count();
         }
-        errors.extend(contest.errors.iter().cloned());
-        contests.push(contest);
+        benchmarks.push(benchmark);
     }
     if let Some(saved) = &arguments.save_baseline {
-        note(&format!("Saved {} to the baseline `{}`.\n", count(kept, "ranked solution"), saved.name()));
+        note(&format!("Saved {} to the baseline `{}`.\n", count(kept, "ranked solution"), saved.name));
     }
     if let Some(path) = &arguments.html {
-        errors.extend(write::replace(path, html::page(&contests, baseline, &errors).as_bytes()).err());
+        diagnostics.drop_repeats();
+        let page = html::page(&benchmarks, &diagnostics.errors);
+        diagnostics.keep(write::replace(path, page.as_bytes()));
     }
-    let problems: Vec<_> = contests
-        .iter()
-        .map(|contest| document::problem(contest, baseline, arguments.per_case, &rerun))
-        .collect();
-    common.finish("", json!({"problems": problems}), has_failed, &errors)
+    let problems =
+        benchmarks.iter().map(|benchmark| document::problem(benchmark, arguments.per_case, &rerun));
+    common.finish("", json!({"problems": Vec::from_iter(problems)}), has_failed, diagnostics)
 }
 
 fn matches_any(filters: &[String], name: &str) -> bool {
@@ -104,45 +98,35 @@ fn matches_any(filters: &[String], name: &str) -> bool {
 }
 
 /// The problems that have something to time, with only the chosen solutions as entries.
-fn select(workspace: &Workspace, arguments: &Arguments) -> Result<(Vec<Suite>, Vec<Error>)> {
-    let survey = match &arguments.problem {
-        Some(problem) => workspace.survey_problem(
-            &workspace.problem_named(problem)?,
-            &Selection::default(),
-            parallel::cores(),
-        ),
-        None => workspace.survey(&Selection::default(), parallel::cores()),
+fn select(workspace: &Workspace, arguments: &Arguments, diagnostics: &mut Diagnostics) -> Result<Vec<Suite>> {
+    let all = &Selection::default();
+    let threads = parallel::cores();
+    let mut suites = match &arguments.problem {
+        Some(problem) => {
+            workspace.discover_among(&[workspace.problem_named(problem)?], all, threads, diagnostics)
+        }
+        None => workspace.discover(all, threads, diagnostics),
     };
-    let mut suites = survey.suites;
-    for suite in &mut suites {
+    suites.retain_mut(|suite| {
         suite.entries.retain(|Entry { solution, .. }| {
             solution.expects.is_none() && matches_any(&arguments.solution, &solution.id)
         });
-    }
-    suites.retain(|suite| {
         !suite.entries.is_empty() && suite.cases.iter().any(|case| matches_any(&arguments.case, &case.id))
     });
-    let idle = |filters: &[String], names: &mut dyn Iterator<Item = &String>| {
-        let names: Vec<_> = names.collect();
-        filters.iter().find(|filter| !names.iter().any(|name| name.contains(*filter))).cloned()
+    let has_solution =
+        |filter: &str| suites.iter().flat_map(Suite::solutions).any(|solution| solution.id.contains(filter));
+    let has_case =
+        |filter: &str| suites.iter().flat_map(|suite| &suite.cases).any(|case| case.id.contains(filter));
+    let idle = arguments.solution.iter().find(|filter| !has_solution(filter));
+    let fault = match idle.or(arguments.case.iter().find(|filter| !has_case(filter))) {
+        _ if suites.is_empty() && diagnostics.errors.is_empty() => {
+            "there is nothing to time: check --solution and --case".to_owned()
+        }
+        Some(filter) if !suites.is_empty() => format!("`{filter}` matches nothing to time"),
+        _ => return Ok(suites),
     };
-    let idle = idle(
-        &arguments.solution,
-        &mut suites.iter().flat_map(|suite| &suite.entries).map(|entry| &entry.solution.id),
-    )
-    .or_else(|| {
-        idle(&arguments.case, &mut suites.iter().flat_map(|suite| &suite.cases).map(|case| &case.id))
-    });
     let remedy = "solutions that are meant to fail are never timed, and `verdikt list` shows what there is";
-    match idle {
-        _ if suites.is_empty() && survey.errors.is_empty() => {
-            Err(Error::new(format!("there is nothing to time: check --solution and --case; {remedy}")))
-        }
-        Some(filter) if !suites.is_empty() => {
-            Err(Error::new(format!("`{filter}` matches nothing to time; {remedy}")))
-        }
-        _ => Ok((suites, survey.errors)),
-    }
+    Err(Error::new(format!("{fault}; {remedy}")))
 }
 
 fn enter_earlier_selves(workspace: &Workspace, baseline: &Baseline, suites: &mut [Suite]) -> Result<()> {

@@ -2,13 +2,13 @@ use clap::Args;
 use serde_json::{Map, json};
 
 use super::context::{Common, Exit};
-use crate::bless::{self, Poll, Unsettled};
+use crate::bless::{self, Proposals, Unsettled};
 use crate::error::{Error, Result};
+use crate::model::Value;
 use crate::report::style::safe;
-use crate::words::{count, quoted_list, shell_word};
+use crate::words::{count, listed, quoted_list, shell_word};
 use crate::workspace::{Answer, SOLUTIONS, Suite, store_answers};
 
-const MOST_LISTED: usize = 20;
 const EXAMPLES: &str = "\
 Solutions that are meant to fail have no say. An answer that is already there is never changed.
 
@@ -27,72 +27,57 @@ pub struct Arguments {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let workspace = common.workspace()?;
-    let (suite, mut errors) = workspace.open(&arguments.problem)?;
+    let (suite, mut diagnostics) = common.open(&arguments.problem)?;
     // A solution that cannot be read might have disagreed.
     let is_in_solution = |error: &&Error| error.path.as_ref().is_some_and(|path| path.starts_with(SOLUTIONS));
-    if let (Some(error), None) = (errors.iter().find(is_in_solution), &arguments.from) {
+    if let (Some(error), None) = (diagnostics.errors.iter().find(is_in_solution), &arguments.from) {
         return Err(error.clone());
     }
-    let poll = bless::poll(&common.builder(&workspace), &suite, arguments.from.as_deref())?;
-    errors.extend(poll.errors.iter().cloned());
-    let lock = workspace.lock()?;
-    let stored = store_answers(&workspace, &suite, &poll.agreed, &mut errors);
+    let builder = suite.workspace.builder(common.strict);
+    let proposals = bless::propose(&builder, &suite, arguments.from.as_deref(), &mut diagnostics)?;
+    let lock = suite.workspace.lock()?;
+    let stored = store_answers(&suite, &proposals.agreed, &mut diagnostics);
     drop(lock);
 
-    let blessed = stored.iter().map(
-        |(case, answer)| json!({"case": case.id, "path": case.path.to_string_lossy(), "expected": answer}),
-    );
-    let unsettled = poll.unsettled.iter().map(|Unsettled { case, said }| {
+    let blessed = |Answer { case, expected, .. }: &&Answer| json!({"case": case.id, "path": case.file.path.to_string_lossy(), "expected": expected});
+    let unsettled = |Unsettled { case, said, .. }: &Unsettled| {
         let (mut answers, mut failures) = (Map::new(), Map::new());
-        for (&solution, said) in poll.solutions.iter().zip(said) {
+        for (&solution, said) in proposals.solutions.iter().zip(said) {
             match said {
                 Ok(answer) => answers.insert(solution.to_owned(), json!(answer)),
                 Err(instead) => failures.insert(solution.to_owned(), json!(instead)),
             };
         }
         json!({"case": case.id, "answers": answers, "failures": failures})
-    });
+    };
     let body = json!({
         "problem": suite.problem.name,
-        "solutions": poll.solutions,
-        "blessed": blessed.collect::<Vec<_>>(),
-        "unsettled": unsettled.collect::<Vec<_>>(),
-        "warnings": common.warn(&poll.warnings),
+        "solutions": proposals.solutions,
+        "blessed": Vec::from_iter(stored.iter().map(blessed)),
+        "unsettled": Vec::from_iter(proposals.unsettled.iter().map(unsettled)),
     });
-    common.finish(&safe(describe(&suite, &poll, &stored)), body, !poll.unsettled.is_empty(), &errors)
+    let text = safe(describe(&suite, &proposals, &stored));
+    common.finish(&text, body, !proposals.unsettled.is_empty(), diagnostics)
 }
 
-fn describe(suite: &Suite, poll: &Poll, stored: &[&Answer]) -> String {
+fn describe(suite: &Suite, Proposals { solutions, unsettled, .. }: &Proposals, stored: &[&Answer]) -> String {
     if suite.unanswered.is_empty() {
         return "no case is waiting for an answer\n".to_owned();
     }
-    let more = |total: usize| match total.saturating_sub(MOST_LISTED) {
-        0 => String::new(),
-        more => format!("  and {more} more\n"),
-    };
-    let mut text = format!("blessed {} from {}\n", count(stored.len(), "case"), quoted_list(&poll.solutions));
-    for (case, answer) in stored.iter().take(MOST_LISTED) {
-        text += &format!("  {}  {}\n", case.id, answer.brief(60));
-    }
-    text += &more(stored.len());
-    if poll.unsettled.is_empty() {
+    let mut text = format!("blessed {} from {}\n", count(stored.len(), "case"), quoted_list(solutions));
+    text += &listed(stored, |answer| format!("{}  {}", answer.case.id, answer.expected.brief(60)));
+    if unsettled.is_empty() {
         return text;
     }
-    text += &format!("\n{} left without an answer\n", count(poll.unsettled.len(), "case"));
-    for Unsettled { case, said } in poll.unsettled.iter().take(MOST_LISTED) {
-        let input: Vec<_> = case.input.iter().map(|value| value.brief(40)).collect();
-        text +=
-            &format!("  {} ({}:{}), given {}\n", case.id, case.path.display(), case.line, input.join(", "));
-        for (solution, said) in poll.solutions.iter().zip(said) {
-            let said = said.as_ref().map_or_else(String::clone, |answer| answer.brief(60));
-            text += &format!("    {solution}  {said}\n");
+    text += &format!("\n{} left without an answer\n", count(unsettled.len(), "case"));
+    text += &listed(unsettled, |Unsettled { case, input, said }| {
+        let mut lines = format!("{} ({}), given {}", case.id, case.place(), Value::brief_all(input, 40));
+        for (solution, said) in solutions.iter().zip(said) {
+            let shown = said.as_ref().map_or_else(String::clone, |answer| answer.brief(60));
+            lines += &format!("\n    {solution}  {shown}");
         }
-        if said.len() == 1 && said[0].is_ok() {
-            text += "    the checker rejects this answer\n";
-        }
-    }
+        lines + if let [Ok(_)] = said[..] { "\n    the checker rejects this answer" } else { "" }
+    });
     let name = shell_word(&suite.problem.name);
-    let remedy = format!("Correct the solutions, or trust one: verdikt bless {name} --from SOLUTION");
-    text + &more(poll.unsettled.len()) + "\n" + &remedy + "\n"
+    format!("{text}\nCorrect the solutions, or trust one: verdikt bless {name} --from SOLUTION\n")
 }

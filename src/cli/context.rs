@@ -10,11 +10,10 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::error::{Error, Result};
-use crate::language::Builder;
+use crate::error::{Diagnostics, Error, Result};
 use crate::report::failure::Rerun;
 use crate::report::{json, style};
-use crate::workspace::Workspace;
+use crate::workspace::{Suite, Workspace};
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -36,22 +35,11 @@ pub enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Fine = 0,
     /// A solution failed, or solutions disagree.
     Failure = 1,
     Error = 2,
-}
-
-impl Exit {
-    pub fn of(has_failed: bool, errors: &[Error]) -> Self {
-        match (errors, has_failed) {
-            ([_, ..], _) => Self::Error,
-            ([], true) => Self::Failure,
-            ([], false) => Self::Fine,
-        }
-    }
 }
 
 impl From<Exit> for ExitCode {
@@ -65,38 +53,38 @@ impl Common {
         Workspace::find(self.root.as_deref())
     }
 
-    pub fn builder(&self, workspace: &Workspace) -> Builder {
-        Builder::new(workspace, self.strict)
+    /// The problem that an argument names, and what is wrong in its files.
+    pub fn open(&self, problem: &str) -> Result<(Suite, Diagnostics)> {
+        let workspace = self.workspace()?;
+        let mut diagnostics = Diagnostics::default();
+        let suite = workspace.open(&workspace.problem_named(problem)?, &mut diagnostics)?;
+        Ok((suite, diagnostics))
     }
 
     pub fn rerun(&self) -> Rerun {
         Rerun::Verdikt { root: self.root.clone() }
     }
 
-    /// Shows warnings now if the output is text, and returns them for a JSON document.
-    pub fn warn(&self, warnings: &[Error]) -> serde_json::Value {
-        if self.format == Format::Text {
-            note(&warnings.iter().map(style::warning).collect::<String>());
-        }
-        json!(warnings.iter().map(json::ErrorRow::from).collect::<Vec<_>>())
-    }
-
-    /// Prints a command's result in the chosen format, with its errors, and gives its exit status.
+    /// Prints a command's result in the chosen format, with its warnings and errors, and gives its exit status.
     pub fn finish(
         &self,
         text: &str,
         body: impl Serialize,
         has_failed: bool,
-        errors: &[Error],
+        mut diagnostics: Diagnostics,
     ) -> Result<Exit> {
-        match self.format {
-            Format::Json => print_json(&json::document(body, errors))?,
-            Format::Text => {
-                print(text)?;
-                print_errors(errors);
-            }
+        diagnostics.drop_repeats();
+        if self.format == Format::Json {
+            print_json(&json::document(body, &diagnostics))?;
+        } else {
+            print(text)?;
+            note(&style::diagnostics(&diagnostics));
         }
-        Ok(Exit::of(has_failed, errors))
+        Ok(match (&diagnostics.errors[..], has_failed) {
+            ([], false) => Exit::Fine,
+            ([], true) => Exit::Failure,
+            _ => Exit::Error,
+        })
     }
 }
 
@@ -110,9 +98,7 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds =
         units.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale));
     let seconds = seconds.filter(|seconds| (0.001..=1e7).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "give a positive time, such as 5, 2.5s, 500ms or 2m".to_owned())
+    Ok(Duration::from_secs_f64(seconds.ok_or("give a positive time, such as 5, 2.5s, 500ms or 2m")?))
 }
 
 /// Writes painted text to standard output. A reader that has gone away is no error.
@@ -121,7 +107,7 @@ pub fn print(painted: &str) -> Result<()> {
 }
 
 /// JSON goes around the colour filter, which would drop a DEL from inside a string.
-pub fn print_json(document: &str) -> Result<()> {
+fn print_json(document: &str) -> Result<()> {
     write_out(io::stdout().lock(), document)
 }
 
@@ -139,21 +125,17 @@ pub fn note(painted: &str) {
     let _ = anstream::stderr().write_all(painted.as_bytes());
 }
 
-pub fn print_errors(errors: &[Error]) {
-    note(&errors.iter().map(style::error).collect::<String>());
-}
-
 /// Reports an error that ended `command` before it had any result.
-pub fn fail(format: Format, command: &str, error: &Error) -> Exit {
+pub fn fail(format: Format, command: &str, error: Error) -> Exit {
     let body = match command {
-        "test" => json!({"results": [], "expectations": [], "warnings": []}),
+        "test" => json!({"results": [], "expectations": []}),
         "bench" | "list" => json!({"problems": []}),
         "stress" => json!({"seed": null, "runs": 0, "counterexample": null}),
         _ => json!({}),
     };
-    let errors = std::slice::from_ref(error);
-    if format == Format::Text || print_json(&json::document(body, errors)).is_err() {
-        print_errors(errors);
+    let diagnostics = Diagnostics { errors: vec![error], warnings: Vec::new() };
+    if format == Format::Text || print_json(&json::document(body, &diagnostics)).is_err() {
+        note(&style::diagnostics(&diagnostics));
     }
     Exit::Error
 }

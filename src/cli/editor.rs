@@ -6,13 +6,11 @@ use std::process::Command;
 
 use serde_json::json;
 
-use super::context::{Common, Exit, note};
-use crate::error::{Error, Result};
-use crate::language::rust::PRELUDE;
-use crate::model::Language;
-use crate::report::style;
+use super::context::{Common, Exit};
+use crate::error::{Diagnostics, Error, Result};
+use crate::language::rust;
 use crate::words::count;
-use crate::workspace::{Workspace, write};
+use crate::workspace::{OUTPUT, Workspace, files, write};
 
 pub const HELP: &str = "\
 Writes rust-project.json, which gives solution files completion and go-to-definition.
@@ -25,26 +23,25 @@ pub fn run(common: &Common) -> Result<Exit> {
     let workspace = common.workspace()?;
     let sysroot = sysroot(&workspace)?;
     let files = describe(&workspace, &sysroot)?;
+    let mut diagnostics = Diagnostics::default();
     if !library_sources(&sysroot).is_dir() {
-        note(&style::warning(
-            "the standard library's sources are missing, so its names will not complete; run `rustup component add rust-src`",
-        ));
+        let fault = "the standard library's sources are missing, so its names will not complete";
+        diagnostics.warnings.push(Error::new(format!("{fault}; run `rustup component add rust-src`")));
     }
     let mut text = format!("Wrote {PROJECT_FILE} for {}.\n", count(files, "Rust file"));
     if workspace.path("Cargo.toml").exists() {
         text += "rust-analyzer reads it in place of Cargo.toml. For both, set\n  \
                  \"rust-analyzer.linkedProjects\": [\"Cargo.toml\", \"rust-project.json\"]\n";
     }
-    common.finish(&text, json!({"written": [PROJECT_FILE], "files": files}), false, &[])
+    common.finish(&text, json!({"written": [PROJECT_FILE], "files": files}), false, diagnostics)
 }
 
 /// Brings the description up to date, if the user has asked for one.
 pub fn refresh(workspace: &Workspace) -> Result<()> {
     if is_ours(workspace) == Some(true) {
-        describe(workspace, &sysroot(workspace)?).map(drop)
-    } else {
-        Ok(())
+        describe(workspace, &sysroot(workspace)?)?;
     }
+    Ok(())
 }
 
 /// Nothing if there is no project file.
@@ -54,10 +51,8 @@ fn is_ours(workspace: &Workspace) -> Option<bool> {
 
 fn sysroot(workspace: &Workspace) -> Result<PathBuf> {
     let output = Command::new("rustc").args(["--print", "sysroot"]).current_dir(workspace.root()).output();
-    let output = output
-        .ok()
-        .filter(|output| output.status.success())
-        .ok_or_else(|| Error::new("no working `rustc` is on PATH; install Rust"))?;
+    let output = output.ok().filter(|output| output.status.success());
+    let output = output.ok_or_else(|| Error::new("no working `rustc` is on PATH; install Rust"))?;
     Ok(String::from_utf8_lossy(&output.stdout).trim_end().into())
 }
 
@@ -69,37 +64,30 @@ fn library_sources(sysroot: &Path) -> PathBuf {
 /// Gives each file a crate: a generated root with our prelude, and the file as a module in it.
 fn describe(workspace: &Workspace, sysroot: &Path) -> Result<usize> {
     if is_ours(workspace) == Some(false) {
-        return Err(Error::at(
-            PROJECT_FILE,
-            "this file is not verdikt's, so it was left alone; move it away first",
-        ));
+        let message = "this file is not verdikt's, so it was left alone; move it away first";
+        return Err(Error::at(PROJECT_FILE, message));
     }
-    let folder = workspace.output_folder().join("editor");
-    let prelude = format!("{PRELUDE}\npub use std::prelude::rust_2024::*;\n");
-    update(&folder.join("prelude.rs"), &prelude)?;
+    let folder = workspace.path(OUTPUT).join("editor");
+    let prelude = folder.join("prelude.rs");
+    update(&prelude, &(rust::prelude() + "\npub use std::prelude::rust_2024::*;\n"))?;
     let mut crates = Vec::new();
-    for problem in workspace.problem_names(&mut Vec::new()) {
-        for file in workspace
-            .source_files(&problem)
-            .into_iter()
-            .filter(|path| Language::of(path) == Some(Language::Rust))
-        {
-            let (source, root) = (workspace.path(&file), folder.join(&file));
-            let text = format!(
-                "#![allow(dead_code, unused_imports)]\n#[path = {:?}]\nmod prelude;\n#[prelude_import]\nuse prelude::*;\n#[path = {:?}]\nmod solution;\n",
-                folder.join("prelude.rs").to_string_lossy(),
-                source.to_string_lossy(),
-            );
-            update(&root, &text)?;
-            let include_dirs = [Some(&*folder), source.parent()].map(|path| path.map(Path::to_string_lossy));
-            crates.push(json!({
-                "root_module": root.to_string_lossy(),
-                "edition": "2024",
-                "deps": [],
-                "is_workspace_member": true,
-                "source": {"include_dirs": include_dirs, "exclude_dirs": []},
-            }));
-        }
+    let sources =
+        workspace.problem_names(&mut Vec::new()).into_iter().flat_map(|name| workspace.source_files(&name));
+    for file in sources.filter(|path| files::has_extension(path, &["rs"])) {
+        let (source, root) = (workspace.path(&file), folder.join(&file));
+        let text = format!(
+            "#![allow(dead_code, unused_imports)]\n#[path = {prelude:?}]\nmod prelude;\n\
+             #[prelude_import]\nuse prelude::*;\n#[path = {source:?}]\nmod solution;\n"
+        );
+        update(&root, &text)?;
+        let include_dirs = [Some(&*folder), source.parent()].map(|path| path.map(Path::to_string_lossy));
+        crates.push(json!({
+            "root_module": root.to_string_lossy(),
+            "edition": "2024",
+            "deps": [],
+            "is_workspace_member": true,
+            "source": {"include_dirs": include_dirs, "exclude_dirs": []},
+        }));
     }
     let project = json!({
         "generated_by": LABEL,
@@ -113,9 +101,6 @@ fn describe(workspace: &Workspace, sysroot: &Path) -> Result<usize> {
 
 /// Every write makes rust-analyzer reload, so one that changes nothing is left out.
 fn update(path: &Path, text: &str) -> Result<()> {
-    if fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()) {
-        Ok(())
-    } else {
-        write::replace(path, text.as_bytes())
-    }
+    let is_current = fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
+    if is_current { Ok(()) } else { write::replace(path, text.as_bytes()) }
 }

@@ -5,7 +5,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::context::{Common, Exit};
-use crate::error::{Error, Result};
+use crate::error::{Diagnostics, Error, Result};
 use crate::report::style::safe;
 use crate::words::shell_word;
 use crate::workspace::write;
@@ -54,20 +54,16 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     if kept.contains(&"Cargo.toml") {
         text += &format!("\nFor `cargo test`, Cargo.toml needs these lines:\n\n{TEST_TARGET}");
     }
-    let step = if folder == Path::new(".") {
-        String::new()
-    } else {
-        format!("cd {} && ", shell_word(&folder.to_string_lossy()))
-    };
-    text += &format!("\nNext: {step}verdikt test\n");
-    common.finish(&safe(text), json!({"written": written, "kept": kept}), false, &[])
+    let step = (folder != ".").then(|| format!("cd {} && ", shell_word(&folder.to_string_lossy())));
+    text += &format!("\nNext: {}verdikt test\n", step.unwrap_or_default());
+    common.finish(&safe(text), json!({"written": written, "kept": kept}), false, Diagnostics::default())
 }
 
 /// Our name if PATH leads to this executable, and otherwise its path.
 fn own_command() -> String {
     let own = env::current_exe().and_then(|path| path.canonicalize()).ok();
-    let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .find_map(|folder| folder.join("verdikt").canonicalize().ok());
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let on_path = env::split_paths(&folders).find_map(|folder| folder.join("verdikt").canonicalize().ok());
     own.filter(|own| Some(own) != on_path.as_ref())
-        .map_or_else(|| "verdikt".to_owned(), |own| own.to_string_lossy().into_owned())
+        .map_or("verdikt".to_owned(), |own| own.display().to_string())
 }

@@ -17,7 +17,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::context::{Common, Exit, Format, print};
 use crate::error::{Error, Result};
@@ -78,25 +78,28 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { common, command } = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let parsed = Cli::command().try_get_matches().and_then(|matches| {
+        Ok((Cli::from_arg_matches(&matches)?, matches.subcommand_name().unwrap_or("test").to_owned()))
+    });
+    let (Cli { common, command }, name) = match parsed {
+        Ok(parsed) => parsed,
         Err(complaint) => return refuse(&with_tip(complaint)),
     };
     let command = command.unwrap_or_else(|| Command::Test(test::Arguments::parse_from(["verdikt"])));
-    let (result, empty_body) = match command {
+    let result = match command {
         Command::Libtest { words } => return crate::harness::run(words),
-        Command::Test(arguments) => (test::run(&common, &arguments), "test"),
-        Command::Bench(arguments) => (bench::run(&common, &arguments), "bench"),
-        Command::Stress(arguments) => (stress::run(&common, &arguments), "stress"),
-        Command::Editor => (editor::run(&common), "editor"),
-        Command::New(arguments) => (new::run(&common, &arguments), "new"),
-        Command::Add(arguments) => (add::run(&common, &arguments), "add"),
-        Command::Bless(arguments) => (bless::run(&common, &arguments), "bless"),
-        Command::List => (list::run(&common), "list"),
-        Command::Init(arguments) => (init::run(&common, &arguments), "init"),
-        Command::Completions { shell } => (completions(shell), "completions"),
+        Command::Test(arguments) => test::run(&common, &arguments),
+        Command::Bench(arguments) => bench::run(&common, &arguments),
+        Command::Stress(arguments) => stress::run(&common, &arguments),
+        Command::Editor => editor::run(&common),
+        Command::New(arguments) => new::run(&common, &arguments),
+        Command::Add(arguments) => add::run(&common, &arguments),
+        Command::Bless(arguments) => bless::run(&common, &arguments),
+        Command::List => list::run(&common),
+        Command::Init(arguments) => init::run(&common, &arguments),
+        Command::Completions { shell } => completions(shell),
     };
-    result.unwrap_or_else(|error| context::fail(common.format, empty_body, &error)).into()
+    result.unwrap_or_else(|error| context::fail(common.format, &name, error)).into()
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit> {
@@ -132,7 +135,7 @@ fn refuse(complaint: &clap::Error) -> ExitCode {
     if complaint.use_stderr() && wants_json {
         let message = complaint.to_string();
         let error = Error::new(message.trim_start_matches("error: ").trim_end());
-        return context::fail(Format::Json, named_command().as_deref().unwrap_or("test"), &error).into();
+        return context::fail(Format::Json, named_command().as_deref().unwrap_or("test"), error).into();
     }
     match complaint.print() {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Exit::Error.into(),

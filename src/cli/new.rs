@@ -2,13 +2,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::context::{Common, Exit};
-use crate::error::{Error, Result};
+use crate::error::{Diagnostics, Error, Result};
 use crate::import::draft::{Choices, Draft};
-use crate::json::Layout;
-use crate::model::{Function, Interface, Language};
+use crate::language;
+use crate::model::{Function, Interface, Signature};
 use crate::report::style::safe;
 use crate::words::count;
 use crate::workspace::{CASES, Workspace};
@@ -53,25 +54,15 @@ pub struct Arguments {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let existing = common.workspace().ok();
-    let draft = match &existing {
-        Some(workspace) => draft(common, arguments, workspace)?,
-        // The real one is made only once there is something to put in it.
-        None => {
-            let scratch = tempfile::tempdir().map_err(Error::io(std::env::temp_dir(), "write to it"))?;
-            draft(common, arguments, &make_workspace(scratch.path())?)?
-        }
-    };
+    let draft = draft(arguments)?;
     let interface = draft.problem()?.interface;
     let mut text = String::new();
-    let workspace = match existing {
-        Some(workspace) => workspace,
-        None => {
-            let workspace = make_workspace(common.root.as_deref().unwrap_or(Path::new(".")))?;
-            text += &format!("started a workspace in {}\n", workspace.root().display());
-            workspace
-        }
-    };
+    let workspace = common.workspace().or_else(|_| {
+        let root = common.root.as_deref().unwrap_or(Path::new("."));
+        fs::create_dir_all(root.join(CASES)).map_err(Error::io(root.join(CASES), "make this folder"))?;
+        Workspace::find(Some(root))
+            .inspect(|new| text = format!("started a workspace in {}\n", new.root().display()))
+    })?;
     let written = draft.install(&workspace)?;
 
     let unlisted = written.len().saturating_sub(MOST_FILES_LISTED);
@@ -80,28 +71,24 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     }
     text.extend(written[unlisted..].iter().map(|path| format!("wrote {}\n", path.display())));
     let (name, rerun) = (&*arguments.problem, common.rerun());
-    let next = match &interface {
-        _ if draft.has_cases() => rerun.verdikt("test", &[name]),
-        Interface::Stdio => rerun.verdikt("add", &[name, "test/"]),
-        _ => rerun.verdikt("add", &[name]) + ", and paste the statement",
+    let next = match (draft.has_cases(), interface.is_stream()) {
+        (true, _) => rerun.verdikt("test", &[name]),
+        (false, true) => rerun.verdikt("add", &[name, "test/"]),
+        (false, false) => rerun.verdikt("add", &[name]) + ", and paste the statement",
     };
     let signature = describe(&interface);
     text += &format!("\n{signature}\n\nNext: {next}\n");
-    let body = json!({
-        "problem": arguments.problem,
-        "signature": signature,
-        "written": written.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
-        "warnings": common.warn(&draft.warnings),
-    });
-    common.finish(&safe(text), body, false, &[])
+    let written: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
+    let body = json!({"problem": arguments.problem, "signature": signature, "written": written});
+    common.finish(&safe(text), body, false, Diagnostics { warnings: draft.warnings, errors: Vec::new() })
 }
 
-fn draft(common: &Common, arguments: &Arguments, workspace: &Workspace) -> Result<Draft> {
+fn draft(arguments: &Arguments) -> Result<Draft> {
     let choices = Choices { entry: arguments.entry.clone(), in_place: arguments.in_place.clone() };
-    let mut draft = Draft::read(&arguments.problem, &arguments.file, &common.builder(workspace), &choices)?;
+    let mut draft = Draft::read(&arguments.problem, &arguments.file, &choices)?;
     // LeetCode lets Rust's integers wrap, and many accepted solutions rely on it.
-    let is_from_leetcode = Language::of(&arguments.file) == Some(Language::Rust)
-        && !matches!(draft.problem()?.interface, Interface::Stdio);
+    let is_rust = language::of(&arguments.file).is_some_and(|language| language.facts().is_rust);
+    let is_from_leetcode = is_rust && !draft.problem()?.interface.is_stream();
     let settings = [
         ("timeLimitMs", json!(arguments.time_limit_ms)),
         ("memoryLimitMb", json!(arguments.memory_limit_mb)),
@@ -113,34 +100,26 @@ fn draft(common: &Common, arguments: &Arguments, workspace: &Workspace) -> Resul
         return Err(Error::new("--tolerance must be a finite number, such as 1e-6"));
     }
     for (key, value) in settings.into_iter().filter(|(_, value)| !value.is_null()) {
-        draft.set(key, Layout::Atom(value.to_string()));
+        draft.set(key, value);
     }
     Ok(draft)
 }
 
-fn make_workspace(root: &Path) -> Result<Workspace> {
-    let cases = root.join(CASES);
-    fs::create_dir_all(&cases).map_err(Error::io(&cases, "make this folder"))?;
-    Workspace::find(Some(root))
-}
-
 fn describe(interface: &Interface) -> String {
     let call = |function: &Function| {
-        let params: Vec<_> =
-            function.params.iter().map(|param| format!("{}: {}", param.name, param.ty)).collect();
+        let mut params = function.params.iter().map(|param| format!("{}: {}", param.name, param.ty));
         format!("{}({})", function.name, params.join(", "))
     };
     let typed = |function: &Function| match function.in_place {
         Some(in_place) => format!("{}, judged on `{}`", call(function), function.params[in_place.param].name),
         None => format!("{} -> {}", call(function), function.returns),
     };
-    match interface {
-        Interface::Function(function) => typed(function),
-        Interface::Class(class) => {
-            let methods: String =
-                class.methods.iter().map(|method| format!("\n  {}", typed(method))).collect();
-            format!("class {}{methods}", call(&class.constructor))
+    match &interface.signature {
+        _ if interface.is_stream() => "a program that reads stdin and writes stdout".to_owned(),
+        Signature::Function(function) => typed(function),
+        Signature::Class(class) => {
+            let methods = class.methods.iter().map(|method| format!("\n  {}", typed(method)));
+            format!("class {}{}", call(&class.constructor), String::from_iter(methods))
         }
-        Interface::Stdio => "a program that reads stdin and writes stdout".to_owned(),
     }
 }

@@ -1,21 +1,21 @@
 use std::path::PathBuf;
-use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use clap::Parser;
 use clap::builder::FalseyValueParser;
+use itertools::Itertools;
 
-use super::context::{Common, Exit, Format, at_least_one, note, print, print_errors, print_json};
+use super::context::{Common, Exit, Format, at_least_one, note, print};
 use super::editor;
 use super::watch::Watcher;
-use crate::error::{Error, Result};
-use crate::judge::{Judge, Judgement, Options};
-use crate::language::rust;
+use crate::error::{Diagnostics, Error, Result};
+use crate::judge::{Judgement, Options, judge};
+use crate::language::rust::Rust;
 use crate::parallel;
-use crate::report::style::{FAINT, STRONG, paint};
-use crate::report::{failure, json, junit, status, summary, trials};
+use crate::report::style::{self, FAINT, STRONG, paint};
+use crate::report::{failure, json, junit, status, summary};
 use crate::words::{quoted_list, shorten};
-use crate::workspace::{CASES, SOLUTIONS, Selection, Suite, Survey, Workspace, write};
+use crate::workspace::{CASES, SOLUTIONS, Selection, Suite, Workspace, write};
 
 const FAILURES_IN_FULL: usize = 3;
 const EXAMPLES: &str = "\
@@ -60,23 +60,18 @@ pub struct Arguments {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let workspace = common.workspace()?;
-    let selection = Selection {
-        filters: arguments.filters.clone(),
-        skips: arguments.skip.clone(),
-        exact: arguments.exact,
-        within: Vec::new(),
-    };
+    let selection = Selection::new(&arguments.filters, &arguments.skip, arguments.exact);
     if !arguments.watch {
         return judge_once(common, arguments, &workspace, &selection);
     }
     let (mut watcher, mut within) = (Watcher::new(&workspace), Vec::new());
     loop {
         judge_once(common, arguments, &workspace, &Selection { within, ..selection.clone() })?;
-        print_errors(editor::refresh(&workspace).err().as_slice());
+        editor::refresh(&workspace).unwrap_or_else(|error| note(&style::error(&error)));
         note(&(paint(FAINT, "watching cases/ and solutions/; Ctrl-C stops") + "\n"));
         let changed = watcher.changes();
-        let names: Vec<_> = changed.iter().map(|path| path.to_string_lossy()).collect();
-        note(&format!("\n{}\n", paint(STRONG, format_args!("changed: {}", shorten(&names.join(", "), 200)))));
+        let names = changed.iter().map(|path| path.display()).join(", ");
+        note(&format!("\n{}\n", paint(STRONG, format_args!("changed: {}", shorten(&names, 200)))));
         within = watcher.affected_by(&changed).unwrap_or_default();
     }
 }
@@ -88,54 +83,46 @@ fn judge_once(
     selection: &Selection,
 ) -> Result<Exit> {
     let threads = arguments.jobs.unwrap_or_else(parallel::cores);
-    let builder = common.builder(workspace);
-    let Survey { suites, mut errors, mut warnings } = thread::scope(|scope| {
-        scope.spawn(|| rust::look_for_compiler(&builder));
-        workspace.survey(selection, threads)
+    let builder = workspace.builder(common.strict);
+    let mut diagnostics = Diagnostics::default();
+    let suites = thread::scope(|scope| {
+        // The slowest question of a warm run. A failure is remembered, and reported by the first build.
+        scope.spawn(|| builder.find_tools(&Rust));
+        workspace.discover(selection, threads, &mut diagnostics)
     });
-    if errors.is_empty() && selection.within.is_empty() {
-        errors.extend(unmatched(selection, &suites));
+    if diagnostics.errors.is_empty() && selection.within.is_empty() {
+        diagnostics.errors.extend(unmatched(selection, &suites));
     }
 
-    let judge = Judge::new(
-        &builder,
-        &suites,
-        Options { threads, isolate: arguments.isolate, run_all: arguments.run_all },
-    );
-    let total: usize = suites.iter().flat_map(|suite| &suite.entries).map(|entry| entry.cases.len()).sum();
-    let progress = || match (judge.progress.judged.load(Relaxed), judge.progress.failed.load(Relaxed)) {
-        (0, _) => "building".to_owned(),
-        (judged, failed) => format!("judged {judged} of {total}, {failed} failed"),
-    };
-    let judgements = status::show_during(progress, || judge.run());
-
-    warnings.extend(judgements.iter().filter_map(|judgement| judgement.warning.clone()));
+    let options = Options { threads, isolate: arguments.isolate, run_all: arguments.run_all };
+    let judgements = status::narrate(|say| judge(&builder, &suites, options, say, |_, _| {}));
     let rerun = common.rerun();
     if let Some(path) = &arguments.junit {
-        errors.extend(write::replace(path, junit::render(&judgements, &errors, &rerun).as_bytes()).err());
+        let xml = junit::render(&judgements, &diagnostics.errors, &rerun);
+        diagnostics.keep(write::replace(path, xml.as_bytes()));
     }
-    errors.extend(Judgement::distinct_errors(&judgements));
+    judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
+    diagnostics.drop_repeats();
+    let has_failed = judgements.iter().any(Judgement::has_failed);
     if common.format == Format::Json {
-        print_json(&json::test(&judgements, &errors, &warnings, &rerun))?;
-    } else {
-        let most_in_full = if arguments.verbose { usize::MAX } else { FAILURES_IN_FULL };
-        let blocks =
-            judgements.iter().flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
-        print(&(blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(&judgements)))?;
-        common.warn(&warnings);
-        print_errors(&errors);
-        print(&summary::totals(&judgements, errors.len()))?;
+        return common.finish("", json::test(&judgements, &rerun), has_failed, diagnostics);
     }
-    Ok(Exit::of(judgements.iter().any(Judgement::has_failed), &errors))
+    let most_in_full = if arguments.verbose { usize::MAX } else { FAILURES_IN_FULL };
+    let blocks =
+        judgements.iter().flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
+    let text = blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(&judgements);
+    let totals = summary::totals(&judgements, diagnostics.errors.len());
+    let exit = common.finish(&text, (), has_failed, diagnostics)?;
+    print(&totals).map(|()| exit)
 }
 
 /// A filter that matches nothing is a slip, and must not look like success.
 fn unmatched(selection: &Selection, suites: &[Suite]) -> Option<Error> {
     let is_matched = |filter: &&String| {
         let alone = Selection { filters: vec![(*filter).clone()], ..selection.clone() };
-        let mut entries =
-            suites.iter().flat_map(|suite| suite.entries.iter().map(move |entry| (suite, entry)));
-        entries.any(|(suite, entry)| trials::names(suite, entry).iter().any(|name| alone.selects(name)))
+        let mut names =
+            suites.iter().flat_map(|suite| suite.entries.iter().flat_map(|entry| suite.trial_names(entry)));
+        names.any(|name| alone.selects(&name))
     };
     let idle: Vec<_> = match &selection.filters[..] {
         [_] if !suites.is_empty() => Vec::new(),
@@ -146,8 +133,8 @@ fn unmatched(selection: &Selection, suites: &[Suite]) -> Option<Error> {
         ([], [_, ..]) => None,
         ([], []) => Some(Error::new(format!("--skip leaves no trial to run; {remedy}"))),
         ([first, ..], _) => {
-            let remedy = filter_for_path(first)
-                .map_or(remedy.to_owned(), |filter| format!("did you mean `{filter}`?"));
+            let guess = filter_for_path(first).map(|filter| format!("did you mean `{filter}`?"));
+            let remedy = guess.as_deref().unwrap_or(remedy);
             Some(Error::new(format!("no trial matches {}; {remedy}", quoted_list(idle))))
         }
     }

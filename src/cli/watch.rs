@@ -9,15 +9,13 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use walkdir::WalkDir;
-
-use crate::model::trial_name;
-use crate::workspace::{CASES, SOLUTIONS, Workspace};
+use crate::error::Diagnostics;
+use crate::workspace::{CASES, SOLUTIONS, Workspace, files, trial_name};
 
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// For each file, what any write changes, even one that restores the modification time.
-type Snapshot = BTreeMap<PathBuf, [i64; 4]>;
+type Snapshot = BTreeMap<PathBuf, (u64, u64, i64, i64)>;
 
 pub struct Watcher<'a> {
     workspace: &'a Workspace,
@@ -40,14 +38,10 @@ impl<'a> Watcher<'a> {
             // However large the workspace, looking takes at most a tenth of one core.
             pause = PAUSE.max(10 * start.elapsed());
             if now != self.seen && now == previous {
-                let paths: BTreeSet<_> = now.keys().chain(self.seen.keys()).collect();
-                let changed = paths
-                    .into_iter()
-                    .filter(|path| now.get(*path) != self.seen.get(*path))
-                    .cloned()
-                    .collect();
-                self.seen = now;
-                return changed;
+                let before = std::mem::replace(&mut self.seen, now);
+                let mut paths: BTreeSet<_> = before.keys().chain(self.seen.keys()).cloned().collect();
+                paths.retain(|path| before.get(path) != self.seen.get(path));
+                return Vec::from_iter(paths);
             }
             previous = now;
         }
@@ -55,42 +49,31 @@ impl<'a> Watcher<'a> {
 
     /// How the names of the affected trials start. Nothing if any trial may be affected.
     pub fn affected_by(&self, changed: &[PathBuf]) -> Option<Vec<String>> {
-        let prefix =
-            |path: &PathBuf| match path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?[..] {
-                [SOLUTIONS, problem, file]
-                    if self.workspace.list_solutions(problem).solutions.contains(path) =>
-                {
-                    Some(trial_name(problem, file, ""))
-                }
+        let prefix = |path: &PathBuf| {
+            let is_solution =
+                |problem| self.workspace.list_solutions(problem, &mut Diagnostics::default()).contains(path);
+            match path.to_str()?.split('/').collect::<Vec<_>>()[..] {
+                [SOLUTIONS, problem, file] if is_solution(problem) => Some(trial_name(problem, file, "")),
                 [_, problem, _, ..] => Some(format!("{problem}::")),
                 _ => None,
-            };
+            }
+        };
         changed.iter().map(prefix).collect()
     }
 }
 
 fn snapshot(workspace: &Workspace) -> Snapshot {
-    // Editors keep their swap files and backups beside the real ones.
-    let is_scratch = |path: &Path| {
-        path.file_name()
-            .map(|name| name.as_encoded_bytes())
-            .is_some_and(|name| name.starts_with(b".") || name.starts_with(b"#") || name.ends_with(b"~"))
-    };
-    let walk = |top| {
-        WalkDir::new(workspace.path(top))
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(move |entry| !is_scratch(entry.path()))
-    };
+    let mut snapshot = Snapshot::new();
     // What cannot be read is left for judging to report.
-    let files =
-        [CASES, SOLUTIONS].into_iter().flat_map(walk).flatten().filter(|entry| entry.file_type().is_file());
-    files
-        .filter_map(|entry| {
-            let metadata = entry.path().metadata().ok()?;
-            let stamp =
-                [metadata.ino() as i64, metadata.len() as i64, metadata.ctime(), metadata.ctime_nsec()];
-            Some((entry.path().strip_prefix(workspace.root()).ok()?.to_owned(), stamp))
-        })
-        .collect()
+    let walk = |top| files::walk(workspace.root(), Path::new(top), usize::MAX, &mut Vec::new());
+    for found in [CASES, SOLUTIONS].into_iter().flat_map(walk) {
+        // Editors keep their swap files and backups beside the real ones.
+        let name = files::name_of(&found.path);
+        let is_scratch = name.starts_with('#') || name.ends_with('~');
+        if let (false, Ok(file)) = (found.is_folder || is_scratch, workspace.path(&found.path).metadata()) {
+            let stamp = (file.ino(), file.len(), file.ctime(), file.ctime_nsec());
+            snapshot.insert(found.path, stamp);
+        }
+    }
+    snapshot
 }

@@ -44,22 +44,14 @@ pub struct Arguments {
     #[arg(long, hide = true)]
     pub bench: bool,
     /// Flags that cargo hands to every target, and that change nothing here.
-    #[arg(long = "nocapture", hide = true, aliases = HARMLESS)]
+    #[arg(long = "nocapture", hide = true, aliases = HARMLESS.split(' '))]
     _harmless: bool,
     #[arg(short = 'Z', long = "shuffle-seed", hide = true)]
     _harmless_with_value: Vec<String>,
 }
 
-const HARMLESS: [&str; 8] = [
-    "no-capture",
-    "show-output",
-    "test",
-    "report-time",
-    "ensure-time",
-    "shuffle",
-    "exclude-should-panic",
-    "force-run-in-process",
-];
+const HARMLESS: &str =
+    "no-capture show-output test report-time ensure-time shuffle exclude-should-panic force-run-in-process";
 const AFTER_HELP: &str =
     "Set VERDIKT_ISOLATE, VERDIKT_RUN_ALL or VERDIKT_STRICT to 1 for the options of `verdikt test`.";
 
@@ -69,12 +61,7 @@ impl Arguments {
     }
 
     pub fn selection(&self) -> Selection {
-        Selection {
-            filters: self.filters.clone(),
-            skips: self.skip.clone(),
-            exact: self.exact,
-            within: Vec::new(),
-        }
+        Selection::new(&self.filters, &self.skip, self.exact)
     }
 
     /// Filtering and threads are ours, so libtest-mimic only reports, in order.

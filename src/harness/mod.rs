@@ -2,7 +2,6 @@
 
 mod arguments;
 
-use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
@@ -12,17 +11,17 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use anstream::{AutoStream, ColorChoice};
-use libtest_mimic::{ColorSetting, Completion, FormatSetting, Trial};
+use libtest_mimic::{ColorSetting, Completion, Failed, FormatSetting, Trial};
 
 use self::arguments::Arguments;
-use crate::error::{Error, Result};
-use crate::judge::{Judge, Options};
+use crate::error::{Diagnostics, Error, Result};
+use crate::judge::{Judgement, Options, judge};
 use crate::language::Builder;
 use crate::parallel;
 use crate::report::failure::Rerun;
 use crate::report::trials::{self, Status};
 use crate::report::{style, summary};
-use crate::workspace::{Entry, Selection, Suite, Survey, Workspace};
+use crate::workspace::{Entry, Selection, Suite, Workspace};
 
 /// No solution is called this, as it has no extension.
 const ERROR_PART: &str = "::error::";
@@ -31,10 +30,8 @@ const FAILURE: u8 = 101;
 pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments = Arguments::read(words);
     end_quietly_on_closed_pipe();
-    if let Some(Err(error)) = arguments
-        .logfile
-        .as_ref()
-        .map(|path| std::fs::File::create(path).map_err(Error::io(path, "write it")))
+    if let Some(path) = &arguments.logfile
+        && let Err(error) = std::fs::File::create(path).map_err(Error::io(path, "write it"))
     {
         anstream::eprint!("{}", style::error(&error));
         return ExitCode::from(FAILURE);
@@ -60,10 +57,9 @@ fn is_set(variable: &str) -> bool {
 }
 
 fn colors(arguments: &Arguments) -> ColorChoice {
+    let is_for_a_program = arguments.format == Some(FormatSetting::Json) || arguments.logfile.is_some();
     match arguments.color {
-        _ if arguments.format == Some(FormatSetting::Json) || arguments.logfile.is_some() => {
-            ColorChoice::Never
-        }
+        _ if is_for_a_program => ColorChoice::Never,
         Some(ColorSetting::Always) => ColorChoice::Always,
         Some(ColorSetting::Never) => ColorChoice::Never,
         _ => AutoStream::choice(&std::io::stdout()),
@@ -88,29 +84,30 @@ struct Run {
     colors: ColorChoice,
 }
 
-/// An entry's statuses, once the judge has them.
-type Pending = Arc<OnceLock<Vec<Status>>>;
+/// An entry's trials, once the judge has them.
+type Pending = Arc<OnceLock<Vec<trials::Trial>>>;
 
 impl Run {
     fn in_workspace(&self, workspace: &Workspace) -> ExitCode {
         let threads = self.arguments.test_threads.map_or_else(parallel::cores, usize::from);
-        let builder = Builder::new(workspace, is_set("VERDIKT_STRICT"));
-        let Survey { mut suites, errors, warnings } = self.survey(workspace, threads);
+        let builder = workspace.builder(is_set("VERDIKT_STRICT"));
+        let (mut suites, Diagnostics { errors, mut warnings }) = self.discover(workspace, threads);
         let mut trials = self.error_trials(&errors);
         let mut pending = Vec::new();
         for suite in &mut suites {
-            let mut entries = std::mem::take(&mut suite.entries);
-            entries.retain(|entry| {
-                let (missing, statuses) = (missing_toolchain(&builder, suite, entry), Pending::default());
-                let names = trials::names(suite, entry).into_iter().enumerate();
-                trials.extend(names.map(|(index, name)| match &missing {
-                    Some(reason) => self.unrunnable_trial(name, reason.clone()),
-                    None => self.trial(name, statuses.clone(), index),
-                }));
-                pending.extend(missing.is_none().then_some(statuses));
-                missing.is_none()
-            });
-            suite.entries = entries;
+            for entry in std::mem::take(&mut suite.entries) {
+                let names = suite.trial_names(&entry).into_iter();
+                let statuses = Pending::default();
+                if let Some(reason) = missing_toolchain(&builder, suite, &entry) {
+                    trials.extend(names.map(|name| self.unrunnable_trial(name, reason.clone())));
+                } else {
+                    let judged =
+                        names.enumerate().map(|(index, name)| self.trial(name, statuses.clone(), index));
+                    trials.extend(judged);
+                    pending.push(statuses);
+                    suite.entries.push(entry);
+                }
+            }
         }
         let mimic = self.arguments.for_mimic();
         if self.arguments.list || self.arguments.ignored || self.arguments.bench {
@@ -119,27 +116,16 @@ impl Run {
 
         let options =
             Options { threads, isolate: is_set("VERDIKT_ISOLATE"), run_all: is_set("VERDIKT_RUN_ALL") };
-        let judge = Judge::new(&builder, &suites, options);
+        let report = |position: usize, judgement: &Judgement| {
+            pending[position].get_or_init(|| trials::of(judgement, &Rerun::CargoTest));
+        };
         let (judgements, conclusion) = thread::scope(|scope| {
             let reporter = scope.spawn(|| libtest_mimic::run(&mimic, trials));
-            let judgements = parallel::with_deep_stack(|| {
-                judge.run_reporting(|position, judgement| {
-                    pending[position].get_or_init(|| {
-                        trials::statuses(judgement, &Rerun::CargoTest)
-                            .into_iter()
-                            .map(|(status, _)| status)
-                            .collect()
-                    });
-                })
-            });
+            let judgements = parallel::with_deep_stack(|| judge(&builder, &suites, options, &|_| {}, report));
             (judgements, reporter.join())
         });
-        let tables = warnings
-            .iter()
-            .chain(judgements.iter().filter_map(|judgement| judgement.warning.as_ref()))
-            .map(style::warning)
-            .collect::<String>()
-            + &summary::tables(&judgements);
+        warnings.extend(judgements.iter().filter_map(|judgement| judgement.warning.clone()));
+        let tables = String::from_iter(warnings.iter().map(style::warning)) + &summary::tables(&judgements);
         // The trials have been reported, so a table that cannot be written changes nothing.
         let _ = match self.arguments.format {
             Some(FormatSetting::Json) => anstream::stderr().write_all(tables.as_bytes()),
@@ -148,15 +134,17 @@ impl Run {
         conclusion.map_or(ExitCode::from(FAILURE), |conclusion| conclusion.exit_code())
     }
 
-    fn survey(&self, workspace: &Workspace, threads: usize) -> Survey {
-        let mut survey = workspace.survey(&self.selection, threads);
+    fn discover(&self, workspace: &Workspace, threads: usize) -> (Vec<Suite>, Diagnostics) {
+        let mut diagnostics = Diagnostics::default();
+        let suites = workspace.discover(&self.selection, threads, &mut diagnostics);
         if self.names_errors() {
-            survey.errors = workspace.survey(&Selection::default(), threads).errors;
-        } else if self.selection.exact && !self.selection.filters.is_empty() && !survey.suites.is_empty() {
+            diagnostics = Diagnostics::default();
+            workspace.discover(&Selection::default(), threads, &mut diagnostics);
+        } else if self.selection.exact && !self.selection.filters.is_empty() && !suites.is_empty() {
             // nextest asks for each trial by its whole name, and must get that trial alone.
-            survey.errors.clear();
+            diagnostics.errors.clear();
         }
-        survey
+        (suites, diagnostics)
     }
 
     fn names_errors(&self) -> bool {
@@ -165,55 +153,50 @@ impl Run {
 
     /// An error is a trial that fails. One in a file that a filter reaches is never filtered out.
     fn error_trials(&self, errors: &[Error]) -> Vec<Trial> {
-        let selection = Selection {
-            filters: if self.names_errors() { self.selection.filters.clone() } else { Vec::new() },
-            ..self.selection.clone()
-        };
-        let mut taken = HashSet::new();
-        let trial = |error: &Error| {
+        let filters = if self.names_errors() { self.selection.filters.clone() } else { Vec::new() };
+        let selection = Selection { filters, ..self.selection.clone() };
+        let name = |error: &Error| {
             let problem =
                 error.path.as_ref().filter(|path| path.is_relative()).and_then(|path| path.iter().nth(1));
-            let base = format!(
-                "{}{ERROR_PART}{}",
-                problem.map_or("workspace".into(), |name| name.to_string_lossy()),
-                error.place().unwrap_or_default()
-            );
-            let base = style::safe(base).replace(['\n', '\t'], " ");
-            let numbered =
-                std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}#{number}")));
-            let name = numbered.into_iter().find(|name| taken.insert(name.clone()))?;
-            let report = tint(self.colors, &style::error(error));
-            selection.selects(&name).then(|| Trial::test(name, move || Err(report.into())))
+            let problem = problem.map_or("workspace".into(), |name| name.to_string_lossy());
+            format!("{problem}{ERROR_PART}{}", error.place().unwrap_or_default())
         };
-        errors.iter().filter_map(trial).collect()
+        let colors = self.colors;
+        let selected =
+            trials::of_errors(errors, name).into_iter().filter(|trial| selection.selects(&trial.name));
+        selected
+            .map(|trial| Trial::ignorable_test(trial.name, move || completion(&trial.status, colors)))
+            .collect()
     }
 
     fn trial(&self, name: String, statuses: Pending, index: usize) -> Trial {
         let colors = self.colors;
-        Trial::ignorable_test(name, move || match &statuses.wait()[index] {
-            Status::Passed => Ok(Completion::Completed),
-            Status::Skipped(reason) => Ok(Completion::ignored_with(style::safe(reason))),
-            Status::Failed(_, report) | Status::Error(report) => Err(tint(colors, report).into()),
-        })
+        Trial::ignorable_test(name, move || completion(&statuses.wait()[index].status, colors))
     }
 
     /// Listed as ignored, for nextest, which shows a trial ignored at run time as passed.
     /// Otherwise ignored at run time, which is the only way to show the reason.
     fn unrunnable_trial(&self, name: String, reason: String) -> Trial {
         let Arguments { list, ignored, include_ignored, .. } = self.arguments;
-        let (is_forced, reason) = (ignored || include_ignored, style::safe(reason));
+        let is_forced = ignored || include_ignored;
+        let reason = style::safe(reason);
         let run = move || if is_forced { Err(reason.into()) } else { Ok(Completion::ignored_with(reason)) };
         Trial::ignorable_test(name, run).with_ignored_flag(list || is_forced)
     }
 }
 
-fn tint(colors: ColorChoice, report: &str) -> String {
-    if colors == ColorChoice::Never { style::plain(report) } else { report.to_owned() }
+fn completion(status: &Status, colors: ColorChoice) -> Result<Completion, Failed> {
+    match status {
+        Status::Passed => Ok(Completion::Completed),
+        Status::Skipped(reason) => Ok(Completion::ignored_with(style::safe(reason))),
+        Status::Failed(_, report) | Status::Error(report) => {
+            Err(if colors == ColorChoice::Never { style::plain(report).into() } else { report.into() })
+        }
+    }
 }
 
 fn missing_toolchain(builder: &Builder, suite: &Suite, entry: &Entry) -> Option<String> {
-    let helpers = [&suite.helpers.checker, &suite.helpers.validator].into_iter().flatten();
-    std::iter::once(&entry.solution.source)
-        .chain(helpers)
-        .find_map(|source| builder.reason_to_skip(source.language))
+    let sources =
+        [Some(&entry.solution.source), suite.helpers.checker.as_ref(), suite.helpers.validator.as_ref()];
+    sources.into_iter().flatten().find_map(|source| builder.reason_to_skip(source.language))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::Error;
+use crate::error::{Diagnostics, Error};
 use crate::json::{Layout, case_layout};
 use crate::model::{Interface, Value};
 
@@ -21,9 +21,8 @@ pub struct Example {
 #[derive(Debug, Default)]
 pub struct Findings {
     pub examples: Vec<Example>,
-    /// One for each example that could not be read.
-    pub errors: Vec<Error>,
-    pub warnings: Vec<Error>,
+    /// With an error for each example that could not be read.
+    pub diagnostics: Diagnostics,
 }
 
 impl Example {
@@ -46,13 +45,10 @@ impl Example {
 
 impl Findings {
     pub fn push(&mut self, found: Result<Example, Error>) {
-        match found {
-            Ok(example) => self.examples.push(example),
-            Err(error) => self.errors.push(error),
-        }
+        self.examples.extend(self.diagnostics.keep(found));
     }
 
     pub fn is_empty(&self) -> bool {
-        self.examples.is_empty() && self.errors.is_empty()
+        self.examples.is_empty() && self.diagnostics.errors.is_empty()
     }
 }

@@ -1,10 +1,10 @@
 //! Reads standard input, which may be a person pasting. A terminal's own line editing would cut each
-//! line at 4,095 bytes, or 1,024 on macOS, and one test case is often longer.
+//! line at 4,095 bytes, or 1,024 on macOS, and one test case is often longer. rustyline falls back on
+//! that editing where it does not know the terminal, and so would cut a case without a word.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
-use std::path::Path;
 
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
 use unicode_width::UnicodeWidthStr;
@@ -25,13 +25,14 @@ const BACKSPACE: u8 = 127;
 
 /// `what` completes "Paste ...".
 pub fn read_stdin(what: &str) -> Result<String> {
-    if !io::stdin().is_terminal() {
-        return Ok(text::read_from(io::stdin(), 0, Path::new(STDIN))?.text);
-    }
-    let pasted = read_keys(&format!("Paste {what}, then press Ctrl-D.\n"));
-    let pasted = pasted.map_err(Error::io(STDIN, "read it"))?;
-    let pasted = pasted.ok_or_else(|| Error::new("cancelled, and nothing was changed"))?;
-    Ok(text::read_from(&pasted[..], pasted.len(), Path::new(STDIN))?.text)
+    let bytes = if io::stdin().is_terminal() {
+        let pasted = read_keys(&format!("Paste {what}, then press Ctrl-D.\n"));
+        let pasted = pasted.map_err(Error::io(STDIN, "read it"))?;
+        pasted.ok_or_else(|| Error::new("cancelled, and nothing was changed"))?
+    } else {
+        text::read_to_end(io::stdin(), 0, STDIN.as_ref())?
+    };
+    Ok(text::decode(bytes, STDIN.as_ref())?.text)
 }
 
 /// All that comes before Ctrl-D; nothing after Ctrl-C.

@@ -1,51 +1,33 @@
 //! Turns JSON into values by their declared types.
 
-use std::fmt;
+use std::fmt::Display;
 
-use super::{Misread, Node};
-use crate::model::{Type, Value};
+use super::{Node, Parsed};
+use crate::model::{Graph, Type, Value};
 use crate::words::shorten;
 
 /// `name` is what an error calls the value.
-pub fn decode<'a>(node: Node<'a>, ty: &Type, name: &str) -> Result<Value, Misread<'a>> {
-    decode_at(node, ty, Place::Root(name))
+pub fn decode(node: Node, ty: &Type, name: &str) -> Parsed<Value> {
+    decode_at(node, ty, Place { name: &name, depth: 0 })
 }
 
 /// Names a value without building a string until an error needs one.
 #[derive(Clone, Copy)]
-enum Place<'p> {
-    Root(&'p str),
-    Item { list: &'p Place<'p>, index: usize, depth: usize },
+struct Place<'p> {
+    name: &'p dyn Display,
+    depth: usize,
 }
 
 impl Place<'_> {
-    fn depth(self) -> usize {
-        match self {
-            Self::Root(_) => 0,
-            Self::Item { depth, .. } => depth,
-        }
-    }
-
     fn quoted(self) -> String {
-        format!("`{}`", shorten(&self.to_string(), 60))
+        format!("`{}`", shorten(&self.name.to_string(), 60))
     }
 }
 
-impl fmt::Display for Place<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Root(name) => f.write_str(name),
-            Self::Item { list, index, .. } => write!(f, "{list}[{index}]"),
-        }
-    }
-}
-
-fn decode_at<'a>(node: Node<'a>, ty: &Type, place: Place) -> Result<Value, Misread<'a>> {
+fn decode_at(node: Node, ty: &Type, place: Place) -> Parsed<Value> {
     let unwanted = |wanted: &str| node.unwanted(&place.quoted(), wanted);
     match ty {
-        Type::Nested if node.is_list() => {
-            list(node, place, |_, item, at| decode_at(item, ty, at)).map(Value::List)
-        }
+        Type::Nested if node.is_list() => list_of(node, ty, place),
         Type::Integer | Type::Long | Type::Nested => {
             let (low, high) = ty.range();
             match whole_number(node) {
@@ -69,38 +51,55 @@ fn decode_at<'a>(node: Node<'a>, ty: &Type, place: Place) -> Result<Value, Misre
         },
         Type::Void if node.is_null() => Ok(Value::Null),
         Type::Void => Err(unwanted("null, as that call returns nothing")),
-        Type::Tree | Type::LinkedList if node.is_null() => Ok(Value::List(Vec::new())),
-        _ if !node.is_list() => match ty {
-            Type::Tuple(_) => Err(unwanted("a list with one result for each operation")),
-            _ => Err(unwanted(&format!("a list, as its type is `{ty}`"))),
-        },
-        Type::Tree => tree(node, place),
-        Type::LinkedList => {
-            list(node, place, |_, item, at| decode_at(item, &Type::Integer, at)).map(Value::List)
+        Type::Node(_) if node.is_null() => Ok(Value::List(Vec::new())),
+        Type::Tuple(_) if !node.is_list() => Err(unwanted("a list with one result for each operation")),
+        _ if !node.is_list() => Err(unwanted(&format!("a list, as its type is `{ty}`"))),
+        Type::Node(node_type) => {
+            let mut slots = list(node, place, |_, item, at| match item.is_null() && ty.is_tree() {
+                true => Ok(Value::Null),
+                false => decode_at(item, &Type::Integer, at),
+            })?;
+            while slots.pop_if(|slot| *slot == Value::Null).is_some() {}
+            let Err(index) = Graph::from_level_order(node_type, &slots) else {
+                return Ok(Value::List(slots));
+            };
+            let name = place.quoted();
+            let remedy = "list a tree level by level, with no children for a null";
+            Err(node.error(format!("{name} has nodes with no parent, from index {index}; {remedy}")))
         }
-        Type::List(element) => plain_integers(node, element)
-            .map_or_else(|| list(node, place, |_, item, at| decode_at(item, element, at)), Ok)
-            .map(Value::List),
+        Type::List(element) => list_of(node, element, place),
+        Type::Tuple(parts) if node.items("")?.len() != parts.len() => {
+            Err(unwanted(&format!("a list of {}, one for each operation", parts.len())))
+        }
         Type::Tuple(parts) => {
-            if node.items("")?.len() != parts.len() {
-                return Err(unwanted(&format!("a list of {}, one for each operation", parts.len())));
-            }
             list(node, place, |index, item, at| decode_at(item, &parts[index], at)).map(Value::List)
         }
     }
 }
 
-fn list<'a>(
-    node: Node<'a>,
+fn list_of(node: Node, element: &Type, place: Place) -> Parsed<Value> {
+    let items = match plain_integers(node, element) {
+        Some(numbers) => numbers,
+        None => list(node, place, |_, item, at| decode_at(item, element, at))?,
+    };
+    Ok(Value::List(items))
+}
+
+fn list(
+    node: Node,
     place: Place,
-    decode_item: impl Fn(usize, Node<'a>, Place) -> Result<Value, Misread<'a>>,
-) -> Result<Vec<Value>, Misread<'a>> {
-    let depth = place.depth() + 1;
+    decode_item: impl Fn(usize, Node, Place) -> Parsed<Value>,
+) -> Parsed<Vec<Value>> {
+    let depth = place.depth + 1;
     if depth > Type::MOST_NESTING {
         let limit = Type::MOST_NESTING;
-        return Err(node.misread(format!("{} nests more than {limit} deep; flatten it", place.quoted())));
+        return Err(node.error(format!("{} nests more than {limit} deep; flatten it", place.quoted())));
     }
-    node.map_items("", |index, item| decode_item(index, item, Place::Item { list: &place, index, depth }))
+    let decode = |(index, item)| {
+        let name = format_args!("{}[{index}]", place.name);
+        decode_item(index, item, Place { name: &name, depth })
+    };
+    node.children().enumerate().map(decode).collect()
 }
 
 /// The commonest large value, in one pass. Nothing if the list holds anything else, such as `3.0`.
@@ -123,27 +122,6 @@ fn plain_integers(list: Node, element: &Type) -> Option<Vec<Value>> {
         }
     }
     Some(numbers)
-}
-
-fn tree<'a>(node: Node<'a>, place: Place) -> Result<Value, Misread<'a>> {
-    let mut nodes = list(node, place, |_, item, at| {
-        if item.is_null() { Ok(Value::Null) } else { decode_at(item, &Type::Integer, at) }
-    })?;
-    while nodes.last() == Some(&Value::Null) {
-        nodes.pop();
-    }
-    let mut slots = 1;
-    for (index, value) in nodes.iter().enumerate() {
-        if index >= slots {
-            return Err(node.misread(format!(
-                "{} has nodes with no parent, from index {index}; list a tree level by level, \
-                 with no children for a null",
-                place.quoted(),
-            )));
-        }
-        slots += if matches!(value, Value::Null) { 0 } else { 2 };
-    }
-    Ok(Value::List(nodes))
 }
 
 /// The exact value of `3`, `3.0` or `3e9`, saturated. Going through a float would round.
@@ -175,7 +153,7 @@ mod tests {
 
     fn read(text: &str, ty: &str) -> Result<String, String> {
         let value = decode(Node::parse(text).unwrap(), &Type::parse(ty).unwrap(), "x");
-        value.map(|value| value.to_string()).map_err(|misread| misread.message)
+        value.map(|value| value.to_string()).map_err(|fault| fault.message)
     }
 
     #[test]

@@ -1,23 +1,26 @@
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::{Misread, Node};
-use crate::error::Error;
+use super::node::{JsonError, string_length};
+use super::{Node, Parsed};
+use crate::error::{Error, Result};
 
 /// A text with its comments and trailing commas blanked. Every offset is still the original's.
 pub struct Document {
+    /// What errors call it.
+    pub path: Arc<Path>,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Document {
-    pub fn new(text: String) -> Self {
+    pub fn new(path: &Path, text: String) -> Self {
         let mut bytes = text.into_bytes();
         blank_extras(&mut bytes);
         // Only whole characters are blanked, so nothing is ever replaced here.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        Self { text, line_starts: OnceLock::new() }
+        Self { path: path.into(), text, line_starts: OnceLock::new() }
     }
 
     /// With its comments blanked.
@@ -29,32 +32,46 @@ impl Document {
         self.text.trim_start().is_empty()
     }
 
-    pub fn root(&self) -> Result<Node<'_>, Misread<'_>> {
+    pub fn root(&self) -> Parsed<Node<'_>> {
         Node::parse(&self.text)
     }
 
     /// One value for each line that is not blank.
-    pub fn lines(&self) -> impl Iterator<Item = Result<Node<'_>, Misread<'_>>> {
+    pub fn lines(&self) -> impl Iterator<Item = Parsed<Node<'_>>> {
         let lines = self.text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty());
         lines.map(|line| Node::parse(line.strip_suffix(',').unwrap_or(line)))
     }
 
     /// Where a piece of this document starts.
     pub fn offset_of(&self, piece: &str) -> usize {
-        (piece.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize).min(self.text.len())
+        self.offset_at(piece.as_ptr().addr())
     }
 
-    pub fn line_of(&self, piece: &str) -> usize {
+    fn offset_at(&self, address: usize) -> usize {
+        address.wrapping_sub(self.text.as_ptr().addr()).min(self.text.len())
+    }
+
+    pub fn line_of(&self, node: Node) -> usize {
+        self.line_at(self.offset_of(node.text()))
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
             breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1).collect()
         });
-        starts.partition_point(|&start| start <= self.offset_of(piece)) + 1
+        starts.partition_point(|&start| start <= offset) + 1
     }
 
-    pub fn error(&self, path: &Path, misread: Misread) -> Error {
-        Error::at(path, misread.message).on_line(self.line_of(misread.at))
+    pub fn error(&self, fault: JsonError) -> Error {
+        let line = self.line_at(self.offset_at(fault.address));
+        Error::at(&self.path, fault.message).on_line(line)
+    }
+
+    /// Gives a fault its file and its line.
+    pub fn locate<T>(&self, parsed: Parsed<T>) -> Result<T> {
+        parsed.map_err(|fault| self.error(fault))
     }
 }
 
@@ -104,19 +121,6 @@ fn blank_extras(bytes: &mut [u8]) {
     }
 }
 
-/// An unclosed string ends with its line, so that one bad line spoils no other.
-pub(super) fn string_length(from_quote: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(&byte) = from_quote.get(at) {
-        match byte {
-            b'"' | b'\n' | b'\r' => return at + 1,
-            b'\\' => at += 2,
-            _ => at += 1,
-        }
-    }
-    from_quote.len()
-}
-
 fn blank_trailing_comma(before_bracket: &mut [u8]) {
     let Some(before_comma) = before_bracket.trim_ascii_end().strip_suffix(b",") else { return };
     if !matches!(before_comma.trim_ascii_end().last(), Some(b'[' | b'{')) {
@@ -129,7 +133,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Option<serde_json::Value> {
-        serde_json::from_str(&Document::new(text.to_owned()).text).ok()
+        serde_json::from_str(&Document::new(Path::new("f"), text.to_owned()).text).ok()
     }
 
     #[test]
@@ -148,8 +152,8 @@ mod tests {
 
     #[test]
     fn every_kind_of_line_end_counts_once() {
-        let document = Document::new("1\r\n\n2\r3".to_owned());
-        let lines: Vec<_> = document.lines().map(|node| document.line_of(node.unwrap().text())).collect();
+        let document = Document::new(Path::new("f"), "1\r\n\n2\r3".to_owned());
+        let lines: Vec<_> = document.lines().map(|node| document.line_of(node.unwrap())).collect();
         assert_eq!(lines, [1, 3, 4]);
     }
 }

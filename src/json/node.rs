@@ -2,7 +2,6 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
-use super::document::string_length;
 use crate::words::{shorten, suggest};
 
 /// The text of one well-formed JSON value. Reading from the text keeps what a parsed tree loses:
@@ -10,19 +9,20 @@ use crate::words::{shorten, suggest};
 #[derive(Debug, Clone, Copy)]
 pub struct Node<'a>(&'a str);
 
-/// A fault in a document, at the piece of text that has it.
+/// A fault in a document.
 #[derive(Debug)]
-pub struct Misread<'a> {
-    pub at: &'a str,
+pub struct JsonError {
+    /// Of the text that has it. The document turns this into a line.
+    pub(super) address: usize,
     pub message: String,
 }
 
+pub type Parsed<T> = Result<T, JsonError>;
+
 impl<'a> Node<'a> {
-    pub fn parse(text: &'a str) -> Result<Self, Misread<'a>> {
-        match serde_json::from_str::<IgnoredAny>(text) {
-            Ok(_) => Ok(Self(text.trim_ascii())),
-            Err(error) => Err(syntax_error(text, &error)),
-        }
+    pub fn parse(text: &'a str) -> Parsed<Self> {
+        serde_json::from_str::<IgnoredAny>(text).map_err(|error| syntax_error(text, &error))?;
+        Ok(Self(text.trim_ascii()))
     }
 
     pub fn text(self) -> &'a str {
@@ -49,8 +49,8 @@ impl<'a> Node<'a> {
         self.0 == "null"
     }
 
-    pub fn misread(self, message: impl Into<String>) -> Misread<'a> {
-        Misread { at: self.0, message: message.into() }
+    pub fn error(self, message: impl Into<String>) -> JsonError {
+        JsonError { address: self.0.as_ptr().addr(), message: message.into() }
     }
 
     /// The start of its text, on one line.
@@ -59,11 +59,11 @@ impl<'a> Node<'a> {
     }
 
     /// `what` names this value, and `wanted` what it should have been.
-    pub fn unwanted(self, what: &str, wanted: &str) -> Misread<'a> {
-        self.misread(format!("{what} is {}; make it {wanted}", self.brief()))
+    pub fn unwanted(self, what: &str, wanted: &str) -> JsonError {
+        self.error(format!("{what} is {}; make it {wanted}", self.brief()))
     }
 
-    pub fn string(self, what: &str) -> Result<Cow<'a, str>, Misread<'a>> {
+    pub fn string(self, what: &str) -> Parsed<Cow<'a, str>> {
         if !self.is_string() {
             return Err(self.unwanted(what, "a string"));
         }
@@ -74,30 +74,18 @@ impl<'a> Node<'a> {
         unescaped.map_err(|_| self.unwanted(what, "valid Unicode (it has half a surrogate pair)"))
     }
 
-    pub fn boolean(self, what: &str) -> Result<bool, Misread<'a>> {
-        self.0.parse().map_err(|_| self.unwanted(what, "true or false"))
-    }
-
-    pub fn items(self, what: &str) -> Result<Vec<Node<'a>>, Misread<'a>> {
-        self.map_items(what, |_, item| Ok(item))
-    }
-
-    /// Converts the elements of a list, with their indices, in one pass.
-    pub fn map_items<T>(
-        self,
-        what: &str,
-        mut convert: impl FnMut(usize, Node<'a>) -> Result<T, Misread<'a>>,
-    ) -> Result<Vec<T>, Misread<'a>> {
+    pub fn items(self, what: &str) -> Parsed<Vec<Node<'a>>> {
         if !self.is_list() {
             return Err(self.unwanted(what, "a list"));
         }
-        self.children().enumerate().map(|(index, item)| convert(index, item)).collect()
+        Ok(self.children().collect())
     }
 
     /// A list's elements, or an object's keys and values in turn. serde_json has checked the text,
     /// so this only has to find the ends, which is several times quicker than parsing it again.
-    fn children(self) -> impl Iterator<Item = Node<'a>> {
-        let mut rest = &self.0[1..self.0.len() - 1];
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> {
+        let is_container = self.is_list() || self.is_object();
+        let mut rest = if is_container { &self.0[1..self.0.len() - 1] } else { "" };
         std::iter::from_fn(move || {
             let start = rest.bytes().position(|byte| !is_separator(byte))?;
             let (child, after) = rest[start..].split_at(value_length(&rest.as_bytes()[start..]));
@@ -106,11 +94,12 @@ impl<'a> Node<'a> {
         })
     }
 
-    pub fn fields(self, what: &str) -> Result<Fields<'a>, Misread<'a>> {
+    pub fn fields(self, what: &str) -> Parsed<Fields<'a>> {
         if !self.is_object() {
             return Err(self.unwanted(what, "an object, in { }"));
         }
-        let (mut children, mut entries) = (self.children(), Vec::new());
+        let mut children = self.children();
+        let mut entries = Vec::new();
         while let (Some(key), Some(value)) = (children.next(), children.next()) {
             entries.push(Entry { name: key.string("a key")?, key, value });
         }
@@ -118,7 +107,7 @@ impl<'a> Node<'a> {
         sorted.sort_by_key(|entry| &entry.name);
         if let Some([_, again]) = sorted.windows(2).find(|pair| pair[0].name == pair[1].name) {
             let key = again.key;
-            return Err(key.misread(format!("the key {} appears twice in {what}; keep one", key.brief())));
+            return Err(key.error(format!("the key {} appears twice in {what}; keep one", key.brief())));
         }
         Ok(Fields { object: self, entries })
     }
@@ -141,25 +130,37 @@ impl<'a> Fields<'a> {
         self.entries.iter().find(|entry| entry.name == name).map(|entry| entry.value)
     }
 
+    /// What `read` makes of a key's value, if the key is there.
+    pub fn read<T>(&self, name: &str, read: impl FnOnce(Node<'a>) -> Parsed<T>) -> Parsed<Option<T>> {
+        self.get(name).map(read).transpose()
+    }
+
+    pub fn flag(&self, name: &str) -> Parsed<Option<bool>> {
+        let what = format!("`{name}`");
+        self.read(name, |node| node.0.parse().map_err(|_| node.unwanted(&what, "true or false")))
+    }
+
     /// The value of a key that is only a label, unless it is null or empty.
     pub fn label(&self, name: &str) -> Option<Node<'a>> {
         self.get(name).filter(|node| !matches!(node.text(), "null" | "\"\""))
     }
 
-    pub fn require(&self, name: &str, what: &str) -> Result<Node<'a>, Misread<'a>> {
-        self.get(name).ok_or_else(|| self.object.misread(format!("{what} has no `{name}`; add it")))
+    /// What `read` makes of each element of a key's list, if the key is there.
+    pub fn list<T>(&self, name: &str, read: impl Fn(Node<'a>) -> Parsed<T>) -> Parsed<Option<Vec<T>>> {
+        let what = format!("`{name}`");
+        self.read(name, |list| list.items(&what)?.into_iter().map(read).collect())
+    }
+
+    pub fn require(&self, name: &str, what: &str) -> Parsed<Node<'a>> {
+        self.get(name).ok_or_else(|| self.object.error(format!("{what} has no `{name}`; add it")))
     }
 
     /// Refuses any key outside `known` and `tolerated`; only the former are suggested.
-    pub fn allow(&self, known: &[&str], tolerated: &[&str]) -> Result<(), Misread<'a>> {
+    pub fn allow(&self, known: &[&str], tolerated: &[&str]) -> Parsed<()> {
         let allowed = |name: &str| known.contains(&name) || tolerated.contains(&name);
-        match self.entries.iter().find(|entry| !allowed(&entry.name)) {
-            None => Ok(()),
-            Some(Entry { name, key, .. }) => {
-                let remedy = suggest(name, known.iter().copied());
-                Err(key.misread(format!("unknown key `{}`; {remedy}", shorten(name, 60))))
-            }
-        }
+        let Some(stranger) = self.entries.iter().find(|entry| !allowed(&entry.name)) else { return Ok(()) };
+        let remedy = suggest(&stranger.name, known.iter().copied());
+        Err(stranger.key.error(format!("unknown key `{}`; {remedy}", shorten(&stranger.name, 60))))
     }
 }
 
@@ -186,20 +187,30 @@ fn value_length(bytes: &[u8]) -> usize {
     at
 }
 
-fn syntax_error<'a>(text: &'a str, error: &serde_json::Error) -> Misread<'a> {
+/// An unclosed string ends with its line, so that one bad line spoils no other.
+pub(super) fn string_length(from_quote: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(&byte) = from_quote.get(at) {
+        match byte {
+            b'"' | b'\n' | b'\r' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    from_quote.len()
+}
+
+fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
     let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let at = &text[text.floor_char_boundary(offset.min(text.trim_end().len()))..];
+    if error.is_eof() {
+        return Node(at).error("not valid JSON: it ends too early; close every quote and bracket");
+    }
     let description = error.to_string();
     let description = description.split(" at line ").next().unwrap_or_default();
     let near = shorten(at.lines().next().unwrap_or_default().trim_end(), 20);
     let remedy = match at.chars().next() {
-        _ if error.is_eof() => {
-            return Misread {
-                at,
-                message: "not valid JSON: it ends too early; close every quote and bracket".to_owned(),
-            };
-        }
         Some('\'' | '“' | '”' | '‘' | '’') => "put strings and keys in straight double quotes",
         Some('T' | 'F' | 'N' | 'I') => "write true, false or null in lower case; numbers must be finite",
         Some('{') if description == "trailing characters" => {
@@ -207,7 +218,7 @@ fn syntax_error<'a>(text: &'a str, error: &serde_json::Error) -> Misread<'a> {
         }
         _ => "check the commas, quotes and brackets there",
     };
-    Misread { at, message: format!("not valid JSON: {description} near `{near}`; {remedy}") }
+    Node(at).error(format!("not valid JSON: {description} near `{near}`; {remedy}"))
 }
 
 #[cfg(test)]

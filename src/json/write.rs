@@ -31,14 +31,11 @@ impl Layout {
     pub fn one_line(&self) -> String {
         match self {
             Self::Atom(text) => text.clone(),
-            Self::List(items) => {
-                format!("[{}]", items.iter().map(Self::one_line).collect::<Vec<_>>().join(", "))
-            }
+            Self::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(Self::one_line)).join(", ")),
             Self::Object(entries) if entries.is_empty() => "{}".to_owned(),
             Self::Object(entries) => {
-                let entry =
-                    |(key, value): &(String, Self)| format!("{}: {}", Value::text(&**key), value.one_line());
-                format!("{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+                let entries = entries.iter().map(|(key, value)| heading(key) + &value.one_line());
+                format!("{{ {} }}", Vec::from_iter(entries).join(", "))
             }
         }
     }
@@ -59,12 +56,14 @@ impl Layout {
             Self::List(items) => {
                 text.push('[');
                 for (index, item) in items.iter().enumerate() {
-                    text.push_str(if index > 0 { "," } else { "" });
-                    match item {
-                        Self::Atom(atom) if index > 0 && column(text) + atom.len() + 2 < WIDTH => {
-                            text.push(' ')
-                        }
-                        _ => new_line(text, inner),
+                    if index > 0 {
+                        text.push(',');
+                    }
+                    let fits = matches!(item, Self::Atom(atom) if column(text) + atom.len() + 2 < WIDTH);
+                    if index > 0 && fits {
+                        text.push(' ')
+                    } else {
+                        new_line(text, inner)
                     }
                     item.write(text, inner);
                 }
@@ -73,9 +72,11 @@ impl Layout {
             Self::Object(entries) => {
                 text.push('{');
                 for (index, (key, value)) in entries.iter().enumerate() {
-                    text.push_str(if index > 0 { "," } else { "" });
+                    if index > 0 {
+                        text.push(',');
+                    }
                     new_line(text, inner);
-                    text.push_str(&format!("{}: ", Value::text(&**key)));
+                    text.push_str(&heading(key));
                     value.write(text, inner);
                 }
                 '}'
@@ -84,6 +85,10 @@ impl Layout {
         new_line(text, indent);
         text.push(close);
     }
+}
+
+fn heading(key: &str) -> String {
+    format!("{}: ", Value::text(key))
 }
 
 fn column(text: &str) -> usize {
@@ -99,6 +104,19 @@ impl From<&Value> for Layout {
     }
 }
 
+impl From<serde_json::Value> for Layout {
+    /// Its objects' keys come out in alphabetical order.
+    fn from(json: serde_json::Value) -> Self {
+        match json {
+            serde_json::Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            serde_json::Value::Object(entries) => {
+                Self::Object(entries.into_iter().map(|(key, value)| (key, value.into())).collect())
+            }
+            atom => Self::Atom(atom.to_string()),
+        }
+    }
+}
+
 /// A case as a case file holds it.
 pub fn case_layout(
     interface: &Interface,
@@ -106,9 +124,9 @@ pub fn case_layout(
     expected: Option<&Value>,
     note: Option<&str>,
 ) -> Layout {
-    let input = match (interface, input) {
-        (Interface::Stdio, [text]) => text.into(),
-        _ => Layout::object(interface.input_names().into_iter().zip(input.iter().map(Layout::from))),
+    let input = match interface.text_of(input) {
+        Some(text) => text.into(),
+        None => Layout::object(interface.input_names().into_iter().zip(input.iter().map(Layout::from))),
     };
     let entries = [
         ("note", note.map(Layout::string)),

@@ -1,21 +1,11 @@
 //! When two values of a type count as the same answer.
 
-use crate::model::{Comparison, Order, Tolerance, Type, Value};
+use crate::model::{Equality, Order, Type, Value};
 
 /// Pairing floats within a tolerance is quadratic or worse; past this, sorting alone pairs them.
 const MOST_PAIRED_BY_SEARCH: usize = 1000;
 
-#[derive(Clone, Copy)]
-pub struct Equality {
-    pub order: Order,
-    tolerance: Tolerance,
-}
-
 impl Equality {
-    pub fn new(comparison: &Comparison) -> Self {
-        Self { order: comparison.order, tolerance: comparison.tolerance.unwrap_or(Tolerance::FOR_DOUBLES) }
-    }
-
     pub fn with_order(self, order: Order) -> Self {
         Self { order, ..self }
     }
@@ -27,7 +17,7 @@ impl Equality {
 
     /// A tree's level order is its shape, so it is never a multiset.
     pub fn ignores_order_of(self, ty: &Type) -> bool {
-        self.order != Order::Exact && matches!(ty, Type::List(_) | Type::LinkedList | Type::Nested)
+        self.order != Order::Exact && ty.element().is_some() && !ty.is_tree()
     }
 
     pub fn holds(self, ty: &Type, expected: &Value, actual: &Value) -> bool {
@@ -35,13 +25,12 @@ impl Equality {
             (Value::Float(expected), Value::Float(actual), _) => self.tolerance.accepts(*expected, *actual),
             (Value::List(expected), Value::List(actual), Some(element)) if expected.len() == actual.len() => {
                 if self.ignores_order_of(ty) {
-                    self.unpaired(element, expected, actual).0.is_empty()
-                } else {
-                    expected
-                        .iter()
-                        .zip(actual)
-                        .all(|(expected, actual)| self.inside().holds(element, expected, actual))
+                    return self.unpaired(element, expected, actual).0.is_empty();
                 }
+                expected
+                    .iter()
+                    .zip(actual)
+                    .all(|(expected, actual)| self.inside().holds(element, expected, actual))
             }
             (Value::Foreign(_), ..) => false,
             _ => expected == actual,
@@ -53,7 +42,7 @@ impl Equality {
         let inside = self.inside();
         let (expected, actual) = (inside.sorted(element, expected), inside.sorted(element, actual));
         // Sorted copies of exact values need no second sorting to be compared.
-        let is_exact = !element.mentions(&Type::Double);
+        let is_exact = *element.innermost() != Type::Double;
         let same = |a: &Value, b: &Value| if is_exact { a == b } else { inside.holds(element, a, b) };
         let mut partners = vec![None; actual.len()];
         let mut missing = Vec::new();
@@ -72,12 +61,14 @@ impl Equality {
         // Rounding can reorder rows that start with nearly equal numbers.
         if !is_exact && expected.len().max(actual.len()) <= MOST_PAIRED_BY_SEARCH {
             let fits = |wanted: usize, candidate: usize| same(&expected[wanted], &actual[candidate]);
-            missing.retain(|&wanted| {
-                !find_partner(wanted, &fits, &mut partners, &mut vec![false; actual.len()])
-            });
+            let mut is_paired =
+                |wanted| find_partner(wanted, &fits, &mut partners, &mut vec![false; actual.len()]);
+            missing.retain(|&wanted| !is_paired(wanted));
         }
-        let extra =
-            actual.into_iter().zip(partners).filter(|(_, partner)| partner.is_none()).map(|(value, _)| value);
+        let extra = actual
+            .into_iter()
+            .zip(partners)
+            .filter_map(|(value, partner)| partner.is_none().then_some(value));
         (missing.into_iter().map(|index| expected[index].clone()).collect(), extra.collect())
     }
 
@@ -117,15 +108,12 @@ fn find_partner(
 mod tests {
     use super::*;
     use crate::json::{Node, decode};
+    use crate::model::Tolerance;
 
     fn holds(order: Order, ty: &str, expected: &str, actual: &str) -> bool {
         let ty = Type::parse(ty).unwrap();
         let read = |text| decode(Node::parse(text).unwrap(), &ty, "x").unwrap();
-        Equality::new(&Comparison { order, ..Comparison::default() }).holds(
-            &ty,
-            &read(expected),
-            &read(actual),
-        )
+        Equality { order, tolerance: Tolerance::FOR_DOUBLES }.holds(&ty, &read(expected), &read(actual))
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! Finds where two answers first differ, and keeps a window around that place.
 
-use super::equality::Equality;
-use crate::model::{Class, Excerpt, Mismatch, Order, Type, Value};
+use crate::model::{Class, Equality, Excerpt, Mismatch, Order, Type, Value};
 use crate::words::{count, shorten};
 
 pub const LINES_BEFORE: usize = 2;
@@ -43,26 +42,19 @@ pub fn of_operations(
     actual: &Value,
 ) -> Option<Mismatch> {
     if expected.items().len() != actual.items().len() {
-        return Some(whole(
-            "the answer does not have one result for each operation".to_owned(),
-            expected,
-            actual,
-        ));
+        let headline = "the answer does not have one result for each operation";
+        return Some(whole(headline.to_owned(), expected, actual));
     }
-    let calls = class.calls(input).zip(expected.items().iter().zip(actual.items())).enumerate();
-    let mut wrong = calls.filter(|(_, ((function, _), (expected, actual)))| {
-        !equality.holds(&function.returns, expected, actual)
-    });
-    let (index, ((function, arguments), (wanted, got))) = wrong.next()?;
-    let arguments: Vec<_> = arguments.iter().map(|argument| argument.brief(INLINE_CHARS)).collect();
-    let headline = format!(
-        "first wrong at operation {}, {}({}): {}; {}",
-        index + 1,
-        function.name,
-        arguments.join(", "),
-        contrast(Some(wanted), Some(got)),
-        share(wrong.count() + 1, expected.items().len(), "result"),
-    );
+    let (calls, wanted, got): (Vec<_>, _, _) =
+        (class.calls(input).collect(), expected.items(), actual.items());
+    let is_wrong = |&index: &usize| !equality.holds(&calls[index].0.returns, &wanted[index], &got[index]);
+    let mut wrong = (0..calls.len()).filter(is_wrong);
+    let index = wrong.next()?;
+    let ((function, arguments), wanted, got) = (calls[index], &wanted[index], &got[index]);
+    let call =
+        format!("operation {}, {}({})", index + 1, function.name, Value::brief_all(arguments, INLINE_CHARS));
+    let share = share(wrong.count() + 1, calls.len(), "result");
+    let headline = format!("first wrong at {call}: {}; {share}", contrast(Some(wanted), Some(got)));
     let hint = of_values(equality, &function.returns, wanted, got).and_then(|inner| inner.hint);
     let window = window(headline, expected.items(), actual.items(), index);
     Some(Mismatch { hint, numbered_from: window.numbered_from.map(|index| index + 1), ..window })
@@ -80,11 +72,9 @@ fn describe(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -> 
             describe_lists(equality.inside(), element, expected, actual)
         }
         (Value::Text(expected), Value::Text(actual), _) => {
-            let at = first_differing_char(expected, actual);
-            let excerpt = |text: &str| Excerpt {
-                lines: vec![Value::text(around(text, at)).to_string()],
-                lines_after: 0,
-            };
+            let at = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b).count();
+            let shown = |text| vec![Value::text(around(text, at)).to_string()];
+            let excerpt = |text| Excerpt { lines: shown(text), lines_after: 0 };
             let headline = format!("first difference at character {at}, counting from 0");
             Mismatch { headline, expected: excerpt(expected), actual: excerpt(actual), ..Mismatch::default() }
         }
@@ -98,12 +88,9 @@ fn describe_lists<'a>(
     mut expected: &'a [Value],
     mut actual: &'a [Value],
 ) -> Mismatch {
-    let differs = |element, expected: &[Value], actual: &[Value], index: usize| match (
-        expected.get(index),
-        actual.get(index),
-    ) {
-        (Some(expected), Some(actual)) => !equality.holds(element, expected, actual),
-        _ => true,
+    let differs = |element, expected: &[Value], actual: &[Value], index: usize| {
+        let pair = expected.get(index).zip(actual.get(index));
+        pair.is_none_or(|(expected, actual)| !equality.holds(element, expected, actual))
     };
     let longer = expected.len().max(actual.len());
     let differing = (0..longer).filter(|&index| differs(element, expected, actual, index)).count();
@@ -130,12 +117,8 @@ fn describe_lists<'a>(
             }
             _ => {
                 let (expected, actual, index) = shown.unwrap_or((expected, actual, index));
-                return window(
-                    format!("first difference at {place}: {}; {summary}", contrast(wanted, got)),
-                    expected,
-                    actual,
-                    index,
-                );
+                let headline = format!("first difference at {place}: {}; {summary}", contrast(wanted, got));
+                return window(headline, expected, actual, index);
             }
         }
     }
@@ -162,17 +145,8 @@ fn window(headline: String, expected: &[Value], actual: &[Value], index: usize) 
         lines: items.iter().skip(start).take(LINES_SHOWN).map(|item| item.brief(LINE_CHARS)).collect(),
         lines_after: items.len().saturating_sub(start + LINES_SHOWN),
     };
-    Mismatch {
-        headline,
-        expected: excerpt(expected),
-        actual: excerpt(actual),
-        numbered_from: Some(start),
-        hint: None,
-    }
-}
-
-pub fn first_differing_char(left: &str, right: &str) -> usize {
-    left.chars().zip(right.chars()).take_while(|(a, b)| a == b).count()
+    let (expected, actual) = (excerpt(expected), excerpt(actual));
+    Mismatch { headline, expected, actual, numbered_from: Some(start), hint: None }
 }
 
 /// A line's worth of the text that has the character `at` in view.

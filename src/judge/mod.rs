@@ -6,25 +6,24 @@ mod helper;
 mod mismatch;
 mod referee;
 mod results;
-mod solution_run;
 mod tokens;
 mod validator;
 
+use std::fmt::Arguments;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use helper::Helper;
-pub use referee::{Referee, Rules};
-pub use results::{Expectation, Judged, Judgement};
-pub use solution_run::MOST_TIMEOUTS;
+pub use referee::Referee;
+pub use results::{Expectation, Judgement};
 pub use validator::Validator;
 
-use self::solution_run::SolutionRun;
 use crate::error::{Error, Result};
-use crate::language::{Builder, Job, Unbuilt};
-use crate::model::{Outcome, Overflow};
+use crate::language::{BuildError, Builder, Built, Job};
+use crate::model::{Outcome, Overflow, Verdict};
 use crate::parallel;
-use crate::workspace::{Entry, Suite};
+use crate::worker::{Isolation, Policy, Program, Runner};
+use crate::workspace::{Case, Entry, Suite};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -35,116 +34,131 @@ pub struct Options {
     pub run_all: bool,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self { threads: parallel::cores(), isolate: false, run_all: false }
-    }
-}
-
-/// Counted up as judging goes, for another thread to show.
-#[derive(Default)]
-pub struct Progress {
-    pub judged: AtomicUsize,
-    pub failed: AtomicUsize,
-}
-
 /// What all of a problem's solutions share.
-struct Prepared {
-    rules: Rules,
+struct Prepared<'a> {
+    referee: Referee<'a>,
     /// For each case, why the validator refuses it.
     refusals: Vec<Option<Error>>,
 }
 
-/// Judges every entry of every suite. Each result is there to be waited for as soon as it is known.
-pub struct Judge<'a> {
-    builder: &'a Builder,
-    options: Options,
+/// Judges every entry of every suite. It says how far it is, and hands each judgement, with its position, to
+/// `report` as soon as it is made.
+pub fn judge<'a>(
+    builder: &Builder,
     suites: &'a [Suite],
-    pub progress: Progress,
+    options: Options,
+    say: &(dyn Fn(Arguments) + Sync),
+    report: impl Fn(usize, &Judgement<'a>) + Sync,
+) -> Vec<Judgement<'a>> {
+    let prepared: Vec<_> = suites.iter().map(|_| OnceLock::new()).collect();
+    let mut jobs = Vec::new();
+    for (suite, prepared) in suites.iter().zip(&prepared) {
+        suite.entries.iter().for_each(|entry| jobs.push((jobs.len(), suite, prepared, entry)));
+    }
+    let policy = Policy {
+        isolation: if options.isolate { Isolation::Process } else { Isolation::Nothing },
+        ..if options.run_all { Policy::PERSISTENT } else { Policy::USUAL }
+    };
+    let total: usize = jobs.iter().map(|(.., entry)| entry.cases.len()).sum();
+    let (judged, failed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let progress = |has_failed: bool| {
+        let judged = total.min(judged.fetch_add(1, Relaxed) + 1);
+        let failed = failed.fetch_add(has_failed.into(), Relaxed) + usize::from(has_failed);
+        say(format_args!("judged {judged} of {total}, {failed} failed"));
+    };
+    let lanes = options.threads.div_ceil(jobs.len().max(1));
+    say(format_args!("building"));
+    parallel::map(&jobs, options.threads, |&(position, suite, prepared, entry)| {
+        let mut run = Run { builder, suite, entry, policy, lanes, progress: &progress, warning: None };
+        let judgement = Judgement { suite, entry, results: run.results(prepared), warning: run.warning };
+        report(position, &judgement);
+        judgement
+    })
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(builder: &'a Builder, suites: &'a [Suite], options: Options) -> Self {
-        Self { builder, options, suites, progress: Progress::default() }
+/// One solution on its cases.
+struct Run<'a, 'r> {
+    builder: &'r Builder,
+    suite: &'a Suite,
+    entry: &'a Entry,
+    policy: Policy,
+    /// How many threads may divide the cases, if that can change no verdict.
+    lanes: usize,
+    progress: &'r (dyn Fn(bool) + Sync),
+    warning: Option<Error>,
+}
+
+impl<'a> Run<'a, '_> {
+    fn results(&mut self, prepared: &OnceLock<Built<Prepared<'a>>>) -> Built<Vec<Result<Outcome>>> {
+        let (source, problem) = (&self.entry.solution.source, &self.suite.problem);
+        let program = self.builder.build(&Job::judging(source, problem))?;
+        let prepared = prepared.get_or_init(|| self.prepare()).as_ref().map_err(BuildError::clone)?;
+        let mut results = self.outcomes(program, prepared);
+        // A whole program's reason is read from what it printed, which must not decide anything.
+        let may_have_overflowed = |outcome: &Outcome| {
+            let fault = outcome.fault().filter(|fault| fault.verdict == Verdict::RuntimeError);
+            fault.is_some_and(|fault| fault.is_overflow() || problem.interface.is_stream())
+        };
+        let may_wrap = problem.overflow == Overflow::Warns && source.language.facts().is_rust;
+        if may_wrap && results.iter().flatten().any(may_have_overflowed) {
+            let wrapped = self.outcomes(self.builder.build(&Job::answering(source, problem))?, prepared);
+            for (result, wrapped) in results.iter_mut().zip(wrapped) {
+                if let (Ok(outcome), Ok(wrapped @ Outcome { failure: None, .. })) = (result, wrapped)
+                    && let Some(fault) = outcome.fault().filter(|_| may_have_overflowed(outcome))
+                {
+                    let message = format!(
+                        "its answers are right only because integers wrap: with checks, {}; \
+                         use wrapping_add and the like if that is meant",
+                        fault.reason
+                    );
+                    self.warning.get_or_insert(Error::at(&source.path, message));
+                    *outcome = wrapped;
+                }
+            }
+        }
+        Ok(results)
     }
 
-    /// The judgements, in trial order.
-    pub fn run(&self) -> Vec<Judgement<'a>> {
-        self.run_reporting(|_, _| {})
+    fn prepare(&self) -> Built<Prepared<'a>> {
+        let referee = Referee::build(self.builder, self.suite)?;
+        Ok(Prepared { referee, refusals: Validator::review(self.builder, self.suite, &self.suite.cases)? })
     }
 
-    /// Also hands each judgement, with its position, to `report` as soon as it is made.
-    pub fn run_reporting(&self, report: impl Fn(usize, &Judgement<'a>) + Sync) -> Vec<Judgement<'a>> {
-        let prepared: Vec<_> = self.suites.iter().map(|_| OnceLock::new()).collect();
-        let entries =
-            self.suites.iter().zip(&prepared).flat_map(|(suite, prepared)| {
-                suite.entries.iter().map(move |entry| (suite, prepared, entry))
-            });
-        let jobs: Vec<_> = entries.enumerate().collect();
-        let lanes = self.options.threads.div_ceil(jobs.len().max(1));
-        parallel::map(&jobs, self.options.threads, |&(position, (suite, prepared, entry))| {
-            let (judged, warning) = match self.judge(suite, prepared, entry, lanes) {
-                Ok((results, warning)) => (Judged::Ran(results), warning),
-                Err(unbuilt) => (Judged::Unbuilt(unbuilt), None),
-            };
-            let judgement = Judgement { suite, entry, judged, warning };
-            report(position, &judgement);
-            judgement
+    fn outcomes(&self, program: Program, prepared: &Prepared) -> Vec<Result<Outcome>> {
+        let refusal = |index: usize| prepared.refusals[index].clone();
+        let allowed = self.entry.cases.iter().filter(|&&index| refusal(index).is_none());
+        let cases: Vec<_> = allowed.map(|&index| &self.suite.cases[index]).collect();
+        let runner = Runner::new(program, self.policy);
+        let (pages, lanes): (Vec<_>, _) = match runner.is_divisible() {
+            true => (cases.chunks(1).collect(), self.lanes),
+            false => (Suite::pages(&cases).collect(), 1),
+        };
+        let own = || (runner.sibling(), prepared.referee.clone());
+        let by_page = parallel::map_with(&pages, lanes, own, |(runner, referee), page| {
+            self.page(runner, referee, page)
+        });
+        let mut outcomes: Vec<_> = by_page.into_iter().flatten().collect();
+        runner.give_up_in_order(&mut outcomes);
+        let mut outcomes = outcomes.into_iter();
+        let result = |&index: &usize| refusal(index).map(Err).or_else(|| outcomes.next());
+        self.entry.cases.iter().filter_map(result).collect()
+    }
+
+    fn page(&self, runner: &mut Runner, referee: &mut Referee, cases: &[&Case]) -> Vec<Result<Outcome>> {
+        let loaded = match self.suite.load_all(cases) {
+            Ok(loaded) => loaded,
+            Err(error) => return vec![Err(error); cases.len()],
+        };
+        let inputs: Vec<_> = loaded.iter().map(|data| &data.input).collect();
+        let expects = self.entry.solution.expects;
+        // A second opinion on a case is no progress.
+        let mut counted = 0;
+        runner.outcomes(&inputs, expects, |index, reply| {
+            let outcome = referee.outcome(cases[index], &loaded[index], reply)?;
+            if std::mem::replace(&mut counted, index + 1) <= index {
+                (self.progress)(outcome.verdict().is_failure() && Some(outcome.verdict()) != expects);
+            }
+            Ok(outcome)
         })
     }
-
-    fn judge(
-        &self,
-        suite: &Suite,
-        prepared: &OnceLock<Result<Prepared, Unbuilt>>,
-        entry: &Entry,
-        lanes: usize,
-    ) -> Result<(Vec<Result<Outcome>>, Option<Error>), Unbuilt> {
-        let program = self.builder.build(&Job::judging(&entry.solution.source, &suite.problem))?;
-        let prepared = prepared.get_or_init(|| self.prepare(suite)).as_ref().map_err(Unbuilt::clone)?;
-        let run = SolutionRun {
-            suite,
-            entry,
-            program: &program,
-            prepared,
-            options: self.options,
-            progress: &self.progress,
-        };
-        let mut results = run.judge(lanes);
-        if suite.problem.overflow != Overflow::Warns
-            || results.iter().flatten().all(|outcome| outcome.overflow().is_none())
-        {
-            return Ok((results, None));
-        }
-        let program = self.builder.build(&Job::answering(&entry.solution.source, &suite.problem))?;
-        let wrapped = SolutionRun { program: &program, progress: &Progress::default(), ..run }.judge(lanes);
-        let warning = forgive_overflows(&mut results, wrapped).map(|reason| {
-            let message = format!("its answers are right only because integers wrap: with checks, {reason}; use wrapping_add and the like if that is meant");
-            Error::at(&entry.solution.source.path, message)
-        });
-        Ok((results, warning))
-    }
-
-    fn prepare(&self, suite: &Suite) -> Result<Prepared, Unbuilt> {
-        let rules = Rules::build(self.builder, suite)?;
-        let refusals = match Validator::build(self.builder, suite)? {
-            Some(mut validator) => validator.review(&suite.cases)?,
-            None => vec![None; suite.cases.len()],
-        };
-        Ok(Prepared { rules, refusals })
-    }
-}
-
-/// Accepts each case that overflowed but is right with wrapping, and returns the first such overflow.
-fn forgive_overflows(results: &mut [Result<Outcome>], wrapped: Vec<Result<Outcome>>) -> Option<String> {
-    let mut first = None;
-    for (result, wrapped) in results.iter_mut().zip(wrapped) {
-        if let (Ok(outcome), Ok(wrapped @ Outcome { failure: None, .. })) = (result, wrapped)
-            && let Some(fault) = outcome.overflow()
-        {
-            first.get_or_insert_with(|| fault.reason.clone());
-            *outcome = wrapped;
-        }
-    }
-    first
 }

@@ -1,61 +1,52 @@
 //! Whether an answer is right, by a problem's own comparison or checker.
 
 use super::checker::Checker;
-use super::equality::Equality;
 use super::{mismatch, tokens};
 use crate::error::Result;
-use crate::language::{Builder, Unbuilt};
-use crate::model::{Case, Cause, Failure, Interface, Mismatch, Outcome, Problem, Type, Value};
+use crate::language::{Builder, Built};
+use crate::model::{CaseData, Cause, Comparison, Failure, Mismatch, Outcome, Problem, Type, Value};
 use crate::worker::Reply;
-use crate::workspace::Suite;
+use crate::workspace::{Case, Suite};
 
-/// The built part of a comparison, which threads share.
-pub struct Rules {
-    checker: Option<Checker>,
-}
-
-impl Rules {
-    pub fn build(builder: &Builder, suite: &Suite) -> Result<Self, Unbuilt> {
-        let checker =
-            suite.helpers.checker.as_ref().map(|source| Checker::build(builder, &suite.problem, source));
-        Ok(Self { checker: checker.transpose()? })
-    }
-
-    pub fn referee<'a>(&self, problem: &'a Problem) -> Referee<'a> {
-        Referee { problem, checker: self.checker.clone() }
-    }
-}
-
+/// A copy has its own process for the checker.
+#[derive(Clone)]
 pub struct Referee<'a> {
     problem: &'a Problem,
-    checker: Option<Checker>,
+    checker: Option<Checker<'a>>,
 }
 
-impl Referee<'_> {
-    pub fn outcome(&mut self, case: &Case, reply: Reply) -> Result<Outcome> {
-        let Reply { answers, time, memory_bytes, printed, .. } = reply;
-        let cause = match answers {
-            Ok(answers) => self.first_wrong(case, answers)?.map(Cause::Wrong),
-            Err(fault) => Some(Cause::Fault(fault)),
-        };
-        Ok(Outcome { time, memory_bytes, failure: cause.map(|cause| Failure::new(cause, printed)) })
+impl<'a> Referee<'a> {
+    pub fn build(builder: &Builder, Suite { problem, helpers, .. }: &'a Suite) -> Built<Self> {
+        let checker = helpers.checker.as_ref().map(|source| Checker::build(builder, problem, source));
+        Ok(Self { problem, checker: checker.transpose()? })
     }
 
-    fn first_wrong(&mut self, case: &Case, answers: Vec<Value>) -> Result<Option<Mismatch>> {
+    pub fn outcome(&mut self, case: &Case, data: &CaseData, reply: Reply) -> Result<Outcome> {
+        let Reply { answers, time, memory_bytes, printed, .. } = reply;
+        let cause = match answers {
+            Ok(answers) => self.first_wrong(case, data, &answers)?.map(Cause::Wrong),
+            Err(fault) => Some(Cause::Fault(fault)),
+        };
+        let failure = cause.map(|cause| Box::new(Failure { cause, printed, passes_alone: false }));
+        Ok(Outcome { time, memory_bytes, failure })
+    }
+
+    fn first_wrong(&mut self, case: &Case, data: &CaseData, answers: &[Value]) -> Result<Option<Mismatch>> {
         let expected =
-            case.expected.as_ref().ok_or_else(|| case.error("the case has no `expected`; add it"))?;
-        for sent in answers {
-            let actual = self.problem.interface.answer_from(sent);
-            if let Some(mismatch) = self.compare(&case.input, expected, &actual)? {
-                if self.checker.is_some() && self.compare(&case.input, expected, expected)?.is_some() {
-                    return Err(
-                        case.error("the checker rejects this case's own `expected`; correct one of them")
-                    );
-                }
-                return Ok(Some(mismatch));
+            data.expected.as_ref().ok_or_else(|| case.error("the case has no `expected`; add it"))?;
+        for actual in answers {
+            let Some(mismatch) = self.compare(&data.input, expected, actual)? else { continue };
+            if self.problem.checker.accepts_expected && self.self_rejection(&data.input, expected)?.is_some()
+            {
+                return Err(case.error("the checker rejects this case's own `expected`; correct one of them"));
             }
+            return Ok(Some(mismatch));
         }
         Ok(None)
+    }
+
+    fn self_rejection(&mut self, input: &[Value], answer: &Value) -> Result<Option<Mismatch>> {
+        if self.checker.is_some() { self.compare(input, answer, answer) } else { Ok(None) }
     }
 
     /// What is wrong with an answer in itself, with no other to hold it against.
@@ -67,7 +58,7 @@ impl Referee<'_> {
         if !answer.is_finite() {
             return Ok(Some(mismatch::of_non_finite(answer)));
         }
-        if self.checker.is_some() { self.compare(input, answer, answer) } else { Ok(None) }
+        self.self_rejection(input, answer)
     }
 
     /// As [`Self::compare`], for two answers of which neither is known to be right.
@@ -87,34 +78,30 @@ impl Referee<'_> {
             return Ok(None);
         }
         let ty = interface.answer_type(input);
-        if !ty.admits(actual) && !matches!(*ty, Type::Tuple(_) if self.checker.is_none()) {
+        // Any bytes are tokens; and a class's result of the wrong type is best shown with its operation.
+        let needs_type = matches!(comparison, Comparison::Values(_))
+            && (self.checker.is_some() || interface.class().is_none());
+        if needs_type && !ty.admits(actual) {
             return Ok(Some(mismatch::of_type(&ty, expected, actual)));
         }
-        if let Some(checker) = &mut self.checker {
-            let objection = checker.objection(self.problem, input, expected, actual)?;
-            let rejection = objection.map(|objection| mismatch::by_checker(&objection, expected, actual));
-            let by_lines = || tokens::compare(comparison, expected.as_str(), actual.as_str());
-            return Ok(rejection.map(|rejection| {
-                match matches!(interface, Interface::Stdio).then(by_lines) {
-                    Some(Some(lines)) => Mismatch { headline: rejection.headline, hint: None, ..lines },
-                    _ => rejection,
-                }
-            }));
-        }
-        let equality = Equality::new(comparison);
-        Ok(match (interface, &*ty, expected) {
-            (Interface::Stdio, ..) => tokens::compare(comparison, expected.as_str(), actual.as_str()),
-            (Interface::Class(class), ..) => {
+        let difference = || match (*comparison, interface.class(), expected) {
+            (Comparison::Tokens(rules), ..) => tokens::compare(rules, expected.as_bytes(), actual.as_bytes()),
+            (Comparison::Values(equality), Some(class), _) => {
                 mismatch::of_operations(equality, class, input, expected, actual)
             }
             // A node given by its value.
-            (_, Type::Tree, Value::Int(_)) => mismatch::of_values(
-                equality,
-                &Type::Integer,
-                expected,
-                actual.items().first().unwrap_or(&Value::Null),
-            ),
-            _ => mismatch::of_values(equality, &ty, expected, actual),
-        })
+            (Comparison::Values(equality), _, Value::Int(_)) if ty.is_tree() => {
+                let root = actual.items().first().unwrap_or(&Value::Null);
+                mismatch::of_values(equality, &Type::Integer, expected, root)
+            }
+            (Comparison::Values(equality), ..) => mismatch::of_values(equality, &ty, expected, actual),
+        };
+        let Some(checker) = &mut self.checker else { return Ok(difference()) };
+        let Some(objection) = checker.objection(input, expected, actual)? else { return Ok(None) };
+        let rejection = mismatch::by_checker(&objection, expected, actual);
+        Ok(Some(match matches!(comparison, Comparison::Tokens(_)).then(difference).flatten() {
+            Some(by_lines) => Mismatch { headline: rejection.headline, hint: None, ..by_lines },
+            None => rejection,
+        }))
     }
 }

@@ -1,22 +1,15 @@
-use std::collections::HashSet;
-
-use crate::error::{Error, Result};
-use crate::language::Unbuilt;
-use crate::model::{Case, Outcome, Verdict, expectation_id, trial_name};
-use crate::workspace::{Entry, Suite};
+use crate::error::{Diagnostics, Error, Result};
+use crate::language::{BuildError, Built};
+use crate::model::{Outcome, Verdict};
+use crate::workspace::{Case, Entry, Suite, expectation_id, trial_name};
 
 /// What became of one solution.
 pub struct Judgement<'a> {
     pub suite: &'a Suite,
     pub entry: &'a Entry,
-    pub judged: Judged,
-    pub warning: Option<Error>,
-}
-
-pub enum Judged {
-    Unbuilt(Unbuilt),
     /// One for each of the entry's cases. An error means that no verdict could be reached.
-    Ran(Vec<Result<Outcome>>),
+    pub results: Built<Vec<Result<Outcome>>>,
+    pub warning: Option<Error>,
 }
 
 /// How a solution that is meant to fail fared.
@@ -35,13 +28,10 @@ impl<'a> Judgement<'a> {
         self.entry.cases.iter().map(move |&index| &suite.cases[index])
     }
 
-    fn results(&self) -> &[Result<Outcome>] {
-        if let Judged::Ran(results) = &self.judged { results } else { &[] }
-    }
-
     /// The cases that got a verdict.
     pub fn outcomes(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
-        self.cases().zip(self.results()).filter_map(|(case, result)| Some((case, result.as_ref().ok()?)))
+        let results = self.cases().zip(self.results.iter().flatten());
+        results.filter_map(|(case, result)| Some((case, result.as_ref().ok()?)))
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
@@ -49,23 +39,27 @@ impl<'a> Judgement<'a> {
     }
 
     pub fn compile_error(&self) -> Option<&str> {
-        if let Judged::Unbuilt(Unbuilt::Rejected(output)) = &self.judged { Some(output) } else { None }
+        if let Err(BuildError::Rejected(output)) = &self.results { Some(output) } else { None }
     }
 
     pub fn reason_skipped(&self) -> Option<&str> {
-        if let Judged::Unbuilt(Unbuilt::Unavailable(reason)) = &self.judged { Some(reason) } else { None }
+        if let Err(BuildError::Unavailable(reason)) = &self.results { Some(reason) } else { None }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Error> {
-        let whole =
-            if let Judged::Unbuilt(Unbuilt::Error(error)) = &self.judged { Some(error) } else { None };
-        whole.into_iter().chain(self.results().iter().filter_map(|result| result.as_ref().err()))
+        let whole = if let Err(BuildError::Error(error)) = &self.results { Some(error) } else { None };
+        whole.into_iter().chain(self.results.iter().flatten().filter_map(|result| result.as_ref().err()))
     }
 
-    /// The errors of several judgements, each once.
-    pub fn distinct_errors(judgements: &[Self]) -> Vec<Error> {
-        let mut seen = HashSet::new();
-        judgements.iter().flat_map(Self::errors).filter(|error| seen.insert(*error)).cloned().collect()
+    pub fn diagnostics(&self) -> Diagnostics {
+        Diagnostics {
+            errors: self.errors().cloned().collect(),
+            warnings: Vec::from_iter(self.warning.clone()),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}::{}", self.suite.problem.name, self.entry.solution.id)
     }
 
     pub fn trial_name(&self, case_id: &str) -> String {

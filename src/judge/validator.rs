@@ -3,11 +3,11 @@
 use super::Helper;
 use super::checker::KATTIS_ACCEPTED;
 use crate::error::{Error, Result};
-use crate::language::{Builder, Unbuilt};
-use crate::model::{Case, Function, Interface, Type, Value};
+use crate::language::{Builder, Built};
+use crate::model::{Function, Interface, Type, Value};
 use crate::words::shorten;
 use crate::worker::Reply;
-use crate::workspace::Suite;
+use crate::workspace::{Case, Suite};
 
 pub struct Validator<'a> {
     helper: Helper,
@@ -16,42 +16,41 @@ pub struct Validator<'a> {
 
 impl<'a> Validator<'a> {
     /// Nothing if the problem has none.
-    pub fn build(builder: &Builder, suite: &'a Suite) -> Result<Option<Self>, Unbuilt> {
+    pub fn build(builder: &Builder, suite: &'a Suite) -> Built<Option<Self>> {
         let Some(source) = &suite.helpers.validator else { return Ok(None) };
         let interface = &suite.problem.interface;
         let function = Function::new("validate", Helper::input_params(interface), Type::Boolean);
         Ok(Some(Self { helper: Helper::build(builder, &suite.problem, source, function)?, interface }))
     }
 
-    /// For each input, what it says against it (which may be nothing) if it refuses it.
-    pub fn objections(&mut self, inputs: &[&[Value]]) -> Result<Vec<Option<String>>> {
-        let converted: Vec<_> = match self.interface {
-            Interface::Class(_) => {
-                inputs.iter().map(|input| Helper::input_values(self.interface, input)).collect()
-            }
-            _ => Vec::new(),
-        };
-        let argument = |index: usize| converted.get(index).map_or(inputs[index], Vec::as_slice);
-        let mut objections = Vec::with_capacity(inputs.len());
-        while objections.len() < inputs.len() {
-            for reply in self.helper.call_some((objections.len()..inputs.len()).map(argument))? {
-                let said = reply.printed.text().trim().to_owned();
-                objections.push((!self.accepts(inputs[objections.len()], reply)?).then_some(said));
+    /// For each stored case, the error that it is, if the problem's validator refuses it.
+    pub fn review(builder: &Builder, suite: &'a Suite, cases: &[Case]) -> Built<Vec<Option<Error>>> {
+        let Some(mut validator) = Self::build(builder, suite)? else { return Ok(vec![None; cases.len()]) };
+        let mut refusals = Vec::new();
+        for page in Suite::pages(&Vec::from_iter(cases)) {
+            // A case that cannot be read is reported when it is judged.
+            let Ok(loaded) = suite.load_all(page) else {
+                refusals.push(None);
+                continue;
+            };
+            let objections = validator.objections(&Vec::from_iter(loaded.iter().map(|data| &data.input)))?;
+            let refusal = |case: &Case, said: String| {
+                let (said, remedy) = (Self::aside(&said), "correct the case, or the validator");
+                case.error(format!("the problem's validator refuses this input{said}; {remedy}"))
+            };
+            for (case, said) in page.iter().zip(objections) {
+                refusals.push(said.map(|said| refusal(case, said)));
             }
         }
-        Ok(objections)
+        Ok(refusals)
     }
 
-    /// For each stored case, the error that it is, if it is refused.
-    pub fn review(&mut self, cases: &[Case]) -> Result<Vec<Option<Error>>> {
-        let objections = self.objections(&cases.iter().map(|case| &case.input[..]).collect::<Vec<_>>())?;
-        let refusal = |case: &Case, said: String| {
-            let said = Self::aside(&said);
-            case.error(format!(
-                "the problem's validator refuses this input{said}; correct the case, or the validator"
-            ))
-        };
-        Ok(cases.iter().zip(objections).map(|(case, said)| said.map(|said| refusal(case, said))).collect())
+    /// For each input, what it says against it (which may be nothing) if it refuses it.
+    pub fn objections(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Option<String>>> {
+        let inputs: Vec<_> =
+            inputs.iter().map(|input| Helper::input_values(self.interface, input.as_ref())).collect();
+        let replies = self.helper.replies(&inputs)?;
+        inputs.iter().zip(replies).map(|(input, reply)| self.objection(input, reply)).collect()
     }
 
     /// An objection as it is added to a sentence.
@@ -59,11 +58,11 @@ impl<'a> Validator<'a> {
         if said.is_empty() { String::new() } else { format!(" ({})", shorten(said, 300)) }
     }
 
-    fn accepts(&mut self, input: &[Value], reply: Reply) -> Result<bool> {
-        match (self.interface, reply.exit_code) {
-            (Interface::Stdio, Some(status)) => Ok(status == KATTIS_ACCEPTED),
-            (Interface::Stdio, None) => self.helper.answer(input, reply).map(|_| true),
-            _ => self.helper.yes_or_no(input, reply),
+    fn objection(&mut self, input: &[Value], reply: Reply) -> Result<Option<String>> {
+        match reply.exit_code {
+            Some(status) => Ok((status != KATTIS_ACCEPTED).then(|| reply.printed.text().trim().to_owned())),
+            None if self.helper.is_program() => self.helper.answer(input, reply).map(|_| None),
+            None => self.helper.objection(input, reply),
         }
     }
 }

@@ -1,48 +1,104 @@
-//! Turns a source file into a program that a worker can run.
+//! Turns a source file into a program that a worker can run. Each language is a folder behind [`Language`].
 
+mod builder;
 mod cache;
 mod cpp;
+mod declaration;
+mod eviction;
+mod inputs;
 mod java;
 mod outline;
 mod plan;
 mod python;
 pub mod rust;
+mod table;
 #[cfg(test)]
 mod tests;
 mod toolchain;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use self::cache::Cache;
-use self::outline::Outline;
-use self::toolchain::Tool;
+pub use builder::{Builder, Job, Purpose};
+pub use declaration::{Declaration, DeclaredParam, Passing, UNHINTED};
+
 use crate::error::{Error, Result};
-use crate::model::{Declaration, Interface, Language, Limits, Overflow, Problem, Source};
-use crate::worker::{Kind, Program, Runtime};
-use crate::workspace::Workspace;
+use crate::worker::Program;
 
-/// What to build.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub source: &'a Source,
-    pub interface: &'a Interface,
-    pub limits: Limits,
-    pub purpose: Purpose,
+/// The names and the texts of files in the `driver` folder beside the module.
+macro_rules! driver_files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("driver/", $name)))),*] };
+}
+use driver_files;
+
+static WITH_DRIVERS: [&dyn Language; 4] = [&rust::Rust, &java::Java, &cpp::Cpp, &python::Python];
+
+pub trait Language: Sync {
+    fn facts(&self) -> &Facts;
+
+    fn build(&self, builder: &Builder, job: &Job) -> Built<Program>;
+
+    /// Without a driver it can answer no call, and serves only whole programs.
+    fn has_driver(&self) -> bool {
+        true
+    }
+
+    /// The functions in a solution or a stub. Fails with why they cannot be read.
+    fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String>;
+
+    /// Whether a whole program defines a function of this name, and would end without calling it.
+    fn never_calls(&self, _text: &str, _name: &str) -> bool {
+        false
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Judging {
-        overflow_checks: bool,
-    },
-    /// With nothing that would cost time: no overflow checks, and no counting of the heap.
-    Timing,
+pub struct Facts {
+    /// The usual one first.
+    pub extensions: &'static [&'static str],
+    /// Of the files beside a source that it can draw on.
+    pub imports: &'static [&'static str],
+    /// Without one of them its solutions are skipped.
+    tools: &'static [toolchain::Wanted],
+    /// What starts a comment that runs to the end of its line.
+    pub comment: &'static str,
+    /// A whole program that any working toolchain builds. A script needs no text at all.
+    pub empty_program: &'static str,
+    /// It is the language of verdikt itself: never optional, and the one that can check for overflow.
+    pub is_rust: bool,
+}
+
+fn all() -> impl Iterator<Item = &'static dyn Language> {
+    WITH_DRIVERS.into_iter().chain(table::ROWS.iter().map(|row| row as &dyn Language))
+}
+
+pub fn of(path: &Path) -> Option<&'static dyn Language> {
+    let extension = path.extension()?.to_ascii_lowercase();
+    all().find(|language| language.facts().extensions.iter().any(|known| extension == *known))
+}
+
+/// Completes "a solution is ...".
+pub fn choices() -> String {
+    let listed = |has_driver: bool| {
+        let languages = all().filter(|language| language.has_driver() == has_driver);
+        let extensions: Vec<_> = languages.map(|language| language.facts().extensions[0]).collect();
+        extensions.join(", .")
+    };
+    format!("a .{} or (for stdin/stdout only) .{} file", listed(true), listed(false))
+}
+
+/// A solution, checker, validator or generator.
+#[derive(Clone)]
+pub struct Source {
+    /// Relative to the workspace's root.
+    pub path: PathBuf,
+    pub language: &'static dyn Language,
+    pub text: String,
 }
 
 /// Why there is no program.
 #[derive(Debug, Clone)]
-pub enum Unbuilt {
+pub enum BuildError {
     /// The source's own fault: what the compiler said.
     Rejected(String),
     /// A toolchain is missing.
@@ -50,149 +106,49 @@ pub enum Unbuilt {
     Error(Error),
 }
 
-impl From<Error> for Unbuilt {
+pub type Built<T> = Result<T, BuildError>;
+
+impl BuildError {
+    /// Rewrites what the compiler said.
+    fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
+        if let Self::Rejected(output) = self { Self::Rejected(reword(output)) } else { self }
+    }
+
+    /// For a source whose failure to compile is no verdict. `message` goes before the compiler's words.
+    pub fn blamed_on(self, path: impl AsRef<Path>, message: &str) -> Self {
+        let Self::Rejected(output) = self else { return self };
+        Error::at(path, format!("{message}\n{}", crate::words::shorten(output.trim_end(), 4000))).into()
+    }
+}
+
+impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
-impl Unbuilt {
-    /// Rewrites what the compiler said.
-    fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
-        if let Self::Rejected(output) = self { Self::Rejected(reword(output)) } else { self }
-    }
-}
-
 /// For a build that the command cannot do without.
-impl From<Unbuilt> for Error {
-    fn from(unbuilt: Unbuilt) -> Self {
-        match unbuilt {
-            Unbuilt::Error(error) => error,
-            Unbuilt::Rejected(reason) | Unbuilt::Unavailable(reason) => Self::new(reason),
+impl From<BuildError> for Error {
+    fn from(error: BuildError) -> Self {
+        match error {
+            BuildError::Error(error) => error,
+            BuildError::Rejected(reason) | BuildError::Unavailable(reason) => Self::new(reason),
         }
     }
 }
 
-type Built<T> = Result<T, Unbuilt>;
+/// Answers that are worked out once a run, however many threads ask.
+struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
 
-impl<'a> Job<'a> {
-    pub fn judging(source: &'a Source, problem: &'a Problem) -> Self {
-        let purpose = Purpose::Judging { overflow_checks: problem.overflow != Overflow::Wraps };
-        Self { source, interface: &problem.interface, limits: problem.limits, purpose }
+impl<T: Clone> Memo<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
     }
 
-    /// A build whose answers count where the problem lets integers wrap, with a warning or without.
-    pub fn answering(source: &'a Source, problem: &'a Problem) -> Self {
-        let purpose = Purpose::Judging { overflow_checks: problem.overflow == Overflow::Fails };
-        Self { purpose, ..Self::judging(source, problem) }
-    }
-
-    fn is_whole_program(&self) -> bool {
-        matches!(self.interface, Interface::Stdio)
-    }
-
-    /// The path that messages should name.
-    fn shown_path(&self) -> String {
-        self.source.path.display().to_string()
-    }
-
-    /// A compile error that is ours to explain.
-    fn rejection(&self, reason: &str) -> Unbuilt {
-        Unbuilt::Rejected(format!("error: {}: {reason}", self.shown_path()))
-    }
-
-    fn program(&self, command: Vec<std::ffi::OsString>, runtime: Runtime) -> Program {
-        let kind = if self.is_whole_program() { Kind::Whole } else { Kind::Driver };
-        Program { command, kind, runtime, limits: self.limits }
-    }
-}
-
-/// Whether a script defines a function of this name, and never mentions it again.
-pub fn never_calls(source: &Source, name: &str) -> bool {
-    source.language == Language::Python && {
-        let outline = Outline::of(&source.text, source.language);
-        outline.functions.iter().any(|function| function.declaration.name == name && !function.is_variadic)
-            && outline.tokens.iter().filter(|token| token.text == name).count() == 1
-    }
-}
-
-pub struct Builder {
-    root: PathBuf,
-    cache: Cache,
-    /// A missing toolchain is an error, where it would be a reason to skip.
-    is_strict: bool,
-    rustc: OnceLock<Result<Tool, String>>,
-    javac: OnceLock<Result<Tool, String>>,
-    java: OnceLock<Result<Tool, String>>,
-    cxx: OnceLock<Result<Tool, String>>,
-    python: OnceLock<Result<Tool, String>>,
-}
-
-impl Builder {
-    pub fn new(workspace: &Workspace, is_strict: bool) -> Self {
-        let folder = std::env::var_os("VERDIKT_CACHE_DIR").filter(|folder| !folder.is_empty());
-        let folder = folder.and_then(|folder| std::path::absolute(folder).ok());
-        let folder = folder.unwrap_or_else(|| workspace.output_folder().join("cache"));
-        Self::with_cache(workspace.root(), Cache::new(folder, workspace.root()), is_strict)
-    }
-
-    fn with_cache(root: &Path, cache: Cache, is_strict: bool) -> Self {
-        Self {
-            root: root.to_owned(),
-            cache,
-            is_strict,
-            rustc: OnceLock::new(),
-            javac: OnceLock::new(),
-            java: OnceLock::new(),
-            cxx: OnceLock::new(),
-            python: OnceLock::new(),
-        }
-    }
-
-    pub fn build(&self, job: &Job) -> Built<Program> {
-        let built = match job.source.language {
-            Language::Rust => rust::build(self, job),
-            Language::Java => java::build(self, job),
-            Language::Cpp => cpp::build(self, job),
-            Language::Python => python::build(self, job),
-        };
-        built.map_err(|unbuilt| match unbuilt {
-            Unbuilt::Unavailable(reason) if !self.may_skip(job.source.language) => Error::new(reason).into(),
-            unbuilt => unbuilt,
-        })
-    }
-
-    /// The functions in a solution or a stub. Fails with why they cannot be read.
-    pub fn declarations(&self, source: &Source) -> Result<Vec<Declaration>, String> {
-        match source.language {
-            Language::Rust => rust::declarations(&source.text),
-            language => Ok(Outline::of(&source.text, language).into_declarations()),
-        }
-    }
-
-    /// Why a language's solutions will be skipped, if they will. It compiles nothing.
-    pub fn reason_to_skip(&self, language: Language) -> Option<String> {
-        let missing = match language {
-            _ if !self.may_skip(language) => None,
-            Language::Rust => None,
-            Language::Java => java::tools(self).err(),
-            Language::Cpp => cpp::compiler(self).err(),
-            Language::Python => python::interpreter(self).err(),
-        };
-        if let Some(Unbuilt::Unavailable(reason)) = missing { Some(reason) } else { None }
-    }
-
-    /// Rust is the one toolchain that is never optional.
-    fn may_skip(&self, language: Language) -> bool {
-        !self.is_strict && language != Language::Rust
-    }
-
-    /// The folder that a source is in, where its own headers and modules are.
-    fn folder_of(&self, source: &Source) -> PathBuf {
-        self.root.join(&source.path).with_file_name("")
-    }
-
-    fn root(&self) -> &Path {
-        &self.root
+    fn get(&self, key: &str, work_out: impl FnOnce() -> T) -> T {
+        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = cells.entry(key.to_owned()).or_default().clone();
+        drop(cells);
+        cell.get_or_init(work_out).clone()
     }
 }

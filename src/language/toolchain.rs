@@ -4,10 +4,13 @@ use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
 
-use super::{Built, Unbuilt};
+use regex_lite::Regex;
+
+use super::inputs::fingerprint;
+use super::{BuildError, Built};
 use crate::error::Error;
+use crate::worker::environment;
 
 pub struct Tool {
     /// The executable, and any arguments that an override gives it.
@@ -16,6 +19,10 @@ pub struct Tool {
     pub flags: Vec<String>,
     /// What it printed when asked for its version.
     pub version: String,
+    /// The number that [`Oldest`] finds there.
+    pub release: u32,
+    /// All that makes its output differ from another's.
+    pub identity: String,
 }
 
 pub struct Wanted {
@@ -25,65 +32,63 @@ pub struct Wanted {
     pub version_query: &'static [&'static str],
     /// Completes "install ...".
     pub package: &'static str,
+    pub oldest: Option<Oldest>,
+}
+
+pub struct Oldest {
+    /// Captures the `version`, and in it the number of the `release`.
+    pub pattern: &'static str,
+    pub release: u32,
 }
 
 impl Wanted {
-    /// Asks once a run.
-    pub fn find<'a>(&self, found: &'a OnceLock<Result<Tool, String>>, root: &Path) -> Built<&'a Tool> {
-        let command = words_in(self.variable)?;
-        let flags = words_in(&format!("{}_FLAGS", self.variable))?;
-        let search = || {
-            let is_overridden = !command.is_empty();
-            let choices = if is_overridden {
-                vec![command]
-            } else {
-                self.candidates.iter().map(|&name| vec![name.to_owned()]).collect()
-            };
-            let answering =
-                choices.iter().find_map(|words| Some((words.clone(), self.version_of(words, root)?)));
-            answering.map(|(words, version)| Tool { words, flags, version }).ok_or_else(|| {
-                let names: Vec<_> = choices.iter().map(|words| format!("`{}`", words.join(" "))).collect();
-                let (names, variable) = (names.join(" or "), self.variable);
-                match is_overridden {
-                    true => format!("{names} does not run; correct {variable}"),
-                    false => {
-                        format!("no working {names} is on PATH; install {}, or set {variable}", self.package)
-                    }
-                }
-            })
+    pub fn find(&self, root: &Path) -> Built<Tool> {
+        let Self { variable, package, .. } = self;
+        let chosen = words_in(variable)?;
+        let flags = words_in(&format!("{variable}_FLAGS"))?;
+        let remedy = format!("install {package}, or set {variable}");
+        let found = if chosen.is_empty() {
+            let names = self.candidates.join("` or `");
+            let found = self.candidates.iter().find_map(|&name| self.ask(vec![name.into()], &flags, root));
+            found.ok_or(format!("no working `{names}` is on PATH; {remedy}"))
+        } else {
+            let name = chosen.join(" ");
+            self.ask(chosen, &flags, root).ok_or(format!("`{name}` does not run; correct {variable}"))
         };
-        found.get_or_init(search).as_ref().map_err(|reason| Unbuilt::Unavailable(reason.clone()))
+        let tool = found.map_err(BuildError::Unavailable)?;
+        let Some(oldest) = &self.oldest else { return Ok(tool) };
+        let found = Regex::new(oldest.pattern).expect("valid").captures(&tool.version);
+        let part = |name| found.as_ref()?.name(name).map(|part| part.as_str());
+        let release = part("release").and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        if release < oldest.release {
+            let name = tool.words.join(" ");
+            let version = part("version").unwrap_or("unknown");
+            return Err(BuildError::Unavailable(format!("the version of `{name}` is {version}; {remedy}")));
+        }
+        Ok(Tool { release, ..tool })
     }
 
-    /// For a tool that runs, but is too old or is something else.
-    pub fn unsuitable(&self, tool: &Tool, version: &str) -> Unbuilt {
-        let version = if version.is_empty() { "unknown" } else { version };
-        let (name, package, variable) = (tool.words.join(" "), self.package, self.variable);
-        Unbuilt::Unavailable(format!(
-            "the version of `{name}` is {version}; install {package}, or set {variable}"
-        ))
-    }
-
-    /// Run from the root, as builds are, because version managers choose by folder.
-    fn version_of(&self, words: &[String], root: &Path) -> Option<String> {
-        let mut command = Command::new(&words[0]);
-        let output = command
-            .args(&words[1..])
-            .args(self.version_query)
-            .current_dir(root)
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
-        let text = if output.stdout.is_empty() { output.stderr } else { output.stdout };
-        output.status.success().then(|| String::from_utf8_lossy(&text).into_owned())
+    /// It is run from the root, as builds are, because version managers choose by folder.
+    fn ask(&self, mut words: Vec<String>, flags: &[String], root: &Path) -> Option<Tool> {
+        if words[0].contains('/') {
+            words[0] = root.join(&words[0]).to_string_lossy().into_owned();
+        }
+        let mut query = environment::command(&words);
+        let output = query.args(self.version_query).current_dir(root).stdin(Stdio::null()).output().ok()?;
+        let version = if output.stdout.is_empty() { output.stderr } else { output.stdout };
+        let version = String::from_utf8_lossy(&version).into_owned();
+        // A compiler does not list the libraries and the files of options that its flags name.
+        let named = flags.iter().map(|flag| root.join(flag.rsplit(['=', '@']).next().unwrap_or(flag)));
+        let named: Vec<_> = named.map(|path| fingerprint(&path, u64::MAX)).collect();
+        let search_paths = environment::SEARCH_PATHS.map(env::var_os);
+        let identity = format!("{words:?} {flags:?} {named:?} {search_paths:?} {version}");
+        output.status.success().then(|| Tool { words, flags: flags.to_vec(), version, release: 0, identity })
     }
 }
 
 impl Tool {
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]);
-        command
+        environment::command(&self.words)
     }
 
     /// The words of a command line: the tool, `ours`, the user's flags, then `rest`.
@@ -91,26 +96,6 @@ impl Tool {
         let words = self.words.iter().map(String::as_str).chain(ours.iter().map(AsRef::as_ref));
         words.chain(self.flags.iter().map(String::as_str)).map(OsString::from).chain(rest).collect()
     }
-
-    /// All that makes its output differ from another's.
-    pub fn identity(&self) -> String {
-        format!("{:?} {:?} {}", self.words, self.flags, self.version)
-    }
-}
-
-pub fn command_of(line: &[OsString]) -> Command {
-    let mut command = Command::new(&line[0]);
-    command.args(&line[1..]);
-    command
-}
-
-/// A command line that runs `line` with a variable, given as `NAME=value`.
-pub fn with_variable(assignment: &str, line: Vec<OsString>) -> Vec<OsString> {
-    // `env` would take such a path for one more assignment.
-    if line[0].as_encoded_bytes().contains(&b'=') {
-        return line;
-    }
-    [vec!["/usr/bin/env".into(), assignment.into()], line].concat()
 }
 
 fn words_in(variable: &str) -> Result<Vec<String>, Error> {

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::{Pattern, Type, Value};
 use crate::words::count;
@@ -19,26 +20,15 @@ pub struct Constraints {
     pub items: Option<Box<Constraints>>,
 }
 
-impl Constraints {
-    pub const NONE: &Self = &Self {
-        minimum: None,
-        maximum: None,
-        min_length: None,
-        max_length: None,
-        pattern: None,
-        choices: None,
-        min_items: None,
-        max_items: None,
-        unique_items: false,
-        items: None,
-    };
+static NO_RULES: LazyLock<Constraints> = LazyLock::new(Constraints::default);
 
+impl Constraints {
     /// The rules for what is inside a value of type `ty`.
     pub fn for_items(&self, ty: &Type) -> &Self {
         match ty {
             // A nested list's rules hold at every level.
             Type::Nested => self,
-            _ => self.items.as_deref().unwrap_or(Self::NONE),
+            _ => self.items.as_deref().unwrap_or_else(|| &NO_RULES),
         }
     }
 
@@ -75,14 +65,17 @@ impl Constraints {
         (own.0.max(matching.0), own.1.min(matching.1))
     }
 
+    pub fn most_distinct_items(&self, ty: &Type) -> usize {
+        ty.element().map_or(usize::MAX, |element| self.for_items(ty).most_values(element))
+    }
+
     /// At least as many as the different values that meet the rules.
-    pub fn most_values(&self, ty: &Type) -> usize {
+    fn most_values(&self, ty: &Type) -> usize {
         match (&self.choices, ty) {
-            (Some(choices), _) => choices
-                .iter()
-                .filter(|choice| self.violation(ty, choice).is_none())
-                .collect::<BTreeSet<_>>()
-                .len(),
+            (Some(choices), _) => {
+                let allowed = choices.iter().filter(|choice| self.violation(ty, choice).is_none());
+                BTreeSet::from_iter(allowed).len()
+            }
             (None, Type::Boolean) => 2,
             (None, Type::Integer | Type::Long) => {
                 let (low, high) = self.integer_range(ty);
@@ -98,7 +91,7 @@ impl Constraints {
             matches!((low, high), (Some(low), Some(high)) if low > high)
         }
         let (shortest, longest) = self.length_range(ty);
-        let distinct = ty.element().map_or(usize::MAX, |element| self.for_items(ty).most_values(element));
+        let distinct = self.most_distinct_items(ty);
         let reason = if crossed(&self.minimum, &self.maximum) {
             "`minimum` is above `maximum`"
         } else if crossed(&self.min_length, &self.max_length) {
@@ -132,15 +125,15 @@ impl Constraints {
             },
             Value::Text(text) => {
                 let bounds = (self.min_length, self.max_length);
-                out_of_bounds(|| text.chars().count(), bounds, "character", "Length").or_else(|| {
+                out_of_bounds(text.chars().count(), bounds, "character", "Length").or_else(|| {
                     let pattern = self.pattern.as_ref().filter(|pattern| !pattern.matches(text))?;
-                    Some(format!("is {}, which does not match `pattern` {}", shown(), pattern.source()))
+                    Some(format!("is {}, which does not match `pattern` {}", shown(), pattern.source))
                 })
             }
             Value::List(items) => {
                 let present = || items.iter().filter(|item| !matches!(item, Value::Null));
                 let bounds = (self.min_items, self.max_items);
-                out_of_bounds(|| present().count(), bounds, "item", "Items").or_else(|| {
+                out_of_bounds(present().count(), bounds, "item", "Items").or_else(|| {
                     let mut seen = self.unique_items.then(BTreeSet::new)?;
                     let repeat = present().find(|item| !seen.insert(*item))?;
                     Some(format!("holds {} twice, against `uniqueItems`", repeat.brief(60)))
@@ -152,18 +145,14 @@ impl Constraints {
 }
 
 fn out_of_bounds(
-    measure: impl Fn() -> usize,
+    size: usize,
     bounds: (Option<usize>, Option<usize>),
     unit: &str,
     key: &str,
 ) -> Option<String> {
     match bounds {
-        (Some(low), _) if measure() < low => {
-            Some(format!("has {}, below `min{key}` {low}", count(measure(), unit)))
-        }
-        (_, Some(high)) if measure() > high => {
-            Some(format!("has {}, above `max{key}` {high}", count(measure(), unit)))
-        }
+        (Some(low), _) if size < low => Some(format!("has {}, below `min{key}` {low}", count(size, unit))),
+        (_, Some(high)) if size > high => Some(format!("has {}, above `max{key}` {high}", count(size, unit))),
         _ => None,
     }
 }

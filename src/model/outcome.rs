@@ -57,16 +57,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn skipped(reason: impl Into<String>) -> Self {
-        let failure = Failure::new(Cause::Skipped(reason.into()), Printed::default());
-        Self { time: None, memory_bytes: None, failure: Some(failure) }
+    pub fn fault(&self) -> Option<&Fault> {
+        if let Cause::Fault(fault) = &self.failure.as_ref()?.cause { Some(fault) } else { None }
     }
 
-    pub fn overflow(&self) -> Option<&Fault> {
-        match &self.failure.as_ref()?.cause {
-            Cause::Fault(fault) if fault.is_overflow() => Some(fault),
-            _ => None,
-        }
+    pub fn reason_skipped(&self) -> Option<&str> {
+        self.fault().filter(|fault| fault.verdict == Verdict::Skipped).map(|fault| &*fault.reason)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -74,7 +70,6 @@ impl Outcome {
             None => Verdict::Accepted,
             Some(Cause::Wrong(_)) => Verdict::WrongAnswer,
             Some(Cause::Fault(fault)) => fault.verdict,
-            Some(Cause::Skipped(_)) => Verdict::Skipped,
         }
     }
 }
@@ -87,32 +82,27 @@ pub struct Failure {
     pub passes_alone: bool,
 }
 
-impl Failure {
-    pub fn new(cause: Cause, printed: Printed) -> Box<Self> {
-        Box::new(Self { cause, printed, passes_alone: false })
-    }
-}
-
 #[derive(Debug, Clone)]
 pub enum Cause {
     Wrong(Mismatch),
     Fault(Fault),
-    Skipped(String),
 }
 
-/// A call that gave no answer.
+/// A call that gave no answer, or that was not made.
 #[derive(Debug, Clone)]
 pub struct Fault {
     pub verdict: Verdict,
     pub reason: String,
+    /// What a whole program had written of its answer.
+    pub output: Box<Printed>,
 }
 
 impl Fault {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self { verdict, reason: reason.into() }
+        Self { verdict, reason: reason.into(), output: Box::default() }
     }
 
-    /// Whether it is the panic of one of Rust's overflow checks.
+    /// Whether it reads like the panic of one of Rust's overflow checks. That earns a hint, never a verdict.
     pub fn is_overflow(&self) -> bool {
         self.reason.contains("attempt to ") && self.reason.ends_with(" with overflow")
     }

@@ -1,11 +1,13 @@
+use regex_lite::{Captures, Regex};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 /// A regular expression as JSON Schema means it: unanchored, with ASCII `\d`, `\w` and `\s`.
 #[derive(Debug, Clone)]
 pub struct Pattern {
-    matcher: regex_lite::Regex,
-    shape: Shape,
+    pub source: String,
+    pub shape: Shape,
+    matcher: Regex,
     is_anchored: bool,
 }
 
@@ -25,27 +27,20 @@ pub enum Shape {
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, String> {
-        let matcher = regex_lite::Regex::new(source).map_err(|error| error.to_string())?;
-        let parse = |unicode| ParserBuilder::new().unicode(unicode).utf8(false).build().parse(source).ok();
+        let plain = with_plain_classes(source);
+        let matcher = Regex::new(&plain).map_err(|error| error.to_string())?;
+        let parse = |unicode| ParserBuilder::new().unicode(unicode).utf8(false).build().parse(&plain).ok();
         let syntax = parse(false)
             .or_else(|| parse(true))
             .ok_or("it mixes `\\d`, `\\w` or `\\s` with a non-ASCII class")?;
         let properties = syntax.properties();
         let is_anchored = properties.look_set_prefix().contains(Look::Start)
             && properties.look_set_suffix().contains(Look::End);
-        Ok(Self { matcher, shape: Shape::of(&syntax), is_anchored })
-    }
-
-    pub fn source(&self) -> &str {
-        self.matcher.as_str()
+        Ok(Self { source: source.to_owned(), matcher, shape: Shape::of(&syntax), is_anchored })
     }
 
     pub fn matches(&self, text: &str) -> bool {
         self.matcher.is_match(text)
-    }
-
-    pub fn shape(&self) -> &Shape {
-        &self.shape
     }
 
     /// The fewest and the most characters that a matching string can have.
@@ -58,6 +53,25 @@ impl Pattern {
     pub fn most_strings(&self) -> usize {
         if self.is_anchored { self.shape.most_strings() } else { usize::MAX }
     }
+}
+
+/// Escapes what is an ordinary character in a JSON Schema class, but an operator in Rust's.
+fn with_plain_classes(source: &str) -> String {
+    const ESCAPE_OR_CLASS: &str = r"(?s)\\.|(\[\^?\]?)((?:\\.|\[:\^?[a-z]+:\]|[^\]\\])*)\]";
+    const KEPT_OR_OPERATOR: &str = r"(?s)(\\[dsw])-|\\.|\[:\^?[a-z]+:\]|([\[&~])|(-)-";
+    let [classes, members] = [ESCAPE_OR_CLASS, KEPT_OR_OPERATOR].map(|ours| Regex::new(ours).expect("valid"));
+    let member = |found: &Captures| match (found.get(1).or(found.get(3)), found.get(2)) {
+        (Some(before_dash), _) => format!(r"{}\-", before_dash.as_str()),
+        (_, Some(operator)) => format!(r"\{}", operator.as_str()),
+        _ => found[0].to_owned(),
+    };
+    let class = |found: &Captures| match found.get(1) {
+        _ if &found[0] == "[^]" => r"[\s\S]".to_owned(),
+        _ if &found[0] == "[]" => r"(?:\b\B)".to_owned(),
+        Some(opening) => format!("{}{}]", opening.as_str(), members.replace_all(&found[2], member)),
+        None => found[0].to_owned(),
+    };
+    classes.replace_all(source, class).into_owned()
 }
 
 impl Shape {
@@ -90,10 +104,10 @@ impl Shape {
     pub fn lengths(&self) -> (usize, usize) {
         match self {
             Self::OneOf(_) => (1, 1),
-            Self::Sequence(parts) => parts
-                .iter()
-                .map(Self::lengths)
-                .fold((0, 0), |a, b| (a.0.saturating_add(b.0), a.1.saturating_add(b.1))),
+            Self::Sequence(parts) => {
+                let lengths = parts.iter().map(Self::lengths);
+                lengths.fold((0, 0), |a, b| (a.0.saturating_add(b.0), a.1.saturating_add(b.1)))
+            }
             Self::Either(parts) => {
                 parts.iter().map(Self::lengths).fold((usize::MAX, 0), |a, b| (a.0.min(b.0), a.1.max(b.1)))
             }
@@ -114,6 +128,27 @@ impl Shape {
                 let each = inner.most_strings();
                 (*least..=*most).map(|times| each.saturating_pow(times as u32)).fold(0, usize::saturating_add)
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_means_what_json_schema_says() {
+        for (source, matched, other) in [
+            (r"^[()[\]{}]*$", "([]){}", "a"),
+            (r"^[a&&b~~]+$", "a&~b", "c"),
+            (r"^[\w-.]+$", "a-.", ","),
+            (r"^[+--]+$", "+,-", "."),
+            (r"^\[[[:alpha:]]\]$", "[x]", "[:]"),
+            (r"^[]a]+$", "]a", "b"),
+        ] {
+            let pattern = Pattern::new(source).unwrap();
+            assert!(pattern.matches(matched) && !pattern.matches(other), "{source}");
+            assert_eq!(pattern.source, source);
         }
     }
 }

@@ -1,9 +1,6 @@
-use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Interface, Value};
-use crate::error::Error;
+use super::{Fault, Interface, Value, Verdict};
 
 #[derive(Debug, Clone)]
 pub struct Problem {
@@ -14,9 +11,7 @@ pub struct Problem {
     pub limits: Limits,
     pub comparison: Comparison,
     pub overflow: Overflow,
-    /// How a stdio problem's checker is called, where `problem.json` says.
-    pub checker_style: Option<CheckerStyle>,
-    pub checker_args: Vec<String>,
+    pub checker: CheckerSettings,
     /// LeetCode's mark on metadata that may not match the real signature.
     pub manual: bool,
 }
@@ -37,18 +32,34 @@ pub struct Limits {
     pub memory_bytes: u64,
 }
 
+impl Limits {
+    pub fn out_of_time(self) -> Fault {
+        Fault::new(Verdict::TimeLimit, format!("it ran past the time limit of {} ms", self.time.as_millis()))
+    }
+
+    pub fn out_of_memory(self) -> Fault {
+        let megabytes = self.memory_bytes >> 20;
+        Fault::new(Verdict::MemoryLimit, format!("it needed more than the memory limit of {megabytes} MB"))
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { time: Duration::from_secs(2), memory_bytes: 256 << 20 }
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Comparison {
+#[derive(Debug, Clone, Copy)]
+pub enum Comparison {
+    Values(Equality),
+    Tokens(Tokens),
+}
+
+/// When two values count as the same answer.
+#[derive(Debug, Clone, Copy)]
+pub struct Equality {
     pub order: Order,
-    pub tolerance: Option<Tolerance>,
-    pub spacing: Spacing,
-    pub ignore_case: bool,
+    pub tolerance: Tolerance,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -59,12 +70,14 @@ pub enum Order {
     UnorderedDeep,
 }
 
-/// What the white space in a program's output must be.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Spacing {
-    #[default]
-    Any,
-    Exact,
+/// When two texts count as the same output.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tokens {
+    pub exact_spacing: bool,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+    /// The tolerance holds between two integers too, as on Kattis.
+    pub tolerates_integers: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,6 +97,16 @@ impl Tolerance {
     }
 }
 
+#[derive(Debug, Clone)]
+pub struct CheckerSettings {
+    /// Nothing if it is to be found by trying.
+    pub style: Option<CheckerStyle>,
+    pub arguments: Vec<String>,
+    pub time_limit: Option<Duration>,
+    /// A case's `expected` is an answer that the checker must accept. On Kattis it may be only notes for it.
+    pub accepts_expected: bool,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CheckerStyle {
     Testlib,
@@ -91,21 +114,8 @@ pub enum CheckerStyle {
 }
 
 #[derive(Debug, Clone)]
-pub struct Case {
-    pub id: String,
-    pub path: Arc<Path>,
-    pub line: usize,
+pub struct CaseData {
     pub input: Vec<Value>,
     /// Missing until the case is blessed.
     pub expected: Option<Value>,
-}
-
-impl Case {
-    pub fn input_size(&self) -> usize {
-        Value::size_of_all(&self.input)
-    }
-
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::at(&self.path, message).on_line(self.line)
-    }
 }

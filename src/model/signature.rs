@@ -1,17 +1,7 @@
-use std::borrow::Cow;
+//! Functions and classes, as `problem.json` declares them.
 
 use super::{Constraints, Type, Value};
 use crate::words::same_identifier;
-
-/// How a solution is called.
-#[derive(Debug, Clone)]
-pub enum Interface {
-    Function(Function),
-    /// The input is a list of operations and a list of their arguments; the answer lists results.
-    Class(Class),
-    /// The input and the answer are one text each.
-    Stdio,
-}
 
 #[derive(Debug, Clone)]
 pub struct Function {
@@ -57,22 +47,41 @@ impl Function {
         self.in_place.map_or(&self.returns, |in_place| &self.params[in_place.param].ty)
     }
 
+    pub fn mentions(&self, wanted: &Type) -> bool {
+        let returned =
+            if let Type::Tuple(parts) = &self.returns { parts } else { std::slice::from_ref(&self.returns) };
+        self.params.iter().map(|param| &param.ty).chain(returned).any(|ty| ty.innermost() == wanted)
+    }
+
+    pub fn param_names(&self) -> Vec<&str> {
+        self.params.iter().map(|param| &*param.name).collect()
+    }
+
+    /// The parameter in which a number, given for the one at `index`, names a node: the first of its type.
+    pub fn owner_of_node(&self, index: usize) -> Option<usize> {
+        let ty = &self.params[index].ty;
+        self.params[..index].iter().position(|param| param.ty == *ty).filter(|_| ty.is_tree())
+    }
+
+    pub fn violation(&self, arguments: &[Value]) -> Option<String> {
+        self.params.iter().zip(arguments).find_map(|(param, value)| {
+            let (place, rule) = param.constraints.violation(&param.ty, value)?;
+            Some(format!("`{}{place}` {rule}", param.name))
+        })
+    }
+
     /// The answer in what a driver sends, which for an in-place call is `[returned, argument]`.
-    pub fn answer_from(&self, sent: Value) -> Value {
-        let Some(in_place) = self.in_place else { return sent };
-        let Value::List(mut pair) = sent else { return sent };
-        let argument = pair.pop().unwrap_or(Value::Null);
-        match (pair.pop(), argument) {
-            (Some(length), Value::List(mut items)) if in_place.cut_to_returned_length => match length {
-                Value::Int(n) if (0..=items.len() as i64).contains(&n) => {
-                    items.truncate(n as usize);
+    pub fn answer_from(&self, mut sent: Value) -> Value {
+        let (Some(in_place), Value::List(pair)) = (self.in_place, &mut sent) else { return sent };
+        match (pair.pop(), pair.pop()) {
+            (Some(Value::List(mut items)), Some(length)) if in_place.cut_to_returned_length => match length {
+                Value::Int(length) if (0..=items.len() as i64).contains(&length) => {
+                    items.truncate(length as usize);
                     Value::List(items)
                 }
-                _ => Value::Foreign(
-                    format!("the length {} for a list of {}", length.brief(40), items.len()).into(),
-                ),
+                _ => Value::foreign(format!("the length {} for a list of {}", length.brief(40), items.len())),
             },
-            (_, argument) => argument,
+            (argument, _) => argument.unwrap_or(Value::Null),
         }
     }
 }
@@ -86,73 +95,10 @@ impl Class {
     }
 
     /// The function and the arguments of each operation in a well-typed input.
-    pub fn calls<'a>(&'a self, input: &'a [Value]) -> impl Iterator<Item = (&'a Function, &'a [Value])> {
+    pub fn calls<'a>(&self, input: &'a [Value]) -> impl Iterator<Item = (&Function, &'a [Value])> {
         let calls = input[0].items().iter().zip(input[1].items()).enumerate();
         calls.filter_map(|(position, (name, arguments))| {
             Some((self.operation(position, name.as_str())?, arguments.items()))
         })
-    }
-}
-
-impl Interface {
-    /// The names of an input's parts, in order.
-    pub fn input_names(&self) -> Vec<&str> {
-        match self {
-            Self::Function(function) => function.params.iter().map(|param| &*param.name).collect(),
-            Self::Class(_) => vec!["operations", "arguments"],
-            Self::Stdio => vec!["input"],
-        }
-    }
-
-    pub fn answer_type(&self, input: &[Value]) -> Cow<'_, Type> {
-        match self {
-            Self::Function(function) => Cow::Borrowed(function.answer_type()),
-            Self::Class(class) => Cow::Owned(Type::Tuple(
-                class.calls(input).map(|(function, _)| function.returns.clone()).collect(),
-            )),
-            Self::Stdio => Cow::Borrowed(&Type::String),
-        }
-    }
-
-    pub fn answer_from(&self, sent: Value) -> Value {
-        match self {
-            Self::Function(function) => function.answer_from(sent),
-            _ => sent,
-        }
-    }
-
-    /// Every function that a solution must have.
-    pub fn functions(&self) -> Vec<&Function> {
-        match self {
-            Self::Function(function) => vec![function],
-            Self::Class(class) => std::iter::once(&class.constructor).chain(&class.methods).collect(),
-            Self::Stdio => Vec::new(),
-        }
-    }
-
-    pub fn mentions(&self, wanted: &Type) -> bool {
-        self.functions().iter().any(|function| {
-            function.returns.mentions(wanted) || function.params.iter().any(|param| param.ty.mentions(wanted))
-        })
-    }
-
-    /// The first constraint that a well-typed input breaks.
-    pub fn violation(&self, input: &[Value]) -> Option<String> {
-        let in_call = |function: &Function, arguments: &[Value]| {
-            function.params.iter().zip(arguments).find_map(|(param, value)| {
-                let (place, rule) = param.constraints.violation(&param.ty, value)?;
-                Some(format!("`{}{place}` {rule}", param.name))
-            })
-        };
-        match self {
-            Self::Function(function) => in_call(function, input),
-            Self::Class(class) => {
-                class.calls(input).enumerate().find_map(|(index, (function, arguments))| {
-                    let broken = in_call(function, arguments)?;
-                    Some(format!("in operation {} (`{}`), {broken}", index + 1, function.name))
-                })
-            }
-            Self::Stdio => None,
-        }
     }
 }

@@ -1,6 +1,8 @@
 use std::fmt;
 
-use super::Value;
+use itertools::Itertools;
+
+use super::{NODE_TYPES, NodeType, Value};
 use crate::words::{shorten, suggest};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -12,15 +14,14 @@ pub enum Type {
     String,
     Character,
     Void,
-    Tree,
-    LinkedList,
+    Node(&'static NodeType),
     Nested,
     List(Box<Type>),
     /// What a generator of several arguments returns. No problem can declare it.
     Tuple(Vec<Type>),
 }
 
-const NAMES: [(&str, Type); 10] = [
+const NAMES: [(&str, Type); 8] = [
     ("integer", Type::Integer),
     ("long", Type::Long),
     ("double", Type::Double),
@@ -28,15 +29,31 @@ const NAMES: [(&str, Type); 10] = [
     ("string", Type::String),
     ("character", Type::Character),
     ("void", Type::Void),
-    ("TreeNode", Type::Tree),
-    ("ListNode", Type::LinkedList),
     ("NestedInteger", Type::Nested),
 ];
 
 impl Type {
     /// How deep a value may nest. Trees and linked lists are flat, so it does not bound them.
     pub const MOST_NESTING: usize = 200;
-    const MOST_DIMENSIONS: usize = 16;
+    pub const MOST_DIMENSIONS: usize = 16;
+
+    fn named() -> impl Iterator<Item = (&'static str, Self)> {
+        NAMES.into_iter().chain(NODE_TYPES.iter().map(|node| (node.name, Self::Node(node))))
+    }
+
+    /// The types that a solution's code must have a class for, by that class's name.
+    pub fn classes() -> impl Iterator<Item = (&'static str, Self)> {
+        Self::named().filter(|(_, ty)| matches!(ty, Self::Node(_) | Self::Nested))
+    }
+
+    pub fn of_class(name: &str) -> Option<Self> {
+        Self::classes().find(|(class, _)| *class == name).map(|(_, ty)| ty)
+    }
+
+    /// Whether its level order has gaps, and so is a shape and not just a sequence.
+    pub fn is_tree(&self) -> bool {
+        matches!(self, Self::Node(node) if !node.is_chain())
+    }
 
     pub fn list_of(self) -> Self {
         Self::List(Box::new(self))
@@ -53,8 +70,8 @@ impl Type {
             name = inner.trim();
             dimensions += 1;
         }
-        let Some((_, element)) = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
-            let remedy = suggest(name, NAMES.iter().map(|(known, _)| *known));
+        let Some((_, element)) = Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+            let remedy = suggest(name, Self::named().map(|(known, _)| known));
             let name = shorten(name, 60);
             return Err(format!(
                 "the type `{name}` is not supported; {remedy} (a list is `T[]` or `list<T>`)"
@@ -63,28 +80,25 @@ impl Type {
         if dimensions > Self::MOST_DIMENSIONS {
             return Err(format!("lists nest at most {} deep; flatten it", Self::MOST_DIMENSIONS));
         }
-        if dimensions > 0 && *element == Self::Void {
+        if dimensions > 0 && element == Self::Void {
             return Err("a list cannot hold `void`; name the type of its elements".to_owned());
         }
-        Ok((0..dimensions).fold(element.clone(), |inner, _| inner.list_of()))
+        Ok((0..dimensions).fold(element, |inner, _| inner.list_of()))
     }
 
     /// The type of what is inside a list, or of a node's value.
     pub fn element(&self) -> Option<&Type> {
         match self {
             Self::List(element) => Some(element),
-            Self::Tree | Self::LinkedList => Some(&Self::Integer),
+            Self::Node(_) => Some(&Self::Integer),
             Self::Nested => Some(&Self::Nested),
             _ => None,
         }
     }
 
-    pub fn mentions(&self, wanted: &Type) -> bool {
-        match self {
-            Self::List(element) => element.mentions(wanted),
-            Self::Tuple(parts) => parts.iter().any(|part| part.mentions(wanted)),
-            _ => self == wanted,
-        }
+    /// What is inside all its levels of lists.
+    pub fn innermost(&self) -> &Type {
+        if let Self::List(element) = self { element.innermost() } else { self }
     }
 
     /// The bounds of an integer type.
@@ -105,7 +119,7 @@ impl Type {
             | (Self::Boolean, Value::Bool(_))
             | (Self::String, Value::Text(_))
             | (Self::Void, Value::Null) => true,
-            (Self::Tree, Value::List(nodes)) => {
+            (_, Value::List(nodes)) if self.is_tree() => {
                 nodes.iter().all(|node| matches!(node, Value::Null) || Self::Integer.admits(node))
             }
             (Self::Tuple(parts), Value::List(items)) => {
@@ -123,11 +137,8 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::List(element) => write!(f, "{element}[]"),
-            Self::Tuple(parts) => {
-                let parts: Vec<_> = parts.iter().map(Self::to_string).collect();
-                write!(f, "({})", parts.join(", "))
-            }
-            _ => f.write_str(NAMES.iter().find(|(_, ty)| ty == self).map_or("", |(name, _)| name)),
+            Self::Tuple(parts) => write!(f, "({})", parts.iter().format(", ")),
+            _ => f.write_str(Self::named().find(|(_, ty)| ty == self).map_or("", |(name, _)| name)),
         }
     }
 }

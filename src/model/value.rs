@@ -1,6 +1,8 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
+use itertools::Itertools;
+
 /// An argument or an answer, in the shape that JSON gives it. Trees (in level order) and linked
 /// lists are flat lists, so their depth never becomes our recursion.
 #[derive(Debug, Clone)]
@@ -10,6 +12,8 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Text(Box<str>),
+    /// A text that is not UTF-8, as a program's input or output may be.
+    Bytes(Box<[u8]>),
     List(Vec<Value>),
     /// Describes an answer that has no JSON form, such as a Python set. It matches nothing.
     Foreign(Box<str>),
@@ -18,6 +22,14 @@ pub enum Value {
 impl Value {
     pub fn text(text: impl Into<Box<str>>) -> Self {
         Self::Text(text.into())
+    }
+
+    pub fn foreign(description: impl Into<Box<str>>) -> Self {
+        Self::Foreign(description.into())
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::text)
     }
 
     /// A program's input or answer from a file, in which CRLF stands for LF.
@@ -41,6 +53,10 @@ impl Value {
         }
     }
 
+    pub fn as_bytes(&self) -> &[u8] {
+        if let Self::Bytes(bytes) = self { bytes } else { self.as_str().as_bytes() }
+    }
+
     /// Whether it is free of NaN and infinities, which JSON cannot hold.
     pub fn is_finite(&self) -> bool {
         !matches!(self, Self::Float(number) if !number.is_finite())
@@ -52,8 +68,14 @@ impl Value {
         match self {
             Self::List(items) => Self::size_of_all(items),
             Self::Text(text) => text.chars().count(),
+            Self::Bytes(bytes) => bytes.len(),
             _ => 1,
         }
+    }
+
+    /// About how many bytes of memory it takes.
+    pub fn footprint(&self) -> usize {
+        size_of::<Self>() + self.as_bytes().len() + self.items().iter().map(Self::footprint).sum::<usize>()
     }
 
     pub fn size_of_all(values: &[Self]) -> usize {
@@ -73,6 +95,10 @@ impl Value {
         }
     }
 
+    pub fn brief_all(values: &[Self], most_chars: usize) -> String {
+        values.iter().map(|value| value.brief(most_chars)).join(", ")
+    }
+
     fn rank(&self) -> u8 {
         match self {
             Self::Null => 0,
@@ -81,7 +107,8 @@ impl Value {
             Self::Float(_) => 3,
             Self::Text(_) => 4,
             Self::List(_) => 5,
-            Self::Foreign(_) => 6,
+            Self::Bytes(_) => 6,
+            Self::Foreign(_) => 7,
         }
     }
 }
@@ -110,17 +137,9 @@ impl fmt::Display for Value {
             Self::Int(number) => write!(f, "{number}"),
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Text(text) => f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
+            Self::Bytes(bytes) => write!(f, "<bytes that are not UTF-8: {}>", bytes.escape_ascii()),
             Self::Foreign(description) => write!(f, "<{description}>"),
-            Self::List(items) => {
-                f.write_char('[')?;
-                for (index, item) in items.iter().enumerate() {
-                    if index > 0 {
-                        f.write_char(',')?;
-                    }
-                    item.fmt(f)?;
-                }
-                f.write_char(']')
-            }
+            Self::List(items) => write!(f, "[{}]", items.iter().format(",")),
         }
     }
 }
@@ -134,7 +153,7 @@ impl serde::Serialize for Value {
             Self::Float(number) if number.is_finite() => number.serialize(serializer),
             Self::Text(text) => text.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
-            Self::Float(_) | Self::Foreign(_) => serializer.collect_str(self),
+            Self::Float(_) | Self::Bytes(_) | Self::Foreign(_) => serializer.collect_str(self),
         }
     }
 }
@@ -148,6 +167,7 @@ impl Ord for Value {
             // Adding zero makes -0.0 and 0.0 one value.
             (Self::Float(a), Self::Float(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
             (Self::Text(a), Self::Text(b)) | (Self::Foreign(a), Self::Foreign(b)) => a.cmp(b),
+            (Self::Bytes(a), Self::Bytes(b)) => a.cmp(b),
             (Self::List(a), Self::List(b)) => a.cmp(b),
             _ => self.rank().cmp(&other.rank()),
         }

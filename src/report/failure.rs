@@ -1,15 +1,18 @@
 //! Everything that a reader needs about one failure, in one block.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::path::PathBuf;
 
 use super::diff;
 use super::style::{ALARM, FAINT, STRONG, indent, paint, safe};
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Case, Cause, Failure, Interface, Outcome, Value, Verdict, expectation_id};
+use crate::model::{Cause, Failure, Interface, Outcome, Printed, Value, Verdict};
 use crate::words::{count, shell_word, shorten};
+use crate::workspace::{Case, expectation_id};
 
 const LABEL_WIDTH: usize = 9;
 pub const OVERFLOW_HINT: &str = "if wrapping is meant, set \"overflowChecks\": false in problem.json";
+pub const KEEPS_STATE: &str = "keeps state between calls (a static or a global), or is erratic";
 const MOST_COMPILER_LINES: usize = 80;
 
 /// How the reader runs trials, so that a report can tell them how to run one again.
@@ -17,55 +20,58 @@ const MOST_COMPILER_LINES: usize = 80;
 pub enum Rerun {
     /// With `--root`, if the current folder does not lead to the workspace.
     Verdikt {
-        root: Option<std::path::PathBuf>,
+        root: Option<PathBuf>,
     },
     CargoTest,
 }
 
 impl Rerun {
     pub fn verdikt(&self, subcommand: &str, words: &[&str]) -> String {
-        let root =
-            if let Self::Verdikt { root } = self { root.as_deref().map(Path::to_string_lossy) } else { None };
-        let root = root.map(|root| format!(" --root {}", shell_word(&root))).unwrap_or_default();
-        format!(
-            "verdikt {subcommand}{root}{}",
-            words.iter().map(|word| format!(" {}", shell_word(word))).collect::<String>()
-        )
+        let mut command = format!("verdikt {subcommand}");
+        if let Self::Verdikt { root: Some(root) } = self {
+            command += &format!(" --root {}", shell_word(&root.to_string_lossy()));
+        }
+        with_words(command, words)
     }
 
     fn test(&self, filter: &str, is_exact: bool) -> String {
         let mut words = Vec::from_iter(is_exact.then_some("--exact"));
         words.extend(filter.starts_with('-').then_some("--"));
+        words.push(filter);
         match self {
-            Self::Verdikt { .. } => self.verdikt("test", &[&words[..], &[filter]].concat()),
-            Self::CargoTest => {
-                format!("cargo test -- {}", [&words[..], &[&*shell_word(filter)]].concat().join(" "))
-            }
+            Self::Verdikt { .. } => self.verdikt("test", &words),
+            Self::CargoTest => with_words("cargo test --".to_owned(), &words),
         }
     }
 }
 
-/// A labelled line, or several under one label. The text must be safe already.
-pub fn field(label: &str, painted: &str) -> String {
-    let body = indent(painted, LABEL_WIDTH + 2);
-    format!(
-        "  {}{}",
-        paint(FAINT, format_args!("{label:LABEL_WIDTH$}")),
-        body.get(LABEL_WIDTH + 2..).unwrap_or("\n")
-    )
+fn with_words(command: String, words: &[&str]) -> String {
+    words.iter().fold(command, |command, word| command + " " + &shell_word(word))
 }
 
-pub fn heading(code: &str, name: &str) -> String {
+/// A labelled line, or several under one label.
+pub fn field(label: &str, text: impl Display) -> String {
+    painted_field(label, &safe(text))
+}
+
+/// As [`field`], for a text that is safe already.
+pub fn painted_field(label: &str, painted: &str) -> String {
+    let label = paint(FAINT, format_args!("{label:LABEL_WIDTH$}"));
+    let body = indent(painted, LABEL_WIDTH + 2);
+    format!("  {label}{}", body.get(LABEL_WIDTH + 2..).unwrap_or("\n"))
+}
+
+fn heading(code: &str, name: &str) -> String {
     format!("{} {}\n", paint(ALARM, code), paint(STRONG, name))
 }
 
 /// An input by parameter name, or the first lines of a program's stdin.
 pub fn input(interface: &Interface, input: &[Value], most_chars: usize) -> String {
-    if let Interface::Stdio = interface {
-        return safe(first_lines(input[0].as_str(), most_chars / 20, 100));
+    if let Some(text) = interface.text_of(input) {
+        return first_lines(&String::from_utf8_lossy(text.as_bytes()), most_chars / 20, 100);
     }
     let named = interface.input_names().into_iter().zip(input);
-    safe(named.map(|(name, value)| format!("{name} = {}\n", value.brief(most_chars))).collect::<String>())
+    named.map(|(name, value)| format!("{name} = {}\n", value.brief(most_chars))).collect()
 }
 
 pub fn first_lines(text: &str, most_lines: usize, most_chars: usize) -> String {
@@ -79,36 +85,35 @@ pub fn first_lines(text: &str, most_lines: usize, most_chars: usize) -> String {
 }
 
 /// Why it failed, and what it printed.
-pub fn explanation(failure: &Failure) -> String {
-    let mut text = match &failure.cause {
+fn explanation(failure: &Failure) -> String {
+    let (mut text, hint) = match &failure.cause {
         Cause::Wrong(mismatch) => {
-            let hint = mismatch.hint.as_ref().map(|hint| field("hint", &safe(hint)));
-            field("why", &safe(&mismatch.headline))
-                + &field("diff", &diff::render(mismatch))
-                + &hint.unwrap_or_default()
+            let why = field("why", &mismatch.headline);
+            (why + &painted_field("diff", &diff::render(mismatch)), mismatch.hint.as_deref())
         }
-        Cause::Fault(fault) if fault.is_overflow() => {
-            field("why", &safe(&fault.reason)) + &field("hint", OVERFLOW_HINT)
+        Cause::Fault(fault) => {
+            let why = field("why", first_lines(&fault.reason, 30, 500));
+            (why, fault.is_overflow().then_some(OVERFLOW_HINT))
         }
-        Cause::Fault(fault) => field("why", &safe(first_lines(&fault.reason, 30, 500))),
-        Cause::Skipped(reason) => field("why", &safe(reason)),
     };
+    text.extend(hint.map(|hint| field("hint", hint)));
     if failure.passes_alone {
-        text += &field(
-            "hint",
-            "this case passes alone, so the solution keeps state between calls (a static or a global), or is erratic;\n\
-             --isolate or VERDIKT_ISOLATE=1 gives each case a fresh process",
-        );
+        let remedy = "--isolate or VERDIKT_ISOLATE=1 gives each case a fresh process";
+        text += &field("hint", format!("this case passes alone, so the solution {KEEPS_STATE};\n{remedy}"));
     }
-    let printed = failure.printed.text();
-    let lines: Vec<_> = printed.lines().collect();
-    match lines.len() {
-        0 => text,
-        1..=30 => text + &field("printed", &safe(&printed)),
-        length => {
-            text + &field("printed", &safe([&lines[..15], &["…"], &lines[length - 15..]].concat().join("\n")))
-        }
+    if let Cause::Fault(fault) = &failure.cause {
+        text += &both_ends("output", &fault.output);
     }
+    text + &both_ends("printed", &failure.printed)
+}
+
+fn both_ends(label: &str, printed: &Printed) -> String {
+    let text = printed.text();
+    let mut lines: Vec<_> = text.lines().collect();
+    if lines.len() > 30 {
+        lines.splice(15..lines.len() - 15, ["…"]);
+    }
+    if lines.is_empty() { String::new() } else { field(label, lines.join("\n")) }
 }
 
 pub fn of_case(judgement: &Judgement, case: &Case, outcome: &Outcome, rerun: &Rerun) -> String {
@@ -118,52 +123,48 @@ pub fn of_case(judgement: &Judgement, case: &Case, outcome: &Outcome, rerun: &Re
         true => rerun.test(&judgement.trial_name(""), false),
         false => rerun.test(&judgement.trial_of(case), true),
     };
+    let shown_input = match judgement.suite.load(case) {
+        Ok(data) => input(&judgement.suite.problem.interface, &data.input, 160),
+        Err(error) => error.to_string(),
+    };
     heading(outcome.verdict().code(), &judgement.trial_name(&case.id))
-        + &field("case", &safe(format_args!("{}:{}", case.path.display(), case.line)))
-        + &field("input", &input(&judgement.suite.problem.interface, &case.input, 160))
+        + &field("case", case.place())
+        + &field("input", shown_input)
         + &explanation(failure)
-        + &field("rerun", &safe(command))
+        + &field("rerun", command)
 }
 
-pub fn of_compiler(judgement: &Judgement, output: &str, rerun: &Rerun) -> String {
-    let prefix = judgement.trial_name("");
-    heading(Verdict::CompileError.code(), prefix.trim_end_matches(':'))
-        + &indent(&safe(first_lines(output.trim_end(), MOST_COMPILER_LINES, 300)), 2)
-        + &field("rerun", &safe(rerun.test(&prefix, false)))
+/// Nothing if the solution compiles.
+pub fn of_compiler(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
+    let report = compile_error(&judgement.name(), judgement.compile_error()?);
+    let command = rerun.test(&judgement.trial_name(""), false);
+    Some(report + &field("rerun", command))
+}
+
+pub fn compile_error(name: &str, output: &str) -> String {
+    let output = first_lines(output.trim_end(), MOST_COMPILER_LINES, 300);
+    heading(Verdict::CompileError.code(), name) + &indent(&safe(output), 2)
 }
 
 /// Nothing unless a solution that is meant to fail did not fail as it says.
 pub fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
     let (wanted, expectation) = judgement.expectation()?;
-    let heading = heading("FAIL", &judgement.trial_name(&expectation_id(wanted)));
-    match expectation {
-        Expectation::Met | Expectation::Undecided => None,
+    let (why, detail) = match expectation {
+        Expectation::Met | Expectation::Undecided => return None,
         Expectation::NotCaught => {
-            let stress = rerun.verdikt(
-                "stress",
-                &[&judgement.suite.problem.name, "--solution", &judgement.entry.solution.id, "--save"],
-            );
-            Some(
-                heading
-                    + &field("why", &format!("it is meant to fail with {wanted}, but no case catches it"))
-                    + &field("find one", &safe(stress)),
-            )
+            let words = [&judgement.suite.problem.name, "--solution", &judgement.entry.solution.id, "--save"];
+            (", but no case catches it", field("find one", rerun.verdikt("stress", &words)))
         }
         Expectation::FailedOtherwise(failure) => {
             let other = match failure {
                 Some((case, outcome)) => of_case(judgement, case, outcome, rerun),
-                None => of_compiler(judgement, judgement.compile_error().unwrap_or_default(), rerun),
+                None => of_compiler(judgement, rerun)?,
             };
-            Some(
-                heading
-                    + &field(
-                        "why",
-                        &format!("it is meant to fail with {wanted} alone, but also fails like this:"),
-                    )
-                    + &other,
-            )
+            (" alone, but also fails like this:", other)
         }
-    }
+    };
+    let heading = heading("FAIL", &judgement.trial_name(&expectation_id(wanted)));
+    Some(heading + &field("why", format!("it is meant to fail with {wanted}{why}")) + &detail)
 }
 
 /// The first few failures of a solution in full, and the rest by name.
@@ -171,8 +172,7 @@ pub fn of_solution(judgement: &Judgement, most_in_full: usize, rerun: &Rerun) ->
     if judgement.entry.solution.expects.is_some() {
         return Vec::from_iter(of_expectation(judgement, rerun));
     }
-    let mut blocks =
-        Vec::from_iter(judgement.compile_error().map(|output| of_compiler(judgement, output, rerun)));
+    let mut blocks = Vec::from_iter(of_compiler(judgement, rerun));
     let mut kinds_shown = Vec::new();
     let mut rest = Vec::new();
     for (case, outcome) in judgement.failures() {
@@ -185,11 +185,10 @@ pub fn of_solution(judgement: &Judgement, most_in_full: usize, rerun: &Rerun) ->
         }
     }
     if !rest.is_empty() {
-        let (solution, more) = (&judgement.entry.solution.id, count(rest.len(), "more case"));
-        blocks.push(safe(format_args!(
-            "{solution} fails {more} (--verbose shows all): {}\n",
-            shorten(&rest.join(", "), 200)
-        )));
+        let solution = &judgement.entry.solution.id;
+        let more = count(rest.len(), "more case");
+        let ids = rest.join(", ");
+        blocks.push(safe(format!("{solution} fails {more} (--verbose shows all): {}\n", shorten(&ids, 200))));
     }
     blocks
 }

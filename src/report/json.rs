@@ -1,51 +1,40 @@
 //! The documents of `--format json`. Scripts depend on every name here.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use super::failure::{self, Rerun};
 use super::style::plain;
-use crate::error::Error;
+use crate::error::{Diagnostics, Error};
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Cause, Verdict};
+use crate::model::{Outcome, Verdict};
+use crate::workspace::Case;
 
 #[derive(Serialize)]
-struct Document<'a, T> {
+struct Document<T> {
     version: u32,
     #[serde(flatten)]
     body: T,
-    errors: Vec<ErrorRow<'a>>,
+    warnings: Vec<Json>,
+    errors: Vec<Json>,
 }
 
-#[derive(Serialize)]
-pub struct ErrorRow<'a> {
-    path: Option<Cow<'a, str>>,
-    line: Option<usize>,
-    message: &'a str,
-}
-
-impl<'a> From<&'a Error> for ErrorRow<'a> {
-    fn from(error: &'a Error) -> Self {
-        Self {
-            path: error.path.as_ref().map(|path| path.to_string_lossy()),
-            line: error.line,
-            message: &error.message,
-        }
-    }
-}
-
-/// `body`'s keys, between `version` and `errors`.
-pub fn document(body: impl Serialize, errors: &[Error]) -> String {
-    let document = Document { version: 1, body, errors: errors.iter().map(ErrorRow::from).collect() };
+/// `body`'s keys, and those that every document has.
+pub fn document(body: impl Serialize, diagnostics: &Diagnostics) -> String {
+    let row = |error: &Error| {
+        let path = error.path.as_ref().map(|path| path.to_string_lossy());
+        json!({"path": path, "line": error.line, "message": error.message})
+    };
+    let warnings = diagnostics.warnings.iter().map(row).collect();
+    let errors = diagnostics.errors.iter().map(row).collect();
+    let document = Document { version: 1, body, warnings, errors };
     serde_json::to_string(&document).expect("our documents have string keys") + "\n"
 }
 
-#[derive(Serialize)]
-struct TestBody<'a> {
+#[derive(Default, Serialize)]
+pub struct TestBody<'a> {
     results: Vec<ResultRow<'a>>,
-    expectations: Vec<ExpectationRow<'a>>,
-    warnings: Vec<ErrorRow<'a>>,
+    expectations: Vec<Json>,
 }
 
 #[derive(Serialize)]
@@ -60,63 +49,43 @@ struct ResultRow<'a> {
     message: Option<String>,
 }
 
-#[derive(Serialize)]
-struct ExpectationRow<'a> {
-    problem: &'a str,
-    solution: &'a str,
-    expect: &'static str,
-    met: Option<bool>,
-    message: Option<String>,
-}
-
-pub fn test(judgements: &[Judgement], errors: &[Error], warnings: &[Error], rerun: &Rerun) -> String {
-    let mut body = TestBody {
-        results: Vec::new(),
-        expectations: Vec::new(),
-        warnings: warnings.iter().map(ErrorRow::from).collect(),
-    };
+pub fn test<'a>(judgements: &'a [Judgement], rerun: &Rerun) -> TestBody<'a> {
+    let mut body = TestBody::default();
     for judgement in judgements {
         let (problem, solution) = (&*judgement.suite.problem.name, &*judgement.entry.solution.id);
-        let row = |case, verdict: Verdict, message| ResultRow {
-            problem,
-            solution,
-            case,
-            verdict: verdict.code(),
-            time_ns: None,
-            memory_bytes: None,
-            message,
+        let mut add = |case: Option<&'a Case>, verdict: Verdict, outcome: Option<&Outcome>, message| {
+            body.results.push(ResultRow {
+                problem,
+                solution,
+                case: case.map(|case| &*case.id),
+                verdict: verdict.code(),
+                time_ns: outcome.and_then(|outcome| outcome.time).map(|time| time.as_nanos() as u64),
+                memory_bytes: outcome.and_then(|outcome| outcome.memory_bytes),
+                message,
+            })
         };
-        if let Some(output) = judgement.compile_error() {
-            body.results.push(row(
-                None,
-                Verdict::CompileError,
-                Some(plain(&failure::of_compiler(judgement, output, rerun))),
-            ));
+        if let Some(report) = failure::of_compiler(judgement, rerun) {
+            add(None, Verdict::CompileError, None, Some(plain(&report)));
         }
         if let Some(reason) = judgement.reason_skipped() {
-            body.results.extend(
-                judgement.cases().map(|case| row(Some(&case.id), Verdict::Skipped, Some(reason.to_owned()))),
+            for case in judgement.cases() {
+                add(Some(case), Verdict::Skipped, None, Some(reason.to_owned()));
+            }
+        }
+        for (case, outcome) in judgement.outcomes() {
+            let message = match outcome.verdict().is_failure() {
+                true => Some(plain(&failure::of_case(judgement, case, outcome, rerun))),
+                false => outcome.reason_skipped().map(str::to_owned),
+            };
+            add(Some(case), outcome.verdict(), Some(outcome), message);
+        }
+        if let Some((wanted, expectation)) = judgement.expectation() {
+            let met = (!matches!(expectation, Expectation::Undecided)).then(|| !judgement.has_failed());
+            let message = failure::of_expectation(judgement, rerun).map(|block| plain(&block));
+            body.expectations.push(
+                json!({"problem": problem, "solution": solution, "expect": wanted.code(), "met": met, "message": message}),
             );
         }
-        body.results.extend(judgement.outcomes().map(|(case, outcome)| {
-            let message = outcome.failure.as_ref().map(|failure| match &failure.cause {
-                Cause::Skipped(reason) => reason.clone(),
-                _ => plain(&failure::of_case(judgement, case, outcome, rerun)),
-            });
-            let time_ns = outcome.time.map(|time| time.as_nanos() as u64);
-            ResultRow {
-                time_ns,
-                memory_bytes: outcome.memory_bytes,
-                ..row(Some(&case.id), outcome.verdict(), message)
-            }
-        }));
-        body.expectations.extend(judgement.expectation().map(|(wanted, expectation)| ExpectationRow {
-            problem,
-            solution,
-            expect: wanted.code(),
-            met: (!matches!(expectation, Expectation::Undecided)).then(|| !judgement.has_failed()),
-            message: failure::of_expectation(judgement, rerun).map(|block| plain(&block)),
-        }));
     }
-    document(body, errors)
+    body
 }

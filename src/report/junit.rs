@@ -1,81 +1,67 @@
 //! JUnit XML, as CI services read it: a suite for each solution, and one for errors.
+//! quick-junit would add a dozen crates to a first build, so the pages' template writes this too.
 
-use std::time::Duration;
+use maud::{Markup, PreEscaped, html};
 
 use super::failure::Rerun;
-use super::markup::escape;
-use super::style::{self, plain};
-use super::trials::{self, Status};
+use super::markup;
+use super::style::plain;
+use super::trials::{self, Status, Trial};
 use crate::error::Error;
 use crate::judge::Judgement;
 
 /// `errors` are those found before judging; the others belong to trials.
 pub fn render(judgements: &[Judgement], errors: &[Error], rerun: &Rerun) -> String {
-    let mut suites = Vec::new();
-    for judgement in judgements {
-        let cases = trials::names(judgement.suite, judgement.entry)
-            .into_iter()
-            .zip(trials::statuses(judgement, rerun));
-        suites.push((judgement.trial_name("").trim_end_matches(':').to_owned(), cases.collect::<Vec<_>>()));
-    }
+    let suite = |judgement: &Judgement| (judgement.name(), trials::of(judgement, rerun));
+    let mut suites: Vec<_> = judgements.iter().map(suite).collect();
     if !errors.is_empty() {
-        let case = |error: &Error| {
-            (
-                error.place().unwrap_or_else(|| "error".to_owned()),
-                (Status::Error(style::error(error)), Duration::ZERO),
-            )
-        };
-        suites.push(("errors".to_owned(), errors.iter().map(case).collect()));
+        let name = |error: &Error| error.place().unwrap_or_else(|| "error".to_owned());
+        suites.push(("errors".to_owned(), trials::of_errors(errors, name)));
     }
-    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    xml += &format!(
-        "<testsuites name=\"verdikt\" {}>\n",
-        counts(suites.iter().flat_map(|(_, cases)| cases).map(|(_, result)| result))
-    );
-    for (name, cases) in &suites {
-        let name = escape(name);
-        xml += &format!("  <testsuite name=\"{name}\" {}>\n", counts(cases.iter().map(|(_, result)| result)));
-        for (case, (status, time)) in cases {
-            let (case, seconds) = (escape(case), time.as_secs_f64());
-            xml += &format!(
-                "    <testcase classname=\"{name}\" name=\"{case}\" time=\"{seconds:.6}\">{}</testcase>\n",
-                detail(status)
-            );
+    let all: Vec<_> = suites.iter().flat_map(|(_, trials)| trials).collect();
+    let [failures, errors, skipped] = counts(&all);
+    markup::finish(html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        testsuites name="verdikt" tests=(all.len()) failures=(failures) errors=(errors) skipped=(skipped)
+            time=(seconds(&all)) {
+            @for (name, trials) in &suites { "\n" (test_suite(name, &Vec::from_iter(trials))) }
         }
-        xml += "  </testsuite>\n";
-    }
-    xml + "</testsuites>\n"
+    })
 }
 
-fn counts<'a>(results: impl Iterator<Item = &'a (Status, Duration)>) -> String {
-    let (mut tests, mut failures, mut errors, mut skipped, mut seconds) = (0, 0, 0, 0, 0.0);
-    for (status, time) in results {
-        tests += 1;
-        seconds += time.as_secs_f64();
-        match status {
-            Status::Passed => {}
-            Status::Failed(..) => failures += 1,
-            Status::Error(_) => errors += 1,
-            Status::Skipped(_) => skipped += 1,
+fn test_suite(name: &str, trials: &[&Trial]) -> Markup {
+    let [failures, errors, skipped] = counts(trials);
+    html! {
+        testsuite name=(name) tests=(trials.len()) failures=(failures) errors=(errors) skipped=(skipped)
+            time=(seconds(trials)) {
+            @for trial in trials {
+                "\n" testcase classname=(name) name=(trial.name) time=(seconds(&[trial])) { (detail(trial)) }
+            }
         }
     }
-    format!(
-        "tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\" skipped=\"{skipped}\" time=\"{seconds:.6}\""
-    )
 }
 
-fn detail(status: &Status) -> String {
-    let element = |tag: &str, kind: &str, report: &str| {
-        let report = escape(&plain(report));
-        format!(
-            "<{tag} type=\"{kind}\" message=\"{}\">{report}</{tag}>",
-            report.lines().next().unwrap_or_default()
-        )
-    };
-    match status {
-        Status::Passed => String::new(),
-        Status::Failed(kind, report) => element("failure", kind, report),
-        Status::Error(report) => element("error", "error", report),
-        Status::Skipped(reason) => format!("<skipped message=\"{}\"/>", escape(reason)),
+fn counts(trials: &[&Trial]) -> [usize; 3] {
+    let count = |is_kind: fn(&Status) -> bool| trials.iter().filter(|trial| is_kind(&trial.status)).count();
+    [
+        count(|status| matches!(status, Status::Failed(..))),
+        count(|status| matches!(status, Status::Error(_))),
+        count(|status| matches!(status, Status::Skipped(_))),
+    ]
+}
+
+fn seconds(trials: &[&Trial]) -> String {
+    format!("{:.6}", trials.iter().fold(0.0, |total, trial| total + trial.time.as_secs_f64()))
+}
+
+fn detail(trial: &Trial) -> Markup {
+    let headline = |report: &str| plain(report.lines().next().unwrap_or_default());
+    match &trial.status {
+        Status::Passed => html! {},
+        Status::Failed(kind, report) => {
+            html! { failure type=(kind) message=(headline(report)) { (plain(report)) } }
+        }
+        Status::Error(report) => html! { error type="error" message=(headline(report)) { (plain(report)) } },
+        Status::Skipped(reason) => html! { skipped message=(reason) {} },
     }
 }

@@ -4,115 +4,118 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::failure::{self, field, first_lines};
+use super::failure::{self, KEEPS_STATE, field, first_lines, painted_field};
 use super::style::{ALARM, BAD, GOOD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
-use crate::model::{Fault, Interface, Solution, Value};
-use crate::stress::{Caveat, Hearing, Saved, Storage, Trouble};
+use crate::model::{Fault, Value};
+use crate::stress::{Attempt, Caveat, Finding, Saved, Search, Storage, Trouble};
 
 const INPUT_CHARS: usize = 1000;
 
-pub fn nothing(members: &[&Solution]) -> String {
-    let verdict = match members {
-        [_] => "no crash or limit found; one solution has no other to check its answers",
-        _ => "nothing found",
-    };
-    paint(GOOD, verdict) + "\n"
+pub fn finding(finding: &Finding, search: &Search) -> String {
+    let members = &search.cross_check.members;
+    match finding {
+        Finding::Nothing if members.len() > 1 => paint(GOOD, "nothing found") + "\n",
+        Finding::Nothing => {
+            paint(GOOD, "no crash or limit found; one solution has no other to check its answers") + "\n"
+        }
+        Finding::Slowest(attempt) => paint(STRONG, attempt.headline(members)) + "\n" + &body(attempt, search),
+        Finding::Counterexample { attempt, first_size, caveat } => {
+            let headline = paint(ALARM, attempt.headline(members));
+            format!("{headline}\n{}{}", body(attempt, search), remarks(attempt, search, *first_size, *caveat))
+        }
+    }
 }
 
 /// `bless` is the command that fills in the problem's answers.
 pub fn saved(saved: &Saved, has_reference: bool, bless: &str) -> String {
+    let why = if has_reference {
+        "the reference gave no answer"
+    } else {
+        "there is no reference or clear majority"
+    };
     let remark = match &saved.storage {
         Storage::Duplicate(id) => format!(" has this input already, as `{id}`"),
         Storage::Answered(answer) => format!(", expecting {}", answer.brief(60)),
         Storage::Unanswered => {
-            let why = match has_reference {
-                true => "the reference gave no answer",
-                false => "there is no reference or clear majority",
-            };
             format!(", without `expected`: {why}.\nWrite it in, or run `{bless}` once the solutions agree")
         }
     };
-    field("saved", &safe(format_args!("{}{remark}", saved.path.display())))
+    field("saved", format!("{}{remark}", saved.path.display()))
 }
 
-pub fn counterexample(
-    hearing: &Hearing,
-    members: &[&Solution],
-    interface: &Interface,
-    first_size: usize,
-    caveat: Option<Caveat>,
-) -> String {
-    let mut text =
-        format!("{}\n{}", paint(ALARM, hearing.headline(members)), body(hearing, members, interface, false));
-    if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) = (&hearing.trouble, &hearing.mismatch) {
-        let is_long = |answer: &Value| answer.size() > 8;
-        if hearing.responses[*one].answer.as_ref().is_ok_and(is_long) {
-            text += &field(
-                "where",
-                &safe(format_args!("taking {} as expected, {}", members[*one].id, mismatch.headline)),
-            );
+fn remarks(attempt: &Attempt, search: &Search, first_size: usize, caveat: Option<Caveat>) -> String {
+    let members = &search.cross_check.members;
+    let helpers = &search.suite.helpers;
+    let mut text = String::new();
+    let mut add = |label, remark: &str| text += &field(label, remark);
+    if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) = (&attempt.trouble, &attempt.mismatch) {
+        if attempt.replies[*one].answer().is_ok_and(|answer| answer.size() > 8) {
+            add("where", &format!("taking {} as expected, {}", members[*one].id, mismatch.headline));
         }
-        text.extend(mismatch.hint.as_ref().map(|hint| field("hint", &safe(hint))));
+        mismatch.hint.iter().for_each(|hint| add("hint", hint));
     }
-    for (member, response) in
-        members.iter().zip(&hearing.responses).filter(|(_, response)| response.printed.total_bytes() > 0)
-    {
-        text += &field(
-            "printed",
-            &safe(format_args!("by {}:\n{}", member.id, first_lines(&response.printed.text(), 10, 200))),
-        );
+    for (member, reply) in members.iter().zip(&attempt.replies) {
+        let output = reply.fault().map(|fault| ("output", &*fault.output));
+        for (label, printed) in output.into_iter().chain([("printed", &reply.printed)]) {
+            if printed.total_bytes() > 0 {
+                add(label, &format!("by {}:\n{}", member.id, first_lines(&printed.text(), 10, 200)));
+            }
+        }
     }
-    if hearing.responses.iter().any(|response| response.answer.as_ref().is_err_and(Fault::is_overflow)) {
-        text += &field("hint", failure::OVERFLOW_HINT);
+    if attempt.replies.iter().any(|reply| reply.fault().is_some_and(Fault::is_overflow)) {
+        add("hint", failure::OVERFLOW_HINT);
     }
-    let size = Value::size_of_all(&hearing.input);
+    let size = Value::size_of_all(&attempt.input);
     if size < first_size {
-        text += &field("shrunk", &format!("from {first_size} numbers and characters to {size}"));
+        add("shrunk", &format!("from {first_size} numbers and characters to {size}"));
     }
-    text.extend(caveat.map(|caveat| match caveat {
-        Caveat::PassesAlone => field("hint", "this input passes alone, so a solution keeps state between calls (a static or a global), or is erratic"),
-        Caveat::ShrinkingCutShort => field("hint", "there may be a smaller one; raise --shrink-time, or lower --max-size"),
-    }));
+    match caveat {
+        Some(Caveat::PassesAlone) => {
+            add("hint", &format!("this input passes alone, so a solution {KEEPS_STATE}"))
+        }
+        Some(Caveat::ShrinkingCutShort) => {
+            add("hint", "there may be a smaller one; raise --shrink-time, or lower --max-size")
+        }
+        None => {}
+    }
+    if helpers.validator.is_none() && helpers.generator.is_none() {
+        let remedy = "say so with constraints in problem.json, or a validator";
+        add("hint", &format!("if the problem rules this input out, {remedy}"));
+    }
     text
 }
 
-pub fn slowest(hearing: &Hearing, members: &[&Solution], interface: &Interface) -> String {
-    format!("{}\n{}", paint(STRONG, hearing.headline(members)), body(hearing, members, interface, true))
-}
-
-fn body(hearing: &Hearing, members: &[&Solution], interface: &Interface, with_times: bool) -> String {
-    let rows = members.iter().zip(&hearing.responses).map(|(member, response)| {
-        let answer = match &response.answer {
+/// Times are shown where nothing went wrong.
+fn body(attempt: &Attempt, search: &Search) -> String {
+    let has_times = attempt.trouble.is_none();
+    let mut rows = Vec::new();
+    for (member, reply) in search.cross_check.members.iter().zip(&attempt.replies) {
+        let answer = match reply.answer() {
             Ok(answer) => safe(answer.brief(200)),
-            Err(fault) => paint(
-                BAD,
-                format_args!("{}: {}", fault.verdict, fault.reason.lines().next().unwrap_or_default()),
-            ),
+            Err(Fault { verdict, reason, .. }) => {
+                paint(BAD, format!("{verdict}: {}", reason.lines().next().unwrap_or("")))
+            }
         };
-        vec![
-            safe(&member.id),
-            if with_times { units::duration(response.time) } else { String::new() },
-            answer,
-        ]
-    });
-    let answers = table(&["solution", if with_times { "time" } else { "" }, "answer"], "<><", rows.collect());
+        let time = reply.time.filter(|_| has_times).map(units::duration);
+        rows.push(vec![safe(&member.id), time.unwrap_or_default(), answer]);
+    }
+    let answers = table(&["solution", if has_times { "time" } else { "" }, "answer"], "<><", rows);
     let answers: String = answers.lines().map(|line| format!("{}\n", &line[2..])).collect();
-    field("input", &failure::input(interface, &hearing.input, INPUT_CHARS)) + &field("answers", &answers)
+    field("input", failure::input(&search.suite.problem.interface, &attempt.input, INPUT_CHARS))
+        + &painted_field("answers", &answers)
 }
 
-pub fn json(hearing: &Hearing, members: &[&Solution], interface: &Interface) -> Json {
-    let by_solution = |describe: &dyn Fn(usize) -> Json| -> BTreeMap<_, _> {
-        members.iter().enumerate().map(|(who, member)| (&member.id, describe(who))).collect()
-    };
-    json!({
-        "input": interface.input_names().into_iter().zip(&hearing.input).collect::<BTreeMap<_, _>>(),
-        "answers": by_solution(&|who| match &hearing.responses[who].answer {
-            Ok(answer) => json!(answer),
-            Err(fault) => json!({"verdict": fault.verdict.code(), "message": fault.reason}),
-        }),
-        "timesNs": by_solution(&|who| json!(hearing.responses[who].time.as_nanos() as u64)),
-        "message": hearing.headline(members),
-    })
+pub fn json(attempt: &Attempt, search: &Search) -> Json {
+    let members = &search.cross_check.members;
+    let (mut answers, mut times) = (BTreeMap::new(), BTreeMap::new());
+    for (member, reply) in members.iter().zip(&attempt.replies) {
+        let fault = |fault: &Fault| json!({"verdict": fault.verdict.code(), "message": fault.reason});
+        answers.insert(&member.id, reply.answer().map_or_else(fault, |answer| json!(answer)));
+        times.insert(&member.id, reply.time.unwrap_or_default().as_nanos() as u64);
+    }
+    let input =
+        BTreeMap::from_iter(search.suite.problem.interface.input_names().into_iter().zip(&attempt.input));
+    json!({"input": input, "answers": answers, "timesNs": times, "message": attempt.headline(members)})
 }

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::error::Error;
+use crate::error::{Diagnostics, Error};
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
@@ -47,6 +47,10 @@ pub fn error(error: &Error) -> String {
 
 pub fn warning(warning: impl Display) -> String {
     format!("{} {}\n", paint(CAUTION, "warning:"), safe(warning))
+}
+
+pub fn diagnostics(Diagnostics { warnings, errors }: &Diagnostics) -> String {
+    warnings.iter().map(warning).chain(errors.iter().map(error)).collect()
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::style::{ALARM, BAD, CAUTION, FAINT, GOOD, STRONG, paint};
+use super::style::{ALARM, BAD, CAUTION, FAINT, GOOD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Cause, Problem, Verdict};
+use crate::model::{Problem, Verdict};
 use crate::words::count;
 
 pub fn problem_heading(problem: &Problem) -> String {
@@ -18,9 +18,8 @@ pub fn problem_heading(problem: &Problem) -> String {
 pub fn tables(judgements: &[Judgement]) -> String {
     let for_problem = |judgements: &[Judgement]| {
         let headings = ["solution", "passed", "total", "slowest", "memory", ""];
-        problem_heading(&judgements[0].suite.problem)
-            + &table(&headings, "<>>>><", judgements.iter().map(row).collect())
-            + "\n"
+        let table = table(&headings, "<>>>><", judgements.iter().map(row).collect());
+        format!("{}{table}\n", problem_heading(&judgements[0].suite.problem))
     };
     judgements.chunk_by(|a, b| std::ptr::eq(a.suite, b.suite)).map(for_problem).collect()
 }
@@ -31,7 +30,7 @@ fn row(judgement: &Judgement) -> Vec<String> {
     let passed = outcomes().filter(|outcome| outcome.verdict() == Verdict::Accepted).count();
     let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
     vec![
-        super::style::safe(&judgement.entry.solution.id),
+        safe(&judgement.entry.solution.id),
         format!("{passed}/{}", judgement.entry.cases.len()),
         or_dash(times().reduce(|a, b| a + b).map(units::duration)),
         or_dash(times().max().map(units::duration)),
@@ -53,19 +52,18 @@ pub fn standing(judgement: &Judgement) -> String {
         return paint(CAUTION, format_args!("{}: {reason}", Verdict::Skipped));
     }
     let mut tally = BTreeMap::new();
-    let mut reason_skipped = None;
     for (_, outcome) in judgement.outcomes() {
-        match outcome.failure.as_ref().map(|failure| &failure.cause) {
-            Some(Cause::Skipped(reason)) => reason_skipped.get_or_insert((0, reason)).0 += 1,
-            Some(_) => *tally.entry(outcome.verdict()).or_insert(0) += 1,
+        *tally.entry((outcome.verdict(), outcome.reason_skipped())).or_insert(0) += 1;
+    }
+    let mut parts = Vec::from_iter(judgement.compile_error().map(|_| paint(BAD, Verdict::CompileError)));
+    for ((verdict, reason_skipped), cases) in tally {
+        match reason_skipped {
+            Some(reason) => parts.push(paint(CAUTION, format_args!("{cases} {reason}"))),
+            None if verdict.is_failure() => parts.push(paint(BAD, format_args!("{cases} {verdict}"))),
             None => {}
         }
     }
-    let mut parts: Vec<_> =
-        tally.into_iter().map(|(verdict, cases)| paint(BAD, format_args!("{cases} {verdict}"))).collect();
-    parts.extend(judgement.compile_error().map(|_| paint(BAD, Verdict::CompileError)));
     parts.extend(judgement.errors().next().map(|_| paint(BAD, "error")));
-    parts.extend(reason_skipped.map(|(cases, reason)| paint(CAUTION, format_args!("{cases} {reason}"))));
     match parts.is_empty() {
         true if judgement.entry.cases.is_empty() => paint(CAUTION, "no case to run"),
         true => paint(GOOD, Verdict::Accepted),
@@ -94,14 +92,10 @@ pub fn totals(judgements: &[Judgement], errors: usize) -> String {
     let mut line = format!("{passed} passed, {failed} failed");
     line.extend((skipped > 0).then(|| format!(", {skipped} skipped")));
     line.extend((errors > 0).then(|| format!(", {}", count(errors, "error"))));
-    paint(
-        if failed + errors > 0 {
-            ALARM
-        } else if passed == 0 {
-            CAUTION
-        } else {
-            GOOD
-        },
-        line,
-    ) + "\n"
+    let style = match (failed + errors, passed) {
+        (0, 0) => CAUTION,
+        (0, _) => GOOD,
+        _ => ALARM,
+    };
+    paint(style, line) + "\n"
 }

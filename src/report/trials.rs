@@ -1,13 +1,20 @@
-//! A judgement as a test runner sees it: named trials that pass, fail or are skipped.
+//! Judgements and errors as a test runner sees them: named trials that pass, fail or are skipped.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::failure::{self, Rerun};
 use super::style;
-use crate::error::Result;
-use crate::judge::{Judged, Judgement};
-use crate::model::{Cause, Outcome, Verdict, expectation_id, trial_name};
-use crate::workspace::{Entry, Suite};
+use crate::error::Error;
+use crate::judge::Judgement;
+use crate::language::BuildError;
+use crate::model::Verdict;
+
+pub struct Trial {
+    pub name: String,
+    pub status: Status,
+    pub time: Duration,
+}
 
 #[derive(Clone)]
 pub enum Status {
@@ -18,47 +25,57 @@ pub enum Status {
     Skipped(String),
 }
 
-/// The names of an entry's trials, which are known before anything runs.
-pub fn names(suite: &Suite, entry: &Entry) -> Vec<String> {
-    let name = |case: &str| trial_name(&suite.problem.name, &entry.solution.id, case);
-    match entry.solution.expects {
-        Some(verdict) => vec![name(&expectation_id(verdict))],
-        None => entry.cases.iter().map(|&index| name(&suite.cases[index].id)).collect(),
-    }
+pub fn of(judgement: &Judgement, rerun: &Rerun) -> Vec<Trial> {
+    let trial = |(index, name)| {
+        let (status, time) = match judgement.entry.solution.expects {
+            Some(_) => of_expectation(judgement, rerun),
+            None => of_case(judgement, index, rerun),
+        };
+        Trial { name, status, time }
+    };
+    judgement.suite.trial_names(judgement.entry).into_iter().enumerate().map(trial).collect()
 }
 
-/// The status and the time for each of [`names`].
-pub fn statuses(judgement: &Judgement, rerun: &Rerun) -> Vec<(Status, Duration)> {
-    let error = judgement.errors().next().map(|error| Status::Error(style::error(error)));
-    let skipped = judgement.reason_skipped().map(|reason| Status::Skipped(reason.to_owned()));
-    if judgement.entry.solution.expects.is_some() {
-        let failed = failure::of_expectation(judgement, rerun).map(|report| Status::Failed("FAIL", report));
-        let time = judgement.outcomes().filter_map(|(_, outcome)| outcome.time).sum();
-        return vec![(error.or(failed).or(skipped).unwrap_or(Status::Passed), time)];
-    }
-    let Judged::Ran(results) = &judgement.judged else {
+/// A name that an earlier error has taken gets a number.
+pub fn of_errors(errors: &[Error], name: impl Fn(&Error) -> String) -> Vec<Trial> {
+    let mut uses = HashMap::new();
+    let trial = |error: &Error| {
+        let name = style::safe(name(error)).replace(['\n', '\t'], " ");
+        let number = *uses.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        let name = if number == 1 { name } else { format!("{name}#{number}") };
+        Trial { name, status: Status::Error(style::error(error)), time: Duration::ZERO }
+    };
+    errors.iter().map(trial).collect()
+}
+
+fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> (Status, Duration) {
+    let error = judgement.errors().next().map(style::error).map(Status::Error);
+    let failed = failure::of_expectation(judgement, rerun).map(|report| Status::Failed("FAIL", report));
+    let skipped = judgement.reason_skipped().map(str::to_owned).map(Status::Skipped);
+    let time = judgement.outcomes().filter_map(|(_, outcome)| outcome.time).sum();
+    (error.or(failed).or(skipped).unwrap_or(Status::Passed), time)
+}
+
+fn of_case(judgement: &Judgement, index: usize, rerun: &Rerun) -> (Status, Duration) {
+    let result = judgement.results.as_ref().map(|results| &results[index]);
+    let status = match result {
+        Ok(Ok(outcome)) => match (outcome.verdict(), outcome.reason_skipped()) {
+            (Verdict::Accepted, _) => Status::Passed,
+            (_, Some(reason)) => Status::Skipped(reason.to_owned()),
+            (verdict, None) => {
+                let case = &judgement.suite.cases[judgement.entry.cases[index]];
+                Status::Failed(verdict.code(), failure::of_case(judgement, case, outcome, rerun))
+            }
+        },
+        Err(BuildError::Unavailable(reason)) => Status::Skipped(reason.clone()),
         // One report, where hundreds of copies would bury it.
-        let rejected = judgement.compile_error().map(|output| {
-            Status::Failed(Verdict::CompileError.code(), failure::of_compiler(judgement, output, rerun))
-        });
-        let rest = skipped
-            .unwrap_or_else(|| Status::Skipped("not built; this solution's first trial says why".to_owned()));
-        let statuses = rejected.or(error).into_iter().chain(std::iter::repeat(rest));
-        return statuses.take(judgement.entry.cases.len()).map(|status| (status, Duration::ZERO)).collect();
-    };
-    let status = |(case, result): (_, &Result<Outcome>)| match result {
-        Err(error) => (Status::Error(style::error(error)), Duration::ZERO),
-        Ok(outcome) => {
-            let status = match outcome.failure.as_ref().map(|failure| &failure.cause) {
-                None => Status::Passed,
-                Some(Cause::Skipped(reason)) => Status::Skipped(reason.clone()),
-                Some(_) => Status::Failed(
-                    outcome.verdict().code(),
-                    failure::of_case(judgement, case, outcome, rerun),
-                ),
-            };
-            (status, outcome.time.unwrap_or_default())
+        Err(_) if index > 0 => Status::Skipped("not built; this solution's first trial says why".to_owned()),
+        Err(BuildError::Rejected(_)) => {
+            let report = failure::of_compiler(judgement, rerun).unwrap_or_default();
+            Status::Failed(Verdict::CompileError.code(), report)
         }
+        Ok(Err(error)) | Err(BuildError::Error(error)) => Status::Error(style::error(error)),
     };
-    judgement.cases().zip(results).map(status).collect()
+    let time = if let Ok(Ok(outcome)) = result { outcome.time } else { None };
+    (status, time.unwrap_or_default())
 }

@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 pub fn digits(number: f64) -> String {
-    let decimals = if number >= 99.95 {
-        0
-    } else if number >= 9.995 {
-        1
-    } else {
-        2
+    let decimals = match number {
+        99.95.. => 0,
+        9.995.. => 1,
+        _ => 2,
     };
     format!("{number:.decimals$}")
 }

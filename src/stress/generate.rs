@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use super::scalars::Scalars;
 use super::space::Space;
-use super::tree::Tree;
-use crate::model::{Class, Constraints, Interface, Param, Type, Value};
+use super::tree;
+use crate::model::{Class, Constraints, Interface, Param, Signature, Type, Value};
 
 /// How long a list, a string or a series of operations gets where no constraint says.
 const DEFAULT_LONGEST: usize = 50;
@@ -32,19 +32,24 @@ pub struct Generator {
     shared_lengths: Option<Vec<Option<usize>>>,
 }
 
-/// About how many values the largest allowed input has.
-pub fn largest_size(interface: &Interface) -> usize {
-    fn largest(ty: &Type, rules: &Constraints) -> usize {
-        match (ty, ty.element()) {
-            (Type::String, _) => longest(rules.length_range(ty)),
-            (Type::Nested, _) | (_, None) => 1,
-            (_, Some(element)) => {
-                longest(item_range(ty, rules)).saturating_mul(largest(element, rules.for_items(ty)))
-            }
+/// About how many values the smallest and the largest allowed inputs have.
+pub fn sizes(interface: &Interface) -> (usize, usize) {
+    let params = interface.functions().into_iter().flat_map(|function| &function.params);
+    let add = |sum: (usize, usize), (least, most)| (sum.0.saturating_add(least), sum.1.saturating_add(most));
+    let (least, most) = params.map(|param| sizes_of(&param.ty, &param.constraints)).fold((0, 0), add);
+    (least, most.min(MOST_VALUES))
+}
+
+fn sizes_of(ty: &Type, rules: &Constraints) -> (usize, usize) {
+    match (ty, ty.element()) {
+        (Type::String, _) => (rules.length_range(ty).0, longest(rules.length_range(ty))),
+        (Type::Nested, _) | (_, None) => (1, 1),
+        (_, Some(element)) => {
+            let items = item_range(ty, rules);
+            let (smallest, largest) = sizes_of(element, rules.for_items(ty));
+            (items.0.saturating_mul(smallest.max(1)), longest(items).saturating_mul(largest))
         }
     }
-    let params = interface.functions().into_iter().flat_map(|function| &function.params);
-    params.map(|param| largest(&param.ty, &param.constraints)).fold(0, usize::saturating_add).min(MOST_VALUES)
 }
 
 fn longest((least, most): (usize, usize)) -> usize {
@@ -52,11 +57,9 @@ fn longest((least, most): (usize, usize)) -> usize {
 }
 
 fn item_range(ty: &Type, rules: &Constraints) -> (usize, usize) {
-    let (least, most) = (rules.min_items.unwrap_or(0), rules.max_items.unwrap_or(usize::MAX));
-    let distinct = ty
-        .element()
-        .filter(|_| rules.unique_items)
-        .map_or(usize::MAX, |element| rules.for_items(ty).most_values(element));
+    let least = rules.min_items.unwrap_or(0);
+    let most = rules.max_items.unwrap_or(usize::MAX);
+    let distinct = if rules.unique_items { rules.most_distinct_items(ty) } else { usize::MAX };
     (least, longest((least, most)).min(distinct))
 }
 
@@ -68,30 +71,23 @@ impl Generator {
 
     /// An input that meets the constraints; nothing if this try found none.
     pub fn input(&mut self, space: &Space) -> Option<Vec<Value>> {
-        match space.interface {
-            Interface::Function(function) => {
-                let mut input = Vec::with_capacity(function.params.len());
-                for (index, param) in function.params.iter().enumerate() {
-                    let value = if space.names_a_node[index] {
-                        self.node_in(space.nodes_for(&input, index))
-                    } else {
-                        self.argument(param)
-                    };
-                    input.push(value?);
-                }
-                Some(input)
-            }
-            Interface::Class(class) => self.operations(class),
-            Interface::Stdio => None,
+        let function = match &space.interface.signature {
+            Signature::Function(function) => function,
+            Signature::Class(class) => return self.operations(class, sizes(space.interface).0),
+        };
+        let mut input: Vec<Value> = Vec::with_capacity(function.params.len());
+        for (index, param) in function.params.iter().enumerate() {
+            let value = match space.node_names.iter().find(|(name, _)| *name == index) {
+                Some(&(_, owner)) => self.node_in(input[owner].items()),
+                None => self.value(&param.ty, &param.constraints),
+            };
+            input.push(value?);
         }
+        Some(input)
     }
 
     pub fn value(&mut self, ty: &Type, rules: &Constraints) -> Option<Value> {
         self.value_within(ty, rules, MOST_VALUES, 0)
-    }
-
-    fn argument(&mut self, param: &Param) -> Option<Value> {
-        self.value(&param.ty, &param.constraints)
     }
 
     fn random(&mut self) -> &mut Rng {
@@ -103,24 +99,21 @@ impl Generator {
         (tree.iter().filter(|other| *other == node).count() == 1).then(|| node.clone())
     }
 
-    fn operations(&mut self, class: &Class) -> Option<Vec<Value>> {
-        let length = self.length((0, usize::MAX), MOST_VALUES, usize::MAX).saturating_mul(2).max(1);
+    fn operations(&mut self, class: &Class, least_size: usize) -> Option<Vec<Value>> {
+        let room = MOST_VALUES / least_size.max(1);
+        let length = self.length((0, usize::MAX), room, usize::MAX).saturating_mul(2).max(1);
         // A method drawn twice is favoured and one never drawn is absent, which varies the mix.
         let favoured: Vec<_> =
             (0..2 * class.methods.len()).filter_map(|_| self.random().choice(&class.methods)).collect();
         let mut functions = vec![&class.constructor];
         functions.extend((0..length).filter_map(|_| self.random().choice(favoured.iter().copied())));
         let names = functions.iter().map(|function| Value::text(&*function.name)).collect();
-        let mut arguments = |params: &[Param]| {
-            params
-                .iter()
-                .map(|param| self.value_within(&param.ty, &param.constraints, MOST_VALUES / length, 0))
-                .collect::<Option<_>>()
-        };
-        let lists = functions
-            .iter()
-            .map(|function| arguments(&function.params).map(Value::List))
-            .collect::<Option<_>>()?;
+        let mut argument =
+            |param: &Param| self.value_within(&param.ty, &param.constraints, MOST_VALUES / length, 0);
+        let mut lists = Vec::new();
+        for function in functions {
+            lists.push(Value::List(function.params.iter().map(&mut argument).collect::<Option<_>>()?));
+        }
         Some(vec![Value::List(names), Value::List(lists)])
     }
 
@@ -147,9 +140,6 @@ impl Generator {
     }
 
     fn value_within(&mut self, ty: &Type, rules: &Constraints, room: usize, depth: usize) -> Option<Value> {
-        if rules.min_items.max(Some(rules.length_range(ty).0)) > Some(10 * MOST_VALUES) {
-            return None;
-        }
         let is_allowed = |value: &Value| rules.violation(ty, value).is_none();
         if let Some(choices) = &rules.choices {
             let start = self.random().usize(..choices.len());
@@ -160,25 +150,29 @@ impl Generator {
             Type::Double => Some(Value::Float(self.scalars.double(rules))),
             Type::Boolean => Some(Value::Bool(self.random().bool())),
             Type::String | Type::Character => (0..TRIES).find_map(|attempt| {
-                let length =
-                    self.length(rules.length_range(ty), room, if attempt == 0 { depth } else { usize::MAX });
-                Some(Value::text(self.scalars.text(rules, length, depth == 0)))
-                    .filter(|text| ty.admits(text) && is_allowed(text))
+                let shared_depth = if attempt == 0 { depth } else { usize::MAX };
+                let length = self.length(rules.length_range(ty), room, shared_depth);
+                let text = Value::text(self.scalars.text(rules, length, depth == 0));
+                (ty.admits(&text) && is_allowed(&text)).then_some(text)
             }),
             // Every level halves the chance of another, so it ends.
             Type::Nested if room <= 1 || self.random().usize(..=2 * depth) > 0 => {
                 Some(Value::Int(self.scalars.integer(ty, rules, false)))
             }
-            Type::Tree => self
-                .items(ty, rules, room, depth)
-                .map(|values| Tree::random(values, self.random()).level_order()),
+            Type::Node(node) if ty.is_tree() => {
+                Some(tree::random(node, self.items(ty, rules, room, depth)?, self.random()))
+            }
             _ => self.items(ty, rules, room, depth).map(Value::List),
         }
     }
 
     fn items(&mut self, ty: &Type, rules: &Constraints, room: usize, depth: usize) -> Option<Vec<Value>> {
-        let (element, item_rules, range) = (ty.element()?, rules.for_items(ty), item_range(ty, rules));
-        let length = self.length(range, if *ty == Type::Nested { room.min(8) } else { room }, depth);
+        let element = ty.element()?;
+        let item_rules = rules.for_items(ty);
+        let range = item_range(ty, rules);
+        let most_items =
+            if *ty == Type::Nested { room.min(8) } else { room / sizes_of(element, item_rules).0.max(1) };
+        let length = self.length(range, most_items, depth);
         self.scalars.remember(length as i64);
         let next = |generator: &mut Self| {
             generator.value_within(element, item_rules, room / length.max(1), depth + 1)
@@ -201,17 +195,15 @@ impl Generator {
                 repeats += 1;
                 if repeats == TRIES {
                     self.scalars.diversify();
-                    (self.shared_lengths, self.scale) =
-                        (None, if self.scale == Scale::Longest { self.scale } else { Scale::UpTo(length) });
+                    self.shared_lengths = None;
+                    self.scale = if self.scale == Scale::Longest { self.scale } else { Scale::UpTo(length) };
                 }
             }
         } else {
             let run_chance = [0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.9, 1.0][self.random().usize(..8)];
             for _ in 0..length {
-                let repeat = items
-                    .last()
-                    .filter(|_| run_chance > 0.0 && self.scalars.random.f64() < run_chance)
-                    .cloned();
+                let repeat =
+                    items.last().filter(|_| run_chance > 0.0 && self.random().f64() < run_chance).cloned();
                 items.push(repeat.or_else(|| next(self))?);
             }
         }
@@ -227,8 +219,7 @@ impl Generator {
     fn free_number(&self, ty: &Type, rules: &Constraints, taken: &BTreeSet<Value>, start: i64) -> Value {
         let (low, high) = rules.integer_range(ty);
         let mut candidates = (start..=high).chain(low..start).take(taken.len() + 1).map(Value::Int);
-        candidates
-            .find(|number| !taken.contains(number) && rules.violation(ty, number).is_none())
-            .unwrap_or(Value::Int(start))
+        let is_free = |number: &Value| !taken.contains(number) && rules.violation(ty, number).is_none();
+        candidates.find(is_free).unwrap_or(Value::Int(start))
     }
 }

@@ -1,31 +1,33 @@
 //! Looks for an input that breaks a solution, and makes it small.
 
+mod cross_check;
 mod generate;
-mod lineup;
-mod panel;
+mod participants;
 #[cfg(test)]
 mod properties;
 mod save;
 mod scalars;
 mod shrink;
 mod slowest;
+mod source;
 mod space;
-mod supply;
 mod tree;
 
+use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
-pub use lineup::Lineup;
-pub use panel::{Hearing, Panel, Trouble};
+pub use cross_check::{Attempt, Trouble};
+pub use participants::Participants;
 pub use save::{Saved, Storage};
-pub use space::Space;
-pub use supply::Supply;
 
+use self::cross_check::CrossCheck;
 use self::generate::Scale;
-use self::supply::Draw;
+use self::participants::Member;
+use self::source::{Draw, InputSource};
 use crate::error::{Error, Result};
-use crate::model::{Case, Value};
-use crate::parallel;
+use crate::judge::Referee;
+use crate::language::Builder;
+use crate::model::Value;
 use crate::workspace::Suite;
 
 /// Long enough to make round trips and threads cheap, short enough to stop on time.
@@ -35,34 +37,19 @@ const MOST_IN_A_BATCH: u64 = 2048;
 const MOST_DRAWS_A_RUN: u64 = 5000;
 const REDRAWS: u64 = 300;
 
-#[derive(Clone, Copy)]
-pub struct Budget {
+pub struct Plan {
+    pub seed: u64,
+    pub wants_slowest: bool,
+    pub max_size: usize,
     pub runs: u64,
     pub time: Option<Duration>,
     pub shrink_time: Duration,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
-    Runs,
-    Time,
-    /// Nearly every input was refused.
-    Starved,
-}
-
 pub enum Finding {
     Nothing,
-    Counterexample { hearing: Hearing, first_size: usize, caveat: Option<Caveat> },
-    Slowest(Hearing),
-}
-
-impl Finding {
-    pub fn hearing(&self) -> Option<&Hearing> {
-        match self {
-            Self::Nothing => None,
-            Self::Counterexample { hearing, .. } | Self::Slowest(hearing) => Some(hearing),
-        }
-    }
+    Counterexample { attempt: Attempt, first_size: usize, caveat: Option<Caveat> },
+    Slowest(Attempt),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,114 +60,111 @@ pub enum Caveat {
 }
 
 pub struct Search<'a> {
-    pub panel: Panel<'a>,
-    pub supply: Supply<'a>,
-    pub seed: u64,
+    pub suite: &'a Suite,
+    pub cross_check: CrossCheck<'a>,
     /// How many valid inputs the solutions have had.
     pub runs: u64,
-    budget: Budget,
-    start: Instant,
+    pub start: Instant,
+    source: InputSource<'a>,
+    plan: Plan,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(panel: Panel<'a>, supply: Supply<'a>, seed: u64, budget: Budget) -> Self {
-        Self { panel, supply, seed, runs: 0, budget, start: Instant::now() }
+    pub fn build(builder: &Builder, suite: &'a Suite, members: Vec<Member<'a>>, plan: Plan) -> Result<Self> {
+        let source = InputSource::build(builder, suite, plan.max_size)?;
+        let cross_check = CrossCheck::new(members, Referee::build(builder, suite)?);
+        Ok(Self { suite, cross_check, runs: 0, start: Instant::now(), source, plan })
     }
 
-    pub fn is_starved(&self) -> bool {
-        self.supply.drawn >= MOST_DRAWS_A_RUN * (self.runs + 1)
-    }
-
-    /// A warning, for a search that found nothing because it ended among the small inputs.
-    pub fn shallowness(&self, suite: &Suite) -> Option<Error> {
-        let needed = self.supply.draws_to_longest();
-        (self.runs + self.supply.refused < needed).then(|| {
-            let remedy = format!("that takes {needed} inputs, so raise --time or --runs");
-            Error::at(suite.folder(), format!("the search ended before the largest size was tried; {remedy}"))
-        })
-    }
-
-    fn stop(&self, tries: u64) -> Option<Stop> {
-        if self.runs >= self.budget.runs {
-            Some(Stop::Runs)
-        } else if tries > 0 && self.budget.time.is_some_and(|time| self.start.elapsed() >= time) {
-            Some(Stop::Time)
-        } else {
-            self.is_starved().then_some(Stop::Starved)
+    /// Fails if nothing was found because next to nothing was tried.
+    pub fn run(&mut self, say: &dyn Fn(Arguments)) -> Result<Finding> {
+        let look = if self.plan.wants_slowest { Self::for_slowest } else { Self::for_counterexample };
+        match look(self, say)? {
+            Finding::Nothing if self.runs == 0 || self.is_starved() => Err(self.source.shortage()),
+            finding => Ok(finding),
         }
     }
 
-    pub fn for_counterexample(&mut self, say: &dyn Fn(String)) -> Result<Finding> {
-        let (mut position, mut batch) = (0, 1);
-        let (mut waiting, threads) = (Vec::new(), parallel::cores());
-        while self.stop(position).is_none() {
-            say(format!("seed {}: {} inputs, nothing yet", self.seed, self.runs));
+    /// It found nothing but ended among the small inputs, or most of its inputs were invalid.
+    pub fn warnings(&self, finding: &Finding) -> Vec<Error> {
+        let mut warnings = Vec::new();
+        let needed = self.source.draws_to_longest();
+        if matches!(finding, Finding::Nothing) && self.runs + self.source.refused < needed {
+            let fault = "the search ended before the largest size was tried";
+            let message = format!("{fault}; that takes {needed} inputs, so raise --time or --runs");
+            warnings.push(Error::at(self.suite.folder(), message));
+        }
+        if self.source.refuses_most() {
+            warnings.push(self.source.shortage());
+        }
+        warnings
+    }
+
+    fn is_starved(&self) -> bool {
+        self.source.drawn >= MOST_DRAWS_A_RUN * (self.runs + 1)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.plan.time.is_some_and(|time| self.start.elapsed() >= time)
+    }
+
+    /// However short the time, one input is tried.
+    fn is_over(&self, tries: u64) -> bool {
+        self.runs >= self.plan.runs || (tries > 0 && self.is_out_of_time()) || self.is_starved()
+    }
+
+    fn for_counterexample(&mut self, say: &dyn Fn(Arguments)) -> Result<Finding> {
+        let seed = self.plan.seed;
+        let (mut position, mut batch, mut waiting) = (0, 1, Vec::new());
+        while !self.is_over(position) {
+            say(format_args!("seed {seed}: {} inputs, nothing yet", self.runs));
             let began = Instant::now();
             if waiting.is_empty() {
-                let draws: Vec<_> = (position..position + batch)
-                    .map(|position| self.supply.draw(self.seed, position))
-                    .collect();
+                let draws = (position..position + batch).map(|at| self.source.draw(seed, at));
+                waiting = self.source.inputs(&Vec::from_iter(draws))?;
+                waiting.truncate((self.plan.runs - self.runs).try_into().unwrap_or(usize::MAX));
                 position += batch;
-                waiting = self.supply.inputs(&draws)?;
-                waiting.truncate(usize::try_from(self.budget.runs - self.runs).unwrap_or(usize::MAX));
             }
-            let mut hearings = self.panel.hear_all(&waiting, threads)?;
-            self.runs += hearings.len() as u64;
-            waiting.drain(..hearings.len());
-            if let Some(finding) =
-                hearings.pop().map(|hearing| self.pursue(hearing, say)).transpose()?.flatten()
+            let (tried, troubled) = self.cross_check.try_all(&waiting)?;
+            self.runs += tried as u64;
+            waiting.drain(..tried);
+            if let Some(attempt) = troubled
+                && let Some(finding) = self.pursue(attempt, say)?
             {
                 return Ok(finding);
             }
-            batch = if began.elapsed() < BATCH_TIME {
-                (2 * batch).min(MOST_IN_A_BATCH)
-            } else {
-                batch.div_ceil(2)
-            };
+            let is_quick = began.elapsed() < BATCH_TIME;
+            batch = if is_quick { (2 * batch).min(MOST_IN_A_BATCH) } else { batch.div_ceil(2) };
         }
         Ok(Finding::Nothing)
     }
 
-    pub fn for_slowest(&mut self, stored: &[Case], say: &dyn Fn(String)) -> Result<Finding> {
-        Ok(match self.climb(stored, say)? {
-            Some(hearing) if hearing.trouble.is_some() => {
-                let again = hearing.input.clone();
-                self.pursue(hearing, say)?
-                    .map_or_else(|| self.panel.hear_afresh(again).map(Finding::Slowest), Ok)?
-            }
-            record => record.map_or(Finding::Nothing, Finding::Slowest),
-        })
-    }
-
-    /// Confirms and shrinks a hearing's trouble. Nothing if it has none, or only a passing one.
-    fn pursue(&mut self, first: Hearing, say: &dyn Fn(String)) -> Result<Option<Finding>> {
+    /// Confirms and shrinks an attempt's trouble. Nothing if it has none, or only a passing one.
+    fn pursue(&mut self, first: Attempt, say: &dyn Fn(Arguments)) -> Result<Option<Finding>> {
         let Some(suspected) = first.trouble.clone() else { return Ok(None) };
         let first_size = Value::size_of_all(&first.input);
-        let found = |hearing, caveat| Ok(Some(Finding::Counterexample { hearing, first_size, caveat }));
-        say(format!("seed {}: found one after {} inputs; shrinking it", self.seed, self.runs));
-        let confirmed = self.panel.hear_afresh(first.input.clone())?;
+        let found = |attempt, caveat| Ok(Some(Finding::Counterexample { attempt, first_size, caveat }));
+        say(format_args!("seed {}: found one after {} inputs; shrinking it", self.plan.seed, self.runs));
+        let confirmed = self.cross_check.try_one(first.input.clone(), true)?;
         let Some(trouble) = confirmed.trouble.clone() else {
             // A busy moment, or what earlier calls leaked, is no finding.
-            return if suspected.is_about_limits() {
-                Ok(None)
-            } else {
-                found(first, Some(Caveat::PassesAlone))
-            };
+            if suspected.is_about_limits() {
+                return Ok(None);
+            }
+            return found(first, Some(Caveat::PassesAlone));
         };
-        let deadline = Instant::now() + self.budget.shrink_time;
+        let deadline = Instant::now() + self.plan.shrink_time;
         // Reused processes are far quicker, but the state in them can lead shrinking astray.
-        for is_isolated in [false, true] {
-            let (input, was_cut_short) =
-                self.shrink(confirmed.input.clone(), &trouble, deadline, is_isolated)?;
+        for is_alone in [false, true] {
+            let (input, was_cut_short) = self.shrink(&confirmed.input, &trouble, deadline, is_alone)?;
             let caveat = was_cut_short.then_some(Caveat::ShrinkingCutShort);
             if input == confirmed.input {
                 return found(confirmed, caveat);
             }
-            self.panel.restart();
-            if self.panel.reproduces(&trouble, &input)? {
-                let hearing = self.panel.hear_afresh(input)?;
-                if hearing.trouble.is_some() {
-                    return found(hearing, caveat);
+            if self.cross_check.reproduces(&trouble, &input, true)? {
+                let attempt = self.cross_check.try_one(input, true)?;
+                if attempt.trouble.is_some() {
+                    return found(attempt, caveat);
                 }
             }
         }
@@ -189,37 +173,30 @@ impl<'a> Search<'a> {
 
     fn shrink(
         &mut self,
-        mut input: Vec<Value>,
+        input: &[Value],
         trouble: &Trouble,
         deadline: Instant,
-        is_isolated: bool,
+        is_alone: bool,
     ) -> Result<(Vec<Value>, bool)> {
-        let Self { panel, supply, seed, .. } = self;
-        let mut still_fails = |input: &[Value]| {
-            if is_isolated {
-                panel.restart();
-            }
-            panel.reproduces(trouble, input)
-        };
+        let Self { suite, cross_check, source, plan, .. } = self;
+        let mut input = input.to_vec();
+        let mut still_fails = |input: &[Value]| cross_check.reproduces(trouble, input, is_alone);
         // A generator's inputs shrink by asking it for smaller ones.
-        let redraws = if supply.has_generator() { REDRAWS } else { 0 };
+        let redraws = if suite.helpers.generator.is_some() { REDRAWS } else { 0 };
         for redraw in (0..redraws).take_while(|_| Instant::now() < deadline) {
-            let draw = Draw { scale: Scale::UpTo((redraw / 20) as usize), ..supply.draw(!*seed, redraw) };
-            if let Some(smaller) = supply
-                .inputs(&[draw])?
-                .pop()
-                .filter(|other| Value::size_of_all(other) < Value::size_of_all(&input))
-                && still_fails(&smaller)?
-            {
-                input = smaller;
+            let scale = Scale::UpTo(redraw as usize / 20);
+            let draw = Draw { scale, ..source.draw(!plan.seed, redraw) };
+            for other in source.inputs(&[draw])? {
+                if Value::size_of_all(&other) < Value::size_of_all(&input) && still_fails(&other)? {
+                    input = other;
+                }
             }
         }
-        if !supply.allows_edits() {
+        if !source.allows_edits() {
             return Ok((input, Instant::now() > deadline));
         }
-        let space = supply.space;
-        shrink::shrink(space, input, deadline, &mut |input| {
-            Ok(!supply.valid(vec![input.to_vec()])?.is_empty() && still_fails(input)?)
+        shrink::shrink(&source.space.clone(), input, deadline, &mut |input| {
+            Ok(source.is_valid(input)? && still_fails(input)?)
         })
     }
 }

@@ -68,7 +68,7 @@ fn any_type(random: &mut Rng, depth: usize) -> (String, Json) {
 fn assert_valid(space: &Space, input: &[Value]) {
     let text = Value::List(input.to_vec()).to_string();
     assert_eq!(decode_input(Node::parse(&text).unwrap(), space.interface).unwrap(), input);
-    assert_eq!(space.violation(input), None, "{text}");
+    assert!(space.allows(input), "{text}");
 }
 
 fn shrunk(space: &Space, input: Vec<Value>, fails: impl Fn(&[Value]) -> bool) -> Vec<Value> {
@@ -93,7 +93,7 @@ fn generated_and_shrunk_inputs_meet_the_constraints() {
             rules
         });
         let Some(interface) = interface(json!(params)) else { continue };
-        let space = Space::new(&interface, &[]);
+        let space = Space::new(&interface);
         for scale in [Scale::Tiny(0), Scale::Tiny(2), Scale::UpTo(9), Scale::Longest] {
             drawn += 1;
             let Some(input) = Generator::new(random.fork(), scale, usize::MAX).input(&space) else {
@@ -117,7 +117,7 @@ fn generated_and_shrunk_inputs_meet_the_constraints() {
 #[track_caller]
 fn assert_shrinks_to(params: Json, smallest: &[&str], fails: impl Fn(&[Value]) -> bool) {
     let interface = interface(params).unwrap();
-    let space = Space::new(&interface, &[]);
+    let space = Space::new(&interface);
     let inputs = (0..20_000)
         .filter_map(|seed| Generator::new(Rng::with_seed(seed), Scale::UpTo(20), usize::MAX).input(&space));
     let results: Vec<_> = inputs
@@ -185,6 +185,6 @@ fn a_permutation_is_drawn_at_full_length() {
         json!([{"name": "a", "type": "integer[]", "minItems": 3000, "uniqueItems": true, "items": items}]),
     )
     .unwrap();
-    let space = Space::new(&interface, &[]);
+    let space = Space::new(&interface);
     assert_valid(&space, &Generator::new(Rng::with_seed(1), Scale::Tiny(0), 5).input(&space).unwrap());
 }

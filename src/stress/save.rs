@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Hearing, Search};
-use crate::error::Result;
+use super::{Attempt, Search};
+use crate::error::{Diagnostics, Result};
 use crate::json::case_layout;
 use crate::model::Value;
-use crate::workspace::{Suite, Workspace};
+use crate::workspace::Case;
 
 pub struct Saved {
     pub path: PathBuf,
@@ -21,25 +21,20 @@ pub enum Storage {
 }
 
 impl Search<'_> {
-    /// `reference` is the position of the solution whose answer is trusted.
-    pub fn save(
-        &mut self,
-        workspace: &Workspace,
-        suite: &Suite,
-        hearing: &Hearing,
-        reference: Option<usize>,
-    ) -> Result<Saved> {
-        let expected = self.panel.settled_answer(hearing, reference)?;
+    pub fn save(&mut self, attempt: &Attempt, has_reference: bool) -> Result<Saved> {
+        let (suite, workspace) = (self.suite, &self.suite.workspace);
+        let expected = self.cross_check.settled_answer(attempt, has_reference)?;
         let _lock = workspace.lock()?;
         // Another command may have added cases since we read them.
-        let (current, _) = workspace.read_whole(&suite.problem.name)?;
-        let mut stored = current.cases.iter().chain(&current.unanswered);
-        if let Some(same) = stored.find(|case| case.input == hearing.input) {
-            return Ok(Saved { path: same.path.to_path_buf(), storage: Storage::Duplicate(same.id.clone()) });
+        let current = workspace.open(&suite.problem.name, &mut Diagnostics::default())?;
+        let is_same = |case: &&Case| current.load(case).is_ok_and(|data| data.input == attempt.input);
+        if let Some(same) = current.all_cases().find(is_same) {
+            return Ok(Saved { path: same.file.path.clone(), storage: Storage::Duplicate(same.id.clone()) });
         }
-        let note = format!("from stress, seed {}: {}", self.seed, hearing.headline(&self.panel.members));
-        let case = case_layout(&suite.problem.interface, &hearing.input, expected.as_ref(), Some(&note));
-        let stem = if hearing.trouble.is_some() { "stress" } else { "slowest" };
+        let headline = attempt.headline(&self.cross_check.members);
+        let note = format!("from stress, seed {}: {headline}", self.plan.seed);
+        let case = case_layout(&suite.problem.interface, &attempt.input, expected.as_ref(), Some(&note));
+        let stem = if attempt.trouble.is_some() { "stress" } else { "slowest" };
         let path = workspace.create_numbered(&suite.folder(), stem, &case.to_file())?;
         Ok(Saved { path, storage: expected.map_or(Storage::Unanswered, Storage::Answered) })
     }

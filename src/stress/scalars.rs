@@ -31,15 +31,12 @@ pub struct Scalars {
 
 impl Scalars {
     pub fn new(mut random: Rng, is_tiny: bool) -> Self {
-        let spread = if is_tiny {
-            Some(Spread::Within(3))
-        } else {
-            (random.usize(..4) > 0).then(|| any_spread(&mut random))
+        let spread = match is_tiny {
+            true => Some(Spread::Within(3)),
+            false => (random.usize(..4) > 0).then(|| any_spread(&mut random)),
         };
-        let (echo_chance, alphabet) = (
-            [0.0, 0.0, 0.2, 0.6][random.usize(..4)],
-            [1, 2, 2, 3, usize::MAX, usize::MAX][random.usize(..6)],
-        );
+        let echo_chance = [0.0, 0.0, 0.2, 0.6][random.usize(..4)];
+        let alphabet = [1, 2, 2, 3, usize::MAX, usize::MAX][random.usize(..6)];
         Self { random, spread, echo_chance, alphabet, numbers: Vec::new(), texts: Vec::new() }
     }
 
@@ -67,10 +64,8 @@ impl Scalars {
         if rules.maximum.is_none() {
             high = high.min(origin.saturating_add(DEFAULT_REACH));
         }
-        let number = self
-            .echo(is_parameter)
-            .filter(|number| (low..=high).contains(number))
-            .unwrap_or_else(|| self.fresh_integer(low, high));
+        let echo = self.echo(is_parameter).filter(|number| (low..=high).contains(number));
+        let number = echo.unwrap_or_else(|| self.fresh_integer(low, high));
         self.remember(number);
         number
     }
@@ -108,20 +103,17 @@ impl Scalars {
     }
 
     pub fn double(&mut self, rules: &Constraints) -> f64 {
-        let bound =
-            |bound: &Option<Value>| if let Some(Value::Float(number)) = bound { Some(*number) } else { None };
-        let (low, high, reach) = (bound(&rules.minimum), bound(&rules.maximum), DEFAULT_REACH as f64);
-        let (low, high) = (
-            low.unwrap_or(high.unwrap_or(0.0).min(0.0) - reach),
-            high.unwrap_or(low.unwrap_or(0.0).max(0.0) + reach),
-        );
+        let bound = |bound: &Option<Value>| match bound {
+            Some(Value::Float(number)) => Some(*number),
+            _ => None,
+        };
+        let (minimum, maximum) = (bound(&rules.minimum), bound(&rules.maximum));
+        let low = minimum.unwrap_or(maximum.unwrap_or(0.0).min(0.0) - DEFAULT_REACH as f64);
+        let high = maximum.unwrap_or(minimum.unwrap_or(0.0).max(0.0) + DEFAULT_REACH as f64);
         let share = self.random.f64();
-        let number = match self.random.usize(..4) {
-            0 => low * (1.0 - share) + high * share,
-            kind => {
-                self.fresh_integer(low.floor() as i64, high.ceil() as i64) as f64
-                    + [0.0, 0.5, share][kind - 1]
-            }
+        let number = match self.random.choice([None, Some(0.0), Some(0.5), Some(share)]).flatten() {
+            None => low * (1.0 - share) + high * share,
+            Some(fraction) => self.fresh_integer(low.floor() as i64, high.ceil() as i64) as f64 + fraction,
         };
         number.clamp(low, high)
     }
@@ -131,7 +123,7 @@ impl Scalars {
         let mut text = String::new();
         match &rules.pattern {
             Some(pattern) => {
-                self.spell(pattern.shape(), length, &mut text);
+                self.spell(&pattern.shape, length, &mut text);
                 // An unanchored pattern lets anything follow.
                 let spare = rules.min_length.unwrap_or(0).saturating_sub(text.chars().count());
                 text.extend((0..spare).map(|_| self.character(&LOWER_CASE)));
@@ -141,11 +133,8 @@ impl Scalars {
         if !self.texts.is_empty() && self.echoes(is_parameter) {
             text = self.echo_text(&text);
         } else if self.random.usize(..10) == 0 {
-            text = text
-                .chars()
-                .take(text.chars().count().div_ceil(2))
-                .chain(text.chars().rev().skip(text.chars().count().div_ceil(2)))
-                .collect();
+            let half = text.chars().count().div_ceil(2);
+            text = text.chars().take(half).chain(text.chars().rev().skip(half)).collect();
         }
         if text.len() <= 1000 {
             remember(&mut self.texts, text.clone(), &mut self.random);
@@ -177,10 +166,8 @@ impl Scalars {
                 let lengths: Vec<_> = parts.iter().map(Shape::lengths).collect();
                 let mut spare = length.saturating_sub(lengths.iter().map(|(least, _)| least).sum());
                 for (index, (part, (least, most))) in parts.iter().zip(&lengths).enumerate() {
-                    let room_later = lengths[index + 1..]
-                        .iter()
-                        .map(|(least, most)| most - least)
-                        .fold(0, usize::saturating_add);
+                    let later = lengths[index + 1..].iter().map(|(least, most)| most - least);
+                    let room_later = later.fold(0, usize::saturating_add);
                     let extra = self.random.usize(spare.saturating_sub(room_later)..=spare).min(most - least);
                     spare -= extra;
                     self.spell(part, least + extra, text);
@@ -201,10 +188,8 @@ impl Scalars {
     /// gives printable ASCII.
     fn character(&mut self, ranges: &[(char, char)]) -> char {
         let is_wide = ranges.last().is_some_and(|&(_, high)| high == char::MAX);
-        let usable = ranges
-            .iter()
-            .map(|&(low, high)| if is_wide { (low.max(' '), high.min('~')) } else { (low, high) });
-        let usable = usable.filter(|(low, high)| low <= high).map(|(low, high)| low as u32..high as u32 + 1);
+        let (first, last) = if is_wide { (' ', '~') } else { ('\0', char::MAX) };
+        let usable = ranges.iter().map(|&(low, high)| low.max(first) as u32..high.min(last) as u32 + 1);
         let total: usize = usable.clone().map(|range| range.len()).sum();
         let mut index = match self.random.usize(..total.clamp(1, self.alphabet)) {
             index if self.alphabet > 3 || total < 3 => index,
@@ -225,9 +210,8 @@ fn any_spread(random: &mut Rng) -> Spread {
 }
 
 fn remember<T>(memory: &mut Vec<T>, value: T, random: &mut Rng) {
-    if memory.len() < MOST_REMEMBERED {
-        memory.push(value)
-    } else {
-        memory[random.usize(..MOST_REMEMBERED)] = value
+    match memory.len() {
+        MOST_REMEMBERED => memory[random.usize(..MOST_REMEMBERED)] = value,
+        _ => memory.push(value),
     }
 }

@@ -1,11 +1,13 @@
 //! The inputs that a problem's signature and constraints allow.
 
-use crate::model::{Case, Constraints, Interface, Param, Type, Value};
+use crate::model::{Constraints, Function, Interface, Param, Signature, Type, Value};
+use crate::workspace::Suite;
 
+#[derive(Clone)]
 pub struct Space<'a> {
     pub interface: &'a Interface,
-    /// For each parameter, whether the stored cases give it as a node's value.
-    pub names_a_node: Vec<bool>,
+    /// Each parameter that the stored cases give as a node's value, with the one that has the node.
+    pub node_names: Vec<(usize, usize)>,
 }
 
 /// One value somewhere inside an input.
@@ -18,58 +20,47 @@ pub struct Spot<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(interface: &'a Interface, stored: &[Case]) -> Self {
-        let params = if let Interface::Function(function) = interface { &function.params[..] } else { &[] };
-        let names_a_node = |(index, param): (usize, &Param)| {
-            param.ty == Type::Tree && stored.iter().any(|case| matches!(case.input[index], Value::Int(_)))
-        };
-        Self { interface, names_a_node: params.iter().enumerate().map(names_a_node).collect() }
+    pub fn new(interface: &'a Interface) -> Self {
+        Self { interface, node_names: Vec::new() }
     }
 
-    /// Why a well-typed input is not allowed, if it is not.
-    pub fn violation(&self, input: &[Value]) -> Option<String> {
-        let is_lost = |index: usize| {
-            self.names_a_node[index]
-                && self.nodes_for(input, index).iter().filter(|node| **node == input[index]).count() != 1
-        };
-        let lost = (0..self.names_a_node.len()).find(|&index| is_lost(index));
-        lost.map(|index| {
-            format!("`{}` is not the value of exactly one node", self.interface.input_names()[index])
-        })
-        .or_else(|| self.interface.violation(input))
+    pub fn of(suite: &'a Suite) -> Self {
+        let mut space = Self::new(&suite.problem.interface);
+        let Some(function) = space.interface.function() else { return space };
+        for index in 0..function.params.len() {
+            let mut stored = suite.cases.iter().flat_map(|case| suite.load(case));
+            if let Some(owner) = function.owner_of_node(index)
+                && stored.any(|data| matches!(data.input[index], Value::Int(_)))
+            {
+                space.node_names.push((index, owner));
+            }
+        }
+        space
     }
 
-    /// The level order of the tree in which the parameter at `index` names a node.
-    pub fn nodes_for<'v>(&self, input: &'v [Value], index: usize) -> &'v [Value] {
-        let Interface::Function(function) = self.interface else { return &[] };
-        function.params[..index]
-            .iter()
-            .position(|param| param.ty == Type::Tree)
-            .map_or(&[], |tree| input[tree].items())
+    /// Whether a well-typed input meets the constraints, and names only nodes that it has once.
+    pub fn allows(&self, input: &[Value]) -> bool {
+        let is_named_once = |&(index, owner): &(usize, usize)| {
+            input[owner].items().iter().filter(|node| **node == input[index]).count() == 1
+        };
+        self.node_names.iter().all(is_named_once) && self.interface.violation(input).is_none()
     }
 
     /// The arguments of the function, or of every operation.
     pub fn arguments(&self, input: &[Value]) -> Vec<Spot<'a>> {
-        let spots = |prefix: &[usize], params: &'a [Param]| -> Vec<_> {
-            let spot = |(index, param): (usize, &'a Param)| Spot {
-                path: [prefix, &[index]].concat(),
-                ty: &param.ty,
-                rules: &param.constraints,
-            };
-            params.iter().enumerate().map(spot).collect()
-        };
-        match self.interface {
-            Interface::Function(function) => spots(&[], &function.params),
-            Interface::Class(class) => {
-                let functions = input[0]
-                    .items()
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(at, name)| Some((at, class.operation(at, name.as_str())?)));
-                functions.flat_map(|(at, function)| spots(&[1, at], &function.params)).collect()
+        let mut spots = Vec::new();
+        let mut add = |prefix: &[usize], function: &'a Function| {
+            for (index, Param { ty, constraints, .. }) in function.params.iter().enumerate() {
+                spots.push(Spot { path: [prefix, &[index]].concat(), ty, rules: constraints });
             }
-            Interface::Stdio => Vec::new(),
+        };
+        match &self.interface.signature {
+            Signature::Function(function) => add(&[], function),
+            Signature::Class(class) => {
+                class.calls(input).enumerate().for_each(|(at, (function, _))| add(&[1, at], function))
+            }
         }
+        spots
     }
 
     /// Every value that `is_wanted`, each before those inside it.
@@ -79,19 +70,12 @@ impl<'a> Space<'a> {
         let mut found = Vec::new();
         while let Some(spot) = pending.pop() {
             let value = at(input, &spot.path);
-            let inside = value
-                .items()
-                .iter()
-                .enumerate()
-                .rev()
-                .filter(|(_, item)| is_wanted(item) || !item.items().is_empty());
-            pending.extend(inside.filter_map(|(index, _)| {
-                Some(Spot {
-                    path: [&spot.path[..], &[index]].concat(),
-                    ty: spot.ty.element()?,
-                    rules: spot.rules.for_items(spot.ty),
-                })
-            }));
+            for (index, item) in value.items().iter().enumerate().rev() {
+                if let Some(ty) = spot.ty.element().filter(|_| is_wanted(item) || !item.items().is_empty()) {
+                    let path = [&spot.path[..], &[index]].concat();
+                    pending.push(Spot { path, ty, rules: spot.rules.for_items(spot.ty) });
+                }
+            }
             if is_wanted(value) {
                 found.push(spot);
             }

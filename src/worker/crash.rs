@@ -1,52 +1,46 @@
-//! Names the way in which a process ended without an answer.
+//! Words for the ways in which a call ends without an answer.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use super::{Kind, Program, os, watchdog};
-use crate::model::{Fault, Printed, Verdict};
+use super::protocol::notice;
+use super::{Program, Reply, os};
+use crate::model::{Fault, Verdict};
 
-/// What the runtimes say in their last words.
-const STACK_OVERFLOW: [&str; 3] =
-    ["has overflowed its stack", "java.lang.StackOverflowError", "RecursionError"];
-const OUT_OF_MEMORY: [&str; 4] =
-    ["memory allocation of", "std::bad_alloc", "java.lang.OutOfMemoryError", "MemoryError"];
+/// Rust's runtime says this before it aborts, and gives no other sign.
+const RUST_STACK_OVERFLOW: &str = "fatal runtime error: stack overflow";
+const TOO_DEEP: &str = "stack overflow: it recursed too deep";
 
-pub fn explain(
-    program: &Program,
-    status: Option<ExitStatus>,
-    printed: &Printed,
-    memory_bytes: Option<u64>,
-) -> Fault {
-    let last_words = printed.text();
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| last_words.contains(phrase));
-    let due_bytes = super::stack_bytes(program.limits);
+/// What was printed never decides the verdict. It only helps to say why.
+pub fn explain(program: &Program, status: Option<ExitStatus>, reply: &Reply) -> Fault {
+    let Program { limits, runtime, .. } = *program;
+    let last_words = reply.printed.text();
+    let is_stream = program.interface.is_stream();
+    let due_bytes = program.stack_bytes();
     // A driver or an interpreter moves to a thread of its own; a native program cannot.
-    let is_on_main_stack = program.kind == Kind::Whole && !program.runtime.starts_slowly;
-    let capped = os::most_main_stack().filter(|&most| is_on_main_stack && most < due_bytes);
-    let stack_bytes = capped.unwrap_or(due_bytes);
+    let is_on_main_stack = is_stream && !runtime.is_interpreter;
+    let cap = os::most_main_stack().filter(|&most| is_on_main_stack && most < due_bytes);
+    let stack_bytes = cap.unwrap_or(due_bytes);
+    let used_bytes = reply.memory_bytes.unwrap_or(0);
     let signal = status.and_then(|status| status.signal());
-    let filled_stack = signal.is_some()
-        && memory_bytes.is_some_and(|bytes| (stack_bytes..stack_bytes + (16 << 20)).contains(&bytes));
-    let reason = if says(&STACK_OVERFLOW) || filled_stack {
-        let cap = capped.map(|most| {
-            let (most, due) = (most >> 20, due_bytes >> 20);
-            format!(
-                " for the {most} MB that `ulimit -Hs` allows here; raise that to give it the usual {due} MB"
-            )
-        });
-        format!("stack overflow: it recursed too deep{}", cap.unwrap_or_default())
-    } else if says(&OUT_OF_MEMORY) {
-        return watchdog::out_of_memory(program.limits);
-    } else if let Some(signal) = signal {
-        format!("it was ended by {}", os::describe_signal(signal))
-    } else {
-        let code = status.and_then(|status| status.code()).unwrap_or(-1);
-        match (program.kind, panic_in(&last_words)) {
-            (Kind::Whole, Some(panic)) => panic,
-            (Kind::Driver, _) => format!("it exited with status {code} instead of returning"),
-            (Kind::Whole, None) => format!("it exited with status {code}"),
-        }
+    let code = status.and_then(|status| status.code()).unwrap_or(-1);
+    let has_filled_stack = signal.is_some() && (stack_bytes..stack_bytes + (16 << 20)).contains(&used_bytes);
+    let has_overflowed = has_filled_stack || reply.notice == notice::STACK_OVERFLOW;
+    let reason = match (cap, signal) {
+        (None, _) if has_overflowed => TOO_DEEP.to_owned(),
+        (Some(cap), _) if has_overflowed => format!(
+            "{TOO_DEEP} for the {} MB that `ulimit -Hs` allows here; raise that to give it the usual {} MB",
+            cap >> 20,
+            due_bytes >> 20,
+        ),
+        _ if reply.notice == notice::OUT_OF_MEMORY => return limits.out_of_memory(),
+        // It had passed a limit before it failed.
+        _ if used_bytes > limits.memory_bytes && !runtime.limits_own_memory => return limits.out_of_memory(),
+        _ if reply.time > Some(limits.time) => return limits.out_of_time(),
+        (_, Some(libc::SIGABRT)) if last_words.contains(RUST_STACK_OVERFLOW) => TOO_DEEP.to_owned(),
+        (_, Some(signal)) => format!("it was ended by {}", describe_signal(signal)),
+        _ if is_stream => panic_in(&last_words).unwrap_or_else(|| format!("it exited with status {code}")),
+        _ => format!("it exited with status {code} instead of returning"),
     };
     Fault::new(Verdict::RuntimeError, reason)
 }
@@ -55,4 +49,23 @@ pub fn explain(
 fn panic_in(last_words: &str) -> Option<String> {
     let mut lines = last_words.split_once(" panicked at ")?.1.lines();
     Some(format!("it panicked at {} {}", lines.next()?, lines.next()?))
+}
+
+fn describe_signal(signal: i32) -> String {
+    match signal {
+        libc::SIGSEGV | libc::SIGBUS => "a segmentation fault (a bad memory access)".to_owned(),
+        libc::SIGABRT => "an abort".to_owned(),
+        libc::SIGFPE => "an arithmetic fault, such as a division by zero".to_owned(),
+        libc::SIGILL | libc::SIGTRAP => "an illegal instruction, often a missing `return`".to_owned(),
+        _ => format!("signal {signal}"),
+    }
+}
+
+pub fn too_much(what: &str, most_bytes: usize) -> Fault {
+    Fault::new(Verdict::OutputLimit, format!("{what} {} MB", most_bytes >> 20))
+}
+
+pub fn garbled() -> Fault {
+    let causes = "it nests too deep, or the solution wrote to file descriptor 4";
+    Fault::new(Verdict::RuntimeError, format!("its answer could not be read: {causes}"))
 }

@@ -3,9 +3,19 @@
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use tempfile::TempDir;
 
 use super::os;
+
+/// How the names of this run's scratch folders start.
+static SCRATCH: LazyLock<String> = LazyLock::new(|| format!("verdikt-{:016x}-", fastrand::u64(..)));
+
+/// An empty folder, which is removed however we end.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix(&*SCRATCH).tempdir()
+}
 
 pub struct Group {
     leader: Child,
@@ -46,16 +56,17 @@ impl Drop for Group {
     }
 }
 
-/// A shell that is told our live groups, and kills them when its pipe closes. Unlike a signal
-/// handler or a destructor, that also covers SIGKILL, an abort and `exit`.
+/// A shell that is told our live groups. When its pipe closes, it kills them and removes our scratch folders.
+/// Unlike a signal handler or a destructor, that also covers SIGKILL, an abort and `exit`.
 struct Guardian {
     shell: Child,
     groups: Vec<u32>,
 }
 
 impl Guardian {
-    const SCRIPT: &str =
-        r#"live=; while read -r line; do live=$line; done; for id in $live; do kill -s KILL -- "-$id"; done"#;
+    const SCRIPT: &str = r#"live=; while read -r line; do live=$line; done
+        for id in $live; do kill -s KILL -- "-$id"; done
+        for folder in "$0"*; do [ -d "$folder" ] && command -p rm -rf -- "$folder"; done"#;
 
     fn update(change: impl FnOnce(&mut Vec<u32>)) -> io::Result<()> {
         static GUARDIAN: Mutex<Option<Guardian>> = Mutex::new(None);
@@ -71,7 +82,8 @@ impl Guardian {
 
     fn start() -> io::Result<Self> {
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", Self::SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.args(["-c", Self::SCRIPT]).arg(std::env::temp_dir().join(&*SCRATCH));
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         // A group of its own keeps Ctrl-C from reaching it.
         Ok(Self { shell: command.process_group(0).spawn()?, groups: Vec::new() })
     }

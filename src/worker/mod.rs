@@ -1,6 +1,8 @@
 //! Runs users' code in other processes, within limits.
 
+mod calls;
 mod crash;
+pub mod environment;
 mod group;
 pub mod launcher;
 #[allow(unsafe_code)]
@@ -9,66 +11,108 @@ mod prints;
 mod process;
 mod protocol;
 mod runner;
-mod tool;
+mod streams;
+pub mod tool;
 mod watchdog;
+mod wire;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
-pub use runner::Runner;
-pub use tool::run_tool;
+pub use group::scratch_folder;
+pub use runner::{Isolation, Policy, Runner};
 
-use crate::model::{Fault, Limits, Printed, Value};
+use crate::model::{Fault, Interface, Limits, Printed, Value, Verdict};
 
-/// Something built, and how to treat it.
-#[derive(Debug, Clone)]
+/// Something built, with all that it takes to run it.
+#[derive(Clone)]
 pub struct Program {
     /// The executable, then its arguments.
     pub command: Vec<OsString>,
-    pub kind: Kind,
+    /// Beyond those that every process gets.
+    pub variables: Vec<(&'static str, &'static str)>,
+    /// Each process works in an empty folder, and not in the current one.
+    pub has_own_folder: bool,
+    pub interface: Interface,
     pub runtime: Runtime,
     pub limits: Limits,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Speaks the protocol, and serves call after call.
-    Driver,
-    /// Runs once for each call. An input is its stdin and then its arguments; the answer is stdout.
-    Whole,
+    /// What it needs of the build cache, with each file's length.
+    pub files: Vec<(PathBuf, u64)>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Runtime {
-    /// An interpreter has to start first, and says when it has.
-    pub starts_slowly: bool,
+    /// An interpreter has to start first, and says when it has. Its driver can load a solution anew.
+    pub is_interpreter: bool,
     /// Code gets faster as it runs.
     pub compiles_while_running: bool,
-    /// It holds the heap to the limit itself, so its resident size is not the measure.
+    /// It holds its heap to the limit itself, so its resident size is not the measure.
     pub limits_own_memory: bool,
+}
+
+impl Program {
+    /// As deep as the memory limit allows, which is what contest judges give.
+    fn stack_bytes(&self) -> u64 {
+        self.limits.memory_bytes.clamp(64 << 20, 1 << 30)
+    }
+}
+
+/// Whether each file is still there, with the length that it had.
+pub fn are_intact(files: &[(PathBuf, u64)]) -> bool {
+    files.iter().all(|(path, length)| path.metadata().is_ok_and(|metadata| metadata.len() == *length))
 }
 
 #[derive(Debug)]
 pub struct Reply {
     /// One answer; or, of repeated calls, each that differs from the one before. Never empty.
     pub answers: Result<Vec<Value>, Fault>,
-    /// Of all the repeats together.
+    /// Of all the repeats together, and without `waited`. It is what is held to the limit.
     pub time: Option<Duration>,
+    /// How long other programs kept the call from a core.
+    pub waited: Duration,
     pub memory_bytes: Option<u64>,
     pub printed: Printed,
     /// A whole program's, when it is not zero.
     pub exit_code: Option<i32>,
+    /// What a whole program's runtime said of why it failed.
+    notice: u8,
     /// No earlier call can have left state behind for this one.
     pub ran_alone: bool,
+    /// Its fault may be the doing of something else: a pause, a signal, or what earlier calls leaked.
+    is_doubtful: bool,
 }
 
 impl Reply {
-    pub fn into_answer(self) -> Result<Value, Fault> {
-        self.answers.map(|mut answers| answers.swap_remove(0))
+    fn new(answers: Result<Vec<Value>, Fault>) -> Self {
+        Self {
+            answers,
+            time: None,
+            waited: Duration::ZERO,
+            memory_bytes: None,
+            printed: Printed::default(),
+            exit_code: None,
+            notice: protocol::notice::NONE,
+            ran_alone: true,
+            is_doubtful: false,
+        }
     }
-}
 
-/// As deep as the memory limit allows, which is what contest judges give.
-pub fn stack_bytes(limits: Limits) -> u64 {
-    limits.memory_bytes.clamp(64 << 20, 1 << 30)
+    /// Whether the exit code is an interpreter's, for an exception that nothing caught.
+    pub fn threw(&self) -> bool {
+        self.notice != protocol::notice::NONE
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        self.answers.as_ref().err()
+    }
+
+    /// Its fault's. Whether an answer is right is not known here.
+    fn verdict(&self) -> Option<Verdict> {
+        self.answers.as_ref().err().map(|fault| fault.verdict)
+    }
+
+    pub fn answer(&self) -> Result<&Value, &Fault> {
+        self.answers.as_ref().map(|answers| &answers[0])
+    }
 }

@@ -2,45 +2,39 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
-use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
 
-use super::group::Group;
-use super::os::{self, Wait};
+use rustix::event::PollFlags;
+use tempfile::TempDir;
+
+use super::group::{self, Group};
 use super::prints::Prints;
 use super::protocol::{Frame, MOST_ANSWER_BYTES};
-use super::watchdog::Watchdog;
-use super::{Kind, Program, launcher};
-use crate::model::{Fault, Printed, Verdict};
+use super::streams::{MOST_OUTPUT_BYTES, Streams};
+use super::watchdog::{Interruption, LOOK_EVERY, Watchdog};
+use super::{Program, crash, environment, launcher, os};
+use crate::model::{Fault, Printed};
 
-const MOST_PRINTED_BYTES: u64 = 16 << 20;
-const LOOK_EVERY: Duration = Duration::from_millis(10);
+const MOST_PRINTED_BYTES: usize = 16 << 20;
 const READ_BYTES: usize = 64 << 10;
 
 pub struct Process {
     group: Group,
+    /// After the group, so that it is removed once nothing can write to it.
+    folder: Option<TempDir>,
+    /// A whole program's.
+    pub streams: Option<Streams>,
     requests: PipeWriter,
     unsent: io::Cursor<Vec<u8>>,
     replies: PipeReader,
     received: Vec<u8>,
     parsed: usize,
+    pub last_frame_bytes: u64,
     /// Nothing once every writer has closed it.
     output: Option<PipeReader>,
     prints: Prints,
     chunk: Vec<u8>,
-}
-
-/// Why no frame came.
-pub enum Silence {
-    Ended,
-    Stopped(Fault),
-    Broken(io::Error),
-}
-
-impl From<io::Error> for Silence {
-    fn from(error: io::Error) -> Self {
-        Self::Broken(error)
-    }
 }
 
 impl Process {
@@ -49,36 +43,42 @@ impl Process {
         let (replies, their_replies) = io::pipe()?;
         let (output, their_output) = io::pipe()?;
         for pipe in [requests.as_fd(), replies.as_fd(), output.as_fd()] {
-            os::set_nonblocking(pipe)?;
+            rustix::io::ioctl_fionbio(pipe, true)?;
         }
-        let mut command = match program.kind {
-            Kind::Whole => launcher::command(program)?,
-            Kind::Driver => {
-                let mut command = Command::new(&program.command[0]);
-                command.args(&program.command[1..]);
-                command
-            }
-        };
-        command.stdin(Stdio::null()).stdout(their_output.try_clone()?).stderr(their_output.try_clone()?);
+        let streams = program.interface.is_stream().then(Streams::new).transpose()?;
+        let mut command;
+        if let Some(Streams { stdin, stdout }) = &streams {
+            command = environment::command(&launcher::command_line(&program.command)?);
+            command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?);
+        } else {
+            command = environment::command(&program.command);
+            command.stdin(Stdio::null()).stdout(their_output.try_clone()?);
+        }
+        command.stderr(their_output.try_clone()?).envs(program.variables.iter().copied());
         os::pass_descriptors(
             &mut command,
             [their_requests.as_fd(), their_replies.as_fd(), their_output.as_fd()],
         );
-        let stack_bytes = super::stack_bytes(program.limits);
-        if !os::prepare_worker(&mut command, stack_bytes) {
+        let most_file_bytes = streams.is_some().then_some(MOST_OUTPUT_BYTES as u64 + 1);
+        if !os::prepare_worker(&mut command, program.stack_bytes(), most_file_bytes) {
             command.env("VERDIKT_SMALL_MAIN_STACK", "1");
         }
-        command.env("VERDIKT_STACK_BYTES", stack_bytes.to_string());
+        command.env("VERDIKT_STACK_BYTES", program.stack_bytes().to_string());
         command.env("VERDIKT_MEMORY_BYTES", program.limits.memory_bytes.to_string());
-        // Printing a backtrace can outlast a time limit.
-        command.env("RUST_BACKTRACE", "0");
+        let folder = program.has_own_folder.then(group::scratch_folder).transpose()?;
+        if let Some(folder) = &folder {
+            command.current_dir(folder);
+        }
         Ok(Self {
             group: Group::spawn(&mut command)?,
+            folder,
+            streams,
             requests,
             unsent: io::Cursor::default(),
             replies,
             received: Vec::new(),
             parsed: 0,
+            last_frame_bytes: 0,
             output: Some(output),
             prints: Prints::default(),
             chunk: vec![0; READ_BYTES],
@@ -87,6 +87,12 @@ impl Process {
 
     pub fn id(&self) -> u32 {
         self.group.id()
+    }
+
+    pub fn has_empty_folder(&self) -> bool {
+        let is_empty =
+            |folder: &TempDir| folder.path().read_dir().is_ok_and(|mut files| files.next().is_none());
+        self.folder.as_ref().is_none_or(is_empty)
     }
 
     /// Queues a request. What the pipe does not take now goes out while we wait for frames.
@@ -99,25 +105,26 @@ impl Process {
         self.write_some();
     }
 
-    pub fn next_frame(&mut self, watchdog: &mut Watchdog) -> Result<Frame, Silence> {
-        let mut last_look = Instant::now();
+    pub fn next_frame(&mut self, watchdog: &mut Watchdog) -> Result<Frame, Interruption> {
         let mut has_ended = false;
         loop {
-            if self.prints.oldest_bytes() > MOST_PRINTED_BYTES {
-                let reason = format!("it printed more than {} MB", MOST_PRINTED_BYTES >> 20);
-                return Err(Silence::Stopped(Fault::new(Verdict::OutputLimit, reason)));
+            if self.prints.oldest_bytes() > MOST_PRINTED_BYTES as u64 {
+                return Err(crash::too_much("it printed more than", MOST_PRINTED_BYTES).into());
             }
-            if let Some(frame) = self.buffered_frame().map_err(Silence::Stopped)? {
+            if self.streams.as_ref().is_some_and(Streams::is_overfull) {
+                return Err(crash::too_much("its output is over", MOST_OUTPUT_BYTES).into());
+            }
+            if let Some(frame) = self.buffered_frame()? {
                 return Ok(frame);
             }
             let is_sending = self.unsent.position() < self.unsent.get_ref().len() as u64;
             let waits = [
-                Some(Wait::Read(self.replies.as_fd())),
-                self.output.as_ref().map(|output| Wait::Read(output.as_fd())),
-                is_sending.then(|| Wait::Write(self.requests.as_fd())),
+                Some((self.replies.as_fd(), PollFlags::IN)),
+                self.output.as_ref().map(|output| (output.as_fd(), PollFlags::IN)),
+                is_sending.then(|| (self.requests.as_fd(), PollFlags::OUT)),
             ];
-            let [has_reply, has_output, has_room] =
-                os::wait_for(waits, if has_ended { Duration::ZERO } else { LOOK_EVERY })?;
+            let patience = if has_ended { Duration::ZERO } else { LOOK_EVERY };
+            let [has_reply, has_output, has_room] = os::wait_for(waits, patience)?;
             if has_room {
                 self.write_some();
             }
@@ -126,29 +133,35 @@ impl Process {
             }
             // A child of the solution can hold the pipe open after the worker has gone.
             if (has_reply && !self.read_replies()?) || (has_ended && !has_reply) {
-                return Err(Silence::Ended);
+                return Err(Interruption::Ended);
             }
-            if last_look.elapsed() >= LOOK_EVERY && self.buffered_length().is_none() {
+            if watchdog.is_due() && self.buffered_length().is_none() {
                 has_ended = self.group.has_ended();
                 if !has_ended {
-                    watchdog.check(os::usage(self.id()), watchdog.elapsed()).map_err(Silence::Stopped)?;
+                    watchdog.look(self.id())?;
                 }
-                last_look = Instant::now();
             }
         }
     }
 
     /// What the call that has just answered printed. Its marker was written before its answer.
     pub fn take_printed(&mut self) -> Printed {
-        while !self.prints.has_finished_call()
-            && self.prints.oldest_bytes() <= MOST_PRINTED_BYTES
-            && self.read_output()
-        {}
+        let is_incomplete = |prints: &Prints| {
+            !prints.has_finished_call() && prints.oldest_bytes() <= MOST_PRINTED_BYTES as u64
+        };
+        while is_incomplete(&self.prints) && self.read_output() {}
         self.prints.take_oldest()
     }
 
-    pub fn stop(mut self) -> (Option<ExitStatus>, Printed) {
-        (self.group.kill(), self.take_printed())
+    pub fn kill(&mut self) -> Option<ExitStatus> {
+        self.group.kill()
+    }
+
+    /// Adds to a fault what a whole program had written of its answer.
+    pub fn add_output(&self, fault: &mut Fault) {
+        if let Some(Ok(output)) = self.streams.as_ref().map(Streams::output) {
+            fault.output.push(&output);
+        }
     }
 
     /// The length of the next frame's body, if all of it is here.
@@ -163,8 +176,8 @@ impl Process {
             return Ok(is_too_large.then_some(Frame::TooLarge));
         };
         let frame = Frame::parse(&self.received[self.parsed + 4..][..length]);
-        self.parsed += 4 + length;
-        frame.map(Some).ok_or_else(garbled)
+        (self.parsed, self.last_frame_bytes) = (self.parsed + 4 + length, length as u64);
+        frame.map(Some).ok_or_else(crash::garbled)
     }
 
     fn write_some(&mut self) {
@@ -206,11 +219,4 @@ impl Process {
 
 fn is_passing(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
-}
-
-pub fn garbled() -> Fault {
-    Fault::new(
-        Verdict::RuntimeError,
-        "its answer could not be read: it nests too deep, or the solution wrote to file descriptor 4",
-    )
 }

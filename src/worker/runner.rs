@@ -1,225 +1,223 @@
-//! Calls a program again and again, replacing its worker whenever that cannot go on.
+//! The one policy for running a program: when its process is replaced, when a call is made again, and when
+//! to give up. Every command asks a [`Runner`], and they differ only in what they ask.
 
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::process::{Process, Silence, garbled};
-use super::protocol::{Batch, Frame, MOST_ANSWER_BYTES, Measured};
-use super::watchdog::{Phase, Watchdog, out_of_memory};
-use super::{Kind, Program, Reply, crash, launcher, os};
+use super::calls::{Request, Worker};
+use super::{Program, Reply};
 use crate::error::{Error, Result};
-use crate::model::{Fault, Printed, Value, Verdict};
+use crate::model::{Cause, Failure, Fault, Outcome, Printed, Value, Verdict};
 
 const MOST_BATCH_CALLS: usize = 256;
-const MOST_BATCH_BYTES: usize = 48 << 10;
+/// A call whose fault may not be its own is made again, in a fresh process, at most this often.
+const MOST_RETRIES: usize = 2;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Policy {
+    pub isolation: Isolation,
+    /// After so many, the rest of the inputs are not worth the wait.
+    pub most_timeouts: usize,
+}
+
+/// What a call does not share with the calls before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Isolation {
+    Nothing,
+    /// The solution's statics and globals. An interpreter loads it anew, which is quicker than starting again.
+    State,
+    Process,
+}
+
+impl Policy {
+    /// For stored cases.
+    pub const USUAL: Self = Self { isolation: Isolation::Nothing, most_timeouts: 3 };
+    /// For those who decide themselves what a fault means.
+    pub const PERSISTENT: Self = Self { most_timeouts: usize::MAX, ..Self::USUAL };
+    /// For a checker, a validator or a generator, which is broken if it hangs once.
+    pub const HELPER: Self = Self { most_timeouts: 1, ..Self::USUAL };
+}
 
 pub struct Runner {
-    program: Program,
-    worker: Option<Worker>,
+    program: Arc<Program>,
+    policy: Policy,
+    /// How often each call is made under one clock.
+    pub repeats: u32,
+    worker: Worker,
     /// Doubles while calls are quick, so that little is sent in vain when they are not.
     batch_calls: usize,
-}
-
-struct Worker {
-    process: Process,
-    /// Its resident size when it became ready.
-    baseline_bytes: u64,
-    has_run: bool,
-}
-
-/// How a call ended, short of the worker's death.
-struct Ending {
-    measured: Measured,
-    answers: Result<Vec<Value>, ExitStatus>,
+    timeouts: Arc<AtomicUsize>,
+    /// A second opinion changes no verdict, only its explanation, so its cost is bounded.
+    second_opinions_left: usize,
+    /// Makes the calls that must not meet the worker's state, nor disturb it.
+    spare: Option<Box<Self>>,
+    /// The machine's trouble would only be met again.
+    trouble: Option<Error>,
 }
 
 impl Runner {
-    pub fn new(program: &Program) -> Self {
-        Self { program: program.clone(), worker: None, batch_calls: 1 }
+    pub fn new(program: impl Into<Arc<Program>>, policy: Policy) -> Self {
+        let program = program.into();
+        Self {
+            second_opinions_left: if program.runtime.is_interpreter { 10 } else { 1000 },
+            worker: Worker::new(program.clone()),
+            program,
+            policy,
+            repeats: 1,
+            batch_calls: 1,
+            timeouts: Arc::default(),
+            spare: None,
+            trouble: None,
+        }
     }
 
-    pub fn program(&self) -> &Program {
+    pub fn program(&self) -> &Arc<Program> {
         &self.program
+    }
+
+    /// Whether calls share nothing, so that siblings may divide the inputs without changing a verdict.
+    pub fn is_divisible(&self) -> bool {
+        self.policy.isolation != Isolation::Nothing || self.program.interface.is_stream()
+    }
+
+    /// A runner with its own process, which gives up when this one does.
+    pub fn sibling(&self) -> Self {
+        Self { timeouts: self.timeouts.clone(), ..Self::new(self.program.clone(), self.policy) }
     }
 
     /// The next call gets a fresh process.
     pub fn restart(&mut self) {
-        self.worker = None;
+        self.worker = Worker::new(self.program.clone());
     }
 
-    /// The worker's so far; nothing if there is none yet, or it does not do the work itself.
-    pub fn usage(&self) -> Option<os::Usage> {
-        let worker = self.worker.as_ref().filter(|_| self.program.kind == Kind::Driver)?;
-        Some(os::usage(worker.process.id()))
+    pub fn reply(&mut self, input: &[Value]) -> Result<Reply> {
+        self.next_replies(&[input]).swap_remove(0)
     }
 
-    pub fn call(&mut self, input: &[Value]) -> Result<Reply> {
-        Ok(self.call_some(std::iter::once(input))?.swap_remove(0))
+    /// One for each input, in order. Few calls are made ahead of those that are asked for.
+    pub fn replies(&mut self, mut inputs: &[impl AsRef<[Value]>]) -> impl Iterator<Item = Result<Reply>> {
+        let next_batch = move || {
+            let replies = (!inputs.is_empty()).then(|| self.next_replies(inputs))?;
+            inputs = &inputs[replies.len()..];
+            Some(replies)
+        };
+        std::iter::from_fn(next_batch).flatten()
+    }
+
+    /// The reply with nothing left over from earlier calls.
+    pub fn reply_alone(&mut self, input: &[Value]) -> Result<Reply> {
+        let policy = Policy { isolation: Isolation::State, ..Policy::PERSISTENT };
+        self.spare.get_or_insert_with(|| Box::new(Self::new(self.program.clone(), policy))).reply(input)
+    }
+
+    /// What `judge` makes of the reply to each input. A failure that is not `expected` is tried alone too.
+    pub fn outcomes(
+        &mut self,
+        inputs: &[impl AsRef<[Value]>],
+        expected: Option<Verdict>,
+        mut judge: impl FnMut(usize, Reply) -> Result<Outcome>,
+    ) -> Vec<Result<Outcome>> {
+        let mut outcomes = Vec::with_capacity(inputs.len());
+        while outcomes.len() < inputs.len() {
+            for reply in self.next_replies(&inputs[outcomes.len()..]) {
+                let index = outcomes.len();
+                let judge = |reply| judge(index, reply);
+                outcomes.push(
+                    reply.and_then(|reply| self.confirm(inputs[index].as_ref(), reply, expected, judge)),
+                );
+            }
+        }
+        outcomes
+    }
+
+    fn confirm(
+        &mut self,
+        input: &[Value],
+        reply: Reply,
+        expected: Option<Verdict>,
+        mut judge: impl FnMut(Reply) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let may_differ_alone = !reply.ran_alone && self.second_opinions_left > 0;
+        let mut outcome = judge(reply)?;
+        if may_differ_alone
+            && Some(outcome.verdict()) != expected
+            && let Some(failure) = &mut outcome.failure
+        {
+            self.second_opinions_left -= 1;
+            failure.passes_alone = judge(self.reply_alone(input)?)?.failure.is_none();
+        }
+        Ok(outcome)
+    }
+
+    /// Siblings may have run past the last timeout that counts. This leaves what one runner would have given.
+    pub fn give_up_in_order(&self, outcomes: &mut [Result<Outcome>]) {
+        let mut timeouts = 0;
+        for outcome in outcomes {
+            if timeouts >= self.policy.most_timeouts {
+                let cause = Cause::Fault(self.given_up());
+                let failure = Failure { cause, printed: Printed::default(), passes_alone: false };
+                *outcome = Ok(Outcome { time: None, memory_bytes: None, failure: Some(failure.into()) });
+            }
+            if outcome.as_ref().is_ok_and(|outcome| outcome.verdict() == Verdict::TimeLimit) {
+                timeouts += 1;
+            }
+        }
+    }
+
+    /// Whether an input is far past a limit. One at the very edge would fail only now and then.
+    pub fn far_exceeds(&self, limit: Verdict, input: &[Value]) -> Result<bool> {
+        let mut program = Program::clone(&self.program);
+        match limit {
+            Verdict::TimeLimit => program.limits.time *= 3,
+            _ => program.limits.memory_bytes *= 2,
+        }
+        let reply = Self::new(program, self.policy).reply(input)?;
+        Ok(reply.verdict() == Some(limit))
+    }
+
+    fn given_up(&self) -> Fault {
+        let remedy = "--run-all or VERDIKT_RUN_ALL=1 runs every case";
+        Fault::new(Verdict::Skipped, format!("skipped after {} TLEs; {remedy}", self.policy.most_timeouts))
     }
 
     /// Answers the first of the inputs, and as many after it as come cheaply.
-    pub fn call_some<'a>(&mut self, inputs: impl Iterator<Item = &'a [Value]>) -> Result<Vec<Reply>> {
-        self.repeat_some(inputs, 1)
-    }
-
-    /// As [`Self::call_some`], with each call made `repeats` times under one clock.
-    pub fn repeat_some<'a>(
-        &mut self,
-        inputs: impl Iterator<Item = &'a [Value]>,
-        repeats: u32,
-    ) -> Result<Vec<Reply>> {
-        let is_whole = self.program.kind == Kind::Whole;
-        let mut batch = Batch::new();
-        inputs
-            .take(if is_whole { 1 } else { self.batch_calls })
-            .all(|input| batch.push(input, MOST_BATCH_BYTES));
-        let mut worker = match self.worker.take().map_or_else(|| self.start(), |worker| Ok(Ok(worker)))? {
-            Ok(worker) => worker,
-            Err(reply) => return Ok(vec![reply]),
-        };
-
-        let (calls, request_bytes) = (batch.calls(), batch.size() as u64);
-        let announce =
-            if is_whole { self.program.runtime.starts_slowly } else { batch.size() > MOST_BATCH_BYTES };
-        worker.process.send(batch.seal(repeats, announce));
-        let mut replies = Vec::with_capacity(calls);
-        let mut was_slow = false;
-        while replies.len() < calls && !was_slow {
-            let ran_alone = is_whole || !std::mem::replace(&mut worker.has_run, true);
-            let phase = if announce { Phase::Preparing } else { Phase::Calling };
-            let mut watchdog =
-                Watchdog::new(self.program.limits, phase, worker.baseline_bytes + 4 * request_bytes);
-            match self.await_ending(&mut worker.process, &mut watchdog) {
-                Ok(ending) => {
-                    was_slow = watchdog.phase() == Phase::Answering;
-                    replies.push(self.reply(ending, worker.process.take_printed(), &watchdog, ran_alone));
-                }
-                Err(silence) => {
-                    replies.push(self.post_mortem(worker.process, silence, &watchdog, ran_alone)?);
-                    self.batch_calls = 1;
-                    return Ok(replies);
-                }
+    fn next_replies(&mut self, inputs: &[impl AsRef<[Value]>]) -> Vec<Result<Reply>> {
+        if self.timeouts.load(Relaxed) >= self.policy.most_timeouts {
+            return vec![Ok(Reply::new(Err(self.given_up())))];
+        }
+        let mut replies = self.call(inputs);
+        // A fault ends its batch, and its worker.
+        let last = replies.len() - 1;
+        for _ in 0..MOST_RETRIES {
+            if replies[last].as_ref().is_ok_and(|reply| reply.is_doubtful) {
+                replies[last] = self.call(&inputs[last..=last]).swap_remove(0);
             }
         }
-        self.batch_calls = (2 * replies.len() - usize::from(was_slow)).min(MOST_BATCH_CALLS);
-        let is_reusable = is_whole || self.weigh(&worker, &mut replies, request_bytes);
-        self.worker = (is_reusable && (is_whole || replies.iter().all(|reply| reply.answers.is_ok())))
-            .then_some(worker);
-        Ok(replies)
+        if replies[last].as_ref().is_ok_and(|reply| reply.verdict() == Some(Verdict::TimeLimit)) {
+            self.timeouts.fetch_add(1, Relaxed);
+        }
+        replies
     }
 
-    /// A failure to get ready is the solution's: its globals are set up by then.
-    fn start(&self) -> Result<Result<Worker, Reply>> {
-        let mut process = Process::spawn(&self.program).map_err(|cause| self.machine_error(&cause))?;
-        let mut watchdog = Watchdog::new(self.program.limits, Phase::Starting, 0);
-        let silence = match process.next_frame(&mut watchdog) {
-            Ok(Frame::Ready) => {
-                let baseline_bytes = os::peak_resident_bytes(process.id()).unwrap_or(0);
-                return Ok(Ok(Worker { process, baseline_bytes, has_run: false }));
-            }
-            Ok(frame) => Silence::Stopped(self.fault_in(frame)),
-            Err(silence) => silence,
+    fn call(&mut self, inputs: &[impl AsRef<[Value]>]) -> Vec<Result<Reply>> {
+        if let Some(error) = &self.trouble {
+            return vec![Err(error.clone())];
+        }
+        let is_alone = self.is_divisible();
+        let reloads = self.policy.isolation == Isolation::State && self.program.runtime.is_interpreter;
+        let inputs = &inputs[..inputs.len().min(if is_alone { 1 } else { self.batch_calls })];
+        let replies = self.worker.serve(inputs, Request { repeats: self.repeats, reloads });
+        let has_failed = replies.iter().any(|reply| !reply.as_ref().is_ok_and(|reply| reply.answers.is_ok()));
+        let can_go_on = match (self.program.interface.is_stream(), is_alone) {
+            (true, _) => self.worker.has_empty_folder(),
+            (false, true) => reloads && !has_failed && self.worker.has_empty_folder(),
+            (false, false) => !has_failed,
         };
-        self.post_mortem(process, silence, &watchdog, true).map(Err)
-    }
-
-    fn await_ending(&self, process: &mut Process, watchdog: &mut Watchdog) -> Result<Ending, Silence> {
-        loop {
-            match process.next_frame(watchdog)? {
-                Frame::Calling if watchdog.phase() == Phase::Preparing => watchdog.enter(Phase::Calling),
-                Frame::Slow if watchdog.phase() == Phase::Calling => watchdog.enter(Phase::Answering),
-                Frame::Answer(measured, answers) => return Ok(Ending { measured, answers: Ok(answers) }),
-                Frame::Exited(measured, status) => {
-                    return Ok(Ending { measured, answers: Err(ExitStatus::from_raw(status)) });
-                }
-                Frame::Raised(reason) if self.program.kind == Kind::Whole => {
-                    return Err(Silence::Broken(std::io::Error::other(reason)));
-                }
-                frame => return Err(Silence::Stopped(self.fault_in(frame))),
-            }
+        if !can_go_on {
+            self.restart();
         }
-    }
-
-    fn fault_in(&self, frame: Frame) -> Fault {
-        let too_large = |what, bytes: usize| {
-            Fault::new(Verdict::OutputLimit, format!("its {what} is over {} MB", bytes >> 20))
-        };
-        match (frame, self.program.kind) {
-            (Frame::Raised(reason), _) => Fault::new(Verdict::RuntimeError, reason),
-            (Frame::OutOfMemory, _) => out_of_memory(self.program.limits),
-            (Frame::TooLarge, Kind::Driver) => too_large("answer", MOST_ANSWER_BYTES),
-            (Frame::TooLarge, Kind::Whole) => too_large("output", launcher::MOST_OUTPUT_BYTES),
-            _ => garbled(),
-        }
-    }
-
-    fn reply(&self, ending: Ending, printed: Printed, watchdog: &Watchdog, ran_alone: bool) -> Reply {
-        let Measured { time, memory_bytes } = ending.measured;
-        let Program { limits, runtime, .. } = self.program;
-        let exit_code = ending.answers.as_ref().err().and_then(ExitStatus::code);
-        let answers = ending
-            .answers
-            .map_err(|status| crash::explain(&self.program, Some(status), &printed, memory_bytes));
-        let answers = answers.and_then(|answers| match memory_bytes {
-            Some(bytes) if bytes > limits.memory_bytes && !runtime.limits_own_memory => {
-                Err(out_of_memory(limits))
-            }
-            _ => watchdog.check_time(time).map(|()| answers),
-        });
-        Reply { answers, time: Some(time), memory_bytes, printed, exit_code, ran_alone }
-    }
-
-    /// Charges the idle worker's peak resident size to the batch, and says whether the worker is
-    /// still lean enough to keep. Only the last call can have been slow enough to touch much memory.
-    fn weigh(&self, worker: &Worker, replies: &mut [Reply], request_bytes: u64) -> bool {
-        let Program { limits, runtime, .. } = self.program;
-        let is_measured = replies.iter().all(|reply| reply.memory_bytes.is_some());
-        let id = worker.process.id();
-        let grown = || os::peak_resident_bytes(id).map(|bytes| bytes.saturating_sub(worker.baseline_bytes));
-        let Some(peak_bytes) = (!(is_measured && runtime.limits_own_memory)).then(grown).flatten() else {
-            return true;
-        };
-        for reply in replies.iter_mut() {
-            reply.memory_bytes.get_or_insert(peak_bytes);
-        }
-        if let Some(last) =
-            replies.last_mut().filter(|_| peak_bytes > limits.memory_bytes && !runtime.limits_own_memory)
-        {
-            // The driver's buffers for the request and the answer are not the solution's doing.
-            let answer_bytes =
-                last.answers.iter().flatten().map(|answer| 9 * answer.size() as u64).sum::<u64>();
-            if last.answers.is_ok() && peak_bytes > limits.memory_bytes + request_bytes + 2 * answer_bytes {
-                (last.answers, last.memory_bytes) = (Err(out_of_memory(limits)), Some(peak_bytes));
-            }
-        }
-        if peak_bytes > 1 << 20 {
-            os::reset_peak_resident(id);
-        }
-        runtime.limits_own_memory
-            || peak_bytes < limits.memory_bytes / 2
-            || grown().is_some_and(|kept| kept < limits.memory_bytes / 2)
-    }
-
-    fn post_mortem(
-        &self,
-        process: Process,
-        silence: Silence,
-        watchdog: &Watchdog,
-        ran_alone: bool,
-    ) -> Result<Reply> {
-        let elapsed = watchdog.elapsed();
-        let (status, printed) = process.stop();
-        let fault = match silence {
-            Silence::Ended => crash::explain(&self.program, status, &printed, None),
-            Silence::Stopped(fault) => fault,
-            Silence::Broken(cause) => return Err(self.machine_error(&cause)),
-        };
-        let time = (fault.verdict == Verdict::TimeLimit).then_some(elapsed);
-        Ok(Reply { answers: Err(fault), time, memory_bytes: None, printed, exit_code: None, ran_alone })
-    }
-
-    fn machine_error(&self, cause: &std::io::Error) -> Error {
-        let remedy = "check that programs may run there, and the limits on processes and open files";
-        Error::at(&self.program.command[0], format!("cannot run it: {cause}; {remedy}"))
+        self.batch_calls = if has_failed { 1 } else { (2 * replies.len()).min(MOST_BATCH_CALLS) };
+        self.trouble = replies.iter().find_map(|reply| reply.as_ref().err()).cloned();
+        replies
     }
 }

@@ -5,45 +5,51 @@ use std::os::fd::AsFd;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::event::PollFlags;
+
 use super::group::Group;
 use super::os;
 
 const MOST_OUTPUT_BYTES: usize = 1 << 20;
+const MOST_RESIDENT_BYTES: u64 = 2 << 30;
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// Patience is counted in looks, so that a pause uses none of it.
+const MOST_LOOKS: u32 = 15_000;
 
 pub struct Finished {
-    /// Nothing if it ran out of time.
-    pub status: Option<ExitStatus>,
+    /// Or the limit that it was stopped at.
+    pub status: Result<ExitStatus, String>,
     /// The start of its stdout and stderr together.
     pub output: String,
 }
 
-impl Finished {
-    pub fn succeeded(&self) -> bool {
-        self.status.is_some_and(|status| status.success())
-    }
-}
-
-pub fn run_tool(mut command: Command, patience: Duration) -> io::Result<Finished> {
+pub fn run(mut command: Command) -> io::Result<Finished> {
     let (mut reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut group = Group::spawn(&mut command)?;
     drop(command);
 
-    let deadline = Instant::now() + patience;
     let (mut output, mut chunk, mut is_open) = (Vec::new(), [0; 8192], true);
+    let (mut looks, mut last_look) = (0, Instant::now());
     let status = loop {
         let has_ended = group.has_ended();
-        let pause = if has_ended { Duration::ZERO } else { Duration::from_millis(20) };
-        if Instant::now() > deadline {
-            break None;
-        } else if is_open && os::wait_for([Some(os::Wait::Read(reader.as_fd()))], pause)?[0] {
+        let patience = if has_ended { Duration::ZERO } else { LOOK_EVERY };
+        if is_open && os::wait_for([Some((reader.as_fd(), PollFlags::IN))], patience)?[0] {
             let length = reader.read(&mut chunk)?;
             is_open = length > 0;
             output.extend_from_slice(&chunk[..length.min(MOST_OUTPUT_BYTES - output.len())]);
         } else if has_ended {
-            break group.kill();
+            break Ok(group.kill().ok_or_else(io::Error::last_os_error)?);
         } else if !is_open {
             std::thread::sleep(Duration::from_micros(200));
+        }
+        if last_look.elapsed() >= LOOK_EVERY {
+            (looks, last_look) = (looks + 1, Instant::now());
+            if looks > MOST_LOOKS {
+                break Err(format!("after {} s", (MOST_LOOKS * LOOK_EVERY).as_secs()));
+            } else if os::usage(group.id()).resident_bytes > MOST_RESIDENT_BYTES {
+                break Err(format!("at {} GB of memory", MOST_RESIDENT_BYTES >> 30));
+            }
         }
     };
     Ok(Finished { status, output: String::from_utf8_lossy(&output).into_owned() })

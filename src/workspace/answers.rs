@@ -1,92 +1,75 @@
 //! Puts answers into case files, and leaves every other byte as it was.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use super::{CaseFile, CaseFormat, Suite, Workspace, read_case, text};
-use crate::error::{Error, Result};
+use super::{Case, CaseFile, CaseFormat, Suite, read_case, text};
+use crate::error::{Diagnostics, Result};
 use crate::json::{Document, Fields, Layout};
-use crate::model::{Case, Value};
+use crate::model::Value;
 
-pub type Answer<'a> = (&'a Case, Value);
+pub struct Answer<'a> {
+    pub case: &'a Case,
+    /// What was answered. The file may have been edited since.
+    pub input: Vec<Value>,
+    pub expected: Value,
+}
+
+type Written<'a> = Vec<&'a Answer<'a>>;
 
 /// Returns the answers that were stored. The caller holds the workspace's lock.
-pub fn store_answers<'a>(
-    workspace: &Workspace,
-    suite: &Suite,
-    answers: &'a [Answer<'a>],
-    errors: &mut Vec<Error>,
-) -> Vec<&'a Answer<'a>> {
-    let mut by_file: HashMap<&Path, Vec<&Answer>> = HashMap::new();
-    for answer in answers {
-        by_file.entry(&answer.0.path).or_default().push(answer);
-    }
+pub fn store_answers<'a>(suite: &Suite, answers: &'a [Answer], diagnostics: &mut Diagnostics) -> Written<'a> {
     let mut stored = Vec::new();
-    for file in &suite.files {
-        let Some(answers) = by_file.remove(&*file.path) else { continue };
-        let outcome = match file.format {
-            CaseFormat::Text { .. } => write_beside(workspace, file, answers),
-            _ => edit(workspace, suite, file, answers),
+    for answers in answers.chunk_by(|one, next| one.case.file.path == next.case.file.path) {
+        let file = &answers[0].case.file;
+        let written = match file.format {
+            CaseFormat::Text { .. } => write_beside(suite, &answers[0]),
+            _ => edit(suite, file, answers),
         };
-        match outcome {
-            Ok(answers) => stored.extend(answers),
-            Err(error) => errors.push(error),
-        }
+        stored.extend(diagnostics.keep(written).unwrap_or_default());
     }
     stored
 }
 
-fn write_beside<'a>(
-    workspace: &Workspace,
-    file: &CaseFile,
-    mut answers: Vec<&'a Answer<'a>>,
-) -> Result<Vec<&'a Answer<'a>>> {
-    let is_answered = workspace.path(file.path.with_extension("ans")).exists();
-    if is_answered || !workspace.create(&file.path.with_extension("out"), answers[0].1.as_str().as_bytes())? {
-        answers.clear();
+fn write_beside<'a>(suite: &Suite, answer: &'a Answer) -> Result<Written<'a>> {
+    let workspace = &suite.workspace;
+    let file = &answer.case.file;
+    if suite.load(answer.case)?.input != answer.input {
+        return Err(file.changed());
     }
-    Ok(answers)
+    let is_answered = workspace.path(file.path.with_extension("ans")).exists();
+    let is_written =
+        !is_answered && workspace.create(&file.path.with_extension("out"), answer.expected.as_bytes())?;
+    Ok(Vec::from_iter(is_written.then_some(answer)))
 }
 
-/// The file is read again, as it may have been edited while the solutions ran.
-fn edit<'a>(
-    workspace: &Workspace,
-    suite: &Suite,
-    file: &CaseFile,
-    answers: Vec<&'a Answer<'a>>,
-) -> Result<Vec<&'a Answer<'a>>> {
-    let before = text::read(&workspace.path(&file.path), &file.path)?;
-    let document = Document::new(before.text.clone());
-    let mut waiting: HashMap<_, _> = answers.into_iter().map(|answer| (&*answer.0.id, answer)).collect();
-    let (mut after, mut copied, mut stored) = (String::new(), 0, Vec::new());
-    file.for_each_object(&document, |id, fields| {
-        let (Some(&answer), Ok(fields)) = (waiting.get(&*id), fields) else { return };
-        let Ok((input, expected)) = read_case(&fields, &suite.problem.interface) else { return };
-        if input != answer.0.input {
-            return;
+fn edit<'a>(suite: &Suite, file: &CaseFile, answers: &'a [Answer]) -> Result<Written<'a>> {
+    let before = text::read(&suite.workspace.path(&file.path), &file.path)?;
+    let document = Document::new(&file.path, before.text.clone());
+    let mut waiting: HashMap<_, _> = answers.iter().map(|answer| (&*answer.case.id, answer)).collect();
+    let mut after = String::new();
+    let mut copied = 0;
+    let mut stored = Vec::new();
+    for (id, fields) in file.objects(&document)? {
+        let Some(answer) = waiting.remove(&*id) else { continue };
+        let fields = fields.map_err(|_| file.changed())?;
+        let now = read_case(&fields, &suite.problem.interface).map_err(|_| file.changed())?;
+        if now.input != answer.input {
+            return Err(file.changed());
         }
-        waiting.remove(&*id);
-        if expected.is_none() {
-            for (at, piece) in insertions(&before.text, &document, &fields, &answer.1) {
+        if now.expected.is_none() {
+            for (at, piece) in insertions(&before.text, &document, &fields, &answer.expected) {
                 after.extend([&before.text[copied..at], &piece]);
                 copied = at;
             }
             stored.push(answer);
         }
-    })?;
+    }
     if !waiting.is_empty() {
-        return Err(Error::at(
-            &file.path,
-            "its cases changed meanwhile, so it was left alone; run this again",
-        ));
+        return Err(file.changed());
     }
     if !stored.is_empty() {
         after += &before.text[copied..];
-        workspace.rewrite(
-            &file.path,
-            &before.encoding.encode(&before.text),
-            &before.encoding.encode(&after),
-        )?;
+        suite.workspace.rewrite(&file.path, &before.encode(&before.text), &before.encode(&after))?;
     }
     Ok(stored)
 }
@@ -96,10 +79,12 @@ fn edit<'a>(
 fn insertions(original: &str, document: &Document, fields: &Fields, answer: &Value) -> Vec<(usize, String)> {
     let Some(last) = fields.entries.last() else { return Vec::new() };
     let span = |piece: &str| (document.offset_of(piece), document.offset_of(piece) + piece.len());
-    let ((open, close), (key_start, key_end)) = (span(fields.object.text()), span(last.key.text()));
+    let (open, close) = span(fields.object.text());
+    let (key_start, key_end) = span(last.key.text());
     let (value_start, value_end) = span(last.value.text());
     let is_tight = value_start == key_end + 1;
-    let (space, layout) = (if is_tight { "" } else { " " }, Layout::from(answer));
+    let space = if is_tight { "" } else { " " };
+    let layout = Layout::from(answer);
 
     let lead = &original[open..key_start];
     let own_line = lead.rfind(['\n', '\r']).map(|at| lead.split_at(at + 1));

@@ -1,20 +1,53 @@
-use std::path::{Path, PathBuf};
+//! Reads the cases in one file.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Workspace, name_fault};
+use super::{PROBLEM_FILE, Workspace, name_fault, text};
 use crate::error::{Error, Result};
-use crate::json::{Document, Fields, Misread, Node, decode_answer, decode_input};
-use crate::model::{Case, Interface, Value};
+use crate::json::{Document, Fields, Node, Parsed, decode_answer, decode_input};
+use crate::model::{CaseData, Interface};
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
+pub struct Case {
+    pub id: String,
+    pub file: Arc<CaseFile>,
+    pub line: usize,
+    /// Nothing if it is left on disk until it is needed.
+    pub(super) data: Option<CaseData>,
+}
+
+impl Case {
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.path.display(), self.line)
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::at(&self.file.path, message).on_line(self.line)
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.data.is_some()
+    }
+
+    pub(super) fn has_answer(&self) -> bool {
+        match &self.data {
+            Some(data) => data.expected.is_some(),
+            None => !matches!(self.file.format, CaseFormat::Text { answer: None }),
+        }
+    }
+}
+
+#[derive(Debug)]
 pub struct CaseFile {
-    pub path: Arc<Path>,
+    pub path: PathBuf,
     /// Its path under the problem's folder, without the extension.
     pub id: String,
     pub format: CaseFormat,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub enum CaseFormat {
     Json,
     JsonLines,
@@ -24,130 +57,119 @@ pub enum CaseFormat {
     },
 }
 
+pub(super) type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+/// One bad case does not hide the others in its file.
+type Cases = Result<Vec<Result<Case>>>;
+
 impl CaseFile {
-    /// Reads the cases whose id is `wanted`. One bad case does not hide the others.
-    pub(super) fn read(
-        &self,
+    /// The cases whose id is `wanted`. An `.in` file is not opened.
+    pub(super) fn cases(
+        self: &Arc<Self>,
         workspace: &Workspace,
         interface: &Interface,
-        wanted: &dyn Fn(&str) -> bool,
-    ) -> Vec<Result<Case>> {
-        let cases = match &self.format {
-            CaseFormat::Text { .. } if !wanted(&self.id) => Ok(Vec::new()),
-            CaseFormat::Text { answer } => {
-                self.read_pair(workspace, interface, answer.as_deref()).map(|case| vec![Ok(case)])
-            }
-            _ => workspace
-                .read(&self.path)
-                .and_then(|text| self.parse(&Document::new(text), interface, wanted)),
-        };
-        cases.unwrap_or_else(|error| vec![Err(error)])
-    }
-
-    fn read_pair(&self, workspace: &Workspace, interface: &Interface, answer: Option<&Path>) -> Result<Case> {
-        if !matches!(interface, Interface::Stdio) {
+        wanted: Wanted,
+    ) -> Cases {
+        if !matches!(self.format, CaseFormat::Text { .. }) {
+            let document = Document::new(&self.path, workspace.read(&self.path)?);
+            return self.parse(&document, interface, wanted);
+        }
+        if !interface.is_stream() {
             let remedy = "set \"io\": \"stdio\" in problem.json, or write the case as JSON";
             return Err(Error::at(
                 &self.path,
                 format!("only stdin/stdout problems have .in files; {remedy}"),
             ));
         }
-        let read = |path| workspace.read(path).map(|text| Value::with_lf(&text));
-        let (input, expected) = (vec![read(&self.path)?], answer.map(read).transpose()?);
-        Ok(Case { id: self.id.clone(), path: self.path.clone(), line: 1, input, expected })
+        let case = Case { id: self.id.clone(), file: self.clone(), line: 1, data: None };
+        Ok(vec![Ok(case)])
     }
 
-    fn parse(
-        &self,
-        document: &Document,
+    /// One case, as it is on disk now.
+    pub(super) fn load(
+        self: &Arc<Self>,
+        workspace: &Workspace,
         interface: &Interface,
-        wanted: &dyn Fn(&str) -> bool,
-    ) -> Result<Vec<Result<Case>>> {
-        let located = |misread| document.error(&self.path, misread);
-        let mut cases = Vec::new();
-        self.for_each_object(document, |id, fields| {
-            if !wanted(&id) {
-                return;
-            }
-            let case = fields.and_then(|fields| Ok((fields.object, read_case(&fields, interface)?)));
-            cases.push(match case {
-                Ok((object, (input, expected))) => Ok(Case {
-                    id,
-                    path: self.path.clone(),
-                    line: document.line_of(object.text()),
-                    input,
-                    expected,
-                }),
-                Err(misread) => Err(located(misread)),
-            });
-        })?;
-        Ok(cases)
+        id: &str,
+    ) -> Result<CaseData> {
+        if let CaseFormat::Text { answer } = &self.format {
+            let read = |path: &PathBuf| text::read_stream(&workspace.path(path), path);
+            let expected = answer.as_ref().map(read).transpose()?;
+            return Ok(CaseData { input: interface.input_from(read(&self.path)?), expected });
+        }
+        let case = self.cases(workspace, interface, &|other| other == id)?.into_iter().next().transpose()?;
+        case.and_then(|case| case.data).ok_or_else(|| self.changed())
     }
 
-    /// Visits each case's object in a JSON file, with the case's id.
-    pub fn for_each_object<'a>(
+    pub(super) fn changed(&self) -> Error {
+        Error::at(&self.path, "its cases changed meanwhile, so it was left alone; run this again")
+    }
+
+    fn parse(self: &Arc<Self>, document: &Document, interface: &Interface, wanted: Wanted) -> Cases {
+        let read = |(id, fields): (String, Parsed<Fields>)| {
+            let fields = document.locate(fields)?;
+            let data = document.locate(read_case(&fields, interface))?;
+            let line = document.line_of(fields.object);
+            if let Some(broken) = interface.violation(&data.input) {
+                let message = format!("{broken}; correct the case, or the rule in {PROBLEM_FILE}");
+                return Err(Error::at(&self.path, message).on_line(line));
+            }
+            Ok(Case { id, file: self.clone(), line, data: Some(data) })
+        };
+        let objects = self.objects(document)?.filter(|(id, _)| wanted(id));
+        Ok(objects.map(read).collect())
+    }
+
+    /// Each case's id and object, in a JSON file.
+    pub(super) fn objects<'a>(
         &self,
         document: &'a Document,
-        mut visit: impl FnMut(String, Result<Fields<'a>, Misread<'a>>),
-    ) -> Result<()> {
-        let empty = || Error::at(&self.path, "the file holds no case; add one, or remove the file");
-        if document.is_blank() {
-            return Err(empty());
-        }
-        let nodes: Vec<_> = match self.format {
-            // A whole JSON document is as clear under this extension as under the other.
-            CaseFormat::JsonLines => match document.root() {
-                Ok(root) => root.items("").unwrap_or_else(|_| vec![root]).into_iter().map(Ok).collect(),
-                Err(_) => document.lines().collect(),
-            },
-            _ => {
-                let root = document.root().map_err(|misread| document.error(&self.path, misread))?;
-                let Ok(items) = root.items("") else {
-                    visit(self.id.clone(), root.fields("a case"));
-                    return Ok(());
-                };
-                items.into_iter().map(Ok).collect()
-            }
+    ) -> Result<impl Iterator<Item = (String, Parsed<Fields<'a>>)>> {
+        let is_lines = matches!(self.format, CaseFormat::JsonLines);
+        // A whole JSON document is as clear under either extension.
+        let (nodes, is_one): (Vec<_>, _) = match document.root() {
+            Ok(root) if root.is_list() => (root.children().map(Ok).collect(), false),
+            Ok(root) => (vec![Ok(root)], !is_lines),
+            Err(_) if is_lines || document.is_blank() => (document.lines().collect(), false),
+            Err(fault) => return Err(document.error(fault)),
         };
         if nodes.is_empty() {
-            return Err(empty());
+            return Err(Error::at(&self.path, "the file holds no case; add one, or remove the file"));
         }
-        for (index, node) in nodes.into_iter().enumerate() {
+        Ok((1..).zip(nodes).map(move |(position, node)| {
             let fields = node.and_then(|node| node.fields("a case"));
-            match fields.as_ref().ok().and_then(|fields| name_of(fields.label("name")?).ok()) {
-                Some(name) => visit(format!("{}/{name}", self.id), fields),
-                None => visit(format!("{}/{}", self.id, index + 1), fields),
-            }
-        }
-        Ok(())
+            let id = match fields.as_ref().ok().and_then(|fields| name_of(fields.label("name")?).ok()) {
+                _ if is_one => self.id.clone(),
+                Some(name) => format!("{}/{name}", self.id),
+                None => format!("{}/{position}", self.id),
+            };
+            (id, fields)
+        }))
     }
 }
 
-fn name_of(node: Node<'_>) -> Result<std::borrow::Cow<'_, str>, Misread<'_>> {
+fn name_of(node: Node<'_>) -> Parsed<Cow<'_, str>> {
     let name = if node.is_number() { node.text().into() } else { node.string("`name`")? };
     match name_fault(&name) {
-        Some(fault) => Err(node.misread(format!("`name` {fault}; choose another"))),
+        Some(fault) => Err(node.error(format!("`name` {fault}; choose another"))),
         None => Ok(name),
     }
 }
 
-/// A case's input and, if it has one, its expected answer.
-pub fn read_case<'a>(
-    fields: &Fields<'a>,
-    interface: &Interface,
-) -> Result<(Vec<Value>, Option<Value>), Misread<'a>> {
+pub fn read_case(fields: &Fields, interface: &Interface) -> Parsed<CaseData> {
     if let Some(entry) = fields.entries.iter().find(|entry| matches!(&*entry.name, "output" | "answer")) {
-        return Err(entry.key.misread(format!("unknown key `{}`; did you mean `expected`?", entry.name)));
+        return Err(entry.key.error(format!("unknown key `{}`; did you mean `expected`?", entry.name)));
     }
     fields.allow(&["input", "expected", "name", "note"], &[])?;
     fields.label("name").map(name_of).transpose()?;
     let input = decode_input(fields.require("input", "the case")?, interface)?;
-    let expected = fields.get("expected").map(|node| decode_answer(node, interface, &input)).transpose()?;
-    Ok((input, expected))
+    let expected = fields.read("expected", |node| decode_answer(node, interface, &input))?;
+    Ok(CaseData { input, expected })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
     use crate::workspace::parse_problem;
 
@@ -173,8 +195,8 @@ mod tests {
                 text.replace_range(start..end, pieces[random.usize(..pieces.len())]);
             }
             let lines = text.split(['\n', '\r']).count();
-            let file = CaseFile { path: Path::new("f").into(), id: "f".to_owned(), format };
-            let cases = file.parse(&Document::new(text), &interface, &|_| true);
+            let file = Arc::new(CaseFile { path: "f".into(), id: "f".to_owned(), format });
+            let cases = file.parse(&Document::new(&file.path, text), &interface, &|_| true);
             for case in cases.unwrap_or_else(|error| vec![Err(error)]) {
                 match case {
                     Ok(_) => read += 1,

@@ -1,6 +1,6 @@
 //! The constraints on a parameter in `problem.json`. Those that nothing can meet are refused.
 
-use crate::json::{Fields, Misread, Node, decode};
+use crate::json::{Fields, Node, Parsed, decode};
 use crate::model::{Constraints, Pattern, Type, Value};
 
 pub const CONSTRAINT_KEYS: [&str; 10] = [
@@ -16,7 +16,7 @@ pub const CONSTRAINT_KEYS: [&str; 10] = [
     "items",
 ];
 
-pub fn size<'a>(node: Node<'a>, key: &str) -> Result<usize, Misread<'a>> {
+pub fn size(node: Node, key: &str) -> Parsed<usize> {
     match decode(node, &Type::Long, key)? {
         Value::Int(number @ 0..) => Ok(number as usize),
         _ => Err(node.unwanted(&format!("`{key}`"), "0 or more")),
@@ -35,7 +35,7 @@ fn applies(key: &str, ty: &Type) -> bool {
     }
 }
 
-pub fn read_constraints<'a>(fields: &Fields<'a>, ty: &Type, name: &str) -> Result<Constraints, Misread<'a>> {
+pub fn read_constraints(fields: &Fields, ty: &Type, name: &str) -> Parsed<Constraints> {
     if let Some(entry) = fields.entries.iter().find(|entry| !applies(&entry.name, ty)) {
         let key = &entry.name;
         let remedy = match (&**key, ty.element()) {
@@ -44,46 +44,34 @@ pub fn read_constraints<'a>(fields: &Fields<'a>, ty: &Type, name: &str) -> Resul
             (_, Some(_)) if *ty != Type::Nested => "put it under `items`",
             _ => "remove it",
         };
-        return Err(entry
-            .key
-            .misread(format!("`{key}` does not apply to `{name}`, which is `{ty}`; {remedy}")));
+        let message = format!("`{key}` does not apply to `{name}`, which is `{ty}`; {remedy}");
+        return Err(entry.key.error(message));
     }
     let bound_type = if *ty == Type::Nested { &Type::Integer } else { ty };
-    let bound = |key| fields.get(key).map(|node| decode(node, bound_type, key)).transpose();
-    let length = |key| fields.get(key).map(|node| size(node, key)).transpose();
-    let pattern = |node: Node<'a>| {
-        Pattern::new(&node.string("`pattern`")?).map_err(|reason| {
-            node.misread(format!(
-                "the `pattern` of `{name}` is not a regular expression that we can use ({reason}); correct it"
-            ))
-        })
+    let bound = |key| fields.read(key, |node| decode(node, bound_type, key));
+    let length = |key| fields.read(key, |node| size(node, key));
+    let pattern = |node: Node| {
+        let fault = format!("the `pattern` of `{name}` is not a regular expression that we can use");
+        Pattern::new(&node.string("`pattern`")?)
+            .map_err(|reason| node.error(format!("{fault} ({reason}); correct it")))
     };
-    let items = |(node, element): (Node<'a>, &Type)| {
+    let items = |node: Node| {
         let fields = node.fields("`items`")?;
         fields.allow(&CONSTRAINT_KEYS, &["type"])?;
-        read_constraints(&fields, element, &format!("{name}[]")).map(Box::new)
+        read_constraints(&fields, ty.element().unwrap_or(ty), &format!("{name}[]")).map(Box::new)
     };
-    let choices = |node: Node<'a>| node.map_items("`enum`", |_, item| decode(item, ty, "enum"));
     let constraints = Constraints {
         minimum: bound("minimum")?,
         maximum: bound("maximum")?,
         min_length: length("minLength")?,
         max_length: length("maxLength")?,
-        pattern: fields.get("pattern").map(pattern).transpose()?,
-        choices: fields.get("enum").map(choices).transpose()?,
+        pattern: fields.read("pattern", pattern)?,
+        choices: fields.list("enum", |item| decode(item, ty, "enum"))?,
         min_items: length("minItems")?,
         max_items: length("maxItems")?,
-        unique_items: fields
-            .get("uniqueItems")
-            .map(|node| node.boolean("`uniqueItems`"))
-            .transpose()?
-            .unwrap_or(false),
-        items: fields.get("items").zip(ty.element()).map(items).transpose()?,
+        unique_items: fields.flag("uniqueItems")?.unwrap_or(false),
+        items: fields.read("items", items)?,
     };
-    match constraints.contradiction(ty) {
-        Some(reason) => {
-            Err(fields.object.misread(format!("no `{name}` can meet its constraints: {reason}; relax them")))
-        }
-        None => Ok(constraints),
-    }
+    let Some(reason) = constraints.contradiction(ty) else { return Ok(constraints) };
+    Err(fields.object.error(format!("no `{name}` can meet its constraints: {reason}; relax them")))
 }

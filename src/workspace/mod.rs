@@ -3,11 +3,14 @@
 mod answers;
 mod case_file;
 mod constraints_file;
+mod discovery;
+pub mod files;
 mod listing;
 mod problem_file;
 mod selection;
+mod signature_file;
 mod solution_file;
-mod survey;
+mod suite;
 pub mod text;
 pub mod write;
 
@@ -15,16 +18,20 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 pub use answers::{Answer, store_answers};
-pub use case_file::{CaseFile, CaseFormat, read_case};
+pub use case_file::{Case, CaseFile, CaseFormat, read_case};
 pub use problem_file::parse_problem;
 pub use selection::Selection;
-pub use survey::{Entry, Suite, Survey};
+pub use solution_file::{Helpers, Solution};
+pub use suite::{Entry, Suite, expectation_id, trial_name};
 
 use crate::error::{Error, Result};
+use crate::language::Builder;
 use crate::words::suggest;
 
 pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
+/// Where everything that we derive is kept.
+pub const OUTPUT: &str = "target/verdikt";
 pub const PROBLEM_FILE: &str = "problem.json";
 
 #[derive(Debug, Clone)]
@@ -48,15 +55,11 @@ impl Workspace {
 
     /// `remedy` says how to name another folder.
     pub fn above(folder: &Path, remedy: &str) -> Result<Self> {
-        match folder.ancestors().find(|folder| folder.join(CASES).is_dir()) {
-            Some(root) => Self::find(Some(root)),
-            None => Err(Error::at(
-                folder,
-                format!(
-                    "there is no cases/ folder here or above; {remedy}, or make a workspace with `verdikt init`"
-                ),
-            )),
-        }
+        let Some(root) = folder.ancestors().find(|folder| folder.join(CASES).is_dir()) else {
+            let remedy = format!("{remedy}, or make a workspace with `verdikt init`");
+            return Err(Error::at(folder, format!("there is no cases/ folder here or above; {remedy}")));
+        };
+        Self::find(Some(root))
     }
 
     pub fn root(&self) -> &Path {
@@ -67,9 +70,10 @@ impl Workspace {
         self.root.join(relative)
     }
 
-    /// Where everything that we derive is kept.
-    pub fn output_folder(&self) -> PathBuf {
-        self.path("target/verdikt")
+    /// A missing toolchain is an error if it `is_strict`, and otherwise a reason to skip.
+    pub fn builder(&self, is_strict: bool) -> Builder {
+        let chosen = env::var_os("VERDIKT_CACHE_DIR").and_then(|folder| std::path::absolute(folder).ok());
+        Builder::new(&self.root, chosen.unwrap_or_else(|| self.path(OUTPUT).join("cache")), is_strict)
     }
 
     pub fn read(&self, relative: &Path) -> Result<String> {

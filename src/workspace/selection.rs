@@ -21,6 +21,10 @@ pub(super) enum IdTest<'a> {
 }
 
 impl Selection {
+    pub fn new(filters: &[String], skips: &[String], exact: bool) -> Self {
+        Self { filters: filters.to_vec(), skips: skips.to_vec(), exact, within: Vec::new() }
+    }
+
     pub fn selects(&self, name: &str) -> bool {
         let matches = |filter: &String| if self.exact { name == filter } else { name.contains(filter) };
         (self.filters.is_empty() || self.filters.iter().any(matches))
@@ -51,14 +55,15 @@ impl Selection {
             } else if prefix.contains(filter) {
                 return vec![IdTest::Any];
             } else {
-                let splits = filter.match_indices(':').map(|(at, _)| filter.split_at(at + 1));
-                tests.extend(
-                    splits
-                        .filter(|(head, _)| prefix.ends_with(head))
-                        .map(|(_, rest)| IdTest::StartsWith(rest)),
-                );
+                for (head, rest) in filter.match_indices(':').map(|(at, _)| filter.split_at(at + 1)) {
+                    if prefix.ends_with(head) {
+                        tests.push(IdTest::StartsWith(rest));
+                    }
+                }
                 // No id holds the separator.
-                tests.extend((!filter.contains("::")).then_some(IdTest::Contains(filter)));
+                if !filter.contains("::") {
+                    tests.push(IdTest::Contains(filter));
+                }
             }
         }
         tests
@@ -77,21 +82,18 @@ impl IdTest<'_> {
 
     /// Whether a case in the file might pass. A search of its text is far cheaper than a parse.
     pub fn may_pass_in(self, file_id: &str, text: impl FnOnce() -> Option<String>) -> bool {
-        self.passes(file_id)
-            || match self {
-                Self::Any => true,
-                Self::Is(id) | Self::StartsWith(id) => {
-                    id.strip_prefix(file_id).is_some_and(|rest| rest.starts_with('/'))
-                }
-                Self::Contains(piece) => {
-                    let name = piece.rsplit('/').next().unwrap_or_default();
-                    name.bytes().all(|byte| byte.is_ascii_digit())
-                        || text().is_none_or(|text| {
-                            memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some()
-                                || text.contains('\\')
-                        })
-                }
+        match self {
+            _ if self.passes(file_id) => true,
+            Self::Any => true,
+            Self::Is(id) | Self::StartsWith(id) => {
+                id.strip_prefix(file_id).is_some_and(|rest| rest.starts_with('/'))
             }
+            Self::Contains(piece) => {
+                let name = piece.rsplit('/').next().unwrap_or_default();
+                let may_be_position = name.bytes().all(|byte| byte.is_ascii_digit());
+                may_be_position || text().is_none_or(|text| text.contains(name) || text.contains('\\'))
+            }
+        }
     }
 }
 

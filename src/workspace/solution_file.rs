@@ -1,55 +1,94 @@
+//! Reads solutions, and the programs in a problem's folder.
+
 use std::path::{Path, PathBuf};
 
-use super::Workspace;
-use crate::error::{Error, Result};
-use crate::model::{Helpers, Language, Solution, Source, Verdict};
+use super::files::name_of;
+use super::{CASES, PROBLEM_FILE, Workspace};
+use crate::error::{Diagnostics, Error, Result};
+use crate::language::{self, Source};
+use crate::model::{Problem, Verdict};
 use crate::words::{quoted_list, shorten};
 
 const ROLES: [&str; 3] = ["checker", "validator", "generator"];
 
+#[derive(Clone)]
+pub struct Solution {
+    /// Its file name.
+    pub id: String,
+    pub source: Source,
+    /// The verdict that it is meant to fail with.
+    pub expects: Option<Verdict>,
+}
+
+pub struct Helpers {
+    pub checker: Option<Source>,
+    pub validator: Option<Source>,
+    pub generator: Option<Source>,
+}
+
+pub(super) fn can_be_judged(problem: &Problem, path: &Path) -> bool {
+    language::of(path).is_some_and(|language| language.has_driver() || problem.interface.is_stream())
+}
+
 impl Workspace {
-    pub fn read_source(&self, path: &Path) -> Result<Source> {
-        let language = Language::of(path).ok_or_else(|| {
-            Error::at(path, "this language is not supported; use a .rs, .java, .cpp or .py file")
-        })?;
+    fn read_source(&self, problem: &Problem, path: &Path) -> Result<Source> {
+        let Some(language) = language::of(path).filter(|_| can_be_judged(problem, path)) else {
+            let message = format!("this language is not supported; use {}", language::choices());
+            return Err(Error::at(path, message));
+        };
         Ok(Source { path: path.to_owned(), language, text: self.read(path)? })
     }
 
-    pub fn read_solution(&self, path: &Path) -> Result<Solution> {
-        let source = self.read_source(path)?;
-        Ok(Solution { id: file_name(path).to_owned(), expects: expected_verdict(&source)?, source })
+    pub(super) fn read_solution(
+        &self,
+        problem: &Problem,
+        path: &Path,
+        found: &mut Diagnostics,
+    ) -> Option<Solution> {
+        if !can_be_judged(problem, path) {
+            let message = format!("not judged: a solution is {}", language::choices());
+            found.warnings.push(Error::at(path, message));
+            return None;
+        }
+        let source = found.keep(self.read_source(problem, path))?;
+        let expects = found.keep(expected_verdict(&source))?;
+        Some(Solution { id: name_of(path).to_owned(), source, expects })
     }
 
-    pub(super) fn read_helpers(&self, programs: &[PathBuf], warnings: &mut Vec<Error>) -> Result<Helpers> {
-        warnings.extend(programs.iter().filter_map(|path| unused_program(path)));
-        let read = |role: &str| {
-            let mut paths = programs.iter().filter(|path| {
-                path.extension().is_some()
-                    && path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(role))
-            });
-            match (paths.next(), paths.next()) {
-                (_, Some(second)) => {
-                    Err(Error::at(second, format!("a problem has one {role}; remove the other")))
-                }
-                (first, None) => first.map(|path| self.read_source(path)).transpose(),
+    pub(super) fn read_helpers(
+        &self,
+        problem: &Problem,
+        programs: &[PathBuf],
+        found: &mut Diagnostics,
+    ) -> Result<Helpers> {
+        let is_named = |path: &Path, role: &str| {
+            path.extension().is_some() && path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(role))
+        };
+        // A misnamed checker would change verdicts without a word.
+        for path in programs.iter().filter(|path| can_be_judged(problem, path)) {
+            if !name_of(path).starts_with('_') && !ROLES.iter().any(|role| is_named(path, role)) {
+                let remedy = format!("name it one of {}, or start its name with `_`", quoted_list(ROLES));
+                found.warnings.push(Error::at(path, format!("this program is not used; {remedy}")));
             }
+        }
+        let read = |role: &str| {
+            let mut named = programs.iter().filter(|path| is_named(path, role));
+            let first = named.next();
+            if let Some(second) = named.next() {
+                return Err(Error::at(second, format!("a problem has one {role}; remove the other")));
+            }
+            first.map(|path| self.read_source(problem, path)).transpose()
         };
         let [checker, validator, generator] = ROLES.map(read);
-        Ok(Helpers { checker: checker?, validator: validator?, generator: generator? })
+        let helpers = Helpers { checker: checker?, validator: validator?, generator: generator? };
+        let needs_checker = problem.checker.style.is_some() || !problem.checker.arguments.is_empty();
+        if needs_checker && helpers.checker.is_none() {
+            let message =
+                "there is no checker for `checkerStyle` or `checkerArgs`; add one, or remove the key";
+            return Err(Error::at(Path::new(CASES).join(&problem.name).join(PROBLEM_FILE), message));
+        }
+        Ok(helpers)
     }
-}
-
-/// A misnamed checker would change verdicts without a word.
-fn unused_program(path: &Path) -> Option<Error> {
-    let stem = path.file_stem()?.to_string_lossy().to_lowercase();
-    (Language::of(path).is_some() && !ROLES.contains(&&*stem) && !stem.starts_with('_')).then(|| {
-        let remedy = format!("name it one of {}, or start its name with `_`", quoted_list(ROLES));
-        Error::at(path, format!("this program is not used; {remedy}"))
-    })
-}
-
-pub fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 /// The verdict in a comment line such as `// verdikt: expect WA`.
@@ -67,11 +106,9 @@ fn expected_verdict(source: &Source) -> Result<Option<Verdict>> {
         let code = (words.next() == Some("expect")).then(|| words.next()).flatten().unwrap_or_default();
         let mut known = Verdict::FAILING.into_iter().chain([Verdict::Accepted]);
         let Some(verdict) = known.find(|verdict| verdict.code().eq_ignore_ascii_case(code)) else {
-            let (directive, codes) =
-                (shorten(directive.trim(), 40), quoted_list(Verdict::FAILING.map(Verdict::code)));
-            return Err(error(format!(
-                "`{directive}` means nothing here; write `verdikt: expect` and one of {codes}"
-            )));
+            let codes = quoted_list(Verdict::FAILING.map(Verdict::code));
+            let remedy = format!("write `verdikt: expect` and one of {codes}");
+            return Err(error(format!("`{}` means nothing here; {remedy}", shorten(directive.trim(), 40))));
         };
         if expected.replace(verdict).is_some_and(|earlier| earlier != verdict) {
             return Err(error("a solution expects one verdict; remove one of the comments".to_owned()));

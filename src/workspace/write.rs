@@ -1,24 +1,20 @@
 //! Writes that are whole or absent, and that never replace what we did not just read.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::{CASES, Workspace};
 use crate::error::{Error, Result};
-use crate::worker::os;
-
-/// While this is held, no other command is between reading the workspace and writing to it.
-pub struct WriteLock {
-    _held: File,
-}
 
 impl Workspace {
-    pub fn lock(&self) -> Result<WriteLock> {
+    /// While the file is open, no other command is between reading the workspace and writing to it.
+    pub fn lock(&self) -> Result<File> {
         let folder = File::open(self.path(CASES)).and_then(|folder| folder.lock().map(|()| folder));
-        Ok(WriteLock { _held: folder.map_err(Error::io(CASES, "lock it"))? })
+        folder.map_err(Error::io(CASES, "lock it"))
     }
 
     /// Whether the file was written: it is not if one of that name exists.
@@ -29,12 +25,10 @@ impl Workspace {
     /// Writes `<folder>/<stem>-N.json`, with the first N that gives an id of its own.
     pub fn create_numbered(&self, folder: &Path, stem: &str, contents: &str) -> Result<PathBuf> {
         for number in 1.. {
-            let base = folder.join(format!("{stem}-{number}"));
-            let is_taken = ["", "jsonl", "in"]
-                .iter()
-                .any(|extension| self.path(base.with_extension(extension)).exists());
-            let path = base.with_extension("json");
-            if !is_taken && !self.path(&path).exists() && self.create(&path, contents.as_bytes())? {
+            let path = folder.join(format!("{stem}-{number}.json"));
+            let is_taken = |extension| self.path(path.with_extension(extension)).exists();
+            let is_free = !["", "json", "jsonl", "in"].into_iter().any(is_taken);
+            if is_free && self.create(&path, contents.as_bytes())? {
                 return Ok(path);
             }
         }
@@ -54,13 +48,11 @@ impl Workspace {
             }
             Ok(is_unchanged)
         };
-        match attempt().map_err(Error::io(relative, "write it"))? {
-            true => Ok(()),
-            false => Err(Error::at(
-                relative,
-                "the file changed meanwhile and was left alone; run the command again",
-            )),
+        if !attempt().map_err(Error::io(relative, "write it"))? {
+            let message = "the file changed meanwhile and was left alone; run the command again";
+            return Err(Error::at(relative, message));
         }
+        Ok(())
     }
 }
 
@@ -90,10 +82,10 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 fn stage(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .prefix(".verdikt-")
-        .permissions(os::ordinary_permissions())
-        .tempfile_in(folder)?;
+    // What any new file gets before the umask. A temporary one would be private.
+    let permissions = Permissions::from_mode(0o666);
+    let mut file =
+        tempfile::Builder::new().prefix(".verdikt-").permissions(permissions).tempfile_in(folder)?;
     file.write_all(contents)?;
     file.as_file().sync_all()?;
     Ok(file)

@@ -4,7 +4,7 @@
 
 mod document;
 mod recording;
-#[allow(dead_code, reason = "the end-to-end tests use the rest")]
+#[allow(dead_code, unused_macros, unused_imports, reason = "the end-to-end tests use the rest")]
 #[path = "../end_to_end/support.rs"]
 mod support;
 mod toolchains;

@@ -88,7 +88,7 @@ fn the_page_is_self_contained_and_keeps_text_as_text() {
         .write("cases/p/c.json", json!([{"name": hostile, "input": [hostile], "expected": 1}]).to_string());
     assert_eq!(bench(&sandbox, &["--html", "page.html"]).status, 0);
     let page = sandbox.read("page.html");
-    assert_has(&page, &["&lt;script&gt;alert(&#39;&amp;&#39;)", "&lt;b&gt;.rs", "<svg class=\"plot\""]);
+    assert_has(&page, &["&lt;script&gt;alert('&amp;')", "&lt;b&gt;.rs", "<svg class=\"plot\""]);
     assert!(["<script", "<b>", "http", "src=", "NaN"].iter().all(|piece| !page.contains(piece)));
 }
 

@@ -52,7 +52,10 @@ fn only_the_answer_is_added_whatever_the_layout() {
             "{\n \"input\": [4],\n \"expected\": 8 // a\n /* b */ , }",
         ),
     ];
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
+    let utf16 = |text: &str| {
+        let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()
+    };
     let sandbox = Sandbox::doubling();
     for (name, before, _) in files {
         sandbox

@@ -23,7 +23,8 @@ fn submissions_get_the_verdicts_that_their_folders_declare() {
     let sandbox = package("name: Agree\nlimits:\n  time_limit: 1.5\n  memory: 512\n");
     sandbox.write("k/submissions/accepted/s.rs", "fn main() { println!(\"yes\") }");
     sandbox.write("k/submissions/wrong_answer/s.rs", "fn main() { println!(\"no\") } // no line end");
-    let wanted = json!({"title": "Agree", "io": "stdio", "timeLimitMs": 1500, "memoryLimitMb": 512, "caseSensitive": false});
+    let wanted = json!({"title": "Agree", "io": "stdio", "timeLimitMs": 1500, "memoryLimitMb": 512,
+        "caseSensitive": false, "judge": "kattis", "overflowChecks": false});
     assert_eq!(import(&sandbox, "k", &["Next: verdikt test p"]), wanted);
     assert_eq!(sandbox.judge().expect("s.rs", "AC AC").expect("wrong_answer_s.rs", "WA WA").status, 0);
 }
@@ -52,7 +53,7 @@ fn validator_flags_become_the_comparison() {
         .write("k/.timelimit", "3\n")
         .write("k/data/testdata.yaml", "output_validator_flags: space_change_sensitive");
     let wanted = json!({"io": "stdio", "timeLimitMs": 3000, "memoryLimitMb": 1024, "caseSensitive": true,
-        "relativeTolerance": 1e-4, "compare": "exact"});
+        "relativeTolerance": 1e-4, "compare": "exact", "judge": "kattis", "overflowChecks": false});
     assert_eq!(import(&sandbox, "k", &[]), wanted);
 
     let sandbox = package("problem_format_version: 2023-07-draft\nname:\n  sv: Ja\n  en: Aye");

@@ -4,12 +4,13 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::support::{Run, Sandbox, eventually};
+use crate::support::{Sandbox, eventually};
 
 /// The solution starts a sleeper (and on request one outside its process group), records every id,
 /// and then does `ending`.
-fn spawner(limit_ms: u32, ending: &str) -> Sandbox {
+fn spawner(limit_ms: u32, leaves_group: bool, ending: &str) -> Sandbox {
     let sandbox = Sandbox::new();
+    let [partial, whole] = ["ids.partial", "ids"].map(|name| sandbox.absolute(name));
     sandbox
         .problem(&["n: integer"], "integer", json!({"timeLimitMs": limit_ms}))
         .cases(&[(json!([1]), json!(1))]);
@@ -18,9 +19,9 @@ fn spawner(limit_ms: u32, ending: &str) -> Sandbox {
         use std::os::unix::process::CommandExt;
         let sleeper = || {{ let mut command = std::process::Command::new("sleep"); command.arg("100"); command }};
         let mut ids = vec![std::process::id(), sleeper().spawn().unwrap().id()];
-        if std::env::var_os("LEAVE_GROUP").is_some() {{ ids.push(sleeper().process_group(0).spawn().unwrap().id()); }}
-        std::fs::write("ids.partial", ids.iter().map(|id| format!("{{id}} ")).collect::<String>()).unwrap();
-        std::fs::rename("ids.partial", "ids").unwrap();
+        if {leaves_group} {{ ids.push(sleeper().process_group(0).spawn().unwrap().id()); }}
+        std::fs::write({partial:?}, ids.iter().map(|id| format!("{{id}} ")).collect::<String>()).unwrap();
+        std::fs::rename({partial:?}, {whole:?}).unwrap();
         {ending}
     }}"#
     );
@@ -42,16 +43,15 @@ fn assert_all_end(sandbox: &Sandbox) {
 
 #[test]
 fn a_timeout_takes_the_solutions_children_with_it() {
-    let sandbox = spawner(500, "loop {}");
-    let mut command = sandbox.command(&["test", "--format", "json"]);
-    Run::of(command.env("LEAVE_GROUP", "1")).report().expect("s.rs", "TLE");
+    let sandbox = spawner(500, true, "loop {}");
+    sandbox.judge().expect("s.rs", "TLE");
     assert_all_end(&sandbox);
 }
 
 #[test]
 fn a_child_that_holds_the_pipes_hides_no_crash_and_outlives_no_success() {
     for (ending, verdict) in [("std::process::exit(3)", "RE"), ("n", "AC")] {
-        let sandbox = spawner(50_000, ending);
+        let sandbox = spawner(50_000, false, ending);
         sandbox.judge().expect("s.rs", verdict);
         assert_all_end(&sandbox);
     }
@@ -60,7 +60,7 @@ fn a_child_that_holds_the_pipes_hides_no_crash_and_outlives_no_success() {
 #[test]
 fn an_interrupted_or_killed_run_leaves_no_worker() {
     for signal in ["-TERM", "-INT", "-KILL"] {
-        let sandbox = spawner(600_000, "loop {}");
+        let sandbox = spawner(600_000, false, "loop {}");
         // A shell starts background jobs with SIGINT ignored, and these tests may be one.
         let mut command = Command::new("perl");
         command.args(["-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV", env!("CARGO_BIN_EXE_verdikt")]);

@@ -130,16 +130,13 @@ fn stress_reports_the_smallest_input_that_the_generator_gave() {
         let numbers: Vec<usize> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
         print!("{}", "x".repeat(numbers[1] + numbers[0] % 40));
     }"#;
-    let report = sandbox.write("cases/p/generator.rs", generator).json(&[
-        "stress",
-        "p",
-        "--seed",
-        "1",
-        "--reference",
-        "echo",
-        "--save",
-    ]);
-    assert_eq!((report.status, &report.document["counterexample"]["input"]["input"]), (1, &json!("xxxxx")));
+    sandbox.write("cases/p/generator.rs", generator);
+    for flags in [&["--seed", "1"][..], &["--seed", "2"], &["--seed", "3", "--save"]] {
+        let report = sandbox.json(&[&["stress", "p", "--reference", "echo"], flags].concat());
+        let input = report.document["counterexample"]["input"]["input"].as_str().unwrap();
+        // Five is the least that fails. A first finding is mostly far longer, and no seed misses all three.
+        assert!(report.status == 1 && (5..=7).contains(&input.len()), "{input}");
+    }
     sandbox.judge().expect("echo.rs", "AC AC").expect("short.rs", "AC WA");
 }
 
@@ -201,4 +198,32 @@ fn a_diff_shows_a_missing_line_end_and_is_by_line_under_a_checker_too() {
     }"#;
     sandbox.write("cases/p/checker.rs", checker).cases(&[(json!("a\nb\n"), json!("a\nc\n"))]);
     assert_has(sandbox.judge().message("echo.rs", 0), &["the checker rejects", "- 2 │ c", "+ 2 │ b"]);
+}
+
+#[test]
+fn a_program_that_passes_the_memory_limit_and_then_fails_is_mle() {
+    let sandbox = Sandbox::stdio(json!({"memoryLimitMb": 32}), &[("", "")]);
+    let program = "fn main() { std::hint::black_box(vec![1_u8; 50 << 20]); std::process::exit(3) }";
+    sandbox.solution("s.rs", program).judge().expect("s.rs", "MLE");
+}
+
+#[test]
+fn a_language_that_is_one_row_gets_every_verdict_and_follows_its_headers() {
+    if !crate::support::succeeds("gcc --version || clang --version") {
+        return crate::support::note_skip("there is no C compiler");
+    }
+    let sandbox = Sandbox::stdio(json!({}), &[("2", "4"), ("3", "6")]);
+    let program = r#"#include <stdio.h>
+        #include "k.h"
+        int main(void) { int n; scanf("%d", &n); printf("%d", n * FACTOR); return STATUS; }"#;
+    sandbox.solution("s.c", program).solution("broken.c", "int main(void) { return }");
+    for (header, verdicts) in [
+        ("#define FACTOR 2\n#define STATUS 0\n", "AC AC"),
+        ("#define FACTOR n\n#define STATUS 0\n", "AC WA"),
+        ("#define FACTOR 2\n#define STATUS 3\n", "RE RE"),
+    ] {
+        let report = sandbox.solution("k.h", header).judge();
+        report.expect("s.c", verdicts).expect("broken.c", "CE");
+        crate::support::assert_has(report.message("broken.c", 0), &["solutions/p/broken.c:1"]);
+    }
 }

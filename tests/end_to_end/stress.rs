@@ -206,7 +206,7 @@ fn slowest_finds_and_saves_the_input_that_takes_longest() {
     sandbox.write("cases/p/problem.json", json!({"name": "f", "params": [{"name": "n", "type": "integer", "enum": [1, 2, 3, 4, 5]}], "return": {"type": "integer"}}).to_string());
     sandbox.rust(
         "s.rs",
-        "(n: i32) -> i32 { if n == 4 { std::thread::sleep(std::time::Duration::from_millis(30)) } n * 2 }",
+        "(n: i32) -> i32 { if n == 4 { std::thread::sleep(std::time::Duration::from_millis(200)) } n * 2 }",
     );
     let report = sandbox.json(&[
         "stress",

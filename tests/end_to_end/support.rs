@@ -28,12 +28,29 @@ impl Sandbox {
         sandbox
     }
 
+    /// A workspace with the stdin/stdout problem `p`, which has these further keys, inputs and answers.
+    pub fn stdio(mut keys: Value, cases: &[(&str, &str)]) -> Self {
+        let sandbox = Self::new();
+        keys["io"] = json!("stdio");
+        sandbox.write("cases/p/problem.json", keys.to_string());
+        let cases: Vec<_> = cases.iter().map(|(input, expected)| (json!(input), json!(expected))).collect();
+        if !cases.is_empty() {
+            sandbox.cases(&cases);
+        }
+        sandbox
+    }
+
     pub fn root(&self) -> &Path {
         self.folder.path()
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
         self.root().join(relative)
+    }
+
+    /// For a solution or a variable, which cannot count on the workspace being the current folder.
+    pub fn absolute(&self, relative: &str) -> String {
+        self.path(relative).to_str().unwrap().to_owned()
     }
 
     pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -115,6 +132,27 @@ impl Sandbox {
 
     pub fn judge(&self) -> Report {
         self.json(&["test"])
+    }
+
+    /// Judges with the cache in this sandbox's `cache/`, which a test may then damage or fill.
+    pub fn judge_with_own_cache(&self, variables: &[(&str, &str)]) -> Report {
+        let mut command = self.command(&["test", "--format", "json"]);
+        command.env("VERDIKT_CACHE_DIR", self.path("cache")).envs(variables.iter().copied());
+        Run::of(&mut command).report()
+    }
+
+    /// Runs verdikt from a shell, after `setup` has changed what it inherits.
+    pub fn command_after(&self, setup: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new("sh");
+        command.arg("-c").arg(format!("{setup}\nexec \"$0\" \"$@\""));
+        self.prepare(command.arg(env!("CARGO_BIN_EXE_verdikt")).args(arguments));
+        command
+    }
+
+    /// Saves a shell script that stands in for a tool, and returns the value for the tool's variable.
+    pub fn wrapper(&self, script: &str) -> String {
+        self.write("wrapper.sh", script);
+        format!("sh '{}'", self.absolute("wrapper.sh"))
     }
 }
 
@@ -224,6 +262,44 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     }
 }
 
+/// The command that verdikt would use for a tool, as shell words.
+pub fn tool(variable: &str, usual: &str) -> String {
+    std::env::var(variable).unwrap_or_else(|_| usual.to_owned())
+}
+
+/// Whether a shell command runs and succeeds on this machine.
+pub fn succeeds(command: &str) -> bool {
+    Command::new("sh").args(["-c", command]).output().unwrap().status.success()
+}
+
+/// Says why the test is skipped, past the capture of its output.
+pub fn note_skip(reason: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::io::stderr().write_all(format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
+}
+
+/// Makes a test, for each language listed, of a function that takes a `&Language`.
+macro_rules! in_languages {
+    ($test:ident: $($language:ident)+) => {
+        mod $test {
+            $(#[test]
+            fn $language() {
+                let language = &$crate::support::in_languages!(@ $language);
+                if !language.is_missing() {
+                    super::$test(language);
+                }
+            })+
+        }
+    };
+    (@ rust) => { $crate::languages::RUST };
+    (@ java) => { $crate::languages::JAVA };
+    (@ cpp) => { $crate::languages::CPP };
+    (@ python) => { $crate::languages::PYTHON };
+}
+pub(crate) use in_languages;
+
+/// A whole program that prints its input, byte for byte.
+pub const ECHO: &str = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 /// A right solution of [`Sandbox::doubling`], for [`Sandbox::rust`].
 pub const DOUBLE: &str = "(n: i32) -> i32 { n * 2 }";
 /// The same, but wrong for 2.

@@ -109,7 +109,7 @@ fn ctrl_c_cancels_a_paste() {
 
 #[test]
 fn progress_is_shown_and_cleared_and_no_color_turns_colour_off() {
-    const CLEAR_LINE: &str = "\r\x1b[K";
+    const CLEAR_LINE: &str = "\r\x1b[2K";
     let sandbox = Sandbox::doubling();
     sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 60_000}));
     let gate = sandbox.path("gate");

@@ -2,25 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Declaration, Language, Source, Type};
+use crate::language::{Declaration, Source};
+use crate::model::Type;
 use crate::words::{quoted_list, same_identifier, suggest};
 
 const SOLUTION: &str = "Solution";
-const NODE_TYPES: [&str; 3] = ["TreeNode", "ListNode", "NestedInteger"];
-const READS_OF_STDIN: [&str; 12] = [
-    "stdin",
-    "System.in",
-    "cin >>",
-    "cin>>",
-    "(cin",
-    "::cin",
-    "cin.tie",
-    "getchar(",
-    "scanf(",
-    "input()",
-    "input!",
-    "open(0)",
-];
+const READS_OF_STDIN: &str =
+    "stdin|System.in|cin >>|cin>>|(cin|::cin|cin.tie|getchar(|scanf(|input()|input!|open(0)";
 
 pub enum Entry<'a> {
     Function(&'a Declaration),
@@ -89,8 +77,8 @@ pub fn choose<'a>(
     let main = all.iter().find(|declaration| declaration.name == "main");
     let has_solution = candidates.iter().any(is_in_solution)
         && main.is_none_or(|main| main.owner.as_deref() != Some(SOLUTION));
-    let is_script = source.language == Language::Python;
-    let reads_stdin = READS_OF_STDIN.iter().any(|read| source.text.contains(read));
+    let is_script = source.language.facts().empty_program.is_empty();
+    let reads_stdin = READS_OF_STDIN.split('|').any(|read| source.text.contains(read));
     if !has_solution && (main.is_some() || is_script) && reads_stdin {
         return Ok(Entry::Program);
     }
@@ -99,6 +87,7 @@ pub fn choose<'a>(
     let is_bare = |found: &&Declaration| found.params.is_empty() && found.owner.is_none();
     candidates.retain(|entry| main.is_none() || !entry.declarations().iter().all(is_bare));
     narrow(&mut candidates, all);
+    let names = quoted_list(candidates.iter().map(Entry::name));
     match candidates.len() {
         0 if main.is_some() || (is_script && source.text.contains("print(")) => Ok(Entry::Program),
         0 => {
@@ -106,10 +95,7 @@ pub fn choose<'a>(
                 .into())
         }
         1 => Ok(candidates.remove(0)),
-        _ => Err(format!(
-            "the entry could be any of {}; pick one with `--entry NAME`",
-            quoted_list(candidates.iter().map(Entry::name))
-        )),
+        _ => Err(format!("the entry could be any of {names}; pick one with `--entry NAME`")),
     }
 }
 
@@ -118,16 +104,13 @@ fn narrow(candidates: &mut Vec<Entry>, all: &[Declaration]) {
     prefer(candidates, is_in_solution);
     prefer(candidates, |entry| entry.declarations().iter().any(|found| is_judgeable(found)));
     let inner = private_helpers(all);
-    prefer(
-        candidates,
-        |entry| !matches!(entry, Entry::Function(found) if !found.is_public && inner.contains(&*found.name)),
-    );
+    let is_inner = |found: &Declaration| !found.is_public && inner.contains(&*found.name);
+    prefer(candidates, |entry| !matches!(entry, Entry::Function(found) if is_inner(found)));
     // A private helper may well have a variable that is named as the entry is.
     let is_caller = |found: &&Declaration| {
+        let is_of_a_class = found.owner.as_deref().is_some_and(|owner| owner != SOLUTION);
         found.name != "main"
-            && (found.is_public
-                || found.owner.as_deref().is_some_and(|owner| owner != SOLUTION)
-                || (is_judgeable(found) && !inner.contains(&*found.name)))
+            && (found.is_public || is_of_a_class || (is_judgeable(found) && !is_inner(found)))
     };
     let callers: Vec<_> = all.iter().filter(is_caller).collect();
     prefer(candidates, |entry| !entry.is_used_by(&callers));
@@ -166,7 +149,7 @@ fn candidates(all: &[Declaration]) -> Vec<Entry<'_>> {
         let Some(owner) = member.owner.as_deref() else { continue };
         // A `Solution` that is made from nothing only holds its functions.
         let is_class = owner != SOLUTION || (member.is_constructor && !member.params.is_empty());
-        if is_class && !NODE_TYPES.contains(&owner) && !classes.contains(&owner) {
+        if is_class && Type::of_class(owner).is_none() && !classes.contains(&owner) {
             classes.push(owner);
         }
     }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Contents, Draft, atom};
+use serde_json::json;
+
+use super::{Contents, Draft};
 use crate::error::{Error, Result};
 use crate::import::{STDIN, companion, read_stdin};
 use crate::json::{Document, Fields, Layout, Node};
@@ -15,16 +17,15 @@ pub fn fill(draft: &mut Draft, path: &Path) -> Result<()> {
         true => (Path::new(STDIN), read_stdin("the problem's JSON")?),
         false => (path, text::read(path, path)?.text),
     };
-    let document = Document::new(text);
+    let document = Document::new(path, text);
     if !document.text().trim_start().starts_with(['{', '"']) {
         let remedy = "give a .rs, .java, .cpp or .py file, LeetCode's metaData, \
                       Competitive Companion's JSON, or a Kattis package's folder";
         return Err(Error::at(path, format!("no problem can be made from this; {remedy}")));
     }
-    let located = |misread| document.error(path, misread);
-    let root = document.root().map_err(located)?;
+    let root = document.locate(document.root())?;
     if let Some(fields) = root.fields("").ok().filter(companion::is_companion) {
-        return from_companion(draft, &document, &fields, path);
+        return from_companion(draft, &document, &fields);
     }
     let question = question_in(root);
     if let Some(title) = question.as_ref().and_then(|question| question.get("title")?.string("").ok()) {
@@ -34,7 +35,7 @@ pub fn fill(draft: &mut Draft, path: &Path) -> Result<()> {
     let text = metadata.string("").unwrap_or(metadata.text().into());
     from_metadata(draft, &text, path).map_err(|error| {
         let lines_in = if metadata.is_string() { 0 } else { error.line.unwrap_or(1) - 1 };
-        error.on_line(document.line_of(metadata.text()) + lines_in)
+        error.on_line(document.line_of(metadata) + lines_in)
     })
 }
 
@@ -48,14 +49,12 @@ pub fn question_in(root: Node<'_>) -> Option<Fields<'_>> {
 }
 
 fn from_metadata(draft: &mut Draft, text: &str, path: &Path) -> Result<()> {
-    let document = Document::new(text.to_owned());
+    let document = Document::new(path, text.to_owned());
     let fields = document.root().and_then(|root| root.fields("`metaData`"));
-    let fields = fields.map_err(|misread| document.error(path, misread))?;
+    let fields = document.locate(fields)?;
     if let Some(kind) = ["database", "mysql", "shell"].iter().find(|key| fields.get(key).is_some()) {
-        return Err(Error::at(
-            path,
-            format!("this is a {kind} problem; verdikt judges functions and programs"),
-        ));
+        let message = format!("this is a {kind} problem; verdikt judges functions and programs");
+        return Err(Error::at(path, message));
     }
     let problem = parse_problem(&draft.name, path, text.to_owned())?;
     if problem.manual {
@@ -63,7 +62,7 @@ fn from_metadata(draft: &mut Draft, text: &str, path: &Path) -> Result<()> {
                        check problem.json against a solution";
         draft.warn(path, message);
     }
-    let is_class = matches!(problem.interface, Interface::Class(_));
+    let is_class = problem.interface.class().is_some();
     let is_dummy = |key: &str| is_class && matches!(key, "params" | "return");
     for entry in fields.entries.iter().filter(|entry| !is_dummy(&entry.name)) {
         draft.set(&entry.name, layout(entry.value, 0));
@@ -80,32 +79,33 @@ fn layout(node: Node, depth: usize) -> Layout {
         (_, Ok(fields)) if depth < DEEPEST => {
             Layout::object(fields.entries.iter().map(|entry| (&*entry.name, inner(entry.value))))
         }
-        _ => atom(node.text()),
+        _ => Layout::Atom(node.text().to_owned()),
     }
 }
 
-fn from_companion(draft: &mut Draft, document: &Document, fields: &Fields, path: &Path) -> Result<()> {
-    let located = |misread| document.error(path, misread);
-    let findings = companion::tests(document, fields, &path.into()).map_err(located)?;
-    if let Some(error) = findings.errors.into_iter().next() {
+fn from_companion(draft: &mut Draft, document: &Document, fields: &Fields) -> Result<()> {
+    let findings = document.locate(companion::tests(document, fields))?;
+    if let Some(error) = findings.diagnostics.errors.into_iter().next() {
         return Err(error);
     }
     let given = |key| fields.get(key).filter(|node| !node.is_null());
     for (theirs, ours) in [("name", "title"), ("url", "url")] {
         if let Some(node) = given(theirs) {
-            draft.set(ours, Layout::string(&node.string(&format!("`{theirs}`")).map_err(located)?));
+            let text = document.locate(node.string(&format!("`{theirs}`")))?;
+            draft.set(ours, json!(text));
         }
     }
     draft.set("io", Layout::string("stdio"));
     for (theirs, ours) in [("timeLimit", "timeLimitMs"), ("memoryLimit", "memoryLimitMb")] {
-        match given(theirs).and_then(|node| node.text().parse::<f64>().ok()).filter(|&limit| limit > 0.0) {
-            Some(limit) => draft.set(ours, atom(limit.ceil())),
-            None => draft.warn(path, format!("it gives no `{theirs}`, so the default applies")),
+        let limit = given(theirs).map(|node| node.text().parse::<f64>());
+        match limit {
+            Some(Ok(limit)) if limit > 0.0 => draft.set(ours, json!(limit.ceil() as u64)),
+            _ => draft.warn(&document.path, format!("it gives no `{theirs}`, so the default applies")),
         }
     }
-    draft.warnings.extend(findings.warnings);
+    draft.warnings.extend(findings.diagnostics.warnings);
     if !findings.examples.is_empty() {
-        let cases = findings.examples.iter().map(|example| example.layout(&Interface::Stdio));
+        let cases = findings.examples.iter().map(|example| example.layout(&Interface::stream()));
         draft.add_to_cases("examples.json", Contents::Bytes(Layout::List(cases.collect()).to_file().into()));
     }
     Ok(())

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use heck::ToLowerCamelCase;
+use serde_json::{Value as Json, json};
 
 use super::entry::{self, Entry};
-use super::{Contents, Draft, atom};
-use crate::error::{Error, Result};
+use super::{Contents, Draft};
 use crate::json::Layout;
-use crate::language::Builder;
-use crate::model::{Declaration, DeclaredParam, Language, Source, Type, UNHINTED};
+use crate::language::{Declaration, DeclaredParam, Passing, Source, UNHINTED};
+use crate::model::Type;
 use crate::words::{same_identifier, suggest};
-use crate::workspace::{name_fault, text};
+use crate::workspace::{files, name_fault};
 
 /// The entries whose types are ordinary, and the function that only LeetCode's judge has for each.
 const HIDDEN_APIS: [(&str, &str); 5] = [
@@ -32,33 +32,23 @@ pub struct Choices {
     pub in_place: Option<String>,
 }
 
-pub fn fill(
-    draft: &mut Draft,
-    path: &Path,
-    language: Language,
-    builder: &Builder,
-    choices: &Choices,
-) -> Result<()> {
-    let source = Source { path: path.to_owned(), language, text: text::read(path, path)?.text };
-    let refusal = |message: String| Error::at(path, message);
-    let declarations = match choices.entry.as_deref() {
-        Some("main") => Vec::new(),
-        _ => {
-            builder.declarations(&source).map_err(|reason| refusal(format!("cannot read this: {reason}")))?
-        }
-    };
-    let entry = entry::choose(&source, &declarations, choices.entry.as_deref()).map_err(refusal)?;
+/// Fails with what the user can do about it.
+pub fn fill(draft: &mut Draft, source: &Source, choices: &Choices) -> Result<(), String> {
+    let Source { path, language, .. } = source;
+    let wanted = if language.has_driver() { choices.entry.as_deref() } else { Some("main") };
+    let declarations =
+        if wanted == Some("main") { Ok(Vec::new()) } else { language.declarations(&source.text) };
+    let declarations = declarations.map_err(|reason| format!("cannot read this: {reason}"))?;
+    let entry = entry::choose(source, &declarations, wanted)?;
     match &entry {
         Entry::Function(function) => {
-            refuse_hidden_api(&source, function, &declarations).map_err(refusal)?;
-            describe_function(draft, path, function, choices.in_place.as_deref()).map_err(refusal)?;
+            refuse_hidden_api(source, function, &declarations)?;
+            describe_function(draft, path, function, choices.in_place.as_deref())?;
         }
         _ if choices.in_place.is_some() => {
-            return Err(refusal(
-                "--in-place is for a function, and the entry is none; leave it out".to_owned(),
-            ));
+            return Err("--in-place is for a function, and the entry is none; leave it out".into());
         }
-        Entry::Class { name, members } => describe_class(draft, &source, name, members).map_err(refusal)?,
+        Entry::Class { name, members } => describe_class(draft, source, name, members)?,
         Entry::Program => draft.set("io", Layout::string("stdio")),
     }
 
@@ -69,11 +59,10 @@ pub fn fill(
         draft.warn(path, message);
         return Ok(());
     }
-    let file_name = path.file_name().and_then(|name| name.to_str());
-    let Some(file_name) = file_name.filter(|name| name_fault(name).is_none() && !name.starts_with('.'))
-    else {
-        return Err(refusal("a solution cannot have this name; rename the file".to_owned()));
-    };
+    let file_name = files::name_of(path);
+    if name_fault(file_name).is_some() || file_name.starts_with('.') {
+        return Err("a solution cannot have this name; rename the file".into());
+    }
     draft.add_solution(file_name, Contents::CopyOf(path.to_owned()));
     Ok(())
 }
@@ -84,13 +73,12 @@ fn refuse_hidden_api(source: &Source, function: &Declaration, all: &[Declaration
         let is_called = function.uses.iter().any(|word| same_identifier(word, api));
         same_identifier(entry, &function.name) && (is_called || source.text.contains(api)) && !is_defined
     };
-    HIDDEN_APIS.iter().find(is_needed).map_or(Ok(()), |(_, api)| {
-        Err(format!(
-            "`{}` needs `{api}`, a hidden API that only LeetCode's judge has, so it cannot be judged here; \
-             define `{api}` in the file, and pass what it hides as a parameter",
-            function.name
-        ))
-    })
+    let Some((_, api)) = HIDDEN_APIS.iter().find(is_needed) else { return Ok(()) };
+    Err(format!(
+        "`{}` needs `{api}`, a hidden API that only LeetCode's judge has, so it cannot be judged here; \
+         define `{api}` in the file, and pass what it hides as a parameter",
+        function.name
+    ))
 }
 
 fn describe_function(
@@ -102,30 +90,29 @@ fn describe_function(
     draft.keys.extend(callable(function)?.map(|(key, value)| (key.to_owned(), value)));
     let position = |is_wanted: &dyn Fn(&DeclaredParam) -> bool| function.params.iter().position(is_wanted);
     let is_list = |param: &DeclaredParam| matches!(param.ty, Ok(Type::List(_)));
+    let is_changed = |param: &DeclaredParam| param.passing == Passing::Mutable;
     let index = match (in_place, &function.returns) {
         (Some(name), _) => Some(position(&|param| same_identifier(&param.name, name)).ok_or_else(|| {
             let remedy = suggest(name, function.params.iter().map(|param| &*param.name));
             format!("`{}` has no parameter `{name}`; {remedy}", function.name)
         })?),
-        (None, Ok(Type::Void)) => position(&|param| param.is_changed)
+        (None, Ok(Type::Void)) => position(&is_changed)
             .or_else(|| position(&|param| param.ty.as_ref().is_ok_and(|ty| ty.element().is_some()))),
-        (None, Ok(Type::Integer | Type::Long)) => position(&|param| param.is_changed && is_list(param)),
+        (None, Ok(Type::Integer | Type::Long)) => position(&|param| is_changed(param) && is_list(param)),
         _ => None,
     };
     let Some(index) = index else {
-        return match function.returns {
-            Ok(Type::Void) => Err(format!(
-                "`{}` returns nothing and changes no argument, so there is nothing to judge; return the answer",
-                function.name
-            )),
-            _ => Ok(()),
-        };
+        if function.returns != Ok(Type::Void) {
+            return Ok(());
+        }
+        let fault = "returns nothing and changes no argument, so there is nothing to judge";
+        return Err(format!("`{}` {fault}; return the answer", function.name));
     };
-    let mut output = vec![("paramindex", atom(index))];
+    let mut output = json!({"paramindex": index});
     let param = &function.params[index];
     if matches!(function.returns, Ok(Type::Integer | Type::Long)) && is_list(param) {
-        output.push(("size", Layout::string("ret")));
-        draft.set("return", type_object(&Type::Integer));
+        output["size"] = json!("ret");
+        draft.set("return", json!({"type": "integer"}));
         if in_place.is_none() {
             let message = format!(
                 "the answer is taken to be `{}`, cut to the returned length; \
@@ -135,7 +122,7 @@ fn describe_function(
             draft.warn(path, message);
         }
     }
-    draft.set("output", Layout::object(output));
+    draft.set("output", output);
     Ok(())
 }
 
@@ -164,15 +151,15 @@ fn describe_class(
         let is_inner = if has_list { !is_listed(method) } else { has_public && !method.is_public };
         match callable(method) {
             Err(_) if is_called || is_inner => {}
-            _ if is_inner && (is_called || source.language != Language::Rust) => {}
+            _ if is_inner && (is_called || !source.language.facts().is_rust) => {}
             entries => described.push(Layout::object(entries?)),
         }
     }
     let constructor = constructors.iter().max_by_key(|constructor| constructor.is_public);
-    let params = constructor.map_or(Ok(Layout::List(Vec::new())), |constructor| params(constructor))?;
-    draft.set("systemdesign", atom(true));
+    let params = constructor.map_or(Ok(json!([])), |constructor| params(constructor))?;
+    draft.set("systemdesign", json!(true));
     draft.set("classname", Layout::string(name));
-    draft.set("constructor", Layout::object([("params", params)]));
+    draft.set("constructor", json!({"params": params}));
     draft.set("methods", Layout::List(described));
     if name == "Codec" {
         let message = "LeetCode judges a `Codec` by a round trip, which its examples assume; \
@@ -185,25 +172,18 @@ fn describe_class(
 fn callable(function: &Declaration) -> Result<[(&'static str, Layout); 3], String> {
     let params = params(function)?;
     let returns = function.returns.as_ref().map_err(|ty| unsupported(function, "its result", ty))?;
-    Ok([
-        ("name", Layout::string(&camel_case(&function.name))),
-        ("params", params),
-        ("return", type_object(returns)),
-    ])
+    let name = Layout::string(&camel_case(&function.name));
+    let returns = json!({"type": returns.to_string()});
+    Ok([("name", name), ("params", params.into()), ("return", returns.into())])
 }
 
-fn params(function: &Declaration) -> Result<Layout, String> {
-    let described = function.params.iter().enumerate().map(|(index, param)| {
+fn params(function: &Declaration) -> Result<Json, String> {
+    let describe = |(index, param): (usize, &DeclaredParam)| {
         let ty = param.ty.as_ref().map_err(|ty| unsupported(function, &format!("`{}`", param.name), ty))?;
         let name = Some(camel_case(&param.name)).filter(|name| name.starts_with(char::is_alphabetic));
-        let name = name.unwrap_or_else(|| format!("arg{index}"));
-        Ok(Layout::object([("name", Layout::string(&name)), ("type", Layout::string(&ty.to_string()))]))
-    });
-    described.collect::<Result<_, _>>().map(Layout::List)
-}
-
-fn type_object(ty: &Type) -> Layout {
-    Layout::object([("type", Layout::string(&ty.to_string()))])
+        Ok(json!({"name": name.unwrap_or_else(|| format!("arg{index}")), "type": ty.to_string()}))
+    };
+    function.params.iter().enumerate().map(describe).collect()
 }
 
 fn unsupported(function: &Declaration, what: &str, ty: &str) -> String {
@@ -214,8 +194,9 @@ fn unsupported(function: &Declaration, what: &str, ty: &str) -> String {
     }
     format!(
         "in `{}`, the type of {what} ({ty}) is not supported, so this cannot be judged; declare numbers, booleans, \
-         strings, characters, TreeNode, ListNode, NestedInteger, or lists of them",
-        function.name
+         strings, characters, {}, or lists of them",
+        function.name,
+        Vec::from_iter(Type::classes().map(|(name, _)| name)).join(", "),
     )
 }
 

@@ -1,25 +1,18 @@
 //! Writes a draft: all of it or none of it, and over nothing.
 
 use std::borrow::Cow;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::{CASES, Contents, Draft, PROBLEM_FILE, SOLUTIONS};
 use crate::error::{Error, Result};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, write};
 
-impl Contents {
-    fn bytes(&self) -> Result<Cow<'_, [u8]>> {
-        match self {
-            Self::Bytes(bytes) => Ok(bytes.into()),
-            Self::CopyOf(path) => fs::read(path).map(Cow::Owned).map_err(Error::io(path, "read it")),
-        }
-    }
-}
+/// Hidden from discovery. The lock makes it ours, so what an interrupted command left in it is swept away.
+const STAGE: &str = ".verdikt-new";
 
 impl Draft {
-    /// Returns the files written. One that is already there with the same contents is left alone,
-    /// and `problem.json` comes last, so an interrupted command can simply be run again.
+    /// Returns the files written. One that is already there with the same contents is left alone.
     pub fn install(&self, workspace: &Workspace) -> Result<Vec<PathBuf>> {
         let _lock = workspace.lock()?;
         let problem_file = Path::new(CASES).join(&self.name).join(PROBLEM_FILE);
@@ -28,32 +21,52 @@ impl Draft {
                 format!("choose another name, or copy a further solution to {SOLUTIONS}/{}/", self.name);
             return Err(Error::at(problem_file, format!("this problem exists already; {remedy}")));
         }
-        let last = (problem_file, Contents::Bytes(self.problem_text().into()));
-        let (mut written, mut folders) = (Vec::new(), Vec::new());
-        let outcome = self.files.iter().chain([&last]).try_for_each(|(path, contents)| {
-            let missing = path.ancestors().skip(1).take_while(|folder| !workspace.path(folder).exists());
-            folders.extend(missing);
-            let bytes = contents.bytes()?;
-            if workspace.create(path, &bytes)? {
+        // If that fails, so does writing there, with the reason.
+        let sweep = || [CASES, SOLUTIONS].map(|top| fs::remove_dir_all(workspace.path(top).join(STAGE)).ok());
+        sweep();
+        let written = self.stage(workspace, problem_file).and_then(|written| {
+            // The folder that has `problem.json` makes it a problem, and comes last.
+            for top in [SOLUTIONS, CASES].map(Path::new) {
+                let stage = workspace.path(top).join(STAGE);
+                let folder = top.join(&self.name);
+                let moved =
+                    fs::create_dir_all(&stage).and_then(|()| move_in(&stage, &workspace.path(&folder)));
+                moved.map_err(Error::io(folder, "write it"))?;
+            }
+            Ok(written)
+        });
+        sweep();
+        written
+    }
+
+    fn stage(&self, workspace: &Workspace, problem_file: PathBuf) -> Result<Vec<PathBuf>> {
+        let mut written = Vec::new();
+        let problem = (problem_file, Contents::Bytes(self.problem_text().into()));
+        for (path, contents) in self.files.iter().chain([&problem]) {
+            let bytes = match contents {
+                Contents::Bytes(bytes) => Cow::Borrowed(bytes),
+                Contents::CopyOf(path) => Cow::Owned(fs::read(path).map_err(Error::io(path, "read it"))?),
+            };
+            if workspace.path(path).symlink_metadata().is_err() {
+                let mut parts = Vec::from_iter(path);
+                parts[1] = STAGE.as_ref();
+                let staged = workspace.path(PathBuf::from_iter(parts));
+                write::create(&staged, &bytes).map_err(Error::io(path, "write it"))?;
                 written.push(path.clone());
             } else if !fs::read(workspace.path(path)).is_ok_and(|present| present == *bytes) {
-                return Err(Error::at(
-                    path,
-                    "a different file has this name; move it away, or rename the new one",
-                ));
+                let message = "a different file has this name; move it away, or rename the new one";
+                return Err(Error::at(path, message));
             }
-            Ok(())
-        });
-        let solutions = Path::new(SOLUTIONS).join(&self.name);
-        let outcome = outcome.and_then(|()| {
-            fs::create_dir_all(workspace.path(&solutions)).map_err(Error::io(&solutions, "make this folder"))
-        });
-        if outcome.is_err() {
-            // The first failure is the one worth reporting.
-            written.iter().for_each(|path| drop(fs::remove_file(workspace.path(path))));
-            folders.sort();
-            folders.iter().rev().for_each(|folder| drop(fs::remove_dir(workspace.path(folder))));
         }
-        outcome.map(|()| written)
+        Ok(written)
     }
+}
+
+/// In one step, unless the folder is there already.
+fn move_in(from: &Path, to: &Path) -> io::Result<()> {
+    if !to.is_dir() {
+        return fs::rename(from, to);
+    }
+    from.read_dir()?
+        .try_for_each(|entry| entry.and_then(|entry| move_in(&entry.path(), &to.join(entry.file_name()))))
 }

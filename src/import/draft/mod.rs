@@ -13,10 +13,11 @@ pub use from_source::Choices;
 
 use crate::error::{Error, Result};
 use crate::json::Layout;
-use crate::language::Builder;
-use crate::model::{Language, Problem};
-use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, name_fault, parse_problem};
+use crate::language::{self, Source};
+use crate::model::Problem;
+use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, name_fault, parse_problem, text};
 
+#[derive(Default)]
 pub struct Draft {
     name: String,
     /// The keys of its `problem.json`.
@@ -34,12 +35,15 @@ enum Contents {
 
 impl Draft {
     /// Reads a solution, a stub, `metaData`, Competitive Companion's JSON or a Kattis package.
-    pub fn read(name: &str, path: &Path, builder: &Builder, choices: &Choices) -> Result<Self> {
+    pub fn read(name: &str, path: &Path, choices: &Choices) -> Result<Self> {
         check_name(name)?;
-        let mut draft =
-            Self { name: name.to_owned(), keys: Vec::new(), files: Vec::new(), warnings: Vec::new() };
-        match Language::of(path).filter(|_| !path.is_dir()) {
-            Some(language) => from_source::fill(&mut draft, path, language, builder, choices)?,
+        let mut draft = Self { name: name.to_owned(), ..Self::default() };
+        match language::of(path).filter(|_| !path.is_dir()) {
+            Some(language) => {
+                let source = Source { path: path.to_owned(), language, text: text::read(path, path)?.text };
+                from_source::fill(&mut draft, &source, choices)
+                    .map_err(|message| Error::at(path, message))?;
+            }
             None if choices.entry.is_some() || choices.in_place.is_some() => {
                 let message =
                     "--entry and --in-place are for a source file, and this is none; leave them out";
@@ -52,7 +56,8 @@ impl Draft {
     }
 
     /// Sets a key of `problem.json`.
-    pub fn set(&mut self, key: &str, value: Layout) {
+    pub fn set(&mut self, key: &str, value: impl Into<Layout>) {
+        let value = value.into();
         match self.keys.iter_mut().find(|(name, _)| name == key) {
             Some((_, held)) => *held = value,
             None => self.keys.push((key.to_owned(), value)),
@@ -86,10 +91,6 @@ impl Draft {
     }
 }
 
-fn atom(value: impl ToString) -> Layout {
-    Layout::Atom(value.to_string())
-}
-
 /// A problem's name is one visible folder's name, so it cannot lead out of the workspace.
 fn check_name(name: &str) -> Result<()> {
     let fault = match name {
@@ -98,7 +99,6 @@ fn check_name(name: &str) -> Result<()> {
         _ if name.ends_with(':') => Some("ends with a colon"),
         _ => name_fault(name),
     };
-    fault.map_or(Ok(()), |fault| {
-        Err(Error::new(format!("the problem's name `{name}` {fault}; choose one such as `two-sum`")))
-    })
+    let Some(fault) = fault else { return Ok(()) };
+    Err(Error::new(format!("the problem's name `{name}` {fault}; choose one such as `two-sum`")))
 }

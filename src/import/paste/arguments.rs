@@ -2,13 +2,17 @@
 
 use super::cursor::Cursor;
 use super::label::Label;
-use super::literal::{self, COMMAS};
+use super::literal::{self, COMMAS, json_list};
 use super::{Read, Remark};
 use crate::json::{Node, decode_answer, decode_input};
 use crate::model::{Function, Interface, Type, Value};
-use crate::words::{count, quoted_list, same_identifier, shorten};
+use crate::words::{count, position_of, quoted_list, same_identifier, shorten};
+
+/// What is worth a warning in an example that can be read.
+pub type Doubts = Vec<Remark>;
 
 /// One `name = value`, or a bare value.
+#[derive(Clone)]
 pub struct Argument {
     pub name: Option<String>,
     pub json: String,
@@ -41,8 +45,9 @@ pub fn name(cursor: &mut Cursor) -> Option<String> {
     })
 }
 
-pub fn read_input(cursor: &mut Cursor, interface: &Interface, doubts: &mut Vec<Remark>) -> Read<Vec<Value>> {
-    let (start, names) = (*cursor, interface.input_names());
+pub fn read_input(cursor: &mut Cursor, interface: &Interface, doubts: &mut Doubts) -> Read<Vec<Value>> {
+    let start = *cursor;
+    let names = interface.input_names();
     let mut arguments = Vec::new();
     loop {
         let mut ahead = *cursor;
@@ -51,7 +56,7 @@ pub fn read_input(cursor: &mut Cursor, interface: &Interface, doubts: &mut Vec<R
             ahead.skip_space();
         }
         let is_over = match arguments.len() < names.len() {
-            true => ahead.peek().is_none() || Label::at(ahead).is_some(),
+            true => is_at_end(ahead),
             // One too many is read, so that the error can say so.
             false => !(is_next(ahead) && is_attached(*cursor, ahead)),
         };
@@ -63,6 +68,11 @@ pub fn read_input(cursor: &mut Cursor, interface: &Interface, doubts: &mut Vec<R
     }
     expect_end(*cursor, "input")?;
     typed_input(start, arguments, interface, doubts)
+}
+
+/// Of the text, or of one part of an example.
+fn is_at_end(cursor: Cursor) -> bool {
+    cursor.peek().is_none() || Label::at(cursor).is_some()
 }
 
 /// Whether what is at `next` continues the input that seemed to end at `end`.
@@ -90,28 +100,23 @@ pub fn typed_input(
     start: Cursor,
     arguments: Vec<Argument>,
     interface: &Interface,
-    doubts: &mut Vec<Remark>,
+    doubts: &mut Doubts,
 ) -> Read<Vec<Value>> {
     let params = interface.input_names();
     if arguments.len() != params.len() {
-        let given = match arguments.iter().map(|argument| argument.name.as_ref()).collect::<Option<Vec<_>>>()
-        {
+        let names: Option<Vec<_>> = arguments.iter().map(|argument| argument.name.as_ref()).collect();
+        let given = match names {
             Some(names) if !names.is_empty() => shorten(&quoted_list(names), 100).into_owned(),
             _ => count(arguments.len(), "value"),
         };
         let wanted = if params.is_empty() { "nothing".to_owned() } else { quoted_list(params) };
-        return Err(
-            start.remark(format!("the input has {given}, but the problem takes {wanted}; give each once"))
-        );
+        let message = format!("the input has {given}, but the problem takes {wanted}; give each once");
+        return Err(start.remark(message));
     }
     let mut placed = vec![None; params.len()];
     let mut others = Vec::new();
     for Argument { name, json } in arguments {
-        let position = name.as_ref().and_then(|name| {
-            let exact = params.iter().position(|param| param == name);
-            exact.or_else(|| params.iter().position(|param| same_identifier(param, name)))
-        });
-        match position {
+        match name.as_ref().and_then(|name| position_of(name, &params)) {
             Some(position) if placed[position].is_some() => {
                 return Err(start.remark(format!("`{}` is given twice; keep one", params[position])));
             }
@@ -123,17 +128,18 @@ pub fn typed_input(
     let vacancies = placed.iter_mut().zip(&params).filter(|(slot, _)| slot.is_none());
     for ((slot, param), (name, json)) in vacancies.zip(others) {
         *slot = Some(json);
-        if let (Some(name), Interface::Function(_)) = (name, interface) {
+        if let (Some(name), Some(_)) = (name, interface.function()) {
             let name = shorten(&name, 60);
             doubts.push(start.remark(format!("there is no parameter `{name}`, so it was read as `{param}`")));
         }
     }
-    let json = format!("[{}]", placed.into_iter().flatten().collect::<Vec<_>>().join(","));
+    let json = json_list(placed.into_iter().flatten());
     note_hard_spaces(start, &json, doubts);
-    Node::parse(&json).and_then(|node| decode_input(node, interface)).map_err(|bad| start.remark(bad.message))
+    let input = Node::parse(&json).and_then(|node| decode_input(node, interface));
+    input.map_err(|fault| start.remark(fault.message))
 }
 
-fn note_hard_spaces(start: Cursor, json: &str, doubts: &mut Vec<Remark>) {
+fn note_hard_spaces(start: Cursor, json: &str, doubts: &mut Doubts) {
     if json.contains(['\u{a0}', '\u{200b}']) {
         doubts.push(start.remark(
             "a string has a no-break or zero-width space, which was kept; if copying put it there, edit the case",
@@ -148,18 +154,13 @@ pub struct Output {
 }
 
 /// Nothing if no value is given, as in leetgo's file before a case has been run.
-pub fn read_output(
-    cursor: &mut Cursor,
-    interface: &Interface,
-    doubts: &mut Vec<Remark>,
-) -> Read<Option<Output>> {
-    let mut ahead = *cursor;
-    ahead.skip_space();
-    if ahead.peek().is_none() || Label::at(ahead).is_some() {
+pub fn read_output(cursor: &mut Cursor, interface: &Interface, doubts: &mut Doubts) -> Read<Option<Output>> {
+    let mut start = *cursor;
+    start.skip_space();
+    if is_at_end(start) {
         return Ok(None);
     }
-    *cursor = ahead;
-    let start = *cursor;
+    *cursor = start;
     if !is_next(start) && !start.peek().is_some_and(|c| "({.+".contains(c)) {
         return Err(start.remark(format!(
             "the output `{}` is prose, not a value; write the answer as JSON, with any string in quotes",
@@ -168,7 +169,7 @@ pub fn read_output(
     }
     name(cursor);
     let mut json = literal::read(cursor)?;
-    if let Interface::Function(function) = interface {
+    if let Some(function) = interface.function() {
         json = with_changed_argument(cursor, function, json, doubts)?;
     }
     expect_end(*cursor, "output")?;
@@ -181,7 +182,7 @@ fn with_changed_argument(
     cursor: &mut Cursor,
     function: &Function,
     returned: String,
-    doubts: &mut Vec<Remark>,
+    doubts: &mut Doubts,
 ) -> Read<String> {
     let Ok(length) = returned.parse::<usize>() else { return Ok(returned) };
     let is_cut = function.in_place.is_some_and(|in_place| in_place.cut_to_returned_length);
@@ -191,33 +192,28 @@ fn with_changed_argument(
     ahead.skip_blanks();
     let named = name(&mut ahead);
     if !has_comma || ahead.peek() != Some('[') {
-        return match is_cut {
-            true => Err(cursor.remark(format!(
-                "the output is only a number, but problem.json makes the answer the list cut to that length; \
-                 write `{length}, [the list]`, or remove `output` from problem.json"
-            ))),
-            false => Ok(returned),
-        };
+        let message = format!(
+            "the output is only a number, but problem.json makes the answer the list cut to that length; \
+             write `{length}, [the list]`, or remove `output` from problem.json"
+        );
+        return if is_cut { Err(cursor.remark(message)) } else { Ok(returned) };
     }
     *cursor = ahead;
     let list = literal::read_with_gaps(cursor, true)?;
     let items = Node::parse(&list).and_then(|list| list.items("")).unwrap_or_default();
-    let Some(kept) = items.get(..length).filter(|kept| !kept.iter().any(|item| item.is_null())) else {
-        return Err(
-            ahead.remark(format!("the list lacks the {length} elements that the output counts; add them"))
-        );
-    };
-    if is_cut {
-        return Ok(format!("[{}]", kept.iter().map(|item| item.text()).collect::<Vec<_>>().join(",")));
+    let kept: Vec<_> = items.iter().take(length).take_while(|item| !item.is_null()).collect();
+    if kept.len() < length {
+        let message = format!("the list lacks the {length} elements that the output counts; add them");
+        return Err(ahead.remark(message));
     }
-    let is_shown = |param: &crate::model::Param| {
-        matches!(param.ty, Type::List(_))
-            && named.as_ref().is_some_and(|name| same_identifier(name, &param.name))
-    };
+    if is_cut {
+        return Ok(json_list(kept.iter().map(|item| item.text().to_owned())));
+    }
+    let params = function.params.iter().enumerate();
+    let lists = params.filter(|(_, param)| matches!(param.ty, Type::List(_)));
     // A solution's parameter need not be named as the statement's is.
-    let first_list =
-        || function.params.iter().position(|param| named.is_some() && matches!(param.ty, Type::List(_)));
-    let Some(index) = function.params.iter().position(is_shown).or_else(first_list) else {
+    let shown = named.and_then(|name| lists.min_by_key(|(_, param)| !same_identifier(&name, &param.name)));
+    let Some((index, _)) = shown else {
         return Err(ahead.remark("the output has two values; leave only the answer"));
     };
     doubts.push(ahead.remark(format!(
@@ -230,6 +226,6 @@ fn with_changed_argument(
 impl Output {
     pub fn typed(&self, interface: &Interface, input: &[Value]) -> Read<Value> {
         let answer = Node::parse(&self.json).and_then(|node| decode_answer(node, interface, input));
-        answer.map_err(|misread| Remark { at: self.at, message: misread.message })
+        answer.map_err(|fault| Remark { at: self.at, message: fault.message })
     }
 }

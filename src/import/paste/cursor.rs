@@ -1,7 +1,7 @@
 //! A place in pasted text. Markup is resolved as it is read, so offsets stay the original's and
 //! nothing is rewritten before we know whether it is inside a string.
 
-use super::label::Label;
+use super::part::names_a_part;
 use super::{Remark, markup};
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,8 @@ impl Iterator for Cursor<'_> {
 
 /// White space within a line, and what pasting leaves behind unseen.
 pub fn is_blank(c: char) -> bool {
-    (c.is_whitespace() && c != '\n') || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    let is_unseen = matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+    is_unseen || (c.is_whitespace() && c != '\n')
 }
 
 /// What starts a line of a quotation, a list or a comment.
@@ -67,11 +68,16 @@ impl<'a> Cursor<'a> {
         self.next()
     }
 
-    pub fn eat_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
+    /// Moves on only if `read` finds something.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
-        let character = ahead.next().filter(|&c| is_wanted(c))?;
+        let found = read(&mut ahead)?;
         *self = ahead;
-        Some(character)
+        Some(found)
+    }
+
+    pub fn eat_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
+        self.attempt(|ahead| ahead.next().filter(|&c| is_wanted(c)))
     }
 
     pub fn eat_any(&mut self, wanted: &str) -> bool {
@@ -102,10 +108,10 @@ impl<'a> Cursor<'a> {
                 // The word after a fence names a language.
                 ahead.eat_while(|c| c == '`' || c == '~');
                 let bare = ahead;
-                ahead.eat_while(|c| c.is_ascii_alphabetic());
-                let is_language = ahead.peek() == Some('\n') && Label::at(bare).is_none();
+                let word = ahead.eat_while(|c| c.is_ascii_alphabetic());
+                let is_language = ahead.peek() == Some('\n') && !names_a_part(&word);
                 *self = if is_language { ahead } else { bare };
-            } else if ahead.eat("\\[") || ahead.eat("\\]") || ahead.eat("\\_") || ahead.eat("\\\n") {
+            } else if ahead.eat("\\") && ahead.eat_any("[]_\n") {
                 self.next();
             } else if !(self.eat_if(|c| is_blank(c) || c == '`').is_some() || self.eat("**")) {
                 return;

@@ -1,40 +1,7 @@
-//! The words that head the parts of an example.
+//! The heading of a part of an example, such as `Input:` or `**Example 2**`.
 
 use super::cursor::{Cursor, is_blank};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Heading,
-    Input,
-    Output,
-    /// In a judge's report, where `Output` is what a wrong solution gave.
-    Expected,
-    Explanation,
-}
-
-/// Longer words come before their own beginnings.
-const WORDS: [(&str, Part); 20] = [
-    ("inputs", Part::Input),
-    ("input", Part::Input),
-    ("输入", Part::Input),
-    ("輸入", Part::Input),
-    ("outputs", Part::Output),
-    ("output", Part::Output),
-    ("输出", Part::Output),
-    ("輸出", Part::Output),
-    ("expected output", Part::Expected),
-    ("expected answer", Part::Expected),
-    ("expected", Part::Expected),
-    ("预期结果", Part::Expected),
-    ("预期输出", Part::Expected),
-    ("explanation", Part::Explanation),
-    ("stdout", Part::Explanation),
-    ("解释", Part::Explanation),
-    ("解釋", Part::Explanation),
-    ("说明", Part::Explanation),
-    ("example", Part::Heading),
-    ("示例", Part::Heading),
-];
+use super::part::{Part, WORDS};
 
 #[derive(Clone, Copy)]
 pub struct Label<'a> {
@@ -44,14 +11,11 @@ pub struct Label<'a> {
     pub is_lower_case: bool,
     /// Where what it heads starts.
     pub after: Cursor<'a>,
+    /// Where a number starts that may be the value and not the label's own, as in `Output 3`.
+    pub doubtful_number: Option<Cursor<'a>>,
 }
 
 impl<'a> Label<'a> {
-    pub fn opens_example(mut self) -> bool {
-        self.after.skip_blanks();
-        self.part == Part::Heading && Label::at(self.after).is_some_and(|next| next.part == Part::Input)
-    }
-
     /// A label ends in a colon, or ends its line.
     pub fn at(cursor: Cursor<'a>) -> Option<Self> {
         let first = cursor.peek()?;
@@ -73,14 +37,10 @@ impl<'a> Label<'a> {
             if !(is_spaced && !is_numbered && after.peek() == Some('[')) {
                 return None;
             }
-        } else if is_numbered && part != Part::Heading && before_number.peek() != Some('#') {
-            // The number may be the value itself, as in `Output 3`.
-            let mut below = after;
-            below.skip_space();
-            if !super::arguments::is_next(below) {
-                after = before_number;
-            }
         }
-        Some(Self { part, has_colon, is_lower_case: first.is_ascii_lowercase(), after })
+        let ends_with_number = is_numbered && !has_colon;
+        let may_be_value = ends_with_number && part != Part::Heading && before_number.peek() != Some('#');
+        let doubtful_number = may_be_value.then_some(before_number);
+        Some(Self { part, has_colon, is_lower_case: first.is_ascii_lowercase(), after, doubtful_number })
     }
 }

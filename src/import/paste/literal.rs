@@ -26,85 +26,65 @@ pub fn read(cursor: &mut Cursor) -> Read<String> {
 
 /// With `has_gaps`, the `_` that stands for an element of no interest is read as null.
 pub fn read_with_gaps(cursor: &mut Cursor, has_gaps: bool) -> Read<String> {
-    let mut reader = Reader { json: String::new(), has_gaps };
-    reader.value(cursor, 0)?;
-    let mut is_chain = false;
-    while eat_arrow(cursor) {
-        is_chain = true;
-        reader.json.push(',');
-        reader.value(cursor, 0)?;
+    let mut chain = vec![value(cursor, has_gaps, 0)?];
+    while cursor.attempt(arrow).is_some() {
+        chain.push(value(cursor, has_gaps, 0)?);
     }
-    let json = reader.json;
-    Ok(if is_chain { format!("[{}]", json.strip_suffix(",null").unwrap_or(&json)) } else { json })
+    if chain.len() == 1 {
+        return Ok(chain.remove(0));
+    }
+    chain.pop_if(|last| last == "null");
+    Ok(json_list(chain))
 }
 
-fn eat_arrow(cursor: &mut Cursor) -> bool {
-    let mut ahead = *cursor;
-    ahead.skip_blanks();
-    let is_arrow = ahead.eat("->") || ahead.eat("→");
-    if is_arrow {
-        ahead.skip_blanks();
-        *cursor = ahead;
-    }
-    is_arrow
+pub fn json_list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(items).join(","))
 }
 
-struct Reader {
-    json: String,
-    has_gaps: bool,
+fn arrow(cursor: &mut Cursor) -> Option<()> {
+    cursor.skip_blanks();
+    let is_arrow = cursor.eat("->") || cursor.eat("→");
+    is_arrow.then(|| cursor.skip_blanks())
 }
 
-impl Reader {
-    fn value(&mut self, cursor: &mut Cursor, depth: usize) -> Read<()> {
-        if let Some(closer) = cursor.peek().and_then(closer_of) {
-            return self.list(cursor, closer, depth + 1);
-        }
-        if cursor.peek().is_some_and(string::is_quote) {
-            self.json += &Value::text(string::read(cursor)?).to_string();
-        } else if let Some(word) = keyword(cursor) {
-            self.json += word;
-        } else if self.has_gaps && cursor.eat("_") {
-            self.json += "null";
-        } else {
-            self.json += &number(cursor)?;
-        }
-        Ok(())
+fn value(cursor: &mut Cursor, has_gaps: bool, depth: usize) -> Read<String> {
+    if let Some(closer) = cursor.peek().and_then(closer_of) {
+        list(cursor, closer, has_gaps, depth + 1)
+    } else if cursor.peek().is_some_and(string::is_quote) {
+        Ok(Value::text(string::read(cursor)?).to_string())
+    } else if let Some(word) = keyword(cursor) {
+        Ok(word.to_owned())
+    } else if has_gaps && cursor.eat("_") {
+        Ok("null".to_owned())
+    } else {
+        number(cursor)
     }
+}
 
-    fn list(&mut self, cursor: &mut Cursor, closer: char, depth: usize) -> Read<()> {
-        // A class problem's arguments are two levels down.
-        if depth > Type::MOST_NESTING + 2 {
-            return Err(
-                cursor.remark(format!("lists nest more than {} deep; flatten them", Type::MOST_NESTING))
-            );
+fn list(cursor: &mut Cursor, closer: char, has_gaps: bool, depth: usize) -> Read<String> {
+    // A class problem's arguments are two levels down.
+    if depth > Type::MOST_NESTING + 2 {
+        return Err(cursor.remark(format!("lists nest more than {} deep; flatten them", Type::MOST_NESTING)));
+    }
+    let start = *cursor;
+    cursor.next();
+    let mut items = Vec::new();
+    loop {
+        cursor.skip_space();
+        if cursor.eat_if(|c| c == closer).is_some() {
+            return Ok(json_list(items));
         }
-        let start = *cursor;
-        cursor.next();
-        self.json.push('[');
-        let mut is_first = true;
-        loop {
-            cursor.skip_space();
-            if cursor.eat_if(|c| c == closer).is_some() {
-                self.json.push(']');
-                return Ok(());
-            }
-            if !std::mem::take(&mut is_first) {
-                self.json.push(',');
-            }
-            self.value(cursor, depth)?;
-            let end_of_item = *cursor;
-            cursor.skip_space();
-            if !cursor.eat_any(COMMAS) && cursor.peek() != Some(closer) {
-                *cursor = end_of_item;
-                let place = match cursor.near() {
-                    near if near.is_empty() => "at the end of the line".to_owned(),
-                    near => format!("before `{near}`"),
-                };
-                let list = start.near();
-                return Err(
-                    cursor.remark(format!("the list `{list}` lacks a `,` or `{closer}` {place}; add it"))
-                );
-            }
+        items.push(value(cursor, has_gaps, depth)?);
+        let end_of_item = *cursor;
+        cursor.skip_space();
+        if !cursor.eat_any(COMMAS) && cursor.peek() != Some(closer) {
+            *cursor = end_of_item;
+            let place = match cursor.near() {
+                near if near.is_empty() => "at the end of the line".to_owned(),
+                near => format!("before `{near}`"),
+            };
+            let message = format!("the list `{}` lacks a `,` or `{closer}` {place}; add it", start.near());
+            return Err(cursor.remark(message));
         }
     }
 }
@@ -115,12 +95,10 @@ fn closer_of(opener: char) -> Option<char> {
 
 fn keyword(cursor: &mut Cursor) -> Option<&'static str> {
     let words = [("true", "true"), ("false", "false"), ("null", "null"), ("none", "null"), ("nil", "null")];
-    words.into_iter().find_map(|(word, json)| {
-        let mut ahead = *cursor;
-        (ahead.eat(word) && !ahead.peek().is_some_and(|c| c.is_ascii_alphanumeric())).then(|| {
-            *cursor = ahead;
-            json
-        })
+    cursor.attempt(|ahead| {
+        let (_, json) = words.into_iter().find(|(word, _)| ahead.eat(word))?;
+        let goes_on = ahead.peek().is_some_and(|c| c.is_ascii_alphanumeric());
+        (!goes_on).then_some(json)
     })
 }
 
@@ -131,12 +109,13 @@ fn number(cursor: &mut Cursor) -> Read<String> {
     let fraction = part(cursor, ".", "");
     if whole.is_empty() && fraction.is_empty() {
         *cursor = start;
-        return Err(start.remark(match start.near() {
-            near if near.is_empty() => "a value is missing here; add it".to_owned(),
-            near => {
-                format!("`{near}` is not a value; write a number, a list, true, false or a quoted string")
-            }
-        }));
+        let near = start.near();
+        if near.is_empty() {
+            return Err(start.remark("a value is missing here; add it"));
+        }
+        let message =
+            format!("`{near}` is not a value; write a number, a list, true, false or a quoted string");
+        return Err(start.remark(message));
     }
     if whole.len() > 1 && whole.starts_with('0') {
         let near = start.near();
@@ -148,18 +127,13 @@ fn number(cursor: &mut Cursor) -> Read<String> {
 
 /// A fraction or an exponent, if a whole one is next.
 fn part(cursor: &mut Cursor, mark: &str, signs: &str) -> String {
-    let mut ahead = *cursor;
-    if !ahead.eat(mark) {
-        return String::new();
-    }
-    let sign: String = ahead.eat_if(|c| signs.contains(c)).into_iter().collect();
-    match digits(&mut ahead) {
-        digits if digits.is_empty() => digits,
-        digits => {
-            *cursor = ahead;
-            format!("{mark}{sign}{digits}")
-        }
-    }
+    let part = cursor.attempt(|ahead| {
+        ahead.eat(mark).then_some(())?;
+        let sign = String::from_iter(ahead.eat_if(|c| signs.contains(c)));
+        let digits = digits(ahead);
+        (!digits.is_empty()).then(|| format!("{mark}{sign}{digits}"))
+    });
+    part.unwrap_or_default()
 }
 
 fn digits(cursor: &mut Cursor) -> String {

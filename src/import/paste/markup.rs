@@ -56,9 +56,9 @@ pub fn tag(text: &str) -> Option<Tag<'_>> {
         return None;
     }
     // Stopping at the next `<` keeps a text full of unclosed tags linear.
-    let end =
-        memchr::memchr2(b'>', b'<', attributes.as_bytes()).filter(|&at| attributes[at..].starts_with('>'))?;
-    let length = text.len() - attributes.len() + end + 1;
+    let end = memchr::memchr2(b'>', b'<', attributes.as_bytes())?;
+    let after = attributes[end..].strip_prefix('>')?;
+    let length = text.len() - after.len();
     Some(Tag { name, is_closing: named.len() < inside.len(), breaks_line, length })
 }
 
@@ -105,7 +105,9 @@ impl Hidden {
             return None;
         }
         let found = text.find(closer).map(|at| at + closer.len());
-        self.absent.extend(found.is_none().then_some(closer));
+        if found.is_none() {
+            self.absent.push(closer);
+        }
         found
     }
 }

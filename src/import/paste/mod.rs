@@ -6,6 +6,7 @@ mod json_cases;
 mod label;
 mod literal;
 mod markup;
+mod part;
 mod statement;
 mod string;
 mod test_box;
@@ -22,23 +23,22 @@ use crate::model::{Interface, Value};
 
 /// `path` is what errors call the text. It fails if there is no trace of an example.
 pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
-    let path = path.into();
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let findings = match json_cases::find(&Document::new(text.clone()), &path, interface)? {
+    let document = Document::new(path, text.clone());
+    let findings = match json_cases::find(&document, interface)? {
         Some(findings) => findings,
-        None if matches!(interface, Interface::Stdio) => {
+        None if interface.is_stream() => {
             let remedy = "give a folder of .in and .out files, Competitive Companion's JSON, \
                           or cases such as {\"input\": \"1 2\\n\", \"expected\": \"3\\n\"}";
             return Err(Error::at(path, format!("found no test of a stdin/stdout problem; {remedy}")));
         }
-        None => Paste::new(&text, &path, interface).find(),
+        None => Paste::new(&text, &document.path, interface).find(),
     };
     if findings.is_empty() {
         let names: Vec<_> = interface.input_names().iter().map(|name| format!("{name} = …")).collect();
-        let remedy = format!(
-            "paste text with `Input: {}` and `Output: …`, one value a line, or cases as JSON",
-            names.join(", ")
-        );
+        let input = names.join(", ");
+        let remedy =
+            format!("paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON");
         return Err(Error::at(path, format!("found no example; {remedy}")));
     }
     Ok(findings)
@@ -95,9 +95,9 @@ impl<'a> Paste<'a> {
     fn warn(&self, findings: &mut Findings, doubts: Vec<Remark>) {
         const MOST_WARNINGS: usize = 20;
         for doubt in doubts {
-            let is_new = findings.warnings.iter().all(|earlier| earlier.message != doubt.message);
-            if is_new && findings.warnings.len() < MOST_WARNINGS {
-                findings.warnings.push(self.error(doubt));
+            let is_new = findings.diagnostics.warnings.iter().all(|earlier| earlier.message != doubt.message);
+            if is_new && findings.diagnostics.warnings.len() < MOST_WARNINGS {
+                findings.diagnostics.warnings.push(self.error(doubt));
             }
         }
     }

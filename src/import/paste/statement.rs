@@ -3,8 +3,9 @@
 
 use super::arguments::{self, Output};
 use super::cursor::{Cursor, is_blank, is_margin};
-use super::label::{Label, Part};
+use super::label::Label;
 use super::markup::{self, Hidden};
+use super::part::Part;
 use super::{Paste, Read, Remark, string};
 use crate::import::example::Findings;
 use crate::model::Value;
@@ -32,7 +33,8 @@ fn is_bullet(c: char) -> bool {
 }
 
 fn is_whole_page(text: &str) -> bool {
-    ["<!doctype", "<html"].iter().any(|opener| Cursor::new(text.trim_start(), 0, false).eat(opener))
+    let mut start = Cursor::new(text.trim_start(), 0, false);
+    start.eat("<!doctype") || start.eat("<html")
 }
 
 struct Search<'a> {
@@ -141,21 +143,18 @@ impl Search<'_> {
         let text = self.paste.text;
         let label = Label::at(Cursor::new(text, at, true))?;
         // `Example 2: Input:` counts even after an odd quote, which would hide the rest of a long line.
-        if self.line.is_in_quotes && !label.opens_example() {
+        if self.line.is_in_quotes && !opens_example(label) {
             return None;
         }
         let continues_html = label.part != Part::Input && self.open.as_ref().is_some_and(|open| open.is_html);
-        let mut cursor = label.after;
+        let mut cursor = start_of_value(label);
         cursor.is_html =
             continues_html || at < self.html_until || self.line.follows_tag || is_marked_up(text, at, cursor);
         let heads_line = !self.line.has_words;
-        let sighting = Sighting {
-            at,
-            has_value: self.has_value(cursor),
-            ends_line: cursor.near().is_empty(),
-            is_heading: heads_line && !label.is_lower_case && !self.line.is_comment,
-        };
-        let Sighting { has_value, ends_line, is_heading, .. } = sighting;
+        let has_value = self.has_value(cursor);
+        let ends_line = cursor.near().is_empty();
+        let is_heading = heads_line && !label.is_lower_case && !self.line.is_comment;
+        let sighting = Sighting { at, has_value, ends_line, is_heading };
         // `Sample Input` may head a value, but a sentence that ends in "input" does not.
         if !(label.has_colon || heads_line || (has_value && ends_line && !label.is_lower_case)) {
             return None;
@@ -198,27 +197,27 @@ impl Search<'_> {
     /// Nothing if the label belongs to no example.
     fn output(&mut self, part: Part, sighting: Sighting, cursor: &mut Cursor) -> Option<()> {
         let Sighting { at, has_value, ends_line, is_heading } = sighting;
+        let remark = |message: &str| Remark { at, message: message.to_owned() };
         let is_wanted = |open: &&mut OpenExample| {
             let is_in_reach = !open.is_interrupted || is_heading || open.input.is_err();
             let is_blank = matches!(open.output, Some(Ok(None)));
             is_in_reach && (open.output.is_none() || (has_value && (is_blank || part == Part::Expected)))
         };
         if let Some(open) = self.open.as_mut().filter(is_wanted) {
-            open.output = Some(match open.output.is_some() && open.is_interrupted {
-                true => {
-                    Err(Remark { at, message: "this is a second answer to one input; keep one".to_owned() })
-                }
+            let is_second = open.output.is_some() && open.is_interrupted;
+            open.output = Some(match is_second {
+                true => Err(remark("this is a second answer to one input; keep one")),
                 false => arguments::read_output(cursor, self.paste.interface, &mut open.doubts),
             });
             open.is_interrupted = false;
             return Some(());
         }
         if has_value && is_heading {
-            let remark = Remark { at, message: "this output has no `Input:` before it; add one".to_owned() };
+            let remark = remark("this output has no `Input:` before it; add one");
             // Articles show what their code prints, and explanations end by repeating the answer.
             match ends_line || self.repeats_answer(*cursor) {
                 true => self.paste.warn(&mut self.findings, vec![remark]),
-                false => self.findings.errors.push(self.paste.error(remark)),
+                false => self.findings.diagnostics.errors.push(self.paste.error(remark)),
             }
         }
         None
@@ -249,6 +248,19 @@ impl Search<'_> {
         }
         self.findings.push(example.map_err(|remark| self.paste.error(remark)));
     }
+}
+
+fn opens_example(mut label: Label) -> bool {
+    label.after.skip_blanks();
+    label.part == Part::Heading && Label::at(label.after).is_some_and(|next| next.part == Part::Input)
+}
+
+/// A number that ends a label's line is the value itself, unless there is a value below.
+fn start_of_value(label: Label) -> Cursor {
+    let Some(number) = label.doubtful_number else { return label.after };
+    let mut below = label.after;
+    below.skip_space();
+    if arguments::is_next(below) { label.after } else { number }
 }
 
 /// Whether there is a tag or an entity between a label and the first quote or line end after it.

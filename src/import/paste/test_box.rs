@@ -35,24 +35,24 @@ pub fn find(paste: &Paste) -> Findings {
     let mut findings = Findings::default();
     let params = paste.interface.input_names();
     let size = params.len().max(1);
-    if let (Some((last, _)), true) =
-        (values.last(), values.len() % size > 0 && hides_a_shift(paste.interface))
-    {
+    let is_incomplete = values.len() % size > 0;
+    if is_incomplete && hides_a_shift(paste.interface) {
+        let (last, _) = values[values.len() - 1];
         let given = count(values.len(), "value");
         let message =
             format!("{given} make no whole number of cases of {}; add what is missing", quoted_list(params));
-        findings.errors.push(paste.error(last.remark(message)));
+        findings.diagnostics.errors.push(paste.error(last.remark(message)));
         return findings;
     }
-    let mut values = values.into_iter().peekable();
-    while let Some(&(start, _)) = values.peek() {
-        let case: Vec<_> = values.by_ref().take(size).map(|(_, value)| value).collect();
+    for case in values.chunks(size) {
+        let start = case[0].0;
         let mut doubts = Vec::new();
-        let input = (case.into_iter().collect::<Read<_>>())
-            .and_then(|case| arguments::typed_input(start, case, paste.interface, &mut doubts));
+        let given: Read<_> = case.iter().map(|(_, value)| value.clone()).collect();
+        let input =
+            given.and_then(|given| arguments::typed_input(start, given, paste.interface, &mut doubts));
         paste.warn(&mut findings, doubts);
-        findings
-            .push(input.map(|input| paste.example(start.at, input, None)).map_err(|bad| paste.error(bad)));
+        let example = input.map(|input| paste.example(start.at, input, None));
+        findings.push(example.map_err(|remark| paste.error(remark)));
     }
     findings
 }
@@ -72,6 +72,6 @@ fn next_value(cursor: &mut Cursor) -> Read<Argument> {
 
 /// Whether the cases after a missing line would be well typed, and wrong.
 fn hides_a_shift(interface: &Interface) -> bool {
-    let Interface::Function(function) = interface else { return false };
+    let Some(function) = interface.function() else { return false };
     function.params.windows(2).all(|pair| pair[0].ty == pair[1].ty)
 }

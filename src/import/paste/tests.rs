@@ -1,6 +1,9 @@
-use std::time::Instant;
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
 
 use super::*;
+use crate::error::Diagnostics;
 use crate::workspace::parse_problem;
 
 const WORDS: &str = r#"{"name": "f", "return": {"type": "string"},
@@ -8,13 +11,15 @@ const WORDS: &str = r#"{"name": "f", "return": {"type": "string"},
 
 fn findings(problem: &str, text: &str) -> Findings {
     let interface = parse_problem("p", Path::new("p"), problem.to_owned()).unwrap().interface;
-    find_in_text(text, Path::new("t"), &interface)
-        .unwrap_or_else(|error| Findings { errors: vec![error], ..Findings::default() })
+    find_in_text(text, Path::new("t"), &interface).unwrap_or_else(|error| Findings {
+        examples: vec![],
+        diagnostics: Diagnostics { errors: vec![error], warnings: vec![] },
+    })
 }
 
 /// Each example as `input -> answer`, then each error as `!line`.
 fn read_as(problem: &str, text: &str) -> String {
-    let Findings { examples, errors, .. } = findings(problem, text);
+    let Findings { examples, diagnostics: Diagnostics { errors, .. } } = findings(problem, text);
     let shown = examples.into_iter().map(|Example { input, expected, .. }| {
         format!("{} -> {}", Value::List(input), expected.map_or("?".to_owned(), |answer| answer.to_string()))
     });
@@ -220,12 +225,17 @@ fn no_text_makes_the_importer_panic() {
             let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
             text.replace_range(start..end, PIECES[random.usize(..PIECES.len())]);
         }
-        let Findings { examples, errors, .. } = findings(WORDS, &text);
+        let Findings { examples, diagnostics: Diagnostics { errors, .. } } = findings(WORDS, &text);
         let lines = text.split(['\n', '\r']).count();
         assert!(errors.iter().all(|error| error.line.is_none_or(|line| line <= lines)), "{text}");
         (read, refused) = (read + examples.len(), refused + errors.len());
     }
     assert!(read > 500 && refused > 500, "{read} read, {refused} refused");
+}
+
+/// This thread's time on a core, which no load or pause adds to.
+fn work_done() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap()
 }
 
 /// Sixteen times the text would take 256 times as long if any part were read again and again.
@@ -237,11 +247,11 @@ fn hostile_text_takes_linear_time() {
     for unit in PIECES.into_iter().chain(mixtures.iter().map(String::as_str)) {
         let time = |bytes: usize| {
             let text = format!("Input: {}", unit.repeat(bytes / unit.len()));
-            let start = Instant::now();
+            let start = work_done();
             assert!(!findings(WORDS, &text).is_empty());
-            start.elapsed()
+            work_done() - start
         };
-        // A busy machine may slow one attempt, but hardly all of them.
+        // A cold cache may slow one attempt, but hardly all of them.
         assert!((0..5).any(|_| time(4800) < 64 * time(300)), "{unit:?}");
     }
 }

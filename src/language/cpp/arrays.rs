@@ -21,9 +21,8 @@ pub fn with_views(text: &str, outline: &Outline) -> Option<String> {
     // A macro could hide a use.
     let is_in_macro = |name| {
         let macros = outline.directives.iter().filter(|directive| directive.text.contains("define"));
-        macros
-            .flat_map(|line| line.text.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .any(|word| word == name)
+        let mut words = macros.flat_map(|line| line.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.any(|word| word == name)
     };
     captures.retain(|(_, array)| !is_in_macro(array.name));
     let mut text = text.to_owned();
@@ -115,10 +114,10 @@ impl Array<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Language;
+    use crate::language::cpp::syntax::SYNTAX;
 
     fn viewed(text: &str) -> Vec<String> {
-        let text = with_views(text, &Outline::of(text, Language::Cpp)).unwrap_or_default();
+        let text = with_views(text, &Outline::of(text, &SYNTAX)).unwrap_or_default();
         let before_each = text.split(" = ::verdikt::view_of").collect::<Vec<_>>();
         let names = before_each.split_last().unwrap().1.iter().map(|before| before.rsplit(' ').next());
         names.map(|name| name.unwrap().to_owned()).collect()

@@ -1,12 +1,43 @@
 //! Writes the code around a solution. What follows it is subject to its macros, so every name there is ours.
 
+use regex_lite::Regex;
+
 use crate::language::plan::{Binding, Plan, shape};
 use crate::language::{Built, Job};
-use crate::model::Type;
+use crate::model::{NODE_TYPES, NodeType, Type};
 
+/// Lets a file that lacks its function be linked.
+pub const NO_PLAN: &str = "const ::verdikt::Plan verdikt::plan = {};\n";
+
+/// The node types, and those of the `supplied` names that the solution may use.
 pub fn preface(supplied: &[&str]) -> String {
+    let nodes: String = NODE_TYPES.iter().map(node_type).collect();
     let usings: String = supplied.iter().map(|name| format!("using verdikt::supplied::{name};\n")).collect();
-    format!("using namespace std;\n{usings}#define main verdikt_unused_main\n")
+    format!("{nodes}using namespace std;\n{usings}#define main verdikt_unused_main\n")
+}
+
+/// Its class, and the row by which the driver finds its fields in any class that has them.
+fn node_type(node: &NodeType) -> String {
+    let (name, row) = (node.name, node.row());
+    let [mut fields, mut params, mut starts, mut members] = [const { String::new() }; 4];
+    for link in node.links {
+        let ty = if link.is_list { format!("std::vector<{name}*>") } else { format!("{name}*") };
+        fields += &format!("{ty} {}; ", link.name);
+        params += &format!(", {ty} {} = {{}}", link.name);
+        starts += &format!(", {0}({0})", link.name);
+        members += &format!(", node.{}", link.name);
+    }
+    format!(
+        "namespace verdikt::supplied {{ struct {name} {{ int val; {fields}{name}(int val = 0{params}) : val(val){starts} {{}} }}; }}\n\
+         template <> struct verdikt::Row<{row}> {{ template <class Node> static auto fields(Node& node) \
+         -> decltype(std::tie(node.val{members})) {{ return std::tie(node.val{members}); }} }};\n"
+    )
+}
+
+/// Keeps a checker's own arguments from testlib, which would take them for the name of a report to write.
+pub fn for_testlib(text: &str) -> String {
+    let call = Regex::new(r"registerTestlibCmd[ \t]*\([ \t]*(\w+)[ \t]*,[ \t]*(\w+)[ \t]*\)").expect("valid");
+    call.replace_all(text, "registerTestlibCmd(verdikt_testlib_count($1, $2), $2)").into_owned()
 }
 
 /// The user's text, marked so that errors and `assert` name its path and lines.
@@ -22,14 +53,13 @@ pub fn write(plan: &Plan, job: &Job) -> Built<String> {
         let (name, declared) = (binding.name(), binding.declared);
         let arguments = "(static_cast<verdikt_types&&>(verdikt_arguments)...)";
         let is_constructor = index == 0 && plan.constructor.is_some();
-        let (statement, address) = match plan.owner {
-            Some(_) if is_constructor => (format!("verdikt_object = new verdikt_owner{arguments}"), None),
-            Some(_) => (
-                format!("return static_cast<verdikt_owner*>(verdikt_object)->{name}{arguments}"),
-                Some(format!("&verdikt_owner::{name}")),
-            ),
-            None => (format!("return ::{name}{arguments}"), Some(format!("&::{name}"))),
+        let statement = match plan.owner {
+            Some(_) if is_constructor => format!("verdikt_object = new verdikt_owner{arguments}"),
+            Some(_) => format!("return static_cast<verdikt_owner*>(verdikt_object)->{name}{arguments}"),
+            None => format!("return ::{name}{arguments}"),
         };
+        let scope = plan.owner.map_or("", |_| "verdikt_owner");
+        let address = (!is_constructor).then(|| format!("&{scope}::{name}"));
         glue += &format!(
             "struct verdikt_callee{index} {{\n    template <class... verdikt_types>\n    \
              static decltype(auto) verdikt_call(void*& verdikt_object, verdikt_types&&... verdikt_arguments) {{\n        \
@@ -64,8 +94,8 @@ fn in_place_shape(binding: &Binding, job: &Job) -> Built<Option<String>> {
     let Some(in_place) = binding.declared.in_place else { return Ok(None) };
     let param = &binding.declared.params[in_place.param];
     let is_copied = binding.found.is_some_and(|found| {
-        found.declaration.params[in_place.param].ty.is_ok()
-            && !found.spellings[in_place.param].ends_with(['&', '*'])
+        let param = &found.params[in_place.param];
+        param.ty.is_ok() && !param.spelling.ends_with(['&', '*'])
     });
     if is_copied {
         let reason = format!("the answer is `{}` as the call leaves it, so take it by reference", param.name);
@@ -81,7 +111,7 @@ fn params(binding: &Binding, address: Option<String>) -> String {
         return format!("decltype(::verdikt::params_of({address}))");
     }
     let spell = |(index, declared): (usize, &Type)| match binding.found {
-        Some(found) if found.declaration.params[index].ty.is_ok() => found.spellings[index].clone(),
+        Some(found) if found.params[index].ty.is_ok() => found.params[index].spelling.clone(),
         _ => format!("{}&", usual_type(declared)),
     };
     let types: Vec<_> =
@@ -91,7 +121,7 @@ fn params(binding: &Binding, address: Option<String>) -> String {
 
 fn usual_type(ty: &Type) -> String {
     let ours = match ty {
-        Type::Tree | Type::LinkedList => return format!("{ty}*"),
+        Type::Node(_) => return format!("{ty}*"),
         Type::Nested => return ty.to_string(),
         Type::List(element) => &format!("List<{}>", usual_type(element)),
         Type::Integer | Type::Void | Type::Tuple(_) => "Integer",

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::syntax::SYNTAX;
 use crate::language::outline::Outline;
 use crate::language::outline::tokens::Token;
-use crate::model::Language;
 
 /// The texts of the headers that it includes in quotes, and of those that they do.
 /// One that cannot be read is the compiler's to report.
@@ -23,7 +23,7 @@ pub fn local_headers(outline: &Outline, folder: &Path) -> Vec<String> {
             && let Ok(bytes) = fs::read(&path)
         {
             let text = String::from_utf8_lossy(&bytes).into_owned();
-            waiting.extend(named_by(&Outline::of(&text, Language::Cpp), &path.with_file_name("")));
+            waiting.extend(named_by(&Outline::of(&text, &SYNTAX), &path.with_file_name("")));
             texts.push(text);
         }
     }
@@ -31,7 +31,7 @@ pub fn local_headers(outline: &Outline, folder: &Path) -> Vec<String> {
 }
 
 pub fn any_defines(headers: &[String], class: &str) -> bool {
-    headers.iter().any(|text| text.contains(class) && Outline::of(text, Language::Cpp).class(class).is_some())
+    headers.iter().any(|text| text.contains(class) && Outline::of(text, &SYNTAX).class(class).is_some())
 }
 
 /// Whether it includes `<bits/stdc++.h>` before anything that could change what that means.

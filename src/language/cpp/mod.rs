@@ -4,33 +4,39 @@ mod arrays;
 mod glue;
 mod includes;
 mod lambdas;
+mod syntax;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 
-use super::cache::{Recipe, Site};
+use self::syntax::SYNTAX;
+use super::cache::{Build, READ_LIST, Recipe, Site};
 use super::outline::Outline;
-use super::plan::Plan;
+use super::plan::Offer;
 use super::toolchain::{Tool, Wanted};
-use super::{Builder, Built, Job, Purpose, Unbuilt};
+use super::{BuildError, Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files};
 use crate::error::Error;
-use crate::model::Language;
+use crate::model::Type;
 use crate::worker::{Program, Runtime, os};
 
-const DRIVER: [(&str, &str); 11] = [
-    ("prelude.hpp", include_str!("../drivers/cpp/prelude.hpp")),
-    ("driver.cpp", include_str!("../drivers/cpp/driver.cpp")),
-    ("driver.hpp", include_str!("../drivers/cpp/driver.hpp")),
-    ("heap.hpp", include_str!("../drivers/cpp/heap.hpp")),
-    ("recursive.hpp", include_str!("../drivers/cpp/recursive.hpp")),
-    ("supplied.hpp", include_str!("../drivers/cpp/supplied.hpp")),
-    ("values.hpp", include_str!("../drivers/cpp/values.hpp")),
-    ("view.hpp", include_str!("../drivers/cpp/view.hpp")),
-    ("wire.cpp", include_str!("../drivers/cpp/wire.cpp")),
-    ("wire.hpp", include_str!("../drivers/cpp/wire.hpp")),
-    ("fallback/bits/stdc++.h", include_str!("../drivers/cpp/fallback/bits/stdc++.h")),
+const DRIVER: &[(&str, &str)] = driver_files![
+    "prelude.hpp",
+    "driver.cpp",
+    "driver.hpp",
+    "heap.hpp",
+    "nodes.hpp",
+    "program.cpp",
+    "recursive.hpp",
+    "supplied.hpp",
+    "testlib.hpp",
+    "values.hpp",
+    "view.hpp",
+    "wire.cpp",
+    "wire.hpp",
+    "fallback/bits/stdc++.h"
 ];
-const SUPPLIED: [&str; 3] = ["TreeNode", "ListNode", "NestedInteger"];
+const PRELUDE: &str = "prelude.hpp";
 const FLAGS: [&str; 7] =
     ["-std=gnu++2b", "-O2", "-pthread", "-pipe", "-w", "-fdiagnostics-color=never", "-DONLINE_JUDGE"];
 /// What g++ says of a lambda that captures a variable-length array, among other things.
@@ -40,153 +46,167 @@ const CXX: Wanted = Wanted {
     candidates: &["g++", "clang++"],
     version_query: &["--version"],
     package: "g++ or clang++",
+    oldest: None,
 };
 
-pub(super) fn compiler(builder: &Builder) -> Built<&Tool> {
-    CXX.find(&builder.cxx, builder.root())
-}
+pub struct Cpp;
 
-pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
-    let kit = Kit::new(builder)?;
-    let outline = Outline::of(&job.source.text, Language::Cpp);
-    let headers = includes::local_headers(&outline, &builder.folder_of(job.source));
-    let text = &job.source.text;
-    let text = if job.is_whole_program() { text } else { &lambdas::marked(text, &outline) };
-    let text = glue::under_the_name(&job.shown_path(), text);
-    let compile =
-        |text: &str, has_prelude, is_driven| kit.compile(job, text, &headers, has_prelude, is_driven);
-    let executable = match Plan::of(&outline, job) {
-        Ok(None) => compile(&text, includes::starts_with_everything(&outline), false)?,
-        plan => {
-            let written =
-                plan.and_then(|plan| plan.map_or(Ok(String::new()), |plan| glue::write(&plan, job)));
-            let glue = written.as_deref().unwrap_or("#undef main\nint main() {}\n");
-            let compile_with = |supplied: &[&str]| {
-                compile(&[&glue::preface(supplied), &text, glue].concat(), true, written.is_ok())
-            };
-            let mut supplied = SUPPLIED.to_vec();
-            supplied.retain(|name| outline.class(name).is_none() && !includes::any_defines(&headers, name));
-            let executable = compile_with(&supplied).or_else(|unbuilt| match unbuilt {
-                // Its own node types may be under an `#ifdef` that does not hold here.
-                Unbuilt::Rejected(_) if supplied != SUPPLIED => compile_with(&SUPPLIED).or(Err(unbuilt)),
-                unbuilt => Err(unbuilt),
-            })?;
-            // Only now, because a syntax error may be what hides a function, and the compiler explains it.
-            written.map(|_| executable)?
+impl Language for Cpp {
+    fn facts(&self) -> &Facts {
+        &Facts {
+            extensions: &["cpp", "cc", "cxx", "c++"],
+            imports: &["h", "hh", "hpp", "hxx", "inc", "ipp"],
+            tools: &[CXX],
+            comment: "//",
+            empty_program: "int main() {}",
+            is_rust: false,
         }
-    };
-    // Static arrays and `malloc` are not counted, so the resident size is checked as well.
-    Ok(job.program(vec![executable.into()], Runtime::default()))
-}
-
-/// The compiler, and the driver's sources laid out for it.
-struct Kit<'a> {
-    builder: &'a Builder,
-    compiler: &'a Tool,
-    sources: PathBuf,
-}
-
-impl<'a> Kit<'a> {
-    /// The sources get a folder of their own, because a precompiled header remembers where they were.
-    fn new(builder: &'a Builder) -> Built<Self> {
-        let compiler = compiler(builder)?;
-        let recipe = Recipe { label: "cpp-sources", files: &DRIVER, settings: &[], product: DRIVER[0].0 };
-        Ok(Self { builder, compiler, sources: builder.cache.obtain(&recipe, |_| Ok(()))? })
     }
 
-    fn identity(&self) -> String {
-        format!("{} {FLAGS:?} {}", self.compiler.identity(), self.sources.display())
+    fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
+        Ok(Outline::of(text, &SYNTAX).into_declarations())
+    }
+
+    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
+        let compiler = builder.tool(&CXX)?;
+        let outline = Outline::of(&job.source.text, &SYNTAX);
+        // They get a folder of their own, because a precompiled header remembers where they were.
+        let recipe = Recipe { label: "cpp-sources", files: DRIVER, settings: &[], needs: &[] };
+        let sources = builder.cache.obtain_shared(&recipe, |_| Ok(()))?;
+        let headers = includes::local_headers(&outline, &builder.root.join(job.folder()));
+        let kit = Kit { builder, job, compiler, sources, headers };
+        let build =
+            if job.is_whole_program() { kit.whole_program(&outline) } else { kit.function(&outline) }?;
+        let command = vec![build.path("solution").into()];
+        Ok(job.program(build, command, Runtime::default()))
+    }
+}
+
+struct Kit<'a> {
+    builder: &'a Builder,
+    job: &'a Job<'a>,
+    compiler: Arc<Tool>,
+    /// The driver's.
+    sources: Build,
+    /// The texts of those beside the source.
+    headers: Vec<String>,
+}
+
+impl Kit<'_> {
+    fn whole_program(&self, outline: &Outline) -> Built<Build> {
+        let text = match self.job.purpose {
+            Purpose::Helping => glue::for_testlib(&self.job.source.text),
+            _ => self.job.source.text.clone(),
+        };
+        let prelude = includes::starts_with_everything(outline).then(|| self.prelude()).transpose()?;
+        let support = self.object("program.cpp", "-DVERDIKT_PROGRAM")?;
+        self.compile(&glue::under_the_name(&self.job.shown_path(), &text), prelude.as_ref(), &support)
+    }
+
+    fn function(&self, outline: &Outline) -> Built<Build> {
+        let text = lambdas::marked(&self.job.source.text, outline);
+        let text = glue::under_the_name(&self.job.shown_path(), &text);
+        let plan = Offer::new(&outline.classes, &outline.functions).plan(self.job);
+        let glue = plan.and_then(|plan| glue::write(&plan, self.job));
+        let mode = if self.job.purpose == Purpose::Timing { "-DVERDIKT_TIMING" } else { "-DVERDIKT_JUDGING" };
+        let prelude = self.prelude()?;
+        let driver = self.object("driver.cpp", mode)?;
+        let compile = |supplied: &[&str]| {
+            let text = [&glue::preface(supplied), &text, glue.as_deref().unwrap_or(glue::NO_PLAN)].concat();
+            self.compile(&text, Some(&prelude), &driver)
+        };
+        let all: Vec<_> = Type::classes().map(|(name, _)| name).collect();
+        let mut lacking = all.clone();
+        lacking.retain(|name| outline.class(name).is_none() && !includes::any_defines(&self.headers, name));
+        let build = compile(&lacking).or_else(|error| match error {
+            // Its own node types may be under an `#ifdef` that does not hold here.
+            BuildError::Rejected(_) if lacking != all => compile(&all).or(Err(error)),
+            error => Err(error),
+        })?;
+        // Only now, because a syntax error may be what hides a function, and the compiler explains it.
+        glue.map(|_| build)
     }
 
     /// The user's flags go last, where they win and where libraries belong.
-    fn command(&self, output: &Path, add: impl FnOnce(&mut Command) -> &mut Command) -> Command {
+    fn run(&self, site: &Site, output: &str, add: impl FnOnce(&mut Command) -> &mut Command) -> Built<()> {
         let mut command = self.compiler.command();
-        command.args(FLAGS).arg("-idirafter").arg(self.sources.join("fallback"));
+        command.args(FLAGS).arg("-idirafter").arg(self.sources.path("fallback"));
+        command.args(["-MD", "-MT", "build", "-MF"]).arg(site.path(READ_LIST));
         if self.compiler.version.contains("clang") {
             // A cache that is restored from an archive has new times.
             command.args(["-Xclang", "-fno-pch-timestamp"]);
         }
-        add(&mut command).arg("-o").arg(output).args(&self.compiler.flags);
-        command
+        add(&mut command).arg("-o").arg(site.path(output)).args(&self.compiler.flags);
+        site.compile(command).map(drop)
     }
 
-    /// A header to `-include`. Both compilers take the `.gch` beside it instead.
-    fn prelude(&self) -> Built<PathBuf> {
-        let (name, product) = (DRIVER[0].0, "prelude.hpp.gch");
-        let recipe = Recipe { label: "cpp-prelude", files: &DRIVER, settings: &[&self.identity()], product };
-        let folder = self.builder.cache.obtain(&recipe, |site| {
-            let header = self.sources.join(name);
-            site.compile_support(self.command(&site.path(product), |cxx| cxx.arg("-xc++-header").arg(header)))
-                .map(drop)
-        })?;
-        Ok(folder.join(name))
+    fn identity(&self) -> String {
+        format!("{} {FLAGS:?} {}", self.compiler.identity, self.sources.folder.display())
     }
 
-    fn driver(&self, purpose: Purpose) -> Built<PathBuf> {
-        let mode = if purpose == Purpose::Timing { "-DVERDIKT_TIMING" } else { "-DVERDIKT_JUDGING" };
-        let product = "driver.o";
-        let recipe = Recipe { label: "cpp-driver", files: &[], settings: &[&self.identity(), mode], product };
-        let folder = self.builder.cache.obtain(&recipe, |site| {
-            let source = self.sources.join("driver.cpp");
-            site.compile_support(self.command(&site.path(product), |cxx| cxx.args([mode, "-c"]).arg(source)))
-                .map(drop)
-        })?;
-        Ok(folder.join(product))
+    /// It has a header to `-include`. Both compilers take the `.gch` beside it instead.
+    fn prelude(&self) -> Built<Build> {
+        let recipe = Recipe {
+            label: "cpp-prelude",
+            files: DRIVER,
+            settings: &[&self.identity()],
+            needs: &[&self.sources],
+        };
+        self.builder.cache.obtain_shared(&recipe, |site| {
+            self.run(site, "prelude.hpp.gch", |cxx| cxx.arg("-xc++-header").arg(self.sources.path(PRELUDE)))
+        })
     }
 
-    fn compile(
-        &self,
-        job: &Job,
-        text: &str,
-        headers: &[String],
-        has_prelude: bool,
-        is_driven: bool,
-    ) -> Built<PathBuf> {
-        let manner = format!("{has_prelude} {is_driven} {}", is_driven && job.purpose == Purpose::Timing);
+    fn object(&self, file: &str, mode: &str) -> Built<Build> {
+        let recipe = Recipe {
+            label: "cpp-driver",
+            files: &[],
+            settings: &[&self.identity(), mode],
+            needs: &[&self.sources],
+        };
+        self.builder.cache.obtain_shared(&recipe, |site| {
+            self.run(site, "driver.o", |cxx| cxx.args([mode, "-c"]).arg(self.sources.path(file)))
+        })
+    }
+
+    fn compile(&self, text: &str, prelude: Option<&Build>, object: &Build) -> Built<Build> {
+        let mut included = Vec::from_iter(prelude.map(|prelude| prelude.path(PRELUDE)));
+        included.extend((self.job.purpose == Purpose::Helping).then(|| self.sources.path("testlib.hpp")));
         let recipe = Recipe {
             label: "cpp",
             files: &[("solution.cpp", text)],
-            settings: &[&self.identity(), &manner, &headers.join("\0")],
-            product: "solution",
+            // A new header beside the source hides one that the compiler has said it read.
+            settings: &[&included.len().to_string(), &self.headers.join("\0")],
+            needs: &Vec::from_iter(prelude.into_iter().chain([object])),
         };
-        let folder = self.builder.cache.obtain(&recipe, |site| {
-            let driver = is_driven.then(|| self.driver(job.purpose)).transpose()?;
-            let prelude = has_prelude.then(|| self.prelude()).transpose()?;
+        self.builder.cache.obtain(&recipe, |site| {
             let compile = |file: &Path| {
-                let command = self.command(&site.path("solution"), |cxx| {
-                    cxx.args(prelude.iter().flat_map(|prelude| ["-include".as_ref(), prelude.as_os_str()]));
-                    cxx.arg("-iquote").arg(self.builder.folder_of(job.source));
-                    cxx.args(os::stack_link_flag()).args(&driver).arg(file)
-                });
-                site.compile(command).map(drop)
+                self.run(site, "solution", |cxx| {
+                    cxx.args(included.iter().flat_map(|header| ["-include".as_ref(), header.as_os_str()]));
+                    cxx.arg("-iquote").arg(self.job.folder()).args(os::STACK_LINK_FLAG);
+                    cxx.arg(object.path("driver.o")).arg(file)
+                })
             };
-            // A header's macros could use an array in ways that the text does not show.
-            let compiled = match compile(&site.path("solution.cpp")) {
-                Err(Unbuilt::Rejected(output)) if is_driven && headers.is_empty() && is_gcc_gap(&output) => {
-                    let retried = write_with_views(site, text)?.map(|file| compile(&file));
-                    retried.filter(Result::is_ok).unwrap_or(Err(Unbuilt::Rejected(output)))
+            let output = match compile(&site.path("solution.cpp")) {
+                Err(BuildError::Rejected(output)) => {
+                    output.replace(&*self.sources.folder.to_string_lossy(), "<verdikt>")
                 }
-                compiled => compiled,
+                compiled => return compiled,
             };
-            compiled.map_err(|unbuilt| unbuilt.reworded(|output| self.reword(&output)))
-        })?;
-        Ok(folder.join("solution"))
+            if !GCC_GAPS.iter().any(|gap| output.contains(gap)) {
+                return Err(BuildError::Rejected(output));
+            }
+            // A header's macros could use an array in ways that the text does not show.
+            let may_use_views = !self.job.is_whole_program() && self.headers.is_empty();
+            if may_use_views && let Some(text) = arrays::with_views(text, &Outline::of(text, &SYNTAX)) {
+                let file = site.path("with_views.cpp");
+                std::fs::write(&file, text).map_err(Error::io(&file, "write to the build cache"))?;
+                if compile(&file).is_ok() {
+                    return Ok(());
+                }
+            }
+            let hint = "hint: g++ cannot compile this, but clang++ may; try VERDIKT_CXX=clang++";
+            Err(BuildError::Rejected(format!("{hint}\n{output}")))
+        })
     }
-
-    fn reword(&self, output: &str) -> String {
-        let hint = "hint: g++ cannot compile this, but clang++ may; try VERDIKT_CXX=clang++\n";
-        let hint = if is_gcc_gap(output) { hint } else { "" };
-        hint.to_owned() + &output.replace(&*self.sources.to_string_lossy(), "<verdikt>")
-    }
-}
-
-fn is_gcc_gap(output: &str) -> bool {
-    GCC_GAPS.iter().any(|gap| output.contains(gap))
-}
-
-fn write_with_views(site: &Site, text: &str) -> Built<Option<PathBuf>> {
-    let Some(text) = arrays::with_views(text, &Outline::of(text, Language::Cpp)) else { return Ok(None) };
-    let file = site.path("with_views.cpp");
-    std::fs::write(&file, text).map_err(Error::io(&file, "write to the build cache"))?;
-    Ok(Some(file))
 }

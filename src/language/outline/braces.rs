@@ -1,8 +1,8 @@
-//! Finds the classes and functions of Java and C++.
+//! Finds the classes and functions of a language that has braces, as Java and C++ do.
 
 use super::tokens::{Token, closing, find, outermost, split_at_commas};
-use super::{Callable, Class, Outline, types, words_in};
-use crate::model::{Declaration, DeclaredParam, Language};
+use super::{Outline, Syntax, types, words_in};
+use crate::language::declaration::{Declaration, DeclaredClass, DeclaredParam, Passing};
 
 const CLASS_WORDS: [&str; 6] = ["class", "struct", "union", "interface", "enum", "record"];
 const MODIFIERS: [&str; 14] = [
@@ -22,8 +22,17 @@ const MODIFIERS: [&str; 14] = [
     "extern",
 ];
 
+pub fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
+    scan_members(outline, tokens, None, true);
+}
+
 /// Reads the top level, or the inside of the class `owner`.
-pub fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], owner: Option<&str>, mut is_public: bool) {
+fn scan_members<'a>(
+    outline: &mut Outline<'a>,
+    tokens: &[Token<'a>],
+    owner: Option<&str>,
+    mut is_public: bool,
+) {
     let (mut start, mut next) = (0, 0);
     while let Some(token) = tokens.get(next) {
         let head = &tokens[start..next];
@@ -34,14 +43,14 @@ pub fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], owner: Option<&
             // Outside a class, `int a(5);` is as likely a variable as a prototype.
             ";" if owner.is_some() => add_function(outline, head, &[], owner, is_public),
             ";" | "}" => {}
-            "{" if opens_namespace(head, outline.language) => {}
+            "{" if outline.syntax.is_like_cpp && opens_namespace(head) => {}
             "{" => {
                 let end = closing(tokens, next);
                 // More follows a member's initialiser, as in `Stack(int n) : size{n}, top{0} {}`.
                 is_end = !tokens.get(end + 1).is_some_and(|after| matches!(after.text, "," | "{"));
-                is_end |= outline.language == Language::Java;
-                if is_end && !add_class(outline, &tokens[start..tokens.len().min(end + 1)], head.len(), owner)
-                {
+                is_end |= !outline.syntax.is_like_cpp;
+                let statement = &tokens[start..tokens.len().min(end + 1)];
+                if is_end && !add_class(outline, statement, head.len(), owner) {
                     add_function(outline, head, &tokens[next + 1..end], owner, is_public);
                 }
                 next = end;
@@ -56,10 +65,9 @@ pub fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], owner: Option<&
     }
 }
 
-fn opens_namespace(head: &[Token], language: Language) -> bool {
-    language == Language::Cpp
-        && (head.iter().take(2).any(|token| token.text == "namespace")
-            || matches!(head, [first, _] if first.text == "extern"))
+fn opens_namespace(head: &[Token]) -> bool {
+    head.iter().take(2).any(|token| token.text == "namespace")
+        || matches!(head, [first, _] if first.text == "extern")
 }
 
 /// Says whether the statement, whose brace is at `open`, is a class. A nested one is passed over.
@@ -76,25 +84,25 @@ fn add_class<'a>(
     let (keyword, name) = (outer[at].text, outer[at + 1].text);
     let has = |text| outer.iter().find(|token| token.text == text);
     // As in `struct ListNode* reverse(...)`.
-    if has("=").is_some() || (outline.language == Language::Cpp && has("(").is_some()) {
+    if has("=").is_some() || (outline.syntax.is_like_cpp && has("(").is_some()) {
         return false;
     }
     if owner.is_none() {
-        let is_java = outline.language == Language::Java;
-        outline.classes.push(Class {
+        let is_java = !outline.syntax.is_like_cpp;
+        outline.classes.push(DeclaredClass {
             name,
             inherits: has(if is_java { "extends" } else { ":" }).or(has("implements")).is_some(),
             is_interface: keyword == "interface",
             public: has("public").filter(|_| is_java).map(|token| token.start..token.end()),
             span: statement[0].start..statement[statement.len() - 1].end(),
         });
-        scan(outline, &statement[open + 1..], Some(name), is_java || keyword != "class");
+        scan_members(outline, &statement[open + 1..], Some(name), is_java || keyword != "class");
     }
     true
 }
 
 fn add_function(outline: &mut Outline, head: &[Token], body: &[Token], owner: Option<&str>, is_public: bool) {
-    let language = outline.language;
+    let syntax = outline.syntax;
     let is_template = head.first().is_some_and(|token| token.text == "template");
     let head = without_decorations(head);
     let Some(open) = find(&head, "(") else { return };
@@ -119,38 +127,33 @@ fn add_function(outline: &mut Outline, head: &[Token], body: &[Token], owner: Op
 
     let mut parts = split_at_commas(&head[open + 1..close]);
     parts.retain(|part| !matches!(part, [only] if only.text == "void"));
-    let (params, spellings) =
-        parts.iter().enumerate().map(|(index, part)| parameter(index, part, language)).unzip();
-    outline.functions.push(Callable {
-        declaration: Declaration {
-            owner: owner.map(str::to_owned),
-            name: name.text.to_owned(),
-            is_constructor,
-            is_public: match language {
-                Language::Java => before.iter().any(|token| token.text == "public"),
-                _ => is_public,
-            },
-            params,
-            returns: if is_constructor { Err(name.text.to_owned()) } else { types::read(&returns, language) },
-            uses: words_in(body),
-        },
-        spellings,
+    let params = parts.iter().enumerate().map(|(index, part)| parameter(index, part, syntax)).collect();
+    let returns = if is_constructor { Err(name.text.to_owned()) } else { types::read(&returns, syntax) };
+    outline.functions.push(Declaration {
+        is_constructor,
+        is_public: if syntax.is_like_cpp { is_public } else { types::count(before, "public") > 0 },
         required: parts.iter().take_while(|part| find(part, "=").is_none()).count(),
-        is_variadic: false,
-        is_generic: is_template || head[open..close].iter().any(|token| token.text == "auto"),
+        is_generic: is_template || types::count(&head[open..close], "auto") > 0,
+        uses: words_in(body),
+        ..Declaration::new(owner, name.text, params, returns)
     });
 }
 
-fn parameter(index: usize, tokens: &[Token], language: Language) -> (DeclaredParam, String) {
+fn parameter(index: usize, tokens: &[Token], syntax: &Syntax) -> DeclaredParam {
     let mut ty = without_decorations(&tokens[..find(tokens, "=").unwrap_or(tokens.len())]);
-    let is_unnamed = language == Language::Cpp && types::read(&ty, language).is_ok();
+    let is_unnamed = syntax.is_like_cpp && types::read(&ty, syntax).is_ok();
     let name_at = outermost(&ty).into_iter().rfind(|&position| position > 0 && ty[position].is_word());
     let name = match name_at.filter(|_| !is_unnamed) {
         Some(position) => ty.remove(position).text.to_owned(),
         None => format!("arg{index}"),
     };
     // LeetCode passes every C++ list by reference, so a reference does not mean a change.
-    (DeclaredParam { name, ty: types::read(&ty, language), is_changed: false }, types::spelling(&ty))
+    DeclaredParam {
+        name,
+        ty: types::read(&ty, syntax),
+        passing: Passing::Value,
+        spelling: types::spelling(&ty),
+    }
 }
 
 /// Drops annotations, attributes and `template <...>`.

@@ -1,85 +1,66 @@
-//! What a Java, C++ or Python file declares. It needs no toolchain, and reads stubs that would not compile.
+//! What a file declares, read from its tokens. It needs no toolchain, and reads stubs that would not compile.
 
-mod braces;
-mod indents;
+pub mod braces;
 #[cfg(test)]
 mod tests;
 pub mod tokens;
-mod types;
+pub mod types;
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use self::tokens::{Kind, Token};
-use crate::model::{Declaration, Language};
+use super::declaration::{Declaration, DeclaredClass};
+use crate::model::Type;
+
+/// How a language is written.
+pub struct Syntax {
+    /// After `//`, it has `/* */` too.
+    pub comment: &'static str,
+    /// It has a preprocessor, raw strings, namespaces and `public:`, and no text blocks.
+    pub is_like_cpp: bool,
+    /// Finds the classes and functions.
+    pub scan: for<'a> fn(&mut Outline<'a>, &[Token<'a>]),
+    /// Words in a type that say nothing to us.
+    pub noise: &'static [&'static str],
+    /// Words in a type that each add a level of list.
+    pub lists: &'static [&'static str],
+    /// The type that the other words name, given all the tokens too.
+    pub element: fn(&[&str], &[Token]) -> Option<Type>,
+}
 
 pub struct Outline<'a> {
-    pub language: Language,
+    pub syntax: &'static Syntax,
     /// Without the directives.
     pub tokens: Vec<Token<'a>>,
     pub directives: Vec<Token<'a>>,
     /// The top-level ones.
-    pub classes: Vec<Class<'a>>,
+    pub classes: Vec<DeclaredClass<'a>>,
     /// The free functions, and the members of the top-level classes.
-    pub functions: Vec<Callable>,
-}
-
-pub struct Class<'a> {
-    pub name: &'a str,
-    /// Whether it may have members that the file does not show.
-    pub inherits: bool,
-    /// Java's.
-    pub is_interface: bool,
-    /// Where Java's `public` is.
-    pub public: Option<Range<usize>>,
-    pub span: Range<usize>,
-}
-
-pub struct Callable {
-    pub declaration: Declaration,
-    /// Each parameter's type as it is written, in C++.
-    pub spellings: Vec<String>,
-    /// How many parameters have no default.
-    pub required: usize,
-    /// It takes any number more.
-    pub is_variadic: bool,
-    /// It is a C++ template, so it has no one type.
-    pub is_generic: bool,
+    pub functions: Vec<Declaration>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn of(text: &'a str, language: Language) -> Self {
-        let (directives, tokens): (_, Vec<_>) =
-            tokens::split(text, language).into_iter().partition(|token| token.kind == Kind::Directive);
+    pub fn of(text: &'a str, syntax: &'static Syntax) -> Self {
+        let all = tokens::split(text, syntax).into_iter();
+        let (directives, tokens): (_, Vec<_>) = all.partition(|token| token.kind == Kind::Directive);
         let mut outline =
-            Self { language, tokens: Vec::new(), directives, classes: Vec::new(), functions: Vec::new() };
-        match language {
-            Language::Python => indents::scan(&mut outline, &tokens),
-            _ => braces::scan(&mut outline, &tokens, None, true),
-        }
+            Self { syntax, tokens: Vec::new(), directives, classes: Vec::new(), functions: Vec::new() };
+        (syntax.scan)(&mut outline, &tokens);
         Self { tokens, ..outline }
     }
 
-    pub fn class(&self, name: &str) -> Option<&Class<'a>> {
+    pub fn class(&self, name: &str) -> Option<&DeclaredClass<'a>> {
         self.classes.iter().find(|class| class.name == name)
     }
 
     /// A parameter with a default is the author's own addition, and no part of the problem.
-    pub fn into_declarations(self) -> Vec<Declaration> {
-        let declare = |Callable { mut declaration, required, .. }| {
-            declaration.params.truncate(required);
-            declaration
-        };
-        self.functions.into_iter().filter(|callable| !callable.is_variadic).map(declare).collect()
+    pub fn into_declarations(mut self) -> Vec<Declaration> {
+        self.functions.retain(|function| !function.is_variadic);
+        self.functions.iter_mut().for_each(|function| function.params.truncate(function.required));
+        self.functions
     }
 }
 
-impl Callable {
-    pub fn takes(&self, arguments: usize) -> bool {
-        self.required <= arguments && (self.is_variadic || arguments <= self.declaration.params.len())
-    }
-}
-
-fn words_in(tokens: &[Token]) -> HashSet<String> {
+pub fn words_in(tokens: &[Token]) -> HashSet<String> {
     tokens.iter().filter(|token| token.is_word()).map(|token| token.text.to_owned()).collect()
 }

@@ -1,8 +1,12 @@
-use super::*;
+use crate::language::{self, Declaration};
 use crate::model::Type;
 
+fn declarations(file: &str, text: &str) -> Vec<Declaration> {
+    language::of(file.as_ref()).unwrap().declarations(text).unwrap()
+}
+
 /// Each function as `Owner.name(param: type) -> type`, with `?` before a type that is not ours.
-fn read(language: Language, text: &str) -> Vec<String> {
+fn read(file: &str, text: &str) -> Vec<String> {
     let show =
         |ty: &Result<Type, String>| ty.as_ref().map_or_else(|what| format!("?{what}"), Type::to_string);
     let describe = |found: Declaration| {
@@ -17,7 +21,7 @@ fn read(language: Language, text: &str) -> Vec<String> {
             params.join(", ")
         )
     };
-    Outline::of(text, language).into_declarations().into_iter().map(describe).collect()
+    declarations(file, text).into_iter().map(describe).collect()
 }
 
 const JAVA: &str = r#"
@@ -75,7 +79,7 @@ fn java_members_are_found_among_what_only_looks_like_them() {
         "Solution.f(grid: integer[][], map: ?Map<String, Integer>, rest: character[]) -> integer[][]",
         "-Solution.g(roots: TreeNode[]) -> ?<T> void",
     ];
-    assert_eq!(read(Language::Java, JAVA), expected);
+    assert_eq!(read("s.java", JAVA), expected);
 }
 
 #[test]
@@ -87,7 +91,7 @@ fn cpp_members_are_found_among_what_only_looks_like_them() {
         "Cache.get(keys: long[][]) -> string",
         "Cache.later() -> void",
     ];
-    assert_eq!(read(Language::Cpp, CPP), expected);
+    assert_eq!(read("s.cpp", CPP), expected);
 }
 
 #[test]
@@ -98,13 +102,13 @@ fn python_hints_are_read_from_stubs_without_bodies() {
         "Solution.__init__(é: double) -> new",
         ".check(flag: boolean) -> long",
     ];
-    assert_eq!(read(Language::Python, PYTHON), expected);
+    assert_eq!(read("s.py", PYTHON), expected);
 }
 
 #[test]
 fn no_damage_to_a_file_makes_it_panic() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (language, text) in [(Language::Java, JAVA), (Language::Cpp, CPP), (Language::Python, PYTHON)] {
+    for (file, text) in [("s.java", JAVA), ("s.cpp", CPP), ("s.py", PYTHON)] {
         let whole: Vec<char> = text.chars().collect();
         for _ in 0..1500 {
             let mut damaged = whole[..random.usize(1..=whole.len())].to_vec();
@@ -113,9 +117,7 @@ fn no_damage_to_a_file_makes_it_panic() {
                 damaged[position] = whole[random.usize(..whole.len())];
             }
             let damaged: String = damaged.into_iter().collect();
-            assert!(
-                Outline::of(&damaged, language).classes.iter().all(|class| class.span.end <= damaged.len())
-            );
+            assert!(declarations(file, &damaged).iter().all(|found| damaged.contains(&found.name)));
         }
     }
 }

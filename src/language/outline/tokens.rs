@@ -1,6 +1,6 @@
-//! Splits Java, C++ or Python into tokens, so that comments and strings are never taken for code.
+//! Splits a source into tokens, so that comments and strings are never taken for code.
 
-use crate::model::Language;
+use super::Syntax;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -33,24 +33,23 @@ impl Token<'_> {
 }
 
 /// Any text will do: the compiler is the one to explain what is wrong with it.
-pub fn split(text: &str, language: Language) -> Vec<Token<'_>> {
+pub fn split<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
     let mut tokens = Vec::new();
     let (mut start, mut line_start) = (0, Some(0));
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
-        let (kind, length) = match (first, language) {
+        let (kind, length) = match first {
             _ if first.is_whitespace() => (None, first.len_utf8()),
-            ('\\', _) if rest[1..].starts_with(['\r', '\n']) => (None, through(rest, 1, "\n")),
-            ('#', Language::Python) => (None, line_length(rest)),
-            ('#', Language::Cpp) => (Some(Kind::Directive), directive_length(rest)),
-            ('/', Language::Java | Language::Cpp) if rest.starts_with("//") => (None, line_length(rest)),
-            ('/', Language::Java | Language::Cpp) if rest.starts_with("/*") => (None, through(rest, 2, "*/")),
-            ('"' | '\'', _) => (Some(Kind::Literal), quoted_length(rest, language)),
-            ('0'..='9', _) => {
-                let is_part = |c| is_in_word(c) || (c == '\'' && language == Language::Cpp);
+            _ if rest.starts_with(syntax.comment) => (None, line_length(rest)),
+            '/' if syntax.comment == "//" && rest.starts_with("/*") => (None, through(rest, 2, "*/")),
+            '\\' if rest[1..].starts_with(['\r', '\n']) => (None, through(rest, 1, "\n")),
+            '#' if syntax.is_like_cpp => (Some(Kind::Directive), directive_length(rest)),
+            '"' | '\'' => (Some(Kind::Literal), quoted_length(rest, syntax)),
+            '0'..='9' => {
+                let is_part = |c| is_in_word(c) || (c == '\'' && syntax.is_like_cpp);
                 (Some(Kind::Literal), rest.find(|c| !is_part(c)).unwrap_or(rest.len()))
             }
-            _ if is_in_word(first) => word_or_raw_string(rest, language),
+            _ if is_in_word(first) => word_or_raw_string(rest, syntax),
             _ => (Some(Kind::Mark), first.len_utf8()),
         };
         if let Some(kind) = kind {
@@ -134,8 +133,8 @@ fn directive_length(text: &str) -> usize {
     length
 }
 
-fn quoted_length(text: &str, language: Language) -> usize {
-    let is_triple = language != Language::Cpp && (text.starts_with("\"\"\"") || text.starts_with("'''"));
+fn quoted_length(text: &str, syntax: &Syntax) -> usize {
+    let is_triple = !syntax.is_like_cpp && (text.starts_with("\"\"\"") || text.starts_with("'''"));
     let quote = &text[..if is_triple { 3 } else { 1 }];
     let mut characters = text.char_indices().skip(quote.len());
     while let Some((at, character)) = characters.next() {
@@ -149,9 +148,9 @@ fn quoted_length(text: &str, language: Language) -> usize {
     text.len()
 }
 
-fn word_or_raw_string(text: &str, language: Language) -> (Option<Kind>, usize) {
+fn word_or_raw_string(text: &str, syntax: &Syntax) -> (Option<Kind>, usize) {
     let (word, rest) = text.split_at(text.find(|c| !is_in_word(c)).unwrap_or(text.len()));
-    let is_raw = language == Language::Cpp && matches!(word, "R" | "LR" | "uR" | "UR" | "u8R");
+    let is_raw = syntax.is_like_cpp && matches!(word, "R" | "LR" | "uR" | "UR" | "u8R");
     match rest.strip_prefix('"').filter(|_| is_raw).and_then(|rest| rest.split_once('(')) {
         Some((delimiter, _)) => (Some(Kind::Literal), through(text, word.len(), &format!("){delimiter}\""))),
         None => (Some(Kind::Word), word.len()),

@@ -1,91 +1,52 @@
-//! The crates that LeetCode offers, each built by cargo the first time that a solution uses it.
+//! Builds one of the crates that LeetCode offers, the first time that a solution uses it.
 
 use std::path::Path;
 use std::process::Command;
+use std::{fs, io};
 
-use super::outline::Outline;
 use crate::error::Error;
-use crate::language::cache::Recipe;
+use crate::language::cache::{Build, Recipe};
 use crate::language::toolchain::Tool;
-use crate::language::{Builder, Built, Unbuilt};
+use crate::language::{Builder, Built};
 
-#[derive(Clone, Copy)]
-pub struct Crate {
-    pub name: &'static str,
-    version: &'static str,
-}
-
-pub const OFFERED: [Crate; 3] = [
-    Crate { name: "rand", version: "0.8" },
-    Crate { name: "regex", version: "1" },
-    Crate { name: "itertools", version: "0.14" },
-];
-
-pub fn used_by(outline: &Outline) -> impl Iterator<Item = Crate> {
-    OFFERED
-        .into_iter()
-        .filter(|offered| outline.path_roots.contains(offered.name) && !outline.declares(offered.name))
-}
-
-pub fn link_flags(builder: &Builder, rustc: &Tool, Crate { name, version }: Crate) -> Built<[String; 2]> {
+/// Its folder has `lib<name>.rlib`, and the libraries that that needs.
+pub fn build(builder: &Builder, rustc: &Tool, name: &str, version: &str) -> Built<Build> {
     let manifest = format!(
         "[package]\nname = \"offered\"\nversion = \"0.0.0\"\nedition = \"2021\"\n\n[lib]\npath = \"lib.rs\"\n\n\
          [dependencies]\n{name} = \"{version}\"\n\n[profile.release]\nopt-level = 2\n\n[workspace]\n"
     );
-    let library = format!("libraries/lib{name}.rlib");
-    let recipe = Recipe {
-        label: name,
-        files: &[("Cargo.toml", &manifest), ("lib.rs", "")],
-        settings: &[&rustc.identity()],
-        product: &library,
-    };
-    let folder = builder.cache.obtain(&recipe, |site| {
-        let mut cargo = Command::new("cargo");
-        cargo.args([
-            "build",
-            "--release",
-            "--quiet",
-            "--message-format=json-render-diagnostics",
-            "--manifest-path",
-        ]);
-        cargo.arg(site.path("Cargo.toml")).arg("--target-dir").arg(site.path("target"));
+    let files = &[("Cargo.toml", &*manifest), ("lib.rs", "")];
+    let recipe = Recipe { label: name, files, settings: &[&rustc.identity], needs: &[] };
+    builder.cache.obtain_shared(&recipe, |site| {
+        // It keeps the user's variables, which lead to the registry, but none that change the code.
+        let (mut cargo, target) = (Command::new("cargo"), site.path("target"));
+        cargo.args(["build", "--release", "--quiet", "--message-format=json-render-diagnostics"]);
+        cargo.arg("--manifest-path").arg(site.path("Cargo.toml")).arg("--target-dir").arg(&target);
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env("RUSTC", &rustc.words[0]);
         // A user's own build folder may be locked by the `cargo test` that is running us.
-        cargo.env("CARGO_BUILD_BUILD_DIR", site.path("target")).env("RUSTC", &rustc.words[0]);
-        let messages = site.compile_support(cargo).map_err(|unbuilt| match unbuilt {
-            Unbuilt::Error(error) => {
-                let remedy = "the first use of a crate needs cargo and the network";
-                Error::new(format!("cannot build the crate {name} {version}: {remedy}\n{}", error.message))
-                    .into()
-            }
-            unbuilt => unbuilt,
-        })?;
-        let gathered = gather(&messages, name, site.folder())
-            .and_then(|()| std::fs::remove_dir_all(site.path("target")));
-        Ok(gathered.map_err(Error::io(site.folder(), "write to the build cache"))?)
-    })?;
-    Ok([
-        format!("--extern={name}={}", folder.join(library).display()),
-        format!("-Ldependency={}", folder.join("libraries").display()),
-    ])
+        cargo.env("CARGO_BUILD_BUILD_DIR", &target);
+        let failure =
+            format!("cannot build the crate {name} {version}: its first use needs cargo and the network");
+        let messages = site
+            .compile(cargo)
+            .map_err(|error| Error::new(format!("{failure}\n{}", Error::from(error).message)))?;
+        let gathered = gather(&messages, name, site.folder).and_then(|()| fs::remove_dir_all(target));
+        Ok(gathered.map_err(Error::io(site.folder, "write to the build cache"))?)
+    })
 }
 
 /// Moves the libraries that cargo names into one folder, whatever its own layout is.
-fn gather(messages: &str, wanted: &str, folder: &Path) -> std::io::Result<()> {
-    let libraries = folder.join("libraries");
-    std::fs::create_dir(&libraries)?;
+fn gather(messages: &str, wanted: &str, folder: &Path) -> io::Result<()> {
     for message in messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok()) {
-        let files = message["filenames"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|file| file.as_str())
-            .map(Path::new);
-        for file in files.filter(|file| file.extension().is_some_and(|extension| extension != "rmeta")) {
-            let name = match message["target"]["name"] == wanted {
-                true => format!("lib{wanted}.rlib").into(),
-                false => file.file_name().unwrap_or_default().to_owned(),
-            };
-            std::fs::rename(file, libraries.join(name))?;
+        let files = message["filenames"].as_array().into_iter().flatten();
+        for file in files.filter_map(|file| file.as_str()).map(Path::new) {
+            if file.extension().is_none_or(|extension| extension == "rmeta") {
+                continue;
+            } else if message["target"]["name"] == wanted {
+                fs::rename(file, folder.join(format!("lib{wanted}.rlib")))?;
+            } else {
+                fs::rename(file, folder.join(file.file_name().unwrap_or_default()))?;
+            }
         }
     }
     Ok(())

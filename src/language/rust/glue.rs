@@ -2,27 +2,28 @@
 
 use heck::ToSnakeCase;
 
-use super::outline::{Callable, Outline, Passing};
-use super::standalone::SUPPLIED;
-use crate::model::{Class, Function, Interface, Type};
-use crate::words::{count, quoted_list, same_identifier};
+use super::outline::Outline;
+use crate::language::plan::{self, Offer};
+use crate::language::{Built, Declaration, DeclaredParam, Job, Passing};
+use crate::model::{Function, Param, Type};
 
-/// The prelude's types that the file has itself, or has no use for.
-pub fn unneeded_in_prelude(outline: &Outline) -> impl Iterator<Item = &'static str> {
-    SUPPLIED.into_iter().filter(|name| outline.declares(name) || !outline.mentions(name))
-}
-
-/// Fails with what the file lacks.
-pub fn write(outline: &Outline, interface: &Interface) -> Result<String, String> {
-    let stages = match interface {
-        Interface::Function(function) => function_stages(outline, function)?,
-        Interface::Class(class) => class_stages(outline, class)?,
-        Interface::Stdio => return Ok(String::new()),
+pub fn write(outline: &Outline, job: &Job) -> Built<String> {
+    let offer = Offer {
+        can_hold: |parameter, argument| shape(parameter) == shape(argument),
+        spell: |name, owner| [format!("fn {}", name.to_snake_case()), format!("impl {owner}")],
+        ..Offer::new(&[], &outline.functions)
     };
-    let nodes = [Type::Tree, Type::LinkedList, Type::Nested].into_iter().filter(|ty| interface.mentions(ty));
+    let plan = offer.plan(job)?;
+    let path = plan.owner.map_or("crate".to_owned(), |owner| format!("crate::{owner}"));
+    let bindings = plan.constructor.iter().chain(&plan.calls).map(|binding| Binding::new(binding, &path));
+    let stages = bindings.collect::<Result<Vec<_>, _>>().and_then(|bindings| match plan.constructor {
+        Some(_) => Ok(class_stages(&bindings[0], &bindings[1..], &path)),
+        None => function_stages(&bindings[0], &path),
+    });
+    let [decode, solve, encode] = stages.map_err(|reason| job.rejection(&reason))?;
+    let is_used = |class: &Type| job.interface.functions().iter().any(|function| function.mentions(class));
     let adoptions: String =
-        nodes.map(|ty| format!("    ::verdikt_driver::adopt!({ty} = crate::{ty});\n")).collect();
-    let [decode, solve, encode] = stages;
+        Type::classes().filter(|(_, ty)| is_used(ty)).map(|(_, ty)| adoption(&ty)).collect();
     // A module of its own keeps the user's names, such as a `Vec` or a `use Option::*`, out of ours.
     Ok(format!(
         "#[path = \"prelude.rs\"]\nmod verdikt_prelude;\nuse crate::verdikt_prelude::*;\n\
@@ -30,6 +31,14 @@ pub fn write(outline: &Outline, interface: &Interface) -> Result<String, String>
          mod verdikt_glue {{\n    use ::verdikt_driver::wire::*;\n{adoptions}    \
          pub fn handle(call: &mut ::verdikt_driver::Call) {{\n        call.run(\n{decode},\n{solve},\n{encode},\n);\n    }}\n}}\n"
     ))
+}
+
+/// Tells the driver the fields of whichever type of this name the solution sees.
+fn adoption(ty: &Type) -> String {
+    let Type::Node(node) = ty else { return format!("    ::verdikt_driver::adopt!(nested crate::{ty});\n") };
+    let links: String = node.links.iter().map(|link| format!(", {}", link.name)).collect();
+    let ownership = if node.is_chain() { "boxed" } else { "shared" };
+    format!("    ::verdikt_driver::adopt!({ownership} crate::{ty}, val{links});\n")
 }
 
 fn shape(ty: &Type) -> String {
@@ -40,8 +49,7 @@ fn shape(ty: &Type) -> String {
         Type::String => "Text".to_owned(),
         Type::Character => "Character".to_owned(),
         Type::Void => "()".to_owned(),
-        Type::Tree => "Tree".to_owned(),
-        Type::LinkedList => "LinkedList".to_owned(),
+        Type::Node(node) => format!("Graph<{}>", node.row()),
         Type::Nested => "Nested".to_owned(),
         Type::List(element) => format!("List<{}>", shape(element)),
         Type::Tuple(parts) => tuple(parts.iter().map(shape)),
@@ -55,56 +63,26 @@ fn tuple(parts: impl Iterator<Item = String>) -> String {
 /// A function of `problem.json`, and the one in the file that answers to it.
 struct Binding<'a> {
     declared: &'a Function,
-    found: &'a Callable,
+    found: &'a Declaration,
 }
 
 impl<'a> Binding<'a> {
-    fn find(
-        candidates: Vec<&'a Callable>,
-        name: &str,
-        declared: &'a Function,
-        place: &str,
-    ) -> Result<Self, String> {
-        let named = || candidates.iter().filter(|candidate| same_identifier(candidate.name(), name));
-        let arity = declared.params.len();
-        // A free helper often shares its name with the method that calls it.
-        match named()
-            .max_by_key(|found| (found.params.len() == arity, found.owner.is_some(), found.is_public))
-        {
-            Some(&found) if found.params.len() == arity => Self { declared, found }.type_checked(),
-            Some(found) => Err(format!(
-                "`{}` takes {}, but is called with {}; correct the function, or problem.json",
-                found.name(),
-                count(found.params.len(), "parameter"),
-                quoted_list(declared.params.iter().map(|param| &param.name)),
-            )),
-            None => {
-                let others = quoted_list(candidates.iter().map(|candidate| candidate.name()));
-                let others = if others.is_empty() { others } else { format!(" (it has {others})") };
-                Err(format!(
-                    "there is no `fn {}` in {place}{others}; add it, or correct problem.json",
-                    name.to_snake_case()
-                ))
+    /// Says in the user's terms what the compiler would say in the driver's.
+    fn new(&plan::Binding { declared, found, .. }: &plan::Binding<'a>, path: &str) -> Result<Self, String> {
+        let owner = path.trim_start_matches("crate::");
+        let found = found.ok_or_else(|| format!("there is no `fn new` in `impl {owner}`; add it"))?;
+        match &found.returns {
+            Ok(returns) if declared.returns != Type::Void && shape(returns) != shape(&declared.returns) => {
+                Err(plan::clash(&format!("`{}` returns", found.name), returns, &declared.returns))
             }
+            _ => Ok(Self { declared, found }),
         }
     }
 
-    /// Says in the user's terms what the compiler would say in the driver's.
-    fn type_checked(self) -> Result<Self, String> {
-        let params = self.declared.params.iter().zip(&self.found.params);
-        let params =
-            params.map(|(param, found)| (format!("takes `{}` as", found.name), &found.ty, &param.ty));
-        let is_judged = self.declared.returns != Type::Void;
-        let returns = is_judged.then(|| ("returns".to_owned(), &self.found.returns, &self.declared.returns));
-        for (what, found, declared) in params.chain(returns) {
-            if let Some(found) = found.as_ref().ok().filter(|found| shape(found) != shape(declared)) {
-                let name = self.found.name();
-                return Err(format!(
-                    "`{name}` {what} `{found}`, where problem.json makes it `{declared}`; correct one of them"
-                ));
-            }
-        }
-        Ok(self)
+    /// The call, on `object` if it is a method.
+    fn call(&self, path: &str, object: &str) -> String {
+        let receiver = if self.found.takes_self { format!("{object}.") } else { format!("{path}::") };
+        format!("{receiver}r#{}{}", self.found.name, self.arguments())
     }
 
     /// Code that encodes a result. What is returned where nothing is asked for is not judged.
@@ -116,15 +94,10 @@ impl<'a> Binding<'a> {
     }
 
     fn decoded(&self) -> String {
-        let params = self.declared.params.iter().zip(&self.found.params);
-        tuple(params.map(|(param, found)| {
-            format!(
-                "\n    /* {} */ decode::<{}, {}>(reader)",
-                param.name,
-                shape(&param.ty),
-                found.owner.unwrap_or("_")
-            )
-        }))
+        let decode = |(param, found): (&Param, &DeclaredParam)| {
+            format!("\n    /* {} */ decode::<{}, {}>(reader)", param.name, shape(&param.ty), found.spelling)
+        };
+        tuple(self.declared.params.iter().zip(&self.found.params).map(decode))
     }
 
     fn pattern(&self) -> String {
@@ -152,54 +125,26 @@ impl<'a> Binding<'a> {
     }
 }
 
-fn function_stages(outline: &Outline, function: &Function) -> Result<[String; 3], String> {
-    let candidates =
-        outline.functions.iter().filter(|found| found.owner.as_ref().is_none_or(|owner| owner == "Solution"));
-    let binding = Binding::find(candidates.collect(), &function.name, function, "`impl Solution`")?;
-    let found = binding.found;
-    let callee = match (&found.owner, found.takes_self) {
-        (None, _) => format!("crate::{}", found.ident),
-        (Some(_), false) => format!("crate::Solution::{}", found.ident),
-        (Some(_), true) => format!("(crate::Solution {{}}).{}", found.ident),
-    };
+fn function_stages(binding: &Binding, path: &str) -> Result<[String; 3], String> {
     let mut encoding = binding.encoding("returned");
-    if let Some(in_place) = function.in_place {
-        let (index, param) = (in_place.param, &function.params[in_place.param]);
-        if found.params[index].passing != Passing::Mutable && param.ty != Type::Tree {
-            return Err(format!(
-                "the answer is `{}` as the call leaves it, so take it by `&mut`",
-                param.name
-            ));
+    if let Some(in_place) = binding.declared.in_place {
+        let (index, Param { name, ty, .. }) = (in_place.param, &binding.declared.params[in_place.param]);
+        if binding.found.params[index].passing != Passing::Mutable && !ty.is_tree() {
+            return Err(format!("the answer is `{name}` as the call leaves it, so take it by `&mut`"));
         }
-        encoding = format!(
-            "writer.list(2);\n    {encoding}\n    encode::<{}, _>(&a{index}, writer);",
-            shape(&param.ty)
-        );
+        encoding =
+            format!("writer.list(2);\n    {encoding}\n    encode::<{}, _>(&a{index}, writer);", shape(ty));
     }
-    let kept = binding.kept();
+    let (call, kept) = (binding.call(path, &format!("({path} {{}})")), binding.kept());
     Ok([
         format!("|reader| {}", binding.decoded()),
-        format!("|{}| ({callee}{}, {kept})", binding.pattern(), binding.arguments()),
+        format!("|{}| ({call}, {kept})", binding.pattern()),
         format!("|(returned, {kept}), writer| {{\n    {encoding}\n}}"),
     ])
 }
 
 /// Each method has a queue of arguments and one of results, so that only the calls are timed.
-fn class_stages(outline: &Outline, class: &Class) -> Result<[String; 3], String> {
-    let name = &class.constructor.name;
-    let is_member =
-        |found: &&Callable| found.owner.as_ref().is_some_and(|owner| same_identifier(owner, name));
-    let find = |wanted: &str, declared| {
-        Binding::find(
-            outline.functions.iter().filter(is_member).collect(),
-            wanted,
-            declared,
-            &format!("`impl {name}`"),
-        )
-    };
-    let constructor = find("new", &class.constructor)?;
-    let methods =
-        class.methods.iter().map(|method| find(&method.name, method)).collect::<Result<Vec<_>, _>>()?;
+fn class_stages(constructor: &Binding, methods: &[Binding], path: &str) -> [String; 3] {
     let each = |write: &dyn Fn(usize, &Binding) -> String| -> String {
         methods.iter().enumerate().map(|(index, method)| write(index, method)).collect()
     };
@@ -207,41 +152,40 @@ fn class_stages(outline: &Outline, class: &Class) -> Result<[String; 3], String>
         let arms = each(&|index, method| format!("    {index} => {{ {} }}\n", arm(index, method)));
         format!("for &operation in &operations {{ match operation {{\n{arms}    _ => {{}}\n}} }}")
     };
-    let owner = constructor.found.owner.as_deref().unwrap_or(name);
-    let queues = each(&|index, _| format!("mut in{index}, mut out{index}, "));
-    Ok([
+    let names = each(&|_, method| format!("{:?}, ", method.declared.name));
+    let queues = each(&|index, _| format!("in{index}, out{index}, "));
+    let taken_queues = each(&|index, _| format!("mut in{index}, mut out{index}, "));
+    let open = each(&|index, _| format!("let mut in{index} = Vec::new();\n"));
+    let read = dispatch(&|index, method| format!("reader.list(); in{index}.push({});", method.decoded()));
+    let close = each(&|index, _| {
+        format!("in{index}.reverse();\nlet out{index} = Vec::with_capacity(in{index}.len());\n")
+    });
+    let run = dispatch(&|index, method| {
+        let (mut call, returns) = (method.call(path, "object"), &method.declared.returns);
+        // Its nodes are shared with the object, so a later operation could change them.
+        if returns.innermost().is_tree() {
+            call = format!("::verdikt_driver::encode_now::<{}, _>({call})", shape(returns));
+        }
+        format!("let {} = in{index}.pop().unwrap(); out{index}.push({call});", method.pattern())
+    });
+    let rewind = each(&|index, _| format!("out{index}.reverse();\n"));
+    let write = dispatch(&|index, method| match method.declared.returns.innermost().is_tree() {
+        true => format!("writer.append(&out{index}.pop().unwrap());"),
+        false => method.encoding(&format!("out{index}.pop().unwrap()")),
+    });
+    let (first, pattern, create) = (constructor.decoded(), constructor.pattern(), constructor.call(path, ""));
+    [
         format!(
-            "|reader| {{\nlet operations = reader.operations(&[{}]);\nlet first = {};\n{}{}\n{}(operations, first, {})\n}}",
-            each(&|_, method| format!("{:?}, ", method.declared.name)),
-            constructor.decoded(),
-            each(&|index, _| format!("let mut in{index} = Vec::new();\n")),
-            dispatch(&|index, method| format!("reader.list(); in{index}.push({});", method.decoded())),
-            each(&|index, _| format!(
-                "in{index}.reverse();\nlet out{index} = Vec::with_capacity(in{index}.len());\n"
-            )),
-            queues.replace("mut ", ""),
+            "|reader| {{\nlet operations = reader.operations(&[{names}]);\nlet first = {first};\n\
+             {open}{read}\n{close}(operations, first, {queues})\n}}"
         ),
         format!(
-            "|(operations, {}, {queues})| {{\nlet mut object = crate::{owner}::new{};\n{}\n(operations, object, {})\n}}",
-            constructor.pattern(),
-            constructor.arguments(),
-            dispatch(&|index, method| {
-                let call = match method.found.takes_self {
-                    true => format!("object.{}", method.found.ident),
-                    false => format!("crate::{owner}::{}", method.found.ident),
-                };
-                format!(
-                    "let {} = in{index}.pop().unwrap(); out{index}.push({call}{});",
-                    method.pattern(),
-                    method.arguments()
-                )
-            }),
-            queues.replace("mut ", ""),
+            "|(operations, {pattern}, {taken_queues})| {{\nlet mut object = {create};\n\
+             {run}\n(operations, object, {queues})\n}}"
         ),
         format!(
-            "|(operations, object, {queues}), writer| {{\n{}writer.list(operations.len() + 1);\nwriter.null();\n{}\n}}",
-            each(&|index, _| format!("out{index}.reverse();\n")),
-            dispatch(&|index, method| method.encoding(&format!("out{index}.pop().unwrap()"))),
+            "|(operations, object, {taken_queues}), writer| {{\n{rewind}\
+             writer.list(operations.len() + 1);\nwriter.null();\n{write}\n}}"
         ),
-    ])
+    ]
 }

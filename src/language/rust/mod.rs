@@ -4,112 +4,64 @@ mod crates;
 mod glue;
 mod outline;
 mod standalone;
+mod supplied;
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
 use std::process::Command;
+use std::sync::Arc;
+
+pub use supplied::prelude;
 
 use self::outline::Outline;
-use super::cache::{Recipe, Site};
+use super::cache::{Build, Recipe, Site};
 use super::toolchain::{Tool, Wanted};
-use super::{Builder, Built, Job, Purpose, Unbuilt};
-use crate::model::Declaration;
+use super::{BuildError, Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files};
 use crate::worker::{Program, Runtime, os};
 
-pub const PRELUDE: &str = include_str!("../drivers/rust/prelude.rs");
-const DRIVER: [(&str, &str); 4] = [
-    ("driver.rs", include_str!("../drivers/rust/driver.rs")),
-    ("heap.rs", include_str!("../drivers/rust/heap.rs")),
-    ("nodes.rs", include_str!("../drivers/rust/nodes.rs")),
-    ("wire.rs", include_str!("../drivers/rust/wire.rs")),
-];
-const DRIVER_LIBRARY: &str = "libverdikt_driver.rlib";
-const RUSTC: Wanted =
-    Wanted { variable: "VERDIKT_RUSTC", candidates: &["rustc"], version_query: &["-vV"], package: "Rust" };
+const DRIVER: &[(&str, &str)] = driver_files!["driver.rs", "heap.rs", "nodes.rs", "program.rs", "wire.rs"];
+const RUSTC: Wanted = Wanted {
+    variable: "VERDIKT_RUSTC",
+    candidates: &["rustc"],
+    version_query: &["-vV"],
+    package: "Rust",
+    oldest: None,
+};
 
-pub(super) fn build(builder: &Builder, job: &Job) -> Built<Program> {
-    let rustc = RUSTC.find(&builder.rustc, builder.root())?;
-    let outline = Outline::of(&job.source.text);
-    let mut flags = vec!["-Copt-level=2".to_owned(), "-Cstrip=symbols".to_owned()];
-    if job.purpose == Purpose::Timing {
-        // An edit elsewhere in the file then cannot move a hot loop across a cache line.
-        flags.extend(["-Cllvm-args=-align-all-functions=6", "-Ccodegen-units=1"].map(String::from));
-    } else {
-        // A few units share an edit's build between cores; the default sixteen cost more than they save.
-        flags.push("-Ccodegen-units=4".to_owned());
-    }
-    if let Purpose::Judging { overflow_checks: true } = job.purpose {
-        flags.push("-Coverflow-checks=on".to_owned());
-    }
-    for library in outline.iter().flat_map(crates::used_by) {
-        flags.extend(crates::link_flags(builder, rustc, library)?);
+pub struct Rust;
+
+impl Language for Rust {
+    fn facts(&self) -> &Facts {
+        &Facts {
+            extensions: &["rs"],
+            imports: &[],
+            tools: &[RUSTC],
+            comment: "//",
+            empty_program: "fn main() {}",
+            is_rust: true,
+        }
     }
 
-    let text = &job.source.text;
-    let counts_heap = job.purpose != Purpose::Timing
-        && !outline.as_ref().is_ok_and(|outline| outline.mentions("global_allocator"));
-    let (root, glue) = match &outline {
-        _ if job.is_whole_program() => {
-            flags.extend(os::stack_link_flag().map(|flag| format!("-Clink-arg={flag}")));
-            (text.clone(), String::new())
-        }
-        // rustc explains a syntax error best, so it gets to see one.
-        Err(_) => {
-            flags.push("--crate-type=lib".to_owned());
-            (text.clone(), String::new())
-        }
-        Ok(outline) => {
-            let glue = glue::write(outline, job.interface)
-                .map_err(|reason| format!("error: {}: {reason}", job.shown_path()));
-            let driver = driver(builder, rustc, counts_heap)?.join(DRIVER_LIBRARY);
-            flags.push(format!("--extern=verdikt_driver={}", driver.display()));
-            flags.extend(glue::unneeded_in_prelude(outline).map(|name| format!("--cfg=without=\"{name}\"")));
-            (
-                format!("{}\ninclude!(\"glue.rs\");\n", outline.standalone_text),
-                glue.map_err(Unbuilt::Rejected)?,
-            )
-        }
-    };
-
-    let recipe = Recipe {
-        label: "rust",
-        files: &[("solution.rs", &root), ("glue.rs", &glue), ("prelude.rs", PRELUDE)],
-        settings: &[&rustc.identity(), &flags.join("\n"), &job.shown_path()],
-        product: "solution",
-    };
-    let folder = builder.cache.obtain(&recipe, |site| {
-        let compile = |edition| {
-            let mut command = command(rustc, site, "solution.rs", &flags);
-            command.arg(format!(
-                "--remap-path-prefix={}={}",
-                site.path("solution.rs").display(),
-                job.shown_path()
-            ));
-            command.args(["--edition", edition, "-Awarnings", "-o"]).arg(site.path("solution"));
-            site.compile(command).map(drop)
-        };
-        let latest = match compile("2024") {
-            Err(Unbuilt::Rejected(latest)) => latest,
-            result => return result,
-        };
-        let older = match compile("2021") {
-            Err(Unbuilt::Rejected(older)) => older,
-            result => return result,
-        };
-        // Before 2021, an array's `into_iter` gave references.
-        if text.contains("into_iter") && compile("2018").is_ok() {
-            return Ok(());
-        }
-        // Code that is plainly of the older edition is better served by that edition's errors.
-        Err(Unbuilt::Rejected(if latest.contains("reserved keyword `gen`") { older } else { latest }))
-    });
-    let lacks_prelude = outline.is_err() && !job.is_whole_program();
-    let folder =
-        folder.map_err(|unbuilt| if lacks_prelude { unbuilt.reworded(syntax_errors) } else { unbuilt })?;
-    if let (Err(complaint), true) = (&outline, lacks_prelude) {
-        return Err(Unbuilt::Rejected(format!("error: {}: {complaint}", job.shown_path())));
+    fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
+        let outline = Outline::of(text).map_err(|complaint| format!("{complaint}; correct the syntax"))?;
+        Ok(outline.functions.into_iter().chain(outline.main).collect())
     }
-    let runtime = Runtime { limits_own_memory: counts_heap && !job.is_whole_program(), ..Runtime::default() };
-    Ok(job.program(vec![folder.join("solution").into()], runtime))
+
+    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
+        let mut krate = Crate::new(builder, job)?;
+        match Outline::of(&job.source.text) {
+            Ok(outline) => krate.complete(&outline)?,
+            Err(_) if job.is_whole_program() => {}
+            // rustc explains a syntax error best, so it gets to see one.
+            Err(complaint) => {
+                krate.flags.push("--crate-type=lib".to_owned());
+                krate.compile().map_err(|error| error.reworded(syntax_errors))?;
+                return Err(job.rejection(&complaint));
+            }
+        }
+        let build = krate.compile()?;
+        let command = vec![build.path("solution").into()];
+        Ok(job.program(build, command, Runtime::default()))
+    }
 }
 
 /// Syntax errors come first. The numbered ones after them would miss the names that the prelude supplies.
@@ -118,45 +70,119 @@ fn syntax_errors(mut output: String) -> String {
     output
 }
 
-pub(super) fn declarations(text: &str) -> Result<Vec<Declaration>, String> {
-    let outline = Outline::of(text).map_err(|complaint| format!("{complaint}; correct the syntax"))?;
-    Ok(outline.functions.into_iter().chain(outline.main).map(Declaration::from).collect())
+/// A solution, and what it is compiled with.
+struct Crate<'a> {
+    builder: &'a Builder,
+    job: &'a Job<'a>,
+    rustc: Arc<Tool>,
+    root: String,
+    glue: String,
+    flags: Vec<String>,
+    libraries: Vec<Build>,
 }
 
-/// Starts the slowest question of a warm run, so that it can overlap with reading cases.
-pub fn look_for_compiler(builder: &Builder) {
-    // A failure is remembered, and reported by the first build.
-    let _ = RUSTC.find(&builder.rustc, builder.root());
-}
+impl<'a> Crate<'a> {
+    fn new(builder: &'a Builder, job: &'a Job) -> Built<Self> {
+        let mut flags = vec!["-Copt-level=2", "-Cstrip=symbols", "-Awarnings"];
+        flags.extend(match job.purpose {
+            // An edit elsewhere in the file then cannot move a hot loop across a cache line.
+            Purpose::Timing => &["-Ccodegen-units=1", "-Cllvm-args=-align-all-functions=6"][..],
+            // A few units share an edit's build between cores; the default sixteen cost more than they save.
+            _ => &["-Ccodegen-units=4"],
+        });
+        flags.extend(job.checks_overflow.then_some("-Coverflow-checks=on"));
+        let mut flags: Vec<_> = flags.into_iter().map(String::from).collect();
+        if let Some(flag) = os::STACK_LINK_FLAG
+            && job.is_whole_program()
+        {
+            flags.push(format!("-Clink-arg={flag}"));
+        }
+        let (rustc, root) = (builder.tool(&RUSTC)?, job.source.text.clone());
+        Ok(Self { builder, job, rustc, root, glue: String::new(), flags, libraries: Vec::new() })
+    }
 
-fn driver(builder: &Builder, rustc: &Tool, counts_heap: bool) -> Built<PathBuf> {
-    let mut flags = [
-        "--edition=2024",
-        "--crate-type=rlib",
-        "--crate-name=verdikt_driver",
-        "-Copt-level=2",
-        "-Cembed-bitcode=no",
-        "--cap-lints=allow",
-    ]
-    .map(String::from)
-    .to_vec();
-    flags.extend(counts_heap.then(|| "--cfg=judging".to_owned()));
-    let recipe = Recipe {
-        label: "rust-driver",
-        files: &DRIVER,
-        settings: &[&rustc.identity(), &flags.join("\n")],
-        product: DRIVER_LIBRARY,
-    };
-    builder.cache.obtain(&recipe, |site| {
-        let mut command = command(rustc, site, "driver.rs", &flags);
-        command.arg("--out-dir").arg(site.folder());
-        site.compile_support(command).map(drop)
-    })
-}
+    /// Adds the crates that it uses, and what connects it to the harness.
+    fn complete(&mut self, outline: &Outline) -> Built<()> {
+        for (name, version) in supplied::CRATES {
+            if outline.path_roots.contains(name) && !outline.declares(name) {
+                self.link(name, crates::build(self.builder, &self.rustc, name, version)?);
+            }
+        }
+        let may_watch_heap = self.job.purpose != Purpose::Timing && !outline.mentions("global_allocator");
+        if !self.job.is_whole_program() {
+            self.glue = glue::write(outline, self.job)?;
+            self.root = format!("{}\ninclude!(\"glue.rs\");\n", outline.standalone_text);
+            let unneeded = supplied::types().filter(|name| outline.declares(name) || !outline.mentions(name));
+            self.flags.extend(unneeded.map(|name| format!("--cfg=without=\"{name}\"")));
+            self.link_driver("driver.rs", if may_watch_heap { "--cfg=judging" } else { "--cfg=timing" })?;
+        } else if may_watch_heap {
+            self.root += "\nextern crate verdikt_driver as _;\n";
+            self.link_driver("program.rs", "--cfg=program")?;
+        }
+        Ok(())
+    }
 
-fn command(rustc: &Tool, site: &Site, root_file: &str, flags: &[String]) -> Command {
-    let mut command = rustc.command();
-    command.arg(site.path(root_file)).args(flags).args(&rustc.flags).arg("--color=never");
-    command.arg(format!("--remap-path-prefix={}=<verdikt>", site.folder().display()));
-    command
+    fn link(&mut self, name: &str, library: Build) {
+        self.flags.push(format!("--extern={name}={}/lib{name}.rlib", library.folder.display()));
+        self.flags.push(format!("-Ldependency={}", library.folder.display()));
+        self.libraries.push(library);
+    }
+
+    fn link_driver(&mut self, root_file: &str, mode: &str) -> Built<()> {
+        const FLAGS: &str = "--edition=2024 --crate-type=rlib --crate-name=verdikt_driver -Copt-level=2 \
+            -Cembed-bitcode=no --cap-lints=allow";
+        let settings = &[&self.rustc.identity, FLAGS, mode];
+        let recipe = Recipe { label: "rust-driver", files: DRIVER, settings, needs: &[] };
+        let driver = self.builder.cache.obtain_shared(&recipe, |site| {
+            let mut command = self.command(site, root_file, FLAGS.split(' ').chain([mode]));
+            command.arg("--out-dir").arg(site.folder);
+            site.compile(command).map(drop)
+        })?;
+        self.link("verdikt_driver", driver);
+        Ok(())
+    }
+
+    fn command(
+        &self,
+        site: &Site,
+        root_file: &str,
+        flags: impl Iterator<Item = impl AsRef<OsStr>>,
+    ) -> Command {
+        let mut command = self.rustc.command();
+        command.arg(site.path(root_file)).args(flags).args(&self.rustc.flags).arg("--color=never");
+        command.arg(format!("--remap-path-prefix={}=<verdikt>", site.folder.display()));
+        command
+    }
+
+    fn compile(&self) -> Built<Build> {
+        let recipe = Recipe {
+            label: "rust",
+            files: &[("solution.rs", &self.root), ("glue.rs", &self.glue), ("prelude.rs", &prelude())],
+            settings: &[&self.rustc.identity, &self.flags.join("\n"), &self.job.shown_path()],
+            needs: &Vec::from_iter(&self.libraries),
+        };
+        self.builder.cache.obtain(&recipe, |site| {
+            let compile = |edition| {
+                let (source, shown) = (site.path("solution.rs"), self.job.shown_path());
+                let mut command = self.command(site, "solution.rs", self.flags.iter());
+                command.arg(format!("--remap-path-prefix={}={shown}", source.display()));
+                command.args(["--edition", edition, "--emit=link,dep-info", "-o"]).arg(site.path("solution"));
+                site.compile(command).map(drop)
+            };
+            let latest = match compile("2024") {
+                Err(BuildError::Rejected(latest)) => latest,
+                result => return result,
+            };
+            let older = match compile("2021") {
+                Err(BuildError::Rejected(older)) => older,
+                result => return result,
+            };
+            // Before 2021, an array's `into_iter` gave references.
+            if self.root.contains("into_iter") && compile("2018").is_ok() {
+                return Ok(());
+            }
+            // Code that is plainly of the older edition is better served by that edition's errors.
+            Err(BuildError::Rejected(if latest.contains("reserved keyword `gen`") { older } else { latest }))
+        })
+    }
 }

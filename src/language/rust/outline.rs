@@ -4,78 +4,25 @@ use std::collections::HashSet;
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::{FnArg, ImplItem, Item, Pat, ReturnType, Signature, Visibility};
+use syn::{FnArg, ImplItem, ImplItemFn, Item, ItemFn, Pat, ReturnType, Signature, Visibility};
 
 use super::standalone;
-use crate::model::{Declaration, DeclaredParam, Type};
+use crate::language::{Declaration, DeclaredParam, Passing};
+use crate::model::Type;
 
 /// Deeper than any real code, and shallow enough for the parser's recursion.
 const MOST_NESTING: usize = 500;
 
 pub struct Outline {
-    pub functions: Vec<Callable>,
+    pub functions: Vec<Declaration>,
     /// The file's own `main`, which is not built.
-    pub main: Option<Callable>,
+    pub main: Option<Declaration>,
     /// The file without what only made sense in its home repository. Positions are unchanged.
     pub standalone_text: String,
     /// Every `name` in a `name::`, `use name` or `extern crate name`.
     pub path_roots: HashSet<String>,
     declared: HashSet<String>,
     words: HashSet<String>,
-}
-
-pub struct Callable {
-    /// The type whose `impl` it is in.
-    pub owner: Option<String>,
-    /// As code must write it, so perhaps `r#move`.
-    pub ident: String,
-    pub is_public: bool,
-    pub takes_self: bool,
-    pub params: Vec<Parameter>,
-    /// If it is no type of ours, what it is.
-    pub returns: Result<Type, String>,
-    /// The names that its body uses.
-    pub uses: HashSet<String>,
-}
-
-pub struct Parameter {
-    pub name: String,
-    pub ty: Result<Type, String>,
-    pub passing: Passing,
-    /// What owns a borrowed `str` or slice, where the compiler cannot infer it.
-    pub owner: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Passing {
-    Value,
-    Shared,
-    Mutable,
-}
-
-impl Callable {
-    pub fn name(&self) -> &str {
-        self.ident.trim_start_matches("r#")
-    }
-}
-
-impl From<Callable> for Declaration {
-    fn from(callable: Callable) -> Self {
-        let param = |Parameter { name, ty, passing, .. }| DeclaredParam {
-            name,
-            ty,
-            is_changed: passing == Passing::Mutable,
-        };
-        Self {
-            name: callable.name().to_owned(),
-            is_constructor: callable.owner.is_some() && callable.ident == "new",
-            owner: callable.owner,
-            is_public: callable.is_public,
-            params: callable.params.into_iter().map(param).collect(),
-            returns: callable.returns,
-            uses: callable.uses,
-        }
-    }
 }
 
 impl Outline {
@@ -99,35 +46,27 @@ impl Outline {
 
         let (mut words, mut path_roots) = (HashSet::new(), HashSet::new());
         collect_words(standalone_text.parse().unwrap_or_default(), &mut words, &mut path_roots);
-        let mut functions = Vec::new();
-        for item in file.items.iter().filter(|item| !standalone::is_left_out(item, &declared)) {
+        let (mut functions, mut main) = (Vec::new(), None);
+        for item in &file.items {
             match item {
-                Item::Fn(function) => {
-                    functions.push(callable(&text, None, &function.vis, &function.sig, &function.block))
+                Item::Fn(ItemFn { vis, sig, block, .. }) if sig.ident == "main" => {
+                    main = Some(declaration(&text, None, vis, sig, block))
                 }
-                Item::Impl(block) if !implements_standard_trait(block) => {
-                    let owner = last_segment(&block.self_ty).map(|segment| segment.ident.to_string());
-                    for member in &block.items {
-                        if let ImplItem::Fn(method) = member {
-                            functions.push(callable(
-                                &text,
-                                owner.clone(),
-                                &method.vis,
-                                &method.sig,
-                                &method.block,
-                            ));
+                _ if standalone::is_left_out(item, &declared) => {}
+                Item::Fn(ItemFn { vis, sig, block, .. }) => {
+                    functions.push(declaration(&text, None, vis, sig, block))
+                }
+                Item::Impl(members) if !implements_standard_trait(members) => {
+                    let owner = last_segment(&members.self_ty).map(|segment| segment.ident.to_string());
+                    for member in &members.items {
+                        if let ImplItem::Fn(ImplItemFn { vis, sig, block, .. }) = member {
+                            functions.push(declaration(&text, owner.as_deref(), vis, sig, block));
                         }
                     }
                 }
                 _ => {}
             }
         }
-        let main = file.items.iter().find_map(|item| match item {
-            Item::Fn(main) if main.sig.ident == "main" => {
-                Some(callable(&text, None, &main.vis, &main.sig, &main.block))
-            }
-            _ => None,
-        });
         Ok(Self { functions, main, standalone_text, path_roots, declared, words })
     }
 
@@ -151,7 +90,10 @@ fn implements_standard_trait(block: &syn::ItemImpl) -> bool {
 }
 
 fn nests_deeper_than(tokens: TokenStream, levels: usize) -> bool {
-    tokens.into_iter().any(|token| matches!(token, TokenTree::Group(group) if levels == 0 || nests_deeper_than(group.stream(), levels - 1)))
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => levels == 0 || nests_deeper_than(group.stream(), levels - 1),
+        _ => false,
+    })
 }
 
 fn declare(items: &[Item], declared: &mut HashSet<String>) {
@@ -193,13 +135,13 @@ fn collect_words(tokens: TokenStream, words: &mut HashSet<String>, path_roots: &
     }
 }
 
-fn callable(
+fn declaration(
     text: &str,
-    owner: Option<String>,
+    owner: Option<&str>,
     visibility: &Visibility,
     signature: &Signature,
     body: &syn::Block,
-) -> Callable {
+) -> Declaration {
     let mut uses = HashSet::new();
     let has_statements = !body.stmts.is_empty();
     let body = text.get(body.brace_token.span.join().byte_range()).unwrap_or_default();
@@ -208,42 +150,39 @@ fn callable(
     if uses.is_empty() && has_statements {
         uses.insert(body.to_owned());
     }
-    let typed = signature
-        .inputs
-        .iter()
-        .filter_map(|input| if let FnArg::Typed(typed) = input { Some(typed) } else { None });
-    Callable {
-        owner,
-        ident: signature.ident.to_string(),
+    let mut params = Vec::new();
+    for input in &signature.inputs {
+        if let FnArg::Typed(typed) = input {
+            params.push(parameter(params.len(), typed));
+        }
+    }
+    let returns = if let ReturnType::Type(_, ty) = &signature.output { our_type(ty) } else { Ok(Type::Void) };
+    Declaration {
+        is_constructor: owner.is_some() && signature.ident == "new",
         is_public: !matches!(visibility, Visibility::Inherited),
         takes_self: signature.receiver().is_some(),
-        params: typed.enumerate().map(|(index, typed)| parameter(index, typed)).collect(),
-        returns: match &signature.output {
-            ReturnType::Default => Ok(Type::Void),
-            ReturnType::Type(_, ty) => our_type(ty),
-        },
         uses,
+        ..Declaration::new(owner, &signature.ident.unraw().to_string(), params, returns)
     }
 }
 
-fn parameter(index: usize, typed: &syn::PatType) -> Parameter {
+fn parameter(index: usize, typed: &syn::PatType) -> DeclaredParam {
     let name = match &*typed.pat {
         Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
         _ => format!("arg{index}"),
     };
-    let (passing, owner) = match &*typed.ty {
-        syn::Type::Reference(reference) => (
-            if reference.mutability.is_some() { Passing::Mutable } else { Passing::Shared },
-            match &*reference.elem {
-                syn::Type::Slice(_) => Some("::std::vec::Vec<_>"),
-                ty => {
-                    last_segment(ty).filter(|segment| segment.ident == "str").map(|_| "::std::string::String")
-                }
-            },
-        ),
+    let (passing, borrowed) = match &*typed.ty {
+        syn::Type::Reference(to) if to.mutability.is_some() => (Passing::Mutable, Some(&*to.elem)),
+        syn::Type::Reference(to) => (Passing::Shared, Some(&*to.elem)),
         _ => (Passing::Value, None),
     };
-    Parameter { name, ty: our_type(&typed.ty), passing, owner }
+    // The compiler cannot infer what owns a borrowed slice or `str`.
+    let spelling = match borrowed {
+        Some(syn::Type::Slice(_)) => "::std::vec::Vec<_>",
+        Some(ty) if last_segment(ty).is_some_and(|segment| segment.ident == "str") => "::std::string::String",
+        _ => "_",
+    };
+    DeclaredParam { name, ty: our_type(&typed.ty), passing, spelling: spelling.to_owned() }
 }
 
 fn last_segment(ty: &syn::Type) -> Option<&syn::PathSegment> {
@@ -272,14 +211,12 @@ fn our_type(ty: &syn::Type) -> Result<Type, String> {
         "bool" => Type::Boolean,
         "char" => Type::Character,
         "String" | "str" => Type::String,
-        "TreeNode" | "TreeLink" => Type::Tree,
-        "ListNode" | "ListLink" => Type::LinkedList,
-        "NestedInteger" => Type::Nested,
         "Vec" => inner()?.list_of(),
         "Option" | "Rc" | "RefCell" | "Box" => match inner()? {
-            node @ (Type::Tree | Type::LinkedList) => node,
+            node @ Type::Node(_) => node,
             _ => return Err(name),
         },
-        _ => return Err(name),
+        // `TreeLink` is the usual alias for a link to a `TreeNode`.
+        class => Type::of_class(&class.replace("Link", "Node")).ok_or(name.clone())?,
     })
 }

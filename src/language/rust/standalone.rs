@@ -7,10 +7,8 @@ use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{Attribute, Item, Meta, UseTree};
 
-use super::crates::OFFERED;
-
-/// What our prelude can supply in place of a repository's own module.
-pub const SUPPLIED: [&str; 4] = ["Solution", "TreeNode", "ListNode", "NestedInteger"];
+use super::supplied::{self, CRATES};
+use crate::words::blank;
 
 pub fn make(text: &str, file: &syn::File, declared: &HashSet<String>) -> String {
     let mut text = text.to_owned();
@@ -43,12 +41,6 @@ pub fn blank_closing_docs(text: &mut String, tokens: TokenStream) -> bool {
     let Some(first) = ranges.into_iter().rev().take_while(is_doc).last() else { return false };
     blank(text, first.start..text.len());
     true
-}
-
-fn blank(text: &mut String, range: Range<usize>) {
-    let spaces: String =
-        text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
-    text.replace_range(range, &spaces);
 }
 
 pub fn is_for_tests(item: &Item) -> bool {
@@ -88,7 +80,7 @@ pub fn is_left_out(item: &Item, declared: &HashSet<String>) -> bool {
 
 fn is_known_crate(name: &syn::Ident) -> bool {
     ["std", "core", "alloc", "self"].iter().any(|known| name == known)
-        || OFFERED.iter().any(|offered| name == offered.name)
+        || CRATES.iter().any(|(offered, _)| name == offered)
 }
 
 /// Whether a `use` reaches for a part of the repository that is not in this file.
@@ -106,7 +98,7 @@ fn is_from_home(tree: &UseTree, declared: &HashSet<String>) -> bool {
 fn names_supplied(tree: &UseTree, root: &str) -> bool {
     match tree {
         UseTree::Path(path) => names_supplied(&path.tree, root),
-        UseTree::Name(name) => SUPPLIED.iter().any(|supplied| name.ident == supplied),
+        UseTree::Name(name) => supplied::types().any(|supplied| name.ident == supplied),
         UseTree::Group(group) => group.items.iter().any(|tree| names_supplied(tree, root)),
         UseTree::Glob(_) => {
             ["leetcode", "util", "common", "prelude", "helper"].iter().any(|word| root.contains(word))

@@ -1,93 +1,77 @@
 //! One page with no script and nothing to fetch.
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
 use super::plot::{self, LogAxis};
-use super::{conclusions, interval, method, times, warning};
-use crate::bench::{Baseline, Contest};
+use super::{FIGURES, conclusions, figures, method, warning};
+use crate::bench::Benchmark;
 use crate::error::Error;
 use crate::model::Verdict;
-use crate::report::markup::escape;
-use crate::report::units;
+use crate::report::{markup, units};
 
-pub fn page(contests: &[Contest], baseline: Option<&Baseline>, errors: &[Error]) -> String {
-    let errors: String =
-        errors.iter().map(|error| paragraph("warning", &format!("Error: {error}"))).collect();
-    let sections: String = contests.iter().map(|contest| section(contest, baseline)).collect();
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>verdikt bench</title>\n<style>\n{}</style>\n{errors}{sections}</html>\n",
-        include_str!("page.css"),
-    )
-}
-
-fn paragraph(class: &str, text: &str) -> String {
-    format!("<p class=\"{class}\">{}</p>\n", escape(text))
-}
-
-fn section(contest: &Contest, baseline: Option<&Baseline>) -> String {
-    let problem = &contest.suite.problem;
-    let title = escape(problem.title.as_deref().unwrap_or_default());
-    let mut html = format!("<h2>{} <small>{title}</small></h2>\n", escape(&problem.name));
-    html.extend((!contest.timed.is_empty()).then(|| paragraph("faint", &method(contest))));
-    html += &ranking(contest);
-    html.extend(conclusions(contest, baseline).iter().map(|sentence| paragraph("", sentence)));
-    html.extend(
-        contest.warnings.iter().map(|each| paragraph("warning", &format!("Warning: {}", warning(each)))),
-    );
-    if !contest.timed.is_empty() {
-        html += &format!("<h3>Time for each case</h3>\n{}\n", plot::scatter(contest));
-        html += &format!("<details><summary>The same as a table</summary>\n{}</details>\n", by_case(contest));
-    }
-    html
-}
-
-fn table(headings: &str, rows: &str) -> String {
-    format!("<div class=\"scrolls\"><table>\n<tr>{headings}</tr>\n{rows}</table></div>\n")
-}
-
-fn ranking(contest: &Contest) -> String {
-    let axis = LogAxis::for_ratios(contest);
-    let mut rows = String::new();
-    for (series, timed) in contest.timed.iter().enumerate() {
-        let ratio = timed.standing.ratio;
-        let cells = [
-            units::nanoseconds(timed.standing.nanoseconds),
-            units::nanoseconds(timed.first_call_nanoseconds),
-            timed.memory_bytes.map(units::bytes).unwrap_or_default(),
-            times(ratio.estimate),
-            if series == 0 { String::new() } else { interval(ratio) },
-            plot::ratio_bar(series, ratio, &axis),
-        ];
-        let (rank, name) = (timed.standing.rank, escape(&timed.solution.id));
-        rows += &format!(
-            "<tr><td>{rank}</td><td class=\"name\">{} {name}</td><td>{}</td></tr>\n",
-            plot::key(series),
-            cells.join("</td><td>")
-        );
-    }
-    for untimed in &contest.untimed {
-        let name = escape(&contest.judgement_of(untimed).entry.solution.id);
-        let verdict = contest.verdict_of(untimed).map_or("error", Verdict::code);
-        rows += &format!(
-            "<tr><td></td><td class=\"name\">{name}</td><td class=\"name warning\" colspan=\"6\">{verdict}, so not ranked</td></tr>\n"
-        );
-    }
-    let headings = "<th>rank</th><th class=\"name\">solution</th><th>time</th><th>first call</th><th>memory</th>\
-                    <th>ratio</th><th>95% interval</th><th class=\"name\">ratio, log scale</th>";
-    table(headings, &rows)
-}
-
-fn by_case(contest: &Contest) -> String {
-    let names: String =
-        contest.timed.iter().map(|timed| format!("<th>{}</th>", escape(&timed.solution.id))).collect();
-    let mut rows = String::new();
-    for (index, case) in contest.cases.iter().enumerate() {
-        rows += &format!("<tr><td class=\"name\">{}</td><td>{}</td>", escape(&case.id), case.input_size());
-        for standing in contest.timed.iter().map(|timed| timed.by_case[index]) {
-            let class = if standing.rank == 1 { " class=\"best\"" } else { "" };
-            rows += &format!("<td{class}>{}</td>", units::nanoseconds(standing.nanoseconds));
+pub fn page(benchmarks: &[Benchmark], errors: &[Error]) -> String {
+    markup::finish(html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "verdikt bench" }
+            style { (PreEscaped(include_str!("page.css"))) }
+            @for error in errors { p.warning { "Error: " (error) } }
+            @for benchmark in benchmarks { (section(benchmark)) }
         }
-        rows += "</tr>\n";
+    })
+}
+
+fn section(benchmark: &Benchmark) -> Markup {
+    let (problem, has_times) = (&benchmark.suite.problem, !benchmark.timed.is_empty());
+    html! {
+        h2 { (problem.name) " " small { (problem.title.as_deref().unwrap_or_default()) } }
+        @if has_times { p.faint { (method(benchmark)) } }
+        div.scrolls { table { (ranking(benchmark)) } }
+        @for sentence in conclusions(benchmark) { p { (sentence) } }
+        @for each in &benchmark.warnings { p.warning { "Warning: " (warning(each)) } }
+        @if has_times {
+            h3 { "Time for each case" }
+            (plot::scatter(benchmark))
+            details { summary { "The same as a table" } div.scrolls { table { (by_case(benchmark)) } } }
+        }
     }
-    table(&format!("<th class=\"name\">case</th><th>size</th>{names}"), &rows)
+}
+
+fn ranking(benchmark: &Benchmark) -> Markup {
+    let axis = LogAxis::for_ratios(benchmark);
+    html! {
+        tr { th { "rank" } th.name { "solution" } @for name in FIGURES { th { (name) } } th.name { "ratio, log scale" } }
+        @for (series, timed) in benchmark.timed.iter().enumerate() {
+            tr {
+                td { (timed.standing.rank) }
+                td.name { (plot::key(series)) " " (timed.solution.id) }
+                @for figure in figures(timed, series == 0) { td { (figure) } }
+                td { (plot::ratio_bar(series, timed.standing.ratio, &axis)) }
+            }
+        }
+        @for untimed in &benchmark.untimed {
+            tr {
+                td {}
+                td.name { (untimed.judgement.entry.solution.id) }
+                td.name.warning colspan="6" { (untimed.verdict().map_or("error", Verdict::code)) ", so not ranked" }
+            }
+        }
+    }
+}
+
+fn by_case(benchmark: &Benchmark) -> Markup {
+    html! {
+        tr { th.name { "case" } th { "size" } @for timed in &benchmark.timed { th { (timed.solution.id) } } }
+        @for (index, timed_case) in benchmark.cases.iter().enumerate() {
+            tr {
+                td.name { (timed_case.case.id) }
+                td { (timed_case.input_size) }
+                @for standing in benchmark.timed.iter().map(|timed| timed.by_case[index]) {
+                    td.best[standing.rank == 1] { (units::nanoseconds(standing.nanoseconds)) }
+                }
+            }
+        }
+    }
 }

@@ -5,10 +5,25 @@ pub mod json;
 mod plot;
 pub mod text;
 
+use itertools::Itertools;
+
 use super::failure::{self, Rerun};
-use super::units::digits;
-use crate::bench::{Baseline, Contest, Flip, Ratio, Untimed, Warning};
+use super::units::{self, digits};
+use crate::bench::{Benchmark, Flip, Ratio, Timed, Untimed, Warning};
 use crate::words::{count, shorten};
+
+const FIGURES: [&str; 5] = ["time", "first call", "memory", "ratio", "95% interval"];
+
+/// One for each of [`FIGURES`]. The fastest solution is the measure of the others, and has no interval.
+fn figures(timed: &Timed, is_fastest: bool) -> [String; 5] {
+    [
+        units::nanoseconds(timed.standing.nanoseconds),
+        units::nanoseconds(timed.first_call_nanoseconds()),
+        timed.memory_bytes.map_or_else(|| "-".to_owned(), units::bytes),
+        times(timed.standing.ratio.estimate),
+        if is_fastest { String::new() } else { interval(timed.standing.ratio) },
+    ]
+}
 
 fn times(ratio: f64) -> String {
     format!("{}x", digits(ratio))
@@ -18,49 +33,40 @@ fn interval(ratio: Ratio) -> String {
     format!("{} to {}", digits(ratio.low), digits(ratio.high))
 }
 
-fn method(contest: &Contest) -> String {
-    let rounds = contest.timed.first().map_or(0, |timed| timed.rounds());
-    format!(
-        "one pass over {}; {} of fresh processes",
-        count(contest.cases.len(), "case"),
-        count(rounds, "round")
-    )
+fn method(benchmark: &Benchmark) -> String {
+    let cases = count(benchmark.cases.len(), "case");
+    let rounds = count(benchmark.rounds(), "round");
+    format!("one pass over {cases}; {rounds} of fresh processes")
 }
 
 /// What the table means, in plain words.
-fn conclusions(contest: &Contest, baseline: Option<&Baseline>) -> Vec<String> {
-    let ranks: Vec<_> = contest.timed.chunk_by(|a, b| a.standing.rank == b.standing.rank).collect();
+fn conclusions(benchmark: &Benchmark) -> Vec<String> {
+    let ranks: Vec<_> = benchmark.timed.chunk_by(|a, b| a.standing.rank == b.standing.rank).collect();
     let mut sentences = Vec::new();
     if let [[fastest], [second, ..], ..] = ranks[..] {
+        let name = &fastest.solution.id;
         let lead = times(second.standing.ratio.estimate);
-        sentences.push(format!(
-            "{} is the fastest, {lead} as fast as {}.",
-            fastest.solution.id, second.solution.id
-        ));
+        sentences.push(format!("{name} is the fastest, {lead} as fast as {}.", second.solution.id));
     }
     for tied in ranks.iter().filter(|tied| tied.len() > 1) {
-        let names: Vec<_> = tied.iter().map(|timed| &*timed.solution.id).collect();
-        sentences.push(format!("{} tie: this run cannot tell them apart.", names.join(" and ")));
+        let names = tied.iter().map(|timed| &timed.solution.id).join(" and ");
+        sentences.push(format!("{names} tie: this run cannot tell them apart."));
     }
-    for Flip { winner, loser, cases } in &contest.flips {
-        let ids: Vec<_> = cases.iter().map(|&case| &*contest.cases[case].id).collect();
-        let (winner, loser) = (&contest.timed[*winner].solution.id, &contest.timed[*loser].solution.id);
-        sentences.push(format!(
-            "The order flips on {}, where {winner} beats {loser}: {}",
-            count(ids.len(), "case"),
-            shorten(&ids.join(", "), 80)
-        ));
+    for Flip { winner, loser, cases } in &benchmark.flips {
+        let ids = cases.iter().map(|&case| &benchmark.cases[case].case.id).join(", ");
+        let [winner, loser] = [winner, loser].map(|&who| &benchmark.timed[who].solution.id);
+        let (cases, ids) = (count(cases.len(), "case"), shorten(&ids, 80));
+        sentences.push(format!("The order flips on {cases}, where {winner} beats {loser}: {ids}"));
     }
-    for (baseline, (now, ratio)) in baseline
-        .into_iter()
-        .flat_map(|baseline| std::iter::repeat(baseline).zip(contest.changes_since(baseline)))
-    {
+    let Some(baseline) = benchmark.plan.baseline else { return sentences };
+    for now in &benchmark.timed {
+        let Some(ratio) = benchmark.change_in(now) else { continue };
         let change = match (ratio.is_slower(), ratio.inverse()) {
             (true, _) => format!("takes {} as long as", times(ratio.estimate)),
             (_, gain) if gain.is_slower() => format!("is {} as fast as", times(gain.estimate)),
             _ => "cannot be told from".to_owned(),
         };
-        sentences.push(format!("{} {change} its baseline `{}`.", now.solution.id, baseline.name()));
+        sentences.push(format!("{} {change} its baseline `{}`.", now.solution.id, baseline.name));
     }
     sentences
 }
@@ -82,24 +88,18 @@ fn warning(warning: &Warning) -> String {
              but shared caches still blur the times; stop other programs",
             100.0 * share_held_up,
         ),
-        Warning::CasesLeftOut { timed, selected } => {
-            format!(
-                "only {timed} of {selected} cases fit the time budget; raise --time, or choose cases with --case"
-            )
-        }
+        Warning::CasesLeftOut { timed, selected } => format!(
+            "only {timed} of {selected} cases fit the time budget; raise --time, or choose cases with --case"
+        ),
     }
 }
 
 /// The painted report of why a solution has no rank. It is empty where an error says why.
-fn why_untimed(contest: &Contest, untimed: &Untimed, rerun: &Rerun) -> String {
-    let judgement = contest.judgement_of(untimed);
-    match untimed {
-        Untimed::FailedCheck(_) => {
-            failure::of_solution(judgement, 1, rerun).into_iter().next().unwrap_or_default()
-        }
-        Untimed::FailedWhileTimed(_, case, outcome) => {
-            let note = "it passed the check, then failed while being timed: it keeps state between calls, or is erratic";
-            failure::of_case(judgement, case, outcome, rerun) + &failure::field("note", note)
-        }
-    }
+fn why_untimed(Untimed { judgement, while_timed }: &Untimed, rerun: &Rerun) -> String {
+    let Some((case, outcome)) = while_timed else {
+        return failure::of_solution(judgement, 1, rerun).into_iter().next().unwrap_or_default();
+    };
+    let note =
+        "it passed the check, then failed while being timed: it keeps state between calls, or is erratic";
+    failure::of_case(judgement, case, outcome, rerun) + &failure::field("note", note)
 }

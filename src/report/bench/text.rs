@@ -1,75 +1,61 @@
-use super::{conclusions, interval, method, times, warning, why_untimed};
-use crate::bench::{Baseline, Contest, Timed, Untimed};
+use super::{FIGURES, conclusions, figures, method, warning, why_untimed};
+use crate::bench::{Benchmark, Timed, Untimed};
 use crate::report::failure::Rerun;
 use crate::report::style::{self, BAD, FAINT, GOOD, indent, paint, safe};
 use crate::report::table::table;
 use crate::report::{summary, units};
 
-pub fn render(contest: &Contest, baseline: Option<&Baseline>, per_case: bool, rerun: &Rerun) -> String {
-    let reports = contest.untimed.iter().map(|untimed| why_untimed(contest, untimed, rerun));
+pub fn render(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> String {
+    let reports = benchmark.untimed.iter().map(|untimed| why_untimed(untimed, rerun));
     let mut text: String = reports.filter(|report| !report.is_empty()).map(|report| report + "\n").collect();
-    text += &summary::problem_heading(&contest.suite.problem);
-    if per_case && !contest.timed.is_empty() {
-        text += &(by_case(contest) + "\n");
+    text += &summary::problem_heading(&benchmark.suite.problem);
+    if per_case && !benchmark.timed.is_empty() {
+        text += &(by_case(benchmark) + "\n");
     }
-    let rows = contest.timed.iter().enumerate().map(|(position, timed)| row(timed, position == 0));
-    let headings = ["rank", "solution", "time", "first call", "memory", "ratio", "95% interval"];
-    text += &table(
-        &headings,
-        "><>>>><",
-        rows.chain(contest.untimed.iter().map(|untimed| untimed_row(contest, untimed))).collect(),
-    );
-    if !contest.timed.is_empty() {
-        text += &format!("  {}\n\n", paint(FAINT, method(contest)));
+    let mut rows: Vec<_> = benchmark.timed.iter().enumerate().map(row).collect();
+    rows.extend(benchmark.untimed.iter().map(untimed_row));
+    text += &table(&[&["rank", "solution"], &FIGURES[..]].concat(), "><>>>><", rows);
+    if !benchmark.timed.is_empty() {
+        text += &format!("  {}\n\n", paint(FAINT, method(benchmark)));
     }
-    text += &indent(&safe(conclusions(contest, baseline).join("\n")), 2);
-    text +=
-        &indent(&contest.warnings.iter().map(|each| style::warning(warning(each))).collect::<String>(), 2);
+    text += &indent(&safe(conclusions(benchmark).join("\n")), 2);
+    text.extend(benchmark.warnings.iter().map(|each| indent(&style::warning(warning(each)), 2)));
     text.trim_end().to_owned() + "\n\n"
 }
 
-fn row(timed: &Timed, is_reference: bool) -> Vec<String> {
-    let standing = timed.standing;
-    vec![
-        standing.rank.to_string(),
-        if standing.rank == 1 { paint(GOOD, &timed.solution.id) } else { safe(&timed.solution.id) },
-        units::nanoseconds(standing.nanoseconds),
-        units::nanoseconds(timed.first_call_nanoseconds),
-        timed.memory_bytes.map_or_else(|| "-".to_owned(), units::bytes),
-        times(standing.ratio.estimate),
-        if is_reference { String::new() } else { interval(standing.ratio) },
-    ]
+fn marked_if_best(rank: usize, text: &str) -> String {
+    if rank == 1 { paint(GOOD, text) } else { safe(text) }
 }
 
-fn untimed_row(contest: &Contest, untimed: &Untimed) -> Vec<String> {
-    let judgement = contest.judgement_of(untimed);
+fn row((position, timed): (usize, &Timed)) -> Vec<String> {
+    let rank = timed.standing.rank;
+    let mut row = vec![rank.to_string(), marked_if_best(rank, &timed.solution.id)];
+    row.extend(figures(timed, position == 0));
+    row
+}
+
+fn untimed_row(untimed: &Untimed) -> Vec<String> {
     let mut row = vec!["-".to_owned(); 7];
-    row[1] = safe(&judgement.entry.solution.id);
-    row[6] = match untimed {
-        Untimed::FailedCheck(_) => summary::standing(judgement),
-        Untimed::FailedWhileTimed(.., outcome) => {
-            paint(BAD, format_args!("{} while timed", outcome.verdict()))
-        }
+    row[1] = safe(&untimed.judgement.entry.solution.id);
+    row[6] = match &untimed.while_timed {
+        None => summary::standing(&untimed.judgement),
+        Some((_, outcome)) => paint(BAD, format_args!("{} while timed", outcome.verdict())),
     };
     row
 }
 
-fn by_case(contest: &Contest) -> String {
-    let names: Vec<_> = contest.timed.iter().map(|timed| &*timed.solution.id).collect();
-    let row = |(index, case): (usize, &&crate::model::Case)| {
-        let cells = contest.timed.iter().map(|timed| {
-            let time = units::nanoseconds(timed.by_case[index].nanoseconds);
-            if timed.by_case[index].rank == 1 { paint(GOOD, time) } else { time }
-        });
-        let flip = contest.flips.iter().find(|flip| flip.cases.contains(&index));
-        let flip =
-            flip.map(|flip| safe(format_args!("flips: {} beats {}", names[flip.winner], names[flip.loser])));
-        [safe(&case.id), case.input_size().to_string()].into_iter().chain(cells).chain(flip).collect()
-    };
-    let alignment = format!("<>{}<", ">".repeat(names.len()));
-    table(
-        &[&["case", "size"], &names[..]].concat(),
-        &alignment,
-        contest.cases.iter().enumerate().map(row).collect(),
-    )
+fn by_case(benchmark: &Benchmark) -> String {
+    let names: Vec<_> = benchmark.timed.iter().map(|timed| &*timed.solution.id).collect();
+    let mut rows = Vec::new();
+    for (index, timed_case) in benchmark.cases.iter().enumerate() {
+        let mut row = vec![safe(&timed_case.case.id), timed_case.input_size.to_string()];
+        for standing in benchmark.timed.iter().map(|timed| timed.by_case[index]) {
+            row.push(marked_if_best(standing.rank, &units::nanoseconds(standing.nanoseconds)));
+        }
+        if let Some(flip) = benchmark.flips.iter().find(|flip| flip.cases.contains(&index)) {
+            row.push(safe(format_args!("flips: {} beats {}", names[flip.winner], names[flip.loser])));
+        }
+        rows.push(row);
+    }
+    table(&[&["case", "size"], &names[..]].concat(), &format!("<>{}<", ">".repeat(names.len())), rows)
 }

@@ -3,35 +3,35 @@
 use std::ops::Range;
 
 use super::{Shrinker, Step};
-use crate::model::{Interface, Type, Value};
+use crate::model::{Graph, Type, Value};
 use crate::stress::space::{Spot, at, at_mut};
-use crate::stress::tree::Tree;
+use crate::stress::tree;
 
 impl<'a> Shrinker<'a, '_> {
     fn sequences(&self) -> Vec<Spot<'a>> {
         let mut spots = self.space.spots(&self.best, |value| length(value) > 0);
-        spots.retain(|spot| !matches!(spot.ty, Type::Tree | Type::Character));
+        spots.retain(|spot| !spot.ty.is_tree() && *spot.ty != Type::Character);
         spots
     }
 
     pub(super) fn cut_sequences(&mut self) -> Step {
-        if let Interface::Class(_) = self.space.interface {
+        if self.space.interface.class().is_some() {
             self.cut_together(&[vec![0], vec![1]], 1, &[])?;
         }
         // A cut moves everything after it, so the spots are found anew.
         let (mut index, mut spots) = (0, self.sequences());
         while let Some(spot) = spots.get(index) {
-            let (steps, size) = (self.steps, length(at(&self.best, &spot.path)));
+            let steps = self.steps;
+            let size = length(self.value_at(spot));
             self.cut_together(std::slice::from_ref(&spot.path), 0, &[])?;
             // Rows of a grid and parallel arrays may have to stay equally long, and a count may have to follow.
-            let is_peer = |other: &&Spot| {
-                other.path.len() == spot.path.len() && length(at(&self.best, &other.path)) == size
-            };
-            if self.steps == steps && spots.iter().find(is_peer).is_some_and(|first| first.path == spot.path)
-            {
+            let is_peer =
+                |other: &&Spot| other.path.len() == spot.path.len() && length(self.value_at(other)) == size;
+            let is_first = |first: &Spot| first.path == spot.path;
+            if self.steps == steps && spots.iter().find(is_peer).is_some_and(is_first) {
                 let peers: Vec<_> = spots.iter().filter(is_peer).map(|peer| peer.path.clone()).collect();
                 let mut counts = self.space.arguments(&self.best);
-                counts.retain(|count| *at(&self.best, &count.path) == Value::Int(size as i64));
+                counts.retain(|count| *self.value_at(count) == Value::Int(size as i64));
                 if peers.len() > 1 {
                     self.cut_together(&peers, 0, &[])?;
                 }
@@ -57,9 +57,8 @@ impl<'a> Shrinker<'a, '_> {
                 let range = start..size.min(start + stretch);
                 let edit = |input: &mut [Value]| {
                     paths.iter().for_each(|path| cut(at_mut(input, path), range.clone()));
-                    counts.iter().for_each(|count| {
-                        *at_mut(input, &count.path) = Value::Int((size - range.len()) as i64)
-                    });
+                    let left = Value::Int((size - range.len()) as i64);
+                    counts.iter().for_each(|count| *at_mut(input, &count.path) = left.clone());
                 };
                 if self.attempt(edit)? { size -= range.len() } else { start = range.end }
             }
@@ -69,25 +68,17 @@ impl<'a> Shrinker<'a, '_> {
     }
 
     pub(super) fn prune_trees(&mut self) -> Step {
-        for spot in self
-            .space
-            .spots(&self.best, |value| !value.items().is_empty())
-            .iter()
-            .filter(|spot| *spot.ty == Type::Tree)
-        {
-            let (mut node, mut tree) = (0, Tree::from_level_order(at(&self.best, &spot.path).items()));
-            while node < tree.nodes() {
-                let steps = self.steps;
-                for smaller in tree.without(node) {
-                    if self.attempt(|input| *at_mut(input, &spot.path) = smaller)? {
-                        break;
-                    }
+        for spot in self.space.spots(&self.best, |value| !value.items().is_empty()) {
+            let (Type::Node(ty), true) = (spot.ty, spot.ty.is_tree()) else { continue };
+            let read = |tree: &Value| Graph::from_level_order(ty, tree.items()).ok();
+            let mut current = read(self.value_at(&spot));
+            let mut node = 0;
+            while let Some(graph) = current.as_ref().filter(|graph| node < graph.values.len()) {
+                let mut is_pruned = false;
+                for smaller in tree::without(graph, node) {
+                    is_pruned = is_pruned || self.attempt(|input| *at_mut(input, &spot.path) = smaller)?;
                 }
-                if self.steps == steps {
-                    node += 1
-                } else {
-                    tree = Tree::from_level_order(at(&self.best, &spot.path).items())
-                }
+                if is_pruned { current = read(self.value_at(&spot)) } else { node += 1 }
             }
         }
         Ok(())

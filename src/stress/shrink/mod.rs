@@ -5,7 +5,7 @@ mod simplify;
 
 use std::time::Instant;
 
-use super::space::Space;
+use super::space::{Space, Spot, at};
 use crate::error::{Error, Result};
 use crate::model::Value;
 
@@ -18,8 +18,8 @@ pub fn shrink(
     deadline: Instant,
     still_fails: Test,
 ) -> Result<(Vec<Value>, bool)> {
-    let mut shrinker =
-        Shrinker { space, weight: Weight::of(&input), best: input, deadline, still_fails, steps: 0 };
+    let weight = Weight::of(&input);
+    let mut shrinker = Shrinker { space, weight, best: input, deadline, still_fails, steps: 0 };
     match shrinker.run() {
         Err(Stop::Error(error)) => Err(error),
         ending => Ok((shrinker.best, ending.is_err())),
@@ -64,7 +64,7 @@ impl Weight {
                 self.distances.extend(text.chars().map(u128::from));
             }
             Value::List(items) => items.iter().for_each(|item| self.add(item)),
-            Value::Null | Value::Foreign(_) => {}
+            Value::Null | Value::Bytes(_) | Value::Foreign(_) => {}
         }
     }
 }
@@ -94,6 +94,10 @@ impl Shrinker<'_, '_> {
         }
     }
 
+    fn value_at(&self, spot: &Spot) -> &Value {
+        at(&self.best, &spot.path)
+    }
+
     /// Keeps the edit if the input is then lighter, allowed, and failing as before.
     fn attempt(&mut self, edit: impl FnOnce(&mut [Value])) -> Step<bool> {
         if Instant::now() > self.deadline {
@@ -103,7 +107,7 @@ impl Shrinker<'_, '_> {
         edit(&mut candidate);
         let weight = Weight::of(&candidate);
         let is_better = weight < self.weight
-            && self.space.violation(&candidate).is_none()
+            && self.space.allows(&candidate)
             && (self.still_fails)(&candidate).map_err(Stop::Error)?;
         if is_better {
             (self.best, self.weight) = (candidate, weight);

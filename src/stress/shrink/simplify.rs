@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::{Shrinker, Step};
-use crate::model::{Type, Value};
-use crate::stress::space::{Spot, at, at_mut};
+use crate::model::Value;
+use crate::stress::space::{Spot, at_mut};
 
 /// Pairs are tried only among this many values, as their number is quadratic.
 const MOST_PAIRED: usize = 24;
@@ -12,10 +14,10 @@ const MOST_PAIRED: usize = 24;
 impl Shrinker<'_, '_> {
     fn set_all(&mut self, spots: &[Spot], value: &Value) -> Step<bool> {
         // A scalar in the place of a tree is a node's value.
-        let fits = spots.iter().all(|spot| spot.ty.admits(value) || *spot.ty == Type::Tree);
-        Ok(fits
-            && self
-                .attempt(|input| spots.iter().for_each(|spot| *at_mut(input, &spot.path) = value.clone()))?)
+        if !spots.iter().all(|spot| spot.ty.admits(value) || spot.ty.is_tree()) {
+            return Ok(false);
+        }
+        self.attempt(|input| set(input, spots, value))
     }
 
     pub(super) fn simplify_scalars(&mut self) -> Step {
@@ -30,7 +32,7 @@ impl Shrinker<'_, '_> {
         }
         let mut equals = BTreeMap::<_, Vec<_>>::new();
         for spot in &spots {
-            equals.entry(at(&self.best, &spot.path).clone()).or_default().push(spot.clone());
+            equals.entry(self.value_at(spot).clone()).or_default().push(spot.clone());
         }
         for together in equals.values().filter(|together| together.len() > 1) {
             self.simplify(together)?;
@@ -44,30 +46,23 @@ impl Shrinker<'_, '_> {
         for choice in spots[0].rules.choices.iter().flatten() {
             self.set_all(spots, choice)?;
         }
-        match at(&self.best, &spots[0].path).clone() {
+        match self.value_at(&spots[0]).clone() {
             Value::Bool(_) => self.set_all(spots, &Value::Bool(false)).map(drop),
-            Value::Int(number) => {
-                let origin = origin(&spots[0]);
-                let number = if number < 0 && self.set_all(spots, &Value::Int(number.saturating_neg()))? {
-                    number.saturating_neg()
-                } else {
-                    number
-                };
-                self.go_as_far_as_possible(i128::from(origin) - i128::from(number), |input, moved| {
-                    spots.iter().for_each(|spot| {
-                        *at_mut(input, &spot.path) = Value::Int((i128::from(number) + moved) as i64)
-                    });
+            Value::Int(mut number) => {
+                if number < 0 && self.set_all(spots, &Value::Int(number.saturating_neg()))? {
+                    number = number.saturating_neg();
+                }
+                let start = i128::from(number);
+                let distance = i128::from(origin(&spots[0])) - start;
+                self.go_as_far_as_possible(distance, |input, moved| {
+                    set(input, spots, &Value::Int((start + moved) as i64))
                 })
             }
             Value::Float(number) => {
-                let rounded =
-                    (0..6).map(|places| (number * 10_f64.powi(places)).round() / 10_f64.powi(places));
-                let simpler = [0.0, 1.0, -number, (number / 2.0).trunc(), number.trunc() - number.signum()]
-                    .into_iter()
-                    .chain(rounded);
-                simpler
-                    .filter(|number| number.is_finite())
-                    .try_for_each(|number| self.set_all(spots, &Value::Float(number)).map(drop))
+                let plain = [0.0, 1.0, -number, (number / 2.0).trunc(), number.trunc() - number.signum()];
+                let rounded = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].map(|scale| (number * scale).round() / scale);
+                let mut simpler = plain.into_iter().chain(rounded).filter(|number| number.is_finite());
+                simpler.try_for_each(|number| self.set_all(spots, &Value::Float(number)).map(drop))
             }
             Value::Text(text) => {
                 let mut characters: Vec<_> = text.chars().collect();
@@ -87,8 +82,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn lower_characters_everywhere(&mut self, spots: &[Spot]) -> Step {
-        let used: BTreeSet<_> =
-            spots.iter().flat_map(|spot| at(&self.best, &spot.path).as_str().chars()).collect();
+        let used: BTreeSet<_> = spots.iter().flat_map(|spot| self.value_at(spot).as_str().chars()).collect();
         for (from, to) in used.into_iter().flat_map(|from| lower_characters(from).map(move |to| (from, to))) {
             self.attempt(|input| {
                 for spot in spots {
@@ -103,12 +97,12 @@ impl Shrinker<'_, '_> {
 
     /// Makes the edit by as much of `distance` as still fails: all, nearly all, then by bisection.
     fn go_as_far_as_possible(&mut self, distance: i128, edit: impl Fn(&mut [Value], i128)) -> Step {
-        let (sign, whole) = (distance.signum(), distance.abs());
+        let whole = distance.abs();
         let original = self.best.clone();
         let mut reaches = |amount: i128| {
             self.attempt(|input| {
                 input.clone_from_slice(&original);
-                edit(input, sign * amount);
+                edit(input, distance.signum() * amount);
             })
         };
         for short in 0..whole.min(4) {
@@ -135,31 +129,34 @@ impl Shrinker<'_, '_> {
     pub(super) fn trade_between_pairs(&mut self) -> Step {
         let mut spots = self.space.spots(&self.best, is_scalar);
         spots.truncate(MOST_PAIRED);
-        for (index, first) in spots.iter().enumerate() {
-            for second in &spots[index + 1..] {
-                let values = |best: &[Value]| [first, second].map(|spot| at(best, &spot.path).clone());
-                for direction in [-1, 1] {
-                    let [Value::Int(one), Value::Int(other)] = values(&self.best) else { break };
-                    let (low, high) = second.rules.integer_range(second.ty);
-                    let (one, other) = (i128::from(one), i128::from(other));
-                    let wanted = direction * (i128::from(origin(first)) - one);
-                    let possible = direction * ((other + wanted).clamp(low.into(), high.into()) - other);
-                    self.go_as_far_as_possible(possible, |input, moved| {
-                        *at_mut(input, &first.path) = Value::Int((one + moved) as i64);
-                        *at_mut(input, &second.path) = Value::Int((other + direction * moved) as i64);
-                    })?;
-                }
-                let [one, other] = values(&self.best);
-                if first.ty == second.ty {
-                    self.attempt(|input| {
-                        *at_mut(input, &first.path) = other;
-                        *at_mut(input, &second.path) = one;
-                    })?;
-                }
+        for [first, second] in spots.iter().array_combinations() {
+            for direction in [-1, 1] {
+                let Value::Int(one) = *self.value_at(first) else { break };
+                let Value::Int(other) = *self.value_at(second) else { break };
+                let (low, high) = second.rules.integer_range(second.ty);
+                let (one, other) = (i128::from(one), i128::from(other));
+                let wanted = direction * (i128::from(origin(first)) - one);
+                let possible = direction * ((other + wanted).clamp(low.into(), high.into()) - other);
+                self.go_as_far_as_possible(possible, |input, moved| {
+                    *at_mut(input, &first.path) = Value::Int((one + moved) as i64);
+                    *at_mut(input, &second.path) = Value::Int((other + direction * moved) as i64);
+                })?;
+            }
+            let one = self.value_at(first).clone();
+            let other = self.value_at(second).clone();
+            if first.ty == second.ty {
+                self.attempt(|input| {
+                    *at_mut(input, &first.path) = other;
+                    *at_mut(input, &second.path) = one;
+                })?;
             }
         }
         Ok(())
     }
+}
+
+fn set(input: &mut [Value], spots: &[Spot], value: &Value) {
+    spots.iter().for_each(|spot| *at_mut(input, &spot.path) = value.clone());
 }
 
 fn origin(spot: &Spot) -> i64 {

@@ -6,14 +6,11 @@ use std::path::PathBuf;
 use super::Usage;
 
 pub const RUSAGE_UNIT_BYTES: u64 = 1;
+/// The stack limit stops at 64 MB here, but an executable may ask for its own 256 MB.
+pub const STACK_LINK_FLAG: Option<&str> = Some("-Wl,-stack_size,0x10000000");
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
-}
-
-/// The stack limit stops at 64 MB here, but an executable may ask for its own 256 MB.
-pub fn stack_link_flag() -> Option<&'static str> {
-    Some("-Wl,-stack_size,0x10000000")
 }
 
 pub fn scratch_file() -> io::Result<File> {
@@ -23,28 +20,14 @@ pub fn scratch_file() -> io::Result<File> {
 pub fn widen_pipe(_pipe: BorrowedFd) {}
 
 /// There is no such setting: orphans are found by their process group alone.
-pub fn adopt_orphans() -> io::Result<()> {
-    Ok(())
-}
+pub fn adopt_orphans() {}
 
-/// The process, then its descendants.
-pub fn family(process: u32) -> Vec<u32> {
-    let mut members = vec![process];
-    let mut next = 0;
-    while let Some(&member) = members.get(next) {
-        let mut children = [0_u32; 256];
-        // SAFETY: the pointer and the size describe `children`.
-        unsafe {
-            libc::proc_listchildpids(
-                member as libc::pid_t,
-                children.as_mut_ptr().cast(),
-                size_of_val(&children) as libc::c_int,
-            )
-        };
-        members.extend(children.into_iter().filter(|&child| child != 0));
-        next += 1;
-    }
-    members
+pub fn children(process: u32) -> Vec<u32> {
+    let mut children = [0_u32; 256];
+    let bytes = size_of_val(&children) as libc::c_int;
+    // SAFETY: the pointer and the size describe `children`.
+    unsafe { libc::proc_listchildpids(process as libc::pid_t, children.as_mut_ptr().cast(), bytes) };
+    children.into_iter().filter(|&child| child != 0).collect()
 }
 
 fn resources(process: u32) -> Option<libc::rusage_info_v4> {
@@ -57,15 +40,19 @@ fn resources(process: u32) -> Option<libc::rusage_info_v4> {
 }
 
 /// Time spent waiting for a core is not measured here, so none is excused.
-pub fn usage(process: u32) -> Usage {
-    let resident_bytes =
-        family(process).into_iter().filter_map(resources).map(|info| info.ri_phys_footprint).sum();
-    Usage { resident_bytes, ..Usage::default() }
+pub fn add_times(_process: u32, _usage: &mut Usage) {}
+
+pub fn resident_bytes(process: u32) -> Option<u64> {
+    resources(process).map(|info| info.ri_phys_footprint)
 }
 
 pub fn peak_resident_bytes(process: u32) -> Option<u64> {
     resources(process).map(|info| info.ri_lifetime_max_phys_footprint)
 }
 
-/// The peak cannot be reset, so a worker that reached a high one is replaced.
+/// The peak cannot be reset, so a call that an earlier peak puts over the limit is made again alone.
 pub fn reset_peak_resident(_process: u32) {}
+
+pub fn kills_for_memory() -> Option<u64> {
+    None
+}

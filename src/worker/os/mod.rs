@@ -7,41 +7,68 @@ compile_error!("verdikt runs on Linux and macOS; on Windows, use WSL");
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod system;
 
-use std::fs::Permissions;
+use std::collections::HashMap;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
 pub use system::{
-    own_executable, peak_resident_bytes, reset_peak_resident, scratch_file, stack_link_flag, usage,
-    widen_pipe,
+    STACK_LINK_FLAG, own_executable, peak_resident_bytes, reset_peak_resident, scratch_file, widen_pipe,
 };
 
-/// Of a process and its descendants, so far.
-#[derive(Debug, Clone, Copy, Default)]
+/// The kernel's counts for a process and its descendants.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Usage {
     pub resident_bytes: u64,
-    pub on_cpu: Duration,
-    /// The longest that one thread has stood in line for a core.
-    pub queued: Duration,
+    /// By process.
+    pub on_cpu: HashMap<u32, Duration>,
+    /// By thread: how long it has stood in line for a core.
+    pub queued: HashMap<u32, Duration>,
 }
 
 impl Usage {
-    /// How much of the `elapsed` since `earlier` went on waiting behind other processes. Threads
-    /// that queue behind each other still keep a core busy, so that does not count.
-    pub fn held_up_since(self, earlier: Self, elapsed: Duration) -> Duration {
-        let off_cpu = elapsed.saturating_sub(self.on_cpu.saturating_sub(earlier.on_cpu));
-        self.queued.saturating_sub(earlier.queued).min(off_cpu)
+    /// What has ended since keeps the counts that it was last seen with.
+    pub fn update(&mut self, later: Self) {
+        self.resident_bytes = later.resident_bytes;
+        self.on_cpu.extend(later.on_cpu);
+        self.queued.extend(later.queued);
+    }
+
+    pub fn on_cpu_since(&self, earlier: &Self) -> Duration {
+        growth(&earlier.on_cpu, &self.on_cpu)
+    }
+
+    pub fn queued_since(&self, earlier: &Self) -> Duration {
+        growth(&earlier.queued, &self.queued)
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Wait<'a> {
-    Read(BorrowedFd<'a>),
-    Write(BorrowedFd<'a>),
+fn growth(earlier: &HashMap<u32, Duration>, later: &HashMap<u32, Duration>) -> Duration {
+    later.iter().map(|(id, time)| time.saturating_sub(earlier.get(id).copied().unwrap_or_default())).sum()
+}
+
+/// The process, then its descendants.
+fn family(process: u32) -> Vec<u32> {
+    let (mut members, mut next) = (vec![process], 0);
+    while let Some(&member) = members.get(next) {
+        members.extend(system::children(member));
+        next += 1;
+    }
+    members
+}
+
+pub fn usage(process: u32) -> Usage {
+    let mut usage = Usage::default();
+    for member in family(process) {
+        usage.resident_bytes += system::resident_bytes(member).unwrap_or(0);
+        system::add_times(member, &mut usage);
+    }
+    usage
 }
 
 fn checked(result: libc::c_int) -> io::Result<libc::c_int> {
@@ -49,27 +76,15 @@ fn checked(result: libc::c_int) -> io::Result<libc::c_int> {
 }
 
 /// Which of the pipes are ready or closed; none if the time runs out.
-pub fn wait_for<const N: usize>(waits: [Option<Wait>; N], patience: Duration) -> io::Result<[bool; N]> {
-    let mut fds = waits.map(|wait| {
-        let (fd, events) = match wait {
-            Some(Wait::Read(fd)) => (fd.as_raw_fd(), libc::POLLIN),
-            Some(Wait::Write(fd)) => (fd.as_raw_fd(), libc::POLLOUT),
-            None => (-1, 0),
-        };
-        libc::pollfd { fd, events, revents: 0 }
-    });
-    // SAFETY: the pointer and the count describe `fds`.
-    match checked(unsafe {
-        libc::poll(fds.as_mut_ptr(), N as libc::nfds_t, patience.as_millis() as libc::c_int)
-    }) {
-        Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
-        _ => Ok(fds.map(|fd| fd.revents != 0)),
-    }
-}
-
-pub fn set_nonblocking(fd: BorrowedFd) -> io::Result<()> {
-    // SAFETY: the descriptor is open, and no memory is passed.
-    checked(unsafe { libc::fcntl(fd.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
+pub fn wait_for<const N: usize>(
+    waits: [Option<(BorrowedFd, PollFlags)>; N],
+    patience: Duration,
+) -> io::Result<[bool; N]> {
+    let mut fds: Vec<_> =
+        waits.iter().flatten().map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags)).collect();
+    rustix::io::retry_on_intr(|| rustix::event::poll(&mut fds, Timespec::try_from(patience).ok().as_ref()))?;
+    let mut are_ready = fds.iter().map(|fd| !fd.revents().is_empty());
+    Ok(waits.map(|wait| wait.and_then(|_| are_ready.next()) == Some(true)))
 }
 
 /// Takes over a descriptor that the parent left us, and keeps it from our own children.
@@ -95,61 +110,47 @@ pub fn pass_descriptors<const N: usize>(command: &mut Command, fds: [BorrowedFd;
     unsafe { command.pre_exec(pass) };
 }
 
-#[derive(Clone, Copy)]
-enum Resource {
-    Stack,
-    CoreDump,
-    FileSize,
-}
-
 /// The most stack that a native program's main thread can have, if it is the system that decides.
 pub fn most_main_stack() -> Option<u64> {
-    let mut bounds = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: it gets a valid `rlimit`.
-    let asked = checked(unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut bounds) });
-    (asked.is_ok() && stack_link_flag().is_none()).then_some(bounds.rlim_max)
+    process::getrlimit(Resource::Stack).maximum.filter(|_| STACK_LINK_FLAG.is_none())
 }
 
-/// Sets a child's soft limit, as far as the hard one allows, and returns what it will be.
-fn limit(command: &mut Command, resource: Resource, bytes: u64) -> u64 {
-    let resource = match resource {
-        Resource::Stack => libc::RLIMIT_STACK,
-        Resource::CoreDump => libc::RLIMIT_CORE,
-        Resource::FileSize => libc::RLIMIT_FSIZE,
-    };
-    let mut bounds = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls get a valid `rlimit`, and the closure makes one async-signal-safe call.
-    unsafe {
-        libc::getrlimit(resource, &mut bounds);
-        bounds.rlim_cur = bytes.min(bounds.rlim_max);
-        command.pre_exec(move || {
-            libc::setrlimit(resource, &bounds);
-            Ok(())
-        });
-    }
-    bounds.rlim_cur
+static KILLS_AT_START: LazyLock<Option<u64>> = LazyLock::new(system::kills_for_memory);
+
+/// Whether the kernel has ended any process for lack of memory since our first worker started.
+pub fn has_killed_for_memory() -> bool {
+    system::kills_for_memory() > *KILLS_AT_START
 }
 
 /// Readies a child for running solutions. Says whether its main thread gets the whole stack.
-pub fn prepare_worker(command: &mut Command, stack_bytes: u64) -> bool {
-    limit(command, Resource::CoreDump, 0);
-    // SAFETY: `adopt_orphans` makes at most one async-signal-safe call.
-    unsafe { command.pre_exec(system::adopt_orphans) };
-    limit(command, Resource::Stack, stack_bytes) == stack_bytes
+pub fn prepare_worker(command: &mut Command, stack_bytes: u64, most_file_bytes: Option<u64>) -> bool {
+    LazyLock::force(&KILLS_AT_START);
+    let wanted =
+        [(Resource::Core, Some(0)), (Resource::Stack, Some(stack_bytes)), (Resource::Fsize, most_file_bytes)];
+    let limits = wanted.map(|(resource, bytes)| {
+        let mut limit = process::getrlimit(resource);
+        limit.current = bytes.map(|bytes| bytes.min(limit.maximum.unwrap_or(bytes))).or(limit.current);
+        (resource, limit)
+    });
+    let prepare = move || {
+        system::adopt_orphans();
+        // Where the system refuses a limit, its own holds.
+        limits.iter().for_each(|&(resource, limit)| _ = process::setrlimit(resource, limit));
+        Ok(())
+    };
+    // SAFETY: the closure allocates nothing, and makes only async-signal-safe calls.
+    unsafe { command.pre_exec(prepare) };
+    limits[1].1.current == Some(stack_bytes)
 }
 
-pub fn limit_file_size(command: &mut Command, bytes: u64) {
-    limit(command, Resource::FileSize, bytes);
+fn pid(id: u32) -> Pid {
+    Pid::from_raw(id as i32).expect("no process has the id 0")
 }
 
 /// Whether our child has ended. It is not reaped.
 pub fn has_ended(child: u32) -> bool {
-    // SAFETY: `siginfo_t` is plain data, and `waitid` only writes to it.
-    unsafe {
-        let mut info: libc::siginfo_t = std::mem::zeroed();
-        libc::waitid(libc::P_PID, child, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT) != 0
-            || info.si_pid() != 0
-    }
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    !matches!(process::waitid(WaitId::Pid(pid(child)), options), Ok(None))
 }
 
 /// Waits for our child, and returns its wait status and its peak resident size.
@@ -164,44 +165,26 @@ pub fn reap(child: u32) -> io::Result<(i32, u64)> {
     Ok((status, usage.ru_maxrss as u64 * system::RUSAGE_UNIT_BYTES))
 }
 
-fn kill(target: libc::pid_t) {
-    // SAFETY: no memory is passed.
-    unsafe { libc::kill(target, libc::SIGKILL) };
+/// Those that have gone already need no killing.
+fn kill(processes: &[u32]) {
+    processes.iter().for_each(|&id| _ = process::kill_process(pid(id), Signal::KILL));
 }
 
 /// Kills the group of our unreaped child, and its descendants that have left the group.
 pub fn kill_family(leader: u32) {
-    let family = system::family(leader);
-    kill(-(leader as libc::pid_t));
-    family.into_iter().for_each(|member| kill(member as libc::pid_t));
+    let family = family(leader);
+    let _ = process::kill_process_group(pid(leader), Signal::KILL);
+    kill(&family);
 }
 
 /// Kills and reaps whatever a program that we ran has left behind.
 pub fn kill_orphans() {
-    // SAFETY: a null status is allowed.
-    let reap_any = |flags| unsafe { libc::waitpid(-1, std::ptr::null_mut(), flags) };
-    while reap_any(libc::WNOHANG) != -1 {
-        let orphans = &system::family(std::process::id())[1..];
+    while process::wait(WaitOptions::NOHANG).is_ok() {
+        let orphans = &family(std::process::id())[1..];
         if orphans.is_empty() {
             return;
         }
-        orphans.iter().for_each(|&orphan| kill(orphan as libc::pid_t));
-        reap_any(0);
+        kill(orphans);
+        let _ = process::wait(WaitOptions::empty());
     }
-}
-
-/// What a crash by this signal usually means.
-pub fn describe_signal(signal: i32) -> String {
-    match signal {
-        libc::SIGSEGV | libc::SIGBUS => "a segmentation fault (a bad memory access)".to_owned(),
-        libc::SIGABRT => "an abort".to_owned(),
-        libc::SIGFPE => "an arithmetic fault, such as a division by zero".to_owned(),
-        libc::SIGILL | libc::SIGTRAP => "an illegal instruction, often a missing `return`".to_owned(),
-        _ => format!("signal {signal}"),
-    }
-}
-
-/// What a new file gets before the umask; temporary files are private by default.
-pub fn ordinary_permissions() -> Permissions {
-    Permissions::from_mode(0o666)
 }

@@ -20,10 +20,10 @@ pub struct Language {
     is_present: OnceLock<bool>,
 }
 
-static RUST: Language = Language::new("rust", "rs");
-static JAVA: Language = Language::new("java", "java");
-static CPP: Language = Language::new("cpp", "cpp");
-static PYTHON: Language = Language::new("python", "py");
+pub static RUST: Language = Language::new("rust", "rs");
+pub static JAVA: Language = Language::new("java", "java");
+pub static CPP: Language = Language::new("cpp", "cpp");
+pub static PYTHON: Language = Language::new("python", "py");
 
 impl Language {
     const fn new(name: &'static str, extension: &'static str) -> Self {
@@ -31,7 +31,7 @@ impl Language {
     }
 
     /// Whether the test must be skipped, which is said past the capture of its output.
-    fn is_missing(&self) -> bool {
+    pub fn is_missing(&self) -> bool {
         let is_present = *self.is_present.get_or_init(|| {
             let sandbox = Sandbox::doubling();
             let listing =
@@ -58,7 +58,7 @@ impl Language {
         }
     }
 
-    fn file(&self, stem: &str) -> String {
+    pub fn file(&self, stem: &str) -> String {
         format!("{stem}.{}", self.extension)
     }
 
@@ -74,7 +74,7 @@ impl Language {
     }
 
     /// Its own of four things, given for Rust, Java, C++ and Python.
-    fn choose<T>(&self, [rust, java, cpp, python]: [T; 4]) -> T {
+    pub fn choose<T>(&self, [rust, java, cpp, python]: [T; 4]) -> T {
         match self.name {
             "rust" => rust,
             "java" => java,
@@ -89,6 +89,6 @@ fn judge(sandbox: &Sandbox) -> Report {
     judge_with(sandbox, &[("LC_ALL", "C"), ("PYTHONIOENCODING", "ascii")])
 }
 
-fn judge_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Report {
+pub fn judge_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Report {
     Run::of(sandbox.command(&["test", "--format", "json"]).envs(variables.iter().copied())).report()
 }

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{entries, name_of};
+use super::package::{Package, entries};
 use crate::error::Result;
 use crate::import::draft::{Contents, Draft};
-use crate::import::pairs::files_under;
-use crate::model::{Language, Verdict};
-use crate::workspace::{name_fault, text};
+use crate::language;
+use crate::model::Verdict;
+use crate::workspace::files::{self, name_of};
+use crate::workspace::text;
 
 const FOLDERS: [(&str, Verdict); 4] = [
     ("accepted", Verdict::Accepted),
@@ -17,9 +18,9 @@ const FOLDERS: [(&str, Verdict); 4] = [
     ("run_time_error", Verdict::RuntimeError),
 ];
 
-pub fn import(draft: &mut Draft, submissions: &Path) -> Result<()> {
+pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
     let mut taken = HashSet::new();
-    for folder in entries(submissions)? {
+    for folder in entries(&package.folder.join("submissions"))? {
         let kind = name_of(&folder);
         if !folder.is_dir() {
             draft.warn(&folder, "left out: only a submission's folder says what verdict it gets");
@@ -27,7 +28,7 @@ pub fn import(draft: &mut Draft, submissions: &Path) -> Result<()> {
         for path in entries(&folder)? {
             let verdict = FOLDERS.iter().find(|(name, _)| *name == kind).map(|&(_, verdict)| verdict);
             let verdict = verdict.ok_or_else(|| format!("the folder `{kind}` declares no single verdict"));
-            match verdict.and_then(|verdict| convert(&path, verdict)) {
+            match verdict.and_then(|verdict| convert(package, &path, verdict)) {
                 Ok((mut name, bytes)) => {
                     // Some file systems do not tell cases apart.
                     while !taken.insert(name.to_lowercase()) {
@@ -43,31 +44,33 @@ pub fn import(draft: &mut Draft, submissions: &Path) -> Result<()> {
 }
 
 /// A solution's file name and contents; or why the submission cannot be one.
-fn convert(submission: &Path, verdict: Verdict) -> Result<(String, Vec<u8>), String> {
+fn convert(package: &Package, submission: &Path, verdict: Verdict) -> Result<(String, Vec<u8>), String> {
     let path = only_file(submission)?;
-    let language = Language::of(&path).ok_or("its language is not Rust, Java, C++ or Python")?;
-    let name = name_of(&path);
-    if let Some(fault) = name_fault(&name) {
-        return Err(format!("its name {fault}"));
+    let language = language::of(&path).ok_or_else(|| format!("it is not {}", language::choices()))?;
+    if !package.has(&path) {
+        return Err("Kattis passes over a file with such a name".to_owned());
     }
-    let mut file = text::read(&path, &path).map_err(|error| error.message)?;
+    let file = text::read(&path, &path).map_err(|error| error.message)?;
+    let mut text = package.with_constants(file.text.clone());
     if file.text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2")) {
         return Err("it is Python 2".to_owned());
     }
     // At the end, the comment moves neither a shebang nor any line number.
     if verdict.is_failure() {
-        let line_end = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = if file.text.ends_with('\n') { "" } else { line_end };
-        let mark = if language == Language::Python { "#" } else { "//" };
-        file.text += &format!("{gap}{mark} verdikt: expect {verdict}{line_end}");
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let gap = if text.ends_with('\n') { "" } else { line_end };
+        text += &format!("{gap}{} verdikt: expect {verdict}{line_end}", language.facts().comment);
     }
-    Ok((name, file.encoding.encode(&file.text)))
+    Ok((name_of(&path).to_owned(), file.encode(&text)))
 }
 
 fn only_file(submission: &Path) -> Result<PathBuf, String> {
     if !submission.is_dir() {
         return Ok(submission.to_owned());
     }
-    let files = files_under(submission).map_err(|error| error.message)?;
-    <[_; 1]>::try_from(files).map(|[file]| file).map_err(|_| "a solution is one file".to_owned())
+    let files = files::all_under(submission).map_err(|error| error.message)?;
+    match &files[..] {
+        [file] => Ok(file.clone()),
+        _ => Err("a solution is one file".to_owned()),
+    }
 }

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::name_of;
+use serde_json::json;
+
+use super::package::Package;
 use crate::error::{Error, Result};
-use crate::import::draft::{Contents, Draft, atom};
-use crate::import::pairs::{files_under, has_extension};
-use crate::json::Layout;
-use crate::model::Language;
+use crate::import::draft::{Contents, Draft};
+use crate::language;
 use crate::words::{quoted_list, suggest};
+use crate::workspace::files::{self, has_extension, name_of};
 
 const TOLERANCES: [(&str, &str); 3] = [
     ("float_tolerance", "tolerance"),
@@ -19,16 +20,16 @@ const CASE_SENSITIVE: &str = "case_sensitive";
 const SPACE_SENSITIVE: &str = "space_change_sensitive";
 
 pub fn set_default(draft: &mut Draft, flags: &[String]) -> Result<(), String> {
-    draft.set("caseSensitive", atom(false));
+    draft.set("caseSensitive", json!(false));
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         match (&**flag, TOLERANCES.iter().find(|(theirs, _)| theirs == flag)) {
-            (CASE_SENSITIVE, _) => draft.set("caseSensitive", atom(true)),
-            (SPACE_SENSITIVE, _) => draft.set("compare", Layout::string("exact")),
+            (CASE_SENSITIVE, _) => draft.set("caseSensitive", json!(true)),
+            (SPACE_SENSITIVE, _) => draft.set("compare", json!("exact")),
             (_, Some((_, key))) => {
                 let error = flags.next().and_then(|word| word.parse::<f64>().ok()).filter(|n| n.is_finite());
                 let error = error.ok_or_else(|| format!("`{flag}` has no number after it; add one"))?;
-                draft.set(key, atom(format!("{error:e}")));
+                draft.set(key, json!(error));
             }
             _ => {
                 let known =
@@ -41,27 +42,28 @@ pub fn set_default(draft: &mut Draft, flags: &[String]) -> Result<(), String> {
 }
 
 /// Without its validator a problem would give wrong verdicts, so one that we cannot build is an error.
-pub fn import_custom(draft: &mut Draft, folder: &Path, flags: &[String]) -> Result<()> {
-    let files = files_under(folder)?;
-    let programs: Vec<_> = files.iter().filter(|path| Language::of(path).is_some()).collect();
+pub fn import_custom(draft: &mut Draft, package: &Package, folder: &Path, flags: &[String]) -> Result<()> {
+    let mut files = files::all_under(folder)?;
+    files.retain(|path| package.has(path));
+    let programs: Vec<_> = files.iter().filter(|path| language::of(path).is_some()).collect();
     let [program] = programs[..] else {
         let found = quoted_list(files.iter().map(|path| name_of(path)));
-        let remedy = "a checker is one .rs, .java, .cpp or .py file, with any headers; make it so";
+        let remedy = format!("a checker is {}, with any headers; make it so", language::choices());
         return Err(Error::at(folder, format!("the validator ({found}) cannot be imported: {remedy}")));
     };
     let checker = Path::new("checker").with_extension(program.extension().unwrap_or_default());
-    draft.add_to_cases(checker, Contents::CopyOf(program.clone()));
+    draft.add_to_cases(checker, Contents::Bytes(package.program(program)?));
     for path in files.iter().filter(|path| *path != program) {
         match path.strip_prefix(program.parent().unwrap_or(folder)) {
             Ok(beside) if has_extension(path, &["h", "hh", "hpp"]) => {
-                draft.add_to_cases(beside, Contents::CopyOf(path.clone()));
+                draft.add_to_cases(beside, Contents::Bytes(package.program(path)?));
             }
             _ => draft.warn(path, "left out: only the validator's program and its headers are used"),
         }
     }
-    draft.set("checkerStyle", Layout::string("kattis"));
+    draft.set("checkerStyle", json!("kattis"));
     if !flags.is_empty() {
-        draft.set("checkerArgs", Layout::List(flags.iter().map(|flag| Layout::string(flag)).collect()));
+        draft.set("checkerArgs", json!(flags));
     }
     Ok(())
 }

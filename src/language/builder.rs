@@ -1,0 +1,146 @@
+//! What is to be built, and the one way in to the languages.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::cache::{Build, Cache, TOOLCHAIN_IS_BROKEN};
+use super::toolchain::{Tool, Wanted};
+use super::{BuildError, Built, Language, Memo, Source};
+use crate::error::Error;
+use crate::model::{Interface, Limits, Overflow, Problem};
+use crate::worker::{Program, Runtime};
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub source: &'a Source,
+    pub interface: &'a Interface,
+    pub limits: Limits,
+    pub purpose: Purpose,
+    pub checks_overflow: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Judging,
+    /// With nothing that would cost time, such as counting the heap.
+    Timing,
+    /// As a checker, a validator or a generator.
+    Helping,
+}
+
+impl<'a> Job<'a> {
+    pub fn judging(source: &'a Source, problem: &'a Problem) -> Self {
+        Self {
+            source,
+            interface: &problem.interface,
+            limits: problem.limits,
+            purpose: Purpose::Judging,
+            checks_overflow: problem.overflow != Overflow::Wraps,
+        }
+    }
+
+    /// A build whose answers count where the problem lets integers wrap, with a warning or without.
+    pub fn answering(source: &'a Source, problem: &'a Problem) -> Self {
+        Self { checks_overflow: problem.overflow == Overflow::Fails, ..Self::judging(source, problem) }
+    }
+
+    pub(super) fn is_whole_program(&self) -> bool {
+        self.interface.is_stream()
+    }
+
+    /// The path that messages should name.
+    pub(super) fn shown_path(&self) -> String {
+        self.source.path.display().to_string()
+    }
+
+    /// Where the source's own headers and modules are, from the workspace's root.
+    pub(super) fn folder(&self) -> &Path {
+        self.source.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+    }
+
+    /// A compile error that is ours to explain.
+    pub(super) fn rejection(&self, reason: &str) -> BuildError {
+        BuildError::Rejected(format!("error: {}: {reason}", self.shown_path()))
+    }
+
+    pub(super) fn program(&self, build: Build, command: Vec<OsString>, runtime: Runtime) -> Program {
+        Program {
+            command,
+            variables: Vec::new(),
+            has_own_folder: self.purpose != Purpose::Helping,
+            interface: self.interface.clone(),
+            runtime,
+            limits: self.limits,
+            files: build.files,
+        }
+    }
+}
+
+pub struct Builder {
+    pub(super) root: PathBuf,
+    pub(super) cache: Cache,
+    /// A missing toolchain is an error, where it would be a reason to skip.
+    is_strict: bool,
+    tools: Memo<Built<Arc<Tool>>>,
+    soundness: Memo<Built<()>>,
+}
+
+impl Builder {
+    pub fn new(root: &Path, cache: PathBuf, is_strict: bool) -> Self {
+        let cache = Cache::new(cache, root);
+        Self { root: root.to_owned(), cache, is_strict, tools: Memo::new(), soundness: Memo::new() }
+    }
+
+    pub fn build(&self, job: &Job) -> Built<Program> {
+        let language = job.source.language;
+        match language.build(self, job) {
+            Err(BuildError::Unavailable(reason)) if !self.may_skip(language) => {
+                Err(Error::new(reason).into())
+            }
+            rejected @ Err(BuildError::Rejected(_)) => self.check_toolchain(language).and(rejected),
+            built => built,
+        }
+    }
+
+    /// A compiler fails in the same way for a bad source as for a missing linker, and its words may quote
+    /// the source. So it is asked to build something that has no fault.
+    fn check_toolchain(&self, language: &'static dyn Language) -> Built<()> {
+        let facts = language.facts();
+        self.soundness.get(facts.extensions[0], || {
+            let text = format!("{}\n{} {}\n", facts.empty_program, facts.comment, fastrand::u64(..));
+            let source = &Source { path: format!("empty.{}", facts.extensions[0]).into(), language, text };
+            let job = Job {
+                source,
+                interface: &Interface::stream(),
+                limits: Limits::default(),
+                purpose: Purpose::Timing,
+                checks_overflow: false,
+            };
+            let built = language.build(self, &job);
+            let program = built.map_err(|error| error.blamed_on(&source.path, TOOLCHAIN_IS_BROKEN))?;
+            Cache::discard(&program.files);
+            Ok(())
+        })
+    }
+
+    /// Why a language's solutions will be skipped, if they will. It compiles nothing.
+    pub fn reason_to_skip(&self, language: &dyn Language) -> Option<String> {
+        match self.may_skip(language).then(|| self.find_tools(language))? {
+            Err(BuildError::Unavailable(reason)) => Some(reason),
+            _ => None,
+        }
+    }
+
+    pub fn find_tools(&self, language: &dyn Language) -> Built<()> {
+        language.facts().tools.iter().try_for_each(|wanted| self.tool(wanted).map(drop))
+    }
+
+    fn may_skip(&self, language: &dyn Language) -> bool {
+        !self.is_strict && !language.facts().is_rust
+    }
+
+    pub(super) fn tool(&self, wanted: &Wanted) -> Built<Arc<Tool>> {
+        self.tools.get(wanted.variable, || wanted.find(&self.root).map(Arc::new))
+    }
+}

@@ -1,0 +1,37 @@
+// Given to a solution that does not define its own, as are the node types that the harness writes.
+
+#ifndef VERDIKT_SUPPLIED_HPP
+#define VERDIKT_SUPPLIED_HPP
+
+#include <optional>
+#include <vector>
+
+namespace verdikt::supplied {
+
+class NestedInteger {
+public:
+    NestedInteger() = default;
+    NestedInteger(int value) : integer(value) {}
+    bool isInteger() const { return integer.has_value(); }
+    int getInteger() const { return integer.value_or(0); }
+    std::vector<NestedInteger>& getList() { return list; }
+    const std::vector<NestedInteger>& getList() const { return list; }
+
+    void setInteger(int value) {
+        integer = value;
+        list.clear();
+    }
+
+    void add(const NestedInteger& item) {
+        integer.reset();
+        list.push_back(item);
+    }
+
+private:
+    std::optional<int> integer;
+    std::vector<NestedInteger> list;
+};
+
+}  // namespace verdikt::supplied
+
+#endif

@@ -1,0 +1,149 @@
+#include "values.hpp"
+
+#include <cstring>
+
+namespace verdikt {
+
+constexpr std::size_t most_answer_bytes = 128 << 20;
+constexpr std::int64_t no_node = -1;
+
+Shape after(Shape part) {
+    part += std::strspn(part, "[");
+    return *part == '\0' || part[1] == '\0' ? "i" : part + 1;
+}
+
+[[noreturn]] static void misfit(const std::string& argument) {
+    give_up(Frame::Raised, "the argument " + argument + " does not fit its parameter's type");
+}
+
+template <class T>
+T Reader::take() {
+    T value;
+    std::memcpy(&value, next, sizeof value);
+    next += sizeof value;
+    return value;
+}
+
+void misdeclared() {
+    give_up(Frame::Raised, "a parameter's type is not the one in problem.json; correct one of them");
+}
+
+void Reader::expect(Tag tag) {
+    if (take<Tag>() != tag) misdeclared();
+}
+
+std::size_t Reader::list() {
+    expect(Tag::List);
+    return take<std::uint32_t>();
+}
+
+std::int64_t Reader::integer(std::int64_t least, std::int64_t most) {
+    expect(Tag::Int);
+    auto number = take<std::int64_t>();
+    if (number < least || number > most) misfit(std::to_string(number));
+    return number;
+}
+
+double Reader::floating() {
+    if (peek() == Tag::Int) return static_cast<double>(integer(INT64_MIN, INT64_MAX));
+    expect(Tag::Float);
+    return take<double>();
+}
+
+bool Reader::boolean() {
+    bool flag = peek() == Tag::True;
+    expect(flag ? Tag::True : Tag::False);
+    return flag;
+}
+
+char Reader::character() {
+    std::string_view bytes = text();
+    if (bytes.size() != 1) misfit('"' + std::string(bytes) + '"');
+    return bytes[0];
+}
+
+std::string_view Reader::text() {
+    expect(Tag::Text);
+    std::size_t length = take<std::uint32_t>();
+    next += length;
+    return {next - length, length};
+}
+
+int Reader::graph(bool& is_kept) {
+    expect(Tag::Graph);
+    int row = take<char>();
+    is_kept = take<char>() != 0;
+    return row;
+}
+
+void* Reader::link(const std::vector<void*>& nodes) {
+    std::int64_t position = integer(no_node, INT64_MAX);
+    return position == no_node ? nullptr : nodes[static_cast<std::size_t>(position)];
+}
+
+std::vector<void*>& kept_nodes() {
+    static std::vector<void*> nodes;
+    return nodes;
+}
+
+Numbering::Numbering(const void* root) { position_of(root); }
+
+Numbering::~Numbering() = default;
+
+std::int64_t Numbering::position_of(const void* node) {
+    if (!node) return no_node;
+    auto [entry, is_new] = positions.try_emplace(node, static_cast<std::int64_t>(nodes.size()));
+    if (is_new) nodes.push_back(node);
+    return entry->second;
+}
+
+void Writer::put(Tag tag, const void* body, std::size_t length) {
+    if (bytes.size() + length > most_answer_bytes) give_up(Frame::TooLarge, "");
+    bytes.push_back(static_cast<char>(tag));
+    bytes.append(static_cast<const char*>(body), length);
+}
+
+void Writer::null() { put(Tag::Null, "", 0); }
+
+void Writer::boolean(bool flag) { put(flag ? Tag::True : Tag::False, "", 0); }
+
+void Writer::integer(std::int64_t number, Shape shape) {
+    *shape == 'd' ? floating(static_cast<double>(number)) : put(Tag::Int, &number, sizeof number);
+}
+
+void Writer::floating(double number) { put(Tag::Float, &number, sizeof number); }
+
+void Writer::text(std::string_view text, Tag tag) {
+    if (bytes.size() + text.size() > most_answer_bytes) give_up(Frame::TooLarge, "");
+    auto length = static_cast<std::uint32_t>(text.size());
+    put(tag, &length, sizeof length);
+    bytes.append(text);
+}
+
+void Writer::list(std::size_t length) {
+    auto count = static_cast<std::uint32_t>(length);
+    put(Tag::List, &count, sizeof count);
+}
+
+void Writer::graph(int row) {
+    const char head[] = {static_cast<char>(row), 0};
+    put(Tag::Graph, head, sizeof head);
+}
+
+void Writer::append(const Writer& other) {
+    if (bytes.size() + other.bytes.size() > most_answer_bytes) give_up(Frame::TooLarge, "");
+    bytes += other.bytes;
+}
+
+void Writer::drop_if_repeated() {
+    std::string_view all = bytes;
+    if (all.substr(kept_start, kept_end - kept_start) == all.substr(kept_end)) {
+        bytes.resize(kept_end);
+    } else {
+        kept_start = std::exchange(kept_end, bytes.size());
+    }
+}
+
+VERDIKT_COMMON_LISTS(template)
+
+}  // namespace verdikt

@@ -1,0 +1,221 @@
+package verdikt;
+
+import java.io.IOException;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.StringConcatFactory;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The worker's side of the protocol, for Java solutions. */
+public final class Driver {
+    private static final long SLOW_CALL_NS = 1_000_000;
+    private static final int MOST_DESCRIBED = 1000;
+    private static final Object[] NOTHING = {};
+    /** Released to report a full heap. */
+    private static byte[] reserve = new byte[1 << 20];
+
+    private final Wire wire;
+    private final Answer answer;
+    /** Null for a static method. */
+    private final Callee constructor;
+    /** Null in a class problem. */
+    private final Callee function;
+    private final Map<String, Callee> methods = new HashMap<>();
+    private final int inPlace;
+    private int repeats;
+    private boolean announces;
+
+    /** One copy of a class problem's input. The first operation is the constructor. */
+    private record Script(Callee[] operations, Object[][] arguments, Object[] results) {}
+
+    private Driver(Wire wire, Answer answer, ClassLoader loader, String[] words)
+            throws ReflectiveOperationException {
+        this.wire = wire;
+        this.answer = answer;
+        NodeClass.describe(words[2]);
+        Class<?> owner = Class.forName(words[1], true, loader);
+        if (words[3].equals("class")) {
+            constructor = new Callee(owner, null, words[6], "v");
+            for (int start = 8; start < words.length; start += 4) {
+                Callee method = new Callee(owner, words[start + 1], words[start + 2], words[start + 3]);
+                methods.put(words[start], method);
+            }
+            function = null;
+            inPlace = -1;
+        } else {
+            function = new Callee(owner, words[5], words[6], words[7]);
+            constructor = function.isStatic ? null : new Callee(owner, null, "()", "v");
+            inPlace = Integer.parseInt(words[3]);
+        }
+    }
+
+    /** Takes the source's path, the class, and then the words of the plan. */
+    public static void main(String[] words) throws IOException {
+        Wire wire = new Wire();
+        Source source = new Source(words[0]);
+        try {
+            warmUp();
+            serve(wire, words);
+        } catch (Throwable wrapped) {
+            reserve = null;
+            report(wire, source, Source.unwrap(wrapped));
+        } finally {
+            // The solution's own threads must not keep the worker alive.
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    /** The JVM's first lambda and first `+` of strings load much of it, which is start-up. */
+    private static void warmUp() throws Throwable {
+        MethodType type = MethodType.methodType(String.class, String.class, int.class);
+        Supplier<String> text = () -> "";
+        CallSite join = StringConcatFactory.makeConcat(MethodHandles.lookup(), "join", type);
+        join.getTarget().invoke(text.get(), 0);
+    }
+
+    private static void report(Wire wire, Source source, Throwable thrown) throws IOException {
+        System.out.flush();
+        if (thrown instanceof OutOfMemoryError) {
+            wire.send(Wire.OUT_OF_MEMORY, null);
+            return;
+        }
+        byte kind = Wire.RAISED;
+        String reason = thrown.getMessage();
+        if (thrown instanceof Wire.Refusal refusal) {
+            kind = refusal.kind;
+        } else if (thrown instanceof StackOverflowError) {
+            reason = "stack overflow: it recursed too deep" + source.place(thrown);
+        } else {
+            String detail =
+                    reason == null ? "" : ": " + reason.substring(0, Math.min(reason.length(), MOST_DESCRIBED));
+            reason = "it threw " + thrown.getClass().getName() + source.place(thrown) + detail;
+        }
+        wire.send(kind, ByteBuffer.wrap(reason.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private static void serve(Wire wire, String[] words) throws IOException, ReflectiveOperationException {
+        Answer answer = new Answer();
+        Driver driver = null;
+        wire.send(Wire.READY, null);
+        for (ByteBuffer request; (request = wire.receive()) != null; ) {
+            int calls = request.getInt();
+            int repeats = request.getInt();
+            int flags = request.get();
+            if ((flags & Wire.RELOAD) != 0) {
+                // Let go of first, so that two copies of the statics need never fit the heap.
+                driver = null;
+                driver = new Driver(wire, answer, new FreshLoader(), words);
+            } else if (driver == null) {
+                driver = new Driver(wire, answer, Driver.class.getClassLoader(), words);
+            }
+            driver.repeats = repeats;
+            driver.announces = (flags & Wire.ANNOUNCE) != 0;
+            driver.answerCalls(request, calls);
+        }
+    }
+
+    private void answerCalls(ByteBuffer request, int calls) throws IOException, ReflectiveOperationException {
+        for (long time = 0; calls > 0 && time < SLOW_CALL_NS; calls--) {
+            answer.begin();
+            time = function == null ? runScripts(request) : runFunction(request);
+            wire.endPrints();
+            wire.send(Wire.ANSWER, answer.finish(time));
+        }
+    }
+
+    private long startClock() throws IOException {
+        if (announces) {
+            wire.send(Wire.CALLING, null);
+        }
+        return System.nanoTime();
+    }
+
+    private long stopClock(long start) throws IOException {
+        long time = System.nanoTime() - start;
+        if (time >= SLOW_CALL_NS) {
+            wire.send(Wire.SLOW, null);
+        }
+        return time;
+    }
+
+    private long runFunction(ByteBuffer request) throws IOException, ReflectiveOperationException {
+        Object[][] copies = new Object[repeats][];
+        for (int copy = 0, position = request.position(); copy < repeats; copy++) {
+            copies[copy] = new Arguments(request.position(position)).all(function);
+        }
+        Object[] results = new Object[repeats];
+        long start = startClock();
+        for (int copy = 0; copy < results.length; copy++) {
+            Object receiver = constructor == null ? null : constructor.call(null, NOTHING);
+            results[copy] = function.call(receiver, copies[copy]);
+        }
+        long time = stopClock(start);
+        for (int copy = 0; copy < repeats; copy++) {
+            if (inPlace >= 0) {
+                answer.list(2);
+            }
+            answer.add(results[copy], function.returns);
+            if (inPlace >= 0) {
+                answer.add(copies[copy][inPlace], function.params.get(inPlace));
+            }
+            answer.dropIfRepeated();
+        }
+        return time;
+    }
+
+    private Script readScript(Arguments reader) throws ReflectiveOperationException {
+        reader.list();
+        Callee[] operations = new Callee[reader.list()];
+        for (int index = 0; index < operations.length; index++) {
+            String name = reader.text();
+            operations[index] = index == 0 ? constructor : methods.get(name);
+        }
+        Object[][] arguments = new Object[reader.list()][];
+        for (int index = 0; index < arguments.length; index++) {
+            arguments[index] = reader.all(operations[index]);
+        }
+        return new Script(operations, arguments, new Object[operations.length]);
+    }
+
+    private long runScripts(ByteBuffer request) throws IOException, ReflectiveOperationException {
+        Script[] copies = new Script[repeats];
+        for (int copy = 0, position = request.position(); copy < repeats; copy++) {
+            copies[copy] = readScript(new Arguments(request.position(position)));
+        }
+        long start = startClock();
+        for (Script script : copies) {
+            start += run(script);
+        }
+        return stopClock(start);
+    }
+
+    /** Returns how long was spent on writing results, which is done before they can be changed. */
+    private long run(Script script) throws ReflectiveOperationException {
+        Callee[] operations = script.operations;
+        long excused = 0;
+        for (int index = 0, written = 0; index < operations.length; index++) {
+            script.results[index] = operations[index].call(script.results[0], script.arguments[index]);
+            boolean isLast = index + 1 == operations.length;
+            if (isLast || operations[index].returnsMutable) {
+                long paused = System.nanoTime();
+                if (written == 0) {
+                    answer.list(operations.length);
+                }
+                for (; written <= index; written++) {
+                    answer.add(script.results[written], operations[written].returns);
+                }
+                if (isLast) {
+                    answer.dropIfRepeated();
+                    script.results[0] = null;
+                }
+                excused += System.nanoTime() - paused;
+            }
+        }
+        return excused;
+    }
+}

@@ -1,0 +1,193 @@
+//! Java: the source is compiled alone, and one prebuilt driver calls it by reflection.
+
+mod source;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use self::source::SYNTAX;
+use super::cache::{Build, Recipe, Site};
+use super::outline::Outline;
+use super::plan::Offer;
+use super::toolchain::{Oldest, Tool, Wanted};
+use super::{Builder, Built, Declaration, Facts, Job, Language, driver_files};
+use crate::error::Error;
+use crate::model::{Limits, NODE_TYPES, NodeType};
+use crate::worker::{Program, Runtime, environment};
+
+const DRIVER: &[(&str, &str)] = driver_files![
+    "Answer.java",
+    "Arguments.java",
+    "Callee.java",
+    "Driver.java",
+    "FreshLoader.java",
+    "NodeClass.java",
+    "Source.java",
+    "WholeProgram.java",
+    "Wire.java",
+    "supplied/NestedInteger.java",
+    "supplied/Pair.java"
+];
+/// `Source.java` knows the user's stack frames by this name, and a program with no class gets it as one.
+const SOURCE_FILE: &str = "VerdiktSolution.java";
+/// What lists and linked sets gained in Java 21.
+const SEQUENCE_METHODS: [&str; 7] =
+    ["getFirst", "getLast", "removeFirst", "removeLast", "addFirst", "addLast", "reversed"];
+// These queries start no JVM, so they answer in milliseconds.
+const JAVAC: Wanted = Wanted {
+    variable: "VERDIKT_JAVAC",
+    candidates: &["javac"],
+    version_query: &["-J-fullversion"],
+    package: "a JDK, 17 or later",
+    oldest: Some(Oldest { pattern: r#"version "(?<version>(?<release>\d+)[^"]*)"#, release: 17 }),
+};
+const JAVA: Wanted =
+    Wanted { variable: "VERDIKT_JAVA", candidates: &["java"], version_query: &["-fullversion"], ..JAVAC };
+const FOR_EVERY_JVM: [&str; 7] = [
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+];
+
+pub struct Java;
+
+impl Language for Java {
+    fn facts(&self) -> &Facts {
+        &Facts {
+            extensions: &["java"],
+            imports: &[],
+            tools: &[JAVAC, JAVA],
+            comment: "//",
+            empty_program: "class Main { public static void main(String[] words) {} }",
+            is_rust: false,
+        }
+    }
+
+    fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
+        Ok(Outline::of(text, &SYNTAX).into_declarations())
+    }
+
+    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
+        let jdk = Jdk::find(builder)?;
+        let driver = jdk.driver(builder)?;
+        let outline = Outline::of(&job.source.text, &SYNTAX);
+        let text = source::standalone(&job.source.text, &outline, job.is_whole_program());
+        let recipe =
+            Recipe { label: "java", files: &[(SOURCE_FILE, &text)], settings: &[], needs: &[&driver] };
+        let classes = builder.cache.obtain(&recipe, |site| {
+            let source = site.path(SOURCE_FILE);
+            let reword = |output: String| {
+                let output =
+                    source::without_imports(&output).replace(&*source.to_string_lossy(), &job.shown_path());
+                jdk.hint(&outline, &output).unwrap_or_default() + &output
+            };
+            jdk.compile(site, &driver.folder, vec![source.clone().into()])
+                .map_err(|error| error.reworded(reword))
+        })?;
+
+        let (entry, owner, plan) = if job.is_whole_program() {
+            ("verdikt.WholeProgram", main_class(&outline), Vec::new())
+        } else {
+            let plan = Offer::new(&outline.classes, &outline.functions).plan(job)?;
+            ("verdikt.Driver", plan.owner.or(SOURCE_FILE.strip_suffix(".java")), plan.words())
+        };
+        let owner =
+            owner.ok_or_else(|| job.rejection("no top-level class has a `main(String[])`; add one"))?;
+        let colon = "Java cannot load classes from a path with a colon; set VERDIKT_CACHE_DIR to another";
+        let class_path = std::env::join_paths([&classes.folder, &driver.folder])
+            .map_err(|_| Error::at(&classes.folder, colon))?;
+        let mut rest = vec!["-cp".into(), class_path, entry.into(), job.shown_path().into()];
+        rest.push((source::package_of(&outline).0 + owner).into());
+        rest.extend(plan.into_iter().map(OsString::from));
+        let runtime = Runtime { is_interpreter: true, compiles_while_running: true, limits_own_memory: true };
+        Ok(job.program(classes, jdk.java.line(&run_flags(job.limits), rest), runtime))
+    }
+}
+
+fn run_flags(limits: Limits) -> Vec<String> {
+    // The old generation alone has room for the limit, so that one array of that size fits.
+    let young_kb = (limits.memory_bytes >> 13).clamp(4 << 10, 64 << 10);
+    let heap_kb = (limits.memory_bytes >> 10) + young_kb + (4 << 10);
+    let sizes = [format!("-Xms{heap_kb}k"), format!("-Xmx{heap_kb}k"), format!("-Xmn{young_kb}k")];
+    let fixed = [
+        "-DONLINE_JUDGE=true",
+        // The JVM takes 12 ms to unwind a megabyte, so a larger stack would make its overflow a TLE.
+        "-Xss64m",
+        // Without this it takes five times as long again, and gigabytes.
+        "-XX:StackReservedPages=0",
+        // The driver's buffers are off the heap, and so off the solution's account.
+        "-XX:MaxDirectMemorySize=8g",
+        "-XX:-OmitStackTraceInFastThrow",
+        // Otherwise the sixteenth reflective call stops to generate code, on the clock.
+        "-Dsun.reflect.noInflation=true",
+    ];
+    FOR_EVERY_JVM.into_iter().chain(fixed).map(String::from).chain(sizes).collect()
+}
+
+fn has_no_class(outline: &Outline) -> bool {
+    outline.functions.iter().any(|function| function.name == "main" && function.owner.is_none())
+}
+
+fn main_class<'a>(outline: &Outline<'a>) -> Option<&'a str> {
+    if has_no_class(outline) {
+        return SOURCE_FILE.strip_suffix(".java");
+    }
+    let mains = outline.functions.iter().filter(|function| function.name == "main");
+    let classes = mains.filter_map(|main| outline.class(main.owner.as_deref()?));
+    classes.min_by_key(|class| (class.public.is_none(), class.name != "Main")).map(|class| class.name)
+}
+
+struct Jdk {
+    javac: Arc<Tool>,
+    java: Arc<Tool>,
+    /// What to compile for, if `java` is the older of the two.
+    release: Option<String>,
+}
+
+impl Jdk {
+    fn find(builder: &Builder) -> Built<Self> {
+        let (javac, java) = (builder.tool(&JAVAC)?, builder.tool(&JAVA)?);
+        let release = (java.release < javac.release).then(|| format!("--release={}", java.release));
+        Ok(Self { javac, java, release })
+    }
+
+    fn hint(&self, outline: &Outline, output: &str) -> Option<String> {
+        let missed = SEQUENCE_METHODS.iter().find(|name| output.contains(&format!("method {name}(")));
+        let (feature, since) = match missed {
+            Some(missed) => (format!("a list has `{missed}`"), 21),
+            None if has_no_class(outline) => ("a program needs no class".to_owned(), 25),
+            None => return None,
+        };
+        let version = self.javac.release.min(self.java.release);
+        let hint = format!("hint: {feature} from Java {since}, and this is {version}; install a newer JDK\n");
+        (version < since).then_some(hint)
+    }
+
+    fn driver(&self, builder: &Builder) -> Built<Build> {
+        let node_file = |node: &NodeType| (format!("supplied/{}.java", node.name), source::node_class(node));
+        let nodes: Vec<_> = NODE_TYPES.iter().map(node_file).collect();
+        let files = &mut DRIVER.to_vec();
+        files.extend(nodes.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        let settings = &[&self.javac.identity, self.release.as_deref().unwrap_or_default()];
+        builder.cache.obtain_shared(&Recipe { label: "java-driver", files, settings, needs: &[] }, |site| {
+            // The usual way of joining strings costs 30 ms of start-up.
+            let mut rest = vec!["-XDstringConcat=inline".into()];
+            rest.extend(files.iter().map(|(name, _)| site.path(name).into()));
+            self.compile(site, site.folder, rest)
+        })
+    }
+
+    fn compile(&self, site: &Site, class_path: &Path, rest: Vec<OsString>) -> Built<()> {
+        let mut flags = FOR_EVERY_JVM.map(|flag| format!("-J{flag}")).to_vec();
+        let fixed = ["-J-XX:TieredStopAtLevel=1", "-J-Xss64m", "-encoding", "UTF-8", "-proc:none", "-nowarn"];
+        flags.extend(fixed.map(String::from).into_iter().chain(self.release.clone()));
+        let mut command = environment::command(&self.javac.line(&flags, []));
+        command.arg("-cp").arg(class_path).args(["-sourcepath", "", "-d"]).arg(site.folder).args(rest);
+        site.compile(command).map(drop)
+    }
+}

@@ -1,0 +1,88 @@
+//! Java's text: how it is read, what is changed in a solution, and the node classes that it is given.
+
+use std::ops::Range;
+
+use crate::language::outline::{Outline, Syntax, braces, types};
+use crate::model::{NodeType, Type};
+use crate::words::blank;
+
+pub static SYNTAX: Syntax = Syntax {
+    comment: "//",
+    is_like_cpp: false,
+    scan: braces::scan,
+    noise: &["final", "java", "util", "lang"],
+    lists: &["List", "ArrayList", "LinkedList", "Collection", "Iterable"],
+    element: |words, tokens| {
+        let ellipses = tokens.windows(3).filter(|three| types::count(three, ".") == 3).count();
+        types::in_lists(types::named(words)?, types::count(tokens, "[") + ellipses)
+    },
+};
+/// One line, so that the user's lines keep their numbers.
+const IMPORTS: &str = "import java.io.*; import java.math.*; import java.text.*; import java.time.*; \
+    import java.util.*; import java.util.concurrent.*; import java.util.concurrent.atomic.*; \
+    import java.util.concurrent.locks.*; import java.util.function.*; import java.util.regex.*; \
+    import java.util.stream.*; import verdikt.supplied.*; ";
+
+/// What goes before a class's name, and where the `package` line ends.
+pub fn package_of(outline: &Outline) -> (String, usize) {
+    match outline.tokens.split_inclusive(|token| token.text == ";").next() {
+        Some([keyword, name @ .., semicolon]) if keyword.text == "package" => {
+            (name.iter().map(|token| token.text).chain(["."]).collect(), semicolon.end())
+        }
+        _ => (String::new(), 0),
+    }
+}
+
+/// Without what only made sense in the file's home, and with a function's imports. Lines are unchanged.
+pub fn standalone(text: &str, outline: &Outline, is_whole_program: bool) -> String {
+    // A public class would have to be named as its file is.
+    let mut blanks: Vec<Range<usize>> =
+        outline.classes.iter().filter_map(|class| class.public.clone()).collect();
+    if !is_whole_program {
+        // LeetCode shows `NestedInteger` as an interface, of which there could be no arguments.
+        let interface = outline.class("NestedInteger").filter(|class| class.is_interface);
+        blanks.extend(interface.map(|class| class.span.clone()));
+        for statement in outline.tokens.split_inclusive(|token| token.text == ";") {
+            if let [keyword, .., name, semicolon] = statement
+                && keyword.text == "import"
+                && (name.text == "Pair" || Type::of_class(name.text).is_some())
+                && !statement.iter().any(|token| outline.class(token.text).is_some())
+            {
+                blanks.push(keyword.start..semicolon.end());
+            }
+        }
+    }
+    let mut text = text.to_owned();
+    blanks.into_iter().for_each(|range| blank(&mut text, range));
+    text.insert_str(package_of(outline).1, if is_whole_program { "" } else { IMPORTS });
+    text
+}
+
+/// Takes our imports out of a line that the compiler quotes, and moves the caret under it to suit.
+pub fn without_imports(output: &str) -> String {
+    let mut was_ours = false;
+    let tidy = |line: &str| match std::mem::replace(&mut was_ours, line.contains(IMPORTS)) {
+        true => line.replacen(&" ".repeat(IMPORTS.len()), "", 1),
+        false => line.replacen(IMPORTS, "", 1),
+    };
+    output.split_inclusive('\n').map(tidy).collect()
+}
+
+pub fn node_class(NodeType { name, links, .. }: &NodeType) -> String {
+    let (mut fields, mut params, mut assignments) = (String::new(), String::new(), String::new());
+    for link in *links {
+        let (ty, start) = if link.is_list {
+            (format!("List<{name}>"), "new ArrayList<>()")
+        } else {
+            (name.to_string(), "null")
+        };
+        fields += &format!("public {ty} {} = {start};\n", link.name);
+        params += &format!(", {ty} {}", link.name);
+        assignments += &format!("this.{0} = {0}; ", link.name);
+    }
+    format!(
+        "package verdikt.supplied;\nimport java.util.*;\npublic class {name} {{\npublic int val;\n{fields}\
+         public {name}() {{}}\npublic {name}(int val) {{ this.val = val; }}\n\
+         public {name}(int val{params}) {{ this.val = val; {assignments}}}\n}}\n"
+    )
+}

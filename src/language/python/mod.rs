@@ -1,0 +1,109 @@
+//! Python: the source is checked for syntax and kept, and a driver loads it.
+
+mod outline;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use self::outline::SYNTAX;
+use super::cache::Recipe;
+use super::outline::Outline;
+use super::plan::Offer;
+use super::toolchain::{Oldest, Tool, Wanted};
+use super::{Builder, Built, Declaration, Facts, Job, Language, driver_files};
+use crate::worker::{Program, Runtime, environment};
+
+const DRIVER: &[(&str, &str)] = driver_files![
+    "verdikt_start.py",
+    "verdikt_driver.py",
+    "verdikt_nodes.py",
+    "verdikt_prelude.py",
+    "verdikt_source.py",
+    "verdikt_wire.py"
+];
+const SOURCE_FILE: &str = "solution.py";
+const PYTHON: Wanted = Wanted {
+    variable: "VERDIKT_PYTHON",
+    candidates: &["python3"],
+    version_query: &[
+        "-c",
+        "import os, sys; sys.stdout.buffer.write(os.fsencode('%s\\n%s' % (sys.executable, sys.version)))",
+    ],
+    package: "Python 3.9 or later",
+    oldest: Some(Oldest { pattern: r"\n(?<version>3\.(?<release>\d+)\S*|\d\S*)", release: 9 }),
+};
+
+pub struct Python;
+
+impl Language for Python {
+    fn facts(&self) -> &Facts {
+        &Facts {
+            extensions: &["py"],
+            imports: &["py"],
+            tools: &[PYTHON],
+            comment: "#",
+            empty_program: "",
+            is_rust: false,
+        }
+    }
+
+    fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
+        Ok(Outline::of(text, &SYNTAX).into_declarations())
+    }
+
+    fn never_calls(&self, text: &str, name: &str) -> bool {
+        let outline = Outline::of(text, &SYNTAX);
+        let is_defined =
+            outline.functions.iter().any(|function| function.name == name && !function.is_variadic);
+        is_defined && outline.tokens.iter().filter(|token| token.text == name).count() == 1
+    }
+
+    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
+        let python = builder.tool(&PYTHON)?;
+        let settings = &[&*python.identity];
+        let recipe = Recipe { label: "python-driver", files: DRIVER, settings, needs: &[] };
+        let driver = builder.cache.obtain_shared(&recipe, |site| {
+            let arguments = ["-m".into(), "compileall".into(), "-q".into(), site.folder.to_owned()];
+            site.compile(environment::command(&line(&python, &["-Xutf8"], arguments))).map(drop)
+        })?;
+        let words = |action: &str, source: PathBuf| {
+            let flags = if job.is_whole_program() { &["-Xutf8", "-B"][..] } else { &["-Xutf8", "-B", "-u"] };
+            let (start, beside) = (driver.path(DRIVER[0].0), builder.root.join(job.folder()));
+            line(&python, flags, [start, action.into(), source, job.source.path.clone(), beside])
+        };
+        let recipe = Recipe {
+            label: "python",
+            files: &[(SOURCE_FILE, &job.source.text)],
+            settings,
+            needs: &[&driver],
+        };
+        let build = builder.cache.obtain(&recipe, |site| {
+            site.compile(environment::command(&words("check", site.path(SOURCE_FILE)))).map(drop)
+        })?;
+
+        let mut command =
+            words(if job.is_whole_program() { "run" } else { "serve" }, build.path(SOURCE_FILE));
+        if !job.is_whole_program() {
+            let outline = Outline::of(&job.source.text, &SYNTAX);
+            // Its hints bind nothing.
+            let mut offer = Offer::new(&outline.classes, &outline.functions);
+            offer.can_hold = |_, _| true;
+            let plan = offer.plan(job)?;
+            command.push(plan.owner.unwrap_or_default().into());
+            command.extend(plan.words().into_iter().map(OsString::from));
+        }
+        let program = job.program(build, command, Runtime { is_interpreter: true, ..Runtime::default() });
+        // Otherwise the order of a set of strings, and with it a verdict, changes from run to run.
+        Ok(Program { variables: vec![("PYTHONHASHSEED", "0")], ..program })
+    }
+}
+
+/// It names the interpreter itself, because a version manager's shim is slow to start.
+fn line(python: &Tool, ours: &[&str], rest: impl IntoIterator<Item = PathBuf>) -> Vec<OsString> {
+    let mut words = python.line(ours, rest.into_iter().map(OsString::from));
+    let executable = python.version.lines().next().map(PathBuf::from).filter(|path| path.is_file());
+    if let (Some(executable), 1) = (executable, python.words.len()) {
+        words[0] = executable.into();
+    }
+    words
+}

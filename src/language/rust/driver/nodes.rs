@@ -1,0 +1,198 @@
+//! Graphs of nodes, and nested lists, for whichever types of those names the solution sees.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use crate::wire::{Decode, Encode, Graph, Integer, Nested, Reader, Writer, decode};
+
+const NO_NODE: i64 = -1;
+
+type Shared<T> = Rc<RefCell<T>>;
+
+/// A node that others may share.
+pub trait Node: Sized + 'static {
+    const FIELDS: usize;
+    fn blank() -> Self;
+    fn field(&mut self, index: usize) -> &mut dyn Field<Self>;
+}
+
+/// A node that owns the next.
+pub trait Chain: Sized {
+    fn new(value: i32, next: Option<Box<Self>>) -> Self;
+    fn parts(&self) -> (i32, Option<&Self>);
+}
+
+pub trait NestedInteger: Sized {
+    fn new(content: Result<i32, Vec<Self>>) -> Self;
+    fn parts(&self) -> Result<i32, &Vec<Self>>;
+}
+
+#[macro_export]
+macro_rules! adopt {
+    (shared $ty:ty, $($field:ident),*) => {
+        impl $crate::nodes::Node for $ty {
+            const FIELDS: usize = [$(stringify!($field)),*].len();
+            fn blank() -> Self {
+                Self { $($field: Default::default()),* }
+            }
+            fn field(&mut self, index: usize) -> &mut dyn $crate::nodes::Field<Self> {
+                let fields = [$(&mut self.$field as &mut dyn $crate::nodes::Field<Self>),*];
+                IntoIterator::into_iter(fields).nth(index).expect("a field")
+            }
+        }
+    };
+    (boxed $ty:ty, $value:ident, $next:ident) => {
+        impl $crate::nodes::Chain for $ty {
+            fn new($value: i32, $next: Option<Box<Self>>) -> Self {
+                Self { $value, $next }
+            }
+            fn parts(&self) -> (i32, Option<&Self>) {
+                (self.$value, self.$next.as_deref())
+            }
+        }
+    };
+    (nested $ty:ty) => {
+        impl $crate::nodes::NestedInteger for $ty {
+            fn new(content: Result<i32, Vec<Self>>) -> Self {
+                content.map_or_else(Self::List, Self::Int)
+            }
+            fn parts(&self) -> Result<i32, &Vec<Self>> {
+                match self {
+                    Self::Int(value) => Ok(*value),
+                    Self::List(items) => Err(items),
+                }
+            }
+        }
+    };
+}
+
+/// A value, a link or a list of links. On the wire a link is its target's position.
+pub trait Field<T> {
+    fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]);
+    fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize);
+}
+
+impl<T> Field<T> for i32 {
+    fn read(&mut self, reader: &mut Reader, _: &[Shared<T>]) {
+        *self = decode::<Integer, _>(reader);
+    }
+
+    fn write(&self, writer: &mut Writer, _: &mut dyn FnMut(&Shared<T>) -> usize) {
+        writer.int((*self).into());
+    }
+}
+
+impl<T> Field<T> for Option<Shared<T>> {
+    fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]) {
+        *self = nodes.get(reader.int() as usize).cloned();
+    }
+
+    fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize) {
+        writer.int(self.as_ref().map_or(NO_NODE, |node| position_of(node) as i64));
+    }
+}
+
+impl<T> Field<T> for Vec<Option<Shared<T>>> {
+    fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]) {
+        *self = (0..reader.list()).map(|_| nodes.get(reader.int() as usize).cloned()).collect();
+    }
+
+    fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize) {
+        writer.list(self.len());
+        self.iter().for_each(|link| link.write(writer, position_of));
+    }
+}
+
+thread_local! {
+    /// The nodes that later arguments name. Weak, so that `Rc::try_unwrap` still works.
+    static KEPT: RefCell<Vec<Weak<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+impl<T: Node, const ROW: u8> Decode<Graph<ROW>> for Option<Shared<T>> {
+    fn decode(reader: &mut Reader) -> Self {
+        let Some(is_kept) = reader.graph() else {
+            let position = reader.int() as usize;
+            return KEPT.with_borrow(|kept| kept.get(position)?.upgrade()?.downcast().ok());
+        };
+        let nodes: Vec<_> = (0..reader.clone().list()).map(|_| Rc::new(RefCell::new(T::blank()))).collect();
+        for field in 0..T::FIELDS {
+            reader.list();
+            nodes.iter().for_each(|node| node.borrow_mut().field(field).read(reader, &nodes));
+        }
+        if is_kept {
+            KEPT.set(nodes.iter().map(|node| Rc::downgrade(node) as _).collect());
+        }
+        nodes.into_iter().next()
+    }
+}
+
+impl<T: Node, const ROW: u8> Encode<Graph<ROW>> for Option<Shared<T>> {
+    fn encode(&self, writer: &mut Writer) {
+        let mut nodes = Vec::from_iter(self.clone());
+        let mut positions: HashMap<_, _> = nodes.iter().map(|root| (Rc::as_ptr(root), 0)).collect();
+        // Writing a link finds its target, so the nodes are counted only once their fields are written.
+        let mut columns = Vec::from_iter((0..T::FIELDS).map(|_| Writer::default()));
+        let mut next = 0;
+        while let Some(node) = nodes.get(next).cloned() {
+            let mut position_of = |target: &Shared<T>| {
+                *positions.entry(Rc::as_ptr(target)).or_insert_with(|| {
+                    nodes.push(target.clone());
+                    nodes.len() - 1
+                })
+            };
+            for (field, column) in columns.iter_mut().enumerate() {
+                node.borrow_mut().field(field).write(column, &mut position_of);
+            }
+            next += 1;
+        }
+        writer.graph(ROW);
+        for column in columns {
+            writer.list(nodes.len());
+            writer.append(&column);
+        }
+    }
+}
+
+impl<T: Chain, const ROW: u8> Decode<Graph<ROW>> for Option<Box<T>> {
+    fn decode(reader: &mut Reader) -> Self {
+        reader.graph();
+        let values: Vec<i32> = (0..reader.list()).map(|_| decode::<Integer, _>(reader)).collect();
+        // Each can only link to the one after it.
+        (0..reader.list()).for_each(|_| _ = reader.int());
+        values.into_iter().rev().fold(None, |next, value| Some(Box::new(T::new(value, next))))
+    }
+}
+
+impl<T: Chain, const ROW: u8> Encode<Graph<ROW>> for Option<Box<T>> {
+    fn encode(&self, writer: &mut Writer) {
+        let nodes = || std::iter::successors(self.as_deref(), |node| node.parts().1).map(T::parts);
+        writer.graph(ROW);
+        writer.list(nodes().count());
+        nodes().for_each(|(value, _)| writer.int(value.into()));
+        writer.list(nodes().count());
+        (1..).zip(nodes()).for_each(|(after, (_, next))| writer.int(next.map_or(NO_NODE, |_| after)));
+    }
+}
+
+impl<T: NestedInteger> Decode<Nested> for T {
+    fn decode(reader: &mut Reader) -> Self {
+        T::new(match reader.at_list() {
+            true => Err((0..reader.list()).map(|_| Self::decode(reader)).collect()),
+            false => Ok(decode::<Integer, _>(reader)),
+        })
+    }
+}
+
+impl<T: NestedInteger> Encode<Nested> for T {
+    fn encode(&self, writer: &mut Writer) {
+        match self.parts() {
+            Ok(value) => writer.int(value.into()),
+            Err(items) => {
+                writer.list(items.len());
+                items.iter().for_each(|item| Encode::<Nested>::encode(item, writer));
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What a problem's inputs and answers are, and apart from that, how they travel.
+
+use std::borrow::Cow;
+
+use super::{Class, Function, Param, Type, Value};
+
+#[derive(Debug, Clone)]
+pub struct Interface {
+    pub signature: Signature,
+    pub delivery: Delivery,
+}
+
+/// An input's structure: named, typed values. Checking, generating and shrinking need no more.
+#[derive(Debug, Clone)]
+pub enum Signature {
+    Function(Function),
+    /// The input is a list of operations and a list of their arguments; the answer lists results.
+    Class(Class),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    /// As the arguments of a call, in a process that serves many.
+    Call,
+    /// As text on the standard input of a whole program, whose answer is its standard output.
+    Stream,
+}
+
+impl Interface {
+    pub fn call(function: Function) -> Self {
+        Self { signature: Signature::Function(function), delivery: Delivery::Call }
+    }
+
+    /// A whole program, whose input is known only to be some text.
+    pub fn stream() -> Self {
+        let main = Function::new("main", vec![Param::new("input", Type::String)], Type::String);
+        Self { delivery: Delivery::Stream, ..Self::call(main) }
+    }
+
+    pub fn is_stream(&self) -> bool {
+        self.delivery == Delivery::Stream
+    }
+
+    /// Whether the signature says too little about an input to make one, or to change one.
+    pub fn is_opaque(&self) -> bool {
+        self.is_stream()
+    }
+
+    /// The input as a program reads it, which is also how it is stored and shown. A call's has no such form.
+    pub fn text_of<'a>(&self, input: &'a [Value]) -> Option<&'a Value> {
+        input.first().filter(|_| self.is_stream())
+    }
+
+    /// The reverse of [`Self::text_of`].
+    pub fn input_from(&self, text: Value) -> Vec<Value> {
+        vec![text]
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        if let Signature::Function(function) = &self.signature { Some(function) } else { None }
+    }
+
+    pub fn class(&self) -> Option<&Class> {
+        if let Signature::Class(class) = &self.signature { Some(class) } else { None }
+    }
+
+    /// Every function that a solution must have. A constructor comes first.
+    pub fn functions(&self) -> Vec<&Function> {
+        match &self.signature {
+            Signature::Function(function) => vec![function],
+            Signature::Class(class) => std::iter::once(&class.constructor).chain(&class.methods).collect(),
+        }
+    }
+
+    /// The names of an input's parts, in order.
+    pub fn input_names(&self) -> Vec<&str> {
+        self.function().map_or_else(|| vec!["operations", "arguments"], Function::param_names)
+    }
+
+    pub fn answer_type(&self, input: &[Value]) -> Cow<'_, Type> {
+        match &self.signature {
+            Signature::Function(function) => Cow::Borrowed(function.answer_type()),
+            Signature::Class(class) => Cow::Owned(Type::Tuple(
+                class.calls(input).map(|(function, _)| function.returns.clone()).collect(),
+            )),
+        }
+    }
+
+    /// The first constraint that a well-typed input breaks.
+    pub fn violation(&self, input: &[Value]) -> Option<String> {
+        match &self.signature {
+            Signature::Function(function) => function.violation(input),
+            Signature::Class(class) => {
+                (1..).zip(class.calls(input)).find_map(|(number, (function, arguments))| {
+                    let broken = function.violation(arguments)?;
+                    Some(format!("in operation {number} (`{}`), {broken}", function.name))
+                })
+            }
+        }
+    }
+}

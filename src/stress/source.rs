@@ -1,0 +1,226 @@
+//! A reproducible series of valid inputs, from the constraints or from the problem's generator.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::generate::{Generator, Scale, sizes};
+use super::space::Space;
+use crate::error::{Error, Result};
+use crate::json::{Node, decode_input};
+use crate::judge::{Helper, Validator};
+use crate::language::{Builder, Built};
+use crate::model::{Function, Interface, Param, Type, Value};
+use crate::workspace::Suite;
+
+const TINY_DRAWS: u64 = 120;
+/// Each input of a stdin/stdout problem costs several processes, so a run has few.
+const TINY_DRAWS_OF_PROGRAMS: u64 = 12;
+/// What a generator is given for the largest inputs.
+const FULL_SIZE: usize = 100;
+const MOST_MILLIONS_OF_VALUES: usize = 10;
+
+/// Everything that decides one input.
+#[derive(Clone, Copy)]
+pub struct Draw {
+    pub seed: u64,
+    pub scale: Scale,
+}
+
+pub struct InputSource<'a> {
+    pub space: Space<'a>,
+    suite: &'a Suite,
+    generator: Option<Helper>,
+    validator: Option<Validator<'a>>,
+    cap: usize,
+    tiny_draws: u64,
+    /// Large inputs are slow, so the larger the largest is, the more seldom it comes.
+    longest_every: u64,
+    pub drawn: u64,
+    pub refused: u64,
+    /// What the validator said of the last input that it refused.
+    last_objection: String,
+}
+
+impl<'a> InputSource<'a> {
+    pub fn build(builder: &Builder, suite: &'a Suite, cap: usize) -> Built<Self> {
+        let problem = &suite.problem;
+        let (smallest, largest) = sizes(&problem.interface);
+        let refuse = |reason: &str| Err(Error::at(suite.folder(), reason).into());
+        if suite.helpers.generator.is_none() && problem.interface.is_opaque() {
+            return refuse(
+                "a stdin/stdout problem has no constraints to draw from; add generator.rs (or .py, .cpp, .java): \
+                 a program that gets a seed and a size as arguments, and prints an input",
+            );
+        }
+        if suite.helpers.generator.is_none() && smallest > MOST_MILLIONS_OF_VALUES * 1_000_000 {
+            return refuse(&format!(
+                "the smallest allowed input has over {MOST_MILLIONS_OF_VALUES} million values, which is the most \
+                 that stress makes; lower `minItems` or `minLength`"
+            ));
+        }
+        let params = vec![Param::new("seed", Type::Long), Param::new("size", Type::Integer)];
+        let function = Function::new("generate", params, generated_type(&problem.interface));
+        let generator =
+            suite.helpers.generator.as_ref().map(|source| Helper::build(builder, problem, source, function));
+        let (tiny_draws, longest_every) = match problem.interface.is_stream() {
+            true => (TINY_DRAWS_OF_PROGRAMS, 2 * TINY_DRAWS_OF_PROGRAMS),
+            false => (TINY_DRAWS, (largest as u64 / 20).clamp(40, 2000)),
+        };
+        Ok(Self {
+            space: Space::of(suite),
+            suite,
+            generator: generator.transpose()?,
+            validator: Validator::build(builder, suite)?,
+            cap,
+            tiny_draws,
+            longest_every,
+            drawn: 0,
+            refused: 0,
+            last_objection: String::new(),
+        })
+    }
+
+    /// Without a validator, only a generator knows which inputs are valid, so none may be edited.
+    pub fn allows_edits(&self) -> bool {
+        !self.space.interface.is_opaque() && (self.generator.is_none() || self.validator.is_some())
+    }
+
+    /// How many draws it takes to get one of the largest size.
+    pub fn draws_to_longest(&self) -> u64 {
+        self.tiny_draws.next_multiple_of(self.longest_every) + 1
+    }
+
+    pub fn refuses_most(&self) -> bool {
+        self.refused > 100 && self.refused * 10 > self.drawn * 9
+    }
+
+    /// Why so few inputs are valid.
+    pub fn shortage(&self) -> Error {
+        let Self { suite, refused, drawn, last_objection, .. } = self;
+        let mut message = match self.validator {
+            Some(_) => format!("the validator rejects nearly everything ({refused} of {drawn} inputs); "),
+            None => format!("{refused} of {drawn} tries gave no input that meets the constraints; "),
+        };
+        message += match self.generator {
+            Some(_) => "correct the validator, or the generator",
+            None if self.validator.is_some() => "tighten the constraints, or write a generator",
+            None => "relax them, or write a generator",
+        };
+        message.extend((!last_objection.is_empty()).then(|| format!("\nIt last said:\n{last_objection}")));
+        Error::at(suite.folder(), message)
+    }
+
+    pub fn editor(&self, draw: Draw) -> Generator {
+        Generator::new(Rng::with_seed(draw.seed), draw.scale, self.cap)
+    }
+
+    /// The draw at a position in a run: tiny ones first, then mostly small ones with a long tail.
+    pub fn draw(&self, run_seed: u64, position: u64) -> Draw {
+        let mut random =
+            Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), run_seed));
+        let scale = match position {
+            _ if position < self.tiny_draws => {
+                let is_past_empty = position >= self.tiny_draws.div_ceil(24);
+                Scale::Tiny((4 * position / self.tiny_draws) as usize + usize::from(is_past_empty))
+            }
+            _ if position.is_multiple_of(self.longest_every) => Scale::Longest,
+            _ => Scale::UpTo((4.0 / (1.0 - random.f64())) as usize),
+        };
+        // Any language's signed 32-bit integer holds it.
+        Draw { seed: random.u64(..1 << 31), scale }
+    }
+
+    /// The valid inputs among these draws, in order.
+    pub fn inputs(&mut self, draws: &[Draw]) -> Result<Vec<Vec<Value>>> {
+        let inputs = match &mut self.generator {
+            Some(generator) => generated(generator, self.space.interface, draws, self.cap)?,
+            None => draws.iter().filter_map(|&draw| self.editor(draw).input(&self.space)).collect(),
+        };
+        let valid = self.valid(inputs)?;
+        self.drawn += draws.len() as u64;
+        self.refused += (draws.len() - valid.len()) as u64;
+        Ok(valid)
+    }
+
+    pub fn is_valid(&mut self, input: &[Value]) -> Result<bool> {
+        Ok(!self.valid(vec![input.to_vec()])?.is_empty())
+    }
+
+    /// Those that the validator accepts.
+    fn valid(&mut self, inputs: Vec<Vec<Value>>) -> Result<Vec<Vec<Value>>> {
+        let Some(validator) = &mut self.validator else { return Ok(inputs) };
+        let mut valid = Vec::new();
+        for (objection, input) in validator.objections(&inputs)?.into_iter().zip(inputs) {
+            match objection {
+                Some(said) => self.last_objection = said,
+                None => valid.push(input),
+            }
+        }
+        Ok(valid)
+    }
+}
+
+/// A program gets them as its arguments, after an empty standard input.
+fn request(generator: &Helper, seed: u64, size: usize) -> Vec<Value> {
+    match generator.is_program() {
+        true => ["", &seed.to_string(), &size.to_string()].map(Value::text).to_vec(),
+        false => vec![Value::Int(seed as i64), Value::Int(size as i64)],
+    }
+}
+
+fn generated(
+    generator: &mut Helper,
+    interface: &Interface,
+    draws: &[Draw],
+    cap: usize,
+) -> Result<Vec<Vec<Value>>> {
+    let size = |draw: &Draw| match draw.scale {
+        Scale::Tiny(size) | Scale::UpTo(size) => size.min(FULL_SIZE),
+        Scale::Longest => FULL_SIZE,
+    };
+    let requests = draws.iter().map(|draw| request(generator, draw.seed, size(draw).min(cap))).collect_vec();
+    let mut inputs = Vec::with_capacity(draws.len());
+    for (request, reply) in requests.iter().zip(generator.replies(&requests)?) {
+        let seed_and_size = &request[request.len() - 2..];
+        let generated = generator.answer(seed_and_size, reply)?;
+        if generator.is_program() && generated.as_bytes().is_empty() {
+            require_some_output(generator)?;
+        }
+        let input = as_input(interface, generated);
+        inputs.push(input.map_err(|fault| generator.error(seed_and_size, &fault, "correct it"))?);
+    }
+    Ok(inputs)
+}
+
+/// An empty input may be meant, but not from a generator that never prints any other.
+fn require_some_output(generator: &mut Helper) -> Result<()> {
+    for seed in 1..=10 {
+        let request = request(generator, seed, FULL_SIZE);
+        let reply = generator.runner.reply(&request)?;
+        if !generator.answer(&request[1..], reply)?.as_bytes().is_empty() {
+            return Ok(());
+        }
+    }
+    let first = request(generator, 1, FULL_SIZE);
+    Err(generator.error(&first[1..], "it prints nothing", "make it print an input"))
+}
+
+fn generated_type(interface: &Interface) -> Type {
+    let types = Helper::input_params(interface).into_iter().map(|param| param.ty);
+    types.exactly_one().unwrap_or_else(|several| Type::Tuple(several.collect()))
+}
+
+/// Goes through JSON, so that a generated input is held to all that a stored one is.
+fn as_input(interface: &Interface, generated: Value) -> Result<Vec<Value>, String> {
+    let text = match (interface.class(), generated.items()) {
+        (Some(_), [operations, arguments]) => {
+            format!("[{operations}, [{}]]", arguments.items().iter().map(Value::as_str).join(", "))
+        }
+        _ if interface.input_names().len() == 1 && !interface.is_stream() => format!("[{generated}]"),
+        _ => generated.to_string(),
+    };
+    let input = Node::parse(&text).and_then(|node| decode_input(node, interface));
+    let input = input
+        .map_err(|fault| format!("it made {}, which is no input ({})", generated.brief(80), fault.message))?;
+    interface.violation(&input).map_or(Ok(input), |broken| Err(format!("it made an input in which {broken}")))
+}

@@ -1,0 +1,256 @@
+//! Makes calls in one worker, and turns what the protocol and the kernel say of each into a reply.
+
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::Arc;
+
+use super::process::Process;
+use super::protocol::{Batch, Frame, MOST_ANSWER_BYTES, Measured};
+use super::watchdog::{Interruption, Phase, Watchdog};
+use super::{Program, Reply, crash, os};
+use crate::error::{Error, Result};
+use crate::model::{Fault, Value, Verdict};
+
+const MOST_BATCH_BYTES: usize = 48 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub repeats: u32,
+    /// The solution is to be loaded anew first.
+    pub reloads: bool,
+}
+
+/// It starts a process whenever it has none.
+pub struct Worker {
+    program: Arc<Program>,
+    process: Option<Process>,
+    watchdog: Watchdog,
+    /// Its resident size before any of the solution was loaded.
+    own_bytes: u64,
+}
+
+impl Worker {
+    pub fn new(program: Arc<Program>) -> Self {
+        Self {
+            watchdog: Watchdog::new(program.limits, program.stack_bytes()),
+            program,
+            process: None,
+            own_bytes: 0,
+        }
+    }
+
+    pub fn has_empty_folder(&self) -> bool {
+        self.process.as_ref().is_none_or(Process::has_empty_folder)
+    }
+
+    /// Answers the first of the inputs, and those after it up to a slow call or a fault.
+    pub fn serve(&mut self, inputs: &[impl AsRef<[Value]>], request: Request) -> Vec<Result<Reply>> {
+        let is_new = self.process.is_none();
+        let mut process = match self.process.take().map_or_else(|| Process::spawn(&self.program), Ok) {
+            Ok(process) => process,
+            Err(cause) => return vec![Err(self.machine_error(&cause.to_string()))],
+        };
+        let mut replies = Vec::new();
+        let interruption = self.exchange(&mut process, is_new, inputs, request, &mut replies).err();
+        let mut replies: Vec<_> = replies.into_iter().map(Ok).collect();
+        let is_alive = interruption.is_none();
+        replies.extend(interruption.map(|interruption| self.post_mortem(&mut process, interruption)));
+        if let Some(Ok(Reply { answers: Err(fault), .. })) = replies.last_mut() {
+            process.add_output(fault);
+        }
+        self.process = is_alive.then_some(process);
+        let is_stream = self.program.interface.is_stream();
+        for (index, result) in replies.iter_mut().enumerate() {
+            let Ok(reply) = result else { continue };
+            let is_first = is_stream || (is_new && index == 0);
+            reply.ran_alone = is_first || request.reloads;
+            match reply.verdict() {
+                Some(Verdict::TimeLimit) => reply.is_doubtful = self.watchdog.may_have_been_paused(),
+                Some(Verdict::MemoryLimit) => reply.is_doubtful = !is_first,
+                Some(_) if !super::are_intact(&self.program.files) => *result = Err(self.machine_error("")),
+                _ => {}
+            }
+        }
+        replies
+    }
+
+    fn exchange(
+        &mut self,
+        process: &mut Process,
+        is_new: bool,
+        inputs: &[impl AsRef<[Value]>],
+        request: Request,
+        replies: &mut Vec<Reply>,
+    ) -> Result<(), Interruption> {
+        let Program { interface, runtime, .. } = &*self.program.clone();
+        if is_new {
+            self.watchdog.enter(Phase::Starting, process.id());
+            let Frame::Ready = process.next_frame(&mut self.watchdog)? else {
+                return Err(crash::garbled().into());
+            };
+            self.own_bytes = os::peak_resident_bytes(process.id()).unwrap_or(0);
+        }
+        let mut batch = Batch::default();
+        let announces = if let Some(streams) = &mut process.streams {
+            batch.push_texts(streams.lay_out(interface, inputs[0].as_ref())?);
+            runtime.is_interpreter
+        } else {
+            inputs.iter().all(|input| batch.push(interface, input.as_ref(), MOST_BATCH_BYTES));
+            // Loading the solution and building large arguments take time that is not the call's.
+            is_new || request.reloads || batch.size() > MOST_BATCH_BYTES
+        };
+        let (calls, request_bytes) = (batch.calls(), batch.size() as u64);
+        let phase = if announces { Phase::Preparing } else { Phase::Calling };
+        self.watchdog.start_request(self.own_bytes + 4 * request_bytes);
+        self.watchdog.enter(phase, process.id());
+        process.send(batch.seal(request.repeats, announces, request.reloads));
+        loop {
+            let reply = self.await_reply(process)?;
+            let is_last = reply.answers.is_err() || self.watchdog.phase() == Phase::Answering;
+            replies.push(reply);
+            if is_last || replies.len() == calls {
+                break;
+            }
+            self.watchdog.enter(phase, process.id());
+        }
+        if process.streams.is_none() {
+            // The driver's buffers for the request and the answer are not the solution's doing.
+            self.weigh(process.id(), replies, request_bytes + 3 * process.last_frame_bytes);
+        }
+        Ok(())
+    }
+
+    fn await_reply(&mut self, process: &mut Process) -> Result<Reply, Interruption> {
+        loop {
+            let fault = match (process.next_frame(&mut self.watchdog)?, self.watchdog.phase()) {
+                (Frame::Calling, Phase::Preparing) => {
+                    self.watchdog.enter(Phase::Calling, process.id());
+                    continue;
+                }
+                (Frame::Slow, Phase::Calling) => {
+                    self.watchdog.enter(Phase::Answering, process.id());
+                    continue;
+                }
+                (Frame::Answer(measured, mut answers), _) => {
+                    if let Some(function) = self.program.interface.function()
+                        && function.in_place.is_some()
+                    {
+                        answers = answers.into_iter().map(|sent| function.answer_from(sent)).collect();
+                    }
+                    return Ok(self.within_limits(process, measured, answers));
+                }
+                (Frame::Exited(measured, status, notice), _) => {
+                    return self.exited(process, measured, status, notice);
+                }
+                (Frame::Raised(reason), _) if process.streams.is_some() => {
+                    return Err(io::Error::other(reason).into());
+                }
+                (Frame::Raised(reason), _) => Fault::new(Verdict::RuntimeError, reason),
+                (Frame::OutOfMemory, _) => self.program.limits.out_of_memory(),
+                (Frame::TooLarge, _) => crash::too_much("its answer is over", MOST_ANSWER_BYTES),
+                _ => crash::garbled(),
+            };
+            return Err(fault.into());
+        }
+    }
+
+    /// A whole program's reply.
+    fn exited(
+        &mut self,
+        process: &mut Process,
+        measured: Measured,
+        status: ExitStatus,
+        notice: u8,
+    ) -> Result<Reply, Interruption> {
+        if status.success() {
+            let output = process.streams.as_ref().ok_or_else(crash::garbled)?.output()?;
+            return Ok(self.within_limits(process, measured, vec![Value::from_bytes(output)]));
+        }
+        let mut reply = self.within_limits(process, measured, Vec::new());
+        reply.exit_code = status.code();
+        reply.notice = notice;
+        self.blame_ending(&mut reply, Some(status))?;
+        Ok(reply)
+    }
+
+    fn within_limits(&mut self, process: &mut Process, measured: Measured, answers: Vec<Value>) -> Reply {
+        let Program { limits, runtime, .. } = *self.program;
+        let time = self.watchdog.time_of_call(measured.time, process.id());
+        let is_too_large = measured.memory_bytes > Some(limits.memory_bytes) && !runtime.limits_own_memory;
+        let answers = if is_too_large {
+            Err(limits.out_of_memory())
+        } else if time > limits.time {
+            Err(limits.out_of_time())
+        } else {
+            Ok(answers)
+        };
+        Reply {
+            time: Some(time),
+            waited: measured.time - time,
+            memory_bytes: measured.memory_bytes,
+            printed: process.take_printed(),
+            ..Reply::new(answers)
+        }
+    }
+
+    /// Charges the idle worker's peak resident size to the batch. Only the last call can have been slow
+    /// enough to touch much memory.
+    fn weigh(&self, process: u32, replies: &mut [Reply], buffer_bytes: u64) {
+        let Program { limits, runtime, .. } = *self.program;
+        let Some(peak_bytes) = os::peak_resident_bytes(process) else { return };
+        let grown_bytes = peak_bytes.saturating_sub(self.own_bytes);
+        for reply in replies.iter_mut() {
+            reply.memory_bytes.get_or_insert(grown_bytes);
+        }
+        let is_too_large = grown_bytes > limits.memory_bytes + buffer_bytes && !runtime.limits_own_memory;
+        if let Some(last) = replies.last_mut().filter(|last| is_too_large && last.answers.is_ok()) {
+            (last.answers, last.memory_bytes) = (Err(limits.out_of_memory()), Some(grown_bytes));
+        }
+        if grown_bytes > 1 << 20 {
+            os::reset_peak_resident(process);
+        }
+    }
+
+    fn post_mortem(&self, process: &mut Process, interruption: Interruption) -> Result<Reply> {
+        let (time, status) = (self.watchdog.time_so_far(), process.kill());
+        // None of the solution has run yet, but a native one may be too large to load.
+        let has_crashed =
+            status.is_some_and(|status| status.signal().is_some()) && !self.program.runtime.is_interpreter;
+        let mut reply = Reply { printed: process.take_printed(), ..Reply::new(Ok(Vec::new())) };
+        let blamed = match interruption {
+            Interruption::Ended if self.watchdog.phase() == Phase::Starting && !has_crashed => {
+                Err(io::Error::other("it did not start"))
+            }
+            Interruption::Ended => self.blame_ending(&mut reply, status),
+            Interruption::Broken(cause) => Err(cause),
+            Interruption::Stopped(fault) => {
+                reply.time = (fault.verdict == Verdict::TimeLimit).then_some(time);
+                reply.answers = Err(fault);
+                Ok(())
+            }
+        };
+        blamed.map_err(|cause| self.machine_error(&format!("{cause}\n{}", reply.printed.text())))?;
+        Ok(reply)
+    }
+
+    /// Makes it the solution's fault that its process ended, unless it was the machine's.
+    fn blame_ending(&self, reply: &mut Reply, status: Option<ExitStatus>) -> io::Result<()> {
+        reply.is_doubtful = status.and_then(|status| status.signal()) == Some(libc::SIGKILL);
+        if reply.is_doubtful && os::has_killed_for_memory() {
+            return Err(io::Error::other("the machine ran out of memory"));
+        }
+        reply.answers = Err(crash::explain(&self.program, status, reply));
+        Ok(())
+    }
+
+    fn machine_error(&self, cause: &str) -> Error {
+        if !super::are_intact(&self.program.files) {
+            return Error::new(
+                "a build was removed from the cache or damaged while it was in use; run this again",
+            );
+        }
+        let remedy = "check the toolchain and its VERDIKT_*_FLAGS, and the machine's memory and limits";
+        Error::at(&self.program.command[0], format!("cannot run it; {remedy}: {}", cause.trim_end()))
+    }
+}

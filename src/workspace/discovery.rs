@@ -1,0 +1,245 @@
+//! Reads what a selection needs, and collects everything that is wrong with it.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::case_file::Wanted;
+use super::files::name_of;
+use super::selection::IdTest;
+use super::solution_file::can_be_judged;
+use super::{
+    CASES, Case, CaseFile, CaseFormat, Entry, PROBLEM_FILE, SOLUTIONS, Selection, Suite, Workspace,
+    expectation_id, parse_problem, trial_name,
+};
+use crate::error::{Diagnostics, Error, Result};
+use crate::model::{Interface, Problem, Value, Verdict};
+use crate::parallel;
+use crate::words::shell_word;
+
+const MOST_ERRORS_A_FILE: usize = 20;
+/// Once cases take so much memory, further cases are checked, and then left on disk until they are needed.
+const MOST_BYTES_HELD: usize = 16 << 20;
+/// Loading a case reads its whole file, so a file of more cases than this stays in memory.
+const MOST_CASES_REREAD: usize = 8;
+
+impl Workspace {
+    /// The problems that have a selected trial. An unanswered case, or a lack of cases or solutions, is an error.
+    pub fn discover(
+        &self,
+        selection: &Selection,
+        threads: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Suite> {
+        let mut errors = Vec::new();
+        let names = self.problem_names(&mut errors);
+        if names.is_empty() {
+            let remedy = "start one with `verdikt new`, or get an example with `verdikt init`";
+            errors.push(Error::at(CASES, format!("there are no problems; {remedy}")));
+        }
+        if selection.filters.is_empty() {
+            diagnostics.errors.append(&mut errors);
+        }
+        self.discover_among(&names, selection, threads, diagnostics)
+    }
+
+    pub fn discover_among(
+        &self,
+        names: &[String],
+        selection: &Selection,
+        threads: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Suite> {
+        let reader = Reader { workspace: self, selection, threads, to_judge: true, bytes_held: 0.into() };
+        let mut suites = Vec::new();
+        for (suite, mut found) in parallel::map(names, threads, |name| reader.read(name)) {
+            suites.extend(found.keep(suite).flatten().filter(|suite| !suite.entries.is_empty()));
+            diagnostics.absorb(found);
+        }
+        suites
+    }
+
+    /// One whole problem, which need not have cases or solutions yet.
+    pub fn open(&self, name: &str, diagnostics: &mut Diagnostics) -> Result<Suite> {
+        let selection = &Selection::default();
+        let threads = parallel::cores();
+        let reader = Reader { workspace: self, selection, threads, to_judge: false, bytes_held: 0.into() };
+        let (suite, found) = reader.read(name);
+        diagnostics.absorb(found);
+        suite?.ok_or_else(|| no_solutions(name))
+    }
+}
+
+struct Reader<'a> {
+    workspace: &'a Workspace,
+    selection: &'a Selection,
+    threads: usize,
+    to_judge: bool,
+    bytes_held: AtomicUsize,
+}
+
+impl Reader<'_> {
+    /// No suite if none of its trials can be selected.
+    fn read(&self, name: &str) -> (Result<Option<Suite>>, Diagnostics) {
+        let mut found = Diagnostics::default();
+        match self.read_suite(name, &mut found) {
+            // What is wrong with a problem that is not asked for is not worth a word.
+            Ok(None) => (Ok(None), Diagnostics::default()),
+            suite => (suite, Diagnostics { errors: abridge(found.errors), ..found }),
+        }
+    }
+
+    fn read_suite(&self, name: &str, found: &mut Diagnostics) -> Result<Option<Suite>> {
+        let Self { workspace, selection, .. } = *self;
+        let solutions = workspace.list_solutions(name, found);
+        let tests_for = |solution: &Path| selection.id_tests(&trial_name(name, name_of(solution), ""));
+        let mut tests: Vec<_> = solutions.iter().flat_map(|path| tests_for(path)).collect();
+        let is_whole_problem = selection.id_tests(&format!("{name}::")).contains(&IdTest::Any);
+        if is_whole_problem {
+            tests.push(IdTest::Any);
+        }
+        tests.dedup();
+        if tests.is_empty() {
+            return Ok(None);
+        }
+
+        let listing = workspace.list_cases(name, &mut found.errors);
+        let passes = |id: &str| tests.iter().any(|test| test.passes(id));
+        let may_pass = |file: &Arc<CaseFile>| match file.format {
+            CaseFormat::Text { .. } => passes(&file.id),
+            _ => tests.iter().any(|test| test.may_pass_in(&file.id, || workspace.read(&file.path).ok())),
+        };
+        let candidates: Vec<_> = listing.case_files.iter().filter(|file| may_pass(file)).cloned().collect();
+        let wants_expectation = Verdict::FAILING.iter().any(|&verdict| passes(&expectation_id(verdict)));
+        if candidates.is_empty() && !wants_expectation {
+            return Ok(None);
+        }
+
+        let problem = self.read_problem(name, listing.problem_file.as_deref(), found)?;
+        let helpers = workspace.read_helpers(&problem, &listing.programs, found)?;
+        let selects = |solution: &str, id: &str| selection.selects(&trial_name(name, solution, id));
+        let mut chosen = Vec::new();
+        for path in solutions.iter().filter(|path| !tests_for(path).is_empty()) {
+            let Some(solution) = workspace.read_solution(&problem, path, found) else { continue };
+            if solution.expects.is_none_or(|verdict| selects(&solution.id, &expectation_id(verdict))) {
+                chosen.push(solution);
+            }
+        }
+
+        // A solution that is meant to fail is judged on every case.
+        let is_whole =
+            tests.contains(&IdTest::Any) || chosen.iter().any(|solution| solution.expects.is_some());
+        let files = if is_whole { &listing.case_files } else { &candidates };
+        let cases = self.read_cases(&problem.interface, files, &|id| is_whole || passes(id), found);
+        let (cases, unanswered): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::has_answer);
+        if self.to_judge {
+            let has_solutions = solutions.iter().any(|path| can_be_judged(&problem, path));
+            if !has_solutions {
+                found.errors.push(no_solutions(name));
+            }
+            found.errors.extend(unanswered.iter().map(|case| no_answer(name, case)));
+            if is_whole && files.is_empty() {
+                found.errors.push(no_cases(name));
+            }
+        }
+
+        let mut entries = Vec::new();
+        for solution in chosen {
+            let takes_all = selection.is_everything() || solution.expects.is_some();
+            let is_taken = |&index: &usize| takes_all || selects(&solution.id, &cases[index].id);
+            entries.push(Entry { cases: (0..cases.len()).filter(is_taken).collect(), solution });
+        }
+        entries.retain(|entry| selection.is_everything() || !entry.cases.is_empty());
+        Ok(Some(Suite { workspace: workspace.clone(), problem, helpers, cases, unanswered, entries }))
+    }
+
+    fn read_problem(&self, name: &str, path: Option<&Path>, found: &mut Diagnostics) -> Result<Problem> {
+        let path = path.ok_or_else(|| no_problem_file(self.workspace, name))?;
+        let problem = parse_problem(name, path, self.workspace.read(path)?)?;
+        if problem.manual {
+            let doubt = "LeetCode marks this metadata `manual`, so it may not match the real signature";
+            found.warnings.push(Error::at(path, format!("{doubt}; check it, then remove the key")));
+        }
+        Ok(problem)
+    }
+
+    fn read_cases(
+        &self,
+        interface: &Interface,
+        files: &[Arc<CaseFile>],
+        wanted: Wanted,
+        found: &mut Diagnostics,
+    ) -> Vec<Case> {
+        let read = |file: &Arc<CaseFile>| match file.cases(self.workspace, interface, wanted) {
+            Ok(cases) => self.within_budget(cases),
+            Err(error) => vec![Err(error)],
+        };
+        let results = parallel::map(files, self.threads, read).into_iter().flatten();
+        let mut cases: Vec<_> = results.filter_map(|result| found.keep(result)).collect();
+        let mut ids = HashSet::with_capacity(cases.len());
+        for case in cases.extract_if(.., |case| !ids.insert(case.id.clone())) {
+            let message = format!("another case is called `{}` too; rename one of them", case.id);
+            found.errors.push(case.error(message));
+        }
+        cases
+    }
+
+    fn within_budget(&self, mut cases: Vec<Result<Case>>) -> Vec<Result<Case>> {
+        let may_reread = cases.len() <= MOST_CASES_REREAD;
+        for case in cases.iter_mut().flatten().filter(|case| may_reread && case.has_answer()) {
+            let values = case.data.iter().flat_map(|data| data.input.iter().chain(&data.expected));
+            if self.bytes_held.fetch_add(values.map(Value::footprint).sum(), Relaxed) > MOST_BYTES_HELD {
+                case.data = None;
+            }
+        }
+        cases
+    }
+}
+
+fn no_problem_file(workspace: &Workspace, problem: &str) -> Error {
+    let folder = Path::new(CASES).join(problem);
+    if workspace.path(&folder).is_dir() {
+        let message = "this file is missing; `verdikt new` writes it from a solution";
+        return Error::at(folder.join(PROBLEM_FILE), message);
+    }
+    let message = format!("these solutions have no cases; `verdikt new` starts {}", folder.display());
+    Error::at(Path::new(SOLUTIONS).join(problem), message)
+}
+
+fn no_solutions(problem: &str) -> Error {
+    Error::at(Path::new(SOLUTIONS).join(problem), "this problem has no solutions; put one here")
+}
+
+fn no_cases(problem: &str) -> Error {
+    let remedy = "add a .json file here, or paste examples into `verdikt add`";
+    Error::at(Path::new(CASES).join(problem), format!("this problem has no cases; {remedy}"))
+}
+
+fn no_answer(problem: &str, case: &Case) -> Error {
+    let remedy = format!("add it, or let `verdikt bless {}` fill it in", shell_word(problem));
+    match case.file.format {
+        CaseFormat::Text { .. } => {
+            Error::at(&case.file.path, format!("this input has no .out or .ans file; {remedy}"))
+        }
+        _ => case.error(format!("the case has no `expected`; {remedy}")),
+    }
+}
+
+/// Keeps one mistake, repeated through a file, from burying everything else.
+fn abridge(errors: Vec<Error>) -> Vec<Error> {
+    let mut kept = Vec::new();
+    let mut by_file = HashMap::<_, (usize, usize)>::new();
+    for error in errors {
+        let (total, last_kept) = by_file.entry(error.path.clone()).or_default();
+        *total += 1;
+        if *total <= MOST_ERRORS_A_FILE {
+            *last_kept = kept.len();
+            kept.push(error);
+        }
+    }
+    for (total, last_kept) in by_file.into_values().filter(|&(total, _)| total > MOST_ERRORS_A_FILE) {
+        kept[last_kept].message += &format!(" (and {} more in this file)", total - MOST_ERRORS_A_FILE);
+    }
+    kept
+}

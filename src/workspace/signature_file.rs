@@ -1,0 +1,130 @@
+//! The function or the class in `problem.json`, as LeetCode's `metaData` declares it.
+
+use super::constraints_file::{CONSTRAINT_KEYS, read_constraints, size};
+use crate::json::{Fields, Node, Parsed};
+use crate::model::{Class, Function, InPlace, Param, Signature, Type};
+use crate::words::{is_identifier, same_identifier};
+
+pub const SIGNATURE_KEYS: [&str; 9] =
+    ["name", "params", "return", "output", "manual", "systemdesign", "classname", "constructor", "methods"];
+/// These only steer LeetCode's own code generators.
+pub const IGNORED_KEYS: [&str; 13] = [
+    "dealloc",
+    "colsize",
+    "rowsize",
+    "size",
+    "maxbytesperline",
+    "languages",
+    "structures",
+    "lang",
+    "value",
+    "implicitsizeparam",
+    "internal",
+    "deserialize",
+    "serializevalue",
+];
+
+pub fn read_signature(fields: &Fields) -> Parsed<Signature> {
+    if fields.flag("systemdesign")?.unwrap_or(fields.get("classname").is_some()) {
+        read_class(fields).map(Signature::Class)
+    } else {
+        read_function(fields).map(Signature::Function)
+    }
+}
+
+/// Names end up in generated code, so they must be names in every language.
+fn identifier(node: Node, what: &str) -> Parsed<String> {
+    let name = node.string(what)?;
+    let name = name.trim();
+    if is_identifier(name) {
+        return Ok(name.to_owned());
+    }
+    Err(node.unwanted(what, "a name of letters, digits and underscores"))
+}
+
+fn read_type(fields: &Fields, what: &str) -> Parsed<Type> {
+    let node = fields.require("type", what)?;
+    let spelling = node.string("`type`")?;
+    Type::parse(&spelling).map_err(|message| node.error(format!("in {what}, {message}")))
+}
+
+fn read_params(owner: &Fields, what: &str) -> Parsed<Vec<Param>> {
+    let mut params: Vec<Param> = Vec::new();
+    for node in owner.require("params", what)?.items("`params`")? {
+        let fields = node.fields("a parameter")?;
+        // Such as an array's length, which only C has to be told.
+        if fields.get("lang").is_some_and(|language| language.text() == "\"c\"") {
+            continue;
+        }
+        fields.allow(&[&["name", "type"], &CONSTRAINT_KEYS[..]].concat(), &IGNORED_KEYS)?;
+        let name = identifier(fields.require("name", "a parameter")?, "a parameter's `name`")?;
+        let ty = read_type(&fields, &format!("the parameter `{name}`"))?;
+        if ty == Type::Void {
+            return Err(node.error(format!("the parameter `{name}` is `void`; give it a real type")));
+        }
+        if params.iter().any(|param| param.name == name) {
+            return Err(node.error(format!("two parameters are called `{name}`; rename one")));
+        }
+        params.push(Param { constraints: read_constraints(&fields, &ty, &name)?, name, ty });
+    }
+    Ok(params)
+}
+
+fn read_callable(fields: &Fields, what: &str) -> Parsed<Function> {
+    let name = identifier(fields.require("name", what)?, "`name`")?;
+    let params = read_params(fields, what)?;
+    let returns = fields.require("return", what)?.fields("`return`")?;
+    returns.allow(&["type"], &IGNORED_KEYS)?;
+    Ok(Function::new(name, params, read_type(&returns, "`return`")?))
+}
+
+fn read_function(fields: &Fields) -> Parsed<Function> {
+    let mut function = read_callable(fields, "the problem")?;
+    let is_changeable = |param: &Param| matches!(param.ty, Type::List(_) | Type::Node(_) | Type::String);
+    if let Some(node) = fields.get("output") {
+        let output = node.fields("`output`")?;
+        output.allow(&["paramindex", "size"], &IGNORED_KEYS)?;
+        let index = output.require("paramindex", "`output`")?;
+        let param = size(index, "paramindex")?;
+        if !function.params.get(param).is_some_and(is_changeable) {
+            return Err(index.unwanted("`paramindex`", "the position, from 0, of a list or tree parameter"));
+        }
+        let cut_to_returned_length = output.get("size").is_some_and(|size| size.text() == "\"ret\"");
+        let can_be_cut =
+            function.returns == Type::Integer && matches!(function.params[param].ty, Type::List(_));
+        if cut_to_returned_length && !can_be_cut {
+            let needs = "a list parameter and an `integer` return";
+            return Err(node.error(format!("\"size\": \"ret\" needs {needs}; correct the types")));
+        }
+        function.in_place = Some(InPlace { param, cut_to_returned_length });
+    } else if function.returns == Type::Void {
+        let Some(param) = function.params.iter().position(is_changeable) else {
+            let fault = "the function returns nothing and has no list or tree to change, so there is nothing to judge";
+            return Err(fields.object.error(format!("{fault}; give it a `return` type")));
+        };
+        function.in_place = Some(InPlace { param, cut_to_returned_length: false });
+    }
+    Ok(function)
+}
+
+fn read_class(fields: &Fields) -> Parsed<Class> {
+    let name = identifier(fields.require("classname", "a class problem")?, "`classname`")?;
+    let constructor = fields.require("constructor", "a class problem")?.fields("`constructor`")?;
+    constructor.allow(&["params"], &IGNORED_KEYS)?;
+    let list = fields.require("methods", "a class problem")?;
+    let mut methods: Vec<Function> = Vec::new();
+    for node in list.items("`methods`")? {
+        let fields = node.fields("a method")?;
+        fields.allow(&["name", "params", "return"], &IGNORED_KEYS)?;
+        let method = read_callable(&fields, "a method")?;
+        if methods.iter().any(|earlier| same_identifier(&earlier.name, &method.name)) {
+            return Err(node.error(format!("two methods are called `{}`; keep one", method.name)));
+        }
+        methods.push(method);
+    }
+    if methods.is_empty() {
+        return Err(list.error("`methods` is empty, so there is nothing to judge; list the class's methods"));
+    }
+    let constructor = Function::new(name, read_params(&constructor, "`constructor`")?, Type::Void);
+    Ok(Class { constructor, methods })
+}

@@ -1,0 +1,103 @@
+//! A problem with everything needed to judge it.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::files::name_of;
+use super::{CASES, Case, Helpers, SOLUTIONS, Solution, Workspace};
+use crate::error::{Error, Result};
+use crate::model::{CaseData, Problem, Verdict};
+use crate::words::suggest;
+
+pub struct Suite {
+    pub workspace: Workspace,
+    pub problem: Problem,
+    pub helpers: Helpers,
+    /// Those that meet the constraints and have an expected answer.
+    pub cases: Vec<Case>,
+    /// Those that meet the constraints and await `bless`.
+    pub unanswered: Vec<Case>,
+    pub entries: Vec<Entry>,
+}
+
+/// A solution, and the cases that it is to be judged on.
+pub struct Entry {
+    pub solution: Solution,
+    /// Indices into the suite's cases.
+    pub cases: Vec<usize>,
+}
+
+pub fn trial_name(problem: &str, solution: &str, case: &str) -> String {
+    [problem, solution, case].join("::")
+}
+
+/// Stands where a case's id would, in the one trial of a solution that is meant to fail.
+pub fn expectation_id(verdict: Verdict) -> String {
+    format!("expect-{verdict}")
+}
+
+impl Suite {
+    /// Its folder under `cases/`.
+    pub fn folder(&self) -> PathBuf {
+        Path::new(CASES).join(&self.problem.name)
+    }
+
+    pub fn solutions_error(&self, message: impl Into<String>) -> Error {
+        Error::at(Path::new(SOLUTIONS).join(&self.problem.name), message)
+    }
+
+    pub fn load<'c>(&self, case: &'c Case) -> Result<Cow<'c, CaseData>> {
+        match &case.data {
+            Some(data) => Ok(Cow::Borrowed(data)),
+            None => case.file.load(&self.workspace, &self.problem.interface, &case.id).map(Cow::Owned),
+        }
+    }
+
+    pub fn load_all<'c>(&self, cases: &[&'c Case]) -> Result<Vec<Cow<'c, CaseData>>> {
+        cases.iter().map(|case| self.load(case)).collect()
+    }
+
+    /// Stretches of the cases that can be loaded together: any number that are in memory, or one that is not.
+    pub fn pages<'s, 'c>(cases: &'s [&'c Case]) -> impl Iterator<Item = &'s [&'c Case]> {
+        cases.chunk_by(|one, next| one.is_in_memory() && next.is_in_memory())
+    }
+
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.unanswered.iter().chain(&self.cases)
+    }
+
+    /// The names of an entry's trials, which are known before anything runs.
+    pub fn trial_names(&self, entry: &Entry) -> Vec<String> {
+        let name = |case: &str| trial_name(&self.problem.name, &entry.solution.id, case);
+        match entry.solution.expects {
+            Some(verdict) => vec![name(&expectation_id(verdict))],
+            None => entry.cases.iter().map(|&index| name(&self.cases[index].id)).collect(),
+        }
+    }
+
+    pub fn solutions(&self) -> impl Iterator<Item = &Solution> {
+        self.entries.iter().map(|entry| &entry.solution)
+    }
+
+    /// The solution that an argument names: by its file, its path, or its stem if that is unique.
+    pub fn solution_named(&self, argument: &str) -> Result<&Solution> {
+        let name = name_of(argument.as_ref());
+        let has_stem = |solution: &&Solution| solution.source.path.file_stem() == Some(name.as_ref());
+        let by_stem: Vec<_> = self.solutions().filter(has_stem).collect();
+        match (self.solutions().find(|solution| solution.id == name), &by_stem[..]) {
+            (Some(solution), _) | (None, &[solution]) => Ok(solution),
+            _ => {
+                let remedy = suggest(name, self.solutions().map(|solution| &*solution.id));
+                Err(self.solutions_error(format!("there is no solution `{name}`; {remedy}")))
+            }
+        }
+    }
+
+    /// As [`Self::solution_named`], for one whose answers are to be stored.
+    pub fn trusted_solution(&self, argument: &str) -> Result<&Solution> {
+        let solution = self.solution_named(argument)?;
+        let Some(verdict) = solution.expects else { return Ok(solution) };
+        let message = format!("this solution is meant to get {verdict}, so its answers are not to be kept");
+        Err(Error::at(&solution.source.path, message + "; name another"))
+    }
+}
