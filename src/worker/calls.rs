@@ -200,12 +200,14 @@ impl Worker {
         let Program { limits, runtime, .. } = *self.program;
         let Some(peak_bytes) = os::peak_resident_bytes(process) else { return };
         let grown_bytes = peak_bytes.saturating_sub(self.own_bytes);
-        for reply in replies.iter_mut() {
-            reply.memory_bytes.get_or_insert(grown_bytes);
-        }
         let is_too_large = grown_bytes > limits.memory_bytes + buffer_bytes && !runtime.limits_own_memory;
-        if let Some(last) = replies.last_mut().filter(|last| is_too_large && last.answers.is_ok()) {
-            (last.answers, last.memory_bytes) = (Err(limits.out_of_memory()), Some(grown_bytes));
+        if !is_too_large {
+            for reply in replies {
+                reply.memory_bytes.get_or_insert(grown_bytes);
+            }
+        } else if let Some(last @ Reply { answers: Ok(_), .. }) = replies.last_mut() {
+            last.answers = Err(limits.out_of_memory());
+            last.memory_bytes = Some(grown_bytes);
         }
         if grown_bytes > 1 << 20 {
             os::reset_peak_resident(process);

@@ -67,3 +67,16 @@ fn a_table_that_is_freed_after_loading_still_counts(language: &Language) {
     let python = "k = (b'\\2' * (100 << 20))[9]\ndef f(n): return n * k";
     expect_under_64_mb(&language.file("s"), language.choose(["", "", cpp, python]), "MLE MLE MLE");
 }
+
+#[test]
+fn the_cases_before_a_hungry_one_are_not_shown_with_its_memory() {
+    if crate::languages::PYTHON.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::doubling();
+    sandbox.problem(&["n: integer"], "integer", json!({"memoryLimitMb": 64, "timeLimitMs": 20_000}));
+    let report =
+        sandbox.solution("s.py", "def f(n): return (b'\\2' * (100 << 20 if n == 3 else 9))[n] * n").judge();
+    report.expect("s.py", "AC AC MLE");
+    assert!(report.results("s.py")[1]["memoryBytes"].as_u64() < Some(64 << 20));
+}

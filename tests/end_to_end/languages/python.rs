@@ -65,7 +65,8 @@ fn leetcodes_names_are_there_and_hide_no_built_in() {
         "Counter('ab')['a'] * gcd(2, 3) * reduce(xor, [1]) * nsmallest(1, [1])[0]",
         "bisect_left([0, 2], 1) * bisect.bisect([0, 2], 1) * random.randint(1, 1)",
         "len(ascii_lowercase) // 26 * len(List[int].__args__)",
-        "1 if (3, 12) <= sys.version_info < (3, 14) else down(200_000) // 200_000",
+        // What each version's own limits allow within the usual memory.
+        "min(1, down({12: 1, 13: 1, 14: 150_000}.get(sys.version_info.minor, 200_000)))",
     ];
     check("integer", json!(1), &expressions.map(|code| (code, "AC", "")));
 }
