@@ -10,11 +10,19 @@ use walkdir::WalkDir;
 const MOST_KEPT_BYTES: u64 = (1 << 30) - (200 << 20);
 /// What was used this lately may be in use by another run.
 const SPARED: Duration = Duration::from_secs(3600);
+/// Measuring a large cache would slow every edit, so this file says when that was last done.
+const MEASURED: &str = "verdikt-measured";
+const MEASURE_EVERY: Duration = Duration::from_secs(60);
 /// What even an empty file takes.
 const LEAST_FILE_BYTES: u64 = 4096;
 
 /// Removes what has gone unused the longest. What cannot be removed now may be next time.
 pub fn make_room(cache: &Path) {
+    let measured = fs::metadata(cache.join(MEASURED)).and_then(|metadata| metadata.modified());
+    if measured.is_ok_and(|time| time.elapsed().is_ok_and(|since| since < MEASURE_EVERY)) {
+        return;
+    }
+    let _ = fs::write(cache.join(MEASURED), "\n");
     let mut entries = Vec::new();
     for entry in cache.read_dir().into_iter().flatten().flatten() {
         let last_used = entry.metadata().and_then(|metadata| metadata.modified());

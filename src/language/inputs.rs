@@ -60,10 +60,10 @@ impl Inputs {
 
 /// Of a file's start; zero for anything that is not a readable file.
 pub fn fingerprint(path: &Path, most_bytes: u64) -> u64 {
-    let mut bytes = Vec::new();
-    let is_read = path.is_file()
-        && File::open(path).and_then(|file| file.take(most_bytes).read_to_end(&mut bytes)).is_ok();
-    if is_read { xxh3_64(&bytes) } else { 0 }
+    let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) else { return 0 };
+    let mut bytes = vec![0; metadata.len().min(most_bytes) as usize];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut bytes));
+    read.map_or(0, |()| xxh3_64(&bytes))
 }
 
 /// The paths after the colon of the first rule.

@@ -9,7 +9,7 @@ use super::{Program, Reply};
 use crate::error::{Error, Result};
 use crate::model::{Cause, Failure, Fault, Outcome, Printed, Value, Verdict};
 
-const MOST_BATCH_CALLS: usize = 256;
+const MOST_BATCH_CALLS: usize = 1024;
 /// A call whose fault may not be its own is made again, in a fresh process, at most this often.
 const MOST_RETRIES: usize = 2;
 

@@ -14,7 +14,7 @@ const GRACE: Duration = Duration::from_millis(50);
 /// A wait for a core is counted only once it is over, so a call that is off its core gets longer.
 const GRACE_OFF_CPU: Duration = Duration::from_millis(400);
 /// Reading the kernel's counts costs more than a quick call does, so a reading serves for this long.
-const READING_LASTS: Duration = Duration::from_millis(2);
+const READING_LASTS: Duration = LOOK_EVERY;
 /// If we were away for longer, as after Ctrl-Z, the worker may have been waiting for us.
 const LONGEST_ABSENCE: Duration = Duration::from_millis(100);
 

@@ -85,6 +85,7 @@ fn using_a_build_keeps_it() {
     judge(&sandbox);
 
     let newer_but_unused = plant(&sandbox, &entry_name(1), 1100, 48 * HOUR);
+    set_age(&sandbox.path("cache/verdikt-measured"), HOUR);
     judge(sandbox.solution("s.rs", &format!("{ECHO} // edited")));
     assert!(!newer_but_unused.exists());
     assert!(builds.iter().all(|build| build.exists()), "{builds:?}");
