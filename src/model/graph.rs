@@ -70,7 +70,9 @@ impl Graph {
                 slots.extend(targets.filter_map(|&target| redirect(target)).map(Some));
                 slots.extend((field.is_list || slots.len() == before).then_some(None));
             }
-            if levels > self.values.len() || slots.len() > MOST_SLOTS {
+            if levels > self.values.len() {
+                return Value::foreign(format!("{} with a cycle", self.ty.noun));
+            } else if slots.len() > MOST_SLOTS {
                 return Value::foreign(format!("{} with a cycle, or over 5 million nodes", self.ty.noun));
             }
         }

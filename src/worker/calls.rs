@@ -96,9 +96,11 @@ impl Worker {
             batch.push_texts(streams.lay_out(interface, inputs[0].as_ref())?);
             runtime.is_interpreter
         } else {
+            // Loading the solution and carrying large values take time that is not the call's.
+            let loads = is_new || request.reloads;
+            let inputs = if loads { &inputs[..1] } else { inputs };
             inputs.iter().all(|input| batch.push(interface, input.as_ref(), MOST_BATCH_BYTES));
-            // Loading the solution and building large arguments take time that is not the call's.
-            is_new || request.reloads || batch.size() > MOST_BATCH_BYTES
+            loads || batch.size() > MOST_BATCH_BYTES
         };
         let (calls, request_bytes) = (batch.calls(), batch.size() as u64);
         let phase = if announces { Phase::Preparing } else { Phase::Calling };
@@ -200,14 +202,17 @@ impl Worker {
         let Program { limits, runtime, .. } = *self.program;
         let Some(peak_bytes) = os::peak_resident_bytes(process) else { return };
         let grown_bytes = peak_bytes.saturating_sub(self.own_bytes);
-        let is_too_large = grown_bytes > limits.memory_bytes + buffer_bytes && !runtime.limits_own_memory;
+        // Our buffers are known only roughly, so they are taken off only where that decides.
+        let excused_bytes = if grown_bytes > limits.memory_bytes { buffer_bytes } else { 0 };
+        let charged_bytes = grown_bytes.saturating_sub(excused_bytes);
+        let is_too_large = charged_bytes > limits.memory_bytes && !runtime.limits_own_memory;
         if !is_too_large {
             for reply in replies {
-                reply.memory_bytes.get_or_insert(grown_bytes);
+                reply.memory_bytes.get_or_insert(charged_bytes);
             }
         } else if let Some(last @ Reply { answers: Ok(_), .. }) = replies.last_mut() {
             last.answers = Err(limits.out_of_memory());
-            last.memory_bytes = Some(grown_bytes);
+            last.memory_bytes = Some(charged_bytes);
         }
         if grown_bytes > 1 << 20 {
             os::reset_peak_resident(process);

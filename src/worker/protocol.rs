@@ -44,7 +44,7 @@ pub enum Frame {
     Ready,
     /// The arguments are built, and the call starts now. Sent only on request.
     Calling,
-    /// The call took a millisecond or more. Its answer follows, and the rest of the batch is dropped.
+    /// The call was announced, or took a millisecond. Its answer follows, and the rest of the batch is dropped.
     Slow,
     Answer(Measured, Vec<Value>),
     Raised(String),

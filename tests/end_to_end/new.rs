@@ -226,3 +226,10 @@ fn every_language_gives_its_signature() {
         .run(&["new", "p", "s.py"])
         .expect(2, &["`n` has no type hint; add one"]);
 }
+
+#[test]
+fn a_python_hint_in_bare_brackets_is_a_list() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.py", "def f(rows: [[int]]) -> [str]: return []");
+    sandbox.run(&["new", "p", "s.py"]).expect(0, &["f(rows: long[][]) -> string[]"]);
+}

@@ -11,11 +11,15 @@ pub static SYNTAX: Syntax = Syntax {
     scan,
     noise: &["Optional", "Union", "typing"],
     lists: &["List", "list", "Sequence", "Iterable"],
-    element: |words, _| match words {
-        // Its integers have no bound, so the wider type loses no case.
-        ["int"] | ["int", "None"] | ["None", "int"] => Some(Type::Long),
-        [name, "None"] | ["None", name] => types::named(&[name]),
-        _ => types::named(words),
+    element: |words, tokens| {
+        let element = match words {
+            // Its integers have no bound, so the wider type loses no case.
+            ["int"] | ["int", "None"] | ["None", "int"] => Type::Long,
+            [name, "None"] | ["None", name] => types::named(&[name])?,
+            _ => types::named(words)?,
+        };
+        // Some of LeetCode's stubs write a list as `[NestedInteger]`.
+        types::in_lists(element, tokens.iter().take_while(|token| token.text == "[").count())
     },
 };
 

@@ -90,3 +90,15 @@ fn a_value_names_a_node_of_the_first_tree(language: &Language) {
     let file = submit(&sandbox, language, functions);
     sandbox.judge().expect(&file, "AC AC AC AC");
 }
+
+#[test]
+fn sending_a_large_tree_back_is_not_the_calls_time() {
+    if crate::languages::PYTHON.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.problem(&["root: TreeNode"], "TreeNode", json!({"timeLimitMs": 100}));
+    let tree = json!(Vec::from_iter(0..400_000));
+    sandbox.cases(&[(json!([[1]]), json!([1])), (json!([tree]), tree)]);
+    sandbox.solution("s.py", "def f(root): return root").judge().expect("s.py", "AC AC");
+}

@@ -193,7 +193,7 @@ bool answer_call(Reader& reader, std::uint32_t repeats, bool announces) {
     for (Script& script : copies) start += script.run();
     std::chrono::nanoseconds time = Clock::now() - start;
     const std::int64_t measures[] = {static_cast<std::int64_t>(time.count()), heap::lift_limit()};
-    if (time >= slow_call) send(Frame::Slow);
+    if (announces || time >= slow_call) send(Frame::Slow);
 
     Writer writer;
     for (Script& script : copies) script.finish(writer);

@@ -137,7 +137,7 @@ public final class Driver {
 
     private long stopClock(long start) throws IOException {
         long time = System.nanoTime() - start;
-        if (time >= SLOW_CALL_NS) {
+        if (announces || time >= SLOW_CALL_NS) {
             wire.send(Wire.SLOW, null);
         }
         return time;

@@ -126,7 +126,7 @@ def answer_call(caller: Caller, reader: Reader, repeats: int, announce: bool) ->
     if announce:
         send(CALLING)
     time, results = caller.run(copies)
-    if time >= SLOW_CALL_NS:
+    if announce or time >= SLOW_CALL_NS:
         send(SLOW)
     parts = [struct.pack("<Qq", time, UNMEASURED)]
     for answer in map(caller.answer, copies, results):

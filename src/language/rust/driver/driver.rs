@@ -134,7 +134,7 @@ impl Call<'_, '_> {
     fn stop(&mut self) {
         self.time = STARTED.get().elapsed();
         self.heap_bytes = heap::lift_limit();
-        if self.time >= SLOW_CALL {
+        if self.announces || self.time >= SLOW_CALL {
             send(Frame::Slow, &[]);
         }
     }

@@ -69,6 +69,10 @@ macro_rules! adopt {
 }
 
 /// A value, a link or a list of links. On the wire a link is its target's position.
+#[diagnostic::on_unimplemented(
+    message = "a field of `{T}` is `{Self}`, where a value must be `i32` and a link `Option<Rc<RefCell<{T}>>>`",
+    label = "declare the type as LeetCode does, or leave it out"
+)]
 pub trait Field<T> {
     fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]);
     fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize);
@@ -110,6 +114,7 @@ thread_local! {
     static KEPT: RefCell<Vec<Weak<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Node, const ROW: u8> Decode<Graph<ROW>> for Option<Shared<T>> {
     fn decode(reader: &mut Reader) -> Self {
         let Some(is_kept) = reader.graph() else {
@@ -128,6 +133,7 @@ impl<T: Node, const ROW: u8> Decode<Graph<ROW>> for Option<Shared<T>> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Node, const ROW: u8> Encode<Graph<ROW>> for Option<Shared<T>> {
     fn encode(&self, writer: &mut Writer) {
         let mut nodes = Vec::from_iter(self.clone());
@@ -155,6 +161,7 @@ impl<T: Node, const ROW: u8> Encode<Graph<ROW>> for Option<Shared<T>> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Chain, const ROW: u8> Decode<Graph<ROW>> for Option<Box<T>> {
     fn decode(reader: &mut Reader) -> Self {
         reader.graph();
@@ -165,6 +172,7 @@ impl<T: Chain, const ROW: u8> Decode<Graph<ROW>> for Option<Box<T>> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Chain, const ROW: u8> Encode<Graph<ROW>> for Option<Box<T>> {
     fn encode(&self, writer: &mut Writer) {
         let nodes = || std::iter::successors(self.as_deref(), |node| node.parts().1).map(T::parts);
