@@ -177,16 +177,8 @@ impl Worker {
     }
 
     fn within_limits(&mut self, process: &mut Process, measured: Measured, answers: Vec<Value>) -> Reply {
-        let Program { limits, runtime, .. } = *self.program;
         let time = self.watchdog.time_of_call(measured.time, process.id());
-        let is_too_large = measured.memory_bytes > Some(limits.memory_bytes) && !runtime.limits_own_memory;
-        let answers = if is_too_large {
-            Err(limits.out_of_memory())
-        } else if time > limits.time {
-            Err(limits.out_of_time())
-        } else {
-            Ok(answers)
-        };
+        let answers = self.program.limit_passed(Some(time), measured.memory_bytes).map_or(Ok(answers), Err);
         Reply {
             time: Some(time),
             waited: measured.time - time,

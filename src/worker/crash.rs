@@ -26,6 +26,13 @@ pub fn explain(program: &Program, status: Option<ExitStatus>, reply: &Reply) -> 
     let code = status.and_then(|status| status.code()).unwrap_or(-1);
     let has_filled_stack = signal.is_some() && (stack_bytes..stack_bytes + (16 << 20)).contains(&used_bytes);
     let has_overflowed = has_filled_stack || reply.notice == notice::STACK_OVERFLOW;
+    if !has_overflowed {
+        if reply.notice == notice::OUT_OF_MEMORY {
+            return limits.out_of_memory();
+        } else if let Some(fault) = program.limit_passed(reply.time, reply.memory_bytes) {
+            return fault;
+        }
+    }
     let reason = match (cap, signal) {
         (None, _) if has_overflowed => TOO_DEEP.to_owned(),
         (Some(cap), _) if has_overflowed => format!(
@@ -33,10 +40,6 @@ pub fn explain(program: &Program, status: Option<ExitStatus>, reply: &Reply) -> 
             cap >> 20,
             due_bytes >> 20,
         ),
-        _ if reply.notice == notice::OUT_OF_MEMORY => return limits.out_of_memory(),
-        // It had passed a limit before it failed.
-        _ if used_bytes > limits.memory_bytes && !runtime.limits_own_memory => return limits.out_of_memory(),
-        _ if reply.time > Some(limits.time) => return limits.out_of_time(),
         (_, Some(libc::SIGABRT)) if last_words.contains(RUST_STACK_OVERFLOW) => TOO_DEEP.to_owned(),
         (_, Some(signal)) => format!("it was ended by {}", describe_signal(signal)),
         _ if is_stream => panic_in(&last_words).unwrap_or_else(|| format!("it exited with status {code}")),

@@ -56,6 +56,14 @@ impl Program {
     fn stack_bytes(&self) -> u64 {
         self.limits.memory_bytes.clamp(64 << 20, 1 << 30)
     }
+
+    /// The fault of a call that has ended past a limit.
+    fn limit_passed(&self, time: Option<Duration>, memory_bytes: Option<u64>) -> Option<Fault> {
+        if memory_bytes > Some(self.limits.memory_bytes) && !self.runtime.limits_own_memory {
+            return Some(self.limits.out_of_memory());
+        }
+        (time > Some(self.limits.time)).then(|| self.limits.out_of_time())
+    }
 }
 
 /// Whether each file is still there, with the length that it had.
@@ -109,7 +117,7 @@ impl Reply {
 
     /// Its fault's. Whether an answer is right is not known here.
     fn verdict(&self) -> Option<Verdict> {
-        self.answers.as_ref().err().map(|fault| fault.verdict)
+        self.fault().map(|fault| fault.verdict)
     }
 
     pub fn answer(&self) -> Result<&Value, &Fault> {
