@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::*;
-use crate::model::{Class, Delivery, Function, Interface, Limits, NODE_TYPES, Param, Signature, Type, Value};
+use crate::model::{Class, Function, Interface, Limits, NODE_TYPES, Param, Signature, Type, Value};
 use crate::worker::{Policy, Runner};
 
 /// `generate` empties its list, and `Tally` counts the objects made of it, by twos.
@@ -83,7 +83,7 @@ fn each_repeat_has_its_own_arguments_and_a_tuple_has_a_type_for_each_part() {
 fn each_answer_that_differs_from_the_one_before_is_sent() {
     let constructor = Function::new("Tally", vec![], Type::Void);
     let class = Class { constructor, methods: vec![Function::new("pairs", vec![], Type::Integer)] };
-    let interface = Interface { signature: Signature::Class(class), delivery: Delivery::Call };
+    let interface = Interface::of(Signature::Class(class));
     let input = [vec![Value::text("Tally"), Value::text("pairs")], vec![Value::List(vec![]); 2]];
     check_repeats(&SOURCES, &interface, &input.map(Value::List), "[[null,0],[null,1],[null,2]]");
 }

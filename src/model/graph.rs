@@ -49,6 +49,20 @@ impl Graph {
         Ok(graph)
     }
 
+    /// Each node comes between what its first link leads to, and what its last does.
+    pub fn in_order(&self) -> Vec<usize> {
+        let child = |node, link| self.targets(node, link).first().map(|&child| child as usize);
+        let mut order = Vec::new();
+        let mut above = Vec::new();
+        let mut next = self.values.first().map(|_| 0);
+        loop {
+            above.extend(std::iter::successors(next, |&node| child(node, 0)));
+            let Some(node) = above.pop() else { return order };
+            order.push(node);
+            next = child(node, self.ty.links.len() - 1);
+        }
+    }
+
     pub fn level_order(&self) -> Value {
         self.level_order_with(Some)
     }

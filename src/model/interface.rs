@@ -1,12 +1,14 @@
 //! What a problem's inputs and answers are, and apart from that, how they travel.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::{Class, Function, Param, Type, Value};
+use super::{Class, Constraints, Function, Param, Type, Value};
 
 #[derive(Debug, Clone)]
 pub struct Interface {
     pub signature: Signature,
+    pub constraints: Arc<Constraints>,
     pub delivery: Delivery,
 }
 
@@ -27,8 +29,13 @@ pub enum Delivery {
 }
 
 impl Interface {
+    /// With no constraints.
+    pub fn of(signature: Signature) -> Self {
+        Self { constraints: Constraints::new(&signature).into(), signature, delivery: Delivery::Call }
+    }
+
     pub fn call(function: Function) -> Self {
-        Self { signature: Signature::Function(function), delivery: Delivery::Call }
+        Self::of(Signature::Function(function))
     }
 
     /// A whole program, whose input is known only to be some text.
@@ -83,19 +90,6 @@ impl Interface {
             Signature::Class(class) => Cow::Owned(Type::Tuple(
                 class.calls(input).map(|(function, _)| function.returns.clone()).collect(),
             )),
-        }
-    }
-
-    /// The first constraint that a well-typed input breaks.
-    pub fn violation(&self, input: &[Value]) -> Option<String> {
-        match &self.signature {
-            Signature::Function(function) => function.violation(input),
-            Signature::Class(class) => {
-                (1..).zip(class.calls(input)).find_map(|(number, (function, arguments))| {
-                    let broken = function.violation(arguments)?;
-                    Some(format!("in operation {number} (`{}`), {broken}", function.name))
-                })
-            }
         }
     }
 }

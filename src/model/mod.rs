@@ -1,6 +1,6 @@
 //! Plain data that every stage shares. Nothing here does I/O.
 
-mod constraints;
+pub mod constraints;
 mod graph;
 mod interface;
 mod nodes;
@@ -13,7 +13,7 @@ mod value;
 
 pub use constraints::Constraints;
 pub use graph::Graph;
-pub use interface::{Delivery, Interface, Signature};
+pub use interface::{Interface, Signature};
 pub use nodes::{NODE_TYPES, NodeType};
 pub use outcome::{Cause, Excerpt, Failure, Fault, Mismatch, Outcome, Printed, Verdict};
 pub use pattern::{Pattern, Shape};

@@ -1,3 +1,6 @@
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
@@ -9,6 +12,8 @@ pub struct Pattern {
     pub shape: Shape,
     matcher: Regex,
     is_anchored: bool,
+    /// It is anchored, and its shape says all else about it.
+    is_plain: bool,
 }
 
 /// The strings that a pattern describes, in a form that they can be built from.
@@ -36,11 +41,30 @@ impl Pattern {
         let properties = syntax.properties();
         let is_anchored = properties.look_set_prefix().contains(Look::Start)
             && properties.look_set_suffix().contains(Look::End);
-        Ok(Self { source: source.to_owned(), matcher, shape: Shape::of(&syntax), is_anchored })
+        let anchors = [Look::Start, Look::End].map(Hir::look);
+        let is_plain = source.is_ascii()
+            && matches!(syntax.kind().subs(), [start, middle, end] if [start, end] == anchors.each_ref() && middle.properties().look_set().is_empty())
+            && is_anchored;
+        Ok(Self { source: source.to_owned(), matcher, shape: Shape::of(&syntax), is_anchored, is_plain })
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        self.matcher.is_match(text)
+        // An alphabet is by far the commonest pattern, and the matcher takes many times as long over one.
+        let Some((ranges, lengths)) = self.shape.repeated_class().filter(|_| self.is_plain) else {
+            return self.matcher.is_match(text);
+        };
+        let is_allowed = |character| ranges.iter().any(|&(low, high)| (low..=high).contains(&character));
+        text.chars().all(is_allowed) && lengths.contains(&text.chars().count())
+    }
+
+    /// The ranges of the characters that a matching string is made of. It is empty if there may be any others.
+    pub fn alphabet(&self) -> Vec<(char, char)> {
+        let ranges = self.shape.classes().into_iter().filter(|_| self.is_anchored).sorted();
+        ranges
+            .coalesce(
+                |one, next| if next.0 <= one.1 { Ok((one.0, one.1.max(next.1))) } else { Err((one, next)) },
+            )
+            .collect()
     }
 
     /// The fewest and the most characters that a matching string can have.
@@ -101,6 +125,22 @@ impl Shape {
         }
     }
 
+    /// The class and the lengths of `^[a-z]*$`.
+    fn repeated_class(&self) -> Option<(&[(char, char)], RangeInclusive<usize>)> {
+        let Self::Sequence(parts) = self else { return None };
+        let Self::Repeat { inner, least, most } = parts.get(1)? else { return None };
+        let Self::OneOf(ranges) = &**inner else { return None };
+        Some((ranges, *least..=*most))
+    }
+
+    fn classes(&self) -> Vec<(char, char)> {
+        match self {
+            Self::OneOf(ranges) => ranges.clone(),
+            Self::Sequence(parts) | Self::Either(parts) => parts.iter().flat_map(Self::classes).collect(),
+            Self::Repeat { inner, .. } => inner.classes(),
+        }
+    }
+
     pub fn lengths(&self) -> (usize, usize) {
         match self {
             Self::OneOf(_) => (1, 1),
@@ -129,6 +169,12 @@ impl Shape {
                 (*least..=*most).map(|times| each.saturating_pow(times as u32)).fold(0, usize::saturating_add)
             }
         }
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
     }
 }
 

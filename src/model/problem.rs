@@ -12,6 +12,10 @@ pub struct Problem {
     pub comparison: Comparison,
     pub overflow: Overflow,
     pub checker: CheckerSettings,
+    /// The statement accepts any of several answers, so only a checker can tell a wrong one.
+    pub has_several_answers: bool,
+    /// The statement asks for the answer in a certain order.
+    pub order_matters: bool,
     /// LeetCode's mark on metadata that may not match the real signature.
     pub manual: bool,
 }

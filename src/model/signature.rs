@@ -1,6 +1,6 @@
 //! Functions and classes, as `problem.json` declares them.
 
-use super::{Constraints, Type, Value};
+use super::{Type, Value};
 use crate::words::same_identifier;
 
 #[derive(Debug, Clone)]
@@ -29,12 +29,11 @@ pub struct Class {
 pub struct Param {
     pub name: String,
     pub ty: Type,
-    pub constraints: Constraints,
 }
 
 impl Param {
     pub fn new(name: impl Into<String>, ty: Type) -> Self {
-        Self { name: name.into(), ty, constraints: Constraints::default() }
+        Self { name: name.into(), ty }
     }
 }
 
@@ -61,13 +60,6 @@ impl Function {
     pub fn owner_of_node(&self, index: usize) -> Option<usize> {
         let ty = &self.params[index].ty;
         self.params[..index].iter().position(|param| param.ty == *ty).filter(|_| ty.is_tree())
-    }
-
-    pub fn violation(&self, arguments: &[Value]) -> Option<String> {
-        self.params.iter().zip(arguments).find_map(|(param, value)| {
-            let (place, rule) = param.constraints.violation(&param.ty, value)?;
-            Some(format!("`{}{place}` {rule}", param.name))
-        })
     }
 
     /// The answer in what a driver sends, which for an in-place call is `[returned, argument]`.

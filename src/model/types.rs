@@ -17,7 +17,7 @@ pub enum Type {
     Node(&'static NodeType),
     Nested,
     List(Box<Type>),
-    /// What a generator of several arguments returns. No problem can declare it.
+    /// Values of mixed types, such as a generator of several arguments returns. No problem can declare it.
     Tuple(Vec<Type>),
 }
 
@@ -93,6 +93,15 @@ impl Type {
             Self::Node(_) => Some(&Self::Integer),
             Self::Nested => Some(&Self::Nested),
             _ => None,
+        }
+    }
+
+    /// The type of what is at a position in a list, a string or a tuple.
+    pub fn part(&self, position: usize) -> Option<&Type> {
+        match self {
+            Self::String => Some(&Self::Character),
+            Self::Tuple(parts) => parts.get(position),
+            _ => self.element(),
         }
     }
 

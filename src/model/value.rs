@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
 use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// An argument or an answer, in the shape that JSON gives it. Trees (in level order) and linked
 /// lists are flat lists, so their depth never becomes our recursion.
@@ -45,6 +46,17 @@ impl Value {
         }
     }
 
+    pub fn items_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::List(items) => items,
+            _ => &mut [],
+        }
+    }
+
+    pub fn into_items(self) -> Vec<Value> {
+        if let Self::List(items) = self { items } else { Vec::new() }
+    }
+
     /// The text of a string; empty for anything else.
     pub fn as_str(&self) -> &str {
         match self {
@@ -76,6 +88,20 @@ impl Value {
     /// About how many bytes of memory it takes.
     pub fn footprint(&self) -> usize {
         size_of::<Self>() + self.as_bytes().len() + self.items().iter().map(Self::footprint).sum::<usize>()
+    }
+
+    /// A hash, which for different values is as good as never the same.
+    pub fn fingerprint(&self, seed: u64) -> u64 {
+        let mixed = |bits: u64| xxh3_64_with_seed(&bits.to_le_bytes(), seed);
+        match self {
+            Self::Bool(flag) => mixed((*flag).into()),
+            Self::Int(number) => mixed(*number as u64),
+            Self::Float(number) => mixed(number.to_bits()),
+            Self::List(items) => {
+                items.iter().fold(mixed(items.len() as u64), |seed, item| item.fingerprint(seed))
+            }
+            _ => xxh3_64_with_seed(self.as_bytes(), seed),
+        }
     }
 
     pub fn size_of_all(values: &[Self]) -> usize {

@@ -6,12 +6,12 @@ mod participants;
 #[cfg(test)]
 mod properties;
 mod save;
-mod scalars;
 mod shrink;
 mod slowest;
 mod source;
 mod space;
 mod tree;
+mod vary;
 
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
         let redraws = if suite.helpers.generator.is_some() { REDRAWS } else { 0 };
         for redraw in (0..redraws).take_while(|_| Instant::now() < deadline) {
             let scale = Scale::UpTo(redraw as usize / 20);
-            let draw = Draw { scale, ..source.draw(!plan.seed, redraw) };
+            let draw = Draw { scale, is_variation: false, ..source.draw(!plan.seed, redraw) };
             for other in source.inputs(&[draw])? {
                 if Value::size_of_all(&other) < Value::size_of_all(&input) && still_fails(&other)? {
                     input = other;

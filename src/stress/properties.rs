@@ -93,10 +93,10 @@ fn generated_and_shrunk_inputs_meet_the_constraints() {
             rules
         });
         let Some(interface) = interface(json!(params)) else { continue };
-        let space = Space::new(&interface);
+        let space = Space::new(&interface, Vec::new());
         for scale in [Scale::Tiny(0), Scale::Tiny(2), Scale::UpTo(9), Scale::Longest] {
             drawn += 1;
-            let Some(input) = Generator::new(random.fork(), scale, usize::MAX).input(&space) else {
+            let Some(input) = Generator::new(&space, random.fork(), scale, usize::MAX).input() else {
                 continue;
             };
             made += 1;
@@ -117,9 +117,9 @@ fn generated_and_shrunk_inputs_meet_the_constraints() {
 #[track_caller]
 fn assert_shrinks_to(params: Json, smallest: &[&str], fails: impl Fn(&[Value]) -> bool) {
     let interface = interface(params).unwrap();
-    let space = Space::new(&interface);
+    let space = Space::new(&interface, Vec::new());
     let inputs = (0..20_000)
-        .filter_map(|seed| Generator::new(Rng::with_seed(seed), Scale::UpTo(20), usize::MAX).input(&space));
+        .filter_map(|seed| Generator::new(&space, Rng::with_seed(seed), Scale::UpTo(20), usize::MAX).input());
     let results: Vec<_> = inputs
         .filter(|input| fails(input))
         .take(20)
@@ -185,6 +185,6 @@ fn a_permutation_is_drawn_at_full_length() {
         json!([{"name": "a", "type": "integer[]", "minItems": 3000, "uniqueItems": true, "items": items}]),
     )
     .unwrap();
-    let space = Space::new(&interface);
-    assert_valid(&space, &Generator::new(Rng::with_seed(1), Scale::Tiny(0), 5).input(&space).unwrap());
+    let space = Space::new(&interface, Vec::new());
+    assert_valid(&space, &Generator::new(&space, Rng::with_seed(1), Scale::Tiny(0), 5).input().unwrap());
 }

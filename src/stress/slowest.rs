@@ -9,10 +9,9 @@ use itertools::Itertools;
 use super::cross_check::Attempt;
 use super::generate::Scale;
 use super::source::Draw;
-use super::space::at_mut;
 use super::{Finding, Search};
 use crate::error::Result;
-use crate::model::{Type, Value};
+use crate::model::Value;
 use crate::workspace::Case;
 
 /// A time that beats the record is taken again this often, and the least counts.
@@ -32,11 +31,11 @@ impl<'a> Search<'a> {
         let (mut record, mut slowest, mut tries) = (None::<Attempt>, Duration::ZERO, 0);
         while !self.is_over(tries) {
             tries += 1;
-            let draw = Draw { seed: random.u64(..1 << 31), scale: Scale::Longest };
+            let draw = Draw { seed: random.u64(..1 << 31), scale: Scale::Longest, is_variation: false };
             let input = match (starts.pop(), &record) {
                 (Some(start), _) => Some(self.suite.load(start)?.into_owned().input),
                 (None, Some(record)) if self.source.allows_edits() && random.usize(..3) > 0 => {
-                    self.mutated(&record.input, draw, &mut random)?
+                    self.source.variation(&record.input, &record.input, draw)
                 }
                 _ => self.source.inputs(&[draw])?.pop(),
             };
@@ -79,35 +78,5 @@ impl<'a> Search<'a> {
         }
         sized.sort_by_key(|&(size, _)| size);
         Ok(sized.into_iter().tail(MOST_STARTS).map(|(_, case)| case).collect())
-    }
-
-    /// The input with one part of it changed; nothing if that makes it invalid.
-    fn mutated(&mut self, input: &[Value], draw: Draw, random: &mut Rng) -> Result<Option<Vec<Value>>> {
-        let Some(mut spot) = random.choice(self.source.space.arguments(input)) else { return Ok(None) };
-        let mut input = input.to_vec();
-        let mut editor = self.source.editor(draw);
-        while let (Type::List(element), 0) = (spot.ty, random.usize(..3)) {
-            let Some(index) = random.choice(0..at_mut(&mut input, &spot.path).items().len()) else { break };
-            spot.path.push(index);
-            (spot.rules, spot.ty) = (spot.rules.for_items(spot.ty), element);
-        }
-        match (at_mut(&mut input, &spot.path), spot.ty, random.usize(..7)) {
-            (Value::List(items), _, change @ 0..4) if !spot.ty.is_tree() && *spot.ty != Type::Nested => {
-                match change {
-                    0 => items.sort_unstable(),
-                    1 => items.reverse(),
-                    2 => random.shuffle(items),
-                    _ => items.truncate(items.len() - items.len() / 4),
-                }
-            }
-            (Value::Int(number), Type::Integer | Type::Long, 0..4) => {
-                let reach = (number.unsigned_abs() >> random.u32(1..16)) as i64 + 1;
-                let (low, high) = spot.ty.range();
-                *number = number.saturating_add(random.i64(-reach..=reach)).clamp(low, high);
-            }
-            (value, ..) => *value = editor.value(spot.ty, spot.rules).unwrap_or_else(|| value.clone()),
-        }
-        let is_valid = self.source.space.allows(&input) && self.source.is_valid(&input)?;
-        Ok(is_valid.then_some(input))
     }
 }

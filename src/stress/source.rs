@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::generate::{Generator, Scale, sizes};
+use super::generate::{Generator, MOST_MILLIONS_OF_VALUES, Scale};
 use super::space::Space;
+use super::vary::varied;
 use crate::error::{Error, Result};
 use crate::json::{Node, decode_input};
 use crate::judge::{Helper, Validator};
@@ -17,13 +18,17 @@ const TINY_DRAWS: u64 = 120;
 const TINY_DRAWS_OF_PROGRAMS: u64 = 12;
 /// What a generator is given for the largest inputs.
 const FULL_SIZE: usize = 100;
-const MOST_MILLIONS_OF_VALUES: usize = 10;
+/// Stored cases past these limits are not varied: each would cost as much as hundreds of small inputs.
+const MOST_ORIGINALS: usize = 200;
+const MOST_VALUES_OF_AN_ORIGINAL: usize = 2000;
 
 /// Everything that decides one input.
 #[derive(Clone, Copy)]
 pub struct Draw {
     pub seed: u64,
     pub scale: Scale,
+    /// It is an edit of a stored case, if one can be had.
+    pub is_variation: bool,
 }
 
 pub struct InputSource<'a> {
@@ -31,7 +36,9 @@ pub struct InputSource<'a> {
     suite: &'a Suite,
     generator: Option<Helper>,
     validator: Option<Validator<'a>>,
-    cap: usize,
+    pub cap: usize,
+    /// The inputs of the stored cases that are varied.
+    originals: Vec<Vec<Value>>,
     tiny_draws: u64,
     /// Large inputs are slow, so the larger the largest is, the more seldom it comes.
     longest_every: u64,
@@ -39,12 +46,15 @@ pub struct InputSource<'a> {
     pub refused: u64,
     /// What the validator said of the last input that it refused.
     last_objection: String,
+    /// The rule that last kept an input from being made.
+    obstacle: Option<usize>,
 }
 
 impl<'a> InputSource<'a> {
     pub fn build(builder: &Builder, suite: &'a Suite, cap: usize) -> Built<Self> {
         let problem = &suite.problem;
-        let (smallest, largest) = sizes(&problem.interface);
+        let space = Space::of(suite);
+        let (smallest, largest) = space.sizes;
         let refuse = |reason: &str| Err(Error::at(suite.folder(), reason).into());
         if suite.helpers.generator.is_none() && problem.interface.is_opaque() {
             return refuse(
@@ -55,7 +65,7 @@ impl<'a> InputSource<'a> {
         if suite.helpers.generator.is_none() && smallest > MOST_MILLIONS_OF_VALUES * 1_000_000 {
             return refuse(&format!(
                 "the smallest allowed input has over {MOST_MILLIONS_OF_VALUES} million values, which is the most \
-                 that stress makes; lower `minItems` or `minLength`"
+                 that stress makes; lower the least lengths"
             ));
         }
         let params = vec![Param::new("seed", Type::Long), Param::new("size", Type::Integer)];
@@ -66,8 +76,8 @@ impl<'a> InputSource<'a> {
             true => (TINY_DRAWS_OF_PROGRAMS, 2 * TINY_DRAWS_OF_PROGRAMS),
             false => (TINY_DRAWS, (largest as u64 / 20).clamp(40, 2000)),
         };
-        Ok(Self {
-            space: Space::of(suite),
+        let mut source = Self {
+            space,
             suite,
             generator: generator.transpose()?,
             validator: Validator::build(builder, suite)?,
@@ -77,12 +87,24 @@ impl<'a> InputSource<'a> {
             drawn: 0,
             refused: 0,
             last_objection: String::new(),
-        })
+            originals: Vec::new(),
+            obstacle: None,
+        };
+        if source.allows_edits() {
+            let spread = suite.cases.iter().step_by(suite.cases.len().div_ceil(MOST_ORIGINALS).max(1));
+            let stored = spread.flat_map(|case| suite.load(case)).map(|data| data.into_owned().input);
+            source
+                .originals
+                .extend(stored.filter(|input| Value::size_of_all(input) <= MOST_VALUES_OF_AN_ORIGINAL));
+        }
+        Ok(source)
     }
 
-    /// Without a validator, only a generator knows which inputs are valid, so none may be edited.
+    /// What only a generator knows to be valid may not be edited.
     pub fn allows_edits(&self) -> bool {
-        !self.space.interface.is_opaque() && (self.generator.is_none() || self.validator.is_some())
+        let interface = self.space.interface;
+        let knows_validity = self.validator.is_some() || interface.constraints.are_complete();
+        !interface.is_opaque() && (self.generator.is_none() || knows_validity)
     }
 
     /// How many draws it takes to get one of the largest size.
@@ -106,12 +128,34 @@ impl<'a> InputSource<'a> {
             None if self.validator.is_some() => "tighten the constraints, or write a generator",
             None => "relax them, or write a generator",
         };
+        if let (Some(rule), None) = (self.obstacle, &self.validator) {
+            message += &format!(
+                "\nThe last try failed on {}",
+                self.space.interface.constraints.rules[rule].source.quoted
+            );
+        }
         message.extend((!last_objection.is_empty()).then(|| format!("\nIt last said:\n{last_objection}")));
         Error::at(suite.folder(), message)
     }
 
-    pub fn editor(&self, draw: Draw) -> Generator {
-        Generator::new(Rng::with_seed(draw.seed), draw.scale, self.cap)
+    /// An edit of an input that meets the constraints and the cap; nothing if this try made none.
+    pub fn variation(&self, input: &[Value], donor: &[Value], draw: Draw) -> Option<Vec<Value>> {
+        let mut random = Rng::with_seed(draw.seed);
+        let edited = varied(&self.space, input, donor, &mut random);
+        Generator::new(&self.space, random, draw.scale, self.cap).repaired(&edited, input)
+    }
+
+    fn made(&mut self, draw: Draw) -> Option<Vec<Value>> {
+        let mut random = Rng::with_seed(draw.seed);
+        if let (Some(original), Some(donor), true) =
+            (random.choice(&self.originals), random.choice(&self.originals), draw.is_variation)
+        {
+            return self.variation(original, donor, Draw { seed: random.u64(..), ..draw });
+        }
+        let mut generator = Generator::new(&self.space, random, draw.scale, self.cap);
+        let input = generator.input();
+        self.obstacle = generator.obstacle.filter(|_| input.is_none()).or(self.obstacle);
+        input
     }
 
     /// The draw at a position in a run: tiny ones first, then mostly small ones with a long tail.
@@ -126,16 +170,27 @@ impl<'a> InputSource<'a> {
             _ if position.is_multiple_of(self.longest_every) => Scale::Longest,
             _ => Scale::UpTo((4.0 / (1.0 - random.f64())) as usize),
         };
+        let is_variation =
+            matches!(scale, Scale::UpTo(_)) && random.usize(..4) == 0 && !self.originals.is_empty();
         // Any language's signed 32-bit integer holds it.
-        Draw { seed: random.u64(..1 << 31), scale }
+        Draw { seed: random.u64(..1 << 31), scale, is_variation }
     }
 
     /// The valid inputs among these draws, in order.
     pub fn inputs(&mut self, draws: &[Draw]) -> Result<Vec<Vec<Value>>> {
-        let inputs = match &mut self.generator {
-            Some(generator) => generated(generator, self.space.interface, draws, self.cap)?,
-            None => draws.iter().filter_map(|&draw| self.editor(draw).input(&self.space)).collect(),
+        let is_generated = |draw: &Draw| !draw.is_variation;
+        let mut from_generator = match &mut self.generator {
+            Some(generator) => {
+                let draws = draws.iter().copied().filter(is_generated).collect_vec();
+                Some(generated(generator, self.space.interface, &draws, self.cap)?.into_iter())
+            }
+            None => None,
         };
+        let next = |draw: &Draw| match &mut from_generator {
+            Some(inputs) if is_generated(draw) => inputs.next(),
+            _ => self.made(*draw),
+        };
+        let inputs = draws.iter().filter_map(next).collect();
         let valid = self.valid(inputs)?;
         self.drawn += draws.len() as u64;
         self.refused += (draws.len() - valid.len()) as u64;
@@ -176,7 +231,7 @@ fn generated(
 ) -> Result<Vec<Vec<Value>>> {
     let size = |draw: &Draw| match draw.scale {
         Scale::Tiny(size) | Scale::UpTo(size) => size.min(FULL_SIZE),
-        Scale::Longest => FULL_SIZE,
+        Scale::Longest | Scale::Full => FULL_SIZE,
     };
     let requests = draws.iter().map(|draw| request(generator, draw.seed, size(draw).min(cap))).collect_vec();
     let mut inputs = Vec::with_capacity(draws.len());
@@ -222,5 +277,8 @@ fn as_input(interface: &Interface, generated: Value) -> Result<Vec<Value>, Strin
     let input = Node::parse(&text).and_then(|node| decode_input(node, interface));
     let input = input
         .map_err(|fault| format!("it made {}, which is no input ({})", generated.brief(80), fault.message))?;
-    interface.violation(&input).map_or(Ok(input), |broken| Err(format!("it made an input in which {broken}")))
+    interface
+        .constraints
+        .violation(&input)
+        .map_or(Ok(input), |broken| Err(format!("it made an input in which {broken}")))
 }

@@ -1,6 +1,8 @@
 //! The inputs that a problem's signature and constraints allow.
 
-use crate::model::{Constraints, Function, Interface, Param, Signature, Type, Value};
+use super::generate::{RuleIndex, sizes};
+use crate::model::constraints::Span;
+use crate::model::{Function, Interface, Signature, Type, Value};
 use crate::workspace::Suite;
 
 #[derive(Clone)]
@@ -8,6 +10,9 @@ pub struct Space<'a> {
     pub interface: &'a Interface,
     /// Each parameter that the stored cases give as a node's value, with the one that has the node.
     pub node_names: Vec<(usize, usize)>,
+    pub index: RuleIndex,
+    /// About how many values the smallest and the largest inputs have.
+    pub sizes: (usize, usize),
 }
 
 /// One value somewhere inside an input.
@@ -16,42 +21,83 @@ pub struct Spot<'a> {
     /// Indices from the input down to it.
     pub path: Vec<usize>,
     pub ty: &'a Type,
-    pub rules: &'a Constraints,
 }
 
 impl<'a> Space<'a> {
-    pub fn new(interface: &'a Interface) -> Self {
-        Self { interface, node_names: Vec::new() }
+    pub fn new(interface: &'a Interface, node_names: Vec<(usize, usize)>) -> Self {
+        let index = RuleIndex::new(&interface.constraints, &node_names);
+        let space = Self { interface, node_names, index, sizes: (0, 0) };
+        Self { sizes: sizes(&space), ..space }
     }
 
     pub fn of(suite: &'a Suite) -> Self {
-        let mut space = Self::new(&suite.problem.interface);
-        let Some(function) = space.interface.function() else { return space };
-        for index in 0..function.params.len() {
+        let interface = &suite.problem.interface;
+        let node_name = |function: &Function, index| {
             let mut stored = suite.cases.iter().flat_map(|case| suite.load(case));
-            if let Some(owner) = function.owner_of_node(index)
-                && stored.any(|data| matches!(data.input[index], Value::Int(_)))
-            {
-                space.node_names.push((index, owner));
-            }
-        }
-        space
+            let owner = function.owner_of_node(index)?;
+            stored.any(|data| matches!(data.input[index], Value::Int(_))).then_some((index, owner))
+        };
+        let params = interface
+            .function()
+            .into_iter()
+            .flat_map(|function| (0..function.params.len()).map(move |index| (function, index)));
+        Self::new(interface, params.filter_map(|(function, index)| node_name(function, index)).collect())
     }
 
-    /// Whether a well-typed input meets the constraints, and names only nodes that it has once.
+    /// Whether a well-typed input is valid, as far as can be told without a validator.
     pub fn allows(&self, input: &[Value]) -> bool {
+        self.names_nodes_once(input) && self.interface.constraints.broken_rule(input, |_| true).is_none()
+    }
+
+    pub fn names_nodes_once(&self, input: &[Value]) -> bool {
         let is_named_once = |&(index, owner): &(usize, usize)| {
             input[owner].items().iter().filter(|node| **node == input[index]).count() == 1
         };
-        self.node_names.iter().all(is_named_once) && self.interface.violation(input).is_none()
+        self.node_names.iter().all(is_named_once)
+    }
+
+    /// What these spans of the variables allow of a value, or of its length. `path` starts with one of the rules' roots.
+    pub fn span_at(&self, path: &[usize], is_length: bool, spans: &[Span]) -> Span {
+        let variables = &self.interface.constraints.variables;
+        let own = self.index.level(path, is_length).variables.iter();
+        let own = own.filter(|&&variable| variables[variable].covers(path[1..].iter().copied().map(Some)));
+        own.map(|&variable| spans[variable]).reduce(Span::within).unwrap_or(if is_length {
+            Span::COUNTS
+        } else {
+            Span::ALL
+        })
+    }
+
+    /// The least and the most that a whole number in an input can be.
+    pub fn range_at(&self, input: &[Value], spot: &Spot) -> (i64, i64) {
+        let mut path = match (self.interface.class(), &spot.path[..]) {
+            (Some(_), [_, 0, inside @ ..]) => inside.to_vec(),
+            (Some(class), [_, operation, inside @ ..]) => {
+                let name = input[0].items()[*operation].as_str();
+                let method = class.methods.iter().position(|method| method.name == name).unwrap_or(0);
+                [&[class.root_of(method), usize::MAX], inside].concat()
+            }
+            (_, path) => path.to_vec(),
+        };
+        // A nested integer's rules are those of one position inside it, however deep this one is.
+        while *spot.ty == Type::Nested
+            && path.len() > 1
+            && self.index.level(&path, false).variables.is_empty()
+        {
+            path.pop();
+        }
+        let (least, most) = spot.ty.range();
+        let span = self.span_at(&path, false, &self.interface.constraints.spans);
+        let low = span.low.saturated().clamp(least, most);
+        (low, span.high.saturated().clamp(low, most))
     }
 
     /// The arguments of the function, or of every operation.
     pub fn arguments(&self, input: &[Value]) -> Vec<Spot<'a>> {
         let mut spots = Vec::new();
         let mut add = |prefix: &[usize], function: &'a Function| {
-            for (index, Param { ty, constraints, .. }) in function.params.iter().enumerate() {
-                spots.push(Spot { path: [prefix, &[index]].concat(), ty, rules: constraints });
+            for (index, param) in function.params.iter().enumerate() {
+                spots.push(Spot { path: [prefix, &[index]].concat(), ty: &param.ty });
             }
         };
         match &self.interface.signature {
@@ -73,7 +119,7 @@ impl<'a> Space<'a> {
             for (index, item) in value.items().iter().enumerate().rev() {
                 if let Some(ty) = spot.ty.element().filter(|_| is_wanted(item) || !item.items().is_empty()) {
                     let path = [&spot.path[..], &[index]].concat();
-                    pending.push(Spot { path, ty, rules: spot.rules.for_items(spot.ty) });
+                    pending.push(Spot { path, ty });
                 }
             }
             if is_wanted(value) {
@@ -84,8 +130,12 @@ impl<'a> Space<'a> {
     }
 }
 
+/// Null if the input has nothing there.
 pub fn at<'v>(input: &'v [Value], path: &[usize]) -> &'v Value {
-    path[1..].iter().fold(&input[path[0]], |value, &index| &value.items()[index])
+    let found = input
+        .get(path[0])
+        .and_then(|root| path[1..].iter().try_fold(root, |value, &index| value.items().get(index)));
+    found.unwrap_or(&Value::Null)
 }
 
 pub fn at_mut<'v>(input: &'v mut [Value], path: &[usize]) -> &'v mut Value {

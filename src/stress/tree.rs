@@ -2,16 +2,36 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Graph, NodeType, Value};
+use fastrand::Rng;
 
-/// A random shape, from complete to a single chain. Sorted values make a search tree.
-pub fn random(ty: &'static NodeType, values: Vec<Value>, random: &mut fastrand::Rng) -> Value {
+use crate::model::{Graph, NodeType, Type, Value};
+
+/// From left to right; nothing for anything but a tree.
+pub fn values_in_order(ty: &Type, tree: &Value) -> Option<Vec<Value>> {
+    let (Type::Node(node), true) = (ty, ty.is_tree()) else { return None };
+    let tree = Graph::from_level_order(node, tree.items()).ok()?;
+    Some(tree.in_order().into_iter().map(|node| tree.values[node].clone()).collect())
+}
+
+/// The values from left to right, so that sorted ones make a search tree. It has the shape of `like` if it can.
+pub fn shaped(ty: &'static NodeType, values: Vec<Value>, like: &Value, random: &mut Rng) -> Value {
+    let like =
+        Graph::from_level_order(ty, like.items()).ok().filter(|like| like.values.len() == values.len());
+    let mut tree = like.unwrap_or_else(|| any_shape(ty, values.len(), random));
+    for (node, value) in tree.in_order().into_iter().zip(values) {
+        tree.values[node] = value;
+    }
+    tree.level_order()
+}
+
+/// From complete to a single chain.
+fn any_shape(ty: &'static NodeType, nodes: usize, random: &mut Rng) -> Graph {
     let gap_chance = [0.0, 0.2, 0.45, 1.0][random.usize(..4)];
     let lean = random.usize(..3);
     let links_of = |node| (0..ty.links.len()).map(move |link| (node, link));
-    let mut tree = Graph::unlinked(ty, values.clone());
+    let mut tree = Graph::unlinked(ty, vec![Value::Int(0); nodes]);
     let mut open = VecDeque::from_iter(links_of(0));
-    for node in 1..values.len() {
+    for node in 1..nodes {
         while open.len() > 1 && random.f64() < gap_chance {
             let is_first_dropped = lean == 0 || (lean == 1 && random.bool());
             open.remove(if is_first_dropped { 0 } else { open.len() - 1 });
@@ -21,24 +41,7 @@ pub fn random(ty: &'static NodeType, values: Vec<Value>, random: &mut fastrand::
         }
         open.extend(links_of(node));
     }
-    for (node, value) in in_order(&tree).into_iter().zip(values) {
-        tree.values[node] = value;
-    }
-    tree.level_order()
-}
-
-/// Each node comes between what its first link leads to, and what its last does.
-fn in_order(tree: &Graph) -> Vec<usize> {
-    let child = |node, link| tree.targets(node, link).first().map(|&child| child as usize);
-    let mut order = Vec::new();
-    let mut above = Vec::new();
-    let mut next = tree.values.first().map(|_| 0);
-    loop {
-        above.extend(std::iter::successors(next, |&node| child(node, 0)));
-        let Some(node) = above.pop() else { return order };
-        order.push(node);
-        next = child(node, tree.ty.links.len() - 1);
-    }
+    tree
 }
 
 /// The tree with `node` cut off; and with each of its children in its place.

@@ -109,7 +109,7 @@ impl CaseFile {
             let fields = document.locate(fields)?;
             let data = document.locate(read_case(&fields, interface))?;
             let line = document.line_of(fields.object);
-            if let Some(broken) = interface.violation(&data.input) {
+            if let Some(broken) = interface.constraints.violation(&data.input) {
                 let message = format!("{broken}; correct the case, or the rule in {PROBLEM_FILE}");
                 return Err(Error::at(&self.path, message).on_line(line));
             }

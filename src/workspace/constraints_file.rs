@@ -1,7 +1,8 @@
-//! The constraints on a parameter in `problem.json`. Those that nothing can meet are refused.
+//! The constraints in `problem.json`: lines, and keywords on parameters. Those that nothing can meet are refused.
 
 use crate::json::{Fields, Node, Parsed, decode};
-use crate::model::{Constraints, Pattern, Type, Value};
+use crate::model::constraints::{Keyword, Subject};
+use crate::model::{Constraints, Param, Pattern, Signature, Type, Value};
 
 pub const CONSTRAINT_KEYS: [&str; 10] = [
     "minimum",
@@ -15,6 +16,13 @@ pub const CONSTRAINT_KEYS: [&str; 10] = [
     "uniqueItems",
     "items",
 ];
+
+/// A parameter, with the object that declares it.
+pub struct Declared<'a> {
+    pub fields: Fields<'a>,
+    pub subject: Subject,
+    pub param: Param,
+}
 
 pub fn size(node: Node, key: &str) -> Parsed<usize> {
     match decode(node, &Type::Long, key)? {
@@ -35,7 +43,35 @@ fn applies(key: &str, ty: &Type) -> bool {
     }
 }
 
-pub fn read_constraints(fields: &Fields, ty: &Type, name: &str) -> Parsed<Constraints> {
+/// `declared` has each parameter's object.
+pub fn read_constraints(
+    problem: &Fields,
+    signature: &Signature,
+    declared: &[Declared],
+) -> Parsed<Constraints> {
+    let mut constraints = Constraints::new(signature);
+    for Declared { fields, subject, param } in declared {
+        read_keywords(fields, *subject, &param.ty, &param.name, &mut constraints)?;
+    }
+    for node in problem.list("constraints", Ok)?.unwrap_or_default() {
+        let line = node.string("a constraint")?;
+        if !line.trim().is_empty() {
+            constraints.add_line(&line).map_err(|mistake| node.error(mistake.pointing_into(&line)))?;
+        }
+    }
+    let unread = problem.list("unread", |node| node.string("a line of `unread`").map(String::from))?;
+    constraints.unread = unread.unwrap_or_default();
+    constraints.unread.retain(|line| !line.trim().is_empty());
+    Ok(constraints)
+}
+
+fn read_keywords(
+    fields: &Fields,
+    subject: Subject,
+    ty: &Type,
+    name: &str,
+    constraints: &mut Constraints,
+) -> Parsed<()> {
     if let Some(entry) = fields.entries.iter().find(|entry| !applies(&entry.name, ty)) {
         let key = &entry.name;
         let remedy = match (&**key, ty.element()) {
@@ -47,31 +83,33 @@ pub fn read_constraints(fields: &Fields, ty: &Type, name: &str) -> Parsed<Constr
         let message = format!("`{key}` does not apply to `{name}`, which is `{ty}`; {remedy}");
         return Err(entry.key.error(message));
     }
-    let bound_type = if *ty == Type::Nested { &Type::Integer } else { ty };
-    let bound = |key| fields.read(key, |node| decode(node, bound_type, key));
-    let length = |key| fields.read(key, |node| size(node, key));
-    let pattern = |node: Node| {
-        let fault = format!("the `pattern` of `{name}` is not a regular expression that we can use");
-        Pattern::new(&node.string("`pattern`")?)
-            .map_err(|reason| node.error(format!("{fault} ({reason}); correct it")))
-    };
-    let items = |node: Node| {
-        let fields = node.fields("`items`")?;
-        fields.allow(&CONSTRAINT_KEYS, &["type"])?;
-        read_constraints(&fields, ty.element().unwrap_or(ty), &format!("{name}[]")).map(Box::new)
-    };
-    let constraints = Constraints {
-        minimum: bound("minimum")?,
-        maximum: bound("maximum")?,
-        min_length: length("minLength")?,
-        max_length: length("maxLength")?,
-        pattern: fields.read("pattern", pattern)?,
-        choices: fields.list("enum", |item| decode(item, ty, "enum"))?,
-        min_items: length("minItems")?,
-        max_items: length("maxItems")?,
-        unique_items: fields.flag("uniqueItems")?.unwrap_or(false),
-        items: fields.read("items", items)?,
-    };
-    let Some(reason) = constraints.contradiction(ty) else { return Ok(constraints) };
-    Err(fields.object.error(format!("no `{name}` can meet its constraints: {reason}; relax them")))
+    // In this order, a rule that leaves no value comes after the bounds that it clashes with.
+    for (key, node) in CONSTRAINT_KEYS.into_iter().filter_map(|key| Some((key, fields.get(key)?))) {
+        let bound = || decode(node, if *ty == Type::Nested { &Type::Integer } else { ty }, key);
+        let keyword = match key {
+            "minimum" => Keyword::Minimum(bound()?),
+            "maximum" => Keyword::Maximum(bound()?),
+            "minLength" | "minItems" => Keyword::Shortest(size(node, key)?),
+            "maxLength" | "maxItems" => Keyword::Longest(size(node, key)?),
+            "pattern" => Keyword::Pattern(read_pattern(node, name)?),
+            "enum" => Keyword::Enum(fields.list(key, |item| decode(item, ty, key))?.unwrap_or_default()),
+            "uniqueItems" if fields.flag(key)? == Some(true) => Keyword::UniqueItems,
+            "items" => {
+                let fields = node.fields("`items`")?;
+                fields.allow(&CONSTRAINT_KEYS, &["type"])?;
+                let inner = Subject { depth: subject.depth + 1, ..subject };
+                read_keywords(&fields, inner, ty.element().unwrap_or(ty), &format!("{name}[]"), constraints)?;
+                continue;
+            }
+            _ => continue,
+        };
+        constraints.add_keyword(subject, key, keyword).map_err(|reason| fields.object.error(reason))?;
+    }
+    Ok(())
+}
+
+fn read_pattern(node: Node, name: &str) -> Parsed<Pattern> {
+    let fault = format!("the `pattern` of `{name}` is not a regular expression that we can use");
+    Pattern::new(&node.string("`pattern`")?)
+        .map_err(|reason| node.error(format!("{fault} ({reason}); correct it")))
 }

@@ -7,16 +7,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::constraints_file::size;
-use super::signature_file::{IGNORED_KEYS, SIGNATURE_KEYS, read_signature};
+use super::signature_file::{IGNORED_KEYS, SIGNATURE_KEYS, read_interface};
 use crate::error::{Error, Result};
 use crate::json::{Document, Fields, Node, Parsed};
 use crate::model::{
-    CheckerSettings, CheckerStyle, Comparison, Delivery, Equality, Interface, Limits, Order, Overflow,
-    Problem, Tokens, Tolerance,
+    CheckerSettings, CheckerStyle, Comparison, Equality, Interface, Limits, Order, Overflow, Problem, Tokens,
+    Tolerance,
 };
 use crate::words::suggest;
 
-const COMMON_KEYS: [&str; 10] = [
+const COMMON_KEYS: [&str; 12] = [
     "title",
     "url",
     "note",
@@ -25,6 +25,8 @@ const COMMON_KEYS: [&str; 10] = [
     "memoryLimitMb",
     "overflowChecks",
     "compare",
+    "severalAnswers",
+    "orderMatters",
     "tolerance",
     "checkerTimeLimitMs",
 ];
@@ -50,8 +52,7 @@ fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
         (Interface::stream(), Comparison::Tokens(read_tokens(fields, is_kattis)?))
     } else {
         allow(fields, &SIGNATURE_KEYS, &STDIO_KEYS, "stdio")?;
-        let interface = Interface { signature: read_signature(fields)?, delivery: Delivery::Call };
-        (interface, Comparison::Values(read_equality(fields)?))
+        (read_interface(fields)?, Comparison::Values(read_equality(fields)?))
     };
     let megabytes = limit(fields, "memoryLimitMb", 65_536)?;
     let title = fields.label("title").map(|title| title.string("`title`"));
@@ -66,6 +67,8 @@ fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
         interface,
         overflow: fields.read("overflowChecks", read_overflow)?.unwrap_or(Overflow::Fails),
         checker: read_checker(fields, is_kattis)?,
+        has_several_answers: fields.flag("severalAnswers")?.unwrap_or(false),
+        order_matters: fields.flag("orderMatters")?.unwrap_or(false),
         manual: fields.flag("manual")?.unwrap_or(false),
     })
 }

@@ -1,12 +1,24 @@
 //! The function or the class in `problem.json`, as LeetCode's `metaData` declares it.
 
-use super::constraints_file::{CONSTRAINT_KEYS, read_constraints, size};
+use super::constraints_file::{CONSTRAINT_KEYS, Declared, read_constraints, size};
 use crate::json::{Fields, Node, Parsed};
-use crate::model::{Class, Function, InPlace, Param, Signature, Type};
+use crate::model::constraints::Subject;
+use crate::model::{Class, Function, InPlace, Interface, Param, Signature, Type};
 use crate::words::{is_identifier, same_identifier};
 
-pub const SIGNATURE_KEYS: [&str; 9] =
-    ["name", "params", "return", "output", "manual", "systemdesign", "classname", "constructor", "methods"];
+pub const SIGNATURE_KEYS: [&str; 11] = [
+    "name",
+    "params",
+    "return",
+    "output",
+    "manual",
+    "systemdesign",
+    "classname",
+    "constructor",
+    "methods",
+    "constraints",
+    "unread",
+];
 /// These only steer LeetCode's own code generators.
 pub const IGNORED_KEYS: [&str; 13] = [
     "dealloc",
@@ -24,12 +36,16 @@ pub const IGNORED_KEYS: [&str; 13] = [
     "serializevalue",
 ];
 
-pub fn read_signature(fields: &Fields) -> Parsed<Signature> {
-    if fields.flag("systemdesign")?.unwrap_or(fields.get("classname").is_some()) {
-        read_class(fields).map(Signature::Class)
-    } else {
-        read_function(fields).map(Signature::Function)
-    }
+pub fn read_interface(fields: &Fields) -> Parsed<Interface> {
+    let declared = &mut Vec::new();
+    let signature = match fields.flag("systemdesign")?.unwrap_or(fields.get("classname").is_some()) {
+        true => Signature::Class(read_class(fields, declared)?),
+        false => Signature::Function(read_function(fields, declared)?),
+    };
+    Ok(Interface {
+        constraints: read_constraints(fields, &signature, declared)?.into(),
+        ..Interface::of(signature)
+    })
 }
 
 /// Names end up in generated code, so they must be names in every language.
@@ -48,7 +64,12 @@ fn read_type(fields: &Fields, what: &str) -> Parsed<Type> {
     Type::parse(&spelling).map_err(|message| node.error(format!("in {what}, {message}")))
 }
 
-fn read_params(owner: &Fields, what: &str) -> Parsed<Vec<Param>> {
+fn read_params<'a>(
+    owner: &Fields<'a>,
+    what: &str,
+    method: Option<usize>,
+    declared: &mut Vec<Declared<'a>>,
+) -> Parsed<Vec<Param>> {
     let mut params: Vec<Param> = Vec::new();
     for node in owner.require("params", what)?.items("`params`")? {
         let fields = node.fields("a parameter")?;
@@ -65,21 +86,28 @@ fn read_params(owner: &Fields, what: &str) -> Parsed<Vec<Param>> {
         if params.iter().any(|param| param.name == name) {
             return Err(node.error(format!("two parameters are called `{name}`; rename one")));
         }
-        params.push(Param { constraints: read_constraints(&fields, &ty, &name)?, name, ty });
+        let (subject, param) = (Subject { method, param: params.len(), depth: 0 }, Param { name, ty });
+        params.push(param.clone());
+        declared.push(Declared { fields, subject, param });
     }
     Ok(params)
 }
 
-fn read_callable(fields: &Fields, what: &str) -> Parsed<Function> {
+fn read_callable<'a>(
+    fields: &Fields<'a>,
+    method: Option<usize>,
+    declared: &mut Vec<Declared<'a>>,
+) -> Parsed<Function> {
+    let what = if method.is_some() { "a method" } else { "the problem" };
     let name = identifier(fields.require("name", what)?, "`name`")?;
-    let params = read_params(fields, what)?;
+    let params = read_params(fields, what, method, declared)?;
     let returns = fields.require("return", what)?.fields("`return`")?;
     returns.allow(&["type"], &IGNORED_KEYS)?;
     Ok(Function::new(name, params, read_type(&returns, "`return`")?))
 }
 
-fn read_function(fields: &Fields) -> Parsed<Function> {
-    let mut function = read_callable(fields, "the problem")?;
+fn read_function<'a>(fields: &Fields<'a>, declared: &mut Vec<Declared<'a>>) -> Parsed<Function> {
+    let mut function = read_callable(fields, None, declared)?;
     let is_changeable = |param: &Param| matches!(param.ty, Type::List(_) | Type::Node(_) | Type::String);
     if let Some(node) = fields.get("output") {
         let output = node.fields("`output`")?;
@@ -107,7 +135,7 @@ fn read_function(fields: &Fields) -> Parsed<Function> {
     Ok(function)
 }
 
-fn read_class(fields: &Fields) -> Parsed<Class> {
+fn read_class<'a>(fields: &Fields<'a>, declared: &mut Vec<Declared<'a>>) -> Parsed<Class> {
     let name = identifier(fields.require("classname", "a class problem")?, "`classname`")?;
     let constructor = fields.require("constructor", "a class problem")?.fields("`constructor`")?;
     constructor.allow(&["params"], &IGNORED_KEYS)?;
@@ -116,7 +144,7 @@ fn read_class(fields: &Fields) -> Parsed<Class> {
     for node in list.items("`methods`")? {
         let fields = node.fields("a method")?;
         fields.allow(&["name", "params", "return"], &IGNORED_KEYS)?;
-        let method = read_callable(&fields, "a method")?;
+        let method = read_callable(&fields, Some(methods.len()), declared)?;
         if methods.iter().any(|earlier| same_identifier(&earlier.name, &method.name)) {
             return Err(node.error(format!("two methods are called `{}`; keep one", method.name)));
         }
@@ -125,6 +153,7 @@ fn read_class(fields: &Fields) -> Parsed<Class> {
     if methods.is_empty() {
         return Err(list.error("`methods` is empty, so there is nothing to judge; list the class's methods"));
     }
-    let constructor = Function::new(name, read_params(&constructor, "`constructor`")?, Type::Void);
+    let constructor =
+        Function::new(name, read_params(&constructor, "`constructor`", None, declared)?, Type::Void);
     Ok(Class { constructor, methods })
 }

@@ -60,7 +60,10 @@ impl<'a> Shrinker<'a, '_> {
                     let left = Value::Int((size - range.len()) as i64);
                     counts.iter().for_each(|count| *at_mut(input, &count.path) = left.clone());
                 };
-                if self.attempt(edit)? { size -= range.len() } else { start = range.end }
+                match self.attempt_with_repair(edit)? {
+                    true => size = paths.iter().map(|path| length(at(&self.best, path))).min().unwrap_or(0),
+                    false => start = range.end,
+                }
             }
             stretch = if stretch == 3 { 2 } else { stretch / 2 };
         }
@@ -76,7 +79,8 @@ impl<'a> Shrinker<'a, '_> {
             while let Some(graph) = current.as_ref().filter(|graph| node < graph.values.len()) {
                 let mut is_pruned = false;
                 for smaller in tree::without(graph, node) {
-                    is_pruned = is_pruned || self.attempt(|input| *at_mut(input, &spot.path) = smaller)?;
+                    is_pruned = is_pruned
+                        || self.attempt_with_repair(|input| *at_mut(input, &spot.path) = smaller)?;
                 }
                 if is_pruned { current = read(self.value_at(&spot)) } else { node += 1 }
             }

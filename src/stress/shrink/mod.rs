@@ -5,6 +5,9 @@ mod simplify;
 
 use std::time::Instant;
 
+use fastrand::Rng;
+
+use super::generate::{Generator, Scale};
 use super::space::{Space, Spot, at};
 use crate::error::{Error, Result};
 use crate::model::Value;
@@ -86,6 +89,7 @@ impl Shrinker<'_, '_> {
             self.prune_trees()?;
             self.simplify_scalars()?;
             if self.steps == steps {
+                self.lower_parameters()?;
                 self.trade_between_pairs()?;
             }
             if self.steps == steps {
@@ -100,11 +104,27 @@ impl Shrinker<'_, '_> {
 
     /// Keeps the edit if the input is then lighter, allowed, and failing as before.
     fn attempt(&mut self, edit: impl FnOnce(&mut [Value])) -> Step<bool> {
+        let mut candidate = self.best.clone();
+        edit(&mut candidate);
+        self.consider(candidate)
+    }
+
+    /// As [`Self::attempt`], but what depends on the edit follows it. That may move any other value.
+    fn attempt_with_repair(&mut self, edit: impl FnOnce(&mut [Value])) -> Step<bool> {
+        let mut candidate = self.best.clone();
+        edit(&mut candidate);
+        if !self.space.allows(&candidate) {
+            let mut generator =
+                Generator::new(self.space, Rng::with_seed(self.steps as u64), Scale::Tiny(0), usize::MAX);
+            candidate = generator.repaired(&candidate, &self.best).unwrap_or(candidate);
+        }
+        self.consider(candidate)
+    }
+
+    fn consider(&mut self, candidate: Vec<Value>) -> Step<bool> {
         if Instant::now() > self.deadline {
             return Err(Stop::OutOfTime);
         }
-        let mut candidate = self.best.clone();
-        edit(&mut candidate);
         let weight = Weight::of(&candidate);
         let is_better = weight < self.weight
             && self.space.allows(&candidate)

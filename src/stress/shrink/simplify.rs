@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::{Shrinker, Step};
-use crate::model::Value;
+use crate::model::constraints::{Condition, text_of};
+use crate::model::{Type, Value};
 use crate::stress::space::{Spot, at_mut};
 
 /// Pairs are tried only among this many values, as their number is quadratic.
@@ -20,13 +21,61 @@ impl Shrinker<'_, '_> {
         self.attempt(|input| set(input, spots, value))
     }
 
+    fn origin(&self, spot: &Spot) -> i64 {
+        let (low, high) = self.space.range_at(&self.best, spot);
+        0.clamp(low, high)
+    }
+
+    /// The members of the rules' sets that are of a type.
+    fn choices(&self, ty: &Type) -> Vec<Value> {
+        let constraints = &self.space.interface.constraints;
+        let sets = constraints.rules.iter().filter_map(|rule| match rule.condition()? {
+            Condition::OneOf(item, choices) if constraints.variable_at(item.place()?).ty == *ty => {
+                Some(choices)
+            }
+            _ => None,
+        });
+        let typed = |choice: &Value| match (ty, choice) {
+            (Type::Character, _) => Value::text(text_of(std::slice::from_ref(choice))),
+            (Type::Double, Value::Int(whole)) => Value::Float(*whole as f64),
+            _ => choice.clone(),
+        };
+        sets.flatten().map(typed).collect()
+    }
+
+    /// A parameter such as `n` or `k` may be able to fall only if what it bounds falls with it.
+    pub(super) fn lower_parameters(&mut self) -> Step {
+        let mut position = 0;
+        while let Some(spot) = self.space.arguments(&self.best).into_iter().take(MOST_PAIRED).nth(position) {
+            let lower = match *self.value_at(&spot) {
+                Value::Int(number) if !spot.ty.is_tree() && number > self.origin(&spot) => {
+                    vec![self.origin(&spot), self.origin(&spot).midpoint(number), number - 1]
+                }
+                _ => Vec::new(),
+            };
+            let mut is_lowered = false;
+            for number in lower {
+                is_lowered = is_lowered
+                    || self.attempt_with_repair(|input| *at_mut(input, &spot.path) = Value::Int(number))?;
+            }
+            position += usize::from(!is_lowered);
+        }
+        Ok(())
+    }
+
     pub(super) fn simplify_scalars(&mut self) -> Step {
         let spots = self.space.spots(&self.best, is_scalar);
         // Long lists that cannot be cut are flattened in bulk.
         let mut stretch = spots.len();
         while stretch > 8 {
             for chunk in spots.chunks(stretch) {
-                self.attempt(|input| chunk.iter().for_each(|spot| flatten(spot, at_mut(input, &spot.path))))?;
+                let origins = chunk.iter().map(|spot| self.origin(spot)).collect_vec();
+                self.attempt(|input| {
+                    chunk
+                        .iter()
+                        .zip(origins)
+                        .for_each(|(spot, origin)| flatten(at_mut(input, &spot.path), origin))
+                })?;
             }
             stretch /= 2;
         }
@@ -43,8 +92,8 @@ impl Shrinker<'_, '_> {
 
     /// Gives spots that hold one value a simpler one.
     fn simplify(&mut self, spots: &[Spot]) -> Step {
-        for choice in spots[0].rules.choices.iter().flatten() {
-            self.set_all(spots, choice)?;
+        for choice in self.choices(spots[0].ty) {
+            self.set_all(spots, &choice)?;
         }
         match self.value_at(&spots[0]).clone() {
             Value::Bool(_) => self.set_all(spots, &Value::Bool(false)).map(drop),
@@ -53,7 +102,7 @@ impl Shrinker<'_, '_> {
                     number = number.saturating_neg();
                 }
                 let start = i128::from(number);
-                let distance = i128::from(origin(&spots[0])) - start;
+                let distance = i128::from(self.origin(&spots[0])) - start;
                 self.go_as_far_as_possible(distance, |input, moved| {
                     set(input, spots, &Value::Int((start + moved) as i64))
                 })
@@ -133,9 +182,9 @@ impl Shrinker<'_, '_> {
             for direction in [-1, 1] {
                 let Value::Int(one) = *self.value_at(first) else { break };
                 let Value::Int(other) = *self.value_at(second) else { break };
-                let (low, high) = second.rules.integer_range(second.ty);
+                let (low, high) = self.space.range_at(&self.best, second);
                 let (one, other) = (i128::from(one), i128::from(other));
-                let wanted = direction * (i128::from(origin(first)) - one);
+                let wanted = direction * (i128::from(self.origin(first)) - one);
                 let possible = direction * ((other + wanted).clamp(low.into(), high.into()) - other);
                 self.go_as_far_as_possible(possible, |input, moved| {
                     *at_mut(input, &first.path) = Value::Int((one + moved) as i64);
@@ -159,14 +208,9 @@ fn set(input: &mut [Value], spots: &[Spot], value: &Value) {
     spots.iter().for_each(|spot| *at_mut(input, &spot.path) = value.clone());
 }
 
-fn origin(spot: &Spot) -> i64 {
-    let (low, high) = spot.rules.integer_range(spot.ty);
-    0.clamp(low, high)
-}
-
-fn flatten(spot: &Spot, value: &mut Value) {
+fn flatten(value: &mut Value, origin: i64) {
     match value {
-        Value::Int(number) => *number = origin(spot),
+        Value::Int(number) => *number = origin,
         Value::Float(number) => *number = 0.0,
         Value::Bool(flag) => *flag = false,
         Value::Text(text) => *text = text.chars().map(|c| lower_characters(c).next().unwrap_or(c)).collect(),

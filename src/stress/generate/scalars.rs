@@ -3,7 +3,8 @@
 
 use fastrand::Rng;
 
-use crate::model::{Constraints, Shape, Type, Value};
+use crate::model::constraints::Span;
+use crate::model::{Pattern, Shape, Type, Value};
 
 /// How far a number goes from zero, or from its one bound, where no constraint says.
 const DEFAULT_REACH: i64 = 1000;
@@ -25,6 +26,8 @@ pub struct Scalars {
     echo_chance: f64,
     /// How many of a class's characters are in use.
     alphabet: usize,
+    /// Which of a set's members is favoured, and how much, so that a grid of 0 and 1 can be sparse or dense.
+    bias: (usize, f64),
     numbers: Vec<i64>,
     texts: Vec<String>,
 }
@@ -37,12 +40,18 @@ impl Scalars {
         };
         let echo_chance = [0.0, 0.0, 0.2, 0.6][random.usize(..4)];
         let alphabet = [1, 2, 2, 3, usize::MAX, usize::MAX][random.usize(..6)];
-        Self { random, spread, echo_chance, alphabet, numbers: Vec::new(), texts: Vec::new() }
+        let bias = (random.usize(..1 << 16), [0.0, 0.0, 0.5, 0.85][random.usize(..4)]);
+        Self { random, spread, echo_chance, alphabet, bias, numbers: Vec::new(), texts: Vec::new() }
     }
 
     /// Makes a repeat unlikely, for a list that allows none.
     pub fn diversify(&mut self) {
         (self.spread, self.echo_chance, self.alphabet) = (Some(Spread::Even), 0.0, usize::MAX);
+    }
+
+    /// A position in a set of any size, once it is taken modulo that; or nothing for an even choice.
+    pub fn favourite(&mut self) -> Option<usize> {
+        (self.random.f64() < self.bias.1).then_some(self.bias.0)
     }
 
     /// Lets later values echo this one.
@@ -55,15 +64,25 @@ impl Scalars {
         self.random.f64() < if is_parameter { 0.4 } else { self.echo_chance }
     }
 
-    pub fn integer(&mut self, ty: &Type, rules: &Constraints, is_parameter: bool) -> i64 {
-        let (mut low, mut high) = rules.integer_range(ty);
-        let origin = 0.clamp(low, high);
-        if rules.minimum.is_none() {
-            low = low.max(origin.saturating_sub(DEFAULT_REACH));
-        }
-        if rules.maximum.is_none() {
-            high = high.min(origin.saturating_add(DEFAULT_REACH));
-        }
+    pub fn integer(&mut self, ty: &Type, span: Span, is_parameter: bool) -> i64 {
+        self.integer_between(reach_of(ty, span), is_parameter)
+    }
+
+    /// Each is the one before it with `run_chance`. Nothing if the span is empty.
+    pub fn integers(&mut self, ty: &Type, span: Span, length: usize, run_chance: f64) -> Option<Vec<Value>> {
+        let (ends, mut last) = (reach_of(ty, span), 0);
+        let next = |position| {
+            if position == 0 || run_chance == 0.0 || self.random.f64() >= run_chance {
+                last = self.integer_between(ends, false);
+            }
+            Value::Int(last)
+        };
+        let (low, high) = ty.range();
+        (length == 0 || !span.within(Span::new(low, high)).is_empty())
+            .then(|| (0..length).map(next).collect())
+    }
+
+    fn integer_between(&mut self, (low, high): (i64, i64), is_parameter: bool) -> i64 {
         let echo = self.echo(is_parameter).filter(|number| (low..=high).contains(number));
         let number = echo.unwrap_or_else(|| self.fresh_integer(low, high));
         self.remember(number);
@@ -99,17 +118,19 @@ impl Scalars {
                 return bounds[self.random.usize(..bounds.len())].clamp(low, high);
             }
         };
+        self.within(low, high, reach)
+    }
+
+    /// One that is at most `reach` from the allowed number nearest to zero.
+    pub fn within(&mut self, low: i64, high: i64, reach: i64) -> i64 {
+        let origin = 0.clamp(low, high);
         self.random.i64(low.max(origin.saturating_sub(reach))..=high.min(origin.saturating_add(reach)))
     }
 
-    pub fn double(&mut self, rules: &Constraints) -> f64 {
-        let bound = |bound: &Option<Value>| match bound {
-            Some(Value::Float(number)) => Some(*number),
-            _ => None,
-        };
-        let (minimum, maximum) = (bound(&rules.minimum), bound(&rules.maximum));
+    pub fn double(&mut self, span: Span) -> f64 {
+        let [minimum, maximum] = [span.low, span.high].map(|end| end.is_finite().then(|| end.real()));
         let low = minimum.unwrap_or(maximum.unwrap_or(0.0).min(0.0) - DEFAULT_REACH as f64);
-        let high = maximum.unwrap_or(minimum.unwrap_or(0.0).max(0.0) + DEFAULT_REACH as f64);
+        let high = maximum.unwrap_or(minimum.unwrap_or(0.0).max(0.0) + DEFAULT_REACH as f64).max(low);
         let share = self.random.f64();
         let number = match self.random.choice([None, Some(0.0), Some(0.5), Some(share)]).flatten() {
             None => low * (1.0 - share) + high * share,
@@ -118,16 +139,12 @@ impl Scalars {
         number.clamp(low, high)
     }
 
-    /// A string as near to `length` as its pattern allows. It may break the rules, so check it.
-    pub fn text(&mut self, rules: &Constraints, length: usize, is_parameter: bool) -> String {
+    /// A string as near to `length` as one of its patterns allows. It may break the rules, so check it.
+    pub fn text(&mut self, patterns: &[&Pattern], length: usize, is_parameter: bool) -> String {
         let mut text = String::new();
-        match &rules.pattern {
-            Some(pattern) => {
-                self.spell(&pattern.shape, length, &mut text);
-                // An unanchored pattern lets anything follow.
-                let spare = rules.min_length.unwrap_or(0).saturating_sub(text.chars().count());
-                text.extend((0..spare).map(|_| self.character(&LOWER_CASE)));
-            }
+        let alphabet = if patterns.len() > 1 { narrowest_alphabet(patterns) } else { Vec::new() };
+        match self.random.choice(patterns) {
+            Some(pattern) => self.spell(&pattern.shape, &alphabet, length, &mut text),
             None => text.extend((0..length).map(|_| self.character(&LOWER_CASE))),
         }
         if !self.texts.is_empty() && self.echoes(is_parameter) {
@@ -155,12 +172,20 @@ impl Scalars {
         earlier.into_iter().collect()
     }
 
-    fn spell(&mut self, shape: &Shape, length: usize, text: &mut String) {
+    /// It keeps to the alphabet, if there is one.
+    fn spell(&mut self, shape: &Shape, alphabet: &[(char, char)], length: usize, text: &mut String) {
         match shape {
-            Shape::OneOf(ranges) => text.push(self.character(ranges)),
+            Shape::OneOf(ranges) if alphabet.is_empty() => text.push(self.character(ranges)),
+            Shape::OneOf(ranges) => {
+                let shared = itertools::iproduct!(ranges, alphabet)
+                    .map(|(one, other)| (one.0.max(other.0), one.1.min(other.1)));
+                text.push(self.character(&Vec::from_iter(shared.filter(|(low, high)| low <= high))));
+            }
             Shape::Either(choices) => {
-                let choice = self.random.usize(..choices.len());
-                self.spell(&choices[choice], length, text);
+                let fits = |choice: &&Shape| (choice.lengths().0..=choice.lengths().1).contains(&length);
+                let start = self.random.usize(..choices.len());
+                let choice = choices[start..].iter().chain(choices).find(fits).unwrap_or(&choices[start]);
+                self.spell(choice, alphabet, length, text);
             }
             Shape::Sequence(parts) => {
                 let lengths: Vec<_> = parts.iter().map(Shape::lengths).collect();
@@ -170,7 +195,7 @@ impl Scalars {
                     let room_later = later.fold(0, usize::saturating_add);
                     let extra = self.random.usize(spare.saturating_sub(room_later)..=spare).min(most - least);
                     spare -= extra;
-                    self.spell(part, least + extra, text);
+                    self.spell(part, alphabet, least + extra, text);
                 }
             }
             Shape::Repeat { inner, least, most } => {
@@ -178,15 +203,16 @@ impl Scalars {
                 let fewest = length.div_ceil(longest.max(1)).clamp(*least, *most);
                 let times = self.random.usize(fewest..=(length / shortest.max(1)).clamp(fewest, *most));
                 for index in 0..times {
-                    self.spell(inner, (length + index) / times, text);
+                    self.spell(inner, alphabet, (length + index) / times, text);
                 }
             }
         }
     }
 
     /// A narrow alphabet takes a class's first, last and second characters. A class as wide as `.`
-    /// gives printable ASCII.
-    fn character(&mut self, ranges: &[(char, char)]) -> char {
+    /// gives printable ASCII, and none gives lower-case letters.
+    pub fn character(&mut self, ranges: &[(char, char)]) -> char {
+        let ranges = if ranges.is_empty() { &LOWER_CASE } else { ranges };
         let is_wide = ranges.last().is_some_and(|&(_, high)| high == char::MAX);
         let (first, last) = if is_wide { (' ', '~') } else { ('\0', char::MAX) };
         let usable = ranges.iter().map(|&(low, high)| low.max(first) as u32..high.min(last) as u32 + 1);
@@ -202,6 +228,28 @@ impl Scalars {
         });
         code.and_then(char::from_u32).or(ranges.first().map(|&(low, _)| low)).unwrap_or('a')
     }
+}
+
+/// The ends of a span, of which an open one is not far off.
+fn reach_of(ty: &Type, span: Span) -> (i64, i64) {
+    let (least, most) = ty.range();
+    let low = span.low.saturated().clamp(least, most);
+    let high = span.high.saturated().clamp(low, most);
+    let origin = 0.clamp(low, high);
+    let low = if span.low.is_finite() { low } else { low.max(origin.saturating_sub(DEFAULT_REACH)) };
+    (low, if span.high.is_finite() { high } else { high.min(origin.saturating_add(DEFAULT_REACH)) })
+}
+
+/// It is empty if every pattern allows anything.
+pub fn narrowest_alphabet(patterns: &[&Pattern]) -> Vec<(char, char)> {
+    let width =
+        |ranges: &Vec<(char, char)>| ranges.iter().map(|&(low, high)| high as u32 - low as u32).sum::<u32>();
+    patterns
+        .iter()
+        .map(|pattern| pattern.alphabet())
+        .filter(|ranges| !ranges.is_empty())
+        .min_by_key(width)
+        .unwrap_or_default()
 }
 
 fn any_spread(random: &mut Rng) -> Spread {

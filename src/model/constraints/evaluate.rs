@@ -1,0 +1,296 @@
+//! What an expression comes to, on a whole input or on one that is still being made.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::rc::Rc;
+
+use super::{Condition, Constraints, Expr, Group, Index, MOST_INDICES, Number, Operator, Span};
+use crate::model::{Type, Value};
+
+/// Anything shorter is quicker to count again than to look up.
+const LONG: usize = 32;
+
+#[derive(Debug, Clone)]
+pub enum Term<'v> {
+    Number(Span),
+    Other(Cow<'v, Value>),
+    /// It is not made yet.
+    Unknown,
+    /// It does not exist, as `nums[i + 1]` does not at the end. No rule applies to it.
+    Undefined,
+}
+
+/// What would otherwise be worked out anew at each index, by the address of what it is of.
+#[derive(Default)]
+pub struct Memo {
+    characters: RefCell<HashMap<(usize, usize), Rc<[char]>>>,
+    numbers: RefCell<HashMap<usize, Span>>,
+    sets: RefCell<HashMap<usize, Rc<BTreeSet<Value>>>>,
+}
+
+pub struct Scope<'v> {
+    pub constraints: &'v Constraints,
+    /// By root. While it is being made, a null is a part still to come, and a string may be a list of characters.
+    pub input: &'v [Value],
+    /// What each variable can still be. It is empty for a whole input.
+    pub spans: &'v [Span],
+    pub memo: &'v Memo,
+    /// A place that is taken to be within a span, whatever the input has there.
+    pub trial: Cell<Option<(usize, Span)>>,
+    pub indices: [Cell<usize>; MOST_INDICES],
+}
+
+impl Term<'_> {
+    pub fn span(&self) -> Option<Span> {
+        match self {
+            Self::Number(span) => Some(*span),
+            Self::Unknown => Some(Span::ALL),
+            Self::Other(_) | Self::Undefined => None,
+        }
+    }
+
+    pub fn number(&self) -> Option<Number> {
+        self.span()?.point()
+    }
+
+    /// Nothing unless it is known.
+    pub fn into_value(self) -> Option<Value> {
+        match self {
+            Self::Other(value) => Some(value.into_owned()),
+            term => term.number().map(Number::value),
+        }
+    }
+}
+
+impl<'v> Scope<'v> {
+    pub fn new(constraints: &'v Constraints, input: &'v [Value], spans: &'v [Span], memo: &'v Memo) -> Self {
+        Self { constraints, input, spans, memo, trial: Cell::new(None), indices: Default::default() }
+    }
+
+    /// Nothing if that depends on what is not made yet. What is undefined breaks no rule.
+    pub fn holds(&self, condition: &Condition) -> Option<bool> {
+        self.comes_to(true, condition)
+    }
+
+    fn comes_to(&self, wanted: bool, condition: &Condition) -> Option<bool> {
+        let test = |item: &Expr, test: &dyn Fn(Value) -> Option<bool>| match self.term(item) {
+            Term::Undefined => Some(true),
+            term => Some(test(term.into_value()?)? == wanted),
+        };
+        match condition {
+            Condition::Compare(left, relation, right) => match (self.term(left), self.term(right)) {
+                (Term::Number(left), Term::Number(right)) => Some(relation.between(left, right)? == wanted),
+                (Term::Other(left), Term::Other(right)) => {
+                    Some(relation.holds_for(left.cmp(&right)) == wanted)
+                }
+                (Term::Unknown, _) | (_, Term::Unknown) => None,
+                _ => Some(true),
+            },
+            Condition::OneOf(item, choices) => test(item, &|item| Some(choices.binary_search(&item).is_ok())),
+            Condition::Among(item, group) => test(item, &|item| Some(self.set_of(group)?.contains(&item))),
+            Condition::Matches(item, pattern) => match self.term(item) {
+                Term::Other(text) => Some(pattern.matches(text.as_str()) == wanted),
+                _ => test(item, &|code| Some(pattern.matches(&text_of(&[code])))),
+            },
+            Condition::Not(inner) => self.comes_to(!wanted, inner),
+            Condition::All(parts) | Condition::Any(parts) => {
+                let decisive = matches!(condition, Condition::Any(_)) == wanted;
+                let mut verdict = Some(!decisive);
+                for part in parts {
+                    match self.comes_to(wanted, part) {
+                        Some(found) if found == decisive => return Some(decisive),
+                        found => verdict = verdict.and(found),
+                    }
+                }
+                verdict
+            }
+        }
+    }
+
+    pub fn term(&self, expr: &Expr) -> Term<'v> {
+        let or_undefined = |span: Option<Span>| span.map_or(Term::Undefined, Term::Number);
+        match expr {
+            Expr::Number(number) => Term::Number(Span::at(*number)),
+            Expr::Constant(value) => Term::Other(Cow::Owned(value.clone())),
+            Expr::Place(place) => self.place(*place),
+            Expr::Index(slot) => Term::Number(Span::at(self.indices[*slot].get() as i64)),
+            Expr::List(items) => match items.iter().map(|item| self.term(item).into_value()).collect() {
+                Some(items) => Term::Other(Cow::Owned(Value::List(items))),
+                None if self.spans.is_empty() => Term::Undefined,
+                None => Term::Unknown,
+            },
+            Expr::Arithmetic(operator, sides) => {
+                let (left, right) = (self.term(&sides[0]).span(), self.term(&sides[1]).span());
+                or_undefined(left.zip(right).and_then(|(left, right)| left.combined(*operator, right)))
+            }
+            Expr::Magnitude(inner) => or_undefined(self.term(inner).span().map(Span::magnitude)),
+            Expr::Total(operator, group) => or_undefined(self.total(*operator, group)),
+            Expr::Whether(condition) => Term::Number(match self.comes_to(false, condition) {
+                Some(fails) => Span::at(i64::from(!fails)),
+                None => Span::new(0, 1),
+            }),
+        }
+    }
+
+    pub fn position(&self, step: &Expr) -> Option<usize> {
+        match step {
+            Expr::Index(slot) => Some(self.indices[*slot].get()),
+            _ => self.term(step).number()?.saturated().try_into().ok(),
+        }
+    }
+
+    pub fn place(&self, id: usize) -> Term<'v> {
+        if let Some((_, span)) = self.trial.get().filter(|(tried, _)| *tried == id) {
+            return Term::Number(span);
+        }
+        let place = &self.constraints.places[id];
+        let variable = &self.constraints.variables[place.variable];
+        let unmade = || match self.spans.get(place.variable) {
+            Some(span) if variable.is_number() => Term::Number(*span),
+            Some(_) => Term::Unknown,
+            // A gap in a tree.
+            None => Term::Undefined,
+        };
+        let number = |number: i64| Term::Number(Span::at(number));
+        let Some(mut value) = self.input.get(place.root) else { return unmade() };
+        for step in &place.steps {
+            let position = self.position(step);
+            let is_open = || self.term(step).span().is_some_and(|span| span.point().is_none());
+            value = match (value, position) {
+                (Value::Null, _) => return unmade(),
+                (_, None) if is_open() => return unmade(),
+                (Value::List(items), Some(position)) if position < items.len() => &items[position],
+                (Value::Text(text), Some(position)) => {
+                    return self
+                        .character(text, position)
+                        .map_or(Term::Undefined, |found| number(found as i64));
+                }
+                _ => return Term::Undefined,
+            };
+        }
+        match (value, variable.is_length) {
+            (Value::Null, _) => unmade(),
+            (Value::List(nodes), true) if variable.ty.is_tree() && self.spans.is_empty() => {
+                let count = || Span::at(nodes.iter().filter(|node| **node != Value::Null).count() as i64);
+                Term::Number(
+                    *self.memo.numbers.borrow_mut().entry(nodes.as_ptr().addr()).or_insert_with(count),
+                )
+            }
+            (Value::List(items), true) => number(items.len() as i64),
+            (Value::Text(text), true) if text.len() < LONG => number(text.chars().count() as i64),
+            (Value::Text(text), true) => number(self.characters(text).len() as i64),
+            (_, true) => Term::Undefined,
+            (Value::Int(whole), _) => number(*whole),
+            (Value::Float(real), _) => Term::Number(Span::at(Number::Real(*real))),
+            (Value::Text(text), _) if variable.ty == Type::Character => {
+                text.chars().next().map_or(Term::Undefined, |character| number(character as i64))
+            }
+            (Value::List(codes), _) if variable.ty == Type::String => {
+                Term::Other(Cow::Owned(Value::text(text_of(codes))))
+            }
+            (other, _) => Term::Other(Cow::Borrowed(other)),
+        }
+    }
+
+    fn character(&self, text: &str, position: usize) -> Option<char> {
+        if text.len() < LONG {
+            text.chars().nth(position)
+        } else {
+            self.characters(text).get(position).copied()
+        }
+    }
+
+    fn characters(&self, text: &str) -> Rc<[char]> {
+        let mut known = self.memo.characters.borrow_mut();
+        known.entry((text.as_ptr().addr(), text.len())).or_insert_with(|| text.chars().collect()).clone()
+    }
+
+    /// Calls `visit` with the indices at each of their values, until it breaks off with a result.
+    /// It breaks off with nothing where a list's length is not chosen yet.
+    pub fn each<B>(
+        &self,
+        over: &[Index],
+        visit: &mut impl FnMut() -> ControlFlow<Option<B>>,
+    ) -> ControlFlow<Option<B>> {
+        let Some((index, inner)) = over.split_first() else { return visit() };
+        let Some(length) = self.place(index.length).span() else { return Continue(()) };
+        let Some(length) = length.point() else { return Break(None) };
+        let outside = self.indices[index.slot].get();
+        for position in index.first..index.first.saturating_add(length.saturated() as usize) {
+            self.indices[index.slot].set(position);
+            self.each(inner, visit)?;
+        }
+        self.indices[index.slot].set(outside);
+        Continue(())
+    }
+
+    /// The members that exist; nothing if some are not made yet.
+    pub fn members(&self, group: &Group) -> Option<Vec<Value>> {
+        let mut members = Vec::new();
+        let ending = self.each::<()>(&group.over, &mut || {
+            match self.term(&group.member) {
+                Term::Undefined => {}
+                term => members.push(term.into_value().map_or(Break(None), Continue)?),
+            }
+            Continue(())
+        });
+        ending.is_continue().then_some(members)
+    }
+
+    /// What a result about a group is kept under, if no index outside the group changes it.
+    fn key_of(&self, group: &Group) -> Option<usize> {
+        (group.is_closed && self.trial.get().is_none()).then(|| std::ptr::from_ref(group).addr())
+    }
+
+    fn set_of(&self, group: &Group) -> Option<Rc<BTreeSet<Value>>> {
+        let key = self.key_of(group);
+        if let Some(known) = key.and_then(|key| self.memo.sets.borrow().get(&key).cloned()) {
+            return Some(known);
+        }
+        let set = Rc::new(BTreeSet::from_iter(self.members(group)?));
+        self.memo.sets.borrow_mut().extend(key.map(|key| (key, set.clone())));
+        Some(set)
+    }
+
+    fn total(&self, operator: Operator, group: &Group) -> Option<Span> {
+        let key = self.key_of(group);
+        if let Some(known) = key.and_then(|key| self.memo.numbers.borrow().get(&key).copied()) {
+            return Some(known);
+        }
+        let mut total = (operator == Operator::Add).then(|| Span::at(0));
+        let ending = self.each::<()>(&group.over, &mut || {
+            if let Some(member) = self.term(&group.member).span() {
+                // One that is not made yet makes the rest not worth a look.
+                member.point().map_or(Break(None), Continue)?;
+                total = total.map_or(Some(member), |total| total.combined(operator, member));
+            }
+            Continue(())
+        });
+        if ending.is_break() {
+            return self.estimate(operator, group);
+        }
+        self.memo.numbers.borrow_mut().extend(key.zip(total));
+        total
+    }
+
+    fn estimate(&self, operator: Operator, group: &Group) -> Option<Span> {
+        let unmade =
+            Self { trial: self.trial.clone(), ..Self::new(self.constraints, &[], self.spans, self.memo) };
+        let member = unmade.term(&group.member).span()?;
+        let mut lengths = group.over.iter().filter(|_| operator == Operator::Add);
+        lengths.try_fold(member, |total, index| {
+            total.combined(Operator::Multiply, unmade.place(index.length).span()?)
+        })
+    }
+}
+
+/// The string of these characters, or code points.
+pub fn text_of(characters: &[Value]) -> String {
+    let character = |value: &Value| match value {
+        Value::Int(code) => char::from_u32(u32::try_from(*code).ok()?),
+        _ => value.as_str().chars().next(),
+    };
+    characters.iter().filter_map(character).collect()
+}

@@ -1,0 +1,113 @@
+//! Turns a line of the constraints language into rules.
+
+use std::sync::Arc;
+
+use super::functions::RULES;
+use super::resolve::{Definition, Resolved, Resolver};
+use super::syntax::{self, Form, Line, Syntax};
+use super::{Condition, Constraints, Demand, Mistake, Relation, Source};
+use crate::model::Type;
+use crate::words::position_of;
+
+impl Constraints {
+    /// After a mistake they are half changed, so try a doubtful line on a copy.
+    pub fn add_line(&mut self, line: &str) -> Result<(), Mistake> {
+        let source = Arc::new(Source::line(line));
+        match syntax::parse(line)? {
+            Line::Rule(rule) => self.add_parts(&source, None, None, &rule)?,
+            Line::For(guard, rule) => self.add_parts(&source, Some(&guard), None, &rule)?,
+            Line::Let(names, meaning) => self.define(&source, &names, meaning)?,
+            Line::Before(methods, rule) => {
+                self.counts_earlier_calls = true;
+                for method in &methods {
+                    let method = Resolver::new(self, None).method(method)?;
+                    self.add_parts(&source, None, Some(method), &rule)?;
+                }
+            }
+        }
+        self.lines.push(line.to_owned());
+        Ok(())
+    }
+
+    /// Each comparison is a rule of its own, so that `1 <= a[i], b[i]` holds for all of the longer list too.
+    fn add_parts(
+        &mut self,
+        source: &Arc<Source>,
+        guard: Option<&Syntax>,
+        before: Option<usize>,
+        rule: &Syntax,
+    ) -> Resolved<()> {
+        let demands = match &rule.form {
+            Form::All(parts) => {
+                return parts.iter().try_for_each(|part| self.add_parts(source, guard, before, part));
+            }
+            Form::Call(name, arguments)
+                if guard.is_none() && RULES.iter().any(|(known, _)| known == name) =>
+            {
+                Resolver::new(self, before).group_rules(name, arguments, rule.at)?
+            }
+            _ => {
+                let mut resolver = Resolver::new(self, before);
+                // A first reading finds the indices, which a guard or a total may name before a subscript does.
+                [rule].into_iter().chain(guard).for_each(|part| resolver.learn_indices(part));
+                let unless = guard.map(|guard| resolver.condition(guard)).transpose()?;
+                let condition = resolver.condition(rule)?;
+                vec![Demand::That(match unless {
+                    Some(guard) => Condition::Any(vec![Condition::Not(Box::new(guard)), condition]),
+                    None => condition,
+                })]
+            }
+        };
+        let add =
+            |demand| self.add_rule(source, demand, false).map_err(|reason| Mistake::new(rule.at, reason));
+        demands.into_iter().try_for_each(add)
+    }
+
+    fn define(&mut self, source: &Arc<Source>, names: &Syntax, meaning: Syntax) -> Resolved<()> {
+        let at = meaning.at;
+        let operand = Resolver::new(self, None).operand(&meaning)?;
+        let syntax = |form| Syntax { at, form };
+        let number = |number: usize| syntax(Form::Number((number as i64).into()));
+        let equal = |sides| syntax(Form::Compare(Relation::Equal, Box::new(sides)));
+        let Form::List(fields) = &names.form else {
+            let is_common = !self.free_slots(&operand.expr).is_empty();
+            self.name(names, meaning.clone(), is_common)?;
+            return if is_common {
+                self.add_parts(source, None, None, &equal([meaning, names.clone()]))
+            } else {
+                Ok(())
+            };
+        };
+        if !matches!(operand.ty, Type::List(_)) {
+            return Err(Mistake::new(
+                at,
+                format!("this is `{}`, which has no fields; name a row, such as `edges[i]`", operand.ty),
+            ));
+        }
+        for (position, field) in fields.iter().enumerate() {
+            self.name(field, syntax(Form::Subscript(Box::new([meaning.clone(), number(position)]))), false)?;
+        }
+        let length = syntax(Form::Field(Box::new(meaning), "length".to_owned()));
+        self.add_parts(source, None, None, &equal([length, number(fields.len())]))
+    }
+
+    fn name(&mut self, syntax: &Syntax, meaning: Syntax, is_common: bool) -> Resolved<()> {
+        let Form::Name(name) = &syntax.form else {
+            return Err(Mistake::new(syntax.at, "`let` takes a new name, or a list of them; correct this"));
+        };
+        let params = (0..self.roots.len())
+            .filter(|&root| self.method_at(root).is_none())
+            .map(|root| &*self.roots[root].name);
+        let is_param =
+            position_of(name, &Vec::from_iter(params.filter(|param| param.len() > 1 || param == name)))
+                .is_some();
+        if is_param || self.names.iter().any(|known| known.name == *name) {
+            return Err(Mistake::new(
+                syntax.at,
+                format!("there is already a `{name}`; compare with `==`, or choose another name"),
+            ));
+        }
+        self.names.extend((name != "_").then(|| Definition { name: name.clone(), meaning, is_common }));
+        Ok(())
+    }
+}

@@ -1,0 +1,227 @@
+//! What a valid input is. Lines of the constraints language and JSON Schema's keywords become the same rules,
+//! which check an input and bound what is generated.
+
+mod bounds;
+mod check;
+mod evaluate;
+mod functions;
+mod graphs;
+mod indices;
+mod keywords;
+mod lines;
+mod number;
+mod resolve;
+mod rule;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod view;
+
+use std::sync::Arc;
+
+pub use bounds::Link;
+pub use evaluate::{Memo, Scope, text_of};
+pub use graphs::Components;
+pub use keywords::{Keyword, Subject};
+pub use number::{Number, Operator, Relation, Span};
+pub use rule::{Condition, Demand, Expr, Group, Index, Place, Property, Rule, Source, Variable};
+pub use view::Root;
+
+use super::{Signature, Type};
+use crate::words::shorten;
+
+/// One for each level of the deepest list, one for a class's calls, and two for inside a nested integer.
+const MOST_INDICES: usize = Type::MOST_DIMENSIONS + 3;
+const MOST_RULES: usize = 2000;
+
+#[derive(Debug, Clone)]
+pub struct Constraints {
+    signature: Signature,
+    pub roots: Vec<Root>,
+    pub rules: Vec<Rule>,
+    pub places: Vec<Place>,
+    pub variables: Vec<Variable>,
+    pub links: Vec<Link>,
+    /// What each variable can be in any input.
+    pub spans: Vec<Span>,
+    /// The rules that gave each variable its lower and its upper bound.
+    bounded_by: Vec<[Option<usize>; 2]>,
+    /// What `let` has named.
+    names: Vec<resolve::Definition>,
+    /// Whether a `before` rule needs each call to know of the earlier ones.
+    pub counts_earlier_calls: bool,
+    /// The lines that the rules came from, as they were written.
+    pub lines: Vec<String>,
+    /// The statement's rules that no constraint states.
+    pub unread: Vec<String>,
+}
+
+/// What is wrong with a line, and then what to do about it.
+#[derive(Debug)]
+pub struct Mistake {
+    /// An offset in the line.
+    pub at: usize,
+    pub message: String,
+}
+
+impl Constraints {
+    pub fn new(signature: &Signature) -> Self {
+        Self {
+            roots: view::roots(signature),
+            signature: signature.clone(),
+            rules: Vec::new(),
+            places: Vec::new(),
+            variables: Vec::new(),
+            links: Vec::new(),
+            spans: Vec::new(),
+            bounded_by: Vec::new(),
+            names: Vec::new(),
+            counts_earlier_calls: false,
+            lines: Vec::new(),
+            unread: Vec::new(),
+        }
+    }
+
+    /// Whether the lines are known to be all that the statement asks of an input.
+    pub fn are_complete(&self) -> bool {
+        !self.lines.is_empty() && self.unread.is_empty()
+    }
+
+    pub fn variable_at(&self, place: usize) -> &Variable {
+        &self.variables[self.places[place].variable]
+    }
+
+    /// As a line would call it, but for a method's parameters, which go by their own names.
+    pub fn name_of(&self, root: usize, path: &[Option<usize>]) -> String {
+        let (name, path) = match (self.method_at(root), self.class(), path) {
+            (Some(method), Some(class), [_, Some(field), path @ ..]) => {
+                match field.checked_sub(method.params.len()) {
+                    Some(counted) => (format!("calls({})", class.methods[counted].name), path),
+                    None => (method.params[*field].name.clone(), path),
+                }
+            }
+            _ => (self.roots[root].name.clone(), path),
+        };
+        let letters = "ijklmnopqrstuvwxyz".chars();
+        let step = |(position, letter): (&Option<usize>, char)| match position {
+            Some(position) => format!("[{position}]"),
+            None => format!("[{letter}]"),
+        };
+        name + &String::from_iter(path.iter().zip(letters).map(step))
+    }
+
+    fn root_place(&mut self, root: usize) -> usize {
+        self.place(root, Vec::new(), false, self.roots[root].ty.clone())
+    }
+
+    fn step(&mut self, list: usize, position: Expr) -> usize {
+        let field = if let Expr::Number(field) = position { field.saturated() as usize } else { 0 };
+        let ty = self.variable_at(list).ty.part(field).cloned().unwrap_or(Type::Void);
+        let Place { root, mut steps, .. } = self.places[list].clone();
+        steps.push(position);
+        self.place(root, steps, false, ty)
+    }
+
+    fn length_of(&mut self, list: usize) -> usize {
+        let Place { root, steps, .. } = self.places[list].clone();
+        self.place(root, steps, true, self.variable_at(list).ty.clone())
+    }
+
+    /// The id of a place, which is made if it is new. `ty` is that of the value at the end of the steps.
+    fn place(&mut self, root: usize, steps: Vec<Expr>, is_length: bool, ty: Type) -> usize {
+        let position = |step: &Expr| {
+            if let Expr::Number(number) = step { number.saturated().try_into().ok() } else { None }
+        };
+        let variable = Variable { root, path: steps.iter().map(position).collect(), is_length, ty };
+        let known = self.variables.iter().position(|known| *known == variable);
+        let id = known.unwrap_or(self.variables.len());
+        if known.is_none() {
+            let own = if is_length { Span::COUNTS } else { Span::ALL };
+            let covering =
+                self.variables.iter().zip(&self.spans).filter(|(general, _)| general.includes(&variable));
+            self.spans.push(covering.fold(own, |span, (_, general)| span.within(*general)));
+            self.bounded_by.push([None; 2]);
+            self.variables.push(variable);
+        }
+        let place = Place { root, steps, variable: id };
+        self.places.iter().position(|known| *known == place).unwrap_or_else(|| {
+            self.places.push(place);
+            self.places.len() - 1
+        })
+    }
+
+    /// Fails if it shows without a search that no input can meet the rules.
+    fn add_rule(&mut self, source: &Arc<Source>, demand: Demand, is_implied: bool) -> Result<(), String> {
+        if self.rules.len() == MOST_RULES {
+            return Err(format!("a problem has at most {MOST_RULES} rules; use an index, or a validator"));
+        }
+        let rule = self.bound(Rule { source: source.clone(), over: Vec::new(), demand, is_implied })?;
+        let is_never_met =
+            rule.places().is_empty() && Scope::new(self, &[], &[], &Memo::default()).breach(&rule).is_some();
+        if is_never_met {
+            return Err("this is never true; correct it".to_owned());
+        }
+        let implied = self.implied_by(&rule);
+        self.rules.push(rule);
+        self.links.extend(self.links_of(self.rules.len() - 1));
+        self.tighten()?;
+        implied.into_iter().try_for_each(|demand| self.add_rule(source, demand, true))
+    }
+
+    fn tighten(&mut self) -> Result<(), String> {
+        let (mut spans, mut bounded_by) = (self.spans.clone(), self.bounded_by.clone());
+        let mut last = Span::ALL;
+        let narrowing = self.narrow(self.links.iter(), &mut spans, |link, old, new| {
+            let ends = &mut bounded_by[self.places[link.place].variable];
+            for (end, has_moved) in ends.iter_mut().zip([new.low != old.low, new.high != old.high]) {
+                *end = if has_moved { Some(link.rule) } else { *end };
+            }
+            last = new;
+        });
+        if let Err(link) = narrowing {
+            let variable = self.places[link.place].variable;
+            return Err(self.contradiction(link, bounded_by[variable], last));
+        }
+        (self.spans, self.bounded_by) = (spans, bounded_by);
+        Ok(())
+    }
+
+    fn contradiction(&self, link: &Link, ends: [Option<usize>; 2], span: Span) -> String {
+        let [low, high] = ends.map(|end| &self.rules[end.unwrap_or(link.rule)]);
+        let (lower, upper) = (&low.source.quoted, &high.source.quoted);
+        let pattern = [low, high].into_iter().find(|rule| rule.is_implied && rule.source.is_keyword);
+        let reason = match (&high.demand, pattern) {
+            (Demand::Group(..), _) => format!(
+                "{upper} and {lower} ask for more than the {} values that an item can have",
+                span.high
+            ),
+            (_, Some(pattern)) => format!("{} matches nothing of an allowed length", pattern.source.quoted),
+            _ if lower == upper => format!("{upper} leaves no allowed value"),
+            _ if low.source.is_keyword && high.source.is_keyword => format!("{lower} is above {upper}"),
+            _ => format!("{lower} needs more than {upper} allows"),
+        };
+        let variable = self.variable_at(link.place);
+        format!(
+            "no `{}` can meet its constraints: {reason}; relax them",
+            self.name_of(variable.root, &variable.path)
+        )
+    }
+}
+
+impl Mistake {
+    fn new(at: usize, message: impl Into<String>) -> Self {
+        Self { at, message: message.into() }
+    }
+
+    /// The message, and under it the line with a mark at the place.
+    pub fn pointing_into(&self, line: &str) -> String {
+        const CHARS_BEFORE: usize = 60;
+        let plain = |text: &str| text.replace(char::is_control, " ");
+        let (before, after) = line.split_at(self.at);
+        let start = before.char_indices().rev().nth(CHARS_BEFORE).map_or(0, |(start, _)| start);
+        let before = format!("{}{}", if start > 0 { "…" } else { "" }, plain(&before[start..]));
+        let indent = " ".repeat(unicode_width::UnicodeWidthStr::width(&*before));
+        format!("{}\n  {before}{}\n  {indent}^", self.message, shorten(&plain(after), CHARS_BEFORE))
+    }
+}

@@ -1,0 +1,371 @@
+//! Gives a line's names their meanings, and checks its types.
+
+use std::sync::Arc;
+
+use super::syntax::{Form, Syntax};
+use super::{Condition, Constraints, Expr, Group, MOST_INDICES, Mistake, Number, Operator, Relation};
+use crate::model::{Pattern, Type, Value};
+use crate::words::{position_of, suggest};
+
+/// A name may stand for two of the name before it, which would double the work with each `let`.
+const MOST_EXPANSIONS: usize = 64;
+
+#[derive(Debug, Clone)]
+pub struct Definition {
+    pub name: String,
+    pub meaning: Syntax,
+    /// It is the same at every index, so it is read at the first.
+    pub is_common: bool,
+}
+
+pub struct Operand {
+    pub expr: Expr,
+    pub ty: Type,
+}
+
+pub struct Resolver<'c> {
+    pub constraints: &'c mut Constraints,
+    /// The method that a `before` line is about.
+    pub before: Option<usize>,
+    /// By slot. Those that the line does not write have names that no line can.
+    pub indices: Vec<String>,
+    /// The slots that are used outside any total, which a total therefore leaves alone.
+    pub outer: Vec<usize>,
+    pub totals_open: usize,
+    /// How many of the `let` names are in view.
+    visible: usize,
+    is_common: bool,
+    subscripts_open: usize,
+    expansions: usize,
+}
+
+pub type Resolved<T = Operand> = Result<T, Mistake>;
+
+impl Operand {
+    pub fn number(expr: Expr) -> Self {
+        Self { expr, ty: Type::Long }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.ty, Type::Integer | Type::Long | Type::Double | Type::Nested)
+    }
+
+    /// Whether it is a list, or nodes that count as one.
+    pub fn has_items(&self) -> bool {
+        matches!(self.ty, Type::List(_) | Type::Node(_))
+    }
+
+    /// A literal such as `'a'` is a character beside one, and a string elsewhere.
+    fn beside(self, other: &Type) -> Self {
+        match &self.expr {
+            Expr::Constant(text) if *other == Type::Character && other.admits(text) => Self {
+                expr: Expr::whole(text.as_str().chars().map(|only| only as i64).sum()),
+                ty: Type::Character,
+            },
+            _ => self,
+        }
+    }
+}
+
+impl<'c> Resolver<'c> {
+    pub fn new(constraints: &'c mut Constraints, before: Option<usize>) -> Self {
+        let (visible, indices, outer) = (constraints.names.len(), Vec::new(), Vec::new());
+        Self {
+            constraints,
+            before,
+            indices,
+            outer,
+            totals_open: 0,
+            visible,
+            is_common: false,
+            subscripts_open: 0,
+            expansions: 0,
+        }
+    }
+
+    /// Reads a rule's values for their indices alone. Their mistakes are met again later.
+    pub fn learn_indices(&mut self, rule: &Syntax) {
+        match &rule.form {
+            Form::All(parts) | Form::Any(parts) => parts.iter().for_each(|part| self.learn_indices(part)),
+            Form::Not(inner) => self.learn_indices(inner),
+            Form::Compare(_, sides) | Form::In(sides) | Form::Matches(sides) | Form::Arithmetic(_, sides) => {
+                sides.iter().for_each(|side| self.learn_indices(side));
+            }
+            _ => drop(self.operand(rule)),
+        }
+        self.expansions = 0;
+    }
+
+    pub fn condition(&mut self, syntax: &Syntax) -> Resolved<Condition> {
+        let mut all =
+            |parts: &[Syntax]| parts.iter().map(|part| self.condition(part)).collect::<Resolved<_>>();
+        match &syntax.form {
+            Form::All(parts) => all(parts).map(Condition::All),
+            Form::Any(parts) => all(parts).map(Condition::Any),
+            Form::Not(inner) => Ok(Condition::Not(Box::new(self.condition(inner)?))),
+            Form::Compare(relation, sides) => {
+                let (left, right) = (self.operand(&sides[0])?, self.operand(&sides[1])?);
+                compare(left, *relation, right, syntax.at)
+            }
+            Form::In(sides) => self.membership(&sides[0], &sides[1]),
+            Form::Matches(sides) => {
+                let text = self.operand(&sides[0])?;
+                let (Type::String | Type::Character, Form::Text(source)) = (&text.ty, &sides[1].form) else {
+                    let remedy = "give it a string, such as `words[i]`, and a pattern in quotes";
+                    return Err(Mistake::new(sides[0].at, format!("`matches` cannot take these; {remedy}")));
+                };
+                let unusable = |reason| {
+                    format!("this is not a regular expression that we can use ({reason}); correct it")
+                };
+                let pattern =
+                    Pattern::new(source).map_err(|reason| Mistake::new(sides[1].at, unusable(reason)))?;
+                Ok(Condition::Matches(text.expr, Arc::new(pattern)))
+            }
+            _ => {
+                let ty = self.operand(syntax)?.ty;
+                Err(Mistake::new(
+                    syntax.at,
+                    format!("this is a value (`{ty}`), not a rule; compare it with something"),
+                ))
+            }
+        }
+    }
+
+    fn membership(&mut self, item: &Syntax, collection: &Syntax) -> Resolved<Condition> {
+        let Operand { expr, ty } = self.operand(item)?;
+        let own = || Operand { expr: expr.clone(), ty: ty.clone() };
+        let Form::List(choices) = &collection.form else {
+            let list = self.operand(collection)?;
+            // A later tree is a node's value.
+            let item = if ty.is_tree() && ty == list.ty { Operand::number(expr.clone()) } else { own() };
+            let (group, member) = self.items_of(list, collection.at)?;
+            let item = item.beside(&member.ty);
+            let searched = item.expr.clone();
+            return compare(item, Relation::Equal, member, collection.at)
+                .map(|_| Condition::Among(searched, Box::new(group)));
+        };
+        let equal = |choice: &Syntax| compare(own(), Relation::Equal, self.operand(choice)?, choice.at);
+        let alternatives = choices.iter().map(equal).collect::<Resolved<Vec<_>>>()?;
+        let constant = |alternative: &Condition| alternative.sides()[1].constant();
+        Ok(match alternatives.iter().map(constant).collect() {
+            Some(constants) => Condition::one_of(expr, &ty, constants),
+            None => Condition::Any(alternatives),
+        })
+    }
+
+    pub fn operand(&mut self, syntax: &Syntax) -> Resolved {
+        let at = syntax.at;
+        match &syntax.form {
+            Form::Number(number @ Number::Real(_)) => {
+                Ok(Operand { expr: Expr::Number(*number), ty: Type::Double })
+            }
+            Form::Number(number) => Ok(Operand::number(Expr::Number(*number))),
+            Form::Text(text) => Ok(Operand { expr: Expr::Constant(Value::text(&**text)), ty: Type::String }),
+            Form::Name(name) => self.name(name, at),
+            Form::List(items) => {
+                let items = items.iter().map(|item| self.operand(item)).collect::<Resolved<Vec<_>>>()?;
+                let ty = items[0].ty.clone().list_of();
+                Ok(Operand { expr: Expr::List(items.into_iter().map(|item| item.expr).collect()), ty })
+            }
+            Form::Call(name, arguments) => self.call(name, arguments, at),
+            Form::Subscript(sides) => {
+                let list = self.operand(&sides[0])?;
+                self.subscripts_open += 1;
+                let position = self.operand(&sides[1]);
+                self.subscripts_open -= 1;
+                match (position?, list.ty.is_tree()) {
+                    (_, true) => {
+                        Err(Mistake::new(at, "a tree has no positions; write `.val` for every node's value"))
+                    }
+                    (Operand { expr, ty: Type::Integer | Type::Long }, _) => self.step(&list, expr, at),
+                    _ => Err(Mistake::new(sides[1].at, "a position is a whole number; correct this one")),
+                }
+            }
+            Form::Field(owner, field) => self.field(owner, field, at),
+            Form::Arithmetic(operator, sides) => self.arithmetic(*operator, &sides[0], &sides[1]),
+            _ => Err(Mistake::new(at, "this is a rule, not a value; `count(…)` says how often it holds")),
+        }
+    }
+
+    pub fn arithmetic(&mut self, operator: Operator, left: &Syntax, right: &Syntax) -> Resolved {
+        let (one, other) = (self.number(left)?, self.number(right)?);
+        if matches!(
+            (operator, &other.expr),
+            (Operator::Divide | Operator::Remainder, Expr::Number(Number::Whole(0)))
+        ) {
+            return Err(Mistake::new(right.at, "this divides by zero; correct it"));
+        }
+        let ty = if [&one.ty, &other.ty].contains(&&Type::Double) { Type::Double } else { Type::Long };
+        Ok(Operand { expr: Expr::arithmetic(operator, one.expr, other.expr), ty })
+    }
+
+    pub fn number(&mut self, syntax: &Syntax) -> Resolved {
+        let operand = self.operand(syntax)?.beside(&Type::Character);
+        if operand.is_number() || operand.ty == Type::Character {
+            return Ok(operand);
+        }
+        Err(Mistake::new(
+            syntax.at,
+            format!("this is `{}`, not a number; {}", operand.ty, way_to_a_number(&operand.ty)),
+        ))
+    }
+
+    fn name(&mut self, name: &str, at: usize) -> Resolved {
+        let constraints = &*self.constraints;
+        let params =
+            constraints.roots.iter().enumerate().filter(|(root, _)| constraints.method_at(*root).is_none());
+        let (roots, params): (Vec<_>, Vec<_>) = params.map(|(root, param)| (root, &*param.name)).unzip();
+        let defined = constraints.names[..self.visible].iter().position(|definition| definition.name == name);
+        let is_index = name.chars().count() == 1
+            && (self.subscripts_open > 0 || self.indices.iter().any(|known| known == name));
+        match (defined, position_of(name, &params), name.parse()) {
+            (Some(definition), ..) => self.expand(definition, at),
+            (_, Some(param), _) if name == "calls" && self.before.is_some() && param + 1 == roots.len() => {
+                self.calls(&[], at)
+            }
+            (_, Some(param), _) if name.len() > 1 || params[param] == name || !is_index => {
+                let place = self.constraints.root_place(roots[param]);
+                self.at_place(place, at)
+            }
+            (.., Ok(flag)) => Ok(Operand { expr: Expr::Constant(Value::Bool(flag)), ty: Type::Boolean }),
+            _ if is_index => self.index(name, at).map(Operand::number),
+            _ => {
+                let methods = constraints.class().into_iter().flat_map(|class| &class.methods);
+                let dotted = methods.flat_map(|method| {
+                    method.params.iter().map(|param| format!("{}.{}", method.name, param.name))
+                });
+                let dotted = Vec::from_iter(dotted);
+                let remedy = match dotted.iter().find(|known| known.ends_with(&format!(".{name}"))) {
+                    Some(known) => format!("did you mean `{known}`?"),
+                    None => {
+                        let defined = constraints.names.iter().map(|definition| &*definition.name);
+                        suggest(
+                            name,
+                            params.into_iter().chain(defined).chain(dotted.iter().map(String::as_str)),
+                        )
+                    }
+                };
+                Err(Mistake::new(at, format!("there is no `{name}`, and only `let` makes a name; {remedy}")))
+            }
+        }
+    }
+
+    fn expand(&mut self, position: usize, at: usize) -> Resolved {
+        self.expansions += 1;
+        if self.expansions > MOST_EXPANSIONS {
+            return Err(Mistake::new(
+                at,
+                format!("a rule uses at most {MOST_EXPANSIONS} names from `let`; simplify it"),
+            ));
+        }
+        let Definition { meaning, is_common, .. } = self.constraints.names[position].clone();
+        let outside = (self.visible, self.is_common, self.subscripts_open);
+        (self.visible, self.is_common, self.subscripts_open) = (position, is_common, 0);
+        let operand = self.operand(&meaning).map_err(|mistake| Mistake { at, ..mistake });
+        (self.visible, self.is_common, self.subscripts_open) = outside;
+        operand
+    }
+
+    /// The index of this name, which is new if the line has not used it yet.
+    pub fn index(&mut self, name: &str, at: usize) -> Resolved<Expr> {
+        if self.is_common && self.totals_open == 0 {
+            return Ok(Expr::whole(0));
+        }
+        let slot = self.indices.iter().position(|known| known == name).unwrap_or(self.indices.len());
+        if slot == MOST_INDICES {
+            return Err(Mistake::new(at, format!("a rule has at most {MOST_INDICES} indices; split it")));
+        }
+        self.indices.extend((slot == self.indices.len()).then(|| name.to_owned()));
+        self.outer.extend((self.totals_open == 0).then_some(slot));
+        Ok(Expr::Index(slot))
+    }
+
+    pub fn at_place(&mut self, mut place: usize, at: usize) -> Resolved {
+        if self.constraints.variable_at(place).ty == Type::Nested {
+            let level = self.index(&format!("levels of {place}"), at)?;
+            place = self.constraints.step(place, level);
+        }
+        Ok(Operand { expr: Expr::Place(place), ty: self.constraints.variable_at(place).ty.clone() })
+    }
+
+    fn step(&mut self, list: &Operand, position: Expr, at: usize) -> Resolved {
+        let Some(place) = list.expr.place().filter(|_| list.has_items() || list.ty == Type::String) else {
+            return Err(Mistake::new(
+                at,
+                format!("this is `{}`, which has no items; use a list of the input", list.ty),
+            ));
+        };
+        let place = self.constraints.step(place, position);
+        self.at_place(place, at)
+    }
+
+    /// A list's items or a string's characters, and any one of them.
+    pub fn items_of(&mut self, list: Operand, at: usize) -> Resolved<(Group, Operand)> {
+        let known = self.constraints.free_slots(&list.expr);
+        self.totals_open += 1;
+        let item = self
+            .index(&format!("items of {:?}", list.expr.place()), at)
+            .and_then(|index| self.step(&list, index, at));
+        self.totals_open -= 1;
+        let item = item?;
+        Ok((self.constraints.group(item.expr.clone(), &known), item))
+    }
+
+    fn field(&mut self, owner: &Syntax, field: &str, at: usize) -> Resolved {
+        if let Some(argument) = self.argument_of_method(owner, field, at) {
+            return argument;
+        }
+        let owner = self.operand(owner)?;
+        match (field, owner.expr.place(), &owner.ty) {
+            ("length", Some(place), Type::List(_) | Type::Node(_) | Type::String | Type::Nested) => {
+                Ok(Operand::number(Expr::Place(self.constraints.length_of(place))))
+            }
+            ("val", Some(place), Type::Node(_)) => {
+                let node = self.index(&format!("nodes of {place}"), at)?;
+                self.step(&owner, node, at)
+            }
+            (.., ty) => {
+                let known: &[&str] = match ty {
+                    Type::Node(_) => &["val", "length"],
+                    Type::List(_) | Type::String => &["length"],
+                    _ => &[],
+                };
+                Err(Mistake::new(
+                    at,
+                    format!("this is `{ty}`, which has no `{field}`; {}", suggest(field, known.to_vec())),
+                ))
+            }
+        }
+    }
+}
+
+fn way_to_a_number(ty: &Type) -> &'static str {
+    match ty {
+        Type::Node(_) => "use `size(…)`, or its `.val`",
+        Type::List(_) | Type::String => "use its `.length`, or an item such as `[i]`",
+        Type::Character => "put the character in quotes",
+        _ => "compare it with `true` or `false`",
+    }
+}
+
+fn compare(left: Operand, relation: Relation, right: Operand, at: usize) -> Resolved<Condition> {
+    let left = left.beside(&right.ty);
+    let right = right.beside(&left.ty);
+    let kind = |ty: &Type| ty.to_string().replace("integer", "long").replace("double", "long");
+    let is_ordered = left.is_number() || matches!(left.ty, Type::Character | Type::String);
+    let fault = if !(left.is_number() && right.is_number()) && kind(&left.ty) != kind(&right.ty) {
+        let remedy = match (left.is_number(), right.is_number(), &left.ty) {
+            (true, ..) => way_to_a_number(&right.ty),
+            (_, true, ty) | (.., ty @ (Type::List(_) | Type::Node(_))) => way_to_a_number(ty),
+            _ => "give both sides one type",
+        };
+        let name =
+            |side: &Operand| if side.is_number() { "a number".to_owned() } else { format!("`{}`", side.ty) };
+        format!("this compares {} with {}; {remedy}", name(&left), name(&right))
+    } else if !is_ordered && !matches!(relation, Relation::Equal | Relation::Unequal) {
+        format!("`{}` has no order; {}", left.ty, way_to_a_number(&left.ty))
+    } else {
+        return Ok(Condition::Compare(left.expr, relation, right.expr));
+    };
+    Err(Mistake::new(at, fault))
+}

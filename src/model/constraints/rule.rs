@@ -1,0 +1,282 @@
+//! A constraint with its names resolved.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Number, Operator, Relation};
+use crate::model::{Pattern, Type, Value};
+
+#[derive(Debug, Clone)]
+pub struct Rule {
+    pub source: Arc<Source>,
+    /// It holds for every value of these.
+    pub over: Vec<Index>,
+    pub demand: Demand,
+    /// It follows from another rule, so it bounds what is generated but needs no check.
+    pub is_implied: bool,
+}
+
+/// What the user wrote: a line, or a JSON Schema keyword.
+#[derive(Debug)]
+pub struct Source {
+    pub quoted: String,
+    /// Completes "`k` is 5, ...".
+    pub complaint: String,
+    pub is_keyword: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Demand {
+    That(Condition),
+    Group(Property, Group),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Property {
+    Unique,
+    Ascending,
+    Descending,
+    SearchTree,
+    /// Each is the position of its node's parent, or -1 at the root.
+    Parents,
+    // The rest are of edges, each a list of its two ends, and some have a number of nodes.
+    Tree(Expr),
+    Connected(Expr),
+    Simple,
+    Acyclic,
+}
+
+/// What an expression comes to as some indices run.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Group {
+    pub over: Vec<Index>,
+    pub member: Expr,
+    /// It has no other index, so it is the same wherever in an input its rule is applied.
+    pub is_closed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Index {
+    /// Its position among a line's indices.
+    pub slot: usize,
+    /// The place that is the length of the list it runs over.
+    pub length: usize,
+    /// 1 for `nums[i - 1]`.
+    pub first: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Condition {
+    Compare(Expr, Relation, Expr),
+    /// The constants are sorted.
+    OneOf(Expr, Vec<Value>),
+    Among(Expr, Box<Group>),
+    Matches(Expr, Arc<Pattern>),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+/// A character counts as its code point.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expr {
+    Number(Number),
+    Constant(Value),
+    Place(usize),
+    Index(usize),
+    List(Vec<Expr>),
+    Arithmetic(Operator, Box<[Expr; 2]>),
+    Magnitude(Box<Expr>),
+    /// A sum, a least or a greatest.
+    Total(Operator, Box<Group>),
+    /// 1 if it holds, and 0 if not.
+    Whether(Box<Condition>),
+}
+
+/// A value inside an input, or its length.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Place {
+    pub root: usize,
+    pub steps: Vec<Expr>,
+    pub variable: usize,
+}
+
+/// The places that share their bounds, such as `a[i][0]` and `a[j + 1][0]`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Variable {
+    pub root: usize,
+    /// Nothing for any position.
+    pub path: Vec<Option<usize>>,
+    pub is_length: bool,
+    /// Of the value, or of what has the length.
+    pub ty: Type,
+}
+
+impl Property {
+    pub fn is_of_graphs(&self) -> bool {
+        !matches!(self, Self::Unique | Self::Ascending | Self::Descending | Self::SearchTree)
+    }
+}
+
+impl Variable {
+    /// Whether it is one number for the whole input: a parameter, or the length of one list.
+    pub fn is_single(&self) -> bool {
+        self.path.iter().all(Option::is_some) && (self.is_length || self.path.is_empty())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.is_length || matches!(self.ty, Type::Integer | Type::Long | Type::Character | Type::Nested)
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.is_whole() || self.ty == Type::Double
+    }
+
+    /// Whether the value at this path, or the list of it, is one of its places.
+    pub fn covers(&self, path: impl IntoIterator<Item = Option<usize>>) -> bool {
+        self.path.iter().zip(path).all(|(own, other)| own.is_none() || *own == other)
+    }
+}
+
+impl Expr {
+    pub fn whole(number: i64) -> Self {
+        Self::Number(number.into())
+    }
+
+    /// Worked out at once, if both sides are numbers.
+    pub fn arithmetic(operator: Operator, left: Self, right: Self) -> Self {
+        if let (Self::Number(left), Self::Number(right)) = (&left, &right)
+            && let Some(number) = operator.apply(*left, *right)
+        {
+            return Self::Number(number);
+        }
+        Self::Arithmetic(operator, Box::new([left, right]))
+    }
+
+    pub fn place(&self) -> Option<usize> {
+        if let Self::Place(place) = self { Some(*place) } else { None }
+    }
+
+    /// The slot and the shift of `i`, `i + 1` or `i - 1`.
+    pub fn shifted_index(&self) -> Option<(usize, i64)> {
+        match self {
+            Self::Index(slot) => Some((*slot, 0)),
+            Self::Arithmetic(operator, sides) => match (operator, &**sides) {
+                (Operator::Add, [Self::Index(slot), Self::Number(by)]) => Some((*slot, by.saturated())),
+                (Operator::Subtract, [Self::Index(slot), Self::Number(by)]) => {
+                    Some((*slot, by.saturated().saturating_neg()))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn constant(&self) -> Option<Value> {
+        match self {
+            Self::Number(number) => Some(number.value()),
+            Self::Constant(value) => Some(value.clone()),
+            Self::List(items) => items.iter().map(Self::constant).collect::<Option<_>>().map(Value::List),
+            _ => None,
+        }
+    }
+
+    /// What is right inside it, but for the subscripts of a place.
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::List(items) => items.iter().collect(),
+            Self::Arithmetic(_, sides) => sides.iter().collect(),
+            Self::Magnitude(inner) => vec![inner],
+            Self::Total(_, group) => vec![&group.member],
+            Self::Whether(condition) => condition.sides(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Itself, and its children at every level.
+    pub fn parts(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children().into_iter().flat_map(Self::parts)).collect()
+    }
+}
+
+impl Condition {
+    /// `ty` is the item's.
+    pub fn one_of(item: Expr, ty: &Type, choices: Vec<Value>) -> Self {
+        let as_evaluated = |choice: Value| match (Number::of(&choice), choice.as_str().chars().next()) {
+            (Some(number), _) => number.value(),
+            (_, Some(character)) if *ty == Type::Character => Value::Int(character as i64),
+            _ => choice,
+        };
+        Self::OneOf(item, choices.into_iter().map(as_evaluated).sorted().dedup().collect())
+    }
+
+    /// The expressions that it compares.
+    pub fn sides(&self) -> Vec<&Expr> {
+        match self {
+            Self::Compare(left, _, right) => vec![left, right],
+            Self::OneOf(item, _) | Self::Matches(item, _) => vec![item],
+            Self::Among(item, group) => vec![item, &group.member],
+            Self::Not(inner) => inner.sides(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::sides).collect(),
+        }
+    }
+
+    /// The lists in each `x in list`.
+    pub fn searched(&self) -> Vec<&Group> {
+        match self {
+            Self::Among(_, group) => vec![group],
+            Self::Not(inner) => inner.searched(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::searched).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// How `side` must stand to what, if it is one whole side of a comparison.
+    pub fn seen_from(&self, side: &Expr) -> Option<(Relation, &Expr)> {
+        match self {
+            Self::Compare(left, relation, right) if left == side => Some((*relation, right)),
+            Self::Compare(left, relation, right) if right == side => Some((relation.mirrored(), left)),
+            _ => None,
+        }
+    }
+}
+
+impl Rule {
+    pub fn condition(&self) -> Option<&Condition> {
+        if let Demand::That(condition) = &self.demand { Some(condition) } else { None }
+    }
+
+    /// Every expression in it, but for the subscripts of places.
+    pub fn parts(&self) -> Vec<&Expr> {
+        let sides = match &self.demand {
+            Demand::That(condition) => condition.sides(),
+            Demand::Group(Property::Tree(nodes) | Property::Connected(nodes), group) => {
+                vec![nodes, &group.member]
+            }
+            Demand::Group(_, group) => vec![&group.member],
+        };
+        sides.into_iter().flat_map(Expr::parts).collect()
+    }
+
+    pub fn places(&self) -> Vec<usize> {
+        self.parts().into_iter().filter_map(Expr::place).unique().collect()
+    }
+
+    /// The places that are read for all their indices at once: those in a total, or in a list that is searched.
+    pub fn gathered_places(&self) -> Vec<usize> {
+        let searched = self.condition().into_iter().flat_map(Condition::searched).map(|group| &group.member);
+        self.totals().chain(searched).flat_map(Expr::parts).filter_map(Expr::place).collect()
+    }
+
+    pub fn totals(&self) -> impl Iterator<Item = &Expr> {
+        self.parts().into_iter().filter(|part| matches!(part, Expr::Total(..)))
+    }
+}
+
+impl Source {
+    pub fn line(line: &str) -> Self {
+        let quoted = format!("`{}`", crate::words::shorten(line.trim(), 200));
+        Self { complaint: format!("against {quoted}"), quoted, is_keyword: false }
+    }
+}

@@ -1,0 +1,113 @@
+//! An input as the rules see it: a list of named values, even for a class.
+//!
+//! A class's are its constructor's arguments, then for each method the list of its calls, then the number of
+//! all calls. A call is its arguments, then the number of earlier calls of each method.
+
+use std::borrow::Cow;
+
+use super::Constraints;
+use crate::model::{Class, Function, Signature, Type, Value};
+
+#[derive(Debug, Clone)]
+pub struct Root {
+    pub name: String,
+    pub ty: Type,
+}
+
+pub fn roots(signature: &Signature) -> Vec<Root> {
+    let params = |function: &Function| {
+        Vec::from_iter(
+            function.params.iter().map(|param| Root { name: param.name.clone(), ty: param.ty.clone() }),
+        )
+    };
+    let class = match signature {
+        Signature::Function(function) => return params(function),
+        Signature::Class(class) => class,
+    };
+    let mut roots = params(&class.constructor);
+    for method in &class.methods {
+        let arguments = method.params.iter().map(|param| param.ty.clone());
+        let call = Type::Tuple(arguments.chain(class.methods.iter().map(|_| Type::Integer)).collect());
+        roots.push(Root { name: method.name.clone(), ty: call.list_of() });
+    }
+    roots.push(Root { name: "calls".to_owned(), ty: Type::Integer });
+    roots
+}
+
+impl Class {
+    /// The root that lists the calls of the method at this position.
+    pub fn root_of(&self, method: usize) -> usize {
+        self.constructor.params.len() + method
+    }
+
+    /// The position of the method of each operation after the constructor, and its arguments.
+    pub fn method_calls<'a>(&self, input: &'a [Value]) -> impl Iterator<Item = (usize, &'a [Value])> {
+        self.calls(input).skip(1).filter_map(|(called, arguments)| {
+            Some((self.methods.iter().position(|method| method.name == called.name)?, arguments))
+        })
+    }
+}
+
+impl Constraints {
+    pub fn class(&self) -> Option<&Class> {
+        if let Signature::Class(class) = &self.signature { Some(class) } else { None }
+    }
+
+    /// The method whose calls a root lists.
+    pub fn method_at(&self, root: usize) -> Option<&Function> {
+        self.class()?.methods.get(root.checked_sub(self.class()?.root_of(0))?)
+    }
+
+    pub(super) fn view<'a>(&self, input: &'a [Value]) -> Cow<'a, [Value]> {
+        let mut view =
+            self.class().map_or(Cow::Borrowed(input), |class| self.view_of_calls(class, input).into());
+        for (index, root) in self.roots.iter().enumerate().filter(|(_, root)| holds_nested(&root.ty)) {
+            let is_opened = |ty: &Type| *ty == Type::Nested;
+            let mut variables = self.variables.iter().filter(|variable| variable.root == index);
+            if variables.any(|variable| is_opened(&variable.ty)) {
+                open_nested(&root.ty, &mut view.to_mut()[index]);
+            }
+        }
+        view
+    }
+
+    fn view_of_calls(&self, class: &Class, input: &[Value]) -> Vec<Value> {
+        let mut calls = vec![Vec::new(); class.methods.len()];
+        for (method, arguments) in class.method_calls(input) {
+            let earlier =
+                calls.iter().filter(|_| self.counts_earlier_calls).map(|made| Value::Int(made.len() as i64));
+            let call = Value::List(arguments.iter().cloned().chain(earlier).collect());
+            calls[method].push(call);
+        }
+        let total = Value::Int(input[0].items().len() as i64 - 1);
+        let constructed = input[1].items()[0].items().iter().cloned();
+        constructed.chain(calls.into_iter().map(Value::List)).chain([total]).collect()
+    }
+}
+
+fn holds_nested(ty: &Type) -> bool {
+    match ty.innermost() {
+        Type::Tuple(parts) => parts.iter().any(holds_nested),
+        innermost => *innermost == Type::Nested,
+    }
+}
+
+/// Puts in each nested integer's place the list of itself and everything in it, as its rules hold for them all.
+fn open_nested(ty: &Type, value: &mut Value) {
+    match (ty, value) {
+        (Type::Nested, value) => {
+            let (mut pending, mut all) = (vec![&*value], Vec::new());
+            while let Some(next) = pending.pop() {
+                pending.extend(next.items().iter().rev());
+                all.push(next.clone());
+            }
+            *value = Value::List(all);
+        }
+        (_, Value::List(items)) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                ty.part(index).into_iter().for_each(|part| open_nested(part, item));
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,142 @@
+//! Chooses lengths, and the numbers that other things depend on.
+
+use itertools::Itertools;
+
+use super::numbers::{Kind, wished_number};
+use super::operations::most_calls;
+use super::{Generator, MOST_VALUES, Scale};
+use crate::model::constraints::{Number, Span, Variable};
+use crate::model::{Param, Type, Value};
+use crate::stress::space::{Space, at};
+
+/// How long a list or a string gets where no constraint says.
+const DEFAULT_LONGEST: usize = 50;
+/// Only the outermost level is long, or the size would be the square of what was asked.
+const MOST_SPARE_INSIDE: usize = 10;
+
+/// About how many values the smallest and the largest allowed inputs have.
+pub fn sizes(space: &Space) -> (usize, usize) {
+    let constraints = &space.interface.constraints;
+    let sizes = constraints.roots.iter().enumerate().map(|(root, param)| match constraints.method_at(root) {
+        Some(method) => {
+            let of_param = |(field, param): (_, &Param)| {
+                sizes_at(space, &param.ty, &mut vec![root, 0, field], &constraints.spans)
+            };
+            let (least, most) = method.params.iter().enumerate().map(of_param).fold((0, 1), add);
+            (least, most.saturating_mul(most_calls(space) / constraints.roots.len()))
+        }
+        None => sizes_at(space, &param.ty, &mut vec![root], &constraints.spans),
+    });
+    let (least, most) = sizes.fold((0, 0), add);
+    (least, most.min(MOST_VALUES))
+}
+
+fn add(one: (usize, usize), other: (usize, usize)) -> (usize, usize) {
+    (one.0.saturating_add(other.0), one.1.saturating_add(other.1))
+}
+
+pub fn sizes_at(space: &Space, ty: &Type, path: &mut Vec<usize>, spans: &[Span]) -> (usize, usize) {
+    let Some(element) = ty.part(0).filter(|_| *ty != Type::Nested) else { return (1, 1) };
+    let lengths = space.span_at(path, true, spans).counts();
+    // No rule names this position, so it stands for any.
+    path.push(usize::MAX);
+    let (smallest, largest) = sizes_at(space, element, path, spans);
+    path.pop();
+    (lengths.0.saturating_mul(smallest.max(1)), longest(lengths).saturating_mul(largest))
+}
+
+fn longest((least, most): (usize, usize)) -> usize {
+    if most == usize::MAX { least.saturating_add(DEFAULT_LONGEST) } else { most }
+}
+
+impl Generator<'_> {
+    pub(super) fn wants_largest(&mut self) -> bool {
+        self.scale == Scale::Full || (self.scale == Scale::Longest && self.random().usize(..4) > 0)
+    }
+
+    /// A length by the scale. With a depth, it may be that of the other lists there.
+    pub(super) fn size(&mut self, (least, most): (usize, usize), room: usize, depth: Option<usize>) -> usize {
+        let most = longest((least, most)).min(room).min(self.cap).max(least);
+        let wants_largest = self.wants_largest();
+        let drawn = match self.scale {
+            _ if wants_largest => most,
+            // Every magnitude, so that two lengths with a bound on their product can both be large.
+            Scale::Longest | Scale::Full => {
+                least + ((most - least) as f64).powf(self.random().f64().sqrt()) as usize
+            }
+            Scale::Tiny(spare) | Scale::UpTo(spare) => {
+                let spare =
+                    if matches!(depth, None | Some(0)) { spare } else { spare.min(MOST_SPARE_INSIDE) };
+                self.random().usize(least..=most.min(least.saturating_add(spare)))
+            }
+        };
+        let Some((lengths, depth)) =
+            self.shared_lengths.as_mut().zip(depth).filter(|_| self.scale != Scale::Full)
+        else {
+            return drawn.min(most);
+        };
+        lengths.resize(lengths.len().max(depth + 1), None);
+        (*lengths[depth].get_or_insert(drawn)).clamp(least, most)
+    }
+
+    /// What an edit changed comes first, so that the rest gives way to it.
+    pub(super) fn choose_singles(&mut self, wished: &[Value], before: &[Value]) -> Option<()> {
+        let constraints = self.constraints;
+        let mut singles = self.space.index.singles.clone();
+        self.random().shuffle(&mut singles);
+        let is_new = wished.is_empty();
+        for single in &mut singles {
+            // Now and then it is like any number, as a threshold that a length only bounds should be.
+            single.is_size &= is_new && self.random().usize(..8) > 0;
+        }
+        singles.sort_by_key(|single| {
+            let variable = &constraints.variables[single.variable];
+            let is_kept = wish_for(variable, wished) == wish_for(variable, before);
+            (is_kept, !single.is_size || variable.is_length, !variable.is_length)
+        });
+        for single in singles {
+            let variable = &constraints.variables[single.variable];
+            self.go_to(variable.root, &variable.path.iter().flatten().copied().collect_vec());
+            let wish = wish_for(variable, wished);
+            let kind = match &variable.ty {
+                _ if variable.is_length => Kind::Length(self.room_for(variable)),
+                ty if single.is_size && self.spans[single.variable].low >= 0.into() => Kind::Size(ty),
+                ty => Kind::Value(ty),
+            };
+            let chosen = match variable.is_whole() {
+                true => self.whole(kind, wished_number(&wish))?.into(),
+                false => Number::Real(self.double(self.spans[single.variable], &wish)?),
+            };
+            self.spans[single.variable] = Span::at(chosen);
+            let narrowing =
+                constraints.narrow(self.space.index.relations.iter(), &mut self.spans, |_, _, _| {});
+            narrowing.map_err(|link| self.obstacle = Some(link.rule)).ok()?;
+        }
+        Some(())
+    }
+
+    /// How long a list may be, given the least that is around it and inside it.
+    fn room_for(&mut self, list: &Variable) -> usize {
+        let around = (1..self.path.len())
+            .map(|end| self.space.span_at(&self.path[..end], true, &self.spans).counts().0);
+        let room = around.fold(MOST_VALUES, |room, length| room / length.max(1));
+        let element = list.ty.part(0).unwrap_or(&Type::Integer);
+        room / self
+            .inside(0, |generator| {
+                sizes_at(generator.space, element, &mut generator.path, &generator.spans).0
+            })
+            .max(1)
+    }
+}
+
+/// What a single variable is in an input; null if the input lacks it.
+fn wish_for(variable: &Variable, input: &[Value]) -> Value {
+    let path = std::iter::once(variable.root).chain(variable.path.iter().flatten().copied()).collect_vec();
+    match at(input, &path) {
+        Value::List(items) if variable.is_length => Value::Int(
+            items.iter().filter(|item| **item != Value::Null || !variable.ty.is_tree()).count() as i64,
+        ),
+        Value::Text(text) if variable.is_length => Value::Int(text.chars().count() as i64),
+        value => value.clone(),
+    }
+}
