@@ -83,6 +83,7 @@ pub fn encode_now<S, T: Encode<S>>(result: T) -> Writer {
 pub struct Call<'r, 'w> {
     reader: Reader<'r>,
     writer: &'w mut Writer,
+    #[cfg_attr(judging, allow(dead_code))]
     repeats: usize,
     announces: bool,
     time: Duration,
@@ -98,29 +99,34 @@ impl Call<'_, '_> {
         solve: impl Fn(A) -> R,
         encode: impl Fn(R, &mut Writer),
     ) {
-        // One call needs no lists, which would count as its memory and take time to compile.
-        if cfg!(judging) {
+        // One call needs no lists, which would count as its memory.
+        #[cfg(judging)]
+        {
             let arguments = decode(&mut self.reader);
             self.start();
             let result = black_box(solve(black_box(arguments)));
             self.stop();
-            return encode(result, self.writer);
-        }
-        let start = self.reader;
-        let mut copies = Vec::with_capacity(self.repeats);
-        for _ in 0..self.repeats {
-            self.reader = start;
-            copies.push(decode(&mut self.reader));
-        }
-        let mut results = Vec::with_capacity(self.repeats);
-        self.start();
-        for arguments in copies.drain(..) {
-            results.push(black_box(solve(black_box(arguments))));
-        }
-        self.stop();
-        for result in results {
             encode(result, self.writer);
-            self.writer.drop_if_repeated();
+        }
+        // Not an `else`: rustc instantiates the generics of a dead branch too, at every edit.
+        #[cfg(not(judging))]
+        {
+            let start = self.reader;
+            let mut copies = Vec::with_capacity(self.repeats);
+            for _ in 0..self.repeats {
+                self.reader = start;
+                copies.push(decode(&mut self.reader));
+            }
+            let mut results = Vec::with_capacity(self.repeats);
+            self.start();
+            for arguments in copies.drain(..) {
+                results.push(black_box(solve(black_box(arguments))));
+            }
+            self.stop();
+            for result in results {
+                encode(result, self.writer);
+                self.writer.drop_if_repeated();
+            }
         }
     }
 
