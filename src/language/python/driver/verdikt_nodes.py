@@ -138,15 +138,16 @@ def graph_of(root: Any, row: int) -> Graph:
             nodes.append(target)
         return position
 
-    fields = NODE_TYPES[row].fields
-    columns: list[list[Any]] = [[] for _ in fields]
+    fields: list[tuple[str, str, list[Any]]] = [(mark, name, []) for mark, name in NODE_TYPES[row].fields]
     for node in nodes:
-        for (mark, name), column in zip(fields, columns):
+        for mark, name, column in fields:
             item = getattr(node, name)
-            if mark == LINKS:
+            if mark == LINK:
+                item = NO_NODE if item is None else position_of(item)
+            elif mark == LINKS:
                 item = list(map(position_of, item or ()))
-            column.append(position_of(item) if mark == LINK else item)
-    return Graph(row, columns)
+            column.append(item)
+    return Graph(row, [column for _, _, column in fields])
 
 
 def flatten(value: Any, shape: str) -> Any:
