@@ -9,6 +9,7 @@ mod results;
 mod tokens;
 mod validator;
 
+use std::collections::BTreeMap;
 use std::fmt::Arguments;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -37,8 +38,8 @@ pub struct Options {
 /// What all of a problem's solutions share.
 struct Prepared<'a> {
     referee: Referee<'a>,
-    /// For each case, why the validator refuses it.
-    refusals: Vec<Option<Error>>,
+    /// Why the validator refuses a case, by the case's index.
+    refusals: BTreeMap<usize, Error>,
 }
 
 /// Judges every entry of every suite. It says how far it is, and hands each judgement, with its position, to
@@ -121,11 +122,13 @@ impl<'a> Run<'a, '_> {
 
     fn prepare(&self) -> Built<Prepared<'a>> {
         let referee = Referee::build(self.builder, self.suite)?;
-        Ok(Prepared { referee, refusals: Validator::review(self.builder, self.suite, &self.suite.cases)? })
+        let reviews = Validator::review(self.builder, self.suite, &self.suite.cases)?;
+        let refusals = (0..).zip(reviews).filter_map(|(index, refusal)| Some((index, refusal?))).collect();
+        Ok(Prepared { referee, refusals })
     }
 
     fn outcomes(&self, program: Program, prepared: &Prepared) -> Vec<Result<Outcome>> {
-        let refusal = |index: usize| prepared.refusals[index].clone();
+        let refusal = |index: usize| prepared.refusals.get(&index).cloned();
         let allowed = self.entry.cases.iter().filter(|&&index| refusal(index).is_none());
         let cases: Vec<_> = allowed.map(|&index| &self.suite.cases[index]).collect();
         let runner = Runner::new(program, self.policy);
@@ -137,7 +140,7 @@ impl<'a> Run<'a, '_> {
         let by_page = parallel::map_with(&pages, lanes, own, |(runner, referee), page| {
             self.page(runner, referee, page)
         });
-        let mut outcomes: Vec<_> = by_page.into_iter().flatten().collect();
+        let mut outcomes = itertools::concat(by_page);
         runner.give_up_in_order(&mut outcomes);
         let mut outcomes = outcomes.into_iter();
         let result = |&index: &usize| refusal(index).map(Err).or_else(|| outcomes.next());

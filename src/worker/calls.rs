@@ -53,7 +53,6 @@ impl Worker {
         };
         let mut replies = Vec::new();
         let interruption = self.exchange(&mut process, is_new, inputs, request, &mut replies).err();
-        let mut replies: Vec<_> = replies.into_iter().map(Ok).collect();
         let is_alive = interruption.is_none();
         replies.extend(interruption.map(|interruption| self.post_mortem(&mut process, interruption)));
         if let Some(Ok(Reply { answers: Err(fault), .. })) = replies.last_mut() {
@@ -81,7 +80,7 @@ impl Worker {
         is_new: bool,
         inputs: &[impl AsRef<[Value]>],
         request: Request,
-        replies: &mut Vec<Reply>,
+        replies: &mut Vec<Result<Reply>>,
     ) -> Result<(), Interruption> {
         let Program { interface, runtime, .. } = &*self.program.clone();
         if is_new {
@@ -110,7 +109,7 @@ impl Worker {
         loop {
             let reply = self.await_reply(process)?;
             let is_last = reply.answers.is_err() || self.watchdog.phase() == Phase::Answering;
-            replies.push(reply);
+            replies.push(Ok(reply));
             if is_last || replies.len() == calls {
                 break;
             }
@@ -190,7 +189,7 @@ impl Worker {
 
     /// Charges the idle worker's peak resident size to the batch. Only the last call can have been slow
     /// enough to touch much memory.
-    fn weigh(&self, process: u32, replies: &mut [Reply], buffer_bytes: u64) {
+    fn weigh(&self, process: u32, replies: &mut [Result<Reply>], buffer_bytes: u64) {
         let Program { limits, runtime, .. } = *self.program;
         let Some(peak_bytes) = os::peak_resident_bytes(process) else { return };
         let grown_bytes = peak_bytes.saturating_sub(self.own_bytes);
@@ -199,10 +198,10 @@ impl Worker {
         let charged_bytes = grown_bytes.saturating_sub(excused_bytes);
         let is_too_large = charged_bytes > limits.memory_bytes && !runtime.limits_own_memory;
         if !is_too_large {
-            for reply in replies {
+            for reply in replies.iter_mut().flatten() {
                 reply.memory_bytes.get_or_insert(charged_bytes);
             }
-        } else if let Some(last @ Reply { answers: Ok(_), .. }) = replies.last_mut() {
+        } else if let Some(Ok(last @ Reply { answers: Ok(_), .. })) = replies.last_mut() {
             last.answers = Err(limits.out_of_memory());
             last.memory_bytes = Some(charged_bytes);
         }

@@ -131,8 +131,8 @@ impl Reader<'_> {
         let is_whole =
             tests.contains(&IdTest::Any) || chosen.iter().any(|solution| solution.expects.is_some());
         let files = if is_whole { &listing.case_files } else { &candidates };
-        let cases = self.read_cases(&problem.interface, files, &|id| is_whole || passes(id), found);
-        let (cases, unanswered): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::has_answer);
+        let mut cases = self.read_cases(&problem.interface, files, &|id| is_whole || passes(id), found);
+        let unanswered: Vec<_> = cases.extract_if(.., |case| !case.has_answer()).collect();
         if self.to_judge {
             let has_solutions = solutions.iter().any(|path| can_be_judged(&problem, path));
             if !has_solutions {
@@ -175,10 +175,11 @@ impl Reader<'_> {
             Ok(cases) => self.within_budget(cases),
             Err(error) => vec![Err(error)],
         };
-        let results = parallel::map(files, self.threads, read).into_iter().flatten();
-        let mut cases: Vec<_> = results.filter_map(|result| found.keep(result)).collect();
+        let results = itertools::concat(parallel::map(files, self.threads, read));
+        let mut cases: Vec<_> = results.into_iter().filter_map(|result| found.keep(result)).collect();
         let mut ids = HashSet::with_capacity(cases.len());
-        for case in cases.extract_if(.., |case| !ids.insert(case.id.clone())) {
+        let mut are_repeats = Vec::from_iter(cases.iter().map(|case| !ids.insert(&case.id))).into_iter();
+        for case in cases.extract_if(.., |_| are_repeats.next() == Some(true)) {
             let message = format!("another case is called `{}` too; rename one of them", case.id);
             found.errors.push(case.error(message));
         }
