@@ -8,7 +8,7 @@ use crate::model::{Fault, Value, Verdict};
 use crate::parallel;
 use crate::words::shorten;
 use crate::worker::{Policy, Reply, Runner};
-use crate::workspace::{Answer, Case, Solution, Suite};
+use crate::workspace::{Answer, Case, SOLUTIONS, Solution, Suite};
 
 /// An answer that can be stored, or what the solution did instead.
 pub type Said = Result<Value, String>;
@@ -29,17 +29,17 @@ pub struct Unsettled<'a> {
     pub said: Vec<Said>,
 }
 
-/// Asks the solution named `from`, or else every one that is not meant to fail.
+/// The answer that all the solutions agree on, or else what each said.
+pub type Settled = Result<Value, Vec<Said>>;
+
+/// As [`settle`], for the stored cases that have no answer.
 pub fn propose<'a>(
     builder: &Builder,
     suite: &'a Suite,
     from: Option<&str>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Proposals<'a>> {
-    let solutions = match from {
-        Some(name) => vec![suite.trusted_solution(name)?],
-        None => suite.solutions().filter(|solution| solution.expects.is_none()).collect(),
-    };
+    let solutions = trusted(suite, from, diagnostics)?;
     let (mut proposals, mut cases, mut inputs) = (Proposals::default(), Vec::new(), Vec::new());
     if suite.unanswered.is_empty() {
         return Ok(proposals);
@@ -51,32 +51,61 @@ pub fn propose<'a>(
             inputs.push(data.into_owned().input);
         }
     }
+    let settled;
+    (proposals.solutions, settled) = settle(builder, suite, &solutions, &inputs, diagnostics)?;
+    for (case, input, settled) in itertools::izip!(cases, inputs, settled) {
+        match diagnostics.keep(settled) {
+            Some(Ok(expected)) => proposals.agreed.push(Answer { case, input, expected }),
+            Some(Err(said)) => proposals.unsettled.push(Unsettled { case, input, said }),
+            None => {}
+        }
+    }
+    Ok(proposals)
+}
 
+/// The solution named `from`, or else every one that is not meant to fail.
+pub fn trusted<'a>(
+    suite: &'a Suite,
+    from: Option<&str>,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<&'a Solution>> {
+    // A solution that cannot be read might have disagreed.
+    let is_in_solution = |error: &&Error| error.path.as_ref().is_some_and(|path| path.starts_with(SOLUTIONS));
+    match (from, diagnostics.errors.iter().find(is_in_solution)) {
+        (Some(name), _) => Ok(vec![suite.trusted_solution(name)?]),
+        (None, Some(error)) => Err(error.clone()),
+        (None, None) => Ok(suite.solutions().filter(|solution| solution.expects.is_none()).collect()),
+    }
+}
+
+/// The ids of the solutions that could be asked, and what they make of each input.
+pub fn settle<'a>(
+    builder: &Builder,
+    suite: &Suite,
+    solutions: &[&'a Solution],
+    inputs: &[Vec<Value>],
+    diagnostics: &mut Diagnostics,
+) -> Result<(Vec<&'a str>, Vec<Result<Settled>>)> {
     let mut referee = Referee::build(builder, suite)?;
-    let ask = |solution: &&Solution| ask(builder, suite, referee.clone(), solution, &inputs);
-    let (mut columns, mut reasons) = (Vec::new(), String::new());
-    for (solution, asked) in solutions.iter().zip(parallel::map(&solutions, parallel::cores(), ask)) {
+    let ask = |solution: &&Solution| ask(builder, suite, referee.clone(), solution, inputs);
+    let (mut ids, mut columns, mut reasons) = (Vec::new(), Vec::new(), String::new());
+    for (solution, asked) in solutions.iter().zip(parallel::map(solutions, parallel::cores(), ask)) {
         let (said, warning) = asked?;
         let warning = warning.map(|warning| Error::at(&solution.source.path, warning));
         reasons.extend(warning.iter().map(|warning| format!("\n{warning}")));
         diagnostics.warnings.extend(warning);
-        proposals.solutions.extend(said.is_some().then_some(&*solution.id));
+        ids.extend(said.is_some().then_some(&*solution.id));
         columns.extend(said.map(Vec::into_iter));
     }
     if columns.is_empty() {
         let message = format!("no solution can give answers; add one that is not meant to fail{reasons}");
         return Err(suite.solutions_error(message));
     }
-
-    for (case, input) in cases.into_iter().zip(inputs) {
+    let settled = |input: &Vec<Value>| {
         let said: Vec<_> = columns.iter_mut().filter_map(Iterator::next).collect();
-        match diagnostics.keep(agreement(&mut referee, &input, &said)) {
-            Some(Some(expected)) => proposals.agreed.push(Answer { case, input, expected }),
-            Some(None) => proposals.unsettled.push(Unsettled { case, input, said }),
-            None => {}
-        }
-    }
-    Ok(proposals)
+        Ok(agreement(&mut referee, input, &said)?.ok_or(said))
+    };
+    Ok((ids, inputs.iter().map(settled).collect()))
 }
 
 /// The first answer, if each would pass with any other as the expected one.

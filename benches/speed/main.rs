@@ -26,6 +26,7 @@ fn main() {
         ("edit", edit_to_verdict),
         ("filter", filter_among_problems),
         ("stress", stress_rate),
+        ("generate", generation),
         ("stdio", stdio_cases),
         ("ties", ties_and_losses),
     ];
@@ -157,7 +158,27 @@ fn stress_rate() {
         5,
         [&mut process_starts(&rig), &mut || rig.time(&["stress", "p", "--runs", &RUNS.to_string()])],
     );
-    report("three processes an input / stress, 100,000 inputs", 3 * RUNS * start, ours, "at least 100");
+    report("three processes an input / stress, 100,000 inputs", 3 * RUNS * start, ours, "at least 1,000");
+}
+
+/// Whether a relation and an order make large inputs much dearer.
+fn generation() {
+    let rig = Rig::new();
+    let plain = ["nums.length == 10^5", "0 <= nums[i] <= 10^9", "1 <= k <= 10^9"];
+    let related = ["nums.length == 10^5", "0 <= nums[i] <= k", "nums.length <= k <= 10^9", "sorted(nums)"];
+    for (problem, lines) in [("plain", &plain[..]), ("related", &related[..])] {
+        let params = json!([{"name": "nums", "type": "integer[]"}, {"name": "k", "type": "integer"}]);
+        let file =
+            json!({"name": "f", "params": params, "return": {"type": "integer"}, "constraints": lines});
+        rig.write(&format!("cases/{problem}/problem.json"), &file.to_string());
+        rig.write(
+            &format!("solutions/{problem}/k.rs"),
+            "impl Solution { pub fn f(_: Vec<i32>, k: i32) -> i32 { k } }",
+        );
+    }
+    let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1"]);
+    let [related, plain] = medians(5, [&mut || search("related"), &mut || search("plain")]);
+    report("inputs of 100,000 numbers, sorted and with relations / plain", related, plain, "under 3");
 }
 
 fn stdio_cases() {

@@ -1,13 +1,13 @@
 use clap::Args;
-use serde_json::{Map, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::context::{Common, Exit};
-use crate::bless::{self, Proposals, Unsettled};
-use crate::error::{Error, Result};
+use crate::bless::{self, Proposals, Said, Unsettled};
+use crate::error::Result;
 use crate::model::Value;
 use crate::report::style::safe;
 use crate::words::{count, listed, quoted_list, shell_word};
-use crate::workspace::{Answer, SOLUTIONS, Suite, store_answers};
+use crate::workspace::{Answer, Suite, store_answers};
 
 const EXAMPLES: &str = "\
 Solutions that are meant to fail have no say. An answer that is already there is never changed.
@@ -28,11 +28,6 @@ pub struct Arguments {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let (suite, mut diagnostics) = common.open(&arguments.problem)?;
-    // A solution that cannot be read might have disagreed.
-    let is_in_solution = |error: &&Error| error.path.as_ref().is_some_and(|path| path.starts_with(SOLUTIONS));
-    if let (Some(error), None) = (diagnostics.errors.iter().find(is_in_solution), &arguments.from) {
-        return Err(error.clone());
-    }
     let builder = suite.workspace.builder(common.strict);
     let proposals = bless::propose(&builder, &suite, arguments.from.as_deref(), &mut diagnostics)?;
     let lock = suite.workspace.lock()?;
@@ -41,14 +36,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
 
     let blessed = |Answer { case, expected, .. }: &&Answer| json!({"case": case.id, "path": case.file.path.to_string_lossy(), "expected": expected});
     let unsettled = |Unsettled { case, said, .. }: &Unsettled| {
-        let (mut answers, mut failures) = (Map::new(), Map::new());
-        for (&solution, said) in proposals.solutions.iter().zip(said) {
-            match said {
-                Ok(answer) => answers.insert(solution.to_owned(), json!(answer)),
-                Err(instead) => failures.insert(solution.to_owned(), json!(instead)),
-            };
-        }
-        json!({"case": case.id, "answers": answers, "failures": failures})
+        let mut unsettled = said_as_json(&proposals.solutions, said);
+        unsettled["case"] = json!(case.id);
+        unsettled
     };
     let body = json!({
         "problem": suite.problem.name,
@@ -71,13 +61,34 @@ fn describe(suite: &Suite, Proposals { solutions, unsettled, .. }: &Proposals, s
     }
     text += &format!("\n{} left without an answer\n", count(unsettled.len(), "case"));
     text += &listed(unsettled, |Unsettled { case, input, said }| {
-        let mut lines = format!("{} ({}), given {}", case.id, case.place(), Value::brief_all(input, 40));
-        for (solution, said) in solutions.iter().zip(said) {
-            let shown = said.as_ref().map_or_else(String::clone, |answer| answer.brief(60));
-            lines += &format!("\n    {solution}  {shown}");
-        }
-        lines + if let [Ok(_)] = said[..] { "\n    the checker rejects this answer" } else { "" }
+        format!(
+            "{} ({}), given {}{}",
+            case.id,
+            case.place(),
+            Value::brief_all(input, 40),
+            said_as_lines(solutions, said)
+        )
     });
     let name = shell_word(&suite.problem.name);
     format!("{text}\nCorrect the solutions, or trust one: verdikt bless {name} --from SOLUTION\n")
+}
+
+pub fn said_as_json(solutions: &[&str], said: &[Said]) -> Json {
+    let (mut answers, mut failures) = (Map::new(), Map::new());
+    for (&solution, said) in solutions.iter().zip(said) {
+        match said {
+            Ok(answer) => answers.insert(solution.to_owned(), json!(answer)),
+            Err(instead) => failures.insert(solution.to_owned(), json!(instead)),
+        };
+    }
+    json!({"answers": answers, "failures": failures})
+}
+
+pub fn said_as_lines(solutions: &[&str], said: &[Said]) -> String {
+    let mut lines = String::new();
+    for (solution, said) in solutions.iter().zip(said) {
+        let shown = said.as_ref().map_or_else(String::clone, |answer| answer.brief(60));
+        lines += &format!("\n    {solution}  {shown}");
+    }
+    lines + if let [Ok(_)] = said { "\n    the checker rejects this answer" } else { "" }
 }

@@ -130,7 +130,7 @@ pub fn fail(format: Format, command: &str, error: Error) -> Exit {
     let body = match command {
         "test" => json!({"results": [], "expectations": []}),
         "bench" | "list" => json!({"problems": []}),
-        "stress" => json!({"seed": null, "runs": 0, "counterexample": null}),
+        "stress" => json!({"seed": null, "runs": 0, "counterexample": null, "unread": []}),
         _ => json!({}),
     };
     let diagnostics = Diagnostics { errors: vec![error], warnings: Vec::new() };

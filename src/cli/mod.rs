@@ -5,6 +5,7 @@ mod bench;
 mod bless;
 mod context;
 mod editor;
+mod generate;
 mod init;
 mod list;
 mod new;
@@ -27,9 +28,10 @@ Examples:
   verdikt init practice            make a workspace with an example in it
   verdikt                          judge every solution on every case
   verdikt new two-sum solution.rs  start a problem from a solution
-  verdikt add two-sum page.html    add the examples in a problem's statement
+  verdikt add two-sum page.html    add the examples and constraints in a statement
   verdikt bench two-sum            see which solution is faster, and by how much
   verdikt stress two-sum           look for an input on which solutions disagree
+  verdikt gen two-sum              add cases from the smallest to the largest
 
 Exit status: 0 all is well, 1 a solution failed, 2 an error.";
 
@@ -51,6 +53,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Look for an input that breaks a solution, and shrink it
     Stress(stress::Arguments),
+    /// Add varied valid cases, answered by the solutions
+    Gen(generate::Arguments),
     /// Set up rust-analyzer for the solution files
     #[command(after_help = editor::HELP)]
     Editor,
@@ -91,6 +95,7 @@ pub fn run() -> ExitCode {
         Command::Test(arguments) => test::run(&common, &arguments),
         Command::Bench(arguments) => bench::run(&common, &arguments),
         Command::Stress(arguments) => stress::run(&common, &arguments),
+        Command::Gen(arguments) => generate::run(&common, &arguments),
         Command::Editor => editor::run(&common),
         Command::New(arguments) => new::run(&common, &arguments),
         Command::Add(arguments) => add::run(&common, &arguments),

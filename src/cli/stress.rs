@@ -64,6 +64,7 @@ struct Report {
     slowest: Option<Json>,
     saved: Option<String>,
     compile_errors: Vec<Json>,
+    unread: Vec<String>,
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
@@ -75,7 +76,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     })?;
     diagnostics.warnings.extend(warnings);
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
-    let mut report = Report { seed, ..Report::default() };
+    let mut report =
+        Report { seed, unread: suite.problem.interface.constraints.unread.clone(), ..Report::default() };
     for (id, output) in &rejected {
         report.text += &(compile_error(id, output) + "\n");
         report.compile_errors.push(json!({"solution": id, "message": output}));

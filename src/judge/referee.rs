@@ -21,6 +21,11 @@ impl<'a> Referee<'a> {
         Ok(Self { problem, checker: checker.transpose()? })
     }
 
+    /// Not where several answers are right and there is no checker.
+    pub fn can_tell_wrong_answers(&self) -> bool {
+        self.checker.is_some() || !self.problem.has_several_answers
+    }
+
     pub fn outcome(&mut self, case: &Case, data: &CaseData, reply: Reply) -> Result<Outcome> {
         let Reply { answers, time, memory_bytes, printed, .. } = reply;
         let cause = match answers {
@@ -96,7 +101,9 @@ impl<'a> Referee<'a> {
             }
             (Comparison::Values(equality), ..) => mismatch::of_values(equality, &ty, expected, actual),
         };
-        let Some(checker) = &mut self.checker else { return Ok(difference()) };
+        let Some(checker) = &mut self.checker else {
+            return Ok(difference().map(|mismatch| in_light_of_statement(self.problem, mismatch)));
+        };
         let Some(objection) = checker.objection(input, expected, actual)? else { return Ok(None) };
         let rejection = mismatch::by_checker(&objection, expected, actual);
         Ok(Some(match matches!(comparison, Comparison::Tokens(_)).then(difference).flatten() {
@@ -104,4 +111,17 @@ impl<'a> Referee<'a> {
             None => rejection,
         }))
     }
+}
+
+/// Puts what the statement says of its answers in the place of a guess.
+fn in_light_of_statement(problem: &Problem, mismatch: Mismatch) -> Mismatch {
+    let is_about_order = mismatch.hint.is_some() && matches!(problem.comparison, Comparison::Values(_));
+    let hint = if problem.has_several_answers {
+        "the statement accepts any of several answers, so this one may be right too; add a checker to tell"
+    } else if problem.order_matters && is_about_order {
+        "the answers differ only in order, and the statement asks for a certain one"
+    } else {
+        return mismatch;
+    };
+    Mismatch { hint: Some(hint.to_owned()), ..mismatch }
 }

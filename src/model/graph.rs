@@ -10,21 +10,38 @@ const MOST_SLOTS: usize = 10_000_000;
 pub struct Graph {
     pub ty: &'static NodeType,
     pub values: Vec<Value>,
-    /// For each node, each of its type's links in turn. A single link has at most one target.
-    targets: Vec<Vec<u32>>,
+    /// One for each of its type's links.
+    columns: Vec<Column>,
+}
+
+/// A link's targets, by node. Single links allocate nothing for each node.
+#[derive(Debug, Clone)]
+enum Column {
+    Single(Vec<Option<u32>>),
+    List(Vec<Vec<u32>>),
 }
 
 impl Graph {
     pub fn unlinked(ty: &'static NodeType, values: Vec<Value>) -> Self {
-        Self { ty, targets: vec![Vec::new(); values.len() * ty.links.len()], values }
+        let columns = ty.links.iter().map(|link| match link.is_list {
+            true => Column::List(vec![Vec::new(); values.len()]),
+            false => Column::Single(vec![None; values.len()]),
+        });
+        Self { ty, columns: columns.collect(), values }
     }
 
     pub fn targets(&self, node: usize, link: usize) -> &[u32] {
-        &self.targets[node * self.ty.links.len() + link]
+        match &self.columns[link] {
+            Column::Single(targets) => targets[node].as_slice(),
+            Column::List(targets) => &targets[node],
+        }
     }
 
     pub fn link(&mut self, node: usize, link: usize, target: usize) {
-        self.targets[node * self.ty.links.len() + link].push(target as u32);
+        match &mut self.columns[link] {
+            Column::Single(targets) => targets[node] = Some(target as u32),
+            Column::List(targets) => targets[node].push(target as u32),
+        }
     }
 
     /// A single link takes one slot, and a list of links ends with a null, as the root then does.

@@ -104,6 +104,15 @@ impl Value {
         }
     }
 
+    pub fn fingerprint_of_all(values: &[Self]) -> u64 {
+        values.iter().fold(0, |seed, value| value.fingerprint(seed))
+    }
+
+    /// That of a string or a list, and 0 for anything else.
+    pub fn length(&self) -> usize {
+        self.items().len().max(self.as_str().chars().count())
+    }
+
     pub fn size_of_all(values: &[Self]) -> usize {
         values.iter().map(Self::size).sum()
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::failure::{self, KEEPS_STATE, field, first_lines, painted_field};
@@ -9,18 +10,33 @@ use super::style::{ALARM, BAD, GOOD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
 use crate::model::{Fault, Value};
-use crate::stress::{Attempt, Caveat, Finding, Saved, Search, Storage, Trouble};
+use crate::stress::{Attempt, Caveat, Extent, Finding, Saved, Search, Storage, Trouble};
+use crate::words::{listed, shell_word, shorten};
+use crate::workspace::Suite;
 
 const INPUT_CHARS: usize = 1000;
 
 pub fn finding(finding: &Finding, search: &Search) -> String {
-    let members = &search.cross_check.members;
+    let (members, suite) = (&search.cross_check.members, search.suite);
     match finding {
+        Finding::Nothing if suite.problem.has_several_answers && suite.helpers.checker.is_none() => {
+            paint(
+                GOOD,
+                "no crash or limit found; several answers are right, and only a checker can judge them",
+            ) + "\n"
+        }
         Finding::Nothing if members.len() > 1 => paint(GOOD, "nothing found") + "\n",
         Finding::Nothing => {
             paint(GOOD, "no crash or limit found; one solution has no other to check its answers") + "\n"
         }
-        Finding::Slowest(attempt) => paint(STRONG, attempt.headline(members)) + "\n" + &body(attempt, search),
+        Finding::Slowest(attempt) => {
+            let doubt = doubt(suite).map(|doubt| field("caveat", doubt)).unwrap_or_default();
+            paint(STRONG, attempt.headline(members))
+                + "\n"
+                + &body(attempt, search)
+                + &size_of(attempt, search)
+                + &doubt
+        }
         Finding::Counterexample { attempt, first_size, caveat } => {
             let headline = paint(ALARM, attempt.headline(members));
             format!("{headline}\n{}{}", body(attempt, search), remarks(attempt, search, *first_size, *caveat))
@@ -47,7 +63,6 @@ pub fn saved(saved: &Saved, has_reference: bool, bless: &str) -> String {
 
 fn remarks(attempt: &Attempt, search: &Search, first_size: usize, caveat: Option<Caveat>) -> String {
     let members = &search.cross_check.members;
-    let helpers = &search.suite.helpers;
     let mut text = String::new();
     let mut add = |label, remark: &str| text += &field(label, remark);
     if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) = (&attempt.trouble, &attempt.mismatch) {
@@ -80,11 +95,41 @@ fn remarks(attempt: &Attempt, search: &Search, first_size: usize, caveat: Option
         }
         None => {}
     }
-    if helpers.validator.is_none() && helpers.generator.is_none() {
+    if let Some(doubt) = doubt(search.suite) {
+        add("caveat", &doubt);
+    } else if !search.suite.has_code_for_inputs() {
         let remedy = "say so with constraints in problem.json, or a validator";
         add("hint", &format!("if the problem rules this input out, {remedy}"));
     }
-    text
+    let is_about_limits = attempt.trouble.as_ref().is_some_and(Trouble::is_about_limits);
+    if is_about_limits { size_of(attempt, search) + &text } else { text }
+}
+
+/// Why an input that was found may be one that the statement rules out.
+pub fn doubt(suite: &Suite) -> Option<String> {
+    let unread = &suite.problem.interface.constraints.unread;
+    if !unread.is_empty() {
+        let lines = listed(unread, |line| shorten(line, 300).into_owned());
+        return Some(format!(
+            "this input may break a rule of the statement that no constraint covers:\n{}",
+            lines.trim_end()
+        ));
+    }
+    let name = shell_word(&suite.problem.name);
+    let remedy = format!("`verdikt add {name}` reads them from a pasted statement");
+    suite.allows_any_input().then(|| {
+        format!("this problem has no constraints, so its statement may rule this input out;\n{remedy}")
+    })
+}
+
+fn size_of(attempt: &Attempt, search: &Search) -> String {
+    let shown = |Extent { name, reached, most }| match most {
+        Some(most) if most == reached => format!("{name} = {reached}, the most allowed"),
+        Some(most) => format!("{name} = {reached}, of at most {most}"),
+        None => format!("{name} = {reached}"),
+    };
+    let lines = search.extents(&attempt.input).into_iter().map(shown).join("\n");
+    if lines.is_empty() { lines } else { field("size", lines) }
 }
 
 /// Times are shown where nothing went wrong.
@@ -117,5 +162,13 @@ pub fn json(attempt: &Attempt, search: &Search) -> Json {
     }
     let input =
         BTreeMap::from_iter(search.suite.problem.interface.input_names().into_iter().zip(&attempt.input));
-    json!({"input": input, "answers": answers, "timesNs": times, "message": attempt.headline(members)})
+    let sizes = search.extents(&attempt.input).into_iter().map(|extent| (extent.name, extent.reached));
+    json!({
+        "input": input,
+        "answers": answers,
+        "timesNs": times,
+        "message": attempt.headline(members),
+        "sizes": BTreeMap::from_iter(sizes),
+        "caveat": doubt(search.suite),
+    })
 }

@@ -1,6 +1,7 @@
 //! Several solutions as each other's oracle.
 
 use std::sync::Mutex;
+use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -77,18 +78,28 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// Returns how many of the inputs were tried, and the attempt that ended them by its trouble, if one did.
-    pub fn try_all(&mut self, inputs: &[Vec<Value>]) -> Result<(usize, Option<Attempt>)> {
+    /// Past `end`, no more are begun.
+    pub fn try_all(
+        &mut self,
+        inputs: &[Vec<Value>],
+        end: Option<Instant>,
+    ) -> Result<(usize, Option<Attempt>)> {
         let runners = self.runners.iter_mut().map(Mutex::new).collect_vec();
         let by_member = parallel::map(&runners, parallel::cores(), |runner| {
             let mut runner = runner.lock().expect("each runner is locked once");
             let is_answer = |reply: &Result<Reply>| matches!(reply, Ok(Reply { answers: Ok(_), .. }));
-            let replies: Result<Vec<_>> = runner.replies(inputs).take_while_inclusive(is_answer).collect();
+            let goes_on =
+                |reply: &Result<Reply>| is_answer(reply) && end.is_none_or(|end| Instant::now() < end);
+            let replies: Result<Vec<_>> = runner.replies(inputs).take_while_inclusive(goes_on).collect();
             replies.map(Vec::into_iter)
         });
         let mut by_member = by_member.into_iter().collect::<Result<Vec<_>>>()?;
         let everyone = Vec::from_iter(0..self.members.len());
         for (index, input) in inputs.iter().enumerate() {
             let replies = by_member.iter_mut().filter_map(Iterator::next).collect_vec();
+            if replies.len() < everyone.len() {
+                return Ok((index, None));
+            }
             let (trouble, mismatch) = self.trouble_in(input, &everyone, &replies)?;
             if trouble.is_some() {
                 return Ok((index + 1, Some(Attempt { input: input.clone(), replies, trouble, mismatch })));
@@ -138,6 +149,9 @@ impl<'a> CrossCheck<'a> {
                     return Ok((Some(Trouble::Fault { who, verdict: fault.verdict, place }), None));
                 }
             }
+        }
+        if !self.referee.can_tell_wrong_answers() {
+            return Ok((None, None));
         }
         for &(who, answer) in &answers {
             if let Some(mismatch) = self.referee.objection(input, answer)? {

@@ -1,7 +1,9 @@
 //! Looks for an input that breaks a solution, and makes it small.
 
+mod corpus;
 mod cross_check;
 mod generate;
+mod own_generator;
 mod participants;
 #[cfg(test)]
 mod properties;
@@ -16,9 +18,11 @@ mod vary;
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
+pub use corpus::{NewInput, Wanted, new_inputs};
 pub use cross_check::{Attempt, Trouble};
 pub use participants::Participants;
 pub use save::{Saved, Storage};
+pub use space::Extent;
 
 use self::cross_check::CrossCheck;
 use self::generate::Scale;
@@ -85,7 +89,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// It found nothing but ended among the small inputs, or most of its inputs were invalid.
+    /// It found nothing but ended among the small inputs, or most of its inputs were invalid, or repeats.
     pub fn warnings(&self, finding: &Finding) -> Vec<Error> {
         let mut warnings = Vec::new();
         let needed = self.source.draws_to_longest();
@@ -97,7 +101,12 @@ impl<'a> Search<'a> {
         if self.source.refuses_most() {
             warnings.push(self.source.shortage());
         }
+        warnings.extend(self.source.repetition().filter(|_| matches!(finding, Finding::Nothing)));
         warnings
+    }
+
+    pub fn extents(&self, input: &[Value]) -> Vec<Extent> {
+        self.source.space.extents(input)
     }
 
     fn is_starved(&self) -> bool {
@@ -105,7 +114,11 @@ impl<'a> Search<'a> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        self.plan.time.is_some_and(|time| self.start.elapsed() >= time)
+        self.end().is_some_and(|end| Instant::now() >= end)
+    }
+
+    fn end(&self) -> Option<Instant> {
+        self.plan.time.map(|time| self.start + time)
     }
 
     /// However short the time, one input is tried.
@@ -125,7 +138,7 @@ impl<'a> Search<'a> {
                 waiting.truncate((self.plan.runs - self.runs).try_into().unwrap_or(usize::MAX));
                 position += batch;
             }
-            let (tried, troubled) = self.cross_check.try_all(&waiting)?;
+            let (tried, troubled) = self.cross_check.try_all(&waiting, self.end())?;
             self.runs += tried as u64;
             waiting.drain(..tried);
             if let Some(attempt) = troubled
@@ -154,6 +167,11 @@ impl<'a> Search<'a> {
             return found(first, Some(Caveat::PassesAlone));
         };
         let deadline = Instant::now() + self.plan.shrink_time;
+        // Each step on a slow input is slow too, and it was the time of the whole search that was asked for.
+        let deadline = self
+            .end()
+            .filter(|_| self.plan.wants_slowest && trouble.is_about_limits())
+            .map_or(deadline, |end| end.min(deadline));
         // Reused processes are far quicker, but the state in them can lead shrinking astray.
         for is_alone in [false, true] {
             let (input, was_cut_short) = self.shrink(&confirmed.input, &trouble, deadline, is_alone)?;

@@ -9,7 +9,9 @@ use serde_json::{Value as Json, json};
 use super::generate::{Generator, Scale};
 use super::shrink::shrink;
 use super::space::Space;
+use super::vary::varied;
 use crate::json::{Node, decode_input};
+use crate::model::constraints::tests::{FUZZED, damaged_lines, interface as with_lines};
 use crate::model::{Interface, Value};
 use crate::workspace::parse_problem;
 
@@ -116,7 +118,11 @@ fn generated_and_shrunk_inputs_meet_the_constraints() {
 /// What every failing draw of 20 shrinks to.
 #[track_caller]
 fn assert_shrinks_to(params: Json, smallest: &[&str], fails: impl Fn(&[Value]) -> bool) {
-    let interface = interface(params).unwrap();
+    assert_all_shrink_to(interface(params).unwrap(), smallest, fails);
+}
+
+#[track_caller]
+fn assert_all_shrink_to(interface: Interface, smallest: &[&str], fails: impl Fn(&[Value]) -> bool) {
     let space = Space::new(&interface, Vec::new());
     let inputs = (0..20_000)
         .filter_map(|seed| Generator::new(&space, Rng::with_seed(seed), Scale::UpTo(20), usize::MAX).input());
@@ -187,4 +193,154 @@ fn a_permutation_is_drawn_at_full_length() {
     .unwrap();
     let space = Space::new(&interface, Vec::new());
     assert_valid(&space, &Generator::new(&space, Rng::with_seed(1), Scale::Tiny(0), 5).input().unwrap());
+}
+
+const EDGES: &str = "n: integer, e: integer[][]";
+const QUEUE: &str = "cap: integer; push(val: integer); pop(); get(at: integer)";
+/// Signatures and lines of the kinds that statements have.
+const PROBLEMS: [(&str, &str); 30] = [
+    ("a: integer[], k: integer", "1 <= k <= a.length <= 300 ; -10^9 <= a[i] <= 10^9 ; sorted(a)"),
+    ("a: integer[]", "1 <= a.length <= 300 ; 0 <= a[i] <= 400 ; descending(a) ; unique(a)"),
+    ("a: integer[]", "2 <= a.length <= 300 ; 1 <= a[i] < a[i + 1] <= 10^6"),
+    ("a: integer[]", "2 <= a.length <= 300 ; a.length % 2 == 0 ; a[i] in [0, 1] ; a[i] != a[i + 1]"),
+    ("a: integer[]", "let n = a.length ; 1 <= n <= 300 ; permutation(a, 1, n)"),
+    ("a: integer[], t: integer", "1 <= a.length <= 300 ; 0 <= a[i] <= 10^9 ; t in a"),
+    (
+        "a: integer[], k: integer",
+        "1 <= a.length <= 300 ; 1 <= a[i] <= 10^9 ; sum(a) <= 10^9 ; 1 <= k <= sum(a)",
+    ),
+    ("a: integer[], b: integer[]", "1 <= a.length == b.length <= 300 ; 0 <= a[i] < b[i] <= 50 ; sorted(b)"),
+    ("a: integer[], b: integer[]", "1 <= a.length, b.length <= 300 ; unique(b) ; a[i] in b"),
+    ("a: integer[], n: integer", "1 <= n <= 300 ; a.length == 2 * n ; 0 <= a[i] <= n ; sum(a) == 3 * n / 2"),
+    ("p: integer[]", "1 <= p.length <= 300 ; p[0] == -1 ; for 1 <= i: 0 <= p[i] < i"),
+    ("p: integer[]", "1 <= p.length <= 300 ; p[0] == -1 ; tree(p)"),
+    (
+        "g: integer[][]",
+        "let m = g.length ; let n = g[i].length ; 1 <= m, n <= 300 ; 2 <= m * n <= 300 ; g[i][j] in [0, 1, 2] ; count(g[i][j] == 2) == 1",
+    ),
+    ("g: integer[][]", "let n = g.length ; 1 <= n == g[i].length <= 15 ; g[i][j] == g[j][i] ; g[i][i] == 0"),
+    ("g: integer[][]", "g.length == 2 ; g[i].length == 3 ; permutation(g[i][j], 0, 5)"),
+    (
+        "g: character[][], x: integer",
+        "1 <= g.length == g[i].length <= 15 ; g[i][j] in ['.', '#'] ; 0 <= x < g.length ; g[x][0] == '.'",
+    ),
+    (
+        "r: integer[][]",
+        "1 <= r.length <= 300 ; let [a, b] = r[i] ; 0 <= a <= b <= 10^6 ; sorted(a) ; unique(r)",
+    ),
+    (
+        "q: integer[][]",
+        "1 <= q.length <= 99 ; let [t, x] = q[i] ; t in [1, 2] ; for t == 1: 0 <= x < 5 ; for t == 2: x > 900",
+    ),
+    (EDGES, "1 <= n <= 300 ; let [u, v, w] = e[i] ; 1 <= u, v <= n ; 1 <= w <= 9 ; tree(n, u, v)"),
+    (
+        EDGES,
+        "2 <= n <= 99 ; e.length <= 300 ; let [u, v] = e[i] ; 0 <= u < v < n ; connected(n, u, v) ; simple(u, v)",
+    ),
+    (EDGES, "1 <= n <= 99 ; e.length <= 300 ; let [u, v] = e[i] ; 0 <= u, v < n ; acyclic(u, v) ; unique(e)"),
+    (
+        EDGES,
+        "2 <= n <= 99 ; 1 <= e.length <= n * (n - 1) / 2 ; let [u, v] = e[i] ; 0 <= u, v < n ; u != v ; unique(u, v)",
+    ),
+    ("w: string[], t: string", "1 <= w.length <= 99 ; w[i], t matches '^[0-9]{4}$' ; w[i] != t"),
+    (
+        "w: string[]",
+        "1 <= w.length, w[i].length <= 99 ; sum(w[i].length) <= 300 ; w[i] matches '^[a-z]*$' ; unique(w)",
+    ),
+    (
+        "s: string, k: integer",
+        "1 <= k <= s.length <= 300 ; s.length % k == 0 ; s[i] in ['0', '1'] ; s[0] == '1'",
+    ),
+    ("s: string", "1 <= s.length <= 99 ; s matches '^[a-z ]*$' ; s matches '^[^ ]+( [^ ]+)*$'"),
+    ("s: string, t: string", "1 <= s.length == t.length <= 26 ; s, t matches '^[a-z]*$' ; unique(s)"),
+    ("r: TreeNode, k: integer", "1 <= k <= size(r) <= 300 ; 0 <= r.val <= 999 ; bst(r)"),
+    (
+        QUEUE,
+        "1 <= cap <= 9 ; calls <= 300 ; 0 <= push.val <= cap ; before pop: calls(push) > calls(pop) ; before get: 0 <= get.at < calls(push)",
+    ),
+    (
+        QUEUE,
+        "calls(push) + calls(pop) <= 200 ; calls(get) <= 9 ; 1 <= push.val <= 10^9 ; sorted(push.val) ; unique(push.val)",
+    ),
+];
+
+/// Checks some inputs, and their variations and shrinks, and returns how many of the draws gave one.
+fn count_valid_draws(interface: &Interface, scales: &[Scale], random: &mut Rng) -> usize {
+    let space = Space::new(interface, Vec::new());
+    let mut made = 0;
+    for &scale in scales {
+        let Some(input) = Generator::new(&space, random.fork(), scale, usize::MAX).input() else { continue };
+        made += 1;
+        assert_valid(&space, &input);
+        let edited = varied(&space, &input, &input, random);
+        let repaired = Generator::new(&space, random.fork(), scale, usize::MAX).repaired(&edited, &input);
+        repaired.iter().for_each(|repaired| assert_valid(&space, repaired));
+        if scale == Scale::Tiny(3) {
+            let enough = Value::size_of_all(&input) / 2;
+            shrunk(&space, input, |candidate| Value::size_of_all(candidate) >= enough);
+        }
+    }
+    made
+}
+
+#[test]
+fn generated_varied_and_shrunk_inputs_meet_the_lines() {
+    let scales = [Scale::Tiny(0), Scale::Tiny(3), Scale::UpTo(9), Scale::UpTo(40), Scale::Longest].repeat(6);
+    for (signature, lines) in PROBLEMS {
+        let made = count_valid_draws(&with_lines(signature, lines).unwrap(), &scales, &mut Rng::with_seed(1));
+        assert!(made * 10 >= scales.len() * 9, "{made} for {lines}");
+    }
+}
+
+#[test]
+fn the_largest_size_is_reached() {
+    for (signature, lines) in PROBLEMS {
+        let interface = with_lines(signature, lines).unwrap();
+        let space = Space::new(&interface, Vec::new());
+        let inputs = (0..5)
+            .filter_map(|seed| Generator::new(&space, Rng::with_seed(seed), Scale::Full, usize::MAX).input());
+        let extents = Vec::from_iter(inputs.flat_map(|input| space.extents(&input)));
+        assert!(extents.iter().any(|extent| extent.most == Some(extent.reached)), "{lines}");
+    }
+}
+
+#[test]
+fn no_lines_make_the_generator_panic_or_break_them() {
+    let mut random = Rng::with_seed(2);
+    let mut made = 0;
+    for round in 0..600 {
+        let lines = damaged_lines(&mut random);
+        let Ok(interface) = with_lines(FUZZED[round % 2], &lines) else { continue };
+        if Space::new(&interface, Vec::new()).sizes.0 < 1000 {
+            made += count_valid_draws(&interface, &[Scale::Tiny(1), Scale::UpTo(6)], &mut random);
+        }
+    }
+    assert!(made > 100, "{made}");
+}
+
+#[test]
+fn what_depends_on_a_length_shrinks_with_it() {
+    let window =
+        with_lines("a: integer[], k: integer", "1 <= k == a.length - 1 <= 10^5 ; 0 <= a[i] ; sorted(a)");
+    assert_all_shrink_to(window.unwrap(), &["[[0,0,7],2]"], |input| {
+        numbers(&input[0]).get(2).is_some_and(|&third| third >= 7)
+    });
+    let order = with_lines("a: integer[]", "1 <= a.length <= 99 ; permutation(a, 1, a.length)");
+    assert_all_shrink_to(order.unwrap(), &["[[2,1]]"], |input| !numbers(&input[0]).is_sorted());
+}
+
+#[test]
+fn a_tree_of_edges_shrinks_to_the_nodes_that_matter() {
+    let tree =
+        with_lines(EDGES, "1 <= n <= 99 ; let [u, v] = e[i] ; 0 <= u < v < n ; tree(n, u, v)").unwrap();
+    let has_fork = |input: &[Value]| {
+        let ends = Vec::from_iter(input[1].items().iter().flat_map(numbers));
+        ends.iter().any(|node| ends.iter().filter(|other| *other == node).count() >= 3)
+    };
+    let space = Space::new(&tree, Vec::new());
+    let inputs = (0..)
+        .filter_map(|seed| Generator::new(&space, Rng::with_seed(seed), Scale::UpTo(20), usize::MAX).input());
+    for input in inputs.filter(|input| has_fork(input)).take(20) {
+        assert_eq!(shrunk(&space, input, has_fork)[0], Value::Int(4));
+    }
 }

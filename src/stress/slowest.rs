@@ -9,7 +9,8 @@ use itertools::Itertools;
 use super::cross_check::Attempt;
 use super::generate::Scale;
 use super::source::Draw;
-use super::{Finding, Search};
+use super::space::Extent;
+use super::{Caveat, Finding, Search};
 use crate::error::Result;
 use crate::model::Value;
 use crate::workspace::Case;
@@ -31,11 +32,16 @@ impl<'a> Search<'a> {
         let (mut record, mut slowest, mut tries) = (None::<Attempt>, Duration::ZERO, 0);
         while !self.is_over(tries) {
             tries += 1;
-            let draw = Draw { seed: random.u64(..1 << 31), scale: Scale::Longest, is_variation: false };
-            let input = match (starts.pop(), &record) {
+            let scale = if tries == 1 || random.bool() { Scale::Full } else { Scale::Longest };
+            let draw = Draw { seed: random.u64(..1 << 31), scale, is_variation: false };
+            // The largest size comes first, as a slow solution may leave time for no other.
+            let input = match (starts.pop_if(|_| tries > 1), &record) {
                 (Some(start), _) => Some(self.suite.load(start)?.into_owned().input),
                 (None, Some(record)) if self.source.allows_edits() && random.usize(..3) > 0 => {
-                    self.source.variation(&record.input, &record.input, draw)
+                    match self.source.variation(&record.input, &record.input, draw) {
+                        Some(input) if self.source.is_valid(&input)? => Some(input),
+                        _ => None,
+                    }
                 }
                 _ => self.source.inputs(&[draw])?.pop(),
             };
@@ -53,10 +59,20 @@ impl<'a> Search<'a> {
             }
             if attempt.trouble.is_some() {
                 let input = attempt.input.clone();
-                return match self.pursue(attempt, say)? {
-                    Some(finding) => Ok(finding),
-                    None => self.cross_check.try_one(input, true).map(Finding::Slowest),
-                };
+                if let Some(finding) = self.pursue(attempt, say)? {
+                    return Ok(finding);
+                }
+                // It is at the edge of a limit, so none that passes can be much slower.
+                let attempt = self.cross_check.try_one(input, true)?;
+                let first_size = Value::size_of_all(&attempt.input);
+                return Ok(match attempt.trouble {
+                    Some(_) => Finding::Counterexample {
+                        attempt,
+                        first_size,
+                        caveat: Some(Caveat::ShrinkingCutShort),
+                    },
+                    None => Finding::Slowest(attempt),
+                });
             }
             if record.is_none() || longest_time(&attempt) > slowest {
                 slowest = longest_time(&attempt);
@@ -67,12 +83,13 @@ impl<'a> Search<'a> {
         Ok(record.map_or(Finding::Nothing, Finding::Slowest))
     }
 
-    /// Valid ones, with the largest last.
+    /// Valid ones within the cap, with the largest last.
     fn largest_stored(&mut self) -> Result<Vec<&'a Case>> {
         let mut sized = Vec::new();
         for case in &self.suite.cases {
             let input = &self.suite.load(case)?.input;
-            if self.source.is_valid(input)? {
+            let is_short = |extent: &Extent| extent.reached <= self.source.cap;
+            if self.source.space.extents(input).iter().all(is_short) && self.source.is_valid(input)? {
                 sized.push((Value::size_of_all(input), case));
             }
         }

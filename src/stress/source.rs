@@ -1,26 +1,29 @@
 //! A reproducible series of valid inputs, from the constraints or from the problem's generator.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use itertools::Itertools;
 
 use super::generate::{Generator, MOST_MILLIONS_OF_VALUES, Scale};
+use super::own_generator::{self, FULL_SIZE};
 use super::space::Space;
 use super::vary::varied;
 use crate::error::{Error, Result};
-use crate::json::{Node, decode_input};
 use crate::judge::{Helper, Validator};
 use crate::language::{Builder, Built};
-use crate::model::{Function, Interface, Param, Type, Value};
+use crate::model::Value;
 use crate::workspace::Suite;
 
 const TINY_DRAWS: u64 = 120;
 /// Each input of a stdin/stdout problem costs several processes, so a run has few.
 const TINY_DRAWS_OF_PROGRAMS: u64 = 12;
-/// What a generator is given for the largest inputs.
-const FULL_SIZE: usize = 100;
 /// Stored cases past these limits are not varied: each would cost as much as hundreds of small inputs.
 const MOST_ORIGINALS: usize = 200;
 const MOST_VALUES_OF_AN_ORIGINAL: usize = 2000;
+
+/// Enough to tell whether inputs repeat, in bounded memory.
+const MOST_REMEMBERED: usize = 200_000;
 
 /// Everything that decides one input.
 #[derive(Clone, Copy)]
@@ -44,6 +47,10 @@ pub struct InputSource<'a> {
     longest_every: u64,
     pub drawn: u64,
     pub refused: u64,
+    /// Fingerprints of the inputs so far.
+    seen: HashSet<u64>,
+    /// How many of them were the same as an earlier one.
+    repeats: u64,
     /// What the validator said of the last input that it refused.
     last_objection: String,
     /// The rule that last kept an input from being made.
@@ -68,10 +75,6 @@ impl<'a> InputSource<'a> {
                  that stress makes; lower the least lengths"
             ));
         }
-        let params = vec![Param::new("seed", Type::Long), Param::new("size", Type::Integer)];
-        let function = Function::new("generate", params, generated_type(&problem.interface));
-        let generator =
-            suite.helpers.generator.as_ref().map(|source| Helper::build(builder, problem, source, function));
         let (tiny_draws, longest_every) = match problem.interface.is_stream() {
             true => (TINY_DRAWS_OF_PROGRAMS, 2 * TINY_DRAWS_OF_PROGRAMS),
             false => (TINY_DRAWS, (largest as u64 / 20).clamp(40, 2000)),
@@ -79,13 +82,15 @@ impl<'a> InputSource<'a> {
         let mut source = Self {
             space,
             suite,
-            generator: generator.transpose()?,
+            generator: own_generator::build(builder, suite)?,
             validator: Validator::build(builder, suite)?,
             cap,
             tiny_draws,
             longest_every,
             drawn: 0,
             refused: 0,
+            seen: HashSet::new(),
+            repeats: 0,
             last_objection: String::new(),
             originals: Vec::new(),
             obstacle: None,
@@ -114,6 +119,20 @@ impl<'a> InputSource<'a> {
 
     pub fn refuses_most(&self) -> bool {
         self.refused > 100 && self.refused * 10 > self.drawn * 9
+    }
+
+    /// A warning, if most inputs were the same as an earlier one.
+    pub fn repetition(&self) -> Option<Error> {
+        let inputs = self.drawn - self.refused;
+        let (path, cause) = match &self.suite.helpers.generator {
+            Some(generator) => (generator.path.clone(), "check that the generator uses its seed"),
+            None => (self.suite.folder(), "the constraints may allow few others"),
+        };
+        let message = format!(
+            "the inputs mostly repeat: {} of {inputs} were different; {cause}",
+            inputs - self.repeats
+        );
+        (inputs >= 10 && 2 * self.repeats > inputs).then(|| Error::at(path, message))
     }
 
     /// Why so few inputs are valid.
@@ -176,109 +195,75 @@ impl<'a> InputSource<'a> {
         Draw { seed: random.u64(..1 << 31), scale, is_variation }
     }
 
+    /// The scale that is a share of the way from the smallest input to the largest.
+    pub fn scale_at(&self, share: f64) -> Scale {
+        match self.generator {
+            _ if share <= 0.0 => Scale::Tiny(0),
+            _ if share >= 1.0 => Scale::Full,
+            Some(_) => Scale::About((share * FULL_SIZE as f64) as usize),
+            None => Scale::About((self.space.longest().min(self.cap) as f64).powf(share).ceil() as usize),
+        }
+    }
+
     /// The valid inputs among these draws, in order.
     pub fn inputs(&mut self, draws: &[Draw]) -> Result<Vec<Vec<Value>>> {
         let is_generated = |draw: &Draw| !draw.is_variation;
         let mut from_generator = match &mut self.generator {
             Some(generator) => {
                 let draws = draws.iter().copied().filter(is_generated).collect_vec();
-                Some(generated(generator, self.space.interface, &draws, self.cap)?.into_iter())
+                Some(own_generator::inputs(generator, self.space.interface, &draws, self.cap)?.into_iter())
             }
             None => None,
         };
-        let next = |draw: &Draw| match &mut from_generator {
-            Some(inputs) if is_generated(draw) => inputs.next(),
-            _ => self.made(*draw),
-        };
-        let inputs = draws.iter().filter_map(next).collect();
-        let valid = self.valid(inputs)?;
+        let mut inputs = Vec::with_capacity(draws.len());
+        for &draw in draws {
+            let mut input = match &mut from_generator {
+                Some(inputs) if is_generated(&draw) => inputs.next(),
+                _ => self.made(draw),
+            };
+            let mut is_new = input.as_deref().is_none_or(|input| self.is_new(input));
+            // Small inputs are soon all tried, and a slow solution's time is better spent on others.
+            if let (false, None, Scale::UpTo(spare)) = (is_new, &self.generator, draw.scale) {
+                input =
+                    self.made(Draw { seed: !draw.seed, scale: Scale::UpTo(2 * spare), is_variation: false });
+                is_new = input.as_deref().is_none_or(|input| self.is_new(input));
+            }
+            inputs.extend(input.map(|input| (input, is_new)));
+        }
+        let (inputs, are_new): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
+        let are_valid = self.are_valid(&inputs)?;
+        self.repeats +=
+            are_valid.iter().zip(are_new).filter(|&(&is_valid, is_new)| is_valid && !is_new).count() as u64;
+        let valid = inputs
+            .into_iter()
+            .zip(are_valid)
+            .filter_map(|(input, is_valid)| is_valid.then_some(input))
+            .collect_vec();
         self.drawn += draws.len() as u64;
         self.refused += (draws.len() - valid.len()) as u64;
         Ok(valid)
     }
 
+    fn is_new(&mut self, input: &[Value]) -> bool {
+        let fingerprint = Value::fingerprint_of_all(input);
+        if self.seen.len() < MOST_REMEMBERED {
+            self.seen.insert(fingerprint)
+        } else {
+            !self.seen.contains(&fingerprint)
+        }
+    }
+
     pub fn is_valid(&mut self, input: &[Value]) -> Result<bool> {
-        Ok(!self.valid(vec![input.to_vec()])?.is_empty())
+        Ok(self.are_valid(&[input])?[0])
     }
 
-    /// Those that the validator accepts.
-    fn valid(&mut self, inputs: Vec<Vec<Value>>) -> Result<Vec<Vec<Value>>> {
-        let Some(validator) = &mut self.validator else { return Ok(inputs) };
-        let mut valid = Vec::new();
-        for (objection, input) in validator.objections(&inputs)?.into_iter().zip(inputs) {
-            match objection {
-                Some(said) => self.last_objection = said,
-                None => valid.push(input),
-            }
+    /// Whether the validator accepts each.
+    fn are_valid(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<bool>> {
+        let Some(validator) = &mut self.validator else { return Ok(vec![true; inputs.len()]) };
+        let objections = validator.objections(inputs)?;
+        if let Some(said) = objections.iter().flatten().last() {
+            self.last_objection.clone_from(said);
         }
-        Ok(valid)
+        Ok(objections.iter().map(Option::is_none).collect())
     }
-}
-
-/// A program gets them as its arguments, after an empty standard input.
-fn request(generator: &Helper, seed: u64, size: usize) -> Vec<Value> {
-    match generator.is_program() {
-        true => ["", &seed.to_string(), &size.to_string()].map(Value::text).to_vec(),
-        false => vec![Value::Int(seed as i64), Value::Int(size as i64)],
-    }
-}
-
-fn generated(
-    generator: &mut Helper,
-    interface: &Interface,
-    draws: &[Draw],
-    cap: usize,
-) -> Result<Vec<Vec<Value>>> {
-    let size = |draw: &Draw| match draw.scale {
-        Scale::Tiny(size) | Scale::UpTo(size) => size.min(FULL_SIZE),
-        Scale::Longest | Scale::Full => FULL_SIZE,
-    };
-    let requests = draws.iter().map(|draw| request(generator, draw.seed, size(draw).min(cap))).collect_vec();
-    let mut inputs = Vec::with_capacity(draws.len());
-    for (request, reply) in requests.iter().zip(generator.replies(&requests)?) {
-        let seed_and_size = &request[request.len() - 2..];
-        let generated = generator.answer(seed_and_size, reply)?;
-        if generator.is_program() && generated.as_bytes().is_empty() {
-            require_some_output(generator)?;
-        }
-        let input = as_input(interface, generated);
-        inputs.push(input.map_err(|fault| generator.error(seed_and_size, &fault, "correct it"))?);
-    }
-    Ok(inputs)
-}
-
-/// An empty input may be meant, but not from a generator that never prints any other.
-fn require_some_output(generator: &mut Helper) -> Result<()> {
-    for seed in 1..=10 {
-        let request = request(generator, seed, FULL_SIZE);
-        let reply = generator.runner.reply(&request)?;
-        if !generator.answer(&request[1..], reply)?.as_bytes().is_empty() {
-            return Ok(());
-        }
-    }
-    let first = request(generator, 1, FULL_SIZE);
-    Err(generator.error(&first[1..], "it prints nothing", "make it print an input"))
-}
-
-fn generated_type(interface: &Interface) -> Type {
-    let types = Helper::input_params(interface).into_iter().map(|param| param.ty);
-    types.exactly_one().unwrap_or_else(|several| Type::Tuple(several.collect()))
-}
-
-/// Goes through JSON, so that a generated input is held to all that a stored one is.
-fn as_input(interface: &Interface, generated: Value) -> Result<Vec<Value>, String> {
-    let text = match (interface.class(), generated.items()) {
-        (Some(_), [operations, arguments]) => {
-            format!("[{operations}, [{}]]", arguments.items().iter().map(Value::as_str).join(", "))
-        }
-        _ if interface.input_names().len() == 1 && !interface.is_stream() => format!("[{generated}]"),
-        _ => generated.to_string(),
-    };
-    let input = Node::parse(&text).and_then(|node| decode_input(node, interface));
-    let input = input
-        .map_err(|fault| format!("it made {}, which is no input ({})", generated.brief(80), fault.message))?;
-    interface
-        .constraints
-        .violation(&input)
-        .map_or(Ok(input), |broken| Err(format!("it made an input in which {broken}")))
 }

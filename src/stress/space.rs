@@ -1,6 +1,6 @@
 //! The inputs that a problem's signature and constraints allow.
 
-use super::generate::{RuleIndex, sizes};
+use super::generate::{RuleIndex, most_calls, sizes};
 use crate::model::constraints::Span;
 use crate::model::{Function, Interface, Signature, Type, Value};
 use crate::workspace::Suite;
@@ -13,6 +13,7 @@ pub struct Space<'a> {
     pub index: RuleIndex,
     /// About how many values the smallest and the largest inputs have.
     pub sizes: (usize, usize),
+    pub most_calls: usize,
 }
 
 /// One value somewhere inside an input.
@@ -23,11 +24,21 @@ pub struct Spot<'a> {
     pub ty: &'a Type,
 }
 
+/// How long one list of an input is, beside how long it may be.
+pub struct Extent {
+    /// Such as `grid[0].length`.
+    pub name: String,
+    pub reached: usize,
+    pub most: Option<usize>,
+}
+
 impl<'a> Space<'a> {
     pub fn new(interface: &'a Interface, node_names: Vec<(usize, usize)>) -> Self {
         let index = RuleIndex::new(&interface.constraints, &node_names);
-        let space = Self { interface, node_names, index, sizes: (0, 0) };
-        Self { sizes: sizes(&space), ..space }
+        let mut space = Self { interface, node_names, index, sizes: (0, 0), most_calls: 0 };
+        space.most_calls = most_calls(&space);
+        space.sizes = sizes(&space);
+        space
     }
 
     pub fn of(suite: &'a Suite) -> Self {
@@ -90,6 +101,44 @@ impl<'a> Space<'a> {
         let span = self.span_at(&path, false, &self.interface.constraints.spans);
         let low = span.low.saturated().clamp(least, most);
         (low, span.high.saturated().clamp(low, most))
+    }
+
+    /// The most that a list or a string of an input may hold, or a class's series of calls.
+    pub fn longest(&self) -> usize {
+        let constraints = &self.interface.constraints;
+        let lengths =
+            constraints.variables.iter().zip(&constraints.spans).filter(|(variable, _)| variable.is_length);
+        let limits = lengths.map(|(_, span)| span.counts().1).filter(|&most| most != usize::MAX);
+        limits.max().unwrap_or(self.sizes.1).max(self.most_calls).min(self.sizes.1)
+    }
+
+    /// Of each argument that has a length, and of the first item in it that has one; or of a class's calls.
+    pub fn extents(&self, input: &[Value]) -> Vec<Extent> {
+        let constraints = &self.interface.constraints;
+        if self.interface.class().is_some() {
+            return vec![Extent {
+                name: "calls".to_owned(),
+                reached: input[0].length() - 1,
+                most: Some(self.most_calls),
+            }];
+        }
+        let paths = (0..input.len()).flat_map(|root| [vec![root], vec![root, 0]]);
+        let extent = |path: Vec<usize>| {
+            let (value, ty) = (at(input, &path), &constraints.roots[path[0]].ty);
+            let has_length =
+                ty.part(0).and_then(|item| if path.len() == 1 { Some(item) } else { item.part(0) }).is_some();
+            let reached = if ty.is_tree() {
+                value.items().iter().filter(|node| **node != Value::Null).count()
+            } else {
+                value.length()
+            };
+            let most = Some(self.span_at(&path, true, &constraints.spans).counts().1)
+                .filter(|&most| most != usize::MAX);
+            let name = constraints.name_of(path[0], &Vec::from_iter(path[1..].iter().copied().map(Some)))
+                + ".length";
+            (has_length && *value != Value::Null).then_some(Extent { name, reached, most })
+        };
+        paths.filter_map(extent).collect()
     }
 
     /// The arguments of the function, or of every operation.

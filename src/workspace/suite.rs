@@ -42,6 +42,15 @@ impl Suite {
         Path::new(CASES).join(&self.problem.name)
     }
 
+    /// Whether nothing at all says which inputs are valid.
+    pub fn allows_any_input(&self) -> bool {
+        self.problem.interface.constraints.rules.is_empty() && !self.has_code_for_inputs()
+    }
+
+    pub fn has_code_for_inputs(&self) -> bool {
+        self.helpers.validator.is_some() || self.helpers.generator.is_some()
+    }
+
     pub fn solutions_error(&self, message: impl Into<String>) -> Error {
         Error::at(Path::new(SOLUTIONS).join(&self.problem.name), message)
     }

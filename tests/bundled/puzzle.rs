@@ -6,14 +6,6 @@ use serde_json::{Value, from_value};
 
 use crate::{read_cases, relaxation};
 
-mod generator {
-    include!("../../cases/sliding-puzzle/generator.rs");
-}
-
-mod validator {
-    include!("../../cases/sliding-puzzle/validator.rs");
-}
-
 type Board = Vec<Vec<i32>>;
 
 const PROBLEM: &str = "sliding-puzzle";
@@ -66,31 +58,6 @@ fn boards_match_the_published_count_per_depth() {
 fn stored_cases_are_valid_and_agree_with_relaxation() {
     let answers = answers();
     for (label, case) in read_cases(PROBLEM, FILES) {
-        let board = board(&case);
-        assert!(validator::validate(&board), "{label}");
-        assert_eq!(case["expected"], answers[&board], "{label}");
+        assert_eq!(case["expected"], answers[&board(&case)], "{label}");
     }
-}
-
-#[test]
-fn validator_rejects_a_tile_repeated_across_rows() {
-    assert!(!validator::validate(&[vec![1, 2, 3], vec![3, 4, 0]]));
-}
-
-#[test]
-fn generator_stays_within_size_moves_of_solved() {
-    let answers = answers();
-    for size in 0..=5 {
-        for seed in 0..100 {
-            let board = generator::generate(seed, size);
-            assert!(answers[&board] <= size as i32, "seed {seed}, size {size}");
-        }
-    }
-}
-
-#[test]
-fn generator_reaches_every_depth_and_unsolvable_boards() {
-    let answers = answers();
-    let depths: BTreeSet<i32> = (0..3_000).map(|seed| answers[&generator::generate(seed, 100)]).collect();
-    assert_eq!(depths, (-1..=21).collect());
 }

@@ -241,7 +241,8 @@ impl<'v> Scope<'v> {
 
     /// What a result about a group is kept under, if no index outside the group changes it.
     fn key_of(&self, group: &Group) -> Option<usize> {
-        (group.is_closed && self.trial.get().is_none()).then(|| std::ptr::from_ref(group).addr())
+        let is_on_trial = |index: &Index| self.trial.get().is_some_and(|(place, _)| place == index.length);
+        (group.is_closed && !group.over.iter().any(is_on_trial)).then(|| std::ptr::from_ref(group).addr())
     }
 
     fn set_of(&self, group: &Group) -> Option<Rc<BTreeSet<Value>>> {

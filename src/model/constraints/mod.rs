@@ -3,6 +3,7 @@
 
 mod bounds;
 mod check;
+mod contradictions;
 mod evaluate;
 mod functions;
 mod graphs;
@@ -14,7 +15,7 @@ mod resolve;
 mod rule;
 mod syntax;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tokens;
 mod view;
 
@@ -157,8 +158,8 @@ impl Constraints {
             return Err(format!("a problem has at most {MOST_RULES} rules; use an index, or a validator"));
         }
         let rule = self.bound(Rule { source: source.clone(), over: Vec::new(), demand, is_implied })?;
-        let is_never_met =
-            rule.places().is_empty() && Scope::new(self, &[], &[], &Memo::default()).breach(&rule).is_some();
+        let is_never_met = rule.parts().iter().all(|part| part.constant().is_some())
+            && Scope::new(self, &[], &[], &Memo::default()).breach(&rule).is_some();
         if is_never_met {
             return Err("this is never true; correct it".to_owned());
         }
@@ -167,45 +168,6 @@ impl Constraints {
         self.links.extend(self.links_of(self.rules.len() - 1));
         self.tighten()?;
         implied.into_iter().try_for_each(|demand| self.add_rule(source, demand, true))
-    }
-
-    fn tighten(&mut self) -> Result<(), String> {
-        let (mut spans, mut bounded_by) = (self.spans.clone(), self.bounded_by.clone());
-        let mut last = Span::ALL;
-        let narrowing = self.narrow(self.links.iter(), &mut spans, |link, old, new| {
-            let ends = &mut bounded_by[self.places[link.place].variable];
-            for (end, has_moved) in ends.iter_mut().zip([new.low != old.low, new.high != old.high]) {
-                *end = if has_moved { Some(link.rule) } else { *end };
-            }
-            last = new;
-        });
-        if let Err(link) = narrowing {
-            let variable = self.places[link.place].variable;
-            return Err(self.contradiction(link, bounded_by[variable], last));
-        }
-        (self.spans, self.bounded_by) = (spans, bounded_by);
-        Ok(())
-    }
-
-    fn contradiction(&self, link: &Link, ends: [Option<usize>; 2], span: Span) -> String {
-        let [low, high] = ends.map(|end| &self.rules[end.unwrap_or(link.rule)]);
-        let (lower, upper) = (&low.source.quoted, &high.source.quoted);
-        let pattern = [low, high].into_iter().find(|rule| rule.is_implied && rule.source.is_keyword);
-        let reason = match (&high.demand, pattern) {
-            (Demand::Group(..), _) => format!(
-                "{upper} and {lower} ask for more than the {} values that an item can have",
-                span.high
-            ),
-            (_, Some(pattern)) => format!("{} matches nothing of an allowed length", pattern.source.quoted),
-            _ if lower == upper => format!("{upper} leaves no allowed value"),
-            _ if low.source.is_keyword && high.source.is_keyword => format!("{lower} is above {upper}"),
-            _ => format!("{lower} needs more than {upper} allows"),
-        };
-        let variable = self.variable_at(link.place);
-        format!(
-            "no `{}` can meet its constraints: {reason}; relax them",
-            self.name_of(variable.root, &variable.path)
-        )
     }
 }
 

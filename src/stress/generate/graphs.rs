@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Generator;
 use super::numbers::wished_number;
 use crate::model::Value;
-use crate::model::constraints::{Components, Demand, Expr, Group, Property, Relation, Span};
+use crate::model::constraints::{Components, Demand, Expr, Group, Property, Relation, Rule, Span};
 use crate::stress::space::at;
 
 type Edge = (i64, i64);
@@ -80,7 +80,13 @@ impl Generator<'_> {
                 .for_each(|(node, parent)| put(wishes, &path(ends[0], node), parent));
             return Some(());
         };
-        let mut kind = Kind::default();
+        let is_unique = |rule: &Rule| match &rule.demand {
+            Demand::Group(Property::Unique, rows) => {
+                rows.over.iter().any(|index| constraints.places[index.length].variable == length)
+            }
+            _ => false,
+        };
+        let mut kind = Kind { is_simple: constraints.rules.iter().any(is_unique), ..Kind::default() };
         let low = self.spans[from].low.min(self.spans[to].low);
         let first = if low.is_finite() { low.saturated() } else { 0 };
         let last = self.spans[from].high.max(self.spans[to].high).saturated();

@@ -31,8 +31,7 @@ impl<'s> Generator<'s> {
 
     /// It takes one of each rule's alternatives at random, so asking again may give another.
     pub(super) fn guide(&mut self, is_length: bool) -> Guide<'s> {
-        let bounds = self.span(is_length);
-        let mut guide = Guide { span: bounds, suggestion: None, patterns: Vec::new() };
+        let mut guide = Guide { span: self.span(is_length), suggestion: None, patterns: Vec::new() };
         let (mut random, favourite) = (self.random().fork(), self.scalars.favourite());
         let scope = self.scope();
         for mention in self.mentions(is_length).iter().filter(|mention| mention.loose.is_empty()) {
@@ -42,8 +41,10 @@ impl<'s> Generator<'s> {
                 guide.follow(condition, mention.place, &scope, (&mut random, favourite));
             }
         }
-        if self.space.index.is_chained[self.path[0]] && self.depth() > 0 && !is_length {
-            guide.span = paced(bounds, guide.span, self.input[self.path[0]].items().len() - self.path[1]);
+        if let (Some(rises), [root, position, ..], false) =
+            (self.space.index.rises[self.path[0]], &self.path[..], is_length)
+        {
+            guide.span = paced(guide.span, rises, self.input[*root].items().len() - position);
         }
         guide
     }
@@ -149,12 +150,12 @@ impl<'s> Guide<'s> {
 }
 
 /// Where each value must pass the one before, each takes about its share of the way, so that the last has room.
-fn paced(bounds: Span, span: Span, remaining: usize) -> Span {
+fn paced(span: Span, rises: bool, remaining: usize) -> Span {
     let share = ((span.high.real() - span.low.real()) / remaining as f64).ceil();
     let moved = |end, by: f64| Operator::Add.apply(end, (by as i64).into()).unwrap_or(end);
-    match (span.low == bounds.low, span.high == bounds.high) {
-        (false, true) if share.is_finite() => span.within(Span { high: moved(span.low, share), ..span }),
-        (true, false) if share.is_finite() => span.within(Span { low: moved(span.high, -share), ..span }),
-        _ => span,
+    match rises {
+        _ if !share.is_finite() => span,
+        true => span.within(Span { high: moved(span.low, share), ..span }),
+        false => span.within(Span { low: moved(span.high, -share), ..span }),
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::model::constraints::{Condition, Demand, Expr, Index, Link, Property, Relation, Rule};
+use super::MOST_VALUES;
+use crate::model::constraints::{Condition, Demand, Expr, Index, Link, Operator, Property, Relation, Rule};
 use crate::model::{Constraints, Type};
 
 #[derive(Clone)]
@@ -17,8 +18,10 @@ pub struct RuleIndex {
     pub order: Vec<usize>,
     /// By rule: whether it is a plain bound, which nothing that is made can break.
     pub is_sure: Vec<bool>,
-    /// By root: whether a rule compares neighbours, as `a[i] < a[i + 1]` does.
-    pub is_chained: Vec<bool>,
+    /// By root: whether its values rise or fall, if a rule such as `a[i] < a[i + 1]` says.
+    pub rises: Vec<Option<bool>>,
+    /// By root: about how many values it may hold.
+    pub rooms: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -71,7 +74,18 @@ impl RuleIndex {
             // Sorting would undo a relation to a list that was made before.
             order: (0..arguments).sorted_by_key(|&root| (last.contains(&root), !is_sorted(root))).collect(),
             is_sure: Vec::new(),
-            is_chained: vec![false; roots],
+            rooms: (0..roots)
+                .map(|root| {
+                    constraints
+                        .rules
+                        .iter()
+                        .filter_map(|rule| room(constraints, rule, root))
+                        .fold(MOST_VALUES, usize::min)
+                })
+                .collect(),
+            rises: (0..roots)
+                .map(|root| constraints.rules.iter().find_map(|rule| rises(constraints, rule, root)))
+                .collect(),
         };
         for (id, variable) in constraints.variables.iter().enumerate() {
             index.level_mut(variable.root, variable.path.len(), variable.is_length).variables.push(id);
@@ -108,7 +122,6 @@ impl RuleIndex {
             for (depth, step) in steps.iter().enumerate() {
                 self.level_mut(variable.root, depth, false).is_positional |=
                     !matches!(step, Expr::Index(_)) || !is_uniform || spans_lists;
-                self.is_chained[variable.root] |= step.shifted_index().is_some_and(|(_, shift)| shift != 0);
             }
             let is_bound = is_uniform && gathered.is_empty() && is_bound(constraints, rule, place);
             let is_call_count = constraints.class().is_some_and(|class| variable.root >= class.root_of(0))
@@ -119,7 +132,9 @@ impl RuleIndex {
                 && variable.ty != Type::Nested
                 && !is_call_count;
             let is_tested = matches!(rule.demand, Demand::That(_) | Demand::Group(Property::Unique, _));
-            if is_tested && !is_bound && !gathered.contains(&place) {
+            // A total of the list that is being made is not known until it is whole.
+            let is_gathered = gathered.iter().any(|&other| constraints.places[other].root == variable.root);
+            if is_tested && !is_bound && !is_gathered {
                 let own = constraints.free_slots(&Expr::Place(place));
                 let loose = rule.over.iter().filter(|index| !own.contains(&index.slot)).cloned().collect();
                 let level = self.level_mut(variable.root, steps.len(), variable.is_length);
@@ -142,6 +157,27 @@ fn is_bound(constraints: &Constraints, rule: &Rule, place: usize) -> bool {
     relation != Relation::Unequal
         && variable.is_whole()
         && bound.parts().into_iter().filter_map(Expr::place).all(is_known)
+}
+
+fn rises(constraints: &Constraints, rule: &Rule, root: usize) -> Option<bool> {
+    let Condition::Compare(left, relation, right) = rule.condition()? else { return None };
+    let shift = |side: &Expr| {
+        let place = Some(&constraints.places[side.place()?]).filter(|place| place.root == root)?;
+        Some(place.steps.first()?.shifted_index()?.1)
+    };
+    let order = shift(left)?.cmp(&shift(right)?);
+    (order.is_ne() && !matches!(relation, Relation::Equal | Relation::Unequal))
+        .then(|| relation.holds_for(order))
+}
+
+/// What a rule such as `sum(words[i].length) <= 100` leaves.
+fn room(constraints: &Constraints, rule: &Rule, root: usize) -> Option<usize> {
+    let total @ Expr::Total(Operator::Add, group) = rule.totals().next()? else { return None };
+    let summed = constraints.variable_at(group.member.place()?);
+    let (Relation::Less | Relation::AtMost, Expr::Number(most)) = rule.condition()?.seen_from(total)? else {
+        return None;
+    };
+    (summed.is_length && summed.root == root && group.is_closed).then(|| most.saturated().max(0) as usize)
 }
 
 pub fn sorted_place(rule: &Rule) -> Option<usize> {

@@ -8,13 +8,15 @@ use super::sizes::sizes_at;
 use super::{Generator, MOST_MILLIONS_OF_VALUES, NO_WISH};
 use crate::model::constraints::{Demand, Expr, Index, Property, Span};
 use crate::model::{Type, Value};
+use crate::stress::space::at;
 use crate::stress::tree;
 
 impl Generator<'_> {
     pub(super) fn length(&mut self, wish: Option<usize>, room: usize) -> Option<usize> {
         let length = self.whole(Kind::Length(room), wish.map(|wish| wish as i64))? as usize;
         // A size that was chosen early may ask for more than there is room for.
-        (length / MOST_MILLIONS_OF_VALUES <= room.max(1)).then_some(length)
+        let around = (1..self.path.len()).map(|end| at(&self.input, &self.path[..end]).items().len());
+        (around.fold(length, usize::saturating_mul) <= MOST_MILLIONS_OF_VALUES * 1_000_000).then_some(length)
     }
 
     pub(super) fn list(&mut self, ty: &Type, wish: &Value, room: usize) -> Option<()> {

@@ -19,6 +19,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 pub use self::index::RuleIndex;
+pub use self::operations::most_calls;
 use self::scalars::Scalars;
 pub use self::sizes::sizes;
 use super::space::{Space, at_mut};
@@ -39,6 +40,8 @@ pub enum Scale {
     /// Also keeps numbers near zero.
     Tiny(usize),
     UpTo(usize),
+    /// Lengths at every depth are near this.
+    About(usize),
     /// Most lengths are the longest allowed.
     Longest,
     /// All are, and every number that is a parameter is its largest.
@@ -96,7 +99,7 @@ impl<'s> Generator<'s> {
 
     /// Nothing if a few tries found none.
     pub fn input(&mut self) -> Option<Vec<Value>> {
-        let is_large = matches!(self.scale, Scale::Longest | Scale::Full);
+        let is_large = matches!(self.scale, Scale::Longest | Scale::Full | Scale::About(1000..));
         for tried in 0..if is_large { TRIES_OF_LARGE } else { TRIES } {
             if let Some(input) = self.attempt(&[], &[]) {
                 return Some(input);
@@ -105,6 +108,7 @@ impl<'s> Generator<'s> {
             self.scalars = Scalars::new(self.scalars.random.fork(), false);
             self.scale = match self.scale {
                 Scale::Tiny(spare) | Scale::UpTo(spare) => Scale::UpTo(spare + 1),
+                Scale::About(length) => Scale::About(length),
                 Scale::Longest | Scale::Full => Scale::Longest,
             };
             if is_large && tried > 0 {
@@ -144,7 +148,11 @@ impl<'s> Generator<'s> {
         let wished = with_edges.as_deref().unwrap_or(wished);
         for &root in &self.space.index.order {
             self.go_to(root, &[]);
-            self.fill(&self.constraints.roots[root].ty, wished.get(root).unwrap_or(&NO_WISH), MOST_VALUES)?;
+            self.fill(
+                &self.constraints.roots[root].ty,
+                wished.get(root).unwrap_or(&NO_WISH),
+                self.space.index.rooms[root],
+            )?;
             self.sort(root);
         }
         Some(())

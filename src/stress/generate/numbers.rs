@@ -24,6 +24,13 @@ impl Generator<'_> {
         let is_length = matches!(kind, Kind::Length(_));
         let is_character = matches!(kind, Kind::Value(Type::Character));
         let bounds = ends(kind, self.span(is_length))?;
+        // What depends on it has been made to fit, but for totals, which come last.
+        if bounds.0 == bounds.1 && self.is_chosen(is_length) {
+            return Some(bounds.0);
+        }
+        let cap =
+            i64::try_from(self.cap).ok().filter(|_| is_length).map_or(i64::MAX, |cap| cap.max(bounds.0));
+        let wish = wish.map(|wish| wish.min(cap));
         if let Some(wish) = wish.filter(|wish| (bounds.0..=bounds.1).contains(wish))
             && self.takes(kind, wish)
         {

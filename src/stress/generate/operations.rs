@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Generator, MOST_VALUES, NO_WISH, Scale};
-use crate::model::constraints::{Number, Span};
+use crate::model::constraints::{Memo, Number, Span};
 use crate::model::{Class, Function, Value};
 use crate::stress::space::{Space, at};
 
@@ -11,13 +11,23 @@ use crate::stress::space::{Space, at};
 const DEFAULT_MOST_CALLS: usize = 100;
 const MOST_PHASES: usize = 4;
 
+/// How long a series of calls can be; 0 for a function.
 pub fn most_calls(space: &Space) -> usize {
     let constraints = &space.interface.constraints;
     let Some(class) = constraints.class() else { return 0 };
-    let limits = (0..class.methods.len())
-        .map(|method| space.span_at(&[class.root_of(method)], true, &constraints.spans).counts().1);
-    let total = limits.filter(|&limit| limit != usize::MAX).reduce(usize::saturating_add);
-    match space.span_at(&[class.root_of(class.methods.len())], false, &constraints.spans).counts().1 {
+    let (mut spans, mut total) = (constraints.spans.clone(), None);
+    // Methods may share a limit, so each in turn takes all that is left to it.
+    for method in 0..class.methods.len() {
+        let Some(&count) = space.index.level(&[class.root_of(method)], true).variables.first() else {
+            continue;
+        };
+        if spans[count].high.is_finite() {
+            spans[count].low = spans[count].high;
+            total = Some(spans[count].counts().1.saturating_add(total.unwrap_or(0)));
+            let _ = constraints.narrow(space.index.relations.iter(), &mut spans, |_, _, _| {});
+        }
+    }
+    match space.span_at(&[class.root_of(class.methods.len())], false, &spans).counts().1 {
         usize::MAX => total.unwrap_or(0).max(DEFAULT_MOST_CALLS),
         limit => limit,
     }
@@ -39,6 +49,7 @@ impl Generator<'_> {
             // A call that the rules no longer allow is dropped.
             _ => class
                 .method_calls(wished)
+                .take(self.cap)
                 .filter(|(method, arguments)| self.add_call(class, *method, arguments, MOST_VALUES))
                 .map(|(method, _)| method)
                 .collect(),
@@ -68,9 +79,9 @@ impl Generator<'_> {
     /// The method of each.
     fn fresh_calls(&mut self, class: &Class) -> Vec<usize> {
         let least = self.space.span_at(&[class.root_of(class.methods.len())], false, &self.spans).counts().0;
-        let most = most_calls(self.space).min(MOST_VALUES / self.space.sizes.0.max(1)).max(least);
+        let most = self.space.most_calls.min(MOST_VALUES / self.space.sizes.0.max(1)).max(least);
         // A call says less than an item of a list does, so small inputs get more of them.
-        let calls_a_step = if matches!(self.scale, Scale::Longest | Scale::Full) { 1 } else { 2 };
+        let calls_a_step = if matches!(self.scale, Scale::Tiny(_) | Scale::UpTo(_)) { 2 } else { 1 };
         let length =
             (calls_a_step * self.size((least, most), most, None)).max(1).min(most).min(self.cap.max(least));
         let phase_length = length.div_ceil(self.random().usize(1..=MOST_PHASES));
@@ -109,6 +120,8 @@ impl Generator<'_> {
     fn add_call(&mut self, class: &Class, method: usize, wished: &[Value], room: usize) -> bool {
         let root = class.root_of(method);
         let count = self.input[root].items().len();
+        // The lists of calls grow.
+        self.memo = Memo::default();
         self.go_to(root, &[]);
         let is_allowed = self.span(true).high > (count as i64).into()
             && self.accepts(true, Some((count as i64 + 1).into()));

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::numbers::{Kind, wished_number};
-use super::operations::most_calls;
 use super::{Generator, MOST_VALUES, Scale};
 use crate::model::constraints::{Number, Span, Variable};
 use crate::model::{Param, Type, Value};
@@ -23,7 +22,7 @@ pub fn sizes(space: &Space) -> (usize, usize) {
                 sizes_at(space, &param.ty, &mut vec![root, 0, field], &constraints.spans)
             };
             let (least, most) = method.params.iter().enumerate().map(of_param).fold((0, 1), add);
-            (least, most.saturating_mul(most_calls(space) / constraints.roots.len()))
+            (least, most.saturating_mul(space.most_calls / constraints.roots.len()))
         }
         None => sizes_at(space, &param.ty, &mut vec![root], &constraints.spans),
     });
@@ -64,6 +63,7 @@ impl Generator<'_> {
             Scale::Longest | Scale::Full => {
                 least + ((most - least) as f64).powf(self.random().f64().sqrt()) as usize
             }
+            Scale::About(length) => self.random().usize(length - length / 4..=length).clamp(least, most),
             Scale::Tiny(spare) | Scale::UpTo(spare) => {
                 let spare =
                     if matches!(depth, None | Some(0)) { spare } else { spare.min(MOST_SPARE_INSIDE) };
@@ -115,11 +115,20 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// Whether the value at the path, or its length, is one of those that are chosen first.
+    pub(super) fn is_chosen(&self, is_length: bool) -> bool {
+        let is_here = |variable: &Variable| {
+            let path = variable.path.iter().flatten();
+            variable.is_length == is_length && std::iter::once(&variable.root).chain(path).eq(&self.path)
+        };
+        self.space.index.singles.iter().any(|single| is_here(&self.constraints.variables[single.variable]))
+    }
+
     /// How long a list may be, given the least that is around it and inside it.
     fn room_for(&mut self, list: &Variable) -> usize {
         let around = (1..self.path.len())
             .map(|end| self.space.span_at(&self.path[..end], true, &self.spans).counts().0);
-        let room = around.fold(MOST_VALUES, |room, length| room / length.max(1));
+        let room = around.fold(self.space.index.rooms[list.root], |room, length| room / length.max(1));
         let element = list.ty.part(0).unwrap_or(&Type::Integer);
         room / self
             .inside(0, |generator| {

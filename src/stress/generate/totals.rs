@@ -85,11 +85,17 @@ impl Generator<'_> {
         let mut lack = Operator::Subtract.apply(now.max(allowed.low).min(allowed.high), now)?.saturated();
         let mut terms = self.all_positions(&group.over, outer);
         self.random().shuffle(&mut terms);
-        for term in terms {
+        // Each takes a share at first, as otherwise most would end at a bound.
+        for (term, sharers) in
+            terms.iter().zip((1..=terms.len() as i64).rev()).chain(terms.iter().map(|term| (term, 1)))
+        {
             if lack == 0 {
                 break;
             }
-            lack = lack.saturating_sub(self.move_term(group, &term, lack).unwrap_or(0));
+            let share = lack / ((sharers + 1) / 2);
+            lack = lack.saturating_sub(
+                self.move_term(group, term, if share == 0 { lack.signum() } else { share }).unwrap_or(0),
+            );
         }
         self.memo = Memo::default();
         Some(())

@@ -67,7 +67,7 @@ impl Generator<'_> {
     }
 
     fn string(&mut self, patterns: &[&Pattern], wish: &Value, room: usize, attempt: usize) -> Option<()> {
-        let wished = (*wish != Value::Null).then(|| wish.as_str().chars().count().max(wish.items().len()));
+        let wished = (*wish != Value::Null).then(|| wish.length());
         // A list of strings that may not repeat soon needs longer ones.
         let longer = (attempt > 2 * TRIES_BY_HABIT).then(|| self.random().usize(..attempt));
         let mut length = self.length(wished.or(longer), room)?;

@@ -9,7 +9,7 @@ use crate::stress::tree;
 
 impl<'a> Shrinker<'a, '_> {
     fn sequences(&self) -> Vec<Spot<'a>> {
-        let mut spots = self.space.spots(&self.best, |value| length(value) > 0);
+        let mut spots = self.space.spots(&self.best, |value| value.length() > 0);
         spots.retain(|spot| !spot.ty.is_tree() && *spot.ty != Type::Character);
         spots
     }
@@ -22,11 +22,11 @@ impl<'a> Shrinker<'a, '_> {
         let (mut index, mut spots) = (0, self.sequences());
         while let Some(spot) = spots.get(index) {
             let steps = self.steps;
-            let size = length(self.value_at(spot));
+            let size = self.value_at(spot).length();
             self.cut_together(std::slice::from_ref(&spot.path), 0, &[])?;
             // Rows of a grid and parallel arrays may have to stay equally long, and a count may have to follow.
             let is_peer =
-                |other: &&Spot| other.path.len() == spot.path.len() && length(self.value_at(other)) == size;
+                |other: &&Spot| other.path.len() == spot.path.len() && self.value_at(other).length() == size;
             let is_first = |first: &Spot| first.path == spot.path;
             if self.steps == steps && spots.iter().find(is_peer).is_some_and(is_first) {
                 let peers: Vec<_> = spots.iter().filter(is_peer).map(|peer| peer.path.clone()).collect();
@@ -49,7 +49,7 @@ impl<'a> Shrinker<'a, '_> {
 
     /// Removes the same stretches, long ones first, from sequences of one length.
     fn cut_together(&mut self, paths: &[Vec<usize>], first: usize, counts: &[Spot]) -> Step {
-        let mut size = length(at(&self.best, &paths[0]));
+        let mut size = at(&self.best, &paths[0]).length();
         let mut stretch = size.saturating_sub(first);
         while stretch > 0 {
             let mut start = first;
@@ -61,7 +61,7 @@ impl<'a> Shrinker<'a, '_> {
                     counts.iter().for_each(|count| *at_mut(input, &count.path) = left.clone());
                 };
                 match self.attempt_with_repair(edit)? {
-                    true => size = paths.iter().map(|path| length(at(&self.best, path))).min().unwrap_or(0),
+                    true => size = paths.iter().map(|path| at(&self.best, path).length()).min().unwrap_or(0),
                     false => start = range.end,
                 }
             }
@@ -87,10 +87,6 @@ impl<'a> Shrinker<'a, '_> {
         }
         Ok(())
     }
-}
-
-fn length(value: &Value) -> usize {
-    value.items().len().max(value.as_str().chars().count())
 }
 
 fn cut(value: &mut Value, range: Range<usize>) {

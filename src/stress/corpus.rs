@@ -1,0 +1,121 @@
+//! Chooses the inputs of new cases.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::source::{Draw, InputSource};
+use super::{Finding, Participants, Plan, Search, Trouble};
+use crate::error::{Diagnostics, Error, Result};
+use crate::language::Builder;
+use crate::model::{Value, Verdict};
+use crate::workspace::{Solution, Suite};
+
+/// For each solution that is meant to fail.
+const SEARCH_RUNS: u64 = 20_000;
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+/// For a new input of one size. The later half of them take any size.
+const TRIES: u64 = 60;
+
+pub struct Wanted {
+    pub count: usize,
+    pub seed: u64,
+    pub max_size: usize,
+}
+
+pub struct NewInput<'a> {
+    pub input: Vec<Value>,
+    /// The id of a solution, meant to fail, that does.
+    pub catches: Option<&'a str>,
+}
+
+/// At most `count` valid inputs that no stored case has: those that catch a solution, then the smallest to the largest.
+pub fn new_inputs<'a>(
+    builder: &Builder,
+    suite: &'a Suite,
+    trusted: &Solution,
+    Wanted { count, seed, max_size }: Wanted,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<NewInput<'a>>> {
+    let mut source = InputSource::build(builder, suite, max_size)?;
+    let stored = suite.all_cases().flat_map(|case| suite.load(case));
+    let mut known = HashSet::<_>::from_iter(stored.map(|data| Value::fingerprint_of_all(&data.input)));
+    let mut is_new = |input: &Vec<Value>| known.insert(Value::fingerprint_of_all(input));
+    let mut chosen = Vec::new();
+
+    let can_be_caught =
+        |solution: &&Solution| solution.expects.is_some_and(|verdict| verdict != Verdict::CompileError);
+    for solution in suite.solutions().filter(can_be_caught) {
+        if chosen.len() < count {
+            let plan = Plan {
+                seed,
+                wants_slowest: false,
+                max_size,
+                runs: SEARCH_RUNS,
+                time: Some(SEARCH_TIME),
+                shrink_time: SEARCH_TIME,
+            };
+            let caught = catch(builder, suite, trusted, solution, plan)
+                .map_err(|error| diagnostics.warnings.push(error));
+            chosen.extend(
+                caught.ok().filter(&mut is_new).map(|input| NewInput { input, catches: Some(&solution.id) }),
+            );
+        }
+    }
+
+    let (mut random, steps) = (Rng::with_seed(seed), count - chosen.len());
+    for step in 0..steps {
+        let mut found = None;
+        for tried in 0..TRIES {
+            let share =
+                if tried < TRIES / 2 { step as f64 / (steps.max(2) - 1) as f64 } else { random.f64() };
+            let draw =
+                Draw { seed: random.u64(..1 << 31), scale: source.scale_at(share), is_variation: false };
+            found = source.inputs(&[draw])?.into_iter().find(&mut is_new);
+            if found.is_some() {
+                break;
+            }
+        }
+        chosen.extend(found.map(|input| NewInput { input, catches: None }));
+    }
+    if chosen.is_empty() && source.refused == source.drawn {
+        return Err(source.shortage());
+    }
+    if chosen.len() < count {
+        let message = format!(
+            "only {} of the {count} inputs asked for could be found; there may be no others",
+            chosen.len()
+        );
+        diagnostics.warnings.push(Error::at(suite.folder(), message));
+    }
+    Ok(chosen)
+}
+
+/// An input on which `wrong` fails.
+fn catch(
+    builder: &Builder,
+    suite: &Suite,
+    trusted: &Solution,
+    wrong: &Solution,
+    plan: Plan,
+) -> Result<Vec<Value>> {
+    let Participants { members, .. } =
+        Participants::build(builder, suite, &[trusted.id.clone(), wrong.id.clone()], Some(&trusted.id))?;
+    let uncaught =
+        || Error::at(&wrong.source.path, "no new input caught this; `verdikt stress` can search for longer");
+    if members.len() < 2 {
+        return Err(uncaught());
+    }
+    match Search::build(builder, suite, members, plan)?.run(&|_| {})? {
+        Finding::Counterexample { attempt, .. }
+            if !matches!(
+                attempt.trouble,
+                Some(Trouble::Fault { who: 0, .. } | Trouble::Invalid { who: 0 })
+            ) =>
+        {
+            Ok(attempt.input)
+        }
+        _ => Err(uncaught()),
+    }
+}
