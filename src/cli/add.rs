@@ -6,19 +6,20 @@ use serde_json::json;
 
 use super::context::{Common, Exit};
 use crate::error::{Diagnostics, Result};
-use crate::import::{self, Example, Findings, Skipped, Stored};
+use crate::import::{self, Example, Findings, Skipped, Stored, StoredRules};
 use crate::model::Problem;
 use crate::report::style::safe;
-use crate::words::{count, listed, shell_word, shorten};
+use crate::words::{count, listed, quoted_list, shell_word, shorten};
 use crate::workspace::text;
 
 const EXAMPLES: &str = "\
 It reads a statement in English or Chinese (text, Markdown or HTML), the test case box, leetgo's
 testcases.txt, and cases as JSON. For a stdin/stdout problem it reads a folder of .in and .out
-files, Competitive Companion's JSON, and cases as JSON.
+files, Competitive Companion's JSON, and cases as JSON. A statement's constraints go into
+problem.json, with the lines that could not be translated under `unread`.
 
 Examples:
-  verdikt add two-sum page.html   the examples in a saved page
+  verdikt add two-sum page.html   the examples and constraints in a saved page
   verdikt add two-sum             paste, then press Ctrl-D
   verdikt add watermelon test/    what online-judge-tools downloaded";
 
@@ -43,11 +44,22 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
 
     let lock = workspace.lock()?;
     let mut in_workspace = Diagnostics::default();
-    let suite = workspace.open(&name, &mut in_workspace)?;
-    let Findings { examples, mut diagnostics } = match pasted {
-        Some(text) => import::find_in_text(&text, path, &suite.problem.interface)?,
+    let mut suite = workspace.open(&name, &mut in_workspace)?;
+    let findings = match &pasted {
+        Some(text) => import::find_in_text(text, path, &suite.problem.interface)?,
         None => import::find_in_folder(path, &suite.problem.interface)?,
     };
+    let rules = findings.statement.as_ref().map(|text| import::store_rules(&suite, text, &findings.examples));
+    let rules = rules.transpose()?.unwrap_or_default();
+    if pasted.is_some() && findings.is_empty() && rules.reading.is_empty() {
+        return Err(import::no_example(path, &suite.problem.interface));
+    }
+    if !rules.added.is_empty() {
+        // The examples are weighed under the new `compare`.
+        in_workspace = Diagnostics::default();
+        suite = workspace.open(&name, &mut in_workspace)?;
+    }
+    let Findings { examples, mut diagnostics, .. } = findings;
     let stored = import::store(&workspace.builder(common.strict), &suite, examples, &mut diagnostics)?;
     drop(lock);
     diagnostics.errors.sort_by_key(|error| error.line);
@@ -61,8 +73,15 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         "added": Vec::from_iter(stored.added.iter().map(added)),
         "answered": stored.answered,
         "duplicates": Vec::from_iter(stored.duplicates.iter().map(duplicate)),
+        "constraints": rules.reading.constraints,
+        "unread": rules.reading.unread,
+        "compare": rules.reading.compare(),
+        "severalAnswers": rules.reading.answers.are_several,
+        "orderMatters": rules.reading.answers.order_matters,
+        "addedKeys": rules.added,
+        "differingKeys": rules.differing,
     });
-    common.finish(&safe(describe(&stored, &suite.problem)), body, false, diagnostics)
+    common.finish(&safe(describe(&stored, &suite.problem) + &describe_rules(&rules)), body, false, diagnostics)
 }
 
 fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Problem) -> String {
@@ -88,6 +107,37 @@ fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Pro
     if unanswered > 0 {
         let (cases, name) = (count(unanswered, "case"), shell_word(&problem.name));
         text += &format!("{cases} without an answer; `verdikt bless {name}` asks the solutions\n");
+    }
+    text
+}
+
+fn describe_rules(StoredRules { reading, file, added, differing }: &StoredRules) -> String {
+    const MOST_LINES: usize = 40;
+    let indented = |lines: &[String]| {
+        let shown = lines.iter().take(MOST_LINES).map(|line| format!("  {}\n", shorten(line, 200)));
+        let more = lines.len().checked_sub(MOST_LINES + 1).map(|more| format!("  and {} more\n", more + 1));
+        String::from_iter(shown.chain(more))
+    };
+    let mut text = String::new();
+    if !reading.constraints.is_empty() {
+        text += &format!("read {}\n", count(reading.constraints.len(), "constraint"));
+        text += &indented(&reading.constraints);
+    }
+    if !reading.unread.is_empty() {
+        let lines = count(reading.unread.len(), "line");
+        text += &format!("left {lines} unread, which generated inputs may break\n{}", indented(&reading.unread));
+    }
+    let answers = [
+        (reading.compare().is_some(), "the answer may be in any order\n"),
+        (reading.answers.order_matters, "the answer's order matters\n"),
+        (reading.answers.are_several, "any of several answers is right, which only a checker can judge\n"),
+    ];
+    text.extend(answers.into_iter().filter_map(|(is_so, said)| is_so.then_some(said)));
+    if !added.is_empty() {
+        text += &format!("added {} to {}\n", quoted_list(added), file.display());
+    }
+    if !differing.is_empty() {
+        text += &format!("this reading differs from {} in {}, which is kept\n", quoted_list(differing), file.display());
     }
     text
 }

@@ -23,6 +23,8 @@ pub struct Findings {
     pub examples: Vec<Example>,
     /// With an error for each example that could not be read.
     pub diagnostics: Diagnostics,
+    /// The text, if it is prose that may state rules.
+    pub statement: Option<String>,
 }
 
 impl Example {

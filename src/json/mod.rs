@@ -6,11 +6,13 @@
 mod decode;
 mod document;
 mod input;
+mod insert;
 mod node;
 mod write;
 
 pub use decode::decode;
 pub use document::Document;
 pub use input::{decode_answer, decode_input};
+pub use insert::insertions;
 pub use node::{Fields, Node, Parsed};
 pub use write::{Layout, case_layout};

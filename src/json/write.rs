@@ -9,6 +9,8 @@ const WIDTH: usize = 100;
 pub enum Layout {
     Atom(String),
     List(Vec<Layout>),
+    /// A list with an item a line, however short they are.
+    Column(Vec<Layout>),
     Object(Vec<(String, Layout)>),
 }
 
@@ -31,7 +33,7 @@ impl Layout {
     pub fn one_line(&self) -> String {
         match self {
             Self::Atom(text) => text.clone(),
-            Self::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(Self::one_line)).join(", ")),
+            Self::List(items) | Self::Column(items) => format!("[{}]", Vec::from_iter(items.iter().map(Self::one_line)).join(", ")),
             Self::Object(entries) if entries.is_empty() => "{}".to_owned(),
             Self::Object(entries) => {
                 let entries = entries.iter().map(|(key, value)| heading(key) + &value.one_line());
@@ -40,9 +42,16 @@ impl Layout {
         }
     }
 
+    /// With no spaces between a list's items.
+    pub fn tight(&self) -> String {
+        let (Self::List(items) | Self::Column(items)) = self else { return self.one_line() };
+        format!("[{}]", Vec::from_iter(items.iter().map(Self::tight)).join(","))
+    }
+
     fn write(&self, text: &mut String, indent: usize) {
         let line = self.one_line();
-        if column(text) + line.len() < WIDTH { text.push_str(&line) } else { self.write_open(text, indent) }
+        let is_column = matches!(self, Self::Column(items) if !items.is_empty());
+        if !is_column && column(text) + line.len() < WIDTH { text.push_str(&line) } else { self.write_open(text, indent) }
     }
 
     fn write_open(&self, text: &mut String, indent: usize) {
@@ -53,14 +62,14 @@ impl Layout {
         };
         let close = match self {
             Self::Atom(atom) => return text.push_str(atom),
-            Self::List(items) => {
+            Self::List(items) | Self::Column(items) => {
                 text.push('[');
                 for (index, item) in items.iter().enumerate() {
                     if index > 0 {
                         text.push(',');
                     }
                     let fits = matches!(item, Self::Atom(atom) if column(text) + atom.len() + 2 < WIDTH);
-                    if index > 0 && fits {
+                    if index > 0 && fits && matches!(self, Self::List(_)) {
                         text.push(' ')
                     } else {
                         new_line(text, inner)

@@ -5,7 +5,7 @@ mod cursor;
 mod json_cases;
 mod label;
 mod literal;
-mod markup;
+pub(super) mod markup;
 mod part;
 mod statement;
 mod string;
@@ -21,27 +21,27 @@ use crate::error::{Error, Result};
 use crate::json::Document;
 use crate::model::{Interface, Value};
 
-/// `path` is what errors call the text. It fails if there is no trace of an example.
+/// `path` is what errors call the text.
 pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let document = Document::new(path, text.clone());
-    let findings = match json_cases::find(&document, interface)? {
-        Some(findings) => findings,
+    match json_cases::find(&document, interface)? {
+        Some(findings) => Ok(findings),
         None if interface.is_stream() => {
             let remedy = "give a folder of .in and .out files, Competitive Companion's JSON, \
                           or cases such as {\"input\": \"1 2\\n\", \"expected\": \"3\\n\"}";
-            return Err(Error::at(path, format!("found no test of a stdin/stdout problem; {remedy}")));
+            Err(Error::at(path, format!("found no test of a stdin/stdout problem; {remedy}")))
         }
-        None => Paste::new(&text, &document.path, interface).find(),
-    };
-    if findings.is_empty() {
-        let names: Vec<_> = interface.input_names().iter().map(|name| format!("{name} = …")).collect();
-        let input = names.join(", ");
-        let remedy =
-            format!("paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON");
-        return Err(Error::at(path, format!("found no example; {remedy}")));
+        None => Ok(Paste::new(&text, &document.path, interface).find()),
     }
-    Ok(findings)
+}
+
+/// For a text with no trace of an example or a rule.
+pub fn no_example(path: &Path, interface: &Interface) -> Error {
+    let names: Vec<_> = interface.input_names().iter().map(|name| format!("{name} = …")).collect();
+    let input = names.join(", ");
+    let remedy = format!("paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON");
+    Error::at(path, format!("found no example; {remedy}"))
 }
 
 /// A text that is not JSON, with `\n` line ends.
@@ -75,7 +75,7 @@ impl<'a> Paste<'a> {
         if findings.is_empty() && test_box::starts_with_value(self.text) {
             test_box::find(self)
         } else {
-            findings
+            Findings { statement: Some(self.text.to_owned()).filter(|_| !self.interface.is_stream()), ..findings }
         }
     }
 

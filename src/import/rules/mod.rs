@@ -1,0 +1,215 @@
+//! Translates a statement's rules, in English or Chinese, into the constraints language.
+//!
+//! A text becomes lines (`page`), a story and a list (`sections`), and each sentence a row of words that are the
+//! same for both languages (`lexemes`, `formula`, `vocabulary`, `words`). The grammar over those words is in
+//! `clauses`, `subject`, `predicates` and `properties`. A word that it has no place for leaves the sentence
+//! unread, and so does a translation that a known input breaks.
+
+/// A regular expression that is compiled once.
+macro_rules! regex {
+    ($name:ident = $pattern:expr) => {
+        static $name: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
+    };
+}
+
+mod alphabet;
+mod answers;
+mod clauses;
+mod definitions;
+mod formula;
+mod graphs;
+mod lexemes;
+mod names;
+mod page;
+mod predicates;
+mod properties;
+mod sections;
+mod story;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+mod words;
+
+use itertools::Itertools;
+
+pub use answers::Answers;
+use names::Names;
+use page::{Line, Page};
+use sections::{Sections, sentences};
+use vocabulary::Word;
+
+use crate::model::{Constraints, Interface, Value};
+
+/// Each line is tried on a copy of those before it, so their number is bounded. The rest are left unread.
+const MOST_TRIES: usize = 300;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    pub constraints: Vec<String>,
+    /// The statement's rules that the constraints do not state in full, as written.
+    pub unread: Vec<String>,
+    pub answers: Answers,
+}
+
+struct Reader<'a> {
+    /// With the lines so far.
+    constraints: Constraints,
+    /// Inputs that are known to be valid.
+    inputs: &'a [&'a [Value]],
+    names: Names,
+    tries: usize,
+    has_lost_powers: bool,
+    mentions_graph: bool,
+    is_directed: bool,
+    forbids_loops: bool,
+}
+
+/// No line of the reading is broken by one of the `inputs`.
+pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
+    let page = Page::of(text);
+    let Sections { body, list } = Sections::of(&page.lines);
+    // The lines that the problem has are to be compared with the reading, so they are no part of it.
+    let has_lines = !interface.constraints.lines.is_empty();
+    let mut reader = Reader {
+        constraints: if has_lines { Constraints::new(&interface.signature) } else { (*interface.constraints).clone() },
+        inputs,
+        names: Names::new(&interface.signature, inputs),
+        tries: 0,
+        has_lost_powers: page.has_lost_powers,
+        mentions_graph: false,
+        is_directed: false,
+        forbids_loops: false,
+    };
+    let all = || body.iter().map(String::as_str).chain(list.iter().flat_map(|line| sentences(&line.text)));
+    reader.survey(all());
+    reader.define_names(&body, &list);
+    let mut unread = reader.read_list(&list);
+    for sentence in &body {
+        let words = reader.words(sentence);
+        let sizes = reader.sizes_in(&words).into_iter().map(|(size, formula)| reader.equation(&size, &formula));
+        // A size that an example breaks was that of something else.
+        sizes.flatten().collect_vec().iter().for_each(|line| _ = reader.add(line));
+        unread.extend((!reader.read_story(&words)).then_some(&**sentence));
+    }
+    let answer = interface.function().map(|function| Answers::of(all(), function.answer_type()));
+    Reading {
+        constraints: without_unused_names(reader.constraints.lines),
+        unread: unread.into_iter().map(|line| line.replace('`', "")).unique().collect(),
+        answers: answer.unwrap_or_default(),
+    }
+}
+
+impl Reader<'_> {
+    fn words(&self, sentence: &str) -> Vec<Word> {
+        words::words(sentence, &self.names, self.has_lost_powers)
+    }
+
+    /// Notes what kind of graph the whole statement is about.
+    fn survey<'s>(&mut self, sentences: impl Iterator<Item = &'s str>) {
+        for sentence in sentences {
+            let words = self.words(sentence);
+            self.mentions_graph |= words.iter().any(|word| matches!(word, Word::Graph | Word::Tree | Word::Edges));
+            self.is_directed |= words.contains(&Word::Directed) || sentence.contains("DAG");
+            self.forbids_loops |= words.contains(&Word::Loops) && !words.contains(&Word::May);
+        }
+    }
+
+    /// A name may be used before the line that explains it. The list's word counts before the story's.
+    fn define_names(&mut self, body: &[String], list: &[Line]) {
+        let listed = list.iter().map(|line| self.words(&line.text)).collect_vec();
+        let told = body.iter().map(|sentence| self.words(sentence)).collect_vec();
+        listed.iter().for_each(|words| self.define_sizes(words, false));
+        for (size, formula) in told.iter().flat_map(|words| self.sizes_in(words)).collect_vec() {
+            self.define_size(&formula, &size);
+        }
+        listed.iter().for_each(|words| self.define_sizes(words, true));
+        for words in told.iter().chain(&listed) {
+            for (row, fields) in self.rows(words) {
+                self.define_row(row, fields);
+            }
+        }
+    }
+
+    /// Returns the lines that are left unread.
+    fn read_list<'l>(&mut self, list: &'l [Line]) -> Vec<&'l str> {
+        let mut unread = Vec::new();
+        // The depth of an unread line, such as "For the second type:", that the lines under it depend on.
+        let mut condition = None;
+        for line in list {
+            condition = condition.filter(|&depth| line.depth > depth || line.depth == 0);
+            let read = |sentence: &&str| !self.read_rule(sentence);
+            if condition.is_some() || sentences(&line.text).into_iter().filter(read).count() > 0 {
+                unread.push(&*line.text);
+                condition = condition.or(line.text.ends_with([':', '：']).then_some(line.depth));
+            }
+        }
+        unread
+    }
+
+    /// Whether all that a sentence of the list asks of an input is now stated.
+    fn read_rule(&mut self, sentence: &str) -> bool {
+        regex!(
+            NO_RULE = concat!(
+                r"(?i)[?？]$|^answers? within|(will be|are|is) (accepted|considered correct)|^(please )?do not use",
+                r"|^you (may|must|can) (only|not) use|is the same as \d|same as (problem|question)|视[为作]正确|^请?不要使用|题相同"
+            )
+        );
+        if NO_RULE.is_match(sentence) {
+            return true;
+        }
+        let words = self.words(sentence);
+        if let ([(row, fields)], 3) = (&self.rows(&words)[..], words.len()) {
+            return self.define_row(row, fields);
+        }
+        let translation = self.translate(&words);
+        self.add_all(&translation.lines) && translation.is_whole
+    }
+
+    /// Nothing if the lines already say so.
+    fn equation(&self, size: &str, formula: &str) -> Option<String> {
+        let is_stated = |line: &String| line.contains(size) && line.contains(formula) && line.contains('=');
+        let is_stated = self.constraints.lines.iter().any(|line| is_stated(line) && !line.contains('<'));
+        (!is_stated).then(|| format!("{size} == {formula}"))
+    }
+
+    /// Those that can be added are, even if others cannot.
+    fn add_all(&mut self, lines: &[String]) -> bool {
+        lines.iter().filter(|line| !self.add(line)).count() == 0
+    }
+
+    /// `line` is in the statement's own names.
+    fn add(&mut self, line: &str) -> bool {
+        let spelled = self.names.spell(line);
+        !spelled.is_empty() && spelled.into_iter().filter(|line| !self.add_spelled(line.clone())).count() == 0
+    }
+
+    /// Whether the language takes the line and every known input meets it.
+    fn add_spelled(&mut self, line: String) -> bool {
+        if self.constraints.lines.contains(&line) {
+            return true;
+        }
+        self.tries += 1;
+        if self.tries > MOST_TRIES {
+            return false;
+        }
+        let (mut extended, earlier) = (self.constraints.clone(), self.constraints.rules.len());
+        let is_sound = extended.add_line(&line).is_ok()
+            && self.inputs.iter().all(|input| extended.broken_rule(input, |rule| rule >= earlier).is_none());
+        if is_sound {
+            self.constraints = extended;
+        }
+        is_sound
+    }
+}
+
+/// A story names sizes that no rule is about. One of every row stays, as it makes the rows equal.
+fn without_unused_names(lines: Vec<String>) -> Vec<String> {
+    let mentions = |line: &String, name: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
+    let is_unused = |line: &String| {
+        let name = line.strip_prefix("let ").filter(|rest| !rest.contains('[')).and_then(|rest| rest.split(' ').next());
+        name.is_some_and(|name| lines.iter().filter(|other| mentions(other, name)).count() == 1)
+    };
+    lines.iter().filter(|line| !is_unused(line)).cloned().collect()
+}

@@ -1,0 +1,121 @@
+//! Tells a statement's story and its list of constraints from its examples and from whatever follows it.
+
+use super::page::Line;
+
+#[derive(Default)]
+pub struct Sections {
+    /// The sentences of the story, and of the notes after the examples.
+    pub body: Vec<String>,
+    pub list: Vec<Line>,
+}
+
+regex!(EXAMPLE = r"(?i)^`*(examples?|inputs?|示例|样例|例子?|输入|輸入)\s*[\d一二三]*\s*([:：]|$)");
+regex!(CONSTRAINTS = r"(?i)^(constraints?|提示|限制|约束|約束|约束条件|限制条件|数据范围)\s*([:：]\s*|$)");
+regex!(NOTE = r"(?i)^(notes?|notice|注意|注|说明|备注)\s*([:：]\s*|$|that )");
+regex!(FOLLOW_UP = r"(?i)^(follow[- ]?ups?\b|进阶|進階|扩展)");
+regex!(
+    AFTERWARDS = concat!(
+        r"(?i)^(```|---|seen this question|(solutions?|approach|intuition|editorial|hints?|topics|accepted|code",
+        r"|companies|similar questions|discussion|解法|题解|思路|解题思路|方法一|通过次数|相关标签)[ \d]*([:：]|$))"
+    )
+);
+
+impl Sections {
+    pub fn of(lines: &[Line]) -> Self {
+        let find = |from: usize, heading: &dyn Fn(&str) -> bool| {
+            (from..lines.len()).find(|&at| lines[at].depth == 0 && heading(&lines[at].text))
+        };
+        let examples = lines.iter().position(|line| EXAMPLE.is_match(&line.text));
+        // Without a colon it is also a button above a Chinese statement.
+        let is_heading = |text: &str| CONSTRAINTS.is_match(text) && text != "提示";
+        let is_alone = |text: &str| CONSTRAINTS.find(text).is_some_and(|found| found.end() == text.len());
+        let heading = (find(examples.unwrap_or(0), &|text| is_alone(text) && is_heading(text)))
+            .or_else(|| find(examples?, &|text| CONSTRAINTS.is_match(text)))
+            .or_else(|| find(0, &is_heading))
+            .or_else(|| find(examples?, &|text| NOTE.find(text).is_some_and(|found| found.end() == text.len())));
+
+        let story_end = examples.into_iter().chain(heading).min().unwrap_or(lines.len());
+        let mut sections = Self::default();
+        sections.add_story(&lines[..story_end]);
+        let Some(heading) = heading else { return sections };
+        let notes = lines[story_end..heading].iter().filter(|line| NOTE.is_match(&line.text));
+        // In Chinese, an example's explanation has the same heading as a note.
+        notes.filter(|line| !line.text.starts_with("说明")).for_each(|line| sections.add_sentences(&line.text));
+        let beside = CONSTRAINTS.replace(&lines[heading].text, "");
+        let beside = NOTE.replace(&beside, "");
+        sections.list.extend((!beside.is_empty()).then(|| Line { text: beside.into(), ..Line::default() }));
+        sections.add_list(&lines[heading + 1..]);
+        sections
+    }
+
+    fn add_story(&mut self, lines: &[Line]) {
+        const SHORTEST_WRAPPED: usize = 50;
+        let mut paragraph = String::new();
+        for line in lines.iter().filter(|line| !FOLLOW_UP.is_match(&line.text)) {
+            if line.depth > 0 || line.text.is_empty() {
+                self.add_sentences(&std::mem::take(&mut paragraph));
+            }
+            paragraph += &format!(" {}", line.text);
+            if line.text.len() < SHORTEST_WRAPPED || line.text.ends_with([':', '：', '.', '。']) {
+                self.add_sentences(&std::mem::take(&mut paragraph));
+            }
+        }
+        self.add_sentences(&paragraph);
+    }
+
+    fn add_sentences(&mut self, paragraph: &str) {
+        self.body.extend(sentences(paragraph).into_iter().map(String::from));
+    }
+
+    /// What follows the list without a heading is read as the story is.
+    fn add_list(&mut self, lines: &[Line]) {
+        let is_over = |line: &Line| {
+            line.is_heading || [&FOLLOW_UP, &AFTERWARDS, &EXAMPLE].iter().any(|end| end.is_match(&line.text))
+        };
+        let (mut is_after_gap, mut has_ended) = (false, false);
+        for line in lines.iter().take_while(|line| !is_over(line)) {
+            let follows_gap = std::mem::replace(&mut is_after_gap, line.text.is_empty());
+            if line.text.is_empty() {
+                continue;
+            }
+            let bulleted = self.list.last_mut().filter(|last| last.depth > 0 && line.depth == 0);
+            match bulleted {
+                _ if NOTE.is_match(&line.text) && line.depth == 0 => self.add_sentences(&line.text),
+                Some(item) if !follows_gap && !has_ended => item.text += &format!(" {}", line.text),
+                Some(_) => {
+                    has_ended = true;
+                    self.add_sentences(&line.text);
+                }
+                None if has_ended => self.add_sentences(&line.text),
+                None => self.list.push(line.clone()),
+            }
+        }
+    }
+}
+
+pub fn sentences(paragraph: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let (mut start, mut brackets_open) = (0, 0_usize);
+    for (at, character) in paragraph.char_indices() {
+        let (before, after) = (&paragraph[..at], &paragraph[at + character.len_utf8()..]);
+        let is_quoted = before.ends_with(['\'', '"']) && after.starts_with(['\'', '"']);
+        let is_abbreviation = ["i.e", "e.g", ".", "etc"].iter().any(|short| before.ends_with(short));
+        let is_end = match character {
+            _ if is_quoted => false,
+            '(' | '（' | ')' | '）' => {
+                let opens = matches!(character, '(' | '（');
+                brackets_open = if opens { brackets_open + 1 } else { brackets_open.saturating_sub(1) };
+                false
+            }
+            '.' => after.starts_with(' ') && !is_abbreviation && !before.ends_with(' ') && brackets_open == 0,
+            '。' | '？' => true,
+            _ => false,
+        };
+        if is_end {
+            found.push(&paragraph[start..at + character.len_utf8()]);
+            (start, brackets_open) = (at + character.len_utf8(), 0);
+        }
+    }
+    found.push(&paragraph[start..]);
+    found.into_iter().map(str::trim).filter(|sentence| !sentence.is_empty()).collect()
+}

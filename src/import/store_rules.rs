@@ -1,0 +1,75 @@
+//! Reads a statement's rules, and gives `problem.json` the keys that it lacks.
+
+use std::path::PathBuf;
+
+use super::example::Example;
+use super::rules::{self, Answers, Reading};
+use crate::error::Result;
+use crate::json::Layout;
+use crate::model::{Comparison, Order};
+use crate::workspace::{ProblemKeys, Suite};
+
+#[derive(Default)]
+pub struct StoredRules {
+    pub reading: Reading,
+    pub file: PathBuf,
+    /// The keys that the file has gained.
+    pub added: Vec<&'static str>,
+    /// The keys that it had, with another value than the statement gives.
+    pub differing: Vec<&'static str>,
+}
+
+/// The caller holds the workspace's lock, and has held it since it read `suite`.
+pub fn store_rules(suite: &Suite, statement: &str, examples: &[Example]) -> Result<StoredRules> {
+    let problem = &suite.problem;
+    let held = &problem.interface.constraints;
+    // A case that cannot be loaded is reported when the examples are stored.
+    let cases = Vec::from_iter(suite.all_cases().filter_map(|case| suite.load(case).ok()));
+    let examples = examples.iter().map(|example| &*example.input).filter(|input| held.violation(input).is_none());
+    let inputs = Vec::from_iter(examples.chain(cases.iter().map(|case| &*case.input)));
+    let reading = rules::read(statement, &problem.interface, &inputs);
+    let Reading { constraints, unread, answers: Answers { order, are_several, order_matters } } = &reading;
+
+    let column = |lines: &[String]| Layout::Column(lines.iter().map(|line| Layout::string(line)).collect());
+    let flag = |is_set: bool| is_set.then(|| Layout::Atom("true".to_owned()));
+    let is_same_order = matches!(problem.comparison, Comparison::Values(equality) if equality.order == *order);
+    // `constraints` is written even if empty: it shows that a missing `unread` is the user's choice.
+    let has_rules = !constraints.is_empty() || !unread.is_empty();
+    let keys = ProblemKeys::read(suite)?;
+    let was_read = keys.has("constraints");
+    let wanted = [
+        ("compare", reading.compare().map(Layout::string), is_same_order),
+        ("severalAnswers", flag(*are_several), problem.has_several_answers),
+        ("orderMatters", flag(*order_matters), problem.order_matters),
+        ("constraints", has_rules.then(|| column(constraints)), held.lines == *constraints),
+        ("unread", (!unread.is_empty()).then(|| column(unread)), held.unread == *unread),
+    ];
+    let (mut entries, mut differing) = (Vec::new(), Vec::new());
+    for (key, value, is_same) in wanted {
+        let Some(value) = value else { continue };
+        if keys.has(key) || key == "unread" && was_read {
+            differing.extend((!is_same).then_some(key));
+        } else {
+            entries.push((key, value));
+        }
+    }
+    if !entries.is_empty() {
+        keys.add(&entries)?;
+    }
+    Ok(StoredRules { added: entries.iter().map(|(key, _)| *key).collect(), differing, file: keys.path, reading })
+}
+
+impl Reading {
+    /// The value of `compare`, unless it is the default.
+    pub fn compare(&self) -> Option<&'static str> {
+        match self.answers.order {
+            Order::Exact => None,
+            Order::Unordered => Some("unordered"),
+            Order::UnorderedDeep => Some("unordered-deep"),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}

@@ -1,0 +1,41 @@
+//! Adds keys to `problem.json`, and leaves every other byte as it was.
+
+use std::path::PathBuf;
+
+use super::text::{self, TextFile};
+use super::{PROBLEM_FILE, Suite, parse_problem};
+use crate::error::Result;
+use crate::json::{Document, Layout, insertions};
+
+/// A problem's file as it was read. The caller holds the workspace's lock.
+pub struct ProblemKeys<'a> {
+    suite: &'a Suite,
+    pub path: PathBuf,
+    file: TextFile,
+    document: Document,
+}
+
+impl<'a> ProblemKeys<'a> {
+    pub fn read(suite: &'a Suite) -> Result<Self> {
+        let path = suite.folder().join(PROBLEM_FILE);
+        let file = text::read(&suite.workspace.path(&path), &path)?;
+        Ok(Self { suite, document: Document::new(&path, file.text.clone()), path, file })
+    }
+
+    /// Even if its value is `null`.
+    pub fn has(&self, key: &str) -> bool {
+        let fields = self.document.root().and_then(|root| root.fields("the problem"));
+        fields.is_ok_and(|fields| fields.entries.iter().any(|entry| entry.name == key))
+    }
+
+    /// The file must have none of these keys. It is left alone if it could not be read with them.
+    pub fn add(&self, entries: &[(&str, Layout)]) -> Result<()> {
+        let fields = self.document.locate(self.document.root().and_then(|root| root.fields("the problem")))?;
+        let mut after = self.file.text.clone();
+        for (at, piece) in insertions(&self.file.text, &self.document, &fields, entries).into_iter().rev() {
+            after.insert_str(at, &piece);
+        }
+        parse_problem(&self.suite.problem.name, &self.path, after.clone())?;
+        self.suite.workspace.rewrite(&self.path, &self.file.encode(&self.file.text), &self.file.encode(&after))
+    }
+}
