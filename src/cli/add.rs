@@ -81,7 +81,12 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         "addedKeys": rules.added,
         "differingKeys": rules.differing,
     });
-    common.finish(&safe(describe(&stored, &suite.problem) + &describe_rules(&rules)), body, false, diagnostics)
+    common.finish(
+        &safe(describe(&stored, &suite.problem) + &describe_rules(&rules)),
+        body,
+        false,
+        diagnostics,
+    )
 }
 
 fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Problem) -> String {
@@ -125,7 +130,8 @@ fn describe_rules(StoredRules { reading, file, added, differing }: &StoredRules)
     }
     if !reading.unread.is_empty() {
         let lines = count(reading.unread.len(), "line");
-        text += &format!("left {lines} unread, which generated inputs may break\n{}", indented(&reading.unread));
+        text +=
+            &format!("left {lines} unread, which generated inputs may break\n{}", indented(&reading.unread));
     }
     let answers = [
         (reading.compare().is_some(), "the answer may be in any order\n"),
@@ -137,7 +143,11 @@ fn describe_rules(StoredRules { reading, file, added, differing }: &StoredRules)
         text += &format!("added {} to {}\n", quoted_list(added), file.display());
     }
     if !differing.is_empty() {
-        text += &format!("this reading differs from {} in {}, which is kept\n", quoted_list(differing), file.display());
+        text += &format!(
+            "this reading differs from {} in {}, which is kept\n",
+            quoted_list(differing),
+            file.display()
+        );
     }
     text
 }

@@ -25,14 +25,16 @@ pub fn store_rules(suite: &Suite, statement: &str, examples: &[Example]) -> Resu
     let held = &problem.interface.constraints;
     // A case that cannot be loaded is reported when the examples are stored.
     let cases = Vec::from_iter(suite.all_cases().filter_map(|case| suite.load(case).ok()));
-    let examples = examples.iter().map(|example| &*example.input).filter(|input| held.violation(input).is_none());
+    let examples =
+        examples.iter().map(|example| &*example.input).filter(|input| held.violation(input).is_none());
     let inputs = Vec::from_iter(examples.chain(cases.iter().map(|case| &*case.input)));
     let reading = rules::read(statement, &problem.interface, &inputs);
     let Reading { constraints, unread, answers: Answers { order, are_several, order_matters } } = &reading;
 
     let column = |lines: &[String]| Layout::Column(lines.iter().map(|line| Layout::string(line)).collect());
     let flag = |is_set: bool| is_set.then(|| Layout::Atom("true".to_owned()));
-    let is_same_order = matches!(problem.comparison, Comparison::Values(equality) if equality.order == *order);
+    let is_same_order =
+        matches!(problem.comparison, Comparison::Values(equality) if equality.order == *order);
     // `constraints` is written even if empty: it shows that a missing `unread` is the user's choice.
     let has_rules = !constraints.is_empty() || !unread.is_empty();
     let keys = ProblemKeys::read(suite)?;
@@ -56,7 +58,12 @@ pub fn store_rules(suite: &Suite, statement: &str, examples: &[Example]) -> Resu
     if !entries.is_empty() {
         keys.add(&entries)?;
     }
-    Ok(StoredRules { added: entries.iter().map(|(key, _)| *key).collect(), differing, file: keys.path, reading })
+    Ok(StoredRules {
+        added: entries.iter().map(|(key, _)| *key).collect(),
+        differing,
+        file: keys.path,
+        reading,
+    })
 }
 
 impl Reading {

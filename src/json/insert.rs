@@ -4,7 +4,12 @@ use super::{Document, Fields, Layout};
 
 /// What to insert where, in order, so that `entries` are the object's last, laid out like the one before
 /// them. `document` was made from `original`.
-pub fn insertions(original: &str, document: &Document, fields: &Fields, entries: &[(&str, Layout)]) -> Vec<(usize, String)> {
+pub fn insertions(
+    original: &str,
+    document: &Document,
+    fields: &Fields,
+    entries: &[(&str, Layout)],
+) -> Vec<(usize, String)> {
     let Some(last) = fields.entries.last() else { return Vec::new() };
     let span = |piece: &str| (document.offset_of(piece), document.offset_of(piece) + piece.len());
     let (open, close) = span(fields.object.text());
@@ -17,7 +22,8 @@ pub fn insertions(original: &str, document: &Document, fields: &Fields, entries:
     let own_line = lead.rfind(['\n', '\r']).map(|at| lead.split_at(at + 1));
     let Some((above, indent)) = own_line.filter(|(_, indent)| indent.trim().is_empty()) else {
         let value = |layout: &Layout| if is_tight { layout.tight() } else { layout.one_line() };
-        let entries = entries.iter().map(|(key, layout)| format!(",{space}\"{key}\":{space}{}", value(layout)));
+        let entries =
+            entries.iter().map(|(key, layout)| format!(",{space}\"{key}\":{space}{}", value(layout)));
         return vec![(value_end, entries.collect())];
     };
     let line_end = if above.ends_with("\r\n") { "\r\n" } else { &above[above.len() - 1..] };

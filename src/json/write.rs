@@ -33,7 +33,9 @@ impl Layout {
     pub fn one_line(&self) -> String {
         match self {
             Self::Atom(text) => text.clone(),
-            Self::List(items) | Self::Column(items) => format!("[{}]", Vec::from_iter(items.iter().map(Self::one_line)).join(", ")),
+            Self::List(items) | Self::Column(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(Self::one_line)).join(", "))
+            }
             Self::Object(entries) if entries.is_empty() => "{}".to_owned(),
             Self::Object(entries) => {
                 let entries = entries.iter().map(|(key, value)| heading(key) + &value.one_line());
@@ -51,7 +53,11 @@ impl Layout {
     fn write(&self, text: &mut String, indent: usize) {
         let line = self.one_line();
         let is_column = matches!(self, Self::Column(items) if !items.is_empty());
-        if !is_column && column(text) + line.len() < WIDTH { text.push_str(&line) } else { self.write_open(text, indent) }
+        if !is_column && column(text) + line.len() < WIDTH {
+            text.push_str(&line)
+        } else {
+            self.write_open(text, indent)
+        }
     }
 
     fn write_open(&self, text: &mut String, indent: usize) {

@@ -57,7 +57,9 @@ fn edit<'a>(suite: &Suite, file: &CaseFile, answers: &'a [Answer]) -> Result<Wri
             return Err(file.changed());
         }
         if now.expected.is_none() {
-            for (at, piece) in insertions(&before.text, &document, &fields, &[("expected", Layout::from(&answer.expected))]) {
+            for (at, piece) in
+                insertions(&before.text, &document, &fields, &[("expected", Layout::from(&answer.expected))])
+            {
                 after.extend([&before.text[copied..at], &piece]);
                 copied = at;
             }

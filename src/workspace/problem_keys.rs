@@ -30,12 +30,17 @@ impl<'a> ProblemKeys<'a> {
 
     /// The file must have none of these keys. It is left alone if it could not be read with them.
     pub fn add(&self, entries: &[(&str, Layout)]) -> Result<()> {
-        let fields = self.document.locate(self.document.root().and_then(|root| root.fields("the problem")))?;
+        let fields =
+            self.document.locate(self.document.root().and_then(|root| root.fields("the problem")))?;
         let mut after = self.file.text.clone();
         for (at, piece) in insertions(&self.file.text, &self.document, &fields, entries).into_iter().rev() {
             after.insert_str(at, &piece);
         }
         parse_problem(&self.suite.problem.name, &self.path, after.clone())?;
-        self.suite.workspace.rewrite(&self.path, &self.file.encode(&self.file.text), &self.file.encode(&after))
+        self.suite.workspace.rewrite(
+            &self.path,
+            &self.file.encode(&self.file.text),
+            &self.file.encode(&after),
+        )
     }
 }

@@ -15,6 +15,7 @@ mod reports;
 mod rust_files;
 mod signatures;
 mod specifications;
+mod statements;
 mod stdio;
 mod stress;
 mod support;

@@ -40,7 +40,8 @@ pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Fi
 pub fn no_example(path: &Path, interface: &Interface) -> Error {
     let names: Vec<_> = interface.input_names().iter().map(|name| format!("{name} = …")).collect();
     let input = names.join(", ");
-    let remedy = format!("paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON");
+    let remedy =
+        format!("paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON");
     Error::at(path, format!("found no example; {remedy}"))
 }
 
@@ -75,7 +76,10 @@ impl<'a> Paste<'a> {
         if findings.is_empty() && test_box::starts_with_value(self.text) {
             test_box::find(self)
         } else {
-            Findings { statement: Some(self.text.to_owned()).filter(|_| !self.interface.is_stream()), ..findings }
+            Findings {
+                statement: Some(self.text.to_owned()).filter(|_| !self.interface.is_stream()),
+                ..findings
+            }
         }
     }
 

@@ -21,8 +21,14 @@ impl Reader<'_> {
             let (values, repeat) = match (self.names.type_of(&values)?, string) {
                 (Type::Character, Some(string)) => (string, "*"),
                 (Type::Character, None) => (&*values, ""),
-                (Type::String, _) if subject.has(&[Words]) && values == term && !term.contains('[') => return None,
-                (Type::String, _) if is_one && !subject.has(&[Characters]) && !words.contains(&Collection) => (&*values, ""),
+                (Type::String, _) if subject.has(&[Words]) && values == term && !term.contains('[') => {
+                    return None;
+                }
+                (Type::String, _)
+                    if is_one && !subject.has(&[Characters]) && !words.contains(&Collection) =>
+                {
+                    (&*values, "")
+                }
                 (Type::String, _) => (&*values, "*"),
                 _ => return None,
             };
@@ -58,7 +64,8 @@ fn class_of(words: &[Word]) -> Option<String> {
 fn literals(words: &[&Word]) -> Option<String> {
     let span = |low: &str, high: &str| {
         let (low, high) = (text_of(low)?.parse::<char>().ok()?, text_of(high)?.parse::<char>().ok()?);
-        (low.is_ascii_alphanumeric() && high.is_ascii_alphanumeric() && low < high).then(|| format!("{low}-{high}"))
+        (low.is_ascii_alphanumeric() && high.is_ascii_alphanumeric() && low < high)
+            .then(|| format!("{low}-{high}"))
     };
     let words = words.iter().copied().filter(|word| **word != Items).collect_vec();
     match words[..] {

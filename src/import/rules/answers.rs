@@ -9,24 +9,25 @@ pub struct Answers {
     pub order_matters: bool,
 }
 
-regex!(ANSWER = r"(?i)\b(return|answer|output|result)|返回|答案|输出|结果");
+regex!(ANSWER = r"(?i)\b(return|answer|output|result|accepted|correct|print)|返回|答案|输出|结果");
 regex!(
     ANY_ORDER = concat!(
         r"(?i)(return|answer|output|result).*\b(any|arbitrary) order|order\b.*(does not|doesn't|do not) matter",
-        r"|(任意|任何)的?(顺序|次序)(返回|输出|排列|给出|组织)|(返回|答案|结果|输出).*(任意|任何)的?(顺序|次序)",
-        r"|顺序.*(不重要|无关紧要|不限|任意|不作要求|不做要求)|不考虑.*顺序"
+        r"|(任意|任何)的?(顺序|次序).?(返回|输出|给出|组织)|(返回|答案|结果|输出).*(任意|任何)的?(顺序|次序)",
+        r"|顺序.*(不重要|无关紧要|不限|任意|不作要求|不做要求)|不(考虑.*|限)顺序"
     )
 );
 regex!(CONDITIONAL_ORDER = r"(?i)any order (that|which|as long)|满足.*(任意|任何)顺序");
+regex!(LOOSE_STRING = r"(?i)(,|answer|them) in any order|顺序(不限|任意)");
 // What is free inside each item too.
 regex!(SETS = r"(?i)combination|subsets|triplets|quadruplets|\bgroup|组合|子集|三元组|四元组|分组");
 regex!(
     ANY_ANSWER = concat!(
-        r"(?i)\b(return|output|print)\b:? (the \w+ of )?any\b( order)?|\bany\b[^,]*(will be|is|are) (accepted|considered correct)",
+        r"(?i)\b(return|output|print)\b:? (the \w+ of )?any\b( order)?|choose any (one )?answer|选择任意一个作为答案|\bany\b[^,]*(will be|is|are) (accepted|considered correct)",
         r"|返回(其中|满足.{1,12})?的?(任意|任一|任何)(的?顺序|次序|两)?|(任意|任一|任何).{0,12}(即可|都可以|均可|都会被|都被视为|都将被)"
     )
 );
-regex!(TIE_BREAK = r"(?i)any (order|顺序)|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]");
+regex!(TIE_BREAK = r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]");
 regex!(SEVERAL = r"(?i)multiple|several|more than one|多[个种组]|不止一");
 regex!(
     FIXED_ORDER = concat!(
@@ -39,20 +40,25 @@ impl Answers {
     /// `ty` is the answer's.
     pub fn of<'s>(sentences: impl Iterator<Item = &'s str>, ty: &Type) -> Self {
         let is_chinese = |sentence: &str| sentence.contains(|c| ('一'..='鿿').contains(&c));
-        let plain = |sentence: &str| sentence.replace(if is_chinese(sentence) { &['`', ' '][..] } else { &['`'] }, "");
+        let plain = |sentence: &str| {
+            sentence.replace(if is_chinese(sentence) { &['`', ' '][..] } else { &['`'] }, "")
+        };
         let sentences = Vec::from_iter(sentences.map(plain));
         let about_answer = Vec::from_iter(sentences.iter().filter(|sentence| ANSWER.is_match(sentence)));
         let any_order = about_answer.iter().find(|sentence| ANY_ORDER.is_match(sentence));
-        let is_any_answer = |sentence: &String| {
+        let is_any_answer = |sentence: &&String| {
             let Some(found) = ANY_ANSWER.find(sentence) else { return false };
             let is_of_order = found.as_str().ends_with("order") || found.as_str().contains('序');
             !is_of_order && (SEVERAL.is_match(sentence) || !TIE_BREAK.is_match(&sentence[found.start()..]))
         };
         let is_list = matches!(ty, Type::List(_));
         let is_unordered = is_list && any_order.is_some_and(|sentence| !CONDITIONAL_ORDER.is_match(sentence));
-        let holds_sets = matches!(ty.element(), Some(Type::List(_))) && sentences.iter().any(|sentence| SETS.is_match(sentence));
-        let is_order_a_choice = any_order.is_some() && !is_unordered && (is_list || *ty == Type::String);
-        let are_several = is_order_a_choice || *ty != Type::Boolean && sentences.iter().any(is_any_answer);
+        let holds_sets = matches!(ty.element(), Some(Type::List(_)))
+            && sentences.iter().any(|sentence| SETS.is_match(sentence));
+        let is_of_characters = |sentence: &&String| *ty == Type::String && LOOSE_STRING.is_match(sentence);
+        let is_order_a_choice =
+            any_order.is_some_and(|sentence| is_list && !is_unordered || is_of_characters(sentence));
+        let are_several = is_order_a_choice || *ty != Type::Boolean && about_answer.iter().any(is_any_answer);
         Self {
             order: match (is_unordered, holds_sets) {
                 (false, _) => Order::Exact,
@@ -60,7 +66,10 @@ impl Answers {
                 (true, true) => Order::UnorderedDeep,
             },
             are_several,
-            order_matters: is_list && any_order.is_none() && !are_several && about_answer.iter().any(|sentence| FIXED_ORDER.is_match(sentence)),
+            order_matters: is_list
+                && any_order.is_none()
+                && !are_several
+                && about_answer.iter().any(|sentence| FIXED_ORDER.is_match(sentence)),
         }
     }
 }

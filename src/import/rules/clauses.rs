@@ -24,7 +24,8 @@ impl Reader<'_> {
         let words = without(words, &[Guarantee]);
         let is_edge = |word: &Word| matches!(word, Comma | Colon);
         let start = words.iter().position(|word| !is_edge(word)).unwrap_or(words.len());
-        let words = &words[start..words.iter().rposition(|word| !is_edge(word)).map_or(start, |last| last + 1)];
+        let words =
+            &words[start..words.iter().rposition(|word| !is_edge(word)).map_or(start, |last| last + 1)];
         if words.len() > MOST_WORDS {
             return Translation::default();
         }
@@ -36,7 +37,8 @@ impl Reader<'_> {
             return Translation { lines, is_whole: true };
         }
         // What is left could take back what came before it.
-        let is_qualified = words.iter().any(|word| matches!(word, If | For | When | Where | Except | Or | Colon));
+        let is_qualified =
+            words.iter().any(|word| matches!(word, If | For | When | Where | Except | Or | Colon));
         if is_qualified { Translation::default() } else { plain }
     }
 
@@ -47,9 +49,14 @@ impl Reader<'_> {
         while !words.is_empty() {
             let joints = words.iter().positions(|word| matches!(word, And | Comma));
             let mut ends = joints.chain([words.len()]).rev();
-            let Some((end, (about, more))) = ends.find_map(|end| Some((end, self.clause(&words[..end], subject.as_ref())?))) else {
+            let Some((end, (about, more))) =
+                ends.find_map(|end| Some((end, self.clause(&words[..end], subject.as_ref())?)))
+            else {
                 // Without a verb, what is left may go on with the last clause's list.
-                let is_new_clause = words.iter().take(3).any(|word| matches!(word, Is | Not | Consists | Exists | Relation(_)));
+                let is_new_clause = words
+                    .iter()
+                    .take(3)
+                    .any(|word| matches!(word, Is | Not | Consists | Exists | Relation(_)));
                 lines.truncate(if is_new_clause { lines.len() } else { certain });
                 return Translation { lines, is_whole: false };
             };
@@ -63,12 +70,16 @@ impl Reader<'_> {
 
     /// A clause with no subject is about the `earlier` one.
     fn clause(&self, words: &[Word], earlier: Option<&Subject>) -> Option<(Option<Subject>, Vec<String>)> {
-        let is_permission = words.contains(&May) && !words.contains(&Not) && !words.contains(&Unknown);
-        let is_freedom = |word: &Word| matches!(word, Repeated | Loops | Cycles | LeadingZeros | OuterSpaces);
-        if is_permission && words.iter().any(is_freedom) && !words.iter().any(|word| matches!(word, Class(_) | Relation(_))) {
+        if is_permission(words) {
             return Some((None, Vec::new()));
         }
-        if let Some(lines) = self.call_limit(words).or_else(|| self.comparison(words)).or_else(|| self.occurrences(words)) {
+        if let Some(lines) = self
+            .call_limit(words)
+            .or_else(|| self.node_count(words))
+            .or_else(|| self.comparison(words))
+            .or_else(|| self.occurrences(words))
+            .or_else(|| self.between_nodes(words))
+        {
             return Some((None, lines));
         }
         let said = |at: usize| {
@@ -78,17 +89,29 @@ impl Reader<'_> {
             let lines = self.predicate(&subject, &words[at..]).filter(|_| !is_cut)?;
             Some((subject, lines))
         };
-        let verbs = words.iter().positions(|word| matches!(word, Is | Not | In | Exists | Consists | May | Range | Divides | Relation("==")));
-        let (subject, lines) = self.described(words, earlier).or_else(|| verbs.into_iter().find_map(said)).or_else(|| self.unique_among(words))?;
+        let verbs = words.iter().positions(|word| {
+            matches!(word, Is | Not | In | Exists | Consists | May | Range | Divides | Relation("=="))
+        });
+        let (subject, lines) = self
+            .described(words, earlier)
+            .or_else(|| verbs.into_iter().find_map(said))
+            .or_else(|| self.unique_among(words))?;
         Some((Some(subject), lines))
     }
 
     /// "`s` consists of distinct letters" is two rules.
     fn unique_among(&self, words: &[Word]) -> Option<(Subject, Vec<String>)> {
-        let verb = words.iter().position(|word| *word == Consists).filter(|&verb| words[verb..].contains(&Unique))?;
+        let verb = words
+            .iter()
+            .position(|word| *word == Consists)
+            .filter(|&verb| words[verb..].contains(&Unique))?;
         let mut subject = self.subject(&words[..verb])?;
         let mut lines = self.predicate(&subject, &without(&words[verb..], &[Unique]))?;
-        subject.nouns.push(if words.iter().any(|word| matches!(word, Class(_))) { Characters } else { Items });
+        subject.nouns.push(if words.iter().any(|word| matches!(word, Class(_))) {
+            Characters
+        } else {
+            Items
+        });
         lines.extend(self.property(&subject, &Unique, words)?);
         Some((subject, lines))
     }
@@ -101,9 +124,12 @@ impl Reader<'_> {
             let end = rest.iter().position(|word| matches!(word, Relation(_))).unwrap_or(rest.len());
             let side = &rest[..end];
             // "At most does not exceed" is good Chinese.
-            if !(side.is_empty() && relations.last() == Some(&"<=") && rest.first() == Some(&Relation("<="))) {
+            if !(side.is_empty() && relations.last() == Some(&"<=") && rest.first() == Some(&Relation("<=")))
+            {
                 sides.push(self.side(side)?);
-                relations.extend(rest.get(end).and_then(|word| RELATIONS.into_iter().find(|sign| *word == Relation(sign))));
+                relations.extend(
+                    rest.get(end).and_then(|word| RELATIONS.into_iter().find(|sign| *word == Relation(sign))),
+                );
             }
             let Some(after) = rest.get(end + 1..) else { break };
             rest = after;
@@ -115,14 +141,23 @@ impl Reader<'_> {
             return None;
         }
         self.drop_definition(&mut sides, &mut relations);
-        let chain = |sides: &[Vec<String>]| sides.iter().map(|side| side.join(", ")).interleave(relations.iter().map(|sign| (*sign).to_owned())).join(" ");
+        let chain = |sides: &[Vec<String>]| {
+            sides
+                .iter()
+                .map(|side| side.join(", "))
+                .interleave(relations.iter().map(|sign| (*sign).to_owned()))
+                .join(" ")
+        };
         if relations.is_empty() {
             return Some(Vec::new());
         }
         // Names that different methods have need a line each.
         let spelled = |sides: &[Vec<String>]| self.names.spell(&chain(sides)).len();
         let Some(at) = sides.iter().position(|side| side.len() > 1) else { return Some(vec![chain(&sides)]) };
-        let apart = sides[at].iter().map(|term| [&sides[..at], &[vec![term.clone()]], &sides[at + 1..]].concat()).collect_vec();
+        let apart = sides[at]
+            .iter()
+            .map(|term| [&sides[..at], &[vec![term.clone()]], &sides[at + 1..]].concat())
+            .collect_vec();
         let can_share = apart.iter().all(|single| spelled(single) == spelled(&sides));
         Some(if can_share { vec![chain(&sides)] } else { apart.iter().map(|single| chain(single)).collect() })
     }
@@ -133,19 +168,25 @@ impl Reader<'_> {
         }
         let words = words.strip_prefix(&[Is]).unwrap_or(words);
         let subject = self.subject(words.strip_suffix(&[Is]).unwrap_or(words))?;
-        let is_of_values = subject.has(&[Items, Nodes]) && !words.starts_with(&[Article]);
+        let is_of_values = subject.has(&[Items, Nodes]);
         // "Equals an element of `nums`" is no comparison with all of them.
-        (!words.starts_with(&[Article])).then(|| subject.each(|term| Some(if is_of_values { self.values_of(term) } else { term.to_owned() })))?
+        (!words.contains(&Article)).then(|| {
+            subject.each(|term| Some(if is_of_values { self.values_of(term) } else { term.to_owned() }))
+        })?
     }
 
     /// After `let n = nums.length`, nothing is left of `n == nums.length`.
     fn drop_definition(&self, sides: &mut Vec<Vec<String>>, relations: &mut Vec<&str>) {
         let defines = |name: &[String], meaning: &[String]| match (name, meaning) {
-            ([name], [meaning]) => self.names.spell(meaning).iter().all(|meaning| self.is_defined_as(name, meaning)),
+            ([name], [meaning]) => {
+                self.names.spell(meaning).iter().all(|meaning| self.is_defined_as(name, meaning))
+            }
             _ => false,
         };
         for at in (0..relations.len()).rev() {
-            let meaning = [(at, at + 1), (at + 1, at)].into_iter().find(|&(name, meaning)| defines(&sides[name], &sides[meaning]));
+            let meaning = [(at, at + 1), (at + 1, at)]
+                .into_iter()
+                .find(|&(name, meaning)| defines(&sides[name], &sides[meaning]));
             if let Some((_, meaning)) = meaning.filter(|_| relations[at] == "==") {
                 sides.remove(meaning);
                 relations.remove(at);
@@ -157,7 +198,9 @@ impl Reader<'_> {
     fn condition(&self, words: &[Word]) -> Option<String> {
         let plain = self.clauses(words);
         let lines = if plain.is_whole { plain.lines } else { self.alternatives(words)? };
-        let grouped = |line: &String| if line.contains(" or ") && lines.len() > 1 { format!("({line})") } else { line.clone() };
+        let grouped = |line: &String| {
+            if line.contains(" or ") && lines.len() > 1 { format!("({line})") } else { line.clone() }
+        };
         (!lines.is_empty()).then(|| lines.iter().map(grouped).join(" and "))
     }
 
@@ -187,17 +230,54 @@ impl Reader<'_> {
             let rule = rule.strip_suffix(&[Comma]).or(rule.strip_prefix(&[Comma])).unwrap_or(rule);
             let rule = rule.strip_prefix(&[Consists]).unwrap_or(rule);
             let plain = self.clauses(rule);
-            let lines = if plain.is_whole && !rule.is_empty() { plain.lines } else { self.alternatives(rule)? };
+            let lines =
+                if plain.is_whole && !rule.is_empty() { plain.lines } else { self.alternatives(rule)? };
             let guard = without(guard, &[Each, When, Restriction]);
-            let is_everywhere = guard.iter().all(|word| matches!(word, Term(_) | And | Comma | In | Nodes | Tree | BinaryTree | Chain | Items | Row | Edges))
-                && terms(&guard).all(|term| self.names.has_length(term) || term.len() == 1 && !self.names.knows(term));
+            let is_everywhere = guard.iter().all(|word| {
+                matches!(
+                    word,
+                    Term(_) | And | Comma | In | Nodes | Tree | BinaryTree | Chain | Items | Row | Edges
+                )
+            }) && terms(&guard)
+                .all(|term| self.names.has_length(term) || term.len() == 1 && !self.names.knows(term));
             if is_everywhere && words.contains(&For) {
                 return Some(lines);
             }
             // After "where", a rule about a name is a second rule, or a definition.
-            let is_about_index = terms(&guard).any(|term| root_of(term).len() == 1 && !self.names.knows(root_of(term)));
+            let is_about_index =
+                terms(&guard).any(|term| root_of(term).len() == 1 && !self.names.knows(root_of(term)));
             let guard = self.condition(&guard).filter(|_| is_about_index || !words.contains(&Where))?;
             Some(lines.iter().map(|line| format!("for {guard}: {line}")).collect())
         })
     }
+}
+
+/// "The graph may contain self-loops" restricts nothing.
+fn is_permission(words: &[Word]) -> bool {
+    let Some(may) = words.iter().position(|word| *word == May) else { return false };
+    let is_freedom = |word: &Word| matches!(word, Repeated | Loops | Cycles | LeadingZeros | OuterSpaces);
+    let is_noun = |word: &Word| {
+        matches!(
+            word,
+            Term(_)
+                | Exists
+                | And
+                | In
+                | Range
+                | Given
+                | Each
+                | Article
+                | Items
+                | Rows
+                | Collection
+                | Graph
+                | Nodes
+                | Edges
+        )
+    };
+    let is_allowed =
+        |word: &Word| is_freedom(word) || is_noun(word) || matches!(word, Is | Consists | Or | Comma);
+    words[..may].iter().all(is_noun)
+        && words[may + 1..].iter().all(is_allowed)
+        && words.iter().any(is_freedom)
 }

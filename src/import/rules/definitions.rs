@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Reader;
-use super::names::{Role, root_of, split_subscript};
+use super::names::{Name, Role, root_of, split_subscript};
 use super::vocabulary::{Word, Word::*};
 use super::words::without;
 use crate::model::Type;
@@ -16,30 +16,53 @@ impl Reader<'_> {
             [Term(row), Relation("==") | Is, List(fields)] => Some((&**row, &fields[..])),
             _ => None,
         });
-        let is_name = |field: &String| is_identifier(&field.replace(['{', '}', ','], "")) && !["true", "false"].contains(&&**field);
-        rows.filter(|(row, fields)| matches!(self.names.type_of(row), Some(Type::List(_))) && fields.iter().all(is_name)).collect()
+        let is_name = |field: &String| {
+            is_identifier(&field.replace(['{', '}', ','], "")) && !["true", "false"].contains(&&**field)
+        };
+        rows.filter(|(row, fields)| {
+            matches!(self.names.type_of(row), Some(Type::List(_))) && fields.iter().all(is_name)
+        })
+        .collect()
     }
 
     /// Whether the row has these fields now.
     pub(super) fn define_row(&mut self, row: &str, fields: &[String]) -> bool {
-        let (Some(ty), Ok(row)) = (self.names.type_of(row).and_then(Type::element).cloned(), self.names.spell(row).into_iter().exactly_one()) else {
+        let (Some(ty), Ok(row)) = (
+            self.names.type_of(row).and_then(Type::element).cloned(),
+            self.names.spell(row).into_iter().exactly_one(),
+        ) else {
             return false;
         };
-        let is_of_list = |role: &Role| matches!(role, Role::Field { row: other, .. } if root_of(other) == root_of(&row));
-        let earlier = self.names.all.iter().filter(|name| is_of_list(&name.role)).unique_by(|name| &name.spelling).cloned().collect_vec();
-        let has_subscripts = row.ends_with(']') && fields.iter().all(|field| split_subscript(field).is_some());
-        let stems = fields.iter().map(|field| split_subscript(field).filter(|_| has_subscripts).map_or(&**field, |(stem, _)| stem)).collect_vec();
+        let is_of_list =
+            |role: &Role| matches!(role, Role::Field { row: other, .. } if root_of(other) == root_of(&row));
+        let earlier = self
+            .names
+            .all
+            .iter()
+            .filter(|name| is_of_list(&name.role))
+            .unique_by(|name| &name.spelling)
+            .cloned()
+            .collect_vec();
+        let has_subscripts =
+            row.ends_with(']') && fields.iter().all(|field| split_subscript(field).is_some());
+        let stems = fields
+            .iter()
+            .map(|field| split_subscript(field).filter(|_| has_subscripts).map_or(&**field, |(stem, _)| stem))
+            .collect_vec();
         let mut spellings = earlier.iter().map(|name| name.spelling.clone()).collect_vec();
         if earlier.is_empty() {
             for stem in &stems {
                 spellings.push(self.free_name(stem, root_of(&row), &spellings));
             }
         }
-        if spellings.len() != fields.len() || earlier.is_empty() && !self.add_spelled(format!("let [{}] = {row}", spellings.join(", "))) {
+        if spellings.len() != fields.len()
+            || earlier.is_empty() && !self.add_spelled(format!("let [{}] = {row}", spellings.join(", ")))
+        {
             return false;
         }
         for (position, (written, stem)) in fields.iter().zip(stems).enumerate() {
-            let is_known = self.names.all.iter().any(|name| name.written == *written && is_of_list(&name.role));
+            let is_known =
+                self.names.all.iter().any(|name| name.written == *written && is_of_list(&name.role));
             // Without its subscript, a field can have a parameter's name.
             let is_taken = self.names.params().any(|param| param.written == *written);
             let written = if is_taken { &spellings[position] } else { written };
@@ -54,16 +77,21 @@ impl Reader<'_> {
     /// The stem if nothing else is called so, and otherwise the stem with its list's name.
     fn free_name(&self, stem: &str, list: &str, chosen: &[String]) -> String {
         let taken = self.names.all.iter().flat_map(|name| [&name.spelling, &name.written]).chain(chosen);
-        let is_taken = taken.map(String::as_str).chain(["i", "j", "in", "or", "and", "not", "for", "let"]).any(|name| same_identifier(name, stem));
+        let is_taken = taken
+            .map(String::as_str)
+            .chain(["i", "j", "in", "or", "and", "not", "for", "let"])
+            .any(|name| same_identifier(name, stem));
         if is_taken { format!("{list}_{stem}") } else { stem.to_owned() }
     }
 
     /// From `n == nums.length` and "the number of nodes is `n`". With `solves`, from `nums.length == 2 * n` too.
     pub(super) fn define_sizes(&mut self, words: &[Word], solves: bool) {
         let words = without(words, &[Guarantee]);
-        let chains = words.split(|word| matches!(word, Relation("<" | "<=" | ">" | ">=" | "!=") | Comma | And | Where));
+        let chains = words
+            .split(|word| matches!(word, Relation("<" | "<=" | ">" | ">=" | "!=") | Comma | And | Where));
         for chain in chains {
-            let sides = chain.split(|word| matches!(word, Relation("==") | Is)).filter_map(|side| self.subject(side));
+            let sides =
+                chain.split(|word| matches!(word, Relation("==") | Is)).filter_map(|side| self.subject(side));
             let sides = sides.filter_map(|side| side.terms.into_iter().exactly_one().ok()).collect_vec();
             let is_size = |side: &&String| side.ends_with(".length") || side.starts_with("size(");
             let Some(size) = sides.iter().find(is_size) else { continue };
@@ -81,7 +109,9 @@ impl Reader<'_> {
             [name] => (name, size),
             [name, "-", amount] if is_number(amount) => (name, format!("{size} + {amount}")),
             [name, "+", amount] if is_number(amount) => (name, format!("{size} - {amount}")),
-            [factor, "*", name] | [name, "*", factor] if is_number(factor) => (name, format!("{size} / {factor}")),
+            [factor, "*", name] | [name, "*", factor] if is_number(factor) => {
+                (name, format!("{size} / {factor}"))
+            }
             _ => return false,
         };
         let is_new = is_identifier(name) && !self.names.knows(name) && !["i", "j"].contains(&name);
@@ -90,6 +120,20 @@ impl Reader<'_> {
             self.names.add(name, name, &Type::Integer, Role::Size);
         }
         is_defined
+    }
+
+    /// An `n` that nothing explains is the length of the only list.
+    pub(super) fn define_customary_size(&mut self) {
+        let lists = self.names.params().filter(|param| self.names.has_length(&param.written));
+        let is_flat = |list: &&Name| {
+            self.constraints.class().is_none()
+                && list.ty.element().is_none_or(|item| item.element().is_none())
+        };
+        if let Some(size) =
+            lists.exactly_one().ok().filter(is_flat).map(|list| format!("{}.length", list.written))
+        {
+            self.define_size("n", &size);
+        }
     }
 
     pub(super) fn is_defined_as(&self, name: &str, meaning: &str) -> bool {

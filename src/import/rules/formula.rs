@@ -40,7 +40,8 @@ impl<'a> Formula<'a> {
     pub fn list(&mut self) -> Option<Vec<String>> {
         self.attempt(|formula| {
             let opener = &*formula.next()?.text;
-            let (_, closer) = [("[", "]"), ("(", ")"), ("{", "}")].into_iter().find(|pair| pair.0 == opener)?;
+            let (_, closer) =
+                [("[", "]"), ("(", ")"), ("{", "}")].into_iter().find(|pair| pair.0 == opener)?;
             let items = formula.items()?;
             formula.eat(closer).filter(|()| items.len() > 1 || opener == "[").map(|()| items)
         })
@@ -96,7 +97,8 @@ impl<'a> Formula<'a> {
         let first = self.next()?;
         match (first.kind, &*first.text) {
             (Kind::Number, number) => {
-                let is_factor = |next: &Lexeme| !next.follows_space && next.text.len() == 1 && next.text != "x";
+                let is_factor =
+                    |next: &Lexeme| !next.follows_space && next.text.len() == 1 && next.text != "x";
                 match self.rest.first().filter(|next| next.kind == Kind::Name && is_factor(next)) {
                     Some(_) => Some(format!("{number} * {}", self.next()?.text)),
                     None => Some(number.to_owned()),
@@ -134,7 +136,8 @@ impl<'a> Formula<'a> {
         // `start_{i+1}` without its markup.
         if let [plus, one, rest @ ..] = self.rest
             && (&*plus.text, &*one.text, plus.follows_space) == ("+", "1", false)
-            && let Some(field) = self.names.field_of_other_row(&format!("{name}+1")).filter(|_| !name.contains('_'))
+            && let Some(field) =
+                self.names.field_of_other_row(&format!("{name}+1")).filter(|_| !name.contains('_'))
         {
             self.rest = rest;
             return field;

@@ -5,7 +5,12 @@ use itertools::Itertools;
 use super::Reader;
 use super::names::{Role, root_of};
 use super::vocabulary::{Word, Word::*};
+use super::words::{terms, without};
 use crate::model::Type;
+
+pub fn is_named_for_edges(list: &str) -> bool {
+    ["edge", "road", "connection", "highway", "flight"].iter().any(|word| list.starts_with(word))
+}
 
 impl Reader<'_> {
     /// Whether a list's rows are records, such as points or edges, and not the rows of a grid.
@@ -26,11 +31,36 @@ impl Reader<'_> {
     /// The parameter that holds the edges, if only one can.
     pub(super) fn edge_list(&self) -> Option<String> {
         let is_table = |ty: &Type| *ty == Type::Integer.list_of().list_of();
-        let lists = self.names.params().filter(|param| is_table(&param.ty) && self.has_fields(&param.written));
+        let lists =
+            self.names.params().filter(|param| is_table(&param.ty) && self.has_fields(&param.written));
         let lists = lists.map(|param| &param.written).filter(|list| !list.starts_with("quer")).collect_vec();
-        let is_named_so = |list: &&&String| ["edge", "road", "connection"].iter().any(|word| list.starts_with(word));
         let only = lists.iter().exactly_one().ok().filter(|_| self.mentions_graph);
-        lists.iter().filter(is_named_so).exactly_one().ok().or(only).map(|list| (*list).clone())
+        lists
+            .iter()
+            .filter(|list| is_named_for_edges(list))
+            .exactly_one()
+            .ok()
+            .or(only)
+            .map(|list| (*list).clone())
+    }
+
+    /// "At most one edge joins any two nodes", and "every node can be reached from any other".
+    pub(super) fn between_nodes(&self, words: &[Word]) -> Option<Vec<String>> {
+        let scenery =
+            [Exists, Consists, Is, May, In, Article, Each, Range, Rows, Nodes, Graph, Term("2".to_owned())];
+        let property = match without(words, &scenery)[..] {
+            [Relation("<="), Edges] | [Relation("<="), Edges, Edges] if words.contains(&Range) => SingleEdges,
+            [Reach]
+                if !self.is_directed
+                    && words.contains(&Each)
+                    && words.contains(&Nodes)
+                    && terms(words).count() == 0 =>
+            {
+                Connected
+            }
+            _ => return None,
+        };
+        Some(vec![self.graph(&self.edge_list()?, &property)?])
     }
 
     pub(super) fn graph(&self, list: &str, property: &Word) -> Option<String> {
@@ -41,13 +71,17 @@ impl Reader<'_> {
         if !self.has_fields(&list) {
             return None;
         }
-        let [from, to] = [0, 1].map(|end| self.field(&list, end).map_or(format!("{list}[i][{end}]"), String::from));
+        let [from, to] =
+            [0, 1].map(|end| self.field(&list, end).map_or(format!("{list}[i][{end}]"), String::from));
         let is_stated = |rule: String| self.constraints.lines.iter().any(|line| line.contains(&rule));
         let has_no_loops = [" != ", " < "].iter().any(|relation| is_stated(format!("{from}{relation}{to}")));
         let is_only_graph = self.edge_list().as_ref() == Some(&list);
-        let nodes = Some("n").filter(|nodes| is_only_graph && self.names.type_of(nodes) == Some(&Type::Integer));
+        let nodes =
+            Some("n").filter(|nodes| is_only_graph && self.names.type_of(nodes) == Some(&Type::Integer));
         Some(match property {
-            Tree => format!("tree({}, {from}, {to})", nodes.map_or(format!("{list}.length + 1"), String::from)),
+            Tree => {
+                format!("tree({}, {from}, {to})", nodes.map_or(format!("{list}.length + 1"), String::from))
+            }
             Connected => format!("connected({}, {from}, {to})", nodes?),
             Acyclic if self.is_directed => format!("acyclic({from}, {to})"),
             Loops => format!("{from} != {to}"),

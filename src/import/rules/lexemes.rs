@@ -36,18 +36,23 @@ pub fn lexemes(sentence: &str, has_lost_powers: bool) -> Vec<Lexeme> {
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
         let mut take = |regex: &regex_lite::Regex| regex.find(rest).inspect(|found| length = found.end());
-        let follows_name = !follows_space && found.last().is_some_and(|last| last.kind == Kind::Name);
+        let follows_literal = !follows_space
+            && found.last().is_some_and(|last| matches!(last.kind, Kind::Quoted | Kind::Number));
         let lexeme = match first {
             '`' | ' ' | '的' => None,
+            // The plural of a literal, as in `'0's`.
+            's' if follows_literal && !rest[1..].starts_with(char::is_alphanumeric) => None,
             'a'..='z' | 'A'..='Z' => take(&NAME).map(|name| (Kind::Name, name.as_str().replace(' ', ""))),
             '0'..='9' => (take(&GROUPED).or_else(|| take(&NUMBER)))
                 .map(|number| (Kind::Number, number.as_str().replace(',', ""))),
             // What it is said of is the subject either way.
-            '\'' if rest.starts_with("'s ") && (follows_name || !follows_space) => {
+            '\'' if rest.starts_with("'s ") && !follows_space => {
                 length = 2;
                 None
             }
-            '\'' | '"' if QUOTED.is_match(rest) => take(&QUOTED).map(|quoted| (Kind::Quoted, quoted.as_str().replace('`', ""))),
+            '\'' | '"' if QUOTED.is_match(rest) => {
+                take(&QUOTED).map(|quoted| (Kind::Quoted, quoted.as_str().replace('`', "")))
+            }
             _ => {
                 let sign = SIGNS.iter().find(|(written, _)| rest.starts_with(written));
                 length = sign.map_or(length, |(written, _)| written.len());
@@ -82,7 +87,15 @@ fn narrowed(character: char) -> char {
 
 fn restore_powers(lexemes: &mut [Lexeme]) {
     for at in 0..lexemes.len() {
-        let is_less_one = matches!(&lexemes[at + 1..], [minus, one, ..] if minus.text == "-" && one.text == "1");
+        let is_less_one =
+            matches!(&lexemes[at + 1..], [minus, one, ..] if minus.text == "-" && one.text == "1");
+        // `2n` may be twice `n`, or its power of two.
+        if let [two, name, ..] = &mut lexemes[at..]
+            && two.text == "2"
+            && name.kind == Kind::Name
+        {
+            name.follows_space = true;
+        }
         let lexeme = &mut lexemes[at];
         lexeme.text = match lexeme.text.parse().ok().filter(|_| lexeme.kind == Kind::Number) {
             Some(number @ 102..=109_u32) => format!("10^{}", number - 100),

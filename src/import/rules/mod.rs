@@ -69,11 +69,15 @@ struct Reader<'a> {
 /// No line of the reading is broken by one of the `inputs`.
 pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     let page = Page::of(text);
-    let Sections { body, list } = Sections::of(&page.lines);
+    let Sections { body, list, promised, arguments } = Sections::of(&page.lines);
     // The lines that the problem has are to be compared with the reading, so they are no part of it.
     let has_lines = !interface.constraints.lines.is_empty();
     let mut reader = Reader {
-        constraints: if has_lines { Constraints::new(&interface.signature) } else { (*interface.constraints).clone() },
+        constraints: if has_lines {
+            Constraints::new(&interface.signature)
+        } else {
+            (*interface.constraints).clone()
+        },
         inputs,
         names: Names::new(&interface.signature, inputs),
         tries: 0,
@@ -83,12 +87,15 @@ pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
         forbids_loops: false,
     };
     let all = || body.iter().map(String::as_str).chain(list.iter().flat_map(|line| sentences(&line.text)));
+    reader.names.learn_aliases(&arguments);
     reader.survey(all());
     reader.define_names(&body, &list);
     let mut unread = reader.read_list(&list);
+    unread.extend(reader.read_list(&promised));
     for sentence in &body {
         let words = reader.words(sentence);
-        let sizes = reader.sizes_in(&words).into_iter().map(|(size, formula)| reader.equation(&size, &formula));
+        let sizes =
+            reader.sizes_in(&words).into_iter().map(|(size, formula)| reader.equation(&size, &formula));
         // A size that an example breaks was that of something else.
         sizes.flatten().collect_vec().iter().for_each(|line| _ = reader.add(line));
         unread.extend((!reader.read_story(&words)).then_some(&**sentence));
@@ -110,7 +117,8 @@ impl Reader<'_> {
     fn survey<'s>(&mut self, sentences: impl Iterator<Item = &'s str>) {
         for sentence in sentences {
             let words = self.words(sentence);
-            self.mentions_graph |= words.iter().any(|word| matches!(word, Word::Graph | Word::Tree | Word::Edges));
+            self.mentions_graph |=
+                words.iter().any(|word| matches!(word, Word::Graph | Word::Tree | Word::Nodes));
             self.is_directed |= words.contains(&Word::Directed) || sentence.contains("DAG");
             self.forbids_loops |= words.contains(&Word::Loops) && !words.contains(&Word::May);
         }
@@ -121,10 +129,11 @@ impl Reader<'_> {
         let listed = list.iter().map(|line| self.words(&line.text)).collect_vec();
         let told = body.iter().map(|sentence| self.words(sentence)).collect_vec();
         listed.iter().for_each(|words| self.define_sizes(words, false));
+        listed.iter().for_each(|words| self.define_sizes(words, true));
         for (size, formula) in told.iter().flat_map(|words| self.sizes_in(words)).collect_vec() {
             self.define_size(&formula, &size);
         }
-        listed.iter().for_each(|words| self.define_sizes(words, true));
+        self.define_customary_size();
         for words in told.iter().chain(&listed) {
             for (row, fields) in self.rows(words) {
                 self.define_row(row, fields);
@@ -169,8 +178,9 @@ impl Reader<'_> {
 
     /// Nothing if the lines already say so.
     fn equation(&self, size: &str, formula: &str) -> Option<String> {
-        let is_stated = |line: &String| line.contains(size) && line.contains(formula) && line.contains('=');
-        let is_stated = self.constraints.lines.iter().any(|line| is_stated(line) && !line.contains('<'));
+        let chains = self.constraints.lines.iter().flat_map(|line| line.split(" <= "));
+        let mut sides = chains.map(|chain| chain.split(" == ").collect_vec());
+        let is_stated = sides.any(|sides| sides.contains(&size) && sides.contains(&formula));
         (!is_stated).then(|| format!("{size} == {formula}"))
     }
 
@@ -187,7 +197,9 @@ impl Reader<'_> {
 
     /// Whether the language takes the line and every known input meets it.
     fn add_spelled(&mut self, line: String) -> bool {
-        if self.constraints.lines.contains(&line) {
+        let is_definition =
+            line.split_once(" == ").is_some_and(|(meaning, name)| self.is_defined_as(name, meaning));
+        if is_definition || self.constraints.lines.contains(&line) {
             return true;
         }
         self.tries += 1;
@@ -206,9 +218,13 @@ impl Reader<'_> {
 
 /// A story names sizes that no rule is about. One of every row stays, as it makes the rows equal.
 fn without_unused_names(lines: Vec<String>) -> Vec<String> {
-    let mentions = |line: &String, name: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
+    let mentions =
+        |line: &String, name: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
     let is_unused = |line: &String| {
-        let name = line.strip_prefix("let ").filter(|rest| !rest.contains('[')).and_then(|rest| rest.split(' ').next());
+        let name = line
+            .strip_prefix("let ")
+            .filter(|rest| !rest.contains('['))
+            .and_then(|rest| rest.split(' ').next());
         name.is_some_and(|name| lines.iter().filter(|other| mentions(other, name)).count() == 1)
     };
     lines.iter().filter(|line| !is_unused(line)).cloned().collect()

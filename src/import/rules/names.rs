@@ -21,13 +21,21 @@ pub enum Role {
     Param,
     /// A later tree parameter, which the examples give as the value of one node.
     NodeValue,
+    /// What the statement calls a parameter that the solution has renamed.
+    Alias,
     Method,
-    Argument { method: String },
+    Argument {
+        method: String,
+    },
     /// `Node`, and the name of a node type.
     Nodes,
     Size,
     /// `row` is such as `edges[i]`, and `stem` is the name without its subscript.
-    Field { row: String, position: usize, stem: String },
+    Field {
+        row: String,
+        position: usize,
+        stem: String,
+    },
 }
 
 #[derive(Default)]
@@ -62,9 +70,15 @@ impl Names {
             }
             names.add(&param.name, &param.name, &param.ty, Role::Param);
             if let nodes @ Type::Node(_) = param.ty.innermost() {
-                let spelling = if param.ty == *nodes { param.name.clone() } else { format!("{}[i]", param.name) };
+                let spelling =
+                    if param.ty == *nodes { param.name.clone() } else { format!("{}[i]", param.name) };
                 names.add("Node", &spelling, nodes, Role::Nodes);
-                names.add(if nodes.is_tree() { "TreeNode" } else { "ListNode" }, &spelling, nodes, Role::Nodes);
+                names.add(
+                    if nodes.is_tree() { "TreeNode" } else { "ListNode" },
+                    &spelling,
+                    nodes,
+                    Role::Nodes,
+                );
             }
         }
         for method in methods {
@@ -77,8 +91,29 @@ impl Names {
         names
     }
 
+    /// An example names the parameters in their order.
+    pub fn learn_aliases(&mut self, in_example: &[String]) {
+        let params = self
+            .all
+            .iter()
+            .filter(|name| matches!(name.role, Role::Param | Role::NodeValue))
+            .cloned()
+            .collect_vec();
+        let is_function = self.all.iter().all(|name| name.role != Role::Method);
+        for (written, param) in in_example.iter().zip(&params) {
+            if is_function && in_example.len() == params.len() && self.meanings(written).is_empty() {
+                self.add(written, &param.spelling, &param.ty, Role::Alias);
+            }
+        }
+    }
+
     pub fn add(&mut self, written: &str, spelling: &str, ty: &Type, role: Role) {
-        self.all.push(Name { written: written.to_owned(), spelling: spelling.to_owned(), ty: ty.clone(), role });
+        self.all.push(Name {
+            written: written.to_owned(),
+            spelling: spelling.to_owned(),
+            ty: ty.clone(),
+            role,
+        });
     }
 
     pub fn meanings(&self, written: &str) -> Vec<&Name> {
@@ -128,7 +163,9 @@ impl Names {
     /// Of a path such as `grid[i]`. A literal or a formula has none.
     pub fn type_of(&self, path: &str) -> Option<&Type> {
         let root = root_of(path);
-        if let Some(argument) = path[root.len()..].strip_prefix('.').filter(|_| self.plays(root, &Role::Method)) {
+        if let Some(argument) =
+            path[root.len()..].strip_prefix('.').filter(|_| self.plays(root, &Role::Method))
+        {
             return self.type_of(argument);
         }
         let mut ty = &self.meanings(root).into_iter().find(|name| name.role != Role::Method)?.ty;

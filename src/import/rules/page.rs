@@ -69,7 +69,8 @@ fn without_tags(text: &str) -> (String, bool) {
         } else if let Some((character, entity)) = markup::entity(rest) {
             length = entity;
             plain.extend(Some(character).filter(|&character| character != '\u{200b}'));
-        } else if let Some((written, meant)) = SPELLINGS.iter().find(|(written, _)| rest.starts_with(written)) {
+        } else if let Some((written, meant)) = SPELLINGS.iter().find(|(written, _)| rest.starts_with(written))
+        {
             length = written.len();
             plain += meant;
         } else if let Some(digit) = SUPERSCRIPTS.chars().position(|superscript| superscript == first) {
@@ -91,9 +92,12 @@ fn without_tags(text: &str) -> (String, bool) {
 fn line(written: &str) -> Line {
     regex!(COMMENT = r"^\s*(//[/!]?|>)( |$)");
     regex!(BULLET = r"^(\s*)([-*+]\s|[•·◦▪]|\d{1,2}[.)]\s)\s*");
-    regex!(EMPHASIS = r"\*\*([^*\d ][^*]*|\d[^*\d]*|\d+[- ][a-z][^*]*|\d+)\*\*|(^|\s)[*_]([A-Za-z][^*_]*[^*_ ])[*_]");
+    regex!(
+        EMPHASIS =
+            r"\*\*([^*\d ][^*]*|\d[^*\d]*|\d+[- ][a-z][^*]*|\d+)\*\*|(^|\s)[*_]([A-Za-z][^*_]*[^*_ ])[*_]"
+    );
     regex!(MATHS = r#"\$\$?([^$'"`][^$]*)\$\$?"#);
-    regex!(SCRIPT = r"[_^]\{([ ,]*)\}|([_^])\{ *(-?\w+)( *)\}|([^_^])\{([A-Za-z]\w*)\}");
+    regex!(SCRIPT = r"[_^]\{([ ,]*)\}|([_^])\{ *(-?\w+)([ ,]*)\}|([^_^])\{([A-Za-z]\w*)\}");
     let written = String::from_iter(written.chars().map(|c| if c.is_whitespace() { ' ' } else { c }));
     let written = COMMENT.replace(&written, "");
     let bullet = BULLET.captures(&written);
@@ -102,6 +106,7 @@ fn line(written: &str) -> Line {
     let is_heading = unheaded.len() < text.len() && unheaded.starts_with(' ');
     let text = EMPHASIS.replace_all(if is_heading { unheaded } else { text }, "$1$2$3");
     let text = MATHS.replace_all(&text, "`$1`");
+    let text = if text.starts_with("```") { text } else { text.replace("``", "").into() };
     let text = SCRIPT.replace_all(&text, "$1$2$3$4$5$6");
     let text = Vec::from_iter(text.split_whitespace()).join(" ");
     Line { text, depth: bullet.map_or(0, |bullet| 1 + bullet[1].len() / 2), is_heading }

@@ -21,9 +21,11 @@ impl Reader<'_> {
             matches!(self.names.type_of(&self.values_of(term)), Some(Type::String | Type::Character))
         };
         if subject.terms.iter().any(is_textual) {
-            let is_one = !said.contains(&Consists);
+            let is_of_many = said.contains(&Consists);
+            let is_one = !is_of_many
+                && (words.contains(&Article) || !said.iter().any(|word| matches!(word, Class(_))));
             let alphabet = self.alphabet(subject, &said, is_one);
-            if alphabet.is_some() && (!is_one || words.contains(&Is) || words.contains(&In)) {
+            if alphabet.is_some() && (is_of_many || words.contains(&Is) || words.contains(&In)) {
                 return alphabet;
             }
         }
@@ -32,9 +34,20 @@ impl Reader<'_> {
             [] if has_verb && said == [Items] && !subject.terms.iter().any(is_textual) => Some(Vec::new()),
             [Even] if has_verb => values("% 2 == 0".to_owned()),
             [Odd] if has_verb => values("% 2 != 0".to_owned()),
-            [Positive] | [Consists, Positive] if !words.starts_with(&[Consists, Article]) => values("> 0".to_owned()),
+            [Positive] | [Consists, Positive] if !words.starts_with(&[Consists, Article]) => {
+                values("> 0".to_owned())
+            }
             [NonNegative] | [Consists, NonNegative] => values(">= 0".to_owned()),
-            [Multiple, Term(factor)] | [Term(factor), Multiple] if has_verb => values(format!("% {} == 0", grouped(factor))),
+            [Consists, parity @ (Even | Odd), Length] => {
+                let lengths = subject.each(|term| Some(format!("{term}.length")))?;
+                self.predicate(&Subject { terms: lengths, nouns: Vec::new() }, &[Is, parity.clone()])
+            }
+            [kind @ (Even | Odd | Positive | NonNegative), range @ ..] if has_verb => Some(
+                [self.predicate(subject, &[Is, kind.clone()])?, self.choice(subject, range, true)?].concat(),
+            ),
+            [Multiple, Term(factor)] | [Term(factor), Multiple] if has_verb => {
+                values(format!("% {} == 0", grouped(factor)))
+            }
             [Divides, Term(multiple)] | [Term(multiple), Divides] => {
                 subject.each(|term| Some(format!("{} % {} == 0", grouped(multiple), grouped(term))))
             }
@@ -55,7 +68,9 @@ impl Reader<'_> {
         for choice in words.split(|word| matches!(word, Or | Comma | And)).filter(|_| whole.is_none()) {
             match (span(choice), &without(choice, &[In, OneOf])[..]) {
                 (Some(span), _) => spans.push(span),
-                (_, [Term(only)]) if is_listed && !choice.contains(&In) && !self.names.has_length(only) => listed.push(only.clone()),
+                (_, [Term(only)]) if is_listed && !choice.contains(&In) && !self.names.has_length(only) => {
+                    listed.push(only.clone())
+                }
                 (_, [List(items)]) => listed.extend(items.iter().cloned()),
                 _ => return None,
             }
@@ -80,8 +95,8 @@ impl Reader<'_> {
     /// "Exists in `nums`", "is the value of a node in the tree".
     fn membership(&self, subject: &Subject, words: &[Word]) -> Lines {
         let place = without(words, &[Not, Exists, OneOf, Relation("==")]);
-        let place = if place.contains(&SearchTree) { vec![In, Tree] } else { place };
-        let container = self.subject(&place).filter(|_| words.iter().any(|word| matches!(word, In | Exists | Items)))?;
+        let container =
+            self.subject(&place).filter(|_| words.iter().any(|word| matches!(word, In | Exists | Items)))?;
         let list = container.terms.iter().exactly_one().ok().filter(|list| self.names.has_length(list))?;
         let relation = if words.contains(&Not) { "not in" } else { "in" };
         subject.each(|term| {
@@ -96,7 +111,13 @@ impl Reader<'_> {
         let words = without(words, &[Permutation, Consists, Collection, Class("0-9")]);
         if let [Term(other)] = &words[..] {
             let is_unique = self.constraints.lines.contains(&format!("unique({other})"));
-            let lines = |term| [format!("{term}.length == {other}.length"), format!("{term}[i] in {other}"), format!("unique({term})")];
+            let lines = |term| {
+                [
+                    format!("{term}.length == {other}.length"),
+                    format!("{term}[i] in {other}"),
+                    format!("unique({term})"),
+                ]
+            };
             return is_unique.then(|| subject.terms.iter().flat_map(lines).collect());
         }
         let (low, high) = span(&[&words[..], &[Range]].concat())?;
@@ -104,15 +125,20 @@ impl Reader<'_> {
     }
 
     /// Clauses whose words may come in any order: "there are no repeated edges", "`nums` is a sorted array".
-    pub(super) fn described(&self, words: &[Word], earlier: Option<&Subject>) -> Option<(Subject, Vec<String>)> {
+    pub(super) fn described(
+        &self,
+        words: &[Word],
+        earlier: Option<&Subject>,
+    ) -> Option<(Subject, Vec<String>)> {
         let (mut properties, rest): (Vec<_>, Vec<_>) =
             words.iter().cloned().partition(|word| PROPERTIES.contains(word) || ABSENCES.contains(word));
         let absences = properties.iter().filter(|word| ABSENCES.contains(word)).count();
         // "No loops or repeated edges" has one "no" for both.
-        let shares_negation = absences > 0 && rest.contains(&Repeated) && rest.contains(&Or);
+        let shares_negation = absences > 0 && rest.contains(&Repeated);
         properties.extend(shares_negation.then_some(Unique));
-        let is_denied = rest.contains(&Not) || absences > 0 && properties.contains(&Unique) && rest.contains(&Or);
-        let is_existence = words.first() == Some(&Exists) && words.contains(&Article) && !words.contains(&SingleEdges);
+        let is_denied =
+            rest.contains(&Not) || absences > 0 && properties.contains(&Unique) && rest.contains(&Or);
+        let is_existence = words.first() == Some(&Exists) && words.contains(&Article);
         if properties.is_empty() || is_denied != (absences > 0) || is_existence {
             return None;
         }
@@ -128,23 +154,44 @@ impl Reader<'_> {
             let is_zero_itself = terms(&rest[except..]).all(|term| term.trim_matches(['"', '\'']) == "0");
             rest.truncate(if is_zero_itself && properties == [LeadingZeros] { except } else { return None });
         }
-        if properties.iter().any(|word| matches!(word, Loops | SingleEdges)) {
+        if properties.contains(&Loops) {
             rest.push(Graph);
         }
-        let is_unnamed = rest.iter().all(|word| matches!(word, In | And | Comma | Each | Article | Items | Collection));
+        let is_unnamed =
+            rest.iter().all(|word| matches!(word, In | And | Comma | Each | Article | Items | Collection));
         let subject = match earlier.filter(|_| is_unnamed) {
             Some(earlier) => Subject { nouns: [&earlier.nouns[..], &rest].concat(), ..earlier.clone() },
             None if properties == [SearchTree] && is_unnamed => self.subject(&[Tree])?,
             None => self.subject(&rest)?,
         };
-        let lines: Option<Vec<_>> = properties.iter().map(|property| self.property(&subject, property, words)).collect();
+        let lines: Option<Vec<_>> =
+            properties.iter().map(|property| self.property(&subject, property, words)).collect();
         Some((subject, lines?.concat()))
     }
 
     /// "At most 100 calls will be made to `add` and `remove`".
     pub(super) fn call_limit(&self, words: &[Word]) -> Lines {
         let class = self.constraints.class().filter(|_| words.contains(&Calls))?;
-        let is_plain = |word: &Word| matches!(word, Calls | Is | Exists | Consists | To | For | In | And | Or | Comma | Count | Each | Separately | Sum | Article);
+        let is_plain = |word: &Word| {
+            matches!(
+                word,
+                Calls
+                    | Is
+                    | Exists
+                    | Consists
+                    | To
+                    | For
+                    | In
+                    | And
+                    | Or
+                    | Comma
+                    | Count
+                    | Each
+                    | Separately
+                    | Sum
+                    | Article
+            )
+        };
         let (mut methods, mut bound) = (Vec::new(), Vec::new());
         for word in words.iter().filter(|word| !is_plain(word)) {
             match word {
@@ -153,19 +200,24 @@ impl Reader<'_> {
                 _ => bound.push(word.clone()),
             }
         }
-        let is_separate = words.contains(&Separately) || words.contains(&Each) && !words.contains(&Count) && !methods.is_empty();
+        let is_separate = words.contains(&Separately)
+            || words.contains(&Each) && !words.contains(&Count) && !methods.is_empty();
         let counts = match (&methods[..], is_separate) {
             ([], false) => vec!["calls".to_owned()],
             ([], true) => class.methods.iter().map(|method| format!("calls({})", method.name)).collect(),
             (_, false) => vec![format!("calls({})", methods.join(", "))],
             (_, true) => methods.iter().map(|method| format!("calls({method})")).collect(),
         };
-        let line = |count: &String| match &bound[..] {
-            [Relation(relation), Term(limit)] | [Relation(relation), Relation("<="), Term(limit)] => Some(format!("{count} {relation} {limit}")),
-            [Relation(">=")] => Some(format!("{count} >= 1")),
-            bound => span(bound).map(|(low, high)| format!("{low} <= {count} <= {high}")),
-        };
-        counts.iter().map(line).collect()
+        counts.iter().map(|count| bounded(count, &bound)).collect()
+    }
+
+    /// "The tree has at most 100 nodes".
+    pub(super) fn node_count(&self, words: &[Word]) -> Lines {
+        let words = words.strip_suffix(&[Nodes]).filter(|words| words.contains(&Consists))?;
+        let (owner, bound) =
+            words.split_at(words.iter().position(|word| matches!(word, Consists | Relation(_)))?);
+        let subject = self.subject(&[owner, &[NodeCount]].concat())?;
+        subject.each(|count| bounded(count, &without(bound, &[Consists, Article])))
     }
 
     /// "There is exactly one `2` in `grid`".
@@ -174,14 +226,23 @@ impl Reader<'_> {
         let after = without(&words[at + 1..], &[Exists, Consists, Article, Characters, Items]);
         let (amount, item, after) = match &after[..] {
             [Term(amount), Term(item), after @ ..] => (&**amount, item, after),
-            [Term(item), after @ ..] if words[at + 1..].contains(&Article) || !matches!(words[at + 1], Term(_)) || words[at] == Relation("==") => ("1", item, after),
+            [Term(item), after @ ..]
+                if words[at + 1..].contains(&Article)
+                    || !matches!(words[at + 1], Term(_))
+                    || words[at] == Relation("==") =>
+            {
+                ("1", item, after)
+            }
             _ => return None,
         };
         let is_literal = item.starts_with(['\'', '"']) || item.parse::<i64>().is_ok();
         let place = without(&[&words[..at], after].concat(), &[Exists, Consists, Is]);
         let is_said = words.contains(&Exists) || words.contains(&Consists) || item.starts_with('\'');
-        let is_amount = words[at + 1..].iter().any(|word| matches!(word, Characters | Items)) && !item.starts_with('\'');
-        let (Relation(relation), true) = (&words[at], is_literal && is_said && !is_amount) else { return None };
+        let is_amount =
+            words[at + 1..].iter().any(|word| matches!(word, Characters | Items)) && !item.starts_with('\'');
+        let (Relation(relation), true) = (&words[at], is_literal && is_said && !is_amount) else {
+            return None;
+        };
         let subject = self.subject(&place)?;
         subject.each(|term| {
             let values = self.values_of(term);
@@ -199,7 +260,10 @@ impl Reader<'_> {
 pub fn span(words: &[Word]) -> Option<(String, String)> {
     let is_range = words.contains(&Range);
     match &without(words, &[In, Range, Items, Is])[..] {
-        [List(items)] if items.len() == 2 && (is_range || words.contains(&In)) || items.iter().any(|item| item == "...") => {
+        [List(items)]
+            if items.len() == 2 && (is_range || words.contains(&In))
+                || items.iter().any(|item| item == "...") =>
+        {
             Some((items.first()?.clone(), items.last()?.clone()))
         }
         [Term(low), To, Term(high)] => Some((low.clone(), high.clone())),
@@ -210,4 +274,15 @@ pub fn span(words: &[Word]) -> Option<(String, String)> {
 
 fn grouped(term: &str) -> String {
     if term.contains(' ') { format!("({term})") } else { term.to_owned() }
+}
+
+/// With no number, "at least" is of the article "one".
+fn bounded(count: &str, bound: &[Word]) -> Option<String> {
+    match bound {
+        [Relation(relation), Term(limit)] | [Relation(relation @ "<="), Relation("<="), Term(limit)] => {
+            Some(format!("{count} {relation} {limit}"))
+        }
+        [Relation(">=")] => Some(format!("{count} >= 1")),
+        _ => span(bound).map(|(low, high)| format!("{low} <= {count} <= {high}")),
+    }
 }

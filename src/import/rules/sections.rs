@@ -7,11 +7,23 @@ pub struct Sections {
     /// The sentences of the story, and of the notes after the examples.
     pub body: Vec<String>,
     pub list: Vec<Line>,
+    /// Rules that the story lists.
+    pub promised: Vec<Line>,
+    /// The arguments' names in the first example.
+    pub arguments: Vec<String>,
 }
 
 regex!(EXAMPLE = r"(?i)^`*(examples?|inputs?|示例|样例|例子?|输入|輸入)\s*[\d一二三]*\s*([:：]|$)");
-regex!(CONSTRAINTS = r"(?i)^(constraints?|提示|限制|约束|約束|约束条件|限制条件|数据范围)\s*([:：]\s*|$)");
-regex!(NOTE = r"(?i)^(notes?|notice|注意|注|说明|备注)\s*([:：]\s*|$|that )");
+regex!(
+    CONSTRAINTS = r"(?i)^`?(constraints?|提示|限制|约束|約束|约束条件|限制条件|数据范围)\s*([:：]`?\s*|$)"
+);
+regex!(NOTE = r"(?i)^(notes?|注意|注|说明|备注)\s*([:：]\s*|$|that )");
+regex!(ARGUMENT = r"(?:^|[:：,，])[ `]*([A-Za-z]\w*) ?= ?[^=]");
+regex!(RANGE = r"^`?-?\d[\d^* ]*(<=?|≤) *[A-Za-z][^=]*(<=|≤)");
+// It leads into rules that stand in the story.
+regex!(
+    PROMISE = r"(?i)((given|input|matrix).*properties|assume|guaranteed)[^.]*:$|((给|输入|矩阵).*(特性|属性)|保证|可以假设)[^。，]*[:：]$"
+);
 regex!(FOLLOW_UP = r"(?i)^(follow[- ]?ups?\b|进阶|進階|扩展)");
 regex!(
     AFTERWARDS = concat!(
@@ -32,15 +44,38 @@ impl Sections {
         let heading = (find(examples.unwrap_or(0), &|text| is_alone(text) && is_heading(text)))
             .or_else(|| find(examples?, &|text| CONSTRAINTS.is_match(text)))
             .or_else(|| find(0, &is_heading))
-            .or_else(|| find(examples?, &|text| NOTE.find(text).is_some_and(|found| found.end() == text.len())));
+            .or_else(|| {
+                find(examples?, &|text| NOTE.find(text).is_some_and(|found| found.end() == text.len()))
+            });
 
         let story_end = examples.into_iter().chain(heading).min().unwrap_or(lines.len());
         let mut sections = Self::default();
         sections.add_story(&lines[..story_end]);
-        let Some(heading) = heading else { return sections };
+        let example =
+            lines[examples.unwrap_or(lines.len())..].iter().find(|line| ARGUMENT.is_match(&line.text));
+        let arguments = example.into_iter().flat_map(|line| ARGUMENT.captures_iter(&line.text));
+        sections.arguments = arguments.map(|argument| argument[1].to_owned()).collect();
+        let Some(heading) = heading else {
+            // Under a heading of any other name, the list still starts with a range.
+            let last_example =
+                lines.iter().rposition(|line| EXAMPLE.is_match(&line.text)).unwrap_or(lines.len());
+            let range = (last_example..lines.len()).find(|&at| RANGE.is_match(&lines[at].text));
+            if let Some(range) = range {
+                let above = lines[..range]
+                    .iter()
+                    .rev()
+                    .filter(|line| !line.text.is_empty())
+                    .take_while(|line| line.depth > 0);
+                sections.list.extend(Vec::from_iter(above.cloned()).into_iter().rev());
+                sections.add_list(&lines[range..]);
+            }
+            return sections;
+        };
         let notes = lines[story_end..heading].iter().filter(|line| NOTE.is_match(&line.text));
         // In Chinese, an example's explanation has the same heading as a note.
-        notes.filter(|line| !line.text.starts_with("说明")).for_each(|line| sections.add_sentences(&line.text));
+        notes
+            .filter(|line| !line.text.starts_with("说明"))
+            .for_each(|line| sections.add_sentences(&line.text));
         let beside = CONSTRAINTS.replace(&lines[heading].text, "");
         let beside = NOTE.replace(&beside, "");
         sections.list.extend((!beside.is_empty()).then(|| Line { text: beside.into(), ..Line::default() }));
@@ -50,8 +85,19 @@ impl Sections {
 
     fn add_story(&mut self, lines: &[Line]) {
         const SHORTEST_WRAPPED: usize = 50;
-        let mut paragraph = String::new();
+        let (mut paragraph, mut promised) = (String::new(), None);
         for line in lines.iter().filter(|line| !FOLLOW_UP.is_match(&line.text)) {
+            let has_bullets = self.promised.last().is_some_and(|last| last.depth > 0);
+            let is_past = line.depth == 0 && line.text.is_empty() != has_bullets;
+            promised = promised.filter(|&seen| seen == 0 || !is_past);
+            if let Some(seen) = promised.as_mut().filter(|_| !line.text.is_empty()) {
+                *seen += 1;
+                self.promised.push(line.clone());
+                continue;
+            }
+            if PROMISE.is_match(&line.text) {
+                promised = Some(0);
+            }
             if line.depth > 0 || line.text.is_empty() {
                 self.add_sentences(&std::mem::take(&mut paragraph));
             }

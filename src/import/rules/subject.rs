@@ -37,7 +37,9 @@ impl Reader<'_> {
         for word in words {
             let term = match word {
                 Term(term) => term.clone(),
-                List(fields) if fields.iter().all(|field| self.names.type_of(field).is_some()) => fields.join(", "),
+                List(fields) if fields.iter().all(|field| self.names.type_of(field).is_some()) => {
+                    fields.join(", ")
+                }
                 And | Comma => {
                     is_joined = true;
                     continue;
@@ -50,8 +52,9 @@ impl Reader<'_> {
                     subject.nouns.push(Characters);
                     continue;
                 }
-                In | Article | Given | Each | Items | Characters | Strings | Words | Rows | Row | Collection | Grid
-                | Nodes | Tree | BinaryTree | Chain | Graph | Edges | Length | Count | NodeCount | Sum | TotalLength => {
+                In | Article | Given | Each | Items | Characters | Strings | Words | Rows | Row
+                | Collection | Grid | Nodes | Tree | BinaryTree | SearchTree | Chain | Graph | Edges
+                | Length | Count | NodeCount | Sum | TotalLength => {
                     subject.nouns.push(word.clone());
                     continue;
                 }
@@ -69,6 +72,12 @@ impl Reader<'_> {
             subject.terms.clear();
             subject.nouns.push(Each);
         }
+        // "The depth of the tree" is not the parameter `depth`.
+        let is_plain_param =
+            |term: &String| self.names.plays(term, &Role::Param) && !self.names.has_length(term);
+        if subject.has(&[Tree, BinaryTree, Chain, Graph]) && subject.terms.iter().any(is_plain_param) {
+            return None;
+        }
         if subject.terms.is_empty() {
             subject.terms = self.implied(&subject)?;
         }
@@ -78,7 +87,9 @@ impl Reader<'_> {
     /// "`key` in `put`", or "`x_i` in `points`".
     fn part_of(&self, part: &str, whole: &str) -> Option<String> {
         let is_in_whole = |role: &Role| match role {
-            Role::Argument { method } => self.names.meanings(whole).iter().any(|name| name.written == *method),
+            Role::Argument { method } => {
+                self.names.meanings(whole).iter().any(|name| name.written == *method)
+            }
             Role::Field { row, .. } => self.names.spell(root_of(whole)) == [root_of(row)],
             _ => false,
         };
@@ -90,9 +101,19 @@ impl Reader<'_> {
     /// What a subject that names nothing can only mean.
     fn implied(&self, subject: &Subject) -> Option<Vec<String>> {
         let params = |is_meant: fn(&Type) -> bool| {
-            self.names.params().filter(|param| is_meant(&param.ty)).map(|param| param.written.clone()).collect_vec()
+            let params =
+                self.names.all.iter().filter(|name| matches!(name.role, Role::Param | Role::Argument { .. }));
+            params
+                .filter(|param| is_meant(&param.ty))
+                .map(|param| param.written.clone())
+                .unique()
+                .collect_vec()
         };
-        let nodes = [(&[Tree, BinaryTree][..], "TreeNode"), (&[Chain, Collection], "ListNode"), (&[Nodes, NodeCount], "Node")];
+        let nodes = [
+            (&[Tree, BinaryTree, SearchTree][..], "TreeNode"),
+            (&[Chain, Collection], "ListNode"),
+            (&[Nodes, NodeCount], "Node"),
+        ];
         let nodes = nodes.into_iter().filter(|(nouns, name)| subject.has(nouns) && self.names.knows(name));
         let mut nodes = nodes.map(|(_, name)| name.to_owned()).collect_vec();
         if !nodes.is_empty() {
@@ -106,10 +127,14 @@ impl Reader<'_> {
             return Some(vec![self.edge_list()?]);
         }
         let strings = params(|ty| *ty.innermost() == Type::String);
-        if subject.has(&[Strings, Collection]) && subject.has(&[Each]) && !subject.has(&[Items]) && !strings.is_empty() {
+        if subject.has(&[Strings, Collection])
+            && subject.has(&[Each])
+            && !subject.has(&[Items])
+            && !strings.is_empty()
+        {
             return Some(strings);
         }
-        let lists = params(|ty| matches!(ty, Type::List(_) | Type::String));
+        let lists = params(|ty| ty.part(0).is_some());
         let is_named = subject.has(&[Items, Characters, Strings, Words, Rows, Row, Collection, Grid]);
         (is_named && lists.len() == 1 && self.constraints.class().is_none()).then_some(lists)
     }
@@ -130,7 +155,9 @@ impl Reader<'_> {
                     format!("{}.length", if self.names.has_length(&item) { &item } else { term })
                 }
                 Some(Type::String) if subject.has(&[Words]) => return None,
-                Some(Type::List(inner)) if subject.has(&[Count]) && subject.has(&[Items]) && inner.element().is_some() => {
+                Some(Type::List(inner))
+                    if subject.has(&[Count]) && subject.has(&[Items]) && inner.element().is_some() =>
+                {
                     return None;
                 }
                 Some(Type::String) if subject.has(&[Count]) && !subject.has(&[Characters]) => return None,
@@ -143,7 +170,9 @@ impl Reader<'_> {
             return Some(subject);
         }
         let terms = subject.each(measure)?;
-        Some(Subject::of(&terms.join(" + "))).filter(|_| is_total).or(Some(Subject { terms, nouns: Vec::new() }))
+        Some(Subject::of(&terms.join(" + ")))
+            .filter(|_| is_total)
+            .or(Some(Subject { terms, nouns: Vec::new() }))
     }
 
     /// Any one item of a list, or character of a string.

@@ -21,16 +21,16 @@ pub enum Word {
     Amount(&'static str),
     Unknown, Filler, Article,
     // What joins clauses.
-    And, Comma, Or, Otherwise, Colon, If, For, When, Where, Except,
+    And, Comma, Or, Either, Otherwise, Colon, If, For, When, Where, Except,
     // What a rule is about.
     Each, Items, Characters, Strings, Words, Rows, Row, Collection, Grid, Nodes, Tree, BinaryTree, Chain, Graph, Edges,
     Length, Count, NodeCount, Sum, TotalLength, Calls, Separately,
     // What is said of it.
     Is, Not, In, Exists, Consists, May, Range, To, OneOf, Multiple, Divides, Even, Odd, Positive, NonNegative, NonEmpty,
-    Unique, Repeated, Sorted, Ascending, Descending, Strictly, Permutation, SameLength, Binary, Square,
-    SearchTree, Connected, Acyclic, Cycles, Loops, SingleEdges, Directed, LeadingZeros, OuterSpaces, SingleSpaces,
+    Unique, Different, Repeated, Sorted, Ascending, Descending, Strictly, Permutation, SameLength, Binary, Square,
+    SearchTree, Connected, Acyclic, Cycles, Loops, SingleEdges, Reach, Directed, LeadingZeros, OuterSpaces, SingleSpaces,
     // What steers the reading of the story.
-    Guarantee, Given, Task, Meaning, Restriction,
+    Guarantee, Offer, Given, Task, Meaning, Restriction,
 }
 
 #[rustfmt::skip]
@@ -38,45 +38,46 @@ const PHRASES: &[(Word, &str, &str)] = &[
     (Filler, "of|only|both|either|also|will|would|must|always|inclusive|inclusively|English|it|that|which|its|their\
         |this|these|following|0-indexed|1-indexed|2D|order|pairwise|mutually|initially|original|just|then|by|with\
         |made|total|in total|altogether|overall|method|function|operation|for each node|respectively|note|note that\
-        |notice that|possible|special|undirected|weighted|rooted|singly|non-empty array|do|does|here|already|some",
-        "中|里|内|上|都|均|仅|只|只能|仅仅|也|会|将|已|已经|按|按照|以|英文|英语|其|该|这|这些|它|它们|一定|必须|总是|始终|要么\
-        |组成|构成|顺序|两两|彼此|之间都|总共|总计|一共|共|合计|方法|函数|操作|被|个|位|则|那么|满足|注意|请注意|二维|无向|带权\
+        |notice that|possible|special|undirected|weighted|rooted|singly|non-empty array|do|does|here|already|some\
+        |at least once|represented by|directly or indirectly|them|actually",
+        "中|里|内|上|都|均|仅|只|只能|仅仅|也|会|将|已|已经|按|按照|以|英文|英语|其|该|这|这些|它|它们|一定|必须|总是|始终\
+        |组成|成立|相连|共计|所|两种|三种|四种|五种|一位|若干|若干位|之中|字母表中|在单个测试用例中|每个测试用例|单个测试用例|顺序|两两|彼此|之间都|总共|总计|一共|共|合计|方法|函数|操作|被|个|位|则|那么|满足|注意|请注意|二维|无向|带权\
         |加权|下标从0开始|下标从1开始|同样|特殊|以下|其中之一|取|全部|全|来说|初始|进行"),
-    (Article, "a|an|one|single|another", "一个|一棵|一位|一种|一条|一组|一些|一张|一颗"),
+    (Article, "a|an|one|single|another", "一个|一棵|一种|一条|一组|一些|一张|一颗"),
     (Amount("2"), "two", "两|两个|两棵|二"), (Amount("3"), "three", "三|三个"), (Amount("4"), "four", "四|四个"),
     (Amount("0"), "zero", "零"),
-    (And, "and|as well as|plus|but", "和|与|及|以及|且|并且|而且|并|还有|同时"),
-    (Or, "or|and/or|nor", "或|或者|或是|和/或|要么是"), (Otherwise, "", "就是"),
+    (And, "and|as well as|plus|but", "和|与|及|以及|且|并且|而且|并|还有|同时|其中所有"),
+    (Or, "or|and/or|nor", "或|或者|或是|和/或"), (Either, "", "要么"), (Otherwise, "", "就是"),
     (If, "if|when", "如果|若|当"), (For, "for", "对于|对"), (When, "", "时"), (Where, "where", "其中"),
     (Except, "except|except for|other than", "除了|除"),
 
-    (Each, "all|each|every|any", "所有|每个|每一个|每|任意|任何|各个|每一|每条|每棵"),
+    (Each, "all|each|every|any|any other|every other|any another", "每对|所有对|任何其他|任意其他|所有|每个|每一个|每|任意|任何|各个|每一|每条|每棵"),
     (Items, "value|element|integer|number|item|cell|entry|id|label", "值|元素|整数|数|数值|取值|单元格|格子|编号"),
     (Characters, "character|char", "字符|算符|运算符"), (Strings, "strings", ""), (Words, "word", "单词"),
-    (Rows, "pair|tuple|point|entries|triplet|coordinate|interval|position", "对数|数对|点对|元组|点|坐标|区间对|位置"),
+    (Rows, "pair|tuple|point|entries|triplet|coordinate|interval|position", "对都|数对|点对|元组|点|坐标|坐标对|区间对|位置"),
     (Row, "row", "行"),
     (Collection, "array|string|input|list|sequence|nested list", "数组|字符串|输入|列表|序列|嵌套列表"),
     (Grid, "grid|matrix|matrices|board", "矩阵|网格|网格图"),
-    (Nodes, "node|vertex|vertices", "节点|结点|顶点"),
+    (Nodes, "node|vertex|vertices|city|cities|intersection", "节点|结点|顶点|城市|路口"),
     (Tree, "tree|valid tree|valid undirected tree", "树|有效树|合法树|有效无向树"),
     (BinaryTree, "binary tree|n-ary tree", "二叉树|n叉树"), (Chain, "linked list", "链表|单链表"),
-    (Graph, "graph", "图"), (Edges, "edge|road|connection", "边|道路|连接"),
+    (Graph, "graph", "图"), (Edges, "edge|road|connection|highway|flight", "边|道路|连接|路|航班|公路"),
     (Length, "length|size", "长度|大小|长"),
-    (Count, "number of|total number of|count of", "数目|数量|个数|总数|总数目"),
-    (NodeCount, "node count", "节点数|结点数|节点数目|结点数目|节点数量|结点数量"),
+    (Count, "number of|total number of|count of", "数目|数量|个数|总数|总数目|总次数"),
+    (NodeCount, "node count", "包含节点数目|节点数|结点数|节点数目|结点数目|节点数量|结点数量"),
     (Sum, "sum|total sum|sum over", "总和|之和"), (TotalLength, "total length|combined length", "总长度|总长"),
     (Calls, "call|called|calls to|calls in total to|calls will be made to|calls will be made for|made to|made for\
-        |times|invoked", "调用|次|次数|执行|操作数|操作次数"),
-    (Separately, "separately|each method|each function", "各|分别|每个方法|每个函数"),
+        |times|invoked", "调用|次|次数|执行|操作数|操作次数|总操作次数"),
+    (Separately, "separately|each method|each function", "各|分别|每种方法|每个方法|每个函数"),
 
-    (Is, "is|are|be|represent|represents as|form|can only be", "是|为|表示|形成|构成了|能被|可以被|只能是|代表"),
-    (Not, "no|not|never|don't|doesn't|won't|cannot|without|non", "不|没|无|非|不会|不能"),
-    (In, "in|inside|among|lie in|belong to|from", "在|于|位于|属于|处于|从|来自"),
-    (Exists, "there is|there are|there will be|there exist|there be|there|exist|appear|occur|present", "存在|出现"),
+    (Is, "is|are|be|represent|represents as|form|can only be", "是|为|表示|形成|构成|构成了|能被|可以被|只能是|代表"),
+    (Not, "no|not|never|don't|doesn't|won't|cannot|without|non", "不|没|无|非|未|未经|不会|不能"),
+    (In, "in|inside|among|lie in|lies in|belong to|from", "在|于|位于|属于|处于|从|来自"),
+    (Exists, "there is|there are|there will be|there exist|there be|there|exist|appear|occur|present", "存在|出现|出现过|至少出现一次"),
     (Consists, "consist|consisting|contain|containing|has|have|having|composed|comprised|made up|include",
-        "由|包含|含|含有|有|包括|具有"),
+        "由|包|包含|含|含有|有|包括|具有"),
     (May, "may|might|can|could", "可能|可以"),
-    (Range, "range|within|between|ranging", "范围|之间|介于|区间|闭区间"), (To, "to|through", "到|至"),
+    (Range, "range|within|between|ranging|connecting", "范围|之间|介于|区间|闭区间"), (To, "to|through", "到|至"),
     (OneOf, "one of|set", "之一|集合"),
     (Relation("<="), "at most|less than or equal to|less than or equal|smaller than or equal to|smaller than or equal\
         |no more than|up to", "最多|至多|小于等于|小于或等于|小于或者等于"),
@@ -87,9 +88,10 @@ const PHRASES: &[(Word, &str, &str)] = &[
     (Multiple, "multiple of|divisible by", "倍数|整除|整数倍"), (Divides, "divides|divisor of|factor of", "因数|约数"),
     (Even, "even", "偶数"), (Odd, "odd", "奇数"), (Positive, "positive", "正"), (NonNegative, "non-negative", "非负"),
     (NonEmpty, "non-empty|not empty", "非空|不为空"),
-    (Unique, "unique|distinct|different|different from each other",
+    (Unique, "unique|distinct|different from each other",
         "互不相同|各不相同|不相同|不同|唯一|独一无二|互异|互不相等|各不相等|互不重复|独特"),
-    (Repeated, "duplicate|duplicated|repeated|repeating|multiple|parallel", "重复|重|多重"),
+    (Different, "different", ""),
+    (Repeated, "duplicate|duplicated|repeated|repeating|multiple|parallel", "重复|重|多重|多条"),
     (Sorted, "sorted|ordered", "有序|排序|排好序|顺序排列"),
     (Ascending, "ascending|increasing|non-decreasing|monotonically increasing",
         "升序|递增|非递减|非降序|单调递增|从小到大|不递减|非严格递增|不下降"),
@@ -101,19 +103,16 @@ const PHRASES: &[(Word, &str, &str)] = &[
     (Connected, "connected", "连通|联通"), (Acyclic, "acyclic|DAG", "无环"), (Cycles, "cycle", "环"),
     (Directed, "directed|unidirectional|one-way", "有向|单向"),
     (Loops, "self-loop|self-edge", "自环"),
-    (SingleEdges, "at most one edge between any two nodes|at most one edge between every two nodes\
-        |at most one edge between any pair of vertices|at most one edge between any pair of nodes\
-        |at most one edge between each pair of nodes|at most one road between any two cities",
-        "两个节点之间最多有一条边|两个节点之间至多有一条边|两个节点之间至多只有一条边|两个节点之间最多只有一条边"),
+    (Reach, "reach|reached|reachable|you can reach", "到达|你可以到达"),
     (LeadingZeros, "leading zero|leading zeroes|leading 0|leading zero(s)", "前导零|前导0|前置零|前置0"),
     (OuterSpaces, "leading or trailing space|leading and trailing space", "前导或尾随空格|前导或者尾随空格|前导和尾随空格\
-        |前导空格或尾随空格|前导或后缀空格|开头或结尾空格|首尾空格|前导或后置空格|前导空格和尾随空格"),
+        |前导空格或尾随空格|前导或后缀空格|开头或结尾空格|首尾空格|前缀或尾随空格|前导或后置空格|前导空格和尾随空格"),
     (SingleSpaces, "separated by a single space|separated by single space|separated by exactly one space\
-        |separated by one space", "单个空格分隔|单个空格隔开|一个空格隔开|一个空格分隔|单个空格分开|用单个空格分隔|用一个空格隔开\
-        |用单个空格隔开|间用单个空格分隔"),
+        |separated by one space", "单个空格分隔|之间都由单个空格分隔|单个空格隔开|一个空格隔开|一个空格分隔|单个空格分开|用单个空格分隔|用一个空格隔开\
+        |用单个空格隔开|间用单个空格分隔|间均由单个空格分隔|由单个空格分隔|之间用单个空格分隔|之间由单个空格隔开|由单个空格隔开"),
 
     (Class("a-z"), "lowercase|small letter", "小写"), (Class("A-Z"), "uppercase|capital", "大写"),
-    (Class("a-zA-Z"), "letter|alphabet|alphabetic", "字母|大小写"), (Class("0-9"), "digit", "数字|数位"),
+    (Class("a-zA-Z"), "letter|alphabet|alphabetic", "字母|大小写"), (Class("0-9"), "digit", "数字|数位|阿拉伯数字"),
     (Class("a-zA-Z0-9"), "alphanumeric", ""), (Class(" "), "space|blank space|whitespace", "空格"),
     (Class(" -~"), "printable ASCII|printable", "可打印ASCII|ASCII码表中可打印|可打印"),
     (Class("()"), "parentheses|parenthesis|round bracket", "括号|圆括号|小括号"),
@@ -129,17 +128,20 @@ const PHRASES: &[(Word, &str, &str)] = &[
         "保证|题目保证|题目数据保证|数据保证|输入保证|输入数据保证|测试用例保证|用例保证|测试数据保证|题目数据确保|你可以假设|可以假设\
         |你可以假定|你可以认为|生成输入|输入生成|生成测试用例|测试用例生成|生成输入满足|题目测试用例保证|题目所给测试用例"),
     (Filler, "such that|so that|in a way that|in such a way that", "使得|确保"),
-    (Given, "given|you are given|you are also given|you have|we have", "给你|给定|给出|现有|给|另给你|再给你"),
+    (Offer, "you are given|you're given|you are also given|we are given|you have|we have", "给你|现有|另给你|再给你|给定一个"),
+    (Given, "given", "给定|给出"),
     (Task, "return|find|determine|check|compute|calculate|count|convert|construct|write|implement|design|you need|you want\
         |your task|your goal|you can|you must|you should|you are asked|you have to|sort|rearrange|split|remove|delete",
-        "返回|请|找出|找到|判断|计算|统计|求|你需要|你可以|设计|实现|编写|你任务|将其"),
+        "返回|请|删除|生成一个|需要|找出|找到|判断|计算|统计|求|你需要|你可以|设计|实现|编写|你任务|将其"),
     (Meaning, "representing|denoting|denote|indicating|indicate|meaning|mean|describing|describe", "意味着|描述"),
     (Restriction, "complete binary tree|perfect binary tree|full binary tree|non-overlapping|disjoint|rotated|mountain array\
         |valid|balanced|palindromic string|palindrome|subset of|anagram|exactly one cycle|convex|roman numeral|prime",
         "完全二叉树|完美二叉树|满二叉树|不重叠|无重叠|非重叠|互不重叠|不相交|旋转后|山脉数组|有效|合法|回文|子集|异位词|罗马数字|质数"),
     // Longer phrases whose parts would mislead.
     (Unknown, "connected by|connected to|connected with|connected component|binary representation|binary number|binary form\
-        |not necessarily|may not|may or may not|other", "连通分量|连通块|二进制表示|不一定|正方形|重新|重量|权重|时间|环形|图像|行程|长方形"),
+        |not necessarily|may not|may or may not|other",
+        "连通分量|连通块|二进制表示|不一定|正方形|重新|重量|权重|时间|环形|图像|行程|长方形\
+        |需保证|要保证|能保证|以保证|来保证|必须保证|重新排列|路径"),
 ];
 
 /// The most lexemes that a phrase has.

@@ -9,7 +9,10 @@ use super::vocabulary::{LONGEST_PHRASE, Word, Word::*, word_for};
 const MOST_LEXEMES: usize = 300;
 
 pub fn words(sentence: &str, names: &Names, has_lost_powers: bool) -> Vec<Word> {
-    regex!(RESTATEMENT = r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如)[^()（）]*[)）]|\(BST\)|（BST）|\(DAG\)");
+    regex!(
+        RESTATEMENT =
+            r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如|含)[^()（）]*[)）]|\(BST\)|（BST）|\(DAG\)"
+    );
     let lexemes = lexemes(&RESTATEMENT.replace_all(sentence, ""), has_lost_powers);
     let mut rest = &lexemes[..lexemes.len().min(MOST_LEXEMES)];
     let mut found = Vec::new();
@@ -17,6 +20,14 @@ pub fn words(sentence: &str, names: &Names, has_lost_powers: bool) -> Vec<Word> 
         let (word, length) = next_word(rest, &found, names);
         push(&mut found, word);
         rest = &rest[length..];
+    }
+    // The first 要么 is "either", and the rest are "or".
+    if let Some(first) = found.iter().position(|word| *word == Either) {
+        found.remove(first);
+        found = found.into_iter().fold(Vec::new(), |mut words, word| {
+            push(&mut words, if word == Either { Or } else { word });
+            words
+        });
     }
     found.extend((lexemes.len() > MOST_LEXEMES).then_some(Unknown));
     while found.pop_if(|last| matches!(last, Sign('.') | Comma)).is_some() {}
@@ -26,13 +37,16 @@ pub fn words(sentence: &str, names: &Names, has_lost_powers: bool) -> Vec<Word> 
 fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) {
     let first = &rest[0];
     let mut formula = Formula::new(rest, names);
-    let phrase = longest_phrase(rest);
+    let phrase = longest_phrase(rest, names);
     let is_prose = match (first.kind, phrase) {
         (_, Some((_, 2..))) => true,
         (Kind::Name, _) => !is_name(&formula, earlier, phrase.map(|(word, _)| word), names),
         // A bracket that opens a remark, and not a formula.
         (Kind::Other, _) => rest.get(1).is_some_and(|next| {
-            next.kind == Kind::Name && !next.is_code && first.text != "[" && !Formula::new(&rest[1..], names).starts_with_name()
+            next.kind == Kind::Name
+                && !next.is_code
+                && first.text != "["
+                && !Formula::new(&rest[1..], names).starts_with_name()
         }),
         _ => false,
     };
@@ -47,6 +61,7 @@ fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) 
     let word = match &*first.text {
         "," | ";" => Comma,
         ":" => Colon,
+        "Σ" | "∑" => Sum,
         "~" | "..." => To,
         "(" | ")" if !first.is_code => Filler,
         text => match (RELATIONS.into_iter().find(|relation| *relation == text), text.parse()) {
@@ -59,13 +74,13 @@ fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) 
 }
 
 /// With how many lexemes it takes.
-fn longest_phrase(rest: &[Lexeme]) -> Option<(&'static Word, usize)> {
+fn longest_phrase(rest: &[Lexeme], names: &Names) -> Option<(&'static Word, usize)> {
     let mut key = String::new();
     let mut longest = None;
     for (length, lexeme) in (1..).zip(rest.iter().take(LONGEST_PHRASE)) {
         // Letters that are apart are names, and spell no word.
         let is_letter = lexeme.kind == Kind::Name && lexeme.text.len() == 1 && lexeme.text != "a";
-        let is_name = lexeme.kind == Kind::Name && lexeme.is_code && !is_letter;
+        let is_name = lexeme.is_code && !is_letter && names.knows(&lexeme.text);
         if length > 1 && (is_name || is_letter && lexeme.follows_space) {
             break;
         }
@@ -73,7 +88,7 @@ fn longest_phrase(rest: &[Lexeme]) -> Option<(&'static Word, usize)> {
             key += &lexeme.text.to_lowercase();
             longest = word_for(&key).map(|word| (word, length)).or(longest);
         }
-        if is_name && rest.get(1).is_some_and(|next| !next.is_code) {
+        if is_name {
             break;
         }
     }
@@ -91,14 +106,19 @@ fn is_name(formula: &Formula, earlier: &[Word], as_prose: Option<&Word>, names: 
         && Formula::new(formula.rest, &Names::default()).starts_with_name();
     match as_prose {
         _ if is_compared || is_path || ["true", "false"].contains(&&*first.text) => true,
+        None if earlier.contains(&Count) && earlier.last() == Some(&Is) && formula.rest.len() <= 2 => true,
         None => first.is_code || formula.starts_with_name(),
         Some(_) if first.is_code && is_known => true,
         Some(Article) => {
-            let follower = longest_phrase(&formula.rest[1..]).map(|(word, _)| word);
+            let follower = longest_phrase(&formula.rest[1..], names).map(|(word, _)| word);
             let is_before_sign = next.is_none_or(|next| next.kind == Kind::Other);
             first.text == "a" && (is_before_sign || matches!(follower, Some(And | Or | Is | Consists | To)))
         }
-        Some(Class(_) | Characters | Words | Items) if earlier.contains(&Consists) => false,
+        Some(Class(_) | Characters | Words | Items)
+            if earlier.contains(&Consists) || earlier.contains(&Is) =>
+        {
+            false
+        }
         Some(_) => is_known && first.text.starts_with(|c: char| c.is_ascii_lowercase()),
     }
 }
@@ -111,6 +131,7 @@ fn push(words: &mut Vec<Word>, word: Word) {
         (Filler, ..) | (Comma, _, Some(Comma | And | Or)) => return,
         (word @ (And | Or), _, Some(Comma)) => (words.len() - 1, word),
         (Amount(amount), ..) => (words.len(), Term(amount.to_owned())),
+        (Different, _, Some(Is | Consists | Each)) => (words.len(), Unique),
         (Repeated, Some(at), _) => (at, Unique),
         (Cycles, Some(at), _) => (at, Acyclic),
         (Relation(">"), Some(at), _) => (at, Relation("<=")),
