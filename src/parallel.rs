@@ -46,6 +46,15 @@ pub fn map_with<'a, T: Sync, S, R: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Does two jobs at once.
+pub fn join<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let one = scope.spawn(one);
+        let other = other();
+        (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
+    })
+}
+
 /// Runs `job` with [`STACK_BYTES`] of stack.
 pub fn with_deep_stack<R: Send>(job: impl Fn() -> R + Sync) -> R {
     thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &job) {

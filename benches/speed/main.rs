@@ -20,7 +20,7 @@ fn main() {
         return;
     }
     let names: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 7] = [
+    let benchmarks: [(&str, fn()); 8] = [
         ("cases", many_cases),
         ("large", large_case),
         ("edit", edit_to_verdict),

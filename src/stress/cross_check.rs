@@ -72,7 +72,7 @@ pub struct CrossCheck<'a> {
 
 impl<'a> CrossCheck<'a> {
     pub fn new(members: Vec<Member<'a>>, referee: Referee<'a>) -> Self {
-        let start = |(solution, program)| (solution, Runner::new(program, Policy::PERSISTENT));
+        let start = |(solution, program)| (solution, Runner::new(program, Policy::SEARCH));
         let (members, runners) = members.into_iter().map(start).unzip();
         Self { members, runners, referee }
     }

@@ -32,11 +32,14 @@ use crate::error::{Error, Result};
 use crate::judge::Referee;
 use crate::language::Builder;
 use crate::model::Value;
+use crate::parallel;
 use crate::workspace::Suite;
 
 /// Long enough to make round trips and threads cheap, short enough to stop on time.
 const BATCH_TIME: Duration = Duration::from_millis(40);
-const MOST_IN_A_BATCH: u64 = 2048;
+const MOST_IN_A_BATCH: u64 = 4096;
+/// From this size on, making a batch takes about as long as trying it, so the two overlap.
+const LARGE_BATCH: u64 = 512;
 /// With fewer valid inputs than one in this many draws, the search is given up.
 const MOST_DRAWS_A_RUN: u64 = 5000;
 const REDRAWS: u64 = 300;
@@ -129,16 +132,29 @@ impl<'a> Search<'a> {
     fn for_counterexample(&mut self, say: &dyn Fn(Arguments)) -> Result<Finding> {
         let seed = self.plan.seed;
         let (mut position, mut batch, mut waiting) = (0, 1, Vec::new());
+        // The next batch, if it was made while the solutions were busy.
+        let mut ahead = None;
         while !self.is_over(position) {
             say(format_args!("seed {seed}: {} inputs, nothing yet", self.runs));
-            let began = Instant::now();
-            if waiting.is_empty() {
-                let draws = (position..position + batch).map(|at| self.source.draw(seed, at));
-                waiting = self.source.inputs(&Vec::from_iter(draws))?;
-                waiting.truncate((self.plan.runs - self.runs).try_into().unwrap_or(usize::MAX));
+            let (began, end) = (Instant::now(), self.end());
+            let Self { source, cross_check, .. } = self;
+            let mut next_batch = || {
+                let draws = Vec::from_iter((position..position + batch).map(|at| source.draw(seed, at)));
                 position += batch;
+                source.inputs(&draws)
+            };
+            if waiting.is_empty() {
+                waiting = ahead.take().unwrap_or_else(&mut next_batch)?;
+                waiting.truncate((self.plan.runs - self.runs).try_into().unwrap_or(usize::MAX));
             }
-            let (tried, troubled) = self.cross_check.try_all(&waiting, self.end())?;
+            let mut try_all = || cross_check.try_all(&waiting, end);
+            let (tried, troubled) = if batch >= LARGE_BATCH && ahead.is_none() {
+                let (made, tried) = parallel::join(next_batch, try_all);
+                ahead = Some(made);
+                tried?
+            } else {
+                try_all()?
+            };
             self.runs += tried as u64;
             waiting.drain(..tried);
             if let Some(attempt) = troubled

@@ -6,20 +6,13 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 
 use super::process::Process;
-use super::protocol::{Batch, Frame, MOST_ANSWER_BYTES, Measured};
+use super::protocol::{Batch, Frame, MOST_ANSWER_BYTES, Measured, Request};
 use super::watchdog::{Interruption, Phase, Watchdog};
 use super::{Program, Reply, crash, os};
 use crate::error::{Error, Result};
 use crate::model::{Fault, Value, Verdict};
 
 const MOST_BATCH_BYTES: usize = 48 << 10;
-
-#[derive(Clone, Copy)]
-pub struct Request {
-    pub repeats: u32,
-    /// The solution is to be loaded anew first.
-    pub reloads: bool,
-}
 
 /// It starts a process whenever it has none.
 pub struct Worker {
@@ -105,7 +98,7 @@ impl Worker {
         let phase = if announces { Phase::Preparing } else { Phase::Calling };
         self.watchdog.start_request(self.own_bytes + 4 * request_bytes);
         self.watchdog.enter(phase, process.id());
-        process.send(batch.seal(request.repeats, announces, request.reloads));
+        process.send(batch.seal(request, announces));
         loop {
             let reply = self.await_reply(process)?;
             let is_last = reply.answers.is_err() || self.watchdog.phase() == Phase::Answering;

@@ -20,6 +20,7 @@ pub const MOST_ANSWER_BYTES: usize = 128 << 20;
 const HEADER_BYTES: usize = 13;
 const ANNOUNCE: u8 = 1;
 const RELOAD: u8 = 2;
+const HOLD: u8 = 4;
 
 pub mod kind {
     pub const READY: u8 = 0;
@@ -60,6 +61,15 @@ pub struct Measured {
     pub memory_bytes: Option<u64>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub repeats: u32,
+    /// The solution is to be loaded anew first.
+    pub reloads: bool,
+    /// Quick calls' answers may be sent together. A fault or a print may then be taken for an earlier call's.
+    pub holds: bool,
+}
+
 /// Calls that travel together.
 #[derive(Default)]
 pub struct Batch {
@@ -97,9 +107,9 @@ impl Batch {
         self.calls += 1;
     }
 
-    pub fn seal(mut self, repeats: u32, announces: bool, reloads: bool) -> Vec<u8> {
+    pub fn seal(mut self, Request { repeats, reloads, holds }: Request, announces: bool) -> Vec<u8> {
         let words = [(HEADER_BYTES - 4 + self.size()) as u32, self.calls as u32, repeats];
-        let flags = ANNOUNCE * u8::from(announces) + RELOAD * u8::from(reloads);
+        let flags = ANNOUNCE * u8::from(announces) + RELOAD * u8::from(reloads) + HOLD * u8::from(holds);
         self.bytes.splice(..0, words.into_iter().flat_map(u32::to_le_bytes).chain([flags]));
         self.bytes
     }

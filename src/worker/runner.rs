@@ -4,7 +4,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::calls::{Request, Worker};
+use super::calls::Worker;
+use super::protocol::Request;
 use super::{Program, Reply};
 use crate::error::{Error, Result};
 use crate::model::{Cause, Failure, Fault, Outcome, Printed, Value, Verdict};
@@ -18,6 +19,8 @@ pub struct Policy {
     pub isolation: Isolation,
     /// After so many, the rest of the inputs are not worth the wait.
     pub most_timeouts: usize,
+    /// Answers may come in bulk, until a call fails or prints and has to be told from the others.
+    pub takes_bulk: bool,
 }
 
 /// What a call does not share with the calls before it.
@@ -31,9 +34,11 @@ pub enum Isolation {
 
 impl Policy {
     /// For stored cases.
-    pub const USUAL: Self = Self { isolation: Isolation::Nothing, most_timeouts: 3 };
+    pub const USUAL: Self = Self { isolation: Isolation::Nothing, most_timeouts: 3, takes_bulk: false };
     /// For those who decide themselves what a fault means.
     pub const PERSISTENT: Self = Self { most_timeouts: usize::MAX, ..Self::USUAL };
+    /// For very many inputs, of which hardly any fails.
+    pub const SEARCH: Self = Self { takes_bulk: true, ..Self::PERSISTENT };
     /// For a checker, a validator or a generator, which is broken if it hangs once.
     pub const HELPER: Self = Self { most_timeouts: 1, ..Self::USUAL };
 }
@@ -206,7 +211,8 @@ impl Runner {
         let is_alone = self.is_divisible();
         let reloads = self.policy.isolation == Isolation::State && self.program.runtime.is_interpreter;
         let inputs = &inputs[..inputs.len().min(if is_alone { 1 } else { self.batch_calls })];
-        let replies = self.worker.serve(inputs, Request { repeats: self.repeats, reloads });
+        let holds = self.policy.takes_bulk && inputs.len() > 1 && !self.program.runtime.is_interpreter;
+        let mut replies = self.worker.serve(inputs, Request { repeats: self.repeats, reloads, holds });
         let has_failed = replies.iter().any(|reply| !reply.as_ref().is_ok_and(|reply| reply.answers.is_ok()));
         let can_go_on = match (self.program.interface.is_stream(), is_alone) {
             (true, _) => self.worker.has_empty_folder(),
@@ -218,6 +224,10 @@ impl Runner {
         }
         self.batch_calls = if has_failed { 1 } else { (2 * replies.len()).min(MOST_BATCH_CALLS) };
         self.trouble = replies.iter().find_map(|reply| reply.as_ref().err()).cloned();
+        if holds && (has_failed || replies.iter().flatten().any(|reply| reply.printed.total_bytes() > 0)) {
+            self.policy.takes_bulk = false;
+            replies = self.call(inputs);
+        }
         replies
     }
 }

@@ -32,6 +32,9 @@ impl<'s> Generator<'s> {
     /// It takes one of each rule's alternatives at random, so asking again may give another.
     pub(super) fn guide(&mut self, is_length: bool) -> Guide<'s> {
         let mut guide = Guide { span: self.span(is_length), suggestion: None, patterns: Vec::new() };
+        if self.mentions(is_length).is_empty() && self.space.index.rises[self.path[0]].is_none() {
+            return guide;
+        }
         let (mut random, favourite) = (self.random().fork(), self.scalars.favourite());
         let scope = self.scope();
         for mention in self.mentions(is_length).iter().filter(|mention| mention.loose.is_empty()) {

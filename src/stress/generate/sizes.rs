@@ -82,6 +82,7 @@ impl Generator<'_> {
     /// What an edit changed comes first, so that the rest gives way to it.
     pub(super) fn choose_singles(&mut self, wished: &[Value], before: &[Value]) -> Option<()> {
         let constraints = self.constraints;
+        self.apply_cap();
         let mut singles = self.space.index.singles.clone();
         self.random().shuffle(&mut singles);
         let is_new = wished.is_empty();
@@ -113,6 +114,21 @@ impl Generator<'_> {
             narrowing.map_err(|link| self.obstacle = Some(link.rule)).ok()?;
         }
         Some(())
+    }
+
+    /// So that `k <= nums.length` caps `k` too, and no `k` can force a longer list.
+    fn apply_cap(&mut self) {
+        let Ok(cap) = i64::try_from(self.cap) else { return };
+        let mut spans = self.spans.clone();
+        for (span, _) in
+            spans.iter_mut().zip(&self.constraints.variables).filter(|(_, variable)| variable.is_length)
+        {
+            span.high =
+                if span.high.is_finite() { span.high.min(span.low.max(cap.into())) } else { span.high };
+        }
+        if self.constraints.narrow(self.space.index.relations.iter(), &mut spans, |_, _, _| {}).is_ok() {
+            self.spans = spans;
+        }
     }
 
     /// Whether the value at the path, or its length, is one of those that are chosen first.

@@ -62,6 +62,8 @@ impl<'a> Shrinker<'a, '_> {
                 };
                 match self.attempt_with_repair(edit)? {
                     true => size = paths.iter().map(|path| at(&self.best, path).length()).min().unwrap_or(0),
+                    // Two neighbours may undo each other, wherever they are.
+                    false if stretch == 2 => start += 1,
                     false => start = range.end,
                 }
             }

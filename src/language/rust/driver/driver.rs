@@ -24,7 +24,11 @@ const REPLY_FD: i32 = 4;
 const MARKER_FD: i32 = 5;
 const MARKER: &[u8] = b"\xFF\xC0verdikt\x00\xC1\xFE";
 const ANNOUNCE: u8 = 1;
+const HOLD: u8 = 4;
 const SLOW_CALL: Duration = Duration::from_millis(1);
+/// Only such calls are held, so that a whole request of them is far within any limit.
+const QUICK_CALL: Duration = Duration::from_micros(10);
+const SMALL_ANSWER_BYTES: usize = 256;
 
 #[derive(Clone, Copy)]
 enum Frame {
@@ -80,9 +84,26 @@ pub fn encode_now<S, T: Encode<S>>(result: T) -> Writer {
     writer
 }
 
+/// The markers and the answers of the quick calls so far, which share two writes.
+#[derive(Default)]
+struct Unsent {
+    markers: Vec<u8>,
+    answers: Vec<u8>,
+}
+
+impl Unsent {
+    fn send(&mut self) {
+        for (fd, bytes) in [(MARKER_FD, &mut self.markers), (REPLY_FD, &mut self.answers)] {
+            write(fd, bytes);
+            bytes.clear();
+        }
+    }
+}
+
 pub struct Call<'r, 'w> {
     reader: Reader<'r>,
     writer: &'w mut Writer,
+    unsent: &'w mut Unsent,
     #[cfg_attr(judging, allow(dead_code))]
     repeats: usize,
     announces: bool,
@@ -141,6 +162,7 @@ impl Call<'_, '_> {
         self.time = STARTED.get().elapsed();
         self.heap_bytes = heap::lift_limit();
         if self.announces || self.time >= SLOW_CALL {
+            self.unsent.send();
             send(Frame::Slow, &[]);
         }
     }
@@ -171,6 +193,7 @@ fn serve_here(handle: fn(&mut Call)) {
 fn answer_requests(handle: fn(&mut Call)) {
     let limit = setting("VERDIKT_MEMORY_BYTES").unwrap_or(usize::MAX);
     let (mut length, mut request, mut writer) = ([0; 4], Vec::new(), Writer::default());
+    let mut unsent = Unsent::default();
     // Its buffer is allocated now, and not on the first call's account.
     let _ = io::stdout().flush();
     send(Frame::Ready, &[]);
@@ -180,15 +203,16 @@ fn answer_requests(handle: fn(&mut Call)) {
             return;
         }
         let mut reader = Reader::new(&request);
-        let (calls, repeats, announces) = (reader.length(), reader.length(), reader.byte() & ANNOUNCE != 0);
+        let (calls, repeats, flags) = (reader.length(), reader.length(), reader.byte());
         for _ in 0..calls {
             reader.list();
             writer.begin_answer();
             let mut call = Call {
                 reader,
                 writer: &mut writer,
+                unsent: &mut unsent,
                 repeats,
-                announces,
+                announces: flags & ANNOUNCE != 0,
                 time: Duration::ZERO,
                 heap_bytes: None,
             };
@@ -197,11 +221,18 @@ fn answer_requests(handle: fn(&mut Call)) {
             let (time, heap_bytes) = (call.time, call.heap_bytes);
             reader = call.reader;
             let _ = io::stdout().flush();
-            write(MARKER_FD, MARKER);
-            write(REPLY_FD, writer.finish_answer(time, heap_bytes));
+            let answer = writer.finish_answer(time, heap_bytes);
+            unsent.markers.extend(MARKER);
+            if flags & HOLD != 0 && time < QUICK_CALL && answer.len() < SMALL_ANSWER_BYTES {
+                unsent.answers.extend(answer);
+                continue;
+            }
+            unsent.send();
+            write(REPLY_FD, answer);
             if time >= SLOW_CALL {
                 break;
             }
         }
+        unsent.send();
     }
 }
