@@ -176,7 +176,7 @@ fn generation() {
             "impl Solution { pub fn f(_: Vec<i32>, k: i32) -> i32 { k } }",
         );
     }
-    let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1"]);
+    let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1", "--format", "json"]);
     let [related, plain] = medians(5, [&mut || search("related"), &mut || search("plain")]);
     report("inputs of 100,000 numbers, sorted and with relations / plain", related, plain, "under 3");
 }
