@@ -20,7 +20,7 @@ fn main() {
         return;
     }
     let names: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 7] = [
+    let benchmarks: [(&str, fn()); 8] = [
         ("cases", many_cases),
         ("large", large_case),
         ("edit", edit_to_verdict),
@@ -176,7 +176,7 @@ fn generation() {
             "impl Solution { pub fn f(_: Vec<i32>, k: i32) -> i32 { k } }",
         );
     }
-    let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1"]);
+    let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1", "--format", "json"]);
     let [related, plain] = medians(5, [&mut || search("related"), &mut || search("plain")]);
     report("inputs of 100,000 numbers, sorted and with relations / plain", related, plain, "under 3");
 }
