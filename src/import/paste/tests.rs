@@ -11,7 +11,11 @@ const WORDS: &str = r#"{"name": "f", "return": {"type": "string"},
 
 fn findings(problem: &str, text: &str) -> Findings {
     let interface = parse_problem("p", Path::new("p"), problem.to_owned()).unwrap().interface;
-    find_in_text(text, Path::new("t"), &interface).unwrap_or_else(|error| Findings {
+    let path = Path::new("t");
+    let some =
+        |found: Findings| if found.is_empty() { Err(super::no_example(path, &interface)) } else { Ok(found) };
+    find_in_text(text, path, &interface).and_then(some).unwrap_or_else(|error| Findings {
+        statement: None,
         examples: vec![],
         diagnostics: Diagnostics { errors: vec![error], warnings: vec![] },
     })
@@ -19,7 +23,7 @@ fn findings(problem: &str, text: &str) -> Findings {
 
 /// Each example as `input -> answer`, then each error as `!line`.
 fn read_as(problem: &str, text: &str) -> String {
-    let Findings { examples, diagnostics: Diagnostics { errors, .. } } = findings(problem, text);
+    let Findings { examples, diagnostics: Diagnostics { errors, .. }, .. } = findings(problem, text);
     let shown = examples.into_iter().map(|Example { input, expected, .. }| {
         format!("{} -> {}", Value::List(input), expected.map_or("?".to_owned(), |answer| answer.to_string()))
     });
@@ -225,7 +229,7 @@ fn no_text_makes_the_importer_panic() {
             let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
             text.replace_range(start..end, PIECES[random.usize(..PIECES.len())]);
         }
-        let Findings { examples, diagnostics: Diagnostics { errors, .. } } = findings(WORDS, &text);
+        let Findings { examples, diagnostics: Diagnostics { errors, .. }, .. } = findings(WORDS, &text);
         let lines = text.split(['\n', '\r']).count();
         assert!(errors.iter().all(|error| error.line.is_none_or(|line| line <= lines)), "{text}");
         (read, refused) = (read + examples.len(), refused + errors.len());

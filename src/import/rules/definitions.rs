@@ -9,6 +9,9 @@ use super::words::without;
 use crate::model::Type;
 use crate::words::{is_identifier, same_identifier};
 
+/// Each word is looked for among all of them.
+const MOST_NAMES: usize = 300;
+
 impl Reader<'_> {
     /// Each `edges[i] = [u_i, v_i]` among the words.
     pub(super) fn rows<'w>(&self, words: &'w [Word]) -> Vec<(&'w str, &'w [String])> {
@@ -66,7 +69,7 @@ impl Reader<'_> {
             // Without its subscript, a field can have a parameter's name.
             let is_taken = self.names.params().any(|param| param.written == *written);
             let written = if is_taken { &spellings[position] } else { written };
-            if !is_known {
+            if !is_known && self.names.all.len() < MOST_NAMES {
                 let role = Role::Field { row: row.clone(), position, stem: stem.to_owned() };
                 self.names.add(written, &spellings[position], &ty, role);
             }
@@ -133,6 +136,24 @@ impl Reader<'_> {
             lists.exactly_one().ok().filter(is_flat).map(|list| format!("{}.length", list.written))
         {
             self.define_size("n", &size);
+        }
+    }
+
+    /// A grid's rows have one length, which a statement may give for the first row alone.
+    pub(super) fn even_out_grids(&mut self) {
+        let tables =
+            self.names.params().filter(|param| param.ty.element().is_some_and(|row| row.part(0).is_some()));
+        for table in tables.map(|param| param.written.clone()).collect_vec() {
+            let (first, each) = (format!("{table}[0].length"), format!("{table}[i].length"));
+            let lines = &self.constraints.lines;
+            let is_grid = ["grid", "matrix", "mat", "board"].contains(&&*table) && !lines.is_empty();
+            let is_even = lines.iter().any(|line| {
+                line.contains(&format!("= {each}")) && !line.contains(&format!("<= {each}"))
+                    || line.contains(&format!("{each} =="))
+            });
+            if !is_even && (is_grid || lines.iter().any(|line| line.contains(&first))) {
+                self.add(&format!("{each} == {first}"));
+            }
         }
     }
 

@@ -100,6 +100,7 @@ pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
         sizes.flatten().collect_vec().iter().for_each(|line| _ = reader.add(line));
         unread.extend((!reader.read_story(&words)).then_some(&**sentence));
     }
+    reader.even_out_grids();
     let answer = interface.function().map(|function| Answers::of(all(), function.answer_type()));
     Reading {
         constraints: without_unused_names(reader.constraints.lines),

@@ -1,6 +1,7 @@
 //! A statement's lines as a reader sees them, whatever its markup: `10^5`, `u_i`, and code in backticks.
 
 use crate::import::paste::markup::{self, Hidden};
+use crate::words::shorten;
 
 #[derive(Debug, Default, Clone)]
 pub struct Line {
@@ -16,6 +17,7 @@ pub struct Page {
     pub has_lost_powers: bool,
 }
 
+const LONGEST_PROSE: usize = 10_000;
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /// What TeX, Markdown, word processors and Chinese keyboards write, and what it means.
 #[rustfmt::skip]
@@ -44,7 +46,7 @@ fn without_tags(text: &str) -> (String, bool) {
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
-        if first.is_ascii_alphanumeric() {
+        if first.is_ascii() && !matches!(first, '<' | '&' | '\\' | '\n' | '\r') {
             plain.push(first);
         } else if let Some(skipped) = hidden.length(rest) {
             length = skipped;
@@ -98,6 +100,10 @@ fn line(written: &str) -> Line {
     );
     regex!(MATHS = r#"\$\$?([^$'"`][^$]*)\$\$?"#);
     regex!(SCRIPT = r"[_^]\{([ ,]*)\}|([_^])\{ *(-?\w+)([ ,]*)\}|([^_^])\{([A-Za-z]\w*)\}");
+    // Such a line is a large example, and not worth the time.
+    if written.len() > LONGEST_PROSE {
+        return Line { text: shorten(written.trim(), LONGEST_PROSE).into(), ..Line::default() };
+    }
     let written = String::from_iter(written.chars().map(|c| if c.is_whitespace() { ' ' } else { c }));
     let written = COMMENT.replace(&written, "");
     let bullet = BULLET.captures(&written);

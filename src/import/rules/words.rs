@@ -4,6 +4,7 @@ use super::formula::{Formula, RELATIONS};
 use super::lexemes::{Kind, Lexeme, lexemes};
 use super::names::{Names, Role};
 use super::vocabulary::{LONGEST_PHRASE, Word, Word::*, word_for};
+use crate::words::shorten;
 
 /// A longer sentence is read this far, which keeps the time linear.
 const MOST_LEXEMES: usize = 300;
@@ -13,7 +14,8 @@ pub fn words(sentence: &str, names: &Names, has_lost_powers: bool) -> Vec<Word> 
         RESTATEMENT =
             r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如|含)[^()（）]*[)）]|\(BST\)|（BST）|\(DAG\)"
     );
-    let lexemes = lexemes(&RESTATEMENT.replace_all(sentence, ""), has_lost_powers);
+    let sentence = shorten(sentence, 8 * MOST_LEXEMES);
+    let lexemes = lexemes(&RESTATEMENT.replace_all(&sentence, ""), has_lost_powers);
     let mut rest = &lexemes[..lexemes.len().min(MOST_LEXEMES)];
     let mut found = Vec::new();
     while !rest.is_empty() {
