@@ -3,6 +3,7 @@
 mod companion;
 pub mod draft;
 mod example;
+mod markup;
 mod pairs;
 mod paste;
 mod rules;

@@ -96,6 +96,6 @@ fn constraints_need_no_example_and_cases_state_no_rules() {
     sandbox.run_with_stdin(&["add", "p"], "Dice have dots.").expect(2, &["found no example"]);
     assert_eq!(sandbox.read(FILE), problem);
     sandbox
-        .run_with_stdin(&["add", "p"], "提示：\nrolls[i] 是奇数\n")
+        .run_with_stdin(&["add", "p"], "提示：\n1 <= rolls[i] <= 6\nrolls[i] 是奇数\n")
         .expect(0, &["rolls[i] % 2 != 0", "added `constraints`"]);
 }

@@ -1,8 +1,9 @@
 //! A place in pasted text. Markup is resolved as it is read, so offsets stay the original's and
 //! nothing is rewritten before we know whether it is inside a string.
 
+use super::Remark;
 use super::part::names_a_part;
-use super::{Remark, markup};
+use crate::import::markup;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {

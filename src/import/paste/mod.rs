@@ -5,7 +5,6 @@ mod cursor;
 mod json_cases;
 mod label;
 mod literal;
-pub(super) mod markup;
 mod part;
 mod statement;
 mod string;
@@ -17,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::example::{Example, Findings};
+use super::rules::lists_rules;
 use crate::error::{Error, Result};
 use crate::json::Document;
 use crate::model::{Interface, Value};
@@ -73,7 +73,8 @@ impl<'a> Paste<'a> {
             return test_box::find(self);
         }
         let findings = statement::find(self);
-        if findings.is_empty() && test_box::starts_with_value(self.text) {
+        // A range starts with a number too.
+        if findings.is_empty() && test_box::starts_with_value(self.text) && !lists_rules(self.text) {
             test_box::find(self)
         } else {
             Findings {

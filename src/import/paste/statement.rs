@@ -4,10 +4,10 @@
 use super::arguments::{self, Output};
 use super::cursor::{Cursor, is_blank, is_margin};
 use super::label::Label;
-use super::markup::{self, Hidden};
 use super::part::Part;
 use super::{Paste, Read, Remark, string};
 use crate::import::example::Findings;
+use crate::import::markup::{self, Hidden};
 use crate::model::Value;
 use crate::words::same_identifier;
 

@@ -116,7 +116,9 @@ impl<'a> Formula<'a> {
                 })
             }
             (Kind::Name, name) => Some(self.path(name)),
-            (_, "-") => Some(format!("-{}", self.attempt(Self::operand)?)),
+            (_, "-") if self.rest.first()?.kind != Kind::Quoted => {
+                Some(format!("-{}", self.attempt(Self::operand)?))
+            }
             (_, "(") => self.enclosed(")").map(|inner| format!("({inner})")),
             (_, "{") => self.enclosed("}").map(|inner| format!("({inner})")),
             (_, "|") => self.enclosed("|").map(|inner| match self.names.has_length(&inner) {

@@ -49,7 +49,9 @@ impl Reader<'_> {
         let scenery =
             [Exists, Consists, Is, May, In, Article, Each, Range, Rows, Nodes, Graph, Term("2".to_owned())];
         let property = match without(words, &scenery)[..] {
-            [Relation("<="), Edges] | [Relation("<="), Edges, Edges] if words.contains(&Range) => SingleEdges,
+            [Relation("<=") | Unique, Edges] | [Relation("<="), Edges, Edges] if words.contains(&Range) => {
+                SingleEdges
+            }
             [Reach]
                 if !self.is_directed
                     && words.contains(&Each)

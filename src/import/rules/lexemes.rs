@@ -46,7 +46,7 @@ pub fn lexemes(sentence: &str, has_lost_powers: bool) -> Vec<Lexeme> {
             '0'..='9' => (take(&GROUPED).or_else(|| take(&NUMBER)))
                 .map(|number| (Kind::Number, number.as_str().replace(',', ""))),
             // What it is said of is the subject either way.
-            '\'' if rest.starts_with("'s ") && !follows_space => {
+            '\'' if (rest.starts_with("'s ") || ["'s", "'s."].contains(&rest)) && !follows_space => {
                 length = 2;
                 None
             }
@@ -92,16 +92,21 @@ fn restore_powers(lexemes: &mut [Lexeme]) {
         // `2n` may be twice `n`, or its power of two.
         if let [two, name, ..] = &mut lexemes[at..]
             && two.text == "2"
-            && name.kind == Kind::Name
+            && name.text.starts_with(|c: char| c.is_ascii_lowercase())
         {
             name.follows_space = true;
         }
+        let is_strict_bound = at > 0 && lexemes[at - 1].text == "<";
         let lexeme = &mut lexemes[at];
         lexeme.text = match lexeme.text.parse().ok().filter(|_| lexeme.kind == Kind::Number) {
             Some(number @ 102..=109_u32) => format!("10^{}", number - 100),
             Some(number @ 1010..=1018) => format!("10^{}", number - 1000),
-            Some(number @ (215 | 216 | 230..=232 | 253 | 263)) => format!("2^{}", number - 200),
-            Some(number @ 210..=264) if is_less_one => format!("2^{}", number - 200),
+            Some(number @ (215 | 216 | 220 | 224 | 228 | 230..=232 | 253 | 263)) => {
+                format!("2^{}", number - 200)
+            }
+            Some(number @ (210..=254 | 257..=264)) if is_less_one || is_strict_bound => {
+                format!("2^{}", number - 200)
+            }
             _ => continue,
         };
     }

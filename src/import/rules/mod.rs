@@ -66,6 +66,10 @@ struct Reader<'a> {
     forbids_loops: bool,
 }
 
+pub fn lists_rules(text: &str) -> bool {
+    !Sections::of(&Page::of(text).lines).list.is_empty()
+}
+
 /// No line of the reading is broken by one of the `inputs`.
 pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     let page = Page::of(text);

@@ -138,10 +138,15 @@ impl Names {
         self.all.iter().filter(|name| name.role == Role::Param)
     }
 
-    /// `nums_i` is `nums[i]`, and `x_j` is in row `j` of the list that has `x_i`.
+    /// `nums_i` is `nums[i]`, `n2` is `n^2`, and `x_j` is in row `j` of the list that has `x_i`.
     pub fn unabbreviated(&self, written: &str) -> String {
         if !self.meanings(written).is_empty() {
             return written.to_owned();
+        }
+        if let Some(side @ ("m" | "n")) =
+            written.strip_suffix('2').filter(|side| self.type_of(side).is_some())
+        {
+            return format!("{side}^2");
         }
         let item = split_subscript(written).filter(|(list, _)| self.has_length(list));
         let item = item.filter(|(list, _)| written[list.len()..].starts_with('_'));

@@ -1,6 +1,6 @@
 //! A statement's lines as a reader sees them, whatever its markup: `10^5`, `u_i`, and code in backticks.
 
-use crate::import::paste::markup::{self, Hidden};
+use crate::import::markup::{self, Hidden};
 use crate::words::shorten;
 
 #[derive(Debug, Default, Clone)]
@@ -32,7 +32,9 @@ const SPELLINGS: &[(&str, &str)] = &[
 
 impl Page {
     pub fn of(text: &str) -> Self {
-        let (plain, is_html) = without_tags(text);
+        regex!(COLOUR = r"\x1b\[[\d;]*m");
+        let text = if text.contains('\x1b') { COLOUR.replace_all(text, "") } else { text.into() };
+        let (plain, is_html) = without_tags(&text);
         let lines = Vec::from_iter(plain.split('\n').map(line));
         let has_power = |line: &Line| line.text.contains("0^") || line.text.contains("2^");
         Self { has_lost_powers: !is_html && !lines.iter().any(has_power), lines }

@@ -139,7 +139,8 @@ impl Reader<'_> {
         let is_denied =
             rest.contains(&Not) || absences > 0 && properties.contains(&Unique) && rest.contains(&Or);
         let is_existence = words.first() == Some(&Exists) && words.contains(&Article);
-        if properties.is_empty() || is_denied != (absences > 0) || is_existence {
+        let is_place = words.contains(&In) && properties == [SearchTree];
+        if properties.is_empty() || is_place || is_denied != (absences > 0) || is_existence {
             return None;
         }
         let mut rest = without(&rest, &[Not, Is, Consists, Exists, Directed]);
@@ -224,6 +225,10 @@ impl Reader<'_> {
     pub(super) fn occurrences(&self, words: &[Word]) -> Lines {
         let at = words.iter().position(|word| matches!(word, Relation(_)))?;
         let after = without(&words[at + 1..], &[Exists, Consists, Article, Characters, Items]);
+        if let (Relation(">="), [Words, place @ ..]) = (&words[at], &after[..]) {
+            let subject = self.subject(&without(&[&words[..at], place].concat(), &[Exists, Consists]))?;
+            return subject.each(|term| Some(format!("{term} matches \"[^ ]\"")));
+        }
         let (amount, item, after) = match &after[..] {
             [Term(amount), Term(item), after @ ..] => (&**amount, item, after),
             [Term(item), after @ ..]

@@ -59,7 +59,9 @@ impl Sections {
             // Under a heading of any other name, the list still starts with a range.
             let last_example =
                 lines.iter().rposition(|line| EXAMPLE.is_match(&line.text)).unwrap_or(lines.len());
-            let range = (last_example..lines.len()).find(|&at| RANGE.is_match(&lines[at].text));
+            let is_range = |at: &usize| RANGE.is_match(&lines[*at].text);
+            let first = lines.iter().position(|line| !line.text.is_empty());
+            let range = (last_example..lines.len()).find(is_range).or(first.filter(is_range));
             if let Some(range) = range {
                 let above = lines[..range]
                     .iter()

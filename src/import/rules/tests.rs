@@ -167,6 +167,14 @@ fn a_shared_name_is_said_of_each_owner() {
 }
 
 #[test]
+fn a_later_tree_parameter_may_name_a_node() {
+    let text =
+        "Input: top = [2,1,3], low = 1\nOutput: 1\nConstraints:\n0 <= Node.val <= 9\nlow is in the BST.";
+    let lines = reading(&function("top: TreeNode, low: TreeNode", "integer"), text).constraints;
+    assert_eq!(lines, ["0 <= top.val <= 9", "low in top"]);
+}
+
+#[test]
 fn parameters_may_be_in_snake_case_or_renamed() {
     assert_reads(&function("max_load: integer", "integer"), &["1 <= maxLoad"], &["1 <= max_load"]);
     let text = "Input: weights = [2]\nOutput: 2\nConstraints:\nweights[i] > 0";

@@ -39,7 +39,7 @@ const PHRASES: &[(Word, &str, &str)] = &[
         |this|these|following|0-indexed|1-indexed|2D|order|pairwise|mutually|initially|original|just|then|by|with\
         |made|total|in total|altogether|overall|method|function|operation|for each node|respectively|note|note that\
         |notice that|possible|special|undirected|weighted|rooted|singly|non-empty array|do|does|here|already|some\
-        |at least once|represented by|directly or indirectly|them|actually",
+        |at least once|represented by|directly or indirectly|them|actually|passed|chronological order",
         "中|里|内|上|都|均|仅|只|只能|仅仅|也|会|将|已|已经|按|按照|以|英文|英语|其|该|这|这些|它|它们|一定|必须|总是|始终\
         |组成|成立|相连|共计|所|两种|三种|四种|五种|一位|若干|若干位|之中|字母表中|在单个测试用例中|每个测试用例|单个测试用例|顺序|两两|彼此|之间都|总共|总计|一共|共|合计|方法|函数|操作|被|个|位|则|那么|满足|注意|请注意|二维|无向|带权\
         |加权|下标从0开始|下标从1开始|同样|特殊|以下|其中之一|取|全部|全|来说|初始|进行"),

@@ -44,7 +44,7 @@ fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) 
         (_, Some((_, 2..))) => true,
         (Kind::Name, _) => !is_name(&formula, earlier, phrase.map(|(word, _)| word), names),
         // A bracket that opens a remark, and not a formula.
-        (Kind::Other, _) => rest.get(1).is_some_and(|next| {
+        (Kind::Other, _) if !matches!(earlier.last(), Some(Relation(_))) => rest.get(1).is_some_and(|next| {
             next.kind == Kind::Name
                 && !next.is_code
                 && first.text != "["
@@ -111,7 +111,7 @@ fn is_name(formula: &Formula, earlier: &[Word], as_prose: Option<&Word>, names: 
         None if earlier.contains(&Count) && earlier.last() == Some(&Is) && formula.rest.len() <= 2 => true,
         None => first.is_code || formula.starts_with_name(),
         Some(_) if first.is_code && is_known => true,
-        Some(Article) => {
+        Some(Article) if first.text.len() == 1 => {
             let follower = longest_phrase(&formula.rest[1..], names).map(|(word, _)| word);
             let is_before_sign = next.is_none_or(|next| next.kind == Kind::Other);
             first.text == "a" && (is_before_sign || matches!(follower, Some(And | Or | Is | Consists | To)))
