@@ -146,7 +146,8 @@ impl Reader<'_> {
         for table in tables.map(|param| param.written.clone()).collect_vec() {
             let (first, each) = (format!("{table}[0].length"), format!("{table}[i].length"));
             let lines = &self.constraints.lines;
-            let is_grid = ["grid", "matrix", "mat", "board"].contains(&&*table) && !lines.is_empty();
+            let is_grid = ["grid", "matrix", "mat", "board"].contains(&&*table)
+                && lines.iter().any(|line| line.contains(&each));
             let is_even = lines.iter().any(|line| {
                 line.contains(&format!("= {each}")) && !line.contains(&format!("<= {each}"))
                     || line.contains(&format!("{each} =="))
