@@ -16,6 +16,8 @@ pub struct Pattern {
     is_plain: bool,
 }
 
+type Ranges = [(char, char)];
+
 /// The strings that a pattern describes, in a form that they can be built from.
 #[derive(Debug, Clone)]
 pub enum Shape {
@@ -126,11 +128,13 @@ impl Shape {
     }
 
     /// The class and the lengths of `^[a-z]*$`.
-    fn repeated_class(&self) -> Option<(&[(char, char)], RangeInclusive<usize>)> {
+    fn repeated_class(&self) -> Option<(&Ranges, RangeInclusive<usize>)> {
         let Self::Sequence(parts) = self else { return None };
-        let Self::Repeat { inner, least, most } = parts.get(1)? else { return None };
-        let Self::OneOf(ranges) = &**inner else { return None };
-        Some((ranges, *least..=*most))
+        let (class, lengths) = match parts.get(1)? {
+            Self::Repeat { inner, least, most } => (&**inner, *least..=*most),
+            once => (once, 1..=1),
+        };
+        if let Self::OneOf(ranges) = class { Some((ranges, lengths)) } else { None }
     }
 
     fn classes(&self) -> Vec<(char, char)> {

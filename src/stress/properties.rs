@@ -198,7 +198,16 @@ fn a_permutation_is_drawn_at_full_length() {
 const EDGES: &str = "n: integer, e: integer[][]";
 const QUEUE: &str = "cap: integer; push(val: integer); pop(); get(at: integer)";
 /// Signatures and lines of the kinds that statements have.
-const PROBLEMS: [(&str, &str); 30] = [
+const PROBLEMS: [(&str, &str); 33] = [
+    (
+        "g: integer[][]",
+        "let n = g.length ; 2 <= n <= 20 ; g[i].length == n - 1 ; 0 <= g[i][j] < n ; i not in g[i] ; unique(g[i])",
+    ),
+    (
+        "w: string[]",
+        "1 <= w.length, w[i].length <= 20 ; w[i] matches '^[XY@]*$' ; for i >= 0: count(w[i][j] == '@') == 1",
+    ),
+    ("a: integer[]; pick(t: integer)", "1 <= a.length <= 300 ; pick.t in a ; calls <= 300"),
     ("a: integer[], k: integer", "1 <= k <= a.length <= 300 ; -10^9 <= a[i] <= 10^9 ; sorted(a)"),
     ("a: integer[]", "1 <= a.length <= 300 ; 0 <= a[i] <= 400 ; descending(a) ; unique(a)"),
     ("a: integer[]", "2 <= a.length <= 300 ; 1 <= a[i] < a[i + 1] <= 10^6"),

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 const FILE: &str = "cases/p/problem.json";
-const SIGNATURE: &str = r#""name": "f", "params": [{"name": "rolls", "type": "integer[]"}], "return": {"type": "integer[]"}"#;
+const SIGNATURE: &str =
+    r#""name": "f", "params": [{"name": "rolls", "type": "integer[]"}], "return": {"type": "integer[]"}"#;
 const STATEMENT: &str = "\
 Given a list rolls of distinct integers, return the lucky ones in any order.
 
@@ -20,7 +21,10 @@ At least one roll is lucky.
 
 fn sandbox(problem: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(FILE, problem).solution("s.py", "def f(rolls): return rolls\n").write("page.txt", STATEMENT);
+    sandbox
+        .write(FILE, problem)
+        .solution("s.py", "def f(rolls): return rolls\n")
+        .write("page.txt", STATEMENT);
     sandbox
 }
 
@@ -35,7 +39,11 @@ fn add(sandbox: &Sandbox) -> Value {
 fn keys_are_added_and_no_other_byte_changes() {
     let start = format!("\u{feff}{{ // mine\r\n\t{SIGNATURE},\r\n\t\"timeLimitMs\": 900");
     let sandbox = sandbox(&format!("{start} // slow\r\n}}\r\n"));
-    let shown = ["read 2 constraints\n  1 <= rolls.length <= 10^4\n  unique(rolls)\n", "left 1 line unread", "added 1 case"];
+    let shown = [
+        "read 2 constraints\n  1 <= rolls.length <= 10^4\n  unique(rolls)\n",
+        "left 1 line unread",
+        "added 1 case",
+    ];
     sandbox.run_with_stdin(&["add", "p"], STATEMENT).expect(0, &shown);
     let added = "\t\"compare\": \"unordered\",\n\t\"constraints\": [\n\t  \"1 <= rolls.length <= 10^4\",\n\
                  \t  \"unique(rolls)\"\n\t],\n\t\"unread\": [\n\t  \"At least one roll is lucky.\"\n\t]\n}\n";
@@ -48,7 +56,10 @@ fn a_second_run_changes_nothing_and_deleted_lines_stay_deleted() {
     assert_eq!(add(&sandbox)["addedKeys"], json!(["compare", "constraints", "unread"]));
     let written = sandbox.read(FILE);
     let again = add(&sandbox);
-    assert_eq!((&again["addedKeys"], &again["differingKeys"], &again["added"]), (&json!([]), &json!([]), &json!([])));
+    assert_eq!(
+        (&again["addedKeys"], &again["differingKeys"], &again["added"]),
+        (&json!([]), &json!([]), &json!([]))
+    );
     assert_eq!(sandbox.read(FILE), written);
 
     let edited = written.replace(r#", "unread": ["At least one roll is lucky."]"#, "");
@@ -84,5 +95,7 @@ fn constraints_need_no_example_and_cases_state_no_rules() {
     sandbox.run_with_stdin(&["add", "p"], case.to_string()).expect(0, &["added 1 case"]);
     sandbox.run_with_stdin(&["add", "p"], "Dice have dots.").expect(2, &["found no example"]);
     assert_eq!(sandbox.read(FILE), problem);
-    sandbox.run_with_stdin(&["add", "p"], "提示：\nrolls[i] 是奇数\n").expect(0, &["rolls[i] % 2 != 0", "added `constraints`"]);
+    sandbox
+        .run_with_stdin(&["add", "p"], "提示：\nrolls[i] 是奇数\n")
+        .expect(0, &["rolls[i] % 2 != 0", "added `constraints`"]);
 }

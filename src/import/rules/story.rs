@@ -231,8 +231,10 @@ impl Reader<'_> {
         }
         let is_introduction = aside.len() < words.len() && offer_in(words).is_some();
         let is_of_param = matches!(aside.first(), Some(Term(term)) if self.names.plays(term, &Role::Param));
-        let is_said_of_param = is_of_param && aside.windows(2).any(|pair| pair == [Is, Permutation] || pair == [Is, Sorted]);
-        !(is_introduction || is_said_of_param) || self.states(&["unique(", "permutation(", "sorted(", "descending(", " != ", "tree(", "simple("])
+        let is_said_of_param =
+            is_of_param && aside.windows(2).any(|pair| pair == [Is, Permutation] || pair == [Is, Sorted]);
+        !(is_introduction || is_said_of_param)
+            || self.states(&["unique(", "permutation(", "sorted(", "descending(", " != ", "tree(", "simple("])
     }
 
     fn states(&self, pieces: &[&str]) -> bool {

@@ -31,7 +31,11 @@ fn reading(interface: &Interface, text: &str) -> Reading {
 fn assert_reads(interface: &Interface, sayings: &[&str], lines: &[&str]) {
     for saying in sayings {
         let Reading { constraints, unread, .. } = reading(interface, &format!("Constraints:\n{saying}"));
-        assert_eq!((constraints, unread), (Vec::from_iter(lines.iter().map(|line| line.to_string())), vec![]), "{saying}");
+        assert_eq!(
+            (constraints, unread),
+            (Vec::from_iter(lines.iter().map(|line| line.to_string())), vec![]),
+            "{saying}"
+        );
     }
 }
 
@@ -44,13 +48,21 @@ fn every_markup_gives_the_same_comparison() {
         "1 <= k <= piles.length <= 2 * 105",
         "• 1 ≤ k ≤ len(piles) ≤ 2 x 10⁵。",
     ];
-    assert_reads(&function("piles: integer[], k: integer", "integer"), &sayings, &["1 <= k <= piles.length <= 2 * 10^5"]);
+    assert_reads(
+        &function("piles: integer[], k: integer", "integer"),
+        &sayings,
+        &["1 <= k <= piles.length <= 2 * 10^5"],
+    );
 }
 
 #[test]
 fn powers_are_restored_only_where_the_whole_text_lost_them() {
     let f = function("a: integer, b: integer", "integer");
-    assert_reads(&f, &["-231 <= a <= 231 - 1\n100 <= b <= 1000"], &["-2^31 <= a <= 2^31 - 1", "100 <= b <= 1000"]);
+    assert_reads(
+        &f,
+        &["-231 <= a <= 231 - 1\n100 <= b <= 1000"],
+        &["-2^31 <= a <= 2^31 - 1", "100 <= b <= 1000"],
+    );
     assert_reads(&f, &["a <= 104\nb <= 10^4"], &["a <= 104", "b <= 10^4"]);
     assert_reads(&f, &["<ul><li>a &lt;= 104</li></ul>"], &["a <= 104"]);
 }
@@ -59,15 +71,36 @@ fn powers_are_restored_only_where_the_whole_text_lost_them() {
 fn both_languages_share_their_translations() {
     let f = function("tag: string, rolls: integer[], board: character[][]", "integer");
     let table: [(&[&str], &[&str]); 9] = [
-        (&["`tag` is made up of capital letters and `'-'`.", "`tag` 仅由大写字母和 `'-'` 组成。"], &[r#"tag matches "^[A-Z\-]*$""#]),
-        (&["tag has only the digits '2' to '6'", "tag 只包含数字 '2' 到 '6'"], &[r#"tag matches "^[2-6]*$""#]),
-        (&["rolls[i] is either 3 or 5.", "rolls[i] 要么是 3 ，要么是 5", "rolls[i] 不是 3 就是 5"], &["rolls[i] in [3, 5]"]),
-        (&["Each value of rolls is between 1 and 6.", "rolls 中的元素在 [1, 6] 范围内"], &["1 <= rolls[i] <= 6"]),
+        (
+            &["`tag` is made up of capital letters and `'-'`.", "`tag` 仅由大写字母和 `'-'` 组成。"],
+            &[r#"tag matches "^[A-Z\-]*$""#],
+        ),
+        (
+            &["tag has only the digits '2' to '6'", "tag 只包含数字 '2' 到 '6'"],
+            &[r#"tag matches "^[2-6]*$""#],
+        ),
+        (
+            &["rolls[i] is either 3 or 5.", "rolls[i] 要么是 3 ，要么是 5", "rolls[i] 不是 3 就是 5"],
+            &["rolls[i] in [3, 5]"],
+        ),
+        (
+            &["Each value of rolls is between 1 and 6.", "rolls 中的元素在 [1, 6] 范围内"],
+            &["1 <= rolls[i] <= 6"],
+        ),
         (&["rolls has no duplicates.", "rolls 中的所有整数 互不相同"], &["unique(rolls)"]),
-        (&["rolls is strictly decreasing.", "rolls 按严格递减顺序排列"], &["unique(rolls)", "descending(rolls)"]),
+        (
+            &["rolls is strictly decreasing.", "rolls 按严格递减顺序排列"],
+            &["unique(rolls)", "descending(rolls)"],
+        ),
         (&["The sum of rolls does not exceed 70.", "rolls 的总和不超过 70"], &["sum(rolls[i]) <= 70"]),
-        (&["rolls is a permutation of [1, 2, ..., 6].", "rolls 是 1 到 6 的一个排列"], &["permutation(rolls, 1, 6)"]),
-        (&["There is exactly one 'K' in board.", "board 中有且只有一个 'K'"], &["count(board[i][j] == 'K') == 1"]),
+        (
+            &["rolls is a permutation of [1, 2, ..., 6].", "rolls 是 1 到 6 的一个排列"],
+            &["permutation(rolls, 1, 6)"],
+        ),
+        (
+            &["There is exactly one 'K' in board.", "board 中有且只有一个 'K'"],
+            &["count(board[i][j] == 'K') == 1"],
+        ),
     ];
     for (sayings, lines) in table {
         assert_reads(&f, sayings, lines);
@@ -94,18 +127,33 @@ fn the_story_gives_fields_shapes_and_graphs() {
         "给你一棵 n 个节点的无向树，其中 links[i] = [pi, qi] 。\n提示：\n0 <= pi, qi < n",
     ];
     for story in stories {
-        assert_eq!(reading(&f, story).constraints, ["let [p, q] = links[i]", "0 <= p, q < n", "tree(n, p, q)"], "{story}");
+        assert_eq!(
+            reading(&f, story).constraints,
+            ["let [p, q] = links[i]", "0 <= p, q < n", "tree(n, p, q)"],
+            "{story}"
+        );
     }
-    let floor = reading(&function("floor: integer[][]", "integer"), "Given an m x n binary grid floor, count its rooms.\nConstraints:\n1 <= m, n <= 9");
-    assert_eq!(floor.constraints, ["let m = floor.length", "let n = floor[i].length", "1 <= m, n <= 9", "floor[i][j] in [0, 1]"]);
+    let floor = reading(
+        &function("floor: integer[][]", "integer"),
+        "Given an m x n binary grid floor, count its rooms.\nConstraints:\n1 <= m, n <= 9",
+    );
+    assert_eq!(
+        floor.constraints,
+        ["let m = floor.length", "let n = floor[i].length", "1 <= m, n <= 9", "floor[i][j] in [0, 1]"]
+    );
 }
 
 #[test]
 fn a_shared_name_is_said_of_each_owner() {
-    let method = |name, declared| json!({"name": name, "params": params(declared), "return": {"type": "void"}});
+    let method =
+        |name, declared| json!({"name": name, "params": params(declared), "return": {"type": "void"}});
     let methods = [method("store", "slot: integer, amount: integer"), method("clear", "slot: integer")];
     let class = interface(json!({"classname": "Shelf", "constructor": {"params": []}, "methods": methods}));
-    assert_reads(&class, &["0 <= slot, amount <= 9"], &["0 <= store.slot <= 9", "0 <= clear.slot <= 9", "0 <= store.amount <= 9"]);
+    assert_reads(
+        &class,
+        &["0 <= slot, amount <= 9"],
+        &["0 <= store.slot <= 9", "0 <= clear.slot <= 9", "0 <= store.amount <= 9"],
+    );
     let limits = ["There are at most 40 calls to store and clear.", "store 和 clear 最多被调用 40 次"];
     assert_reads(&class, &limits, &["calls(store, clear) <= 40"]);
     let trees = function("old: TreeNode, new: TreeNode", "integer");
@@ -136,7 +184,8 @@ fn what_is_not_understood_is_unread_and_never_tightened() {
     let partly = reading(&f, "Constraints:\n- `rolls` is sorted and has a lucky number.");
     assert_eq!(partly.constraints, ["sorted(rolls)"]);
     assert_eq!(partly.unread, ["rolls is sorted and has a lucky number."]);
-    let story = "Given non-overlapping rolls, count them. You may assume that a winner exists. Dice have dots.";
+    let story =
+        "Given non-overlapping rolls, count them. You may assume that a winner exists. Dice have dots.";
     assert_eq!(reading(&f, story).unread.len(), 2);
 }
 
@@ -144,7 +193,10 @@ fn what_is_not_understood_is_unread_and_never_tightened() {
 fn a_line_that_an_example_breaks_is_unread() {
     let text = "Input: rolls = [0,4]\nOutput: 1\nConstraints:\n1 <= rolls[i] <= 6\nrolls.length <= 8";
     let Reading { constraints, unread, .. } = reading(&function("rolls: integer[]", "integer"), text);
-    assert_eq!((constraints, unread), (vec!["rolls.length <= 8".to_owned()], vec!["1 <= rolls[i] <= 6".to_owned()]));
+    assert_eq!(
+        (constraints, unread),
+        (vec!["rolls.length <= 8".to_owned()], vec!["1 <= rolls[i] <= 6".to_owned()])
+    );
 }
 
 #[test]
@@ -163,7 +215,11 @@ fn the_answer_may_be_unordered_ordered_or_one_of_several() {
     let table = [
         ("integer[]", "Return the winners in any order.", Answers { order: Order::Unordered, ..plain() }),
         ("integer[]", "你可以按 任意顺序 返回获胜者。", Answers { order: Order::Unordered, ..plain() }),
-        ("integer[][]", "Return all fair subsets, in any order.", Answers { order: Order::UnorderedDeep, ..plain() }),
+        (
+            "integer[][]",
+            "Return all fair subsets, in any order.",
+            Answers { order: Order::UnorderedDeep, ..plain() },
+        ),
         ("integer[]", "Roll the dice in any order. Return the scores.", plain()),
         ("integer[]", "If several teams tie, return any of them.", Answers { are_several: true, ..plain() }),
         ("string", "如果有多个名字，返回 任意一个 。", Answers { are_several: true, ..plain() }),
@@ -184,7 +240,8 @@ fn no_text_panics() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let separator = if random.bool() { " " } else { "" };
-        let text = Vec::from_iter((0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())])).join(separator);
+        let text = Vec::from_iter((0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]))
+            .join(separator);
         read(&format!("{text}\nConstraints:\n{text}"), &f, &[]);
     }
 }

@@ -115,14 +115,6 @@ impl Scope<'_> {
         }
     }
 
-    fn value_at(&self, place: usize) -> Option<&Value> {
-        let place = &self.constraints.places[place];
-        place
-            .steps
-            .iter()
-            .try_fold(&self.input[place.root], |value, step| value.items().get(self.position(step)?))
-    }
-
     /// What the rule's totals, or else its places, come to.
     fn facts(&self, rule: &Rule) -> String {
         let gathered = rule.gathered_places();

@@ -25,7 +25,7 @@ pub enum Term<'v> {
 /// What would otherwise be worked out anew at each index, by the address of what it is of.
 #[derive(Default)]
 pub struct Memo {
-    characters: RefCell<HashMap<(usize, usize), Rc<[char]>>>,
+    characters: RefCell<HashMap<*const str, Rc<[char]>>>,
     numbers: RefCell<HashMap<usize, Span>>,
     sets: RefCell<HashMap<usize, Rc<BTreeSet<Value>>>>,
 }
@@ -194,6 +194,14 @@ impl<'v> Scope<'v> {
         }
     }
 
+    pub(super) fn value_at(&self, place: usize) -> Option<&Value> {
+        let place = &self.constraints.places[place];
+        place
+            .steps
+            .iter()
+            .try_fold(&self.input[place.root], |value, step| value.items().get(self.position(step)?))
+    }
+
     fn character(&self, text: &str, position: usize) -> Option<char> {
         if text.len() < LONG {
             text.chars().nth(position)
@@ -204,7 +212,7 @@ impl<'v> Scope<'v> {
 
     fn characters(&self, text: &str) -> Rc<[char]> {
         let mut known = self.memo.characters.borrow_mut();
-        known.entry((text.as_ptr().addr(), text.len())).or_insert_with(|| text.chars().collect()).clone()
+        known.entry(text).or_insert_with(|| text.chars().collect()).clone()
     }
 
     /// Calls `visit` with the indices at each of their values, until it breaks off with a result.
@@ -217,8 +225,15 @@ impl<'v> Scope<'v> {
         let Some((index, inner)) = over.split_first() else { return visit() };
         let Some(length) = self.place(index.length).span() else { return Continue(()) };
         let Some(length) = length.point() else { return Break(None) };
+        // A tree's level order has its gaps as well as its nodes.
+        let is_tree = self.constraints.variable_at(index.length).ty.is_tree() && self.spans.is_empty();
+        let slots = if is_tree {
+            self.value_at(index.length).map_or(0, Value::length)
+        } else {
+            length.saturated() as usize
+        };
         let outside = self.indices[index.slot].get();
-        for position in index.first..index.first.saturating_add(length.saturated() as usize) {
+        for position in index.first..index.first.saturating_add(slots) {
             self.indices[index.slot].set(position);
             self.each(inner, visit)?;
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Condition, Constraints, Demand, Expr, Group, Index, Operator, Property, Relation, Rule};
+use super::{Condition, Constraints, Demand, Expr, Group, Index, Operator, Place, Property, Relation, Rule};
 use crate::model::Type;
 
 impl Constraints {
@@ -86,23 +86,42 @@ impl Constraints {
     }
 
     fn without_pairs(&mut self, condition: Condition) -> Option<Demand> {
-        let Condition::Compare(left, relation, right) = condition else { return None };
-        let (one, other) = (&self.places[left.place()?], &self.places[right.place()?]);
+        let (left, relation, right) = match condition {
+            Condition::Compare(left, relation, right) => (left, relation, right),
+            // `i not in a[i]` has nothing to choose but the items.
+            Condition::Not(search) => {
+                return match *search {
+                    Condition::Among(item @ Expr::Index(_), group) => {
+                        Some(Demand::That(Condition::Compare(group.member, Relation::Unequal, item)))
+                    }
+                    _ => None,
+                };
+            }
+            _ => return None,
+        };
+        let fields = |side: &Expr| -> Option<Vec<_>> {
+            let fields = if let Expr::List(fields) = side { &fields[..] } else { std::slice::from_ref(side) };
+            fields.iter().map(|field| Some(&self.places[field.place()?])).collect()
+        };
+        let (lefts, rights) = (fields(&left)?, fields(&right)?);
+        let (one, other) = (lefts[0], rights[0]);
         let (own, others) = (self.free_slots(&left), self.free_slots(&right));
         let (shared, apart): (Vec<_>, Vec<_>) = own.into_iter().partition(|slot| others.contains(slot));
         if apart.is_empty() || others.len() == shared.len() {
             return None;
         }
         if one.root == other.root {
-            let is_plain = one
-                .steps
-                .iter()
-                .zip(&other.steps)
-                .all(|pair| pair.0 == pair.1 || matches!(pair, (Expr::Index(_), Expr::Index(_))));
-            let is_unique = relation == Relation::Unequal && one.variable == other.variable && is_plain;
+            let is_twin = |(one, other): (&&Place, &&Place)| {
+                let mut steps = one.steps.iter().zip(&other.steps);
+                one.variable == other.variable
+                    && steps.all(|pair| pair.0 == pair.1 || matches!(pair, (Expr::Index(_), Expr::Index(_))))
+            };
+            let is_unique = relation == Relation::Unequal
+                && lefts.len() == rights.len()
+                && lefts.iter().zip(&rights).all(is_twin);
             return is_unique.then(|| Demand::Group(Property::Unique, self.group(left, &shared)));
         }
-        let is_number = self.variables[other.variable].is_number();
+        let is_number = right.place().is_some() && self.variables[other.variable].is_number();
         let group = Box::new(self.group(right, &shared));
         let extreme = |operator, relation| {
             Condition::Compare(left.clone(), relation, Expr::Total(operator, group.clone()))

@@ -178,7 +178,7 @@ impl Parser {
         } else if is_negated {
             return Err(self.mistake("`not` goes before `in` or `matches`; add one of them"));
         }
-        let mut pairs = Vec::new();
+        let (mut pairs, mut equals) = (Vec::new(), Vec::new());
         while let (at, Some(relation)) = (self.at(), self.eat_one_of(&RELATIONS)) {
             // In `1 <= a <= 5, 1 <= b`, the comma would make `a <= 1`.
             let number = lefts.iter().find(|left| matches!(left.form, Form::Number(_)));
@@ -189,6 +189,7 @@ impl Parser {
                 ));
             }
             let rights = self.operands(takes_lists)?;
+            lefts.append(&mut equals);
             if lefts.len() * rights.len() > MOST_NESTING {
                 return Err(Mistake::new(
                     at,
@@ -201,7 +202,9 @@ impl Parser {
                     form: Form::Compare(relation, Box::new([sides.0.clone(), sides.1.clone()])),
                 });
             }
-            lefts = rights;
+            // In `n == a[i] <= 9`, the bound is on `n` too, even where `a` is empty.
+            equals = std::mem::replace(&mut lefts, rights);
+            equals.retain(|_| relation == Relation::Equal);
         }
         Ok(joined(Form::All, if pairs.is_empty() { lefts } else { pairs }))
     }

@@ -122,10 +122,13 @@ impl<'s> Guide<'s> {
             }
             Condition::Any(parts) if parts.iter().all(|part| scope.holds(part) != Some(true)) => {
                 let open = Vec::from_iter(parts.iter().filter(|part| scope.holds(part).is_none()));
-                random
-                    .choice(open)
-                    .into_iter()
-                    .for_each(|part| self.follow(part, place, scope, (random, favourite)));
+                // One that is about something else can still be met later.
+                let is_about_here = |part: &&Condition| {
+                    part.sides().into_iter().flat_map(Expr::parts).any(|part| *part == own)
+                };
+                if let (true, Some(part)) = (open.iter().all(is_about_here), random.choice(&open)) {
+                    self.follow(part, place, scope, (random, favourite));
+                }
             }
             Condition::Any(_) | Condition::Not(_) => {}
             Condition::OneOf(item, choices) if *item == own && !choices.is_empty() => {

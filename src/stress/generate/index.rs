@@ -14,6 +14,8 @@ pub struct RuleIndex {
     pub relations: Vec<Link>,
     /// The rules that have a total.
     pub totals: Vec<usize>,
+    /// Whether a total, or a search, is of a method's calls.
+    pub gathers_calls: bool,
     /// The roots that are arguments, in the order that they are made.
     pub order: Vec<usize>,
     /// By rule: whether it is a plain bound, which nothing that is made can break.
@@ -56,7 +58,9 @@ impl RuleIndex {
         let roots = constraints.roots.len();
         let arguments = constraints.class().map_or(roots, |class| class.constructor.params.len());
         let searched = constraints.rules.iter().filter_map(|rule| match rule.condition()? {
-            Condition::Among(item, _) => Some(constraints.places[item.place()?].root),
+            search @ (Condition::Among(..) | Condition::Not(_)) if !search.searched().is_empty() => {
+                Some(constraints.places[search.sides()[0].place()?].root)
+            }
             _ => None,
         });
         let last = searched.chain(node_names.iter().map(|&(name, _)| name)).collect_vec();
@@ -73,6 +77,11 @@ impl RuleIndex {
             totals: constraints.rules.iter().positions(|rule| rule.totals().next().is_some()).collect(),
             // Sorting would undo a relation to a list that was made before.
             order: (0..arguments).sorted_by_key(|&root| (last.contains(&root), !is_sorted(root))).collect(),
+            gathers_calls: constraints
+                .rules
+                .iter()
+                .flat_map(Rule::gathered_places)
+                .any(|place| constraints.places[place].root >= arguments),
             is_sure: Vec::new(),
             rooms: (0..roots)
                 .map(|root| {

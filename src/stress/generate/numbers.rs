@@ -65,7 +65,7 @@ impl Generator<'_> {
         let (candidate, low, high) = refused?;
         let is_dense = high.abs_diff(low) <= 4 * self.taken.len() as u64 + 8;
         if is_dense && !is_length && (wish.is_none() || high.abs_diff(low) > MOST_STEPS as u64) {
-            return self.from_pool(kind, low, high);
+            return self.draw_from_pool(kind, low, high);
         }
         let steps =
             (1..=MOST_STEPS).flat_map(|step| [candidate.checked_sub(step), candidate.checked_add(step)]);
@@ -73,7 +73,7 @@ impl Generator<'_> {
     }
 
     /// Where most numbers are taken, drawing would seldom find a free one.
-    fn from_pool(&mut self, kind: Kind, low: i64, high: i64) -> Option<i64> {
+    fn draw_from_pool(&mut self, kind: Kind, low: i64, high: i64) -> Option<i64> {
         for is_refilled in [false, true] {
             if is_refilled {
                 self.pool = (low..=high).collect();

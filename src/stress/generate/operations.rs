@@ -121,7 +121,9 @@ impl Generator<'_> {
         let root = class.root_of(method);
         let count = self.input[root].items().len();
         // The lists of calls grow.
-        self.memo = Memo::default();
+        if self.space.index.gathers_calls {
+            self.memo = Memo::default();
+        }
         self.go_to(root, &[]);
         let is_allowed = self.span(true).high > (count as i64).into()
             && self.accepts(true, Some((count as i64 + 1).into()));

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::Continue;
 use itertools::Itertools;
 
 use super::numbers::wished_number;
+use super::scalars::narrowest_alphabet;
 use super::{Generator, MOST_VALUES, NO_WISH};
 use crate::model::constraints::{Condition, Expr, Group, Index, Memo, Number, Operator, Rule, Scope, Span};
 use crate::model::{Type, Value};
@@ -78,7 +79,10 @@ impl Generator<'_> {
     /// Changes a sum's terms, in a random order, until it is as near as the condition needs.
     fn move_total(&mut self, condition: &Condition, total: &Expr, outer: &[(usize, usize)]) -> Option<()> {
         let Expr::Total(Operator::Add, group) = total else { return None };
-        let (relation, bound) = condition.seen_from(total)?;
+        // A `for` makes the comparison one of two alternatives.
+        let alternatives =
+            if let Condition::Any(parts) = condition { &parts[..] } else { std::slice::from_ref(condition) };
+        let (relation, bound) = alternatives.iter().find_map(|part| part.seen_from(total))?;
         let scope = self.scope_at(outer);
         let allowed = Span::ALL.narrowed(relation, scope.term(bound).span()?, true);
         let now = scope.term(total).number()?;
@@ -97,7 +101,7 @@ impl Generator<'_> {
                 self.move_term(group, term, if share == 0 { lack.signum() } else { share }).unwrap_or(0),
             );
         }
-        self.memo = Memo::default();
+        (self.memo, self.alphabet) = (Memo::default(), Vec::new());
         Some(())
     }
 
@@ -118,6 +122,8 @@ impl Generator<'_> {
             Expr::Whether(counted) => wishes_for(counted, &scope),
             _ => vec![Value::Int(wanted)],
         };
+        self.go_to(variable.root, &path[..path.len().saturating_sub(1)]);
+        self.alphabet = narrowest_alphabet(&self.guide(false).patterns);
         self.go_to(variable.root, &path);
         for wish in wishes {
             let wish = if variable.is_length { resized(self.cell(), wished_number(&wish)?) } else { wish };
