@@ -66,6 +66,10 @@ struct Reader<'a> {
     forbids_loops: bool,
 }
 
+pub fn lists_rules(text: &str) -> bool {
+    !Sections::of(&Page::of(text).lines).list.is_empty()
+}
+
 /// No line of the reading is broken by one of the `inputs`.
 pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     let page = Page::of(text);
@@ -100,6 +104,7 @@ pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
         sizes.flatten().collect_vec().iter().for_each(|line| _ = reader.add(line));
         unread.extend((!reader.read_story(&words)).then_some(&**sentence));
     }
+    reader.even_out_grids();
     let answer = interface.function().map(|function| Answers::of(all(), function.answer_type()));
     Reading {
         constraints: without_unused_names(reader.constraints.lines),

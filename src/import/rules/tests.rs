@@ -144,6 +144,12 @@ fn the_story_gives_fields_shapes_and_graphs() {
 }
 
 #[test]
+fn the_first_row_stands_for_a_whole_grid() {
+    let lines = ["1 <= floor[0].length <= 9", "floor[i].length == floor[0].length"];
+    assert_reads(&function("floor: integer[][]", "integer"), &["1 <= floor[0].length <= 9"], &lines);
+}
+
+#[test]
 fn a_shared_name_is_said_of_each_owner() {
     let method =
         |name, declared| json!({"name": name, "params": params(declared), "return": {"type": "void"}});
@@ -158,6 +164,14 @@ fn a_shared_name_is_said_of_each_owner() {
     assert_reads(&class, &limits, &["calls(store, clear) <= 40"]);
     let trees = function("old: TreeNode, new: TreeNode", "integer");
     assert_reads(&trees, &["Each tree has at most 30 nodes."], &["size(old) <= 30", "size(new) <= 30"]);
+}
+
+#[test]
+fn a_later_tree_parameter_may_name_a_node() {
+    let text =
+        "Input: top = [2,1,3], low = 1\nOutput: 1\nConstraints:\n0 <= Node.val <= 9\nlow is in the BST.";
+    let lines = reading(&function("top: TreeNode, low: TreeNode", "integer"), text).constraints;
+    assert_eq!(lines, ["0 <= top.val <= 9", "low in top"]);
 }
 
 #[test]

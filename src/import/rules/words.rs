@@ -4,6 +4,7 @@ use super::formula::{Formula, RELATIONS};
 use super::lexemes::{Kind, Lexeme, lexemes};
 use super::names::{Names, Role};
 use super::vocabulary::{LONGEST_PHRASE, Word, Word::*, word_for};
+use crate::words::shorten;
 
 /// A longer sentence is read this far, which keeps the time linear.
 const MOST_LEXEMES: usize = 300;
@@ -13,7 +14,8 @@ pub fn words(sentence: &str, names: &Names, has_lost_powers: bool) -> Vec<Word> 
         RESTATEMENT =
             r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如|含)[^()（）]*[)）]|\(BST\)|（BST）|\(DAG\)"
     );
-    let lexemes = lexemes(&RESTATEMENT.replace_all(sentence, ""), has_lost_powers);
+    let sentence = shorten(sentence, 8 * MOST_LEXEMES);
+    let lexemes = lexemes(&RESTATEMENT.replace_all(&sentence, ""), has_lost_powers);
     let mut rest = &lexemes[..lexemes.len().min(MOST_LEXEMES)];
     let mut found = Vec::new();
     while !rest.is_empty() {
@@ -42,7 +44,7 @@ fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) 
         (_, Some((_, 2..))) => true,
         (Kind::Name, _) => !is_name(&formula, earlier, phrase.map(|(word, _)| word), names),
         // A bracket that opens a remark, and not a formula.
-        (Kind::Other, _) => rest.get(1).is_some_and(|next| {
+        (Kind::Other, _) if !matches!(earlier.last(), Some(Relation(_))) => rest.get(1).is_some_and(|next| {
             next.kind == Kind::Name
                 && !next.is_code
                 && first.text != "["
@@ -109,7 +111,7 @@ fn is_name(formula: &Formula, earlier: &[Word], as_prose: Option<&Word>, names: 
         None if earlier.contains(&Count) && earlier.last() == Some(&Is) && formula.rest.len() <= 2 => true,
         None => first.is_code || formula.starts_with_name(),
         Some(_) if first.is_code && is_known => true,
-        Some(Article) => {
+        Some(Article) if first.text.len() == 1 => {
             let follower = longest_phrase(&formula.rest[1..], names).map(|(word, _)| word);
             let is_before_sign = next.is_none_or(|next| next.kind == Kind::Other);
             first.text == "a" && (is_before_sign || matches!(follower, Some(And | Or | Is | Consists | To)))
