@@ -7,6 +7,7 @@ mod own_generator;
 mod participants;
 #[cfg(test)]
 mod properties;
+mod repeats;
 mod save;
 mod shrink;
 mod slowest;

@@ -1,12 +1,11 @@
 //! A reproducible series of valid inputs, from the constraints or from the problem's generator.
 
-use std::collections::HashSet;
-
 use fastrand::Rng;
 use itertools::Itertools;
 
 use super::generate::{Generator, MOST_MILLIONS_OF_VALUES, Scale};
 use super::own_generator::{self, FULL_SIZE};
+use super::repeats::Repeats;
 use super::space::Space;
 use super::vary::varied;
 use crate::error::{Error, Result};
@@ -21,9 +20,6 @@ const TINY_DRAWS_OF_PROGRAMS: u64 = 12;
 /// Stored cases past these limits are not varied: each would cost as much as hundreds of small inputs.
 const MOST_ORIGINALS: usize = 200;
 const MOST_VALUES_OF_AN_ORIGINAL: usize = 2000;
-
-/// Enough to tell whether inputs repeat, in bounded memory.
-const MOST_REMEMBERED: usize = 200_000;
 
 /// Everything that decides one input.
 #[derive(Clone, Copy)]
@@ -47,9 +43,8 @@ pub struct InputSource<'a> {
     longest_every: u64,
     pub drawn: u64,
     pub refused: u64,
-    /// Fingerprints of the inputs so far.
-    seen: HashSet<u64>,
-    /// How many of them were the same as an earlier one.
+    seen: Repeats,
+    /// How many valid inputs were the same as an earlier one.
     repeats: u64,
     /// What the validator said of the last input that it refused.
     last_objection: String,
@@ -89,7 +84,7 @@ impl<'a> InputSource<'a> {
             longest_every,
             drawn: 0,
             refused: 0,
-            seen: HashSet::new(),
+            seen: Repeats::default(),
             repeats: 0,
             last_objection: String::new(),
             originals: Vec::new(),
@@ -221,12 +216,13 @@ impl<'a> InputSource<'a> {
                 Some(inputs) if is_generated(&draw) => inputs.next(),
                 _ => self.made(draw),
             };
-            let mut is_new = input.as_deref().is_none_or(|input| self.is_new(input));
+            let mut is_new = input.as_deref().is_none_or(|input| self.seen.is_new(input));
             // Small inputs are soon all tried, and a slow solution's time is better spent on others.
             if let (false, None, Scale::UpTo(spare)) = (is_new, &self.generator, draw.scale) {
                 input =
-                    self.made(Draw { seed: !draw.seed, scale: Scale::UpTo(2 * spare), is_variation: false });
-                is_new = input.as_deref().is_none_or(|input| self.is_new(input));
+                    Generator::new(&self.space, Rng::with_seed(!draw.seed), Scale::UpTo(2 * spare), self.cap)
+                        .unusual_input();
+                is_new = input.as_deref().is_none_or(|input| self.seen.is_new(input));
             }
             inputs.extend(input.map(|input| (input, is_new)));
         }
@@ -242,15 +238,6 @@ impl<'a> InputSource<'a> {
         self.drawn += draws.len() as u64;
         self.refused += (draws.len() - valid.len()) as u64;
         Ok(valid)
-    }
-
-    fn is_new(&mut self, input: &[Value]) -> bool {
-        let fingerprint = Value::fingerprint_of_all(input);
-        if self.seen.len() < MOST_REMEMBERED {
-            self.seen.insert(fingerprint)
-        } else {
-            !self.seen.contains(&fingerprint)
-        }
     }
 
     pub fn is_valid(&mut self, input: &[Value]) -> Result<bool> {

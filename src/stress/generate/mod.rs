@@ -118,6 +118,12 @@ impl<'s> Generator<'s> {
         None
     }
 
+    /// One without the habits that make inputs alike.
+    pub fn unusual_input(&mut self) -> Option<Vec<Value>> {
+        self.scalars.diversify();
+        self.input()
+    }
+
     /// An edit of `before`, with whatever depends on the edit put right. A null in it is drawn anew.
     pub fn repaired(&mut self, edited: &[Value], before: &[Value]) -> Option<Vec<Value>> {
         self.attempt(edited, before)
