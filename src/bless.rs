@@ -51,8 +51,9 @@ pub fn propose<'a>(
             inputs.push(data.into_owned().input);
         }
     }
-    let settled;
-    (proposals.solutions, settled) = settle(builder, suite, &solutions, &inputs, diagnostics)?;
+    let (asked, settled) =
+        settle(builder, suite, &solutions, &Vec::from_iter(inputs.iter().map(Vec::as_slice)), diagnostics)?;
+    proposals.solutions = asked;
     for (case, input, settled) in itertools::izip!(cases, inputs, settled) {
         match diagnostics.keep(settled) {
             Some(Ok(expected)) => proposals.agreed.push(Answer { case, input, expected }),
@@ -83,7 +84,7 @@ pub fn settle<'a>(
     builder: &Builder,
     suite: &Suite,
     solutions: &[&'a Solution],
-    inputs: &[Vec<Value>],
+    inputs: &[&[Value]],
     diagnostics: &mut Diagnostics,
 ) -> Result<(Vec<&'a str>, Vec<Result<Settled>>)> {
     let mut referee = Referee::build(builder, suite)?;
@@ -101,7 +102,7 @@ pub fn settle<'a>(
         let message = format!("no solution can give answers; add one that is not meant to fail{reasons}");
         return Err(suite.solutions_error(message));
     }
-    let settled = |input: &Vec<Value>| {
+    let settled = |&input: &&[Value]| {
         let said: Vec<_> = columns.iter_mut().filter_map(Iterator::next).collect();
         Ok(agreement(&mut referee, input, &said)?.ok_or(said))
     };
@@ -125,7 +126,7 @@ fn ask(
     suite: &Suite,
     mut referee: Referee,
     solution: &Solution,
-    inputs: &[Vec<Value>],
+    inputs: &[&[Value]],
 ) -> Result<(Option<Vec<Said>>, Option<String>)> {
     let mut runner = match builder.build(&Job::answering(&solution.source, &suite.problem)) {
         Ok(program) => Runner::new(program, Policy::USUAL),
@@ -147,7 +148,7 @@ fn ask(
             break;
         }
     }
-    let mut say = |input: &Vec<Value>| {
+    let mut say = |&input: &&[Value]| {
         let reply = runner.reply(input)?;
         let answer = match storable(suite, input, &reply) {
             Ok(answer) if !reply.ran_alone => answer,

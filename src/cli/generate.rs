@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::bless::{said_as_json, said_as_lines};
 use super::context::{Common, Exit};
-use crate::bless;
+use crate::bless::{self, Said, Settled};
 use crate::error::{Error, Result};
 use crate::json::case_layout;
-use crate::model::Value;
+use crate::model::{Problem, Value};
 use crate::report::status;
 use crate::report::style::safe;
 use crate::stress::{NewInput, Wanted, new_inputs};
@@ -29,7 +30,7 @@ pub struct Arguments {
     /// The problem to add cases to
     problem: String,
     /// How many cases to add
-    #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u16).range(1..=1000))]
     count: u16,
     /// Repeat an earlier run's inputs
     #[arg(long, value_name = "N")]
@@ -59,76 +60,99 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
     let wanted =
         Wanted { count: arguments.count.into(), seed, max_size: arguments.max_size.unwrap_or(usize::MAX) };
-    let (inputs, catches, (solutions, settled)) = status::narrate(|say| {
+    let (chosen, (solutions, settled)) = status::narrate(|say| {
         say(format_args!("choosing inputs"));
         let chosen = new_inputs(&builder, &suite, first, wanted, &mut diagnostics)?;
-        let (inputs, catches): (Vec<_>, Vec<_>) =
-            chosen.into_iter().map(|NewInput { input, catches }| (input, catches)).unzip();
         say(format_args!("asking the solutions"));
-        bless::settle(&builder, &suite, &trusted, &inputs, &mut diagnostics)
-            .map(|settled| (inputs, catches, settled))
+        let inputs = Vec::from_iter(chosen.iter().map(|new| &new.input[..]));
+        bless::settle(&builder, &suite, &trusted, &inputs, &mut diagnostics).map(|settled| (chosen, settled))
     })?;
 
-    let (mut added, mut unsettled) = (Vec::new(), Vec::new());
-    let (interface, folder) = (&suite.problem.interface, suite.folder().join(FOLDER));
+    let mut made = Made { suite: &suite, seed, solutions, added: Vec::new(), unsettled: Vec::new() };
     let lock = suite.workspace.lock()?;
-    for (input, catches, settled) in itertools::izip!(&inputs, catches, settled) {
-        match diagnostics.keep(settled) {
-            Some(Ok(expected)) => {
-                let note = format!(
-                    "from gen, seed {seed}{}",
-                    catches.map(|id| format!(": catches {id}")).unwrap_or_default()
-                );
-                let case = case_layout(interface, input, Some(&expected), Some(&note)).to_file();
-                let path = diagnostics.keep(suite.workspace.create_numbered(&folder, "case", &case));
-                added.extend(path.map(|path| (path, input, catches)));
-            }
-            Some(Err(said)) => unsettled.push((input, said)),
-            None => {}
-        }
+    for (new, settled) in chosen.into_iter().zip(settled) {
+        diagnostics.keep(settled.and_then(|settled| made.take(new, settled)));
     }
     drop(lock);
+    common.finish(&safe(made.text()), made.json(), !made.unsettled.is_empty(), diagnostics)
+}
 
-    let mut text = format!(
-        "added {} to {}, answered by {}\n",
-        count(added.len(), "case"),
-        folder.display(),
-        quoted_list(&solutions)
-    );
-    text += &listed(&added, |(path, input, catches)| {
-        let catches = catches.map(|id| format!("  (catches {id})")).unwrap_or_default();
-        format!(
-            "{}  {}{catches}",
-            path.file_stem().unwrap_or_default().display(),
-            Value::brief_all(input, 30)
-        )
-    });
-    if !unsettled.is_empty() {
-        text += &format!("\n{} left out, for want of one answer\n", count(unsettled.len(), "input"));
-        text += &listed(&unsettled, |(input, said)| {
-            Value::brief_all(input, 40) + &said_as_lines(&solutions, said)
-        });
-        text += "\n`verdikt stress` finds the smallest such input. --from trusts one solution, and --max-size spares a slow one\n";
+struct Made<'a> {
+    suite: &'a Suite,
+    seed: u64,
+    /// The ids of those that were asked.
+    solutions: Vec<&'a str>,
+    added: Vec<(PathBuf, NewInput<'a>)>,
+    unsettled: Vec<(Vec<Value>, Vec<Said>)>,
+}
+
+impl<'a> Made<'a> {
+    /// Stores the input as a case, if it has an answer.
+    fn take(&mut self, new: NewInput<'a>, settled: Settled) -> Result<()> {
+        let Suite { workspace, problem, .. } = self.suite;
+        match settled {
+            Ok(expected) => {
+                let note = format!("from gen, seed {}{}", self.seed, remark(&new));
+                let case = case_layout(&problem.interface, &new.input, Some(&expected), Some(&note));
+                let path =
+                    workspace.create_numbered(&self.suite.folder().join(FOLDER), "case", &case.to_file())?;
+                self.added.push((path, new));
+            }
+            Err(said) => self.unsettled.push((new.input, said)),
+        }
+        Ok(())
     }
-    text += &format!("seed {seed}\n");
-    let unsettled_json = unsettled.iter().map(|(input, said)| {
-        let mut unsettled = said_as_json(&solutions, said);
-        unsettled["input"] = json!(BTreeMap::from_iter(interface.input_names().into_iter().zip(*input)));
-        unsettled
-    });
-    let added_json = added.iter().map(|(path, input, catches)| {
-        let id = format!("{FOLDER}/{}", path.file_stem().unwrap_or_default().display());
-        json!({"case": id, "path": path.to_string_lossy(), "size": Value::size_of_all(input), "catches": catches})
-    });
-    let body = json!({
-        "problem": suite.problem.name,
-        "seed": seed,
-        "solutions": solutions,
-        "added": Vec::from_iter(added_json),
-        "unsettled": Vec::from_iter(unsettled_json),
-        "unread": interface.constraints.unread,
-    });
-    common.finish(&safe(text), body, !unsettled.is_empty(), diagnostics)
+
+    fn text(&self) -> String {
+        let Self { suite, seed, solutions, added, unsettled } = self;
+        let (cases, folder) = (count(added.len(), "case"), suite.folder());
+        let mut text =
+            format!("added {cases} to {}, answered by {}\n", folder.display(), quoted_list(solutions));
+        text += &listed(added, |(path, new)| {
+            format!("{}  {}{}", id(path), Value::brief_all(&new.input, 30), remark(new))
+        });
+        if !unsettled.is_empty() {
+            text += &format!(
+                "\n{} left out, as the solutions gave no one answer\n",
+                count(unsettled.len(), "input")
+            );
+            text += &listed(unsettled, |(input, said)| {
+                Value::brief_all(input, 40) + &said_as_lines(solutions, said)
+            });
+            text += "\n`verdikt stress` finds the smallest such input. ";
+            text += "--from trusts one solution, and --max-size spares a slow one\n";
+        }
+        text + &format!("seed {seed}\n")
+    }
+
+    fn json(&self) -> Json {
+        let Problem { name, interface, .. } = &self.suite.problem;
+        let added = |(path, NewInput { input, catches }): &(PathBuf, NewInput)| {
+            let size = Value::size_of_all(input);
+            json!({"case": id(path), "path": path.to_string_lossy(), "size": size, "catches": catches})
+        };
+        let unsettled = |(input, said): &(Vec<Value>, Vec<Said>)| {
+            let mut unsettled = said_as_json(&self.solutions, said);
+            unsettled["input"] = json!(BTreeMap::from_iter(interface.input_names().into_iter().zip(input)));
+            unsettled
+        };
+        json!({
+            "problem": name,
+            "seed": self.seed,
+            "solutions": self.solutions,
+            "added": Vec::from_iter(self.added.iter().map(added)),
+            "unsettled": Vec::from_iter(self.unsettled.iter().map(unsettled)),
+            "unread": interface.constraints.unread,
+        })
+    }
+}
+
+fn id(path: &Path) -> String {
+    format!("{FOLDER}/{}", path.file_stem().unwrap_or_default().display())
+}
+
+fn remark(new: &NewInput) -> String {
+    new.catches.map(|solution| format!(" (catches {solution})")).unwrap_or_default()
 }
 
 /// A stored case that the statement rules out would fail right solutions from then on.
@@ -145,10 +169,10 @@ fn require_known_rules(suite: &Suite) -> Result<()> {
 }
 
 fn doubts(suite: &Suite) -> impl Iterator<Item = Error> {
-    let is_unjudged = suite.problem.has_several_answers && suite.helpers.checker.is_none();
-    let doubts = [
-        suite.allows_any_input().then_some("there are no constraints, so the statement may rule these cases out; `verdikt add` reads them from it"),
-        is_unjudged.then_some("several answers are right, so another right solution may fail these cases; add a checker"),
-    ];
+    let unconstrained =
+        "there are no constraints, so the statement may rule these cases out; `verdikt add` reads them";
+    let unjudged = "several answers are right, so another right solution may fail these cases; add a checker";
+    let doubts =
+        [suite.allows_any_input().then_some(unconstrained), suite.lacks_checker().then_some(unjudged)];
     doubts.into_iter().flatten().map(|doubt| Error::at(suite.folder().join(PROBLEM_FILE), doubt))
 }

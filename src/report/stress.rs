@@ -19,7 +19,7 @@ const INPUT_CHARS: usize = 1000;
 pub fn finding(finding: &Finding, search: &Search) -> String {
     let (members, suite) = (&search.cross_check.members, search.suite);
     match finding {
-        Finding::Nothing if suite.problem.has_several_answers && suite.helpers.checker.is_none() => {
+        Finding::Nothing if suite.lacks_checker() => {
             paint(
                 GOOD,
                 "no crash or limit found; several answers are right, and only a checker can judge them",

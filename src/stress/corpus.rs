@@ -17,6 +17,8 @@ const SEARCH_RUNS: u64 = 20_000;
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// For a new input of one size. The later half of them take any size.
 const TRIES: u64 = 60;
+/// Further inputs are from the smaller half of the sizes, as large cases slow every test.
+const MOST_STEPS: usize = 20;
 
 pub struct Wanted {
     pub count: usize,
@@ -64,12 +66,11 @@ pub fn new_inputs<'a>(
         }
     }
 
-    let (mut random, steps) = (Rng::with_seed(seed), count - chosen.len());
-    for step in 0..steps {
+    let mut random = Rng::with_seed(seed);
+    for share in shares(count - chosen.len(), &mut random) {
         let mut found = None;
         for tried in 0..TRIES {
-            let share =
-                if tried < TRIES / 2 { step as f64 / (steps.max(2) - 1) as f64 } else { random.f64() };
+            let share = if tried < TRIES / 2 { share } else { random.f64() };
             let draw =
                 Draw { seed: random.u64(..1 << 31), scale: source.scale_at(share), is_variation: false };
             found = source.inputs(&[draw])?.into_iter().find(&mut is_new);
@@ -90,6 +91,15 @@ pub fn new_inputs<'a>(
         diagnostics.warnings.push(Error::at(suite.folder(), message));
     }
     Ok(chosen)
+}
+
+/// How far each input is on the way from the smallest to the largest.
+fn shares(count: usize, random: &mut Rng) -> Vec<f64> {
+    let steps = count.min(MOST_STEPS);
+    let mut shares = Vec::from_iter((0..steps).map(|step| step as f64 / (steps.max(2) - 1) as f64));
+    shares.extend((steps..count).map(|_| random.f64() / 2.0));
+    shares.sort_by(f64::total_cmp);
+    shares
 }
 
 /// An input on which `wrong` fails.

@@ -47,6 +47,11 @@ impl Suite {
         self.problem.interface.constraints.rules.is_empty() && !self.has_code_for_inputs()
     }
 
+    /// Whether several answers are right, with nothing to tell which.
+    pub fn lacks_checker(&self) -> bool {
+        self.problem.has_several_answers && self.helpers.checker.is_none()
+    }
+
     pub fn has_code_for_inputs(&self) -> bool {
         self.helpers.validator.is_some() || self.helpers.generator.is_some()
     }

@@ -6,10 +6,6 @@ use serde_json::from_value;
 
 use crate::{read_cases, relaxation};
 
-mod validator {
-    include!("../../cases/open-the-lock/validator.rs");
-}
-
 #[allow(unsafe_code, reason = "the solution calls AVX2 intrinsics")]
 mod bitboard {
     include!("../../solutions/open-the-lock/bitboard_bfs.rs");
@@ -63,17 +59,12 @@ fn stored_cases_are_valid_and_agree_with_relaxation() {
         let deadends: Vec<String> = from_value(case["input"]["deadends"].clone()).expect(&label);
         let target = case["input"]["target"].as_str().expect(&label);
         assert!((1..=500).contains(&deadends.len()), "{label}");
-        assert!(validator::validate(&deadends, target), "{label}");
+        assert!(deadends.iter().all(|code| code != target), "{label}");
 
         let dead: Vec<usize> = deadends.iter().map(|code| state(code)).collect();
         let moves = relaxation::distances(&NEIGHBOURS, 0, &dead)[state(target)];
         assert_eq!(case["expected"], moves, "{label}");
     }
-}
-
-#[test]
-fn validator_rejects_a_dead_target() {
-    assert!(!validator::validate(&[code(1), code(2)], "0002"));
 }
 
 #[test]

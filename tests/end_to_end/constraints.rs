@@ -154,3 +154,20 @@ fn a_crash_among_very_many_quick_calls_is_put_down_to_its_own_input() {
     let found = &stress(&sandbox, &["--runs", "100000"]).document["counterexample"];
     assert_eq!((&found["input"]["n"], &found["passesAlone"]), (&json!(777), &json!(false)));
 }
+
+#[test]
+fn the_bundled_problems_refuse_a_dead_target_and_a_repeated_tile() {
+    let lock = include_str!("../../cases/open-the-lock/problem.json");
+    let puzzle = include_str!("../../cases/sliding-puzzle/problem.json");
+    for (problem, input, broken) in [
+        (lock, json!([["0001", "0002"], "0002"]), "`target not in deadends`"),
+        (puzzle, json!([[[1, 2, 3], [3, 4, 0]]]), "`board` holds 3 twice"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("cases/p/problem.json", problem)
+            .cases(&[(input, json!(0))])
+            .json(&["list"])
+            .expect_error(&[broken]);
+    }
+}

@@ -38,9 +38,7 @@ impl Constraints {
             let Condition::Compare(left, relation, right) = rule.condition()? else { return None };
             let [left, right] = [left.place()?, right.place()?].map(|place| self.places[place].variable);
             let both_ways = [(left, *relation, right), (right, relation.mirrored(), left)].into_iter();
-            let upward = both_ways.filter(|(_, relation, _)| {
-                matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
-            });
+            let upward = both_ways.filter(|(_, relation, _)| relation.is_upper_bound());
             (rule.over.is_empty()).then(|| {
                 Vec::from_iter(upward.map(|(low, relation, high)| (low, high, relation == Relation::Less)))
             })

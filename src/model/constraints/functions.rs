@@ -1,6 +1,7 @@
 //! The language's functions: those that give a number, and those that are a rule about a group.
 
-use super::resolve::{Operand, Resolved, Resolver};
+use super::operand::Operand;
+use super::resolve::{Resolved, Resolver};
 use super::syntax::{Form, Syntax};
 use super::{Condition, Demand, Expr, Group, Mistake, Operator, Property, Relation};
 use crate::model::Type;

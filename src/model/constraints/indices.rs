@@ -32,7 +32,7 @@ impl Constraints {
     /// Each runs over the first list that it is a position in. Outer ones come first.
     fn indices(&mut self, expr: &Expr, slots: &[usize]) -> Vec<Index> {
         let mut found = Vec::<Index>::new();
-        for place in expr.parts().into_iter().filter_map(Expr::place) {
+        for place in expr.places() {
             let mut list = self.root_place(self.places[place].root);
             for step in self.places[place].steps.clone() {
                 let (inner, length) = (self.indices(&step, slots), self.length_of(list));

@@ -139,6 +139,11 @@ impl Relation {
         }
     }
 
+    /// Whether the left side is at most the right.
+    pub fn is_upper_bound(self) -> bool {
+        matches!(self, Self::Less | Self::AtMost | Self::Equal)
+    }
+
     pub fn holds_for(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),

@@ -194,6 +194,10 @@ impl Expr {
         }
     }
 
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        self.parts().into_iter().filter_map(Self::place)
+    }
+
     /// Itself, and its children at every level.
     pub fn parts(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.children().into_iter().flat_map(Self::parts)).collect()
@@ -266,7 +270,7 @@ impl Rule {
     /// The places that are read for all their indices at once: those in a total, or in a list that is searched.
     pub fn gathered_places(&self) -> Vec<usize> {
         let searched = self.condition().into_iter().flat_map(Condition::searched).map(|group| &group.member);
-        self.totals().chain(searched).flat_map(Expr::parts).filter_map(Expr::place).collect()
+        self.totals().chain(searched).flat_map(Expr::places).collect()
     }
 
     pub fn totals(&self) -> impl Iterator<Item = &Expr> {

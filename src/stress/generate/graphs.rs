@@ -47,12 +47,7 @@ impl Generator<'_> {
 
     /// The variables of an edge's two ends, or the one of a node's parent.
     fn ends(&self, group: &Group) -> impl Iterator<Item = usize> {
-        group
-            .member
-            .parts()
-            .into_iter()
-            .filter_map(Expr::place)
-            .map(|place| self.constraints.places[place].variable)
+        group.member.places().map(|place| self.constraints.places[place].variable)
     }
 
     fn wish_for_graph(

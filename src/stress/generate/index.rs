@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::MOST_VALUES;
+use super::singles::{Single, singles};
 use crate::model::constraints::{Condition, Demand, Expr, Index, Link, Operator, Property, Relation, Rule};
 use crate::model::{Constraints, Type};
 
@@ -43,58 +44,41 @@ pub struct Mention {
     pub loose: Vec<Index>,
 }
 
-/// A parameter or a length that other things depend on, and which is therefore chosen first.
-#[derive(Clone, Copy)]
-pub struct Single {
-    pub variable: usize,
-    /// It is a parameter that counts something, as `n` does nodes.
-    pub is_size: bool,
-}
-
 static NO_RULES: Level = Level { variables: Vec::new(), mentions: Vec::new(), is_positional: false };
 
 impl RuleIndex {
     pub fn new(constraints: &Constraints, node_names: &[(usize, usize)]) -> Self {
-        let roots = constraints.roots.len();
+        let (roots, rules) = (constraints.roots.len(), &constraints.rules);
         let arguments = constraints.class().map_or(roots, |class| class.constructor.params.len());
-        let searched = constraints.rules.iter().filter_map(|rule| match rule.condition()? {
-            search @ (Condition::Among(..) | Condition::Not(_)) if !search.searched().is_empty() => {
-                Some(constraints.places[search.sides()[0].place()?].root)
-            }
-            _ => None,
-        });
-        let last = searched.chain(node_names.iter().map(|&(name, _)| name)).collect_vec();
-        let is_sorted = |root| {
-            constraints
-                .rules
-                .iter()
-                .any(|rule| sorted_place(rule).is_some_and(|place| constraints.places[place].root == root))
+        let root_of = |place: usize| constraints.places[place].root;
+        // What must be in a list, or not in it, is made after the list.
+        let last = rules
+            .iter()
+            .filter_map(sought_place)
+            .map(root_of)
+            .chain(node_names.iter().map(|&(name, _)| name));
+        let last = last.collect_vec();
+        // Sorting would undo a relation to a list that was made before.
+        let first = rules.iter().filter_map(sorted_place).map(root_of).collect_vec();
+        let room_of = |root| {
+            rules.iter().filter_map(|rule| room(constraints, rule, root)).fold(MOST_VALUES, usize::min)
         };
+        let direction_of = |root| rules.iter().find_map(|rule| rises(constraints, rule, root));
         let mut index = Self {
             levels: vec![Vec::new(); roots],
             singles: singles(constraints, |root| root < arguments && !last.contains(&root)),
             relations: constraints.links.iter().filter(|link| link.is_relation).cloned().collect(),
-            totals: constraints.rules.iter().positions(|rule| rule.totals().next().is_some()).collect(),
-            // Sorting would undo a relation to a list that was made before.
-            order: (0..arguments).sorted_by_key(|&root| (last.contains(&root), !is_sorted(root))).collect(),
-            gathers_calls: constraints
-                .rules
+            totals: rules.iter().positions(|rule| rule.totals().next().is_some()).collect(),
+            order: (0..arguments)
+                .sorted_by_key(|root| (last.contains(root), !first.contains(root)))
+                .collect(),
+            gathers_calls: rules
                 .iter()
                 .flat_map(Rule::gathered_places)
-                .any(|place| constraints.places[place].root >= arguments),
+                .any(|place| root_of(place) >= arguments),
             is_sure: Vec::new(),
-            rooms: (0..roots)
-                .map(|root| {
-                    constraints
-                        .rules
-                        .iter()
-                        .filter_map(|rule| room(constraints, rule, root))
-                        .fold(MOST_VALUES, usize::min)
-                })
-                .collect(),
-            rises: (0..roots)
-                .map(|root| constraints.rules.iter().find_map(|rule| rises(constraints, rule, root)))
-                .collect(),
+            rooms: (0..roots).map(room_of).collect(),
+            rises: (0..roots).map(direction_of).collect(),
         };
         for (id, variable) in constraints.variables.iter().enumerate() {
             index.level_mut(variable.root, variable.path.len(), variable.is_length).variables.push(id);
@@ -163,9 +147,7 @@ fn is_bound(constraints: &Constraints, rule: &Rule, place: usize) -> bool {
         return false;
     };
     let is_known = |other| !variable.is_single() && constraints.variable_at(other).is_single();
-    relation != Relation::Unequal
-        && variable.is_whole()
-        && bound.parts().into_iter().filter_map(Expr::place).all(is_known)
+    relation != Relation::Unequal && variable.is_whole() && bound.places().all(is_known)
 }
 
 fn rises(constraints: &Constraints, rule: &Rule, root: usize) -> Option<bool> {
@@ -189,45 +171,16 @@ fn room(constraints: &Constraints, rule: &Rule, root: usize) -> Option<usize> {
     (summed.is_length && summed.root == root && group.is_closed).then(|| most.saturated().max(0) as usize)
 }
 
+/// The `x` of `x in list` or `x not in list`.
+fn sought_place(rule: &Rule) -> Option<usize> {
+    let search =
+        rule.condition().filter(|condition| matches!(condition, Condition::Among(..) | Condition::Not(_)))?;
+    search.sides()[0].place().filter(|_| !search.searched().is_empty())
+}
+
 pub fn sorted_place(rule: &Rule) -> Option<usize> {
     match &rule.demand {
         Demand::Group(Property::Ascending | Property::Descending, group) => group.member.place(),
         _ => None,
     }
-}
-
-fn singles(constraints: &Constraints, is_early: impl Fn(usize) -> bool) -> Vec<Single> {
-    let (mut related, mut sizes) = (Vec::new(), Vec::new());
-    let places_in = |expr: &Expr| expr.parts().into_iter().filter_map(Expr::place).collect_vec();
-    for rule in &constraints.rules {
-        let places = rule.places();
-        related.extend(places.iter().flat_map(|&place| &constraints.places[place].steps).flat_map(places_in));
-        related.extend(places.iter().filter(|_| places.len() > 1));
-        let mut bounds = |smaller: &Expr, larger: &Expr| {
-            let is_part = |&place: &usize| {
-                constraints.variable_at(place).is_length || !constraints.variable_at(place).is_single()
-            };
-            let is_part = |place: &usize| is_part(place) && !rule.gathered_places().contains(place);
-            sizes.extend(places_in(larger).into_iter().filter(|_| places_in(smaller).iter().any(is_part)));
-        };
-        match &rule.demand {
-            Demand::That(Condition::Compare(left, relation, right)) if *relation != Relation::Unequal => {
-                [(left, right, *relation), (right, left, relation.mirrored())]
-                    .into_iter()
-                    .filter(|(.., relation)| !matches!(relation, Relation::Greater | Relation::AtLeast))
-                    .for_each(|(smaller, larger, _)| bounds(smaller, larger));
-            }
-            Demand::Group(property, edges) if property.is_of_graphs() => {
-                related.extend(edges.over.iter().map(|index| index.length))
-            }
-            _ => {}
-        }
-    }
-    let variable_of = |place: &usize| constraints.places[*place].variable;
-    let single = |variable| Single { variable, is_size: sizes.iter().map(variable_of).contains(&variable) };
-    let is_chosen = |&variable: &usize| {
-        let variable = &constraints.variables[variable];
-        variable.is_single() && variable.is_number() && variable.ty != Type::Nested && is_early(variable.root)
-    };
-    related.iter().map(variable_of).unique().filter(is_chosen).map(single).collect()
 }

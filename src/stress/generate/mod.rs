@@ -10,6 +10,7 @@ mod lists;
 mod numbers;
 mod operations;
 mod scalars;
+mod singles;
 mod sizes;
 mod totals;
 mod values;

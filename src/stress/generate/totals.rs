@@ -108,7 +108,7 @@ impl Generator<'_> {
     /// Returns how far it moved.
     fn move_term(&mut self, group: &Group, term: &[(usize, usize)], lack: i64) -> Option<i64> {
         let constraints = self.constraints;
-        let mut places = group.member.parts().into_iter().filter_map(Expr::place);
+        let mut places = group.member.places();
         let place = places.find(|&place| !constraints.variable_at(place).is_single())?;
         let (variable, scope) = (constraints.variable_at(place), self.scope_at(term));
         let path: Vec<_> =
