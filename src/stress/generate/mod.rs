@@ -10,6 +10,7 @@ mod lists;
 mod numbers;
 mod operations;
 mod scalars;
+mod singles;
 mod sizes;
 mod totals;
 mod values;
@@ -116,6 +117,12 @@ impl<'s> Generator<'s> {
             }
         }
         None
+    }
+
+    /// One without the habits that make inputs alike.
+    pub fn unusual_input(&mut self) -> Option<Vec<Value>> {
+        self.scalars.diversify();
+        self.input()
     }
 
     /// An edit of `before`, with whatever depends on the edit put right. A null in it is drawn anew.
