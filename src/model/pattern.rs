@@ -59,6 +59,11 @@ impl Pattern {
         text.chars().all(is_allowed) && lengths.contains(&text.chars().count())
     }
 
+    /// Where each match ends.
+    pub fn ends_in(&self, text: &str) -> Vec<usize> {
+        self.matcher.find_iter(text).map(|found| found.end()).collect()
+    }
+
     /// The ranges of the characters that a matching string is made of. It is empty if there may be any others.
     pub fn alphabet(&self) -> Vec<(char, char)> {
         let ranges = self.shape.classes().into_iter().filter(|_| self.is_anchored).sorted();

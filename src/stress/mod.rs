@@ -43,6 +43,7 @@ const MOST_IN_A_BATCH: u64 = 4096;
 const LARGE_BATCH: u64 = 512;
 /// With fewer valid inputs than one in this many draws, the search is given up.
 const MOST_DRAWS_A_RUN: u64 = 5000;
+const FIRST_DRAWS: u64 = 5;
 const REDRAWS: u64 = 300;
 
 pub struct Plan {
@@ -125,9 +126,11 @@ impl<'a> Search<'a> {
         self.plan.time.map(|time| self.start + time)
     }
 
-    /// However short the time, one input is tried.
+    /// However short the time, one input is tried, if a few draws give one.
     fn is_over(&self, tries: u64) -> bool {
-        self.runs >= self.plan.runs || (tries > 0 && self.is_out_of_time()) || self.is_starved()
+        self.runs >= self.plan.runs
+            || ((self.runs > 0 || tries >= FIRST_DRAWS) && self.is_out_of_time())
+            || self.is_starved()
     }
 
     fn for_counterexample(&mut self, say: &dyn Fn(Arguments)) -> Result<Finding> {

@@ -198,7 +198,9 @@ fn a_permutation_is_drawn_at_full_length() {
 const EDGES: &str = "n: integer, e: integer[][]";
 const QUEUE: &str = "cap: integer; push(val: integer); pop(); get(at: integer)";
 /// Signatures and lines of the kinds that statements have.
-const PROBLEMS: [(&str, &str); 33] = [
+const PROBLEMS: [(&str, &str); 35] = [
+    ("s: string", "1 <= s.length <= 300 ; s matches '^[a ]*$' ; s not matches '  '"),
+    ("x: double[]", "1 <= x.length <= 300 ; 0 < x[i] < 9.5 ; sorted(x)"),
     (
         "g: integer[][]",
         "let n = g.length ; 2 <= n <= 20 ; g[i].length == n - 1 ; 0 <= g[i][j] < n ; i not in g[i] ; unique(g[i])",
@@ -352,4 +354,11 @@ fn a_tree_of_edges_shrinks_to_the_nodes_that_matter() {
     for input in inputs.filter(|input| has_fork(input)).take(20) {
         assert_eq!(shrunk(&space, input, has_fork)[0], Value::Int(4));
     }
+}
+
+#[test]
+fn numbers_that_are_ranks_or_positions_close_up_after_a_cut() {
+    let order = with_lines("a: integer[]", "1 <= a.length <= 99 ; permutation(a, 1, a.length)").unwrap();
+    let drops = |input: &[Value]| numbers(&input[0]).windows(2).any(|pair| pair[0] - pair[1] >= 4);
+    assert_all_shrink_to(order, &["[[5,1,2,3,4]]", "[[2,5,1,3,4]]", "[[2,3,5,1,4]]", "[[2,3,4,5,1]]"], drops);
 }

@@ -27,6 +27,9 @@ regex!(
         r"|返回(其中|满足.{1,12})?的?(任意|任一|任何)(的?顺序|次序|两)?|(任意|任一|任何).{0,12}(即可|都可以|均可|都会被|都被视为|都将被)"
     )
 );
+regex!(
+    RANDOM = r"(?i)\b(returns?|picks?|generates?) an? (\w+ )?random\b|\brandomly (pick|return|output|shuffle)|随机(返回|选[择取]|生成|输出)|返回.{0,8}随机"
+);
 regex!(TIE_BREAK = r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]");
 regex!(SEVERAL = r"(?i)multiple|several|more than one|多[个种组]|不止一");
 regex!(
@@ -37,6 +40,11 @@ regex!(
 );
 
 impl Answers {
+    /// Its methods have answers of many types, so all that is read is whether one is left to chance.
+    pub fn of_class<'s>(mut sentences: impl Iterator<Item = &'s str>) -> Self {
+        Self { are_several: sentences.any(|sentence| RANDOM.is_match(sentence)), ..Self::default() }
+    }
+
     /// `ty` is the answer's.
     pub fn of<'s>(sentences: impl Iterator<Item = &'s str>, ty: &Type) -> Self {
         let is_chinese = |sentence: &str| sentence.contains(|c| ('一'..='鿿').contains(&c));

@@ -109,7 +109,7 @@ pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     Reading {
         constraints: without_unused_names(reader.constraints.lines),
         unread: unread.into_iter().map(|line| line.replace('`', "")).unique().collect(),
-        answers: answer.unwrap_or_default(),
+        answers: answer.unwrap_or_else(|| Answers::of_class(all())),
     }
 }
 

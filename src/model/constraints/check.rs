@@ -1,11 +1,14 @@
 //! Whether a whole input meets the rules, and if not, how it breaks them.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{Break, Continue};
 
 use itertools::Itertools;
 
-use super::{Constraints, Demand, Expr, Group, Memo, Number, Property, Rule, Scope, graphs, text_of};
+use super::{
+    Constraints, Demand, Expr, Group, Memo, Number, Operator, Property, Rule, Scope, graphs, text_of,
+};
 use crate::model::{Graph, Type, Value};
 use crate::words::count;
 
@@ -87,8 +90,9 @@ impl Scope<'_> {
     fn group_fault(&self, property: &Property, group: &Group) -> Option<String> {
         let members = self.members(group)?;
         let shown = |member: &Value| self.shown(&group.member, member);
-        let misplaced = |members: &[Value], is_wrong: fn(&Value, &Value) -> bool| {
-            let (one, next) = members.iter().tuple_windows().find(|(one, next)| is_wrong(one, next))?;
+        let misplaced = |members: &[Value], is_wrong: fn(Ordering) -> bool| {
+            let (one, next) =
+                members.iter().tuple_windows().find(|(one, next)| is_wrong(order(one, next)))?;
             Some(format!("has {} before {}", shown(one), shown(next)))
         };
         match property {
@@ -98,39 +102,69 @@ impl Scope<'_> {
                 let repeat = members.iter().filter(|_| !is_in_order).find(|member| !seen.insert(*member))?;
                 Some(format!("holds {} twice", shown(repeat)))
             }
-            Property::Ascending => misplaced(&members, Value::gt),
-            Property::Descending => misplaced(&members, Value::lt),
+            Property::Ascending => misplaced(&members, Ordering::is_gt),
+            Property::Descending => misplaced(&members, Ordering::is_lt),
             Property::SearchTree => {
                 let list = group.over.first()?.length;
                 let Type::Node(ty) = self.constraints.variable_at(list).ty else { return None };
                 let tree = Graph::from_level_order(ty, self.value_at(list)?.items()).ok()?;
                 let values =
                     Vec::from_iter(tree.in_order().into_iter().map(|node| tree.values[node].clone()));
-                misplaced(&values, Value::ge).map(|fault| fault + " from left to right")
+                misplaced(&values, Ordering::is_ge).map(|fault| fault + " from left to right")
             }
             Property::Tree(nodes) | Property::Connected(nodes) => {
-                graphs::fault(property, self.term(nodes).number()?.saturated(), &members)
+                let nodes = self.term(nodes).number()?.saturated();
+                self.stray_node(group, nodes, &members).or_else(|| graphs::fault(property, nodes, &members))
             }
             _ => graphs::fault(property, members.len() as i64, &members),
         }
     }
 
+    /// Where no rule says how high the nodes' numbers go, their count does.
+    fn stray_node(&self, group: &Group, nodes: i64, edges: &[Value]) -> Option<String> {
+        let spans =
+            group.member.places().map(|end| self.constraints.spans[self.constraints.places[end].variable]);
+        let (low, high) = spans
+            .map(|span| (span.low, span.high))
+            .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
+        let first = if low.is_finite() { low.saturated() } else { 0 };
+        let is_stray =
+            |node: &&Value| !(Value::Int(first)..Value::Int(first.saturating_add(nodes))).contains(node);
+        let stray = edges.iter().flat_map(Value::items).find(is_stray).filter(|_| !high.is_finite())?;
+        Some(format!("names the node {stray}, though its {nodes} nodes are numbered from {first}"))
+    }
+
     /// What the rule's totals, or else its places, come to.
     fn facts(&self, rule: &Rule) -> String {
         let gathered = rule.gathered_places();
-        let totals =
-            rule.totals().filter_map(|total| Some(format!("the total is {}", self.term(total).number()?)));
+        let totals = rule.totals().filter_map(|total| self.fact_of_total(total));
         let places = rule.places().into_iter().filter(|place| !gathered.contains(place));
         let facts = places.filter_map(|place| self.fact(place));
         let facts = facts.chain(totals).join(" and ");
         if facts.is_empty() { "this is the input".to_owned() } else { facts }
     }
 
+    fn fact_of_total(&self, total: &Expr) -> Option<String> {
+        let Expr::Total(operator, group) = total else { return None };
+        let noun = match (operator, &group.member) {
+            (Operator::Min, _) => "least",
+            (Operator::Max, _) => "greatest",
+            (_, Expr::Whether(_)) => "count",
+            _ => "sum",
+        };
+        Some(format!(
+            "the {noun} in `{}` is {}",
+            self.name_of(group.over.first()?.length),
+            self.term(total).number()?
+        ))
+    }
+
     fn fact(&self, place: usize) -> Option<String> {
         let value = self.place(place).into_value()?;
         let (name, variable) = (self.name_of(place), self.constraints.variable_at(place));
         let Some(Number::Whole(length)) = Number::of(&value).filter(|_| variable.is_length) else {
-            return Some(format!("`{name}` is {}", self.shown(&Expr::Place(place), &value)));
+            let verb = if variable.ty == Type::Nested { "holds" } else { "is" };
+            return Some(format!("`{name}` {verb} {}", self.shown(&Expr::Place(place), &value)));
         };
         let unit = match &variable.ty {
             Type::String => "character",
@@ -151,7 +185,10 @@ impl Scope<'_> {
     /// With each index at its present value.
     fn name_of(&self, place: usize) -> String {
         let steps = &self.constraints.places[place].steps;
-        let path = Vec::from_iter(steps.iter().map(|step| self.position(step)));
+        // Positions among a nested integer's levels are ours and not the user's.
+        let is_nested = self.constraints.variable_at(place).ty == Type::Nested;
+        let shown = steps.len().saturating_sub(is_nested.into());
+        let path = Vec::from_iter(steps[..shown].iter().map(|step| self.position(step)));
         self.constraints.name_of(self.constraints.places[place].root, &path)
     }
 
@@ -163,5 +200,14 @@ impl Scope<'_> {
         let name = &self.constraints.method_at(root)?.name;
         let mut calls = class.method_calls(input).positions(|(method, _)| class.root_of(method) == root);
         Some(format!("in operation {} (`{name}`), ", calls.nth(self.indices[index.slot].get())? + 2))
+    }
+}
+
+/// A whole number among doubles has become an integer.
+fn order(one: &Value, other: &Value) -> Ordering {
+    match (one, other) {
+        (Value::Int(whole), Value::Float(real)) => (*whole as f64).total_cmp(real),
+        (Value::Float(_), Value::Int(_)) => order(other, one).reverse(),
+        _ => one.cmp(other),
     }
 }

@@ -32,6 +32,7 @@ pub const RULES: [(&str, &str); 9] = [
 fn misuse(name: &str, at: usize) -> Mistake {
     let message = match VALUES.iter().chain(&RULES).find(|(known, _)| *known == name) {
         Some((_, example)) => format!("`{name}` cannot take these; write it as in `{example}`"),
+        None if name == "len" => "there is no function `len`; write `.length` after the list".to_owned(),
         None => {
             let remedy = suggest(name, VALUES.iter().chain(&RULES).map(|(known, _)| *known));
             format!("there is no function `{name}`; {remedy}")

@@ -70,6 +70,9 @@ fn spanning_fault(nodes: i64, edges: &[(i64, i64)], allows_cycles: bool) -> Opti
     if named > nodes {
         return Some(format!("names {named} nodes where there are {nodes}"));
     }
+    if nodes < 1 && !allows_cycles {
+        return Some("has no node".to_owned());
+    }
     (parts > 1).then(|| format!("leaves its {nodes} nodes in {parts} parts"))
 }
 

@@ -140,7 +140,8 @@ impl Constraints {
         let known = self.variables.iter().position(|known| *known == variable);
         let id = known.unwrap_or(self.variables.len());
         if known.is_none() {
-            let own = if is_length { Span::COUNTS } else { Span::ALL };
+            let is_call_count = self.class().is_some() && root + 1 == self.roots.len();
+            let own = if is_length || is_call_count { Span::COUNTS } else { Span::ALL };
             let covering =
                 self.variables.iter().zip(&self.spans).filter(|(general, _)| general.includes(&variable));
             self.spans.push(covering.fold(own, |span, (_, general)| span.within(*general)));

@@ -10,6 +10,8 @@ use crate::words::{position_of, suggest};
 
 /// A name may stand for two of the name before it, which would double the work with each `let`.
 const MOST_EXPANSIONS: usize = 64;
+/// In `a[n - 1]`, one of these is a size that lacks its `let`, and no index.
+const SIZE_LETTERS: [&str; 2] = ["n", "m"];
 
 #[derive(Debug, Clone)]
 pub struct Definition {
@@ -147,6 +149,12 @@ impl<'c> Resolver<'c> {
                     (_, true) => {
                         Err(Mistake::new(at, "a tree has no positions; write `.val` for every node's value"))
                     }
+                    (Operand { expr: Expr::Number(position), .. }, _) if position < 0.into() => {
+                        Err(Mistake::new(
+                            sides[1].at,
+                            "positions start at 0; the last is such as `a[a.length - 1]`",
+                        ))
+                    }
                     (Operand { expr, ty: Type::Integer | Type::Long }, _) => self.step(&list, expr, at),
                     _ => Err(Mistake::new(sides[1].at, "a position is a whole number; correct this one")),
                 }
@@ -186,7 +194,9 @@ impl<'c> Resolver<'c> {
             constraints.roots.iter().enumerate().filter(|(root, _)| constraints.method_at(*root).is_none());
         let (roots, params): (Vec<_>, Vec<_>) = params.map(|(root, param)| (root, &*param.name)).unzip();
         let defined = constraints.names[..self.visible].iter().position(|definition| definition.name == name);
+        let is_size = SIZE_LETTERS.contains(&name);
         let is_index = name.chars().count() == 1
+            && !is_size
             && (self.subscripts_open > 0 || self.indices.iter().any(|known| known == name));
         match (defined, position_of(name, &params), name.parse()) {
             (Some(definition), ..) => self.expand(definition, at),
@@ -207,6 +217,7 @@ impl<'c> Resolver<'c> {
                 let dotted = Vec::from_iter(dotted);
                 let remedy = match dotted.iter().find(|known| known.ends_with(&format!(".{name}"))) {
                     Some(known) => format!("did you mean `{known}`?"),
+                    None if is_size => format!("add a line such as `let {name} = nums.length` before this"),
                     None => {
                         let defined = constraints.names.iter().map(|definition| &*definition.name);
                         suggest(

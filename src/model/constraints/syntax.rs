@@ -161,7 +161,15 @@ impl Parser {
     }
 
     fn operands(&mut self, takes_lists: bool) -> Parsed<Vec<Syntax>> {
-        if takes_lists { self.several(",", Self::sum) } else { Ok(vec![self.sum()?]) }
+        let operands = if takes_lists { self.several(",", Self::sum)? } else { vec![self.sum()?] };
+        let is_number = |operand: &Syntax| matches!(operand.form, Form::Number(_));
+        match operands.windows(2).find(|pair| pair.iter().all(is_number)) {
+            Some(pair) => Err(Mistake::new(
+                pair[0].at,
+                "a comma makes a list; write a number without it, and join two rules with `and`",
+            )),
+            None => Ok(operands),
+        }
     }
 
     fn comparison(&mut self, takes_lists: bool) -> Parsed {
@@ -247,9 +255,13 @@ impl Parser {
                 self.expect("]")?;
                 Syntax { at: owner.at, form: Form::Subscript(Box::new([owner, subscript])) }
             } else if self.eat(".") {
-                let Syntax { at, form: Form::Name(field) } = self.atom()? else {
-                    return Err(Mistake::new(owner.at, "a `.` needs a name after it, such as `length`"));
+                let (at, Token::Word(field)) = self.tokens[self.next].clone() else {
+                    return Err(self.mistake("a `.` needs a name after it, such as `length`"));
                 };
+                self.next += 1;
+                if self.eat("(") {
+                    return Err(Mistake::new(at, "there are no methods; a length is `.length`"));
+                }
                 Syntax { at, form: Form::Field(Box::new(owner), field) }
             } else {
                 return Ok(owner);

@@ -45,6 +45,8 @@ fn token(first: char, text: &str) -> Result<(Token, usize), String> {
         Ok((Token::Word(text[..length].to_owned()), length))
     } else if first == '"' || first == '\'' {
         string(first, text)
+    } else if text.starts_with("**") {
+        Err("a power is written with `^`; use that".to_owned())
     } else if let Some(sign) = SIGNS.into_iter().find(|sign| text.starts_with(sign)) {
         Ok((Token::Sign(sign), sign.len()))
     } else if let Some((_, sign)) = LOOKALIKES.into_iter().find(|(lookalike, _)| *lookalike == first) {

@@ -17,6 +17,8 @@ pub struct Guide<'s> {
     /// A value that one of the rules would accept.
     pub suggestion: Option<Value>,
     pub patterns: Vec<&'s Pattern>,
+    /// Those that it must not match.
+    pub avoided: Vec<&'s Pattern>,
 }
 
 impl<'s> Generator<'s> {
@@ -31,7 +33,8 @@ impl<'s> Generator<'s> {
 
     /// It takes one of each rule's alternatives at random, so asking again may give another.
     pub(super) fn guide(&mut self, is_length: bool) -> Guide<'s> {
-        let mut guide = Guide { span: self.span(is_length), suggestion: None, patterns: Vec::new() };
+        let mut guide =
+            Guide { span: self.span(is_length), suggestion: None, patterns: Vec::new(), avoided: Vec::new() };
         if self.mentions(is_length).is_empty() && self.space.index.rises[self.path[0]].is_none() {
             return guide;
         }
@@ -130,7 +133,12 @@ impl<'s> Guide<'s> {
                     self.follow(part, place, scope, (random, favourite));
                 }
             }
-            Condition::Any(_) | Condition::Not(_) => {}
+            Condition::Not(inner) => {
+                if let Condition::Matches(_, pattern) = &**inner {
+                    self.avoided.push(pattern);
+                }
+            }
+            Condition::Any(_) => {}
             Condition::OneOf(item, choices) if *item == own && !choices.is_empty() => {
                 self.suggestion =
                     Some(choices[favourite.unwrap_or_else(|| random.usize(..)) % choices.len()].clone());

@@ -159,6 +159,23 @@ impl Scalars {
         text
     }
 
+    /// Draws again the last character of whatever `avoided` matches, as a long string is sure to have some.
+    pub fn without(&mut self, avoided: &Pattern, mut text: String, patterns: &[&Pattern]) -> String {
+        const ROUNDS: usize = 40;
+        let alphabet = narrowest_alphabet(patterns);
+        for _ in 0..ROUNDS {
+            let mut ends = avoided.ends_in(&text).into_iter().peekable();
+            if ends.peek().is_none() {
+                break;
+            }
+            let respelt = |(at, old): (usize, char)| {
+                ends.next_if(|&end| end <= at + old.len_utf8()).map_or(old, |_| self.character(&alphabet))
+            };
+            text = text.char_indices().map(respelt).collect();
+        }
+        text
+    }
+
     /// An earlier string: as it was, in part, shuffled, or with one character of `fresh`.
     fn echo_text(&mut self, fresh: &str) -> String {
         let mut earlier: Vec<_> = self.texts[self.random.usize(..self.texts.len())].chars().collect();

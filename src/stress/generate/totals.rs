@@ -93,7 +93,7 @@ impl Generator<'_> {
         for (term, sharers) in
             terms.iter().zip((1..=terms.len() as i64).rev()).chain(terms.iter().map(|term| (term, 1)))
         {
-            if lack == 0 {
+            if lack == 0 || self.refusals_left == 0 {
                 break;
             }
             let share = lack / ((sharers + 1) / 2);

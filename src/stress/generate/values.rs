@@ -1,10 +1,11 @@
 //! Makes the value at the generator's path.
 
+use super::guide::Guide;
 use super::numbers::{Kind, character, wished_number};
 use super::scalars::narrowest_alphabet;
 use super::{Generator, NO_WISH};
 use crate::model::constraints::{Number, Span, text_of};
-use crate::model::{Pattern, Type, Value};
+use crate::model::{Type, Value};
 
 const TRIES: usize = 30;
 /// After so many, what is refused is probably a repeat.
@@ -55,7 +56,7 @@ impl Generator<'_> {
             }
             (Type::Boolean, ..) => Value::Bool(self.random().bool()),
             (Type::Nested, ..) => self.nested(room, self.depth())?,
-            (Type::String, ..) => return self.string(&guide.patterns, wish, room, attempt),
+            (Type::String, ..) => return self.string(&guide, wish, room, attempt),
             _ => return self.list(ty, wish, room),
         };
         Some(())
@@ -66,7 +67,7 @@ impl Generator<'_> {
         (!span.is_empty()).then(|| drawn.max(span.low.real()).min(span.high.real()))
     }
 
-    fn string(&mut self, patterns: &[&Pattern], wish: &Value, room: usize, attempt: usize) -> Option<()> {
+    fn string(&mut self, guide: &Guide, wish: &Value, room: usize, attempt: usize) -> Option<()> {
         let wished = (*wish != Value::Null).then(|| wish.length());
         // A list of strings that may not repeat soon needs longer ones.
         let longer = (attempt > 2 * TRIES_BY_HABIT).then(|| self.random().usize(..attempt));
@@ -74,7 +75,13 @@ impl Generator<'_> {
         let text = match wish {
             Value::Text(text) if !text.is_empty() || length == 0 => text.to_string(),
             Value::List(characters) if !characters.is_empty() => text_of(characters),
-            _ => self.scalars.text(patterns, length, self.path.len() == 1),
+            _ => {
+                let text = self.scalars.text(&guide.patterns, length, self.path.len() == 1);
+                guide
+                    .avoided
+                    .iter()
+                    .fold(text, |text, avoided| self.scalars.without(avoided, text, &guide.patterns))
+            }
         };
         // A pattern may have no string of the length that was drawn.
         let spelt = text.chars().count();
@@ -87,7 +94,7 @@ impl Generator<'_> {
             return Some(());
         }
         let wished = Vec::from_iter(characters.map(|character| Value::Int(character as i64)));
-        self.alphabet = narrowest_alphabet(patterns);
+        self.alphabet = narrowest_alphabet(&guide.patterns);
         let made = self.items(&Type::Character, &wished, length, room);
         self.alphabet.clear();
         made

@@ -72,6 +72,27 @@ impl<'a> Shrinker<'a, '_> {
         Ok(())
     }
 
+    /// In a permutation, the numbers above one that is cut must fall by one; in a list of parents, those above its position.
+    pub(super) fn cut_and_close_up(&mut self) -> Step {
+        const MOST_ITEMS: usize = 200;
+        for spot in self
+            .space
+            .arguments(&self.best)
+            .into_iter()
+            .filter(|spot| spot.path.len() == 1 && *spot.ty == Type::Integer.list_of())
+        {
+            for position in (0..self.value_at(&spot).length().min(MOST_ITEMS)).rev() {
+                let Some(&Value::Int(number)) = self.value_at(&spot).items().get(position) else { continue };
+                for gap in [number, position as i64] {
+                    if self.attempt_with_repair(|input| close_up(at_mut(input, &spot.path), position, gap))? {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn prune_trees(&mut self) -> Step {
         for spot in self.space.spots(&self.best, |value| !value.items().is_empty()) {
             let (Type::Node(ty), true) = (spot.ty, spot.ty.is_tree()) else { continue };
@@ -98,5 +119,14 @@ fn cut(value: &mut Value, range: Range<usize>) {
             *text = text.chars().enumerate().filter(|(at, _)| !range.contains(at)).map(|(_, c)| c).collect()
         }
         _ => {}
+    }
+}
+
+fn close_up(list: &mut Value, position: usize, gap: i64) {
+    cut(list, position..position + 1);
+    for item in list.items_mut() {
+        if let Value::Int(number) = item {
+            *number -= i64::from(*number > gap);
+        }
     }
 }

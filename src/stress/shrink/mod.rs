@@ -89,6 +89,7 @@ impl Shrinker<'_, '_> {
             self.prune_trees()?;
             self.simplify_scalars()?;
             if self.steps == steps {
+                self.cut_and_close_up()?;
                 self.lower_parameters()?;
                 self.trade_between_pairs()?;
             }
