@@ -100,8 +100,11 @@ pub fn read(text: &str, interface: &Interface, inputs: &[&[Value]]) -> Reading {
         let words = reader.words(sentence);
         let sizes =
             reader.sizes_in(&words).into_iter().map(|(size, formula)| reader.equation(&size, &formula));
-        // A size that an example breaks was that of something else.
-        sizes.flatten().collect_vec().iter().for_each(|line| _ = reader.add(line));
+        let (sizes, before) = (sizes.flatten().collect_vec(), reader.constraints.clone());
+        // If an example breaks one, the sentence gave the sizes of something else.
+        if !reader.add_all(&sizes) {
+            reader.constraints = before;
+        }
         unread.extend((!reader.read_story(&words)).then_some(&**sentence));
     }
     reader.even_out_grids();

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Answers, Reading, read};
 use crate::import::find_in_text;
-use crate::model::{Interface, Order};
+use crate::model::{Interface, Order, Value};
 use crate::workspace::parse_problem;
 
 fn interface(problem: serde_json::Value) -> Interface {
@@ -147,6 +147,15 @@ fn the_story_gives_fields_shapes_and_graphs() {
 fn the_first_row_stands_for_a_whole_grid() {
     let lines = ["1 <= floor[0].length <= 9", "floor[i].length == floor[0].length"];
     assert_reads(&function("floor: integer[][]", "integer"), &["1 <= floor[0].length <= 9"], &lines);
+}
+
+#[test]
+fn a_size_is_not_given_to_a_list_that_has_only_half_of_the_shape() {
+    let f = function("n: integer, moves: string[]", "integer");
+    let text =
+        "You are given `n`, the side of an `n x n` grid, and a list `moves`.\nConstraints:\n`1 <= n <= 9`";
+    let example = [Value::Int(1), Value::List(vec![Value::text("up")])];
+    assert_eq!(read(text, &f, &[&example]).constraints, ["1 <= n <= 9"]);
 }
 
 #[test]
