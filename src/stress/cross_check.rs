@@ -6,9 +6,10 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::participants::Member;
+use super::unanswerable::Unanswerable;
 use crate::error::Result;
 use crate::judge::Referee;
-use crate::model::{Mismatch, Value, Verdict};
+use crate::model::{Interface, Mismatch, Value, Verdict};
 use crate::parallel;
 use crate::worker::{Policy, Reply, Runner};
 use crate::workspace::Solution;
@@ -66,15 +67,17 @@ impl Attempt {
 
 pub struct CrossCheck<'a> {
     pub members: Vec<&'a Solution>,
+    pub unanswerable: Unanswerable,
+    interface: &'a Interface,
     runners: Vec<Runner>,
     referee: Referee<'a>,
 }
 
 impl<'a> CrossCheck<'a> {
-    pub fn new(members: Vec<Member<'a>>, referee: Referee<'a>) -> Self {
+    pub fn new(members: Vec<Member<'a>>, interface: &'a Interface, referee: Referee<'a>) -> Self {
         let start = |(solution, program)| (solution, Runner::new(program, Policy::SEARCH));
         let (members, runners) = members.into_iter().map(start).unzip();
-        Self { members, runners, referee }
+        Self { members, unanswerable: Unanswerable::default(), interface, runners, referee }
     }
 
     /// Returns how many of the inputs were tried, and the attempt that ended them by its trouble, if one did.
@@ -99,6 +102,8 @@ impl<'a> CrossCheck<'a> {
             let replies = by_member.iter_mut().filter_map(Iterator::next).collect_vec();
             if replies.len() < everyone.len() {
                 return Ok((index, None));
+            } else if self.unanswerable.takes(self.interface, input, &replies) {
+                continue;
             }
             let (trouble, mismatch) = self.trouble_in(input, &everyone, &replies)?;
             if trouble.is_some() {

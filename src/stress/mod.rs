@@ -14,6 +14,7 @@ mod slowest;
 mod source;
 mod space;
 mod tree;
+mod unanswerable;
 mod vary;
 
 use std::fmt::Arguments;
@@ -34,6 +35,7 @@ use crate::judge::Referee;
 use crate::language::Builder;
 use crate::model::Value;
 use crate::parallel;
+use crate::words::count;
 use crate::workspace::Suite;
 
 /// Long enough to make round trips and threads cheap, short enough to stop on time.
@@ -81,7 +83,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn build(builder: &Builder, suite: &'a Suite, members: Vec<Member<'a>>, plan: Plan) -> Result<Self> {
         let source = InputSource::build(builder, suite, plan.max_size)?;
-        let cross_check = CrossCheck::new(members, Referee::build(builder, suite)?);
+        let cross_check = CrossCheck::new(members, &suite.problem.interface, Referee::build(builder, suite)?);
         Ok(Self { suite, cross_check, runs: 0, start: Instant::now(), source, plan })
     }
 
@@ -94,7 +96,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// It found nothing but ended among the small inputs, or most of its inputs were invalid, or repeats.
+    /// It found nothing but ended among the small inputs, or its inputs were invalid, doubtful or repeats.
     pub fn warnings(&self, finding: &Finding) -> Vec<Error> {
         let mut warnings = Vec::new();
         let needed = self.source.draws_to_longest();
@@ -105,6 +107,15 @@ impl<'a> Search<'a> {
         }
         if self.source.refuses_most() {
             warnings.push(self.source.shortage());
+        }
+        if let Some((input, who, answer)) = &self.cross_check.unanswerable.first {
+            let inputs = count(self.cross_check.unanswerable.count as usize, "input");
+            let (input, answer) = (Value::brief_all(input, 60), answer.brief(60));
+            let doubt = format!("passed over {inputs} that may break a rule under `unread`");
+            let message = format!(
+                "{doubt}: given {input}, this answers {answer}; if that input is valid, correct this"
+            );
+            warnings.push(Error::at(&self.cross_check.members[*who].source.path, message));
         }
         warnings.extend(self.source.repetition().filter(|_| matches!(finding, Finding::Nothing)));
         warnings
