@@ -43,10 +43,9 @@ impl Pattern {
         let properties = syntax.properties();
         let is_anchored = properties.look_set_prefix().contains(Look::Start)
             && properties.look_set_suffix().contains(Look::End);
-        let anchors = [Look::Start, Look::End].map(Hir::look);
-        let is_plain = source.is_ascii()
-            && matches!(syntax.kind().subs(), [start, middle, end] if [start, end] == anchors.each_ref() && middle.properties().look_set().is_empty())
-            && is_anchored;
+        let is_look = |part: &Hir| matches!(part.kind(), HirKind::Look(_));
+        let has_one_part = matches!(syntax.kind().subs(), [start, _, end] if is_look(start) && is_look(end));
+        let is_plain = is_anchored && has_one_part && properties.look_set().len() == 2 && source.is_ascii();
         Ok(Self { source: source.to_owned(), matcher, shape: Shape::of(&syntax), is_anchored, is_plain })
     }
 
@@ -200,6 +199,9 @@ mod tests {
             (r"^[+--]+$", "+,-", "."),
             (r"^\[[[:alpha:]]\]$", "[x]", "[:]"),
             (r"^[]a]+$", "]a", "b"),
+            (r"^[^a]{2}$", "锁\n", "锁"),
+            (r"(^a)[bc]$", "ab", "b"),
+            (r"^.$", "锁", "\n"),
         ] {
             let pattern = Pattern::new(source).unwrap();
             assert!(pattern.matches(matched) && !pattern.matches(other), "{source}");

@@ -212,19 +212,11 @@ impl<'a> InputSource<'a> {
         };
         let mut inputs = Vec::with_capacity(draws.len());
         for &draw in draws {
-            let mut input = match &mut from_generator {
+            let input = match &mut from_generator {
                 Some(inputs) if is_generated(&draw) => inputs.next(),
                 _ => self.made(draw),
             };
-            let mut is_new = input.as_deref().is_none_or(|input| self.seen.is_new(input));
-            // Small inputs are soon all tried, and a slow solution's time is better spent on others.
-            if let (false, None, Scale::UpTo(spare)) = (is_new, &self.generator, draw.scale) {
-                input =
-                    Generator::new(&self.space, Rng::with_seed(!draw.seed), Scale::UpTo(2 * spare), self.cap)
-                        .unusual_input();
-                is_new = input.as_deref().is_none_or(|input| self.seen.is_new(input));
-            }
-            inputs.extend(input.map(|input| (input, is_new)));
+            inputs.extend(input.and_then(|input| self.unless_repeated(input, draw)));
         }
         let (inputs, are_new): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
         let are_valid = self.are_valid(&inputs)?;
@@ -238,6 +230,19 @@ impl<'a> InputSource<'a> {
         self.drawn += draws.len() as u64;
         self.refused += (draws.len() - valid.len()) as u64;
         Ok(valid)
+    }
+
+    /// The input, or another in the place of a repeat; and whether that is new.
+    fn unless_repeated(&mut self, input: Vec<Value>, draw: Draw) -> Option<(Vec<Value>, bool)> {
+        let is_new = self.seen.is_new(&input);
+        // Small inputs are soon all tried, and a slow solution's time is better spent on others.
+        let (false, None, Scale::UpTo(spare)) = (is_new, &self.generator, draw.scale) else {
+            return Some((input, is_new));
+        };
+        let random = Rng::with_seed(!draw.seed);
+        let other = Generator::new(&self.space, random, Scale::UpTo(2 * spare), self.cap).unusual_input()?;
+        let is_new = self.seen.is_new(&other);
+        Some((other, is_new))
     }
 
     pub fn is_valid(&mut self, input: &[Value]) -> Result<bool> {

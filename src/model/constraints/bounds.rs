@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{
     Condition, Constraints, Demand, Expr, Memo, Number, Property, Relation, Rule, Scope, Span, Variable,
+    text_of,
 };
-use crate::model::Type;
+use crate::model::{Type, Value};
 
 /// Bounds that creep, as those of `a < b` and `b < a` do, are left as they are by then.
 const MOST_ROUNDS: usize = 12;
@@ -112,7 +113,7 @@ impl Constraints {
     }
 
     /// At least as many as the values that a variable's places can have.
-    fn most_values(&self, variable: usize, spans: &[Span]) -> Number {
+    pub(super) fn most_values(&self, variable: usize, spans: &[Span]) -> Number {
         let own = &self.variables[variable];
         let Span { low, high } = spans[variable];
         let mut most = match own.ty {
@@ -123,14 +124,38 @@ impl Constraints {
             _ => Number::INFINITY,
         };
         let is_own = |item: &Expr| item.place().is_some_and(|place| self.variable_at(place).includes(own));
-        for rule in &self.rules {
-            most = most.min(match rule.condition() {
-                Some(Condition::OneOf(item, choices)) if is_own(item) && self.is_uniform(rule) => {
-                    let is_in_span = |number| low <= number && number <= high;
-                    (choices.iter().filter(|choice| Number::of(choice).is_none_or(is_in_span)).count() as i64)
-                        .into()
-                }
-                Some(Condition::Matches(item, pattern)) if is_own(item) && self.is_uniform(rule) => {
+        let is_about_values =
+            |rule: &Rule| matches!(rule.condition(), Some(Condition::OneOf(..) | Condition::Matches(..)));
+        let about_it = || {
+            let rules = self
+                .rules
+                .iter()
+                .filter(|rule| is_about_values(rule) && self.is_uniform(rule))
+                .filter_map(Rule::condition);
+            rules.filter(|condition| is_own(condition.sides()[0]))
+        };
+        let patterns = about_it()
+            .filter_map(|rule| if let Condition::Matches(_, pattern) = rule { Some(pattern) } else { None });
+        let patterns = patterns.collect_vec();
+        let length =
+            self.variables.iter().position(|other| *other == Variable { is_length: true, ..own.clone() });
+        let is_allowed = |choice: &&Value| {
+            let text = if own.ty == Type::Character {
+                text_of(&[(*choice).clone()])
+            } else {
+                choice.as_str().to_owned()
+            };
+            let has_length = |length: usize| {
+                own.ty != Type::String || spans[length].contains((choice.length() as i64).into())
+            };
+            Number::of(choice).is_none_or(|number| spans[variable].contains(number))
+                && length.is_none_or(has_length)
+                && patterns.iter().all(|pattern| pattern.matches(&text))
+        };
+        for rule in about_it() {
+            most = most.min(match rule {
+                Condition::OneOf(_, choices) => (choices.iter().filter(is_allowed).count() as i64).into(),
+                Condition::Matches(_, pattern) => {
                     i64::try_from(pattern.most_strings()).map_or(Number::INFINITY, Number::from)
                 }
                 _ => most,
@@ -169,10 +194,7 @@ impl Scope<'_> {
         }
         match condition {
             Condition::OneOf(item, choices) if item.place() == Some(place) => {
-                let numbers = choices
-                    .iter()
-                    .filter_map(Number::of)
-                    .filter(|&number| !span.within(Span::at(number)).is_empty());
+                let numbers = choices.iter().filter_map(Number::of).filter(|&number| span.contains(number));
                 numbers.minmax().into_option().map_or(Span::new(1, 0), |(low, high)| Span { low, high })
             }
             Condition::All(parts) => parts.iter().fold(span, |span, part| self.narrowed(part, place, span)),

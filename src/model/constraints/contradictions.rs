@@ -21,7 +21,7 @@ impl Constraints {
             return Err(self.contradiction(link, bounded_by[variable], last));
         }
         (self.spans, self.bounded_by) = (spans, bounded_by);
-        self.overflow().or_else(|| self.circle()).map_or(Ok(()), Err)
+        self.overflow().or_else(|| self.empty_set()).or_else(|| self.circle()).map_or(Ok(()), Err)
     }
 
     fn overflow(&self) -> Option<String> {
@@ -30,6 +30,17 @@ impl Constraints {
             variable.is_whole() && !variable.is_length && span.within(Span::new(low, high)).is_empty()
         })?;
         Some(self.nothing_meets(variable, &format!("they are outside the range of `{}`", variable.ty)))
+    }
+
+    /// A set of which the other rules allow no member.
+    fn empty_set(&self) -> Option<String> {
+        self.rules.iter().find_map(|rule| {
+            let Condition::OneOf(item, _) = rule.condition()? else { return None };
+            let variable = self.places[item.place()?].variable;
+            let reason = format!("{} leaves no allowed value", rule.source.quoted);
+            (self.most_values(variable, &self.spans) == 0.into())
+                .then(|| self.nothing_meets(&self.variables[variable], &reason))
+        })
     }
 
     /// Such as `a < b` and `b <= a`, whose bounds would take too long to cross.

@@ -187,6 +187,10 @@ impl Span {
         self.low > self.high
     }
 
+    pub fn contains(self, number: Number) -> bool {
+        self.low <= number && number <= self.high
+    }
+
     pub fn within(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }

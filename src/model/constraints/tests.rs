@@ -189,6 +189,7 @@ fn a_mistake_is_named_and_pointed_at() {
         (LIST, "k % 2 == 3", "can meet its constraints", "== 3"),
         (LIST, "1 > 2", "never true", "> 2"),
         (LIST, &deep, "at most 64 deep", "("),
+        ("s: string", "s in ['a', 'bb'] ; s matches 'b' ; s.length < 2", "leaves no allowed value", "< 2"),
         ("s: string", "s[i] in [0, 1]", "put the character in quotes", "0, 1"),
         (STACK, "val > 0", "did you mean `push.val`?", "val"),
         (STACK, "before psh: calls > 0", "did you mean `push`?", "psh"),

@@ -6,7 +6,7 @@ use super::index::sorted_place;
 use super::numbers::{Kind, wished_number};
 use super::sizes::sizes_at;
 use super::{Generator, MOST_MILLIONS_OF_VALUES, NO_WISH};
-use crate::model::constraints::{Demand, Expr, Index, Property, Span};
+use crate::model::constraints::{Demand, Expr, Index, Property};
 use crate::model::{Type, Value};
 use crate::stress::space::at;
 use crate::stress::tree;
@@ -74,7 +74,7 @@ impl Generator<'_> {
             items.truncate(length);
         }
         let allowed = self.space.span_at(&self.path, true, &self.constraints.spans);
-        let is_allowed = !allowed.within(Span::at(length as i64)).is_empty();
+        let is_allowed = allowed.contains((length as i64).into());
         (is_allowed && self.accepts(true, Some((length as i64).into()))).then_some(())
     }
 

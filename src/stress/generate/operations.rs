@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Generator, MOST_VALUES, NO_WISH, Scale};
-use crate::model::constraints::{Memo, Number, Span};
+use crate::model::constraints::{Memo, Number};
 use crate::model::{Class, Function, Value};
 use crate::stress::space::{Space, at};
 
@@ -154,9 +154,9 @@ impl Generator<'_> {
             std::iter::repeat_n(&NO_WISH, arguments).chain(&wished[arguments..]).cloned().collect(),
         );
         for (field, count) in wished.iter().enumerate().skip(arguments) {
-            let count = Span::at(Number::of(count)?);
+            let count = Number::of(count)?;
             let is_allowed = |generator: &mut Self| {
-                !generator.span(false).within(count).is_empty() && generator.accepts(false, None)
+                generator.span(false).contains(count) && generator.accepts(false, None)
             };
             self.inside(field, is_allowed).then_some(())?;
         }

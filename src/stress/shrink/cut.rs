@@ -72,7 +72,8 @@ impl<'a> Shrinker<'a, '_> {
         Ok(())
     }
 
-    /// In a permutation, the numbers above one that is cut must fall by one; in a list of parents, those above its position.
+    /// In a permutation, the numbers above one that is cut must fall by one. In a list of parents, so must
+    /// those above its position.
     pub(super) fn cut_and_close_up(&mut self) -> Step {
         const MOST_ITEMS: usize = 200;
         for spot in self
