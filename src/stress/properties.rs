@@ -198,7 +198,9 @@ fn a_permutation_is_drawn_at_full_length() {
 const EDGES: &str = "n: integer, e: integer[][]";
 const QUEUE: &str = "cap: integer; push(val: integer); pop(); get(at: integer)";
 /// Signatures and lines of the kinds that statements have.
-const PROBLEMS: [(&str, &str); 35] = [
+const PROBLEMS: [(&str, &str); 37] = [
+    ("x: NestedInteger[]", "1 <= x.length <= 50 ; -9 <= x[i] <= 9"),
+    ("r: TreeNode[], h: ListNode, b: boolean[]", "1 <= r.length <= 9 ; size(r[i]) <= 9 ; sorted(h)"),
     ("s: string", "1 <= s.length <= 300 ; s matches '^[a ]*$' ; s not matches '  '"),
     ("x: double[]", "1 <= x.length <= 300 ; 0 < x[i] < 9.5 ; sorted(x)"),
     (
@@ -283,9 +285,11 @@ fn count_valid_draws(interface: &Interface, scales: &[Scale], random: &mut Rng) 
         let Some(input) = Generator::new(&space, random.fork(), scale, usize::MAX).input() else { continue };
         made += 1;
         assert_valid(&space, &input);
-        let edited = varied(&space, &input, &input, random);
-        let repaired = Generator::new(&space, random.fork(), scale, usize::MAX).repaired(&edited, &input);
-        repaired.iter().for_each(|repaired| assert_valid(&space, repaired));
+        for _ in 0..if Value::size_of_all(&input) < 30 { 8 } else { 1 } {
+            let edited = varied(&space, &input, &input, random);
+            let repaired = Generator::new(&space, random.fork(), scale, usize::MAX).repaired(&edited, &input);
+            repaired.iter().for_each(|repaired| assert_valid(&space, repaired));
+        }
         if scale == Scale::Tiny(3) {
             let enough = Value::size_of_all(&input) / 2;
             shrunk(&space, input, |candidate| Value::size_of_all(candidate) >= enough);

@@ -51,9 +51,7 @@ impl Generator<'_> {
                 nodes.iter().find(|node| *node == wish).or_else(|| self.scalars.random.choice(nodes))?.clone()
             }
             (Type::Double, ..) => Value::Float(self.double(guide.span, wish)?),
-            (Type::Boolean, Value::Bool(_), _) | (Type::Nested, Value::Int(_) | Value::List(_), _) => {
-                wish.clone()
-            }
+            (Type::Boolean | Type::Nested, ..) if ty.admits(wish) => wish.clone(),
             (Type::Boolean, ..) => Value::Bool(self.random().bool()),
             (Type::Nested, ..) => self.nested(room, self.depth())?,
             (Type::String, ..) => return self.string(&guide, wish, room, attempt),
