@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::source::{Draw, InputSource};
+use super::generate::Draw;
+use super::source::InputSource;
 use super::{Finding, Participants, Plan, Search, Trouble};
 use crate::error::{Diagnostics, Error, Result};
 use crate::language::Builder;

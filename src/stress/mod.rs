@@ -27,9 +27,9 @@ pub use save::{Saved, Storage};
 pub use space::Extent;
 
 use self::cross_check::CrossCheck;
-use self::generate::Scale;
+use self::generate::{Draw, Scale};
 use self::participants::Member;
-use self::source::{Draw, InputSource};
+use self::source::InputSource;
 use crate::error::{Error, Result};
 use crate::judge::Referee;
 use crate::language::Builder;

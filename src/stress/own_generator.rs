@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::generate::Scale;
-use super::source::Draw;
+use super::generate::{Draw, Scale};
 use crate::error::Result;
 use crate::json::{Node, decode_input};
 use crate::judge::Helper;

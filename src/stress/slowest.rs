@@ -7,8 +7,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::cross_check::Attempt;
-use super::generate::Scale;
-use super::source::Draw;
+use super::generate::{Draw, Scale};
 use super::space::Extent;
 use super::{Caveat, Finding, Search};
 use crate::error::Result;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::generate::{Generator, MOST_MILLIONS_OF_VALUES, Scale};
+use super::generate::{Draw, Generator, MOST_MILLIONS_OF_VALUES, Scale};
 use super::own_generator::{self, FULL_SIZE};
 use super::repeats::Repeats;
 use super::space::Space;
@@ -20,15 +20,6 @@ const TINY_DRAWS_OF_PROGRAMS: u64 = 12;
 /// Stored cases past these limits are not varied: each would cost as much as hundreds of small inputs.
 const MOST_ORIGINALS: usize = 200;
 const MOST_VALUES_OF_AN_ORIGINAL: usize = 2000;
-
-/// Everything that decides one input.
-#[derive(Clone, Copy)]
-pub struct Draw {
-    pub seed: u64,
-    pub scale: Scale,
-    /// It is an edit of a stored case, if one can be had.
-    pub is_variation: bool,
-}
 
 pub struct InputSource<'a> {
     pub space: Space<'a>,

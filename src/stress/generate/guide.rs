@@ -5,9 +5,9 @@ use std::ops::ControlFlow::{Break, Continue};
 use fastrand::Rng;
 
 use super::Generator;
-use super::index::Mention;
 use crate::model::constraints::{Condition, Demand, Expr, Number, Operator, Relation, Scope, Span};
 use crate::model::{Pattern, Value};
+use crate::stress::space::Mention;
 
 /// A rule that ties an item to every item of a longer list than this is left to the final check.
 const MOST_COMPARED: i64 = 300;

@@ -2,13 +2,11 @@
 
 use itertools::Itertools;
 
-use super::index::sorted_place;
 use super::numbers::{Kind, wished_number};
-use super::sizes::sizes_at;
 use super::{Generator, MOST_MILLIONS_OF_VALUES, NO_WISH};
 use crate::model::constraints::{Demand, Expr, Index, Property};
 use crate::model::{Type, Value};
-use crate::stress::space::at;
+use crate::stress::space::{at, sizes_at, sorted_place};
 use crate::stress::tree;
 
 impl Generator<'_> {

@@ -5,12 +5,10 @@
 
 mod graphs;
 mod guide;
-mod index;
 mod lists;
 mod numbers;
 mod operations;
 mod scalars;
-mod singles;
 mod sizes;
 mod totals;
 mod values;
@@ -19,17 +17,12 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-pub use self::index::RuleIndex;
-pub use self::operations::most_calls;
 use self::scalars::Scalars;
-pub use self::sizes::sizes;
-use super::space::{Space, at_mut};
+use super::space::{MOST_VALUES, Space, at_mut};
 use super::tree;
 use crate::model::constraints::{Memo, Scope, Span, text_of};
 use crate::model::{Constraints, Type, Value};
 
-/// Keeps the product of nested maxima within what a machine can hold.
-const MOST_VALUES: usize = 1_000_000;
 /// An argument may pass [`MOST_VALUES`] where its minima need more, but never this.
 pub const MOST_MILLIONS_OF_VALUES: usize = 10;
 const TRIES: usize = 12;
@@ -47,6 +40,15 @@ pub enum Scale {
     Longest,
     /// All are, and every number that is a parameter is its largest.
     Full,
+}
+
+/// Everything that decides one input.
+#[derive(Clone, Copy)]
+pub struct Draw {
+    pub seed: u64,
+    pub scale: Scale,
+    /// It is an edit of a stored case, if one can be had.
+    pub is_variation: bool,
 }
 
 pub struct Generator<'s> {

@@ -5,33 +5,9 @@ use itertools::Itertools;
 use super::{Generator, MOST_VALUES, NO_WISH, Scale};
 use crate::model::constraints::{Memo, Number};
 use crate::model::{Class, Function, Value};
-use crate::stress::space::{Space, at};
+use crate::stress::space::at;
 
-/// Where no constraint says.
-const DEFAULT_MOST_CALLS: usize = 100;
 const MOST_PHASES: usize = 4;
-
-/// How long a series of calls can be; 0 for a function.
-pub fn most_calls(space: &Space) -> usize {
-    let constraints = &space.interface.constraints;
-    let Some(class) = constraints.class() else { return 0 };
-    let (mut spans, mut total) = (constraints.spans.clone(), None);
-    // Methods may share a limit, so each in turn takes all that is left to it.
-    for method in 0..class.methods.len() {
-        let Some(&count) = space.index.level(&[class.root_of(method)], true).variables.first() else {
-            continue;
-        };
-        if spans[count].high.is_finite() {
-            spans[count].low = spans[count].high;
-            total = Some(spans[count].counts().1.saturating_add(total.unwrap_or(0)));
-            let _ = constraints.narrow(space.index.relations.iter(), &mut spans, |_, _, _| {});
-        }
-    }
-    match space.span_at(&[class.root_of(class.methods.len())], false, &spans).counts().1 {
-        usize::MAX => total.unwrap_or(0).max(DEFAULT_MOST_CALLS),
-        limit => limit,
-    }
-}
 
 impl Generator<'_> {
     pub(super) fn operations(
@@ -46,7 +22,7 @@ impl Generator<'_> {
         methods.clone().for_each(|method| self.input[class.root_of(method)] = Value::List(Vec::new()));
         let made = match wished {
             [] => self.fresh_calls(class),
-            // A call that the rules no longer allow is dropped.
+            // A call that the rules now refuse is dropped.
             _ => class
                 .method_calls(wished)
                 .take(self.cap)

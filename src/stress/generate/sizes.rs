@@ -3,50 +3,13 @@
 use itertools::Itertools;
 
 use super::numbers::{Kind, wished_number};
-use super::{Generator, MOST_VALUES, Scale};
+use super::{Generator, Scale};
 use crate::model::constraints::{Number, Span, Variable};
-use crate::model::{Param, Type, Value};
-use crate::stress::space::{Space, at};
+use crate::model::{Type, Value};
+use crate::stress::space::{at, longest, sizes_at};
 
-/// How long a list or a string gets where no constraint says.
-const DEFAULT_LONGEST: usize = 50;
 /// Only the outermost level is long, or the size would be the square of what was asked.
 const MOST_SPARE_INSIDE: usize = 10;
-
-/// About how many values the smallest and the largest allowed inputs have.
-pub fn sizes(space: &Space) -> (usize, usize) {
-    let constraints = &space.interface.constraints;
-    let sizes = constraints.roots.iter().enumerate().map(|(root, param)| match constraints.method_at(root) {
-        Some(method) => {
-            let of_param = |(field, param): (_, &Param)| {
-                sizes_at(space, &param.ty, &mut vec![root, 0, field], &constraints.spans)
-            };
-            let (least, most) = method.params.iter().enumerate().map(of_param).fold((0, 1), add);
-            (least, most.saturating_mul(space.most_calls / constraints.roots.len()))
-        }
-        None => sizes_at(space, &param.ty, &mut vec![root], &constraints.spans),
-    });
-    let (least, most) = sizes.fold((0, 0), add);
-    (least, most.min(MOST_VALUES))
-}
-
-fn add(one: (usize, usize), other: (usize, usize)) -> (usize, usize) {
-    (one.0.saturating_add(other.0), one.1.saturating_add(other.1))
-}
-
-pub fn sizes_at(space: &Space, ty: &Type, path: &mut Vec<usize>, spans: &[Span]) -> (usize, usize) {
-    let Some(element) = ty.part(0).filter(|_| *ty != Type::Nested) else { return (1, 1) };
-    let lengths = space.span_at(path, true, spans).counts();
-    // No rule names this position, so it stands for any.
-    path.push(usize::MAX);
-    let (smallest, largest) = sizes_at(space, element, path, spans);
-    path.pop();
-    (lengths.0.saturating_mul(smallest.max(1)), longest(lengths).saturating_mul(largest))
-}
-
-fn longest((least, most): (usize, usize)) -> usize {
-    if most == usize::MAX { least.saturating_add(DEFAULT_LONGEST) } else { most }
-}
 
 impl Generator<'_> {
     pub(super) fn wants_largest(&mut self) -> bool {

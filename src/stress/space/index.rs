@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::MOST_VALUES;
 use super::singles::{Single, singles};
 use crate::model::constraints::{Condition, Demand, Expr, Index, Link, Operator, Property, Relation, Rule};
 use crate::model::{Constraints, Type};
+
+/// Keeps the product of nested maxima within what a machine can hold.
+pub const MOST_VALUES: usize = 1_000_000;
 
 #[derive(Clone)]
 pub struct RuleIndex {

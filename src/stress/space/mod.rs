@@ -1,6 +1,13 @@
 //! The inputs that a problem's signature and constraints allow.
 
-use super::generate::{RuleIndex, most_calls, sizes};
+mod index;
+mod singles;
+mod sizes;
+
+use self::index::RuleIndex;
+pub use self::index::{MOST_VALUES, Mention, sorted_place};
+pub use self::sizes::{longest, sizes_at};
+use self::sizes::{most_calls, sizes};
 use crate::model::constraints::Span;
 use crate::model::{Function, Interface, Signature, Type, Value};
 use crate::workspace::Suite;
