@@ -1,17 +1,12 @@
 //! The harness's own speed, each figure a ratio within this run: `cargo bench --bench speed [NAME...]`.
 
+mod cases;
+mod edits;
 mod rig;
-
-use std::fs;
-use std::process::Command;
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use rig::{Rig, medians, peak_memory_mb, report, timed};
-
-const DOUBLE: &str = "impl Solution { pub fn f(n: i32) -> i32 { n * 2 } }";
-const ONE_LINE_PROGRAM: &str = "fn main() { println!(\"1\") }";
+use rig::{Rig, medians, report};
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -20,122 +15,23 @@ fn main() {
         return;
     }
     let names: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 8] = [
-        ("cases", many_cases),
-        ("large", large_case),
-        ("edit", edit_to_verdict),
-        ("filter", filter_among_problems),
+    let benchmarks: &[(&str, fn())] = &[
+        ("cases", cases::many),
+        ("parse", cases::against_parsing),
+        ("large", cases::large),
+        ("edit", edits::rust),
+        ("edit-cpp", edits::cpp),
+        ("filter", cases::among_problems),
         ("stress", stress_rate),
         ("generate", generation),
-        ("stdio", stdio_cases),
+        ("stdio", cases::stdio),
         ("ties", ties_and_losses),
     ];
-    for (name, benchmark) in benchmarks {
+    for &(name, benchmark) in benchmarks {
         if names.is_empty() || names.iter().any(|wanted| *wanted == name) {
             benchmark();
         }
     }
-}
-
-fn doubling_case(n: usize) -> String {
-    format!("{}\n", json!({"input": {"n": n}, "expected": 2 * n}))
-}
-
-fn add_doubling(rig: &Rig, problem: &str, cases: usize) {
-    rig.problem(problem, "integer", "integer");
-    rig.write(&format!("cases/{problem}/all.jsonl"), &(0..cases).map(doubling_case).collect::<String>());
-    rig.write(&format!("solutions/{problem}/double.rs"), DOUBLE);
-}
-
-/// Times one start of a trivial program, as the mean of a hundred.
-fn process_starts(rig: &Rig) -> impl FnMut() -> Duration {
-    let program = rig.compile(ONE_LINE_PROGRAM);
-    move || (0..100).map(|_| timed(&mut Command::new(&program))).sum::<Duration>() / 100
-}
-
-fn many_cases() {
-    let [small, large, scattered] = [10_000, 100_000, 1].map(|cases| {
-        let rig = Rig::new();
-        add_doubling(&rig, "p", cases);
-        rig
-    });
-    (1..10_000).for_each(|n| scattered.write(&format!("cases/p/{n}.json"), &doubling_case(n)));
-    let [start, ten, hundred, files] = medians(
-        9,
-        [
-            &mut process_starts(&small),
-            &mut || small.time(&["test"]),
-            &mut || large.time(&["test"]),
-            &mut || scattered.time(&["test"]),
-        ],
-    );
-    report("a process a case / 10,000 cases in one file", 10_000 * start, ten, "at least 30");
-    report("a process a case / 10,000 cases, a file each", 10_000 * start, files, "at least 30");
-    report("100,000 cases / 10,000", hundred, ten, "at most 12");
-    println!(
-        "100,000 cases: {} MB at the peak (target: under 300)",
-        peak_memory_mb(large.verdikt(&["test"]))
-    );
-}
-
-fn large_case() {
-    let rig = Rig::new();
-    let mut random = fastrand::Rng::with_seed(1);
-    let numbers: Vec<_> = (0..1_000_000).map(|_| random.i32(-1_000_000_000..=1_000_000_000)).collect();
-    rig.problem("p", "integer[]", "integer[]");
-    rig.write("cases/p/large.json", &json!({"input": {"n": numbers}, "expected": numbers}).to_string());
-    rig.write("solutions/p/same.rs", "impl Solution { pub fn f(n: Vec<i32>) -> Vec<i32> { n } }");
-    let mut parse = || {
-        let start = Instant::now();
-        let document: Value =
-            serde_json::from_slice(&fs::read(rig.path("cases/p/large.json")).unwrap()).unwrap();
-        let taken = start.elapsed();
-        assert!(document["expected"].is_array());
-        taken
-    };
-    let [ours, parsing] = medians(11, [&mut || rig.time(&["test"]), &mut parse]);
-    report("a million integers in and out / serde_json's parse", ours, parsing, "at most 3");
-}
-
-fn edit_to_verdict() {
-    let rig = Rig::new();
-    add_doubling(&rig, "p", 3);
-    let lock = |path: &str| fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    for file in ["problem.json", "examples.json"] {
-        rig.write(&format!("cases/lock/{file}"), &lock(&format!("cases/open-the-lock/{file}")));
-    }
-    let search = lock("solutions/open-the-lock/string_bfs.rs");
-    rig.write("solutions/p/untouched.rs", DOUBLE);
-    let edit = |problem: &str, text: &str| {
-        rig.write(&format!("solutions/{problem}/double.rs"), &format!("{text}// {}\n", fastrand::u64(..)));
-        rig.time(&["test", &format!("{problem}::")])
-    };
-    rig.write("line.rs", ONE_LINE_PROGRAM);
-    let mut rustc = || timed(Command::new("rustc").arg("line.rs").current_dir(rig.path("")));
-    let [small, real, one_line] =
-        medians(9, [&mut || edit("p", DOUBLE), &mut || edit("lock", &search), &mut rustc]);
-    report("edit a one-line solution, to its verdict / rustc on one line", small, one_line, "at most 3");
-    report("edit the lock's string_bfs.rs, to its verdict / the same", real, one_line, "at most 3");
-
-    let builds = || {
-        fs::read_dir(rig.path("target/verdikt/cache"))
-            .unwrap()
-            .flatten()
-            .filter(|entry| entry.path().is_dir())
-            .count()
-    };
-    let before = builds();
-    edit("p", DOUBLE);
-    println!("builds after one edit: {} (target: 1)", builds() - before);
-}
-
-fn filter_among_problems() {
-    let (alone, crowd) = (Rig::new(), Rig::new());
-    add_doubling(&alone, "problem-117", 100);
-    (0..200).for_each(|number| add_doubling(&crowd, &format!("problem-{number:03}"), 100));
-    let [among, single] =
-        medians(21, [&mut || crowd.time(&["test", "problem-117"]), &mut || alone.time(&["test"])]);
-    report("one problem among 200 / alone", among, single, "at most 2");
 }
 
 fn stress_rate() {
@@ -156,7 +52,7 @@ fn stress_rate() {
     }
     let [start, ours] = medians(
         5,
-        [&mut process_starts(&rig), &mut || rig.time(&["stress", "p", "--runs", &RUNS.to_string()])],
+        [&mut rig.process_starts(), &mut || rig.time(&["stress", "p", "--runs", &RUNS.to_string()])],
     );
     report("three processes an input / stress, 100,000 inputs", 3 * RUNS * start, ours, "at least 1,000");
 }
@@ -179,22 +75,6 @@ fn generation() {
     let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1", "--format", "json"]);
     let [related, plain] = medians(5, [&mut || search("related"), &mut || search("plain")]);
     report("inputs of 100,000 numbers, sorted and with relations / plain", related, plain, "under 3");
-}
-
-fn stdio_cases() {
-    const PROGRAM: &str = "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap()) }";
-    let rig = Rig::new();
-    rig.write("cases/p/problem.json", r#"{"io": "stdio"}"#);
-    rig.write("solutions/p/echo.rs", PROGRAM);
-    for (n, extension) in (0..1000).flat_map(|n| [(n, "in"), (n, "out")]) {
-        rig.write(&format!("cases/p/{n}.{extension}"), &format!("{n}\n"));
-    }
-    let program = rig.compile(PROGRAM);
-    let script = r#"for input in cases/p/*.in; do "$0" < "$input" > /dev/null; done"#;
-    let mut shell =
-        || timed(Command::new("bash").args(["-c", script]).arg(&program).current_dir(rig.path("")));
-    let [ours, shell] = medians(7, [&mut || rig.time(&["test", "--jobs", "1"]), &mut shell]);
-    report("1,000 stdio cases on one thread / a bash loop", ours, shell, "at most 1.5");
 }
 
 /// Whether `bench` can be believed on this machine.

@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
+pub const DOUBLE: &str = "impl Solution { pub fn f(n: i32) -> i32 { n * 2 } }";
+pub const ONE_LINE_PROGRAM: &str = "fn main() { println!(\"1\") }";
+
 pub struct Rig(tempfile::TempDir);
 
 impl Rig {
@@ -30,6 +33,19 @@ impl Rig {
         self.write(&format!("cases/{name}/problem.json"), &problem.to_string());
     }
 
+    /// A problem with one solution, and so many cases in one file.
+    pub fn add_doubling(&self, problem: &str, cases: usize) {
+        self.problem(problem, "integer", "integer");
+        self.write(&format!("cases/{problem}/all.jsonl"), &(0..cases).map(doubling_case).collect::<String>());
+        self.write(&format!("solutions/{problem}/double.rs"), DOUBLE);
+    }
+
+    /// Times one start of a trivial program, as the mean of a hundred.
+    pub fn process_starts(&self) -> impl FnMut() -> Duration {
+        let program = self.compile(ONE_LINE_PROGRAM);
+        move || (0..100).map(|_| timed(&mut Command::new(&program))).sum::<Duration>() / 100
+    }
+
     pub fn compile(&self, program: &str) -> PathBuf {
         self.write("program.rs", program);
         timed(
@@ -50,6 +66,10 @@ impl Rig {
     pub fn time(&self, arguments: &[&str]) -> Duration {
         timed(&mut self.verdikt(arguments))
     }
+}
+
+pub fn doubling_case(n: usize) -> String {
+    format!("{}\n", json!({"input": {"n": n}, "expected": 2 * n}))
 }
 
 /// Cargo's long library path would slow every process start, and so flatter us.

@@ -10,6 +10,7 @@ use super::editor;
 use super::watch::Watcher;
 use crate::error::{Diagnostics, Error, Result};
 use crate::judge::{Judgement, Options, judge};
+use crate::language::Builder;
 use crate::language::rust::Rust;
 use crate::parallel;
 use crate::report::style::{self, FAINT, STRONG, paint};
@@ -82,20 +83,30 @@ fn judge_once(
     workspace: &Workspace,
     selection: &Selection,
 ) -> Result<Exit> {
-    let threads = arguments.jobs.unwrap_or_else(parallel::cores);
     let builder = workspace.builder(common.strict);
-    let mut diagnostics = Diagnostics::default();
-    let suites = thread::scope(|scope| {
-        // The slowest question of a warm run. A failure is remembered, and reported by the first build.
+    thread::scope(|scope| {
+        // The slowest question of a warm run. Only a Rust build waits for it, and reports its failure.
         scope.spawn(|| builder.find_tools(&Rust));
-        workspace.discover(selection, threads, &mut diagnostics)
-    });
+        judge_with(&builder, common, arguments, workspace, selection)
+    })
+}
+
+fn judge_with(
+    builder: &Builder,
+    common: &Common,
+    arguments: &Arguments,
+    workspace: &Workspace,
+    selection: &Selection,
+) -> Result<Exit> {
+    let threads = arguments.jobs.unwrap_or_else(parallel::cores);
+    let mut diagnostics = Diagnostics::default();
+    let suites = workspace.discover(selection, threads, &mut diagnostics);
     if diagnostics.errors.is_empty() && selection.within.is_empty() {
         diagnostics.errors.extend(unmatched(selection, &suites));
     }
 
     let options = Options { threads, isolate: arguments.isolate, run_all: arguments.run_all };
-    let judgements = status::narrate(|say| judge(&builder, &suites, options, say, |_, _| {}));
+    let judgements = status::narrate(|say| judge(builder, &suites, options, say, |_, _| {}));
     let rerun = common.rerun();
     if let Some(path) = &arguments.junit {
         let xml = junit::render(&judgements, &diagnostics.errors, &rerun);

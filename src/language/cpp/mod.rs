@@ -4,6 +4,7 @@ mod arrays;
 mod glue;
 mod includes;
 mod lambdas;
+mod linker;
 mod syntax;
 
 use std::path::Path;
@@ -135,6 +136,8 @@ impl Kit<'_> {
         if self.compiler.version.contains("clang") {
             // A cache that is restored from an archive has new times.
             command.args(["-Xclang", "-fno-pch-timestamp"]);
+            // The templates that the library itself uses are then instantiated once, and not at every edit.
+            command.arg("-fpch-instantiate-templates");
         }
         add(&mut command).arg("-o").arg(site.path(output)).args(&self.compiler.flags);
         site.compile(command).map(drop)
@@ -172,6 +175,7 @@ impl Kit<'_> {
     fn compile(&self, text: &str, prelude: Option<&Build>, object: &Build) -> Built<Build> {
         let mut included = Vec::from_iter(prelude.map(|prelude| prelude.path(PRELUDE)));
         included.extend((self.job.purpose == Purpose::Helping).then(|| self.sources.path("testlib.hpp")));
+        let linker = linker::flag(self)?;
         let recipe = Recipe {
             label: "cpp",
             files: &[("solution.cpp", text)],
@@ -183,7 +187,7 @@ impl Kit<'_> {
             let compile = |file: &Path| {
                 self.run(site, "solution", |cxx| {
                     cxx.args(included.iter().flat_map(|header| ["-include".as_ref(), header.as_os_str()]));
-                    cxx.arg("-iquote").arg(self.job.folder()).args(os::STACK_LINK_FLAG);
+                    cxx.arg("-iquote").arg(self.job.folder()).args(os::STACK_LINK_FLAG).args(&linker);
                     cxx.arg(object.path("driver.o")).arg(file)
                 })
             };

@@ -1,3 +1,6 @@
+use std::os::unix::fs::PermissionsExt;
+use std::{env, fs};
+
 use serde_json::json;
 
 use super::conformance::wayward;
@@ -25,6 +28,21 @@ fn an_edit_to_a_header_of_a_header_is_judged() {
         sandbox.write("shared/inner.h", format!("#include \"outer.h\"\nconst int factor = {factor};"));
         judge(&sandbox).expect("s.cpp", verdicts);
     }
+}
+
+#[test]
+fn quick_linkers_that_do_not_work_are_passed_over() {
+    if CPP.is_missing() {
+        return;
+    }
+    let sandbox = Sandbox::stdio(json!({}), &[("", "")]);
+    for linker in ["bin/ld.mold", "bin/ld.lld", "bin/ld.gold"] {
+        sandbox.write(linker, "#!/bin/sh\nexit 1\n");
+        fs::set_permissions(sandbox.path(linker), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:{}", sandbox.absolute("bin"), env::var("PATH").unwrap());
+    sandbox.solution("s.cpp", "int main() {}");
+    sandbox.judge_with_own_cache(&[("PATH", &path)]).expect("s.cpp", "AC");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 #ifndef VERDIKT_DRIVER_HPP
 #define VERDIKT_DRIVER_HPP
 
-#include <optional>
+#include <new>
 
 #include "values.hpp"
 
@@ -58,6 +58,25 @@ Takes<Params...> params_of(R (Owner::*)(Params...));
 template <class R, class Owner, class... Params>
 Takes<Params...> params_of(R (Owner::*)(Params...) const);
 
+// These two do what std::tuple and std::optional would, for a small part of their time to compile.
+template <std::size_t index, class T>
+struct Slot {
+    T value;
+};
+
+template <class T>
+struct Maybe {
+    union {
+        T value;
+    };
+    bool is_set = false;
+
+    Maybe() {}
+    ~Maybe() {
+        if (is_set) value.~T();
+    }
+};
+
 // `Callee::verdikt_call(object, arguments...)` makes the call. The argument at `in_place` is kept.
 template <class Callee, int in_place, class Params, class Indices>
 class StepOf;
@@ -72,31 +91,37 @@ class StepOf<Callee, in_place, Takes<Params...>, std::index_sequence<indices...>
     using Passed = std::conditional_t<static_cast<int>(index) == in_place, Held<index>&, Param<index>&&>;
     using Result = std::decay_t<
         decltype(Callee::verdikt_call(std::declval<void*&>(), std::declval<Passed<indices>>()...))>;
+    struct Arguments : Slot<indices, Held<indices>>... {};
 
-    std::tuple<Held<indices>...> arguments;
-    std::optional<std::conditional_t<std::is_void_v<Result>, bool, Result>> result;
+    Arguments arguments;
+    Maybe<std::conditional_t<std::is_void_v<Result>, bool, Result>> result;
+
+    template <std::size_t index>
+    Passed<index> argument() {
+        return static_cast<Passed<index>>(static_cast<Slot<index, Held<index>>&>(arguments).value);
+    }
 
 public:
     // Braces, because they evaluate in order.
-    explicit StepOf([[maybe_unused]] Reader& reader) : arguments{verdikt::read<Held<indices>>(reader)...} {}
+    explicit StepOf([[maybe_unused]] Reader& reader) : arguments{{verdikt::read<Held<indices>>(reader)}...} {}
 
     void call(void*& object) override {
         if constexpr (std::is_void_v<Result>) {
-            Callee::verdikt_call(object, static_cast<Passed<indices>>(std::get<indices>(arguments))...);
+            Callee::verdikt_call(object, argument<indices>()...);
         } else {
-            result.emplace(
-                Callee::verdikt_call(object, static_cast<Passed<indices>>(std::get<indices>(arguments))...));
+            ::new (static_cast<void*>(&result.value)) Result(Callee::verdikt_call(object, argument<indices>()...));
+            result.is_set = true;
         }
     }
 
     bool returns_borrowed() const override { return borrows<Result>; }
 
     void write_result(Writer& writer, Shape shape) override {
-        result && *shape != 'v' ? verdikt::write(writer, *result, shape) : writer.null();
+        result.is_set && *shape != 'v' ? verdikt::write(writer, result.value, shape) : writer.null();
     }
 
     void write_argument([[maybe_unused]] Writer& writer, [[maybe_unused]] Shape shape) override {
-        if constexpr (in_place >= 0) verdikt::write(writer, std::get<in_place>(arguments), shape);
+        if constexpr (in_place >= 0) verdikt::write(writer, argument<in_place>(), shape);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "values.hpp"
 
 #include <cstring>
+#include <unordered_map>
 
 namespace verdikt {
 
@@ -86,13 +87,15 @@ std::vector<void*>& kept_nodes() {
     return nodes;
 }
 
-Numbering::Numbering(const void* root) { position_of(root); }
+struct Numbering::Positions : std::unordered_map<const void*, std::int64_t> {};
 
-Numbering::~Numbering() = default;
+Numbering::Numbering(const void* root) : positions(new Positions) { position_of(root); }
+
+Numbering::~Numbering() { delete positions; }
 
 std::int64_t Numbering::position_of(const void* node) {
     if (!node) return no_node;
-    auto [entry, is_new] = positions.try_emplace(node, static_cast<std::int64_t>(nodes.size()));
+    auto [entry, is_new] = positions->try_emplace(node, static_cast<std::int64_t>(nodes.size()));
     if (is_new) nodes.push_back(node);
     return entry->second;
 }

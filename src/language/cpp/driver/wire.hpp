@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace verdikt {
@@ -59,6 +58,7 @@ std::vector<void*>& kept_nodes();
 class Numbering {
 public:
     explicit Numbering(const void* root);
+    Numbering(const Numbering&) = delete;
     ~Numbering();
     std::int64_t position_of(const void* node);
     std::size_t size() const { return nodes.size(); }
@@ -66,7 +66,9 @@ public:
 
 private:
     std::vector<const void*> nodes;
-    std::unordered_map<const void*, std::int64_t> positions;
+    // A hash map, whose templates every solution would have to compile if it were declared here.
+    struct Positions;
+    Positions* positions;
 };
 
 class Writer {
