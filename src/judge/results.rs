@@ -38,6 +38,11 @@ impl<'a> Judgement<'a> {
         self.outcomes().filter(|(_, outcome)| outcome.verdict().is_failure())
     }
 
+    /// Whether it passed in over half the time limit, which a slower judge may not allow.
+    pub fn is_near_limit(&self, outcome: &Outcome) -> bool {
+        outcome.failure.is_none() && outcome.time > Some(self.suite.problem.limits.time / 2)
+    }
+
     pub fn compile_error(&self) -> Option<&str> {
         if let Err(BuildError::Rejected(output)) = &self.results { Some(output) } else { None }
     }

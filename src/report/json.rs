@@ -45,6 +45,7 @@ struct ResultRow<'a> {
     case: Option<&'a str>,
     verdict: &'static str,
     time_ns: Option<u64>,
+    near_limit: bool,
     memory_bytes: Option<u64>,
     message: Option<String>,
 }
@@ -60,6 +61,7 @@ pub fn test<'a>(judgements: &'a [Judgement], rerun: &Rerun) -> TestBody<'a> {
                 case: case.map(|case| &*case.id),
                 verdict: verdict.code(),
                 time_ns: outcome.and_then(|outcome| outcome.time).map(|time| time.as_nanos() as u64),
+                near_limit: outcome.is_some_and(|outcome| judgement.is_near_limit(outcome)),
                 memory_bytes: outcome.and_then(|outcome| outcome.memory_bytes),
                 message,
             })

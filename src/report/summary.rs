@@ -35,8 +35,20 @@ fn row(judgement: &Judgement) -> Vec<String> {
         or_dash(times().reduce(|a, b| a + b).map(units::duration)),
         or_dash(times().max().map(units::duration)),
         or_dash(outcomes().filter_map(|outcome| outcome.memory_bytes).max().map(units::bytes)),
-        standing(judgement),
+        standing(judgement) + &near_limit(judgement).unwrap_or_default(),
     ]
+}
+
+/// Names the slowest of the cases that passed with little time to spare.
+fn near_limit(judgement: &Judgement) -> Option<String> {
+    let near = || judgement.outcomes().filter(|(_, outcome)| judgement.is_near_limit(outcome));
+    let (slowest, _) = near().max_by_key(|(_, outcome)| outcome.time)?;
+    let others = match near().count() - 1 {
+        0 => String::new(),
+        others => format!(" and {others} more"),
+    };
+    let remark = format!("{}{others} passed in over half the time limit", slowest.id);
+    Some(format!("; {}", paint(CAUTION, remark)))
 }
 
 /// A solution's verdicts in a few words.

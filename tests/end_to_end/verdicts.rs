@@ -221,3 +221,19 @@ fn a_cap_on_the_stack_is_worked_around_or_named() {
     sandbox.judge().expect("s.rs", "AC");
     assert_has(judge_capped(&sandbox).expect("s.rs", "RE").message("s.rs", 0), &["8 MB that `ulimit -Hs`"]);
 }
+
+#[test]
+fn a_pass_in_over_half_the_time_limit_is_marked() {
+    let sandbox = Sandbox::doubling();
+    sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 3000}));
+    // A sleep is never short, and waiting for a core after it is not counted.
+    let sleep = "std::thread::sleep(std::time::Duration::from_millis(1600))";
+    sandbox.rust("slow.rs", &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep} }} n * 2 }}"));
+    sandbox.rust("wrong.rs", &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep}; return 0 }} n * 2 }}"));
+    let report = sandbox.judge();
+    let marks =
+        |solution| Vec::from_iter(report.results(solution).iter().map(|row| row["nearLimit"].as_bool()));
+    assert_eq!(marks("slow.rs"), [false, true, false].map(Some));
+    assert_eq!(marks("wrong.rs"), [Some(false); 3]);
+    sandbox.run(&["test", "slow.rs"]).expect(0, &["AC; c/2 passed in over half the time limit"]);
+}
