@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::thread;
+use std::{mem, thread};
 
 use clap::Parser;
 use clap::builder::FalseyValueParser;
@@ -10,7 +10,6 @@ use super::editor;
 use super::watch::Watcher;
 use crate::error::{Diagnostics, Error, Result};
 use crate::judge::{Judgement, Options, judge};
-use crate::language::Builder;
 use crate::language::rust::Rust;
 use crate::parallel;
 use crate::report::style::{self, FAINT, STRONG, paint};
@@ -83,46 +82,49 @@ fn judge_once(
     workspace: &Workspace,
     selection: &Selection,
 ) -> Result<Exit> {
+    let threads = arguments.jobs.unwrap_or_else(parallel::cores);
+    let options = Options { threads, isolate: arguments.isolate, run_all: arguments.run_all };
     let builder = workspace.builder(common.strict);
     thread::scope(|scope| {
         // The slowest question of a warm run. Only a Rust build waits for it, and reports its failure.
         scope.spawn(|| builder.find_tools(&Rust));
-        judge_with(&builder, common, arguments, workspace, selection)
+        let mut diagnostics = Diagnostics::default();
+        let suites = workspace.discover(selection, threads, &mut diagnostics);
+        if diagnostics.errors.is_empty() && selection.within.is_empty() {
+            diagnostics.errors.extend(unmatched(selection, &suites));
+        }
+        let judgements = status::narrate(|say| judge(&builder, &suites, options, say, |_, _| {}));
+        let exit = report(common, arguments, &judgements, diagnostics);
+        if !arguments.watch {
+            // The process is about to end, and freeing many cases one by one would take a tenth of the run.
+            mem::forget(suites);
+        }
+        exit
     })
 }
 
-fn judge_with(
-    builder: &Builder,
+fn report(
     common: &Common,
     arguments: &Arguments,
-    workspace: &Workspace,
-    selection: &Selection,
+    judgements: &[Judgement],
+    mut diagnostics: Diagnostics,
 ) -> Result<Exit> {
-    let threads = arguments.jobs.unwrap_or_else(parallel::cores);
-    let mut diagnostics = Diagnostics::default();
-    let suites = workspace.discover(selection, threads, &mut diagnostics);
-    if diagnostics.errors.is_empty() && selection.within.is_empty() {
-        diagnostics.errors.extend(unmatched(selection, &suites));
-    }
-
-    let options = Options { threads, isolate: arguments.isolate, run_all: arguments.run_all };
-    let judgements = status::narrate(|say| judge(builder, &suites, options, say, |_, _| {}));
     let rerun = common.rerun();
     if let Some(path) = &arguments.junit {
-        let xml = junit::render(&judgements, &diagnostics.errors, &rerun);
+        let xml = junit::render(judgements, &diagnostics.errors, &rerun);
         diagnostics.keep(write::replace(path, xml.as_bytes()));
     }
     judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
     diagnostics.drop_repeats();
     let has_failed = judgements.iter().any(Judgement::has_failed);
     if common.format == Format::Json {
-        return common.finish("", json::test(&judgements, &rerun), has_failed, diagnostics);
+        return common.finish("", json::test(judgements, &rerun), has_failed, diagnostics);
     }
     let most_in_full = if arguments.verbose { usize::MAX } else { FAILURES_IN_FULL };
     let blocks =
         judgements.iter().flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
-    let text = blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(&judgements);
-    let totals = summary::totals(&judgements, diagnostics.errors.len());
+    let text = blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(judgements);
+    let totals = summary::totals(judgements, diagnostics.errors.len());
     let exit = common.finish(&text, (), has_failed, diagnostics)?;
     print(&totals).map(|()| exit)
 }

@@ -38,8 +38,15 @@ impl Document {
 
     /// One value for each line that is not blank.
     pub fn lines(&self) -> impl Iterator<Item = Parsed<Node<'_>>> {
-        let lines = self.text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty());
-        lines.map(|line| Node::parse(line.strip_suffix(',').unwrap_or(line)))
+        self.unparsed_lines().map(Node::parse)
+    }
+
+    /// The lines that are not blank, each without the comma that may end it.
+    pub fn unparsed_lines(&self) -> impl Iterator<Item = &str> {
+        let ends = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
+        let mut start = 0;
+        let lines = ends.map(move |end| self.text[std::mem::replace(&mut start, end + 1)..end].trim_end());
+        lines.filter(|line| !line.is_empty()).map(|line| line.strip_suffix(',').unwrap_or(line))
     }
 
     /// Where a piece of this document starts.

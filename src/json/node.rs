@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use serde::de::IgnoredAny;
 
@@ -103,10 +104,7 @@ impl<'a> Node<'a> {
         while let (Some(key), Some(value)) = (children.next(), children.next()) {
             entries.push(Entry { name: key.string("a key")?, key, value });
         }
-        let mut sorted: Vec<_> = entries.iter().collect();
-        sorted.sort_by_key(|entry| &entry.name);
-        if let Some([_, again]) = sorted.windows(2).find(|pair| pair[0].name == pair[1].name) {
-            let key = again.key;
+        if let Some(&Entry { key, .. }) = first_repeat(&entries) {
             return Err(key.error(format!("the key {} appears twice in {what}; keep one", key.brief())));
         }
         Ok(Fields { object: self, entries })
@@ -162,6 +160,16 @@ impl<'a> Fields<'a> {
         let remedy = suggest(&stranger.name, known.iter().copied());
         Err(stranger.key.error(format!("unknown key `{}`; {remedy}", shorten(&stranger.name, 60))))
     }
+}
+
+fn first_repeat<'e, 'a>(entries: &'e [Entry<'a>]) -> Option<&'e Entry<'a>> {
+    // A case has a few keys, which are quicker compared than hashed.
+    if entries.len() <= 8 {
+        let is_repeat = |&at: &usize| entries[..at].iter().any(|earlier| earlier.name == entries[at].name);
+        return (1..entries.len()).find(is_repeat).map(|at| &entries[at]);
+    }
+    let mut names = HashSet::new();
+    entries.iter().find(|entry| !names.insert(&entry.name))
 }
 
 fn is_separator(byte: u8) -> bool {

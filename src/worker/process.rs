@@ -3,6 +3,7 @@
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::process::{ExitStatus, Stdio};
+use std::thread;
 use std::time::Duration;
 
 use rustix::event::PollFlags;
@@ -18,6 +19,10 @@ use crate::model::{Fault, Printed};
 
 const MOST_PRINTED_BYTES: usize = 16 << 20;
 const READ_BYTES: usize = 64 << 10;
+/// Waking us for each answer costs a worker more than a quick call does. So after a run of frames, we let
+/// some gather in the pipe. The worker keeps each call's time, so none is the longer for it.
+const FRAMES_IN_A_RUN: usize = 16;
+const GATHERING: Duration = Duration::from_micros(100);
 
 pub struct Process {
     group: Group,
@@ -30,6 +35,8 @@ pub struct Process {
     replies: PipeReader,
     received: Vec<u8>,
     parsed: usize,
+    /// Since the last request.
+    frames: usize,
     pub last_frame_bytes: u64,
     /// Nothing once every writer has closed it.
     output: Option<PipeReader>,
@@ -78,6 +85,7 @@ impl Process {
             replies,
             received: Vec::new(),
             parsed: 0,
+            frames: 0,
             last_frame_bytes: 0,
             output: Some(output),
             prints: Prints::default(),
@@ -101,11 +109,12 @@ impl Process {
             os::widen_pipe(self.requests.as_fd());
             os::widen_pipe(self.replies.as_fd());
         }
-        self.unsent = io::Cursor::new(request);
+        (self.unsent, self.frames) = (io::Cursor::new(request), 0);
         self.write_some();
     }
 
     pub fn next_frame(&mut self, watchdog: &mut Watchdog) -> Result<Frame, Interruption> {
+        self.let_frames_gather();
         let mut has_ended = false;
         loop {
             if self.prints.oldest_bytes() > MOST_PRINTED_BYTES as u64 {
@@ -161,6 +170,15 @@ impl Process {
     pub fn add_output(&self, fault: &mut Fault) {
         if let Some(Ok(output)) = self.streams.as_ref().map(Streams::output) {
             fault.output.push(&output);
+        }
+    }
+
+    fn let_frames_gather(&mut self) {
+        self.frames += 1;
+        // A worker that sends much would fill the pipe, and wait for us.
+        let is_trickle = self.parsed == self.received.len() && self.parsed < READ_BYTES / 4;
+        if self.frames > FRAMES_IN_A_RUN && is_trickle {
+            thread::sleep(GATHERING);
         }
     }
 

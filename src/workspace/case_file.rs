@@ -8,6 +8,10 @@ use super::{PROBLEM_FILE, Workspace, name_fault, text};
 use crate::error::{Error, Result};
 use crate::json::{Document, Fields, Node, Parsed, decode_answer, decode_input};
 use crate::model::{CaseData, Interface};
+use crate::parallel;
+
+/// A file of more cases than this is read by several threads.
+const CASES_A_JOB: usize = 2048;
 
 #[derive(Debug)]
 pub struct Case {
@@ -57,6 +61,15 @@ pub enum CaseFormat {
     },
 }
 
+/// The text of one case in a JSON file.
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    Whole(Node<'a>),
+    Element(Node<'a>),
+    /// Its syntax is still to be checked.
+    Line(&'a str),
+}
+
 pub(super) type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 /// One bad case does not hide the others in its file.
 type Cases = Result<Vec<Result<Case>>>;
@@ -68,10 +81,11 @@ impl CaseFile {
         workspace: &Workspace,
         interface: &Interface,
         wanted: Wanted,
+        threads: usize,
     ) -> Cases {
         if !matches!(self.format, CaseFormat::Text { .. }) {
             let document = Document::new(&self.path, workspace.read(&self.path)?);
-            return self.parse(&document, interface, wanted);
+            return self.parse(&document, interface, wanted, threads);
         }
         if !interface.is_stream() {
             let remedy = "set \"io\": \"stdio\" in problem.json, or write the case as JSON";
@@ -96,7 +110,8 @@ impl CaseFile {
             let expected = answer.as_ref().map(read).transpose()?;
             return Ok(CaseData { input: interface.input_from(read(&self.path)?), expected });
         }
-        let case = self.cases(workspace, interface, &|other| other == id)?.into_iter().next().transpose()?;
+        let case =
+            self.cases(workspace, interface, &|other| other == id, 1)?.into_iter().next().transpose()?;
         case.and_then(|case| case.data).ok_or_else(|| self.changed())
     }
 
@@ -104,7 +119,13 @@ impl CaseFile {
         Error::at(&self.path, "its cases changed meanwhile, so it was left alone; run this again")
     }
 
-    fn parse(self: &Arc<Self>, document: &Document, interface: &Interface, wanted: Wanted) -> Cases {
+    fn parse(
+        self: &Arc<Self>,
+        document: &Document,
+        interface: &Interface,
+        wanted: Wanted,
+        threads: usize,
+    ) -> Cases {
         let read = |(id, fields): (String, Parsed<Fields>)| {
             let fields = document.locate(fields)?;
             let data = document.locate(read_case(&fields, interface))?;
@@ -115,8 +136,15 @@ impl CaseFile {
             }
             Ok(Case { id, file: self.clone(), line, data: Some(data) })
         };
-        let objects = self.objects(document)?.filter(|(id, _)| wanted(id));
-        Ok(objects.map(read).collect())
+        let items = self.items(document)?;
+        let stretches: Vec<_> = (1..).step_by(CASES_A_JOB).zip(items.chunks(CASES_A_JOB)).collect();
+        let cases = parallel::map(&stretches, threads, |&(first, items)| {
+            let objects = (first..).zip(items).map(|(position, &item)| self.object(position, item));
+            let mut cases = Vec::with_capacity(items.len());
+            cases.extend(objects.filter(|(id, _)| wanted(id)).map(read));
+            cases
+        });
+        Ok(itertools::concat(cases))
     }
 
     /// Each case's id and object, in a JSON file.
@@ -124,26 +152,34 @@ impl CaseFile {
         &self,
         document: &'a Document,
     ) -> Result<impl Iterator<Item = (String, Parsed<Fields<'a>>)>> {
+        Ok((1..).zip(self.items(document)?).map(|(position, item)| self.object(position, item)))
+    }
+
+    fn items<'a>(&self, document: &'a Document) -> Result<Vec<Item<'a>>> {
         let is_lines = matches!(self.format, CaseFormat::JsonLines);
         // A whole JSON document is as clear under either extension.
-        let (nodes, is_one): (Vec<_>, _) = match document.root() {
-            Ok(root) if root.is_list() => (root.children().map(Ok).collect(), false),
-            Ok(root) => (vec![Ok(root)], !is_lines),
-            Err(_) if is_lines || document.is_blank() => (document.lines().collect(), false),
+        let items: Vec<_> = match document.root() {
+            Ok(root) if root.is_list() => root.children().map(Item::Element).collect(),
+            Ok(root) => vec![if is_lines { Item::Element(root) } else { Item::Whole(root) }],
+            Err(_) if is_lines || document.is_blank() => document.unparsed_lines().map(Item::Line).collect(),
             Err(fault) => return Err(document.error(fault)),
         };
-        if nodes.is_empty() {
+        if items.is_empty() {
             return Err(Error::at(&self.path, "the file holds no case; add one, or remove the file"));
         }
-        Ok((1..).zip(nodes).map(move |(position, node)| {
-            let fields = node.and_then(|node| node.fields("a case"));
-            let id = match fields.as_ref().ok().and_then(|fields| name_of(fields.label("name")?).ok()) {
-                _ if is_one => self.id.clone(),
-                Some(name) => format!("{}/{name}", self.id),
-                None => format!("{}/{position}", self.id),
-            };
-            (id, fields)
-        }))
+        Ok(items)
+    }
+
+    fn object<'a>(&self, position: usize, item: Item<'a>) -> (String, Parsed<Fields<'a>>) {
+        let node = match item {
+            Item::Whole(node) => return (self.id.clone(), node.fields("a case")),
+            Item::Element(node) => Ok(node),
+            Item::Line(line) => Node::parse(line),
+        };
+        let fields = node.and_then(|node| node.fields("a case"));
+        let name = fields.as_ref().ok().and_then(|fields| name_of(fields.label("name")?).ok());
+        let name = name.unwrap_or_else(|| position.to_string().into());
+        ([&self.id, "/", &name].concat(), fields)
     }
 }
 
@@ -196,7 +232,7 @@ mod tests {
             }
             let lines = text.split(['\n', '\r']).count();
             let file = Arc::new(CaseFile { path: "f".into(), id: "f".to_owned(), format });
-            let cases = file.parse(&Document::new(&file.path, text), &interface, &|_| true);
+            let cases = file.parse(&Document::new(&file.path, text), &interface, &|_| true, 1);
             for case in cases.unwrap_or_else(|error| vec![Err(error)]) {
                 match case {
                     Ok(_) => read += 1,

@@ -171,7 +171,7 @@ impl Reader<'_> {
         wanted: Wanted,
         found: &mut Diagnostics,
     ) -> Vec<Case> {
-        let read = |file: &Arc<CaseFile>| match file.cases(self.workspace, interface, wanted) {
+        let read = |file: &Arc<CaseFile>| match file.cases(self.workspace, interface, wanted, self.threads) {
             Ok(cases) => self.within_budget(cases),
             Err(error) => vec![Err(error)],
         };

@@ -237,3 +237,24 @@ fn a_pass_in_over_half_the_time_limit_is_marked() {
     assert_eq!(marks("wrong.rs"), [Some(false); 3]);
     sandbox.run(&["test", "slow.rs"]).expect(0, &["AC; c/2 passed in over half the time limit"]);
 }
+
+#[test]
+fn among_thousands_of_quick_cases_each_failure_is_laid_at_its_own() {
+    let sandbox = Sandbox::doubling();
+    sandbox.cases(&Vec::from_iter((1..=5000).map(|n| (json!([n]), json!(2 * n)))));
+    let function = r#"(n: i32) -> i32 {
+        match n {
+            2999 | 3001 => println!("beside"),
+            3000 => { println!("its own"); return 0 }
+            4500 => std::process::abort(),
+            _ => {}
+        }
+        n * 2
+    }"#;
+    let report = sandbox.rust("s.rs", function).judge();
+    let failures = report.results("s.rs").into_iter().filter(|row| row["verdict"] != "AC");
+    let failures = Vec::from_iter(failures.map(|row| json!([row["case"], row["verdict"]])));
+    assert_eq!(failures, [json!(["c/3000", "WA"]), json!(["c/4500", "RE"])]);
+    assert_has(report.message("s.rs", 2999), &["its own", "c.jsonl:3000"]);
+    assert!(!report.message("s.rs", 2999).contains("beside"));
+}
