@@ -31,6 +31,8 @@ constexpr int request_fd = 3, reply_fd = 4, marker_fd = 5;
 constexpr std::string_view marker{"\xFF\xC0verdikt\x00\xC1\xFE", 12};
 constexpr std::chrono::milliseconds slow_call{1};
 constexpr char announce_flag = 1;
+// Room for any batch. A buffer that grew would leave holes in the heap, which change what `free` costs a call.
+constexpr std::size_t request_bytes = 256 << 10;
 
 void write_all(int fd, std::string_view bytes) {
     while (!bytes.empty()) {
@@ -209,6 +211,7 @@ bool answer_call(Reader& reader, std::uint32_t repeats, bool announces) {
 void* serve(void*) {
     watch_stack();
     std::string request;
+    request.reserve(request_bytes);
     for (std::uint32_t length; read_all(&length, sizeof length);) {
         std::uint32_t calls, repeats;
         char flags;

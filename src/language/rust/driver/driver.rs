@@ -29,6 +29,8 @@ const SLOW_CALL: Duration = Duration::from_millis(1);
 /// Only such calls are held, so that a whole request of them is far within any limit.
 const QUICK_CALL: Duration = Duration::from_micros(10);
 const SMALL_ANSWER_BYTES: usize = 256;
+/// Room for any batch. A buffer that grew would leave holes in the heap, which change what `free` costs a call.
+const REQUEST_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
 enum Frame {
@@ -192,7 +194,8 @@ fn serve_here(handle: fn(&mut Call)) {
 
 fn answer_requests(handle: fn(&mut Call)) {
     let limit = setting("VERDIKT_MEMORY_BYTES").unwrap_or(usize::MAX);
-    let (mut length, mut request, mut writer) = ([0; 4], Vec::new(), Writer::default());
+    let (mut length, mut request, mut writer) =
+        ([0; 4], Vec::with_capacity(REQUEST_BYTES), Writer::default());
     let mut unsent = Unsent::default();
     // Its buffer is allocated now, and not on the first call's account.
     let _ = io::stdout().flush();
