@@ -3,8 +3,9 @@
 mod cases;
 mod edits;
 mod rig;
+mod trust;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use rig::{Rig, medians, report};
 
@@ -25,7 +26,10 @@ fn main() {
         ("stress", stress_rate),
         ("generate", generation),
         ("stdio", cases::stdio),
-        ("ties", ties_and_losses),
+        ("ties", trust::ties_and_losses),
+        ("layouts", trust::moved_copies),
+        ("intervals", trust::intervals),
+        ("jvm", trust::jvm_warm_up),
     ];
     for &(name, benchmark) in benchmarks {
         if names.is_empty() || names.iter().any(|wanted| *wanted == name) {
@@ -75,37 +79,4 @@ fn generation() {
     let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1", "--format", "json"]);
     let [related, plain] = medians(5, [&mut || search("related"), &mut || search("plain")]);
     report("inputs of 100,000 numbers, sorted and with relations / plain", related, plain, "under 3");
-}
-
-/// Whether `bench` can be believed on this machine.
-fn ties_and_losses() {
-    const RUNS: usize = 20;
-    let rig = Rig::new();
-    rig.problem("p", "integer", "integer");
-    rig.write(
-        "cases/p/sizes.json",
-        &json!([10, 100, 1000].map(|n| json!({"input": [n], "expected": n}))).to_string(),
-    );
-    for (file, passes) in [("one.rs", 10), ("copy.rs", 10), ("more.rs", 11)] {
-        let body = format!(
-            "(0..{passes}).map(|_| (0..std::hint::black_box(n)).collect::<HashSet<_>>().len() as i32).sum::<i32>() / {passes}"
-        );
-        rig.write(
-            &format!("solutions/p/{file}"),
-            &format!("impl Solution {{ pub fn f(n: i32) -> i32 {{ {body} }} }}"),
-        );
-    }
-    let (mut ties, mut losses) = (0, 0);
-    for _ in 0..RUNS {
-        let document: Value =
-            serde_json::from_slice(&rig.verdikt(&["bench", "--format", "json"]).output().unwrap().stdout)
-                .unwrap();
-        let rows = document["problems"][0]["solutions"].as_array().unwrap();
-        let [one, copy, more] = ["one.rs", "copy.rs", "more.rs"]
-            .map(|file| rows.iter().find(|row| row["solution"] == file).unwrap()["rank"].as_u64().unwrap());
-        ties += usize::from(one == copy);
-        losses += usize::from(more > one.max(copy));
-    }
-    println!("two copies tie: {ties} of {RUNS} runs (target: at least 19)");
-    println!("10% more work loses: {losses} of {RUNS} runs (target: at least 18)");
 }

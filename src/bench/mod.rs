@@ -5,6 +5,7 @@ mod findings;
 mod rounds;
 mod statistics;
 mod stopwatch;
+mod warm_up;
 
 use std::collections::HashSet;
 use std::fmt::Arguments;
@@ -23,7 +24,7 @@ use crate::judge::{self, Judgement, Options, Referee};
 use crate::language::{Builder, Built, Job, Purpose, Source};
 use crate::model::{Outcome, Value, Verdict};
 use crate::parallel;
-use crate::worker::{Policy, Runner};
+use crate::worker::Program;
 use crate::workspace::{Case, Suite};
 
 /// What a call costs beyond itself: the round trip, copying the input, checking the answer.
@@ -143,10 +144,10 @@ impl<'a> Benchmark<'a> {
         say(format_args!("{name}: building for timing"));
         let build =
             |judgement: &Judgement| build_for_timing(builder, suite, &judgement.entry.solution.source);
-        let runners =
+        let layouts =
             parallel::map(&passed, parallel::cores(), build).into_iter().collect::<Built<Vec<_>>>()?;
-        let runtimes: Vec<_> = runners.iter().map(|runner| runner.program().runtime).collect();
-        let mut workers = Workers::new(suite, &self.cases, Referee::build(builder, suite)?, runners);
+        let runtimes: Vec<_> = layouts.iter().map(|programs| programs[0].runtime).collect();
+        let mut workers = Workers::new(suite, &self.cases, Referee::build(builder, suite)?, layouts);
         let rounds = Rounds::new(&mut workers, fastrand::Rng::new(), passed.len(), self.cases.len());
         let mut records =
             rounds.run(*budget, |round| say(format_args!("{name}: timing, round {}", round + 1)));
@@ -189,11 +190,11 @@ impl<'a> Benchmark<'a> {
 }
 
 /// Under one name for all, so that equal sources are the very same binary.
-fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<Runner> {
+fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<Vec<Program>> {
     let extension = source.path.extension().unwrap_or_default();
     let path = source.path.with_file_name("timed").with_extension(extension);
     let nameless = Source { path, ..source.clone() };
     let job =
         Job { purpose: Purpose::Timing, checks_overflow: false, ..Job::judging(&nameless, &suite.problem) };
-    Ok(Runner::new(builder.build(&job)?, Policy::PERSISTENT))
+    builder.build_layouts(&job)
 }

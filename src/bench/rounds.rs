@@ -4,10 +4,16 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::statistics::median;
+use super::statistics::{median, midmean};
+use super::warm_up::{LEAST_ALLOWANCE, Load, MOST_ALLOWANCE, Progress, STRETCH};
 
 pub const FEWEST_ROUNDS: usize = 5;
+/// Where warming up takes so long that the usual fewest would be well over the budget.
+const FEWEST_WARMED_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 60;
+/// How far warming up may stretch the budget, and how much of a round it may take.
+const MOST_OVERRUN: f64 = 1.1;
+const MOST_WARMING_SHARE: f64 = 0.8;
 const ROUNDS_WITH_FIRST_CALLS: usize = 3;
 /// Reading the clock takes about 30 ns, which this makes negligible.
 const SHORTEST_TIMING_NS: f64 = 5_000.0;
@@ -18,8 +24,12 @@ const SAMPLES_WHEN_COLD_MATTERS: usize = 3;
 pub trait Stopwatch {
     /// Since timing began.
     fn elapsed(&self) -> Duration;
-    /// Gives every contestant a fresh process.
-    fn restart(&mut self);
+    /// Gives every contestant a fresh process, in this round's layout and free to use any core.
+    fn restart(&mut self, round: usize);
+    /// Has these contestants take their turns on one core, until the restart.
+    fn share_a_core(&mut self, sharers: &[usize]);
+    /// Over its turns since this was last asked.
+    fn load(&mut self, who: usize) -> Load;
     /// Nanoseconds a call for each of `cases`, with `repeats` calls under one clock.
     /// Nothing once the contestant has failed.
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>>;
@@ -53,19 +63,30 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     }
 
     pub fn run(mut self, budget: Duration, on_round: impl Fn(usize)) -> Vec<Option<Record>> {
+        let is_any_warmed = (0..self.records.len()).any(|who| self.stopwatch.needs_warming(who));
+        let stretched_budget = budget.mul_f64(MOST_OVERRUN);
         let mut last_round = Duration::ZERO;
         for round in 0..MOST_ROUNDS {
             let start = self.stopwatch.elapsed();
-            let is_over_budget = round >= FEWEST_ROUNDS && start + last_round / 2 > budget;
-            if is_over_budget || self.have_all_failed() {
+            let is_wanted = match round {
+                ..FEWEST_WARMED_ROUNDS => true,
+                FEWEST_WARMED_ROUNDS..FEWEST_ROUNDS => {
+                    !is_any_warmed || start + last_round <= stretched_budget
+                }
+                _ => start + last_round / 2 <= budget,
+            };
+            if !is_wanted || self.have_all_failed() {
                 break;
             }
             on_round(round);
-            self.stopwatch.restart();
-            for who in self.shuffled_contestants() {
-                self.warm_up(who, round < ROUNDS_WITH_FIRST_CALLS);
-            }
-            self.measure(start + budget.saturating_sub(start) / (MOST_ROUNDS - round) as u32);
+            self.stopwatch.restart(round);
+            let rounds_owed = FEWEST_WARMED_ROUNDS.saturating_sub(round).max(1);
+            let longest_round = stretched_budget.saturating_sub(start) / rounds_owed as u32;
+            self.warm_up_all(round, start + longest_round.mul_f64(MOST_WARMING_SHARE));
+            // Processes that were dear to warm up are worth more than one short look.
+            let shortest_round = (self.stopwatch.elapsed() - start).div_f64(MOST_WARMING_SHARE);
+            let even_round = budget.saturating_sub(start) / (MOST_ROUNDS - round) as u32;
+            self.measure(start + even_round.max(shortest_round));
             last_round = self.stopwatch.elapsed() - start;
         }
         self.records
@@ -91,40 +112,61 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         Some(times)
     }
 
-    fn warm_up(&mut self, who: usize, has_first_calls: bool) -> Option<()> {
-        if has_first_calls {
+    /// Each warms up with every core to use. Then they come together on one, since cores differ in speed
+    /// from moment to moment. Only a solution that runs threads side by side is left to use them all.
+    fn warm_up_all(&mut self, round: usize, end: Duration) {
+        let mut order = self.shuffled_contestants();
+        // Those that compile go last, and share the time that is left.
+        order.sort_by_key(|&who| self.stopwatch.needs_warming(who));
+        let mut sharers = Vec::new();
+        for (position, &who) in order.iter().enumerate() {
+            let now = self.stopwatch.elapsed();
+            let allowance = end.saturating_sub(now) / (order.len() - position) as u32;
+            let load = self.warm_up(who, round, now + allowance.clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE));
+            sharers.extend(load.is_some_and(|load| !load.is_parallel()).then_some(who));
+        }
+        self.stopwatch.share_a_core(&sharers);
+    }
+
+    /// Returns the contestant's load at the end.
+    fn warm_up(&mut self, who: usize, round: usize, deadline: Duration) -> Option<Load> {
+        let needs_warming = self.stopwatch.needs_warming(who);
+        // A compiler that has not seen every path starts over when it meets a new one.
+        let has_first_pass = needs_warming || round < ROUNDS_WITH_FIRST_CALLS;
+        if has_first_pass {
             let total = self.time(who, &self.cases.clone(), 1)?.iter().sum();
             self.records[who].as_mut()?.first_passes.push(total);
         }
-        // The heaviest case grows the heap to its full size, and a spread of others reaches every path.
+        // The heaviest case grows the heap to its full size.
         let best = &self.records[who].as_ref()?.best;
         let heaviest = best.iter().copied().position_max_by(f64::total_cmp)?;
-        if !self.stopwatch.needs_warming(who) {
-            return if has_first_calls { Some(()) } else { self.time(who, &[heaviest], 1).map(drop) };
+        if needs_warming {
+            let step = (best.iter().sum::<f64>() / (STRETCH / 2).as_nanos() as f64).ceil().max(1.0) as usize;
+            let spread: Vec<_> = self.cases.iter().copied().skip(heaviest % step).step_by(step).collect();
+            return self.wait_for_compiler(who, &spread, deadline);
         }
-        let step = (best.iter().sum::<f64>() / 20e6).ceil().max(1.0) as usize;
-        let spread: Vec<_> = self.cases.iter().copied().step_by(step).chain([heaviest]).collect();
-        self.wait_for_compiler(who, &spread)
+        if !has_first_pass {
+            self.time(who, &[heaviest], 1)?;
+        }
+        Some(self.stopwatch.load(who))
     }
 
-    /// Runs until a stretch is no faster than the best one before it.
-    fn wait_for_compiler(&mut self, who: usize, cases: &[usize]) -> Option<()> {
-        const STRETCH: Duration = Duration::from_millis(100);
-        const STRETCHES: std::ops::Range<usize> = 3..15;
-        let mut best = f64::INFINITY;
-        for stretch in 1..STRETCHES.end {
+    fn wait_for_compiler(&mut self, who: usize, cases: &[usize], deadline: Duration) -> Option<Load> {
+        let mut progress = Progress::default();
+        // What it used for starting up is no part of the first stretch.
+        self.stopwatch.load(who);
+        loop {
             let end = self.stopwatch.elapsed() + STRETCH;
             let mut passes = Vec::new();
             while passes.is_empty() || self.stopwatch.elapsed() < end {
                 let repeats = cases.iter().map(|&case| self.repeats(who, case)).min()?;
                 passes.push(self.time(who, cases, repeats)?.iter().sum());
             }
-            if stretch >= STRETCHES.start && median(&passes) > 0.95 * best {
-                break;
+            let load = self.stopwatch.load(who);
+            if progress.is_over_after(median(&passes), load) || self.stopwatch.elapsed() >= deadline {
+                return Some(load);
             }
-            best = best.min(median(&passes));
         }
-        Some(())
     }
 
     fn repeats(&self, who: usize, case: usize) -> u32 {
@@ -138,18 +180,20 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     fn measure(&mut self, end: Duration) {
         let mut samples = vec![vec![Vec::new(); self.cases.len()]; self.records.len()];
         loop {
+            let start = self.stopwatch.elapsed();
             for case in self.cases.clone() {
                 for who in self.shuffled_contestants() {
                     samples[who][case].extend(self.sample(who, case));
                 }
             }
-            if self.stopwatch.elapsed() >= end || self.have_all_failed() {
+            let now = self.stopwatch.elapsed();
+            if now + (now - start) / 2 >= end || self.have_all_failed() {
                 break;
             }
         }
         for (record, by_case) in self.records.iter_mut().zip(samples) {
             if let Some(record) = record {
-                record.warm.push(by_case.iter().map(|times| median(times)).collect());
+                record.warm.push(by_case.iter().map(|times| midmean(times)).collect());
             }
         }
     }
@@ -175,6 +219,20 @@ mod tests {
         calls: [usize; 2],
         all_calls: usize,
         warms: bool,
+        threads: [f64; 2],
+        /// By round.
+        sharers: Vec<Vec<usize>>,
+    }
+
+    impl<F: Fn(usize, usize, usize) -> Option<f64>> Script<F> {
+        fn new(warms: bool, cost: F) -> Self {
+            let (now, sharers) = (Duration::ZERO, Vec::new());
+            Self { cost, now, calls: [0; 2], all_calls: 0, warms, threads: [1.0; 2], sharers }
+        }
+
+        fn run(&mut self, seed: u64) -> Vec<Option<Record>> {
+            Rounds::new(self, fastrand::Rng::with_seed(seed), 2, 4).run(Duration::from_secs(5), |_| {})
+        }
     }
 
     impl<F: Fn(usize, usize, usize) -> Option<f64>> Stopwatch for Script<F> {
@@ -182,8 +240,16 @@ mod tests {
             self.now
         }
 
-        fn restart(&mut self) {
+        fn restart(&mut self, _: usize) {
             self.calls = [0; 2];
+        }
+
+        fn share_a_core(&mut self, sharers: &[usize]) {
+            self.sharers.push(sharers.to_vec());
+        }
+
+        fn load(&mut self, who: usize) -> Load {
+            Load { solving: self.threads[who], compiling: 0.0 }
         }
 
         fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
@@ -211,10 +277,8 @@ mod tests {
         warms: bool,
         cost: impl Fn(usize, usize, usize) -> Option<f64>,
     ) -> (Vec<Option<Record>>, Duration) {
-        let mut script = Script { cost, now: Duration::ZERO, calls: [0; 2], all_calls: 0, warms };
-        let records = Rounds::new(&mut script, fastrand::Rng::with_seed(seed), 2, 4)
-            .run(Duration::from_secs(5), |_| {});
-        (records, script.now)
+        let mut script = Script::new(warms, cost);
+        (script.run(seed), script.now)
     }
 
     fn run(
@@ -254,6 +318,21 @@ mod tests {
     fn a_compiling_runtime_is_measured_once_it_stops_improving() {
         let (records, _) = run(true, |_, own, _| Some(1e6 * (6.0 - own as f64 / 30.0).max(1.0)));
         assert!(totals(&records[1]).iter().all(|&total| total == 4e6), "{:?}", totals(&records[1]));
+    }
+
+    #[test]
+    fn runtimes_that_never_stop_improving_keep_to_the_budget() {
+        let (records, taken) =
+            run(true, |_, own, _| Some(1e5 * 0.999_f64.powi(own as i32) + 1e7 / (own + 1) as f64));
+        assert_eq!(totals(&records[0]).len(), FEWEST_WARMED_ROUNDS);
+        assert!(taken < Duration::from_secs(6), "{taken:?}");
+    }
+
+    #[test]
+    fn a_solution_that_runs_threads_side_by_side_is_not_held_to_one_core() {
+        let mut script = Script { threads: [1.9, 1.0], ..Script::new(false, |_, _, _| Some(1e6)) };
+        script.run(1);
+        assert_eq!(script.sharers, vec![[1]; MOST_ROUNDS]);
     }
 
     #[test]

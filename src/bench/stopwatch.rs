@@ -1,12 +1,16 @@
 //! The real stopwatch: workers, with every answer checked.
 
+use std::mem::{replace, take};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::rounds::Stopwatch;
+use super::warm_up::Load;
 use crate::error::Result;
 use crate::judge::Referee;
 use crate::model::Outcome;
-use crate::worker::Runner;
+use crate::worker::os::{self, SharedCore};
+use crate::worker::{Policy, Program, Runner};
 use crate::workspace::{Case, Suite};
 
 /// Copies of an input beyond this many values would spill out of the caches.
@@ -25,11 +29,41 @@ pub struct TimedCase<'a> {
 /// Why a solution is timed no further: it failed on a case, or there was an error.
 pub type Dropout<'a> = Result<(&'a Case, Outcome)>;
 
+struct Contestant {
+    runner: Runner,
+    layouts: Vec<Arc<Program>>,
+    /// How long its turns have taken since `used` was read.
+    attended: Duration,
+    used: CpuTime,
+}
+
+#[derive(Default)]
+struct CpuTime {
+    solving: Duration,
+    compiling: Duration,
+}
+
+impl CpuTime {
+    fn of(process: u32) -> Self {
+        let (all, compiling) = (os::cpu_time(process), os::compiling_time(process));
+        Self { solving: all.saturating_sub(compiling), compiling }
+    }
+}
+
+impl Contestant {
+    fn new(layouts: Vec<Program>) -> Self {
+        let layouts: Vec<_> = layouts.into_iter().map(Arc::new).collect();
+        let runner = Runner::new(layouts[0].clone(), Policy::PERSISTENT);
+        Self { runner, layouts, attended: Duration::ZERO, used: CpuTime::default() }
+    }
+}
+
 pub struct Workers<'a, 'c> {
     suite: &'a Suite,
     cases: &'c [TimedCase<'a>],
     referee: Referee<'a>,
-    runners: Vec<Runner>,
+    contestants: Vec<Contestant>,
+    shared_core: Option<SharedCore>,
     start: Instant,
     on_clock: Duration,
     waited: Duration,
@@ -41,10 +75,19 @@ impl<'a, 'c> Workers<'a, 'c> {
         suite: &'a Suite,
         cases: &'c [TimedCase<'a>],
         referee: Referee<'a>,
-        runners: Vec<Runner>,
+        layouts: Vec<Vec<Program>>,
     ) -> Self {
-        let (dropouts, none) = (vec![None; runners.len()], Duration::ZERO);
-        Self { suite, cases, referee, runners, start: Instant::now(), on_clock: none, waited: none, dropouts }
+        Self {
+            suite,
+            cases,
+            referee,
+            dropouts: vec![None; layouts.len()],
+            contestants: layouts.into_iter().map(Contestant::new).collect(),
+            shared_core: None,
+            start: Instant::now(),
+            on_clock: Duration::ZERO,
+            waited: Duration::ZERO,
+        }
     }
 
     /// The share of the calls' time that went on waiting behind other programs.
@@ -54,11 +97,12 @@ impl<'a, 'c> Workers<'a, 'c> {
 
     fn times(&mut self, who: usize, cases: &[&'a Case], repeats: u32) -> Result<Vec<f64>, Dropout<'a>> {
         let mut times = Vec::with_capacity(cases.len());
-        self.runners[who].repeats = repeats;
+        let runner = &mut self.contestants[who].runner;
+        runner.repeats = repeats;
         for page in Suite::pages(cases) {
             let loaded = self.suite.load_all(page).map_err(Err)?;
             let inputs: Vec<_> = loaded.iter().map(|data| &data.input).collect();
-            for (index, reply) in self.runners[who].replies(&inputs).enumerate() {
+            for (index, reply) in runner.replies(&inputs).enumerate() {
                 let reply = reply.map_err(Err)?;
                 let time = reply.time.unwrap_or_default();
                 let waited = reply.waited;
@@ -81,21 +125,51 @@ impl Stopwatch for Workers<'_, '_> {
         self.start.elapsed()
     }
 
-    fn restart(&mut self) {
-        self.runners.iter_mut().for_each(Runner::restart);
+    fn restart(&mut self, round: usize) {
+        // First, because a new process would inherit it.
+        self.shared_core = None;
+        for Contestant { runner, layouts, attended, used } in &mut self.contestants {
+            runner.restart_as(layouts[round % layouts.len()].clone());
+            (*attended, *used) = Default::default();
+        }
+    }
+
+    fn share_a_core(&mut self, sharers: &[usize]) {
+        let runners = sharers.iter().map(|&who| &self.contestants[who].runner);
+        // A JVM that starts anew for each call compiles on the other cores, however short the call is.
+        let runners = runners.filter(|runner| !(runner.is_divisible() && compiles(runner)));
+        self.shared_core = SharedCore::with(&runners.filter_map(Runner::process_id).collect::<Vec<_>>());
+    }
+
+    fn load(&mut self, who: usize) -> Load {
+        let Contestant { runner, attended, used, .. } = &mut self.contestants[who];
+        let earlier = replace(used, runner.process_id().map(CpuTime::of).unwrap_or_default());
+        let attended = take(attended);
+        Load {
+            solving: used.solving.saturating_sub(earlier.solving).div_duration_f64(attended),
+            compiling: used.compiling.saturating_sub(earlier.compiling).div_duration_f64(attended),
+        }
     }
 
     fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
         let cases: Vec<_> = cases.iter().map(|&case| self.cases[case].case).collect();
-        self.times(who, &cases, repeats).map_err(|dropout| self.dropouts[who] = Some(dropout)).ok()
+        let start = Instant::now();
+        let times = self.times(who, &cases, repeats);
+        self.contestants[who].attended += start.elapsed();
+        times.map_err(|dropout| self.dropouts[who] = Some(dropout)).ok()
     }
 
     fn most_repeats(&self, who: usize, case: usize) -> u32 {
-        let most = if self.runners[who].is_divisible() { 1 } else { MOST_REPEATS };
+        let most = if self.contestants[who].runner.is_divisible() { 1 } else { MOST_REPEATS };
         (MOST_VALUES_COPIED / self.cases[case].values.max(1)).clamp(1, most) as u32
     }
 
     fn needs_warming(&self, who: usize) -> bool {
-        self.runners[who].program().runtime.compiles_while_running && !self.runners[who].is_divisible()
+        let runner = &self.contestants[who].runner;
+        compiles(runner) && !runner.is_divisible()
     }
+}
+
+fn compiles(runner: &Runner) -> bool {
+    runner.program().runtime.compiles_while_running
 }

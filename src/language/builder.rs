@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cache::{Build, Cache, TOOLCHAIN_IS_BROKEN};
 use super::toolchain::{Tool, Wanted};
-use super::{BuildError, Built, Language, Memo, Source};
+use super::{BuildError, Built, Language, Memo, Source, layouts};
 use crate::error::Error;
 use crate::model::{Interface, Limits, Overflow, Problem};
 use crate::worker::{Program, Runtime};
@@ -18,6 +18,8 @@ pub struct Job<'a> {
     pub limits: Limits,
     pub purpose: Purpose,
     pub checks_overflow: bool,
+    /// Native code is also linked in its other layouts.
+    pub has_layouts: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +39,7 @@ impl<'a> Job<'a> {
             limits: problem.limits,
             purpose: Purpose::Judging,
             checks_overflow: problem.overflow != Overflow::Wraps,
+            has_layouts: false,
         }
     }
 
@@ -103,6 +106,12 @@ impl Builder {
         }
     }
 
+    /// The program in each of its layouts, or in the usual one where the language or the toolchain has no other.
+    pub fn build_layouts(&self, job: &Job) -> Built<Vec<Program>> {
+        let program = self.build(&Job { has_layouts: true, ..*job }).or_else(|_| self.build(job))?;
+        Ok(layouts::of(program))
+    }
+
     /// A compiler fails in the same way for a bad source as for a missing linker, and its words may quote
     /// the source. So it is asked to build something that has no fault.
     fn check_toolchain(&self, language: &'static dyn Language) -> Built<()> {
@@ -116,6 +125,7 @@ impl Builder {
                 limits: Limits::default(),
                 purpose: Purpose::Timing,
                 checks_overflow: false,
+                has_layouts: false,
             };
             let built = language.build(self, &job);
             let program = built.map_err(|error| error.blamed_on(&source.path, TOOLCHAIN_IS_BROKEN))?;

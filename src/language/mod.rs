@@ -7,6 +7,7 @@ mod declaration;
 mod eviction;
 mod inputs;
 mod java;
+mod layouts;
 mod outline;
 mod plan;
 mod python;
@@ -22,6 +23,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use builder::{Builder, Job, Purpose};
 pub use declaration::{Declaration, DeclaredParam, Passing, UNHINTED};
+pub use layouts::LAYOUTS;
 
 use crate::error::{Error, Result};
 use crate::worker::Program;

@@ -63,7 +63,14 @@ fn check_repeats(sources: &[(&str, &str)], interface: &Interface, input: &[Value
         }
         let source = &Source { path: name.into(), language, text: text.to_owned() };
         let limits = Limits { time: Duration::from_secs(20), ..Limits::default() };
-        let job = Job { source, interface, limits, purpose: Purpose::Timing, checks_overflow: false };
+        let job = Job {
+            source,
+            interface,
+            limits,
+            purpose: Purpose::Timing,
+            checks_overflow: false,
+            has_layouts: false,
+        };
         let mut runner = Runner::new(builder.build(&job).unwrap(), Policy::USUAL);
         runner.repeats = 5;
         let answers = runner.reply(input).unwrap().answers.unwrap();

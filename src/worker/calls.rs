@@ -33,6 +33,10 @@ impl Worker {
         }
     }
 
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.as_ref().map(Process::id)
+    }
+
     pub fn has_empty_folder(&self) -> bool {
         self.process.as_ref().is_none_or(Process::has_empty_folder)
     }

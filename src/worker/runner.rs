@@ -95,6 +95,17 @@ impl Runner {
         self.worker = Worker::new(self.program.clone());
     }
 
+    /// The next call gets a fresh process of this program.
+    pub fn restart_as(&mut self, program: Arc<Program>) {
+        self.program = program;
+        self.restart();
+    }
+
+    /// Nothing between a restart and the next call.
+    pub fn process_id(&self) -> Option<u32> {
+        self.worker.process_id()
+    }
+
     pub fn reply(&mut self, input: &[Value]) -> Result<Reply> {
         self.next_replies(&[input]).swap_remove(0)
     }

@@ -100,3 +100,27 @@ fn a_filter_that_matches_nothing_is_an_error() {
     bench(&sandbox, &["-s", "s.rs", "-s", "nonesuch"]).expect_error(&["`nonesuch`"]);
     sandbox.json(&["bench", "q"]).expect_error(&["no problem `q`"]);
 }
+
+/// Each solution notes where its code is, as an offset within a cache line.
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn native_code_is_timed_at_every_place_in_a_cache_line() {
+    const RUST: &str = r#"(n: i32) -> i32 {
+        std::fs::write(format!("NOTES/rs-{}", Self::f as *const () as usize % 64), "").unwrap();
+        n * 2
+    }"#;
+    const CPP: &str = r#"int f(int n) {
+        ofstream("NOTES/cpp-" + to_string(reinterpret_cast<size_t>(&f) % 64));
+        return n * 2;
+    }"#;
+    let (sandbox, notes) = (Sandbox::doubling(), tempfile::tempdir().unwrap());
+    let noting = |text: &str| text.replace("NOTES", notes.path().to_str().unwrap());
+    let report = bench(sandbox.rust("s.rs", &noting(RUST)).solution("s.cpp", &noting(CPP)), &[]);
+    assert_eq!(report.status, 0, "{}", report.document);
+    for extension in ["rs", "cpp"] {
+        let is_skipped = row(&report, &format!("s.{extension}"))["verdict"] == "SKIP";
+        let places =
+            [0, 16, 32, 48].map(|offset| notes.path().join(format!("{extension}-{offset}")).exists());
+        assert!(is_skipped || places == [true; 4], "{extension}: {places:?}");
+    }
+}

@@ -7,6 +7,7 @@ mod lambdas;
 mod linker;
 mod syntax;
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use super::cache::{Build, READ_LIST, Recipe, Site};
 use super::outline::Outline;
 use super::plan::Offer;
 use super::toolchain::{Tool, Wanted};
-use super::{BuildError, Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files};
+use super::{BuildError, Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files, layouts};
 use crate::error::Error;
 use crate::model::Type;
 use crate::worker::{Program, Runtime, os};
@@ -177,19 +178,30 @@ impl Kit<'_> {
         included.extend((self.job.purpose == Purpose::Helping).then(|| self.sources.path("testlib.hpp")));
         let linker = linker::flag(self)?;
         let recipe = Recipe {
-            label: "cpp",
+            label: if self.job.has_layouts { "cpp-layouts" } else { "cpp" },
             files: &[("solution.cpp", text)],
             // A new header beside the source hides one that the compiler has said it read.
             settings: &[&included.len().to_string(), &self.headers.join("\0")],
             needs: &Vec::from_iter(prelude.into_iter().chain([object])),
         };
         self.builder.cache.obtain(&recipe, |site| {
-            let compile = |file: &Path| {
-                self.run(site, "solution", |cxx| {
-                    cxx.args(included.iter().flat_map(|header| ["-include".as_ref(), header.as_os_str()]));
-                    cxx.arg("-iquote").arg(self.job.folder()).args(os::STACK_LINK_FLAG).args(&linker);
-                    cxx.arg(object.path("driver.o")).arg(file)
+            let mut compiling = vec!["-iquote".as_ref(), self.job.folder().as_os_str()];
+            compiling.extend(included.iter().flat_map(|header| ["-include".as_ref(), header.as_os_str()]));
+            let link = |output: &str, first: &[&OsStr], code: &Path| {
+                self.run(site, output, |cxx| {
+                    cxx.args(first).args(os::STACK_LINK_FLAG).args(&linker);
+                    cxx.arg(object.path("driver.o")).arg(code)
                 })
+            };
+            let compile = |file: &Path| {
+                if !self.job.has_layouts {
+                    return link("solution", &compiling, file);
+                }
+                self.run(site, "solution.o", |cxx| cxx.args(&compiling).arg("-c").arg(file))?;
+                for (name, padding) in layouts::paddings(site)? {
+                    link(&name, &[padding.as_os_str()], &site.path("solution.o"))?;
+                }
+                link("solution", &[], &site.path("solution.o"))
             };
             let output = match compile(&site.path("solution.cpp")) {
                 Err(BuildError::Rejected(output)) => {

@@ -11,9 +11,9 @@ use super::cache::{Build, Recipe, Site};
 use super::outline::Outline;
 use super::plan::Offer;
 use super::toolchain::{Oldest, Tool, Wanted};
-use super::{Builder, Built, Declaration, Facts, Job, Language, driver_files};
+use super::{Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files};
 use crate::error::Error;
-use crate::model::{Limits, NODE_TYPES, NodeType};
+use crate::model::{NODE_TYPES, NodeType};
 use crate::worker::{Program, Runtime, environment};
 
 const DRIVER: &[(&str, &str)] = driver_files![
@@ -105,11 +105,12 @@ impl Language for Java {
         rest.push((source::package_of(&outline).0 + owner).into());
         rest.extend(plan.into_iter().map(OsString::from));
         let runtime = Runtime { is_interpreter: true, compiles_while_running: true, limits_own_memory: true };
-        Ok(job.program(classes, jdk.java.line(&run_flags(job.limits), rest), runtime))
+        Ok(job.program(classes, jdk.java.line(&run_flags(job), rest), runtime))
     }
 }
 
-fn run_flags(limits: Limits) -> Vec<String> {
+fn run_flags(job: &Job) -> Vec<String> {
+    let limits = job.limits;
     // The old generation alone has room for the limit, so that one array of that size fits.
     let young_kb = (limits.memory_bytes >> 13).clamp(4 << 10, 64 << 10);
     let heap_kb = (limits.memory_bytes >> 10) + young_kb + (4 << 10);
@@ -126,7 +127,8 @@ fn run_flags(limits: Limits) -> Vec<String> {
         // Otherwise the sixteenth reflective call stops to generate code, on the clock.
         "-Dsun.reflect.noInflation=true",
     ];
-    FOR_EVERY_JVM.into_iter().chain(fixed).map(String::from).chain(sizes).collect()
+    let timing = (job.purpose == Purpose::Timing).then_some("-Dverdikt.timing=true");
+    FOR_EVERY_JVM.into_iter().chain(fixed).chain(timing).map(String::from).chain(sizes).collect()
 }
 
 fn has_no_class(outline: &Outline) -> bool {

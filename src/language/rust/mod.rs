@@ -15,7 +15,7 @@ pub use supplied::prelude;
 use self::outline::Outline;
 use super::cache::{Build, Recipe, Site};
 use super::toolchain::{Tool, Wanted};
-use super::{BuildError, Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files};
+use super::{BuildError, Builder, Built, Declaration, Facts, Job, Language, Purpose, driver_files, layouts};
 use crate::worker::{Program, Runtime, os};
 
 const DRIVER: &[(&str, &str)] = driver_files!["driver.rs", "heap.rs", "nodes.rs", "program.rs", "wire.rs"];
@@ -85,10 +85,10 @@ impl<'a> Crate<'a> {
     fn new(builder: &'a Builder, job: &'a Job) -> Built<Self> {
         let mut flags = vec!["-Copt-level=2", "-Cstrip=symbols", "-Awarnings"];
         flags.extend(match job.purpose {
-            // An edit elsewhere in the file then cannot move a hot loop across a cache line.
-            Purpose::Timing => &["-Ccodegen-units=1", "-Cllvm-args=-align-all-functions=6"][..],
+            // An edit elsewhere in the file then cannot change what is inlined across units.
+            Purpose::Timing => ["-Ccodegen-units=1"],
             // A few units share an edit's build between cores; the default sixteen cost more than they save.
-            _ => &["-Ccodegen-units=4"],
+            _ => ["-Ccodegen-units=4"],
         });
         flags.extend(job.checks_overflow.then_some("-Coverflow-checks=on"));
         let mut flags: Vec<_> = flags.into_iter().map(String::from).collect();
@@ -156,15 +156,17 @@ impl<'a> Crate<'a> {
 
     fn compile(&self) -> Built<Build> {
         let recipe = Recipe {
-            label: "rust",
+            label: if self.job.has_layouts { "rust-layouts" } else { "rust" },
             files: &[("solution.rs", &self.root), ("glue.rs", &self.glue), ("prelude.rs", &prelude())],
             settings: &[&self.rustc.identity, &self.flags.join("\n"), &self.job.shown_path()],
             needs: &Vec::from_iter(&self.libraries),
         };
         self.builder.cache.obtain(&recipe, |site| {
+            let linker = self.job.has_layouts.then(|| layouts::linker(site)).transpose()?;
+            let linker = linker.map(|linker| format!("-Clinker={}", linker.display()));
             let compile = |edition| {
                 let (source, shown) = (site.path("solution.rs"), self.job.shown_path());
-                let mut command = self.command(site, "solution.rs", self.flags.iter());
+                let mut command = self.command(site, "solution.rs", self.flags.iter().chain(&linker));
                 command.arg(format!("--remap-path-prefix={}={shown}", source.display()));
                 command.args(["--edition", edition, "--emit=link,dep-info", "-o"]).arg(site.path("solution"));
                 site.compile(command).map(drop)

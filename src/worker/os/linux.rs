@@ -4,7 +4,9 @@ use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Usage;
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+use super::{Usage, pid};
 
 pub const RUSAGE_UNIT_BYTES: u64 = 1024;
 /// None is needed: the stack's size is set when the program starts.
@@ -29,13 +31,16 @@ pub fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::Pid::INIT));
 }
 
+fn threads(process: u32) -> impl Iterator<Item = u32> {
+    let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
 /// Each of a process's threads, with the numbers in one of its files.
 fn per_thread(process: u32, file: &str) -> impl Iterator<Item = (u32, Vec<u64>)> {
-    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    threads.filter_map(move |thread| {
-        let text = fs::read_to_string(thread.path().join(file)).ok()?;
-        let numbers = text.split_whitespace().filter_map(|word| word.parse().ok());
-        Some((thread.file_name().to_str()?.parse().ok()?, numbers.collect()))
+    threads(process).filter_map(move |thread| {
+        let text = fs::read_to_string(format!("/proc/{process}/task/{thread}/{file}")).ok()?;
+        Some((thread, text.split_whitespace().filter_map(|word| word.parse().ok()).collect()))
     })
 }
 
@@ -55,6 +60,54 @@ pub fn add_times(process: u32, usage: &mut Usage) {
             && libc::clock_gettime(clock, &mut time) == 0
     } {
         usage.on_cpu.insert(process, Duration::new(time.tv_sec as u64, time.tv_nsec as u32));
+    }
+}
+
+/// Of its children that have ended, rounded down to the kernel's ticks of 10 ms.
+pub fn reaped_cpu_time(process: u32) -> Option<Duration> {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let user_and_system = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
+    let ticks: Option<u64> = user_and_system.map(|ticks| ticks.parse::<u64>().ok()).sum();
+    Some(Duration::from_millis(10 * ticks?))
+}
+
+/// A JVM's compilers go by names such as `C2 CompilerThread0`.
+fn is_compiler(process: u32, thread: u32) -> bool {
+    fs::read_to_string(format!("/proc/{process}/task/{thread}/comm"))
+        .is_ok_and(|name| name.contains(" Compiler"))
+}
+
+/// The part of its CPU time that a runtime has spent on compiling in the background.
+pub fn compiling_time(process: u32) -> Duration {
+    let compilers = per_thread(process, "schedstat").filter(|&(thread, _)| is_compiler(process, thread));
+    Duration::from_nanos(compilers.filter_map(|(_, times)| times.first().copied()).sum())
+}
+
+/// Holds this thread to one core, until it is dropped.
+pub struct SharedCore {
+    allowed: CpuSet,
+}
+
+impl SharedCore {
+    /// Brings the processes, for good, to the core that the scheduler has found for this thread.
+    /// Their compilers stay free, so that they interrupt no call.
+    pub fn with(processes: &[u32]) -> Option<Self> {
+        let (allowed, mut here) = (sched_getaffinity(None).ok()?, CpuSet::new());
+        here.set(sched_getcpu());
+        sched_setaffinity(None, &here).ok()?;
+        for &process in processes {
+            for thread in threads(process).filter(|&thread| !is_compiler(process, thread)) {
+                // It may have ended meanwhile.
+                let _ = sched_setaffinity(Some(pid(thread)), &here);
+            }
+        }
+        Some(Self { allowed })
+    }
+}
+
+impl Drop for SharedCore {
+    fn drop(&mut self) {
+        let _ = sched_setaffinity(None, &self.allowed);
     }
 }
 

@@ -2,6 +2,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Usage;
 
@@ -41,6 +42,23 @@ fn resources(process: u32) -> Option<libc::rusage_info_v4> {
 
 /// Time spent waiting for a core is not measured here, so none is excused.
 pub fn add_times(_process: u32, _usage: &mut Usage) {}
+
+pub fn reaped_cpu_time(_process: u32) -> Option<Duration> {
+    None
+}
+
+pub fn compiling_time(_process: u32) -> Duration {
+    Duration::ZERO
+}
+
+/// A thread cannot be held to a core here.
+pub struct SharedCore;
+
+impl SharedCore {
+    pub fn with(_processes: &[u32]) -> Option<Self> {
+        None
+    }
+}
 
 pub fn resident_bytes(process: u32) -> Option<u64> {
     resources(process).map(|info| info.ri_phys_footprint)

@@ -18,7 +18,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions, WaitOptions};
 pub use system::{
-    STACK_LINK_FLAG, own_executable, peak_resident_bytes, reset_peak_resident, scratch_file, widen_pipe,
+    STACK_LINK_FLAG, SharedCore, compiling_time, own_executable, peak_resident_bytes, reset_peak_resident,
+    scratch_file, widen_pipe,
 };
 
 /// The kernel's counts for a process and its descendants.
@@ -69,6 +70,11 @@ pub fn usage(process: u32) -> Usage {
         system::add_times(member, &mut usage);
     }
     usage
+}
+
+/// All that a process and its descendants have had of any core, or zero where that is not counted.
+pub fn cpu_time(process: u32) -> Duration {
+    usage(process).on_cpu_since(&Usage::default()) + system::reaped_cpu_time(process).unwrap_or_default()
 }
 
 fn checked(result: libc::c_int) -> io::Result<libc::c_int> {

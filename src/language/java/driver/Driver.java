@@ -5,6 +5,7 @@ import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.StringConcatFactory;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -15,9 +16,12 @@ import java.util.function.Supplier;
 public final class Driver {
     private static final long SLOW_CALL_NS = 1_000_000;
     private static final int MOST_DESCRIBED = 1000;
+    private static final int MOST_YOUNG_BYTES = 64 << 20;
     private static final Object[] NOTHING = {};
     /** Released to report a full heap. */
     private static byte[] reserve = new byte[1 << 20];
+    /** A field, so that no compiler leaves its allocation out. */
+    private static byte[] garbage;
 
     private final Wire wire;
     private final Answer answer;
@@ -60,6 +64,9 @@ public final class Driver {
         Source source = new Source(words[0]);
         try {
             warmUp();
+            if (Boolean.getBoolean("verdikt.timing")) {
+                touchYoungHeap();
+            }
             serve(wire, words);
         } catch (Throwable wrapped) {
             reserve = null;
@@ -76,6 +83,14 @@ public final class Driver {
         Supplier<String> text = () -> "";
         CallSite join = StringConcatFactory.makeConcat(MethodHandles.lookup(), "join", type);
         join.getTarget().invoke(text.get(), 0);
+    }
+
+    /** Until the first collection every new page is a fault, which would look like the solution's steady speed. */
+    private static void touchYoungHeap() {
+        WeakReference<Object> untilCollected = new WeakReference<>(new Object());
+        for (long left = MOST_YOUNG_BYTES; left > 0 && untilCollected.get() != null; left -= garbage.length) {
+            garbage = new byte[1 << 16];
+        }
     }
 
     private static void report(Wire wire, Source source, Throwable thrown) throws IOException {
