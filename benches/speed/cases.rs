@@ -1,6 +1,7 @@
 //! What `test` costs when everything is built.
 
 use std::fs;
+use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
@@ -36,16 +37,20 @@ pub fn many() {
 pub fn against_parsing() {
     let rig = Rig::new();
     rig.add_doubling("p", 100_000);
-    let mut parse = || {
+    let parse = |keeps_values: bool| {
         let start = Instant::now();
         let text = fs::read_to_string(rig.path("cases/p/all.jsonl")).unwrap();
-        let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let cases = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let kept: Vec<_> = cases.filter(|case| black_box(case).is_object() && keeps_values).collect();
         let taken = start.elapsed();
-        assert_eq!(cases.len(), 100_000);
+        drop(kept);
         taken
     };
-    let [ours, parsing] = medians(21, [&mut || rig.time(&["test"]), &mut parse]);
-    report("100,000 trivial cases / serde_json's parse", ours, parsing, "at most 3");
+    // Most of the first parse's time is the system's, for fresh memory. The second needs none.
+    let [ours, keeping, dropping] =
+        medians(21, [&mut || rig.time(&["test"]), &mut || parse(true), &mut || parse(false)]);
+    report("100,000 trivial cases / serde_json's parse into values", ours, keeping, "at most 3");
+    report("100,000 trivial cases / the same, with each value dropped at once", ours, dropping, "none");
 }
 
 pub fn large() {

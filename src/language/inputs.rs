@@ -9,13 +9,17 @@ use std::path::{Component, Path, PathBuf};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use crate::parallel;
+
 /// Each path, from the workspace's root if it is relative, with the fingerprint of what is there.
 #[derive(Debug, PartialEq)]
 pub struct Inputs(Vec<(PathBuf, u64)>);
 
 impl Inputs {
     fn of(paths: impl Iterator<Item = PathBuf>, root: &Path) -> Self {
-        Self(paths.map(|path| (path.clone(), fingerprint(&root.join(path), u64::MAX))).collect())
+        // A precompiled header has hundreds, which are read at every run.
+        let read = |path: &PathBuf| (path.clone(), fingerprint(&root.join(path), u64::MAX));
+        Self(parallel::map(&Vec::from_iter(paths), parallel::cores(), read))
     }
 
     /// Those in a rule for make, if there is one. What is in the cache is in the build's key already.
