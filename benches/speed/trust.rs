@@ -80,15 +80,17 @@ pub fn ties_and_losses() {
 }
 
 /// A short recursive function is as sensitive to its place as any. Code that never runs moves the copy's.
+/// It comes first in the source for C++'s sake, and has the shorter name for Rust's.
 pub fn moved_copies() {
     const RUST: &str = r#"
         #[inline(never)] fn before() { unsafe { std::arch::asm!(".space GAP") } }
-        #[inline(never)] fn fib(n: i32) -> i32 { if n < 2 { n } else { fib(n - 1) + fib(n - 2) } }
-        impl Solution { pub fn f(n: i32) -> i32 { if n < 0 { before() } n.min(fib(n)) } }"#;
+        #[inline(never)]
+        fn fibonacci(n: i32) -> i32 { if n < 2 { n } else { fibonacci(n - 1) + fibonacci(n - 2) } }
+        impl Solution { pub fn f(n: i32) -> i32 { if n < 0 { before() } n.min(fibonacci(n)) } }"#;
     const CPP: &str = r#"
         void before() { asm(".space GAP"); }
-        [[gnu::noinline]] int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
-        struct Solution { int f(int n) { return min(n, fib(n)); } };"#;
+        [[gnu::noinline]] int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+        struct Solution { int f(int n) { return min(n, fibonacci(n)); } };"#;
     let rig = identity(&[23]);
     for (extension, text) in [("rs", RUST), ("cpp", CPP)] {
         for (name, gap) in [("one", "16"), ("moved", "48")] {
