@@ -7,6 +7,7 @@ mod bench;
 mod bless;
 mod cli;
 mod error;
+mod growth;
 mod harness;
 mod import;
 mod json;

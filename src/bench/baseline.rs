@@ -65,7 +65,7 @@ impl Baseline {
         if !source.language.facts().imports.is_empty() {
             source.path = path;
         }
-        Ok(Some(Solution { id: self.id_of(&solution.id), source, expects: None }))
+        Ok(Some(Solution { id: self.id_of(&solution.id), source, expects: None, claim: None }))
     }
 
     /// For when it has none of the solutions that were asked for.

@@ -119,7 +119,7 @@ mod tests {
 
     fn solution(id: &str) -> Solution {
         let source = Source { path: id.into(), language: &Rust, text: String::new() };
-        Solution { id: id.to_owned(), source, expects: None }
+        Solution { id: id.to_owned(), source, expects: None, claim: None }
     }
 
     fn finisher(solution: &Solution, first: f64, round: impl Fn(usize) -> Vec<f64>) -> Timed<'_> {

@@ -70,6 +70,24 @@ impl Untimed<'_> {
     }
 }
 
+/// Judges every entry on every case. Those that pass, and those that do not.
+pub fn check<'a>(
+    builder: &Builder,
+    suite: &'a Suite,
+    diagnostics: &mut Diagnostics,
+) -> (Vec<Judgement<'a>>, Vec<Untimed<'a>>) {
+    let options = Options { threads: parallel::cores(), isolate: false, run_all: false };
+    let judgements = judge::judge(builder, std::slice::from_ref(suite), options, &|_| {}, |_, _| {});
+    judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
+    let has_passed = |judgement: &Judgement| {
+        let has_run =
+            judgement.outcomes().next().is_some() || (suite.cases.is_empty() && judgement.results.is_ok());
+        has_run && !judgement.has_failed()
+    };
+    let (passed, failed): (Vec<_>, Vec<_>) = judgements.into_iter().partition(has_passed);
+    (passed, failed.into_iter().map(|judgement| Untimed { judgement, while_timed: None }).collect())
+}
+
 impl<'a> Benchmark<'a> {
     /// Checks every entry on every case, and times those that pass on the cases that are wanted.
     pub fn run(
@@ -79,14 +97,7 @@ impl<'a> Benchmark<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Self {
         say(format_args!("{}: checking answers", suite.problem.name));
-        let options = Options { threads: parallel::cores(), isolate: false, run_all: false };
-        let judgements =
-            judge::judge(&plan.builder, std::slice::from_ref(suite), options, &|_| {}, |_, _| {});
-        judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
-        let has_passed =
-            |judgement: &Judgement| !judgement.has_failed() && judgement.outcomes().next().is_some();
-        let (passed, failed): (Vec<_>, Vec<_>) = judgements.into_iter().partition(has_passed);
-        let untimed = failed.into_iter().map(|judgement| Untimed { judgement, while_timed: None }).collect();
+        let (passed, untimed) = check(&plan.builder, suite, diagnostics);
         let mut benchmark = Self {
             plan,
             suite,

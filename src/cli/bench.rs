@@ -2,22 +2,28 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use serde_json::json;
+use maud::Markup;
+use serde_json::{Value, json};
 
 use super::context::{Common, Exit, Format, note, print, seconds};
 use crate::bench::{Baseline, Benchmark, Plan, Untimed};
 use crate::error::{Diagnostics, Error, Result};
+use crate::growth::Growth;
 use crate::model::Verdict;
 use crate::parallel;
-use crate::report::bench::{html, json as document, text};
-use crate::report::status;
+use crate::report::page::page;
+use crate::report::{self, status};
+use crate::stress::Ladder;
 use crate::words::count;
 use crate::workspace::{Case, Entry, Selection, Solution, Suite, Workspace, write};
 
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+const DEFAULT_TIME_OF_GROWTH: Duration = Duration::from_secs(10);
 const EXAMPLES: &str = "\
 Examples:
   verdikt bench open-the-lock --case far-500 --html lock.html
   verdikt bench open-the-lock --solution string --solution packed --per-case
+  verdikt bench open-the-lock --growth                  will it be too slow?
   verdikt bench open-the-lock --save-baseline before    then edit a solution, and:
   verdikt bench open-the-lock --baseline before";
 
@@ -32,9 +38,15 @@ pub struct Arguments {
     /// Time only the cases whose ids contain one of these; all are still checked
     #[arg(short, long, value_name = "FILTER")]
     case: Vec<String>,
-    /// How long to time each problem
-    #[arg(short, long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
-    time: Duration,
+    /// How long to time each problem [default: 5, or 10 with --growth]
+    #[arg(short, long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Time them on valid inputs of rising size, up to the largest
+    #[arg(long, conflicts_with_all = ["case", "per_case", "save_baseline", "baseline"])]
+    growth: bool,
+    /// Let only this size grow, such as nums.length or k [default: all together]
+    #[arg(long, value_name = "NAME", requires = "growth")]
+    size: Option<String>,
     /// Show every case's times
     #[arg(long)]
     per_case: bool,
@@ -49,48 +61,99 @@ pub struct Arguments {
     baseline: Option<Baseline>,
 }
 
+/// What each problem came to.
+#[derive(Default)]
+struct Results {
+    documents: Vec<Value>,
+    sections: Vec<Markup>,
+    has_failed: bool,
+    diagnostics: Diagnostics,
+}
+
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let workspace = common.workspace()?;
-    let mut diagnostics = Diagnostics::default();
-    let mut suites = select(&workspace, arguments, &mut diagnostics)?;
+    let mut results = Results::default();
+    let suites = select(&workspace, arguments, &mut results.diagnostics)?;
+    let time = if arguments.growth { time_growth } else { time_cases };
+    time(common, arguments, &workspace, suites, &mut results)?;
+    let Results { documents, sections, has_failed, mut diagnostics } = results;
+    if let Some(path) = &arguments.html {
+        diagnostics.drop_repeats();
+        let page = page(&sections, &diagnostics.errors);
+        diagnostics.keep(write::replace(path, page.as_bytes()));
+    }
+    common.finish("", json!({"problems": documents}), has_failed, diagnostics)
+}
+
+fn time_growth(
+    common: &Common,
+    arguments: &Arguments,
+    workspace: &Workspace,
+    suites: Vec<Suite>,
+    results: &mut Results,
+) -> Result<()> {
+    let Results { documents, sections, has_failed, diagnostics } = results;
+    let (builder, rerun) = (&workspace.builder(common.strict), &common.rerun());
+    let budget = arguments.time.unwrap_or(DEFAULT_TIME_OF_GROWTH);
+    let mut refusals = Vec::new();
+    for suite in &suites {
+        let ladder = Ladder::build(builder, suite, arguments.size.as_deref());
+        let Ok(ladder) = ladder.map_err(|refusal| refusals.push(refusal)) else { continue };
+        let growth = status::narrate(|say| Growth::run(builder, suite, ladder, budget, say, diagnostics));
+        let Some(growth) = diagnostics.keep(growth) else { continue };
+        if common.format == Format::Text {
+            print(&report::growth::text::render(&growth, rerun))?;
+        }
+        *has_failed |= growth.has_failed();
+        documents.push(report::growth::json::problem(&growth, rerun));
+        sections.extend(arguments.html.as_ref().map(|_| report::growth::html::section(&growth)));
+    }
+    // Among many problems, some have nothing that grows.
+    let has_others = refusals.len() < suites.len();
+    if has_others { &mut diagnostics.warnings } else { &mut diagnostics.errors }.extend(refusals);
+    Ok(())
+}
+
+fn time_cases(
+    common: &Common,
+    arguments: &Arguments,
+    workspace: &Workspace,
+    mut suites: Vec<Suite>,
+    results: &mut Results,
+) -> Result<()> {
+    let Results { documents, sections, has_failed, diagnostics } = results;
     let baseline = arguments.baseline.as_ref();
     if let Some(baseline) = baseline {
-        enter_earlier_selves(&workspace, baseline, &mut suites)?;
+        enter_earlier_selves(workspace, baseline, &mut suites)?;
     }
 
     let rerun = common.rerun();
     let is_wanted = &|case: &Case| matches_any(&arguments.case, &case.id);
-    let plan =
-        Plan { builder: workspace.builder(common.strict), is_wanted, budget: arguments.time, baseline };
+    let budget = arguments.time.unwrap_or(DEFAULT_TIME);
+    let plan = Plan { builder: workspace.builder(common.strict), is_wanted, budget, baseline };
     let is_current =
         |solution: &Solution| baseline.is_none_or(|baseline| !solution.id.ends_with(&baseline.id_of("")));
-    let (mut benchmarks, mut has_failed, mut kept) = (Vec::new(), false, 0);
+    let mut kept = 0;
     for suite in &suites {
-        let benchmark = status::narrate(|say| Benchmark::run(&plan, suite, say, &mut diagnostics));
+        let benchmark = status::narrate(|say| Benchmark::run(&plan, suite, say, diagnostics));
         if common.format == Format::Text {
-            print(&text::render(&benchmark, arguments.per_case, &rerun))?;
+            print(&report::bench::text::render(&benchmark, arguments.per_case, &rerun))?;
         }
         // That an old version fails today's cases is no failure of today's.
         let current = benchmark.untimed.iter().filter(|each| is_current(&each.judgement.entry.solution));
-        has_failed |= current.filter_map(Untimed::verdict).any(Verdict::is_failure);
+        *has_failed |= current.filter_map(Untimed::verdict).any(Verdict::is_failure);
         if let Some(saved) = &arguments.save_baseline {
             let ranked = benchmark.timed.iter().filter(|timed| is_current(timed.solution));
-            let saves = ranked.map(|timed| saved.save(&workspace, &suite.problem.name, timed.solution));
+            let saves = ranked.map(|timed| saved.save(workspace, &suite.problem.name, timed.solution));
             kept += saves.filter_map(|save| diagnostics.keep(save)).count();
         }
-        benchmarks.push(benchmark);
+        documents.push(report::bench::json::problem(&benchmark, arguments.per_case, &rerun));
+        sections.extend(arguments.html.as_ref().map(|_| report::bench::html::section(&benchmark)));
     }
     if let Some(saved) = &arguments.save_baseline {
         note(&format!("Saved {} to the baseline `{}`.\n", count(kept, "ranked solution"), saved.name));
     }
-    if let Some(path) = &arguments.html {
-        diagnostics.drop_repeats();
-        let page = html::page(&benchmarks, &diagnostics.errors);
-        diagnostics.keep(write::replace(path, page.as_bytes()));
-    }
-    let problems =
-        benchmarks.iter().map(|benchmark| document::problem(benchmark, arguments.per_case, &rerun));
-    common.finish("", json!({"problems": Vec::from_iter(problems)}), has_failed, diagnostics)
+    Ok(())
 }
 
 fn matches_any(filters: &[String], name: &str) -> bool {
@@ -102,6 +165,10 @@ fn select(workspace: &Workspace, arguments: &Arguments, diagnostics: &mut Diagno
     let all = &Selection::default();
     let threads = parallel::cores();
     let mut suites = match &arguments.problem {
+        // It makes its own inputs, so it needs no case.
+        Some(problem) if arguments.growth => {
+            vec![workspace.open(&workspace.problem_named(problem)?, diagnostics)?]
+        }
         Some(problem) => {
             workspace.discover_among(&[workspace.problem_named(problem)?], all, threads, diagnostics)
         }
@@ -111,7 +178,8 @@ fn select(workspace: &Workspace, arguments: &Arguments, diagnostics: &mut Diagno
         suite.entries.retain(|Entry { solution, .. }| {
             solution.expects.is_none() && matches_any(&arguments.solution, &solution.id)
         });
-        !suite.entries.is_empty() && suite.cases.iter().any(|case| matches_any(&arguments.case, &case.id))
+        let has_case = suite.cases.iter().any(|case| matches_any(&arguments.case, &case.id));
+        !suite.entries.is_empty() && (has_case || arguments.growth)
     });
     let has_solution =
         |filter: &str| suites.iter().flat_map(Suite::solutions).any(|solution| solution.id.contains(filter));

@@ -1,5 +1,6 @@
 //! Plain data that every stage shares. Nothing here does I/O.
 
+mod complexity;
 pub mod constraints;
 mod graph;
 mod interface;
@@ -11,6 +12,7 @@ mod signature;
 mod types;
 mod value;
 
+pub use complexity::{Claim, Complexity};
 pub use constraints::Constraints;
 pub use graph::Graph;
 pub use interface::{Interface, Signature};

@@ -110,6 +110,15 @@ impl Type {
         if let Self::List(element) = self { element.innermost() } else { self }
     }
 
+    /// The length of a list or a string of this type, or the number of a tree's nodes.
+    pub fn length_of(&self, value: &Value) -> usize {
+        if self.is_tree() {
+            value.items().iter().filter(|node| **node != Value::Null).count()
+        } else {
+            value.length()
+        }
+    }
+
     /// The bounds of an integer type.
     pub fn range(&self) -> (i64, i64) {
         match self {

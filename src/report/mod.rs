@@ -3,9 +3,12 @@
 pub mod bench;
 mod diff;
 pub mod failure;
+pub mod growth;
 pub mod json;
 pub mod junit;
 mod markup;
+pub mod page;
+mod plot;
 pub mod status;
 pub mod stress;
 pub mod style;

@@ -12,7 +12,7 @@ use super::units;
 use crate::model::{Fault, Value};
 use crate::stress::{Attempt, Caveat, Extent, Finding, Saved, Search, Storage, Trouble};
 use crate::words::{listed, shell_word, shorten};
-use crate::workspace::Suite;
+use crate::workspace::{Solution, Suite};
 
 const INPUT_CHARS: usize = 1000;
 
@@ -33,13 +33,17 @@ pub fn finding(finding: &Finding, search: &Search) -> String {
             let doubt = doubt(suite).map(|doubt| field("caveat", doubt)).unwrap_or_default();
             paint(STRONG, attempt.headline(members))
                 + "\n"
-                + &body(attempt, search)
+                + &body(attempt, members, suite)
                 + &size_of(attempt, search)
                 + &doubt
         }
         Finding::Counterexample { attempt, first_size, caveat } => {
             let headline = paint(ALARM, attempt.headline(members));
-            format!("{headline}\n{}{}", body(attempt, search), remarks(attempt, search, *first_size, *caveat))
+            format!(
+                "{headline}\n{}{}",
+                body(attempt, members, suite),
+                remarks(attempt, search, *first_size, *caveat)
+            )
         }
     }
 }
@@ -61,27 +65,33 @@ pub fn saved(saved: &Saved, has_reference: bool, bless: &str) -> String {
     field("saved", format!("{}{remark}", saved.path.display()))
 }
 
-fn remarks(attempt: &Attempt, search: &Search, first_size: usize, caveat: Option<Caveat>) -> String {
-    let members = &search.cross_check.members;
+/// Where the answers differ, and what was printed.
+pub fn details(attempt: &Attempt, members: &[&Solution]) -> String {
     let mut text = String::new();
     let mut add = |label, remark: &str| text += &field(label, remark);
     if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) = (&attempt.trouble, &attempt.mismatch) {
-        if attempt.replies[*one].answer().is_ok_and(|answer| answer.size() > 8) {
+        if attempt.replies[0].answer().is_ok_and(|answer| answer.size() > 8) {
             add("where", &format!("taking {} as expected, {}", members[*one].id, mismatch.headline));
         }
         mismatch.hint.iter().for_each(|hint| add("hint", hint));
     }
-    for (member, reply) in members.iter().zip(&attempt.replies) {
+    for (who, reply) in attempt.by_member() {
         let output = reply.fault().map(|fault| ("output", &*fault.output));
         for (label, printed) in output.into_iter().chain([("printed", &reply.printed)]) {
             if printed.total_bytes() > 0 {
-                add(label, &format!("by {}:\n{}", member.id, first_lines(&printed.text(), 10, 200)));
+                add(label, &format!("by {}:\n{}", members[who].id, first_lines(&printed.text(), 10, 200)));
             }
         }
     }
     if attempt.replies.iter().any(|reply| reply.fault().is_some_and(Fault::is_overflow)) {
         add("hint", failure::OVERFLOW_HINT);
     }
+    text
+}
+
+fn remarks(attempt: &Attempt, search: &Search, first_size: usize, caveat: Option<Caveat>) -> String {
+    let mut text = details(attempt, &search.cross_check.members);
+    let mut add = |label, remark: &str| text += &field(label, remark);
     let size = Value::size_of_all(&attempt.input);
     if size < first_size {
         add("shrunk", &format!("from {first_size} numbers and characters to {size}"));
@@ -133,10 +143,10 @@ fn size_of(attempt: &Attempt, search: &Search) -> String {
 }
 
 /// Times are shown where nothing went wrong.
-fn body(attempt: &Attempt, search: &Search) -> String {
+pub fn body(attempt: &Attempt, members: &[&Solution], suite: &Suite) -> String {
     let has_times = attempt.trouble.is_none();
     let mut rows = Vec::new();
-    for (member, reply) in search.cross_check.members.iter().zip(&attempt.replies) {
+    for (who, reply) in attempt.by_member() {
         let answer = match reply.answer() {
             Ok(answer) => safe(answer.brief(200)),
             Err(Fault { verdict, reason, .. }) => {
@@ -144,31 +154,38 @@ fn body(attempt: &Attempt, search: &Search) -> String {
             }
         };
         let time = reply.time.filter(|_| has_times).map(units::duration);
-        rows.push(vec![safe(&member.id), time.unwrap_or_default(), answer]);
+        rows.push(vec![safe(&members[who].id), time.unwrap_or_default(), answer]);
     }
     let answers = table(&["solution", if has_times { "time" } else { "" }, "answer"], "<><", rows);
     let answers: String = answers.lines().map(|line| format!("{}\n", &line[2..])).collect();
-    field("input", failure::input(&search.suite.problem.interface, &attempt.input, INPUT_CHARS))
+    field("input", failure::input(&suite.problem.interface, &attempt.input, INPUT_CHARS))
         + &painted_field("answers", &answers)
 }
 
 pub fn json(attempt: &Attempt, search: &Search) -> Json {
-    let members = &search.cross_check.members;
+    let sizes = search.extents(&attempt.input).into_iter().map(|extent| (extent.name, extent.reached as u64));
+    attempt_json(attempt, &search.cross_check.members, search.suite, sizes.collect())
+}
+
+pub fn attempt_json(
+    attempt: &Attempt,
+    members: &[&Solution],
+    suite: &Suite,
+    sizes: BTreeMap<String, u64>,
+) -> Json {
     let (mut answers, mut times) = (BTreeMap::new(), BTreeMap::new());
-    for (member, reply) in members.iter().zip(&attempt.replies) {
+    for (who, reply) in attempt.by_member() {
         let fault = |fault: &Fault| json!({"verdict": fault.verdict.code(), "message": fault.reason});
-        answers.insert(&member.id, reply.answer().map_or_else(fault, |answer| json!(answer)));
-        times.insert(&member.id, reply.time.unwrap_or_default().as_nanos() as u64);
+        answers.insert(&members[who].id, reply.answer().map_or_else(fault, |answer| json!(answer)));
+        times.insert(&members[who].id, reply.time.unwrap_or_default().as_nanos() as u64);
     }
-    let input =
-        BTreeMap::from_iter(search.suite.problem.interface.input_names().into_iter().zip(&attempt.input));
-    let sizes = search.extents(&attempt.input).into_iter().map(|extent| (extent.name, extent.reached));
+    let input = BTreeMap::from_iter(suite.problem.interface.input_names().into_iter().zip(&attempt.input));
     json!({
         "input": input,
         "answers": answers,
         "timesNs": times,
         "message": attempt.headline(members),
-        "sizes": BTreeMap::from_iter(sizes),
-        "caveat": doubt(search.suite),
+        "sizes": sizes,
+        "caveat": doubt(suite),
     })
 }

@@ -39,15 +39,21 @@ impl Trouble {
     }
 }
 
-/// Every member's reply to one input.
+/// The members' replies to one input.
 pub struct Attempt {
     pub input: Vec<Value>,
+    /// The positions of the members that replied.
+    pub members: Vec<usize>,
     pub replies: Vec<Reply>,
     pub trouble: Option<Trouble>,
     pub mismatch: Option<Mismatch>,
 }
 
 impl Attempt {
+    pub fn by_member(&self) -> impl Iterator<Item = (usize, &Reply)> {
+        self.members.iter().copied().zip(&self.replies)
+    }
+
     /// One sentence on what is wrong.
     pub fn headline(&self, members: &[&Solution]) -> String {
         let why = self.mismatch.as_ref().map(|mismatch| &*mismatch.headline).unwrap_or_default();
@@ -107,7 +113,10 @@ impl<'a> CrossCheck<'a> {
             }
             let (trouble, mismatch) = self.trouble_in(input, &everyone, &replies)?;
             if trouble.is_some() {
-                return Ok((index + 1, Some(Attempt { input: input.clone(), replies, trouble, mismatch })));
+                return Ok((
+                    index + 1,
+                    Some(Attempt { input: input.clone(), members: everyone, replies, trouble, mismatch }),
+                ));
             }
         }
         Ok((inputs.len(), None))
@@ -118,12 +127,25 @@ impl<'a> CrossCheck<'a> {
         self.attempt(&Vec::from_iter(0..self.members.len()), input, is_alone)
     }
 
+    /// As [`Self::try_one`], by some of the members. An input that seems to have no answer is no trouble.
+    pub fn try_among(&mut self, members: &[usize], input: Vec<Value>, is_alone: bool) -> Result<Attempt> {
+        let mut attempt = self.attempt(members, input, is_alone)?;
+        if self.unanswerable.takes(self.interface, &attempt.input, &attempt.replies) {
+            attempt.trouble = None;
+        }
+        Ok(attempt)
+    }
+
+    pub fn runner(&mut self, who: usize) -> &mut Runner {
+        &mut self.runners[who]
+    }
+
     fn attempt(&mut self, members: &[usize], input: Vec<Value>, is_alone: bool) -> Result<Attempt> {
         let ask = if is_alone { Runner::reply_alone } else { Runner::reply };
         let replies = members.iter().map(|&who| ask(&mut self.runners[who], &input));
         let replies = replies.collect::<Result<Vec<_>>>()?;
         let (trouble, mismatch) = self.trouble_in(&input, members, &replies)?;
-        Ok(Attempt { input, replies, trouble, mismatch })
+        Ok(Attempt { input, members: members.to_vec(), replies, trouble, mismatch })
     }
 
     /// Asks only the members that the trouble involves.

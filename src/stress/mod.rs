@@ -3,6 +3,7 @@
 mod corpus;
 mod cross_check;
 mod generate;
+mod ladder;
 mod own_generator;
 mod participants;
 #[cfg(test)]
@@ -13,7 +14,6 @@ mod shrink;
 mod slowest;
 mod source;
 mod space;
-mod tree;
 mod unanswerable;
 mod vary;
 
@@ -21,12 +21,13 @@ use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
 pub use corpus::{NewInput, Wanted, new_inputs};
-pub use cross_check::{Attempt, Trouble};
+pub use cross_check::{Attempt, CrossCheck, Trouble};
+pub use generate::Shape;
+pub use ladder::{Ladder, Rung, Sample};
 pub use participants::Participants;
 pub use save::{Saved, Storage};
 pub use space::Extent;
 
-use self::cross_check::CrossCheck;
 use self::generate::{Draw, Scale};
 use self::participants::Member;
 use self::source::InputSource;

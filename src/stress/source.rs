@@ -91,6 +91,10 @@ impl<'a> InputSource<'a> {
         Ok(source)
     }
 
+    pub fn has_generator(&self) -> bool {
+        self.generator.is_some()
+    }
+
     /// What only a generator knows to be valid may not be edited.
     pub fn allows_edits(&self) -> bool {
         let interface = self.space.interface;
@@ -234,6 +238,14 @@ impl<'a> InputSource<'a> {
         let other = Generator::new(&self.space, random, Scale::UpTo(2 * spare), self.cap).unusual_input()?;
         let is_new = self.seen.is_new(&other);
         Some((other, is_new))
+    }
+
+    /// Counts a try at an input that was made elsewhere, and keeps it if the validator accepts it.
+    pub fn if_valid(&mut self, input: Option<Vec<Value>>) -> Result<Option<Vec<Value>>> {
+        let is_valid = input.as_ref().map_or(Ok(false), |input| self.is_valid(input))?;
+        self.drawn += 1;
+        self.refused += u64::from(!is_valid);
+        Ok(input.filter(|_| is_valid))
     }
 
     pub fn is_valid(&mut self, input: &[Value]) -> Result<bool> {

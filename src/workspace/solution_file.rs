@@ -6,7 +6,7 @@ use super::files::name_of;
 use super::{CASES, PROBLEM_FILE, Workspace};
 use crate::error::{Diagnostics, Error, Result};
 use crate::language::{self, Source};
-use crate::model::{Problem, Verdict};
+use crate::model::{Claim, Problem, Verdict};
 use crate::words::{quoted_list, shorten};
 
 const ROLES: [&str; 3] = ["checker", "validator", "generator"];
@@ -18,6 +18,7 @@ pub struct Solution {
     pub source: Source,
     /// The verdict that it is meant to fail with.
     pub expects: Option<Verdict>,
+    pub claim: Option<Claim>,
 }
 
 pub struct Helpers {
@@ -51,8 +52,8 @@ impl Workspace {
             return None;
         }
         let source = found.keep(self.read_source(problem, path))?;
-        let expects = found.keep(expected_verdict(&source))?;
-        Some(Solution { id: name_of(path).to_owned(), source, expects })
+        let (expects, claim) = found.keep(directives(&source))?;
+        Some(Solution { id: name_of(path).to_owned(), source, expects, claim })
     }
 
     pub(super) fn read_helpers(
@@ -91,9 +92,9 @@ impl Workspace {
     }
 }
 
-/// The verdict in a comment line such as `// verdikt: expect WA`.
-fn expected_verdict(source: &Source) -> Result<Option<Verdict>> {
-    let mut expected = None;
+/// What comment lines such as `// verdikt: expect WA` and `// verdikt: time O(n)` say.
+fn directives(source: &Source) -> Result<(Option<Verdict>, Option<Claim>)> {
+    let (mut expected, mut claim) = (None, None);
     for (index, line) in source.text.lines().enumerate() {
         let line = line.trim_start();
         let comment = line.trim_start_matches(['/', '#', '*', '!']);
@@ -102,17 +103,29 @@ fn expected_verdict(source: &Source) -> Result<Option<Verdict>> {
             continue;
         }
         let error = |message: String| Error::at(&source.path, message).on_line(index + 1);
+        let senseless =
+            |remedy: &str| error(format!("`{}` means nothing here; {remedy}", shorten(directive.trim(), 40)));
+        if let Some((word, rest)) = directive.trim_start().split_at_checked("time".len())
+            && word.eq_ignore_ascii_case("time")
+        {
+            let remedy = "write `verdikt: time` and an order, such as `O(n log n)` or `O(m * n^2)`";
+            if claim.replace(Claim::parse(rest).ok_or_else(|| senseless(remedy))?).is_some() {
+                return Err(error("a solution claims one time; remove one of the comments".to_owned()));
+            }
+            continue;
+        }
         let mut words = directive.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let code = (words.next() == Some("expect")).then(|| words.next()).flatten().unwrap_or_default();
         let mut known = Verdict::FAILING.into_iter().chain([Verdict::Accepted]);
         let Some(verdict) = known.find(|verdict| verdict.code().eq_ignore_ascii_case(code)) else {
             let codes = quoted_list(Verdict::FAILING.map(Verdict::code));
-            let remedy = format!("write `verdikt: expect` and one of {codes}");
-            return Err(error(format!("`{}` means nothing here; {remedy}", shorten(directive.trim(), 40))));
+            return Err(senseless(&format!(
+                "write `verdikt: expect` and one of {codes}, or `verdikt: time O(..)`"
+            )));
         };
         if expected.replace(verdict).is_some_and(|earlier| earlier != verdict) {
             return Err(error("a solution expects one verdict; remove one of the comments".to_owned()));
         }
     }
-    Ok(expected.filter(|verdict| verdict.is_failure()))
+    Ok((expected.filter(|verdict| verdict.is_failure()), claim))
 }

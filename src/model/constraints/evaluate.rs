@@ -172,7 +172,7 @@ impl<'v> Scope<'v> {
         match (value, variable.is_length) {
             (Value::Null, _) => unmade(),
             (Value::List(nodes), true) if variable.ty.is_tree() && self.spans.is_empty() => {
-                let count = || Span::at(nodes.iter().filter(|node| **node != Value::Null).count() as i64);
+                let count = || Span::at(variable.ty.length_of(value) as i64);
                 Term::Number(
                     *self.memo.numbers.borrow_mut().entry(nodes.as_ptr().addr()).or_insert_with(count),
                 )

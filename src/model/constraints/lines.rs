@@ -29,6 +29,15 @@ impl Constraints {
         Ok(())
     }
 
+    /// The variable that a line would mean by this. A list or a string stands for its length.
+    pub fn variable_called(&self, name: &str) -> Option<usize> {
+        let (Line::Rule(syntax), mut copy) = (syntax::parse(name).ok()?, self.clone()) else { return None };
+        let operand = Resolver::new(&mut copy, None).operand(&syntax).ok()?;
+        let place = operand.expr.place()?;
+        let place = if operand.is_number() { place } else { copy.length_of(place) };
+        self.variables.iter().position(|known| known == copy.variable_at(place))
+    }
+
     /// Each comparison is a rule of its own, so that `1 <= a[i], b[i]` holds for all of the longer list too.
     fn add_parts(
         &mut self,

@@ -70,7 +70,7 @@ pub struct Mistake {
 
 impl Constraints {
     pub fn new(signature: &Signature) -> Self {
-        Self {
+        let mut constraints = Self {
             roots: view::roots(signature),
             signature: signature.clone(),
             rules: Vec::new(),
@@ -83,7 +83,19 @@ impl Constraints {
             counts_earlier_calls: false,
             lines: Vec::new(),
             unread: Vec::new(),
+        };
+        // An argument's size can be set even if no rule speaks of it.
+        for root in 0..constraints.roots.len() {
+            match &constraints.roots[root].ty {
+                _ if constraints.method_at(root).is_some() => {}
+                Type::Integer | Type::Long => _ = constraints.root_place(root),
+                ty @ (Type::List(_) | Type::String | Type::Node(_)) => {
+                    _ = constraints.place(root, Vec::new(), true, ty.clone())
+                }
+                _ => {}
+            }
         }
+        constraints
     }
 
     /// Whether the lines are known to be all that the statement asks of an input.

@@ -1,46 +1,30 @@
-//! One page with no script and nothing to fetch.
+use maud::{Markup, html};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use super::{FIGURES, conclusions, figures, interval, method, times, warning};
+use crate::bench::{Benchmark, Ratio};
+use crate::report::page::{heading, not_timed};
+use crate::report::plot::{self, Frame, LogAxis};
+use crate::report::units;
 
-use super::plot::{self, LogAxis};
-use super::{FIGURES, conclusions, figures, method, warning};
-use crate::bench::Benchmark;
-use crate::error::Error;
-use crate::model::Verdict;
-use crate::report::{markup, units};
-
-pub fn page(benchmarks: &[Benchmark], errors: &[Error]) -> String {
-    markup::finish(html! {
-        (DOCTYPE)
-        html lang="en" {
-            meta charset="utf-8";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            title { "verdikt bench" }
-            style { (PreEscaped(include_str!("page.css"))) }
-            @for error in errors { p.warning { "Error: " (error) } }
-            @for benchmark in benchmarks { (section(benchmark)) }
-        }
-    })
-}
-
-fn section(benchmark: &Benchmark) -> Markup {
-    let (problem, has_times) = (&benchmark.suite.problem, !benchmark.timed.is_empty());
+pub fn section(benchmark: &Benchmark) -> Markup {
+    let has_times = !benchmark.timed.is_empty();
     html! {
-        h2 { (problem.name) " " small { (problem.title.as_deref().unwrap_or_default()) } }
+        (heading(&benchmark.suite.problem))
         @if has_times { p.faint { (method(benchmark)) } }
         div.scrolls { table { (ranking(benchmark)) } }
         @for sentence in conclusions(benchmark) { p { (sentence) } }
         @for each in &benchmark.warnings { p.warning { "Warning: " (warning(each)) } }
         @if has_times {
             h3 { "Time for each case" }
-            (plot::scatter(benchmark))
+            (scatter(benchmark))
             details { summary { "The same as a table" } div.scrolls { table { (by_case(benchmark)) } } }
         }
     }
 }
 
 fn ranking(benchmark: &Benchmark) -> Markup {
-    let axis = LogAxis::for_ratios(benchmark);
+    let ends = benchmark.timed.iter().flat_map(|timed| [timed.standing.ratio.low, timed.standing.ratio.high]);
+    let axis = LogAxis::tight(ends.chain([1.0, 1.25]), (8.0, 212.0));
     html! {
         tr { th { "rank" } th.name { "solution" } @for name in FIGURES { th { (name) } } th.name { "ratio, log scale" } }
         @for (series, timed) in benchmark.timed.iter().enumerate() {
@@ -48,16 +32,10 @@ fn ranking(benchmark: &Benchmark) -> Markup {
                 td { (timed.standing.rank) }
                 td.name { (plot::key(series)) " " (timed.solution.id) }
                 @for figure in figures(timed, series == 0) { td { (figure) } }
-                td { (plot::ratio_bar(series, timed.standing.ratio, &axis)) }
+                td { (ratio_bar(series, timed.standing.ratio, &axis)) }
             }
         }
-        @for untimed in &benchmark.untimed {
-            tr {
-                td {}
-                td.name { (untimed.judgement.entry.solution.id) }
-                td.name.warning colspan="6" { (untimed.verdict().map_or("error", Verdict::code)) ", so not ranked" }
-            }
-        }
+        @for untimed in &benchmark.untimed { tr { td {} (not_timed(untimed, FIGURES.len() + 1)) } }
     }
 }
 
@@ -74,4 +52,45 @@ fn by_case(benchmark: &Benchmark) -> Markup {
             }
         }
     }
+}
+
+/// One ratio and its interval, on a scale that all rows share.
+fn ratio_bar(series: usize, ratio: Ratio, axis: &LogAxis) -> Markup {
+    let [one, estimate, low, high] = [1.0, ratio.estimate, ratio.low, ratio.high].map(|value| axis.at(value));
+    let bar = html! {
+        path.mark opacity=".3" stroke-width="10" d={ "M" (one) " 10H" (estimate) } {}
+        path.mark stroke-width="1.5" d={ "M" (low) " 4v12m0-6H" (high) "m0-6v12" } {}
+    };
+    html! {
+        svg width="220" height="20" role="img" aria-label={ (times(ratio.estimate)) ", " (interval(ratio)) } {
+            @for decade in axis.decades() { path.grid d={ "M" (axis.at(decade)) " 0v20" } {} }
+            (plot::coloured(series, bar))
+        }
+    }
+}
+
+/// Each case's time against its input's size.
+fn scatter(benchmark: &Benchmark) -> Markup {
+    let (all_series, cases) = (0..benchmark.timed.len(), 0..benchmark.cases.len());
+    let point = |(series, index): (usize, usize)| {
+        (benchmark.cases[index].input_size.max(1) as f64, benchmark.timed[series].by_case[index].nanoseconds)
+    };
+    let frame =
+        Frame::around(&Vec::from_iter(itertools::iproduct!(all_series.clone(), cases.clone()).map(point)));
+    let dot = |series: usize, index: usize| {
+        let (timed, case, point) =
+            (&benchmark.timed[series], &benchmark.cases[index], point((series, index)));
+        let tip = format!(
+            "{} on {}: {}\n{}",
+            timed.solution.id,
+            case.case.id,
+            units::nanoseconds(point.1),
+            case.brief
+        );
+        frame.dot(series, point, &tip)
+    };
+    let dots = html! {
+        @for series in all_series { (plot::coloured(series, html! { @for index in cases.clone() { (dot(series, index)) } })) }
+    };
+    frame.draw("Time for each case against input size", "input size, in numbers and characters", dots)
 }

@@ -19,6 +19,7 @@ pub fn problem(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> Value {
             "ratioLow": ratio.low,
             "ratioHigh": ratio.high,
             "rank": timed.standing.rank,
+            "growth": null,
         });
         if let Some(change) = benchmark.change_in(timed) {
             row["baseline"] =
@@ -32,16 +33,7 @@ pub fn problem(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> Value {
         }
         row
     };
-    let untimed = |untimed: &Untimed| {
-        let reason_skipped = untimed.judgement.reason_skipped().map(str::to_owned);
-        json!({
-            "solution": untimed.judgement.entry.solution.id,
-            "verdict": untimed.verdict().map(Verdict::code),
-            "message": reason_skipped.unwrap_or_else(|| plain(&why_untimed(untimed, rerun))),
-            "timeNs": null, "firstCallNs": null, "memoryBytes": null,
-            "ratio": null, "ratioLow": null, "ratioHigh": null, "rank": null,
-        })
-    };
+    let untimed = |each| untimed(each, rerun);
     json!({
         "problem": benchmark.suite.problem.name,
         "timedCases": benchmark.cases.len(),
@@ -51,6 +43,22 @@ pub fn problem(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> Value {
     })
 }
 
-fn whole(nanoseconds: f64) -> u64 {
+pub fn unranked(solution: &str, verdict: Option<Verdict>) -> Value {
+    json!({
+        "solution": solution,
+        "verdict": verdict.map(Verdict::code),
+        "timeNs": null, "firstCallNs": null, "memoryBytes": null,
+        "ratio": null, "ratioLow": null, "ratioHigh": null, "rank": null, "growth": null,
+    })
+}
+
+pub fn untimed(untimed: &Untimed, rerun: &Rerun) -> Value {
+    let reason_skipped = untimed.judgement.reason_skipped().map(str::to_owned);
+    let mut row = unranked(&untimed.judgement.entry.solution.id, untimed.verdict());
+    row["message"] = json!(reason_skipped.unwrap_or_else(|| plain(&why_untimed(untimed, rerun))));
+    row
+}
+
+pub fn whole(nanoseconds: f64) -> u64 {
     (nanoseconds.round() as u64).max(1)
 }

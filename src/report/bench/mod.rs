@@ -2,7 +2,6 @@
 
 pub mod html;
 pub mod json;
-mod plot;
 pub mod text;
 
 use itertools::Itertools;
@@ -92,6 +91,11 @@ fn warning(warning: &Warning) -> String {
             "only {timed} of {selected} cases fit the time budget; raise --time, or choose cases with --case"
         ),
     }
+}
+
+pub(super) fn reports_of_untimed(untimed: &[Untimed], rerun: &Rerun) -> String {
+    let reports = untimed.iter().map(|untimed| why_untimed(untimed, rerun));
+    reports.filter(|report| !report.is_empty()).map(|report| report + "\n").collect()
 }
 
 /// The painted report of why a solution has no rank. It is empty where an error says why.

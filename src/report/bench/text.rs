@@ -1,4 +1,4 @@
-use super::{FIGURES, conclusions, figures, method, warning, why_untimed};
+use super::{FIGURES, conclusions, figures, method, reports_of_untimed, warning};
 use crate::bench::{Benchmark, Timed, Untimed};
 use crate::report::failure::Rerun;
 use crate::report::style::{self, BAD, FAINT, GOOD, indent, paint, safe};
@@ -6,8 +6,7 @@ use crate::report::table::table;
 use crate::report::{summary, units};
 
 pub fn render(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> String {
-    let reports = benchmark.untimed.iter().map(|untimed| why_untimed(untimed, rerun));
-    let mut text: String = reports.filter(|report| !report.is_empty()).map(|report| report + "\n").collect();
+    let mut text = reports_of_untimed(&benchmark.untimed, rerun);
     text += &summary::problem_heading(&benchmark.suite.problem);
     if per_case && !benchmark.timed.is_empty() {
         text += &(by_case(benchmark) + "\n");

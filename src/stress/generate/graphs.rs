@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::Generator;
 use super::numbers::wished_number;
+use super::{Generator, Shape};
 use crate::model::Value;
 use crate::model::constraints::{Components, Demand, Expr, Group, Property, Relation, Rule, Span};
 use crate::stress::space::at;
@@ -20,6 +20,8 @@ struct Kind {
     is_connected: bool,
     is_simple: bool,
     is_directed: bool,
+    /// What connects it; any, if the input has no shape.
+    tree: Option<Tree>,
 }
 
 impl Generator<'_> {
@@ -68,7 +70,7 @@ impl Generator<'_> {
         let count = self.spans[length].point()?.saturated();
         let &[from, to] = &ends[..] else {
             let is_new = *at(wishes, &path(*ends.first()?, 0)) == Value::Null;
-            let parents = is_new.then(|| parents(count, self.random()))?;
+            let parents = is_new.then(|| parents(count, self.shape, self.random()))?;
             parents
                 .into_iter()
                 .enumerate()
@@ -81,7 +83,11 @@ impl Generator<'_> {
             }
             _ => false,
         };
-        let mut kind = Kind { is_simple: constraints.rules.iter().any(is_unique), ..Kind::default() };
+        let mut kind = Kind {
+            is_simple: constraints.rules.iter().any(is_unique),
+            tree: self.shape.map(Tree::of),
+            ..Kind::default()
+        };
         let low = self.spans[from].low.min(self.spans[to].low);
         let first = if low.is_finite() { low.saturated() } else { 0 };
         let last = self.spans[from].high.max(self.spans[to].high).saturated();
@@ -96,8 +102,13 @@ impl Generator<'_> {
         }
         let wished_end =
             |end, row| wished_number(at(wishes, &path(end, row))).map(|node| node.saturating_sub(first));
-        let wished =
-            (0..count as usize).map_while(|row| wished_end(from, row).zip(wished_end(to, row))).collect_vec();
+        let wished = match self.shape {
+            Some(Shape::Chain) => (1..nodes.min(count + 1)).map(|node| (node - 1, node)).collect(),
+            Some(Shape::Star) => (1..nodes.min(count + 1)).map(|node| (0, node)).collect(),
+            _ => (0..count as usize)
+                .map_while(|row| wished_end(from, row).zip(wished_end(to, row)))
+                .collect_vec(),
+        };
         let order = self.order_of_ends(from, to);
         let edges = kind.edges(nodes, count as usize, wished, order.is_some(), self.random());
         self.spans[length] = Span::at(edges.len() as i64);
@@ -153,9 +164,9 @@ impl Kind {
             spare -= usize::from(stays && !is_needed);
             stays
         });
-        let shape = random.usize(..SHAPES);
+        let tree = self.tree.unwrap_or_else(|| Tree::random(random));
         for node in (1..labels.len()).filter(|_| self.is_connected) {
-            let edge = (labels[parent_of(node, shape, random)], labels[node]);
+            let edge = (labels[tree.parent_of(node, random)], labels[node]);
             edges.extend((components.join(edge.0, edge.1) && is_fresh(edge)).then_some(edge));
         }
         for _ in (0..TRIES_AN_EDGE * spare).take_while(|_| nodes > 1) {
@@ -178,26 +189,54 @@ impl Kind {
     }
 }
 
-const SHAPES: usize = 7;
+#[derive(Clone, Copy)]
+enum Tree {
+    Chain,
+    Star,
+    Heap,
+    Deep,
+    Any,
+}
 
-/// An earlier node, so that the tree is a chain, a star, a heap, a deep one or any.
-fn parent_of(node: usize, shape: usize, random: &mut Rng) -> usize {
-    match shape {
-        0 => node - 1,
-        1 => 0,
-        2 => (node - 1) / 2,
-        3 => random.usize(node.saturating_sub(3)..node),
-        _ => random.usize(..node),
+impl Tree {
+    fn random(random: &mut Rng) -> Self {
+        [Self::Chain, Self::Star, Self::Heap, Self::Deep, Self::Any, Self::Any, Self::Any][random.usize(..7)]
+    }
+
+    /// One that does not change with chance from one size to the next.
+    fn of(shape: Shape) -> Self {
+        match shape {
+            Shape::Chain => Self::Chain,
+            Shape::Star => Self::Star,
+            Shape::Sorted | Shape::AllLeast => Self::Heap,
+            Shape::Reversed | Shape::AllGreatest => Self::Deep,
+            _ => Self::Any,
+        }
+    }
+
+    /// An earlier node.
+    fn parent_of(self, node: usize, random: &mut Rng) -> usize {
+        match self {
+            Self::Chain => node - 1,
+            Self::Star => 0,
+            Self::Heap => (node - 1) / 2,
+            Self::Deep => random.usize(node.saturating_sub(3)..node),
+            Self::Any => random.usize(..node),
+        }
     }
 }
 
 /// Node 0 is the root, but now and then another.
-fn parents(nodes: i64, random: &mut Rng) -> Vec<i64> {
+fn parents(nodes: i64, shape: Option<Shape>, random: &mut Rng) -> Vec<i64> {
     let mut labels = Vec::from_iter(0..nodes.max(0) as usize);
-    let kept = [0, 1, 1, 1, labels.len(), labels.len()][random.usize(..6)].min(labels.len());
+    let kept = if shape.is_some() {
+        labels.len()
+    } else {
+        [0, 1, 1, 1, labels.len(), labels.len()][random.usize(..6)].min(labels.len())
+    };
     random.shuffle(&mut labels[kept..]);
-    let (mut parents, shape) = (vec![-1; labels.len()], random.usize(..SHAPES));
-    (1..labels.len()).for_each(|node| parents[labels[node]] = labels[parent_of(node, shape, random)] as i64);
+    let (mut parents, tree) = (vec![-1; labels.len()], shape.map_or_else(|| Tree::random(random), Tree::of));
+    (1..labels.len()).for_each(|node| parents[labels[node]] = labels[tree.parent_of(node, random)] as i64);
     parents
 }
 

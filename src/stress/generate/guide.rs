@@ -4,7 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use fastrand::Rng;
 
-use super::Generator;
+use super::shapes::Position;
+use super::{Generator, Shape};
 use crate::model::constraints::{Condition, Demand, Expr, Number, Operator, Relation, Scope, Span};
 use crate::model::{Pattern, Value};
 use crate::stress::space::Mention;
@@ -19,6 +20,14 @@ pub struct Guide<'s> {
     pub patterns: Vec<&'s Pattern>,
     /// Those that it must not match.
     pub avoided: Vec<&'s Pattern>,
+}
+
+/// Which of a set's members is suggested.
+#[derive(Clone, Copy)]
+enum Favour {
+    None,
+    Member(usize),
+    Shape(Shape, Position),
 }
 
 impl<'s> Generator<'s> {
@@ -38,13 +47,17 @@ impl<'s> Generator<'s> {
         if self.mentions(is_length).is_empty() && self.space.index.rises[self.path[0]].is_none() {
             return guide;
         }
-        let (mut random, favourite) = (self.random().fork(), self.scalars.favourite());
+        let mut random = self.random().fork();
+        let favour = match self.shape {
+            Some(shape) => Favour::Shape(shape, self.position()),
+            None => self.scalars.favourite().map_or(Favour::None, Favour::Member),
+        };
         let scope = self.scope();
         for mention in self.mentions(is_length).iter().filter(|mention| mention.loose.is_empty()) {
             if let Some(condition) = self.constraints.rules[mention.rule].condition()
                 && self.is_about_here(mention, &scope)
             {
-                guide.follow(condition, mention.place, &scope, (&mut random, favourite));
+                guide.follow(condition, mention.place, &scope, (&mut random, favour));
             }
         }
         if let (Some(rises), [root, position, ..], false) =
@@ -116,12 +129,12 @@ impl<'s> Guide<'s> {
         condition: &'s Condition,
         place: usize,
         scope: &Scope,
-        (random, favourite): (&mut Rng, Option<usize>),
+        (random, favour): (&mut Rng, Favour),
     ) {
         let own = Expr::Place(place);
         match condition {
             Condition::All(parts) => {
-                parts.iter().for_each(|part| self.follow(part, place, scope, (random, favourite)))
+                parts.iter().for_each(|part| self.follow(part, place, scope, (random, favour)))
             }
             Condition::Any(parts) if parts.iter().all(|part| scope.holds(part) != Some(true)) => {
                 let open = Vec::from_iter(parts.iter().filter(|part| scope.holds(part).is_none()));
@@ -130,7 +143,7 @@ impl<'s> Guide<'s> {
                     part.sides().into_iter().flat_map(Expr::parts).any(|part| *part == own)
                 };
                 if let (true, Some(part)) = (open.iter().all(is_about_here), random.choice(&open)) {
-                    self.follow(part, place, scope, (random, favourite));
+                    self.follow(part, place, scope, (random, favour));
                 }
             }
             Condition::Not(inner) => {
@@ -140,8 +153,14 @@ impl<'s> Guide<'s> {
             }
             Condition::Any(_) => {}
             Condition::OneOf(item, choices) if *item == own && !choices.is_empty() => {
-                self.suggestion =
-                    Some(choices[favourite.unwrap_or_else(|| random.usize(..)) % choices.len()].clone());
+                let chosen = match favour {
+                    Favour::None => random.usize(..),
+                    Favour::Member(position) => position,
+                    Favour::Shape(shape, at) => {
+                        shape.pick(at, (0, choices.len() as i64 - 1), random) as usize
+                    }
+                };
+                self.suggestion = Some(choices[chosen % choices.len()].clone());
             }
             Condition::Among(item, group) if *item == own => {
                 for index in &group.over {

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::numbers::{Kind, wished_number};
+use super::tree;
 use super::{Generator, MOST_MILLIONS_OF_VALUES, NO_WISH};
 use crate::model::constraints::{Demand, Expr, Index, Property};
 use crate::model::{Type, Value};
 use crate::stress::space::{at, sizes_at, sorted_place};
-use crate::stress::tree;
 
 impl Generator<'_> {
     pub(super) fn length(&mut self, wish: Option<usize>, room: usize) -> Option<usize> {
@@ -29,7 +29,8 @@ impl Generator<'_> {
         self.scalars.remember(length as i64);
         self.items(element, wished, length, room)?;
         let habit = self.random().usize(..8);
-        let may_move = !is_wished && !self.space.index.level(&self.path, false).is_positional;
+        let may_move =
+            !is_wished && self.shape.is_none() && !self.space.index.level(&self.path, false).is_positional;
         if let (Value::List(items), true, 0..3) = (self.cell(), may_move, habit) {
             sort_by_key(items, &[], habit == 2);
         }
@@ -46,6 +47,7 @@ impl Generator<'_> {
     ) -> Option<()> {
         let level = self.space.index.level_at(self.path[0], self.depth() + 1, false);
         let is_free = wished.is_empty()
+            && self.shape.is_none()
             && level.mentions.is_empty()
             && !self.space.index.level(&self.path, false).is_positional;
         let run_chance =

@@ -9,8 +9,10 @@ mod lists;
 mod numbers;
 mod operations;
 mod scalars;
+mod shapes;
 mod sizes;
 mod totals;
+pub mod tree;
 mod values;
 
 use std::collections::HashSet;
@@ -18,8 +20,8 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use self::scalars::Scalars;
+pub use self::shapes::Shape;
 use super::space::{MOST_VALUES, Space, at_mut};
-use super::tree;
 use crate::model::constraints::{Memo, Scope, Span, text_of};
 use crate::model::{Constraints, Type, Value};
 
@@ -27,6 +29,7 @@ use crate::model::{Constraints, Type, Value};
 pub const MOST_MILLIONS_OF_VALUES: usize = 10;
 const TRIES: usize = 12;
 const TRIES_OF_LARGE: usize = 4;
+const TRIES_OF_SHAPED: usize = 2;
 static NO_WISH: Value = Value::Null;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +59,10 @@ pub struct Generator<'s> {
     constraints: &'s Constraints,
     scalars: Scalars,
     scale: Scale,
+    /// It takes the place of chance, wherever the rules accept what it picks.
+    shape: Option<Shape>,
+    /// What each variable can be before anything is chosen.
+    allowed: &'s [Span],
     /// The user's cap on lengths, which gives way to a constraint's minimum.
     cap: usize,
     /// Lists at one depth have one length, as grids and parallel arrays do.
@@ -87,6 +94,8 @@ impl<'s> Generator<'s> {
             shared_lengths: (random.usize(..3) > 0).then(Vec::new),
             scalars: Scalars::new(random, matches!(scale, Scale::Tiny(_))),
             scale,
+            shape: None,
+            allowed: &space.interface.constraints.spans,
             cap,
             input: Vec::new(),
             path: Vec::new(),
@@ -121,6 +130,14 @@ impl<'s> Generator<'s> {
         None
     }
 
+    /// The largest input of a shape within these spans.
+    pub fn shaped(space: &'s Space, random: Rng, shape: Shape, allowed: &'s [Span]) -> Option<Vec<Value>> {
+        let mut generator =
+            Self { shape: Some(shape), allowed, ..Self::new(space, random, Scale::Full, usize::MAX) };
+        generator.scalars.diversify();
+        (0..TRIES_OF_SHAPED).find_map(|_| generator.attempt(&[], &[]))
+    }
+
     /// One without the habits that make inputs alike.
     pub fn unusual_input(&mut self) -> Option<Vec<Value>> {
         self.scalars.diversify();
@@ -134,7 +151,7 @@ impl<'s> Generator<'s> {
 
     fn attempt(&mut self, wished: &[Value], before: &[Value]) -> Option<Vec<Value>> {
         self.input = vec![Value::Null; self.constraints.roots.len()];
-        self.spans.clone_from(&self.constraints.spans);
+        self.allowed.clone_into(&mut self.spans);
         (self.memo, self.refusals_left) = (Memo::default(), 300);
         self.taken.clear();
         let input = match self.constraints.class() {
@@ -181,7 +198,7 @@ impl<'s> Generator<'s> {
         match ty {
             Type::String => *value = Value::text(text_of(items)),
             Type::Node(node) if ty.is_tree() => {
-                *value = tree::shaped(node, std::mem::take(items), wish, self.random())
+                *value = tree::shaped(node, std::mem::take(items), wish, self.shape, self.random())
             }
             Type::List(_) | Type::Tuple(_)
                 if matches!(ty.innermost(), Type::String | Type::Node(_) | Type::Tuple(_)) =>

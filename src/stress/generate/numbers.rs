@@ -1,6 +1,7 @@
 //! Finds a whole number that the rules accept: a value, a length or a character's code.
 
-use super::Generator;
+use super::scalars::{Letters, reach_of};
+use super::{Generator, Shape};
 use crate::model::constraints::{Number, Span};
 use crate::model::{Type, Value};
 
@@ -21,6 +22,13 @@ pub enum Kind<'t> {
 impl Generator<'_> {
     /// The wish if it is allowed, or else one near it.
     pub(super) fn whole(&mut self, kind: Kind, wish: Option<i64>) -> Option<i64> {
+        let shape = self.shape;
+        let found = self.search(kind, wish);
+        self.shape = shape;
+        found
+    }
+
+    fn search(&mut self, kind: Kind, wish: Option<i64>) -> Option<i64> {
         let is_length = matches!(kind, Kind::Length(_));
         let is_character = matches!(kind, Kind::Value(Type::Character));
         let bounds = ends(kind, self.span(is_length))?;
@@ -58,6 +66,8 @@ impl Generator<'_> {
                 return Some(candidate);
             }
             refused = Some((candidate, low, high));
+            // The shape would pick the same again.
+            self.shape = self.shape.map(|_| Shape::Random);
             if suggestion.is_none() && (is_length || wish.is_some()) {
                 break;
             }
@@ -98,15 +108,23 @@ impl Generator<'_> {
     }
 
     fn fresh(&mut self, kind: Kind, span: Span) -> i64 {
+        if let Kind::Value(ty @ (Type::Integer | Type::Long)) = kind
+            && let Some(picked) = self.pick(reach_of(ty, span))
+        {
+            return picked;
+        }
         let is_parameter =
             self.depth() == 0 || (self.depth() == 2 && self.constraints.method_at(self.path[0]).is_some());
         match kind {
             Kind::Length(room) => self.size(span.counts(), room, Some(self.depth())) as i64,
+            Kind::Size(ty) if self.shape.is_some() => reach_of(ty, span).1,
             Kind::Size(_) => self.size(span.counts(), super::MOST_VALUES, None) as i64,
             Kind::Value(Type::Character) => {
                 let bounded = character(span.low.saturated()).zip(character(span.high.saturated()));
                 let bounded = Vec::from_iter(bounded.filter(|_| self.alphabet.is_empty()));
-                self.scalars.character(if bounded.is_empty() { &self.alphabet } else { &bounded }) as i64
+                let alphabet = if bounded.is_empty() { &self.alphabet } else { &bounded };
+                let Some(shape) = self.shape else { return self.scalars.character(alphabet) as i64 };
+                shape.letter(self.position(), &Letters::of(alphabet), &mut self.scalars.random) as i64
             }
             Kind::Value(_) if self.depth() == 0 && span.high.is_finite() && self.wants_largest() => {
                 span.high.saturated()

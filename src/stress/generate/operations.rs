@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Generator, MOST_VALUES, NO_WISH, Scale};
+use super::{Generator, MOST_VALUES, NO_WISH, Scale, Shape};
 use crate::model::constraints::{Memo, Number};
-use crate::model::{Class, Function, Value};
+use crate::model::{Class, Function, Type, Value};
 use crate::stress::space::at;
 
 const MOST_PHASES: usize = 4;
@@ -52,6 +52,12 @@ impl Generator<'_> {
         Some(vec![Value::List(names), Value::List(lists)])
     }
 
+    /// How many a shaped series has.
+    pub(super) fn planned_calls(&self) -> Option<usize> {
+        let class = self.constraints.class().filter(|_| self.shape.is_some())?;
+        Some(self.space.span_at(&[class.root_of(class.methods.len())], false, self.allowed).counts().1)
+    }
+
     /// The method of each.
     fn fresh_calls(&mut self, class: &Class) -> Vec<usize> {
         let least = self.space.span_at(&[class.root_of(class.methods.len())], false, &self.spans).counts().0;
@@ -60,7 +66,11 @@ impl Generator<'_> {
         let calls_a_step = if matches!(self.scale, Scale::Tiny(_) | Scale::UpTo(_)) { 2 } else { 1 };
         let length =
             (calls_a_step * self.size((least, most), most, None)).max(1).min(most).min(self.cap.max(least));
-        let phase_length = length.div_ceil(self.random().usize(1..=MOST_PHASES));
+        let (length, phases) = match self.planned_calls() {
+            Some(planned) => (planned, 2),
+            None => (length, self.random().usize(1..=MOST_PHASES)),
+        };
+        let phase_length = length.div_ceil(phases);
         let (mut made, mut favoured) = (Vec::with_capacity(length), Vec::new());
         let mut others = Vec::from_iter(0..class.methods.len());
         while made.len() < length {
@@ -83,6 +93,15 @@ impl Generator<'_> {
     /// A method that is listed twice is favoured, and one that is not listed is absent.
     fn favoured(&mut self, class: &Class, is_first: bool) -> Vec<usize> {
         let methods = 0..class.methods.len();
+        match self.shape {
+            Some(Shape::Random) => return methods.collect(),
+            // It is filled, and then asked.
+            Some(_) => {
+                let fills = |method: &Function| method.returns == Type::Void && !method.params.is_empty();
+                return class.methods.iter().positions(|method| fills(method) == is_first).collect();
+            }
+            None => {}
+        }
         let mut favoured = (0..2 * methods.end).map(|_| self.random().usize(methods.clone())).collect_vec();
         let fills = |&method: &usize| !class.methods[method].params.is_empty();
         let leaders = methods.clone().filter(|method| !is_first || fills(method)).collect_vec();

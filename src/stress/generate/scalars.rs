@@ -1,6 +1,8 @@
 //! Numbers and strings of the kinds that break code. Each input draws its own habits, because a
 //! bug that needs all values small, or all huge, is seldom hit by an even mix.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use crate::model::constraints::Span;
@@ -226,29 +228,48 @@ impl Scalars {
         }
     }
 
-    /// A narrow alphabet takes a class's first, last and second characters. A class as wide as `.`
-    /// gives printable ASCII, and none gives lower-case letters.
+    /// A narrow alphabet takes a class's first, last and second characters.
     pub fn character(&mut self, ranges: &[(char, char)]) -> char {
-        let ranges = if ranges.is_empty() { &LOWER_CASE } else { ranges };
-        let is_wide = ranges.last().is_some_and(|&(_, high)| high == char::MAX);
-        let (first, last) = if is_wide { (' ', '~') } else { ('\0', char::MAX) };
-        let usable = ranges.iter().map(|&(low, high)| low.max(first) as u32..high.min(last) as u32 + 1);
-        let total: usize = usable.clone().map(|range| range.len()).sum();
-        let mut index = match self.random.usize(..total.clamp(1, self.alphabet)) {
+        let letters = Letters::of(ranges);
+        let total = letters.count();
+        letters.nth(match self.random.usize(..total.min(self.alphabet)) {
             index if self.alphabet > 3 || total < 3 => index,
             index => [0, total - 1, 1][index],
-        };
-        let code = usable.into_iter().find_map(|mut range| {
+        })
+    }
+}
+
+/// The characters that are drawn from a class. One as wide as `.` gives printable ASCII, and none gives lower case.
+pub struct Letters<'a>(&'a [(char, char)]);
+
+impl<'a> Letters<'a> {
+    pub fn of(ranges: &'a [(char, char)]) -> Self {
+        Self(if ranges.is_empty() { &LOWER_CASE } else { ranges })
+    }
+
+    fn codes(&self) -> impl Iterator<Item = Range<u32>> {
+        let is_wide = self.0.last().is_some_and(|&(_, high)| high == char::MAX);
+        let (first, last) = if is_wide { (' ', '~') } else { ('\0', char::MAX) };
+        self.0.iter().map(move |&(low, high)| low.max(first) as u32..high.min(last) as u32 + 1)
+    }
+
+    /// At least one.
+    pub fn count(&self) -> usize {
+        self.codes().map(|range| range.len()).sum::<usize>().max(1)
+    }
+
+    pub fn nth(&self, mut index: usize) -> char {
+        let code = self.codes().find_map(|mut range| {
             let (length, code) = (range.len(), range.nth(index));
             index = index.saturating_sub(length);
             code
         });
-        code.and_then(char::from_u32).or(ranges.first().map(|&(low, _)| low)).unwrap_or('a')
+        code.and_then(char::from_u32).unwrap_or(self.0[0].0)
     }
 }
 
 /// The ends of a span, of which an open one is not far off.
-fn reach_of(ty: &Type, span: Span) -> (i64, i64) {
+pub fn reach_of(ty: &Type, span: Span) -> (i64, i64) {
     let (least, most) = ty.range();
     let low = span.low.saturated().clamp(least, most);
     let high = span.high.saturated().clamp(low, most);

@@ -51,7 +51,7 @@ impl Generator<'_> {
         let is_new = wished.is_empty();
         for single in &mut singles {
             // Now and then it is like any number, as a threshold that a length only bounds should be.
-            single.is_size &= is_new && self.random().usize(..8) > 0;
+            single.is_size &= is_new && (self.shape.is_some() || self.random().usize(..8) > 0);
         }
         singles.sort_by_key(|single| {
             let variable = &constraints.variables[single.variable];
@@ -121,10 +121,9 @@ impl Generator<'_> {
 fn wish_for(variable: &Variable, input: &[Value]) -> Value {
     let path = std::iter::once(variable.root).chain(variable.path.iter().flatten().copied()).collect_vec();
     match at(input, &path) {
-        Value::List(items) if variable.is_length => Value::Int(
-            items.iter().filter(|item| **item != Value::Null || !variable.ty.is_tree()).count() as i64,
-        ),
-        Value::Text(text) if variable.is_length => Value::Int(text.chars().count() as i64),
+        value @ (Value::List(_) | Value::Text(_)) if variable.is_length => {
+            Value::Int(variable.ty.length_of(value) as i64)
+        }
         value => value.clone(),
     }
 }

@@ -59,7 +59,7 @@ impl Generator<'_> {
         });
         let Some(id) = parameters.next() else { return false };
         let variable = &self.constraints.variables[id];
-        let chosen = std::mem::replace(&mut self.spans[id], self.constraints.spans[id]);
+        let chosen = std::mem::replace(&mut self.spans[id], self.allowed[id]);
         self.go_to(variable.root, &[]);
         let is_met = self.change(&variable.ty, &NO_WISH).is_some();
         self.spans[id] = Number::of(&self.input[variable.root]).map_or(chosen, Span::at);

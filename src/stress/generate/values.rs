@@ -52,7 +52,9 @@ impl Generator<'_> {
             }
             (Type::Double, ..) => Value::Float(self.double(guide.span, wish)?),
             (Type::Boolean | Type::Nested, ..) if ty.admits(wish) => wish.clone(),
-            (Type::Boolean, ..) => Value::Bool(self.random().bool()),
+            (Type::Boolean, ..) => {
+                Value::Bool(self.pick((0, 1)).map_or_else(|| self.random().bool(), |bit| bit == 1))
+            }
             (Type::Nested, ..) => self.nested(room, self.depth())?,
             (Type::String, ..) => return self.string(&guide, wish, room, attempt),
             _ => return self.list(ty, wish, room),
@@ -74,7 +76,9 @@ impl Generator<'_> {
             Value::Text(text) if !text.is_empty() || length == 0 => text.to_string(),
             Value::List(characters) if !characters.is_empty() => text_of(characters),
             _ => {
-                let text = self.scalars.text(&guide.patterns, length, self.path.len() == 1);
+                let shaped = (attempt == 0).then(|| self.shaped_text(&guide.patterns, length)).flatten();
+                let text = shaped
+                    .unwrap_or_else(|| self.scalars.text(&guide.patterns, length, self.path.len() == 1));
                 guide
                     .avoided
                     .iter()

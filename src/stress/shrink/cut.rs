@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Shrinker, Step};
 use crate::model::{Graph, Type, Value};
+use crate::stress::generate::tree;
 use crate::stress::space::{Spot, at, at_mut};
-use crate::stress::tree;
 
 impl<'a> Shrinker<'a, '_> {
     fn sequences(&self) -> Vec<Spot<'a>> {

@@ -1,11 +1,13 @@
 //! The inputs that a problem's signature and constraints allow.
 
 mod index;
+mod scaling;
 mod singles;
 mod sizes;
 
 use self::index::RuleIndex;
 pub use self::index::{MOST_VALUES, Mention, sorted_place};
+pub use self::scaling::Scaling;
 pub use self::sizes::{longest, sizes_at};
 use self::sizes::{most_calls, sizes};
 use crate::model::constraints::Span;
@@ -134,11 +136,7 @@ impl<'a> Space<'a> {
             let (value, ty) = (at(input, &path), &constraints.roots[path[0]].ty);
             let has_length =
                 ty.part(0).and_then(|item| if path.len() == 1 { Some(item) } else { item.part(0) }).is_some();
-            let reached = if ty.is_tree() {
-                value.items().iter().filter(|node| **node != Value::Null).count()
-            } else {
-                value.length()
-            };
+            let reached = ty.length_of(value);
             let most = Some(self.span_at(&path, true, &constraints.spans).counts().1)
                 .filter(|&most| most != usize::MAX);
             let name = constraints.name_of(path[0], &Vec::from_iter(path[1..].iter().copied().map(Some)))

@@ -47,22 +47,30 @@ pub fn longest((least, most): (usize, usize)) -> usize {
 
 /// How long a series of calls can be; 0 for a function.
 pub fn most_calls(space: &Space) -> usize {
-    let constraints = &space.interface.constraints;
-    let Some(class) = constraints.class() else { return 0 };
-    let (mut spans, mut total) = (constraints.spans.clone(), None);
-    // Methods may share a limit, so each in turn takes all that is left to it.
-    for method in 0..class.methods.len() {
-        let Some(&count) = space.index.level(&[class.root_of(method)], true).variables.first() else {
-            continue;
-        };
-        if spans[count].high.is_finite() {
-            spans[count].low = spans[count].high;
-            total = Some(spans[count].counts().1.saturating_add(total.unwrap_or(0)));
-            let _ = constraints.narrow(space.index.relations.iter(), &mut spans, |_, _, _| {});
+    let unbounded = if space.interface.class().is_some() { DEFAULT_MOST_CALLS } else { 0 };
+    space.bound_on_calls().unwrap_or(unbounded)
+}
+
+impl Space<'_> {
+    /// Nothing if no constraint counts calls.
+    pub(super) fn bound_on_calls(&self) -> Option<usize> {
+        let constraints = &self.interface.constraints;
+        let class = constraints.class()?;
+        let (mut spans, mut total) = (constraints.spans.clone(), None);
+        // Methods may share a limit, so each in turn takes all that is left to it.
+        for method in 0..class.methods.len() {
+            let Some(&count) = self.index.level(&[class.root_of(method)], true).variables.first() else {
+                continue;
+            };
+            if spans[count].high.is_finite() {
+                spans[count].low = spans[count].high;
+                total = Some(spans[count].counts().1.saturating_add(total.unwrap_or(0)));
+                let _ = constraints.narrow(self.index.relations.iter(), &mut spans, |_, _, _| {});
+            }
         }
-    }
-    match space.span_at(&[class.root_of(class.methods.len())], false, &spans).counts().1 {
-        usize::MAX => total.unwrap_or(0).max(DEFAULT_MOST_CALLS),
-        limit => limit,
+        match self.span_at(&[class.root_of(class.methods.len())], false, &spans).counts().1 {
+            usize::MAX => total.map(|total| total.max(DEFAULT_MOST_CALLS)),
+            limit => Some(limit),
+        }
     }
 }

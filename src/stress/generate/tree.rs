@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
+use super::Shape;
 use crate::model::{Graph, NodeType, Type, Value};
 
 /// From left to right; nothing for anything but a tree.
@@ -14,10 +15,16 @@ pub fn values_in_order(ty: &Type, tree: &Value) -> Option<Vec<Value>> {
 }
 
 /// The values from left to right, so that sorted ones make a search tree. It has the shape of `like` if it can.
-pub fn shaped(ty: &'static NodeType, values: Vec<Value>, like: &Value, random: &mut Rng) -> Value {
+pub fn shaped(
+    ty: &'static NodeType,
+    values: Vec<Value>,
+    like: &Value,
+    shape: Option<Shape>,
+    random: &mut Rng,
+) -> Value {
     let like =
         Graph::from_level_order(ty, like.items()).ok().filter(|like| like.values.len() == values.len());
-    let mut tree = like.unwrap_or_else(|| any_shape(ty, values.len(), random));
+    let mut tree = like.unwrap_or_else(|| any_shape(ty, values.len(), shape, random));
     for (node, value) in tree.in_order().into_iter().zip(values) {
         tree.values[node] = value;
     }
@@ -25,9 +32,14 @@ pub fn shaped(ty: &'static NodeType, values: Vec<Value>, like: &Value, random: &
 }
 
 /// From complete to a single chain.
-fn any_shape(ty: &'static NodeType, nodes: usize, random: &mut Rng) -> Graph {
-    let gap_chance = [0.0, 0.2, 0.45, 1.0][random.usize(..4)];
-    let lean = random.usize(..3);
+fn any_shape(ty: &'static NodeType, nodes: usize, shape: Option<Shape>, random: &mut Rng) -> Graph {
+    let (gap_chance, lean) = match shape {
+        None => ([0.0, 0.2, 0.45, 1.0][random.usize(..4)], random.usize(..3)),
+        Some(Shape::Chain) => (1.0, 0),
+        Some(Shape::Reversed) => (1.0, 2),
+        Some(Shape::Random | Shape::Small) => (0.2, 1),
+        Some(_) => (0.0, 0),
+    };
     let links_of = |node| (0..ty.links.len()).map(move |link| (node, link));
     let mut tree = Graph::unlinked(ty, vec![Value::Int(0); nodes]);
     let mut open = VecDeque::from_iter(links_of(0));

@@ -1,0 +1,122 @@
+//! The results of `bench --growth`, and the sentences that its three forms share.
+
+pub mod html;
+pub mod json;
+pub mod text;
+
+use itertools::Itertools;
+
+use super::units;
+use crate::growth::{Crossing, Curve, Fit, Growth, Place};
+use crate::model::Verdict;
+use crate::words::shell_word;
+
+const UNKNOWN: &str = "cannot tell";
+const FIGURES: [&str; 7] =
+    ["time", "log factor", "exponent", "memory", "worst shape", "at the largest", "limit"];
+const MOST_CROSSINGS: usize = 6;
+
+/// One for each of [`FIGURES`].
+fn figures(curve: &Curve) -> [String; 7] {
+    let order = |fit: &Fit| fit.order.map_or(UNKNOWN.to_owned(), |order| format!("O({order})"));
+    let at_largest = curve.at_largest.map(|at| {
+        format!("{}{}", long_time(at.nanoseconds), if at.is_projected { " projected" } else { "" })
+    });
+    let limit = match (curve.is_within_limit, curve.verdict()) {
+        (Some(false), _) => "too slow",
+        (_, verdict) if verdict != Verdict::Accepted => verdict.code(),
+        (Some(true), _) => "within",
+        (None, _) => UNKNOWN,
+    };
+    [
+        order(&curve.time),
+        curve.time.has_log_factor.map_or(UNKNOWN, |has| if has { "yes" } else { "no" }).to_owned(),
+        curve.time.exponent.map_or("-".to_owned(), |exponent| format!("{:.2}", exponent.max(0.0))),
+        order(&curve.memory),
+        curve.worst_shape().map_or("-".to_owned(), |shape| shape.to_string()),
+        at_largest.unwrap_or_else(|| "-".to_owned()),
+        limit.to_owned(),
+    ]
+}
+
+/// A projection can be of any length.
+fn long_time(nanoseconds: f64) -> String {
+    match nanoseconds / 3600e9 {
+        24.0.. => "over a day".to_owned(),
+        hours @ 1.0.. => format!("{} h", units::digits(hours)),
+        _ => units::nanoseconds(nanoseconds),
+    }
+}
+
+fn method(growth: &Growth) -> String {
+    let ladder = &growth.ladder;
+    let reach = ladder.largest.map_or(String::new(), |largest| format!(", up to {largest}"));
+    let along = match &ladder.followers[..] {
+        [] => String::new(),
+        followers => format!("; growing with it: {}", followers.join(", ")),
+    };
+    format!(
+        "n is {}{reach}{along}; the limit is {}",
+        ladder.size,
+        units::duration(growth.suite.problem.limits.time)
+    )
+}
+
+fn place(Place { size, n, shape }: &Place) -> String {
+    format!("{size} = {n}, {shape}")
+}
+
+/// What the table means, in plain words.
+fn conclusions(growth: &Growth) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for curve in &growth.curves {
+        let name = &curve.solution.id;
+        if let Some(overrun) = &curve.record.overrun {
+            sentences.push(format!("{name} is too slow: it ran past the limit with {}.", place(overrun)));
+        } else if curve.is_within_limit == Some(false) {
+            sentences.push(format!("{name} is too slow, by a projection that could not be tried."));
+        }
+        let Some(claim) = &curve.solution.claim else { continue };
+        let outcome = match (curve.claim_holds, curve.time.order) {
+            (Some(false), Some(order)) => format!("but its time grows as {order}"),
+            (Some(true), _) => "and its times agree".to_owned(),
+            _ => "and its times cannot tell whether that holds".to_owned(),
+        };
+        sentences.push(format!("{name} claims {}, {outcome}.", claim.text));
+    }
+    let latest_first = growth.crossings.iter().sorted_by_key(|crossing| std::cmp::Reverse(crossing.n));
+    for Crossing { winner, loser, n } in latest_first.take(MOST_CROSSINGS) {
+        let [winner, loser] = [winner, loser].map(|&who| &growth.curves[who].solution.id);
+        sentences.push(format!("{winner} overtakes {loser} at about n = {n}."));
+    }
+    sentences
+}
+
+fn warnings(growth: &Growth) -> Vec<String> {
+    let (ladder, constraints) = (&growth.ladder, &growth.suite.problem.interface.constraints);
+    let mut warnings = Vec::new();
+    let reached =
+        growth.curves.iter().filter_map(|curve| curve.record.points.last()).map(|point| point.n).max();
+    let has_room = growth.curves.iter().any(|curve| curve.verdict() == Verdict::Accepted);
+    match (ladder.largest, reached) {
+        (None, Some(_)) => warnings.push(format!(
+            "no constraint bounds {}, so there is no largest input; add one to problem.json, or paste the statement \
+             into `verdikt add {}`",
+            ladder.size,
+            shell_word(&growth.suite.problem.name),
+        )),
+        (Some(_), Some(reached)) if has_room && !growth.curves.iter().any(|curve| curve.record.has_reached_top && ladder.is_whole) => {
+            let cause = if ladder.is_whole { "no valid input of the largest size was found" } else { "an argument is made with at most a million values" };
+            warnings.push(format!("{cause}, so times past n = {reached} are projected"));
+        }
+        _ => {}
+    }
+    if !constraints.unread.is_empty()
+        && growth.curves.iter().any(|curve| curve.is_within_limit == Some(false))
+    {
+        warnings.extend(
+            super::stress::doubt(growth.suite).map(|doubt| format!("a solution is too slow, but {doubt}")),
+        );
+    }
+    warnings
+}
