@@ -2,6 +2,7 @@
 
 mod cases;
 mod edits;
+mod growth;
 mod rig;
 mod trust;
 
@@ -25,6 +26,7 @@ fn main() {
         ("filter", cases::among_problems),
         ("stress", stress_rate),
         ("generate", generation),
+        ("growth", growth::planted),
         ("stdio", cases::stdio),
         ("ties", trust::ties_and_losses),
         ("layouts", trust::moved_copies),

@@ -31,6 +31,7 @@ pub enum Warning<'a> {
     Noisy { solution: &'a str, uncertainty: f64 },
     Busy { share_held_up: f64 },
     CasesLeftOut { timed: usize, selected: usize },
+    TinyCases { size: String, reached: u64, largest: u64 },
 }
 
 /// Gives each its standings, and puts the fastest first.

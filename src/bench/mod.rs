@@ -25,10 +25,13 @@ use crate::language::{Builder, Built, Job, Purpose, Source};
 use crate::model::{Outcome, Value, Verdict};
 use crate::parallel;
 use crate::worker::Program;
+use crate::stress::{Scaling, Space};
 use crate::workspace::{Case, Suite};
 
 /// What a call costs beyond itself: the round trip, copying the input, checking the answer.
 const OVERHEAD_A_CALL: Duration = Duration::from_micros(100);
+/// Cases this many times smaller than the largest input say little about it.
+const TINY: u64 = 5;
 const BUSY_SHARE: f64 = 0.1;
 
 /// What every problem is timed with.
@@ -128,12 +131,21 @@ impl<'a> Benchmark<'a> {
         let step = least_needed.div_duration_f64(most_allowed).ceil().max(1.0) as usize;
         // The spread passes through the heaviest case, which says the most.
         let heaviest = selected.iter().position_max_by_key(|(_, cost)| *cost).unwrap_or(0);
+        let space = Space::of(self.suite);
+        let (size, mut reached) =
+            (Scaling::together(&space).map(|scaling| scaling.n).filter(|n| n.is_bounded), None);
         for &(case, _) in selected.iter().skip(heaviest % step).step_by(step) {
             let data = self.suite.load(case)?;
+            reached = reached.max(size.as_ref().map(|size| size.of(&space, &data.input)));
             let input_size = Value::size_of_all(&data.input);
             let brief = Value::brief_all(&data.input, 60);
             let values = input_size + data.expected.as_ref().map_or(0, Value::size);
             self.cases.push(TimedCase { case, input_size, brief, values });
+        }
+        if let Some((size, reached)) =
+            size.zip(reached).filter(|(size, reached)| *reached < size.largest / TINY)
+        {
+            self.warnings.push(Warning::TinyCases { size: size.name, reached, largest: size.largest });
         }
         if self.cases.len() < selected.len() {
             self.warnings.push(Warning::CasesLeftOut { timed: self.cases.len(), selected: selected.len() });

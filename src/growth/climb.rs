@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::curve::{Place, Point, Record};
+use super::curve::{Point, Record};
 use crate::error::Result;
 use crate::model::{Value, Verdict};
-use crate::stress::{Attempt, CrossCheck, Ladder, Rung, Sample, Trouble};
+use crate::stress::{Attempt, CrossCheck, Ladder, Place, Rung, Sample, Trouble};
 
 /// Shares of the budget. What is left after the largest inputs goes on timing every size again.
 const SHARE_OF_CLIMBING: f64 = 0.45;
@@ -97,7 +97,7 @@ impl<'a, 'l> Climb<'a, 'l> {
             let Some(sample) = self.ladder.sample(rung, shape)? else { continue };
             seen.push(Value::fingerprint_of_all(&sample.input));
             if seen.iter().all_unique() {
-                say(format_args!("{} = {}, {}", sample.size, sample.n, sample.shape));
+                say(format_args!("{} = {}, {}", sample.place.size, sample.place.n, sample.place.shape));
                 for (who, mut timing) in self.ask(&members, sample, shape, false)? {
                     if timing.nanoseconds < QUICK_NS {
                         self.time_again(who, &mut timing)?;
@@ -147,7 +147,7 @@ impl<'a, 'l> Climb<'a, 'l> {
             match reply.fault().map(|fault| fault.verdict) {
                 None => times.push((who, reply.time.unwrap_or_default())),
                 Some(Verdict::TimeLimit) => {
-                    (climber.record.overrun, climber.has_stopped) = (Some(Place::of(&sample)), true)
+                    (climber.record.overrun, climber.has_stopped) = (Some(sample.place.clone()), true)
                 }
                 Some(verdict) => _ = climber.record.fault.get_or_insert(verdict),
             }
@@ -174,7 +174,7 @@ impl<'a, 'l> Climb<'a, 'l> {
             return attempt.input;
         }
         let input = attempt.input.clone();
-        self.found.push(Found { attempt, place: Place::of(sample) });
+        self.found.push(Found { attempt, place: sample.place.clone() });
         input
     }
 
@@ -274,10 +274,10 @@ impl<'a, 'l> Climb<'a, 'l> {
 
     fn time_again(&mut self, who: usize, timing: &mut Timing) -> Result<()> {
         // The same bound at every size: otherwise the clock's own share would grow with n.
-        let most_repeats = (MOST_VALUES_COPIED / self.ladder.most_values().max(1)).clamp(1, MOST_REPEATS);
+        let copies = self.ladder.most_values().map_or(1, |values| MOST_VALUES_COPIED / values.max(1));
         let runner = self.timers.runner(who);
         let needed = (SHORTEST_TIMING_NS / timing.nanoseconds).ceil() as usize;
-        let repeats = if runner.is_divisible() { 1 } else { needed.min(most_repeats) };
+        let repeats = if runner.is_divisible() { 1 } else { needed.min(copies).clamp(1, MOST_REPEATS) };
         let is_cheap = timing.nanoseconds < QUICK_NS && timing.cost < Duration::from_millis(2);
         let inputs = vec![&timing.sample.input; if is_cheap { 3 } else { 1 }];
         runner.repeats = repeats as u32;
@@ -313,8 +313,8 @@ impl Climber {
         let point = |timings: &Vec<Timing>| {
             let worst = timings.iter().max_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds))?;
             Some(Point {
-                n: timings.iter().map(|timing| timing.sample.n).max()?,
-                shape: worst.sample.shape,
+                n: timings.iter().map(|timing| timing.sample.place.n).max()?,
+                shape: worst.sample.place.shape,
                 nanoseconds: worst.nanoseconds,
                 bytes: timings.iter().filter_map(|timing| timing.bytes).max(),
             })

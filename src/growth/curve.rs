@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::fit::Fit;
 use crate::model::{Claim, Complexity, Verdict};
-use crate::stress::{Sample, Shape};
+use crate::stress::{Place, Shape};
 use crate::workspace::Solution;
 
 /// A projection that could not be tried decides only if it is this far from the limit.
@@ -34,14 +34,6 @@ pub struct Point {
     pub shape: Shape,
     pub nanoseconds: f64,
     pub bytes: Option<u64>,
-}
-
-/// Which input it was.
-#[derive(Clone)]
-pub struct Place {
-    pub size: String,
-    pub n: u64,
-    pub shape: Shape,
 }
 
 /// What the ladder and the problem say of the largest input.
@@ -76,12 +68,6 @@ pub struct Crossing {
     pub winner: usize,
     pub loser: usize,
     pub n: u64,
-}
-
-impl Place {
-    pub fn of(sample: &Sample) -> Self {
-        Self { size: sample.size.clone(), n: sample.n, shape: sample.shape }
-    }
 }
 
 impl<'a> Curve<'a> {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 pub use climb::Found;
-pub use curve::{Crossing, Curve, Place};
+pub use curve::{Crossing, Curve};
 pub use fit::Fit;
 
 use self::climb::Climb;

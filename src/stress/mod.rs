@@ -23,10 +23,10 @@ use std::time::{Duration, Instant};
 pub use corpus::{NewInput, Wanted, new_inputs};
 pub use cross_check::{Attempt, CrossCheck, Trouble};
 pub use generate::Shape;
-pub use ladder::{Ladder, Rung, Sample};
+pub use ladder::{Ladder, Place, Rung, Sample};
 pub use participants::Participants;
 pub use save::{Saved, Storage};
-pub use space::Extent;
+pub use space::{Extent, Scaling, Space};
 
 use self::generate::{Draw, Scale};
 use self::participants::Member;

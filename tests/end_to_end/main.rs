@@ -8,6 +8,7 @@ mod case_files;
 mod constraints;
 mod fairness;
 mod generated_cases;
+mod growth;
 mod languages;
 mod limits;
 mod new;

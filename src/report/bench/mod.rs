@@ -87,6 +87,10 @@ fn warning(warning: &Warning) -> String {
              but shared caches still blur the times; stop other programs",
             100.0 * share_held_up,
         ),
+        Warning::TinyCases { size, reached, largest } => format!(
+            "{size} is at most {reached} in these cases, and may be {largest}, where the order could be another; \
+             --growth times the solutions on inputs up to the largest"
+        ),
         Warning::CasesLeftOut { timed, selected } => format!(
             "only {timed} of {selected} cases fit the time budget; raise --time, or choose cases with --case"
         ),

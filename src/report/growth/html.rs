@@ -100,7 +100,7 @@ fn curves(growth: &Growth) -> Markup {
     };
     frame.draw(
         "Time against size, both on log scales",
-        &format!("n: {}; dashes are projections", growth.ladder.size),
+        &format!("n: {}; dashes are projections", growth.ladder.size()),
         drawing,
     )
 }

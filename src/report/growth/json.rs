@@ -26,7 +26,7 @@ pub fn problem(growth: &Growth, rerun: &Rerun) -> Value {
         "problem": growth.suite.problem.name,
         "timedCases": 0,
         "rounds": 0,
-        "size": growth.ladder.size,
+        "size": growth.ladder.size(),
         "solutions": rows.collect::<Value>(),
         "crossovers": growth.crossings.iter().map(crossing).collect::<Value>(),
         "counterexamples": growth.found.iter().map(found).collect::<Value>(),

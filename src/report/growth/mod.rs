@@ -7,8 +7,9 @@ pub mod text;
 use itertools::Itertools;
 
 use super::units;
-use crate::growth::{Crossing, Curve, Fit, Growth, Place};
+use crate::growth::{Crossing, Curve, Fit, Growth};
 use crate::model::Verdict;
+use crate::stress::Place;
 use crate::words::shell_word;
 
 const UNKNOWN: &str = "cannot tell";
@@ -51,13 +52,11 @@ fn long_time(nanoseconds: f64) -> String {
 fn method(growth: &Growth) -> String {
     let ladder = &growth.ladder;
     let reach = ladder.largest.map_or(String::new(), |largest| format!(", up to {largest}"));
-    let along = match &ladder.followers[..] {
-        [] => String::new(),
-        followers => format!("; growing with it: {}", followers.join(", ")),
-    };
+    let followers = ladder.followers().join(", ");
+    let along = if followers.is_empty() { followers } else { format!("; growing with it: {followers}") };
     format!(
         "n is {}{reach}{along}; the limit is {}",
-        ladder.size,
+        ladder.size(),
         units::duration(growth.suite.problem.limits.time)
     )
 }
@@ -102,7 +101,7 @@ fn warnings(growth: &Growth) -> Vec<String> {
         (None, Some(_)) => warnings.push(format!(
             "no constraint bounds {}, so there is no largest input; add one to problem.json, or paste the statement \
              into `verdikt add {}`",
-            ladder.size,
+            ladder.size(),
             shell_word(&growth.suite.problem.name),
         )),
         (Some(_), Some(reached)) if has_room && !growth.curves.iter().any(|curve| curve.record.has_reached_top && ladder.is_whole) => {

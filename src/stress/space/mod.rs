@@ -7,7 +7,7 @@ mod sizes;
 
 use self::index::RuleIndex;
 pub use self::index::{MOST_VALUES, Mention, sorted_place};
-pub use self::scaling::Scaling;
+pub use self::scaling::{Scaling, Size};
 pub use self::sizes::{longest, sizes_at};
 use self::sizes::{most_calls, sizes};
 use crate::model::constraints::Span;

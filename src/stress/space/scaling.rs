@@ -153,9 +153,14 @@ impl Scaling {
         extremes
     }
 
-    /// What each variable may be in an input of about this size. A little less is allowed, as it may have to be even.
+    /// A little less than n stands for it, as a size may have to be even.
+    pub fn least_near(n: u64) -> u64 {
+        n - n / 10
+    }
+
+    /// What each variable may be in an input of about this size.
     pub fn spans_at(&self, space: &Space, n: u64) -> Option<Vec<Span>> {
-        self.spans(space, n - n / 10, n)
+        self.spans(space, Self::least_near(n), n)
     }
 
     fn spans(&self, space: &Space, low: u64, n: u64) -> Option<Vec<Span>> {
