@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 pub use baseline::Baseline;
 pub use findings::{Flip, Timed, Warning};
-pub use statistics::Ratio;
+pub use statistics::{Ratio, median};
 
 use self::rounds::{FEWEST_ROUNDS, Rounds};
 use self::stopwatch::{TimedCase, Workers};

@@ -9,8 +9,12 @@ use crate::workspace::Solution;
 
 /// A projection that could not be tried decides only if it is this far from the limit.
 const CLEAR_MARGIN: f64 = 3.0;
+/// A run past the limit that is this many times what the curve foretold refutes the curve.
+const UNFORESEEN: f64 = 30.0;
 /// About thirty years.
 const MOST_NANOSECONDS: f64 = 1e18;
+/// Caches can raise an exponent by less than this.
+const CLEAR_EXCESS: f64 = 0.7;
 /// One solution leads another only if it is this much quicker.
 const CLEAR_LEAD: f64 = 1.25;
 
@@ -38,7 +42,9 @@ pub struct Point {
 
 /// What the ladder and the problem say of the largest input.
 #[derive(Clone, Copy)]
-pub struct Bounds {
+pub struct Bounds<'a> {
+    /// What n is.
+    pub size: &'a str,
     pub largest: Option<u64>,
     /// Whether the top of the ladder is that input.
     pub is_whole: bool,
@@ -78,7 +84,14 @@ impl<'a> Curve<'a> {
             .iter()
             .filter_map(|point| Some((point.n as f64, point.bytes?.max(1) as f64)))
             .collect_vec();
-        let (time, memory) = (Fit::of(&times), Fit::of(&bytes));
+        let (mut time, memory) = (Fit::of(&times), Fit::of(&bytes));
+        if let Some(overrun) = &record.overrun
+            && overrun.size == bounds.size
+            && project(&record, &time, overrun.n).is_some_and(|expected| expected < bounds.limit_nanoseconds / UNFORESEEN)
+        {
+            // Whatever made it slow is not in the curve.
+            time = Fit::default();
+        }
         let at_largest = at_largest(&record, &time, bounds);
         let is_within_limit = match at_largest {
             _ if record.overrun.is_some() => Some(false),
@@ -110,30 +123,39 @@ impl<'a> Curve<'a> {
 }
 
 fn at_largest(record: &Record, time: &Fit, bounds: Bounds) -> Option<AtLargest> {
-    let (largest, last) = (bounds.largest?, record.points.last()?);
-    if record.has_reached_top && bounds.is_whole && record.overrun.is_none() {
-        // A first call is slower by a little in any case. Where it is by much, that is what a judge would see.
-        let is_cold_far_slower =
-            record.cold_nanoseconds > 2.0 * last.nanoseconds + bounds.limit_nanoseconds / 100.0;
-        let nanoseconds = if is_cold_far_slower { record.cold_nanoseconds } else { last.nanoseconds };
-        return Some(AtLargest { nanoseconds, is_projected: false });
+    let projected = project(record, time, bounds.largest?);
+    if record.overrun.is_some() {
+        return Some(AtLargest { nanoseconds: projected.unwrap_or(0.0).max(bounds.limit_nanoseconds), is_projected: true });
     }
-    let rise = match (time.order, time.exponent?) {
-        (Some(Complexity::EXPONENTIAL), exponent) => {
-            (exponent * (largest as f64 / last.n as f64 - 1.0)).exp()
-        }
-        (_, exponent) => (largest as f64 / last.n as f64).powf(exponent.max(0.0)),
-    };
-    let least = if record.overrun.is_some() { bounds.limit_nanoseconds } else { 0.0 };
-    Some(AtLargest {
-        nanoseconds: (last.nanoseconds * rise).min(MOST_NANOSECONDS).max(least),
-        is_projected: true,
-    })
+    if !(record.has_reached_top && bounds.is_whole) {
+        return Some(AtLargest { nanoseconds: projected?, is_projected: true });
+    }
+    // A first call is slower by a little in any case. Where it is by much, that is what a judge would see.
+    let (warm, cold) = (record.points.last()?.nanoseconds, record.cold_nanoseconds);
+    let is_cold_far_slower = cold > 2.0 * warm + bounds.limit_nanoseconds / 100.0;
+    Some(AtLargest { nanoseconds: if is_cold_far_slower { cold } else { warm }, is_projected: false })
 }
 
+fn project(record: &Record, time: &Fit, n: u64) -> Option<f64> {
+    let (last, exponent) = (record.points.last()?, time.exponent?);
+    let further = n as f64 / last.n as f64;
+    let rise = match time.order {
+        Some(Complexity::EXPONENTIAL) => (exponent * (further - 1.0)).exp(),
+        _ => further.powf(exponent),
+    };
+    Some((last.nanoseconds * rise).min(MOST_NANOSECONDS))
+}
+
+/// It fails only where the times clearly exceed it.
 fn holds(claim: &Claim, time: &Fit, steepest: f64) -> Option<bool> {
     let degree = claim.bound.degree * if claim.has_several_sizes { steepest } else { 1.0 };
-    Some(time.order? <= Complexity { degree, ..claim.bound })
+    let excess = time.exponent? - degree;
+    match time.order {
+        Some(order) if order <= (Complexity { degree, ..claim.bound }) => Some(true),
+        Some(order) => (excess >= CLEAR_EXCESS * (order.degree - degree).min(1.0) || order.degree == degree).then_some(false),
+        None if excess > 1.0 + CLEAR_EXCESS => Some(false),
+        None => (excess < -0.25).then_some(true),
+    }
 }
 
 /// For each pair in which the one that is clearly quicker at the end was clearly slower before.
@@ -153,4 +175,69 @@ pub fn crossings(curves: &[Curve]) -> Vec<Crossing> {
         (times_behind > 1 && final_lead > CLEAR_LEAD.ln()).then_some(Crossing { winner, loser, n })
     };
     (0..curves.len()).array_combinations().flat_map(|[a, b]| [[a, b], [b, a]]).filter_map(crossing).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::{Source, rust::Rust};
+
+    const BOUNDS: Bounds = Bounds { size: "n", largest: Some(1 << 20), is_whole: true, limit_nanoseconds: 2e9, steepest: 1.0 };
+
+    fn solution(claim: &str) -> Solution {
+        let source = Source { path: "a.rs".into(), language: &Rust, text: String::new() };
+        Solution { id: String::new(), source, expects: None, claim: Claim::parse(claim) }
+    }
+
+    /// At the powers of two up to this one.
+    fn record(last: u32, cost: impl Fn(f64) -> f64) -> Record {
+        let point = |n: u64| Point { n, shape: Shape::Random, nanoseconds: 30.0 + cost(n as f64), bytes: None };
+        Record { points: (0..=last).map(|power| point(1 << power)).collect(), has_reached_top: last == 20, ..Record::default() }
+    }
+
+    #[test]
+    fn a_projection_decides_only_far_from_the_limit() {
+        let solution = solution("");
+        for (factor, is_within) in [(1e-4, Some(true)), (2e-3, None), (1.0, Some(false))] {
+            let curve = Curve::new(&solution, record(18, |n| factor * n * n), BOUNDS);
+            let AtLargest { nanoseconds, is_projected } = curve.at_largest.unwrap();
+            assert_eq!((curve.is_within_limit, is_projected), (is_within, true));
+            assert!((nanoseconds / (factor * 2_f64.powi(40)) - 1.0).abs() < 0.1, "{nanoseconds}");
+        }
+    }
+
+    #[test]
+    fn what_a_solution_remembers_does_not_hide_its_first_call() {
+        let (solution, record) = (solution(""), Record { cold_nanoseconds: 1e9, ..record(20, |_| 0.0) });
+        assert_eq!(Curve::new(&solution, record, BOUNDS).at_largest, Some(AtLargest { nanoseconds: 1e9, is_projected: false }));
+    }
+
+    #[test]
+    fn an_overrun_that_the_curve_did_not_foretell_leaves_no_order() {
+        let (solution, overrun) = (solution("O(n)"), Some(Place { size: "n".into(), n: 1 << 20, shape: Shape::Sorted }));
+        let curve = Curve::new(&solution, Record { overrun, ..record(19, |n| n) }, BOUNDS);
+        assert_eq!((curve.time.order, curve.claim_holds, curve.is_within_limit), (None, None, Some(false)));
+    }
+
+    #[test]
+    fn a_claim_fails_only_where_the_times_clearly_exceed_it() {
+        let holds = |claim, last, steepest, cost: fn(f64) -> f64| {
+            Curve::new(&solution(claim), record(last, cost), Bounds { steepest, ..BOUNDS }).claim_holds
+        };
+        assert_eq!(holds("O(n^2)", 20, 1.0, |n| n), Some(true));
+        assert_eq!(holds("O(n log n)", 20, 1.0, |n| n * n), Some(false));
+        assert_eq!(holds("O(n)", 20, 1.0, |n| n * n.log2()), Some(false));
+        assert_eq!(holds("O(n)", 9, 1.0, |n| n * n.log2()), Some(true));
+        assert_eq!(holds("O(n)", 20, 1.0, |n| n.powf(1.65)), None);
+        assert_eq!(holds("O(V + E)", 20, 2.0, |n| n * n), Some(true));
+    }
+
+    #[test]
+    fn one_overtakes_another_only_if_it_was_clearly_behind() {
+        let solution = solution("");
+        let costs: [fn(f64) -> f64; 3] = [|n| n * n, |n| 100.0 * n, |n| 110.0 * n - 20.0];
+        let curves = costs.map(|cost| Curve::new(&solution, record(20, cost), BOUNDS));
+        let found = crossings(&curves).iter().map(|found| (found.winner, found.loser, found.n.div_ceil(20))).collect_vec();
+        assert_eq!(found, [(1, 0, 5), (2, 0, 6)]);
+    }
 }

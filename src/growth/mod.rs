@@ -1,6 +1,7 @@
 //! How solutions' time and memory grow with the input, and whether they survive the largest.
 
 mod climb;
+mod climber;
 mod curve;
 mod fit;
 
@@ -73,7 +74,7 @@ impl<'a> Growth<'a> {
         }
 
         let limit_nanoseconds = suite.problem.limits.time.as_nanos() as f64;
-        let bounds = Bounds {
+        let bounds = Bounds { size: ladder.size(),
             largest: ladder.largest,
             is_whole: ladder.is_whole,
             limit_nanoseconds,

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{FIGURES, conclusions, figures, long_time, method, place, warnings};
+use super::{FIGURES, conclusions, figures, long_time, method, warnings};
 use crate::growth::{Curve, Growth};
 use crate::report::page::{heading, not_timed};
 use crate::report::plot::{self, Frame};
@@ -17,7 +17,7 @@ pub fn section(growth: &Growth) -> Markup {
         p.faint { (method(growth)) }
         div.scrolls { table { (orders(growth)) } }
         @for found in &growth.found {
-            p.warning { (found.attempt.headline(&growth.solutions())) ", with " (place(&found.place)) "." }
+            p.warning { (found.attempt.headline(&growth.solutions())) ", with " (found.place) "." }
         }
         @for sentence in conclusions(growth) { p { (sentence) } }
         @for each in warnings(growth) { p.warning { "Warning: " (each) } }

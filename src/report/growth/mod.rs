@@ -9,7 +9,6 @@ use itertools::Itertools;
 use super::units;
 use crate::growth::{Crossing, Curve, Fit, Growth};
 use crate::model::Verdict;
-use crate::stress::Place;
 use crate::words::shell_word;
 
 const UNKNOWN: &str = "cannot tell";
@@ -61,17 +60,13 @@ fn method(growth: &Growth) -> String {
     )
 }
 
-fn place(Place { size, n, shape }: &Place) -> String {
-    format!("{size} = {n}, {shape}")
-}
-
 /// What the table means, in plain words.
 fn conclusions(growth: &Growth) -> Vec<String> {
     let mut sentences = Vec::new();
     for curve in &growth.curves {
         let name = &curve.solution.id;
         if let Some(overrun) = &curve.record.overrun {
-            sentences.push(format!("{name} is too slow: it ran past the limit with {}.", place(overrun)));
+            sentences.push(format!("{name} is too slow: it ran past the limit with {overrun}."));
         } else if curve.is_within_limit == Some(false) {
             sentences.push(format!("{name} is too slow, by a projection that could not be tried."));
         }

@@ -1,4 +1,4 @@
-use super::{FIGURES, conclusions, figures, method, place, warnings};
+use super::{FIGURES, conclusions, figures, method, warnings};
 use crate::growth::{Curve, Found, Growth};
 use crate::report::bench::reports_of_untimed;
 use crate::report::failure::{Rerun, field};
@@ -34,13 +34,13 @@ fn row(curve: &Curve) -> Vec<String> {
     [safe(&curve.solution.id)].into_iter().chain(figures).chain([paint(colour, limit)]).collect()
 }
 
-fn found(Found { attempt, place: at }: &Found, growth: &Growth, rerun: &Rerun) -> String {
+fn found(Found { attempt, place }: &Found, growth: &Growth, rerun: &Rerun) -> String {
     let (solutions, suite) = (&growth.solutions(), growth.suite);
     let doubt = stress::doubt(suite).map(|doubt| field("caveat", doubt));
     let search = rerun.verdikt("stress", &[&suite.problem.name]);
     [
         paint(ALARM, attempt.headline(solutions)) + "\n",
-        field("size", place(at)),
+        field("size", place),
         stress::body(attempt, solutions, suite),
         stress::details(attempt, solutions),
         doubt.unwrap_or_default(),

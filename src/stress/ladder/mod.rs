@@ -2,6 +2,8 @@
 
 mod generated;
 
+use std::fmt;
+
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -50,6 +52,12 @@ pub struct Place {
     pub size: String,
     pub n: u64,
     pub shape: Shape,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}, {}", self.size, self.n, self.shape)
+    }
 }
 
 impl<'a> Ladder<'a> {

@@ -37,8 +37,7 @@ impl Space<'_> {
         let constraints = &self.interface.constraints;
         let size = |(id, variable): (usize, &Variable)| {
             let is_calls = constraints.class().is_some() && variable.root + 1 == constraints.roots.len();
-            let is_number = variable.is_single()
-                && matches!(variable.ty, Type::Integer | Type::Long);
+            let is_number = variable.is_single() && matches!(variable.ty, Type::Integer | Type::Long);
             let is_length = is_calls || (variable.is_length && variable.ty != Type::Nested);
             let names_a_node = self.node_names.iter().any(|&(name, _)| name == variable.root);
             if !(is_length || is_number) || names_a_node || constraints.method_at(variable.root).is_some() {
