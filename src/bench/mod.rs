@@ -24,8 +24,8 @@ use crate::judge::{self, Judgement, Options, Referee};
 use crate::language::{Builder, Built, Job, Purpose, Source};
 use crate::model::{Outcome, Value, Verdict};
 use crate::parallel;
-use crate::worker::Program;
 use crate::stress::{Scaling, Space};
+use crate::worker::Program;
 use crate::workspace::{Case, Suite};
 
 /// What a call costs beyond itself: the round trip, copying the input, checking the answer.

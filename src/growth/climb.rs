@@ -194,7 +194,9 @@ impl<'a, 'l> Climb<'a, 'l> {
         let timings = rungs.iter_mut().flat_map(|(_, timings)| timings);
         for timing in timings.take_while(|timing| Instant::now() + timing.cost < end) {
             let attempt = self.weighers.try_among(&[who], timing.sample.input.clone(), false)?;
-            timing.bytes = attempt.replies[0].memory_bytes.filter(|&bytes| !runtime.is_interpreter || bytes >= LEAST_RESIDENT_BYTES);
+            timing.bytes = attempt.replies[0]
+                .memory_bytes
+                .filter(|&bytes| !runtime.is_interpreter || bytes >= LEAST_RESIDENT_BYTES);
             let (record, verdict) =
                 (&mut self.climbers[who].record, attempt.replies[0].fault().map(|fault| fault.verdict));
             // Counting costs time, so this build's is not held to the limit.

@@ -87,7 +87,8 @@ impl<'a> Curve<'a> {
         let (mut time, memory) = (Fit::of(&times), Fit::of(&bytes));
         if let Some(overrun) = &record.overrun
             && overrun.size == bounds.size
-            && project(&record, &time, overrun.n).is_some_and(|expected| expected < bounds.limit_nanoseconds / UNFORESEEN)
+            && project(&record, &time, overrun.n)
+                .is_some_and(|expected| expected < bounds.limit_nanoseconds / UNFORESEEN)
         {
             // Whatever made it slow is not in the curve.
             time = Fit::default();
@@ -125,7 +126,10 @@ impl<'a> Curve<'a> {
 fn at_largest(record: &Record, time: &Fit, bounds: Bounds) -> Option<AtLargest> {
     let projected = project(record, time, bounds.largest?);
     if record.overrun.is_some() {
-        return Some(AtLargest { nanoseconds: projected.unwrap_or(0.0).max(bounds.limit_nanoseconds), is_projected: true });
+        return Some(AtLargest {
+            nanoseconds: projected.unwrap_or(0.0).max(bounds.limit_nanoseconds),
+            is_projected: true,
+        });
     }
     if !(record.has_reached_top && bounds.is_whole) {
         return Some(AtLargest { nanoseconds: projected?, is_projected: true });
@@ -152,7 +156,8 @@ fn holds(claim: &Claim, time: &Fit, steepest: f64) -> Option<bool> {
     let excess = time.exponent? - degree;
     match time.order {
         Some(order) if order <= (Complexity { degree, ..claim.bound }) => Some(true),
-        Some(order) => (excess >= CLEAR_EXCESS * (order.degree - degree).min(1.0) || order.degree == degree).then_some(false),
+        Some(order) => (excess >= CLEAR_EXCESS * (order.degree - degree).min(1.0) || order.degree == degree)
+            .then_some(false),
         None if excess > 1.0 + CLEAR_EXCESS => Some(false),
         None => (excess < -0.25).then_some(true),
     }
@@ -182,7 +187,8 @@ mod tests {
     use super::*;
     use crate::language::{Source, rust::Rust};
 
-    const BOUNDS: Bounds = Bounds { size: "n", largest: Some(1 << 20), is_whole: true, limit_nanoseconds: 2e9, steepest: 1.0 };
+    const BOUNDS: Bounds =
+        Bounds { size: "n", largest: Some(1 << 20), is_whole: true, limit_nanoseconds: 2e9, steepest: 1.0 };
 
     fn solution(claim: &str) -> Solution {
         let source = Source { path: "a.rs".into(), language: &Rust, text: String::new() };
@@ -191,8 +197,13 @@ mod tests {
 
     /// At the powers of two up to this one.
     fn record(last: u32, cost: impl Fn(f64) -> f64) -> Record {
-        let point = |n: u64| Point { n, shape: Shape::Random, nanoseconds: 30.0 + cost(n as f64), bytes: None };
-        Record { points: (0..=last).map(|power| point(1 << power)).collect(), has_reached_top: last == 20, ..Record::default() }
+        let point =
+            |n: u64| Point { n, shape: Shape::Random, nanoseconds: 30.0 + cost(n as f64), bytes: None };
+        Record {
+            points: (0..=last).map(|power| point(1 << power)).collect(),
+            has_reached_top: last == 20,
+            ..Record::default()
+        }
     }
 
     #[test]
@@ -209,12 +220,16 @@ mod tests {
     #[test]
     fn what_a_solution_remembers_does_not_hide_its_first_call() {
         let (solution, record) = (solution(""), Record { cold_nanoseconds: 1e9, ..record(20, |_| 0.0) });
-        assert_eq!(Curve::new(&solution, record, BOUNDS).at_largest, Some(AtLargest { nanoseconds: 1e9, is_projected: false }));
+        assert_eq!(
+            Curve::new(&solution, record, BOUNDS).at_largest,
+            Some(AtLargest { nanoseconds: 1e9, is_projected: false })
+        );
     }
 
     #[test]
     fn an_overrun_that_the_curve_did_not_foretell_leaves_no_order() {
-        let (solution, overrun) = (solution("O(n)"), Some(Place { size: "n".into(), n: 1 << 20, shape: Shape::Sorted }));
+        let (solution, overrun) =
+            (solution("O(n)"), Some(Place { size: "n".into(), n: 1 << 20, shape: Shape::Sorted }));
         let curve = Curve::new(&solution, Record { overrun, ..record(19, |n| n) }, BOUNDS);
         assert_eq!((curve.time.order, curve.claim_holds, curve.is_within_limit), (None, None, Some(false)));
     }
@@ -237,7 +252,10 @@ mod tests {
         let solution = solution("");
         let costs: [fn(f64) -> f64; 3] = [|n| n * n, |n| 100.0 * n, |n| 110.0 * n - 20.0];
         let curves = costs.map(|cost| Curve::new(&solution, record(20, cost), BOUNDS));
-        let found = crossings(&curves).iter().map(|found| (found.winner, found.loser, found.n.div_ceil(20))).collect_vec();
+        let found = crossings(&curves)
+            .iter()
+            .map(|found| (found.winner, found.loser, found.n.div_ceil(20)))
+            .collect_vec();
         assert_eq!(found, [(1, 0, 5), (2, 0, 6)]);
     }
 }

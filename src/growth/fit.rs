@@ -46,7 +46,8 @@ impl Fit {
             return Self::default();
         }
         let (degree, exponent) = degree(upper_sizes(points));
-        let has_log_factor = degree.filter(|degree| degree.is_finite()).and_then(|degree| has_log_factor(points, degree));
+        let has_log_factor =
+            degree.filter(|degree| degree.is_finite()).and_then(|degree| has_log_factor(points, degree));
         let order = degree.map(|degree| Complexity { degree, logs: u32::from(has_log_factor == Some(true)) });
         Self { order, exponent: Some(exponent), has_log_factor }
     }
@@ -90,7 +91,9 @@ fn degree(points: &[Point]) -> (Option<f64>, f64) {
     }
     // Cold caches bend a constant upward by as much as a root would, but not for long, nor so smoothly.
     let is_root = |degree: f64| (overall - degree).abs() < 0.07 && power.error < 0.06 && span(points) > 100.0;
-    if let Some(degree) = [0.5, 1.5].into_iter().find(|&degree| is_root(degree) && (fitted - degree).abs() < 0.07) {
+    if let Some(degree) =
+        [0.5, 1.5].into_iter().find(|&degree| is_root(degree) && (fitted - degree).abs() < 0.07)
+    {
         return (Some(degree), fitted);
     }
     let is_flat = overall < 0.12 || power.constant > 0.7 * cost;
@@ -125,14 +128,21 @@ fn has_log_factor(points: &[Point], degree: f64) -> Option<bool> {
     let marks = [0.0, 1.0, 2.0, 3.0].map(|thirds| {
         let wanted = per_item[0].0 * span(&per_item).powf(thirds / 3.0);
         let distance = |point: &Point| (point.0 / wanted).ln().abs();
-        let (n, cost) = per_item.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(per_item[0]);
+        let (n, cost) = per_item
+            .iter()
+            .copied()
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .unwrap_or(per_item[0]);
         (n.ln(), cost)
     });
     // Each is the power of log n by which the cost rises.
-    let (thirds, whole) = ([0, 1, 2].map(|third| slope(marks[third], marks[third + 1])), slope(marks[0], marks[3]));
+    let (thirds, whole) =
+        ([0, 1, 2].map(|third| slope(marks[third], marks[third + 1])), slope(marks[0], marks[3]));
     // Beside a constant, a logarithm is diluted by the fixed cost, which cannot be told from it.
     let (none, some) = if degree == 0.0 { (0.03, 0.15) } else { (0.25, 0.6) };
-    let is_steady = thirds.iter().all(|&rise| rise > some && (rise < 1.5 || degree > 0.0)) && thirds[0] < 1.5 && whole < 2.5;
+    let is_steady = thirds.iter().all(|&rise| rise > some && (rise < 1.5 || degree > 0.0))
+        && thirds[0] < 1.5
+        && whole < 2.5;
     if is_steady { Some(true) } else { (whole < none).then_some(false) }
 }
 
@@ -149,11 +159,12 @@ impl Model {
         let sum = |of: fn(f64, f64) -> f64| shares.iter().map(|&(u, v)| of(u, v)).sum::<f64>();
         let (u, v) = (sum(|u, _| u), sum(|_, v| v));
         let (uu, uv, vv) = (sum(|u, _| u * u), sum(|u, v| u * v), sum(|_, v| v * v));
-        let (constant, factor) = match [u * vv - v * uv, v * uu - u * uv].map(|each| each / (uu * vv - uv * uv)) {
-            [constant, factor] if constant >= 0.0 && factor >= 0.0 => (constant, factor),
-            [_, factor] if factor < 0.0 => (u / uu, 0.0),
-            _ => (0.0, v / vv),
-        };
+        let (constant, factor) =
+            match [u * vv - v * uv, v * uu - u * uv].map(|each| each / (uu * vv - uv * uv)) {
+                [constant, factor] if constant >= 0.0 && factor >= 0.0 => (constant, factor),
+                [_, factor] if factor < 0.0 => (u / uu, 0.0),
+                _ => (0.0, v / vv),
+            };
         let squares = shares.iter().map(|(u, v)| (constant * u + factor * v).ln().powi(2));
         Self { constant, error: (squares.sum::<f64>() / shares.len() as f64).sqrt(), rate }
     }
@@ -169,7 +180,8 @@ mod tests {
         let sizes = std::iter::successors(Some(largest), below).collect_vec();
         let fit = |seed| {
             let mut random = fastrand::Rng::with_seed(seed);
-            let mut noise = |n| (1.0 + 0.04 * random.f64()) * if n < largest && random.f64() < 0.02 { 1.5 } else { 1.0 };
+            let mut noise =
+                |n| (1.0 + 0.04 * random.f64()) * if n < largest && random.f64() < 0.02 { 1.5 } else { 1.0 };
             Fit::of(&sizes.iter().rev().map(|&n| (n, (30.0 + cost(n)) * noise(n))).collect_vec())
         };
         (0..20).map(fit).collect()
@@ -177,7 +189,8 @@ mod tests {
 
     #[track_caller]
     fn assert_mostly(largest: f64, cost: impl Fn(f64) -> f64, order: Option<&str>) {
-        let orders = fits(largest, cost).iter().map(|fit| fit.order.map(|order| order.to_string())).collect_vec();
+        let orders =
+            fits(largest, cost).iter().map(|fit| fit.order.map(|order| order.to_string())).collect_vec();
         assert!(orders.iter().filter(|found| found.as_deref() == order).count() >= 16, "{orders:?}");
     }
 
@@ -198,7 +211,15 @@ mod tests {
 
     #[test]
     fn caches_make_neither_a_log_factor_nor_a_degree() {
-        let missing = |n: f64| n * if n > 3e4 { 6.0 } else if n > 2e3 { 3.0 } else { 2.0 };
+        let missing = |n: f64| {
+            n * if n > 3e4 {
+                6.0
+            } else if n > 2e3 {
+                3.0
+            } else {
+                2.0
+            }
+        };
         assert_mostly(1e5, missing, Some("n"));
         assert!(fits(1e5, missing).iter().all(|fit| fit.has_log_factor.is_none()));
         assert!(fits(1e5, |n| 2.0 * n).iter().all(|fit| fit.has_log_factor == Some(false)));

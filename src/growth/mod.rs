@@ -74,7 +74,8 @@ impl<'a> Growth<'a> {
         }
 
         let limit_nanoseconds = suite.problem.limits.time.as_nanos() as f64;
-        let bounds = Bounds { size: ladder.size(),
+        let bounds = Bounds {
+            size: ladder.size(),
             largest: ladder.largest,
             is_whole: ladder.is_whole,
             limit_nanoseconds,

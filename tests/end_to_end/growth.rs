@@ -52,7 +52,7 @@ fn a_solution_that_is_slow_on_one_shape_alone_is_too_slow() {
 
     let run = sandbox.run(&["bench", "p", "--growth", "--html", "page.html"]);
     let sentence = "equal.rs is too slow: it ran past the limit with a.length = 2000, all equal.";
-    run.expect(1, &[sentence, "n is a.length, up to 2000; the limit is 300 ms", "projected"]);
+    run.expect(1, &[sentence, "n is a.length, up to 2000; the limit is 300 ms", "over 300 ms"]);
     assert_has(&sandbox.read("page.html"), &[sentence, "the limit, 300 ms", "curve projected"]);
 }
 
@@ -122,8 +122,8 @@ fn one_size_can_grow_alone_and_other_proportions_are_tried() {
     );
     sandbox
         .run(&["bench", "p", "--growth"])
-        .expect(1, &["n is g.length, up to 30;", "with g[0].length = 900"]);
-    for (size, name, largest) in [("k", "k", 40), ("g", "g.length", 900), ("n", "g[0].length", 900)] {
+        .expect(1, &["n is g.length, up to 30;", "with g[i].length = 900"]);
+    for (size, name, largest) in [("k", "k", 40), ("g", "g.length", 900), ("n", "g[i].length", 900)] {
         let report = grow(&sandbox, &["--size", size]);
         assert_eq!(
             (&report.document["problems"][0]["size"], &growth(&report, "wide.rs")["maxN"]),

@@ -33,7 +33,7 @@ fn orders(growth: &Growth) -> Markup {
     html! {
         tr { th.name { "solution" } @for name in FIGURES { th { (name) } } }
         @for (series, curve) in growth.curves.iter().enumerate() {
-            @let [figures @ .., limit] = figures(curve);
+            @let [figures @ .., limit] = figures(curve, growth);
             tr {
                 td.name { (plot::key(series)) " " (curve.solution.id) }
                 @for figure in figures { td { (figure) } }

@@ -17,10 +17,14 @@ const FIGURES: [&str; 7] =
 const MOST_CROSSINGS: usize = 6;
 
 /// One for each of [`FIGURES`].
-fn figures(curve: &Curve) -> [String; 7] {
+fn figures(curve: &Curve, growth: &Growth) -> [String; 7] {
+    let limit = growth.suite.problem.limits.time;
     let order = |fit: &Fit| fit.order.map_or(UNKNOWN.to_owned(), |order| format!("O({order})"));
-    let at_largest = curve.at_largest.map(|at| {
-        format!("{}{}", long_time(at.nanoseconds), if at.is_projected { " projected" } else { "" })
+    let at_largest = curve.at_largest.map(|at| match (at.is_projected, long_time(at.nanoseconds)) {
+        (false, time) => time,
+        // No curve foretold it, so the limit is all that is known.
+        (true, time) if at.nanoseconds == limit.as_nanos() as f64 => format!("over {time}"),
+        (true, time) => format!("{time} projected"),
     });
     let limit = match (curve.is_within_limit, curve.verdict()) {
         (Some(false), _) => "too slow",

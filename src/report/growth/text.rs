@@ -10,7 +10,7 @@ pub fn render(growth: &Growth, rerun: &Rerun) -> String {
     let mut text = reports_of_untimed(&growth.untimed, rerun);
     text.extend(growth.found.iter().map(|each| found(each, growth, rerun)));
     text += &summary::problem_heading(&growth.suite.problem);
-    let mut rows = Vec::from_iter(growth.curves.iter().map(row));
+    let mut rows = Vec::from_iter(growth.curves.iter().map(|curve| row(curve, growth)));
     for untimed in &growth.untimed {
         let mut row = vec!["-".to_owned(); FIGURES.len()];
         row[0] = safe(&untimed.judgement.entry.solution.id);
@@ -24,8 +24,8 @@ pub fn render(growth: &Growth, rerun: &Rerun) -> String {
     text.trim_end().to_owned() + "\n\n"
 }
 
-fn row(curve: &Curve) -> Vec<String> {
-    let [figures @ .., limit] = figures(curve);
+fn row(curve: &Curve, growth: &Growth) -> Vec<String> {
+    let [figures @ .., limit] = figures(curve, growth);
     let colour = match curve.is_within_limit {
         Some(true) => GOOD,
         None if !curve.verdict().is_failure() => CAUTION,

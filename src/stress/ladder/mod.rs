@@ -122,7 +122,13 @@ impl<'a> Ladder<'a> {
 
     /// The other sizes that grow with it.
     pub fn followers(&self) -> impl Iterator<Item = &str> {
-        self.scalings.iter().take(1).flat_map(|scaling| &scaling.followers).map(|size| &*size.name)
+        self.scalings
+            .iter()
+            .take(1)
+            .flat_map(|scaling| &scaling.followers)
+            .map(|size| &*size.name)
+            .filter(|name| *name != self.size())
+            .unique()
     }
 
     pub fn rungs(&self) -> impl Iterator<Item = Rung> + use<> {
@@ -192,7 +198,7 @@ fn named(space: &Space, name: &str) -> Result<Scaling, String> {
     let Some(size) = sizes.iter().find(|size| Some(size.variable) == variable) else {
         let choice = match &sizes[..] {
             [] => "the constraints leave none".to_owned(),
-            _ => format!("give --size one of {}", quoted_list(sizes.iter().map(|size| &size.name))),
+            _ => format!("give --size one of {}", quoted_list(sizes.iter().map(|size| &size.name).unique())),
         };
         return Err(format!("`{}` is no size that can grow; {choice}", shorten(name, 60)));
     };

@@ -53,7 +53,8 @@ impl Space<'_> {
             };
             let largest =
                 bound.map_or(UNBOUNDED.max(2 * span.counts().0 as u64), |bound| bound.max(0) as u64);
-            let name = constraints.name_of(variable.root, &variable.path);
+            // The first row stands for all where they are equally long.
+            let name = constraints.name_of(variable.root, &vec![None; variable.path.len()]);
             let name = match variable.is_length {
                 true if matches!(variable.ty, Type::Node(_)) => format!("size({name})"),
                 true => name + ".length",
