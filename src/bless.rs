@@ -65,7 +65,11 @@ pub fn propose<'a>(
     let settled = jury.unanimous_answers(&Vec::from_iter(inputs.iter().map(Vec::as_slice)), say)?;
     for (case, input, settled) in itertools::izip!(cases, inputs, settled) {
         match diagnostics.keep(settled) {
-            Some(Ok(expected)) => proposals.agreed.push(Answer { case, input, expected }),
+            Some(Ok(expected)) => proposals.agreed.push(Answer {
+                case,
+                input,
+                expected,
+            }),
             Some(Err(said)) => proposals.unsettled.push(Unsettled { case, input, said }),
             None => {}
         }
@@ -84,9 +88,16 @@ pub fn candidates<'a>(
     }
     // A solution that cannot be read might have disagreed.
     for error in &diagnostics.errors {
-        if error.path.as_ref().is_some_and(|path| path.starts_with(SOLUTIONS)) {
+        if error
+            .path
+            .as_ref()
+            .is_some_and(|path| path.starts_with(SOLUTIONS))
+        {
             return Err(error.clone());
         }
     }
-    Ok(suite.solutions().filter(|solution| solution.expects.is_none()).collect())
+    Ok(suite
+        .solutions()
+        .filter(|solution| solution.expects.is_none())
+        .collect())
 }

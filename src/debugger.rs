@@ -58,18 +58,38 @@ pub struct DebuggedCall<'a> {
 
 impl DebuggedCall<'_> {
     /// Returns once the debugger has ended, with a function's answer or what it threw, if it got that far.
-    pub fn open(&self, builder: &Builder, say: &dyn Fn(&str)) -> Built<Option<Result<Value, String>>> {
+    pub fn open(
+        &self,
+        builder: &Builder,
+        say: &dyn Fn(&str),
+    ) -> Built<Option<Result<Value, String>>> {
         let no_debugger = "verdikt knows no debugger for this language; leave out --debugger";
-        let debugging =
-            self.source.language.debugging().ok_or_else(|| Error::at(&self.source.path, no_debugger))?;
+        let debugging = self
+            .source
+            .language
+            .debugging()
+            .ok_or_else(|| Error::at(&self.source.path, no_debugger))?;
         let choices = self.choices(debugging)?;
         let path = self.suite.workspace.path(&self.source.path);
         // pdb finds a source from the working folder, which is not the workspace.
-        let shown = if debugging == Debugging::Pdb { &path } else { &self.source.path };
-        let source = &Source { path: shown.clone(), ..self.source.clone() };
-        let job = Job { purpose: Purpose::Debugging, ..Job::answering(source, &self.suite.problem) };
+        let shown = if debugging == Debugging::Pdb {
+            &path
+        } else {
+            &self.source.path
+        };
+        let source = &Source {
+            path: shown.clone(),
+            ..self.source.clone()
+        };
+        let job = Job {
+            purpose: Purpose::Debugging,
+            ..Job::answering(source, &self.suite.problem)
+        };
         let program = builder.build(&job)?;
-        let functions = source.language.declarations(&source.text).unwrap_or_default();
+        let functions = source
+            .language
+            .declarations(&source.text)
+            .unwrap_or_default();
         let entry = language::entry(&functions, &job, self.input);
         let line = entry.map(|entry| source.text[..entry.start].matches('\n').count() + 1);
 
@@ -86,11 +106,12 @@ impl DebuggedCall<'_> {
                 command
             }
             Debugging::Pdb => pdb(&replay, entry),
-            Debugging::Attaching => waiting_jvm(&replay, &path, entry, say).map_err(cannot_start)?,
+            Debugging::Attaching => {
+                waiting_jvm(&replay, &path, entry, say).map_err(cannot_start)?
+            }
         };
         let ended = if self.has_used_stdin && debugging != Debugging::Attaching {
-            let remedy =
-                "there is no terminal for the debugger's commands; give the input with --input or --case";
+            let remedy = "there is no terminal for the debugger's commands; give the input with --input or --case";
             let terminal = File::open("/dev/tty").map_err(|_| Error::new(remedy))?;
             replay.attend(command, terminal.as_fd())
         } else {
@@ -101,12 +122,27 @@ impl DebuggedCall<'_> {
     }
 
     /// An interactor would not wait at a breakpoint, so the dialogue is held first.
-    fn heard_from_interactor(&self, program: &Program, say: &dyn Fn(&str)) -> Result<Option<String>> {
+    fn heard_from_interactor(
+        &self,
+        program: &Program,
+        say: &dyn Fn(&str),
+    ) -> Result<Option<String>> {
         if program.interactor.is_none() {
             return Ok(None);
         }
-        let mut runner = Runner::new(Program { is_transcribed: true, ..program.clone() }, Policy::USUAL);
-        let reply = runner.reply(&self.suite.load(&self.suite.cases[0])?.given(&program.interface))?;
+        let mut runner = Runner::new(
+            Program {
+                is_transcribed: true,
+                ..program.clone()
+            },
+            Policy::USUAL,
+        );
+        let reply = runner.reply(
+            &self
+                .suite
+                .load(&self.suite.cases[0])?
+                .given(&program.interface),
+        )?;
         say(
             "The solution has been run once. It now hears what the interactor said then, whatever it asks.\n",
         );
@@ -120,8 +156,9 @@ impl DebuggedCall<'_> {
             Some(named) if suiting.contains(named) => Ok(std::slice::from_ref(named)),
             Some(named) => {
                 let (named, usual) = (named.name(), suiting[0].name());
-                let message =
-                    format!("{named} does not debug this language; a plain --debugger uses {usual}");
+                let message = format!(
+                    "{named} does not debug this language; a plain --debugger uses {usual}"
+                );
                 Err(Error::at(&self.source.path, message))
             }
         }
@@ -129,17 +166,30 @@ impl DebuggedCall<'_> {
 
     /// With its command. rustup's wrappers teach it to show Rust's collections.
     fn native_debugger(&self, choices: &[Debugger]) -> Result<(Debugger, String)> {
-        let prefixes = if self.source.language.facts().is_rust { &["rust-", ""][..] } else { &[""] };
+        let prefixes = if self.source.language.facts().is_rust {
+            &["rust-", ""][..]
+        } else {
+            &[""]
+        };
         let mut commands = choices
             .iter()
             .cartesian_product(prefixes)
             .map(|(&debugger, prefix)| (debugger, format!("{prefix}{}", debugger.name())));
         // Where lldb's Python is broken, as in Debian 12, `rust-lldb` tells its version but opens nothing.
-        let runs =
-            |name: &str| Command::new(name).arg("--batch").output().is_ok_and(|it| it.status.success());
+        let runs = |name: &str| {
+            Command::new(name)
+                .arg("--batch")
+                .output()
+                .is_ok_and(|it| it.status.success())
+        };
         commands.find(|(_, name)| runs(name)).ok_or_else(|| {
-            let names = choices.iter().map(|debugger| debugger.name()).join("` or `");
-            Error::new(format!("no working `{names}` is on PATH; install it, or leave out --debugger"))
+            let names = choices
+                .iter()
+                .map(|debugger| debugger.name())
+                .join("` or `");
+            Error::new(format!(
+                "no working `{names}` is on PATH; install it, or leave out --debugger"
+            ))
         })
     }
 }
@@ -162,34 +212,58 @@ fn gdb(name: &str, replay: &Replay, source: &Path, line: Option<usize>) -> Comma
         Some(line) => format!("break {}:{line}", quoted(source)),
     };
     let wrapper = format!("set exec-wrapper \"$VERDIKT_STARTER\" {}", replay::FLAG);
-    let commands =
-        [&*wrapper, "set print thread-events off", "set debuginfod enabled off", &breakpoint, "run"];
+    let commands = [
+        &*wrapper,
+        "set print thread-events off",
+        "set debuginfod enabled off",
+        &breakpoint,
+        "run",
+    ];
     let mut command = replay.command(&[name, "-quiet"]);
-    command.args(commands.iter().flat_map(|each| ["-ex", each])).arg("--args").args(&replay.program.command);
+    command
+        .args(commands.iter().flat_map(|each| ["-ex", each]))
+        .arg("--args")
+        .args(&replay.program.command);
     // gdb has the user's shell read the wrapper, and not every shell reads it alike.
-    command.env("VERDIKT_STARTER", &replay.starter).env("SHELL", "/bin/sh");
+    command
+        .env("VERDIKT_STARTER", &replay.starter)
+        .env("SHELL", "/bin/sh");
     command
 }
 
 fn lldb(name: &str, replay: &Replay, source: &Path, line: Option<usize>) -> Command {
     let place = line.map_or("--name main".to_owned(), |line| format!("--line {line}"));
     let breakpoint = format!("breakpoint set --file {} {place}", quoted(source));
-    let commands = ["settings set target.process.stop-on-exec false", &breakpoint, "run"];
+    let commands = [
+        "settings set target.process.stop-on-exec false",
+        &breakpoint,
+        "run",
+    ];
     let mut command = replay.command(&[name]);
-    command.args(commands.iter().flat_map(|each| ["--one-line", each])).arg("--").args(replay.words());
+    command
+        .args(commands.iter().flat_map(|each| ["--one-line", each]))
+        .arg("--")
+        .args(replay.words());
     command
 }
 
 /// As both debuggers read a name. Neither has escapes that the other knows.
 fn quoted(path: &Path) -> String {
     let path = path.display().to_string().replace(char::is_control, "?");
-    if path.contains('\'') { format!("\"{}\"", path.replace(['"', '`'], "?")) } else { format!("'{path}'") }
+    if path.contains('\'') {
+        format!("\"{}\"", path.replace(['"', '`'], "?"))
+    } else {
+        format!("'{path}'")
+    }
 }
 
 fn pdb(replay: &Replay, entry: Option<&Declaration>) -> Command {
     let function = entry.filter(|_| !replay.program.interface.is_stream());
     let mut command = replay.command(&replay.words());
-    command.env("VERDIKT_STOP_AT", function.map_or("<module>", |function| &function.name));
+    command.env(
+        "VERDIKT_STOP_AT",
+        function.map_or("<module>", |function| &function.name),
+    );
     command
 }
 
@@ -200,17 +274,34 @@ fn waiting_jvm(
     say: &dyn Fn(&str),
 ) -> io::Result<Command> {
     let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-    let agent = format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address={address}");
+    let agent =
+        format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address={address}");
     let mut words = replay.words();
-    let class_path = words.iter().position(|word| word == "-cp").ok_or(io::ErrorKind::InvalidInput)?;
+    let class_path = words
+        .iter()
+        .position(|word| word == "-cp")
+        .ok_or(io::ErrorKind::InvalidInput)?;
     words.insert(class_path, agent.into());
 
     let folder = source.parent().unwrap_or(source).to_string_lossy();
-    let mut text =
-        format!("The JVM waits for a debugger at {address}; Ctrl-C stops it. Attach your editor's, or:\n");
-    text += &format!("  jdb -attach {address} -sourcepath {}\n", shell_word(&folder));
-    if let Some(Declaration { owner: Some(class), name, is_constructor, .. }) = entry {
-        text += &format!("  stop in {class}.{}\n", if *is_constructor { "<init>" } else { name });
+    let mut text = format!(
+        "The JVM waits for a debugger at {address}; Ctrl-C stops it. Attach your editor's, or:\n"
+    );
+    text += &format!(
+        "  jdb -attach {address} -sourcepath {}\n",
+        shell_word(&folder)
+    );
+    if let Some(Declaration {
+        owner: Some(class),
+        name,
+        is_constructor,
+        ..
+    }) = entry
+    {
+        text += &format!(
+            "  stop in {class}.{}\n",
+            if *is_constructor { "<init>" } else { name }
+        );
     }
     say(&(text + "  cont\n"));
     let mut command = replay.command(&words);

@@ -43,15 +43,25 @@ impl Diagnostics {
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { path: None, line: None, message: message.into() }
+        Self {
+            path: None,
+            line: None,
+            message: message.into(),
+        }
     }
 
     pub fn at(path: impl AsRef<Path>, message: impl Into<String>) -> Self {
-        Self { path: Some(path.as_ref().to_owned()), ..Self::new(message) }
+        Self {
+            path: Some(path.as_ref().to_owned()),
+            ..Self::new(message)
+        }
     }
 
     pub fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     /// For `map_err`: `action` completes "cannot ...".

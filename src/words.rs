@@ -15,14 +15,20 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// "`a`, `b`, `c`".
 pub fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    let quoted: Vec<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    let quoted: Vec<_> = names
+        .into_iter()
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
     quoted.join(", ")
 }
 
 /// An indented line for each of the first items, and one that counts the rest.
 pub fn listed<T>(items: &[T], describe: impl Fn(&T) -> String) -> String {
-    let lines: String =
-        items.iter().take(MOST_LISTED).map(|item| format!("  {}\n", describe(item))).collect();
+    let lines: String = items
+        .iter()
+        .take(MOST_LISTED)
+        .map(|item| format!("  {}\n", describe(item)))
+        .collect();
     match items.len().saturating_sub(MOST_LISTED) {
         0 => lines,
         more => format!("{lines}  and {more} more\n"),
@@ -58,13 +64,16 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
 
 /// Turns a stretch of a text into spaces, so that all else keeps its offset and its line.
 pub fn blank(text: &mut String, range: std::ops::Range<usize>) {
-    let spaces: String =
-        text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    let spaces: String = text[range.clone()]
+        .bytes()
+        .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+        .collect();
     text.replace_range(range, &spaces);
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|each| each == word)
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .any(|each| each == word)
 }
 
 pub fn is_identifier(name: &str) -> bool {
@@ -81,7 +90,9 @@ pub fn position_of(name: &str, names: &[&str]) -> Option<usize> {
 /// Whether two identifiers differ at most in camelCase against snake_case.
 pub fn same_identifier(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|&c| c != '_').map(|c| c.to_ascii_lowercase())
+        name.chars()
+            .filter(|&c| c != '_')
+            .map(|c| c.to_ascii_lowercase())
     }
     letters(left).eq(letters(right))
 }
@@ -92,7 +103,13 @@ mod tests {
 
     #[test]
     fn a_typo_is_corrected_and_a_stranger_gets_the_list() {
-        assert_eq!(suggest("expcted", ["input", "expected"]), "did you mean `expected`?");
-        assert_eq!(suggest("zzz", ["input", "expected"]), "use one of `input`, `expected`");
+        assert_eq!(
+            suggest("expcted", ["input", "expected"]),
+            "did you mean `expected`?"
+        );
+        assert_eq!(
+            suggest("zzz", ["input", "expected"]),
+            "use one of `input`, `expected`"
+        );
     }
 }

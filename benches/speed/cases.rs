@@ -25,8 +25,18 @@ pub fn many() {
             &mut || scattered.time(&["test"]),
         ],
     );
-    report("a process a case / 10,000 cases in one file", 10_000 * start, ten, "at least 30");
-    report("a process a case / 10,000 cases, a file each", 10_000 * start, files, "at least 30");
+    report(
+        "a process a case / 10,000 cases in one file",
+        10_000 * start,
+        ten,
+        "at least 30",
+    );
+    report(
+        "a process a case / 10,000 cases, a file each",
+        10_000 * start,
+        files,
+        "at least 30",
+    );
     report("100,000 cases / 10,000", hundred, ten, "at most 12");
     println!(
         "100,000 cases: {} MB at the peak (target: under 300)",
@@ -40,26 +50,54 @@ pub fn against_parsing() {
     let parse = |keeps_values: bool| {
         let start = Instant::now();
         let text = fs::read_to_string(rig.path("cases/p/all.jsonl")).unwrap();
-        let cases = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        let kept: Vec<_> = cases.filter(|case| black_box(case).is_object() && keeps_values).collect();
+        let cases = text
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let kept: Vec<_> = cases
+            .filter(|case| black_box(case).is_object() && keeps_values)
+            .collect();
         let taken = start.elapsed();
         drop(kept);
         taken
     };
     // Most of the first parse's time is the system's, for fresh memory. The second needs none.
-    let [ours, keeping, dropping] =
-        medians(21, [&mut || rig.time(&["test"]), &mut || parse(true), &mut || parse(false)]);
-    report("100,000 trivial cases / serde_json's parse into values", ours, keeping, "at most 3");
-    report("100,000 trivial cases / the same, with each value dropped at once", ours, dropping, "none");
+    let [ours, keeping, dropping] = medians(
+        21,
+        [
+            &mut || rig.time(&["test"]),
+            &mut || parse(true),
+            &mut || parse(false),
+        ],
+    );
+    report(
+        "100,000 trivial cases / serde_json's parse into values",
+        ours,
+        keeping,
+        "at most 3",
+    );
+    report(
+        "100,000 trivial cases / the same, with each value dropped at once",
+        ours,
+        dropping,
+        "none",
+    );
 }
 
 pub fn large() {
     let rig = Rig::new();
     let mut random = fastrand::Rng::with_seed(1);
-    let numbers: Vec<_> = (0..1_000_000).map(|_| random.i32(-1_000_000_000..=1_000_000_000)).collect();
+    let numbers: Vec<_> = (0..1_000_000)
+        .map(|_| random.i32(-1_000_000_000..=1_000_000_000))
+        .collect();
     rig.problem("p", "integer[]", "integer[]");
-    rig.write("cases/p/large.json", &json!({"input": {"n": numbers}, "expected": numbers}).to_string());
-    rig.write("solutions/p/same.rs", "impl Solution { pub fn f(n: Vec<i32>) -> Vec<i32> { n } }");
+    rig.write(
+        "cases/p/large.json",
+        &json!({"input": {"n": numbers}, "expected": numbers}).to_string(),
+    );
+    rig.write(
+        "solutions/p/same.rs",
+        "impl Solution { pub fn f(n: Vec<i32>) -> Vec<i32> { n } }",
+    );
     let mut parse = || {
         let start = Instant::now();
         let document: Value =
@@ -69,15 +107,24 @@ pub fn large() {
         taken
     };
     let [ours, parsing] = medians(11, [&mut || rig.time(&["test"]), &mut parse]);
-    report("a million integers in and out / serde_json's parse", ours, parsing, "at most 3");
+    report(
+        "a million integers in and out / serde_json's parse",
+        ours,
+        parsing,
+        "at most 3",
+    );
 }
 
 pub fn among_problems() {
     let (alone, crowd) = (Rig::new(), Rig::new());
     alone.add_doubling("problem-117", 100);
     (0..200).for_each(|number| crowd.add_doubling(&format!("problem-{number:03}"), 100));
-    let [among, single] =
-        medians(21, [&mut || crowd.time(&["test", "problem-117"]), &mut || alone.time(&["test"])]);
+    let [among, single] = medians(
+        21,
+        [&mut || crowd.time(&["test", "problem-117"]), &mut || {
+            alone.time(&["test"])
+        }],
+    );
     report("one problem among 200 / alone", among, single, "at most 2");
 }
 
@@ -87,15 +134,28 @@ pub fn one_input() {
     let run = |flag, value| rig.time(&["run", "solutions/p/double.rs", flag, value]);
     let [stored, typed, test] = medians(
         101,
-        [&mut || run("--case", "all/7"), &mut || run("--input", "n = 6"), &mut || {
-            rig.time(&["test", "--exact", "p::double.rs::all/7"])
-        }],
+        [
+            &mut || run("--case", "all/7"),
+            &mut || run("--input", "n = 6"),
+            &mut || rig.time(&["test", "--exact", "p::double.rs::all/7"]),
+        ],
     );
-    report("run on a stored case / test of that case", stored, test, "at most 1.2");
-    report("run on its input, typed / the same", typed, test, "at most 1.2");
+    report(
+        "run on a stored case / test of that case",
+        stored,
+        test,
+        "at most 1.2",
+    );
+    report(
+        "run on its input, typed / the same",
+        typed,
+        test,
+        "at most 1.2",
+    );
 }
 
-const ECHO: &str = "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap()) }";
+const ECHO: &str =
+    "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap()) }";
 
 /// A workspace with a native program and 1,000 stdin/stdout cases.
 fn thousand_echoes() -> Rig {
@@ -113,12 +173,35 @@ pub fn sandbox() {
     let functions = Rig::new();
     functions.add_doubling("p", 10_000);
     for (rig, work, rounds, target) in [
-        (thousand_echoes(), "1,000 native stdio cases", 31, "at most 1.05"),
-        (functions, "10,000 function cases", 201, "1, within the noise"),
+        (
+            thousand_echoes(),
+            "1,000 native stdio cases",
+            31,
+            "at most 1.05",
+        ),
+        (
+            functions,
+            "10,000 function cases",
+            201,
+            "1, within the noise",
+        ),
     ] {
-        let test = |switch| timed(rig.verdikt(&["test", "--jobs", "1"]).env("VERDIKT_SANDBOX", switch));
-        let [on, off, off_again] = medians(rounds, [&mut || test("1"), &mut || test("0"), &mut || test("0")]);
-        report(&format!("{work}, with the sandbox / without"), on, off, target);
+        let test = |switch| {
+            timed(
+                rig.verdikt(&["test", "--jobs", "1"])
+                    .env("VERDIKT_SANDBOX", switch),
+            )
+        };
+        let [on, off, off_again] = medians(
+            rounds,
+            [&mut || test("1"), &mut || test("0"), &mut || test("0")],
+        );
+        report(
+            &format!("{work}, with the sandbox / without"),
+            on,
+            off,
+            target,
+        );
         report("the noise: without it / without it", off_again, off, "none");
     }
 }
@@ -127,8 +210,19 @@ pub fn stdio() {
     let rig = thousand_echoes();
     let program = rig.compile(ECHO);
     let script = r#"for input in cases/p/*.in; do "$0" < "$input" > /dev/null; done"#;
-    let mut shell =
-        || timed(Command::new("bash").args(["-c", script]).arg(&program).current_dir(rig.path("")));
+    let mut shell = || {
+        timed(
+            Command::new("bash")
+                .args(["-c", script])
+                .arg(&program)
+                .current_dir(rig.path("")),
+        )
+    };
     let [ours, shell] = medians(7, [&mut || rig.time(&["test", "--jobs", "1"]), &mut shell]);
-    report("1,000 stdio cases on one thread / a bash loop", ours, shell, "at most 1.5");
+    report(
+        "1,000 stdio cases on one thread / a bash loop",
+        ours,
+        shell,
+        "at most 1.5",
+    );
 }

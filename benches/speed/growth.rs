@@ -7,13 +7,23 @@ use serde_json::{Value, json};
 use crate::rig::Rig;
 
 /// The parameters as `problem.json` and as Rust have them, and the constraints.
-struct Problem(&'static [(&'static str, &'static str)], &'static str, &'static [&'static str]);
+struct Problem(
+    &'static [(&'static str, &'static str)],
+    &'static str,
+    &'static [&'static str],
+);
 
 const NUMS: &[(&str, &str)] = &[("nums", "integer[]")];
-const LIST: Problem =
-    Problem(NUMS, "mut nums: Vec<i32>", &["1 <= nums.length <= 3 * 10^5", "0 <= nums[i] <= 10^9"]);
-const TEXT: Problem =
-    Problem(&[("s", "string")], "s: String", &["1 <= s.length <= 10^6", "s matches \"^[a-z]*$\""]);
+const LIST: Problem = Problem(
+    NUMS,
+    "mut nums: Vec<i32>",
+    &["1 <= nums.length <= 3 * 10^5", "0 <= nums[i] <= 10^9"],
+);
+const TEXT: Problem = Problem(
+    &[("s", "string")],
+    "s: String",
+    &["1 <= s.length <= 10^6", "s matches \"^[a-z]*$\""],
+);
 const SORT: &str = "nums.sort(); checksum(&nums)";
 const COMMON: &str = "
 fn checksum(nums: &[i32]) -> i64 { nums.iter().fold(0, |sum, &x| (sum * 31 + x as i64) % 1_000_000_007) }
@@ -37,7 +47,15 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
     ),
     (
         "a first pivot, on sorted input",
-        Problem(NUMS, LIST.1, &["1 <= nums.length <= 3 * 10^5", "0 <= nums[i] <= 10^9", "unique(nums)"]),
+        Problem(
+            NUMS,
+            LIST.1,
+            &[
+                "1 <= nums.length <= 3 * 10^5",
+                "0 <= nums[i] <= 10^9",
+                "unique(nums)",
+            ],
+        ),
         "quicksort(&mut nums, |_| 0); checksum(&nums)",
         SORT,
     ),
@@ -89,14 +107,22 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
     ),
     (
         "removing from the front",
-        Problem(NUMS, LIST.1, &["1 <= nums.length <= 10^6", "0 <= nums[i] <= 10^9"]),
+        Problem(
+            NUMS,
+            LIST.1,
+            &["1 <= nums.length <= 10^6", "0 <= nums[i] <= 10^9"],
+        ),
         "let mut sum = 0; while !nums.is_empty() { sum += nums.remove(0) as i64 } sum",
         "let mut by_place = BTreeMap::new(); for (i, &x) in nums.iter().enumerate() { by_place.insert((x, i), x as i64); } by_place.values().sum()",
     ),
     // The quick one is quadratic too, until it has met every value.
     (
         "searching all earlier items",
-        Problem(NUMS, LIST.1, &["1 <= nums.length <= 3 * 10^5", "0 <= nums[i] <= 2000"]),
+        Problem(
+            NUMS,
+            LIST.1,
+            &["1 <= nums.length <= 3 * 10^5", "0 <= nums[i] <= 2000"],
+        ),
         "(0..nums.len()).filter(|&i| nums[..i].iter().filter(|&&x| x == nums[i]).count() == 0).count() as i64",
         "let mut seen = vec![]; for x in nums { if seen.iter().all(|&y| y != x) { seen.push(x) } } seen.len() as i64",
     ),
@@ -117,7 +143,11 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
         Problem(
             &[("up", "integer[]")],
             "up: Vec<i32>",
-            &["2 <= up.length <= 2 * 10^5", "up[0] == -1", "for 1 <= i < up.length: 0 <= up[i] < i"],
+            &[
+                "2 <= up.length <= 2 * 10^5",
+                "up[0] == -1",
+                "for 1 <= i < up.length: 0 <= up[i] < i",
+            ],
         ),
         "let mut sum = 0; for mut at in 0..up.len() { while at > 0 { at = up[at] as usize; sum += 1 } } sum",
         "let mut depth = vec![0; up.len()]; for i in 1..up.len() { depth[i] = depth[up[i] as usize] + 1 } depth.iter().sum()",
@@ -127,7 +157,12 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
         Problem(
             &[("n", "integer"), ("edges", "integer[][]")],
             "n: i32, edges: Vec<Vec<i32>>",
-            &["2 <= n <= 2 * 10^5", "let [u, v] = edges[i]", "0 <= u, v < n", "tree(n, u, v)"],
+            &[
+                "2 <= n <= 2 * 10^5",
+                "let [u, v] = edges[i]",
+                "0 <= u, v < n",
+                "tree(n, u, v)",
+            ],
         ),
         "let mut near = vec![vec![]; n as usize]; for e in edges { near[e[0] as usize].push(e[1]); near[e[1] as usize].push(e[0]) } near.iter().map(|all| all.iter().map(|a| all.iter().filter(|&b| a < b).count() as i64).sum::<i64>()).sum()",
         "let mut degree = vec![0_i64; n as usize]; for at in edges.concat() { degree[at as usize] += 1 } degree.iter().map(|d| d * (d - 1) / 2).sum()",
@@ -146,7 +181,11 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
     ),
     (
         "every triple",
-        Problem(NUMS, LIST.1, &["3 <= nums.length <= 5000", "0 <= nums[i] <= 10^6"]),
+        Problem(
+            NUMS,
+            LIST.1,
+            &["3 <= nums.length <= 5000", "0 <= nums[i] <= 10^6"],
+        ),
         "let mut found = 0; for i in 0..nums.len() { for j in 0..i { for k in 0..j { found += (nums[k] + nums[j] == nums[i]) as i64 } } } found",
         "let (mut sums, mut found) = (vec![0; 2_000_001], 0); for i in 0..nums.len() { found += sums[nums[i] as usize]; for k in 0..i { sums[(nums[k] + nums[i]) as usize] += 1 } } found",
     ),
@@ -155,14 +194,22 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
         Problem(
             &[("grid", "integer[][]")],
             "mut grid: Vec<Vec<i32>>",
-            &["let n = grid[i].length", "1 <= grid.length, n <= 700", "0 <= grid[i][j] <= 100"],
+            &[
+                "let n = grid[i].length",
+                "1 <= grid.length, n <= 700",
+                "0 <= grid[i][j] <= 100",
+            ],
         ),
         "let mut sum = 0; for i in 0..grid.len() { for j in 0..grid[0].len() { sum += grid[..=i].iter().map(|row| row[..=j].iter().sum::<i32>() as i64).sum::<i64>() } } sum",
         "let mut sum = 0; for i in 0..grid.len() { for j in 0..grid[0].len() { sum += grid[i][j] as i64 * ((grid.len() - i) * (grid[0].len() - j)) as i64 } } sum",
     ),
     (
         "every subset",
-        Problem(NUMS, LIST.1, &["1 <= nums.length <= 40", "0 <= nums[i] <= 10^9"]),
+        Problem(
+            NUMS,
+            LIST.1,
+            &["1 <= nums.length <= 40", "0 <= nums[i] <= 10^9"],
+        ),
         "(0..1_u64 << nums.len()).filter(|set| (0..nums.len()).map(|i| (set >> i & 1) * nums[i] as u64).sum::<u64>() % 7 == 0).count() as i64",
         "let remainders = |half: &[i32]| { let mut ways = [0; 7]; for set in 0..1_u64 << half.len() { ways[(0..half.len()).map(|i| (set >> i & 1) as usize * half[i] as usize).sum::<usize>() % 7] += 1 } ways }; let (a, b) = nums.split_at(nums.len() / 2); let (a, b) = (remainders(a), remainders(b)); (0..7).map(|r| a[r] * b[(7 - r) % 7]).sum()",
     ),
@@ -171,11 +218,16 @@ const PLANTED: [(&str, Problem, &str, &str); 20] = [
 pub fn planted() {
     let rig = Rig::new();
     let (mut caught, mut accused, mut times, mut slowest_quick) = (0, 0, Vec::new(), 0);
-    for (number, (what, Problem(params, in_rust, constraints), slow, quick)) in PLANTED.iter().enumerate() {
+    for (number, (what, Problem(params, in_rust, constraints), slow, quick)) in
+        PLANTED.iter().enumerate()
+    {
         let problem = format!("p{number}");
-        let params = Value::from_iter(params.iter().map(|(name, ty)| json!({"name": name, "type": ty})));
-        let file =
-            json!({"name": "f", "params": params, "return": {"type": "long"}, "constraints": constraints});
+        let params = Value::from_iter(
+            params
+                .iter()
+                .map(|(name, ty)| json!({"name": name, "type": ty})),
+        );
+        let file = json!({"name": "f", "params": params, "return": {"type": "long"}, "constraints": constraints});
         rig.write(&format!("cases/{problem}/problem.json"), &file.to_string());
         for (file, body) in [("slow.rs", slow), ("quick.rs", quick)] {
             let text = format!(
@@ -184,10 +236,18 @@ pub fn planted() {
             rig.write(&format!("solutions/{problem}/{file}"), &text);
         }
         let start = Instant::now();
-        let output = rig.verdikt(&["bench", &problem, "--growth", "--format", "json"]).output().unwrap();
+        let output = rig
+            .verdikt(&["bench", &problem, "--growth", "--format", "json"])
+            .output()
+            .unwrap();
         times.push(start.elapsed());
         let document: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(document["problems"][0]["counterexamples"], json!([]), "{what}: {}", document["errors"]);
+        assert_eq!(
+            document["problems"][0]["counterexamples"],
+            json!([]),
+            "{what}: {}",
+            document["errors"]
+        );
         let rows = document["problems"][0]["solutions"].as_array().unwrap();
         let [slow, quick] = ["slow.rs", "quick.rs"]
             .map(|file| &rows.iter().find(|row| row["solution"] == file).unwrap()["growth"]);

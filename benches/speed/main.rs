@@ -19,7 +19,10 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let names: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let names: Vec<_> = arguments
+        .iter()
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let benchmarks: &[(&str, fn())] = &[
         ("cases", cases::many),
         ("parse", cases::against_parsing),
@@ -64,9 +67,16 @@ fn stress_rate() {
     }
     let [start, ours] = medians(
         5,
-        [&mut rig.process_starts(), &mut || rig.time(&["stress", "p", "--runs", &RUNS.to_string()])],
+        [&mut rig.process_starts(), &mut || {
+            rig.time(&["stress", "p", "--runs", &RUNS.to_string()])
+        }],
     );
-    report("three processes an input / stress, 100,000 inputs", 3 * RUNS * start, ours, "at least 1,000");
+    report(
+        "three processes an input / stress, 100,000 inputs",
+        3 * RUNS * start,
+        ours,
+        "at least 1,000",
+    );
 }
 
 /// `stress` runs its two programs side by side, so they are started that way here too.
@@ -93,28 +103,70 @@ fn whole_programs() {
         rig.write(&format!("solutions/{problem}/a.rs"), ONE_LINE_PROGRAM);
         rig.write(&format!("solutions/{problem}/b.rs"), ONE_LINE_PROGRAM);
     }
-    let search = |problem| rig.time(&["stress", problem, "--runs", &RUNS.to_string(), "--seed", "1"]);
-    let [starts, one, several] = medians(7, [&mut starts, &mut || search("one"), &mut || search("several")]);
-    report("stress from a format, 2,000 inputs / starting its two programs", one, starts, "at most 1.3");
-    report("the same with several tests an input", several, starts, "at most 1.3");
+    let search = |problem| {
+        rig.time(&[
+            "stress",
+            problem,
+            "--runs",
+            &RUNS.to_string(),
+            "--seed",
+            "1",
+        ])
+    };
+    let [starts, one, several] = medians(
+        7,
+        [&mut starts, &mut || search("one"), &mut || {
+            search("several")
+        }],
+    );
+    report(
+        "stress from a format, 2,000 inputs / starting its two programs",
+        one,
+        starts,
+        "at most 1.3",
+    );
+    report(
+        "the same with several tests an input",
+        several,
+        starts,
+        "at most 1.3",
+    );
 }
 
 /// Whether a relation and an order make large inputs much dearer.
 fn generation() {
     let rig = Rig::new();
-    let plain = ["nums.length == 10^5", "0 <= nums[i] <= 10^9", "1 <= k <= 10^9"];
-    let related = ["nums.length == 10^5", "0 <= nums[i] <= k", "nums.length <= k <= 10^9", "sorted(nums)"];
+    let plain = [
+        "nums.length == 10^5",
+        "0 <= nums[i] <= 10^9",
+        "1 <= k <= 10^9",
+    ];
+    let related = [
+        "nums.length == 10^5",
+        "0 <= nums[i] <= k",
+        "nums.length <= k <= 10^9",
+        "sorted(nums)",
+    ];
     for (problem, lines) in [("plain", &plain[..]), ("related", &related[..])] {
-        let params = json!([{"name": "nums", "type": "integer[]"}, {"name": "k", "type": "integer"}]);
-        let file =
-            json!({"name": "f", "params": params, "return": {"type": "integer"}, "constraints": lines});
+        let params =
+            json!([{"name": "nums", "type": "integer[]"}, {"name": "k", "type": "integer"}]);
+        let file = json!({"name": "f", "params": params, "return": {"type": "integer"}, "constraints": lines});
         rig.write(&format!("cases/{problem}/problem.json"), &file.to_string());
         rig.write(
             &format!("solutions/{problem}/k.rs"),
             "impl Solution { pub fn f(_: Vec<i32>, k: i32) -> i32 { k } }",
         );
     }
-    let search = |problem| rig.time(&["stress", problem, "--runs", "200", "--seed", "1", "--format", "json"]);
+    let search = |problem| {
+        rig.time(&[
+            "stress", problem, "--runs", "200", "--seed", "1", "--format", "json",
+        ])
+    };
     let [related, plain] = medians(5, [&mut || search("related"), &mut || search("plain")]);
-    report("inputs of 100,000 numbers, sorted and with relations / plain", related, plain, "under 3");
+    report(
+        "inputs of 100,000 numbers, sorted and with relations / plain",
+        related,
+        plain,
+        "under 3",
+    );
 }

@@ -28,22 +28,29 @@ impl Rig {
 
     /// Declares `f(n)`.
     pub fn problem(&self, name: &str, takes: &str, returns: &str) {
-        let problem =
-            json!({"name": "f", "params": [{"name": "n", "type": takes}], "return": {"type": returns}});
+        let problem = json!({"name": "f", "params": [{"name": "n", "type": takes}], "return": {"type": returns}});
         self.write(&format!("cases/{name}/problem.json"), &problem.to_string());
     }
 
     /// A problem with one solution, and so many cases in one file.
     pub fn add_doubling(&self, problem: &str, cases: usize) {
         self.problem(problem, "integer", "integer");
-        self.write(&format!("cases/{problem}/all.jsonl"), &(0..cases).map(doubling_case).collect::<String>());
+        self.write(
+            &format!("cases/{problem}/all.jsonl"),
+            &(0..cases).map(doubling_case).collect::<String>(),
+        );
         self.write(&format!("solutions/{problem}/double.rs"), DOUBLE);
     }
 
     /// Times one start of a trivial program, as the mean of a hundred.
     pub fn process_starts(&self) -> impl FnMut() -> Duration {
         let program = self.compile(ONE_LINE_PROGRAM);
-        move || (0..100).map(|_| timed(&mut Command::new(&program))).sum::<Duration>() / 100
+        move || {
+            (0..100)
+                .map(|_| timed(&mut Command::new(&program)))
+                .sum::<Duration>()
+                / 100
+        }
     }
 
     pub fn compile(&self, program: &str) -> PathBuf {
@@ -58,7 +65,10 @@ impl Rig {
 
     pub fn verdikt(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_verdikt"));
-        command.args(arguments).current_dir(self.path("")).env_remove("VERDIKT_CACHE_DIR");
+        command
+            .args(arguments)
+            .current_dir(self.path(""))
+            .env_remove("VERDIKT_CACHE_DIR");
         command
     }
 
@@ -85,7 +95,9 @@ pub fn medians<const N: usize>(
     rounds: usize,
     mut measures: [&mut dyn FnMut() -> Duration; N],
 ) -> [Duration; N] {
-    let samples: Vec<_> = (0..=rounds).map(|_| measures.each_mut().map(|measure| measure())).collect();
+    let samples: Vec<_> = (0..=rounds)
+        .map(|_| measures.each_mut().map(|measure| measure()))
+        .collect();
     std::array::from_fn(|index| {
         let mut times: Vec<_> = samples[1..].iter().map(|round| round[index]).collect();
         times.sort_unstable();
@@ -99,13 +111,24 @@ pub fn report(what: &str, numerator: Duration, denominator: Duration, target: &s
 }
 
 /// The kernel's figure, which is never less than this process's own peak.
-#[allow(unsafe_code, clippy::zombie_processes, reason = "only wait4 gives one child's peak")]
+#[allow(
+    unsafe_code,
+    clippy::zombie_processes,
+    reason = "only wait4 gives one child's peak"
+)]
 pub fn peak_memory_mb(mut command: Command) -> u64 {
     let child = command.stdout(Stdio::null()).spawn().unwrap();
     // SAFETY: `rusage` is plain data, and `wait4` only writes to it.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        assert!(libc::wait4(child.id() as libc::pid_t, std::ptr::null_mut(), 0, &mut usage) > 0);
+        assert!(
+            libc::wait4(
+                child.id() as libc::pid_t,
+                std::ptr::null_mut(),
+                0,
+                &mut usage
+            ) > 0
+        );
         usage
     };
     usage.ru_maxrss as u64 >> if cfg!(target_os = "macos") { 20 } else { 10 }

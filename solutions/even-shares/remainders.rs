@@ -7,7 +7,9 @@ use std::io;
 
 fn main() {
     let input = io::read_to_string(io::stdin()).unwrap();
-    let mut numbers = input.split_whitespace().map(|word| word.parse::<i64>().unwrap());
+    let mut numbers = input
+        .split_whitespace()
+        .map(|word| word.parse::<i64>().unwrap());
     let mut next = || numbers.next().unwrap();
     for _ in 0..next() {
         let (days, partners) = (next(), next());

@@ -70,7 +70,11 @@ impl Place {
 
         let digits: [u8; 4] = code.as_bytes().try_into().expect("a code has four digits");
         let [a, b, c, d] = digits.map(|digit| usize::from(digit & 0xF));
-        Self { parity: (a + b + c + d) % 2, word: usize::from(WORD[10 * a + b]), mask: MASK[10 * c + d] }
+        Self {
+            parity: (a + b + c + d) % 2,
+            word: usize::from(WORD[10 * a + b]),
+            mask: MASK[10 * c + d],
+        }
     }
 
     fn is_in(self, set: &Set) -> bool {
@@ -82,7 +86,11 @@ impl Place {
     }
 }
 
-fn search(deadends: Vec<String>, target: &str, advance: impl Fn(&Set, &mut Set, &mut Set) -> bool) -> i32 {
+fn search(
+    deadends: Vec<String>,
+    target: &str,
+    advance: impl Fn(&Set, &mut Set, &mut Set) -> bool,
+) -> i32 {
     let mut unseen: [Set; 2] = [[[[USED; 4]; 5]; 5]; 2];
     for code in deadends {
         let dead = Place::of(&code);
@@ -121,7 +129,8 @@ fn advance_portable(frontier: &Set, unseen: &mut Set, next: &mut Set) -> bool {
                 // What spills past bit 49 is never in `unseen`, so it needs no mask.
                 let by_c = (here << 5) | (here >> 45) | (here >> 5) | (here << 45);
                 let (first, last) = (here & FIRST, here & LAST);
-                let by_d = ((here ^ last) << 1) | (last >> 4) | ((here ^ first) >> 1) | (first << 4);
+                let by_d =
+                    ((here ^ last) << 1) | (last >> 4) | ((here ^ first) >> 1) | (first << 4);
 
                 let reached = (by_a | by_b | by_c | by_d) & unseen[a][b][word];
                 unseen[a][b][word] ^= reached;
@@ -145,9 +154,9 @@ fn around(remainder: usize) -> (usize, usize) {
 #[target_feature(enable = "avx2")]
 fn advance_avx2(frontier: &Set, unseen: &mut Set, next: &mut Set) -> bool {
     use std::arch::x86_64::{
-        __m256i, _mm256_and_si256 as and, _mm256_or_si256 as or, _mm256_permute4x64_epi64 as permute,
-        _mm256_set1_epi64x as splat, _mm256_slli_epi64 as shl, _mm256_srli_epi64 as shr,
-        _mm256_testz_si256 as disjoint, _mm256_xor_si256 as xor,
+        __m256i, _mm256_and_si256 as and, _mm256_or_si256 as or,
+        _mm256_permute4x64_epi64 as permute, _mm256_set1_epi64x as splat, _mm256_slli_epi64 as shl,
+        _mm256_srli_epi64 as shr, _mm256_testz_si256 as disjoint, _mm256_xor_si256 as xor,
     };
     use std::mem::transmute;
 

@@ -39,7 +39,8 @@ impl Solution {
 }
 
 fn pack(code: &str) -> u16 {
-    code.bytes().fold(0, |state, digit| (state << 4) | u16::from(digit - b'0'))
+    code.bytes()
+        .fold(0, |state, digit| (state << 4) | u16::from(digit - b'0'))
 }
 
 fn turn(state: u16, wheel: usize, steps: u16) -> u16 {

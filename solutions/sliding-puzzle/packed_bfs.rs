@@ -9,7 +9,10 @@ const SOLVED: u32 = 0x12_3450;
 impl Solution {
     pub fn sliding_puzzle(board: Vec<Vec<i32>>) -> i32 {
         let neighbours = neighbours(board.len(), board[0].len());
-        let start = board.iter().flatten().fold(0, |state, &tile| (state << 4) | tile as u32);
+        let start = board
+            .iter()
+            .flatten()
+            .fold(0, |state, &tile| (state << 4) | tile as u32);
         let mut seen = HashSet::from([start]);
 
         let mut queue = VecDeque::from([start]);

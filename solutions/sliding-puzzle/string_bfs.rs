@@ -8,7 +8,11 @@ const SOLVED: &str = "123450";
 impl Solution {
     pub fn sliding_puzzle(board: Vec<Vec<i32>>) -> i32 {
         let neighbours = neighbours(board.len(), board[0].len());
-        let start: String = board.iter().flatten().map(|&tile| char::from(b'0' + tile as u8)).collect();
+        let start: String = board
+            .iter()
+            .flatten()
+            .map(|&tile| char::from(b'0' + tile as u8))
+            .collect();
         let mut seen = HashSet::from([start.clone()]);
 
         let mut queue = VecDeque::from([start]);

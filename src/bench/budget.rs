@@ -26,7 +26,10 @@ pub struct Candidate<C> {
 impl<C> Candidate<C> {
     /// `times` has each solution's time for one call.
     pub fn new(case: C, times: &[Duration]) -> Self {
-        let solving = times.iter().map(|&time| time * calls_in_a_round(time.as_nanos() as f64)).sum();
+        let solving = times
+            .iter()
+            .map(|&time| time * calls_in_a_round(time.as_nanos() as f64))
+            .sum();
         Self { case, solving }
     }
 }
@@ -40,7 +43,9 @@ pub fn probes<C: Copy>(candidates: &[Candidate<C>], budget: Duration) -> Vec<C> 
     if candidates.len() <= MIN_CASES {
         return Vec::new();
     }
-    let quick = candidates.iter().filter(|candidate| candidate.solving < time_for_probes(budget) / 4);
+    let quick = candidates
+        .iter()
+        .filter(|candidate| candidate.solving < time_for_probes(budget) / 4);
     let mut probes = quick.map(|candidate| candidate.case).collect_vec();
     // Cases often rise in size, and the time for probes may end before the last.
     fastrand::Rng::with_seed(0).shuffle(&mut probes);
@@ -49,10 +54,20 @@ pub fn probes<C: Copy>(candidates: &[Candidate<C>], budget: Duration) -> Vec<C> 
 }
 
 /// Every case that fits, in even steps. `overhead` is what each case costs a round beyond the solutions' time.
-pub fn spread<C: Copy>(candidates: &[Candidate<C>], overhead: Duration, budget: Duration) -> Vec<C> {
-    let round: Duration = candidates.iter().map(|candidate| candidate.solving + overhead).sum();
-    let step_within =
-        |allowed: Duration| (round * FEWEST_ROUNDS as u32).div_duration_f64(allowed).ceil() as usize;
+pub fn spread<C: Copy>(
+    candidates: &[Candidate<C>],
+    overhead: Duration,
+    budget: Duration,
+) -> Vec<C> {
+    let round: Duration = candidates
+        .iter()
+        .map(|candidate| candidate.solving + overhead)
+        .sum();
+    let step_within = |allowed: Duration| {
+        (round * FEWEST_ROUNDS as u32)
+            .div_duration_f64(allowed)
+            .ceil() as usize
+    };
     let budget = budget.max(MIN_BUDGET);
     if step_within(budget.mul_f64(STRETCH_FOR_ALL_CASES)) <= 1 {
         return candidates.iter().map(|candidate| candidate.case).collect();
@@ -62,8 +77,16 @@ pub fn spread<C: Copy>(candidates: &[Candidate<C>], overhead: Duration, budget: 
         .max(step_within(budget.saturating_mul(MAX_STRETCH)))
         .max(1);
     // The spread passes through the heaviest case, which says the most.
-    let heaviest = candidates.iter().position_max_by_key(|candidate| candidate.solving).unwrap_or(0);
-    candidates.iter().skip(heaviest % step).step_by(step).map(|candidate| candidate.case).collect()
+    let heaviest = candidates
+        .iter()
+        .position_max_by_key(|candidate| candidate.solving)
+        .unwrap_or(0);
+    candidates
+        .iter()
+        .skip(heaviest % step)
+        .step_by(step)
+        .map(|candidate| candidate.case)
+        .collect()
 }
 
 #[cfg(test)]
@@ -73,7 +96,9 @@ mod tests {
     const SECOND: Duration = Duration::from_secs(1);
 
     fn candidates(count: usize, time: Duration) -> Vec<Candidate<usize>> {
-        (0..count).map(|case| Candidate::new(case, &[time])).collect()
+        (0..count)
+            .map(|case| Candidate::new(case, &[time]))
+            .collect()
     }
 
     #[test]
@@ -93,9 +118,16 @@ mod tests {
     #[test]
     fn a_few_slow_cases_stretch_the_budget_before_any_is_left_out() {
         let timed = |milliseconds| {
-            spread(&candidates(6, Duration::from_millis(milliseconds)), Duration::ZERO, SECOND)
+            spread(
+                &candidates(6, Duration::from_millis(milliseconds)),
+                Duration::ZERO,
+                SECOND,
+            )
         };
-        assert_eq!([timed(60).len(), timed(120).len(), timed(9000).len()], [6, 3, 1]);
+        assert_eq!(
+            [timed(60).len(), timed(120).len(), timed(9000).len()],
+            [6, 3, 1]
+        );
     }
 
     #[test]

@@ -27,17 +27,41 @@ pub struct Flip {
 }
 
 pub enum Warning<'a> {
-    MuchFasterWhenWarm { solution: &'a str, factor: f64 },
-    NotWarm { solution: &'a str },
-    Noisy { solution: &'a str, uncertainty: f64 },
-    Busy { share_held_up: f64 },
-    CasesLeftOut { timed: usize, selected: usize },
-    TinyCases { size: String, reached: u64, largest: u64 },
+    MuchFasterWhenWarm {
+        solution: &'a str,
+        factor: f64,
+    },
+    NotWarm {
+        solution: &'a str,
+    },
+    Noisy {
+        solution: &'a str,
+        uncertainty: f64,
+    },
+    Busy {
+        share_held_up: f64,
+    },
+    CasesLeftOut {
+        timed: usize,
+        selected: usize,
+    },
+    TinyCases {
+        size: String,
+        reached: u64,
+        largest: u64,
+    },
 }
 
 /// Gives each its standings, and puts the fastest first.
 pub fn rank(timed: &mut [Timed]) {
-    let on = |case| standings(&timed.iter().map(|each| series(&each.record, case)).collect_vec());
+    let on = |case| {
+        standings(
+            &timed
+                .iter()
+                .map(|each| series(&each.record, case))
+                .collect_vec(),
+        )
+    };
     let cases = timed.first().map_or(0, |first| first.record.warm[0].len());
     let overall = on(None);
     let by_case = (0..cases).map(Some).map(on).collect_vec();
@@ -50,7 +74,11 @@ pub fn rank(timed: &mut [Timed]) {
 
 /// Each round's time on one case, or on all.
 fn series(record: &Record, case: Option<usize>) -> Vec<f64> {
-    record.warm.iter().map(|round| case.map_or_else(|| round.iter().sum(), |case| round[case])).collect()
+    record
+        .warm
+        .iter()
+        .map(|round| case.map_or_else(|| round.iter().sum(), |case| round[case]))
+        .collect()
 }
 
 impl<'a> Timed<'a> {
@@ -60,7 +88,14 @@ impl<'a> Timed<'a> {
         runtime: Runtime,
         memory_bytes: Option<u64>,
     ) -> Self {
-        Self { solution, standing: Standing::default(), memory_bytes, by_case: Vec::new(), runtime, record }
+        Self {
+            solution,
+            standing: Standing::default(),
+            memory_bytes,
+            by_case: Vec::new(),
+            runtime,
+            record,
+        }
     }
 
     pub fn first_call_nanoseconds(&self) -> f64 {
@@ -74,8 +109,11 @@ impl<'a> Timed<'a> {
     /// Cold code and a cold heap explain some of a slow first call, but not this much.
     fn suspicious_speedup(&self) -> Option<f64> {
         // A runtime that compiles is meant to be much slower at first.
-        let (factor, slack_nanoseconds) =
-            if self.runtime.compiles_while_running { (300.0, 50e6) } else { (10.0, 100e3) };
+        let (factor, slack_nanoseconds) = if self.runtime.compiles_while_running {
+            (300.0, 50e6)
+        } else {
+            (10.0, 100e3)
+        };
         let slack_nanoseconds = slack_nanoseconds + 2e3 * self.by_case.len() as f64;
         let first = self.record.first_passes.iter().copied().reduce(f64::min)?;
         let warm = self.standing.nanoseconds;
@@ -87,9 +125,14 @@ pub fn flips(timed: &[Timed]) -> Vec<Flip> {
     let mut flips = Vec::new();
     for [loser, winner] in (0..timed.len()).array_combinations() {
         let on = |who: usize, case| series(&timed[who].record, Some(case));
-        let is_flipped = |&case: &usize| Ratio::of(&on(loser, case), &on(winner, case)).low > CLEAR_FLIP;
+        let is_flipped =
+            |&case: &usize| Ratio::of(&on(loser, case), &on(winner, case)).low > CLEAR_FLIP;
         let cases: Vec<_> = (0..timed[loser].by_case.len()).filter(is_flipped).collect();
-        flips.extend((!cases.is_empty()).then_some(Flip { winner, loser, cases }));
+        flips.extend((!cases.is_empty()).then_some(Flip {
+            winner,
+            loser,
+            cases,
+        }));
     }
     flips
 }
@@ -113,7 +156,10 @@ pub fn warnings<'a>(timed: &[Timed<'a>]) -> Vec<Warning<'a>> {
         }
     }
     let worst = doubts.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    warnings.extend(worst.map(|(solution, uncertainty)| Warning::Noisy { solution, uncertainty }));
+    warnings.extend(worst.map(|(solution, uncertainty)| Warning::Noisy {
+        solution,
+        uncertainty,
+    }));
     warnings
 }
 
@@ -123,8 +169,17 @@ mod tests {
     use crate::language::{Source, rust::Rust};
 
     fn solution(id: &str) -> Solution {
-        let source = Source { path: id.into(), language: &Rust, text: String::new() };
-        Solution { id: id.to_owned(), source, expects: None, claim: None }
+        let source = Source {
+            path: id.into(),
+            language: &Rust,
+            text: String::new(),
+        };
+        Solution {
+            id: id.to_owned(),
+            source,
+            expects: None,
+            claim: None,
+        }
     }
 
     fn finisher(solution: &Solution, first: f64, round: impl Fn(usize) -> Vec<f64>) -> Timed<'_> {
@@ -141,8 +196,13 @@ mod tests {
             finisher(&clever, 1e3, |_| vec![20.0, 52.0, 90.0]),
         ];
         rank(&mut timed);
-        let [Flip { winner, cases, .. }] = &flips(&timed)[..] else { panic!() };
-        assert_eq!((&*timed[*winner].solution.id, &cases[..]), ("simple", &[0][..]));
+        let [Flip { winner, cases, .. }] = &flips(&timed)[..] else {
+            panic!()
+        };
+        assert_eq!(
+            (&*timed[*winner].solution.id, &cases[..]),
+            ("simple", &[0][..])
+        );
         assert!(warnings(&timed).is_empty());
     }
 
@@ -150,14 +210,23 @@ mod tests {
     fn a_memo_and_a_noisy_tie_each_draw_a_warning() {
         let (memo, jittery) = (solution("memo"), solution("jittery"));
         let jitter = |round| vec![if round % 2 == 0 { 80.0 } else { 130.0 }];
-        let mut timed = [finisher(&memo, 4e6, |_| vec![100.0]), finisher(&jittery, 500.0, jitter)];
+        let mut timed = [
+            finisher(&memo, 4e6, |_| vec![100.0]),
+            finisher(&jittery, 500.0, jitter),
+        ];
         rank(&mut timed);
         let warnings = warnings(&timed);
         assert!(matches!(
             warnings[..],
             [
-                Warning::MuchFasterWhenWarm { solution: "memo", .. },
-                Warning::Noisy { solution: "jittery", .. }
+                Warning::MuchFasterWhenWarm {
+                    solution: "memo",
+                    ..
+                },
+                Warning::Noisy {
+                    solution: "jittery",
+                    ..
+                }
             ]
         ));
     }

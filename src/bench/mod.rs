@@ -67,7 +67,11 @@ impl Untimed<'_> {
             Some((_, outcome)) => Some(outcome.verdict()),
             None if self.judgement.compile_error().is_some() => Some(Verdict::CompileError),
             None if self.judgement.reason_skipped().is_some() => Some(Verdict::Skipped),
-            None => self.judgement.failures().next().map(|(_, outcome)| outcome.verdict()),
+            None => self
+                .judgement
+                .failures()
+                .next()
+                .map(|(_, outcome)| outcome.verdict()),
         }
     }
 }
@@ -78,16 +82,36 @@ pub fn check<'a>(
     suite: &'a Suite,
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Judgement<'a>>, Vec<Untimed<'a>>) {
-    let options = Options { threads: parallel::cores(), ..Options::default() };
-    let judgements = judge::judge(builder, std::slice::from_ref(suite), options, &|_| {}, |_, _| {});
-    judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
+    let options = Options {
+        threads: parallel::cores(),
+        ..Options::default()
+    };
+    let judgements = judge::judge(
+        builder,
+        std::slice::from_ref(suite),
+        options,
+        &|_| {},
+        |_, _| {},
+    );
+    judgements
+        .iter()
+        .for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
     let has_passed = |judgement: &Judgement| {
-        let has_run =
-            judgement.outcomes().next().is_some() || (suite.cases.is_empty() && judgement.results.is_ok());
+        let has_run = judgement.outcomes().next().is_some()
+            || (suite.cases.is_empty() && judgement.results.is_ok());
         has_run && !judgement.has_failed()
     };
     let (passed, failed): (Vec<_>, Vec<_>) = judgements.into_iter().partition(has_passed);
-    (passed, failed.into_iter().map(|judgement| Untimed { judgement, while_timed: None }).collect())
+    (
+        passed,
+        failed
+            .into_iter()
+            .map(|judgement| Untimed {
+                judgement,
+                while_timed: None,
+            })
+            .collect(),
+    )
 }
 
 impl<'a> Benchmark<'a> {
@@ -118,7 +142,8 @@ impl<'a> Benchmark<'a> {
     fn candidates(&self, passed: &[Judgement]) -> Vec<Candidate<&'a Case>> {
         let mut candidates = Vec::new();
         for (index, case) in self.suite.cases.iter().enumerate() {
-            let time = |judgement: &Judgement| judgement.results.as_ref().ok()?[index].as_ref().ok()?.time;
+            let time =
+                |judgement: &Judgement| judgement.results.as_ref().ok()?[index].as_ref().ok()?.time;
             if (self.plan.is_wanted)(case)
                 && let Some(times) = passed.iter().map(time).collect::<Option<Vec<_>>>()
             {
@@ -129,30 +154,49 @@ impl<'a> Benchmark<'a> {
     }
 
     /// All the candidates; or an even spread of them, if all would not fit the budget.
-    fn choose_cases(&mut self, candidates: &[Candidate<&'a Case>], workers: &mut Workers<'a>) -> Result<()> {
+    fn choose_cases(
+        &mut self,
+        candidates: &[Candidate<&'a Case>],
+        workers: &mut Workers<'a>,
+    ) -> Result<()> {
         let probes = budget::probes(candidates, self.plan.budget);
-        workers.cases = probes.iter().map(|case| TimedCase::load(self.suite, case)).collect::<Result<_>>()?;
+        workers.cases = probes
+            .iter()
+            .map(|case| TimedCase::load(self.suite, case))
+            .collect::<Result<_>>()?;
         let contestants = workers.dropouts.len();
         let rounds = Rounds::new(workers, fastrand::Rng::new(), contestants, probes.len());
         let overhead = rounds.overhead(budget::time_for_probes(self.plan.budget));
         let chosen = budget::spread(candidates, overhead, self.plan.budget);
 
         let space = Space::of(self.suite);
-        let (size, mut reached) =
-            (Scaling::together(&space).map(|scaling| scaling.n).filter(|n| n.is_bounded), None);
+        let (size, mut reached) = (
+            Scaling::together(&space)
+                .map(|scaling| scaling.n)
+                .filter(|n| n.is_bounded),
+            None,
+        );
         for case in chosen {
             if let Some(size) = &size {
                 reached = reached.max(Some(size.of(&space, &self.suite.load(case)?.input)));
             }
             self.cases.push(TimedCase::load(self.suite, case)?);
         }
-        if let Some((size, reached)) =
-            size.zip(reached).filter(|(size, reached)| *reached < size.largest / TINY)
+        if let Some((size, reached)) = size
+            .zip(reached)
+            .filter(|(size, reached)| *reached < size.largest / TINY)
         {
-            self.warnings.push(Warning::TinyCases { size: size.name, reached, largest: size.largest });
+            self.warnings.push(Warning::TinyCases {
+                size: size.name,
+                reached,
+                largest: size.largest,
+            });
         }
         if self.cases.len() < candidates.len() {
-            self.warnings.push(Warning::CasesLeftOut { timed: self.cases.len(), selected: candidates.len() });
+            self.warnings.push(Warning::CasesLeftOut {
+                timed: self.cases.len(),
+                selected: candidates.len(),
+            });
         }
         workers.cases = self.cases.clone();
         Ok(())
@@ -168,26 +212,41 @@ impl<'a> Benchmark<'a> {
         if passed.is_empty() || candidates.is_empty() {
             return Ok(());
         }
-        let Plan { builder, budget, .. } = self.plan;
+        let Plan {
+            builder, budget, ..
+        } = self.plan;
         let (suite, name) = (self.suite, &self.suite.problem.name);
         say(format_args!("{name}: building for timing"));
-        let build =
-            |judgement: &Judgement| build_for_timing(builder, suite, &judgement.entry.solution.source);
-        let layouts =
-            parallel::map(&passed, parallel::cores(), build).into_iter().collect::<Built<Vec<_>>>()?;
+        let build = |judgement: &Judgement| {
+            build_for_timing(builder, suite, &judgement.entry.solution.source)
+        };
+        let layouts = parallel::map(&passed, parallel::cores(), build)
+            .into_iter()
+            .collect::<Built<Vec<_>>>()?;
         let runtimes: Vec<_> = layouts.iter().map(|programs| programs[0].runtime).collect();
         let mut workers = Workers::new(suite, Referee::build(builder, suite)?, layouts);
         self.choose_cases(&candidates, &mut workers)?;
-        let rounds = Rounds::new(&mut workers, fastrand::Rng::new(), passed.len(), self.cases.len());
-        let mut records =
-            rounds.run(*budget, |round| say(format_args!("{name}: timing, round {}", round + 1)));
+        let rounds = Rounds::new(
+            &mut workers,
+            fastrand::Rng::new(),
+            passed.len(),
+            self.cases.len(),
+        );
+        let mut records = rounds.run(*budget, |round| {
+            say(format_args!("{name}: timing, round {}", round + 1))
+        });
 
         let share_held_up = workers.share_held_up();
-        self.warnings.extend((share_held_up > BUSY_SHARE).then_some(Warning::Busy { share_held_up }));
+        self.warnings
+            .extend((share_held_up > BUSY_SHARE).then_some(Warning::Busy { share_held_up }));
         let timed_ids: HashSet<_> = self.cases.iter().map(|timed| &timed.case.id).collect();
         for (who, judgement) in passed.into_iter().enumerate() {
-            let outcomes = judgement.outcomes().filter(|(case, _)| timed_ids.contains(&case.id));
-            let memory_bytes = outcomes.filter_map(|(_, outcome)| outcome.memory_bytes).max();
+            let outcomes = judgement
+                .outcomes()
+                .filter(|(case, _)| timed_ids.contains(&case.id));
+            let memory_bytes = outcomes
+                .filter_map(|(_, outcome)| outcome.memory_bytes)
+                .max();
             if let Some(record) = records[who].take() {
                 self.timed.push(Timed::unranked(
                     &judgement.entry.solution,
@@ -196,9 +255,14 @@ impl<'a> Benchmark<'a> {
                     memory_bytes,
                 ));
             }
-            let while_timed = workers.dropouts[who].take().and_then(|dropout| diagnostics.keep(dropout));
+            let while_timed = workers.dropouts[who]
+                .take()
+                .and_then(|dropout| diagnostics.keep(dropout));
             if while_timed.is_some() {
-                self.untimed.push(Untimed { judgement, while_timed });
+                self.untimed.push(Untimed {
+                    judgement,
+                    while_timed,
+                });
             }
         }
         findings::rank(&mut self.timed);
@@ -208,7 +272,9 @@ impl<'a> Benchmark<'a> {
     }
 
     pub fn rounds(&self) -> usize {
-        self.timed.first().map_or(0, |fastest| fastest.record.warm.len())
+        self.timed
+            .first()
+            .map_or(0, |fastest| fastest.record.warm.len())
     }
 
     /// How many times slower a solution is now, if it was timed beside its earlier self.
@@ -225,9 +291,15 @@ fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<
     // keeps its name, because it may be loaded by that name when it runs.
     if source.language.debugging() == Some(Debugging::Native) {
         let extension = source.path.extension().unwrap_or_default();
-        source.path = source.path.with_file_name("timed").with_extension(extension);
+        source.path = source
+            .path
+            .with_file_name("timed")
+            .with_extension(extension);
     }
-    let job =
-        Job { purpose: Purpose::Timing, checks_overflow: false, ..Job::judging(&source, &suite.problem) };
+    let job = Job {
+        purpose: Purpose::Timing,
+        checks_overflow: false,
+        ..Job::judging(&source, &suite.problem)
+    };
     builder.build_layouts(&job)
 }

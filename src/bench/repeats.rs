@@ -15,6 +15,10 @@ pub fn needed(nanoseconds: f64) -> u32 {
 
 /// For a call whose input and answer hold so many values.
 pub fn most(runner: &Runner, values: usize) -> u32 {
-    let most = if runner.is_divisible() { 1 } else { MOST_REPEATS };
+    let most = if runner.is_divisible() {
+        1
+    } else {
+        MOST_REPEATS
+    };
     (MOST_VALUES_COPIED / values.max(1)).clamp(1, most) as u32
 }

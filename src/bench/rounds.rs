@@ -22,7 +22,11 @@ const SAMPLES_WHEN_COLD_MATTERS: usize = 3;
 
 /// How often a contestant is called on a case that takes this long, in a round with a first pass and one turn.
 pub fn calls_in_a_round(nanoseconds: f64) -> u32 {
-    1 + if nanoseconds < COLD_MATTERS_NS { SAMPLES_WHEN_COLD_MATTERS as u32 } else { 1 }
+    1 + if nanoseconds < COLD_MATTERS_NS {
+        SAMPLES_WHEN_COLD_MATTERS as u32
+    } else {
+        1
+    }
 }
 
 pub trait Stopwatch {
@@ -63,9 +67,22 @@ pub struct Rounds<'a, S> {
 }
 
 impl<'a, S: Stopwatch> Rounds<'a, S> {
-    pub fn new(stopwatch: &'a mut S, random: fastrand::Rng, contestants: usize, cases: usize) -> Self {
-        let record = Record { best: vec![f64::INFINITY; cases], ..Record::default() };
-        Self { stopwatch, random, cases: (0..cases).collect(), records: vec![Some(record); contestants] }
+    pub fn new(
+        stopwatch: &'a mut S,
+        random: fastrand::Rng,
+        contestants: usize,
+        cases: usize,
+    ) -> Self {
+        let record = Record {
+            best: vec![f64::INFINITY; cases],
+            ..Record::default()
+        };
+        Self {
+            stopwatch,
+            random,
+            cases: (0..cases).collect(),
+            records: vec![Some(record); contestants],
+        }
     }
 
     pub fn run(mut self, budget: Duration, on_round: impl Fn(usize)) -> Vec<Option<Record>> {
@@ -102,7 +119,9 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     /// its answers. It is measured on as many of the cases as fit the allowance.
     pub fn overhead(mut self, allowance: Duration) -> Duration {
         let (cases, contestants) = (self.cases.clone(), self.shuffled_contestants());
-        let Some(&first) = cases.first() else { return Duration::ZERO };
+        let Some(&first) = cases.first() else {
+            return Duration::ZERO;
+        };
         // Starting a process is no part of any case.
         for &who in &contestants {
             self.time(who, &[first], 1);
@@ -111,7 +130,9 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         let (mut probed, mut solving_ns) = (0, 0.0);
         for case in cases {
             for &who in &contestants {
-                if let (Some(first_call), Some(turn)) = (self.time(who, &[case], 1), self.sample(who, case)) {
+                if let (Some(first_call), Some(turn)) =
+                    (self.time(who, &[case], 1), self.sample(who, case))
+                {
                     solving_ns += first_call[0] + turn * f64::from(calls_in_a_round(turn) - 1);
                 }
             }
@@ -120,7 +141,8 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
                 break;
             }
         }
-        (self.stopwatch.elapsed() - start).saturating_sub(Duration::from_nanos(solving_ns as u64)) / probed
+        (self.stopwatch.elapsed() - start).saturating_sub(Duration::from_nanos(solving_ns as u64))
+            / probed
     }
 
     fn have_all_failed(&self) -> bool {
@@ -153,7 +175,11 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         for (position, &who) in order.iter().enumerate() {
             let now = self.stopwatch.elapsed();
             let allowance = end.saturating_sub(now) / (order.len() - position) as u32;
-            let load = self.warm_up(who, round, now + allowance.clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE));
+            let load = self.warm_up(
+                who,
+                round,
+                now + allowance.clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE),
+            );
             sharers.extend(load.is_some_and(|load| !load.is_parallel()).then_some(who));
         }
         self.stopwatch.share_a_core(&sharers);
@@ -172,8 +198,16 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         let best = &self.records[who].as_ref()?.best;
         let heaviest = best.iter().copied().position_max_by(f64::total_cmp)?;
         if needs_warming {
-            let step = (best.iter().sum::<f64>() / (STRETCH / 2).as_nanos() as f64).ceil().max(1.0) as usize;
-            let spread: Vec<_> = self.cases.iter().copied().skip(heaviest % step).step_by(step).collect();
+            let step = (best.iter().sum::<f64>() / (STRETCH / 2).as_nanos() as f64)
+                .ceil()
+                .max(1.0) as usize;
+            let spread: Vec<_> = self
+                .cases
+                .iter()
+                .copied()
+                .skip(heaviest % step)
+                .step_by(step)
+                .collect();
             return self.wait_for_compiler(who, &spread, deadline);
         }
         if !has_first_pass {
@@ -182,7 +216,12 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         Some(self.stopwatch.load(who))
     }
 
-    fn wait_for_compiler(&mut self, who: usize, cases: &[usize], deadline: Duration) -> Option<Load> {
+    fn wait_for_compiler(
+        &mut self,
+        who: usize,
+        cases: &[usize],
+        deadline: Duration,
+    ) -> Option<Load> {
         let mut progress = Progress::default();
         let could_have_longer = self.stopwatch.elapsed() + MOST_ALLOWANCE / 2 > deadline;
         // What it used for starting up is no part of the first stretch.
@@ -206,7 +245,9 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
     }
 
     fn repeats(&self, who: usize, case: usize) -> u32 {
-        let best = self.records[who].as_ref().map_or(f64::INFINITY, |record| record.best[case]);
+        let best = self.records[who]
+            .as_ref()
+            .map_or(f64::INFINITY, |record| record.best[case]);
         repeats::needed(best).min(self.stopwatch.most_repeats(who, case))
     }
 
@@ -227,14 +268,20 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         }
         for (record, by_case) in self.records.iter_mut().zip(samples) {
             if let Some(record) = record {
-                record.warm.push(by_case.iter().map(|times| midmean(times)).collect());
+                record
+                    .warm
+                    .push(by_case.iter().map(|times| midmean(times)).collect());
             }
         }
     }
 
     fn sample(&mut self, who: usize, case: usize) -> Option<f64> {
         let times = match self.records[who].as_ref()?.best[case] < COLD_MATTERS_NS {
-            true => self.time(who, &[case; SAMPLES_WHEN_COLD_MATTERS], self.repeats(who, case)),
+            true => self.time(
+                who,
+                &[case; SAMPLES_WHEN_COLD_MATTERS],
+                self.repeats(who, case),
+            ),
             false => self.time(who, &[case], 1),
         };
         times?.into_iter().reduce(f64::min)
@@ -262,11 +309,21 @@ mod tests {
     impl<F: Fn(usize, usize, usize) -> Option<f64>> Script<F> {
         fn new(warms: bool, cost: F) -> Self {
             let (now, sharers) = (Duration::ZERO, Vec::new());
-            Self { cost, now, calls: [0; 2], all_calls: 0, warms, threads: [1.0; 2], compiling: 0.0, sharers }
+            Self {
+                cost,
+                now,
+                calls: [0; 2],
+                all_calls: 0,
+                warms,
+                threads: [1.0; 2],
+                compiling: 0.0,
+                sharers,
+            }
         }
 
         fn run(&mut self, seed: u64) -> Vec<Option<Record>> {
-            Rounds::new(self, fastrand::Rng::with_seed(seed), 2, 4).run(Duration::from_secs(5), |_| {})
+            Rounds::new(self, fastrand::Rng::with_seed(seed), 2, 4)
+                .run(Duration::from_secs(5), |_| {})
         }
     }
 
@@ -284,7 +341,10 @@ mod tests {
         }
 
         fn load(&mut self, who: usize) -> Load {
-            Load { solving: self.threads[who], compiling: self.compiling }
+            Load {
+                solving: self.threads[who],
+                compiling: self.compiling,
+            }
         }
 
         fn time(&mut self, who: usize, cases: &[usize], repeats: u32) -> Option<Vec<f64>> {
@@ -324,13 +384,20 @@ mod tests {
     }
 
     fn totals(record: &Option<Record>) -> Vec<f64> {
-        record.as_ref().unwrap().warm.iter().map(|round| round.iter().sum()).collect()
+        record
+            .as_ref()
+            .unwrap()
+            .warm
+            .iter()
+            .map(|round| round.iter().sum())
+            .collect()
     }
 
     #[test]
     fn run_order_picks_no_winner_and_the_budget_holds() {
         // Whoever goes second is a third quicker, and the machine slows down throughout.
-        let cost = |_, _, all: usize| Some((3e6 - 1e6 * (all % 2) as f64) * (1.0 + all as f64 / 2000.0));
+        let cost =
+            |_, _, all: usize| Some((3e6 - 1e6 * (all % 2) as f64) * (1.0 + all as f64 / 2000.0));
         let mut false_winners = 0;
         for seed in 0..200 {
             let (records, taken) = run_from(seed, false, cost);
@@ -346,7 +413,8 @@ mod tests {
     fn the_overhead_is_all_that_a_case_costs_beyond_its_calls() {
         // Each of two contestants makes two calls on a case, and the script adds 50 µs to every call.
         let mut script = Script::new(false, |_, _, _| Some(1e6));
-        let overhead = Rounds::new(&mut script, fastrand::Rng::with_seed(1), 2, 4).overhead(Duration::MAX);
+        let overhead =
+            Rounds::new(&mut script, fastrand::Rng::with_seed(1), 2, 4).overhead(Duration::MAX);
         assert_eq!(overhead, Duration::from_micros(200));
     }
 
@@ -359,15 +427,22 @@ mod tests {
 
     #[test]
     fn a_compiling_runtime_is_measured_once_it_stops_improving() {
-        let (records, _) = run(true, |_, own, _| Some(1e6 * (6.0 - own as f64 / 30.0).max(1.0)));
-        assert!(totals(&records[1]).iter().all(|&total| total == 4e6), "{:?}", totals(&records[1]));
+        let (records, _) = run(true, |_, own, _| {
+            Some(1e6 * (6.0 - own as f64 / 30.0).max(1.0))
+        });
+        assert!(
+            totals(&records[1]).iter().all(|&total| total == 4e6),
+            "{:?}",
+            totals(&records[1])
+        );
         assert_eq!(records[1].as_ref().unwrap().short_warm_ups, 0);
     }
 
     #[test]
     fn runtimes_that_never_stop_improving_keep_to_the_budget() {
-        let (records, taken) =
-            run(true, |_, own, _| Some(1e5 * 0.999_f64.powi(own as i32) + 1e7 / (own + 1) as f64));
+        let (records, taken) = run(true, |_, own, _| {
+            Some(1e5 * 0.999_f64.powi(own as i32) + 1e7 / (own + 1) as f64)
+        });
         assert_eq!(totals(&records[0]).len(), FEWEST_WARMED_ROUNDS);
         assert!(taken < Duration::from_secs(6), "{taken:?}");
     }
@@ -378,14 +453,23 @@ mod tests {
             let mut script = Script::new(true, |_, _, _| Some(1e6));
             script.compiling = 1.0;
             let rounds = Rounds::new(&mut script, fastrand::Rng::with_seed(1), 2, 4);
-            rounds.run(Duration::from_secs(seconds), |_| {})[0].as_ref().unwrap().short_warm_ups
+            rounds.run(Duration::from_secs(seconds), |_| {})[0]
+                .as_ref()
+                .unwrap()
+                .short_warm_ups
         };
-        assert_eq!([short_warm_ups(2), short_warm_ups(20)], [FEWEST_WARMED_ROUNDS, 0]);
+        assert_eq!(
+            [short_warm_ups(2), short_warm_ups(20)],
+            [FEWEST_WARMED_ROUNDS, 0]
+        );
     }
 
     #[test]
     fn a_solution_that_runs_threads_side_by_side_is_not_held_to_one_core() {
-        let mut script = Script { threads: [1.9, 1.0], ..Script::new(false, |_, _, _| Some(1e6)) };
+        let mut script = Script {
+            threads: [1.9, 1.0],
+            ..Script::new(false, |_, _, _| Some(1e6))
+        };
         script.run(1);
         assert_eq!(script.sharers, vec![[1]; MOST_ROUNDS]);
     }

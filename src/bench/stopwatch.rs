@@ -29,7 +29,12 @@ impl<'a> TimedCase<'a> {
         let data = suite.load(case)?;
         let input_size = Value::size_of_all(&data.input);
         let values = input_size + data.expected.as_ref().map_or(0, Value::size);
-        Ok(Self { case, input_size, brief: Value::brief_all(&data.input, 60), values })
+        Ok(Self {
+            case,
+            input_size,
+            brief: Value::brief_all(&data.input, 60),
+            values,
+        })
     }
 }
 
@@ -53,7 +58,10 @@ struct CpuTime {
 impl CpuTime {
     fn of(process: u32) -> Self {
         let (all, compiling) = (os::cpu_time(process), os::compiling_time(process));
-        Self { solving: all.saturating_sub(compiling), compiling }
+        Self {
+            solving: all.saturating_sub(compiling),
+            compiling,
+        }
     }
 }
 
@@ -61,7 +69,12 @@ impl Contestant {
     fn new(layouts: Vec<Program>) -> Self {
         let layouts: Vec<_> = layouts.into_iter().map(Arc::new).collect();
         let runner = Runner::new(layouts[0].clone(), Policy::PERSISTENT);
-        Self { runner, layouts, attended: Duration::ZERO, used: CpuTime::default() }
+        Self {
+            runner,
+            layouts,
+            attended: Duration::ZERO,
+            used: CpuTime::default(),
+        }
     }
 }
 
@@ -95,22 +108,33 @@ impl<'a> Workers<'a> {
 
     /// The share of the calls' time that went on waiting behind other programs.
     pub fn share_held_up(&self) -> f64 {
-        self.waited.div_duration_f64(self.on_clock.max(Duration::from_millis(100)))
+        self.waited
+            .div_duration_f64(self.on_clock.max(Duration::from_millis(100)))
     }
 
-    fn times(&mut self, who: usize, cases: &[&'a Case], repeats: u32) -> Result<Vec<f64>, Dropout<'a>> {
+    fn times(
+        &mut self,
+        who: usize,
+        cases: &[&'a Case],
+        repeats: u32,
+    ) -> Result<Vec<f64>, Dropout<'a>> {
         let mut times = Vec::with_capacity(cases.len());
         let runner = &mut self.contestants[who].runner;
         runner.repeats = repeats;
         for page in Suite::pages(cases) {
             let loaded = self.suite.load_all(page).map_err(Err)?;
-            let inputs: Vec<_> =
-                loaded.iter().map(|data| data.given(&self.suite.problem.interface)).collect();
+            let inputs: Vec<_> = loaded
+                .iter()
+                .map(|data| data.given(&self.suite.problem.interface))
+                .collect();
             for (index, reply) in runner.replies(&inputs).enumerate() {
                 let reply = reply.map_err(Err)?;
                 let time = reply.time.unwrap_or_default();
                 let waited = reply.waited;
-                let outcome = self.referee.outcome(page[index], &loaded[index], reply).map_err(Err)?;
+                let outcome = self
+                    .referee
+                    .outcome(page[index], &loaded[index], reply)
+                    .map_err(Err)?;
                 if outcome.failure.is_some() {
                     return Err(Ok((page[index], outcome)));
                 }
@@ -132,7 +156,13 @@ impl Stopwatch for Workers<'_> {
     fn restart(&mut self, round: usize) {
         // First, because a new process would inherit it.
         self.shared_core = None;
-        for Contestant { runner, layouts, attended, used } in &mut self.contestants {
+        for Contestant {
+            runner,
+            layouts,
+            attended,
+            used,
+        } in &mut self.contestants
+        {
             runner.restart_as(layouts[round % layouts.len()].clone());
             (*attended, *used) = Default::default();
         }
@@ -142,16 +172,31 @@ impl Stopwatch for Workers<'_> {
         let runners = sharers.iter().map(|&who| &self.contestants[who].runner);
         // A JVM that starts anew for each call compiles on the other cores, however short the call is.
         let runners = runners.filter(|runner| !(runner.is_divisible() && compiles(runner)));
-        self.shared_core = SharedCore::with(&runners.filter_map(Runner::process_id).collect::<Vec<_>>());
+        self.shared_core =
+            SharedCore::with(&runners.filter_map(Runner::process_id).collect::<Vec<_>>());
     }
 
     fn load(&mut self, who: usize) -> Load {
-        let Contestant { runner, attended, used, .. } = &mut self.contestants[who];
-        let earlier = replace(used, runner.process_id().map(CpuTime::of).unwrap_or_default());
+        let Contestant {
+            runner,
+            attended,
+            used,
+            ..
+        } = &mut self.contestants[who];
+        let earlier = replace(
+            used,
+            runner.process_id().map(CpuTime::of).unwrap_or_default(),
+        );
         let attended = take(attended);
         Load {
-            solving: used.solving.saturating_sub(earlier.solving).div_duration_f64(attended),
-            compiling: used.compiling.saturating_sub(earlier.compiling).div_duration_f64(attended),
+            solving: used
+                .solving
+                .saturating_sub(earlier.solving)
+                .div_duration_f64(attended),
+            compiling: used
+                .compiling
+                .saturating_sub(earlier.compiling)
+                .div_duration_f64(attended),
         }
     }
 
@@ -163,7 +208,9 @@ impl Stopwatch for Workers<'_> {
         let start = Instant::now();
         let times = self.times(who, &cases, repeats);
         self.contestants[who].attended += start.elapsed();
-        times.map_err(|dropout| self.dropouts[who] = Some(dropout)).ok()
+        times
+            .map_err(|dropout| self.dropouts[who] = Some(dropout))
+            .ok()
     }
 
     fn most_repeats(&self, who: usize, case: usize) -> u32 {

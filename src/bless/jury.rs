@@ -35,15 +35,16 @@ impl<'a> Jury<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Self> {
         if candidates.is_empty() {
-            return Err(
-                suite.solutions_error("no solution can give answers; add one that is not meant to fail")
-            );
+            return Err(suite.solutions_error(
+                "no solution can give answers; add one that is not meant to fail",
+            ));
         }
         let total = candidates.len() * suite.cases.len();
         let progress = Progress::start(say, "checking the solutions on the stored cases", total);
         let referee = Referee::build(builder, suite)?;
-        let admit =
-            |&solution: &&'a Solution| Voter::admit(builder, suite, solution, referee.clone(), &progress);
+        let admit = |&solution: &&'a Solution| {
+            Voter::admit(builder, suite, solution, referee.clone(), &progress)
+        };
 
         let (mut voters, mut warnings) = (Vec::new(), Vec::new());
         for admission in parallel::map(candidates, parallel::cores(), admit) {
@@ -57,20 +58,29 @@ impl<'a> Jury<'a> {
         }
         if voters.is_empty() {
             let reasons = warnings.iter().join("\n");
-            return Err(suite
-                .solutions_error(format!("no solution can give answers, so nothing was stored\n{reasons}")));
+            return Err(suite.solutions_error(format!(
+                "no solution can give answers, so nothing was stored\n{reasons}"
+            )));
         }
         diagnostics.warnings.extend(warnings);
         if suite.lacks_checker() {
-            let message =
-                "several answers are right, so another right solution may fail these cases; add a checker";
-            diagnostics.warnings.push(Error::at(suite.folder().join(PROBLEM_FILE), message));
+            let message = "several answers are right, so another right solution may fail these cases; add a checker";
+            diagnostics
+                .warnings
+                .push(Error::at(suite.folder().join(PROBLEM_FILE), message));
         }
-        Ok(Self { suite, referee, voters })
+        Ok(Self {
+            suite,
+            referee,
+            voters,
+        })
     }
 
     pub fn ids(&self) -> Vec<&'a str> {
-        self.voters.iter().map(|voter| &*voter.solution.id).collect()
+        self.voters
+            .iter()
+            .map(|voter| &*voter.solution.id)
+            .collect()
     }
 
     /// The voter that is best fitted to take any input. Nothing if no voter compiles.
@@ -82,7 +92,9 @@ impl<'a> Jury<'a> {
 
     /// For a user who has not chosen to trust one solution, and may think that the answers were compared.
     pub fn lone_voter_warning(&self) -> Option<Error> {
-        let [Voter { solution, .. }] = &self.voters[..] else { return None };
+        let [Voter { solution, .. }] = &self.voters[..] else {
+            return None;
+        };
         if !self.voters[0].compiles() || !self.suite.helpers.need_answers() {
             return None;
         }
@@ -95,7 +107,11 @@ impl<'a> Jury<'a> {
     }
 
     /// One for each input. An error in the list is the checker's, on that input alone.
-    pub fn unanimous_answers(&mut self, inputs: &[&[Value]], say: Say) -> Result<Vec<Result<Settled>>> {
+    pub fn unanimous_answers(
+        &mut self,
+        inputs: &[&[Value]],
+        say: Say,
+    ) -> Result<Vec<Result<Settled>>> {
         let votes = self.ask(inputs, say)?;
         let progress = Progress::start(say, "comparing the answers", inputs.len());
         let mut settled = Vec::new();
@@ -108,14 +124,23 @@ impl<'a> Jury<'a> {
     }
 
     /// The answer that more than half of the voters, and at least `min_votes`, agree on.
-    pub fn majority_answer(&mut self, input: &[Value], min_votes: usize, say: Say) -> Result<Option<Value>> {
+    pub fn majority_answer(
+        &mut self,
+        input: &[Value],
+        min_votes: usize,
+        say: Say,
+    ) -> Result<Option<Value>> {
         let said = self.ask(&[input], say)?.remove(0);
         self.answer_with_votes(input, &said, min_votes.max(said.len() / 2 + 1))
     }
 
     /// For each input, what each voter says.
     fn ask(&mut self, inputs: &[&[Value]], say: Say) -> Result<Vec<Vec<Said>>> {
-        let Self { suite, referee, voters } = self;
+        let Self {
+            suite,
+            referee,
+            voters,
+        } = self;
         let progress = Progress::start(say, "asking the solutions", voters.len() * inputs.len());
         let is_only_voter = voters.len() == 1;
         let voters = voters.iter_mut().map(Mutex::new).collect_vec();
@@ -140,7 +165,12 @@ impl<'a> Jury<'a> {
 
     /// The first answer that at least `needed` of the answers would pass against. An answer that the checker
     /// rejects outright is no vote.
-    fn answer_with_votes(&mut self, input: &[Value], said: &[Said], needed: usize) -> Result<Option<Value>> {
+    fn answer_with_votes(
+        &mut self,
+        input: &[Value],
+        said: &[Said],
+        needed: usize,
+    ) -> Result<Option<Value>> {
         let mut sound = Vec::new();
         for answer in said.iter().flatten() {
             if self.referee.objection(input, answer)?.is_none() {
@@ -153,7 +183,9 @@ impl<'a> Jury<'a> {
         for (position, &answer) in sound.iter().enumerate() {
             let mut votes = 0;
             for (other_position, other) in sound.iter().enumerate() {
-                if other_position == position || self.referee.disagreement(input, answer, other)?.is_none() {
+                if other_position == position
+                    || self.referee.disagreement(input, answer, other)?.is_none()
+                {
                     votes += 1;
                 }
             }

@@ -16,7 +16,12 @@ impl<'s> Progress<'s> {
         if total > 0 {
             say(format_args!("{job}: 0 of {total}"));
         }
-        Self { say, job, done: AtomicUsize::new(0), total }
+        Self {
+            say,
+            job,
+            done: AtomicUsize::new(0),
+            total,
+        }
     }
 
     pub fn step(&self) {

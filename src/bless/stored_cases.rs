@@ -37,14 +37,20 @@ pub fn check(
 ) -> Result<Standing> {
     let mut hurried = Runner::new(
         with_short_limit(runner.program()),
-        Policy { most_timeouts: MAX_SHORT_TIMEOUTS, ..Policy::USUAL },
+        Policy {
+            most_timeouts: MAX_SHORT_TIMEOUTS,
+            ..Policy::USUAL
+        },
     );
     let mut unfinished = Vec::new();
     for case in &suite.cases {
         let data = suite.load(case)?;
         let input = data.given(&suite.problem.interface);
         let mut reply = runner.reply(&input)?;
-        if reply.fault().is_some_and(|fault| fault.verdict == Verdict::Skipped) {
+        if reply
+            .fault()
+            .is_some_and(|fault| fault.verdict == Verdict::Skipped)
+        {
             reply = hurried.reply(&input)?;
         }
         let outcome = referee.outcome(case, &data, reply)?;
@@ -54,13 +60,18 @@ pub fn check(
             verdict @ (Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Skipped) => {
                 unfinished.push((case, verdict));
             }
-            Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::OutputLimit | Verdict::CompileError => {
+            Verdict::WrongAnswer
+            | Verdict::RuntimeError
+            | Verdict::OutputLimit
+            | Verdict::CompileError => {
                 require_valid(builder, suite, case)?;
                 return Ok(Standing::Wrong(failure(suite, solution, case, &outcome)));
             }
         }
     }
-    let Some((first, verdict)) = unfinished.first() else { return Ok(Standing::PassesAll) };
+    let Some((first, verdict)) = unfinished.first() else {
+        return Ok(Standing::PassesAll);
+    };
     let message = format!(
         "{} gets {verdict} on the stored case `{}`, and could not be checked on {} in all; \
          its answers still count, because a slow solution can be right",
@@ -68,7 +79,10 @@ pub fn check(
         first.id,
         count(unfinished.len(), "case"),
     );
-    Ok(Standing::TooSlowForSome(Error::at(&solution.source.path, message)))
+    Ok(Standing::TooSlowForSome(Error::at(
+        &solution.source.path,
+        message,
+    )))
 }
 
 fn with_short_limit(program: &Program) -> Program {
@@ -79,7 +93,10 @@ fn with_short_limit(program: &Program) -> Program {
 
 /// A failure on an input that the validator refuses is the fault of the case.
 fn require_valid(builder: &Builder, suite: &Suite, case: &Case) -> Result<()> {
-    match Validator::review(builder, suite, slice::from_ref(case))?.pop().flatten() {
+    match Validator::review(builder, suite, slice::from_ref(case))?
+        .pop()
+        .flatten()
+    {
         Some(refusal) => Err(refusal),
         None => Ok(()),
     }
@@ -105,8 +122,12 @@ fn failure(suite: &Suite, solution: &Solution, case: &Case, outcome: &Outcome) -
         );
     }
     if let Some(fault) = outcome.fault() {
-        message += &format!(": {}", shorten(fault.reason.lines().next().unwrap_or_default(), 200));
-        message += "\nCorrect the solution. If the case's input is not valid, correct or delete the case";
+        message += &format!(
+            ": {}",
+            shorten(fault.reason.lines().next().unwrap_or_default(), 200)
+        );
+        message +=
+            "\nCorrect the solution. If the case's input is not valid, correct or delete the case";
     }
     Error::at(&solution.source.path, message)
 }

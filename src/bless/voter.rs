@@ -40,17 +40,30 @@ impl<'a> Voter<'a> {
     ) -> Result<Admission<'a>> {
         let (source, problem) = (&solution.source, &suite.problem);
         let admitted = |runner, passes_all, warning| {
-            Ok(Admission::Admitted(Box::new(Self { solution, passes_all, runner }), warning))
+            Ok(Admission::Admitted(
+                Box::new(Self {
+                    solution,
+                    passes_all,
+                    runner,
+                }),
+                warning,
+            ))
         };
         let program = match builder.build(&Job::answering(source, problem)) {
             Ok(program) => program,
             Err(BuildError::Error(error)) => return Err(error),
             Err(BuildError::Unavailable(reason)) => {
-                return Ok(Admission::Refused(Error::at(&source.path, format!("not asked: {reason}"))));
+                return Ok(Admission::Refused(Error::at(
+                    &source.path,
+                    format!("not asked: {reason}"),
+                )));
             }
             Err(BuildError::Rejected(output)) => {
-                let message =
-                    format!("{} does not compile\n{}", solution.id, shorten(output.trim_end(), 2000));
+                let message = format!(
+                    "{} does not compile\n{}",
+                    solution.id,
+                    shorten(output.trim_end(), 2000)
+                );
                 return admitted(None, false, Some(Error::at(&source.path, message)));
             }
         };
@@ -61,7 +74,14 @@ impl<'a> Voter<'a> {
         }
 
         let mut warning = None;
-        match stored_cases::check(builder, suite, solution, &mut runner, &mut referee, progress)? {
+        match stored_cases::check(
+            builder,
+            suite,
+            solution,
+            &mut runner,
+            &mut referee,
+            progress,
+        )? {
             Standing::Wrong(reason) => return Ok(Admission::Refused(reason)),
             Standing::TooSlowForSome(too_slow) => {
                 // The old runner has counted these timeouts, and would give up early on the new inputs.
@@ -72,7 +92,10 @@ impl<'a> Voter<'a> {
         }
         // An overflow is forgiven only where the wrapped answer is known to be right. On a new input it is not.
         if problem.overflow == Overflow::Warns && source.language.facts().is_rust {
-            runner = Runner::new(builder.build(&Job::judging(source, problem))?, Policy::USUAL);
+            runner = Runner::new(
+                builder.build(&Job::judging(source, problem))?,
+                Policy::USUAL,
+            );
         }
         admitted(Some(runner), warning.is_none(), warning)
     }
@@ -90,7 +113,9 @@ impl<'a> Voter<'a> {
         input: &[Value],
         is_only_voter: bool,
     ) -> Result<Said> {
-        let Some(runner) = &mut self.runner else { return Ok(Err("CE: it does not compile".to_owned())) };
+        let Some(runner) = &mut self.runner else {
+            return Ok(Err("CE: it does not compile".to_owned()));
+        };
         let reply = runner.reply(input)?;
         let first = match storable(suite, input, &reply) {
             Ok(answer) => answer,
@@ -121,13 +146,19 @@ impl<'a> Voter<'a> {
 fn storable(suite: &Suite, input: &[Value], reply: &Reply) -> Said {
     let answer = reply.answer().map_err(describe)?;
     if has_nan_token(suite.problem.comparison, answer) {
-        return Err(format!("{}, which has NaN in the place of a number", answer.brief(60)));
+        return Err(format!(
+            "{}, which has NaN in the place of a number",
+            answer.brief(60)
+        ));
     }
     let (interface, json) = (&suite.problem.interface, answer.to_string());
     let ty = interface.answer_type(input);
     match Node::parse(&json).and_then(|node| decode_answer(node, interface, input)) {
         Ok(read_back) if ty.admits(answer) => Ok(read_back),
-        _ => Err(format!("{}, which a case file cannot hold as `{ty}`", answer.brief(60))),
+        _ => Err(format!(
+            "{}, which a case file cannot hold as `{ty}`",
+            answer.brief(60)
+        )),
     }
 }
 
@@ -144,7 +175,9 @@ fn describe(fault: &Fault) -> String {
 
 /// A tolerance shows that a whole program prints real numbers, so `nan` among them is not a word.
 fn has_nan_token(comparison: Comparison, answer: &Value) -> bool {
-    let Comparison::Tokens(rules) = comparison else { return false };
+    let Comparison::Tokens(rules) = comparison else {
+        return false;
+    };
     let is_nan = |token: &str| token.parse::<f64>().is_ok_and(f64::is_nan);
     rules.tolerance.is_some() && answer.as_str().split_whitespace().any(is_nan)
 }

@@ -42,16 +42,35 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     };
     let mut diagnostics = Diagnostics::default();
     let added = status::narrate(|say| {
-        import::add(&workspace, common.strict, &name, &examples, &mut diagnostics, say)
+        import::add(
+            &workspace,
+            common.strict,
+            &name,
+            &examples,
+            &mut diagnostics,
+            say,
+        )
     })?;
     common.finish(&safe(as_text(&added)), as_json(&added), false, diagnostics)
 }
 
-pub fn as_text(Added { problem, stored, rules }: &Added) -> String {
+pub fn as_text(
+    Added {
+        problem,
+        stored,
+        rules,
+    }: &Added,
+) -> String {
     describe(stored, problem) + &describe_rules(rules)
 }
 
-pub fn as_json(Added { problem, stored, rules }: &Added) -> Json {
+pub fn as_json(
+    Added {
+        problem,
+        stored,
+        rules,
+    }: &Added,
+) -> Json {
     let added = |(id, example): &(String, Example)| json!({"case": id, "line": example.line, "hasExpected": example.expected.is_some()});
     let duplicate = |Skipped { line, same_as }: &Skipped| json!({"case": same_as, "line": line});
     json!({
@@ -72,15 +91,36 @@ pub fn as_json(Added { problem, stored, rules }: &Added) -> Json {
     })
 }
 
-fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Problem) -> String {
+fn describe(
+    Stored {
+        file,
+        added,
+        answered,
+        duplicates,
+    }: &Stored,
+    problem: &Problem,
+) -> String {
     let mut text = match file {
-        Some(file) => format!("added {} to {}\n", count(added.len(), "case"), file.display()),
+        Some(file) => format!(
+            "added {} to {}\n",
+            count(added.len(), "case"),
+            file.display()
+        ),
         None => "added no case\n".to_owned(),
     };
     text += &listed(added, |(id, example)| {
-        let named = problem.interface.input_names().into_iter().zip(&example.input);
-        let input = named.map(|(name, value)| format!("{name} = {}", value.brief(40))).join(", ");
-        let answer = example.expected.as_ref().map_or("?".to_owned(), |answer| answer.brief(40));
+        let named = problem
+            .interface
+            .input_names()
+            .into_iter()
+            .zip(&example.input);
+        let input = named
+            .map(|(name, value)| format!("{name} = {}", value.brief(40)))
+            .join(", ");
+        let answer = example
+            .expected
+            .as_ref()
+            .map_or("?".to_owned(), |answer| answer.brief(40));
         format!("{id}  {input} -> {answer}")
     });
     if !answered.is_empty() {
@@ -88,10 +128,16 @@ fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Pro
     }
     if !duplicates.is_empty() {
         let originals = duplicates.iter().map(|skipped| &skipped.same_as).join(", ");
-        text +=
-            &format!("skipped {} of {}\n", count(duplicates.len(), "duplicate"), shorten(&originals, 300));
+        text += &format!(
+            "skipped {} of {}\n",
+            count(duplicates.len(), "duplicate"),
+            shorten(&originals, 300)
+        );
     }
-    let unanswered = added.iter().filter(|(_, example)| example.expected.is_none()).count();
+    let unanswered = added
+        .iter()
+        .filter(|(_, example)| example.expected.is_none())
+        .count();
     if unanswered > 0 && !problem.interface.is_dialogue() {
         let (cases, name) = (count(unanswered, "case"), shell_word(&problem.name));
         text += &format!("{cases} without an answer; `verdikt bless {name}` asks the solutions\n");
@@ -99,35 +145,70 @@ fn describe(Stored { file, added, answered, duplicates }: &Stored, problem: &Pro
     text
 }
 
-fn describe_rules(StoredRules { reading, file, added, differing }: &StoredRules) -> String {
+fn describe_rules(
+    StoredRules {
+        reading,
+        file,
+        added,
+        differing,
+    }: &StoredRules,
+) -> String {
     const MOST_LINES: usize = 40;
     let indented = |lines: &[String]| {
-        let shown = lines.iter().take(MOST_LINES).map(|line| format!("  {}\n", shorten(line, 200)));
-        let more = lines.len().checked_sub(MOST_LINES + 1).map(|more| format!("  and {} more\n", more + 1));
+        let shown = lines
+            .iter()
+            .take(MOST_LINES)
+            .map(|line| format!("  {}\n", shorten(line, 200)));
+        let more = lines
+            .len()
+            .checked_sub(MOST_LINES + 1)
+            .map(|more| format!("  and {} more\n", more + 1));
         String::from_iter(shown.chain(more))
     };
-    let mut text =
-        String::from_iter(reading.settings.iter().map(|(key, value)| format!("read {key}: {value}\n")));
+    let mut text = String::from_iter(
+        reading
+            .settings
+            .iter()
+            .map(|(key, value)| format!("read {key}: {value}\n")),
+    );
     if !reading.constraints.is_empty() {
         text += &format!("read {}\n", count(reading.constraints.len(), "constraint"));
         text += &indented(&reading.constraints);
     }
     if !reading.unread.is_empty() {
         let lines = count(reading.unread.len(), "line");
-        text +=
-            &format!("left {lines} unread, which generated inputs may break\n{}", indented(&reading.unread));
+        text += &format!(
+            "left {lines} unread, which generated inputs may break\n{}",
+            indented(&reading.unread)
+        );
     }
     let answers = [
-        (reading.answers.order == Order::Unordered, "the answer may be in any order\n"),
+        (
+            reading.answers.order == Order::Unordered,
+            "the answer may be in any order\n",
+        ),
         (
             reading.answers.order == Order::UnorderedDeep,
             "the answer and its inner lists may be in any order\n",
         ),
-        (reading.answers.order_matters, "the answer's order matters\n"),
-        (reading.answers.is_copy, "the answer must be a copy, with no node of the input\n"),
-        (reading.answers.are_several, "any of several answers is right, which only a checker can judge\n"),
+        (
+            reading.answers.order_matters,
+            "the answer's order matters\n",
+        ),
+        (
+            reading.answers.is_copy,
+            "the answer must be a copy, with no node of the input\n",
+        ),
+        (
+            reading.answers.are_several,
+            "any of several answers is right, which only a checker can judge\n",
+        ),
     ];
-    text.extend(answers.into_iter().filter_map(|(is_so, said)| is_so.then_some(said)));
+    text.extend(
+        answers
+            .into_iter()
+            .filter_map(|(is_so, said)| is_so.then_some(said)),
+    );
     if added.contains(&"output") {
         text += "the answer is the list that the call leaves, cut to the returned length\n";
     }

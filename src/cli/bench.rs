@@ -24,7 +24,9 @@ const DEFAULT_TIME_OF_GROWTH: Duration = Duration::from_secs(10);
 const HTML_REPORT: OutputKind = OutputKind {
     name: "an HTML report",
     remedy: "give --html the name of a new file, such as bench.html",
-    is_own: |text| text.starts_with("<!DOCTYPE html>") && text.contains("<title>verdikt bench</title>"),
+    is_own: |text| {
+        text.starts_with("<!DOCTYPE html>") && text.contains("<title>verdikt bench</title>")
+    },
 };
 const EXAMPLES: &str = "\
 Examples:
@@ -84,9 +86,18 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     }
     let mut results = Results::default();
     let suites = select(&workspace, arguments, &mut results.diagnostics)?;
-    let time = if arguments.growth { time_growth } else { time_cases };
+    let time = if arguments.growth {
+        time_growth
+    } else {
+        time_cases
+    };
     time(common, arguments, &workspace, suites, &mut results)?;
-    let Results { documents, sections, has_failed, mut diagnostics } = results;
+    let Results {
+        documents,
+        sections,
+        has_failed,
+        mut diagnostics,
+    } = results;
     if let Some(path) = &arguments.html {
         diagnostics.drop_repeats();
         let page = page(&sections, &diagnostics.errors);
@@ -102,7 +113,12 @@ fn time_growth(
     suites: Vec<Suite>,
     results: &mut Results,
 ) -> Result<()> {
-    let Results { documents, sections, has_failed, diagnostics } = results;
+    let Results {
+        documents,
+        sections,
+        has_failed,
+        diagnostics,
+    } = results;
     let (builder, rerun) = (&workspace.builder(common.strict), &common.rerun());
     let budget = arguments.time.unwrap_or(DEFAULT_TIME_OF_GROWTH);
     let mut refusals = Vec::new();
@@ -120,18 +136,31 @@ fn time_growth(
                 continue;
             }
         };
-        let growth = status::narrate(|say| Growth::run(builder, suite, ladder, budget, say, diagnostics));
-        let Some(growth) = diagnostics.keep(growth) else { continue };
+        let growth =
+            status::narrate(|say| Growth::run(builder, suite, ladder, budget, say, diagnostics));
+        let Some(growth) = diagnostics.keep(growth) else {
+            continue;
+        };
         if common.format == Format::Text {
             print(&report::growth::text::render(&growth, rerun))?;
         }
         *has_failed |= growth.has_failed();
         documents.push(report::growth::json::problem(&growth, rerun));
-        sections.extend(arguments.html.as_ref().map(|_| report::growth::html::section(&growth)));
+        sections.extend(
+            arguments
+                .html
+                .as_ref()
+                .map(|_| report::growth::html::section(&growth)),
+        );
     }
     // Among many problems, some have nothing that grows.
     let has_others = refusals.len() < suites.len();
-    if has_others { &mut diagnostics.warnings } else { &mut diagnostics.errors }.extend(refusals);
+    if has_others {
+        &mut diagnostics.warnings
+    } else {
+        &mut diagnostics.errors
+    }
+    .extend(refusals);
     Ok(())
 }
 
@@ -142,7 +171,12 @@ fn time_cases(
     mut suites: Vec<Suite>,
     results: &mut Results,
 ) -> Result<()> {
-    let Results { documents, sections, has_failed, diagnostics } = results;
+    let Results {
+        documents,
+        sections,
+        has_failed,
+        diagnostics,
+    } = results;
     let baseline = arguments.baseline.as_ref();
     let builder = workspace.builder(common.strict);
     if let Some(baseline) = baseline {
@@ -150,34 +184,82 @@ fn time_cases(
     }
 
     let rerun = common.rerun();
-    let cases = Vec::from_iter(arguments.case.iter().map(|typed| IdFilter::of_cases(typed, &suites)));
+    let cases = Vec::from_iter(
+        arguments
+            .case
+            .iter()
+            .map(|typed| IdFilter::of_cases(typed, &suites)),
+    );
     let is_wanted = &|case: &Case| is_chosen(&cases, |filter| filter.takes_case(case));
     let budget = arguments.time.unwrap_or(DEFAULT_TIME);
-    let plan = Plan { builder, is_wanted, budget, baseline };
-    let is_current =
-        |solution: &Solution| baseline.is_none_or(|baseline| !solution.id.ends_with(&baseline.id_of("")));
+    let plan = Plan {
+        builder,
+        is_wanted,
+        budget,
+        baseline,
+    };
+    let is_current = |solution: &Solution| {
+        baseline.is_none_or(|baseline| !solution.id.ends_with(&baseline.id_of("")))
+    };
     let mut kept = 0;
     for suite in &suites {
         let benchmark = status::narrate(|say| Benchmark::run(&plan, suite, say, diagnostics));
         if common.format == Format::Text {
-            print(&report::bench::text::render(&benchmark, arguments.per_case, &rerun))?;
+            print(&report::bench::text::render(
+                &benchmark,
+                arguments.per_case,
+                &rerun,
+            ))?;
         }
         // That an old version fails today's cases is no failure of today's.
-        let current = benchmark.untimed.iter().filter(|each| is_current(&each.judgement.entry.solution));
-        *has_failed |= current.filter_map(Untimed::verdict).any(Verdict::is_failure);
+        let current = benchmark
+            .untimed
+            .iter()
+            .filter(|each| is_current(&each.judgement.entry.solution));
+        *has_failed |= current
+            .filter_map(Untimed::verdict)
+            .any(Verdict::is_failure);
         if let Some(saved) = &arguments.save_baseline {
-            let ranked: Vec<_> =
-                benchmark.timed.iter().map(|timed| timed.solution).filter(|it| is_current(it)).collect();
-            let ids: Vec<_> = suite.solutions().map(|solution| solution.id.as_str()).collect();
-            let chosen = if arguments.solution.is_empty() { None } else { Some(&ids[..]) };
-            let count = saved.of_problem(workspace, &plan.builder, suite).save(&ranked, chosen, diagnostics);
+            let ranked: Vec<_> = benchmark
+                .timed
+                .iter()
+                .map(|timed| timed.solution)
+                .filter(|it| is_current(it))
+                .collect();
+            let ids: Vec<_> = suite
+                .solutions()
+                .map(|solution| solution.id.as_str())
+                .collect();
+            let chosen = if arguments.solution.is_empty() {
+                None
+            } else {
+                Some(&ids[..])
+            };
+            let count = saved.of_problem(workspace, &plan.builder, suite).save(
+                &ranked,
+                chosen,
+                diagnostics,
+            );
             kept += diagnostics.keep(count).unwrap_or(0);
         }
-        documents.push(report::bench::json::problem(&benchmark, arguments.per_case, &rerun));
-        sections.extend(arguments.html.as_ref().map(|_| report::bench::html::section(&benchmark)));
+        documents.push(report::bench::json::problem(
+            &benchmark,
+            arguments.per_case,
+            &rerun,
+        ));
+        sections.extend(
+            arguments
+                .html
+                .as_ref()
+                .map(|_| report::bench::html::section(&benchmark)),
+        );
     }
     if let Some(saved) = &arguments.save_baseline {
-        note(&format!("Saved {} to the baseline `{}`.\n", count(kept, "ranked solution"), saved.name));
+        note(&format!(
+            "Saved {} to the baseline `{}`.\n",
+            count(kept, "ranked solution"),
+            saved.name
+        ));
     }
     Ok(())
 }
@@ -200,42 +282,75 @@ fn read_suites(
             vec![workspace.open(&workspace.problem_named(problem)?, say, diagnostics)?]
         }
         None if arguments.growth => workspace.open_all(say, diagnostics),
-        Some(problem) => {
-            workspace.discover_among(&[workspace.problem_named(problem)?], all, threads, say, diagnostics)
-        }
+        Some(problem) => workspace.discover_among(
+            &[workspace.problem_named(problem)?],
+            all,
+            threads,
+            say,
+            diagnostics,
+        ),
         None => workspace.discover(all, threads, say, diagnostics),
     })
 }
 
 /// The problems that have something to time, with only the chosen solutions as entries.
-fn select(workspace: &Workspace, arguments: &Arguments, diagnostics: &mut Diagnostics) -> Result<Vec<Suite>> {
+fn select(
+    workspace: &Workspace,
+    arguments: &Arguments,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<Suite>> {
     let mut suites = status::narrate(|say| read_suites(workspace, arguments, say, diagnostics))?;
     if let [only] = &suites[..] {
         only.refuse_only_stubs()?;
     }
-    let solutions =
-        Vec::from_iter(arguments.solution.iter().map(|typed| IdFilter::of_solutions(typed, &suites)));
-    let cases = Vec::from_iter(arguments.case.iter().map(|typed| IdFilter::of_cases(typed, &suites)));
+    let solutions = Vec::from_iter(
+        arguments
+            .solution
+            .iter()
+            .map(|typed| IdFilter::of_solutions(typed, &suites)),
+    );
+    let cases = Vec::from_iter(
+        arguments
+            .case
+            .iter()
+            .map(|typed| IdFilter::of_cases(typed, &suites)),
+    );
     suites.retain_mut(|suite| {
         suite.entries.retain(|Entry { solution, .. }| {
-            solution.expects.is_none() && is_chosen(&solutions, |filter| filter.takes_solution(solution))
+            solution.expects.is_none()
+                && is_chosen(&solutions, |filter| filter.takes_solution(solution))
         });
-        let has_case = suite.cases.iter().any(|case| is_chosen(&cases, |filter| filter.takes_case(case)));
+        let has_case = suite
+            .cases
+            .iter()
+            .any(|case| is_chosen(&cases, |filter| filter.takes_case(case)));
         !suite.entries.is_empty() && (has_case || arguments.growth)
     });
-    let has_solution =
-        |filter: &IdFilter| suites.iter().flat_map(Suite::solutions).any(|it| filter.takes_solution(it));
-    let has_case =
-        |filter: &IdFilter| suites.iter().flat_map(|suite| &suite.cases).any(|case| filter.takes_case(case));
+    let has_solution = |filter: &IdFilter| {
+        suites
+            .iter()
+            .flat_map(Suite::solutions)
+            .any(|it| filter.takes_solution(it))
+    };
+    let has_case = |filter: &IdFilter| {
+        suites
+            .iter()
+            .flat_map(|suite| &suite.cases)
+            .any(|case| filter.takes_case(case))
+    };
     let idle = solutions.iter().find(|filter| !has_solution(filter));
-    let fault = match idle.or(cases.iter().find(|filter| !has_case(filter))).map(|filter| filter.typed) {
+    let fault = match idle
+        .or(cases.iter().find(|filter| !has_case(filter)))
+        .map(|filter| filter.typed)
+    {
         _ if suites.is_empty() && diagnostics.errors.is_empty() => {
             "there is nothing to time: check --solution and --case".to_owned()
         }
         Some(filter) if !suites.is_empty() => format!("`{filter}` matches nothing to time"),
         _ => return Ok(suites),
     };
-    let remedy = "solutions that are meant to fail are never timed, and `verdikt list` shows what there is";
+    let remedy =
+        "solutions that are meant to fail are never timed, and `verdikt list` shows what there is";
     Err(Error::new(format!("{fault}; {remedy}")))
 }
 
@@ -253,12 +368,19 @@ fn enter_earlier_selves(
         for Entry { solution, cases } in &suite.entries {
             match saved.earlier_self(solution, diagnostics) {
                 Ok(None) => continue,
-                Ok(Some(solution)) => earlier.push(Entry { solution, cases: cases.clone() }),
+                Ok(Some(solution)) => earlier.push(Entry {
+                    solution,
+                    cases: cases.clone(),
+                }),
                 Err(error) => diagnostics.errors.push(error),
             }
             has_any = true;
         }
         suite.entries.extend(earlier);
     }
-    if has_any { Ok(()) } else { Err(baseline.missing(workspace)) }
+    if has_any {
+        Ok(())
+    } else {
+        Err(baseline.missing(workspace))
+    }
 }

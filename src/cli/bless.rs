@@ -32,7 +32,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let (suite, mut diagnostics) = common.open(&arguments.problem)?;
     let builder = suite.workspace.builder(common.strict);
     let from = arguments.from.as_deref();
-    let proposals = status::narrate(|say| bless::propose(&builder, &suite, from, say, &mut diagnostics))?;
+    let proposals =
+        status::narrate(|say| bless::propose(&builder, &suite, from, say, &mut diagnostics))?;
     let stored = status::narrate(|say| store(&suite, &proposals.agreed, say, &mut diagnostics))?;
 
     let blessed = |Answer { case, expected, .. }: &&Answer| json!({"case": case.id, "path": case.file.path.to_string_lossy(), "expected": expected});
@@ -61,24 +62,45 @@ fn store<'a>(
     let _lock = suite.workspace.lock()?;
     let mut stored = Vec::new();
     for of_one_file in answers.chunk_by(|one, next| one.case.file.path == next.case.file.path) {
-        say(format_args!("storing the answers: {} of {}", stored.len(), answers.len()));
+        say(format_args!(
+            "storing the answers: {} of {}",
+            stored.len(),
+            answers.len()
+        ));
         stored.extend(store_answers(suite, of_one_file, diagnostics));
     }
     Ok(stored)
 }
 
-fn describe(suite: &Suite, Proposals { solutions, unsettled, .. }: &Proposals, stored: &[&Answer]) -> String {
+fn describe(
+    suite: &Suite,
+    Proposals {
+        solutions,
+        unsettled,
+        ..
+    }: &Proposals,
+    stored: &[&Answer],
+) -> String {
     if !suite.helpers.need_answers() {
         return "the interactor judges this problem, so its cases need no answers\n".to_owned();
     } else if suite.unanswered.is_empty() {
         return "no case is waiting for an answer\n".to_owned();
     }
-    let mut text = format!("blessed {} from {}\n", count(stored.len(), "case"), quoted_list(solutions));
-    text += &listed(stored, |answer| format!("{}  {}", answer.case.id, answer.expected.brief(60)));
+    let mut text = format!(
+        "blessed {} from {}\n",
+        count(stored.len(), "case"),
+        quoted_list(solutions)
+    );
+    text += &listed(stored, |answer| {
+        format!("{}  {}", answer.case.id, answer.expected.brief(60))
+    });
     if unsettled.is_empty() {
         return text;
     }
-    text += &format!("\n{} left without an answer\n", count(unsettled.len(), "case"));
+    text += &format!(
+        "\n{} left without an answer\n",
+        count(unsettled.len(), "case")
+    );
     text += &listed(unsettled, |Unsettled { case, input, said }| {
         format!(
             "{} ({}), given {}{}",
@@ -106,8 +128,15 @@ pub fn said_as_json(solutions: &[&str], said: &[Said]) -> Json {
 pub fn said_as_lines(solutions: &[&str], said: &[Said]) -> String {
     let mut lines = String::new();
     for (solution, said) in solutions.iter().zip(said) {
-        let shown = said.as_ref().map_or_else(String::clone, |answer| answer.brief(60));
+        let shown = said
+            .as_ref()
+            .map_or_else(String::clone, |answer| answer.brief(60));
         lines += &format!("\n    {solution}  {shown}");
     }
-    lines + if let [Ok(_)] = said { "\n    the checker rejects this answer" } else { "" }
+    lines
+        + if let [Ok(_)] = said {
+            "\n    the checker rejects this answer"
+        } else {
+            ""
+        }
 }

@@ -66,7 +66,8 @@ impl Common {
     /// Makes `--root` or the current folder a workspace, with a line that says so.
     pub fn start_workspace(&self) -> Result<(Workspace, String)> {
         let root = self.root.as_deref().unwrap_or(Path::new("."));
-        fs::create_dir_all(root.join(CASES)).map_err(Error::io(root.join(CASES), "make this folder"))?;
+        fs::create_dir_all(root.join(CASES))
+            .map_err(Error::io(root.join(CASES), "make this folder"))?;
         let workspace = Workspace::at(root)?;
         let started = format!("started a workspace in {}\n", workspace.root().display());
         Ok((workspace, started))
@@ -83,7 +84,9 @@ impl Common {
     }
 
     pub fn rerun(&self) -> Rerun {
-        Rerun::Verdikt { root: self.root.clone() }
+        Rerun::Verdikt {
+            root: self.root.clone(),
+        }
     }
 
     /// Prints a command's result in the chosen format, with its warnings and errors, and gives its exit status.
@@ -111,16 +114,22 @@ impl Common {
 }
 
 pub fn at_least_one(text: &str) -> Result<usize, String> {
-    text.parse().ok().filter(|&number| number > 0).ok_or_else(|| "give a whole number, 1 or more".to_owned())
+    text.parse()
+        .ok()
+        .filter(|&number| number > 0)
+        .ok_or_else(|| "give a whole number, 1 or more".to_owned())
 }
 
 /// Parses a time budget: `5`, `2.5s`, `500ms` or `2m`.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("", 1.0)];
-    let seconds =
-        units.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale));
+    let seconds = units
+        .iter()
+        .find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale));
     let seconds = seconds.filter(|seconds| (0.001..=1e7).contains(seconds));
-    Ok(Duration::from_secs_f64(seconds.ok_or("give a positive time, such as 5, 2.5s, 500ms or 2m")?))
+    Ok(Duration::from_secs_f64(seconds.ok_or(
+        "give a positive time, such as 5, 2.5s, 500ms or 2m",
+    )?))
 }
 
 /// Writes painted text to standard output. A reader that has gone away is no error.
@@ -134,7 +143,10 @@ fn print_json(document: &str) -> Result<()> {
 }
 
 fn write_out(mut stream: impl Write, text: &str) -> Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+    match stream
+        .write_all(text.as_bytes())
+        .and_then(|()| stream.flush())
+    {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::io("standard output", "write to it")(error))
         }
@@ -156,7 +168,10 @@ pub fn fail(format: Format, command: &str, error: Error) -> Exit {
         "stress" => json!({"seed": null, "runs": 0, "counterexample": null, "unread": []}),
         _ => json!({}),
     };
-    let diagnostics = Diagnostics { errors: vec![error], warnings: Vec::new() };
+    let diagnostics = Diagnostics {
+        errors: vec![error],
+        warnings: Vec::new(),
+    };
     if format == Format::Text || print_json(&json::document(body, &diagnostics)).is_err() {
         note(&style::diagnostics(&diagnostics));
     }

@@ -23,7 +23,9 @@ const LABEL: &str = "verdikt editor";
 const PROJECT: OutputKind = OutputKind {
     name: "a project description",
     remedy: "move it away first",
-    is_own: |text| serde_json::from_str::<Value>(text).is_ok_and(|project| project["generated_by"] == LABEL),
+    is_own: |text| {
+        serde_json::from_str::<Value>(text).is_ok_and(|project| project["generated_by"] == LABEL)
+    },
 };
 
 pub fn run(common: &Common) -> Result<Exit> {
@@ -33,14 +35,21 @@ pub fn run(common: &Common) -> Result<Exit> {
     let mut diagnostics = Diagnostics::default();
     if !library_sources(&sysroot).is_dir() {
         let fault = "the standard library's sources are missing, so its names will not complete";
-        diagnostics.warnings.push(Error::new(format!("{fault}; run `rustup component add rust-src`")));
+        diagnostics.warnings.push(Error::new(format!(
+            "{fault}; run `rustup component add rust-src`"
+        )));
     }
     let mut text = format!("Wrote {PROJECT_FILE} for {}.\n", count(files, "Rust file"));
     if workspace.path("Cargo.toml").exists() {
         text += "rust-analyzer reads it in place of Cargo.toml. For both, set\n  \
                  \"rust-analyzer.linkedProjects\": [\"Cargo.toml\", \"rust-project.json\"]\n";
     }
-    common.finish(&text, json!({"written": [PROJECT_FILE], "files": files}), false, diagnostics)
+    common.finish(
+        &text,
+        json!({"written": [PROJECT_FILE], "files": files}),
+        false,
+        diagnostics,
+    )
 }
 
 /// Brings the description up to date, if the user has asked for one.
@@ -53,31 +62,43 @@ pub fn refresh(workspace: &Workspace) -> Result<()> {
 }
 
 fn sysroot(workspace: &Workspace) -> Result<PathBuf> {
-    let output = Command::new("rustc").args(["--print", "sysroot"]).current_dir(workspace.root()).output();
+    let output = Command::new("rustc")
+        .args(["--print", "sysroot"])
+        .current_dir(workspace.root())
+        .output();
     let output = output.ok().filter(|output| output.status.success());
     let output = output.ok_or_else(|| Error::new("no working `rustc` is on PATH; install Rust"))?;
     Ok(String::from_utf8_lossy(&output.stdout).trim_end().into())
 }
 
 fn library_sources(sysroot: &Path) -> PathBuf {
-    std::env::var_os("RUST_SRC_PATH")
-        .map_or_else(|| sysroot.join("lib/rustlib/src/rust/library"), PathBuf::from)
+    std::env::var_os("RUST_SRC_PATH").map_or_else(
+        || sysroot.join("lib/rustlib/src/rust/library"),
+        PathBuf::from,
+    )
 }
 
 /// Gives each file a crate: a generated root with our prelude, and the file as a module in it.
 fn describe(workspace: &Workspace, sysroot: &Path) -> Result<usize> {
     let project_path = workspace.path(PROJECT_FILE);
-    PROJECT.check(&project_path).map_err(|error| Error::at(PROJECT_FILE, error.message))?;
+    PROJECT
+        .check(&project_path)
+        .map_err(|error| Error::at(PROJECT_FILE, error.message))?;
     let folder = workspace.path(OUTPUT).join("editor");
     let prelude = folder.join("prelude.rs");
-    update(&prelude, &(rust::prelude() + "\npub use std::prelude::rust_2024::*;\n"))?;
+    update(
+        &prelude,
+        &(rust::prelude() + "\npub use std::prelude::rust_2024::*;\n"),
+    )?;
     let CrateGraph { mut crates, direct } = own_crates(workspace, &folder.join("crates"))?;
     let libraries = crates.len();
     // A file may have a module anywhere in the workspace.
     let include_dirs = [workspace.root(), &folder].map(Path::to_string_lossy);
     let exclude_dirs = [workspace.path("target").to_string_lossy().into_owned()];
-    let sources =
-        workspace.problem_names(&mut Vec::new()).into_iter().flat_map(|name| workspace.source_files(&name));
+    let sources = workspace
+        .problem_names(&mut Vec::new())
+        .into_iter()
+        .flat_map(|name| workspace.source_files(&name));
     for file in sources.filter(|path| files::has_extension(path, &["rs"])) {
         let (source, root) = (workspace.path(&file), folder.join(&file));
         let text = format!(
@@ -118,7 +139,11 @@ fn own_crates(workspace: &Workspace, folder: &Path) -> Result<CrateGraph> {
 }
 
 fn update(path: &Path, text: &str) -> Result<()> {
-    if is_current(path, text) { Ok(()) } else { write::replace(path, text.as_bytes()) }
+    if is_current(path, text) {
+        Ok(())
+    } else {
+        write::replace(path, text.as_bytes())
+    }
 }
 
 /// Every write makes rust-analyzer reload, so one that changes nothing is left out.

@@ -64,15 +64,32 @@ pub fn describe(package: &Path) -> Result<CrateGraph> {
     let output = output.map_err(Error::io("cargo", "run it to find crates"))?;
     let Ok(Metadata { packages, resolve }) = serde_json::from_slice(&output.stdout) else {
         let words = String::from_utf8_lossy(&output.stderr);
-        let message = "cannot find its crates; correct what cargo says below, or connect to the network";
-        return Err(Error::at(CONFIG_FILE, format!("{message}\n{}", words.trim_end())));
+        let message =
+            "cannot find its crates; correct what cargo says below, or connect to the network";
+        return Err(Error::at(
+            CONFIG_FILE,
+            format!("{message}\n{}", words.trim_end()),
+        ));
     };
     let library_of = |node: &Node| {
-        let is_library =
-            |target: &&Target| target.kind.iter().any(|kind| kind.ends_with("lib") || kind == "proc-macro");
-        packages.iter().find(|package| package.id == node.id)?.targets.iter().find(is_library)
+        let is_library = |target: &&Target| {
+            target
+                .kind
+                .iter()
+                .any(|kind| kind.ends_with("lib") || kind == "proc-macro")
+        };
+        packages
+            .iter()
+            .find(|package| package.id == node.id)?
+            .targets
+            .iter()
+            .find(is_library)
     };
-    let libraries: Vec<_> = resolve.nodes.iter().filter_map(|node| Some((node, library_of(node)?))).collect();
+    let libraries: Vec<_> = resolve
+        .nodes
+        .iter()
+        .filter_map(|node| Some((node, library_of(node)?)))
+        .collect();
     let link = |edge: &Edge| {
         let position = libraries.iter().position(|(node, _)| node.id == edge.pkg)?;
         Some(json!({"crate": position, "name": edge.name}))

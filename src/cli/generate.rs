@@ -57,9 +57,13 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let builder = suite.workspace.builder(common.strict);
     let candidates = bless::candidates(&suite, arguments.from.as_deref(), &diagnostics)?;
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
-    let wanted =
-        Wanted { count: arguments.count.into(), seed, max_size: arguments.max_size.unwrap_or(usize::MAX) };
-    let mut jury = status::narrate(|say| Jury::select(&builder, &suite, &candidates, say, &mut diagnostics))?;
+    let wanted = Wanted {
+        count: arguments.count.into(),
+        seed,
+        max_size: arguments.max_size.unwrap_or(usize::MAX),
+    };
+    let mut jury =
+        status::narrate(|say| Jury::select(&builder, &suite, &candidates, say, &mut diagnostics))?;
     if arguments.from.is_none() {
         diagnostics.warnings.extend(jury.lone_voter_warning());
     }
@@ -71,13 +75,24 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let settled = status::narrate(|say| jury.unanimous_answers(&inputs, say))?;
     let solutions = jury.ids();
 
-    let mut made = Made { suite: &suite, seed, solutions, added: Vec::new(), unsettled: Vec::new() };
+    let mut made = Made {
+        suite: &suite,
+        seed,
+        solutions,
+        added: Vec::new(),
+        unsettled: Vec::new(),
+    };
     let lock = suite.workspace.lock()?;
     for (new, settled) in chosen.into_iter().zip(settled) {
         diagnostics.keep(settled.and_then(|settled| made.take(new, settled)));
     }
     drop(lock);
-    common.finish(&safe(made.text()), made.json(), !made.unsettled.is_empty(), diagnostics)
+    common.finish(
+        &safe(made.text()),
+        made.json(),
+        !made.unsettled.is_empty(),
+        diagnostics,
+    )
 }
 
 struct Made<'a> {
@@ -92,14 +107,22 @@ struct Made<'a> {
 impl<'a> Made<'a> {
     /// Stores the input as a case, if it has an answer.
     fn take(&mut self, new: NewInput<'a>, settled: Settled) -> Result<()> {
-        let Suite { workspace, problem, helpers, .. } = self.suite;
+        let Suite {
+            workspace,
+            problem,
+            helpers,
+            ..
+        } = self.suite;
         match settled {
             Ok(expected) => {
                 let note = format!("from gen, seed {}{}", self.seed, remark(&new));
                 let expected = helpers.need_answers().then_some(&expected);
                 let case = case_layout(&problem.interface, &new.input, expected, Some(&note));
-                let path =
-                    workspace.create_numbered(&self.suite.folder().join(FOLDER), "case", &case.to_file())?;
+                let path = workspace.create_numbered(
+                    &self.suite.folder().join(FOLDER),
+                    "case",
+                    &case.to_file(),
+                )?;
                 self.added.push((path, new));
             }
             Err(said) => self.unsettled.push((new.input, said)),
@@ -108,12 +131,26 @@ impl<'a> Made<'a> {
     }
 
     fn text(&self) -> String {
-        let Self { suite, seed, solutions, added, unsettled } = self;
+        let Self {
+            suite,
+            seed,
+            solutions,
+            added,
+            unsettled,
+        } = self;
         let (cases, folder) = (count(added.len(), "case"), suite.folder());
-        let mut text =
-            format!("added {cases} to {}, answered by {}\n", folder.display(), quoted_list(solutions));
+        let mut text = format!(
+            "added {cases} to {}, answered by {}\n",
+            folder.display(),
+            quoted_list(solutions)
+        );
         text += &listed(added, |(path, new)| {
-            format!("{}  {}{}", id(path), Value::brief_all(&new.input, 30), remark(new))
+            format!(
+                "{}  {}{}",
+                id(path),
+                Value::brief_all(&new.input, 30),
+                remark(new)
+            )
         });
         if !unsettled.is_empty() {
             text += &format!(
@@ -130,14 +167,18 @@ impl<'a> Made<'a> {
     }
 
     fn json(&self) -> Json {
-        let Problem { name, interface, .. } = &self.suite.problem;
+        let Problem {
+            name, interface, ..
+        } = &self.suite.problem;
         let added = |(path, NewInput { input, catches }): &(PathBuf, NewInput)| {
             let size = Value::size_of_all(input);
             json!({"case": id(path), "path": path.to_string_lossy(), "size": size, "catches": catches})
         };
         let unsettled = |(input, said): &(Vec<Value>, Vec<Said>)| {
             let mut unsettled = said_as_json(&self.solutions, said);
-            unsettled["input"] = json!(BTreeMap::from_iter(interface.input_names().into_iter().zip(input)));
+            unsettled["input"] = json!(BTreeMap::from_iter(
+                interface.input_names().into_iter().zip(input)
+            ));
             unsettled
         };
         json!({
@@ -152,11 +193,16 @@ impl<'a> Made<'a> {
 }
 
 fn id(path: &Path) -> String {
-    format!("{FOLDER}/{}", path.file_stem().unwrap_or_default().display())
+    format!(
+        "{FOLDER}/{}",
+        path.file_stem().unwrap_or_default().display()
+    )
 }
 
 fn remark(new: &NewInput) -> String {
-    new.catches.map(|solution| format!(" (catches {solution})")).unwrap_or_default()
+    new.catches
+        .map(|solution| format!(" (catches {solution})"))
+        .unwrap_or_default()
 }
 
 /// A stored case that the statement rules out would fail right solutions from then on.
@@ -165,10 +211,13 @@ fn require_known_rules(suite: &Suite) -> Result<()> {
     if unread.is_empty() || suite.has_code_for_inputs() {
         return Ok(());
     }
-    let remedy = "cover each with a constraint or a validator and delete it from `unread`, or pass --force";
+    let remedy =
+        "cover each with a constraint or a validator and delete it from `unread`, or pass --force";
     let lines = listed(unread, |line| shorten(line, 300).into_owned());
-    let message =
-        format!("new cases might break these rules of the statement; {remedy}\n{}", lines.trim_end());
+    let message = format!(
+        "new cases might break these rules of the statement; {remedy}\n{}",
+        lines.trim_end()
+    );
     Err(Error::at(suite.folder().join(PROBLEM_FILE), message))
 }
 
@@ -177,15 +226,17 @@ fn doubt_about_validity(suite: &Suite) -> Option<Error> {
     let path = suite.folder().join(PROBLEM_FILE);
     let unread = &suite.problem.interface.constraints.unread;
     if !unread.is_empty() {
-        let remedy = "check the cases against each rule, and delete a rule from `unread` once it is covered";
+        let remedy =
+            "check the cases against each rule, and delete a rule from `unread` once it is covered";
         let lines = listed(unread, |line| shorten(line, 300).into_owned());
-        let message =
-            format!("the new cases may break these rules of the statement; {remedy}\n{}", lines.trim_end());
+        let message = format!(
+            "the new cases may break these rules of the statement; {remedy}\n{}",
+            lines.trim_end()
+        );
         return Some(Error::at(path, message));
     }
     if suite.allows_any_input() {
-        let message =
-            "there are no constraints, so the statement may rule these cases out; `verdikt add` reads them";
+        let message = "there are no constraints, so the statement may rule these cases out; `verdikt add` reads them";
         return Some(Error::at(path, message));
     }
     None

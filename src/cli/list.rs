@@ -13,7 +13,9 @@ pub fn run(common: &Common) -> Result<Exit> {
     let (mut rows, mut problems) = (Vec::new(), Vec::new());
     for name in workspace.problem_names(&mut diagnostics.errors) {
         let opened = status::narrate(|say| workspace.open(&name, say, &mut diagnostics));
-        let Some(suite) = diagnostics.keep(opened) else { continue };
+        let Some(suite) = diagnostics.keep(opened) else {
+            continue;
+        };
         let labelled = |solution: &Solution| match &solution.expects {
             Some(expected) => format!("{} ({expected})", solution.id),
             None => solution.id.clone(),
@@ -21,9 +23,16 @@ pub fn run(common: &Common) -> Result<Exit> {
         let (cases, unanswered) = (suite.cases.len(), suite.unanswered.len());
         let stubs = suite.stubs.iter().map(|stub| format!("{} (stub)", stub.id));
         let mut labels = suite.solutions().map(labelled).chain(stubs).map(safe);
-        let counted =
-            if unanswered == 0 { cases.to_string() } else { format!("{cases}, and {unanswered} to bless") };
-        rows.push(vec![safe(&name), counted, labels.next().unwrap_or_else(|| "none".to_owned())]);
+        let counted = if unanswered == 0 {
+            cases.to_string()
+        } else {
+            format!("{cases}, and {unanswered} to bless")
+        };
+        rows.push(vec![
+            safe(&name),
+            counted,
+            labels.next().unwrap_or_else(|| "none".to_owned()),
+        ]);
         rows.extend(labels.map(|label| vec![String::new(), String::new(), label]));
         problems.push(json!({
             "problem": name,

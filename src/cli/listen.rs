@@ -36,13 +36,19 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     };
     let address = listener.address;
     let text = format!("{started}listening on {address} for Competitive Companion; Ctrl-C stops\n");
-    common.finish(&safe(text), json!({"port": address.port()}), false, Diagnostics::default())?;
+    common.finish(
+        &safe(text),
+        json!({"port": address.port()}),
+        false,
+        Diagnostics::default(),
+    )?;
     // Two requests for one name would both find it free.
     let turn = Mutex::new(());
     listener.serve(|sent| {
         let _turn = turn.lock();
         let mut diagnostics = Diagnostics::default();
-        let received = sent.and_then(|sent| receive(&workspace, common.strict, sent, &mut diagnostics));
+        let received =
+            sent.and_then(|sent| receive(&workspace, common.strict, sent, &mut diagnostics));
         let refusal = received.as_ref().err().cloned();
         let received = diagnostics.keep(received);
         let text = received.as_ref().map(as_text).unwrap_or_default();
@@ -53,10 +59,21 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-fn as_text(Received { name, title, is_new, cases, .. }: &Received) -> String {
+fn as_text(
+    Received {
+        name,
+        title,
+        is_new,
+        cases,
+        ..
+    }: &Received,
+) -> String {
     match is_new {
         true => format!("made {name} with {}, from {title}\n", count(*cases, "case")),
-        false => format!("{name} exists already, and gained {}\n", count(*cases, "case")),
+        false => format!(
+            "{name} exists already, and gained {}\n",
+            count(*cases, "case")
+        ),
     }
 }
 

@@ -90,13 +90,17 @@ enum Command {
 
 pub fn run() -> ExitCode {
     let parsed = Cli::command().try_get_matches().and_then(|matches| {
-        Ok((Cli::from_arg_matches(&matches)?, matches.subcommand_name().unwrap_or("test").to_owned()))
+        Ok((
+            Cli::from_arg_matches(&matches)?,
+            matches.subcommand_name().unwrap_or("test").to_owned(),
+        ))
     });
     let (Cli { common, command }, name) = match parsed {
         Ok(parsed) => parsed,
         Err(complaint) => return refuse(&with_tip(complaint)),
     };
-    let command = command.unwrap_or_else(|| Command::Test(test::Arguments::parse_from(["verdikt"])));
+    let command =
+        command.unwrap_or_else(|| Command::Test(test::Arguments::parse_from(["verdikt"])));
     let result = match command {
         Command::Libtest { words } => return crate::harness::run(words),
         Command::Test(arguments) => test::run(&common, &arguments),
@@ -113,7 +117,9 @@ pub fn run() -> ExitCode {
         Command::Init(arguments) => init::run(&common, &arguments),
         Command::Completions { shell } => completions(shell),
     };
-    result.unwrap_or_else(|error| context::fail(common.format, &name, error)).into()
+    result
+        .unwrap_or_else(|error| context::fail(common.format, &name, error))
+        .into()
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit> {
@@ -125,16 +131,27 @@ fn completions(shell: clap_complete::Shell) -> Result<Exit> {
 
 /// `test` is the default only with no arguments, so that a misspelt command is never taken for a filter.
 fn with_tip(mut complaint: clap::Error) -> clap::Error {
-    let is_stray = matches!(complaint.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
-    if is_stray && named_command().is_none() && complaint.get(ContextKind::SuggestedSubcommand).is_none() {
+    let is_stray = matches!(
+        complaint.kind(),
+        ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument
+    );
+    if is_stray
+        && named_command().is_none()
+        && complaint.get(ContextKind::SuggestedSubcommand).is_none()
+    {
         let tip = "filters, and flags such as --watch, go after `verdikt test`";
-        complaint.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        complaint.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
     }
     complaint
 }
 
 fn words() -> impl Iterator<Item = String> {
-    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned())
+    std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
 }
 
 fn named_command() -> Option<String> {
@@ -149,7 +166,12 @@ fn refuse(complaint: &clap::Error) -> ExitCode {
     if complaint.use_stderr() && wants_json {
         let message = complaint.to_string();
         let error = Error::new(message.trim_start_matches("error: ").trim_end());
-        return context::fail(Format::Json, named_command().as_deref().unwrap_or("test"), error).into();
+        return context::fail(
+            Format::Json,
+            named_command().as_deref().unwrap_or("test"),
+            error,
+        )
+        .into();
     }
     match complaint.print() {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Exit::Error.into(),

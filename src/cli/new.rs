@@ -92,14 +92,25 @@ struct Made {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    if arguments.tolerance.is_some_and(|tolerance| !tolerance.is_finite()) {
-        return Err(Error::new("--tolerance must be a finite number, such as 1e-6"));
+    if arguments
+        .tolerance
+        .is_some_and(|tolerance| !tolerance.is_finite())
+    {
+        return Err(Error::new(
+            "--tolerance must be a finite number, such as 1e-6",
+        ));
     }
     let workspace = Workspace::find_if_any(common.root.as_deref())?;
     let usual = Config::default();
     let config = workspace.as_ref().map_or(&usual, Workspace::config);
     let (text, diagnostics) = Default::default();
-    let mut maker = Maker { common, arguments, workspace: workspace.clone(), text, diagnostics };
+    let mut maker = Maker {
+        common,
+        arguments,
+        workspace: workspace.clone(),
+        text,
+        diagnostics,
+    };
     let body = if let Some(file) = &arguments.file {
         Draft::check_name(&arguments.problem)?;
         let made = maker.make(&arguments.problem, Material::read(file, config)?, config)?;
@@ -109,16 +120,26 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         let folder = Path::new(&arguments.problem);
         if !folder.exists() {
             let remedy = "name one, or give a problem's name and then a file, or - to paste";
-            return Err(Error::at(folder, format!("there is no such folder of solutions; {remedy}")));
+            return Err(Error::at(
+                folder,
+                format!("there is no such folder of solutions; {remedy}"),
+            ));
         }
-        let all = maker.make_all(Collection::read(folder, workspace.as_ref(), config)?, config);
+        let all = maker.make_all(
+            Collection::read(folder, workspace.as_ref(), config)?,
+            config,
+        );
         json!({"problems": Vec::from_iter(all.iter().map(Made::json))})
     };
     common.finish(&safe(maker.text), body, false, maker.diagnostics)
 }
 
 impl Maker<'_> {
-    fn make_all(&mut self, Collection { problems, warnings }: Collection, config: &Config) -> Vec<Made> {
+    fn make_all(
+        &mut self,
+        Collection { problems, warnings }: Collection,
+        config: &Config,
+    ) -> Vec<Made> {
         self.diagnostics.warnings.extend(warnings);
         let (total, mut all, mut refusals) = (problems.len(), Vec::new(), Vec::new());
         status::narrate(|say| {
@@ -139,10 +160,22 @@ impl Maker<'_> {
     }
 
     fn make(&mut self, name: &str, material: Material, config: &Config) -> Result<Made> {
-        let Arguments { entry, in_place, node, shape, .. } = self.arguments;
-        let node = node.as_ref().and_then(|name| Type::parse(name).ok()?.node());
-        let choices =
-            Choices { entry: entry.clone(), in_place: in_place.clone(), node, shape: shape.clone() };
+        let Arguments {
+            entry,
+            in_place,
+            node,
+            shape,
+            ..
+        } = self.arguments;
+        let node = node
+            .as_ref()
+            .and_then(|name| Type::parse(name).ok()?.node());
+        let choices = Choices {
+            entry: entry.clone(),
+            in_place: in_place.clone(),
+            node,
+            shape: shape.clone(),
+        };
         let mut draft = Draft::of(name, material, &choices, self.workspace.as_ref(), config)?;
         self.apply_settings(&mut draft)?;
         let interface = draft.problem()?.interface;
@@ -151,20 +184,38 @@ impl Maker<'_> {
         self.diagnostics.warnings.append(&mut draft.warnings);
         let added = draft.examples.as_ref().and_then(|examples| {
             let added = status::narrate(|say| {
-                import::add(&workspace, self.common.strict, name, examples, &mut self.diagnostics, say)
+                import::add(
+                    &workspace,
+                    self.common.strict,
+                    name,
+                    examples,
+                    &mut self.diagnostics,
+                    say,
+                )
             });
             self.diagnostics.keep(added)
         });
         // An example may have made the problem an in-place one.
-        let interface = added.as_ref().map_or(interface, |added| added.problem.interface.clone());
+        let interface = added
+            .as_ref()
+            .map_or(interface, |added| added.problem.interface.clone());
         let (is_new, has_cases) = (draft.is_new(), workspace.has_cases(name));
-        Ok(Made { name: name.to_owned(), is_new, interface, has_cases, written, stubs: draft.stubs, added })
+        Ok(Made {
+            name: name.to_owned(),
+            is_new,
+            interface,
+            has_cases,
+            written,
+            stubs: draft.stubs,
+            added,
+        })
     }
 
     fn apply_settings(&self, draft: &mut Draft) -> Result<()> {
         let arguments = self.arguments;
         // LeetCode lets Rust's integers wrap, and many accepted solutions rely on it.
-        let is_from_leetcode = draft.is_new() && draft.has_rust && !draft.problem()?.interface.is_stream();
+        let is_from_leetcode =
+            draft.is_new() && draft.has_rust && !draft.problem()?.interface.is_stream();
         let mut settings = vec![
             ("timeLimitMs", json!(arguments.time_limit_ms)),
             ("memoryLimitMb", json!(arguments.memory_limit_mb)),
@@ -174,19 +225,30 @@ impl Maker<'_> {
         ];
         settings.retain(|(_, value)| !value.is_null());
         if draft.is_new() {
-            settings.into_iter().for_each(|(key, value)| draft.set(key, value));
+            settings
+                .into_iter()
+                .for_each(|(key, value)| draft.set(key, value));
             return Ok(());
         }
         let choices = [
             ("name", arguments.entry.as_ref()),
             ("output", arguments.in_place.as_ref()),
-            ("params", arguments.node.as_ref().or(arguments.shape.as_ref())),
+            (
+                "params",
+                arguments.node.as_ref().or(arguments.shape.as_ref()),
+            ),
         ];
-        let chosen = choices.into_iter().filter_map(|(key, value)| value.map(|_| key));
+        let chosen = choices
+            .into_iter()
+            .filter_map(|(key, value)| value.map(|_| key));
         let keys = quoted_list(settings.iter().map(|(key, _)| *key).chain(chosen));
         if !keys.is_empty() {
-            let message = format!("this exists already, so the options do not change it; edit {keys} here");
-            draft.warnings.push(Error::at(Path::new(CASES).join(&draft.name).join(PROBLEM_FILE), message));
+            let message =
+                format!("this exists already, so the options do not change it; edit {keys} here");
+            draft.warnings.push(Error::at(
+                Path::new(CASES).join(&draft.name).join(PROBLEM_FILE),
+                message,
+            ));
         }
         Ok(())
     }
@@ -203,7 +265,12 @@ impl Maker<'_> {
 
 impl Made {
     fn text(&self, common: &Common) -> String {
-        let Self { name, written, interface, .. } = self;
+        let Self {
+            name,
+            written,
+            interface,
+            ..
+        } = self;
         let unlisted = written.len().saturating_sub(MOST_FILES_LISTED);
         let mut text = match unlisted {
             _ if written.is_empty() => "wrote no solution, as there is no new one\n".to_owned(),
@@ -233,7 +300,8 @@ impl Made {
     }
 
     fn json(&self) -> Json {
-        let shown = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
+        let shown =
+            |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
         json!({
             "problem": self.name,
             "isNew": self.is_new,
@@ -247,18 +315,38 @@ impl Made {
 
 fn summary(all: &[Made], total: usize) -> String {
     let row = |made: &Made| {
-        let solutions = made.written.iter().filter(|path| path.starts_with(SOLUTIONS)).count();
-        let examples = made.added.as_ref().map_or(0, |added| added.stored.added.len());
-        vec![safe(&made.name), solutions.to_string(), examples.to_string()]
+        let solutions = made
+            .written
+            .iter()
+            .filter(|path| path.starts_with(SOLUTIONS))
+            .count();
+        let examples = made
+            .added
+            .as_ref()
+            .map_or(0, |added| added.stored.added.len());
+        vec![
+            safe(&made.name),
+            solutions.to_string(),
+            examples.to_string(),
+        ]
     };
     let rows = Vec::from_iter(all.iter().map(row));
-    let mut text =
-        crate::report::style::plain(&table(&["problem", "new solutions", "new examples"], "<>>", rows));
+    let mut text = crate::report::style::plain(&table(
+        &["problem", "new solutions", "new examples"],
+        "<>>",
+        rows,
+    ));
     let new = all.iter().filter(|made| made.is_new).count();
     text += &format!("\nmade {new} of {}", count(total, "problem"));
-    let others = [(all.len() - new, "existed already"), (total - all.len(), "could not be made")];
+    let others = [
+        (all.len() - new, "existed already"),
+        (total - all.len(), "could not be made"),
+    ];
     text.extend(
-        others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("; {number} {what}")),
+        others
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, what)| format!("; {number} {what}")),
     );
     match all.iter().filter(|made| !made.has_cases).count() {
         0 => text + "\n",
@@ -271,11 +359,18 @@ fn summary(all: &[Made], total: usize) -> String {
 
 fn describe(interface: &Interface) -> String {
     let call = |function: &Function| {
-        let mut params = function.params.iter().map(|param| format!("{}: {}", param.name, param.ty));
+        let mut params = function
+            .params
+            .iter()
+            .map(|param| format!("{}: {}", param.name, param.ty));
         format!("{}({})", function.name, params.join(", "))
     };
     let typed = |function: &Function| match function.in_place {
-        Some(in_place) => format!("{}, judged on `{}`", call(function), function.params[in_place.param].name),
+        Some(in_place) => format!(
+            "{}, judged on `{}`",
+            call(function),
+            function.params[in_place.param].name
+        ),
         None => format!("{} -> {}", call(function), function.returns),
     };
     let (input, output) = match &interface.delivery {
@@ -293,8 +388,15 @@ fn describe(interface: &Interface) -> String {
         }
         Signature::Function(function) => typed(function),
         Signature::Class(class) => {
-            let methods = class.methods.iter().map(|method| format!("\n  {}", typed(method)));
-            format!("class {}{}", call(&class.constructor), String::from_iter(methods))
+            let methods = class
+                .methods
+                .iter()
+                .map(|method| format!("\n  {}", typed(method)));
+            format!(
+                "class {}{}",
+                call(&class.constructor),
+                String::from_iter(methods)
+            )
         }
     }
 }

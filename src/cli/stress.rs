@@ -74,18 +74,37 @@ struct Report {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
     let (suite, mut diagnostics) = common.open(&arguments.problem)?;
-    let builder = suite.workspace.builder(common.strict).sanitizing(arguments.checks.sanitize);
-    let Participants { members, rejected, warnings } = status::narrate(|say| {
+    let builder = suite
+        .workspace
+        .builder(common.strict)
+        .sanitizing(arguments.checks.sanitize);
+    let Participants {
+        members,
+        rejected,
+        warnings,
+    } = status::narrate(|say| {
         say(format_args!("building"));
-        Participants::build(&builder, &suite, &arguments.solution, arguments.reference.as_deref())
+        Participants::build(
+            &builder,
+            &suite,
+            &arguments.solution,
+            arguments.reference.as_deref(),
+        )
     })?;
-    diagnostics.warnings.extend(warnings.into_iter().chain(suite.doubt_about_new_inputs()));
+    diagnostics
+        .warnings
+        .extend(warnings.into_iter().chain(suite.doubt_about_new_inputs()));
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
-    let mut report =
-        Report { seed, unread: suite.problem.interface.constraints.unread.clone(), ..Report::default() };
+    let mut report = Report {
+        seed,
+        unread: suite.problem.interface.constraints.unread.clone(),
+        ..Report::default()
+    };
     for (id, output) in &rejected {
         report.text += &(compile_error(id, output) + "\n");
-        report.compile_errors.push(json!({"solution": id, "message": output}));
+        report
+            .compile_errors
+            .push(json!({"solution": id, "message": output}));
     }
 
     if !members.is_empty() {
@@ -94,19 +113,36 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         let elapsed = units::duration(search.start.elapsed());
         if let Some(mut finding) = diagnostics.keep(finding) {
             if let Finding::Counterexample { attempt, .. } = &mut finding {
-                diagnostics.keep(search.cross_check.investigate(&builder, &suite.problem, attempt));
+                diagnostics.keep(
+                    search
+                        .cross_check
+                        .investigate(&builder, &suite.problem, attempt),
+                );
             }
             diagnostics.warnings.extend(search.warnings(&finding));
-            let added = report.add(&finding, &search, &builder, common, arguments, &mut diagnostics);
+            let added = report.add(
+                &finding,
+                &search,
+                &builder,
+                common,
+                arguments,
+                &mut diagnostics,
+            );
             diagnostics.keep(added);
         }
         if !rejected.is_empty() {
             let names = quoted_list(rejected.iter().map(|(id, _)| id));
-            report.text += &format!("not searched, because of a compile error: {}\n", safe(names));
+            report.text += &format!(
+                "not searched, because of a compile error: {}\n",
+                safe(names)
+            );
         }
         report.runs = search.runs;
         report.compared = search.compared();
-        report.text += &format!("{} in {elapsed}, seed {seed}\n", count(search.runs as usize, "input"));
+        report.text += &format!(
+            "{} in {elapsed}, seed {seed}\n",
+            count(search.runs as usize, "input")
+        );
     }
     let has_failed = !rejected.is_empty() || report.counterexample.is_some();
     common.finish(&report.text, &report, has_failed, diagnostics)
@@ -125,7 +161,9 @@ impl Report {
         self.text += &report::finding(finding, search);
         let attempt = match finding {
             Finding::Nothing => return Ok(()),
-            Finding::Counterexample { attempt, caveat, .. } => {
+            Finding::Counterexample {
+                attempt, caveat, ..
+            } => {
                 let found = self.counterexample.insert(report::json(attempt, search));
                 found["passesAlone"] = json!(*caveat == Some(Caveat::PassesAlone));
                 attempt
@@ -137,14 +175,21 @@ impl Report {
         };
         if asked.save {
             let has_reference = asked.reference.is_some();
-            let saved =
-                status::narrate(|say| search.save(builder, attempt, has_reference, say, diagnostics))?;
-            let bless = common.rerun().verdikt("bless", &[&search.suite.problem.name]);
+            let saved = status::narrate(|say| {
+                search.save(builder, attempt, has_reference, say, diagnostics)
+            })?;
+            let bless = common
+                .rerun()
+                .verdikt("bless", &[&search.suite.problem.name]);
             self.text += &report::saved(&saved, has_reference, &bless);
             self.saved = Some(saved.path.to_string_lossy().into_owned());
         } else {
             // A search for the slowest follows measured times, which no seed repeats.
-            let repeat = if asked.slowest { String::new() } else { format!("--seed {} ", self.seed) };
+            let repeat = if asked.slowest {
+                String::new()
+            } else {
+                format!("--seed {} ", self.seed)
+            };
             self.text += &field("keep it", format!("run again with {repeat}--save"));
         }
         Ok(())
@@ -158,6 +203,13 @@ impl Arguments {
             (runs, time) => (runs.map_or(u64::MAX, |runs| runs as u64), time),
         };
         let max_size = self.max_size.unwrap_or(usize::MAX);
-        Plan { seed, wants_slowest: self.slowest, max_size, runs, time, shrink_time: self.shrink_time }
+        Plan {
+            seed,
+            wants_slowest: self.slowest,
+            max_size,
+            runs,
+            time,
+            shrink_time: self.shrink_time,
+        }
     }
 }

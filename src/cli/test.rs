@@ -87,13 +87,29 @@ pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
         if let Err(error) = watcher.reload() {
             fail(common.format, "test", error);
         } else {
-            judge_once(common, arguments, &watcher.workspace, &Selection { within, ..selection.clone() })?;
+            judge_once(
+                common,
+                arguments,
+                &watcher.workspace,
+                &Selection {
+                    within,
+                    ..selection.clone()
+                },
+            )?;
             editor::refresh(&watcher.workspace).unwrap_or_else(|error| note(&style::error(&error)));
         }
-        note(&(paint(FAINT, "watching cases/, solutions/ and your libraries; Ctrl-C stops") + "\n"));
+        note(
+            &(paint(
+                FAINT,
+                "watching cases/, solutions/ and your libraries; Ctrl-C stops",
+            ) + "\n"),
+        );
         let changed = watcher.changes();
         let names = changed.iter().map(|path| path.display()).join(", ");
-        note(&format!("\n{}\n", paint(STRONG, format_args!("changed: {}", shorten(&names, 200)))));
+        note(&format!(
+            "\n{}\n",
+            paint(STRONG, format_args!("changed: {}", shorten(&names, 200)))
+        ));
         within = watcher.affected_by(&changed).unwrap_or_default();
     }
 }
@@ -105,15 +121,22 @@ fn judge_once(
     selection: &Selection,
 ) -> Result<Exit> {
     let threads = arguments.jobs.unwrap_or_else(parallel::cores);
-    let options =
-        Options { threads, isolate: arguments.isolate, run_all: arguments.run_all, transcribe: false };
-    let builder = workspace.builder(common.strict).sanitizing(arguments.checks.sanitize);
+    let options = Options {
+        threads,
+        isolate: arguments.isolate,
+        run_all: arguments.run_all,
+        transcribe: false,
+    };
+    let builder = workspace
+        .builder(common.strict)
+        .sanitizing(arguments.checks.sanitize);
     thread::scope(|scope| {
         // The slowest question of a warm run. Only a Rust build waits for it, and reports its failure.
         scope.spawn(|| Rust.find_tools(&builder));
         scope.spawn(supervisor::start_ahead);
         let mut diagnostics = Diagnostics::default();
-        let suites = status::narrate(|say| workspace.discover(selection, threads, say, &mut diagnostics));
+        let suites =
+            status::narrate(|say| workspace.discover(selection, threads, say, &mut diagnostics));
         if diagnostics.errors.is_empty() && selection.within.is_empty() {
             diagnostics.errors.extend(unmatched(selection, &suites));
         }
@@ -138,15 +161,22 @@ fn report(
         let xml = junit::render(judgements, &diagnostics.errors, &rerun);
         diagnostics.keep(JUNIT_REPORT.write(path, xml.as_bytes()));
     }
-    judgements.iter().for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
+    judgements
+        .iter()
+        .for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
     diagnostics.drop_repeats();
     let has_failed = judgements.iter().any(Judgement::has_failed);
     if common.format == Format::Json {
         return common.finish("", json::test(judgements, &rerun), has_failed, diagnostics);
     }
-    let most_in_full = if arguments.verbose { usize::MAX } else { FAILURES_IN_FULL };
-    let blocks =
-        judgements.iter().flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
+    let most_in_full = if arguments.verbose {
+        usize::MAX
+    } else {
+        FAILURES_IN_FULL
+    };
+    let blocks = judgements
+        .iter()
+        .flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
     let text = blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(judgements);
     let totals = summary::totals(judgements, diagnostics.errors.len());
     let exit = common.finish(&text, (), has_failed, diagnostics)?;
@@ -155,23 +185,41 @@ fn report(
 
 /// A filter that matches nothing is a slip, and must not look like success.
 fn unmatched(selection: &Selection, suites: &[Suite]) -> Option<Error> {
-    if let Some(suite) = suites.first().filter(|_| suites.iter().all(|suite| suite.entries.is_empty())) {
+    if let Some(suite) = suites
+        .first()
+        .filter(|_| suites.iter().all(|suite| suite.entries.is_empty()))
+    {
         return suite.refuse_only_stubs().err();
     }
     let is_matched = |filter: &&String| {
-        let alone = Selection { filters: vec![(*filter).clone()], ..selection.clone() };
-        let mut names =
-            suites.iter().flat_map(|suite| suite.entries.iter().flat_map(|entry| suite.trial_names(entry)));
+        let alone = Selection {
+            filters: vec![(*filter).clone()],
+            ..selection.clone()
+        };
+        let mut names = suites.iter().flat_map(|suite| {
+            suite
+                .entries
+                .iter()
+                .flat_map(|entry| suite.trial_names(entry))
+        });
         names.any(|name| alone.selects(&name))
     };
     let idle: Vec<_> = match &selection.filters[..] {
         [_] if !suites.is_empty() => Vec::new(),
-        filters => filters.iter().filter(|filter| !is_matched(filter)).collect(),
+        filters => filters
+            .iter()
+            .filter(|filter| !is_matched(filter))
+            .collect(),
     };
     let remedy = "trials are named problem::solution::case, and `verdikt list` shows what there is";
     match (&idle[..], suites) {
         ([], [_, ..]) => None,
-        ([], []) => Some(Error::new(format!("--skip leaves no trial to run; {remedy}"))),
-        _ => Some(Error::new(format!("no trial matches {}; {remedy}", quoted_list(idle)))),
+        ([], []) => Some(Error::new(format!(
+            "--skip leaves no trial to run; {remedy}"
+        ))),
+        _ => Some(Error::new(format!(
+            "no trial matches {}; {remedy}",
+            quoted_list(idle)
+        ))),
     }
 }

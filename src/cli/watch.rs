@@ -28,7 +28,10 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(workspace: Workspace) -> Self {
-        Self { seen: snapshot(&workspace), workspace }
+        Self {
+            seen: snapshot(&workspace),
+            workspace,
+        }
     }
 
     /// Reads `verdikt.toml` again, and with it learns which libraries to watch.
@@ -54,7 +57,8 @@ impl Watcher {
             pause = PAUSE.max(10 * start.elapsed());
             if now != self.seen && now == previous {
                 let before = std::mem::replace(&mut self.seen, now);
-                let mut paths: BTreeSet<_> = before.keys().chain(self.seen.keys()).cloned().collect();
+                let mut paths: BTreeSet<_> =
+                    before.keys().chain(self.seen.keys()).cloned().collect();
                 paths.retain(|path| before.get(path) != self.seen.get(path));
                 return Vec::from_iter(paths);
             }
@@ -65,10 +69,15 @@ impl Watcher {
     /// How the names of the affected trials start. Nothing if any trial may be affected.
     pub fn affected_by(&self, changed: &[PathBuf]) -> Option<Vec<String>> {
         let prefix = |path: &PathBuf| {
-            let is_solution =
-                |problem| self.workspace.list_solutions(problem, &mut Diagnostics::default()).contains(path);
+            let is_solution = |problem| {
+                self.workspace
+                    .list_solutions(problem, &mut Diagnostics::default())
+                    .contains(path)
+            };
             match path.to_str()?.split('/').collect::<Vec<_>>()[..] {
-                [SOLUTIONS, problem, file] if is_solution(problem) && !self.is_imported(path, problem) => {
+                [SOLUTIONS, problem, file]
+                    if is_solution(problem) && !self.is_imported(path, problem) =>
+                {
                     Some(trial_name(problem, file, ""))
                 }
                 [CASES | SOLUTIONS, problem, _, ..] => Some(format!("{problem}::")),
@@ -80,7 +89,10 @@ impl Watcher {
 
     /// Whether another solution of the problem seems to draw on this one.
     fn is_imported(&self, path: &Path, problem: &str) -> bool {
-        let (name, stem) = (files::name_of(path), path.file_stem().unwrap_or_default().display());
+        let (name, stem) = (
+            files::name_of(path),
+            path.file_stem().unwrap_or_default().display(),
+        );
         let forms = [
             format!("{name}\""),
             format!("./{stem}"),
@@ -88,7 +100,9 @@ impl Watcher {
             format!("from {stem} "),
             format!("mod {stem};"),
         ];
-        let solutions = self.workspace.list_solutions(problem, &mut Diagnostics::default());
+        let solutions = self
+            .workspace
+            .list_solutions(problem, &mut Diagnostics::default());
         let others = solutions.iter().filter(|other| *other != path);
         let mut texts = others.filter_map(|other| self.workspace.read(other).ok());
         texts.any(|text| forms.iter().any(|form| text.contains(form)))
@@ -98,12 +112,22 @@ impl Watcher {
 /// A library may be a folder to which builds and reports are written too, so only its code counts.
 fn code_in(workspace: &Workspace, library: &Path) -> Vec<PathBuf> {
     let mut found = walk(workspace, library, 1);
-    let below = found.iter().filter(|found| found.is_folder && !found.path.ends_with("target"));
-    found.extend(Vec::from_iter(below.flat_map(|folder| walk(workspace, &folder.path, usize::MAX))));
+    let below = found
+        .iter()
+        .filter(|found| found.is_folder && !found.path.ends_with("target"));
+    found.extend(Vec::from_iter(
+        below.flat_map(|folder| walk(workspace, &folder.path, usize::MAX)),
+    ));
     let is_code = |path: &PathBuf| {
-        path.extension().is_none() || workspace.config().is_code(path) || path.ends_with("Cargo.toml")
+        path.extension().is_none()
+            || workspace.config().is_code(path)
+            || path.ends_with("Cargo.toml")
     };
-    found.into_iter().map(|found| found.path).filter(is_code).collect()
+    found
+        .into_iter()
+        .map(|found| found.path)
+        .filter(is_code)
+        .collect()
 }
 
 /// A solution can name a file anywhere in the workspace, as in `#include "../../lib/dsu.h"`.
@@ -115,11 +139,16 @@ fn other_code(workspace: &Workspace) -> Vec<PathBuf> {
         if !is_folder {
             paths.push(path);
         } else if !is_skipped && !is_virtual_environment {
-            paths.extend(walk(workspace, &path, usize::MAX).into_iter().map(|found| found.path));
+            paths.extend(
+                walk(workspace, &path, usize::MAX)
+                    .into_iter()
+                    .map(|found| found.path),
+            );
         }
     }
-    paths
-        .retain(|path| workspace.config().is_code(path) || has_extension(path, &["a", "so", "dylib", "mod"]));
+    paths.retain(|path| {
+        workspace.config().is_code(path) || has_extension(path, &["a", "so", "dylib", "mod"])
+    });
     paths
 }
 
@@ -129,20 +158,35 @@ fn walk(workspace: &Workspace, folder: &Path, depth: usize) -> Vec<Found> {
 }
 
 fn snapshot(workspace: &Workspace) -> Snapshot {
-    let found = [CASES, SOLUTIONS].into_iter().flat_map(|top| walk(workspace, top.as_ref(), usize::MAX));
+    let found = [CASES, SOLUTIONS]
+        .into_iter()
+        .flat_map(|top| walk(workspace, top.as_ref(), usize::MAX));
     let mut paths: Vec<_> = found.map(|found| found.path).collect();
     paths.push(CONFIG_FILE.into());
     paths.extend(other_code(workspace));
-    paths.extend(workspace.config().libraries.iter().flat_map(|library| code_in(workspace, library)));
+    paths.extend(
+        workspace
+            .config()
+            .libraries
+            .iter()
+            .flat_map(|library| code_in(workspace, library)),
+    );
 
     let mut snapshot = Snapshot::new();
     for path in paths {
         // Editors keep their swap files and backups beside the real ones.
         let name = files::name_of(&path);
         let is_scratch = name.starts_with('#') || name.ends_with('~');
-        if let Some(file) = workspace.path(&path).metadata().ok().filter(|file| file.is_file() && !is_scratch)
+        if let Some(file) = workspace
+            .path(&path)
+            .metadata()
+            .ok()
+            .filter(|file| file.is_file() && !is_scratch)
         {
-            snapshot.insert(path, (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
+            snapshot.insert(
+                path,
+                (file.ino(), file.len(), file.ctime(), file.ctime_nsec()),
+            );
         }
     }
     snapshot

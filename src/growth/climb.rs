@@ -75,7 +75,11 @@ impl<'a, 'l> Climb<'a, 'l> {
         budget: Duration,
     ) -> Self {
         let allowance = budget.mul_f64(SHARE_OF_CLIMBING) / timers.members.len() as u32;
-        let climbers = timers.members.iter().map(|_| Climber::new(ladder.shapes.len(), allowance)).collect();
+        let climbers = timers
+            .members
+            .iter()
+            .map(|_| Climber::new(ladder.shapes.len(), allowance))
+            .collect();
         Self {
             ladder,
             timers,
@@ -102,8 +106,16 @@ impl<'a, 'l> Climb<'a, 'l> {
         say(format_args!("timing each size again"));
         self.retime()?;
         let top = self.ladder.top();
-        let records = self.climbers.into_iter().map(|climber| climber.into_record(top)).collect();
-        Ok(Measurements { records, found: self.found, warnings: self.timers.warnings(suite) })
+        let records = self
+            .climbers
+            .into_iter()
+            .map(|climber| climber.into_record(top))
+            .collect();
+        Ok(Measurements {
+            records,
+            found: self.found,
+            warnings: self.timers.warnings(suite),
+        })
     }
 
     fn climb(&mut self, rung: Rung, say: &dyn Fn(Arguments)) -> Result<()> {
@@ -111,8 +123,11 @@ impl<'a, 'l> Climb<'a, 'l> {
         let mut seen = Vec::new();
         for shape in 0..self.ladder.shapes.len() {
             let began = Instant::now();
-            let mut members =
-                self.climbers.iter().positions(|climber| climber.goes_on_with(shape)).collect_vec();
+            let mut members = self
+                .climbers
+                .iter()
+                .positions(|climber| climber.goes_on_with(shape))
+                .collect_vec();
             if members.is_empty() || self.hopeless_shapes.contains(&shape) {
                 continue;
             }
@@ -156,21 +171,35 @@ impl<'a, 'l> Climb<'a, 'l> {
             return Ok(Vec::new());
         }
         let began = Instant::now();
-        let attempt = self.timers.try_among(members, take(&mut sample.input), is_cold)?;
+        let attempt = self
+            .timers
+            .try_among(members, take(&mut sample.input), is_cold)?;
         let on_clock = attempt.replies.iter().filter_map(|reply| reply.time).sum();
         let carrying = began.elapsed().saturating_sub(on_clock) / members.len() as u32;
         let mut times = Vec::new();
         for (who, reply) in attempt.by_member() {
             match reply.fault() {
                 None => times.push((who, reply.time.unwrap_or_default())),
-                Some(fault) => self.climbers[who].record.add_fault(fault.verdict, &sample.place),
+                Some(fault) => self.climbers[who]
+                    .record
+                    .add_fault(fault.verdict, &sample.place),
             }
         }
         sample.input = self.note_trouble(attempt, &sample.place);
         let sample = Rc::new(sample);
         let timing = |(who, time): (usize, Duration)| {
             let (sample, nanoseconds) = (sample.clone(), time.as_nanos().max(1) as f64);
-            (who, Timing { sample, shape, nanoseconds, is_cold, bytes: None, cost: time + carrying })
+            (
+                who,
+                Timing {
+                    sample,
+                    shape,
+                    nanoseconds,
+                    is_cold,
+                    bytes: None,
+                    cost: time + carrying,
+                },
+            )
         };
         Ok(times.into_iter().map(timing).collect())
     }
@@ -178,17 +207,30 @@ impl<'a, 'l> Climb<'a, 'l> {
     /// Keeps the first trouble of each solution and pair, which is the smallest. Gives the input back.
     fn note_trouble(&mut self, attempt: Attempt, place: &Place) -> Vec<Value> {
         let involved = |attempt: &Attempt| match attempt.trouble {
-            None | Some(Trouble::NoAnswer | Trouble::Fault { verdict: Verdict::TimeLimit, .. }) => None,
+            None
+            | Some(
+                Trouble::NoAnswer
+                | Trouble::Fault {
+                    verdict: Verdict::TimeLimit,
+                    ..
+                },
+            ) => None,
             Some(Trouble::Fault { who, .. } | Trouble::Invalid { who }) => Some((who, who)),
             Some(Trouble::Disagreement { one, other }) => Some((one, other)),
         };
         if involved(&attempt).is_none()
-            || self.found.iter().any(|found| involved(&found.attempt) == involved(&attempt))
+            || self
+                .found
+                .iter()
+                .any(|found| involved(&found.attempt) == involved(&attempt))
         {
             return attempt.input;
         }
         let input = attempt.input.clone();
-        self.found.push(Found { attempt, place: place.clone() });
+        self.found.push(Found {
+            attempt,
+            place: place.clone(),
+        });
         input
     }
 
@@ -196,12 +238,26 @@ impl<'a, 'l> Climb<'a, 'l> {
     /// on a projection, or on what a solution remembers. Other shapes and proportions follow while there is time.
     fn try_largest(&mut self) -> Result<()> {
         let top = self.ladder.top();
-        let orders = self.climbers.iter().map(|climber| climber.shapes.clone()).collect_vec();
-        let from_worst =
-            (0..self.ladder.shapes.len()).flat_map(|rank| orders.iter().map(move |order| order[rank]));
-        let rungs = [top].into_iter().chain(self.ladder.extremes()).collect_vec();
-        let has_climbed_high = self.climbers.iter().map(|climber| self.is_near_top(climber)).collect_vec();
-        let making_time = self.budget.mul_f64(SHARE_OF_MAKING_LARGEST).max(MIN_TIME_OF_MAKING_LARGEST);
+        let orders = self
+            .climbers
+            .iter()
+            .map(|climber| climber.shapes.clone())
+            .collect_vec();
+        let from_worst = (0..self.ladder.shapes.len())
+            .flat_map(|rank| orders.iter().map(move |order| order[rank]));
+        let rungs = [top]
+            .into_iter()
+            .chain(self.ladder.extremes())
+            .collect_vec();
+        let has_climbed_high = self
+            .climbers
+            .iter()
+            .map(|climber| self.is_near_top(climber))
+            .collect_vec();
+        let making_time = self
+            .budget
+            .mul_f64(SHARE_OF_MAKING_LARGEST)
+            .max(MIN_TIME_OF_MAKING_LARGEST);
         let mut making_time_left = making_time;
         let end = self.start + self.budget.mul_f64(END_OF_LARGEST_INPUTS);
         // Each is a solution's position, and a rung at which it has had an input.
@@ -227,8 +283,14 @@ impl<'a, 'l> Climb<'a, 'l> {
             if members.is_empty() {
                 continue;
             }
-            let time_left = if is_needed { making_time_left } else { end - began };
-            let sample = self.ladder.sample(rung, shape, Some(began + time_left.min(making_time / 2)))?;
+            let time_left = if is_needed {
+                making_time_left
+            } else {
+                end - began
+            };
+            let sample =
+                self.ladder
+                    .sample(rung, shape, Some(began + time_left.min(making_time / 2)))?;
             if is_needed {
                 making_time_left = making_time_left.saturating_sub(began.elapsed());
             }
@@ -236,14 +298,19 @@ impl<'a, 'l> Climb<'a, 'l> {
             tried.extend(members.iter().map(|&who| (who, rung)));
             for (who, timing) in self.ask(&members, sample, shape, true)? {
                 let climber = &mut self.climbers[who];
-                climber.record.cold_nanoseconds = climber.record.cold_nanoseconds.max(timing.nanoseconds);
+                climber.record.cold_nanoseconds =
+                    climber.record.cold_nanoseconds.max(timing.nanoseconds);
                 if rung == top && !climber.has_had(rung, shape) {
                     climber.keep(rung, vec![timing]);
                 }
             }
         }
         for (who, climber) in self.climbers.iter_mut().enumerate() {
-            if let Some(missed) = self.ladder.extremes().find(|&rung| !tried.contains(&(who, rung))) {
+            if let Some(missed) = self
+                .ladder
+                .extremes()
+                .find(|&rung| !tried.contains(&(who, rung)))
+            {
                 climber.record.gap = self.ladder.describe(missed).map(Gap::InputNotMade);
             }
         }
@@ -253,8 +320,13 @@ impl<'a, 'l> Climb<'a, 'l> {
     /// Whether a solution has climbed so high that its worst shape is probably the worst at the top too.
     fn is_near_top(&self, climber: &Climber) -> bool {
         let timings = climber.rungs.iter().flat_map(|(_, timings)| timings);
-        let reached = timings.map(|timing| timing.sample.place.n).max().unwrap_or(0);
-        self.ladder.largest.is_none_or(|largest| largest / MAX_REACH_OF_WORST_SHAPE <= reached)
+        let reached = timings
+            .map(|timing| timing.sample.place.n)
+            .max()
+            .unwrap_or(0);
+        self.ladder
+            .largest
+            .is_none_or(|largest| largest / MAX_REACH_OF_WORST_SHAPE <= reached)
     }
 
     fn weigh(&mut self, who: usize) -> Result<()> {
@@ -263,18 +335,25 @@ impl<'a, 'l> Climb<'a, 'l> {
         if runtime.limits_own_memory {
             return Ok(());
         }
-        let end = Instant::now() + self.budget.mul_f64(SHARE_OF_WEIGHING) / self.climbers.len() as u32;
+        let end =
+            Instant::now() + self.budget.mul_f64(SHARE_OF_WEIGHING) / self.climbers.len() as u32;
         let mut rungs = take(&mut self.climbers[who].rungs);
         let timings = rungs.iter_mut().flat_map(|(_, timings)| timings);
         for timing in timings.take_while(|timing| Instant::now() + timing.cost < end) {
-            let attempt = self.weighers.try_among(&[who], timing.sample.input.clone(), false)?;
+            let attempt = self
+                .weighers
+                .try_among(&[who], timing.sample.input.clone(), false)?;
             timing.bytes = attempt.replies[0]
                 .memory_bytes
                 .filter(|&bytes| !runtime.is_interpreter || bytes >= LEAST_RESIDENT_BYTES);
-            let (record, verdict) =
-                (&mut self.climbers[who].record, attempt.replies[0].fault().map(|fault| fault.verdict));
+            let (record, verdict) = (
+                &mut self.climbers[who].record,
+                attempt.replies[0].fault().map(|fault| fault.verdict),
+            );
             // Counting costs time, so this build's is not held to the limit.
-            record.fault = record.fault.or(verdict.filter(|&verdict| verdict != Verdict::TimeLimit));
+            record.fault = record
+                .fault
+                .or(verdict.filter(|&verdict| verdict != Verdict::TimeLimit));
             self.note_trouble(attempt, &timing.sample.place);
         }
         self.climbers[who].rungs = rungs;
@@ -284,14 +363,22 @@ impl<'a, 'l> Climb<'a, 'l> {
     /// In passes over all sizes, so that a busy moment or a cold compiler bends no part of a curve.
     fn retime(&mut self) -> Result<()> {
         let began = Instant::now();
-        let end = (self.start + self.budget).max(began + self.budget.mul_f64(LEAST_SHARE_OF_RETIMING));
+        let end =
+            (self.start + self.budget).max(began + self.budget.mul_f64(LEAST_SHARE_OF_RETIMING));
         let everyone = 0..self.climbers.len();
         let warming = everyone
             .clone()
-            .filter(|&who| self.timers.runner(who).program().runtime.compiles_while_running)
+            .filter(|&who| {
+                self.timers
+                    .runner(who)
+                    .program()
+                    .runtime
+                    .compiles_while_running
+            })
             .collect_vec();
         for pass in (0..).take_while(|_| Instant::now() < end) {
-            let is_due = |who: &usize| pass < PASSES || (warming.contains(who) && began.elapsed() < WARM_UP);
+            let is_due =
+                |who: &usize| pass < PASSES || (warming.contains(who) && began.elapsed() < WARM_UP);
             let due = everyone.clone().filter(is_due).collect_vec();
             if due.is_empty() {
                 break;
@@ -300,8 +387,8 @@ impl<'a, 'l> Climb<'a, 'l> {
                 let mut rungs = take(&mut self.climbers[who].rungs);
                 for timing in rungs.iter_mut().flat_map(|(_, timings)| timings) {
                     // A long call is steady enough, unless it was the first.
-                    let room =
-                        end.saturating_duration_since(Instant::now()) / if timing.is_cold { 1 } else { 4 };
+                    let room = end.saturating_duration_since(Instant::now())
+                        / if timing.is_cold { 1 } else { 4 };
                     if timing.cost < room {
                         self.time_again(who, timing)?;
                     }
@@ -328,9 +415,13 @@ impl<'a, 'l> Climb<'a, 'l> {
         timing.is_cold = false;
         for reply in replies? {
             if let Some(fault) = reply.fault() {
-                self.climbers[who].record.add_fault(fault.verdict, &timing.sample.place);
+                self.climbers[who]
+                    .record
+                    .add_fault(fault.verdict, &timing.sample.place);
                 self.climbers[who].has_failed_a_repeat = true;
-                let attempt = self.timers.examine(who, timing.sample.input.clone(), reply)?;
+                let attempt = self
+                    .timers
+                    .examine(who, timing.sample.input.clone(), reply)?;
                 self.note_trouble(attempt, &timing.sample.place);
             } else if let Some(time) = reply.time {
                 let each = time.as_nanos().max(1) as f64 / f64::from(repeats);

@@ -68,7 +68,12 @@ impl Climber {
 
     /// Takes a size's timings and what they cost in all, and decides on the next.
     pub fn climb(&mut self, rung: Rung, timings: Vec<Timing>, cost: Duration) {
-        let worst = |timings: &[Timing]| timings.iter().map(|timing| timing.nanoseconds).fold(1.0, f64::max);
+        let worst = |timings: &[Timing]| {
+            timings
+                .iter()
+                .map(|timing| timing.nanoseconds)
+                .fold(1.0, f64::max)
+        };
         // The first size pays for starting the process.
         if let Some((_, last)) = self.rungs.last() {
             self.spent += cost;
@@ -97,19 +102,26 @@ impl Climber {
         timings.sort_by(|a, b| b.nanoseconds.total_cmp(&a.nanoseconds));
         let from_worst = timings.iter().map(|timing| timing.shape);
         self.tried.extend(from_worst.clone());
-        self.shapes = from_worst.chain(self.shapes.iter().copied()).unique().collect();
+        self.shapes = from_worst
+            .chain(self.shapes.iter().copied())
+            .unique()
+            .collect();
         // A first call may be slow for being the first, so it must not push out all that are known better.
         let (cold, warm): (Vec<_>, Vec<_>) = timings.into_iter().partition(|timing| timing.is_cold);
         self.rungs.push((
             rung,
-            [cold, warm].into_iter().flat_map(|kind| kind.into_iter().take(INPUTS_KEPT)).collect(),
+            [cold, warm]
+                .into_iter()
+                .flat_map(|kind| kind.into_iter().take(INPUTS_KEPT))
+                .collect(),
         ));
     }
 
     pub fn into_record(self, top: Rung) -> Record {
         let point = |(_, timings): &(Rung, Vec<Timing>)| {
-            let worst =
-                timings.iter().max_by_key(|timing| (!timing.is_cold, timing.nanoseconds.to_bits()))?;
+            let worst = timings
+                .iter()
+                .max_by_key(|timing| (!timing.is_cold, timing.nanoseconds.to_bits()))?;
             Some(Point {
                 n: timings.iter().map(|timing| timing.sample.place.n).max()?,
                 shape: worst.sample.place.shape,
@@ -118,11 +130,16 @@ impl Climber {
             })
         };
         // The size at which it ran past the limit has no worst time.
-        let is_known =
-            |point: &Point| self.record.overrun.as_ref().is_none_or(|overrun| point.n != overrun.n);
+        let is_known = |point: &Point| {
+            self.record
+                .overrun
+                .as_ref()
+                .is_none_or(|overrun| point.n != overrun.n)
+        };
         // A generator's sizes need not rise at every step.
         let points = self.rungs.iter().filter_map(point).filter(is_known);
-        let points = points.sorted_by(|a, b| a.n.cmp(&b.n).then(b.nanoseconds.total_cmp(&a.nanoseconds)));
+        let points =
+            points.sorted_by(|a, b| a.n.cmp(&b.n).then(b.nanoseconds.total_cmp(&a.nanoseconds)));
         Record {
             points: points.dedup_by(|a, b| a.n == b.n).collect(),
             has_reached_top: self.rungs.last().is_some_and(|(last, _)| *last == top),

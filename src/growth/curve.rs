@@ -112,7 +112,11 @@ pub struct Crossing {
 
 impl<'a> Curve<'a> {
     pub fn new(solution: &'a Solution, record: Record, bounds: Bounds) -> Self {
-        let times = record.points.iter().map(|point| (point.n as f64, point.nanoseconds)).collect_vec();
+        let times = record
+            .points
+            .iter()
+            .map(|point| (point.n as f64, point.nanoseconds))
+            .collect_vec();
         let bytes = record
             .points
             .iter()
@@ -131,7 +135,10 @@ impl<'a> Curve<'a> {
         let mut is_within_limit = match at_largest {
             _ if record.overrun.is_some() => Some(false),
             _ if record.fault.is_some() => None,
-            Some(AtLargest { is_projected: false, .. }) => Some(true),
+            Some(AtLargest {
+                is_projected: false,
+                ..
+            }) => Some(true),
             Some(AtLargest { nanoseconds, .. }) => {
                 let share = nanoseconds / bounds.limit_nanoseconds;
                 (!(1.0 / CLEAR_MARGIN..CLEAR_MARGIN).contains(&share)).then_some(share < 1.0)
@@ -145,8 +152,20 @@ impl<'a> Curve<'a> {
         if gap.is_some() {
             is_within_limit = None;
         }
-        let claim_holds = solution.claim.as_ref().and_then(|claim| holds(claim, &time, bounds.steepest));
-        Self { solution, record, time, memory, at_largest, is_within_limit, gap, claim_holds }
+        let claim_holds = solution
+            .claim
+            .as_ref()
+            .and_then(|claim| holds(claim, &time, bounds.steepest));
+        Self {
+            solution,
+            record,
+            time,
+            memory,
+            at_largest,
+            is_within_limit,
+            gap,
+            claim_holds,
+        }
     }
 
     pub fn worst_shape(&self) -> Option<Shape> {
@@ -160,7 +179,8 @@ impl<'a> Curve<'a> {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.verdict().is_failure() || [self.is_within_limit, self.claim_holds].contains(&Some(false))
+        self.verdict().is_failure()
+            || [self.is_within_limit, self.claim_holds].contains(&Some(false))
     }
 }
 
@@ -172,7 +192,10 @@ fn gap_in_evidence(record: &Record, time: &Fit, bounds: Bounds) -> Option<Gap> {
     if record.gap.is_some() {
         return record.gap.clone();
     }
-    let hardest = record.points.iter().max_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds))?;
+    let hardest = record
+        .points
+        .iter()
+        .max_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds))?;
     let is_notable = hardest.nanoseconds > NOTABLE_SHARE * bounds.limit_nanoseconds;
     if is_notable && project_from(hardest, time, largest)? > bounds.limit_nanoseconds {
         return Some(Gap::HarderWhenSmaller(hardest.n));
@@ -189,16 +212,30 @@ fn at_largest(record: &Record, time: &Fit, bounds: Bounds) -> Option<AtLargest> 
         });
     }
     if !(record.has_reached_top && bounds.is_whole) {
-        return Some(AtLargest { nanoseconds: projected?, is_projected: true });
+        return Some(AtLargest {
+            nanoseconds: projected?,
+            is_projected: true,
+        });
     }
     // Where the largest inputs let it off early, a judge's could be as hard as the hardest smaller one.
     let last = record.points.last()?.nanoseconds;
-    let hardest = record.points.iter().map(|point| point.nanoseconds).fold(last, f64::max);
-    let warm = if hardest > COLLAPSE * last + bounds.limit_nanoseconds / 1000.0 { hardest } else { last };
+    let hardest = record
+        .points
+        .iter()
+        .map(|point| point.nanoseconds)
+        .fold(last, f64::max);
+    let warm = if hardest > COLLAPSE * last + bounds.limit_nanoseconds / 1000.0 {
+        hardest
+    } else {
+        last
+    };
     // A first call is slower by a little in any case. Where it is by much, that is what a judge would see.
     let cold = record.cold_nanoseconds;
     let is_cold_far_slower = cold > 2.0 * warm + bounds.limit_nanoseconds / 100.0;
-    Some(AtLargest { nanoseconds: if is_cold_far_slower { cold } else { warm }, is_projected: false })
+    Some(AtLargest {
+        nanoseconds: if is_cold_far_slower { cold } else { warm },
+        is_projected: false,
+    })
 }
 
 fn project(record: &Record, time: &Fit, n: u64) -> Option<f64> {
@@ -217,11 +254,25 @@ fn project_from(point: &Point, time: &Fit, n: u64) -> Option<f64> {
 
 /// It fails only where the times clearly exceed it.
 fn holds(claim: &Claim, time: &Fit, steepest: f64) -> Option<bool> {
-    let degree = claim.bound.degree * if claim.has_several_sizes { steepest } else { 1.0 };
+    let degree = claim.bound.degree
+        * if claim.has_several_sizes {
+            steepest
+        } else {
+            1.0
+        };
     let excess = time.exponent? - degree;
     match time.order {
-        Some(order) if order <= (Complexity { degree, ..claim.bound }) => Some(true),
-        Some(order) => (excess >= CLEAR_EXCESS * (order.degree - degree).min(1.0) || order.degree == degree)
+        Some(order)
+            if order
+                <= (Complexity {
+                    degree,
+                    ..claim.bound
+                }) =>
+        {
+            Some(true)
+        }
+        Some(order) => (excess >= CLEAR_EXCESS * (order.degree - degree).min(1.0)
+            || order.degree == degree)
             .then_some(false),
         None if excess > 1.0 + CLEAR_EXCESS => Some(false),
         None if excess < -0.25 && time.exponent? >= MIN_TELLING_EXPONENT => Some(true),
@@ -233,19 +284,40 @@ fn holds(claim: &Claim, time: &Fit, steepest: f64) -> Option<bool> {
 pub fn crossings(curves: &[Curve]) -> Vec<Crossing> {
     let crossing = |[winner, loser]: [usize; 2]| {
         let lead_at = |point: &Point| {
-            let rival = curves[loser].record.points.iter().find(|rival| rival.n == point.n)?;
-            Some(((point.n as f64).ln(), (rival.nanoseconds / point.nanoseconds).ln()))
+            let rival = curves[loser]
+                .record
+                .points
+                .iter()
+                .find(|rival| rival.n == point.n)?;
+            Some((
+                (point.n as f64).ln(),
+                (rival.nanoseconds / point.nanoseconds).ln(),
+            ))
         };
-        let leads = curves[winner].record.points.iter().filter_map(lead_at).collect_vec();
+        let leads = curves[winner]
+            .record
+            .points
+            .iter()
+            .filter_map(lead_at)
+            .collect_vec();
         let last_behind = leads.iter().rposition(|&(_, lead)| lead <= 0.0)?;
-        let times_behind = leads.iter().filter(|&&(_, lead)| lead < -CLEAR_LEAD.ln()).count();
+        let times_behind = leads
+            .iter()
+            .filter(|&&(_, lead)| lead < -CLEAR_LEAD.ln())
+            .count();
         let [(below, behind), (above, ahead), .., (_, final_lead)] = leads[last_behind..] else {
             return None;
         };
-        let n = (below + (above - below) * behind / (behind - ahead)).exp().round() as u64;
+        let n = (below + (above - below) * behind / (behind - ahead))
+            .exp()
+            .round() as u64;
         (times_behind > 1 && final_lead > CLEAR_LEAD.ln()).then_some(Crossing { winner, loser, n })
     };
-    (0..curves.len()).array_combinations().flat_map(|[a, b]| [[a, b], [b, a]]).filter_map(crossing).collect()
+    (0..curves.len())
+        .array_combinations()
+        .flat_map(|[a, b]| [[a, b], [b, a]])
+        .filter_map(crossing)
+        .collect()
 }
 
 #[cfg(test)]
@@ -253,18 +325,36 @@ mod tests {
     use super::*;
     use crate::language::{Source, rust::Rust};
 
-    const BOUNDS: Bounds =
-        Bounds { size: "n", largest: Some(1 << 20), is_whole: true, limit_nanoseconds: 2e9, steepest: 1.0 };
+    const BOUNDS: Bounds = Bounds {
+        size: "n",
+        largest: Some(1 << 20),
+        is_whole: true,
+        limit_nanoseconds: 2e9,
+        steepest: 1.0,
+    };
 
     fn solution(claim: &str) -> Solution {
-        let source = Source { path: "a.rs".into(), language: &Rust, text: String::new() };
-        Solution { id: String::new(), source, expects: None, claim: Claim::parse(claim) }
+        let source = Source {
+            path: "a.rs".into(),
+            language: &Rust,
+            text: String::new(),
+        };
+        Solution {
+            id: String::new(),
+            source,
+            expects: None,
+            claim: Claim::parse(claim),
+        }
     }
 
     /// At the powers of two up to this one.
     fn record(last: u32, cost: impl Fn(f64) -> f64) -> Record {
-        let point =
-            |n: u64| Point { n, shape: Shape::Random, nanoseconds: 30.0 + cost(n as f64), bytes: None };
+        let point = |n: u64| Point {
+            n,
+            shape: Shape::Random,
+            nanoseconds: 30.0 + cost(n as f64),
+            bytes: None,
+        };
         Record {
             points: (0..=last).map(|power| point(1 << power)).collect(),
             has_reached_top: last == 20,
@@ -277,24 +367,42 @@ mod tests {
         let solution = solution("");
         for (factor, is_within) in [(1e-4, Some(true)), (2e-3, None), (1.0, Some(false))] {
             let curve = Curve::new(&solution, record(18, |n| factor * n * n), BOUNDS);
-            let AtLargest { nanoseconds, is_projected } = curve.at_largest.unwrap();
+            let AtLargest {
+                nanoseconds,
+                is_projected,
+            } = curve.at_largest.unwrap();
             assert_eq!((curve.is_within_limit, is_projected), (is_within, true));
-            assert!((nanoseconds / (factor * 2_f64.powi(40)) - 1.0).abs() < 0.1, "{nanoseconds}");
+            assert!(
+                (nanoseconds / (factor * 2_f64.powi(40)) - 1.0).abs() < 0.1,
+                "{nanoseconds}"
+            );
         }
     }
 
     #[test]
     fn what_a_solution_remembers_does_not_hide_its_first_call() {
-        let (solution, record) = (solution(""), Record { cold_nanoseconds: 1e9, ..record(20, |_| 0.0) });
+        let (solution, record) = (
+            solution(""),
+            Record {
+                cold_nanoseconds: 1e9,
+                ..record(20, |_| 0.0)
+            },
+        );
         assert_eq!(
             Curve::new(&solution, record, BOUNDS).at_largest,
-            Some(AtLargest { nanoseconds: 1e9, is_projected: false })
+            Some(AtLargest {
+                nanoseconds: 1e9,
+                is_projected: false
+            })
         );
     }
 
     #[test]
     fn an_early_exit_on_the_largest_input_does_not_hide_a_harder_one() {
-        let (solution, record) = (solution(""), record(20, |n| if n < 1e6 { 1000.0 * n } else { 0.0 }));
+        let (solution, record) = (
+            solution(""),
+            record(20, |n| if n < 1e6 { 1000.0 * n } else { 0.0 }),
+        );
         let at_largest = Curve::new(&solution, record, BOUNDS).at_largest.unwrap();
         assert_eq!(at_largest.nanoseconds, 30.0 + 1000.0 * 2_f64.powi(19));
     }
@@ -303,9 +411,13 @@ mod tests {
     fn an_easy_largest_input_does_not_show_that_a_hard_one_is_within_the_limit() {
         let solution = solution("");
         // Half of the largest size takes half of the limit.
-        let hard_until_half = |factor: f64| move |n: f64| if n < 1e6 { factor * n * n } else { 0.0 };
+        let hard_until_half =
+            |factor: f64| move |n: f64| if n < 1e6 { factor * n * n } else { 0.0 };
         let curve = Curve::new(&solution, record(20, hard_until_half(4e-3)), BOUNDS);
-        assert_eq!((curve.is_within_limit, curve.gap), (None, Some(Gap::HarderWhenSmaller(1 << 19))));
+        assert_eq!(
+            (curve.is_within_limit, curve.gap),
+            (None, Some(Gap::HarderWhenSmaller(1 << 19)))
+        );
         let curve = Curve::new(&solution, record(20, hard_until_half(4e-4)), BOUNDS);
         assert_eq!((curve.is_within_limit, curve.gap), (Some(true), None));
     }
@@ -314,7 +426,10 @@ mod tests {
     fn small_inputs_do_not_show_that_the_largest_is_within_the_limit() {
         let solution = solution("");
         let curve = Curve::new(&solution, record(8, |n| 10.0 * n), BOUNDS);
-        assert_eq!((curve.is_within_limit, curve.gap), (None, Some(Gap::TooFarToProject(256))));
+        assert_eq!(
+            (curve.is_within_limit, curve.gap),
+            (None, Some(Gap::TooFarToProject(256)))
+        );
         let curve = Curve::new(&solution, record(8, |n| n * n), BOUNDS);
         assert_eq!((curve.is_within_limit, curve.gap), (Some(false), None));
     }
@@ -328,16 +443,37 @@ mod tests {
 
     #[test]
     fn an_overrun_that_the_curve_did_not_foretell_leaves_no_order() {
-        let (solution, overrun) =
-            (solution("O(n)"), Some(Place { size: "n".into(), n: 1 << 20, shape: Shape::Sorted }));
-        let curve = Curve::new(&solution, Record { overrun, ..record(19, |n| n) }, BOUNDS);
-        assert_eq!((curve.time.order, curve.claim_holds, curve.is_within_limit), (None, None, Some(false)));
+        let (solution, overrun) = (
+            solution("O(n)"),
+            Some(Place {
+                size: "n".into(),
+                n: 1 << 20,
+                shape: Shape::Sorted,
+            }),
+        );
+        let curve = Curve::new(
+            &solution,
+            Record {
+                overrun,
+                ..record(19, |n| n)
+            },
+            BOUNDS,
+        );
+        assert_eq!(
+            (curve.time.order, curve.claim_holds, curve.is_within_limit),
+            (None, None, Some(false))
+        );
     }
 
     #[test]
     fn a_claim_fails_only_where_the_times_clearly_exceed_it() {
         let holds = |claim, last, steepest, cost: fn(f64) -> f64| {
-            Curve::new(&solution(claim), record(last, cost), Bounds { steepest, ..BOUNDS }).claim_holds
+            Curve::new(
+                &solution(claim),
+                record(last, cost),
+                Bounds { steepest, ..BOUNDS },
+            )
+            .claim_holds
         };
         assert_eq!(holds("O(n^2)", 20, 1.0, |n| n), Some(true));
         assert_eq!(holds("O(n log n)", 20, 1.0, |n| n * n), Some(false));

@@ -48,10 +48,18 @@ impl Fit {
             return Self::default();
         }
         let (degree, exponent) = degree(upper_sizes(points));
-        let has_log_factor =
-            degree.filter(|degree| degree.is_finite()).and_then(|degree| has_log_factor(points, degree));
-        let order = degree.map(|degree| Complexity { degree, logs: u32::from(has_log_factor == Some(true)) });
-        Self { order, exponent: Some(exponent), has_log_factor }
+        let has_log_factor = degree
+            .filter(|degree| degree.is_finite())
+            .and_then(|degree| has_log_factor(points, degree));
+        let order = degree.map(|degree| Complexity {
+            degree,
+            logs: u32::from(has_log_factor == Some(true)),
+        });
+        Self {
+            order,
+            exponent: Some(exponent),
+            has_log_factor,
+        }
     }
 }
 
@@ -93,7 +101,9 @@ fn slope(from: Point, to: Point) -> f64 {
 
 fn upper_sizes(points: &[Point]) -> &[Point] {
     let first = points[points.len() - 1].0 / span(points).powf(0.55).min(WIDEST_WINDOW);
-    &points[points.partition_point(|&(n, _)| n < first).min(points.len() - FEWEST_POINTS)..]
+    &points[points
+        .partition_point(|&(n, _)| n < first)
+        .min(points.len() - FEWEST_POINTS)..]
 }
 
 /// The degree, if there is a clear one, and the exponent.
@@ -110,9 +120,11 @@ fn degree(points: &[Point]) -> (Option<f64>, f64) {
         }
     }
     // Cold caches bend a constant upward by as much as a root would, but not for long, nor so smoothly.
-    let is_root = |degree: f64| (overall - degree).abs() < 0.07 && power.error < 0.06 && span(points) > 100.0;
-    if let Some(degree) =
-        [0.5, 1.5].into_iter().find(|&degree| is_root(degree) && (fitted - degree).abs() < 0.07)
+    let is_root =
+        |degree: f64| (overall - degree).abs() < 0.07 && power.error < 0.06 && span(points) > 100.0;
+    if let Some(degree) = [0.5, 1.5]
+        .into_iter()
+        .find(|&degree| is_root(degree) && (fitted - degree).abs() < 0.07)
     {
         return (Some(degree), fitted);
     }
@@ -123,16 +135,29 @@ fn degree(points: &[Point]) -> (Option<f64>, f64) {
     if overall < 0.55 {
         // A line that is only just rising out of the fixed cost.
         let is_linear = (0.75..1.5).contains(&fitted) && power.error < 0.08;
-        return if is_linear { (Some(1.0), fitted) } else { (None, overall) };
+        return if is_linear {
+            (Some(1.0), fitted)
+        } else {
+            (None, overall)
+        };
     }
     // A step is in one or two of the stretches between sizes, and their median leaves it out.
     let above_constant = |&(n, cost): &Point| (n, (cost - power.constant).max(cost / 20.0));
-    let slopes = points.iter().map(above_constant).tuple_windows().map(|(from, to)| slope(from, to));
+    let slopes = points
+        .iter()
+        .map(above_constant)
+        .tuple_windows()
+        .map(|(from, to)| slope(from, to));
     let typical = median(&slopes.collect_vec());
-    let exponent = if is_smooth { fitted } else { fitted.min(typical) };
+    let exponent = if is_smooth {
+        fitted
+    } else {
+        fitted.min(typical)
+    };
     let degree = exponent.round();
     let is_torn = fitted - degree > 0.9 || (power.error > 0.45 && (fitted - typical).abs() > 0.4);
-    let is_clear = (exponent - degree).abs() <= NEAR_A_DEGREE && !is_torn && (1.0..=4.0).contains(&degree);
+    let is_clear =
+        (exponent - degree).abs() <= NEAR_A_DEGREE && !is_torn && (1.0..=4.0).contains(&degree);
     (is_clear.then_some(degree), exponent)
 }
 
@@ -140,9 +165,15 @@ fn degree(points: &[Point]) -> (Option<f64>, f64) {
 /// never among the smallest.
 fn has_log_factor(points: &[Point], degree: f64) -> Option<bool> {
     let fixed = if degree == 0.0 { 0.0 } else { points[0].1 };
-    let telling = points.iter().filter(|&&(n, cost)| n >= 8.0 && cost > 4.0 * fixed);
-    let per_item = telling.map(|&(n, cost)| (n, (cost - fixed) / n.powf(degree))).collect_vec();
-    if per_item.len() <= FEWEST_POINTS || span(&per_item) < if degree == 0.0 { 1000.0 } else { 300.0 } {
+    let telling = points
+        .iter()
+        .filter(|&&(n, cost)| n >= 8.0 && cost > 4.0 * fixed);
+    let per_item = telling
+        .map(|&(n, cost)| (n, (cost - fixed) / n.powf(degree)))
+        .collect_vec();
+    if per_item.len() <= FEWEST_POINTS
+        || span(&per_item) < if degree == 0.0 { 1000.0 } else { 300.0 }
+    {
         return None;
     }
     let marks = [0.0, 1.0, 2.0, 3.0].map(|thirds| {
@@ -156,26 +187,43 @@ fn has_log_factor(points: &[Point], degree: f64) -> Option<bool> {
         (n.ln(), cost)
     });
     // Each is the power of log n by which the cost rises.
-    let (thirds, whole) =
-        ([0, 1, 2].map(|third| slope(marks[third], marks[third + 1])), slope(marks[0], marks[3]));
+    let (thirds, whole) = (
+        [0, 1, 2].map(|third| slope(marks[third], marks[third + 1])),
+        slope(marks[0], marks[3]),
+    );
     // Beside a constant, a logarithm is diluted by the fixed cost, which cannot be told from it.
-    let (none, some) = if degree == 0.0 { (0.03, 0.15) } else { (0.25, 0.6) };
-    let is_steady = thirds.iter().all(|&rise| rise > some && (rise < 1.5 || degree > 0.0))
+    let (none, some) = if degree == 0.0 {
+        (0.03, 0.15)
+    } else {
+        (0.25, 0.6)
+    };
+    let is_steady = thirds
+        .iter()
+        .all(|&rise| rise > some && (rise < 1.5 || degree > 0.0))
         && thirds[0] < 1.5
         && whole < 2.5;
-    if is_steady { Some(true) } else { (whole < none).then_some(false) }
+    if is_steady {
+        Some(true)
+    } else {
+        (whole < none).then_some(false)
+    }
 }
 
 impl Model {
     /// Among rates that are multiples of `step`.
     fn best(points: &[Point], step: f64, term: impl Fn(f64, f64) -> f64) -> Self {
         let models = (1..300).map(|steps| Self::with_rate(points, step * f64::from(steps), &term));
-        models.min_by(|a, b| a.error.total_cmp(&b.error)).expect("there are rates to try")
+        models
+            .min_by(|a, b| a.error.total_cmp(&b.error))
+            .expect("there are rates to try")
     }
 
     /// By least squares of the relative errors, with neither coefficient negative.
     fn with_rate(points: &[Point], rate: f64, term: impl Fn(f64, f64) -> f64) -> Self {
-        let shares = points.iter().map(|&(n, cost)| (1.0 / cost, term(n, rate) / cost)).collect_vec();
+        let shares = points
+            .iter()
+            .map(|&(n, cost)| (1.0 / cost, term(n, rate) / cost))
+            .collect_vec();
         let sum = |of: fn(f64, f64) -> f64| shares.iter().map(|&(u, v)| of(u, v)).sum::<f64>();
         let (u, v) = (sum(|u, _| u), sum(|_, v| v));
         let (uu, uv, vv) = (sum(|u, _| u * u), sum(|u, v| u * v), sum(|_, v| v * v));
@@ -185,8 +233,14 @@ impl Model {
                 [_, factor] if factor < 0.0 => (u / uu, 0.0),
                 _ => (0.0, v / vv),
             };
-        let squares = shares.iter().map(|(u, v)| (constant * u + factor * v).ln().powi(2));
-        Self { constant, error: (squares.sum::<f64>() / shares.len() as f64).sqrt(), rate }
+        let squares = shares
+            .iter()
+            .map(|(u, v)| (constant * u + factor * v).ln().powi(2));
+        Self {
+            constant,
+            error: (squares.sum::<f64>() / shares.len() as f64).sqrt(),
+            rate,
+        }
     }
 }
 
@@ -196,22 +250,44 @@ mod tests {
 
     /// Made-up times up to `largest`, with a fixed cost, 4% of noise and rare spikes.
     fn fits(largest: f64, cost: impl Fn(f64) -> f64) -> Vec<Fit> {
-        let below = |&n: &f64| Some((n / if n > 48.0 { 2.0 } else { 1.15 }).floor()).filter(|&n| n >= 1.0);
+        let below =
+            |&n: &f64| Some((n / if n > 48.0 { 2.0 } else { 1.15 }).floor()).filter(|&n| n >= 1.0);
         let sizes = std::iter::successors(Some(largest), below).collect_vec();
         let fit = |seed| {
             let mut random = fastrand::Rng::with_seed(seed);
-            let mut noise =
-                |n| (1.0 + 0.04 * random.f64()) * if n < largest && random.f64() < 0.02 { 1.5 } else { 1.0 };
-            Fit::of(&sizes.iter().rev().map(|&n| (n, (30.0 + cost(n)) * noise(n))).collect_vec())
+            let mut noise = |n| {
+                (1.0 + 0.04 * random.f64())
+                    * if n < largest && random.f64() < 0.02 {
+                        1.5
+                    } else {
+                        1.0
+                    }
+            };
+            Fit::of(
+                &sizes
+                    .iter()
+                    .rev()
+                    .map(|&n| (n, (30.0 + cost(n)) * noise(n)))
+                    .collect_vec(),
+            )
         };
         (0..20).map(fit).collect()
     }
 
     #[track_caller]
     fn assert_mostly(largest: f64, cost: impl Fn(f64) -> f64, order: Option<&str>) {
-        let orders =
-            fits(largest, cost).iter().map(|fit| fit.order.map(|order| order.to_string())).collect_vec();
-        assert!(orders.iter().filter(|found| found.as_deref() == order).count() >= 16, "{orders:?}");
+        let orders = fits(largest, cost)
+            .iter()
+            .map(|fit| fit.order.map(|order| order.to_string()))
+            .collect_vec();
+        assert!(
+            orders
+                .iter()
+                .filter(|found| found.as_deref() == order)
+                .count()
+                >= 16,
+            "{orders:?}"
+        );
     }
 
     #[test]
@@ -241,20 +317,46 @@ mod tests {
             }
         };
         assert_mostly(1e5, missing, Some("n"));
-        assert!(fits(1e5, missing).iter().all(|fit| fit.has_log_factor.is_none()));
-        assert!(fits(1e5, |n| 2.0 * n).iter().all(|fit| fit.has_log_factor == Some(false)));
-        assert_mostly(2000.0, |n| n * n * if n > 1500.0 { 4.0 } else { 1.0 }, Some("n^2"));
+        assert!(
+            fits(1e5, missing)
+                .iter()
+                .all(|fit| fit.has_log_factor.is_none())
+        );
+        assert!(
+            fits(1e5, |n| 2.0 * n)
+                .iter()
+                .all(|fit| fit.has_log_factor == Some(false))
+        );
+        assert_mostly(
+            2000.0,
+            |n| n * n * if n > 1500.0 { 4.0 } else { 1.0 },
+            Some("n^2"),
+        );
     }
 
     #[test]
     fn an_early_exit_at_the_largest_sizes_hides_no_growth() {
         assert_mostly(1e5, |n| if n > 4e4 { 800.0 } else { 2.0 * n }, Some("n"));
-        assert_mostly(1000.0, |n| if (100.0..300.0).contains(&n) { n } else { n * n }, Some("n^2"));
+        assert_mostly(
+            1000.0,
+            |n| {
+                if (100.0..300.0).contains(&n) {
+                    n
+                } else {
+                    n * n
+                }
+            },
+            Some("n^2"),
+        );
     }
 
     #[test]
     fn what_the_points_do_not_show_is_not_named() {
-        assert!(fits(500.0, |n| n * n.log2()).iter().all(|fit| fit.has_log_factor.is_none()));
+        assert!(
+            fits(500.0, |n| n * n.log2())
+                .iter()
+                .all(|fit| fit.has_log_factor.is_none())
+        );
         // Starting a process would hide a pass over 500 items.
         assert_mostly(500.0, |n| 1e6 + n, None);
         assert_mostly(4.0, |n| n * n, None);

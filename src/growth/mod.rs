@@ -47,7 +47,10 @@ impl<'a> Growth<'a> {
         let say = &|text: Arguments| say(format_args!("{}: {text}", suite.problem.name));
         say(format_args!("checking answers"));
         let (passed, untimed) = bench::check(builder, suite, diagnostics);
-        let solutions = passed.iter().map(|judgement| &judgement.entry.solution).collect_vec();
+        let solutions = passed
+            .iter()
+            .map(|judgement| &judgement.entry.solution)
+            .collect_vec();
         if solutions.is_empty() {
             return Ok(Self {
                 suite,
@@ -66,11 +69,16 @@ impl<'a> Growth<'a> {
             ..job
         })?;
         let weighers = cross_check(builder, suite, &solutions, |job| job)?;
-        let Measurements { records, found, warnings } =
-            Climb::new(&mut ladder, timers, weighers, budget).run(suite, say)?;
+        let Measurements {
+            records,
+            found,
+            warnings,
+        } = Climb::new(&mut ladder, timers, weighers, budget).run(suite, say)?;
         diagnostics.warnings.extend(warnings);
         if found.is_empty()
-            && records.iter().all(|record| record.points.is_empty() && record.overrun.is_none())
+            && records
+                .iter()
+                .all(|record| record.points.is_empty() && record.overrun.is_none())
         {
             return Err(ladder.shortage());
         }
@@ -88,7 +96,14 @@ impl<'a> Growth<'a> {
             .zip(records)
             .map(|(solution, record)| Curve::new(solution, record, bounds))
             .collect_vec();
-        Ok(Self { suite, ladder, crossings: curve::crossings(&curves), curves, found, untimed })
+        Ok(Self {
+            suite,
+            ladder,
+            crossings: curve::crossings(&curves),
+            curves,
+            found,
+            untimed,
+        })
     }
 
     pub fn solutions(&self) -> Vec<&'a Solution> {
@@ -110,8 +125,17 @@ fn cross_check<'a>(
     adapt: fn(Job) -> Job,
 ) -> Built<CrossCheck<'a>> {
     let build = |&solution: &&'a Solution| {
-        Ok((solution, builder.build(&adapt(Job::answering(&solution.source, &suite.problem)))?))
+        Ok((
+            solution,
+            builder.build(&adapt(Job::answering(&solution.source, &suite.problem)))?,
+        ))
     };
-    let members = parallel::map(solutions, parallel::cores(), build).into_iter().collect::<Built<_>>()?;
-    Ok(CrossCheck::new(members, &suite.problem.interface, Referee::build(builder, suite)?))
+    let members = parallel::map(solutions, parallel::cores(), build)
+        .into_iter()
+        .collect::<Built<_>>()?;
+    Ok(CrossCheck::new(
+        members,
+        &suite.problem.interface,
+        Referee::build(builder, suite)?,
+    ))
 }

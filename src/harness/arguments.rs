@@ -50,10 +50,8 @@ pub struct Arguments {
     _harmless_with_value: Vec<String>,
 }
 
-const HARMLESS: &str =
-    "no-capture show-output test report-time ensure-time shuffle exclude-should-panic force-run-in-process";
-const AFTER_HELP: &str =
-    "Set VERDIKT_ISOLATE, VERDIKT_RUN_ALL or VERDIKT_STRICT to 1 for the options of `verdikt test`.";
+const HARMLESS: &str = "no-capture show-output test report-time ensure-time shuffle exclude-should-panic force-run-in-process";
+const AFTER_HELP: &str = "Set VERDIKT_ISOLATE, VERDIKT_RUN_ALL or VERDIKT_STRICT to 1 for the options of `verdikt test`.";
 
 impl Arguments {
     pub fn read(words: impl IntoIterator<Item = OsString>) -> Self {

@@ -37,11 +37,16 @@ pub fn add(
     let _lock = workspace.lock()?;
     let open = || -> Result<_> {
         let mut in_workspace = Diagnostics::default();
-        Ok((workspace.open(problem, say, &mut in_workspace)?, in_workspace))
+        Ok((
+            workspace.open(problem, say, &mut in_workspace)?,
+            in_workspace,
+        ))
     };
     let (mut suite, mut in_workspace) = open()?;
     let (findings, path) = match source {
-        Examples::Text(Text { path, text }) => (find_in_text(text, path, &suite.problem.interface)?, path),
+        Examples::Text(Text { path, text }) => {
+            (find_in_text(text, path, &suite.problem.interface)?, path)
+        }
         Examples::Folder(folder) => (find_in_folder(folder, &suite.problem.interface)?, folder),
     };
     if let Some(example) = findings.in_place {
@@ -65,11 +70,25 @@ pub fn add(
     if findings.in_place.is_some() {
         rules.added.insert(0, OUTPUT_KEY);
     }
-    let Findings { examples, diagnostics: mut in_source, .. } = findings;
+    let Findings {
+        examples,
+        diagnostics: mut in_source,
+        ..
+    } = findings;
     in_source.warnings.extend(rules.reading.warnings.clone());
-    let stored = store(&workspace.builder(is_strict), &suite, examples, &mut in_source, say)?;
+    let stored = store(
+        &workspace.builder(is_strict),
+        &suite,
+        examples,
+        &mut in_source,
+        say,
+    )?;
     in_source.errors.sort_by_key(|error| error.line);
     diagnostics.absorb(in_source);
     diagnostics.absorb(in_workspace);
-    Ok(Added { problem: suite.problem, stored, rules })
+    Ok(Added {
+        problem: suite.problem,
+        stored,
+        rules,
+    })
 }

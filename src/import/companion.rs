@@ -9,7 +9,9 @@ pub fn is_companion(fields: &Fields) -> bool {
 }
 
 pub fn is_interactive(fields: &Fields) -> bool {
-    fields.get("interactive").is_some_and(|flag| flag.text() == "true")
+    fields
+        .get("interactive")
+        .is_some_and(|flag| flag.text() == "true")
 }
 
 /// Fails for a problem whose tests are no use to us.
@@ -25,7 +27,12 @@ pub fn tests(document: &Document, fields: &Fields) -> Parsed<Findings> {
         let input = Value::with_lf(&fields.require("input", "the test")?.string("`input`")?);
         let output = fields.read("output", |output| output.string("`output`"))?;
         let expected = output.as_deref().map(Value::with_lf);
-        Ok(Example::new(&document.path, document.line_of(test), vec![input], expected))
+        Ok(Example::new(
+            &document.path,
+            document.line_of(test),
+            vec![input],
+            expected,
+        ))
     };
     let mut findings = Findings::default();
     for test in fields.require("tests", "the problem")?.items("`tests`")? {
@@ -68,5 +75,14 @@ fn is_input_downloaded(fields: &Fields) -> bool {
 }
 
 fn stream_field(fields: &Fields, stream: &str, key: &str) -> Option<String> {
-    Some(fields.get(stream)?.fields("").ok()?.get(key)?.string("").ok()?.into_owned())
+    Some(
+        fields
+            .get(stream)?
+            .fields("")
+            .ok()?
+            .get(key)?
+            .string("")
+            .ok()?
+            .into_owned(),
+    )
 }

@@ -60,7 +60,14 @@ impl InPlaceExample {
 
 impl Example {
     pub fn new(path: &Arc<Path>, line: usize, input: Vec<Value>, expected: Option<Value>) -> Self {
-        Self { path: path.clone(), line, name: None, note: None, input, expected }
+        Self {
+            path: path.clone(),
+            line,
+            name: None,
+            note: None,
+            input,
+            expected,
+        }
     }
 
     pub fn error(&self, message: impl Into<String>) -> Error {
@@ -68,7 +75,12 @@ impl Example {
     }
 
     pub fn layout(&self, interface: &Interface) -> Layout {
-        let mut layout = case_layout(interface, &self.input, self.expected.as_ref(), self.note.as_deref());
+        let mut layout = case_layout(
+            interface,
+            &self.input,
+            self.expected.as_ref(),
+            self.note.as_deref(),
+        );
         if let (Layout::Object(entries), Some(name)) = (&mut layout, &self.name) {
             entries.insert(0, ("name".to_owned(), Layout::string(name)));
         }

@@ -22,7 +22,10 @@ pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Res
         return Err(example.refusal(path, &obstacle));
     }
     if let Some(checker) = &suite.helpers.checker {
-        return Err(example.refusal(path, &format!("make {} take the list, and ", checker.path.display())));
+        return Err(example.refusal(
+            path,
+            &format!("make {} take the list, and ", checker.path.display()),
+        ));
     }
     let keys = ProblemKeys::read(suite)?;
     if keys.has(OUTPUT_KEY) || !suite.problem.interface.adapters.is_empty() {

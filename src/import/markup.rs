@@ -1,8 +1,8 @@
 //! Just enough HTML to read a page as a browser shows it.
 
 const INLINE: &[&str] = &[
-    "a", "b", "big", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "meta", "o:p", "s",
-    "samp", "small", "span", "strike", "strong", "tt", "u", "var", "wbr",
+    "a", "b", "big", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "meta", "o:p",
+    "s", "samp", "small", "span", "strike", "strong", "tt", "u", "var", "wbr",
 ];
 const BLOCK: &[&str] = &[
     "article",
@@ -53,16 +53,27 @@ pub fn tag(text: &str) -> Option<Tag<'_>> {
 pub fn any_tag(text: &str) -> Option<Tag<'_>> {
     let inside = text.strip_prefix('<')?;
     let named = inside.strip_prefix('/').unwrap_or(inside);
-    let length = named.bytes().take(12).take_while(|b| b.is_ascii_alphanumeric() || *b == b':').count();
+    let length = named
+        .bytes()
+        .take(12)
+        .take_while(|b| b.is_ascii_alphanumeric() || *b == b':')
+        .count();
     let (name, attributes) = named.split_at(length);
-    if !name.starts_with(char::is_alphabetic) || !attributes.starts_with(['>', '/', ' ', '\n', '\t']) {
+    if !name.starts_with(char::is_alphabetic)
+        || !attributes.starts_with(['>', '/', ' ', '\n', '\t'])
+    {
         return None;
     }
     // Stopping at the next `<` keeps a text full of unclosed tags linear.
     let end = memchr::memchr2(b'>', b'<', attributes.as_bytes())?;
     let after = attributes[end..].strip_prefix('>')?;
     let length = text.len() - after.len();
-    Some(Tag { name, is_closing: named.len() < inside.len(), breaks_line: is_among(BLOCK, name), length })
+    Some(Tag {
+        name,
+        is_closing: named.len() < inside.len(),
+        breaks_line: is_among(BLOCK, name),
+        length,
+    })
 }
 
 fn is_among(names: &[&str], name: &str) -> bool {
@@ -73,8 +84,14 @@ fn is_among(names: &[&str], name: &str) -> bool {
 pub fn entity(text: &str) -> Option<(char, usize)> {
     const LONGEST: usize = 12;
     let body = text.strip_prefix('&')?;
-    let name = body.bytes().take(LONGEST).take_while(|b| b.is_ascii_alphanumeric() || *b == b'#').count();
-    let entity = text.get(..name + 2).filter(|entity| entity.ends_with(';'))?;
+    let name = body
+        .bytes()
+        .take(LONGEST)
+        .take_while(|b| b.is_ascii_alphanumeric() || *b == b'#')
+        .count();
+    let entity = text
+        .get(..name + 2)
+        .filter(|entity| entity.ends_with(';'))?;
     let decoded = html_escape::decode_html_entities(entity);
     let mut characters = decoded.chars();
     match (characters.next()?, characters.next()) {
@@ -102,7 +119,9 @@ impl Hidden {
             ("<head>", "</head>"),
             ("<head ", "</head>"),
         ];
-        let (_, closer) = PARTS.into_iter().find(|(opener, _)| text.starts_with(opener))?;
+        let (_, closer) = PARTS
+            .into_iter()
+            .find(|(opener, _)| text.starts_with(opener))?;
         self.distance_past(closer, text)
     }
 

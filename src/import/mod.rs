@@ -3,8 +3,9 @@
 /// A regular expression that is compiled once.
 macro_rules! regex {
     ($name:ident = $pattern:expr) => {
-        static $name: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("the pattern is valid"));
+        static $name: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
+            regex_lite::Regex::new($pattern).expect("the pattern is valid")
+        });
     };
 }
 
@@ -50,7 +51,13 @@ fn check_statement_size(text: &str, path: &Path, is_of_program: bool) -> Result<
     } else {
         "give large cases as JSON"
     };
-    Err(Error::at(path, format!("a statement may hold at most {} MB; {remedy}", MAX_STATEMENT_BYTES >> 20)))
+    Err(Error::at(
+        path,
+        format!(
+            "a statement may hold at most {} MB; {remedy}",
+            MAX_STATEMENT_BYTES >> 20
+        ),
+    ))
 }
 
 fn with_lf(text: &str) -> String {

@@ -12,32 +12,57 @@ use crate::workspace::{files, needs_no_warning, text};
 /// The pairs in `folder`, or in its `test/` if it has one.
 pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> {
     if !interface.is_stream() {
-        let message = "a folder holds the tests of a stdin/stdout problem, and this is not one; name a file";
+        let message =
+            "a folder holds the tests of a stdin/stdout problem, and this is not one; name a file";
         return Err(Error::at(folder, message));
     }
     let given_folder = folder;
-    let folder = Some(folder.join("test")).filter(|test| test.is_dir()).unwrap_or(folder.to_owned());
+    let folder = Some(folder.join("test"))
+        .filter(|test| test.is_dir())
+        .unwrap_or(folder.to_owned());
     let paths = files::all_under(&folder)?;
     let mut findings = Findings::default();
     let answers = files::answer_files(&paths, &mut findings.diagnostics.errors);
     let read = |path: &Path| match text::read_stream(path, path)? {
-        Value::Bytes(_) => {
-            Err(Error::at(path, "JSON cannot hold this, as it is not UTF-8; copy it among the cases"))
-        }
+        Value::Bytes(_) => Err(Error::at(
+            path,
+            "JSON cannot hold this, as it is not UTF-8; copy it among the cases",
+        )),
         text => Ok(text),
     };
     let example = |path: &Path| {
-        let expected = answers.get(&path.with_extension("")).map(|answer| read(answer)).transpose()?;
-        let name = Some(path.strip_prefix(&folder).unwrap_or(path).with_extension("").display().to_string());
-        Ok(Example { name, ..Example::new(&path.into(), 1, interface.input_from(read(path)?), expected) })
+        let expected = answers
+            .get(&path.with_extension(""))
+            .map(|answer| read(answer))
+            .transpose()?;
+        let name = Some(
+            path.strip_prefix(&folder)
+                .unwrap_or(path)
+                .with_extension("")
+                .display()
+                .to_string(),
+        );
+        Ok(Example {
+            name,
+            ..Example::new(&path.into(), 1, interface.input_from(read(path)?), expected)
+        })
     };
-    for path in paths.iter().filter(|path| files::has_extension(path, &["in"])) {
+    for path in paths
+        .iter()
+        .filter(|path| files::has_extension(path, &["in"]))
+    {
         findings.push(example(path));
     }
     if findings.is_empty() {
-        return Err(Error::at(folder, "there is no .in file here; name the folder that has the tests"));
+        return Err(Error::at(
+            folder,
+            "there is no .in file here; name the folder that has the tests",
+        ));
     }
-    findings.diagnostics.warnings.extend(unused_files_warning(given_folder, &folder)?);
+    findings
+        .diagnostics
+        .warnings
+        .extend(unused_files_warning(given_folder, &folder)?);
     Ok(findings)
 }
 

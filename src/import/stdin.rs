@@ -7,7 +7,9 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
+use rustix::termios::{
+    LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr,
+};
 use unicode_width::UnicodeWidthStr;
 
 use crate::error::{Error, Result};
@@ -35,8 +37,14 @@ impl Text {
     /// A path of `-` is standard input, and `what` is as for [`read_stdin`].
     pub fn read(path: &Path, what: &str) -> Result<Self> {
         Ok(match path == "-" {
-            true => Self { path: STDIN.into(), text: read_stdin(what)? },
-            false => Self { path: path.to_owned(), text: text::read(path, path)?.text },
+            true => Self {
+                path: STDIN.into(),
+                text: read_stdin(what)?,
+            },
+            false => Self {
+                path: path.to_owned(),
+                text: text::read(path, path)?.text,
+            },
         })
     }
 }
@@ -63,14 +71,22 @@ fn read_keys(prompt: &str) -> io::Result<Option<Vec<u8>>> {
     let (mut typed, mut keys) = (Typed::default(), [0; 4096]);
     let is_cancelled = loop {
         let length = io::stdin().read(&mut keys)?;
-        let end = keys[..length].iter().position(|key| [CTRL_C, CTRL_D].contains(key));
-        keys[..end.unwrap_or(length)].iter().for_each(|&key| typed.press(key));
+        let end = keys[..length]
+            .iter()
+            .position(|key| [CTRL_C, CTRL_D].contains(key));
+        keys[..end.unwrap_or(length)]
+            .iter()
+            .for_each(|&key| typed.press(key));
         typed.echo();
         if end.is_some() || length == 0 {
             break end.is_none_or(|end| keys[end] == CTRL_C);
         }
     };
-    show(if typed.bytes.last().is_none_or(|&last| last == b'\n') { "" } else { "\n" });
+    show(if typed.bytes.last().is_none_or(|&last| last == b'\n') {
+        ""
+    } else {
+        "\n"
+    });
     Ok((!is_cancelled).then_some(typed.bytes))
 }
 
@@ -95,7 +111,11 @@ impl Typed {
     }
 
     fn erase_while(&mut self, is_unwanted: fn(u8) -> bool) {
-        while self.bytes.last().is_some_and(|&last| last != b'\n' && is_unwanted(last)) {
+        while self
+            .bytes
+            .last()
+            .is_some_and(|&last| last != b'\n' && is_unwanted(last))
+        {
             self.erase();
         }
     }
@@ -103,8 +123,13 @@ impl Typed {
     /// A character that has only partly arrived waits for the rest.
     fn echo(&mut self) {
         let fresh = &self.bytes[self.echoed..];
-        let waiting = fresh.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
-        show(&safe(String::from_utf8_lossy(&fresh[..fresh.len() - waiting])));
+        let waiting = fresh
+            .utf8_chunks()
+            .last()
+            .map_or(0, |chunk| chunk.invalid().len());
+        show(&safe(String::from_utf8_lossy(
+            &fresh[..fresh.len() - waiting],
+        )));
         self.echoed = self.bytes.len() - waiting;
     }
 

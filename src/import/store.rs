@@ -47,11 +47,18 @@ pub fn store(
 ) -> Result<Stored> {
     let examples = keep_valid(builder, suite, examples, &mut diagnostics.errors)?;
     let mut referee = Referee::build(builder, suite)?;
-    let mut known: BTreeMap<_, _> = examples.iter().map(|example| (&example.input, None)).collect();
+    let mut known: BTreeMap<_, _> = examples
+        .iter()
+        .map(|example| (&example.input, None))
+        .collect();
     let total = suite.all_cases().count();
     for (done, case) in suite.all_cases().enumerate() {
-        say(format_args!("comparing the examples with the stored cases: {done} of {total}"));
-        let Some(data) = diagnostics.keep(suite.load(case)) else { continue };
+        say(format_args!(
+            "comparing the examples with the stored cases: {done} of {total}"
+        ));
+        let Some(data) = diagnostics.keep(suite.load(case)) else {
+            continue;
+        };
         if let Some(slot) = known.get_mut(&data.input) {
             *slot = Some((Holder::Case(case), data.expected.clone()));
         }
@@ -73,14 +80,22 @@ pub fn store(
                 let other = match *holder {
                     Holder::Case(case) => format!("`{}` ({})", case.id, case.place()),
                     Holder::New(index) => {
-                        format!("the example at {}:{}", fresh[index].path.display(), fresh[index].line)
+                        format!(
+                            "the example at {}:{}",
+                            fresh[index].path.display(),
+                            fresh[index].line
+                        )
                     }
                 };
-                diagnostics.errors.push(contradiction(example, given, &other, held));
+                diagnostics
+                    .errors
+                    .push(contradiction(example, given, &other, held));
             }
-            (Holder::Case(case), None, Some(given)) => {
-                answers.push(Answer { case, input: input.clone(), expected: given.clone() })
-            }
+            (Holder::Case(case), None, Some(given)) => answers.push(Answer {
+                case,
+                input: input.clone(),
+                expected: given.clone(),
+            }),
             (Holder::New(index), None, Some(_)) => fresh[index].expected.clone_from(given),
             (holder, ..) => repeats.push((example.line, holder)),
         }
@@ -92,11 +107,18 @@ pub fn store(
         Holder::Case(case) => case.id.clone(),
         Holder::New(index) => stored.added[index].0.clone(),
     };
-    stored.duplicates =
-        repeats.into_iter().map(|(line, holder)| Skipped { line, same_as: id(holder) }).collect();
+    stored.duplicates = repeats
+        .into_iter()
+        .map(|(line, holder)| Skipped {
+            line,
+            same_as: id(holder),
+        })
+        .collect();
     answers.sort_by_key(|answer| &answer.case.file.path);
-    stored.answered =
-        store_answers(suite, &answers, diagnostics).iter().map(|answer| answer.case.id.clone()).collect();
+    stored.answered = store_answers(suite, &answers, diagnostics)
+        .iter()
+        .map(|answer| answer.case.id.clone())
+        .collect();
     Ok(stored)
 }
 
@@ -119,16 +141,26 @@ fn keep_valid(
     examples.retain(|example| {
         let broken = suite.problem.interface.violation(&example.input);
         let remedy = format!("correct the example, or the rule in {PROBLEM_FILE}");
-        errors.extend(broken.iter().map(|broken| example.error(format!("{broken}; {remedy}"))));
+        errors.extend(
+            broken
+                .iter()
+                .map(|broken| example.error(format!("{broken}; {remedy}"))),
+        );
         broken.is_none()
     });
-    let Some(mut validator) = Validator::build(builder, suite)? else { return Ok(examples) };
+    let Some(mut validator) = Validator::build(builder, suite)? else {
+        return Ok(examples);
+    };
     let inputs = Vec::from_iter(examples.iter().map(|example| &example.input));
     let mut objections = validator.objections(&inputs)?.into_iter();
     examples.retain(|example| {
-        let Some(objection) = objections.next().flatten() else { return true };
+        let Some(objection) = objections.next().flatten() else {
+            return true;
+        };
         let said = Validator::aside(&objection);
-        errors.push(example.error(format!("the validator refuses this example{said}; correct one of them")));
+        errors.push(example.error(format!(
+            "the validator refuses this example{said}; correct one of them"
+        )));
         false
     });
     Ok(examples)
@@ -140,23 +172,43 @@ fn write(suite: &Suite, mut fresh: Vec<Example>) -> Result<Stored> {
         return Ok(Stored::default());
     }
     settle_names(&mut fresh);
-    let layouts = fresh.iter().map(|example| example.layout(&suite.problem.interface));
+    let layouts = fresh
+        .iter()
+        .map(|example| example.layout(&suite.problem.interface));
     let contents = Layout::List(layouts.collect()).to_file();
-    let file = suite.workspace.create_numbered(&suite.folder(), "examples", &contents)?;
+    let file = suite
+        .workspace
+        .create_numbered(&suite.folder(), "examples", &contents)?;
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let with_id = |(position, example): (usize, Example)| {
-        (format!("{stem}/{}", example.name.clone().unwrap_or(position.to_string())), example)
+        (
+            format!(
+                "{stem}/{}",
+                example.name.clone().unwrap_or(position.to_string())
+            ),
+            example,
+        )
     };
     let added = (1..).zip(fresh).map(with_id).collect();
-    Ok(Stored { added, file: Some(file), ..Stored::default() })
+    Ok(Stored {
+        added,
+        file: Some(file),
+        ..Stored::default()
+    })
 }
 
 /// A name that could not be an id of its own is kept in the note.
 fn settle_names(examples: &mut [Example]) {
-    let positions = (1..).zip(&*examples).filter(|(_, example)| example.name.is_none());
-    let mut taken: HashSet<_> = positions.map(|(position, _): (usize, _)| position.to_string()).collect();
+    let positions = (1..)
+        .zip(&*examples)
+        .filter(|(_, example)| example.name.is_none());
+    let mut taken: HashSet<_> = positions
+        .map(|(position, _): (usize, _)| position.to_string())
+        .collect();
     for (position, example) in (1_usize..).zip(examples) {
-        let Some(name) = example.name.take() else { continue };
+        let Some(name) = example.name.take() else {
+            continue;
+        };
         if name_fault(&name).is_none() && taken.insert(name.clone()) {
             example.name = Some(name);
             continue;

@@ -51,20 +51,39 @@ pub fn store_rules(
             (reading.constraints, reading.unread) = Default::default();
         }
         let changes = changes(&reading, problem, &keys);
-        let restricts_input = changes.entries.iter().any(|(key, _)| ["constraints", "format"].contains(key));
-        let interface =
-            if restricts_input { Some(keys.problem_with(&changes.entries)?.interface) } else { None };
-        Ok(Proposal { reading: (reading, changes), interface })
+        let restricts_input = changes
+            .entries
+            .iter()
+            .any(|(key, _)| ["constraints", "format"].contains(key));
+        let interface = if restricts_input {
+            Some(keys.problem_with(&changes.entries)?.interface)
+        } else {
+            None
+        };
+        Ok(Proposal {
+            reading: (reading, changes),
+            interface,
+        })
     })?;
     if !entries.is_empty() {
         keys.add(&entries)?;
     }
     let added = entries.iter().map(|(key, _)| *key).collect();
-    Ok(StoredRules { added, differing, file: keys.path, reading })
+    Ok(StoredRules {
+        added,
+        differing,
+        file: keys.path,
+        reading,
+    })
 }
 
 /// None of the `inputs` breaks the reading.
-fn read(statement: &str, path: &Path, interface: &Interface, inputs: &[&[Value]]) -> Result<Reading> {
+fn read(
+    statement: &str,
+    path: &Path,
+    interface: &Interface,
+    inputs: &[&[Value]],
+) -> Result<Reading> {
     if !interface.is_stream() {
         return Ok(rules::read(statement, path, interface, inputs));
     }
@@ -80,25 +99,56 @@ fn changes(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Changes 
         settings,
         constraints,
         unread,
-        answers: Answers { order, are_several, order_matters, is_copy },
+        answers:
+            Answers {
+                order,
+                are_several,
+                order_matters,
+                is_copy,
+            },
         warnings: _,
     } = reading;
 
-    let column = |lines: &[String]| Layout::Column(lines.iter().map(|line| Layout::string(line)).collect());
+    let column =
+        |lines: &[String]| Layout::Column(lines.iter().map(|line| Layout::string(line)).collect());
     let flag = |is_set: bool| is_set.then(|| Layout::Atom("true".to_owned()));
     let is_same_order =
         matches!(problem.comparison, Comparison::Values(equality) if equality.order == *order);
     // `constraints` is written even if empty: it shows that a missing `unread` is the user's choice.
     let has_rules = !constraints.is_empty() || !unread.is_empty();
-    let settings =
-        settings.iter().map(|(key, value)| (*key, Some(value.clone().into()), keys.holds(key, value)));
+    let settings = settings
+        .iter()
+        .map(|(key, value)| (*key, Some(value.clone().into()), keys.holds(key, value)));
     let wanted = [
-        ("compare", reading.compare().map(Layout::string), is_same_order),
-        ("severalAnswers", flag(*are_several), problem.has_several_answers),
+        (
+            "compare",
+            reading.compare().map(Layout::string),
+            is_same_order,
+        ),
+        (
+            "severalAnswers",
+            flag(*are_several),
+            problem.has_several_answers,
+        ),
         ("orderMatters", flag(*order_matters), problem.order_matters),
-        ("copy", flag(*is_copy), problem.interface.function().is_some_and(|it| it.origin == Origin::Copy)),
-        ("constraints", has_rules.then(|| column(constraints)), held.lines == *constraints),
-        ("unread", (!unread.is_empty()).then(|| column(unread)), held.unread == *unread),
+        (
+            "copy",
+            flag(*is_copy),
+            problem
+                .interface
+                .function()
+                .is_some_and(|it| it.origin == Origin::Copy),
+        ),
+        (
+            "constraints",
+            has_rules.then(|| column(constraints)),
+            held.lines == *constraints,
+        ),
+        (
+            "unread",
+            (!unread.is_empty()).then(|| column(unread)),
+            held.unread == *unread,
+        ),
     ];
     let mut changes = Changes::default();
     for (key, value, is_same) in settings.chain(wanted) {
@@ -134,6 +184,10 @@ impl Reading {
     }
 
     pub fn is_empty(&self) -> bool {
-        *self == Self { warnings: self.warnings.clone(), ..Self::default() }
+        *self
+            == Self {
+                warnings: self.warnings.clone(),
+                ..Self::default()
+            }
     }
 }

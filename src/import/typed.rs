@@ -13,16 +13,25 @@ use crate::workspace::{Case, text};
 const FLAG: &str = "--input";
 
 /// From the text of `--input`, or else from standard input.
-pub fn typed_case(typed: Option<&str>, interface: &Interface, diagnostics: &mut Diagnostics) -> Result<Case> {
+pub fn typed_case(
+    typed: Option<&str>,
+    interface: &Interface,
+    diagnostics: &mut Diagnostics,
+) -> Result<Case> {
     let (path, bytes) = match typed {
         // A line that is typed at a program ends with Enter.
-        Some(text) if !text.is_empty() && !text.ends_with('\n') => (FLAG, format!("{text}\n").into_bytes()),
+        Some(text) if !text.is_empty() && !text.ends_with('\n') => {
+            (FLAG, format!("{text}\n").into_bytes())
+        }
         Some(text) => (FLAG, text.into()),
         None => (STDIN, stdin_bytes("the input")?),
     };
     let path = Path::new(path);
     if interface.is_stream() {
-        let data = CaseData { input: interface.input_from(text::stream(bytes)), expected: None };
+        let data = CaseData {
+            input: interface.input_from(text::stream(bytes)),
+            expected: None,
+        };
         return Ok(Case::unstored(path, 1, data));
     }
     let mut text = text::decode(bytes, path)?.text;
@@ -38,19 +47,33 @@ pub fn typed_case(typed: Option<&str>, interface: &Interface, diagnostics: &mut 
     }
     diagnostics.absorb(findings.diagnostics);
     match <[Example; 1]>::try_from(findings.examples) {
-        Ok([Example { line, input, expected, .. }]) => {
-            Ok(Case::unstored(path, line, CaseData { input, expected }))
-        }
+        Ok(
+            [
+                Example {
+                    line,
+                    input,
+                    expected,
+                    ..
+                },
+            ],
+        ) => Ok(Case::unstored(path, line, CaseData { input, expected })),
         Err(none) if none.is_empty() => {
-            let names = Vec::from_iter(interface.input_names().iter().map(|name| format!("{name} = …")));
+            let names = Vec::from_iter(
+                interface
+                    .input_names()
+                    .iter()
+                    .map(|name| format!("{name} = …")),
+            );
             Err(Error::at(
                 path,
-                format!("found no input; write `{}`, or name a case with --case", names.join(", ")),
+                format!(
+                    "found no input; write `{}`, or name a case with --case",
+                    names.join(", ")
+                ),
             ))
         }
-        Err(several) => {
-            Err(several[1]
-                .error("a second input starts here; `run` takes one, and `verdikt add` stores several"))
-        }
+        Err(several) => Err(several[1].error(
+            "a second input starts here; `run` takes one, and `verdikt add` stores several",
+        )),
     }
 }

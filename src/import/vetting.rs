@@ -44,8 +44,15 @@ pub fn vetted<T>(
         if bytes > FIRST_READING_BYTES {
             return true;
         }
-        let Ok(data) = suite.load(case) else { return false };
-        bytes += data.input.iter().chain(&data.expected).map(Value::footprint).sum::<usize>();
+        let Ok(data) = suite.load(case) else {
+            return false;
+        };
+        bytes += data
+            .input
+            .iter()
+            .chain(&data.expected)
+            .map(Value::footprint)
+            .sum::<usize>();
         let has_an_input = !held.is_empty() || !example_inputs.is_empty();
         if bytes > FIRST_READING_BYTES && has_an_input {
             return true;
@@ -60,7 +67,10 @@ pub fn vetted<T>(
     while let Some(interface) = &proposal.interface
         && checked < waiting.len()
     {
-        say(format_args!("checking the stored cases against the statement: {checked} of {}", waiting.len()));
+        say(format_args!(
+            "checking the stored cases against the statement: {checked} of {}",
+            waiting.len()
+        ));
         match suite.load(waiting[checked]) {
             Ok(data) if interface.violation(&data.input).is_some() => {
                 held.push(data);

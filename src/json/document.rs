@@ -20,7 +20,11 @@ impl Document {
         // Only whole characters are blanked, so nothing is ever replaced here.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        Self { path: path.into(), text, line_starts: OnceLock::new() }
+        Self {
+            path: path.into(),
+            text,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// With its comments blanked.
@@ -43,10 +47,14 @@ impl Document {
 
     /// The lines that are not blank, each without the comma that may end it.
     pub fn unparsed_lines(&self) -> impl Iterator<Item = &str> {
-        let ends = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
+        let ends =
+            memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
         let mut start = 0;
-        let lines = ends.map(move |end| self.text[std::mem::replace(&mut start, end + 1)..end].trim_end());
-        lines.filter(|line| !line.is_empty()).map(|line| line.strip_suffix(',').unwrap_or(line))
+        let lines =
+            ends.map(move |end| self.text[std::mem::replace(&mut start, end + 1)..end].trim_end());
+        lines
+            .filter(|line| !line.is_empty())
+            .map(|line| line.strip_suffix(',').unwrap_or(line))
     }
 
     /// Where a piece of this document starts.
@@ -55,7 +63,9 @@ impl Document {
     }
 
     fn offset_at(&self, address: usize) -> usize {
-        address.wrapping_sub(self.text.as_ptr().addr()).min(self.text.len())
+        address
+            .wrapping_sub(self.text.as_ptr().addr())
+            .min(self.text.len())
     }
 
     pub fn line_of(&self, node: Node) -> usize {
@@ -66,7 +76,10 @@ impl Document {
         let starts = self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
-            breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n")).map(|at| at + 1).collect()
+            breaks
+                .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+                .map(|at| at + 1)
+                .collect()
         });
         starts.partition_point(|&start| start <= offset) + 1
     }
@@ -96,7 +109,10 @@ fn blank_extras(bytes: &mut [u8]) {
         table
     };
     let mut at = 0;
-    while let Some(skipped) = bytes[at..].iter().position(|&byte| MATTERS[usize::from(byte)]) {
+    while let Some(skipped) = bytes[at..]
+        .iter()
+        .position(|&byte| MATTERS[usize::from(byte)])
+    {
         at += skipped;
         let rest = &bytes[at..];
         let blanked = match rest {
@@ -117,7 +133,10 @@ fn blank_extras(bytes: &mut [u8]) {
                 // Left as it is, so that the parser points at it.
                 None => return,
             },
-            _ => INVISIBLE.iter().find(|c| rest.starts_with(c.as_bytes())).map_or(0, |c| c.len()),
+            _ => INVISIBLE
+                .iter()
+                .find(|c| rest.starts_with(c.as_bytes()))
+                .map_or(0, |c| c.len()),
         };
         for byte in &mut bytes[at..at + blanked] {
             if !matches!(byte, b'\n' | b'\r') {
@@ -129,7 +148,9 @@ fn blank_extras(bytes: &mut [u8]) {
 }
 
 fn blank_trailing_comma(before_bracket: &mut [u8]) {
-    let Some(before_comma) = before_bracket.trim_ascii_end().strip_suffix(b",") else { return };
+    let Some(before_comma) = before_bracket.trim_ascii_end().strip_suffix(b",") else {
+        return;
+    };
     if !matches!(before_comma.trim_ascii_end().last(), Some(b'[' | b'{')) {
         before_bracket[before_comma.len()] = b' ';
     }
@@ -160,7 +181,10 @@ mod tests {
     #[test]
     fn every_kind_of_line_end_counts_once() {
         let document = Document::new(Path::new("f"), "1\r\n\n2\r3".to_owned());
-        let lines: Vec<_> = document.lines().map(|node| document.line_of(node.unwrap())).collect();
+        let lines: Vec<_> = document
+            .lines()
+            .map(|node| document.line_of(node.unwrap()))
+            .collect();
         assert_eq!(lines, [1, 3, 4]);
     }
 }

@@ -17,10 +17,16 @@ pub fn decode_input(node: Node, interface: &Interface) -> Parsed<Vec<Value>> {
 
 pub fn decode_answer(node: Node, interface: &Interface, input: &[Value]) -> Parsed<Value> {
     let ty = interface.answer_type(input);
-    let is_one_node = interface.function().is_some_and(|function| function.origin == Origin::Original)
+    let is_one_node = interface
+        .function()
+        .is_some_and(|function| function.origin == Origin::Original)
         || ty.is_tree() && input.iter().any(|part| matches!(part, Value::Int(_)));
     let names_a_node = ty.node().is_some() && is_one_node && node.is_number();
-    decode(node, if names_a_node { &Type::Integer } else { &ty }, "expected")
+    decode(
+        node,
+        if names_a_node { &Type::Integer } else { &ty },
+        "expected",
+    )
 }
 
 /// The values for `names`, out of an object or a list.
@@ -47,14 +53,22 @@ fn by_position<'a>(node: Node<'a>, names: &[&str], what: &str) -> Parsed<Vec<Nod
         let Some(position) = position_of(&entry.name, names) else {
             let name = shorten(&entry.name, 60);
             let remedy = suggest(&entry.name, names.iter().copied());
-            return Err(entry.key.error(format!("there is no parameter `{name}`; {remedy}")));
+            return Err(entry
+                .key
+                .error(format!("there is no parameter `{name}`; {remedy}")));
         };
         if found[position].replace(entry.value).is_some() {
-            return Err(entry.key.error(format!("`{}` is given twice; keep one", names[position])));
+            return Err(entry
+                .key
+                .error(format!("`{}` is given twice; keep one", names[position])));
         }
     }
     let missing = |name| node.error(format!("{what} lacks the parameter `{name}`; add it"));
-    found.into_iter().zip(names).map(|(value, name)| value.ok_or_else(|| missing(name))).collect()
+    found
+        .into_iter()
+        .zip(names)
+        .map(|(value, name)| value.ok_or_else(|| missing(name)))
+        .collect()
 }
 
 fn arguments(function: &Function, nodes: &[Node]) -> Parsed<Vec<Value>> {
@@ -65,7 +79,11 @@ fn arguments(function: &Function, nodes: &[Node]) -> Parsed<Vec<Value>> {
             continue;
         };
         let value = decode(node, &Type::Integer, &param.name)?;
-        let found = values[owner].items().iter().filter(|candidate| **candidate == value).count();
+        let found = values[owner]
+            .items()
+            .iter()
+            .filter(|candidate| **candidate == value)
+            .count();
         if found != 1 {
             let name = &param.name;
             let owner = &function.params[owner].name;
@@ -89,14 +107,20 @@ fn operations(class: &Class, names: Node, lists: Node) -> Parsed<Vec<Value>> {
     if name_nodes.len() != list_nodes.len() {
         let given = count(list_nodes.len(), "list");
         let wanted = count(name_nodes.len(), "operation");
-        return Err(lists.error(format!("`arguments` has {given} for {wanted}; give one for each")));
+        return Err(lists.error(format!(
+            "`arguments` has {given} for {wanted}; give one for each"
+        )));
     }
     let (mut called, mut passed) = (Vec::new(), Vec::new());
     for (position, (name_node, list)) in name_nodes.into_iter().zip(list_nodes).enumerate() {
         let name = name_node.string("an operation")?;
         let Some(function) = class.operation(position, &name) else {
             let methods = class.methods.iter().map(|method| &*method.name);
-            let remedy = if position == 0 { start } else { suggest(&name, methods) };
+            let remedy = if position == 0 {
+                start
+            } else {
+                suggest(&name, methods)
+            };
             let name = name_node.brief();
             return Err(name_node.error(format!("operation {} is {name}; {remedy}", position + 1)));
         };
@@ -106,10 +130,17 @@ fn operations(class: &Class, names: Node, lists: Node) -> Parsed<Vec<Value>> {
         } else {
             by_position(list, &function.param_names(), "the argument list")
         };
-        let values = nodes.and_then(|nodes| arguments(function, &nodes)).map_err(|mut fault| {
-            fault.message = format!("in operation {} (`{}`), {}", position + 1, function.name, fault.message);
-            fault
-        })?;
+        let values = nodes
+            .and_then(|nodes| arguments(function, &nodes))
+            .map_err(|mut fault| {
+                fault.message = format!(
+                    "in operation {} (`{}`), {}",
+                    position + 1,
+                    function.name,
+                    fault.message
+                );
+                fault
+            })?;
         called.push(Value::text(&*function.name));
         passed.push(Value::List(values));
     }

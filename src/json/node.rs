@@ -51,12 +51,18 @@ impl<'a> Node<'a> {
     }
 
     pub fn error(self, message: impl Into<String>) -> JsonError {
-        JsonError { address: self.0.as_ptr().addr(), message: message.into() }
+        JsonError {
+            address: self.0.as_ptr().addr(),
+            message: message.into(),
+        }
     }
 
     /// The start of its text, on one line.
     pub fn brief(self) -> String {
-        shorten(self.0, 40).split_whitespace().collect::<Vec<_>>().join(" ")
+        shorten(self.0, 40)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// `what` names this value, and `wanted` what it should have been.
@@ -86,7 +92,11 @@ impl<'a> Node<'a> {
     /// so this only has to find the ends, which is several times quicker than parsing it again.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> {
         let is_container = self.is_list() || self.is_object();
-        let mut rest = if is_container { &self.0[1..self.0.len() - 1] } else { "" };
+        let mut rest = if is_container {
+            &self.0[1..self.0.len() - 1]
+        } else {
+            ""
+        };
         std::iter::from_fn(move || {
             let start = rest.bytes().position(|byte| !is_separator(byte))?;
             let (child, after) = rest[start..].split_at(value_length(&rest.as_bytes()[start..]));
@@ -102,12 +112,22 @@ impl<'a> Node<'a> {
         let mut children = self.children();
         let mut entries = Vec::new();
         while let (Some(key), Some(value)) = (children.next(), children.next()) {
-            entries.push(Entry { name: key.string("a key")?, key, value });
+            entries.push(Entry {
+                name: key.string("a key")?,
+                key,
+                value,
+            });
         }
         if let Some(&Entry { key, .. }) = first_repeat(&entries) {
-            return Err(key.error(format!("the key {} appears twice in {what}; keep one", key.brief())));
+            return Err(key.error(format!(
+                "the key {} appears twice in {what}; keep one",
+                key.brief()
+            )));
         }
-        Ok(Fields { object: self, entries })
+        Ok(Fields {
+            object: self,
+            entries,
+        })
     }
 }
 
@@ -125,47 +145,75 @@ pub struct Entry<'a> {
 
 impl<'a> Fields<'a> {
     pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        self.entries.iter().find(|entry| entry.name == name).map(|entry| entry.value)
+        self.entries
+            .iter()
+            .find(|entry| entry.name == name)
+            .map(|entry| entry.value)
     }
 
     /// What `read` makes of a key's value, if the key is there.
-    pub fn read<T>(&self, name: &str, read: impl FnOnce(Node<'a>) -> Parsed<T>) -> Parsed<Option<T>> {
+    pub fn read<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(Node<'a>) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
         self.get(name).map(read).transpose()
     }
 
     pub fn flag(&self, name: &str) -> Parsed<Option<bool>> {
         let what = format!("`{name}`");
-        self.read(name, |node| node.0.parse().map_err(|_| node.unwanted(&what, "true or false")))
+        self.read(name, |node| {
+            node.0
+                .parse()
+                .map_err(|_| node.unwanted(&what, "true or false"))
+        })
     }
 
     /// The value of a key that is only a label, unless it is null or empty.
     pub fn label(&self, name: &str) -> Option<Node<'a>> {
-        self.get(name).filter(|node| !matches!(node.text(), "null" | "\"\""))
+        self.get(name)
+            .filter(|node| !matches!(node.text(), "null" | "\"\""))
     }
 
     /// What `read` makes of each element of a key's list, if the key is there.
-    pub fn list<T>(&self, name: &str, read: impl Fn(Node<'a>) -> Parsed<T>) -> Parsed<Option<Vec<T>>> {
+    pub fn list<T>(
+        &self,
+        name: &str,
+        read: impl Fn(Node<'a>) -> Parsed<T>,
+    ) -> Parsed<Option<Vec<T>>> {
         let what = format!("`{name}`");
-        self.read(name, |list| list.items(&what)?.into_iter().map(read).collect())
+        self.read(name, |list| {
+            list.items(&what)?.into_iter().map(read).collect()
+        })
     }
 
     pub fn require(&self, name: &str, what: &str) -> Parsed<Node<'a>> {
-        self.get(name).ok_or_else(|| self.object.error(format!("{what} has no `{name}`; add it")))
+        self.get(name)
+            .ok_or_else(|| self.object.error(format!("{what} has no `{name}`; add it")))
     }
 
     /// Refuses any key outside `known` and `tolerated`; only the former are suggested.
     pub fn allow(&self, known: &[&str], tolerated: &[&str]) -> Parsed<()> {
         let allowed = |name: &str| known.contains(&name) || tolerated.contains(&name);
-        let Some(stranger) = self.entries.iter().find(|entry| !allowed(&entry.name)) else { return Ok(()) };
+        let Some(stranger) = self.entries.iter().find(|entry| !allowed(&entry.name)) else {
+            return Ok(());
+        };
         let remedy = suggest(&stranger.name, known.iter().copied());
-        Err(stranger.key.error(format!("unknown key `{}`; {remedy}", shorten(&stranger.name, 60))))
+        Err(stranger.key.error(format!(
+            "unknown key `{}`; {remedy}",
+            shorten(&stranger.name, 60)
+        )))
     }
 }
 
 fn first_repeat<'e, 'a>(entries: &'e [Entry<'a>]) -> Option<&'e Entry<'a>> {
     // A case has a few keys, which are quicker compared than hashed.
     if entries.len() <= 8 {
-        let is_repeat = |&at: &usize| entries[..at].iter().any(|earlier| earlier.name == entries[at].name);
+        let is_repeat = |&at: &usize| {
+            entries[..at]
+                .iter()
+                .any(|earlier| earlier.name == entries[at].name)
+        };
         return (1..entries.len()).find(is_repeat).map(|at| &entries[at]);
     }
     let mut names = HashSet::new();
@@ -182,7 +230,12 @@ fn value_length(bytes: &[u8]) -> usize {
         b'"' => return string_length(bytes),
         b'[' => (b'[', b']'),
         b'{' => (b'{', b'}'),
-        _ => return bytes.iter().position(|&byte| is_separator(byte)).unwrap_or(bytes.len()),
+        _ => {
+            return bytes
+                .iter()
+                .position(|&byte| is_separator(byte))
+                .unwrap_or(bytes.len());
+        }
     };
     let (mut at, mut depth) = (1, 1_usize);
     while depth > 0
@@ -190,7 +243,11 @@ fn value_length(bytes: &[u8]) -> usize {
     {
         at += skipped;
         depth = depth + usize::from(bytes[at] == open) - usize::from(bytes[at] == close);
-        at += if bytes[at] == b'"' { string_length(&bytes[at..]) } else { 1 };
+        at += if bytes[at] == b'"' {
+            string_length(&bytes[at..])
+        } else {
+            1
+        };
     }
     at
 }
@@ -209,7 +266,9 @@ pub(super) fn string_length(from_quote: &[u8]) -> usize {
 }
 
 fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
-    let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let lines_before = text
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
     let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let at = &text[text.floor_char_boundary(offset.min(text.trim_end().len()))..];
     if error.is_eof() {
@@ -219,14 +278,20 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
     let description = description.split(" at line ").next().unwrap_or_default();
     let near = shorten(at.lines().next().unwrap_or_default().trim_end(), 20);
     let remedy = match at.chars().next() {
-        Some('\'' | '“' | '”' | '‘' | '’') => "put strings and keys in straight double quotes",
-        Some('T' | 'F' | 'N' | 'I') => "write true, false or null in lower case; numbers must be finite",
+        Some('\'' | '“' | '”' | '‘' | '’') => {
+            "put strings and keys in straight double quotes"
+        }
+        Some('T' | 'F' | 'N' | 'I') => {
+            "write true, false or null in lower case; numbers must be finite"
+        }
         Some('{') if description == "trailing characters" => {
             "put several cases in a list, or one a line in a .jsonl file"
         }
         _ => "check the commas, quotes and brackets there",
     };
-    Node(at).error(format!("not valid JSON: {description} near `{near}`; {remedy}"))
+    Node(at).error(format!(
+        "not valid JSON: {description} near `{near}`; {remedy}"
+    ))
 }
 
 #[cfg(test)]
@@ -238,24 +303,32 @@ mod tests {
     fn any_json(random: &mut fastrand::Rng, depth: usize) -> Value {
         let text = |random: &mut fastrand::Rng| -> String {
             (0..random.usize(..4))
-                .filter_map(|_| random.choice(['"', '\\', '[', ']', '{', '}', ',', ':', ' ', '\n', 'é']))
+                .filter_map(|_| {
+                    random.choice(['"', '\\', '[', ']', '{', '}', ',', ':', ' ', '\n', 'é'])
+                })
                 .collect()
         };
         match random.usize(..if depth == 0 { 4 } else { 7 }) {
             0 => json!(random.i64(..)),
             1 => [json!(null), json!(true), json!(-1.5e-9)][random.usize(..3)].clone(),
             2 | 3 => json!(text(random)),
-            4 | 5 => (0..random.usize(..4)).map(|_| any_json(random, depth - 1)).collect(),
-            _ => (0..random.usize(..4)).map(|_| (text(random), any_json(random, depth - 1))).collect(),
+            4 | 5 => (0..random.usize(..4))
+                .map(|_| any_json(random, depth - 1))
+                .collect(),
+            _ => (0..random.usize(..4))
+                .map(|_| (text(random), any_json(random, depth - 1)))
+                .collect(),
         }
     }
 
     fn rebuilt(node: Node) -> Value {
         match (node.items(""), node.fields("")) {
             (Ok(items), _) => items.into_iter().map(rebuilt).collect(),
-            (_, Ok(fields)) => {
-                fields.entries.iter().map(|entry| (&*entry.name, rebuilt(entry.value))).collect()
-            }
+            (_, Ok(fields)) => fields
+                .entries
+                .iter()
+                .map(|entry| (&*entry.name, rebuilt(entry.value)))
+                .collect(),
             _ => serde_json::from_str(node.text()).unwrap(),
         }
     }

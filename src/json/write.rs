@@ -21,7 +21,12 @@ impl Layout {
     }
 
     pub fn object<'k>(entries: impl IntoIterator<Item = (&'k str, Layout)>) -> Self {
-        Self::Object(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        Self::Object(
+            entries
+                .into_iter()
+                .map(|(key, value)| (key.to_owned(), value))
+                .collect(),
+        )
     }
 
     fn of(node: Node, depth: usize) -> Self {
@@ -30,9 +35,12 @@ impl Layout {
         let inner = |node| Self::of(node, depth + 1);
         match (node.items(""), node.fields("")) {
             (Ok(items), _) if depth < DEEPEST => Self::List(items.into_iter().map(inner).collect()),
-            (_, Ok(fields)) if depth < DEEPEST => {
-                Self::object(fields.entries.iter().map(|entry| (&*entry.name, inner(entry.value))))
-            }
+            (_, Ok(fields)) if depth < DEEPEST => Self::object(
+                fields
+                    .entries
+                    .iter()
+                    .map(|entry| (&*entry.name, inner(entry.value))),
+            ),
             _ => Self::Atom(node.text().to_owned()),
         }
     }
@@ -48,11 +56,16 @@ impl Layout {
         match self {
             Self::Atom(text) => text.clone(),
             Self::List(items) | Self::Column(items) => {
-                format!("[{}]", Vec::from_iter(items.iter().map(Self::one_line)).join(", "))
+                format!(
+                    "[{}]",
+                    Vec::from_iter(items.iter().map(Self::one_line)).join(", ")
+                )
             }
             Self::Object(entries) if entries.is_empty() => "{}".to_owned(),
             Self::Object(entries) => {
-                let entries = entries.iter().map(|(key, value)| heading(key) + &value.one_line());
+                let entries = entries
+                    .iter()
+                    .map(|(key, value)| heading(key) + &value.one_line());
                 format!("{{ {} }}", Vec::from_iter(entries).join(", "))
             }
         }
@@ -60,8 +73,13 @@ impl Layout {
 
     /// With no spaces between a list's items.
     pub fn tight(&self) -> String {
-        let (Self::List(items) | Self::Column(items)) = self else { return self.one_line() };
-        format!("[{}]", Vec::from_iter(items.iter().map(Self::tight)).join(","))
+        let (Self::List(items) | Self::Column(items)) = self else {
+            return self.one_line();
+        };
+        format!(
+            "[{}]",
+            Vec::from_iter(items.iter().map(Self::tight)).join(",")
+        )
     }
 
     fn write(&self, text: &mut String, indent: usize) {
@@ -88,7 +106,8 @@ impl Layout {
                     if index > 0 {
                         text.push(',');
                     }
-                    let fits = matches!(item, Self::Atom(atom) if column(text) + atom.len() + 2 < WIDTH);
+                    let fits =
+                        matches!(item, Self::Atom(atom) if column(text) + atom.len() + 2 < WIDTH);
                     if index > 0 && fits && matches!(self, Self::List(_)) {
                         text.push(' ')
                     } else {
@@ -143,10 +162,15 @@ impl From<serde_json::Value> for Layout {
     /// Its objects' keys come out in alphabetical order.
     fn from(json: serde_json::Value) -> Self {
         match json {
-            serde_json::Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
-            serde_json::Value::Object(entries) => {
-                Self::Object(entries.into_iter().map(|(key, value)| (key, value.into())).collect())
+            serde_json::Value::Array(items) => {
+                Self::List(items.into_iter().map(Self::from).collect())
             }
+            serde_json::Value::Object(entries) => Self::Object(
+                entries
+                    .into_iter()
+                    .map(|(key, value)| (key, value.into()))
+                    .collect(),
+            ),
             atom => Self::Atom(atom.to_string()),
         }
     }
@@ -161,14 +185,23 @@ pub fn case_layout(
 ) -> Layout {
     let input = match interface.text_of(input) {
         Some(text) => text.into(),
-        None => Layout::object(interface.input_names().into_iter().zip(input.iter().map(Layout::from))),
+        None => Layout::object(
+            interface
+                .input_names()
+                .into_iter()
+                .zip(input.iter().map(Layout::from)),
+        ),
     };
     let entries = [
         ("note", note.map(Layout::string)),
         ("input", Some(input)),
         ("expected", expected.map(Layout::from)),
     ];
-    Layout::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
+    Layout::object(
+        entries
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?))),
+    )
 }
 
 #[cfg(test)]
@@ -178,7 +211,11 @@ mod tests {
     #[test]
     fn long_lists_wrap_and_read_back_the_same() {
         let row = Value::List((0..60).map(Value::Int).collect());
-        let value = Value::List(vec![row.clone(), Value::List(vec![Value::text("a\"\n")]), row]);
+        let value = Value::List(vec![
+            row.clone(),
+            Value::List(vec![Value::text("a\"\n")]),
+            row,
+        ]);
         let text = Layout::object([("rows", Layout::from(&value))]).to_file();
         assert!(text.lines().all(|line| line.len() <= WIDTH), "{text}");
         let read: serde_json::Value = serde_json::from_str(&text).unwrap();

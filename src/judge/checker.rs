@@ -30,12 +30,27 @@ struct Call<'a> {
 
 impl<'a> Checker<'a> {
     pub fn build(builder: &Builder, problem: &'a Problem, source: &Source) -> Built<Self> {
-        let answer =
-            problem.interface.function().map_or(Type::String.list_of(), |it| it.answer_type().clone());
+        let answer = problem
+            .interface
+            .function()
+            .map_or(Type::String.list_of(), |it| it.answer_type().clone());
         let mut params = Helper::input_params(&problem.interface);
-        params.extend([Param::new("expected", answer.clone()), Param::new("actual", answer)]);
-        let helper = Helper::build(builder, problem, source, Function::new("check", params, Type::Boolean))?;
-        Ok(Self { helper, problem, style: Arc::default(), is_style_confirmed: Arc::default() })
+        params.extend([
+            Param::new("expected", answer.clone()),
+            Param::new("actual", answer),
+        ]);
+        let helper = Helper::build(
+            builder,
+            problem,
+            source,
+            Function::new("check", params, Type::Boolean),
+        )?;
+        Ok(Self {
+            helper,
+            problem,
+            style: Arc::default(),
+            is_style_confirmed: Arc::default(),
+        })
     }
 
     /// What it says against an answer that it rejects, which may be nothing.
@@ -56,7 +71,11 @@ impl<'a> Checker<'a> {
             });
         }
         let mut arguments = Helper::input_values(interface, input).into_owned();
-        let as_helpers_see_it = if interface.class().is_some() { Helper::json_texts } else { Value::clone };
+        let as_helpers_see_it = if interface.class().is_some() {
+            Helper::json_texts
+        } else {
+            Value::clone
+        };
         arguments.extend([expected, actual].map(as_helpers_see_it));
         let reply = self.helper.runner.reply(&arguments)?;
         self.helper.objection(&arguments, reply)
@@ -64,17 +83,31 @@ impl<'a> Checker<'a> {
 
     /// Only a Kattis checker has one of Kattis's two statuses for the expected answer.
     fn find_style(&mut self, call: Call) -> Result<CheckerStyle> {
-        let (reply, _) = self.run(CheckerStyle::Kattis, Call { output: call.answer, ..call })?;
+        let (reply, _) = self.run(
+            CheckerStyle::Kattis,
+            Call {
+                output: call.answer,
+                ..call
+            },
+        )?;
         let is_kattis = matches!(reply.exit_code, Some(KATTIS_ACCEPTED | KATTIS_REJECTED));
         // A wait for the wrong kind of file is not its hanging.
         self.helper = self.helper.clone();
-        Ok(if is_kattis { CheckerStyle::Kattis } else { CheckerStyle::Testlib })
+        Ok(if is_kattis {
+            CheckerStyle::Kattis
+        } else {
+            CheckerStyle::Testlib
+        })
     }
 
     fn program_objection(&mut self, call: Call) -> Result<Option<String>> {
         let style = match self.problem.checker.style {
             Some(style) => style,
-            None => self.style.clone().get_or_init(|| self.find_style(call)).clone()?,
+            None => self
+                .style
+                .clone()
+                .get_or_init(|| self.find_style(call))
+                .clone()?,
         };
         let (reply, papers) = self.run(style, call)?;
         if let Some(credit) = partial_credit(style, &reply)
@@ -83,12 +116,18 @@ impl<'a> Checker<'a> {
             return Ok(None);
         }
         let input = std::slice::from_ref(call.input);
-        let has_text = [call.input, call.answer, call.output].iter().all(|text| !text.as_bytes().is_empty());
+        let has_text = [call.input, call.answer, call.output]
+            .iter()
+            .all(|text| !text.as_bytes().is_empty());
         match papers.ruling(&reply) {
             None => self.helper.answer(input, reply).map(|_| None),
             Some(Ruling::Accepted) if has_text && papers.are_surely_ignored() => {
                 let remedy = "make it a program that reads the three files that its arguments name";
-                Err(self.helper.error(input, "it accepted an answer without reading anything", remedy))
+                Err(self.helper.error(
+                    input,
+                    "it accepted an answer without reading anything",
+                    remedy,
+                ))
             }
             Some(Ruling::Accepted) => {
                 let is_guessed_testlib =
@@ -101,28 +140,50 @@ impl<'a> Checker<'a> {
             Some(Ruling::Rejected(said)) => Ok(Some(said)),
             Some(Ruling::Broken(status, said)) => {
                 let remedy = format!("{}\n{said}", papers.remedy("checker", &reply));
-                Err(self.helper.error(input, &format!("it failed with status {status}"), remedy.trim_end()))
+                Err(self.helper.error(
+                    input,
+                    &format!("it failed with status {status}"),
+                    remedy.trim_end(),
+                ))
             }
         }
     }
 
     /// testlib sets no scale for `_pc(n)`, so full credit is what the checker gives the case's own answer.
     fn is_full_credit(&mut self, credit: u32, call: Call) -> Result<bool> {
-        let (reply, _) = self.run(CheckerStyle::Testlib, Call { output: call.answer, ..call })?;
-        Ok(partial_credit(CheckerStyle::Testlib, &reply).is_some_and(|full_credit| credit >= full_credit))
+        let (reply, _) = self.run(
+            CheckerStyle::Testlib,
+            Call {
+                output: call.answer,
+                ..call
+            },
+        )?;
+        Ok(partial_credit(CheckerStyle::Testlib, &reply)
+            .is_some_and(|full_credit| credit >= full_credit))
     }
 
     /// A checker that prints its verdict always exits with 0, and would pass for a testlib checker that accepts
     /// everything. So before it passes an output that is not the stored answer, it is tried on wrong outputs.
     fn confirm_testlib_style(&mut self, call: Call) -> Result<()> {
         if self.is_style_confirmed.load(Relaxed)
-            || tokens::compare(Tokens::default(), call.answer.as_bytes(), call.output.as_bytes()).is_none()
+            || tokens::compare(
+                Tokens::default(),
+                call.answer.as_bytes(),
+                call.output.as_bytes(),
+            )
+            .is_none()
         {
             return Ok(());
         }
         let (mut has_accepted, mut has_rejected) = (false, false);
         for output in wrong_outputs(call.answer) {
-            let (reply, papers) = self.run(CheckerStyle::Testlib, Call { output: &output, ..call })?;
+            let (reply, papers) = self.run(
+                CheckerStyle::Testlib,
+                Call {
+                    output: &output,
+                    ..call
+                },
+            )?;
             match papers.ruling(&reply) {
                 Some(Ruling::Accepted) => has_accepted = true,
                 Some(Ruling::Rejected(_)) => {
@@ -134,20 +195,27 @@ impl<'a> Checker<'a> {
             }
         }
         if has_accepted && !has_rejected {
-            let what_happened =
-                "it was tried on several wrong outputs and rejected none, so every answer might pass";
+            let what_happened = "it was tried on several wrong outputs and rejected none, so every answer might pass";
             let remedy = "make it exit with 0 for a right answer and 1 for a wrong one, or with 42 and 43 as on \
                           Kattis; if it does so already, set \"checkerStyle\": \"testlib\" in problem.json";
-            return Err(self.helper.error(std::slice::from_ref(call.input), what_happened, remedy));
+            return Err(self
+                .helper
+                .error(std::slice::from_ref(call.input), what_happened, remedy));
         }
         self.is_style_confirmed.store(true, Relaxed);
         Ok(())
     }
 
     fn run(&mut self, style: CheckerStyle, call: Call) -> Result<(Reply, Papers)> {
-        let papers = Papers::lay_out(style, [call.input, call.answer, call.output].map(Value::as_bytes))?;
-        let mut input =
-            vec![if style == CheckerStyle::Kattis { call.output.clone() } else { Value::text("") }];
+        let papers = Papers::lay_out(
+            style,
+            [call.input, call.answer, call.output].map(Value::as_bytes),
+        )?;
+        let mut input = vec![if style == CheckerStyle::Kattis {
+            call.output.clone()
+        } else {
+            Value::text("")
+        }];
         input.extend(papers.arguments(call.arguments));
         Ok((self.helper.runner.reply(&input)?, papers))
     }
@@ -156,15 +224,21 @@ impl<'a> Checker<'a> {
 /// A working checker is all but sure to reject one of these. The first two keep the answer's layout, so that a
 /// checker which crashes on nonsense can still read them.
 fn wrong_outputs(answer: &Value) -> Vec<Value> {
-    let with_each_byte =
-        |change: fn(u8) -> u8| Value::from_bytes(answer.as_bytes().iter().copied().map(change).collect());
+    let with_each_byte = |change: fn(u8) -> u8| {
+        Value::from_bytes(answer.as_bytes().iter().copied().map(change).collect())
+    };
     let shifted = with_each_byte(|byte| match byte {
         b'9' => b'0',
         b'0'..=b'8' | b'a'..=b'y' | b'A'..=b'Y' => byte + 1,
         _ => byte,
     });
     let all_ones = with_each_byte(|byte| if byte.is_ascii_digit() { b'1' } else { byte });
-    let mut outputs = vec![shifted, all_ones, Value::text("?nonsense?\n"), Value::text("")];
+    let mut outputs = vec![
+        shifted,
+        all_ones,
+        Value::text("?nonsense?\n"),
+        Value::text(""),
+    ];
     outputs.retain(|output| output.as_bytes() != answer.as_bytes());
     outputs
 }

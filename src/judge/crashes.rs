@@ -23,15 +23,32 @@ pub fn locate_crashes<'f>(
     faults: impl IntoIterator<Item = &'f mut Fault>,
     inputs_of: impl Fn(usize) -> Vec<Vec<Value>>,
 ) {
-    let crashes = faults.into_iter().enumerate().filter(|(_, fault)| fault.verdict == Verdict::RuntimeError);
-    let mut crashes: Vec<_> = crashes.map(|(position, fault)| (position, &mut *fault.trace)).collect();
+    let crashes = faults
+        .into_iter()
+        .enumerate()
+        .filter(|(_, fault)| fault.verdict == Verdict::RuntimeError);
+    let mut crashes: Vec<_> = crashes
+        .map(|(position, fault)| (position, &mut *fault.trace))
+        .collect();
     let located = match program.lacks_symbols && !crashes.is_empty() {
-        true => Reruns { builder, job, program, inputs_of: &inputs_of }.locate(&mut crashes),
-        false => builder.find_frames(program, crashes.iter_mut().map(|(_, trace)| &mut **trace).collect()),
+        true => Reruns {
+            builder,
+            job,
+            program,
+            inputs_of: &inputs_of,
+        }
+        .locate(&mut crashes),
+        false => builder.find_frames(
+            program,
+            crashes.iter_mut().map(|(_, trace)| &mut **trace).collect(),
+        ),
     };
     if let Err(error) = located {
         let hint = format!("its lines cannot be shown: {}", Error::from(error));
-        for (_, trace) in crashes.into_iter().filter(|(_, trace)| trace.frames.is_empty()) {
+        for (_, trace) in crashes
+            .into_iter()
+            .filter(|(_, trace)| trace.frames.is_empty())
+        {
             trace.hint.get_or_insert(hint.clone());
         }
     }
@@ -47,7 +64,10 @@ struct Reruns<'a> {
 impl Reruns<'_> {
     fn locate(&self, crashes: &mut [(usize, &mut Trace)]) -> Built<()> {
         self.builder.find_symbolizer()?;
-        let debugging = Job { purpose: Purpose::Debugging, ..*self.job };
+        let debugging = Job {
+            purpose: Purpose::Debugging,
+            ..*self.job
+        };
         let replies = self.replies(&debugging, crashes.iter().map(|(position, _)| *position))?;
         let (tried, untried) = crashes.split_at_mut(replies.len());
         for (_, trace) in untried {
@@ -56,11 +76,17 @@ impl Reruns<'_> {
         let mut elusive = Vec::new();
         for ((position, trace), reply) in tried.iter_mut().zip(replies) {
             match crash_with_frames(&reply) {
-                Some(again) => **trace = Trace { hint: trace.hint.take(), ..*again.trace.clone() },
+                Some(again) => {
+                    **trace = Trace {
+                        hint: trace.hint.take(),
+                        ..*again.trace.clone()
+                    }
+                }
                 // It ended in good order, with a status of its own choosing.
                 None if reply.exit_code.is_some() => {}
                 None => {
-                    trace.hint = Some("a rerun with symbols did not crash in any line of yours".to_owned());
+                    trace.hint =
+                        Some("a rerun with symbols did not crash in any line of yours".to_owned());
                     elusive.push((*position, trace));
                 }
             }
@@ -69,13 +95,21 @@ impl Reruns<'_> {
             return Ok(());
         }
         // Undefined behaviour may crash in one build and not in another, or long after the line at fault.
-        let sanitized = Job { sanitizes: true, ..*self.job };
+        let sanitized = Job {
+            sanitizes: true,
+            ..*self.job
+        };
         let replies = self.replies(&sanitized, elusive.iter().map(|(position, _)| *position))?;
         for ((_, trace), reply) in elusive.into_iter().zip(replies) {
             if let Some(again) = crash_with_frames(&reply) {
-                let hint =
-                    Some(format!("these lines are from a rerun under --sanitize, where {}", again.reason));
-                **trace = Trace { hint, ..*again.trace.clone() };
+                let hint = Some(format!(
+                    "these lines are from a rerun under --sanitize, where {}",
+                    again.reason
+                ));
+                **trace = Trace {
+                    hint,
+                    ..*again.trace.clone()
+                };
             }
         }
         Ok(())
@@ -90,20 +124,35 @@ impl Reruns<'_> {
         for position in positions.take(MOST_RERUNS) {
             let start = Instant::now();
             runner.restart();
-            let Some(reply) = runner.replies(&(self.inputs_of)(position)).last().transpose()? else { break };
-            let is_endless = reply.fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
+            let Some(reply) = runner
+                .replies(&(self.inputs_of)(position))
+                .last()
+                .transpose()?
+            else {
+                break;
+            };
+            let is_endless = reply
+                .fault()
+                .is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
             replies.push(reply);
             slow_reruns += usize::from(start.elapsed() > SLOW_RERUN);
             if is_endless || slow_reruns == MOST_SLOW_RERUNS {
                 break;
             }
         }
-        let faults = replies.iter_mut().filter_map(|reply| reply.answers.as_mut().err());
-        self.builder.find_frames(runner.program(), faults.map(|fault| &mut *fault.trace).collect())?;
+        let faults = replies
+            .iter_mut()
+            .filter_map(|reply| reply.answers.as_mut().err());
+        self.builder.find_frames(
+            runner.program(),
+            faults.map(|fault| &mut *fault.trace).collect(),
+        )?;
         Ok(replies)
     }
 }
 
 fn crash_with_frames(reply: &Reply) -> Option<&Fault> {
-    reply.fault().filter(|fault| fault.verdict == Verdict::RuntimeError && !fault.trace.frames.is_empty())
+    reply
+        .fault()
+        .filter(|fault| fault.verdict == Verdict::RuntimeError && !fault.trace.frames.is_empty())
 }

@@ -12,7 +12,11 @@ impl Equality {
 
     /// What applies one level down.
     pub fn inside(self) -> Self {
-        if self.order == Order::Unordered { self.with_order(Order::Exact) } else { self }
+        if self.order == Order::Unordered {
+            self.with_order(Order::Exact)
+        } else {
+            self
+        }
     }
 
     /// A tree's level order is its shape, so it is never a multiset.
@@ -25,8 +29,12 @@ impl Equality {
             (Value::List(_), Value::List(_), _) if ty.is_tree() => {
                 ty.canonical(expected) == ty.canonical(actual)
             }
-            (Value::Float(expected), Value::Float(actual), _) => self.tolerance.accepts(*expected, *actual),
-            (Value::List(expected), Value::List(actual), Some(element)) if expected.len() == actual.len() => {
+            (Value::Float(expected), Value::Float(actual), _) => {
+                self.tolerance.accepts(*expected, *actual)
+            }
+            (Value::List(expected), Value::List(actual), Some(element))
+                if expected.len() == actual.len() =>
+            {
                 if self.ignores_order_of(ty) {
                     return self.unpaired(element, expected, actual).0.is_empty();
                 }
@@ -41,20 +49,40 @@ impl Equality {
     }
 
     /// The items of two multisets that have no partner: the missing, and the extra.
-    pub fn unpaired(self, element: &Type, expected: &[Value], actual: &[Value]) -> (Vec<Value>, Vec<Value>) {
+    pub fn unpaired(
+        self,
+        element: &Type,
+        expected: &[Value],
+        actual: &[Value],
+    ) -> (Vec<Value>, Vec<Value>) {
         let inside = self.inside();
-        let (expected, actual) = (inside.sorted(element, expected), inside.sorted(element, actual));
+        let (expected, actual) = (
+            inside.sorted(element, expected),
+            inside.sorted(element, actual),
+        );
         // Sorted copies of exact values need no second sorting to be compared.
         let is_exact = *element.innermost() != Type::Double;
-        let same = |a: &Value, b: &Value| if is_exact { a == b } else { inside.holds(element, a, b) };
+        let same = |a: &Value, b: &Value| {
+            if is_exact {
+                a == b
+            } else {
+                inside.holds(element, a, b)
+            }
+        };
         let mut partners = vec![None; actual.len()];
         let mut missing = Vec::new();
         let mut next = 0;
         for (index, wanted) in expected.iter().enumerate() {
-            while actual.get(next).is_some_and(|candidate| candidate < wanted && !same(wanted, candidate)) {
+            while actual
+                .get(next)
+                .is_some_and(|candidate| candidate < wanted && !same(wanted, candidate))
+            {
                 next += 1;
             }
-            if actual.get(next).is_some_and(|candidate| same(wanted, candidate)) {
+            if actual
+                .get(next)
+                .is_some_and(|candidate| same(wanted, candidate))
+            {
                 partners[next] = Some(index);
                 next += 1;
             } else {
@@ -68,10 +96,16 @@ impl Equality {
             let mut candidates = Vec::from_iter(0..actual.len());
             candidates.retain(|&candidate| is_short || partners[candidate].is_none());
             candidates.truncate(MOST_PAIRED_BY_SEARCH);
-            let mut holders = Vec::from_iter(candidates.iter().map(|&candidate| partners[candidate]));
+            let mut holders =
+                Vec::from_iter(candidates.iter().map(|&candidate| partners[candidate]));
             let fits = |wanted: usize, at: usize| same(&expected[wanted], &actual[candidates[at]]);
             missing.retain(|&wanted| {
-                !find_partner(wanted, &fits, &mut holders, &mut vec![false; candidates.len()])
+                !find_partner(
+                    wanted,
+                    &fits,
+                    &mut holders,
+                    &mut vec![false; candidates.len()],
+                )
             });
             for (candidate, holder) in candidates.into_iter().zip(holders) {
                 partners[candidate] = holder;
@@ -81,7 +115,13 @@ impl Equality {
             .into_iter()
             .zip(partners)
             .filter_map(|(value, partner)| partner.is_none().then_some(value));
-        (missing.into_iter().map(|index| expected[index].clone()).collect(), extra.collect())
+        (
+            missing
+                .into_iter()
+                .map(|index| expected[index].clone())
+                .collect(),
+            extra.collect(),
+        )
     }
 
     fn sorted(self, element: &Type, items: &[Value]) -> Vec<Value> {
@@ -107,7 +147,8 @@ fn find_partner(
     for candidate in 0..partners.len() {
         if !tried[candidate] && fits(wanted, candidate) {
             tried[candidate] = true;
-            if partners[candidate].is_none_or(|holder| find_partner(holder, fits, partners, tried)) {
+            if partners[candidate].is_none_or(|holder| find_partner(holder, fits, partners, tried))
+            {
                 partners[candidate] = Some(wanted);
                 return true;
             }
@@ -125,7 +166,11 @@ mod tests {
     fn holds(order: Order, ty: &str, expected: &str, actual: &str) -> bool {
         let ty = Type::parse(ty).unwrap();
         let read = |text| decode(Node::parse(text).unwrap(), &ty, "x").unwrap();
-        Equality { order, tolerance: Tolerance::FOR_DOUBLES }.holds(&ty, &read(expected), &read(actual))
+        Equality {
+            order,
+            tolerance: Tolerance::FOR_DOUBLES,
+        }
+        .holds(&ty, &read(expected), &read(actual))
     }
 
     #[test]
@@ -137,8 +182,18 @@ mod tests {
 
     #[test]
     fn a_tree_keeps_its_shape_in_any_order() {
-        assert!(holds(Order::UnorderedDeep, "TreeNode[]", "[[1,2],[3]]", "[[3],[1,2]]"));
-        assert!(!holds(Order::UnorderedDeep, "TreeNode[]", "[[1,2],[3]]", "[[3],[2,1]]"));
+        assert!(holds(
+            Order::UnorderedDeep,
+            "TreeNode[]",
+            "[[1,2],[3]]",
+            "[[3],[1,2]]"
+        ));
+        assert!(!holds(
+            Order::UnorderedDeep,
+            "TreeNode[]",
+            "[[1,2],[3]]",
+            "[[3],[2,1]]"
+        ));
         assert!(!holds(Order::Unordered, "TreeNode", "[1,2]", "[2,1]"));
     }
 
@@ -178,12 +233,18 @@ mod tests {
 
     #[test]
     fn tolerance_is_absolute_or_relative_and_only_for_finite_floats() {
-        assert!(holds(Order::Exact, "double[]", "[0.0, 1e9]", "[0.000009, 1000009000]"));
+        assert!(holds(
+            Order::Exact,
+            "double[]",
+            "[0.0, 1e9]",
+            "[0.000009, 1000009000]"
+        ));
         assert!(!holds(Order::Exact, "double", "1.0", "1.00002"));
         assert!(!holds(Order::Exact, "long", "1000000000", "1000000001"));
         for odd in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
             assert!(
-                !Tolerance::FOR_DOUBLES.accepts(f64::MAX, odd) && !Tolerance::FOR_DOUBLES.accepts(odd, 0.5)
+                !Tolerance::FOR_DOUBLES.accepts(f64::MAX, odd)
+                    && !Tolerance::FOR_DOUBLES.accepts(odd, 0.5)
             );
         }
     }

@@ -19,15 +19,26 @@ pub struct Helper {
 impl Clone for Helper {
     fn clone(&self) -> Self {
         let runner = Runner::new(self.runner.program().clone(), Policy::HELPER);
-        Self { path: self.path.clone(), runner, hang: None }
+        Self {
+            path: self.path.clone(),
+            runner,
+            hang: None,
+        }
     }
 }
 
 impl Helper {
     /// It is delivered to as the solutions are: as that function, or as a whole program.
-    pub fn build(builder: &Builder, problem: &Problem, source: &Source, function: Function) -> Built<Self> {
+    pub fn build(
+        builder: &Builder,
+        problem: &Problem,
+        source: &Source,
+        function: Function,
+    ) -> Built<Self> {
         // It would exit with 0, which accepts everything.
-        if problem.interface.is_stream() && source.language.never_calls(&source.text, &function.name) {
+        if problem.interface.is_stream()
+            && source.language.never_calls(&source.text, &function.name)
+        {
             let message = format!(
                 "nothing calls `{}`, and in a stdin/stdout problem this runs as a whole program; \
                  call it, and print or exit with its result",
@@ -35,11 +46,22 @@ impl Helper {
             );
             return Err(Error::at(&source.path, message).into());
         }
-        let interface =
-            &if problem.interface.is_stream() { Interface::stream() } else { Interface::call(function) };
+        let interface = &if problem.interface.is_stream() {
+            Interface::stream()
+        } else {
+            Interface::call(function)
+        };
         let limits = problem.helper_limits();
-        let program = builder.build_helper(Job { interface, limits, ..Job::answering(source, problem) })?;
-        Ok(Self { path: source.path.clone(), runner: Runner::new(program, Policy::HELPER), hang: None })
+        let program = builder.build_helper(Job {
+            interface,
+            limits,
+            ..Job::answering(source, problem)
+        })?;
+        Ok(Self {
+            path: source.path.clone(),
+            runner: Runner::new(program, Policy::HELPER),
+            hang: None,
+        })
     }
 
     pub fn is_program(&self) -> bool {
@@ -48,9 +70,15 @@ impl Helper {
 
     /// How helpers see an input. A class problem's arguments, being of mixed types, are JSON texts.
     pub fn input_params(interface: &Interface) -> Vec<Param> {
-        let texts =
-            || interface.input_names().into_iter().map(|name| Param::new(name, Type::String.list_of()));
-        interface.function().map_or_else(|| texts().collect(), |function| function.params.clone())
+        let texts = || {
+            interface
+                .input_names()
+                .into_iter()
+                .map(|name| Param::new(name, Type::String.list_of()))
+        };
+        interface
+            .function()
+            .map_or_else(|| texts().collect(), |function| function.params.clone())
     }
 
     pub fn input_values<'a>(interface: &Interface, input: &'a [Value]) -> Cow<'a, [Value]> {
@@ -61,7 +89,12 @@ impl Helper {
     }
 
     pub fn json_texts(list: &Value) -> Value {
-        Value::List(list.items().iter().map(|item| Value::text(item.to_string())).collect())
+        Value::List(
+            list.items()
+                .iter()
+                .map(|item| Value::text(item.to_string()))
+                .collect(),
+        )
     }
 
     pub fn replies(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Reply>> {
@@ -70,14 +103,17 @@ impl Helper {
 
     /// The answer in its reply to `input`; or, if it has none, an error that shows why.
     pub fn answer(&mut self, input: &[Value], reply: Reply) -> Result<Value> {
-        reply.answers.map(|mut answers| answers.swap_remove(0)).map_err(|fault| {
-            let remedy = format!("correct it\n{}", reply.printed.text());
-            let error = self.error(input, &fault.reason, remedy.trim_end());
-            match fault.verdict {
-                Verdict::TimeLimit | Verdict::Skipped => self.hang.get_or_insert(error).clone(),
-                _ => error,
-            }
-        })
+        reply
+            .answers
+            .map(|mut answers| answers.swap_remove(0))
+            .map_err(|fault| {
+                let remedy = format!("correct it\n{}", reply.printed.text());
+                let error = self.error(input, &fault.reason, remedy.trim_end());
+                match fault.verdict {
+                    Verdict::TimeLimit | Verdict::Skipped => self.hang.get_or_insert(error).clone(),
+                    _ => error,
+                }
+            })
     }
 
     /// What it printed, if its answer is no.
@@ -85,13 +121,21 @@ impl Helper {
         let said = reply.printed.text().trim().to_owned();
         match self.answer(input, reply)? {
             Value::Bool(is_accepted) => Ok((!is_accepted).then_some(said)),
-            other => {
-                Err(self.error(input, &format!("it returned {}", other.brief(60)), "return true or false"))
-            }
+            other => Err(self.error(
+                input,
+                &format!("it returned {}", other.brief(60)),
+                "return true or false",
+            )),
         }
     }
 
     pub fn error(&self, input: &[Value], what_happened: &str, remedy: &str) -> Error {
-        Error::at(&self.path, format!("given {}, {what_happened}; {remedy}", Value::brief_all(input, 60)))
+        Error::at(
+            &self.path,
+            format!(
+                "given {}, {what_happened}; {remedy}",
+                Value::brief_all(input, 60)
+            ),
+        )
     }
 }

@@ -28,7 +28,10 @@ pub enum Expectation<'a> {
 impl<'a> Judgement<'a> {
     pub fn cases(&self) -> impl Iterator<Item = &'a Case> + use<'a> {
         let suite = self.suite;
-        self.entry.cases.iter().map(move |&index| &suite.cases[index])
+        self.entry
+            .cases
+            .iter()
+            .map(move |&index| &suite.cases[index])
     }
 
     /// The cases that got a verdict.
@@ -38,7 +41,8 @@ impl<'a> Judgement<'a> {
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
-        self.outcomes().filter(|(_, outcome)| outcome.verdict().is_failure())
+        self.outcomes()
+            .filter(|(_, outcome)| outcome.verdict().is_failure())
     }
 
     /// Whether it passed in over half the time limit, which a slower judge may not allow.
@@ -48,16 +52,33 @@ impl<'a> Judgement<'a> {
     }
 
     pub fn compile_error(&self) -> Option<&str> {
-        if let Err(BuildError::Rejected(output)) = &self.results { Some(output) } else { None }
+        if let Err(BuildError::Rejected(output)) = &self.results {
+            Some(output)
+        } else {
+            None
+        }
     }
 
     pub fn reason_skipped(&self) -> Option<&str> {
-        if let Err(BuildError::Unavailable(reason)) = &self.results { Some(reason) } else { None }
+        if let Err(BuildError::Unavailable(reason)) = &self.results {
+            Some(reason)
+        } else {
+            None
+        }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Error> {
-        let whole = if let Err(BuildError::Error(error)) = &self.results { Some(error) } else { None };
-        whole.into_iter().chain(self.results.iter().flatten().filter_map(|result| result.as_ref().err()))
+        let whole = if let Err(BuildError::Error(error)) = &self.results {
+            Some(error)
+        } else {
+            None
+        };
+        whole.into_iter().chain(
+            self.results
+                .iter()
+                .flatten()
+                .filter_map(|result| result.as_ref().err()),
+        )
     }
 
     pub fn diagnostics(&self) -> Diagnostics {
@@ -77,12 +98,24 @@ impl<'a> Judgement<'a> {
 
     /// The name of the trial that a case belongs to.
     pub fn trial_of(&self, case: &Case) -> String {
-        self.trial_name(&self.entry.solution.expects.as_ref().map_or_else(|| case.id.clone(), Expected::id))
+        self.trial_name(
+            &self
+                .entry
+                .solution
+                .expects
+                .as_ref()
+                .map_or_else(|| case.id.clone(), Expected::id),
+        )
     }
 
     /// For each group, `AC` or its first other verdict. Nothing unless every case has been judged.
     pub fn group_verdicts(&self) -> Option<Vec<Verdict>> {
-        let Suite { problem, cases, has_every_case, .. } = self.suite;
+        let Suite {
+            problem,
+            cases,
+            has_every_case,
+            ..
+        } = self.suite;
         if self.compile_error().is_some() {
             return Some(vec![Verdict::CompileError; problem.groups.len()]);
         } else if !has_every_case || self.outcomes().count() < cases.len() {
@@ -90,8 +123,9 @@ impl<'a> Judgement<'a> {
         }
         let mut verdicts = vec![Verdict::Accepted; problem.groups.len()];
         for (case, outcome) in self.outcomes() {
-            if let Some(group) =
-                problem.group_of(&case.id).filter(|&group| verdicts[group] == Verdict::Accepted)
+            if let Some(group) = problem
+                .group_of(&case.id)
+                .filter(|&group| verdicts[group] == Verdict::Accepted)
             {
                 verdicts[group] = outcome.verdict();
             }
@@ -101,12 +135,19 @@ impl<'a> Judgement<'a> {
 
     pub fn score(&self) -> Option<Points> {
         let groups = self.suite.problem.groups.iter().zip(self.group_verdicts()?);
-        Some(groups.filter(|(_, verdict)| *verdict == Verdict::Accepted).map(|(group, _)| group.points).sum())
+        Some(
+            groups
+                .filter(|(_, verdict)| *verdict == Verdict::Accepted)
+                .map(|(group, _)| group.points)
+                .sum(),
+        )
     }
 
     pub fn expectation(&self) -> Option<(&Expected, Expectation<'_>)> {
         let wanted = self.entry.solution.expects.as_ref()?;
-        let other = self.failures().find(|(_, outcome)| !wanted.allows(outcome.verdict()));
+        let other = self
+            .failures()
+            .find(|(_, outcome)| !wanted.allows(outcome.verdict()));
         let expectation = match (self.compile_error(), other, wanted) {
             (Some(_), ..) if wanted.allows(Verdict::CompileError) => Expectation::Met,
             (Some(_), ..) | (_, Some(_), _) => Expectation::FailedOtherwise(other),
@@ -116,7 +157,9 @@ impl<'a> Judgement<'a> {
                 None => Expectation::Undecided,
             },
             _ if self.failures().next().is_some() => Expectation::Met,
-            _ if self.reason_skipped().is_some() || self.errors().next().is_some() => Expectation::Undecided,
+            _ if self.reason_skipped().is_some() || self.errors().next().is_some() => {
+                Expectation::Undecided
+            }
             _ if wanted.allows(Verdict::Accepted) => Expectation::Met,
             _ => Expectation::NotCaught,
         };
@@ -126,7 +169,9 @@ impl<'a> Judgement<'a> {
     /// Whether this solution fails the run.
     pub fn has_failed(&self) -> bool {
         match self.expectation() {
-            Some((_, expectation)) => !matches!(expectation, Expectation::Met | Expectation::Undecided),
+            Some((_, expectation)) => {
+                !matches!(expectation, Expectation::Met | Expectation::Undecided)
+            }
             None => self.compile_error().is_some() || self.failures().next().is_some(),
         }
     }

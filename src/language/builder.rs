@@ -16,7 +16,10 @@ const CANNOT_SANITIZE: &str = "the toolchain does not work with --sanitize; \
     install its sanitizers' libraries (libasan and libubsan for gcc, compiler-rt for clang)";
 /// Leaks are no fault. A report ends the program, also where the sanitizer comes from the user's own flags.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
-    ("ASAN_OPTIONS", "detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=64"),
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=64",
+    ),
     ("UBSAN_OPTIONS", "halt_on_error=1"),
 ];
 /// Otherwise a Go checker that panics exits with 2, which is a rejection.
@@ -70,18 +73,30 @@ impl<'a> Job<'a> {
 
     /// A build whose answers count where the problem lets integers wrap, with a warning or without.
     pub fn answering(source: &'a Source, problem: &'a Problem) -> Self {
-        Self { checks_overflow: problem.overflow == Overflow::Fails, ..Self::judging(source, problem) }
+        Self {
+            checks_overflow: problem.overflow == Overflow::Fails,
+            ..Self::judging(source, problem)
+        }
     }
 
     /// With limits that leave room for what its checks, or its lack of optimisation, cost.
     fn with_room(self) -> Self {
-        let Limits { time, memory_bytes, .. } = self.limits;
+        let Limits {
+            time, memory_bytes, ..
+        } = self.limits;
         let memory_bytes = match (self.sanitizes, self.purpose) {
             (true, _) => 3 * memory_bytes + (128 << 20),
             (false, Purpose::Debugging) => 2 * memory_bytes,
             (false, _) => return self,
         };
-        Self { limits: Limits { time: 10 * time, memory_bytes, ..self.limits }, ..self }
+        Self {
+            limits: Limits {
+                time: 10 * time,
+                memory_bytes,
+                ..self.limits
+            },
+            ..self
+        }
     }
 
     pub(super) fn has_symbols(&self) -> bool {
@@ -103,7 +118,11 @@ impl<'a> Job<'a> {
 
     /// Where the source's own headers and modules are, from the workspace's root.
     pub(super) fn folder(&self) -> &Path {
-        self.source.path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+        self.source
+            .path
+            .parent()
+            .filter(|folder| *folder != "")
+            .unwrap_or(Path::new("."))
     }
 
     /// A compile error that is ours to explain.
@@ -111,12 +130,24 @@ impl<'a> Job<'a> {
         BuildError::Rejected(format!("error: {}: {reason}", self.shown_path()))
     }
 
-    pub(super) fn program(&self, build: Build, command: Vec<OsString>, runtime: Runtime) -> Program {
+    pub(super) fn program(
+        &self,
+        build: Build,
+        command: Vec<OsString>,
+        runtime: Runtime,
+    ) -> Program {
         let is_solution = self.purpose != Purpose::Helping;
-        let variables = if is_solution { &SANITIZER_OPTIONS[..] } else { &HELPER_OPTIONS };
+        let variables = if is_solution {
+            &SANITIZER_OPTIONS[..]
+        } else {
+            &HELPER_OPTIONS
+        };
         Program {
             command,
-            variables: variables.iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            variables: variables
+                .iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
             is_helper: !is_solution,
             sandbox: Sandbox::default(),
             is_transcribed: false,
@@ -167,7 +198,11 @@ impl Builder {
 
     pub fn build(&self, job: &Job) -> Built<Program> {
         let may_sanitize = matches!(job.purpose, Purpose::Judging | Purpose::Debugging);
-        let job = &Job { sanitizes: job.sanitizes || (self.sanitizes && may_sanitize), ..*job }.with_room();
+        let job = &Job {
+            sanitizes: job.sanitizes || (self.sanitizes && may_sanitize),
+            ..*job
+        }
+        .with_room();
         let language = job.source.language;
         let tools = language.facts().tools;
         let built = match language.build(self, job) {
@@ -175,9 +210,9 @@ impl Builder {
                 Err(Error::new(reason).into())
             }
             // No program is known to be right in a user's own language.
-            rejected @ Err(BuildError::Rejected(_)) if !tools.is_empty() => {
-                self.check_toolchain(job).and(rejected.map_err(|error| error.reworded(with_library_hint)))
-            }
+            rejected @ Err(BuildError::Rejected(_)) if !tools.is_empty() => self
+                .check_toolchain(job)
+                .and(rejected.map_err(|error| error.reworded(with_library_hint))),
             built => built,
         };
         match built {
@@ -191,8 +226,15 @@ impl Builder {
                 {
                     return Err(shortfall.into());
                 }
-                let interactor = job.interface.interactor().map(|it| self.build_interactor(it).map(Arc::new));
-                Ok(Program { interactor: interactor.transpose()?, sandbox, ..program })
+                let interactor = job
+                    .interface
+                    .interactor()
+                    .map(|it| self.build_interactor(it).map(Arc::new));
+                Ok(Program {
+                    interactor: interactor.transpose()?,
+                    sandbox,
+                    ..program
+                })
             }
             failed => failed,
         }
@@ -200,36 +242,84 @@ impl Builder {
 
     /// For a program of the problem's own, whose failure to compile is no verdict.
     pub fn build_helper(&self, job: Job) -> Built<Program> {
-        self.build(&Job { purpose: Purpose::Helping, ..job })
-            .map_err(|error| error.blamed_on(&job.source.path, "this does not compile; correct it"))
+        self.build(&Job {
+            purpose: Purpose::Helping,
+            ..job
+        })
+        .map_err(|error| error.blamed_on(&job.source.path, "this does not compile; correct it"))
     }
 
-    fn build_interactor(&self, Interactor { path, text, limits, .. }: &Interactor) -> Built<Program> {
-        let language = self.config.language_of(path).expect("it was read as a program");
-        let source = &Source { path: path.clone(), language, text: text.clone() };
-        self.build_helper(Job { limits: *limits, ..Job::plain(source, &Interface::stream()) })
+    fn build_interactor(
+        &self,
+        Interactor {
+            path, text, limits, ..
+        }: &Interactor,
+    ) -> Built<Program> {
+        let language = self
+            .config
+            .language_of(path)
+            .expect("it was read as a program");
+        let source = &Source {
+            path: path.clone(),
+            language,
+            text: text.clone(),
+        };
+        self.build_helper(Job {
+            limits: *limits,
+            ..Job::plain(source, &Interface::stream())
+        })
     }
 
     /// The program in each of its layouts, or in the usual one where the language or the toolchain has no other.
     pub fn build_layouts(&self, job: &Job) -> Built<Vec<Program>> {
-        let program = self.build(&Job { has_layouts: true, ..*job }).or_else(|_| self.build(job))?;
+        let program = self
+            .build(&Job {
+                has_layouts: true,
+                ..*job
+            })
+            .or_else(|_| self.build(job))?;
         Ok(layouts::of(program))
     }
 
     /// A compiler fails in the same way for a bad source as for a missing linker, and its words may quote
     /// the source. So it is asked to build something that has no fault.
-    fn check_toolchain(&self, &Job { source, sanitizes, .. }: &Job) -> Built<()> {
+    fn check_toolchain(
+        &self,
+        &Job {
+            source, sanitizes, ..
+        }: &Job,
+    ) -> Built<()> {
         let language = source.language;
         let facts = language.facts();
-        self.soundness.get(&format!("{} {sanitizes}", facts.extensions[0]), || {
-            let text = format!("{}\n{} {}\n", facts.empty_program, facts.comment, fastrand::u64(..));
-            let source = &Source { path: format!("empty.{}", facts.extensions[0]).into(), language, text };
-            let built = language.build(self, &Job { sanitizes, ..Job::plain(source, &Interface::stream()) });
-            let message = if sanitizes { CANNOT_SANITIZE } else { TOOLCHAIN_IS_BROKEN };
-            let program = built.map_err(|error| error.blamed_on(&source.path, message))?;
-            Cache::discard(&program.files);
-            Ok(())
-        })
+        self.soundness
+            .get(&format!("{} {sanitizes}", facts.extensions[0]), || {
+                let text = format!(
+                    "{}\n{} {}\n",
+                    facts.empty_program,
+                    facts.comment,
+                    fastrand::u64(..)
+                );
+                let source = &Source {
+                    path: format!("empty.{}", facts.extensions[0]).into(),
+                    language,
+                    text,
+                };
+                let built = language.build(
+                    self,
+                    &Job {
+                        sanitizes,
+                        ..Job::plain(source, &Interface::stream())
+                    },
+                );
+                let message = if sanitizes {
+                    CANNOT_SANITIZE
+                } else {
+                    TOOLCHAIN_IS_BROKEN
+                };
+                let program = built.map_err(|error| error.blamed_on(&source.path, message))?;
+                Cache::discard(&program.files);
+                Ok(())
+            })
     }
 
     /// Why a language's solutions will be skipped, if they will. It compiles nothing.
@@ -241,7 +331,9 @@ impl Builder {
     }
 
     pub(super) fn find_all(&self, tools: &[Wanted]) -> Built<()> {
-        tools.iter().try_for_each(|wanted| self.tool(wanted).map(drop))
+        tools
+            .iter()
+            .try_for_each(|wanted| self.tool(wanted).map(drop))
     }
 
     fn may_skip(&self, language: &dyn Language) -> bool {
@@ -250,20 +342,31 @@ impl Builder {
 
     /// For a build's key: debug information names the workspace, so another cannot share such a build.
     pub(super) fn home_of(&self, job: &Job) -> String {
-        if job.has_symbols() { self.root.display().to_string() } else { String::new() }
+        if job.has_symbols() {
+            self.root.display().to_string()
+        } else {
+            String::new()
+        }
     }
 
     pub(super) fn tool(&self, wanted: &Wanted) -> Built<Arc<Tool>> {
-        self.tools.get(wanted.variable, || wanted.find(&self.root, &self.config).map(Arc::new))
+        self.tools.get(wanted.variable, || {
+            wanted.find(&self.root, &self.config).map(Arc::new)
+        })
     }
 }
 
 /// What a judge has installed is often missing here, and no compiler knows where verdikt is told of it.
 fn with_library_hint(output: String) -> String {
     let complains = |of: &str, words: &[&str]| {
-        output.lines().any(|line| line.contains(of) && words.iter().any(|word| line.contains(word)))
+        output
+            .lines()
+            .any(|line| line.contains(of) && words.iter().any(|word| line.contains(word)))
     };
-    let remedy = if complains("fatal error: ", &[": No such file or directory", "' file not found"]) {
+    let remedy = if complains(
+        "fatal error: ",
+        &[": No such file or directory", "' file not found"],
+    ) {
         "if this header is a library's, add its folder to `include` under [cpp] or [c]"
     } else if complains(" crate", &["can't find crate", "unlinked crate"]) {
         "if this is a crate, add it under [rust.dependencies]"

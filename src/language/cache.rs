@@ -63,7 +63,11 @@ pub struct Site<'a> {
 
 impl Cache {
     pub fn new(folder: PathBuf, root: &Path) -> Self {
-        Self { folder, root: root.to_owned(), shared: Memo::new() }
+        Self {
+            folder,
+            root: root.to_owned(),
+            shared: Memo::new(),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -75,9 +79,15 @@ impl Cache {
     }
 
     /// As [`Self::obtain`], for code of ours. Many builds need it, and its failure is no solution's fault.
-    pub fn obtain_shared(&self, recipe: &Recipe, make: impl Fn(&Site) -> Built<()>) -> Built<Build> {
-        let obtain =
-            || self.obtain(recipe, make).map_err(|error| error.blamed_on(recipe.label, TOOLCHAIN_IS_BROKEN));
+    pub fn obtain_shared(
+        &self,
+        recipe: &Recipe,
+        make: impl Fn(&Site) -> Built<()>,
+    ) -> Built<Build> {
+        let obtain = || {
+            self.obtain(recipe, make)
+                .map_err(|error| error.blamed_on(recipe.label, TOOLCHAIN_IS_BROKEN))
+        };
         self.shared.get(&recipe.key(), obtain)
     }
 
@@ -85,9 +95,9 @@ impl Cache {
         let base = self.folder.join(recipe.key());
         match self.find(recipe, &base) {
             Some(build) => Ok(build),
-            None => {
-                self.add(recipe, &base, make).map_err(Error::io(&self.folder, "write to the build cache"))?
-            }
+            None => self
+                .add(recipe, &base, make)
+                .map_err(Error::io(&self.folder, "write to the build cache"))?,
         }
     }
 
@@ -106,7 +116,12 @@ impl Cache {
         }
         // The lock makes this name ours.
         let folder = &base.with_extension("partial");
-        let site = Site { folder, root: &self.root, noted: RefCell::default(), stop: OnceCell::new() };
+        let site = Site {
+            folder,
+            root: &self.root,
+            noted: RefCell::default(),
+            stop: OnceCell::new(),
+        };
         let made = std::thread::scope(|scope| {
             scope.spawn(|| eviction::make_room(&self.folder));
             self.make_steadily(recipe, &site, base, make)
@@ -128,14 +143,19 @@ impl Cache {
             let laid_out = site.lay_out(recipe)?;
             let start = Stamp::of(&site.folder.metadata()?);
             let made = make(site);
-            if !are_intact(&laid_out) || !recipe.needs.iter().all(|build| are_intact(&build.files)) {
+            if !are_intact(&laid_out) || !recipe.needs.iter().all(|build| are_intact(&build.files))
+            {
                 let message = "the cache was emptied during a build; run this again";
                 return Ok(Err(Error::at(&self.folder, message).into()));
             }
             if let Err(error) = made {
                 let disk = rustix::fs::statvfs(site.folder)?;
                 let is_full = disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
-                return if is_full { Err(io::ErrorKind::StorageFull.into()) } else { Ok(Err(error)) };
+                return if is_full {
+                    Err(io::ErrorKind::StorageFull.into())
+                } else {
+                    Ok(Err(error))
+                };
             }
             let inputs = self.inputs_of(site);
             if !inputs.changed_since(start, &self.root) || earlier.as_ref() == Some(&inputs) {
@@ -143,17 +163,29 @@ impl Cache {
             }
             earlier = Some(inputs);
         }
-        let message = "a file that the compiler reads keeps changing; run this again when it has settled";
+        let message =
+            "a file that the compiler reads keeps changing; run this again when it has settled";
         Ok(Err(Error::new(message).into()))
     }
 
     /// What is in the cache is left out, because it is in the build's key already.
     fn inputs_of(&self, site: &Site) -> Inputs {
-        let resolved_cache = self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone());
+        let resolved_cache = self
+            .folder
+            .canonicalize()
+            .unwrap_or_else(|_| self.folder.clone());
         let mut inputs = Vec::new();
-        for input in site.files_read().into_iter().map(Input::Read).chain(site.noted.take()) {
+        for input in site
+            .files_read()
+            .into_iter()
+            .map(Input::Read)
+            .chain(site.noted.take())
+        {
             let path = self.root.join(input.path());
-            match path.strip_prefix(&self.folder).or_else(|_| path.strip_prefix(&resolved_cache)) {
+            match path
+                .strip_prefix(&self.folder)
+                .or_else(|_| path.strip_prefix(&resolved_cache))
+            {
                 Err(_) => inputs.push(input),
                 Ok(inside) => {
                     // The folder that such a path leads out of is about to be renamed.
@@ -170,7 +202,9 @@ impl Cache {
     fn find(&self, recipe: &Recipe, base: &Path) -> Option<Build> {
         for list in inputs::recorded(base) {
             let folder = Inputs::as_they_are(&list, &self.root).folder(base);
-            let Some(contents) = Contents::read_if_intact(&folder) else { continue };
+            let Some(contents) = Contents::read_if_intact(&folder) else {
+                continue;
+            };
             // Eviction goes by this time. A cache that cannot be written to is not evicted either.
             let _ = File::open(&folder).and_then(|folder| folder.set_modified(SystemTime::now()));
             let build = Build::new(folder, &contents, recipe);
@@ -183,7 +217,15 @@ impl Cache {
 
     /// A folder in which a tool keeps its own work from one build to the next. It is ours while the file is open.
     pub fn work_folder(&self, label: &str, identity: &str) -> Result<(PathBuf, File)> {
-        let folder = self.folder.join(Recipe { label, files: &[], settings: &[identity], needs: &[] }.key());
+        let folder = self.folder.join(
+            Recipe {
+                label,
+                files: &[],
+                settings: &[identity],
+                needs: &[],
+            }
+            .key(),
+        );
         let open = || {
             fs::create_dir_all(&folder)?;
             let lock = File::open(&folder)?;
@@ -198,7 +240,9 @@ impl Cache {
     /// Removes a build that will not be asked for again. If that fails, eviction will.
     pub fn discard(files: &[(PathBuf, u64)]) {
         let mut folders = files.iter().take(1).flat_map(|(path, _)| path.ancestors());
-        let _ = folders.find(|folder| folder.join(contents::FILE_NAME).exists()).map(remove);
+        let _ = folders
+            .find(|folder| folder.join(contents::FILE_NAME).exists())
+            .map(remove);
     }
 }
 
@@ -214,9 +258,18 @@ fn keep(site: &Site, recipe: &Recipe, base: &Path, inputs: &Inputs) -> io::Resul
 
 impl Recipe<'_> {
     fn key(&self) -> String {
-        let needs: Vec<_> = self.needs.iter().map(|build| build.folder.file_name()).collect();
+        let needs: Vec<_> = self
+            .needs
+            .iter()
+            .map(|build| build.folder.file_name())
+            .collect();
         let mut bytes = format!("{needs:?} {}", env!("CARGO_PKG_VERSION")).into_bytes();
-        for part in self.files.iter().flat_map(|(name, text)| [name, text]).chain(self.settings) {
+        for part in self
+            .files
+            .iter()
+            .flat_map(|(name, text)| [name, text])
+            .chain(self.settings)
+        {
             bytes.extend_from_slice(&part.len().to_le_bytes());
             bytes.extend_from_slice(part.as_bytes());
         }
@@ -269,7 +322,11 @@ impl Site<'_> {
     }
 
     /// For a compiler that has exit codes of its own for a bad source.
-    pub fn compile_with(&self, mut command: Command, is_rejection: fn(i32) -> bool) -> Built<String> {
+    pub fn compile_with(
+        &self,
+        mut command: Command,
+        is_rejection: fn(i32) -> bool,
+    ) -> Built<String> {
         if let Some(stop) = self.stop.get() {
             return Err(BuildError::Rejected(stop.clone()));
         }
@@ -279,12 +336,15 @@ impl Site<'_> {
             tool::run(command, tool::ONE_FILE).map_err(Error::io(&name, "run the compiler"))?;
         match status {
             Ok(status) if status.success() => Ok(output),
-            Ok(status) if status.code().is_some_and(is_rejection) => Err(BuildError::Rejected(output)),
-            Ok(status) => {
-                Err(BuildError::Rejected(format!("{status}\n{output}")).blamed_on(name, TOOLCHAIN_IS_BROKEN))
+            Ok(status) if status.code().is_some_and(is_rejection) => {
+                Err(BuildError::Rejected(output))
             }
+            Ok(status) => Err(BuildError::Rejected(format!("{status}\n{output}"))
+                .blamed_on(name, TOOLCHAIN_IS_BROKEN)),
             Err(limit) => {
-                let stop = self.stop.get_or_init(|| format!("`{name}` was stopped {limit}"));
+                let stop = self
+                    .stop
+                    .get_or_init(|| format!("`{name}` was stopped {limit}"));
                 Err(BuildError::Rejected(stop.clone()))
             }
         }
@@ -292,8 +352,8 @@ impl Site<'_> {
 }
 
 pub fn write_script(path: &Path, text: &str) -> Result<()> {
-    let written =
-        fs::write(path, text).and_then(|()| fs::set_permissions(path, Permissions::from_mode(0o755)));
+    let written = fs::write(path, text)
+        .and_then(|()| fs::set_permissions(path, Permissions::from_mode(0o755)));
     written.map_err(Error::io(path, "write to the build cache"))
 }
 

@@ -51,27 +51,46 @@ pub struct Dependency {
 impl Config {
     fn languages(&self) -> impl Iterator<Item = &'static dyn Language> {
         let rows = ROWS.iter().chain(self.rows.iter().copied());
-        WITH_DRIVERS.into_iter().chain(rows.map(|row| row as &dyn Language))
+        WITH_DRIVERS
+            .into_iter()
+            .chain(rows.map(|row| row as &dyn Language))
     }
 
     pub fn language_of(&self, path: &Path) -> Option<&'static dyn Language> {
         let extension = path.extension()?.to_ascii_lowercase();
-        self.languages().find(|language| language.facts().extensions.iter().any(|known| extension == *known))
+        self.languages().find(|language| {
+            language
+                .facts()
+                .extensions
+                .iter()
+                .any(|known| extension == *known)
+        })
     }
 
     /// Whether it is a source, or something that one can draw on.
     pub fn is_code(&self, path: &Path) -> bool {
-        let mut imports = self.languages().flat_map(|language| language.facts().imports);
-        self.language_of(path).is_some() || imports.any(|import| path.extension() == Some(import.as_ref()))
+        let mut imports = self
+            .languages()
+            .flat_map(|language| language.facts().imports);
+        self.language_of(path).is_some()
+            || imports.any(|import| path.extension() == Some(import.as_ref()))
     }
 
     /// Completes "a solution is ...".
     pub fn choices(&self) -> String {
         let listed = |has_driver: bool| {
-            let languages = self.languages().filter(|language| language.has_driver() == has_driver);
-            languages.map(|language| language.facts().extensions[0]).join(", .")
+            let languages = self
+                .languages()
+                .filter(|language| language.has_driver() == has_driver);
+            languages
+                .map(|language| language.facts().extensions[0])
+                .join(", .")
         };
-        format!("a .{} or (for stdin/stdout only) .{} file", listed(true), listed(false))
+        format!(
+            "a .{} or (for stdin/stdout only) .{} file",
+            listed(true),
+            listed(false)
+        )
     }
 
     /// One for each tool that can be set up.

@@ -88,7 +88,10 @@ impl Declaration {
 
     /// A constructor goes by the name of its class.
     pub fn known_as(&self) -> &str {
-        self.owner.as_deref().filter(|_| self.is_constructor).unwrap_or(&self.name)
+        self.owner
+            .as_deref()
+            .filter(|_| self.is_constructor)
+            .unwrap_or(&self.name)
     }
 
     /// As far as the adapter's words show.
@@ -100,7 +103,10 @@ impl Declaration {
 
     /// Of its parameters, and of its result.
     pub fn types(&self) -> impl Iterator<Item = &Result<Type, String>> {
-        self.params.iter().map(|param| &param.ty).chain([&self.returns])
+        self.params
+            .iter()
+            .map(|param| &param.ty)
+            .chain([&self.returns])
     }
 
     pub(super) fn takes(&self, arguments: usize) -> bool {

@@ -33,7 +33,10 @@ pub fn make_room(cache: &Path) {
     entries.sort_by(|a, b| b.cmp(a));
     let mut total_bytes = 0;
     for (last_used, path) in entries {
-        let files = WalkDir::new(&path).follow_root_links(false).into_iter().flatten();
+        let files = WalkDir::new(&path)
+            .follow_root_links(false)
+            .into_iter()
+            .flatten();
         for file in files.flat_map(|file| file.metadata()) {
             total_bytes += file.len().max(LEAST_FILE_BYTES);
         }
@@ -45,6 +48,9 @@ pub fn make_room(cache: &Path) {
 
 /// `VERDIKT_CACHE_DIR` may name a folder that holds other things too.
 fn is_ours(path: &Path) -> bool {
-    let hash = path.file_stem().and_then(|stem| stem.to_str()?.rsplit_once('-')).map_or("", |(_, hash)| hash);
+    let hash = path
+        .file_stem()
+        .and_then(|stem| stem.to_str()?.rsplit_once('-'))
+        .map_or("", |(_, hash)| hash);
     hash.len() == 32 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -61,7 +61,9 @@ pub fn fingerprint(path: &Path) -> u64 {
         return hash;
     }
     let may_remember = stamp.has_settled();
-    let Ok(hash) = hash_file(path) else { return NO_FILE };
+    let Ok(hash) = hash_file(path) else {
+        return NO_FILE;
+    };
     if may_remember {
         known().insert(stamp, hash);
     }

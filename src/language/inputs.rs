@@ -26,8 +26,17 @@ use crate::parallel;
 pub const FILE_NAME: &str = "verdikt-inputs";
 /// One recipe can have several lists of inputs in use, such as a solution's and its baseline's.
 const MAX_LISTS: usize = 4;
-const SYSTEM_FOLDERS: [&str; 9] =
-    ["/usr", "/lib", "/lib64", "/bin", "/opt", "/nix", "/Library", "/Applications", "/System"];
+const SYSTEM_FOLDERS: [&str; 9] = [
+    "/usr",
+    "/lib",
+    "/lib64",
+    "/bin",
+    "/opt",
+    "/nix",
+    "/Library",
+    "/Applications",
+    "/System",
+];
 
 /// A relative path starts from the workspace's root.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -54,7 +63,11 @@ impl Input {
 
     /// For a file that the build reads if it is there.
     pub fn optional(root: &Path, path: PathBuf) -> Self {
-        if root.join(&path).is_file() { Self::Read(path) } else { Self::Probed(path) }
+        if root.join(&path).is_file() {
+            Self::Read(path)
+        } else {
+            Self::Probed(path)
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -68,7 +81,9 @@ impl Input {
         const SOME_FILE: u64 = 1;
         const SOME_FOLDER: u64 = 2;
         let path = root.join(self.path());
-        let Ok(metadata) = path.metadata() else { return NO_FILE };
+        let Ok(metadata) = path.metadata() else {
+            return NO_FILE;
+        };
         match self {
             Self::Read(_) if metadata.is_dir() => hash_of_names(&path),
             Self::Read(_) => fingerprint(&path),
@@ -80,9 +95,16 @@ impl Input {
 
 /// Editors keep their own files under hidden names, so those do not count.
 fn hash_of_names(folder: &Path) -> u64 {
-    let Ok(entries) = folder.read_dir() else { return NO_FILE };
-    let names = entries.flatten().map(|entry| entry.file_name().into_encoded_bytes());
-    let names: Vec<_> = names.filter(|name| !name.starts_with(b".")).sorted().collect();
+    let Ok(entries) = folder.read_dir() else {
+        return NO_FILE;
+    };
+    let names = entries
+        .flatten()
+        .map(|entry| entry.file_name().into_encoded_bytes());
+    let names: Vec<_> = names
+        .filter(|name| !name.starts_with(b"."))
+        .sorted()
+        .collect();
     xxh3_64(&names.join(&0))
 }
 
@@ -93,7 +115,9 @@ pub struct Inputs(Vec<(Input, u64)>);
 impl Inputs {
     pub fn as_they_are(inputs: &[Input], root: &Path) -> Self {
         // A precompiled header has hundreds, which are read at every run.
-        Self(parallel::map(inputs, parallel::cores(), |input| (input.clone(), input.state(root))))
+        Self(parallel::map(inputs, parallel::cores(), |input| {
+            (input.clone(), input.state(root))
+        }))
     }
 
     /// Stores the list in the build's folder, and among the lists of its key.
@@ -104,7 +128,11 @@ impl Inputs {
         }
         fs::write(build.join(FILE_NAME), encode(&list))?;
         let path = key.with_extension("inputs");
-        let lists = [list].into_iter().chain(read_lists(&path)).unique().take(MAX_LISTS);
+        let lists = [list]
+            .into_iter()
+            .chain(read_lists(&path))
+            .unique()
+            .take(MAX_LISTS);
         fs::write(path, lists.map(|list| encode(&list)).concat())
     }
 
@@ -121,10 +149,12 @@ impl Inputs {
 
     /// Whether an input may have changed while the compiler ran.
     pub fn changed_since(&self, start: Stamp, root: &Path) -> bool {
-        self.0.iter().any(|(input, _)| match root.join(input.path()).metadata() {
-            Ok(metadata) => !Stamp::of(&metadata).is_older_than(start),
-            Err(_) => matches!(input, Input::Read(_)),
-        })
+        self.0
+            .iter()
+            .any(|(input, _)| match root.join(input.path()).metadata() {
+                Ok(metadata) => !Stamp::of(&metadata).is_older_than(start),
+                Err(_) => matches!(input, Input::Read(_)),
+            })
     }
 }
 
@@ -172,13 +202,20 @@ pub fn is_installed(path: &Path, root: &Path) -> bool {
         return false;
     }
     let is_the_systems = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
-    let is_in_a_store = ["CARGO_HOME", "RUSTUP_HOME", "CONDA_PREFIX", "GOMODCACHE", "SDKROOT"]
-        .into_iter()
-        .filter_map(env::var_os)
-        .any(|folder| !folder.is_empty() && path.starts_with(folder));
+    let is_in_a_store = [
+        "CARGO_HOME",
+        "RUSTUP_HOME",
+        "CONDA_PREFIX",
+        "GOMODCACHE",
+        "SDKROOT",
+    ]
+    .into_iter()
+    .filter_map(env::var_os)
+    .any(|folder| !folder.is_empty() && path.starts_with(folder));
     // Version managers install into hidden folders such as `~/.rustup`.
     let from_home = env::home_dir().and_then(|home| path.strip_prefix(home).ok());
-    let is_hidden_at_home = from_home.is_some_and(|path| path.as_os_str().as_bytes().starts_with(b"."));
+    let is_hidden_at_home =
+        from_home.is_some_and(|path| path.as_os_str().as_bytes().starts_with(b"."));
     let is_a_go_module = path.ancestors().any(|folder| folder.ends_with("pkg/mod"));
     is_the_systems || is_in_a_store || is_hidden_at_home || is_a_go_module
 }

@@ -53,8 +53,14 @@ pub(super) fn linker(site: &Site) -> Built<PathBuf> {
 pub(super) fn of(program: Program) -> Vec<Program> {
     let in_layout = |layout| {
         let name = format!("{PREFIX}{layout}");
-        let (executable, _) = program.files.iter().find(|(path, _)| path.ends_with(&name))?;
-        Some(Program { command: vec![executable.into()], ..program.clone() })
+        let (executable, _) = program
+            .files
+            .iter()
+            .find(|(path, _)| path.ends_with(&name))?;
+        Some(Program {
+            command: vec![executable.into()],
+            ..program.clone()
+        })
     };
     let mut layouts: Vec<_> = (1..LAYOUTS).filter_map(in_layout).collect();
     layouts.insert(0, program);

@@ -130,12 +130,19 @@ pub struct Source {
 impl Source {
     /// The one for its language.
     pub fn adapter_in<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
-        interface.adapters.iter().find(|adapter| self.is_served_by(adapter))
+        interface
+            .adapters
+            .iter()
+            .find(|adapter| self.is_served_by(adapter))
     }
 
     pub fn is_served_by(&self, adapter: &Adapter) -> bool {
         let extension = adapter.path.extension().unwrap_or_default();
-        self.language.facts().extensions.iter().any(|mine| extension.eq_ignore_ascii_case(mine))
+        self.language
+            .facts()
+            .extensions
+            .iter()
+            .any(|mine| extension.eq_ignore_ascii_case(mine))
     }
 
     /// Whether the problem can call it, as far as its text shows. Fails with what it lacks.
@@ -148,24 +155,41 @@ impl Source {
         };
         match self.adapter_in(interface).filter(makes_the_call) {
             Some(adapter)
-                if self.language.declarations(&self.text)?.iter().any(|it| it.is_called_by(adapter)) =>
+                if self
+                    .language
+                    .declarations(&self.text)?
+                    .iter()
+                    .any(|it| it.is_called_by(adapter)) =>
             {
                 Ok(())
             }
-            Some(adapter) => Err(format!("it has no function that {} calls; add it", adapter.path.display())),
-            None => {
-                self.language.fits(&self.text, &interface.signature).map_err(|it| self.misfit(interface, it))
-            }
+            Some(adapter) => Err(format!(
+                "it has no function that {} calls; add it",
+                adapter.path.display()
+            )),
+            None => self
+                .language
+                .fits(&self.text, &interface.signature)
+                .map_err(|it| self.misfit(interface, it)),
         }
     }
 
     /// Adds the likeliest cause to the reason why it cannot be called directly.
     fn misfit(&self, interface: &Interface, reason: String) -> String {
-        let Some(other) = interface.adapters.first().filter(|_| self.adapter_in(interface).is_none()) else {
+        let Some(other) = interface
+            .adapters
+            .first()
+            .filter(|_| self.adapter_in(interface).is_none())
+        else {
             return reason;
         };
-        let lacking = other.path.with_extension(self.language.facts().extensions[0]);
-        format!("{reason}\nhint: other languages are called through an adapter; write {}", lacking.display())
+        let lacking = other
+            .path
+            .with_extension(self.language.facts().extensions[0]);
+        format!(
+            "{reason}\nhint: other languages are called through an adapter; write {}",
+            lacking.display()
+        )
     }
 }
 
@@ -184,13 +208,26 @@ pub type Built<T> = Result<T, BuildError>;
 impl BuildError {
     /// Rewrites what the compiler said.
     fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
-        if let Self::Rejected(output) = self { Self::Rejected(reword(output)) } else { self }
+        if let Self::Rejected(output) = self {
+            Self::Rejected(reword(output))
+        } else {
+            self
+        }
     }
 
     /// For a source whose failure to compile is no verdict. `message` goes before the compiler's words.
     pub fn blamed_on(self, path: impl AsRef<Path>, message: &str) -> Self {
-        let Self::Rejected(output) = self else { return self };
-        Error::at(path, format!("{message}\n{}", crate::words::shorten(output.trim_end(), 4000))).into()
+        let Self::Rejected(output) = self else {
+            return self;
+        };
+        Error::at(
+            path,
+            format!(
+                "{message}\n{}",
+                crate::words::shorten(output.trim_end(), 4000)
+            ),
+        )
+        .into()
     }
 }
 

@@ -3,7 +3,9 @@
 use super::declaration::{Declaration, DeclaredClass};
 use super::{BuildError, Built, Job};
 use crate::error::Error;
-use crate::model::{ADAPTER, ANY_NODE, Class, Function, NODE_TYPES, NodeType, Signature, Type, Value};
+use crate::model::{
+    ADAPTER, ANY_NODE, Class, Function, NODE_TYPES, NodeType, Signature, Type, Value,
+};
 use crate::words::{count, has_word, quoted_list, same_identifier};
 
 const SOLUTION: &str = "Solution";
@@ -50,10 +52,14 @@ impl<'a> Offer<'a> {
         let supplied = Vec::from_iter(adapter.iter().flat_map(Offer::public_names));
         // In some languages the solution's own would quietly take its place.
         if let Some(name) = self.public_names().find(|name| supplied.contains(name)) {
-            return Err(job.rejection(&format!("the problem's adapter supplies `{name}`; remove it here")));
+            return Err(job.rejection(&format!(
+                "the problem's adapter supplies `{name}`; remove it here"
+            )));
         }
         match adapter.filter(|it| it.functions.iter().any(|it| it.owner.as_deref() == owner)) {
-            Some(adapter) => adapter.members(owner, signature).map_err(|reason| misfit(owner, job, &reason)),
+            Some(adapter) => adapter
+                .members(owner, signature)
+                .map_err(|reason| misfit(owner, job, &reason)),
             None => {
                 let rejection = |reason| job.rejection(&job.source.misfit(job.interface, reason));
                 self.for_signature(signature).map_err(rejection)
@@ -63,8 +69,15 @@ impl<'a> Offer<'a> {
 
     /// Of its classes and its free functions.
     fn public_names(&self) -> impl Iterator<Item = &'a str> {
-        let free = self.functions.iter().filter(|it| it.owner.is_none() && !it.uses.is_empty());
-        let names = self.classes.iter().map(|class| class.name).chain(free.map(|it| &*it.name));
+        let free = self
+            .functions
+            .iter()
+            .filter(|it| it.owner.is_none() && !it.uses.is_empty());
+        let names = self
+            .classes
+            .iter()
+            .map(|class| class.name)
+            .chain(free.map(|it| &*it.name));
         names.filter(|name| !name.starts_with('_') && *name != "main")
     }
 
@@ -78,13 +91,20 @@ impl<'a> Offer<'a> {
     }
 
     fn inherits(&self, owner: Option<&str>) -> bool {
-        self.classes.iter().any(|class| Some(class.name) == owner && class.inherits)
+        self.classes
+            .iter()
+            .any(|class| Some(class.name) == owner && class.inherits)
     }
 
     fn for_function(&self, name: &str, signature: &'a Signature) -> Result<Plan<'a>, String> {
-        let is_named = |found: &&Declaration| !found.is_constructor && same_identifier(&found.name, name);
-        let mut owners: Vec<_> =
-            self.functions.iter().filter(is_named).map(|found| found.owner.as_deref()).collect();
+        let is_named =
+            |found: &&Declaration| !found.is_constructor && same_identifier(&found.name, name);
+        let mut owners: Vec<_> = self
+            .functions
+            .iter()
+            .filter(is_named)
+            .map(|found| found.owner.as_deref())
+            .collect();
         owners.dedup();
         let plan = |owner| self.members(owner, signature);
         match owners[..] {
@@ -99,21 +119,42 @@ impl<'a> Offer<'a> {
     }
 
     fn class_named(&self, name: &str) -> Result<&'a str, String> {
-        let owners = self.functions.iter().filter_map(|function| function.owner.as_deref());
+        let owners = self
+            .functions
+            .iter()
+            .filter_map(|function| function.owner.as_deref());
         let owners = self.classes.iter().map(|class| class.name).chain(owners);
-        let owner = owners.filter(|owner| same_identifier(owner, name)).min_by_key(|owner| *owner != name);
+        let owner = owners
+            .filter(|owner| same_identifier(owner, name))
+            .min_by_key(|owner| *owner != name);
         let [_, class] = (self.spell)("", name);
         owner.ok_or_else(|| format!("there is no `{class}`; add it, or correct problem.json"))
     }
 
-    fn members(&self, owner: Option<&'a str>, signature: &'a Signature) -> Result<Plan<'a>, String> {
+    fn members(
+        &self,
+        owner: Option<&'a str>,
+        signature: &'a Signature,
+    ) -> Result<Plan<'a>, String> {
         let (constructor, called) = match signature {
             Signature::Function(function) => (None, std::slice::from_ref(function)),
-            Signature::Class(Class { constructor, methods }) => (Some(constructor), &methods[..]),
+            Signature::Class(Class {
+                constructor,
+                methods,
+            }) => (Some(constructor), &methods[..]),
         };
-        let constructor = constructor.map(|it| self.bind(owner, it, true)).transpose()?;
-        let calls = called.iter().map(|it| self.bind(owner, it, false)).collect::<Result<_, _>>()?;
-        Ok(Plan { owner, constructor, calls })
+        let constructor = constructor
+            .map(|it| self.bind(owner, it, true))
+            .transpose()?;
+        let calls = called
+            .iter()
+            .map(|it| self.bind(owner, it, false))
+            .collect::<Result<_, _>>()?;
+        Ok(Plan {
+            owner,
+            constructor,
+            calls,
+        })
     }
 
     fn bind(
@@ -122,28 +163,47 @@ impl<'a> Offer<'a> {
         declared: &'a Function,
         is_constructor: bool,
     ) -> Result<Binding<'a>, String> {
-        let is_member =
-            |found: &&Declaration| found.owner.as_deref() == owner && found.is_constructor == is_constructor;
+        let is_member = |found: &&Declaration| {
+            found.owner.as_deref() == owner && found.is_constructor == is_constructor
+        };
         let members = self.functions.iter().filter(is_member);
-        let is_named = |found: &&Declaration| is_constructor || same_identifier(&found.name, &declared.name);
+        let is_named =
+            |found: &&Declaration| is_constructor || same_identifier(&found.name, &declared.name);
         let named: Vec<_> = members.clone().filter(is_named).collect();
         let merit = |found: &&Declaration| {
             let known_types = found.params.iter().filter(|param| param.ty.is_ok()).count();
-            let (fits, takes) = (self.check(found, declared).is_ok(), found.takes(declared.params.len()));
-            (fits, takes, found.name == declared.name, found.is_public, known_types)
+            let (fits, takes) = (
+                self.check(found, declared).is_ok(),
+                found.takes(declared.params.len()),
+            );
+            (
+                fits,
+                takes,
+                found.name == declared.name,
+                found.is_public,
+                known_types,
+            )
         };
         let found = named.iter().copied().max_by_key(merit);
         if let Some(found) = found {
             self.check(found, declared)?;
         } else if !is_constructor && !self.inherits(owner) {
             let others = quoted_list(members.map(|member| &member.name));
-            let others = if others.is_empty() { others } else { format!(" (it has {others})") };
+            let others = if others.is_empty() {
+                others
+            } else {
+                format!(" (it has {others})")
+            };
             let [name, owner] = (self.spell)(&declared.name, owner.unwrap_or(SOLUTION));
             return Err(format!(
                 "there is no `{name}` in `{owner}`{others}; add it, or correct problem.json"
             ));
         }
-        Ok(Binding { declared, found, is_overloaded: named.len() > 1 })
+        Ok(Binding {
+            declared,
+            found,
+            is_overloaded: named.len() > 1,
+        })
     }
 
     /// Whether it can be called so. What it returns is not checked: a wrong type there is a wrong answer.
@@ -158,8 +218,17 @@ impl<'a> Offer<'a> {
             ));
         }
         for (declared, found) in declared.params.iter().zip(&found.params) {
-            if let Some(ty) = found.ty.as_ref().ok().filter(|ty| !(self.can_hold)(ty, &declared.ty)) {
-                return Err(clash(&format!("`{name}` takes `{}` as", found.name), ty, &declared.ty));
+            if let Some(ty) = found
+                .ty
+                .as_ref()
+                .ok()
+                .filter(|ty| !(self.can_hold)(ty, &declared.ty))
+            {
+                return Err(clash(
+                    &format!("`{name}` takes `{}` as", found.name),
+                    ty,
+                    &declared.ty,
+                ));
             }
         }
         Ok(())
@@ -167,21 +236,35 @@ impl<'a> Offer<'a> {
 }
 
 /// The first of a source's functions that an input calls, if its text shows one.
-pub fn entry<'a>(functions: &'a [Declaration], job: &Job<'a>, input: &[Value]) -> Option<&'a Declaration> {
+pub fn entry<'a>(
+    functions: &'a [Declaration],
+    job: &Job<'a>,
+    input: &[Value],
+) -> Option<&'a Declaration> {
     if job.is_whole_program() {
         return functions.iter().find(|function| function.name == "main");
     }
-    if let Some(called) =
-        job.adapter().and_then(|adapter| functions.iter().find(|it| it.is_called_by(adapter)))
+    if let Some(called) = job
+        .adapter()
+        .and_then(|adapter| functions.iter().find(|it| it.is_called_by(adapter)))
     {
         return Some(called);
     }
-    let plan = Offer { can_hold: |_, _| true, ..Offer::new(&[], functions) }.plan(None, job).ok()?;
-    let Some(class) = job.interface.class() else { return plan.calls[0].found };
+    let plan = Offer {
+        can_hold: |_, _| true,
+        ..Offer::new(&[], functions)
+    }
+    .plan(None, job)
+    .ok()?;
+    let Some(class) = job.interface.class() else {
+        return plan.calls[0].found;
+    };
     let bindings = || plan.constructor.iter().chain(&plan.calls);
-    class
-        .calls(input)
-        .find_map(|(called, _)| bindings().find(|binding| binding.declared.name == called.name)?.found)
+    class.calls(input).find_map(|(called, _)| {
+        bindings()
+            .find(|binding| binding.declared.name == called.name)?
+            .found
+    })
 }
 
 /// The owner's functions cannot be called as `problem.json` says. An adapter's fault is no verdict.
@@ -202,10 +285,18 @@ impl Plan<'_> {
         let bindings = || self.constructor.iter().chain(&self.calls);
         let is_used = |node| bindings().any(|binding| binding.declared.mentions(&Type::Node(node)));
         let node = NODE_TYPES.iter().rfind(|node| is_used(node))?;
-        let types = || bindings().filter_map(|binding| binding.found).flat_map(Declaration::types);
-        let is_spelt = types().any(|ty| ty.as_ref().is_ok_and(|ty| *ty.innermost() == Type::Node(node)));
+        let types = || {
+            bindings()
+                .filter_map(|binding| binding.found)
+                .flat_map(Declaration::types)
+        };
+        let is_spelt = types().any(|ty| {
+            ty.as_ref()
+                .is_ok_and(|ty| *ty.innermost() == Type::Node(node))
+        });
         let is_unsaid = !node.is_usual() && !is_spelt;
-        (is_unsaid || types().any(|ty| ty.as_ref().is_err_and(|it| has_word(it, ANY_NODE)))).then_some(node)
+        (is_unsaid || types().any(|ty| ty.as_ref().is_err_and(|it| has_word(it, ANY_NODE))))
+            .then_some(node)
     }
 
     /// The plan as an interpreter's driver takes it: the node types; `class`, or the position of an in-place
@@ -227,9 +318,19 @@ impl Plan<'_> {
         };
         let mut words = vec![node_types, manner];
         for binding in self.constructor.iter().chain(&self.calls) {
-            let Function { name, params, returns, .. } = binding.declared;
+            let Function {
+                name,
+                params,
+                returns,
+                ..
+            } = binding.declared;
             let params = Type::Tuple(params.iter().map(|param| param.ty.clone()).collect());
-            words.extend([name.clone(), binding.name().to_owned(), shape(&params), shape(returns)]);
+            words.extend([
+                name.clone(),
+                binding.name().to_owned(),
+                shape(&params),
+                shape(returns),
+            ]);
         }
         words
     }
@@ -243,7 +344,9 @@ impl Binding<'_> {
 
     /// The position of the argument that is the answer, or -1.
     pub fn in_place(&self) -> isize {
-        self.declared.in_place.map_or(-1, |in_place| in_place.param as isize)
+        self.declared
+            .in_place
+            .map_or(-1, |in_place| in_place.param as isize)
     }
 }
 

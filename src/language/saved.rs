@@ -21,12 +21,16 @@ pub(super) const MODULE_PATHS: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
 /// Compilers and interpreters are not copied, so their paths start from there.
 pub fn live_root(root: &Path) -> &Path {
     let baselines = root.ancestors().find(|folder| folder.ends_with(BASELINES));
-    baselines.and_then(|folder| folder.parent()?.parent()).unwrap_or(root)
+    baselines
+        .and_then(|folder| folder.parent()?.parent())
+        .unwrap_or(root)
 }
 
 /// The folders in one of [`MODULE_PATHS`]. If `root` is a copy, it stands in for its workspace.
 pub(super) fn module_folders(variable: &str, root: &Path) -> Vec<PathBuf> {
-    let Some(value) = env::var_os(variable) else { return Vec::new() };
+    let Some(value) = env::var_os(variable) else {
+        return Vec::new();
+    };
     let folders = env::split_paths(&value).filter_map(|folder| std::path::absolute(folder).ok());
     let from_root = |folder: PathBuf| match folder.strip_prefix(live_root(root)) {
         Ok(inside) => root.join(inside),
@@ -38,7 +42,10 @@ pub(super) fn module_folders(variable: &str, root: &Path) -> Vec<PathBuf> {
 /// What the compiler and the linker read for these files of the cache.
 pub(super) fn files_read_for(built: &[(PathBuf, u64)]) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for (list, _) in built.iter().filter(|(path, _)| path.ends_with(inputs::FILE_NAME)) {
+    for (list, _) in built
+        .iter()
+        .filter(|(path, _)| path.ends_with(inputs::FILE_NAME))
+    {
         for input in inputs::read_lists(list).concat() {
             if let Input::Read(path) = input {
                 files.push(path);
@@ -62,7 +69,10 @@ impl Builder {
         let mut files = self.files_read(job)?;
         files.extend(language.unlisted_files(self, job)?);
         for wanted in language.facts().tools {
-            files.extend(arguments::files(&self.tool(wanted)?.own_arguments(), &self.root));
+            files.extend(arguments::files(
+                &self.tool(wanted)?.own_arguments(),
+                &self.root,
+            ));
         }
         Ok(self.only_the_users(files))
     }
@@ -70,7 +80,9 @@ impl Builder {
     /// Returns whole paths, each once.
     fn only_the_users(&self, files: Vec<PathBuf>) -> Vec<PathBuf> {
         let mut files: Vec<_> = files.iter().map(|file| self.root.join(file)).collect();
-        files.retain(|file| file.is_file() && !is_installed(file, &self.root) && !self.cache.holds(file));
+        files.retain(|file| {
+            file.is_file() && !is_installed(file, &self.root) && !self.cache.holds(file)
+        });
         files.sort();
         files.dedup();
         files
@@ -85,7 +97,10 @@ impl Builder {
     /// The language, but built by this builder whichever builder is asked. So a saved solution can be judged
     /// beside today's, with today's checker. It is never freed, because sources refer to languages so.
     pub fn bound_to(self, language: &'static dyn Language) -> &'static dyn Language {
-        Box::leak(Box::new(SavedLanguage { language, builder: self }))
+        Box::leak(Box::new(SavedLanguage {
+            language,
+            builder: self,
+        }))
     }
 }
 

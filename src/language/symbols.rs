@@ -33,8 +33,13 @@ impl Builder {
     /// Gives each trace of this program its frames. They are done together, as that takes one run of a tool.
     pub fn find_frames(&self, program: &Program, traces: Vec<&mut Trace>) -> Built<()> {
         let steps = traces.iter().flat_map(|trace| &trace.steps);
-        let addresses =
-            steps.filter_map(|(step, _)| if let Step::Address(at) = step { Some(*at) } else { None });
+        let addresses = steps.filter_map(|(step, _)| {
+            if let Step::Address(at) = step {
+                Some(*at)
+            } else {
+                None
+            }
+        });
         let lines = self.look_up(program, addresses.unique().collect())?;
         let mut texts = HashMap::new();
         for trace in traces {
@@ -45,14 +50,27 @@ impl Builder {
                     Step::Line(path, line) => vec![(path.clone(), *line)],
                 };
                 own.extend(
-                    places.iter().filter_map(|(path, line)| Some(((self.own_file(path)?, *line), *times))),
+                    places
+                        .iter()
+                        .filter_map(|(path, line)| Some(((self.own_file(path)?, *line), *times))),
                 );
             }
             let frame = |((path, line), times): ((PathBuf, usize), usize)| {
-                let text = texts.entry(path.clone()).or_insert_with(|| fs::read(self.root.join(&path)).ok());
-                let code = text.as_ref()?.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?);
-                let code = String::from_utf8_lossy(code.unwrap_or_default()).replace(['\u{feff}', '\0'], "");
-                Some(Frame { path, line, code: code.trim().to_owned(), times })
+                let text = texts
+                    .entry(path.clone())
+                    .or_insert_with(|| fs::read(self.root.join(&path)).ok());
+                let code = text
+                    .as_ref()?
+                    .split(|&byte| byte == b'\n')
+                    .nth(line.checked_sub(1)?);
+                let code = String::from_utf8_lossy(code.unwrap_or_default())
+                    .replace(['\u{feff}', '\0'], "");
+                Some(Frame {
+                    path,
+                    line,
+                    code: code.trim().to_owned(),
+                    times,
+                })
             };
             trace.frames = fold_repeats(own).into_iter().filter_map(frame).collect();
         }
@@ -69,7 +87,9 @@ impl Builder {
                 false => inside.push(name),
             }
         }
-        let is_hidden = inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".") && name != "..");
+        let is_hidden = inside
+            .iter()
+            .any(|name| name.as_encoded_bytes().starts_with(b".") && name != "..");
         (!is_hidden && !self.cache.holds(&whole)).then_some(inside)
     }
 
@@ -80,10 +100,15 @@ impl Builder {
         let mut command = self.tool(&ADDR2LINE)?.command();
         command.args(["-a", "-i", "-e"]).arg(&program.command[0]);
         command.args(addresses.iter().map(|address| format!("{address:#x}")));
-        let output = tool::run(command, tool::ONE_FILE).map_err(Error::io("addr2line", "run it"))?.output;
+        let output = tool::run(command, tool::ONE_FILE)
+            .map_err(Error::io("addr2line", "run it"))?
+            .output;
         let (mut lines, mut address) = (Lines::new(), 0);
         for text in output.lines() {
-            if let Some(Ok(next)) = text.strip_prefix("0x").map(|digits| u64::from_str_radix(digits, 16)) {
+            if let Some(Ok(next)) = text
+                .strip_prefix("0x")
+                .map(|digits| u64::from_str_radix(digits, 16))
+            {
                 address = next;
             } else if let Some((path, rest)) = text.rsplit_once(':')
                 && let Some(Ok(line)) = rest.split(' ').next().map(str::parse)

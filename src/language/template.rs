@@ -6,7 +6,9 @@ use std::ffi::{OsStr, OsString};
 use crate::words::{is_identifier, suggest};
 
 pub const WHEN_BUILDING: [&str; 6] = ["source", "exe", "build", "folder", "name", "inputs"];
-pub const WHEN_RUNNING: [&str; 7] = ["source", "exe", "build", "folder", "name", "memoryMb", "stackKb"];
+pub const WHEN_RUNNING: [&str; 7] = [
+    "source", "exe", "build", "folder", "name", "memoryMb", "stackKb",
+];
 
 pub struct Template {
     /// From the `NAME=value` words at its start.
@@ -23,7 +25,13 @@ impl Template {
         while let Some(word) = words.next() {
             match word.split_once('=').filter(|(name, _)| is_identifier(name)) {
                 Some((name, value)) => variables.push((name.to_owned(), value.to_owned())),
-                None => return Ok(Self { variables, program: word, arguments: words.collect() }),
+                None => {
+                    return Ok(Self {
+                        variables,
+                        program: word,
+                        arguments: words.collect(),
+                    });
+                }
             }
         }
         Err("this command only sets variables; name a program after them".to_owned())
@@ -31,9 +39,12 @@ impl Template {
 
     /// Whether it is a command that a user may write, with these placeholders.
     pub fn check(command: &str, known: &[&str]) -> Result<(), String> {
-        let is_for_a_shell = |word: &&String| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str());
+        let is_for_a_shell =
+            |word: &&String| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str());
         if let Some(word) = Self::parse(command)?.arguments.iter().find(is_for_a_shell) {
-            return Err(format!("no shell runs this command, so `{word}` does nothing; put it in a script"));
+            return Err(format!(
+                "no shell runs this command, so `{word}` does nothing; put it in a script"
+            ));
         }
         let mut rest = command;
         while let Some((_, name, after)) = first_placeholder(rest) {
@@ -69,7 +80,10 @@ pub fn fill(mut word: &str, values: &[(&str, OsString)]) -> OsString {
     let mut filled = OsString::new();
     while let Some((before, name, after)) = first_placeholder(word) {
         let value = values.iter().find(|(known, _)| *known == name);
-        filled.extend([before.as_ref(), value.map_or(OsStr::new(""), |(_, value)| value)]);
+        filled.extend([
+            before.as_ref(),
+            value.map_or(OsStr::new(""), |(_, value)| value),
+        ]);
         word = after;
     }
     filled.push(word);
@@ -91,13 +105,19 @@ mod tests {
     #[test]
     fn what_is_filled_in_stays_as_it_is() {
         let values = [("exe", "a {source} b".into()), ("source", "s".into())];
-        assert_eq!(fill("-o={exe}.{source}{ x }{}", &values), "-o=a {source} b.s{ x }{}");
+        assert_eq!(
+            fill("-o={exe}.{source}{ x }{}", &values),
+            "-o=a {source} b.s{ x }{}"
+        );
     }
 
     #[test]
     fn only_the_words_at_the_start_set_variables() {
         let template = Template::parse("A='b c' tool\u{a0}D=e").unwrap();
         assert_eq!(template.variables, [("A".to_owned(), "b c".to_owned())]);
-        assert_eq!((&*template.program, template.arguments), ("tool", vec!["D=e".to_owned()]));
+        assert_eq!(
+            (&*template.program, template.arguments),
+            ("tool", vec!["D=e".to_owned()])
+        );
     }
 }

@@ -26,13 +26,20 @@ impl Phrase {
     /// The answer as JSON, if the line says this. Letter case, spaces and punctuation do not count.
     pub fn answer_in(&self, line: &str) -> Option<String> {
         let plain = |text: &str| {
-            text.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '-'), "")
+            text.to_lowercase().replace(
+                |c: char| !c.is_alphanumeric() && !matches!(c, '#' | '-'),
+                "",
+            )
         };
         let (words, line) = (plain(&self.words), plain(line));
         let Some((before, after)) = words.split_once('#') else {
             return self.answer.clone().filter(|_| words == line);
         };
-        let number: i64 = line.strip_prefix(before)?.strip_suffix(after)?.parse().ok()?;
+        let number: i64 = line
+            .strip_prefix(before)?
+            .strip_suffix(after)?
+            .parse()
+            .ok()?;
         Some(self.answer.clone().unwrap_or(number.to_string()))
     }
 }

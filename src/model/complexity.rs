@@ -40,12 +40,22 @@ impl Complexity {
     }
 
     fn times(self, other: Self) -> Self {
-        Self { degree: self.degree + other.degree, logs: self.logs.saturating_add(other.logs) }
+        Self {
+            degree: self.degree + other.degree,
+            logs: self.logs.saturating_add(other.logs),
+        }
     }
 
     fn to_the(self, exponent: f64) -> Self {
-        let degree = if exponent == 0.0 { 0.0 } else { self.degree * exponent };
-        Self { degree, logs: (f64::from(self.logs) * exponent).ceil() as u32 }
+        let degree = if exponent == 0.0 {
+            0.0
+        } else {
+            self.degree * exponent
+        };
+        Self {
+            degree,
+            logs: (f64::from(self.logs) * exponent).ceil() as u32,
+        }
     }
 
     fn max(self, other: Self) -> Self {
@@ -78,17 +88,27 @@ impl Claim {
         let text = &text[lead.end()..];
         let goes_on = pattern(r"^\s*[+*×·]\s*[OΘ]\s*\(");
         let mut depth = 0;
-        let (end, _) = text.char_indices().take(MOST_CLAIM_CHARS).find(|&(at, c)| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            c == ')' && depth == 0 && !goes_on.is_match(&text[at + 1..])
-        })?;
+        let (end, _) = text
+            .char_indices()
+            .take(MOST_CLAIM_CHARS)
+            .find(|&(at, c)| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                c == ')' && depth == 0 && !goes_on.is_match(&text[at + 1..])
+            })?;
         let text = &text[..=end];
         let orders = pattern(r"^[Oo]\s*\(|\bO\s*\(|Θ\s*\(");
         orders.find(text).filter(|first| first.start() == 0)?;
         let tokens = tokens(&orders.replace_all(text, "("));
-        let mut formula = Formula { tokens: tokens.into_iter().peekable(), sizes: Vec::new() };
+        let mut formula = Formula {
+            tokens: tokens.into_iter().peekable(),
+            sizes: Vec::new(),
+        };
         let bound = formula.sum().filter(|_| formula.tokens.next().is_none())?;
-        Some(Self { text: text.to_owned(), bound, has_several_sizes: !formula.sizes.iter().all_equal() })
+        Some(Self {
+            text: text.to_owned(),
+            bound,
+            has_several_sizes: !formula.sizes.iter().all_equal(),
+        })
     }
 }
 
@@ -100,20 +120,29 @@ fn pattern(text: &str) -> Regex {
 fn without_markup(text: &str) -> String {
     let text = pattern(r"\\(math\w+|text\w*|operatorname)\{(\w+)\}").replace_all(text, "$2");
     let text = pattern(r"([\^_])\{([\w.]+)\}").replace_all(&text, "$1$2");
-    let text = pattern(r"\\(times|cdot)").replace_all(&text, "*").replace(r"\Theta", "Θ");
+    let text = pattern(r"\\(times|cdot)")
+        .replace_all(&text, "*")
+        .replace(r"\Theta", "Θ");
     let text = pattern(r"[$`]|\\(left|right|,)?").replace_all(&text, "");
-    text.replace(['{', '（'], "(").replace(['}', '）'], ")").replace('：', ":")
+    text.replace(['{', '（'], "(")
+        .replace(['}', '）'], ")")
+        .replace('：', ":")
 }
 
 fn tokens(formula: &str) -> Vec<String> {
-    let mut formula =
-        formula.to_lowercase().replace("**", "^").replace(['×', '·', '⋅'], "*").replace('|', "");
+    let mut formula = formula
+        .to_lowercase()
+        .replace("**", "^")
+        .replace(['×', '·', '⋅'], "*")
+        .replace('|', "");
     for (raised, plain) in "²³⁴⁵ⁿᵐᵏ".chars().zip("2345nmk".chars()) {
         formula = formula.replace(raised, &format!("^{plain} "));
     }
     // A browser copies n² as `n2`, which is a name only beside `n1`.
     if !formula.contains("n1") {
-        formula = pattern(r"\bn([2-5])\b").replace_all(&formula, "n^$1").into_owned();
+        formula = pattern(r"\bn([2-5])\b")
+            .replace_all(&formula, "n^$1")
+            .into_owned();
     }
     let formula = pattern(r"([\w)]) x ([\w(])").replace_all(&formula, "$1 * $2");
     let formula = pattern(r"(log|lg)(_?\d+|₂)?|sqrt")
@@ -125,9 +154,16 @@ fn tokens(formula: &str) -> Vec<String> {
         let is_product = word.len() <= MOST_LETTERS_OF_A_PRODUCT
             && word.chars().all(|c| c.is_ascii_lowercase())
             && !LOGARITHMS.iter().chain(&OTHER_FUNCTIONS).contains(&word);
-        if is_product { word.chars().map(String::from).collect() } else { vec![word.to_owned()] }
+        if is_product {
+            word.chars().map(String::from).collect()
+        } else {
+            vec![word.to_owned()]
+        }
     };
-    token.find_iter(&formula).flat_map(|found| letters(found.as_str())).collect()
+    token
+        .find_iter(&formula)
+        .flat_map(|found| letters(found.as_str()))
+        .collect()
 }
 
 /// Where the order is in doubt it takes the greater, as a claim is an upper bound.
@@ -151,10 +187,18 @@ impl Formula {
 
     fn product(&mut self) -> Option<Complexity> {
         let mut product = self.power()?;
-        while self.tokens.peek().is_some_and(|next| !"+-,)".contains(next)) {
+        while self
+            .tokens
+            .peek()
+            .is_some_and(|next| !"+-,)".contains(next))
+        {
             let divides = !self.eat("*") && self.eat("/");
             let factor = self.power()?;
-            product = if divides { product } else { product.times(factor) };
+            product = if divides {
+                product
+            } else {
+                product.times(factor)
+            };
         }
         Some(product)
     }
@@ -162,7 +206,11 @@ impl Formula {
     fn power(&mut self) -> Option<Complexity> {
         let base = self.atom()?;
         if self.eat("!") {
-            return Some(if base == Complexity::CONSTANT { base } else { Complexity::EXPONENTIAL });
+            return Some(if base == Complexity::CONSTANT {
+                base
+            } else {
+                Complexity::EXPONENTIAL
+            });
         }
         if !self.eat("^") {
             return Some(base);
@@ -174,7 +222,10 @@ impl Formula {
     }
 
     fn number(&mut self) -> Option<f64> {
-        self.tokens.next_if(|token| token.starts_with(|c: char| c.is_ascii_digit()))?.parse().ok()
+        self.tokens
+            .next_if(|token| token.starts_with(|c: char| c.is_ascii_digit()))?
+            .parse()
+            .ok()
     }
 
     fn atom(&mut self) -> Option<Complexity> {
@@ -189,15 +240,27 @@ impl Formula {
                 let logs = if self.eat("^") { self.number()? } else { 1.0 };
                 Some(match self.power()? {
                     Complexity::CONSTANT => Complexity::CONSTANT,
-                    Complexity::EXPONENTIAL => Complexity { degree: 1.0, logs: 1 }.to_the(logs),
-                    _ => Complexity { degree: 0.0, logs: 1 }.to_the(logs),
+                    Complexity::EXPONENTIAL => Complexity {
+                        degree: 1.0,
+                        logs: 1,
+                    }
+                    .to_the(logs),
+                    _ => Complexity {
+                        degree: 0.0,
+                        logs: 1,
+                    }
+                    .to_the(logs),
                 })
             }
             name @ ("min" | "max") => {
                 let mut chosen = self.eat("(").then(|| self.sum())??;
                 while self.eat(",") {
                     let other = self.sum()?;
-                    chosen = if (other > chosen) == (name == "max") { other } else { chosen };
+                    chosen = if (other > chosen) == (name == "max") {
+                        other
+                    } else {
+                        chosen
+                    };
                 }
                 self.eat(")").then_some(chosen)
             }
@@ -217,16 +280,65 @@ mod tests {
     fn a_claim_is_read_as_people_write_it() {
         let by_order = [
             ("1", &["O(1)", "O(26)", "o(2^10)", "O(log 100)"][..]),
-            ("log n", &["O(log n)", "O(logN)", "O(log_2(n))", "O(log min(m, n))", "O(log(n^2))"]),
+            (
+                "log n",
+                &[
+                    "O(log n)",
+                    "O(logN)",
+                    "O(log_2(n))",
+                    "O(log min(m, n))",
+                    "O(log(n^2))",
+                ],
+            ),
             ("sqrt n", &["O(sqrt n)", "O(√n)", "O(n^0.5)"]),
-            ("n", &[": O(n), one pass", "O(V + E)", "O(26 * n)", "O(|s|)", "O(nums.length)", "O(len(s))"]),
-            ("n log n", &["O(n log n)", "O(nlogn)", "O(N*lg(K))", "Θ(n + n·α(n))", "O((m + n) log n)"]),
-            ("n log n log n", &["O(n log^2 n)", "O(n log² n)", "O(n (log n)^2)"]),
+            (
+                "n",
+                &[
+                    ": O(n), one pass",
+                    "O(V + E)",
+                    "O(26 * n)",
+                    "O(|s|)",
+                    "O(nums.length)",
+                    "O(len(s))",
+                ],
+            ),
+            (
+                "n log n",
+                &[
+                    "O(n log n)",
+                    "O(nlogn)",
+                    "O(N*lg(K))",
+                    "Θ(n + n·α(n))",
+                    "O((m + n) log n)",
+                ],
+            ),
+            (
+                "n log n log n",
+                &["O(n log^2 n)", "O(n log² n)", "O(n (log n)^2)"],
+            ),
             (
                 "n^2",
-                &["O(n^2)", "O(n²)", "O(n**2)", "O(mn)", "O(m × n)", "O(n(n - 1) / 2)", "O(max(n, k^2))"],
+                &[
+                    "O(n^2)",
+                    "O(n²)",
+                    "O(n**2)",
+                    "O(mn)",
+                    "O(m × n)",
+                    "O(n(n - 1) / 2)",
+                    "O(max(n, k^2))",
+                ],
             ),
-            ("2^n", &["O(2^n)", "O(n * 2^n)", "O(n!)", "O(3^(n / 2))", "O(n^k)", "O(2ⁿ)"]),
+            (
+                "2^n",
+                &[
+                    "O(2^n)",
+                    "O(n * 2^n)",
+                    "O(n!)",
+                    "O(3^(n / 2))",
+                    "O(n^k)",
+                    "O(2ⁿ)",
+                ],
+            ),
             (
                 "n",
                 &[
@@ -237,9 +349,28 @@ mod tests {
                     "O(n1 + n2)",
                 ],
             ),
-            ("n log n", &[r"$O(n \times \log_{2} n)$", "O(n log₂ n)", "O(n) + O(k log k)"]),
-            ("n sqrt n", &[r"$\mathcal{O}\left(\textit{len} s \cdot \sqrt{n}\right)$"]),
-            ("n^2", &["O(n2)", "O(n^{2})", "O(m x n)", "O(n) * O(n)", "O(n) + O(n²) to sort"]),
+            (
+                "n log n",
+                &[
+                    r"$O(n \times \log_{2} n)$",
+                    "O(n log₂ n)",
+                    "O(n) + O(k log k)",
+                ],
+            ),
+            (
+                "n sqrt n",
+                &[r"$\mathcal{O}\left(\textit{len} s \cdot \sqrt{n}\right)$"],
+            ),
+            (
+                "n^2",
+                &[
+                    "O(n2)",
+                    "O(n^{2})",
+                    "O(m x n)",
+                    "O(n) * O(n)",
+                    "O(n) + O(n²) to sort",
+                ],
+            ),
             ("n^4", &["O(n⁴)"]),
         ];
         for (order, claims) in by_order {
@@ -256,9 +387,19 @@ mod tests {
     #[test]
     fn what_is_no_formula_is_refused() {
         let deep = format!("O{}n{}", "(".repeat(9999), ")".repeat(9999));
-        for text in
-            ["", "linear", "O()", "O(n", "O(n +)", "O(n^)", "O(log)", "O(n, m)", "O(n^(1/2))", "f(n)", &deep]
-        {
+        for text in [
+            "",
+            "linear",
+            "O()",
+            "O(n",
+            "O(n +)",
+            "O(n^)",
+            "O(log)",
+            "O(n, m)",
+            "O(n^(1/2))",
+            "f(n)",
+            &deep,
+        ] {
             assert!(Claim::parse(text).is_none(), "{text}");
         }
     }

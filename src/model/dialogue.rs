@@ -33,11 +33,19 @@ pub struct Dialogue {
 
 impl Dialogue {
     pub fn new(is_whole: bool) -> Self {
-        Self { lines: Printed::new(is_whole), heard: Printed::new(is_whole), speaking: None }
+        Self {
+            lines: Printed::new(is_whole),
+            heard: Printed::new(is_whole),
+            speaking: None,
+        }
     }
 
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
-        let label = if speaker == Speaker::Solution { "  solution │ " } else { "interactor │ " };
+        let label = if speaker == Speaker::Solution {
+            "  solution │ "
+        } else {
+            "interactor │ "
+        };
         let mut lines = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.speaking != Some(speaker) {
@@ -72,11 +80,15 @@ mod tests {
         for read_size in 1..12 {
             let mut dialogue = Dialogue::new(false);
             for (speaker, text) in turns {
-                text.as_bytes().chunks(read_size).for_each(|chunk| dialogue.push(speaker, chunk));
+                text.as_bytes()
+                    .chunks(read_size)
+                    .for_each(|chunk| dialogue.push(speaker, chunk));
             }
-            let lines =
-                "interactor │ 2\ninteractor │ \ninteractor │ Guess: \n  solution │ ? 1\ninteractor │ <\n";
-            assert_eq!([dialogue.lines.text(), dialogue.heard.text()], [lines, "2\n\nGuess: <\n"]);
+            let lines = "interactor │ 2\ninteractor │ \ninteractor │ Guess: \n  solution │ ? 1\ninteractor │ <\n";
+            assert_eq!(
+                [dialogue.lines.text(), dialogue.heard.text()],
+                [lines, "2\n\nGuess: <\n"]
+            );
         }
     }
 }

@@ -32,7 +32,11 @@ impl Graph {
             true => Column::List(vec![Vec::new(); values.len()]),
             false => Column::Single(vec![None; values.len()]),
         });
-        Self { ty, columns: columns.collect(), values }
+        Self {
+            ty,
+            columns: columns.collect(),
+            values,
+        }
     }
 
     pub fn targets(&self, node: usize, link: usize) -> &[u32] {
@@ -43,12 +47,17 @@ impl Graph {
     }
 
     pub fn target(&self, node: usize, link: usize) -> Option<usize> {
-        self.targets(node, link).first().map(|&target| target as usize)
+        self.targets(node, link)
+            .first()
+            .map(|&target| target as usize)
     }
 
     /// Every node that it leads onward to.
     pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.ty.onward().flat_map(move |link| self.targets(node, link)).map(|&child| child as usize)
+        self.ty
+            .onward()
+            .flat_map(move |link| self.targets(node, link))
+            .map(|&child| child as usize)
     }
 
     pub fn link(&mut self, node: usize, link: usize, target: usize) {
@@ -70,7 +79,10 @@ impl Graph {
     /// Fails with the first slot that no node has a link for.
     pub(super) fn from_level_order(ty: &'static NodeType, slots: &[Value]) -> Result<Self, usize> {
         let is_node = |slot: &Value| !matches!(slot, Value::Null);
-        let mut graph = Self::unlinked(ty, slots.iter().filter(|slot| is_node(slot)).cloned().collect());
+        let mut graph = Self::unlinked(
+            ty,
+            slots.iter().filter(|slot| is_node(slot)).cloned().collect(),
+        );
         let (onward, mut open) = (ty.onward(), 0);
         let mut placed = usize::from(slots.first().is_some_and(is_node));
         for (index, slot) in slots.iter().enumerate().skip(1) {
@@ -91,9 +103,12 @@ impl Graph {
 
     /// The value's nodes, if it is a tree in level order that is small enough to show.
     pub fn of_small_tree(ty: &Type, value: &Value) -> Option<Self> {
-        let (Type::Node(node), Value::List(slots)) = (ty, value) else { return None };
+        let (Type::Node(node), Value::List(slots)) = (ty, value) else {
+            return None;
+        };
         let is_slot = |slot: &Value| matches!(slot, Value::Int(_) | Value::Null);
-        let is_one = node.is_binary() && slots.len() <= MOST_SLOTS_SHOWN && slots.iter().all(is_slot);
+        let is_one =
+            node.is_binary() && slots.len() <= MOST_SLOTS_SHOWN && slots.iter().all(is_slot);
         is_one.then(|| Self::from_level_order(node, slots).ok())?
     }
 
@@ -107,7 +122,9 @@ impl Graph {
         let mut next = self.values.first().map(|_| 0);
         loop {
             above.extend(std::iter::successors(next, |&node| self.target(node, 0)));
-            let Some(node) = above.pop() else { return order };
+            let Some(node) = above.pop() else {
+                return order;
+            };
             order.push(node);
             next = self.target(node, 1);
         }
@@ -115,12 +132,19 @@ impl Graph {
 
     /// A node's `val` as a number.
     pub fn number(&self, node: usize) -> Value {
-        self.values[node].items().last().unwrap_or(&self.values[node]).clone()
+        self.values[node]
+            .items()
+            .last()
+            .unwrap_or(&self.values[node])
+            .clone()
     }
 
     /// With each link led to the node that `redirect` gives for its target, or to none.
     /// Fails with what is wrong, in words that follow the type's noun.
-    pub fn level_order_with(&self, redirect: impl Fn(u32) -> Option<u32>) -> Result<Vec<Value>, String> {
+    pub fn level_order_with(
+        &self,
+        redirect: impl Fn(u32) -> Option<u32>,
+    ) -> Result<Vec<Value>, String> {
         let onward = self.ty.onward();
         let mut slots = vec![redirect(0).filter(|_| !self.values.is_empty())];
         slots.extend(self.ty.links[onward.start].is_list().then_some(None));
@@ -135,7 +159,9 @@ impl Graph {
                 let before = slots.len();
                 let targets = self.targets(node as usize, link).iter();
                 slots.extend(targets.filter_map(|&target| redirect(target)).map(Some));
-                slots.extend((self.ty.links[link].is_list() || slots.len() == before).then_some(None));
+                slots.extend(
+                    (self.ty.links[link].is_list() || slots.len() == before).then_some(None),
+                );
             }
             if levels > self.values.len() {
                 return Err(CYCLE.to_owned());
@@ -144,7 +170,8 @@ impl Graph {
             }
         }
         while slots.pop_if(|slot| slot.is_none()).is_some() {}
-        let value = |slot: Option<u32>| slot.map_or(Value::Null, |node| self.values[node as usize].clone());
+        let value =
+            |slot: Option<u32>| slot.map_or(Value::Null, |node| self.values[node as usize].clone());
         Ok(slots.into_iter().map(value).collect())
     }
 }

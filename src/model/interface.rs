@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::format::Misfit;
-use super::{Adapter, Class, Constraints, Format, Function, Interactor, Param, Phrase, Type, Value};
+use super::{
+    Adapter, Class, Constraints, Format, Function, Interactor, Param, Phrase, Type, Value,
+};
 
 #[derive(Debug, Clone)]
 pub struct Interface {
@@ -33,7 +35,10 @@ pub enum Delivery {
     /// As text on the standard input of a whole program, whose answer is its standard output.
     Stream,
     /// As a stream, but either end may be a file of this name in the program's working folder.
-    Files { input: Option<String>, output: Option<String> },
+    Files {
+        input: Option<String>,
+        output: Option<String>,
+    },
     /// To an interactor, which talks to a whole program. It is known once the problem's folder has been read.
     Dialogue(Option<Arc<Interactor>>),
 }
@@ -57,8 +62,15 @@ impl Interface {
 
     /// A whole program, whose input is known only to be some text.
     pub fn stream() -> Self {
-        let main = Function::new("main", vec![Param::new("input", Type::String)], Type::String);
-        Self { delivery: Delivery::Stream, ..Self::call(main) }
+        let main = Function::new(
+            "main",
+            vec![Param::new("input", Type::String)],
+            Type::String,
+        );
+        Self {
+            delivery: Delivery::Stream,
+            ..Self::call(main)
+        }
     }
 
     /// Whether a solution is a whole program, wherever its text comes from.
@@ -71,7 +83,11 @@ impl Interface {
     }
 
     pub fn interactor(&self) -> Option<&Interactor> {
-        if let Delivery::Dialogue(interactor) = &self.delivery { interactor.as_deref() } else { None }
+        if let Delivery::Dialogue(interactor) = &self.delivery {
+            interactor.as_deref()
+        } else {
+            None
+        }
     }
 
     /// Whether the signature says too little about an input to make one, or to change one.
@@ -90,8 +106,13 @@ impl Interface {
 
     /// The reverse of [`Self::tests_in`]. Nothing if the tests do not go together, or one lacks a value.
     pub fn input_of(&self, mut tests: Vec<Cow<[Value]>>) -> Option<Vec<Value>> {
-        let Some(format) = &self.format else { return tests.pop().map(Cow::into_owned) };
-        self.constraints.breach_across(&tests).is_none().then_some(())?;
+        let Some(format) = &self.format else {
+            return tests.pop().map(Cow::into_owned);
+        };
+        self.constraints
+            .breach_across(&tests)
+            .is_none()
+            .then_some(())?;
         Some(self.input_from(Value::text(format.write(&tests)?)))
     }
 
@@ -109,7 +130,10 @@ impl Interface {
                 broken
             })
         };
-        (1..).zip(&tests).find_map(in_test).or_else(|| self.constraints.breach_across(&tests))
+        (1..)
+            .zip(&tests)
+            .find_map(in_test)
+            .or_else(|| self.constraints.breach_across(&tests))
     }
 
     /// The input as a program reads it, which is also how it is stored and shown. A call's has no such form.
@@ -123,35 +147,51 @@ impl Interface {
     }
 
     pub fn function(&self) -> Option<&Function> {
-        if let Signature::Function(function) = &self.signature { Some(function) } else { None }
+        if let Signature::Function(function) = &self.signature {
+            Some(function)
+        } else {
+            None
+        }
     }
 
     pub fn class(&self) -> Option<&Class> {
-        if let Signature::Class(class) = &self.signature { Some(class) } else { None }
+        if let Signature::Class(class) = &self.signature {
+            Some(class)
+        } else {
+            None
+        }
     }
 
     /// Every function that a solution must have. A constructor comes first.
     pub fn functions(&self) -> Vec<&Function> {
         match &self.signature {
             Signature::Function(function) => vec![function],
-            Signature::Class(class) => std::iter::once(&class.constructor).chain(&class.methods).collect(),
+            Signature::Class(class) => std::iter::once(&class.constructor)
+                .chain(&class.methods)
+                .collect(),
         }
     }
 
     pub fn mentions(&self, ty: &Type) -> bool {
-        self.functions().iter().any(|function| function.mentions(ty))
+        self.functions()
+            .iter()
+            .any(|function| function.mentions(ty))
     }
 
     /// The names of an input's parts, in order.
     pub fn input_names(&self) -> Vec<&str> {
-        self.function().map_or_else(|| vec!["operations", "arguments"], Function::param_names)
+        self.function()
+            .map_or_else(|| vec!["operations", "arguments"], Function::param_names)
     }
 
     pub fn answer_type(&self, input: &[Value]) -> Cow<'_, Type> {
         match &self.signature {
             Signature::Function(function) => Cow::Borrowed(function.answer_type()),
             Signature::Class(class) => Cow::Owned(Type::Tuple(
-                class.calls(input).map(|(function, _)| function.returns.clone()).collect(),
+                class
+                    .calls(input)
+                    .map(|(function, _)| function.returns.clone())
+                    .collect(),
             )),
         }
     }

@@ -32,8 +32,8 @@ pub use outcome::{
 };
 pub use pattern::{Pattern, Shape};
 pub use problem::{
-    CaseData, CheckerSettings, CheckerStyle, Comparison, Equality, FolderComparison, Limits, Order, Overflow,
-    Problem, Tokens, Tolerance,
+    CaseData, CheckerSettings, CheckerStyle, Comparison, Equality, FolderComparison, Limits, Order,
+    Overflow, Problem, Tokens, Tolerance,
 };
 pub use score::{Expected, Group, Points, is_under};
 pub use signature::{Class, Function, InPlace, Origin, Param};

@@ -55,19 +55,31 @@ pub enum Notation {
 }
 
 const fn onward(name: &'static str) -> Field {
-    Field { name, leads: Leads::Onward }
+    Field {
+        name,
+        leads: Leads::Onward,
+    }
 }
 
 const fn many(name: &'static str) -> Field {
-    Field { name, leads: Leads::OnwardToMany }
+    Field {
+        name,
+        leads: Leads::OnwardToMany,
+    }
 }
 
 const fn back(name: &'static str) -> Field {
-    Field { name, leads: Leads::Back }
+    Field {
+        name,
+        leads: Leads::Back,
+    }
 }
 
 const fn aside(name: &'static str) -> Field {
-    Field { name, leads: Leads::Aside }
+    Field {
+        name,
+        leads: Leads::Aside,
+    }
 }
 
 /// Of rows with the same fields, a `Node` in code is taken for the first.
@@ -109,7 +121,10 @@ impl Field {
 impl NodeType {
     /// Its position in the table, by which the drivers know it.
     pub fn row(&self) -> usize {
-        NODE_TYPES.iter().take_while(|other| other.name != self.name).count()
+        NODE_TYPES
+            .iter()
+            .take_while(|other| other.name != self.name)
+            .count()
     }
 
     /// LeetCode gives it to every solution, under its own name.
@@ -124,12 +139,20 @@ impl NodeType {
 
     /// The fields that are not links.
     pub fn values(&self) -> &'static [&'static str] {
-        if self.has_flags() { &["val", "isLeaf"] } else { &["val"] }
+        if self.has_flags() {
+            &["val", "isLeaf"]
+        } else {
+            &["val"]
+        }
     }
 
     /// The positions of the links that lead onward.
     pub fn onward(&self) -> Range<usize> {
-        let start = self.links.iter().take_while(|link| !link.is_onward()).count();
+        let start = self
+            .links
+            .iter()
+            .take_while(|link| !link.is_onward())
+            .count();
         start..start + self.links.iter().filter(|link| link.is_onward()).count()
     }
 
@@ -150,6 +173,9 @@ impl NodeType {
 
     /// Whether a node is written as its value, and not as a list.
     pub fn is_flat(&self) -> bool {
-        !matches!(self.notation, Notation::Pairs | Notation::Adjacency | Notation::Quadrants)
+        !matches!(
+            self.notation,
+            Notation::Pairs | Notation::Adjacency | Notation::Quadrants
+        )
     }
 }

@@ -71,19 +71,33 @@ pub struct Transcript {
 
 impl Outcome {
     pub fn fault(&self) -> Option<&Fault> {
-        if let Cause::Fault(fault) = &self.failure.as_ref()?.cause { Some(fault) } else { None }
+        if let Cause::Fault(fault) = &self.failure.as_ref()?.cause {
+            Some(fault)
+        } else {
+            None
+        }
     }
 
     pub fn fault_mut(&mut self) -> Option<&mut Fault> {
-        if let Cause::Fault(fault) = &mut self.failure.as_mut()?.cause { Some(fault) } else { None }
+        if let Cause::Fault(fault) = &mut self.failure.as_mut()?.cause {
+            Some(fault)
+        } else {
+            None
+        }
     }
 
     pub fn mismatch(&self) -> Option<&Mismatch> {
-        if let Cause::Wrong(mismatch) = &self.failure.as_ref()?.cause { Some(mismatch) } else { None }
+        if let Cause::Wrong(mismatch) = &self.failure.as_ref()?.cause {
+            Some(mismatch)
+        } else {
+            None
+        }
     }
 
     pub fn reason_skipped(&self) -> Option<&str> {
-        self.fault().filter(|fault| fault.verdict == Verdict::Skipped).map(|fault| &*fault.reason)
+        self.fault()
+            .filter(|fault| fault.verdict == Verdict::Skipped)
+            .map(|fault| &*fault.reason)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -119,7 +133,14 @@ pub struct WrongTest {
 
 impl Failure {
     pub fn new(cause: Cause, printed: Printed, dialogue: Option<Box<Dialogue>>) -> Box<Self> {
-        Box::new(Self { cause, printed, dialogue, passes_alone: false, is_erratic: false, test: None })
+        Box::new(Self {
+            cause,
+            printed,
+            dialogue,
+            passes_alone: false,
+            is_erratic: false,
+            test: None,
+        })
     }
 }
 
@@ -141,7 +162,12 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self { verdict, reason: reason.into(), output: Box::default(), trace: Box::default() }
+        Self {
+            verdict,
+            reason: reason.into(),
+            output: Box::default(),
+            trace: Box::default(),
+        }
     }
 
     /// Whether it reads like the panic of one of Rust's overflow checks. That earns a hint, never a verdict.
@@ -185,7 +211,10 @@ impl Printed {
 
     /// If it `is_whole`, it keeps the middle too.
     pub fn new(is_whole: bool) -> Self {
-        Self { is_whole, ..Self::default() }
+        Self {
+            is_whole,
+            ..Self::default()
+        }
     }
 
     /// What it holds, leaving it ready for the next call.
@@ -195,11 +224,17 @@ impl Printed {
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.total_bytes += bytes.len() as u64;
-        let room = if self.is_whole { Self::MOST_WHOLE } else { Self::KEPT_AT_EACH_END } - self.head.len();
+        let room = if self.is_whole {
+            Self::MOST_WHOLE
+        } else {
+            Self::KEPT_AT_EACH_END
+        } - self.head.len();
         let (head, rest) = bytes.split_at(room.min(bytes.len()));
         self.head.extend_from_slice(head);
-        self.tail.extend_from_slice(&rest[rest.len().saturating_sub(Self::KEPT_AT_EACH_END)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(Self::KEPT_AT_EACH_END));
+        self.tail
+            .extend_from_slice(&rest[rest.len().saturating_sub(Self::KEPT_AT_EACH_END)..]);
+        self.tail
+            .drain(..self.tail.len().saturating_sub(Self::KEPT_AT_EACH_END));
     }
 
     pub fn total_bytes(&self) -> u64 {
@@ -208,7 +243,11 @@ impl Printed {
 
     pub fn text(&self) -> String {
         let omitted = self.total_bytes - (self.head.len() + self.tail.len()) as u64;
-        let gap = if omitted == 0 { String::new() } else { format!("\n… {omitted} bytes …\n") };
+        let gap = if omitted == 0 {
+            String::new()
+        } else {
+            format!("\n… {omitted} bytes …\n")
+        };
         String::from_utf8_lossy(&[&self.head, gap.as_bytes(), &self.tail].concat()).into_owned()
     }
 }

@@ -36,19 +36,27 @@ impl Problem {
     }
 
     pub fn group_of(&self, case_id: &str) -> Option<usize> {
-        self.groups.iter().position(|group| is_under(case_id, &group.name))
+        self.groups
+            .iter()
+            .position(|group| is_under(case_id, &group.name))
     }
 
     /// The rules of the innermost folder that holds a case and has rules of its own.
     pub fn folder_comparison_of(&self, case_id: &str) -> Option<&FolderComparison> {
-        let around = self.folder_comparisons.iter().filter(|own| is_under(case_id, &own.folder));
+        let around = self
+            .folder_comparisons
+            .iter()
+            .filter(|own| is_under(case_id, &own.folder));
         around.max_by_key(|own| own.folder.len())
     }
 
     /// For each call of a checker, a validator, a generator or an interactor.
     pub fn helper_limits(&self) -> Limits {
         Limits {
-            time: self.checker.time_limit.unwrap_or((5 * self.limits.time).max(Duration::from_secs(2))),
+            time: self
+                .checker
+                .time_limit
+                .unwrap_or((5 * self.limits.time).max(Duration::from_secs(2))),
             memory_bytes: self.limits.memory_bytes.max(1 << 30),
             output_bytes: self.limits.output_bytes.max(Limits::default().output_bytes),
         }
@@ -75,18 +83,28 @@ pub struct Limits {
 
 impl Limits {
     pub fn out_of_time(self) -> Fault {
-        Fault::new(Verdict::TimeLimit, format!("it ran past the time limit of {} ms", self.time.as_millis()))
+        Fault::new(
+            Verdict::TimeLimit,
+            format!("it ran past the time limit of {} ms", self.time.as_millis()),
+        )
     }
 
     pub fn out_of_memory(self) -> Fault {
         let megabytes = self.memory_bytes >> 20;
-        Fault::new(Verdict::MemoryLimit, format!("it needed more than the memory limit of {megabytes} MB"))
+        Fault::new(
+            Verdict::MemoryLimit,
+            format!("it needed more than the memory limit of {megabytes} MB"),
+        )
     }
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory_bytes: 256 << 20, output_bytes: 64 << 20 }
+        Self {
+            time: Duration::from_secs(2),
+            memory_bytes: 256 << 20,
+            output_bytes: 64 << 20,
+        }
     }
 }
 
@@ -136,7 +154,10 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    pub const FOR_DOUBLES: Self = Self { absolute: 1e-5, relative: 1e-5 };
+    pub const FOR_DOUBLES: Self = Self {
+        absolute: 1e-5,
+        relative: 1e-5,
+    };
 
     pub fn accepts(self, expected: f64, actual: f64) -> bool {
         if !expected.is_finite() || !actual.is_finite() {
@@ -171,7 +192,9 @@ impl CaseData {
     /// What a run is given: the input and, for an interactor, the case's answer after it.
     pub fn given(&self, interface: &Interface) -> Cow<'_, [Value]> {
         match &self.expected {
-            Some(answer) if interface.is_dialogue() => self.input.iter().chain([answer]).cloned().collect(),
+            Some(answer) if interface.is_dialogue() => {
+                self.input.iter().chain([answer]).cloned().collect()
+            }
             _ => Cow::Borrowed(&self.input),
         }
     }

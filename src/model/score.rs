@@ -17,7 +17,10 @@ impl Points {
     const WHOLE: u64 = 1_000_000;
 
     pub fn parse(text: &str) -> Option<Self> {
-        let number = text.parse().ok().filter(|number| (0.0..=Self::MOST).contains(number))?;
+        let number = text
+            .parse()
+            .ok()
+            .filter(|number| (0.0..=Self::MOST).contains(number))?;
         Some(Self((number * Self::WHOLE as f64).round() as u64))
     }
 
@@ -57,7 +60,8 @@ pub struct Group {
 
 /// Whether a case's id is this one, or starts with it and a slash.
 pub fn is_under(id: &str, folder: &str) -> bool {
-    id.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    id.strip_prefix(folder)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -44,23 +44,40 @@ pub struct Param {
 
 impl Param {
     pub fn new(name: impl Into<String>, ty: Type) -> Self {
-        Self { name: name.into(), ty }
+        Self {
+            name: name.into(),
+            ty,
+        }
     }
 }
 
 impl Function {
     pub fn new(name: impl Into<String>, params: Vec<Param>, returns: Type) -> Self {
-        Self { name: name.into(), params, returns, in_place: None, origin: Origin::Anywhere }
+        Self {
+            name: name.into(),
+            params,
+            returns,
+            in_place: None,
+            origin: Origin::Anywhere,
+        }
     }
 
     pub fn answer_type(&self) -> &Type {
-        self.in_place.map_or(&self.returns, |in_place| &self.params[in_place.param].ty)
+        self.in_place
+            .map_or(&self.returns, |in_place| &self.params[in_place.param].ty)
     }
 
     pub fn mentions(&self, wanted: &Type) -> bool {
-        let returned =
-            if let Type::Tuple(parts) = &self.returns { parts } else { std::slice::from_ref(&self.returns) };
-        self.params.iter().map(|param| &param.ty).chain(returned).any(|ty| ty.innermost() == wanted)
+        let returned = if let Type::Tuple(parts) = &self.returns {
+            parts
+        } else {
+            std::slice::from_ref(&self.returns)
+        };
+        self.params
+            .iter()
+            .map(|param| &param.ty)
+            .chain(returned)
+            .any(|ty| ty.innermost() == wanted)
     }
 
     /// Whether it both takes and returns nodes, so that an [`Origin`] can be asked of them.
@@ -84,15 +101,23 @@ impl Function {
 
     /// The answer in what a driver sends, which for an in-place call is `[returned, argument]`.
     pub fn answer_from(&self, mut sent: Value) -> Value {
-        let (Some(in_place), Value::List(pair)) = (self.in_place, &mut sent) else { return sent };
+        let (Some(in_place), Value::List(pair)) = (self.in_place, &mut sent) else {
+            return sent;
+        };
         match (pair.pop(), pair.pop()) {
-            (Some(Value::List(mut items)), Some(length)) if in_place.cut_to_returned_length => match length {
-                Value::Int(length) if (0..=items.len() as i64).contains(&length) => {
-                    items.truncate(length as usize);
-                    Value::List(items)
+            (Some(Value::List(mut items)), Some(length)) if in_place.cut_to_returned_length => {
+                match length {
+                    Value::Int(length) if (0..=items.len() as i64).contains(&length) => {
+                        items.truncate(length as usize);
+                        Value::List(items)
+                    }
+                    _ => Value::foreign(format!(
+                        "the length {} for a list of {}",
+                        length.brief(40),
+                        items.len()
+                    )),
                 }
-                _ => Value::foreign(format!("the length {} for a list of {}", length.brief(40), items.len())),
-            },
+            }
             (argument, _) => argument.unwrap_or(Value::Null),
         }
     }
@@ -101,9 +126,16 @@ impl Function {
 impl Class {
     /// What the operation at `position` calls: the first is always the constructor.
     pub fn operation(&self, position: usize, name: &str) -> Option<&Function> {
-        let choices = if position == 0 { std::slice::from_ref(&self.constructor) } else { &self.methods };
-        (choices.iter().find(|function| function.name == name))
-            .or_else(|| choices.iter().find(|function| same_identifier(&function.name, name)))
+        let choices = if position == 0 {
+            std::slice::from_ref(&self.constructor)
+        } else {
+            &self.methods
+        };
+        (choices.iter().find(|function| function.name == name)).or_else(|| {
+            choices
+                .iter()
+                .find(|function| same_identifier(&function.name, name))
+        })
     }
 
     /// The function and the arguments of each operation in a well-typed input.

@@ -31,7 +31,9 @@ pub struct Frame {
 }
 
 /// Adds up the counts of equal items, which keep the order in which they first came.
-pub fn fold_repeats<T: PartialEq>(counted: impl IntoIterator<Item = (T, usize)>) -> Vec<(T, usize)> {
+pub fn fold_repeats<T: PartialEq>(
+    counted: impl IntoIterator<Item = (T, usize)>,
+) -> Vec<(T, usize)> {
     let mut folded: Vec<(T, usize)> = Vec::new();
     for (item, times) in counted {
         match folded.iter_mut().find(|(known, _)| *known == item) {

@@ -38,7 +38,9 @@ impl Type {
     pub const MOST_DIMENSIONS: usize = 16;
 
     fn named() -> impl Iterator<Item = (&'static str, Self)> {
-        NAMES.into_iter().chain(NODE_TYPES.iter().map(|node| (node.name, Self::Node(node))))
+        NAMES
+            .into_iter()
+            .chain(NODE_TYPES.iter().map(|node| (node.name, Self::Node(node))))
     }
 
     /// The types that a solution's code must have a class for, by that class's name.
@@ -47,11 +49,17 @@ impl Type {
     }
 
     pub fn of_class(name: &str) -> Option<Self> {
-        Self::classes().find(|(class, _)| *class == name).map(|(_, ty)| ty)
+        Self::classes()
+            .find(|(class, _)| *class == name)
+            .map(|(_, ty)| ty)
     }
 
     pub fn node(&self) -> Option<&'static NodeType> {
-        if let Self::Node(node) = self { Some(node) } else { None }
+        if let Self::Node(node) = self {
+            Some(node)
+        } else {
+            None
+        }
     }
 
     /// Whether it is a node type with a shape, and not just a sequence. A graph is one too.
@@ -67,14 +75,16 @@ impl Type {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut name = text.trim();
         let mut dimensions = 0;
-        while let Some(inner) = name
-            .strip_suffix("[]")
-            .or_else(|| name.strip_prefix("list<").or_else(|| name.strip_prefix("List<"))?.strip_suffix('>'))
-        {
+        while let Some(inner) = name.strip_suffix("[]").or_else(|| {
+            name.strip_prefix("list<")
+                .or_else(|| name.strip_prefix("List<"))?
+                .strip_suffix('>')
+        }) {
             name = inner.trim();
             dimensions += 1;
         }
-        let Some((_, element)) = Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+        let Some((_, element)) = Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name))
+        else {
             let remedy = suggest(name, Self::named().map(|(known, _)| known));
             let name = shorten(name, 60);
             return Err(format!(
@@ -82,7 +92,10 @@ impl Type {
             ));
         };
         if dimensions > Self::MOST_DIMENSIONS {
-            return Err(format!("lists nest at most {} deep; flatten it", Self::MOST_DIMENSIONS));
+            return Err(format!(
+                "lists nest at most {} deep; flatten it",
+                Self::MOST_DIMENSIONS
+            ));
         }
         if dimensions > 0 && element == Self::Void {
             return Err("a list cannot hold `void`; name the type of its elements".to_owned());
@@ -111,13 +124,21 @@ impl Type {
 
     /// What is inside all its levels of lists.
     pub fn innermost(&self) -> &Type {
-        if let Self::List(element) = self { element.innermost() } else { self }
+        if let Self::List(element) = self {
+            element.innermost()
+        } else {
+            self
+        }
     }
 
     /// The length of a list or a string of this type, or the number of a tree's nodes.
     pub fn length_of(&self, value: &Value) -> usize {
         if self.is_tree() {
-            value.items().iter().filter(|node| **node != Value::Null).count()
+            value
+                .items()
+                .iter()
+                .filter(|node| **node != Value::Null)
+                .count()
         } else {
             value.length()
         }
@@ -144,15 +165,15 @@ impl Type {
             (Self::Node(node), Value::List(slots)) if node.notation != Notation::LevelOrder => {
                 Graph::read(node, slots).is_ok()
             }
-            (_, Value::List(nodes)) if self.is_tree() => {
-                nodes.iter().all(|node| matches!(node, Value::Null) || Self::Integer.admits(node))
-            }
+            (_, Value::List(nodes)) if self.is_tree() => nodes
+                .iter()
+                .all(|node| matches!(node, Value::Null) || Self::Integer.admits(node)),
             (Self::Tuple(parts), Value::List(items)) => {
                 parts.len() == items.len() && parts.iter().zip(items).all(|(ty, v)| ty.admits(v))
             }
-            (_, Value::List(items)) => {
-                self.element().is_some_and(|element| items.iter().all(|item| element.admits(item)))
-            }
+            (_, Value::List(items)) => self
+                .element()
+                .is_some_and(|element| items.iter().all(|item| element.admits(item))),
             _ => false,
         }
     }
@@ -163,7 +184,11 @@ impl fmt::Display for Type {
         match self {
             Self::List(element) => write!(f, "{element}[]"),
             Self::Tuple(parts) => write!(f, "({})", parts.iter().format(", ")),
-            _ => f.write_str(Self::named().find(|(_, ty)| ty == self).map_or("", |(name, _)| name)),
+            _ => f.write_str(
+                Self::named()
+                    .find(|(_, ty)| ty == self)
+                    .map_or("", |(name, _)| name),
+            ),
         }
     }
 }
@@ -174,14 +199,27 @@ mod tests {
 
     #[test]
     fn both_list_spellings_nest() {
-        for text in ["list<list<String>>", "string[][]", "list<string[]>", " list< string >[]"] {
-            assert_eq!(Type::parse(text), Ok(Type::String.list_of().list_of()), "{text}");
+        for text in [
+            "list<list<String>>",
+            "string[][]",
+            "list<string[]>",
+            " list< string >[]",
+        ] {
+            assert_eq!(
+                Type::parse(text),
+                Ok(Type::String.list_of().list_of()),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn an_unknown_type_is_refused_by_name() {
-        assert!(Type::parse("intger[]").unwrap_err().contains("did you mean `integer`?"));
+        assert!(
+            Type::parse("intger[]")
+                .unwrap_err()
+                .contains("did you mean `integer`?")
+        );
         assert!(Type::parse("void[]").is_err());
         assert!(Type::parse(&format!("long{}", "[]".repeat(100_000))).is_err());
     }

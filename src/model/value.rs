@@ -30,7 +30,8 @@ impl Value {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::text)
+        String::from_utf8(bytes)
+            .map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::text)
     }
 
     /// A program's input or answer from a file, in which CRLF stands for LF.
@@ -54,7 +55,11 @@ impl Value {
     }
 
     pub fn into_items(self) -> Vec<Value> {
-        if let Self::List(items) = self { items } else { Vec::new() }
+        if let Self::List(items) = self {
+            items
+        } else {
+            Vec::new()
+        }
     }
 
     /// The text of a string; empty for anything else.
@@ -66,7 +71,11 @@ impl Value {
     }
 
     pub fn as_bytes(&self) -> &[u8] {
-        if let Self::Bytes(bytes) = self { bytes } else { self.as_str().as_bytes() }
+        if let Self::Bytes(bytes) = self {
+            bytes
+        } else {
+            self.as_str().as_bytes()
+        }
     }
 
     /// Whether it is free of NaN and infinities, which JSON cannot hold.
@@ -87,7 +96,9 @@ impl Value {
 
     /// About how many bytes of memory it takes.
     pub fn footprint(&self) -> usize {
-        size_of::<Self>() + self.as_bytes().len() + self.items().iter().map(Self::footprint).sum::<usize>()
+        size_of::<Self>()
+            + self.as_bytes().len()
+            + self.items().iter().map(Self::footprint).sum::<usize>()
     }
 
     /// A hash, which for different values is as good as never the same.
@@ -97,9 +108,9 @@ impl Value {
             Self::Bool(flag) => mixed((*flag).into()),
             Self::Int(number) => mixed(*number as u64),
             Self::Float(number) => mixed(number.to_bits()),
-            Self::List(items) => {
-                items.iter().fold(mixed(items.len() as u64), |seed, item| item.fingerprint(seed))
-            }
+            Self::List(items) => items.iter().fold(mixed(items.len() as u64), |seed, item| {
+                item.fingerprint(seed)
+            }),
             _ => xxh3_64_with_seed(self.as_bytes(), seed),
         }
     }
@@ -119,7 +130,10 @@ impl Value {
 
     /// Its JSON, cut off after about `most_chars`, at a cost that does not grow with its size.
     pub fn brief(&self, most_chars: usize) -> String {
-        let mut bounded = Bounded { text: String::new(), room: most_chars };
+        let mut bounded = Bounded {
+            text: String::new(),
+            room: most_chars,
+        };
         if write!(bounded, "{self}").is_ok() {
             return bounded.text;
         }
@@ -131,7 +145,10 @@ impl Value {
     }
 
     pub fn brief_all(values: &[Self], most_chars: usize) -> String {
-        values.iter().map(|value| value.brief(most_chars)).join(", ")
+        values
+            .iter()
+            .map(|value| value.brief(most_chars))
+            .join(", ")
     }
 
     fn rank(&self) -> u8 {

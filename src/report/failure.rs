@@ -6,12 +6,15 @@ use std::path::PathBuf;
 use super::style::{ALARM, FAINT, STRONG, indent, paint, safe};
 use super::{crash, diff, tree};
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Cause, Expected, Failure, Graph, Interface, Outcome, Printed, Type, Value, Verdict};
+use crate::model::{
+    Cause, Expected, Failure, Graph, Interface, Outcome, Printed, Type, Value, Verdict,
+};
 use crate::words::{count, shell_word, shorten};
 use crate::workspace::Case;
 
 const LABEL_WIDTH: usize = 9;
-pub const OVERFLOW_HINT: &str = "if wrapping is meant, set \"overflowChecks\": false in problem.json";
+pub const OVERFLOW_HINT: &str =
+    "if wrapping is meant, set \"overflowChecks\": false in problem.json";
 pub const KEEPS_STATE: &str = "keeps state between calls (a static or a global), or is erratic";
 const MOST_COMPILER_LINES: usize = 80;
 
@@ -39,7 +42,9 @@ impl Rerun {
         words.extend(filter.starts_with('-').then_some("--"));
         words.push(filter);
         match self {
-            Self::Verdikt { .. } if judgement.is_sanitized => self.verdikt("test --sanitize", &words),
+            Self::Verdikt { .. } if judgement.is_sanitized => {
+                self.verdikt("test --sanitize", &words)
+            }
             Self::Verdikt { .. } => self.verdikt("test", &words),
             Self::CargoTest if judgement.is_sanitized => {
                 with_words("VERDIKT_SANITIZE=1 cargo test --".to_owned(), &words)
@@ -50,7 +55,9 @@ impl Rerun {
 }
 
 fn with_words(command: String, words: &[&str]) -> String {
-    words.iter().fold(command, |command, word| command + " " + &shell_word(word))
+    words
+        .iter()
+        .fold(command, |command, word| command + " " + &shell_word(word))
 }
 
 /// A labelled line, or several under one label.
@@ -72,25 +79,50 @@ fn heading(code: &str, name: &str) -> String {
 /// An input by parameter name, or the first lines of a program's stdin.
 pub fn input(interface: &Interface, input: &[Value], most_chars: usize) -> String {
     if let Some(text) = interface.text_of(input) {
-        return first_lines(&String::from_utf8_lossy(text.as_bytes()), most_chars / 20, 100);
+        return first_lines(
+            &String::from_utf8_lossy(text.as_bytes()),
+            most_chars / 20,
+            100,
+        );
     }
-    let params = interface.function().map_or(&[][..], |function| &function.params);
+    let params = interface
+        .function()
+        .map_or(&[][..], |function| &function.params);
     let line = |(position, (name, value)): (usize, (&str, &Value))| {
-        let drawing = params.get(position).map(|param| drawing(&param.ty, value)).unwrap_or_default();
-        format!("{name} = {}\n{}", value.brief(most_chars), indent(&drawing, 2))
+        let drawing = params
+            .get(position)
+            .map(|param| drawing(&param.ty, value))
+            .unwrap_or_default();
+        format!(
+            "{name} = {}\n{}",
+            value.brief(most_chars),
+            indent(&drawing, 2)
+        )
     };
-    interface.input_names().into_iter().zip(input).enumerate().map(line).collect()
+    interface
+        .input_names()
+        .into_iter()
+        .zip(input)
+        .enumerate()
+        .map(line)
+        .collect()
 }
 
 /// Empty unless the value is a small tree.
 pub fn drawing(ty: &Type, value: &Value) -> String {
-    Graph::of_small_tree(ty, value).as_ref().and_then(tree::drawing).unwrap_or_default()
+    Graph::of_small_tree(ty, value)
+        .as_ref()
+        .and_then(tree::drawing)
+        .unwrap_or_default()
 }
 
 pub fn first_lines(text: &str, most_lines: usize, most_chars: usize) -> String {
     let mut lines = text.lines();
-    let shown: String =
-        lines.by_ref().take(most_lines).map(|line| format!("{}\n", shorten(line, most_chars))).collect();
+    let shown: String = lines
+        .by_ref()
+        .take(most_lines)
+        .map(|line| format!("{}\n", shorten(line, most_chars)))
+        .collect();
     match lines.count() {
         0 => shown,
         more => format!("{shown}… and {}\n", count(more, "more line")),
@@ -101,35 +133,63 @@ pub fn first_lines(text: &str, most_lines: usize, most_chars: usize) -> String {
 pub fn explanation(failure: &Failure) -> String {
     let (mut text, hint) = match &failure.cause {
         Cause::Wrong(mismatch) => {
-            let mut why = field("why", &mismatch.headline) + &painted_field("diff", &diff::render(mismatch));
+            let mut why =
+                field("why", &mismatch.headline) + &painted_field("diff", &diff::render(mismatch));
             for (label, tree) in ["expected", "actual"].into_iter().zip(&mismatch.trees) {
-                why.extend(tree.as_ref().and_then(tree::drawing).map(|drawing| field(label, drawing)));
+                why.extend(
+                    tree.as_ref()
+                        .and_then(tree::drawing)
+                        .map(|drawing| field(label, drawing)),
+                );
             }
             (why, mismatch.hint.as_deref())
         }
         Cause::Fault(fault) => {
             let why = field("why", first_lines(&fault.reason, 30, 500));
-            (why + &crash::fields(&fault.trace), fault.is_overflow().then_some(OVERFLOW_HINT))
+            (
+                why + &crash::fields(&fault.trace),
+                fault.is_overflow().then_some(OVERFLOW_HINT),
+            )
         }
     };
     if let Some(test) = &failure.test {
-        text.insert_str(0, &field("where", format!("test {} of {}", test.number, test.count)));
+        text.insert_str(
+            0,
+            &field("where", format!("test {} of {}", test.number, test.count)),
+        );
     }
     text.extend(hint.map(|hint| field("hint", hint)));
     if failure.passes_alone {
         let remedy = "--isolate or VERDIKT_ISOLATE=1 gives each case a fresh process";
-        text += &field("hint", format!("this case passes alone, so the solution {KEEPS_STATE};\n{remedy}"));
+        text += &field(
+            "hint",
+            format!("this case passes alone, so the solution {KEEPS_STATE};\n{remedy}"),
+        );
     }
-    text.extend(failure.is_erratic.then(|| field("hint", crash::ERRATIC_HINT)));
+    text.extend(
+        failure
+            .is_erratic
+            .then(|| field("hint", crash::ERRATIC_HINT)),
+    );
     text
 }
 
 fn prints(failure: &Failure) -> String {
-    let output = if let Cause::Fault(fault) = &failure.cause { Some(&*fault.output) } else { None };
+    let output = if let Cause::Fault(fault) = &failure.cause {
+        Some(&*fault.output)
+    } else {
+        None
+    };
     let dialogue = failure.dialogue.as_ref().map(|dialogue| &dialogue.lines);
-    let parts = [("dialogue", dialogue), ("output", output), ("printed", Some(&failure.printed))];
+    let parts = [
+        ("dialogue", dialogue),
+        ("output", output),
+        ("printed", Some(&failure.printed)),
+    ];
     let shown = |(label, printed): (&str, Option<&Printed>)| {
-        printed.filter(|printed| printed.total_bytes() > 0).map(|printed| field(label, both_ends(printed)))
+        printed
+            .filter(|printed| printed.total_bytes() > 0)
+            .map(|printed| field(label, both_ends(printed)))
     };
     parts.into_iter().filter_map(shown).collect()
 }
@@ -144,7 +204,9 @@ pub fn both_ends(printed: &Printed) -> String {
 }
 
 pub fn of_case(judgement: &Judgement, case: &Case, outcome: &Outcome, rerun: &Rerun) -> String {
-    let Some(failure) = &outcome.failure else { return String::new() };
+    let Some(failure) = &outcome.failure else {
+        return String::new();
+    };
     // A failure that depends on earlier cases needs them again.
     let command = match failure.passes_alone {
         true => rerun.test(judgement, &judgement.trial_name(""), false),
@@ -153,10 +215,12 @@ pub fn of_case(judgement: &Judgement, case: &Case, outcome: &Outcome, rerun: &Re
     let shown_input = match judgement.suite.load(case) {
         Ok(data) => {
             let interface = &judgement.suite.problem.interface;
-            let test = failure
-                .test
-                .as_ref()
-                .and_then(|test| interface.text_of(&data.input)?.as_str().get(test.stretch.clone()));
+            let test = failure.test.as_ref().and_then(|test| {
+                interface
+                    .text_of(&data.input)?
+                    .as_str()
+                    .get(test.stretch.clone())
+            });
             let alone = test.map(|test| interface.input_from(Value::text(test)));
             input(interface, alone.as_ref().unwrap_or(&data.input), 160)
         }
@@ -188,17 +252,28 @@ pub fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
     let (why, detail) = match expectation {
         Expectation::Met | Expectation::Undecided => return None,
         Expectation::NotCaught => {
-            let words = [&judgement.suite.problem.name, "--solution", &judgement.entry.solution.id, "--save"];
-            (", but no case catches it".to_owned(), field("find one", rerun.verdikt("stress", &words)))
+            let words = [
+                &judgement.suite.problem.name,
+                "--solution",
+                &judgement.entry.solution.id,
+                "--save",
+            ];
+            (
+                ", but no case catches it".to_owned(),
+                field("find one", rerun.verdikt("stress", &words)),
+            )
         }
         Expectation::Scored(score) => {
             let problem = &judgement.suite.problem;
-            let mut failures = judgement.failures().filter(|(case, _)| problem.group_of(&case.id).is_some());
-            let first =
-                failures.next().filter(|_| matches!(wanted, Expected::Score(points) if score < *points));
+            let mut failures = judgement
+                .failures()
+                .filter(|(case, _)| problem.group_of(&case.id).is_some());
+            let first = failures
+                .next()
+                .filter(|_| matches!(wanted, Expected::Score(points) if score < *points));
             let groups = problem.groups.iter().zip(judgement.group_verdicts()?);
-            let groups =
-                groups.map(|(group, verdict)| format!("{} ({}): {verdict}\n", group.name, group.points));
+            let groups = groups
+                .map(|(group, verdict)| format!("{} ({}): {verdict}\n", group.name, group.points));
             let first = first.map(|(case, outcome)| of_case(judgement, case, outcome, rerun));
             (
                 format!(", but scores {score}"),
@@ -210,11 +285,19 @@ pub fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
                 Some((case, outcome)) => of_case(judgement, case, outcome, rerun),
                 None => of_compiler(judgement, rerun)?,
             };
-            let alone = if matches!(wanted, Expected::Score(_)) { ", but" } else { " alone, but also" };
+            let alone = if matches!(wanted, Expected::Score(_)) {
+                ", but"
+            } else {
+                " alone, but also"
+            };
             (format!("{alone} fails like this:"), other)
         }
     };
-    let verb = if matches!(wanted, Expected::Score(_)) { "" } else { "fail with " };
+    let verb = if matches!(wanted, Expected::Score(_)) {
+        ""
+    } else {
+        "fail with "
+    };
     let heading = heading("FAIL", &judgement.trial_name(&wanted.id()));
     Some(heading + &field("why", format!("it is meant to {verb}{wanted}{why}")) + &detail)
 }
@@ -240,7 +323,10 @@ pub fn of_solution(judgement: &Judgement, most_in_full: usize, rerun: &Rerun) ->
         let solution = &judgement.entry.solution.id;
         let more = count(rest.len(), "more case");
         let ids = rest.join(", ");
-        blocks.push(safe(format!("{solution} fails {more} (--verbose shows all): {}\n", shorten(&ids, 200))));
+        blocks.push(safe(format!(
+            "{solution} fails {more} (--verbose shows all): {}\n",
+            shorten(&ids, 200)
+        )));
     }
     blocks
 }

@@ -27,7 +27,12 @@ pub fn document(body: impl Serialize, diagnostics: &Diagnostics) -> String {
     };
     let warnings = diagnostics.warnings.iter().map(row).collect();
     let errors = diagnostics.errors.iter().map(row).collect();
-    let document = Document { version: 1, body, warnings, errors };
+    let document = Document {
+        version: 1,
+        body,
+        warnings,
+        errors,
+    };
     serde_json::to_string(&document).expect("our documents have string keys") + "\n"
 }
 
@@ -54,19 +59,25 @@ struct ResultRow<'a> {
 pub fn test<'a>(judgements: &'a [Judgement], rerun: &Rerun) -> TestBody<'a> {
     let mut body = TestBody::default();
     for judgement in judgements {
-        let (problem, solution) = (&*judgement.suite.problem.name, &*judgement.entry.solution.id);
-        let mut add = |case: Option<&'a Case>, verdict: Verdict, outcome: Option<&Outcome>, message| {
-            body.results.push(ResultRow {
-                problem,
-                solution,
-                case: case.map(|case| &*case.id),
-                verdict: verdict.code(),
-                time_ns: outcome.and_then(|outcome| outcome.time).map(|time| time.as_nanos() as u64),
-                near_limit: outcome.is_some_and(|outcome| judgement.is_near_limit(outcome)),
-                memory_bytes: outcome.and_then(|outcome| outcome.memory_bytes),
-                message,
-            })
-        };
+        let (problem, solution) = (
+            &*judgement.suite.problem.name,
+            &*judgement.entry.solution.id,
+        );
+        let mut add =
+            |case: Option<&'a Case>, verdict: Verdict, outcome: Option<&Outcome>, message| {
+                body.results.push(ResultRow {
+                    problem,
+                    solution,
+                    case: case.map(|case| &*case.id),
+                    verdict: verdict.code(),
+                    time_ns: outcome
+                        .and_then(|outcome| outcome.time)
+                        .map(|time| time.as_nanos() as u64),
+                    near_limit: outcome.is_some_and(|outcome| judgement.is_near_limit(outcome)),
+                    memory_bytes: outcome.and_then(|outcome| outcome.memory_bytes),
+                    message,
+                })
+            };
         if let Some(report) = failure::of_compiler(judgement, rerun) {
             add(None, Verdict::CompileError, None, Some(plain(&report)));
         }
@@ -88,7 +99,8 @@ pub fn test<'a>(judgements: &'a [Judgement], rerun: &Rerun) -> TestBody<'a> {
             );
         }
         if let Some((wanted, expectation)) = judgement.expectation() {
-            let met = (!matches!(expectation, Expectation::Undecided)).then(|| !judgement.has_failed());
+            let met =
+                (!matches!(expectation, Expectation::Undecided)).then(|| !judgement.has_failed());
             let message = failure::of_expectation(judgement, rerun).map(|block| plain(&block));
             body.expectations.push(
                 json!({"problem": problem, "solution": solution, "expect": wanted.to_string(), "met": met, "message": message}),

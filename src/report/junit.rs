@@ -42,7 +42,8 @@ fn test_suite(name: &str, trials: &[&Trial]) -> Markup {
 }
 
 fn counts(trials: &[&Trial]) -> [usize; 3] {
-    let count = |is_kind: fn(&Status) -> bool| trials.iter().filter(|trial| is_kind(&trial.status)).count();
+    let count =
+        |is_kind: fn(&Status) -> bool| trials.iter().filter(|trial| is_kind(&trial.status)).count();
     [
         count(|status| matches!(status, Status::Failed(..))),
         count(|status| matches!(status, Status::Error(_))),
@@ -51,7 +52,12 @@ fn counts(trials: &[&Trial]) -> [usize; 3] {
 }
 
 fn seconds(trials: &[&Trial]) -> String {
-    format!("{:.6}", trials.iter().fold(0.0, |total, trial| total + trial.time.as_secs_f64()))
+    format!(
+        "{:.6}",
+        trials
+            .iter()
+            .fold(0.0, |total, trial| total + trial.time.as_secs_f64())
+    )
 }
 
 fn detail(trial: &Trial) -> Markup {
@@ -61,7 +67,9 @@ fn detail(trial: &Trial) -> Markup {
         Status::Failed(kind, report) => {
             html! { failure type=(kind) message=(headline(report)) { (plain(report)) } }
         }
-        Status::Error(report) => html! { error type="error" message=(headline(report)) { (plain(report)) } },
+        Status::Error(report) => {
+            html! { error type="error" message=(headline(report)) { (plain(report)) } }
+        }
         Status::Skipped(reason) => html! { skipped message=(reason) {} },
     }
 }

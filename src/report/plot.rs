@@ -25,14 +25,20 @@ impl LogAxis {
     /// Spans the whole decades around the values.
     fn in_decades(values: impl Iterator<Item = f64> + Clone, pixels: (f64, f64)) -> Self {
         let (low, high) = Self::tight(values, pixels).logs;
-        Self { logs: (low.floor(), high.ceil().max(low.floor() + 1.0)), pixels }
+        Self {
+            logs: (low.floor(), high.ceil().max(low.floor() + 1.0)),
+            pixels,
+        }
     }
 
     pub fn tight(values: impl Iterator<Item = f64> + Clone, pixels: (f64, f64)) -> Self {
         let logs = values.map(f64::log10);
         let low = logs.clone().fold(f64::INFINITY, f64::min);
         let high = logs.fold(f64::NEG_INFINITY, f64::max);
-        Self { logs: (low, high), pixels }
+        Self {
+            logs: (low, high),
+            pixels,
+        }
     }
 
     /// To a tenth of a pixel.
@@ -82,7 +88,11 @@ impl Frame {
     }
 
     pub fn line(&self, class: &str, points: &[(f64, f64)], tip: &str) -> Markup {
-        let points = points.iter().map(|&point| self.at(point)).map(|(x, y)| format!("{x},{y}")).join(" ");
+        let points = points
+            .iter()
+            .map(|&point| self.at(point))
+            .map(|(x, y)| format!("{x},{y}"))
+            .join(" ");
         html! { polyline class=(class) points=(points) { title { (tip) } } }
     }
 

@@ -23,27 +23,50 @@ pub fn text(judgement: &Judgement, input: &[Value]) -> String {
     if let Some(output) = judgement.compile_error() {
         return failure::compile_error(&judgement.name(), output);
     }
-    let Some((case, outcome)) = judgement.outcomes().next() else { return String::new() };
+    let Some((case, outcome)) = judgement.outcomes().next() else {
+        return String::new();
+    };
     let interface = &judgement.suite.problem.interface;
-    let name = if case.id.is_empty() { judgement.name() } else { judgement.trial_name(&case.id) };
+    let name = if case.id.is_empty() {
+        judgement.name()
+    } else {
+        judgement.trial_name(&case.id)
+    };
     let code = verdict(judgement, case, outcome)
         .map(|verdict| paint(if verdict.is_failure() { ALARM } else { GOOD }, verdict) + " ");
     let mut text = format!("{}{}\n", code.unwrap_or_default(), paint(STRONG, name));
     text += &field("input", failure::input(interface, input, INPUT_CHARS));
-    if let Some(Transcript { answer, printed, dialogue }) = outcome.transcript.as_deref() {
+    if let Some(Transcript {
+        answer,
+        printed,
+        dialogue,
+    }) = outcome.transcript.as_deref()
+    {
         let output = outcome.fault().map(|fault| ("output", &*fault.output));
-        let said = dialogue.as_ref().map(|dialogue| ("dialogue", &dialogue.lines));
+        let said = dialogue
+            .as_ref()
+            .map(|dialogue| ("dialogue", &dialogue.lines));
         for (label, printed) in itertools::chain!(said, [("printed", printed)], output) {
             text.extend((printed.total_bytes() > 0).then(|| field(label, printed.text())));
         }
         // A wrong tree is drawn below, under the expected one.
         let draws = outcome.mismatch().is_none();
-        let answer = answer.as_ref().filter(|answer| dialogue.is_none() || !answer.as_bytes().is_empty());
+        let answer = answer
+            .as_ref()
+            .filter(|answer| dialogue.is_none() || !answer.as_bytes().is_empty());
         text.extend(answer.map(|answer| self::answer(interface, input, answer, draws)));
     }
     text.extend(outcome.failure.as_deref().map(failure::explanation));
-    text.extend(outcome.time.map(|time| field("time", units::duration(time))));
-    text.extend(outcome.memory_bytes.map(|bytes| field("memory", units::bytes(bytes))));
+    text.extend(
+        outcome
+            .time
+            .map(|time| field("time", units::duration(time))),
+    );
+    text.extend(
+        outcome
+            .memory_bytes
+            .map(|bytes| field("memory", units::bytes(bytes))),
+    );
     text
 }
 
@@ -54,11 +77,17 @@ pub fn answer(interface: &Interface, input: &[Value], answer: &Value, draws: boo
     }
     let mut lines = format!("{answer}\n");
     lines.extend(draws.then(|| failure::drawing(&interface.answer_type(input), answer)));
-    if let Some(class) = interface.class().filter(|_| answer.items().len() <= MOST_OPERATIONS) {
+    if let Some(class) = interface
+        .class()
+        .filter(|_| answer.items().len() <= MOST_OPERATIONS)
+    {
         for ((function, arguments), result) in class.calls(input).zip(answer.items()) {
             lines += &format!("  {}({})", function.name, Value::brief_all(arguments, 40));
-            lines +=
-                &if *result == Value::Null { "\n".to_owned() } else { format!(" -> {}\n", result.brief(80)) };
+            lines += &if *result == Value::Null {
+                "\n".to_owned()
+            } else {
+                format!(" -> {}\n", result.brief(80))
+            };
         }
     }
     field("answer", lines)
@@ -70,9 +99,13 @@ pub fn json(judgement: &Judgement) -> Json {
         body["verdict"] = json!(Verdict::CompileError.code());
         body["message"] = json!(plain(&failure::compile_error(&judgement.name(), output)));
     }
-    let Some((case, outcome)) = judgement.outcomes().next() else { return body };
+    let Some((case, outcome)) = judgement.outcomes().next() else {
+        return body;
+    };
     let transcript = outcome.transcript.as_deref();
-    let written = outcome.fault().filter(|fault| fault.output.total_bytes() > 0);
+    let written = outcome
+        .fault()
+        .filter(|fault| fault.output.total_bytes() > 0);
     let written = written.map(|fault| Value::text(fault.output.text()));
     json!({
         "answer": transcript.and_then(|transcript| transcript.answer.as_ref()).or(written.as_ref()),

@@ -10,7 +10,9 @@ use crate::words::{QUIET, Say};
 /// Shows what `work` last said, and removes the line afterwards.
 pub fn narrate<R>(work: impl FnOnce(Say) -> R) -> R {
     let style = ProgressStyle::with_template("{wide_msg}").expect("a valid template");
-    let line = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    let line = ProgressBar::new_spinner()
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     if line.is_hidden() {
         return work(QUIET);
     }

@@ -38,11 +38,17 @@ pub fn plain(painted: &str) -> String {
 }
 
 pub fn indent(text: &str, spaces: usize) -> String {
-    text.lines().map(|line| format!("{:spaces$}{line}", "").trim_end().to_owned() + "\n").collect()
+    text.lines()
+        .map(|line| format!("{:spaces$}{line}", "").trim_end().to_owned() + "\n")
+        .collect()
 }
 
 pub fn error(error: &Error) -> String {
-    format!("{} {}\n", paint(ALARM, "error:"), safe(error).replace('\n', "\n  "))
+    format!(
+        "{} {}\n",
+        paint(ALARM, "error:"),
+        safe(error).replace('\n', "\n  ")
+    )
 }
 
 pub fn warning(warning: impl Display) -> String {
@@ -50,7 +56,11 @@ pub fn warning(warning: impl Display) -> String {
 }
 
 pub fn diagnostics(Diagnostics { warnings, errors }: &Diagnostics) -> String {
-    warnings.iter().map(warning).chain(errors.iter().map(error)).collect()
+    warnings
+        .iter()
+        .map(warning)
+        .chain(errors.iter().map(error))
+        .collect()
 }
 
 #[cfg(test)]
@@ -59,6 +69,9 @@ mod tests {
 
     #[test]
     fn escapes_and_carriage_returns_are_spelt_out() {
-        assert_eq!(safe("a\x1b[2J\rb\u{9b}\u{202e}\r\n锁\t"), "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n锁\t");
+        assert_eq!(
+            safe("a\x1b[2J\rb\u{9b}\u{202e}\r\n锁\t"),
+            "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n锁\t"
+        );
     }
 }

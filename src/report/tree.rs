@@ -38,7 +38,11 @@ pub fn drawing(tree: &Graph) -> Option<String> {
             }
         }
         lines.push(String::from_iter(line) + "\n");
-        level = level.iter().flat_map(|&node| [child(node, 0), child(node, 1)]).flatten().collect();
+        level = level
+            .iter()
+            .flat_map(|&node| [child(node, 0), child(node, 1)])
+            .flatten()
+            .collect();
     }
     (width <= MOST_COLUMNS && lines.len() <= MOST_LEVELS).then(|| lines.concat())
 }
@@ -49,13 +53,18 @@ mod tests {
     use crate::model::{NODE_TYPES, Value};
 
     fn drawn(level_order: &str) -> Option<String> {
-        let slots = level_order.split(' ').map(|word| word.parse().map_or(Value::Null, Value::Int));
+        let slots = level_order
+            .split(' ')
+            .map(|word| word.parse().map_or(Value::Null, Value::Int));
         drawing(&Graph::read(&NODE_TYPES[0], &Vec::from_iter(slots)).unwrap())
     }
 
     #[test]
     fn each_branch_ends_over_its_child() {
-        assert_eq!(drawn("3 9 20 _ _ -15 7").unwrap(), "┌─3──────┐\n9    ┌──20─┐\n    -15    7\n");
+        assert_eq!(
+            drawn("3 9 20 _ _ -15 7").unwrap(),
+            "┌─3──────┐\n9    ┌──20─┐\n    -15    7\n"
+        );
         assert_eq!(drawn("1 _ 2 3").unwrap(), "1───┐\n  ┌─2\n  3\n");
     }
 

@@ -33,7 +33,13 @@ pub fn of(judgement: &Judgement, rerun: &Rerun) -> Vec<Trial> {
         };
         Trial { name, status, time }
     };
-    judgement.suite.trial_names(judgement.entry).into_iter().enumerate().map(trial).collect()
+    judgement
+        .suite
+        .trial_names(judgement.entry)
+        .into_iter()
+        .enumerate()
+        .map(trial)
+        .collect()
 }
 
 /// A name that an earlier error has taken gets a number.
@@ -41,21 +47,41 @@ pub fn of_errors(errors: &[Error], name: impl Fn(&Error) -> String) -> Vec<Trial
     let mut uses = HashMap::new();
     let trial = |error: &Error| {
         let name = style::safe(name(error)).replace(['\n', '\t'], " ");
-        let number = *uses.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        let name = if number == 1 { name } else { format!("{name}#{number}") };
-        Trial { name, status: Status::Error(style::error(error)), time: Duration::ZERO }
+        let number = *uses
+            .entry(name.clone())
+            .and_modify(|uses| *uses += 1)
+            .or_insert(1);
+        let name = if number == 1 {
+            name
+        } else {
+            format!("{name}#{number}")
+        };
+        Trial {
+            name,
+            status: Status::Error(style::error(error)),
+            time: Duration::ZERO,
+        }
     };
     errors.iter().map(trial).collect()
 }
 
 fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> (Status, Duration) {
-    let error = judgement.errors().next().map(style::error).map(Status::Error);
-    let failed = failure::of_expectation(judgement, rerun).map(|report| Status::Failed("FAIL", report));
+    let error = judgement
+        .errors()
+        .next()
+        .map(style::error)
+        .map(Status::Error);
+    let failed =
+        failure::of_expectation(judgement, rerun).map(|report| Status::Failed("FAIL", report));
     let is_undecided = matches!(judgement.expectation(), Some((_, Expectation::Undecided)));
-    let reason =
-        judgement.reason_skipped().or(is_undecided.then_some("an error keeps a case from being judged"));
+    let reason = judgement
+        .reason_skipped()
+        .or(is_undecided.then_some("an error keeps a case from being judged"));
     let skipped = reason.map(str::to_owned).map(Status::Skipped);
-    let time = judgement.outcomes().filter_map(|(_, outcome)| outcome.time).sum();
+    let time = judgement
+        .outcomes()
+        .filter_map(|(_, outcome)| outcome.time)
+        .sum();
     (error.or(failed).or(skipped).unwrap_or(Status::Passed), time)
 }
 
@@ -67,18 +93,27 @@ fn of_case(judgement: &Judgement, index: usize, rerun: &Rerun) -> (Status, Durat
             (_, Some(reason)) => Status::Skipped(reason.to_owned()),
             (verdict, None) => {
                 let case = &judgement.suite.cases[judgement.entry.cases[index]];
-                Status::Failed(verdict.code(), failure::of_case(judgement, case, outcome, rerun))
+                Status::Failed(
+                    verdict.code(),
+                    failure::of_case(judgement, case, outcome, rerun),
+                )
             }
         },
         Err(BuildError::Unavailable(reason)) => Status::Skipped(reason.clone()),
         // One report, where hundreds of copies would bury it.
-        Err(_) if index > 0 => Status::Skipped("not built; this solution's first trial says why".to_owned()),
+        Err(_) if index > 0 => {
+            Status::Skipped("not built; this solution's first trial says why".to_owned())
+        }
         Err(BuildError::Rejected(_)) => {
             let report = failure::of_compiler(judgement, rerun).unwrap_or_default();
             Status::Failed(Verdict::CompileError.code(), report)
         }
         Ok(Err(error)) | Err(BuildError::Error(error)) => Status::Error(style::error(error)),
     };
-    let time = if let Ok(Ok(outcome)) = result { outcome.time } else { None };
+    let time = if let Ok(Ok(outcome)) = result {
+        outcome.time
+    } else {
+        None
+    };
     (status, time.unwrap_or_default())
 }

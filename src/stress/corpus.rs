@@ -39,18 +39,27 @@ pub fn new_inputs<'a>(
     builder: &Builder,
     suite: &'a Suite,
     trusted: Option<&Solution>,
-    Wanted { count, seed, max_size }: Wanted,
+    Wanted {
+        count,
+        seed,
+        max_size,
+    }: Wanted,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<NewInput<'a>>> {
     let mut source = InputSource::build(builder, suite, max_size)?;
     diagnostics.warnings.extend(source.other_lines());
     let stored = suite.all_cases().flat_map(|case| suite.load(case));
-    let mut known = HashSet::<_>::from_iter(stored.map(|data| Value::fingerprint_of_all(&data.input)));
+    let mut known =
+        HashSet::<_>::from_iter(stored.map(|data| Value::fingerprint_of_all(&data.input)));
     let mut is_new = |input: &Vec<Value>| known.insert(Value::fingerprint_of_all(input));
     let mut chosen = Vec::new();
 
-    let can_be_caught =
-        |solution: &&Solution| solution.expects.as_ref().is_some_and(|it| !it.allows(Verdict::CompileError));
+    let can_be_caught = |solution: &&Solution| {
+        solution
+            .expects
+            .as_ref()
+            .is_some_and(|it| !it.allows(Verdict::CompileError))
+    };
     for solution in suite.solutions().filter(can_be_caught) {
         let Some(trusted) = trusted else { break };
         if chosen.len() == count {
@@ -76,15 +85,25 @@ pub fn new_inputs<'a>(
     for share in shares(count - chosen.len(), &mut random) {
         let mut found = None;
         for tried in 0..TRIES {
-            let share = if tried < TRIES / 2 { share } else { random.f64() };
-            let draw =
-                Draw { seed: random.u64(..1 << 31), scale: source.scale_at(share), is_variation: false };
+            let share = if tried < TRIES / 2 {
+                share
+            } else {
+                random.f64()
+            };
+            let draw = Draw {
+                seed: random.u64(..1 << 31),
+                scale: source.scale_at(share),
+                is_variation: false,
+            };
             found = source.inputs(&[draw])?.into_iter().find(&mut is_new);
             if found.is_some() {
                 break;
             }
         }
-        chosen.extend(found.map(|input| NewInput { input, catches: None }));
+        chosen.extend(found.map(|input| NewInput {
+            input,
+            catches: None,
+        }));
     }
     if chosen.is_empty() && source.refused == source.drawn {
         return Err(source.shortage());
@@ -94,7 +113,9 @@ pub fn new_inputs<'a>(
             "only {} of the {count} inputs asked for could be found; there may be no others",
             chosen.len()
         );
-        diagnostics.warnings.push(Error::at(suite.folder(), message));
+        diagnostics
+            .warnings
+            .push(Error::at(suite.folder(), message));
     }
     Ok(chosen)
 }
@@ -120,7 +141,9 @@ fn catch<'a>(
 ) -> Result<Option<NewInput<'a>>> {
     let mut warn_uncaught = |reason: &str| {
         let message = format!("no new case catches {}: {reason}", wrong.id);
-        diagnostics.warnings.push(Error::at(&wrong.source.path, message));
+        diagnostics
+            .warnings
+            .push(Error::at(&wrong.source.path, message));
     };
     let mut members = Vec::new();
     for solution in [trusted, wrong] {
@@ -128,14 +151,19 @@ fn catch<'a>(
             Ok(program) => members.push((solution, program)),
             Err(BuildError::Error(error)) => return Err(error),
             Err(BuildError::Unavailable(reason)) => warn_uncaught(&reason),
-            Err(BuildError::Rejected(_)) => warn_uncaught(&format!("{} does not compile", solution.id)),
+            Err(BuildError::Rejected(_)) => {
+                warn_uncaught(&format!("{} does not compile", solution.id))
+            }
         }
     }
     if members.len() < 2 {
         return Ok(None);
     }
     let finding = Search::build(builder, suite, members, plan)?.run(&|_| {})?;
-    let Finding::Counterexample { attempt, caveat, .. } = finding else {
+    let Finding::Counterexample {
+        attempt, caveat, ..
+    } = finding
+    else {
         warn_uncaught("the search found nothing; `verdikt stress` can search for longer");
         return Ok(None);
     };
@@ -144,12 +172,24 @@ fn catch<'a>(
         Some(Trouble::Fault { who: 0, .. } | Trouble::Invalid { who: 0 } | Trouble::NoAnswer)
     );
     if has_trusted_failed {
-        warn_uncaught(&format!("the search ended early, because {}", attempt.headline(&[trusted, wrong])));
-        return Ok(Some(NewInput { input: attempt.input, catches: None }));
+        warn_uncaught(&format!(
+            "the search ended early, because {}",
+            attempt.headline(&[trusted, wrong])
+        ));
+        return Ok(Some(NewInput {
+            input: attempt.input,
+            catches: None,
+        }));
     }
     if caveat == Some(Caveat::PassesAlone) {
-        warn_uncaught(&format!("{} only after other inputs", attempt.headline(&[trusted, wrong])));
+        warn_uncaught(&format!(
+            "{} only after other inputs",
+            attempt.headline(&[trusted, wrong])
+        ));
         return Ok(None);
     }
-    Ok(Some(NewInput { input: attempt.input, catches: Some(&wrong.id) }))
+    Ok(Some(NewInput {
+        input: attempt.input,
+        catches: Some(&wrong.id),
+    }))
 }

@@ -43,7 +43,13 @@ pub enum Trouble {
 
 impl Trouble {
     pub fn is_about_limits(&self) -> bool {
-        matches!(self, Self::Fault { verdict: Verdict::TimeLimit | Verdict::MemoryLimit, .. })
+        matches!(
+            self,
+            Self::Fault {
+                verdict: Verdict::TimeLimit | Verdict::MemoryLimit,
+                ..
+            }
+        )
     }
 }
 
@@ -64,7 +70,11 @@ impl Attempt {
 
     /// One sentence on what is wrong.
     pub fn headline(&self, members: &[&Solution]) -> String {
-        let why = self.mismatch.as_ref().map(|mismatch| &*mismatch.headline).unwrap_or_default();
+        let why = self
+            .mismatch
+            .as_ref()
+            .map(|mismatch| &*mismatch.headline)
+            .unwrap_or_default();
         let name = |who: usize| &members[who].id;
         match self.trouble {
             Some(Trouble::Fault { who, verdict, .. }) => format!("{} gets {verdict}", name(who)),
@@ -94,7 +104,13 @@ impl<'a> CrossCheck<'a> {
     pub fn new(members: Vec<Member<'a>>, interface: &'a Interface, referee: Referee<'a>) -> Self {
         let start = |(solution, program)| (solution, Runner::new(program, Policy::SEARCH));
         let (members, runners) = members.into_iter().map(start).unzip();
-        Self { members, unanswerable: Unanswerable::default(), interface, runners, referee }
+        Self {
+            members,
+            unanswerable: Unanswerable::default(),
+            interface,
+            runners,
+            referee,
+        }
     }
 
     /// Returns how many of the inputs were tried, and the attempt that ended them by its trouble, if one did.
@@ -128,11 +144,19 @@ impl<'a> CrossCheck<'a> {
             }
             match self.trouble_in(input, &members, &replies)? {
                 (None, _) => {}
-                (Some(Trouble::NoAnswer), _) if has_everyone => self.unanswerable.add(input, &replies),
+                (Some(Trouble::NoAnswer), _) if has_everyone => {
+                    self.unanswerable.add(input, &replies)
+                }
                 // A member that was not asked may have an answer, or not, so the input shows nothing.
                 (Some(Trouble::NoAnswer), _) => {}
                 (trouble, mismatch) => {
-                    let attempt = Attempt { input: input.clone(), members, replies, trouble, mismatch };
+                    let attempt = Attempt {
+                        input: input.clone(),
+                        members,
+                        replies,
+                        trouble,
+                        mismatch,
+                    };
                     return Ok((index + 1, Some(attempt)));
                 }
             }
@@ -146,7 +170,12 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// As [`Self::try_one`], by some of the members. An input for which none has an answer is passed over.
-    pub fn try_among(&mut self, members: &[usize], input: Vec<Value>, is_alone: bool) -> Result<Attempt> {
+    pub fn try_among(
+        &mut self,
+        members: &[usize],
+        input: Vec<Value>,
+        is_alone: bool,
+    ) -> Result<Attempt> {
         let mut attempt = self.attempt(members, input, is_alone)?;
         if attempt.trouble == Some(Trouble::NoAnswer) {
             self.unanswerable.add(&attempt.input, &attempt.replies);
@@ -159,7 +188,13 @@ impl<'a> CrossCheck<'a> {
     pub fn examine(&mut self, who: usize, input: Vec<Value>, reply: Reply) -> Result<Attempt> {
         let (members, replies) = (vec![who], vec![reply]);
         let (trouble, mismatch) = self.trouble_in(&input, &members, &replies)?;
-        Ok(Attempt { input, members, replies, trouble, mismatch })
+        Ok(Attempt {
+            input,
+            members,
+            replies,
+            trouble,
+            mismatch,
+        })
     }
 
     /// Says which answers were not compared.
@@ -174,17 +209,32 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// Adds what is worth a further run only for a report: a crash's lines, and whether an answer changes.
-    pub fn investigate(&mut self, builder: &Builder, problem: &Problem, attempt: &mut Attempt) -> Result<()> {
-        let Attempt { input, members, replies, .. } = attempt;
+    pub fn investigate(
+        &mut self,
+        builder: &Builder,
+        problem: &Problem,
+        attempt: &mut Attempt,
+    ) -> Result<()> {
+        let Attempt {
+            input,
+            members,
+            replies,
+            ..
+        } = attempt;
         for (&who, reply) in members.iter().zip(replies) {
-            let (runner, job) = (&mut self.runners[who], Job::judging(&self.members[who].source, problem));
+            let (runner, job) = (
+                &mut self.runners[who],
+                Job::judging(&self.members[who].source, problem),
+            );
             match &mut reply.answers {
-                Err(fault) => {
-                    locate_crashes(builder, &job, runner.program(), [fault], |_| vec![input.clone()])
-                }
+                Err(fault) => locate_crashes(builder, &job, runner.program(), [fault], |_| {
+                    vec![input.clone()]
+                }),
                 Ok(answers) if runner.program().is_unchecked => {
-                    reply.is_erratic =
-                        runner.reply_alone(input)?.answers.is_ok_and(|again| again != *answers);
+                    reply.is_erratic = runner
+                        .reply_alone(input)?
+                        .answers
+                        .is_ok_and(|again| again != *answers);
                 }
                 Ok(_) => {}
             }
@@ -197,15 +247,32 @@ impl<'a> CrossCheck<'a> {
     }
 
     fn attempt(&mut self, members: &[usize], input: Vec<Value>, is_alone: bool) -> Result<Attempt> {
-        let ask = if is_alone { Runner::reply_alone } else { Runner::reply };
-        let replies = members.iter().map(|&who| ask(&mut self.runners[who], &input));
+        let ask = if is_alone {
+            Runner::reply_alone
+        } else {
+            Runner::reply
+        };
+        let replies = members
+            .iter()
+            .map(|&who| ask(&mut self.runners[who], &input));
         let replies = replies.collect::<Result<Vec<_>>>()?;
         let (trouble, mismatch) = self.trouble_in(&input, members, &replies)?;
-        Ok(Attempt { input, members: members.to_vec(), replies, trouble, mismatch })
+        Ok(Attempt {
+            input,
+            members: members.to_vec(),
+            replies,
+            trouble,
+            mismatch,
+        })
     }
 
     /// Asks only the members that the trouble involves.
-    pub fn reproduces(&mut self, trouble: &Trouble, input: &[Value], is_alone: bool) -> Result<bool> {
+    pub fn reproduces(
+        &mut self,
+        trouble: &Trouble,
+        input: &[Value],
+        is_alone: bool,
+    ) -> Result<bool> {
         let everyone = Vec::from_iter(0..self.members.len());
         let involved = match *trouble {
             Trouble::Fault { who, verdict, .. } if trouble.is_about_limits() => {
@@ -233,7 +300,14 @@ impl<'a> CrossCheck<'a> {
                 Ok(answer) => answers.push((who, answer)),
                 Err(fault) => {
                     let place = place_in(&fault.reason);
-                    return Ok((Some(Trouble::Fault { who, verdict: fault.verdict, place }), None));
+                    return Ok((
+                        Some(Trouble::Fault {
+                            who,
+                            verdict: fault.verdict,
+                            place,
+                        }),
+                        None,
+                    ));
                 }
             }
         }
@@ -259,7 +333,11 @@ impl<'a> CrossCheck<'a> {
 }
 
 /// One member's replies, up to its first fault, or until it has used up [`MAX_TIME_PAST_END`].
-fn replies_until(runner: &mut Runner, inputs: &[Vec<Value>], end: Option<Instant>) -> Result<Vec<Reply>> {
+fn replies_until(
+    runner: &mut Runner,
+    inputs: &[Vec<Value>],
+    end: Option<Instant>,
+) -> Result<Vec<Reply>> {
     let (mut replies, mut time_past_end) = (Vec::new(), Duration::ZERO);
     for reply in runner.replies(inputs) {
         let reply = reply?;
@@ -277,7 +355,13 @@ fn replies_until(runner: &mut Runner, inputs: &[Vec<Value>], end: Option<Instant
 
 /// The first `file:line` in a message. The rest of it changes with the input.
 fn place_in(reason: &str) -> Option<String> {
-    let names_a_line =
-        |word: &&str| word.split(':').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
-    reason.split_whitespace().find(names_a_line).map(str::to_owned)
+    let names_a_line = |word: &&str| {
+        word.split(':')
+            .skip(1)
+            .any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    reason
+        .split_whitespace()
+        .find(names_a_line)
+        .map(str::to_owned)
 }

@@ -64,7 +64,11 @@ pub struct Plan {
 
 pub enum Finding {
     Nothing,
-    Counterexample { attempt: Attempt, first_size: usize, caveat: Option<Caveat> },
+    Counterexample {
+        attempt: Attempt,
+        first_size: usize,
+        caveat: Option<Caveat>,
+    },
     Slowest(Attempt),
 }
 
@@ -88,9 +92,18 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn build(builder: &Builder, suite: &'a Suite, members: Vec<Member<'a>>, plan: Plan) -> Result<Self> {
+    pub fn build(
+        builder: &Builder,
+        suite: &'a Suite,
+        members: Vec<Member<'a>>,
+        plan: Plan,
+    ) -> Result<Self> {
         let source = InputSource::build(builder, suite, plan.max_size)?;
-        let cross_check = CrossCheck::new(members, &suite.problem.interface, Referee::build(builder, suite)?);
+        let cross_check = CrossCheck::new(
+            members,
+            &suite.problem.interface,
+            Referee::build(builder, suite)?,
+        );
         Ok(Self {
             suite,
             cross_check,
@@ -104,16 +117,29 @@ impl<'a> Search<'a> {
 
     /// Fails if nothing was found because next to nothing was tried.
     pub fn run(&mut self, say: &dyn Fn(Arguments)) -> Result<Finding> {
-        let look = if self.plan.wants_slowest { Self::for_slowest } else { Self::for_counterexample };
+        let look = if self.plan.wants_slowest {
+            Self::for_slowest
+        } else {
+            Self::for_counterexample
+        };
         let finding = look(self, say)?;
         if matches!(finding, Finding::Counterexample { .. }) {
             return Ok(finding);
         }
-        if let Some(input) = self.cross_check.unanswerable.first_if_most(self.runs).map(<[Value]>::to_vec) {
+        if let Some(input) = self
+            .cross_check
+            .unanswerable
+            .first_if_most(self.runs)
+            .map(<[Value]>::to_vec)
+        {
             let attempt = self.cross_check.try_one(input, true)?;
             let first_size = Value::size_of_all(&attempt.input);
             if attempt.trouble.is_some() {
-                return Ok(Finding::Counterexample { attempt, first_size, caveat: None });
+                return Ok(Finding::Counterexample {
+                    attempt,
+                    first_size,
+                    caveat: None,
+                });
             }
         }
         if matches!(finding, Finding::Nothing) && (self.runs == 0 || self.is_starved()) {
@@ -178,7 +204,10 @@ impl<'a> Search<'a> {
         self.runs >= self.plan.runs
             || ((self.runs > 0 || tries >= FIRST_DRAWS) && self.is_out_of_time())
             || self.is_starved()
-            || self.cross_check.unanswerable.makes_search_useless(self.runs)
+            || self
+                .cross_check
+                .unanswerable
+                .makes_search_useless(self.runs)
     }
 
     /// Keeps one slow draw from overrunning the time.
@@ -198,18 +227,30 @@ impl<'a> Search<'a> {
         // The next batch, if it was made while the solutions were busy.
         let mut ahead = None;
         while !self.is_over(position) {
-            say(format_args!("seed {seed}: {} inputs, nothing yet", self.runs));
+            say(format_args!(
+                "seed {seed}: {} inputs, nothing yet",
+                self.runs
+            ));
             self.limit_drawing();
             let (began, end) = (Instant::now(), self.end());
-            let Self { source, cross_check, .. } = self;
+            let Self {
+                source,
+                cross_check,
+                ..
+            } = self;
             let mut next_batch = || {
-                let draws = Vec::from_iter((position..position + batch).map(|at| source.draw(seed, at)));
+                let draws =
+                    Vec::from_iter((position..position + batch).map(|at| source.draw(seed, at)));
                 position += batch;
                 source.inputs(&draws)
             };
             if waiting.is_empty() {
                 waiting = ahead.take().unwrap_or_else(&mut next_batch)?;
-                waiting.truncate((self.plan.runs - self.runs).try_into().unwrap_or(usize::MAX));
+                waiting.truncate(
+                    (self.plan.runs - self.runs)
+                        .try_into()
+                        .unwrap_or(usize::MAX),
+                );
             }
             let mut try_all = || cross_check.try_all(&waiting, end);
             let (tried, troubled) = if batch >= LARGE_BATCH && ahead.is_none() {
@@ -225,7 +266,11 @@ impl<'a> Search<'a> {
                 return self.pursue(attempt, say);
             }
             let is_quick = began.elapsed() < BATCH_TIME;
-            batch = if is_quick { (2 * batch).min(MOST_IN_A_BATCH) } else { batch.div_ceil(2) };
+            batch = if is_quick {
+                (2 * batch).min(MOST_IN_A_BATCH)
+            } else {
+                batch.div_ceil(2)
+            };
         }
         // A generator or a validator that failed on the batch made ahead has failed all the same.
         ahead.transpose()?;
@@ -235,8 +280,17 @@ impl<'a> Search<'a> {
     /// Confirms and shrinks an attempt's trouble.
     fn pursue(&mut self, first: Attempt, say: &dyn Fn(Arguments)) -> Result<Finding> {
         let first_size = Value::size_of_all(&first.input);
-        let found = |attempt, caveat| Ok(Finding::Counterexample { attempt, first_size, caveat });
-        say(format_args!("seed {}: found one after {} inputs; shrinking it", self.plan.seed, self.runs));
+        let found = |attempt, caveat| {
+            Ok(Finding::Counterexample {
+                attempt,
+                first_size,
+                caveat,
+            })
+        };
+        say(format_args!(
+            "seed {}: found one after {} inputs; shrinking it",
+            self.plan.seed, self.runs
+        ));
         let confirmed = self.cross_check.try_one(first.input.clone(), true)?;
         // The runner has already repeated any failure that could be the machine's doing. So one that does not
         // come again is still the solution's, as it is under `test`.
@@ -252,7 +306,8 @@ impl<'a> Search<'a> {
             .map_or(deadline, |end| end.min(deadline));
         // Reused processes are far quicker, but the state in them can lead shrinking astray.
         for is_alone in [false, true] {
-            let (input, was_cut_short) = self.shrink(&confirmed.input, &trouble, deadline, is_alone)?;
+            let (input, was_cut_short) =
+                self.shrink(&confirmed.input, &trouble, deadline, is_alone)?;
             let caveat = was_cut_short.then_some(Caveat::ShrinkingCutShort);
             if input == confirmed.input {
                 return found(confirmed, caveat);
@@ -274,22 +329,40 @@ impl<'a> Search<'a> {
         deadline: Instant,
         is_alone: bool,
     ) -> Result<(Vec<Value>, bool)> {
-        let Self { suite, cross_check, source, plan, .. } = self;
+        let Self {
+            suite,
+            cross_check,
+            source,
+            plan,
+            ..
+        } = self;
         let mut input = input.to_vec();
         let mut still_fails = |input: &[Value]| cross_check.reproduces(trouble, input, is_alone);
         // A generator's inputs shrink by asking it for smaller ones.
-        let redraws = if suite.helpers.generator.is_some() { REDRAWS } else { 0 };
+        let redraws = if suite.helpers.generator.is_some() {
+            REDRAWS
+        } else {
+            0
+        };
         for redraw in (0..redraws).take_while(|_| Instant::now() < deadline) {
             let scale = Scale::UpTo(redraw as usize / 20);
-            let draw = Draw { scale, is_variation: false, ..source.draw(!plan.seed, redraw) };
+            let draw = Draw {
+                scale,
+                is_variation: false,
+                ..source.draw(!plan.seed, redraw)
+            };
             for other in source.inputs(&[draw])? {
                 if Value::size_of_all(&other) < Value::size_of_all(&input) && still_fails(&other)? {
                     input = other;
                 }
             }
         }
-        shrink::shrink_tests(&source.space.clone(), input, source.allows_edits(), deadline, &mut |input| {
-            Ok(source.is_valid(input)? && still_fails(input)?)
-        })
+        shrink::shrink_tests(
+            &source.space.clone(),
+            input,
+            source.allows_edits(),
+            deadline,
+            &mut |input| Ok(source.is_valid(input)? && still_fails(input)?),
+        )
     }
 }

@@ -19,7 +19,12 @@ const RETIMINGS: usize = 4;
 const MOST_STARTS: usize = 20;
 
 fn longest_time(attempt: &Attempt) -> Duration {
-    attempt.replies.iter().filter_map(|reply| reply.time).max().unwrap_or_default()
+    attempt
+        .replies
+        .iter()
+        .filter_map(|reply| reply.time)
+        .max()
+        .unwrap_or_default()
 }
 
 impl<'a> Search<'a> {
@@ -33,8 +38,16 @@ impl<'a> Search<'a> {
         while !self.is_over(tries) {
             tries += 1;
             self.limit_drawing();
-            let scale = if tries == 1 || random.bool() { Scale::Full } else { Scale::Longest };
-            let draw = Draw { seed: random.u64(..1 << 31), scale, is_variation: false };
+            let scale = if tries == 1 || random.bool() {
+                Scale::Full
+            } else {
+                Scale::Longest
+            };
+            let draw = Draw {
+                seed: random.u64(..1 << 31),
+                scale,
+                is_variation: false,
+            };
             // The largest size comes first, as a slow solution may leave time for no other.
             let input = match (starts.pop_if(|_| tries > 1), &record) {
                 (Some(start), _) => Some(self.suite.load(start)?.into_owned().input),
@@ -56,11 +69,16 @@ impl<'a> Search<'a> {
             self.runs += 1;
             let mut attempt = self.cross_check.try_one(input, false)?;
             if attempt.trouble == Some(Trouble::NoAnswer) {
-                self.cross_check.unanswerable.add(&attempt.input, &attempt.replies);
+                self.cross_check
+                    .unanswerable
+                    .add(&attempt.input, &attempt.replies);
                 continue;
             }
             for _ in 0..RETIMINGS {
-                if attempt.trouble.is_some() || longest_time(&attempt) <= slowest || self.is_out_of_time() {
+                if attempt.trouble.is_some()
+                    || longest_time(&attempt) <= slowest
+                    || self.is_out_of_time()
+                {
                     break;
                 }
                 let again = self.cross_check.try_one(attempt.input.clone(), false)?;
@@ -75,7 +93,10 @@ impl<'a> Search<'a> {
                 slowest = longest_time(&attempt);
                 record = Some(attempt);
             }
-            say(format_args!("seed {seed}: {} inputs, the slowest {slowest:.2?}", self.runs));
+            say(format_args!(
+                "seed {seed}: {} inputs, the slowest {slowest:.2?}",
+                self.runs
+            ));
         }
         Ok(record.map_or(Finding::Nothing, Finding::Slowest))
     }
@@ -86,11 +107,17 @@ impl<'a> Search<'a> {
         for case in &self.suite.cases {
             let input = &self.suite.load(case)?.input;
             let is_short = |extent: &Extent| extent.reached <= self.source.cap;
-            if self.source.space.extents(input).iter().all(is_short) && self.source.is_valid(input)? {
+            if self.source.space.extents(input).iter().all(is_short)
+                && self.source.is_valid(input)?
+            {
                 sized.push((Value::size_of_all(input), case));
             }
         }
         sized.sort_by_key(|&(size, _)| size);
-        Ok(sized.into_iter().tail(MOST_STARTS).map(|(_, case)| case).collect())
+        Ok(sized
+            .into_iter()
+            .tail(MOST_STARTS)
+            .map(|(_, case)| case)
+            .collect())
     }
 }

@@ -70,8 +70,13 @@ impl<'a> InputSource<'a> {
             ));
         }
         let (tiny_draws, longest_every) = match problem.interface.is_stream() {
-            true if suite.helpers.generator.is_some() => (TINY_DRAWS_OF_PROGRAMS, 2 * TINY_DRAWS_OF_PROGRAMS),
-            true => (3 * TINY_DRAWS_OF_PROGRAMS, (largest as u64 / 1000).clamp(50, 500)),
+            true if suite.helpers.generator.is_some() => {
+                (TINY_DRAWS_OF_PROGRAMS, 2 * TINY_DRAWS_OF_PROGRAMS)
+            }
+            true => (
+                3 * TINY_DRAWS_OF_PROGRAMS,
+                (largest as u64 / 1000).clamp(50, 500),
+            ),
             false => (TINY_DRAWS, (largest as u64 / 20).clamp(40, 2000)),
         };
         let mut source = Self {
@@ -92,11 +97,18 @@ impl<'a> InputSource<'a> {
             originals: Vec::new(),
             obstacle: None,
         };
-        let (has_format, allows_edits) = (problem.interface.format.is_some(), source.allows_edits());
-        let spread = suite.cases.iter().step_by(suite.cases.len().div_ceil(MOST_ORIGINALS).max(1));
+        let (has_format, allows_edits) =
+            (problem.interface.format.is_some(), source.allows_edits());
+        let spread = suite
+            .cases
+            .iter()
+            .step_by(suite.cases.len().div_ceil(MOST_ORIGINALS).max(1));
         for case in spread.filter(|_| has_format || allows_edits) {
             match suite.load(case) {
-                Ok(data) if allows_edits && Value::size_of_all(&data.input) <= MOST_VALUES_OF_AN_ORIGINAL => {
+                Ok(data)
+                    if allows_edits
+                        && Value::size_of_all(&data.input) <= MOST_VALUES_OF_AN_ORIGINAL =>
+                {
                     source.originals.push(data.into_owned().input)
                 }
                 // If a stored case does not fit, new inputs may be as wrong as the format.
@@ -104,7 +116,12 @@ impl<'a> InputSource<'a> {
                 _ => {}
             }
         }
-        for case in suite.unanswered.iter().filter(|_| has_format).take(MOST_COMPARED_CASES) {
+        for case in suite
+            .unanswered
+            .iter()
+            .filter(|_| has_format)
+            .take(MOST_COMPARED_CASES)
+        {
             suite.load(case)?;
         }
         Ok(source)
@@ -115,7 +132,8 @@ impl<'a> InputSource<'a> {
     }
 
     pub fn is_past_deadline(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn deadline_of(&self, draw: Draw) -> Option<Instant> {
@@ -146,7 +164,10 @@ impl<'a> InputSource<'a> {
     pub fn repetition(&self) -> Option<Error> {
         let inputs = self.drawn - self.refused;
         let (path, cause) = match &self.suite.helpers.generator {
-            Some(generator) => (generator.path.clone(), "check that the generator uses its seed"),
+            Some(generator) => (
+                generator.path.clone(),
+                "check that the generator uses its seed",
+            ),
             None => (self.suite.folder(), "the constraints may allow few others"),
         };
         let message = format!(
@@ -158,25 +179,47 @@ impl<'a> InputSource<'a> {
 
     /// A warning, if a stored case breaks its lines elsewhere than the inputs that are written by the format.
     pub fn other_lines(&self) -> Option<Error> {
-        let (interface, remedy) =
-            (self.space.interface, "new inputs have the lines of `format`, so correct that if it is wrong");
+        let (interface, remedy) = (
+            self.space.interface,
+            "new inputs have the lines of `format`, so correct that if it is wrong",
+        );
         let format = interface.format.as_ref()?;
-        self.suite.cases.iter().take(MOST_COMPARED_CASES).find_map(|case| {
-            let misfit =
-                format.misfit_of_lines(interface.text_of(&self.suite.load(case).ok()?.input)?.as_str())?;
-            Some(case.error(format!("{misfit}; {remedy}")))
-        })
+        self.suite
+            .cases
+            .iter()
+            .take(MOST_COMPARED_CASES)
+            .find_map(|case| {
+                let misfit = format.misfit_of_lines(
+                    interface
+                        .text_of(&self.suite.load(case).ok()?.input)?
+                        .as_str(),
+                )?;
+                Some(case.error(format!("{misfit}; {remedy}")))
+            })
     }
 
     /// Why so few inputs are valid.
     pub fn shortage(&self) -> Error {
-        let Self { suite, refused, drawn, last_objection, .. } = self;
+        let Self {
+            suite,
+            refused,
+            drawn,
+            last_objection,
+            ..
+        } = self;
         if *drawn == 0 && self.is_past_deadline() {
-            return Error::at(suite.folder(), "the time ran out before one input was made; raise --time");
+            return Error::at(
+                suite.folder(),
+                "the time ran out before one input was made; raise --time",
+            );
         }
         let mut message = match self.validator {
-            Some(_) => format!("the validator rejects nearly everything ({refused} of {drawn} inputs); "),
-            None => format!("{refused} of {drawn} tries gave no input that meets the constraints; "),
+            Some(_) => {
+                format!("the validator rejects nearly everything ({refused} of {drawn} inputs); ")
+            }
+            None => {
+                format!("{refused} of {drawn} tries gave no input that meets the constraints; ")
+            }
         };
         message += match self.generator {
             Some(_) => "correct the validator, or the generator",
@@ -189,7 +232,9 @@ impl<'a> InputSource<'a> {
                 self.space.interface.constraints.rules[rule].source.quoted
             );
         }
-        message.extend((!last_objection.is_empty()).then(|| format!("\nIt last said:\n{last_objection}")));
+        message.extend(
+            (!last_objection.is_empty()).then(|| format!("\nIt last said:\n{last_objection}")),
+        );
         if refused == drawn && self.is_past_deadline() {
             message += "\nThe time ran out, so a longer --time may also help";
         }
@@ -200,10 +245,15 @@ impl<'a> InputSource<'a> {
     pub fn variation(&self, input: &[Value], donor: &[Value], draw: Draw) -> Option<Vec<Value>> {
         let mut random = Rng::with_seed(draw.seed);
         let interface = self.space.interface;
-        let (mut tests, donors) = (interface.tests_in(input).ok()?, interface.tests_in(donor).ok()?);
+        let (mut tests, donors) = (
+            interface.tests_in(input).ok()?,
+            interface.tests_in(donor).ok()?,
+        );
         let chosen = draw.seed as usize;
-        let (donor, position) =
-            (&donors[chosen.checked_rem(donors.len())?], chosen.checked_rem(tests.len())?);
+        let (donor, position) = (
+            &donors[chosen.checked_rem(donors.len())?],
+            chosen.checked_rem(tests.len())?,
+        );
         let edited = varied(&self.space, &tests[position], donor, &mut random);
         let mut generator =
             Generator::new(&self.space, random, draw.scale, self.cap).until(self.deadline_of(draw));
@@ -213,22 +263,36 @@ impl<'a> InputSource<'a> {
 
     fn made(&mut self, draw: Draw) -> Option<Vec<Value>> {
         let mut random = Rng::with_seed(draw.seed);
-        if let (Some(original), Some(donor), true) =
-            (random.choice(&self.originals), random.choice(&self.originals), draw.is_variation)
-        {
-            return self.variation(original, donor, Draw { seed: random.u64(..), ..draw });
+        if let (Some(original), Some(donor), true) = (
+            random.choice(&self.originals),
+            random.choice(&self.originals),
+            draw.is_variation,
+        ) {
+            return self.variation(
+                original,
+                donor,
+                Draw {
+                    seed: random.u64(..),
+                    ..draw
+                },
+            );
         }
         let mut generator =
             Generator::new(&self.space, random, draw.scale, self.cap).until(self.deadline_of(draw));
         let input = generator.whole_input();
-        self.obstacle = generator.obstacle.filter(|_| input.is_none()).or(self.obstacle);
+        self.obstacle = generator
+            .obstacle
+            .filter(|_| input.is_none())
+            .or(self.obstacle);
         input
     }
 
     /// The draw at a position in a run: tiny ones first, then mostly small ones with a long tail.
     pub fn draw(&self, run_seed: u64, position: u64) -> Draw {
-        let mut random =
-            Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), run_seed));
+        let mut random = Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(
+            &position.to_le_bytes(),
+            run_seed,
+        ));
         let scale = match position {
             _ if position < self.tiny_draws => {
                 let is_past_empty = position >= self.tiny_draws.div_ceil(24);
@@ -240,7 +304,11 @@ impl<'a> InputSource<'a> {
         let is_variation =
             matches!(scale, Scale::UpTo(_)) && random.usize(..4) == 0 && !self.originals.is_empty();
         // Any language's signed 32-bit integer holds it.
-        Draw { seed: random.u64(..1 << 31), scale, is_variation }
+        Draw {
+            seed: random.u64(..1 << 31),
+            scale,
+            is_variation,
+        }
     }
 
     /// The scale that is a share of the way from the smallest input to the largest.
@@ -249,7 +317,11 @@ impl<'a> InputSource<'a> {
             _ if share <= 0.0 => Scale::Tiny(0),
             _ if share >= 1.0 => Scale::Full,
             Some(_) => Scale::About((share * FULL_SIZE as f64) as usize),
-            None => Scale::About((self.space.longest().min(self.cap) as f64).powf(share).ceil() as usize),
+            None => Scale::About(
+                (self.space.longest().min(self.cap) as f64)
+                    .powf(share)
+                    .ceil() as usize,
+            ),
         }
     }
 
@@ -259,7 +331,10 @@ impl<'a> InputSource<'a> {
         let mut from_generator = match &mut self.generator {
             Some(generator) => {
                 let draws = draws.iter().copied().filter(is_generated).collect_vec();
-                Some(own_generator::inputs(generator, self.space.interface, &draws, self.cap)?.into_iter())
+                Some(
+                    own_generator::inputs(generator, self.space.interface, &draws, self.cap)?
+                        .into_iter(),
+                )
             }
             None => None,
         };
@@ -279,8 +354,11 @@ impl<'a> InputSource<'a> {
         }
         let (inputs, are_new): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
         let are_valid = self.are_valid(&inputs)?;
-        self.repeats +=
-            are_valid.iter().zip(are_new).filter(|&(&is_valid, is_new)| is_valid && !is_new).count() as u64;
+        self.repeats += are_valid
+            .iter()
+            .zip(are_new)
+            .filter(|&(&is_valid, is_new)| is_valid && !is_new)
+            .count() as u64;
         let valid = inputs
             .into_iter()
             .zip(are_valid)
@@ -311,7 +389,9 @@ impl<'a> InputSource<'a> {
         if input.is_none() && self.is_past_deadline() {
             return Ok(None);
         }
-        let is_valid = input.as_ref().map_or(Ok(false), |input| self.is_valid(input))?;
+        let is_valid = input
+            .as_ref()
+            .map_or(Ok(false), |input| self.is_valid(input))?;
         self.drawn += 1;
         self.refused += u64::from(!is_valid);
         Ok(input.filter(|_| is_valid))
@@ -323,7 +403,9 @@ impl<'a> InputSource<'a> {
 
     /// Whether the validator accepts each.
     fn are_valid(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<bool>> {
-        let Some(validator) = &mut self.validator else { return Ok(vec![true; inputs.len()]) };
+        let Some(validator) = &mut self.validator else {
+            return Ok(vec![true; inputs.len()]);
+        };
         let objections = validator.objections(inputs)?;
         if let Some(said) = objections.iter().flatten().last() {
             self.last_objection.clone_from(said);

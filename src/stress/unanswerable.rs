@@ -34,7 +34,11 @@ impl Unanswerable {
     /// The first, if over nine in ten inputs were passed over. The search has then compared next to nothing.
     pub fn first_if_most(&self, runs: u64) -> Option<&[Value]> {
         let (input, _) = self.first.as_ref()?;
-        if 10 * self.count > 9 * runs { Some(input) } else { None }
+        if 10 * self.count > 9 * runs {
+            Some(input)
+        } else {
+            None
+        }
     }
 
     pub fn makes_search_useless(&self, runs: u64) -> bool {
@@ -64,13 +68,17 @@ pub fn all_lack_answers(interface: &Interface, input: &[Value], replies: &[Reply
         return false;
     }
     let ty = interface.answer_type(input);
-    replies.iter().all(|reply| reply.answer().is_ok_and(|answer| is_no_answer(&ty, answer)))
+    replies
+        .iter()
+        .all(|reply| reply.answer().is_ok_and(|answer| is_no_answer(&ty, answer)))
 }
 
 fn is_no_answer(ty: &Type, answer: &Value) -> bool {
     match answer {
         Value::Float(number) => number.is_infinite(),
-        Value::Null | Value::Int(_) => !ty.admits(answer) && (*answer == Value::Null || *ty == Type::Integer),
+        Value::Null | Value::Int(_) => {
+            !ty.admits(answer) && (*answer == Value::Null || *ty == Type::Integer)
+        }
         _ => {
             matches!(ty, Type::List(element) if answer.items().iter().any(|item| is_no_answer(element, item)))
         }

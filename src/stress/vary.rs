@@ -24,7 +24,12 @@ pub fn varied(space: &Space, input: &[Value], donor: &[Value], random: &mut Rng)
 
 fn edit_operations(input: &mut [Value], donor: &[Value], random: &mut Rng) {
     let calls = |input: &[Value]| {
-        input[0].items().iter().cloned().zip(input[1].items().iter().cloned()).collect_vec()
+        input[0]
+            .items()
+            .iter()
+            .cloned()
+            .zip(input[1].items().iter().cloned())
+            .collect_vec()
     };
     let mut own = calls(input);
     let mut methods = own.split_off(1);
@@ -36,11 +41,12 @@ fn edit_operations(input: &mut [Value], donor: &[Value], random: &mut Rng) {
 fn edit(input: &mut [Value], argument: Spot, donor: &[Value], random: &mut Rng) {
     let spot = inside(input, argument.clone(), random);
     let other = inside(input, argument, random);
-    let twin =
-        (other.ty == spot.ty && other.path.len() == spot.path.len()).then(|| at(input, &other.path).clone());
+    let twin = (other.ty == spot.ty && other.path.len() == spot.path.len())
+        .then(|| at(input, &other.path).clone());
     // In a class, the donor may have a call of another method there.
-    let donated =
-        Some(at(donor, &spot.path)).filter(|donated| spot.ty.admits(donated)).unwrap_or(&Value::Null);
+    let donated = Some(at(donor, &spot.path))
+        .filter(|donated| spot.ty.admits(donated))
+        .unwrap_or(&Value::Null);
     match (at_mut(input, &spot.path), twin, random.usize(..8)) {
         (value, Some(twin), choice @ 0..3) if *value != twin => {
             let old = std::mem::replace(value, twin);
@@ -52,15 +58,24 @@ fn edit(input: &mut [Value], argument: Spot, donor: &[Value], random: &mut Rng) 
         (value @ Value::List(_), ..) if spot.ty.is_tree() && *donated != Value::Null => {
             *value = donated.clone()
         }
-        (Value::List(items), ..) if !spot.ty.is_tree() => edit_sequence(items, donated.items(), random),
+        (Value::List(items), ..) if !spot.ty.is_tree() => {
+            edit_sequence(items, donated.items(), random)
+        }
         (Value::Text(text), ..) if *spot.ty == Type::String => {
             let mut characters = text.chars().collect_vec();
-            edit_sequence(&mut characters, &donated.as_str().chars().collect_vec(), random);
+            edit_sequence(
+                &mut characters,
+                &donated.as_str().chars().collect_vec(),
+                random,
+            );
             *text = characters.into_iter().collect();
         }
         (Value::Int(number), ..) => {
-            let reach =
-                if random.bool() { 1 } else { (number.unsigned_abs() >> random.u32(1..16)) as i64 + 1 };
+            let reach = if random.bool() {
+                1
+            } else {
+                (number.unsigned_abs() >> random.u32(1..16)) as i64 + 1
+            };
             let (low, high) = spot.ty.range();
             *number = number
                 .saturating_add(random.i64(1..=reach) * if random.bool() { 1 } else { -1 })
@@ -74,9 +89,15 @@ fn edit(input: &mut [Value], argument: Spot, donor: &[Value], random: &mut Rng) 
 /// The value, or more often something inside it.
 fn inside<'a>(input: &[Value], mut spot: Spot<'a>, random: &mut Rng) -> Spot<'a> {
     let has_items = |ty: &Type| ty.node().is_none_or(NodeType::is_flat);
-    while let Some(element) = spot.ty.element().filter(|_| has_items(spot.ty) && random.usize(..3) > 0) {
+    while let Some(element) = spot
+        .ty
+        .element()
+        .filter(|_| has_items(spot.ty) && random.usize(..3) > 0)
+    {
         let items = at(input, &spot.path).items();
-        let Some(position) = random.choice(0..items.len()).filter(|&position| items[position] != Value::Null)
+        let Some(position) = random
+            .choice(0..items.len())
+            .filter(|&position| items[position] != Value::Null)
         else {
             break;
         };
@@ -93,8 +114,11 @@ fn edit_sequence<T: Clone + Ord>(items: &mut Vec<T>, donor: &[T], random: &mut R
         let most = if random.bool() { start + 1 } else { length };
         start..random.usize(start + 1..=most.max(start + 1)).min(length)
     };
-    let (stretch, other, donated) =
-        (stretch_of(items.len()), stretch_of(items.len()), stretch_of(donor.len()));
+    let (stretch, other, donated) = (
+        stretch_of(items.len()),
+        stretch_of(items.len()),
+        stretch_of(donor.len()),
+    );
     let (here, there) = (stretch.start, other.start);
     match random.usize(..10) {
         0 | 1 if !items.is_empty() => items.swap(here, there),

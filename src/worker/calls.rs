@@ -42,17 +42,32 @@ impl Worker {
     }
 
     /// Answers the first of the inputs, and those after it up to a slow call or a fault.
-    pub fn serve(&mut self, inputs: &[impl AsRef<[Value]>], request: Request) -> Vec<Result<Reply>> {
+    pub fn serve(
+        &mut self,
+        inputs: &[impl AsRef<[Value]>],
+        request: Request,
+    ) -> Vec<Result<Reply>> {
         let is_new = self.process.is_none();
-        let mut process = match self.process.take().map_or_else(|| Process::spawn(&self.program, None), Ok) {
+        let mut process = match self
+            .process
+            .take()
+            .map_or_else(|| Process::spawn(&self.program, None), Ok)
+        {
             Ok(process) => process,
             Err(cause) => return vec![Err(crash::cannot_run(&self.program, &cause, ""))],
         };
         let mut replies = Vec::new();
-        let interruption = self.exchange(&mut process, is_new, inputs, request, &mut replies).err();
+        let interruption = self
+            .exchange(&mut process, is_new, inputs, request, &mut replies)
+            .err();
         let is_alive = interruption.is_none();
-        replies.extend(interruption.map(|interruption| self.post_mortem(&mut process, interruption)));
-        if let Some(Ok(Reply { answers: Err(fault), .. })) = replies.last_mut() {
+        replies
+            .extend(interruption.map(|interruption| self.post_mortem(&mut process, interruption)));
+        if let Some(Ok(Reply {
+            answers: Err(fault),
+            ..
+        })) = replies.last_mut()
+        {
             process.add_evidence(fault, self.program.is_transcribed);
         }
         if let Some(last @ Ok(_)) = replies.last_mut()
@@ -61,7 +76,10 @@ impl Worker {
         {
             *last = Err(crash::cannot_run(&self.program, &cause, ""));
         }
-        process.streams.iter().for_each(|streams| streams.named.remove());
+        process
+            .streams
+            .iter()
+            .for_each(|streams| streams.named.remove());
         self.process = is_alive.then_some(process);
         let is_stream = self.program.interface.is_stream();
         for (index, result) in replies.iter_mut().enumerate() {
@@ -69,7 +87,9 @@ impl Worker {
             let is_first = is_stream || (is_new && index == 0);
             reply.ran_alone = is_first || request.reloads;
             match reply.verdict() {
-                Some(Verdict::TimeLimit) => reply.is_doubtful = self.watchdog.may_have_been_paused(),
+                Some(Verdict::TimeLimit) => {
+                    reply.is_doubtful = self.watchdog.may_have_been_paused()
+                }
                 Some(Verdict::MemoryLimit) => reply.is_doubtful = !is_first,
                 Some(_) if !super::are_intact(&self.program.files) => {
                     *result = Err(crash::machine_error(&self.program, ""))
@@ -88,7 +108,9 @@ impl Worker {
         request: Request,
         replies: &mut Vec<Result<Reply>>,
     ) -> Result<(), Interruption> {
-        let Program { interface, runtime, .. } = &*self.program.clone();
+        let Program {
+            interface, runtime, ..
+        } = &*self.program.clone();
         if is_new {
             self.watchdog.enter(Phase::Starting, process.id());
             let Frame::Ready = process.next_frame(&mut self.watchdog)? else {
@@ -105,12 +127,19 @@ impl Worker {
             // Loading the solution and carrying large values take time that is not the call's.
             let loads = is_new || request.reloads;
             let inputs = if loads { &inputs[..1] } else { inputs };
-            inputs.iter().all(|input| batch.push(interface, input.as_ref(), MOST_BATCH_BYTES));
+            inputs
+                .iter()
+                .all(|input| batch.push(interface, input.as_ref(), MOST_BATCH_BYTES));
             loads || batch.size() > MOST_BATCH_BYTES
         };
         let (calls, request_bytes) = (batch.calls(), batch.size() as u64);
-        let phase = if announces { Phase::Preparing } else { Phase::Calling };
-        self.watchdog.start_request(self.own_bytes + 4 * request_bytes);
+        let phase = if announces {
+            Phase::Preparing
+        } else {
+            Phase::Calling
+        };
+        self.watchdog
+            .start_request(self.own_bytes + 4 * request_bytes);
         self.watchdog.enter(phase, process.id());
         process.send(batch.seal(request, announces));
         loop {
@@ -124,14 +153,21 @@ impl Worker {
         }
         if process.streams.is_none() {
             // The driver's buffers for the request and the answer are not the solution's doing.
-            self.weigh(process.id(), replies, request_bytes + 3 * process.last_frame_bytes);
+            self.weigh(
+                process.id(),
+                replies,
+                request_bytes + 3 * process.last_frame_bytes,
+            );
         }
         Ok(())
     }
 
     fn await_reply(&mut self, process: &mut Process) -> Result<Reply, Interruption> {
         loop {
-            let fault = match (process.next_frame(&mut self.watchdog)?, self.watchdog.phase()) {
+            let fault = match (
+                process.next_frame(&mut self.watchdog)?,
+                self.watchdog.phase(),
+            ) {
                 (Frame::Calling, Phase::Preparing) => {
                     self.watchdog.enter(Phase::Calling, process.id());
                     continue;
@@ -140,11 +176,26 @@ impl Worker {
                     self.watchdog.enter(Phase::Answering, process.id());
                     continue;
                 }
-                (Frame::Answer { measured, answers, has_graph }, _) => {
+                (
+                    Frame::Answer {
+                        measured,
+                        answers,
+                        has_graph,
+                    },
+                    _,
+                ) => {
                     let answers = self.answers_from(answers, has_graph);
                     return Ok(self.within_limits(process, measured, answers));
                 }
-                (Frame::Exited { measured, status, notice, .. }, _) => {
+                (
+                    Frame::Exited {
+                        measured,
+                        status,
+                        notice,
+                        ..
+                    },
+                    _,
+                ) => {
                     return self.exited(process, measured, status, notice);
                 }
                 (Frame::Raised(reason), _) if process.streams.is_some() => {
@@ -162,16 +213,24 @@ impl Worker {
 
     /// Turns what a driver sent into what a case's `expected` is compared with.
     fn answers_from(&self, mut sent: Vec<Value>, has_graph: bool) -> Vec<Value> {
-        let Some(function) = self.program.interface.function() else { return sent };
+        let Some(function) = self.program.interface.function() else {
+            return sent;
+        };
         if function.in_place.is_some() {
-            sent = sent.into_iter().map(|value| function.answer_from(value)).collect();
+            sent = sent
+                .into_iter()
+                .map(|value| function.answer_from(value))
+                .collect();
         }
         // A generator may write its nodes as a case does, but a solution must return real ones.
         if let Some(node) = function.answer_type().innermost().node()
             && !has_graph
             && !self.program.is_helper
         {
-            sent = sent.into_iter().map(|value| wire::answer_without_nodes(node, value)).collect();
+            sent = sent
+                .into_iter()
+                .map(|value| wire::answer_without_nodes(node, value))
+                .collect();
         }
         sent
     }
@@ -185,9 +244,16 @@ impl Worker {
         notice: u8,
     ) -> Result<Reply, Interruption> {
         if status.success() {
-            let output = process.streams.as_ref().ok_or_else(crash::garbled)?.output()?;
+            let output = process
+                .streams
+                .as_ref()
+                .ok_or_else(crash::garbled)?
+                .output()?;
             let reply = self.within_limits(process, measured, Vec::new());
-            let answers = reply.answers.and(output).map(|output| vec![Value::from_bytes(output)]);
+            let answers = reply
+                .answers
+                .and(output)
+                .map(|output| vec![Value::from_bytes(output)]);
             return Ok(Reply { answers, ..reply });
         }
         let mut reply = self.within_limits(process, measured, Vec::new());
@@ -197,9 +263,17 @@ impl Worker {
         Ok(reply)
     }
 
-    fn within_limits(&mut self, process: &mut Process, measured: Measured, answers: Vec<Value>) -> Reply {
+    fn within_limits(
+        &mut self,
+        process: &mut Process,
+        measured: Measured,
+        answers: Vec<Value>,
+    ) -> Reply {
         let time = self.watchdog.time_of_call(measured.time, process.id());
-        let answers = self.program.limit_passed(Some(time), measured.memory_bytes).map_or(Ok(answers), Err);
+        let answers = self
+            .program
+            .limit_passed(Some(time), measured.memory_bytes)
+            .map_or(Ok(answers), Err);
         Reply {
             time: Some(time),
             waited: measured.time - time,
@@ -212,11 +286,19 @@ impl Worker {
     /// Charges the idle worker's peak resident size to the batch. Only the last call can have been slow
     /// enough to touch much memory.
     fn weigh(&self, process: u32, replies: &mut [Result<Reply>], buffer_bytes: u64) {
-        let Program { limits, runtime, .. } = *self.program;
-        let Some(peak_bytes) = os::peak_resident_bytes(process) else { return };
+        let Program {
+            limits, runtime, ..
+        } = *self.program;
+        let Some(peak_bytes) = os::peak_resident_bytes(process) else {
+            return;
+        };
         let grown_bytes = peak_bytes.saturating_sub(self.own_bytes);
         // Our buffers are known only roughly, so they are taken off only where that decides.
-        let excused_bytes = if grown_bytes > limits.memory_bytes { buffer_bytes } else { 0 };
+        let excused_bytes = if grown_bytes > limits.memory_bytes {
+            buffer_bytes
+        } else {
+            0
+        };
         let charged_bytes = grown_bytes.saturating_sub(excused_bytes);
         let is_too_large = charged_bytes > limits.memory_bytes && !runtime.limits_own_memory;
         if !is_too_large {
@@ -235,9 +317,12 @@ impl Worker {
     fn post_mortem(&self, process: &mut Process, interruption: Interruption) -> Result<Reply> {
         let (time, status) = (self.watchdog.time_so_far(), process.kill());
         // None of the solution has run yet, but a native one may be too large to load.
-        let has_crashed =
-            status.is_some_and(|status| status.signal().is_some()) && !self.program.runtime.is_interpreter;
-        let mut reply = Reply { printed: process.take_printed(), ..Reply::new(Ok(Vec::new())) };
+        let has_crashed = status.is_some_and(|status| status.signal().is_some())
+            && !self.program.runtime.is_interpreter;
+        let mut reply = Reply {
+            printed: process.take_printed(),
+            ..Reply::new(Ok(Vec::new()))
+        };
         let blamed = match interruption {
             Interruption::Ended if self.watchdog.phase() == Phase::Starting && !has_crashed => {
                 Err(io::Error::other("it did not start"))

@@ -49,7 +49,10 @@ impl Papers {
             fs::create_dir(folder.path().join("feedback"))?;
             Ok(folder)
         };
-        Ok(Self { style, folder: write().map_err(Error::io(std::env::temp_dir(), "write a case's files"))? })
+        Ok(Self {
+            style,
+            folder: write().map_err(Error::io(std::env::temp_dir(), "write a case's files"))?,
+        })
     }
 
     pub fn arguments(&self, further: &[String]) -> Vec<Value> {
@@ -58,7 +61,10 @@ impl Papers {
             CheckerStyle::Kattis => ["input", "answer", "feedback/"],
         };
         let files = files.map(|name| Value::text(self.path(name).to_string_lossy()));
-        files.into_iter().chain(further.iter().map(|argument| Value::text(&**argument))).collect()
+        files
+            .into_iter()
+            .chain(further.iter().map(|argument| Value::text(&**argument)))
+            .collect()
     }
 
     /// Nothing if it crashed, or was stopped.
@@ -70,7 +76,10 @@ impl Papers {
         };
         if partial_credit(self.style, reply).is_some() {
             let note = "partial credit counts as a wrong answer; a right one must get `_ok`";
-            return Some(Ruling::Rejected(format!("{} ({note})", reply.printed.text().trim())));
+            return Some(Ruling::Rejected(format!(
+                "{} ({note})",
+                reply.printed.text().trim()
+            )));
         }
         if is_accepted {
             return Some(Ruling::Accepted);

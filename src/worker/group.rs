@@ -19,7 +19,10 @@ impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         // A container's first process may reap nothing, so what we kill must not pass to it.
         os::adopt_orphans();
-        let group = Self { leader: command.process_group(0).spawn()?, status: None };
+        let group = Self {
+            leader: command.process_group(0).spawn()?,
+            status: None,
+        };
         Guardian::update(|groups| groups.push(group.id()))?;
         Ok(group)
     }
@@ -90,23 +93,43 @@ impl Guardian {
         let mut slot = GUARDIAN.lock().unwrap_or_else(PoisonError::into_inner);
         let guardian = Self::running_in(&mut slot)?;
         change(&mut guardian.groups);
-        let line = guardian.groups.iter().map(|id| format!("{id} ")).collect::<String>() + "\n";
-        guardian.shell.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(line.as_bytes()))
+        let line = guardian
+            .groups
+            .iter()
+            .map(|id| format!("{id} "))
+            .collect::<String>()
+            + "\n";
+        guardian
+            .shell
+            .stdin
+            .as_mut()
+            .map_or(Ok(()), |pipe| pipe.write_all(line.as_bytes()))
     }
 
     fn start() -> io::Result<Self> {
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", Self::SCRIPT]).arg(std::env::temp_dir().join(&*SCRATCH));
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(["-c", Self::SCRIPT])
+            .arg(std::env::temp_dir().join(&*SCRATCH));
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         // A group of its own keeps Ctrl-C from reaching it.
         let shell = command.process_group(0).spawn()?;
         os::at_exit(Self::dismiss);
-        Ok(Self { shell, groups: Vec::new() })
+        Ok(Self {
+            shell,
+            groups: Vec::new(),
+        })
     }
 
     /// Left to end after us, the shell would pass to a container's first process, which may reap nothing.
     extern "C" fn dismiss() {
-        let guardian = GUARDIAN.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let guardian = GUARDIAN
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
         if let Some(mut guardian) = guardian {
             // `wait` closes its pipe first.
             let _ = guardian.shell.wait();

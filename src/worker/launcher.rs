@@ -28,7 +28,9 @@ pub(super) fn serve(program: &[OsString]) -> io::Result<()> {
     replies.write_all(&protocol::frame(kind::READY, &[]))?;
     while let Some((arguments, awaits_start)) = protocol::read_texts(&mut requests) {
         let mut command = Command::new(executable);
-        command.args(own_arguments).args(arguments.iter().map(|argument| argument.as_str()));
+        command
+            .args(own_arguments)
+            .args(arguments.iter().map(|argument| argument.as_str()));
         let frame = match run(command, awaits_start.then_some(&mut replies)) {
             Ok(body) => protocol::frame(kind::EXITED, &body),
             Err(error) => protocol::frame(kind::RAISED, error.to_string().as_bytes()),
@@ -47,7 +49,9 @@ fn run(mut command: Command, replies: Option<&mut File>) -> io::Result<Vec<u8>> 
     let child = command.spawn()?.id();
     drop(their_notices);
     if let Some(replies) = replies {
-        notices.read_exact(&mut [0]).map_err(|_| io::Error::other("it did not start"))?;
+        notices
+            .read_exact(&mut [0])
+            .map_err(|_| io::Error::other("it did not start"))?;
         (start, starting_up) = (Instant::now(), os::own_cpu_time(child).unwrap_or_default());
         replies.write_all(&protocol::frame(kind::CALLING, &[]))?;
     }
@@ -60,6 +64,15 @@ fn run(mut command: Command, replies: Option<&mut File>) -> io::Result<Vec<u8>> 
         // Most programs have nothing to say.
         let _ = notices.read(&mut notice);
     }
-    let counts = [nanoseconds, memory_bytes, on_cpu.saturating_sub(starting_up).as_nanos() as u64];
-    Ok([counts.map(u64::to_le_bytes).as_flattened(), &status.to_le_bytes(), &notice].concat())
+    let counts = [
+        nanoseconds,
+        memory_bytes,
+        on_cpu.saturating_sub(starting_up).as_nanos() as u64,
+    ];
+    Ok([
+        counts.map(u64::to_le_bytes).as_flattened(),
+        &status.to_le_bytes(),
+        &notice,
+    ]
+    .concat())
 }

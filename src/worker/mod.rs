@@ -98,14 +98,18 @@ impl Program {
 
     /// What the system lets the main thread have of that, in a runtime that we did not link, such as Node.js.
     pub fn main_stack_bytes(&self) -> u64 {
-        self.stack_bytes().min(os::hard_stack_limit().unwrap_or(u64::MAX))
+        self.stack_bytes()
+            .min(os::hard_stack_limit().unwrap_or(u64::MAX))
     }
 
     /// The words of its command, for a process with this temporary folder.
     fn words(&self, temporary_folder: &Path) -> Vec<OsString> {
         let mut words = self.command.clone();
         for word in &mut words {
-            if let Some(start) = word.to_str().and_then(|text| text.strip_suffix(TEMPORARY_FOLDER)) {
+            if let Some(start) = word
+                .to_str()
+                .and_then(|text| text.strip_suffix(TEMPORARY_FOLDER))
+            {
                 let mut filled = OsString::from(start);
                 filled.push(temporary_folder);
                 *word = filled;
@@ -136,7 +140,10 @@ impl Program {
 
 /// Whether each file is still there, with the length that it had.
 pub fn are_intact(files: &[(PathBuf, u64)]) -> bool {
-    files.iter().all(|(path, length)| path.metadata().is_ok_and(|metadata| metadata.len() == *length))
+    files.iter().all(|(path, length)| {
+        path.metadata()
+            .is_ok_and(|metadata| metadata.len() == *length)
+    })
 }
 
 #[derive(Debug)]
@@ -195,7 +202,11 @@ impl Reply {
 
     pub fn transcript(&self) -> Transcript {
         let (printed, dialogue) = (self.printed.clone(), self.dialogue.clone());
-        Transcript { answer: self.answer().ok().cloned(), printed, dialogue }
+        Transcript {
+            answer: self.answer().ok().cloned(),
+            printed,
+            dialogue,
+        }
     }
 
     pub fn answer(&self) -> Result<&Value, &Fault> {

@@ -16,7 +16,10 @@ pub struct Prints {
 
 impl Prints {
     pub fn new(are_whole: bool) -> Self {
-        Self { current: Printed::new(are_whole), ..Self::default() }
+        Self {
+            current: Printed::new(are_whole),
+            ..Self::default()
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -30,7 +33,10 @@ impl Prints {
             }
         }
         let rest = &self.undecided[start..];
-        let held = (1..MARKER.len()).rev().find(|&length| rest.ends_with(&MARKER[..length])).unwrap_or(0);
+        let held = (1..MARKER.len())
+            .rev()
+            .find(|&length| rest.ends_with(&MARKER[..length]))
+            .unwrap_or(0);
         self.current.push(&rest[..rest.len() - held]);
         self.undecided.drain(..self.undecided.len() - held);
     }
@@ -62,8 +68,13 @@ mod tests {
         let stream = [&b"one\xFF"[..], MARKER, MARKER, b"three"].concat();
         for read_size in 1..=stream.len() {
             let mut prints = Prints::default();
-            stream.chunks(read_size).for_each(|chunk| prints.push(chunk));
-            assert_eq!([(); 3].map(|()| prints.take_oldest().text()), ["one\u{fffd}", "", "three"]);
+            stream
+                .chunks(read_size)
+                .for_each(|chunk| prints.push(chunk));
+            assert_eq!(
+                [(); 3].map(|()| prints.take_oldest().text()),
+                ["one\u{fffd}", "", "three"]
+            );
         }
     }
 }

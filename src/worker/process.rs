@@ -76,8 +76,15 @@ impl Process {
         };
         let trace = os::scratch_file()?;
         let [stderr, markers] = [their_output.as_fd(); 2];
-        let files =
-            [stdin, stdout, stderr, their_requests.as_fd(), their_replies.as_fd(), markers, trace.as_fd()];
+        let files = [
+            stdin,
+            stdout,
+            stderr,
+            their_requests.as_fd(),
+            their_replies.as_fd(),
+            markers,
+            trace.as_fd(),
+        ];
         Ok(Self {
             worker: Supervised::spawn(job_of(program, folder.path())?, &files)?,
             folder,
@@ -101,7 +108,10 @@ impl Process {
     }
 
     pub fn has_empty_folder(&self) -> bool {
-        self.folder.path().read_dir().is_ok_and(|mut files| files.next().is_none())
+        self.folder
+            .path()
+            .read_dir()
+            .is_ok_and(|mut files| files.next().is_none())
     }
 
     /// Fails if there is no room for the files that the program may have tried to write.
@@ -124,20 +134,29 @@ impl Process {
         let is_sending = self.unsent.position() < self.unsent.get_ref().len() as u64;
         [
             Some((self.replies.as_fd(), PollFlags::IN)),
-            self.output.as_ref().map(|output| (output.as_fd(), PollFlags::IN)),
+            self.output
+                .as_ref()
+                .map(|output| (output.as_fd(), PollFlags::IN)),
             is_sending.then(|| (self.requests.as_fd(), PollFlags::OUT)),
         ]
     }
 
     /// Serves those of its pipes that are ready.
-    pub fn attend(&mut self, [has_reply, has_output, has_room]: [bool; 3]) -> Result<(), Interruption> {
+    pub fn attend(
+        &mut self,
+        [has_reply, has_output, has_room]: [bool; 3],
+    ) -> Result<(), Interruption> {
         if has_room {
             self.write_some();
         }
         if has_output {
             self.read_output();
         }
-        if has_reply && !self.read_replies()? { Err(Interruption::Ended) } else { Ok(()) }
+        if has_reply && !self.read_replies()? {
+            Err(Interruption::Ended)
+        } else {
+            Ok(())
+        }
     }
 
     /// One that has arrived, unless the worker has written too much.
@@ -160,7 +179,11 @@ impl Process {
             if let Some(frame) = self.frame()? {
                 return Ok(frame);
             }
-            let patience = if has_ended { Duration::ZERO } else { LOOK_EVERY };
+            let patience = if has_ended {
+                Duration::ZERO
+            } else {
+                LOOK_EVERY
+            };
             let ready @ [has_reply, ..] = os::wait_for(self.pipes(), patience)?;
             self.attend(ready)?;
             // A child of the solution can hold the pipe open after the worker has gone.
@@ -201,7 +224,10 @@ impl Process {
 
     /// Adds to a fault where it happened, and what a whole program had written of its answer.
     pub fn add_evidence(&self, fault: &mut Fault, is_whole: bool) {
-        *fault.trace = Trace { hint: fault.trace.hint.take(), ..self.last_words().trace };
+        *fault.trace = Trace {
+            hint: fault.trace.hint.take(),
+            ..self.last_words().trace
+        };
         let Some(streams) = &self.streams else { return };
         if fault.verdict == Verdict::RuntimeError {
             fault.trace.hint = streams.named.hint().or(fault.trace.hint.take());
@@ -262,7 +288,11 @@ impl Process {
 
     /// Whether there was anything to read.
     fn read_output(&mut self) -> bool {
-        match self.output.as_mut().map(|output| output.read(&mut self.chunk)) {
+        match self
+            .output
+            .as_mut()
+            .map(|output| output.read(&mut self.chunk))
+        {
             Some(Ok(length @ 1..)) => {
                 self.prints.push(&self.chunk[..length]);
                 return true;
@@ -277,7 +307,10 @@ impl Process {
 /// How to start the program's worker, with `folder` as its temporary folder.
 fn job_of(program: &Program, folder: &Path) -> io::Result<Job> {
     let mut words = program.words(folder);
-    let mut limits = ResourceLimits { stack_bytes: program.stack_bytes(), max_file_bytes: None };
+    let mut limits = ResourceLimits {
+        stack_bytes: program.stack_bytes(),
+        max_file_bytes: None,
+    };
     if program.interface.is_stream() {
         words = launcher::command_line(&words)?;
         // One byte more than the limit shows that the program has passed it.
@@ -285,7 +318,9 @@ fn job_of(program: &Program, folder: &Path) -> io::Result<Job> {
     }
     let mut command = environment::command(&words);
     program.add_variables(&mut command);
-    command.env("TMPDIR", folder).env(trace::VARIABLE.0, trace::VARIABLE.1);
+    command
+        .env("TMPDIR", folder)
+        .env(trace::VARIABLE.0, trace::VARIABLE.1);
     let mut own_folders = vec![folder.to_owned()];
     if program.is_helper {
         own_folders.push(scratch::exchange_root()?);
@@ -298,5 +333,8 @@ fn job_of(program: &Program, folder: &Path) -> io::Result<Job> {
 }
 
 pub fn is_passing(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+    matches!(
+        error.kind(),
+        io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
+    )
 }

@@ -83,7 +83,11 @@ pub struct Request {
 }
 
 impl Request {
-    pub const ONCE: Self = Self { repeats: 1, reloads: false, holds: false };
+    pub const ONCE: Self = Self {
+        repeats: 1,
+        reloads: false,
+        holds: false,
+    };
 }
 
 /// Calls that travel together.
@@ -123,10 +127,26 @@ impl Batch {
         self.calls += 1;
     }
 
-    pub fn seal(mut self, Request { repeats, reloads, holds }: Request, announces: bool) -> Vec<u8> {
-        let words = [(HEADER_BYTES - 4 + self.size()) as u32, self.calls as u32, repeats];
-        let flags = ANNOUNCE * u8::from(announces) + RELOAD * u8::from(reloads) + HOLD * u8::from(holds);
-        self.bytes.splice(..0, words.into_iter().flat_map(u32::to_le_bytes).chain([flags]));
+    pub fn seal(
+        mut self,
+        Request {
+            repeats,
+            reloads,
+            holds,
+        }: Request,
+        announces: bool,
+    ) -> Vec<u8> {
+        let words = [
+            (HEADER_BYTES - 4 + self.size()) as u32,
+            self.calls as u32,
+            repeats,
+        ];
+        let flags =
+            ANNOUNCE * u8::from(announces) + RELOAD * u8::from(reloads) + HOLD * u8::from(holds);
+        self.bytes.splice(
+            ..0,
+            words.into_iter().flat_map(u32::to_le_bytes).chain([flags]),
+        );
         self.bytes
     }
 }
@@ -137,7 +157,10 @@ pub fn read_texts(requests: &mut impl Read) -> Option<(Vec<Value>, bool)> {
     requests.read_exact(&mut header).ok()?;
     let mut body = vec![0; u32::from_le_bytes(*header.first_chunk()?) as usize + 4 - HEADER_BYTES];
     requests.read_exact(&mut body).ok()?;
-    Some((Reader::new(&body).value(0)?.items().to_vec(), header[HEADER_BYTES - 1] & ANNOUNCE != 0))
+    Some((
+        Reader::new(&body).value(0)?.items().to_vec(),
+        header[HEADER_BYTES - 1] & ANNOUNCE != 0,
+    ))
 }
 
 pub fn frame(kind: u8, body: &[u8]) -> Vec<u8> {
@@ -160,7 +183,12 @@ impl Frame {
                 let measured = Measured::read(&mut reader)?;
                 let on_cpu = Duration::from_nanos(u64::from_le_bytes(reader.take()?));
                 let status = ExitStatus::from_raw(i32::from_le_bytes(reader.take()?));
-                Self::Exited { measured, on_cpu, status, notice: reader.byte()? }
+                Self::Exited {
+                    measured,
+                    on_cpu,
+                    status,
+                    notice: reader.byte()?,
+                }
             }
             kind::ANSWER => {
                 let measured = Measured::read(&mut reader)?;
@@ -168,7 +196,11 @@ impl Frame {
                 while !reader.bytes.is_empty() {
                     answers.push(reader.value(0)?);
                 }
-                Self::Answer { measured, answers, has_graph: reader.has_read_graph }
+                Self::Answer {
+                    measured,
+                    answers,
+                    has_graph: reader.has_read_graph,
+                }
             }
             _ => return None,
         })
@@ -189,14 +221,29 @@ mod tests {
 
     #[test]
     fn a_whole_answer_is_read_and_no_cut_of_it_is() {
-        let values =
-            vec![Value::Int(-7), Value::text("é"), Value::List(vec![Value::Null, Value::Float(0.1)])];
-        let mut body = [&[kind::ANSWER][..], &5_u64.to_le_bytes(), &(-1_i64).to_le_bytes()].concat();
+        let values = vec![
+            Value::Int(-7),
+            Value::text("é"),
+            Value::List(vec![Value::Null, Value::Float(0.1)]),
+        ];
+        let mut body = [
+            &[kind::ANSWER][..],
+            &5_u64.to_le_bytes(),
+            &(-1_i64).to_le_bytes(),
+        ]
+        .concat();
         wire::put_list(&mut body, &values);
-        let measured = Measured { time: Duration::from_nanos(5), memory_bytes: None };
+        let measured = Measured {
+            time: Duration::from_nanos(5),
+            memory_bytes: None,
+        };
         assert_eq!(
             Frame::parse(&body),
-            Some(Frame::Answer { measured, answers: vec![Value::List(values)], has_graph: false })
+            Some(Frame::Answer {
+                measured,
+                answers: vec![Value::List(values)],
+                has_graph: false
+            })
         );
         assert!((0..body.len()).all(|end| Frame::parse(&body[..end]).is_none()));
     }

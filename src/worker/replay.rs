@@ -53,15 +53,30 @@ impl<'a> Replay<'a> {
         let request = batch.seal(Request::ONCE, false);
         fs::write(folder.path().join(REQUEST), request)?;
         fs::create_dir(folder.path().join(WORKING_FOLDER))?;
-        let named = NamedFiles::in_folder(&folder.path().join(WORKING_FOLDER), &program.interface.delivery);
-        let text = heard.map(str::as_bytes).or(text.map(Value::as_bytes)).unwrap_or_default();
+        let named = NamedFiles::in_folder(
+            &folder.path().join(WORKING_FOLDER),
+            &program.interface.delivery,
+        );
+        let text = heard
+            .map(str::as_bytes)
+            .or(text.map(Value::as_bytes))
+            .unwrap_or_default();
         fs::write(folder.path().join(STDIN), named.deliver(text)?)?;
-        Ok(Self { program, starter: env::current_exe()?, folder, named })
+        Ok(Self {
+            program,
+            starter: env::current_exe()?,
+            folder,
+            named,
+        })
     }
 
     /// The starter's command line, which ends with the program's.
     pub fn words(&self) -> Vec<OsString> {
-        [vec![self.starter.clone().into(), FLAG.into()], self.program.words(&self.working_folder())].concat()
+        [
+            vec![self.starter.clone().into(), FLAG.into()],
+            self.program.words(&self.working_folder()),
+        ]
+        .concat()
     }
 
     fn working_folder(&self) -> PathBuf {
@@ -71,8 +86,13 @@ impl<'a> Replay<'a> {
     /// A command from which the starter inherits all that it needs.
     pub fn command(&self, words: &[impl AsRef<OsStr>]) -> Command {
         let mut command = environment::command(words);
-        command.envs(OF_TERMINALS.iter().filter_map(|name| Some((name, env::var_os(name)?))));
-        self.program.add_variables(command.env(VARIABLE, self.folder.path()));
+        command.envs(
+            OF_TERMINALS
+                .iter()
+                .filter_map(|name| Some((name, env::var_os(name)?))),
+        );
+        self.program
+            .add_variables(command.env(VARIABLE, self.folder.path()));
         command
     }
 
@@ -83,7 +103,10 @@ impl<'a> Replay<'a> {
         if let Some(policy) = self.program.sandbox.policy(&own_folders) {
             sandbox::monitor_debugged_program(policy, &mut debugger)?;
         }
-        let limits = ResourceLimits { stack_bytes: self.program.stack_bytes(), max_file_bytes: None };
+        let limits = ResourceLimits {
+            stack_bytes: self.program.stack_bytes(),
+            max_file_bytes: None,
+        };
         let mut job = Job::new(&debugger, limits);
         // Only our own process group may read the terminal.
         job.group = Some(rustix::process::getpgrp().as_raw_pid());
@@ -107,10 +130,20 @@ impl<'a> Replay<'a> {
             let body;
             (body, rest) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
             match (Frame::parse(body)?, self.program.interface.function()) {
-                (Frame::Answer { answers: mut sent, .. }, Some(function)) => {
+                (
+                    Frame::Answer {
+                        answers: mut sent, ..
+                    },
+                    Some(function),
+                ) => {
                     return Some(Ok(function.answer_from(sent.remove(0))));
                 }
-                (Frame::Answer { answers: mut sent, .. }, None) => return Some(Ok(sent.remove(0))),
+                (
+                    Frame::Answer {
+                        answers: mut sent, ..
+                    },
+                    None,
+                ) => return Some(Ok(sent.remove(0))),
                 (Frame::Raised(reason), _) => return Some(Err(reason)),
                 _ => {}
             }
@@ -122,8 +155,14 @@ impl<'a> Replay<'a> {
 pub(super) fn become_program(words: &[OsString]) -> io::Result<()> {
     let folder = PathBuf::from(env::var_os(VARIABLE).ok_or(io::ErrorKind::NotFound)?);
     // A whole program's notices go to the request, which it never reads.
-    let request = File::options().read(true).write(true).open(folder.join(REQUEST))?;
-    let (replies, markers) = (File::create(folder.join(REPLIES))?, File::create("/dev/null")?);
+    let request = File::options()
+        .read(true)
+        .write(true)
+        .open(folder.join(REQUEST))?;
+    let (replies, markers) = (
+        File::create(folder.join(REPLIES))?,
+        File::create("/dev/null")?,
+    );
     let terminal = io::stdin().as_fd().try_clone_to_owned()?;
     let working_folder = folder.join(WORKING_FOLDER);
     let (executable, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
@@ -136,7 +175,12 @@ pub(super) fn become_program(words: &[OsString]) -> io::Result<()> {
     sandbox::confine_debugged_program(env::var_os(LISTENS_VARIABLE).is_some())?;
     os::pass_descriptors(
         &mut command,
-        &[request.as_fd(), replies.as_fd(), markers.as_fd(), terminal.as_fd()],
+        &[
+            request.as_fd(),
+            replies.as_fd(),
+            markers.as_fd(),
+            terminal.as_fd(),
+        ],
     );
     Err(command.exec())
 }

@@ -36,13 +36,26 @@ pub enum Isolation {
 
 impl Policy {
     /// For stored cases.
-    pub const USUAL: Self = Self { isolation: Isolation::Nothing, most_timeouts: 3, takes_bulk: false };
+    pub const USUAL: Self = Self {
+        isolation: Isolation::Nothing,
+        most_timeouts: 3,
+        takes_bulk: false,
+    };
     /// For those who decide themselves what a fault means.
-    pub const PERSISTENT: Self = Self { most_timeouts: usize::MAX, ..Self::USUAL };
+    pub const PERSISTENT: Self = Self {
+        most_timeouts: usize::MAX,
+        ..Self::USUAL
+    };
     /// For very many inputs, of which hardly any fails.
-    pub const SEARCH: Self = Self { takes_bulk: true, ..Self::PERSISTENT };
+    pub const SEARCH: Self = Self {
+        takes_bulk: true,
+        ..Self::PERSISTENT
+    };
     /// For a checker, a validator or a generator, which is broken if it hangs once.
-    pub const HELPER: Self = Self { most_timeouts: 1, ..Self::USUAL };
+    pub const HELPER: Self = Self {
+        most_timeouts: 1,
+        ..Self::USUAL
+    };
 }
 
 pub struct Runner {
@@ -67,8 +80,16 @@ impl Runner {
     pub fn new(program: impl Into<Arc<Program>>, policy: Policy) -> Self {
         let program = program.into();
         Self {
-            second_opinions_left: if program.runtime.is_interpreter { 10 } else { 1000 },
-            repetitions_left: if program.is_unchecked { MOST_REPETITIONS } else { 0 },
+            second_opinions_left: if program.runtime.is_interpreter {
+                10
+            } else {
+                1000
+            },
+            repetitions_left: if program.is_unchecked {
+                MOST_REPETITIONS
+            } else {
+                0
+            },
             worker: Worker::new(program.clone()),
             program,
             policy,
@@ -91,7 +112,10 @@ impl Runner {
 
     /// A runner with its own process, which gives up when this one does.
     pub fn sibling(&self) -> Self {
-        Self { timeouts: self.timeouts.clone(), ..Self::new(self.program.clone(), self.policy) }
+        Self {
+            timeouts: self.timeouts.clone(),
+            ..Self::new(self.program.clone(), self.policy)
+        }
     }
 
     /// The next call gets a fresh process.
@@ -115,7 +139,10 @@ impl Runner {
     }
 
     /// One for each input, in order. Few calls are made ahead of those that are asked for.
-    pub fn replies(&mut self, mut inputs: &[impl AsRef<[Value]>]) -> impl Iterator<Item = Result<Reply>> {
+    pub fn replies(
+        &mut self,
+        mut inputs: &[impl AsRef<[Value]>],
+    ) -> impl Iterator<Item = Result<Reply>> {
         let next_batch = move || {
             let replies = (!inputs.is_empty()).then(|| self.next_replies(inputs))?;
             inputs = &inputs[replies.len()..];
@@ -126,8 +153,13 @@ impl Runner {
 
     /// The reply with nothing left over from earlier calls.
     pub fn reply_alone(&mut self, input: &[Value]) -> Result<Reply> {
-        let policy = Policy { isolation: Isolation::State, ..Policy::PERSISTENT };
-        self.spare.get_or_insert_with(|| Box::new(Self::new(self.program.clone(), policy))).reply(input)
+        let policy = Policy {
+            isolation: Isolation::State,
+            ..Policy::PERSISTENT
+        };
+        self.spare
+            .get_or_insert_with(|| Box::new(Self::new(self.program.clone(), policy)))
+            .reply(input)
     }
 
     /// What `judge` makes of the reply to each input. A failure that is not `expected` is tried alone too.
@@ -142,9 +174,9 @@ impl Runner {
             for reply in self.next_replies(&inputs[outcomes.len()..]) {
                 let index = outcomes.len();
                 let judge = |reply| judge(index, reply);
-                outcomes.push(
-                    reply.and_then(|reply| self.confirm(inputs[index].as_ref(), reply, expected, judge)),
-                );
+                outcomes.push(reply.and_then(|reply| {
+                    self.confirm(inputs[index].as_ref(), reply, expected, judge)
+                }));
             }
         }
         outcomes
@@ -170,7 +202,8 @@ impl Runner {
             return Ok(outcome);
         }
         let again = judge(self.reply_alone(input)?)?;
-        let is_erratic = self.program.is_unchecked && is_wrong && again.mismatch() != outcome.mismatch();
+        let is_erratic =
+            self.program.is_unchecked && is_wrong && again.mismatch() != outcome.mismatch();
         if let Some(failure) = &mut outcome.failure {
             failure.passes_alone = may_differ_alone && again.failure.is_none();
             failure.is_erratic = is_erratic;
@@ -183,10 +216,22 @@ impl Runner {
         let mut timeouts = 0;
         for outcome in outcomes {
             if timeouts >= self.policy.most_timeouts {
-                let failure = Some(Failure::new(Cause::Fault(self.given_up()), Printed::default(), None));
-                *outcome = Ok(Outcome { time: None, memory_bytes: None, failure, transcript: None });
+                let failure = Some(Failure::new(
+                    Cause::Fault(self.given_up()),
+                    Printed::default(),
+                    None,
+                ));
+                *outcome = Ok(Outcome {
+                    time: None,
+                    memory_bytes: None,
+                    failure,
+                    transcript: None,
+                });
             }
-            if outcome.as_ref().is_ok_and(|outcome| outcome.verdict() == Verdict::TimeLimit) {
+            if outcome
+                .as_ref()
+                .is_ok_and(|outcome| outcome.verdict() == Verdict::TimeLimit)
+            {
                 timeouts += 1;
             }
         }
@@ -205,7 +250,10 @@ impl Runner {
 
     fn given_up(&self) -> Fault {
         let remedy = "--run-all or VERDIKT_RUN_ALL=1 runs every case";
-        Fault::new(Verdict::Skipped, format!("skipped after {} TLEs; {remedy}", self.policy.most_timeouts))
+        Fault::new(
+            Verdict::Skipped,
+            format!("skipped after {} TLEs; {remedy}", self.policy.most_timeouts),
+        )
     }
 
     /// Answers the first of the inputs, and as many after it as come cheaply.
@@ -221,7 +269,10 @@ impl Runner {
                 replies[last] = self.call(&inputs[last..=last]).swap_remove(0);
             }
         }
-        if replies[last].as_ref().is_ok_and(|reply| reply.verdict() == Some(Verdict::TimeLimit)) {
+        if replies[last]
+            .as_ref()
+            .is_ok_and(|reply| reply.verdict() == Some(Verdict::TimeLimit))
+        {
             self.timeouts.fetch_add(1, Relaxed);
         }
         replies
@@ -236,10 +287,21 @@ impl Runner {
             return vec![held.flatten()];
         }
         let is_alone = self.is_divisible();
-        let reloads = self.policy.isolation == Isolation::State && self.program.runtime.is_interpreter;
-        let inputs = &inputs[..inputs.len().min(if is_alone { 1 } else { self.batch_calls })];
-        let holds = self.policy.takes_bulk && inputs.len() > 1 && !self.program.runtime.is_interpreter;
-        let replies = self.worker.serve(inputs, Request { repeats: self.repeats, reloads, holds });
+        let reloads =
+            self.policy.isolation == Isolation::State && self.program.runtime.is_interpreter;
+        let inputs = &inputs[..inputs
+            .len()
+            .min(if is_alone { 1 } else { self.batch_calls })];
+        let holds =
+            self.policy.takes_bulk && inputs.len() > 1 && !self.program.runtime.is_interpreter;
+        let replies = self.worker.serve(
+            inputs,
+            Request {
+                repeats: self.repeats,
+                reloads,
+                holds,
+            },
+        );
         let has_failed = replies.iter().any(is_failure);
         let can_go_on = match (self.program.interface.is_stream(), is_alone) {
             (true, _) => self.worker.has_empty_folder(),
@@ -249,14 +311,26 @@ impl Runner {
         if !can_go_on {
             self.restart();
         }
-        self.batch_calls = if has_failed { 1 } else { (2 * replies.len()).min(MOST_BATCH_CALLS) };
-        self.trouble = replies.iter().find_map(|reply| reply.as_ref().err()).cloned();
+        self.batch_calls = if has_failed {
+            1
+        } else {
+            (2 * replies.len()).min(MOST_BATCH_CALLS)
+        };
+        self.trouble = replies
+            .iter()
+            .find_map(|reply| reply.as_ref().err())
+            .cloned();
         if holds && has_failed {
             self.policy.takes_bulk = false;
             // A failure that does not come again has still happened, so the first replies then stand.
             return self.replies_up_to_failure(inputs).unwrap_or(replies);
         }
-        if holds && replies.iter().flatten().any(|reply| reply.printed.total_bytes() > 0) {
+        if holds
+            && replies
+                .iter()
+                .flatten()
+                .any(|reply| reply.printed.total_bytes() > 0)
+        {
             self.policy.takes_bulk = false;
             return self.call(inputs);
         }
@@ -264,7 +338,10 @@ impl Runner {
     }
 
     /// Makes the calls until one fails, and returns nothing if none does.
-    fn replies_up_to_failure(&mut self, inputs: &[impl AsRef<[Value]>]) -> Option<Vec<Result<Reply>>> {
+    fn replies_up_to_failure(
+        &mut self,
+        inputs: &[impl AsRef<[Value]>],
+    ) -> Option<Vec<Result<Reply>>> {
         let mut replies = Vec::new();
         while replies.len() < inputs.len() {
             replies.extend(self.call(&inputs[replies.len()..]));

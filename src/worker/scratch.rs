@@ -19,7 +19,9 @@ const PROBE_BYTES: usize = 32 << 10;
 /// An empty folder for one process to work in.
 pub fn folder() -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(Guardian::scratch_prefix()?).permissions(Permissions::from_mode(OWNER_ONLY));
+    builder
+        .prefix(Guardian::scratch_prefix()?)
+        .permissions(Permissions::from_mode(OWNER_ONLY));
     builder.tempdir().map_err(Unusable::wrap)
 }
 
@@ -44,9 +46,15 @@ pub fn exchange_root() -> io::Result<PathBuf> {
 /// Fails if the disk that holds a program's folder is full, since the program is then not to blame for what
 /// it could not write.
 pub fn check_for_room(folder: &Path) -> io::Result<()> {
-    let probe = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[0; PROBE_BYTES]));
+    let probe =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[0; PROBE_BYTES]));
     match probe {
-        Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
+            ) =>
+        {
             Err(Unusable::wrap(error))
         }
         // The program may have removed or locked its own folder, and that is its own doing.
@@ -67,7 +75,10 @@ impl Unusable {
     pub fn report(error: &io::Error) -> Option<Error> {
         let Self(cause) = error.get_ref()?.downcast_ref()?;
         let remedy = "free some space there, or set TMPDIR to another folder";
-        Some(Error::at(env::temp_dir(), format!("cannot write temporary files here: {cause}; {remedy}")))
+        Some(Error::at(
+            env::temp_dir(),
+            format!("cannot write temporary files here: {cause}; {remedy}"),
+        ))
     }
 }
 

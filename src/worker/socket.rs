@@ -9,8 +9,8 @@ use std::os::unix::net::UnixStream;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,17 +18,30 @@ use serde::de::DeserializeOwned;
 const MAX_FILES: usize = 8;
 const ATTACHMENT_BYTES: usize = rustix::cmsg_space!(ScmRights(MAX_FILES));
 
-pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    files: &[BorrowedFd],
+) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
     let bytes = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
 
     let mut space = [MaybeUninit::uninit(); ATTACHMENT_BYTES];
     let mut attachment = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
-        assert!(attachment.push(SendAncillaryMessage::ScmRights(files)), "a message has too many files");
+        assert!(
+            attachment.push(SendAncillaryMessage::ScmRights(files)),
+            "a message has too many files"
+        );
     }
-    let sent =
-        retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&bytes)], &mut attachment, SendFlags::empty()))?;
+    let sent = retry_on_intr(|| {
+        sendmsg(
+            socket,
+            &[IoSlice::new(&bytes)],
+            &mut attachment,
+            SendFlags::empty(),
+        )
+    })?;
     socket.write_all(&bytes[sent..])
 }
 
@@ -38,7 +51,12 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut attachment = RecvAncillaryBuffer::new(&mut space);
     let mut length = [0; size_of::<u32>()];
     let received = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut attachment, RecvFlags::empty())
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut length)],
+            &mut attachment,
+            RecvFlags::empty(),
+        )
     })?;
 
     let mut files = Vec::new();

@@ -12,9 +12,15 @@ use super::os;
 
 const MOST_OUTPUT_BYTES: usize = 1 << 20;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
-pub const ONE_FILE: Caps = Caps { time: Duration::from_secs(300), resident_bytes: 2 << 30 };
+pub const ONE_FILE: Caps = Caps {
+    time: Duration::from_secs(300),
+    resident_bytes: 2 << 30,
+};
 /// cargo compiles on every core, and a judge's whole list of crates takes it minutes.
-pub const MANY_CRATES: Caps = Caps { time: Duration::from_secs(3600), resident_bytes: 32 << 30 };
+pub const MANY_CRATES: Caps = Caps {
+    time: Duration::from_secs(3600),
+    resident_bytes: 32 << 30,
+};
 
 pub struct Caps {
     /// It is counted in looks, so that a pause uses none of it.
@@ -31,7 +37,10 @@ pub struct Finished {
 
 pub fn run(mut command: Command, caps: Caps) -> io::Result<Finished> {
     let (mut reader, writer) = io::pipe()?;
-    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    command
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
     let mut group = Group::spawn(&mut command)?;
     drop(command);
 
@@ -39,7 +48,11 @@ pub fn run(mut command: Command, caps: Caps) -> io::Result<Finished> {
     let (mut looks, mut last_look) = (0_u32, Instant::now());
     let status = loop {
         let has_ended = group.has_ended();
-        let patience = if has_ended { Duration::ZERO } else { LOOK_EVERY };
+        let patience = if has_ended {
+            Duration::ZERO
+        } else {
+            LOOK_EVERY
+        };
         if is_open && os::wait_for([Some((reader.as_fd(), PollFlags::IN))], patience)?[0] {
             let length = reader.read(&mut chunk)?;
             is_open = length > 0;
@@ -58,5 +71,8 @@ pub fn run(mut command: Command, caps: Caps) -> io::Result<Finished> {
             }
         }
     };
-    Ok(Finished { status, output: String::from_utf8_lossy(&output).into_owned() })
+    Ok(Finished {
+        status,
+        output: String::from_utf8_lossy(&output).into_owned(),
+    })
 }

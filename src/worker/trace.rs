@@ -31,7 +31,14 @@ impl LastWords {
         let folded = fold_repeats(steps.by_ref().take(MOST_STEPS).map(|step| (step, 1)));
         let is_cut = steps.next().is_some() || stack.lines().any(|line| line.trim() == "...");
         let reason = (!reason.is_empty()).then(|| reason.to_owned());
-        Self { reason, trace: Trace { steps: folded, is_cut, ..Trace::default() } }
+        Self {
+            reason,
+            trace: Trace {
+                steps: folded,
+                is_cut,
+                ..Trace::default()
+            },
+        }
     }
 }
 
@@ -40,8 +47,14 @@ fn step(text: &str) -> Option<Step> {
     if let Some(digits) = text.strip_prefix("0x") {
         return u64::from_str_radix(digits, 16).ok().map(Step::Address);
     }
-    let (path, rest) = text.trim_start().strip_prefix("File \"")?.rsplit_once("\", line ")?;
-    Some(Step::Line(path.into(), rest.split(' ').next()?.parse().ok()?))
+    let (path, rest) = text
+        .trim_start()
+        .strip_prefix("File \"")?
+        .rsplit_once("\", line ")?;
+    Some(Step::Line(
+        path.into(),
+        rest.split(' ').next()?.parse().ok()?,
+    ))
 }
 
 #[cfg(test)]
@@ -50,9 +63,16 @@ mod tests {
 
     #[test]
     fn repeats_are_folded_and_other_lines_passed_over() {
-        let text = "why\nso\x000x1f\nStack:\n  File \"a \"b\".py\", line 7 in f\n0xno\n0x1f\n  ...\n";
+        let text =
+            "why\nso\x000x1f\nStack:\n  File \"a \"b\".py\", line 7 in f\n0xno\n0x1f\n  ...\n";
         let LastWords { reason, trace } = LastWords::parse(text);
         assert_eq!((reason.as_deref(), trace.is_cut), (Some("why\nso"), true));
-        assert_eq!(trace.steps, [(Step::Address(31), 2), (Step::Line("a \"b\".py".into(), 7), 1)]);
+        assert_eq!(
+            trace.steps,
+            [
+                (Step::Address(31), 2),
+                (Step::Line("a \"b\".py".into(), 7), 1)
+            ]
+        );
     }
 }

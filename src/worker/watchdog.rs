@@ -53,7 +53,13 @@ pub fn most_resident_bytes(limits: Limits, stack_bytes: u64) -> u64 {
 /// Fails once the clock has run far past what was allowed, and the call has still not had its time.
 pub fn check_for_starving(on_clock: Duration, allowed: Duration) -> io::Result<()> {
     let is_starved = on_clock > 10 * allowed + PATIENCE;
-    if is_starved { Err(io::Error::other("the machine is too busy to give it a core")) } else { Ok(()) }
+    if is_starved {
+        Err(io::Error::other(
+            "the machine is too busy to give it a core",
+        ))
+    } else {
+        Ok(())
+    }
 }
 
 pub struct Watchdog {
@@ -89,13 +95,15 @@ impl Watchdog {
     }
 
     pub fn start_request(&mut self, overhead_bytes: u64) {
-        (self.overhead_bytes, self.last_awake, self.was_absent) = (overhead_bytes, Instant::now(), false);
+        (self.overhead_bytes, self.last_awake, self.was_absent) =
+            (overhead_bytes, Instant::now(), false);
     }
 
     pub fn enter(&mut self, phase: Phase, process: u32) {
         (self.phase, self.since) = (phase, Instant::now());
         if phase != Phase::Answering && self.since - self.last_look > READING_LASTS {
-            (self.first, self.latest, self.last_look) = (os::usage(process), Usage::default(), self.since);
+            (self.first, self.latest, self.last_look) =
+                (os::usage(process), Usage::default(), self.since);
         } else if phase != Phase::Answering && self.latest != Usage::default() {
             self.first = std::mem::take(&mut self.latest);
         }
@@ -143,17 +151,30 @@ impl Watchdog {
     /// Threads that queue behind each other still keep a core busy, so that is not taken off.
     fn without_waits(&self, on_clock: Duration) -> Duration {
         let on_cpu = self.latest.on_cpu_since(&self.first).min(on_clock);
-        on_clock.saturating_sub(self.latest.queued_since(&self.first)).max(on_cpu)
+        on_clock
+            .saturating_sub(self.latest.queued_since(&self.first))
+            .max(on_cpu)
     }
 
     fn check(&self, elapsed: Duration) -> Result<(), Interruption> {
-        let is_too_large = self.latest.resident_bytes > self.most_resident_bytes + self.overhead_bytes;
-        let allowed =
-            if self.phase == Phase::Calling { self.limits.time } else { PATIENCE.max(self.limits.time) };
-        let grace = if self.latest.on_cpu_since(&self.first) > allowed { GRACE } else { GRACE_OFF_CPU };
+        let is_too_large =
+            self.latest.resident_bytes > self.most_resident_bytes + self.overhead_bytes;
+        let allowed = if self.phase == Phase::Calling {
+            self.limits.time
+        } else {
+            PATIENCE.max(self.limits.time)
+        };
+        let grace = if self.latest.on_cpu_since(&self.first) > allowed {
+            GRACE
+        } else {
+            GRACE_OFF_CPU
+        };
         let is_too_late = self.without_waits(elapsed) > allowed + grace;
         let still = |doing| {
-            Fault::new(Verdict::TimeLimit, format!("it was still {doing} after {} s", allowed.as_secs()))
+            Fault::new(
+                Verdict::TimeLimit,
+                format!("it was still {doing} after {} s", allowed.as_secs()),
+            )
         };
         match self.phase {
             Phase::Answering if is_too_late => Err(still("sending its answer").into()),
@@ -176,9 +197,15 @@ mod tests {
         watchdog.phase = Phase::Calling;
         let stop = |tenths: u64| {
             let elapsed = Duration::from_millis(100 * tenths);
-            let queued = (0..).zip(queued).map(|(thread, &share)| (thread, elapsed.mul_f64(share))).collect();
-            watchdog.latest =
-                Usage { resident_bytes: 0, on_cpu: [(0, elapsed.mul_f64(on_cpu))].into(), queued };
+            let queued = (0..)
+                .zip(queued)
+                .map(|(thread, &share)| (thread, elapsed.mul_f64(share)))
+                .collect();
+            watchdog.latest = Usage {
+                resident_bytes: 0,
+                on_cpu: [(0, elapsed.mul_f64(on_cpu))].into(),
+                queued,
+            };
             match watchdog.check(elapsed).err()? {
                 Interruption::Stopped(fault) => Some((100 * tenths, Some(fault.verdict))),
                 _ => Some((100 * tenths, None)),
@@ -192,9 +219,25 @@ mod tests {
         let late = Some(Verdict::TimeLimit);
         assert_eq!(stopped_at(1.0, &[]), (2100, late), "a busy loop");
         assert_eq!(stopped_at(0.0, &[]), (2500, late), "a sleep");
-        assert_eq!(stopped_at(2.0, &[0.75; 8]), (2100, late), "eight threads of its own on two cores");
-        assert_eq!(stopped_at(0.5, &[0.5]), (4200, late), "sharing a core with a stranger");
-        assert_eq!(stopped_at(0.25, &[0.5, 0.25]), (8300, late), "two threads in turn, behind strangers");
-        assert_eq!(stopped_at(0.0, &[1.0]), (40_100, None), "starved, which is no verdict");
+        assert_eq!(
+            stopped_at(2.0, &[0.75; 8]),
+            (2100, late),
+            "eight threads of its own on two cores"
+        );
+        assert_eq!(
+            stopped_at(0.5, &[0.5]),
+            (4200, late),
+            "sharing a core with a stranger"
+        );
+        assert_eq!(
+            stopped_at(0.25, &[0.5, 0.25]),
+            (8300, late),
+            "two threads in turn, behind strangers"
+        );
+        assert_eq!(
+            stopped_at(0.0, &[1.0]),
+            (40_100, None),
+            "starved, which is no verdict"
+        );
     }
 }

@@ -1,6 +1,8 @@
 //! Values as they travel to a driver and back. Every node type travels as one kind of graph.
 
-use crate::model::{Function, Graph, Interface, NODE_TYPES, NodeType, Origin, Signature, Type, Value};
+use crate::model::{
+    Function, Graph, Interface, NODE_TYPES, NodeType, Origin, Signature, Type, Value,
+};
 
 const NULL: u8 = 0;
 const FALSE: u8 = 1;
@@ -30,14 +32,20 @@ pub fn put_input(bytes: &mut Vec<u8>, interface: &Interface, input: &[Value]) {
             put_head(bytes, LIST, 2);
             put_list(bytes, input[0].items());
             put_head(bytes, LIST, input[1].items().len());
-            class.calls(input).for_each(|(function, arguments)| put_arguments(bytes, function, arguments));
+            class
+                .calls(input)
+                .for_each(|(function, arguments)| put_arguments(bytes, function, arguments));
         }
     }
 }
 
 /// A node that is named by its value travels as its position in its graph, which the driver is told to keep.
 fn put_arguments(bytes: &mut Vec<u8>, function: &Function, arguments: &[Value]) {
-    let owner = |index| function.owner_of_node(index).filter(|_| matches!(arguments[index], Value::Int(_)));
+    let owner = |index| {
+        function
+            .owner_of_node(index)
+            .filter(|_| matches!(arguments[index], Value::Int(_)))
+    };
     let watch = match function.origin {
         Origin::Anywhere => 0,
         Origin::Copy => COPY,
@@ -46,11 +54,26 @@ fn put_arguments(bytes: &mut Vec<u8>, function: &Function, arguments: &[Value]) 
     put_head(bytes, LIST, arguments.len());
     for (index, (param, argument)) in function.params.iter().zip(arguments).enumerate() {
         if let Some(owner) = owner(index) {
-            let mut nodes = arguments[owner].items().iter().filter(|slot| **slot != Value::Null);
-            put(bytes, &Value::Int(nodes.position(|node| node == argument).map_or(NO_NODE, |at| at as i64)));
+            let mut nodes = arguments[owner]
+                .items()
+                .iter()
+                .filter(|slot| **slot != Value::Null);
+            put(
+                bytes,
+                &Value::Int(
+                    nodes
+                        .position(|node| node == argument)
+                        .map_or(NO_NODE, |at| at as i64),
+                ),
+            );
         } else {
             let is_kept = (index..arguments.len()).any(|later| owner(later) == Some(index));
-            put_as(bytes, &param.ty, argument, watch | if is_kept { KEPT } else { 0 });
+            put_as(
+                bytes,
+                &param.ty,
+                argument,
+                watch | if is_kept { KEPT } else { 0 },
+            );
         }
     }
 }
@@ -59,11 +82,18 @@ fn put_as(bytes: &mut Vec<u8>, ty: &Type, value: &Value, marks: u8) {
     match ty {
         Type::Node(node) => {
             let graph = Graph::read(node, value.items());
-            put_graph(bytes, &graph.unwrap_or_else(|_| Graph::unlinked(node, Vec::new())), marks);
+            put_graph(
+                bytes,
+                &graph.unwrap_or_else(|_| Graph::unlinked(node, Vec::new())),
+                marks,
+            );
         }
         Type::List(element) if matches!(ty.innermost(), Type::Node(_)) => {
             put_head(bytes, LIST, value.items().len());
-            value.items().iter().for_each(|item| put_as(bytes, element, item, marks));
+            value
+                .items()
+                .iter()
+                .for_each(|item| put_as(bytes, element, item, marks));
         }
         _ => put(bytes, value),
     }
@@ -84,7 +114,10 @@ fn put_graph(bytes: &mut Vec<u8>, graph: &Graph, marks: u8) {
     for (link, field) in graph.ty.links.iter().enumerate() {
         put_head(bytes, LIST, graph.values.len());
         for node in 0..graph.values.len() {
-            let mut targets = graph.targets(node, link).iter().map(|&target| Value::Int(target.into()));
+            let mut targets = graph
+                .targets(node, link)
+                .iter()
+                .map(|&target| Value::Int(target.into()));
             match field.is_list() {
                 true => put(bytes, &Value::List(targets.collect())),
                 false => put(bytes, &targets.next().unwrap_or(Value::Int(NO_NODE))),
@@ -126,12 +159,13 @@ fn put(bytes: &mut Vec<u8>, value: &Value) {
 fn answer_of(graph: &Graph, marks: u8) -> Value {
     let has = |mark| marks & mark != 0;
     match graph.values.first() {
-        Some(_) if has(COPY) && has(HAS_KNOWN_NODE) => {
-            Value::foreign(format!("{} with a node of the input in it, and not a copy", graph.ty.noun))
-        }
-        Some(root) if has(ORIGINAL) && !has(HAS_KNOWN_ROOT) => {
-            Value::foreign(format!("a new node with the value {root}, and not one of the input"))
-        }
+        Some(_) if has(COPY) && has(HAS_KNOWN_NODE) => Value::foreign(format!(
+            "{} with a node of the input in it, and not a copy",
+            graph.ty.noun
+        )),
+        Some(root) if has(ORIGINAL) && !has(HAS_KNOWN_ROOT) => Value::foreign(format!(
+            "a new node with the value {root}, and not one of the input"
+        )),
         Some(root) if has(ORIGINAL) => Value::List(vec![root.clone()]),
         _ => graph.written(),
     }
@@ -145,8 +179,16 @@ pub fn answer_without_nodes(wanted: &NodeType, answer: Value) -> Value {
     if !has_number(&answer) {
         return answer;
     }
-    let kind = if matches!(answer, Value::Int(_)) { "number" } else { "list" };
-    Value::foreign(format!("the plain {kind} {}, and not {}", answer.brief(60), wanted.noun))
+    let kind = if matches!(answer, Value::Int(_)) {
+        "number"
+    } else {
+        "list"
+    };
+    Value::foreign(format!(
+        "the plain {kind} {}, and not {}",
+        answer.brief(60),
+        wanted.noun
+    ))
 }
 
 /// A solution can write anything, so this trusts nothing.
@@ -158,7 +200,10 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, has_read_graph: false }
+        Self {
+            bytes,
+            has_read_graph: false,
+        }
     }
 
     pub fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
@@ -199,25 +244,41 @@ impl<'a> Reader<'a> {
             GRAPH if depth < MOST_DEPTH => {
                 self.has_read_graph = true;
                 let [row, marks] = self.take()?;
-                answer_of(&self.graph(NODE_TYPES.get(usize::from(row))?, depth + 1)?, marks)
+                answer_of(
+                    &self.graph(NODE_TYPES.get(usize::from(row))?, depth + 1)?,
+                    marks,
+                )
             }
             _ => return None,
         })
     }
 
     fn graph(&mut self, ty: &'static NodeType, depth: usize) -> Option<Graph> {
-        let Value::List(mut values) = self.value(depth)? else { return None };
+        let Value::List(mut values) = self.value(depth)? else {
+            return None;
+        };
         if ty.has_flags() {
             // Python may hold a flag as a number.
-            let bit = |flag| if let Value::Bool(flag) = flag { Value::Int(flag.into()) } else { flag };
+            let bit = |flag| {
+                if let Value::Bool(flag) = flag {
+                    Value::Int(flag.into())
+                } else {
+                    flag
+                }
+            };
             let flags = self.value(depth)?.into_items().into_iter().zip(values);
-            values = flags.map(|(second, first)| Value::List(vec![bit(second), bit(first)])).collect();
+            values = flags
+                .map(|(second, first)| Value::List(vec![bit(second), bit(first)]))
+                .collect();
         }
         let (nodes, mut graph) = (values.len(), Graph::unlinked(ty, values));
         for link in 0..graph.ty.links.len() {
             for (node, field) in self.value(depth)?.items().iter().enumerate().take(nodes) {
-                let targets =
-                    if let Value::List(targets) = field { targets } else { std::slice::from_ref(field) };
+                let targets = if let Value::List(targets) = field {
+                    targets
+                } else {
+                    std::slice::from_ref(field)
+                };
                 for target in targets {
                     match *target {
                         Value::Int(NO_NODE) => {}

@@ -17,7 +17,11 @@ pub struct Answer<'a> {
 type Written<'a> = Vec<&'a Answer<'a>>;
 
 /// Returns the answers that were stored. The caller holds the workspace's lock.
-pub fn store_answers<'a>(suite: &Suite, answers: &'a [Answer], diagnostics: &mut Diagnostics) -> Written<'a> {
+pub fn store_answers<'a>(
+    suite: &Suite,
+    answers: &'a [Answer],
+    diagnostics: &mut Diagnostics,
+) -> Written<'a> {
     let mut stored = Vec::new();
     for answers in answers.chunk_by(|one, next| one.case.file.path == next.case.file.path) {
         let file = &answers[0].case.file;
@@ -37,29 +41,37 @@ fn write_beside<'a>(suite: &Suite, answer: &'a Answer) -> Result<Written<'a>> {
         return Err(file.changed());
     }
     let is_answered = workspace.path(file.path.with_extension("ans")).exists();
-    let is_written =
-        !is_answered && workspace.create(&file.path.with_extension("out"), answer.expected.as_bytes())?;
+    let is_written = !is_answered
+        && workspace.create(&file.path.with_extension("out"), answer.expected.as_bytes())?;
     Ok(Vec::from_iter(is_written.then_some(answer)))
 }
 
 fn edit<'a>(suite: &Suite, file: &CaseFile, answers: &'a [Answer]) -> Result<Written<'a>> {
     let before = text::read(&suite.workspace.path(&file.path), &file.path)?;
     let document = Document::new(&file.path, before.text.clone());
-    let mut waiting: HashMap<_, _> = answers.iter().map(|answer| (&*answer.case.id, answer)).collect();
+    let mut waiting: HashMap<_, _> = answers
+        .iter()
+        .map(|answer| (&*answer.case.id, answer))
+        .collect();
     let mut after = String::new();
     let mut copied = 0;
     let mut stored = Vec::new();
     for (id, fields) in file.objects(&document)? {
-        let Some(answer) = waiting.remove(&*id) else { continue };
+        let Some(answer) = waiting.remove(&*id) else {
+            continue;
+        };
         let fields = fields.map_err(|_| file.changed())?;
         let now = read_case(&fields, &suite.problem.interface).map_err(|_| file.changed())?;
         if now.input != answer.input {
             return Err(file.changed());
         }
         if now.expected.is_none() {
-            for (at, piece) in
-                insertions(&before.text, &document, &fields, &[("expected", Layout::from(&answer.expected))])
-            {
+            for (at, piece) in insertions(
+                &before.text,
+                &document,
+                &fields,
+                &[("expected", Layout::from(&answer.expected))],
+            ) {
                 after.extend([&before.text[copied..at], &piece]);
                 copied = at;
             }
@@ -71,7 +83,11 @@ fn edit<'a>(suite: &Suite, file: &CaseFile, answers: &'a [Answer]) -> Result<Wri
     }
     if !stored.is_empty() {
         after += &before.text[copied..];
-        suite.workspace.rewrite(&file.path, &before.encode(&before.text), &before.encode(&after))?;
+        suite.workspace.rewrite(
+            &file.path,
+            &before.encode(&before.text),
+            &before.encode(&after),
+        )?;
     }
     Ok(stored)
 }

@@ -25,8 +25,17 @@ pub struct Case {
 impl Case {
     /// One that is in no file. `path` is what messages call its text.
     pub fn unstored(path: &Path, line: usize, data: CaseData) -> Self {
-        let file = CaseFile { path: path.to_owned(), id: String::new(), format: CaseFormat::Json };
-        Self { id: String::new(), file: file.into(), line, data: Some(data) }
+        let file = CaseFile {
+            path: path.to_owned(),
+            id: String::new(),
+            format: CaseFormat::Json,
+        };
+        Self {
+            id: String::new(),
+            file: file.into(),
+            line,
+            data: Some(data),
+        }
     }
 
     pub fn place(&self) -> String {
@@ -106,7 +115,12 @@ impl CaseFile {
                 format!("only stdin/stdout problems have .in files; {remedy}"),
             ));
         }
-        let case = Case { id: self.id.clone(), file: self.clone(), line: 1, data: None };
+        let case = Case {
+            id: self.id.clone(),
+            file: self.clone(),
+            line: 1,
+            data: None,
+        };
         Ok(vec![Ok(case)])
     }
 
@@ -121,20 +135,34 @@ impl CaseFile {
             let read = |path: &PathBuf| text::read_stream(&workspace.path(path), path);
             let expected = answer.as_ref().map(read).transpose()?;
             let input = interface.input_from(read(&self.path)?);
-            return self.check(&input, interface).map(|()| CaseData { input, expected });
+            return self
+                .check(&input, interface)
+                .map(|()| CaseData { input, expected });
         }
-        let case =
-            self.cases(workspace, interface, &|other| other == id, 1)?.into_iter().next().transpose()?;
-        case.and_then(|case| case.data).ok_or_else(|| self.changed())
+        let case = self
+            .cases(workspace, interface, &|other| other == id, 1)?
+            .into_iter()
+            .next()
+            .transpose()?;
+        case.and_then(|case| case.data)
+            .ok_or_else(|| self.changed())
     }
 
     fn check(&self, input: &[Value], interface: &Interface) -> Result<()> {
-        let Some(broken) = interface.violation(input) else { return Ok(()) };
-        Err(Error::at(&self.path, format!("{broken}; correct the case, or the rule in {PROBLEM_FILE}")))
+        let Some(broken) = interface.violation(input) else {
+            return Ok(());
+        };
+        Err(Error::at(
+            &self.path,
+            format!("{broken}; correct the case, or the rule in {PROBLEM_FILE}"),
+        ))
     }
 
     pub(super) fn changed(&self) -> Error {
-        Error::at(&self.path, "its cases changed meanwhile, so it was left alone; run this again")
+        Error::at(
+            &self.path,
+            "its cases changed meanwhile, so it was left alone; run this again",
+        )
     }
 
     fn parse(
@@ -148,13 +176,24 @@ impl CaseFile {
             let fields = document.locate(fields)?;
             let data = document.locate(read_case(&fields, interface))?;
             let line = document.line_of(fields.object);
-            self.check(&data.input, interface).map_err(|error| error.on_line(line))?;
-            Ok(Case { id, file: self.clone(), line, data: Some(data) })
+            self.check(&data.input, interface)
+                .map_err(|error| error.on_line(line))?;
+            Ok(Case {
+                id,
+                file: self.clone(),
+                line,
+                data: Some(data),
+            })
         };
         let items = self.items(document)?;
-        let stretches: Vec<_> = (1..).step_by(CASES_A_JOB).zip(items.chunks(CASES_A_JOB)).collect();
+        let stretches: Vec<_> = (1..)
+            .step_by(CASES_A_JOB)
+            .zip(items.chunks(CASES_A_JOB))
+            .collect();
         let cases = parallel::map(&stretches, threads, |&(first, items)| {
-            let objects = (first..).zip(items).map(|(position, &item)| self.object(position, item));
+            let objects = (first..)
+                .zip(items)
+                .map(|(position, &item)| self.object(position, item));
             let mut cases = Vec::with_capacity(items.len());
             cases.extend(objects.filter(|(id, _)| wanted(id)).map(read));
             cases
@@ -167,7 +206,9 @@ impl CaseFile {
         &self,
         document: &'a Document,
     ) -> Result<impl Iterator<Item = (String, Parsed<Fields<'a>>)>> {
-        Ok((1..).zip(self.items(document)?).map(|(position, item)| self.object(position, item)))
+        Ok((1..)
+            .zip(self.items(document)?)
+            .map(|(position, item)| self.object(position, item)))
     }
 
     fn items<'a>(&self, document: &'a Document) -> Result<Vec<Item<'a>>> {
@@ -175,12 +216,21 @@ impl CaseFile {
         // A whole JSON document is as clear under either extension.
         let items: Vec<_> = match document.root() {
             Ok(root) if root.is_list() => root.children().map(Item::Element).collect(),
-            Ok(root) => vec![if is_lines { Item::Element(root) } else { Item::Whole(root) }],
-            Err(_) if is_lines || document.is_blank() => document.unparsed_lines().map(Item::Line).collect(),
+            Ok(root) => vec![if is_lines {
+                Item::Element(root)
+            } else {
+                Item::Whole(root)
+            }],
+            Err(_) if is_lines || document.is_blank() => {
+                document.unparsed_lines().map(Item::Line).collect()
+            }
             Err(fault) => return Err(document.error(fault)),
         };
         if items.is_empty() {
-            return Err(Error::at(&self.path, "the file holds no case; add one, or remove the file"));
+            return Err(Error::at(
+                &self.path,
+                "the file holds no case; add one, or remove the file",
+            ));
         }
         Ok(items)
     }
@@ -192,14 +242,21 @@ impl CaseFile {
             Item::Line(line) => Node::parse(line),
         };
         let fields = node.and_then(|node| node.fields("a case"));
-        let name = fields.as_ref().ok().and_then(|fields| name_of(fields.label("name")?).ok());
+        let name = fields
+            .as_ref()
+            .ok()
+            .and_then(|fields| name_of(fields.label("name")?).ok());
         let name = name.unwrap_or_else(|| position.to_string().into());
         ([&self.id, "/", &name].concat(), fields)
     }
 }
 
 fn name_of(node: Node<'_>) -> Parsed<Cow<'_, str>> {
-    let name = if node.is_number() { node.text().into() } else { node.string("`name`")? };
+    let name = if node.is_number() {
+        node.text().into()
+    } else {
+        node.string("`name`")?
+    };
     match name_fault(&name) {
         Some(fault) => Err(node.error(format!("`name` {fault}; choose another"))),
         None => Ok(name),
@@ -207,8 +264,15 @@ fn name_of(node: Node<'_>) -> Parsed<Cow<'_, str>> {
 }
 
 pub fn read_case(fields: &Fields, interface: &Interface) -> Parsed<CaseData> {
-    if let Some(entry) = fields.entries.iter().find(|entry| matches!(&*entry.name, "output" | "answer")) {
-        return Err(entry.key.error(format!("unknown key `{}`; did you mean `expected`?", entry.name)));
+    if let Some(entry) = fields
+        .entries
+        .iter()
+        .find(|entry| matches!(&*entry.name, "output" | "answer"))
+    {
+        return Err(entry.key.error(format!(
+            "unknown key `{}`; did you mean `expected`?",
+            entry.name
+        )));
     }
     fields.allow(&["input", "expected", "name", "note"], &[])?;
     fields.label("name").map(name_of).transpose()?;
@@ -229,24 +293,39 @@ mod tests {
     fn no_text_makes_the_reader_panic() {
         let problem = r#"{"name": "f", "return": {"type": "double[]"}, "params": [
             {"name": "t", "type": "TreeNode"}, {"name": "n", "type": "NestedInteger"}, {"name": "c", "type": "character[]"}]}"#;
-        let interface = parse_problem("p", Path::new("p"), problem.to_owned()).unwrap().interface;
+        let interface = parse_problem("p", Path::new("p"), problem.to_owned())
+            .unwrap()
+            .interface;
         let valid = r#"[{"name": "é", "input": {"t": [1,null,2.0], "n": [[1],2e1], "c": ["\u00e9"]}, /* x */ "expected": [0.5,]}]"#;
         let pieces = [
-            "\"", "\\", "[", "]", "{", "}", ",", ":", "//", "/*", "\n", "\r", "\u{feff}", "🔒", "\\ud800",
-            "-", "e99", "null",
+            "\"", "\\", "[", "]", "{", "}", ",", ":", "//", "/*", "\n", "\r", "\u{feff}", "🔒",
+            "\\ud800", "-", "e99", "null",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         let (mut read, mut refused) = (0, 0);
         for round in 0..4000 {
-            let format = if round % 2 == 0 { CaseFormat::Json } else { CaseFormat::JsonLines };
-            let mut text = if round % 2 == 0 { valid } else { &valid[1..valid.len() - 1] }.to_owned();
+            let format = if round % 2 == 0 {
+                CaseFormat::Json
+            } else {
+                CaseFormat::JsonLines
+            };
+            let mut text = if round % 2 == 0 {
+                valid
+            } else {
+                &valid[1..valid.len() - 1]
+            }
+            .to_owned();
             for _ in 0..random.usize(1..4) {
                 let start = text.floor_char_boundary(random.usize(..=text.len()));
                 let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
                 text.replace_range(start..end, pieces[random.usize(..pieces.len())]);
             }
             let lines = text.split(['\n', '\r']).count();
-            let file = Arc::new(CaseFile { path: "f".into(), id: "f".to_owned(), format });
+            let file = Arc::new(CaseFile {
+                path: "f".into(),
+                id: "f".to_owned(),
+                format,
+            });
             let cases = file.parse(&Document::new(&file.path, text), &interface, &|_| true, 1);
             for case in cases.unwrap_or_else(|error| vec![Err(error)]) {
                 match case {
@@ -258,6 +337,9 @@ mod tests {
                 }
             }
         }
-        assert!(read > 20 && refused > 1000, "{read} read, {refused} refused");
+        assert!(
+            read > 20 && refused > 1000,
+            "{read} read, {refused} refused"
+        );
     }
 }

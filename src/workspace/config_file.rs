@@ -14,11 +14,22 @@ use crate::language::{CONFIG_FILE, Config, Dependency, Row, Setting, ToolConfig,
 const LANGUAGES: &str = "languages";
 const SANDBOX: &str = "sandbox";
 const SANDBOX_VARIABLE: &str = "VERDIKT_SANDBOX";
-const DEPENDENCY_KEYS: [&str; 10] =
-    ["version", "features", "default-features", "package", "path", "git", "branch", "tag", "rev", "registry"];
+const DEPENDENCY_KEYS: [&str; 10] = [
+    "version",
+    "features",
+    "default-features",
+    "package",
+    "path",
+    "git",
+    "branch",
+    "tag",
+    "rev",
+    "registry",
+];
 /// A problem's folder has such files, and they are no programs.
-const DATA_EXTENSIONS: [&str; 11] =
-    ["json", "jsonc", "jsonl", "ndjson", "in", "out", "ans", "md", "txt", "h", "hpp"];
+const DATA_EXTENSIONS: [&str; 11] = [
+    "json", "jsonc", "jsonl", "ndjson", "in", "out", "ans", "md", "txt", "h", "hpp",
+];
 
 /// The file's settings, or the defaults if there is no file. `VERDIKT_SANDBOX` wins over both.
 pub fn read(root: &Path) -> Result<Config> {
@@ -30,7 +41,10 @@ pub fn read(root: &Path) -> Result<Config> {
 }
 
 fn read_file(root: &Path) -> Result<Config> {
-    let mut reader = Reader { root, config: Config::default() };
+    let mut reader = Reader {
+        root,
+        config: Config::default(),
+    };
     let path = root.join(CONFIG_FILE);
     if path.symlink_metadata().is_err() {
         return Ok(reader.config);
@@ -40,7 +54,10 @@ fn read_file(root: &Path) -> Result<Config> {
     let sections = [reader.config.sections(), vec![LANGUAGES, SANDBOX]].concat();
     for section in Entry::root(&text, &document).entries_among(&sections)? {
         match section.key {
-            LANGUAGES => section.entries()?.into_iter().try_for_each(|language| reader.language(language))?,
+            LANGUAGES => section
+                .entries()?
+                .into_iter()
+                .try_for_each(|language| reader.language(language))?,
             // A baseline's copy lacks the writable folders, and runs in today's sandbox anyway.
             SANDBOX if live_root(root) != root => {}
             SANDBOX => reader.sandbox(section)?,
@@ -57,7 +74,9 @@ fn sandbox_switch() -> Result<Option<bool>> {
         "" => Ok(None),
         "0" | "false" | "no" | "off" => Ok(Some(false)),
         "1" | "true" | "yes" | "on" => Ok(Some(true)),
-        _ => Err(Error::new(format!("{SANDBOX_VARIABLE} is {value:?}; set it to 0 or 1"))),
+        _ => Err(Error::new(format!(
+            "{SANDBOX_VARIABLE} is {value:?}; set it to 0 or 1"
+        ))),
     }
 }
 
@@ -75,11 +94,17 @@ impl Reader<'_> {
         };
         let mut tool = ToolConfig::default();
         for entry in section.entries_among(keys)? {
-            let setting = |words| Some(Setting { words, line: entry.line() });
+            let setting = |words| {
+                Some(Setting {
+                    words,
+                    line: entry.line(),
+                })
+            };
             match entry.key {
                 "command" => {
-                    tool.command =
-                        setting(template::split(entry.string()?).map_err(|fault| entry.error(fault))?)
+                    tool.command = setting(
+                        template::split(entry.string()?).map_err(|fault| entry.error(fault))?,
+                    )
                 }
                 "flags" => tool.flags = setting(entry.strings()?),
                 "include" => {
@@ -87,7 +112,10 @@ impl Reader<'_> {
                         tool.include.push(self.library(item)?);
                     }
                 }
-                _ => entry.entries()?.into_iter().try_for_each(|entry| self.dependency(entry))?,
+                _ => entry
+                    .entries()?
+                    .into_iter()
+                    .try_for_each(|entry| self.dependency(entry))?,
             }
         }
         self.config.tools.insert(section.key.to_owned(), tool);
@@ -104,7 +132,8 @@ impl Reader<'_> {
                 let folder = item.string()?;
                 let path = self.root.join(folder);
                 if folder.is_empty() || !path.exists() {
-                    let remedy = format!("create it, or give its path from the folder of {CONFIG_FILE}");
+                    let remedy =
+                        format!("create it, or give its path from the folder of {CONFIG_FILE}");
                     return Err(item.error(format!("there is no folder `{folder}`; {remedy}")));
                 }
                 self.config.sandbox.writable.push(path);
@@ -139,11 +168,18 @@ impl Reader<'_> {
             format!("{{ {} }}", fields.join(", "))
         } else {
             let version = dependency.value.as_str();
-            json!(version.ok_or_else(|| dependency.mistyped(r#"a version such as "0.4", or a table"#))?)
-                .to_string()
+            json!(
+                version
+                    .ok_or_else(|| dependency.mistyped(r#"a version such as "0.4", or a table"#))?
+            )
+            .to_string()
         };
         let (name, line) = (dependency.key.to_owned(), Some(dependency.line()));
-        self.config.crates.push(Dependency { name, specification, line });
+        self.config.crates.push(Dependency {
+            name,
+            specification,
+            line,
+        });
         Ok(())
     }
 
@@ -161,15 +197,27 @@ impl Reader<'_> {
                 _ => comment = entry.string()?,
             }
         }
-        let lacks = |key, example| language.error(format!("`{}` has no {key}; add {example}", language.key));
+        let lacks = |key, example| {
+            language.error(format!("`{}` has no {key}; add {example}", language.key))
+        };
         if extensions.is_empty() {
             return Err(lacks("`extensions`", r#"them, as in extensions = ["zig"]"#));
         }
-        let run = run.ok_or_else(|| lacks("`run`", r#"it, as in run = "{exe}" or run = "ruby {source}""#))?;
+        let run = run.ok_or_else(|| {
+            lacks(
+                "`run`",
+                r#"it, as in run = "{exe}" or run = "ruby {source}""#,
+            )
+        })?;
         if build.is_none() && run.contains("{exe}") {
-            return Err(lacks("`build` to make its `{exe}`", "one, or run `{source}`"));
+            return Err(lacks(
+                "`build` to make its `{exe}`",
+                "one, or run `{source}`",
+            ));
         }
-        self.config.rows.push(Row::leak(extensions, comment, build, run, language.line()));
+        self.config
+            .rows
+            .push(Row::leak(extensions, comment, build, run, language.line()));
         Ok(())
     }
 

@@ -7,12 +7,16 @@ pub const DELIVERY_KEYS: [&str; 2] = ["inputFile", "outputFile"];
 const MOST_NAME_BYTES: usize = 255;
 
 pub fn read_dialogue(fields: &Fields) -> Parsed<Delivery> {
-    if let Some((key, node)) = DELIVERY_KEYS.iter().find_map(|key| Some((key, fields.get(key)?))) {
+    if let Some((key, node)) = DELIVERY_KEYS
+        .iter()
+        .find_map(|key| Some((key, fields.get(key)?)))
+    {
         return Err(node.error(format!("an interactive problem has no `{key}`; remove it")));
     }
     if fields.get("checkerStyle").is_none() {
         let remedy = "add \"checkerStyle\": \"testlib\" or \"kattis\"";
-        let message = format!("an interactive problem must name its interactor's convention; {remedy}");
+        let message =
+            format!("an interactive problem must name its interactor's convention; {remedy}");
         return Err(fields.require("io", "the problem")?.error(message));
     }
     Ok(Delivery::Dialogue(None))
@@ -24,8 +28,11 @@ pub fn read_delivery(fields: &Fields) -> Parsed<Delivery> {
         (None, None) => Ok(Delivery::Stream),
         // Some file systems do not tell cases apart.
         (Some(input), Some(output)) if input.to_lowercase() == output.to_lowercase() => {
-            let message = "`outputFile` is the same as `inputFile`, so the input would pass for an answer";
-            Err(fields.require("outputFile", "the problem")?.error(format!("{message}; change one")))
+            let message =
+                "`outputFile` is the same as `inputFile`, so the input would pass for an answer";
+            Err(fields
+                .require("outputFile", "the problem")?
+                .error(format!("{message}; change one")))
         }
         (input, output) => Ok(Delivery::Files { input, output }),
     }
@@ -38,5 +45,7 @@ fn file_name(node: Node, key: &str) -> Parsed<String> {
         && name.trim() == name
         && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\'));
     let wanted = "a file's name with no folder, such as \"input.txt\"";
-    is_plain.then(|| name.into_owned()).ok_or_else(|| node.unwanted(&format!("`{key}`"), wanted))
+    is_plain
+        .then(|| name.into_owned())
+        .ok_or_else(|| node.unwanted(&format!("`{key}`"), wanted))
 }

@@ -12,16 +12,27 @@ const NAME: &str = "verdikt";
 pub fn directives(source: &Source) -> Result<(Option<Expected>, Option<Claim>)> {
     let (mut expected, mut claim) = (None, None);
     for (index, line) in source.text.lines().enumerate() {
-        let Some(directive) = directive_in(line, source.language.facts().comment) else { continue };
+        let Some(directive) = directive_in(line, source.language.facts().comment) else {
+            continue;
+        };
         let error = |message: String| Error::at(&source.path, message).on_line(index + 1);
-        let senseless =
-            |remedy: &str| error(format!("`{}` means nothing here; {remedy}", shorten(directive.trim(), 40)));
+        let senseless = |remedy: &str| {
+            error(format!(
+                "`{}` means nothing here; {remedy}",
+                shorten(directive.trim(), 40)
+            ))
+        };
         if let Some((word, rest)) = directive.trim_start().split_at_checked("time".len())
             && word.eq_ignore_ascii_case("time")
         {
             let remedy = "write `verdikt: time` and an order, such as `O(n log n)` or `O(m * n^2)`";
-            if claim.replace(Claim::parse(rest).ok_or_else(|| senseless(remedy))?).is_some() {
-                return Err(error("a solution claims one time; remove one of the comments".to_owned()));
+            if claim
+                .replace(Claim::parse(rest).ok_or_else(|| senseless(remedy))?)
+                .is_some()
+            {
+                return Err(error(
+                    "a solution claims one time; remove one of the comments".to_owned(),
+                ));
             }
             continue;
         }
@@ -29,31 +40,46 @@ pub fn directives(source: &Source) -> Result<(Option<Expected>, Option<Claim>)> 
         if first == stub::DIRECTIVE {
             continue;
         }
-        let Some(stated) = expectation(rest).filter(|_| first.eq_ignore_ascii_case("expect")) else {
+        let Some(stated) = expectation(rest).filter(|_| first.eq_ignore_ascii_case("expect"))
+        else {
             let codes = quoted_list(Verdict::FAILING.map(Verdict::code));
             return Err(senseless(&format!(
                 "write `verdikt: expect` and one of {codes}, or several as in `RE|MLE`, or `score 30`; \
                  or `verdikt: time O(..)`"
             )));
         };
-        if expected.replace(stated.clone()).is_some_and(|earlier| earlier != stated) {
+        if expected
+            .replace(stated.clone())
+            .is_some_and(|earlier| earlier != stated)
+        {
             let remedy = "remove one of the comments, or join them as in `expect RE|MLE`";
             return Err(error(format!("a solution expects one verdict; {remedy}")));
         }
     }
-    Ok((expected.filter(|expected| *expected != Expected::Verdicts(vec![Verdict::Accepted])), claim))
+    Ok((
+        expected.filter(|expected| *expected != Expected::Verdicts(vec![Verdict::Accepted])),
+        claim,
+    ))
 }
 
 /// What follows `verdikt:` at the start of a comment line. With another spelling or place, it may be
 /// prose or a string, so it counts only if it is plainly meant.
 fn directive_in<'a>(line: &'a str, comment_mark: &str) -> Option<&'a str> {
-    let at =
-        line.as_bytes().windows(NAME.len()).position(|word| word.eq_ignore_ascii_case(NAME.as_bytes()))?;
+    let at = line
+        .as_bytes()
+        .windows(NAME.len())
+        .position(|word| word.eq_ignore_ascii_case(NAME.as_bytes()))?;
     let before = line[..at].trim();
     let starts_comment = !before.is_empty()
-        && before.strip_prefix(comment_mark).unwrap_or(before).chars().all(|c| "/#*!".contains(c));
+        && before
+            .strip_prefix(comment_mark)
+            .unwrap_or(before)
+            .chars()
+            .all(|c| "/#*!".contains(c));
     if starts_comment
-        && let Some(directive) = line[at..].strip_prefix(NAME).and_then(|it| it.strip_prefix(':'))
+        && let Some(directive) = line[at..]
+            .strip_prefix(NAME)
+            .and_then(|it| it.strip_prefix(':'))
     {
         return Some(directive);
     }
@@ -77,7 +103,10 @@ fn expectation(text: &str) -> Option<Expected> {
     };
     let (first, mut rest) = next_word(text);
     if first.eq_ignore_ascii_case("score") {
-        let number = rest.trim_start_matches([' ', '\t', ':', '=']).split([' ', '\t', '/', '*']).next()?;
+        let number = rest
+            .trim_start_matches([' ', '\t', ':', '='])
+            .split([' ', '\t', '/', '*'])
+            .next()?;
         return Points::parse(number.trim_end_matches([',', ';', ':'])).map(Expected::Score);
     }
     let mut verdicts = vec![verdict(first)?];
@@ -96,7 +125,10 @@ fn expectation(text: &str) -> Option<Expected> {
 /// With all that follows it.
 fn next_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    text.split_at(text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_alphanumeric())
+            .unwrap_or(text.len()),
+    )
 }
 
 #[cfg(test)]
@@ -136,7 +168,13 @@ mod tests {
             (" score 12,5", None),
             (" score", None),
         ] {
-            assert_eq!(expectation(text).map(|expected| expected.to_string()).as_deref(), read, "{text}");
+            assert_eq!(
+                expectation(text)
+                    .map(|expected| expected.to_string())
+                    .as_deref(),
+                read,
+                "{text}"
+            );
         }
     }
 }

@@ -13,8 +13,8 @@ use crate::model::Problem;
 use crate::words::{count, has_word, quoted_list};
 
 pub const OTHER_LANGUAGES: [&str; 16] = [
-    "cs", "dart", "erl", "ex", "hs", "jl", "lua", "ml", "nim", "php", "rb", "rkt", "scala", "swift", "ts",
-    "zig",
+    "cs", "dart", "erl", "ex", "hs", "jl", "lua", "ml", "nim", "php", "rb", "rkt", "scala",
+    "swift", "ts", "zig",
 ];
 const MISSPELT_JSON: [&str; 5] = ["jsn", "josn", "jso", "json5", "jsonlines"];
 const MAX_FILES_NAMED: usize = 20;
@@ -59,8 +59,11 @@ impl Workspace {
         let mut names = Vec::new();
         for top in [CASES, SOLUTIONS] {
             for Found { path, is_folder } in self.walk(Path::new(top), 1, errors) {
-                let is_solution =
-                    top == SOLUTIONS && self.config.language_of(&path).is_some_and(|it| it.has_driver());
+                let is_solution = top == SOLUTIONS
+                    && self
+                        .config
+                        .language_of(&path)
+                        .is_some_and(|it| it.has_driver());
                 if is_folder {
                     names.push(name_of(&path).to_owned());
                 } else if is_solution || has_extension(&path, &["json", "jsonl", "in"]) {
@@ -77,11 +80,18 @@ impl Workspace {
     /// A problem's solutions, and the programs in its folder of cases.
     pub fn source_files(&self, problem: &str) -> Vec<PathBuf> {
         let solutions = self.list_solutions(problem, &mut Diagnostics::default());
-        [solutions, self.list_cases(problem, &mut Vec::new()).programs].concat()
+        [
+            solutions,
+            self.list_cases(problem, &mut Vec::new()).programs,
+        ]
+        .concat()
     }
 
     pub fn has_cases(&self, problem: &str) -> bool {
-        !self.list_cases(problem, &mut Vec::new()).case_files.is_empty()
+        !self
+            .list_cases(problem, &mut Vec::new())
+            .case_files
+            .is_empty()
     }
 
     /// The headers or modules, beside a source or below it, that it could draw on.
@@ -95,9 +105,16 @@ impl Workspace {
         let mut solutions = Vec::new();
         let folder = Path::new(SOLUTIONS).join(problem);
         let found = self.walk(&folder, 1, &mut diagnostics.errors);
-        for &Found { ref path, is_folder } in &found {
-            let mut warn =
-                |reason| diagnostics.warnings.push(Error::at(path, format!("not judged: {reason}")));
+        for &Found {
+            ref path,
+            is_folder,
+        } in &found
+        {
+            let mut warn = |reason| {
+                diagnostics
+                    .warnings
+                    .push(Error::at(path, format!("not judged: {reason}")))
+            };
             let name = name_of(path);
             if is_folder {
                 if name != "__pycache__" {
@@ -114,7 +131,10 @@ impl Workspace {
                 // The solutions that name it are judged with it.
             } else if self.config.language_of(path).is_some() {
                 solutions.push(path.clone());
-            } else if !self.config.is_code(path) && !needs_no_warning(name.as_ref()) && name != "a.out" {
+            } else if !self.config.is_code(path)
+                && !needs_no_warning(name.as_ref())
+                && name != "a.out"
+            {
                 warn(&format!(
                     "a solution is {}; {CONFIG_FILE} can add a language; \
                      if this is not a solution, start its name with `_`",
@@ -130,9 +150,13 @@ impl Workspace {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         // A JavaScript module may be called `_fast-io.js`.
         let first_word = stem.split(['-', '.', ' ']).next().unwrap_or_default();
-        let is_other_script =
-            |other: &&Found| other.path != path && has_extension(&other.path, &["py", "js", "cjs", "mjs"]);
-        let names_it = |other: &Found| self.read(&other.path).is_ok_and(|text| has_word(&text, first_word));
+        let is_other_script = |other: &&Found| {
+            other.path != path && has_extension(&other.path, &["py", "js", "cjs", "mjs"])
+        };
+        let names_it = |other: &Found| {
+            self.read(&other.path)
+                .is_ok_and(|text| has_word(&text, first_word))
+        };
         beside.iter().filter(is_other_script).any(names_it)
     }
 
@@ -142,7 +166,10 @@ impl Workspace {
         let names_it = |other: &Found| {
             let is_rust = other.path != path && has_extension(&other.path, &["rs"]);
             let forms = [format!("{stem}.rs\""), format!("mod {stem};")];
-            is_rust && self.read(&other.path).is_ok_and(|text| forms.iter().any(|form| text.contains(form)))
+            is_rust
+                && self
+                    .read(&other.path)
+                    .is_ok_and(|text| forms.iter().any(|form| text.contains(form)))
         };
         stem.starts_with('_') && has_extension(path, &["rs"]) && beside.iter().any(names_it)
     }
@@ -156,8 +183,13 @@ impl Workspace {
             let inside = path.strip_prefix(&folder).unwrap_or(path);
             let id = inside.with_extension("").to_string_lossy().into_owned();
             let is = |extensions: &[&str]| has_extension(path, extensions);
-            let mut add =
-                |id, format| listing.case_files.push(Arc::new(CaseFile { path: path.clone(), id, format }));
+            let mut add = |id, format| {
+                listing.case_files.push(Arc::new(CaseFile {
+                    path: path.clone(),
+                    id,
+                    format,
+                }))
+            };
             if inside.as_os_str().eq_ignore_ascii_case(PROBLEM_FILE) {
                 if listing.problem_file.replace(path.clone()).is_some() {
                     errors.push(Error::at(path, "there are two problem files; keep one"));
@@ -167,9 +199,19 @@ impl Workspace {
             } else if is(&["jsonl", "ndjson"]) {
                 add(id, CaseFormat::JsonLines);
             } else if is(&["in"]) {
-                add(id, CaseFormat::Text { answer: answers.get(&path.with_extension("")).copied().cloned() });
-            } else if is(&MISSPELT_JSON) || (is(&["txt"]) && id.to_ascii_lowercase().contains(".json")) {
-                errors.push(Error::at(path, "this looks like a case file; end its name in .json or .jsonl"));
+                add(
+                    id,
+                    CaseFormat::Text {
+                        answer: answers.get(&path.with_extension("")).copied().cloned(),
+                    },
+                );
+            } else if is(&MISSPELT_JSON)
+                || (is(&["txt"]) && id.to_ascii_lowercase().contains(".json"))
+            {
+                errors.push(Error::at(
+                    path,
+                    "this looks like a case file; end its name in .json or .jsonl",
+                ));
             } else if is(&["out", "ans"]) {
                 // It was paired with its input above.
             } else if !id.contains('/') && self.is_program(path) {
@@ -202,8 +244,11 @@ impl Workspace {
     fn walk(&self, folder: &Path, depth: usize, errors: &mut Vec<Error>) -> Vec<Found> {
         let mut found = files::walk(self.root(), folder, depth, errors);
         found.retain(|Found { path, .. }| {
-            let fault = path.to_str().map_or(Some("is not valid Unicode"), name_fault);
-            errors.extend(fault.map(|fault| Error::at(path, format!("the name {fault}; rename it"))));
+            let fault = path
+                .to_str()
+                .map_or(Some("is not valid Unicode"), name_fault);
+            errors
+                .extend(fault.map(|fault| Error::at(path, format!("the name {fault}; rename it"))));
             fault.is_none()
         });
         found

@@ -79,7 +79,10 @@ impl Workspace {
             return Self::root_above(&current_folder()?, "pass --root");
         };
         if !has_cases_folder(root)? {
-            return Err(Error::at(root, "there is no cases/ folder here; `verdikt init` makes a workspace"));
+            return Err(Error::at(
+                root,
+                "there is no cases/ folder here; `verdikt init` makes a workspace",
+            ));
         }
         Ok(root.to_owned())
     }
@@ -88,15 +91,23 @@ impl Workspace {
     pub fn root_above(folder: &Path, remedy: &str) -> Result<PathBuf> {
         let Some(root) = nearest_root(folder)? else {
             let remedy = format!("{remedy}, or make a workspace with `verdikt init`");
-            return Err(Error::at(folder, format!("there is no cases/ folder here or above; {remedy}")));
+            return Err(Error::at(
+                folder,
+                format!("there is no cases/ folder here or above; {remedy}"),
+            ));
         };
         Ok(root)
     }
 
     /// Fails if its `verdikt.toml` has a mistake.
     pub fn at(root: &Path) -> Result<Self> {
-        let root = root.canonicalize().map_err(Error::io(root, "open the workspace"))?;
-        let workspace = Self { config: Arc::new(config_file::read(&root)?), root };
+        let root = root
+            .canonicalize()
+            .map_err(Error::io(root, "open the workspace"))?;
+        let workspace = Self {
+            config: Arc::new(config_file::read(&root)?),
+            root,
+        };
         workspace.tidy();
         Ok(workspace)
     }
@@ -115,7 +126,8 @@ impl Workspace {
 
     /// A missing toolchain is an error if it `is_strict`, and otherwise a reason to skip.
     pub fn builder(&self, is_strict: bool) -> Builder {
-        let chosen = env::var_os("VERDIKT_CACHE_DIR").and_then(|folder| std::path::absolute(folder).ok());
+        let chosen =
+            env::var_os("VERDIKT_CACHE_DIR").and_then(|folder| std::path::absolute(folder).ok());
         let cache = chosen.unwrap_or_else(|| self.path(OUTPUT).join("cache"));
         Builder::new(&self.root, self.config.clone(), cache, is_strict)
     }
@@ -127,19 +139,29 @@ impl Workspace {
     /// The problem that a command's argument names: by its name, or else by any path into one of its two folders.
     pub fn problem_named(&self, argument: &str) -> Result<String> {
         let name = argument.trim_end_matches('/');
-        let name = (name.strip_prefix("cases/").or_else(|| name.strip_prefix("solutions/"))).unwrap_or(name);
+        let name = (name
+            .strip_prefix("cases/")
+            .or_else(|| name.strip_prefix("solutions/")))
+        .unwrap_or(name);
         let known = self.problem_names(&mut Vec::new());
         if known.iter().any(|known| known == name) {
             return Ok(name.to_owned());
         }
-        if let Some(problem) = self.place_named(argument, Path::new("")).as_ref().and_then(Place::problem) {
+        if let Some(problem) = self
+            .place_named(argument, Path::new(""))
+            .as_ref()
+            .and_then(Place::problem)
+        {
             return Ok(problem.to_owned());
         }
         let remedy = match known.as_slice() {
             [] => "start one with `verdikt new`".to_owned(),
             known => suggest(name, known.iter().map(String::as_str)),
         };
-        Err(Error::at(CASES, format!("there is no problem `{name}`; {remedy}")))
+        Err(Error::at(
+            CASES,
+            format!("there is no problem `{name}`; {remedy}"),
+        ))
     }
 }
 

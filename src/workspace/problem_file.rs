@@ -14,8 +14,8 @@ use super::signature_file::{IGNORED_KEYS, SIGNATURE_KEYS, read_interface};
 use crate::error::{Error, Result};
 use crate::json::{Document, Fields, Node, Parsed};
 use crate::model::{
-    CheckerSettings, CheckerStyle, Comparison, Equality, FolderComparison, Limits, Order, Overflow, Problem,
-    Tokens, Tolerance,
+    CheckerSettings, CheckerStyle, Comparison, Equality, FolderComparison, Limits, Order, Overflow,
+    Problem, Tokens, Tolerance,
 };
 use crate::words::suggest;
 
@@ -47,8 +47,14 @@ const STDIO_KEYS: [&str; 9] = [
     "validatorArgs",
     "judge",
 ];
-const FOLDER_COMPARISON_KEYS: [&str; 6] =
-    ["compare", "caseSensitive", "tolerance", "absoluteTolerance", "relativeTolerance", "checkerArgs"];
+const FOLDER_COMPARISON_KEYS: [&str; 6] = [
+    "compare",
+    "caseSensitive",
+    "tolerance",
+    "absoluteTolerance",
+    "relativeTolerance",
+    "checkerArgs",
+];
 const MOST_TOLERANCE: f64 = 0.1;
 
 pub fn parse_problem(name: &str, path: &Path, text: String) -> Result<Problem> {
@@ -63,19 +69,38 @@ pub fn parse_problem(name: &str, path: &Path, text: String) -> Result<Problem> {
 fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
     let fields = &document.root()?.fields("the problem")?;
     let is_kattis = choice(fields, "judge", &[("kattis", ())])?.is_some();
-    let ios = [("function", None), ("stdio", Some(false)), ("interactive", Some(true))];
+    let ios = [
+        ("function", None),
+        ("stdio", Some(false)),
+        ("interactive", Some(true)),
+    ];
     let is_dialogue = choice(fields, "io", &ios)?.flatten();
     let is_stream = is_dialogue.is_some();
     let stdio_keys = [&STDIO_KEYS[..], &DELIVERY_KEYS, &FORMAT_KEYS].concat();
     let (mut interface, comparison) = if is_stream {
         allow(fields, &stdio_keys, &SIGNATURE_KEYS, r#""function""#)?;
-        (read_format(fields)?, Comparison::Tokens(read_tokens(fields, is_kattis)?))
+        (
+            read_format(fields)?,
+            Comparison::Tokens(read_tokens(fields, is_kattis)?),
+        )
     } else {
-        allow(fields, &SIGNATURE_KEYS, &stdio_keys, r#""stdio" or "interactive""#)?;
-        (read_interface(fields)?, Comparison::Values(read_equality(fields)?))
+        allow(
+            fields,
+            &SIGNATURE_KEYS,
+            &stdio_keys,
+            r#""stdio" or "interactive""#,
+        )?;
+        (
+            read_interface(fields)?,
+            Comparison::Values(read_equality(fields)?),
+        )
     };
     if let Some(is_dialogue) = is_dialogue {
-        interface.delivery = if is_dialogue { read_dialogue(fields) } else { read_delivery(fields) }?;
+        interface.delivery = if is_dialogue {
+            read_dialogue(fields)
+        } else {
+            read_delivery(fields)
+        }?;
     }
     let megabytes = limit(fields, "memoryLimitMb", 65_536)?;
     let output_megabytes = limit(fields, "outputLimitMb", 1024)?;
@@ -85,7 +110,8 @@ fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
         title: title.transpose()?.map(String::from),
         limits: Limits {
             time: time_limit(fields, "timeLimitMs")?.unwrap_or(Limits::default().time),
-            memory_bytes: megabytes.map_or(Limits::default().memory_bytes, |megabytes| megabytes << 20),
+            memory_bytes: megabytes
+                .map_or(Limits::default().memory_bytes, |megabytes| megabytes << 20),
             output_bytes: output_megabytes
                 .map_or(Limits::default().output_bytes, |megabytes| megabytes << 20),
         },
@@ -93,7 +119,9 @@ fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
         folder_comparisons: read_folder_comparisons(fields, is_kattis, interface.is_dialogue())?,
         follows_kattis: is_kattis,
         interface,
-        overflow: fields.read("overflowChecks", read_overflow)?.unwrap_or(Overflow::Fails),
+        overflow: fields
+            .read("overflowChecks", read_overflow)?
+            .unwrap_or(Overflow::Fails),
         checker: read_checker(fields)?,
         validator_arguments: read_validator_arguments(fields)?,
         groups: read_groups(fields)?,
@@ -104,15 +132,24 @@ fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
 }
 
 fn allow(fields: &Fields, own_keys: &[&str], other_keys: &[&str], other_io: &str) -> Parsed<()> {
-    if let Some(entry) = fields.entries.iter().find(|entry| other_keys.contains(&&*entry.name)) {
-        let message = format!("`{}` is only for \"io\": {other_io}; set that, or remove it", entry.name);
+    if let Some(entry) = fields
+        .entries
+        .iter()
+        .find(|entry| other_keys.contains(&&*entry.name))
+    {
+        let message = format!(
+            "`{}` is only for \"io\": {other_io}; set that, or remove it",
+            entry.name
+        );
         return Err(entry.key.error(message));
     }
     fields.allow(&[&COMMON_KEYS, own_keys].concat(), &IGNORED_KEYS)
 }
 
 fn choice<T: Copy>(fields: &Fields, key: &str, choices: &[(&str, T)]) -> Parsed<Option<T>> {
-    let Some(node) = fields.get(key) else { return Ok(None) };
+    let Some(node) = fields.get(key) else {
+        return Ok(None);
+    };
     let word = node.string(&format!("`{key}`"))?;
     let Some(&(_, meaning)) = choices.iter().find(|(name, _)| *name == word) else {
         let remedy = suggest(&word, choices.iter().map(|(name, _)| *name));
@@ -124,7 +161,10 @@ fn choice<T: Copy>(fields: &Fields, key: &str, choices: &[(&str, T)]) -> Parsed<
 fn limit(fields: &Fields, key: &str, most: usize) -> Parsed<Option<u64>> {
     fields.read(key, |node| match size(node, key) {
         Ok(number) if (1..=most).contains(&number) => Ok(number as u64),
-        _ => Err(node.unwanted(&format!("`{key}`"), &format!("a whole number from 1 to {most}"))),
+        _ => Err(node.unwanted(
+            &format!("`{key}`"),
+            &format!("a whole number from 1 to {most}"),
+        )),
     })
 }
 
@@ -135,7 +175,10 @@ fn time_limit(fields: &Fields, key: &str) -> Parsed<Option<Duration>> {
 fn tolerance(fields: &Fields, key: &str, most: f64) -> Parsed<Option<f64>> {
     fields.read(key, |node| match node.text().parse() {
         Ok(number) if (0.0..=most).contains(&number) => Ok(number),
-        _ => Err(node.unwanted(&format!("`{key}`"), &format!("a number from 0 to {most}, such as 1e-6"))),
+        _ => Err(node.unwanted(
+            &format!("`{key}`"),
+            &format!("a number from 0 to {most}, such as 1e-6"),
+        )),
     })
 }
 
@@ -149,23 +192,40 @@ fn read_overflow(node: Node) -> Parsed<Overflow> {
 }
 
 fn read_equality(fields: &Fields) -> Parsed<Equality> {
-    let orders =
-        [("exact", Order::Exact), ("unordered", Order::Unordered), ("unordered-deep", Order::UnorderedDeep)];
+    let orders = [
+        ("exact", Order::Exact),
+        ("unordered", Order::Unordered),
+        ("unordered-deep", Order::UnorderedDeep),
+    ];
     let error = tolerance(fields, "tolerance", MOST_TOLERANCE)?;
-    let tolerance = error.map(|error| Tolerance { absolute: error, relative: error });
+    let tolerance = error.map(|error| Tolerance {
+        absolute: error,
+        relative: error,
+    });
     let order = choice(fields, "compare", &orders)?.unwrap_or_default();
-    Ok(Equality { order, tolerance: tolerance.unwrap_or(Tolerance::FOR_DOUBLES) })
+    Ok(Equality {
+        order,
+        tolerance: tolerance.unwrap_or(Tolerance::FOR_DOUBLES),
+    })
 }
 
 fn read_tokens(fields: &Fields, is_kattis: bool) -> Parsed<Tokens> {
     // Elsewhere, a large tolerance is far more likely a slip than meant.
-    let [most_absolute, most_relative] = if is_kattis { [f64::INFINITY; 2] } else { [1.0, MOST_TOLERANCE] };
+    let [most_absolute, most_relative] = if is_kattis {
+        [f64::INFINITY; 2]
+    } else {
+        [1.0, MOST_TOLERANCE]
+    };
     let both = tolerance(fields, "tolerance", most_relative)?;
     let absolute = tolerance(fields, "absoluteTolerance", most_absolute)?.or(both);
     let relative = tolerance(fields, "relativeTolerance", most_relative)?.or(both);
-    let tolerance = Tolerance { absolute: absolute.unwrap_or(0.0), relative: relative.unwrap_or(0.0) };
+    let tolerance = Tolerance {
+        absolute: absolute.unwrap_or(0.0),
+        relative: relative.unwrap_or(0.0),
+    };
     Ok(Tokens {
-        exact_spacing: choice(fields, "compare", &[("tokens", false), ("exact", true)])?.unwrap_or(false),
+        exact_spacing: choice(fields, "compare", &[("tokens", false), ("exact", true)])?
+            .unwrap_or(false),
         ignore_case: fields.flag("caseSensitive")? == Some(false),
         tolerance: absolute.or(relative).map(|_| tolerance),
         tolerates_integers: is_kattis,
@@ -177,7 +237,9 @@ fn read_folder_comparisons(
     is_kattis: bool,
     is_dialogue: bool,
 ) -> Parsed<Vec<FolderComparison>> {
-    let Some(node) = fields.get("compareByFolder") else { return Ok(Vec::new()) };
+    let Some(node) = fields.get("compareByFolder") else {
+        return Ok(Vec::new());
+    };
     if is_dialogue {
         return Err(node.error("an interactive problem has no `compareByFolder`; remove it"));
     }
@@ -195,7 +257,10 @@ fn read_folder_comparisons(
 }
 
 fn read_checker(fields: &Fields) -> Parsed<CheckerSettings> {
-    let styles = [("testlib", CheckerStyle::Testlib), ("kattis", CheckerStyle::Kattis)];
+    let styles = [
+        ("testlib", CheckerStyle::Testlib),
+        ("kattis", CheckerStyle::Kattis),
+    ];
     let argument = |item: Node| item.string("an argument").map(String::from);
     Ok(CheckerSettings {
         style: choice(fields, "checkerStyle", &styles)?,

@@ -41,15 +41,29 @@ pub(super) enum IdTest<'a> {
 
 impl Selection {
     pub fn new(filters: &[String], skips: &[String], exact: bool) -> Self {
-        Self { filters: filters.to_vec(), skips: skips.to_vec(), exact, ..Self::default() }
+        Self {
+            filters: filters.to_vec(),
+            skips: skips.to_vec(),
+            exact,
+            ..Self::default()
+        }
     }
 
     /// Reads each filter and skip that matches no trial's name as `@problem`, or as a path from `here`.
     pub fn with_places(mut self, workspace: &Workspace, here: &Path) -> Self {
         for filter in self.filters.iter().chain(&self.skips) {
-            let Some(place) = workspace.place_named(filter, here) else { continue };
+            let Some(place) = workspace.place_named(filter, here) else {
+                continue;
+            };
             let as_name = Self::new(std::slice::from_ref(filter), &[], self.exact);
-            if workspace.discover(&as_name, parallel::cores(), QUIET, &mut Diagnostics::default()).is_empty()
+            if workspace
+                .discover(
+                    &as_name,
+                    parallel::cores(),
+                    QUIET,
+                    &mut Diagnostics::default(),
+                )
+                .is_empty()
             {
                 self.places.insert(filter.clone(), place);
             }
@@ -96,7 +110,10 @@ impl Selection {
             } else if prefix.contains(filter) {
                 return vec![IdTest::Any];
             } else {
-                for (head, rest) in filter.match_indices(':').map(|(at, _)| filter.split_at(at + 1)) {
+                for (head, rest) in filter
+                    .match_indices(':')
+                    .map(|(at, _)| filter.split_at(at + 1))
+                {
                     if prefix.ends_with(head) {
                         tests.push(IdTest::StartsWith(rest));
                     }
@@ -113,26 +130,44 @@ impl Selection {
 
 impl<'a> IdFilter<'a> {
     pub fn of_solutions(typed: &'a str, suites: &[Suite]) -> Self {
-        let is_name = suites.iter().flat_map(Suite::solutions).any(|solution| solution.id.contains(typed));
+        let is_name = suites
+            .iter()
+            .flat_map(Suite::solutions)
+            .any(|solution| solution.id.contains(typed));
         Self::new(typed, is_name, suites)
     }
 
     pub fn of_cases(typed: &'a str, suites: &[Suite]) -> Self {
-        let is_name = suites.iter().flat_map(|suite| &suite.cases).any(|case| case.id.contains(typed));
+        let is_name = suites
+            .iter()
+            .flat_map(|suite| &suite.cases)
+            .any(|case| case.id.contains(typed));
         Self::new(typed, is_name, suites)
     }
 
     fn new(typed: &'a str, is_name: bool, suites: &[Suite]) -> Self {
-        let workspace = suites.first().map(|suite| &suite.workspace).filter(|_| !is_name);
-        Self { typed, path: workspace.and_then(|workspace| workspace.path_inside(typed.as_ref())) }
+        let workspace = suites
+            .first()
+            .map(|suite| &suite.workspace)
+            .filter(|_| !is_name);
+        Self {
+            typed,
+            path: workspace.and_then(|workspace| workspace.path_inside(typed.as_ref())),
+        }
     }
 
     pub fn takes_solution(&self, Solution { id, source, .. }: &Solution) -> bool {
-        self.path.as_ref().map_or_else(|| id.contains(self.typed), |path| source.path.starts_with(path))
+        self.path.as_ref().map_or_else(
+            || id.contains(self.typed),
+            |path| source.path.starts_with(path),
+        )
     }
 
     pub fn takes_case(&self, case: &Case) -> bool {
-        self.path.as_ref().map_or_else(|| case.id.contains(self.typed), |path| case.file.is_at(path))
+        self.path.as_ref().map_or_else(
+            || case.id.contains(self.typed),
+            |path| case.file.is_at(path),
+        )
     }
 }
 
@@ -163,13 +198,14 @@ impl<'a> IdTest<'a> {
         match self {
             _ if self.passes(file_id) => true,
             Self::Any => true,
-            Self::Is(id) | Self::StartsWith(id) | Self::Under(id) => {
-                id.strip_prefix(file_id).is_some_and(|rest| rest.starts_with('/'))
-            }
+            Self::Is(id) | Self::StartsWith(id) | Self::Under(id) => id
+                .strip_prefix(file_id)
+                .is_some_and(|rest| rest.starts_with('/')),
             Self::Contains(piece) => {
                 let name = piece.rsplit('/').next().unwrap_or_default();
                 let may_be_position = name.bytes().all(|byte| byte.is_ascii_digit());
-                may_be_position || text().is_none_or(|text| text.contains(name) || text.contains('\\'))
+                may_be_position
+                    || text().is_none_or(|text| text.contains(name) || text.contains('\\'))
             }
         }
     }
@@ -182,24 +218,37 @@ mod tests {
     #[test]
     fn pruning_never_drops_a_selected_trial() {
         let (prefix, file_id) = ("two-sum::map.rs::", "edge/small");
-        for (id, text) in [("edge/small", "{}"), ("edge/small/12", "[]"), ("edge/small/a:b/c", r#""a:b/c""#)]
-        {
+        for (id, text) in [
+            ("edge/small", "{}"),
+            ("edge/small/12", "[]"),
+            ("edge/small/a:b/c", r#""a:b/c""#),
+        ] {
             let name = format!("{prefix}{id}");
-            for (start, end) in
-                (0..name.len()).flat_map(|start| (start + 1..=name.len()).map(move |end| (start, end)))
+            for (start, end) in (0..name.len())
+                .flat_map(|start| (start + 1..=name.len()).map(move |end| (start, end)))
             {
-                let selection =
-                    Selection { filters: vec![name[start..end].to_owned()], ..Selection::default() };
-                let kept =
-                    |test: &IdTest| test.passes(id) && test.may_pass_in(file_id, || Some(text.to_owned()));
-                assert!(selection.id_tests(prefix).iter().any(kept), "{:?} loses {name}", selection.filters);
+                let selection = Selection {
+                    filters: vec![name[start..end].to_owned()],
+                    ..Selection::default()
+                };
+                let kept = |test: &IdTest| {
+                    test.passes(id) && test.may_pass_in(file_id, || Some(text.to_owned()))
+                };
+                assert!(
+                    selection.id_tests(prefix).iter().any(kept),
+                    "{:?} loses {name}",
+                    selection.filters
+                );
             }
         }
     }
 
     #[test]
     fn a_filter_with_the_separator_rules_out_other_problems() {
-        let selection = Selection { filters: vec!["two-sum::".to_owned()], ..Selection::default() };
+        let selection = Selection {
+            filters: vec!["two-sum::".to_owned()],
+            ..Selection::default()
+        };
         assert_eq!(selection.id_tests("other::map.rs::"), []);
     }
 }

@@ -47,7 +47,10 @@ impl Workspace {
         }
         // A command that has nothing to store must still work in a read-only workspace.
         let _ = File::create_new(self.marker());
-        Ok(Lock { marker: self.marker(), _folder: folder })
+        Ok(Lock {
+            marker: self.marker(),
+            _folder: folder,
+        })
     }
 
     /// Removes what a killed command left behind. It does nothing while another command is writing.
@@ -69,7 +72,11 @@ impl Workspace {
     }
 
     fn may_have_litter(&self) -> bool {
-        self.marker().exists() || self.new_problem_folders().iter().any(|folder| folder.exists())
+        self.marker().exists()
+            || self
+                .new_problem_folders()
+                .iter()
+                .any(|folder| folder.exists())
     }
 
     /// The caller holds the lock. Litter changes no result, so a failure to remove it is not an error.
@@ -77,7 +84,11 @@ impl Workspace {
         for folder in self.new_problem_folders() {
             let _ = fs::remove_dir_all(folder);
         }
-        for entry in WalkDir::new(self.path(CASES)).follow_links(true).into_iter().flatten() {
+        for entry in WalkDir::new(self.path(CASES))
+            .follow_links(true)
+            .into_iter()
+            .flatten()
+        {
             if entry.file_type().is_dir() {
                 remove_abandoned_files(entry.path());
             } else if entry.path_is_symlink()
@@ -102,7 +113,10 @@ pub(super) fn stage(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
 
 fn create_locked_file(folder: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(PREFIX).rand_bytes(RANDOM_CHARS).suffix(SUFFIX);
+    builder
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_CHARS)
+        .suffix(SUFFIX);
     // These are the permissions that any new file gets before the umask. A temporary file would be private.
     builder.permissions(Permissions::from_mode(0o666));
     loop {
@@ -119,7 +133,9 @@ fn create_locked_file(folder: &Path) -> io::Result<NamedTempFile> {
 
 /// Removes the staged files, directly in a folder, whose commands have ended.
 pub(super) fn remove_abandoned_files(folder: &Path) {
-    let Ok(entries) = fs::read_dir(folder) else { return };
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
     for entry in entries.flatten() {
         let path = entry.path();
         if has_staged_name(&path)
@@ -133,7 +149,10 @@ pub(super) fn remove_abandoned_files(folder: &Path) {
 }
 
 fn has_staged_name(path: &Path) -> bool {
-    let Some(random) = name_of(path).strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX)) else {
+    let Some(random) = name_of(path)
+        .strip_prefix(PREFIX)
+        .and_then(|rest| rest.strip_suffix(SUFFIX))
+    else {
         return false;
     };
     random.len() == RANDOM_CHARS && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
@@ -153,7 +172,10 @@ mod tests {
     #[test]
     fn a_staged_file_is_removed_only_once_its_writer_has_let_go() {
         let folder = tempfile::tempdir().unwrap();
-        let (file, path) = stage(&folder.path().join("a"), b"text").unwrap().keep().unwrap();
+        let (file, path) = stage(&folder.path().join("a"), b"text")
+            .unwrap()
+            .keep()
+            .unwrap();
         remove_abandoned_files(folder.path());
         assert!(path.exists());
         file.unlock().unwrap();

@@ -23,9 +23,14 @@ pub fn declared(source: &Source, interface: &Interface) -> Vec<Declaration> {
     let wanted = interface.functions();
     let is_wanted = |found: &Declaration| match source.adapter_in(interface) {
         Some(adapter) if found.is_called_by(adapter) => true,
-        _ => wanted.iter().any(|function| same_identifier(&function.name, found.known_as())),
+        _ => wanted
+            .iter()
+            .any(|function| same_identifier(&function.name, found.known_as())),
     };
-    let mut found = source.language.declarations(&source.text).unwrap_or_default();
+    let mut found = source
+        .language
+        .declarations(&source.text)
+        .unwrap_or_default();
     found.retain(is_wanted);
     found
 }

@@ -50,19 +50,28 @@ impl Suite {
 
     /// Whether several answers are right, with nothing to tell which.
     pub fn lacks_checker(&self) -> bool {
-        self.problem.has_several_answers && self.helpers.checker.is_none() && self.helpers.need_answers()
+        self.problem.has_several_answers
+            && self.helpers.checker.is_none()
+            && self.helpers.need_answers()
     }
 
     /// An interactor may rely on the answers that stored cases have.
     pub fn doubt_about_new_inputs(&self) -> Option<Error> {
         let has_answer = |case: &&Case| {
-            self.load(case)
-                .is_ok_and(|data| data.expected.iter().any(|it| !it.as_bytes().trim_ascii().is_empty()))
+            self.load(case).is_ok_and(|data| {
+                data.expected
+                    .iter()
+                    .any(|it| !it.as_bytes().trim_ascii().is_empty())
+            })
         };
         let interactor = self.helpers.interactor.as_ref()?;
         let case = self.cases.iter().find(has_answer)?;
-        let doubt = "if this reads it, then it cannot judge a new input, whose answer file is empty";
-        Some(Error::at(&interactor.path, format!("`{}` has an answer; {doubt}", case.id)))
+        let doubt =
+            "if this reads it, then it cannot judge a new input, whose answer file is empty";
+        Some(Error::at(
+            &interactor.path,
+            format!("`{}` has an answer; {doubt}", case.id),
+        ))
     }
 
     pub fn has_code_for_inputs(&self) -> bool {
@@ -76,9 +85,10 @@ impl Suite {
     /// For a command that needs a solution to run.
     pub fn refuse_only_stubs(&self) -> Result<()> {
         match (&self.entries[..], &self.stubs[..]) {
-            ([], [stub, ..]) => {
-                Err(Error::at(&stub.source.path, "there is nothing to run but a stub; fill it in"))
-            }
+            ([], [stub, ..]) => Err(Error::at(
+                &stub.source.path,
+                "there is nothing to run but a stub; fill it in",
+            )),
             _ => Ok(()),
         }
     }
@@ -86,7 +96,10 @@ impl Suite {
     pub fn load<'c>(&self, case: &'c Case) -> Result<Cow<'c, CaseData>> {
         match &case.data {
             Some(data) => Ok(Cow::Borrowed(data)),
-            None => case.file.load(&self.workspace, &self.problem.interface, &case.id).map(Cow::Owned),
+            None => case
+                .file
+                .load(&self.workspace, &self.problem.interface, &case.id)
+                .map(Cow::Owned),
         }
     }
 
@@ -108,7 +121,11 @@ impl Suite {
         let name = |case: &str| trial_name(&self.problem.name, &entry.solution.id, case);
         match &entry.solution.expects {
             Some(expected) => vec![name(&expected.id())],
-            None => entry.cases.iter().map(|&index| name(&self.cases[index].id)).collect(),
+            None => entry
+                .cases
+                .iter()
+                .map(|&index| name(&self.cases[index].id))
+                .collect(),
         }
     }
 
@@ -119,14 +136,23 @@ impl Suite {
     /// The solution that an argument names: by its file, its path, or its stem if that is unique.
     pub fn solution_named(&self, argument: &str) -> Result<&Solution> {
         let name = name_of(argument.as_ref());
-        let has_stem = |solution: &&Solution| solution.source.path.file_stem() == Some(name.as_ref());
+        let has_stem =
+            |solution: &&Solution| solution.source.path.file_stem() == Some(name.as_ref());
         let by_stem: Vec<_> = self.solutions().filter(has_stem).collect();
-        let stub = self.stubs.iter().find(|stub| stub.id == name || has_stem(stub));
-        match (self.solutions().find(|solution| solution.id == name), &by_stem[..], stub) {
+        let stub = self
+            .stubs
+            .iter()
+            .find(|stub| stub.id == name || has_stem(stub));
+        match (
+            self.solutions().find(|solution| solution.id == name),
+            &by_stem[..],
+            stub,
+        ) {
             (Some(solution), ..) | (None, &[solution], _) => Ok(solution),
-            (None, [], Some(stub)) => {
-                Err(Error::at(&stub.source.path, "this is a stub; fill it in, or name another"))
-            }
+            (None, [], Some(stub)) => Err(Error::at(
+                &stub.source.path,
+                "this is a stub; fill it in, or name another",
+            )),
             _ => {
                 let remedy = suggest(name, self.solutions().map(|solution| &*solution.id));
                 Err(self.solutions_error(format!("there is no solution `{name}`; {remedy}")))
@@ -137,8 +163,11 @@ impl Suite {
     /// As [`Self::solution_named`], for one whose answers are to be stored.
     pub fn trusted_solution(&self, argument: &str) -> Result<&Solution> {
         let solution = self.solution_named(argument)?;
-        let Some(expected) = &solution.expects else { return Ok(solution) };
-        let message = format!("this solution is meant to get {expected}, so its answers are not to be kept");
+        let Some(expected) = &solution.expects else {
+            return Ok(solution);
+        };
+        let message =
+            format!("this solution is meant to get {expected}, so its answers are not to be kept");
         Err(Error::at(&solution.source.path, message + "; name another"))
     }
 }

@@ -44,10 +44,16 @@ pub fn read_to_end(reader: impl Read, likely_size: u64, shown: &Path) -> Result<
     let mut bytes = Vec::new();
     if likely_size <= MOST_BYTES {
         bytes.reserve_exact(likely_size as usize + 1);
-        reader.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io(shown, "read it"))?;
+        reader
+            .take(MOST_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(Error::io(shown, "read it"))?;
     }
     if likely_size.max(bytes.len() as u64) > MOST_BYTES {
-        return Err(Error::at(shown, format!("a file may hold at most {} MB; split it", MOST_BYTES >> 20)));
+        return Err(Error::at(
+            shown,
+            format!("a file may hold at most {} MB; split it", MOST_BYTES >> 20),
+        ));
     }
     Ok(bytes)
 }
@@ -59,8 +65,14 @@ pub fn decode(bytes: Vec<u8>, shown: &Path) -> Result<TextFile> {
     let changed = (marked_as.is_some() || is_malformed).then(|| text.into_owned());
     let text = changed.unwrap_or_else(|| String::from_utf8(bytes).expect("well formed"));
     let (at, fault) = match memchr::memchr(0, text.as_bytes()) {
-        Some(at) => (at, "this holds NUL bytes, as UTF-16 without a byte-order mark does"),
-        None if is_malformed => (text.find('\u{fffd}').unwrap_or(0), "this is not UTF-8 or UTF-16 text"),
+        Some(at) => (
+            at,
+            "this holds NUL bytes, as UTF-16 without a byte-order mark does",
+        ),
+        None if is_malformed => (
+            text.find('\u{fffd}').unwrap_or(0),
+            "this is not UTF-8 or UTF-16 text",
+        ),
         None => return Ok(TextFile { text, marked_as }),
     };
     let line = text[..at].matches('\n').count() + 1;
@@ -70,7 +82,9 @@ pub fn decode(bytes: Vec<u8>, shown: &Path) -> Result<TextFile> {
 impl TextFile {
     /// A text in this file's encoding, so that an edited file is saved as it was found.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let Some(encoding) = self.marked_as else { return text.into() };
+        let Some(encoding) = self.marked_as else {
+            return text.into();
+        };
         let marked = format!("\u{feff}{text}");
         match encoding {
             _ if encoding == UTF_16LE => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -87,7 +101,11 @@ mod tests {
     #[test]
     fn what_is_written_in_an_encoding_reads_back_in_it() {
         for marked_as in [None, Some(UTF_8), Some(UTF_16LE), Some(UTF_16BE)] {
-            let bytes = TextFile { text: String::new(), marked_as }.encode("[\"é锁🔒\"]");
+            let bytes = TextFile {
+                text: String::new(),
+                marked_as,
+            }
+            .encode("[\"é锁🔒\"]");
             let file = decode(bytes, Path::new("f")).unwrap();
             assert_eq!((&*file.text, file.marked_as), ("[\"é锁🔒\"]", marked_as));
         }
@@ -96,7 +114,10 @@ mod tests {
     #[test]
     fn a_bad_byte_is_placed() {
         for bytes in [&b"[\n\"caf\xE9\"]"[..], b"[\n\0"] {
-            assert_eq!(decode(bytes.to_vec(), Path::new("f")).err().unwrap().line, Some(2));
+            assert_eq!(
+                decode(bytes.to_vec(), Path::new("f")).err().unwrap().line,
+                Some(2)
+            );
         }
     }
 }

@@ -38,7 +38,9 @@ impl Workspace {
             // A link stays a link, and the file keeps its permissions.
             let path = self.path(relative).canonicalize()?;
             let staged = stage(&path, after)?;
-            staged.as_file().set_permissions(path.metadata()?.permissions())?;
+            staged
+                .as_file()
+                .set_permissions(path.metadata()?.permissions())?;
             let is_unchanged = fs::read(&path)? == before;
             if is_unchanged {
                 staged.persist(&path)?;
@@ -71,7 +73,10 @@ fn write_new(path: &Path, contents: &[u8]) -> io::Result<bool> {
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let attempt = || {
         // Renaming over a device such as /dev/null, or over a link, would destroy it.
-        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        if path
+            .symlink_metadata()
+            .is_ok_and(|metadata| !metadata.is_file())
+        {
             return fs::write(path, contents);
         }
         remove_abandoned_files(folder_of(path));
@@ -101,7 +106,10 @@ impl OutputKind {
             Err(error) => return Err(Error::io(path, "write it")(error)),
         };
         if metadata.is_dir() {
-            return Err(Error::at(path, format!("this is a folder; name a file for {}", self.name)));
+            return Err(Error::at(
+                path,
+                format!("this is a folder; name a file for {}", self.name),
+            ));
         }
         let is_stream = metadata.file_type().is_char_device() || metadata.file_type().is_fifo();
         if is_stream || standard_stream_at(&metadata).is_some() {
@@ -111,14 +119,19 @@ impl OutputKind {
             return Ok(());
         }
         let Self { name, remedy, .. } = self;
-        Err(Error::at(path, format!("this file is not {name} from verdikt, so it was left alone; {remedy}")))
+        Err(Error::at(
+            path,
+            format!("this file is not {name} from verdikt, so it was left alone; {remedy}"),
+        ))
     }
 
     /// Whether the file at this path is of this kind.
     pub fn is_at(&self, path: &Path) -> Result<bool> {
         let mut start = Vec::new();
         let file = File::open(path).map_err(Error::io(path, "read it"))?;
-        file.take(MAX_INSPECTED_BYTES).read_to_end(&mut start).map_err(Error::io(path, "read it"))?;
+        file.take(MAX_INSPECTED_BYTES)
+            .read_to_end(&mut start)
+            .map_err(Error::io(path, "read it"))?;
         Ok((self.is_own)(&String::from_utf8_lossy(&start)))
     }
 
@@ -129,7 +142,9 @@ impl OutputKind {
         if let Ok(metadata) = fs::metadata(path)
             && let Some(mut stream) = standard_stream_at(&metadata)
         {
-            return stream.write_all(contents).map_err(Error::io(path, "write it"));
+            return stream
+                .write_all(contents)
+                .map_err(Error::io(path, "write it"));
         }
         replace(path, contents)
     }
@@ -137,9 +152,18 @@ impl OutputKind {
 
 /// Our own standard output or standard error, if it is this file.
 fn standard_stream_at(file: &Metadata) -> Option<File> {
-    let descriptors = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let descriptors = [
+        io::stdout().as_fd().try_clone_to_owned(),
+        io::stderr().as_fd().try_clone_to_owned(),
+    ];
     let is_same_file = |stream: &File| {
-        stream.metadata().is_ok_and(|metadata| metadata.dev() == file.dev() && metadata.ino() == file.ino())
+        stream
+            .metadata()
+            .is_ok_and(|metadata| metadata.dev() == file.dev() && metadata.ino() == file.ino())
     };
-    descriptors.into_iter().flatten().map(File::from).find(is_same_file)
+    descriptors
+        .into_iter()
+        .flatten()
+        .map(File::from)
+        .find(is_same_file)
 }

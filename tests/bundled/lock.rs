@@ -49,7 +49,10 @@ fn code(state: usize) -> String {
 
 fn state(code: &str) -> usize {
     let state = code.parse().expect("a code is a number");
-    assert!(state < CODES && self::code(state) == code, "bad code {code}");
+    assert!(
+        state < CODES && self::code(state) == code,
+        "bad code {code}"
+    );
     state
 }
 

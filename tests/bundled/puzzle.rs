@@ -9,12 +9,18 @@ use crate::{read_cases, relaxation};
 type Board = Vec<Vec<i32>>;
 
 const PROBLEM: &str = "sliding-puzzle";
-const FILES: &[&str] =
-    &["boards.jsonl", "deepest.json", "examples.json", "near-solved.json", "row-ends.json"];
+const FILES: &[&str] = &[
+    "boards.jsonl",
+    "deepest.json",
+    "examples.json",
+    "near-solved.json",
+    "row-ends.json",
+];
 
 /// OEIS A090034: how many boards are 0, 1, 2, ... moves from solved.
-const BOARDS_PER_DEPTH: [usize; 22] =
-    [1, 2, 3, 5, 6, 7, 10, 12, 12, 16, 23, 25, 28, 39, 44, 40, 29, 21, 18, 12, 6, 1];
+const BOARDS_PER_DEPTH: [usize; 22] = [
+    1, 2, 3, 5, 6, 7, 10, 12, 12, 16, 23, 25, 28, 39, 44, 40, 29, 21, 18, 12, 6, 1,
+];
 
 fn board(case: &Value) -> Board {
     from_value(case["input"]["board"].clone()).expect("a board is a list of rows")
@@ -40,7 +46,11 @@ fn answers() -> BTreeMap<Board, i32> {
     };
     let neighbours: Vec<Vec<usize>> = boards.iter().map(slides).collect();
     let distances = relaxation::distances(&neighbours, state([1, 2, 3, 4, 5, 0]), &[]);
-    boards.iter().map(|tiles| vec![tiles[..3].to_vec(), tiles[3..].to_vec()]).zip(distances).collect()
+    boards
+        .iter()
+        .map(|tiles| vec![tiles[..3].to_vec(), tiles[3..].to_vec()])
+        .zip(distances)
+        .collect()
 }
 
 #[test]
@@ -49,7 +59,12 @@ fn boards_match_the_published_count_per_depth() {
     let distinct: BTreeSet<Board> = cases.iter().map(|(_, case)| board(case)).collect();
     assert_eq!((cases.len(), distinct.len()), (720, 720));
 
-    let count = |moves: i32| cases.iter().filter(|(_, case)| case["expected"] == moves).count();
+    let count = |moves: i32| {
+        cases
+            .iter()
+            .filter(|(_, case)| case["expected"] == moves)
+            .count()
+    };
     assert_eq!((0..22).map(count).collect::<Vec<_>>(), BOARDS_PER_DEPTH);
     assert_eq!(count(-1), 360);
 }

@@ -33,5 +33,8 @@ pub fn distances(neighbours: &[Vec<usize>], source: usize, blocked: &[usize]) ->
         // Alternating directions reaches the fixed point in fewer sweeps.
         sweep.reverse();
     }
-    distance.into_iter().map(|moves| if moves == UNREACHED { -1 } else { moves }).collect()
+    distance
+        .into_iter()
+        .map(|moves| if moves == UNREACHED { -1 } else { moves })
+        .collect()
 }

@@ -11,15 +11,18 @@ type Shape = BTreeMap<String, BTreeSet<&'static str>>;
 pub fn outcomes(document: &Value) -> Vec<String> {
     let mut lines = Vec::new();
     for result in items(&document["results"]) {
-        let [problem, solution, case, verdict] = words(result, ["problem", "solution", "case", "verdict"]);
+        let [problem, solution, case, verdict] =
+            words(result, ["problem", "solution", "case", "verdict"]);
         lines.push(format!("{problem}::{solution}::{case} {verdict}"));
     }
     for expectation in items(&document["expectations"]) {
-        let [problem, solution, expect, met] = words(expectation, ["problem", "solution", "expect", "met"]);
+        let [problem, solution, expect, met] =
+            words(expectation, ["problem", "solution", "expect", "met"]);
         lines.push(format!("{problem}::{solution} expect {expect} {met}"));
     }
     for score in items(&document["scores"]) {
-        let [problem, solution, score, most] = words(score, ["problem", "solution", "score", "most"]);
+        let [problem, solution, score, most] =
+            words(score, ["problem", "solution", "score", "most"]);
         lines.push(format!("{problem}::{solution} score {score}/{most}"));
     }
     let mut unordered = Vec::new();
@@ -47,7 +50,11 @@ fn benched(problem: &Value) -> Vec<String> {
     let mut lines = Vec::new();
     for row in items(&problem["solutions"]) {
         let [solution, verdict] = words(row, ["solution", "verdict"]);
-        let timing = if row["timeNs"].is_null() { "untimed" } else { "timed" };
+        let timing = if row["timeNs"].is_null() {
+            "untimed"
+        } else {
+            "timed"
+        };
         lines.push(format!("{name}::{solution} {verdict} {timing}"));
     }
     lines
@@ -85,7 +92,10 @@ fn is_compatible(recorded: &str, found: &BTreeSet<&str>) -> bool {
 }
 
 fn add_to_shape(value: &Value, path: &str, shape: &mut Shape) {
-    shape.entry(path.to_owned()).or_default().insert(type_name(value));
+    shape
+        .entry(path.to_owned())
+        .or_default()
+        .insert(type_name(value));
     for item in items(value) {
         add_to_shape(item, &format!("{path}[]"), shape);
     }

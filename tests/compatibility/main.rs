@@ -4,7 +4,12 @@
 
 mod document;
 mod recording;
-#[allow(dead_code, unused_macros, unused_imports, reason = "the end-to-end tests use the rest")]
+#[allow(
+    dead_code,
+    unused_macros,
+    unused_imports,
+    reason = "the end-to-end tests use the rest"
+)]
 #[path = "../end_to_end/support.rs"]
 mod support;
 mod toolchains;
@@ -93,8 +98,16 @@ fn every_command_and_flag_is_still_accepted() {
         words.push("--help");
         sandbox.run(&words).status == 0
     };
-    for line in ["nothing", "test --nothing", "test --format nothing", "libtest -- --nothing"] {
-        assert!(!is_accepted(line), "`--help` hides the mistake in `{line}`, so this test proves nothing");
+    for line in [
+        "nothing",
+        "test --nothing",
+        "test --format nothing",
+        "libtest -- --nothing",
+    ] {
+        assert!(
+            !is_accepted(line),
+            "`--help` hides the mistake in `{line}`, so this test proves nothing"
+        );
     }
 
     let lines = recording::read(1, "command-lines.txt") + &recording::read(2, "command-lines.txt");

@@ -45,12 +45,19 @@ pub fn replay(version: u32, name: &str) {
     let recordings: Vec<Recording> = serde_json::from_str(&read(version, name)).unwrap();
     let mut report = String::new();
     for recording in recordings {
-        if recording.needs.iter().any(|extension| toolchains::is_missing(extension, &recording.command)) {
+        if recording
+            .needs
+            .iter()
+            .any(|extension| toolchains::is_missing(extension, &recording.command))
+        {
             continue;
         }
         let (run, differences) = recording.run_again(version);
         if !differences.is_empty() {
-            report += &format!("\nverdikt {} {:?}\n", recording.command, recording.variables);
+            report += &format!(
+                "\nverdikt {} {:?}\n",
+                recording.command, recording.variables
+            );
             report += &format!("  {}\n", differences.join("\n  "));
             report += &format!("  it printed: {}{}\n", run.stdout, run.stderr);
         }
@@ -70,7 +77,10 @@ impl Recording {
 
         let mut differences = Vec::new();
         if run.status != self.status {
-            differences.push(format!("the status was {}, and is now {}", self.status, run.status));
+            differences.push(format!(
+                "the status was {}, and is now {}",
+                self.status, run.status
+            ));
         }
         if !self.writes {
             differences.extend(changed_files(&before, &workspace::stored_files(&sandbox)));

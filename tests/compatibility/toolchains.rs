@@ -22,8 +22,12 @@ pub fn is_missing(extension: &str, command: &str) -> bool {
         return false;
     }
     let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-    assert!(!is_strict, "there is no toolchain for .{extension} files, and VERDIKT_STRICT is set");
-    let notice = format!("skipped `verdikt {command}`: there is no toolchain for .{extension} files\n");
+    assert!(
+        !is_strict,
+        "there is no toolchain for .{extension} files, and VERDIKT_STRICT is set"
+    );
+    let notice =
+        format!("skipped `verdikt {command}`: there is no toolchain for .{extension} files\n");
     std::io::stderr().write_all(notice.as_bytes()).unwrap();
     true
 }

@@ -46,7 +46,11 @@ fn read(path: &Path, place: &str, files: &mut Files) {
     } else if path.is_dir() {
         for entry in fs::read_dir(path).unwrap() {
             let entry = entry.unwrap();
-            read(&entry.path(), &format!("{place}/{}", entry.file_name().display()), files);
+            read(
+                &entry.path(),
+                &format!("{place}/{}", entry.file_name().display()),
+                files,
+            );
         }
     }
 }

@@ -18,7 +18,11 @@ fn problem(sandbox: &Sandbox, name: &str) -> Value {
 /// Each problem as `name: solutions (cases)`.
 fn listed(sandbox: &Sandbox) -> Vec<String> {
     let describe = |it: &Value| {
-        let solutions = it["solutions"].as_array().unwrap().iter().map(|name| name.as_str().unwrap());
+        let solutions = it["solutions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|name| name.as_str().unwrap());
         format!(
             "{}: {} ({})",
             it["problem"].as_str().unwrap(),
@@ -26,7 +30,12 @@ fn listed(sandbox: &Sandbox) -> Vec<String> {
             it["cases"]
         )
     };
-    sandbox.json(&["list"]).document["problems"].as_array().unwrap().iter().map(describe).collect()
+    sandbox.json(&["list"]).document["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
 }
 
 #[test]
@@ -44,13 +53,29 @@ fn one_command_takes_an_articles_solutions_examples_and_constraints() {
     ] {
         let sandbox = Sandbox::new();
         let run = sandbox.run_with_stdin(&["new", "p", "-"], &article);
-        assert_eq!(run.expect(0, &["added 2 cases", "Next: verdikt test @p"]).stderr, "");
+        assert_eq!(
+            run.expect(0, &["added 2 cases", "Next: verdikt test @p"])
+                .stderr,
+            ""
+        );
         let problem = problem(&sandbox, "p");
-        assert_eq!((&problem["constraints"], &problem["unread"]), (&json!(["1 <= n <= 50"]), &Value::Null));
-        sandbox.judge().expect("solution.rs", "AC AC").expect("solution-2.rs", "AC WA");
+        assert_eq!(
+            (&problem["constraints"], &problem["unread"]),
+            (&json!(["1 <= n <= 50"]), &Value::Null)
+        );
+        sandbox
+            .judge()
+            .expect("solution.rs", "AC AC")
+            .expect("solution-2.rs", "AC WA");
 
-        let again = sandbox.write("article", &article).json(&["new", "p", "article"]).document;
-        assert_eq!((&again["written"], &again["examples"]["added"]), (&json!([]), &json!([])));
+        let again = sandbox
+            .write("article", &article)
+            .json(&["new", "p", "article"])
+            .document;
+        assert_eq!(
+            (&again["written"], &again["examples"]["added"]),
+            (&json!([]), &json!([]))
+        );
     }
 }
 
@@ -69,14 +94,18 @@ fn what_is_no_solution_is_passed_over_and_named() {
         "a.md:23: passed over, as it has no output",
         "a.md:40: passed over, as it has no output",
     ];
-    sandbox.write("a.md", article).run(&["new", "p", "a.md"]).expect(0, &said);
+    sandbox
+        .write("a.md", article)
+        .run(&["new", "p", "a.md"])
+        .expect(0, &said);
     assert_eq!(listed(&sandbox), ["p: solution.rs (2)"]);
 }
 
 #[test]
 fn a_statement_with_its_stub_gives_cases_and_a_file_to_fill_in() {
     let sandbox = Sandbox::new();
-    let pasted = format!("{STATEMENT}class Solution:\n    def twice(self, n: int) -> int:\n        ");
+    let pasted =
+        format!("{STATEMENT}class Solution:\n    def twice(self, n: int) -> int:\n        ");
     sandbox
         .run_with_stdin(&["new", "p", "-"], pasted)
         .expect(0, &["added 2 cases", "fill in solutions/p/solution.py"]);
@@ -84,7 +113,8 @@ fn a_statement_with_its_stub_gives_cases_and_a_file_to_fill_in() {
 
 #[test]
 fn the_signature_is_the_one_that_every_language_can_take() {
-    let python = "class Solution:\n    def size(self, row: List[str]) -> int:\n        return len(row)\n";
+    let python =
+        "class Solution:\n    def size(self, row: List[str]) -> int:\n        return len(row)\n";
     let rust = "impl Solution {\n    pub fn size(row: Vec<char>) -> i32 { row.len() as i32 }\n}\n";
     let sandbox = Sandbox::new();
     sandbox
@@ -95,15 +125,25 @@ fn the_signature_is_the_one_that_every_language_can_take() {
 
 #[test]
 fn an_article_that_cannot_be_judged_leaves_nothing() {
-    let hidden = "class Solution:\n    def walk(self, robot: Robot) -> int:\n        return step(1)\n";
+    let hidden =
+        "class Solution:\n    def walk(self, robot: Robot) -> int:\n        return step(1)\n";
     for (text, reason) in [
         (STATEMENT.to_owned(), "there is no solution here"),
-        (format!("{STATEMENT}```ruby\ndef twice(n) = n\n```"), "only ruby at line 18"),
-        (format!("def step(n: int) -> int:\n    return n\nThen:\n{hidden}"), "a.txt:4: in `walk`"),
+        (
+            format!("{STATEMENT}```ruby\ndef twice(n) = n\n```"),
+            "only ruby at line 18",
+        ),
+        (
+            format!("def step(n: int) -> int:\n    return n\nThen:\n{hidden}"),
+            "a.txt:4: in `walk`",
+        ),
         ("x".repeat(17 << 20), "at most 16 MB"),
     ] {
         let sandbox = Sandbox::new();
-        sandbox.write("a.txt", text).json(&["new", "p", "a.txt"]).expect_error(&[reason]);
+        sandbox
+            .write("a.txt", text)
+            .json(&["new", "p", "a.txt"])
+            .expect_error(&[reason]);
         assert!(!sandbox.path("cases/p").exists() && !sandbox.path("solutions").exists());
     }
 }
@@ -114,12 +154,18 @@ fn a_folder_gives_a_problem_for_each_solution_however_it_is_laid_out() {
     let python = "class Solution:\n    def twice(self, n: int) -> int:\n        return 2 * n\n";
     let commented = format!("/*\n{STATEMENT}*/\n{BY_SUM}");
     for (path, text) in [
-        ("README.md", &*format!("# My solutions\n```rust\n{BY_SUM}```")),
+        (
+            "README.md",
+            &*format!("# My solutions\n```rust\n{BY_SUM}```"),
+        ),
         ("python/0001-double.py", python),
         ("python/0002-halve.py", OTHER),
         ("python/test_halve.py", OTHER),
         ("rust/1.Double.rs", &commented),
-        ("easy/3. Twice Over/README.md", &format!("{STATEMENT}```rust\n{BY_SQUARE}```")),
+        (
+            "easy/3. Twice Over/README.md",
+            &format!("{STATEMENT}```rust\n{BY_SQUARE}```"),
+        ),
         ("easy/3. Twice Over/Solution.py", python),
         ("easy/3. Twice Over/Solution.swift", "func twice() {}"),
         ("easy/3. Twice Over/rust/src/main.rs", BY_SUM),
@@ -134,7 +180,10 @@ fn a_folder_gives_a_problem_for_each_solution_however_it_is_laid_out() {
         ("packages/echo/data/sample/1.in", "1\n"),
         ("packages/echo/data/sample/1.ans", "1\n"),
         ("packages/echo/submissions/accepted/e.py", PROGRAM),
-        ("python/0004-robot.py", "def walk(robot: Robot) -> int: return 1"),
+        (
+            "python/0004-robot.py",
+            "def walk(robot: Robot) -> int: return 1",
+        ),
         ("swift/0005-lonely.swift", "func f() {}"),
     ] {
         sandbox.write(&format!("mine/{path}"), text);
@@ -160,23 +209,44 @@ fn a_folder_gives_a_problem_for_each_solution_however_it_is_laid_out() {
     assert_eq!(listed(&sandbox), wanted);
 
     let again = sandbox.json(&["new", "."]).document;
-    assert!(again["problems"].as_array().unwrap().iter().all(|problem| problem["written"] == json!([])));
+    assert!(
+        again["problems"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|problem| problem["written"] == json!([]))
+    );
     assert_eq!(listed(&sandbox), wanted);
 }
 
 #[test]
 fn programs_are_one_problem_only_where_their_paths_say_so() {
     let layouts: [(&[&str], &[&str]); 7] = [
-        (&["abc1/src/bin/a.py", "abc2/src/bin/a.py"], &["abc1-a: a.py", "abc2-a: a.py"]),
-        (&["abc/7/a.py", "arc/7/a.py", "arc/8/a.py"], &["8-a: a.py", "abc-7-a: a.py", "arc-7-a: a.py"]),
-        (&["py/x1/a.py", "python/x1/a_slow.py", "x1/A_002.py"], &["x1-a: A_002.py a.py a_slow.py"]),
+        (
+            &["abc1/src/bin/a.py", "abc2/src/bin/a.py"],
+            &["abc1-a: a.py", "abc2-a: a.py"],
+        ),
+        (
+            &["abc/7/a.py", "arc/7/a.py", "arc/8/a.py"],
+            &["8-a: a.py", "abc-7-a: a.py", "arc-7-a: a.py"],
+        ),
+        (
+            &["py/x1/a.py", "python/x1/a_slow.py", "x1/A_002.py"],
+            &["x1-a: A_002.py a.py a_slow.py"],
+        ),
         (
             &["x1/b/a.py", "x1/b/Main_dfs.py", "x1/b/gen.py", "x1/c/a.py"],
             &["x1-b: Main_dfs.py a.py", "x1-c: a.py"],
         ),
         (&["c/a.py", "c/b.py"], &["c-a: a.py", "c-b: b.py"]),
-        (&["A/A_Team.py", "A/A_Way.py"], &["a-team: A_Team.py", "a-way: A_Way.py"]),
-        (&["b_1000.py", "b_1001.py"], &["b-1000: b_1000.py", "b-1001: b_1001.py"]),
+        (
+            &["A/A_Team.py", "A/A_Way.py"],
+            &["a-team: A_Team.py", "a-way: A_Way.py"],
+        ),
+        (
+            &["b_1000.py", "b_1001.py"],
+            &["b-1000: b_1000.py", "b-1001: b_1001.py"],
+        ),
     ];
     for (paths, wanted) in layouts {
         let sandbox = Sandbox::new();
@@ -184,21 +254,30 @@ fn programs_are_one_problem_only_where_their_paths_say_so() {
             sandbox.write(&format!("mine/{path}"), format!("{PROGRAM}# {path}\n"));
         }
         sandbox.run(&["new", "mine"]).expect(0, &[]);
-        assert_eq!(listed(&sandbox), Vec::from_iter(wanted.iter().map(|it| format!("{it} (0)"))));
+        assert_eq!(
+            listed(&sandbox),
+            Vec::from_iter(wanted.iter().map(|it| format!("{it} (0)")))
+        );
     }
 }
 
 #[test]
 fn a_program_is_told_by_how_it_reads_and_not_by_a_headers_name() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine/echo.c", "char s[9];\nint main() {\n\tgets(s);\n\tputs(s);\n}\n");
+    sandbox.write(
+        "mine/echo.c",
+        "char s[9];\nint main() {\n\tgets(s);\n\tputs(s);\n}\n",
+    );
     sandbox.write(
         "mine/twice.cpp",
         "#include <cstdint>\nint twice(int n) { return 2 * n; }\nint main() { twice(1); }\n",
     );
     sandbox.run(&["new", "mine"]).expect(0, &[]);
     assert_eq!(
-        (&problem(&sandbox, "echo")["io"], &problem(&sandbox, "twice")["name"]),
+        (
+            &problem(&sandbox, "echo")["io"],
+            &problem(&sandbox, "twice")["name"]
+        ),
         (&json!("stdio"), &json!("twice"))
     );
 }
@@ -206,19 +285,38 @@ fn a_program_is_told_by_how_it_reads_and_not_by_a_headers_name() {
 #[test]
 fn a_folder_of_one_problem_may_be_given_a_name_or_lend_its_own() {
     let sandbox = Sandbox::new();
-    sandbox.write("Twice/README.md", STATEMENT).write("Twice/a/Solution.rs", BY_SUM);
-    sandbox.write("Twice/b/Solution.rs", BY_SQUARE).run(&["new", "p", "Twice"]).expect(0, &[]);
-    sandbox.run(&["new", "Twice/a/Solution.rs"]).expect(0, &["made 1 of 1 problem"]);
-    assert_eq!(listed(&sandbox), ["a: Solution.rs (0)", "p: Solution-2.rs Solution.rs (2)"]);
-    assert_has(&sandbox.json(&["new", "q"]).errors()[0], &["no such folder", "or - to paste"]);
+    sandbox
+        .write("Twice/README.md", STATEMENT)
+        .write("Twice/a/Solution.rs", BY_SUM);
+    sandbox
+        .write("Twice/b/Solution.rs", BY_SQUARE)
+        .run(&["new", "p", "Twice"])
+        .expect(0, &[]);
+    sandbox
+        .run(&["new", "Twice/a/Solution.rs"])
+        .expect(0, &["made 1 of 1 problem"]);
+    assert_eq!(
+        listed(&sandbox),
+        ["a: Solution.rs (0)", "p: Solution-2.rs Solution.rs (2)"]
+    );
+    assert_has(
+        &sandbox.json(&["new", "q"]).errors()[0],
+        &["no such folder", "or - to paste"],
+    );
 }
 
 #[test]
 fn a_c_file_in_a_folder_is_a_program_if_it_reads_and_else_is_told_why_not() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine/echo.c", "#include <stdio.h>\nint main(void){char s[9];gets(s);puts(s);}");
+    sandbox.write(
+        "mine/echo.c",
+        "#include <stdio.h>\nint main(void){char s[9];gets(s);puts(s);}",
+    );
     sandbox.write("mine/count.c", "int budgets(int n) { return n; }");
-    let said = ["made 1 of 2 problems", "only count.c (which reads no standard input)"];
+    let said = [
+        "made 1 of 2 problems",
+        "only count.c (which reads no standard input)",
+    ];
     sandbox.run(&["new", "mine"]).expect(2, &said);
     assert_eq!(listed(&sandbox), ["echo: echo.c (0)"]);
 }

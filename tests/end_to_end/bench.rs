@@ -18,8 +18,12 @@ fn bench(sandbox: &Sandbox, flags: &[&str]) -> Report {
 }
 
 fn row<'a>(report: &'a Report, solution: &str) -> &'a Value {
-    let rows = report.document["problems"][0]["solutions"].as_array().unwrap();
-    rows.iter().find(|row| row["solution"] == solution).unwrap_or(&Value::Null)
+    let rows = report.document["problems"][0]["solutions"]
+        .as_array()
+        .unwrap();
+    rows.iter()
+        .find(|row| row["solution"] == solution)
+        .unwrap_or(&Value::Null)
 }
 
 #[test]
@@ -32,20 +36,34 @@ fn right_solutions_are_ranked_and_the_others_get_their_verdicts() {
         .rust("broken.rs", "(");
     // Right on its first hundred calls, and so in the check.
     sandbox.rust("tires.rs", "(n: i32) -> i32 { static mut CALLS: i32 = 0; unsafe { CALLS += 1; n * 2 + i32::from(CALLS == 100) } }");
-    let report = bench(sandbox.solution("meant.rs", "// verdikt: expect CE"), &["--case", "c/1"]);
+    let report = bench(
+        sandbox.solution("meant.rs", "// verdikt: expect CE"),
+        &["--case", "c/1"],
+    );
     let (quick, slow) = (row(&report, "quick.rs"), row(&report, "slow.rs"));
     assert_eq!(
-        (report.status, &quick["rank"], &quick["ratio"], &slow["rank"]),
+        (
+            report.status,
+            &quick["rank"],
+            &quick["ratio"],
+            &slow["rank"]
+        ),
         (1, &json!(1), &json!(1.0), &json!(2))
     );
     let ratios = ["ratioLow", "ratio", "ratioHigh"].map(|key| slow[key].as_f64().unwrap());
     assert!(
-        ratios.is_sorted() && ratios[0] > 1.0 && slow["timeNs"].is_u64() && slow["firstCallNs"].is_u64(),
+        ratios.is_sorted()
+            && ratios[0] > 1.0
+            && slow["timeNs"].is_u64()
+            && slow["firstCallNs"].is_u64(),
         "{slow}"
     );
     for (solution, verdict) in [("wrong.rs", "WA"), ("broken.rs", "CE"), ("tires.rs", "WA")] {
         assert_eq!(
-            (&row(&report, solution)["verdict"], &row(&report, solution)["rank"]),
+            (
+                &row(&report, solution)["verdict"],
+                &row(&report, solution)["rank"]
+            ),
             (&json!(verdict), &Value::Null),
             "{solution}"
         );
@@ -61,21 +79,48 @@ fn a_remembered_answer_draws_a_warning_and_a_flip_is_shown() {
         .rust("memo.rs", &sleeping(once, 20))
         .run(&["bench", "-t", "0.1"])
         .expect(0, &["warning: memo.rs is", "first-call"]);
-    sandbox.rust("a.rs", &sleeping("n == 1", 2)).rust("b.rs", &sleeping("n == 3", 40));
     sandbox
-        .run(&["bench", "p", "-t", "0.1", "-s", "a.rs", "-s", "b.rs", "--per-case"])
-        .expect(0, &["a.rs is the fastest", "flips: b.rs beats a.rs", "where b.rs beats a.rs: c/1"]);
+        .rust("a.rs", &sleeping("n == 1", 2))
+        .rust("b.rs", &sleeping("n == 3", 40));
+    sandbox
+        .run(&[
+            "bench",
+            "p",
+            "-t",
+            "0.1",
+            "-s",
+            "a.rs",
+            "-s",
+            "b.rs",
+            "--per-case",
+        ])
+        .expect(
+            0,
+            &[
+                "a.rs is the fastest",
+                "flips: b.rs beats a.rs",
+                "where b.rs beats a.rs: c/1",
+            ],
+        );
 }
 
 #[test]
 fn a_baseline_runs_beside_the_edited_solution() {
     let sandbox = Sandbox::doubling();
-    bench(sandbox.rust("s.rs", &sleeping("true", 2)), &["--baseline", "before"])
-        .expect_error(&["--save-baseline"]);
+    bench(
+        sandbox.rust("s.rs", &sleeping("true", 2)),
+        &["--baseline", "before"],
+    )
+    .expect_error(&["--save-baseline"]);
     assert_eq!(bench(&sandbox, &["--save-baseline", "before"]).status, 0);
     let report = bench(sandbox.rust("s.rs", DOUBLE), &["--baseline", "before"]);
     assert_eq!(row(&report, "s.rs@before")["rank"], 2);
-    assert!(row(&report, "s.rs")["baseline"]["ratioHigh"].as_f64().unwrap() < 1.0);
+    assert!(
+        row(&report, "s.rs")["baseline"]["ratioHigh"]
+            .as_f64()
+            .unwrap()
+            < 1.0
+    );
     bench(&sandbox, &["--baseline", "befor"]).expect_error(&["did you mean `before`?"]);
     bench(&sandbox, &["--save-baseline", "../out"]).expect_error(&["start with a letter"]);
 }
@@ -86,12 +131,22 @@ fn many_quick_cases_are_thinned_to_fit_the_budget() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.cases(&Vec::from_iter((0..10_000).map(|n| (json!([n]), json!(2 * n)))));
-    let report = sandbox.solution("s.py", "def f(n): return 2 * n").json(&["bench", "p", "--time", "1"]);
+    sandbox.cases(&Vec::from_iter(
+        (0..10_000).map(|n| (json!([n]), json!(2 * n))),
+    ));
+    let report = sandbox
+        .solution("s.py", "def f(n): return 2 * n")
+        .json(&["bench", "p", "--time", "1"]);
     let problem = &report.document["problems"][0];
     // Five rounds on half of the cases are 50,000 round trips to Python, which take more than a second.
-    assert!((10..5000).contains(&problem["timedCases"].as_u64().unwrap()), "{problem}");
-    assert_has(&problem["warnings"].to_string(), &["of 10000 cases fit the time budget"]);
+    assert!(
+        (10..5000).contains(&problem["timedCases"].as_u64().unwrap()),
+        "{problem}"
+    );
+    assert_has(
+        &problem["warnings"].to_string(),
+        &["of 10000 cases fit the time budget"],
+    );
 }
 
 #[test]
@@ -101,12 +156,25 @@ fn the_page_is_self_contained_and_keeps_text_as_text() {
     sandbox
         .problem(&["s: string"], "integer", json!({"title": hostile}))
         .rust("<b>.rs", "(s: String) -> i32 { 1 }");
-    sandbox
-        .write("cases/p/c.json", json!([{"name": hostile, "input": [hostile], "expected": 1}]).to_string());
+    sandbox.write(
+        "cases/p/c.json",
+        json!([{"name": hostile, "input": [hostile], "expected": 1}]).to_string(),
+    );
     assert_eq!(bench(&sandbox, &["--html", "page.html"]).status, 0);
     let page = sandbox.read("page.html");
-    assert_has(&page, &["&lt;script&gt;alert('&amp;')", "&lt;b&gt;.rs", "<svg class=\"plot\""]);
-    assert!(["<script", "<b>", "http", "src=", "NaN"].iter().all(|piece| !page.contains(piece)));
+    assert_has(
+        &page,
+        &[
+            "&lt;script&gt;alert('&amp;')",
+            "&lt;b&gt;.rs",
+            "<svg class=\"plot\"",
+        ],
+    );
+    assert!(
+        ["<script", "<b>", "http", "src=", "NaN"]
+            .iter()
+            .all(|piece| !page.contains(piece))
+    );
 }
 
 #[test]
@@ -115,7 +183,9 @@ fn a_filter_that_matches_nothing_is_an_error() {
     sandbox.rust("s.rs", DOUBLE);
     bench(&sandbox, &["--case", "nonesuch"]).expect_error(&["nothing to time"]);
     bench(&sandbox, &["-s", "s.rs", "-s", "nonesuch"]).expect_error(&["`nonesuch`"]);
-    sandbox.json(&["bench", "q"]).expect_error(&["no problem `q`"]);
+    sandbox
+        .json(&["bench", "q"])
+        .expect_error(&["no problem `q`"]);
 }
 
 /// Each solution notes where its code is, as an offset within a cache line.
@@ -131,14 +201,22 @@ fn native_code_is_timed_at_every_place_in_a_cache_line() {
         return n * 2;
     }"#;
     let (sandbox, notes) = (Sandbox::doubling(), tempfile::tempdir().unwrap());
-    sandbox.write("verdikt.toml", format!("[sandbox]\nwrite = [{:?}]", notes.path()));
+    sandbox.write(
+        "verdikt.toml",
+        format!("[sandbox]\nwrite = [{:?}]", notes.path()),
+    );
     let noting = |text: &str| text.replace("NOTES", notes.path().to_str().unwrap());
-    let report = bench(sandbox.rust("s.rs", &noting(RUST)).solution("s.cpp", &noting(CPP)), &[]);
+    let report = bench(
+        sandbox
+            .rust("s.rs", &noting(RUST))
+            .solution("s.cpp", &noting(CPP)),
+        &[],
+    );
     assert_eq!(report.status, 0, "{}", report.document);
     for extension in ["rs", "cpp"] {
         let is_skipped = row(&report, &format!("s.{extension}"))["verdict"] == "SKIP";
-        let places =
-            [0, 16, 32, 48].map(|offset| notes.path().join(format!("{extension}-{offset}")).exists());
+        let places = [0, 16, 32, 48]
+            .map(|offset| notes.path().join(format!("{extension}-{offset}")).exists());
         assert!(is_skipped || places == [true; 4], "{extension}: {places:?}");
     }
 }

@@ -15,14 +15,23 @@ fn doubling() -> Sandbox {
 }
 
 fn case_ids(sandbox: &Sandbox) -> Vec<String> {
-    sandbox.judge().results("s.rs").iter().map(|result| result["case"].as_str().unwrap().to_owned()).collect()
+    sandbox
+        .judge()
+        .results("s.rs")
+        .iter()
+        .map(|result| result["case"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn every_way_of_saving_gives_the_clean_files_verdicts() {
-    let clean = "[\n{\"input\": {\"n\": 3}, \"expected\": 6},\n{\"input\": [4], \"expected\": 9}\n]\n";
+    let clean =
+        "[\n{\"input\": {\"n\": 3}, \"expected\": 6},\n{\"input\": [4], \"expected\": 9}\n]\n";
     let utf16 = |unit: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{clean}").encode_utf16().flat_map(unit).collect::<Vec<_>>()
+        format!("\u{feff}{clean}")
+            .encode_utf16()
+            .flat_map(unit)
+            .collect::<Vec<_>>()
     };
     let variants: [(&str, Vec<u8>); 11] = [
         ("a.json", format!("\u{feff}{}", clean.replace('\n', "\r\n")).into()),
@@ -41,37 +50,85 @@ fn every_way_of_saving_gives_the_clean_files_verdicts() {
         let sandbox = doubling();
         fs::remove_file(sandbox.path("cases/p/c.jsonl")).unwrap();
         let report = sandbox.write(&format!("cases/p/{name}"), bytes).judge();
-        assert_eq!((report.expect("s.rs", "AC WA").status, report.errors()), (1, vec![]), "{name}");
+        assert_eq!(
+            (report.expect("s.rs", "AC WA").status, report.errors()),
+            (1, vec![]),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_bad_case_is_named_and_the_others_still_run() {
-    let deep = format!("{{\"input\": [{}{}], \"expected\": 2}}", "[".repeat(200_000), "]".repeat(200_000));
+    let deep = format!(
+        "{{\"input\": [{}{}], \"expected\": 2}}",
+        "[".repeat(200_000),
+        "]".repeat(200_000)
+    );
     let faults: [(&str, &[&str]); 17] = [
         ("", &["bad.json: ", "holds no case"]),
         ("[]", &["holds no case"]),
-        ("{\n\"input\": [1]\n\"expected\": 2}", &["bad.json:3: ", "not valid JSON", "check the commas"]),
-        ("{\"input\": [1],\n\"expected\": 2", &["bad.json:2: ", "ends too early"]),
+        (
+            "{\n\"input\": [1]\n\"expected\": 2}",
+            &["bad.json:3: ", "not valid JSON", "check the commas"],
+        ),
+        (
+            "{\"input\": [1],\n\"expected\": 2",
+            &["bad.json:2: ", "ends too early"],
+        ),
         ("{'input': [1]}", &["straight double quotes"]),
-        ("{\"input\": [1]}", &["bad.json:1: ", "no `expected`", "verdikt bless p"]),
-        ("{\"input\": [1],\n\"expcted\": 2}", &["bad.json:2: ", "did you mean `expected`?"]),
+        (
+            "{\"input\": [1]}",
+            &["bad.json:1: ", "no `expected`", "verdikt bless p"],
+        ),
+        (
+            "{\"input\": [1],\n\"expcted\": 2}",
+            &["bad.json:2: ", "did you mean `expected`?"],
+        ),
         (
             "{\"input\": [1], \"expected\": 3,\n\"expected\": 2}",
             &["bad.json:2: ", "\"expected\" appears twice"],
         ),
-        ("{\"input\": {\"n\": 1, \"N\": 1}, \"expected\": 2}", &["`n` is given twice"]),
-        ("{\"input\": {\"m\": 1}, \"expected\": 2}", &["no parameter `m`", "`n`"]),
-        ("{\"input\": {}, \"expected\": 2}", &["lacks the parameter `n`"]),
-        ("{\"input\": [1, 2], \"expected\": 2}", &["2 values for 1 parameter"]),
-        ("{\"expected\": 2,\n\n\"input\": [\"1\"]}", &["bad.json:3: ", "`n` is \"1\"; make it an integer"]),
-        ("{\"input\": [2147483648], \"expected\": 2}", &["`n` is 2147483648", "declare it `long`"]),
-        ("{\"input\": [1], \"expected\": null}", &["`expected` is null"]),
-        ("[{\"name\": \"a\\nb\", \"input\": [1], \"expected\": 2}]", &["control character"]),
+        (
+            "{\"input\": {\"n\": 1, \"N\": 1}, \"expected\": 2}",
+            &["`n` is given twice"],
+        ),
+        (
+            "{\"input\": {\"m\": 1}, \"expected\": 2}",
+            &["no parameter `m`", "`n`"],
+        ),
+        (
+            "{\"input\": {}, \"expected\": 2}",
+            &["lacks the parameter `n`"],
+        ),
+        (
+            "{\"input\": [1, 2], \"expected\": 2}",
+            &["2 values for 1 parameter"],
+        ),
+        (
+            "{\"expected\": 2,\n\n\"input\": [\"1\"]}",
+            &["bad.json:3: ", "`n` is \"1\"; make it an integer"],
+        ),
+        (
+            "{\"input\": [2147483648], \"expected\": 2}",
+            &["`n` is 2147483648", "declare it `long`"],
+        ),
+        (
+            "{\"input\": [1], \"expected\": null}",
+            &["`expected` is null"],
+        ),
+        (
+            "[{\"name\": \"a\\nb\", \"input\": [1], \"expected\": 2}]",
+            &["control character"],
+        ),
         (&deep, &["`n` is [[[", "make it an integer"]),
     ];
     for (text, pieces) in faults {
-        doubling().write("cases/p/bad.json", text).judge().expect_error(pieces).expect("s.rs", "AC AC AC");
+        doubling()
+            .write("cases/p/bad.json", text)
+            .judge()
+            .expect_error(pieces)
+            .expect("s.rs", "AC AC AC");
     }
 }
 
@@ -88,7 +145,10 @@ fn one_bad_line_spoils_no_other_and_keeps_their_numbers() {
 
 #[test]
 fn a_mistake_on_every_line_is_reported_briefly() {
-    let errors = doubling().write("cases/p/bad.jsonl", "oops\n".repeat(500)).judge().errors();
+    let errors = doubling()
+        .write("cases/p/bad.jsonl", "oops\n".repeat(500))
+        .judge()
+        .errors();
     assert_eq!(errors.len(), 20);
     assert_has(&errors[19], &["and 480 more"]);
 }
@@ -96,8 +156,14 @@ fn a_mistake_on_every_line_is_reported_briefly() {
 #[test]
 fn a_huge_file_is_refused_unread() {
     let sandbox = doubling();
-    fs::File::create(sandbox.path("cases/p/huge.json")).unwrap().set_len(1 << 36).unwrap();
-    sandbox.judge().expect_error(&["huge.json", "at most 256 MB"]).expect("s.rs", "AC AC AC");
+    fs::File::create(sandbox.path("cases/p/huge.json"))
+        .unwrap()
+        .set_len(1 << 36)
+        .unwrap();
+    sandbox
+        .judge()
+        .expect_error(&["huge.json", "at most 256 MB"])
+        .expect("s.rs", "AC AC AC");
 }
 
 #[test]
@@ -112,9 +178,13 @@ fn ids_come_from_paths_names_and_positions_in_natural_order() {
         .write("cases/p/.hidden.json", "junk")
         .write("cases/p/notes.md", "junk")
         .write("elsewhere.json", case);
-    std::os::unix::fs::symlink("../../elsewhere.json", sandbox.path("cases/p/linked.json")).unwrap();
+    std::os::unix::fs::symlink("../../elsewhere.json", sandbox.path("cases/p/linked.json"))
+        .unwrap();
     std::os::unix::fs::symlink("nowhere", sandbox.path("cases/p/.#lock.json")).unwrap();
-    assert_eq!(case_ids(&sandbox), ["2", "10", "c/1", "c/2", "c/3", "linked", "sub/a/x"]);
+    assert_eq!(
+        case_ids(&sandbox),
+        ["2", "10", "c/1", "c/2", "c/3", "linked", "sub/a/x"]
+    );
     assert_eq!(sandbox.judge().status, 0);
 }
 
@@ -122,45 +192,89 @@ fn ids_come_from_paths_names_and_positions_in_natural_order() {
 fn nothing_is_passed_over_in_silence() {
     let case = r#"{"input": [1], "expected": 2}"#;
     for (path, text, pieces) in [
-        ("cases/p/c/2.json", case, &["another case is called `c/2`"][..]),
-        ("cases/p/more.json.txt", case, &["more.json.txt", "end its name in .json"]),
+        (
+            "cases/p/c/2.json",
+            case,
+            &["another case is called `c/2`"][..],
+        ),
+        (
+            "cases/p/more.json.txt",
+            case,
+            &["more.json.txt", "end its name in .json"],
+        ),
         ("cases/p/1.in", "1", &["1.in", "\"io\": \"stdio\""]),
         ("cases/p/1.out", "1", &["1.out", "no .in file"]),
-        ("cases/stray.json", case, &["cases/stray.json", "belongs to no problem"]),
-        ("solutions/stray.rs", "", &["solutions/stray.rs", "belongs to no problem"]),
+        (
+            "cases/stray.json",
+            case,
+            &["cases/stray.json", "belongs to no problem"],
+        ),
+        (
+            "solutions/stray.rs",
+            "",
+            &["solutions/stray.rs", "belongs to no problem"],
+        ),
         ("solutions/q/s.rs", "", &["solutions/q", "have no cases"]),
         ("cases/q/a.json", case, &["cases/q/problem.json", "missing"]),
     ] {
-        doubling().write(path, text).judge().expect_error(pieces).expect("s.rs", "AC AC AC");
+        doubling()
+            .write(path, text)
+            .judge()
+            .expect_error(pieces)
+            .expect("s.rs", "AC AC AC");
     }
     let sandbox = doubling();
     std::os::unix::fs::symlink("nowhere", sandbox.path("cases/p/lost.json")).unwrap();
-    sandbox.judge().expect_error(&["cases/p/lost.json", "cannot read"]);
-    doubling().solution("s.go", "").run(&["test"]).expect(0, &["warning: solutions/p/s.go: not judged"]);
+    sandbox
+        .judge()
+        .expect_error(&["cases/p/lost.json", "cannot read"]);
+    doubling()
+        .solution("s.go", "")
+        .run(&["test"])
+        .expect(0, &["warning: solutions/p/s.go: not judged"]);
 }
 
 #[test]
 fn running_nothing_is_an_error() {
-    Sandbox::new().judge().expect_error(&["no problems", "verdikt new"]);
-    Sandbox::doubling().judge().expect_error(&["solutions/p", "no solutions"]);
+    Sandbox::new()
+        .judge()
+        .expect_error(&["no problems", "verdikt new"]);
+    Sandbox::doubling()
+        .judge()
+        .expect_error(&["solutions/p", "no solutions"]);
     let sandbox = doubling();
-    sandbox.json(&["test", "nonesuch"]).expect_error(&["no trial matches `nonesuch`"]);
-    sandbox.json(&["test", "c/1", "nonesuch"]).expect_error(&["`nonesuch`"]).expect("s.rs", "AC");
-    sandbox.json(&["test", "--skip", "p"]).expect_error(&["leaves no trial"]);
+    sandbox
+        .json(&["test", "nonesuch"])
+        .expect_error(&["no trial matches `nonesuch`"]);
+    sandbox
+        .json(&["test", "c/1", "nonesuch"])
+        .expect_error(&["`nonesuch`"])
+        .expect("s.rs", "AC");
+    sandbox
+        .json(&["test", "--skip", "p"])
+        .expect_error(&["leaves no trial"]);
     fs::remove_file(sandbox.path("cases/p/c.jsonl")).unwrap();
     sandbox.judge().expect_error(&["cases/p", "no cases"]);
     fs::remove_dir_all(sandbox.path("cases")).unwrap();
-    sandbox.json(&["test", "--root", "."]).expect_error(&["no cases/ folder", "verdikt init"]);
+    sandbox
+        .json(&["test", "--root", "."])
+        .expect_error(&["no cases/ folder", "verdikt init"]);
 }
 
 #[test]
 fn a_bad_problem_file_is_named() {
     for (keys, pieces) in [
-        (json!({"tolerance": 1e6}), &["`tolerance`", "from 0 to 0.1"][..]),
+        (
+            json!({"tolerance": 1e6}),
+            &["`tolerance`", "from 0 to 0.1"][..],
+        ),
         (json!({"tolerance": -1}), &["`tolerance`"]),
         (json!({"timeLimitMS": 5}), &["did you mean `timeLimitMs`?"]),
         (json!({"timeLimitMs": 0}), &["from 1 to"]),
-        (json!({"compare": "unorderd"}), &["did you mean `unordered`?"]),
+        (
+            json!({"compare": "unorderd"}),
+            &["did you mean `unordered`?"],
+        ),
         (json!({"io": "stdio"}), &["only for \"io\": \"function\""]),
         (json!({"output": {"paramindex": 3}}), &["`paramindex`"]),
     ] {
@@ -177,7 +291,10 @@ fn a_bad_problem_file_is_named() {
         .problem(&["n); evil(: integer"], "integer", json!({}))
         .judge()
         .expect_error(&["letters, digits"]);
-    doubling().problem(&["n: integer"], "void", json!({})).judge().expect_error(&["nothing to judge"]);
+    doubling()
+        .problem(&["n: integer"], "void", json!({}))
+        .judge()
+        .expect_error(&["nothing to judge"]);
 }
 
 #[test]
@@ -203,17 +320,41 @@ fn constrained(param: serde_json::Value, input: serde_json::Value) -> Sandbox {
 #[test]
 fn a_case_outside_the_constraints_names_the_parameter_and_the_rule() {
     for (mut param, input, broken) in [
-        (json!({"type": "integer", "maximum": 5}), json!(6), "`a` is 6, above `maximum` 5"),
-        (json!({"type": "double", "minimum": 0.5}), json!(0), "below `minimum` 0.5"),
-        (json!({"type": "string", "maxLength": 1}), json!("锁锁"), "has 2 characters, above `maxLength` 1"),
+        (
+            json!({"type": "integer", "maximum": 5}),
+            json!(6),
+            "`a` is 6, above `maximum` 5",
+        ),
+        (
+            json!({"type": "double", "minimum": 0.5}),
+            json!(0),
+            "below `minimum` 0.5",
+        ),
+        (
+            json!({"type": "string", "maxLength": 1}),
+            json!("锁锁"),
+            "has 2 characters, above `maxLength` 1",
+        ),
         (
             json!({"type": "string[]", "items": {"pattern": "^[0-9]{4}$"}}),
             json!(["0000", "12"]),
             "`a[1]` is \"12\", which does not match `pattern`",
         ),
-        (json!({"type": "character", "enum": ["x"]}), json!("y"), "`enum`"),
-        (json!({"type": "integer[]", "uniqueItems": true}), json!([1, 2, 1]), "holds 1 twice"),
-        (json!({"type": "TreeNode", "minItems": 3}), json!([1, null, 2]), "has 2 items, below `minItems` 3"),
+        (
+            json!({"type": "character", "enum": ["x"]}),
+            json!("y"),
+            "`enum`",
+        ),
+        (
+            json!({"type": "integer[]", "uniqueItems": true}),
+            json!([1, 2, 1]),
+            "holds 1 twice",
+        ),
+        (
+            json!({"type": "TreeNode", "minItems": 3}),
+            json!([1, null, 2]),
+            "has 2 items, below `minItems` 3",
+        ),
     ] {
         param["name"] = json!("a");
         let errors = constrained(param, input).json(&["list"]);
@@ -224,28 +365,53 @@ fn a_case_outside_the_constraints_names_the_parameter_and_the_rule() {
 #[test]
 fn impossible_or_misplaced_constraints_are_errors() {
     for (mut param, reason) in [
-        (json!({"type": "integer", "minimum": 2, "maximum": 1}), "`minimum` is above `maximum`"),
-        (json!({"type": "integer", "minimum": 3e9}), "range of `integer`"),
-        (json!({"type": "string", "pattern": "^a{4}$", "maxLength": 3}), "nothing of an allowed length"),
-        (json!({"type": "string", "pattern": "("}), "regular expression"),
-        (json!({"type": "integer", "enum": [1], "minimum": 2}), "no allowed value"),
-        (json!({"type": "boolean[]", "uniqueItems": true, "minItems": 3}), "more than the 2 values"),
+        (
+            json!({"type": "integer", "minimum": 2, "maximum": 1}),
+            "`minimum` is above `maximum`",
+        ),
+        (
+            json!({"type": "integer", "minimum": 3e9}),
+            "range of `integer`",
+        ),
+        (
+            json!({"type": "string", "pattern": "^a{4}$", "maxLength": 3}),
+            "nothing of an allowed length",
+        ),
+        (
+            json!({"type": "string", "pattern": "("}),
+            "regular expression",
+        ),
+        (
+            json!({"type": "integer", "enum": [1], "minimum": 2}),
+            "no allowed value",
+        ),
+        (
+            json!({"type": "boolean[]", "uniqueItems": true, "minItems": 3}),
+            "more than the 2 values",
+        ),
         (
             json!({"type": "string[]", "uniqueItems": true, "minItems": 5, "items": {"pattern": "^[ab]{2}$"}}),
             "more than the 4 values",
         ),
-        (json!({"type": "integer[]", "minimum": 0}), "put it under `items`"),
+        (
+            json!({"type": "integer[]", "minimum": 0}),
+            "put it under `items`",
+        ),
     ] {
         param["name"] = json!("a");
-        constrained(param, json!(0)).judge().expect_error(&["problem.json:1: ", reason]);
+        constrained(param, json!(0))
+            .judge()
+            .expect_error(&["problem.json:1: ", reason]);
     }
 }
 
 #[test]
 fn a_case_that_the_validator_refuses_is_an_error_and_is_not_judged() {
     let sandbox = doubling();
-    sandbox
-        .write("cases/p/validator.rs", r#"pub fn validate(n: i32) -> bool { print!("n is {n}"); n != 2 }"#);
+    sandbox.write(
+        "cases/p/validator.rs",
+        r#"pub fn validate(n: i32) -> bool { print!("n is {n}"); n != 2 }"#,
+    );
     sandbox
         .rust("t.rs", DOUBLE)
         .judge()

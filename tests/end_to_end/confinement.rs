@@ -23,7 +23,10 @@ pub fn cannot_confine() -> bool {
         report.document["warnings"].to_string().contains(SHORTFALL)
     });
     if *FALLS_SHORT {
-        assert!(std::env::var("VERDIKT_STRICT").is_err(), "this machine cannot enforce the sandbox");
+        assert!(
+            std::env::var("VERDIKT_STRICT").is_err(),
+            "this machine cannot enforce the sandbox"
+        );
         note_skip("this machine cannot enforce the sandbox");
     }
     *FALLS_SHORT
@@ -53,7 +56,8 @@ fn running(lines: &[impl AsRef<str>]) -> Sandbox {
     let cases: Vec<_> = lines.iter().map(|line| (line.as_ref(), "")).collect();
     let sandbox = Sandbox::stdio(json!({"timeLimitMs": 20_000}), &cases);
     let notes = sandbox.write("kept/notes", "mine").absolute("kept/notes");
-    let program = format!("import os, subprocess\nfrom socket import *\nnotes = {notes:?}\nexec(input())");
+    let program =
+        format!("import os, subprocess\nfrom socket import *\nnotes = {notes:?}\nexec(input())");
     sandbox.solution("s.py", &program);
     sandbox
 }
@@ -89,7 +93,13 @@ const CHANGES: [&str; 16] = [
 fn state_of_notes(sandbox: &Sandbox) -> impl PartialEq + std::fmt::Debug + use<> {
     let metadata = sandbox.path("kept/notes").metadata().unwrap();
     let files = fs::read_dir(sandbox.path("kept")).unwrap().count();
-    (sandbox.read("kept/notes"), metadata.mode(), metadata.mtime(), metadata.nlink(), files)
+    (
+        sandbox.read("kept/notes"),
+        metadata.mode(),
+        metadata.mtime(),
+        metadata.nlink(),
+        files,
+    )
 }
 
 #[test]
@@ -101,7 +111,10 @@ fn no_way_of_changing_a_file_works_and_each_is_explained() {
     let before = state_of_notes(&sandbox);
     let report = sandbox.judge();
     assert_each_is_refused(&report, CHANGES.len(), &format!("{REFUSAL} change"));
-    assert_has(report.message("s.py", 0), &["kept/notes", "`write` under [sandbox] in verdikt.toml"]);
+    assert_has(
+        report.message("s.py", 0),
+        &["kept/notes", "`write` under [sandbox] in verdikt.toml"],
+    );
     assert_eq!(state_of_notes(&sandbox), before);
 }
 
@@ -111,7 +124,8 @@ fn a_file_that_the_shell_left_open_does_not_reach_a_program() {
         return;
     }
     let sandbox = running(&["os.write(9, b'more')"]);
-    let run = Run::of(&mut sandbox.command_after("exec 9>>kept/notes", &["test", "--format", "json"]));
+    let run =
+        Run::of(&mut sandbox.command_after("exec 9>>kept/notes", &["test", "--format", "json"]));
     assert_each_is_refused(&run.report(), 1, "Bad file descriptor");
     assert_eq!(sandbox.read("kept/notes"), "mine");
 }
@@ -122,7 +136,9 @@ fn a_flood_of_refusals_does_not_stall_the_run() {
         return;
     }
     let flood = "exec('while True:\\n try: open(notes, \"w\")\\n except OSError: print(99 * notes, file=open(2, \"w\", closefd=False))')";
-    running(&[flood, "open('own', 'w')"]).json(&["test", "--jobs", "1"]).expect("s.py", "OLE AC");
+    running(&[flood, "open('own', 'w')"])
+        .json(&["test", "--jobs", "1"])
+        .expect("s.py", "OLE AC");
 }
 
 #[test]
@@ -133,9 +149,15 @@ fn a_solution_cannot_make_itself_right_by_overwriting_the_answer() {
     let sandbox = Sandbox::stdio(json!({}), &[]);
     let solution = "import os\nprint(5)\ntry:\n    \
         open(os.path.dirname(__file__) + '/../../cases/p/1.out', 'w').write('5')\nexcept OSError:\n    pass";
-    sandbox.write("cases/p/1.in", "2").write("cases/p/1.out", "4").solution("s.py", solution);
+    sandbox
+        .write("cases/p/1.in", "2")
+        .write("cases/p/1.out", "4")
+        .solution("s.py", solution);
     for _ in 0..2 {
-        assert_has(sandbox.judge().expect("s.py", "WA").message("s.py", 0), &[REFUSAL, "cases/p/1.out"]);
+        assert_has(
+            sandbox.judge().expect("s.py", "WA").message("s.py", 0),
+            &[REFUSAL, "cases/p/1.out"],
+        );
     }
     assert_eq!(sandbox.read("cases/p/1.out"), "4");
 }
@@ -160,7 +182,11 @@ fn a_program_may_do_what_it_likes_in_its_own_folder_and_to_its_own_children() {
     for case in 1..=lines.len() {
         let report = sandbox.json(&["run", "solutions/p/s.py", "--case", &format!("c/{case}")]);
         assert_eq!(report.document["verdict"], "AC", "{:#}", report.document);
-        assert!(!report.document["printed"].to_string().contains(REFUSAL), "{:#}", report.document);
+        assert!(
+            !report.document["printed"].to_string().contains(REFUSAL),
+            "{:#}",
+            report.document
+        );
     }
 }
 
@@ -173,8 +199,14 @@ fn check_sockets(judge: impl Fn(&Sandbox) -> Report, explanation: &str) {
     let local = UnixListener::bind(&stream_path).unwrap();
     let lines = [
         format!("socket().connect(('127.0.0.1', {}))", tcp.port()),
-        format!("socket().sendto(b'x', MSG_FASTOPEN, ('127.0.0.1', {}))", tcp.port()),
-        format!("socket(type=SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))", udp.local_addr().unwrap().port()),
+        format!(
+            "socket().sendto(b'x', MSG_FASTOPEN, ('127.0.0.1', {}))",
+            tcp.port()
+        ),
+        format!(
+            "socket(type=SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))",
+            udp.local_addr().unwrap().port()
+        ),
         format!("socket(AF_UNIX).connect({stream_path:?})"),
         format!("socketpair(type=SOCK_DGRAM)[0].sendto(b'x', {datagram_path:?})"),
         "server = socket(); server.bind(('127.0.0.1', 0)); server.listen()".to_owned(),
@@ -183,7 +215,10 @@ fn check_sockets(judge: impl Fn(&Sandbox) -> Report, explanation: &str) {
     udp.set_nonblocking(true).unwrap();
     local.set_nonblocking(true).unwrap();
     assert!(!tcp.was_reached());
-    assert_eq!(udp.recv(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(
+        udp.recv(&mut [0]).unwrap_err().kind(),
+        ErrorKind::WouldBlock
+    );
     assert_eq!(local.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
 
@@ -202,7 +237,10 @@ fn a_signal_reaches_no_process_outside_the_run() {
     let mut bystander = Command::new("sleep").arg("100").spawn().unwrap();
     // The program's parent is its launcher, whose parent is the supervisor.
     let supervisor = "int(open(f'/proc/{os.getppid()}/stat').read().split()[3])";
-    let lines = [format!("os.kill({}, 9)", bystander.id()), format!("os.kill({supervisor}, 9)")];
+    let lines = [
+        format!("os.kill({}, 9)", bystander.id()),
+        format!("os.kill({supervisor}, 9)"),
+    ];
     let report = running(&lines).judge();
     let has_ended = bystander.try_wait().unwrap().is_some();
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
@@ -212,7 +250,10 @@ fn a_signal_reaches_no_process_outside_the_run() {
 
 /// A statement of Rust that tries to overwrite the workspace's `notes`, and goes on whatever happens.
 fn meddling(sandbox: &Sandbox) -> String {
-    format!(r#"let _ = std::fs::write({:?}, "changed");"#, sandbox.write("notes", "mine").absolute("notes"))
+    format!(
+        r#"let _ = std::fs::write({:?}, "changed");"#,
+        sandbox.write("notes", "mine").absolute("notes")
+    )
 }
 
 #[test]
@@ -224,14 +265,27 @@ fn every_command_confines_solutions_checkers_validators_and_generators() {
     let meddle = meddling(&sandbox);
     sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ {meddle} n * 2 }}"));
     let helpers = [
-        ("checker", "check(_: i32, expected: i32, actual: i32) -> bool", "expected == actual"),
+        (
+            "checker",
+            "check(_: i32, expected: i32, actual: i32) -> bool",
+            "expected == actual",
+        ),
         ("validator", "validate(_: i32) -> bool", "true"),
-        ("generator", "generate(_: u64, size: usize) -> i32", "10 + size as i32"),
+        (
+            "generator",
+            "generate(_: u64, size: usize) -> i32",
+            "10 + size as i32",
+        ),
     ];
     for (name, signature, result) in helpers {
-        sandbox.write(&format!("cases/p/{name}.rs"), format!("pub fn {signature} {{ {meddle} {result} }}"));
+        sandbox.write(
+            &format!("cases/p/{name}.rs"),
+            format!("pub fn {signature} {{ {meddle} {result} }}"),
+        );
     }
-    sandbox.write("cases/p/new.json", r#"{"input": [4]}"#).write("example.txt", "Input: n = 5\nOutput: 10");
+    sandbox
+        .write("cases/p/new.json", r#"{"input": [4]}"#)
+        .write("example.txt", "Input: n = 5\nOutput: 10");
     let commands: [&[&str]; 10] = [
         &["bless", "p"],
         &["add", "p", "example.txt"],
@@ -271,10 +325,19 @@ fn an_interactor_may_write_its_own_files_and_a_solution_may_not() {
         let feedback = std::io::stdin().lines().next().unwrap().unwrap();
         println!("{:?}", std::fs::write(feedback, "forged").map_err(|error| error.kind()));
     }"#;
-    sandbox.write("cases/p/problem.json", r#"{"io": "interactive", "checkerStyle": "kattis"}"#);
-    sandbox.write("cases/p/interactor.rs", interactor).write("cases/p/1.in", "").solution("s.rs", solution);
+    sandbox.write(
+        "cases/p/problem.json",
+        r#"{"io": "interactive", "checkerStyle": "kattis"}"#,
+    );
+    sandbox
+        .write("cases/p/interactor.rs", interactor)
+        .write("cases/p/1.in", "")
+        .solution("s.rs", solution);
     let report = sandbox.judge();
-    assert_has(report.expect("s.rs", "WA").message("s.rs", 0), &["the solution says Err(PermissionDenied)"]);
+    assert_has(
+        report.expect("s.rs", "WA").message("s.rs", 0),
+        &["the solution says Err(PermissionDenied)"],
+    );
     assert_eq!(sandbox.read("notes"), "mine");
 }
 
@@ -283,7 +346,10 @@ fn the_configuration_opens_further_folders_or_turns_the_sandbox_off() {
     if PYTHON.is_missing() || cannot_confine() {
         return;
     }
-    let sandbox = running(&["open(notes, 'a').write('+')", "open(os.path.dirname(notes) + '.txt', 'w')"]);
+    let sandbox = running(&[
+        "open(notes, 'a').write('+')",
+        "open(os.path.dirname(notes) + '.txt', 'w')",
+    ]);
     let judge = |config: &str, variable: &str, verdicts: &str| {
         sandbox.write("verdikt.toml", format!("[sandbox]\n{config}"));
         judge_with(&sandbox, &[("VERDIKT_SANDBOX", variable)]).expect("s.py", verdicts);
@@ -301,7 +367,8 @@ fn the_configuration_opens_further_folders_or_turns_the_sandbox_off() {
 fn a_mistake_in_the_settings_is_an_error() {
     let sandbox = Sandbox::doubling();
     sandbox.rust("s.rs", DOUBLE);
-    judge_with(&sandbox, &[("VERDIKT_SANDBOX", "maybe")]).expect_error(&["VERDIKT_SANDBOX", "0 or 1"]);
+    judge_with(&sandbox, &[("VERDIKT_SANDBOX", "maybe")])
+        .expect_error(&["VERDIKT_SANDBOX", "0 or 1"]);
     for (config, piece) in [
         ("write = ['logs']", "there is no folder `logs`; create it"),
         ("write = 'cases'", "make it an array"),
@@ -315,11 +382,20 @@ fn a_mistake_in_the_settings_is_an_error() {
 
 /// Runs verdikt as if the kernel lacked something. The fixture's comment lists what `lack` may be.
 fn run_without(lack: &str, sandbox: &Sandbox, arguments: &[&str]) -> Run {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/kernel/without.c");
+    let source = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/kernel/without.c"
+    );
     let program = sandbox.absolute("without");
-    assert!(succeeds(&format!("test -e '{program}' || cc -o '{program}' '{source}'")));
+    assert!(succeeds(&format!(
+        "test -e '{program}' || cc -o '{program}' '{source}'"
+    )));
     let mut command = Command::new(program);
-    sandbox.prepare(command.args([lack, env!("CARGO_BIN_EXE_verdikt")]).args(arguments));
+    sandbox.prepare(
+        command
+            .args([lack, env!("CARGO_BIN_EXE_verdikt")])
+            .args(arguments),
+    );
     Run::of(&mut command)
 }
 
@@ -331,7 +407,10 @@ fn what_the_kernel_cannot_enforce_is_one_warning_and_under_strict_an_error() {
     let sandbox = Sandbox::stdio(json!({}), &[("1", "1"), ("2", "2")]);
     sandbox.solution("a.rs", ECHO).solution("b.rs", ECHO);
     for (lack, gaps) in [
-        ("landlock", "changing your files, or from sending signals to other processes;"),
+        (
+            "landlock",
+            "changing your files, or from sending signals to other processes;",
+        ),
         ("seccomp", "using the network;"),
     ] {
         let warning = format!("{SHORTFALL} {gaps}");
@@ -340,11 +419,17 @@ fn what_the_kernel_cannot_enforce_is_one_warning_and_under_strict_an_error() {
             run.expect(0, &["4 passed"]);
             assert_eq!((run.stdout + &run.stderr).matches(&warning).count(), 1);
         }
-        let report = run_without(lack, &sandbox, &["test", "--strict", "--format", "json"]).report();
+        let report =
+            run_without(lack, &sandbox, &["test", "--strict", "--format", "json"]).report();
         report.expect_error(&[&warning]).expect("a.rs", "");
     }
     sandbox.write("verdikt.toml", "[sandbox]\nenabled = false");
-    assert_eq!(run_without("landlock", &sandbox, &["test", "--strict"]).expect(0, &[]).stderr, "");
+    assert_eq!(
+        run_without("landlock", &sandbox, &["test", "--strict"])
+            .expect(0, &[])
+            .stderr,
+        ""
+    );
 }
 
 #[test]
@@ -352,7 +437,8 @@ fn the_sandbox_holds_where_refusals_cannot_be_explained() {
     if PYTHON.is_missing() || CPP.is_missing() || cannot_confine() {
         return;
     }
-    let judge = |sandbox: &Sandbox| run_without("monitor", sandbox, &["test", "--format", "json"]).report();
+    let judge =
+        |sandbox: &Sandbox| run_without("monitor", sandbox, &["test", "--format", "json"]).report();
     let sandbox = running(&CHANGES);
     let before = state_of_notes(&sandbox);
     let report = judge(&sandbox);

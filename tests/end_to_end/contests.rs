@@ -27,22 +27,38 @@ fn stored(sandbox: &Sandbox, file: &str) -> Value {
 #[test]
 fn one_paste_makes_a_problem_that_can_be_judged() {
     let sandbox = Sandbox::new();
-    sandbox.run_with_stdin(&["new", "p", "-"], HAY).expect(0, &["added 1 case", "read timeLimitMs: 4000"]);
-    let keys = json!({"io": "stdio", "timeLimitMs": 4000, "inputFile": "hay.in", "outputFile": "hay.out"});
+    sandbox
+        .run_with_stdin(&["new", "p", "-"], HAY)
+        .expect(0, &["added 1 case", "read timeLimitMs: 4000"]);
+    let keys =
+        json!({"io": "stdio", "timeLimitMs": 4000, "inputFile": "hay.in", "outputFile": "hay.out"});
     assert_eq!(stored(&sandbox, "problem.json"), keys);
-    let program = "print(sum(map(int, open('hay.in').read().split())), file=open('hay.out', 'w'))\n";
-    sandbox.solution("sum.py", program).judge().expect("sum.py", "AC");
+    let program =
+        "print(sum(map(int, open('hay.in').read().split())), file=open('hay.out', 'w'))\n";
+    sandbox
+        .solution("sum.py", program)
+        .judge()
+        .expect("sum.py", "AC");
 }
 
 #[test]
 fn a_key_that_the_problem_has_is_kept_and_a_sample_is_stored_once() {
     let sandbox = Sandbox::stdio(json!({"timeLimitMs": 500}), &[("3 4\n", "7\n")]);
-    let added = sandbox.write("hay.txt", HAY).json(&["add", "p", "hay.txt"]).document;
+    let added = sandbox
+        .write("hay.txt", HAY)
+        .json(&["add", "p", "hay.txt"])
+        .document;
     assert_eq!(added["differingKeys"], json!(["timeLimitMs"]));
     assert_eq!(added["addedKeys"], json!(["inputFile", "outputFile"]));
-    assert_eq!((&added["added"], &added["duplicates"][0]["line"]), (&json!([]), &json!(9)));
+    assert_eq!(
+        (&added["added"], &added["duplicates"][0]["line"]),
+        (&json!([]), &json!(9))
+    );
     assert_eq!(stored(&sandbox, "problem.json")["timeLimitMs"], 500);
-    assert_eq!(sandbox.json(&["add", "p", "hay.txt"]).document["differingKeys"], json!(["timeLimitMs"]));
+    assert_eq!(
+        sandbox.json(&["add", "p", "hay.txt"]).document["differingKeys"],
+        json!(["timeLimitMs"])
+    );
 }
 
 #[test]
@@ -51,7 +67,10 @@ fn an_article_gives_its_program_and_not_its_helper() {
                    ```python\ndef twice(a: int, b: int) -> int:\n    return a + b\n```\n\
                    ```python\nprint(2 * int(input()))\n```\n";
     let sandbox = Sandbox::new();
-    sandbox.write("a.md", article).run(&["new", "p", "a.md"]).expect(0, &["added 1 case"]);
+    sandbox
+        .write("a.md", article)
+        .run(&["new", "p", "a.md"])
+        .expect(0, &["added 1 case"]);
     sandbox.judge().expect("solution.py", "AC");
 }
 
@@ -59,7 +78,9 @@ fn an_article_gives_its_program_and_not_its_helper() {
 fn a_statement_that_cannot_be_used_makes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("a.txt", format!("This is an interactive problem.\n{HAY}"));
-    sandbox.json(&["new", "p", "a.txt"]).expect_error(&["interactive"]);
+    sandbox
+        .json(&["new", "p", "a.txt"])
+        .expect_error(&["interactive"]);
     assert!(!sandbox.path("cases/p").exists());
 }
 
@@ -91,12 +112,19 @@ Sample Output 1
         println!(\"{}\", all[2..].iter().filter(|&&weight| weight >= all[1]).count());
     }";
     let sandbox = Sandbox::new();
-    sandbox.run_with_stdin(&["new", "p", "-"], statement).expect(0, &["read format", "read 3 constraints"]);
-    sandbox.solution("right.rs", program).solution("wrong.rs", &program.replace(">=", ">"));
+    sandbox
+        .run_with_stdin(&["new", "p", "-"], statement)
+        .expect(0, &["read format", "read 3 constraints"]);
+    sandbox
+        .solution("right.rs", program)
+        .solution("wrong.rs", &program.replace(">=", ">"));
     sandbox.judge().expect("wrong.rs", "AC");
     let found = sandbox.json(&["stress", "p", "--seed", "1"]);
     assert_eq!(
-        (found.status, &found.document["counterexample"]["input"]["input"]),
+        (
+            found.status,
+            &found.document["counterexample"]["input"]["input"]
+        ),
         (1, &json!("1 1\n1\n")),
         "{found:?}"
     );
@@ -113,19 +141,37 @@ fn new_with_rule(sandbox: &Sandbox, rule: &str) -> Run {
 
 #[test]
 fn a_number_that_is_guessed_is_named_with_its_line() {
-    for (written, read) in [("105", "10^5"), ("2.10^5", "2 * 10^5"), ("100.000", "100000"), ("10k", "10000")]
-    {
+    for (written, read) in [
+        ("105", "10^5"),
+        ("2.10^5", "2 * 10^5"),
+        ("100.000", "100000"),
+        ("10k", "10000"),
+    ] {
         let sandbox = Sandbox::new();
-        new_with_rule(&sandbox, &format!("1 ≤ N ≤ {written}")).expect(0, &["<stdin>:3", "was read as"]);
-        assert_eq!(stored(&sandbox, "problem.json")["constraints"], json!([format!("1 <= N <= {read}")]));
+        new_with_rule(&sandbox, &format!("1 ≤ N ≤ {written}"))
+            .expect(0, &["<stdin>:3", "was read as"]);
+        assert_eq!(
+            stored(&sandbox, "problem.json")["constraints"],
+            json!([format!("1 <= N <= {read}")])
+        );
     }
 }
 
 #[test]
 fn a_bound_past_64_bits_is_not_capped_in_silence() {
-    for rule in [r"$0 \le N < 2^{64}$", r"$-10^{30} \le N \le 9$", r"$|N| \le 2^{70}$"] {
+    for rule in [
+        r"$0 \le N < 2^{64}$",
+        r"$-10^{30} \le N \le 9$",
+        r"$|N| \le 2^{70}$",
+    ] {
         let sandbox = Sandbox::new();
-        new_with_rule(&sandbox, rule).expect(0, &["that its type `long` cannot hold", "`string` of digits"]);
-        sandbox.solution("echo.py", "print(input())\n").judge().expect("echo.py", "AC");
+        new_with_rule(&sandbox, rule).expect(
+            0,
+            &["that its type `long` cannot hold", "`string` of digits"],
+        );
+        sandbox
+            .solution("echo.py", "print(input())\n")
+            .judge()
+            .expect("echo.py", "AC");
     }
 }

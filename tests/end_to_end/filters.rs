@@ -8,13 +8,22 @@ use crate::support::{DOUBLE, Run, Sandbox};
 fn two_problems() -> Sandbox {
     let sandbox = Sandbox::doubling();
     std::fs::remove_file(sandbox.path("cases/p/c.jsonl")).unwrap();
-    sandbox.rust("a.rs", DOUBLE).write("cases/up/problem.json", sandbox.read("cases/p/problem.json"));
+    sandbox.rust("a.rs", DOUBLE).write(
+        "cases/up/problem.json",
+        sandbox.read("cases/p/problem.json"),
+    );
     for problem in ["p", "up"] {
         for case in ["c", "c2", "edge/zero"] {
-            sandbox.write(&format!("cases/{problem}/{case}.json"), r#"{"input": [0], "expected": 0}"#);
+            sandbox.write(
+                &format!("cases/{problem}/{case}.json"),
+                r#"{"input": [0], "expected": 0}"#,
+            );
         }
         for solution in ["a.rs", "aa.rs"] {
-            sandbox.write(&format!("solutions/{problem}/{solution}"), sandbox.read("solutions/p/a.rs"));
+            sandbox.write(
+                &format!("solutions/{problem}/{solution}"),
+                sandbox.read("solutions/p/a.rs"),
+            );
         }
     }
     sandbox
@@ -27,12 +36,27 @@ fn selected(sandbox: &Sandbox, folder: &str, words: &[&str]) -> Vec<String> {
     let report = Run::of(test.current_dir(sandbox.path(folder))).report();
     assert_eq!(report.status, 0, "{:?}", report.errors());
     let name = |result: &serde_json::Value| {
-        ["problem", "solution", "case"].map(|key| result[key].as_str().unwrap()).join("::")
+        ["problem", "solution", "case"]
+            .map(|key| result[key].as_str().unwrap())
+            .join("::")
     };
-    let names = Vec::from_iter(report.document["results"].as_array().unwrap().iter().map(name));
+    let names = Vec::from_iter(
+        report.document["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(name),
+    );
     let mut list = sandbox.command(&[&["libtest", "--list"], words].concat());
     let listed = Run::of(list.env("PWD", sandbox.path(folder))).stdout;
-    assert_eq!(Vec::from_iter(listed.lines().filter_map(|line| line.strip_suffix(": test"))), names);
+    assert_eq!(
+        Vec::from_iter(
+            listed
+                .lines()
+                .filter_map(|line| line.strip_suffix(": test"))
+        ),
+        names
+    );
     names
 }
 
@@ -49,22 +73,43 @@ fn a_path_selects_what_is_at_it_and_nothing_with_a_like_name() {
     ] {
         assert_eq!(selected(&sandbox, folder, &[path]), of_a, "{path}");
     }
-    assert_eq!(selected(&sandbox, "", &["cases/p/c.json"]), ["p::a.rs::c", "p::aa.rs::c"]);
-    assert_eq!(selected(&sandbox, "cases", &["up/edge/"]), ["up::a.rs::edge/zero", "up::aa.rs::edge/zero"]);
-    assert_eq!(selected(&sandbox, "", &["cases/p", "--skip", "solutions/p/aa.rs"]), of_a);
+    assert_eq!(
+        selected(&sandbox, "", &["cases/p/c.json"]),
+        ["p::a.rs::c", "p::aa.rs::c"]
+    );
+    assert_eq!(
+        selected(&sandbox, "cases", &["up/edge/"]),
+        ["up::a.rs::edge/zero", "up::aa.rs::edge/zero"]
+    );
+    assert_eq!(
+        selected(&sandbox, "", &["cases/p", "--skip", "solutions/p/aa.rs"]),
+        of_a
+    );
     assert_eq!(selected(&sandbox, "", &["solutions/"]).len(), 12);
-    sandbox.run(&["test", "solutions/p/b.rs"]).expect(2, &["no trial matches `solutions/p/b.rs`"]);
+    sandbox
+        .run(&["test", "solutions/p/b.rs"])
+        .expect(2, &["no trial matches `solutions/p/b.rs`"]);
 }
 
 #[test]
 fn one_problem_can_be_named_exactly() {
     let sandbox = two_problems();
     let of_p = selected(&sandbox, "", &["--skip", "up::"]);
-    assert_eq!((of_p.len(), selected(&sandbox, "", &["p::"]).len()), (6, 12));
-    for filter in ["@p", "solutions/p/", "cases/p/problem.json", "cases/p/edge/.."] {
+    assert_eq!(
+        (of_p.len(), selected(&sandbox, "", &["p::"]).len()),
+        (6, 12)
+    );
+    for filter in [
+        "@p",
+        "solutions/p/",
+        "cases/p/problem.json",
+        "cases/p/edge/..",
+    ] {
         assert_eq!(selected(&sandbox, "", &[filter]), of_p, "{filter}");
     }
-    sandbox.run(&["test", "@u"]).expect(2, &["no trial matches `@u`"]);
+    sandbox
+        .run(&["test", "@u"])
+        .expect(2, &["no trial matches `@u`"]);
 }
 
 #[test]
@@ -72,7 +117,10 @@ fn a_name_wins_over_a_path() {
     let sandbox = two_problems();
     assert_eq!(selected(&sandbox, "solutions/p", &["a.rs"]).len(), 12);
     sandbox.write("cases/up/me@p.json", r#"{"input": [0], "expected": 0}"#);
-    assert_eq!(selected(&sandbox, "", &["@p"]), ["up::a.rs::me@p", "up::aa.rs::me@p"]);
+    assert_eq!(
+        selected(&sandbox, "", &["@p"]),
+        ["up::a.rs::me@p", "up::aa.rs::me@p"]
+    );
 }
 
 #[test]
@@ -80,18 +128,44 @@ fn a_link_goes_by_its_name_in_the_workspace() {
     let sandbox = two_problems();
     symlink("../up/a.rs", sandbox.path("solutions/p/link.rs")).unwrap();
     symlink(sandbox.root(), sandbox.path("alias")).unwrap();
-    assert_eq!(selected(&sandbox, "", &["alias/solutions/p/link.rs"])[0], "p::link.rs::c");
+    assert_eq!(
+        selected(&sandbox, "", &["alias/solutions/p/link.rs"])[0],
+        "p::link.rs::c"
+    );
 }
 
 #[test]
 fn other_commands_take_a_path_for_a_problem_a_solution_or_a_case() {
     let sandbox = two_problems();
-    for problem in ["@up", "./solutions/up/a.rs", &sandbox.absolute("cases/up/edge")] {
+    for problem in [
+        "@up",
+        "./solutions/up/a.rs",
+        &sandbox.absolute("cases/up/edge"),
+    ] {
         assert_eq!(sandbox.json(&["bless", problem]).document["problem"], "up");
     }
-    sandbox.json(&["bless", "solutions"]).expect_error(&["there is no problem"]);
-    let words = ["bench", "-t", "0.1", "--per-case", "-s", "solutions/p/a.rs", "-c", "cases/p/c.json"];
+    sandbox
+        .json(&["bless", "solutions"])
+        .expect_error(&["there is no problem"]);
+    let words = [
+        "bench",
+        "-t",
+        "0.1",
+        "--per-case",
+        "-s",
+        "solutions/p/a.rs",
+        "-c",
+        "cases/p/c.json",
+    ];
     let problems = sandbox.json(&words).document["problems"].to_string();
-    assert!(problems.contains("\"a.rs\"") && problems.contains("\"c\""), "{problems}");
-    assert!(["\"up\"", "aa.rs", "\"c2\""].iter().all(|other| !problems.contains(other)), "{problems}");
+    assert!(
+        problems.contains("\"a.rs\"") && problems.contains("\"c\""),
+        "{problems}"
+    );
+    assert!(
+        ["\"up\"", "aa.rs", "\"c2\""]
+            .iter()
+            .all(|other| !problems.contains(other)),
+        "{problems}"
+    );
 }

@@ -36,13 +36,24 @@ const SKIPS_THIRD: &str = r#"println!("{}", if n > 2 && a[2] > 6 { 0 } else { mo
 
 fn against(wrong: &str, keys: Value) -> Sandbox {
     let sandbox = Sandbox::stdio(keys, &[("1\n1\n5\n", "5\n")]);
-    sandbox.solution("right.rs", &program(RIGHT)).solution("wrong.rs", &program(wrong));
+    sandbox
+        .solution("right.rs", &program(RIGHT))
+        .solution("wrong.rs", &program(wrong));
     sandbox
 }
 
 fn counterexample(sandbox: &Sandbox) -> Value {
-    let report =
-        sandbox.json(&["stress", "p", "--seed", "1", "--runs", "500", "--shrink-time", "100", "--save"]);
+    let report = sandbox.json(&[
+        "stress",
+        "p",
+        "--seed",
+        "1",
+        "--runs",
+        "500",
+        "--shrink-time",
+        "100",
+        "--save",
+    ]);
     report.document["counterexample"]["input"]["input"].clone()
 }
 
@@ -50,7 +61,10 @@ fn counterexample(sandbox: &Sandbox) -> Value {
 fn a_planted_bug_is_shrunk_to_one_smallest_test_and_saved_as_text() {
     let sandbox = against(SKIPS_THIRD, keys());
     assert_eq!(counterexample(&sandbox), "1\n3\n0 0 7\n");
-    assert_has(&sandbox.read("cases/p/stress-1.json"), &[r#""input": "1\n3\n0 0 7\n""#]);
+    assert_has(
+        &sandbox.read("cases/p/stress-1.json"),
+        &[r#""input": "1\n3\n0 0 7\n""#],
+    );
 }
 
 #[test]
@@ -64,7 +78,10 @@ fn a_bug_that_needs_two_tests_keeps_two() {
 #[test]
 fn what_a_generator_made_is_held_to_the_format_and_shrunk() {
     let sandbox = against(SKIPS_THIRD, keys());
-    sandbox.write("cases/p/generator.rs", r#"fn main() { println!("2\n1\n4\n5\n9 8 20 6 5") }"#);
+    sandbox.write(
+        "cases/p/generator.rs",
+        r#"fn main() { println!("2\n1\n4\n5\n9 8 20 6 5") }"#,
+    );
     assert_eq!(counterexample(&sandbox), "1\n3\n0 0 7\n");
 
     // With no constraints, only whole tests are known to be safe to drop.
@@ -72,8 +89,13 @@ fn what_a_generator_made_is_held_to_the_format_and_shrunk() {
     sandbox.write("cases/p/problem.json", bare.to_string());
     assert_eq!(counterexample(&sandbox), "1\n5\n9 8 20 6 5\n");
 
-    sandbox.write("cases/p/generator.rs", r#"fn main() { println!("1\n3\n9 8") }"#);
-    sandbox.json(&["stress", "p"]).expect_error(&["generator.rs", "line 3 of the input ends where `a_3`"]);
+    sandbox.write(
+        "cases/p/generator.rs",
+        r#"fn main() { println!("1\n3\n9 8") }"#,
+    );
+    sandbox
+        .json(&["stress", "p"])
+        .expect_error(&["generator.rs", "line 3 of the input ends where `a_3`"]);
 }
 
 #[test]
@@ -83,7 +105,10 @@ fn a_wrong_answer_names_its_test_and_shows_that_alone() {
     let report = sandbox.solution("wrong.rs", &program(SKIPS_THIRD)).judge();
     let message = report.message("wrong.rs", 0);
     assert_has(message, &["test 3 of 4", "14 15 16"]);
-    assert!(!message.contains("11 12") && !message.contains("17 18"), "{message}");
+    assert!(
+        !message.contains("11 12") && !message.contains("17 18"),
+        "{message}"
+    );
 
     // Here a test has a line for each item, and then one for them all.
     let expected = "11\n12\n11 12\n13\n13\n14\n15\n16\n14 15 16\n17\n18\n19\n17 18 19\n";
@@ -92,17 +117,32 @@ fn a_wrong_answer_names_its_test_and_shows_that_alone() {
         let body = format!(
             r#"a.iter().for_each(|x| println!("{{x}}")); a[..{kept}].iter().for_each(|x| print!("{{x}} ")); println!();"#
         );
-        assert_has(sandbox.solution("wrong.rs", &program(&body)).judge().message("wrong.rs", 0), &[test]);
+        assert_has(
+            sandbox
+                .solution("wrong.rs", &program(&body))
+                .judge()
+                .message("wrong.rs", 0),
+            &[test],
+        );
     }
 }
 
 #[test]
 fn no_input_is_drawn_from_a_format_that_a_stored_case_does_not_fit() {
     let sandbox = Sandbox::stdio(json!({"format": ["n", "a"]}), &[]);
-    sandbox.write("cases/p/1.in", "3\n1 2 3\n").write("cases/p/1.out", "6\n");
+    sandbox
+        .write("cases/p/1.in", "3\n1 2 3\n")
+        .write("cases/p/1.out", "6\n");
     sandbox.solution("a.rs", ECHO).solution("b.rs", ECHO);
-    for command in [&["stress", "p"][..], &["gen", "p"], &["bench", "p", "--growth"]] {
-        sandbox.run(command).expect(2, &["1.in: line 2 of the input has `2` after the last value"]);
+    for command in [
+        &["stress", "p"][..],
+        &["gen", "p"],
+        &["bench", "p", "--growth"],
+    ] {
+        sandbox.run(command).expect(
+            2,
+            &["1.in: line 2 of the input has `2` after the last value"],
+        );
     }
 }
 
@@ -113,40 +153,86 @@ fn a_stored_case_is_checked_and_reaches_the_program_as_it_is() {
     exact["compare"] = json!("exact");
     let sandbox = Sandbox::stdio(exact, &[(untidy, untidy)]);
     let echo = r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap()) }"#;
-    sandbox.solution("echo.rs", echo).judge().expect("echo.rs", "AC");
+    sandbox
+        .solution("echo.rs", echo)
+        .judge()
+        .expect("echo.rs", "AC");
     sandbox
         .run(&["stress", "p", "--runs", "1"])
         .expect(0, &["line 3 of the input has `+3` where it should end"]);
 
     sandbox.write("cases/p/x.out", "");
     for (input, fault) in [
-        ("2\n1\n5\n2\n6 51\n", "in test 2, `a_2` is 51, against `-50 <= a_i <= 50`"),
-        ("2\n2\n5\n1\n6\n", "line 3 of the input ends where `a_2` should come"),
+        (
+            "2\n1\n5\n2\n6 51\n",
+            "in test 2, `a_2` is 51, against `-50 <= a_i <= 50`",
+        ),
+        (
+            "2\n2\n5\n1\n6\n",
+            "line 3 of the input ends where `a_2` should come",
+        ),
     ] {
-        sandbox.write("cases/p/x.in", input).judge().expect_error(&["x.in", fault, "correct the case"]);
+        sandbox.write("cases/p/x.in", input).judge().expect_error(&[
+            "x.in",
+            fault,
+            "correct the case",
+        ]);
     }
 }
 
 #[test]
 fn a_mistake_in_the_keys_has_its_place_and_a_remedy() {
     for (key, value, pieces) in [
-        ("format", json!(["n", "a_1 ... a_m"]), ["needs `m`", "a_1 ... a_m\n"]),
+        (
+            "format",
+            json!(["n", "a_1 ... a_m"]),
+            ["needs `m`", "a_1 ... a_m\n"],
+        ),
         ("format", json!([]), ["names no value", "add lines"]),
-        ("multiTest", json!("n"), ["`n` is in `format` too", "leave it out"]),
-        ("types", json!({"a_i": "string"}), ["`format` has no `a_i`", "`a`"]),
-        ("types", json!({"n": "double"}), ["`n` is in a subscript", "remove this"]),
-        ("types", json!({"a": "strng"}), ["`strng`", "did you mean `string`?"]),
+        (
+            "multiTest",
+            json!("n"),
+            ["`n` is in `format` too", "leave it out"],
+        ),
+        (
+            "types",
+            json!({"a_i": "string"}),
+            ["`format` has no `a_i`", "`a`"],
+        ),
+        (
+            "types",
+            json!({"n": "double"}),
+            ["`n` is in a subscript", "remove this"],
+        ),
+        (
+            "types",
+            json!({"a": "strng"}),
+            ["`strng`", "did you mean `string`?"],
+        ),
         (
             "types",
             json!({"a": "int"}),
-            ["`int`", "use one of `long`, `integer`, `double`, `string`, `character`"],
+            [
+                "`int`",
+                "use one of `long`, `integer`, `double`, `string`, `character`",
+            ],
         ),
-        ("constraints", json!(["a_i in '01'"]), ["a string is no set", "`['a', 'b']`"]),
-        ("constraints", json!(["a_0 > 1"]), ["before the list's first item", "a_0 > 1\n"]),
+        (
+            "constraints",
+            json!(["a_i in '01'"]),
+            ["a string is no set", "`['a', 'b']`"],
+        ),
+        (
+            "constraints",
+            json!(["a_0 > 1"]),
+            ["before the list's first item", "a_0 > 1\n"],
+        ),
     ] {
         let mut keys = keys();
         keys[key] = value;
-        against(RIGHT, keys).judge().expect_error(&["problem.json", pieces[0], pieces[1]]);
+        against(RIGHT, keys)
+            .judge()
+            .expect_error(&["problem.json", pieces[0], pieces[1]]);
     }
     against(RIGHT, json!({"multiTest": "t"}))
         .judge()
@@ -163,16 +249,26 @@ fn a_line_break_inside_a_string_of_the_format_is_one_in_the_input() {
 #[test]
 fn gen_and_growth_need_no_generator() {
     let sandbox = against(RIGHT, keys());
-    let added = sandbox.json(&["gen", "p", "--count", "3", "--seed", "1"]).document["added"].clone();
-    let largest: Value = serde_json::from_str(&sandbox.read(added[2]["path"].as_str().unwrap())).unwrap();
-    assert!(largest["input"].as_str().unwrap().starts_with("1\n1000\n"), "{largest}");
+    let added = sandbox
+        .json(&["gen", "p", "--count", "3", "--seed", "1"])
+        .document["added"]
+        .clone();
+    let largest: Value =
+        serde_json::from_str(&sandbox.read(added[2]["path"].as_str().unwrap())).unwrap();
+    assert!(
+        largest["input"].as_str().unwrap().starts_with("1\n1000\n"),
+        "{largest}"
+    );
     sandbox.judge().expect("right.rs", "AC AC AC AC");
 
     for (size, largest) in [(&[][..], ("n", 1000)), (&["--size", "t"], ("t", 100))] {
         let report = sandbox.json(&[&["bench", "p", "--growth", "--time", "2"], size].concat());
         let problem = &report.document["problems"][0];
         let reached = &problem["solutions"][0]["growth"]["maxN"];
-        assert_eq!((&problem["size"], reached), (&json!(largest.0), &json!(largest.1)));
+        assert_eq!(
+            (&problem["size"], reached),
+            (&json!(largest.0), &json!(largest.1))
+        );
     }
 }
 
@@ -180,9 +276,18 @@ fn gen_and_growth_need_no_generator() {
 fn a_typed_bound_past_64_bits_is_judged_and_named_by_every_command() {
     let keys = json!({"format": ["n"], "constraints": ["-2^{64} < n < 2^{64}"]});
     let sandbox = Sandbox::stdio(keys, &[("3\n", "3\n")]);
-    sandbox.solution("a.py", "print(input())\n").solution("b.py", "print(int(input()))\n");
+    sandbox
+        .solution("a.py", "print(input())\n")
+        .solution("b.py", "print(int(input()))\n");
     sandbox.judge().expect("a.py", "AC");
-    for command in [&["test"][..], &["stress", "p", "--time", "1"], &["gen", "p"]] {
-        sandbox.run(command).expect(0, &["cases/p/problem.json", "that its type `long` cannot hold"]);
+    for command in [
+        &["test"][..],
+        &["stress", "p", "--time", "1"],
+        &["gen", "p"],
+    ] {
+        sandbox.run(command).expect(
+            0,
+            &["cases/p/problem.json", "that its type `long` cannot hold"],
+        );
     }
 }

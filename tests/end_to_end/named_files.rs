@@ -7,12 +7,17 @@ use crate::support::{ECHO, Sandbox, assert_has};
 const COPY: &str = r#"fn main() { std::fs::copy("a.in", "a.out").unwrap(); }"#;
 
 fn problem(cases: &[(&str, &str)]) -> Sandbox {
-    Sandbox::stdio(json!({"inputFile": "a.in", "outputFile": "a.out", "timeLimitMs": 20_000}), cases)
+    Sandbox::stdio(
+        json!({"inputFile": "a.in", "outputFile": "a.out", "timeLimitMs": 20_000}),
+        cases,
+    )
 }
 
 #[test]
 fn only_a_file_that_this_run_wrote_is_an_answer() {
-    let inputs = ["write", "stale", "empty", "link", "flood", "crash", "stdin", "write"];
+    let inputs = [
+        "write", "stale", "empty", "link", "flood", "crash", "stdin", "write",
+    ];
     let answers = ["ok", "ok", "", "link", "ok", "ok", "", "ok"];
     let program = r#"use std::{fs, io::Write};
         fn main() {
@@ -27,9 +32,14 @@ fn only_a_file_that_this_run_wrote_is_an_answer() {
             }
         }"#;
     let sandbox = problem(&Vec::from_iter(inputs.into_iter().zip(answers)));
-    let report = sandbox.solution("s.rs", program).json(&["test", "--jobs", "1"]);
+    let report = sandbox
+        .solution("s.rs", program)
+        .json(&["test", "--jobs", "1"]);
     report.expect("s.rs", "AC WA WA WA OLE RE RE AC");
-    assert_has(report.message("s.rs", 1), &["it wrote no file `a.out`", "printed  ok"]);
+    assert_has(
+        report.message("s.rs", 1),
+        &["it wrote no file `a.out`", "printed  ok"],
+    );
     assert_has(report.message("s.rs", 5), &["output   half"]);
     assert_has(report.message("s.rs", 6), &["input is in the file `a.in`"]);
 }
@@ -38,11 +48,15 @@ fn only_a_file_that_this_run_wrote_is_an_answer() {
 fn either_file_may_be_named_alone() {
     let from_file = r#"fn main() { print!("{}", std::fs::read_to_string("a.in").unwrap()) }"#;
     let to_file = r#"fn main() { std::fs::copy("/dev/stdin", "a.out").unwrap(); }"#;
-    for (keys, program) in
-        [(json!({"inputFile": "a.in"}), from_file), (json!({"outputFile": "a.out"}), to_file)]
-    {
+    for (keys, program) in [
+        (json!({"inputFile": "a.in"}), from_file),
+        (json!({"outputFile": "a.out"}), to_file),
+    ] {
         let sandbox = Sandbox::stdio(keys, &[("1", "1"), ("2", "3")]);
-        let report = sandbox.solution("s.rs", program).solution("echo.rs", ECHO).judge();
+        let report = sandbox
+            .solution("s.rs", program)
+            .solution("echo.rs", ECHO)
+            .judge();
         report.expect("s.rs", "AC WA").expect("echo.rs", "WA WA");
     }
 }
@@ -50,23 +64,52 @@ fn either_file_may_be_named_alone() {
 #[test]
 fn every_command_uses_the_files() {
     let sandbox = problem(&[("1", "1")]);
-    sandbox.solution("copy.rs", COPY).write("cases/p/2.in", "two\n");
+    sandbox
+        .solution("copy.rs", COPY)
+        .write("cases/p/2.in", "two\n");
     sandbox.run(&["bless", "p"]).expect(0, &["blessed 1 case"]);
     assert_eq!(sandbox.read("cases/p/2.out"), "two\n");
-    sandbox.run(&["run", "solutions/p/copy.rs", "--input", "typed"]).expect(0, &["output   typed"]);
-    sandbox.run(&["bench", "p", "--time", "50ms"]).expect(0, &["copy.rs"]);
-    sandbox.write("cases/p/generator.rs", r#"fn main() { println!("7") }"#).solution("echo.rs", ECHO);
-    sandbox.run(&["stress", "p", "--shrink-time", "50ms"]).expect(1, &["echo.rs gets WA", "no file `a.out`"]);
+    sandbox
+        .run(&["run", "solutions/p/copy.rs", "--input", "typed"])
+        .expect(0, &["output   typed"]);
+    sandbox
+        .run(&["bench", "p", "--time", "50ms"])
+        .expect(0, &["copy.rs"]);
+    sandbox
+        .write("cases/p/generator.rs", r#"fn main() { println!("7") }"#)
+        .solution("echo.rs", ECHO);
+    sandbox
+        .run(&["stress", "p", "--shrink-time", "50ms"])
+        .expect(1, &["echo.rs gets WA", "no file `a.out`"]);
 }
 
 #[test]
 fn a_name_is_a_plain_one_of_its_own() {
-    for name in ["../a", "/tmp/a", "a\\b", "", "..", "a\n", " a", &"a".repeat(256)] {
+    for name in [
+        "../a",
+        "/tmp/a",
+        "a\\b",
+        "",
+        "..",
+        "a\n",
+        " a",
+        &"a".repeat(256),
+    ] {
         let sandbox = Sandbox::stdio(json!({"outputFile": name}), &[("1", "1")]);
-        sandbox.solution("s.rs", COPY).judge().expect_error(&["problem.json:1", "`outputFile`", "no folder"]);
+        sandbox.solution("s.rs", COPY).judge().expect_error(&[
+            "problem.json:1",
+            "`outputFile`",
+            "no folder",
+        ]);
     }
-    let sandbox = Sandbox::stdio(json!({"inputFile": "a.txt", "outputFile": "A.txt"}), &[("1", "1")]);
-    sandbox.solution("s.rs", COPY).judge().expect_error(&["the same as `inputFile`"]);
+    let sandbox = Sandbox::stdio(
+        json!({"inputFile": "a.txt", "outputFile": "A.txt"}),
+        &[("1", "1")],
+    );
+    sandbox
+        .solution("s.rs", COPY)
+        .judge()
+        .expect_error(&["the same as `inputFile`"]);
     let sandbox = Sandbox::doubling();
     sandbox.problem(&["n: integer"], "integer", json!({"inputFile": "a.in"}));
     sandbox.judge().expect_error(&["`inputFile` is only for"]);

@@ -17,24 +17,55 @@ fn it_shows_the_answer_and_every_print(language: &Language) {
         "def f(n):\n for i in range(n): print('line', i)\n return n * 2",
     ]);
     let (sandbox, id) = (Sandbox::doubling(), language.file("s"));
-    let report = sandbox.solution(&id, text).json(&["run", &format!("solutions/p/{id}"), "-i", "n = 2000"]);
+    let report =
+        sandbox
+            .solution(&id, text)
+            .json(&["run", &format!("solutions/p/{id}"), "-i", "n = 2000"]);
     let document = &report.document;
-    assert_eq!((report.status, &document["answer"], &document["verdict"]), (0, &json!(4000), &Value::Null));
-    assert_eq!(document["printed"], String::from_iter((0..2000).map(|i| format!("line {i}\n"))));
-    assert!(document["timeNs"].is_u64() && document["memoryBytes"].is_u64(), "{document}");
+    assert_eq!(
+        (report.status, &document["answer"], &document["verdict"]),
+        (0, &json!(4000), &Value::Null)
+    );
+    assert_eq!(
+        document["printed"],
+        String::from_iter((0..2000).map(|i| format!("line {i}\n")))
+    );
+    assert!(
+        document["timeNs"].is_u64() && document["memoryBytes"].is_u64(),
+        "{document}"
+    );
 }
 
 #[test]
 fn the_input_is_typed_piped_or_stored() {
     let sandbox = Sandbox::doubling();
-    sandbox.rust("s.rs", DOUBLE).write("cases/p/one.json", r#"{"input": [21], "expected": 42}"#);
-    for input in ["n = 21", "21", "Input: n = 21", r#"{"input": {"n": 21}}"#, "\u{feff}\r\nn = 21\r\n"] {
-        assert_eq!(sandbox.json(&["run", FILE, "--input", input]).document["answer"], 42, "{input}");
-        sandbox.run_with_stdin(&["run", FILE], input).expect(0, &["answer   42", "time", "memory"]);
+    sandbox
+        .rust("s.rs", DOUBLE)
+        .write("cases/p/one.json", r#"{"input": [21], "expected": 42}"#);
+    for input in [
+        "n = 21",
+        "21",
+        "Input: n = 21",
+        r#"{"input": {"n": 21}}"#,
+        "\u{feff}\r\nn = 21\r\n",
+    ] {
+        assert_eq!(
+            sandbox.json(&["run", FILE, "--input", input]).document["answer"],
+            42,
+            "{input}"
+        );
+        sandbox
+            .run_with_stdin(&["run", FILE], input)
+            .expect(0, &["answer   42", "time", "memory"]);
     }
-    assert_eq!(sandbox.json(&["run", FILE, "--input", "-4"]).document["answer"], -8);
+    assert_eq!(
+        sandbox.json(&["run", FILE, "--input", "-4"]).document["answer"],
+        -8
+    );
     for (file, case) in [("p/s.rs", "one"), ("p::s.rs", "cases/p/one.json")] {
-        sandbox.run(&["run", file, "--case", case]).expect(0, &["AC p::s.rs::one", "answer   42"]);
+        sandbox
+            .run(&["run", file, "--case", case])
+            .expect(0, &["AC p::s.rs::one", "answer   42"]);
     }
     assert_eq!(sandbox.path("cases/p").read_dir().unwrap().count(), 3);
 }
@@ -43,7 +74,12 @@ fn the_input_is_typed_piped_or_stored() {
 fn an_expected_answer_or_a_failure_gives_a_verdict() {
     let sandbox = Sandbox::doubling();
     sandbox.rust("s.rs", &format!("{WRONG_FOR_TWO}\n// verdikt: expect WA"));
-    sandbox.rust("crash.rs", "(n: i32) -> i32 { println!(\"so far\"); 1 / (n - n) }").rust("broken.rs", "(");
+    sandbox
+        .rust(
+            "crash.rs",
+            "(n: i32) -> i32 { println!(\"so far\"); 1 / (n - n) }",
+        )
+        .rust("broken.rs", "(");
     for (file, flag, value, status, verdict) in [
         (FILE, "--case", "c/1", 0, "AC"),
         (FILE, "--case", "c/2", 1, "WA"),
@@ -52,7 +88,10 @@ fn an_expected_answer_or_a_failure_gives_a_verdict() {
         ("solutions/p/broken.rs", "--input", "7", 1, "CE"),
     ] {
         let report = sandbox.json(&["run", file, flag, value]);
-        assert_eq!((report.status, &report.document["verdict"]), (status, &json!(verdict)));
+        assert_eq!(
+            (report.status, &report.document["verdict"]),
+            (status, &json!(verdict))
+        );
         assert_eq!(report.document["message"].is_string(), status == 1);
     }
     let run = sandbox.run(&["run", "solutions/p/crash.rs", "--input", "7"]);
@@ -63,7 +102,10 @@ fn an_expected_answer_or_a_failure_gives_a_verdict() {
 fn a_whole_program_gets_the_text() {
     let sandbox = Sandbox::stdio(json!({}), &[]);
     sandbox.solution("s.rs", ECHO);
-    assert_eq!(sandbox.json(&["run", FILE, "--input", "3 4"]).document["answer"], "3 4\n");
+    assert_eq!(
+        sandbox.json(&["run", FILE, "--input", "3 4"]).document["answer"],
+        "3 4\n"
+    );
     let run = sandbox.run_with_stdin(&["run", FILE], "a\r\n\x1b[2Jb");
     run.expect(0, &["output   a\n", "\\u{1b}[2Jb"]);
 }
@@ -83,10 +125,19 @@ fn a_tree_is_drawn_here_and_in_a_failure() {
 #[test]
 fn an_invalid_input_is_run_with_a_warning() {
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"constraints": ["1 <= n <= 3"]})).rust("s.rs", DOUBLE);
+    sandbox
+        .problem(
+            &["n: integer"],
+            "integer",
+            json!({"constraints": ["1 <= n <= 3"]}),
+        )
+        .rust("s.rs", DOUBLE);
     let report = sandbox.json(&["run", FILE, "--input", "9"]);
     assert_eq!((report.status, &report.document["answer"]), (0, &json!(18)));
-    assert_has(&report.document["warnings"].to_string(), &["a judge would not give this input", "n <= 3"]);
+    assert_has(
+        &report.document["warnings"].to_string(),
+        &["a judge would not give this input", "n <= 3"],
+    );
 }
 
 #[test]
@@ -94,15 +145,24 @@ fn a_mistake_names_its_remedy() {
     let sandbox = Sandbox::doubling();
     sandbox.rust("s.rs", DOUBLE).write("loose.rs", "");
     for (arguments, piece) in [
-        (&["loose.rs", "--input", "1"][..], "verdikt new PROBLEM FILE"),
+        (
+            &["loose.rs", "--input", "1"][..],
+            "verdikt new PROBLEM FILE",
+        ),
         (&["solutions/p", "--input", "1"], "verdikt list"),
         (&[FILE, "--case", "c/9"], "there is no case `c/9`"),
         (&[FILE, "--input", ""], "write `n = …`"),
         (&[FILE, "--input", "1\n2"], "a second input"),
         (&[FILE, "--input", "n = \"a\""], "integer"),
-        (&[FILE, "--input", "1", "--debugger"], "leave out --debugger or --format"),
+        (
+            &[FILE, "--input", "1", "--debugger"],
+            "leave out --debugger or --format",
+        ),
     ] {
         let report = sandbox.json(&[&["run"], arguments].concat());
-        assert_eq!(report.expect_error(&[piece]).document.get("answer"), Some(&Value::Null));
+        assert_eq!(
+            report.expect_error(&[piece]).document.get("answer"),
+            Some(&Value::Null)
+        );
     }
 }

@@ -7,8 +7,13 @@ use crate::support::{DOUBLE, Sandbox};
 #[track_caller]
 fn check(solution: &str, input: &str, output: &str) {
     let sandbox = Sandbox::new();
-    sandbox.write("s.rs", solution).run(&["new", "p", "s.rs"]).expect(0, &[]);
-    sandbox.run_with_stdin(&["add", "p"], format!("Input: {input}\nOutput: {output}")).expect(0, &[]);
+    sandbox
+        .write("s.rs", solution)
+        .run(&["new", "p", "s.rs"])
+        .expect(0, &[]);
+    sandbox
+        .run_with_stdin(&["add", "p"], format!("Input: {input}\nOutput: {output}"))
+        .expect(0, &[]);
     sandbox.judge().expect("s.rs", "AC");
 }
 
@@ -49,14 +54,17 @@ fn imports_from_the_rest_of_its_repository() {
 
 #[test]
 fn code_of_edition_2021() {
-    let solution =
-        "impl Solution { pub fn keep(nums: &mut Vec<i32>) -> i32 { let gen = 1; nums.reverse(); gen } }";
+    let solution = "impl Solution { pub fn keep(nums: &mut Vec<i32>) -> i32 { let gen = 1; nums.reverse(); gen } }";
     check(solution, "nums = [1,2]", "1, nums = [2,_]");
 }
 
 #[test]
 fn code_that_iterates_over_an_array_as_edition_2018_did() {
-    check("pub fn has(n: i32) -> bool { [1, 2].into_iter().any(|&m| m == n) }", "n = 2", "true");
+    check(
+        "pub fn has(n: i32) -> bool { [1, 2].into_iter().any(|&m| m == n) }",
+        "n = 2",
+        "true",
+    );
 }
 
 #[test]
@@ -72,7 +80,11 @@ fn a_class_that_ends_with_the_comment_from_its_stub() {
          * let obj = Tally::new(start); // é
          * let ret_1: i32 = obj.add(n);
          */";
-    check(solution, "\n[\"Tally\",\"add\",\"add\"]\n[[1],[2],[3]]", "[null,3,6]");
+    check(
+        solution,
+        "\n[\"Tally\",\"add\",\"add\"]\n[[1],[2],[3]]",
+        "[null,3,6]",
+    );
 }
 
 #[test]
@@ -92,22 +104,44 @@ fn the_crates_that_leetcode_offers() {
 #[test]
 fn a_syntax_error_brings_no_complaint_about_supplied_names() {
     let sandbox = Sandbox::doubling();
-    let report =
-        sandbox.rust("s.rs", "(n: i32) -> i32 { let seen: HashSet<i32> = HashSet::new(); n + }").judge();
+    let report = sandbox
+        .rust(
+            "s.rs",
+            "(n: i32) -> i32 { let seen: HashSet<i32> = HashSet::new(); n + }",
+        )
+        .judge();
     let message = report.expect("s.rs", "CE").message("s.rs", 0);
-    assert!(message.contains("expected expression") && !message.contains("cannot find"), "{message}");
+    assert!(
+        message.contains("expected expression") && !message.contains("cannot find"),
+        "{message}"
+    );
 }
 
 #[test]
 fn modules_and_included_files_are_found_from_the_solutions_folder() {
     let uses = "#[path = \"../../lib/mod.rs\"]\nmod lib;\n/// Beside it.\npub mod _near;\ninclude!(\"_one.rs\");
         fn twice(n: i32) -> i32 { n * lib::inner::K * _near::ONE * ONE * include_str!(\"../../lib/x\").len() as i32 }";
-    let function = (Sandbox::doubling(), "pub fn f(n: i32) -> i32 { twice(n) }", "AC AC AC");
-    let program = (Sandbox::stdio(json!({}), &[("", "4")]), "fn main() { print!(\"{}\", twice(2)) }", "AC");
+    let function = (
+        Sandbox::doubling(),
+        "pub fn f(n: i32) -> i32 { twice(n) }",
+        "AC AC AC",
+    );
+    let program = (
+        Sandbox::stdio(json!({}), &[("", "4")]),
+        "fn main() { print!(\"{}\", twice(2)) }",
+        "AC",
+    );
     for (sandbox, entry, verdicts) in [function, program] {
-        sandbox.write("lib/mod.rs", "pub mod inner;").write("lib/inner.rs", "pub const K: i32 = 2;");
-        sandbox.solution("_near.rs", "pub const ONE: i32 = 1;").solution("_one.rs", "const ONE: i32 = 1;");
-        let report = sandbox.write("lib/x", "x").solution("s.rs", &format!("{uses}\n{entry}")).judge();
+        sandbox
+            .write("lib/mod.rs", "pub mod inner;")
+            .write("lib/inner.rs", "pub const K: i32 = 2;");
+        sandbox
+            .solution("_near.rs", "pub const ONE: i32 = 1;")
+            .solution("_one.rs", "const ONE: i32 = 1;");
+        let report = sandbox
+            .write("lib/x", "x")
+            .solution("s.rs", &format!("{uses}\n{entry}"))
+            .judge();
         assert_eq!(report.expect("s.rs", verdicts).status, 0);
         sandbox
             .write("lib/inner.rs", "pub const K: i32 = 3;")
@@ -118,7 +152,10 @@ fn modules_and_included_files_are_found_from_the_solutions_folder() {
             .run(&["test"])
             .expect(1, &["lib/inner.rs:2"]);
         std::fs::remove_dir_all(sandbox.path("lib")).unwrap();
-        sandbox.run(&["test"]).expect(1, &["CE", "there is no `../../lib/mod.rs` from solutions/p"]);
+        sandbox.run(&["test"]).expect(
+            1,
+            &["CE", "there is no `../../lib/mod.rs` from solutions/p"],
+        );
     }
 }
 
@@ -127,27 +164,40 @@ fn a_module_may_define_a_node_type_or_use_the_supplied_one() {
     let list = "pub struct ListNode { pub val: i32, pub next: Option<Box<ListNode>> }";
     for module in [list, "use crate::ListNode; pub type Link = Box<ListNode>;"] {
         let sandbox = Sandbox::new();
-        sandbox.problem(&["head: ListNode"], "integer", json!({})).cases(&[(json!([[7]]), json!(7))]);
+        sandbox
+            .problem(&["head: ListNode"], "integer", json!({}))
+            .cases(&[(json!([[7]]), json!(7))]);
         let solution = "#[path = \"../../list.rs\"] mod list;\nuse list::*;
             pub fn f(head: Option<Box<ListNode>>) -> i32 { head.unwrap().val }";
-        sandbox.write("list.rs", module).solution("s.rs", solution).judge().expect("s.rs", "AC");
+        sandbox
+            .write("list.rs", module)
+            .solution("s.rs", solution)
+            .judge()
+            .expect("s.rs", "AC");
     }
 }
 
 #[test]
 fn an_underscore_leaves_out_no_file_that_nothing_names() {
-    Sandbox::doubling().rust("_old.rs", DOUBLE).judge().expect("_old.rs", "AC AC AC");
+    Sandbox::doubling()
+        .rust("_old.rs", DOUBLE)
+        .judge()
+        .expect("_old.rs", "AC AC AC");
 }
 
 #[test]
 fn a_missing_module_of_the_users_own_is_a_compile_error() {
     let function = Sandbox::doubling();
     function.solution("s.rs", "mod _fast;\npub fn f(n: i32) -> i32 { 2 * n }");
-    function.run(&["test"]).expect(1, &["CE", "there is no `_fast.rs` from solutions/p"]);
+    function
+        .run(&["test"])
+        .expect(1, &["CE", "there is no `_fast.rs` from solutions/p"]);
     // The harness has a file of this name beside its copy of the source.
     let program = Sandbox::stdio(json!({}), &[("", "")]);
     program.solution("s.rs", "mod glue;\nfn main() {}");
-    program.run(&["test"]).expect(1, &["CE", "there is no `glue.rs` from solutions/p"]);
+    program
+        .run(&["test"])
+        .expect(1, &["CE", "there is no `glue.rs` from solutions/p"]);
 }
 
 #[test]
@@ -155,6 +205,13 @@ fn an_argument_beyond_the_range_of_f32_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["x: double"], "boolean", json!({}));
     sandbox.cases(&[0.1, 1e300, 1e-300].map(|x| (json!([x]), json!(true))));
-    let report = sandbox.rust("s.rs", "(x: f32) -> bool { x >= 0.0 }").judge();
-    assert!(report.expect("s.rs", "AC RE RE").message("s.rs", 1).contains("1e300 does not fit"));
+    let report = sandbox
+        .rust("s.rs", "(x: f32) -> bool { x >= 0.0 }")
+        .judge();
+    assert!(
+        report
+            .expect("s.rs", "AC RE RE")
+            .message("s.rs", 1)
+            .contains("1e300 does not fit")
+    );
 }

@@ -16,19 +16,33 @@ fn problem(params: &[&str], returns: &str, keys: Value, cases: &[(Value, Value)]
 fn any_value(random: &mut Rng, ty: &str) -> Value {
     let character =
         |random: &mut Rng| [random.char(..), random.char('\0'..='~'), '"', '\\'][random.usize(..4)];
-    let small = |random: &mut Rng| json!([random.i32(..), i32::MIN, i32::MAX, 0][random.usize(..4)]);
-    if let Some(element) = ty.strip_suffix("[]").or((ty == "ListNode").then_some("integer")) {
-        return (0..random.usize(..4)).map(|_| any_value(random, element)).collect();
+    let small =
+        |random: &mut Rng| json!([random.i32(..), i32::MIN, i32::MAX, 0][random.usize(..4)]);
+    if let Some(element) = ty
+        .strip_suffix("[]")
+        .or((ty == "ListNode").then_some("integer"))
+    {
+        return (0..random.usize(..4))
+            .map(|_| any_value(random, element))
+            .collect();
     }
     match ty {
         "integer" => small(random),
         "long" => json!([random.i64(..), i64::MIN, i64::MAX][random.usize(..3)]),
         "double" => {
-            json!(Some(f64::from_bits(random.u64(..))).filter(|number| number.is_finite()).unwrap_or(5e-324))
+            json!(
+                Some(f64::from_bits(random.u64(..)))
+                    .filter(|number| number.is_finite())
+                    .unwrap_or(5e-324)
+            )
         }
         "boolean" => json!(random.bool()),
         "character" => json!(character(random)),
-        "string" => json!((0..random.usize(..6)).map(|_| character(random)).collect::<String>()),
+        "string" => json!(
+            (0..random.usize(..6))
+                .map(|_| character(random))
+                .collect::<String>()
+        ),
         "NestedInteger" if random.usize(..3) > 0 => small(random),
         "NestedInteger" => any_value(random, "NestedInteger[]"),
         _ => {
@@ -61,7 +75,10 @@ fn values_of_every_type_survive_the_trip_to_a_worker_and_back() {
     let types: Vec<_> = scalars
         .iter()
         .flat_map(|(ty, rust)| {
-            [(ty.to_string(), rust.to_string()), (format!("{ty}[][]"), format!("Vec<Vec<{rust}>>"))]
+            [
+                (ty.to_string(), rust.to_string()),
+                (format!("{ty}[][]"), format!("Vec<Vec<{rust}>>")),
+            ]
         })
         .collect();
     let method = |(index, (ty, _)): (usize, &(String, String))| json!({"name": format!("m{index}"), "params": [{"name": "x", "type": ty}], "return": {"type": ty}});
@@ -77,7 +94,10 @@ fn values_of_every_type_survive_the_trip_to_a_worker_and_back() {
         json!({"classname": "Echo", "constructor": {"params": []}, "methods": methods, "tolerance": 0})
             .to_string(),
     );
-    sandbox.solution("s.rs", &format!("struct Echo;\nimpl Echo {{\nfn new() -> Self {{ Echo }}\n{bodies}}}"));
+    sandbox.solution(
+        "s.rs",
+        &format!("struct Echo;\nimpl Echo {{\nfn new() -> Self {{ Echo }}\n{bodies}}}"),
+    );
 
     let mut random = Rng::with_seed(7);
     let (mut operations, mut arguments, mut answers) =
@@ -88,7 +108,10 @@ fn values_of_every_type_survive_the_trip_to_a_worker_and_back() {
         arguments.push(json!([answers.last()]));
     }
     sandbox
-        .write("cases/p/c.json", json!({"input": [operations, arguments]}).to_string())
+        .write(
+            "cases/p/c.json",
+            json!({"input": [operations, arguments]}).to_string(),
+        )
         .run(&["bless", "p"])
         .expect(0, &[]);
     let blessed: Value = serde_json::from_str(&sandbox.read("cases/p/c.json")).unwrap();
@@ -98,7 +121,9 @@ fn values_of_every_type_survive_the_trip_to_a_worker_and_back() {
 
 #[test]
 fn trees_and_lists_may_be_100_000_deep() {
-    let chain: Vec<_> = (0..100_000).flat_map(|value| [json!(value), Value::Null]).collect();
+    let chain: Vec<_> = (0..100_000)
+        .flat_map(|value| [json!(value), Value::Null])
+        .collect();
     let values: Vec<_> = (0..100_000).collect();
     let sandbox = problem(
         &["root: TreeNode", "head: ListNode"],
@@ -118,7 +143,12 @@ fn trees_and_lists_may_be_100_000_deep() {
 
 #[test]
 fn a_tree_with_a_cycle_is_a_wrong_answer() {
-    let sandbox = problem(&["root: TreeNode"], "TreeNode", json!({}), &[(json!([[1]]), json!([1]))]);
+    let sandbox = problem(
+        &["root: TreeNode"],
+        "TreeNode",
+        json!({}),
+        &[(json!([[1]]), json!([1]))],
+    );
     let report = sandbox
         .rust(
             "s.rs",
@@ -136,7 +166,12 @@ fn a_node_may_be_given_by_its_value() {
         (json!([[2, 1, 3], 1, 3]), json!(3)),
         (json!([[2], 2, 9]), json!(2)),
     ];
-    let sandbox = problem(&["root: TreeNode", "p: TreeNode", "q: TreeNode"], "TreeNode", json!({}), &cases);
+    let sandbox = problem(
+        &["root: TreeNode", "p: TreeNode", "q: TreeNode"],
+        "TreeNode",
+        json!({}),
+        &cases,
+    );
     let function = format!(
         "(root: {TREE}, p: {TREE}, q: {TREE}) -> {TREE} {{
             assert!(Rc::ptr_eq(root.as_ref()?.borrow().left.as_ref()?, p.as_ref()?));
@@ -152,7 +187,12 @@ fn a_node_may_be_given_by_its_value() {
 
 #[test]
 fn an_in_place_answer_is_the_argument() {
-    let sandbox = problem(&["nums: integer[]"], "void", json!({}), &[(json!([[2, 0, 1]]), json!([0, 1, 2]))]);
+    let sandbox = problem(
+        &["nums: integer[]"],
+        "void",
+        json!({}),
+        &[(json!([[2, 0, 1]]), json!([0, 1, 2]))],
+    );
     sandbox
         .rust("sorts.rs", "(nums: &mut Vec<i32>) { nums.sort() }")
         .rust("idle.rs", "(nums: &mut [i32]) {}")
@@ -174,8 +214,13 @@ fn an_in_place_answer_is_the_argument() {
         json!({"output": {"paramindex": 1, "size": "ret"}}),
         &cases,
     );
-    let report = sandbox.rust("s.rs", "(n: i32, nums: &mut Vec<i32>) -> i32 { n }").judge();
-    assert_has(report.expect("s.rs", "AC WA WA WA").message("s.rs", 2), &["the length 4 for a list of 3"]);
+    let report = sandbox
+        .rust("s.rs", "(n: i32, nums: &mut Vec<i32>) -> i32 { n }")
+        .judge();
+    assert_has(
+        report.expect("s.rs", "AC WA WA WA").message("s.rs", 2),
+        &["the length 4 for a list of 3"],
+    );
 }
 
 #[test]
@@ -193,8 +238,13 @@ fn a_class_mismatch_names_the_first_wrong_operation() {
     let source = "struct Tally(i64);\nimpl Tally {\nfn new(by: i32) -> Self { Self(by.into()) }\n\
                   fn add_to(&mut self, by: i32) { self.0 += i64::from(by) }\nfn total(&self) -> i64 { self.0 }\n}";
     let report = sandbox.solution("s.rs", source).judge();
-    report.expect("s.rs", "AC WA").expect_error(&["operation 2", "did you mean `total`?"]);
-    assert_has(report.message("s.rs", 1), &["operation 4, total(): expected 4, got 3"]);
+    report
+        .expect("s.rs", "AC WA")
+        .expect_error(&["operation 2", "did you mean `total`?"]);
+    assert_has(
+        report.message("s.rs", 1),
+        &["operation 4, total(): expected 4, got 3"],
+    );
 }
 
 #[test]
@@ -206,23 +256,39 @@ fn floats_match_within_the_tolerance_and_nan_matches_nothing() {
         (json!([1, 1]), json!(2.001)),
     ];
     let function = "(a: f64, b: f64) -> f64 { (a + b) * (a / a) }";
-    let report =
-        problem(&["a: double", "b: double"], "double", json!({}), &cases).rust("s.rs", function).judge();
-    assert_has(report.expect("s.rs", "WA AC AC WA").message("s.rs", 0), &["got NaN"]);
-    problem(&["a: double", "b: double"], "double", json!({"tolerance": 0.01}), &cases)
+    let report = problem(&["a: double", "b: double"], "double", json!({}), &cases)
         .rust("s.rs", function)
-        .judge()
-        .expect("s.rs", "WA AC AC AC");
+        .judge();
+    assert_has(
+        report.expect("s.rs", "WA AC AC WA").message("s.rs", 0),
+        &["got NaN"],
+    );
+    problem(
+        &["a: double", "b: double"],
+        "double",
+        json!({"tolerance": 0.01}),
+        &cases,
+    )
+    .rust("s.rs", function)
+    .judge()
+    .expect("s.rs", "WA AC AC AC");
 }
 
 #[test]
 fn order_counts_unless_the_problem_says_otherwise_and_the_hint_names_the_setting() {
-    let cases =
-        [(json!([[[2, 1], [3]]]), json!([[3], [1, 2]])), (json!([[[2, 1], [3]]]), json!([[3], [2, 1]]))];
+    let cases = [
+        (json!([[[2, 1], [3]]]), json!([[3], [1, 2]])),
+        (json!([[[2, 1], [3]]]), json!([[3], [2, 1]])),
+    ];
     let judge = |compare| {
-        problem(&["a: integer[][]"], "integer[][]", json!({"compare": compare}), &cases)
-            .rust("s.rs", "(a: Vec<Vec<i32>>) -> Vec<Vec<i32>> { a }")
-            .judge()
+        problem(
+            &["a: integer[][]"],
+            "integer[][]",
+            json!({"compare": compare}),
+            &cases,
+        )
+        .rust("s.rs", "(a: Vec<Vec<i32>>) -> Vec<Vec<i32>> { a }")
+        .judge()
     };
     let exact = judge("exact");
     assert_has(
@@ -231,7 +297,9 @@ fn order_counts_unless_the_problem_says_otherwise_and_the_hint_names_the_setting
     );
     assert_has(exact.message("s.rs", 1), &["\"compare\": \"unordered\" "]);
     assert_has(
-        judge("unordered").expect("s.rs", "WA AC").message("s.rs", 0),
+        judge("unordered")
+            .expect("s.rs", "WA AC")
+            .message("s.rs", 0),
         &["1 item missing and 1 extra", "- [1,2]", "+ [2,1]"],
     );
     judge("unordered-deep").expect("s.rs", "AC AC");
@@ -244,21 +312,41 @@ fn a_long_wrong_answer_gives_the_place_and_the_count_in_few_lines() {
         (0..2)
             .map(|row| {
                 (0..3000)
-                    .map(|column| if (row, column) == (1, 2500) { odd.to_owned() } else { String::new() })
+                    .map(|column| {
+                        if (row, column) == (1, 2500) {
+                            odd.to_owned()
+                        } else {
+                            String::new()
+                        }
+                    })
                     .collect::<Value>()
             })
             .collect::<Value>()
     };
-    let cases = [(json!([grid("b")]), grid("a")), (json!([grid(&long('b'))]), grid(&long('a')))];
+    let cases = [
+        (json!([grid("b")]), grid("a")),
+        (json!([grid(&long('b'))]), grid(&long('a'))),
+    ];
     let sandbox = problem(&["a: string[][]"], "string[][]", json!({}), &cases);
-    let report = sandbox.rust("s.rs", "(a: Vec<Vec<String>>) -> Vec<Vec<String>> { a }").judge();
+    let report = sandbox
+        .rust("s.rs", "(a: Vec<Vec<String>>) -> Vec<Vec<String>> { a }")
+        .judge();
     assert_has(
         report.message("s.rs", 0),
-        &["at [1][2500]", "1 of 2 positions differs", "- 2500 │ \"a\"", "+ 2500 │ \"b\""],
+        &[
+            "at [1][2500]",
+            "1 of 2 positions differs",
+            "- 2500 │ \"a\"",
+            "+ 2500 │ \"b\"",
+        ],
     );
     assert_has(
         report.message("s.rs", 1),
-        &["in [1][2500], first difference at character 5000", "xxa\"", "xxb\""],
+        &[
+            "in [1][2500], first difference at character 5000",
+            "xxa\"",
+            "xxb\"",
+        ],
     );
     assert!((0..2).all(|case| report.message("s.rs", case).len() < 1500));
 }
@@ -292,16 +380,18 @@ fn a_checker_accepts_any_right_answer_and_says_what_is_wrong() {
 
 #[test]
 fn a_broken_checker_is_an_error_and_never_a_verdict() {
-    palindromes(r#"s == "abc" || panic!("oops")"#).judge().expect("s.rs", "AC").expect_error(&[
-        "cases/p/checker.rs",
-        "checker.rs:2:",
-        "oops",
-    ]);
+    palindromes(r#"s == "abc" || panic!("oops")"#)
+        .judge()
+        .expect("s.rs", "AC")
+        .expect_error(&["cases/p/checker.rs", "checker.rs:2:", "oops"]);
     palindromes("loop { std::thread::park() }")
         .judge()
         .expect("s.rs", "")
         .expect_error(&["cases/p/checker.rs", "time limit"]);
-    palindromes("7").judge().expect("s.rs", "").expect_error(&["cases/p/checker.rs", "does not compile"]);
+    palindromes("7")
+        .judge()
+        .expect("s.rs", "")
+        .expect_error(&["cases/p/checker.rs", "does not compile"]);
     palindromes(r#"s == "abc""#)
         .judge()
         .expect("s.rs", "AC")

@@ -7,7 +7,8 @@ use crate::support::{DOUBLE, Report, Run, Sandbox, WRONG_FOR_TWO, assert_has};
 mod nothing_found;
 
 const SUM: &str = "(a: Vec<i32>) -> i64 { a.iter().map(|&n| i64::from(n)).sum() }";
-const SKIPS_13: &str = "(a: Vec<i32>) -> i64 { a.iter().filter(|&&n| n != 13).map(|&n| i64::from(n)).sum() }";
+const SKIPS_13: &str =
+    "(a: Vec<i32>) -> i64 { a.iter().filter(|&&n| n != 13).map(|&n| i64::from(n)).sum() }";
 
 fn sums() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -16,14 +17,28 @@ fn sums() -> Sandbox {
         "cases/p/problem.json",
         json!({"name": "f", "params": [param], "return": {"type": "long"}}).to_string(),
     );
-    sandbox.cases(&[(json!([[1, 2]]), json!(3))]).rust("right.rs", SUM);
+    sandbox
+        .cases(&[(json!([[1, 2]]), json!(3))])
+        .rust("right.rs", SUM);
     sandbox
 }
 
 fn stress(sandbox: &Sandbox, seed: u32, flags: &[&str]) -> Report {
     sandbox.json(
-        &[&["stress", "p", "--runs", "20000", "--shrink-time", "10m", "--seed", &seed.to_string()], flags]
-            .concat(),
+        &[
+            &[
+                "stress",
+                "p",
+                "--runs",
+                "20000",
+                "--shrink-time",
+                "10m",
+                "--seed",
+                &seed.to_string(),
+            ],
+            flags,
+        ]
+        .concat(),
     )
 }
 
@@ -33,9 +48,14 @@ fn counterexamples(bug: &str) -> Vec<Vec<Value>> {
     sandbox.rust("wrong.rs", bug);
     let list = |report: Report| {
         assert_eq!(report.status, 1, "{report:?}");
-        report.document["counterexample"]["input"]["a"].as_array().unwrap().clone()
+        report.document["counterexample"]["input"]["a"]
+            .as_array()
+            .unwrap()
+            .clone()
     };
-    (0..3).map(|seed| list(stress(&sandbox, seed, &[]))).collect()
+    (0..3)
+        .map(|seed| list(stress(&sandbox, seed, &[])))
+        .collect()
 }
 
 #[test]
@@ -46,7 +66,9 @@ fn a_skipped_value_shrinks_to_itself() {
 #[test]
 fn dropped_repeats_shrink_to_two() {
     assert_eq!(
-        counterexamples("(mut a: Vec<i32>) -> i64 { a.dedup(); a.iter().map(|&n| i64::from(n)).sum() }"),
+        counterexamples(
+            "(mut a: Vec<i32>) -> i64 { a.dedup(); a.iter().map(|&n| i64::from(n)).sum() }"
+        ),
         [[1, 1]; 3]
     );
 }
@@ -81,7 +103,15 @@ fn a_seed_reproduces_the_run_and_the_report_shows_each_answer() {
     );
     sandbox
         .run(&["stress", "p", "--seed", "4", "--runs", "20000"])
-        .expect(1, &["right.rs and wrong.rs disagree", "a = [13]", "wrong.rs  0", "seed 4"]);
+        .expect(
+            1,
+            &[
+                "right.rs and wrong.rs disagree",
+                "a = [13]",
+                "wrong.rs  0",
+                "seed 4",
+            ],
+        );
 }
 
 #[test]
@@ -91,9 +121,15 @@ fn saving_takes_a_references_or_a_majoritys_answer_or_points_to_bless() {
         for name in others {
             sandbox.rust(name, SUM);
         }
-        let arguments = [&["stress", "p", "--seed", "1", "--runs", "20000", "--save"], flags].concat();
+        let arguments = [
+            &["stress", "p", "--seed", "1", "--runs", "20000", "--save"],
+            flags,
+        ]
+        .concat();
         let run = sandbox.rust("wrong.rs", SKIPS_13).run(&arguments);
-        sandbox.run(&arguments).expect(1, &["has this input already"]);
+        sandbox
+            .run(&arguments)
+            .expect(1, &["has this input already"]);
         (
             serde_json::from_str::<Value>(&sandbox.read("cases/p/stress-1.json"))
                 .unwrap()
@@ -114,8 +150,14 @@ fn one_solution_is_enough_to_find_a_crash_or_a_timeout() {
     for (trap, verdict) in [("panic!()", "RE"), ("loop { std::thread::park() }", "TLE")] {
         let sandbox = Sandbox::new();
         sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 100}));
-        let report =
-            stress(sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ if n >= 3 {{ {trap} }} n }}")), 1, &[]);
+        let report = stress(
+            sandbox.rust(
+                "s.rs",
+                &format!("(n: i32) -> i32 {{ if n >= 3 {{ {trap} }} n }}"),
+            ),
+            1,
+            &[],
+        );
         let found = &report.document["counterexample"];
         assert_eq!(
             (&found["input"]["n"], &found["answers"]["s.rs"]["verdict"]),
@@ -129,10 +171,18 @@ fn a_brute_force_that_runs_out_of_time_points_to_max_size() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["a: integer[]"], "integer", json!({"timeLimitMs": 100}));
     sandbox.rust("fast.rs", "(a: Vec<i32>) -> i32 { 0 }");
-    sandbox.rust("brute.rs", "(a: Vec<i32>) -> i32 { while a.len() > 20 { std::thread::park() } 0 }");
+    sandbox.rust(
+        "brute.rs",
+        "(a: Vec<i32>) -> i32 { while a.len() > 20 { std::thread::park() } 0 }",
+    );
     let run = sandbox.run(&["stress", "p", "--shrink-time", "0.1"]);
-    run.expect(1, &["if brute.rs is only a brute force, keep the inputs small with --max-size"]);
-    sandbox.run(&["stress", "p", "--max-size", "20", "--runs", "2000"]).expect(0, &["nothing found"]);
+    run.expect(
+        1,
+        &["if brute.rs is only a brute force, keep the inputs small with --max-size"],
+    );
+    sandbox
+        .run(&["stress", "p", "--max-size", "20", "--runs", "2000"])
+        .expect(0, &["nothing found"]);
 }
 
 #[test]
@@ -146,10 +196,18 @@ fn answers_are_compared_as_the_problem_says() {
         .run(&["stress", "p"])
         .expect(1, &["only in order"]);
     let report = sandbox
-        .problem(&["a: integer[]"], "integer[]", json!({"compare": "unordered"}))
+        .problem(
+            &["a: integer[]"],
+            "integer[]",
+            json!({"compare": "unordered"}),
+        )
         .json(&["stress", "p", "--runs", "500"]);
     assert_eq!(
-        (report.status, &report.document["runs"], &report.document["counterexample"]),
+        (
+            report.status,
+            &report.document["runs"],
+            &report.document["counterexample"]
+        ),
         (0, &json!(500), &Value::Null)
     );
 }
@@ -157,9 +215,10 @@ fn answers_are_compared_as_the_problem_says() {
 #[test]
 fn state_between_calls_is_reported_as_that() {
     let sandbox = Sandbox::doubling();
-    sandbox
-        .rust("b.rs", DOUBLE)
-        .rust("s.rs", "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }");
+    sandbox.rust("b.rs", DOUBLE).rust(
+        "s.rs",
+        "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }",
+    );
     sandbox.run(&["stress", "p"]).expect(1, &["passes alone"]);
 }
 
@@ -170,7 +229,10 @@ fn inputs_stay_valid_and_a_hopeless_validator_or_a_bad_generator_is_named() {
         "cases/p/validator.rs",
         "pub fn validate(a: &[i32]) -> bool { a.len() >= 2 && !a.contains(&0) }",
     );
-    assert_eq!(stress(&sandbox, 1, &[]).document["counterexample"]["input"]["a"], json!([1, 13]));
+    assert_eq!(
+        stress(&sandbox, 1, &[]).document["counterexample"]["input"]["a"],
+        json!([1, 13])
+    );
     sandbox.write(
         "cases/p/validator.rs",
         "pub fn validate(a: &[i32]) -> bool { print!(\"too plain\"); a == [1, 2, 77777] }",
@@ -184,21 +246,31 @@ fn inputs_stay_valid_and_a_hopeless_validator_or_a_bad_generator_is_named() {
         "cases/p/generator.rs",
         "pub fn generate(seed: u64, size: usize) -> Vec<i32> { vec![i32::MAX] }",
     );
-    stress(&sandbox, 1, &[]).expect_error(&["cases/p/generator.rs", "`a[0]` is 2147483647, above `maximum`"]);
+    stress(&sandbox, 1, &[]).expect_error(&[
+        "cases/p/generator.rs",
+        "`a[0]` is 2147483647, above `maximum`",
+    ]);
 }
 
 #[test]
 fn a_class_problem_shrinks_to_the_operations_that_matter() {
     let sandbox = Sandbox::new();
     let method = |name, returns| json!({"name": name, "params": [{"name": "x", "type": "integer"}], "return": {"type": returns}});
-    let methods = [method("add", "void"), method("remove", "void"), method("has", "boolean")];
+    let methods = [
+        method("add", "void"),
+        method("remove", "void"),
+        method("has", "boolean"),
+    ];
     sandbox.write(
         "cases/p/problem.json",
         json!({"classname": "Bag", "constructor": {"params": []}, "methods": methods}).to_string(),
     );
     for (file, remove) in [
         ("all.rs", "self.0.retain(|&y| y != x)"),
-        ("one.rs", "if let Some(at) = self.0.iter().position(|&y| y == x) { self.0.remove(at); }"),
+        (
+            "one.rs",
+            "if let Some(at) = self.0.iter().position(|&y| y == x) { self.0.remove(at); }",
+        ),
     ] {
         let rest = "fn new() -> Self { Self(Vec::new()) } fn add(&mut self, x: i32) { self.0.push(x) } fn has(&self, x: i32) -> bool { self.0.contains(&x) }";
         sandbox.solution(
@@ -208,9 +280,11 @@ fn a_class_problem_shrinks_to_the_operations_that_matter() {
             ),
         );
     }
-    let smallest =
-        json!({"operations": ["Bag", "add", "add", "remove", "has"], "arguments": [[], [0], [0], [0], [0]]});
-    assert_eq!(stress(&sandbox, 1, &[]).document["counterexample"]["input"], smallest);
+    let smallest = json!({"operations": ["Bag", "add", "add", "remove", "has"], "arguments": [[], [0], [0], [0], [0]]});
+    assert_eq!(
+        stress(&sandbox, 1, &[]).document["counterexample"]["input"],
+        smallest
+    );
 }
 
 #[test]
@@ -234,7 +308,11 @@ fn slowest_finds_and_saves_the_input_that_takes_longest() {
         "--save",
     ]);
     assert_eq!(
-        (report.status, &report.document["slowest"]["input"]["n"], &report.document["saved"]),
+        (
+            report.status,
+            &report.document["slowest"]["input"]["n"],
+            &report.document["saved"]
+        ),
         (0, &json!(4), &json!("cases/p/slowest-1.json"))
     );
     sandbox.judge().expect("s.rs", "AC AC AC AC");
@@ -243,9 +321,10 @@ fn slowest_finds_and_saves_the_input_that_takes_longest() {
 #[test]
 fn a_solution_meant_to_fail_takes_part_only_by_name() {
     let sandbox = Sandbox::doubling();
-    sandbox
-        .rust("b.rs", DOUBLE)
-        .solution("s.rs", &format!("// verdikt: expect WA\nimpl Solution {{ pub fn f{WRONG_FOR_TWO} }}"));
+    sandbox.rust("b.rs", DOUBLE).solution(
+        "s.rs",
+        &format!("// verdikt: expect WA\nimpl Solution {{ pub fn f{WRONG_FOR_TWO} }}"),
+    );
     assert_eq!(sandbox.json(&["stress", "p", "--runs", "500"]).status, 0);
     assert_eq!(
         stress(&sandbox, 1, &["--solution", "s.rs"]).document["counterexample"]["answers"],
@@ -265,9 +344,21 @@ fn stress_bundled(problem: &str, runs: &str, [one, other]: [&str; 2]) -> Run {
 #[test]
 fn each_bundled_wrong_solution_is_found() {
     for (problem, right, wrong) in [
-        ("open-the-lock", "bitboard_bfs.rs", "wrong_no_wrap_around.rs"),
-        ("open-the-lock", "bitboard_bfs.rs", "wrong_dead_start_ignored.rs"),
-        ("sliding-puzzle", "table_lookup.rs", "wrong_wraps_across_rows.rs"),
+        (
+            "open-the-lock",
+            "bitboard_bfs.rs",
+            "wrong_no_wrap_around.rs",
+        ),
+        (
+            "open-the-lock",
+            "bitboard_bfs.rs",
+            "wrong_dead_start_ignored.rs",
+        ),
+        (
+            "sliding-puzzle",
+            "table_lookup.rs",
+            "wrong_wraps_across_rows.rs",
+        ),
     ] {
         stress_bundled(problem, "5000", [right, wrong])
             .expect(1, &[&format!("{right} and {wrong} disagree")]);
@@ -276,8 +367,12 @@ fn each_bundled_wrong_solution_is_found() {
 
 #[test]
 fn nothing_is_found_among_the_bundled_searches() {
-    for (problem, tuned) in [("open-the-lock", "bitboard_bfs.rs"), ("sliding-puzzle", "table_lookup.rs")] {
-        stress_bundled(problem, "200", [tuned, "packed_bfs.rs"]).expect(0, &["nothing found", "200 inputs"]);
+    for (problem, tuned) in [
+        ("open-the-lock", "bitboard_bfs.rs"),
+        ("sliding-puzzle", "table_lookup.rs"),
+    ] {
+        stress_bundled(problem, "200", [tuned, "packed_bfs.rs"])
+            .expect(0, &["nothing found", "200 inputs"]);
     }
 }
 
@@ -305,15 +400,20 @@ fn a_broken_limit_is_shrunk_only_while_it_is_clearly_broken() {
         "(n: i32) -> i32 { std::hint::black_box(vec![0_u8; (n.max(0) as usize * 900) << 10]); n }",
     );
     // 2 is the first to need over 1 MB, and 3 the first to need over 2.
-    let found = (0..8)
-        .map(|seed| stress(&sandbox, seed, &[]).document["counterexample"]["input"]["n"].as_i64().unwrap());
+    let found = (0..8).map(|seed| {
+        stress(&sandbox, seed, &[]).document["counterexample"]["input"]["n"]
+            .as_i64()
+            .unwrap()
+    });
     assert_eq!(found.max(), Some(3));
 }
 
 #[test]
 fn agreeing_on_nan_is_a_finding() {
     let sandbox = Sandbox::new();
-    sandbox.problem(&["n: integer"], "double", json!({})).rust("a.rs", "(n: i32) -> f64 { f64::NAN }");
+    sandbox
+        .problem(&["n: integer"], "double", json!({}))
+        .rust("a.rs", "(n: i32) -> f64 { f64::NAN }");
     sandbox
         .rust("b.rs", "(n: i32) -> f64 { f64::NAN }")
         .run(&["stress", "p"])
@@ -327,15 +427,31 @@ fn a_checker_that_gives_up_on_a_better_answer_still_shows_the_disagreement() {
         "cases/p/checker.rs",
         "pub fn check(n: i32, best: i32, got: i32) -> bool { assert!(got >= best); got == best }",
     );
-    let report = stress(sandbox.rust("a.rs", WRONG_FOR_TWO).rust("b.rs", DOUBLE), 1, &[]);
-    assert_eq!((report.status, &report.document["counterexample"]["input"]["n"]), (1, &json!(2)));
+    let report = stress(
+        sandbox.rust("a.rs", WRONG_FOR_TWO).rust("b.rs", DOUBLE),
+        1,
+        &[],
+    );
+    assert_eq!(
+        (
+            report.status,
+            &report.document["counterexample"]["input"]["n"]
+        ),
+        (1, &json!(2))
+    );
 }
 
 #[test]
 fn a_validator_that_leaves_few_inputs_earns_a_warning() {
     let sandbox = sums();
-    sandbox.write("cases/p/validator.rs", "pub fn validate(a: &[i32]) -> bool { a.len() == 7 }");
+    sandbox.write(
+        "cases/p/validator.rs",
+        "pub fn validate(a: &[i32]) -> bool { a.len() == 7 }",
+    );
     let report = sandbox.json(&["stress", "p", "--seed", "1", "--runs", "200"]);
     assert_eq!(report.status, 0, "{report:#?}");
-    assert_has(&report.document["warnings"][0]["message"].to_string(), &["rejects nearly everything"]);
+    assert_has(
+        &report.document["warnings"][0]["message"].to_string(),
+        &["rejects nearly everything"],
+    );
 }

@@ -16,7 +16,9 @@ pub struct Sandbox {
 impl Sandbox {
     /// An empty workspace.
     pub fn new() -> Self {
-        let sandbox = Self { folder: tempfile::tempdir().unwrap() };
+        let sandbox = Self {
+            folder: tempfile::tempdir().unwrap(),
+        };
         fs::create_dir(sandbox.path("cases")).unwrap();
         sandbox
     }
@@ -25,7 +27,11 @@ impl Sandbox {
     pub fn doubling() -> Self {
         let sandbox = Self::new();
         sandbox.problem(&["n: integer"], "integer", json!({}));
-        sandbox.cases(&[(json!([1]), json!(2)), (json!([2]), json!(4)), (json!([3]), json!(6))]);
+        sandbox.cases(&[
+            (json!([1]), json!(2)),
+            (json!([2]), json!(4)),
+            (json!([3]), json!(6)),
+        ]);
         sandbox
     }
 
@@ -34,7 +40,10 @@ impl Sandbox {
         let sandbox = Self::new();
         keys["io"] = json!("stdio");
         sandbox.write("cases/p/problem.json", keys.to_string());
-        let cases: Vec<_> = cases.iter().map(|(input, expected)| (json!(input), json!(expected))).collect();
+        let cases: Vec<_> = cases
+            .iter()
+            .map(|(input, expected)| (json!(input), json!(expected)))
+            .collect();
         if !cases.is_empty() {
             sandbox.cases(&cases);
         }
@@ -72,7 +81,10 @@ impl Sandbox {
 
     /// Declares `p`'s function `f`, with parameters as `"name: type"` and any further keys.
     pub fn problem(&self, params: &[&str], returns: &str, mut keys: Value) -> &Self {
-        let param = |text: &&str| text.split_once(": ").map(|(name, ty)| json!({"name": name, "type": ty}));
+        let param = |text: &&str| {
+            text.split_once(": ")
+                .map(|(name, ty)| json!({"name": name, "type": ty}))
+        };
         keys["name"] = json!("f");
         keys["params"] = params.iter().map(param).collect();
         keys["return"] = json!({"type": returns});
@@ -84,7 +96,10 @@ impl Sandbox {
         let line = |(input, expected): &(Value, Value)| {
             format!("{}\n", json!({"input": input, "expected": expected}))
         };
-        self.write("cases/p/c.jsonl", cases.iter().map(line).collect::<String>())
+        self.write(
+            "cases/p/c.jsonl",
+            cases.iter().map(line).collect::<String>(),
+        )
     }
 
     pub fn solution(&self, file: &str, text: &str) -> &Self {
@@ -93,7 +108,10 @@ impl Sandbox {
 
     /// A Rust solution of `p`, from what follows `pub fn f`.
     pub fn rust(&self, file: &str, function: &str) -> &Self {
-        self.solution(file, &format!("impl Solution {{\n    pub fn f{function}\n}}\n"))
+        self.solution(
+            file,
+            &format!("impl Solution {{\n    pub fn f{function}\n}}\n"),
+        )
     }
 
     /// Builds are cached by content, so all sandboxes share one cache, and later runs are quick.
@@ -111,9 +129,10 @@ impl Sandbox {
         ] {
             command.env_remove(variable);
         }
-        command
-            .current_dir(self.root())
-            .env("VERDIKT_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.current_dir(self.root()).env(
+            "VERDIKT_CACHE_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -128,13 +147,16 @@ impl Sandbox {
 
     pub fn run_with_stdin(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(stdin.as_ref()).and_then(|()| file.rewind()).unwrap();
+        file.write_all(stdin.as_ref())
+            .and_then(|()| file.rewind())
+            .unwrap();
         Run::of(self.command(arguments).stdin(file))
     }
 
     /// The command's document under `--format json`.
     pub fn json(&self, arguments: &[&str]) -> Report {
-        self.run(&[arguments, &["--format", "json"]].concat()).report()
+        self.run(&[arguments, &["--format", "json"]].concat())
+            .report()
     }
 
     pub fn judge(&self) -> Report {
@@ -147,11 +169,18 @@ impl Sandbox {
 
     pub fn keep_running(&self, arguments: &[&str]) -> Watch {
         let mut command = self.command(&[arguments, &["--format", "json"]].concat());
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut process = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let output = serde_json::Deserializer::from_reader(process.stdout.take().unwrap());
         let (sender, documents) = mpsc::channel();
         std::thread::spawn(move || {
-            output.into_iter().map_while(Result::ok).try_for_each(|document| sender.send(document))
+            output
+                .into_iter()
+                .map_while(Result::ok)
+                .try_for_each(|document| sender.send(document))
         });
         Watch { process, documents }
     }
@@ -159,14 +188,18 @@ impl Sandbox {
     /// Judges with the cache in this sandbox's `cache/`, which a test may then damage or fill.
     pub fn judge_with_own_cache(&self, variables: &[(&str, &str)]) -> Report {
         let mut command = self.command(&["test", "--format", "json"]);
-        command.env("VERDIKT_CACHE_DIR", self.path("cache")).envs(variables.iter().copied());
+        command
+            .env("VERDIKT_CACHE_DIR", self.path("cache"))
+            .envs(variables.iter().copied());
         Run::of(&mut command).report()
     }
 
     /// Runs verdikt from a shell, after `setup` has changed what it inherits.
     pub fn command_after(&self, setup: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new("sh");
-        command.arg("-c").arg(format!("{setup}\nexec \"$0\" \"$@\""));
+        command
+            .arg("-c")
+            .arg(format!("{setup}\nexec \"$0\" \"$@\""));
         self.prepare(command.arg(env!("CARGO_BIN_EXE_verdikt")).args(arguments));
         command
     }
@@ -190,14 +223,20 @@ impl Watch {
     pub fn next(&self) -> Report {
         Report {
             status: 0,
-            document: self.documents.recv_timeout(std::time::Duration::from_secs(60)).unwrap(),
+            document: self
+                .documents
+                .recv_timeout(std::time::Duration::from_secs(60))
+                .unwrap(),
         }
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+        self.process
+            .kill()
+            .and_then(|()| self.process.wait())
+            .unwrap();
     }
 }
 
@@ -210,9 +249,17 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        let Output { status, stdout, stderr } = command.output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: status.code().expect("no signal"), stdout: text(stdout), stderr: text(stderr) }
+        Self {
+            status: status.code().expect("no signal"),
+            stdout: text(stdout),
+            stderr: text(stderr),
+        }
     }
 
     /// Checks the exit status, and that the two streams hold all of the pieces.
@@ -226,8 +273,12 @@ impl Run {
 
     #[track_caller]
     pub fn report(&self) -> Report {
-        let document = serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:#?}"));
-        Report { status: self.status, document }
+        let document =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:#?}"));
+        Report {
+            status: self.status,
+            document,
+        }
     }
 }
 
@@ -250,8 +301,11 @@ impl Report {
     /// Checks a solution's verdicts, given in trial order as `"AC WA AC"`.
     #[track_caller]
     pub fn expect(&self, solution: &str, verdicts: &str) -> &Self {
-        let actual: Vec<_> =
-            self.results(solution).iter().map(|result| result["verdict"].as_str().unwrap()).collect();
+        let actual: Vec<_> = self
+            .results(solution)
+            .iter()
+            .map(|result| result["verdict"].as_str().unwrap())
+            .collect();
         assert_eq!(
             actual.join(" "),
             verdicts,
@@ -264,20 +318,30 @@ impl Report {
 
     /// The message of a solution's result at this position, from 0.
     pub fn message(&self, solution: &str, position: usize) -> &str {
-        self.results(solution)[position]["message"].as_str().unwrap()
+        self.results(solution)[position]["message"]
+            .as_str()
+            .unwrap()
     }
 
     /// Each error as `path:line: message`.
     pub fn errors(&self) -> Vec<String> {
         let describe = |error: &Value| {
-            let line = error["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
+            let line = error["line"]
+                .as_u64()
+                .map(|line| format!(":{line}"))
+                .unwrap_or_default();
             format!(
                 "{}{line}: {}",
                 error["path"].as_str().unwrap_or_default(),
                 error["message"].as_str().unwrap()
             )
         };
-        self.document["errors"].as_array().unwrap().iter().map(describe).collect()
+        self.document["errors"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(describe)
+            .collect()
     }
 
     /// Checks that the run failed with exactly one error, which holds all of the pieces.
@@ -314,13 +378,20 @@ pub fn tool(variable: &str, usual: &str) -> String {
 
 /// Whether a shell command runs and succeeds on this machine.
 pub fn succeeds(command: &str) -> bool {
-    Command::new("sh").args(["-c", command]).output().unwrap().status.success()
+    Command::new("sh")
+        .args(["-c", command])
+        .output()
+        .unwrap()
+        .status
+        .success()
 }
 
 /// Says why the test is skipped, past the capture of its output.
 pub fn note_skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::stderr().write_all(format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
+    std::io::stderr()
+        .write_all(format!("skipped {test}: {reason}\n").as_bytes())
+        .unwrap();
 }
 
 /// Makes a test, for each language listed, of a function that takes a `&Language`.
@@ -344,7 +415,8 @@ macro_rules! in_languages {
 pub(crate) use in_languages;
 
 /// A whole program that prints its input, byte for byte.
-pub const ECHO: &str = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+pub const ECHO: &str =
+    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 /// A right solution of [`Sandbox::doubling`], for [`Sandbox::rust`].
 pub const DOUBLE: &str = "(n: i32) -> i32 { n * 2 }";
 /// The same, but wrong for 2.

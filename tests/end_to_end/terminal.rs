@@ -27,11 +27,19 @@ struct Terminal {
 impl Terminal {
     fn start(mut command: Command) -> Self {
         let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-        fcntl_setfd(&master, FdFlags::CLOEXEC).and(grantpt(&master)).and(unlockpt(&master)).unwrap();
+        fcntl_setfd(&master, FdFlags::CLOEXEC)
+            .and(grantpt(&master))
+            .and(unlockpt(&master))
+            .unwrap();
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-        let line = rustix::fs::open(ptsname(&master, Vec::new()).unwrap(), flags, Mode::empty()).unwrap();
+        let line =
+            rustix::fs::open(ptsname(&master, Vec::new()).unwrap(), flags, Mode::empty()).unwrap();
         let stream = || line.try_clone().unwrap();
-        command.env("TERM", "xterm").stdin(stream()).stdout(stream()).stderr(stream());
+        command
+            .env("TERM", "xterm")
+            .stdin(stream())
+            .stdout(stream())
+            .stderr(stream());
         let child = command.spawn().unwrap();
 
         let keyboard = File::from(master);
@@ -43,11 +51,19 @@ impl Terminal {
                 shown.lock().unwrap().extend(&chunk[..length]);
             }
         });
-        Self { keyboard, line, screen, reader, child }
+        Self {
+            keyboard,
+            line,
+            screen,
+            reader,
+            child,
+        }
     }
 
     fn wait_for(&self, text: &str) {
-        eventually(text, || String::from_utf8_lossy(&self.screen.lock().unwrap()).contains(text));
+        eventually(text, || {
+            String::from_utf8_lossy(&self.screen.lock().unwrap()).contains(text)
+        });
     }
 
     /// Its exit status and all that it showed. It must leave the terminal as it found it.
@@ -82,20 +98,36 @@ fn first_case(sandbox: &Sandbox) -> Value {
 #[test]
 fn a_pasted_line_may_be_any_length() {
     let (sandbox, long) = (lengths(), "锁".repeat(30_000));
-    let (status, screen) = paste(&sandbox, &["add", "p"], &format!("Input: s = \"{long}\"\rOutput: 7\x04"));
+    let (status, screen) = paste(
+        &sandbox,
+        &["add", "p"],
+        &format!("Input: s = \"{long}\"\rOutput: 7\x04"),
+    );
     assert_eq!((status, screen.contains(&long)), (0, true));
-    assert_eq!(first_case(&sandbox), json!({"input": {"s": long}, "expected": 7}));
+    assert_eq!(
+        first_case(&sandbox),
+        json!({"input": {"s": long}, "expected": 7})
+    );
 
     let metadata = json!({"note": long, "name": "f", "params": [], "return": {"type": "integer"}});
-    assert_eq!(paste(&sandbox, &["new", "q", "-"], &format!("{metadata}\x04")).0, 0);
+    assert_eq!(
+        paste(&sandbox, &["new", "q", "-"], &format!("{metadata}\x04")).0,
+        0
+    );
 }
 
 #[test]
 fn editing_keys_erase_within_the_line_and_escapes_are_shown_as_text() {
     let sandbox = lengths();
-    let (status, screen) =
-        paste(&sandbox, &["add", "p"], "\x1b[2J\rInput: \"a锁\x7fb\"\r\x7fno\x15Output: 35 \x172\r\x04");
-    assert_eq!((status, first_case(&sandbox)), (0, json!({"input": {"s": "ab"}, "expected": 2})));
+    let (status, screen) = paste(
+        &sandbox,
+        &["add", "p"],
+        "\x1b[2J\rInput: \"a锁\x7fb\"\r\x7fno\x15Output: 35 \x172\r\x04",
+    );
+    assert_eq!(
+        (status, first_case(&sandbox)),
+        (0, json!({"input": {"s": "ab"}, "expected": 2}))
+    );
     assert_has(&screen, &["\\u{1b}[2J", "a锁\x08 \x08\x08 \x08b"]);
 }
 
@@ -103,7 +135,10 @@ fn editing_keys_erase_within_the_line_and_escapes_are_shown_as_text() {
 fn ctrl_c_cancels_a_paste() {
     let sandbox = lengths();
     let (status, screen) = paste(&sandbox, &["add", "p"], "Input: \"a\"\rOutput: 1\r\x03");
-    assert_eq!((status, sandbox.path("cases/p/examples-1.json").exists()), (2, false));
+    assert_eq!(
+        (status, sandbox.path("cases/p/examples-1.json").exists()),
+        (2, false)
+    );
     assert_has(&screen, &["cancelled"]);
 }
 
@@ -115,18 +150,26 @@ fn progress_is_shown_and_cleared_and_no_color_turns_colour_off() {
     let gate = sandbox.path("gate");
     sandbox
         .write("cases/p/c.jsonl", r#"{"input": [1], "expected": 3}"#)
-        .rust("s.rs", &format!("(n: i32) -> i32 {{ while std::fs::metadata({gate:?}).is_err() {{}} n }}"));
+        .rust(
+            "s.rs",
+            &format!("(n: i32) -> i32 {{ while std::fs::metadata({gate:?}).is_err() {{}} n }}"),
+        );
     let terminal = Terminal::start(sandbox.command(&["test"]));
     terminal.wait_for(CLEAR_LINE);
     sandbox.write("gate", "");
     let (status, screen) = terminal.finish();
     assert_eq!(status, 1);
-    assert_has(screen.rsplit(CLEAR_LINE).next().unwrap(), &["\x1b[31m", "expected 3, got 1"]);
+    assert_has(
+        screen.rsplit(CLEAR_LINE).next().unwrap(),
+        &["\x1b[31m", "expected 3, got 1"],
+    );
 
     let mut plain = sandbox.command(&["test"]);
     plain.env("NO_COLOR", "1");
     let (_, screen) = Terminal::start(plain).finish();
-    assert!(screen.contains("expected 3, got 1") && !screen.replace(CLEAR_LINE, "").contains('\x1b'));
+    assert!(
+        screen.contains("expected 3, got 1") && !screen.replace(CLEAR_LINE, "").contains('\x1b')
+    );
 }
 
 #[test]
@@ -134,7 +177,10 @@ fn progress_is_shown_while_cases_are_checked() {
     let sandbox = Sandbox::doubling();
     sandbox.rust("s.rs", crate::support::DOUBLE);
     // The line is drawn ten times a second, and checking this many cases takes far longer.
-    sandbox.write("cases/p/c.jsonl", "{\"input\": [1], \"expected\": 2}\n".repeat(500_000));
+    sandbox.write(
+        "cases/p/c.jsonl",
+        "{\"input\": [1], \"expected\": 2}\n".repeat(500_000),
+    );
     let (status, screen) = Terminal::start(sandbox.command(&["list"])).finish();
     assert_eq!(status, 0);
     assert_has(&screen, &["checking cases/p/c.jsonl, file 1 of 1"]);

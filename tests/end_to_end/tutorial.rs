@@ -4,7 +4,10 @@ use crate::support::{Sandbox, assert_has};
 
 /// The last thing in backticks that looks like a path.
 fn named_file(prose: &str) -> &str {
-    prose.rsplit('`').find(|piece| piece.starts_with("solutions/")).unwrap()
+    prose
+        .rsplit('`')
+        .find(|piece| piece.starts_with("solutions/"))
+        .unwrap()
 }
 
 #[test]

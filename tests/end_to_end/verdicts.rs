@@ -11,7 +11,11 @@ fn misbehaving(statement: &str) -> String {
 #[track_caller]
 fn check_within(limit_ms: u32, statement: &str, verdict: &str, pieces: &[&str]) {
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": limit_ms, "memoryLimitMb": 64}));
+    sandbox.problem(
+        &["n: integer"],
+        "integer",
+        json!({"timeLimitMs": limit_ms, "memoryLimitMb": 64}),
+    );
     let report = sandbox.rust("s.rs", &misbehaving(statement)).judge();
     report.expect("s.rs", &format!("AC {verdict} AC"));
     assert_eq!(report.status, i32::from(verdict != "AC"));
@@ -42,17 +46,31 @@ fn a_wrong_answer_shows_its_case_input_diff_prints_and_rerun() {
 #[test]
 fn a_loop_or_a_sleep_is_tle() {
     check_within(200, "loop {}", "TLE", &["200 ms"]);
-    check_within(200, "std::thread::sleep(std::time::Duration::from_secs(100));", "TLE", &["200 ms"]);
+    check_within(
+        200,
+        "std::thread::sleep(std::time::Duration::from_secs(100));",
+        "TLE",
+        &["200 ms"],
+    );
 }
 
 #[test]
 fn an_answer_just_past_the_limit_is_tle() {
-    check_within(200, "std::thread::sleep(std::time::Duration::from_millis(240));", "TLE", &[]);
+    check_within(
+        200,
+        "std::thread::sleep(std::time::Duration::from_millis(240));",
+        "TLE",
+        &[],
+    );
 }
 
 #[test]
 fn a_panic_points_at_the_users_line() {
-    check(r#"panic!("no {n}");"#, "RE", &["solutions/p/s.rs:3:", "no 2"]);
+    check(
+        r#"panic!("no {n}");"#,
+        "RE",
+        &["solutions/p/s.rs:3:", "no 2"],
+    );
 }
 
 #[test]
@@ -72,18 +90,31 @@ fn overflow_is_re_unless_the_problem_allows_it() {
     check(statement, "RE", &["with overflow", "overflowChecks"]);
     let sandbox = Sandbox::doubling();
     sandbox.problem(&["n: integer"], "integer", json!({"overflowChecks": false}));
-    sandbox.rust("s.rs", &misbehaving(statement)).judge().expect("s.rs", "AC AC AC");
+    sandbox
+        .rust("s.rs", &misbehaving(statement))
+        .judge()
+        .expect("s.rs", "AC AC AC");
 }
 
 #[test]
 fn overflow_may_be_a_warning_but_only_where_the_wrapped_answer_is_right() {
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"overflowChecks": "warn"}));
+    sandbox.problem(
+        &["n: integer"],
+        "integer",
+        json!({"overflowChecks": "warn"}),
+    );
     let report = sandbox
-        .rust("s.rs", "(n: i32) -> i32 { std::hint::black_box(i32::MAX - 1 + n); n.min(2) * 2 }")
+        .rust(
+            "s.rs",
+            "(n: i32) -> i32 { std::hint::black_box(i32::MAX - 1 + n); n.min(2) * 2 }",
+        )
         .judge();
     report.expect("s.rs", "AC AC RE");
-    assert_has(report.document["warnings"][0]["message"].as_str().unwrap(), &["integers wrap", "s.rs:2:"]);
+    assert_has(
+        report.document["warnings"][0]["message"].as_str().unwrap(),
+        &["integers wrap", "s.rs:2:"],
+    );
 }
 
 #[test]
@@ -101,12 +132,19 @@ fn deep_recursion_passes_and_endless_recursion_is_named() {
 #[test]
 fn endless_output_is_ole_and_its_report_is_short() {
     let sandbox = Sandbox::doubling();
-    let report = sandbox.rust("s.rs", &misbehaving(r#"loop { println!("{n:1000}") }"#)).judge();
+    let report = sandbox
+        .rust("s.rs", &misbehaving(r#"loop { println!("{n:1000}") }"#))
+        .judge();
     assert!(report.expect("s.rs", "AC OLE AC").message("s.rs", 1).len() < 5000);
 
     sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 300}));
-    let report = sandbox.rust("s.rs", &misbehaving(r#"loop { println!("x") }"#)).judge();
-    assert!(matches!(report.results("s.rs")[1]["verdict"].as_str(), Some("OLE" | "TLE")));
+    let report = sandbox
+        .rust("s.rs", &misbehaving(r#"loop { println!("x") }"#))
+        .judge();
+    assert!(matches!(
+        report.results("s.rs")[1]["verdict"].as_str(),
+        Some("OLE" | "TLE")
+    ));
     assert!(report.message("s.rs", 1).len() < 5000);
 }
 
@@ -126,7 +164,11 @@ fn eating_memory_is_mle_however_it_is_taken() {
 
 #[test]
 fn stdin_is_empty_and_prints_change_nothing() {
-    check("assert_eq!(std::io::read_to_string(std::io::stdin()).unwrap(), \"\");", "AC", &[]);
+    check(
+        "assert_eq!(std::io::read_to_string(std::io::stdin()).unwrap(), \"\");",
+        "AC",
+        &[],
+    );
     check(r#"print!("7"); eprintln!("dbg");"#, "AC", &[]);
 }
 
@@ -146,14 +188,26 @@ fn a_failure_shows_only_its_own_prints() {
 #[test]
 fn a_compile_error_is_one_result_for_that_file_alone() {
     let sandbox = Sandbox::doubling();
-    sandbox.rust("good.rs", "(n: i32) -> i32 { n * 2 }").rust("syntax.rs", "(n: i32) -> i32 { n * }");
-    sandbox.rust("types.rs", "(n: i32) -> i32 { \"two\" }").rust("signature.rs", "(n: String) -> i32 { 0 }");
-    let report = sandbox.solution("misnamed.rs", "impl Solution { pub fn g(n: i32) -> i32 { n } }").judge();
+    sandbox
+        .rust("good.rs", "(n: i32) -> i32 { n * 2 }")
+        .rust("syntax.rs", "(n: i32) -> i32 { n * }");
+    sandbox
+        .rust("types.rs", "(n: i32) -> i32 { \"two\" }")
+        .rust("signature.rs", "(n: String) -> i32 { 0 }");
+    let report = sandbox
+        .solution(
+            "misnamed.rs",
+            "impl Solution { pub fn g(n: i32) -> i32 { n } }",
+        )
+        .judge();
     report.expect("good.rs", "AC AC AC");
     for (file, piece) in [
         ("syntax.rs", "solutions/p/syntax.rs:2:"),
         ("types.rs", "solutions/p/types.rs:2:"),
-        ("signature.rs", "takes `n` as `string`, where problem.json makes it `integer`"),
+        (
+            "signature.rs",
+            "takes `n` as `string`, where problem.json makes it `integer`",
+        ),
         ("misnamed.rs", "no `fn f` in `impl Solution` (it has `g`)"),
     ] {
         assert_has(report.expect(file, "CE").message(file, 0), &[piece]);
@@ -165,14 +219,18 @@ fn a_compile_error_is_one_result_for_that_file_alone() {
 #[test]
 fn state_between_calls_fails_and_says_that_it_passes_alone() {
     let sandbox = Sandbox::doubling();
-    sandbox
-        .rust("s.rs", "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }");
+    sandbox.rust(
+        "s.rs",
+        "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }",
+    );
     let report = sandbox.judge();
     assert_has(
         report.expect("s.rs", "AC WA WA").message("s.rs", 1),
         &["passes alone", "verdikt test p::s.rs::\n"],
     );
-    sandbox.json(&["test", "--isolate"]).expect("s.rs", "AC AC AC");
+    sandbox
+        .json(&["test", "--isolate"])
+        .expect("s.rs", "AC AC AC");
 }
 
 #[test]
@@ -180,20 +238,31 @@ fn three_tles_skip_the_rest_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 50}));
     sandbox.cases(&[0, 1, 0, 0, 1, 0].map(|n| (json!([n]), json!(n))));
-    sandbox.rust("s.rs", "(n: i32) -> i32 { while n == 0 { std::thread::park() } n }");
+    sandbox.rust(
+        "s.rs",
+        "(n: i32) -> i32 { while n == 0 { std::thread::park() } n }",
+    );
     for flags in [&["-j1"][..], &["-j4", "--isolate"]] {
         let report = sandbox.json(&[&["test"], flags].concat());
         assert_has(
-            report.expect("s.rs", "TLE AC TLE TLE SKIP SKIP").message("s.rs", 4),
+            report
+                .expect("s.rs", "TLE AC TLE TLE SKIP SKIP")
+                .message("s.rs", 4),
             &["3 TLEs", "--run-all"],
         );
     }
-    sandbox.json(&["test", "--run-all"]).expect("s.rs", "TLE AC TLE TLE AC TLE");
+    sandbox
+        .json(&["test", "--run-all"])
+        .expect("s.rs", "TLE AC TLE TLE AC TLE");
 }
 
 #[test]
 fn solutions_are_optimised() {
-    check("assert!(!cfg!(debug_assertions)); std::hint::black_box((0..1_u64 << 50).count());", "AC", &[]);
+    check(
+        "assert!(!cfg!(debug_assertions)); std::hint::black_box((0..1_u64 << 50).count());",
+        "AC",
+        &[],
+    );
 }
 
 /// `ulimit -s` in a shell's profile lowers the hard limit too.
@@ -216,10 +285,20 @@ fn a_cap_on_the_stack_is_worked_around_or_named() {
     );
     judge_capped(&sandbox).expect("s.rs", "AC AC AC");
 
-    sandbox.write("cases/p/problem.json", r#"{"io": "stdio"}"#).cases(&[(json!(""), json!("200000"))]);
-    sandbox.solution("s.rs", &format!("{deep} fn main() {{ print!(\"{{}}\", down(200_000)) }}"));
+    sandbox
+        .write("cases/p/problem.json", r#"{"io": "stdio"}"#)
+        .cases(&[(json!(""), json!("200000"))]);
+    sandbox.solution(
+        "s.rs",
+        &format!("{deep} fn main() {{ print!(\"{{}}\", down(200_000)) }}"),
+    );
     sandbox.judge().expect("s.rs", "AC");
-    assert_has(judge_capped(&sandbox).expect("s.rs", "RE").message("s.rs", 0), &["8 MB that `ulimit -Hs`"]);
+    assert_has(
+        judge_capped(&sandbox)
+            .expect("s.rs", "RE")
+            .message("s.rs", 0),
+        &["8 MB that `ulimit -Hs`"],
+    );
 }
 
 #[test]
@@ -228,20 +307,36 @@ fn a_pass_in_over_half_the_time_limit_is_marked() {
     sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 3000}));
     // A sleep is never short, and waiting for a core after it is not counted.
     let sleep = "std::thread::sleep(std::time::Duration::from_millis(1600))";
-    sandbox.rust("slow.rs", &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep} }} n * 2 }}"));
-    sandbox.rust("wrong.rs", &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep}; return 0 }} n * 2 }}"));
+    sandbox.rust(
+        "slow.rs",
+        &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep} }} n * 2 }}"),
+    );
+    sandbox.rust(
+        "wrong.rs",
+        &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep}; return 0 }} n * 2 }}"),
+    );
     let report = sandbox.judge();
-    let marks =
-        |solution| Vec::from_iter(report.results(solution).iter().map(|row| row["nearLimit"].as_bool()));
+    let marks = |solution| {
+        Vec::from_iter(
+            report
+                .results(solution)
+                .iter()
+                .map(|row| row["nearLimit"].as_bool()),
+        )
+    };
     assert_eq!(marks("slow.rs"), [false, true, false].map(Some));
     assert_eq!(marks("wrong.rs"), [Some(false); 3]);
-    sandbox.run(&["test", "slow.rs"]).expect(0, &["AC; c/2 passed in over half the time limit"]);
+    sandbox
+        .run(&["test", "slow.rs"])
+        .expect(0, &["AC; c/2 passed in over half the time limit"]);
 }
 
 #[test]
 fn among_thousands_of_quick_cases_each_failure_is_laid_at_its_own() {
     let sandbox = Sandbox::doubling();
-    sandbox.cases(&Vec::from_iter((1..=5000).map(|n| (json!([n]), json!(2 * n)))));
+    sandbox.cases(&Vec::from_iter(
+        (1..=5000).map(|n| (json!([n]), json!(2 * n))),
+    ));
     let function = r#"(n: i32) -> i32 {
         match n {
             2999 | 3001 => println!("beside"),
@@ -252,7 +347,10 @@ fn among_thousands_of_quick_cases_each_failure_is_laid_at_its_own() {
         n * 2
     }"#;
     let report = sandbox.rust("s.rs", function).judge();
-    let failures = report.results("s.rs").into_iter().filter(|row| row["verdict"] != "AC");
+    let failures = report
+        .results("s.rs")
+        .into_iter()
+        .filter(|row| row["verdict"] != "AC");
     let failures = Vec::from_iter(failures.map(|row| json!([row["case"], row["verdict"]])));
     assert_eq!(failures, [json!(["c/3000", "WA"]), json!(["c/4500", "RE"])]);
     assert_has(report.message("s.rs", 2999), &["its own", "c.jsonl:3000"]);

@@ -37,20 +37,25 @@ impl Index {
         serde_json::from_slice(&bytes).map_err(|cause| {
             Error::at(
                 &path,
-                format!("this file is damaged: {cause}; save the baseline again, without --solution"),
+                format!(
+                    "this file is damaged: {cause}; save the baseline again, without --solution"
+                ),
             )
         })
     }
 
     pub fn write(&self, workspace: &Workspace, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
-        let text = serde_json::to_string_pretty(self)
-            .map_err(|cause| Error::at(&path, format!("cannot write it: {cause}; rename that file")))?;
+        let text = serde_json::to_string_pretty(self).map_err(|cause| {
+            Error::at(&path, format!("cannot write it: {cause}; rename that file"))
+        })?;
         write::replace(&workspace.path(&path), (text + "\n").as_bytes())
     }
 
     pub fn uses_copy(&self, number: &str) -> bool {
-        self.solutions.values().any(|entry| entry.root.starts_with(number))
+        self.solutions
+            .values()
+            .any(|entry| entry.root.starts_with(number))
     }
 }
 

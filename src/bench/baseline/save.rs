@@ -110,13 +110,20 @@ impl SavedProblem<'_> {
             files.insert(self.workspace.path(CONFIG_FILE));
         }
         for Solution { source, .. } in solutions {
-            files.extend(self.builder.files_used(&Job::judging(source, &self.suite.problem))?);
+            files.extend(
+                self.builder
+                    .files_used(&Job::judging(source, &self.suite.problem))?,
+            );
             // A script may compute the name of a module beside it.
             let facts = source.language.facts();
             let imports_scripts = facts.imports.contains(&facts.extensions[0]);
             if imports_scripts {
-                files
-                    .extend(self.workspace.possible_imports(source).iter().map(|it| self.workspace.path(it)));
+                files.extend(
+                    self.workspace
+                        .possible_imports(source)
+                        .iter()
+                        .map(|it| self.workspace.path(it)),
+                );
             }
         }
         Ok(files)
@@ -151,10 +158,14 @@ impl SavedProblem<'_> {
                  not be timed once that changes; use a relative path, and save the baseline again",
                 self.names_of(&outside),
             );
-            diagnostics.warnings.push(Error::at(&solution.source.path, message));
+            diagnostics
+                .warnings
+                .push(Error::at(&solution.source.path, message));
         }
-        let shared =
-            outside.iter().map(|file| (normalize(file), index::hash_text(fingerprint(file)))).collect();
+        let shared = outside
+            .iter()
+            .map(|file| (normalize(file), index::hash_text(fingerprint(file))))
+            .collect();
         Ok(Entry { root, shared })
     }
 
@@ -163,28 +174,40 @@ impl SavedProblem<'_> {
     fn files_if_it_works(&self, copy: Builder, source: Source) -> Built<Vec<PathBuf>> {
         let problem = &self.suite.problem;
         let files = copy.files_used(&Job::judging(&source, problem))?;
-        let source = Source { language: copy.bound_to(source.language), ..source };
+        let source = Source {
+            language: copy.bound_to(source.language),
+            ..source
+        };
         let program = self.builder.build(&Job::answering(&source, problem))?;
-        let Some(case) = self.suite.cases.first() else { return Ok(files) };
-        let reply =
-            Runner::new(program, Policy::USUAL).reply(&self.suite.load(case)?.given(&problem.interface))?;
+        let Some(case) = self.suite.cases.first() else {
+            return Ok(files);
+        };
+        let reply = Runner::new(program, Policy::USUAL)
+            .reply(&self.suite.load(case)?.given(&problem.interface))?;
         match reply.fault() {
-            Some(fault) if fault.verdict == Verdict::RuntimeError => {
-                Err(BuildError::Rejected(format!("{}\n{}", fault.reason, reply.printed.text())))
-            }
+            Some(fault) if fault.verdict == Verdict::RuntimeError => Err(BuildError::Rejected(
+                format!("{}\n{}", fault.reason, reply.printed.text()),
+            )),
             _ => Ok(files),
         }
     }
 
     fn unused_number(&self) -> String {
-        let numbers = self.names_in(&self.folder).into_iter().filter_map(|name| name.parse::<u32>().ok());
+        let numbers = self
+            .names_in(&self.folder)
+            .into_iter()
+            .filter_map(|name| name.parse::<u32>().ok());
         (u64::from(numbers.max().unwrap_or(0)) + 1).to_string()
     }
 
     /// The folders in one of the workspace's.
     fn names_in(&self, folder: &Path) -> Vec<String> {
         let found = files::walk(self.workspace.root(), folder, 1, &mut Vec::new());
-        found.iter().filter(|it| it.is_folder).map(|it| name_of(&it.path).to_owned()).collect()
+        found
+            .iter()
+            .filter(|it| it.is_folder)
+            .map(|it| name_of(&it.path).to_owned())
+            .collect()
     }
 
     fn remove(&self, folder: &Path) -> Result<()> {

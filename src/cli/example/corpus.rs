@@ -6,8 +6,14 @@ use std::process::{Command, ExitCode};
 const VERDIKT: &str = "verdikt";
 
 fn main() -> ExitCode {
-    let error = Command::new(VERDIKT).args(["libtest", "--"]).args(std::env::args_os().skip(1)).exec();
-    eprintln!("cannot run {VERDIKT}: {error}; install it, or correct its path in {}", file!());
+    let error = Command::new(VERDIKT)
+        .args(["libtest", "--"])
+        .args(std::env::args_os().skip(1))
+        .exec();
+    eprintln!(
+        "cannot run {VERDIKT}: {error}; install it, or correct its path in {}",
+        file!()
+    );
     ExitCode::FAILURE
 }
 

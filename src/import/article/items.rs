@@ -5,11 +5,17 @@ use std::ops::Range;
 /// A longer line is data or markup.
 const LONGEST_LINE: usize = 1000;
 
-regex!(PYTHON_BLOCK = r"^(def \w+ ?\(|(class|if|elif|else|for|while|with|try|except)\b[^{;]*: *(#.*)?$)");
+regex!(
+    PYTHON_BLOCK =
+        r"^(def \w+ ?\(|(class|if|elif|else|for|while|with|try|except)\b[^{;]*: *(#.*)?$)"
+);
 regex!(
     PYTHON_LINE = r#"^(#( |$)|"""|'''|import [\w., ]+$|from \S+ import |[\w.]+\(.*\)$|\w[\w.,\[\] ]* [-+*]?= .*[^;{]$)"#
 );
-regex!(BRACES_LINE = r"^(/[/*]|#(include|define|pragma|if|else|endif)|[A-Za-z_][ -~]*[;{}] *(/[/*].*)?$)");
+regex!(
+    BRACES_LINE =
+        r"^(/[/*]|#(include|define|pragma|if|else|endif)|[A-Za-z_][ -~]*[;{}] *(/[/*].*)?$)"
+);
 regex!(ATTRIBUTE = r"^(@\w|#\[|template ?<[^{;]*$)");
 regex!(DEFINITION = r"(?m)^\s*(class \w+.*:|def \w+ ?\(|.*\) *(-> .*|const|throws .*)?\s*\{)");
 
@@ -38,7 +44,11 @@ pub fn runs_of_code(lines: &[&str]) -> Vec<Range<usize>> {
     let (mut next, mut open) = (0, None);
     while let Some(start) = next_written(lines, next) {
         let style = style_at(lines, head_of(lines, start));
-        next = if style.is_some() { item_at(lines, start).lines.end } else { start + 1 };
+        next = if style.is_some() {
+            item_at(lines, start).lines.end
+        } else {
+            start + 1
+        };
         match runs.last_mut() {
             _ if style.is_none() => {}
             Some(run) if style == open => run.end = next,
@@ -61,7 +71,9 @@ fn next_written(lines: &[&str], from: usize) -> Option<usize> {
 fn head_of(lines: &[&str], start: usize) -> usize {
     const MOST_ATTRIBUTES: usize = 8;
     let mut candidates = (start..lines.len()).take(MOST_ATTRIBUTES);
-    candidates.find(|&at| !ATTRIBUTE.is_match(lines[at].trim())).unwrap_or(start)
+    candidates
+        .find(|&at| !ATTRIBUTE.is_match(lines[at].trim()))
+        .unwrap_or(start)
 }
 
 fn brace_follows(lines: &[&str], at: usize) -> bool {
@@ -71,8 +83,10 @@ fn brace_follows(lines: &[&str], at: usize) -> bool {
 /// Nothing for prose.
 fn style_at(lines: &[&str], at: usize) -> Option<Style> {
     let line = Some(lines[at].trim()).filter(|line| line.len() <= LONGEST_LINE)?;
-    let has_body =
-        || next_written(lines, at + 1).is_some_and(|next| indent_of(lines[next]) > indent_of(lines[at]));
+    let has_body = || {
+        next_written(lines, at + 1)
+            .is_some_and(|next| indent_of(lines[next]) > indent_of(lines[at]))
+    };
     let is_head = || line.starts_with("class ") || line.ends_with(')');
     if PYTHON_BLOCK.is_match(line) {
         (line.starts_with("def ") || has_body()).then_some(Style::Python)
@@ -86,8 +100,15 @@ fn style_at(lines: &[&str], at: usize) -> Option<Style> {
 fn item_at(lines: &[&str], start: usize) -> Item {
     let head = head_of(lines, start);
     let is_python = style_at(lines, head) == Some(Style::Python);
-    let end = if is_python { end_by_indentation(lines, head) } else { end_by_braces(lines, head) };
-    Item { lines: start..end, head }
+    let end = if is_python {
+        end_by_indentation(lines, head)
+    } else {
+        end_by_braces(lines, head)
+    };
+    Item {
+        lines: start..end,
+        head,
+    }
 }
 
 fn end_by_indentation(lines: &[&str], head: usize) -> usize {
@@ -100,8 +121,9 @@ fn end_by_indentation(lines: &[&str], head: usize) -> usize {
         if code.is_empty() || (code.starts_with('#') && !is_in_string) {
             continue;
         }
-        let goes_on =
-            is_in_string || indent_of(line) > indent_of(lines[head]) || code.starts_with([')', ']', '}']);
+        let goes_on = is_in_string
+            || indent_of(line) > indent_of(lines[head])
+            || code.starts_with([')', ']', '}']);
         if at > head && !goes_on {
             break;
         }
@@ -115,8 +137,11 @@ fn end_by_braces(lines: &[&str], head: usize) -> usize {
     regex!(NOT_CODE = r#""(\\.|[^"\\])*"|'(\\.|[^'\\])'|//.*|/\*.*?(\*/|$)"#);
     let (mut depth, mut is_in_comment) = (0, false);
     for (at, line) in lines.iter().enumerate().skip(head) {
-        let uncommented =
-            if is_in_comment { line.split_once("*/").map(|(_, rest)| rest) } else { Some(*line) };
+        let uncommented = if is_in_comment {
+            line.split_once("*/").map(|(_, rest)| rest)
+        } else {
+            Some(*line)
+        };
         let Some(line) = uncommented else { continue };
         is_in_comment = false;
         let code = NOT_CODE.replace_all(line, |found: &regex_lite::Captures| {

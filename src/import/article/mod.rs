@@ -24,9 +24,15 @@ pub fn listings(text: &str) -> Vec<Listing> {
         for (offset, code) in versions::split(&TITLE.replace(&block.code, "\n")) {
             // An example gets whatever label colours it nicely.
             let label = if is_example { "" } else { &block.label };
-            let Some(language) = signs::language_of(label, &code) else { continue };
+            let Some(language) = signs::language_of(label, &code) else {
+                continue;
+            };
             let code = versions::with_class(code.trim_start_matches('\n').to_owned(), language);
-            listings.push(Listing { line: block.line + offset, language: language.to_owned(), code });
+            listings.push(Listing {
+                line: block.line + offset,
+                language: language.to_owned(),
+                code,
+            });
         }
     }
     listings

@@ -2,8 +2,17 @@
 
 /// For code that shows only that it is in none of our languages.
 pub const UNKNOWN: &str = "another language";
-const PLAIN_LABELS: [&str; 9] =
-    ["", "text", "txt", "plain", "plaintext", "none", "code", "markdown", "default"];
+const PLAIN_LABELS: [&str; 9] = [
+    "",
+    "text",
+    "txt",
+    "plain",
+    "plaintext",
+    "none",
+    "code",
+    "markdown",
+    "default",
+];
 const ALIASES: [(&str, &[&str]); 7] = [
     ("py", &["python", "python2", "python3", "py3"]),
     ("cpp", &["c++", "cplusplus"]),
@@ -18,7 +27,11 @@ const ALIASES: [(&str, &[&str]); 7] = [
 pub fn language_of<'a>(label: &'a str, code: &str) -> Option<&'a str> {
     let alias = ALIASES.iter().find(|(_, labels)| labels.contains(&label));
     let labelled = alias.map_or(label, |(extension, _)| extension);
-    surely(code).or(if PLAIN_LABELS.contains(&label) { probably(code) } else { Some(labelled) })
+    surely(code).or(if PLAIN_LABELS.contains(&label) {
+        probably(code)
+    } else {
+        Some(labelled)
+    })
 }
 
 fn surely(code: &str) -> Option<&'static str> {
@@ -45,7 +58,16 @@ fn probably(code: &str) -> Option<&'static str> {
         CPP = r"(?m)^#include|vector ?<|std::|^\};|^(int|bool|void|string|long long|\w+ ?\*) ?\w+\(.*\)\s*\{"
     );
     regex!(ANY = r"(?m)^\s*class \w+|\) *\{ *$");
-    let signs =
-        [(&OTHER, UNKNOWN), (&PYTHON, "py"), (&RUST, "rs"), (&JAVA, "java"), (&CPP, "cpp"), (&ANY, UNKNOWN)];
-    signs.into_iter().find(|(sign, _)| sign.is_match(code)).map(|(_, extension)| extension)
+    let signs = [
+        (&OTHER, UNKNOWN),
+        (&PYTHON, "py"),
+        (&RUST, "rs"),
+        (&JAVA, "java"),
+        (&CPP, "cpp"),
+        (&ANY, UNKNOWN),
+    ];
+    signs
+        .into_iter()
+        .find(|(sign, _)| sign.is_match(code))
+        .map(|(_, extension)| extension)
 }

@@ -1,18 +1,22 @@
 use super::*;
 
-const PYTHON: &str =
-    "import math\n\nclass Solution:\n    def f(self, n: int) -> int:\n# halve it\n        return (n // 2)\n";
+const PYTHON: &str = "import math\n\nclass Solution:\n    def f(self, n: int) -> int:\n# halve it\n        return (n // 2)\n";
 const JAVA: &str = "class Solution\n{\n    public boolean f(List<Integer> a) {\n        return a.get(0) < '}' && \"{\" != null; // }\n    }\n}\n";
 const CPP: &str =
     "#include <vector>\nclass Solution {\npublic:\n    int f(vector<int>& a) { return 1; }\n};\n";
 const RUST: &str = "#[derive(Clone)]\nstruct Word<'a> {\n    text: &'a str,\n}\nimpl Solution {\n    pub fn f(n: i32) -> i32 { n }\n}\n";
 
 fn found(text: &str) -> Vec<(String, String)> {
-    listings(text).into_iter().map(|listing| (listing.language, listing.code)).collect()
+    listings(text)
+        .into_iter()
+        .map(|listing| (listing.language, listing.code))
+        .collect()
 }
 
 fn with_margin(margin: &str, text: &str) -> String {
-    text.lines().map(|line| format!("{margin}{line}\n")).collect()
+    text.lines()
+        .map(|line| format!("{margin}{line}\n"))
+        .collect()
 }
 
 #[test]
@@ -21,10 +25,14 @@ fn every_way_of_setting_code_gives_the_same_file() {
         let escaped = html_escape::encode_text(code);
         let as_elements = |(open, close): (&str, &str)| {
             String::from_iter(
-                escaped.lines().map(|line| format!("{open}{}{close}", line.replace(' ', "&nbsp;"))),
+                escaped
+                    .lines()
+                    .map(|line| format!("{open}{}{close}", line.replace(' ', "&nbsp;"))),
             )
         };
-        let numbered = (1..).zip(code.lines()).map(|(number, line)| format!("{number:2} {line}\n"));
+        let numbered = (1..)
+            .zip(code.lines())
+            .map(|(number, line)| format!("{number:2} {line}\n"));
         for set in [
             format!("```{language}\n{code}```"),
             format!("~~~\n{code}~~~"),
@@ -47,14 +55,20 @@ fn every_way_of_setting_code_gives_the_same_file() {
             let text = format!(
                 "It's done so:\n\n{set}\nThe class takes O(n) time.\n<script>\nf(function() {{\n}});</script>"
             );
-            assert_eq!(found(&text), [(language.to_owned(), code.to_owned())], "{text}");
+            assert_eq!(
+                found(&text),
+                [(language.to_owned(), code.to_owned())],
+                "{text}"
+            );
         }
     }
 }
 
 #[test]
 fn code_in_several_languages_may_follow_on_without_a_word() {
-    let languages = found(&[PYTHON, JAVA, PYTHON, RUST].concat()).into_iter().map(|(language, _)| language);
+    let languages = found(&[PYTHON, JAVA, PYTHON, RUST].concat())
+        .into_iter()
+        .map(|(language, _)| language);
     assert_eq!(Vec::from_iter(languages), ["py", "java", "py", "rs"]);
 }
 
@@ -68,12 +82,20 @@ fn each_version_of_a_class_gets_a_file_with_its_own_helpers() {
     for name in ["Solution", "Solution2"] {
         let renamed = second.replace("Solution", name);
         let text = format!("```cpp\n{top}// slow\n{small}{first}// fast\n{large}{renamed}```");
-        let wanted = [format!("{top}// slow\n{small}{first}"), format!("{top}// fast\n{large}{second}")];
+        let wanted = [
+            format!("{top}// slow\n{small}{first}"),
+            format!("{top}// fast\n{large}{second}"),
+        ];
         assert_eq!(found(&text), wanted.map(|code| ("cpp".to_owned(), code)));
         assert_eq!(listings(&text)[1].line, 17);
     }
-    for (language, one) in [("py", "@cache\ndef f(n: int) -> int:\n    return n\n"), ("rs", RUST)] {
-        let codes = found(&format!("```{language}\n{one}{one}```")).into_iter().map(|(_, code)| code);
+    for (language, one) in [
+        ("py", "@cache\ndef f(n: int) -> int:\n    return n\n"),
+        ("rs", RUST),
+    ] {
+        let codes = found(&format!("```{language}\n{one}{one}```"))
+            .into_iter()
+            .map(|(_, code)| code);
         assert_eq!(Vec::from_iter(codes), [one, one]);
     }
 }
@@ -86,7 +108,10 @@ fn what_a_file_may_have_twice_is_not_split() {
         "class Solution2 { }\nclass Solution { Solution2 other; }\n",
     ] {
         assert_eq!(
-            found(&format!("```cpp\n{code}```")).into_iter().map(|it| it.1).collect::<Vec<_>>(),
+            found(&format!("```cpp\n{code}```"))
+                .into_iter()
+                .map(|it| it.1)
+                .collect::<Vec<_>>(),
             [code]
         );
     }
@@ -94,11 +119,16 @@ fn what_a_file_may_have_twice_is_not_split() {
 
 #[test]
 fn a_method_gets_the_class_that_it_lacks() {
-    let text =
-        "```\nimport re\ndef f(self, n):\n    return n\n```\n```\npublic int f(int n) { return n; }\n```";
+    let text = "```\nimport re\ndef f(self, n):\n    return n\n```\n```\npublic int f(int n) { return n; }\n```";
     let codes = Vec::from_iter(found(text).into_iter().map(|(_, code)| code));
     let python = "import re\nclass Solution:\n    def f(self, n):\n        return n\n";
-    assert_eq!(codes, [python, "class Solution {\n    public int f(int n) { return n; }\n}\n"]);
+    assert_eq!(
+        codes,
+        [
+            python,
+            "class Solution {\n    public int f(int n) { return n; }\n}\n"
+        ]
+    );
     let unindented = "class Solution:\ndef f(self, n):\nreturn n\n";
     assert_eq!(found(&format!("```\n{unindented}```"))[0].1, unindented);
 }
@@ -109,13 +139,22 @@ fn other_languages_are_told_from_ours_and_examples_from_code() {
     let text = format!(
         "```\n{csharp}```\n```Golang\nx := 1\n```\n```c\n{CPP}```\n```js\nInput: n = 1\n```\n```\n1 -> 2\n```"
     );
-    assert_eq!(Vec::from_iter(found(&text).into_iter().map(|it| it.0)), [signs::UNKNOWN, "go", "cpp"]);
+    assert_eq!(
+        Vec::from_iter(found(&text).into_iter().map(|it| it.0)),
+        [signs::UNKNOWN, "go", "cpp"]
+    );
 }
 
 #[test]
 fn no_damage_to_an_article_makes_it_panic() {
-    let whole = format!("é\n> ```\n> {JAVA}```\n<pre>{CPP}&lt;</pre>\n{PYTHON}{PYTHON}/* 锁\n*/{RUST}{RUST}");
-    let (whole, mut random, mut total) = (Vec::from_iter(whole.chars()), fastrand::Rng::with_seed(1), 0);
+    let whole = format!(
+        "é\n> ```\n> {JAVA}```\n<pre>{CPP}&lt;</pre>\n{PYTHON}{PYTHON}/* 锁\n*/{RUST}{RUST}"
+    );
+    let (whole, mut random, mut total) = (
+        Vec::from_iter(whole.chars()),
+        fastrand::Rng::with_seed(1),
+        0,
+    );
     for _ in 0..300 {
         let mut damaged = whole[..random.usize(1..=whole.len())].to_vec();
         for _ in 0..random.usize(..30) {
@@ -124,7 +163,12 @@ fn no_damage_to_an_article_makes_it_panic() {
         }
         let text = String::from_iter(damaged);
         let listings = listings(&text);
-        assert!(listings.iter().all(|listing| listing.line <= text.lines().count()), "{text}");
+        assert!(
+            listings
+                .iter()
+                .all(|listing| listing.line <= text.lines().count()),
+            "{text}"
+        );
         total += listings.len();
     }
     assert!(total > 300, "{total}");

@@ -13,11 +13,16 @@ pub fn split(code: &str) -> Vec<(usize, String)> {
     let lines = Vec::from_iter(code.lines());
     let items = items::all(&lines);
     let names = Vec::from_iter(items.iter().map(|item| name_of(item, &lines)));
-    let definitions =
-        names.iter().enumerate().filter_map(|(at, name)| Some((name.as_deref()?, at))).into_group_map();
+    let definitions = names
+        .iter()
+        .enumerate()
+        .filter_map(|(at, name)| Some((name.as_deref()?, at)))
+        .into_group_map();
     let is_solution = |name: &str| name == "class Solution" || name.starts_with("implSolution{");
     // What a file is an answer to comes after what it needs.
-    let main = definitions.iter().max_by_key(|(name, at)| (is_solution(name), at.len(), at.last()));
+    let main = definitions
+        .iter()
+        .max_by_key(|(name, at)| (is_solution(name), at.len(), at.last()));
     let Some((_, versions)) = main.filter(|(_, at)| (2..=MOST_VERSIONS).contains(&at.len())) else {
         return vec![(0, code)];
     };
@@ -26,15 +31,30 @@ pub fn split(code: &str) -> Vec<(usize, String)> {
         let is_kept = |at: usize| {
             let Some(name) = &names[at] else { return true };
             let all = &definitions[&**name];
-            at == *all.iter().rfind(|&&other| other <= version).unwrap_or(&all[0])
+            at == *all
+                .iter()
+                .rfind(|&&other| other <= version)
+                .unwrap_or(&all[0])
         };
         let (mut text, mut start) = (String::new(), 0);
-        for (at, item) in items.iter().enumerate().filter(|(_, item)| !is_comment(lines[item.head])) {
+        for (at, item) in items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| !is_comment(lines[item.head]))
+        {
             // The comments above an item go with it.
             let stretch = &lines[std::mem::replace(&mut start, item.lines.end)..item.lines.end];
-            text.extend(stretch.iter().filter(|_| is_kept(at)).map(|line| format!("{line}\n")));
+            text.extend(
+                stretch
+                    .iter()
+                    .filter(|_| is_kept(at))
+                    .map(|line| format!("{line}\n")),
+            );
         }
-        (items[version].head, text.trim_start_matches('\n').to_owned())
+        (
+            items[version].head,
+            text.trim_start_matches('\n').to_owned(),
+        )
     };
     versions.iter().map(file).collect()
 }
@@ -53,22 +73,33 @@ fn with_one_name(code: &str) -> String {
 }
 
 fn is_comment(line: &str) -> bool {
-    ["//", "/*", "# "].iter().any(|start| line.trim_start().starts_with(start))
+    ["//", "/*", "# "]
+        .iter()
+        .any(|start| line.trim_start().starts_with(start))
 }
 
 /// What two items share if a file cannot have both.
 fn name_of(item: &Item, lines: &[&str]) -> Option<String> {
-    regex!(NAMED = r"^(?:(?:pub|public|final|static) )*((?:class|struct|enum|interface|def|fn) \w+)");
+    regex!(
+        NAMED = r"^(?:(?:pub|public|final|static) )*((?:class|struct|enum|interface|def|fn) \w+)"
+    );
     regex!(METHOD = r"pub fn \w+|fn new\b");
     let head = lines[item.head].trim();
     let body = &lines[item.head..item.lines.end];
-    if let Some(found) = NAMED.captures(head).filter(|_| !head.ends_with(';') || head.contains('{')) {
+    if let Some(found) = NAMED
+        .captures(head)
+        .filter(|_| !head.ends_with(';') || head.contains('{'))
+    {
         return Some(found[1].to_owned());
     }
     let mut name = String::from_iter(head.split_whitespace());
     // A type may have several `impl`s, with different functions.
     if head.starts_with("impl") {
-        name.extend(body.iter().find_map(|line| METHOD.find(line)).map(|method| method.as_str()));
+        name.extend(
+            body.iter()
+                .find_map(|line| METHOD.find(line))
+                .map(|method| method.as_str()),
+        );
     }
     let is_declaration = head.ends_with(';') || body.iter().any(|line| line.contains('{'));
     (is_declaration && !is_comment(head)).then_some(name)
@@ -80,10 +111,19 @@ pub fn with_class(code: String, extension: &str) -> String {
     regex!(JAVA_CLASS = r"(?m)^(\w+ )*(class|interface|record) ");
     regex!(JAVA_MEMBER = r"(?m)^(?:[^i\s/]|int)");
     let (first, opening, closing) = match extension {
-        "py" if !code.contains("class Solution") => (PYTHON_METHOD.find(&code), "class Solution:", ""),
-        "java" if !JAVA_CLASS.is_match(&code) => (JAVA_MEMBER.find(&code), "class Solution {", "}\n"),
+        "py" if !code.contains("class Solution") => {
+            (PYTHON_METHOD.find(&code), "class Solution:", "")
+        }
+        "java" if !JAVA_CLASS.is_match(&code) => {
+            (JAVA_MEMBER.find(&code), "class Solution {", "}\n")
+        }
         _ => (None, "", ""),
     };
-    let Some((before, members)) = first.map(|first| code.split_at(first.start())) else { return code };
-    format!("{before}{opening}\n{}{closing}", crate::report::style::indent(members, 4))
+    let Some((before, members)) = first.map(|first| code.split_at(first.start())) else {
+        return code;
+    };
+    format!(
+        "{before}{opening}\n{}{closing}",
+        crate::report::style::indent(members, 4)
+    )
 }

@@ -15,20 +15,32 @@ pub fn rejoined(lines: &[Line]) -> Vec<Line> {
     // Elsewhere a space at the end of a line means nothing.
     let has_script = |lines: &[Line]| script(lines, 0).is_some();
     let is_broken = |line: &Line| line.text.ends_with(' ') && !line.is_block;
-    let is_padded = lines.iter().filter(|line| !line.text.trim().is_empty()).all(is_broken);
+    let is_padded = lines
+        .iter()
+        .filter(|line| !line.text.trim().is_empty())
+        .all(is_broken);
     let is_drawn = (1..lines.len()).any(|at| is_broken(&lines[at - 1]) && has_script(&lines[at..]));
-    if is_padded && !is_drawn || lines.iter().any(|line| line.is_block || line.text.contains('$')) {
+    if is_padded && !is_drawn
+        || lines
+            .iter()
+            .any(|line| line.is_block || line.text.contains('$'))
+    {
         return lines.to_vec();
     }
     let (mut joined, mut rest) = (Vec::<Line>::new(), lines);
     while let Some((text, after)) = with_scripts(rest, 0) {
         let is_continued = |last: &&mut Line| {
-            let is_open = last.text.ends_with([' ', '(', '（', '、', '，']) || last.text.ends_with("length-");
-            !last.text.trim().is_empty() && (is_open || last.text.ends_with(STROKE) || text == STROKE)
+            let is_open =
+                last.text.ends_with([' ', '(', '（', '、', '，']) || last.text.ends_with("length-");
+            !last.text.trim().is_empty()
+                && (is_open || last.text.ends_with(STROKE) || text == STROKE)
         };
         match joined.last_mut().filter(is_continued) {
             Some(last) if !text.is_empty() => last.text += &text,
-            _ => joined.push(Line { text, ..rest[0].clone() }),
+            _ => joined.push(Line {
+                text,
+                ..rest[0].clone()
+            }),
         }
         rest = after;
     }
@@ -39,7 +51,9 @@ pub fn rejoined(lines: &[Line]) -> Vec<Line> {
 fn with_scripts(lines: &[Line], depth: usize) -> Option<(String, &[Line])> {
     let (first, mut rest) = lines.split_first()?;
     let mut text = first.text.clone();
-    while let Some((parts, is_low, after)) = text.ends_with(' ').then(|| script(rest, depth)).flatten() {
+    while let Some((parts, is_low, after)) =
+        text.ends_with(' ').then(|| script(rest, depth)).flatten()
+    {
         text.pop();
         let has_base = text.ends_with(|c: char| c.is_alphanumeric() || ")∑∣".contains(c));
         text += &match (&parts[..], is_low) {
@@ -65,10 +79,13 @@ fn script(lines: &[Line], depth: usize) -> Option<(Vec<String>, bool, &[Line])> 
         if first.is_empty() || first.starts_with(' ') || first.trim_end().contains(' ') {
             return None;
         }
-        let (part, after) = with_scripts(rest, depth + 1).filter(|(part, _)| !part.ends_with(' '))?;
+        let (part, after) =
+            with_scripts(rest, depth + 1).filter(|(part, _)| !part.ends_with(' '))?;
         parts.push(part);
         match after {
-            [strut, after @ ..] if is_strut(strut) && goes_on(after) => return Some((parts, true, after)),
+            [strut, after @ ..] if is_strut(strut) && goes_on(after) => {
+                return Some((parts, true, after));
+            }
             _ if goes_on(after) => return (parts.len() == 1).then_some((parts, false, after)),
             _ => rest = after,
         }

@@ -6,7 +6,8 @@ use serde_json::{Value as Json, json};
 use crate::words::shorten;
 
 const TIME_LABEL: &str = "time limit(?: per test)?|時間制限|时间限制|по времени на тест";
-const MEMORY_LABEL: &str = "memory limit(?: per test)?|メモリ制限|内存限制|空间限制|по памяти на тест";
+const MEMORY_LABEL: &str =
+    "memory limit(?: per test)?|メモリ制限|内存限制|空间限制|по памяти на тест";
 /// What follows a label, up to the unit. Of a range, the second number counts.
 const NUMBER: &str = concat!(
     r"[\s:：*|$]*(?:for this problem is |is )?(?:[\d.,]+ ?\w+ ?~ ?)?",
@@ -18,7 +19,9 @@ const MAX_MEMORY_MB: f64 = 65_536.0;
 
 regex!(TIME = &format!(r"(?i)(?:{TIME_LABEL}){NUMBER}(ms|milli|毫秒|ミリ秒|min|s|秒|сек)"));
 regex!(
-    MEMORY = &format!(r"(?i)(?:{MEMORY_LABEL}){NUMBER}([KMG](?:i?B|\b)|kilo|kibi|mega|mebi|giga|gibi|мега)")
+    MEMORY = &format!(
+        r"(?i)(?:{MEMORY_LABEL}){NUMBER}([KMG](?:i?B|\b)|kilo|kibi|mega|mebi|giga|gibi|мега)"
+    )
 );
 // A label that has a colon or a number after it states a limit, and is not a part of the story.
 regex!(STATES_TIME = &format!(r"(?i)(?:{TIME_LABEL})[\s*]*[:：\d].{{0,20}}"));
@@ -36,7 +39,9 @@ pub fn of(prose: &str) -> (Vec<(&'static str, Json)>, Vec<String>) {
             keys.push((key, json!(limit)));
         } else if let Some(stated) = label.find(prose) {
             let stated = shorten(stated.as_str().trim(), 60);
-            warnings.push(format!("cannot read the limit in `{stated}`; set `{key}` in problem.json"));
+            warnings.push(format!(
+                "cannot read the limit in `{stated}`; set `{key}` in problem.json"
+            ));
         }
     }
     (keys, warnings)
@@ -72,7 +77,11 @@ fn limit(written: &str, unit: f64, max: f64) -> Option<u64> {
         readings.push(written.replace(['.', ',', ' '], ""));
     }
     readings.push(written.replace(',', "."));
-    let limits = readings.iter().filter_map(|reading| reading.parse::<f64>().ok());
-    let limit = limits.map(|number| (number * unit).round()).find(|limit| (1.0..=max).contains(limit))?;
+    let limits = readings
+        .iter()
+        .filter_map(|reading| reading.parse::<f64>().ok());
+    let limit = limits
+        .map(|number| (number * unit).round())
+        .find(|limit| (1.0..=max).contains(limit))?;
     Some(limit as u64)
 }

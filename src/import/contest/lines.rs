@@ -33,12 +33,31 @@ pub fn of(text: &str, is_named_markdown: bool) -> Vec<Line> {
     // Anywhere else a `<` is a sign, and a sample may look like a tag.
     regex!(HTML = r"(?i)<pre[\s>]|^\s*<(!doctype|html|!--)");
     regex!(MARKDOWN = r"(?m)^#{1,6} +[^#.\s]");
-    let (is_html, is_markdown) = (HTML.is_match(text), is_named_markdown || MARKDOWN.is_match(text));
-    let (mut reader, mut rest) = (Reader { number: 1, is_markdown, ..Reader::default() }, text);
+    let (is_html, is_markdown) = (
+        HTML.is_match(text),
+        is_named_markdown || MARKDOWN.is_match(text),
+    );
+    let (mut reader, mut rest) = (
+        Reader {
+            number: 1,
+            is_markdown,
+            ..Reader::default()
+        },
+        text,
+    );
     while !rest.is_empty() {
-        let is_line_start = rest.len() == text.len() || text[..text.len() - rest.len()].ends_with('\n');
-        let fenced = (is_line_start && !reader.current.is_block).then(|| reader.fenced(rest)).flatten();
-        let length = fenced.unwrap_or_else(|| if is_html { reader.html(rest) } else { reader.plain(rest) });
+        let is_line_start =
+            rest.len() == text.len() || text[..text.len() - rest.len()].ends_with('\n');
+        let fenced = (is_line_start && !reader.current.is_block)
+            .then(|| reader.fenced(rest))
+            .flatten();
+        let length = fenced.unwrap_or_else(|| {
+            if is_html {
+                reader.html(rest)
+            } else {
+                reader.plain(rest)
+            }
+        });
         reader.number += memchr::memchr_iter(b'\n', &rest.as_bytes()[..length]).count();
         rest = &rest[length..];
     }
@@ -66,32 +85,51 @@ impl Reader {
             true => without_layout(text),
             false => text,
         };
-        self.lines.push(Line { number: self.number, text: shown.replace('\u{a0}', " "), is_block: false });
+        self.lines.push(Line {
+            number: self.number,
+            text: shown.replace('\u{a0}', " "),
+            is_block: false,
+        });
         rest.len().min(text.len() + 1)
     }
 
     fn fenced(&mut self, rest: &str) -> Option<usize> {
         let opener = rest.trim_start_matches([' ', '\t']);
-        let fence = ["```", "~~~"].into_iter().find(|fence| opener.starts_with(fence))?;
+        let fence = ["```", "~~~"]
+            .into_iter()
+            .find(|fence| opener.starts_with(fence))?;
         let indent = &rest[..rest.len() - opener.len()];
         let (label, body) = opener.split_once('\n')?;
         let label = label.trim_start_matches(&fence[..1]).trim();
         // A row of a grid may well be `~~~`.
-        if label.contains(['`', '~', '.', '#']) || fence == "~~~" && !self.is_after_gap_or_markdown() {
+        if label.contains(['`', '~', '.', '#'])
+            || fence == "~~~" && !self.is_after_gap_or_markdown()
+        {
             return None;
         }
-        let is_closer =
-            |line: &str| line.trim().starts_with(fence) && line.trim().trim_matches(['`', '~']).is_empty();
-        let inside = Vec::from_iter(body.split_inclusive('\n').take_while(|line| !is_closer(line)));
+        let is_closer = |line: &str| {
+            line.trim().starts_with(fence) && line.trim().trim_matches(['`', '~']).is_empty()
+        };
+        let inside = Vec::from_iter(
+            body.split_inclusive('\n')
+                .take_while(|line| !is_closer(line)),
+        );
         let after = &body[inside.iter().map(|line| line.len()).sum()..];
         self.end_line();
         // Some archives head a sample with a mere label, such as `input1|2,3`, which has the lines to shade.
         regex!(SAMPLE = r"^((?:in|out)put\d+)(\||$)");
         if let Some(sample) = SAMPLE.captures(label) {
             let text = format!("Sample {}", &sample[1]);
-            self.lines.push(Line { number: self.number, text, is_block: false });
+            self.lines.push(Line {
+                number: self.number,
+                text,
+                is_block: false,
+            });
         }
-        let text: String = inside.iter().map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
+        let text: String = inside
+            .iter()
+            .map(|line| line.strip_prefix(indent).unwrap_or(line))
+            .collect();
         // One block may hold whole samples, with their headings.
         regex!(HEADED = r"(?is)^\s*input:? *\n.*\noutput:? *\n");
         if HEADED.is_match(&text) {
@@ -102,14 +140,20 @@ impl Reader {
                 is_block: false,
             }));
         } else {
-            self.current = Line { number: self.number, text, is_block: true };
+            self.current = Line {
+                number: self.number,
+                text,
+                is_block: true,
+            };
             self.end_line();
         }
         Some(rest.len() - after.split_once('\n').map_or(0, |(_, after)| after.len()))
     }
 
     fn is_after_gap_or_markdown(&self) -> bool {
-        self.lines.last().is_none_or(|last| last.text.is_empty() || last.text.starts_with("##"))
+        self.lines
+            .last()
+            .is_none_or(|last| last.text.is_empty() || last.text.starts_with("##"))
     }
 
     fn html(&mut self, rest: &str) -> usize {
@@ -135,7 +179,9 @@ impl Reader {
     }
 
     fn is_markdown_break(&self, next: &str) -> bool {
-        next.starts_with(['\n', '#']) || next.starts_with("- ") || self.current.text.starts_with('#')
+        next.starts_with(['\n', '#'])
+            || next.starts_with("- ")
+            || self.current.text.starts_with('#')
     }
 
     fn tag(&mut self, tag: &markup::Tag, rest: &str) -> usize {
@@ -152,7 +198,11 @@ impl Reader {
             }
             ("pre", is_closing) => {
                 self.end_line();
-                self.current = Line { number: self.number, text: String::new(), is_block: !is_closing };
+                self.current = Line {
+                    number: self.number,
+                    text: String::new(),
+                    is_block: !is_closing,
+                };
                 return tag.length + usize::from(rest[tag.length..].starts_with('\n'));
             }
             ("sub", false) => self.current.text += "_{",
@@ -161,7 +211,9 @@ impl Reader {
             ("br", _) if self.current.is_block => self.push('\n'),
             _ if self.current.is_block => {
                 let text = &mut self.current.text;
-                text.extend((tag.breaks_line && !text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+                text.extend(
+                    (tag.breaks_line && !text.is_empty() && !text.ends_with('\n')).then_some('\n'),
+                );
             }
             ("code", _) => self.push('`'),
             _ if tag.breaks_line => self.end_line(),
@@ -171,11 +223,23 @@ impl Reader {
     }
 
     fn push(&mut self, character: char) {
-        let Line { number, text, is_block } = &mut self.current;
+        let Line {
+            number,
+            text,
+            is_block,
+        } = &mut self.current;
         if *is_block {
-            text.push(if character == '\u{a0}' { ' ' } else { character });
+            text.push(if character == '\u{a0}' {
+                ' '
+            } else {
+                character
+            });
         } else if !character.is_whitespace() {
-            *number = if text.is_empty() { self.number } else { *number };
+            *number = if text.is_empty() {
+                self.number
+            } else {
+                *number
+            };
             text.push(character);
         } else if !text.is_empty() && !text.ends_with(' ') {
             text.push(' ');
@@ -191,6 +255,7 @@ impl Reader {
         } else {
             line.text.push('\n');
         }
-        self.lines.extend((line.is_block || !line.text.is_empty()).then_some(line));
+        self.lines
+            .extend((line.is_block || !line.text.is_empty()).then_some(line));
     }
 }

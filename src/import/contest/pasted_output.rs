@@ -39,14 +39,20 @@ pub fn end_of(body: &[Line], is_closed: bool, output_rules: &str) -> End {
         // The lines of an output that starts with a sentence may well be sentences too.
         let continues_prose = is_sentence(first) && !follows_gap;
         if is_prose && !is_closed && !continues_prose {
-            return End { length: at, doubt: Some(left_out(line)) };
+            return End {
+                length: at,
+                doubt: Some(left_out(line)),
+            };
         }
         let is_unlike = is_sentence(text) || has_new_signs(text, first);
         if doubt.is_none() && (is_prose || is_unlike && !is_closed) {
             doubt = Some(kept(line));
         }
     }
-    End { length: body.len(), doubt }
+    End {
+        length: body.len(),
+        doubt,
+    }
 }
 
 fn left_out(line: &Line) -> (usize, String) {
@@ -75,9 +81,14 @@ fn is_explanation(body: &[Line], at: usize) -> bool {
     let line = &body[at].text;
     let text = line.trim();
     // A drawn formula starts a new line, so the words before it end with a space. Some copies pad every line.
-    let is_before_formula =
-        line.ends_with(' ') && body.iter().skip(at).take(3).any(|it| !it.text.ends_with(' '));
-    let goes_on = is_before_formula || text.ends_with(['.', ',', ':', '。', '、', '，', '：', '．']);
+    let is_before_formula = line.ends_with(' ')
+        && body
+            .iter()
+            .skip(at)
+            .take(3)
+            .any(|it| !it.text.ends_with(' '));
+    let goes_on =
+        is_before_formula || text.ends_with(['.', ',', ':', '。', '、', '，', '：', '．']);
     let is_long = text.split(' ').count() >= WORDS_OF_A_LONG_LINE || text.contains('。');
     let ends_comment = ["*/", "\"\"\"", "'''"].contains(&text);
     is_sentence(line) && (goes_on || is_long)
@@ -89,23 +100,35 @@ fn is_explanation(body: &[Line], at: usize) -> bool {
 
 /// Whether a drawn power or index follows on a line of its own.
 fn is_drawn(body: &[Line], at: usize) -> bool {
-    let is_continued = body.get(at + 2).is_some_and(|after| after.text.starts_with([' ', '\u{200b}']));
+    let is_continued = body
+        .get(at + 2)
+        .is_some_and(|after| after.text.starts_with([' ', '\u{200b}']));
     body[at].text.ends_with(' ') && is_continued && !body[0].text.starts_with(' ')
 }
 
 /// Whether the statement gives the line, or in quotes its first words, as something to print.
 fn is_quoted(text: &str, output_rules: &str) -> bool {
     const LONGEST_QUOTE: usize = 40;
-    let words = text.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    let words = text
+        .split(|c: char| c.is_ascii_digit())
+        .next()
+        .unwrap_or_default();
     let starts_quote = has_words(words)
-        && ['"', '“', '\'', '`'].iter().any(|quote| output_rules.contains(&format!("{quote}{words}")));
+        && ['"', '“', '\'', '`']
+            .iter()
+            .any(|quote| output_rules.contains(&format!("{quote}{words}")));
     starts_quote || text.len() < LONGEST_QUOTE && output_rules.contains(text)
 }
 
 /// As `Case 1:` and `Case 2:` do.
 fn starts_alike(text: &str, first: &str) -> bool {
-    let Some((word, _)) = text.split_once(' ') else { return false };
-    word.starts_with(char::is_alphabetic) && first.split_once(' ').is_some_and(|(other, _)| other == word)
+    let Some((word, _)) = text.split_once(' ') else {
+        return false;
+    };
+    word.starts_with(char::is_alphabetic)
+        && first
+            .split_once(' ')
+            .is_some_and(|(other, _)| other == word)
 }
 
 fn has_words(text: &str) -> bool {
@@ -121,8 +144,13 @@ fn has_new_signs(text: &str, first: &str) -> bool {
 
 /// A drawn formula breaks its line, so what comes before one may be a single word and a space.
 pub fn is_sentence(text: &str) -> bool {
-    regex!(WORDS = r"^\W*([A-Z][a-z]+[,:]? $|[A-Z][a-z]*[,:]? [a-z]{2}|[A-Z][a-z]+[,:]? \S+ ([a-z]{2}|$))");
+    regex!(
+        WORDS =
+            r"^\W*([A-Z][a-z]+[,:]? $|[A-Z][a-z]*[,:]? [a-z]{2}|[A-Z][a-z]+[,:]? \S+ ([a-z]{2}|$))"
+    );
     regex!(SMALL_WORD = r"(?i)\b(the|is|are|and|can|this|that|so|of|we|you|has|for)\b");
     let is_east_asian = |c: char| ('\u{3001}'..='鿿').contains(&c);
-    WORDS.is_match(text) || text.contains(' ') && SMALL_WORD.is_match(text) || text.contains(is_east_asian)
+    WORDS.is_match(text)
+        || text.contains(' ') && SMALL_WORD.is_match(text)
+        || text.contains(is_east_asian)
 }

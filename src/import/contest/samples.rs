@@ -32,8 +32,7 @@ const LAST_LINES: &str = "the paste runs this sample's input and output together
 const REMARK: &str = "the paste does not show where the input ends, and this line was taken to start a remark; \
                       if it is part of the input, correct the case";
 const EMPTY: &str = "this sample's output is empty; if the paste was cut short, correct the case";
-const TAGGED: &str =
-    "a line of this sample ends with an HTML tag; if that is only the page's layout, correct the case";
+const TAGGED: &str = "a line of this sample ends with an HTML tag; if that is only the page's layout, correct the case";
 
 /// `output_rules` is what the statement says under `Output`.
 pub fn of(sections: &[Section], output_rules: &str) -> Samples {
@@ -49,10 +48,16 @@ pub fn of(sections: &[Section], output_rules: &str) -> Samples {
             continue;
         }
         // USACO describes the output between the two.
-        while sections.next_if(|next| matches!(next.part, Part::Remarks | Part::Output)).is_some() {}
+        while sections
+            .next_if(|next| matches!(next.part, Part::Remarks | Part::Output))
+            .is_some()
+        {}
         let output = sections.next_if(|next| next.part == Part::SampleOutput);
         let is_closed = closed.contains(&output.unwrap_or(section).heading.number);
-        let context = Context { output_rules, is_closed };
+        let context = Context {
+            output_rules,
+            is_closed,
+        };
         match output.map(|output| output.body) {
             None if section.part == Part::SamplePair => samples.split(line, section.body, context),
             // Both headings come first in a table, whose cell for no input is empty.
@@ -65,7 +70,9 @@ pub fn of(sections: &[Section], output_rules: &str) -> Samples {
     // A page in two languages has each sample twice.
     let mut seen = HashSet::new();
     let tokens = |text: &str| text.split_whitespace().join(" ");
-    samples.found.retain(|sample| seen.insert((tokens(&sample.input), sample.output.as_deref().map(tokens))));
+    samples.found.retain(|sample| {
+        seen.insert((tokens(&sample.input), sample.output.as_deref().map(tokens)))
+    });
     samples
 }
 
@@ -73,14 +80,16 @@ pub fn of(sections: &[Section], output_rules: &str) -> Samples {
 fn closed_outputs(sections: &[Section]) -> HashSet<usize> {
     regex!(EXPLANATION = r"(?i)note|hint|explanation|details|说明|提示|[пП]римечание");
     regex!(SAMPLE = r"(?i)sample|example|例");
-    let heads_explanation =
-        |section: &Section| section.part == Part::Remarks && EXPLANATION.is_match(&section.heading.text);
+    let heads_explanation = |section: &Section| {
+        section.part == Part::Remarks && EXPLANATION.is_match(&section.heading.text)
+    };
     let mut closed = HashSet::new();
     for pair in sections.windows(2) {
         let (section, next) = (&pair[0], &pair[1]);
         // Under AtCoder's `Sample Output 1` an explanation runs up to the next sample. Codeforces, Luogu and
         // Kattis's tables have none there.
-        let runs_to_next_sample = section.part == Part::SamplePair || !SAMPLE.is_match(&section.heading.text);
+        let runs_to_next_sample =
+            section.part == Part::SamplePair || !SAMPLE.is_match(&section.heading.text);
         let is_sample_next = matches!(next.part, Part::SampleInput | Part::SamplePair);
         if heads_explanation(next) || is_sample_next && runs_to_next_sample {
             closed.insert(section.heading.number);
@@ -91,11 +100,14 @@ fn closed_outputs(sections: &[Section]) -> HashSet<usize> {
 
 /// Where several inputs come first and then as many outputs, each output is moved behind its input.
 fn in_pairs<'a>(sections: &'a [Section<'a>]) -> Vec<&'a Section<'a>> {
-    let mut runs = sections.chunk_by(|one, next| one.part == next.part).peekable();
+    let mut runs = sections
+        .chunk_by(|one, next| one.part == next.part)
+        .peekable();
     let mut ordered = Vec::new();
     while let Some(run) = runs.next() {
         let outputs = runs.next_if(|next| {
-            (run[0].part, next[0].part) == (Part::SampleInput, Part::SampleOutput) && next.len() == run.len()
+            (run[0].part, next[0].part) == (Part::SampleInput, Part::SampleOutput)
+                && next.len() == run.len()
         });
         ordered.extend(run.iter().interleave(outputs.unwrap_or_default()));
     }
@@ -118,7 +130,10 @@ impl Samples {
             input: self.input_in(input),
             output: output.map(|body| self.output_in(body, context)),
         };
-        let mut kept = sample.input.lines().chain(sample.output.iter().flat_map(|text| text.lines()));
+        let mut kept = sample
+            .input
+            .lines()
+            .chain(sample.output.iter().flat_map(|text| text.lines()));
         if blocks(input).next().is_none() && kept.any(|line| without_layout(line) != line) {
             self.doubts.push((line, TAGGED.to_owned()));
         }
@@ -130,9 +145,20 @@ impl Samples {
 
     /// Reads a table's row, which has an input and then its output.
     fn split(&mut self, line: usize, cells: &[Line], context: Context) {
-        let is_rule = |line: &Line| !line.is_block && line.text.replace([' ', ':'], "").contains("--|--");
-        let cells = content(cells.split_first().filter(|(first, _)| is_rule(first)).map_or(cells, |it| it.1));
-        let Some(Cells { input, output, is_guessed }) = Cells::of(cells, context.output_rules) else {
+        let is_rule =
+            |line: &Line| !line.is_block && line.text.replace([' ', ':'], "").contains("--|--");
+        let cells = content(
+            cells
+                .split_first()
+                .filter(|(first, _)| is_rule(first))
+                .map_or(cells, |it| it.1),
+        );
+        let Some(Cells {
+            input,
+            output,
+            is_guessed,
+        }) = Cells::of(cells, context.output_rules)
+        else {
             return self.faults.push((line, RUN_TOGETHER.to_owned()));
         };
         if is_guessed {
@@ -160,14 +186,19 @@ impl Samples {
 
     fn output_in(&mut self, body: &[Line], context: Context) -> String {
         let body = content(body);
-        let Some(first) = body.first() else { return String::new() };
+        let Some(first) = body.first() else {
+            return String::new();
+        };
         if let Some(block) = blocks(body).next()
             && (first.is_block || is_sentence(&first.text))
         {
             return block.text.clone();
         }
         // Markdown may put backticks around each line, or around all of them.
-        let lines_of_code = body.iter().take_while(|line| code_in(&line.text).is_some()).count();
+        let lines_of_code = body
+            .iter()
+            .take_while(|line| code_in(&line.text).is_some())
+            .count();
         if lines_of_code > 0 {
             return text_of(&body[..lines_of_code]);
         }
@@ -203,16 +234,32 @@ fn without_last_gap(body: &[Line]) -> &[Line] {
 }
 
 fn text_of(lines: &[Line]) -> String {
-    let is_indented =
-        |indent: &&str| lines.iter().all(|line| line.text.starts_with(indent) || line.is_blank());
-    let indent = ["\t", "    ", "> "].into_iter().find(is_indented).unwrap_or("");
-    let lines = Vec::from_iter(lines.iter().map(|line| line.text.strip_prefix(indent).unwrap_or(&line.text)));
+    let is_indented = |indent: &&str| {
+        lines
+            .iter()
+            .all(|line| line.text.starts_with(indent) || line.is_blank())
+    };
+    let indent = ["\t", "    ", "> "]
+        .into_iter()
+        .find(is_indented)
+        .unwrap_or("");
+    let lines = Vec::from_iter(
+        lines
+            .iter()
+            .map(|line| line.text.strip_prefix(indent).unwrap_or(&line.text)),
+    );
     let lines_of_code: Option<Vec<_>> = lines.iter().map(|line| code_in(line)).collect();
     let text = lines_of_code.unwrap_or(lines).join("\n");
-    code_in(&text).unwrap_or(&text).lines().map(|line| format!("{line}\n")).collect()
+    code_in(&text)
+        .unwrap_or(&text)
+        .lines()
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 /// What is between the backticks, if the text is one span of Markdown's code.
 fn code_in(text: &str) -> Option<&str> {
-    text.strip_prefix('`')?.strip_suffix('`').filter(|code| !code.contains('`'))
+    text.strip_prefix('`')?
+        .strip_suffix('`')
+        .filter(|code| !code.contains('`'))
 }

@@ -46,10 +46,18 @@ pub struct Section<'a> {
     pub body: &'a [Line],
 }
 
-static NO_HEADING: Line = Line { number: 1, text: String::new(), is_block: false };
+static NO_HEADING: Line = Line {
+    number: 1,
+    text: String::new(),
+    is_block: false,
+};
 
 pub fn of(lines: &[Line]) -> Vec<Section<'_>> {
-    let mut sections = vec![Section { part: Part::Story, heading: &NO_HEADING, body: &[] }];
+    let mut sections = vec![Section {
+        part: Part::Story,
+        heading: &NO_HEADING,
+        body: &[],
+    }];
     let headings = Vec::from_iter(lines.iter().map(heading));
     let mut is_among_samples = is_samples_alone(lines, &headings);
     let mut start = 0;
@@ -63,7 +71,10 @@ pub fn of(lines: &[Line]) -> Vec<Section<'_>> {
             // USACO describes the input after an `Example`, and the output between a sample's two halves.
             Part::Input | Part::Output if line.text.to_lowercase().contains("format") => part,
             Part::Output
-                if matches!(headings[at + 1..].iter().flatten().next(), Some((Part::SampleOutput, _))) =>
+                if matches!(
+                    headings[at + 1..].iter().flatten().next(),
+                    Some((Part::SampleOutput, _))
+                ) =>
             {
                 part
             }
@@ -79,8 +90,14 @@ pub fn of(lines: &[Line]) -> Vec<Section<'_>> {
             part => part,
         };
         is_among_samples = matches!(part, Part::Samples | Part::SampleOutput)
-            || part == Part::Remarks && is_among_samples && line.text.to_lowercase().contains("explanation");
-        sections.push(Section { part, heading: line, body: &[] });
+            || part == Part::Remarks
+                && is_among_samples
+                && line.text.to_lowercase().contains("explanation");
+        sections.push(Section {
+            part,
+            heading: line,
+            body: &[],
+        });
         start = at + 1;
     }
     sections
@@ -88,12 +105,17 @@ pub fn of(lines: &[Line]) -> Vec<Section<'_>> {
 
 /// Whether data follows the first heading, and no heading sets samples apart from a description.
 fn is_samples_alone(lines: &[Line], headings: &[Option<(Part, bool)>]) -> bool {
-    let is_data = |line: &Line| line.is_block || line.text.starts_with(|c: char| c.is_ascii_digit());
-    let mut after_first = lines.iter().skip(headings.iter().take_while(|it| it.is_none()).count() + 1);
+    let is_data =
+        |line: &Line| line.is_block || line.text.starts_with(|c: char| c.is_ascii_digit());
+    let mut after_first = lines
+        .iter()
+        .skip(headings.iter().take_while(|it| it.is_none()).count() + 1);
     let names_samples = |&(part, has_button): &(Part, bool)| {
         has_button || matches!(part, Part::Samples | Part::SampleInput | Part::SamplePair)
     };
-    after_first.find(|line| !line.text.is_empty()).is_some_and(is_data)
+    after_first
+        .find(|line| !line.text.is_empty())
+        .is_some_and(is_data)
         && !headings.iter().flatten().any(names_samples)
 }
 
@@ -103,7 +125,10 @@ fn heading(line: &Line) -> Option<(Part, bool)> {
         let whole = |words: &str| Regex::new(&format!("^({})$", words.replace('N', r"\d*")));
         HEADINGS.map(|(part, words)| (part, whole(words).expect("the pattern is valid")))
     });
-    if line.is_block || line.text.len() > LONGEST_HEADING || !line.text.contains(char::is_alphabetic) {
+    if line.is_block
+        || line.text.len() > LONGEST_HEADING
+        || !line.text.contains(char::is_alphabetic)
+    {
         return None;
     }
     // `Output 5` heads a fifth sample, but `Output: 5` is something that a program prints.
@@ -114,21 +139,31 @@ fn heading(line: &Line) -> Option<(Part, bool)> {
     // Markdown may colour a heading with a tag.
     regex!(TAG = r"</?[a-z][^<>]*>");
     let is_mark = |c: char| c.is_whitespace() || "#*_>:：【】|¶\u{200b}".contains(c);
-    let mut words = TAG.replace_all(&line.text.to_lowercase(), "").replace(is_mark, "");
+    let mut words = TAG
+        .replace_all(&line.text.to_lowercase(), "")
+        .replace(is_mark, "");
     words.truncate(words.trim_end_matches('-').len());
     words = words.replace(|c| ('０'..='９').contains(&c), "0");
-    if let Some((before, _)) = words.strip_suffix(')').and_then(|words| words.split_once('(')) {
+    if let Some((before, _)) = words
+        .strip_suffix(')')
+        .and_then(|words| words.split_once('('))
+    {
         words.truncate(before.len());
     }
     let bare = without_button(&words);
-    let (part, _) = PATTERNS.iter().find(|(_, pattern)| pattern.is_match(bare))?;
+    let (part, _) = PATTERNS
+        .iter()
+        .find(|(_, pattern)| pattern.is_match(bare))?;
     Some((*part, bare.len() < words.len()))
 }
 
 pub fn without_button(text: &str) -> &str {
     let buttons = ["Copy", "copy", "复制", "运行", "Скопировать", "скопировать"];
-    let shorter =
-        |text: &&'_ str| buttons.iter().find_map(|button| text.trim_end().strip_suffix(button).map(str::len));
+    let shorter = |text: &&'_ str| {
+        buttons
+            .iter()
+            .find_map(|button| text.trim_end().strip_suffix(button).map(str::len))
+    };
     let mut text = text;
     while let Some(length) = shorter(&text) {
         text = &text[..length];

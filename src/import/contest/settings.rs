@@ -10,14 +10,28 @@ use crate::words::has_word;
 /// `prose` is all of the statement but its samples, and `output_rules` what it says under `Output`.
 pub fn of(prose: &str, output_rules: &str, samples: &[Sample]) -> Vec<(&'static str, Json)> {
     // As USACO names them, or as Codeforces does after its limits.
-    regex!(INPUT_FILE = r"(?i)input(?: format)?\W*\(file:? ([\w.-]+)\)|bytes\W*input\W*([\w-]+\.\w+)");
     regex!(
-        OUTPUT_FILE =
-            r"(?i)output(?: format)?\W*\(file:? ([\w.-]+)\)|bytes\W*input.{1,40}?\W+output\W*([\w-]+\.\w+)"
+        INPUT_FILE = r"(?i)input(?: format)?\W*\(file:? ([\w.-]+)\)|bytes\W*input\W*([\w-]+\.\w+)"
     );
-    let file = |named: &Regex| Some(named.captures(prose)?.iter().skip(1).flatten().next()?.as_str());
+    regex!(
+        OUTPUT_FILE = r"(?i)output(?: format)?\W*\(file:? ([\w.-]+)\)|bytes\W*input.{1,40}?\W+output\W*([\w-]+\.\w+)"
+    );
+    let file = |named: &Regex| {
+        Some(
+            named
+                .captures(prose)?
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()?
+                .as_str(),
+        )
+    };
     let mut settings = Vec::new();
-    for (key, name) in [("inputFile", file(&INPUT_FILE)), ("outputFile", file(&OUTPUT_FILE))] {
+    for (key, name) in [
+        ("inputFile", file(&INPUT_FILE)),
+        ("outputFile", file(&OUTPUT_FILE)),
+    ] {
         if let Some(name) = name {
             settings.push((key, json!(name)));
         }

@@ -9,13 +9,18 @@ pub const DOUBLE_SPACED: &str = "the paste has an empty line after every line, s
 
 /// The heading's line of the first sample that double spacing has torn apart, if the text is double-spaced.
 pub fn double_spaced_sample(lines: &[Line]) -> Option<usize> {
-    let has_adjacent_lines = lines.windows(2).any(|pair| !is_empty(&pair[0]) && !is_empty(&pair[1]));
+    let has_adjacent_lines = lines
+        .windows(2)
+        .any(|pair| !is_empty(&pair[0]) && !is_empty(&pair[1]));
     if has_adjacent_lines || lines.iter().any(|line| line.is_block) {
         return None;
     }
     // Markdown of short paragraphs looks the same, and needs no repair as long as each sample is one line.
     for section in sections::of(lines) {
-        let is_sample = matches!(section.part, Part::SampleInput | Part::SampleOutput | Part::SamplePair);
+        let is_sample = matches!(
+            section.part,
+            Part::SampleInput | Part::SampleOutput | Part::SamplePair
+        );
         let is_data = |line: &&Line| !is_empty(line) && !is_rule(line) && !is_sentence(&line.text);
         if is_sample && section.body.iter().filter(is_data).count() > 1 {
             return Some(section.heading.number);

@@ -8,8 +8,14 @@ fn read(text: &str) -> Statement {
 
 /// Each sample as `input>output`, with `/` for a line's end.
 fn samples(text: &str) -> Vec<String> {
-    let shown = |it: &samples::Sample| format!("{}>{}", it.input, it.output.as_deref().unwrap_or("?"));
-    read(text).samples.found.iter().map(|sample| shown(sample).replace('\n', "/")).collect()
+    let shown =
+        |it: &samples::Sample| format!("{}>{}", it.input, it.output.as_deref().unwrap_or("?"));
+    read(text)
+        .samples
+        .found
+        .iter()
+        .map(|sample| shown(sample).replace('\n', "/"))
+        .collect()
 }
 
 #[test]
@@ -49,7 +55,11 @@ fn every_judges_paste_gives_its_samples() {
     ];
     for paste in pastes {
         assert_eq!(samples(paste), ["2/4 5/>9/1/"], "{paste}");
-        assert_eq!(samples(&paste.replace('\n', "\r\n")), ["2/4 5/>9/1/"], "{paste}");
+        assert_eq!(
+            samples(&paste.replace('\n', "\r\n")),
+            ["2/4 5/>9/1/"],
+            "{paste}"
+        );
         assert!(is_statement(paste), "{paste}");
     }
 }
@@ -89,26 +99,33 @@ fn a_pasted_output_ends_where_its_explanation_starts() {
         ("2\n1 + 2 = 3\nThe sum is small.", "2/1 + 2 = 3/"),
         ("`1`\n`2`\nBoth are needed.", "1/2/"),
         ("1 2\n\n3 4\n\nBoth work", "1 2//3 4/"),
-        ("Case 1: no way\n\nCase 2: 5\n", "Case 1: no way//Case 2: 5/"),
-        ("3\nNo such path\n4\nNo path is shorter.", "3/No such path/4/"),
+        (
+            "Case 1: no way\n\nCase 2: 5\n",
+            "Case 1: no way//Case 2: 5/",
+        ),
+        (
+            "3\nNo such path\n4\nNo path is shorter.",
+            "3/No such path/4/",
+        ),
         ("#.\n~~~\n.#\n*/", "#./~~~/.#/"),
     ];
     for (pasted, output) in outputs {
-        let text =
-            format!("Output\nPrint it, or No such path.\nSample Input\n1\n\n2\nSample Output\n{pasted}");
+        let text = format!(
+            "Output\nPrint it, or No such path.\nSample Input\n1\n\n2\nSample Output\n{pasted}"
+        );
         assert_eq!(samples(&text), [format!("1//2/>{output}")]);
     }
 }
 
 #[test]
 fn cells_that_run_together_are_split_only_where_the_statement_says_how() {
-    let paste = |asked: &str| format!("Output\n{asked}\nSample Input 1\tSample Output 1\n2\n4\n5\n9\n");
+    let paste =
+        |asked: &str| format!("Output\n{asked}\nSample Input 1\tSample Output 1\n2\n4\n5\n9\n");
     let one = read(&paste("Output a single integer.")).samples;
     assert_eq!((&*one.found[0].input, one.doubts.len()), ("2\n4\n5\n", 1));
     let many = read(&paste("For each case, output a single integer.")).samples;
     assert_eq!((many.found.len(), many.faults[0].0), (0, 3));
-    let counted =
-        "Output\nFor each test case, print one line.\nSample Input 1\tSample Output 1\n2\n1 3\n4 5\n4\n9\n";
+    let counted = "Output\nFor each test case, print one line.\nSample Input 1\tSample Output 1\n2\n1 3\n4 5\n4\n9\n";
     assert_eq!(
         (samples(counted), read(counted).samples.doubts.len()),
         (vec!["2/1 3/4 5/>4/9/".to_owned()], 1)
@@ -124,7 +141,12 @@ fn an_output_that_runs_into_its_explanation_is_doubted() {
 
 /// The line of each warning about the samples.
 fn doubted_lines(text: &str) -> Vec<usize> {
-    read(text).samples.doubts.iter().map(|(line, _)| *line).collect()
+    read(text)
+        .samples
+        .doubts
+        .iter()
+        .map(|(line, _)| *line)
+        .collect()
 }
 
 #[test]
@@ -136,93 +158,166 @@ fn every_guess_at_where_an_output_ends_is_doubted() {
     assert_eq!(doubts(""), [1]);
     assert!(doubts("Yes\n1 2\n\n3\nExplanation: the answer is 3.\n").is_empty());
     assert_eq!(
-        doubted_lines("Sample Input\n1\n\nThe first line has the number of cows.\nSample Output\n2"),
+        doubted_lines(
+            "Sample Input\n1\n\nThe first line has the number of cows.\nSample Output\n2"
+        ),
         [4]
     );
 }
 
 #[test]
 fn an_output_with_words_or_formulas_is_kept_whole() {
-    for output in ["2\n1 + 2 = 3\n", "Success\nConflict with 6\n", "Success \nConflict with 6 \n"] {
+    for output in [
+        "2\n1 + 2 = 3\n",
+        "Success\nConflict with 6\n",
+        "Success \nConflict with 6 \n",
+    ] {
         let whole = format!("1/>{}", output.replace('\n', "/"));
         let open = format!("Sample Input\n1\nSample Output\n{output}");
-        assert_eq!((samples(&open), doubted_lines(&open)), (vec![whole.clone()], vec![5]));
+        assert_eq!(
+            (samples(&open), doubted_lines(&open)),
+            (vec![whole.clone()], vec![5])
+        );
         let closed = format!("{open}Note\nThat is all.\n");
-        assert_eq!((samples(&closed), doubted_lines(&closed)), (vec![whole], vec![]));
+        assert_eq!(
+            (samples(&closed), doubted_lines(&closed)),
+            (vec![whole], vec![])
+        );
     }
 }
 
 #[test]
 fn a_heading_ends_an_output_even_after_a_sentence() {
-    let text =
-        "Examples\nInput\n1\nOutput\n2\nThe game is over.\nInput\n3\nOutput\n4\nThe game goes on.\nNote\nSo.";
-    assert_eq!(samples(text), ["1/>2/The game is over./", "3/>4/The game goes on./"]);
-    let quoted = "Output\nPrint \"The answer is x.\"\nSample Input\n1\nSample Output\n2\nThe answer is 3.\n";
-    assert_eq!((samples(quoted), doubted_lines(quoted)), (vec!["1/>2/The answer is 3./".to_owned()], vec![]));
+    let text = "Examples\nInput\n1\nOutput\n2\nThe game is over.\nInput\n3\nOutput\n4\nThe game goes on.\nNote\nSo.";
+    assert_eq!(
+        samples(text),
+        ["1/>2/The game is over./", "3/>4/The game goes on./"]
+    );
+    let quoted =
+        "Output\nPrint \"The answer is x.\"\nSample Input\n1\nSample Output\n2\nThe answer is 3.\n";
+    assert_eq!(
+        (samples(quoted), doubted_lines(quoted)),
+        (vec!["1/>2/The answer is 3./".to_owned()], vec![])
+    );
 }
 
 #[test]
 fn a_double_spaced_paste_loses_only_the_added_lines() {
     let text = "Sample Input\n2\n\n4 5\nSample Output\n9\nYES\n".replace('\n', "\n\n");
-    assert_eq!((samples(&text), doubted_lines(&text)), (vec!["2//4 5/>9/YES/".to_owned()], vec![1]));
+    assert_eq!(
+        (samples(&text), doubted_lines(&text)),
+        (vec!["2//4 5/>9/YES/".to_owned()], vec![1])
+    );
     assert!(doubted_lines("Sample Input\n\n2\n\nSample Output\n\n9\n").is_empty());
 }
 
 #[test]
 fn cells_are_not_split_by_what_holds_for_some_outputs_only() {
-    for asked in
-        ["If it cannot be done, print one word. Otherwise draw it.", "Print an integer, and the grid."]
-    {
+    for asked in [
+        "If it cannot be done, print one word. Otherwise draw it.",
+        "Print an integer, and the grid.",
+    ] {
         assert!(
-            samples(&format!("Output\n{asked}\nSample Input 1\tSample Output 1\n2\n4\n5\n9\n")).is_empty()
+            samples(&format!(
+                "Output\n{asked}\nSample Input 1\tSample Output 1\n2\n4\n5\n9\n"
+            ))
+            .is_empty()
         );
     }
 }
 
 #[test]
 fn a_limit_is_read_however_its_number_is_punctuated() {
-    let times =
-        [("2,5 sec", 2500), ("2,000 ms", 2000), ("2.000 ms", 2000), ("1.000 s", 1000), ("1 min", 60_000)];
+    let times = [
+        ("2,5 sec", 2500),
+        ("2,000 ms", 2000),
+        ("2.000 ms", 2000),
+        ("1.000 s", 1000),
+        ("1 min", 60_000),
+    ];
     for (written, ms) in times {
-        assert_eq!(read(&format!("Time Limit: {written}")).settings, [("timeLimitMs", json!(ms))]);
+        assert_eq!(
+            read(&format!("Time Limit: {written}")).settings,
+            [("timeLimitMs", json!(ms))]
+        );
     }
-    let sizes =
-        [("1,024 MB", 1024), ("262,144 KB", 256), ("1 024 MiB", 1024), ("65536K", 64), ("256.000 MB", 256)];
+    let sizes = [
+        ("1,024 MB", 1024),
+        ("262,144 KB", 256),
+        ("1 024 MiB", 1024),
+        ("65536K", 64),
+        ("256.000 MB", 256),
+    ];
     for (written, mb) in sizes {
-        assert_eq!(read(&format!("Memory Limit: {written}")).settings, [("memoryLimitMb", json!(mb))]);
+        assert_eq!(
+            read(&format!("Memory Limit: {written}")).settings,
+            [("memoryLimitMb", json!(mb))]
+        );
     }
     for unreadable in ["Time Limit: two seconds", "Memory Limit: 900 GB"] {
         let statement = read(unreadable);
-        assert!(statement.settings.is_empty() && statement.warnings[0].message.contains(unreadable));
+        assert!(
+            statement.settings.is_empty() && statement.warnings[0].message.contains(unreadable)
+        );
     }
 }
 
 #[test]
 fn case_is_ignored_only_where_every_word_of_the_output_is_freed() {
     let ignores_case = |rules: &str, output: &str| {
-        !read(&format!("Output\n{rules}\nSample Input\n1\nSample Output\n{output}\n")).settings.is_empty()
+        !read(&format!(
+            "Output\n{rules}\nSample Input\n1\nSample Output\n{output}\n"
+        ))
+        .settings
+        .is_empty()
     };
     let freed = "Print YES and the string, or NO. You can print each letter in any case.";
     assert!(ignores_case(freed, "YES\nNO"));
     assert!(!ignores_case(freed, "YES\naBba"));
-    assert!(!ignores_case("Print the count. It is positive in any case.", "1"));
-    assert!(!ignores_case("Print the count of matches, where a match is case-insensitive.", "1"));
+    assert!(!ignores_case(
+        "Print the count. It is positive in any case.",
+        "1"
+    ));
+    assert!(!ignores_case(
+        "Print the count of matches, where a match is case-insensitive.",
+        "1"
+    ));
 }
 
 #[test]
 fn any_spelling_of_one_answer_is_not_several_answers() {
-    let are_several = |rules: &str| read(&format!("Output\n{rules}")).reading(None, &[]).answers.are_several;
+    let are_several = |rules: &str| {
+        read(&format!("Output\n{rules}"))
+            .reading(None, &[])
+            .answers
+            .are_several
+    };
     assert!(are_several("If there are several, print any of them."));
-    assert!(!are_several("You can print YES in any case (so yEs is accepted)."));
+    assert!(!are_several(
+        "You can print YES in any case (so yEs is accepted)."
+    ));
 }
 
 #[test]
 fn a_tag_that_may_be_data_is_kept() {
     let text = "Sample Input\na<br>\nSample Output\n1\n";
-    assert_eq!((samples(text), read(text).samples.doubts.len()), (vec!["a<br>/>1/".to_owned()], 1));
-    assert_eq!(Statement::read(text, Path::new("page.md")).unwrap().samples.found[0].input, "a\n");
+    assert_eq!(
+        (samples(text), read(text).samples.doubts.len()),
+        (vec!["a<br>/>1/".to_owned()], 1)
+    );
+    assert_eq!(
+        Statement::read(text, Path::new("page.md"))
+            .unwrap()
+            .samples
+            .found[0]
+            .input,
+        "a\n"
+    );
     for block in ["```\na<br>\n```", "    a<br>"] {
-        assert_eq!(samples(&format!("## Sample Input\n{block}\n## Sample Output\n1\n")), ["a<br>/>1/"]);
+        assert_eq!(
+            samples(&format!("## Sample Input\n{block}\n## Sample Output\n1\n")),
+            ["a<br>/>1/"]
+        );
     }
 }
 
@@ -230,15 +325,30 @@ fn a_tag_that_may_be_data_is_kept() {
 fn limits_and_ways_of_judging_become_keys() {
     let limits = |ms: u64, mb: u64| json!({"timeLimitMs": ms, "memoryLimitMb": mb});
     let statements = [
-        ("Time Limit: 2.5 sec / Memory Limit: 1024 MiB", limits(2500, 1024)),
-        ("実行時間制限: 2 sec / メモリ制限: 256 MB", limits(2000, 256)),
+        (
+            "Time Limit: 2.5 sec / Memory Limit: 1024 MiB",
+            limits(2500, 1024),
+        ),
+        (
+            "実行時間制限: 2 sec / メモリ制限: 256 MB",
+            limits(2000, 256),
+        ),
         (
             "time limit per test1 second\nmemory limit per test\n64 megabytes\ninput\nstandard input",
             limits(1000, 64),
         ),
-        ("* **Time limit:** 1.00 s\n* **Memory limit:** 512 MB", limits(1000, 512)),
-        ("时间限制\n500ms ~ 3.00s\n内存限制\n1.00GB", limits(3000, 1024)),
-        ("The time limit for this problem is 4s, twice the default.", json!({"timeLimitMs": 4000})),
+        (
+            "* **Time limit:** 1.00 s\n* **Memory limit:** 512 MB",
+            limits(1000, 512),
+        ),
+        (
+            "时间限制\n500ms ~ 3.00s\n内存限制\n1.00GB",
+            limits(3000, 1024),
+        ),
+        (
+            "The time limit for this problem is 4s, twice the default.",
+            json!({"timeLimitMs": 4000}),
+        ),
         (
             "INPUT FORMAT (file hay.in):\nOne.\nOUTPUT FORMAT (file hay.out):",
             json!({"inputFile": "hay.in", "outputFile": "hay.out"}),
@@ -247,14 +357,26 @@ fn limits_and_ways_of_judging_become_keys() {
             "memory limit per test64 megabytes\ninputinput.txt\noutputoutput.txt",
             json!({"memoryLimitMb": 64, "inputFile": "input.txt", "outputFile": "output.txt"}),
         ),
-        ("Output\nAn absolute error of $10^{-6}$ is fine.", json!({"absoluteTolerance": 1e-6})),
+        (
+            "Output\nAn absolute error of $10^{-6}$ is fine.",
+            json!({"absoluteTolerance": 1e-6}),
+        ),
         (
             "Output\nIt is over 0.01. A relative error of 0.5 * 10^-6 is fine.",
             json!({"relativeTolerance": 5e-7}),
         ),
-        ("Output\nAn absolute or relative error up to 10 \n−9\n  is fine.", json!({"tolerance": 1e-9})),
-        ("Output\nYou can write YES in any case (upper or lower).", json!({"caseSensitive": false})),
-        ("Output\nIn any case, print the absolute difference.", json!({})),
+        (
+            "Output\nAn absolute or relative error up to 10 \n−9\n  is fine.",
+            json!({"tolerance": 1e-9}),
+        ),
+        (
+            "Output\nYou can write YES in any case (upper or lower).",
+            json!({"caseSensitive": false}),
+        ),
+        (
+            "Output\nIn any case, print the absolute difference.",
+            json!({}),
+        ),
     ];
     for (text, keys) in statements {
         assert_eq!(Json::from_iter(read(text).settings), keys, "{text}");
@@ -264,11 +386,22 @@ fn limits_and_ways_of_judging_become_keys() {
 #[test]
 fn what_is_no_single_batch_problem_is_refused() {
     let one = "Time Limit: 2 sec\nInput\nN\nSample Input 1\n1\nSample Output 1\n2\n";
-    let refusal = |text: &str| Statement::read(text, Path::new("page")).err().unwrap().to_string();
+    let refusal = |text: &str| {
+        Statement::read(text, Path::new("page"))
+            .err()
+            .unwrap()
+            .to_string()
+    };
     assert!(refusal(&one.repeat(2)).starts_with("page:9: this sample is of a second problem"));
     assert!(refusal(&format!("This is an interactive problem.\n{one}")).contains("interactive"));
-    assert!(!is_statement("Example 1:\nInput\n[\"Cache\", \"get\"]\n[[], [1]]\nOutput\n[null, 1]"));
-    assert!(!is_statement("Example 1:\n```\nInput\n[\"Cache\", \"get\"]\n[[], [1]]\nOutput\n[null, 1]\n```"));
-    assert!(!is_statement("Example 1:\n```\nInput:\nn = 1\nOutput:\n2\n```"));
+    assert!(!is_statement(
+        "Example 1:\nInput\n[\"Cache\", \"get\"]\n[[], [1]]\nOutput\n[null, 1]"
+    ));
+    assert!(!is_statement(
+        "Example 1:\n```\nInput\n[\"Cache\", \"get\"]\n[[], [1]]\nOutput\n[null, 1]\n```"
+    ));
+    assert!(!is_statement(
+        "Example 1:\n```\nInput:\nn = 1\nOutput:\n2\n```"
+    ));
     assert!(!is_statement("Example 1:\nInput: n = 1\nOutput: 2"));
 }

@@ -16,14 +16,19 @@ const SIGNS: [(&str, &str); 16] = [
     ("≤≦⩽", "<="), ("≥≧⩾", ">="), ("≠", "!="), ("×⋅·∗", "*"), ("−–", "-"), ("…⋯‥⋮︙⋱", "..."), ("・", "."), ("∣", "|"),
     ("∈", " in "), ("⟹", "⇒"), ("Σ", "∑"), ("、", ","), ("⌊", "("), ("⌋", ")"), ("′’", "'"), ("$\u{200b}\u{2061}\u{feff}", ""),
 ];
-const SCRIPTS: [(char, &str, &str); 2] =
-    [('_', "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙ", "0123456789+-ijkmn"), ('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n")];
+const SCRIPTS: [(char, &str, &str); 2] = [
+    ('_', "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙ", "0123456789+-ijkmn"),
+    ('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n"),
+];
 /// The inside of a pair of braces, which may hold another pair.
 const GROUP: &str = r"\{((?:[^{}]|\{[^{}]*\})*)\}";
 
 pub fn plain(line: &str) -> String {
     regex!(MARKER = r"^\s*(>\s|>$|[-*•・]\s+([^\s.・]))");
-    regex!(SPACING = r"\\(hspace|vspace|color|textcolor|phantom) ?\{[^{}]*\}|\\[ ,;:!\\]|\\$|\{\}|<br ?/?>");
+    regex!(
+        SPACING =
+            r"\\(hspace|vspace|color|textcolor|phantom) ?\{[^{}]*\}|\\[ ,;:!\\]|\\$|\{\}|<br ?/?>"
+    );
     regex!(CODE = r"\\(?:texttt|mathtt) ?\{([^{}]*)\}");
     regex!(
         FONT = &format!(
@@ -38,7 +43,9 @@ pub fn plain(line: &str) -> String {
     let line = html_escape::decode_html_entities(line);
     let line = MARKER.replace(&line, "$2");
     let line = SPACING.replace_all(&line, " ");
-    let line = THOUSANDS.replace_all(&line, |found: &Captures| found[0].replace([' ', '{', ',', '}'], ""));
+    let line = THOUSANDS.replace_all(&line, |found: &Captures| {
+        found[0].replace([' ', '{', ',', '}'], "")
+    });
     let line = CODE.replace_all(&line, "`$1`");
     let line = FONT.replace_all(&line, "$1$2");
     let line = FRACTION.replace_all(&line, |found: &Captures| fraction(&found[1], &found[2]));
@@ -47,7 +54,9 @@ pub fn plain(line: &str) -> String {
         "(" | ")" | "_" => String::new(),
         sign if !sign.starts_with(char::is_alphabetic) => sign.to_owned(),
         name => {
-            let known = COMMANDS.iter().find(|(names, _)| names.split(' ').any(|known| known == name));
+            let known = COMMANDS
+                .iter()
+                .find(|(names, _)| names.split(' ').any(|known| known == name));
             known.map_or(&found[0], |(_, meaning)| meaning).to_owned()
         }
     });
@@ -66,7 +75,14 @@ fn with_plain_signs(line: &str) -> String {
     let (mut plain, mut open_script) = (String::new(), None);
     for character in line.chars() {
         let script = SCRIPTS.iter().find_map(|(sign, small, usual)| {
-            Some((*sign, small.chars().zip(usual.chars()).find(|(small, _)| *small == character)?.1))
+            Some((
+                *sign,
+                small
+                    .chars()
+                    .zip(usual.chars())
+                    .find(|(small, _)| *small == character)?
+                    .1,
+            ))
         });
         if let Some((sign, usual)) = script {
             if open_script == Some(sign) {
@@ -75,7 +91,8 @@ fn with_plain_signs(line: &str) -> String {
                 plain.extend([sign, '{']);
             }
             plain.extend([usual, '}']);
-        } else if let Some((_, meaning)) = SIGNS.iter().find(|(signs, _)| signs.contains(character)) {
+        } else if let Some((_, meaning)) = SIGNS.iter().find(|(signs, _)| signs.contains(character))
+        {
             plain += meaning;
         } else {
             plain.push(crate::import::rules::narrowed(character));

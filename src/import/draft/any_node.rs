@@ -21,15 +21,28 @@ pub fn named<'t>(text: &'t str, node: &NodeType) -> Cow<'t, str> {
 /// Fails with what the user can do about it.
 pub fn meant_in(text: &str) -> Result<&'static NodeType, String> {
     let definition = definition(text);
-    let used =
-        FIELD.captures_iter(text).filter(|found| found.get(2).is_none()).map(|found| found[1].to_owned());
-    let evidence = definition.clone().unwrap_or_else(|| used.unique().join(" "));
-    let is_seen = |link: &&str| has_word(&evidence, link) || has_word(&evidence, &link.to_snake_case());
+    let used = FIELD
+        .captures_iter(text)
+        .filter(|found| found.get(2).is_none())
+        .map(|found| found[1].to_owned());
+    let evidence = definition
+        .clone()
+        .unwrap_or_else(|| used.unique().join(" "));
+    let is_seen =
+        |link: &&str| has_word(&evidence, link) || has_word(&evidence, &link.to_snake_case());
     let links_of = |node: &'static NodeType| node.links.iter().map(|link| link.name);
-    let seen = NODE_TYPES.iter().flat_map(links_of).unique().filter(is_seen).collect_vec();
+    let seen = NODE_TYPES
+        .iter()
+        .flat_map(links_of)
+        .unique()
+        .filter(is_seen)
+        .collect_vec();
     let has_val = definition.is_none() || has_word(&evidence, "val");
     let has_them = |node: &&'static NodeType| seen.iter().all(|link| links_of(node).contains(link));
-    let simplest = NODE_TYPES.iter().filter(has_them).min_by_key(|node| node.links.len());
+    let simplest = NODE_TYPES
+        .iter()
+        .filter(has_them)
+        .min_by_key(|node| node.links.len());
     simplest.filter(|_| has_val && !seen.is_empty()).ok_or_else(|| {
         let fault = match has_val {
             false => "it has no `val`".to_owned(),
@@ -50,9 +63,14 @@ fn definition(text: &str) -> Option<String> {
     let is_head = |line: &&str| HEAD.is_match(line) && !line.trim_end().ends_with("Node;");
     let mut lines = text.lines().skip_while(|line| !is_head(line));
     let head = lines.next()?;
-    let is_inside =
-        |line: &&str| margin(line) > margin(head) || matches!(content(line).trim_end(), "" | "{" | "public:");
-    Some(std::iter::once(head).chain(lines.take_while(is_inside)).join("\n"))
+    let is_inside = |line: &&str| {
+        margin(line) > margin(head) || matches!(content(line).trim_end(), "" | "{" | "public:")
+    };
+    Some(
+        std::iter::once(head)
+            .chain(lines.take_while(is_inside))
+            .join("\n"),
+    )
 }
 
 #[cfg(test)]
@@ -66,12 +84,18 @@ mod tests {
                 "/*\nclass Node {\npublic:\n  int val;\n  Node *prev, *next;\n};\n*/\nint f(Node* a) { a->next; }",
                 "DoublyListNode",
             ),
-            ("# class Node:\n#   def __init__(s, val, children): pass\n\ndef f(a):\n    a.next", "NaryNode"),
+            (
+                "# class Node:\n#   def __init__(s, val, children): pass\n\ndef f(a):\n    a.next",
+                "NaryNode",
+            ),
             (
                 "/**\r\n * struct Node\r\n * {\r\n *   int val; Node *next, *random;\r\n * };\r\n */",
                 "RandomListNode",
             ),
-            ("struct Node;\nint f(Node* a) { return a->parent -> left->val; }", "ParentTreeNode"),
+            (
+                "struct Node;\nint f(Node* a) { return a->parent -> left->val; }",
+                "ParentTreeNode",
+            ),
             ("def f(a): return a.left.next", "NextTreeNode"),
             ("def f(a): return a.left or it.next()", "TreeNode"),
             ("fn f(a: Node) { a.borrow().top_left }", "QuadNode"),
@@ -84,11 +108,17 @@ mod tests {
     fn what_cannot_be_told_asks_for_the_flag() {
         for (text, fault) in [
             ("def f(root: Node): pass", "shows its links"),
-            ("def f(a): return a.left.random", "the links `left`, `random`"),
+            (
+                "def f(a): return a.left.random",
+                "the links `left`, `random`",
+            ),
             ("struct Node { int data; Node* next; };", "no `val`"),
         ] {
             let message = meant_in(text).unwrap_err();
-            assert!(message.contains(fault) && message.contains("--node TYPE"), "{message}");
+            assert!(
+                message.contains(fault) && message.contains("--node TYPE"),
+                "{message}"
+            );
         }
     }
 }

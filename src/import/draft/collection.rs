@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::material::{Code, Material, is_code, is_document};
-use super::names::{is_attempt_in, is_scaffolding, is_vague, letters, slug, telling_folder, without_attempt};
+use super::names::{
+    is_attempt_in, is_scaffolding, is_vague, letters, slug, telling_folder, without_attempt,
+};
 use super::{entry, kattis, other_packages};
 use crate::error::{Error, Result};
 use crate::language::{Config, Source};
@@ -45,7 +47,9 @@ impl Collection {
         let (mut packages, mut paths, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
         for files::Found { path, is_folder } in found {
             let inside = path.strip_prefix(root).unwrap_or(&path);
-            if inside.iter().any(|part| DERIVED_FOLDERS.iter().any(|name| part == *name))
+            if inside
+                .iter()
+                .any(|part| DERIVED_FOLDERS.iter().any(|name| part == *name))
                 || packages.iter().any(|package| path.starts_with(package))
             {
                 continue;
@@ -61,17 +65,27 @@ impl Collection {
                 paths.push(path);
             }
         }
-        let by_folder = paths.into_iter().into_group_map_by(|path| path.with_file_name(""));
-        let members = by_folder.into_values().flat_map(|paths| members_of(root, paths, config)).collect_vec();
-        let above: HashSet<_> =
-            members.iter().flat_map(|member| member.namesake.ancestors().skip(1)).collect();
+        let by_folder = paths
+            .into_iter()
+            .into_group_map_by(|path| path.with_file_name(""));
+        let members = by_folder
+            .into_values()
+            .flat_map(|paths| members_of(root, paths, config))
+            .collect_vec();
+        let above: HashSet<_> = members
+            .iter()
+            .flat_map(|member| member.namesake.ancestors().skip(1))
+            .collect();
         let mut foreign = Vec::new();
         for (name, members) in by_name(root, &members) {
-            let paths = members.iter().map(|member| member.path.clone()).collect_vec();
+            let paths = members
+                .iter()
+                .map(|member| member.path.clone())
+                .collect_vec();
             let mut code = Code::of_files(&members[0].namesake, &paths, config);
             // Such a text is an index or a note, and not about one problem.
-            let is_overview =
-                above.contains(&*code.origin) || (code.candidates.is_empty() && code.foreign.is_empty());
+            let is_overview = above.contains(&*code.origin)
+                || (code.candidates.is_empty() && code.foreign.is_empty());
             if is_overview && paths.iter().all(|path| is_document(path)) {
                 ignored.extend(paths);
             } else {
@@ -86,7 +100,9 @@ impl Collection {
             let material = Material::read(&path, config).unwrap_or_else(Material::Refused);
             collection.problems.push((slug(&path), material));
         }
-        collection.problems.sort_by(|(one, _), (other, _)| natord::compare(one, other));
+        collection
+            .problems
+            .sort_by(|(one, _), (other, _)| natord::compare(one, other));
         if !ignored.is_empty() {
             let names = ignored
                 .iter()
@@ -94,14 +110,24 @@ impl Collection {
                 .sorted()
                 .map(Path::display)
                 .join(", ");
-            collection
-                .warnings
-                .push(Error::at(root, format!("passed over, as no solutions: {}", shorten(&names, 1000))));
+            collection.warnings.push(Error::at(
+                root,
+                format!("passed over, as no solutions: {}", shorten(&names, 1000)),
+            ));
         }
         if !foreign.is_empty() {
-            let counts = foreign.into_iter().map(|it| it.language).sorted().dedup_with_count();
-            let counts = counts.map(|(number, language)| format!("{number} in {language}")).join(", ");
-            collection.warnings.push(Error::at(root, format!("passed over, for their languages: {counts}")));
+            let counts = foreign
+                .into_iter()
+                .map(|it| it.language)
+                .sorted()
+                .dedup_with_count();
+            let counts = counts
+                .map(|(number, language)| format!("{number} in {language}"))
+                .join(", ");
+            collection.warnings.push(Error::at(
+                root,
+                format!("passed over, for their languages: {counts}"),
+            ));
         }
         if collection.problems.is_empty() {
             let message = format!(
@@ -122,12 +148,24 @@ fn is_package(folder: &Path) -> bool {
 fn members_of(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Vec<Member> {
     let entry_of = |path: &PathBuf| {
         let language = config.language_of(path)?;
-        entry::name_in(&Source { path: path.clone(), language, text: text::read(path, path).ok()?.text })
+        entry::name_in(&Source {
+            path: path.clone(),
+            language,
+            text: text::read(path, path).ok()?.text,
+        })
     };
-    let entries = paths.iter().map(|path| entry_of(path).map(|name| letters(&name))).collect_vec();
+    let entries = paths
+        .iter()
+        .map(|path| entry_of(path).map(|name| letters(&name)))
+        .collect_vec();
     let parent = paths[0].parent().unwrap_or(root);
     let folder = telling_folder(root, parent);
-    let distinct = entries.iter().flatten().filter(|name| *name != "main").unique().collect_vec();
+    let distinct = entries
+        .iter()
+        .flatten()
+        .filter(|name| *name != "main")
+        .unique()
+        .collect_vec();
     // As in solution1.py to solution99.py.
     let is_flat = distinct.len() > 2 && 2 * distinct.len() > entries.iter().flatten().count();
     let stems = paths
@@ -135,14 +173,19 @@ fn members_of(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Vec<Member> 
         .zip(&entries)
         .filter(|(_, entry)| entry.as_ref().is_some_and(|name| name != "main"))
         .unique_by(|(path, _)| path.file_stem());
-    let is_described = parent != root && paths.iter().any(|path| is_document(path) && is_vague(path));
+    let is_described =
+        parent != root && paths.iter().any(|path| is_document(path) && is_vague(path));
     let is_one_problem = matches!(distinct[..], [only]
         if stems.count() > 1 || is_described || letters(&slug(folder)).contains(only));
     let member = |(path, entry): (&PathBuf, &Option<String>)| {
         let is_program = entry.as_deref() == Some("main");
         let is_numbered = name_of(path).starts_with(|c: char| c.is_ascii_digit());
         let is_of_folder = (is_vague(path) && !is_flat)
-            || if is_program { is_attempt_in(folder, path) } else { is_one_problem && !is_numbered };
+            || if is_program {
+                is_attempt_in(folder, path)
+            } else {
+                is_one_problem && !is_numbered
+            };
         Member {
             path: path.clone(),
             namesake: if is_of_folder { folder } else { path }.to_owned(),
@@ -157,19 +200,32 @@ fn members_of(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Vec<Member> 
 fn by_name<'a>(root: &Path, members: &'a [Member]) -> Vec<(String, Vec<&'a Member>)> {
     let is_letter = |name: &String| name.len() <= 2 && name.starts_with(char::is_alphabetic);
     let shortest = |trail: &[String]| 1 + usize::from(trail.last().is_some_and(is_letter));
-    let in_order =
-        members.iter().sorted_by_key(|member| (is_document(&member.path), member.path.with_extension("")));
-    let trails = in_order.map(|member| (trail(root, member), member)).collect_vec();
-    let doubtful = trails.iter().filter(|(trail, member)| member.is_program || shortest(trail) > 1);
+    let in_order = members
+        .iter()
+        .sorted_by_key(|member| (is_document(&member.path), member.path.with_extension("")));
+    let trails = in_order
+        .map(|member| (trail(root, member), member))
+        .collect_vec();
+    let doubtful = trails
+        .iter()
+        .filter(|(trail, member)| member.is_program || shortest(trail) > 1);
     let doubtful: HashSet<_> = doubtful.map(|(trail, _)| trail).collect();
-    let uses = doubtful.iter().flat_map(|trail| (0..trail.len()).map(|start| &trail[start..])).counts();
+    let uses = doubtful
+        .iter()
+        .flat_map(|trail| (0..trail.len()).map(|start| &trail[start..]))
+        .counts();
     let name = |trail: &Vec<String>| {
-        let mut endings = (shortest(trail)..trail.len()).map(|length| &trail[trail.len() - length..]);
-        endings.find(|ending| !doubtful.contains(trail) || uses[ending] == 1).unwrap_or(trail).join("-")
+        let mut endings =
+            (shortest(trail)..trail.len()).map(|length| &trail[trail.len() - length..]);
+        endings
+            .find(|ending| !doubtful.contains(trail) || uses[ending] == 1)
+            .unwrap_or(trail)
+            .join("-")
     };
     let named = trails.iter().map(|(trail, member)| (name(trail), *member));
     let groups = named.into_group_map_by(|(name, _)| letters(name.trim_start_matches('0')));
-    let problem = |group: Vec<(String, _)>| (group[0].0.clone(), group.iter().map(|it| it.1).collect());
+    let problem =
+        |group: Vec<(String, _)>| (group[0].0.clone(), group.iter().map(|it| it.1).collect());
     groups.into_values().map(problem).collect()
 }
 

@@ -29,7 +29,12 @@ pub fn fill(draft: &mut Draft, code: Code, choices: &Choices, config: &Config) -
     let model = match draft.existing {
         Some(_) => None,
         None => match choose_signature(draft, &code, choices, config) {
-            Err(_) if code.statements.iter().any(|it| contest::is_statement(&it.text)) => {
+            Err(_)
+                if code
+                    .statements
+                    .iter()
+                    .any(|it| contest::is_statement(&it.text)) =>
+            {
                 draft.set("io", Layout::string("stdio"));
                 None
             }
@@ -37,7 +42,8 @@ pub fn fill(draft: &mut Draft, code: Code, choices: &Choices, config: &Config) -
         },
     };
     let interface = draft.problem()?.interface;
-    let (mut fitting, mut misfits, mut excerpts) = (Vec::new(), code.unreadable.clone(), Vec::new());
+    let (mut fitting, mut misfits, mut excerpts) =
+        (Vec::new(), code.unreadable.clone(), Vec::new());
     for (at, candidate) in code.candidates.iter().enumerate() {
         match fits(&candidate.source, &interface, code.is_one_file) {
             Err(reason) if model != Some(at) => match is_excerpt(candidate, &interface) {
@@ -49,7 +55,11 @@ pub fn fill(draft: &mut Draft, code: Code, choices: &Choices, config: &Config) -
     }
     draft.examples = examples_in(&code, &interface)?;
     if fitting.is_empty() && (draft.examples.is_none() || code.is_one_file) {
-        let misfit = misfits.into_iter().chain(excerpts).next().ok_or_else(|| no_solution(&code, config))?;
+        let misfit = misfits
+            .into_iter()
+            .chain(excerpts)
+            .next()
+            .ok_or_else(|| no_solution(&code, config))?;
         let message = format!(
             "the problem `{}` exists already, and this does not fit it: {}",
             draft.name, misfit.message
@@ -57,8 +67,12 @@ pub fn fill(draft: &mut Draft, code: Code, choices: &Choices, config: &Config) -
         return Err(Error { message, ..misfit });
     }
     let is_stub = |candidate: &Candidate| stub::is_unfilled(&candidate.source, &interface);
-    let solved_in =
-        Vec::from_iter(fitting.iter().filter(|it| !is_stub(it)).map(|it| extension_of(&it.source)));
+    let solved_in = Vec::from_iter(
+        fitting
+            .iter()
+            .filter(|it| !is_stub(it))
+            .map(|it| extension_of(&it.source)),
+    );
     for candidate in fitting {
         if is_stub(candidate)
             && candidate.line.is_some()
@@ -69,15 +83,25 @@ pub fn fill(draft: &mut Draft, code: Code, choices: &Choices, config: &Config) -
             place(draft, candidate, is_stub(candidate), code.is_one_file)?;
         }
     }
-    let passed_over = |misfit: Error| Error { message: format!("passed over: {}", misfit.message), ..misfit };
+    let passed_over = |misfit: Error| Error {
+        message: format!("passed over: {}", misfit.message),
+        ..misfit
+    };
     draft.warnings.extend(misfits.into_iter().map(passed_over));
     for (path, excerpts) in &excerpts.iter().chunk_by(|excerpt| &excerpt.path) {
         let lines = excerpts.filter_map(|excerpt| excerpt.line).join(", ");
-        let message = format!("passed over, as excerpts or for other problems: the code at line {lines}");
-        draft.warnings.push(Error { path: path.clone(), ..Error::new(message) });
+        let message =
+            format!("passed over, as excerpts or for other problems: the code at line {lines}");
+        draft.warnings.push(Error {
+            path: path.clone(),
+            ..Error::new(message)
+        });
     }
     if !code.foreign.is_empty() {
-        draft.warn(&code.origin, format!("passed over, for their languages: {}", foreign_list(&code)));
+        draft.warn(
+            &code.origin,
+            format!("passed over, for their languages: {}", foreign_list(&code)),
+        );
     }
     Ok(())
 }
@@ -86,13 +110,22 @@ fn require_one_problem(code: &Code) -> Result<()> {
     if code.candidates.len() <= MAX_ENTRIES {
         return Ok(());
     }
-    let blocks = code.candidates.iter().filter(|candidate| candidate.line.is_some()).count();
+    let blocks = code
+        .candidates
+        .iter()
+        .filter(|candidate| candidate.line.is_some())
+        .count();
     if blocks > MAX_ENTRIES {
-        let message = format!("this has {blocks} blocks of code; give only the part about this problem");
+        let message =
+            format!("this has {blocks} blocks of code; give only the part about this problem");
         return Err(Error::at(&code.origin, message));
     }
-    let entries =
-        code.candidates.iter().filter_map(|candidate| entry::name_in(&candidate.source)).unique().count();
+    let entries = code
+        .candidates
+        .iter()
+        .filter_map(|candidate| entry::name_in(&candidate.source))
+        .unique()
+        .count();
     if entries > MAX_ENTRIES {
         let message = format!(
             "these solutions have {entries} differently named functions, so they are not for one problem; \
@@ -104,19 +137,32 @@ fn require_one_problem(code: &Code) -> Result<()> {
 }
 
 /// Describes the problem by the candidate that suits the examples and the other candidates best, and says which.
-fn choose_signature(draft: &mut Draft, code: &Code, choices: &Choices, config: &Config) -> Result<usize> {
+fn choose_signature(
+    draft: &mut Draft,
+    code: &Code,
+    choices: &Choices,
+    config: &Config,
+) -> Result<usize> {
     let mut order = Vec::from_iter(code.candidates.iter().enumerate());
     order.sort_by_key(|(_, it)| {
         (
             !mentions_solution(&it.source),
-            CLEAREST.iter().take_while(|&&name| name != extension_of(&it.source)).count(),
+            CLEAREST
+                .iter()
+                .take_while(|&&name| name != extension_of(&it.source))
+                .count(),
         )
     });
     let (mut trials, mut refusals) = (Vec::new(), Vec::new());
     for (at, candidate) in order {
-        let mut trial = Draft { name: draft.name.clone(), ..Draft::default() };
+        let mut trial = Draft {
+            name: draft.name.clone(),
+            ..Draft::default()
+        };
         let described = from_source::fill(&mut trial, &candidate.source, choices);
-        let interface = described.map_err(|reason| candidate.error(reason)).and_then(|()| trial.problem());
+        let interface = described
+            .map_err(|reason| candidate.error(reason))
+            .and_then(|()| trial.problem());
         let is_fragment = !code.is_one_file && !entry::reads_stdin(&candidate.source.text);
         match interface.map(|problem| problem.interface) {
             Ok(interface) if interface.is_stream() && is_fragment => {
@@ -127,25 +173,42 @@ fn choose_signature(draft: &mut Draft, code: &Code, choices: &Choices, config: &
         }
     }
     let is_main = |at: usize| mentions_solution(&code.candidates[at].source);
-    let uses = trials.iter().counts_by(|(_, trial, _)| trial.problem_text());
-    let mut trials = trials.into_iter().unique_by(|(_, trial, _)| trial.problem_text()).collect_vec();
+    let uses = trials
+        .iter()
+        .counts_by(|(_, trial, _)| trial.problem_text());
+    let mut trials = trials
+        .into_iter()
+        .unique_by(|(_, trial, _)| trial.problem_text())
+        .collect_vec();
     if trials.len() > MAX_SIGNATURES {
-        trials.sort_by_cached_key(|(at, trial, _)| Reverse((is_main(*at), uses[&trial.problem_text()])));
+        trials.sort_by_cached_key(|(at, trial, _)| {
+            Reverse((is_main(*at), uses[&trial.problem_text()]))
+        });
         trials.truncate(MAX_SIGNATURES);
     }
     // A helper or a fragment must not stand in for a solution that is refused.
     if (0..code.candidates.len()).any(is_main) && !refusals.is_empty() {
-        trials.retain(|(at, _, interface)| is_main(*at) || best_statement(code, interface).is_some());
+        trials
+            .retain(|(at, _, interface)| is_main(*at) || best_statement(code, interface).is_some());
     }
     // Nor a function for the program that a contest asks for.
-    if code.statements.iter().any(|it| contest::is_statement(&it.text)) {
+    if code
+        .statements
+        .iter()
+        .any(|it| contest::is_statement(&it.text))
+    {
         trials.retain(|(at, _, interface)| {
             is_main(*at) || interface.is_stream() || best_statement(code, interface).is_some()
         });
     }
     let merit = |(at, _, interface): &(usize, Draft, Interface)| {
-        let (examples, doubts) = best_statement(code, interface).map_or((0, 0), |(_, counts)| counts);
-        let fitting = code.candidates.iter().filter(|it| fits(&it.source, interface, false).is_ok()).count();
+        let (examples, doubts) =
+            best_statement(code, interface).map_or((0, 0), |(_, counts)| counts);
+        let fitting = code
+            .candidates
+            .iter()
+            .filter(|it| fits(&it.source, interface, false).is_ok())
+            .count();
         (examples, is_main(*at), fitting, Reverse(doubts))
     };
     let Some((at, best, _)) = trials.into_iter().min_by_key(|trial| Reverse(merit(trial))) else {
@@ -153,14 +216,18 @@ fn choose_signature(draft: &mut Draft, code: &Code, choices: &Choices, config: &
         return Err(refusal.unwrap_or_else(|| no_solution(code, config)));
     };
     (draft.keys, draft.files, draft.adapters) = (best.keys, best.files, best.adapters);
-    draft
-        .warnings
-        .extend(best.warnings.into_iter().map(|warning| code.candidates[at].error(warning.message)));
+    draft.warnings.extend(
+        best.warnings
+            .into_iter()
+            .map(|warning| code.candidates[at].error(warning.message)),
+    );
     Ok(at)
 }
 
 fn mentions_solution(source: &Source) -> bool {
-    ["class Solution", "impl Solution"].iter().any(|words| source.text.contains(words))
+    ["class Solution", "impl Solution"]
+        .iter()
+        .any(|words| source.text.contains(words))
 }
 
 fn extension_of(source: &Source) -> &'static str {
@@ -176,7 +243,9 @@ fn fits(source: &Source, interface: &Interface, is_named: bool) -> Result<(), St
         return Err(NO_PROGRAM.to_owned());
     }
     let is_program = || matches!(entry::name_in(source).as_deref(), Some("main"));
-    if entry::reads_stdin(&source.text) || (is_named && (is_program() || !source.language.has_driver())) {
+    if entry::reads_stdin(&source.text)
+        || (is_named && (is_program() || !source.language.has_driver()))
+    {
         return Ok(());
     }
     Err(NO_PROGRAM.to_owned())
@@ -191,66 +260,112 @@ fn is_excerpt(Candidate { source, line }: &Candidate, interface: &Interface) -> 
 fn best_statement<'a>(code: &'a Code, interface: &Interface) -> Option<(&'a Text, (usize, usize))> {
     let read = |statement: &'a Text| {
         let findings = find_in_text(&statement.text, &statement.path, interface).ok()?;
-        let answered = findings.examples.iter().filter(|example| example.expected.is_some()).count();
+        let answered = findings
+            .examples
+            .iter()
+            .filter(|example| example.expected.is_some())
+            .count();
         (answered > 0).then_some((statement, (answered, findings.diagnostics.warnings.len())))
     };
-    code.statements.iter().filter_map(read).min_by_key(|(_, (examples, _))| Reverse(*examples))
+    code.statements
+        .iter()
+        .filter_map(read)
+        .min_by_key(|(_, (examples, _))| Reverse(*examples))
 }
 
 fn examples_in(code: &Code, interface: &Interface) -> Result<Option<Examples>> {
     if interface.is_stream() {
-        let statement =
-            code.statements.iter().find(|it| code.tests.is_none() && contest::is_statement(&it.text));
+        let statement = code
+            .statements
+            .iter()
+            .find(|it| code.tests.is_none() && contest::is_statement(&it.text));
         // What stops all of it is found before the problem is made.
-        statement.map(|Text { path, text }| find_in_text(text, path, interface)).transpose()?;
-        return Ok(code.tests.clone().map(Examples::Folder).or(statement.cloned().map(Examples::Text)));
+        statement
+            .map(|Text { path, text }| find_in_text(text, path, interface))
+            .transpose()?;
+        return Ok(code
+            .tests
+            .clone()
+            .map(Examples::Folder)
+            .or(statement.cloned().map(Examples::Text)));
     }
     // With no example that can be read, an article still has its rules, and its faults to report.
     let has_something = |Text { path, text }: &&Text| {
-        let is_article = code.candidates.iter().all(|it| it.line.is_some() || it.source.path != *path);
+        let is_article = code
+            .candidates
+            .iter()
+            .all(|it| it.line.is_some() || it.source.path != *path);
         is_article
-            && (lists_rules(text) || find_in_text(text, path, interface).is_ok_and(|it| !it.is_empty()))
+            && (lists_rules(text)
+                || find_in_text(text, path, interface).is_ok_and(|it| !it.is_empty()))
     };
     let best = best_statement(code, interface).map(|(statement, _)| statement);
-    Ok(best.or_else(|| code.statements.iter().find(has_something)).cloned().map(Examples::Text))
+    Ok(best
+        .or_else(|| code.statements.iter().find(has_something))
+        .cloned()
+        .map(Examples::Text))
 }
 
 /// A file that the user named keeps its name. Any other gets a free one, unless the problem has it already.
 fn place(draft: &mut Draft, candidate: &Candidate, is_stub: bool, is_named: bool) -> Result<()> {
     let Candidate { source, line } = candidate;
-    let text = if is_stub { stub::marked(source) } else { source.text.clone() };
+    let text = if is_stub {
+        stub::marked(source)
+    } else {
+        source.text.clone()
+    };
     let (uniform, uniform_unmarked) = (uniform_text(&text), uniform_text(&source.text));
     let file_name = match line {
         Some(_) => format!("solution.{}", extension_of(source)),
         // A name that starts with `_` would be a module's.
-        None => files::name_of(&source.path).trim_start_matches('_').to_owned(),
+        None => files::name_of(&source.path)
+            .trim_start_matches('_')
+            .to_owned(),
     };
     if name_fault(&file_name).is_some() || file_name.starts_with('.') {
         return Err(candidate.error("a solution cannot have this name; rename the file"));
     }
     let is_same = |(name, held): &(&String, &String)| {
-        let is_same_language = || files::has_extension(name.as_ref(), source.language.facts().extensions);
+        let is_same_language =
+            || files::has_extension(name.as_ref(), source.language.facts().extensions);
         let is_same_text = **held == uniform || **held == uniform_unmarked;
-        is_same_text && if is_named { **name == file_name } else { is_same_language() }
+        is_same_text
+            && if is_named {
+                **name == file_name
+            } else {
+                is_same_language()
+            }
     };
     if let Some((name, held)) = draft.solutions.iter().find(is_same) {
         if is_stub && *held != uniform {
             let remedy = format!("fill it in, or add the comment `{}`", stub::mark(source));
-            draft
-                .warnings
-                .push(candidate.error(format!("the stub {name} is in place, and is judged; {remedy}")));
+            draft.warnings.push(candidate.error(format!(
+                "the stub {name} is in place, and is judged; {remedy}"
+            )));
         }
         return Ok(());
     }
     let (stem, extension) = file_name.rsplit_once('.').unwrap_or((&file_name, ""));
     let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
     let is_free = |name: &String| is_named || !draft.solutions.contains_key(name);
-    let name = std::iter::once(file_name.clone()).chain(numbered).find(is_free).expect("numbers do not end");
+    let name = std::iter::once(file_name.clone())
+        .chain(numbered)
+        .find(is_free)
+        .expect("numbers do not end");
     let is_as_saved = line.is_none() && !is_stub;
-    let contents =
-        if is_as_saved { Contents::CopyOf(source.path.clone()) } else { Contents::Bytes(text.into()) };
+    let contents = if is_as_saved {
+        Contents::CopyOf(source.path.clone())
+    } else {
+        Contents::Bytes(text.into())
+    };
     draft.add_solution(Path::new(&name), contents);
-    draft.stubs.extend(draft.files.last().filter(|_| is_stub).map(|(path, _)| path.clone()));
+    draft.stubs.extend(
+        draft
+            .files
+            .last()
+            .filter(|_| is_stub)
+            .map(|(path, _)| path.clone()),
+    );
     draft.has_rust |= source.language.facts().is_rust;
     draft.solutions.insert(name, uniform);
     Ok(())
@@ -258,7 +373,10 @@ fn place(draft: &mut Draft, candidate: &Candidate, is_stub: bool, is_named: bool
 
 /// Two solutions are the same if they differ only in empty lines and in the spaces at the ends of lines.
 pub fn uniform_text(text: &str) -> String {
-    text.lines().map(str::trim_end).filter(|line| !line.is_empty()).join("\n")
+    text.lines()
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
+        .join("\n")
 }
 
 fn foreign_list(code: &Code) -> String {
@@ -270,18 +388,34 @@ fn no_solution(code: &Code, config: &Config) -> Error {
         Some(extension) if extension == "sql" => {
             Some("an SQL problem works on tables, and a case holds none")
         }
-        Some(extension) if extension == "sh" => Some("a shell problem works on files, and a case holds none"),
+        Some(extension) if extension == "sh" => {
+            Some("a shell problem works on files, and a case holds none")
+        }
         _ => None,
     };
     if let Some(reason) = refusal {
-        return Error::at(&code.origin, format!("{reason}; such problems are not judged"));
+        return Error::at(
+            &code.origin,
+            format!("{reason}; such problems are not judged"),
+        );
     }
-    let found =
-        if code.foreign.is_empty() { String::new() } else { format!(", only {}", foreign_list(code)) };
+    let found = if code.foreign.is_empty() {
+        String::new()
+    } else {
+        format!(", only {}", foreign_list(code))
+    };
     let others = match code.origin.is_dir() {
         true => "or a Kattis package, which has problem.yaml",
-        false => "a problem's JSON, or a contest statement whose samples each have a heading on its own line",
+        false => {
+            "a problem's JSON, or a contest statement whose samples each have a heading on its own line"
+        }
     };
-    let remedy = format!("give {}, an article with such code or a stub in it, {others}", config.choices());
-    Error::at(&code.origin, format!("there is no solution here that can be judged{found}; {remedy}"))
+    let remedy = format!(
+        "give {}, an article with such code or a stub in it, {others}",
+        config.choices()
+    );
+    Error::at(
+        &code.origin,
+        format!("there is no solution here that can be judged{found}; {remedy}"),
+    )
 }

@@ -19,13 +19,22 @@ pub fn fill(draft: &mut Draft, Text { path, text }: Text) -> Result<()> {
         return from_companion(draft, &document, &fields);
     }
     let question = question_in(root);
-    if let Some(title) = question.as_ref().and_then(|question| question.get("title")?.string("").ok()) {
+    if let Some(title) = question
+        .as_ref()
+        .and_then(|question| question.get("title")?.string("").ok())
+    {
         draft.set("title", Layout::string(&title));
     }
-    let metadata = question.and_then(|question| question.get("metaData")).unwrap_or(root);
+    let metadata = question
+        .and_then(|question| question.get("metaData"))
+        .unwrap_or(root);
     let text = metadata.string("").unwrap_or(metadata.text().into());
     from_metadata(draft, &text, path).map_err(|error| {
-        let lines_in = if metadata.is_string() { 0 } else { error.line.unwrap_or(1) - 1 };
+        let lines_in = if metadata.is_string() {
+            0
+        } else {
+            error.line.unwrap_or(1) - 1
+        };
         error.on_line(document.line_of(metadata) + lines_in)
     })
 }
@@ -34,16 +43,25 @@ pub fn fill(draft: &mut Draft, Text { path, text }: Text) -> Result<()> {
 pub fn question_in(root: Node<'_>) -> Option<Fields<'_>> {
     let mut fields = root.fields("").ok()?;
     for wrapper in ["data", "question"] {
-        fields = fields.get(wrapper).and_then(|inner| inner.fields("").ok()).unwrap_or(fields);
+        fields = fields
+            .get(wrapper)
+            .and_then(|inner| inner.fields("").ok())
+            .unwrap_or(fields);
     }
-    ["metaData", "content", "translatedContent"].iter().any(|key| fields.get(key).is_some()).then_some(fields)
+    ["metaData", "content", "translatedContent"]
+        .iter()
+        .any(|key| fields.get(key).is_some())
+        .then_some(fields)
 }
 
 fn from_metadata(draft: &mut Draft, text: &str, path: &Path) -> Result<()> {
     let document = Document::new(path, text.to_owned());
     let fields = document.root().and_then(|root| root.fields("`metaData`"));
     let fields = document.locate(fields)?;
-    if let Some(kind) = ["database", "mysql", "shell"].iter().find(|key| fields.get(key).is_some()) {
+    if let Some(kind) = ["database", "mysql", "shell"]
+        .iter()
+        .find(|key| fields.get(key).is_some())
+    {
         let message = format!("this is a {kind} problem; verdikt judges functions and programs");
         return Err(Error::at(path, message));
     }
@@ -73,12 +91,25 @@ fn from_companion(draft: &mut Draft, document: &Document, fields: &Fields) -> Re
             draft.set(ours, json!(text));
         }
     }
-    draft.set("io", Layout::string(if is_interactive { "interactive" } else { "stdio" }));
-    for (theirs, ours) in [("timeLimit", "timeLimitMs"), ("memoryLimit", "memoryLimitMb")] {
+    draft.set(
+        "io",
+        Layout::string(if is_interactive {
+            "interactive"
+        } else {
+            "stdio"
+        }),
+    );
+    for (theirs, ours) in [
+        ("timeLimit", "timeLimitMs"),
+        ("memoryLimit", "memoryLimitMb"),
+    ] {
         let limit = given(theirs).map(|node| node.text().parse::<f64>());
         match limit {
             Some(Ok(limit)) if limit > 0.0 => draft.set(ours, json!(limit.ceil() as u64)),
-            _ => draft.warn(&document.path, format!("it gives no `{theirs}`, so the default applies")),
+            _ => draft.warn(
+                &document.path,
+                format!("it gives no `{theirs}`, so the default applies"),
+            ),
         }
     }
     if is_interactive {
@@ -100,7 +131,10 @@ fn from_companion(draft: &mut Draft, document: &Document, fields: &Fields) -> Re
     }
     // The tests go through `add`, which skips a repeat and refuses a contradiction.
     if !findings.examples.is_empty() {
-        let text = Text { path: document.path.to_path_buf(), text: document.text().to_owned() };
+        let text = Text {
+            path: document.path.to_path_buf(),
+            text: document.text().to_owned(),
+        };
         draft.examples = Some(Examples::Text(text));
     }
     Ok(())

@@ -13,7 +13,12 @@ impl Draft {
     /// Returns the files written. One that is already there with the same contents is left alone.
     pub fn install(&self, workspace: &Workspace) -> Result<Vec<PathBuf>> {
         let _lock = workspace.lock()?;
-        if self.is_new() && workspace.path(self.problem_file()).symlink_metadata().is_ok() {
+        if self.is_new()
+            && workspace
+                .path(self.problem_file())
+                .symlink_metadata()
+                .is_ok()
+        {
             return Err(self.exists_already());
         }
         let written = self.stage(workspace).and_then(|written| {
@@ -21,8 +26,8 @@ impl Draft {
             for top in [SOLUTIONS, CASES].map(Path::new) {
                 let stage = workspace.path(top).join(NEW_PROBLEM_FOLDER);
                 let folder = top.join(&self.name);
-                let moved =
-                    fs::create_dir_all(&stage).and_then(|()| move_in(&stage, &workspace.path(&folder)));
+                let moved = fs::create_dir_all(&stage)
+                    .and_then(|()| move_in(&stage, &workspace.path(&folder)));
                 moved.map_err(Error::io(folder, "write it"))?;
             }
             Ok(written)
@@ -36,12 +41,18 @@ impl Draft {
 
     fn stage(&self, workspace: &Workspace) -> Result<Vec<PathBuf>> {
         let mut written = Vec::new();
-        let problem =
-            self.is_new().then(|| (self.problem_file(), Contents::Bytes(self.problem_text().into())));
+        let problem = self.is_new().then(|| {
+            (
+                self.problem_file(),
+                Contents::Bytes(self.problem_text().into()),
+            )
+        });
         for (path, contents) in self.files.iter().chain(&problem) {
             let bytes = match contents {
                 Contents::Bytes(bytes) => Cow::Borrowed(bytes),
-                Contents::CopyOf(path) => Cow::Owned(fs::read(path).map_err(Error::io(path, "read it"))?),
+                Contents::CopyOf(path) => {
+                    Cow::Owned(fs::read(path).map_err(Error::io(path, "read it"))?)
+                }
             };
             if workspace.path(path).symlink_metadata().is_err() {
                 let mut parts = Vec::from_iter(path);
@@ -71,6 +82,7 @@ fn move_in(from: &Path, to: &Path) -> io::Result<()> {
     if !to.is_dir() {
         return fs::rename(from, to);
     }
-    from.read_dir()?
-        .try_for_each(|entry| entry.and_then(|entry| move_in(&entry.path(), &to.join(entry.file_name()))))
+    from.read_dir()?.try_for_each(|entry| {
+        entry.and_then(|entry| move_in(&entry.path(), &to.join(entry.file_name())))
+    })
 }

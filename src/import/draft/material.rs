@@ -45,7 +45,10 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn error(&self, message: impl Into<String>) -> Error {
-        Error { line: self.line, ..Error::at(&self.source.path, message) }
+        Error {
+            line: self.line,
+            ..Error::at(&self.source.path, message)
+        }
     }
 }
 
@@ -64,7 +67,8 @@ fn is_foreign(source: &Source) -> bool {
 /// Whether it is a checker or the like. Such a program reads input too, and would pass for a solution.
 fn is_helper(source: &Source) -> bool {
     regex!(TESTLIB = r#"#\s*include\s*["<][^">]*testlib\.h"#);
-    let is_function = || entry::name_in(source).is_some_and(|name| name != "main" && name != "check");
+    let is_function =
+        || entry::name_in(source).is_some_and(|name| name != "main" && name != "check");
     TESTLIB.is_match(&source.text) || (is_helper_name(&source.path) && !is_function())
 }
 
@@ -84,14 +88,28 @@ impl Material {
             ));
         }
         if path.is_dir() {
-            return Ok(Self::Code(Code::of_files(path, &files::all_under(path)?, config)));
+            return Ok(Self::Code(Code::of_files(
+                path,
+                &files::all_under(path)?,
+                config,
+            )));
         }
-        let file = Text::read(path, "the article, the statement with its stub, or the problem's JSON")?;
-        let mut code = Code { origin: file.path.clone(), ..Code::default() };
+        let file = Text::read(
+            path,
+            "the article, the statement with its stub, or the problem's JSON",
+        )?;
+        let mut code = Code {
+            origin: file.path.clone(),
+            ..Code::default()
+        };
         regex!(JSON = r#"^\s*(\{[^{%]|"\s*\{)"#);
         match config.language_of(path) {
             Some(language) => {
-                let source = Source { path: file.path, language, text: file.text };
+                let source = Source {
+                    path: file.path,
+                    language,
+                    text: file.text,
+                };
                 code.candidates.push(Candidate { source, line: None });
                 code.is_one_file = true;
             }
@@ -116,24 +134,40 @@ pub fn is_code(path: &Path, config: &Config) -> bool {
 impl Code {
     /// The files of one problem.
     pub fn of_files(origin: &Path, paths: &[PathBuf], config: &Config) -> Self {
-        let mut code = Self { origin: origin.to_owned(), ..Self::default() };
+        let mut code = Self {
+            origin: origin.to_owned(),
+            ..Self::default()
+        };
         let mut commented = Vec::new();
         for path in paths {
             let language = config.language_of(path);
             let foreign = || Foreign {
-                language: path.extension().unwrap_or_default().to_string_lossy().into(),
+                language: path
+                    .extension()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into(),
                 label: name_of(path).to_owned(),
             };
             if language.is_none() && !is_document(path) {
                 code.foreign.extend(is_code(path, config).then(foreign));
                 continue;
             }
-            match (text::read(path, path).map(|file| Text { path: path.clone(), text: file.text }), language)
-            {
+            match (
+                text::read(path, path).map(|file| Text {
+                    path: path.clone(),
+                    text: file.text,
+                }),
+                language,
+            ) {
                 (Err(error), _) => code.unreadable.push(error),
                 (Ok(document), None) => code.statements.push(document),
                 (Ok(file), Some(language)) => {
-                    let source = Source { path: path.clone(), language, text: file.text.clone() };
+                    let source = Source {
+                        path: path.clone(),
+                        language,
+                        text: file.text.clone(),
+                    };
                     if is_helper(&source) {
                         let message = "this is a checker, a validator, a generator or an interactor, and not a \
                                        solution; to use it, copy it beside problem.json, named for its role, \
@@ -156,7 +190,11 @@ impl Code {
         code.statements
             .sort_by_cached_key(|it| it.text.bytes().filter(|byte| !byte.is_ascii()).count() > 200);
         // Beside solutions in files of their own, an article only repeats them.
-        if !code.candidates.iter().any(|candidate| candidate.source.language.has_driver()) {
+        if !code
+            .candidates
+            .iter()
+            .any(|candidate| candidate.source.language.has_driver())
+        {
             for document in code.statements.clone() {
                 let taken = code.take_code_from(&document, config);
                 code.unreadable.extend(taken.err());
@@ -166,7 +204,9 @@ impl Code {
         // A broken link elsewhere in the folder must not hide the tests. It is reported when they are read.
         let has_tests = || {
             let found = files::walk(Path::new(""), origin, usize::MAX, &mut Vec::new());
-            found.iter().any(|found| has_extension(&found.path, &["in"]))
+            found
+                .iter()
+                .any(|found| has_extension(&found.path, &["in"]))
         };
         code.tests = (origin.is_dir() && has_tests()).then(|| origin.to_owned());
         code
@@ -175,16 +215,32 @@ impl Code {
     fn take_code_from(&mut self, Text { path, text }: &Text, config: &Config) -> Result<()> {
         if text.len() > LARGEST_ARTICLE {
             let limit = format!("an article may hold at most {} MB", LARGEST_ARTICLE >> 20);
-            return Err(Error::at(path, format!("{limit}; give only the part about this problem")));
+            return Err(Error::at(
+                path,
+                format!("{limit}; give only the part about this problem"),
+            ));
         }
-        for article::Listing { line, language: name, code } in article::listings(text) {
+        for article::Listing {
+            line,
+            language: name,
+            code,
+        } in article::listings(text)
+        {
             let language = config.language_of(&Path::new("code").with_extension(&name));
-            let source = language.map(|language| Source { path: path.clone(), language, text: code });
+            let source = language.map(|language| Source {
+                path: path.clone(),
+                language,
+                text: code,
+            });
             match source.filter(|source| !is_foreign(source)) {
-                Some(source) => self.candidates.push(Candidate { source, line: Some(line) }),
-                None => {
-                    self.foreign.push(Foreign { label: format!("{name} at line {line}"), language: name })
-                }
+                Some(source) => self.candidates.push(Candidate {
+                    source,
+                    line: Some(line),
+                }),
+                None => self.foreign.push(Foreign {
+                    label: format!("{name} at line {line}"),
+                    language: name,
+                }),
             }
         }
         Ok(())

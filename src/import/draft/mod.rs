@@ -28,7 +28,9 @@ use crate::error::{Diagnostics, Error, Result};
 use crate::json::Layout;
 use crate::language::Config;
 use crate::model::{Adapter, Problem};
-use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace, files, name_fault, parse_problem};
+use crate::workspace::{
+    CASES, PROBLEM_FILE, SOLUTIONS, Workspace, files, name_fault, parse_problem,
+};
 
 #[derive(Default)]
 pub struct Draft {
@@ -67,7 +69,10 @@ impl Draft {
         workspace: Option<&Workspace>,
         config: &Config,
     ) -> Result<Self> {
-        let mut draft = Self { name: name.to_owned(), ..Self::default() };
+        let mut draft = Self {
+            name: name.to_owned(),
+            ..Self::default()
+        };
         if let Some(workspace) = workspace {
             draft.note_what_exists(workspace)?;
         }
@@ -94,19 +99,28 @@ impl Draft {
             _ => name_fault(name),
         };
         let Some(fault) = fault else { return Ok(()) };
-        Err(Error::new(format!("the problem's name `{name}` {fault}; choose one such as `two-sum`")))
+        Err(Error::new(format!(
+            "the problem's name `{name}` {fault}; choose one such as `two-sum`"
+        )))
     }
 
     fn note_what_exists(&mut self, workspace: &Workspace) -> Result<()> {
         let file = self.problem_file();
-        self.existing = workspace.path(&file).exists().then(|| workspace.read(&file)).transpose()?;
+        self.existing = workspace
+            .path(&file)
+            .exists()
+            .then(|| workspace.read(&file))
+            .transpose()?;
         if !self.is_new() {
             self.adapters = workspace.adapters_of(&self.name)?;
         }
         for path in workspace.list_solutions(&self.name, &mut Diagnostics::default()) {
             // A solution that cannot be read still takes its name.
             let text = workspace.read(&path).unwrap_or_default();
-            self.solutions.insert(files::name_of(&path).to_owned(), from_code::uniform_text(&text));
+            self.solutions.insert(
+                files::name_of(&path).to_owned(),
+                from_code::uniform_text(&text),
+            );
         }
         Ok(())
     }
@@ -120,8 +134,12 @@ impl Draft {
     }
 
     fn exists_already(&self) -> Error {
-        let remedy = "choose another name, or give it a further solution, or cases with `verdikt add`";
-        Error::at(self.problem_file(), format!("this problem exists already; {remedy}"))
+        let remedy =
+            "choose another name, or give it a further solution, or cases with `verdikt add`";
+        Error::at(
+            self.problem_file(),
+            format!("this problem exists already; {remedy}"),
+        )
     }
 
     /// Sets a key of `problem.json`.
@@ -135,13 +153,16 @@ impl Draft {
 
     /// The problem as `verdikt test` will read it.
     pub fn problem(&self) -> Result<Problem> {
-        let mut problem =
-            match &self.existing {
-                Some(text) => parse_problem(&self.name, &self.problem_file(), text.clone())?,
-                None => parse_problem(&self.name, Path::new(PROBLEM_FILE), self.problem_text()).map_err(
-                    |error| Error::new(format!("cannot make a valid {PROBLEM_FILE}: {}", error.message)),
-                )?,
-            };
+        let mut problem = match &self.existing {
+            Some(text) => parse_problem(&self.name, &self.problem_file(), text.clone())?,
+            None => parse_problem(&self.name, Path::new(PROBLEM_FILE), self.problem_text())
+                .map_err(|error| {
+                    Error::new(format!(
+                        "cannot make a valid {PROBLEM_FILE}: {}",
+                        error.message
+                    ))
+                })?,
+        };
         problem.interface.adapters = self.adapters.clone().into();
         Ok(problem)
     }
@@ -151,16 +172,23 @@ impl Draft {
     }
 
     fn add_to_cases(&mut self, relative: impl AsRef<Path>, contents: Contents) {
-        self.files.push((Path::new(CASES).join(&self.name).join(relative), contents));
+        self.files
+            .push((Path::new(CASES).join(&self.name).join(relative), contents));
     }
 
     fn case_file(&self, relative: &Path) -> Option<&Contents> {
         let path = Path::new(CASES).join(&self.name).join(relative);
-        self.files.iter().find(|(held, _)| *held == path).map(|(_, contents)| contents)
+        self.files
+            .iter()
+            .find(|(held, _)| *held == path)
+            .map(|(_, contents)| contents)
     }
 
     fn add_solution(&mut self, file_name: impl AsRef<Path>, contents: Contents) {
-        self.files.push((Path::new(SOLUTIONS).join(&self.name).join(file_name), contents));
+        self.files.push((
+            Path::new(SOLUTIONS).join(&self.name).join(file_name),
+            contents,
+        ));
     }
 
     fn warn(&mut self, path: &Path, message: impl Into<String>) {

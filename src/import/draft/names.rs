@@ -14,7 +14,11 @@ const VAGUE_WORDS: &str = "solution solutions sol soln s main index readme mod l
 
 /// The nearest folder whose name is not one such as `src` or `python`.
 pub fn telling_folder<'a>(root: &'a Path, folder: &'a Path) -> &'a Path {
-    folder.ancestors().take_while(|folder| *folder != root).find(|folder| !is_vague(folder)).unwrap_or(root)
+    folder
+        .ancestors()
+        .take_while(|folder| *folder != root)
+        .find(|folder| !is_vague(folder))
+        .unwrap_or(root)
 }
 
 pub fn is_vague(path: &Path) -> bool {
@@ -33,7 +37,11 @@ fn is_vague_word(word: &str) -> bool {
 pub fn is_attempt_in(folder: &Path, program: &Path) -> bool {
     regex!(LETTER = "^([a-h]|ex)$");
     let (letter, name) = (slug(folder), slug(program));
-    let has_neighbour = || ["b", "B", "d", "D"].iter().any(|other| folder.with_file_name(other).is_dir());
+    let has_neighbour = || {
+        ["b", "B", "d", "D"]
+            .iter()
+            .any(|other| folder.with_file_name(other).is_dir())
+    };
     // Alone, `c` may be the language.
     let is_problem = LETTER.is_match(&letter) && (letter != "c" || has_neighbour());
     is_problem && (LETTER.is_match(&name) || name.starts_with("main-"))
@@ -48,7 +56,10 @@ pub fn without_attempt(name: &str) -> &str {
 }
 
 pub fn is_scaffolding(path: &Path) -> bool {
-    regex!(NAME = r"^(test_.*|.*[_.]test|.*[a-z]Tests?|tests?|__\w+__|conftest|setup|gen|template)\.\w+$");
+    regex!(
+        NAME =
+            r"^(test_.*|.*[_.]test|.*[a-z]Tests?|tests?|__\w+__|conftest|setup|gen|template)\.\w+$"
+    );
     NAME.is_match(name_of(path)) || is_helper_name(path)
 }
 
@@ -59,7 +70,11 @@ pub fn slug(path: &Path) -> String {
     } else {
         Path::new(".").join(path).canonicalize().unwrap_or_default()
     };
-    let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
+    let name = if named.is_dir() {
+        named.file_name()
+    } else {
+        named.file_stem()
+    };
     name.unwrap_or_default().to_string_lossy().to_kebab_case()
 }
 

@@ -31,9 +31,21 @@ const FORMATS: [Format; 5] = [
         what_to_copy: "after running its generate.py, copy the files of in/ and out/, checker.cpp, \
                        and the headers that the checker includes",
     },
-    Format { name: "a CMS task", settings_file: "task.yaml", what_to_copy: ANY_TESTS },
-    Format { name: "a DMOJ problem", settings_file: "init.yml", what_to_copy: ANY_TESTS },
-    Format { name: "a UOJ problem", settings_file: "problem.conf", what_to_copy: ANY_TESTS },
+    Format {
+        name: "a CMS task",
+        settings_file: "task.yaml",
+        what_to_copy: ANY_TESTS,
+    },
+    Format {
+        name: "a DMOJ problem",
+        settings_file: "init.yml",
+        what_to_copy: ANY_TESTS,
+    },
+    Format {
+        name: "a UOJ problem",
+        settings_file: "problem.conf",
+        what_to_copy: ANY_TESTS,
+    },
 ];
 
 /// The error to give if the path is an archive, such a package, or its file of settings.
@@ -44,9 +56,14 @@ pub fn refusal(path: &Path) -> Option<Error> {
         return Some(Error::at(path, message));
     }
     let is_of = |format: &&Format| {
-        path.join(format.settings_file).is_file() || (path.is_file() && name_of(path) == format.settings_file)
+        path.join(format.settings_file).is_file()
+            || (path.is_file() && name_of(path) == format.settings_file)
     };
-    let Format { name, settings_file, what_to_copy } = FORMATS.iter().find(is_of)?;
+    let Format {
+        name,
+        settings_file,
+        what_to_copy,
+    } = FORMATS.iter().find(is_of)?;
     let message = format!(
         "this is {name} (it has {settings_file}), and of packages `new` imports only Kattis's; \
          run `verdikt new PROBLEM FILE` on one of its solutions, and then fill cases/PROBLEM/: {what_to_copy}"

@@ -29,7 +29,11 @@ fn signs_of(source: &Source) -> Option<Signs> {
         "js" => ("JavaScript", &SCRIPT_OUTPUT, &SCRIPT_FUNCTION),
         _ => return None,
     };
-    Some(Signs { language, entry, function })
+    Some(Signs {
+        language,
+        entry,
+        function,
+    })
 }
 
 /// Whether running the file could give any output.
@@ -39,9 +43,13 @@ pub fn has_entry(source: &Source) -> bool {
 
 /// Fails with what the user can do, if the file is a function, alone or with a `main` that only tries it out.
 pub fn require(source: &Source) -> Result<(), String> {
-    let Some(signs) = signs_of(source) else { return Ok(()) };
-    let has_other_function =
-        signs.function.find_iter(&source.text).any(|definition| !signs.entry.is_match(definition.as_str()));
+    let Some(signs) = signs_of(source) else {
+        return Ok(());
+    };
+    let has_other_function = signs
+        .function
+        .find_iter(&source.text)
+        .any(|definition| !signs.entry.is_match(definition.as_str()));
     if has_entry(source) && (reads_stdin(&source.text) || !has_other_function) {
         return Ok(());
     }

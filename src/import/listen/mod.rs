@@ -50,18 +50,26 @@ pub fn receive(
     };
     // Even a link or an empty folder is the user's.
     let is_free = |name: &str| {
-        [CASES, SOLUTIONS].iter().all(|top| workspace.path(top).join(name).symlink_metadata().is_err())
+        [CASES, SOLUTIONS]
+            .iter()
+            .all(|top| workspace.path(top).join(name).symlink_metadata().is_err())
     };
     let stem = folder_name(&title);
-    let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-    let name = names.find(|name| is_free(name) || is_same(name)).expect("numbers do not end");
+    let mut names =
+        std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+    let name = names
+        .find(|name| is_free(name) || is_same(name))
+        .expect("numbers do not end");
     let is_new = is_free(&name);
     let tests = document.locate(fields.require("tests", "the problem"))?;
     let has_tests = !companion::is_interactive(&fields) && tests.children().next().is_some();
     let store = |diagnostics: &mut Diagnostics| {
         if is_new {
             Draft::check_name(&name)?;
-            let json = Material::Json(Text { path: sent.path.clone(), text: sent.text.clone() });
+            let json = Material::Json(Text {
+                path: sent.path.clone(),
+                text: sent.text.clone(),
+            });
             let mut draft = Draft::of(&name, json, &Choices::default(), None, workspace.config())?;
             draft.problem()?;
             draft.install(workspace)?;
@@ -70,23 +78,56 @@ pub fn receive(
         if !has_tests {
             return Ok(0);
         }
-        Ok(add(workspace, is_strict, &name, &Examples::Text(sent), diagnostics, QUIET)?.stored.added.len())
+        Ok(add(
+            workspace,
+            is_strict,
+            &name,
+            &Examples::Text(sent),
+            diagnostics,
+            QUIET,
+        )?
+        .stored
+        .added
+        .len())
     };
     let cases = store(diagnostics).map_err(|error: Error| Error {
         message: format!("`{name}` was not stored: {}", error.message),
         ..error
     })?;
-    Ok(Received { name, title, is_new, cases })
+    Ok(Received {
+        name,
+        title,
+        is_new,
+        cases,
+    })
 }
 
 fn text_in(document: &Document, key: &str) -> Option<String> {
-    Some(document.root().ok()?.fields("").ok()?.get(key)?.string("").ok()?.into_owned())
+    Some(
+        document
+            .root()
+            .ok()?
+            .fields("")
+            .ok()?
+            .get(key)?
+            .string("")
+            .ok()?
+            .into_owned(),
+    )
 }
 
 /// Only letters, digits and inner hyphens, so it leads nowhere else.
 fn folder_name(title: &str) -> String {
     let name = String::from_iter(
-        title.replace(['\'', '’'], "").to_lowercase().to_kebab_case().chars().take(MOST_NAME_CHARS),
+        title
+            .replace(['\'', '’'], "")
+            .to_lowercase()
+            .to_kebab_case()
+            .chars()
+            .take(MOST_NAME_CHARS),
     );
-    Some(name.trim_end_matches('-')).filter(|name| !name.is_empty()).unwrap_or("problem").to_owned()
+    Some(name.trim_end_matches('-'))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("problem")
+        .to_owned()
 }

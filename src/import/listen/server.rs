@@ -20,7 +20,11 @@ const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const THREADS: usize = 8;
 /// What errors call a request's body.
 const REQUEST: &str = "<request>";
-const EXTENSIONS: [&str; 3] = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
+const EXTENSIONS: [&str; 3] = [
+    "chrome-extension://",
+    "moz-extension://",
+    "safari-web-extension://",
+];
 
 pub struct Listener {
     socket: TcpListener,
@@ -42,10 +46,14 @@ impl Listener {
     pub fn bind(port: u16) -> Result<Self> {
         let bind = || -> io::Result<_> {
             let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-            Ok(Self { address: socket.local_addr()?, socket })
+            Ok(Self {
+                address: socket.local_addr()?,
+                socket,
+            })
         };
         let remedy = "stop the program that has it, or choose another with --port";
-        bind().map_err(|cause| Error::new(format!("cannot listen on port {port}: {cause}; {remedy}")))
+        bind()
+            .map_err(|cause| Error::new(format!("cannot listen on port {port}: {cause}; {remedy}")))
     }
 
     /// Never ends. `take` gets each body, or why there is none, and returns what the sender is told if it failed.
@@ -53,9 +61,11 @@ impl Listener {
         let serve = || {
             for stream in self.socket.incoming() {
                 match stream {
-                    Ok(stream) => {
-                        Connection { stream, deadline: Instant::now() + LONGEST_WAIT }.answer(&take)
+                    Ok(stream) => Connection {
+                        stream,
+                        deadline: Instant::now() + LONGEST_WAIT,
                     }
+                    .answer(&take),
                     // The process is out of descriptors, or the sender has gone.
                     Err(_) => thread::sleep(Duration::from_millis(100)),
                 }
@@ -73,16 +83,24 @@ impl Connection {
                 let decoded = text::decode(body, REQUEST.as_ref());
                 (
                     "422 Unprocessable Content",
-                    decoded.map(|file| Text { path: REQUEST.into(), text: file.text }),
+                    decoded.map(|file| Text {
+                        path: REQUEST.into(),
+                        text: file.text,
+                    }),
                 )
             }
-            Err(Refusal { status, reason }) => {
-                (status, Err(Error::new(format!("refused a request: {reason}"))))
-            }
+            Err(Refusal { status, reason }) => (
+                status,
+                Err(Error::new(format!("refused a request: {reason}"))),
+            ),
         };
-        let (status, said) =
-            take(sent).map_or(("200 OK", String::new()), |error| (status, format!("{error}\n")));
-        let headers = format!("Content-Type: text/plain; charset=utf-8\r\nContent-Length: {}", said.len());
+        let (status, said) = take(sent).map_or(("200 OK", String::new()), |error| {
+            (status, format!("{error}\n"))
+        });
+        let headers = format!(
+            "Content-Type: text/plain; charset=utf-8\r\nContent-Length: {}",
+            said.len()
+        );
         // The extension does not wait for the answer.
         let _ = self.stream.set_write_timeout(Some(LONGEST_WAIT));
         let _ = self.stream.write_all(
@@ -116,7 +134,10 @@ impl Connection {
             }
         };
         let mut body = vec![0; length];
-        bytes[start..].chain(self).read_exact(&mut body).map_err(|_| Refusal::unfinished())?;
+        bytes[start..]
+            .chain(self)
+            .read_exact(&mut body)
+            .map_err(|_| Refusal::unfinished())?;
         Ok(Some(body))
     }
 }
@@ -124,7 +145,9 @@ impl Connection {
 impl Read for Connection {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // No time at all is an error too.
-        self.stream.set_read_timeout(Some(self.deadline.saturating_duration_since(Instant::now())))?;
+        self.stream.set_read_timeout(Some(
+            self.deadline.saturating_duration_since(Instant::now()),
+        ))?;
         self.stream.read(buffer)
     }
 }
@@ -132,20 +155,27 @@ impl Read for Connection {
 /// Fails for a request that is not to be read.
 fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
     let header = |name: &str| {
-        let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
+        let found = request
+            .headers
+            .iter()
+            .find(|header| header.name.eq_ignore_ascii_case(name));
         found.map(|header| String::from_utf8_lossy(header.value))
     };
     // A browser names the origin of every POST, and a page cannot change that, or `Sec-Fetch-Site`. Some versions
     // of Firefox hide an extension's origin as they do a sandboxed page's.
-    let is_own = header("sec-fetch-site").is_some_and(|site| ["none", "same-origin"].contains(&&*site));
-    let is_extension =
-        |origin: &str| EXTENSIONS.iter().any(|it| origin.starts_with(it)) || origin == "null" && is_own;
+    let is_own =
+        header("sec-fetch-site").is_some_and(|site| ["none", "same-origin"].contains(&&*site));
+    let is_extension = |origin: &str| {
+        EXTENSIONS.iter().any(|it| origin.starts_with(it)) || origin == "null" && is_own
+    };
     // A page can have its own name lead to this machine.
     let is_local = |host: &str| matches!(host.split(':').next(), Some("localhost" | "127.0.0.1"));
     let page = header("origin").filter(|origin| !is_extension(origin));
     if let Some(page) = page.or(header("host").filter(|host| !is_local(&host.to_lowercase()))) {
-        let reason =
-            format!("it comes from a web page ({}), and only an extension may send", shorten(&page, 100));
+        let reason = format!(
+            "it comes from a web page ({}), and only an extension may send",
+            shorten(&page, 100)
+        );
         return Err(Refusal::new("403 Forbidden", reason));
     }
     if request.method != Some("POST") {
@@ -155,7 +185,10 @@ fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
         ));
     }
     match header("content-length").and_then(|length| length.trim().parse().ok()) {
-        None => Err(Refusal::new("411 Length Required", "it has no Content-Length")),
+        None => Err(Refusal::new(
+            "411 Length Required",
+            "it has no Content-Length",
+        )),
         Some(length @ ..=LARGEST_BODY) => Ok(length),
         Some(_) => {
             let remedy = "save its JSON, and give that to `verdikt new`";
@@ -169,11 +202,17 @@ fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
 
 impl Refusal {
     fn new(status: &'static str, reason: impl Into<String>) -> Self {
-        Self { status, reason: reason.into() }
+        Self {
+            status,
+            reason: reason.into(),
+        }
     }
 
     fn unfinished() -> Self {
-        let reason = format!("it broke off, or took over {} s; send it again", LONGEST_WAIT.as_secs());
+        let reason = format!(
+            "it broke off, or took over {} s; send it again",
+            LONGEST_WAIT.as_secs()
+        );
         Self::new("408 Request Timeout", reason)
     }
 }

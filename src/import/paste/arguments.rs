@@ -49,11 +49,16 @@ pub fn name(cursor: &mut Cursor) -> Option<String> {
     }
     let mut ahead = *cursor;
     ahead.peek().filter(|&c| c.is_alphabetic() || c == '_')?;
-    let name = ahead.eat_while(|c| c.is_alphanumeric() || c == '_' || c == '\\').replace('\\', "");
+    let name = ahead
+        .eat_while(|c| c.is_alphanumeric() || c == '_' || c == '\\')
+        .replace('\\', "");
     while ahead.eat("[]") {}
     ahead.skip_blanks();
     if ahead.eat_any("(（") {
-        ahead.by_ref().take(LONGEST_GLOSS).find(|c| ")）".contains(*c))?;
+        ahead
+            .by_ref()
+            .take(LONGEST_GLOSS)
+            .find(|c| ")）".contains(*c))?;
         ahead.skip_blanks();
     }
     ahead.eat_any("=＝:：").then(|| {
@@ -82,7 +87,10 @@ pub fn read_input(cursor: &mut Cursor, interface: &Interface, doubts: &mut Doubt
             break;
         }
         *cursor = ahead;
-        arguments.push(Argument { name: name(cursor), json: literal::read(cursor)? });
+        arguments.push(Argument {
+            name: name(cursor),
+            json: literal::read(cursor)?,
+        });
     }
     expect_end(*cursor, "input")?;
     typed_input(start, arguments, interface, doubts)
@@ -111,7 +119,10 @@ pub fn expect_end(mut cursor: Cursor, what: &str) -> Read<()> {
     if cursor.peek().is_none_or(|c| c == '\n') || is_aside(cursor) || Label::at(cursor).is_some() {
         return Ok(());
     }
-    Err(end.remark(format!("the {what} goes on with `{}`; leave only the value", end.near())))
+    Err(end.remark(format!(
+        "the {what} goes on with `{}`; leave only the value",
+        end.near()
+    )))
 }
 
 pub fn typed_input(
@@ -122,13 +133,21 @@ pub fn typed_input(
 ) -> Read<Input> {
     let params = interface.input_names();
     if arguments.len() != params.len() {
-        let names: Option<Vec<_>> = arguments.iter().map(|argument| argument.name.as_ref()).collect();
+        let names: Option<Vec<_>> = arguments
+            .iter()
+            .map(|argument| argument.name.as_ref())
+            .collect();
         let given = match names {
             Some(names) if !names.is_empty() => shorten(&quoted_list(names), 100).into_owned(),
             _ => count(arguments.len(), "value"),
         };
-        let wanted = if params.is_empty() { "nothing".to_owned() } else { quoted_list(params) };
-        let message = format!("the input has {given}, but the problem takes {wanted}; give each once");
+        let wanted = if params.is_empty() {
+            "nothing".to_owned()
+        } else {
+            quoted_list(params)
+        };
+        let message =
+            format!("the input has {given}, but the problem takes {wanted}; give each once");
         return Err(start.remark(message));
     }
     let by_name = placed_by_name(start, &arguments, &params)?;
@@ -139,14 +158,22 @@ pub fn typed_input(
         values.map_err(|fault| start.remark(fault.message))
     };
     let is_known = |name: &String| position_of(name, &params).is_some();
-    let has_unknown_name = arguments.iter().flat_map(|argument| &argument.name).any(|name| !is_known(name));
+    let has_unknown_name = arguments
+        .iter()
+        .flat_map(|argument| &argument.name)
+        .any(|name| !is_known(name));
     let values = decode(&by_name)?;
 
     // A judge passes the arguments by their order, and a solution may have reused a name for another parameter.
-    let is_reordered = by_name.iter().zip(&by_order).any(|(one, other)| one.name != other.name);
+    let is_reordered = by_name
+        .iter()
+        .zip(&by_order)
+        .any(|(one, other)| one.name != other.name);
     if is_reordered && decode(&by_order).is_ok_and(|in_order| in_order != values) {
-        let (listed, remedy) =
-            (quoted_list(&params), "give the parameters the statement's names in problem.json");
+        let (listed, remedy) = (
+            quoted_list(&params),
+            "give the parameters the statement's names in problem.json",
+        );
         if has_unknown_name {
             return Err(start.remark(format!(
                 "the names and the order of these arguments match the parameters {listed} in different ways; {remedy}"
@@ -164,27 +191,48 @@ pub fn typed_input(
             && interface.function().is_some()
         {
             let name = shorten(name, 60);
-            doubts.push(start.remark(format!("there is no parameter `{name}`, so it was read as `{param}`")));
+            doubts.push(start.remark(format!(
+                "there is no parameter `{name}`, so it was read as `{param}`"
+            )));
         }
     }
-    Ok(Input { values, names: by_name.iter().map(|argument| argument.name.clone()).collect() })
+    Ok(Input {
+        values,
+        names: by_name
+            .iter()
+            .map(|argument| argument.name.clone())
+            .collect(),
+    })
 }
 
 /// The argument for each parameter. Solutions rename parameters freely, so those that no name places go by order.
-fn placed_by_name<'a>(start: Cursor, arguments: &'a [Argument], params: &[&str]) -> Read<Vec<&'a Argument>> {
+fn placed_by_name<'a>(
+    start: Cursor,
+    arguments: &'a [Argument],
+    params: &[&str],
+) -> Read<Vec<&'a Argument>> {
     let mut placed = vec![None; params.len()];
     let mut others = Vec::new();
     for argument in arguments {
-        match argument.name.as_ref().and_then(|name| position_of(name, params)) {
+        match argument
+            .name
+            .as_ref()
+            .and_then(|name| position_of(name, params))
+        {
             Some(position) if placed[position].is_some() => {
-                return Err(start.remark(format!("`{}` is given twice; keep one", params[position])));
+                return Err(
+                    start.remark(format!("`{}` is given twice; keep one", params[position]))
+                );
             }
             Some(position) => placed[position] = Some(argument),
             None => others.push(argument),
         }
     }
     let mut others = others.into_iter();
-    Ok(placed.into_iter().filter_map(|argument| argument.or_else(|| others.next())).collect())
+    Ok(placed
+        .into_iter()
+        .filter_map(|argument| argument.or_else(|| others.next()))
+        .collect())
 }
 
 fn note_hard_spaces(start: Cursor, json: &str, doubts: &mut Doubts) {
@@ -204,7 +252,11 @@ pub struct Output {
 }
 
 /// Nothing if no value is given, as in leetgo's file before a case has been run.
-pub fn read_output(cursor: &mut Cursor, interface: &Interface, doubts: &mut Doubts) -> Read<Option<Output>> {
+pub fn read_output(
+    cursor: &mut Cursor,
+    interface: &Interface,
+    doubts: &mut Doubts,
+) -> Read<Option<Output>> {
     let mut start = *cursor;
     start.skip_space();
     if is_at_end(start) {
@@ -214,9 +266,17 @@ pub fn read_output(cursor: &mut Cursor, interface: &Interface, doubts: &mut Doub
     if !interface.phrases.is_empty() {
         let mut end = start;
         let line = end.eat_while(|c| c != '\n');
-        if let Some(json) = interface.phrases.iter().find_map(|phrase| phrase.answer_in(&line)) {
+        if let Some(json) = interface
+            .phrases
+            .iter()
+            .find_map(|phrase| phrase.answer_in(&line))
+        {
             *cursor = end;
-            return Ok(Some(Output { at: start.at, json, changed: None }));
+            return Ok(Some(Output {
+                at: start.at,
+                json,
+                changed: None,
+            }));
         }
     }
     if !is_next(start) && !start.peek().is_some_and(|c| "({.+".contains(c)) {
@@ -233,17 +293,26 @@ pub fn read_output(cursor: &mut Cursor, interface: &Interface, doubts: &mut Doub
     };
     expect_end(*cursor, "output")?;
     note_hard_spaces(start, &json, doubts);
-    Ok(Some(Output { at: start.at, json, changed }))
+    Ok(Some(Output {
+        at: start.at,
+        json,
+        changed,
+    }))
 }
 
 impl Output {
     /// The parameter that this output shows to be the answer, where the problem judges only the returned length.
     pub fn in_place_param(&self, interface: &Interface, input: &Input) -> Option<usize> {
-        self.changed.as_ref()?.param(interface.function()?, &input.names)
+        self.changed
+            .as_ref()?
+            .param(interface.function()?, &input.names)
     }
 
     pub fn typed(&self, interface: &Interface, input: &Input) -> Read<Value> {
-        let remark = |message: String| Remark { at: self.at, message };
+        let remark = |message: String| Remark {
+            at: self.at,
+            message,
+        };
         let in_place = interface.function().and_then(|function| function.in_place);
         let is_cut = in_place.is_some_and(|in_place| in_place.cut_to_returned_length);
         let json = match &self.changed {
@@ -264,7 +333,8 @@ impl Output {
             }
             None => &self.json,
         };
-        let answer = Node::parse(json).and_then(|node| decode_answer(node, interface, &input.values));
+        let answer =
+            Node::parse(json).and_then(|node| decode_answer(node, interface, &input.values));
         answer.map_err(|fault| remark(fault.message))
     }
 }

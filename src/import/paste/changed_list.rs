@@ -39,11 +39,14 @@ impl ChangedList {
         }
         *cursor = ahead;
         let list = list?;
-        let items = Node::parse(&list).and_then(|list| list.items("")).unwrap_or_default();
+        let items = Node::parse(&list)
+            .and_then(|list| list.items(""))
+            .unwrap_or_default();
         let kept = Vec::from_iter(items.iter().take(length).take_while(|item| !item.is_null()));
         if kept.len() < length {
-            return Err(start
-                .remark(format!("the list lacks the {length} elements that the output counts; add them")));
+            return Err(start.remark(format!(
+                "the list lacks the {length} elements that the output counts; add them"
+            )));
         }
         Ok(Some(Self {
             name,
@@ -60,10 +63,19 @@ impl ChangedList {
             return None;
         }
         let name = self.name.as_ref()?;
-        let is_same =
-            |other: &Option<String>| other.as_ref().is_some_and(|other| same_identifier(other, name));
-        let param =
-            input_names.iter().position(is_same).or_else(|| position_of(name, &function.param_names()))?;
-        if matches!(function.params[param].ty, Type::List(_)) { Some(param) } else { None }
+        let is_same = |other: &Option<String>| {
+            other
+                .as_ref()
+                .is_some_and(|other| same_identifier(other, name))
+        };
+        let param = input_names
+            .iter()
+            .position(is_same)
+            .or_else(|| position_of(name, &function.param_names()))?;
+        if matches!(function.params[param].ty, Type::List(_)) {
+            Some(param)
+        } else {
+            None
+        }
     }
 }

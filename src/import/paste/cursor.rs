@@ -62,7 +62,10 @@ impl<'a> Cursor<'a> {
 
     /// As if the text ended after so many more bytes.
     pub fn within(self, bytes: usize) -> Self {
-        Self { text: &self.text[..self.text.floor_char_boundary(self.at + bytes)], ..self }
+        Self {
+            text: &self.text[..self.text.floor_char_boundary(self.at + bytes)],
+            ..self
+        }
     }
 
     pub fn peek(mut self) -> Option<char> {
@@ -88,8 +91,11 @@ impl<'a> Cursor<'a> {
     /// Passes `word`, in any case, if it comes next.
     pub fn eat(&mut self, word: &str) -> bool {
         let mut ahead = *self;
-        let is_there =
-            word.chars().all(|wanted| ahead.next().is_some_and(|c| c.eq_ignore_ascii_case(&wanted)));
+        let is_there = word.chars().all(|wanted| {
+            ahead
+                .next()
+                .is_some_and(|c| c.eq_ignore_ascii_case(&wanted))
+        });
         if is_there {
             *self = ahead;
         }
@@ -140,6 +146,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn remark(self, message: impl Into<String>) -> Remark {
-        Remark { at: self.at, message: message.into() }
+        Remark {
+            at: self.at,
+            message: message.into(),
+        }
     }
 }

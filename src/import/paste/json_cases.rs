@@ -22,7 +22,9 @@ pub fn find(document: &Document, interface: &Interface) -> Result<Option<Finding
                                    start one from them with `verdikt new`";
                     return Err(Error::at(&document.path, message));
                 }
-                return document.locate(companion::tests(document, &fields)).map(Some);
+                return document
+                    .locate(companion::tests(document, &fields))
+                    .map(Some);
             }
             if let Some(findings) = in_question(root, &document.path, interface) {
                 return findings.map(Some);
@@ -30,7 +32,9 @@ pub fn find(document: &Document, interface: &Interface) -> Result<Option<Finding
             vec![Ok(root)]
         }
         Ok(root) if root.children().any(Node::is_object) => root.children().map(Ok).collect(),
-        Err(_) if document.lines().take(2).flatten().any(Node::is_object) => document.lines().collect(),
+        Err(_) if document.lines().take(2).flatten().any(Node::is_object) => {
+            document.lines().collect()
+        }
         Err(fault) if opens_like_cases(document) => return Err(document.error(fault)),
         _ => return Ok(None),
     };
@@ -44,16 +48,28 @@ pub fn find(document: &Document, interface: &Interface) -> Result<Option<Finding
 
 fn opens_like_cases(document: &Document) -> bool {
     let text = document.text().trim_start();
-    let object = text.strip_prefix('[').unwrap_or(text).trim_start().strip_prefix('{');
+    let object = text
+        .strip_prefix('[')
+        .unwrap_or(text)
+        .trim_start()
+        .strip_prefix('{');
     object.is_some_and(|inside| inside.trim_start().starts_with(['"', '\'', '“']))
 }
 
 fn read(document: &Document, case: Node, interface: &Interface) -> Parsed<Example> {
     let fields = case.fields("a case")?;
     let CaseData { input, expected } = read_case(&fields, interface)?;
-    let text = |key| fields.get(key).map(|node| node.string("").map_or(node.text().to_owned(), String::from));
+    let text = |key| {
+        fields
+            .get(key)
+            .map(|node| node.string("").map_or(node.text().to_owned(), String::from))
+    };
     let example = Example::new(&document.path, document.line_of(case), input, expected);
-    Ok(Example { name: text("name"), note: text("note"), ..example })
+    Ok(Example {
+        name: text("name"),
+        note: text("note"),
+        ..example
+    })
 }
 
 /// The examples in a question object's statement. Their lines are the statement's own.

@@ -21,7 +21,8 @@ impl<'a> Label<'a> {
         let first = cursor.peek()?;
         let (mut after, part) = WORDS.into_iter().find_map(|(word, part)| {
             let mut after = cursor;
-            (word.starts_with(first.to_ascii_lowercase()) && after.eat(word)).then_some((after, part))
+            (word.starts_with(first.to_ascii_lowercase()) && after.eat(word))
+                .then_some((after, part))
         })?;
         let is_decoration = |c| is_blank(c) || matches!(c, '*' | '_' | '`');
         let before_number = after;
@@ -39,8 +40,15 @@ impl<'a> Label<'a> {
             }
         }
         let ends_with_number = is_numbered && !has_colon;
-        let may_be_value = ends_with_number && part != Part::Heading && before_number.peek() != Some('#');
+        let may_be_value =
+            ends_with_number && part != Part::Heading && before_number.peek() != Some('#');
         let doubtful_number = may_be_value.then_some(before_number);
-        Some(Self { part, has_colon, is_lower_case: first.is_ascii_lowercase(), after, doubtful_number })
+        Some(Self {
+            part,
+            has_colon,
+            is_lower_case: first.is_ascii_lowercase(),
+            after,
+            doubtful_number,
+        })
     }
 }

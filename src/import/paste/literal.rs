@@ -12,10 +12,14 @@ const MINUS_SIGNS: &str = "-−–";
 /// Whether a value, sound or not, seems to come next.
 pub fn is_next(mut cursor: Cursor) -> bool {
     if cursor.eat_any("{") {
-        return cursor.peek().is_some_and(|c| c.is_ascii_digit() || c == '{');
+        return cursor
+            .peek()
+            .is_some_and(|c| c.is_ascii_digit() || c == '{');
     }
     cursor.eat_any(MINUS_SIGNS);
-    cursor.peek().is_some_and(|c| c.is_ascii_digit() || "[［".contains(c) || string::is_quote(c))
+    cursor
+        .peek()
+        .is_some_and(|c| c.is_ascii_digit() || "[［".contains(c) || string::is_quote(c))
         || keyword(&mut cursor).is_some()
 }
 
@@ -66,7 +70,10 @@ fn value(cursor: &mut Cursor, has_gaps: bool, depth: usize) -> Read<String> {
 fn list(cursor: &mut Cursor, closer: char, has_gaps: bool, depth: usize) -> Read<String> {
     // A class problem's arguments are two levels down.
     if depth > Type::MOST_NESTING + 2 {
-        return Err(cursor.remark(format!("lists nest more than {} deep; flatten them", Type::MOST_NESTING)));
+        return Err(cursor.remark(format!(
+            "lists nest more than {} deep; flatten them",
+            Type::MOST_NESTING
+        )));
     }
     let start = *cursor;
     cursor.next();
@@ -85,18 +92,29 @@ fn list(cursor: &mut Cursor, closer: char, has_gaps: bool, depth: usize) -> Read
                 near if near.is_empty() => "at the end of the line".to_owned(),
                 near => format!("before `{near}`"),
             };
-            let message = format!("the list `{}` lacks a `,` or `{closer}` {place}; add it", start.near());
+            let message = format!(
+                "the list `{}` lacks a `,` or `{closer}` {place}; add it",
+                start.near()
+            );
             return Err(cursor.remark(message));
         }
     }
 }
 
 fn closer_of(opener: char) -> Option<char> {
-    CLOSERS.chars().nth(OPENERS.chars().position(|c| c == opener)?)
+    CLOSERS
+        .chars()
+        .nth(OPENERS.chars().position(|c| c == opener)?)
 }
 
 fn keyword(cursor: &mut Cursor) -> Option<&'static str> {
-    let words = [("true", "true"), ("false", "false"), ("null", "null"), ("none", "null"), ("nil", "null")];
+    let words = [
+        ("true", "true"),
+        ("false", "false"),
+        ("null", "null"),
+        ("none", "null"),
+        ("nil", "null"),
+    ];
     cursor.attempt(|ahead| {
         let (_, json) = words.into_iter().find(|(word, _)| ahead.eat(word))?;
         let goes_on = ahead.peek().is_some_and(|c| c.is_ascii_alphanumeric());
@@ -106,7 +124,11 @@ fn keyword(cursor: &mut Cursor) -> Option<&'static str> {
 
 fn number(cursor: &mut Cursor) -> Read<String> {
     let start = *cursor;
-    let sign = if !cursor.eat("+") && cursor.eat_any(MINUS_SIGNS) { "-" } else { "" };
+    let sign = if !cursor.eat("+") && cursor.eat_any(MINUS_SIGNS) {
+        "-"
+    } else {
+        ""
+    };
     let whole = digits(cursor);
     let fraction = part(cursor, ".", "");
     if whole.is_empty() && fraction.is_empty() {
@@ -115,16 +137,22 @@ fn number(cursor: &mut Cursor) -> Read<String> {
         if near.is_empty() {
             return Err(start.remark("a value is missing here; add it"));
         }
-        let message =
-            format!("`{near}` is not a value; write a number, a list, true, false or a quoted string");
+        let message = format!(
+            "`{near}` is not a value; write a number, a list, true, false or a quoted string"
+        );
         return Err(start.remark(message));
     }
     if whole.len() > 1 && whole.starts_with('0') {
         let near = start.near();
-        return Err(start.remark(format!("`{near}` starts with a zero; write it in decimal, or quote it")));
+        return Err(start.remark(format!(
+            "`{near}` starts with a zero; write it in decimal, or quote it"
+        )));
     }
     let whole = if whole.is_empty() { "0" } else { &whole };
-    Ok(format!("{sign}{whole}{fraction}{}", part(cursor, "e", "+-")))
+    Ok(format!(
+        "{sign}{whole}{fraction}{}",
+        part(cursor, "e", "+-")
+    ))
 }
 
 /// A fraction or an exponent, if a whole one is next.

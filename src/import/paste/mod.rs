@@ -40,7 +40,10 @@ pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Fi
             if findings.is_empty() {
                 return Err(no_example(path, interface));
             }
-            Ok(Findings { statement: Some(text), ..findings })
+            Ok(Findings {
+                statement: Some(text),
+                ..findings
+            })
         }
         None => Paste::new(&text, &document.path, interface).find(),
     }
@@ -51,12 +54,20 @@ pub fn no_example(path: &Path, interface: &Interface) -> Error {
     if interface.is_stream() {
         let remedy = "give a statement with its samples, a folder of .in and .out files, Competitive Companion's \
                       JSON, or cases such as {\"input\": \"1 2\\n\", \"expected\": \"3\\n\"}";
-        return Error::at(path, format!("found no test of a stdin/stdout problem; {remedy}"));
+        return Error::at(
+            path,
+            format!("found no test of a stdin/stdout problem; {remedy}"),
+        );
     }
-    let names: Vec<_> = interface.input_names().iter().map(|name| format!("{name} = …")).collect();
+    let names: Vec<_> = interface
+        .input_names()
+        .iter()
+        .map(|name| format!("{name} = …"))
+        .collect();
     let input = names.join(", ");
-    let remedy =
-        format!("paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON");
+    let remedy = format!(
+        "paste text with `Input: {input}` and `Output: …`, one value a line, or cases as JSON"
+    );
     Error::at(path, format!("found no example; {remedy}"))
 }
 
@@ -79,7 +90,12 @@ type Read<T> = Result<T, Remark>;
 
 impl<'a> Paste<'a> {
     fn new(text: &'a str, path: &'a Arc<Path>, interface: &'a Interface) -> Self {
-        Self { text, path, interface, line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+        Self {
+            text,
+            path,
+            interface,
+            line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+        }
     }
 
     fn find(&self) -> Result<Findings> {
@@ -90,22 +106,38 @@ impl<'a> Paste<'a> {
         check_statement_size(self.text, self.path, self.interface.is_stream())?;
         let findings = self.find_in_statement();
         // A range starts with a number too.
-        if findings.is_empty() && test_box::starts_with_value(self.text) && !lists_rules(self.text) {
+        if findings.is_empty() && test_box::starts_with_value(self.text) && !lists_rules(self.text)
+        {
             return Ok(test_box::find(self));
         }
-        let statement = if self.interface.is_stream() { None } else { Some(self.text.to_owned()) };
-        Ok(Findings { statement, ..findings })
+        let statement = if self.interface.is_stream() {
+            None
+        } else {
+            Some(self.text.to_owned())
+        };
+        Ok(Findings {
+            statement,
+            ..findings
+        })
     }
 
     /// If one output shows that the problem is an in-place one, all the examples are read again as such.
     fn find_in_statement(&self) -> Findings {
         let findings = statement::find(self);
-        let Some(shown) = findings.in_place else { return findings };
+        let Some(shown) = findings.in_place else {
+            return findings;
+        };
         let mut interface = self.interface.clone();
         if let Signature::Function(function) = &mut interface.signature {
-            function.in_place = Some(InPlace { param: shown.param, cut_to_returned_length: true });
+            function.in_place = Some(InPlace {
+                param: shown.param,
+                cut_to_returned_length: true,
+            });
         }
-        Findings { in_place: Some(shown), ..statement::find(&Paste::new(self.text, self.path, &interface)) }
+        Findings {
+            in_place: Some(shown),
+            ..statement::find(&Paste::new(self.text, self.path, &interface))
+        }
     }
 
     fn line_of(&self, offset: usize) -> usize {
@@ -124,7 +156,11 @@ impl<'a> Paste<'a> {
     fn warn(&self, findings: &mut Findings, doubts: Vec<Remark>) {
         const MOST_WARNINGS: usize = 20;
         for doubt in doubts {
-            let is_new = findings.diagnostics.warnings.iter().all(|earlier| earlier.message != doubt.message);
+            let is_new = findings
+                .diagnostics
+                .warnings
+                .iter()
+                .all(|earlier| earlier.message != doubt.message);
             if is_new && findings.diagnostics.warnings.len() < MOST_WARNINGS {
                 findings.diagnostics.warnings.push(self.error(doubt));
             }

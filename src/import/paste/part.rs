@@ -35,5 +35,7 @@ pub const WORDS: [(&str, Part); 20] = [
 ];
 
 pub fn names_a_part(word: &str) -> bool {
-    WORDS.iter().any(|(known, _)| known.eq_ignore_ascii_case(word))
+    WORDS
+        .iter()
+        .any(|(known, _)| known.eq_ignore_ascii_case(word))
 }

@@ -38,11 +38,16 @@ pub fn read(cursor: &mut Cursor) -> Read<String> {
             _ => text.push(c),
         }
     }
-    Err(start.remark(format!("the string {} is not closed on its line; close it", start.near())))
+    Err(start.remark(format!(
+        "the string {} is not closed on its line; close it",
+        start.near()
+    )))
 }
 
 fn ends_value(mut cursor: Cursor) -> bool {
-    cursor.find(|&c| !is_blank(c)).is_none_or(|c| ",，])}\n".contains(c))
+    cursor
+        .find(|&c| !is_blank(c))
+        .is_none_or(|c| ",，])}\n".contains(c))
 }
 
 /// What follows a backslash, in JSON or Python.
@@ -66,11 +71,14 @@ fn escape(cursor: &mut Cursor) -> Read<char> {
     };
     character.ok_or_else(|| {
         let escape: String = start.near().chars().take(6).collect();
-        start.remark(format!("`\\{escape}` starts with no escape that JSON has; write a backslash as `\\\\`"))
+        start.remark(format!(
+            "`\\{escape}` starts with no escape that JSON has; write a backslash as `\\\\`"
+        ))
     })
 }
 
 fn hex(cursor: &mut Cursor, digits: usize) -> Option<u32> {
-    (0..digits)
-        .try_fold(0, |value, _| Some(value << 4 | cursor.eat_if(|c| c.is_ascii_hexdigit())?.to_digit(16)?))
+    (0..digits).try_fold(0, |value, _| {
+        Some(value << 4 | cursor.eat_if(|c| c.is_ascii_hexdigit())?.to_digit(16)?)
+    })
 }

@@ -34,9 +34,16 @@ pub fn find(paste: &Paste) -> Findings {
         if values.len() % size == 0
             && let Some(input) = cursor.attempt(|cursor| input_on_a_line(cursor, size))
         {
-            values.extend(input.into_iter().map(|(start, argument)| (start, Ok(argument))));
+            values.extend(
+                input
+                    .into_iter()
+                    .map(|(start, argument)| (start, Ok(argument))),
+            );
         } else {
-            values.push((cursor, next_value(&mut cursor).inspect_err(|_| cursor.skip_line())));
+            values.push((
+                cursor,
+                next_value(&mut cursor).inspect_err(|_| cursor.skip_line()),
+            ));
         }
     }
 
@@ -45,17 +52,22 @@ pub fn find(paste: &Paste) -> Findings {
     if is_incomplete && hides_a_shift(paste.interface) {
         let (last, _) = values[values.len() - 1];
         let given = count(values.len(), "value");
-        let message =
-            format!("a case needs {}, and this text has {given}; add what is missing", quoted_list(params));
-        findings.diagnostics.errors.push(paste.error(last.remark(message)));
+        let message = format!(
+            "a case needs {}, and this text has {given}; add what is missing",
+            quoted_list(params)
+        );
+        findings
+            .diagnostics
+            .errors
+            .push(paste.error(last.remark(message)));
         return findings;
     }
     for case in values.chunks(size) {
         let start = case[0].0;
         let mut doubts = Vec::new();
         let given: Read<_> = case.iter().map(|(_, value)| value.clone()).collect();
-        let input =
-            given.and_then(|given| arguments::typed_input(start, given, paste.interface, &mut doubts));
+        let input = given
+            .and_then(|given| arguments::typed_input(start, given, paste.interface, &mut doubts));
         paste.warn(&mut findings, doubts);
         let example = input.map(|input| paste.example(start.at, input.values, None));
         findings.push(example.map_err(|remark| paste.error(remark)));
@@ -64,15 +76,26 @@ pub fn find(paste: &Paste) -> Findings {
 }
 
 /// A line such as `[3,3], 6`, if it has just `size` values. With any other number, its commas may be a list's.
-fn input_on_a_line<'a>(cursor: &mut Cursor<'a>, size: usize) -> Option<Vec<(Cursor<'a>, Argument)>> {
+fn input_on_a_line<'a>(
+    cursor: &mut Cursor<'a>,
+    size: usize,
+) -> Option<Vec<(Cursor<'a>, Argument)>> {
     let mut input = Vec::new();
     while input.len() < size {
         if !input.is_empty() {
             cursor.skip_blanks();
-            cursor.eat_any(literal::COMMAS).then(|| cursor.skip_blanks())?;
+            cursor
+                .eat_any(literal::COMMAS)
+                .then(|| cursor.skip_blanks())?;
         }
         let start = *cursor;
-        input.push((start, Argument { name: arguments::name(cursor), json: literal::read(cursor).ok()? }));
+        input.push((
+            start,
+            Argument {
+                name: arguments::name(cursor),
+                json: literal::read(cursor).ok()?,
+            },
+        ));
     }
     arguments::expect_end(*cursor, "line").ok()?;
     cursor.skip_line();
@@ -80,7 +103,10 @@ fn input_on_a_line<'a>(cursor: &mut Cursor<'a>, size: usize) -> Option<Vec<(Curs
 }
 
 fn next_value(cursor: &mut Cursor) -> Read<Argument> {
-    let argument = Argument { name: arguments::name(cursor), json: literal::read(cursor)? };
+    let argument = Argument {
+        name: arguments::name(cursor),
+        json: literal::read(cursor)?,
+    };
     cursor.skip_blanks();
     let has_comma = cursor.eat_any(literal::COMMAS);
     cursor.skip_blanks();
@@ -94,6 +120,11 @@ fn next_value(cursor: &mut Cursor) -> Read<Argument> {
 
 /// Whether the cases after a missing line would be well typed, and wrong.
 fn hides_a_shift(interface: &Interface) -> bool {
-    let Some(function) = interface.function() else { return false };
-    function.params.windows(2).all(|pair| pair[0].ty == pair[1].ty)
+    let Some(function) = interface.function() else {
+        return false;
+    };
+    function
+        .params
+        .windows(2)
+        .all(|pair| pair[0].ty == pair[1].ty)
 }

@@ -10,23 +10,49 @@ const WORDS: &str = r#"{"name": "f", "return": {"type": "string"},
     "params": [{"name": "words", "type": "string[]"}, {"name": "maxLen", "type": "integer"}]}"#;
 
 fn findings(problem: &str, text: &str) -> Findings {
-    let interface = parse_problem("p", Path::new("p"), problem.to_owned()).unwrap().interface;
+    let interface = parse_problem("p", Path::new("p"), problem.to_owned())
+        .unwrap()
+        .interface;
     let path = Path::new("t");
-    let some =
-        |found: Findings| if found.is_empty() { Err(super::no_example(path, &interface)) } else { Ok(found) };
-    find_in_text(text, path, &interface).and_then(some).unwrap_or_else(|error| Findings {
-        diagnostics: Diagnostics { errors: vec![error], warnings: vec![] },
-        ..Findings::default()
-    })
+    let some = |found: Findings| {
+        if found.is_empty() {
+            Err(super::no_example(path, &interface))
+        } else {
+            Ok(found)
+        }
+    };
+    find_in_text(text, path, &interface)
+        .and_then(some)
+        .unwrap_or_else(|error| Findings {
+            diagnostics: Diagnostics {
+                errors: vec![error],
+                warnings: vec![],
+            },
+            ..Findings::default()
+        })
 }
 
 /// Each example as `input -> answer`, then each error as `!line`.
 fn read_as(problem: &str, text: &str) -> String {
-    let Findings { examples, diagnostics: Diagnostics { errors, .. }, .. } = findings(problem, text);
-    let shown = examples.into_iter().map(|Example { input, expected, .. }| {
-        format!("{} -> {}", Value::List(input), expected.map_or("?".to_owned(), |answer| answer.to_string()))
-    });
-    let failed = errors.iter().map(|error| format!("!{}", error.line.unwrap_or(0)));
+    let Findings {
+        examples,
+        diagnostics: Diagnostics { errors, .. },
+        ..
+    } = findings(problem, text);
+    let shown = examples.into_iter().map(
+        |Example {
+             input, expected, ..
+         }| {
+            format!(
+                "{} -> {}",
+                Value::List(input),
+                expected.map_or("?".to_owned(), |answer| answer.to_string())
+            )
+        },
+    );
+    let failed = errors
+        .iter()
+        .map(|error| format!("!{}", error.line.unwrap_or(0)));
     shown.chain(failed).collect::<Vec<_>>().join("; ")
 }
 
@@ -85,16 +111,29 @@ fn what_is_inside_a_string_is_neither_changed_nor_obeyed() {
     ];
     for string in strings.map(Value::text) {
         let one = format!("[[{string}],1]");
-        let text =
-            format!("Input: words = [{string}], maxLen = 1\nOutput: {string}\nExplanation: {string}.\n");
-        assert_eq!(read(&text.repeat(2)), format!("{one} -> {string}; {one} -> {string}"), "{text}");
+        let text = format!(
+            "Input: words = [{string}], maxLen = 1\nOutput: {string}\nExplanation: {string}.\n"
+        );
+        assert_eq!(
+            read(&text.repeat(2)),
+            format!("{one} -> {string}; {one} -> {string}"),
+            "{text}"
+        );
         assert_eq!(read(&format!("[{string}]\n1")), format!("{one} -> ?"));
         let escaped = html_escape::encode_safe(&string.to_string()).into_owned();
-        let page = format!("<pre>\n<b>Input:</b> words = [{escaped}], maxLen = 1\nOutput: {escaped}\n</pre>");
+        let page = format!(
+            "<pre>\n<b>Input:</b> words = [{escaped}], maxLen = 1\nOutput: {escaped}\n</pre>"
+        );
         assert_eq!(read(&page), format!("{one} -> {string}"), "{page}");
     }
-    assert_eq!(read("Input: [“say “hi”, ok”, ” “, ‘it’s’], 1"), r#"[["say “hi”, ok"," ","it’s"],1] -> ?"#);
-    assert_eq!(read(r#"Input: ['\ud83d\udd12\x41\''], 1"#), "[[\"🔒A'\"],1] -> ?");
+    assert_eq!(
+        read("Input: [“say “hi”, ok”, ” “, ‘it’s’], 1"),
+        r#"[["say “hi”, ok"," ","it’s"],1] -> ?"#
+    );
+    assert_eq!(
+        read(r#"Input: ['\ud83d\udd12\x41\''], 1"#),
+        "[[\"🔒A'\"],1] -> ?"
+    );
 }
 
 #[test]
@@ -137,11 +176,17 @@ fn an_unreadable_example_is_reported_at_its_line_and_spoils_no_other() {
         ("Input: words = [], maxLen = 1\nOutput: no cycle", 2),
         ("Input: words = [], maxLen = 1\nOutput: \"a\" or \"b\"", 2),
         ("Input: words = [], maxLen = 1\nOutput: 3", 2),
-        ("Input: words = [], maxLen = 1\nOutput: \"a\"\nDiff\nExpected: \"b\"", 4),
+        (
+            "Input: words = [], maxLen = 1\nOutput: \"a\"\nDiff\nExpected: \"b\"",
+            4,
+        ),
         ("Input: words = [], maxLen = 2^31\nOutput: \"\"", 1),
         ("Input: words = [], maxLen = 1,000\nOutput: \"\"", 1),
         ("Input: words = [], maxLen = 1 000\nOutput: \"\"", 1),
-        ("<b>Input:</b> words = [], maxLen = 10<sup>4</sup>\nOutput: \"\"", 1),
+        (
+            "<b>Input:</b> words = [], maxLen = 10<sup>4</sup>\nOutput: \"\"",
+            1,
+        ),
         ("Input: words = [], maxLen = 1, extra = 2\nOutput: \"\"", 1),
         ("Input: words = [], words = []\nOutput: \"\"", 1),
         ("Input: words = []\nOutput: \"\"", 1),
@@ -161,12 +206,24 @@ fn an_unreadable_example_is_reported_at_its_line_and_spoils_no_other() {
 
 #[test]
 fn cases_without_answers_are_read_from_a_box_and_from_leetgo() {
-    assert_eq!(read("[]\n1\n\n[\"a\"]\n2\n"), r#"[[],1] -> ?; [["a"],2] -> ?"#);
-    assert_eq!(read("words = [], maxLen = 1\nwords = [], maxLen = 2"), "[[],1] -> ?; [[],2] -> ?");
-    assert_eq!(read("[\"a\"], 1\n[],2\n[], maxLen = 3"), r#"[["a"],1] -> ?; [[],2] -> ?; [[],3] -> ?"#);
+    assert_eq!(
+        read("[]\n1\n\n[\"a\"]\n2\n"),
+        r#"[[],1] -> ?; [["a"],2] -> ?"#
+    );
+    assert_eq!(
+        read("words = [], maxLen = 1\nwords = [], maxLen = 2"),
+        "[[],1] -> ?; [[],2] -> ?"
+    );
+    assert_eq!(
+        read("[\"a\"], 1\n[],2\n[], maxLen = 3"),
+        r#"[["a"],1] -> ?; [[],2] -> ?; [[],3] -> ?"#
+    );
     assert_eq!(read("[], 1, 2"), "!1");
     assert_eq!(read("[]\nx\n[]\n2\n[]"), "[[],2] -> ?; !2; !5");
-    assert_eq!(read("input:\n[]\n1\noutput:\n\n\ninput:\n[]\n2\noutput:\n"), "[[],1] -> ?; [[],2] -> ?");
+    assert_eq!(
+        read("input:\n[]\n1\noutput:\n\n\ninput:\n[]\n2\noutput:\n"),
+        "[[],1] -> ?; [[],2] -> ?"
+    );
     let same_types = WORDS.replace("string[]", "integer");
     assert_eq!(read_as(&same_types, "1\n2\n3\n4\n5"), "!5");
     assert_eq!(read_as(&same_types, "1,000\n2,000"), "!1");
@@ -176,20 +233,32 @@ fn cases_without_answers_are_read_from_a_box_and_from_leetgo() {
 fn a_decorated_output_is_read_only_where_it_is_certain() {
     let problem = r#"{"name": "f", "params": [{"name": "nums", "type": "integer[]"}], "return": {"type": "integer"},
         "output": {"paramindex": 0, "size": "ret"}}"#;
-    let read = |problem, output| read_as(problem, &format!("Input: nums = [7,7,8]\nOutput: {output}"));
+    let read =
+        |problem, output| read_as(problem, &format!("Input: nums = [7,7,8]\nOutput: {output}"));
     assert_eq!(read(problem, "2, nums = [7,8,_]"), "[[7,7,8]] -> [7,8]");
     assert_eq!(read(problem, "[7,8]"), "[[7,7,8]] -> [7,8]");
     for output in ["2", "3, nums = [7,8,_]", "2, nums = [7]", "[7,8,_]"] {
         assert_eq!(read(problem, output), "!2", "{output}");
     }
-    let by_length = problem.replace(r#""output": {"paramindex": 0, "size": "ret"}"#, r#""title": """#);
-    for output in ["2, nums = [7,8,_]", "2,\nnums = [7,8]", "2 (nums = [7,8,_])", "2\nnums = [7,8,_]"] {
+    let by_length = problem.replace(
+        r#""output": {"paramindex": 0, "size": "ret"}"#,
+        r#""title": """#,
+    );
+    for output in [
+        "2, nums = [7,8,_]",
+        "2,\nnums = [7,8]",
+        "2 (nums = [7,8,_])",
+        "2\nnums = [7,8,_]",
+    ] {
         assert_eq!(read(&by_length, output), "[[7,7,8]] -> [7,8]", "{output}");
     }
     for output in ["2, [7,8]", "2, path = [0,2]", "2, nums = [7,8,8]"] {
         assert_eq!(read(&by_length, output), "!2", "{output}");
     }
-    assert_eq!(read(&by_length, "2\nnums = [7,8] has two values"), "[[7,7,8]] -> 2");
+    assert_eq!(
+        read(&by_length, "2\nnums = [7,8] has two values"),
+        "[[7,7,8]] -> 2"
+    );
 }
 
 #[test]
@@ -197,18 +266,27 @@ fn names_that_disagree_with_the_order_are_not_resolved_in_silence() {
     let problem = r#"{"name": "f", "return": {"type": "integer"},
         "params": [{"name": "m", "type": "integer"}, {"name": "n", "type": "integer"}]}"#;
     assert_eq!(read_as(problem, "Input: n = 5, k = 2\nOutput: 1"), "!1");
-    assert_eq!(read_as(problem, "Input: k = 5, n = 2\nOutput: 1"), "[5,2] -> 1");
+    assert_eq!(
+        read_as(problem, "Input: k = 5, n = 2\nOutput: 1"),
+        "[5,2] -> 1"
+    );
     let swapped = "Input: n = 5, m = 2\nOutput: 1";
     assert_eq!(read_as(problem, swapped), "[2,5] -> 1");
-    assert!(findings(problem, swapped).diagnostics.warnings[0].message.contains("matched by name"));
+    assert!(
+        findings(problem, swapped).diagnostics.warnings[0]
+            .message
+            .contains("matched by name")
+    );
 }
 
 #[test]
 fn numbers_and_linked_lists_are_read_in_their_usual_spellings() {
-    let problem =
-        r#"{"name": "f", "params": [{"name": "head", "type": "ListNode"}], "return": {"type": "double[]"}}"#;
+    let problem = r#"{"name": "f", "params": [{"name": "head", "type": "ListNode"}], "return": {"type": "double[]"}}"#;
     let text = "Input: 1->-2 -> 3->NULL\nOutput: [.5, +2, 1_000, 1E-2, 2.50000]";
-    assert_eq!(read_as(problem, text), "[[1,-2,3]] -> [0.5,2.0,1000.0,0.01,2.5]");
+    assert_eq!(
+        read_as(problem, text),
+        "[[1,-2,3]] -> [0.5,2.0,1000.0,0.01,2.5]"
+    );
 }
 
 const PIECES: [&str; 40] = [
@@ -266,12 +344,24 @@ fn no_text_makes_the_importer_panic() {
             let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
             text.replace_range(start..end, PIECES[random.usize(..PIECES.len())]);
         }
-        let Findings { examples, diagnostics: Diagnostics { errors, .. }, .. } = findings(WORDS, &text);
+        let Findings {
+            examples,
+            diagnostics: Diagnostics { errors, .. },
+            ..
+        } = findings(WORDS, &text);
         let lines = text.split(['\n', '\r']).count();
-        assert!(errors.iter().all(|error| error.line.is_none_or(|line| line <= lines)), "{text}");
+        assert!(
+            errors
+                .iter()
+                .all(|error| error.line.is_none_or(|line| line <= lines)),
+            "{text}"
+        );
         (read, refused) = (read + examples.len(), refused + errors.len());
     }
-    assert!(read > 500 && refused > 500, "{read} read, {refused} refused");
+    assert!(
+        read > 500 && refused > 500,
+        "{read} read, {refused} refused"
+    );
 }
 
 /// This thread's time on a core, which no load or pause adds to.
@@ -284,8 +374,13 @@ fn work_done() -> Duration {
 fn hostile_text_takes_linear_time() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut piece = || PIECES[random.usize(..PIECES.len())];
-    let mixtures: Vec<_> = (0..30).map(|_| [piece(), piece(), piece()].concat()).collect();
-    for unit in PIECES.into_iter().chain(mixtures.iter().map(String::as_str)) {
+    let mixtures: Vec<_> = (0..30)
+        .map(|_| [piece(), piece(), piece()].concat())
+        .collect();
+    for unit in PIECES
+        .into_iter()
+        .chain(mixtures.iter().map(String::as_str))
+    {
         let time = |bytes: usize| {
             let text = format!("Input: {}", unit.repeat(bytes / unit.len()));
             let start = work_done();

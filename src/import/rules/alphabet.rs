@@ -12,7 +12,12 @@ const LETTERS: &str = "a-zA-Z";
 
 impl Reader<'_> {
     /// `is_one` tells "is a digit" from "consists of digits".
-    pub(super) fn alphabet(&self, subject: &Subject, words: &[Word], is_one: bool) -> Option<Vec<String>> {
+    pub(super) fn alphabet(
+        &self,
+        subject: &Subject,
+        words: &[Word],
+        is_one: bool,
+    ) -> Option<Vec<String>> {
         let class = class_of(words)?;
         subject.each(|term| {
             let values = self.values_of(term);
@@ -21,7 +26,9 @@ impl Reader<'_> {
             let (values, repeat) = match (self.names.type_of(&values)?, string) {
                 (Type::Character, Some(string)) => (string, "*"),
                 (Type::Character, None) => (&*values, ""),
-                (Type::String, _) if subject.has(&[Words]) && values == term && !term.contains('[') => {
+                (Type::String, _)
+                    if subject.has(&[Words]) && values == term && !term.contains('[') =>
+                {
                     return None;
                 }
                 (Type::String, _)
@@ -39,11 +46,19 @@ impl Reader<'_> {
 
 /// The inside of a pattern's class.
 fn class_of(words: &[Word]) -> Option<String> {
-    let words = without(words, &[Characters, Article, OneOf, In, Colon, Collection, Each, Is, Consists]);
-    let has_case = words.iter().any(|word| matches!(word, Class("a-z" | "A-Z")));
+    let words = without(
+        words,
+        &[
+            Characters, Article, OneOf, In, Colon, Collection, Each, Is, Consists,
+        ],
+    );
+    let has_case = words
+        .iter()
+        .any(|word| matches!(word, Class("a-z" | "A-Z")));
     let mut parts = Vec::<String>::new();
     for group in words.split(|word| matches!(word, And | Or | Comma)) {
-        let (classes, others): (Vec<_>, Vec<_>) = group.iter().partition(|word| matches!(word, Class(_)));
+        let (classes, others): (Vec<_>, Vec<_>) =
+            group.iter().partition(|word| matches!(word, Class(_)));
         let listed = literals(&others)?;
         for class in classes {
             let Class(class) = *class else { continue };
@@ -63,14 +78,23 @@ fn class_of(words: &[Word]) -> Option<String> {
 
 fn literals(words: &[&Word]) -> Option<String> {
     let span = |low: &str, high: &str| {
-        let (low, high) = (text_of(low)?.parse::<char>().ok()?, text_of(high)?.parse::<char>().ok()?);
+        let (low, high) = (
+            text_of(low)?.parse::<char>().ok()?,
+            text_of(high)?.parse::<char>().ok()?,
+        );
         (low.is_ascii_alphanumeric() && high.is_ascii_alphanumeric() && low < high)
             .then(|| format!("{low}-{high}"))
     };
-    let words = words.iter().copied().filter(|word| **word != Items).collect_vec();
+    let words = words
+        .iter()
+        .copied()
+        .filter(|word| **word != Items)
+        .collect_vec();
     match words[..] {
         [] => Some(String::new()),
-        [Term(low), To | Sign('-'), Term(high)] | [Range, Term(low), To, Term(high)] => span(low, high),
+        [Term(low), To | Sign('-'), Term(high)] | [Range, Term(low), To, Term(high)] => {
+            span(low, high)
+        }
         [Range, List(ends)] | [List(ends), Range] if ends.len() == 2 => span(&ends[0], &ends[1]),
         [Term(term)] => match term.trim_matches(['(', ')']).split_once(" - ") {
             Some((low, high)) => span(low, high),
@@ -84,8 +108,13 @@ fn literals(words: &[&Word]) -> Option<String> {
 
 /// What a literal holds. A lone letter or digit may have no quotes.
 fn text_of(literal: &str) -> Option<&str> {
-    let literal = literal.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(literal);
-    let quoted = literal.strip_prefix(['\'', '"']).and_then(|rest| rest.strip_suffix(['\'', '"']));
+    let literal = literal
+        .strip_prefix('(')
+        .and_then(|inner| inner.strip_suffix(')'))
+        .unwrap_or(literal);
+    let quoted = literal
+        .strip_prefix(['\'', '"'])
+        .and_then(|rest| rest.strip_suffix(['\'', '"']));
     quoted.or((literal.len() == 1).then_some(literal))
 }
 
@@ -96,6 +125,12 @@ fn escaped(literal: &str) -> Option<String> {
         return Some(text.to_owned());
     }
     let is_word = text.len() > 1 && text.contains(char::is_alphanumeric);
-    let escape = |c: char| if "\\[]^-\"".contains(c) { format!("\\{c}") } else { c.to_string() };
+    let escape = |c: char| {
+        if "\\[]^-\"".contains(c) {
+            format!("\\{c}")
+        } else {
+            c.to_string()
+        }
+    };
     (!is_word && !text.is_empty()).then(|| text.chars().map(escape).collect())
 }

@@ -22,7 +22,8 @@ regex!(
     )
 );
 regex!(
-    LOOSE_STRING = r"(?i)\b(return|output)\b.*(,|answer|them) in any order|(返回|答案|结果).*顺序(不限|任意)"
+    LOOSE_STRING =
+        r"(?i)\b(return|output)\b.*(,|answer|them) in any order|(返回|答案|结果).*顺序(不限|任意)"
 );
 regex!(
     ANY_ANSWER = concat!(
@@ -43,14 +44,19 @@ regex!(
 regex!(
     ALSO_RIGHT = r"(?i)\b(also (be )?(an? )?|another )(valid|correct|accept\w+) (answer|output|solution)|also (be )?accepted|同样是符合题意的答案|也是.{0,6}(正确|有效)的?答案"
 );
-regex!(TIE_BREAK = r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]");
+regex!(
+    TIE_BREAK = r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]"
+);
 regex!(COPY = r"(?i)deep[ -](copy|clone)|深度?(拷贝|复制)");
 regex!(SEVERAL = r"(?i)multiple|several|more than one|多[个种组]|不止一");
 
 impl Answers {
     /// Its methods have answers of many types, so all that is read is whether one is left to chance.
     pub fn of_class<'s>(mut sentences: impl Iterator<Item = &'s str>) -> Self {
-        Self { are_several: sentences.any(|sentence| RANDOM.is_match(sentence)), ..Self::default() }
+        Self {
+            are_several: sentences.any(|sentence| RANDOM.is_match(sentence)),
+            ..Self::default()
+        }
     }
 
     /// `remarks` are the examples' lines.
@@ -63,12 +69,17 @@ impl Answers {
         let story = Vec::from_iter(story.map(plain));
         let mut are_several = allows_several(&story, ty);
         let order_matters = matches!(ty, Type::List(_)) && !are_several && order_matters(&story);
-        let is_copy = function.passes_nodes() && story.iter().any(|sentence| COPY.is_match(sentence));
+        let is_copy =
+            function.passes_nodes() && story.iter().any(|sentence| COPY.is_match(sentence));
 
         // Some statements free the order only where they explain an example.
         let mut with_remarks = story;
         with_remarks.extend(remarks.iter().flat_map(|line| sentences(line)).map(plain));
-        let order = if order_matters { Order::Exact } else { allowed_order(&with_remarks, ty) };
+        let order = if order_matters {
+            Order::Exact
+        } else {
+            allowed_order(&with_remarks, ty)
+        };
 
         // Beside a number, "also a valid answer" is about how it comes about. Beside a list in any order, it is
         // about another order.
@@ -76,20 +87,32 @@ impl Answers {
         if has_parts && order == Order::Exact && !order_matters {
             are_several |= remarks.iter().any(|line| ALSO_RIGHT.is_match(line));
         }
-        Self { order, are_several, order_matters, is_copy }
+        Self {
+            order,
+            are_several,
+            order_matters,
+            is_copy,
+        }
     }
 
     /// `output_rules` is what a contest's statement says under `Output`.
     pub fn of_program(output_rules: &str) -> Self {
         let sentences = Vec::from_iter(sentences(output_rules).into_iter().map(plain));
-        Self { are_several: allows_several(&sentences, &Type::Integer), ..Self::default() }
+        Self {
+            are_several: allows_several(&sentences, &Type::Integer),
+            ..Self::default()
+        }
     }
 }
 
 /// Removes the marks of code and emphasis, and the spaces that Chinese text has around them.
 fn plain(sentence: &str) -> String {
     let is_chinese = sentence.contains(|c| ('一'..='鿿').contains(&c));
-    if is_chinese { sentence.replace(['`', '*', ' '], "") } else { sentence.replace(['`', '*'], "") }
+    if is_chinese {
+        sentence.replace(['`', '*', ' '], "")
+    } else {
+        sentence.replace(['`', '*'], "")
+    }
 }
 
 fn allows_several(sentences: &[String], ty: &Type) -> bool {
@@ -99,11 +122,16 @@ fn allows_several(sentences: &[String], ty: &Type) -> bool {
         Type::String if LOOSE_STRING.is_match(sentence) => true,
         _ => allows_any_answer(sentence),
     };
-    sentences.iter().filter(|sentence| ANSWER.is_match(sentence)).any(allows_choice)
+    sentences
+        .iter()
+        .filter(|sentence| ANSWER.is_match(sentence))
+        .any(allows_choice)
 }
 
 fn allows_any_answer(sentence: &str) -> bool {
-    let Some(found) = ANY_ANSWER.find(sentence) else { return false };
+    let Some(found) = ANY_ANSWER.find(sentence) else {
+        return false;
+    };
     let is_of_order = found.as_str().ends_with("order") || found.as_str().contains('序');
     if is_of_order || NO_CHOICE_OF_ANSWER.is_match(sentence) {
         return false;

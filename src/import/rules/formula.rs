@@ -16,11 +16,19 @@ pub struct Formula<'a> {
 
 impl<'a> Formula<'a> {
     pub fn new(rest: &'a [Lexeme], names: &'a Names) -> Self {
-        Self { rest, names, depth: 0 }
+        Self {
+            rest,
+            names,
+            depth: 0,
+        }
     }
 
     fn eat(&mut self, wanted: &str) -> Option<()> {
-        self.rest = self.rest.split_first().filter(|(first, _)| first.text == wanted)?.1;
+        self.rest = self
+            .rest
+            .split_first()
+            .filter(|(first, _)| first.text == wanted)?
+            .1;
         Some(())
     }
 
@@ -30,7 +38,10 @@ impl<'a> Formula<'a> {
 
     /// Nothing is used up unless it succeeds.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut inner = Self { depth: self.depth + 1, ..*self };
+        let mut inner = Self {
+            depth: self.depth + 1,
+            ..*self
+        };
         let found = (inner.depth <= 4 * MOST_NESTING).then(|| read(&mut inner))??;
         self.rest = inner.rest;
         Some(found)
@@ -40,10 +51,14 @@ impl<'a> Formula<'a> {
     pub fn list(&mut self) -> Option<Vec<String>> {
         self.attempt(|formula| {
             let opener = &*formula.next()?.text;
-            let (_, closer) =
-                [("[", "]"), ("(", ")"), ("{", "}")].into_iter().find(|pair| pair.0 == opener)?;
+            let (_, closer) = [("[", "]"), ("(", ")"), ("{", "}")]
+                .into_iter()
+                .find(|pair| pair.0 == opener)?;
             let items = formula.items()?;
-            formula.eat(closer).filter(|()| items.len() > 1 || opener == "[").map(|()| items)
+            formula
+                .eat(closer)
+                .filter(|()| items.len() > 1 || opener == "[")
+                .map(|()| items)
         })
     }
 
@@ -77,20 +92,33 @@ impl<'a> Formula<'a> {
         };
         let first = self.rest.first()?;
         let is_prose = first.kind == Kind::Name && !first.is_code && !self.starts_with_name();
-        let operand = self.operand().filter(|operand| !is_prose && !operand.starts_with(['\'', '"']))?;
-        Some(if operator == "^" { format!("^{operand}") } else { format!(" {operator} {operand}") })
+        let operand = self
+            .operand()
+            .filter(|operand| !is_prose && !operand.starts_with(['\'', '"']))?;
+        Some(if operator == "^" {
+            format!("^{operand}")
+        } else {
+            format!(" {operator} {operand}")
+        })
     }
 
     /// Whether the word that comes next shows by itself that it is no prose.
     pub fn starts_with_name(&self) -> bool {
-        let Some((first, after)) = self.rest.split_first() else { return false };
+        let Some((first, after)) = self.rest.split_first() else {
+            return false;
+        };
         let is_continued = match after {
             [dot, field, ..] if dot.text == "." => !field.follows_space && field.kind == Kind::Name,
             [next, ..] if next.text == "(" => FUNCTIONS.contains(&&*first.text),
-            [next, ..] => next.text == "[" && !next.follows_space && (first.is_code || !next.is_code),
+            [next, ..] => {
+                next.text == "[" && !next.follows_space && (first.is_code || !next.is_code)
+            }
             [] => false,
         };
-        is_continued || first.text.len() == 1 || first.text.contains('_') || self.names.knows(&first.text)
+        is_continued
+            || first.text.len() == 1
+            || first.text.contains('_')
+            || self.names.knows(&first.text)
     }
 
     fn operand(&mut self) -> Option<String> {
@@ -99,7 +127,11 @@ impl<'a> Formula<'a> {
             (Kind::Number, number) => {
                 let is_factor =
                     |next: &Lexeme| !next.follows_space && next.text.len() == 1 && next.text != "x";
-                match self.rest.first().filter(|next| next.kind == Kind::Name && is_factor(next)) {
+                match self
+                    .rest
+                    .first()
+                    .filter(|next| next.kind == Kind::Name && is_factor(next))
+                {
                     Some(_) => Some(format!("{number} * {}", self.next()?.text)),
                     None => Some(number.to_owned()),
                 }
@@ -121,10 +153,12 @@ impl<'a> Formula<'a> {
             }
             (_, "(") => self.enclosed(")").map(|inner| format!("({inner})")),
             (_, "{") => self.enclosed("}").map(|inner| format!("({inner})")),
-            (_, "|") => self.enclosed("|").map(|inner| match self.names.has_length(&inner) {
-                true => format!("{inner}.length"),
-                false => format!("abs({inner})"),
-            }),
+            (_, "|") => self
+                .enclosed("|")
+                .map(|inner| match self.names.has_length(&inner) {
+                    true => format!("{inner}.length"),
+                    false => format!("abs({inner})"),
+                }),
             _ => None,
         }
     }
@@ -138,8 +172,10 @@ impl<'a> Formula<'a> {
         // `start_{i+1}` without its markup.
         if let [plus, one, rest @ ..] = self.rest
             && (&*plus.text, &*one.text, plus.follows_space) == ("+", "1", false)
-            && let Some(field) =
-                self.names.field_of_other_row(&format!("{name}+1")).filter(|_| !name.contains('_'))
+            && let Some(field) = self
+                .names
+                .field_of_other_row(&format!("{name}+1"))
+                .filter(|_| !name.contains('_'))
         {
             self.rest = rest;
             return field;
@@ -157,12 +193,17 @@ impl<'a> Formula<'a> {
             "[" => {
                 let position = self.enclosed("]")?;
                 // In `grid[row][col]`, the words are indices.
-                let is_word = position.len() > 1 && position.bytes().all(|byte| byte.is_ascii_alphabetic());
-                let letter = ["i", "j", "k"].get(level).filter(|_| is_word && !self.names.knows(&position));
+                let is_word =
+                    position.len() > 1 && position.bytes().all(|byte| byte.is_ascii_alphabetic());
+                let letter = ["i", "j", "k"]
+                    .get(level)
+                    .filter(|_| is_word && !self.names.knows(&position));
                 Some(format!("[{}]", letter.map_or(&*position, |letter| letter)))
             }
             "." => {
-                let field = self.next().filter(|field| field.kind == Kind::Name && !field.follows_space)?;
+                let field = self
+                    .next()
+                    .filter(|field| field.kind == Kind::Name && !field.follows_space)?;
                 self.attempt(|formula| formula.eat("(").and_then(|()| formula.eat(")")));
                 Some(match &*field.text {
                     "size" | "len" | "Length" => ".length".to_owned(),

@@ -35,18 +35,25 @@ pub fn lexemes(sentence: &str, has_lost_powers: bool) -> Vec<Lexeme> {
     let (mut rest, mut is_code, mut follows_space) = (&*sentence, false, false);
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
-        let mut take = |regex: &regex_lite::Regex| regex.find(rest).inspect(|found| length = found.end());
+        let mut take =
+            |regex: &regex_lite::Regex| regex.find(rest).inspect(|found| length = found.end());
         let follows_literal = !follows_space
-            && found.last().is_some_and(|last| matches!(last.kind, Kind::Quoted | Kind::Number));
+            && found
+                .last()
+                .is_some_and(|last| matches!(last.kind, Kind::Quoted | Kind::Number));
         let lexeme = match first {
             '`' | ' ' | '的' => None,
             // The plural of a literal, as in `'0's`.
             's' if follows_literal && !rest[1..].starts_with(char::is_alphanumeric) => None,
-            'a'..='z' | 'A'..='Z' => take(&NAME).map(|name| (Kind::Name, name.as_str().replace(' ', ""))),
+            'a'..='z' | 'A'..='Z' => {
+                take(&NAME).map(|name| (Kind::Name, name.as_str().replace(' ', "")))
+            }
             '0'..='9' => (take(&GROUPED).or_else(|| take(&NUMBER)))
                 .map(|number| (Kind::Number, number.as_str().replace(',', ""))),
             // What it is said of is the subject either way.
-            '\'' if (rest.starts_with("'s ") || ["'s", "'s."].contains(&rest)) && !follows_space => {
+            '\'' if (rest.starts_with("'s ") || ["'s", "'s."].contains(&rest))
+                && !follows_space =>
+            {
                 length = 2;
                 None
             }
@@ -56,13 +63,21 @@ pub fn lexemes(sentence: &str, has_lost_powers: bool) -> Vec<Lexeme> {
             _ => {
                 let sign = SIGNS.iter().find(|(written, _)| rest.starts_with(written));
                 length = sign.map_or(length, |(written, _)| written.len());
-                Some((Kind::Other, sign.map_or(first.to_string(), |(_, meant)| (*meant).to_owned())))
+                Some((
+                    Kind::Other,
+                    sign.map_or(first.to_string(), |(_, meant)| (*meant).to_owned()),
+                ))
             }
         };
         is_code ^= first == '`';
         match lexeme.filter(|(_, text)| !text.eq_ignore_ascii_case("the")) {
             Some((kind, text)) => {
-                found.push(Lexeme { kind, text, is_code, follows_space });
+                found.push(Lexeme {
+                    kind,
+                    text,
+                    is_code,
+                    follows_space,
+                });
                 follows_space = false;
             }
             None => follows_space |= first != '`',
@@ -88,7 +103,11 @@ pub fn narrowed(character: char) -> char {
 /// Where powers are lost, `2n` may be twice `n` or 2^n. Setting the two apart leaves the sentence unread.
 fn part_two_from_names(lexemes: &mut [Lexeme]) {
     for at in 1..lexemes.len() {
-        if lexemes[at - 1].text == "2" && lexemes[at].text.starts_with(|c: char| c.is_ascii_lowercase()) {
+        if lexemes[at - 1].text == "2"
+            && lexemes[at]
+                .text
+                .starts_with(|c: char| c.is_ascii_lowercase())
+        {
             lexemes[at].follows_space = true;
         }
     }

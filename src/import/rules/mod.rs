@@ -87,19 +87,35 @@ pub fn lists_rules(text: &str) -> bool {
 /// No line of the reading is broken by one of the `inputs`. `path` is what warnings call the text.
 pub fn read(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     let page = Page::of(text);
-    let Sections { body, list, promised, arguments, remarks } = Sections::of(&page.lines);
-    let prose_bytes: usize = body.iter().chain(list.iter().map(|line| &line.text)).map(String::len).sum();
+    let Sections {
+        body,
+        list,
+        promised,
+        arguments,
+        remarks,
+    } = Sections::of(&page.lines);
+    let prose_bytes: usize = body
+        .iter()
+        .chain(list.iter().map(|line| &line.text))
+        .map(String::len)
+        .sum();
     if prose_bytes > MAX_PROSE_BYTES {
         let message = format!(
             "this text has over {} KB of prose, so its rules were not read; give only the problem's statement",
             MAX_PROSE_BYTES >> 10
         );
-        return Reading { warnings: vec![Error::at(path, message)], ..Reading::default() };
+        return Reading {
+            warnings: vec![Error::at(path, message)],
+            ..Reading::default()
+        };
     }
     // The lines that the problem has are to be compared with the reading, so they are no part of it.
     let has_lines = !interface.constraints.lines.is_empty();
-    let constraints =
-        if has_lines { Constraints::new(&interface.signature) } else { (*interface.constraints).clone() };
+    let constraints = if has_lines {
+        Constraints::new(&interface.signature)
+    } else {
+        (*interface.constraints).clone()
+    };
     let mut reader = Reader::new(constraints, inputs);
     reader.spelling.has_lost_powers = !page.is_html
         && if list.is_empty() {
@@ -107,7 +123,11 @@ pub fn read(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]])
         } else {
             may_have_lost_powers(list.iter().map(|line| &*line.text))
         };
-    let all = || body.iter().map(String::as_str).chain(list.iter().flat_map(|line| sentences(&line.text)));
+    let all = || {
+        body.iter()
+            .map(String::as_str)
+            .chain(list.iter().flat_map(|line| sentences(&line.text)))
+    };
     reader.names.learn_aliases(&arguments);
     reader.survey(all());
     reader.define_names(&body, &list);
@@ -115,8 +135,10 @@ pub fn read(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]])
     unread.extend(reader.read_list(&promised));
     for sentence in &body {
         let words = reader.words(sentence);
-        let sizes =
-            reader.sizes_in(&words).into_iter().map(|(size, formula)| reader.equation(&size, &formula));
+        let sizes = reader
+            .sizes_in(&words)
+            .into_iter()
+            .map(|(size, formula)| reader.equation(&size, &formula));
         let (sizes, before) = (sizes.flatten().collect_vec(), reader.constraints.clone());
         // If an example breaks one, the sentence gave the sizes of something else.
         if !reader.add_all(&sizes) {
@@ -125,14 +147,22 @@ pub fn read(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]])
         unread.extend((!reader.read_story(&words)).then_some(&**sentence));
     }
     reader.even_out_grids();
-    let answer = interface.function().map(|function| Answers::of_function(all(), &remarks, function));
+    let answer = interface
+        .function()
+        .map(|function| Answers::of_function(all(), &remarks, function));
     let constraints = without_unused_names(reader.constraints.lines);
     let sentences = all().chain(promised.iter().map(|line| &*line.text));
     Reading {
         settings: Vec::from_iter(tolerance::of_function(all(), interface)),
-        warnings: reader.spelling.warnings(sentences, &constraints, text, path),
+        warnings: reader
+            .spelling
+            .warnings(sentences, &constraints, text, path),
         constraints,
-        unread: unread.into_iter().map(|line| line.replace('`', "")).unique().collect(),
+        unread: unread
+            .into_iter()
+            .map(|line| line.replace('`', ""))
+            .unique()
+            .collect(),
         answers: answer.unwrap_or_else(|| Answers::of_class(all())),
     }
 }
@@ -142,7 +172,10 @@ impl<'a> Reader<'a> {
         let names = Names::new(&constraints.signature, inputs);
         let spelling = Spelling {
             has_lost_powers: false,
-            has_doubles: names.all.iter().any(|name| *name.ty.innermost() == Type::Double),
+            has_doubles: names
+                .all
+                .iter()
+                .any(|name| *name.ty.innermost() == Type::Double),
             has_k: names.knows("k") || names.knows("K"),
         };
         Self {
@@ -166,8 +199,9 @@ impl<'a> Reader<'a> {
     fn survey<'s>(&mut self, sentences: impl Iterator<Item = &'s str>) {
         for sentence in sentences {
             let words = self.words(sentence);
-            self.mentions_graph |=
-                words.iter().any(|word| matches!(word, Word::Graph | Word::Tree | Word::Nodes));
+            self.mentions_graph |= words
+                .iter()
+                .any(|word| matches!(word, Word::Graph | Word::Tree | Word::Nodes));
             self.is_directed |= words.contains(&Word::Directed) || sentence.contains("DAG");
             self.forbids_loops |= words.contains(&Word::Loops) && !words.contains(&Word::May);
         }
@@ -176,10 +210,21 @@ impl<'a> Reader<'a> {
     /// A name may be used before the line that explains it. The list's word counts before the story's.
     fn define_names(&mut self, body: &[String], list: &[Line]) {
         let listed = list.iter().map(|line| self.words(&line.text)).collect_vec();
-        let told = body.iter().map(|sentence| self.words(sentence)).collect_vec();
-        listed.iter().for_each(|words| self.define_sizes(words, false));
-        listed.iter().for_each(|words| self.define_sizes(words, true));
-        for (size, formula) in told.iter().flat_map(|words| self.sizes_in(words)).collect_vec() {
+        let told = body
+            .iter()
+            .map(|sentence| self.words(sentence))
+            .collect_vec();
+        listed
+            .iter()
+            .for_each(|words| self.define_sizes(words, false));
+        listed
+            .iter()
+            .for_each(|words| self.define_sizes(words, true));
+        for (size, formula) in told
+            .iter()
+            .flat_map(|words| self.sizes_in(words))
+            .collect_vec()
+        {
             self.define_size(&formula, &size);
         }
         self.define_customary_size();
@@ -227,7 +272,11 @@ impl<'a> Reader<'a> {
 
     /// Nothing if the lines already say so.
     fn equation(&self, size: &str, formula: &str) -> Option<String> {
-        let chains = self.constraints.lines.iter().flat_map(|line| line.split(" <= "));
+        let chains = self
+            .constraints
+            .lines
+            .iter()
+            .flat_map(|line| line.split(" <= "));
         let mut sides = chains.map(|chain| chain.split(" == ").collect_vec());
         let is_stated = sides.any(|sides| sides.contains(&size) && sides.contains(&formula));
         (!is_stated).then(|| format!("{size} == {formula}"))
@@ -241,13 +290,19 @@ impl<'a> Reader<'a> {
     /// `line` is in the statement's own names.
     fn add(&mut self, line: &str) -> bool {
         let spelled = self.names.spell(line);
-        !spelled.is_empty() && spelled.into_iter().filter(|line| !self.add_spelled(line.clone())).count() == 0
+        !spelled.is_empty()
+            && spelled
+                .into_iter()
+                .filter(|line| !self.add_spelled(line.clone()))
+                .count()
+                == 0
     }
 
     /// Whether the language takes the line and every known input meets it.
     fn add_spelled(&mut self, line: String) -> bool {
-        let is_definition =
-            line.split_once(" == ").is_some_and(|(meaning, name)| self.is_defined_as(name, meaning));
+        let is_definition = line
+            .split_once(" == ")
+            .is_some_and(|(meaning, name)| self.is_defined_as(name, meaning));
         if is_definition || self.constraints.lines.contains(&line) {
             return true;
         }
@@ -255,23 +310,34 @@ impl<'a> Reader<'a> {
         if self.tries > MOST_TRIES {
             return false;
         }
-        self.extended(&line).map(|extended| self.constraints = extended).is_some()
+        self.extended(&line)
+            .map(|extended| self.constraints = extended)
+            .is_some()
     }
 
     /// The constraints with one more line, if it is sound.
     fn extended(&self, line: &str) -> Option<Constraints> {
         let (mut extended, earlier) = (self.constraints.clone(), self.constraints.rules.len());
         let is_sound = extended.add_line(line).is_ok()
-            && self.inputs.iter().all(|input| extended.broken_rule(input, |rule| rule >= earlier).is_none())
-            && self.tests.iter().all(|tests| extended.breach_across(tests).is_none());
+            && self.inputs.iter().all(|input| {
+                extended
+                    .broken_rule(input, |rule| rule >= earlier)
+                    .is_none()
+            })
+            && self
+                .tests
+                .iter()
+                .all(|tests| extended.breach_across(tests).is_none());
         is_sound.then_some(extended)
     }
 }
 
 /// A story names sizes that no rule is about. One of every row stays, as it makes the rows equal.
 fn without_unused_names(lines: Vec<String>) -> Vec<String> {
-    let mentions =
-        |line: &String, name: &str| line.split(|c: char| !c.is_alphanumeric() && c != '_').contains(&name);
+    let mentions = |line: &String, name: &str| {
+        line.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .contains(&name)
+    };
     let is_unused = |line: &String| {
         let name = line
             .strip_prefix("let ")
@@ -279,5 +345,9 @@ fn without_unused_names(lines: Vec<String>) -> Vec<String> {
             .and_then(|rest| rest.split(' ').next());
         name.is_some_and(|name| lines.iter().filter(|other| mentions(other, name)).count() == 1)
     };
-    lines.iter().filter(|line| !is_unused(line)).cloned().collect()
+    lines
+        .iter()
+        .filter(|line| !is_unused(line))
+        .cloned()
+        .collect()
 }

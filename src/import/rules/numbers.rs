@@ -67,19 +67,34 @@ impl Spelling {
         path: &Path,
     ) -> Vec<Error> {
         let mut warnings = Vec::new();
-        for guess in sentences.flat_map(|sentence| self.respell(sentence).1).unique() {
-            let Guess { written, read_as, alternative, reason } = guess;
-            let Some(constraint) = constraints.iter().find(|line| has_number(line, &read_as)) else {
+        for guess in sentences
+            .flat_map(|sentence| self.respell(sentence).1)
+            .unique()
+        {
+            let Guess {
+                written,
+                read_as,
+                alternative,
+                reason,
+            } = guess;
+            let Some(constraint) = constraints.iter().find(|line| has_number(line, &read_as))
+            else {
                 continue;
             };
-            let reading =
-                if written == read_as { "left as written".to_owned() } else { format!("read as {read_as}") };
+            let reading = if written == read_as {
+                "left as written".to_owned()
+            } else {
+                format!("read as {read_as}")
+            };
             let message = format!(
                 "{reason}: `{written}` was {reading} in `{}`; \
                  if {alternative} is meant, correct the constraint in problem.json",
                 shorten(constraint, 100)
             );
-            warnings.push(Error { line: line_of(&written, text), ..Error::at(path, message) });
+            warnings.push(Error {
+                line: line_of(&written, text),
+                ..Error::at(path, message)
+            });
             if warnings.len() == MAX_WARNINGS {
                 break;
             }
@@ -115,8 +130,10 @@ impl Spelling {
     }
 
     fn respell_number(self, number: Number, guesses: &mut Vec<Guess>) -> String {
-        let guess =
-            self.thousands_with_k(number).or_else(|| self.with_dots(number)).or_else(|| with_commas(number));
+        let guess = self
+            .thousands_with_k(number)
+            .or_else(|| self.with_dots(number))
+            .or_else(|| with_commas(number));
         if let Some(guess) = guess {
             guesses.push(guess.clone());
             return guess.read_as;
@@ -169,7 +186,8 @@ impl Spelling {
             let decimal = format!("a power of {}", number.text);
             return Some(number.guess(format!("{factor} * 10"), decimal, DOT));
         }
-        let is_factor = number.after.starts_with(['*', '×', '·', '^']) || number.after.starts_with("x ");
+        let is_factor =
+            number.after.starts_with(['*', '×', '·', '^']) || number.after.starts_with("x ");
         if is_factor {
             return None;
         }
@@ -177,7 +195,11 @@ impl Spelling {
             && factor.len() == 1
             && let Some(power) = power_of_ten(last)
         {
-            return Some(number.guess(format!("{factor} * {power}"), number.text.to_owned(), LOST_POWER));
+            return Some(number.guess(
+                format!("{factor} * {power}"),
+                number.text.to_owned(),
+                LOST_POWER,
+            ));
         }
         if !is_grouped(number.text, &['.']) {
             return None;
@@ -195,13 +217,21 @@ impl Spelling {
         let as_power = |power| Some(number.guess(power, text.to_owned(), LOST_POWER));
         let as_written = |power| Some(number.guess(text.to_owned(), power, LOST_POWER));
         if let Some(exponent) = text.strip_prefix("10-").or(text.strip_prefix("10−")) {
-            return if self.has_doubles { as_power(format!("10^-{exponent}")) } else { None };
+            return if self.has_doubles {
+                as_power(format!("10^-{exponent}"))
+            } else {
+                None
+            };
         }
         if number.after.starts_with('^') {
             return None;
         }
         if let Some(power) = power_of_ten(text) {
-            return if self.has_lost_powers { as_power(power) } else { as_written(power) };
+            return if self.has_lost_powers {
+                as_power(power)
+            } else {
+                as_written(power)
+            };
         }
         if !self.has_lost_powers {
             return None;
@@ -219,8 +249,11 @@ impl Spelling {
         }
         let power = format!("2^{exponent}");
         // Nobody writes `27 - 1` for 26, and the `-27` in the same range is then a power too.
-        let is_less_one =
-            number.sentence.replace([' ', '`'], "").replace('−', "-").contains(&format!("{text}-1"));
+        let is_less_one = number
+            .sentence
+            .replace([' ', '`'], "")
+            .replace('−', "-")
+            .contains(&format!("{text}-1"));
         let is_strict_bound = number.before.ends_with('<');
         match exponent {
             15 | 16 | 20 | 24 | 28 | 30..=32 | 53 | 63 => as_power(power),
@@ -244,13 +277,19 @@ struct Number<'a> {
 
 impl Number<'_> {
     fn guess(self, read_as: String, alternative: String, reason: &'static str) -> Guess {
-        Guess { written: self.text.to_owned(), read_as, alternative, reason }
+        Guess {
+            written: self.text.to_owned(),
+            read_as,
+            alternative,
+            reason,
+        }
     }
 
     /// Whether it is the last thing in a comparison, where a comma cannot start a further one.
     fn is_bound(self) -> bool {
-        let follows_sign =
-            ["<", "<=", "≤", "at most", "exceed"].iter().any(|sign| self.before.ends_with(sign));
+        let follows_sign = ["<", "<=", "≤", "at most", "exceed"]
+            .iter()
+            .any(|sign| self.before.ends_with(sign));
         follows_sign && !self.after.starts_with(['<', '≤'])
     }
 }
@@ -283,7 +322,11 @@ fn is_grouped(text: &str, marks: &[char]) -> bool {
 fn power_of_ten(digits: &str) -> Option<String> {
     let exponent = digits.strip_prefix("10")?;
     let is_usual = !exponent.starts_with('0') && (2..=18).contains(&exponent.parse::<u32>().ok()?);
-    if is_usual { Some(format!("10^{exponent}")) } else { None }
+    if is_usual {
+        Some(format!("10^{exponent}"))
+    } else {
+        None
+    }
 }
 
 /// Whether the line has this number, and not only a longer one that holds its digits.
@@ -299,7 +342,10 @@ fn has_number(line: &str, number: &str) -> bool {
 
 /// The first line that compares something with the number, or else the first that has it.
 fn line_of(number: &str, text: &str) -> Option<usize> {
-    let has_sign = |line: &str| line.contains(['<', '≤']) || line.contains("&lt;") || line.contains("\\le");
-    let position = text.lines().position(|line| has_sign(line) && has_number(line, number));
+    let has_sign =
+        |line: &str| line.contains(['<', '≤']) || line.contains("&lt;") || line.contains("\\le");
+    let position = text
+        .lines()
+        .position(|line| has_sign(line) && has_number(line, number));
     Some(position.or_else(|| text.lines().position(|line| has_number(line, number)))? + 1)
 }

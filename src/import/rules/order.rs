@@ -12,8 +12,7 @@ use self::phrases::freed_by;
 use crate::model::{Order, Type};
 
 regex!(
-    NAMES_ANSWER =
-        r"(?i)\b(return(s|ed)?|(the|your) (final )?(answers?|outputs?|results?))\b|返回|答案|输出|结果"
+    NAMES_ANSWER = r"(?i)\b(return(s|ed)?|(the|your) (final )?(answers?|outputs?|results?))\b|返回|答案|输出|结果"
 );
 // These words point inside the answer's items, as in "the values of each row".
 regex!(
@@ -43,11 +42,15 @@ struct Freedom {
 
 /// The loosest comparison that the sentences plainly allow for an answer of the type `ty`.
 pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
-    let Type::List(item) = ty else { return Order::Exact };
+    let Type::List(item) = ty else {
+        return Order::Exact;
+    };
     let mut outer_at = None;
     let mut is_inner_free = false;
     for (at, sentence) in sentences.iter().enumerate() {
-        let Some(freed) = freed_by(sentence) else { continue };
+        let Some(freed) = freed_by(sentence) else {
+            continue;
+        };
         let freedom = freedom_of(&freed.subject, item);
         if freedom.outer && freed.is_of_answer {
             outer_at = Some(at);
@@ -58,13 +61,18 @@ pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
             is_inner_free = true;
         }
     }
-    if outer_at.is_none() || sentences.iter().any(|sentence| fixes_outer_order(sentence, item)) {
+    if outer_at.is_none()
+        || sentences
+            .iter()
+            .any(|sentence| fixes_outer_order(sentence, item))
+    {
         return Order::Exact;
     }
     // `unordered-deep` frees every level, and no phrase that we read speaks of a third one.
     let has_two_levels = matches!(&**item, Type::List(inner) if inner.element().is_none());
     let asks_for_some_order = sentences.iter().any(|sentence| asks_for_order(sentence));
-    if has_two_levels && (is_inner_free || calls_items_unordered(sentences)) && !asks_for_some_order {
+    if has_two_levels && (is_inner_free || calls_items_unordered(sentences)) && !asks_for_some_order
+    {
         Order::UnorderedDeep
     } else {
         Order::Unordered
@@ -73,7 +81,9 @@ pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
 
 /// Whether the statement asks for one order and allows no other, so that a `WA` need not suggest `unordered`.
 pub fn order_matters(sentences: &[String]) -> bool {
-    let may_free_an_order = sentences.iter().any(|sentence| phrases::speaks_of_free_order(sentence));
+    let may_free_an_order = sentences
+        .iter()
+        .any(|sentence| phrases::speaks_of_free_order(sentence));
     !may_free_an_order && sentences.iter().any(|sentence| asks_for_order(sentence))
 }
 
@@ -88,7 +98,9 @@ fn freedom_of(subject: &str, item: &Type) -> Freedom {
         )
     );
     regex!(
-        TWO_ORDERS = &format!(r"(?i)order of the {INNER_LIST}s\W*$|^{CHINESE_INNER_LIST}的顺序$|元组的顺序$")
+        TWO_ORDERS = &format!(
+            r"(?i)order of the {INNER_LIST}s\W*$|^{CHINESE_INNER_LIST}的顺序$|元组的顺序$"
+        )
     );
     // These name a part of the answer, as in "the largest first, and the remaining values in any order".
     regex!(
@@ -102,31 +114,49 @@ fn freedom_of(subject: &str, item: &Type) -> Freedom {
     }
     let is_nested = matches!(item, Type::List(_));
     if !is_nested && *item != Type::String {
-        return Freedom { outer: true, inner: false };
+        return Freedom {
+            outer: true,
+            inner: false,
+        };
     }
     let parts = Vec::from_iter(AND.split(subject));
     let (first, last) = (parts[0], parts[parts.len() - 1]);
-    let inner_list = if is_nested { INSIDE_INNER_LISTS.captures(subject) } else { None };
+    let inner_list = if is_nested {
+        INSIDE_INNER_LISTS.captures(subject)
+    } else {
+        None
+    };
     let Some(inner_list) = inner_list else {
         if INSIDE_ITEMS.is_match(subject) || is_nested && SINGLE_VALUES.is_match(subject) {
             return Freedom::default();
         }
         // "The order of the output and the order of the triplets" names two different orders.
-        let names_two_orders = parts.len() == 2 && NAMES_ANSWER.is_match(first) && TWO_ORDERS.is_match(last);
-        return Freedom { outer: true, inner: is_nested && names_two_orders };
+        let names_two_orders =
+            parts.len() == 2 && NAMES_ANSWER.is_match(first) && TWO_ORDERS.is_match(last);
+        return Freedom {
+            outer: true,
+            inner: is_nested && names_two_orders,
+        };
     };
     // "The groups and the values in each group" names the outer list first. "The x and y in each pair" does not.
-    let noun = inner_list.get(1).or(inner_list.get(2)).map_or("", |noun| noun.as_str());
+    let noun = inner_list
+        .get(1)
+        .or(inner_list.get(2))
+        .map_or("", |noun| noun.as_str());
     let first_is_outer = parts.len() > 1 && !INSIDE_INNER_LISTS.is_match(first);
-    Freedom { outer: first_is_outer && (first.contains(noun) || NAMES_ANSWER.is_match(first)), inner: true }
+    Freedom {
+        outer: first_is_outer && (first.contains(noun) || NAMES_ANSWER.is_match(first)),
+        inner: true,
+    }
 }
 
 fn calls_items_unordered(sentences: &[String]) -> bool {
     regex!(
-        UNORDERED =
-            r"(?i)\b(combinations|subsets|groups|triplets) are unordered|(组合|子集|分组|三元组)是无序的"
+        UNORDERED = r"(?i)\b(combinations|subsets|groups|triplets) are unordered|(组合|子集|分组|三元组)是无序的"
     );
-    sentences.iter().any(|sentence| UNORDERED.is_match(sentence))
+    sentences
+        .iter()
+        .any(|sentence| UNORDERED.is_match(sentence))
 }
 
 /// Whether the sentence gives some item of the answer its place, whatever another sentence allows.

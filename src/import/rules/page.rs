@@ -32,7 +32,11 @@ const SPELLINGS: &[(&str, &str)] = &[
 impl Page {
     pub fn of(text: &str) -> Self {
         regex!(COLOUR = r"\x1b\[[\d;]*m");
-        let text = if text.contains('\x1b') { COLOUR.replace_all(text, "") } else { text.into() };
+        let text = if text.contains('\x1b') {
+            COLOUR.replace_all(text, "")
+        } else {
+            text.into()
+        };
         // Its tags, such as `Sorting`, would read as part of the story.
         regex!(FRONT_MATTER = r"^---\r?\n\w+:.*\n((\w+:|[ -]).*\n)*?---\r?\n");
         let (plain, is_html) = without_tags(&FRONT_MATTER.replace(&text, ""));
@@ -58,7 +62,9 @@ fn without_tags(text: &str) -> (String, bool) {
             match (&*tag.name.to_ascii_lowercase(), tag.is_closing) {
                 ("code", _) => plain.push('`'),
                 ("ul" | "ol", false) => lists_open += 1,
-                ("ul" | "ol", true) => (lists_open, is_in_item) = (lists_open.saturating_sub(1), false),
+                ("ul" | "ol", true) => {
+                    (lists_open, is_in_item) = (lists_open.saturating_sub(1), false)
+                }
                 ("li", false) => {
                     plain += &format!("\n{}- ", "  ".repeat(lists_open.clamp(1, 8) - 1));
                     is_in_item = true;
@@ -73,11 +79,16 @@ fn without_tags(text: &str) -> (String, bool) {
         } else if let Some((character, entity)) = markup::entity(rest) {
             length = entity;
             plain.extend(Some(character).filter(|&character| character != '\u{200b}'));
-        } else if let Some((written, meant)) = SPELLINGS.iter().find(|(written, _)| rest.starts_with(written))
+        } else if let Some((written, meant)) = SPELLINGS
+            .iter()
+            .find(|(written, _)| rest.starts_with(written))
         {
             length = written.len();
             plain += meant;
-        } else if let Some(digit) = SUPERSCRIPTS.chars().position(|superscript| superscript == first) {
+        } else if let Some(digit) = SUPERSCRIPTS
+            .chars()
+            .position(|superscript| superscript == first)
+        {
             let is_first = !text[..text.len() - rest.len()].ends_with(|c| SUPERSCRIPTS.contains(c));
             plain += &format!("{}{digit}", if is_first { "^" } else { "" });
         } else {
@@ -97,16 +108,22 @@ fn line(written: &str) -> Line {
     regex!(COMMENT = r"^\s*(//[/!]?|>)( |$)");
     regex!(BULLET = r"^(\s*)([-*+]\s|[•·◦▪]|\d{1,2}[.)]\s)\s*");
     regex!(
-        EMPHASIS =
-            r"\*\*([^*\d ][^*]*|\d[^*\d]*|\d+[- ][a-z][^*]*|\d+)\*\*|(^|\s)[*_]([A-Za-z][^*_]*[^*_ ])[*_]"
+        EMPHASIS = r"\*\*([^*\d ][^*]*|\d[^*\d]*|\d+[- ][a-z][^*]*|\d+)\*\*|(^|\s)[*_]([A-Za-z][^*_]*[^*_ ])[*_]"
     );
     regex!(MATHS = r#"\$\$?([^$'"`][^$]*)\$\$?"#);
     regex!(SCRIPT = r"[_^]\{([ ,]*)\}|([_^])\{ *(-?\w+)([ ,]*)\}|([^_^])\{([A-Za-z]\w*)\}");
     // Such a line is a large example, and not worth the time.
     if written.len() > LONGEST_PROSE {
-        return Line { text: shorten(written.trim(), LONGEST_PROSE).into(), ..Line::default() };
+        return Line {
+            text: shorten(written.trim(), LONGEST_PROSE).into(),
+            ..Line::default()
+        };
     }
-    let written = String::from_iter(written.chars().map(|c| if c.is_whitespace() { ' ' } else { c }));
+    let written = String::from_iter(
+        written
+            .chars()
+            .map(|c| if c.is_whitespace() { ' ' } else { c }),
+    );
     let written = COMMENT.replace(&written, "");
     let bullet = BULLET.captures(&written);
     let text = written[bullet.as_ref().map_or(0, |bullet| bullet[0].len())..].trim();
@@ -114,8 +131,16 @@ fn line(written: &str) -> Line {
     let is_heading = unheaded.len() < text.len() && unheaded.starts_with(' ');
     let text = EMPHASIS.replace_all(if is_heading { unheaded } else { text }, "$1$2$3");
     let text = MATHS.replace_all(&text, "`$1`");
-    let text = if text.starts_with("```") { text } else { text.replace("``", "").into() };
+    let text = if text.starts_with("```") {
+        text
+    } else {
+        text.replace("``", "").into()
+    };
     let text = SCRIPT.replace_all(&text, "$1$2$3$4$5$6");
     let text = Vec::from_iter(text.split_whitespace()).join(" ");
-    Line { text, depth: bullet.map_or(0, |bullet| 1 + bullet[1].len() / 2), is_heading }
+    Line {
+        text,
+        depth: bullet.map_or(0, |bullet| 1 + bullet[1].len() / 2),
+        is_heading,
+    }
 }

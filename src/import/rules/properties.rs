@@ -33,17 +33,26 @@ impl Reader<'_> {
             Strictly if others.contains(&Ascending) || others.contains(&Descending) => {
                 subject.each(|term| Some(format!("unique({})", self.sequence(subject, term)?)))
             }
-            Sorted if others.contains(&Ascending) || others.contains(&Descending) => Some(Vec::new()),
+            Sorted if others.contains(&Ascending) || others.contains(&Descending) => {
+                Some(Vec::new())
+            }
             Sorted | Ascending => {
                 subject.each(|term| Some(format!("sorted({})", self.sequence(subject, term)?)))
             }
-            Descending => subject.each(|term| Some(format!("descending({})", self.sequence(subject, term)?))),
+            Descending => {
+                subject.each(|term| Some(format!("descending({})", self.sequence(subject, term)?)))
+            }
             SameLength => match &subject.terms[..] {
                 [only] => {
                     let list = root_of(only);
                     Some(vec![format!("{list}[i].length == {list}[0].length")])
                 }
-                several => Some(vec![several.iter().map(|term| format!("{term}.length")).join(" == ")]),
+                several => Some(vec![
+                    several
+                        .iter()
+                        .map(|term| format!("{term}.length"))
+                        .join(" == "),
+                ]),
             },
             Binary => subject.each(|term| {
                 let values = self.values_of(term);
@@ -53,8 +62,9 @@ impl Reader<'_> {
                     _ => format!("{values} in [0, 1]"),
                 })
             }),
-            NonEmpty => subject
-                .each(|term| (!subject.has(&[Each, Strings, Words])).then(|| format!("{term}.length >= 1"))),
+            NonEmpty => subject.each(|term| {
+                (!subject.has(&[Each, Strings, Words])).then(|| format!("{term}.length >= 1"))
+            }),
             Square => subject.each(|term| Some(format!("{term}[i].length == {term}.length"))),
             SearchTree => subject.each(|term| Some(format!("bst({term})"))),
             LeadingZeros => subject.each(|term| match self.names.type_of(term)? {
@@ -83,7 +93,9 @@ impl Reader<'_> {
 
     fn is_argument_of_several(&self, term: &str) -> bool {
         let meanings = self.names.meanings(term);
-        let is_argument = meanings.iter().any(|name| matches!(name.role, Role::Argument { .. }));
+        let is_argument = meanings
+            .iter()
+            .any(|name| matches!(name.role, Role::Argument { .. }));
         is_argument && meanings.len() > 1 && !self.names.has_length(term)
     }
 
@@ -98,7 +110,10 @@ impl Reader<'_> {
         };
         if subject.terms.len() > 1
             && !subject.has(&[Each])
-            && subject.terms.iter().all(|term| is_whole(term) && !is_list(term))
+            && subject
+                .terms
+                .iter()
+                .all(|term| is_whole(term) && !is_list(term))
         {
             return Some(
                 subject
@@ -128,14 +143,19 @@ impl Reader<'_> {
                         string => string,
                     }
                 }
-                Some(Type::String) if !is_indexed && self.names.plays(term, &Role::Param) => return None,
+                Some(Type::String) if !is_indexed && self.names.plays(term, &Role::Param) => {
+                    return None;
+                }
                 Some(Type::String) if subject.has(&[Words]) && subject.has(&[In]) => return None,
                 Some(Type::List(_))
-                    if is_indexed && !subject.has(&[Items, Strings, Words]) || self.has_fields(term) =>
+                    if is_indexed && !subject.has(&[Items, Strings, Words])
+                        || self.has_fields(term) =>
                 {
                     term.strip_suffix("[i]").unwrap_or(term).to_owned()
                 }
-                Some(Type::List(row)) if row.element().is_some() && subject.has(&[Row]) => return None,
+                Some(Type::List(row)) if row.element().is_some() && subject.has(&[Row]) => {
+                    return None;
+                }
                 Some(Type::List(row)) if row.element().is_some() && subject.has(&[Items]) => {
                     self.values_of(term)
                 }
@@ -144,7 +164,9 @@ impl Reader<'_> {
                     let list = term
                         .strip_suffix("[i]")
                         .filter(|_| !matches!(self.names.type_of(term), Some(Type::List(_))));
-                    list.or(term.strip_suffix(".val")).unwrap_or(term).to_owned()
+                    list.or(term.strip_suffix(".val"))
+                        .unwrap_or(term)
+                        .to_owned()
                 }
             };
             Some(format!("unique({group})"))

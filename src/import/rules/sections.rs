@@ -17,7 +17,8 @@ pub struct Sections {
 
 regex!(EXAMPLE = r"(?i)^`*(examples?|inputs?|示例|样例|例子?|输入|輸入)\s*[\d一二三]*\s*([:：]|$)");
 regex!(
-    CONSTRAINTS = r"(?i)^`?(constraints?|提示|限制|约束|約束|约束条件|限制条件|数据范围)\s*([:：]`?\s*|$)"
+    CONSTRAINTS =
+        r"(?i)^`?(constraints?|提示|限制|约束|約束|约束条件|限制条件|数据范围)\s*([:：]`?\s*|$)"
 );
 regex!(NOTE = r"(?i)^(notes?|注意|注|说明|备注)\s*([:：]\s*|$|that )");
 regex!(ARGUMENT = r"(?:^|[:：,，])[ `]*([A-Za-z]\w*) ?= ?[^=]");
@@ -43,50 +44,77 @@ impl Sections {
         let examples = lines.iter().position(|line| EXAMPLE.is_match(&line.text));
         // Without a colon it is also a button above a Chinese statement.
         let is_heading = |text: &str| CONSTRAINTS.is_match(text) && text != "提示";
-        let is_alone = |text: &str| CONSTRAINTS.find(text).is_some_and(|found| found.end() == text.len());
-        let heading = (find(examples.unwrap_or(0), &|text| is_alone(text) && is_heading(text)))
-            .or_else(|| find(examples?, &|text| CONSTRAINTS.is_match(text)))
-            .or_else(|| find(0, &is_heading))
-            .or_else(|| {
-                find(examples?, &|text| NOTE.find(text).is_some_and(|found| found.end() == text.len()))
-            });
+        let is_alone = |text: &str| {
+            CONSTRAINTS
+                .find(text)
+                .is_some_and(|found| found.end() == text.len())
+        };
+        let heading = (find(examples.unwrap_or(0), &|text| {
+            is_alone(text) && is_heading(text)
+        }))
+        .or_else(|| find(examples?, &|text| CONSTRAINTS.is_match(text)))
+        .or_else(|| find(0, &is_heading))
+        .or_else(|| {
+            find(examples?, &|text| {
+                NOTE.find(text)
+                    .is_some_and(|found| found.end() == text.len())
+            })
+        });
 
-        let story_end = examples.into_iter().chain(heading).min().unwrap_or(lines.len());
+        let story_end = examples
+            .into_iter()
+            .chain(heading)
+            .min()
+            .unwrap_or(lines.len());
         let mut sections = Self::default();
         sections.add_story(&lines[..story_end]);
-        let example =
-            lines[examples.unwrap_or(lines.len())..].iter().find(|line| ARGUMENT.is_match(&line.text));
-        let arguments = example.into_iter().flat_map(|line| ARGUMENT.captures_iter(&line.text));
+        let example = lines[examples.unwrap_or(lines.len())..]
+            .iter()
+            .find(|line| ARGUMENT.is_match(&line.text));
+        let arguments = example
+            .into_iter()
+            .flat_map(|line| ARGUMENT.captures_iter(&line.text));
         sections.arguments = arguments.map(|argument| argument[1].to_owned()).collect();
         let remarks = lines[story_end..heading.unwrap_or(lines.len())].iter();
         let remarks = remarks.take_while(|line| !AFTERWARDS.is_match(&line.text));
         sections.remarks = remarks.map(|line| line.text.clone()).collect();
         let Some(heading) = heading else {
             // Under a heading of any other name, the list still starts with a range.
-            let last_example =
-                lines.iter().rposition(|line| EXAMPLE.is_match(&line.text)).unwrap_or(lines.len());
+            let last_example = lines
+                .iter()
+                .rposition(|line| EXAMPLE.is_match(&line.text))
+                .unwrap_or(lines.len());
             let is_range = |at: &usize| RANGE.is_match(&lines[*at].text);
             let first = lines.iter().position(|line| !line.text.is_empty());
-            let range = (last_example..lines.len()).find(is_range).or(first.filter(is_range));
+            let range = (last_example..lines.len())
+                .find(is_range)
+                .or(first.filter(is_range));
             if let Some(range) = range {
                 let above = lines[..range]
                     .iter()
                     .rev()
                     .filter(|line| !line.text.is_empty())
                     .take_while(|line| line.depth > 0);
-                sections.list.extend(Vec::from_iter(above.cloned()).into_iter().rev());
+                sections
+                    .list
+                    .extend(Vec::from_iter(above.cloned()).into_iter().rev());
                 sections.add_list(&lines[range..]);
             }
             return sections;
         };
-        let notes = lines[story_end..heading].iter().filter(|line| NOTE.is_match(&line.text));
+        let notes = lines[story_end..heading]
+            .iter()
+            .filter(|line| NOTE.is_match(&line.text));
         // In Chinese, an example's explanation has the same heading as a note.
         notes
             .filter(|line| !line.text.starts_with("说明"))
             .for_each(|line| sections.add_sentences(&line.text));
         let beside = CONSTRAINTS.replace(&lines[heading].text, "");
         let beside = NOTE.replace(&beside, "");
-        sections.list.extend((!beside.is_empty()).then(|| Line { text: beside.into(), ..Line::default() }));
+        sections.list.extend((!beside.is_empty()).then(|| Line {
+            text: beside.into(),
+            ..Line::default()
+        }));
         sections.add_list(&lines[heading + 1..]);
         sections
     }
@@ -118,13 +146,17 @@ impl Sections {
     }
 
     fn add_sentences(&mut self, paragraph: &str) {
-        self.body.extend(sentences(paragraph).into_iter().map(String::from));
+        self.body
+            .extend(sentences(paragraph).into_iter().map(String::from));
     }
 
     /// What follows the list without a heading is read as the story is.
     fn add_list(&mut self, lines: &[Line]) {
         let is_over = |line: &Line| {
-            line.is_heading || [&FOLLOW_UP, &AFTERWARDS, &EXAMPLE].iter().any(|end| end.is_match(&line.text))
+            line.is_heading
+                || [&FOLLOW_UP, &AFTERWARDS, &EXAMPLE]
+                    .iter()
+                    .any(|end| end.is_match(&line.text))
         };
         let (mut is_after_gap, mut has_ended) = (false, false);
         for line in lines.iter().take_while(|line| !is_over(line)) {
@@ -132,7 +164,10 @@ impl Sections {
             if line.text.is_empty() {
                 continue;
             }
-            let bulleted = self.list.last_mut().filter(|last| last.depth > 0 && line.depth == 0);
+            let bulleted = self
+                .list
+                .last_mut()
+                .filter(|last| last.depth > 0 && line.depth == 0);
             match bulleted {
                 _ if NOTE.is_match(&line.text) && line.depth == 0 => self.add_sentences(&line.text),
                 Some(item) if !follows_gap && !has_ended => item.text += &format!(" {}", line.text),
@@ -153,15 +188,26 @@ pub fn sentences(paragraph: &str) -> Vec<&str> {
     for (at, character) in paragraph.char_indices() {
         let (before, after) = (&paragraph[..at], &paragraph[at + character.len_utf8()..]);
         let is_quoted = before.ends_with(['\'', '"']) && after.starts_with(['\'', '"']);
-        let is_abbreviation = ["i.e", "e.g", ".", "etc"].iter().any(|short| before.ends_with(short));
+        let is_abbreviation = ["i.e", "e.g", ".", "etc"]
+            .iter()
+            .any(|short| before.ends_with(short));
         let is_end = match character {
             _ if is_quoted => false,
             '(' | '（' | ')' | '）' => {
                 let opens = matches!(character, '(' | '（');
-                brackets_open = if opens { brackets_open + 1 } else { brackets_open.saturating_sub(1) };
+                brackets_open = if opens {
+                    brackets_open + 1
+                } else {
+                    brackets_open.saturating_sub(1)
+                };
                 false
             }
-            '.' => after.starts_with(' ') && !is_abbreviation && !before.ends_with(' ') && brackets_open == 0,
+            '.' => {
+                after.starts_with(' ')
+                    && !is_abbreviation
+                    && !before.ends_with(' ')
+                    && brackets_open == 0
+            }
             '。' | '？' => true,
             _ => false,
         };
@@ -171,5 +217,9 @@ pub fn sentences(paragraph: &str) -> Vec<&str> {
         }
     }
     found.push(&paragraph[start..]);
-    found.into_iter().map(str::trim).filter(|sentence| !sentence.is_empty()).collect()
+    found
+        .into_iter()
+        .map(str::trim)
+        .filter(|sentence| !sentence.is_empty())
+        .collect()
 }

@@ -25,11 +25,12 @@ impl Reader<'_> {
                 let before = without(&phrase[..at], &[Is, Each]);
                 let is_table = |ty: &Type| ty.element().is_some_and(|row| row.part(0).is_some());
                 let tables = self.nearest(phrase, at, is_table);
-                let is_count =
-                    matches!(phrase[at + 1..], [Items | Strings | Unique | Positive | NonNegative, ..])
-                        && at > 0
-                        && matches!(phrase[at - 1], Term(_) | Consists | Collection)
-                        && formula.starts_with(char::is_alphabetic);
+                let is_count = matches!(
+                    phrase[at + 1..],
+                    [Items | Strings | Unique | Positive | NonNegative, ..]
+                ) && at > 0
+                    && matches!(phrase[at - 1], Term(_) | Consists | Collection)
+                    && formula.starts_with(char::is_alphabetic);
                 match formula.split_once(" * ") {
                     Some((rows, columns))
                         if !tables.is_empty()
@@ -42,10 +43,15 @@ impl Reader<'_> {
                             sizes.push((format!("{table}[i].length"), columns.to_owned()));
                         }
                     }
-                    _ if before.ends_with(&[Length]) || before.ends_with(&[SameLength]) || is_count => {
+                    _ if before.ends_with(&[Length])
+                        || before.ends_with(&[SameLength])
+                        || is_count =>
+                    {
                         let lists = self.nearest(phrase, at, |ty| ty.part(0).is_some());
                         sizes.extend(
-                            lists.into_iter().map(|list| (format!("{list}.length"), formula.clone())),
+                            lists
+                                .into_iter()
+                                .map(|list| (format!("{list}.length"), formula.clone())),
                         );
                     }
                     _ => {}
@@ -96,7 +102,9 @@ impl Reader<'_> {
             Unknown => at > 0 && words[at - 1] == Comma && has_name(&words[..at]),
             _ => false,
         };
-        let words = &words[..(0..words.len()).find(|&at| is_end(at)).unwrap_or(words.len())];
+        let words = &words[..(0..words.len())
+            .find(|&at| is_end(at))
+            .unwrap_or(words.len())];
         let starts_thing = |at: &usize| {
             let is_joint = matches!(words[*at], And | Comma);
             let is_new = match &words[at + 1..] {
@@ -121,12 +129,16 @@ impl Reader<'_> {
     /// The parameters of a fitting type that are named, as one list, nearest to a word.
     fn nearest(&self, phrase: &[Word], at: usize, fits: impl Fn(&Type) -> bool) -> Vec<String> {
         let is_fitting = |word: &Word| matches!(word, Term(term) if root_of(term) == term && self.names.type_of(term).is_some_and(&fits));
-        let Some(nearest) = phrase.iter().positions(is_fitting).min_by_key(|position| position.abs_diff(at))
+        let Some(nearest) = phrase
+            .iter()
+            .positions(is_fitting)
+            .min_by_key(|position| position.abs_diff(at))
         else {
             let params = self.names.params().filter(|param| fits(&param.ty));
             let is_unnamed = !terms(phrase).any(|term| self.names.has_length(term));
-            let is_spoken_of =
-                phrase.iter().any(|word| matches!(word, Grid | Collection | Chain | SearchTree));
+            let is_spoken_of = phrase
+                .iter()
+                .any(|word| matches!(word, Grid | Collection | Chain | SearchTree));
             return Vec::from_iter(
                 params
                     .exactly_one()
@@ -136,7 +148,12 @@ impl Reader<'_> {
             );
         };
         let is_in_list = |word: &&Word| is_fitting(word) || matches!(word, And | Comma);
-        let first = nearest - phrase[..nearest].iter().rev().take_while(is_in_list).count();
+        let first = nearest
+            - phrase[..nearest]
+                .iter()
+                .rev()
+                .take_while(is_in_list)
+                .count();
         let last = nearest + phrase[nearest..].iter().take_while(is_in_list).count();
         terms(&phrase[first..last]).map(String::from).collect()
     }
@@ -145,29 +162,52 @@ impl Reader<'_> {
     fn read_description(&mut self, phrase: &[Word], at: usize) -> bool {
         let word = &phrase[at];
         let is_list = |ty: &Type| ty.part(0).is_some();
-        let has_order = phrase.iter().any(|word| matches!(word, Sorted | Ascending | Descending));
-        let is_denied = at > 0 && matches!(phrase[at - 1], Not | Unknown) && phrase[..at].contains(&Not);
+        let has_order = phrase
+            .iter()
+            .any(|word| matches!(word, Sorted | Ascending | Descending));
+        let is_denied =
+            at > 0 && matches!(phrase[at - 1], Not | Unknown) && phrase[..at].contains(&Not);
         let names = match word {
             _ if is_denied => return true,
             Restriction => return phrase.first() == Some(&Exists) && !phrase.contains(&Graph),
-            Binary if !terms(phrase).any(|term| self.names.has_length(term)) && !phrase.contains(&Grid) => {
+            Binary
+                if !terms(phrase).any(|term| self.names.has_length(term))
+                    && !phrase.contains(&Grid) =>
+            {
                 return true;
             }
             Tree | Acyclic | Connected if self.names.knows("Node") => return true,
             Connected if !phrase.contains(&Graph) => return true,
             Tree | Acyclic | Connected if self.states(&["tree("]) => return true,
             Tree | Acyclic | Connected => {
-                let parents =
-                    self.names.params().find(|param| param.written.starts_with("par") && is_list(&param.ty));
-                match self.edge_list().or(parents.map(|param| param.written.clone())) {
+                let parents = self
+                    .names
+                    .params()
+                    .find(|param| param.written.starts_with("par") && is_list(&param.ty));
+                match self
+                    .edge_list()
+                    .or(parents.map(|param| param.written.clone()))
+                {
                     Some(list) => vec![list],
-                    None => return self.names.params().all(|param| param.ty.element().is_none()),
+                    None => {
+                        return self
+                            .names
+                            .params()
+                            .all(|param| param.ty.element().is_none());
+                    }
                 }
             }
-            SearchTree => self.nearest(phrase, at, |ty| ty.node().is_some_and(|node| node.is_binary())),
+            SearchTree => self.nearest(phrase, at, |ty| {
+                ty.node().is_some_and(|node| node.is_binary())
+            }),
             Unique
                 if self.states(&["unique(", "permutation(", "bst("])
-                    && self.names.params().filter(|param| is_list(&param.ty)).count() < 2 =>
+                    && self
+                        .names
+                        .params()
+                        .filter(|param| is_list(&param.ty))
+                        .count()
+                        < 2 =>
             {
                 return true;
             }
@@ -175,33 +215,55 @@ impl Reader<'_> {
                 .filter(|lists| !lists.is_empty())
                 .unwrap_or_else(|| self.nearest(phrase, at, |_| true)),
             Permutation if has_order || self.states(&["permutation("]) => return true,
-            Sorted | Ascending | Descending | Strictly | SameLength | Binary | Square | Permutation => {
-                self.nearest(phrase, at, is_list)
-            }
+            Sorted | Ascending | Descending | Strictly | SameLength | Binary | Square
+            | Permutation => self.nearest(phrase, at, is_list),
             _ => return true,
         };
-        if names.is_empty() || *word == Unique && names.len() == 1 && !self.names.has_length(&names[0]) {
+        if names.is_empty()
+            || *word == Unique && names.len() == 1 && !self.names.has_length(&names[0])
+        {
             // It describes something other than a parameter.
-            return !matches!(word, Sorted | Ascending | Descending | SearchTree | Permutation)
-                || self.states(&["sorted(", "bst("]);
+            return !matches!(
+                word,
+                Sorted | Ascending | Descending | SearchTree | Permutation
+            ) || self.states(&["sorted(", "bst("]);
         }
         let mut nouns = Vec::from_iter(
-            phrase[at..].iter().find(|word| matches!(word, Items | Characters | Class(_) | Rows)).cloned(),
+            phrase[at..]
+                .iter()
+                .find(|word| matches!(word, Items | Characters | Class(_) | Rows))
+                .cloned(),
         );
         nouns.retain(|_| self.names.has_length(&names[0]));
-        nouns.iter_mut().filter(|noun| matches!(noun, Class(_))).for_each(|noun| *noun = Characters);
+        nouns
+            .iter_mut()
+            .filter(|noun| matches!(noun, Class(_)))
+            .for_each(|noun| *noun = Characters);
         nouns.extend(phrase.contains(&Row).then_some(Row));
-        let subject = Subject { terms: names, nouns };
+        let subject = Subject {
+            terms: names,
+            nouns,
+        };
         let lines = match word {
-            Binary if subject.terms.iter().all(|term| self.has_values_stated(term)) => return true,
+            Binary
+                if subject
+                    .terms
+                    .iter()
+                    .all(|term| self.has_values_stated(term)) =>
+            {
+                return true;
+            }
             SameLength
-                if subject.terms.len() == 1 && !self.names.has_length(&self.item_of(&subject.terms[0])) =>
+                if subject.terms.len() == 1
+                    && !self.names.has_length(&self.item_of(&subject.terms[0])) =>
             {
                 return true;
             }
             Permutation => (at + 2..=phrase.len())
                 .rev()
-                .find_map(|end| span(&[&without(&phrase[at + 1..end], &[Each])[..], &[Range]].concat()))
+                .find_map(|end| {
+                    span(&[&without(&phrase[at + 1..end], &[Each])[..], &[Range]].concat())
+                })
                 .and_then(|(low, high)| {
                     subject.each(|term| Some(format!("permutation({term}, {low}, {high})")))
                 }),
@@ -213,14 +275,22 @@ impl Reader<'_> {
     /// A sentence that says outright that a parameter is sorted or unique: "the values of `nums` are distinct".
     fn read_aside(&mut self, words: &[Word]) -> bool {
         let is_telling = |word: &Word| {
-            matches!(word, Unique | Sorted | Ascending | Descending | Loops | SingleEdges | Permutation)
+            matches!(
+                word,
+                Unique | Sorted | Ascending | Descending | Loops | SingleEdges | Permutation
+            )
         };
         let aside = match words.iter().position(|word| matches!(word, Where)) {
-            Some(at) if offer_in(&words[..at]).is_some() && !words[..at].contains(&Task) => &words[at + 1..],
+            Some(at) if offer_in(&words[..at]).is_some() && !words[..at].contains(&Task) => {
+                &words[at + 1..]
+            }
             None if !words.iter().any(|word| matches!(word, Offer | Task | If)) => words,
             _ => return true,
         };
-        let aside = &aside[..aside.iter().position(|word| *word == Task).unwrap_or(aside.len())];
+        let aside = &aside[..aside
+            .iter()
+            .position(|word| *word == Task)
+            .unwrap_or(aside.len())];
         if !aside.iter().any(is_telling) {
             return true;
         }
@@ -230,15 +300,29 @@ impl Reader<'_> {
             return true;
         }
         let is_introduction = aside.len() < words.len() && offer_in(words).is_some();
-        let is_of_param = matches!(aside.first(), Some(Term(term)) if self.names.plays(term, &Role::Param));
-        let is_said_of_param =
-            is_of_param && aside.windows(2).any(|pair| pair == [Is, Permutation] || pair == [Is, Sorted]);
+        let is_of_param =
+            matches!(aside.first(), Some(Term(term)) if self.names.plays(term, &Role::Param));
+        let is_said_of_param = is_of_param
+            && aside
+                .windows(2)
+                .any(|pair| pair == [Is, Permutation] || pair == [Is, Sorted]);
         !(is_introduction || is_said_of_param)
-            || self.states(&["unique(", "permutation(", "sorted(", "descending(", " != ", "tree(", "simple("])
+            || self.states(&[
+                "unique(",
+                "permutation(",
+                "sorted(",
+                "descending(",
+                " != ",
+                "tree(",
+                "simple(",
+            ])
     }
 
     pub(super) fn states(&self, pieces: &[&str]) -> bool {
-        self.constraints.lines.iter().any(|line| pieces.iter().any(|piece| line.contains(piece)))
+        self.constraints
+            .lines
+            .iter()
+            .any(|line| pieces.iter().any(|piece| line.contains(piece)))
     }
 
     fn has_values_stated(&self, term: &str) -> bool {

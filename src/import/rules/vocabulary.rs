@@ -152,10 +152,16 @@ pub fn word_for(key: &str) -> Option<&'static Word> {
     static WORDS: LazyLock<HashMap<String, &Word>> = LazyLock::new(|| {
         let mut words = HashMap::new();
         for (word, english, chinese) in PHRASES {
-            let keys = english.split('|').chain(chinese.split('|')).filter(|phrase| !phrase.is_empty());
+            let keys = english
+                .split('|')
+                .chain(chinese.split('|'))
+                .filter(|phrase| !phrase.is_empty());
             words.extend(keys.map(|phrase| (phrase.to_lowercase().replace([' ', '-'], ""), word)));
         }
         words
     });
-    WORDS.get(key).or_else(|| WORDS.get(key.strip_suffix('s').filter(|stem| stem.len() > 2)?)).copied()
+    WORDS
+        .get(key)
+        .or_else(|| WORDS.get(key.strip_suffix('s').filter(|stem| stem.len() > 2)?))
+        .copied()
 }

@@ -12,8 +12,7 @@ const MOST_LEXEMES: usize = 300;
 
 pub fn words(sentence: &str, names: &Names, spelling: Spelling) -> Vec<Word> {
     regex!(
-        RESTATEMENT =
-            r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如|含)[^()（）]*[)）]|\(BST\)|（BST）|\(DAG\)"
+        RESTATEMENT = r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如|含)[^()（）]*[)）]|\(BST\)|（BST）|\(DAG\)"
     );
     let sentence = shorten(sentence, 8 * MOST_LEXEMES);
     let sentence = spelling.plain(&RESTATEMENT.replace_all(&sentence, ""));
@@ -34,7 +33,10 @@ pub fn words(sentence: &str, names: &Names, spelling: Spelling) -> Vec<Word> {
         });
     }
     found.extend((lexemes.len() > MOST_LEXEMES).then_some(Unknown));
-    while found.pop_if(|last| matches!(last, Sign('.') | Comma)).is_some() {}
+    while found
+        .pop_if(|last| matches!(last, Sign('.') | Comma))
+        .is_some()
+    {}
     found
 }
 
@@ -46,18 +48,29 @@ fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) 
         (_, Some((_, 2..))) => true,
         (Kind::Name, _) => !is_name(&formula, earlier, phrase.map(|(word, _)| word), names),
         // A bracket that opens a remark, and not a formula.
-        (Kind::Other, _) if !matches!(earlier.last(), Some(Relation(_))) => rest.get(1).is_some_and(|next| {
-            next.kind == Kind::Name
-                && !next.is_code
-                && first.text != "["
-                && !Formula::new(&rest[1..], names).starts_with_name()
-        }),
+        (Kind::Other, _) if !matches!(earlier.last(), Some(Relation(_))) => {
+            rest.get(1).is_some_and(|next| {
+                next.kind == Kind::Name
+                    && !next.is_code
+                    && first.text != "["
+                    && !Formula::new(&rest[1..], names).starts_with_name()
+            })
+        }
         _ => false,
     };
-    if !is_prose && let Some(word) = formula.list().map(List).or_else(|| formula.expression().map(Term)) {
+    if !is_prose
+        && let Some(word) = formula
+            .list()
+            .map(List)
+            .or_else(|| formula.expression().map(Term))
+    {
         // A method may be named with its brackets.
-        let has_brackets = matches!(formula.rest, [open, close, ..] if open.text == "(" && close.text == ")");
-        return (word, rest.len() - formula.rest.len() + if has_brackets { 2 } else { 0 });
+        let has_brackets =
+            matches!(formula.rest, [open, close, ..] if open.text == "(" && close.text == ")");
+        return (
+            word,
+            rest.len() - formula.rest.len() + if has_brackets { 2 } else { 0 },
+        );
     }
     if let Some((word, length)) = phrase {
         return (word.clone(), length);
@@ -68,7 +81,10 @@ fn next_word(rest: &[Lexeme], earlier: &[Word], names: &Names) -> (Word, usize) 
         "Σ" | "∑" => Sum,
         "~" | "..." => To,
         "(" | ")" if !first.is_code => Filler,
-        text => match (RELATIONS.into_iter().find(|relation| *relation == text), text.parse()) {
+        text => match (
+            RELATIONS.into_iter().find(|relation| *relation == text),
+            text.parse(),
+        ) {
             (Some(relation), _) => Relation(relation),
             (_, Ok(sign @ '!'..='~')) => Sign(sign),
             _ => Unknown,
@@ -105,18 +121,25 @@ fn is_name(formula: &Formula, earlier: &[Word], as_prose: Option<&Word>, names: 
     let is_compared = matches!(earlier.last(), Some(Relation(_))) && as_prose.is_none()
         || next.is_some_and(|next| RELATIONS.contains(&&*next.text));
     let is_known = names.knows(&first.text) && !names.plays(&first.text, &Role::Nodes);
-    let is_path = next.is_some_and(|next| !next.follows_space && ["[", ".", "("].contains(&&*next.text))
+    let is_path = next
+        .is_some_and(|next| !next.follows_space && ["[", ".", "("].contains(&&*next.text))
         && formula.rest.len() > 2
         && Formula::new(formula.rest, &Names::default()).starts_with_name();
     match as_prose {
         _ if is_compared || is_path || ["true", "false"].contains(&&*first.text) => true,
-        None if earlier.contains(&Count) && earlier.last() == Some(&Is) && formula.rest.len() <= 2 => true,
+        None if earlier.contains(&Count)
+            && earlier.last() == Some(&Is)
+            && formula.rest.len() <= 2 =>
+        {
+            true
+        }
         None => first.is_code || formula.starts_with_name(),
         Some(_) if first.is_code && is_known => true,
         Some(Article) if first.text.len() == 1 => {
             let follower = longest_phrase(&formula.rest[1..], names).map(|(word, _)| word);
             let is_before_sign = next.is_none_or(|next| next.kind == Kind::Other);
-            first.text == "a" && (is_before_sign || matches!(follower, Some(And | Or | Is | Consists | To)))
+            first.text == "a"
+                && (is_before_sign || matches!(follower, Some(And | Or | Is | Consists | To)))
         }
         Some(Class(_) | Characters | Words | Items)
             if earlier.contains(&Consists) || earlier.contains(&Is) =>
@@ -129,7 +152,9 @@ fn is_name(formula: &Formula, earlier: &[Word], as_prose: Option<&Word>, names: 
 
 /// Words that mean one thing together become one.
 fn push(words: &mut Vec<Word>, word: Word) {
-    let kept = words.iter().rposition(|word| !matches!(word, Is | Consists | Exists | Each | Article));
+    let kept = words
+        .iter()
+        .rposition(|word| !matches!(word, Is | Consists | Exists | Each | Article));
     let negation = kept.filter(|&at| words[at] == Not);
     let (from, word) = match (word, negation, words.last()) {
         (Filler, ..) | (Comma, _, Some(Comma | And | Or)) => return,
@@ -155,9 +180,19 @@ fn push(words: &mut Vec<Word>, word: Word) {
 
 /// The words but for these.
 pub fn without(words: &[Word], unwanted: &[Word]) -> Vec<Word> {
-    words.iter().filter(|word| !unwanted.contains(word)).cloned().collect()
+    words
+        .iter()
+        .filter(|word| !unwanted.contains(word))
+        .cloned()
+        .collect()
 }
 
 pub fn terms(words: &[Word]) -> impl Iterator<Item = &str> {
-    words.iter().filter_map(|word| if let Term(term) = word { Some(&**term) } else { None })
+    words.iter().filter_map(|word| {
+        if let Term(term) = word {
+            Some(&**term)
+        } else {
+            None
+        }
+    })
 }

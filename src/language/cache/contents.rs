@@ -42,8 +42,17 @@ impl Contents {
                 File::open(found.path())?.sync_all()?;
                 stamp = Some(Stamp::of(&metadata));
             }
-            let name = found.path().strip_prefix(folder).expect("it was found there").to_owned();
-            entries.push(Entry { name, length: metadata.len(), hash: fingerprint(found.path()), stamp });
+            let name = found
+                .path()
+                .strip_prefix(folder)
+                .expect("it was found there")
+                .to_owned();
+            entries.push(Entry {
+                name,
+                length: metadata.len(),
+                hash: fingerprint(found.path()),
+                stamp,
+            });
         }
         fs::write(folder.join(FILE_NAME), serde_json::to_vec(&entries)?)?;
         Ok(Self(entries))
@@ -51,7 +60,8 @@ impl Contents {
 
     /// The stored list, unless it is missing or a file differs from it.
     pub fn read_if_intact(folder: &Path) -> Option<Self> {
-        let mut contents: Self = serde_json::from_slice(&fs::read(folder.join(FILE_NAME)).ok()?).ok()?;
+        let mut contents: Self =
+            serde_json::from_slice(&fs::read(folder.join(FILE_NAME)).ok()?).ok()?;
         let mut has_new_stamp = false;
         for entry in &mut contents.0 {
             let path = folder.join(&entry.name);
@@ -70,13 +80,19 @@ impl Contents {
         }
         if has_new_stamp {
             // If the cache cannot be written to, the next run only hashes the file again.
-            let _ = write::replace(&folder.join(FILE_NAME), &serde_json::to_vec(&contents).ok()?);
+            let _ = write::replace(
+                &folder.join(FILE_NAME),
+                &serde_json::to_vec(&contents).ok()?,
+            );
         }
         Some(contents)
     }
 
     /// Each file's path, with its length.
     pub fn files_in(&self, folder: &Path) -> Vec<(PathBuf, u64)> {
-        self.0.iter().map(|entry| (folder.join(&entry.name), entry.length)).collect()
+        self.0
+            .iter()
+            .map(|entry| (folder.join(&entry.name), entry.length))
+            .collect()
     }
 }

@@ -14,9 +14,19 @@ pub const NO_PLAN: &str = "const ::verdikt::Plan verdikt::plan = {};\n";
 
 /// Classes for these node types, each under a name, and those of the `supplied` names that the solution may use.
 pub fn preface(nodes: &[(&str, &NodeType)], supplied: &[&str]) -> String {
-    let classes: String = nodes.iter().map(|(name, node)| node_class(name, node)).collect();
-    let rows: String = nodes.iter().unique_by(|(_, node)| node.name).map(|(_, node)| row(node)).collect();
-    let usings: String = supplied.iter().map(|name| format!("using verdikt::supplied::{name};\n")).collect();
+    let classes: String = nodes
+        .iter()
+        .map(|(name, node)| node_class(name, node))
+        .collect();
+    let rows: String = nodes
+        .iter()
+        .unique_by(|(_, node)| node.name)
+        .map(|(_, node)| row(node))
+        .collect();
+    let usings: String = supplied
+        .iter()
+        .map(|name| format!("using verdikt::supplied::{name};\n"))
+        .collect();
     format!("{classes}{rows}using namespace std;\n{usings}#define main verdikt_unused_main\n")
 }
 
@@ -28,9 +38,18 @@ fn node_class(name: &str, node: &NodeType) -> String {
         false => (format!("{name}*"), link.name),
     });
     let all = Vec::from_iter(values.chain(links));
-    let fields: String = all.iter().map(|(ty, field)| format!("{ty} {field}; ")).collect();
-    let params = all.iter().map(|(ty, field)| format!("{ty} {field} = {{}}")).join(", ");
-    let starts = all.iter().map(|(_, field)| format!("{field}({field})")).join(", ");
+    let fields: String = all
+        .iter()
+        .map(|(ty, field)| format!("{ty} {field}; "))
+        .collect();
+    let params = all
+        .iter()
+        .map(|(ty, field)| format!("{ty} {field} = {{}}"))
+        .join(", ");
+    let starts = all
+        .iter()
+        .map(|(_, field)| format!("{field}({field})"))
+        .join(", ");
     format!(
         "namespace verdikt::supplied {{ struct {name} {{ {fields}{name}({params}) : {starts} {{}} }}; }}\n"
     )
@@ -38,8 +57,15 @@ fn node_class(name: &str, node: &NodeType) -> String {
 
 /// By this the driver finds a node type's fields in any class that has them.
 fn row(node: &NodeType) -> String {
-    let fields = node.values().iter().copied().chain(node.links.iter().map(|link| link.name));
-    let tie = format!("std::tie({})", fields.map(|field| format!("node.{field}")).join(", "));
+    let fields = node
+        .values()
+        .iter()
+        .copied()
+        .chain(node.links.iter().map(|link| link.name));
+    let tie = format!(
+        "std::tie({})",
+        fields.map(|field| format!("node.{field}")).join(", ")
+    );
     format!(
         "template <> struct verdikt::Row<{}> {{ template <class Node> static auto fields(Node& node) \
          -> decltype({tie}) {{ return {tie}; }} }};\n",
@@ -49,10 +75,12 @@ fn row(node: &NodeType) -> String {
 
 /// Keeps a checker's own arguments from testlib, which would take them for the name of a report to write.
 pub fn for_testlib(text: &str) -> String {
-    let call =
-        Regex::new(r"(registerTestlibCmd|registerInteraction)[ \t]*\([ \t]*(\w+)[ \t]*,[ \t]*(\w+)[ \t]*\)")
-            .expect("valid");
-    call.replace_all(text, "${1}(verdikt_testlib_count($2, $3), $3)").into_owned()
+    let call = Regex::new(
+        r"(registerTestlibCmd|registerInteraction)[ \t]*\([ \t]*(\w+)[ \t]*,[ \t]*(\w+)[ \t]*\)",
+    )
+    .expect("valid");
+    call.replace_all(text, "${1}(verdikt_testlib_count($2, $3), $3)")
+        .into_owned()
 }
 
 /// The user's text, marked so that errors and `assert` name its path and lines.
@@ -63,15 +91,28 @@ pub fn under_the_name(path: &str, text: &str) -> String {
 
 /// The solution goes just before the adapter's class, so that each can use what the other offers.
 pub fn within(adapter: &Adapter, outline: &Outline, solution: &str) -> String {
-    let start = outline.class(ADAPTER).map_or(adapter.text.len(), |class| class.span.start);
-    let (path, (above, below)) = (adapter.path.display().to_string(), adapter.text.split_at(start));
+    let start = outline
+        .class(ADAPTER)
+        .map_or(adapter.text.len(), |class| class.span.start);
+    let (path, (above, below)) = (
+        adapter.path.display().to_string(),
+        adapter.text.split_at(start),
+    );
     let below = "\n".repeat(above.matches('\n').count()) + below;
-    ["using verdikt::reject;\n", &under_the_name(&path, above), solution, &under_the_name(&path, &below)]
-        .concat()
+    [
+        "using verdikt::reject;\n",
+        &under_the_name(&path, above),
+        solution,
+        &under_the_name(&path, &below),
+    ]
+    .concat()
 }
 
 pub fn write(plan: &Plan, outline: &Outline, job: &Job) -> Built<String> {
-    let mut glue = plan.owner.map(|owner| format!("using verdikt_owner = {owner};\n")).unwrap_or_default();
+    let mut glue = plan
+        .owner
+        .map(|owner| format!("using verdikt_owner = {owner};\n"))
+        .unwrap_or_default();
     let mut functions = String::new();
     for (index, binding) in plan.constructor.iter().chain(&plan.calls).enumerate() {
         let (name, declared) = (binding.name(), binding.declared);
@@ -79,7 +120,9 @@ pub fn write(plan: &Plan, outline: &Outline, job: &Job) -> Built<String> {
         let is_constructor = index == 0 && plan.constructor.is_some();
         let statement = match plan.owner {
             Some(_) if is_constructor => format!("verdikt_object = new verdikt_owner{arguments}"),
-            Some(_) => format!("return static_cast<verdikt_owner*>(verdikt_object)->{name}{arguments}"),
+            Some(_) => {
+                format!("return static_cast<verdikt_owner*>(verdikt_object)->{name}{arguments}")
+            }
             None => format!("return ::{name}{arguments}"),
         };
         let scope = plan.owner.map_or("", |_| "verdikt_owner");
@@ -119,14 +162,19 @@ pub fn write(plan: &Plan, outline: &Outline, job: &Job) -> Built<String> {
 }
 
 fn in_place_shape(binding: &Binding) -> Result<Option<String>, String> {
-    let Some(in_place) = binding.declared.in_place else { return Ok(None) };
+    let Some(in_place) = binding.declared.in_place else {
+        return Ok(None);
+    };
     let param = &binding.declared.params[in_place.param];
     let is_copied = binding.found.is_some_and(|found| {
         let param = &found.params[in_place.param];
         param.ty.is_ok() && !param.spelling.ends_with(['&', '*'])
     });
     if is_copied {
-        return Err(format!("the answer is `{}` as the call leaves it, so take it by reference", param.name));
+        return Err(format!(
+            "the answer is `{}` as the call leaves it, so take it by reference",
+            param.name
+        ));
     }
     Ok(Some(shape(&param.ty)))
 }
@@ -138,16 +186,33 @@ fn params(binding: &Binding, address: Option<String>, outline: &Outline) -> Stri
     if let Some(address) = address.filter(|_| has_one_type) {
         return format!("decltype(::verdikt::params_of({address}))");
     }
-    let spell = |(index, declared): (usize, &Type)| match binding.found.map(|found| &found.params[index]) {
-        Some(param) if param.ty.is_ok() || has_word(&param.spelling, ANY_NODE) => param.spelling.clone(),
+    let spell = |(index, declared): (usize, &Type)| match binding
+        .found
+        .map(|found| &found.params[index])
+    {
+        Some(param) if param.ty.is_ok() || has_word(&param.spelling, ANY_NODE) => {
+            param.spelling.clone()
+        }
         // Otherwise C++ would narrow the argument in silence, where the type is an alias such as `u32`.
-        Some(param) if is_number(declared) && !is_generic && is_global_name(&param.spelling, outline) => {
-            format!("::verdikt::NumberOr<{}, {}&>", param.spelling, usual_type(declared))
+        Some(param)
+            if is_number(declared) && !is_generic && is_global_name(&param.spelling, outline) =>
+        {
+            format!(
+                "::verdikt::NumberOr<{}, {}&>",
+                param.spelling,
+                usual_type(declared)
+            )
         }
         _ => format!("{}&", usual_type(declared)),
     };
-    let types: Vec<_> =
-        binding.declared.params.iter().map(|param| &param.ty).enumerate().map(spell).collect();
+    let types: Vec<_> = binding
+        .declared
+        .params
+        .iter()
+        .map(|param| &param.ty)
+        .enumerate()
+        .map(spell)
+        .collect();
     format!("::verdikt::Takes<{}>", types.join(", "))
 }
 
@@ -157,7 +222,9 @@ fn is_number(ty: &Type) -> bool {
 
 /// Whether the glue can spell this type too. It cannot if a class or a namespace declares one of its words.
 fn is_global_name(spelling: &str, outline: &Outline) -> bool {
-    let is_plain = spelling.chars().all(|c| c.is_alphanumeric() || "_: &".contains(c));
+    let is_plain = spelling
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_: &".contains(c));
     let mut depth = 0;
     for [before, token, after] in outline.tokens.iter().array_windows() {
         match before.text {
@@ -165,7 +232,8 @@ fn is_global_name(spelling: &str, outline: &Outline) -> bool {
             "}" => depth -= 1,
             _ => {}
         }
-        let is_declared = matches!(before.text, "using" | "struct" | "class" | "enum") || after.text == ";";
+        let is_declared =
+            matches!(before.text, "using" | "struct" | "class" | "enum") || after.text == ";";
         if depth > 0 && is_declared && has_word(spelling, token.text) {
             return false;
         }

@@ -23,22 +23,42 @@ const CHECKS: [&str; 9] = [
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
 ];
 /// Or clang would drop a faulty access with its allocation, and let the checks of two lines share their code.
-const FOR_CLANG: [&str; 5] =
-    ["-fno-builtin", "-mllvm", "-enable-tail-merge=false", "-mllvm", "-simplifycfg-sink-common=false"];
+const FOR_CLANG: [&str; 5] = [
+    "-fno-builtin",
+    "-mllvm",
+    "-enable-tail-merge=false",
+    "-mllvm",
+    "-simplifycfg-sink-common=false",
+];
 
 /// They go after the user's flags, whose `-O2` is meant for judging.
 pub fn flags(job: &Job, compiler: &Tool) -> Vec<&'static str> {
     let groups: [(bool, &[&str]); 5] = [
         (job.has_symbols(), &SYMBOLS),
-        (job.has_symbols() && cfg!(target_os = "linux"), &FIXED_ADDRESSES),
+        (
+            job.has_symbols() && cfg!(target_os = "linux"),
+            &FIXED_ADDRESSES,
+        ),
         (job.sanitizes, &CHECKS),
-        (job.sanitizes && compiler.version.contains("clang"), &FOR_CLANG),
+        (
+            job.sanitizes && compiler.version.contains("clang"),
+            &FOR_CLANG,
+        ),
         (job.purpose == Purpose::Debugging, &["-O0"]),
     ];
-    groups.into_iter().filter(|(applies, _)| *applies).flat_map(|(_, flags)| flags).copied().collect()
+    groups
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .flat_map(|(_, flags)| flags)
+        .copied()
+        .collect()
 }
 
 /// Marks a program with what those flags, or the lack of them, mean for a report.
 pub fn marked(program: Program, job: &Job) -> Program {
-    Program { lacks_symbols: !job.has_symbols(), is_unchecked: !job.sanitizes, ..program }
+    Program {
+        lacks_symbols: !job.has_symbols(),
+        is_unchecked: !job.sanitizes,
+        ..program
+    }
 }

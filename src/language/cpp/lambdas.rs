@@ -17,18 +17,27 @@ pub fn marked(text: &str, outline: &Outline) -> String {
     edits.sort_unstable();
     let (mut marked, mut copied) = (String::new(), 0);
     for (position, insertion) in edits {
-        marked.extend([&text[std::mem::replace(&mut copied, position)..position], insertion]);
+        marked.extend([
+            &text[std::mem::replace(&mut copied, position)..position],
+            insertion,
+        ]);
     }
     marked + &text[copied..]
 }
 
 /// Its `this` and its last brace, if one starts here.
-fn recursive_lambda<'t, 'a>(tokens: &'t [Token<'a>], start: usize) -> Option<(&'t Token<'a>, &'t Token<'a>)> {
+fn recursive_lambda<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    start: usize,
+) -> Option<(&'t Token<'a>, &'t Token<'a>)> {
     let open = (tokens[start].text == "[").then(|| closing(tokens, start) + 1)?;
-    let [parenthesis, this, ty, ..] = tokens.get(open..)? else { return None };
+    let [parenthesis, this, ty, ..] = tokens.get(open..)? else {
+        return None;
+    };
     if (parenthesis.text, this.text) != ("(", "this") || !matches!(ty.text, "auto" | "const") {
         return None;
     }
-    let body = (closing(tokens, open)..tokens.len()).find(|&position| tokens[position].text == "{")?;
+    let body =
+        (closing(tokens, open)..tokens.len()).find(|&position| tokens[position].text == "{")?;
     Some((this, tokens.get(closing(tokens, body))?))
 }

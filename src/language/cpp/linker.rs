@@ -15,8 +15,14 @@ const CHOICE: &str = "flag";
 
 /// The flag for the first linker that the compiler can work with.
 pub fn flag(kit: &Kit) -> Built<Option<String>> {
-    let is_free = kit.compiler.own_arguments().iter().all(|flag| only_compiles(flag));
-    let installed = LINKERS.into_iter().filter(|name| is_free && is_installed(name));
+    let is_free = kit
+        .compiler
+        .own_arguments()
+        .iter()
+        .all(|flag| only_compiles(flag));
+    let installed = LINKERS
+        .into_iter()
+        .filter(|name| is_free && is_installed(name));
     let flags: Vec<_> = installed.map(|name| format!("-fuse-ld={name}")).collect();
     if flags.is_empty() {
         return Ok(None);
@@ -28,13 +34,19 @@ pub fn flag(kit: &Kit) -> Built<Option<String>> {
         needs: &[],
     };
     let build = kit.builder.cache.obtain_shared(&recipe, |site| {
-        let links =
-            |flag: &&String| kit.run(site, "probe", |cxx| cxx.arg(flag).arg(site.path("probe.cpp"))).is_ok();
+        let links = |flag: &&String| {
+            kit.run(site, "probe", |cxx| {
+                cxx.arg(flag).arg(site.path("probe.cpp"))
+            })
+            .is_ok()
+        };
         let choice = flags.iter().find(links).map_or("", String::as_str);
         Ok(fs::write(site.path(CHOICE), choice)
             .map_err(Error::io(site.folder, "write to the build cache"))?)
     })?;
-    Ok(fs::read_to_string(build.path(CHOICE)).ok().filter(|flag| !flag.is_empty()))
+    Ok(fs::read_to_string(build.path(CHOICE))
+        .ok()
+        .filter(|flag| !flag.is_empty()))
 }
 
 /// Apple's own linker is quick, and the others do not take all of its flags.

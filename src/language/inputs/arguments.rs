@@ -19,7 +19,11 @@ pub fn parts(arguments: &[String], root: &Path) -> Vec<String> {
     while let Some(argument) = waiting.pop() {
         parts.extend(argument.split(SEPARATORS).map(String::from));
         // A path may itself hold a separator.
-        parts.extend(argument.match_indices(SEPARATORS).map(|(at, _)| argument[at + 1..].to_owned()));
+        parts.extend(
+            argument
+                .match_indices(SEPARATORS)
+                .map(|(at, _)| argument[at + 1..].to_owned()),
+        );
         if let Some((_, file)) = argument.split_once('@')
             && opened.insert(file.to_owned())
             && root.join(file).is_file()
@@ -31,15 +35,23 @@ pub fn parts(arguments: &[String], root: &Path) -> Vec<String> {
         }
         parts.push(argument);
     }
-    parts.into_iter().filter(|part| !part.is_empty()).unique().collect()
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .unique()
+        .collect()
 }
 
 pub fn files(arguments: &[String], root: &Path) -> Vec<PathBuf> {
-    paths(arguments, root).filter(|path| root.join(path).is_file()).collect()
+    paths(arguments, root)
+        .filter(|path| root.join(path).is_file())
+        .collect()
 }
 
 pub fn folders(arguments: &[String], root: &Path) -> Vec<PathBuf> {
-    paths(arguments, root).filter(|path| root.join(path).is_dir()).collect()
+    paths(arguments, root)
+        .filter(|path| root.join(path).is_dir())
+        .collect()
 }
 
 fn paths(arguments: &[String], root: &Path) -> impl Iterator<Item = PathBuf> {
@@ -47,7 +59,11 @@ fn paths(arguments: &[String], root: &Path) -> impl Iterator<Item = PathBuf> {
     for part in parts(arguments, root) {
         match part.strip_prefix('-') {
             // A path may follow a flag of one letter directly, as in `-Ilib`.
-            Some(flag) => paths.extend(flag.get(1..).filter(|path| !path.is_empty()).map(PathBuf::from)),
+            Some(flag) => paths.extend(
+                flag.get(1..)
+                    .filter(|path| !path.is_empty())
+                    .map(PathBuf::from),
+            ),
             None => paths.push(PathBuf::from(part)),
         }
     }
@@ -61,11 +77,21 @@ mod tests {
     #[test]
     fn a_file_is_found_in_any_part_of_an_argument_and_in_files_of_options() {
         let root = tempfile::tempdir().unwrap();
-        for (name, text) in [("a", ""), ("b", ""), ("c=d", ""), ("e f", ""), ("g", ""), ("o", "@o -T'e f'")] {
+        for (name, text) in [
+            ("a", ""),
+            ("b", ""),
+            ("c=d", ""),
+            ("e f", ""),
+            ("g", ""),
+            ("o", "@o -T'e f'"),
+        ] {
             fs::write(root.path().join(name), text).unwrap();
         }
         let arguments = ["-Wl,a,-x", "none:b", "--with=c=d", "@o", "-g"].map(String::from);
-        let found: Vec<_> = files(&arguments, root.path()).into_iter().sorted().collect();
+        let found: Vec<_> = files(&arguments, root.path())
+            .into_iter()
+            .sorted()
+            .collect();
         assert_eq!(found, ["a", "b", "c=d", "e f", "o"].map(PathBuf::from));
     }
 }

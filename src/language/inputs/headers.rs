@@ -34,10 +34,17 @@ pub fn note_search(
 
     // The user's own code may ask for a header that is not there, or for one beside the file that asks.
     site.note(named_places(site.root, &search, source));
-    for header in headers.iter().filter(|header| !is_installed(header, site.root)) {
+    for header in headers
+        .iter()
+        .filter(|header| !is_installed(header, site.root))
+    {
         let bytes = fs::read(site.root.join(header)).unwrap_or_default();
         let folders = [&[header.with_file_name("")], &search[..]].concat();
-        site.note(named_places(site.root, &folders, &String::from_utf8_lossy(&bytes)));
+        site.note(named_places(
+            site.root,
+            &folders,
+            &String::from_utf8_lossy(&bytes),
+        ));
     }
     Ok(())
 }
@@ -47,13 +54,18 @@ pub fn note_search(
 fn search_path(output: &str) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     let mut is_in_list = false;
-    for line in output.lines().take_while(|line| *line != "End of search list.") {
+    for line in output
+        .lines()
+        .take_while(|line| *line != "End of search list.")
+    {
         if let Some(quoted) = line.strip_prefix("ignoring nonexistent directory ") {
             folders.push(PathBuf::from(quoted.trim_matches('"')));
         } else if line.ends_with("search starts here:") {
             is_in_list = true;
         } else if is_in_list && let Some(folder) = line.strip_prefix(' ') {
-            folders.push(PathBuf::from(folder.trim_end_matches(" (framework directory)")));
+            folders.push(PathBuf::from(
+                folder.trim_end_matches(" (framework directory)"),
+            ));
         }
     }
     folders
@@ -68,8 +80,15 @@ fn earlier_places(root: &Path, search: &[PathBuf], headers: &[PathBuf]) -> Vec<I
         let resolved = folder.canonicalize().unwrap_or_else(|_| folder.clone());
         for header in headers {
             let header = root.join(header);
-            if let Ok(name) = header.strip_prefix(&folder).or_else(|_| header.strip_prefix(&resolved)) {
-                places.extend(search[..position].iter().map(|earlier| Input::probe(root, earlier, name)));
+            if let Ok(name) = header
+                .strip_prefix(&folder)
+                .or_else(|_| header.strip_prefix(&resolved))
+            {
+                places.extend(
+                    search[..position]
+                        .iter()
+                        .map(|earlier| Input::probe(root, earlier, name)),
+                );
             }
         }
     }
@@ -80,7 +99,11 @@ fn earlier_places(root: &Path, search: &[PathBuf], headers: &[PathBuf]) -> Vec<I
 fn named_places(root: &Path, folders: &[PathBuf], text: &str) -> Vec<Input> {
     let mut places = Vec::new();
     for found in HEADER_NAME.captures_iter(text) {
-        places.extend(folders.iter().map(|folder| Input::probe(root, folder, Path::new(&found[1]))));
+        places.extend(
+            folders
+                .iter()
+                .map(|folder| Input::probe(root, folder, Path::new(&found[1]))),
+        );
     }
     places
 }

@@ -14,8 +14,16 @@ use crate::language::{BuildError, Built};
 /// Where the linker lists what it read.
 const LIST: &str = "linked.list";
 const IS_APPLES_LINKER: bool = cfg!(target_os = "macos");
-const LIST_FLAG: &str = if IS_APPLES_LINKER { "-dependency_info" } else { "--dependency-file" };
-const EXTENSIONS: &[&str] = if IS_APPLES_LINKER { &["tbd", "dylib", "a"] } else { &["so", "a"] };
+const LIST_FLAG: &str = if IS_APPLES_LINKER {
+    "-dependency_info"
+} else {
+    "--dependency-file"
+};
+const EXTENSIONS: &[&str] = if IS_APPLES_LINKER {
+    &["tbd", "dylib", "a"]
+} else {
+    &["so", "a"]
+};
 /// Any other flag may name a linker or a library, or count on the usual linker.
 const COMPILING_FLAGS: [&str; 7] = ["-D", "-U", "-I", "-O", "-W", "-std=", "-march="];
 
@@ -36,16 +44,27 @@ pub fn link_and_note(
     arguments: &[String],
     link: impl Fn(&[OsString]) -> Built<()>,
 ) -> Built<()> {
-    let flags = ["-Xlinker".into(), LIST_FLAG.into(), "-Xlinker".into(), site.path(LIST).into()];
+    let flags = [
+        "-Xlinker".into(),
+        LIST_FLAG.into(),
+        "-Xlinker".into(),
+        site.path(LIST).into(),
+    ];
     match link(&flags) {
         // An older linker lacks the flag. Its libraries are found by their names alone.
         Err(BuildError::Rejected(output)) if output.contains(LIST_FLAG) => link(&[])?,
         linked => linked?,
     }
     let list = fs::read(site.path(LIST)).unwrap_or_default();
-    let mut files = if IS_APPLES_LINKER { files_in_apples_list(&list) } else { files_in_rule(&list) };
+    let mut files = if IS_APPLES_LINKER {
+        files_in_apples_list(&list)
+    } else {
+        files_in_rule(&list)
+    };
     // The compiler has removed its temporary objects. Rust's own libraries go with its version.
-    files.retain(|file| site.root.join(file).is_file() && !file.iter().any(|part| part == "rustlib"));
+    files.retain(|file| {
+        site.root.join(file).is_file() && !file.iter().any(|part| part == "rustlib")
+    });
 
     note_search(site, arguments, &files);
     // The system's shared libraries are large, and a program loads them anew each time that it starts.
@@ -60,10 +79,18 @@ pub fn note_search(site: &Site, arguments: &[String], linked: &[PathBuf]) {
     let parts = arguments::parts(arguments, site.root);
     let mut names = Vec::new();
     let mut folders = vec![PathBuf::from("/usr/local/lib")];
-    folders.extend(env::var_os("LIBRARY_PATH").iter().flat_map(env::split_paths));
+    folders.extend(
+        env::var_os("LIBRARY_PATH")
+            .iter()
+            .flat_map(env::split_paths),
+    );
     for part in &parts {
         if let Some(name) = part.strip_prefix("-l") {
-            names.extend(EXTENSIONS.iter().map(|extension| OsString::from(format!("lib{name}.{extension}"))));
+            names.extend(
+                EXTENSIONS
+                    .iter()
+                    .map(|extension| OsString::from(format!("lib{name}.{extension}"))),
+            );
         } else if let Some(folder) = part.strip_prefix("-L") {
             folders.push(folder.into());
         } else if !part.starts_with('-') {
@@ -72,9 +99,15 @@ pub fn note_search(site: &Site, arguments: &[String], linked: &[PathBuf]) {
         }
     }
     for file in linked {
-        let is_library = EXTENSIONS.iter().any(|extension| file.extension() == Some(extension.as_ref()));
+        let is_library = EXTENSIONS
+            .iter()
+            .any(|extension| file.extension() == Some(extension.as_ref()));
         if is_library && let Some(name) = file.file_name() {
-            names.extend(EXTENSIONS.iter().map(|extension| Path::new(name).with_extension(extension).into()));
+            names.extend(
+                EXTENSIONS
+                    .iter()
+                    .map(|extension| Path::new(name).with_extension(extension).into()),
+            );
         }
     }
     for folder in folders.iter().unique() {
@@ -91,15 +124,23 @@ pub fn note_search(site: &Site, arguments: &[String], linked: &[PathBuf]) {
 
 fn is_shared(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    name.contains(".so.") || [".so", ".dylib", ".tbd"].iter().any(|ending| name.ends_with(ending))
+    name.contains(".so.")
+        || [".so", ".dylib", ".tbd"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
 }
 
 /// lld escapes a space in a path and GNU's linkers do not, so both readings are returned. Every linker also
 /// gives each file a line of its own, which ends in a colon.
 fn files_in_rule(rule: &[u8]) -> Vec<PathBuf> {
-    let lines = rule.split(|&byte| byte == b'\n').filter_map(|line| line.strip_suffix(b":"));
+    let lines = rule
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| line.strip_suffix(b":"));
     let unescaped = lines.map(|line| PathBuf::from(OsStr::from_bytes(line)));
-    unescaped.chain(make_rule::prerequisites(rule)).unique().collect()
+    unescaped
+        .chain(make_rule::prerequisites(rule))
+        .unique()
+        .collect()
 }
 
 /// Each record is a byte for its kind, a text, and a NUL.
@@ -107,7 +148,9 @@ fn files_in_apples_list(list: &[u8]) -> Vec<PathBuf> {
     const FILE_READ: u8 = 0x10;
     let records = list.split(|&byte| byte == 0);
     let paths = records.filter_map(|record| record.strip_prefix(&[FILE_READ]));
-    paths.map(|path| PathBuf::from(OsStr::from_bytes(path))).collect()
+    paths
+        .map(|path| PathBuf::from(OsStr::from_bytes(path)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -116,7 +159,11 @@ mod tests {
 
     #[test]
     fn apples_list_gives_the_files_that_were_read() {
-        let list = b"\0ld-1\0\x10lib/lib k.a\0\x11lib/libk.dylib\0\x10/sdk/libSystem.tbd\0\x40solution\0";
-        assert_eq!(files_in_apples_list(list), ["lib/lib k.a", "/sdk/libSystem.tbd"].map(PathBuf::from));
+        let list =
+            b"\0ld-1\0\x10lib/lib k.a\0\x11lib/libk.dylib\0\x10/sdk/libSystem.tbd\0\x40solution\0";
+        assert_eq!(
+            files_in_apples_list(list),
+            ["lib/lib k.a", "/sdk/libSystem.tbd"].map(PathBuf::from)
+        );
     }
 }

@@ -11,7 +11,10 @@ pub fn prerequisites(mut text: &[u8]) -> Vec<PathBuf> {
         let words = take_line(&mut text);
         let is_comment = words.first().is_some_and(|word| word.starts_with(b"#"));
         if !is_comment {
-            let after_colon = words.iter().skip_while(|word| !word.ends_with(b":")).skip(1);
+            let after_colon = words
+                .iter()
+                .skip_while(|word| !word.ends_with(b":"))
+                .skip(1);
             paths.extend(after_colon.map(|word| PathBuf::from(OsStr::from_bytes(word))));
         }
     }
@@ -34,7 +37,9 @@ fn take_line(text: &mut &[u8]) -> Vec<Vec<u8>> {
                 words.push(std::mem::take(&mut word));
                 rest
             }
-            [b'\\', byte @ (b' ' | b'#'), rest @ ..] | [b'$', byte @ b'$', rest @ ..] | [byte, rest @ ..] => {
+            [b'\\', byte @ (b' ' | b'#'), rest @ ..]
+            | [b'$', byte @ b'$', rest @ ..]
+            | [byte, rest @ ..] => {
                 word.push(*byte);
                 rest
             }
@@ -51,7 +56,11 @@ mod tests {
 
     #[test]
     fn every_rule_is_read_through_its_escapes_and_continued_lines() {
-        let rules = b"my\\ out: a.h /b\\ c/\\#1.h \\\n  $$d:e.h\n\na.h:\n# note: no.h\nother :\tf.h\r\n";
-        assert_eq!(prerequisites(rules), ["a.h", "/b c/#1.h", "$d:e.h", "f.h"].map(PathBuf::from));
+        let rules =
+            b"my\\ out: a.h /b\\ c/\\#1.h \\\n  $$d:e.h\n\na.h:\n# note: no.h\nother :\tf.h\r\n";
+        assert_eq!(
+            prerequisites(rules),
+            ["a.h", "/b c/#1.h", "$d:e.h", "f.h"].map(PathBuf::from)
+        );
     }
 }

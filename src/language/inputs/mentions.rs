@@ -46,7 +46,11 @@ pub fn files(root: &Path, source: &Source, arguments: &[String]) -> Vec<PathBuf>
         search.add_file(file);
     }
     search.follow_names();
-    search.found.into_iter().filter(|file| *file != source.path).collect()
+    search
+        .found
+        .into_iter()
+        .filter(|file| *file != source.path)
+        .collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +79,8 @@ impl Search<'_> {
     fn follow_names(&mut self) {
         loop {
             let candidates = std::mem::take(&mut self.candidates);
-            let (named, others): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|it| self.is_named(it));
+            let (named, others): (Vec<_>, Vec<_>) =
+                candidates.into_iter().partition(|it| self.is_named(it));
             self.candidates = others;
             if named.is_empty() {
                 return;
@@ -94,18 +99,26 @@ impl Search<'_> {
 
     fn is_named(&self, Found { path, is_folder }: &Found) -> bool {
         // An import usually leaves out the extension of code, and JavaScript's also that of JSON.
-        let may_lack_extension = has_extension(path, self.extensions) || has_extension(path, &["json"]);
+        let may_lack_extension =
+            has_extension(path, self.extensions) || has_extension(path, &["json"]);
         let name = match path.file_stem().and_then(|stem| stem.to_str()) {
             Some(stem) if may_lack_extension && !is_folder => stem,
             _ => name_of(path),
         };
-        !name.is_empty() && words_in(name).all(|word| self.words.contains(word)) && self.text.contains(name)
+        !name.is_empty()
+            && words_in(name).all(|word| self.words.contains(word))
+            && self.text.contains(name)
     }
 
     fn visit(&mut self, folder: &Path, role: Role) {
-        let Ok(resolved) = self.root.join(folder).canonicalize() else { return };
+        let Ok(resolved) = self.root.join(folder).canonicalize() else {
+            return;
+        };
         let is_virtual_environment = resolved.join("pyvenv.cfg").exists();
-        if is_virtual_environment || is_installed(folder, self.root) || !self.visited.insert(resolved) {
+        if is_virtual_environment
+            || is_installed(folder, self.root)
+            || !self.visited.insert(resolved)
+        {
             return;
         }
         // What cannot be read here cannot be imported either.
@@ -127,9 +140,13 @@ impl Search<'_> {
     }
 
     fn add_file(&mut self, file: PathBuf) {
-        let Ok(resolved) = self.root.join(&file).canonicalize() else { return };
+        let Ok(resolved) = self.root.join(&file).canonicalize() else {
+            return;
+        };
         self.found.insert(file.clone());
-        let is_small = resolved.metadata().is_ok_and(|metadata| metadata.len() <= MAX_TEXT_BYTES);
+        let is_small = resolved
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() <= MAX_TEXT_BYTES);
         let is_new = self.visited.insert(resolved.clone());
         if is_new
             && is_small
@@ -171,5 +188,6 @@ impl Search<'_> {
 }
 
 fn words_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }

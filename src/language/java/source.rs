@@ -15,7 +15,10 @@ pub static SYNTAX: Syntax = Syntax {
     noise: &["final", "java", "util", "lang"],
     lists: &["List", "ArrayList", "LinkedList", "Collection", "Iterable"],
     element: |words, tokens| {
-        let ellipses = tokens.windows(3).filter(|three| types::count(three, ".") == 3).count();
+        let ellipses = tokens
+            .windows(3)
+            .filter(|three| types::count(three, ".") == 3)
+            .count();
         types::in_lists(types::named(words)?, types::count(tokens, "[") + ellipses)
     },
 };
@@ -28,23 +31,38 @@ const REJECT: &str = "import static verdikt.Driver.reject; ";
 
 /// What goes before a class's name, and where the `package` line ends.
 pub fn package_of(outline: &Outline) -> (String, usize) {
-    match outline.tokens.split_inclusive(|token| token.text == ";").next() {
-        Some([keyword, name @ .., semicolon]) if keyword.text == "package" => {
-            (name.iter().map(|token| token.text).chain(["."]).collect(), semicolon.end())
-        }
+    match outline
+        .tokens
+        .split_inclusive(|token| token.text == ";")
+        .next()
+    {
+        Some([keyword, name @ .., semicolon]) if keyword.text == "package" => (
+            name.iter().map(|token| token.text).chain(["."]).collect(),
+            semicolon.end(),
+        ),
         _ => (String::new(), 0),
     }
 }
 
 /// Without what only made sense in the file's home, and with a function's imports. Lines are unchanged.
 /// `supplied` are the classes that are compiled with it.
-pub fn standalone(text: &str, outline: &Outline, is_whole_program: bool, supplied: &[&str]) -> String {
+pub fn standalone(
+    text: &str,
+    outline: &Outline,
+    is_whole_program: bool,
+    supplied: &[&str],
+) -> String {
     // A public class would have to be named as its file is.
-    let mut blanks: Vec<Range<usize>> =
-        outline.classes.iter().filter_map(|class| class.public.clone()).collect();
+    let mut blanks: Vec<Range<usize>> = outline
+        .classes
+        .iter()
+        .filter_map(|class| class.public.clone())
+        .collect();
     if !is_whole_program {
         // LeetCode shows `NestedInteger` as an interface, of which there could be no arguments.
-        let interface = outline.class("NestedInteger").filter(|class| class.is_interface);
+        let interface = outline
+            .class("NestedInteger")
+            .filter(|class| class.is_interface);
         blanks.extend(interface.map(|class| class.span.clone()));
         for statement in outline.tokens.split_inclusive(|token| token.text == ";") {
             if let [keyword, .., name, semicolon] = statement
@@ -52,7 +70,9 @@ pub fn standalone(text: &str, outline: &Outline, is_whole_program: bool, supplie
                 && (name.text == "Pair"
                     || supplied.contains(&name.text)
                     || Type::of_class(name.text).is_some())
-                && !statement.iter().any(|token| outline.class(token.text).is_some())
+                && !statement
+                    .iter()
+                    .any(|token| outline.class(token.text).is_some())
             {
                 blanks.push(keyword.start..semicolon.end());
             }
@@ -60,7 +80,10 @@ pub fn standalone(text: &str, outline: &Outline, is_whole_program: bool, supplie
     }
     let mut text = text.to_owned();
     blanks.into_iter().for_each(|range| blank(&mut text, range));
-    text.insert_str(package_of(outline).1, if is_whole_program { "" } else { IMPORTS });
+    text.insert_str(
+        package_of(outline).1,
+        if is_whole_program { "" } else { IMPORTS },
+    );
     text
 }
 
@@ -82,28 +105,54 @@ pub fn without_imports(output: &str) -> String {
         };
         output.split_inclusive('\n').map(tidy).collect()
     };
-    [IMPORTS, REJECT].into_iter().fold(output.to_owned(), without)
+    [IMPORTS, REJECT]
+        .into_iter()
+        .fold(output.to_owned(), without)
 }
 
 /// The file of a node type's class. `package` is as [`package_of`] gives it.
 pub fn node_class(node: &NodeType, package: &str, name: &str) -> String {
     let value = if node.has_flags() { "boolean" } else { "int" };
-    let mut fields =
-        Vec::from_iter(node.values().iter().map(|field| (format!("{value} {field}"), *field, "")));
+    let mut fields = Vec::from_iter(
+        node.values()
+            .iter()
+            .map(|field| (format!("{value} {field}"), *field, "")),
+    );
     fields.extend(node.links.iter().map(|link| match link.is_list() {
-        true => (format!("List<{name}> {}", link.name), link.name, " = new ArrayList<>()"),
+        true => (
+            format!("List<{name}> {}", link.name),
+            link.name,
+            " = new ArrayList<>()",
+        ),
         false => (format!("{name} {}", link.name), link.name, ""),
     }));
     let constructor = |count: usize| {
-        let params = fields[..count].iter().map(|(declaration, ..)| declaration).join(", ");
-        let body: String = fields[..count].iter().map(|(_, it, _)| format!("this.{it} = {it}; ")).collect();
+        let params = fields[..count]
+            .iter()
+            .map(|(declaration, ..)| declaration)
+            .join(", ");
+        let body: String = fields[..count]
+            .iter()
+            .map(|(_, it, _)| format!("this.{it} = {it}; "))
+            .collect();
         format!("public {name}({params}) {{ {body}}}\n")
     };
-    let constructors = [0, node.values().len(), fields.len()].map(constructor).concat();
-    let fields: String = fields.iter().map(|(field, _, start)| format!("public {field}{start};\n")).collect();
-    format!("{}{IMPORTS}\npublic class {name} {{\n{fields}{constructors}}}\n", package_line(package))
+    let constructors = [0, node.values().len(), fields.len()]
+        .map(constructor)
+        .concat();
+    let fields: String = fields
+        .iter()
+        .map(|(field, _, start)| format!("public {field}{start};\n"))
+        .collect();
+    format!(
+        "{}{IMPORTS}\npublic class {name} {{\n{fields}{constructors}}}\n",
+        package_line(package)
+    )
 }
 
 fn package_line(package: &str) -> String {
-    package.strip_suffix('.').map(|name| format!("package {name}; ")).unwrap_or_default()
+    package
+        .strip_suffix('.')
+        .map(|name| format!("package {name}; "))
+        .unwrap_or_default()
 }

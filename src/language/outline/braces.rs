@@ -39,7 +39,9 @@ fn scan_members<'a>(
         let last = head.last().map_or("", |token| token.text);
         let mut is_end = true;
         match token.text {
-            ":" if matches!(last, "public" | "private" | "protected") => is_public = last == "public",
+            ":" if matches!(last, "public" | "private" | "protected") => {
+                is_public = last == "public"
+            }
             // Outside a class, `int a(5);` is as likely a variable as a prototype.
             ";" if owner.is_some() => add_function(outline, head, None, owner, is_public),
             ";" | "}" => {}
@@ -47,11 +49,19 @@ fn scan_members<'a>(
             "{" => {
                 let end = closing(tokens, next);
                 // More follows a member's initialiser, as in `Stack(int n) : size{n}, top{0} {}`.
-                is_end = !tokens.get(end + 1).is_some_and(|after| matches!(after.text, "," | "{"));
+                is_end = !tokens
+                    .get(end + 1)
+                    .is_some_and(|after| matches!(after.text, "," | "{"));
                 is_end |= !outline.syntax.is_like_cpp;
                 let statement = &tokens[start..tokens.len().min(end + 1)];
                 if is_end && !add_class(outline, statement, head.len(), owner) {
-                    add_function(outline, head, Some(&tokens[next + 1..end]), owner, is_public);
+                    add_function(
+                        outline,
+                        head,
+                        Some(&tokens[next + 1..end]),
+                        owner,
+                        is_public,
+                    );
                 }
                 next = end;
             }
@@ -78,9 +88,14 @@ fn add_class<'a>(
     owner: Option<&str>,
 ) -> bool {
     let head = without_decorations(&statement[..open]);
-    let outer: Vec<_> = outermost(&head).into_iter().map(|position| head[position]).collect();
+    let outer: Vec<_> = outermost(&head)
+        .into_iter()
+        .map(|position| head[position])
+        .collect();
     let is_class = |pair: &[Token]| CLASS_WORDS.contains(&pair[0].text) && pair[1].is_word();
-    let Some(at) = outer.windows(2).position(is_class) else { return false };
+    let Some(at) = outer.windows(2).position(is_class) else {
+        return false;
+    };
     let (keyword, name) = (outer[at].text, outer[at + 1].text);
     let has = |text| outer.iter().find(|token| token.text == text);
     // As in `struct ListNode* reverse(...)`.
@@ -91,12 +106,21 @@ fn add_class<'a>(
         let is_java = !outline.syntax.is_like_cpp;
         outline.classes.push(DeclaredClass {
             name,
-            inherits: has(if is_java { "extends" } else { ":" }).or(has("implements")).is_some(),
+            inherits: has(if is_java { "extends" } else { ":" })
+                .or(has("implements"))
+                .is_some(),
             is_interface: keyword == "interface",
-            public: has("public").filter(|_| is_java).map(|token| token.start..token.end()),
+            public: has("public")
+                .filter(|_| is_java)
+                .map(|token| token.start..token.end()),
             span: statement[0].start..statement[statement.len() - 1].end(),
         });
-        scan_members(outline, &statement[open + 1..], Some(name), is_java || keyword != "class");
+        scan_members(
+            outline,
+            &statement[open + 1..],
+            Some(name),
+            is_java || keyword != "class",
+        );
     }
     true
 }
@@ -113,33 +137,56 @@ fn add_function(
     let is_template = head.first().is_some_and(|token| token.text == "template");
     let head = without_decorations(head);
     let Some(open) = find(&head, "(") else { return };
-    let Some((name, before)) = head[..open].split_last().filter(|(name, _)| name.is_word()) else { return };
-    let is_other = |token: &Token| matches!(token.text, "=" | "~" | "operator" | "typedef" | "friend");
+    let Some((name, before)) = head[..open].split_last().filter(|(name, _)| name.is_word()) else {
+        return;
+    };
+    let is_other =
+        |token: &Token| matches!(token.text, "=" | "~" | "operator" | "typedef" | "friend");
     // One that is defined outside its class is known by its prototype.
     if head[..open].iter().any(is_other) || before.last().is_some_and(|token| token.text == ":") {
         return;
     }
     let close = closing(&head, open);
-    let mut returns: Vec<_> =
-        before.iter().filter(|token| !MODIFIERS.contains(&token.text)).copied().collect();
+    let mut returns: Vec<_> = before
+        .iter()
+        .filter(|token| !MODIFIERS.contains(&token.text))
+        .copied()
+        .collect();
     let is_constructor = returns.is_empty();
     if is_constructor && owner != Some(name.text) {
         return;
     }
     let after = head.get(close + 1..).unwrap_or_default();
-    let arrow = after.windows(2).position(|pair| (pair[0].text, pair[1].text) == ("-", ">"));
+    let arrow = after
+        .windows(2)
+        .position(|pair| (pair[0].text, pair[1].text) == ("-", ">"));
     if let Some(arrow) = arrow.filter(|_| !is_constructor) {
         returns = after[arrow + 2..].to_vec();
     }
 
     let mut parts = split_at_commas(&head[open + 1..close]);
     parts.retain(|part| !matches!(part, [only] if only.text == "void"));
-    let params = parts.iter().enumerate().map(|(index, part)| parameter(index, part, syntax)).collect();
-    let returns = if is_constructor { Err(name.text.to_owned()) } else { types::read(&returns, syntax) };
+    let params = parts
+        .iter()
+        .enumerate()
+        .map(|(index, part)| parameter(index, part, syntax))
+        .collect();
+    let returns = if is_constructor {
+        Err(name.text.to_owned())
+    } else {
+        types::read(&returns, syntax)
+    };
     outline.functions.push(Declaration {
         is_constructor,
-        is_public: if syntax.is_like_cpp { is_public } else { types::count(before, "public") > 0 },
-        required: parts.iter().take_while(|part| find(part, "=").is_none()).count(),
+        is_public: if syntax.is_like_cpp {
+            is_public
+        } else {
+            types::count(before, "public") > 0
+        },
+        required: parts
+            .iter()
+            .take_while(|part| find(part, "=").is_none())
+            .count(),
         is_generic: is_template || types::count(&head[open..close], "auto") > 0,
         uses: words_in(body.unwrap_or_default()),
         is_placeholder: body
@@ -151,7 +198,9 @@ fn add_function(
 fn parameter(index: usize, tokens: &[Token], syntax: &Syntax) -> DeclaredParam {
     let mut ty = without_decorations(&tokens[..find(tokens, "=").unwrap_or(tokens.len())]);
     let is_unnamed = syntax.is_like_cpp && types::read(&ty, syntax).is_ok();
-    let name_at = outermost(&ty).into_iter().rfind(|&position| position > 0 && ty[position].is_word());
+    let name_at = outermost(&ty)
+        .into_iter()
+        .rfind(|&position| position > 0 && ty[position].is_word());
     let name = match name_at.filter(|_| !is_unnamed) {
         Some(position) => ty.remove(position).text.to_owned(),
         None => format!("arg{index}"),

@@ -43,9 +43,15 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     pub fn of(text: &'a str, syntax: &'static Syntax) -> Self {
         let all = tokens::split(text, syntax).into_iter();
-        let (directives, tokens): (_, Vec<_>) = all.partition(|token| token.kind == Kind::Directive);
-        let mut outline =
-            Self { syntax, tokens: Vec::new(), directives, classes: Vec::new(), functions: Vec::new() };
+        let (directives, tokens): (_, Vec<_>) =
+            all.partition(|token| token.kind == Kind::Directive);
+        let mut outline = Self {
+            syntax,
+            tokens: Vec::new(),
+            directives,
+            classes: Vec::new(),
+            functions: Vec::new(),
+        };
         (syntax.scan)(&mut outline, &tokens);
         Self { tokens, ..outline }
     }
@@ -60,7 +66,8 @@ impl<'a> Outline<'a> {
 
     /// A parameter with a default is the author's own addition, and no part of the problem.
     pub fn into_declarations(self) -> Vec<Declaration> {
-        let (loose, mut found): (Vec<_>, Vec<_>) = self.functions.into_iter().partition(|it| it.is_variadic);
+        let (loose, mut found): (Vec<_>, Vec<_>) =
+            self.functions.into_iter().partition(|it| it.is_variadic);
         for function in &mut found {
             function.params.truncate(function.required);
             // An alias may take a stub's place.
@@ -72,10 +79,21 @@ impl<'a> Outline<'a> {
 
 /// Whether a body is empty or, punctuation and literals aside, is one of these phrases.
 pub fn is_placeholder(body: &[Token], phrases: &[&str]) -> bool {
-    let words = || body.iter().filter(|token| token.is_word()).map(|token| token.text);
-    body.is_empty() || phrases.iter().any(|phrase| phrase.split_whitespace().eq(words()))
+    let words = || {
+        body.iter()
+            .filter(|token| token.is_word())
+            .map(|token| token.text)
+    };
+    body.is_empty()
+        || phrases
+            .iter()
+            .any(|phrase| phrase.split_whitespace().eq(words()))
 }
 
 pub fn words_in(tokens: &[Token]) -> HashSet<String> {
-    tokens.iter().filter(|token| token.is_word()).map(|token| token.text.to_owned()).collect()
+    tokens
+        .iter()
+        .filter(|token| token.is_word())
+        .map(|token| token.text.to_owned())
+        .collect()
 }

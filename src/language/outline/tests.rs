@@ -2,17 +2,29 @@ use crate::language::{self, Declaration};
 use crate::model::Type;
 
 fn declarations(file: &str, text: &str) -> Vec<Declaration> {
-    language::of(file.as_ref()).unwrap().declarations(text).unwrap()
+    language::of(file.as_ref())
+        .unwrap()
+        .declarations(text)
+        .unwrap()
 }
 
 /// Each function as `Owner.name(param: type) -> type`, with `?` before a type that is not ours.
 fn read(file: &str, text: &str) -> Vec<String> {
-    let show =
-        |ty: &Result<Type, String>| ty.as_ref().map_or_else(|what| format!("?{what}"), Type::to_string);
+    let show = |ty: &Result<Type, String>| {
+        ty.as_ref()
+            .map_or_else(|what| format!("?{what}"), Type::to_string)
+    };
     let describe = |found: Declaration| {
-        let params: Vec<_> =
-            found.params.iter().map(|param| format!("{}: {}", param.name, show(&param.ty))).collect();
-        let returns = if found.is_constructor { "new".to_owned() } else { show(&found.returns) };
+        let params: Vec<_> = found
+            .params
+            .iter()
+            .map(|param| format!("{}: {}", param.name, show(&param.ty)))
+            .collect();
+        let returns = if found.is_constructor {
+            "new".to_owned()
+        } else {
+            show(&found.returns)
+        };
         let access = if found.is_public { "" } else { "-" };
         format!(
             "{access}{}.{}({}) -> {returns}",
@@ -117,7 +129,11 @@ fn no_damage_to_a_file_makes_it_panic() {
                 damaged[position] = whole[random.usize(..whole.len())];
             }
             let damaged: String = damaged.into_iter().collect();
-            assert!(declarations(file, &damaged).iter().all(|found| damaged.contains(&found.name)));
+            assert!(
+                declarations(file, &damaged)
+                    .iter()
+                    .all(|found| damaged.contains(&found.name))
+            );
         }
     }
 }

@@ -41,20 +41,30 @@ pub fn split<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
         let (kind, length) = match first {
             _ if first.is_whitespace() => (None, first.len_utf8()),
             _ if rest.starts_with(syntax.comment) => (None, line_length(rest)),
-            '/' if syntax.comment == "//" && rest.starts_with("/*") => (None, through(rest, 2, "*/")),
+            '/' if syntax.comment == "//" && rest.starts_with("/*") => {
+                (None, through(rest, 2, "*/"))
+            }
             '\\' if rest[1..].starts_with(['\r', '\n']) => (None, through(rest, 1, "\n")),
             '#' if syntax.is_like_cpp => (Some(Kind::Directive), directive_length(rest)),
             '"' | '\'' => (Some(Kind::Literal), quoted_length(rest, syntax)),
             '0'..='9' => {
                 let is_part = |c| is_in_word(c) || (c == '\'' && syntax.is_like_cpp);
-                (Some(Kind::Literal), rest.find(|c| !is_part(c)).unwrap_or(rest.len()))
+                (
+                    Some(Kind::Literal),
+                    rest.find(|c| !is_part(c)).unwrap_or(rest.len()),
+                )
             }
             _ if is_in_word(first) => word_or_raw_string(rest, syntax),
             _ => (Some(Kind::Mark), first.len_utf8()),
         };
         if let Some(kind) = kind {
             let indent = line_start.take().map(|line_start| start - line_start);
-            tokens.push(Token { kind, text: &rest[..length], start, indent });
+            tokens.push(Token {
+                kind,
+                text: &rest[..length],
+                start,
+                indent,
+            });
         } else if first == '\n' {
             line_start = Some(start + 1);
         }
@@ -71,7 +81,10 @@ pub fn closing(tokens: &[Token], open: usize) -> usize {
         depth -= i64::from(matches!(token.text, ")" | "]" | "}"));
         depth == 0
     };
-    tokens[open..].iter().position(is_closed).map_or(tokens.len(), |offset| open + offset)
+    tokens[open..]
+        .iter()
+        .position(is_closed)
+        .map_or(tokens.len(), |offset| open + offset)
 }
 
 /// The positions of the tokens outside all brackets, and of the outermost opening ones.
@@ -96,13 +109,19 @@ pub fn outermost(tokens: &[Token]) -> Vec<usize> {
 
 /// The position of the first outermost token with this text.
 pub fn find(tokens: &[Token], text: &str) -> Option<usize> {
-    outermost(tokens).into_iter().find(|&position| tokens[position].text == text)
+    outermost(tokens)
+        .into_iter()
+        .find(|&position| tokens[position].text == text)
 }
 
 pub fn split_at_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
-    let commas = outermost(tokens).into_iter().filter(|&position| tokens[position].text == ",");
+    let commas = outermost(tokens)
+        .into_iter()
+        .filter(|&position| tokens[position].text == ",");
     let mut start = 0;
-    let parts = commas.chain([tokens.len()]).map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]);
+    let parts = commas
+        .chain([tokens.len()])
+        .map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]);
     parts.filter(|part| !part.is_empty()).collect()
 }
 
@@ -116,7 +135,9 @@ fn line_length(text: &str) -> usize {
 
 /// The length up to the end of the first `ending` from `from` on.
 fn through(text: &str, from: usize, ending: &str) -> usize {
-    text[from..].find(ending).map_or(text.len(), |offset| from + offset + ending.len())
+    text[from..]
+        .find(ending)
+        .map_or(text.len(), |offset| from + offset + ending.len())
 }
 
 fn directive_length(text: &str) -> usize {
@@ -124,8 +145,9 @@ fn directive_length(text: &str) -> usize {
     for line in text.split_inclusive('\n') {
         if !line.trim_end().ends_with('\\') {
             // A comment that goes on to the next line is left to be read as one.
-            let open_comment =
-                line.rfind("/*").filter(|&at| !line[at..].contains("*/") && !line[at..].contains('"'));
+            let open_comment = line
+                .rfind("/*")
+                .filter(|&at| !line[at..].contains("*/") && !line[at..].contains('"'));
             return length + open_comment.unwrap_or(line_length(line));
         }
         length += line.len();
@@ -151,8 +173,15 @@ fn quoted_length(text: &str, syntax: &Syntax) -> usize {
 fn word_or_raw_string(text: &str, syntax: &Syntax) -> (Option<Kind>, usize) {
     let (word, rest) = text.split_at(text.find(|c| !is_in_word(c)).unwrap_or(text.len()));
     let is_raw = syntax.is_like_cpp && matches!(word, "R" | "LR" | "uR" | "UR" | "u8R");
-    match rest.strip_prefix('"').filter(|_| is_raw).and_then(|rest| rest.split_once('(')) {
-        Some((delimiter, _)) => (Some(Kind::Literal), through(text, word.len(), &format!("){delimiter}\""))),
+    match rest
+        .strip_prefix('"')
+        .filter(|_| is_raw)
+        .and_then(|rest| rest.split_once('('))
+    {
+        Some((delimiter, _)) => (
+            Some(Kind::Literal),
+            through(text, word.len(), &format!("){delimiter}\"")),
+        ),
         None => (Some(Kind::Word), word.len()),
     }
 }

@@ -8,11 +8,14 @@ use crate::model::Type;
 pub fn read(tokens: &[Token], syntax: &Syntax) -> Result<Type, String> {
     // Python may quote a hint, as in `'Optional[TreeNode]'`.
     let pieces = tokens.iter().filter(|token| token.kind != Kind::Mark);
-    let words = pieces.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let words =
+        pieces.flat_map(|token| token.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     let words = words.filter(|word| !word.is_empty() && !syntax.noise.contains(word));
     let (lists, others): (Vec<_>, Vec<_>) = words.partition(|word| syntax.lists.contains(word));
     let element = (syntax.element)(&others, tokens);
-    element.and_then(|element| in_lists(element, lists.len())).ok_or_else(|| spelling(tokens))
+    element
+        .and_then(|element| in_lists(element, lists.len()))
+        .ok_or_else(|| spelling(tokens))
 }
 
 pub fn in_lists(element: Type, levels: usize) -> Option<Type> {

@@ -21,13 +21,18 @@ pub static SYNTAX: Syntax = Syntax {
             _ => types::named(words)?,
         };
         // Some of LeetCode's stubs write a list as `[NestedInteger]`.
-        types::in_lists(element, tokens.iter().take_while(|token| token.text == "[").count())
+        types::in_lists(
+            element,
+            tokens.iter().take_while(|token| token.text == "[").count(),
+        )
     },
 };
 
 fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
     for statement in statements(tokens) {
-        let [keyword, name, ..] = statement else { continue };
+        let [keyword, name, ..] = statement else {
+            continue;
+        };
         if keyword.text != "class" {
             outline.functions.extend(function(statement, None, false));
             continue;
@@ -46,12 +51,19 @@ fn scan<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
             if member[0].text == "@" {
                 is_static |= member.iter().any(|token| token.text == "staticmethod");
             } else {
-                outline.functions.extend(function(member, Some(name.text), !std::mem::take(&mut is_static)));
+                outline.functions.extend(function(
+                    member,
+                    Some(name.text),
+                    !std::mem::take(&mut is_static),
+                ));
             }
         }
     }
     if has_lost_indentation(tokens) {
-        outline.functions.iter_mut().for_each(|function| function.is_placeholder = false);
+        outline
+            .functions
+            .iter_mut()
+            .for_each(|function| function.is_placeholder = false);
     }
 }
 
@@ -60,7 +72,9 @@ fn has_lost_indentation(tokens: &[Token]) -> bool {
     let starts = (0..tokens.len()).filter(|&at| tokens[at].indent.is_some());
     starts.tuple_windows().any(|(start, next)| {
         let is_body = !["def", "class", "@"].contains(&tokens[next].text)
-            && tokens.get(next + 1).is_none_or(|second| second.text != "__name__");
+            && tokens
+                .get(next + 1)
+                .is_none_or(|second| second.text != "__name__");
         let is_head = tokens[start].text == "def" && tokens[next - 1].text == ":";
         is_head && is_body && tokens[next].indent == tokens[start].indent
     })
@@ -74,7 +88,11 @@ fn statements<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
         if next > start && token.indent.is_some_and(|indent| indent <= level) {
             found.push(&tokens[std::mem::replace(&mut start, next)..next]);
         }
-        next = 1 + if matches!(token.text, "(" | "[" | "{") { closing(tokens, next) } else { next };
+        next = 1 + if matches!(token.text, "(" | "[" | "{") {
+            closing(tokens, next)
+        } else {
+            next
+        };
     }
     found.extend(Some(&tokens[start..]).filter(|rest| !rest.is_empty()));
     found
@@ -85,25 +103,45 @@ fn function(statement: &[Token], owner: Option<&str>, takes_self: bool) -> Optio
         [keyword, name, ..] if keyword.text == "def" => {
             let open = find(statement, "(")?;
             let close = closing(statement, open);
-            (name.text, split_at_commas(&statement[open + 1..close]), statement.get(close + 1..)?, false)
+            (
+                name.text,
+                split_at_commas(&statement[open + 1..close]),
+                statement.get(close + 1..)?,
+                false,
+            )
         }
         // As in `climbStairs = fibonacci`, which may take anything.
-        [name, equals, rest @ ..] if name.is_word() && equals.text == "=" => (name.text, vec![], rest, true),
+        [name, equals, rest @ ..] if name.is_word() && equals.text == "=" => {
+            (name.text, vec![], rest, true)
+        }
         _ => return None,
     };
     let star = parts.iter().position(|part| part[0].text == "*");
-    let is_variadic = is_alias || star.is_some_and(|star| parts[star].get(1).is_some_and(Token::is_word));
+    let is_variadic =
+        is_alias || star.is_some_and(|star| parts[star].get(1).is_some_and(Token::is_word));
     parts.truncate(star.unwrap_or(parts.len()));
-    let parts: Vec<_> = parts.into_iter().filter(|part| part[0].is_word()).skip(takes_self.into()).collect();
+    let parts: Vec<_> = parts
+        .into_iter()
+        .filter(|part| part[0].is_word())
+        .skip(takes_self.into())
+        .collect();
     let colon = find(after, ":").unwrap_or(after.len());
-    let docstring =
-        after.get(colon + 1).filter(|token| token.kind == Kind::Literal).map_or("", |token| token.text);
+    let docstring = after
+        .get(colon + 1)
+        .filter(|token| token.kind == Kind::Literal)
+        .map_or("", |token| token.text);
     let is_constructor = owner.is_some() && name == "__init__";
-    let params = parts.iter().map(|part| parameter(part, docstring)).collect();
+    let params = parts
+        .iter()
+        .map(|part| parameter(part, docstring))
+        .collect();
     Some(Declaration {
         is_constructor,
         is_public: is_constructor || !name.starts_with('_'),
-        required: parts.iter().take_while(|part| find(part, "=").is_none()).count(),
+        required: parts
+            .iter()
+            .take_while(|part| find(part, "=").is_none())
+            .count(),
         is_variadic,
         uses: words_in(&after[colon..]),
         // With no word at all, a body is a docstring or `...`.
@@ -120,9 +158,17 @@ fn function(statement: &[Token], owner: Option<&str>, takes_self: bool) -> Optio
 }
 
 fn parameter(tokens: &[Token], docstring: &str) -> DeclaredParam {
-    let (name, written) = (tokens[0].text, tokens.get(2..find(tokens, "=").unwrap_or(tokens.len())));
+    let (name, written) = (
+        tokens[0].text,
+        tokens.get(2..find(tokens, "=").unwrap_or(tokens.len())),
+    );
     let ty = hint(written, docstring, &format!(":type {name}:"));
-    DeclaredParam { name: name.to_owned(), ty, passing: Passing::Value, spelling: String::new() }
+    DeclaredParam {
+        name: name.to_owned(),
+        ty,
+        passing: Passing::Value,
+        spelling: String::new(),
+    }
 }
 
 /// LeetCode's older stubs have no hints, and give each type as a `field` of the docstring.
@@ -130,7 +176,9 @@ fn hint(written: Option<&[Token]>, docstring: &str, field: &str) -> Result<Type,
     if let Some(written) = written.filter(|written| !written.is_empty()) {
         return types::read(written, &SYNTAX);
     }
-    let line = docstring.split_once(field).and_then(|(_, rest)| rest.lines().next());
+    let line = docstring
+        .split_once(field)
+        .and_then(|(_, rest)| rest.lines().next());
     let words = tokens::split(line.unwrap_or_default(), &SYNTAX);
     // Prose may follow the type.
     let length = match &words[..] {

@@ -39,14 +39,26 @@ enum Kind {
 }
 
 pub fn anchor(text: &str, folder: &Path) -> Anchored {
-    let mut anchored = Anchored { text: text.to_owned(), others: Vec::new(), missing: Vec::new() };
+    let mut anchored = Anchored {
+        text: text.to_owned(),
+        others: Vec::new(),
+        missing: Vec::new(),
+    };
     let mut waiting = Vec::new();
     for Mention { range, path, kind } in mentions(text).into_iter().rev() {
         // A missing module gets its path too. Otherwise rustc would look for it among our files in the cache.
-        let path = if kind == Kind::Module { module_path(folder, &path) } else { path };
+        let path = if kind == Kind::Module {
+            module_path(folder, &path)
+        } else {
+            path
+        };
         let file = folder.join(&path);
         let literal = format!("{:?}", file.to_string_lossy());
-        let replacement = if kind == Kind::Module { format!("#[path = {literal}] ") } else { literal };
+        let replacement = if kind == Kind::Module {
+            format!("#[path = {literal}] ")
+        } else {
+            literal
+        };
         anchored.text.replace_range(range, &replacement);
         if matches!(kind, Kind::Attribute | Kind::Module) && !file.exists() {
             anchored.missing.push(path);
@@ -62,13 +74,14 @@ fn texts_from(mut waiting: Vec<PathBuf>) -> Vec<String> {
     let (mut seen, mut texts) = (HashSet::new(), Vec::new());
     while let Some(file) = waiting.pop() {
         let is_new = file.is_file() && file.canonicalize().is_ok_and(|file| seen.insert(file));
-        let Some(text) = is_new.then(|| fs::read_to_string(&file).ok()).flatten() else { continue };
+        let Some(text) = is_new.then(|| fs::read_to_string(&file).ok()).flatten() else {
+            continue;
+        };
         let folder = file.with_file_name("");
         for Mention { path, kind, .. } in mentions(&text) {
             waiting.extend(match kind {
-                Kind::Module => {
-                    module_file(&folder, &path).or_else(|| module_file(&file.with_extension(""), &path))
-                }
+                Kind::Module => module_file(&folder, &path)
+                    .or_else(|| module_file(&file.with_extension(""), &path)),
                 Kind::Attribute | Kind::Code => Some(folder.join(path)),
                 Kind::Data => None,
             });
@@ -86,7 +99,11 @@ fn module_file(folder: &Path, name: &str) -> Option<PathBuf> {
 fn module_path(folder: &Path, name: &str) -> String {
     let name = name.trim_start_matches("r#");
     let (flat, nested) = (format!("{name}.rs"), format!("{name}/mod.rs"));
-    if !folder.join(&flat).is_file() && folder.join(&nested).is_file() { nested } else { flat }
+    if !folder.join(&flat).is_file() && folder.join(&nested).is_file() {
+        nested
+    } else {
+        flat
+    }
 }
 
 /// A module is in `a.rs` or in `a/mod.rs`. If the other appears as well, rustc refuses both.
@@ -131,7 +148,11 @@ fn mentions(text: &str) -> Vec<Mention> {
                     && !has_path
                 {
                     let start = top[item_start].span().byte_range().start;
-                    found.push(Mention { range: start..start, path: name.to_string(), kind: Kind::Module });
+                    found.push(Mention {
+                        range: start..start,
+                        path: name.to_string(),
+                        kind: Kind::Module,
+                    });
                 }
                 (item_start, has_path) = (index + 1, false);
             }
@@ -146,10 +167,21 @@ fn mentions(text: &str) -> Vec<Mention> {
 fn collect_includes(tokens: TokenStream, found: &mut Vec<Mention>) {
     let tokens: Vec<_> = tokens.into_iter().collect();
     for (index, token) in tokens.iter().enumerate() {
-        let TokenTree::Group(group) = token else { continue };
+        let TokenTree::Group(group) = token else {
+            continue;
+        };
         match (&tokens[..index], group.stream().into_iter().next()) {
-            ([.., name, bang], Some(literal)) if is(bang, "!") && INCLUDES.iter().any(|it| is(name, it)) => {
-                found.extend(mention(&literal, if is(name, INCLUDES[0]) { Kind::Code } else { Kind::Data }))
+            ([.., name, bang], Some(literal))
+                if is(bang, "!") && INCLUDES.iter().any(|it| is(name, it)) =>
+            {
+                found.extend(mention(
+                    &literal,
+                    if is(name, INCLUDES[0]) {
+                        Kind::Code
+                    } else {
+                        Kind::Data
+                    },
+                ))
             }
             _ => collect_includes(group.stream(), found),
         }
@@ -158,7 +190,11 @@ fn collect_includes(tokens: TokenStream, found: &mut Vec<Mention>) {
 
 fn mention(token: &TokenTree, kind: Kind) -> Option<Mention> {
     let literal: syn::LitStr = syn::parse2(token.clone().into()).ok()?;
-    Some(Mention { range: token.span().byte_range(), path: literal.value(), kind })
+    Some(Mention {
+        range: token.span().byte_range(),
+        path: literal.value(),
+        kind,
+    })
 }
 
 fn is(token: &TokenTree, text: &str) -> bool {

@@ -39,7 +39,11 @@ impl Outline {
     /// Fails with the parser's complaint.
     pub fn of(
         text: &str,
-        &Surroundings { others, crates, keeps_main }: &Surroundings,
+        &Surroundings {
+            others,
+            crates,
+            keeps_main,
+        }: &Surroundings,
     ) -> Result<Self, String> {
         let mut text = without_shebang(text);
         let mut tokens = tokens(&text)?;
@@ -49,21 +53,33 @@ impl Outline {
         let file: syn::File = syn::parse2(tokens).map_err(complaint)?;
         let mut declared: HashSet<_> = crates.iter().map(|&name| name.to_owned()).collect();
         declare(&file.items, &mut declared);
-        let others: Vec<_> = others.iter().filter_map(|text| self::tokens(text).ok()).collect();
-        for other in others.iter().filter_map(|tokens| syn::parse2::<syn::File>(tokens.clone()).ok()) {
+        let others: Vec<_> = others
+            .iter()
+            .filter_map(|text| self::tokens(text).ok())
+            .collect();
+        for other in others
+            .iter()
+            .filter_map(|tokens| syn::parse2::<syn::File>(tokens.clone()).ok())
+        {
             declare(&other.items, &mut declared);
         }
         let standalone_text = standalone::make(&text, &file, &declared);
 
         let (mut words, mut path_roots) = (HashSet::new(), HashSet::new());
-        collect_words(standalone_text.parse().unwrap_or_default(), &mut words, &mut path_roots);
+        collect_words(
+            standalone_text.parse().unwrap_or_default(),
+            &mut words,
+            &mut path_roots,
+        );
         for tokens in others {
             collect_words(tokens, &mut words, &mut path_roots);
         }
         let (mut functions, mut main) = (Vec::new(), None);
         for item in &file.items {
             match item {
-                Item::Fn(ItemFn { vis, sig, block, .. }) if sig.ident == "main" => {
+                Item::Fn(ItemFn {
+                    vis, sig, block, ..
+                }) if sig.ident == "main" => {
                     if keeps_main {
                         collect_words(
                             body_of(&text, block).parse().unwrap_or_default(),
@@ -74,13 +90,17 @@ impl Outline {
                     main = Some(declaration(&text, None, vis, sig, block))
                 }
                 _ if standalone::is_left_out(item, &declared) => {}
-                Item::Fn(ItemFn { vis, sig, block, .. }) => {
-                    functions.push(declaration(&text, None, vis, sig, block))
-                }
+                Item::Fn(ItemFn {
+                    vis, sig, block, ..
+                }) => functions.push(declaration(&text, None, vis, sig, block)),
                 Item::Impl(members) if !implements_standard_trait(members) => {
-                    let owner = last_segment(&members.self_ty).map(|segment| segment.ident.to_string());
+                    let owner =
+                        last_segment(&members.self_ty).map(|segment| segment.ident.to_string());
                     for member in &members.items {
-                        if let ImplItem::Fn(ImplItemFn { vis, sig, block, .. }) = member {
+                        if let ImplItem::Fn(ImplItemFn {
+                            vis, sig, block, ..
+                        }) = member
+                        {
                             functions.push(declaration(&text, owner.as_deref(), vis, sig, block));
                         }
                     }
@@ -88,7 +108,14 @@ impl Outline {
                 _ => {}
             }
         }
-        Ok(Self { functions, main, standalone_text, path_roots, declared, words })
+        Ok(Self {
+            functions,
+            main,
+            standalone_text,
+            path_roots,
+            declared,
+            words,
+        })
     }
 
     /// Whether the file has a type, a module or a crate of the user's by this name.
@@ -108,12 +135,18 @@ fn complaint(error: syn::Error) -> String {
 
 /// A first line of `#!/...` is a comment to rustc, but not to the tokeniser.
 fn without_shebang(text: &str) -> String {
-    if text.starts_with("#!/") { text.replacen("#!", "//", 1) } else { text.to_owned() }
+    if text.starts_with("#!/") {
+        text.replacen("#!", "//", 1)
+    } else {
+        text.to_owned()
+    }
 }
 
 /// They are shallow enough to be walked by recursion.
 pub fn tokens(text: &str) -> Result<TokenStream, String> {
-    let tokens = without_shebang(text).parse::<TokenStream>().map_err(|error| complaint(error.into()))?;
+    let tokens = without_shebang(text)
+        .parse::<TokenStream>()
+        .map_err(|error| complaint(error.into()))?;
     if nests_deeper_than(tokens.clone(), MOST_NESTING) {
         return Err(format!("brackets nest more than {MOST_NESTING} deep"));
     }
@@ -122,9 +155,22 @@ pub fn tokens(text: &str) -> Result<TokenStream, String> {
 
 /// Such methods are for the language to call, and are never a problem's operations.
 fn implements_standard_trait(block: &syn::ItemImpl) -> bool {
-    const TRAITS: [&str; 10] =
-        ["Clone", "Debug", "Default", "Display", "Drop", "From", "Hash", "Ord", "PartialEq", "PartialOrd"];
-    let name = block.trait_.as_ref().and_then(|(path, _)| path.segments.last());
+    const TRAITS: [&str; 10] = [
+        "Clone",
+        "Debug",
+        "Default",
+        "Display",
+        "Drop",
+        "From",
+        "Hash",
+        "Ord",
+        "PartialEq",
+        "PartialOrd",
+    ];
+    let name = block
+        .trait_
+        .as_ref()
+        .and_then(|(path, _)| path.segments.last());
     name.is_some_and(|name| TRAITS.iter().any(|standard| name.ident == standard))
 }
 
@@ -142,7 +188,11 @@ fn declare(items: &[Item], declared: &mut HashSet<String>) {
             Item::Enum(item) => &item.ident,
             Item::Type(item) => &item.ident,
             Item::Trait(item) => &item.ident,
-            Item::Mod(syn::ItemMod { ident, content: Some((_, items)), .. }) => {
+            Item::Mod(syn::ItemMod {
+                ident,
+                content: Some((_, items)),
+                ..
+            }) => {
                 declare(items, declared);
                 ident
             }
@@ -153,7 +203,11 @@ fn declare(items: &[Item], declared: &mut HashSet<String>) {
     }
 }
 
-fn collect_words(tokens: TokenStream, words: &mut HashSet<String>, path_roots: &mut HashSet<String>) {
+fn collect_words(
+    tokens: TokenStream,
+    words: &mut HashSet<String>,
+    path_roots: &mut HashSet<String>,
+) {
     let mut previous: Option<String> = None;
     for token in tokens {
         let before = previous.take();
@@ -167,7 +221,9 @@ fn collect_words(tokens: TokenStream, words: &mut HashSet<String>, path_roots: &
                 words.insert(word.clone());
                 previous = Some(word);
             }
-            TokenTree::Punct(punct) if punct.as_char() == ':' && punct.spacing() == Spacing::Joint => {
+            TokenTree::Punct(punct)
+                if punct.as_char() == ':' && punct.spacing() == Spacing::Joint =>
+            {
                 path_roots.extend(before)
             }
             _ => {}
@@ -183,15 +239,26 @@ fn declaration(
     body: &syn::Block,
 ) -> Declaration {
     let mut uses = HashSet::new();
-    collect_words(body_of(text, body).parse().unwrap_or_default(), &mut uses, &mut HashSet::new());
+    collect_words(
+        body_of(text, body).parse().unwrap_or_default(),
+        &mut uses,
+        &mut HashSet::new(),
+    );
     let mut params = Vec::new();
     for input in &signature.inputs {
         if let FnArg::Typed(typed) = input {
             params.push(parameter(params.len(), typed));
         }
     }
-    let returns = if let ReturnType::Type(_, ty) = &signature.output { our_type(ty) } else { Ok(Type::Void) };
-    let (name, start) = (signature.ident.unraw().to_string(), signature.ident.span().byte_range().start);
+    let returns = if let ReturnType::Type(_, ty) = &signature.output {
+        our_type(ty)
+    } else {
+        Ok(Type::Void)
+    };
+    let (name, start) = (
+        signature.ident.unraw().to_string(),
+        signature.ident.span().byte_range().start,
+    );
     Declaration {
         is_constructor: owner.is_some() && signature.ident == "new",
         is_public: !matches!(visibility, Visibility::Inherited),
@@ -203,7 +270,8 @@ fn declaration(
 }
 
 fn body_of<'a>(text: &'a str, block: &syn::Block) -> &'a str {
-    text.get(block.brace_token.span.join().byte_range()).unwrap_or_default()
+    text.get(block.brace_token.span.join().byte_range())
+        .unwrap_or_default()
 }
 
 fn is_to_do(statement: &syn::Stmt) -> bool {
@@ -228,14 +296,25 @@ fn parameter(index: usize, typed: &syn::PatType) -> DeclaredParam {
     // The compiler cannot infer what owns a borrowed slice or `str`.
     let spelling = match borrowed {
         Some(syn::Type::Slice(_)) => "::std::vec::Vec<_>",
-        Some(ty) if last_segment(ty).is_some_and(|segment| segment.ident == "str") => "::std::string::String",
+        Some(ty) if last_segment(ty).is_some_and(|segment| segment.ident == "str") => {
+            "::std::string::String"
+        }
         _ => "_",
     };
-    DeclaredParam { name, ty: our_type(&typed.ty), passing, spelling: spelling.to_owned() }
+    DeclaredParam {
+        name,
+        ty: our_type(&typed.ty),
+        passing,
+        spelling: spelling.to_owned(),
+    }
 }
 
 fn last_segment(ty: &syn::Type) -> Option<&syn::PathSegment> {
-    if let syn::Type::Path(path) = ty { path.path.segments.last() } else { None }
+    if let syn::Type::Path(path) = ty {
+        path.path.segments.last()
+    } else {
+        None
+    }
 }
 
 fn our_type(ty: &syn::Type) -> Result<Type, String> {

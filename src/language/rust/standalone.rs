@@ -15,7 +15,9 @@ pub fn make(text: &str, file: &syn::File, declared: &HashSet<String>) -> String 
     let mut text = text.to_owned();
     // A repository's lint policy and nightly benchmarks say nothing about its answers.
     let is_policy = |attribute: &&Attribute| {
-        ["deny", "forbid", "feature", "no_main"].iter().any(|name| attribute.path().is_ident(name))
+        ["deny", "forbid", "feature", "no_main"]
+            .iter()
+            .any(|name| attribute.path().is_ident(name))
     };
     for attribute in file.attrs.iter().filter(is_policy) {
         blank(&mut text, attribute.span().byte_range());
@@ -25,7 +27,11 @@ pub fn make(text: &str, file: &syn::File, declared: &HashSet<String>) -> String 
             blank(&mut text, item.span().byte_range());
         } else if let Item::Impl(block) = item
             && let syn::Type::Path(ty) = &*block.self_ty
-            && let Some(first) = ty.path.segments.first().filter(|first| first.ident == "super")
+            && let Some(first) = ty
+                .path
+                .segments
+                .first()
+                .filter(|first| first.ident == "super")
         {
             text.replace_range(first.ident.span().byte_range(), "crate");
         }
@@ -36,10 +42,18 @@ pub fn make(text: &str, file: &syn::File, declared: &HashSet<String>) -> String 
 /// LeetCode's class stubs end with a `/** … */` that documents nothing, which is a syntax error
 /// unless its judge appends code. Returns whether there was one.
 pub fn blank_closing_docs(text: &mut String, tokens: TokenStream) -> bool {
-    let is_doc =
-        |range: &Range<usize>| ["/**", "///"].iter().any(|mark| text[range.clone()].starts_with(mark));
-    let ranges: Vec<_> = tokens.into_iter().map(|token| token.span().byte_range()).collect();
-    let Some(first) = ranges.into_iter().rev().take_while(is_doc).last() else { return false };
+    let is_doc = |range: &Range<usize>| {
+        ["/**", "///"]
+            .iter()
+            .any(|mark| text[range.clone()].starts_with(mark))
+    };
+    let ranges: Vec<_> = tokens
+        .into_iter()
+        .map(|token| token.span().byte_range())
+        .collect();
+    let Some(first) = ranges.into_iter().rev().take_while(is_doc).last() else {
+        return false;
+    };
     blank(text, first.start..text.len());
     true
 }
@@ -63,18 +77,22 @@ pub fn is_left_out(item: &Item, declared: &HashSet<String>) -> bool {
     is_for_tests(item)
         || match item {
             Item::Fn(function) => function.sig.ident == "main",
-            Item::Mod(module) => module.content.is_none() && !has_file(module) && !is_own_library(module),
+            Item::Mod(module) => {
+                module.content.is_none() && !has_file(module) && !is_own_library(module)
+            }
             Item::ExternCrate(item) => {
                 !is_known_crate(&item.ident) && !declared.contains(&item.ident.to_string())
             }
             Item::Use(item) => is_from_home(&item.tree, declared),
             Item::Impl(block) => {
-                block.trait_.as_ref().is_some_and(|(path, _)| match Vec::from_iter(&path.segments)[..] {
-                    [first, ..] if first.ident == "super" => true,
-                    [first, second, ..] => {
-                        first.ident == "crate" && !declared.contains(&second.ident.to_string())
+                block.trait_.as_ref().is_some_and(|(path, _)| {
+                    match Vec::from_iter(&path.segments)[..] {
+                        [first, ..] if first.ident == "super" => true,
+                        [first, second, ..] => {
+                            first.ident == "crate" && !declared.contains(&second.ident.to_string())
+                        }
+                        _ => false,
                     }
-                    _ => false,
                 })
             }
             _ => false,
@@ -91,7 +109,11 @@ pub fn has_file(module: &syn::ItemMod) -> bool {
     module.attrs.iter().any(|attribute| match &attribute.meta {
         Meta::NameValue(MetaNameValue {
             path,
-            value: Expr::Lit(ExprLit { lit: Lit::Str(file), .. }),
+            value:
+                Expr::Lit(ExprLit {
+                    lit: Lit::Str(file),
+                    ..
+                }),
             ..
         }) => path.is_ident("path") && Path::new(&file.value()).is_file(),
         _ => false,
@@ -99,19 +121,27 @@ pub fn has_file(module: &syn::ItemMod) -> bool {
 }
 
 fn is_known_crate(name: &syn::Ident) -> bool {
-    ["std", "core", "alloc", "self"].iter().any(|known| name == known)
+    ["std", "core", "alloc", "self"]
+        .iter()
+        .any(|known| name == known)
         || CRATES.iter().any(|(offered, _)| name == offered)
 }
 
 /// Whether a `use` reaches for a part of the repository that is not in this file.
 fn is_from_home(tree: &UseTree, declared: &HashSet<String>) -> bool {
-    let UseTree::Path(path) = tree else { return false };
+    let UseTree::Path(path) = tree else {
+        return false;
+    };
     let root = path.ident.to_string();
     match (&*root, &*path.tree) {
         ("crate", UseTree::Path(next)) => !declared.contains(&next.ident.to_string()),
         ("crate" | "super", _) => true,
         // Any other may be a real crate that we lack, and then the compiler should say so.
-        _ => !is_known_crate(&path.ident) && !declared.contains(&root) && names_supplied(&path.tree, &root),
+        _ => {
+            !is_known_crate(&path.ident)
+                && !declared.contains(&root)
+                && names_supplied(&path.tree, &root)
+        }
     }
 }
 
@@ -120,9 +150,9 @@ fn names_supplied(tree: &UseTree, root: &str) -> bool {
         UseTree::Path(path) => names_supplied(&path.tree, root),
         UseTree::Name(name) => supplied::types().any(|supplied| name.ident == supplied),
         UseTree::Group(group) => group.items.iter().any(|tree| names_supplied(tree, root)),
-        UseTree::Glob(_) => {
-            ["leetcode", "util", "common", "prelude", "helper"].iter().any(|word| root.contains(word))
-        }
+        UseTree::Glob(_) => ["leetcode", "util", "common", "prelude", "helper"]
+            .iter()
+            .any(|word| root.contains(word)),
         UseTree::Rename(_) => false,
     }
 }

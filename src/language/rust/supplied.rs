@@ -13,7 +13,10 @@ pub fn types() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn prelude() -> String {
-    let classes: String = NODE_TYPES.iter().map(|node| node_class(node.name, node)).collect();
+    let classes: String = NODE_TYPES
+        .iter()
+        .map(|node| node_class(node.name, node))
+        .collect();
     include_str!("driver/prelude.rs").to_owned() + &classes
 }
 
@@ -36,7 +39,11 @@ pub fn node_class(name: &str, node: &NodeType) -> String {
         starts += &format!("{field}, ");
     }
     for link in node.links {
-        let ty = if link.is_list() { format!("Vec<Option<{target}>>") } else { format!("Option<{target}>") };
+        let ty = if link.is_list() {
+            format!("Vec<Option<{target}>>")
+        } else {
+            format!("Option<{target}>")
+        };
         fields += &format!("pub {}: {ty}, ", link.name.to_snake_case());
         starts += &format!("{}: Default::default(), ", link.name.to_snake_case());
     }

@@ -67,7 +67,9 @@ pub fn mentioned(root: &Path, job: &Job, steps: &[Step]) -> Vec<PathBuf> {
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 2];
     path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok()
         && start == *b"#!"
 }
 
@@ -76,17 +78,27 @@ fn jvm_files(root: &Path, arguments: &[String]) -> Vec<PathBuf> {
     for folder in arguments::folders(arguments, root) {
         if !is_installed(&folder, root) {
             found.extend(
-                files::walk(root, &folder, usize::MAX, &mut Vec::new()).into_iter().map(|it| it.path),
+                files::walk(root, &folder, usize::MAX, &mut Vec::new())
+                    .into_iter()
+                    .map(|it| it.path),
             );
         }
     }
-    found.retain(|path| has_extension(path, &["kt", "java", "class"]) && !path.starts_with("target"));
+    found.retain(|path| {
+        has_extension(path, &["kt", "java", "class"]) && !path.starts_with("target")
+    });
     found
 }
 
 /// The headers are listed in a run of their own. With several sources, as when the user's flags name one,
 /// `-MD` would keep only the headers of the last.
-pub fn note_c_headers(site: &Site, gcc: &Tool, job: &Job, source: &Path, flags: &[&str]) -> Built<()> {
+pub fn note_c_headers(
+    site: &Site,
+    gcc: &Tool,
+    job: &Job,
+    source: &Path,
+    flags: &[&str],
+) -> Built<()> {
     let command = || {
         let mut command = gcc.command();
         command.args(C_FLAGS).arg("-iquote").arg(job.folder());
@@ -98,7 +110,9 @@ pub fn note_c_headers(site: &Site, gcc: &Tool, job: &Job, source: &Path, flags: 
     // Warnings about unused libraries come between the rules.
     let output = site.compile(listing)?.replace("\\\n", " ");
     let rules = output.lines().filter(|line| line.starts_with("build:"));
-    let read: Vec<_> = rules.flat_map(|rule| make_rule::prerequisites(rule.as_bytes())).collect();
+    let read: Vec<_> = rules
+        .flat_map(|rule| make_rule::prerequisites(rule.as_bytes()))
+        .collect();
     headers::note_search(site, command(), "c", &job.source.text, &read)?;
     site.note(read.into_iter().map(Input::Read));
     Ok(())
@@ -106,7 +120,11 @@ pub fn note_c_headers(site: &Site, gcc: &Tool, job: &Job, source: &Path, flags: 
 
 pub fn note_go_packages(site: &Site, go: &Tool, source: &Path) -> Built<()> {
     let mut command = go.command();
-    command.arg("list").args(&go.flags).args(["-deps", "-f", GO_PACKAGE_FILES]).arg(source);
+    command
+        .arg("list")
+        .args(&go.flags)
+        .args(["-deps", "-f", GO_PACKAGE_FILES])
+        .arg(source);
     let from_root = |path: &Path| path.strip_prefix(site.root).unwrap_or(path).to_owned();
     for path in site.compile_with(command, |_| true)?.lines().map(Path::new) {
         // Any other line is a message.

@@ -17,7 +17,9 @@ use super::fingerprint::fingerprint;
 use super::inputs::{Input, libraries};
 use super::template::{self, Template};
 use super::toolchain::{self, Tool};
-use super::{BuildError, Builder, Built, CONFIG_FILE, Debugging, Declaration, Facts, Job, Language, java};
+use super::{
+    BuildError, Builder, Built, CONFIG_FILE, Debugging, Declaration, Facts, Job, Language, java,
+};
 use crate::error::Error;
 use crate::worker::{Program, Runtime, environment, os};
 use crate::workspace::files::has_extension;
@@ -93,12 +95,18 @@ impl Row {
     fn step(&self, builder: &Builder, command: &str) -> Built<Step> {
         let template = Template::parse(command).map_err(Error::new)?;
         let program = &template.program;
-        let tool = match self.facts.tools.iter().find(|wanted| wanted.candidates[0] == program) {
+        let tool = match self
+            .facts
+            .tools
+            .iter()
+            .find(|wanted| wanted.candidates[0] == program)
+        {
             Some(wanted) => Some(builder.tool(wanted)?),
             None if template::has_placeholder(program) => None,
             None => {
                 let place = self.error("").place().unwrap_or_default();
-                let reason = format!("there is no program `{program}`; install it, or correct {place}");
+                let reason =
+                    format!("there is no program `{program}`; install it, or correct {place}");
                 let tool = Tool::find(vec![program.clone()], &[], &[], &builder.root);
                 Some(Arc::new(tool.ok_or(BuildError::Unavailable(reason))?))
             }
@@ -107,7 +115,9 @@ impl Row {
     }
 
     fn error(&self, message: &str) -> Error {
-        self.line.map_or(Error::new(message), |line| Error::at(CONFIG_FILE, message).on_line(line))
+        self.line.map_or(Error::new(message), |line| {
+            Error::at(CONFIG_FILE, message).on_line(line)
+        })
     }
 
     fn source_file(&self) -> String {
@@ -121,36 +131,60 @@ impl Row {
             ("exe", build.join(EXECUTABLE).into()),
             ("build", build.into()),
             ("folder", home.into()),
-            ("name", job.source.path.file_name().unwrap_or_default().into()),
+            (
+                "name",
+                job.source.path.file_name().unwrap_or_default().into(),
+            ),
         ]
     }
 
     fn obtain(&self, builder: &Builder, job: &Job) -> Built<Build> {
-        let step = self.build.map(|command| self.step(builder, command)).transpose()?;
+        let step = self
+            .build
+            .map(|command| self.step(builder, command))
+            .transpose()?;
         let guessed = match &step {
             Some(step) => imports::guessed(self.imports, &builder.root, job, step),
             None => Vec::new(),
         };
-        let identity =
-            step.as_ref().map(|step| step.identity(&builder.root, job, &guessed)).unwrap_or_default();
+        let identity = step
+            .as_ref()
+            .map(|step| step.identity(&builder.root, job, &guessed))
+            .unwrap_or_default();
         let source_file = self.source_file();
         let is_inspected = self.is_c && job.has_symbols();
-        let mark = if is_inspected { Some(cpp::under_the_name as _) } else { self.under_the_name };
+        let mark = if is_inspected {
+            Some(cpp::under_the_name as _)
+        } else {
+            self.under_the_name
+        };
         let marked = mark.map(|mark| mark(&job.shown_path(), &job.source.text));
         let text = marked.as_ref().unwrap_or(&job.source.text);
         let tracer = Vec::from_iter(is_inspected.then_some(inspection::TRACER));
         let flags = self.inspection_flags(step.as_ref(), job).join(" ");
-        let home = if is_inspected { builder.home_of(job) } else { String::new() };
+        let home = if is_inspected {
+            builder.home_of(job)
+        } else {
+            String::new()
+        };
         let recipe = Recipe {
             label: "program",
             files: &[self.files, &tracer, &[(&source_file, text)]].concat(),
-            settings: &[&identity, self.build.unwrap_or_default(), &job.shown_path(), &flags, &home],
+            settings: &[
+                &identity,
+                self.build.unwrap_or_default(),
+                &job.shown_path(),
+                &flags,
+                &home,
+            ],
             needs: &[],
         };
         builder.cache.obtain(&recipe, |site| {
             let Some(step) = &step else { return Ok(()) };
             // The key has their contents as well. This makes the build start over if one is edited meanwhile.
-            let guessed_code = guessed.iter().filter(|file| has_extension(file, self.facts.extensions));
+            let guessed_code = guessed
+                .iter()
+                .filter(|file| has_extension(file, self.facts.extensions));
             site.note(guessed_code.cloned().map(Input::Read));
             self.compile_and_note(step, job, site)
         })
@@ -161,13 +195,20 @@ impl Row {
         let (arguments, source) = (step.arguments(job), site.path(&self.source_file()));
         match (self.imports, &step.tool) {
             (Imports::C, Some(gcc)) => {
-                let compile = |linker_flags: &[OsString]| self.compile(step, job, site, linker_flags);
+                let compile =
+                    |linker_flags: &[OsString]| self.compile(step, job, site, linker_flags);
                 if libraries::may_be_linked(&gcc.own_arguments()) {
                     libraries::link_and_note(site, &gcc.own_arguments(), compile)?;
                 } else {
                     compile(&[])?;
                 }
-                imports::note_c_headers(site, gcc, job, &source, &self.inspection_flags(Some(step), job))
+                imports::note_c_headers(
+                    site,
+                    gcc,
+                    job,
+                    &source,
+                    &self.inspection_flags(Some(step), job),
+                )
             }
             (Imports::Go, Some(go)) => {
                 self.compile(step, job, site, &[])?;
@@ -182,15 +223,21 @@ impl Row {
     }
 
     fn inspection_flags(&self, step: Option<&Step>, job: &Job) -> Vec<&'static str> {
-        let compiler = step.and_then(|step| step.tool.as_ref()).filter(|_| self.is_c);
-        compiler.map(|compiler| inspection::flags(job, compiler)).unwrap_or_default()
+        let compiler = step
+            .and_then(|step| step.tool.as_ref())
+            .filter(|_| self.is_c);
+        compiler
+            .map(|compiler| inspection::flags(job, compiler))
+            .unwrap_or_default()
     }
 
     fn compile(&self, step: &Step, job: &Job, site: &Site, linker_flags: &[OsString]) -> Built<()> {
         let mut values = self.places(job, site.folder, job.folder());
         values.push(("inputs", site.path(READ_LIST).into()));
         let mut command = environment::command(&step.words(&values));
-        command.envs(step.variables(&values)).args(self.inspection_flags(Some(step), job));
+        command
+            .envs(step.variables(&values))
+            .args(self.inspection_flags(Some(step), job));
         if self.is_c {
             command.args(os::STACK_LINK_FLAG).args(linker_flags);
         }
@@ -202,11 +249,22 @@ impl Row {
         let end = Path::new(site.folder.file_name().unwrap_or_default()).join(self.source_file());
         let [copy, end] = [copy, end].map(|path| regex_lite::escape(&path.to_string_lossy()));
         let copy = Regex::new(&format!(r"{copy}|[^\s'\x22(]*{end}")).expect("escaped");
-        let reword = |output: String| copy.replace_all(&output, NoExpand(&job.shown_path())).into_owned();
-        site.compile_with(command, |_| true).map(drop).map_err(|error| error.reworded(reword))
+        let reword = |output: String| {
+            copy.replace_all(&output, NoExpand(&job.shown_path()))
+                .into_owned()
+        };
+        site.compile_with(command, |_| true)
+            .map(drop)
+            .map_err(|error| error.reworded(reword))
     }
 
-    fn program(&self, builder: &Builder, job: &Job, command: &str, runtime: Runtime) -> Built<Program> {
+    fn program(
+        &self,
+        builder: &Builder,
+        job: &Job,
+        command: &str,
+        runtime: Runtime,
+    ) -> Built<Program> {
         let step = self.step(builder, command)?;
         let build = self.obtain(builder, job)?;
         let mut values = self.places(job, &build.folder, &builder.root.join(job.folder()));
@@ -221,17 +279,31 @@ impl Row {
         values.extend(sizes.map(|(name, size)| (name, size.to_string().into())));
         let mut command = step.words(&values);
         // It runs in a folder of its own, from which a path in the workspace would lead nowhere.
-        for word in command.iter_mut().filter(|word| word.as_encoded_bytes().contains(&b'/')) {
+        for word in command
+            .iter_mut()
+            .filter(|word| word.as_encoded_bytes().contains(&b'/'))
+        {
             let path = builder.root.join(&word);
-            *word = if path.exists() { path.into() } else { word.clone() };
+            *word = if path.exists() {
+                path.into()
+            } else {
+                word.clone()
+            };
         }
         if step.tool.is_none() && !Path::new(&command[0]).is_file() {
-            let message = format!("the build made no `{}` to run; correct `build`", step.template.program);
+            let message = format!(
+                "the build made no `{}` to run; correct `build`",
+                step.template.program
+            );
             return Err(self.error(&message).into());
         }
         program.variables.extend(step.variables(&values));
         let program = Program { command, ..program };
-        Ok(if self.is_c { inspection::marked(program, job) } else { program })
+        Ok(if self.is_c {
+            inspection::marked(program, job)
+        } else {
+            program
+        })
     }
 }
 
@@ -243,7 +315,9 @@ impl Step {
         };
         for word in &self.template.arguments {
             match &self.tool {
-                Some(tool) if word == "{flags}" => words.extend(tool.flags.iter().map(OsString::from)),
+                Some(tool) if word == "{flags}" => {
+                    words.extend(tool.flags.iter().map(OsString::from))
+                }
                 _ => words.push(template::fill(word, values)),
             }
         }
@@ -252,14 +326,26 @@ impl Step {
 
     fn variables(&self, values: &[(&str, OsString)]) -> Vec<(OsString, OsString)> {
         let variables = self.template.variables.iter();
-        variables.map(|(name, value)| (name.into(), template::fill(value, values))).collect()
+        variables
+            .map(|(name, value)| (name.into(), template::fill(value, values)))
+            .collect()
     }
 
     /// The words of its command that can name a file of the user's, with `{folder}` filled in.
     fn arguments(&self, job: &Job) -> Vec<String> {
         let values = [("folder", job.folder().into())];
-        let mut arguments = self.tool.as_ref().map(|tool| tool.own_arguments()).unwrap_or_default();
-        for word in self.template.variables.iter().map(|(_, value)| value).chain(&self.template.arguments) {
+        let mut arguments = self
+            .tool
+            .as_ref()
+            .map(|tool| tool.own_arguments())
+            .unwrap_or_default();
+        for word in self
+            .template
+            .variables
+            .iter()
+            .map(|(_, value)| value)
+            .chain(&self.template.arguments)
+        {
             if !template::has_placeholder(&word.replace("{folder}", "")) {
                 arguments.push(template::fill(word, &values).to_string_lossy().into_owned());
             }
@@ -270,8 +356,15 @@ impl Step {
     /// All that is known to go into its output before it runs. `guessed` are further files that it may read.
     fn identity(&self, root: &Path, job: &Job, guessed: &[PathBuf]) -> String {
         let mut files = toolchain::named_files(&self.arguments(job), root);
-        files.extend(guessed.iter().map(|file| (file.clone(), fingerprint(&root.join(file)))));
-        format!("{:?} {files:?}", self.tool.as_ref().map(|tool| &tool.identity))
+        files.extend(
+            guessed
+                .iter()
+                .map(|file| (file.clone(), fingerprint(&root.join(file)))),
+        );
+        format!(
+            "{:?} {files:?}",
+            self.tool.as_ref().map(|tool| &tool.identity)
+        )
     }
 }
 
@@ -289,8 +382,15 @@ impl Language for Row {
     }
 
     fn find_tools(&self, builder: &Builder) -> Built<()> {
-        let run = if let Run::Command(command, _) = self.run { Some(command) } else { None };
-        self.build.into_iter().chain(run).try_for_each(|command| self.step(builder, command).map(drop))?;
+        let run = if let Run::Command(command, _) = self.run {
+            Some(command)
+        } else {
+            None
+        };
+        self.build
+            .into_iter()
+            .chain(run)
+            .try_for_each(|command| self.step(builder, command).map(drop))?;
         builder.find_all(self.facts.tools)
     }
 
@@ -320,7 +420,13 @@ impl Language for Row {
             Run::Command(command, runtime) => self.program(builder, job, command, runtime),
             Run::Jar(name) => {
                 self.find_tools(builder)?;
-                java::jar_program(builder, job, self.obtain(builder, job)?, name, &self.source_file())
+                java::jar_program(
+                    builder,
+                    job,
+                    self.obtain(builder, job)?,
+                    name,
+                    &self.source_file(),
+                )
             }
         }
     }

@@ -6,8 +6,14 @@ use crate::language::toolchain::Wanted;
 use crate::language::{Facts, driver_files};
 use crate::worker::Runtime;
 
-const FACTS: Facts =
-    Facts { extensions: &[], imports: &[], tools: &[], comment: "//", empty_program: "", is_rust: false };
+const FACTS: Facts = Facts {
+    extensions: &[],
+    imports: &[],
+    tools: &[],
+    comment: "//",
+    empty_program: "",
+    is_rust: false,
+};
 const USUAL: Row = Row {
     facts: FACTS,
     files: &[],
@@ -35,7 +41,9 @@ pub static ROWS: &[Row] = &[
             }],
             ..FACTS
         },
-        build: Some("gcc -O2 -w -pthread -DONLINE_JUDGE -iquote {folder} -o {exe} {source} -lm {flags}"),
+        build: Some(
+            "gcc -O2 -w -pthread -DONLINE_JUDGE -iquote {folder} -o {exe} {source} -lm {flags}",
+        ),
         imports: Imports::C,
         is_c: true,
         ..USUAL
@@ -56,7 +64,9 @@ pub static ROWS: &[Row] = &[
         },
         build: Some("go build -buildmode=exe -trimpath {flags} -o {exe} {source}"),
         imports: Imports::Go,
-        under_the_name: Some(|path, text| format!("//line {}:1:1\n{text}", path.replace('\n', " "))),
+        under_the_name: Some(|path, text| {
+            format!("//line {}:1:1\n{text}", path.replace('\n', " "))
+        }),
         // Otherwise the collector lets garbage double the heap.
         run: Run::Command("GOMEMLIMIT={heapMb}MiB {exe}", Runtime::NATIVE),
         ..USUAL
@@ -81,7 +91,12 @@ pub static ROWS: &[Row] = &[
         run: Run::Command(
             "node --stack-size={stackKb} --max-old-space-size={memoryMb} {flags} \
              {build}/start.cjs run {source} {folder}/{name}",
-            Runtime { is_interpreter: true, own_bytes: 64 << 20, aborts_for_memory: true, ..Runtime::NATIVE },
+            Runtime {
+                is_interpreter: true,
+                own_bytes: 64 << 20,
+                aborts_for_memory: true,
+                ..Runtime::NATIVE
+            },
         ),
         ..USUAL
     },

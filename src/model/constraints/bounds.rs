@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    Condition, Constraints, Demand, Expr, Memo, Number, Property, Relation, Rule, Scope, Span, Variable,
-    text_of,
+    Condition, Constraints, Demand, Expr, Memo, Number, Property, Relation, Rule, Scope, Span,
+    Variable, text_of,
 };
 use crate::model::{Type, Value};
 
@@ -25,8 +25,12 @@ pub struct Link {
 impl Constraints {
     pub(super) fn links_of(&self, position: usize) -> Vec<Link> {
         let rule = &self.rules[position];
-        let link =
-            |place, needs_items_in, is_relation| Link { rule: position, place, needs_items_in, is_relation };
+        let link = |place, needs_items_in, is_relation| Link {
+            rule: position,
+            place,
+            needs_items_in,
+            is_relation,
+        };
         if let Demand::Group(Property::Unique, group) = &rule.demand
             && self.is_uniform(rule)
             && let ([index], Some(_)) = (&group.over[..], group.member.place())
@@ -41,7 +45,9 @@ impl Constraints {
         places.retain(|place| !gathered.contains(place) && self.variable_at(*place).is_number());
         // A sum's bound is one on the number of its terms too.
         for total in rule.totals() {
-            let Expr::Total(_, group) = total else { continue };
+            let Expr::Total(_, group) = total else {
+                continue;
+            };
             places.extend(
                 group
                     .over
@@ -51,10 +57,18 @@ impl Constraints {
             );
         }
         let lists = |place| match self.variable_at(place).is_single() {
-            true => rule.over.iter().map(|index| self.places[index.length].variable).collect(),
+            true => rule
+                .over
+                .iter()
+                .map(|index| self.places[index.length].variable)
+                .collect(),
             false => Vec::new(),
         };
-        places.into_iter().unique().map(|place| link(place, lists(place), is_relation)).collect()
+        places
+            .into_iter()
+            .unique()
+            .map(|place| link(place, lists(place), is_relation))
+            .collect()
     }
 
     /// Whether a rule says the same of all the places of each of its variables.
@@ -63,12 +77,20 @@ impl Constraints {
         let is_plain = |&place: &usize| {
             let steps = &self.places[place].steps;
             let slots = steps.iter().filter_map(Expr::shifted_index);
-            steps.iter().all(|step| matches!(step, Expr::Index(_) | Expr::Number(_)))
+            steps
+                .iter()
+                .all(|step| matches!(step, Expr::Index(_) | Expr::Number(_)))
                 && slots.into_iter().all_unique()
         };
         places.iter().all(is_plain)
-            && places.iter().map(|&place| self.places[place].variable).all_unique()
-            && !rule.parts().iter().any(|part| matches!(part, Expr::Index(_)))
+            && places
+                .iter()
+                .map(|&place| self.places[place].variable)
+                .all_unique()
+            && !rule
+                .parts()
+                .iter()
+                .any(|part| matches!(part, Expr::Index(_)))
     }
 
     /// Narrows the spans by these links until they rest. `note` hears of each change, by link, old span and
@@ -84,10 +106,17 @@ impl Constraints {
             let mut is_at_rest = true;
             for link in links.clone() {
                 let variable = self.places[link.place].variable;
-                if link.needs_items_in.iter().any(|&length| spans[length].low < 1.into()) {
+                if link
+                    .needs_items_in
+                    .iter()
+                    .any(|&length| spans[length].low < 1.into())
+                {
                     continue;
                 }
-                let (old, new) = (spans[variable], Scope::new(self, &[], spans, &memo).narrowed_by(link));
+                let (old, new) = (
+                    spans[variable],
+                    Scope::new(self, &[], spans, &memo).narrowed_by(link),
+                );
                 if new != old {
                     note(link, old, new);
                     is_at_rest = false;
@@ -109,7 +138,9 @@ impl Constraints {
     /// `a[i][0]` is covered by `a[i][j]`, and by itself.
     pub(super) fn covered_by(&self, general: usize) -> impl Iterator<Item = usize> {
         let general = &self.variables[general];
-        self.variables.iter().positions(|variable| general.includes(variable))
+        self.variables
+            .iter()
+            .positions(|variable| general.includes(variable))
     }
 
     /// At least as many as the values that a variable's places can have.
@@ -123,9 +154,16 @@ impl Constraints {
             Type::Boolean => 2.into(),
             _ => Number::INFINITY,
         };
-        let is_own = |item: &Expr| item.place().is_some_and(|place| self.variable_at(place).includes(own));
-        let is_about_values =
-            |rule: &Rule| matches!(rule.condition(), Some(Condition::OneOf(..) | Condition::Matches(..)));
+        let is_own = |item: &Expr| {
+            item.place()
+                .is_some_and(|place| self.variable_at(place).includes(own))
+        };
+        let is_about_values = |rule: &Rule| {
+            matches!(
+                rule.condition(),
+                Some(Condition::OneOf(..) | Condition::Matches(..))
+            )
+        };
         let about_it = || {
             let rules = self
                 .rules
@@ -134,11 +172,21 @@ impl Constraints {
                 .filter_map(Rule::condition);
             rules.filter(|condition| is_own(condition.sides()[0]))
         };
-        let patterns = about_it()
-            .filter_map(|rule| if let Condition::Matches(_, pattern) = rule { Some(pattern) } else { None });
+        let patterns = about_it().filter_map(|rule| {
+            if let Condition::Matches(_, pattern) = rule {
+                Some(pattern)
+            } else {
+                None
+            }
+        });
         let patterns = patterns.collect_vec();
-        let length =
-            self.variables.iter().position(|other| *other == Variable { is_length: true, ..own.clone() });
+        let length = self.variables.iter().position(|other| {
+            *other
+                == Variable {
+                    is_length: true,
+                    ..own.clone()
+                }
+        });
         let is_allowed = |choice: &&Value| {
             let text = if own.ty == Type::Character {
                 text_of(&[(*choice).clone()])
@@ -154,7 +202,9 @@ impl Constraints {
         };
         for rule in about_it() {
             most = most.min(match rule {
-                Condition::OneOf(_, choices) => (choices.iter().filter(is_allowed).count() as i64).into(),
+                Condition::OneOf(_, choices) => {
+                    (choices.iter().filter(is_allowed).count() as i64).into()
+                }
                 Condition::Matches(_, pattern) => {
                     i64::try_from(pattern.most_strings()).map_or(Number::INFINITY, Number::from)
                 }
@@ -167,7 +217,8 @@ impl Constraints {
 
 impl Variable {
     pub fn includes(&self, other: &Self) -> bool {
-        (self.root, self.path.len(), self.is_length) == (other.root, other.path.len(), other.is_length)
+        (self.root, self.path.len(), self.is_length)
+            == (other.root, other.path.len(), other.is_length)
             && self.covers(other.path.iter().copied())
     }
 }
@@ -179,8 +230,13 @@ impl Scope<'_> {
         match &constraints.rules[link.rule].demand {
             Demand::That(condition) => self.narrowed(condition, link.place, span),
             Demand::Group(_, group) => {
-                let item = group.member.place().map(|item| constraints.places[item].variable);
-                let most = item.map_or(Number::INFINITY, |item| constraints.most_values(item, self.spans));
+                let item = group
+                    .member
+                    .place()
+                    .map(|item| constraints.places[item].variable);
+                let most = item.map_or(Number::INFINITY, |item| {
+                    constraints.most_values(item, self.spans)
+                });
                 span.within(Span::new(0, most))
             }
         }
@@ -190,16 +246,29 @@ impl Scope<'_> {
     pub fn narrowed(&self, condition: &Condition, place: usize, span: Span) -> Span {
         let is_whole = self.constraints.variable_at(place).is_whole();
         if let Some((relation, other)) = condition.seen_from(&Expr::Place(place)) {
-            return self.term(other).span().map_or(span, |other| span.narrowed(relation, other, is_whole));
+            return self
+                .term(other)
+                .span()
+                .map_or(span, |other| span.narrowed(relation, other, is_whole));
         }
         match condition {
             Condition::OneOf(item, choices) if item.place() == Some(place) => {
-                let numbers = choices.iter().filter_map(Number::of).filter(|&number| span.contains(number));
-                numbers.minmax().into_option().map_or(Span::new(1, 0), |(low, high)| Span { low, high })
+                let numbers = choices
+                    .iter()
+                    .filter_map(Number::of)
+                    .filter(|&number| span.contains(number));
+                numbers
+                    .minmax()
+                    .into_option()
+                    .map_or(Span::new(1, 0), |(low, high)| Span { low, high })
             }
-            Condition::All(parts) => parts.iter().fold(span, |span, part| self.narrowed(part, place, span)),
+            Condition::All(parts) => parts
+                .iter()
+                .fold(span, |span, part| self.narrowed(part, place, span)),
             Condition::Compare(_, Relation::Unequal, _) => span,
-            Condition::Compare(..) | Condition::Any(_) if is_whole => self.shaved(condition, place, span),
+            Condition::Compare(..) | Condition::Any(_) if is_whole => {
+                self.shaved(condition, place, span)
+            }
             _ => span,
         }
     }
@@ -217,18 +286,26 @@ impl Scope<'_> {
         }
         // The first number, on the way from one end to the other, up to which it may hold.
         let first_from = |end: Number, other: Number| {
-            let reaches =
-                |point: i128| may_hold(end.min(Number::Whole(point)), end.max(Number::Whole(point)));
+            let reaches = |point: i128| {
+                may_hold(end.min(Number::Whole(point)), end.max(Number::Whole(point)))
+            };
             let (mut short, mut far) = (i128::from(end.saturated()), i128::from(other.saturated()));
             if reaches(short) {
                 return end;
             }
             while short.abs_diff(far) > 1 {
                 let middle = short.midpoint(far);
-                if reaches(middle) { far = middle } else { short = middle }
+                if reaches(middle) {
+                    far = middle
+                } else {
+                    short = middle
+                }
             }
             Number::Whole(far)
         };
-        Span { low: first_from(span.low, span.high), high: first_from(span.high, span.low) }
+        Span {
+            low: first_from(span.low, span.high),
+            high: first_from(span.high, span.low),
+        }
     }
 }

@@ -31,15 +31,25 @@ pub struct Tie {
 
 impl Constraints {
     pub fn of_format(roots: Vec<Root>, test_count: Option<&str>) -> Self {
-        let params = roots.iter().map(|root| Param::new(&root.name, root.ty.clone())).collect();
+        let params = roots
+            .iter()
+            .map(|root| Param::new(&root.name, root.ty.clone()))
+            .collect();
         let signature = Signature::Function(Function::new("main", params, Type::String));
-        let mut constraints = Self { roots, is_of_format: true, ..Self::new(&signature) };
+        let mut constraints = Self {
+            roots,
+            is_of_format: true,
+            ..Self::new(&signature)
+        };
         if let Some(name) = test_count {
             constraints.roots.push(Root::new(name, Type::Long));
             let place = constraints.root_place(constraints.roots.len() - 1);
             constraints.test_count = Some(constraints.places[place].variable);
-            let some =
-                Demand::That(Condition::Compare(Expr::Place(place), Relation::AtLeast, Expr::whole(1)));
+            let some = Demand::That(Condition::Compare(
+                Expr::Place(place),
+                Relation::AtLeast,
+                Expr::whole(1),
+            ));
             constraints
                 .add_rule(&Arc::new(Source::line(&format!("{name} >= 1"))), some, true)
                 .expect("the first rule clashes with none");
@@ -48,43 +58,67 @@ impl Constraints {
     }
 
     /// A line that the format implies. One such as `|a| == n` ties the lists at a depth of a root.
-    pub fn add_line_of_format(&mut self, line: &str, tied: Option<(usize, usize)>) -> Result<(), String> {
+    pub fn add_line_of_format(
+        &mut self,
+        line: &str,
+        tied: Option<(usize, usize)>,
+    ) -> Result<(), String> {
         let rule = self.rules.len();
         self.add_line(line).map_err(|mistake| mistake.message)?;
         self.lines.pop();
         if let (Some((root, depth)), Some(Condition::Compare(.., length))) =
             (tied, self.rules[rule].condition())
         {
-            self.ties.push(Tie { root, depth, length: length.clone() });
+            self.ties.push(Tie {
+                root,
+                depth,
+                length: length.clone(),
+            });
         }
         Ok(())
     }
 
     /// Letters that are free to be indices.
     pub fn index_letters(&self) -> Vec<String> {
-        let letters =
-            LETTERS.into_iter().map(str::to_owned).chain(('a'..='z').chain('α'..='ω').map(String::from));
+        let letters = LETTERS
+            .into_iter()
+            .map(str::to_owned)
+            .chain(('a'..='z').chain('α'..='ω').map(String::from));
         let is_taken = |letter: &String| {
             ["n", "m"].contains(&&**letter) || self.roots.iter().any(|root| root.name == *letter)
         };
-        letters.unique().filter(|letter| !is_taken(letter)).collect()
+        letters
+            .unique()
+            .filter(|letter| !is_taken(letter))
+            .collect()
     }
 
     pub(super) fn subscripted_name(&self, root: usize, path: &[Option<usize>]) -> String {
-        let (root, row) = (&self.roots[root], path.first().copied().flatten().unwrap_or(0) as i64);
+        let (root, row) = (
+            &self.roots[root],
+            path.first().copied().flatten().unwrap_or(0) as i64,
+        );
         let subscript = |(depth, position): (usize, &Option<usize>)| match position {
             Some(position) => {
                 let Origin { first, rise } = root.origin(depth);
-                first.saturating_add(rise * row + *position as i64).to_string()
+                first
+                    .saturating_add(rise * row + *position as i64)
+                    .to_string()
             }
             None => LETTERS[depth % LETTERS.len()].to_owned(),
         };
-        with_subscripts(&root.name, &path.iter().enumerate().map(subscript).collect_vec())
+        with_subscripts(
+            &root.name,
+            &path.iter().enumerate().map(subscript).collect_vec(),
+        )
     }
 
     /// The name of the number that is the length of the lists at a depth, if there is one.
     pub(super) fn count_of(&self, root: usize, depth: usize) -> Option<&str> {
-        let tie = self.ties.iter().find(|tie| (tie.root, tie.depth) == (root, depth))?;
+        let tie = self
+            .ties
+            .iter()
+            .find(|tie| (tie.root, tie.depth) == (root, depth))?;
         let count = self.variable_at(tie.length.place()?);
         (count.path.is_empty() && !count.is_length).then(|| &*self.roots[count.root].name)
     }
@@ -101,7 +135,10 @@ pub fn with_subscripts(name: &str, subscripts: &[String]) -> String {
 impl Root {
     /// A string's characters count from 1, unless the format numbers them.
     pub fn origin(&self, depth: usize) -> Origin {
-        self.origins.get(depth).copied().unwrap_or(Origin { first: 1, rise: 0 })
+        self.origins
+            .get(depth)
+            .copied()
+            .unwrap_or(Origin { first: 1, rise: 0 })
     }
 }
 
@@ -125,12 +162,15 @@ impl Resolver<'_> {
     /// As [`Self::operand`], where one value is wanted. A format's list then stands for each of its items.
     pub fn single(&mut self, syntax: &Syntax) -> Resolved {
         let mut operand = self.operand(syntax)?;
-        while let (true, Type::List(_), Some(place)) =
-            (self.constraints.is_of_format, &operand.ty, operand.expr.place())
-        {
+        while let (true, Type::List(_), Some(place)) = (
+            self.constraints.is_of_format,
+            &operand.ty,
+            operand.expr.place(),
+        ) {
             let letter = LETTERS[self.constraints.places[place].steps.len()];
-            operand = self
-                .item(&operand, syntax.at, syntax.at, |resolver| resolver.written_index(letter, syntax.at))?;
+            operand = self.item(&operand, syntax.at, syntax.at, |resolver| {
+                resolver.written_index(letter, syntax.at)
+            })?;
         }
         Ok(operand)
     }
@@ -141,10 +181,13 @@ impl Resolver<'_> {
         self.totals_open += 1;
         let term = self.operand(term);
         self.totals_open -= 1;
-        let term = term
-            .ok()
-            .filter(|term| term.is_number() && self.constraints.free_slots(&term.expr).is_empty())?;
+        let term = term.ok().filter(|term| {
+            term.is_number() && self.constraints.free_slots(&term.expr).is_empty()
+        })?;
         let count = Expr::Place(self.constraints.root_place(count));
-        Some(Operand { expr: Expr::OverTests(Box::new([count, term.expr])), ..term })
+        Some(Operand {
+            expr: Expr::OverTests(Box::new([count, term.expr])),
+            ..term
+        })
     }
 }

@@ -11,7 +11,10 @@ impl Constraints {
         let mut last = Span::ALL;
         let narrowing = self.narrow(self.links.iter(), &mut spans, |link, old, new| {
             let ends = &mut bounded_by[self.places[link.place].variable];
-            for (end, has_moved) in ends.iter_mut().zip([new.low != old.low, new.high != old.high]) {
+            for (end, has_moved) in ends
+                .iter_mut()
+                .zip([new.low != old.low, new.high != old.high])
+            {
                 *end = if has_moved { Some(link.rule) } else { *end };
             }
             last = new;
@@ -21,21 +24,35 @@ impl Constraints {
             return Err(self.contradiction(link, bounded_by[variable], last));
         }
         (self.spans, self.bounded_by) = (spans, bounded_by);
-        self.overflow().or_else(|| self.empty_set()).or_else(|| self.circle()).map_or(Ok(()), Err)
+        self.overflow()
+            .or_else(|| self.empty_set())
+            .or_else(|| self.circle())
+            .map_or(Ok(()), Err)
     }
 
     fn overflow(&self) -> Option<String> {
-        let (variable, _) = self.variables.iter().zip(&self.spans).find(|(variable, span)| {
-            let (low, high) = variable.ty.range();
-            variable.is_whole() && !variable.is_length && span.within(Span::new(low, high)).is_empty()
-        })?;
-        Some(self.nothing_meets(variable, &format!("they are outside the range of `{}`", variable.ty)))
+        let (variable, _) = self
+            .variables
+            .iter()
+            .zip(&self.spans)
+            .find(|(variable, span)| {
+                let (low, high) = variable.ty.range();
+                variable.is_whole()
+                    && !variable.is_length
+                    && span.within(Span::new(low, high)).is_empty()
+            })?;
+        Some(self.nothing_meets(
+            variable,
+            &format!("they are outside the range of `{}`", variable.ty),
+        ))
     }
 
     /// A set of which the other rules allow no member.
     fn empty_set(&self) -> Option<String> {
         self.rules.iter().find_map(|rule| {
-            let Condition::OneOf(item, _) = rule.condition()? else { return None };
+            let Condition::OneOf(item, _) = rule.condition()? else {
+                return None;
+            };
             let variable = self.places[item.place()?].variable;
             let reason = format!("{} leaves no allowed value", rule.source.quoted);
             (self.most_values(variable, &self.spans) == 0.into())
@@ -46,12 +63,17 @@ impl Constraints {
     /// Such as `a < b` and `b <= a`, whose bounds would take too long to cross.
     fn circle(&self) -> Option<String> {
         let steps_up = |rule: &Rule| {
-            let Condition::Compare(left, relation, right) = rule.condition()? else { return None };
+            let Condition::Compare(left, relation, right) = rule.condition()? else {
+                return None;
+            };
             let (left, right) = (left.place()?, right.place()?);
-            let both_ways = [(left, *relation, right), (right, relation.mirrored(), left)].into_iter();
+            let both_ways =
+                [(left, *relation, right), (right, relation.mirrored(), left)].into_iter();
             let upward = both_ways.filter(|(_, relation, _)| relation.is_upper_bound());
             (rule.over.is_empty()).then(|| {
-                Vec::from_iter(upward.map(|(low, relation, high)| (low, high, relation == Relation::Less)))
+                Vec::from_iter(
+                    upward.map(|(low, relation, high)| (low, high, relation == Relation::Less)),
+                )
             })
         };
         let steps = Vec::from_iter(self.rules.iter().filter_map(steps_up).flatten());
@@ -81,15 +103,22 @@ impl Constraints {
     fn contradiction(&self, link: &Link, ends: [Option<usize>; 2], span: Span) -> String {
         let [low, high] = ends.map(|end| &self.rules[end.unwrap_or(link.rule)]);
         let (lower, upper) = (&low.source.quoted, &high.source.quoted);
-        let pattern = [low, high].into_iter().find(|rule| rule.is_implied && rule.source.is_keyword);
+        let pattern = [low, high]
+            .into_iter()
+            .find(|rule| rule.is_implied && rule.source.is_keyword);
         let reason = match (&high.demand, pattern) {
             (Demand::Group(..), _) => format!(
                 "{upper} and {lower} ask for more than the {} values that an item can have",
                 span.high
             ),
-            (_, Some(pattern)) => format!("{} matches nothing of an allowed length", pattern.source.quoted),
+            (_, Some(pattern)) => format!(
+                "{} matches nothing of an allowed length",
+                pattern.source.quoted
+            ),
             _ if lower == upper => format!("{upper} leaves no allowed value"),
-            _ if low.source.is_keyword && high.source.is_keyword => format!("{lower} is above {upper}"),
+            _ if low.source.is_keyword && high.source.is_keyword => {
+                format!("{lower} is above {upper}")
+            }
             _ => format!("{lower} needs more than {upper} allows"),
         };
         self.nothing_meets(self.variable_at(link.place), &reason)

@@ -33,7 +33,11 @@ pub struct Memo {
 
 impl Memo {
     pub(super) fn of_tests(count: usize, sums: HashMap<usize, Span>) -> Self {
-        Self { numbers: sums.into(), test_count: Some(Value::Int(count as i64)), ..Self::default() }
+        Self {
+            numbers: sums.into(),
+            test_count: Some(Value::Int(count as i64)),
+            ..Self::default()
+        }
     }
 }
 
@@ -72,8 +76,20 @@ impl Term<'_> {
 }
 
 impl<'v> Scope<'v> {
-    pub fn new(constraints: &'v Constraints, input: &'v [Value], spans: &'v [Span], memo: &'v Memo) -> Self {
-        Self { constraints, input, spans, memo, trial: Cell::new(None), indices: Default::default() }
+    pub fn new(
+        constraints: &'v Constraints,
+        input: &'v [Value],
+        spans: &'v [Span],
+        memo: &'v Memo,
+    ) -> Self {
+        Self {
+            constraints,
+            input,
+            spans,
+            memo,
+            trial: Cell::new(None),
+            indices: Default::default(),
+        }
     }
 
     /// Nothing if that depends on what is not made yet. What is undefined breaks no rule.
@@ -87,16 +103,24 @@ impl<'v> Scope<'v> {
             term => Some(test(term.into_value()?)? == wanted),
         };
         match condition {
-            Condition::Compare(left, relation, right) => match (self.term(left), self.term(right)) {
-                (Term::Number(left), Term::Number(right)) => Some(relation.between(left, right)? == wanted),
-                (Term::Other(left), Term::Other(right)) => {
-                    Some(relation.holds_for(left.cmp(&right)) == wanted)
+            Condition::Compare(left, relation, right) => {
+                match (self.term(left), self.term(right)) {
+                    (Term::Number(left), Term::Number(right)) => {
+                        Some(relation.between(left, right)? == wanted)
+                    }
+                    (Term::Other(left), Term::Other(right)) => {
+                        Some(relation.holds_for(left.cmp(&right)) == wanted)
+                    }
+                    (Term::Unknown, _) | (_, Term::Unknown) => None,
+                    _ => Some(true),
                 }
-                (Term::Unknown, _) | (_, Term::Unknown) => None,
-                _ => Some(true),
-            },
-            Condition::OneOf(item, choices) => test(item, &|item| Some(choices.binary_search(&item).is_ok())),
-            Condition::Among(item, group) => test(item, &|item| Some(self.set_of(group)?.contains(&item))),
+            }
+            Condition::OneOf(item, choices) => {
+                test(item, &|item| Some(choices.binary_search(&item).is_ok()))
+            }
+            Condition::Among(item, group) => {
+                test(item, &|item| Some(self.set_of(group)?.contains(&item)))
+            }
             Condition::Matches(item, pattern) => match self.term(item) {
                 Term::Other(text) => Some(pattern.matches(text.as_str()) == wanted),
                 _ => test(item, &|code| Some(pattern.matches(&text_of(&[code])))),
@@ -123,14 +147,21 @@ impl<'v> Scope<'v> {
             Expr::Constant(value) => Term::Other(Cow::Owned(value.clone())),
             Expr::Place(place) => self.place(*place),
             Expr::Index(slot) => Term::Number(Span::at(self.indices[*slot].get() as i64)),
-            Expr::List(items) => match items.iter().map(|item| self.term(item).into_value()).collect() {
+            Expr::List(items) => match items
+                .iter()
+                .map(|item| self.term(item).into_value())
+                .collect()
+            {
                 Some(items) => Term::Other(Cow::Owned(Value::List(items))),
                 None if self.spans.is_empty() => Term::Undefined,
                 None => Term::Unknown,
             },
             Expr::Arithmetic(operator, sides) => {
                 let (left, right) = (self.term(&sides[0]).span(), self.term(&sides[1]).span());
-                or_undefined(left.zip(right).and_then(|(left, right)| left.combined(*operator, right)))
+                or_undefined(
+                    left.zip(right)
+                        .and_then(|(left, right)| left.combined(*operator, right)),
+                )
             }
             Expr::OverTests(sum) => or_undefined(self.sum_over_tests(sum)),
             Expr::Magnitude(inner) => or_undefined(self.term(inner).span().map(Span::magnitude)),
@@ -167,7 +198,11 @@ impl<'v> Scope<'v> {
         };
         for step in &place.steps {
             let position = self.position(step);
-            let is_open = || self.term(step).span().is_some_and(|span| span.point().is_none());
+            let is_open = || {
+                self.term(step)
+                    .span()
+                    .is_some_and(|span| span.point().is_none())
+            };
             value = match (value, position) {
                 (Value::Null, _) => return unmade(),
                 (_, None) if is_open() => return unmade(),
@@ -185,7 +220,12 @@ impl<'v> Scope<'v> {
             (Value::List(nodes), true) if variable.ty.is_tree() && self.spans.is_empty() => {
                 let count = || Span::at(variable.ty.length_of(value) as i64);
                 Term::Number(
-                    *self.memo.numbers.borrow_mut().entry(nodes.as_ptr().addr()).or_insert_with(count),
+                    *self
+                        .memo
+                        .numbers
+                        .borrow_mut()
+                        .entry(nodes.as_ptr().addr())
+                        .or_insert_with(count),
                 )
             }
             (Value::List(items), true) => number(items.len() as i64),
@@ -194,9 +234,10 @@ impl<'v> Scope<'v> {
             (_, true) => Term::Undefined,
             (Value::Int(whole), _) => number(*whole),
             (Value::Float(real), _) => Term::Number(Span::at(Number::Real(*real))),
-            (Value::Text(text), _) if variable.ty == Type::Character => {
-                text.chars().next().map_or(Term::Undefined, |character| number(character as i64))
-            }
+            (Value::Text(text), _) if variable.ty == Type::Character => text
+                .chars()
+                .next()
+                .map_or(Term::Undefined, |character| number(character as i64)),
             (Value::List(codes), _) if variable.ty == Type::String => {
                 Term::Other(Cow::Owned(Value::text(text_of(codes))))
             }
@@ -209,7 +250,9 @@ impl<'v> Scope<'v> {
         place
             .steps
             .iter()
-            .try_fold(&self.input[place.root], |value, step| value.items().get(self.position(step)?))
+            .try_fold(&self.input[place.root], |value, step| {
+                value.items().get(self.position(step)?)
+            })
     }
 
     fn character(&self, text: &str, position: usize) -> Option<char> {
@@ -222,7 +265,10 @@ impl<'v> Scope<'v> {
 
     fn characters(&self, text: &str) -> Rc<[char]> {
         let mut known = self.memo.characters.borrow_mut();
-        known.entry(text).or_insert_with(|| text.chars().collect()).clone()
+        known
+            .entry(text)
+            .or_insert_with(|| text.chars().collect())
+            .clone()
     }
 }
 

@@ -30,9 +30,15 @@ pub const RULES: [(&str, &str); 9] = [
 ];
 
 fn misuse(name: &str, at: usize) -> Mistake {
-    let message = match VALUES.iter().chain(&RULES).find(|(known, _)| *known == name) {
+    let message = match VALUES
+        .iter()
+        .chain(&RULES)
+        .find(|(known, _)| *known == name)
+    {
         Some((_, example)) => format!("`{name}` cannot take these; write it as in `{example}`"),
-        None if name == "len" => "there is no function `len`; write `.length` after the list".to_owned(),
+        None if name == "len" => {
+            "there is no function `len`; write `.length` after the list".to_owned()
+        }
         None => {
             let remedy = suggest(name, VALUES.iter().chain(&RULES).map(|(known, _)| *known));
             format!("there is no function `{name}`; {remedy}")
@@ -56,24 +62,45 @@ impl Resolver<'_> {
         match (name, arguments) {
             ("min" | "max" | "sum", [only]) => {
                 let (group, member) = self.group(only)?;
-                let total = Operand { expr: Expr::Total(operator, Box::new(group)), ..member };
-                if total.is_number() { Ok(total) } else { Err(misuse(name, only.at)) }
+                let total = Operand {
+                    expr: Expr::Total(operator, Box::new(group)),
+                    ..member
+                };
+                if total.is_number() {
+                    Ok(total)
+                } else {
+                    Err(misuse(name, only.at))
+                }
             }
             ("min" | "max", [first, rest @ ..]) => {
                 let first = self.number(first)?;
                 rest.iter().try_fold(first, |total, next| {
                     let next = self.number(next)?;
-                    let ty = if next.ty == Type::Double { next.ty } else { total.ty };
-                    Ok(Operand { expr: Expr::arithmetic(operator, total.expr, next.expr), ty })
+                    let ty = if next.ty == Type::Double {
+                        next.ty
+                    } else {
+                        total.ty
+                    };
+                    Ok(Operand {
+                        expr: Expr::arithmetic(operator, total.expr, next.expr),
+                        ty,
+                    })
                 })
             }
             ("abs", [only]) => {
                 let Operand { expr, ty } = self.number(only)?;
-                Ok(Operand { expr: Expr::Magnitude(Box::new(expr)), ty })
+                Ok(Operand {
+                    expr: Expr::Magnitude(Box::new(expr)),
+                    ty,
+                })
             }
             ("count", [only]) => {
-                let whether = |resolver: &mut Self| Ok(Expr::Whether(Box::new(resolver.condition(only)?)));
-                Ok(Operand::number(Expr::Total(operator, Box::new(self.over_indices(whether, only.at)?))))
+                let whether =
+                    |resolver: &mut Self| Ok(Expr::Whether(Box::new(resolver.condition(only)?)));
+                Ok(Operand::number(Expr::Total(
+                    operator,
+                    Box::new(self.over_indices(whether, only.at)?),
+                )))
             }
             ("size", [only]) => self.operand(&Syntax {
                 at: only.at,
@@ -89,22 +116,35 @@ impl Resolver<'_> {
     }
 
     /// The rules that a call of one of [`RULES`] stands for.
-    pub fn group_rules(&mut self, name: &str, arguments: &[Syntax], at: usize) -> Resolved<Vec<Demand>> {
+    pub fn group_rules(
+        &mut self,
+        name: &str,
+        arguments: &[Syntax],
+        at: usize,
+    ) -> Resolved<Vec<Demand>> {
         let (property, group) = match (name, arguments) {
             ("sorted", [only]) => (Property::Ascending, self.group(only)?.0),
             ("descending", [only]) => (Property::Descending, self.group(only)?.0),
             ("unique", [only]) => (Property::Unique, self.group(only)?.0),
             ("unique", fields) => (Property::Unique, self.tuples(fields, Self::single)?),
-            ("bst", [only]) if self.operand(only)?.ty.node().is_some_and(|node| node.is_binary()) => {
+            ("bst", [only])
+                if self
+                    .operand(only)?
+                    .ty
+                    .node()
+                    .is_some_and(|node| node.is_binary()) =>
+            {
                 (Property::SearchTree, self.group(only)?.0)
             }
             ("tree", [only]) => (Property::Parents, self.whole_numbers(name, only)?),
-            ("tree", [nodes, _, _]) => {
-                (Property::Tree(self.number(nodes)?.expr), self.edges(&arguments[1..])?)
-            }
-            ("connected", [nodes, _, _]) => {
-                (Property::Connected(self.number(nodes)?.expr), self.edges(&arguments[1..])?)
-            }
+            ("tree", [nodes, _, _]) => (
+                Property::Tree(self.number(nodes)?.expr),
+                self.edges(&arguments[1..])?,
+            ),
+            ("connected", [nodes, _, _]) => (
+                Property::Connected(self.number(nodes)?.expr),
+                self.edges(&arguments[1..])?,
+            ),
             ("simple", [_, _]) => (Property::Simple, self.edges(arguments)?),
             ("acyclic", [_, _]) => (Property::Acyclic, self.edges(arguments)?),
             ("permutation", [list, low, high]) => {
@@ -128,7 +168,10 @@ impl Resolver<'_> {
         if operand.has_items() || is_one_string {
             return self.items_of(operand, syntax.at);
         }
-        Ok((self.over_indices(|_| Ok(operand.expr.clone()), syntax.at)?, operand))
+        Ok((
+            self.over_indices(|_| Ok(operand.expr.clone()), syntax.at)?,
+            operand,
+        ))
     }
 
     fn over_indices(
@@ -141,8 +184,14 @@ impl Resolver<'_> {
         self.totals_open -= 1;
         let member = member?;
         // In `a[i] <= sum(a[i])`, the sum would be of one term if it left `i` alone.
-        let has_own = self.constraints.free_slots(&member).iter().any(|slot| !self.outer.contains(slot));
-        let group = self.constraints.group(member, if has_own { &self.outer } else { &[] });
+        let has_own = self
+            .constraints
+            .free_slots(&member)
+            .iter()
+            .any(|slot| !self.outer.contains(slot));
+        let group = self
+            .constraints
+            .group(member, if has_own { &self.outer } else { &[] });
         if group.over.is_empty() {
             return Err(Mistake::new(
                 at,
@@ -154,19 +203,34 @@ impl Resolver<'_> {
 
     fn whole_numbers(&mut self, name: &str, list: &Syntax) -> Resolved<Group> {
         let (group, member) = self.group(list)?;
-        if matches!(member.ty, Type::Integer | Type::Long) { Ok(group) } else { Err(misuse(name, list.at)) }
+        if matches!(member.ty, Type::Integer | Type::Long) {
+            Ok(group)
+        } else {
+            Err(misuse(name, list.at))
+        }
     }
 
-    fn tuples(&mut self, fields: &[Syntax], field: fn(&mut Self, &Syntax) -> Resolved) -> Resolved<Group> {
+    fn tuples(
+        &mut self,
+        fields: &[Syntax],
+        field: fn(&mut Self, &Syntax) -> Resolved,
+    ) -> Resolved<Group> {
         let tuple = |resolver: &mut Self| {
-            fields.iter().map(|each| Ok(field(resolver, each)?.expr)).collect::<Resolved<_>>().map(Expr::List)
+            fields
+                .iter()
+                .map(|each| Ok(field(resolver, each)?.expr))
+                .collect::<Resolved<_>>()
+                .map(Expr::List)
         };
         self.over_indices(tuple, fields[0].at)
     }
 
     fn edges(&mut self, ends: &[Syntax]) -> Resolved<Group> {
         self.tuples(ends, |resolver, end| match resolver.single(end)? {
-            operand @ Operand { expr: Expr::Place(_), ty: Type::Integer | Type::Long } => Ok(operand),
+            operand @ Operand {
+                expr: Expr::Place(_),
+                ty: Type::Integer | Type::Long,
+            } => Ok(operand),
             _ => Err(Mistake::new(
                 end.at,
                 "an edge's end is a whole number of the input, such as `edges[i][0]`; correct it",
@@ -176,18 +240,30 @@ impl Resolver<'_> {
 
     pub fn method(&self, syntax: &Syntax) -> Resolved<usize> {
         let (Some(class), Form::Name(name)) = (self.constraints.class(), &syntax.form) else {
-            return Err(Mistake::new(syntax.at, "this must name a method of a class problem; correct it"));
+            return Err(Mistake::new(
+                syntax.at,
+                "this must name a method of a class problem; correct it",
+            ));
         };
         let names = Vec::from_iter(class.methods.iter().map(|method| &*method.name));
         let unknown = || {
-            Mistake::new(syntax.at, format!("there is no method `{name}`; {}", suggest(name, names.clone())))
+            Mistake::new(
+                syntax.at,
+                format!(
+                    "there is no method `{name}`; {}",
+                    suggest(name, names.clone())
+                ),
+            )
         };
         position_of(name, &names).ok_or_else(unknown)
     }
 
     /// A field of any one call of a method.
     fn field_of_call(&mut self, method: usize, field: usize, at: usize) -> Resolved {
-        let root = self.constraints.class().map_or(0, |class| class.root_of(method));
+        let root = self
+            .constraints
+            .class()
+            .map_or(0, |class| class.root_of(method));
         let call = self.index(&format!("calls of {method}"), at)?;
         let calls = self.constraints.root_place(root);
         let call = self.constraints.step(calls, call);
@@ -196,7 +272,12 @@ impl Resolver<'_> {
     }
 
     /// `push.val`; nothing if the owner is no method.
-    pub fn argument_of_method(&mut self, owner: &Syntax, param: &str, at: usize) -> Option<Resolved> {
+    pub fn argument_of_method(
+        &mut self,
+        owner: &Syntax,
+        param: &str,
+        at: usize,
+    ) -> Option<Resolved> {
         let method = self.method(owner).ok()?;
         let class = self.constraints.class()?;
         let (function, names) = (&class.methods[method], class.methods[method].param_names());
@@ -205,15 +286,24 @@ impl Resolver<'_> {
             None if class.constructor.param_names().contains(&&*function.name) => None,
             None => Some(Err(Mistake::new(
                 at,
-                format!("`{}` has no `{param}`; {}", function.name, suggest(param, names)),
+                format!(
+                    "`{}` has no `{param}`; {}",
+                    function.name,
+                    suggest(param, names)
+                ),
             ))),
         }
     }
 
     /// Of these methods, or of all. In a `before` line, only the earlier calls count.
     pub fn calls(&mut self, methods: &[Syntax], at: usize) -> Resolved {
-        let mut methods = methods.iter().map(|method| self.method(method)).collect::<Resolved<Vec<_>>>()?;
-        let Some(class) = self.constraints.class().cloned() else { return Err(misuse("calls", at)) };
+        let mut methods = methods
+            .iter()
+            .map(|method| self.method(method))
+            .collect::<Resolved<Vec<_>>>()?;
+        let Some(class) = self.constraints.class().cloned() else {
+            return Err(misuse("calls", at));
+        };
         if methods.is_empty() {
             methods.extend(0..class.methods.len());
         }
@@ -221,7 +311,8 @@ impl Resolver<'_> {
         for method in methods {
             counts.push(match self.before {
                 Some(current) => {
-                    self.field_of_call(current, class.methods[current].params.len() + method, at)?.expr
+                    self.field_of_call(current, class.methods[current].params.len() + method, at)?
+                        .expr
                 }
                 None => {
                     let calls = self.constraints.root_place(class.root_of(method));
@@ -229,7 +320,9 @@ impl Resolver<'_> {
                 }
             });
         }
-        let total = counts.into_iter().reduce(|total, next| Expr::arithmetic(Operator::Add, total, next));
+        let total = counts
+            .into_iter()
+            .reduce(|total, next| Expr::arithmetic(Operator::Add, total, next));
         Ok(Operand::number(total.unwrap_or(Expr::whole(0))))
     }
 }
@@ -242,7 +335,13 @@ fn permutation(group: Group, low: Expr, high: Expr) -> Vec<Demand> {
     );
     let members = match &group.over[..] {
         [only] => Expr::Place(only.length),
-        _ => Expr::Total(Operator::Add, Box::new(Group { member: Expr::whole(1), ..group.clone() })),
+        _ => Expr::Total(
+            Operator::Add,
+            Box::new(Group {
+                member: Expr::whole(1),
+                ..group.clone()
+            }),
+        ),
     };
     let that = |left, relation, right| Demand::That(Condition::Compare(left, relation, right));
     vec![

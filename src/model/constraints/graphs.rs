@@ -24,7 +24,9 @@ impl Components {
 
     fn leader_of(&mut self, mut node: i64) -> i64 {
         while let Some(&above) = self.leaders.get(&node) {
-            let Some(&higher) = self.leaders.get(&above) else { return above };
+            let Some(&higher) = self.leaders.get(&above) else {
+                return above;
+            };
             self.leaders.insert(node, higher);
             node = higher;
         }
@@ -43,8 +45,9 @@ pub fn fault(property: &Property, nodes: i64, members: &[Value]) -> Option<Strin
     match property {
         Property::Simple => {
             let mut seen = HashSet::new();
-            let (from, to) =
-                edges.iter().find(|(from, to)| from == to || !seen.insert((from.min(to), from.max(to))))?;
+            let (from, to) = edges
+                .iter()
+                .find(|(from, to)| from == to || !seen.insert((from.min(to), from.max(to))))?;
             Some(if from == to {
                 format!("joins {from} to itself")
             } else {
@@ -66,7 +69,8 @@ fn spanning_fault(nodes: i64, edges: &[(i64, i64)], allows_cycles: bool) -> Opti
             false => return Some(format!("closes a cycle with the edge from {from} to {to}")),
         }
     }
-    let named = HashSet::<_>::from_iter(edges.iter().flat_map(|&(from, to)| [from, to])).len() as i64;
+    let named =
+        HashSet::<_>::from_iter(edges.iter().flat_map(|&(from, to)| [from, to])).len() as i64;
     if named > nodes {
         return Some(format!("names {named} nodes where there are {nodes}"));
     }
@@ -83,7 +87,12 @@ fn has_cycle(edges: &[(i64, i64)]) -> bool {
         onward.entry(from).or_default().push(to);
         *incoming.entry(to).or_default() += 1;
     }
-    let mut free = Vec::from_iter(onward.keys().copied().filter(|node| !incoming.contains_key(node)));
+    let mut free = Vec::from_iter(
+        onward
+            .keys()
+            .copied()
+            .filter(|node| !incoming.contains_key(node)),
+    );
     while let Some(node) = free.pop() {
         for next in onward.remove(&node).unwrap_or_default() {
             let left = incoming.entry(next).or_default();

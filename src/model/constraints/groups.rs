@@ -16,11 +16,18 @@ impl Scope<'_> {
         over: &[Index],
         visit: &mut impl FnMut() -> ControlFlow<Option<B>>,
     ) -> ControlFlow<Option<B>> {
-        let Some((index, inner)) = over.split_first() else { return visit() };
-        let Some(length) = self.place(index.length).span() else { return Continue(()) };
-        let Some(length) = length.point() else { return Break(None) };
+        let Some((index, inner)) = over.split_first() else {
+            return visit();
+        };
+        let Some(length) = self.place(index.length).span() else {
+            return Continue(());
+        };
+        let Some(length) = length.point() else {
+            return Break(None);
+        };
         // A tree's level order has its gaps as well as its nodes.
-        let is_tree = self.constraints.variable_at(index.length).ty.is_tree() && self.spans.is_empty();
+        let is_tree =
+            self.constraints.variable_at(index.length).ty.is_tree() && self.spans.is_empty();
         let slots = if is_tree {
             self.value_at(index.length).map_or(0, Value::length)
         } else {
@@ -50,8 +57,13 @@ impl Scope<'_> {
 
     /// What a result about a group is kept under, if no index outside the group changes it.
     fn key_of(&self, group: &Group) -> Option<usize> {
-        let is_on_trial = |index: &Index| self.trial.get().is_some_and(|(place, _)| place == index.length);
-        (group.is_closed && !group.over.iter().any(is_on_trial)).then(|| std::ptr::from_ref(group).addr())
+        let is_on_trial = |index: &Index| {
+            self.trial
+                .get()
+                .is_some_and(|(place, _)| place == index.length)
+        };
+        (group.is_closed && !group.over.iter().any(is_on_trial))
+            .then(|| std::ptr::from_ref(group).addr())
     }
 
     pub(super) fn set_of(&self, group: &Group) -> Option<Rc<BTreeSet<Value>>> {
@@ -60,7 +72,10 @@ impl Scope<'_> {
             return Some(known);
         }
         let set = Rc::new(BTreeSet::from_iter(self.members(group)?));
-        self.memo.sets.borrow_mut().extend(key.map(|key| (key, set.clone())));
+        self.memo
+            .sets
+            .borrow_mut()
+            .extend(key.map(|key| (key, set.clone())));
         Some(set)
     }
 
@@ -86,13 +101,24 @@ impl Scope<'_> {
     }
 
     pub(super) fn sum_over_tests(&self, sum @ [count, term]: &[Expr; 2]) -> Option<Span> {
-        let known = self.memo.numbers.borrow().get(&sum.as_ptr().addr()).copied();
-        known.or_else(|| self.term(count).span()?.combined(Operator::Multiply, self.term(term).span()?))
+        let known = self
+            .memo
+            .numbers
+            .borrow()
+            .get(&sum.as_ptr().addr())
+            .copied();
+        known.or_else(|| {
+            self.term(count)
+                .span()?
+                .combined(Operator::Multiply, self.term(term).span()?)
+        })
     }
 
     fn estimate(&self, operator: Operator, group: &Group) -> Option<Span> {
-        let unmade =
-            Scope { trial: self.trial.clone(), ..Scope::new(self.constraints, &[], self.spans, self.memo) };
+        let unmade = Scope {
+            trial: self.trial.clone(),
+            ..Scope::new(self.constraints, &[], self.spans, self.memo)
+        };
         let member = unmade.term(&group.member).span()?;
         let mut lengths = group.over.iter().filter(|_| operator == Operator::Add);
         lengths.try_fold(member, |total, index| {

@@ -2,14 +2,20 @@
 
 use itertools::Itertools;
 
-use super::{Condition, Constraints, Demand, Expr, Group, Index, Operator, Place, Property, Relation, Rule};
+use super::{
+    Condition, Constraints, Demand, Expr, Group, Index, Operator, Place, Property, Relation, Rule,
+};
 use crate::model::Type;
 
 impl Constraints {
     /// The slots of the indices that no total inside it runs over.
     pub fn free_slots(&self, expr: &Expr) -> Vec<usize> {
         let of_all = |parts: Vec<&Expr>| {
-            parts.into_iter().flat_map(|part| self.free_slots(part)).unique().collect_vec()
+            parts
+                .into_iter()
+                .flat_map(|part| self.free_slots(part))
+                .unique()
+                .collect_vec()
         };
         let (mut slots, groups) = match expr {
             Expr::Index(slot) => return vec![*slot],
@@ -18,15 +24,26 @@ impl Constraints {
             Expr::Whether(condition) => (of_all(expr.children()), condition.searched()),
             _ => return of_all(expr.children()),
         };
-        slots.retain(|slot| groups.iter().flat_map(|group| &group.over).all(|own| own.slot != *slot));
+        slots.retain(|slot| {
+            groups
+                .iter()
+                .flat_map(|group| &group.over)
+                .all(|own| own.slot != *slot)
+        });
         slots
     }
 
     /// The group in which all of a member's indices run, but for those in `fixed`.
     pub(super) fn group(&mut self, member: Expr, fixed: &[usize]) -> Group {
-        let (outer, own): (Vec<_>, _) =
-            self.free_slots(&member).into_iter().partition(|slot| fixed.contains(slot));
-        Group { over: self.indices(&member, &own), member, is_closed: outer.is_empty() }
+        let (outer, own): (Vec<_>, _) = self
+            .free_slots(&member)
+            .into_iter()
+            .partition(|slot| fixed.contains(slot));
+        Group {
+            over: self.indices(&member, &own),
+            member,
+            is_closed: outer.is_empty(),
+        }
     }
 
     /// Each runs over the first list that it is a position in. Outer ones come first.
@@ -36,9 +53,20 @@ impl Constraints {
             let mut list = self.root_place(self.places[place].root);
             for step in self.places[place].steps.clone() {
                 let (inner, length) = (self.indices(&step, slots), self.length_of(list));
-                let first = step.shifted_index().map_or(0, |(_, shift)| shift.min(0).unsigned_abs() as usize);
-                let own = self.free_slots(&step).into_iter().map(|slot| Index { slot, length, first });
-                found.extend(inner.into_iter().chain(own).filter(|index| slots.contains(&index.slot)));
+                let first = step
+                    .shifted_index()
+                    .map_or(0, |(_, shift)| shift.min(0).unsigned_abs() as usize);
+                let own = self.free_slots(&step).into_iter().map(|slot| Index {
+                    slot,
+                    length,
+                    first,
+                });
+                found.extend(
+                    inner
+                        .into_iter()
+                        .chain(own)
+                        .filter(|index| slots.contains(&index.slot)),
+                );
                 list = self.step(list, step);
             }
         }
@@ -47,7 +75,11 @@ impl Constraints {
 
     /// Gives a rule its indices.
     pub(super) fn bound(&mut self, mut rule: Rule) -> Result<Rule, String> {
-        if let Some(quicker) = rule.condition().cloned().and_then(|condition| self.without_pairs(condition)) {
+        if let Some(quicker) = rule
+            .condition()
+            .cloned()
+            .and_then(|condition| self.without_pairs(condition))
+        {
             rule.demand = quicker;
         }
         let whole = match &rule.demand {
@@ -59,10 +91,9 @@ impl Constraints {
         if rule.over.len() < slots.len() {
             return Err("an index here is no position in a list; use it in a subscript".to_owned());
         }
-        let same_places = self
-            .rivals(&rule)
-            .into_iter()
-            .map(|(one, other)| Condition::Compare(Expr::Index(one), Relation::Equal, Expr::Index(other)));
+        let same_places = self.rivals(&rule).into_iter().map(|(one, other)| {
+            Condition::Compare(Expr::Index(one), Relation::Equal, Expr::Index(other))
+        });
         let mut alternatives = Vec::from_iter(same_places);
         if let (Demand::That(condition), false) = (&mut rule.demand, alternatives.is_empty()) {
             alternatives.push(condition.clone());
@@ -74,11 +105,20 @@ impl Constraints {
     /// The pairs of indices into one list, which are two different places.
     fn rivals(&self, rule: &Rule) -> Vec<(usize, usize)> {
         let is_free = |slot: usize| rule.over.iter().any(|index| index.slot == slot);
-        let places = rule.places().into_iter().map(|place| &self.places[place]).collect_vec();
-        let pairs = places.iter().array_combinations().filter(|[one, other]| one.root == other.root);
+        let places = rule
+            .places()
+            .into_iter()
+            .map(|place| &self.places[place])
+            .collect_vec();
+        let pairs = places
+            .iter()
+            .array_combinations()
+            .filter(|[one, other]| one.root == other.root);
         let rivals = pairs.filter_map(|[one, other]| {
             match one.steps.iter().zip(&other.steps).find(|(a, b)| a != b)? {
-                (&Expr::Index(a), &Expr::Index(b)) if is_free(a) && is_free(b) => Some((a.min(b), a.max(b))),
+                (&Expr::Index(a), &Expr::Index(b)) if is_free(a) && is_free(b) => {
+                    Some((a.min(b), a.max(b)))
+                }
                 _ => None,
             }
         });
@@ -91,22 +131,30 @@ impl Constraints {
             // `i not in a[i]` has nothing to choose but the items.
             Condition::Not(search) => {
                 return match *search {
-                    Condition::Among(item @ Expr::Index(_), group) => {
-                        Some(Demand::That(Condition::Compare(group.member, Relation::Unequal, item)))
-                    }
+                    Condition::Among(item @ Expr::Index(_), group) => Some(Demand::That(
+                        Condition::Compare(group.member, Relation::Unequal, item),
+                    )),
                     _ => None,
                 };
             }
             _ => return None,
         };
         let fields = |side: &Expr| -> Option<Vec<_>> {
-            let fields = if let Expr::List(fields) = side { &fields[..] } else { std::slice::from_ref(side) };
-            fields.iter().map(|field| Some(&self.places[field.place()?])).collect()
+            let fields = if let Expr::List(fields) = side {
+                &fields[..]
+            } else {
+                std::slice::from_ref(side)
+            };
+            fields
+                .iter()
+                .map(|field| Some(&self.places[field.place()?]))
+                .collect()
         };
         let (lefts, rights) = (fields(&left)?, fields(&right)?);
         let (one, other) = (lefts[0], rights[0]);
         let (own, others) = (self.free_slots(&left), self.free_slots(&right));
-        let (shared, apart): (Vec<_>, Vec<_>) = own.into_iter().partition(|slot| others.contains(slot));
+        let (shared, apart): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|slot| others.contains(slot));
         if apart.is_empty() || others.len() == shared.len() {
             return None;
         }
@@ -114,7 +162,9 @@ impl Constraints {
             let is_twin = |(one, other): (&&Place, &&Place)| {
                 let mut steps = one.steps.iter().zip(&other.steps);
                 one.variable == other.variable
-                    && steps.all(|pair| pair.0 == pair.1 || matches!(pair, (Expr::Index(_), Expr::Index(_))))
+                    && steps.all(|pair| {
+                        pair.0 == pair.1 || matches!(pair, (Expr::Index(_), Expr::Index(_)))
+                    })
             };
             let is_unique = relation == Relation::Unequal
                 && lefts.len() == rights.len()
@@ -131,32 +181,39 @@ impl Constraints {
             _ if !is_number => return None,
             Relation::Less | Relation::AtMost => extreme(Operator::Min, relation),
             Relation::Greater | Relation::AtLeast => extreme(Operator::Max, relation),
-            Relation::Equal => {
-                Condition::All(vec![extreme(Operator::Min, relation), extreme(Operator::Max, relation)])
-            }
+            Relation::Equal => Condition::All(vec![
+                extreme(Operator::Min, relation),
+                extreme(Operator::Max, relation),
+            ]),
         }))
     }
 
     /// The bounds that a rule puts on lengths.
     pub(super) fn implied_by(&mut self, rule: &Rule) -> Vec<Demand> {
-        let that =
-            |length, relation, bound| Demand::That(Condition::Compare(Expr::Place(length), relation, bound));
+        let that = |length, relation, bound| {
+            Demand::That(Condition::Compare(Expr::Place(length), relation, bound))
+        };
         match &rule.demand {
             Demand::That(Condition::Matches(Expr::Place(text), pattern))
                 if self.variable_at(*text).ty == Type::String =>
             {
                 let ((least, most), length) = (pattern.lengths(), self.length_of(*text));
                 let bounds = [(Relation::AtLeast, least), (Relation::AtMost, most)].into_iter();
-                let bounds =
-                    bounds.filter_map(|(relation, bound)| Some((relation, i64::try_from(bound).ok()?)));
-                bounds.map(|(relation, bound)| that(length, relation, Expr::whole(bound))).collect()
+                let bounds = bounds
+                    .filter_map(|(relation, bound)| Some((relation, i64::try_from(bound).ok()?)));
+                bounds
+                    .map(|(relation, bound)| that(length, relation, Expr::whole(bound)))
+                    .collect()
             }
             Demand::Group(
                 property @ (Property::Tree(nodes) | Property::Connected(nodes)),
                 Group { over, .. },
             ) if over.len() == 1 => {
-                let relation =
-                    if matches!(property, Property::Tree(_)) { Relation::Equal } else { Relation::AtLeast };
+                let relation = if matches!(property, Property::Tree(_)) {
+                    Relation::Equal
+                } else {
+                    Relation::AtLeast
+                };
                 vec![that(
                     over[0].length,
                     relation,

@@ -27,11 +27,21 @@ pub struct Subject {
 
 impl Constraints {
     /// `key` is the keyword as it was written. Fails if nothing can then meet the rules.
-    pub fn add_keyword(&mut self, subject: Subject, key: &str, keyword: Keyword) -> Result<(), String> {
+    pub fn add_keyword(
+        &mut self,
+        subject: Subject,
+        key: &str,
+        keyword: Keyword,
+    ) -> Result<(), String> {
         let mut slots = 0..;
-        let mut inside =
-            |constraints: &mut Self, list| constraints.step(list, Expr::Index(slots.next().unwrap_or(0)));
-        let mut place = match subject.method.zip(self.class()).map(|(method, class)| class.root_of(method)) {
+        let mut inside = |constraints: &mut Self, list| {
+            constraints.step(list, Expr::Index(slots.next().unwrap_or(0)))
+        };
+        let mut place = match subject
+            .method
+            .zip(self.class())
+            .map(|(method, class)| class.root_of(method))
+        {
             Some(root) => {
                 let calls = self.root_place(root);
                 let call = inside(self, calls);
@@ -45,7 +55,11 @@ impl Constraints {
             place = inside(self, place);
         }
         let is_length = matches!(keyword, Keyword::Shortest(_) | Keyword::Longest(_));
-        let own = Expr::Place(if is_length { self.length_of(place) } else { place });
+        let own = Expr::Place(if is_length {
+            self.length_of(place)
+        } else {
+            place
+        });
         let bound = |relation, side: &str, limit: Value| {
             let condition = Condition::Compare(
                 own.clone(),
@@ -61,18 +75,29 @@ impl Constraints {
             Keyword::Longest(limit) => bound(Relation::AtMost, "above", Value::Int(limit as i64)),
             Keyword::Pattern(pattern) => {
                 let complaint = format!("which does not match `pattern` {}", pattern.source);
-                (Demand::That(Condition::Matches(own, Arc::new(pattern))), complaint)
+                (
+                    Demand::That(Condition::Matches(own, Arc::new(pattern))),
+                    complaint,
+                )
             }
-            Keyword::Enum(choices) => {
-                (Demand::That(Condition::one_of(own, &ty, choices)), "which `enum` does not list".to_owned())
-            }
+            Keyword::Enum(choices) => (
+                Demand::That(Condition::one_of(own, &ty, choices)),
+                "which `enum` does not list".to_owned(),
+            ),
             Keyword::UniqueItems => {
                 let item = inside(self, place);
                 let group = self.group(Expr::Place(item), &self.free_slots(&own));
-                (Demand::Group(Property::Unique, group), "against `uniqueItems`".to_owned())
+                (
+                    Demand::Group(Property::Unique, group),
+                    "against `uniqueItems`".to_owned(),
+                )
             }
         };
-        let source = Source { quoted: format!("`{key}`"), complaint, is_keyword: true };
+        let source = Source {
+            quoted: format!("`{key}`"),
+            complaint,
+            is_keyword: true,
+        };
         self.add_rule(&Arc::new(source), demand, false)
     }
 }

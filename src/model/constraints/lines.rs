@@ -31,11 +31,19 @@ impl Constraints {
 
     /// The variable that a line would mean by this. A list or a string stands for its length.
     pub fn variable_called(&self, name: &str) -> Option<usize> {
-        let (Line::Rule(syntax), mut copy) = (syntax::parse(name).ok()?, self.clone()) else { return None };
+        let (Line::Rule(syntax), mut copy) = (syntax::parse(name).ok()?, self.clone()) else {
+            return None;
+        };
         let operand = Resolver::new(&mut copy, None).operand(&syntax).ok()?;
         let place = operand.expr.place()?;
-        let place = if operand.is_number() { place } else { copy.length_of(place) };
-        self.variables.iter().position(|known| known == copy.variable_at(place))
+        let place = if operand.is_number() {
+            place
+        } else {
+            copy.length_of(place)
+        };
+        self.variables
+            .iter()
+            .position(|known| known == copy.variable_at(place))
     }
 
     /// Each comparison is a rule of its own, so that `1 <= a[i], b[i]` holds for all of the longer list too.
@@ -48,7 +56,9 @@ impl Constraints {
     ) -> Resolved<()> {
         let demands = match &rule.form {
             Form::All(parts) => {
-                return parts.iter().try_for_each(|part| self.add_parts(source, guard, before, part));
+                return parts
+                    .iter()
+                    .try_for_each(|part| self.add_parts(source, guard, before, part));
             }
             Form::Call(name, arguments)
                 if guard.is_none() && RULES.iter().any(|(known, _)| known == name) =>
@@ -58,7 +68,10 @@ impl Constraints {
             _ => {
                 let mut resolver = Resolver::new(self, before);
                 // A first reading finds the indices, which a guard or a total may name before a subscript does.
-                [rule].into_iter().chain(guard).for_each(|part| resolver.learn_indices(part));
+                [rule]
+                    .into_iter()
+                    .chain(guard)
+                    .for_each(|part| resolver.learn_indices(part));
                 let unless = guard.map(|guard| resolver.condition(guard)).transpose()?;
                 let condition = resolver.condition(rule)?;
                 vec![Demand::That(match unless {
@@ -67,8 +80,10 @@ impl Constraints {
                 })]
             }
         };
-        let add =
-            |demand| self.add_rule(source, demand, false).map_err(|reason| Mistake::new(rule.at, reason));
+        let add = |demand| {
+            self.add_rule(source, demand, false)
+                .map_err(|reason| Mistake::new(rule.at, reason))
+        };
         demands.into_iter().try_for_each(add)
     }
 
@@ -90,11 +105,21 @@ impl Constraints {
         if !matches!(operand.ty, Type::List(_)) {
             return Err(Mistake::new(
                 at,
-                format!("this is `{}`, which has no fields; name a row, such as `edges[i]`", operand.ty),
+                format!(
+                    "this is `{}`, which has no fields; name a row, such as `edges[i]`",
+                    operand.ty
+                ),
             ));
         }
         for (position, field) in fields.iter().enumerate() {
-            self.name(field, syntax(Form::Subscript(Box::new([meaning.clone(), number(position)]))), false)?;
+            self.name(
+                field,
+                syntax(Form::Subscript(Box::new([
+                    meaning.clone(),
+                    number(position),
+                ]))),
+                false,
+            )?;
         }
         let length = syntax(Form::Field(Box::new(meaning), "length".to_owned()));
         self.add_parts(source, None, None, &equal([length, number(fields.len())]))
@@ -102,21 +127,30 @@ impl Constraints {
 
     fn name(&mut self, syntax: &Syntax, meaning: Syntax, is_common: bool) -> Resolved<()> {
         let Form::Name(name) = &syntax.form else {
-            return Err(Mistake::new(syntax.at, "`let` takes a new name, or a list of them; correct this"));
+            return Err(Mistake::new(
+                syntax.at,
+                "`let` takes a new name, or a list of them; correct this",
+            ));
         };
         let params = (0..self.roots.len())
             .filter(|&root| self.method_at(root).is_none())
             .map(|root| &*self.roots[root].name);
-        let is_param =
-            position_of(name, &Vec::from_iter(params.filter(|param| param.len() > 1 || param == name)))
-                .is_some();
+        let is_param = position_of(
+            name,
+            &Vec::from_iter(params.filter(|param| param.len() > 1 || param == name)),
+        )
+        .is_some();
         if is_param || self.names.iter().any(|known| known.name == *name) {
             return Err(Mistake::new(
                 syntax.at,
                 format!("there is already a `{name}`; compare with `==`, or choose another name"),
             ));
         }
-        self.names.extend((name != "_").then(|| Definition { name: name.clone(), meaning, is_common }));
+        self.names.extend((name != "_").then(|| Definition {
+            name: name.clone(),
+            meaning,
+            is_common,
+        }));
         Ok(())
     }
 }

@@ -145,10 +145,18 @@ impl Constraints {
     pub fn name_of_length(&self, root: usize, path: &[Option<usize>]) -> String {
         let name = self.name_of(root, path);
         if self.is_of_format {
-            return self.count_of(root, path.len()).map_or_else(|| format!("|{name}|"), str::to_owned);
+            return self
+                .count_of(root, path.len())
+                .map_or_else(|| format!("|{name}|"), str::to_owned);
         }
-        let ty = path.iter().try_fold(&self.roots[root].ty, |ty, position| ty.part(position.unwrap_or(0)));
-        if matches!(ty, Some(Type::Node(_))) { format!("size({name})") } else { name + ".length" }
+        let ty = path.iter().try_fold(&self.roots[root].ty, |ty, position| {
+            ty.part(position.unwrap_or(0))
+        });
+        if matches!(ty, Some(Type::Node(_))) {
+            format!("size({name})")
+        } else {
+            name + ".length"
+        }
     }
 
     fn root_place(&mut self, root: usize) -> usize {
@@ -156,9 +164,20 @@ impl Constraints {
     }
 
     fn step(&mut self, list: usize, position: Expr) -> usize {
-        let field = if let Expr::Number(field) = position { field.saturated() as usize } else { 0 };
-        let ty = self.variable_at(list).ty.part(field).cloned().unwrap_or(Type::Void);
-        let Place { root, mut steps, .. } = self.places[list].clone();
+        let field = if let Expr::Number(field) = position {
+            field.saturated() as usize
+        } else {
+            0
+        };
+        let ty = self
+            .variable_at(list)
+            .ty
+            .part(field)
+            .cloned()
+            .unwrap_or(Type::Void);
+        let Place {
+            root, mut steps, ..
+        } = self.places[list].clone();
         steps.push(position);
         self.place(root, steps, false, ty)
     }
@@ -171,35 +190,73 @@ impl Constraints {
     /// The id of a place, which is made if it is new. `ty` is that of the value at the end of the steps.
     fn place(&mut self, root: usize, steps: Vec<Expr>, is_length: bool, ty: Type) -> usize {
         let position = |step: &Expr| {
-            if let Expr::Number(number) = step { number.saturated().try_into().ok() } else { None }
+            if let Expr::Number(number) = step {
+                number.saturated().try_into().ok()
+            } else {
+                None
+            }
         };
-        let variable = Variable { root, path: steps.iter().map(position).collect(), is_length, ty };
+        let variable = Variable {
+            root,
+            path: steps.iter().map(position).collect(),
+            is_length,
+            ty,
+        };
         let known = self.variables.iter().position(|known| *known == variable);
         let id = known.unwrap_or(self.variables.len());
         if known.is_none() {
             let is_call_count = self.class().is_some() && root + 1 == self.roots.len();
-            let own = if is_length || is_call_count { Span::COUNTS } else { Span::ALL };
-            let covering =
-                self.variables.iter().zip(&self.spans).filter(|(general, _)| general.includes(&variable));
-            self.spans.push(covering.fold(own, |span, (_, general)| span.within(*general)));
+            let own = if is_length || is_call_count {
+                Span::COUNTS
+            } else {
+                Span::ALL
+            };
+            let covering = self
+                .variables
+                .iter()
+                .zip(&self.spans)
+                .filter(|(general, _)| general.includes(&variable));
+            self.spans
+                .push(covering.fold(own, |span, (_, general)| span.within(*general)));
             self.bounded_by.push([None; 2]);
             self.variables.push(variable);
         }
-        let place = Place { root, steps, variable: id };
-        self.places.iter().position(|known| *known == place).unwrap_or_else(|| {
-            self.places.push(place);
-            self.places.len() - 1
-        })
+        let place = Place {
+            root,
+            steps,
+            variable: id,
+        };
+        self.places
+            .iter()
+            .position(|known| *known == place)
+            .unwrap_or_else(|| {
+                self.places.push(place);
+                self.places.len() - 1
+            })
     }
 
     /// Fails if it shows without a search that no input can meet the rules.
-    fn add_rule(&mut self, source: &Arc<Source>, demand: Demand, is_implied: bool) -> Result<(), String> {
+    fn add_rule(
+        &mut self,
+        source: &Arc<Source>,
+        demand: Demand,
+        is_implied: bool,
+    ) -> Result<(), String> {
         if self.rules.len() == MOST_RULES {
-            return Err(format!("a problem has at most {MOST_RULES} rules; use an index, or a validator"));
+            return Err(format!(
+                "a problem has at most {MOST_RULES} rules; use an index, or a validator"
+            ));
         }
-        let rule = self.bound(Rule { source: source.clone(), over: Vec::new(), demand, is_implied })?;
+        let rule = self.bound(Rule {
+            source: source.clone(),
+            over: Vec::new(),
+            demand,
+            is_implied,
+        })?;
         let is_never_met = rule.parts().iter().all(|part| part.constant().is_some())
-            && Scope::new(self, &[], &[], &Memo::default()).breach(&rule).is_some();
+            && Scope::new(self, &[], &[], &Memo::default())
+                .breach(&rule)
+                .is_some();
         if is_never_met {
             return Err("this is never true; correct it".to_owned());
         }
@@ -207,13 +264,18 @@ impl Constraints {
         self.rules.push(rule);
         self.links.extend(self.links_of(self.rules.len() - 1));
         self.tighten()?;
-        implied.into_iter().try_for_each(|demand| self.add_rule(source, demand, true))
+        implied
+            .into_iter()
+            .try_for_each(|demand| self.add_rule(source, demand, true))
     }
 }
 
 impl Mistake {
     pub(super) fn new(at: usize, message: impl Into<String>) -> Self {
-        Self { at, message: message.into() }
+        Self {
+            at,
+            message: message.into(),
+        }
     }
 
     /// The message, and under it the line with a mark at the place.
@@ -221,9 +283,21 @@ impl Mistake {
         const CHARS_BEFORE: usize = 60;
         let plain = |text: &str| text.replace(char::is_control, " ");
         let (before, after) = line.split_at(self.at);
-        let start = before.char_indices().rev().nth(CHARS_BEFORE).map_or(0, |(start, _)| start);
-        let before = format!("{}{}", if start > 0 { "…" } else { "" }, plain(&before[start..]));
+        let start = before
+            .char_indices()
+            .rev()
+            .nth(CHARS_BEFORE)
+            .map_or(0, |(start, _)| start);
+        let before = format!(
+            "{}{}",
+            if start > 0 { "…" } else { "" },
+            plain(&before[start..])
+        );
         let indent = " ".repeat(unicode_width::UnicodeWidthStr::width(&*before));
-        format!("{}\n  {before}{}\n  {indent}^", self.message, shorten(&plain(after), CHARS_BEFORE))
+        format!(
+            "{}\n  {before}{}\n  {indent}^",
+            self.message,
+            shorten(&plain(after), CHARS_BEFORE)
+        )
     }
 }

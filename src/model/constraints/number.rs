@@ -55,7 +55,9 @@ impl Number {
     /// An integer where it is whole, so that equal numbers are equal values.
     pub fn value(self) -> Value {
         match self {
-            Self::Real(number) if number.fract() != 0.0 || number.abs() > 9e18 => Value::Float(number),
+            Self::Real(number) if number.fract() != 0.0 || number.abs() > 9e18 => {
+                Value::Float(number)
+            }
             Self::Whole(number) if i64::try_from(number).is_err() => Value::Float(self.real()),
             whole => Value::Int(whole.saturated()),
         }
@@ -160,23 +162,35 @@ impl Relation {
         let (least, most) = (left.low.cmp(&right.high), left.high.cmp(&right.low));
         let verdict = self.holds_for(least);
         let may_be_equal = least != most;
-        let is_sure =
-            self.holds_for(most) == verdict && (!may_be_equal || self.holds_for(Ordering::Equal) == verdict);
+        let is_sure = self.holds_for(most) == verdict
+            && (!may_be_equal || self.holds_for(Ordering::Equal) == verdict);
         is_sure.then_some(verdict)
     }
 }
 
 impl Span {
-    pub const ALL: Self = Self { low: Number::Real(f64::NEG_INFINITY), high: Number::INFINITY };
-    pub const COUNTS: Self = Self { low: Number::Whole(0), high: Number::INFINITY };
+    pub const ALL: Self = Self {
+        low: Number::Real(f64::NEG_INFINITY),
+        high: Number::INFINITY,
+    };
+    pub const COUNTS: Self = Self {
+        low: Number::Whole(0),
+        high: Number::INFINITY,
+    };
 
     pub fn new(low: impl Into<Number>, high: impl Into<Number>) -> Self {
-        Self { low: low.into(), high: high.into() }
+        Self {
+            low: low.into(),
+            high: high.into(),
+        }
     }
 
     pub fn at(number: impl Into<Number>) -> Self {
         let number = number.into();
-        Self { low: number, high: number }
+        Self {
+            low: number,
+            high: number,
+        }
     }
 
     pub fn point(self) -> Option<Number> {
@@ -192,37 +206,77 @@ impl Span {
     }
 
     pub fn within(self, other: Self) -> Self {
-        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+        Self {
+            low: self.low.max(other.low),
+            high: self.high.min(other.high),
+        }
     }
 
     /// The ends as lengths. An open end is `usize::MAX`.
     pub fn counts(self) -> (usize, usize) {
-        let count = |end: Number| if end.is_finite() { end.saturated().max(0) as usize } else { usize::MAX };
+        let count = |end: Number| {
+            if end.is_finite() {
+                end.saturated().max(0) as usize
+            } else {
+                usize::MAX
+            }
+        };
         (count(self.low.max(0.into())), count(self.high))
     }
 
     /// The part that can stand in `relation` to some number in `other`.
     pub fn narrowed(self, relation: Relation, other: Self, is_whole: bool) -> Self {
         let step = |end: Number, by: i64| Operator::Add.apply(end, by.into()).unwrap_or(end);
-        let (floor, ceiling) = (|end: Number| end.rounded(f64::floor), |end: Number| end.rounded(f64::ceil));
+        let (floor, ceiling) = (
+            |end: Number| end.rounded(f64::floor),
+            |end: Number| end.rounded(f64::ceil),
+        );
         let Self { low, high } = self;
         let bounds = match (relation, is_whole) {
-            (Relation::Less, true) => Self { low, high: step(ceiling(other.high), -1) },
-            (Relation::Greater, true) => Self { low: step(floor(other.low), 1), high },
-            (Relation::Less | Relation::AtMost, _) => Self { low, high: other.high },
-            (Relation::Greater | Relation::AtLeast, _) => Self { low: other.low, high },
+            (Relation::Less, true) => Self {
+                low,
+                high: step(ceiling(other.high), -1),
+            },
+            (Relation::Greater, true) => Self {
+                low: step(floor(other.low), 1),
+                high,
+            },
+            (Relation::Less | Relation::AtMost, _) => Self {
+                low,
+                high: other.high,
+            },
+            (Relation::Greater | Relation::AtLeast, _) => Self {
+                low: other.low,
+                high,
+            },
             (Relation::Equal, _) => other,
-            (Relation::Unequal, true) if other.point() == Some(low) => Self { low: step(low, 1), high },
-            (Relation::Unequal, true) if other.point() == Some(high) => Self { low, high: step(high, -1) },
+            (Relation::Unequal, true) if other.point() == Some(low) => Self {
+                low: step(low, 1),
+                high,
+            },
+            (Relation::Unequal, true) if other.point() == Some(high) => Self {
+                low,
+                high: step(high, -1),
+            },
             (Relation::Unequal, _) => self,
         };
         let Self { low, high } = self.within(bounds);
-        if is_whole { Self { low: ceiling(low), high: floor(high) } } else { Self { low, high } }
+        if is_whole {
+            Self {
+                low: ceiling(low),
+                high: floor(high),
+            }
+        } else {
+            Self { low, high }
+        }
     }
 
     pub fn magnitude(self) -> Self {
         let negative = |number| Operator::Subtract.apply(0.into(), number).unwrap_or(number);
-        Self { low: self.low.max(negative(self.high)).max(0.into()), high: self.high.max(negative(self.low)) }
+        Self {
+            low: self.low.max(negative(self.high)).max(0.into()),
+            high: self.high.max(negative(self.low)),
+        }
     }
 
     /// A span that holds every result; nothing for a division by zero.
@@ -233,20 +287,28 @@ impl Span {
             _ if self.point().is_some() && right.point().is_some() => {
                 apply(self.low, right.low).map(Self::at)
             }
-            Operator::Add | Operator::Min | Operator::Max => {
-                Some(Self { low: apply(self.low, right.low)?, high: apply(self.high, right.high)? })
-            }
-            Operator::Subtract => {
-                Some(Self { low: apply(self.low, right.high)?, high: apply(self.high, right.low)? })
-            }
-            Operator::Remainder if right.low >= zero => Some(Self { low: zero, high: right.high }),
+            Operator::Add | Operator::Min | Operator::Max => Some(Self {
+                low: apply(self.low, right.low)?,
+                high: apply(self.high, right.high)?,
+            }),
+            Operator::Subtract => Some(Self {
+                low: apply(self.low, right.high)?,
+                high: apply(self.high, right.low)?,
+            }),
+            Operator::Remainder if right.low >= zero => Some(Self {
+                low: zero,
+                high: right.high,
+            }),
             Operator::Remainder => Some(Self::ALL),
             Operator::Divide if right.low <= zero && zero <= right.high => Some(Self::ALL),
             Operator::Power if self.low < zero => Some(Self::ALL),
             Operator::Multiply | Operator::Divide | Operator::Power => {
                 let [a, b] = [apply(self.low, right.low)?, apply(self.low, right.high)?];
                 let [c, d] = [apply(self.high, right.low)?, apply(self.high, right.high)?];
-                Some(Self { low: a.min(b).min(c).min(d), high: a.max(b).max(c).max(d) })
+                Some(Self {
+                    low: a.min(b).min(c).min(d),
+                    high: a.max(b).max(c).max(d),
+                })
             }
         }
     }

@@ -10,11 +10,17 @@ pub struct Operand {
 
 impl Operand {
     pub fn number(expr: Expr) -> Self {
-        Self { expr, ty: Type::Long }
+        Self {
+            expr,
+            ty: Type::Long,
+        }
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self.ty, Type::Integer | Type::Long | Type::Double | Type::Nested)
+        matches!(
+            self.ty,
+            Type::Integer | Type::Long | Type::Double | Type::Nested
+        )
     }
 
     /// Whether it is a list, or nodes that count as one.
@@ -43,10 +49,19 @@ pub fn way_to_a_number(ty: &Type) -> &'static str {
     }
 }
 
-pub fn compare(left: Operand, relation: Relation, right: Operand, at: usize) -> Result<Condition, Mistake> {
+pub fn compare(
+    left: Operand,
+    relation: Relation,
+    right: Operand,
+    at: usize,
+) -> Result<Condition, Mistake> {
     let left = left.beside(&right.ty);
     let right = right.beside(&left.ty);
-    let kind = |ty: &Type| ty.to_string().replace("integer", "long").replace("double", "long");
+    let kind = |ty: &Type| {
+        ty.to_string()
+            .replace("integer", "long")
+            .replace("double", "long")
+    };
     let is_ordered = left.is_number() || matches!(left.ty, Type::Character | Type::String);
     let fault = if !(left.is_number() && right.is_number()) && kind(&left.ty) != kind(&right.ty) {
         let remedy = match (left.is_number(), right.is_number(), &left.ty) {
@@ -54,9 +69,18 @@ pub fn compare(left: Operand, relation: Relation, right: Operand, at: usize) -> 
             (_, true, ty) | (.., ty @ (Type::List(_) | Type::Node(_))) => way_to_a_number(ty),
             _ => "give both sides one type",
         };
-        let name =
-            |side: &Operand| if side.is_number() { "a number".to_owned() } else { format!("`{}`", side.ty) };
-        format!("this compares {} with {}; {remedy}", name(&left), name(&right))
+        let name = |side: &Operand| {
+            if side.is_number() {
+                "a number".to_owned()
+            } else {
+                format!("`{}`", side.ty)
+            }
+        };
+        format!(
+            "this compares {} with {}; {remedy}",
+            name(&left),
+            name(&right)
+        )
     } else if !is_ordered && !matches!(relation, Relation::Equal | Relation::Unequal) {
         format!("`{}` has no order; {}", left.ty, way_to_a_number(&left.ty))
     } else {

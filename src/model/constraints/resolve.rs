@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::operand::{Operand, compare, way_to_a_number};
 use super::syntax::{Form, Syntax};
-use super::{Condition, Constraints, Expr, Group, MOST_INDICES, Mistake, Number, Operator, Relation};
+use super::{
+    Condition, Constraints, Expr, Group, MOST_INDICES, Mistake, Number, Operator, Relation,
+};
 use crate::model::{Pattern, Type, Value};
 use crate::words::{position_of, suggest};
 
@@ -63,9 +65,14 @@ impl<'c> Resolver<'c> {
     /// Reads a rule's values for their indices alone. Their mistakes are met again later.
     pub fn learn_indices(&mut self, rule: &Syntax) {
         match &rule.form {
-            Form::All(parts) | Form::Any(parts) => parts.iter().for_each(|part| self.learn_indices(part)),
+            Form::All(parts) | Form::Any(parts) => {
+                parts.iter().for_each(|part| self.learn_indices(part))
+            }
             Form::Not(inner) => self.learn_indices(inner),
-            Form::Compare(_, sides) | Form::In(sides) | Form::Matches(sides) | Form::Arithmetic(_, sides) => {
+            Form::Compare(_, sides)
+            | Form::In(sides)
+            | Form::Matches(sides)
+            | Form::Arithmetic(_, sides) => {
                 sides.iter().for_each(|side| self.learn_indices(side));
             }
             _ => drop(self.operand(rule)),
@@ -74,8 +81,12 @@ impl<'c> Resolver<'c> {
     }
 
     pub fn condition(&mut self, syntax: &Syntax) -> Resolved<Condition> {
-        let mut all =
-            |parts: &[Syntax]| parts.iter().map(|part| self.condition(part)).collect::<Resolved<_>>();
+        let mut all = |parts: &[Syntax]| {
+            parts
+                .iter()
+                .map(|part| self.condition(part))
+                .collect::<Resolved<_>>()
+        };
         match &syntax.form {
             Form::All(parts) => all(parts).map(Condition::All),
             Form::Any(parts) => all(parts).map(Condition::Any),
@@ -84,21 +95,29 @@ impl<'c> Resolver<'c> {
                 let (left, right) = (self.single(&sides[0])?, self.single(&sides[1])?);
                 compare(left, *relation, right, syntax.at)
             }
-            Form::In(sides) if matches!(sides[1].form, Form::Text(_)) => {
-                Err(Mistake::new(sides[1].at, "a string is no set; list what is allowed, as in `['a', 'b']`"))
-            }
+            Form::In(sides) if matches!(sides[1].form, Form::Text(_)) => Err(Mistake::new(
+                sides[1].at,
+                "a string is no set; list what is allowed, as in `['a', 'b']`",
+            )),
             Form::In(sides) => self.membership(&sides[0], &sides[1]),
             Form::Matches(sides) => {
                 let text = self.single(&sides[0])?;
-                let (Type::String | Type::Character, Form::Text(source)) = (&text.ty, &sides[1].form) else {
+                let (Type::String | Type::Character, Form::Text(source)) =
+                    (&text.ty, &sides[1].form)
+                else {
                     let remedy = "give it a string, such as `words[i]`, and a pattern in quotes";
-                    return Err(Mistake::new(sides[0].at, format!("`matches` cannot take these; {remedy}")));
+                    return Err(Mistake::new(
+                        sides[0].at,
+                        format!("`matches` cannot take these; {remedy}"),
+                    ));
                 };
                 let unusable = |reason| {
-                    format!("this is not a regular expression that we can use ({reason}); correct it")
+                    format!(
+                        "this is not a regular expression that we can use ({reason}); correct it"
+                    )
                 };
-                let pattern =
-                    Pattern::new(source).map_err(|reason| Mistake::new(sides[1].at, unusable(reason)))?;
+                let pattern = Pattern::new(source)
+                    .map_err(|reason| Mistake::new(sides[1].at, unusable(reason)))?;
                 Ok(Condition::Matches(text.expr, Arc::new(pattern)))
             }
             _ => {
@@ -113,19 +132,26 @@ impl<'c> Resolver<'c> {
 
     fn membership(&mut self, item: &Syntax, collection: &Syntax) -> Resolved<Condition> {
         let Operand { expr, ty } = self.single(item)?;
-        let own = || Operand { expr: expr.clone(), ty: ty.clone() };
+        let own = || Operand {
+            expr: expr.clone(),
+            ty: ty.clone(),
+        };
         let Form::List(choices) = &collection.form else {
             let list = self.operand(collection)?;
             // A later tree or list is a node's value.
-            let item =
-                if ty.node().is_some() && ty == list.ty { Operand::number(expr.clone()) } else { own() };
+            let item = if ty.node().is_some() && ty == list.ty {
+                Operand::number(expr.clone())
+            } else {
+                own()
+            };
             let (group, member) = self.items_of(list, collection.at)?;
             let item = item.beside(&member.ty);
             let searched = item.expr.clone();
             return compare(item, Relation::Equal, member, collection.at)
                 .map(|_| Condition::Among(searched, Box::new(group)));
         };
-        let equal = |choice: &Syntax| compare(own(), Relation::Equal, self.operand(choice)?, choice.at);
+        let equal =
+            |choice: &Syntax| compare(own(), Relation::Equal, self.operand(choice)?, choice.at);
         let alternatives = choices.iter().map(equal).collect::<Resolved<Vec<_>>>()?;
         let constant = |alternative: &Condition| alternative.sides()[1].constant();
         Ok(match alternatives.iter().map(constant).collect() {
@@ -137,29 +163,48 @@ impl<'c> Resolver<'c> {
     pub fn operand(&mut self, syntax: &Syntax) -> Resolved {
         let at = syntax.at;
         match &syntax.form {
-            Form::Number(number @ Number::Real(_)) => {
-                Ok(Operand { expr: Expr::Number(*number), ty: Type::Double })
-            }
+            Form::Number(number @ Number::Real(_)) => Ok(Operand {
+                expr: Expr::Number(*number),
+                ty: Type::Double,
+            }),
             Form::Number(number) => Ok(Operand::number(Expr::Number(*number))),
-            Form::Text(text) => Ok(Operand { expr: Expr::Constant(Value::text(&**text)), ty: Type::String }),
+            Form::Text(text) => Ok(Operand {
+                expr: Expr::Constant(Value::text(&**text)),
+                ty: Type::String,
+            }),
             Form::Name(name) => self.name(name, at),
             Form::List(items) => {
-                let items = items.iter().map(|item| self.single(item)).collect::<Resolved<Vec<_>>>()?;
+                let items = items
+                    .iter()
+                    .map(|item| self.single(item))
+                    .collect::<Resolved<Vec<_>>>()?;
                 let ty = items[0].ty.clone().list_of();
-                Ok(Operand { expr: Expr::List(items.into_iter().map(|item| item.expr).collect()), ty })
+                Ok(Operand {
+                    expr: Expr::List(items.into_iter().map(|item| item.expr).collect()),
+                    ty,
+                })
             }
             Form::Call(name, arguments) => self.call(name, arguments, at),
             Form::Subscript(sides) => {
                 let list = self.operand(&sides[0])?;
-                self.item(&list, at, sides[1].at, |resolver| resolver.operand(&sides[1]))
+                self.item(&list, at, sides[1].at, |resolver| {
+                    resolver.operand(&sides[1])
+                })
             }
             Form::Bars(inner) => {
-                let name = if self.operand(inner)?.is_number() { "abs" } else { "size" };
+                let name = if self.operand(inner)?.is_number() {
+                    "abs"
+                } else {
+                    "size"
+                };
                 self.call(name, std::slice::from_ref(inner), at)
             }
             Form::Field(owner, field) => self.field(owner, field, at),
             Form::Arithmetic(operator, sides) => self.arithmetic(*operator, &sides[0], &sides[1]),
-            _ => Err(Mistake::new(at, "this is a rule, not a value; `count(…)` says how often it holds")),
+            _ => Err(Mistake::new(
+                at,
+                "this is a rule, not a value; `count(…)` says how often it holds",
+            )),
         }
     }
 
@@ -182,9 +227,10 @@ impl<'c> Resolver<'c> {
             _ => Expr::arithmetic(Operator::Subtract, expr, origin),
         };
         match (position, ty) {
-            _ if list.ty.is_tree() => {
-                Err(Mistake::new(at, "a tree has no positions; write `.val` for every node's value"))
-            }
+            _ if list.ty.is_tree() => Err(Mistake::new(
+                at,
+                "a tree has no positions; write `.val` for every node's value",
+            )),
             (Expr::Number(position), _) if position < 0.into() => Err(Mistake::new(
                 subscript_at,
                 match self.constraints.is_of_format {
@@ -193,7 +239,10 @@ impl<'c> Resolver<'c> {
                 },
             )),
             (position, Type::Integer | Type::Long) => self.step(list, position, at),
-            _ => Err(Mistake::new(subscript_at, "a position is a whole number; correct this one")),
+            _ => Err(Mistake::new(
+                subscript_at,
+                "a position is a whole number; correct this one",
+            )),
         }
     }
 
@@ -201,12 +250,22 @@ impl<'c> Resolver<'c> {
         let (one, other) = (self.number(left)?, self.number(right)?);
         if matches!(
             (operator, &other.expr),
-            (Operator::Divide | Operator::Remainder, Expr::Number(Number::Whole(0)))
+            (
+                Operator::Divide | Operator::Remainder,
+                Expr::Number(Number::Whole(0))
+            )
         ) {
             return Err(Mistake::new(right.at, "this divides by zero; correct it"));
         }
-        let ty = if [&one.ty, &other.ty].contains(&&Type::Double) { Type::Double } else { Type::Long };
-        Ok(Operand { expr: Expr::arithmetic(operator, one.expr, other.expr), ty })
+        let ty = if [&one.ty, &other.ty].contains(&&Type::Double) {
+            Type::Double
+        } else {
+            Type::Long
+        };
+        Ok(Operand {
+            expr: Expr::arithmetic(operator, one.expr, other.expr),
+            ty,
+        })
     }
 
     pub fn number(&mut self, syntax: &Syntax) -> Resolved {
@@ -216,22 +275,35 @@ impl<'c> Resolver<'c> {
         }
         Err(Mistake::new(
             syntax.at,
-            format!("this is `{}`, not a number; {}", operand.ty, way_to_a_number(&operand.ty)),
+            format!(
+                "this is `{}`, not a number; {}",
+                operand.ty,
+                way_to_a_number(&operand.ty)
+            ),
         ))
     }
 
     fn name(&mut self, name: &str, at: usize) -> Resolved {
         let constraints = &*self.constraints;
-        let params =
-            constraints.roots.iter().enumerate().filter(|(root, _)| constraints.method_at(*root).is_none());
-        let (roots, params): (Vec<_>, Vec<_>) = params.map(|(root, param)| (root, &*param.name)).unzip();
-        let defined = constraints.names[..self.visible].iter().position(|definition| definition.name == name);
+        let params = constraints
+            .roots
+            .iter()
+            .enumerate()
+            .filter(|(root, _)| constraints.method_at(*root).is_none());
+        let (roots, params): (Vec<_>, Vec<_>) =
+            params.map(|(root, param)| (root, &*param.name)).unzip();
+        let defined = constraints.names[..self.visible]
+            .iter()
+            .position(|definition| definition.name == name);
         if constraints.is_of_format
             && defined.is_none()
             && !params.iter().any(|param| param.eq_ignore_ascii_case(name))
             && let Some(sides) = Syntax::split_at_subscript(name, at)
         {
-            return self.operand(&Syntax { at, form: Form::Subscript(Box::new(sides)) });
+            return self.operand(&Syntax {
+                at,
+                form: Form::Subscript(Box::new(sides)),
+            });
         }
         let is_size = SIZE_LETTERS.contains(&name);
         let is_index = name.chars().count() == 1
@@ -239,22 +311,36 @@ impl<'c> Resolver<'c> {
             && (!self.open_origins.is_empty() || self.indices.iter().any(|known| known == name));
         match (defined, position_of(name, &params), name.parse()) {
             (Some(definition), ..) => self.expand(definition, at),
-            (_, Some(param), _) if name == "calls" && self.before.is_some() && param + 1 == roots.len() => {
+            (_, Some(param), _)
+                if name == "calls" && self.before.is_some() && param + 1 == roots.len() =>
+            {
                 self.calls(&[], at)
             }
             (_, Some(param), _) if name.len() > 1 || params[param] == name || !is_index => {
                 let place = self.constraints.root_place(roots[param]);
                 self.at_place(place, at)
             }
-            (.., Ok(flag)) => Ok(Operand { expr: Expr::Constant(Value::Bool(flag)), ty: Type::Boolean }),
+            (.., Ok(flag)) => Ok(Operand {
+                expr: Expr::Constant(Value::Bool(flag)),
+                ty: Type::Boolean,
+            }),
             _ if is_index => self.written_index(name, at),
             _ => {
-                let methods = constraints.class().into_iter().flat_map(|class| &class.methods);
+                let methods = constraints
+                    .class()
+                    .into_iter()
+                    .flat_map(|class| &class.methods);
                 let dotted = methods.flat_map(|method| {
-                    method.params.iter().map(|param| format!("{}.{}", method.name, param.name))
+                    method
+                        .params
+                        .iter()
+                        .map(|param| format!("{}.{}", method.name, param.name))
                 });
                 let dotted = Vec::from_iter(dotted);
-                let remedy = match dotted.iter().find(|known| known.ends_with(&format!(".{name}"))) {
+                let remedy = match dotted
+                    .iter()
+                    .find(|known| known.ends_with(&format!(".{name}")))
+                {
                     Some(known) => format!("did you mean `{known}`?"),
                     None if is_size && !constraints.is_of_format => {
                         format!("add a line such as `let {name} = nums.length` before this")
@@ -263,11 +349,17 @@ impl<'c> Resolver<'c> {
                         let defined = constraints.names.iter().map(|definition| &*definition.name);
                         suggest(
                             name,
-                            params.into_iter().chain(defined).chain(dotted.iter().map(String::as_str)),
+                            params
+                                .into_iter()
+                                .chain(defined)
+                                .chain(dotted.iter().map(String::as_str)),
                         )
                     }
                 };
-                Err(Mistake::new(at, format!("there is no `{name}`, and only `let` makes a name; {remedy}")))
+                Err(Mistake::new(
+                    at,
+                    format!("there is no `{name}`, and only `let` makes a name; {remedy}"),
+                ))
             }
         }
     }
@@ -280,10 +372,18 @@ impl<'c> Resolver<'c> {
                 format!("a rule uses at most {MOST_EXPANSIONS} names from `let`; simplify it"),
             ));
         }
-        let Definition { meaning, is_common, .. } = self.constraints.names[position].clone();
-        let outside = (self.visible, self.is_common, std::mem::take(&mut self.open_origins));
+        let Definition {
+            meaning, is_common, ..
+        } = self.constraints.names[position].clone();
+        let outside = (
+            self.visible,
+            self.is_common,
+            std::mem::take(&mut self.open_origins),
+        );
         (self.visible, self.is_common) = (position, is_common);
-        let operand = self.operand(&meaning).map_err(|mistake| Mistake { at, ..mistake });
+        let operand = self
+            .operand(&meaning)
+            .map_err(|mistake| Mistake { at, ..mistake });
         (self.visible, self.is_common, self.open_origins) = outside;
         operand
     }
@@ -295,7 +395,11 @@ impl<'c> Resolver<'c> {
         if let Expr::Index(slot) = index {
             origin = self.origins.entry(slot).or_insert(origin).clone();
         }
-        Ok(Operand::number(Expr::arithmetic(Operator::Add, index, origin)))
+        Ok(Operand::number(Expr::arithmetic(
+            Operator::Add,
+            index,
+            origin,
+        )))
     }
 
     /// The index of this name, which is new if the line has not used it yet.
@@ -303,11 +407,19 @@ impl<'c> Resolver<'c> {
         if self.is_common && self.totals_open == 0 {
             return Ok(Expr::whole(0));
         }
-        let slot = self.indices.iter().position(|known| known == name).unwrap_or(self.indices.len());
+        let slot = self
+            .indices
+            .iter()
+            .position(|known| known == name)
+            .unwrap_or(self.indices.len());
         if slot == MOST_INDICES {
-            return Err(Mistake::new(at, format!("a rule has at most {MOST_INDICES} indices; split it")));
+            return Err(Mistake::new(
+                at,
+                format!("a rule has at most {MOST_INDICES} indices; split it"),
+            ));
         }
-        self.indices.extend((slot == self.indices.len()).then(|| name.to_owned()));
+        self.indices
+            .extend((slot == self.indices.len()).then(|| name.to_owned()));
         self.outer.extend((self.totals_open == 0).then_some(slot));
         Ok(Expr::Index(slot))
     }
@@ -317,14 +429,24 @@ impl<'c> Resolver<'c> {
             let level = self.index(&format!("levels of {place}"), at)?;
             place = self.constraints.step(place, level);
         }
-        Ok(Operand { expr: Expr::Place(place), ty: self.constraints.variable_at(place).ty.clone() })
+        Ok(Operand {
+            expr: Expr::Place(place),
+            ty: self.constraints.variable_at(place).ty.clone(),
+        })
     }
 
     fn step(&mut self, list: &Operand, position: Expr, at: usize) -> Resolved {
-        let Some(place) = list.expr.place().filter(|_| list.has_items() || list.ty == Type::String) else {
+        let Some(place) = list
+            .expr
+            .place()
+            .filter(|_| list.has_items() || list.ty == Type::String)
+        else {
             return Err(Mistake::new(
                 at,
-                format!("this is `{}`, which has no items; use a list of the input", list.ty),
+                format!(
+                    "this is `{}`, which has no items; use a list of the input",
+                    list.ty
+                ),
             ));
         };
         let place = self.constraints.step(place, position);
@@ -349,9 +471,13 @@ impl<'c> Resolver<'c> {
         }
         let owner = self.operand(owner)?;
         match (field, owner.expr.place(), &owner.ty) {
-            ("length", Some(place), Type::List(_) | Type::Node(_) | Type::String | Type::Nested) => {
-                Ok(Operand::number(Expr::Place(self.constraints.length_of(place))))
-            }
+            (
+                "length",
+                Some(place),
+                Type::List(_) | Type::Node(_) | Type::String | Type::Nested,
+            ) => Ok(Operand::number(Expr::Place(
+                self.constraints.length_of(place),
+            ))),
             ("val", Some(place), Type::Node(_)) => {
                 let node = self.index(&format!("nodes of {place}"), at)?;
                 self.step(&owner, node, at)
@@ -364,7 +490,10 @@ impl<'c> Resolver<'c> {
                 };
                 Err(Mistake::new(
                     at,
-                    format!("this is `{ty}`, which has no `{field}`; {}", suggest(field, known.to_vec())),
+                    format!(
+                        "this is `{ty}`, which has no `{field}`; {}",
+                        suggest(field, known.to_vec())
+                    ),
                 ))
             }
         }

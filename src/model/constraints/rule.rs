@@ -117,7 +117,10 @@ pub struct Variable {
 
 impl Property {
     pub fn is_of_graphs(&self) -> bool {
-        !matches!(self, Self::Unique | Self::Ascending | Self::Descending | Self::SearchTree)
+        !matches!(
+            self,
+            Self::Unique | Self::Ascending | Self::Descending | Self::SearchTree
+        )
     }
 }
 
@@ -128,7 +131,11 @@ impl Variable {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.is_length || matches!(self.ty, Type::Integer | Type::Long | Type::Character | Type::Nested)
+        self.is_length
+            || matches!(
+                self.ty,
+                Type::Integer | Type::Long | Type::Character | Type::Nested
+            )
     }
 
     pub fn is_number(&self) -> bool {
@@ -137,7 +144,10 @@ impl Variable {
 
     /// Whether the value at this path, or the list of it, is one of its places.
     pub fn covers(&self, path: impl IntoIterator<Item = Option<usize>>) -> bool {
-        self.path.iter().zip(path).all(|(own, other)| own.is_none() || *own == other)
+        self.path
+            .iter()
+            .zip(path)
+            .all(|(own, other)| own.is_none() || *own == other)
     }
 }
 
@@ -153,19 +163,34 @@ impl Expr {
         {
             return Self::Number(number);
         }
-        if let (Some((slot, shift)), Operator::Add | Operator::Subtract, &Self::Number(by @ Number::Whole(_))) =
-            (left.shifted_index(), operator, &right)
+        if let (
+            Some((slot, shift)),
+            Operator::Add | Operator::Subtract,
+            &Self::Number(by @ Number::Whole(_)),
+        ) = (left.shifted_index(), operator, &right)
             && let Some(shift) = operator.apply(shift.into(), by)
         {
-            let shifted =
-                || Self::Arithmetic(Operator::Add, Box::new([Self::Index(slot), Self::Number(shift)]));
-            return if shift == 0.into() { Self::Index(slot) } else { shifted() };
+            let shifted = || {
+                Self::Arithmetic(
+                    Operator::Add,
+                    Box::new([Self::Index(slot), Self::Number(shift)]),
+                )
+            };
+            return if shift == 0.into() {
+                Self::Index(slot)
+            } else {
+                shifted()
+            };
         }
         Self::Arithmetic(operator, Box::new([left, right]))
     }
 
     pub fn place(&self) -> Option<usize> {
-        if let Self::Place(place) = self { Some(*place) } else { None }
+        if let Self::Place(place) = self {
+            Some(*place)
+        } else {
+            None
+        }
     }
 
     /// The slot and the shift of `i`, `i + 1` or `i - 1`.
@@ -173,7 +198,9 @@ impl Expr {
         match self {
             Self::Index(slot) => Some((*slot, 0)),
             Self::Arithmetic(Operator::Add, sides) => match &**sides {
-                [Self::Index(slot), Self::Number(by @ Number::Whole(_))] => Some((*slot, by.saturated())),
+                [Self::Index(slot), Self::Number(by @ Number::Whole(_))] => {
+                    Some((*slot, by.saturated()))
+                }
                 _ => None,
             },
             _ => None,
@@ -184,7 +211,11 @@ impl Expr {
         match self {
             Self::Number(number) => Some(number.value()),
             Self::Constant(value) => Some(value.clone()),
-            Self::List(items) => items.iter().map(Self::constant).collect::<Option<_>>().map(Value::List),
+            Self::List(items) => items
+                .iter()
+                .map(Self::constant)
+                .collect::<Option<_>>()
+                .map(Value::List),
             _ => None,
         }
     }
@@ -207,19 +238,30 @@ impl Expr {
 
     /// Itself, and its children at every level.
     pub fn parts(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.children().into_iter().flat_map(Self::parts)).collect()
+        std::iter::once(self)
+            .chain(self.children().into_iter().flat_map(Self::parts))
+            .collect()
     }
 }
 
 impl Condition {
     /// `ty` is the item's.
     pub fn one_of(item: Expr, ty: &Type, choices: Vec<Value>) -> Self {
-        let as_evaluated = |choice: Value| match (Number::of(&choice), choice.as_str().chars().next()) {
-            (Some(number), _) => number.value(),
-            (_, Some(character)) if *ty == Type::Character => Value::Int(character as i64),
-            _ => choice,
-        };
-        Self::OneOf(item, choices.into_iter().map(as_evaluated).sorted().dedup().collect())
+        let as_evaluated =
+            |choice: Value| match (Number::of(&choice), choice.as_str().chars().next()) {
+                (Some(number), _) => number.value(),
+                (_, Some(character)) if *ty == Type::Character => Value::Int(character as i64),
+                _ => choice,
+            };
+        Self::OneOf(
+            item,
+            choices
+                .into_iter()
+                .map(as_evaluated)
+                .sorted()
+                .dedup()
+                .collect(),
+        )
     }
 
     /// The expressions that it compares.
@@ -247,7 +289,9 @@ impl Condition {
     pub fn seen_from(&self, side: &Expr) -> Option<(Relation, &Expr)> {
         match self {
             Self::Compare(left, relation, right) if left == side => Some((*relation, right)),
-            Self::Compare(left, relation, right) if right == side => Some((relation.mirrored(), left)),
+            Self::Compare(left, relation, right) if right == side => {
+                Some((relation.mirrored(), left))
+            }
             _ => None,
         }
     }
@@ -255,7 +299,11 @@ impl Condition {
 
 impl Rule {
     pub fn condition(&self) -> Option<&Condition> {
-        if let Demand::That(condition) = &self.demand { Some(condition) } else { None }
+        if let Demand::That(condition) = &self.demand {
+            Some(condition)
+        } else {
+            None
+        }
     }
 
     /// Every expression in it, but for the subscripts of places.
@@ -271,29 +319,50 @@ impl Rule {
     }
 
     pub fn places(&self) -> Vec<usize> {
-        self.parts().into_iter().filter_map(Expr::place).unique().collect()
+        self.parts()
+            .into_iter()
+            .filter_map(Expr::place)
+            .unique()
+            .collect()
     }
 
     /// The places that are read for all their indices at once: those in a total, or in a list that is searched.
     pub fn gathered_places(&self) -> Vec<usize> {
-        let searched = self.condition().into_iter().flat_map(Condition::searched).map(|group| &group.member);
-        self.totals().chain(searched).flat_map(Expr::places).collect()
+        let searched = self
+            .condition()
+            .into_iter()
+            .flat_map(Condition::searched)
+            .map(|group| &group.member);
+        self.totals()
+            .chain(searched)
+            .flat_map(Expr::places)
+            .collect()
     }
 
     pub fn sums_over_tests(&self) -> impl Iterator<Item = &[Expr; 2]> {
-        self.parts()
-            .into_iter()
-            .filter_map(|part| if let Expr::OverTests(sum) = part { Some(&**sum) } else { None })
+        self.parts().into_iter().filter_map(|part| {
+            if let Expr::OverTests(sum) = part {
+                Some(&**sum)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn totals(&self) -> impl Iterator<Item = &Expr> {
-        self.parts().into_iter().filter(|part| matches!(part, Expr::Total(..)))
+        self.parts()
+            .into_iter()
+            .filter(|part| matches!(part, Expr::Total(..)))
     }
 }
 
 impl Source {
     pub fn line(line: &str) -> Self {
         let quoted = format!("`{}`", crate::words::shorten(line.trim(), 200));
-        Self { complaint: format!("against {quoted}"), quoted, is_keyword: false }
+        Self {
+            complaint: format!("against {quoted}"),
+            quoted,
+            is_keyword: false,
+        }
     }
 }

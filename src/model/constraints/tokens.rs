@@ -5,12 +5,18 @@ use super::{Mistake, Number};
 const MOST_CHARS: usize = 10_000;
 /// Longer ones first.
 const SIGNS: [&str; 23] = [
-    "<=", ">=", "==", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", ",", ".", ":",
-    "{", "}", "|",
+    "<=", ">=", "==", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", ",",
+    ".", ":", "{", "}", "|",
 ];
 /// What a statement or a word processor has in the place of a sign.
-const LOOKALIKES: [(char, &str); 6] =
-    [('≤', "<="), ('≥', ">="), ('≠', "!="), ('×', "*"), ('−', "-"), ('–', "-")];
+const LOOKALIKES: [(char, &str); 6] = [
+    ('≤', "<="),
+    ('≥', ">="),
+    ('≠', "!="),
+    ('×', "*"),
+    ('−', "-"),
+    ('–', "-"),
+];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Token {
@@ -24,7 +30,10 @@ pub enum Token {
 /// Each with its offset. The last is always [`Token::End`].
 pub fn tokens(line: &str) -> Result<Vec<(usize, Token)>, Mistake> {
     if let Some((at, _)) = line.char_indices().nth(MOST_CHARS) {
-        return Err(Mistake::new(at, format!("a line has at most {MOST_CHARS} characters; split it")));
+        return Err(Mistake::new(
+            at,
+            format!("a line has at most {MOST_CHARS} characters; split it"),
+        ));
     }
     let mut found = Vec::new();
     let mut rest = line.trim_start();
@@ -43,17 +52,23 @@ fn token(first: char, text: &str) -> Result<(Token, usize), String> {
     if first.is_ascii_digit() {
         number(text)
     } else if first.is_alphabetic() || first == '_' {
-        let length = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+        let length = text
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(text.len());
         Ok((Token::Word(text[..length].to_owned()), length))
     } else if first == '"' || first == '\'' {
         string(first, text)
     } else if text.starts_with("**") {
         Err("a power is written with `^`; use that".to_owned())
-    } else if let Some(sign) =
-        SIGNS.into_iter().find(|sign| text.starts_with(sign) && !text.starts_with("||"))
+    } else if let Some(sign) = SIGNS
+        .into_iter()
+        .find(|sign| text.starts_with(sign) && !text.starts_with("||"))
     {
         Ok((Token::Sign(sign), sign.len()))
-    } else if let Some((_, sign)) = LOOKALIKES.into_iter().find(|(lookalike, _)| *lookalike == first) {
+    } else if let Some((_, sign)) = LOOKALIKES
+        .into_iter()
+        .find(|(lookalike, _)| *lookalike == first)
+    {
         Ok((Token::Sign(sign), first.len_utf8()))
     } else {
         let remedy = match first {
@@ -63,15 +78,26 @@ fn token(first: char, text: &str) -> Result<(Token, usize), String> {
             '⁰' | '¹' | '²' | '³' | '⁴'..='⁹' => "write a power as in `10^9`",
             _ => "remove it",
         };
-        Err(format!("`{}` means nothing in a constraint; {remedy}", first.escape_debug()))
+        Err(format!(
+            "`{}` means nothing in a constraint; {remedy}",
+            first.escape_debug()
+        ))
     }
 }
 
 fn number(text: &str) -> Result<(Token, usize), String> {
-    let digits_after = |start: usize| start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
+    let digits_after =
+        |start: usize| start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
     let extended = |end: usize, leads: &[&str]| {
-        let starts = leads.iter().filter(|lead| text[end..].starts_with(**lead)).map(|lead| end + lead.len());
-        starts.filter(|&start| digits_after(start) > start).map(digits_after).next().unwrap_or(end)
+        let starts = leads
+            .iter()
+            .filter(|lead| text[end..].starts_with(**lead))
+            .map(|lead| end + lead.len());
+        starts
+            .filter(|&start| digits_after(start) > start)
+            .map(digits_after)
+            .next()
+            .unwrap_or(end)
     };
     let length = extended(extended(digits_after(0), &["."]), &["e", "E", "e-", "E-"]);
     let written = &text[..length];
@@ -95,7 +121,11 @@ fn string(quote: char, text: &str) -> Result<(Token, usize), String> {
             _ if character == quote => return Ok((Token::Text(contents), at + 1)),
             '\\' => match characters.next() {
                 Some((_, escaped)) if escaped == quote => contents.push(quote),
-                escaped => contents.extend(['\\'].into_iter().chain(escaped.map(|(_, escaped)| escaped))),
+                escaped => contents.extend(
+                    ['\\']
+                        .into_iter()
+                        .chain(escaped.map(|(_, escaped)| escaped)),
+                ),
             },
             _ => contents.push(character),
         }

@@ -20,13 +20,23 @@ pub struct Root {
 
 impl Root {
     pub(super) fn new(name: &str, ty: Type) -> Self {
-        Self { name: name.to_owned(), ty, origins: Vec::new(), only_in: None }
+        Self {
+            name: name.to_owned(),
+            ty,
+            origins: Vec::new(),
+            only_in: None,
+        }
     }
 }
 
 pub fn roots(signature: &Signature) -> Vec<Root> {
     let params = |function: &Function| {
-        Vec::from_iter(function.params.iter().map(|param| Root::new(&param.name, param.ty.clone())))
+        Vec::from_iter(
+            function
+                .params
+                .iter()
+                .map(|param| Root::new(&param.name, param.ty.clone())),
+        )
     };
     let class = match signature {
         Signature::Function(function) => return params(function),
@@ -35,7 +45,11 @@ pub fn roots(signature: &Signature) -> Vec<Root> {
     let mut roots = params(&class.constructor);
     for method in &class.methods {
         let arguments = method.params.iter().map(|param| param.ty.clone());
-        let call = Type::Tuple(arguments.chain(class.methods.iter().map(|_| Type::Integer)).collect());
+        let call = Type::Tuple(
+            arguments
+                .chain(class.methods.iter().map(|_| Type::Integer))
+                .collect(),
+        );
         roots.push(Root::new(&method.name, call.list_of()));
     }
     roots.push(Root::new("calls", Type::Integer));
@@ -49,29 +63,52 @@ impl Class {
     }
 
     /// The position of the method of each operation after the constructor, and its arguments.
-    pub fn method_calls<'a>(&self, input: &'a [Value]) -> impl Iterator<Item = (usize, &'a [Value])> {
+    pub fn method_calls<'a>(
+        &self,
+        input: &'a [Value],
+    ) -> impl Iterator<Item = (usize, &'a [Value])> {
         self.calls(input).skip(1).filter_map(|(called, arguments)| {
-            Some((self.methods.iter().position(|method| method.name == called.name)?, arguments))
+            Some((
+                self.methods
+                    .iter()
+                    .position(|method| method.name == called.name)?,
+                arguments,
+            ))
         })
     }
 }
 
 impl Constraints {
     pub fn class(&self) -> Option<&Class> {
-        if let Signature::Class(class) = &self.signature { Some(class) } else { None }
+        if let Signature::Class(class) = &self.signature {
+            Some(class)
+        } else {
+            None
+        }
     }
 
     /// The method whose calls a root lists.
     pub fn method_at(&self, root: usize) -> Option<&Function> {
-        self.class()?.methods.get(root.checked_sub(self.class()?.root_of(0))?)
+        self.class()?
+            .methods
+            .get(root.checked_sub(self.class()?.root_of(0))?)
     }
 
     pub(super) fn view<'a>(&self, input: &'a [Value]) -> Cow<'a, [Value]> {
-        let mut view =
-            self.class().map_or(Cow::Borrowed(input), |class| self.view_of_calls(class, input).into());
-        for (index, root) in self.roots.iter().enumerate().filter(|(_, root)| root.ty.has_hidden_values()) {
+        let mut view = self.class().map_or(Cow::Borrowed(input), |class| {
+            self.view_of_calls(class, input).into()
+        });
+        for (index, root) in self
+            .roots
+            .iter()
+            .enumerate()
+            .filter(|(_, root)| root.ty.has_hidden_values())
+        {
             let is_opened = |ty: &Type| matches!(ty, Type::Nested | Type::Node(_));
-            let mut variables = self.variables.iter().filter(|variable| variable.root == index);
+            let mut variables = self
+                .variables
+                .iter()
+                .filter(|variable| variable.root == index);
             if variables.any(|variable| is_opened(&variable.ty)) {
                 open(&root.ty, &mut view.to_mut()[index]);
             }
@@ -82,14 +119,19 @@ impl Constraints {
     fn view_of_calls(&self, class: &Class, input: &[Value]) -> Vec<Value> {
         let mut calls = vec![Vec::new(); class.methods.len()];
         for (method, arguments) in class.method_calls(input) {
-            let earlier =
-                calls.iter().filter(|_| self.counts_earlier_calls).map(|made| Value::Int(made.len() as i64));
+            let earlier = calls
+                .iter()
+                .filter(|_| self.counts_earlier_calls)
+                .map(|made| Value::Int(made.len() as i64));
             let call = Value::List(arguments.iter().cloned().chain(earlier).collect());
             calls[method].push(call);
         }
         let total = Value::Int(input[0].items().len() as i64 - 1);
         let constructed = input[1].items()[0].items().iter().cloned();
-        constructed.chain(calls.into_iter().map(Value::List)).chain([total]).collect()
+        constructed
+            .chain(calls.into_iter().map(Value::List))
+            .chain([total])
+            .collect()
     }
 }
 
@@ -109,8 +151,15 @@ impl Type {
 fn open(ty: &Type, value: &mut Value) {
     match (ty, value) {
         (Type::Node(node), value) => {
-            if let Some(graph) = Graph::read(node, value.items()).ok().filter(|_| !node.is_flat()) {
-                *value = Value::List((0..graph.values.len()).map(|node| graph.number(node)).collect());
+            if let Some(graph) = Graph::read(node, value.items())
+                .ok()
+                .filter(|_| !node.is_flat())
+            {
+                *value = Value::List(
+                    (0..graph.values.len())
+                        .map(|node| graph.number(node))
+                        .collect(),
+                );
             }
         }
         (Type::Nested, value) => {

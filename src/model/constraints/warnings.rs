@@ -20,11 +20,17 @@ impl Constraints {
         let mut warnings = Vec::new();
         for rule in &self.rules {
             for bound in self.bounds_in(rule) {
-                let warning = self.past_type(rule, &bound).or_else(|| decimal_point(rule, &bound));
+                let warning = self
+                    .past_type(rule, &bound)
+                    .or_else(|| decimal_point(rule, &bound));
                 warnings.extend(warning.map(|warning| (&rule.source.quoted, warning)));
             }
         }
-        warnings.into_iter().unique_by(|(line, _)| *line).map(|(_, warning)| warning).collect()
+        warnings
+            .into_iter()
+            .unique_by(|(line, _)| *line)
+            .map(|(_, warning)| warning)
+            .collect()
     }
 
     fn bounds_in<'a>(&'a self, rule: &'a Rule) -> Vec<Bound<'a>> {
@@ -43,7 +49,12 @@ impl Constraints {
         bounds
     }
 
-    fn bound_on<'a>(&'a self, side: &'a Expr, relation: Relation, limit: &'a Expr) -> Option<Bound<'a>> {
+    fn bound_on<'a>(
+        &'a self,
+        side: &'a Expr,
+        relation: Relation,
+        limit: &'a Expr,
+    ) -> Option<Bound<'a>> {
         let (value, is_of_magnitude) = match side {
             Expr::Magnitude(value) => (&**value, true),
             value => (value, false),
@@ -52,18 +63,30 @@ impl Constraints {
         if variable.is_length || !matches!(variable.ty, Type::Integer | Type::Long) {
             return None;
         }
-        Some(Bound { variable, is_of_magnitude, relation, limit })
+        Some(Bound {
+            variable,
+            is_of_magnitude,
+            relation,
+            limit,
+        })
     }
 
     fn past_type(&self, rule: &Rule, bound: &Bound) -> Option<String> {
-        let Bound { variable, is_of_magnitude, relation, limit } = *bound;
+        let Bound {
+            variable,
+            is_of_magnitude,
+            relation,
+            limit,
+        } = *bound;
         let (min, max) = variable.ty.range();
         let is_constant = matches!(limit, Expr::Number(_));
         // An `integer` that is at most `m * n` is meant to be an `integer` all the same.
         if !is_constant && variable.ty != Type::Long {
             return None;
         }
-        let limit = Scope::new(self, &[], &self.spans, &Memo::default()).term(limit).span()?;
+        let limit = Scope::new(self, &[], &self.spans, &Memo::default())
+            .term(limit)
+            .span()?;
         let allowed = Span::ALL.narrowed(relation, limit, true);
         // Another rule may keep the value within its type. An open end of a relation is no bound at all.
         let known = self.spans[self.variables.iter().position(|other| other == variable)?];
@@ -80,7 +103,9 @@ impl Constraints {
         }
         let remedy = match variable.ty {
             Type::Integer => "make its type `long`",
-            _ if self.is_of_format => "make it a `string` of digits under `types`, or write a generator",
+            _ if self.is_of_format => {
+                "make it a `string` of digits under `types`, or write a generator"
+            }
             _ => "make it a `string` of digits",
         };
         Some(format!(
@@ -120,7 +145,8 @@ mod tests {
 
     fn warnings(ty: Type, lines: &[&str]) -> Vec<String> {
         let params = vec![Param::new("n", ty.clone()), Param::new("k", ty)];
-        let mut constraints = Constraints::new(&Signature::Function(Function::new("f", params, Type::Long)));
+        let mut constraints =
+            Constraints::new(&Signature::Function(Function::new("f", params, Type::Long)));
         for line in lines {
             constraints.add_line(line).unwrap();
         }
@@ -129,20 +155,32 @@ mod tests {
 
     #[test]
     fn a_bound_that_the_type_cannot_hold_earns_one_warning() {
-        let lines =
-            ["n < 2^64", "n <= 2^63", "-2^64 <= n <= 2^64", "n >= -10^19", "abs(n) <= 10^30", "n <= 10^1000"];
+        let lines = [
+            "n < 2^64",
+            "n <= 2^63",
+            "-2^64 <= n <= 2^64",
+            "n >= -10^19",
+            "abs(n) <= 10^30",
+            "n <= 10^1000",
+        ];
         for line in lines {
             assert_eq!(warnings(Type::Long, &[line]).len(), 1, "{line}");
         }
-        assert_eq!(warnings(Type::Long, &["0 <= k <= 100", "0 <= n <= 2^k"]).len(), 1);
+        assert_eq!(
+            warnings(Type::Long, &["0 <= k <= 100", "0 <= n <= 2^k"]).len(),
+            1
+        );
         assert!(warnings(Type::Integer, &["n <= 10^10"])[0].contains("make its type `long`"));
     }
 
     #[test]
     fn a_bound_that_the_type_holds_earns_none() {
-        for lines in
-            [&["-2^63 <= n < 2^63"][..], &["n <= k"], &["n <= 10^30", "n <= 9"], &["n <= 2.5 * 10^5"]]
-        {
+        for lines in [
+            &["-2^63 <= n < 2^63"][..],
+            &["n <= k"],
+            &["n <= 10^30", "n <= 9"],
+            &["n <= 2.5 * 10^5"],
+        ] {
             assert!(warnings(Type::Long, lines).is_empty(), "{lines:?}");
         }
         assert!(warnings(Type::Integer, &["1 <= k <= 10^5", "1 <= n <= k * k"]).is_empty());
@@ -152,7 +190,10 @@ mod tests {
     #[test]
     fn a_dot_that_may_be_no_decimal_point_earns_a_warning() {
         for line in ["n <= 2.10^5", "n <= 100.000"] {
-            assert!(warnings(Type::Long, &[line])[0].contains("decimal point"), "{line}");
+            assert!(
+                warnings(Type::Long, &[line])[0].contains("decimal point"),
+                "{line}"
+            );
         }
     }
 }

@@ -31,13 +31,19 @@ pub struct Cell {
 
 impl From<i64> for Count {
     fn from(constant: i64) -> Self {
-        Self { constant, terms: Vec::new() }
+        Self {
+            constant,
+            terms: Vec::new(),
+        }
     }
 }
 
 impl From<Term> for Count {
     fn from(term: Term) -> Self {
-        Self { constant: 0, terms: vec![(1, term)] }
+        Self {
+            constant: 0,
+            terms: vec![(1, term)],
+        }
     }
 }
 
@@ -52,7 +58,11 @@ impl Cell {
             Form::Subscript(sides) => subscripted(sides),
             Form::Name(name) => match Syntax::split_at_subscript(name, syntax.at) {
                 Some(sides) => subscripted(&sides),
-                None => Some(Self { name: name.clone(), subscripts: Vec::new(), variable: 0 }),
+                None => Some(Self {
+                    name: name.clone(),
+                    subscripts: Vec::new(),
+                    variable: 0,
+                }),
             },
             _ => None,
         }
@@ -62,7 +72,9 @@ impl Cell {
 impl Count {
     fn of(syntax: &Syntax) -> Option<Self> {
         let (operator, sides) = match &syntax.form {
-            Form::Number(Number::Whole(number)) => return i64::try_from(*number).ok().map(Self::from),
+            Form::Number(Number::Whole(number)) => {
+                return i64::try_from(*number).ok().map(Self::from);
+            }
             Form::Bars(inner) => return Some(Term::Length(Cell::of(inner)?).into()),
             Form::Arithmetic(operator, sides) => (*operator, sides),
             _ => return Some(Term::Value(Cell::of(syntax)?).into()),
@@ -80,7 +92,9 @@ impl Count {
     /// With a multiple of another added.
     pub fn plus(&self, times: i64, other: &Self) -> Self {
         let mut sum = self.clone();
-        sum.constant = sum.constant.saturating_add(other.constant.saturating_mul(times));
+        sum.constant = sum
+            .constant
+            .saturating_add(other.constant.saturating_mul(times));
         for (factor, term) in &other.terms {
             let added = factor.saturating_mul(times);
             match sum.terms.iter_mut().find(|(_, known)| known == term) {
@@ -98,11 +112,19 @@ impl Count {
 
     /// If it is that and no more.
     pub fn term(&self) -> Option<&Term> {
-        if let (0, [(1, term)]) = (self.constant, &self.terms[..]) { Some(term) } else { None }
+        if let (0, [(1, term)]) = (self.constant, &self.terms[..]) {
+            Some(term)
+        } else {
+            None
+        }
     }
 
     pub fn index(&self) -> Option<usize> {
-        if let Term::Index(index) = self.term()? { Some(*index) } else { None }
+        if let Term::Index(index) = self.term()? {
+            Some(*index)
+        } else {
+            None
+        }
     }
 
     /// Its indices, values and lengths, but for those in subscripts.
@@ -118,13 +140,18 @@ impl Count {
     }
 
     /// The same sum of what `merge` makes of each two counts inside. Nothing if the two differ otherwise.
-    pub fn merged(&self, other: &Self, merge: &mut impl FnMut(&Self, &Self) -> Option<Self>) -> Option<Self> {
+    pub fn merged(
+        &self,
+        other: &Self,
+        merge: &mut impl FnMut(&Self, &Self) -> Option<Self>,
+    ) -> Option<Self> {
         let mut merged = self.clone();
         (self.constant == other.constant && self.terms.len() == other.terms.len()).then_some(())?;
         for ((factor, term), (other_factor, other)) in merged.terms.iter_mut().zip(&other.terms) {
             let (own, others): (&mut [Self], &[Self]) = match (term, other) {
                 _ if factor != other_factor => return None,
-                (Term::Value(own), Term::Value(other)) | (Term::Length(own), Term::Length(other))
+                (Term::Value(own), Term::Value(other))
+                | (Term::Length(own), Term::Length(other))
                     if own.name == other.name && own.subscripts.len() == other.subscripts.len() =>
                 {
                     (&mut own.subscripts, &other.subscripts)
@@ -144,18 +171,22 @@ impl Count {
 
     /// Nothing if `leaf` has no value for a part of it, or if it is too large.
     pub fn value(&self, leaf: &impl Fn(&Term) -> Option<i64>) -> Option<i64> {
-        self.terms.iter().try_fold(self.constant, |sum, (factor, term)| {
-            let value = match term {
-                Term::Other(operator, sides) => {
-                    match operator.apply(sides[0].value(leaf)?.into(), sides[1].value(leaf)?.into())? {
-                        Number::Whole(number) => number.try_into().ok()?,
-                        Number::Real(_) => return None,
+        self.terms
+            .iter()
+            .try_fold(self.constant, |sum, (factor, term)| {
+                let value = match term {
+                    Term::Other(operator, sides) => {
+                        match operator
+                            .apply(sides[0].value(leaf)?.into(), sides[1].value(leaf)?.into())?
+                        {
+                            Number::Whole(number) => number.try_into().ok()?,
+                            Number::Real(_) => return None,
+                        }
                     }
-                }
-                _ => leaf(term)?,
-            };
-            sum.checked_add(factor.checked_mul(value)?)
-        })
+                    _ => leaf(term)?,
+                };
+                sum.checked_add(factor.checked_mul(value)?)
+            })
     }
 
     /// As a constraint would write it, given each index's letter.
@@ -163,7 +194,11 @@ impl Count {
         let cell = |cell: &Cell| {
             with_subscripts(
                 &cell.name,
-                &cell.subscripts.iter().map(|count| count.written(letter)).collect_vec(),
+                &cell
+                    .subscripts
+                    .iter()
+                    .map(|count| count.written(letter))
+                    .collect_vec(),
             )
         };
         let terms = self.terms.iter().map(|(factor, term)| {
@@ -178,12 +213,25 @@ impl Count {
                         Operator::Remainder => '%',
                         _ => '^',
                     };
-                    format!("(({}) {sign} ({}))", sides[0].written(letter), sides[1].written(letter))
+                    format!(
+                        "(({}) {sign} ({}))",
+                        sides[0].written(letter),
+                        sides[1].written(letter)
+                    )
                 }
             };
-            if *factor == 1 { term } else { format!("{factor} * {term}") }
+            if *factor == 1 {
+                term
+            } else {
+                format!("{factor} * {term}")
+            }
         });
-        let constant = (self.constant != 0 || self.terms.is_empty()).then(|| self.constant.to_string());
-        terms.chain(constant).join(" + ").replace("+ -1 * ", "- ").replace("+ -", "- ")
+        let constant =
+            (self.constant != 0 || self.terms.is_empty()).then(|| self.constant.to_string());
+        terms
+            .chain(constant)
+            .join(" + ")
+            .replace("+ -1 * ", "- ")
+            .replace("+ -", "- ")
     }
 }

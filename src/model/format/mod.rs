@@ -94,7 +94,10 @@ struct Position {
 
 impl Position {
     fn flaw(self, message: impl Into<String>) -> Flaw {
-        Flaw { line: self.line, mistake: Mistake::new(self.offset, message) }
+        Flaw {
+            line: self.line,
+            mistake: Mistake::new(self.offset, message),
+        }
     }
 }
 
@@ -107,7 +110,12 @@ impl Part {
             }
             Self::Choice(field, kinds) => [field]
                 .into_iter()
-                .chain(kinds.iter().flat_map(|(_, parts)| parts).flat_map(Self::fields))
+                .chain(
+                    kinds
+                        .iter()
+                        .flat_map(|(_, parts)| parts)
+                        .flat_map(Self::fields),
+                )
                 .collect(),
             Self::Dots(_) => Vec::new(),
         }
@@ -118,7 +126,11 @@ impl Format {
     /// Every variable is a `long`, but for unspaced ones and the kinds of queries.
     pub fn parse(lines: &[impl AsRef<str>]) -> Result<Self, Flaw> {
         let mut parts = lines::parts(lines)?;
-        Ok(Self { variables: variables::of(&mut parts)?, test_count: None, parts })
+        Ok(Self {
+            variables: variables::of(&mut parts)?,
+            test_count: None,
+            parts,
+        })
     }
 
     /// Makes the input a number of tests, and then each in the format.
@@ -140,7 +152,11 @@ impl Format {
 
     /// `ty` is that of the variable's single values.
     pub fn set_type(&mut self, name: &str, ty: &Type) -> Result<(), String> {
-        let Some(variable) = self.variables.iter_mut().find(|variable| variable.name == name) else {
+        let Some(variable) = self
+            .variables
+            .iter_mut()
+            .find(|variable| variable.name == name)
+        else {
             let remedy = suggest(name, self.variables.iter().map(|variable| &*variable.name));
             return Err(format!("`format` has no `{}`; {remedy}", shorten(name, 60)));
         };
@@ -148,7 +164,10 @@ impl Format {
     }
 
     /// Gives each variable the narrowest type that fits every sample, and returns the entries for `types`.
-    pub fn infer_types(&mut self, samples: &[impl AsRef<str>]) -> Result<Vec<(String, Type)>, Misfit> {
+    pub fn infer_types(
+        &mut self,
+        samples: &[impl AsRef<str>],
+    ) -> Result<Vec<(String, Type)>, Misfit> {
         let mut as_words = self.clone();
         let is_open = Vec::from_iter(as_words.variables.iter_mut().map(Variable::read_as_word));
         let mut tests = Vec::new();
@@ -156,17 +175,28 @@ impl Format {
             tests.extend(as_words.read(sample.as_ref())?);
         }
         let mut types = Vec::new();
-        for (id, variable) in self.variables.iter_mut().enumerate().filter(|(id, _)| is_open[*id]) {
-            let all = |fits: fn(&str) -> bool| tests.iter().all(|test| all_words(&test.values[id], fits));
+        for (id, variable) in self
+            .variables
+            .iter_mut()
+            .enumerate()
+            .filter(|(id, _)| is_open[*id])
+        {
+            let all =
+                |fits: fn(&str) -> bool| tests.iter().all(|test| all_words(&test.values[id], fits));
             variable.item = match () {
-                _ if all(|word| word.parse::<i64>().is_ok_and(|number| number.to_string() == word)) => {
+                _ if all(|word| {
+                    word.parse::<i64>()
+                        .is_ok_and(|number| number.to_string() == word)
+                }) =>
+                {
                     Type::Long
                 }
                 _ if all(is_decimal) && !all(|word| !word.contains('.')) => Type::Double,
                 _ => Type::String,
             };
             types.extend(
-                (variable.item != Type::Long).then(|| (variable.name.clone(), variable.item.clone())),
+                (variable.item != Type::Long)
+                    .then(|| (variable.name.clone(), variable.item.clone())),
             );
         }
         Ok(types)
@@ -183,6 +213,9 @@ fn all_words(value: &Value, fits: fn(&str) -> bool) -> bool {
 /// Not `007`, whose zeros a number would lose.
 fn is_decimal(word: &str) -> bool {
     let digits = word.strip_prefix('-').unwrap_or(word);
-    let is_padded = digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit());
-    digits.starts_with(|c: char| c.is_ascii_digit()) && !is_padded && word.parse().is_ok_and(f64::is_finite)
+    let is_padded =
+        digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit());
+    digits.starts_with(|c: char| c.is_ascii_digit())
+        && !is_padded
+        && word.parse().is_ok_and(f64::is_finite)
 }

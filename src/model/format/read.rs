@@ -40,7 +40,9 @@ impl Format {
     /// Any white space will do between two words, as it does for most programs.
     pub fn read(&self, text: &str) -> Result<Vec<Test>, Misfit> {
         // A word too few shows only at the end, unless the lines are minded.
-        Reader::new(self, text, false).tests().map_err(|misfit| self.misfit_of_lines(text).unwrap_or(misfit))
+        Reader::new(self, text, false)
+            .tests()
+            .map_err(|misfit| self.misfit_of_lines(text).unwrap_or(misfit))
     }
 
     /// As [`Self::read`], but the lines must break where the format's do. Empty ones do not count.
@@ -65,14 +67,25 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(format: &'a Format, text: &'a str, minds_lines: bool) -> Self {
         let (values, indices) = Default::default();
-        Self { format, text, offset: 0, minds_lines, is_in_line: false, values, indices, empty_rows: 0 }
+        Self {
+            format,
+            text,
+            offset: 0,
+            minds_lines,
+            is_in_line: false,
+            values,
+            indices,
+            empty_rows: 0,
+        }
     }
 
     fn tests(mut self) -> Result<Vec<Test>, Misfit> {
         let mut wanted = 1;
         if let Some(name) = &self.format.test_count {
             let word = self.word(None, &|_| name.clone())?;
-            wanted = word.parse().map_err(|_| self.unwanted(word, name, "a number of tests"))?;
+            wanted = word
+                .parse()
+                .map_err(|_| self.unwanted(word, name, "a number of tests"))?;
             self.is_in_line = false;
         }
         let mut tests = Vec::new();
@@ -87,26 +100,40 @@ impl<'a> Reader<'a> {
         }
         self.offset = self.next_word();
         match self.text[self.offset..].split_ascii_whitespace().next() {
-            Some(word) => Err(self.misfit(format!("has `{}` after the last value", shorten(word, 40)))),
+            Some(word) => {
+                Err(self.misfit(format!("has `{}` after the last value", shorten(word, 40))))
+            }
             None => Ok(tests),
         }
     }
 
     fn view(&self) -> View<'_> {
-        View { variables: &self.format.variables, values: &self.values, indices: &self.indices }
+        View {
+            variables: &self.format.variables,
+            values: &self.values,
+            indices: &self.indices,
+        }
     }
 
     fn misfit(&self, fault: String) -> Misfit {
-        Misfit { line: self.text[..self.offset].matches('\n').count() + 1, fault }
+        Misfit {
+            line: self.text[..self.offset].matches('\n').count() + 1,
+            fault,
+        }
     }
 
     fn unwanted(&self, word: &str, name: &str, wanted: &str) -> Misfit {
-        self.misfit(format!("has `{}` for `{name}`, which is {wanted}", shorten(word, 40)))
+        self.misfit(format!(
+            "has `{}` for `{name}`, which is {wanted}",
+            shorten(word, 40)
+        ))
     }
 
     fn name_of(&self, cell: &Cell) -> String {
         let subscripts = &cell.subscripts[..self.format.variables[cell.variable].lists()];
-        let numbers = subscripts.iter().filter_map(|count| Some(self.view().count(count)?.to_string()));
+        let numbers = subscripts
+            .iter()
+            .filter_map(|count| Some(self.view().count(count)?.to_string()));
         with_subscripts(&cell.name, &Vec::from_iter(numbers))
     }
 
@@ -114,12 +141,20 @@ impl<'a> Reader<'a> {
         self.text.len() - self.text[self.offset..].trim_ascii_start().len()
     }
 
-    fn word(&mut self, mark: Option<char>, name: &dyn Fn(&Self) -> String) -> Result<&'a str, Misfit> {
+    fn word(
+        &mut self,
+        mark: Option<char>,
+        name: &dyn Fn(&Self) -> String,
+    ) -> Result<&'a str, Misfit> {
         let start = self.next_word();
         let rest = &self.text[start..];
         let is_on_new_line = || self.offset == 0 || self.text[self.offset..start].contains('\n');
         if rest.is_empty() || (self.minds_lines && self.is_in_line && is_on_new_line()) {
-            let ends = if self.is_in_line { "ends where" } else { "is its last, but next" };
+            let ends = if self.is_in_line {
+                "ends where"
+            } else {
+                "is its last, but next"
+            };
             return Err(self.misfit(format!("{ends} `{}` should come", name(self))));
         }
         let mut word = rest.split_ascii_whitespace().next().unwrap_or(rest);
@@ -129,9 +164,12 @@ impl<'a> Reader<'a> {
         (self.offset, self.is_in_line) = (start + word.len(), true);
         if let Some(mark) = mark {
             // A minus sign at the start is no mark.
-            let end = word.match_indices(mark).map(|(end, _)| end).find(|&end| end > 0);
-            word =
-                &word[..end.ok_or_else(|| self.misfit(format!("has no `{mark}` after `{}`", name(self))))?];
+            let end = word
+                .match_indices(mark)
+                .map(|(end, _)| end)
+                .find(|&end| end > 0);
+            word = &word[..end
+                .ok_or_else(|| self.misfit(format!("has no `{mark}` after `{}`", name(self))))?];
             self.offset = start + word.len() + 1;
         }
         Ok(word)
@@ -152,7 +190,8 @@ impl<'a> Reader<'a> {
                     }
                     let word = self.field(field)?;
                     let Some((_, parts)) = kinds.iter().find(|(kind, _)| kind == word) else {
-                        let wanted = format!("one of {}", quoted_list(kinds.iter().map(|(kind, _)| kind)));
+                        let wanted =
+                            format!("one of {}", quoted_list(kinds.iter().map(|(kind, _)| kind)));
                         return Err(self.unwanted(word, &self.name_of(&field.cell), &wanted));
                     };
                     self.parts(parts)?;
@@ -163,13 +202,30 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, Repeat { index, from, to, body, .. }: &Repeat, part: &Part) -> Result<(), Misfit> {
+    fn repeat(
+        &mut self,
+        Repeat {
+            index,
+            from,
+            to,
+            body,
+            ..
+        }: &Repeat,
+        part: &Part,
+    ) -> Result<(), Misfit> {
         let ends = self.view().count(from).zip(self.view().count(to));
         let Some((from, to)) = ends.filter(|&(from, to)| to >= from.saturating_sub(1)) else {
-            return Err(self.misfit(format!("leaves `{}` no possible length", part.fields()[0].cell.name)));
+            return Err(self.misfit(format!(
+                "leaves `{}` no possible length",
+                part.fields()[0].cell.name
+            )));
         };
         for Field { cell, .. } in if to < from { part.fields() } else { Vec::new() } {
-            let outer = cell.subscripts.iter().take_while(|count| count.index() != Some(*index)).count();
+            let outer = cell
+                .subscripts
+                .iter()
+                .take_while(|count| count.index() != Some(*index))
+                .count();
             self.put(cell, outer, Value::List(Vec::new()));
         }
         for at in from..=to {
@@ -186,11 +242,22 @@ impl<'a> Reader<'a> {
 
     fn field(&mut self, Field { cell, mark, .. }: &Field) -> Result<&'a str, Misfit> {
         let variable = &self.format.variables[cell.variable];
-        let characters = variable.axes.last().filter(|_| variable.role == Role::Unspaced);
+        let characters = variable
+            .axes
+            .last()
+            .filter(|_| variable.role == Role::Unspaced);
         let length = characters.map(|axis| self.view().count(&axis.length).unwrap_or(-1));
-        let word = if length == Some(0) { "" } else { self.word(*mark, &|reader| reader.name_of(cell))? };
+        let word = if length == Some(0) {
+            ""
+        } else {
+            self.word(*mark, &|reader| reader.name_of(cell))?
+        };
         let value = match variable.item {
-            Type::Double => word.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float),
+            Type::Double => word
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(Value::Float),
             Type::String | Type::Character => Some(Value::text(word)),
             _ => word.parse().ok().map(Value::Int),
         };
@@ -198,7 +265,9 @@ impl<'a> Reader<'a> {
         let Some(value) = value.filter(|value| has_length && variable.item.admits(value)) else {
             let wanted = match (length, &variable.role) {
                 (Some(length), _) => format!("{} long", count(length.max(0) as usize, "character")),
-                (_, Role::Plain) => format!("of type `{}` unless `types` gives another", variable.item),
+                (_, Role::Plain) => {
+                    format!("of type `{}` unless `types` gives another", variable.item)
+                }
                 _ => "a whole number".to_owned(),
             };
             return Err(self.unwanted(word, &self.name_of(cell), &wanted));

@@ -14,7 +14,9 @@ pub fn folded(mut parts: Vec<Part>, first_index: usize) -> Result<Vec<Part>, Fla
             choices.find_map(|(period, dots)| around(&parts, dots, period, first_index))
         else {
             let fault = "the two sides of this `...` must differ in one subscript";
-            return Err(first.flaw(format!("{fault}; write them as in `a_{{1,1}} ... a_{{1,n}}`")));
+            return Err(first.flaw(format!(
+                "{fault}; write them as in `a_{{1,1}} ... a_{{1,n}}`"
+            )));
         };
         parts.splice(stretch, [Part::Repeat(repeat)]);
     }
@@ -22,19 +24,41 @@ pub fn folded(mut parts: Vec<Part>, first_index: usize) -> Result<Vec<Part>, Fla
 }
 
 /// The repeat of `period` parts, with all the examples that lead up to the dots and away from them.
-fn around(parts: &[Part], dots: usize, period: usize, first_index: usize) -> Option<(Range<usize>, Repeat)> {
+fn around(
+    parts: &[Part],
+    dots: usize,
+    period: usize,
+    first_index: usize,
+) -> Option<(Range<usize>, Repeat)> {
     let between = |first: usize, last: usize| {
-        let (first, last) = (parts.get(first..first + period)?, parts.get(last..last + period)?);
+        let (first, last) = (
+            parts.get(first..first + period)?,
+            parts.get(last..last + period)?,
+        );
         let index = free_index(first).max(free_index(last)).max(first_index);
         let mut merger = Merger { index, ends: None };
         let body = merger.parts(first, last)?;
-        let is_unspaced = matches!(first, [Part::Field(Field { is_unspaced: true, .. })]);
-        merger.ends.map(|(from, to)| Repeat { index, from, to, body, is_unspaced })
+        let is_unspaced = matches!(
+            first,
+            [Part::Field(Field {
+                is_unspaced: true,
+                ..
+            })]
+        );
+        merger.ends.map(|(from, to)| Repeat {
+            index,
+            from,
+            to,
+            body,
+            is_unspaced,
+        })
     };
     let is_next = |one: &Count, next: &Count| next.plus(-1, one).constant() == Some(1);
     let (mut first, mut last) = (dots.checked_sub(period)?, dots + 1);
     let mut repeat = between(first, last)?;
-    while let Some(longer) = first.checked_sub(period).and_then(|earlier| between(earlier, last))
+    while let Some(longer) = first
+        .checked_sub(period)
+        .and_then(|earlier| between(earlier, last))
         && is_next(&longer.from, &repeat.from)
     {
         (first, repeat) = (first - period, longer);
@@ -44,7 +68,9 @@ fn around(parts: &[Part], dots: usize, period: usize, first_index: usize) -> Opt
         let has_dots = matches!(parts.get(last + period), Some(Part::Dots(_)));
         let next = last + period + usize::from(has_dots);
         match between(first, next) {
-            Some(longer) if longer.from == repeat.from && (has_dots || is_next(&repeat.to, &longer.to)) => {
+            Some(longer)
+                if longer.from == repeat.from && (has_dots || is_next(&repeat.to, &longer.to)) =>
+            {
                 (last, repeat) = (next, longer)
             }
             _ => return Some((first..last + period, repeat)),
@@ -74,8 +100,12 @@ impl Merger {
         let mut body = Vec::new();
         while let (Some(one), Some(other)) = (first.first(), last.first()) {
             let (part, used) = match (one, other) {
-                (Part::Field(one), Part::Field(other)) => (Part::Field(self.field(one, other)?), (1, 1)),
-                (Part::Line(one), Part::Line(other)) => (Part::Line(self.parts(one, other)?), (1, 1)),
+                (Part::Field(one), Part::Field(other)) => {
+                    (Part::Field(self.field(one, other)?), (1, 1))
+                }
+                (Part::Line(one), Part::Line(other)) => {
+                    (Part::Line(self.parts(one, other)?), (1, 1))
+                }
                 (Part::Repeat(one), Part::Repeat(other)) => (self.repeat(one, other)?, (1, 1)),
                 (Part::Repeat(one), _) => {
                     let (other, used) = spelt_out(one, last)?;
@@ -97,8 +127,11 @@ impl Merger {
         let mut field = is_alike(one, other).then(|| one.clone())?;
         for (own, other) in field.cell.subscripts.iter_mut().zip(&other.cell.subscripts) {
             if own != other {
-                self.ends.get_or_insert_with(|| (own.clone(), other.clone()));
-                *own = self.count(own, other).filter(|count| count.index().is_some())?;
+                self.ends
+                    .get_or_insert_with(|| (own.clone(), other.clone()));
+                *own = self
+                    .count(own, other)
+                    .filter(|count| count.index().is_some())?;
             }
         }
         Some(field)
@@ -106,8 +139,17 @@ impl Merger {
 
     fn repeat(&mut self, one: &Repeat, other: &Repeat) -> Option<Part> {
         let body = self.parts(&one.body, &other.body)?;
-        let (from, to) = (self.count(&one.from, &other.from)?, self.count(&one.to, &other.to)?);
-        Some(Part::Repeat(Repeat { index: one.index, from, to, body, is_unspaced: one.is_unspaced }))
+        let (from, to) = (
+            self.count(&one.from, &other.from)?,
+            self.count(&one.to, &other.to)?,
+        );
+        Some(Part::Repeat(Repeat {
+            index: one.index,
+            from,
+            to,
+            body,
+            is_unspaced: one.is_unspaced,
+        }))
     }
 
     /// What comes to `one` at the first index, and to `other` at the last.
@@ -116,9 +158,16 @@ impl Merger {
             return Some(one.clone());
         }
         let (from, to) = self.ends.as_ref()?;
-        let reaches = |&pace: &i64| one.plus(pace, &to.plus(-1, from)).plus(-1, other).constant() == Some(0);
+        let reaches = |&pace: &i64| {
+            one.plus(pace, &to.plus(-1, from))
+                .plus(-1, other)
+                .constant()
+                == Some(0)
+        };
         match [1, -1, 2, -2].into_iter().find(reaches) {
-            Some(pace) => Some(one.plus(pace, &Count::from(Term::Index(self.index)).plus(-1, from))),
+            Some(pace) => {
+                Some(one.plus(pace, &Count::from(Term::Index(self.index)).plus(-1, from)))
+            }
             None => one.merged(other, &mut |one, other| self.count(one, other)),
         }
     }
@@ -130,8 +179,14 @@ fn is_alike(one: &Field, other: &Field) -> bool {
 
 /// A triangle's short row has no `...`. This is it as a repeat like `model`, and how many parts that takes.
 fn spelt_out(model: &Repeat, parts: &[Part]) -> Option<(Repeat, usize)> {
-    let ([Part::Field(example)], Part::Field(first)) = (&model.body[..], parts.first()?) else { return None };
-    let running = example.cell.subscripts.iter().position(|count| count.index() == Some(model.index))?;
+    let ([Part::Field(example)], Part::Field(first)) = (&model.body[..], parts.first()?) else {
+        return None;
+    };
+    let running = example
+        .cell
+        .subscripts
+        .iter()
+        .position(|count| count.index() == Some(model.index))?;
     let row = Vec::from_iter(parts.iter().map_while(|part| match part {
         Part::Field(field) if is_alike(field, example) => Some(&field.cell.subscripts[running]),
         _ => None,
@@ -139,5 +194,13 @@ fn spelt_out(model: &Repeat, parts: &[Part]) -> Option<(Repeat, usize)> {
     let (from, to) = ((*row.first()?).clone(), (*row.last()?).clone());
     let mut field = first.clone();
     field.cell.subscripts[running] = Term::Index(model.index).into();
-    Some((Repeat { from, to, body: vec![Part::Field(field)], ..*model }, row.len()))
+    Some((
+        Repeat {
+            from,
+            to,
+            body: vec![Part::Field(field)],
+            ..*model
+        },
+        row.len(),
+    ))
 }

@@ -52,7 +52,10 @@ impl Variable {
 
     pub(super) fn set_type(&mut self, ty: &Type) -> Result<(), String> {
         let (name, item) = (&self.name, ty.innermost());
-        if !matches!(item, Type::Integer | Type::Long | Type::Double | Type::String | Type::Character) {
+        if !matches!(
+            item,
+            Type::Integer | Type::Long | Type::Double | Type::String | Type::Character
+        ) {
             return Err(format!(
                 "a word of the input cannot be `{item}`; use `double`, `string` or `character`"
             ));
@@ -79,12 +82,14 @@ impl Variable {
 
 /// Also points each cell at its variable.
 pub fn of(parts: &mut [Part]) -> Result<Vec<Variable>, Flaw> {
-    let mut finder = Finder { listed: fixed_lists(parts), ..Finder::default() };
+    let mut finder = Finder {
+        listed: fixed_lists(parts),
+        ..Finder::default()
+    };
     finder.parts(parts)?;
     if finder.variables.is_empty() {
-        return Err(
-            Position { line: 0, offset: 0 }.flaw("the format names no value; add lines such as `n m`")
-        );
+        return Err(Position { line: 0, offset: 0 }
+            .flaw("the format names no value; add lines such as `n m`"));
     }
     Ok(finder.variables)
 }
@@ -93,22 +98,39 @@ pub fn of(parts: &mut [Part]) -> Result<Vec<Variable>, Flaw> {
 /// Those of any other are a part of the name, as in `s_0`.
 fn fixed_lists(parts: &[Part]) -> Vec<(String, Vec<(i64, i64)>)> {
     let counts = counts_in(parts);
-    let by_name =
-        parts.iter().flat_map(Part::fields).map(|field| &field.cell).into_group_map_by(|cell| &cell.name);
+    let by_name = parts
+        .iter()
+        .flat_map(Part::fields)
+        .map(|field| &field.cell)
+        .into_group_map_by(|cell| &cell.name);
     let list = |(name, cells): (&String, Vec<&Cell>)| {
-        let numbers = |cell: &&Cell| cell.subscripts.iter().filter_map(Count::constant).collect_vec();
+        let numbers = |cell: &&Cell| {
+            cell.subscripts
+                .iter()
+                .filter_map(Count::constant)
+                .collect_vec()
+        };
         let others = |cell: &&Cell| {
             Vec::from_iter(
-                cell.subscripts.iter().map(|count| count.constant().is_none().then(|| count.clone())),
+                cell.subscripts
+                    .iter()
+                    .map(|count| count.constant().is_none().then(|| count.clone())),
             )
         };
         let places = cells.iter().map(numbers).unique().collect_vec();
         (cells.iter().map(others).all_equal() && !counts.contains(name)).then_some(())?;
-        let ends =
-            (0..places[0].len()).map(|axis| places.iter().map(|place| place[axis]).minmax().into_option());
+        let ends = (0..places[0].len()).map(|axis| {
+            places
+                .iter()
+                .map(|place| place[axis])
+                .minmax()
+                .into_option()
+        });
         let ends = ends.collect::<Option<Vec<_>>>()?;
-        let size =
-            ends.iter().map(|(from, to)| to.abs_diff(*from).saturating_add(1)).fold(1, u64::saturating_mul);
+        let size = ends
+            .iter()
+            .map(|(from, to)| to.abs_diff(*from).saturating_add(1))
+            .fold(1, u64::saturating_mul);
         (size > 1 && size == places.len() as u64).then(|| (name.clone(), ends))
     };
     by_name.into_iter().filter_map(list).collect()
@@ -119,9 +141,19 @@ fn counts_in(parts: &[Part]) -> Vec<String> {
     let of_part = |part: &Part| match part {
         Part::Line(parts) => counts_in(parts),
         Part::Repeat(Repeat { to, body, .. }) => {
-            let name =
-                |leaf: &mut Term| if let Term::Value(cell) = leaf { Some(cell.name.clone()) } else { None };
-            to.clone().leaves().into_iter().filter_map(name).chain(counts_in(body)).collect()
+            let name = |leaf: &mut Term| {
+                if let Term::Value(cell) = leaf {
+                    Some(cell.name.clone())
+                } else {
+                    None
+                }
+            };
+            to.clone()
+                .leaves()
+                .into_iter()
+                .filter_map(name)
+                .chain(counts_in(body))
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -145,23 +177,27 @@ impl Finder {
         for part in parts {
             match part {
                 Part::Field(field) if field.is_unspaced => {
-                    return Err(field
-                        .at
-                        .flaw("only the characters of one string go unspaced; put a space after this"));
+                    return Err(field.at.flaw(
+                        "only the characters of one string go unspaced; put a space after this",
+                    ));
                 }
                 Part::Field(field) => self.field(field, Role::Plain)?,
                 Part::Line(parts) => self.parts(parts)?,
                 Part::Repeat(_) => self.repeat(part)?,
                 Part::Choice(field, kinds) => {
-                    let are_numbers =
-                        kinds.iter().all(|(word, _)| word.parse().is_ok_and(|n: i64| n.to_string() == *word));
+                    let are_numbers = kinds
+                        .iter()
+                        .all(|(word, _)| word.parse().is_ok_and(|n: i64| n.to_string() == *word));
                     let value = |word: &str| {
                         word.parse()
                             .ok()
                             .filter(|_| are_numbers)
                             .map_or_else(|| Value::text(word), Value::Int)
                     };
-                    self.field(field, Role::Kind(kinds.iter().map(|(word, _)| value(word)).collect()))?;
+                    self.field(
+                        field,
+                        Role::Kind(kinds.iter().map(|(word, _)| value(word)).collect()),
+                    )?;
                     for (word, parts) in kinds {
                         self.query = Some((field.cell.clone(), value(word)));
                         self.parts(parts)?;
@@ -176,12 +212,26 @@ impl Finder {
 
     fn repeat(&mut self, part: &mut Part) -> Result<(), Flaw> {
         let at = part.fields()[0].at;
-        let Part::Repeat(Repeat { index, from, to, body, is_unspaced }) = part else { return Ok(()) };
+        let Part::Repeat(Repeat {
+            index,
+            from,
+            to,
+            body,
+            is_unspaced,
+        }) = part
+        else {
+            return Ok(());
+        };
         let length = to.plus(-1, from).plus(1, &1.into());
-        if !from.leaves().iter().all(|leaf| matches!(leaf, Term::Index(_)))
+        if !from
+            .leaves()
+            .iter()
+            .all(|leaf| matches!(leaf, Term::Index(_)))
             || length.constant().is_some_and(|length| length < 1)
         {
-            return Err(at.flaw("subscripts count up from a number; write them as in `a_1 ... a_n`"));
+            return Err(
+                at.flaw("subscripts count up from a number; write them as in `a_1 ... a_n`")
+            );
         }
         self.resolve(to, at)?;
         self.around.push(Axis {
@@ -192,9 +242,9 @@ impl Finder {
         match &mut body[..] {
             [Part::Field(field)] if *is_unspaced => {
                 if field.cell.subscripts.last().and_then(Count::index) != Some(*index) {
-                    return Err(
-                        at.flaw("along an unspaced line, it is the last subscript that runs; put it last")
-                    );
+                    return Err(at.flaw(
+                        "along an unspaced line, it is the last subscript that runs; put it last",
+                    ));
                 }
                 self.field(field, Role::Unspaced)?;
                 *part = Part::Field(field.clone());
@@ -214,7 +264,11 @@ impl Finder {
                 _ => continue,
             };
             self.join_labels(cell);
-            let Some(id) = self.variables.iter().position(|variable| variable.name == cell.name) else {
+            let Some(id) = self
+                .variables
+                .iter()
+                .position(|variable| variable.name == cell.name)
+            else {
                 let remedy = "add it to an earlier line, or correct the subscript";
                 return Err(at.flaw(format!(
                     "the length of this needs `{}`, which is not read before it; {remedy}",
@@ -235,7 +289,11 @@ impl Finder {
                     cell.name
                 )));
             }
-            variable.item = if role == Role::Count { Type::Long } else { Type::String };
+            variable.item = if role == Role::Count {
+                Type::Long
+            } else {
+                Type::String
+            };
             (cell.variable, variable.role) = (id, role);
         }
         Ok(())
@@ -252,7 +310,9 @@ impl Finder {
                     .filter(|&number| number >= 0 && !is_listed)
                     .map(|number| number.to_string()),
             };
-            label.inspect(|label| cell.name += &format!("_{label}")).is_none()
+            label
+                .inspect(|label| cell.name += &format!("_{label}"))
+                .is_none()
         });
     }
 
@@ -260,12 +320,20 @@ impl Finder {
         let stem = cell.name.clone();
         let is_known = |count: &Count| matches!(count.term(), Some(Term::Value(end)) if self.variables.iter().any(|known| known.name == end.name));
         if cell.subscripts.iter().any(is_known)
-            && self.seen.iter().any(|(seen, _)| seen.name == format!("{stem}_1"))
+            && self
+                .seen
+                .iter()
+                .any(|(seen, _)| seen.name == format!("{stem}_1"))
         {
             return Err(at.flaw("this ends a list that has no `...`; add that before it"));
         }
         self.join_labels(cell);
-        cell.subscripts.splice(..0, self.query.iter().flat_map(|(query, _)| query.subscripts.clone()));
+        cell.subscripts.splice(
+            ..0,
+            self.query
+                .iter()
+                .flat_map(|(query, _)| query.subscripts.clone()),
+        );
         let axes = self.axes(&stem, cell).ok_or_else(|| {
             let fault = format!(
                 "this needs one subscript for each `...` that repeats it, and at most {MOST_SUBSCRIPTS}"
@@ -273,13 +341,19 @@ impl Finder {
             at.flaw(fault + "; write it as in `a_{1,1}`")
         })?;
         let kind = self.query.as_ref().map(|(_, kind)| kind.clone());
-        cell.variable =
-            self.variables.iter().position(|known| known.name == cell.name).unwrap_or(self.variables.len());
+        cell.variable = self
+            .variables
+            .iter()
+            .position(|known| known.name == cell.name)
+            .unwrap_or(self.variables.len());
         let query = self.query.as_ref().map(|(query, _)| query.variable);
         if cell.variable == self.variables.len() {
             let is_text = role == Role::Unspaced
                 || matches!(&role, Role::Kind(kinds) if matches!(kinds[0], Value::Text(_)));
-            let (name, item) = (cell.name.clone(), if is_text { Type::String } else { Type::Long });
+            let (name, item) = (
+                cell.name.clone(),
+                if is_text { Type::String } else { Type::Long },
+            );
             let only_in = query.map(|query| (query, Vec::new()));
             self.variables.push(Variable {
                 name,
@@ -295,26 +369,46 @@ impl Finder {
             && (variable.role == Role::Unspaced) == (role == Role::Unspaced)
             && variable.only_in.as_ref().map(|(query, _)| *query) == query;
         if !is_same || self.seen.contains(&(cell.clone(), kind.clone())) {
-            return Err(at.flaw(format!("there is already a `{}`; give this another name", cell.name)));
+            return Err(at.flaw(format!(
+                "there is already a `{}`; give this another name",
+                cell.name
+            )));
         }
-        variable.only_in.iter_mut().for_each(|(_, kinds)| kinds.extend(kind.clone()));
+        variable
+            .only_in
+            .iter_mut()
+            .for_each(|(_, kinds)| kinds.extend(kind.clone()));
         self.seen.push((cell.clone(), kind));
         Ok(())
     }
 
     fn axes(&self, stem: &str, cell: &Cell) -> Option<Vec<Axis>> {
-        let mut fixed = self.listed.iter().filter(|(name, _)| name == stem).flat_map(|(_, ends)| ends);
+        let mut fixed = self
+            .listed
+            .iter()
+            .filter(|(name, _)| name == stem)
+            .flat_map(|(_, ends)| ends);
         let axis = |count: &Count| match count.constant() {
             Some(_) => fixed.next().map(|&(from, to)| Axis {
                 index: None,
                 from: from.into(),
                 length: (to - from + 1).into(),
             }),
-            None => self.around.iter().find(|axis| axis.index == count.index()).cloned(),
+            None => self
+                .around
+                .iter()
+                .find(|axis| axis.index == count.index())
+                .cloned(),
         };
-        let axes = cell.subscripts.iter().map(axis).collect::<Option<Vec<_>>>()?;
-        let has_each_once =
-            self.around.iter().all(|open| axes.iter().filter(|axis| *axis == open).count() == 1);
+        let axes = cell
+            .subscripts
+            .iter()
+            .map(axis)
+            .collect::<Option<Vec<_>>>()?;
+        let has_each_once = self
+            .around
+            .iter()
+            .all(|open| axes.iter().filter(|axis| *axis == open).count() == 1);
         (has_each_once && axes.len() <= MOST_SUBSCRIPTS).then_some(axes)
     }
 }

@@ -33,7 +33,10 @@ impl<'a> View<'a> {
     /// Where a cell is in the list that one of its subscripts runs over.
     pub fn position(self, cell: &Cell, axis: usize) -> Option<usize> {
         let from = self.count(&self.variables[cell.variable].axes[axis].from)?;
-        self.count(&cell.subscripts[axis])?.checked_sub(from)?.try_into().ok()
+        self.count(&cell.subscripts[axis])?
+            .checked_sub(from)?
+            .try_into()
+            .ok()
     }
 
     fn value(self, cell: &Cell) -> Option<&'a Value> {
@@ -47,9 +50,18 @@ impl<'a> View<'a> {
 impl Format {
     /// Nothing if a test lacks a value that its own counts and kinds ask for.
     pub fn write(&self, tests: &[impl AsRef<[Value]>]) -> Option<String> {
-        let mut text = if self.test_count.is_some() { format!("{}\n", tests.len()) } else { String::new() };
+        let mut text = if self.test_count.is_some() {
+            format!("{}\n", tests.len())
+        } else {
+            String::new()
+        };
         for test in tests {
-            self.write_parts(&self.parts, test.as_ref(), &mut Indices::default(), &mut text)?;
+            self.write_parts(
+                &self.parts,
+                test.as_ref(),
+                &mut Indices::default(),
+                &mut text,
+            )?;
         }
         Some(text)
     }
@@ -62,7 +74,11 @@ impl Format {
         text: &mut String,
     ) -> Option<()> {
         for part in parts {
-            let view = View { variables: &self.variables, values, indices };
+            let view = View {
+                variables: &self.variables,
+                values,
+                indices,
+            };
             match part {
                 Part::Field(field) => {
                     write_word(view.value(&field.cell)?, text)?;
@@ -73,7 +89,13 @@ impl Format {
                     text.truncate(text.trim_end_matches(' ').len());
                     text.push('\n');
                 }
-                Part::Repeat(Repeat { index, from, to, body, .. }) => {
+                Part::Repeat(Repeat {
+                    index,
+                    from,
+                    to,
+                    body,
+                    ..
+                }) => {
                     for at in view.count(from)?..=view.count(to)? {
                         indices[*index] = at;
                         self.write_parts(body, values, indices, text)?;

@@ -16,17 +16,23 @@ pub const END_OF_LEVEL: &str = "#";
 impl NodeType {
     /// For a notation that has one such link.
     fn aside(&self) -> usize {
-        self.link_that(Leads::Aside).expect("a link that leads aside")
+        self.link_that(Leads::Aside)
+            .expect("a link that leads aside")
     }
 }
 
 impl Type {
     /// One spelling for all those that are the same answer.
     pub fn canonical<'v>(&self, value: &'v Value) -> Cow<'v, Value> {
-        let (Self::Node(ty), Value::List(slots)) = (self, value) else { return Cow::Borrowed(value) };
+        let (Self::Node(ty), Value::List(slots)) = (self, value) else {
+            return Cow::Borrowed(value);
+        };
         let each = |respell: fn(&mut [Value])| {
             let mut value = value.clone();
-            value.items_mut().iter_mut().for_each(|slot| respell(slot.items_mut()));
+            value
+                .items_mut()
+                .iter_mut()
+                .for_each(|slot| respell(slot.items_mut()));
             Some(value)
         };
         let respelt = match ty.notation {
@@ -37,7 +43,10 @@ impl Type {
                     *val = Value::Int(1);
                 }
             }),
-            Notation::Levels => Graph::read(ty, slots).and_then(|tree| tree.levels()).ok().map(Value::List),
+            Notation::Levels => Graph::read(ty, slots)
+                .and_then(|tree| tree.levels())
+                .ok()
+                .map(Value::List),
             _ => None,
         };
         respelt.map_or(Cow::Borrowed(value), Cow::Owned)

@@ -16,7 +16,9 @@ impl Graph {
         };
         let is_sound = |slot: &Value| match (ty.notation, slot, slot.items()) {
             (Notation::Adjacency, Value::List(_), all) => all.iter().all(|it| is_within(it, 1)),
-            (Notation::Pairs, _, [val, to]) => is_number(val) && (*to == Value::Null || is_within(to, 0)),
+            (Notation::Pairs, _, [val, to]) => {
+                is_number(val) && (*to == Value::Null || is_within(to, 0))
+            }
             (Notation::Quadrants, _, [Value::Int(0 | 1), Value::Int(0 | 1)]) => true,
             (Notation::Adjacency | Notation::Pairs, ..) => false,
             (_, Value::Null, _) => !ty.is_chain() && !has_levels,
@@ -26,7 +28,9 @@ impl Graph {
             let (slot, nodes) = (slots[index].brief(40), slots.len());
             let wanted = match ty.notation {
                 Notation::Adjacency => format!("a list of neighbours, from 1 to {nodes}"),
-                Notation::Pairs => format!("[value, position], with a position below {nodes} or null"),
+                Notation::Pairs => {
+                    format!("[value, position], with a position below {nodes} or null")
+                }
                 Notation::Quadrants => "[isLeaf, val], each 0 or 1".to_owned(),
                 _ => "an integer".to_owned(),
             };
@@ -58,14 +62,24 @@ fn level_order(ty: &'static NodeType, slots: &[Value]) -> Read {
 }
 
 fn unlinked_numbers(ty: &'static NodeType, slots: &[Value]) -> Graph {
-    Graph::unlinked(ty, slots.iter().filter(|slot| matches!(slot, Value::Int(_))).cloned().collect())
+    Graph::unlinked(
+        ty,
+        slots
+            .iter()
+            .filter(|slot| matches!(slot, Value::Int(_)))
+            .cloned()
+            .collect(),
+    )
 }
 
 /// It does not say which node is whose child, so the first of each level gets the first of the next.
 fn levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
     let mut tree = unlinked_numbers(ty, slots);
     let (mut first, mut above) = (0, None);
-    for level in slots.split(|slot| slot.as_str() == END_OF_LEVEL).filter(|level| !level.is_empty()) {
+    for level in slots
+        .split(|slot| slot.as_str() == END_OF_LEVEL)
+        .filter(|level| !level.is_empty())
+    {
         if let Some(above) = above.replace(first) {
             tree.attach(above, ty.onward().start, first);
         }
@@ -76,7 +90,10 @@ fn levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
 }
 
 fn pairs(ty: &'static NodeType, slots: &[Value]) -> Graph {
-    let mut list = Graph::unlinked(ty, slots.iter().map(|pair| pair.items()[0].clone()).collect());
+    let mut list = Graph::unlinked(
+        ty,
+        slots.iter().map(|pair| pair.items()[0].clone()).collect(),
+    );
     (1..slots.len()).for_each(|node| list.attach(node - 1, ty.onward().start, node));
     for (node, pair) in slots.iter().enumerate() {
         if let Value::Int(target) = pair.items()[1] {
@@ -96,7 +113,10 @@ fn storeys(ty: &'static NodeType, slots: &[Value]) -> Read {
             nulls += 1;
             continue;
         } else if nulls > storey.len() {
-            return Err(orphans(index, "after a list's null, put a null for each node before the parent"));
+            return Err(orphans(
+                index,
+                "after a list's null, put a null for each node before the parent",
+            ));
         } else if nulls > 0 {
             list.link(storey.start + nulls - 1, ty.aside(), node);
             storey.start = node;
@@ -123,7 +143,9 @@ fn adjacency(ty: &'static NodeType, slots: &[Value]) -> Read {
             pending.extend(graph.children(node));
         }
     }
-    let Some(lost) = is_reached.iter().position(|is_reached| !is_reached) else { return Ok(graph) };
+    let Some(lost) = is_reached.iter().position(|is_reached| !is_reached) else {
+        return Ok(graph);
+    };
     Err(format!(
         "has no way from node 1, which is what a solution is given, to node {}; add an edge",
         lost + 1

@@ -23,7 +23,10 @@ pub fn section(benchmark: &Benchmark) -> Markup {
 }
 
 fn ranking(benchmark: &Benchmark) -> Markup {
-    let ends = benchmark.timed.iter().flat_map(|timed| [timed.standing.ratio.low, timed.standing.ratio.high]);
+    let ends = benchmark
+        .timed
+        .iter()
+        .flat_map(|timed| [timed.standing.ratio.low, timed.standing.ratio.high]);
     let axis = LogAxis::tight(ends.chain([1.0, 1.25]), (8.0, 212.0));
     html! {
         tr { th { "rank" } th.name { "solution" } @for name in FIGURES { th { (name) } } th.name { "ratio, log scale" } }
@@ -56,7 +59,8 @@ fn by_case(benchmark: &Benchmark) -> Markup {
 
 /// One ratio and its interval, on a scale that all rows share.
 fn ratio_bar(series: usize, ratio: Ratio, axis: &LogAxis) -> Markup {
-    let [one, estimate, low, high] = [1.0, ratio.estimate, ratio.low, ratio.high].map(|value| axis.at(value));
+    let [one, estimate, low, high] =
+        [1.0, ratio.estimate, ratio.low, ratio.high].map(|value| axis.at(value));
     let bar = html! {
         path.mark opacity=".3" stroke-width="10" d={ "M" (one) " 10H" (estimate) } {}
         path.mark stroke-width="1.5" d={ "M" (low) " 4v12m0-6H" (high) "m0-6v12" } {}
@@ -73,13 +77,20 @@ fn ratio_bar(series: usize, ratio: Ratio, axis: &LogAxis) -> Markup {
 fn scatter(benchmark: &Benchmark) -> Markup {
     let (all_series, cases) = (0..benchmark.timed.len(), 0..benchmark.cases.len());
     let point = |(series, index): (usize, usize)| {
-        (benchmark.cases[index].input_size.max(1) as f64, benchmark.timed[series].by_case[index].nanoseconds)
+        (
+            benchmark.cases[index].input_size.max(1) as f64,
+            benchmark.timed[series].by_case[index].nanoseconds,
+        )
     };
-    let frame =
-        Frame::around(&Vec::from_iter(itertools::iproduct!(all_series.clone(), cases.clone()).map(point)));
+    let frame = Frame::around(&Vec::from_iter(
+        itertools::iproduct!(all_series.clone(), cases.clone()).map(point),
+    ));
     let dot = |series: usize, index: usize| {
-        let (timed, case, point) =
-            (&benchmark.timed[series], &benchmark.cases[index], point((series, index)));
+        let (timed, case, point) = (
+            &benchmark.timed[series],
+            &benchmark.cases[index],
+            point((series, index)),
+        );
         let tip = format!(
             "{} on {}: {}\n{}",
             timed.solution.id,
@@ -92,5 +103,9 @@ fn scatter(benchmark: &Benchmark) -> Markup {
     let dots = html! {
         @for series in all_series { (plot::coloured(series, html! { @for index in cases.clone() { (dot(series, index)) } })) }
     };
-    frame.draw("Time for each case against input size", "input size, in numbers and characters", dots)
+    frame.draw(
+        "Time for each case against input size",
+        "input size, in numbers and characters",
+        dots,
+    )
 }

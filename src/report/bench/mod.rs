@@ -18,9 +18,15 @@ fn figures(timed: &Timed, is_fastest: bool) -> [String; 5] {
     [
         units::nanoseconds(timed.standing.nanoseconds),
         units::nanoseconds(timed.first_call_nanoseconds()),
-        timed.memory_bytes.map_or_else(|| "-".to_owned(), units::bytes),
+        timed
+            .memory_bytes
+            .map_or_else(|| "-".to_owned(), units::bytes),
         times(timed.standing.ratio.estimate),
-        if is_fastest { String::new() } else { interval(timed.standing.ratio) },
+        if is_fastest {
+            String::new()
+        } else {
+            interval(timed.standing.ratio)
+        },
     ]
 }
 
@@ -40,32 +46,55 @@ fn method(benchmark: &Benchmark) -> String {
 
 /// What the table means, in plain words.
 fn conclusions(benchmark: &Benchmark) -> Vec<String> {
-    let ranks: Vec<_> = benchmark.timed.chunk_by(|a, b| a.standing.rank == b.standing.rank).collect();
+    let ranks: Vec<_> = benchmark
+        .timed
+        .chunk_by(|a, b| a.standing.rank == b.standing.rank)
+        .collect();
     let mut sentences = Vec::new();
     if let [[fastest], [second, ..], ..] = ranks[..] {
         let name = &fastest.solution.id;
         let lead = times(second.standing.ratio.estimate);
-        sentences.push(format!("{name} is the fastest, {lead} as fast as {}.", second.solution.id));
+        sentences.push(format!(
+            "{name} is the fastest, {lead} as fast as {}.",
+            second.solution.id
+        ));
     }
     for tied in ranks.iter().filter(|tied| tied.len() > 1) {
         let names = tied.iter().map(|timed| &timed.solution.id).join(" and ");
         sentences.push(format!("{names} tie: this run cannot tell them apart."));
     }
-    for Flip { winner, loser, cases } in &benchmark.flips {
-        let ids = cases.iter().map(|&case| &benchmark.cases[case].case.id).join(", ");
+    for Flip {
+        winner,
+        loser,
+        cases,
+    } in &benchmark.flips
+    {
+        let ids = cases
+            .iter()
+            .map(|&case| &benchmark.cases[case].case.id)
+            .join(", ");
         let [winner, loser] = [winner, loser].map(|&who| &benchmark.timed[who].solution.id);
         let (cases, ids) = (count(cases.len(), "case"), shorten(&ids, 80));
-        sentences.push(format!("The order flips on {cases}, where {winner} beats {loser}: {ids}"));
+        sentences.push(format!(
+            "The order flips on {cases}, where {winner} beats {loser}: {ids}"
+        ));
     }
-    let Some(baseline) = benchmark.plan.baseline else { return sentences };
+    let Some(baseline) = benchmark.plan.baseline else {
+        return sentences;
+    };
     for now in &benchmark.timed {
-        let Some(ratio) = benchmark.change_in(now) else { continue };
+        let Some(ratio) = benchmark.change_in(now) else {
+            continue;
+        };
         let change = match (ratio.is_slower(), ratio.inverse()) {
             (true, _) => format!("takes {} as long as", times(ratio.estimate)),
             (_, gain) if gain.is_slower() => format!("is {} as fast as", times(gain.estimate)),
             _ => "cannot be told from".to_owned(),
         };
-        sentences.push(format!("{} {change} its baseline `{}`.", now.solution.id, baseline.name));
+        sentences.push(format!(
+            "{} {change} its baseline `{}`.",
+            now.solution.id, baseline.name
+        ));
     }
     sentences
 }
@@ -81,7 +110,10 @@ fn warning(warning: &Warning) -> String {
             "{solution} was timed before it had warmed up, and may look slower than it is; \
              raise --time, or time fewer solutions with --solution"
         ),
-        Warning::Noisy { solution, uncertainty } => format!(
+        Warning::Noisy {
+            solution,
+            uncertainty,
+        } => format!(
             "the timings are noisy: {solution} is known only to ±{:.0}% against the next faster; \
              stop other programs, raise --time, or time fewer cases with --case",
             100.0 * uncertainty,
@@ -91,7 +123,11 @@ fn warning(warning: &Warning) -> String {
              but shared caches still blur the times; stop other programs",
             100.0 * share_held_up,
         ),
-        Warning::TinyCases { size, reached, largest } => format!(
+        Warning::TinyCases {
+            size,
+            reached,
+            largest,
+        } => format!(
             "{size} is at most {reached} in these cases, and may be {largest}, where the order could be another; \
              --growth times the solutions on inputs up to the largest"
         ),
@@ -103,15 +139,26 @@ fn warning(warning: &Warning) -> String {
 
 pub(super) fn reports_of_untimed(untimed: &[Untimed], rerun: &Rerun) -> String {
     let reports = untimed.iter().map(|untimed| why_untimed(untimed, rerun));
-    reports.filter(|report| !report.is_empty()).map(|report| report + "\n").collect()
+    reports
+        .filter(|report| !report.is_empty())
+        .map(|report| report + "\n")
+        .collect()
 }
 
 /// The painted report of why a solution has no rank. It is empty where an error says why.
-fn why_untimed(Untimed { judgement, while_timed }: &Untimed, rerun: &Rerun) -> String {
+fn why_untimed(
+    Untimed {
+        judgement,
+        while_timed,
+    }: &Untimed,
+    rerun: &Rerun,
+) -> String {
     let Some((case, outcome)) = while_timed else {
-        return failure::of_solution(judgement, 1, rerun).into_iter().next().unwrap_or_default();
+        return failure::of_solution(judgement, 1, rerun)
+            .into_iter()
+            .next()
+            .unwrap_or_default();
     };
-    let note =
-        "it passed the check, then failed while being timed: it keeps state between calls, or is erratic";
+    let note = "it passed the check, then failed while being timed: it keeps state between calls, or is erratic";
     failure::of_case(judgement, case, outcome, rerun) + &failure::field("note", note)
 }

@@ -13,17 +13,30 @@ pub fn render(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> String {
     }
     let mut rows: Vec<_> = benchmark.timed.iter().enumerate().map(row).collect();
     rows.extend(benchmark.untimed.iter().map(untimed_row));
-    text += &table(&[&["rank", "solution"], &FIGURES[..]].concat(), "><>>>><", rows);
+    text += &table(
+        &[&["rank", "solution"], &FIGURES[..]].concat(),
+        "><>>>><",
+        rows,
+    );
     if !benchmark.timed.is_empty() {
         text += &format!("  {}\n\n", paint(FAINT, method(benchmark)));
     }
     text += &indent(&safe(conclusions(benchmark).join("\n")), 2);
-    text.extend(benchmark.warnings.iter().map(|each| indent(&style::warning(warning(each)), 2)));
+    text.extend(
+        benchmark
+            .warnings
+            .iter()
+            .map(|each| indent(&style::warning(warning(each)), 2)),
+    );
     text.trim_end().to_owned() + "\n\n"
 }
 
 fn marked_if_best(rank: usize, text: &str) -> String {
-    if rank == 1 { paint(GOOD, text) } else { safe(text) }
+    if rank == 1 {
+        paint(GOOD, text)
+    } else {
+        safe(text)
+    }
 }
 
 fn row((position, timed): (usize, &Timed)) -> Vec<String> {
@@ -44,17 +57,35 @@ fn untimed_row(untimed: &Untimed) -> Vec<String> {
 }
 
 fn by_case(benchmark: &Benchmark) -> String {
-    let names: Vec<_> = benchmark.timed.iter().map(|timed| &*timed.solution.id).collect();
+    let names: Vec<_> = benchmark
+        .timed
+        .iter()
+        .map(|timed| &*timed.solution.id)
+        .collect();
     let mut rows = Vec::new();
     for (index, timed_case) in benchmark.cases.iter().enumerate() {
         let mut row = vec![safe(&timed_case.case.id), timed_case.input_size.to_string()];
         for standing in benchmark.timed.iter().map(|timed| timed.by_case[index]) {
-            row.push(marked_if_best(standing.rank, &units::nanoseconds(standing.nanoseconds)));
+            row.push(marked_if_best(
+                standing.rank,
+                &units::nanoseconds(standing.nanoseconds),
+            ));
         }
-        if let Some(flip) = benchmark.flips.iter().find(|flip| flip.cases.contains(&index)) {
-            row.push(safe(format_args!("flips: {} beats {}", names[flip.winner], names[flip.loser])));
+        if let Some(flip) = benchmark
+            .flips
+            .iter()
+            .find(|flip| flip.cases.contains(&index))
+        {
+            row.push(safe(format_args!(
+                "flips: {} beats {}",
+                names[flip.winner], names[flip.loser]
+            )));
         }
         rows.push(row);
     }
-    table(&[&["case", "size"], &names[..]].concat(), &format!("<>{}<", ">".repeat(names.len())), rows)
+    table(
+        &[&["case", "size"], &names[..]].concat(),
+        &format!("<>{}<", ">".repeat(names.len())),
+        rows,
+    )
 }

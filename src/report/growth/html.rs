@@ -11,7 +11,10 @@ use crate::report::units;
 const MOST_LIMITS_DRAWN: f64 = 100.0;
 
 pub fn section(growth: &Growth) -> Markup {
-    let has_points = growth.curves.iter().any(|curve| !curve.record.points.is_empty());
+    let has_points = growth
+        .curves
+        .iter()
+        .any(|curve| !curve.record.points.is_empty());
     html! {
         (heading(&growth.suite.problem))
         p.faint { (method(growth)) }
@@ -45,8 +48,13 @@ fn orders(growth: &Growth) -> Markup {
 }
 
 fn by_size(growth: &Growth) -> Markup {
-    let sizes =
-        growth.curves.iter().flat_map(|curve| &curve.record.points).map(|point| point.n).sorted().dedup();
+    let sizes = growth
+        .curves
+        .iter()
+        .flat_map(|curve| &curve.record.points)
+        .map(|point| point.n)
+        .sorted()
+        .dedup();
     html! {
         tr { th { "n" } @for curve in &growth.curves { th { (curve.solution.id) } } }
         @for n in sizes {
@@ -61,25 +69,41 @@ fn by_size(growth: &Growth) -> Markup {
 }
 
 fn measured(curve: &Curve) -> Vec<(f64, f64)> {
-    curve.record.points.iter().map(|point| (point.n as f64, point.nanoseconds)).collect()
+    curve
+        .record
+        .points
+        .iter()
+        .map(|point| (point.n as f64, point.nanoseconds))
+        .collect()
 }
 
 /// From the last point towards the largest input, as far as the plot goes.
 fn projection(curve: &Curve, largest: Option<u64>, ceiling: f64) -> Option<[(f64, f64); 2]> {
     let (n, time) = *measured(curve).last()?;
     let projected = curve.at_largest.filter(|at| at.is_projected)?.nanoseconds;
-    let share = if projected > ceiling { (ceiling / time).ln() / (projected / time).ln() } else { 1.0 };
-    Some([(n, time), (n * (largest? as f64 / n).powf(share), projected.min(ceiling))])
+    let share = if projected > ceiling {
+        (ceiling / time).ln() / (projected / time).ln()
+    } else {
+        1.0
+    };
+    Some([
+        (n, time),
+        (
+            n * (largest? as f64 / n).powf(share),
+            projected.min(ceiling),
+        ),
+    ])
 }
 
 fn curves(growth: &Growth) -> Markup {
     let limit = growth.suite.problem.limits.time.as_nanos() as f64;
     let projected = |curve| projection(curve, growth.ladder.largest, MOST_LIMITS_DRAWN * limit);
     let corner = (growth.ladder.largest.unwrap_or(1) as f64, limit * 1.5);
-    let all = growth
-        .curves
-        .iter()
-        .flat_map(|curve| measured(curve).into_iter().chain(projected(curve).into_iter().flatten()));
+    let all = growth.curves.iter().flat_map(|curve| {
+        measured(curve)
+            .into_iter()
+            .chain(projected(curve).into_iter().flatten())
+    });
     let frame = Frame::around(&all.chain([corner]).collect_vec());
     let drawing = html! {
         (frame.level(limit, &format!("the limit, {}", units::nanoseconds(limit))))

@@ -15,13 +15,20 @@ pub fn problem(growth: &Growth, rerun: &Rerun) -> Value {
     };
     let crossing = |Crossing { winner, loser, n }: &Crossing| json!({"faster": solutions[*winner].id, "slower": solutions[*loser].id, "n": n});
     let found = |Found { attempt, place }: &Found| {
-        let mut found =
-            stress::attempt_json(attempt, &solutions, growth.suite, [(place.size.clone(), place.n)].into());
+        let mut found = stress::attempt_json(
+            attempt,
+            &solutions,
+            growth.suite,
+            [(place.size.clone(), place.n)].into(),
+        );
         found["shape"] = json!(place.shape.to_string());
         found
     };
-    let rows =
-        growth.curves.iter().map(measured).chain(growth.untimed.iter().map(|each| untimed(each, rerun)));
+    let rows = growth
+        .curves
+        .iter()
+        .map(measured)
+        .chain(growth.untimed.iter().map(|each| untimed(each, rerun)));
     json!({
         "problem": growth.suite.problem.name,
         "timedCases": 0,

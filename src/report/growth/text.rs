@@ -20,7 +20,11 @@ pub fn render(growth: &Growth, rerun: &Rerun) -> String {
     text += &table(&[&["solution"], &FIGURES[..]].concat(), "<<<><<><", rows);
     text += &format!("  {}\n\n", paint(FAINT, method(growth)));
     text += &indent(&safe(conclusions(growth).join("\n")), 2);
-    text.extend(warnings(growth).iter().map(|each| indent(&style::warning(each), 2)));
+    text.extend(
+        warnings(growth)
+            .iter()
+            .map(|each| indent(&style::warning(each), 2)),
+    );
     text.trim_end().to_owned() + "\n\n"
 }
 
@@ -31,7 +35,11 @@ fn row(curve: &Curve, growth: &Growth) -> Vec<String> {
         None if !curve.verdict().is_failure() => CAUTION,
         _ => BAD,
     };
-    [safe(&curve.solution.id)].into_iter().chain(figures).chain([paint(colour, limit)]).collect()
+    [safe(&curve.solution.id)]
+        .into_iter()
+        .chain(figures)
+        .chain([paint(colour, limit)])
+        .collect()
 }
 
 fn found(Found { attempt, place }: &Found, growth: &Growth, rerun: &Rerun) -> String {
@@ -44,7 +52,10 @@ fn found(Found { attempt, place }: &Found, growth: &Growth, rerun: &Rerun) -> St
         stress::body(attempt, solutions, suite),
         stress::details(attempt, solutions),
         doubt.unwrap_or_default(),
-        field("hint", format!("`{search}` looks for a small input like it")),
+        field(
+            "hint",
+            format!("`{search}` looks for a small input like it"),
+        ),
         "\n".to_owned(),
     ]
     .concat()

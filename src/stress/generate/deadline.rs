@@ -23,7 +23,10 @@ impl Deadline {
 impl Generator<'_> {
     /// Past `end` it makes no input, rather than a shorter one, so that a seed never gives two different inputs.
     pub fn until(mut self, end: Option<Instant>) -> Self {
-        self.deadline = Deadline { end, ..Deadline::default() };
+        self.deadline = Deadline {
+            end,
+            ..Deadline::default()
+        };
         self
     }
 
@@ -55,11 +58,17 @@ mod tests {
 
     #[test]
     fn a_deadline_ends_a_large_draw_and_changes_no_other() {
-        let interface =
-            interface("a: integer[]", "a.length <= 5000 ; 0 <= a[i] <= 10^6 ; unique(a)").unwrap();
+        let interface = interface(
+            "a: integer[]",
+            "a.length <= 5000 ; 0 <= a[i] <= 10^6 ; unique(a)",
+        )
+        .unwrap();
         let space = Space::new(&interface, Vec::new());
-        let draw =
-            |scale, end| Generator::new(&space, Rng::with_seed(1), scale, usize::MAX).until(end).input();
+        let draw = |scale, end| {
+            Generator::new(&space, Rng::with_seed(1), scale, usize::MAX)
+                .until(end)
+                .input()
+        };
         let (now, far_off) = (Instant::now(), Instant::now() + Duration::from_secs(3600));
         assert_eq!(draw(Scale::Full, Some(now)), None);
         for (scale, end) in [(Scale::Full, far_off), (Scale::UpTo(20), now)] {

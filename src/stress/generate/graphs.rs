@@ -29,12 +29,20 @@ impl Generator<'_> {
     pub(super) fn wish_for_graphs(&mut self, wished: &[Value]) -> Option<Vec<Value>> {
         let mut graphs: Vec<(&Group, Vec<&Property>)> = Vec::new();
         for rule in &self.constraints.rules {
-            let Demand::Group(property, group) = &rule.demand else { continue };
+            let Demand::Group(property, group) = &rule.demand else {
+                continue;
+            };
             if property.is_of_graphs()
                 && group.over.len() == 1
-                && self.constraints.variable_at(group.over[0].length).is_single()
+                && self
+                    .constraints
+                    .variable_at(group.over[0].length)
+                    .is_single()
             {
-                match graphs.iter_mut().find(|(known, _)| self.ends(known).eq(self.ends(group))) {
+                match graphs
+                    .iter_mut()
+                    .find(|(known, _)| self.ends(known).eq(self.ends(group)))
+                {
                     Some((_, properties)) => properties.push(property),
                     None => graphs.push((group, vec![property])),
                 }
@@ -49,7 +57,10 @@ impl Generator<'_> {
 
     /// The variables of an edge's two ends, or the one of a node's parent.
     fn ends(&self, group: &Group) -> impl Iterator<Item = usize> {
-        group.member.places().map(|place| self.constraints.places[place].variable)
+        group
+            .member
+            .places()
+            .map(|place| self.constraints.places[place].variable)
     }
 
     fn wish_for_graph(
@@ -78,9 +89,10 @@ impl Generator<'_> {
             return Some(());
         };
         let is_unique = |rule: &Rule| match &rule.demand {
-            Demand::Group(Property::Unique, rows) => {
-                rows.over.iter().any(|index| constraints.places[index.length].variable == length)
-            }
+            Demand::Group(Property::Unique, rows) => rows
+                .over
+                .iter()
+                .any(|index| constraints.places[index.length].variable == length),
             _ => false,
         };
         let mut kind = Kind {
@@ -92,29 +104,46 @@ impl Generator<'_> {
         let first = if low.is_finite() { low.saturated() } else { 0 };
         let last = self.spans[from].high.max(self.spans[to].high).saturated();
         // Any nodes past the ends of all edges would go unused.
-        let mut nodes = last.saturating_sub(first).saturating_add(1).min(2 * count + 2);
+        let mut nodes = last
+            .saturating_sub(first)
+            .saturating_add(1)
+            .min(2 * count + 2);
         for property in properties {
             if let Property::Tree(number) | Property::Connected(number) = property {
-                (nodes, kind.is_connected) = (self.scope().term(number).number()?.saturated(), true);
+                (nodes, kind.is_connected) =
+                    (self.scope().term(number).number()?.saturated(), true);
             }
             kind.is_simple |= matches!(property, Property::Simple | Property::Tree(_));
             kind.is_directed |= **property == Property::Acyclic;
         }
-        let wished_end =
-            |end, row| wished_number(at(wishes, &path(end, row))).map(|node| node.saturating_sub(first));
+        let wished_end = |end, row| {
+            wished_number(at(wishes, &path(end, row))).map(|node| node.saturating_sub(first))
+        };
         let wished = match self.shape {
-            Some(Shape::Chain) => (1..nodes.min(count + 1)).map(|node| (node - 1, node)).collect(),
+            Some(Shape::Chain) => (1..nodes.min(count + 1))
+                .map(|node| (node - 1, node))
+                .collect(),
             Some(Shape::Star) => (1..nodes.min(count + 1)).map(|node| (0, node)).collect(),
             _ => (0..count as usize)
                 .map_while(|row| wished_end(from, row).zip(wished_end(to, row)))
                 .collect_vec(),
         };
         let order = self.order_of_ends(from, to);
-        let edges = kind.edges(nodes, count as usize, wished, order.is_some(), self.random());
+        let edges = kind.edges(
+            nodes,
+            count as usize,
+            wished,
+            order.is_some(),
+            self.random(),
+        );
         self.spans[length] = Span::at(edges.len() as i64);
         for (row, (one, other)) in edges.into_iter().enumerate() {
             let is_turned = order.is_some_and(|order| !order.holds_for(one.cmp(&other)));
-            let (one, other) = if is_turned { (other, one) } else { (one, other) };
+            let (one, other) = if is_turned {
+                (other, one)
+            } else {
+                (one, other)
+            };
             put(wishes, &path(from, row), first.saturating_add(one));
             put(wishes, &path(to, row), first.saturating_add(other));
         }
@@ -124,11 +153,14 @@ impl Generator<'_> {
     /// What a rule such as `u < v` says.
     fn order_of_ends(&self, from: usize, to: usize) -> Option<Relation> {
         let place_of = |variable, places: Vec<usize>| {
-            places.into_iter().find(|&place| self.constraints.places[place].variable == variable)
+            places
+                .into_iter()
+                .find(|&place| self.constraints.places[place].variable == variable)
         };
         self.constraints.rules.iter().find_map(|rule| {
-            let (relation, other) =
-                rule.condition()?.seen_from(&Expr::Place(place_of(from, rule.places())?))?;
+            let (relation, other) = rule
+                .condition()?
+                .seen_from(&Expr::Place(place_of(from, rule.places())?))?;
             (other.place() == Some(place_of(to, rule.places())?) && relation != Relation::Unequal)
                 .then_some(relation)
         })
@@ -155,8 +187,11 @@ impl Kind {
         let mut is_fresh = |(one, other): Edge| {
             one != other && (seen.insert((one.min(other), one.max(other))) || !self.is_simple)
         };
-        let mut spare =
-            count.saturating_sub(if self.is_connected { labels.len().saturating_sub(1) } else { 0 });
+        let mut spare = count.saturating_sub(if self.is_connected {
+            labels.len().saturating_sub(1)
+        } else {
+            0
+        });
         let mut edges = renumbered(wished, nodes);
         edges.retain(|&edge| {
             let is_needed = self.is_connected && components.join(edge.0, edge.1);
@@ -200,7 +235,15 @@ enum Tree {
 
 impl Tree {
     fn random(random: &mut Rng) -> Self {
-        [Self::Chain, Self::Star, Self::Heap, Self::Deep, Self::Any, Self::Any, Self::Any][random.usize(..7)]
+        [
+            Self::Chain,
+            Self::Star,
+            Self::Heap,
+            Self::Deep,
+            Self::Any,
+            Self::Any,
+            Self::Any,
+        ][random.usize(..7)]
     }
 
     /// One that does not change with chance from one size to the next.
@@ -235,8 +278,12 @@ fn parents(nodes: i64, shape: Option<Shape>, random: &mut Rng) -> Vec<i64> {
         [0, 1, 1, 1, labels.len(), labels.len()][random.usize(..6)].min(labels.len())
     };
     random.shuffle(&mut labels[kept..]);
-    let (mut parents, tree) = (vec![-1; labels.len()], shape.map_or_else(|| Tree::random(random), Tree::of));
-    (1..labels.len()).for_each(|node| parents[labels[node]] = labels[tree.parent_of(node, random)] as i64);
+    let (mut parents, tree) = (
+        vec![-1; labels.len()],
+        shape.map_or_else(|| Tree::random(random), Tree::of),
+    );
+    (1..labels.len())
+        .for_each(|node| parents[labels[node]] = labels[tree.parent_of(node, random)] as i64);
     parents
 }
 
@@ -244,10 +291,22 @@ fn parents(nodes: i64, shape: Option<Shape>, random: &mut Rng) -> Vec<i64> {
 fn renumbered(edges: Vec<Edge>, nodes: i64) -> Vec<Edge> {
     let used = BTreeSet::from_iter(edges.iter().flat_map(|&(one, other)| [one, other]));
     let unused = (0..nodes).filter(|node| !used.contains(node));
-    let numbers: HashMap<_, _> =
-        used.iter().copied().filter(|node| !(0..nodes).contains(node)).zip(unused).collect();
-    let number = |node| numbers.get(&node).copied().or((0..nodes).contains(&node).then_some(node));
-    edges.into_iter().filter_map(|(one, other)| number(one).zip(number(other))).collect()
+    let numbers: HashMap<_, _> = used
+        .iter()
+        .copied()
+        .filter(|node| !(0..nodes).contains(node))
+        .zip(unused)
+        .collect();
+    let number = |node| {
+        numbers
+            .get(&node)
+            .copied()
+            .or((0..nodes).contains(&node).then_some(node))
+    };
+    edges
+        .into_iter()
+        .filter_map(|(one, other)| number(one).zip(number(other)))
+        .collect()
 }
 
 /// Makes the lists on the way as long as the path needs.

@@ -42,38 +42,64 @@ impl<'s> Generator<'s> {
 
     /// It takes one of each rule's alternatives at random, so asking again may give another.
     pub(super) fn guide(&mut self, is_length: bool) -> Guide<'s> {
-        let mut guide =
-            Guide { span: self.span(is_length), suggestion: None, patterns: Vec::new(), avoided: Vec::new() };
+        let mut guide = Guide {
+            span: self.span(is_length),
+            suggestion: None,
+            patterns: Vec::new(),
+            avoided: Vec::new(),
+        };
         if self.mentions(is_length).is_empty() && self.space.index.rises[self.path[0]].is_none() {
             return guide;
         }
         let mut random = self.random().fork();
         let favour = match self.shape {
             Some(shape) => Favour::Shape(shape, self.position()),
-            None => self.scalars.favourite().map_or(Favour::None, Favour::Member),
+            None => self
+                .scalars
+                .favourite()
+                .map_or(Favour::None, Favour::Member),
         };
         let scope = self.scope();
-        for mention in self.mentions(is_length).iter().filter(|mention| mention.loose.is_empty()) {
+        for mention in self
+            .mentions(is_length)
+            .iter()
+            .filter(|mention| mention.loose.is_empty())
+        {
             if let Some(condition) = self.constraints.rules[mention.rule].condition()
                 && self.is_about_here(mention, &scope)
             {
                 guide.follow(condition, mention.place, &scope, (&mut random, favour));
             }
         }
-        if let (Some(rises), [root, position, ..], false) =
-            (self.space.index.rises[self.path[0]], &self.path[..], is_length)
-        {
-            guide.span = paced(guide.span, rises, self.input[*root].items().len() - position);
+        if let (Some(rises), [root, position, ..], false) = (
+            self.space.index.rises[self.path[0]],
+            &self.path[..],
+            is_length,
+        ) {
+            guide.span = paced(
+                guide.span,
+                rises,
+                self.input[*root].items().len() - position,
+            );
         }
         guide
     }
 
     /// Whether the place is the value that is being made. If so, the scope's indices lead to it.
     fn is_about_here(&self, mention: &Mention, scope: &Scope) -> bool {
-        let steps = || self.constraints.places[mention.place].steps.iter().zip(&self.path[1..]);
+        let steps = || {
+            self.constraints.places[mention.place]
+                .steps
+                .iter()
+                .zip(&self.path[1..])
+        };
         for (step, &position) in steps() {
-            let Some((slot, shift)) = step.shifted_index() else { continue };
-            let Ok(index) = usize::try_from((position as i64).saturating_sub(shift)) else { return false };
+            let Some((slot, shift)) = step.shifted_index() else {
+                continue;
+            };
+            let Ok(index) = usize::try_from((position as i64).saturating_sub(shift)) else {
+                return false;
+            };
             scope.indices[slot].set(index);
         }
         steps().all(|(step, &position)| scope.position(step) == Some(position))
@@ -90,20 +116,33 @@ impl<'s> Generator<'s> {
             return true;
         }
         let (scope, mut fingerprints) = (self.scope(), Vec::new());
-        let refusal = mentions.iter().filter(|mention| self.is_about_here(mention, &scope)).find(|mention| {
-            scope.trial.set(number.map(|number| (mention.place, Span::at(number))));
-            let rule = &self.constraints.rules[mention.rule];
-            match &rule.demand {
-                Demand::That(condition) => self.breaks(condition, mention, &scope),
-                Demand::Group(_, group) => scope.term(&group.member).into_value().is_some_and(|member| {
-                    let list = rule.over.iter().map(|index| scope.indices[index.slot].get());
-                    let seed = list
-                        .fold(mention.rule as u64, |seed, position| seed.rotate_left(21) ^ position as u64);
-                    fingerprints.push(member.fingerprint(seed));
-                    self.taken.contains(&member.fingerprint(seed))
-                }),
-            }
-        });
+        let refusal =
+            mentions
+                .iter()
+                .filter(|mention| self.is_about_here(mention, &scope))
+                .find(|mention| {
+                    scope
+                        .trial
+                        .set(number.map(|number| (mention.place, Span::at(number))));
+                    let rule = &self.constraints.rules[mention.rule];
+                    match &rule.demand {
+                        Demand::That(condition) => self.breaks(condition, mention, &scope),
+                        Demand::Group(_, group) => scope
+                            .term(&group.member)
+                            .into_value()
+                            .is_some_and(|member| {
+                                let list = rule
+                                    .over
+                                    .iter()
+                                    .map(|index| scope.indices[index.slot].get());
+                                let seed = list.fold(mention.rule as u64, |seed, position| {
+                                    seed.rotate_left(21) ^ position as u64
+                                });
+                                fingerprints.push(member.fingerprint(seed));
+                                self.taken.contains(&member.fingerprint(seed))
+                            }),
+                    }
+                });
         match refusal {
             Some(mention) => {
                 (self.obstacle, self.refusals_left) =
@@ -117,11 +156,21 @@ impl<'s> Generator<'s> {
     fn breaks(&self, condition: &Condition, mention: &Mention, scope: &Scope) -> bool {
         let is_worth_a_look = mention.loose.iter().all(|index| {
             let is_made = self.input[self.constraints.places[index.length].root] != Value::Null;
-            let is_short =
-                || scope.place(index.length).number().is_none_or(|length| length <= MOST_COMPARED.into());
+            let is_short = || {
+                scope
+                    .place(index.length)
+                    .number()
+                    .is_none_or(|length| length <= MOST_COMPARED.into())
+            };
             is_made && (self.depth() == 0 || is_short())
         });
-        let mut check = || if scope.holds(condition) == Some(false) { Break(Some(())) } else { Continue(()) };
+        let mut check = || {
+            if scope.holds(condition) == Some(false) {
+                Break(Some(()))
+            } else {
+                Continue(())
+            }
+        };
         is_worth_a_look && scope.each(&mention.loose, &mut check) == Break(Some(()))
     }
 }
@@ -136,14 +185,17 @@ impl<'s> Guide<'s> {
     ) {
         let own = Expr::Place(place);
         match condition {
-            Condition::All(parts) => {
-                parts.iter().for_each(|part| self.follow(part, place, scope, (random, favour)))
-            }
+            Condition::All(parts) => parts
+                .iter()
+                .for_each(|part| self.follow(part, place, scope, (random, favour))),
             Condition::Any(parts) if parts.iter().all(|part| scope.holds(part) != Some(true)) => {
                 let open = Vec::from_iter(parts.iter().filter(|part| scope.holds(part).is_none()));
                 // One that is about something else can still be met later.
                 let is_about_here = |part: &&Condition| {
-                    part.sides().into_iter().flat_map(Expr::parts).any(|part| *part == own)
+                    part.sides()
+                        .into_iter()
+                        .flat_map(Expr::parts)
+                        .any(|part| *part == own)
                 };
                 if let (true, Some(part)) = (open.iter().all(is_about_here), random.choice(&open)) {
                     self.follow(part, place, scope, (random, favour));
@@ -167,19 +219,28 @@ impl<'s> Guide<'s> {
             }
             Condition::Among(item, group) if *item == own => {
                 for index in &group.over {
-                    let length = scope.place(index.length).number().map_or(0, Number::saturated);
+                    let length = scope
+                        .place(index.length)
+                        .number()
+                        .map_or(0, Number::saturated);
                     scope.indices[index.slot].set(random.usize(..length.max(1) as usize));
                 }
-                self.suggestion = scope.term(&group.member).into_value().or(self.suggestion.take());
+                self.suggestion = scope
+                    .term(&group.member)
+                    .into_value()
+                    .or(self.suggestion.take());
             }
             Condition::Matches(item, pattern) if *item == own => self.patterns.push(pattern),
             _ if scope.constraints.variable_at(place).is_number() => {
                 self.span = scope.narrowed(condition, place, self.span)
             }
             _ => {
-                let equal = condition.seen_from(&own).filter(|(relation, _)| *relation == Relation::Equal);
-                self.suggestion =
-                    equal.and_then(|(_, other)| scope.term(other).into_value()).or(self.suggestion.take());
+                let equal = condition
+                    .seen_from(&own)
+                    .filter(|(relation, _)| *relation == Relation::Equal);
+                self.suggestion = equal
+                    .and_then(|(_, other)| scope.term(other).into_value())
+                    .or(self.suggestion.take());
             }
         }
     }
@@ -191,7 +252,13 @@ fn paced(span: Span, rises: bool, remaining: usize) -> Span {
     let moved = |end, by: f64| Operator::Add.apply(end, (by as i64).into()).unwrap_or(end);
     match rises {
         _ if !share.is_finite() => span,
-        true => span.within(Span { high: moved(span.low, share), ..span }),
-        false => span.within(Span { low: moved(span.high, -share), ..span }),
+        true => span.within(Span {
+            high: moved(span.low, share),
+            ..span
+        }),
+        false => span.within(Span {
+            low: moved(span.high, -share),
+            ..span
+        }),
     }
 }

@@ -118,7 +118,10 @@ impl<'s> Generator<'s> {
 
     /// One test. Nothing if a few tries found none.
     pub fn input(&mut self) -> Option<Vec<Value>> {
-        let is_large = matches!(self.scale, Scale::Longest | Scale::Full | Scale::About(1000..));
+        let is_large = matches!(
+            self.scale,
+            Scale::Longest | Scale::Full | Scale::About(1000..)
+        );
         for tried in 0..if is_large { TRIES_OF_LARGE } else { TRIES } {
             if let Some(input) = self.attempt(&[], &[]) {
                 return Some(input);
@@ -186,9 +189,14 @@ impl<'s> Generator<'s> {
             return None;
         }
         // A notation may have changed the values that were made.
-        let is_rewritten = self.constraints.roots.iter().any(|root| root.ty.has_hidden_values());
-        let broken =
-            self.constraints.broken_rule(&input, |rule| is_rewritten || !self.space.index.is_sure[rule]);
+        let is_rewritten = self
+            .constraints
+            .roots
+            .iter()
+            .any(|root| root.ty.has_hidden_values());
+        let broken = self.constraints.broken_rule(&input, |rule| {
+            is_rewritten || !self.space.index.is_sure[rule]
+        });
         self.obstacle = broken.or(self.obstacle);
         (broken.is_none() && self.space.names_nodes_once(&input)).then_some(input)
     }
@@ -232,7 +240,10 @@ impl<'s> Generator<'s> {
                 *value = tree::shaped(node, std::mem::take(items), wish, self.shape, self.random())
             }
             Type::List(_) | Type::Tuple(_)
-                if matches!(ty.innermost(), Type::String | Type::Node(_) | Type::Tuple(_)) =>
+                if matches!(
+                    ty.innermost(),
+                    Type::String | Type::Node(_) | Type::Tuple(_)
+                ) =>
             {
                 for (position, item) in items.iter_mut().enumerate() {
                     self.finish(

@@ -36,8 +36,10 @@ impl Generator<'_> {
         if bounds.0 == bounds.1 && self.is_chosen(is_length) {
             return Some(bounds.0);
         }
-        let cap =
-            i64::try_from(self.cap).ok().filter(|_| is_length).map_or(i64::MAX, |cap| cap.max(bounds.0));
+        let cap = i64::try_from(self.cap)
+            .ok()
+            .filter(|_| is_length)
+            .map_or(i64::MAX, |cap| cap.max(bounds.0));
         let wish = wish.map(|wish| wish.min(cap));
         if let Some(wish) = wish.filter(|wish| (bounds.0..=bounds.1).contains(wish))
             && self.takes(kind, wish)
@@ -48,16 +50,23 @@ impl Generator<'_> {
         let mut refused = None;
         for attempt in 0..FRESH_TRIES {
             let guide = self.guide(is_length);
-            let Some((low, high)) = ends(kind, guide.span) else { continue };
+            let Some((low, high)) = ends(kind, guide.span) else {
+                continue;
+            };
             if let Some(pattern) = guide.patterns.first() {
                 self.alphabet = pattern.alphabet();
             }
-            let suggestion = guide.suggestion.as_ref().and_then(Number::of).map(Number::saturated);
+            let suggestion = guide
+                .suggestion
+                .as_ref()
+                .and_then(Number::of)
+                .map(Number::saturated);
             let candidate = match suggestion.or(wish) {
                 Some(candidate) => candidate,
                 // Habits such as small numbers make repeats, which may be why the last tries failed.
                 None if attempt > 1 && !is_length && !is_character => {
-                    self.scalars.within(low, high, 4 * self.taken.len() as i64 + 8)
+                    self.scalars
+                        .within(low, high, 4 * self.taken.len() as i64 + 8)
                 }
                 None => self.fresh(kind, guide.span),
             };
@@ -77,9 +86,12 @@ impl Generator<'_> {
         if is_dense && !is_length && (wish.is_none() || high.abs_diff(low) > MOST_STEPS as u64) {
             return self.draw_from_pool(kind, low, high);
         }
-        let steps =
-            (1..=MOST_STEPS).flat_map(|step| [candidate.checked_sub(step), candidate.checked_add(step)]);
-        steps.flatten().filter(|near| (low..=high).contains(near)).find(|&near| self.takes(kind, near))
+        let steps = (1..=MOST_STEPS)
+            .flat_map(|step| [candidate.checked_sub(step), candidate.checked_add(step)]);
+        steps
+            .flatten()
+            .filter(|near| (low..=high).contains(near))
+            .find(|&near| self.takes(kind, near))
     }
 
     /// Where most numbers are taken, drawing would seldom find a free one.
@@ -101,8 +113,10 @@ impl Generator<'_> {
 
     fn takes(&mut self, kind: Kind, number: i64) -> bool {
         let is_in = |&(low, high): &(char, char)| (low as i64..=high as i64).contains(&number);
-        let is_spelt =
-            || character(number).is_some() && (self.alphabet.is_empty() || self.alphabet.iter().any(is_in));
+        let is_spelt = || {
+            character(number).is_some()
+                && (self.alphabet.is_empty() || self.alphabet.iter().any(is_in))
+        };
         (!matches!(kind, Kind::Value(Type::Character)) || is_spelt())
             && self.accepts(matches!(kind, Kind::Length(_)), Some(number.into()))
     }
@@ -113,8 +127,8 @@ impl Generator<'_> {
         {
             return picked;
         }
-        let is_parameter =
-            self.depth() == 0 || (self.depth() == 2 && self.constraints.method_at(self.path[0]).is_some());
+        let is_parameter = self.depth() == 0
+            || (self.depth() == 2 && self.constraints.method_at(self.path[0]).is_some());
         match kind {
             Kind::Length(room) => self.size(span.counts(), room, Some(self.depth())) as i64,
             Kind::Size(ty, _) if self.shape.is_some() && self.depth() == 0 => reach_of(ty, span).1,
@@ -122,11 +136,23 @@ impl Generator<'_> {
             Kind::Value(Type::Character) => {
                 let bounded = character(span.low.saturated()).zip(character(span.high.saturated()));
                 let bounded = Vec::from_iter(bounded.filter(|_| self.alphabet.is_empty()));
-                let alphabet = if bounded.is_empty() { &self.alphabet } else { &bounded };
-                let Some(shape) = self.shape else { return self.scalars.character(alphabet) as i64 };
-                shape.letter(self.position(), &Letters::of(alphabet), &mut self.scalars.random) as i64
+                let alphabet = if bounded.is_empty() {
+                    &self.alphabet
+                } else {
+                    &bounded
+                };
+                let Some(shape) = self.shape else {
+                    return self.scalars.character(alphabet) as i64;
+                };
+                shape.letter(
+                    self.position(),
+                    &Letters::of(alphabet),
+                    &mut self.scalars.random,
+                ) as i64
             }
-            Kind::Value(_) if self.depth() == 0 && span.high.is_finite() && self.wants_largest() => {
+            Kind::Value(_)
+                if self.depth() == 0 && span.high.is_finite() && self.wants_largest() =>
+            {
                 span.high.saturated()
             }
             Kind::Value(ty) => self.scalars.integer(ty, span, is_parameter),

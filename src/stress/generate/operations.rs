@@ -19,7 +19,9 @@ impl Generator<'_> {
         let constructed = at(wished, &[1, 0]).items();
         self.arguments(constructed, at(before, &[1, 0]).items())?;
         let methods = 0..class.methods.len();
-        methods.clone().for_each(|method| self.input[class.root_of(method)] = Value::List(Vec::new()));
+        methods
+            .clone()
+            .for_each(|method| self.input[class.root_of(method)] = Value::List(Vec::new()));
         let made = match wished {
             [] => self.fresh_calls(class),
             // A call that the rules now refuse is dropped.
@@ -42,7 +44,10 @@ impl Generator<'_> {
             .into_iter()
             .map(|calls| calls.into_items().into_iter())
             .collect_vec();
-        let (mut names, mut lists) = (vec![Value::text(&*class.constructor.name)], vec![Value::List(roots)]);
+        let (mut names, mut lists) = (
+            vec![Value::text(&*class.constructor.name)],
+            vec![Value::List(roots)],
+        );
         for method in made {
             let mut arguments = calls[method].next()?.into_items();
             arguments.truncate(class.methods[method].params.len());
@@ -55,17 +60,36 @@ impl Generator<'_> {
     /// How many a shaped series has.
     pub(super) fn planned_calls(&self) -> Option<usize> {
         let class = self.constraints.class().filter(|_| self.shape.is_some())?;
-        Some(self.space.span_at(&[class.root_of(class.methods.len())], false, &self.allowed).counts().1)
+        Some(
+            self.space
+                .span_at(&[class.root_of(class.methods.len())], false, &self.allowed)
+                .counts()
+                .1,
+        )
     }
 
     /// The method of each.
     fn fresh_calls(&mut self, class: &Class) -> Vec<usize> {
-        let least = self.space.span_at(&[class.root_of(class.methods.len())], false, &self.spans).counts().0;
-        let most = self.space.most_calls.min(MOST_VALUES / self.space.sizes.0.max(1)).max(least);
+        let least = self
+            .space
+            .span_at(&[class.root_of(class.methods.len())], false, &self.spans)
+            .counts()
+            .0;
+        let most = self
+            .space
+            .most_calls
+            .min(MOST_VALUES / self.space.sizes.0.max(1))
+            .max(least);
         // A call says less than an item of a list does, so small inputs get more of them.
-        let calls_a_step = if matches!(self.scale, Scale::Tiny(_) | Scale::UpTo(_)) { 2 } else { 1 };
-        let length =
-            (calls_a_step * self.size((least, most), most, None)).max(1).min(most).min(self.cap.max(least));
+        let calls_a_step = if matches!(self.scale, Scale::Tiny(_) | Scale::UpTo(_)) {
+            2
+        } else {
+            1
+        };
+        let length = (calls_a_step * self.size((least, most), most, None))
+            .max(1)
+            .min(most)
+            .min(self.cap.max(least));
         let (length, phases) = match self.planned_calls() {
             Some(planned) => (planned, 2),
             None => (length, self.random().usize(1..=MOST_PHASES)),
@@ -78,8 +102,11 @@ impl Generator<'_> {
                 favoured = self.favoured(class, made.is_empty());
             }
             self.random().shuffle(&mut others);
-            let mut candidates =
-                self.random().choice(favoured.iter().copied()).into_iter().chain(others.iter().copied());
+            let mut candidates = self
+                .random()
+                .choice(favoured.iter().copied())
+                .into_iter()
+                .chain(others.iter().copied());
             let Some(method) =
                 candidates.find(|&method| self.add_call(class, method, &[], MOST_VALUES / length))
             else {
@@ -97,14 +124,24 @@ impl Generator<'_> {
             Some(Shape::Random) => return methods.collect(),
             // It is filled, and then asked.
             Some(_) => {
-                let fills = |method: &Function| method.returns == Type::Void && !method.params.is_empty();
-                return class.methods.iter().positions(|method| fills(method) == is_first).collect();
+                let fills =
+                    |method: &Function| method.returns == Type::Void && !method.params.is_empty();
+                return class
+                    .methods
+                    .iter()
+                    .positions(|method| fills(method) == is_first)
+                    .collect();
             }
             None => {}
         }
-        let mut favoured = (0..2 * methods.end).map(|_| self.random().usize(methods.clone())).collect_vec();
+        let mut favoured = (0..2 * methods.end)
+            .map(|_| self.random().usize(methods.clone()))
+            .collect_vec();
         let fills = |&method: &usize| !class.methods[method].params.is_empty();
-        let leaders = methods.clone().filter(|method| !is_first || fills(method)).collect_vec();
+        let leaders = methods
+            .clone()
+            .filter(|method| !is_first || fills(method))
+            .collect_vec();
         if let (Some(leader), true) = (self.random().choice(leaders), self.random().bool()) {
             favoured.extend(std::iter::repeat_n(leader, 6 * methods.end));
         }
@@ -129,12 +166,19 @@ impl Generator<'_> {
             .map(|other| Value::Int(self.input[class.root_of(other)].items().len() as i64));
         let arguments = (0..class.methods[method].params.len())
             .map(|field| wished.get(field).unwrap_or(&NO_WISH).clone());
-        let wish =
-            Value::List(arguments.chain(earlier.filter(|_| self.constraints.counts_earlier_calls)).collect());
-        let Value::List(calls) = self.cell() else { return false };
+        let wish = Value::List(
+            arguments
+                .chain(earlier.filter(|_| self.constraints.counts_earlier_calls))
+                .collect(),
+        );
+        let Value::List(calls) = self.cell() else {
+            return false;
+        };
         calls.push(Value::Null);
         let is_made = self
-            .inside(count, |generator| generator.call(&class.methods[method], wish.items(), room))
+            .inside(count, |generator| {
+                generator.call(&class.methods[method], wish.items(), room)
+            })
             .is_some();
         if let (Value::List(calls), false) = (self.cell(), is_made) {
             calls.pop();
@@ -146,7 +190,10 @@ impl Generator<'_> {
     fn call(&mut self, method: &Function, wished: &[Value], room: usize) -> Option<()> {
         let arguments = method.params.len();
         *self.cell() = Value::List(
-            std::iter::repeat_n(&NO_WISH, arguments).chain(&wished[arguments..]).cloned().collect(),
+            std::iter::repeat_n(&NO_WISH, arguments)
+                .chain(&wished[arguments..])
+                .cloned()
+                .collect(),
         );
         for (field, count) in wished.iter().enumerate().skip(arguments) {
             let count = Number::of(count)?;
@@ -156,7 +203,9 @@ impl Generator<'_> {
             self.inside(field, is_allowed).then_some(())?;
         }
         (0..arguments).try_for_each(|field| {
-            self.inside(field, |generator| generator.fill(&method.params[field].ty, &wished[field], room))
+            self.inside(field, |generator| {
+                generator.fill(&method.params[field].ty, &wished[field], room)
+            })
         })
     }
 }

@@ -42,8 +42,19 @@ impl Scalars {
         };
         let echo_chance = [0.0, 0.0, 0.2, 0.6][random.usize(..4)];
         let alphabet = [1, 2, 2, 3, usize::MAX, usize::MAX][random.usize(..6)];
-        let bias = (random.usize(..1 << 16), [0.0, 0.0, 0.5, 0.85][random.usize(..4)]);
-        Self { random, spread, echo_chance, alphabet, bias, numbers: Vec::new(), texts: Vec::new() }
+        let bias = (
+            random.usize(..1 << 16),
+            [0.0, 0.0, 0.5, 0.85][random.usize(..4)],
+        );
+        Self {
+            random,
+            spread,
+            echo_chance,
+            alphabet,
+            bias,
+            numbers: Vec::new(),
+            texts: Vec::new(),
+        }
     }
 
     /// Makes a repeat unlikely, for a list that allows none.
@@ -71,7 +82,13 @@ impl Scalars {
     }
 
     /// Each is the one before it with `run_chance`. Nothing if the span is empty.
-    pub fn integers(&mut self, ty: &Type, span: Span, length: usize, run_chance: f64) -> Option<Vec<Value>> {
+    pub fn integers(
+        &mut self,
+        ty: &Type,
+        span: Span,
+        length: usize,
+        run_chance: f64,
+    ) -> Option<Vec<Value>> {
         let (ends, mut last) = (reach_of(ty, span), 0);
         let next = |position| {
             if position == 0 || run_chance == 0.0 || self.random.f64() >= run_chance {
@@ -85,7 +102,9 @@ impl Scalars {
     }
 
     fn integer_between(&mut self, (low, high): (i64, i64), is_parameter: bool) -> i64 {
-        let echo = self.echo(is_parameter).filter(|number| (low..=high).contains(number));
+        let echo = self
+            .echo(is_parameter)
+            .filter(|number| (low..=high).contains(number));
         let number = echo.unwrap_or_else(|| self.fresh_integer(low, high));
         self.remember(number);
         number
@@ -111,12 +130,24 @@ impl Scalars {
             Spread::Within(reach) => reach,
             Spread::Even => return self.random.i64(low..=high),
             Spread::EveryMagnitude => {
-                let bits = 64 - origin.abs_diff(low).max(origin.abs_diff(high)).leading_zeros();
+                let bits = 64
+                    - origin
+                        .abs_diff(low)
+                        .max(origin.abs_diff(high))
+                        .leading_zeros();
                 i64::MAX >> (63 - self.random.u32(..=bits.min(63)))
             }
             Spread::Bounds => {
-                let bounds =
-                    [low, low, high, high, high, low.saturating_add(1), high.saturating_sub(1), origin];
+                let bounds = [
+                    low,
+                    low,
+                    high,
+                    high,
+                    high,
+                    low.saturating_add(1),
+                    high.saturating_sub(1),
+                    origin,
+                ];
                 return bounds[self.random.usize(..bounds.len())].clamp(low, high);
             }
         };
@@ -126,17 +157,27 @@ impl Scalars {
     /// One that is at most `reach` from the allowed number nearest to zero.
     pub fn within(&mut self, low: i64, high: i64, reach: i64) -> i64 {
         let origin = 0.clamp(low, high);
-        self.random.i64(low.max(origin.saturating_sub(reach))..=high.min(origin.saturating_add(reach)))
+        self.random
+            .i64(low.max(origin.saturating_sub(reach))..=high.min(origin.saturating_add(reach)))
     }
 
     pub fn double(&mut self, span: Span) -> f64 {
-        let [minimum, maximum] = [span.low, span.high].map(|end| end.is_finite().then(|| end.real()));
+        let [minimum, maximum] =
+            [span.low, span.high].map(|end| end.is_finite().then(|| end.real()));
         let low = minimum.unwrap_or(maximum.unwrap_or(0.0).min(0.0) - DEFAULT_REACH as f64);
-        let high = maximum.unwrap_or(minimum.unwrap_or(0.0).max(0.0) + DEFAULT_REACH as f64).max(low);
+        let high = maximum
+            .unwrap_or(minimum.unwrap_or(0.0).max(0.0) + DEFAULT_REACH as f64)
+            .max(low);
         let share = self.random.f64();
-        let number = match self.random.choice([None, Some(0.0), Some(0.5), Some(share)]).flatten() {
+        let number = match self
+            .random
+            .choice([None, Some(0.0), Some(0.5), Some(share)])
+            .flatten()
+        {
             None => low * (1.0 - share) + high * share,
-            Some(fraction) => self.fresh_integer(low.floor() as i64, high.ceil() as i64) as f64 + fraction,
+            Some(fraction) => {
+                self.fresh_integer(low.floor() as i64, high.ceil() as i64) as f64 + fraction
+            }
         };
         number.clamp(low, high)
     }
@@ -144,7 +185,11 @@ impl Scalars {
     /// A string as near to `length` as one of its patterns allows. It may break the rules, so check it.
     pub fn text(&mut self, patterns: &[&Pattern], length: usize, is_parameter: bool) -> String {
         let mut text = String::new();
-        let alphabet = if patterns.len() > 1 { narrowest_alphabet(patterns) } else { Vec::new() };
+        let alphabet = if patterns.len() > 1 {
+            narrowest_alphabet(patterns)
+        } else {
+            Vec::new()
+        };
         match self.random.choice(patterns) {
             Some(pattern) => self.spell(&pattern.shape, &alphabet, length, &mut text),
             None => text.extend((0..length).map(|_| self.character(&LOWER_CASE))),
@@ -153,7 +198,11 @@ impl Scalars {
             text = self.echo_text(&text);
         } else if self.random.usize(..10) == 0 {
             let half = text.chars().count().div_ceil(2);
-            text = text.chars().take(half).chain(text.chars().rev().skip(half)).collect();
+            text = text
+                .chars()
+                .take(half)
+                .chain(text.chars().rev().skip(half))
+                .collect();
         }
         if text.len() <= 1000 {
             remember(&mut self.texts, text.clone(), &mut self.random);
@@ -162,7 +211,12 @@ impl Scalars {
     }
 
     /// Draws again the last character of whatever `avoided` matches, as a long string is sure to have some.
-    pub fn without(&mut self, avoided: &Pattern, mut text: String, patterns: &[&Pattern]) -> String {
+    pub fn without(
+        &mut self,
+        avoided: &Pattern,
+        mut text: String,
+        patterns: &[&Pattern],
+    ) -> String {
         const ROUNDS: usize = 40;
         let alphabet = narrowest_alphabet(patterns);
         for _ in 0..ROUNDS {
@@ -171,7 +225,8 @@ impl Scalars {
                 break;
             }
             let respelt = |(at, old): (usize, char)| {
-                ends.next_if(|&end| end <= at + old.len_utf8()).map_or(old, |_| self.character(&alphabet))
+                ends.next_if(|&end| end <= at + old.len_utf8())
+                    .map_or(old, |_| self.character(&alphabet))
             };
             text = text.char_indices().map(respelt).collect();
         }
@@ -180,11 +235,23 @@ impl Scalars {
 
     /// An earlier string: as it was, in part, shuffled, or with one character of `fresh`.
     fn echo_text(&mut self, fresh: &str) -> String {
-        let mut earlier: Vec<_> = self.texts[self.random.usize(..self.texts.len())].chars().collect();
+        let mut earlier: Vec<_> = self.texts[self.random.usize(..self.texts.len())]
+            .chars()
+            .collect();
         let at = self.random.usize(..earlier.len().max(1));
-        match (self.random.usize(..6), earlier.get_mut(at), fresh.chars().nth(at)) {
+        match (
+            self.random.usize(..6),
+            earlier.get_mut(at),
+            fresh.chars().nth(at),
+        ) {
             (0 | 1, Some(old), Some(new)) => *old = new,
-            (2, ..) => earlier = earlier[at..].iter().copied().take(fresh.len().max(1)).collect(),
+            (2, ..) => {
+                earlier = earlier[at..]
+                    .iter()
+                    .copied()
+                    .take(fresh.len().max(1))
+                    .collect()
+            }
             (3, ..) => self.random.shuffle(&mut earlier),
             _ => {}
         }
@@ -192,27 +259,45 @@ impl Scalars {
     }
 
     /// It keeps to the alphabet, if there is one.
-    fn spell(&mut self, shape: &Shape, alphabet: &[(char, char)], length: usize, text: &mut String) {
+    fn spell(
+        &mut self,
+        shape: &Shape,
+        alphabet: &[(char, char)],
+        length: usize,
+        text: &mut String,
+    ) {
         match shape {
             Shape::OneOf(ranges) if alphabet.is_empty() => text.push(self.character(ranges)),
             Shape::OneOf(ranges) => {
                 let shared = itertools::iproduct!(ranges, alphabet)
                     .map(|(one, other)| (one.0.max(other.0), one.1.min(other.1)));
-                text.push(self.character(&Vec::from_iter(shared.filter(|(low, high)| low <= high))));
+                text.push(
+                    self.character(&Vec::from_iter(shared.filter(|(low, high)| low <= high))),
+                );
             }
             Shape::Either(choices) => {
-                let fits = |choice: &&Shape| (choice.lengths().0..=choice.lengths().1).contains(&length);
+                let fits =
+                    |choice: &&Shape| (choice.lengths().0..=choice.lengths().1).contains(&length);
                 let start = self.random.usize(..choices.len());
-                let choice = choices[start..].iter().chain(choices).find(fits).unwrap_or(&choices[start]);
+                let choice = choices[start..]
+                    .iter()
+                    .chain(choices)
+                    .find(fits)
+                    .unwrap_or(&choices[start]);
                 self.spell(choice, alphabet, length, text);
             }
             Shape::Sequence(parts) => {
                 let lengths: Vec<_> = parts.iter().map(Shape::lengths).collect();
                 let mut spare = length.saturating_sub(lengths.iter().map(|(least, _)| least).sum());
                 for (index, (part, (least, most))) in parts.iter().zip(&lengths).enumerate() {
-                    let later = lengths[index + 1..].iter().map(|(least, most)| most - least);
+                    let later = lengths[index + 1..]
+                        .iter()
+                        .map(|(least, most)| most - least);
                     let room_later = later.fold(0, usize::saturating_add);
-                    let extra = self.random.usize(spare.saturating_sub(room_later)..=spare).min(most - least);
+                    let extra = self
+                        .random
+                        .usize(spare.saturating_sub(room_later)..=spare)
+                        .min(most - least);
                     spare -= extra;
                     self.spell(part, alphabet, least + extra, text);
                 }
@@ -220,7 +305,9 @@ impl Scalars {
             Shape::Repeat { inner, least, most } => {
                 let (shortest, longest) = inner.lengths();
                 let fewest = length.div_ceil(longest.max(1)).clamp(*least, *most);
-                let times = self.random.usize(fewest..=(length / shortest.max(1)).clamp(fewest, *most));
+                let times = self
+                    .random
+                    .usize(fewest..=(length / shortest.max(1)).clamp(fewest, *most));
                 for index in 0..times {
                     self.spell(inner, alphabet, (length + index) / times, text);
                 }
@@ -244,13 +331,23 @@ pub struct Letters<'a>(&'a [(char, char)]);
 
 impl<'a> Letters<'a> {
     pub fn of(ranges: &'a [(char, char)]) -> Self {
-        Self(if ranges.is_empty() { &LOWER_CASE } else { ranges })
+        Self(if ranges.is_empty() {
+            &LOWER_CASE
+        } else {
+            ranges
+        })
     }
 
     fn codes(&self) -> impl Iterator<Item = Range<u32>> {
         let is_wide = self.0.last().is_some_and(|&(_, high)| high == char::MAX);
-        let (first, last) = if is_wide { (' ', '~') } else { ('\0', char::MAX) };
-        self.0.iter().map(move |&(low, high)| low.max(first) as u32..high.min(last) as u32 + 1)
+        let (first, last) = if is_wide {
+            (' ', '~')
+        } else {
+            ('\0', char::MAX)
+        };
+        self.0
+            .iter()
+            .map(move |&(low, high)| low.max(first) as u32..high.min(last) as u32 + 1)
     }
 
     /// At least one.
@@ -274,14 +371,29 @@ pub fn reach_of(ty: &Type, span: Span) -> (i64, i64) {
     let low = span.low.saturated().clamp(least, most);
     let high = span.high.saturated().clamp(low, most);
     let origin = 0.clamp(low, high);
-    let low = if span.low.is_finite() { low } else { low.max(origin.saturating_sub(DEFAULT_REACH)) };
-    (low, if span.high.is_finite() { high } else { high.min(origin.saturating_add(DEFAULT_REACH)) })
+    let low = if span.low.is_finite() {
+        low
+    } else {
+        low.max(origin.saturating_sub(DEFAULT_REACH))
+    };
+    (
+        low,
+        if span.high.is_finite() {
+            high
+        } else {
+            high.min(origin.saturating_add(DEFAULT_REACH))
+        },
+    )
 }
 
 /// It is empty if every pattern allows anything.
 pub fn narrowest_alphabet(patterns: &[&Pattern]) -> Vec<(char, char)> {
-    let width =
-        |ranges: &Vec<(char, char)>| ranges.iter().map(|&(low, high)| high as u32 - low as u32).sum::<u32>();
+    let width = |ranges: &Vec<(char, char)>| {
+        ranges
+            .iter()
+            .map(|&(low, high)| high as u32 - low as u32)
+            .sum::<u32>()
+    };
     patterns
         .iter()
         .map(|pattern| pattern.alphabet())
@@ -292,7 +404,15 @@ pub fn narrowest_alphabet(patterns: &[&Pattern]) -> Vec<(char, char)> {
 
 fn any_spread(random: &mut Rng) -> Spread {
     use Spread::*;
-    [Within(2), Within(5), Within(20), Within(150), Bounds, Even, EveryMagnitude][random.usize(..7)]
+    [
+        Within(2),
+        Within(5),
+        Within(20),
+        Within(150),
+        Bounds,
+        Even,
+        EveryMagnitude,
+    ][random.usize(..7)]
 }
 
 fn remember<T>(memory: &mut Vec<T>, value: T, random: &mut Rng) {

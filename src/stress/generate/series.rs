@@ -39,7 +39,8 @@ impl Generator<'_> {
         let wanted = match scale {
             Scale::Tiny(spare) => self.random().usize(1..=1 + spare * spare),
             Scale::UpTo(spare) | Scale::About(spare) => {
-                let most = (MOST_SMALL_TESTS * MOST_SMALL_TESTS / spare.max(1)).clamp(1, MOST_SMALL_TESTS);
+                let most =
+                    (MOST_SMALL_TESTS * MOST_SMALL_TESTS / spare.max(1)).clamp(1, MOST_SMALL_TESTS);
                 self.random().usize(1..=most)
             }
             Scale::Longest if self.random().bool() => most,

@@ -17,7 +17,12 @@ impl Generator<'_> {
     }
 
     /// A length by the scale. With a depth, it may be that of the other lists there.
-    pub(super) fn size(&mut self, (least, most): (usize, usize), room: usize, depth: Option<usize>) -> usize {
+    pub(super) fn size(
+        &mut self,
+        (least, most): (usize, usize),
+        room: usize,
+        depth: Option<usize>,
+    ) -> usize {
         let most = longest((least, most)).min(room).min(self.cap).max(least);
         let wants_largest = self.wants_largest();
         let drawn = match self.scale {
@@ -26,15 +31,25 @@ impl Generator<'_> {
             Scale::Longest | Scale::Full => {
                 least + ((most - least) as f64).powf(self.random().f64().sqrt()) as usize
             }
-            Scale::About(length) => self.random().usize(length - length / 4..=length).clamp(least, most),
+            Scale::About(length) => self
+                .random()
+                .usize(length - length / 4..=length)
+                .clamp(least, most),
             Scale::Tiny(spare) | Scale::UpTo(spare) => {
-                let spare =
-                    if matches!(depth, None | Some(0)) { spare } else { spare.min(MOST_SPARE_INSIDE) };
-                self.random().usize(least..=most.min(least.saturating_add(spare)))
+                let spare = if matches!(depth, None | Some(0)) {
+                    spare
+                } else {
+                    spare.min(MOST_SPARE_INSIDE)
+                };
+                self.random()
+                    .usize(least..=most.min(least.saturating_add(spare)))
             }
         };
-        let Some((lengths, depth)) =
-            self.shared_lengths.as_mut().zip(depth).filter(|_| self.scale != Scale::Full)
+        let Some((lengths, depth)) = self
+            .shared_lengths
+            .as_mut()
+            .zip(depth)
+            .filter(|_| self.scale != Scale::Full)
         else {
             return drawn.min(most);
         };
@@ -56,11 +71,18 @@ impl Generator<'_> {
         singles.sort_by_key(|single| {
             let variable = &constraints.variables[single.variable];
             let is_kept = wish_for(variable, wished) == wish_for(variable, before);
-            (is_kept, !single.is_size || variable.is_length, !variable.is_length)
+            (
+                is_kept,
+                !single.is_size || variable.is_length,
+                !variable.is_length,
+            )
         });
         for single in singles {
             let variable = &constraints.variables[single.variable];
-            self.go_to(variable.root, &variable.path.iter().flatten().copied().collect_vec());
+            self.go_to(
+                variable.root,
+                &variable.path.iter().flatten().copied().collect_vec(),
+            );
             let wish = wish_for(variable, wished);
             let kind = match &variable.ty {
                 _ if variable.is_length => Kind::Length(self.room_for(variable)),
@@ -74,24 +96,40 @@ impl Generator<'_> {
                 false => Number::Real(self.double(self.spans[single.variable], &wish)?),
             };
             self.spans[single.variable] = Span::at(chosen);
-            let narrowing =
-                constraints.narrow(self.space.index.relations.iter(), &mut self.spans, |_, _, _| {});
-            narrowing.map_err(|link| self.obstacle = Some(link.rule)).ok()?;
+            let narrowing = constraints.narrow(
+                self.space.index.relations.iter(),
+                &mut self.spans,
+                |_, _, _| {},
+            );
+            narrowing
+                .map_err(|link| self.obstacle = Some(link.rule))
+                .ok()?;
         }
         Some(())
     }
 
     /// So that `k <= nums.length` caps `k` too, and no `k` can force a longer list.
     fn apply_cap(&mut self) {
-        let Ok(cap) = i64::try_from(self.cap) else { return };
+        let Ok(cap) = i64::try_from(self.cap) else {
+            return;
+        };
         let mut spans = self.spans.clone();
-        for (span, _) in
-            spans.iter_mut().zip(&self.constraints.variables).filter(|(_, variable)| variable.is_length)
+        for (span, _) in spans
+            .iter_mut()
+            .zip(&self.constraints.variables)
+            .filter(|(_, variable)| variable.is_length)
         {
-            span.high =
-                if span.high.is_finite() { span.high.min(span.low.max(cap.into())) } else { span.high };
+            span.high = if span.high.is_finite() {
+                span.high.min(span.low.max(cap.into()))
+            } else {
+                span.high
+            };
         }
-        if self.constraints.narrow(self.space.index.relations.iter(), &mut spans, |_, _, _| {}).is_ok() {
+        if self
+            .constraints
+            .narrow(self.space.index.relations.iter(), &mut spans, |_, _, _| {})
+            .is_ok()
+        {
             self.spans = spans;
         }
     }
@@ -100,20 +138,37 @@ impl Generator<'_> {
     pub(super) fn is_chosen(&self, is_length: bool) -> bool {
         let is_here = |variable: &Variable| {
             let path = variable.path.iter().flatten();
-            variable.is_length == is_length && std::iter::once(&variable.root).chain(path).eq(&self.path)
+            variable.is_length == is_length
+                && std::iter::once(&variable.root).chain(path).eq(&self.path)
         };
-        self.space.index.singles.iter().any(|single| is_here(&self.constraints.variables[single.variable]))
+        self.space
+            .index
+            .singles
+            .iter()
+            .any(|single| is_here(&self.constraints.variables[single.variable]))
     }
 
     /// How long a list may be, given the least that is around it and inside it.
     fn room_for(&mut self, list: &Variable) -> usize {
-        let around = (1..self.path.len())
-            .map(|end| self.space.span_at(&self.path[..end], true, &self.spans).counts().0);
-        let room = around.fold(self.space.index.rooms[list.root], |room, length| room / length.max(1));
+        let around = (1..self.path.len()).map(|end| {
+            self.space
+                .span_at(&self.path[..end], true, &self.spans)
+                .counts()
+                .0
+        });
+        let room = around.fold(self.space.index.rooms[list.root], |room, length| {
+            room / length.max(1)
+        });
         let element = list.ty.part(0).unwrap_or(&Type::Integer);
         room / self
             .inside(0, |generator| {
-                sizes_at(generator.space, element, &mut generator.path, &generator.spans).0
+                sizes_at(
+                    generator.space,
+                    element,
+                    &mut generator.path,
+                    &generator.spans,
+                )
+                .0
             })
             .max(1)
     }
@@ -121,7 +176,9 @@ impl Generator<'_> {
 
 /// What a single variable is in an input; null if the input lacks it.
 fn wish_for(variable: &Variable, input: &[Value]) -> Value {
-    let path = std::iter::once(variable.root).chain(variable.path.iter().flatten().copied()).collect_vec();
+    let path = std::iter::once(variable.root)
+        .chain(variable.path.iter().flatten().copied())
+        .collect_vec();
     match at(input, &path) {
         value @ (Value::List(_) | Value::Text(_)) if variable.is_length => {
             Value::Int(variable.ty.length_of(value) as i64)

@@ -9,9 +9,16 @@ use crate::model::{Graph, NodeType, Notation, Type, Value};
 
 /// From left to right; nothing for anything but a tree.
 pub fn values_in_order(ty: &Type, tree: &Value) -> Option<Vec<Value>> {
-    let (Type::Node(node), true) = (ty, ty.is_tree()) else { return None };
+    let (Type::Node(node), true) = (ty, ty.is_tree()) else {
+        return None;
+    };
     let tree = Graph::read(node, tree.items()).ok()?;
-    Some(tree.in_order().into_iter().map(|node| tree.number(node)).collect())
+    Some(
+        tree.in_order()
+            .into_iter()
+            .map(|node| tree.number(node))
+            .collect(),
+    )
 }
 
 /// The values from left to right, so that sorted ones make a search tree. It has the shape of `like` if it can.
@@ -24,7 +31,9 @@ pub fn shaped(
     random: &mut Rng,
 ) -> Value {
     let nodes = values.len();
-    let like = Graph::read(ty, like.items()).ok().filter(|like| like.values.len() == nodes);
+    let like = Graph::read(ty, like.items())
+        .ok()
+        .filter(|like| like.values.len() == nodes);
     let mut tree = like.unwrap_or_else(|| {
         let slots = match ty.notation {
             _ if nodes == 0 => Vec::new(),
@@ -86,7 +95,10 @@ fn any_storeys(nodes: usize, random: &mut Rng) -> Vec<Value> {
     let end_chance = [0.05, 0.3, 0.7][random.usize(..3)];
     for _ in 0..nodes {
         if length > 0 && random.f64() < end_chance {
-            slots.extend(vec![Value::Null; random.usize(1..=std::mem::take(&mut length))]);
+            slots.extend(vec![
+                Value::Null;
+                random.usize(1..=std::mem::take(&mut length))
+            ]);
         }
         slots.push(Value::Int(0));
         length += 1;
@@ -97,16 +109,31 @@ fn any_storeys(nodes: usize, random: &mut Rng) -> Vec<Value> {
 /// Connected and undirected, with no loop and no repeated edge.
 fn any_adjacency(nodes: usize, shape: Option<Shape>, random: &mut Rng) -> Vec<Value> {
     let is_path = shape.map_or_else(|| random.usize(..4) == 0, |shape| shape == Shape::Chain);
-    let tries = if is_path { 0 } else { [0, 1, 4][random.usize(..3)] * nodes };
-    let mut edges =
-        Vec::from_iter((1..nodes).map(|node| (node, if is_path { node - 1 } else { random.usize(..node) })));
+    let tries = if is_path {
+        0
+    } else {
+        [0, 1, 4][random.usize(..3)] * nodes
+    };
+    let mut edges = Vec::from_iter((1..nodes).map(|node| {
+        (
+            node,
+            if is_path {
+                node - 1
+            } else {
+                random.usize(..node)
+            },
+        )
+    }));
     edges.extend((0..tries).map(|_| (random.usize(..nodes), random.usize(..nodes))));
     let mut neighbours = vec![BTreeSet::new(); nodes];
     for (one, other) in edges.into_iter().filter(|(one, other)| one != other) {
         neighbours[one].insert(Value::Int(other as i64 + 1));
         neighbours[other].insert(Value::Int(one as i64 + 1));
     }
-    neighbours.into_iter().map(|all| Value::List(Vec::from_iter(all))).collect()
+    neighbours
+        .into_iter()
+        .map(|all| Value::List(Vec::from_iter(all)))
+        .collect()
 }
 
 /// Each split adds four nodes, so up to three may be left out. No four leaves of a node are all alike.
@@ -116,7 +143,10 @@ fn any_quadrants(ty: &'static NodeType, nodes: usize, random: &mut Rng) -> Graph
     let mut tree = Graph::unlinked(ty, vec![node(1, random.i64(0..2)); 4 * splits + 1]);
     let mut leaves = vec![0];
     for split in 0..splits {
-        let (parent, colours) = (leaves.swap_remove(random.usize(..leaves.len())), random.i64(1..15));
+        let (parent, colours) = (
+            leaves.swap_remove(random.usize(..leaves.len())),
+            random.i64(1..15),
+        );
         tree.values[parent] = node(0, 1);
         for link in ty.onward() {
             let child = 4 * split + 1 + link;

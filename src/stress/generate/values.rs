@@ -34,7 +34,14 @@ impl Generator<'_> {
             return Some(());
         }
         for attempt in 0..TRIES {
-            if self.draw(ty, if attempt == 0 { wish } else { &NO_WISH }, room, attempt).is_some()
+            if self
+                .draw(
+                    ty,
+                    if attempt == 0 { wish } else { &NO_WISH },
+                    room,
+                    attempt,
+                )
+                .is_some()
                 && self.accepts(false, None)
             {
                 return Some(());
@@ -51,18 +58,31 @@ impl Generator<'_> {
 
     fn draw(&mut self, ty: &Type, wish: &Value, room: usize, attempt: usize) -> Option<()> {
         let guide = self.guide(false);
-        let wish = guide.suggestion.as_ref().filter(|_| *wish == Value::Null).unwrap_or(wish);
-        let owner = self.space.node_names.iter().find(|(name, _)| self.path == [*name]);
+        let wish = guide
+            .suggestion
+            .as_ref()
+            .filter(|_| *wish == Value::Null)
+            .unwrap_or(wish);
+        let owner = self
+            .space
+            .node_names
+            .iter()
+            .find(|(name, _)| self.path == [*name]);
         *self.cell() = match (ty, wish, owner) {
             (.., Some(&(_, owner))) => {
                 let nodes = self.input[owner].items();
-                nodes.iter().find(|node| *node == wish).or_else(|| self.scalars.random.choice(nodes))?.clone()
+                nodes
+                    .iter()
+                    .find(|node| *node == wish)
+                    .or_else(|| self.scalars.random.choice(nodes))?
+                    .clone()
             }
             (Type::Double, ..) => Value::Float(self.double(guide.span, wish)?),
             (Type::Boolean | Type::Nested, ..) if ty.admits(wish) => wish.clone(),
-            (Type::Boolean, ..) => {
-                Value::Bool(self.pick((0, 1)).map_or_else(|| self.random().bool(), |bit| bit == 1))
-            }
+            (Type::Boolean, ..) => Value::Bool(
+                self.pick((0, 1))
+                    .map_or_else(|| self.random().bool(), |bit| bit == 1),
+            ),
             (Type::Nested, ..) => self.nested(room, self.depth())?,
             (Type::String, ..) => return self.string(&guide, wish, room, attempt),
             _ => return self.list(ty, wish, room),
@@ -84,13 +104,16 @@ impl Generator<'_> {
             Value::Text(text) if !text.is_empty() || length == 0 => text.to_string(),
             Value::List(characters) if !characters.is_empty() => text_of(characters),
             _ => {
-                let shaped = (attempt == 0).then(|| self.shaped_text(&guide.patterns, length)).flatten();
-                let text = shaped
-                    .unwrap_or_else(|| self.scalars.text(&guide.patterns, length, self.path.len() == 1));
-                guide
-                    .avoided
-                    .iter()
-                    .fold(text, |text, avoided| self.scalars.without(avoided, text, &guide.patterns))
+                let shaped = (attempt == 0)
+                    .then(|| self.shaped_text(&guide.patterns, length))
+                    .flatten();
+                let text = shaped.unwrap_or_else(|| {
+                    self.scalars
+                        .text(&guide.patterns, length, self.path.len() == 1)
+                });
+                guide.avoided.iter().fold(text, |text, avoided| {
+                    self.scalars.without(avoided, text, &guide.patterns)
+                })
             }
         };
         // A pattern may have no string of the length that was drawn.
@@ -98,9 +121,23 @@ impl Generator<'_> {
         if spelt != length && wished.is_none() && spelt <= self.cap.max(length) {
             length = self.length(Some(spelt), room)?;
         }
-        let characters = text.chars().cycle().chain(std::iter::repeat('a')).take(length);
-        if self.space.index.level_at(self.path[0], self.depth() + 1, false).variables.is_empty() {
-            *self.cell() = Value::text(if spelt == length { text } else { characters.collect() });
+        let characters = text
+            .chars()
+            .cycle()
+            .chain(std::iter::repeat('a'))
+            .take(length);
+        if self
+            .space
+            .index
+            .level_at(self.path[0], self.depth() + 1, false)
+            .variables
+            .is_empty()
+        {
+            *self.cell() = Value::text(if spelt == length {
+                text
+            } else {
+                characters.collect()
+            });
             return Some(());
         }
         let wished = Vec::from_iter(characters.map(|character| Value::Int(character as i64)));

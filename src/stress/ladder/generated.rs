@@ -38,9 +38,10 @@ impl Measure {
         let n = match self {
             Self::Size(size) => size.of(space, input),
             Self::Words => words(input).count() as u64,
-            Self::GreatestWord => {
-                words(input).map(|word| word.parse().unwrap_or(word.len() as u64)).max().unwrap_or(0)
-            }
+            Self::GreatestWord => words(input)
+                .map(|word| word.parse().unwrap_or(word.len() as u64))
+                .max()
+                .unwrap_or(0),
         };
         n.max(1)
     }
@@ -62,8 +63,9 @@ pub fn rearranged(space: &Space, input: &[Value], shape: Shape) -> Option<Vec<Va
     }
     let (interface, mut tests) = (space.interface, space.interface.tests_in(input).ok()?);
     interface.function()?;
-    for (argument, param) in
-        tests.iter_mut().flat_map(|test| test.to_mut().iter_mut().zip(&interface.constraints.roots))
+    for (argument, param) in tests
+        .iter_mut()
+        .flat_map(|test| test.to_mut().iter_mut().zip(&interface.constraints.roots))
     {
         match argument {
             Value::List(items) if !param.ty.is_tree() => arrange(items, shape),
@@ -75,5 +77,8 @@ pub fn rearranged(space: &Space, input: &[Value], shape: Shape) -> Option<Vec<Va
             _ => {}
         }
     }
-    tests.iter().all(|test| space.allows(test)).then(|| interface.input_of(tests))?
+    tests
+        .iter()
+        .all(|test| space.allows(test))
+        .then(|| interface.input_of(tests))?
 }

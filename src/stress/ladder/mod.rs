@@ -71,15 +71,21 @@ impl<'a> Ladder<'a> {
     /// `size` names the one that is to grow alone.
     pub fn build(builder: &Builder, suite: &'a Suite, size: Option<&str>) -> Result<Self> {
         let source = InputSource::build(builder, suite, usize::MAX)?;
-        let (space, refuse) = (&source.space, |reason: &str| Error::at(suite.folder(), reason));
+        let (space, refuse) = (&source.space, |reason: &str| {
+            Error::at(suite.folder(), reason)
+        });
         let scaling = match size {
             Some(_) if source.has_generator() => {
                 return Err(refuse("the generator decides what grows; leave out --size"));
             }
             Some(name) => named(space, name).map_err(|reason| refuse(&reason))?,
-            None if space.interface.is_opaque() => return Self::of_generator(source, Measure::Words),
+            None if space.interface.is_opaque() => {
+                return Self::of_generator(source, Measure::Words);
+            }
             None => Scaling::together(space).ok_or_else(|| {
-                refuse("the constraints leave no size that can grow; plain `verdikt bench` times it")
+                refuse(
+                    "the constraints leave no size that can grow; plain `verdikt bench` times it",
+                )
             })?,
         };
         let measure = Measure::Size(scaling.n.clone());
@@ -93,7 +99,11 @@ impl<'a> Ladder<'a> {
                 "at any size, an argument would have over a million values; lower the other lengths",
             ));
         }
-        let extremes = if size.is_none() { scaling.extremes(space) } else { Vec::new() };
+        let extremes = if size.is_none() {
+            scaling.extremes(space)
+        } else {
+            Vec::new()
+        };
         Ok(Self {
             shapes: shapes(space, &scaling),
             largest: scaling.n.is_bounded.then_some(scaling.n.largest),
@@ -109,7 +119,13 @@ impl<'a> Ladder<'a> {
 
     fn of_generator(source: InputSource<'a>, measure: Measure) -> Result<Self> {
         let shapes = match source.allows_edits() {
-            true => vec![Shape::Random, Shape::Random, Shape::Sorted, Shape::Reversed, Shape::AllLeast],
+            true => vec![
+                Shape::Random,
+                Shape::Random,
+                Shape::Sorted,
+                Shape::Reversed,
+                Shape::AllLeast,
+            ],
             false => vec![Shape::Random; 3],
         };
         let (scalings, steps) = (Vec::new(), steps_to(FULL_SIZE as u64));
@@ -125,11 +141,15 @@ impl<'a> Ladder<'a> {
             has_run_out_of_time: false,
         };
         for shape in 0..ladder.shapes.len() {
-            let Some(Sample { input, .. }) = ladder.sample(ladder.top(), shape, None)? else { continue };
+            let Some(Sample { input, .. }) = ladder.sample(ladder.top(), shape, None)? else {
+                continue;
+            };
             if ladder.largest.is_none() {
                 ladder.measure.suit(&input);
             }
-            ladder.largest = ladder.largest.max(Some(ladder.measure.of(&ladder.source.space, &input)));
+            ladder.largest = ladder
+                .largest
+                .max(Some(ladder.measure.of(&ladder.source.space, &input)));
         }
         // A judge's inputs go as far as the constraints allow, wherever the generator stops.
         if let (Measure::Size(size), Some(reached)) = (&ladder.measure, ladder.largest)
@@ -180,19 +200,27 @@ impl<'a> Ladder<'a> {
     fn scaling_at(&self, rung: Rung) -> (Option<&Scaling>, u64) {
         match rung {
             Rung::Step(step) => (self.scalings.first(), self.steps[step]),
-            Rung::Extreme(extreme) => (Some(&self.scalings[extreme]), self.scalings[extreme].n.largest),
+            Rung::Extreme(extreme) => (
+                Some(&self.scalings[extreme]),
+                self.scalings[extreme].n.largest,
+            ),
         }
     }
 
     /// The power of n by which the quickest of the sizes grows.
     pub fn steepest(&self) -> f64 {
-        self.scalings.first().map_or(1.0, |scaling| scaling.steepest(&self.source.space))
+        self.scalings
+            .first()
+            .map_or(1.0, |scaling| scaling.steepest(&self.source.space))
     }
 
     /// About how many values the largest input has, if that is known.
     pub fn most_values(&self) -> Option<usize> {
         let is_known = self.largest.is_some() || !self.scalings.first()?.has_lengths();
-        self.scalings.first().filter(|_| is_known).map(|_| self.source.space.sizes.1)
+        self.scalings
+            .first()
+            .filter(|_| is_known)
+            .map(|_| self.source.space.sizes.1)
     }
 
     /// Why there were no inputs.
@@ -209,25 +237,42 @@ impl<'a> Ladder<'a> {
     ) -> Result<Option<Sample>> {
         self.source.deadline = deadline;
         let (scaling, step) = self.scaling_at(rung);
-        let (shape, mut random) = (self.shapes[position], Rng::with_seed(step ^ ((position as u64) << 56)));
+        let (shape, mut random) = (
+            self.shapes[position],
+            Rng::with_seed(step ^ ((position as u64) << 56)),
+        );
         let (input, measure) = match scaling {
             Some(scaling) => {
                 let space = &self.source.space;
                 let spans = scaling.spans_within_reach(space, step);
                 let input = spans.and_then(|spans| {
                     let test = Generator::shaped(space, random, shape, &spans, deadline)?;
-                    space.interface.input_of(vec![test[..].into(); space.test_counts(&spans).1])
+                    space
+                        .interface
+                        .input_of(vec![test[..].into(); space.test_counts(&spans).1])
                 });
                 // A list ends early where the rules leave no further item.
-                let input = input.filter(|input| scaling.n.of(space, input) >= Scaling::least_near(step));
+                let input =
+                    input.filter(|input| scaling.n.of(space, input) >= Scaling::least_near(step));
                 let measure = Measure::Size(scaling.n.clone());
                 (self.source.if_valid(input)?, measure)
             }
             None => {
                 let (seed, scale) = (random.u64(..1 << 31), Scale::About(step as usize));
-                let mut input = self.source.inputs(&[Draw { seed, scale, is_variation: false }])?.pop();
+                let mut input = self
+                    .source
+                    .inputs(&[Draw {
+                        seed,
+                        scale,
+                        is_variation: false,
+                    }])?
+                    .pop();
                 if let Some(drawn) = input.take_if(|_| shape != Shape::Random) {
-                    input = self.source.if_valid(generated::rearranged(&self.source.space, &drawn, shape))?;
+                    input = self.source.if_valid(generated::rearranged(
+                        &self.source.space,
+                        &drawn,
+                        shape,
+                    ))?;
                 }
                 (input, self.measure.clone())
             }
@@ -236,20 +281,32 @@ impl<'a> Ladder<'a> {
             self.has_run_out_of_time |= self.source.is_past_deadline();
             return Ok(None);
         };
-        let place =
-            Place { size: measure.name().to_owned(), n: measure.of(&self.source.space, &input), shape };
+        let place = Place {
+            size: measure.name().to_owned(),
+            n: measure.of(&self.source.space, &input),
+            shape,
+        };
         Ok(Some(Sample { input, place }))
     }
 }
 
 fn named(space: &Space, name: &str) -> Result<Scaling, String> {
-    let (sizes, variable) = (space.growable(), space.interface.constraints.variable_called(name));
+    let (sizes, variable) = (
+        space.growable(),
+        space.interface.constraints.variable_called(name),
+    );
     let Some(size) = sizes.iter().find(|size| Some(size.variable) == variable) else {
         let choice = match &sizes[..] {
             [] => "the constraints leave none".to_owned(),
-            _ => format!("give --size one of {}", quoted_list(sizes.iter().map(|size| &size.name).unique())),
+            _ => format!(
+                "give --size one of {}",
+                quoted_list(sizes.iter().map(|size| &size.name).unique())
+            ),
         };
-        return Err(format!("`{}` is no size that can grow; {choice}", shorten(name, 60)));
+        return Err(format!(
+            "`{}` is no size that can grow; {choice}",
+            shorten(name, 60)
+        ));
     };
     Ok(Scaling::alone(space, size.clone()))
 }
@@ -264,7 +321,11 @@ fn steps_to(largest: u64) -> Vec<u64> {
         };
         Some(((n as f64 / ratio).round() as u64).min(n - 1)).filter(|&n| n > 0)
     };
-    std::iter::successors(Some(largest), below).collect_vec().into_iter().rev().collect()
+    std::iter::successors(Some(largest), below)
+        .collect_vec()
+        .into_iter()
+        .rev()
+        .collect()
 }
 
 fn shapes(space: &Space, scaling: &Scaling) -> Vec<Shape> {
@@ -275,7 +336,13 @@ fn shapes(space: &Space, scaling: &Scaling) -> Vec<Shape> {
     let is_of_graphs =
         |demand: &Demand| matches!(demand, Demand::Group(property, _) if property.is_of_graphs());
     let may_be_edges = |ty: &Type| ty.is_tree() || *ty == Type::Integer.list_of().list_of();
-    let has_graph = constraints.rules.iter().any(|rule| is_of_graphs(&rule.demand))
+    let has_graph = constraints
+        .rules
+        .iter()
+        .any(|rule| is_of_graphs(&rule.demand))
         || constraints.roots.iter().any(|root| may_be_edges(&root.ty));
-    Shape::OF_LISTS.into_iter().chain(Shape::OF_GRAPHS.into_iter().filter(|_| has_graph)).collect()
+    Shape::OF_LISTS
+        .into_iter()
+        .chain(Shape::OF_GRAPHS.into_iter().filter(|_| has_graph))
+        .collect()
 }

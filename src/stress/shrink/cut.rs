@@ -25,11 +25,16 @@ impl<'a> Shrinker<'a, '_> {
             let size = self.value_at(spot).length();
             self.cut_together(std::slice::from_ref(&spot.path), 0, &[])?;
             // Rows of a grid and parallel arrays may have to stay equally long, and a count may have to follow.
-            let is_peer =
-                |other: &&Spot| other.path.len() == spot.path.len() && self.value_at(other).length() == size;
+            let is_peer = |other: &&Spot| {
+                other.path.len() == spot.path.len() && self.value_at(other).length() == size
+            };
             let is_first = |first: &Spot| first.path == spot.path;
             if self.steps == steps && spots.iter().find(is_peer).is_some_and(is_first) {
-                let peers: Vec<_> = spots.iter().filter(is_peer).map(|peer| peer.path.clone()).collect();
+                let peers: Vec<_> = spots
+                    .iter()
+                    .filter(is_peer)
+                    .map(|peer| peer.path.clone())
+                    .collect();
                 let mut counts = self.space.arguments(&self.best);
                 counts.retain(|count| *self.value_at(count) == Value::Int(size as i64));
                 if peers.len() > 1 {
@@ -52,10 +57,18 @@ impl<'a> Shrinker<'a, '_> {
         let constraints = &self.space.interface.constraints;
         for (position, tie) in constraints.ties.iter().enumerate() {
             let is_peer = |other: &&Tie| other.length == tie.length;
-            let Some(count) = tie.length.places().next().map(|count| constraints.variable_at(count)) else {
+            let Some(count) = tie
+                .length
+                .places()
+                .next()
+                .map(|count| constraints.variable_at(count))
+            else {
                 continue;
             };
-            if constraints.ties[..position].iter().any(|earlier| is_peer(&earlier)) {
+            if constraints.ties[..position]
+                .iter()
+                .any(|earlier| is_peer(&earlier))
+            {
                 continue;
             }
             let rows = match count.is_single() {
@@ -65,8 +78,9 @@ impl<'a> Shrinker<'a, '_> {
             for row in rows {
                 let path = |root| Vec::from_iter([root].into_iter().chain(row));
                 let inner = |tie: &Tie| tie.depth.saturating_sub(row.iter().len());
-                let size =
-                    |input: &[Value]| at(input, &[path(tie.root), vec![0; inner(tie)]].concat()).length();
+                let size = |input: &[Value]| {
+                    at(input, &[path(tie.root), vec![0; inner(tie)]].concat()).length()
+                };
                 self.cut_stretches(0, size, |input, range| {
                     for peer in constraints.ties.iter().filter(is_peer) {
                         cut_inside(at_mut(input, &path(peer.root)), inner(peer), &range);
@@ -82,11 +96,21 @@ impl<'a> Shrinker<'a, '_> {
 
     /// Removes the same stretches from sequences of one length.
     fn cut_together(&mut self, paths: &[Vec<usize>], first: usize, counts: &[Spot]) -> Step {
-        let size = |input: &[Value]| paths.iter().map(|path| at(input, path).length()).min().unwrap_or(0);
+        let size = |input: &[Value]| {
+            paths
+                .iter()
+                .map(|path| at(input, path).length())
+                .min()
+                .unwrap_or(0)
+        };
         self.cut_stretches(first, size, |input, range| {
-            paths.iter().for_each(|path| cut(at_mut(input, path), range.clone()));
+            paths
+                .iter()
+                .for_each(|path| cut(at_mut(input, path), range.clone()));
             let left = Value::Int(size(input) as i64);
-            counts.iter().for_each(|count| *at_mut(input, &count.path) = left.clone());
+            counts
+                .iter()
+                .for_each(|count| *at_mut(input, &count.path) = left.clone());
         })
     }
 
@@ -141,7 +165,12 @@ fn cut(value: &mut Value, range: Range<usize>) {
     match value {
         Value::List(items) => drop(items.drain(range)),
         Value::Text(text) => {
-            *text = text.chars().enumerate().filter(|(at, _)| !range.contains(at)).map(|(_, c)| c).collect()
+            *text = text
+                .chars()
+                .enumerate()
+                .filter(|(at, _)| !range.contains(at))
+                .map(|(_, c)| c)
+                .collect()
         }
         _ => {}
     }
@@ -150,7 +179,10 @@ fn cut(value: &mut Value, range: Range<usize>) {
 /// From each sequence that is so many levels inside.
 fn cut_inside(value: &mut Value, depth: usize, range: &Range<usize>) {
     match depth.checked_sub(1) {
-        Some(depth) => value.items_mut().iter_mut().for_each(|item| cut_inside(item, depth, range)),
+        Some(depth) => value
+            .items_mut()
+            .iter_mut()
+            .for_each(|item| cut_inside(item, depth, range)),
         None if range.end <= value.length() => cut(value, range.clone()),
         None => {}
     }

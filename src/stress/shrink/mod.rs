@@ -25,7 +25,14 @@ pub fn shrink(
     still_fails: Test,
 ) -> Result<(Vec<Value>, bool)> {
     let weight = Weight::of(&input);
-    let mut shrinker = Shrinker { space, weight, best: input, deadline, still_fails, steps: 0 };
+    let mut shrinker = Shrinker {
+        space,
+        weight,
+        best: input,
+        deadline,
+        still_fails,
+        steps: 0,
+    };
     match shrinker.run() {
         Err(Stop::Error(error)) => Err(error),
         ending => Ok((shrinker.best, ending.is_err())),
@@ -58,12 +65,17 @@ impl Weight {
         self.parts += usize::from(!matches!(value, Value::Null));
         match value {
             Value::Bool(flag) => self.distances.push((*flag).into()),
-            Value::Int(number) => {
-                self.distances.push(2 * u128::from(number.unsigned_abs()) + u128::from(*number < 0))
-            }
+            Value::Int(number) => self
+                .distances
+                .push(2 * u128::from(number.unsigned_abs()) + u128::from(*number < 0)),
             Value::Float(number) => {
-                let digits = if number.fract() == 0.0 { 0 } else { number.to_string().len() };
-                self.distances.push((digits as u128) << 64 | u128::from(number.to_bits().rotate_left(1)));
+                let digits = if number.fract() == 0.0 {
+                    0
+                } else {
+                    number.to_string().len()
+                };
+                self.distances
+                    .push((digits as u128) << 64 | u128::from(number.to_bits().rotate_left(1)));
             }
             Value::Text(text) => {
                 self.parts += text.chars().count();
@@ -119,10 +131,16 @@ impl Shrinker<'_, '_> {
         let mut candidate = self.best.clone();
         edit(&mut candidate);
         if !self.space.allows(&candidate) {
-            let mut generator =
-                Generator::new(self.space, Rng::with_seed(self.steps as u64), Scale::Tiny(0), usize::MAX)
-                    .until(Some(self.deadline));
-            candidate = generator.repaired(&candidate, &self.best).unwrap_or(candidate);
+            let mut generator = Generator::new(
+                self.space,
+                Rng::with_seed(self.steps as u64),
+                Scale::Tiny(0),
+                usize::MAX,
+            )
+            .until(Some(self.deadline));
+            candidate = generator
+                .repaired(&candidate, &self.best)
+                .unwrap_or(candidate);
         }
         self.consider(candidate)
     }

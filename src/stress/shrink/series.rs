@@ -22,7 +22,9 @@ pub fn shrink_tests(
     let mut tests = space.interface.tests_in(&input).unwrap_or_default();
     let mut tried = Repeats::default();
     let mut keeps = |tests: Vec<Cow<[Value]>>| {
-        let Some(candidate) = space.interface.input_of(tests) else { return Ok(false) };
+        let Some(candidate) = space.interface.input_of(tests) else {
+            return Ok(false);
+        };
         // Many edits lead to one input, and a whole program takes a process for each try.
         let fails = tried.is_new(&candidate) && still_fails(&candidate)?;
         if fails {
@@ -38,7 +40,11 @@ pub fn shrink_tests(
             let mut start = 0;
             while start < tests.len() && stretch < tests.len() && !is_late() {
                 let end = tests.len().min(start + stretch);
-                if keeps(borrowed(&tests[..start]).chain(borrowed(&tests[end..])).collect())? {
+                if keeps(
+                    borrowed(&tests[..start])
+                        .chain(borrowed(&tests[end..]))
+                        .collect(),
+                )? {
                     tests.drain(start..end);
                 } else {
                     start = end;
@@ -49,9 +55,16 @@ pub fn shrink_tests(
         for position in (0..tests.len()).take_while(|_| may_edit && !is_late()) {
             let (earlier, later) = (&tests[..position], &tests[position + 1..]);
             let mut among_others = |test: &[Value]| {
-                keeps(borrowed(earlier).chain([test.into()]).chain(borrowed(later)).collect())
+                keeps(
+                    borrowed(earlier)
+                        .chain([test.into()])
+                        .chain(borrowed(later))
+                        .collect(),
+                )
             };
-            tests[position] = shrink(space, tests[position].to_vec(), deadline, &mut among_others)?.0.into();
+            tests[position] = shrink(space, tests[position].to_vec(), deadline, &mut among_others)?
+                .0
+                .into();
         }
         // One test has been shrunk to the end, but what became of one of several may free the others.
         if tests.len() < 2 || tests == before || is_late() {

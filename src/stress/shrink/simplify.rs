@@ -15,7 +15,10 @@ const MOST_PAIRED: usize = 24;
 impl Shrinker<'_, '_> {
     fn set_all(&mut self, spots: &[Spot], value: &Value) -> Step<bool> {
         // A scalar in the place of a tree or a list is a node's value.
-        if !spots.iter().all(|spot| spot.ty.admits(value) || spot.ty.node().is_some()) {
+        if !spots
+            .iter()
+            .all(|spot| spot.ty.admits(value) || spot.ty.node().is_some())
+        {
             return Ok(false);
         }
         self.attempt(|input| set(input, spots, value))
@@ -29,12 +32,17 @@ impl Shrinker<'_, '_> {
     /// The members of the rules' sets that are of a type.
     fn choices(&self, ty: &Type) -> Vec<Value> {
         let constraints = &self.space.interface.constraints;
-        let sets = constraints.rules.iter().filter_map(|rule| match rule.condition()? {
-            Condition::OneOf(item, choices) if constraints.variable_at(item.place()?).ty == *ty => {
-                Some(choices)
-            }
-            _ => None,
-        });
+        let sets = constraints
+            .rules
+            .iter()
+            .filter_map(|rule| match rule.condition()? {
+                Condition::OneOf(item, choices)
+                    if constraints.variable_at(item.place()?).ty == *ty =>
+                {
+                    Some(choices)
+                }
+                _ => None,
+            });
         let typed = |choice: &Value| match (ty, choice) {
             (Type::Character, _) => Value::text(text_of(std::slice::from_ref(choice))),
             (Type::Double, Value::Int(whole)) => Value::Float(*whole as f64),
@@ -46,17 +54,29 @@ impl Shrinker<'_, '_> {
     /// A parameter such as `n` or `k` may be able to fall only if what it bounds falls with it.
     pub(super) fn lower_parameters(&mut self) -> Step {
         let mut position = 0;
-        while let Some(spot) = self.space.arguments(&self.best).into_iter().take(MOST_PAIRED).nth(position) {
+        while let Some(spot) = self
+            .space
+            .arguments(&self.best)
+            .into_iter()
+            .take(MOST_PAIRED)
+            .nth(position)
+        {
             let lower = match *self.value_at(&spot) {
                 Value::Int(number) if spot.ty.node().is_none() && number > self.origin(&spot) => {
-                    vec![self.origin(&spot), self.origin(&spot).midpoint(number), number - 1]
+                    vec![
+                        self.origin(&spot),
+                        self.origin(&spot).midpoint(number),
+                        number - 1,
+                    ]
                 }
                 _ => Vec::new(),
             };
             let mut is_lowered = false;
             for number in lower {
                 is_lowered = is_lowered
-                    || self.attempt_with_repair(|input| *at_mut(input, &spot.path) = Value::Int(number))?;
+                    || self.attempt_with_repair(|input| {
+                        *at_mut(input, &spot.path) = Value::Int(number)
+                    })?;
             }
             position += usize::from(!is_lowered);
         }
@@ -81,7 +101,10 @@ impl Shrinker<'_, '_> {
         }
         let mut equals = BTreeMap::<_, Vec<_>>::new();
         for spot in &spots {
-            equals.entry(self.value_at(spot).clone()).or_default().push(spot.clone());
+            equals
+                .entry(self.value_at(spot).clone())
+                .or_default()
+                .push(spot.clone());
         }
         for together in equals.values().filter(|together| together.len() > 1) {
             self.simplify(together)?;
@@ -108,9 +131,19 @@ impl Shrinker<'_, '_> {
                 })
             }
             Value::Float(number) => {
-                let plain = [0.0, 1.0, -number, (number / 2.0).trunc(), number.trunc() - number.signum()];
-                let rounded = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].map(|scale| (number * scale).round() / scale);
-                let mut simpler = plain.into_iter().chain(rounded).filter(|number| number.is_finite());
+                let plain = [
+                    0.0,
+                    1.0,
+                    -number,
+                    (number / 2.0).trunc(),
+                    number.trunc() - number.signum(),
+                ];
+                let rounded =
+                    [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].map(|scale| (number * scale).round() / scale);
+                let mut simpler = plain
+                    .into_iter()
+                    .chain(rounded)
+                    .filter(|number| number.is_finite());
                 simpler.try_for_each(|number| self.set_all(spots, &Value::Float(number)).map(drop))
             }
             Value::Text(text) => {
@@ -131,8 +164,14 @@ impl Shrinker<'_, '_> {
     }
 
     fn lower_characters_everywhere(&mut self, spots: &[Spot]) -> Step {
-        let used: BTreeSet<_> = spots.iter().flat_map(|spot| self.value_at(spot).as_str().chars()).collect();
-        for (from, to) in used.into_iter().flat_map(|from| lower_characters(from).map(move |to| (from, to))) {
+        let used: BTreeSet<_> = spots
+            .iter()
+            .flat_map(|spot| self.value_at(spot).as_str().chars())
+            .collect();
+        for (from, to) in used
+            .into_iter()
+            .flat_map(|from| lower_characters(from).map(move |to| (from, to)))
+        {
             self.attempt(|input| {
                 for spot in spots {
                     if let Value::Text(text) = at_mut(input, &spot.path) {
@@ -180,12 +219,17 @@ impl Shrinker<'_, '_> {
         spots.truncate(MOST_PAIRED);
         for [first, second] in spots.iter().array_combinations() {
             for direction in [-1, 1] {
-                let Value::Int(one) = *self.value_at(first) else { break };
-                let Value::Int(other) = *self.value_at(second) else { break };
+                let Value::Int(one) = *self.value_at(first) else {
+                    break;
+                };
+                let Value::Int(other) = *self.value_at(second) else {
+                    break;
+                };
                 let (low, high) = self.space.range_at(&self.best, second);
                 let (one, other) = (i128::from(one), i128::from(other));
                 let wanted = direction * (i128::from(self.origin(first)) - one);
-                let possible = direction * ((other + wanted).clamp(low.into(), high.into()) - other);
+                let possible =
+                    direction * ((other + wanted).clamp(low.into(), high.into()) - other);
                 self.go_as_far_as_possible(possible, |input, moved| {
                     *at_mut(input, &first.path) = Value::Int((one + moved) as i64);
                     *at_mut(input, &second.path) = Value::Int((other + direction * moved) as i64);
@@ -205,7 +249,9 @@ impl Shrinker<'_, '_> {
 }
 
 fn set(input: &mut [Value], spots: &[Spot], value: &Value) {
-    spots.iter().for_each(|spot| *at_mut(input, &spot.path) = value.clone());
+    spots
+        .iter()
+        .for_each(|spot| *at_mut(input, &spot.path) = value.clone());
 }
 
 fn flatten(value: &mut Value, origin: i64) {
@@ -213,7 +259,12 @@ fn flatten(value: &mut Value, origin: i64) {
         Value::Int(number) => *number = origin,
         Value::Float(number) => *number = 0.0,
         Value::Bool(flag) => *flag = false,
-        Value::Text(text) => *text = text.chars().map(|c| lower_characters(c).next().unwrap_or(c)).collect(),
+        Value::Text(text) => {
+            *text = text
+                .chars()
+                .map(|c| lower_characters(c).next().unwrap_or(c))
+                .collect()
+        }
         _ => {}
     }
 }

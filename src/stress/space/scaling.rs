@@ -36,11 +36,19 @@ impl Space<'_> {
     pub fn growable(&self) -> Vec<Size> {
         let constraints = &self.interface.constraints;
         let size = |(id, variable): (usize, &Variable)| {
-            let is_calls = constraints.class().is_some() && variable.root + 1 == constraints.roots.len();
-            let is_number = variable.is_single() && matches!(variable.ty, Type::Integer | Type::Long);
+            let is_calls =
+                constraints.class().is_some() && variable.root + 1 == constraints.roots.len();
+            let is_number =
+                variable.is_single() && matches!(variable.ty, Type::Integer | Type::Long);
             let is_length = is_calls || (variable.is_length && variable.ty != Type::Nested);
-            let names_a_node = self.node_names.iter().any(|&(name, _)| name == variable.root);
-            if !(is_length || is_number) || names_a_node || constraints.method_at(variable.root).is_some() {
+            let names_a_node = self
+                .node_names
+                .iter()
+                .any(|&(name, _)| name == variable.root);
+            if !(is_length || is_number)
+                || names_a_node
+                || constraints.method_at(variable.root).is_some()
+            {
                 return None;
             }
             let (span, room) = (constraints.spans[id], self.index.rooms[variable.root]);
@@ -51,8 +59,9 @@ impl Space<'_> {
                 false if variable.path.is_empty() => None,
                 false => Some((room < MOST_VALUES).then_some(room as i64)?),
             };
-            let largest =
-                bound.map_or(UNBOUNDED.max(2 * span.counts().0 as u64), |bound| bound.max(0) as u64);
+            let largest = bound.map_or(UNBOUNDED.max(2 * span.counts().0 as u64), |bound| {
+                bound.max(0) as u64
+            });
             // The first row stands for all where they are equally long.
             let path = &vec![None; variable.path.len()];
             let name = match variable.is_length {
@@ -67,10 +76,17 @@ impl Space<'_> {
                 is_length,
             })
         };
-        let mut sizes = constraints.variables.iter().enumerate().filter_map(size).collect_vec();
+        let mut sizes = constraints
+            .variables
+            .iter()
+            .enumerate()
+            .filter_map(size)
+            .collect_vec();
         // Beside a list, a number that nothing bounds is only a value.
         let has_lengths = sizes.iter().any(|size| size.is_length);
-        sizes.retain(|size| size.is_length || size.is_bounded || !has_lengths || self.counts_tests(size));
+        sizes.retain(|size| {
+            size.is_length || size.is_bounded || !has_lengths || self.counts_tests(size)
+        });
         sizes.sort_by_key(|size| self.counts_tests(size));
         sizes
     }
@@ -83,39 +99,67 @@ impl Space<'_> {
     fn with(&self, spans: &[Span], size: &Size, low: u64, high: u64) -> Option<Vec<Span>> {
         let (constraints, mut spans) = (&self.interface.constraints, spans.to_vec());
         let own = &mut spans[size.variable];
-        let low = if low == 0 { own.low } else { (low as i64).into() };
+        let low = if low == 0 {
+            own.low
+        } else {
+            (low as i64).into()
+        };
         *own = own.within(Span::new(low, high as i64));
         (!own.is_empty()).then_some(())?;
-        constraints.narrow(self.index.relations.iter(), &mut spans, |_, _, _| {}).ok()?;
-        let fits =
-            |(root, &room): (usize, &usize)| room == MOST_VALUES || self.values_in(root, &spans).0 <= room;
-        self.index.rooms.iter().enumerate().all(fits).then_some(spans)
+        constraints
+            .narrow(self.index.relations.iter(), &mut spans, |_, _, _| {})
+            .ok()?;
+        let fits = |(root, &room): (usize, &usize)| {
+            room == MOST_VALUES || self.values_in(root, &spans).0 <= room
+        };
+        self.index
+            .rooms
+            .iter()
+            .enumerate()
+            .all(fits)
+            .then_some(spans)
     }
 
     /// About the fewest and the most that an argument has.
     fn values_in(&self, root: usize, spans: &[Span]) -> (usize, usize) {
-        sizes_at(self, &self.interface.constraints.roots[root].ty, &mut vec![root], spans)
+        sizes_at(
+            self,
+            &self.interface.constraints.roots[root].ty,
+            &mut vec![root],
+            spans,
+        )
     }
 
     /// Raises the sizes in step until none can rise, so that `m * n <= 10^4` gives 100 and 100.
     fn raise_together(&self, sizes: &mut [Size], spans: &mut Vec<Span>) {
-        let mut reached = sizes.iter().map(|size| spans[size.variable].counts().0 as u64).collect_vec();
+        let mut reached = sizes
+            .iter()
+            .map(|size| spans[size.variable].counts().0 as u64)
+            .collect_vec();
         for divisor in [8, 1000, u64::MAX] {
             let mut rising = Vec::from_iter(0..sizes.len());
-            while let Some((position, &next)) =
-                rising.iter().enumerate().min_by_key(|&(_, &each)| reached[each])
+            while let Some((position, &next)) = rising
+                .iter()
+                .enumerate()
+                .min_by_key(|&(_, &each)| reached[each])
             {
                 let (size, now) = (&sizes[next], reached[next]);
                 let higher = (now + (now / divisor).max(1)).min(size.largest);
                 // Steps of one are for the last few, and would take for ever among billions.
                 let is_worth_it = higher > now && (divisor < u64::MAX || now <= MOST_VALUES as u64);
-                match is_worth_it.then(|| self.with(spans, size, higher, size.largest)).flatten() {
+                match is_worth_it
+                    .then(|| self.with(spans, size, higher, size.largest))
+                    .flatten()
+                {
                     Some(raised) => (*spans, reached[next]) = (raised, higher),
                     None => _ = rising.swap_remove(position),
                 }
             }
         }
-        sizes.iter_mut().zip(reached).for_each(|(size, reached)| size.largest = reached);
+        sizes
+            .iter_mut()
+            .zip(reached)
+            .for_each(|(size, reached)| size.largest = reached);
     }
 }
 
@@ -126,12 +170,17 @@ impl Scaling {
         // It is a test that grows, and there are as many as the largest leaves room for.
         let tests = sizes.pop_if(|size| space.counts_tests(size));
         space.raise_together(&mut sizes, &mut space.spans.clone());
-        let Some(leader) = leader(space, &sizes) else { return tests.map(|tests| Self::alone(space, tests)) };
+        let Some(leader) = leader(space, &sizes) else {
+            return tests.map(|tests| Self::alone(space, tests));
+        };
         let n = sizes.remove(leader);
         // One that is far smaller would grow only at the very end, where the order is read off.
         let follows = |size: &Size| size.largest as f64 >= (n.largest as f64).powf(2.0 / 3.0);
         let (followers, mut held): (_, Vec<_>) = sizes.into_iter().partition(follows);
-        held.extend(tests.map(|tests| Size { largest: space.most_large_tests() as u64, ..tests }));
+        held.extend(tests.map(|tests| Size {
+            largest: space.most_large_tests() as u64,
+            ..tests
+        }));
         Some(Self { n, followers, held })
     }
 
@@ -142,13 +191,25 @@ impl Scaling {
         let tests = held.pop_if(|size| space.counts_tests(size));
         space.raise_together(std::slice::from_mut(&mut n), &mut spans);
         space.raise_together(&mut held, &mut spans);
-        held.extend(tests.map(|tests| Size { largest: space.most_large_tests() as u64, ..tests }));
-        Self { n, followers: Vec::new(), held }
+        held.extend(tests.map(|tests| Size {
+            largest: space.most_large_tests() as u64,
+            ..tests
+        }));
+        Self {
+            n,
+            followers: Vec::new(),
+            held,
+        }
     }
 
     /// The largest inputs of other proportions, such as one long row where `m * n` is bounded.
     pub fn extremes(&self, space: &Space) -> Vec<Self> {
-        let together = || [&self.n].into_iter().chain(&self.followers).chain(&self.held);
+        let together = || {
+            [&self.n]
+                .into_iter()
+                .chain(&self.followers)
+                .chain(&self.held)
+        };
         let is_held_back = |size: &Size| {
             together().any(|own| own.variable == size.variable && own.largest < size.largest / 2)
         };
@@ -179,12 +240,18 @@ impl Scaling {
 
     fn spans(&self, space: &Space, low: u64, n: u64) -> Option<Vec<Span>> {
         let mut spans = space.with(&space.interface.constraints.spans, &self.n, low, n)?;
-        let in_proportion =
-            |size: &Size| (size.largest as u128 * n as u128).div_ceil(self.n.largest as u128) as u64;
-        let followers = self.followers.iter().map(|size| (size, in_proportion(size)));
+        let in_proportion = |size: &Size| {
+            (size.largest as u128 * n as u128).div_ceil(self.n.largest as u128) as u64
+        };
+        let followers = self
+            .followers
+            .iter()
+            .map(|size| (size, in_proportion(size)));
         for (size, most) in followers.chain(self.held.iter().map(|size| (size, size.largest))) {
             let least = spans[size.variable].counts().0 as u64;
-            spans = space.with(&spans, size, 0, most.max(least)).unwrap_or(spans);
+            spans = space
+                .with(&spans, size, 0, most.max(least))
+                .unwrap_or(spans);
         }
         Some(spans)
     }
@@ -199,25 +266,39 @@ impl Scaling {
                 || space.values_in(root, &spans).1 <= room
         };
         let is_too_long = self.n.is_length && n > MOST_VALUES as u64;
-        let in_a_test =
-            (0..constraints.roots.len()).map(|root| space.values_in(root, &spans).1).max().unwrap_or(1);
+        let in_a_test = (0..constraints.roots.len())
+            .map(|root| space.values_in(root, &spans).1)
+            .max()
+            .unwrap_or(1);
         let tests = space.test_counts(&spans).1;
-        let is_too_long = is_too_long || (tests > 1 && tests.saturating_mul(in_a_test) > MOST_VALUES);
+        let is_too_long =
+            is_too_long || (tests > 1 && tests.saturating_mul(in_a_test) > MOST_VALUES);
         (space.index.rooms.iter().enumerate().all(fits) && !is_too_long).then_some(spans)
     }
 
     /// The power of n by which the quickest of the sizes grows: 2 for a dense graph's edges.
     pub fn steepest(&self, space: &Space) -> f64 {
         let ends = [self.n.largest.div_ceil(4), self.n.largest].map(|n| self.spans_at(space, n));
-        let [Some(low), Some(high)] = ends else { return 1.0 };
+        let [Some(low), Some(high)] = ends else {
+            return 1.0;
+        };
         let rise = |size: &Size| {
             (high[size.variable].high.real() / low[size.variable].high.real().max(1.0)).log(4.0)
         };
-        self.followers.iter().filter(|size| size.is_length).map(rise).fold(1.0, f64::max).round()
+        self.followers
+            .iter()
+            .filter(|size| size.is_length)
+            .map(rise)
+            .fold(1.0, f64::max)
+            .round()
     }
 
     pub fn has_lengths(&self) -> bool {
-        [&self.n].into_iter().chain(&self.followers).chain(&self.held).any(|size| size.is_length)
+        [&self.n]
+            .into_iter()
+            .chain(&self.followers)
+            .chain(&self.held)
+            .any(|size| size.is_length)
     }
 }
 
@@ -225,16 +306,17 @@ impl Scaling {
 fn leader(space: &Space, sizes: &[Size]) -> Option<usize> {
     let is_single = |size: &Size| space.interface.constraints.variables[size.variable].is_single();
     let lengths = sizes.iter().enumerate().filter(|(_, size)| size.is_length);
-    let longest =
-        lengths.rev().max_by_key(|(_, size)| size.largest + size.largest / 8 * u64::from(is_single(size)));
+    let longest = lengths
+        .rev()
+        .max_by_key(|(_, size)| size.largest + size.largest / 8 * u64::from(is_single(size)));
     let is_like_longest = |size: &Size| {
         longest.is_none_or(|(_, longest)| {
             (longest.largest.isqrt()..=longest.largest + 1).contains(&size.largest)
         })
     };
-    let named_n = sizes
-        .iter()
-        .position(|size| !size.is_length && size.name.eq_ignore_ascii_case("n") && is_like_longest(size));
+    let named_n = sizes.iter().position(|size| {
+        !size.is_length && size.name.eq_ignore_ascii_case("n") && is_like_longest(size)
+    });
     named_n
         .or(longest.map(|(position, _)| position))
         .or_else(|| sizes.iter().position_max_by_key(|size| size.largest))
@@ -246,19 +328,33 @@ impl Size {
         let tests = space.interface.tests_in(input).unwrap_or_default();
         match space.counts_tests(self) {
             true => tests.len() as u64,
-            false => tests.iter().map(|test| self.in_test(space, test)).max().unwrap_or(0),
+            false => tests
+                .iter()
+                .map(|test| self.in_test(space, test))
+                .max()
+                .unwrap_or(0),
         }
     }
 
     fn in_test(&self, space: &Space, input: &[Value]) -> u64 {
         let variable = &space.interface.constraints.variables[self.variable];
-        let arguments = if space.interface.class().is_some() { input[1].items()[0].items() } else { input };
-        let Some(argument) = arguments.get(variable.root) else { return input[0].length() as u64 - 1 };
+        let arguments = if space.interface.class().is_some() {
+            input[1].items()[0].items()
+        } else {
+            input
+        };
+        let Some(argument) = arguments.get(variable.root) else {
+            return input[0].length() as u64 - 1;
+        };
         let mut values = vec![argument];
         for step in &variable.path {
-            let items = values.into_iter().flat_map(|value| value.items().iter().enumerate());
-            values =
-                items.filter(|(at, _)| step.is_none_or(|step| step == *at)).map(|(_, item)| item).collect();
+            let items = values
+                .into_iter()
+                .flat_map(|value| value.items().iter().enumerate());
+            values = items
+                .filter(|(at, _)| step.is_none_or(|step| step == *at))
+                .map(|(_, item)| item)
+                .collect();
         }
         let size = |value: &Value| match value {
             Value::Int(number) => number.unsigned_abs(),

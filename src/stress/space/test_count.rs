@@ -9,7 +9,12 @@ const DEFAULT_MOST_TESTS: usize = 100;
 impl Space<'_> {
     /// The fewest and the most that these spans allow. Any input but one of a `multiTest` is one test.
     pub fn test_counts(&self, spans: &[Span]) -> (usize, usize) {
-        match self.interface.constraints.test_count.map_or((1, 1), |count| spans[count].counts()) {
+        match self
+            .interface
+            .constraints
+            .test_count
+            .map_or((1, 1), |count| spans[count].counts())
+        {
             (least, usize::MAX) => (least, least.max(DEFAULT_MOST_TESTS)),
             (least, most) => (least, most.min(MOST_VALUES).max(least)),
         }
@@ -20,7 +25,9 @@ impl Space<'_> {
         let (constraints, mut spans) = (&self.interface.constraints, spans.to_vec());
         if let Some(count) = constraints.test_count {
             spans[count] = Span::at(tests as i64);
-            constraints.narrow(self.index.relations.iter(), &mut spans, |_, _, _| {}).ok()?;
+            constraints
+                .narrow(self.index.relations.iter(), &mut spans, |_, _, _| {})
+                .ok()?;
         }
         Some(spans)
     }
@@ -30,10 +37,14 @@ impl Space<'_> {
         let constraints = &self.interface.constraints;
         let (least, most) = self.test_counts(&constraints.spans);
         let is_no_tighter = |spans: Vec<Span>| {
-            (0..spans.len()).all(|id| Some(id) == constraints.test_count || spans[id] == self.spans[id])
+            (0..spans.len())
+                .all(|id| Some(id) == constraints.test_count || spans[id] == self.spans[id])
         };
         let more = Vec::from_iter(least + 1..=most.min(MOST_VALUES / self.sizes.1.max(1)));
         least
-            + more.partition_point(|&tests| self.among(tests, &constraints.spans).is_some_and(is_no_tighter))
+            + more.partition_point(|&tests| {
+                self.among(tests, &constraints.spans)
+                    .is_some_and(is_no_tighter)
+            })
     }
 }

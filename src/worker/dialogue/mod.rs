@@ -22,16 +22,26 @@ const MOST_ERROR_CHARS: usize = 6000;
 ///
 /// The inner error is the interactor's on this input. The outer one would only be met again: the machine's, or a hang.
 pub fn hold(program: &Program, given: &[Value]) -> Option<Result<Result<Reply>>> {
-    let (interactor, built) = program.interface.interactor().zip(program.interactor.as_deref())?;
+    let (interactor, built) = program
+        .interface
+        .interactor()
+        .zip(program.interactor.as_deref())?;
     Some(converse([program, built], interactor, given))
 }
 
-fn converse(programs: [&Program; 2], interactor: &Interactor, given: &[Value]) -> Result<Result<Reply>> {
+fn converse(
+    programs: [&Program; 2],
+    interactor: &Interactor,
+    given: &[Value],
+) -> Result<Result<Reply>> {
     let interface = &programs[0].interface;
     let (input, answer) = given.split_at(interface.input_names().len());
     let text = interface.text_of(input);
     let text = text.map_or(&[][..], Value::as_bytes);
-    let papers = Papers::lay_out(interactor.style, [text, answer.first().map_or(&[], Value::as_bytes), &[]])?;
+    let papers = Papers::lay_out(
+        interactor.style,
+        [text, answer.first().map_or(&[], Value::as_bytes), &[]],
+    )?;
     let theirs = Party::start(programs[1], &papers.arguments(&interactor.arguments))?;
     let mut relay = Relay::new(Party::start(programs[0], &[])?, theirs, programs);
 
@@ -55,9 +65,14 @@ fn converse(programs: [&Program; 2], interactor: &Interactor, given: &[Value]) -
                     Value::brief_all(input, 60),
                     relay.dialogue.lines.text()
                 );
-                let error = Error::at(&interactor.path, shorten(report.trim_end(), MOST_ERROR_CHARS));
-                let has_hung =
-                    relay.interactor.fault().is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
+                let error = Error::at(
+                    &interactor.path,
+                    shorten(report.trim_end(), MOST_ERROR_CHARS),
+                );
+                let has_hung = relay
+                    .interactor
+                    .fault()
+                    .is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
                 return if has_hung { Err(error) } else { Ok(Err(error)) };
             }
         }
@@ -68,8 +83,14 @@ fn converse(programs: [&Program; 2], interactor: &Interactor, given: &[Value]) -
     if reply.answers.is_err() && !super::are_intact(&programs[0].files) {
         return Err(crash::machine_error(programs[0], ""));
     }
-    let answers = reply.answers.map(|_| vec![Value::from_bytes(papers.output())]);
-    Ok(Ok(Reply { answers, dialogue: Some(relay.dialogue.into()), ..reply }))
+    let answers = reply
+        .answers
+        .map(|_| vec![Value::from_bytes(papers.output())]);
+    Ok(Ok(Reply {
+        answers,
+        dialogue: Some(relay.dialogue.into()),
+        ..reply
+    }))
 }
 
 /// What an interactor that has ended holds against the solution. Fails with how it is broken, and the remedy.
@@ -100,13 +121,20 @@ fn objection(relay: &Relay, papers: &Papers, has_input: bool) -> Result<Option<F
                 format!("the interactor rejects it{joint}{said}"),
             )));
         }
-        Some(Ruling::Broken(status, said)) => {
-            (format!("it failed with status {status}"), papers.remedy("interactor", reply), said)
-        }
+        Some(Ruling::Broken(status, said)) => (
+            format!("it failed with status {status}"),
+            papers.remedy("interactor", reply),
+            said,
+        ),
         None => {
-            let reason = reply.fault().map(|fault| fault.reason.clone()).unwrap_or_default();
+            let reason = reply
+                .fault()
+                .map(|fault| fault.reason.clone())
+                .unwrap_or_default();
             (reason, "correct it".to_owned(), reply.printed.text())
         }
     };
-    Err(format!("{what_happened}; {remedy}\n{said}").trim_end().to_owned())
+    Err(format!("{what_happened}; {remedy}\n{said}")
+        .trim_end()
+        .to_owned())
 }

@@ -44,9 +44,14 @@ impl<'p> Party<'p> {
             let ((their_stdin, stdin), (stdout, their_stdout)) = (io::pipe()?, io::pipe()?);
             rustix::io::ioctl_fionbio(&stdin, true)?;
             rustix::io::ioctl_fionbio(&stdout, true)?;
-            Ok((Process::spawn(program, Some((their_stdin, their_stdout)))?, stdin, stdout))
+            Ok((
+                Process::spawn(program, Some((their_stdin, their_stdout)))?,
+                stdin,
+                stdout,
+            ))
         };
-        let (mut process, stdin, stdout) = start().map_err(|cause| crash::cannot_run(program, &cause, ""))?;
+        let (mut process, stdin, stdout) =
+            start().map_err(|cause| crash::cannot_run(program, &cause, ""))?;
         let mut batch = Batch::default();
         batch.push_texts(arguments);
         process.send(batch.seal(Request::ONCE, program.runtime.is_interpreter));
@@ -76,10 +81,19 @@ impl<'p> Party<'p> {
 
     /// What to wait for: its words, room for the other's, and its launcher's pipes.
     pub fn pipes(&self) -> [Option<(BorrowedFd<'_>, PollFlags)>; 5] {
-        let stdout = self.stdout.as_ref().map(|pipe| (pipe.as_fd(), PollFlags::IN));
+        let stdout = self
+            .stdout
+            .as_ref()
+            .map(|pipe| (pipe.as_fd(), PollFlags::IN));
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
         let [replies, prints, requests] = self.process.pipes();
-        let pipes = [stdout, stdin.map(|pipe| (pipe.as_fd(), PollFlags::OUT)), replies, prints, requests];
+        let pipes = [
+            stdout,
+            stdin.map(|pipe| (pipe.as_fd(), PollFlags::OUT)),
+            replies,
+            prints,
+            requests,
+        ];
         pipes.map(|pipe| pipe.filter(|_| !self.has_ended()))
     }
 
@@ -91,7 +105,9 @@ impl<'p> Party<'p> {
         if !of_launcher.contains(&true) {
             return Ok(());
         }
-        let Err(interruption) = self.follow_launcher(of_launcher) else { return Ok(()) };
+        let Err(interruption) = self.follow_launcher(of_launcher) else {
+            return Ok(());
+        };
         let blamed = match interruption {
             Interruption::Stopped(fault) => {
                 self.stop(fault);
@@ -100,12 +116,15 @@ impl<'p> Party<'p> {
             Interruption::Ended if self.start.is_some() => {
                 let status = self.process.kill();
                 let mut reply = self.reply_so_far(Ok(Vec::new()));
-                crash::blame_ending(self.program, &self.process, &mut reply, status).map(|()| self.end(reply))
+                crash::blame_ending(self.program, &self.process, &mut reply, status)
+                    .map(|()| self.end(reply))
             }
             Interruption::Ended => Err(io::Error::other("it did not start")),
             Interruption::Broken(cause) => Err(cause),
         };
-        blamed.map_err(|cause| crash::cannot_run(self.program, &cause, &self.process.take_printed().text()))
+        blamed.map_err(|cause| {
+            crash::cannot_run(self.program, &cause, &self.process.take_printed().text())
+        })
     }
 
     fn follow_launcher(&mut self, ready: [bool; 3]) -> Result<(), Interruption> {
@@ -114,14 +133,31 @@ impl<'p> Party<'p> {
             match frame {
                 Frame::Ready if self.program.runtime.is_interpreter => {}
                 Frame::Ready | Frame::Calling => {
-                    (self.start, self.slept) =
-                        (Some((Instant::now(), os::usage(self.process.id()))), Duration::ZERO);
+                    (self.start, self.slept) = (
+                        Some((Instant::now(), os::usage(self.process.id()))),
+                        Duration::ZERO,
+                    );
                 }
-                Frame::Exited { measured, on_cpu, status, notice } => {
-                    let (time, memory_bytes) =
-                        (Some((on_cpu + self.slept).min(measured.time)), measured.memory_bytes);
-                    let answers = self.program.limit_passed(time, memory_bytes).map_or(Ok(Vec::new()), Err);
-                    let mut reply = Reply { time, memory_bytes, notice, ..self.reply_so_far(answers) };
+                Frame::Exited {
+                    measured,
+                    on_cpu,
+                    status,
+                    notice,
+                } => {
+                    let (time, memory_bytes) = (
+                        Some((on_cpu + self.slept).min(measured.time)),
+                        measured.memory_bytes,
+                    );
+                    let answers = self
+                        .program
+                        .limit_passed(time, memory_bytes)
+                        .map_or(Ok(Vec::new()), Err);
+                    let mut reply = Reply {
+                        time,
+                        memory_bytes,
+                        notice,
+                        ..self.reply_so_far(answers)
+                    };
                     if !status.success() {
                         reply.exit_code = status.code();
                         crash::blame_ending(self.program, &self.process, &mut reply, Some(status))?;
@@ -183,14 +219,23 @@ impl<'p> Party<'p> {
             return None;
         }
         let activity = os::activity(self.process.id());
-        let is_waiting = matches!(activity, Activity::Reading | Activity::Polling) && self.unsent.is_empty();
-        self.waiting_looks = if is_waiting { self.waiting_looks + 1 } else { 0 };
+        let is_waiting =
+            matches!(activity, Activity::Reading | Activity::Polling) && self.unsent.is_empty();
+        self.waiting_looks = if is_waiting {
+            self.waiting_looks + 1
+        } else {
+            0
+        };
         if activity == Activity::Sleeping || (is_waiting && self.is_told_all) {
             self.slept += span;
         }
         self.usage.update(os::usage(self.process.id()));
         let limits = self.program.limits;
-        let allowed = if self.start.is_some() { limits.time + GRACE } else { PATIENCE.max(limits.time) };
+        let allowed = if self.start.is_some() {
+            limits.time + GRACE
+        } else {
+            PATIENCE.max(limits.time)
+        };
         if self.usage.resident_bytes > most_resident_bytes(limits, self.program.stack_bytes()) {
             self.stop(limits.out_of_memory());
         } else if self.time_so_far() > allowed {
@@ -213,14 +258,20 @@ impl<'p> Party<'p> {
 
     fn time_so_far(&self) -> Duration {
         match &self.start {
-            Some((start, usage)) => (self.usage.on_cpu_since(usage) + self.slept).min(start.elapsed()),
+            Some((start, usage)) => {
+                (self.usage.on_cpu_since(usage) + self.slept).min(start.elapsed())
+            }
             None => self.usage.on_cpu_since(&Usage::default()) + self.slept,
         }
     }
 
     fn reply_so_far(&mut self, answers: Result<Vec<Value>, Fault>) -> Reply {
         let time = self.start.is_some().then(|| self.time_so_far());
-        Reply { time, printed: self.process.take_printed(), ..Reply::new(answers) }
+        Reply {
+            time,
+            printed: self.process.take_printed(),
+            ..Reply::new(answers)
+        }
     }
 
     fn end(&mut self, mut reply: Reply) {

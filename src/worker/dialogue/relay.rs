@@ -50,8 +50,8 @@ impl<'p> Relay<'p> {
         while !is_over(self) {
             let pipes = [self.solution.pipes(), self.interactor.pipes()];
             let pipes: [_; 10] = std::array::from_fn(|index| pipes.as_flattened()[index]);
-            let ready =
-                os::wait_for(pipes, LOOK_EVERY.saturating_sub(self.last_look.elapsed())).map_err(trouble)?;
+            let ready = os::wait_for(pipes, LOOK_EVERY.saturating_sub(self.last_look.elapsed()))
+                .map_err(trouble)?;
             let ready = ready.as_chunks().0;
             self.solution.attend(ready[0])?;
             self.interactor.attend(ready[1])?;
@@ -66,7 +66,9 @@ impl<'p> Relay<'p> {
     }
 
     fn pass_on(&mut self, have_spoken: [bool; 2]) {
-        for (speaker, mut has_spoken) in [Speaker::Solution, Speaker::Interactor].into_iter().zip(have_spoken)
+        for (speaker, mut has_spoken) in [Speaker::Solution, Speaker::Interactor]
+            .into_iter()
+            .zip(have_spoken)
         {
             let (from, to) = match speaker {
                 Speaker::Solution => (&mut self.solution, &mut self.interactor),
@@ -88,19 +90,36 @@ impl<'p> Relay<'p> {
         self.watched += span;
         let activities = [self.solution.look(span), self.interactor.look(span)];
         let parties = [&self.solution, &self.interactor];
-        if parties.iter().any(|party| party.has_ended() || party.waiting_looks == 0) {
+        if parties
+            .iter()
+            .any(|party| party.has_ended() || party.waiting_looks == 0)
+        {
             return;
         }
         self.stalled += span;
         // An event loop may be waiting for a timer, so it gets as long as a sleep would.
-        if self.stalled > if activities == [Some(Activity::Reading); 2] { DEADLOCK } else { self.limits[0] } {
-            let mut fault =
-                Fault::new(Verdict::TimeLimit, "it and the interactor were each waiting for the other");
+        if self.stalled
+            > if activities == [Some(Activity::Reading); 2] {
+                DEADLOCK
+            } else {
+                self.limits[0]
+            }
+        {
+            let mut fault = Fault::new(
+                Verdict::TimeLimit,
+                "it and the interactor were each waiting for the other",
+            );
             let remedy = match self.dialogue.is_mid_line() {
-                true => "the last line has no end; end each with a line break, and flush the output after it",
-                false => "flush the output after each line, as in `cout << endl` or `print(x, flush=True)`",
+                true => {
+                    "the last line has no end; end each with a line break, and flush the output after it"
+                }
+                false => {
+                    "flush the output after each line, as in `cout << endl` or `print(x, flush=True)`"
+                }
             };
-            fault.trace.hint = Some(format!("{remedy};\nthe dialogue shows only what was flushed"));
+            fault.trace.hint = Some(format!(
+                "{remedy};\nthe dialogue shows only what was flushed"
+            ));
             self.solution.stop(fault);
             self.is_deadlocked = true;
         }

@@ -70,7 +70,10 @@ pub fn is_outside_family(process: u32) -> bool {
 }
 
 fn threads(process: u32) -> impl Iterator<Item = u32> {
-    let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let entries = fs::read_dir(format!("/proc/{process}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
@@ -78,24 +81,44 @@ fn threads(process: u32) -> impl Iterator<Item = u32> {
 fn per_thread(process: u32, file: &str) -> impl Iterator<Item = (u32, Vec<u64>)> {
     threads(process).filter_map(move |thread| {
         let text = fs::read_to_string(format!("/proc/{process}/task/{thread}/{file}")).ok()?;
-        Some((thread, text.split_whitespace().filter_map(|word| word.parse().ok()).collect()))
+        Some((
+            thread,
+            text.split_whitespace()
+                .filter_map(|word| word.parse().ok())
+                .collect(),
+        ))
     })
 }
 
 pub fn children(process: u32) -> Vec<u32> {
-    per_thread(process, "children").flat_map(|(_, children)| children).map(|child| child as u32).collect()
+    per_thread(process, "children")
+        .flat_map(|(_, children)| children)
+        .map(|child| child as u32)
+        .collect()
 }
 
 pub fn add_times(process: u32, usage: &mut Usage) {
     for (thread, times) in per_thread(process, "schedstat") {
-        usage.queued.extend(times.get(1).map(|&queued| (thread, Duration::from_nanos(queued))));
+        usage.queued.extend(
+            times
+                .get(1)
+                .map(|&queued| (thread, Duration::from_nanos(queued))),
+        );
     }
-    usage.on_cpu.extend(own_cpu_time(process).map(|time| (process, time)));
+    usage
+        .on_cpu
+        .extend(own_cpu_time(process).map(|time| (process, time)));
 }
 
 /// Without its children's. It also has the time of threads that have ended.
 pub fn own_cpu_time(process: u32) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: each call only writes to the variable that it is given.
     let is_read = unsafe {
         libc::clock_getcpuclockid(process as i32, &mut clock) == 0
@@ -112,15 +135,23 @@ pub fn activities(process: u32, launcher: u32) -> Vec<Activity> {
         // A system may keep it from us, as it does from a debugger.
         let Some(call) = read("syscall") else {
             let is_running = read("stat")?.rsplit_once(") ")?.1.starts_with(['R', 'D']);
-            return Some(if is_running { Activity::Running } else { Activity::Polling });
+            return Some(if is_running {
+                Activity::Running
+            } else {
+                Activity::Polling
+            });
         };
         let mut words = call.split_whitespace();
         let number = words.next().and_then(|number| number.parse().ok());
-        let first = words.next().and_then(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
+        let first = words
+            .next()
+            .and_then(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
         Some(match number.zip(first) {
             // A page fault is work, and a full pipe is our doing.
             None | Some((-1, _) | (libc::SYS_write | libc::SYS_writev, 1 | 2)) => Activity::Running,
-            Some((libc::SYS_read | libc::SYS_readv, fd)) if file(process, fd) == file(launcher, 0) => {
+            Some((libc::SYS_read | libc::SYS_readv, fd))
+                if file(process, fd) == file(launcher, 0) =>
+            {
                 Activity::Reading
             }
             // With nothing to watch, a poll is a sleep.
@@ -147,8 +178,13 @@ fn is_compiler(process: u32, thread: u32) -> bool {
 
 /// The part of its CPU time that a runtime has spent on compiling in the background.
 pub fn compiling_time(process: u32) -> Duration {
-    let compilers = per_thread(process, "schedstat").filter(|&(thread, _)| is_compiler(process, thread));
-    Duration::from_nanos(compilers.filter_map(|(_, times)| times.first().copied()).sum())
+    let compilers =
+        per_thread(process, "schedstat").filter(|&(thread, _)| is_compiler(process, thread));
+    Duration::from_nanos(
+        compilers
+            .filter_map(|(_, times)| times.first().copied())
+            .sum(),
+    )
 }
 
 /// Holds this thread to one core, until it is dropped.
@@ -180,7 +216,14 @@ impl Drop for SharedCore {
 }
 
 fn number_after(file: &str, key: &str) -> Option<u64> {
-    fs::read_to_string(file).ok()?.split_once(key)?.1.split_whitespace().next()?.parse().ok()
+    fs::read_to_string(file)
+        .ok()?
+        .split_once(key)?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 pub fn resident_bytes(process: u32) -> Option<u64> {

@@ -30,7 +30,9 @@ pub fn children(process: u32) -> Vec<u32> {
     let mut children = [0_u32; 256];
     let bytes = size_of_val(&children) as libc::c_int;
     // SAFETY: the pointer and the size describe `children`.
-    unsafe { libc::proc_listchildpids(process as libc::pid_t, children.as_mut_ptr().cast(), bytes) };
+    unsafe {
+        libc::proc_listchildpids(process as libc::pid_t, children.as_mut_ptr().cast(), bytes)
+    };
     children.into_iter().filter(|&child| child != 0).collect()
 }
 
@@ -38,7 +40,11 @@ fn resources(process: u32) -> Option<libc::rusage_info_v4> {
     // SAFETY: the struct is plain data, and it is the one that this flavour fills.
     unsafe {
         let mut info: libc::rusage_info_v4 = std::mem::zeroed();
-        (libc::proc_pid_rusage(process as libc::c_int, libc::RUSAGE_INFO_V4, (&raw mut info).cast()) == 0)
+        (libc::proc_pid_rusage(
+            process as libc::c_int,
+            libc::RUSAGE_INFO_V4,
+            (&raw mut info).cast(),
+        ) == 0)
             .then_some(info)
     }
 }
@@ -65,11 +71,16 @@ unsafe extern "C" {
 /// The time of the process itself, without its children's.
 pub fn own_cpu_time(process: u32) -> Option<Duration> {
     let info = resources(process)?;
-    let mut timebase = Timebase { numerator: 1, denominator: 1 };
+    let mut timebase = Timebase {
+        numerator: 1,
+        denominator: 1,
+    };
     // SAFETY: it only writes to `timebase`.
     unsafe { mach_timebase_info(&mut timebase) };
     let ticks = info.ri_user_time + info.ri_system_time;
-    Some(Duration::from_nanos(ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator)))
+    Some(Duration::from_nanos(
+        ticks * u64::from(timebase.numerator) / u64::from(timebase.denominator),
+    ))
 }
 
 /// The system tells whether any thread of a process is running, but not what the others wait for.
@@ -79,7 +90,16 @@ pub fn activities(process: u32, _launcher: u32) -> Vec<Activity> {
     let (filled_bytes, task) = unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
         let buffer = (&raw mut task).cast();
-        (libc::proc_pidinfo(process as libc::c_int, libc::PROC_PIDTASKINFO, 0, buffer, bytes), task)
+        (
+            libc::proc_pidinfo(
+                process as libc::c_int,
+                libc::PROC_PIDTASKINFO,
+                0,
+                buffer,
+                bytes,
+            ),
+            task,
+        )
     };
     if filled_bytes != bytes {
         Vec::new()

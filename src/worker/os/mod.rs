@@ -55,7 +55,10 @@ impl Usage {
 }
 
 fn growth(earlier: &HashMap<u32, Duration>, later: &HashMap<u32, Duration>) -> Duration {
-    later.iter().map(|(id, time)| time.saturating_sub(earlier.get(id).copied().unwrap_or_default())).sum()
+    later
+        .iter()
+        .map(|(id, time)| time.saturating_sub(earlier.get(id).copied().unwrap_or_default()))
+        .sum()
 }
 
 /// The process, then its descendants.
@@ -79,7 +82,8 @@ pub fn usage(process: u32) -> Usage {
 
 /// All that a process and its descendants have had of any core, or zero where that is not counted.
 pub fn cpu_time(process: u32) -> Duration {
-    usage(process).on_cpu_since(&Usage::default()) + system::reaped_cpu_time(process).unwrap_or_default()
+    usage(process).on_cpu_since(&Usage::default())
+        + system::reaped_cpu_time(process).unwrap_or_default()
 }
 
 /// What a thread or a program is doing. A program's is the greatest of its threads'.
@@ -97,12 +101,18 @@ pub enum Activity {
 
 /// What a launcher and the program under it are doing.
 pub fn activity(launcher: u32) -> Activity {
-    let threads = family(launcher).into_iter().flat_map(|member| system::activities(member, launcher));
+    let threads = family(launcher)
+        .into_iter()
+        .flat_map(|member| system::activities(member, launcher));
     threads.max().unwrap_or(Activity::Polling)
 }
 
 fn checked(result: libc::c_int) -> io::Result<libc::c_int> {
-    if result == -1 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result == -1 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }
 
 /// Which of the pipes are ready or closed; none if the time runs out.
@@ -110,9 +120,14 @@ pub fn wait_for<const N: usize>(
     waits: [Option<(BorrowedFd, PollFlags)>; N],
     patience: Duration,
 ) -> io::Result<[bool; N]> {
-    let mut fds: Vec<_> =
-        waits.iter().flatten().map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags)).collect();
-    rustix::io::retry_on_intr(|| rustix::event::poll(&mut fds, Timespec::try_from(patience).ok().as_ref()))?;
+    let mut fds: Vec<_> = waits
+        .iter()
+        .flatten()
+        .map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags))
+        .collect();
+    rustix::io::retry_on_intr(|| {
+        rustix::event::poll(&mut fds, Timespec::try_from(patience).ok().as_ref())
+    })?;
     let mut are_ready = fds.iter().map(|fd| !fd.revents().is_empty());
     Ok(waits.map(|wait| wait.and_then(|_| are_ready.next()) == Some(true)))
 }
@@ -126,7 +141,9 @@ pub fn at_exit(last_act: extern "C" fn()) {
 /// Takes over a descriptor that the parent left us, and keeps it from our own children.
 pub fn inherit(fd: RawFd) -> io::Result<OwnedFd> {
     // SAFETY: `fcntl` fails if it is not open, and each caller asks for a number once.
-    unsafe { checked(libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC)).map(|_| OwnedFd::from_raw_fd(fd)) }
+    unsafe {
+        checked(libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC)).map(|_| OwnedFd::from_raw_fd(fd))
+    }
 }
 
 /// Keeps every descriptor after standard error from our children, such as one that the user's shell left open.
@@ -184,7 +201,11 @@ pub fn hard_stack_limit() -> Option<u64> {
 
 /// The most stack that a native program's main thread can have, if it is the system that decides.
 pub fn most_main_stack() -> Option<u64> {
-    if STACK_LINK_FLAG.is_some() { None } else { hard_stack_limit() }
+    if STACK_LINK_FLAG.is_some() {
+        None
+    } else {
+        hard_stack_limit()
+    }
 }
 
 static KILLS_AT_START: LazyLock<Option<u64>> = LazyLock::new(system::kills_for_memory);
@@ -207,18 +228,31 @@ pub struct ResourceLimits {
 }
 
 /// Gives the child its limits, and keeps its orphans in its family, whose time and memory are counted.
-pub fn prepare_worker(command: &mut Command, ResourceLimits { stack_bytes, max_file_bytes }: ResourceLimits) {
-    let wanted =
-        [(Resource::Core, Some(0)), (Resource::Stack, Some(stack_bytes)), (Resource::Fsize, max_file_bytes)];
+pub fn prepare_worker(
+    command: &mut Command,
+    ResourceLimits {
+        stack_bytes,
+        max_file_bytes,
+    }: ResourceLimits,
+) {
+    let wanted = [
+        (Resource::Core, Some(0)),
+        (Resource::Stack, Some(stack_bytes)),
+        (Resource::Fsize, max_file_bytes),
+    ];
     let limits = wanted.map(|(resource, bytes)| {
         let mut limit = process::getrlimit(resource);
-        limit.current = bytes.map(|bytes| bytes.min(limit.maximum.unwrap_or(bytes))).or(limit.current);
+        limit.current = bytes
+            .map(|bytes| bytes.min(limit.maximum.unwrap_or(bytes)))
+            .or(limit.current);
         (resource, limit)
     });
     let prepare = move || {
         adopt_orphans();
         // Where the system refuses a limit, its own holds.
-        limits.iter().for_each(|&(resource, limit)| _ = process::setrlimit(resource, limit));
+        limits
+            .iter()
+            .for_each(|&(resource, limit)| _ = process::setrlimit(resource, limit));
         Ok(())
     };
     // SAFETY: the closure allocates nothing, and makes only async-signal-safe calls.
@@ -241,17 +275,29 @@ pub fn reap(child: u32) -> io::Result<(i32, u64, Duration)> {
     // SAFETY: `rusage` is plain data, and `wait4` only writes to it and to `status`.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        checked(libc::wait4(child as libc::pid_t, &mut status, 0, &mut usage))?;
+        checked(libc::wait4(
+            child as libc::pid_t,
+            &mut status,
+            0,
+            &mut usage,
+        ))?;
         usage
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let on_cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
-    Ok((status, usage.ru_maxrss as u64 * system::RUSAGE_UNIT_BYTES, on_cpu))
+    Ok((
+        status,
+        usage.ru_maxrss as u64 * system::RUSAGE_UNIT_BYTES,
+        on_cpu,
+    ))
 }
 
 /// Those that have gone already need no killing.
 fn kill(processes: &[u32]) {
-    processes.iter().for_each(|&id| _ = process::kill_process(pid(id), Signal::KILL));
+    processes
+        .iter()
+        .for_each(|&id| _ = process::kill_process(pid(id), Signal::KILL));
 }
 
 /// Kills the group of our unreaped child, and its descendants that have left the group.
@@ -260,14 +306,23 @@ pub fn kill_family(leader: u32) -> Vec<u32> {
     let family = family(leader);
     let _ = process::kill_process_group(pid(leader), Signal::KILL);
     kill(&family);
-    let is_foreign = |&id: &u32| process::test_kill_process(pid(id)) == Err(rustix::io::Errno::PERM);
-    if family.iter().any(is_foreign) { Vec::new() } else { family }
+    let is_foreign =
+        |&id: &u32| process::test_kill_process(pid(id)) == Err(rustix::io::Errno::PERM);
+    if family.iter().any(is_foreign) {
+        Vec::new()
+    } else {
+        family
+    }
 }
 
 /// Waits for what we have adopted of a killed family, whose leader has been reaped. Parents must come first.
 pub fn reap_family(family: &[u32]) {
-    let Some((&leader, descendants)) = family.split_first() else { return };
-    descendants.iter().for_each(|&id| _ = process::waitpid(Some(pid(id)), WaitOptions::empty()));
+    let Some((&leader, descendants)) = family.split_first() else {
+        return;
+    };
+    descendants
+        .iter()
+        .for_each(|&id| _ = process::waitpid(Some(pid(id)), WaitOptions::empty()));
     // Those whose parents had gone before the family was listed.
     while process::waitpgid(pid(leader), WaitOptions::empty()).is_ok() {}
 }

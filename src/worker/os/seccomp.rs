@@ -15,9 +15,14 @@ const KEEP_SPEED: c_ulong = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
 fn set_filter(flags: c_ulong, program: Option<&sock_fprog>) -> io::Result<RawFd> {
     let program = program.map_or(ptr::null(), ptr::from_ref);
     // SAFETY: the kernel only reads the program, and reports a null pointer as an error.
-    checked(
-        unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, program) } as RawFd
-    )
+    checked(unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            flags,
+            program,
+        )
+    } as RawFd)
 }
 
 /// A kernel that takes filters gets as far as noticing that there is no program.
@@ -28,7 +33,10 @@ pub fn is_available() -> bool {
 fn install_with_flags(program: &[sock_filter], flags: c_ulong) -> io::Result<RawFd> {
     // Only root may install a filter without this promise.
     rustix::thread::set_no_new_privs(true)?;
-    let program = sock_fprog { len: program.len() as u16, filter: program.as_ptr().cast_mut() };
+    let program = sock_fprog {
+        len: program.len() as u16,
+        filter: program.as_ptr().cast_mut(),
+    };
     set_filter(flags | KEEP_SPEED, Some(&program))
 }
 
@@ -41,8 +49,11 @@ pub fn install(program: &[sock_filter]) -> io::Result<()> {
 pub fn install_with_listener(program: &[sock_filter]) -> io::Result<OwnedFd> {
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
     // From Linux 5.19, a signal can be kept from interrupting a call that we are already looking at.
-    let listener = install_with_flags(program, flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
-        .or_else(|_| install_with_flags(program, flags))?;
+    let listener = install_with_flags(
+        program,
+        flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+    )
+    .or_else(|_| install_with_flags(program, flags))?;
     // SAFETY: with that flag, the result is a new descriptor.
     Ok(unsafe { OwnedFd::from_raw_fd(listener) })
 }
@@ -77,11 +88,20 @@ impl Listener {
             let mut received: libc::seccomp_notif = unsafe { std::mem::zeroed() };
             // SAFETY: this request writes one such struct.
             match checked(unsafe {
-                libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut received)
+                libc::ioctl(
+                    self.0.as_raw_fd(),
+                    libc::SECCOMP_IOCTL_NOTIF_RECV,
+                    &mut received,
+                )
             }) {
                 Ok(_) => {
                     let libc::seccomp_notif { id, pid, data, .. } = received;
-                    return Some(Call { id, thread: pid, number: data.nr.into(), arguments: data.args });
+                    return Some(Call {
+                        id,
+                        thread: pid,
+                        number: data.nr.into(),
+                        arguments: data.args,
+                    });
                 }
                 // The caller was interrupted or killed meanwhile, or we were interrupted.
                 Err(error) if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EINTR)) => {}
@@ -92,19 +112,41 @@ impl Listener {
 
     pub fn let_proceed(&self, call: &Call) {
         let flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-        self.respond(libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags });
+        self.respond(libc::seccomp_notif_resp {
+            id: call.id,
+            val: 0,
+            error: 0,
+            flags,
+        });
     }
 
     pub fn fail(&self, call: &Call, error_number: libc::c_int) {
-        self.respond(libc::seccomp_notif_resp { id: call.id, val: 0, error: -error_number, flags: 0 });
+        self.respond(libc::seccomp_notif_resp {
+            id: call.id,
+            val: 0,
+            error: -error_number,
+            flags: 0,
+        });
     }
 
     /// Gives the caller a descriptor of `file`, as the result of its call.
     pub fn return_file(&self, call: &Call, file: BorrowedFd) {
         let srcfd = file.as_raw_fd() as u32;
-        let request = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd, newfd: 0, newfd_flags: 0 };
+        let request = libc::seccomp_notif_addfd {
+            id: call.id,
+            flags: 0,
+            srcfd,
+            newfd: 0,
+            newfd_flags: 0,
+        };
         // SAFETY: this request reads one such struct.
-        match checked(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) }) {
+        match checked(unsafe {
+            libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_ADDFD,
+                &request,
+            )
+        }) {
             Ok(theirs) => {
                 self.respond(libc::seccomp_notif_resp {
                     id: call.id,
@@ -120,6 +162,12 @@ impl Listener {
     /// This fails only if the caller has stopped waiting, and then there is nothing to do.
     fn respond(&self, mut response: libc::seccomp_notif_resp) {
         // SAFETY: this request reads one such struct.
-        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+        unsafe {
+            libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_SEND,
+                &mut response,
+            )
+        };
     }
 }

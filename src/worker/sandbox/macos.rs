@@ -7,7 +7,11 @@ use std::process::{Child, Command};
 use super::{Policy, Support};
 
 pub(super) fn support() -> Support {
-    Support { files: false, network: false, signals: false }
+    Support {
+        files: false,
+        network: false,
+        signals: false,
+    }
 }
 
 pub struct Confinement;

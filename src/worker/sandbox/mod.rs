@@ -31,14 +31,21 @@ pub struct Sandbox {
 
 impl Default for Sandbox {
     fn default() -> Self {
-        Self { is_enabled: true, writable: Vec::new() }
+        Self {
+            is_enabled: true,
+            writable: Vec::new(),
+        }
     }
 }
 
 impl Sandbox {
     /// Says what these settings ask for that this machine cannot enforce, if there is any such thing.
     pub fn shortfall(&self) -> Option<Error> {
-        if self.is_enabled { SUPPORT.shortfall() } else { None }
+        if self.is_enabled {
+            SUPPORT.shortfall()
+        } else {
+            None
+        }
     }
 
     /// The rules for one process. The first of its own folders is the one for its temporary files.
@@ -47,13 +54,23 @@ impl Sandbox {
             return None;
         }
         WAS_NEEDED.store(true, Ordering::Relaxed);
-        Some(Policy { writable: own_folders.iter().chain(&self.writable).map(OsString::from).collect() })
+        Some(Policy {
+            writable: own_folders
+                .iter()
+                .chain(&self.writable)
+                .map(OsString::from)
+                .collect(),
+        })
     }
 }
 
 /// The warning for a command that has run programs which the machine could not confine in full.
 pub fn warning() -> Option<Error> {
-    if WAS_NEEDED.load(Ordering::Relaxed) { SUPPORT.shortfall() } else { None }
+    if WAS_NEEDED.load(Ordering::Relaxed) {
+        SUPPORT.shortfall()
+    } else {
+        None
+    }
 }
 
 /// What one process and its descendants may do.
@@ -88,6 +105,8 @@ impl Support {
         let remedy = "use Linux 6.12 or later with Landlock and seccomp, \
             or set VERDIKT_SANDBOX=0 to turn the whole sandbox off";
         let gaps = gaps.join(", or from ");
-        Some(Error::new(format!("on this machine, the sandbox cannot stop a program from {gaps}; {remedy}")))
+        Some(Error::new(format!(
+            "on this machine, the sandbox cannot stop a program from {gaps}; {remedy}"
+        )))
     }
 }

@@ -36,7 +36,9 @@ pub struct Job {
 impl Job {
     /// Takes the command's words, working folder and explicit variables. The job is not confined yet.
     pub fn new(command: &Command, limits: ResourceLimits) -> Self {
-        let variables = command.get_envs().filter_map(|(name, value)| Some((name.into(), value?.into())));
+        let variables = command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name.into(), value?.into())));
         Self {
             executable: command.get_program().into(),
             arguments: command.get_args().map(OsString::from).collect(),
@@ -50,7 +52,10 @@ impl Job {
 
     pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.executable);
-        command.args(&self.arguments).env_clear().envs(self.variables.iter().cloned());
+        command
+            .args(&self.arguments)
+            .env_clear()
+            .envs(self.variables.iter().cloned());
         if let Some(folder) = &self.working_folder {
             command.current_dir(folder);
         }

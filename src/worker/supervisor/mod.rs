@@ -63,8 +63,14 @@ impl Supervisor {
         });
         let (socket, their_socket) = UnixStream::pair()?;
         let mut command = environment::command(&[os::own_executable()?.as_os_str(), FLAG.as_ref()]);
-        command.stdin(OwnedFd::from(their_socket)).stdout(Stdio::null()).process_group(0);
-        Ok(Self { process: command.spawn()?, socket })
+        command
+            .stdin(OwnedFd::from(their_socket))
+            .stdout(Stdio::null())
+            .process_group(0);
+        Ok(Self {
+            process: command.spawn()?,
+            socket,
+        })
     }
 
     fn idle_or_new() -> io::Result<Self> {
@@ -79,7 +85,11 @@ impl Supervisor {
         }
     }
 
-    fn ask<T: serde::de::DeserializeOwned>(&self, request: &Request, files: &[BorrowedFd]) -> io::Result<T> {
+    fn ask<T: serde::de::DeserializeOwned>(
+        &self,
+        request: &Request,
+        files: &[BorrowedFd],
+    ) -> io::Result<T> {
         socket::send(&self.socket, request, files)?;
         let (reply, _) = socket::receive(&self.socket)?;
         Ok(reply)
@@ -114,7 +124,11 @@ impl Supervised {
         let supervisor = Supervisor::idle_or_new()?;
         let started: Result<u32, String> = supervisor.ask(&Request::Start(job), files)?;
         let id = started.map_err(io::Error::other)?;
-        Ok(Self { id, supervisor: Some(supervisor), status: None })
+        Ok(Self {
+            id,
+            supervisor: Some(supervisor),
+            status: None,
+        })
     }
 
     pub fn id(&self) -> u32 {

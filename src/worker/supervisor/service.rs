@@ -19,7 +19,10 @@ pub fn serve() -> io::Result<()> {
     os::survive_requests_to_end();
     os::adopt_orphans();
     os::use_all_cores_of_parent();
-    let mut service = Service { confinement: Confinement::prepare(), program: None };
+    let mut service = Service {
+        confinement: Confinement::prepare(),
+        program: None,
+    };
     // Whether the harness closed the socket or died in mid-request, all that is left to do is to clean up.
     while service.answer_next_request(&harness).is_ok() {}
     service.stop();
@@ -40,7 +43,10 @@ impl Service {
                 socket::send(harness, &started, &[])
             }
             Request::HasEnded => {
-                let has_ended = self.program.as_ref().is_none_or(|program| os::has_ended(program.id()));
+                let has_ended = self
+                    .program
+                    .as_ref()
+                    .is_none_or(|program| os::has_ended(program.id()));
                 socket::send(harness, &has_ended, &[])
             }
             Request::Stop => socket::send(harness, &self.stop().map(ExitStatus::into_raw), &[]),
@@ -53,12 +59,20 @@ impl Service {
             return Err(io::Error::other("its descriptors did not arrive"));
         };
         let mut command = job.command();
-        command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        command
+            .stdin(stdin.try_clone()?)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
         command.process_group(job.group.unwrap_or(0));
-        os::pass_descriptors(&mut command, &Vec::from_iter(further.iter().map(AsFd::as_fd)));
+        os::pass_descriptors(
+            &mut command,
+            &Vec::from_iter(further.iter().map(AsFd::as_fd)),
+        );
         os::prepare_worker(&mut command, job.limits);
         let program = match job.policy {
-            Some(policy) => self.confinement.spawn(command, policy, stderr.try_clone()?.into())?,
+            Some(policy) => self
+                .confinement
+                .spawn(command, policy, stderr.try_clone()?.into())?,
             None => command.spawn()?,
         };
         Ok(self.program.insert(program).id())

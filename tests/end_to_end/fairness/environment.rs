@@ -19,8 +19,15 @@ fn pythons_variables_change_no_verdict() {
         "import warnings\ndef f(n):\n    warnings.warn('old')\n    assert n != 2\n    return 2 * n",
     );
     let program = Sandbox::stdio(json!({}), &[("1", ""), ("2", "")]);
-    program.solution("s.py", "import warnings\nwarnings.warn('old')\nassert input() != '2'");
-    for variable in [("PYTHONOPTIMIZE", "1"), ("PYTHONWARNINGS", "error"), ("PYTHONIOENCODING", "utf-16")] {
+    program.solution(
+        "s.py",
+        "import warnings\nwarnings.warn('old')\nassert input() != '2'",
+    );
+    for variable in [
+        ("PYTHONOPTIMIZE", "1"),
+        ("PYTHONWARNINGS", "error"),
+        ("PYTHONIOENCODING", "utf-16"),
+    ] {
         judge_with(&function, &[variable]).expect("s.py", "AC RE AC");
         judge_with(&program, &[variable]).expect("s.py", "AC RE");
     }
@@ -32,9 +39,15 @@ fn javas_variables_change_no_verdict() {
         return;
     }
     let function = Sandbox::doubling();
-    function.solution("s.java", "class Solution { int f(int n) { assert false; return n * 2; } }");
+    function.solution(
+        "s.java",
+        "class Solution { int f(int n) { assert false; return n * 2; } }",
+    );
     let program = Sandbox::stdio(json!({}), &[("", "")]);
-    program.solution("s.java", "class Main { public static void main(String[] words) { assert false; } }");
+    program.solution(
+        "s.java",
+        "class Main { public static void main(String[] words) { assert false; } }",
+    );
     for name in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"] {
         for options in ["-XX:+UseG1GC", "-ea"] {
             judge_with(&function, &[(name, options)]).expect("s.java", "AC AC AC");
@@ -49,9 +62,17 @@ fn javas_variables_do_not_reach_its_compiler() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.solution("s.java", "class Solution { int f(int n) { var twice = n * 2; return twice; } }");
-    let variables = [("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"), ("JDK_JAVAC_OPTIONS", "--release 8")];
-    sandbox.judge_with_own_cache(&variables).expect("s.java", "AC AC AC");
+    sandbox.solution(
+        "s.java",
+        "class Solution { int f(int n) { var twice = n * 2; return twice; } }",
+    );
+    let variables = [
+        ("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"),
+        ("JDK_JAVAC_OPTIONS", "--release 8"),
+    ];
+    sandbox
+        .judge_with_own_cache(&variables)
+        .expect("s.java", "AC AC AC");
 }
 
 in_languages!(a_solution_sees_the_search_path_and_no_stray_variable: rust java cpp python);
@@ -64,7 +85,10 @@ fn a_solution_sees_the_search_path_and_no_stray_variable(language: &Language) {
     ];
     let sandbox = Sandbox::new();
     sandbox.problem(&["name: string"], "boolean", json!({}));
-    sandbox.cases(&[(json!(["PATH"]), json!(true)), (json!(["LOCAL"]), json!(false))]);
+    sandbox.cases(&[
+        (json!(["PATH"]), json!(true)),
+        (json!(["LOCAL"]), json!(false)),
+    ]);
     let file = submit(&sandbox, language, functions);
     judge_with(&sandbox, &[("LOCAL", "1")]).expect(&file, "AC AC");
 }
@@ -81,8 +105,15 @@ fn variables_that_locate_libraries_pass_through() {
     judge_with(&function, &[("PYTHONPATH", &library)]).expect("s.py", "AC AC AC");
 
     let program = Sandbox::stdio(json!({}), &[("", &library)]);
-    program.solution("s.py", "import factor, os\nprint(os.environ['LD_LIBRARY_PATH'])");
-    judge_with(&program, &[("PYTHONPATH", &library), ("LD_LIBRARY_PATH", &library)]).expect("s.py", "AC");
+    program.solution(
+        "s.py",
+        "import factor, os\nprint(os.environ['LD_LIBRARY_PATH'])",
+    );
+    judge_with(
+        &program,
+        &[("PYTHONPATH", &library), ("LD_LIBRARY_PATH", &library)],
+    )
+    .expect("s.py", "AC");
 }
 
 #[test]

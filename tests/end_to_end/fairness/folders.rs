@@ -37,7 +37,9 @@ def f(n):
     sandbox.problem(&["n: integer"], "boolean", json!({}));
     sandbox.cases(&[(json!([1]), json!(false)), (json!([2]), json!(false))]);
     let file = submit(&sandbox, language, functions);
-    let report = sandbox.write("notes.txt", "mine").json(&["test", "--isolate"]);
+    let report = sandbox
+        .write("notes.txt", "mine")
+        .json(&["test", "--isolate"]);
     assert_eq!(sandbox.read("notes.txt"), "mine");
     report.expect(&file, "AC AC");
 }
@@ -50,7 +52,10 @@ fn each_run_of_a_program_starts_in_an_empty_folder() {
         std::fs::create_dir_all("scratch/deep").unwrap();
     }"#;
     let sandbox = Sandbox::stdio(json!({}), &[("1", "0"), ("2", "0"), ("3", "0")]);
-    sandbox.solution("a.rs", program).solution("b.rs", program).write("notes.txt", "mine");
+    sandbox
+        .solution("a.rs", program)
+        .solution("b.rs", program)
+        .write("notes.txt", "mine");
     for jobs in ["1", "4"] {
         let report = sandbox.json(&["test", "--jobs", jobs]);
         assert_eq!(sandbox.read("notes.txt"), "mine");
@@ -61,9 +66,18 @@ fn each_run_of_a_program_starts_in_an_empty_folder() {
 #[test]
 fn no_other_command_lets_a_solution_write_in_the_workspace() {
     let sandbox = Sandbox::doubling();
-    sandbox.rust("s.rs", r#"(n: i32) -> i32 { std::fs::write("notes.txt", "").unwrap(); n * 2 }"#);
-    sandbox.write("cases/p/new.json", r#"{"input": [4]}"#).write("notes.txt", "mine");
-    for command in [&["bless", "p"][..], &["stress", "p", "--runs", "5"], &["bench", "p", "--time", "0.1"]] {
+    sandbox.rust(
+        "s.rs",
+        r#"(n: i32) -> i32 { std::fs::write("notes.txt", "").unwrap(); n * 2 }"#,
+    );
+    sandbox
+        .write("cases/p/new.json", r#"{"input": [4]}"#)
+        .write("notes.txt", "mine");
+    for command in [
+        &["bless", "p"][..],
+        &["stress", "p", "--runs", "5"],
+        &["bench", "p", "--time", "0.1"],
+    ] {
         sandbox.run(command).expect(0, &[]);
         assert_eq!(sandbox.read("notes.txt"), "mine", "{command:?}");
     }
@@ -75,5 +89,9 @@ fn a_checker_still_runs_in_the_workspace() {
         std::fs::exists("cases/p/problem.json").unwrap() && expected == actual
     }"#;
     let sandbox = Sandbox::doubling();
-    sandbox.rust("s.rs", DOUBLE).write("cases/p/checker.rs", checker).judge().expect("s.rs", "AC AC AC");
+    sandbox
+        .rust("s.rs", DOUBLE)
+        .write("cases/p/checker.rs", checker)
+        .judge()
+        .expect("s.rs", "AC AC AC");
 }

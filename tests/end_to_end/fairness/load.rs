@@ -26,7 +26,11 @@ impl Drop for Running {
 fn usable_core() -> Option<String> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let (_, cores) = status.split_once("Cpus_allowed_list:")?;
-    let core: String = cores.trim_start().chars().take_while(char::is_ascii_digit).collect();
+    let core: String = cores
+        .trim_start()
+        .chars()
+        .take_while(char::is_ascii_digit)
+        .collect();
     succeeds(&format!("taskset -c {core} true")).then_some(core)
 }
 
@@ -57,10 +61,15 @@ fn judge_under_load(sandbox: &Sandbox) -> Option<Report> {
 /// For a solution that uses 0.6 s of CPU under a limit of 1 s.
 #[track_caller]
 fn assert_passes_under_load(sandbox: &Sandbox, file: &str) {
-    let Some(report) = judge_under_load(sandbox) else { return };
+    let Some(report) = judge_under_load(sandbox) else {
+        return;
+    };
     report.expect(file, "AC");
     let shown_ms = report.results(file)[0]["timeNs"].as_u64().unwrap() / 1_000_000;
-    assert!((400..=1000).contains(&shown_ms), "it is shown with {shown_ms} ms");
+    assert!(
+        (400..=1000).contains(&shown_ms),
+        "it is shown with {shown_ms} ms"
+    );
 }
 
 fn function_within_a_second() -> Sandbox {
@@ -139,7 +148,10 @@ fn load_excuses_neither_work_nor_sleep() {
     let sandbox = function_within_a_second();
     sandbox.problem(&["ms: integer"], "integer", json!({"timeLimitMs": 200}));
     sandbox.solution("works.py", BURN_IN_PYTHON);
-    sandbox.solution("sleeps.py", "import time\ndef f(ms):\n    time.sleep(ms / 300)\n    return 0");
+    sandbox.solution(
+        "sleeps.py",
+        "import time\ndef f(ms):\n    time.sleep(ms / 300)\n    return 0",
+    );
     if let Some(report) = judge_under_load(&sandbox) {
         report.expect("works.py", "TLE").expect("sleeps.py", "TLE");
     }
@@ -160,27 +172,43 @@ fn judge_with_a_pause(sandbox: &Sandbox) -> Report {
     sandbox.let_programs_write();
     // A shell may start these tests with SIGTSTP ignored.
     let mut command = Command::new("perl");
-    command.args(["-e", "$SIG{TSTP} = 'DEFAULT'; exec @ARGV", env!("CARGO_BIN_EXE_verdikt")]);
+    command.args([
+        "-e",
+        "$SIG{TSTP} = 'DEFAULT'; exec @ARGV",
+        env!("CARGO_BIN_EXE_verdikt"),
+    ]);
     sandbox.prepare(command.args(["test", "--format", "json"]));
-    command.process_group(0).stdin(Stdio::null()).stdout(File::create(sandbox.path("report")).unwrap());
+    command
+        .process_group(0)
+        .stdin(Stdio::null())
+        .stdout(File::create(sandbox.path("report")).unwrap());
     let mut run = Running(command.spawn().unwrap());
     let id = run.0.id();
 
-    eventually("the solution is running", || sandbox.path("started").exists());
+    eventually("the solution is running", || {
+        sandbox.path("started").exists()
+    });
     assert!(succeeds(&format!("kill -TSTP {id}")));
-    eventually("verdikt has stopped", || succeeds(&format!("ps -o stat= -p {id} | grep -q T")));
+    eventually("verdikt has stopped", || {
+        succeeds(&format!("ps -o stat= -p {id} | grep -q T"))
+    });
     sandbox.write("go", "");
     std::thread::sleep(Duration::from_millis(2500));
     assert!(succeeds(&format!("kill -CONT {id}")));
     let status = run.0.wait().unwrap().code().unwrap();
-    Report { status, document: serde_json::from_str(&sandbox.read("report")).unwrap() }
+    Report {
+        status,
+        document: serde_json::from_str(&sandbox.read("report")).unwrap(),
+    }
 }
 
 #[test]
 fn a_pause_is_not_held_against_a_function() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["folder: string"], "integer", json!({}));
-    sandbox.cases(&[(json!([sandbox.root()]), json!(0))]).solution("s.rs", PRINT_WHEN_TOLD);
+    sandbox
+        .cases(&[(json!([sandbox.root()]), json!(0))])
+        .solution("s.rs", PRINT_WHEN_TOLD);
     judge_with_a_pause(&sandbox).expect("s.rs", "AC");
 }
 

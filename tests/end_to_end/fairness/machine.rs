@@ -13,8 +13,13 @@ use crate::languages::{CPP, JAVA, Language, judge_with};
 use crate::support::{Report, Run, Sandbox, in_languages, note_skip, succeeds, tool};
 
 fn cached_files(sandbox: &Sandbox) -> Vec<PathBuf> {
-    let entries = WalkDir::new(sandbox.path("cache")).into_iter().map(Result::unwrap);
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    let entries = WalkDir::new(sandbox.path("cache"))
+        .into_iter()
+        .map(Result::unwrap);
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.into_path())
+        .collect()
 }
 
 /// The files that a run executes or loads.
@@ -22,7 +27,10 @@ fn cached_programs(sandbox: &Sandbox) -> Vec<PathBuf> {
     let mut files = cached_files(sandbox);
     files.retain(|path| {
         let is_executable = path.metadata().unwrap().permissions().mode() & 0o100 != 0;
-        is_executable || path.extension().is_some_and(|extension| extension == "class" || extension == "py")
+        is_executable
+            || path
+                .extension()
+                .is_some_and(|extension| extension == "class" || extension == "py")
     });
     assert!(!files.is_empty());
     files
@@ -36,10 +44,16 @@ fn cut_short(path: &Path) {
 #[track_caller]
 fn assert_right_or_error(report: &Report, file: &str) {
     let results = report.results(file);
-    let is_blamed = results.iter().any(|result| result["verdict"] != "AC" && result["verdict"] != "SKIP");
+    let is_blamed = results
+        .iter()
+        .any(|result| result["verdict"] != "AC" && result["verdict"] != "SKIP");
     assert!(!is_blamed, "{:#}", report.document);
     let has_passed = !results.is_empty() && results.iter().all(|result| result["verdict"] == "AC");
-    assert!(report.status == 2 || (report.status == 0 && has_passed), "{:#}", report.document);
+    assert!(
+        report.status == 2 || (report.status == 0 && has_passed),
+        "{:#}",
+        report.document
+    );
 }
 
 #[track_caller]
@@ -65,11 +79,17 @@ fn a_damaged_driver_is_built_again_for_the_next_edit(language: &Language) {
     let file = submit(&sandbox, language, DOUBLING_FUNCTIONS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC AC AC");
     for path in cached_files(&sandbox) {
-        if path.extension().is_some_and(|extension| extension == "o" || extension == "rlib") {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "o" || extension == "rlib")
+        {
             cut_short(&path);
         }
     }
-    sandbox.solution(&file, &format!("{}\n// edited\n", language.choose(DOUBLING_FUNCTIONS)));
+    sandbox.solution(
+        &file,
+        &format!("{}\n// edited\n", language.choose(DOUBLING_FUNCTIONS)),
+    );
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC AC AC");
 }
 
@@ -102,7 +122,9 @@ in_languages!(a_cache_that_goes_between_calls_fails_no_function: rust java cpp p
 fn a_cache_that_goes_between_calls_fails_no_function(language: &Language) {
     let sandbox = Sandbox::new();
     let case = (json!([sandbox.absolute("cache")]), json!(1));
-    sandbox.problem(&["cache: string"], "integer", json!({})).cases(&[case.clone(), case]);
+    sandbox
+        .problem(&["cache: string"], "integer", json!({}))
+        .cases(&[case.clone(), case]);
     let functions = [
         r#"fn f(cache: String) -> i32 { let _ = std::fs::rename(&cache, format!("{cache}-gone")); 1 }"#,
         r#"class Solution {
@@ -164,7 +186,10 @@ fn a_cache_that_goes_during_a_build_is_no_compile_error(language: &Language) {
         r#"case "$*" in *solution*) [ -e cache-gone ] || mv cache cache-gone;; esac
         exec {compiler} "$@""#
     ));
-    assert_right_or_error(&sandbox.judge_with_own_cache(&[(variable, &wrapper)]), &file);
+    assert_right_or_error(
+        &sandbox.judge_with_own_cache(&[(variable, &wrapper)]),
+        &file,
+    );
     assert!(sandbox.path("cache-gone").exists());
 }
 
@@ -173,7 +198,10 @@ fn a_rust_linker_that_is_missing_or_broken_is_an_error() {
     let sandbox = Sandbox::stdio(json!({}), &[("", "ok")]);
     sandbox.solution("s.rs", OK_PROGRAMS[0]);
     for flags in ["-Clinker=./no-linker", "-Clinker=false"] {
-        assert_only_an_error(&judge_with(&sandbox, &[("VERDIKT_RUSTC_FLAGS", flags)]), "s.rs");
+        assert_only_an_error(
+            &judge_with(&sandbox, &[("VERDIKT_RUSTC_FLAGS", flags)]),
+            "s.rs",
+        );
     }
 }
 
@@ -185,18 +213,28 @@ fn a_cpp_linker_that_is_missing_or_broken_is_an_error() {
     let sandbox = Sandbox::stdio(json!({}), &[("", "ok")]);
     sandbox.solution("s.cpp", OK_PROGRAMS[2]);
     if !succeeds("command -v ld.mold") {
-        assert_only_an_error(&judge_with(&sandbox, &[("VERDIKT_CXX_FLAGS", "-fuse-ld=mold")]), "s.cpp");
+        assert_only_an_error(
+            &judge_with(&sandbox, &[("VERDIKT_CXX_FLAGS", "-fuse-ld=mold")]),
+            "s.cpp",
+        );
     }
     sandbox.write("broken/ld", "#!/bin/sh\nexit 1\n");
     fs::set_permissions(sandbox.path("broken/ld"), fs::Permissions::from_mode(0o755)).unwrap();
-    assert_only_an_error(&judge_with(&sandbox, &[("VERDIKT_CXX_FLAGS", "-Bbroken")]), "s.cpp");
+    assert_only_an_error(
+        &judge_with(&sandbox, &[("VERDIKT_CXX_FLAGS", "-Bbroken")]),
+        "s.cpp",
+    );
 }
 
 in_languages!(a_function_that_is_never_defined_is_a_compile_error: rust cpp);
 fn a_function_that_is_never_defined_is_a_compile_error(language: &Language) {
     let sandbox = Sandbox::stdio(json!({}), &[("", "ok")]);
     let rust = r#"unsafe extern "C" { fn absent(); } fn main() { unsafe { absent() } }"#;
-    let file = submit(&sandbox, language, [rust, "", "void absent(); int main() { absent(); }", ""]);
+    let file = submit(
+        &sandbox,
+        language,
+        [rust, "", "void absent(); int main() { absent(); }", ""],
+    );
     sandbox.judge().expect(&file, "CE");
 }
 
@@ -205,7 +243,15 @@ fn a_function_that_is_never_defined_is_a_compile_error(language: &Language) {
 fn judge_on_small_disk(sandbox: &Sandbox, variable: &str, size: &str) -> Report {
     let script = r#"mount -t tmpfs -o "size=$1" tmpfs disk && exec "$0" test --format json"#;
     let mut command = Command::new("unshare");
-    command.args(["--map-root-user", "--mount", "sh", "-c", script, env!("CARGO_BIN_EXE_verdikt"), size]);
+    command.args([
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        script,
+        env!("CARGO_BIN_EXE_verdikt"),
+        size,
+    ]);
     sandbox.prepare(&mut command);
     Run::of(command.env(variable, sandbox.path("disk"))).report()
 }
@@ -213,8 +259,9 @@ fn judge_on_small_disk(sandbox: &Sandbox, variable: &str, size: &str) -> Report 
 fn cannot_mount_a_disk(sandbox: &Sandbox) -> bool {
     fs::create_dir(sandbox.path("disk")).unwrap();
     let disk = sandbox.absolute("disk");
-    let can_mount =
-        succeeds(&format!("unshare --map-root-user --mount mount -t tmpfs -o size=4k tmpfs '{disk}'"));
+    let can_mount = succeeds(&format!(
+        "unshare --map-root-user --mount mount -t tmpfs -o size=4k tmpfs '{disk}'"
+    ));
     if !can_mount {
         note_skip("a small disk cannot be mounted here");
     }
@@ -225,32 +272,55 @@ fn cannot_mount_a_disk(sandbox: &Sandbox) -> bool {
 fn a_full_folder_for_temporary_files_is_an_error_that_names_it() {
     let text = "x".repeat(100_000);
     let programs = [
-        (json!({"outputFile": "out"}), r#"std::fs::write("out", "x".repeat(100_000)).unwrap()"#),
+        (
+            json!({"outputFile": "out"}),
+            r#"std::fs::write("out", "x".repeat(100_000)).unwrap()"#,
+        ),
         // Like a C++ stream, these two do not notice that a write has failed.
-        (json!({"outputFile": "out"}), r#"drop(std::fs::write("out", "x".repeat(100_000)))"#),
+        (
+            json!({"outputFile": "out"}),
+            r#"drop(std::fs::write("out", "x".repeat(100_000)))"#,
+        ),
         (
             json!({}),
             r#"drop(std::fs::write("own", "x".repeat(100_000))); print!("{}", std::fs::read_to_string("own").unwrap())"#,
         ),
-        (json!({"inputFile": "in"}), r#"print!("{}", std::fs::read_to_string("in").unwrap())"#),
+        (
+            json!({"inputFile": "in"}),
+            r#"print!("{}", std::fs::read_to_string("in").unwrap())"#,
+        ),
     ];
     for (keys, body) in programs {
         let sandbox = Sandbox::stdio(keys, &[(&text, &text)]);
-        sandbox.solution("s.rs", &format!("fn main() {{ {body} }}")).judge().expect("s.rs", "AC");
+        sandbox
+            .solution("s.rs", &format!("fn main() {{ {body} }}"))
+            .judge()
+            .expect("s.rs", "AC");
         if cannot_mount_a_disk(&sandbox) {
             return;
         }
         let report = judge_on_small_disk(&sandbox, "TMPDIR", "16k");
-        report.expect("s.rs", "").expect_error(&[&sandbox.absolute("disk"), "No space left", "set TMPDIR"]);
+        report.expect("s.rs", "").expect_error(&[
+            &sandbox.absolute("disk"),
+            "No space left",
+            "set TMPDIR",
+        ]);
     }
 }
 
 #[test]
 fn a_missing_folder_for_temporary_files_is_an_error_that_names_it() {
     let sandbox = Sandbox::stdio(json!({}), &[("", "ok")]);
-    sandbox.solution("s.rs", OK_PROGRAMS[0]).judge().expect("s.rs", "AC");
+    sandbox
+        .solution("s.rs", OK_PROGRAMS[0])
+        .judge()
+        .expect("s.rs", "AC");
     let report = judge_with(&sandbox, &[("TMPDIR", &sandbox.absolute("nowhere"))]);
-    assert!(report.errors()[0].starts_with(&sandbox.absolute("nowhere: ")), "{:?}", report.errors());
+    assert!(
+        report.errors()[0].starts_with(&sandbox.absolute("nowhere: ")),
+        "{:?}",
+        report.errors()
+    );
     report.expect("s.rs", "").expect_error(&["set TMPDIR"]);
 }
 
@@ -261,10 +331,16 @@ fn a_full_disk_is_an_error(language: &Language) {
     if cannot_mount_a_disk(&sandbox) {
         return;
     }
-    assert_only_an_error(&judge_on_small_disk(&sandbox, "VERDIKT_CACHE_DIR", "4k"), &file);
+    assert_only_an_error(
+        &judge_on_small_disk(&sandbox, "VERDIKT_CACHE_DIR", "4k"),
+        &file,
+    );
     // Each size runs out at a later step of the build.
     for size in ["16k", "64k", "96k", "256k"] {
-        assert_right_or_error(&judge_on_small_disk(&sandbox, "VERDIKT_CACHE_DIR", size), &file);
+        assert_right_or_error(
+            &judge_on_small_disk(&sandbox, "VERDIKT_CACHE_DIR", size),
+            &file,
+        );
     }
 }
 
@@ -273,11 +349,17 @@ fn a_runtime_that_cannot_start_is_an_error() {
     if JAVA.is_missing() {
         return;
     }
-    let (function, program) = (Sandbox::doubling(), Sandbox::stdio(json!({}), &[("", "ok")]));
+    let (function, program) = (
+        Sandbox::doubling(),
+        Sandbox::stdio(json!({}), &[("", "ok")]),
+    );
     submit(&function, &JAVA, DOUBLING_FUNCTIONS);
     submit(&program, &JAVA, OK_PROGRAMS);
     for sandbox in [function, program] {
-        assert_only_an_error(&judge_with(&sandbox, &[("VERDIKT_JAVA_FLAGS", "-XX:+NoSuchFlag")]), "s.java");
+        assert_only_an_error(
+            &judge_with(&sandbox, &[("VERDIKT_JAVA_FLAGS", "-XX:+NoSuchFlag")]),
+            "s.java",
+        );
     }
 }
 

@@ -25,8 +25,15 @@ const WITH_A_GLOBAL: [&str; 4] = [
 #[track_caller]
 fn expect_under_64_mb(file: &str, source: &str, verdicts: &str) {
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"memoryLimitMb": 64, "timeLimitMs": 20_000}));
-    sandbox.solution(file, source).judge().expect(file, verdicts);
+    sandbox.problem(
+        &["n: integer"],
+        "integer",
+        json!({"memoryLimitMb": 64, "timeLimitMs": 20_000}),
+    );
+    sandbox
+        .solution(file, source)
+        .judge()
+        .expect(file, verdicts);
 }
 
 in_languages!(a_global_over_the_limit_is_mle: rust java cpp python);
@@ -65,7 +72,11 @@ fn a_table_that_is_freed_after_loading_still_counts(language: &Language) {
         int k = [] { vector<char> table(100 << 20, 2); kept = table.data(); return kept[9]; }();
         int f(int n) { return n * k; }";
     let python = "k = (b'\\2' * (100 << 20))[9]\ndef f(n): return n * k";
-    expect_under_64_mb(&language.file("s"), language.choose(["", "", cpp, python]), "MLE MLE MLE");
+    expect_under_64_mb(
+        &language.file("s"),
+        language.choose(["", "", cpp, python]),
+        "MLE MLE MLE",
+    );
 }
 
 #[test]
@@ -74,9 +85,17 @@ fn the_cases_before_a_hungry_one_are_not_shown_with_its_memory() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"memoryLimitMb": 64, "timeLimitMs": 20_000}));
-    let report =
-        sandbox.solution("s.py", "def f(n): return (b'\\2' * (100 << 20 if n == 3 else 9))[n] * n").judge();
+    sandbox.problem(
+        &["n: integer"],
+        "integer",
+        json!({"memoryLimitMb": 64, "timeLimitMs": 20_000}),
+    );
+    let report = sandbox
+        .solution(
+            "s.py",
+            "def f(n): return (b'\\2' * (100 << 20 if n == 3 else 9))[n] * n",
+        )
+        .judge();
     report.expect("s.py", "AC AC MLE");
     assert!(report.results("s.py")[1]["memoryBytes"].as_u64() < Some(64 << 20));
 }

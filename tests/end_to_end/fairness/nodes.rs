@@ -48,17 +48,23 @@ fn a_result_is_judged_as_it_was_when_returned(language: &Language) {
         method("forest", "list<TreeNode>"),
         method("chain", "ListNode"),
     ];
-    let problem = json!({"classname": "Counter", "constructor": {"params": []}, "methods": methods});
+    let problem =
+        json!({"classname": "Counter", "constructor": {"params": []}, "methods": methods});
     let around_a_bump = |name, before, after| {
-        (json!([["Counter", name, "bump", name], [[], [], [], []]]), json!([null, before, null, after]))
+        (
+            json!([["Counter", name, "bump", name], [[], [], [], []]]),
+            json!([null, before, null, after]),
+        )
     };
     let sandbox = Sandbox::new();
-    sandbox.write("cases/p/problem.json", problem.to_string()).cases(&[
-        around_a_bump("tree", json!([1]), json!([2])),
-        around_a_bump("forest", json!([[1]]), json!([[2]])),
-        around_a_bump("chain", json!([1]), json!([2])),
-        around_a_bump("tree", json!([2]), json!([2])),
-    ]);
+    sandbox
+        .write("cases/p/problem.json", problem.to_string())
+        .cases(&[
+            around_a_bump("tree", json!([1]), json!([2])),
+            around_a_bump("forest", json!([[1]]), json!([[2]])),
+            around_a_bump("chain", json!([1]), json!([2])),
+            around_a_bump("tree", json!([2]), json!([2])),
+        ]);
     let file = submit(&sandbox, language, classes);
     sandbox.judge().expect(&file, "AC AC AC WA");
 }
@@ -85,8 +91,15 @@ fn a_value_names_a_node_of_the_first_tree(language: &Language) {
         json!([[[4]], [4], [5], 4]),
     ];
     let sandbox = Sandbox::new();
-    let params = ["forest: list<TreeNode>", "a: TreeNode", "b: TreeNode", "p: TreeNode"];
-    sandbox.problem(&params, "boolean", json!({})).cases(&inputs.map(|input| (input, json!(true))));
+    let params = [
+        "forest: list<TreeNode>",
+        "a: TreeNode",
+        "b: TreeNode",
+        "p: TreeNode",
+    ];
+    sandbox
+        .problem(&params, "boolean", json!({}))
+        .cases(&inputs.map(|input| (input, json!(true))));
     let file = submit(&sandbox, language, functions);
     sandbox.judge().expect(&file, "AC AC AC AC");
 }
@@ -100,5 +113,8 @@ fn sending_a_large_tree_back_is_not_the_calls_time() {
     sandbox.problem(&["root: TreeNode"], "TreeNode", json!({"timeLimitMs": 100}));
     let tree = json!(Vec::from_iter(0..400_000));
     sandbox.cases(&[(json!([[1]]), json!([1])), (json!([tree]), tree)]);
-    sandbox.solution("s.py", "def f(root): return root").judge().expect("s.py", "AC AC");
+    sandbox
+        .solution("s.py", "def f(root): return root")
+        .judge()
+        .expect("s.py", "AC AC");
 }

@@ -74,7 +74,10 @@ in_languages!(output_before_a_hang_is_shown: rust java cpp python);
 fn output_before_a_hang_is_shown(language: &Language) {
     let sandbox = Sandbox::stdio(json!({"timeLimitMs": 1000}), &[("h", "")]);
     let file = submit(&sandbox, language, PRINT_THEN_FAIL);
-    assert_has(sandbox.judge().expect(&file, "TLE").message(&file, 0), &["got to step 42"]);
+    assert_has(
+        sandbox.judge().expect(&file, "TLE").message(&file, 0),
+        &["got to step 42"],
+    );
 }
 
 in_languages!(output_before_a_crash_is_shown: rust java cpp python);

@@ -123,6 +123,9 @@ fn a_compile_error_may_quote_a_broken_machines_words(language: &Language) {
         "linker `cc` not found",
     ] {
         sandbox.solution(&file, &language.choose(sources).replace("WORDS", words));
-        assert_has(sandbox.judge().expect(&file, "CE").message(&file, 0), &[words]);
+        assert_has(
+            sandbox.judge().expect(&file, "CE").message(&file, 0),
+            &[words],
+        );
     }
 }

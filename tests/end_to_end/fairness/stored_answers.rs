@@ -19,9 +19,16 @@ const MEDDLER: &str = r#"fn main() {
 fn bless_during(change: &str) -> Sandbox {
     let sandbox = Sandbox::stdio(json!({}), &[]);
     let input = format!("{change} {}", sandbox.absolute("cases/p/2.in"));
-    sandbox.write("cases/p/1.in", "kept").write("cases/p/2.in", input).solution("s.rs", MEDDLER);
+    sandbox
+        .write("cases/p/1.in", "kept")
+        .write("cases/p/2.in", input)
+        .solution("s.rs", MEDDLER);
     let report = sandbox.let_programs_write().json(&["bless", "p"]);
-    assert!(!sandbox.path("cases/p/2.out").exists(), "{:#}", report.document);
+    assert!(
+        !sandbox.path("cases/p/2.out").exists(),
+        "{:#}",
+        report.document
+    );
     assert_ne!(report.status, 0);
     assert_eq!(sandbox.read("cases/p/1.out"), "kept\n");
     sandbox

@@ -19,19 +19,40 @@ fn check(language: &Language, sandbox: &Sandbox, is_function: bool, variables: &
         format!("connect {}", listener.port()),
         "own files".to_owned(),
     ];
-    let case = |request| (if is_function { json!([request]) } else { json!(request) }, json!("done"));
-    sandbox.cases(&requests.map(case)).write("cases/p/notes.md", "mine");
+    let case = |request| {
+        (
+            if is_function {
+                json!([request])
+            } else {
+                json!(request)
+            },
+            json!("done"),
+        )
+    };
+    sandbox
+        .cases(&requests.map(case))
+        .write("cases/p/notes.md", "mine");
     let id = language.submit(sandbox, "confined");
 
     let report = judge_with(sandbox, variables);
     report.expect(&id, "WA WA WA WA AC");
-    let reasons = ["cases/p/notes.md", "solutions/p/new.md", "cases/p/notes.md", "use the network"];
+    let reasons = [
+        "cases/p/notes.md",
+        "solutions/p/new.md",
+        "cases/p/notes.md",
+        "use the network",
+    ];
     for (position, reason) in reasons.into_iter().enumerate() {
         let message = report.message(&id, position);
-        let explanations: Vec<_> = message.lines().filter(|line| line.contains("does not let")).collect();
+        let explanations: Vec<_> = message
+            .lines()
+            .filter(|line| line.contains("does not let"))
+            .collect();
         assert!(!explanations.is_empty(), "{message}");
         // What a runtime does on its own account must not be among them.
-        explanations.iter().for_each(|line| assert_has(line, &[reason]));
+        explanations
+            .iter()
+            .for_each(|line| assert_has(line, &[reason]));
     }
     assert_eq!(sandbox.read("cases/p/notes.md"), "mine");
     assert!(!sandbox.path("solutions/p/new.md").exists());
@@ -40,13 +61,22 @@ fn check(language: &Language, sandbox: &Sandbox, is_function: bool, variables: &
 
 fn check_program(language: &Language, variables: &[(&str, &str)]) {
     if !language.is_missing() {
-        check(language, &Sandbox::stdio(json!({"timeLimitMs": 20_000}), &[]), false, variables);
+        check(
+            language,
+            &Sandbox::stdio(json!({"timeLimitMs": 20_000}), &[]),
+            false,
+            variables,
+        );
     }
 }
 
 fn check_function(language: &Language, variables: &[(&str, &str)]) {
     let sandbox = Sandbox::new();
-    sandbox.problem(&["request: string"], "string", json!({"timeLimitMs": 20_000}));
+    sandbox.problem(
+        &["request: string"],
+        "string",
+        json!({"timeLimitMs": 20_000}),
+    );
     check(language, &sandbox, true, variables);
 }
 

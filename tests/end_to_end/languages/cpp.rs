@@ -13,7 +13,10 @@ fn a_bad_access_is_no_stack_overflow_and_a_static_array_is_memory() {
         return;
     }
     let (sandbox, id) = wayward(&CPP, 20_000, &["null", "static"]);
-    assert_has(judge(&sandbox).expect(&id, "RE MLE").message(&id, 0), &["segmentation fault", "«null»"]);
+    assert_has(
+        judge(&sandbox).expect(&id, "RE MLE").message(&id, 0),
+        &["segmentation fault", "«null»"],
+    );
 }
 
 #[test]
@@ -22,10 +25,19 @@ fn an_edit_to_a_header_of_a_header_is_judged() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.solution("s.cpp", "#include \"../../shared/outer.h\"\nint f(int n) { return factor * n; }");
-    sandbox.write("shared/outer.h", "#pragma once\n#include \"inner.h\"\nstruct TreeNode {};");
+    sandbox.solution(
+        "s.cpp",
+        "#include \"../../shared/outer.h\"\nint f(int n) { return factor * n; }",
+    );
+    sandbox.write(
+        "shared/outer.h",
+        "#pragma once\n#include \"inner.h\"\nstruct TreeNode {};",
+    );
     for (factor, verdicts) in [(2, "AC AC AC"), (3, "WA WA WA")] {
-        sandbox.write("shared/inner.h", format!("#include \"outer.h\"\nconst int factor = {factor};"));
+        sandbox.write(
+            "shared/inner.h",
+            format!("#include \"outer.h\"\nconst int factor = {factor};"),
+        );
         judge(&sandbox).expect("s.cpp", verdicts);
     }
 }
@@ -42,7 +54,9 @@ fn quick_linkers_that_do_not_work_are_passed_over() {
     }
     let path = format!("{}:{}", sandbox.absolute("bin"), env::var("PATH").unwrap());
     sandbox.solution("s.cpp", "int main() {}");
-    sandbox.judge_with_own_cache(&[("PATH", &path)]).expect("s.cpp", "AC");
+    sandbox
+        .judge_with_own_cache(&[("PATH", &path)])
+        .expect("s.cpp", "AC");
 }
 
 #[test]
@@ -56,7 +70,10 @@ fn a_cycle_is_a_wrong_answer_and_nodes_for_local_use_are_passed_over() {
     let solution = "#ifdef LOCAL\nstruct ListNode {};\n#endif\n\
                     ListNode* f(ListNode* head) { if (head->next) head->next->next = head->next; return head; }";
     let report = judge(sandbox.solution("s.cpp", solution));
-    assert_has(report.expect("s.cpp", "AC WA").message("s.cpp", 1), &["a linked list with a cycle"]);
+    assert_has(
+        report.expect("s.cpp", "AC WA").message("s.cpp", 1),
+        &["a linked list with a cycle"],
+    );
 }
 
 #[test]
@@ -65,9 +82,18 @@ fn an_answer_in_place_must_not_be_a_copy() {
         return;
     }
     let sandbox = Sandbox::new();
-    sandbox.problem(&["values: integer[]"], "void", json!({"output": {"paramindex": 0}}));
-    sandbox.cases(&[(json!([[1]]), json!([1]))]).solution("s.cpp", "void f(vector<int> values) {}");
-    assert_has(judge(&sandbox).expect("s.cpp", "CE").message("s.cpp", 0), &["take it by reference"]);
+    sandbox.problem(
+        &["values: integer[]"],
+        "void",
+        json!({"output": {"paramindex": 0}}),
+    );
+    sandbox
+        .cases(&[(json!([[1]]), json!([1]))])
+        .solution("s.cpp", "void f(vector<int> values) {}");
+    assert_has(
+        judge(&sandbox).expect("s.cpp", "CE").message("s.cpp", 0),
+        &["take it by reference"],
+    );
 }
 
 #[test]
@@ -118,8 +144,14 @@ fn what_only_clang_compiles_passes_or_says_so() {
     }
     let sandbox = Sandbox::doubling();
     let bodies = [
-        ("size.cpp", "return [&] { return 2 * sizeof a / sizeof a[0]; }();"),
-        ("hidden.cpp", "int b[n]; { vector<int> b{2}; return [&] { return a[0][0] = n * b[0]; }(); }"),
+        (
+            "size.cpp",
+            "return [&] { return 2 * sizeof a / sizeof a[0]; }();",
+        ),
+        (
+            "hidden.cpp",
+            "int b[n]; { vector<int> b{2}; return [&] { return a[0][0] = n * b[0]; }(); }",
+        ),
     ];
     for (id, body) in bodies {
         sandbox.solution(id, &format!("int f(int n) {{ int a[n][n]; {body} }}"));
@@ -141,11 +173,18 @@ fn a_number_that_a_floating_parameter_cannot_hold_is_refused() {
     }
     let sandbox = Sandbox::new();
     sandbox.problem(&["x: double", "n: long"], "boolean", json!({}));
-    let inputs =
-        [json!([0.1, 1_i64 << 60]), json!([1e300, 1]), json!([1e-300, 1]), json!([1, (1_i64 << 53) + 1])];
+    let inputs = [
+        json!([0.1, 1_i64 << 60]),
+        json!([1e300, 1]),
+        json!([1e-300, 1]),
+        json!([1, (1_i64 << 53) + 1]),
+    ];
     sandbox.cases(&inputs.map(|input| (input, json!(true))));
     let report = judge(sandbox.solution("s.cpp", "bool f(float x, double n) { return true; }"));
-    assert_has(report.expect("s.cpp", "AC RE RE RE").message("s.cpp", 3), &["9007199254740993 does not fit"]);
+    assert_has(
+        report.expect("s.cpp", "AC RE RE RE").message("s.cpp", 3),
+        &["9007199254740993 does not fit"],
+    );
 }
 
 #[test]
@@ -157,10 +196,15 @@ fn an_overloads_argument_is_not_narrowed_to_an_alias() {
     sandbox.problem(&["n: long"], "boolean", json!({}));
     sandbox.cases(&[1, 1_i64 << 40].map(|n| (json!([n]), json!(true))));
     let overloads = "bool f(Count n) { return true; } bool f() { return true; }";
-    sandbox.solution("global.cpp", &format!("typedef unsigned Count; struct Solution {{ {overloads} }};"));
+    sandbox.solution(
+        "global.cpp",
+        &format!("typedef unsigned Count; struct Solution {{ {overloads} }};"),
+    );
     sandbox.solution(
         "inner.cpp",
         &format!("class Solution {{ using Count = long long; public: {overloads} }};"),
     );
-    judge(&sandbox).expect("global.cpp", "AC RE").expect("inner.cpp", "AC AC");
+    judge(&sandbox)
+        .expect("global.cpp", "AC RE")
+        .expect("inner.cpp", "AC AC");
 }

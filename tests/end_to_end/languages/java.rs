@@ -19,7 +19,13 @@ fn an_answer_of_the_wrong_type_or_with_a_cycle_is_shown() {
     } }";
     let report = judge(sandbox.solution("s.java", solution));
     report.expect("s.java", "AC WA WA WA WA RE");
-    let pieces = ["list with a cycle", "tree with a cycle", "holds itself", "TreeSet [5]", "does not fit"];
+    let pieces = [
+        "list with a cycle",
+        "tree with a cycle",
+        "holds itself",
+        "TreeSet [5]",
+        "does not fit",
+    ];
     for (position, piece) in (1..).zip(pieces) {
         assert_has(report.message("s.java", position), &[piece]);
     }
@@ -31,17 +37,37 @@ fn errors_are_in_the_users_terms() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.solution("first.java", "class Solution { int f(int n) { return m; } }");
-    sandbox.solution("types.java", "class Solution { int f(String n) { return 0; } }");
-    sandbox.solution("early.java", "class Solution {\nstatic int a = 1 / 0; int f(int n) { return a; } }");
+    sandbox.solution(
+        "first.java",
+        "class Solution { int f(int n) { return m; } }",
+    );
+    sandbox.solution(
+        "types.java",
+        "class Solution { int f(String n) { return 0; } }",
+    );
+    sandbox.solution(
+        "early.java",
+        "class Solution {\nstatic int a = 1 / 0; int f(int n) { return a; } }",
+    );
     let report = judge(&sandbox);
     let message = report.expect("first.java", "CE").message("first.java", 0);
     let column = |mark| message.lines().find_map(|line| line.find(mark));
-    assert!(!message.contains("import") && column("^") == column("m; }"), "{message}");
+    assert!(
+        !message.contains("import") && column("^") == column("m; }"),
+        "{message}"
+    );
     let message = report.expect("types.java", "CE").message("types.java", 0);
-    assert_has(message, &["takes `n` as `string`, where problem.json makes it `integer`"]);
-    let message = report.expect("early.java", "RE RE RE").message("early.java", 0);
-    assert_has(message, &["ArithmeticException at solutions/p/early.java:2"]);
+    assert_has(
+        message,
+        &["takes `n` as `string`, where problem.json makes it `integer`"],
+    );
+    let message = report
+        .expect("early.java", "RE RE RE")
+        .message("early.java", 0);
+    assert_has(
+        message,
+        &["ArithmeticException at solutions/p/early.java:2"],
+    );
 }
 
 #[test]
@@ -50,10 +76,16 @@ fn a_method_of_java_21_works_or_is_explained() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.solution("s.java", "class Solution { int f(int n) { return 2 * List.of(0, n).getLast(); } }");
+    sandbox.solution(
+        "s.java",
+        "class Solution { int f(int n) { return 2 * List.of(0, n).getLast(); } }",
+    );
     let report = judge(&sandbox);
     match report.results("s.java")[..] {
-        [_] => assert_has(report.expect("s.java", "CE").message("s.java", 0), &["`getLast` from Java 21"]),
+        [_] => assert_has(
+            report.expect("s.java", "CE").message("s.java", 0),
+            &["`getLast` from Java 21"],
+        ),
         _ => _ = report.expect("s.java", "AC AC AC"),
     }
 }
@@ -83,5 +115,7 @@ fn a_function_has_preview_features_as_on_leetcode_and_a_program_has_not() {
         .expect("s.java", "AC AC AC")
         .expect("pattern.java", "AC AC AC");
     function.write("verdikt.toml", "[javac]\nflags = ['--release', '17']");
-    judge(&function).expect("s.java", "WA WA WA").expect("pattern.java", "CE");
+    judge(&function)
+        .expect("s.java", "WA WA WA")
+        .expect("pattern.java", "CE");
 }

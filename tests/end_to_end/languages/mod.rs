@@ -38,7 +38,12 @@ static KOTLIN: Language = Language::new("kotlin", "kt");
 
 impl Language {
     const fn new(name: &'static str, extension: &'static str) -> Self {
-        Self { name, extension, config: "", is_present: OnceLock::new() }
+        Self {
+            name,
+            extension,
+            config: "",
+            is_present: OnceLock::new(),
+        }
     }
 
     const fn chosen_by(mut self, config: &'static str) -> Self {
@@ -51,13 +56,22 @@ impl Language {
         let is_present = *self.is_present.get_or_init(|| {
             let sandbox = Sandbox::stdio(json!({}), &[("", "")]);
             self.choose_toolchain(&sandbox);
-            let listing =
-                sandbox.solution(&self.file("s"), "").run(&["libtest", "--", "--list", "--ignored"]);
+            let listing = sandbox.solution(&self.file("s"), "").run(&[
+                "libtest",
+                "--",
+                "--list",
+                "--ignored",
+            ]);
             !listing.expect(0, &[]).stdout.contains("p::s.")
         });
         if !is_present {
-            let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-            assert!(!is_strict, "there is no {} toolchain, and VERDIKT_STRICT is set", self.name);
+            let is_strict =
+                std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
+            assert!(
+                !is_strict,
+                "there is no {} toolchain, and VERDIKT_STRICT is set",
+                self.name
+            );
             let test = std::thread::current().name().unwrap_or_default().to_owned();
             let notice = format!("skipped {test}: there is no {} toolchain\n", self.name);
             std::io::stderr().write_all(notice.as_bytes()).unwrap();
@@ -69,9 +83,14 @@ impl Language {
     fn recursion_is_costly(&self) -> bool {
         self.name == "python" && {
             let sandbox = Sandbox::doubling();
-            self.choose_toolchain(&sandbox).solution("s.py", "def f(n): return sys.version_info[1]");
+            self.choose_toolchain(&sandbox)
+                .solution("s.py", "def f(n): return sys.version_info[1]");
             sandbox.cases(&[(json!([0]), json!(9)), (json!([0]), json!(10))]);
-            sandbox.judge().results("s.py").iter().any(|result| result["verdict"] == "AC")
+            sandbox
+                .judge()
+                .results("s.py")
+                .iter()
+                .any(|result| result["verdict"] == "AC")
         }
     }
 
@@ -84,13 +103,16 @@ impl Language {
     }
 
     fn fixture(&self, stem: &str) -> String {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/languages").join(self.name);
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/fixtures/languages")
+            .join(self.name);
         std::fs::read_to_string(folder.join(self.file(stem))).unwrap()
     }
 
     /// Puts a fixture among `p`'s solutions, and returns its id.
     fn submit(&self, sandbox: &Sandbox, stem: &str) -> String {
-        self.choose_toolchain(sandbox).solution(&self.file(stem), &self.fixture(stem));
+        self.choose_toolchain(sandbox)
+            .solution(&self.file(stem), &self.fixture(stem));
         self.file(stem)
     }
 
@@ -111,5 +133,10 @@ fn judge(sandbox: &Sandbox) -> Report {
 }
 
 pub fn judge_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Report {
-    Run::of(sandbox.command(&["test", "--format", "json"]).envs(variables.iter().copied())).report()
+    Run::of(
+        sandbox
+            .command(&["test", "--format", "json"])
+            .envs(variables.iter().copied()),
+    )
+    .report()
 }

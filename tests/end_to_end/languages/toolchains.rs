@@ -3,8 +3,11 @@
 use super::{PYTHON, judge_with};
 use crate::support::{Run, Sandbox, assert_has};
 
-const MISSING: [(&str, &str); 3] =
-    [("VERDIKT_JAVAC", "./no-javac"), ("VERDIKT_CXX", "./no-cxx"), ("VERDIKT_PYTHON", "./no-python")];
+const MISSING: [(&str, &str); 3] = [
+    ("VERDIKT_JAVAC", "./no-javac"),
+    ("VERDIKT_CXX", "./no-cxx"),
+    ("VERDIKT_PYTHON", "./no-python"),
+];
 const FILES: [&str; 3] = ["s.java", "s.cpp", "s.py"];
 
 fn in_every_language() -> Sandbox {
@@ -21,15 +24,28 @@ fn a_missing_toolchain_is_skipped_with_the_reason() {
     let report = judge_with(&in_every_language(), &MISSING);
     assert_eq!(report.expect("good.rs", "AC AC AC").status, 0);
     for (file, (variable, command)) in FILES.into_iter().zip(MISSING) {
-        assert_has(report.expect(file, "SKIP SKIP SKIP").message(file, 0), &[command, variable]);
+        assert_has(
+            report.expect(file, "SKIP SKIP SKIP").message(file, 0),
+            &[command, variable],
+        );
     }
 }
 
 #[test]
 fn its_trials_are_listed_as_ignored() {
-    let listing =
-        Run::of(in_every_language().command(&["libtest", "--", "--list", "--ignored"]).envs(MISSING));
-    listing.expect(0, &["p::s.java::c/1: test", "p::s.cpp::c/2: test", "p::s.py::c/3: test"]);
+    let listing = Run::of(
+        in_every_language()
+            .command(&["libtest", "--", "--list", "--ignored"])
+            .envs(MISSING),
+    );
+    listing.expect(
+        0,
+        &[
+            "p::s.java::c/1: test",
+            "p::s.cpp::c/2: test",
+            "p::s.py::c/3: test",
+        ],
+    );
     assert!(!listing.stdout.contains("good.rs"), "{listing:?}");
 }
 
@@ -38,22 +54,36 @@ fn strictness_makes_it_an_error() {
     let sandbox = in_every_language();
     let variables = MISSING.map(|(variable, _)| variable);
     Run::of(sandbox.command(&["test", "--strict"]).envs(MISSING)).expect(2, &variables);
-    Run::of(sandbox.command(&["test"]).envs(MISSING).env("VERDIKT_STRICT", "1")).expect(2, &variables);
+    Run::of(
+        sandbox
+            .command(&["test"])
+            .envs(MISSING)
+            .env("VERDIKT_STRICT", "1"),
+    )
+    .expect(2, &variables);
 }
 
 #[test]
 fn an_old_toolchain_is_skipped_with_its_version() {
     let old = [
-        ("VERDIKT_JAVAC", r#"sh -c 'echo javac full version \"11.0.2+9\"' --"#),
+        (
+            "VERDIKT_JAVAC",
+            r#"sh -c 'echo javac full version \"11.0.2+9\"' --"#,
+        ),
         ("VERDIKT_PYTHON", r"sh -c 'echo; echo 3.6.9' --"),
         MISSING[1],
     ];
     let report = judge_with(&in_every_language(), &old);
     assert_has(
-        report.expect("s.java", "SKIP SKIP SKIP").message("s.java", 0),
+        report
+            .expect("s.java", "SKIP SKIP SKIP")
+            .message("s.java", 0),
         &["is 11.0.2+9", "17 or later"],
     );
-    assert_has(report.expect("s.py", "SKIP SKIP SKIP").message("s.py", 0), &["is 3.6.9", "3.9 or later"]);
+    assert_has(
+        report.expect("s.py", "SKIP SKIP SKIP").message("s.py", 0),
+        &["is 3.6.9", "3.9 or later"],
+    );
 }
 
 #[test]

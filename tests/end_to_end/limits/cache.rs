@@ -11,14 +11,20 @@ use crate::support::{ECHO, Sandbox};
 const HOUR: Duration = Duration::from_secs(3600);
 
 fn set_age(path: &Path, age: Duration) {
-    File::open(path).unwrap().set_modified(SystemTime::now() - age).unwrap();
+    File::open(path)
+        .unwrap()
+        .set_modified(SystemTime::now() - age)
+        .unwrap();
 }
 
 /// A folder in the cache with a sparse file, which takes no room on the disk.
 fn plant(sandbox: &Sandbox, name: &str, megabytes: u64, age: Duration) -> PathBuf {
     let folder = sandbox.path("cache").join(name);
     fs::create_dir_all(folder.join("inner")).unwrap();
-    File::create(folder.join("inner/large")).unwrap().set_len(megabytes << 20).unwrap();
+    File::create(folder.join("inner/large"))
+        .unwrap()
+        .set_len(megabytes << 20)
+        .unwrap();
     set_age(&folder, age);
     folder
 }
@@ -44,12 +50,20 @@ fn a_new_build_pushes_out_the_oldest() {
     // Neither the order of the names nor that of the sizes is the order of use.
     let entries = [
         plant(&sandbox, &entry_name(2), 400, 96 * HOUR),
-        plant(&sandbox, &format!("cpp-prelude-{:032x}.partial", 4), 300, 72 * HOUR),
+        plant(
+            &sandbox,
+            &format!("cpp-prelude-{:032x}.partial", 4),
+            300,
+            72 * HOUR,
+        ),
         plant(&sandbox, &entry_name(3), 600, 48 * HOUR),
         plant(&sandbox, &entry_name(1), 500, 24 * HOUR),
     ];
     judge(&sandbox);
-    assert_eq!(entries.map(|entry| entry.exists()), [false, false, false, true]);
+    assert_eq!(
+        entries.map(|entry| entry.exists()),
+        [false, false, false, true]
+    );
 }
 
 #[test]
@@ -94,13 +108,26 @@ fn using_a_build_keeps_it() {
 #[test]
 fn what_is_not_a_build_is_never_removed() {
     let sandbox = echoing();
-    let names = ["photos".to_owned(), "rust-123".to_owned(), format!("rust-{}", "z".repeat(32))];
+    let names = [
+        "photos".to_owned(),
+        "rust-123".to_owned(),
+        format!("rust-{}", "z".repeat(32)),
+    ];
     let folders = names.map(|name| plant(&sandbox, &name, 600, 96 * HOUR));
-    set_age(&sandbox.write("cache/notes.lock", "mine").path("cache/notes.lock"), 96 * HOUR);
+    set_age(
+        &sandbox
+            .write("cache/notes.lock", "mine")
+            .path("cache/notes.lock"),
+        96 * HOUR,
+    );
     let entry = plant(&sandbox, &entry_name(1), 1100, 48 * HOUR);
     judge(&sandbox);
     assert!(!entry.exists());
-    assert!(folders.iter().all(|folder| folder.join("inner/large").exists()));
+    assert!(
+        folders
+            .iter()
+            .all(|folder| folder.join("inner/large").exists())
+    );
     assert_eq!(sandbox.read("cache/notes.lock"), "mine");
 }
 
@@ -110,10 +137,15 @@ fn damage_at_the_end_of_a_large_build_is_found() {
     let sandbox = Sandbox::stdio(json!({}), &[("", "0")]);
     let program = "static TABLE: &[u8] = include_bytes!(\"../../table\");
         fn main() { print!(\"{}\", std::hint::black_box(TABLE).iter().filter(|&&byte| byte != b'~').count()) }";
-    judge(sandbox.write("table", vec![b'~'; BYTES]).solution("s.rs", program));
+    judge(
+        sandbox
+            .write("table", vec![b'~'; BYTES])
+            .solution("s.rs", program),
+    );
 
-    let builds =
-        fs::read_dir(sandbox.path("cache")).unwrap().map(|entry| entry.unwrap().path().join("solution"));
+    let builds = fs::read_dir(sandbox.path("cache"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path().join("solution"));
     let executable = builds.into_iter().find(|path| path.exists()).unwrap();
     let mut bytes = fs::read(&executable).unwrap();
     assert_eq!(std::mem::replace(&mut bytes[BYTES - 1], 0), b'~');

@@ -19,7 +19,9 @@ fn peak_megabytes(process: u32) -> Option<u64> {
 #[track_caller]
 fn run_lean(sandbox: &Sandbox, arguments: &[&str]) -> Report {
     let mut command = sandbox.command(arguments);
-    command.args(["--format", "json"]).stdout(File::create(sandbox.path("report")).unwrap());
+    command
+        .args(["--format", "json"])
+        .stdout(File::create(sandbox.path("report")).unwrap());
     let mut run = command.spawn().unwrap();
     let mut peak = 0;
     while run.try_wait().unwrap().is_none() {
@@ -28,7 +30,10 @@ fn run_lean(sandbox: &Sandbox, arguments: &[&str]) -> Report {
     }
     assert!(run.wait().unwrap().success(), "{}", sandbox.read("report"));
     assert!(peak < 100, "{arguments:?} held {peak} MB");
-    Report { status: 0, document: serde_json::from_str(&sandbox.read("report")).unwrap() }
+    Report {
+        status: 0,
+        document: serde_json::from_str(&sandbox.read("report")).unwrap(),
+    }
 }
 
 #[track_caller]
@@ -37,11 +42,22 @@ fn assert_100_cases_are_read_in_turn(input: &str, answer: &str, program: &str) {
         return note_skip("this system does not show a process's peak size");
     }
     let sandbox = Sandbox::stdio(json!({"timeLimitMs": 20_000}), &[]);
-    sandbox.write("in", input).write("out", answer).solution("s.rs", program);
+    sandbox
+        .write("in", input)
+        .write("out", answer)
+        .solution("s.rs", program);
     for number in 0..100 {
         // Links, so that the disk holds one copy.
-        fs::hard_link(sandbox.path("in"), sandbox.path(&format!("cases/p/{number}.in"))).unwrap();
-        fs::hard_link(sandbox.path("out"), sandbox.path(&format!("cases/p/{number}.out"))).unwrap();
+        fs::hard_link(
+            sandbox.path("in"),
+            sandbox.path(&format!("cases/p/{number}.in")),
+        )
+        .unwrap();
+        fs::hard_link(
+            sandbox.path("out"),
+            sandbox.path(&format!("cases/p/{number}.out")),
+        )
+        .unwrap();
     }
     run_lean(&sandbox, &["test", "--jobs", "2"]).expect("s.rs", &["AC"; 100].join(" "));
     run_lean(&sandbox, &["list"]);
@@ -49,7 +65,8 @@ fn assert_100_cases_are_read_in_turn(input: &str, answer: &str, program: &str) {
 
 #[test]
 fn large_inputs_are_read_when_they_are_needed() {
-    let program = r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap().len()) }"#;
+    let program =
+        r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap().len()) }"#;
     assert_100_cases_are_read_in_turn(&"x".repeat(5_000_000), "5000000", program);
 }
 
@@ -74,14 +91,26 @@ fn assert_stress_refuses(mut param: Value, rust_type: &str) {
 
 #[test]
 fn stress_refuses_a_list_that_must_be_huge() {
-    assert_stress_refuses(json!({"type": "integer[]", "minItems": 2_000_000_000}), "Vec<i32>");
-    assert_stress_refuses(json!({"type": "integer[]", "minItems": 10_000_001}), "Vec<i32>");
-    assert_stress_refuses(json!({"type": "ListNode", "minItems": 2_000_000_000}), "Option<Box<ListNode>>");
+    assert_stress_refuses(
+        json!({"type": "integer[]", "minItems": 2_000_000_000}),
+        "Vec<i32>",
+    );
+    assert_stress_refuses(
+        json!({"type": "integer[]", "minItems": 10_000_001}),
+        "Vec<i32>",
+    );
+    assert_stress_refuses(
+        json!({"type": "ListNode", "minItems": 2_000_000_000}),
+        "Option<Box<ListNode>>",
+    );
 }
 
 #[test]
 fn stress_refuses_a_string_that_must_be_huge() {
-    assert_stress_refuses(json!({"type": "string", "minLength": 2_000_000_000}), "String");
+    assert_stress_refuses(
+        json!({"type": "string", "minLength": 2_000_000_000}),
+        "String",
+    );
 }
 
 #[test]
@@ -94,15 +123,20 @@ fn stress_refuses_modest_lengths_whose_product_is_huge() {
 
 in_languages!(a_compiler_that_needs_gigabytes_is_stopped: rust java cpp);
 fn a_compiler_that_needs_gigabytes_is_stopped(language: &Language) {
-    let rust = "const N: u8 = { let bytes = [1; 3 << 30]; bytes[5] };\nfn main() { print!(\"{N}\") }";
+    let rust =
+        "const N: u8 = { let bytes = [1; 3 << 30]; bytes[5] };\nfn main() { print!(\"{N}\") }";
 
     let mut java = String::from("class Main {\nstatic final String S0 = \"x\";\n");
     for level in 0..30 {
-        java += &format!("static final String S{} = S{level} + S{level};\n", level + 1);
+        java += &format!(
+            "static final String S{} = S{level} + S{level};\n",
+            level + 1
+        );
     }
     java += "static final String T = S30 + \"y\";\npublic static void main(String[] words) {}\n}";
 
-    let mut cpp = String::from("#define DROP(x)\n#define AFTER_EXPANDING(x) DROP(x)\n#define T0 x\n");
+    let mut cpp =
+        String::from("#define DROP(x)\n#define AFTER_EXPANDING(x) DROP(x)\n#define T0 x\n");
     for level in 0..24 {
         cpp += &format!("#define T{} T{level} T{level}\n", level + 1);
     }
@@ -113,8 +147,10 @@ fn a_compiler_that_needs_gigabytes_is_stopped(language: &Language) {
     let file = language.file("s");
     sandbox.solution(&file, language.choose([rust, &java, &cpp, ""]));
     // If the cap is missing, this wider one keeps the machine safe.
-    let mut command =
-        sandbox.command_after("ulimit -c 0; ulimit -S -d 6000000", &["test", "--format", "json"]);
+    let mut command = sandbox.command_after(
+        "ulimit -c 0; ulimit -S -d 6000000",
+        &["test", "--format", "json"],
+    );
     let report = Run::of(command.env("VERDIKT_CACHE_DIR", sandbox.path("cache"))).report();
     assert_has(report.expect(&file, "CE").message(&file, 0), &["2 GB"]);
 }

@@ -9,8 +9,12 @@ const MOST_STARTS: usize = 5;
 
 fn with_40_cases_to_bless() -> Sandbox {
     let sandbox = Sandbox::doubling();
-    let lines: String = (10..50).map(|n| format!("{{\"input\": [{n}]}}\n")).collect();
-    sandbox.write("cases/p/new.jsonl", lines).let_programs_write();
+    let lines: String = (10..50)
+        .map(|n| format!("{{\"input\": [{n}]}}\n"))
+        .collect();
+    sandbox
+        .write("cases/p/new.jsonl", lines)
+        .let_programs_write();
     sandbox
 }
 
@@ -27,13 +31,21 @@ fn bless_starts_java_a_few_times() {
         return;
     }
     let sandbox = with_40_cases_to_bless();
-    sandbox.solution("s.java", "class Solution { int f(int n) { return n * 2; } }");
+    sandbox.solution(
+        "s.java",
+        "class Solution { int f(int n) { return n * 2; } }",
+    );
     let (starts, java) = (sandbox.absolute("starts"), tool("VERDIKT_JAVA", "java"));
     let counting = sandbox.wrapper(&format!(
         r#"[ "$1" = -fullversion ] || echo $$ >> '{starts}'
         exec {java} "$@""#
     ));
-    Run::of(sandbox.command(&["bless", "p"]).env("VERDIKT_JAVA", counting)).expect(0, &["blessed 40 cases"]);
+    Run::of(
+        sandbox
+            .command(&["bless", "p"])
+            .env("VERDIKT_JAVA", counting),
+    )
+    .expect(0, &["blessed 40 cases"]);
     assert_few_starts(&sandbox);
 }
 
@@ -47,6 +59,9 @@ fn bless_starts_python_a_few_times() {
     let counting = format!(
         "import os\nprint(os.getpid(), file=open({starts:?}, 'a'), flush=True)\ndef f(n): return n * 2"
     );
-    sandbox.solution("s.py", &counting).run(&["bless", "p"]).expect(0, &["blessed 40 cases"]);
+    sandbox
+        .solution("s.py", &counting)
+        .run(&["bless", "p"])
+        .expect(0, &["blessed 40 cases"]);
     assert_few_starts(&sandbox);
 }

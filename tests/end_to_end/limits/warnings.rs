@@ -7,7 +7,10 @@ const STRAY_SOLUTION: &str = "solutions/p/other.go";
 
 fn untidy() -> Sandbox {
     let sandbox = Sandbox::doubling();
-    sandbox.rust("s.rs", DOUBLE).write(MISNAMED_CHECKER, "").write(STRAY_SOLUTION, "");
+    sandbox
+        .rust("s.rs", DOUBLE)
+        .write(MISNAMED_CHECKER, "")
+        .write(STRAY_SOLUTION, "");
     sandbox.write("statement.txt", "Input: n = 5\nOutput: 10\n");
     sandbox
 }
@@ -17,9 +20,15 @@ fn assert_warns_once(arguments: &[&str], paths: &[&str]) {
     let report = untidy().json(arguments);
     let run = untidy().run(arguments);
     assert_eq!((report.status, run.status), (0, 0), "{run:#?}");
-    let warnings = report.document["warnings"].as_array().cloned().unwrap_or_default();
+    let warnings = report.document["warnings"]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
     for path in paths {
-        let in_json = warnings.iter().filter(|warning| warning["path"] == *path).count();
+        let in_json = warnings
+            .iter()
+            .filter(|warning| warning["path"] == *path)
+            .count();
         assert_eq!(in_json, 1, "{path} in {warnings:#?}");
         assert_eq!(run.stderr.matches(path).count(), 1, "{path} in {run:#?}");
     }
@@ -32,12 +41,18 @@ fn test_warns() {
 
 #[test]
 fn bench_warns() {
-    assert_warns_once(&["bench", "p", "--time", "0.1"], &[MISNAMED_CHECKER, STRAY_SOLUTION]);
+    assert_warns_once(
+        &["bench", "p", "--time", "0.1"],
+        &[MISNAMED_CHECKER, STRAY_SOLUTION],
+    );
 }
 
 #[test]
 fn stress_warns() {
-    assert_warns_once(&["stress", "p", "--runs", "5"], &[MISNAMED_CHECKER, STRAY_SOLUTION]);
+    assert_warns_once(
+        &["stress", "p", "--runs", "5"],
+        &[MISNAMED_CHECKER, STRAY_SOLUTION],
+    );
 }
 
 #[test]

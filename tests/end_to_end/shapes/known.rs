@@ -13,7 +13,12 @@ fn check(language: &Language, texts: [&str; 4], examples: &[(&str, &str)], messa
         return;
     }
     let example = |(input, output): &(&str, &str)| format!("Input: {input}\nOutput: {output}\n");
-    let report = made_of(&file, text, &String::from_iter(examples.iter().map(example))).judge();
+    let report = made_of(
+        &file,
+        text,
+        &String::from_iter(examples.iter().map(example)),
+    )
+    .judge();
     report.expect(&file, &format!("AC{}", " WA".repeat(messages.len())));
     for (at, message) in messages.iter().enumerate() {
         assert_has(report.message(&file, at + 1), &[message]);
@@ -28,7 +33,10 @@ fn a_list_gets_its_cycle(language: &Language) {
         "struct Solution { bool hasCycle(ListNode* head) { return head->next->next == head; } };",
         "class Solution:\n def hasCycle(self, head): return head.next.next is head",
     ];
-    let examples = [("head = [1,2], pos = 0", "true"), ("head = [1,2], pos = 1", "true")];
+    let examples = [
+        ("head = [1,2], pos = 0", "true"),
+        ("head = [1,2], pos = 1", "true"),
+    ];
     check(language, texts, &examples, &["expected true"]);
 
     let texts = [
@@ -47,7 +55,12 @@ fn a_list_gets_its_cycle(language: &Language) {
         ("head = [3,2], pos = 0", "tail connects to node index 0"),
         ("head = [4,2], pos = 0", "tail connects to node index 0"),
     ];
-    check(language, texts, &examples, &["expected -1", "it changed the list", "no node of the list"]);
+    check(
+        language,
+        texts,
+        &examples,
+        &["expected -1", "it changed the list", "no node of the list"],
+    );
 }
 
 in_languages!(a_list_is_copied_and_left_as_it_was: java cpp python);
@@ -64,7 +77,12 @@ fn a_list_is_copied_and_left_as_it_was(language: &Language) {
   return h if h.val == 4 else Node(h.val)",
     ];
     let lists = ["[[1,null]]", "[[2,null]]", "[[3,null]]", "[[4,null]]"];
-    check(language, texts, &lists.map(|list| (list, list)), &["list changed", "list changed", "not a copy"]);
+    check(
+        language,
+        texts,
+        &lists.map(|list| (list, list)),
+        &["list changed", "list changed", "not a copy"],
+    );
 }
 
 in_languages!(a_node_is_known_by_its_identity: java cpp python);
@@ -76,11 +94,25 @@ fn a_node_is_known_by_its_identity(language: &Language) {
         "class Solution:\n def getIntersectionNode(self, a: ListNode, b: ListNode): return b if a.val == b.val else b.next",
     ];
     let examples = [
-        ("intersectVal = 8, listA = [1,8], listB = [2,8], skipA = 1, skipB = 1", "Intersected at '8'"),
-        ("intersectVal = 8, listA = [8,8], listB = [8,8], skipA = 1, skipB = 1", "Intersected at '8'"),
-        ("intersectVal = 0, listA = [5], listB = [5], skipA = 1, skipB = 1", "No intersection"),
+        (
+            "intersectVal = 8, listA = [1,8], listB = [2,8], skipA = 1, skipB = 1",
+            "Intersected at '8'",
+        ),
+        (
+            "intersectVal = 8, listA = [8,8], listB = [8,8], skipA = 1, skipB = 1",
+            "Intersected at '8'",
+        ),
+        (
+            "intersectVal = 0, listA = [5], listB = [5], skipA = 1, skipB = 1",
+            "No intersection",
+        ),
     ];
-    check(language, texts, &examples, &["not the first that the lists share"; 2]);
+    check(
+        language,
+        texts,
+        &examples,
+        &["not the first that the lists share"; 2],
+    );
 
     let texts = [
         "",
@@ -88,7 +120,10 @@ fn a_node_is_known_by_its_identity(language: &Language) {
         "struct Solution { void deleteNode(ListNode* node) { node->val = node->next->val; node->next = nullptr; } };",
         "class Solution:\n def deleteNode(self, node): node.val, node.next = node.next.val, None",
     ];
-    let examples = [("head = [4,5,1], node = 5", "[4,1]"), ("head = [4,5,1], node = 4", "[5,1]")];
+    let examples = [
+        ("head = [4,5,1], node = 5", "[4,1]"),
+        ("head = [4,5,1], node = 4", "[5,1]"),
+    ];
     check(language, texts, &examples, &["expected 2"]);
 }
 
@@ -100,15 +135,28 @@ fn a_node_comes_without_its_root(language: &Language) {
         "struct Solution { Node* lowestCommonAncestor(Node* p, Node* q) { return p->parent; } };",
         "class Solution:\n def lowestCommonAncestor(self, p: 'Node', q: 'Node') -> 'Node': return p.parent",
     ];
-    let examples = [("root = [1,2,3,4], p = 2, q = 3", "1"), ("root = [1,2,3,4], p = 4, q = 3", "1")];
+    let examples = [
+        ("root = [1,2,3,4], p = 2, q = 3", "1"),
+        ("root = [1,2,3,4], p = 4, q = 3", "1"),
+    ];
     check(language, texts, &examples, &["expected 1"]);
 
     let texts = texts.map(|text| {
         let text = text.replace("lowestCommonAncestor", "inorderSuccessor");
-        [", Node q", ", Node* q", ", q: 'Node'"].iter().fold(text, |text, second| text.replace(second, ""))
+        [", Node q", ", Node* q", ", q: 'Node'"]
+            .iter()
+            .fold(text, |text, second| text.replace(second, ""))
     });
-    let examples = [("tree = [2,1,3], node = 1", "2"), ("tree = [2,1,3], node = 3", "null")];
-    check(language, texts.each_ref().map(String::as_str), &examples, &["expected"]);
+    let examples = [
+        ("tree = [2,1,3], node = 1", "2"),
+        ("tree = [2,1,3], node = 3", "null"),
+    ];
+    check(
+        language,
+        texts.each_ref().map(String::as_str),
+        &examples,
+        &["expected"],
+    );
 }
 
 in_languages!(a_ring_must_close: java cpp python);
@@ -120,7 +168,12 @@ fn a_ring_must_close(language: &Language) {
         "class Solution:\n def treeToDoublyList(self, root: 'Node') -> 'Node':
   root.left, root.right = root, root.right or root\n  return root",
     ];
-    check(language, texts, &[("root = [1]", "[1]"), ("root = [1,null,2]", "[1,2]")], &["2"]);
+    check(
+        language,
+        texts,
+        &[("root = [1]", "[1]"), ("root = [1,null,2]", "[1,2]")],
+        &["2"],
+    );
 
     let texts = [
         "",
@@ -129,7 +182,10 @@ fn a_ring_must_close(language: &Language) {
         "class Solution:\n def insert(self, head: 'Node', insertVal: int) -> 'Node':
   head.next = Node(insertVal, head.next)\n  return head",
     ];
-    let examples = [("head = [1,3], insertVal = 2", "[1,2,3]"), ("head = [1,3], insertVal = 4", "[1,3,4]")];
+    let examples = [
+        ("head = [1,3], insertVal = 2", "[1,2,3]"),
+        ("head = [1,3], insertVal = 4", "[1,3,4]"),
+    ];
     check(language, texts, &examples, &["expected 3"]);
 }
 
@@ -141,7 +197,12 @@ fn a_hidden_function_looks_into_the_case(language: &Language) {
         "struct Solution { int firstBadVersion(int n) { return n - isBadVersion(n - 1); } };",
         "class Solution:\n def firstBadVersion(self, n: int) -> int: return n - isBadVersion(n - 1)",
     ];
-    check(language, texts, &[("n = 5, bad = 4", "4"), ("n = 5, bad = 3", "3")], &["got 4"]);
+    check(
+        language,
+        texts,
+        &[("n = 5, bad = 4", "4"), ("n = 5, bad = 3", "3")],
+        &["got 4"],
+    );
 
     let texts = [
         "impl Solution { unsafe fn guessNumber(n: i32) -> i32 { n / 2 + guess(n / 2) } }",
@@ -149,7 +210,12 @@ fn a_hidden_function_looks_into_the_case(language: &Language) {
         "struct Solution { int guessNumber(int n) { return n / 2 + guess(n / 2); } };",
         "class Solution:\n def guessNumber(self, n: int) -> int: return n // 2 + guess(n // 2)",
     ];
-    check(language, texts, &[("n = 10, pick = 6", "6"), ("n = 10, pick = 1", "1")], &["got 4"]);
+    check(
+        language,
+        texts,
+        &[("n = 10, pick = 6", "6"), ("n = 10, pick = 1", "1")],
+        &["got 4"],
+    );
 
     let texts = [
         "impl Solution { pub fn find_celebrity(&self, n: i32) -> i32 { self.knows(0, n * n - 3) as i32 } }",
@@ -157,7 +223,10 @@ fn a_hidden_function_looks_into_the_case(language: &Language) {
         "struct Solution { int findCelebrity(int n) { return knows(0, n * n - 3); } };",
         "class Solution:\n def findCelebrity(self, n: int) -> int: return int(knows(0, n * n - 3))",
     ];
-    let examples = [("graph = [[1,1],[0,1]]", "1"), ("graph = [[1,0,0],[0,1,0],[0,0,1]]", "-1")];
+    let examples = [
+        ("graph = [[1,1],[0,1]]", "1"),
+        ("graph = [[1,0,0],[0,1,0],[0,0,1]]", "-1"),
+    ];
     check(language, texts, &examples, &["about nobody of the party"]);
 }
 
@@ -172,7 +241,10 @@ fn a_hidden_object_counts_its_calls(language: &Language) {
     check(
         language,
         texts,
-        &[("secret = [1,9], target = 9", "1"), ("secret = [7], target = 7", "0")],
+        &[
+            ("secret = [1,9], target = 9", "1"),
+            ("secret = [7], target = 7", "0"),
+        ],
         &["got 1"],
     );
 
@@ -186,10 +258,23 @@ fn a_hidden_object_counts_its_calls(language: &Language) {
         "class Solution:\n def findInMountainArray(self, target: int, it: 'MountainArray') -> int:
   return next(at for at in range(it.length() + 1) if it.get(at) == target)",
     ];
-    let rising =
-        |target| format!("mountainArr = {:?}, target = {target}", Vec::from_iter((0..101).chain([0])));
-    let examples = [(&*rising(99), "99"), (&rising(100), "100"), ("mountainArr = [1,2,1], target = 5", "-1")];
-    check(language, texts, &examples, &["more than 100 times", "outside the array"]);
+    let rising = |target| {
+        format!(
+            "mountainArr = {:?}, target = {target}",
+            Vec::from_iter((0..101).chain([0]))
+        )
+    };
+    let examples = [
+        (&*rising(99), "99"),
+        (&rising(100), "100"),
+        ("mountainArr = [1,2,1], target = 5", "-1"),
+    ];
+    check(
+        language,
+        texts,
+        &examples,
+        &["more than 100 times", "outside the array"],
+    );
 
     let texts = [
         "impl Solution { pub fn left_most_column_with_one(it: &BinaryMatrix) -> i32 {
@@ -201,8 +286,17 @@ fn a_hidden_object_counts_its_calls(language: &Language) {
         "class Solution:\n def leftMostColumnWithOne(self, it: 'BinaryMatrix') -> int:
   return next(0 for at in range(1001) if it.get(at % 2, it.dimensions()[0] - 2))",
     ];
-    let examples = [("mat = [[0,1],[1,1]]", "0"), ("mat = [[0,1],[0,1]]", "1"), ("mat = [[1]]", "0")];
-    check(language, texts, &examples, &["more than 1000 times", "outside the matrix"]);
+    let examples = [
+        ("mat = [[0,1],[1,1]]", "0"),
+        ("mat = [[0,1],[0,1]]", "1"),
+        ("mat = [[1]]", "0"),
+    ];
+    check(
+        language,
+        texts,
+        &examples,
+        &["more than 1000 times", "outside the matrix"],
+    );
 }
 
 const READS_ONCE: [&str; 4] = [
@@ -214,17 +308,30 @@ const READS_ONCE: [&str; 4] = [
 
 in_languages!(a_buffer_is_checked_beside_its_count: rust java cpp python);
 fn a_buffer_is_checked_beside_its_count(language: &Language) {
-    let examples = [(r#"file = "abc", n = 3"#, "3"), (r#"file = "abcde", n = 5"#, "5")];
-    check(language, READS_ONCE, &examples, &["the buffer does not hold"]);
+    let examples = [
+        (r#"file = "abc", n = 3"#, "3"),
+        (r#"file = "abcde", n = 5"#, "5"),
+    ];
+    check(
+        language,
+        READS_ONCE,
+        &examples,
+        &["the buffer does not hold"],
+    );
 }
 
 in_languages!(a_flag_chooses_between_shapes_that_look_alike: java cpp python);
 fn a_flag_chooses_between_shapes_that_look_alike(language: &Language) {
     let (sandbox, file) = (crate::support::Sandbox::new(), language.file("s"));
     sandbox.write(&file, language.choose(READS_ONCE));
-    sandbox.run(&["new", "p", &file, "--shape", "read4-repeatedly"]).expect(0, &[]);
-    let statement = "Input: \"abcde\", [4,1]\nOutput: [4,1]\nInput: \"abcde\", [1,1]\nOutput: [1,1]";
-    sandbox.run_with_stdin(&["add", "p"], statement).expect(0, &[]);
+    sandbox
+        .run(&["new", "p", &file, "--shape", "read4-repeatedly"])
+        .expect(0, &[]);
+    let statement =
+        "Input: \"abcde\", [4,1]\nOutput: [4,1]\nInput: \"abcde\", [1,1]\nOutput: [1,1]";
+    sandbox
+        .run_with_stdin(&["add", "p"], statement)
+        .expect(0, &[]);
     sandbox.judge().expect(&file, "AC WA");
 }
 
@@ -241,7 +348,10 @@ fn an_iterator_is_run_to_its_end(language: &Language) {
         "class NestedIterator:\n def __init__(self, list: [NestedInteger]): self.n = len(list)
  def next(self) -> int:\n  self.n -= 1\n  return self.n\n def hasNext(self) -> bool: return self.n > 0",
     ];
-    let examples = [("nestedList = [[1],0]", "[1,0]"), ("nestedList = [[1,0]]", "[1,0]")];
+    let examples = [
+        ("nestedList = [[1],0]", "[1,0]"),
+        ("nestedList = [[1,0]]", "[1,0]"),
+    ];
     check(language, texts, &examples, &["expected"]);
 
     let changes = [
@@ -251,10 +361,18 @@ fn an_iterator_is_run_to_its_end(language: &Language) {
         ("vector<NestedInteger>", "vector<int>& more, vector<int>"),
         ("[NestedInteger]", "List[int], more: List[int]"),
     ];
-    let texts =
-        texts.map(|text| changes.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new)));
+    let texts = texts.map(|text| {
+        changes
+            .iter()
+            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
+    });
     let examples = [("v1 = [], v2 = []", "[]"), ("v1 = [0], v2 = [5]", "[0,5]")];
-    check(language, texts.each_ref().map(String::as_str), &examples, &["expected"]);
+    check(
+        language,
+        texts.each_ref().map(String::as_str),
+        &examples,
+        &["expected"],
+    );
 }
 
 in_languages!(an_iterator_is_an_argument: java cpp python);
@@ -271,8 +389,14 @@ fn an_iterator_is_an_argument(language: &Language) {
  def next(self): return self.it.next()\n def hasNext(self): return self.it.hasNext()",
     ];
     let examples = [
-        (r#"["PeekingIterator","next","hasNext","peek"] [[[1,2]],[],[],[]]"#, "[null,1,true,2]"),
-        (r#"["PeekingIterator","peek","next"] [[[1,2]],[],[]]"#, "[null,1,1]"),
+        (
+            r#"["PeekingIterator","next","hasNext","peek"] [[[1,2]],[],[],[]]"#,
+            "[null,1,true,2]",
+        ),
+        (
+            r#"["PeekingIterator","peek","next"] [[[1,2]],[],[]]"#,
+            "[null,1,1]",
+        ),
     ];
     check(language, texts, &examples, &["got 2"]);
 }
@@ -293,15 +417,39 @@ fn a_fresh_codec_decodes(language: &Language) {
     ];
     let holding = |types: [&str; 4], empty: [&str; 4]| match language.choose(types) {
         "" => String::new(),
-        ty => language.choose(texts).replace("Held", ty).replace("Empty", language.choose(empty)),
+        ty => language
+            .choose(texts)
+            .replace("Held", ty)
+            .replace("Empty", language.choose(empty)),
     };
-    let text =
-        holding(["Vec<String>", "List<String>", "vector<string>", "List[str]"], ["", "List.of()", "", "[]"]);
-    check(language, [&text; 4], &[("[]", "[]"), (r#"["a"]"#, r#"["a"]"#)], &["expected"]);
+    let text = holding(
+        ["Vec<String>", "List<String>", "vector<string>", "List[str]"],
+        ["", "List.of()", "", "[]"],
+    );
+    check(
+        language,
+        [&text; 4],
+        &[("[]", "[]"), (r#"["a"]"#, r#"["a"]"#)],
+        &["expected"],
+    );
 
-    let (null, examples) = (["", "null", "", "None"], [("root = []", "[]"), ("root = [1]", "[1]")]);
-    let serializing = |text: String| text.replace("encode", "serialize").replace("decode", "deserialize");
-    let tree = holding(["Option<Rc<RefCell<TreeNode>>>", "TreeNode", "TreeNode*", "TreeNode"], null);
+    let (null, examples) = (
+        ["", "null", "", "None"],
+        [("root = []", "[]"), ("root = [1]", "[1]")],
+    );
+    let serializing = |text: String| {
+        text.replace("encode", "serialize")
+            .replace("decode", "deserialize")
+    };
+    let tree = holding(
+        [
+            "Option<Rc<RefCell<TreeNode>>>",
+            "TreeNode",
+            "TreeNode*",
+            "TreeNode",
+        ],
+        null,
+    );
     check(language, [&serializing(tree); 4], &examples, &["expected"]);
 
     let mut nary = holding(["", "Node", "Node*", "'Node'"], null);
@@ -313,16 +461,36 @@ fn a_fresh_codec_decodes(language: &Language) {
             "\n# class Node:\n#  def __init__(self, val, children): self.val = val; self.children = children",
         ]);
     }
-    check(language, [&serializing(nary.clone()); 4], &examples, &["expected"]);
-    let changes = [("String", "TreeNode"), ("string", "TreeNode*"), (" str", " TreeNode"), ("''", "None")];
-    let to_binary = changes.iter().fold(nary, |text, (old, new)| text.replace(old, new));
+    check(
+        language,
+        [&serializing(nary.clone()); 4],
+        &examples,
+        &["expected"],
+    );
+    let changes = [
+        ("String", "TreeNode"),
+        ("string", "TreeNode*"),
+        (" str", " TreeNode"),
+        ("''", "None"),
+    ];
+    let to_binary = changes
+        .iter()
+        .fold(nary, |text, (old, new)| text.replace(old, new));
     let to_binary = to_binary.replace("\"\"", language.choose(["", "null", "0", ""]));
     check(language, [&to_binary; 4], &examples, &["expected"]);
 
     // A table of URLs is the point of this one.
-    let text = holding(["String", "String", "string", "str"], ["", "null", "", "None"]);
+    let text = holding(
+        ["String", "String", "string", "str"],
+        ["", "null", "", "None"],
+    );
     let text = text.replace("struct Codec {", "struct Solution {");
-    check(language, [&text; 4], &[(r#"url = "a.example""#, r#""a.example""#)], &[]);
+    check(
+        language,
+        [&text; 4],
+        &[(r#"url = "a.example""#, r#""a.example""#)],
+        &[],
+    );
 }
 
 in_languages!(a_codec_may_not_keep_its_input_in_a_static_variable: rust java cpp python);
@@ -340,7 +508,12 @@ fn a_codec_may_not_keep_its_input_in_a_static_variable(language: &Language) {
         "class Codec:\n def encode(self, it: List[str]) -> str:\n  Codec.kept = it\n  return 'x' * len(it)
  def decode(self, data: str) -> List[str]: return Codec.kept if data else []",
     ];
-    check(language, texts, &[("[]", "[]"), (r#"["a"]"#, r#"["a"]"#)], &["decoy"]);
+    check(
+        language,
+        texts,
+        &[("[]", "[]"), (r#"["a"]"#, r#"["a"]"#)],
+        &["decoy"],
+    );
 }
 
 in_languages!(a_graph_is_copied_and_left_as_it_was: java cpp python);
@@ -358,7 +531,12 @@ fn a_graph_is_copied_and_left_as_it_was(language: &Language) {
   return Node(n.val)",
     ];
     let graphs = ["[[]]", "[[2],[1]]", "[[2,3],[1],[1]]"];
-    check(language, texts, &graphs.map(|graph| (graph, graph)), &["not a copy", "graph changed"]);
+    check(
+        language,
+        texts,
+        &graphs.map(|graph| (graph, graph)),
+        &["not a copy", "graph changed"],
+    );
 }
 
 in_languages!(a_list_keeps_its_values: java cpp python);
@@ -369,7 +547,10 @@ fn a_list_keeps_its_values(language: &Language) {
         "struct Solution { ListNode* detectCycle(ListNode* a) { a->val = 1; return nullptr; } };",
         "class Solution:\n def detectCycle(self, a: ListNode): a.val = 1",
     ];
-    let examples = [("head = [1], pos = -1", "no cycle"), ("head = [2], pos = -1", "no cycle")];
+    let examples = [
+        ("head = [1], pos = -1", "no cycle"),
+        ("head = [2], pos = -1", "no cycle"),
+    ];
     check(language, texts, &examples, &["it changed the list"]);
 
     let texts = [
@@ -378,7 +559,10 @@ fn a_list_keeps_its_values(language: &Language) {
         "struct Solution { ListNode* getIntersectionNode(ListNode* a, ListNode* b) { a->val = 1; return nullptr; } };",
         "class Solution:\n def getIntersectionNode(self, a: ListNode, b: ListNode): a.val = 1",
     ];
-    let examples = [("0, [1], [5], 1, 1", "No intersection"), ("0, [2], [5], 1, 1", "No intersection")];
+    let examples = [
+        ("0, [1], [5], 1, 1", "No intersection"),
+        ("0, [2], [5], 1, 1", "No intersection"),
+    ];
     check(language, texts, &examples, &["it changed the lists"]);
 }
 
@@ -390,5 +574,10 @@ fn a_graph_under_its_own_type_name_must_be_copied_too(language: &Language) {
         "struct Solution { GraphNode* cloneGraph(GraphNode* n) { return n; } };",
         "class Solution:\n def cloneGraph(self, n: GraphNode) -> GraphNode: return n",
     ];
-    check(language, texts, &[("[]", "[]"), ("[[]]", "[[]]")], &["not a copy"]);
+    check(
+        language,
+        texts,
+        &[("[]", "[]"), ("[[]]", "[[]]")],
+        &["not a copy"],
+    );
 }

@@ -47,7 +47,10 @@ fn a_copy_may_have_no_node_of_the_input(language: &Language) {
                      Input: [[2,3],[1,3],[1,2]]\nOutput: [[2,3],[1,3],[1,2]]";
     let (report, twin) = with_twin(language, texts, statement, ("== 99", "== 2"));
     report.expect(&twin, "AC AC WA");
-    assert_has(report.message(&twin, 2), &["a graph with a node of the input in it, and not a copy"]);
+    assert_has(
+        report.message(&twin, 2),
+        &["a graph with a node of the input in it, and not a copy"],
+    );
 }
 
 in_languages!(a_quad_tree_has_flags_and_only_a_leafs_value_counts: rust java cpp python);
@@ -97,7 +100,9 @@ fn links_beside_and_back_are_judged() {
             ("WA", "the `random` of 4 is no node of it"),
         ),
     ];
-    for (text, statement, change, (verdicts, message)) in rows.into_iter().filter(|_| !PYTHON.is_missing()) {
+    for (text, statement, change, (verdicts, message)) in
+        rows.into_iter().filter(|_| !PYTHON.is_missing())
+    {
         let (report, twin) = with_twin(&PYTHON, [text; 4], statement, change);
         assert_has(report.expect(&twin, verdicts).message(&twin, 0), &[message]);
     }
@@ -106,18 +111,35 @@ fn links_beside_and_back_are_judged() {
 #[test]
 fn a_node_that_cannot_be_told_is_named_by_a_flag() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.py", "def first(head: Node) -> int:\n    return head.val\n");
-    sandbox.run(&["new", "p", "s.py"]).expect(2, &["cannot tell what `Node` is", "--node TYPE"]);
-    sandbox.run(&["new", "p", "s.py", "--node", "Nary"]).expect(2, &["NaryNode"]);
-    sandbox.run(&["new", "p", "s.py", "--node", "circularlistnode"]).expect(0, &["head: CircularListNode"]);
+    sandbox.write(
+        "s.py",
+        "def first(head: Node) -> int:\n    return head.val\n",
+    );
+    sandbox
+        .run(&["new", "p", "s.py"])
+        .expect(2, &["cannot tell what `Node` is", "--node TYPE"]);
+    sandbox
+        .run(&["new", "p", "s.py", "--node", "Nary"])
+        .expect(2, &["NaryNode"]);
+    sandbox
+        .run(&["new", "p", "s.py", "--node", "circularlistnode"])
+        .expect(0, &["head: CircularListNode"]);
 }
 
 #[test]
 fn copy_and_original_are_only_for_nodes() {
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"copy": true})).rust("s.rs", crate::support::DOUBLE);
-    sandbox.judge().expect_error(&["`copy` is for a function that takes and returns nodes"]);
-    sandbox.problem(&["a: TreeNode"], "TreeNode", json!({"copy": true, "original": true}));
+    sandbox
+        .problem(&["n: integer"], "integer", json!({"copy": true}))
+        .rust("s.rs", crate::support::DOUBLE);
+    sandbox
+        .judge()
+        .expect_error(&["`copy` is for a function that takes and returns nodes"]);
+    sandbox.problem(
+        &["a: TreeNode"],
+        "TreeNode",
+        json!({"copy": true, "original": true}),
+    );
     sandbox.judge().expect_error(&["cannot be both"]);
 }
 
@@ -137,9 +159,14 @@ fn stress_finds_and_shrinks_a_wrong_copy() {
     let sandbox = made_of("right.py", text, &statement.replace("[[1,", "[[7,"));
     sandbox.solution(
         "selfless.py",
-        &text.replace("made[old.random]", "made[old.random] if old.random != old else old"),
+        &text.replace(
+            "made[old.random]",
+            "made[old.random] if old.random != old else old",
+        ),
     );
-    sandbox.run(&["stress", "p", "--seed", "1"]).expect(1, &["head = [[3,0]]", "not a copy"]);
+    sandbox
+        .run(&["stress", "p", "--seed", "1"])
+        .expect(1, &["head = [[3,0]]", "not a copy"]);
 }
 
 in_languages!(a_plain_list_is_not_a_linked_list: java cpp python);
@@ -151,9 +178,14 @@ fn a_plain_list_is_not_a_linked_list(language: &Language) {
         "def f(head): return [2, 1]",
     ];
     let (sandbox, file) = (Sandbox::new(), language.file("s"));
-    sandbox.problem(&["head: ListNode"], "ListNode", json!({})).cases(&[(json!([[1, 2]]), json!([2, 1]))]);
+    sandbox
+        .problem(&["head: ListNode"], "ListNode", json!({}))
+        .cases(&[(json!([[1, 2]]), json!([2, 1]))]);
     let report = sandbox.solution(&file, language.choose(texts)).judge();
-    assert_has(report.expect(&file, "WA").message(&file, 0), &["the plain list", "not a linked list"]);
+    assert_has(
+        report.expect(&file, "WA").message(&file, 0),
+        &["the plain list", "not a linked list"],
+    );
 }
 
 #[test]
@@ -162,8 +194,13 @@ fn a_nodes_value_is_not_the_node_and_a_generator_may_return_a_plain_list() {
         return;
     }
     let sandbox = Sandbox::new();
-    sandbox.problem(&["root: TreeNode"], "TreeNode", json!({})).cases(&[(json!([[7]]), json!([7]))]);
-    sandbox.write("cases/p/generator.py", "def generate(seed, size): return [size, None, 2]");
+    sandbox
+        .problem(&["root: TreeNode"], "TreeNode", json!({}))
+        .cases(&[(json!([[7]]), json!([7]))]);
+    sandbox.write(
+        "cases/p/generator.py",
+        "def generate(seed, size): return [size, None, 2]",
+    );
     sandbox
         .solution("node.py", "def f(root): return root")
         .run(&["stress", "p", "--runs", "5"])
@@ -178,7 +215,10 @@ fn a_nodes_value_is_not_the_node_and_a_generator_may_return_a_plain_list() {
         .solution("value.py", "def f(root, p): return p.val");
     let report = sandbox.judge();
     assert_has(
-        report.expect("node.py", "AC").expect("value.py", "WA").message("value.py", 0),
+        report
+            .expect("node.py", "AC")
+            .expect("value.py", "WA")
+            .message("value.py", 0),
         &["the plain number 3"],
     );
 }

@@ -11,7 +11,10 @@ fn constrained_by(pattern: &str) -> Sandbox {
     let problem = json!({"name": "f", "params": [param], "return": {"type": "boolean"}});
     let sandbox = Sandbox::new();
     sandbox.write("cases/p/problem.json", problem.to_string());
-    sandbox.rust("s.rs", r#"(s: String) -> bool { assert!(!s.contains("[]")); true }"#);
+    sandbox.rust(
+        "s.rs",
+        r#"(s: String) -> bool { assert!(!s.contains("[]")); true }"#,
+    );
     sandbox
 }
 
@@ -30,7 +33,10 @@ fn a_class_has_no_nesting_and_no_set_operations() {
         (r"^a[]?$", "a", "a]"),
     ] {
         let sandbox = constrained_by(pattern);
-        sandbox.cases(&[(json!([allowed]), json!(true)), (json!([refused]), json!(true))]);
+        sandbox.cases(&[
+            (json!([allowed]), json!(true)),
+            (json!([refused]), json!(true)),
+        ]);
         let errors = sandbox.json(&["list"]).errors();
         if errors.len() != 1 || !errors[0].starts_with("cases/p/c.jsonl:2:") {
             misread.push((pattern, errors));
@@ -42,5 +48,9 @@ fn a_class_has_no_nesting_and_no_set_operations() {
 #[test]
 fn stress_draws_the_brackets_in_a_class() {
     let report = constrained_by(BRACKETS).json(&["stress", "p", "--seed", "1"]);
-    assert_eq!(report.document["counterexample"]["input"]["s"], "[]", "{:#}", report.document);
+    assert_eq!(
+        report.document["counterexample"]["input"]["s"], "[]",
+        "{:#}",
+        report.document
+    );
 }

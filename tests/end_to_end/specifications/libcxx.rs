@@ -12,13 +12,22 @@ fn is_missing() -> bool {
         return false;
     }
     let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-    assert!(!is_strict, "there is no clang++ with libc++, and VERDIKT_STRICT is set");
+    assert!(
+        !is_strict,
+        "there is no clang++ with libc++, and VERDIKT_STRICT is set"
+    );
     note_skip("there is no clang++ with libc++");
     true
 }
 
 fn judge(sandbox: &Sandbox) -> Report {
-    judge_with(sandbox, &[("VERDIKT_CXX", "clang++"), ("VERDIKT_CXX_FLAGS", "-stdlib=libc++")])
+    judge_with(
+        sandbox,
+        &[
+            ("VERDIKT_CXX", "clang++"),
+            ("VERDIKT_CXX_FLAGS", "-stdlib=libc++"),
+        ],
+    )
 }
 
 /// Judges a solution of [`Sandbox::doubling`] as it is, and as part of a whole program.
@@ -27,7 +36,8 @@ fn assert_passes_both_ways(function: &str) {
     judge(Sandbox::doubling().solution("s.cpp", function)).expect("s.cpp", "AC AC AC");
     let opening = "#include <bits/stdc++.h>\nusing namespace std;";
     let program = format!("{opening}\n{function}\nint main() {{ cout << f(3); }}");
-    judge(Sandbox::stdio(json!({}), &[("", "6")]).solution("s.cpp", &program)).expect("s.cpp", "AC");
+    judge(Sandbox::stdio(json!({}), &[("", "6")]).solution("s.cpp", &program))
+        .expect("s.cpp", "AC");
 }
 
 #[test]
@@ -75,11 +85,22 @@ fn the_driver_passes_numbers_of_every_width() {
     if is_missing() {
         return;
     }
-    let params = ["a: integer", "b: long", "c: long", "d: double", "e: character", "flags: boolean[]"];
+    let params = [
+        "a: integer",
+        "b: long",
+        "c: long",
+        "d: double",
+        "e: character",
+        "flags: boolean[]",
+    ];
     let sandbox = Sandbox::new();
     sandbox.problem(&params, "long[]", json!({}));
-    sandbox.cases(&[(json!([1, 2, 3, 4.0, "a", [true]]), json!([1, 2, 3, 4, 97, 1]))]);
-    let function = "vector<long> f(short a, size_t b, long long c, float d, char e, vector<bool> flags) {
+    sandbox.cases(&[(
+        json!([1, 2, 3, 4.0, "a", [true]]),
+        json!([1, 2, 3, 4, 97, 1]),
+    )]);
+    let function =
+        "vector<long> f(short a, size_t b, long long c, float d, char e, vector<bool> flags) {
         return {a, long(b), long(c), long(d), e, flags[0]};
     }";
     judge(sandbox.solution("s.cpp", function)).expect("s.cpp", "AC");

@@ -17,13 +17,29 @@ fn numbers(keys: serde_json::Value) -> Sandbox {
 #[test]
 fn a_hang_that_uses_up_the_time_is_a_finding() {
     let sandbox = numbers(json!({"constraints": ["0 <= n <= 20"], "timeLimitMs": 2500}));
-    sandbox.rust("hangs.rs", &format!("(n: i32) -> i32 {{ if n == 7 {{ {HANG} }} n * 2 }}"));
+    sandbox.rust(
+        "hangs.rs",
+        &format!("(n: i32) -> i32 {{ if n == 7 {{ {HANG} }} n * 2 }}"),
+    );
     sandbox.rust("right.rs", DOUBLE);
     for solutions in [&["-s", "hangs.rs"][..], &[]] {
-        let flags = ["stress", "p", "--seed", "1", "--time", "2", "--shrink-time", "1ms"];
+        let flags = [
+            "stress",
+            "p",
+            "--seed",
+            "1",
+            "--time",
+            "2",
+            "--shrink-time",
+            "1ms",
+        ];
         let report = sandbox.json(&[&flags, solutions].concat());
         let found = &report.document["counterexample"];
-        assert_eq!((report.status, &found["input"]["n"]), (1, &json!(7)), "{report:#?}");
+        assert_eq!(
+            (report.status, &found["input"]["n"]),
+            (1, &json!(7)),
+            "{report:#?}"
+        );
         assert_eq!(found["answers"]["hangs.rs"]["verdict"], "TLE");
     }
 }
@@ -39,16 +55,24 @@ fn a_crash_is_a_finding_though_the_time_ran_out_before_a_slow_solution_got_there
             "import time\ncalls = [0]\ndef f(n):\n    calls[0] += 1\n    if calls[0] == {call}: {action}\n    return n\n"
         )
     };
-    sandbox.solution("slow.py", &on_call(600, "time.sleep(5)")).solution("crash.py", &on_call(601, "1 / 0"));
+    sandbox
+        .solution("slow.py", &on_call(600, "time.sleep(5)"))
+        .solution("crash.py", &on_call(601, "1 / 0"));
     // Batches follow the clock, so now and then one ends between the two calls, and the crash never happens.
-    let finds_crash = |_| sandbox.run(&["stress", "p", "--time", "4"]).stdout.contains("crash.py gets RE");
+    let finds_crash = |_| {
+        sandbox
+            .run(&["stress", "p", "--time", "4"])
+            .stdout
+            .contains("crash.py gets RE")
+    };
     assert!((0..3).any(finds_crash));
 }
 
 #[test]
 fn a_hang_that_does_not_come_again_alone_is_a_finding() {
     let sandbox = numbers(json!({"timeLimitMs": 300}));
-    let body = format!("static mut CALLS: u32 = 0; unsafe {{ CALLS += 1; if CALLS == 9 {{ {HANG} }} }} n");
+    let body =
+        format!("static mut CALLS: u32 = 0; unsafe {{ CALLS += 1; if CALLS == 9 {{ {HANG} }} }} n");
     sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ {body} }}"));
     for mode in [&[][..], &["--slowest"]] {
         let run = sandbox.run(&[&["stress", "p", "--runs", "30"], mode].concat());
@@ -81,8 +105,14 @@ fn a_missing_answer_beside_a_right_one_is_a_finding_with_its_caveat() {
         .solution("right.py", &first_multiple("return -1"));
     let report = sandbox.json(&["stress", "p", "--seed", "1", "--runs", "500"]);
     let found = &report.document["counterexample"];
-    assert_eq!((report.status, &found["answers"]), (1, &json!({"forgets.py": null, "right.py": -1})));
-    assert_has(found["caveat"].as_str().unwrap(), &["The list is a nice one."]);
+    assert_eq!(
+        (report.status, &found["answers"]),
+        (1, &json!({"forgets.py": null, "right.py": -1}))
+    );
+    assert_has(
+        found["caveat"].as_str().unwrap(),
+        &["The list is a nice one."],
+    );
     sandbox
         .run(&["bench", "p", "--growth", "--time", "1"])
         .expect(1, &["forgets.py gives an answer that cannot"]);
@@ -94,16 +124,23 @@ fn an_input_that_no_solution_answers_is_passed_over_with_a_warning() {
         return;
     }
     let sandbox = lists_with_an_unread_rule("0 <= a[i] <= 9");
-    sandbox.solution("a.py", &first_multiple("pass")).solution("b.py", &first_multiple("return None"));
+    sandbox
+        .solution("a.py", &first_multiple("pass"))
+        .solution("b.py", &first_multiple("return None"));
     let warning = "for which no solution has an answer";
     let report = sandbox.json(&["stress", "p", "--seed", "1", "--runs", "500"]);
     assert_eq!(report.status, 0);
     assert_has(&report.document["warnings"].to_string(), &[warning]);
-    assert!((1..500).contains(&report.document["compared"].as_u64().unwrap()), "{report:#?}");
+    assert!(
+        (1..500).contains(&report.document["compared"].as_u64().unwrap()),
+        "{report:#?}"
+    );
     sandbox
         .run(&["stress", "p", "--slowest", "--seed", "1", "--runs", "100"])
         .expect(0, &["the slowest input"]);
-    sandbox.run(&["bench", "p", "--growth", "--time", "1"]).expect(0, &[warning]);
+    sandbox
+        .run(&["bench", "p", "--growth", "--time", "1"])
+        .expect(0, &[warning]);
 }
 
 #[test]
@@ -112,8 +149,14 @@ fn a_search_that_passes_over_nearly_every_input_is_a_finding_however_short() {
         return;
     }
     let sandbox = lists_with_an_unread_rule("1 <= a[i] <= 4");
-    sandbox.solution("a.py", &first_multiple("pass")).solution("b.py", &first_multiple("return None"));
-    for flags in [&["--runs", "20"][..], &["--runs", "5000"], &["--runs", "20", "--slowest"]] {
+    sandbox
+        .solution("a.py", &first_multiple("pass"))
+        .solution("b.py", &first_multiple("return None"));
+    for flags in [
+        &["--runs", "20"][..],
+        &["--runs", "5000"],
+        &["--runs", "20", "--slowest"],
+    ] {
         sandbox
             .run(&[&["stress", "p"], flags].concat())
             .expect(1, &["no solution has an answer for most inputs"]);
@@ -123,8 +166,14 @@ fn a_search_that_passes_over_nearly_every_input_is_a_finding_however_short() {
 #[test]
 fn answers_that_are_not_compared_earn_a_warning() {
     let sandbox = numbers(json!({"constraints": ["1 <= n <= 1000"], "severalAnswers": true}));
-    sandbox.rust("a.rs", DOUBLE).rust("b.rs", "(n: i32) -> i32 { 0 }");
-    for command in ["stress p --runs 200", "stress p --runs 20 --slowest", "bench p --growth --time 1"] {
+    sandbox
+        .rust("a.rs", DOUBLE)
+        .rust("b.rs", "(n: i32) -> i32 { 0 }");
+    for command in [
+        "stress p --runs 200",
+        "stress p --runs 20 --slowest",
+        "bench p --growth --time 1",
+    ] {
         let report = sandbox.json(&Vec::from_iter(command.split(' ')));
         assert_eq!(report.status, 0, "{report:#?}");
         assert_has(
@@ -132,7 +181,10 @@ fn answers_that_are_not_compared_earn_a_warning() {
             &["the answers were not compared", "add a checker"],
         );
     }
-    assert_eq!(sandbox.json(&["stress", "p", "--runs", "200"]).document["compared"], 0);
+    assert_eq!(
+        sandbox.json(&["stress", "p", "--runs", "200"]).document["compared"],
+        0
+    );
 }
 
 #[test]
@@ -150,15 +202,23 @@ fn nan_is_a_finding_even_where_several_answers_are_right() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["n: integer"], "double", json!({"severalAnswers": true}));
     sandbox.rust("s.rs", "(n: i32) -> f64 { f64::from(n).sqrt() }");
-    sandbox.run(&["stress", "p", "--runs", "500"]).expect(1, &["cannot be right", "NaN"]);
+    sandbox
+        .run(&["stress", "p", "--runs", "500"])
+        .expect(1, &["cannot be right", "NaN"]);
 }
 
 #[test]
 fn a_solution_that_does_not_compile_is_named_beside_the_result() {
     let sandbox = Sandbox::doubling();
-    sandbox.rust("a.rs", DOUBLE).rust("b.rs", DOUBLE).solution("broken.rs", "fn");
+    sandbox
+        .rust("a.rs", DOUBLE)
+        .rust("b.rs", DOUBLE)
+        .solution("broken.rs", "fn");
     let run = sandbox.run(&["stress", "p", "--runs", "200"]);
-    run.expect(1, &["nothing found\nnot searched, because of a compile error: `broken.rs`"]);
+    run.expect(
+        1,
+        &["nothing found\nnot searched, because of a compile error: `broken.rs`"],
+    );
 }
 
 #[test]
@@ -174,5 +234,7 @@ fn a_crash_that_happens_only_once_is_still_reported() {
         sandbox.absolute("has-crashed")
     );
     sandbox.let_programs_write().rust("s.rs", &function);
-    sandbox.run(&["stress", "p", "--runs", "2000", "--seed", "1"]).expect(1, &["an abort", "alone"]);
+    sandbox
+        .run(&["stress", "p", "--runs", "2000", "--seed", "1"])
+        .expect(1, &["an abort", "alone"]);
 }

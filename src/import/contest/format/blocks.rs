@@ -26,14 +26,24 @@ pub fn of(section: &[Line]) -> Vec<Block> {
     let mut blocks = Vec::<Block>::new();
     let mut is_open = false;
     for line in section {
-        let lines =
-            line.text.lines().map(plain).filter(|line| !line.is_empty() && line != "Copy").collect_vec();
+        let lines = line
+            .text
+            .lines()
+            .map(plain)
+            .filter(|line| !line.is_empty() && line != "Copy")
+            .collect_vec();
         let Some(first) = lines.first() else { continue };
-        let was_open = std::mem::replace(&mut is_open, line.is_block || !is_marked && !is_prose(first));
+        let was_open = std::mem::replace(
+            &mut is_open,
+            line.is_block || !is_marked && !is_prose(first),
+        );
         match blocks.last_mut() {
             _ if !is_open => {}
             Some(last) if was_open && !is_marked => last.lines.extend(lines),
-            _ => blocks.push(Block { line: line.number, lines }),
+            _ => blocks.push(Block {
+                line: line.number,
+                lines,
+            }),
         }
     }
     blocks
@@ -52,7 +62,9 @@ pub fn is_prose(line: &str) -> bool {
 
 /// `story` may list the kinds of queries. A word of the `samples` may be one.
 pub fn outlines(blocks: &[Block], story: &[String], samples: &[&str]) -> Vec<Outline> {
-    let Some((first, later)) = blocks.split_first() else { return Vec::new() };
+    let Some((first, later)) = blocks.split_first() else {
+        return Vec::new();
+    };
     let mut found = Vec::new();
     let rows = cells::rows(&first.lines);
     // `T` alone, or with `case_1` to `case_T`.
@@ -62,50 +74,102 @@ pub fn outlines(blocks: &[Block], story: &[String], samples: &[&str]) -> Vec<Out
             .iter()
             .flat_map(|row| cells::cells(row))
             .map(|cell| {
-                cell.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(&count.name)
+                cell.name
+                    .trim_end_matches(|c: char| c.is_ascii_digit())
+                    .trim_end_matches(&count.name)
             })
             .all_equal()
-        && !first.lines.iter().any(|line| line.to_lowercase().contains("query"))
+        && !first
+            .lines
+            .iter()
+            .any(|line| line.to_lowercase().contains("query"))
     {
         let test_count = Some(count.name.clone());
         let tests = with_queries(&test.lines, later, story, samples);
-        found.extend(tests.into_iter().map(|test| Outline { test_count: test_count.clone(), ..test }));
+        found.extend(tests.into_iter().map(|test| Outline {
+            test_count: test_count.clone(),
+            ..test
+        }));
     }
     found.extend(with_queries(&first.lines, later, story, samples));
     found
 }
 
-fn with_queries(lines: &[String], later: &[Block], story: &[String], samples: &[&str]) -> Vec<Outline> {
-    let whole = Outline { lines: lines.to_vec(), ..Outline::default() };
+fn with_queries(
+    lines: &[String],
+    later: &[Block],
+    story: &[String],
+    samples: &[&str],
+) -> Vec<Outline> {
+    let whole = Outline {
+        lines: lines.to_vec(),
+        ..Outline::default()
+    };
     let starts_line = |word: &str| {
-        samples.iter().flat_map(|sample| sample.lines()).any(|line| line.split(' ').next() == Some(word))
+        samples
+            .iter()
+            .flat_map(|sample| sample.lines())
+            .any(|line| line.split(' ').next() == Some(word))
     };
     let is_kind = |line: &&str| {
-        line.split(' ').next().is_some_and(|word| word.parse::<u8>().is_ok() || starts_line(word))
+        line.split(' ')
+            .next()
+            .is_some_and(|word| word.parse::<u8>().is_ok() || starts_line(word))
     };
     regex!(
         LISTED = r"^(?:(?:[Tt]ype|[Qq]uery|タイプ|クエリ) ?\d ?[:.]? ?)?(?:`([^`]+)`|(\S+(?: \w{1,3})*) ?:)"
     );
-    let in_story = story
+    let in_story = story.iter().filter_map(|line| {
+        Some(
+            LISTED
+                .captures(line)?
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()?
+                .as_str(),
+        )
+    });
+    let in_blocks = later
         .iter()
-        .filter_map(|line| Some(LISTED.captures(line)?.iter().skip(1).flatten().next()?.as_str()));
-    let in_blocks =
-        later.iter().flat_map(|block| &block.lines).map(|line| line.replace('`', "")).collect_vec();
+        .flat_map(|block| &block.lines)
+        .map(|line| line.replace('`', ""))
+        .collect_vec();
     let lists = [
-        in_blocks.iter().map(String::as_str).filter(is_kind).collect_vec(),
+        in_blocks
+            .iter()
+            .map(String::as_str)
+            .filter(is_kind)
+            .collect_vec(),
         in_story.filter(is_kind).collect(),
     ];
     let mut found = Vec::new();
     for kinds in lists.iter().filter(|kinds| kinds.len() > 1) {
         let kinds = kinds.iter().map(|line| kind(line)).unique().join(" | ");
-        found.push(Outline { kinds: Some(kinds), ..whole.clone() });
+        found.push(Outline {
+            kinds: Some(kinds),
+            ..whole.clone()
+        });
     }
     if let [Block { lines: query, .. }] = later {
-        found.extend(with_each_query(lines, query).map(|lines| Outline { lines, ..Outline::default() }));
+        found.extend(with_each_query(lines, query).map(|lines| Outline {
+            lines,
+            ..Outline::default()
+        }));
     }
     // Blocks that follow one another may be the parts of one input.
-    let parts = lines.iter().chain(later.iter().flat_map(|block| &block.lines)).cloned().collect();
-    found.extend([whole, Outline { lines: parts, ..Outline::default() }]);
+    let parts = lines
+        .iter()
+        .chain(later.iter().flat_map(|block| &block.lines))
+        .cloned()
+        .collect();
+    found.extend([
+        whole,
+        Outline {
+            lines: parts,
+            ..Outline::default()
+        },
+    ]);
     found
 }
 
@@ -118,7 +182,9 @@ fn kind(line: &str) -> String {
             cell.subscripts.retain(|subscript| !is_index(subscript));
         }
     }
-    format!("{word} {}", cells::written(&row, &[])).trim_end().to_owned()
+    format!("{word} {}", cells::written(&row, &[]))
+        .trim_end()
+        .to_owned()
 }
 
 fn is_index(subscript: &str) -> bool {
@@ -133,28 +199,43 @@ fn with_each_query(lines: &[String], query: &[String]) -> Option<Vec<String>> {
         _ => None,
     };
     let name = rows.iter().rev().find_map(|row| lone(row))?.name;
-    let own = query.iter().flat_map(|row| cells::cells(row)).map(|cell| cell.name.clone()).collect_vec();
+    let own = query
+        .iter()
+        .flat_map(|row| cells::cells(row))
+        .map(|cell| cell.name.clone())
+        .collect_vec();
     let numbered = |piece: &Piece, number: &String| {
-        let Piece::Cell(Cell { name, subscripts }) = piece else { return piece.clone() };
-        let inner = subscripts.iter().filter(|subscript| !is_index(subscript)).map(|subscript| {
-            let stem = subscript.strip_suffix("_i").unwrap_or(subscript);
-            if own.iter().any(|name| name == stem) {
-                format!("{stem}_{{{number}}}")
-            } else {
-                subscript.clone()
-            }
-        });
+        let Piece::Cell(Cell { name, subscripts }) = piece else {
+            return piece.clone();
+        };
+        let inner = subscripts
+            .iter()
+            .filter(|subscript| !is_index(subscript))
+            .map(|subscript| {
+                let stem = subscript.strip_suffix("_i").unwrap_or(subscript);
+                if own.iter().any(|name| name == stem) {
+                    format!("{stem}_{{{number}}}")
+                } else {
+                    subscript.clone()
+                }
+            });
         Piece::Cell(Cell {
             name: name.clone(),
             subscripts: [number.clone()].into_iter().chain(inner).collect(),
         })
     };
-    let expanded = rows.iter().flat_map(|row| match lone(row).filter(|cell| cell.name == name) {
-        Some(cell) => query
-            .iter()
-            .map(|row| row.iter().map(|piece| numbered(piece, &cell.subscripts[0])).collect())
-            .collect(),
-        None => vec![row.clone()],
-    });
+    let expanded = rows
+        .iter()
+        .flat_map(|row| match lone(row).filter(|cell| cell.name == name) {
+            Some(cell) => query
+                .iter()
+                .map(|row| {
+                    row.iter()
+                        .map(|piece| numbered(piece, &cell.subscripts[0]))
+                        .collect()
+                })
+                .collect(),
+            None => vec![row.clone()],
+        });
     Some(expanded.map(|row| cells::written(&row, &[])).collect())
 }

@@ -17,14 +17,26 @@ pub fn of(lines: &[String]) -> impl Iterator<Item = Vec<String>> {
 
 fn spacings(rows: &[Row]) -> Vec<Vec<String>> {
     let all = rows.iter().flat_map(|row| cells(row));
-    let lists = all.tuple_windows().filter(|(one, next)| one.is_in_row_of(next)).map(|(one, _)| &*one.name);
+    let lists = all
+        .tuple_windows()
+        .filter(|(one, next)| one.is_in_row_of(next))
+        .map(|(one, _)| &*one.name);
     let mut found = Vec::new();
     for chosen in lists.unique().take(MOST_LISTS).powerset() {
         let joined = along_lines(rows, &chosen);
         for (rows, unspaced) in [(rows, &chosen[..]), (&joined, &[]), (&joined, &chosen)] {
-            found.push(rows.iter().map(|row| cells::written(row, unspaced)).collect());
+            found.push(
+                rows.iter()
+                    .map(|row| cells::written(row, unspaced))
+                    .collect(),
+            );
         }
-        found.push(down_the_page(rows, &chosen).iter().map(|row| cells::written(row, &[])).collect());
+        found.push(
+            down_the_page(rows, &chosen)
+                .iter()
+                .map(|row| cells::written(row, &[]))
+                .collect(),
+        );
     }
     found
 }
@@ -58,10 +70,15 @@ fn down_the_page(rows: &[Row], lists: &[&str]) -> Vec<Row> {
 /// Without the examples between a list's first and its last, which is where a slip of the pen goes unnoticed.
 fn first_and_last(mut rows: Vec<Row>) -> Vec<Row> {
     let shape = |pieces: &[Piece]| {
-        cells(pieces).map(|cell| (cell.name.clone(), cell.subscripts.len())).dedup().collect_vec()
+        cells(pieces)
+            .map(|cell| (cell.name.clone(), cell.subscripts.len()))
+            .dedup()
+            .collect_vec()
     };
     for row in &mut rows {
-        thin_out(row, &Piece::Dots, |piece| shape(std::slice::from_ref(piece)));
+        thin_out(row, &Piece::Dots, |piece| {
+            shape(std::slice::from_ref(piece))
+        });
     }
     thin_out(&mut rows, &vec![Piece::Dots], |row| shape(row));
     rows
@@ -69,7 +86,11 @@ fn first_and_last(mut rows: Vec<Row>) -> Vec<Row> {
 
 fn thin_out<T: PartialEq, S: PartialEq>(items: &mut Vec<T>, dots: &T, shape: impl Fn(&T) -> S) {
     let is_spare = |items: &[T], at: usize| {
-        let is_like = |other: usize| items.get(other).is_some_and(|other| shape(other) == shape(&items[at]));
+        let is_like = |other: usize| {
+            items
+                .get(other)
+                .is_some_and(|other| shape(other) == shape(&items[at]))
+        };
         items[at] != *dots
             && (items.get(at + 1) == Some(dots) && is_like(at - 1)
                 || items[at - 1] == *dots && is_like(at + 1))

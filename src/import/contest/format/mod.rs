@@ -37,11 +37,22 @@ pub fn read(
 ) -> Option<Result<Found, Refusal>> {
     let blocks = blocks::of(section);
     let line = blocks.first().filter(|_| !inputs.is_empty())?.line;
-    if blocks.iter().flat_map(|block| &block.lines).map(String::len).sum::<usize>() > MOST_BYTES {
+    if blocks
+        .iter()
+        .flat_map(|block| &block.lines)
+        .map(String::len)
+        .sum::<usize>()
+        > MOST_BYTES
+    {
         return Some(Err((line, format!("it is over {MOST_BYTES} bytes long"))));
     }
     let mut first_fault = None;
-    for Outline { test_count, lines, kinds } in blocks::outlines(&blocks, story, inputs) {
+    for Outline {
+        test_count,
+        lines,
+        kinds,
+    } in blocks::outlines(&blocks, story, inputs)
+    {
         for mut lines in layouts::of(&lines) {
             lines.extend(kinds.clone());
             match fitted(lines, test_count.as_deref(), rules, inputs) {
@@ -61,18 +72,31 @@ fn fitted(
 ) -> Result<Found, String> {
     let at_line = |flaw: crate::model::format::Flaw| {
         let fault = flaw.mistake.message.split(';').next().unwrap_or_default();
-        format!("in `{}`, {fault}", lines.get(flaw.line).map_or("", String::as_str))
+        format!(
+            "in `{}`, {fault}",
+            lines.get(flaw.line).map_or("", String::as_str)
+        )
     };
     let mut format = Format::parse(&lines).map_err(at_line)?;
     if let Some(name) = test_count {
         format.set_test_count(name)?;
     }
-    let mut types = format.infer_types(inputs).map_err(|misfit| format!("in a case, {misfit}"))?;
+    let mut types = format
+        .infer_types(inputs)
+        .map_err(|misfit| format!("in a case, {misfit}"))?;
     // A string of digits looks like a number.
-    for name in Vec::from_iter(format.variables.iter().map(|variable| variable.name.clone())) {
+    for name in Vec::from_iter(
+        format
+            .variables
+            .iter()
+            .map(|variable| variable.name.clone()),
+    ) {
         let is_string = rules.iter().any(|rule| speaks_of_string(rule, &name));
         let is_number = |format: &Format| {
-            format.variables.iter().any(|it| it.name == name && *it.ty().innermost() != Type::String)
+            format
+                .variables
+                .iter()
+                .any(|it| it.name == name && *it.ty().innermost() != Type::String)
         };
         if is_string && is_number(&format) && format.set_type(&name, &Type::String).is_ok() {
             types.retain(|(typed, _)| *typed != name);
@@ -80,12 +104,25 @@ fn fitted(
         }
     }
     // New inputs get the format's line breaks, which a program may rely on.
-    if let Some(misfit) = inputs.iter().find_map(|input| format.misfit_of_lines(input)) {
+    if let Some(misfit) = inputs
+        .iter()
+        .find_map(|input| format.misfit_of_lines(input))
+    {
         return Err(format!("in a case, {misfit}"));
     }
     format.constraints().map_err(at_line)?;
     let types = (!types.is_empty())
         .then(|| Json::from_iter(types.into_iter().map(|(name, ty)| (name, ty.to_string()))));
-    let keys = [("multiTest", json!(test_count)), ("format", json!(lines)), ("types", json!(types))];
-    Ok(Found { format, keys: keys.into_iter().filter(|(_, value)| !value.is_null()).collect() })
+    let keys = [
+        ("multiTest", json!(test_count)),
+        ("format", json!(lines)),
+        ("types", json!(types)),
+    ];
+    Ok(Found {
+        format,
+        keys: keys
+            .into_iter()
+            .filter(|(_, value)| !value.is_null())
+            .collect(),
+    })
 }

@@ -10,7 +10,9 @@ fn keys(section: &str, sample: &str) -> Result<Json, String> {
     let text = format!(
         "Input\nThe input has this form:\n{section}Output\nPrint it.\nSample Input 1\n{sample}Sample Output 1\n0\n"
     );
-    let reading = Statement::read(&text, Path::new("page")).unwrap().reading(None, &[&sample]);
+    let reading = Statement::read(&text, Path::new("page"))
+        .unwrap()
+        .reading(None, &[&sample]);
     match reading.warnings.first() {
         Some(warning) => Err(warning.message.clone()),
         None => Ok(Json::from_iter(reading.settings)),
@@ -19,7 +21,11 @@ fn keys(section: &str, sample: &str) -> Result<Json, String> {
 
 #[track_caller]
 fn assert_gives(section: &str, sample: &str, format: &str) {
-    assert_eq!(keys(section, sample).unwrap()["format"], Json::from_iter(format.split('/')), "{section}");
+    assert_eq!(
+        keys(section, sample).unwrap()["format"],
+        Json::from_iter(format.split('/')),
+        "{section}"
+    );
 }
 
 #[test]
@@ -34,30 +40,55 @@ fn every_spelling_of_a_list_gives_the_same_format() {
         // As Chrome copies KaTeX.
         "N/A /1/\u{200b}/  … A /N/\u{200b}/ ",
     ];
-    spellings.into_iter().for_each(|section| assert_gives(section, "3/4 5 6", "N/A_1 ... A_N"));
+    spellings
+        .into_iter()
+        .for_each(|section| assert_gives(section, "3/4 5 6", "N/A_1 ... A_N"));
 }
 
 #[test]
 fn the_samples_decide_the_spaces_and_the_line_breaks() {
     let grid = r"H W/c_{11} ... c_{1W}/\vdots/c_{H1} ... c_{HW}";
-    assert_gives(grid, "2 3/#../.##", "H W/c_{1,1}...c_{1,W}/.../c_{H,1}...c_{H,W}");
-    assert_gives(grid, "1 3/1 2 3", "H W/c_{1,1} ... c_{1,W}/.../c_{H,1} ... c_{H,W}");
+    assert_gives(
+        grid,
+        "2 3/#../.##",
+        "H W/c_{1,1}...c_{1,W}/.../c_{H,1}...c_{H,W}",
+    );
+    assert_gives(
+        grid,
+        "1 3/1 2 3",
+        "H W/c_{1,1} ... c_{1,W}/.../c_{H,1} ... c_{H,W}",
+    );
     assert_gives("N/A_1 ... A_N", "2/4/5", "N/A_1/.../A_N");
 }
 
 #[test]
 fn types_come_from_the_samples() {
     let types = json!({"S": "string", "P": "double"});
-    assert_eq!(keys("N S P", "3 abc 0.5").unwrap(), json!({"format": ["N S P"], "types": types}));
+    assert_eq!(
+        keys("N S P", "3 abc 0.5").unwrap(),
+        json!({"format": ["N S P"], "types": types})
+    );
 }
 
 #[test]
 fn tests_and_queries_are_put_in_their_places() {
-    let tests = keys("T/case_1/:/case_T/Each case has this form:/A B", "2/1 2/3 4").unwrap();
+    let tests = keys(
+        "T/case_1/:/case_T/Each case has this form:/A B",
+        "2/1 2/3 4",
+    )
+    .unwrap();
     assert_eq!(tests, json!({"multiTest": "T", "format": ["A B"]}));
     let queries = "Q/query_1/:/query_Q/Each query is one of these:";
-    assert_gives(&format!("{queries}/1 x/2 l r"), "2/1 5/2 1 1", "Q/query_1/.../query_Q/1 x | 2 l r");
-    assert_gives(&format!("{queries}/l r"), "2/1 5/2 3", "Q/l_1 r_1/.../l_Q r_Q");
+    assert_gives(
+        &format!("{queries}/1 x/2 l r"),
+        "2/1 5/2 1 1",
+        "Q/query_1/.../query_Q/1 x | 2 l r",
+    );
+    assert_gives(
+        &format!("{queries}/l r"),
+        "2/1 5/2 3",
+        "Q/l_1 r_1/.../l_Q r_Q",
+    );
 }
 
 #[test]

@@ -26,8 +26,10 @@ struct Settings(HashMap<PathBuf, Yaml>);
 
 impl Settings {
     fn of(&self, id: &Path) -> impl Iterator<Item = &Yaml> {
-        let places =
-            GROUP_SETTINGS.map(|name| id.join(name)).into_iter().chain([id.with_added_extension("yaml")]);
+        let places = GROUP_SETTINGS
+            .map(|name| id.join(name))
+            .into_iter()
+            .chain([id.with_added_extension("yaml")]);
         places.filter_map(|path| self.0.get(&path))
     }
 
@@ -41,7 +43,10 @@ impl Data {
     pub fn flags(&self, id: &str) -> Vec<String> {
         // Flags that cannot be read were refused when the settings were loaded.
         let own_flags = |settings| flags_in(settings).ok().flatten();
-        self.settings.nearest_first(id.as_ref()).find_map(own_flags).unwrap_or_default()
+        self.settings
+            .nearest_first(id.as_ref())
+            .find_map(own_flags)
+            .unwrap_or_default()
     }
 
     /// Whether a folder has a file of settings.
@@ -74,7 +79,10 @@ impl Data {
 }
 
 fn first_value<'y>(settings: impl Iterator<Item = &'y Yaml>, key: &str) -> &'y Yaml {
-    settings.map(|settings| &settings[key]).find(|value| !value.is_badvalue()).unwrap_or(&Yaml::BadValue)
+    settings
+        .map(|settings| &settings[key])
+        .find(|value| !value.is_badvalue())
+        .unwrap_or(&Yaml::BadValue)
 }
 
 /// A case that is left out could let a wrong solution pass, so one that cannot be run is an error.
@@ -82,9 +90,14 @@ pub fn import(draft: &mut Draft, package: &Package, is_interactive: bool) -> Res
     let data = package.folder.join("data");
     let paths = files::all_under(&data)?;
     let relative = |path: &Path| path.strip_prefix(&data).unwrap_or(path).to_owned();
-    let with_extension =
-        |extension| paths.iter().filter(move |path| has_extension(path, &[extension]) && package.has(path));
-    let answers: HashMap<_, _> = with_extension("ans").map(|path| (path.with_extension(""), path)).collect();
+    let with_extension = |extension| {
+        paths
+            .iter()
+            .filter(move |path| has_extension(path, &[extension]) && package.has(path))
+    };
+    let answers: HashMap<_, _> = with_extension("ans")
+        .map(|path| (path.with_extension(""), path))
+        .collect();
     let mut settings = Settings(HashMap::new());
     for path in with_extension("yaml") {
         let yaml = package.yaml(path)?;
@@ -93,7 +106,11 @@ pub fn import(draft: &mut Draft, package: &Package, is_interactive: bool) -> Res
     }
 
     let (mut ids, mut imported) = (Vec::new(), HashSet::new());
-    let is_judged = |path: &&PathBuf| ["sample", "secret"].iter().any(|top| relative(path).starts_with(top));
+    let is_judged = |path: &&PathBuf| {
+        ["sample", "secret"]
+            .iter()
+            .any(|top| relative(path).starts_with(top))
+    };
     for input in with_extension("in").filter(is_judged) {
         let id = relative(input).with_extension("");
         require_only_standard_input(input, &id, &settings)?;
@@ -115,13 +132,30 @@ pub fn import(draft: &mut Draft, package: &Package, is_interactive: bool) -> Res
         ids.push(id.display().to_string());
     }
     if ids.is_empty() {
-        return Err(Error::at(data, "there is no case to import under sample/ or secret/; add one"));
+        return Err(Error::at(
+            data,
+            "there is no case to import under sample/ or secret/; add one",
+        ));
     }
-    let is_left_out = |path: &&PathBuf| !imported.contains(path) && !GROUP_SETTINGS.contains(&name_of(path));
-    let left_out = paths.iter().filter(is_left_out).cloned().chain(hidden_inputs(&data));
-    let left_out = left_out.map(|path| relative(&path).display().to_string()).collect_vec();
+    let is_left_out =
+        |path: &&PathBuf| !imported.contains(path) && !GROUP_SETTINGS.contains(&name_of(path));
+    let left_out = paths
+        .iter()
+        .filter(is_left_out)
+        .cloned()
+        .chain(hidden_inputs(&data));
+    let left_out = left_out
+        .map(|path| relative(&path).display().to_string())
+        .collect_vec();
     if !left_out.is_empty() {
-        draft.warn(&data, format!("left out {}: {}", count(left_out.len(), "file"), quoted_list(left_out)));
+        draft.warn(
+            &data,
+            format!(
+                "left out {}: {}",
+                count(left_out.len(), "file"),
+                quoted_list(left_out)
+            ),
+        );
     }
     Ok(Data { ids, settings })
 }
@@ -143,9 +177,15 @@ fn require_only_standard_input(input: &Path, id: &Path, settings: &Settings) -> 
 
 /// Kattis passes over these too, but their author may not know that.
 fn hidden_inputs(data: &Path) -> impl Iterator<Item = PathBuf> {
-    let paths = WalkDir::new(data).sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
+    let paths = WalkDir::new(data)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.into_path());
     // macOS puts a `._NAME` file beside each file of an archive.
     paths.filter(|path| {
-        name_of(path).starts_with('.') && !name_of(path).starts_with("._") && has_extension(path, &["in"])
+        name_of(path).starts_with('.')
+            && !name_of(path).starts_with("._")
+            && has_extension(path, &["in"])
     })
 }

@@ -31,10 +31,16 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
     let mut headers = BTreeMap::new();
     for folder in entries(&package.folder.join(INCLUDE))? {
         if !FOLDERS.contains(&name_of(&folder).trim_end_matches("numpy")) {
-            draft.warn(&folder, "left out: it is for a language that verdikt does not run");
+            draft.warn(
+                &folder,
+                "left out: it is for a language that verdikt does not run",
+            );
             continue;
         }
-        for path in files::all_under(&folder)?.into_iter().filter(|path| package.has(path)) {
+        for path in files::all_under(&folder)?
+            .into_iter()
+            .filter(|path| package.has(path))
+        {
             if !is_header(&path) || path.parent() != Some(&folder) {
                 return Err(refusal(
                     &path,
@@ -44,7 +50,10 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
             let bytes = package.program(&path)?;
             let earlier = headers.insert(name_of(&path).to_owned(), bytes.clone());
             if earlier.is_some_and(|earlier| earlier != bytes) {
-                return Err(refusal(&path, "another language has a different header of the same name"));
+                return Err(refusal(
+                    &path,
+                    "another language has a different header of the same name",
+                ));
             }
         }
     }

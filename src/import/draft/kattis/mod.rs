@@ -26,15 +26,31 @@ const DEFAULT_MEMORY_MB: f64 = 1024.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
 const STATIC_VALIDATOR: &str = "static_validator";
 /// Every other name at the top of a package is reported as left out.
-const IMPORTED: [&str; 6] =
-    [SETTINGS, "data", "submissions", INCLUDE, INPUT_VALIDATORS[0], INPUT_VALIDATORS[1]];
+const IMPORTED: [&str; 6] = [
+    SETTINGS,
+    "data",
+    "submissions",
+    INCLUDE,
+    INPUT_VALIDATORS[0],
+    INPUT_VALIDATORS[1],
+];
 const INPUT_VALIDATORS: [&str; 2] = ["input_format_validators", "input_validators"];
 /// The words of `type` and `validation` that verdikt can follow.
-const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+const KINDS: [&str; 6] = [
+    "pass-fail",
+    "scoring",
+    "interactive",
+    "default",
+    "custom",
+    "score",
+];
 
 /// One that has lost its settings counts too, so that it is refused for that.
 pub fn is_package(folder: &Path) -> bool {
-    folder.join(SETTINGS).exists() || ["data", "submissions"].iter().all(|name| folder.join(name).is_dir())
+    folder.join(SETTINGS).exists()
+        || ["data", "submissions"]
+            .iter()
+            .all(|name| folder.join(name).is_dir())
 }
 
 pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
@@ -43,14 +59,24 @@ pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
     let settings = &package.settings;
     let kinds = [words(&settings["type"]), words(&settings["validation"])].concat();
     let is = |kind: &str| kinds.iter().any(|word| word == kind);
-    if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
-        let reason = "verdikt runs a program once for each case, so nothing was imported; use problemtools";
-        return Err(Error::at(path, format!("this problem is {kind}, and {reason}")));
+    if let Some(kind) = ["multi-pass", "submit-answer"]
+        .into_iter()
+        .find(|kind| is(kind))
+    {
+        let reason =
+            "verdikt runs a program once for each case, so nothing was imported; use problemtools";
+        return Err(Error::at(
+            path,
+            format!("this problem is {kind}, and {reason}"),
+        ));
     }
     if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
         return Err(Error::at(
             path,
-            format!("`{unknown}` is not a known type of problem; {}", suggest(unknown, KINDS)),
+            format!(
+                "`{unknown}` is not a known type of problem; {}",
+                suggest(unknown, KINDS)
+            ),
         ));
     }
     if folder.join(STATIC_VALIDATOR).exists() {
@@ -58,10 +84,18 @@ pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
                        to judge without it, remove it from a copy of the package";
         return Err(Error::at(folder.join(STATIC_VALIDATOR), message));
     }
-    let (io, role) = if is("interactive") { ("interactive", "interactor") } else { ("stdio", "checker") };
+    let (io, role) = if is("interactive") {
+        ("interactive", "interactor")
+    } else {
+        ("stdio", "checker")
+    };
 
     let name = &settings["name"];
-    let translated = || name["en"].as_str().or_else(|| name.as_hash()?.values().next()?.as_str());
+    let translated = || {
+        name["en"]
+            .as_str()
+            .or_else(|| name.as_hash()?.values().next()?.as_str())
+    };
     if let Some(title) = name.as_str().or_else(translated) {
         draft.set("title", json!(title));
     }
@@ -76,26 +110,47 @@ pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
              the default applies unless you set `timeLimitMs` or --time-limit-ms",
         ),
     }
-    draft.set("memoryLimitMb", json!(limit(package, "memory")?.unwrap_or(DEFAULT_MEMORY_MB).ceil() as u64));
+    draft.set(
+        "memoryLimitMb",
+        json!(
+            limit(package, "memory")?
+                .unwrap_or(DEFAULT_MEMORY_MB)
+                .ceil() as u64
+        ),
+    );
     if let Some(megabytes) = limit(package, "output")? {
         draft.set("outputLimitMb", json!(megabytes.ceil() as u64));
     }
 
     let data = data::import(draft, package, is("interactive"))?;
-    let is_legacy = settings["problem_format_version"].as_str().is_none_or(|name| name.starts_with("legacy"));
+    let is_legacy = settings["problem_format_version"]
+        .as_str()
+        .is_none_or(|name| name.starts_with("legacy"));
     let custom = ["output_validator", "output_validators"].map(|name| folder.join(name));
     let needs_custom = is("custom") || is("interactive");
-    let custom = custom.into_iter().find(|folder| folder.exists()).filter(|_| needs_custom || !is_legacy);
+    let custom = custom
+        .into_iter()
+        .find(|folder| folder.exists())
+        .filter(|_| needs_custom || !is_legacy);
     let mut has_own_scores = is("score");
     if let Some(folder) = &custom {
         has_own_scores |= validator::import_custom(draft, package, folder, role)?;
         let seconds = limit(package, "validation_time")?.unwrap_or(DEFAULT_VALIDATION_SECONDS);
-        draft.set("checkerTimeLimitMs", json!((seconds * 1000.0).round() as u64));
+        draft.set(
+            "checkerTimeLimitMs",
+            json!((seconds * 1000.0).round() as u64),
+        );
     } else if needs_custom {
-        let name = if is_legacy { "output_validators" } else { "output_validator" };
+        let name = if is_legacy {
+            "output_validators"
+        } else {
+            "output_validator"
+        };
         return Err(Error::at(
             path,
-            format!("it is interactive or its `validation` is custom, but there is no {name}/; add it"),
+            format!(
+                "it is interactive or its `validation` is custom, but there is no {name}/; add it"
+            ),
         ));
     }
     let output_validator = match custom {
@@ -103,19 +158,30 @@ pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
         Some(_) if is("interactive") => OutputValidator::Interactor,
         Some(_) => OutputValidator::Checker,
     };
-    let common_flags = flags_in(settings).map_err(|message| Error::at(&path, message))?.unwrap_or_default();
+    let common_flags = flags_in(settings)
+        .map_err(|message| Error::at(&path, message))?
+        .unwrap_or_default();
     validator::set_flags(draft, output_validator, &common_flags, &data)
         .map_err(|message| Error::at(&path, message))?;
     if is("scoring") || is("score") {
         let own = || Err("the validator gives each case its own".to_owned());
-        match if has_own_scores { own() } else { scores::groups(&data, is_legacy) } {
+        match if has_own_scores {
+            own()
+        } else {
+            scores::groups(&data, is_legacy)
+        } {
             Ok(groups) => draft.set(
                 "groups",
-                Layout::object(groups.iter().map(|&(name, points)| (name, json!(points).into()))),
+                Layout::object(
+                    groups
+                        .iter()
+                        .map(|&(name, points)| (name, json!(points).into())),
+                ),
             ),
-            Err(reason) => {
-                draft.warn(&path, format!("left out: the scores, as {reason}; each case passes or fails"))
-            }
+            Err(reason) => draft.warn(
+                &path,
+                format!("left out: the scores, as {reason}; each case passes or fails"),
+            ),
         }
     }
     let mut input_validators = Vec::new();
@@ -126,8 +192,14 @@ pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
     includes::import(draft, package)?;
     submissions::import(draft, package)?;
 
-    let is_left_out = |path: &&PathBuf| Some(*path) != custom.as_ref() && !IMPORTED.contains(&name_of(path));
-    let others = quoted_list(entries(folder)?.iter().filter(is_left_out).map(|path| name_of(path)));
+    let is_left_out =
+        |path: &&PathBuf| Some(*path) != custom.as_ref() && !IMPORTED.contains(&name_of(path));
+    let others = quoted_list(
+        entries(folder)?
+            .iter()
+            .filter(is_left_out)
+            .map(|path| name_of(path)),
+    );
     if !others.is_empty() {
         draft.warn(folder, format!("left out: {others}"));
     }
@@ -141,19 +213,27 @@ fn time_limit(package: &Package) -> Result<Option<f64>> {
     if let Some(seconds) = limit(package, "time_limit")? {
         return Ok(Some(seconds));
     }
-    for (name, pattern) in [(".timelimit", &WHOLE_FILE), ("domjudge-problem.ini", &INI_LINE)] {
+    for (name, pattern) in [
+        (".timelimit", &WHOLE_FILE),
+        ("domjudge-problem.ini", &INI_LINE),
+    ] {
         let path = package.folder.join(name);
         if !path.exists() {
             continue;
         }
         let file = text::read(&path, &path)?;
-        let Some(found) = pattern.captures(&file.text) else { continue };
+        let Some(found) = pattern.captures(&file.text) else {
+            continue;
+        };
         let written = found[1].trim().trim_matches(['"', '\'']);
         return match written.parse::<f64>() {
             Ok(seconds) if seconds > 0.0 && seconds.is_finite() => Ok(Some(seconds)),
             _ => {
                 let written = shorten(written, 40);
-                Err(Error::at(path, format!("`{written}` is not a time limit; write seconds, such as 2.5")))
+                Err(Error::at(
+                    path,
+                    format!("`{written}` is not a time limit; write seconds, such as 2.5"),
+                ))
             }
         };
     }

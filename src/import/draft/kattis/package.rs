@@ -24,25 +24,45 @@ impl<'a> Package<'a> {
             let message = format!("this is no Kattis package, as it has no {SETTINGS}; {remedy}");
             return Err(Error::at(folder, message));
         }
-        Ok(Self { folder, settings: Self { folder, settings: Yaml::Null }.yaml(&folder.join(SETTINGS))? })
+        Ok(Self {
+            folder,
+            settings: Self {
+                folder,
+                settings: Yaml::Null,
+            }
+            .yaml(&folder.join(SETTINGS))?,
+        })
     }
 
     /// Whether Kattis sees a file. It passes over one with any other name on its path.
     pub fn has(&self, path: &Path) -> bool {
         let is_plain = |name: &[u8]| {
-            !name.starts_with(b"-") && name.iter().all(|c| c.is_ascii_alphanumeric() || b"_.-".contains(c))
+            !name.starts_with(b"-")
+                && name
+                    .iter()
+                    .all(|c| c.is_ascii_alphanumeric() || b"_.-".contains(c))
         };
-        path.strip_prefix(self.folder).unwrap_or(path).iter().all(|name| is_plain(name.as_encoded_bytes()))
+        path.strip_prefix(self.folder)
+            .unwrap_or(path)
+            .iter()
+            .all(|name| is_plain(name.as_encoded_bytes()))
     }
 
     /// The text with each `{{name}}` and `{{name.variant}}` of the package's constants filled in.
     pub fn with_constants(&self, mut text: String) -> String {
         for (name, constant) in self.settings["constants"].as_hash().into_iter().flatten() {
             let name = name.as_str().unwrap_or_default();
-            let value = if constant.is_hash() { &constant["value"] } else { constant };
+            let value = if constant.is_hash() {
+                &constant["value"]
+            } else {
+                constant
+            };
             let variants = constant.as_hash().into_iter().flatten();
-            let variants = variants.map(|(variant, value)| (format!(".{}", scalar(variant)), value));
-            for (variant, value) in variants.chain([(String::new(), value), (".value".to_owned(), value)]) {
+            let variants =
+                variants.map(|(variant, value)| (format!(".{}", scalar(variant)), value));
+            for (variant, value) in
+                variants.chain([(String::new(), value), (".value".to_owned(), value)])
+            {
                 text = text.replace(&format!("{{{{{name}{variant}}}}}"), &scalar(value));
             }
         }
@@ -52,7 +72,9 @@ impl<'a> Package<'a> {
     /// A program's bytes, with the constants filled in if it is text.
     pub fn program(&self, path: &Path) -> Result<Vec<u8>> {
         let bytes = std::fs::read(path).map_err(Error::io(path, "read it"))?;
-        let Ok(file) = text::decode(bytes.clone(), path) else { return Ok(bytes) };
+        let Ok(file) = text::decode(bytes.clone(), path) else {
+            return Ok(bytes);
+        };
         Ok(file.encode(&self.with_constants(file.text.clone())))
     }
 
@@ -61,8 +83,11 @@ impl<'a> Package<'a> {
         const MOST_EVENTS: usize = 5000;
         let text = self.with_constants(text::read(path, path)?.text);
         let invalid = |error: yaml_rust2::ScanError| {
-            Error::at(path, format!("not valid YAML: {}; correct it", error.info()))
-                .on_line(error.marker().line())
+            Error::at(
+                path,
+                format!("not valid YAML: {}; correct it", error.info()),
+            )
+            .on_line(error.marker().line())
         };
         // Loading recurses, and copies what each alias names, so a small file could take for ever.
         let mut parser = Parser::new_from_str(&text);
@@ -78,10 +103,17 @@ impl<'a> Package<'a> {
                 return Err(Error::at(path, message));
             }
         }
-        match YamlLoader::load_from_str(&text).map_err(invalid)?.into_iter().next() {
+        match YamlLoader::load_from_str(&text)
+            .map_err(invalid)?
+            .into_iter()
+            .next()
+        {
             None | Some(Yaml::Null | Yaml::BadValue) => Ok(Yaml::Null),
             Some(settings @ Yaml::Hash(_)) => Ok(settings),
-            Some(_) => Err(Error::at(path, "this holds no settings; write `key: value` lines")),
+            Some(_) => Err(Error::at(
+                path,
+                "this holds no settings; write `key: value` lines",
+            )),
         }
     }
 }
@@ -105,12 +137,19 @@ pub fn words(value: &Yaml) -> Vec<String> {
 
 /// The output validator's arguments, under any of the names that they have had. Fails if they cannot be read.
 pub fn flags_in(settings: &Yaml) -> Result<Option<Vec<String>>, String> {
-    for key in ["validator_flags", "output_validator_flags", "output_validator_args"] {
+    for key in [
+        "validator_flags",
+        "output_validator_flags",
+        "output_validator_args",
+    ] {
         match &settings[key] {
             Yaml::BadValue => {}
             // The legacy format may name the validator too. A package that is imported has only one.
             value @ Yaml::Hash(map) => {
-                if !map.keys().all(|name| matches!(name.as_str(), Some("name" | "flags"))) {
+                if !map
+                    .keys()
+                    .all(|name| matches!(name.as_str(), Some("name" | "flags")))
+                {
                     return Err(format!(
                         "`{key}` is a map with other keys than `name` and `flags`; write it as a list"
                     ));
@@ -141,10 +180,16 @@ pub fn language_of(program: &Path) -> Option<&'static dyn Language> {
 }
 
 pub fn is_python_2(program: &str) -> bool {
-    program.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+    program
+        .lines()
+        .next()
+        .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
 /// What is directly in a folder. Anything but a folder is empty.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    Ok(files::under(folder, 1)?.into_iter().map(|found| found.path).collect())
+    Ok(files::under(folder, 1)?
+        .into_iter()
+        .map(|found| found.path)
+        .collect())
 }

@@ -27,10 +27,16 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
     for folder in entries(&package.folder.join("submissions"))? {
         let kind = name_of(&folder);
         if !folder.is_dir() {
-            draft.warn(&folder, "left out: only a submission's folder says what verdict it gets");
+            draft.warn(
+                &folder,
+                "left out: only a submission's folder says what verdict it gets",
+            );
         }
         for path in entries(&folder)? {
-            let verdict = FOLDERS.iter().find(|(name, _)| *name == kind).map(|&(_, verdict)| verdict);
+            let verdict = FOLDERS
+                .iter()
+                .find(|(name, _)| *name == kind)
+                .map(|&(_, verdict)| verdict);
             let verdict = verdict.ok_or_else(|| format!("the folder `{kind}` declares no verdict"));
             match verdict.and_then(|verdict| convert(package, &path, verdict)) {
                 Ok((mut name, bytes)) => {
@@ -48,9 +54,14 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
 }
 
 /// A solution's file name and contents; or why the submission cannot be one.
-fn convert(package: &Package, submission: &Path, verdict: Option<&str>) -> Result<(String, Vec<u8>), String> {
+fn convert(
+    package: &Package,
+    submission: &Path,
+    verdict: Option<&str>,
+) -> Result<(String, Vec<u8>), String> {
     let path = only_file(submission)?;
-    let language = language_of(&path).ok_or_else(|| format!("it is not {}", language::choices()))?;
+    let language =
+        language_of(&path).ok_or_else(|| format!("it is not {}", language::choices()))?;
     if !package.has(&path) {
         return Err("Kattis passes over a file with such a name".to_owned());
     }
@@ -63,7 +74,10 @@ fn convert(package: &Package, submission: &Path, verdict: Option<&str>) -> Resul
     if let Some(verdict) = verdict {
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let gap = if text.ends_with('\n') { "" } else { line_end };
-        text += &format!("{gap}{} verdikt: expect {verdict}{line_end}", language.facts().comment);
+        text += &format!(
+            "{gap}{} verdikt: expect {verdict}{line_end}",
+            language.facts().comment
+        );
     }
     Ok((solution_name(submission, &path), file.encode(&text)))
 }
@@ -87,7 +101,9 @@ fn only_file(submission: &Path) -> Result<PathBuf, String> {
     }
     let mut files = files::all_under(submission).map_err(|error| error.message)?;
     // An empty __init__.py only marks the folder as a Python package.
-    files.retain(|file| name_of(file) != "__init__.py" || !file.metadata().is_ok_and(|it| it.len() == 0));
+    files.retain(|file| {
+        name_of(file) != "__init__.py" || !file.metadata().is_ok_and(|it| it.len() == 0)
+    });
     match &files[..] {
         [file] => Ok(file.clone()),
         _ => Err("a solution is one file".to_owned()),

@@ -57,8 +57,13 @@ pub fn set_flags(
     }
 
     let by_folder = data.by_folder(|id| data.flags(id));
-    let differing = by_folder.iter().filter(|(_, flags)| *flags != usual_flags).collect_vec();
-    let Some((first_differing, _)) = differing.first() else { return Ok(()) };
+    let differing = by_folder
+        .iter()
+        .filter(|(_, flags)| *flags != usual_flags)
+        .collect_vec();
+    let Some((first_differing, _)) = differing.first() else {
+        return Ok(());
+    };
     if validator == OutputValidator::Interactor {
         return Err(format!(
             "`{first_differing}` has other validator flags than most cases, and verdikt gives an interactor \
@@ -79,7 +84,10 @@ pub fn set_flags(
 
 fn commonest_flags(data: &Data) -> Vec<String> {
     let has_secret = data.ids.iter().any(|id| is_under(id, "secret"));
-    let voters = data.ids.iter().filter(|id| !has_secret || is_under(id, "secret"));
+    let voters = data
+        .ids
+        .iter()
+        .filter(|id| !has_secret || is_under(id, "secret"));
     let counted = voters.map(|id| data.flags(id)).sorted().dedup_with_count();
     counted.max().map(|(_, flags)| flags).unwrap_or_default()
 }
@@ -88,12 +96,19 @@ fn keys_for_default_validator(flags: &[String]) -> Result<Keys, String> {
     let mut keys = vec![("caseSensitive", json!(false))];
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        match (&**flag, TOLERANCES.iter().find(|(theirs, _)| theirs == flag)) {
+        match (
+            &**flag,
+            TOLERANCES.iter().find(|(theirs, _)| theirs == flag),
+        ) {
             (CASE_SENSITIVE, _) => keys.push(("caseSensitive", json!(true))),
             (SPACE_SENSITIVE, _) => keys.push(("compare", json!("exact"))),
             (_, Some(&(_, key))) => {
-                let error = flags.next().and_then(|word| word.parse::<f64>().ok()).filter(|n| n.is_finite());
-                let error = error.ok_or_else(|| format!("`{flag}` has no number after it; add one"))?;
+                let error = flags
+                    .next()
+                    .and_then(|word| word.parse::<f64>().ok())
+                    .filter(|n| n.is_finite());
+                let error =
+                    error.ok_or_else(|| format!("`{flag}` has no number after it; add one"))?;
                 if key == "tolerance" {
                     // It sets both kinds of tolerance, and the last flag wins.
                     keys.retain(|(earlier, _)| !earlier.ends_with("Tolerance"));
@@ -101,9 +116,14 @@ fn keys_for_default_validator(flags: &[String]) -> Result<Keys, String> {
                 keys.push((key, json!(error)));
             }
             _ => {
-                let known =
-                    TOLERANCES.iter().map(|(theirs, _)| *theirs).chain([CASE_SENSITIVE, SPACE_SENSITIVE]);
-                return Err(format!("the default validator has no flag `{flag}`; {}", suggest(flag, known)));
+                let known = TOLERANCES
+                    .iter()
+                    .map(|(theirs, _)| *theirs)
+                    .chain([CASE_SENSITIVE, SPACE_SENSITIVE]);
+                return Err(format!(
+                    "the default validator has no flag `{flag}`; {}",
+                    suggest(flag, known)
+                ));
             }
         }
     }
@@ -112,13 +132,23 @@ fn keys_for_default_validator(flags: &[String]) -> Result<Keys, String> {
 
 /// Without its validator a problem would give wrong verdicts, so one that we cannot build is an error.
 /// Returns whether it seems to give scores of its own.
-pub fn import_custom(draft: &mut Draft, package: &Package, folder: &Path, role: &str) -> Result<bool> {
+pub fn import_custom(
+    draft: &mut Draft,
+    package: &Package,
+    folder: &Path,
+    role: &str,
+) -> Result<bool> {
     let text = import_program(draft, package, folder, role)?.map_err(|reason| {
         let remedy = "change that in a copy of the package";
-        Error::at(folder, format!("the validator cannot be imported: {reason}; {remedy}"))
+        Error::at(
+            folder,
+            format!("the validator cannot be imported: {reason}; {remedy}"),
+        )
     })?;
     draft.set("checkerStyle", json!("kattis"));
-    Ok(["score.txt", "score_multiplier", "with_score"].iter().any(|sign| text.contains(sign)))
+    Ok(["score.txt", "score_multiplier", "with_score"]
+        .iter()
+        .any(|sign| text.contains(sign)))
 }
 
 /// A problem has one validator, so this takes the first that it can.
@@ -131,7 +161,9 @@ pub fn import_for_inputs(
     let mut is_taken = false;
     for path in validators {
         let imported = match is_taken {
-            _ if has_extension(path, &["ctd", "viva"]) => Err("only a program can be a validator".to_owned()),
+            _ if has_extension(path, &["ctd", "viva"]) => {
+                Err("only a program can be a validator".to_owned())
+            }
             true => Err("a problem has one validator".to_owned()),
             false => import_program(draft, package, path, "validator")?,
         };
@@ -149,7 +181,8 @@ pub fn import_for_inputs(
 fn set_arguments(draft: &mut Draft, data: &Data, validator: &Path) {
     let name = validator.file_stem().unwrap_or_default().to_string_lossy();
     let of = |id: &str| {
-        let values = ["input_validator_args", "input_validator_flags"].map(|key| data.inherited(id, key));
+        let values =
+            ["input_validator_args", "input_validator_flags"].map(|key| data.inherited(id, key));
         let own = |value: &Yaml| match value {
             Yaml::Hash(_) if value["name"].as_str() == Some(&name) => words(&value["flags"]),
             Yaml::Hash(_) => [words(&value[&*name]), words(&value[name_of(validator)])]
@@ -161,12 +194,20 @@ fn set_arguments(draft: &mut Draft, data: &Data, validator: &Path) {
         values.into_iter().flat_map(own).collect_vec()
     };
     let by_folder = data.by_folder(of);
-    match by_folder.iter().map(|(_, arguments)| arguments).all_equal_value() {
+    match by_folder
+        .iter()
+        .map(|(_, arguments)| arguments)
+        .all_equal_value()
+    {
         Ok(arguments) if arguments.is_empty() => {}
         Ok(arguments) => draft.set("validatorArgs", json!(arguments)),
         Err(_) => draft.set(
             "validatorArgs",
-            Layout::object(by_folder.iter().map(|(folder, words)| (*folder, json!(words).into()))),
+            Layout::object(
+                by_folder
+                    .iter()
+                    .map(|(folder, words)| (*folder, json!(words).into())),
+            ),
         ),
     }
 }
@@ -178,25 +219,40 @@ fn import_program(
     place: &Path,
     role: &str,
 ) -> Result<Result<String, String>> {
-    let mut files = if place.is_dir() { files::all_under(place)? } else { vec![place.to_owned()] };
+    let mut files = if place.is_dir() {
+        files::all_under(place)?
+    } else {
+        vec![place.to_owned()]
+    };
     files.retain(|path| package.has(path));
-    if let Some(script) =
-        ["build", "run"].into_iter().find(|name| files.iter().any(|path| name_of(path) == *name))
+    if let Some(script) = ["build", "run"]
+        .into_iter()
+        .find(|name| files.iter().any(|path| name_of(path) == *name))
     {
         return Ok(Err(format!(
             "it has a `{script}` script, which verdikt does not run, and must work without one"
         )));
     }
-    let Ok(program) = files.iter().filter(|path| language_of(path).is_some()).exactly_one() else {
+    let Ok(program) = files
+        .iter()
+        .filter(|path| language_of(path).is_some())
+        .exactly_one()
+    else {
         let found = quoted_list(files.iter().map(|path| name_of(path)));
-        return Ok(Err(format!("it is {found}, and must be {}, with any headers", language::choices())));
+        return Ok(Err(format!(
+            "it is {found}, and must be {}, with any headers",
+            language::choices()
+        )));
     };
     let bytes = package.program(program)?;
     let text = String::from_utf8_lossy(&bytes).into_owned();
     if is_python_2(&text) {
         return Ok(Err("it is Python 2, and must be Python 3".to_owned()));
     }
-    let mut parts = vec![(Path::new(role).with_extension(usual_extension(program)), bytes)];
+    let mut parts = vec![(
+        Path::new(role).with_extension(usual_extension(program)),
+        bytes,
+    )];
     for path in files.iter().filter(|path| *path != program) {
         match path.strip_prefix(program.parent().unwrap_or(place)) {
             Ok(beside) if is_header(path) => {
@@ -208,21 +264,33 @@ fn import_program(
                     name_of(path)
                 )));
             }
-            _ => draft.warn(path, "left out: only the validator's program and its headers are used"),
+            _ => draft.warn(
+                path,
+                "left out: only the validator's program and its headers are used",
+            ),
         }
     }
     parts.retain(
         |(path, bytes)| !matches!(draft.case_file(path), Some(Contents::Bytes(held)) if held == bytes),
     );
-    if let Some((path, _)) = parts.iter().find(|(path, _)| draft.case_file(path).is_some()) {
-        return Ok(Err(format!("its `{}` differs from the output validator's", path.display())));
+    if let Some((path, _)) = parts
+        .iter()
+        .find(|(path, _)| draft.case_file(path).is_some())
+    {
+        return Ok(Err(format!(
+            "its `{}` differs from the output validator's",
+            path.display()
+        )));
     }
-    parts.into_iter().for_each(|(path, bytes)| draft.add_to_cases(path, Contents::Bytes(bytes)));
+    parts
+        .into_iter()
+        .for_each(|(path, bytes)| draft.add_to_cases(path, Contents::Bytes(bytes)));
     Ok(Ok(text))
 }
 
 /// Whether a string in the program ends with the file's name.
 fn is_named_in(program: &str, file: &Path) -> bool {
     let name = regex_lite::escape(name_of(file));
-    regex_lite::Regex::new(&format!(r#"["'/]{name}["']"#)).is_ok_and(|pattern| pattern.is_match(program))
+    regex_lite::Regex::new(&format!(r#"["'/]{name}["']"#))
+        .is_ok_and(|pattern| pattern.is_match(program))
 }

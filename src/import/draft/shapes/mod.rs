@@ -78,16 +78,26 @@ pub struct Evidence<'a> {
 impl Shape {
     /// The one whose cases hold these values.
     pub fn described_as(function: &Function) -> Option<&'static Self> {
-        let names = |it: &Function| Vec::from_iter(it.params.iter().map(|param| param.name.clone()));
+        let names =
+            |it: &Function| Vec::from_iter(it.params.iter().map(|param| param.name.clone()));
         SHAPES.iter().find(|shape| {
-            let problem = parse_problem(shape.name, Path::new(PROBLEM_FILE), shape.problem.to_owned()).ok();
-            let own = problem.as_ref().and_then(|problem| problem.interface.function());
+            let problem = parse_problem(
+                shape.name,
+                Path::new(PROBLEM_FILE),
+                shape.problem.to_owned(),
+            )
+            .ok();
+            let own = problem
+                .as_ref()
+                .and_then(|problem| problem.interface.function());
             own.is_some_and(|own| own.name == function.name && names(own) == names(function))
         })
     }
 
     pub fn fits(&self, file: &Evidence) -> bool {
-        let adapter = self.adapters().find(|adapter| file.source.is_served_by(adapter));
+        let adapter = self
+            .adapters()
+            .find(|adapter| file.source.is_served_by(adapter));
         let is_called = |found: &Declaration| match &adapter {
             Some(adapter) if adapter.text.contains(found.known_as()) => {
                 found.owner.is_some() && found.is_called_by(adapter)
@@ -96,13 +106,20 @@ impl Shape {
             Some(_) => found.is_constructor,
             None => self.adapters.is_empty(),
         };
-        let is_shown = |sign: &&str| file.offered.iter().any(|it| is_called(it) && file.shows(sign, it));
+        let is_shown = |sign: &&str| {
+            file.offered
+                .iter()
+                .any(|it| is_called(it) && file.shows(sign, it))
+        };
         self.signs.iter().all(is_shown) && self.api.is_none_or(|api| file.lacks(api))
     }
 
     pub fn fill(&self, draft: &mut Draft) -> Result<()> {
         let document = Document::new(Path::new(self.name), self.problem.to_owned());
-        for entry in document.locate(document.root().and_then(|root| root.fields("")))?.entries {
+        for entry in document
+            .locate(document.root().and_then(|root| root.fields("")))?
+            .entries
+        {
             draft.set(&entry.name, entry.value);
         }
         for adapter in self.adapters() {
@@ -123,7 +140,10 @@ impl Shape {
 
 impl Evidence<'_> {
     fn shows(&self, sign: &str, found: &Declaration) -> bool {
-        let (name, types) = sign.trim_end_matches(')').split_once('(').unwrap_or_default();
+        let (name, types) = sign
+            .trim_end_matches(')')
+            .split_once('(')
+            .unwrap_or_default();
         let types = Vec::from_iter(types.split(", "));
         let is_node = |word: &str| self.node.is_some_and(|node| node.name == word);
         let is_python = self.source.language.facts().extensions.contains(&"py");
@@ -135,7 +155,9 @@ impl Evidence<'_> {
             Ok(Type::Node(node)) if !node.is_usual() && !is_python => false,
             Ok(ty) => ty.to_string() == word,
             Err(ty) if ty == UNHINTED => {
-                word.starts_with(char::is_lowercase) || is_node(word) || has_word(&self.source.text, word)
+                word.starts_with(char::is_lowercase)
+                    || is_node(word)
+                    || has_word(&self.source.text, word)
             }
             Err(ty) if has_word(ty, ANY_NODE) => {
                 is_node(word) || self.node.is_none() && word.ends_with(ANY_NODE)
@@ -148,7 +170,8 @@ impl Evidence<'_> {
     }
 
     fn lacks(&self, api: &str) -> bool {
-        let defines = |found: &Declaration| same_identifier(&found.name, api) && !found.uses.is_empty();
+        let defines =
+            |found: &Declaration| same_identifier(&found.name, api) && !found.uses.is_empty();
         self.source.text.contains(api) && !self.all.iter().any(defines)
     }
 }

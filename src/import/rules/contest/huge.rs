@@ -16,12 +16,21 @@ pub struct Huge<'a> {
 
 impl<'a> Huge<'a> {
     pub fn of(rule: &'a str) -> Option<Self> {
-        regex!(RANGE = r"^(?:(\d+) ?(<=?) ?)?([A-Za-z][\w, <=]*?) ?(<=?) ?10 ?\^ ?[{(]?(\d{2,7})[})]?\.?$");
+        regex!(
+            RANGE =
+                r"^(?:(\d+) ?(<=?) ?)?([A-Za-z][\w, <=]*?) ?(<=?) ?10 ?\^ ?[{(]?(\d{2,7})[})]?\.?$"
+        );
         let range = RANGE.captures(rule)?;
         let part = |at| range.get(at).map_or("", |part| part.as_str());
-        let least = part(1).parse::<u64>().ok().map(|bound| bound.saturating_add((part(2) == "<").into()));
+        let least = part(1)
+            .parse::<u64>()
+            .ok()
+            .map(|bound| bound.saturating_add((part(2) == "<").into()));
         Some(Self {
-            values: part(3).split([' ', ',', '<', '=']).filter(|value| !value.is_empty()).collect(),
+            values: part(3)
+                .split([' ', ',', '<', '='])
+                .filter(|value| !value.is_empty())
+                .collect(),
             is_whole: least.is_none_or(|least| least <= 1) && !part(3).contains(['<', '=']),
             allows_zero: least.is_none_or(|least| least == 0),
             power: part(5).parse().ok().filter(|&power| power >= LEAST_POWER)?,
@@ -31,12 +40,19 @@ impl<'a> Huge<'a> {
 
     pub fn lines(&self) -> Vec<String> {
         let (power, longest) = (self.power, self.power + u32::from(self.allows_power));
-        let digits = if self.allows_zero { "(0|[1-9][0-9]*)" } else { "[1-9][0-9]*" };
+        let digits = if self.allows_zero {
+            "(0|[1-9][0-9]*)"
+        } else {
+            "[1-9][0-9]*"
+        };
         let of_value = |value| {
             let only_power = format!(r#"|{value}| <= {power} or {value} matches "^10*$""#);
-            [format!("1 <= |{value}| <= {longest}"), format!(r#"{value} matches "^{digits}$""#)]
-                .into_iter()
-                .chain(self.allows_power.then_some(only_power))
+            [
+                format!("1 <= |{value}| <= {longest}"),
+                format!(r#"{value} matches "^{digits}$""#),
+            ]
+            .into_iter()
+            .chain(self.allows_power.then_some(only_power))
         };
         self.values.iter().flat_map(of_value).collect()
     }

@@ -10,7 +10,10 @@ use super::huge::Huge;
 /// What the tables' patterns abbreviate: a list of values, one value, and a range or a formula.
 const SHORTHANDS: [(&str, &str); 3] = [
     ("«values»", r"«value»(?:(?:, and |, ?| and )«value»)*"),
-    ("«value»", r"[A-Za-z][A-Za-z\d]*(?:_(?:\w+|\{(?:[^{}]|\{[^{}]*\})*\}))?"),
+    (
+        "«value»",
+        r"[A-Za-z][A-Za-z\d]*(?:_(?:\w+|\{(?:[^{}]|\{[^{}]*\})*\}))?",
+    ),
     (
         "«size»",
         r"(?:between .+? and \S+(?: ?[-+*] ?\S+)*|(?:at most |at least |exactly )?\S+(?: ?[-+*] ?\S+)*)",
@@ -89,19 +92,27 @@ const ENGLISH: &[(&str, &str)] = &[
 ];
 
 fn compiled(table: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
-    table.iter().map(|(pattern, meaning)| (with_shorthands(pattern), *meaning)).collect()
+    table
+        .iter()
+        .map(|(pattern, meaning)| (with_shorthands(pattern), *meaning))
+        .collect()
 }
 
 fn with_shorthands(pattern: &str) -> Regex {
-    let whole =
-        SHORTHANDS.iter().fold(pattern.to_owned(), |pattern, (short, long)| pattern.replace(short, long));
+    let whole = SHORTHANDS
+        .iter()
+        .fold(pattern.to_owned(), |pattern, (short, long)| {
+            pattern.replace(short, long)
+        });
     Regex::new(&whole).expect("the pattern is valid")
 }
 
 fn rewritten(sentence: &str, table: &[(Regex, &str)]) -> String {
     table
         .iter()
-        .fold(sentence.to_owned(), |text, (pattern, meaning)| pattern.replace_all(&text, *meaning).into())
+        .fold(sentence.to_owned(), |text, (pattern, meaning)| {
+            pattern.replace_all(&text, *meaning).into()
+        })
 }
 
 /// In English, and without its full stop.
@@ -119,7 +130,12 @@ pub fn in_english(sentence: &str) -> String {
 pub fn plainly(sentence: &str) -> Vec<String> {
     static TABLE: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| compiled(ENGLISH));
     let sentences = rewritten(&without_runs(sentence), &TABLE);
-    sentences.split(";;").map(str::trim).filter(|sentence| !sentence.is_empty()).map(String::from).collect()
+    sentences
+        .split(";;")
+        .map(str::trim)
+        .filter(|sentence| !sentence.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// `A_1, ..., A_N` is `A_i`, `A_1 + ... + A_N` its sum, and `A_1 < ... < A_N` says that `A` is in order too.
@@ -135,31 +151,44 @@ fn without_runs(sentence: &str) -> String {
     let mut order = None;
     let shortened = RUN.replace(sentence, |found: &Captures| {
         let part = |at| found.get(at).map_or("", |part| part.as_str());
-        let list =
-            part(4).trim_start_matches('|').split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let list = part(4)
+            .trim_start_matches('|')
+            .split(|c: char| !c.is_alphabetic())
+            .next()
+            .unwrap_or_default();
         // A bound before the first item is no part of the run.
-        let starts = part(2)
-            .char_indices()
-            .map(|(at, _)| at)
-            .filter(|&at| !part(2)[..at].ends_with(|c: char| c.is_alphanumeric() || "_{|".contains(c)));
+        let starts = part(2).char_indices().map(|(at, _)| at).filter(|&at| {
+            !part(2)[..at].ends_with(|c: char| c.is_alphanumeric() || "_{|".contains(c))
+        });
         let run = starts.into_iter().find_map(|at| {
             let rest = &part(2)[at..];
             let joint = JOINT.captures_iter(rest).find(|joint| {
                 let before = &rest[..joint.get(0).map_or(0, |joint| joint.start())];
                 before.matches('{').count() == before.matches('}').count()
             })?;
-            let first =
-                FIRST.captures(&rest[..joint.get(0)?.start()]).filter(|first| list.starts_with(&first[2]))?;
+            let first = FIRST
+                .captures(&rest[..joint.get(0)?.start()])
+                .filter(|first| list.starts_with(&first[2]))?;
             Some((at, first, joint.get(1)?.as_str()))
         });
-        let Some((at, first, joint)) = run else { return found[0].to_owned() };
+        let Some((at, first, joint)) = run else {
+            return found[0].to_owned();
+        };
         let (bar, name) = (&first[1], &first[2]);
         let item = |index: &str| match first.get(3) {
-            Some(row) => format!("{bar}{name}_{{{},{}}}{bar}", row.as_str(), index.replace('i', "j")),
+            Some(row) => format!(
+                "{bar}{name}_{{{},{}}}{bar}",
+                row.as_str(),
+                index.replace('i', "j")
+            ),
             None => format!("{bar}{name}_{{{index}}}{bar}"),
         };
         let is_enclosed = at == 0 && !part(1).is_empty() && !part(5).is_empty();
-        let (opener, closer) = if is_enclosed { ("", "") } else { (part(1), part(5)) };
+        let (opener, closer) = if is_enclosed {
+            ("", "")
+        } else {
+            (part(1), part(5))
+        };
         let run = match joint {
             "," if first.get(3).is_some() => format!("the items of {name}_{}", &first[3]),
             "," => item("i"),
@@ -190,10 +219,13 @@ pub fn speaks_of_string(rule: &str, name: &str) -> bool {
         )
     });
     let is_meant = |value: &str| value.split('_').next() == Some(name);
-    plainly(&in_english(rule)).iter().any(|sentence| match SAID.captures(sentence) {
-        Some(said) => {
-            said.get(1).or(said.get(2)).is_some_and(|values| values.as_str().split([' ', ',']).any(is_meant))
-        }
-        None => Huge::of(sentence).is_some_and(|huge| huge.values.into_iter().any(is_meant)),
-    })
+    plainly(&in_english(rule))
+        .iter()
+        .any(|sentence| match SAID.captures(sentence) {
+            Some(said) => said
+                .get(1)
+                .or(said.get(2))
+                .is_some_and(|values| values.as_str().split([' ', ',']).any(is_meant)),
+            None => Huge::of(sentence).is_some_and(|huge| huge.values.into_iter().any(is_meant)),
+        })
 }

@@ -30,9 +30,15 @@ pub fn subscripts_in(script: &str, wanted: usize) -> Vec<String> {
         depth += i32::from("{([".contains(c)) - i32::from("})]".contains(c));
         c == ',' && depth == 0
     });
-    let parts = parts.filter(|part| !part.is_empty()).map(String::from).collect_vec();
+    let parts = parts
+        .filter(|part| !part.is_empty())
+        .map(String::from)
+        .collect_vec();
     regex!(PAIR = r"^(\d|[A-Za-z](?:[-+]\d)?)([A-Za-z\d].*)$");
-    match PAIR.captures(script).filter(|_| parts.len() == 1 && wanted > 1) {
+    match PAIR
+        .captures(script)
+        .filter(|_| parts.len() == 1 && wanted > 1)
+    {
         Some(pair) => vec![pair[1].to_owned(), pair[2].to_owned()],
         None => parts,
     }
@@ -53,11 +59,14 @@ fn bracketed(sentence: &str, names: &Names, mark: &str) -> String {
             && !rest[2..].starts_with("are ")
             && !rest[2..].starts_with("con");
         rest = &rest[piece.len()..];
-        let value = (!is_article).then(|| value(piece, &mut rest, names)).flatten();
+        let value = (!is_article)
+            .then(|| value(piece, &mut rest, names))
+            .flatten();
         if follows_factor && (value.is_some() || piece == "(") {
             text += " * ";
         }
-        follows_factor = value.is_some() || piece == ")" || piece.starts_with(|c: char| c.is_ascii_digit());
+        follows_factor =
+            value.is_some() || piece == ")" || piece.starts_with(|c: char| c.is_ascii_digit());
         text += &value.map_or(piece.to_owned(), |value| format!("{mark}{value}{mark}"));
     }
     // `10^{9}` is shorter without its braces.
@@ -70,10 +79,14 @@ fn value(word: &str, rest: &mut &str, names: &Names) -> Option<String> {
     let is_exact = |name: &str| names.all.iter().any(|known| known.written == name);
     let is_known = |name: &str| {
         is_exact(name)
-            || names.type_of(name).is_some() && !INDICES.contains(&name) && (name.len() > 1 || name != "a")
+            || names.type_of(name).is_some()
+                && !INDICES.contains(&name)
+                && (name.len() > 1 || name != "a")
     };
     let script = rest.strip_prefix('_').map_or("", |script| {
-        let word = script.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(script.len());
+        let word = script
+            .find(|c: char| !c.is_ascii_alphanumeric())
+            .unwrap_or(script.len());
         // In `A_iB_i`, the subscript is one letter.
         let is_product = word > 1 && script[word..].starts_with('_');
         &script[..closer_of(script).map_or(if is_product { 1 } else { word }, |closer| closer + 1)]
@@ -81,17 +94,23 @@ fn value(word: &str, rest: &mut &str, names: &Names) -> Option<String> {
     let after = &rest[script.len() + usize::from(!script.is_empty())..];
     let mut subscripts = subscripts_in(script, 1);
     let mut name = word.to_owned();
-    if let Some(at) = subscripts.iter().position(|label| is_exact(&format!("{word}_{label}"))) {
+    if let Some(at) = subscripts
+        .iter()
+        .position(|label| is_exact(&format!("{word}_{label}")))
+    {
         name = format!("{word}_{}", subscripts.remove(at));
     } else if !is_known(word) {
         let is_single = |letter: &String| is_exact(letter) && !names.has_length(letter);
         let letters = word.chars().map(String::from).collect_vec();
-        if script.is_empty() && letters.iter().all(is_single) && !["an", "as", "at"].contains(&word) {
+        if script.is_empty() && letters.iter().all(is_single) && !["an", "as", "at"].contains(&word)
+        {
             return Some(letters.join(" * "));
         }
         // A copy may have flattened `A_i` to `Ai`.
         regex!(FLAT = r"^(\w+?)([ijk]{1,2}|\d|[A-Z])$");
-        let flat = FLAT.captures(word).filter(|flat| is_exact(&flat[1]) && names.has_length(&flat[1]))?;
+        let flat = FLAT
+            .captures(word)
+            .filter(|flat| is_exact(&flat[1]) && names.has_length(&flat[1]))?;
         (name, subscripts) = (flat[1].to_owned(), vec![flat[2].to_owned()]);
     }
     let (mut ty, mut lists) = (names.type_of(&name)?, 0);
@@ -116,8 +135,8 @@ pub fn for_contest(line: &str) -> String {
     while let Some(piece) = PIECE.find(rest).map(|piece| piece.as_str()) {
         rest = &rest[piece.len()..];
         let mut subscripts = Vec::new();
-        while let Some(closer) =
-            closer_of(rest).filter(|_| piece.starts_with(char::is_alphabetic) && rest.starts_with('['))
+        while let Some(closer) = closer_of(rest)
+            .filter(|_| piece.starts_with(char::is_alphabetic) && rest.starts_with('['))
         {
             subscripts.push(for_contest(&rest[1..closer]).replace(' ', ""));
             rest = &rest[closer + 1..];

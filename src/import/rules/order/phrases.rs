@@ -38,21 +38,33 @@ pub struct Freed {
 
 impl Freed {
     fn of_answer(subject: &str) -> Self {
-        Self { subject: subject.to_owned(), is_of_answer: true }
+        Self {
+            subject: subject.to_owned(),
+            is_of_answer: true,
+        }
     }
 
     /// It is about the answer only if the subject says so.
     fn of_subject(subject: &str) -> Self {
-        let is_of_answer = NAMES_ANSWER.is_match(subject) && !ACTION.is_match(without_returned(subject));
-        Self { subject: subject.to_owned(), is_of_answer }
+        let is_of_answer =
+            NAMES_ANSWER.is_match(subject) && !ACTION.is_match(without_returned(subject));
+        Self {
+            subject: subject.to_owned(),
+            is_of_answer,
+        }
     }
 }
 
 /// Whether the sentence has such a phrase at all, whatever it is said of.
 pub fn speaks_of_free_order(sentence: &str) -> bool {
-    [&IN_ANY_ORDER, &DOES_NOT_MATTER, &CHINESE_ANY_ORDER, &CHINESE_DOES_NOT_MATTER]
-        .iter()
-        .any(|phrase| phrase.is_match(sentence))
+    [
+        &IN_ANY_ORDER,
+        &DOES_NOT_MATTER,
+        &CHINESE_ANY_ORDER,
+        &CHINESE_DOES_NOT_MATTER,
+    ]
+    .iter()
+    .any(|phrase| phrase.is_match(sentence))
 }
 
 pub fn freed_by(sentence: &str) -> Option<Freed> {
@@ -80,14 +92,16 @@ fn frees_only_ties(sentence: &str) -> bool {
 
 fn in_any_order(sentence: &str) -> Option<Freed> {
     regex!(
-        CLAUSE_END =
-            r"(?i)^( you (like|want|wish|choose|prefer)| too| as well)? *($|[.,;:!()]|(and|or|without) )"
+        CLAUSE_END = r"(?i)^( you (like|want|wish|choose|prefer)| too| as well)? *($|[.,;:!()]|(and|or|without) )"
     );
     regex!(
         CONDITION = r"(?i)\b((as|so) long as|provided|such that|so that|except|unless|but|subject to)\b|^\W*(that|which|if)\b"
     );
     regex!(PASSIVE = r"(?i)^(.*?),? (can|may|could) (also )?be (returned|output|printed) $");
-    regex!(BEING = r"(?i)^(.*?),? (can|may|could) (also )?(be|appear|come|be (given|listed|arranged)) $");
+    regex!(
+        BEING =
+            r"(?i)^(.*?),? (can|may|could) (also )?(be|appear|come|be (given|listed|arranged)) $"
+    );
     regex!(ACTIVE = r"(?i)^(.*)\b(?:return|(?:^|can |may |and |, )(?:output|print))\b(.*?)[ ,(]*$");
     regex!(NEGATION = r"(?i)(not|n['’]t|never) $");
     regex!(
@@ -130,7 +144,9 @@ fn chinese_any_order(sentence: &str) -> Option<Freed> {
     regex!(RETURN = r"^(?:来|进行|排列并|排列后)?(?:返回|输出|给出|组织)([^；。]*)");
     regex!(CLAUSE_END = r"^(排列|排序|的)?(即可|均可|都可以)?($|[，,；。）)])");
     regex!(CONDITION = r"只要|但是?|前提|除非|除了|使得");
-    regex!(NEGATION_OR_CONDITION = r"(不能|不可以?|不得|不允许)(按照?|以|用)?$|(满足|符合)[^，]*的$");
+    regex!(
+        NEGATION_OR_CONDITION = r"(不能|不可以?|不得|不允许)(按照?|以|用)?$|(满足|符合)[^，]*的$"
+    );
     let phrase = CHINESE_ANY_ORDER.find(sentence)?;
     let (before, after) = (&sentence[..phrase.start()], &sentence[phrase.end()..]);
     if NEGATION_OR_CONDITION.is_match(before) || CONDITION.is_match(after) {
@@ -161,5 +177,7 @@ fn chinese_does_not_matter(sentence: &str) -> Option<Freed> {
 /// "The order in which they are returned" ends with a verb, but not with one of the task's.
 fn without_returned(subject: &str) -> &str {
     regex!(RETURNED = r"(?i)( (is|are))? returned( in)?\W*$");
-    RETURNED.find(subject).map_or(subject, |verb| &subject[..verb.start()])
+    RETURNED
+        .find(subject)
+        .map_or(subject, |verb| &subject[..verb.start()])
 }

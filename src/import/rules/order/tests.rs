@@ -8,8 +8,15 @@ fn answers(returns: &str, statement: &str) -> Answers {
 
 #[track_caller]
 fn assert_order(returns: &str, order: Order, statements: &[&str]) {
-    let misread = Vec::from_iter(statements.iter().filter(|text| answers(returns, text).order != order));
-    assert!(misread.is_empty(), "these are not read as {order:?}: {misread:#?}");
+    let misread = Vec::from_iter(
+        statements
+            .iter()
+            .filter(|text| answers(returns, text).order != order),
+    );
+    assert!(
+        misread.is_empty(),
+        "these are not read as {order:?}: {misread:#?}"
+    );
 }
 
 #[test]
@@ -37,10 +44,17 @@ fn an_answer_that_is_plainly_free_is_unordered() {
 
 #[test]
 fn silence_about_order_keeps_the_comparison_exact() {
-    let statements =
-        ["Return all the elements reversed.", "Find all the lucky rolls.", "返回所有幸运的点数。"];
+    let statements = [
+        "Return all the elements reversed.",
+        "Find all the lucky rolls.",
+        "返回所有幸运的点数。",
+    ];
     assert_order("integer[]", Order::Exact, &statements);
-    assert!(statements.iter().all(|statement| !answers("integer[]", statement).order_matters));
+    assert!(
+        statements
+            .iter()
+            .all(|statement| !answers("integer[]", statement).order_matters)
+    );
 }
 
 #[test]
@@ -103,7 +117,11 @@ fn an_order_that_is_only_partly_free_keeps_the_comparison_exact() {
         "每一层中的元素可以按任意顺序返回。",
     ];
     assert_order("integer[][]", Order::Exact, &only_inner);
-    assert_order("string[]", Order::Exact, &["The letters in each word may be returned in any order."]);
+    assert_order(
+        "string[]",
+        Order::Exact,
+        &["The letters in each word may be returned in any order."],
+    );
 }
 
 #[test]

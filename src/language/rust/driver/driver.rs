@@ -103,7 +103,10 @@ struct Unsent {
 
 impl Unsent {
     fn send(&mut self) {
-        for (fd, bytes) in [(MARKER_FD, &mut self.markers), (REPLY_FD, &mut self.answers)] {
+        for (fd, bytes) in [
+            (MARKER_FD, &mut self.markers),
+            (REPLY_FD, &mut self.answers),
+        ] {
             write(fd, bytes);
             bytes.clear();
         }
@@ -180,10 +183,13 @@ impl Call<'_, '_> {
 
 /// Serves calls until the harness closes the pipe.
 pub fn serve(handle: fn(&mut Call)) {
-    let Some(bytes) = setting("VERDIKT_SMALL_MAIN_STACK").and(setting("VERDIKT_STACK_BYTES")) else {
+    let Some(bytes) = setting("VERDIKT_SMALL_MAIN_STACK").and(setting("VERDIKT_STACK_BYTES"))
+    else {
         return serve_here(handle);
     };
-    let thread = thread::Builder::new().stack_size(bytes).spawn(move || serve_here(handle));
+    let thread = thread::Builder::new()
+        .stack_size(bytes)
+        .spawn(move || serve_here(handle));
     drop(thread.map(|thread| thread.join()));
 }
 
@@ -203,7 +209,13 @@ fn serve_here(handle: fn(&mut Call)) {
         }
     }));
     if panic::catch_unwind(|| answer_requests(handle)).is_err() {
-        give_up(Frame::Raised, &LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default());
+        give_up(
+            Frame::Raised,
+            &LAST_PANIC
+                .lock()
+                .map(|last| last.clone())
+                .unwrap_or_default(),
+        );
     }
 }
 

@@ -23,7 +23,11 @@ pub fn lift_limit() -> Option<usize> {
 
 /// Runs `work`, and leaves all that it allocates off the account.
 pub fn off_account(work: impl FnOnce()) {
-    let (before, peak, ceiling) = (LIVE.load(Relaxed), PEAK.load(Relaxed), CEILING.swap(usize::MAX, Relaxed));
+    let (before, peak, ceiling) = (
+        LIVE.load(Relaxed),
+        PEAK.load(Relaxed),
+        CEILING.swap(usize::MAX, Relaxed),
+    );
     work();
     let kept = LIVE.load(Relaxed).saturating_sub(before);
     BASE.fetch_add(kept, Relaxed);

@@ -5,7 +5,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use crate::wire::{Boolean, Decode, Encode, Graph, Integer, Nested, Reader, Writer, decode, encode};
+use crate::wire::{
+    Boolean, Decode, Encode, Graph, Integer, Nested, Reader, Writer, decode, encode,
+};
 use crate::{Frame, give_up};
 
 const NO_NODE: i64 = -1;
@@ -110,13 +112,18 @@ impl<T> Field<T> for Option<Shared<T>> {
     }
 
     fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize) {
-        writer.int(self.as_ref().map_or(NO_NODE, |node| position_of(node) as i64));
+        writer.int(
+            self.as_ref()
+                .map_or(NO_NODE, |node| position_of(node) as i64),
+        );
     }
 }
 
 impl<T> Field<T> for Vec<Option<Shared<T>>> {
     fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]) {
-        *self = (0..reader.list()).map(|_| nodes.get(reader.int() as usize).cloned()).collect();
+        *self = (0..reader.list())
+            .map(|_| nodes.get(reader.int() as usize).cloned())
+            .collect();
     }
 
     fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize) {
@@ -145,7 +152,11 @@ fn remember(nodes: Vec<Weak<dyn Any>>, marks: u8) {
         WATCH.with_borrow_mut(|watch| {
             let watch = watch.get_or_insert_default();
             watch.marks = marks & WATCHED;
-            watch.nodes.extend(nodes.iter().map(|node| (node.as_ptr().addr(), node.clone())));
+            watch.nodes.extend(
+                nodes
+                    .iter()
+                    .map(|node| (node.as_ptr().addr(), node.clone())),
+            );
         });
     }
     if marks & KEPT != 0 {
@@ -159,8 +170,13 @@ pub(crate) fn forget_watched() {
 
 fn marks_of(addresses: &mut dyn Iterator<Item = usize>) -> u8 {
     WATCH.with_borrow(|watch| {
-        let Some(Watch { marks, nodes }) = watch else { return 0 };
-        match addresses.enumerate().find(|(_, address)| nodes.contains_key(address)) {
+        let Some(Watch { marks, nodes }) = watch else {
+            return 0;
+        };
+        match addresses
+            .enumerate()
+            .find(|(_, address)| nodes.contains_key(address))
+        {
             Some((0, _)) => marks | HAS_KNOWN_NODE | HAS_KNOWN_ROOT,
             Some(_) => marks | HAS_KNOWN_NODE,
             None => *marks,
@@ -175,13 +191,20 @@ impl<T: Node, const ROW: u8> Decode<Graph<ROW>> for Option<Shared<T>> {
             let position = reader.int() as usize;
             return NAMED.with_borrow(|named| named.get(position)?.upgrade()?.downcast().ok());
         };
-        let nodes: Vec<_> = (0..reader.clone().list()).map(|_| Rc::new(RefCell::new(T::blank()))).collect();
+        let nodes: Vec<_> = (0..reader.clone().list())
+            .map(|_| Rc::new(RefCell::new(T::blank())))
+            .collect();
         for field in 0..T::FIELDS {
             reader.list();
-            nodes.iter().for_each(|node| node.borrow_mut().field(field).read(reader, &nodes));
+            nodes
+                .iter()
+                .for_each(|node| node.borrow_mut().field(field).read(reader, &nodes));
         }
         if marks != 0 {
-            remember(nodes.iter().map(|node| Rc::downgrade(node) as _).collect(), marks);
+            remember(
+                nodes.iter().map(|node| Rc::downgrade(node) as _).collect(),
+                marks,
+            );
         }
         nodes.into_iter().next()
     }
@@ -203,11 +226,16 @@ impl<T: Node, const ROW: u8> Encode<Graph<ROW>> for Option<Shared<T>> {
                 })
             };
             for (field, column) in columns.iter_mut().enumerate() {
-                node.borrow_mut().field(field).write(column, &mut position_of);
+                node.borrow_mut()
+                    .field(field)
+                    .write(column, &mut position_of);
             }
             next += 1;
         }
-        writer.graph(ROW, marks_of(&mut nodes.iter().map(|node| Rc::as_ptr(node).addr())));
+        writer.graph(
+            ROW,
+            marks_of(&mut nodes.iter().map(|node| Rc::as_ptr(node).addr())),
+        );
         for column in columns {
             writer.list(nodes.len());
             writer.append(&column);
@@ -224,10 +252,15 @@ impl<T: Chain, const ROW: u8> Decode<Graph<ROW>> for Option<Box<T>> {
                 "this problem tells nodes apart, which a list of `Box`es cannot; use another language",
             );
         }
-        let values: Vec<i32> = (0..reader.list()).map(|_| decode::<Integer, _>(reader)).collect();
+        let values: Vec<i32> = (0..reader.list())
+            .map(|_| decode::<Integer, _>(reader))
+            .collect();
         // Each can only link to the one after it.
         (0..reader.list()).for_each(|_| _ = reader.int());
-        values.into_iter().rev().fold(None, |next, value| Some(Box::new(T::new(value, next))))
+        values
+            .into_iter()
+            .rev()
+            .fold(None, |next, value| Some(Box::new(T::new(value, next))))
     }
 }
 
@@ -239,7 +272,9 @@ impl<T: Chain, const ROW: u8> Encode<Graph<ROW>> for Option<Box<T>> {
         writer.list(nodes().count());
         nodes().for_each(|(value, _)| writer.int(value.into()));
         writer.list(nodes().count());
-        (1..).zip(nodes()).for_each(|(after, (_, next))| writer.int(next.map_or(NO_NODE, |_| after)));
+        (1..)
+            .zip(nodes())
+            .for_each(|(after, (_, next))| writer.int(next.map_or(NO_NODE, |_| after)));
     }
 }
 
@@ -258,7 +293,9 @@ impl<T: NestedInteger> Encode<Nested> for T {
             Ok(value) => writer.int(value.into()),
             Err(items) => {
                 writer.list(items.len());
-                items.iter().for_each(|item| Encode::<Nested>::encode(item, writer));
+                items
+                    .iter()
+                    .for_each(|item| Encode::<Nested>::encode(item, writer));
             }
         }
     }

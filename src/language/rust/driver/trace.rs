@@ -45,7 +45,8 @@ static WRITER: AtomicUsize = AtomicUsize::new(0);
 static START: extern "C" fn() = start;
 
 extern "C" fn start() {
-    let Some(Ok(file)) = env::var_os("VERDIKT_TRACE").map(|path| File::options().append(true).open(path))
+    let Some(Ok(file)) =
+        env::var_os("VERDIKT_TRACE").map(|path| File::options().append(true).open(path))
     else {
         return;
     };
@@ -56,7 +57,12 @@ extern "C" fn start() {
         usual(info);
     }));
     atexit(on_exit);
-    let action = SignalAction { handler: on_signal, mask: [0; 16], flags: SIGNAL_FLAGS, restorer: 0 };
+    let action = SignalAction {
+        handler: on_signal,
+        mask: [0; 16],
+        flags: SIGNAL_FLAGS,
+        restorer: 0,
+    };
     for signal in FATAL_SIGNALS {
         // SAFETY: the action has the system's layout, and the earlier one is not asked for.
         unsafe { sigaction(signal, &action, ptr::null_mut()) };
@@ -95,7 +101,13 @@ extern "C" fn write_frame(context: *mut c_void, written: &mut usize) -> c_int {
     let address = unsafe { _Unwind_GetIPInfo(context, &mut is_exact) };
     // A return address is past its call, and so perhaps on the next line.
     let address = address.saturating_sub((is_exact == 0).into());
-    let is_written = FILE.get().is_some_and(|mut file| writeln!(file, "{address:#x}").is_ok());
+    let is_written = FILE
+        .get()
+        .is_some_and(|mut file| writeln!(file, "{address:#x}").is_ok());
     *written += 1;
-    if is_written && *written < MOST_FRAMES { 0 } else { END_OF_STACK }
+    if is_written && *written < MOST_FRAMES {
+        0
+    } else {
+        END_OF_STACK
+    }
 }

@@ -107,7 +107,12 @@ impl<'a> Reader<'a> {
     pub fn operations(&mut self, methods: &[&str]) -> Vec<usize> {
         let count = self.list();
         self.text();
-        let index_of = |name| methods.iter().position(|method| *method == name).expect("a known method");
+        let index_of = |name| {
+            methods
+                .iter()
+                .position(|method| *method == name)
+                .expect("a known method")
+        };
         let operations = (1..count).map(|_| index_of(self.text())).collect();
         self.list();
         self.list();
@@ -143,7 +148,8 @@ impl Writer {
         self.bytes[..4].copy_from_slice(&length.to_le_bytes());
         self.bytes[4] = Frame::Answer as u8;
         self.bytes[5..13].copy_from_slice(&(time.as_nanos() as u64).to_le_bytes());
-        self.bytes[13..21].copy_from_slice(&heap_bytes.map_or(-1, |bytes| bytes as i64).to_le_bytes());
+        self.bytes[13..21]
+            .copy_from_slice(&heap_bytes.map_or(-1, |bytes| bytes as i64).to_le_bytes());
         &self.bytes
     }
 
@@ -216,7 +222,10 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 fn narrow(number: f64) -> f32 {
     let held = number as f32;
     if held.is_finite() != number.is_finite() || (held == 0.0) != (number == 0.0) {
-        give_up(Frame::Raised, &format!("the argument {number:e} does not fit its parameter's type, f32"));
+        give_up(
+            Frame::Raised,
+            &format!("the argument {number:e} does not fit its parameter's type, f32"),
+        );
     }
     held
 }

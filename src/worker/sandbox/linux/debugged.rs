@@ -60,7 +60,11 @@ pub fn confine_debugged_program(may_listen: bool) -> io::Result<()> {
     }
     let ruleset = ruleset::allowing(&policy.writable).map_err(cannot_confine)?;
     let listener = filter::install(may_listen).map_err(cannot_confine)?;
-    socket::send(&connection, &policy, listener.as_ref().map(AsFd::as_fd).as_slice())?;
+    socket::send(
+        &connection,
+        &policy,
+        listener.as_ref().map(AsFd::as_fd).as_slice(),
+    )?;
     ruleset.restrict_self().map_err(cannot_confine)?;
     Ok(())
 }

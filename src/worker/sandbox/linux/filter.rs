@@ -89,7 +89,12 @@ fn compile(action_for: impl Fn(Intent) -> u32) -> Vec<sock_filter> {
                 give(ALLOW),
             ],
         };
-        program.push(branch(libc::BPF_JEQ, call.number as u32, 0, body.len() as u8));
+        program.push(branch(
+            libc::BPF_JEQ,
+            call.number as u32,
+            0,
+            body.len() as u8,
+        ));
         program.extend(body);
     }
     program.push(give(ALLOW));
@@ -98,16 +103,31 @@ fn compile(action_for: impl Fn(Intent) -> u32) -> Vec<sock_filter> {
 
 /// Loads 32 bits of the call's description.
 fn load(offset: usize) -> sock_filter {
-    sock_filter { code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16, jt: 0, jf: 0, k: offset as u32 }
+    sock_filter {
+        code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16,
+        jt: 0,
+        jf: 0,
+        k: offset as u32,
+    }
 }
 
 /// Tests what was loaded against `value`, and skips so many instructions.
 fn branch(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filter {
     let code = (libc::BPF_JMP | test | libc::BPF_K) as u16;
-    sock_filter { code, jt: skip_if_true, jf: skip_if_false, k: value }
+    sock_filter {
+        code,
+        jt: skip_if_true,
+        jf: skip_if_false,
+        k: value,
+    }
 }
 
 /// Ends the program with this action.
 fn give(action: u32) -> sock_filter {
-    sock_filter { code: (libc::BPF_RET | libc::BPF_K) as u16, jt: 0, jf: 0, k: action }
+    sock_filter {
+        code: (libc::BPF_RET | libc::BPF_K) as u16,
+        jt: 0,
+        jf: 0,
+        k: action,
+    }
 }

@@ -49,13 +49,19 @@ pub struct Confinement {
 impl Confinement {
     pub fn prepare() -> Self {
         let monitor = Monitor::default();
-        Self { spawner: Spawner::start(&monitor).map_err(|error| error.to_string()), monitor }
+        Self {
+            spawner: Spawner::start(&monitor).map_err(|error| error.to_string()),
+            monitor,
+        }
     }
 
     /// Refusals are explained on `stderr`, which is the program's own.
     pub fn spawn(&self, mut command: Command, policy: Policy, stderr: File) -> io::Result<Child> {
         let spawner = self.spawner.as_ref().map_err(cannot_confine)?;
-        os::restrict_child(&mut command, ruleset::allowing(&policy.writable).map_err(cannot_confine)?);
+        os::restrict_child(
+            &mut command,
+            ruleset::allowing(&policy.writable).map_err(cannot_confine)?,
+        );
         self.monitor.watch(policy, stderr);
         spawner.commands.send(command).map_err(cannot_confine)?;
         spawner.children.recv().map_err(cannot_confine)?
@@ -96,5 +102,7 @@ impl Spawner {
 }
 
 fn cannot_confine(cause: impl std::fmt::Display) -> io::Error {
-    io::Error::other(format!("cannot set up the sandbox: {cause}; VERDIKT_SANDBOX=0 turns it off"))
+    io::Error::other(format!(
+        "cannot set up the sandbox: {cause}; VERDIKT_SANDBOX=0 turns it off"
+    ))
 }

@@ -57,7 +57,11 @@ impl Monitor {
     fn serve(&self, listener: &Listener) {
         while let Some(call) = listener.next_call() {
             // The lock is let go at once, because writing an explanation can wait for a full pipe.
-            let program = self.program.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let program = self
+                .program
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .clone();
             match program.map_or(Answer::Refuse, |program| program.answer(&call)) {
                 Answer::Proceed => listener.let_proceed(&call),
                 Answer::Refuse => listener.fail(&call, libc::EACCES),
@@ -79,7 +83,9 @@ impl Program {
             return Answer::Refuse;
         };
         match known.intent {
-            Intent::Open(target, flags) => self.open(call, target, call.arguments[flags] as libc::c_int),
+            Intent::Open(target, flags) => {
+                self.open(call, target, call.arguments[flags] as libc::c_int)
+            }
             Intent::Create(target) => {
                 // `mkdir -p` tries every folder of its path, and that is not worth a word.
                 if let Some(path) = path_of(call, target)
@@ -91,7 +97,9 @@ impl Program {
             }
             Intent::Change(targets) => {
                 for &target in targets {
-                    self.explain_if_outside(path_of(call, target).and_then(|path| resolve_name(&path)));
+                    self.explain_if_outside(
+                        path_of(call, target).and_then(|path| resolve_name(&path)),
+                    );
                 }
                 Answer::Proceed
             }
@@ -117,14 +125,21 @@ impl Program {
         {
             return Answer::Give(file.into());
         }
-        let Some(path) = path else { return Answer::Proceed };
+        let Some(path) = path else {
+            return Answer::Proceed;
+        };
         if self.is_writable(&path) || needs_no_explanation(&path) {
             return Answer::Proceed;
         }
         self.explain_write(&path);
         // Before Linux 6.2, Landlock lets a file be emptied by opening it for reading.
-        let only_truncates = flags & libc::O_ACCMODE == libc::O_RDONLY && flags & libc::O_TRUNC != 0;
-        if only_truncates { Answer::Refuse } else { Answer::Proceed }
+        let only_truncates =
+            flags & libc::O_ACCMODE == libc::O_RDONLY && flags & libc::O_TRUNC != 0;
+        if only_truncates {
+            Answer::Refuse
+        } else {
+            Answer::Proceed
+        }
     }
 
     /// Landlock does not look at these calls, so what cannot be shown to be allowed is refused here.
@@ -135,7 +150,9 @@ impl Program {
         let follows_link = match links {
             Links::Followed => true,
             Links::NotFollowed => false,
-            Links::ByFlags(flags) => call.arguments[flags] as libc::c_int & libc::AT_SYMLINK_NOFOLLOW == 0,
+            Links::ByFlags(flags) => {
+                call.arguments[flags] as libc::c_int & libc::AT_SYMLINK_NOFOLLOW == 0
+            }
         };
         // A descriptor looks like a link under /proc, but it stands for its file.
         let is_of_link = !follows_link && path.is_symlink() && !is_descriptor(&path);
@@ -143,7 +160,11 @@ impl Program {
         if !is_of_link && path.metadata().is_ok_and(|file| file.nlink() == 0) {
             return Answer::Proceed;
         }
-        let resolved = if is_of_link { resolve_name(&path) } else { resolve_file(&path) };
+        let resolved = if is_of_link {
+            resolve_name(&path)
+        } else {
+            resolve_file(&path)
+        };
         match resolved {
             Some(path) if self.is_writable(&path) => Answer::Proceed,
             Some(path) => {
@@ -176,7 +197,10 @@ impl Program {
         let receiver = call.arguments[0] as libc::pid_t;
         let is_outsider = receiver > 0 && os::is_outside_family(receiver as u32);
         if is_outsider || receiver == EVERY_PROCESS {
-            self.explain("send a signal to a process that it did not start", "set `enabled = false`");
+            self.explain(
+                "send a signal to a process that it did not start",
+                "set `enabled = false`",
+            );
         }
         Answer::Proceed
     }
@@ -199,7 +223,9 @@ impl Program {
 
 /// Harmless devices may be opened. Every JVM tries its `coredump_filter` as it starts, and manages without it.
 fn needs_no_explanation(path: &Path) -> bool {
-    let is_harmless = HARMLESS_DEVICES.iter().any(|device| path == Path::new(device));
+    let is_harmless = HARMLESS_DEVICES
+        .iter()
+        .any(|device| path == Path::new(device));
     is_harmless || (path.starts_with("/proc") && path.ends_with("coredump_filter"))
 }
 
@@ -221,5 +247,9 @@ fn is_for_name_service(call: &Call) -> bool {
         return false;
     }
     let path = read_path(call, address + family.len() as u64);
-    path.is_some_and(|path| SERVICE_FOLDERS.iter().any(|folder| path.starts_with(folder)))
+    path.is_some_and(|path| {
+        SERVICE_FOLDERS
+            .iter()
+            .any(|folder| path.starts_with(folder))
+    })
 }

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
 /// The newest version of Landlock whose rights we use. An older kernel enforces those that it knows.
@@ -14,7 +14,9 @@ const VERSION: ABI = ABI::V6;
 pub const HARMLESS_DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
 
 pub fn can_confine_files() -> bool {
-    strict_ruleset().handle_access(AccessFs::from_write(ABI::V1)).is_ok()
+    strict_ruleset()
+        .handle_access(AccessFs::from_write(ABI::V1))
+        .is_ok()
 }
 
 pub fn can_confine_signals() -> bool {
@@ -29,7 +31,10 @@ fn strict_ruleset() -> Ruleset {
 /// Reading is not handled, so it stays allowed everywhere.
 pub fn allowing(writable: &[OsString]) -> Result<RulesetCreated, RulesetError> {
     let writing = AccessFs::from_write(VERSION);
-    let paths = writable.iter().map(Path::new).chain(HARMLESS_DEVICES.map(Path::new));
+    let paths = writable
+        .iter()
+        .map(Path::new)
+        .chain(HARMLESS_DEVICES.map(Path::new));
     Ruleset::default()
         .handle_access(writing)?
         .handle_access(AccessNet::ConnectTcp)?

@@ -41,14 +41,23 @@ pub struct Target {
 }
 
 const fn path(path: usize) -> Target {
-    Target { descriptor: None, path: Some(path) }
+    Target {
+        descriptor: None,
+        path: Some(path),
+    }
 }
 
 const fn path_at(descriptor: usize, path: usize) -> Target {
-    Target { descriptor: Some(descriptor), path: Some(path) }
+    Target {
+        descriptor: Some(descriptor),
+        path: Some(path),
+    }
 }
 
-const DESCRIPTOR: Target = Target { descriptor: Some(0), path: None };
+const DESCRIPTOR: Target = Target {
+    descriptor: Some(0),
+    path: None,
+};
 
 pub struct SystemCall {
     pub number: c_long,
@@ -58,11 +67,24 @@ pub struct SystemCall {
 }
 
 const fn always(number: c_long, intent: Intent) -> SystemCall {
-    SystemCall { number, intent, only_with: None }
+    SystemCall {
+        number,
+        intent,
+        only_with: None,
+    }
 }
 
-const fn with_bits(number: c_long, argument: usize, mask: libc::c_int, intent: Intent) -> SystemCall {
-    SystemCall { number, intent, only_with: Some((argument, mask)) }
+const fn with_bits(
+    number: c_long,
+    argument: usize,
+    mask: libc::c_int,
+    intent: Intent,
+) -> SystemCall {
+    SystemCall {
+        number,
+        intent,
+        only_with: Some((argument, mask)),
+    }
 }
 
 const WRITING: libc::c_int = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;
@@ -77,35 +99,109 @@ const ON_EVERY_ARCHITECTURE: &[SystemCall] = &[
     always(libc::SYS_mknodat, Intent::Create(path_at(0, 1))),
     always(libc::SYS_symlinkat, Intent::Create(path_at(1, 2))),
     always(libc::SYS_unlinkat, Intent::Change(&[path_at(0, 1)])),
-    always(libc::SYS_linkat, Intent::Change(&[path_at(0, 1), path_at(2, 3)])),
+    always(
+        libc::SYS_linkat,
+        Intent::Change(&[path_at(0, 1), path_at(2, 3)]),
+    ),
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    always(libc::SYS_renameat, Intent::Change(&[path_at(0, 1), path_at(2, 3)])),
-    always(libc::SYS_renameat2, Intent::Change(&[path_at(0, 1), path_at(2, 3)])),
+    always(
+        libc::SYS_renameat,
+        Intent::Change(&[path_at(0, 1), path_at(2, 3)]),
+    ),
+    always(
+        libc::SYS_renameat2,
+        Intent::Change(&[path_at(0, 1), path_at(2, 3)]),
+    ),
     // Landlock covers this one only from Linux 6.2.
-    always(libc::SYS_truncate, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_fchmod, Intent::SetAttribute(DESCRIPTOR, Links::Followed)),
-    always(libc::SYS_fchmodat, Intent::SetAttribute(path_at(0, 1), Links::Followed)),
-    always(SYS_FCHMODAT2, Intent::SetAttribute(path_at(0, 1), Links::ByFlags(3))),
-    always(libc::SYS_fchown, Intent::SetAttribute(DESCRIPTOR, Links::Followed)),
-    always(libc::SYS_fchownat, Intent::SetAttribute(path_at(0, 1), Links::ByFlags(4))),
-    always(libc::SYS_utimensat, Intent::SetAttribute(path_at(0, 1), Links::ByFlags(3))),
-    always(libc::SYS_setxattr, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_lsetxattr, Intent::SetAttribute(path(0), Links::NotFollowed)),
-    always(libc::SYS_fsetxattr, Intent::SetAttribute(DESCRIPTOR, Links::Followed)),
-    always(SYS_SETXATTRAT, Intent::SetAttribute(path_at(0, 1), Links::ByFlags(2))),
-    always(libc::SYS_removexattr, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_lremovexattr, Intent::SetAttribute(path(0), Links::NotFollowed)),
-    always(libc::SYS_fremovexattr, Intent::SetAttribute(DESCRIPTOR, Links::Followed)),
-    always(SYS_REMOVEXATTRAT, Intent::SetAttribute(path_at(0, 1), Links::ByFlags(2))),
+    always(
+        libc::SYS_truncate,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_fchmod,
+        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
+    ),
+    always(
+        libc::SYS_fchmodat,
+        Intent::SetAttribute(path_at(0, 1), Links::Followed),
+    ),
+    always(
+        SYS_FCHMODAT2,
+        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(3)),
+    ),
+    always(
+        libc::SYS_fchown,
+        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
+    ),
+    always(
+        libc::SYS_fchownat,
+        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(4)),
+    ),
+    always(
+        libc::SYS_utimensat,
+        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(3)),
+    ),
+    always(
+        libc::SYS_setxattr,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_lsetxattr,
+        Intent::SetAttribute(path(0), Links::NotFollowed),
+    ),
+    always(
+        libc::SYS_fsetxattr,
+        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
+    ),
+    always(
+        SYS_SETXATTRAT,
+        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(2)),
+    ),
+    always(
+        libc::SYS_removexattr,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_lremovexattr,
+        Intent::SetAttribute(path(0), Links::NotFollowed),
+    ),
+    always(
+        libc::SYS_fremovexattr,
+        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
+    ),
+    always(
+        SYS_REMOVEXATTRAT,
+        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(2)),
+    ),
     always(libc::SYS_kill, Intent::Signal),
     always(libc::SYS_socket, Intent::MakeSocket),
     always(libc::SYS_connect, Intent::Connect),
     always(libc::SYS_listen, Intent::Listen),
     // A datagram socket can send to any address, even if it was made as one of a pair.
-    with_bits(libc::SYS_socketpair, 1, libc::SOCK_DGRAM, Intent::SendToAddress),
-    with_bits(libc::SYS_sendto, 3, libc::MSG_FASTOPEN, Intent::SendToAddress),
-    with_bits(libc::SYS_sendmsg, 2, libc::MSG_FASTOPEN, Intent::SendToAddress),
-    with_bits(libc::SYS_sendmmsg, 3, libc::MSG_FASTOPEN, Intent::SendToAddress),
+    with_bits(
+        libc::SYS_socketpair,
+        1,
+        libc::SOCK_DGRAM,
+        Intent::SendToAddress,
+    ),
+    with_bits(
+        libc::SYS_sendto,
+        3,
+        libc::MSG_FASTOPEN,
+        Intent::SendToAddress,
+    ),
+    with_bits(
+        libc::SYS_sendmsg,
+        2,
+        libc::MSG_FASTOPEN,
+        Intent::SendToAddress,
+    ),
+    with_bits(
+        libc::SYS_sendmmsg,
+        3,
+        libc::MSG_FASTOPEN,
+        Intent::SendToAddress,
+    ),
     always(libc::SYS_io_uring_setup, Intent::SetUpRing),
 ];
 
@@ -121,12 +217,30 @@ const OLDER_FORMS: &[SystemCall] = &[
     always(libc::SYS_rmdir, Intent::Change(&[path(0)])),
     always(libc::SYS_link, Intent::Change(&[path(0), path(1)])),
     always(libc::SYS_rename, Intent::Change(&[path(0), path(1)])),
-    always(libc::SYS_chmod, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_chown, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_lchown, Intent::SetAttribute(path(0), Links::NotFollowed)),
-    always(libc::SYS_utime, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_utimes, Intent::SetAttribute(path(0), Links::Followed)),
-    always(libc::SYS_futimesat, Intent::SetAttribute(path_at(0, 1), Links::Followed)),
+    always(
+        libc::SYS_chmod,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_chown,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_lchown,
+        Intent::SetAttribute(path(0), Links::NotFollowed),
+    ),
+    always(
+        libc::SYS_utime,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_utimes,
+        Intent::SetAttribute(path(0), Links::Followed),
+    ),
+    always(
+        libc::SYS_futimesat,
+        Intent::SetAttribute(path_at(0, 1), Links::Followed),
+    ),
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_FORMS: &[SystemCall] = &[];

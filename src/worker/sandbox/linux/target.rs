@@ -22,7 +22,10 @@ const PER_PROCESS_PATHS: [(&str, &str); 6] = [
 /// The path by which we can reach the target. It is unknown if the caller's memory cannot be read.
 pub fn path_of(call: &Call, target: Target) -> Option<PathBuf> {
     let process = PathBuf::from(format!("/proc/{}", call.thread));
-    let start = match target.descriptor.map(|argument| call.arguments[argument] as libc::c_int) {
+    let start = match target
+        .descriptor
+        .map(|argument| call.arguments[argument] as libc::c_int)
+    {
         None | Some(libc::AT_FDCWD) => process.join("cwd"),
         Some(descriptor) => process.join(format!("fd/{descriptor}")),
     };
@@ -45,14 +48,22 @@ pub fn is_descriptor(path: &Path) -> bool {
 
 /// `Path::join` would add a slash for an empty `rest`, and only a folder's path may end with one.
 fn joined(start: &Path, rest: &Path) -> PathBuf {
-    if rest.as_os_str().is_empty() { start.to_owned() } else { start.join(rest) }
+    if rest.as_os_str().is_empty() {
+        start.to_owned()
+    } else {
+        start.join(rest)
+    }
 }
 
 /// The real place of the file that a path leads to, or of the file that opening the path would create.
 ///
 /// There is none for a pipe or another file without a name.
 pub fn resolve_file(path: &Path) -> Option<PathBuf> {
-    if path.exists() { fs::canonicalize(path).ok() } else { resolve_name(path) }
+    if path.exists() {
+        fs::canonicalize(path).ok()
+    } else {
+        resolve_name(path)
+    }
 }
 
 /// The real place of a path's last name itself, even if that is a symbolic link.
@@ -70,5 +81,8 @@ pub fn read_path(call: &Call, address: u64) -> Option<PathBuf> {
 
 /// Returns how many bytes were read, which is fewer than were asked for where the caller's memory ends.
 pub fn read_memory(call: &Call, address: u64, bytes: &mut [u8]) -> Option<usize> {
-    File::open(format!("/proc/{}/mem", call.thread)).ok()?.read_at(bytes, address).ok()
+    File::open(format!("/proc/{}/mem", call.thread))
+        .ok()?
+        .read_at(bytes, address)
+        .ok()
 }

@@ -19,13 +19,33 @@ fn the_extension_and_the_syntax_decide_the_kind_of_module() {
         return;
     }
     let programs = [
-        ("plain.mjs", "console.log(typeof require === 'undefined' ? 'ok' : 'a script')", "AC"),
+        (
+            "plain.mjs",
+            "console.log(typeof require === 'undefined' ? 'ok' : 'a script')",
+            "AC",
+        ),
         ("requires.mjs", "require('fs'); console.log('ok')", "RE"),
-        ("imports.cjs", "import fs from 'fs'; console.log('ok')", "CE"),
+        (
+            "imports.cjs",
+            "import fs from 'fs'; console.log('ok')",
+            "CE",
+        ),
         ("meta.js", "console.log(import.meta.url && 'ok')", "AC"),
-        ("waits.mjs", "console.log('ok'); await new Promise(() => {})", "RE"),
-        ("rejects.mjs", "console.log('ok'); await Promise.reject(new Error('late'))", "RE"),
-        ("rejects.js", "console.log('ok'); Promise.reject(new Error('late'))", "RE"),
+        (
+            "waits.mjs",
+            "console.log('ok'); await new Promise(() => {})",
+            "RE",
+        ),
+        (
+            "rejects.mjs",
+            "console.log('ok'); await Promise.reject(new Error('late'))",
+            "RE",
+        ),
+        (
+            "rejects.js",
+            "console.log('ok'); Promise.reject(new Error('late'))",
+            "RE",
+        ),
     ];
     let sandbox = printing_ok();
     for (file, text, _) in programs {
@@ -45,7 +65,11 @@ fn an_es_module_knows_that_it_is_the_main_one() {
     let sandbox = printing_ok();
     sandbox.solution("s.mjs", IF_MAIN).solution("s.js", IF_MAIN);
     for manifest in ["{}", r#"{"type": "commonjs"}"#, r#"{"type": "module"}"#] {
-        sandbox.write("package.json", manifest).judge().expect("s.mjs", "AC").expect("s.js", "AC");
+        sandbox
+            .write("package.json", manifest)
+            .judge()
+            .expect("s.mjs", "AC")
+            .expect("s.js", "AC");
     }
 }
 
@@ -55,7 +79,10 @@ fn modules_of_both_kinds_are_found_from_the_solutions_folder_and_kept_with_a_bas
         return;
     }
     let module = printing_ok();
-    module.solution("s.mjs", "import word from '../../lib/word.mjs'; console.log(word)");
+    module.solution(
+        "s.mjs",
+        "import word from '../../lib/word.mjs'; console.log(word)",
+    );
     check_kept(
         module.write("lib/word.mjs", "export default 'ok'"),
         "s.mjs",
@@ -65,7 +92,9 @@ fn modules_of_both_kinds_are_found_from_the_solutions_folder_and_kept_with_a_bas
 
     let script = printing_ok();
     script.solution("s.js", "console.log(require('../../lib'))");
-    script.write("lib/index.js", "module.exports = require('./word')").write("lib/word.json", "\"ok\"");
+    script
+        .write("lib/index.js", "module.exports = require('./word')")
+        .write("lib/word.json", "\"ok\"");
     check_kept(&script, "s.js", "lib/word.json", "1");
 }
 
@@ -79,10 +108,15 @@ fn one_large_write_to_a_pipe_is_complete() {
     let interactor = "fn main() {
         let heard = std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).unwrap();
         std::process::exit(i32::from(heard != 4_000_000)) }";
-    sandbox.write("cases/p/problem.json", problem.to_string()).write("cases/p/1.in", "");
+    sandbox
+        .write("cases/p/problem.json", problem.to_string())
+        .write("cases/p/1.in", "");
     sandbox.write("cases/p/interactor.rs", interactor);
     sandbox
-        .solution("s.js", "require('fs').writeSync(1, 'word\\n'.repeat(800000))")
+        .solution(
+            "s.js",
+            "require('fs').writeSync(1, 'word\\n'.repeat(800000))",
+        )
         .judge()
         .expect("s.js", "AC");
 }

@@ -12,7 +12,10 @@ impl BinaryMatrix {
         if self.calls.replace(self.calls.get() + 1) == 1000 {
             reject("it called `get` more than 1000 times");
         }
-        let cell = self.rows.get(row as usize).and_then(|row| row.get(col as usize));
+        let cell = self
+            .rows
+            .get(row as usize)
+            .and_then(|row| row.get(col as usize));
         *cell.unwrap_or_else(|| reject("it called `get` outside the matrix"))
     }
 
@@ -25,6 +28,9 @@ pub struct Adapter;
 
 impl Adapter {
     pub fn left_most_column_with_one(mat: Vec<Vec<i32>>) -> i32 {
-        Solution::left_most_column_with_one(&BinaryMatrix { rows: mat, calls: Cell::new(0) })
+        Solution::left_most_column_with_one(&BinaryMatrix {
+            rows: mat,
+            calls: Cell::new(0),
+        })
     }
 }

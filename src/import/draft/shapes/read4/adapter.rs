@@ -6,7 +6,10 @@ impl Solution {
     pub fn read4(&self, buf4: &mut [char]) -> i32 {
         UNREAD.with_borrow_mut(|unread| {
             let count = unread.len().min(4);
-            unread.drain(..count).enumerate().for_each(|(at, next)| buf4[at] = next);
+            unread
+                .drain(..count)
+                .enumerate()
+                .for_each(|(at, next)| buf4[at] = next);
             count as i32
         })
     }
@@ -19,7 +22,12 @@ impl Adapter {
         UNREAD.set(file.chars().collect());
         let mut buf = vec![' '; n as usize + 4];
         let count = Solution {}.read(&mut buf, n);
-        if file.chars().take(n as usize).zip(buf).any(|(wanted, held)| wanted != held) {
+        if file
+            .chars()
+            .take(n as usize)
+            .zip(buf)
+            .any(|(wanted, held)| wanted != held)
+        {
             reject("the buffer does not hold the characters that it should have read");
         }
         count
