@@ -3,20 +3,29 @@
 //! The library is one function, [`harness`], which makes a workspace's trials a `cargo test` target.
 //! Everything else is the `verdikt` command.
 
+#[macro_use]
+mod macros;
+
 mod bench;
 mod bless;
 mod cli;
+mod constraints;
 mod debugger;
 mod error;
+mod files;
+mod format;
 mod growth;
 mod harness;
 mod import;
+mod inputs;
 mod json;
 mod judge;
 mod language;
 mod model;
 mod parallel;
+mod problem;
 mod report;
+mod statement;
 mod stress;
 mod words;
 mod worker;

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 pub type Say<'a> = &'a (dyn Fn(std::fmt::Arguments) + Sync);
 pub const QUIET: Say = &|_| {};
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
@@ -26,10 +26,10 @@ pub fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String 
 pub fn listed<T>(items: &[T], describe: impl Fn(&T) -> String) -> String {
     let lines: String = items
         .iter()
-        .take(MOST_LISTED)
+        .take(MAX_LISTED)
         .map(|item| format!("  {}\n", describe(item)))
         .collect();
-    match items.len().saturating_sub(MOST_LISTED) {
+    match items.len().saturating_sub(MAX_LISTED) {
         0 => lines,
         more => format!("{lines}  and {more} more\n"),
     }
@@ -54,8 +54,8 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
     let distance = |name: &str| strsim::osa_distance(&unknown, &name.to_lowercase());
     match known.iter().min_by_key(|name| distance(name)) {
         Some(name) if distance(name) <= name.len().div_ceil(3) => format!("did you mean `{name}`?"),
-        Some(_) if known.len() > MOST_LISTED => {
-            format!("use one of {}, …", quoted_list(&known[..MOST_LISTED]))
+        Some(_) if known.len() > MAX_LISTED => {
+            format!("use one of {}, …", quoted_list(&known[..MAX_LISTED]))
         }
         Some(_) => format!("use one of {}", quoted_list(known)),
         None => "there is none to choose from".to_owned(),

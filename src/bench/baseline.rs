@@ -14,9 +14,11 @@ use itertools::Itertools;
 
 use self::index::Index;
 use crate::error::{Diagnostics, Error, Result};
+use crate::files;
+use crate::files::text;
 use crate::language::{BASELINES, Builder, Job, Source, fingerprint};
 use crate::words::{quoted_list, shorten, suggest};
-use crate::workspace::{Solution, Suite, Workspace, files, text};
+use crate::workspace::{Solution, Suite, Workspace};
 
 /// Version 0.1.0 kept baselines here, as `NAME/PROBLEM/SOLUTION/`, with only the files beside each solution.
 const OLD_BASELINES: &str = "target/verdikt/baselines";

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::rounds::{FEWEST_ROUNDS, calls_in_a_round};
+use super::rounds::{MIN_ROUNDS, calls_in_a_round};
 
 /// A smaller budget would leave out cases for no gain that a user could notice.
 const MIN_BUDGET: Duration = Duration::from_secs(1);
@@ -63,11 +63,8 @@ pub fn spread<C: Copy>(
         .iter()
         .map(|candidate| candidate.solving + overhead)
         .sum();
-    let step_within = |allowed: Duration| {
-        (round * FEWEST_ROUNDS as u32)
-            .div_duration_f64(allowed)
-            .ceil() as usize
-    };
+    let step_within =
+        |allowed: Duration| (round * MIN_ROUNDS as u32).div_duration_f64(allowed).ceil() as usize;
     let budget = budget.max(MIN_BUDGET);
     if step_within(budget.mul_f64(STRETCH_FOR_ALL_CASES)) <= 1 {
         return candidates.iter().map(|candidate| candidate.case).collect();

@@ -21,11 +21,11 @@ use self::budget::Candidate;
 use self::rounds::Rounds;
 use self::stopwatch::{TimedCase, Workers};
 use crate::error::{Diagnostics, Result};
+use crate::inputs::{Scaling, Space};
 use crate::judge::{self, Judgement, Options, Referee};
 use crate::language::{Builder, Built, Debugging, Job, Purpose, Source};
 use crate::model::{Outcome, Verdict};
 use crate::parallel;
-use crate::stress::{Scaling, Space};
 use crate::worker::Program;
 use crate::workspace::{Case, Suite};
 

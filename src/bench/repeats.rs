@@ -5,8 +5,8 @@ use crate::worker::Runner;
 /// Reading the clock takes about 30 ns, which this makes negligible.
 const SHORTEST_TIMING_NS: f64 = 5_000.0;
 /// Copies of an input beyond this many values would spill out of the caches.
-const MOST_VALUES_COPIED: usize = 20_000;
-const MOST_REPEATS: usize = 1024;
+const MAX_VALUES_COPIED: usize = 20_000;
+const MAX_REPEATS: usize = 1024;
 
 /// A power of two, so that equal solutions are nearly always treated alike.
 pub fn needed(nanoseconds: f64) -> u32 {
@@ -18,7 +18,7 @@ pub fn most(runner: &Runner, values: usize) -> u32 {
     let most = if runner.is_divisible() {
         1
     } else {
-        MOST_REPEATS
+        MAX_REPEATS
     };
-    (MOST_VALUES_COPIED / values.max(1)).clamp(1, most) as u32
+    (MAX_VALUES_COPIED / values.max(1)).clamp(1, most) as u32
 }

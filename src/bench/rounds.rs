@@ -6,15 +6,15 @@ use itertools::Itertools;
 
 use super::repeats;
 use super::statistics::{median, midmean};
-use super::warm_up::{LEAST_ALLOWANCE, Load, MOST_ALLOWANCE, Progress, STRETCH};
+use super::warm_up::{Load, MAX_ALLOWANCE, MIN_ALLOWANCE, Progress, STRETCH};
 
-pub const FEWEST_ROUNDS: usize = 5;
+pub const MIN_ROUNDS: usize = 5;
 /// Where warming up takes so long that the usual fewest would be well over the budget.
-const FEWEST_WARMED_ROUNDS: usize = 3;
-const MOST_ROUNDS: usize = 60;
+const MIN_WARMED_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 60;
 /// How far warming up may stretch the budget, and how much of a round it may take.
-const MOST_OVERRUN: f64 = 1.1;
-const MOST_WARMING_SHARE: f64 = 0.8;
+const MAX_OVERRUN: f64 = 1.1;
+const MAX_WARMING_SHARE: f64 = 0.8;
 const ROUNDS_WITH_FIRST_CALLS: usize = 3;
 /// Under this, a call is much changed by the caches that the last contestant left.
 const COLD_MATTERS_NS: f64 = 500_000.0;
@@ -87,13 +87,13 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
 
     pub fn run(mut self, budget: Duration, on_round: impl Fn(usize)) -> Vec<Option<Record>> {
         let is_any_warmed = (0..self.records.len()).any(|who| self.stopwatch.needs_warming(who));
-        let stretched_budget = budget.mul_f64(MOST_OVERRUN);
+        let stretched_budget = budget.mul_f64(MAX_OVERRUN);
         let mut last_round = Duration::ZERO;
-        for round in 0..MOST_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let start = self.stopwatch.elapsed();
             let is_wanted = match round {
-                ..FEWEST_WARMED_ROUNDS => true,
-                FEWEST_WARMED_ROUNDS..FEWEST_ROUNDS => {
+                ..MIN_WARMED_ROUNDS => true,
+                MIN_WARMED_ROUNDS..MIN_ROUNDS => {
                     !is_any_warmed || start + last_round <= stretched_budget
                 }
                 _ => start + last_round / 2 <= budget,
@@ -103,12 +103,12 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
             }
             on_round(round);
             self.stopwatch.restart(round);
-            let rounds_owed = FEWEST_WARMED_ROUNDS.saturating_sub(round).max(1);
+            let rounds_owed = MIN_WARMED_ROUNDS.saturating_sub(round).max(1);
             let longest_round = stretched_budget.saturating_sub(start) / rounds_owed as u32;
-            self.warm_up_all(round, start + longest_round.mul_f64(MOST_WARMING_SHARE));
+            self.warm_up_all(round, start + longest_round.mul_f64(MAX_WARMING_SHARE));
             // Processes that were dear to warm up are worth more than one short look.
-            let shortest_round = (self.stopwatch.elapsed() - start).div_f64(MOST_WARMING_SHARE);
-            let even_round = budget.saturating_sub(start) / (MOST_ROUNDS - round) as u32;
+            let shortest_round = (self.stopwatch.elapsed() - start).div_f64(MAX_WARMING_SHARE);
+            let even_round = budget.saturating_sub(start) / (MAX_ROUNDS - round) as u32;
             self.measure(start + even_round.max(shortest_round));
             last_round = self.stopwatch.elapsed() - start;
         }
@@ -178,7 +178,7 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
             let load = self.warm_up(
                 who,
                 round,
-                now + allowance.clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE),
+                now + allowance.clamp(MIN_ALLOWANCE, MAX_ALLOWANCE),
             );
             sharers.extend(load.is_some_and(|load| !load.is_parallel()).then_some(who));
         }
@@ -223,7 +223,7 @@ impl<'a, S: Stopwatch> Rounds<'a, S> {
         deadline: Duration,
     ) -> Option<Load> {
         let mut progress = Progress::default();
-        let could_have_longer = self.stopwatch.elapsed() + MOST_ALLOWANCE / 2 > deadline;
+        let could_have_longer = self.stopwatch.elapsed() + MAX_ALLOWANCE / 2 > deadline;
         // What it used for starting up is no part of the first stretch.
         self.stopwatch.load(who);
         loop {
@@ -443,7 +443,7 @@ mod tests {
         let (records, taken) = run(true, |_, own, _| {
             Some(1e5 * 0.999_f64.powi(own as i32) + 1e7 / (own + 1) as f64)
         });
-        assert_eq!(totals(&records[0]).len(), FEWEST_WARMED_ROUNDS);
+        assert_eq!(totals(&records[0]).len(), MIN_WARMED_ROUNDS);
         assert!(taken < Duration::from_secs(6), "{taken:?}");
     }
 
@@ -460,7 +460,7 @@ mod tests {
         };
         assert_eq!(
             [short_warm_ups(2), short_warm_ups(20)],
-            [FEWEST_WARMED_ROUNDS, 0]
+            [MIN_WARMED_ROUNDS, 0]
         );
     }
 
@@ -471,12 +471,12 @@ mod tests {
             ..Script::new(false, |_, _, _| Some(1e6))
         };
         script.run(1);
-        assert_eq!(script.sharers, vec![[1]; MOST_ROUNDS]);
+        assert_eq!(script.sharers, vec![[1]; MAX_ROUNDS]);
     }
 
     #[test]
     fn one_failure_ends_that_contestant_alone() {
         let (records, _) = run(false, |who, _, all| (who == 0 || all < 500).then_some(1e6));
-        assert!(records[1].is_none() && totals(&records[0]).len() > FEWEST_ROUNDS);
+        assert!(records[1].is_none() && totals(&records[0]).len() > MIN_ROUNDS);
     }
 }

@@ -10,7 +10,7 @@ const UNVARIED: f64 = 0.0075;
 /// How far the machine's state moves a ratio from run to run, beyond all that one run sees of it.
 const UNSEEN_DRIFT: f64 = 0.05;
 /// Drift acts on what differs between two solutions, so it is held to this share of their difference.
-const MOST_DRIFT_SHARE: f64 = 1.0 / 3.0;
+const MAX_DRIFT_SHARE: f64 = 1.0 / 3.0;
 /// With fewer rounds, a layout's effect cannot be told from noise, and is counted as noise.
 const ROUNDS_TO_TELL_LAYOUTS: usize = 5 * LAYOUTS;
 
@@ -103,7 +103,7 @@ impl Ratio {
             scatter,
         } = Average::of(logs.collect());
         // A machine's state can last for longer than a run, so more rounds do not average it away.
-        let drift = (UNSEEN_DRIFT + scatter).min(MOST_DRIFT_SHARE * centre.abs());
+        let drift = (UNSEEN_DRIFT + scatter).min(MAX_DRIFT_SHARE * centre.abs());
         let margin = margin.hypot(UNVARIED).max(drift);
         Self {
             estimate: centre.exp(),

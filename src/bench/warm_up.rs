@@ -8,8 +8,8 @@ const STEADY_STRETCHES: usize = 2;
 /// A time counts as a gain when it has fallen to this share, in however many steps.
 const GAIN: f64 = 0.95;
 /// A JVM needs about the least for a small solution, start-up included, and seldom gains after the most.
-pub const LEAST_ALLOWANCE: Duration = Duration::from_millis(300);
-pub const MOST_ALLOWANCE: Duration = Duration::from_millis(1500);
+pub const MIN_ALLOWANCE: Duration = Duration::from_millis(300);
+pub const MAX_ALLOWANCE: Duration = Duration::from_millis(1500);
 
 /// How many cores a process has kept busy, on average. Zero where that is not counted.
 #[derive(Debug, Clone, Copy, Default)]

@@ -6,10 +6,12 @@ use serde_json::{Value as Json, json};
 
 use super::context::{Common, Exit};
 use crate::error::{Diagnostics, Result};
-use crate::import::{self, Added, Example, Examples, Skipped, Stored, StoredRules, Text};
-use crate::model::{Order, Problem};
+use crate::import::{self, Added, Examples, Skipped, Stored, StoredRules, Text};
+use crate::model::Order;
+use crate::problem::Problem;
 use crate::report::status;
 use crate::report::style::safe;
+use crate::statement::example::Example;
 use crate::words::{count, listed, quoted_list, shell_word, shorten};
 
 const EXAMPLES: &str = "\
@@ -153,15 +155,15 @@ fn describe_rules(
         differing,
     }: &StoredRules,
 ) -> String {
-    const MOST_LINES: usize = 40;
+    const MAX_LINES: usize = 40;
     let indented = |lines: &[String]| {
         let shown = lines
             .iter()
-            .take(MOST_LINES)
+            .take(MAX_LINES)
             .map(|line| format!("  {}\n", shorten(line, 200)));
         let more = lines
             .len()
-            .checked_sub(MOST_LINES + 1)
+            .checked_sub(MAX_LINES + 1)
             .map(|more| format!("  and {} more\n", more + 1));
         String::from_iter(shown.chain(more))
     };

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use super::context::{Common, Exit};
 use super::editor_crates::{self, CrateGraph};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files;
 use crate::language::rust;
 use crate::words::count;
 use crate::workspace::write::OutputKind;
-use crate::workspace::{OUTPUT, Workspace, files, write};
+use crate::workspace::{OUTPUT, Workspace, write};
 
 pub const HELP: &str = "\
 Writes rust-project.json, which gives solution files completion and go-to-definition.

@@ -10,14 +10,15 @@ use crate::error::{Diagnostics, Error, Result};
 use crate::import::draft::{Choices, Collection, Draft, Material, SHAPES};
 use crate::import::{self, Added};
 use crate::language::Config;
-use crate::model::{Delivery, Function, Interface, NODE_TYPES, Signature, Type};
+use crate::model::{Function, NODE_TYPES, Signature, Type};
+use crate::problem::{Delivery, Interface};
 use crate::report::status;
 use crate::report::style::safe;
 use crate::report::table::table;
 use crate::words::{count, quoted_list};
 use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace};
 
-const MOST_FILES_LISTED: usize = 12;
+const MAX_FILES_LISTED: usize = 12;
 const EXAMPLES: &str = "\
 With no workspace here or above, the current folder becomes one. If the problem exists, it gains the
 solutions that fit its signature. Nothing is overwritten.
@@ -271,7 +272,7 @@ impl Made {
             interface,
             ..
         } = self;
-        let unlisted = written.len().saturating_sub(MOST_FILES_LISTED);
+        let unlisted = written.len().saturating_sub(MAX_FILES_LISTED);
         let mut text = match unlisted {
             _ if written.is_empty() => "wrote no solution, as there is no new one\n".to_owned(),
             0 => String::new(),

@@ -10,8 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::error::{Diagnostics, Result};
+use crate::files::{self, Found, has_extension};
 use crate::language::CONFIG_FILE;
-use crate::workspace::files::{self, Found, has_extension};
 use crate::workspace::{CASES, SOLUTIONS, Workspace, trial_name};
 
 const PAUSE: Duration = Duration::from_millis(100);

@@ -11,15 +11,16 @@ use super::climber::{Climber, Timing};
 use super::curve::{Gap, Record};
 use crate::bench::repeats;
 use crate::error::{Error, Result};
+use crate::inputs::{Ladder, Place, Sample, SizeStep};
 use crate::model::{Value, Verdict};
-use crate::stress::{Attempt, CrossCheck, Ladder, Place, Rung, Sample, Trouble};
+use crate::stress::{Attempt, CrossCheck, Trouble};
 use crate::workspace::Suite;
 
 /// Shares of the budget. What is left goes on timing every size again.
 const SHARE_OF_CLIMBING: f64 = 0.35;
 const END_OF_LARGEST_INPUTS: f64 = 0.7;
 const SHARE_OF_WEIGHING: f64 = 0.1;
-const LEAST_SHARE_OF_RETIMING: f64 = 0.15;
+const MIN_SHARE_OF_RETIMING: f64 = 0.15;
 /// The climb ends here, even if the solutions' allowances have not been charged for all of the time.
 const END_OF_CLIMBING: f64 = 0.5;
 /// The rules can make a shape hopeless, and the search for it would then take minutes. So the making of one input
@@ -39,7 +40,7 @@ const WARM_UP: Duration = Duration::from_secs(2);
 const QUICK_NS: f64 = 300_000.0;
 const CHEAP: Duration = Duration::from_millis(2);
 /// An interpreter has about this much to spare, so less growth in its resident size says nothing.
-const LEAST_RESIDENT_BYTES: u64 = 256 << 10;
+const MIN_RESIDENT_BYTES: u64 = 256 << 10;
 
 /// Something other than slowness that went wrong on an input.
 pub struct Found {
@@ -118,7 +119,7 @@ impl<'a, 'l> Climb<'a, 'l> {
         })
     }
 
-    fn climb(&mut self, rung: Rung, say: &dyn Fn(Arguments)) -> Result<()> {
+    fn climb(&mut self, rung: SizeStep, say: &dyn Fn(Arguments)) -> Result<()> {
         let mut taken = Vec::from_iter(self.climbers.iter().map(|_| (Vec::new(), Duration::ZERO)));
         let mut seen = Vec::new();
         for shape in 0..self.ladder.shapes.len() {
@@ -345,7 +346,7 @@ impl<'a, 'l> Climb<'a, 'l> {
                 .try_among(&[who], timing.sample.input.clone(), false)?;
             timing.bytes = attempt.replies[0]
                 .memory_bytes
-                .filter(|&bytes| !runtime.is_interpreter || bytes >= LEAST_RESIDENT_BYTES);
+                .filter(|&bytes| !runtime.is_interpreter || bytes >= MIN_RESIDENT_BYTES);
             let (record, verdict) = (
                 &mut self.climbers[who].record,
                 attempt.replies[0].fault().map(|fault| fault.verdict),
@@ -364,7 +365,7 @@ impl<'a, 'l> Climb<'a, 'l> {
     fn retime(&mut self) -> Result<()> {
         let began = Instant::now();
         let end =
-            (self.start + self.budget).max(began + self.budget.mul_f64(LEAST_SHARE_OF_RETIMING));
+            (self.start + self.budget).max(began + self.budget.mul_f64(MIN_SHARE_OF_RETIMING));
         let everyone = 0..self.climbers.len();
         let warming = everyone
             .clone()

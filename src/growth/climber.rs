@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::curve::{Point, Record};
-use crate::stress::{Rung, Sample};
+use crate::inputs::{Sample, SizeStep};
 
 /// Of each size's inputs, so many of the slowest are timed again.
 const INPUTS_KEPT: usize = 2;
@@ -29,7 +29,7 @@ pub struct Timing {
 
 pub struct Climber {
     /// By size, with the slowest input first.
-    pub rungs: Vec<(Rung, Vec<Timing>)>,
+    pub rungs: Vec<(SizeStep, Vec<Timing>)>,
     /// The positions of all shapes, from its worst.
     pub shapes: Vec<usize>,
     /// How many of those it takes further.
@@ -62,12 +62,12 @@ impl Climber {
         self.record.overrun.is_none() && self.shapes[..self.breadth].contains(&shape)
     }
 
-    pub fn has_had(&self, rung: Rung, shape: usize) -> bool {
+    pub fn has_had(&self, rung: SizeStep, shape: usize) -> bool {
         self.rungs.last().is_some_and(|(last, _)| *last == rung) && self.tried.contains(&shape)
     }
 
     /// Takes a size's timings and what they cost in all, and decides on the next.
-    pub fn climb(&mut self, rung: Rung, timings: Vec<Timing>, cost: Duration) {
+    pub fn climb(&mut self, rung: SizeStep, timings: Vec<Timing>, cost: Duration) {
         let worst = |timings: &[Timing]| {
             timings
                 .iter()
@@ -91,7 +91,7 @@ impl Climber {
         self.keep(rung, timings);
     }
 
-    pub fn keep(&mut self, rung: Rung, mut timings: Vec<Timing>) {
+    pub fn keep(&mut self, rung: SizeStep, mut timings: Vec<Timing>) {
         if timings.is_empty() {
             return;
         }
@@ -117,8 +117,8 @@ impl Climber {
         ));
     }
 
-    pub fn into_record(self, top: Rung) -> Record {
-        let point = |(_, timings): &(Rung, Vec<Timing>)| {
+    pub fn into_record(self, top: SizeStep) -> Record {
+        let point = |(_, timings): &(SizeStep, Vec<Timing>)| {
             let worst = timings
                 .iter()
                 .max_by_key(|timing| (!timing.is_cold, timing.nanoseconds.to_bits()))?;

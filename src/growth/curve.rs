@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::fit::{COLLAPSE, Fit};
+use crate::inputs::{Place, Shape};
 use crate::model::{Claim, Complexity, Verdict};
-use crate::stress::{Place, Shape};
 use crate::workspace::Solution;
 
 /// A projection that could not be tried decides only if it is this far from the limit.
@@ -17,7 +17,7 @@ const NOTABLE_SHARE: f64 = 0.01;
 /// A run past the limit that is this many times what the curve foretold refutes the curve.
 const UNFORESEEN: f64 = 30.0;
 /// About thirty years.
-const MOST_NANOSECONDS: f64 = 1e18;
+const MAX_NANOSECONDS: f64 = 1e18;
 /// Caches can raise an exponent by less than this.
 const CLEAR_EXCESS: f64 = 0.7;
 /// Times that rise with a lower exponent, and fit no order, are mostly a fixed cost that could hide any growth.
@@ -249,7 +249,7 @@ fn project_from(point: &Point, time: &Fit, n: u64) -> Option<f64> {
         Some(Complexity::EXPONENTIAL) => (exponent * (further - 1.0)).exp(),
         _ => further.powf(exponent),
     };
-    Some((point.nanoseconds * rise).min(MOST_NANOSECONDS))
+    Some((point.nanoseconds * rise).min(MAX_NANOSECONDS))
 }
 
 /// It fails only where the times clearly exceed it.

@@ -11,7 +11,7 @@ use crate::model::Complexity;
 /// A size, and the time or the memory there.
 type Point = (f64, f64);
 
-const FEWEST_POINTS: usize = 6;
+const MIN_POINTS: usize = 6;
 /// The degree is read from the upper 55% of the sizes' magnitudes, which span at most this factor.
 const WIDEST_WINDOW: f64 = 300.0;
 /// Of a fit's relative errors, the mean square's root. Past this, a curve has steps or noise.
@@ -19,7 +19,7 @@ const SMOOTH: f64 = 0.12;
 /// An exponent further than this from a whole number names no degree.
 const NEAR_A_DEGREE: f64 = 0.42;
 /// Where the fixed cost is over this for each unit of n, it could hide a linear term.
-const MOST_HIDDEN: f64 = 20.0;
+const MAX_HIDDEN: f64 = 20.0;
 /// No noise makes a size this many times cheaper than smaller ones.
 pub const COLLAPSE: f64 = 4.0;
 
@@ -44,7 +44,7 @@ impl Fit {
     /// The sizes rise, and all figures are positive.
     pub fn of(points: &[Point]) -> Self {
         let points = &without_spikes(without_early_exits(points));
-        if points.len() < FEWEST_POINTS || span(points) < 3.0 {
+        if points.len() < MIN_POINTS || span(points) < 3.0 {
             return Self::default();
         }
         let (degree, exponent) = degree(upper_sizes(points));
@@ -71,7 +71,7 @@ fn without_early_exits(points: &[Point]) -> Vec<Point> {
         let factor = if has_collapsed { 1.0 } else { COLLAPSE };
         // Of two, as one may be a spike; and not the first sizes, which may be dear for being first.
         has_collapsed = match kept[..] {
-            [.., (_, before), (_, last)] if kept.len() >= FEWEST_POINTS => {
+            [.., (_, before), (_, last)] if kept.len() >= MIN_POINTS => {
                 before.min(last) > factor * point.1
             }
             _ => false,
@@ -103,7 +103,7 @@ fn upper_sizes(points: &[Point]) -> &[Point] {
     let first = points[points.len() - 1].0 / span(points).powf(0.55).min(WIDEST_WINDOW);
     &points[points
         .partition_point(|&(n, _)| n < first)
-        .min(points.len() - FEWEST_POINTS)..]
+        .min(points.len() - MIN_POINTS)..]
 }
 
 /// The degree, if there is a clear one, and the exponent.
@@ -130,7 +130,7 @@ fn degree(points: &[Point]) -> (Option<f64>, f64) {
     }
     let is_flat = overall < 0.12 || power.constant > 0.7 * cost;
     if is_flat || (overall < 0.55 && fitted < 0.62 && span(points) >= 30.0) {
-        return ((cost < MOST_HIDDEN * largest).then_some(0.0), overall);
+        return ((cost < MAX_HIDDEN * largest).then_some(0.0), overall);
     }
     if overall < 0.55 {
         // A line that is only just rising out of the fixed cost.
@@ -171,8 +171,7 @@ fn has_log_factor(points: &[Point], degree: f64) -> Option<bool> {
     let per_item = telling
         .map(|&(n, cost)| (n, (cost - fixed) / n.powf(degree)))
         .collect_vec();
-    if per_item.len() <= FEWEST_POINTS
-        || span(&per_item) < if degree == 0.0 { 1000.0 } else { 300.0 }
+    if per_item.len() <= MIN_POINTS || span(&per_item) < if degree == 0.0 { 1000.0 } else { 300.0 }
     {
         return None;
     }

@@ -18,10 +18,11 @@ use self::climb::{Climb, Measurements};
 use self::curve::Bounds;
 use crate::bench::{self, Untimed};
 use crate::error::{Diagnostics, Result};
+use crate::inputs::Ladder;
 use crate::judge::Referee;
 use crate::language::{Builder, Built, Job, Purpose};
 use crate::parallel;
-use crate::stress::{CrossCheck, Ladder};
+use crate::stress::CrossCheck;
 use crate::workspace::{Solution, Suite};
 
 /// One problem's result.

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::example::Findings;
+use super::find_in_text;
 use super::in_place::{OUTPUT_KEY, make_in_place};
 use super::pairs::find_in_folder;
-use super::paste::{find_in_text, no_example};
 use super::stdin::Text;
 use super::store::{Stored, store};
 use super::store_rules::{StoredRules, store_rules};
 use crate::error::{Diagnostics, Result};
-use crate::model::Problem;
+use crate::problem::Problem;
+use crate::statement::example::Findings;
+use crate::statement::paste::no_example;
 use crate::words::Say;
 use crate::workspace::Workspace;
 

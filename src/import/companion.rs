@@ -1,8 +1,8 @@
 //! The JSON that the Competitive Companion browser extension sends.
 
-use super::example::{Example, Findings};
 use crate::json::{Document, Fields, Node, Parsed};
 use crate::model::Value;
+use crate::statement::example::{Example, Findings};
 
 pub fn is_companion(fields: &Fields) -> bool {
     fields.get("tests").is_some() && fields.get("params").is_none()

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::example::InPlaceExample;
 use crate::error::Result;
+use crate::statement::example::InPlaceExample;
 use crate::words::count;
 use crate::workspace::{ProblemKeys, Suite};
 

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use super::example::{Example, Findings};
 use crate::error::{Error, Result};
+use crate::files;
+use crate::files::text;
 use crate::language::Config;
-use crate::model::{Interface, Value};
+use crate::model::Value;
+use crate::problem::Interface;
+use crate::statement::example::{Example, Findings};
 use crate::words::{count, quoted_list, shorten};
-use crate::workspace::{files, needs_no_warning, text};
+use crate::workspace::needs_no_warning;
 
 /// The pairs in `folder`, or in its `test/` if it has one.
 pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> {

@@ -13,8 +13,8 @@ use rustix::termios::{
 use unicode_width::UnicodeWidthStr;
 
 use crate::error::{Error, Result};
+use crate::files::text;
 use crate::report::style::safe;
-use crate::workspace::text;
 
 /// What errors call it.
 pub const STDIN: &str = "<stdin>";

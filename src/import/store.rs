@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
-use super::example::Example;
 use crate::error::{Diagnostics, Error, Result};
 use crate::json::Layout;
 use crate::judge::{Referee, Validator};
 use crate::language::Builder;
 use crate::model::Value;
+use crate::statement::example::Example;
 use crate::words::Say;
 use crate::workspace::{Answer, Case, PROBLEM_FILE, Suite, name_fault, store_answers};
 

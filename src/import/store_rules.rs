@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::contest::Statement;
-use super::example::Example;
-use super::rules::{self, Answers, Reading};
 use super::vetting::{Proposal, vetted};
 use crate::error::Result;
 use crate::json::Layout;
-use crate::model::{Comparison, Interface, Order, Origin, Problem, Value};
+use crate::model::{Comparison, Order, Origin, Value};
+use crate::problem::{Interface, Problem};
+use crate::statement::contest::Statement;
+use crate::statement::example::Example;
+use crate::statement::rules::{Answers, Reading};
 use crate::words::Say;
 use crate::workspace::{FORMAT_KEYS, ProblemKeys, Suite};
 
@@ -85,7 +86,9 @@ fn read(
     inputs: &[&[Value]],
 ) -> Result<Reading> {
     if !interface.is_stream() {
-        return Ok(rules::read(statement, path, interface, inputs));
+        return Ok(crate::statement::read_function_rules(
+            statement, path, interface, inputs,
+        ));
     }
     let texts = inputs.iter().filter_map(|input| interface.text_of(input));
     let texts = Vec::from_iter(texts.map(|text| String::from_utf8_lossy(text.as_bytes())));

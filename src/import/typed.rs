@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use super::example::Example;
-use super::paste::find_in_text;
+use super::find_in_text;
 use super::stdin::{STDIN, stdin_bytes};
 use crate::error::{Diagnostics, Error, Result};
-use crate::model::{CaseData, Interface};
-use crate::workspace::{Case, text};
+use crate::files::text;
+use crate::problem::CaseData;
+use crate::problem::Interface;
+use crate::statement::example::Example;
+use crate::workspace::Case;
 
 /// What errors call it.
 const FLAG: &str = "--input";

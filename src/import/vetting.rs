@@ -6,9 +6,11 @@
 
 use std::borrow::Cow;
 
-use super::example::Example;
 use crate::error::Result;
-use crate::model::{CaseData, Interface, Value};
+use crate::model::Value;
+use crate::problem::CaseData;
+use crate::problem::Interface;
+use crate::statement::example::Example;
 use crate::words::Say;
 use crate::workspace::Suite;
 

@@ -124,8 +124,8 @@ fn list(
     decode_item: impl Fn(usize, Node, Place) -> Parsed<Value>,
 ) -> Parsed<Vec<Value>> {
     let depth = place.depth + 1;
-    if depth > Type::MOST_NESTING {
-        let limit = Type::MOST_NESTING;
+    if depth > Type::MAX_NESTING {
+        let limit = Type::MAX_NESTING;
         return Err(node.error(format!(
             "{} nests more than {limit} deep; flatten it",
             place.quoted()

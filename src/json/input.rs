@@ -1,7 +1,8 @@
 //! Reads a case's input and its answer, as a problem's interface lays them out.
 
 use super::{Node, Parsed, decode};
-use crate::model::{Class, Function, Interface, Origin, Signature, Type, Value};
+use crate::model::{Class, Function, Origin, Signature, Type, Value};
+use crate::problem::Interface;
 use crate::words::{count, position_of, shorten, suggest};
 
 pub fn decode_input(node: Node, interface: &Interface) -> Parsed<Vec<Value>> {

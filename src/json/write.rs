@@ -1,7 +1,8 @@
 //! JSON for people to read and for version control to diff.
 
 use super::Node;
-use crate::model::{Interface, Value};
+use crate::model::Value;
+use crate::problem::Interface;
 
 const WIDTH: usize = 100;
 

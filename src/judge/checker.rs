@@ -6,9 +6,12 @@ use std::sync::{Arc, OnceLock};
 use super::{Helper, tokens};
 use crate::error::Result;
 use crate::language::{Builder, Built, Source};
-use crate::model::{CheckerStyle, Function, Param, Problem, Tokens, Type, Value};
+use crate::model::{CheckerStyle, Function, Param, Tokens, Type, Value};
+use crate::problem::Problem;
 use crate::worker::Reply;
-use crate::worker::convention::{KATTIS_ACCEPTED, KATTIS_REJECTED, Papers, Ruling, partial_credit};
+use crate::worker::convention::{
+    CheckerFiles, CheckerResult, KATTIS_ACCEPTED, KATTIS_REJECTED, partial_credit,
+};
 
 #[derive(Clone)]
 pub struct Checker<'a> {
@@ -121,7 +124,7 @@ impl<'a> Checker<'a> {
             .all(|text| !text.as_bytes().is_empty());
         match papers.ruling(&reply) {
             None => self.helper.answer(input, reply).map(|_| None),
-            Some(Ruling::Accepted) if has_text && papers.are_surely_ignored() => {
+            Some(CheckerResult::Accepted) if has_text && papers.are_surely_ignored() => {
                 let remedy = "make it a program that reads the three files that its arguments name";
                 Err(self.helper.error(
                     input,
@@ -129,7 +132,7 @@ impl<'a> Checker<'a> {
                     remedy,
                 ))
             }
-            Some(Ruling::Accepted) => {
+            Some(CheckerResult::Accepted) => {
                 let is_guessed_testlib =
                     self.problem.checker.style.is_none() && style == CheckerStyle::Testlib;
                 if is_guessed_testlib {
@@ -137,8 +140,8 @@ impl<'a> Checker<'a> {
                 }
                 Ok(None)
             }
-            Some(Ruling::Rejected(said)) => Ok(Some(said)),
-            Some(Ruling::Broken(status, said)) => {
+            Some(CheckerResult::Rejected(said)) => Ok(Some(said)),
+            Some(CheckerResult::Broken(status, said)) => {
                 let remedy = format!("{}\n{said}", papers.remedy("checker", &reply));
                 Err(self.helper.error(
                     input,
@@ -185,13 +188,13 @@ impl<'a> Checker<'a> {
                 },
             )?;
             match papers.ruling(&reply) {
-                Some(Ruling::Accepted) => has_accepted = true,
-                Some(Ruling::Rejected(_)) => {
+                Some(CheckerResult::Accepted) => has_accepted = true,
+                Some(CheckerResult::Rejected(_)) => {
                     has_rejected = true;
                     break;
                 }
                 // A crash or a hang on such an output proves nothing, and must not count against later calls.
-                Some(Ruling::Broken(..)) | None => self.helper = self.helper.clone(),
+                Some(CheckerResult::Broken(..)) | None => self.helper = self.helper.clone(),
             }
         }
         if has_accepted && !has_rejected {
@@ -206,8 +209,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn run(&mut self, style: CheckerStyle, call: Call) -> Result<(Reply, Papers)> {
-        let papers = Papers::lay_out(
+    fn run(&mut self, style: CheckerStyle, call: Call) -> Result<(Reply, CheckerFiles)> {
+        let papers = CheckerFiles::lay_out(
             style,
             [call.input, call.answer, call.output].map(Value::as_bytes),
         )?;

@@ -7,9 +7,9 @@ use crate::language::{Builder, Built, Job, Purpose};
 use crate::model::{Fault, Trace, Value, Verdict};
 use crate::worker::{Policy, Program, Reply, Runner};
 
-const MOST_RERUNS: usize = 30;
+const MAX_RERUNS: usize = 30;
 /// As many as a report shows in full.
-const MOST_SLOW_RERUNS: usize = 3;
+const MAX_SLOW_RERUNS: usize = 3;
 const SLOW_RERUN: Duration = Duration::from_millis(100);
 /// A rerun is slower than the run that was judged, but it may also never end.
 const RERUN_LIMITS: u32 = 3;
@@ -121,7 +121,7 @@ impl Reruns<'_> {
         program.limits.time = RERUN_LIMITS * self.job.limits.time;
         let mut runner = Runner::new(program, Policy::USUAL);
         let (mut slow_reruns, mut replies) = (0, Vec::new());
-        for position in positions.take(MOST_RERUNS) {
+        for position in positions.take(MAX_RERUNS) {
             let start = Instant::now();
             runner.restart();
             let Some(reply) = runner
@@ -136,7 +136,7 @@ impl Reruns<'_> {
                 .is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
             replies.push(reply);
             slow_reruns += usize::from(start.elapsed() > SLOW_RERUN);
-            if is_endless || slow_reruns == MOST_SLOW_RERUNS {
+            if is_endless || slow_reruns == MAX_SLOW_RERUNS {
                 break;
             }
         }

@@ -3,7 +3,7 @@
 use crate::model::{Equality, Order, Type, Value};
 
 /// Pairing floats within a tolerance is quadratic or worse; so no more than this many are paired by a search.
-const MOST_PAIRED_BY_SEARCH: usize = 1000;
+const MAX_PAIRED_BY_SEARCH: usize = 1000;
 
 impl Equality {
     pub fn with_order(self, order: Order) -> Self {
@@ -90,12 +90,12 @@ impl Equality {
             }
         }
         // Rounding can reorder rows that start with nearly equal numbers.
-        if !is_exact && missing.len() <= MOST_PAIRED_BY_SEARCH {
+        if !is_exact && missing.len() <= MAX_PAIRED_BY_SEARCH {
             // In a long list, the search keeps to the items that sorting has left over.
-            let is_short = actual.len() <= MOST_PAIRED_BY_SEARCH;
+            let is_short = actual.len() <= MAX_PAIRED_BY_SEARCH;
             let mut candidates = Vec::from_iter(0..actual.len());
             candidates.retain(|&candidate| is_short || partners[candidate].is_none());
-            candidates.truncate(MOST_PAIRED_BY_SEARCH);
+            candidates.truncate(MAX_PAIRED_BY_SEARCH);
             let mut holders =
                 Vec::from_iter(candidates.iter().map(|&candidate| partners[candidate]));
             let fits = |wanted: usize, at: usize| same(&expected[wanted], &actual[candidates[at]]);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::language::{Builder, Built, Job, Source};
-use crate::model::{Function, Interface, Param, Problem, Type, Value, Verdict};
+use crate::model::{Function, Param, Type, Value, Verdict};
+use crate::problem::{Interface, Problem};
 use crate::worker::{Policy, Reply, Runner};
 
 pub struct Helper {

@@ -4,7 +4,9 @@ use super::checker::Checker;
 use super::{mismatch, tokens};
 use crate::error::Result;
 use crate::language::{Builder, Built};
-use crate::model::{CaseData, Cause, Comparison, Failure, Mismatch, Outcome, Problem, Type, Value};
+use crate::model::{Cause, Comparison, Failure, Mismatch, Outcome, Type, Value};
+use crate::problem::CaseData;
+use crate::problem::Problem;
 use crate::worker::Reply;
 use crate::workspace::{Case, Suite};
 

@@ -3,7 +3,8 @@
 use super::Helper;
 use crate::error::{Error, Result};
 use crate::language::{Builder, Built};
-use crate::model::{Function, Problem, Type, Value, is_under};
+use crate::model::{Function, Type, Value, is_under};
+use crate::problem::Problem;
 use crate::words::shorten;
 use crate::worker::Reply;
 use crate::worker::convention::KATTIS_ACCEPTED;

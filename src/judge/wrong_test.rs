@@ -4,7 +4,9 @@
 //! and the number in a `Case #2`.
 
 use super::{Referee, tokens};
-use crate::model::{CaseData, Comparison, Problem, Value, WrongTest};
+use crate::model::{Comparison, Value, WrongTest};
+use crate::problem::CaseData;
+use crate::problem::Problem;
 use crate::worker::Runner;
 
 /// Nothing if it cannot be told.

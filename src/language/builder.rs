@@ -9,7 +9,8 @@ use super::config::CONFIG_FILE;
 use super::toolchain::{Tool, Wanted};
 use super::{BuildError, Built, Config, Language, Memo, Source, layouts};
 use crate::error::Error;
-use crate::model::{Adapter, Interactor, Interface, Limits, Overflow, Problem};
+use crate::model::{Adapter, Interactor, Limits, Overflow};
+use crate::problem::{Interface, Problem};
 use crate::worker::{Program, Runtime, Sandbox};
 
 const CANNOT_SANITIZE: &str = "the toolchain does not work with --sanitize; \

@@ -25,8 +25,8 @@ pub const TOOLCHAIN_IS_BROKEN: &str = "the toolchain does not work here; check t
 /// Where a compiler lists what it read, as a rule for make. This is what rustc calls it.
 pub const READ_LIST: &str = "solution.d";
 /// With less room than this, a compiler's failure says nothing about the source.
-const LEAST_FREE_BYTES: u64 = 16 << 20;
-const MOST_TRIES: usize = 3;
+const MIN_FREE_BYTES: u64 = 16 << 20;
+const MAX_TRIES: usize = 3;
 
 pub struct Cache {
     folder: PathBuf,
@@ -139,7 +139,7 @@ impl Cache {
         make: impl Fn(&Site) -> Built<()>,
     ) -> io::Result<Built<Build>> {
         let mut earlier = None;
-        for _ in 0..MOST_TRIES {
+        for _ in 0..MAX_TRIES {
             let laid_out = site.lay_out(recipe)?;
             let start = Stamp::of(&site.folder.metadata()?);
             let made = make(site);
@@ -150,7 +150,7 @@ impl Cache {
             }
             if let Err(error) = made {
                 let disk = rustix::fs::statvfs(site.folder)?;
-                let is_full = disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+                let is_full = disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES;
                 return if is_full {
                     Err(io::ErrorKind::StorageFull.into())
                 } else {

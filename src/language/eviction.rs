@@ -7,14 +7,14 @@ use std::time::Duration;
 use walkdir::WalkDir;
 
 /// A gigabyte, less room for the largest build, which is a precompiled header.
-const MOST_KEPT_BYTES: u64 = (1 << 30) - (200 << 20);
+const MAX_KEPT_BYTES: u64 = (1 << 30) - (200 << 20);
 /// What was used this lately may be in use by another run.
 const SPARED: Duration = Duration::from_secs(3600);
 /// Measuring a large cache would slow every edit, so this file says when that was last done.
 const MEASURED: &str = "verdikt-measured";
 const MEASURE_EVERY: Duration = Duration::from_secs(60);
 /// What even an empty file takes.
-const LEAST_FILE_BYTES: u64 = 4096;
+const MIN_FILE_BYTES: u64 = 4096;
 
 /// Removes what has gone unused the longest. What cannot be removed now may be next time.
 pub fn make_room(cache: &Path) {
@@ -38,9 +38,9 @@ pub fn make_room(cache: &Path) {
             .into_iter()
             .flatten();
         for file in files.flat_map(|file| file.metadata()) {
-            total_bytes += file.len().max(LEAST_FILE_BYTES);
+            total_bytes += file.len().max(MIN_FILE_BYTES);
         }
-        if total_bytes > MOST_KEPT_BYTES && last_used.elapsed().is_ok_and(|idle| idle > SPARED) {
+        if total_bytes > MAX_KEPT_BYTES && last_used.elapsed().is_ok_and(|idle| idle > SPARED) {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }
     }

@@ -36,7 +36,8 @@ pub use saved::{BASELINES, live_root};
 pub use table::Row;
 
 use crate::error::{Error, Result};
-use crate::model::{ADAPTER, Adapter, Interface, Signature};
+use crate::model::{ADAPTER, Adapter, Signature};
+use crate::problem::Interface;
 use crate::worker::Program;
 
 /// The names and the texts of files in the `driver` folder beside the module.

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::*;
-use crate::model::{Class, Function, Interface, Limits, NODE_TYPES, Param, Signature, Type, Value};
+use crate::model::{Class, Function, Limits, NODE_TYPES, Param, Signature, Type, Value};
+use crate::problem::Interface;
 use crate::worker::{Policy, Runner};
 
 /// `generate` empties its list, and `Tally` counts the objects made of it, by twos.

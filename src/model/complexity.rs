@@ -7,11 +7,11 @@ use std::vec::IntoIter;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-const MOST_CLAIM_CHARS: usize = 100;
+const MAX_CLAIM_CHARS: usize = 100;
 const LOGARITHMS: [&str; 5] = ["log", "lg", "ln", "alpha", "α"];
 const OTHER_FUNCTIONS: [&str; 5] = ["sqrt", "√", "min", "max", "len"];
 /// So few letters together, as in `mn`, are a product. More are one name.
-const MOST_LETTERS_OF_A_PRODUCT: usize = 3;
+const MAX_LETTERS_OF_A_PRODUCT: usize = 3;
 
 /// n to the `degree`, times `logs` factors of log n. One that grows faster compares as greater.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -88,13 +88,10 @@ impl Claim {
         let text = &text[lead.end()..];
         let goes_on = pattern(r"^\s*[+*×·]\s*[OΘ]\s*\(");
         let mut depth = 0;
-        let (end, _) = text
-            .char_indices()
-            .take(MOST_CLAIM_CHARS)
-            .find(|&(at, c)| {
-                depth += i32::from(c == '(') - i32::from(c == ')');
-                c == ')' && depth == 0 && !goes_on.is_match(&text[at + 1..])
-            })?;
+        let (end, _) = text.char_indices().take(MAX_CLAIM_CHARS).find(|&(at, c)| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == ')' && depth == 0 && !goes_on.is_match(&text[at + 1..])
+        })?;
         let text = &text[..=end];
         let orders = pattern(r"^[Oo]\s*\(|\bO\s*\(|Θ\s*\(");
         orders.find(text).filter(|first| first.start() == 0)?;
@@ -151,7 +148,7 @@ fn tokens(formula: &str) -> Vec<String> {
         });
     let token = pattern(r"\d+(\.\d+)?|[a-z][a-z0-9_.]*|\S");
     let letters = |word: &str| {
-        let is_product = word.len() <= MOST_LETTERS_OF_A_PRODUCT
+        let is_product = word.len() <= MAX_LETTERS_OF_A_PRODUCT
             && word.chars().all(|c| c.is_ascii_lowercase())
             && !LOGARITHMS.iter().chain(&OTHER_FUNCTIONS).contains(&word);
         if is_product {

@@ -4,9 +4,9 @@ use super::nodes::Leads;
 use super::{NodeType, Type, Value};
 
 /// Nodes that are shared are written out each time, so a small graph can have a huge level order.
-pub(super) const MOST_SLOTS: usize = 10_000_000;
+pub(super) const MAX_SLOTS: usize = 10_000_000;
 /// A report has no room for more.
-const MOST_SLOTS_SHOWN: usize = 100;
+const MAX_SLOTS_SHOWN: usize = 100;
 pub(super) const CYCLE: &str = "with a cycle";
 
 /// The root is node 0.
@@ -108,7 +108,7 @@ impl Graph {
         };
         let is_slot = |slot: &Value| matches!(slot, Value::Int(_) | Value::Null);
         let is_one =
-            node.is_binary() && slots.len() <= MOST_SLOTS_SHOWN && slots.iter().all(is_slot);
+            node.is_binary() && slots.len() <= MAX_SLOTS_SHOWN && slots.iter().all(is_slot);
         is_one.then(|| Self::from_level_order(node, slots).ok())?
     }
 
@@ -165,7 +165,7 @@ impl Graph {
             }
             if levels > self.values.len() {
                 return Err(CYCLE.to_owned());
-            } else if slots.len() > MOST_SLOTS {
+            } else if slots.len() > MAX_SLOTS {
                 return Err(format!("{CYCLE}, or over 5 million nodes"));
             }
         }

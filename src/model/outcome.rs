@@ -207,7 +207,7 @@ pub struct Printed {
 impl Printed {
     const KEPT_AT_EACH_END: usize = 1500;
     /// As much as a program may write. A dialogue, with its labels, can come to far more.
-    const MOST_WHOLE: usize = 64 << 20;
+    const MAX_WHOLE: usize = 64 << 20;
 
     /// If it `is_whole`, it keeps the middle too.
     pub fn new(is_whole: bool) -> Self {
@@ -225,7 +225,7 @@ impl Printed {
     pub fn push(&mut self, bytes: &[u8]) {
         self.total_bytes += bytes.len() as u64;
         let room = if self.is_whole {
-            Self::MOST_WHOLE
+            Self::MAX_WHOLE
         } else {
             Self::KEPT_AT_EACH_END
         } - self.head.len();

@@ -3,6 +3,14 @@
 use super::{NodeType, Type, Value};
 use crate::words::same_identifier;
 
+/// An input's structure: named, typed values. Checking, generating and shrinking need no more.
+#[derive(Debug, Clone)]
+pub enum Signature {
+    Function(Function),
+    /// The input is a list of operations and a list of their arguments; the answer lists results.
+    Class(Class),
+}
+
 #[derive(Debug, Clone)]
 pub struct Function {
     pub name: String,
@@ -140,9 +148,43 @@ impl Class {
 
     /// The function and the arguments of each operation in a well-typed input.
     pub fn calls<'a>(&self, input: &'a [Value]) -> impl Iterator<Item = (&Function, &'a [Value])> {
-        let calls = input[0].items().iter().zip(input[1].items()).enumerate();
+        let input = ClassInput::new(input);
+        let calls = input.operations.iter().zip(input.arguments).enumerate();
         calls.filter_map(|(position, (name, arguments))| {
             Some((self.operation(position, name.as_str())?, arguments.items()))
         })
+    }
+}
+
+/// The input of a class problem. It is stored as two lists of equal length, as LeetCode writes it.
+/// The first entry of each list belongs to the constructor.
+#[derive(Debug, Clone, Copy)]
+pub struct ClassInput<'a> {
+    /// The name of the class, and then the name of each method that is called.
+    pub operations: &'a [Value],
+    /// One list of arguments for each operation.
+    pub arguments: &'a [Value],
+}
+
+impl<'a> ClassInput<'a> {
+    /// The position of the list of operations among the values of an input.
+    pub const OPERATIONS: usize = 0;
+    /// The position of the list of argument lists among the values of an input.
+    pub const ARGUMENTS: usize = 1;
+
+    pub fn new(input: &'a [Value]) -> Self {
+        Self {
+            operations: input[Self::OPERATIONS].items(),
+            arguments: input[Self::ARGUMENTS].items(),
+        }
+    }
+
+    pub fn constructor_arguments(self) -> &'a [Value] {
+        self.arguments[0].items()
+    }
+
+    /// Returns how many methods are called after the constructor.
+    pub fn method_call_count(self) -> usize {
+        self.operations.len().saturating_sub(1)
     }
 }

@@ -34,8 +34,8 @@ const NAMES: [(&str, Type); 8] = [
 
 impl Type {
     /// How deep a value may nest. Trees and linked lists are flat, so it does not bound them.
-    pub const MOST_NESTING: usize = 200;
-    pub const MOST_DIMENSIONS: usize = 16;
+    pub const MAX_NESTING: usize = 200;
+    pub const MAX_DIMENSIONS: usize = 16;
 
     fn named() -> impl Iterator<Item = (&'static str, Self)> {
         NAMES
@@ -91,10 +91,10 @@ impl Type {
                 "the type `{name}` is not supported; {remedy} (a list is `T[]` or `list<T>`)"
             ));
         };
-        if dimensions > Self::MOST_DIMENSIONS {
+        if dimensions > Self::MAX_DIMENSIONS {
             return Err(format!(
                 "lists nest at most {} deep; flatten it",
-                Self::MOST_DIMENSIONS
+                Self::MAX_DIMENSIONS
             ));
         }
         if dimensions > 0 && element == Self::Void {

@@ -6,7 +6,7 @@ use crate::words::{count, shorten};
 
 pub const ERRATIC_HINT: &str = "its answer changes between runs, as when it reads memory that is not its own \
     or was never set;\n--sanitize or VERDIKT_SANITIZE=1 finds the first kind";
-const MOST_FRAMES: usize = 16;
+const MAX_FRAMES: usize = 16;
 
 /// Its frames and its hint, as parts of a report.
 pub fn fields(trace: &Trace) -> String {
@@ -38,11 +38,11 @@ pub fn frames(trace: &Trace) -> String {
             shorten(code, 80)
         )
     };
-    let mut text: String = trace.frames.iter().take(MOST_FRAMES).map(line).collect();
-    if trace.frames.len() > MOST_FRAMES {
+    let mut text: String = trace.frames.iter().take(MAX_FRAMES).map(line).collect();
+    if trace.frames.len() > MAX_FRAMES {
         text += &format!(
             "… and {}\n",
-            count(trace.frames.len() - MOST_FRAMES, "more line")
+            count(trace.frames.len() - MAX_FRAMES, "more line")
         );
     }
     text

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use super::style::{ALARM, FAINT, STRONG, indent, paint, safe};
 use super::{crash, diff, tree};
 use crate::judge::{Expectation, Judgement};
-use crate::model::{
-    Cause, Expected, Failure, Graph, Interface, Outcome, Printed, Type, Value, Verdict,
-};
+use crate::model::{Cause, Expected, Failure, Graph, Outcome, Printed, Type, Value, Verdict};
+use crate::problem::Interface;
 use crate::words::{count, shell_word, shorten};
 use crate::workspace::Case;
 
@@ -16,7 +15,7 @@ const LABEL_WIDTH: usize = 9;
 pub const OVERFLOW_HINT: &str =
     "if wrapping is meant, set \"overflowChecks\": false in problem.json";
 pub const KEEPS_STATE: &str = "keeps state between calls (a static or a global), or is erratic";
-const MOST_COMPILER_LINES: usize = 80;
+const MAX_COMPILER_LINES: usize = 80;
 
 /// How the reader runs trials, so that a report can tell them how to run one again.
 #[derive(Clone)]
@@ -242,7 +241,7 @@ pub fn of_compiler(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
 }
 
 pub fn compile_error(name: &str, output: &str) -> String {
-    let output = first_lines(output.trim_end(), MOST_COMPILER_LINES, 300);
+    let output = first_lines(output.trim_end(), MAX_COMPILER_LINES, 300);
     heading(Verdict::CompileError.code(), name) + &indent(&safe(output), 2)
 }
 

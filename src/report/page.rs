@@ -5,7 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::markup;
 use crate::bench::Untimed;
 use crate::error::Error;
-use crate::model::{Problem, Verdict};
+use crate::model::Verdict;
+use crate::problem::Problem;
 
 pub fn page(sections: &[Markup], errors: &[Error]) -> String {
     markup::finish(html! {

@@ -6,12 +6,13 @@ use super::failure::{self, field};
 use super::style::{ALARM, GOOD, STRONG, paint, plain};
 use super::units;
 use crate::judge::Judgement;
-use crate::model::{Interface, Outcome, Transcript, Value, Verdict};
+use crate::model::{Outcome, Transcript, Value, Verdict};
+use crate::problem::Interface;
 use crate::workspace::Case;
 
 const INPUT_CHARS: usize = 400;
 /// A class's answer is shown call by call up to here, and as a list beyond.
-const MOST_OPERATIONS: usize = 200;
+const MAX_OPERATIONS: usize = 200;
 
 /// Nothing where it ran well and nothing was expected.
 fn verdict(judgement: &Judgement, case: &Case, outcome: &Outcome) -> Option<Verdict> {
@@ -79,7 +80,7 @@ pub fn answer(interface: &Interface, input: &[Value], answer: &Value, draws: boo
     lines.extend(draws.then(|| failure::drawing(&interface.answer_type(input), answer)));
     if let Some(class) = interface
         .class()
-        .filter(|_| answer.items().len() <= MOST_OPERATIONS)
+        .filter(|_| answer.items().len() <= MAX_OPERATIONS)
     {
         for ((function, arguments), result) in class.calls(input).zip(answer.items()) {
             lines += &format!("  {}({})", function.name, Value::brief_all(arguments, 40));

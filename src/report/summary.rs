@@ -8,7 +8,8 @@ use super::style::{ALARM, BAD, CAUTION, FAINT, GOOD, STRONG, paint, safe};
 use super::table::table;
 use super::units;
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Group, Problem, Verdict};
+use crate::model::{Group, Verdict};
+use crate::problem::Problem;
 use crate::words::count;
 
 pub fn problem_heading(problem: &Problem) -> String {

@@ -4,13 +4,13 @@ use std::iter::repeat_n;
 
 use crate::model::Graph;
 
-const MOST_COLUMNS: usize = 96;
-const MOST_LEVELS: usize = 12;
+const MAX_COLUMNS: usize = 96;
+const MAX_LEVELS: usize = 12;
 
 /// Nothing if it is too large to take in, or says no more than its level order does.
 pub fn drawing(tree: &Graph) -> Option<String> {
     let nodes = tree.values.len();
-    if !tree.ty.is_binary() || !(2..=MOST_COLUMNS / 2).contains(&nodes) {
+    if !tree.ty.is_binary() || !(2..=MAX_COLUMNS / 2).contains(&nodes) {
         return None;
     }
     let labels = Vec::from_iter(tree.values.iter().map(ToString::to_string));
@@ -44,7 +44,7 @@ pub fn drawing(tree: &Graph) -> Option<String> {
             .flatten()
             .collect();
     }
-    (width <= MOST_COLUMNS && lines.len() <= MOST_LEVELS).then(|| lines.concat())
+    (width <= MAX_COLUMNS && lines.len() <= MAX_LEVELS).then(|| lines.concat())
 }
 
 #[cfg(test)]
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn a_tree_that_is_too_deep_or_too_wide_is_not_drawn() {
         let chain = |nodes| vec!["1"; nodes].join(" _ ");
-        assert!(drawn(&chain(MOST_LEVELS)).is_some() && drawn(&chain(MOST_LEVELS + 1)).is_none());
+        assert!(drawn(&chain(MAX_LEVELS)).is_some() && drawn(&chain(MAX_LEVELS + 1)).is_none());
         assert!(drawn(&["1000000"; 15].join(" ")).is_none());
     }
 }

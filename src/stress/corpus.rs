@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::generate::Draw;
-use super::source::InputSource;
 use super::{Caveat, Finding, Plan, Search, Trouble};
 use crate::error::{Diagnostics, Error, Result};
+use crate::inputs::generate::Draw;
+use crate::inputs::source::InputSource;
 use crate::language::{BuildError, Builder, Job};
 use crate::model::{Value, Verdict};
 use crate::workspace::{Solution, Suite};
@@ -19,7 +19,7 @@ const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// For a new input of one size. The later half of them take any size.
 const TRIES: u64 = 60;
 /// Further inputs are from the smaller half of the sizes, as large cases slow every test.
-const MOST_STEPS: usize = 20;
+const MAX_STEPS: usize = 20;
 
 pub struct Wanted {
     pub count: usize,
@@ -122,7 +122,7 @@ pub fn new_inputs<'a>(
 
 /// How far each input is on the way from the smallest to the largest.
 fn shares(count: usize, random: &mut Rng) -> Vec<f64> {
-    let steps = count.min(MOST_STEPS);
+    let steps = count.min(MAX_STEPS);
     let mut shares = Vec::from_iter((0..steps).map(|step| step as f64 / (steps.max(2) - 1) as f64));
     shares.extend((steps..count).map(|_| random.f64() / 2.0));
     shares.sort_by(f64::total_cmp);

@@ -10,8 +10,9 @@ use super::unanswerable::{Unanswerable, all_lack_answers};
 use crate::error::{Error, Result};
 use crate::judge::{Referee, locate_crashes};
 use crate::language::{Builder, Job};
-use crate::model::{Interface, Mismatch, Problem, Value, Verdict};
+use crate::model::{Mismatch, Value, Verdict};
 use crate::parallel;
+use crate::problem::{Interface, Problem};
 use crate::worker::{Policy, Reply, Runner};
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
 

@@ -2,38 +2,24 @@
 
 mod corpus;
 mod cross_check;
-#[cfg(test)]
-mod format_properties;
-mod generate;
-mod ladder;
-mod own_generator;
 mod participants;
-#[cfg(test)]
-mod properties;
-mod repeats;
 mod save;
-mod shrink;
 mod slowest;
-mod source;
-mod space;
 mod unanswerable;
-mod vary;
 
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
+use crate::inputs::{Extent, shrink};
 pub use corpus::{NewInput, Wanted, new_inputs};
 pub use cross_check::{Attempt, CrossCheck, Trouble};
-pub use generate::Shape;
-pub use ladder::{Ladder, Place, Rung, Sample};
 pub use participants::Participants;
 pub use save::{Saved, Storage};
-pub use space::{Extent, Scaling, Space};
 
-use self::generate::{Draw, Scale};
 use self::participants::Member;
-use self::source::InputSource;
 use crate::error::{Error, Result};
+use crate::inputs::generate::{Draw, Scale};
+use crate::inputs::source::InputSource;
 use crate::judge::Referee;
 use crate::language::Builder;
 use crate::model::Value;
@@ -42,11 +28,11 @@ use crate::workspace::Suite;
 
 /// Long enough to make round trips and threads cheap, short enough to stop on time.
 const BATCH_TIME: Duration = Duration::from_millis(40);
-const MOST_IN_A_BATCH: u64 = 4096;
+const MAX_IN_A_BATCH: u64 = 4096;
 /// From this size on, making a batch takes about as long as trying it, so the two overlap.
 const LARGE_BATCH: u64 = 512;
 /// With fewer valid inputs than one in this many draws, the search is given up.
-const MOST_DRAWS_A_RUN: u64 = 5000;
+const MAX_DRAWS_A_RUN: u64 = 5000;
 const FIRST_DRAWS: u64 = 5;
 /// However short the search is, the making of its first input may take this long.
 const FIRST_INPUT_TIME: Duration = Duration::from_secs(5);
@@ -188,7 +174,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_starved(&self) -> bool {
-        self.source.drawn >= MOST_DRAWS_A_RUN * (self.runs + 1)
+        self.source.drawn >= MAX_DRAWS_A_RUN * (self.runs + 1)
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -267,7 +253,7 @@ impl<'a> Search<'a> {
             }
             let is_quick = began.elapsed() < BATCH_TIME;
             batch = if is_quick {
-                (2 * batch).min(MOST_IN_A_BATCH)
+                (2 * batch).min(MAX_IN_A_BATCH)
             } else {
                 batch.div_ceil(2)
             };

@@ -7,16 +7,16 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::cross_check::Attempt;
-use super::generate::{Draw, Scale};
-use super::space::Extent;
 use super::{Finding, Search, Trouble};
 use crate::error::Result;
+use crate::inputs::generate::{Draw, Scale};
+use crate::inputs::space::Extent;
 use crate::model::Value;
 use crate::workspace::Case;
 
 /// A time that beats the record is taken again this often, and the least counts.
 const RETIMINGS: usize = 4;
-const MOST_STARTS: usize = 20;
+const MAX_STARTS: usize = 20;
 
 fn longest_time(attempt: &Attempt) -> Duration {
     attempt
@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
         sized.sort_by_key(|&(size, _)| size);
         Ok(sized
             .into_iter()
-            .tail(MOST_STARTS)
+            .tail(MAX_STARTS)
             .map(|(_, case)| case)
             .collect())
     }

@@ -5,7 +5,8 @@
 //! well be valid, and the others' lack of one is a finding.
 
 use crate::error::Error;
-use crate::model::{Interface, Type, Value};
+use crate::model::{Type, Value};
+use crate::problem::Interface;
 use crate::words::count;
 use crate::worker::Reply;
 use crate::workspace::{PROBLEM_FILE, Suite};

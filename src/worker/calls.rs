@@ -6,13 +6,13 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 
 use super::process::Process;
-use super::protocol::{Batch, Frame, MOST_ANSWER_BYTES, Measured, Request};
+use super::protocol::{Batch, Frame, MAX_ANSWER_BYTES, Measured, Request};
 use super::watchdog::{Interruption, Phase, Watchdog};
 use super::{Program, Reply, crash, os, wire};
 use crate::error::Result;
 use crate::model::{Fault, Value, Verdict};
 
-const MOST_BATCH_BYTES: usize = 48 << 10;
+const MAX_BATCH_BYTES: usize = 48 << 10;
 
 /// It starts a process whenever it has none.
 pub struct Worker {
@@ -129,8 +129,8 @@ impl Worker {
             let inputs = if loads { &inputs[..1] } else { inputs };
             inputs
                 .iter()
-                .all(|input| batch.push(interface, input.as_ref(), MOST_BATCH_BYTES));
-            loads || batch.size() > MOST_BATCH_BYTES
+                .all(|input| batch.push(interface, input.as_ref(), MAX_BATCH_BYTES));
+            loads || batch.size() > MAX_BATCH_BYTES
         };
         let (calls, request_bytes) = (batch.calls(), batch.size() as u64);
         let phase = if announces {
@@ -204,7 +204,7 @@ impl Worker {
                 (Frame::Raised(reason), _) => Fault::new(Verdict::RuntimeError, reason),
                 (Frame::Rejected(reason), _) => Fault::new(Verdict::WrongAnswer, reason),
                 (Frame::OutOfMemory, _) => self.program.limits.out_of_memory(),
-                (Frame::TooLarge, _) => crash::too_much("its answer is over", MOST_ANSWER_BYTES),
+                (Frame::TooLarge, _) => crash::too_much("its answer is over", MAX_ANSWER_BYTES),
                 _ => crash::garbled(),
             };
             return Err(fault.into());

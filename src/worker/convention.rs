@@ -22,12 +22,12 @@ const TESTLIB_POINTS: i32 = 7;
 const FILES: [&str; 3] = ["input", "answer", "output"];
 
 /// The files of one call.
-pub struct Papers {
+pub struct CheckerFiles {
     style: CheckerStyle,
     folder: TempDir,
 }
 
-pub enum Ruling {
+pub enum CheckerResult {
     Accepted,
     /// With what it said, which may be nothing.
     Rejected(String),
@@ -35,7 +35,7 @@ pub enum Ruling {
     Broken(i32, String),
 }
 
-impl Papers {
+impl CheckerFiles {
     /// `texts` are the input, the answer and the output.
     pub fn lay_out(style: CheckerStyle, texts: [&[u8]; 3]) -> Result<Self> {
         let write = || -> io::Result<TempDir> {
@@ -68,7 +68,7 @@ impl Papers {
     }
 
     /// Nothing if it crashed, or was stopped.
-    pub fn ruling(&self, reply: &Reply) -> Option<Ruling> {
+    pub fn ruling(&self, reply: &Reply) -> Option<CheckerResult> {
         let status = reply.exit_code.or(reply.answers.is_ok().then_some(0))?;
         let (is_accepted, is_rejected) = match self.style {
             CheckerStyle::Testlib => (status == 0, TESTLIB_REJECTED.contains(&status)),
@@ -76,22 +76,22 @@ impl Papers {
         };
         if partial_credit(self.style, reply).is_some() {
             let note = "partial credit counts as a wrong answer; a right one must get `_ok`";
-            return Some(Ruling::Rejected(format!(
+            return Some(CheckerResult::Rejected(format!(
                 "{} ({note})",
                 reply.printed.text().trim()
             )));
         }
         if is_accepted {
-            return Some(Ruling::Accepted);
+            return Some(CheckerResult::Accepted);
         }
         let mut feedback = Printed::default();
         feedback.push(&fs::read(self.path("feedback/judgemessage.txt")).unwrap_or_default());
         let said = (feedback.text() + &reply.printed.text()).trim().to_owned();
         // Python and Java exit with 1 when they crash, which is also testlib's "wrong answer".
         Some(if is_rejected && !reply.threw() {
-            Ruling::Rejected(said)
+            CheckerResult::Rejected(said)
         } else {
-            Ruling::Broken(status, said)
+            CheckerResult::Broken(status, said)
         })
     }
 

@@ -34,7 +34,8 @@ use std::time::Duration;
 pub use runner::{Isolation, Policy, Runner};
 pub use sandbox::Sandbox;
 
-use crate::model::{Dialogue, Fault, Interface, Limits, Printed, Transcript, Value, Verdict};
+use crate::model::{Dialogue, Fault, Limits, Printed, Transcript, Value, Verdict};
+use crate::problem::Interface;
 
 /// A placeholder for a runtime that ignores `TMPDIR`. At the end of an argument, it is replaced by the path of
 /// the temporary folder of the process.

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::os::ResourceLimits;
 use super::prints::Prints;
-use super::protocol::{Frame, MOST_ANSWER_BYTES};
+use super::protocol::{Frame, MAX_ANSWER_BYTES};
 use super::streams::{NamedFiles, Streams};
 use super::supervisor::{Job, Supervised};
 use super::trace::{self, LastWords};
@@ -21,7 +21,7 @@ use super::watchdog::{Interruption, LOOK_EVERY, Watchdog};
 use super::{Program, crash, environment, launcher, os, scratch};
 use crate::model::{Fault, Printed, Trace, Verdict};
 
-const MOST_PRINTED_BYTES: usize = 16 << 20;
+const MAX_PRINTED_BYTES: usize = 16 << 20;
 pub const READ_BYTES: usize = 64 << 10;
 /// Waking us for each answer costs a worker more than a quick call does. So after a run of frames, we let
 /// some gather in the pipe. The worker keeps each call's time, so none is the longer for it.
@@ -161,8 +161,8 @@ impl Process {
 
     /// One that has arrived, unless the worker has written too much.
     pub fn frame(&mut self) -> Result<Option<Frame>, Fault> {
-        if self.prints.oldest_bytes() > MOST_PRINTED_BYTES as u64 {
-            return Err(crash::too_much("it printed more than", MOST_PRINTED_BYTES));
+        if self.prints.oldest_bytes() > MAX_PRINTED_BYTES as u64 {
+            return Err(crash::too_much("it printed more than", MAX_PRINTED_BYTES));
         }
         if let Some(streams) = &self.streams
             && streams.is_overfull()
@@ -202,7 +202,7 @@ impl Process {
     /// What the call that has just answered printed. Its marker was written before its answer.
     pub fn take_printed(&mut self) -> Printed {
         let is_incomplete = |prints: &Prints| {
-            !prints.has_finished_call() && prints.oldest_bytes() <= MOST_PRINTED_BYTES as u64
+            !prints.has_finished_call() && prints.oldest_bytes() <= MAX_PRINTED_BYTES as u64
         };
         while is_incomplete(&self.prints) && self.read_output() {}
         self.prints.take_oldest()
@@ -255,7 +255,7 @@ impl Process {
 
     fn buffered_frame(&mut self) -> Result<Option<Frame>, Fault> {
         let Some(length) = self.buffered_length() else {
-            let is_too_large = self.received.len() - self.parsed > MOST_ANSWER_BYTES + READ_BYTES;
+            let is_too_large = self.received.len() - self.parsed > MAX_ANSWER_BYTES + READ_BYTES;
             return Ok(is_too_large.then_some(Frame::TooLarge));
         };
         let frame = Frame::parse(&self.received[self.parsed + 4..][..length]);

@@ -7,7 +7,8 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::wire::{self, Reader};
-use crate::model::{Interface, Value};
+use crate::model::Value;
+use crate::problem::Interface;
 
 pub const REQUEST_FD: RawFd = 3;
 pub const REPLY_FD: RawFd = 4;
@@ -15,7 +16,7 @@ pub const REPLY_FD: RawFd = 4;
 pub const MARKER_FD: RawFd = 5;
 /// Ends one call's prints. It is not valid UTF-8, so no text holds it.
 pub const MARKER: &[u8; 12] = b"\xFF\xC0verdikt\x00\xC1\xFE";
-pub const MOST_ANSWER_BYTES: usize = 128 << 20;
+pub const MAX_ANSWER_BYTES: usize = 128 << 20;
 /// Length, number of calls, repeats, and flags.
 const HEADER_BYTES: usize = 13;
 const ANNOUNCE: u8 = 1;

@@ -10,11 +10,11 @@ use super::{Program, Reply, dialogue};
 use crate::error::{Error, Result};
 use crate::model::{Cause, Expected, Failure, Fault, Outcome, Printed, Value, Verdict};
 
-const MOST_BATCH_CALLS: usize = 1024;
+const MAX_BATCH_CALLS: usize = 1024;
 /// A call whose fault may not be its own is made again, in a fresh process, at most this often.
-const MOST_RETRIES: usize = 2;
+const MAX_RETRIES: usize = 2;
 /// So many wrong answers of unchecked code are asked for again, though they ran alone, to see if they change.
-const MOST_REPETITIONS: usize = 3;
+const MAX_REPETITIONS: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Policy {
@@ -86,7 +86,7 @@ impl Runner {
                 1000
             },
             repetitions_left: if program.is_unchecked {
-                MOST_REPETITIONS
+                MAX_REPETITIONS
             } else {
                 0
             },
@@ -264,7 +264,7 @@ impl Runner {
         let mut replies = self.call(inputs);
         // A fault ends its batch, and its worker.
         let last = replies.len() - 1;
-        for _ in 0..MOST_RETRIES {
+        for _ in 0..MAX_RETRIES {
             if replies[last].as_ref().is_ok_and(|reply| reply.is_doubtful) {
                 replies[last] = self.call(&inputs[last..=last]).swap_remove(0);
             }
@@ -314,7 +314,7 @@ impl Runner {
         self.batch_calls = if has_failed {
             1
         } else {
-            (2 * replies.len()).min(MOST_BATCH_CALLS)
+            (2 * replies.len()).min(MAX_BATCH_CALLS)
         };
         self.trouble = replies
             .iter()

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use super::os;
 use super::scratch::Unusable;
-use crate::model::{Delivery, Fault, Interface, Value, Verdict};
+use crate::model::{Fault, Value, Verdict};
+use crate::problem::{Delivery, Interface};
 
 /// The files that a problem has in the place of standard input and output.
 #[derive(Default)]

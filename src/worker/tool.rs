@@ -10,7 +10,7 @@ use rustix::event::PollFlags;
 use super::group::Group;
 use super::os;
 
-const MOST_OUTPUT_BYTES: usize = 1 << 20;
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 pub const ONE_FILE: Caps = Caps {
     time: Duration::from_secs(300),
@@ -56,7 +56,7 @@ pub fn run(mut command: Command, caps: Caps) -> io::Result<Finished> {
         if is_open && os::wait_for([Some((reader.as_fd(), PollFlags::IN))], patience)?[0] {
             let length = reader.read(&mut chunk)?;
             is_open = length > 0;
-            output.extend_from_slice(&chunk[..length.min(MOST_OUTPUT_BYTES - output.len())]);
+            output.extend_from_slice(&chunk[..length.min(MAX_OUTPUT_BYTES - output.len())]);
         } else if has_ended {
             break Ok(group.kill().ok_or_else(io::Error::last_os_error)?);
         } else if !is_open {

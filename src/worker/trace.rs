@@ -8,8 +8,8 @@ use crate::model::{Step, Trace, fold_repeats};
 
 /// Names the file to a worker, which has it as descriptor 6.
 pub const VARIABLE: (&str, &str) = ("VERDIKT_TRACE", "/dev/fd/6");
-const MOST_BYTES: u64 = 1 << 20;
-const MOST_STEPS: usize = 1000;
+const MAX_BYTES: u64 = 1 << 20;
+const MAX_STEPS: usize = 1000;
 
 #[derive(Debug, Default)]
 pub struct LastWords {
@@ -20,7 +20,7 @@ pub struct LastWords {
 
 impl LastWords {
     pub fn read(file: &File) -> io::Result<Self> {
-        let mut bytes = vec![0; file.metadata()?.len().min(MOST_BYTES) as usize];
+        let mut bytes = vec![0; file.metadata()?.len().min(MAX_BYTES) as usize];
         file.read_exact_at(&mut bytes, 0)?;
         Ok(Self::parse(&String::from_utf8_lossy(&bytes)))
     }
@@ -28,7 +28,7 @@ impl LastWords {
     fn parse(text: &str) -> Self {
         let (reason, stack) = text.split_once('\0').unwrap_or(("", text));
         let mut steps = stack.lines().filter_map(step);
-        let folded = fold_repeats(steps.by_ref().take(MOST_STEPS).map(|step| (step, 1)));
+        let folded = fold_repeats(steps.by_ref().take(MAX_STEPS).map(|step| (step, 1)));
         let is_cut = steps.next().is_some() || stack.lines().any(|line| line.trim() == "...");
         let reason = (!reason.is_empty()).then(|| reason.to_owned());
         Self {

@@ -1,8 +1,7 @@
 //! Values as they travel to a driver and back. Every node type travels as one kind of graph.
 
-use crate::model::{
-    Function, Graph, Interface, NODE_TYPES, NodeType, Origin, Signature, Type, Value,
-};
+use crate::model::{Function, Graph, NODE_TYPES, NodeType, Origin, Signature, Type, Value};
+use crate::problem::Interface;
 
 const NULL: u8 = 0;
 const FALSE: u8 = 1;
@@ -23,7 +22,7 @@ const ORIGINAL: u8 = 4;
 const HAS_KNOWN_ROOT: u8 = 8;
 const HAS_KNOWN_NODE: u8 = 16;
 /// Room for an expected value at the deepest, within a pair, within a class's results.
-const MOST_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
 
 pub fn put_input(bytes: &mut Vec<u8>, interface: &Interface, input: &[Value]) {
     match &interface.signature {
@@ -233,7 +232,7 @@ impl<'a> Reader<'a> {
             FLOAT => Value::Float(f64::from_le_bytes(self.take()?)),
             TEXT => self.text()?,
             FOREIGN => Value::foreign(String::from_utf8_lossy(self.text()?.as_bytes())),
-            LIST if depth < MOST_DEPTH => {
+            LIST if depth < MAX_DEPTH => {
                 let length = self.length()?;
                 let mut items = Vec::with_capacity(length);
                 for _ in 0..length {
@@ -241,7 +240,7 @@ impl<'a> Reader<'a> {
                 }
                 Value::List(items)
             }
-            GRAPH if depth < MOST_DEPTH => {
+            GRAPH if depth < MAX_DEPTH => {
                 self.has_read_graph = true;
                 let [row, marks] = self.take()?;
                 answer_of(

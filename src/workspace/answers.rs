@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Case, CaseFile, CaseFormat, Suite, read_case, text};
+use super::{Case, CaseFile, CaseFormat, Suite, read_case};
 use crate::error::{Diagnostics, Result};
+use crate::files::text;
 use crate::json::{Document, Layout, insertions};
 use crate::model::Value;
 

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{PROBLEM_FILE, Workspace, name_fault, text};
+use super::{PROBLEM_FILE, Workspace, name_fault};
 use crate::error::{Error, Result};
+use crate::files::text;
 use crate::json::{Document, Fields, Node, Parsed, decode_answer, decode_input};
-use crate::model::{CaseData, Interface, Value};
+use crate::model::Value;
 use crate::parallel;
+use crate::problem::CaseData;
+use crate::problem::Interface;
 
 /// A file of more cases than this is read by several threads.
 const CASES_A_JOB: usize = 2048;

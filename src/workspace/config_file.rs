@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::text;
 use super::toml_entry::{self, Entry};
 use crate::error::{Error, Result};
+use crate::files::text;
 use crate::language::template::{self, Template, WHEN_BUILDING, WHEN_RUNNING};
 use crate::language::{CONFIG_FILE, Config, Dependency, Row, Setting, ToolConfig, live_root};
 

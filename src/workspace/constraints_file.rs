@@ -1,8 +1,9 @@
 //! The constraints in `problem.json`: lines, and keywords on parameters. Those that nothing can meet are refused.
 
+use crate::constraints::Constraints;
+use crate::constraints::{Keyword, Subject};
 use crate::json::{Fields, Node, Parsed, decode};
-use crate::model::constraints::{Keyword, Subject};
-use crate::model::{Constraints, Param, Pattern, Signature, Type, Value};
+use crate::model::{Param, Pattern, Signature, Type, Value};
 
 pub const CONSTRAINT_KEYS: [&str; 10] = [
     "minimum",

@@ -1,10 +1,10 @@
 //! The keys of `problem.json` that say how a whole program gets its input and gives its answer.
 
 use crate::json::{Fields, Node, Parsed};
-use crate::model::Delivery;
+use crate::problem::Delivery;
 
 pub const DELIVERY_KEYS: [&str; 2] = ["inputFile", "outputFile"];
-const MOST_NAME_BYTES: usize = 255;
+const MAX_NAME_BYTES: usize = 255;
 
 pub fn read_dialogue(fields: &Fields) -> Parsed<Delivery> {
     if let Some((key, node)) = DELIVERY_KEYS
@@ -41,7 +41,7 @@ pub fn read_delivery(fields: &Fields) -> Parsed<Delivery> {
 fn file_name(node: Node, key: &str) -> Parsed<String> {
     let name = node.string(&format!("`{key}`"))?;
     let is_plain = !matches!(&*name, "" | "." | "..")
-        && name.len() <= MOST_NAME_BYTES
+        && name.len() <= MAX_NAME_BYTES
         && name.trim() == name
         && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\'));
     let wanted = "a file's name with no folder, such as \"input.txt\"";

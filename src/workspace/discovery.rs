@@ -8,22 +8,23 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::case_file::Wanted;
-use super::files::name_of;
 use super::selection::IdTest;
 use super::{
     CASES, Case, CaseFile, CaseFormat, Entry, PROBLEM_FILE, Place, SOLUTIONS, Selection, Suite,
     Workspace, parse_problem, stub, trial_name,
 };
 use crate::error::{Diagnostics, Error, Result};
-use crate::model::{Interface, Problem, Value, is_under};
+use crate::files::name_of;
+use crate::model::{Value, is_under};
 use crate::parallel;
+use crate::problem::{Interface, Problem};
 use crate::words::{QUIET, Say, shell_word, shorten, suggest};
 
-const MOST_ERRORS_A_FILE: usize = 20;
+const MAX_ERRORS_A_FILE: usize = 20;
 /// Once cases take so much memory, further cases are checked, and then left on disk until they are needed.
-const MOST_BYTES_HELD: usize = 16 << 20;
+const MAX_BYTES_HELD: usize = 16 << 20;
 /// Loading a case reads its whole file, so a file of more cases than this stays in memory.
-const MOST_CASES_REREAD: usize = 8;
+const MAX_CASES_REREAD: usize = 8;
 
 impl Workspace {
     /// The problems that have a selected trial or stub. An unanswered case, or a lack of cases or solutions, is an error.
@@ -442,7 +443,7 @@ impl<'a> Reader<'a> {
     }
 
     fn within_budget(&self, mut cases: Vec<Result<Case>>) -> Vec<Result<Case>> {
-        let may_reread = cases.len() <= MOST_CASES_REREAD;
+        let may_reread = cases.len() <= MAX_CASES_REREAD;
         for case in cases
             .iter_mut()
             .flatten()
@@ -455,7 +456,7 @@ impl<'a> Reader<'a> {
             if self
                 .bytes_held
                 .fetch_add(values.map(Value::footprint).sum(), Relaxed)
-                > MOST_BYTES_HELD
+                > MAX_BYTES_HELD
             {
                 case.data = None;
             }
@@ -569,17 +570,17 @@ fn abridge(errors: Vec<Error>) -> Vec<Error> {
     for error in errors {
         let (total, last_kept) = by_file.entry(error.path.clone()).or_default();
         *total += 1;
-        if *total <= MOST_ERRORS_A_FILE {
+        if *total <= MAX_ERRORS_A_FILE {
             *last_kept = kept.len();
             kept.push(error);
         }
     }
     for (total, last_kept) in by_file
         .into_values()
-        .filter(|&(total, _)| total > MOST_ERRORS_A_FILE)
+        .filter(|&(total, _)| total > MAX_ERRORS_A_FILE)
     {
         kept[last_kept].message +=
-            &format!(" (and {} more in this file)", total - MOST_ERRORS_A_FILE);
+            &format!(" (and {} more in this file)", total - MAX_ERRORS_A_FILE);
     }
     kept
 }

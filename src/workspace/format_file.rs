@@ -1,9 +1,11 @@
 //! The keys of `problem.json` that say what a whole program's input is.
 
 use super::constraints_file::read_lines;
+use crate::format::Flaw;
+use crate::format::Format;
 use crate::json::{Fields, Node, Parsed};
-use crate::model::format::Flaw;
-use crate::model::{Format, Interface, Type};
+use crate::model::Type;
+use crate::problem::Interface;
 use crate::words::{shorten, suggest};
 
 pub const FORMAT_KEYS: [&str; 3] = ["format", "types", "multiTest"];

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{self, Found, has_extension, name_of};
 use super::solution_file::is_helper_name;
 use super::unused::needs_no_warning;
 use super::{CASES, CaseFile, CaseFormat, PROBLEM_FILE, SOLUTIONS, Workspace, name_fault};
 use crate::error::{Diagnostics, Error};
+use crate::files::{self, Found, has_extension, name_of};
 use crate::language::{CONFIG_FILE, Source};
-use crate::model::Problem;
+use crate::problem::Problem;
 use crate::words::{count, has_word, quoted_list};
 
 pub const OTHER_LANGUAGES: [&str; 16] = [

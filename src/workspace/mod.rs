@@ -7,7 +7,6 @@ mod constraints_file;
 mod delivery_file;
 mod directives;
 mod discovery;
-pub mod files;
 mod format_file;
 mod groups_file;
 mod listing;
@@ -20,7 +19,6 @@ mod solution_file;
 mod staging;
 pub mod stub;
 mod suite;
-pub mod text;
 mod toml_entry;
 mod unused;
 pub mod write;
@@ -43,6 +41,7 @@ pub use suite::{Entry, Suite, trial_name};
 pub use unused::needs_no_warning;
 
 use crate::error::{Error, Result};
+use crate::files::text;
 use crate::language::{Builder, Config};
 use crate::words::suggest;
 

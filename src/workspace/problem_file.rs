@@ -15,8 +15,9 @@ use crate::error::{Error, Result};
 use crate::json::{Document, Fields, Node, Parsed};
 use crate::model::{
     CheckerSettings, CheckerStyle, Comparison, Equality, FolderComparison, Limits, Order, Overflow,
-    Problem, Tokens, Tolerance,
+    Tokens, Tolerance,
 };
+use crate::problem::Problem;
 use crate::words::suggest;
 
 const COMMON_KEYS: [&str; 15] = [
@@ -55,7 +56,7 @@ const FOLDER_COMPARISON_KEYS: [&str; 6] = [
     "relativeTolerance",
     "checkerArgs",
 ];
-const MOST_TOLERANCE: f64 = 0.1;
+const MAX_TOLERANCE: f64 = 0.1;
 
 pub fn parse_problem(name: &str, path: &Path, text: String) -> Result<Problem> {
     let document = Document::new(path, text);
@@ -197,7 +198,7 @@ fn read_equality(fields: &Fields) -> Parsed<Equality> {
         ("unordered", Order::Unordered),
         ("unordered-deep", Order::UnorderedDeep),
     ];
-    let error = tolerance(fields, "tolerance", MOST_TOLERANCE)?;
+    let error = tolerance(fields, "tolerance", MAX_TOLERANCE)?;
     let tolerance = error.map(|error| Tolerance {
         absolute: error,
         relative: error,
@@ -214,7 +215,7 @@ fn read_tokens(fields: &Fields, is_kattis: bool) -> Parsed<Tokens> {
     let [most_absolute, most_relative] = if is_kattis {
         [f64::INFINITY; 2]
     } else {
-        [1.0, MOST_TOLERANCE]
+        [1.0, MAX_TOLERANCE]
     };
     let both = tolerance(fields, "tolerance", most_relative)?;
     let absolute = tolerance(fields, "absoluteTolerance", most_absolute)?.or(both);

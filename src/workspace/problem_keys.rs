@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::Value as Json;
 
-use super::text::{self, TextFile};
 use super::{PROBLEM_FILE, Suite, parse_problem};
 use crate::error::Result;
+use crate::files::text::{self, TextFile};
 use crate::json::{Document, Layout, insertions};
-use crate::model::Problem;
+use crate::problem::Problem;
 
 /// A problem's file as it was read. The caller holds the workspace's lock.
 pub struct ProblemKeys<'a> {

@@ -1,9 +1,10 @@
 //! The function or the class in `problem.json`, as LeetCode's `metaData` declares it.
 
 use super::constraints_file::{CONSTRAINT_KEYS, Declared, read_constraints, size};
+use crate::constraints::Subject;
 use crate::json::{Fields, Node, Parsed};
-use crate::model::constraints::Subject;
-use crate::model::{Class, Function, InPlace, Interface, Origin, Param, Phrase, Signature, Type};
+use crate::model::{Class, Function, InPlace, Origin, Param, Phrase, Signature, Type};
+use crate::problem::Interface;
 use crate::words::{is_identifier, same_identifier};
 
 pub const SIGNATURE_KEYS: [&str; 12] = [

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::directives::directives;
-use super::files::name_of;
 use super::{CASES, PROBLEM_FILE, Workspace};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::name_of;
 use crate::language::Source;
-use crate::model::{Adapter, CheckerStyle, Claim, Delivery, Expected, Interactor, Problem};
+use crate::model::{Adapter, CheckerStyle, Claim, Expected, Interactor};
+use crate::problem::{Delivery, Problem};
 use crate::words::quoted_list;
 
 const ROLES: [&str; 4] = ["checker", "validator", "generator", "interactor"];

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-use super::files::name_of;
 use super::{CASES, SOLUTIONS, Workspace};
 use crate::error::{Error, Result};
+use crate::files::name_of;
 
 /// The folder, in `cases/` and in `solutions/`, in which `new` puts a problem together.
 pub const NEW_PROBLEM_FOLDER: &str = ".verdikt-new";

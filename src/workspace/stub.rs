@@ -2,7 +2,7 @@
 //! solution that still has the comment nor an empty one that somebody wrote escapes its verdict.
 
 use crate::language::{Declaration, Source};
-use crate::model::Interface;
+use crate::problem::Interface;
 use crate::words::same_identifier;
 
 /// What follows `verdikt:` in the comment.

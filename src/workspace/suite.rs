@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::files::name_of;
 use super::{CASES, Case, Helpers, SOLUTIONS, Solution, Workspace};
 use crate::error::{Error, Result};
-use crate::model::{CaseData, Problem};
+use crate::files::name_of;
+use crate::problem::CaseData;
+use crate::problem::Problem;
 use crate::words::suggest;
 
 pub struct Suite {

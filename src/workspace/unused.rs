@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::{has_extension, name_of};
+use crate::files::{has_extension, name_of};
 
 const DOCUMENTS_AND_PICTURES: [&str; 14] = [
     "md", "markdown", "mdx", "rst", "html", "htm", "pdf", "tex", "png", "jpg", "jpeg", "gif",

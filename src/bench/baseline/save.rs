@@ -8,12 +8,12 @@ use super::SavedProblem;
 use super::copy::{FolderCopy, normalize};
 use super::index::{self, Entry, Index};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::{self, name_of};
 use crate::language::{BuildError, Builder, Built, CONFIG_FILE, Job, Source, fingerprint};
 use crate::model::Verdict;
 use crate::words::shorten;
 use crate::worker::{Policy, Runner};
 use crate::workspace::Solution;
-use crate::workspace::files::{self, name_of};
 
 impl SavedProblem<'_> {
     /// Replaces what the baseline has of this problem with `solutions`, and returns how many of them it saved.

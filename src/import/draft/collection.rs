@@ -11,10 +11,11 @@ use super::names::{
 };
 use super::{entry, kattis, other_packages};
 use crate::error::{Error, Result};
+use crate::files::text;
+use crate::files::{self, name_of};
 use crate::language::{Config, Source};
 use crate::words::shorten;
-use crate::workspace::files::{self, name_of};
-use crate::workspace::{Workspace, text};
+use crate::workspace::Workspace;
 
 const DERIVED_FOLDERS: [&str; 5] = ["target", "build", "node_modules", "__pycache__", "venv"];
 

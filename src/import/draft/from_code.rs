@@ -8,13 +8,15 @@ use itertools::Itertools;
 use super::material::{Candidate, Code};
 use super::{Choices, Contents, Draft, entry, from_source, whole_program};
 use crate::error::{Error, Result};
-use crate::import::rules::lists_rules;
-use crate::import::{Examples, Text, contest, find_in_text};
+use crate::files;
+use crate::import::{Examples, Text, find_in_text};
 use crate::json::Layout;
 use crate::language::{Config, Source};
-use crate::model::Interface;
+use crate::problem::Interface;
+use crate::statement::contest;
+use crate::statement::lists_rules;
 use crate::words::shorten;
-use crate::workspace::{files, name_fault, stub};
+use crate::workspace::{name_fault, stub};
 
 /// With more blocks of code than this, or more differently named functions, the material is not about one problem.
 const MAX_ENTRIES: usize = 200;

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::{entry, kattis, other_packages, whole_program};
 use crate::error::{Error, Result};
-use crate::import::{Text, article};
+use crate::files::text;
+use crate::files::{self, has_extension, name_of};
+use crate::import::Text;
 use crate::language::{Config, Source};
-use crate::workspace::files::{self, has_extension, name_of};
-use crate::workspace::{OTHER_LANGUAGES, is_helper_name, text};
+use crate::statement::article;
+use crate::workspace::{OTHER_LANGUAGES, is_helper_name};
 
 const DOCUMENTS: [&str; 6] = ["md", "markdown", "mdx", "html", "htm", "txt"];
 const LARGEST_ARTICLE: usize = 16 << 20;

@@ -25,12 +25,12 @@ pub use shapes::SHAPES;
 
 use super::{Examples, Text};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files;
 use crate::json::Layout;
 use crate::language::Config;
-use crate::model::{Adapter, Problem};
-use crate::workspace::{
-    CASES, PROBLEM_FILE, SOLUTIONS, Workspace, files, name_fault, parse_problem,
-};
+use crate::model::Adapter;
+use crate::problem::Problem;
+use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace, name_fault, parse_problem};
 
 #[derive(Default)]
 pub struct Draft {

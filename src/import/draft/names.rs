@@ -4,7 +4,7 @@ use std::path::Path;
 
 use heck::ToKebabCase;
 
-use crate::workspace::files::name_of;
+use crate::files::name_of;
 use crate::workspace::is_helper_name;
 
 /// A name made of these says nothing about which problem it is.

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use crate::error::Error;
-use crate::workspace::files::{has_extension, name_of};
+use crate::files::{has_extension, name_of};
 
 const ARCHIVES: [&str; 9] = ["zip", "kpp", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
 

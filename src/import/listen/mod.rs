@@ -16,7 +16,7 @@ use crate::words::QUIET;
 use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace};
 
 /// At four bytes each, with a number after them, they still fit a folder's name.
-const MOST_NAME_CHARS: usize = 60;
+const MAX_NAME_CHARS: usize = 60;
 
 pub struct Received {
     pub name: String,
@@ -124,7 +124,7 @@ fn folder_name(title: &str) -> String {
             .to_lowercase()
             .to_kebab_case()
             .chars()
-            .take(MOST_NAME_CHARS),
+            .take(MAX_NAME_CHARS),
     );
     Some(name.trim_end_matches('-'))
         .filter(|name| !name.is_empty())

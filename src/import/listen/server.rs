@@ -9,9 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
+use crate::files::text;
 use crate::import::Text;
 use crate::words::shorten;
-use crate::workspace::text;
 
 const LARGEST_HEAD: usize = 32 << 10;
 const LARGEST_BODY: usize = 16 << 20;

@@ -9,9 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{arguments, is_installed};
+use crate::files::{self, Found, has_extension, name_of};
 use crate::language::Source;
 use crate::language::saved::{MODULE_PATHS, module_folders};
-use crate::workspace::files::{self, Found, has_extension, name_of};
 use crate::workspace::{CASES, SOLUTIONS};
 
 /// These hold no library of the user's, and their names are common words in code.

@@ -19,7 +19,7 @@ pub fn read(tokens: &[Token], syntax: &Syntax) -> Result<Type, String> {
 }
 
 pub fn in_lists(element: Type, levels: usize) -> Option<Type> {
-    let is_possible = levels == 0 || (element != Type::Void && levels <= Type::MOST_DIMENSIONS);
+    let is_possible = levels == 0 || (element != Type::Void && levels <= Type::MAX_DIMENSIONS);
     is_possible.then(|| (0..levels).fold(element, |inner, _| inner.list_of()))
 }
 

@@ -9,13 +9,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::error::{Error, Result};
+use crate::files::{self, has_extension};
 use crate::language::cache::{Build, Recipe, Site, write_script};
 use crate::language::inputs::{Input, make_rule, mentions};
 use crate::language::toolchain::Tool;
 use crate::language::{Builder, Built, CONFIG_FILE, Dependency, Source, saved};
 use crate::words::{shell_word, shorten};
 use crate::worker::tool;
-use crate::workspace::files::{self, has_extension};
 
 /// An empty program that depends on them all.
 const PACKAGE: &str = "verdikt_crates";

@@ -11,7 +11,7 @@ use crate::language::{Declaration, DeclaredParam, Passing};
 use crate::model::Type;
 
 /// Deeper than any real code, and shallow enough for the parser's recursion.
-const MOST_NESTING: usize = 500;
+const MAX_NESTING: usize = 500;
 
 pub struct Outline {
     pub functions: Vec<Declaration>,
@@ -147,8 +147,8 @@ pub fn tokens(text: &str) -> Result<TokenStream, String> {
     let tokens = without_shebang(text)
         .parse::<TokenStream>()
         .map_err(|error| complaint(error.into()))?;
-    if nests_deeper_than(tokens.clone(), MOST_NESTING) {
-        return Err(format!("brackets nest more than {MOST_NESTING} deep"));
+    if nests_deeper_than(tokens.clone(), MAX_NESTING) {
+        return Err(format!("brackets nest more than {MAX_NESTING} deep"));
     }
     Ok(tokens)
 }

@@ -5,11 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Step;
+use crate::files::{self, has_extension};
 use crate::language::cache::Site;
 use crate::language::inputs::{Input, arguments, headers, is_installed, make_rule, mentions};
 use crate::language::toolchain::Tool;
 use crate::language::{Built, Job};
-use crate::workspace::files::{self, has_extension};
 
 /// For each package outside the standard library: its module's `go.mod`, and its own files.
 const GO_PACKAGE_FILES: &str = "{{ if not .Standard }}\

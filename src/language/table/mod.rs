@@ -21,8 +21,8 @@ use super::{
     BuildError, Builder, Built, CONFIG_FILE, Debugging, Declaration, Facts, Job, Language, java,
 };
 use crate::error::Error;
+use crate::files::has_extension;
 use crate::worker::{Program, Runtime, environment, os};
-use crate::workspace::files::has_extension;
 
 const EXECUTABLE: &str = "solution";
 

@@ -5,7 +5,7 @@ use std::iter::{repeat_n, successors};
 use itertools::Itertools;
 
 use super::END_OF_LEVEL;
-use crate::model::graph::{CYCLE, MOST_SLOTS};
+use crate::model::graph::{CYCLE, MAX_SLOTS};
 use crate::model::nodes::Leads;
 use crate::model::{Graph, Notation, Value};
 
@@ -92,7 +92,7 @@ impl Graph {
         while let Some(&first) = level.first() {
             slots.extend(self.values_of(&self.chain(first, self.ty.aside())?));
             slots.push(Value::text(END_OF_LEVEL));
-            if slots.len() > MOST_SLOTS {
+            if slots.len() > MAX_SLOTS {
                 return Err("whose levels run into each other".to_owned());
             }
             level = level.iter().flat_map(|&node| self.children(node)).collect();

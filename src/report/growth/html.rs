@@ -8,7 +8,7 @@ use crate::report::plot::{self, Frame};
 use crate::report::units;
 
 /// A projection is drawn to at most this many times the limit, so that the measured times keep their room.
-const MOST_LIMITS_DRAWN: f64 = 100.0;
+const MAX_LIMITS_DRAWN: f64 = 100.0;
 
 pub fn section(growth: &Growth) -> Markup {
     let has_points = growth
@@ -97,7 +97,7 @@ fn projection(curve: &Curve, largest: Option<u64>, ceiling: f64) -> Option<[(f64
 
 fn curves(growth: &Growth) -> Markup {
     let limit = growth.suite.problem.limits.time.as_nanos() as f64;
-    let projected = |curve| projection(curve, growth.ladder.largest, MOST_LIMITS_DRAWN * limit);
+    let projected = |curve| projection(curve, growth.ladder.largest, MAX_LIMITS_DRAWN * limit);
     let corner = (growth.ladder.largest.unwrap_or(1) as f64, limit * 1.5);
     let all = growth.curves.iter().flat_map(|curve| {
         measured(curve)

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::units;
 use crate::growth::{Crossing, Curve, Fit, Gap, Growth};
+use crate::inputs::Ladder;
 use crate::model::Verdict;
-use crate::stress::Ladder;
 use crate::words::shell_word;
 
 const UNKNOWN: &str = "cannot tell";
@@ -22,7 +22,7 @@ const FIGURES: [&str; 7] = [
     "at the largest",
     "limit",
 ];
-const MOST_CROSSINGS: usize = 6;
+const MAX_CROSSINGS: usize = 6;
 
 /// One for each of [`FIGURES`].
 fn figures(curve: &Curve, growth: &Growth) -> [String; 7] {
@@ -126,7 +126,7 @@ fn conclusions(growth: &Growth) -> Vec<String> {
         .crossings
         .iter()
         .sorted_by_key(|crossing| std::cmp::Reverse(crossing.n));
-    for Crossing { winner, loser, n } in latest_first.take(MOST_CROSSINGS) {
+    for Crossing { winner, loser, n } in latest_first.take(MAX_CROSSINGS) {
         let [winner, loser] = [winner, loser].map(|&who| &growth.curves[who].solution.id);
         sentences.push(format!("{winner} overtakes {loser} at about n = {n}."));
     }

@@ -8,7 +8,7 @@ mod relay;
 
 use self::party::Party;
 use self::relay::Relay;
-use super::convention::{Papers, Ruling};
+use super::convention::{CheckerFiles, CheckerResult};
 use super::{Program, Reply, crash};
 use crate::error::{Error, Result};
 use crate::model::{CheckerStyle, Fault, Interactor, Value, Verdict};
@@ -16,7 +16,7 @@ use crate::words::shorten;
 
 /// Threads are looked at one by one, so one look can miss a hand-over between two.
 const LOOKS_TO_BE_SURE: usize = 2;
-const MOST_ERROR_CHARS: usize = 6000;
+const MAX_ERROR_CHARS: usize = 6000;
 
 /// Nothing unless the program has an interactor. `given` is the input, and then perhaps the case's answer.
 ///
@@ -38,7 +38,7 @@ fn converse(
     let (input, answer) = given.split_at(interface.input_names().len());
     let text = interface.text_of(input);
     let text = text.map_or(&[][..], Value::as_bytes);
-    let papers = Papers::lay_out(
+    let papers = CheckerFiles::lay_out(
         interactor.style,
         [text, answer.first().map_or(&[], Value::as_bytes), &[]],
     )?;
@@ -67,7 +67,7 @@ fn converse(
                 );
                 let error = Error::at(
                     &interactor.path,
-                    shorten(report.trim_end(), MOST_ERROR_CHARS),
+                    shorten(report.trim_end(), MAX_ERROR_CHARS),
                 );
                 let has_hung = relay
                     .interactor
@@ -94,13 +94,17 @@ fn converse(
 }
 
 /// What an interactor that has ended holds against the solution. Fails with how it is broken, and the remedy.
-fn objection(relay: &Relay, papers: &Papers, has_input: bool) -> Result<Option<Fault>, String> {
+fn objection(
+    relay: &Relay,
+    papers: &CheckerFiles,
+    has_input: bool,
+) -> Result<Option<Fault>, String> {
     let reply = relay.interactor.reply.as_ref().expect("it has ended");
     let has_done_nothing =
         || has_input && relay.dialogue.heard.total_bytes() == 0 && papers.are_surely_ignored();
     let (what_happened, remedy, said) = match papers.ruling(reply) {
-        Some(Ruling::Accepted) if !has_done_nothing() => return Ok(None),
-        Some(Ruling::Accepted) => {
+        Some(CheckerResult::Accepted) if !has_done_nothing() => return Ok(None),
+        Some(CheckerResult::Accepted) => {
             let remedy = "make it a program that reads the file that its first argument names";
             (
                 "it accepted without reading the input or saying anything".to_owned(),
@@ -108,7 +112,7 @@ fn objection(relay: &Relay, papers: &Papers, has_input: bool) -> Result<Option<F
                 String::new(),
             )
         }
-        Some(Ruling::Rejected(said)) => {
+        Some(CheckerResult::Rejected(said)) => {
             let joint = if said.contains('\n') {
                 ":\n"
             } else if said.is_empty() {
@@ -121,7 +125,7 @@ fn objection(relay: &Relay, papers: &Papers, has_input: bool) -> Result<Option<F
                 format!("the interactor rejects it{joint}{said}"),
             )));
         }
-        Some(Ruling::Broken(status, said)) => (
+        Some(CheckerResult::Broken(status, said)) => (
             format!("it failed with status {status}"),
             papers.remedy("interactor", reply),
             said,

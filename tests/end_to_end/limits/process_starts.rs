@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::languages::{JAVA, PYTHON};
 use crate::support::{Run, Sandbox, tool};
 
-const MOST_STARTS: usize = 5;
+const MAX_STARTS: usize = 5;
 
 fn with_40_cases_to_bless() -> Sandbox {
     let sandbox = Sandbox::doubling();
@@ -22,7 +22,7 @@ fn with_40_cases_to_bless() -> Sandbox {
 #[track_caller]
 fn assert_few_starts(sandbox: &Sandbox) {
     let starts = sandbox.read("starts").lines().collect::<HashSet<_>>().len();
-    assert!(starts <= MOST_STARTS, "it was started {starts} times");
+    assert!(starts <= MAX_STARTS, "it was started {starts} times");
 }
 
 #[test]

@@ -9,9 +9,9 @@ use yaml_rust2::Yaml;
 
 use super::package::{Package, flags_in, words};
 use crate::error::{Error, Result};
+use crate::files::{self, has_extension, name_of};
 use crate::import::draft::{Contents, Draft};
 use crate::words::{count, quoted_list};
-use crate::workspace::files::{self, has_extension, name_of};
 
 const GROUP_SETTINGS: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 

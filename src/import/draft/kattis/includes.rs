@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::package::{Package, entries, is_header};
 use crate::error::{Error, Result};
+use crate::files::{self, name_of};
 use crate::import::draft::{Contents, Draft};
-use crate::workspace::files::{self, name_of};
 
 pub const INCLUDE: &str = "include";
 /// Kattis's names for the languages that verdikt runs, and its name for the files of every language.

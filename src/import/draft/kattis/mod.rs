@@ -17,10 +17,10 @@ use self::package::{Package, entries, flags_in, words};
 use self::validator::OutputValidator;
 use super::Draft;
 use crate::error::{Error, Result};
+use crate::files::name_of;
+use crate::files::text;
 use crate::json::Layout;
 use crate::words::{quoted_list, shorten, suggest};
-use crate::workspace::files::name_of;
-use crate::workspace::text;
 
 const DEFAULT_MEMORY_MB: f64 = 1024.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;

@@ -6,9 +6,9 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use crate::error::{Error, Result};
+use crate::files::text;
+use crate::files::{self, has_extension};
 use crate::language::{self, Language};
-use crate::workspace::files::{self, has_extension};
-use crate::workspace::text;
 
 pub const SETTINGS: &str = "problem.yaml";
 
@@ -79,8 +79,8 @@ impl<'a> Package<'a> {
     }
 
     pub fn yaml(&self, path: &Path) -> Result<Yaml> {
-        const MOST_ALIASES: usize = 12;
-        const MOST_EVENTS: usize = 5000;
+        const MAX_ALIASES: usize = 12;
+        const MAX_EVENTS: usize = 5000;
         let text = self.with_constants(text::read(path, path)?.text);
         let invalid = |error: yaml_rust2::ScanError| {
             Error::at(
@@ -98,7 +98,7 @@ impl<'a> Package<'a> {
                 Event::Alias(_) => aliases += 1,
                 _ => {}
             }
-            if aliases > MOST_ALIASES || events > MOST_EVENTS {
+            if aliases > MAX_ALIASES || events > MAX_EVENTS {
                 let message = "this is too intricate for a file of settings; write the values out";
                 return Err(Error::at(path, message));
             }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::package::{Package, entries, is_python_2, language_of, usual_extension};
 use crate::error::Result;
+use crate::files::text;
+use crate::files::{self, name_of};
 use crate::import::draft::{Contents, Draft};
 use crate::language;
-use crate::workspace::files::{self, name_of};
-use crate::workspace::text;
 
 /// With what follows `verdikt: expect`. Kattis counts running out of memory as a run-time error.
 const FOLDERS: [(&str, Option<&str>); 7] = [

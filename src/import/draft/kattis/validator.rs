@@ -9,12 +9,12 @@ use yaml_rust2::Yaml;
 use super::data::Data;
 use super::package::{Package, is_header, is_python_2, language_of, usual_extension, words};
 use crate::error::{Error, Result};
+use crate::files::{self, has_extension, name_of};
 use crate::import::draft::{Contents, Draft};
 use crate::json::Layout;
 use crate::language;
 use crate::model::is_under;
 use crate::words::{quoted_list, suggest};
-use crate::workspace::files::{self, has_extension, name_of};
 
 const TOLERANCES: [(&str, &str); 3] = [
     ("float_tolerance", "tolerance"),

@@ -13,9 +13,9 @@ import java.util.Set;
 
 /** The body of an answer frame. Values are written as they are, whatever their shape asks for. */
 final class Answer {
-    private static final int MOST_BYTES = 128 << 20;
-    private static final int MOST_DEPTH = 250;
-    private static final int MOST_DESCRIBED = 200;
+    private static final int MAX_BYTES = 128 << 20;
+    private static final int MAX_DEPTH = 250;
+    private static final int MAX_DESCRIBED = 200;
     /** Time and memory. */
     private static final int HEADER_BYTES = 16;
     private static final long UNMEASURED = -1;
@@ -58,10 +58,10 @@ final class Answer {
 
     private ByteBuffer tagged(byte tag, int bytes) {
         long needed = 1L + out.position() + bytes;
-        if (needed > MOST_BYTES) {
+        if (needed > MAX_BYTES) {
             throw new Wire.Refusal(Wire.TOO_LARGE, "");
         } else if (needed > out.capacity()) {
-            out = Wire.buffer((int) Math.min(2 * needed, MOST_BYTES)).put(out.flip());
+            out = Wire.buffer((int) Math.min(2 * needed, MAX_BYTES)).put(out.flip());
         }
         return out.put(tag);
     }
@@ -111,7 +111,7 @@ final class Answer {
             String part = parts.size() == length ? parts.get(index) : element;
             if (array instanceof int[] numbers) {
                 integer(numbers[index], part);
-            } else if (depth >= MOST_DEPTH || !put(Array.get(array, index), part, depth + 1)) {
+            } else if (depth >= MAX_DEPTH || !put(Array.get(array, index), part, depth + 1)) {
                 return false;
             }
         }
@@ -127,7 +127,7 @@ final class Answer {
             return put(type.call(value, isInteger ? "getInteger" : "getList"), "i", depth);
         } else {
             String shown = value.getClass().getSimpleName() + " " + value;
-            text(Wire.FOREIGN, shown.substring(0, Math.min(shown.length(), MOST_DESCRIBED)));
+            text(Wire.FOREIGN, shown.substring(0, Math.min(shown.length(), MAX_DESCRIBED)));
         }
         return true;
     }
@@ -164,7 +164,7 @@ final class Answer {
                 if (mark == NodeClass.LINKS) {
                     list(targets.length);
                 } else if (mark != NodeClass.LINK) {
-                    put(content, "i", MOST_DEPTH);
+                    put(content, "i", MAX_DEPTH);
                 }
                 for (Object target : targets) {
                     integer(positions.get(target), "i");

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 /** The worker's side of the protocol, for Java solutions. */
 public final class Driver {
     private static final long SLOW_CALL_NS = 1_000_000;
-    private static final int MOST_YOUNG_BYTES = 64 << 20;
+    private static final int MAX_YOUNG_BYTES = 64 << 20;
     private static final Object[] NOTHING = {};
     /** Released to report a full heap. */
     private static byte[] reserve = new byte[1 << 20];
@@ -95,7 +95,7 @@ public final class Driver {
     /** Until the first collection every new page is a fault, which would look like the solution's steady speed. */
     private static void touchYoungHeap() {
         WeakReference<Object> untilCollected = new WeakReference<>(new Object());
-        for (long left = MOST_YOUNG_BYTES; left > 0 && untilCollected.get() != null; left -= garbage.length) {
+        for (long left = MAX_YOUNG_BYTES; left > 0 && untilCollected.get() != null; left -= garbage.length) {
             garbage = new byte[1 << 16];
         }
     }

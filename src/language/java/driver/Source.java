@@ -11,9 +11,9 @@ import java.util.List;
 /** The user's files, which are compiled under names of ours, and must be reported under their own. */
 final class Source {
     /** The JVM keeps no more of a stack. */
-    private static final int MOST_FRAMES = 1024;
-    private static final int MOST_CAUSES = 10;
-    private static final int MOST_DESCRIBED = 1000;
+    private static final int MAX_FRAMES = 1024;
+    private static final int MAX_CAUSES = 10;
+    private static final int MAX_DESCRIBED = 1000;
 
     private Source() {}
 
@@ -49,7 +49,7 @@ final class Source {
             return "stack overflow: it recursed too deep" + place(thrown);
         }
         String message = thrown.getMessage();
-        String detail = message == null ? "" : ": " + message.substring(0, Math.min(message.length(), MOST_DESCRIBED));
+        String detail = message == null ? "" : ": " + message.substring(0, Math.min(message.length(), MAX_DESCRIBED));
         return "it threw " + thrown.getClass().getName() + place(thrown) + detail;
     }
 
@@ -61,7 +61,7 @@ final class Source {
         }
         Throwable origin = thrown;
         Throwable cause = thrown.getCause();
-        for (int depth = 0; cause != null && depth < MOST_CAUSES; cause = cause.getCause(), depth++) {
+        for (int depth = 0; cause != null && depth < MAX_CAUSES; cause = cause.getCause(), depth++) {
             origin = place(cause).isEmpty() ? origin : cause;
         }
         StringBuilder trace = new StringBuilder(describe(thrown).replace('\0', ' ')).append('\0');
@@ -70,7 +70,7 @@ final class Source {
                 trace.append("File \"" + shownPath(frame) + "\", line " + frame.getLineNumber() + "\n");
             }
         }
-        trace.append(origin.getStackTrace().length >= MOST_FRAMES ? "...\n" : "");
+        trace.append(origin.getStackTrace().length >= MAX_FRAMES ? "...\n" : "");
         try (OutputStream file = new FileOutputStream(path)) {
             file.write(trace.toString().getBytes(StandardCharsets.UTF_8));
         }

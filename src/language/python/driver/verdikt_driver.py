@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 from verdikt_nodes import WATCH, Maker, describe_node_types
 from verdikt_prelude import supplied_names
 from verdikt_source import Source, flush_prints, on_deep_stack
-from verdikt_wire import HEAD, LIST, MOST_ANSWER_BYTES, Reader, TooLarge, encode, parts_of
+from verdikt_wire import HEAD, LIST, MAX_ANSWER_BYTES, Reader, TooLarge, encode, parts_of
 
 REQUEST_FD, REPLY_FD, MARKER_FD = 3, 4, 5
 READY, CALLING, SLOW, ANSWER, RAISED, OUT_OF_MEMORY, TOO_LARGE = range(7)
@@ -139,7 +139,7 @@ def answer_call(caller: Caller, reader: Reader, repeats: int, announce: bool) ->
     for answer in map(caller.answer, copies, results):
         if len(parts) == 1 or answer != parts[-1]:
             parts.append(answer)
-    if sum(map(len, parts)) > MOST_ANSWER_BYTES:
+    if sum(map(len, parts)) > MAX_ANSWER_BYTES:
         raise TooLarge
     # Freed first, so that the worker is idle once it has answered.
     del copies, results

@@ -21,17 +21,17 @@ NOTICES: dict[type, bytes] = {MemoryError: b"M", RecursionError: b"S"}
 SORTED_CONTAINERS = ("sortedcontainers", "SortedList", "SortedKeyList", "SortedSet", "SortedDict")
 SHOWN_FRAMES = 20
 # One more than the harness reads, so that it can tell a stack that goes on.
-MOST_FRAMES = 1001
+MAX_FRAMES = 1001
 # Python's own limit, and room for the driver's frames.
 USUAL_RECURSION_LIMIT = 1005
 # A level of recursion through `functools.cache` counts twice, and 200,000 of those must fit.
-LEAST_RECURSION_LIMIT = 500_000
+MIN_RECURSION_LIMIT = 500_000
 STACK_BYTES_PER_LEVEL = 512
 
 
 def allow_deep_recursion() -> int:
     """Raises the recursion limit, where the judge would. Returns the depth to leave stack for."""
-    limit = max(LEAST_RECURSION_LIMIT, int(os.environ["VERDIKT_STACK_BYTES"]) // STACK_BYTES_PER_LEVEL)
+    limit = max(MIN_RECURSION_LIMIT, int(os.environ["VERDIKT_STACK_BYTES"]) // STACK_BYTES_PER_LEVEL)
     sys.setrecursionlimit(USUAL_RECURSION_LIMIT if "VERDIKT_USUAL_RECURSION" in os.environ else limit)
     return limit
 
@@ -159,10 +159,10 @@ class Source:
         steps: list[TracebackType] = []
         trace = error.__traceback__
         # Reaching the last frames of a runaway recursion would outlast the time limit.
-        while trace and not (is_runaway and len(steps) == MOST_FRAMES):
+        while trace and not (is_runaway and len(steps) == MAX_FRAMES):
             steps.append(trace)
             trace = trace.tb_next
-        lines = [(step.tb_frame.f_code.co_filename, step.tb_lineno) for step in steps[-MOST_FRAMES:]][::-1]
+        lines = [(step.tb_frame.f_code.co_filename, step.tb_lineno) for step in steps[-MAX_FRAMES:]][::-1]
         place = next((f" at {path}:{line}" for path, line in lines if path in self.users_paths), "")
         if is_runaway:
             reason = f"stack overflow: it recursed too deep{place}"

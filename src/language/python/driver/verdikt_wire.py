@@ -9,10 +9,10 @@ from typing import Any
 from verdikt_nodes import NODE_TYPES, Foreign, Graph, flatten, row_of
 
 NULL, FALSE, TRUE, INT, FLOAT, TEXT, LIST, FOREIGN, GRAPH = range(9)
-MOST_ANSWER_BYTES = 128 << 20
-MOST_DEPTH = 250
+MAX_ANSWER_BYTES = 128 << 20
+MAX_DEPTH = 250
 # A shorter list is quicker to take one number at a time.
-LEAST_BULK = 16
+MIN_BULK = 16
 HEAD = struct.Struct("<BI")
 NUMBERS = {INT: struct.Struct("<Bq"), FLOAT: struct.Struct("<Bd")}
 NUMBER_BYTES = 9
@@ -61,7 +61,7 @@ class Reader:
         if tag == TEXT:
             self.position += length
             return data[start : self.position].decode()
-        if length >= LEAST_BULK and data[start] in NUMBERS:
+        if length >= MIN_BULK and data[start] in NUMBERS:
             end = start + NUMBER_BYTES * length
             if data[start:end:NUMBER_BYTES].count(data[start]) == length:
                 self.position = end
@@ -111,16 +111,16 @@ def put(out: bytearray, value: Any, shape: str, depth: int) -> None:
 
 def put_text(out: bytearray, tag: int, text: str) -> None:
     data = text.encode(errors="surrogatepass")
-    if len(out) + len(data) > MOST_ANSWER_BYTES:
+    if len(out) + len(data) > MAX_ANSWER_BYTES:
         raise TooLarge
     out += HEAD.pack(tag, len(data))
     out += data
 
 
 def put_list(out: bytearray, items: Any, shape: str, depth: int) -> None:
-    if depth >= MOST_DEPTH:
+    if depth >= MAX_DEPTH:
         raise TooDeep
-    if len(out) + len(items) > MOST_ANSWER_BYTES:
+    if len(out) + len(items) > MAX_ANSWER_BYTES:
         raise TooLarge
     out += HEAD.pack(LIST, len(items))
     parts = parts_of(shape) if shape[0] == "(" else []
@@ -129,7 +129,7 @@ def put_list(out: bytearray, items: Any, shape: str, depth: int) -> None:
             put(out, item, part, depth + 1)
         return
     element = shape[1:] if shape[0] == "[" else "N" if shape == "N" else "i"
-    if len(items) < LEAST_BULK or not put_numbers(out, items, element):
+    if len(items) < MIN_BULK or not put_numbers(out, items, element):
         for item in items:
             put(out, item, element, depth + 1)
 
@@ -139,7 +139,7 @@ def put_numbers(out: bytearray, items: Any, element: str) -> bool:
     tag, code, kinds = (FLOAT, "d", {int, float}) if element == "d" else (INT, "q", {int})
     if not kinds.issuperset(map(type, items)):
         return False
-    if len(out) + NUMBER_BYTES * len(items) > MOST_ANSWER_BYTES:
+    if len(out) + NUMBER_BYTES * len(items) > MAX_ANSWER_BYTES:
         raise TooLarge
     try:
         words = struct.pack(f"<{len(items)}{code}", *items)

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, panic, ptr};
 
 /// One more than the harness reads, so that it can tell a stack that goes on.
-const MOST_FRAMES: usize = 1001;
+const MAX_FRAMES: usize = 1001;
 /// SIGILL, SIGABRT and SIGSEGV. While SIGBUS is left to the runtime, it gives each thread a spare stack.
 const FATAL_SIGNALS: [c_int; 3] = [4, 6, 11];
 /// `SA_ONSTACK | SA_RESETHAND`.
@@ -105,7 +105,7 @@ extern "C" fn write_frame(context: *mut c_void, written: &mut usize) -> c_int {
         .get()
         .is_some_and(|mut file| writeln!(file, "{address:#x}").is_ok());
     *written += 1;
-    if is_written && *written < MOST_FRAMES {
+    if is_written && *written < MAX_FRAMES {
         0
     } else {
         END_OF_STACK

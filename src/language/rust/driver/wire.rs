@@ -14,7 +14,7 @@ const TEXT: u8 = 5;
 const LIST: u8 = 6;
 const FOREIGN: u8 = 7;
 const GRAPH: u8 = 8;
-const MOST_ANSWER_BYTES: usize = 128 << 20;
+const MAX_ANSWER_BYTES: usize = 128 << 20;
 /// Length, kind, time and memory.
 const HEADER_BYTES: usize = 21;
 
@@ -154,7 +154,7 @@ impl Writer {
     }
 
     fn extend(&mut self, bytes: &[u8]) {
-        if self.bytes.len() + bytes.len() > MOST_ANSWER_BYTES {
+        if self.bytes.len() + bytes.len() > MAX_ANSWER_BYTES {
             give_up(Frame::TooLarge, "");
         }
         self.bytes.extend_from_slice(bytes);

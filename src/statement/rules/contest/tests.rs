@@ -1,0 +1,205 @@
+use std::path::Path;
+
+use crate::statement::contest::Statement;
+
+/// The constraints and the unread lines that a list in Markdown gives. A `/` ends a line of the format or the sample.
+fn read(format: &str, sample: &str, list: &[&str]) -> (Vec<String>, Vec<String>) {
+    let [format, sample] = [format, sample].map(|text| text.replace('/', "\n") + "\n");
+    let list = String::from_iter(list.iter().map(|line| format!("- {line}\n")));
+    let text = format!(
+        "## Constraints\n{list}## Input\n```\n{format}```\n## Output\nPrint it.\n\
+         ## Sample Input 1\n```\n{sample}```\n## Sample Output 1\n```\n0\n```\n"
+    );
+    let reading = Statement::read(&text, Path::new("page"))
+        .unwrap()
+        .reading(None, &[&sample]);
+    (reading.constraints, reading.unread)
+}
+
+#[track_caller]
+fn assert_reads(format: &str, sample: &str, list: &[&str], lines: &[&str]) {
+    assert_eq!(
+        read(format, sample, list),
+        (lines.iter().map(|line| line.to_string()).collect(), vec![])
+    );
+}
+
+#[test]
+fn bounds_are_read_from_tex_in_either_language() {
+    let lines = ["2 <= N <= 2 * 10^5", "1 <= A_i <= 10^9"];
+    let lists: [&[&str]; 3] = [
+        &[
+            r"$2 \leq N \leq 2 \times 10^5$",
+            r"$1 \le A_i \le 10^{9}$ $(1 \le i \le N)$",
+            "All input values are integers.",
+        ],
+        &[
+            r"$2 ≦ N ≦ 2×10^5$",
+            r"$1 \le A_1, \ldots, A_N \le 10^9$",
+            "入力はすべて整数",
+        ],
+        &[
+            r"$N$ is an integer between $2$ and $2 \times 10^5$, inclusive.",
+            r"$A_i$ は $1$ 以上 $10^9$ 以下の整数",
+        ],
+    ];
+    lists
+        .into_iter()
+        .for_each(|list| assert_reads(r"N/A_1 \ldots A_N", "2/5 7", list, &lines));
+}
+
+#[test]
+fn relations_between_items_are_read() {
+    let (format, sample) = (r"N/A_1 \ldots A_N", "3/1 2 3");
+    assert_reads(
+        format,
+        sample,
+        &[r"$1 \le A_1 < A_2 < \ldots < A_N \le 99$"],
+        &["1 <= A_i <= 99", "A_i < A_{i+1}"],
+    );
+    assert_reads(
+        format,
+        sample,
+        &[r"$A_1,A_2,...,A_N$ is a permutation of $1,2,...,N$."],
+        &["permutation(A_i, 1, N)"],
+    );
+    assert_reads(
+        format,
+        sample,
+        &[r"$A_i \neq A_j$ $(i \neq j)$"],
+        &["unique(A)"],
+    );
+    assert_reads(
+        format,
+        sample,
+        &[r"$A_1 + \ldots + A_N \le 50$"],
+        &["sum(A_i) <= 50"],
+    );
+}
+
+#[test]
+fn a_string_has_its_length_and_its_letters() {
+    let lines = ["|S| == N", r#"S matches "^[01]*$""#];
+    assert_reads(
+        "N/S",
+        "3/101",
+        &["$S$ is a string of length $N$ consisting of `0` and `1`."],
+        &lines,
+    );
+    assert_reads(
+        "N/S",
+        "3/101",
+        &["$S$ は `0`, `1` からなる長さ $N$ の文字列"],
+        &lines,
+    );
+}
+
+#[test]
+fn a_graph_is_known_by_the_bounds_on_its_ends() {
+    let list = ["The given graph is a tree.", r"$1 \le u_i, v_i \le N$"];
+    let lines = ["1 <= u_i, v_i <= N", "tree(N, u_i, v_i)"];
+    assert_reads(
+        r"N/u_1 v_1/\vdots/u_{N-1} v_{N-1}",
+        "3/1 2/2 3",
+        &list,
+        &lines,
+    );
+}
+
+#[test]
+fn a_sum_over_the_tests_is_read() {
+    let format = "T\n```\nEach case is:\n```\nN";
+    assert_reads(
+        format,
+        "2/4/5",
+        &["The sum of $N$ over all test cases is at most $100$."],
+        &["sum(N) <= 100"],
+    );
+}
+
+#[test]
+fn a_rule_that_is_not_understood_or_that_a_sample_breaks_is_left_unread() {
+    let (lines, unread) = read(
+        "N K",
+        "5 9",
+        &[r"$K \le N$", r"$1 \le N \le 9$", "A lucky $K$ exists."],
+    );
+    assert_eq!(lines, ["1 <= N <= 9"]);
+    assert_eq!(unread, ["K <= N", "A lucky K exists."]);
+}
+
+#[test]
+fn a_number_may_have_gaps() {
+    assert_reads(
+        "N K",
+        "5 9",
+        &[r"$N \le 1 \ 000 \ 000$", r"$K \le 2{,}000$"],
+        &["N <= 1000000", "K <= 2000"],
+    );
+}
+
+#[test]
+fn the_bounds_for_a_partial_score_are_no_constraints() {
+    assert_reads(
+        "N",
+        "5",
+        &["$N \\le 99$\n## Partial Score", r"$N \le 9$"],
+        &["N <= 99"],
+    );
+}
+
+#[test]
+fn a_number_past_64_bits_is_a_string_of_digits() {
+    assert_reads(
+        "N",
+        "123",
+        &[r"$1 \le N < 10^{100}$"],
+        &["1 <= |N| <= 100", r#"N matches "^[1-9][0-9]*$""#],
+    );
+    let lines = [
+        "1 <= |A_i| <= 20",
+        r#"A_i matches "^(0|[1-9][0-9]*)$""#,
+        r#"|A_i| <= 19 or A_i matches "^10*$""#,
+    ];
+    assert_reads(
+        r"N/A_1 \ldots A_N",
+        "2/0 10000000000000000000",
+        &[r"$0 \le A_i \le 10^{19}$"],
+        &lines,
+    );
+    assert_reads(
+        "N",
+        "123",
+        &[r"$1 \le N \le 10^{18}$"],
+        &["1 <= N <= 10^18"],
+    );
+    let (lines, unread) = read("L R", "1 2", &[r"$1 \le L \le R < 10^{30}$"]);
+    assert_eq!((lines.len(), unread.len()), (4, 1));
+}
+
+#[test]
+fn a_permutation_that_only_the_story_speaks_of_is_read_or_named() {
+    let told = |story: &str| {
+        read(
+            r"N/P_1 \ldots P_N",
+            "3/1 3 2",
+            &[&format!("$N \\le 9$\n## Problem Statement\n{story}")],
+        )
+    };
+    for story in [
+        r"You are given a permutation $P$ of $(1,2,\ldots,N)$. Sort it.",
+        r"You are given a permutation $P=(P_1,\ldots,P_N)$ of $(1,\ldots,N)$.",
+        r"We have a permutation of $1,2,\ldots,N$: $P_1, \ldots, P_N$.",
+    ] {
+        let (lines, unread) = told(story);
+        assert_eq!(
+            (lines.last().unwrap().replace("_i", ""), unread),
+            ("permutation(P, 1, N)".to_owned(), vec![])
+        );
+    }
+    assert_eq!(told("You are given a permutation of the cards.").1.len(), 1);
+    assert_eq!(
+        told("Print a permutation of the cards."),
+        (vec!["N <= 9".to_owned()], vec![])
+    );
+}
