@@ -31,6 +31,7 @@ mod rust_files;
 mod shapes;
 mod signatures;
 mod specifications;
+mod statement_corpus;
 mod statements;
 mod stdio;
 mod stress;
