@@ -10,7 +10,7 @@ mod recording;
     unused_imports,
     reason = "the end-to-end tests use the rest"
 )]
-#[path = "../end_to_end/support.rs"]
+#[path = "../end_to_end/support/mod.rs"]
 mod support;
 mod toolchains;
 mod workspace;

@@ -1,9 +1,8 @@
 //! Which languages this machine can judge.
 
-use std::io::Write;
 use std::sync::LazyLock;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, note_skip};
 
 /// verdikt lists a trial as ignored when it finds no toolchain for it.
 static IGNORED_TRIALS: LazyLock<String> = LazyLock::new(|| {
@@ -16,18 +15,13 @@ static IGNORED_TRIALS: LazyLock<String> = LazyLock::new(|| {
     listing.stdout
 });
 
-/// Whether `command` must be skipped, which is said past the capture of the test's output.
+/// Whether `command` must be skipped for lack of a toolchain.
 pub fn is_missing(extension: &str, command: &str) -> bool {
     if !IGNORED_TRIALS.contains(&format!("p::s.{extension}::")) {
         return false;
     }
-    let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-    assert!(
-        !is_strict,
-        "there is no toolchain for .{extension} files, and VERDIKT_STRICT is set"
-    );
-    let notice =
-        format!("skipped `verdikt {command}`: there is no toolchain for .{extension} files\n");
-    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    note_skip(&format!(
+        "there is no toolchain for the .{extension} files of `verdikt {command}`"
+    ));
     true
 }

@@ -10,13 +10,12 @@ mod sanitizers;
 mod table;
 mod toolchains;
 
-use std::io::Write;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use serde_json::json;
 
-use crate::support::{Report, Run, Sandbox};
+use crate::support::{Report, Run, Sandbox, note_skip};
 
 pub struct Language {
     name: &'static str,
@@ -51,7 +50,7 @@ impl Language {
         self
     }
 
-    /// Whether the test must be skipped, which is said past the capture of its output.
+    /// Whether the test must be skipped for lack of this toolchain.
     pub fn is_missing(&self) -> bool {
         let is_present = *self.is_present.get_or_init(|| {
             let sandbox = Sandbox::stdio(json!({}), &[("", "")]);
@@ -65,16 +64,7 @@ impl Language {
             !listing.expect(0, &[]).stdout.contains("p::s.")
         });
         if !is_present {
-            let is_strict =
-                std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-            assert!(
-                !is_strict,
-                "there is no {} toolchain, and VERDIKT_STRICT is set",
-                self.name
-            );
-            let test = std::thread::current().name().unwrap_or_default().to_owned();
-            let notice = format!("skipped {test}: there is no {} toolchain\n", self.name);
-            std::io::stderr().write_all(notice.as_bytes()).unwrap();
+            note_skip(&format!("there is no {} toolchain", self.name));
         }
         !is_present
     }

@@ -1,5 +1,7 @@
 //! A scratch workspace, and the `verdikt` binary run in it.
 
+pub mod shortcuts;
+
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +10,8 @@ use std::sync::mpsc;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use self::shortcuts::{PATH_WITHOUT_PROXIES, shared_folder};
 
 pub struct Sandbox {
     folder: TempDir,
@@ -129,10 +133,10 @@ impl Sandbox {
         ] {
             command.env_remove(variable);
         }
-        command.current_dir(self.root()).env(
-            "VERDIKT_CACHE_DIR",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
-        );
+        command
+            .current_dir(self.root())
+            .env("PATH", &*PATH_WITHOUT_PROXIES)
+            .env("VERDIKT_CACHE_DIR", shared_folder("cache"));
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -386,8 +390,12 @@ pub fn succeeds(command: &str) -> bool {
         .success()
 }
 
-/// Says why the test is skipped, past the capture of its output.
+/// Says why the test is skipped, past the capture of its output. Under `VERDIKT_STRICT` no test may
+/// be skipped, so the test fails instead.
+#[track_caller]
 pub fn note_skip(reason: &str) {
+    let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
+    assert!(!is_strict, "{reason}, and VERDIKT_STRICT is set");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr()
         .write_all(format!("skipped {test}: {reason}\n").as_bytes())
