@@ -1,4 +1,6 @@
-//! What is wrong with the workspace or the machine, as opposed to a solution.
+//! Errors and warnings about the user's files or the machine.
+//!
+//! A solution that fails a case is not an error. It gets a verdict: see `model::Outcome`.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -7,16 +9,16 @@ use std::path::{Path, PathBuf};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The message says what is wrong and then what to do about it.
+/// An error or a warning. Its message says what is wrong, and then what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Error {
-    /// Relative to the workspace's root, for a file inside it.
+    /// The file that the error is about. Inside the workspace, the path is relative to the root.
     pub path: Option<PathBuf>,
     pub line: Option<usize>,
     pub message: String,
 }
 
-/// What a command has to say besides its result.
+/// The errors and warnings that a command collects while it goes on with the rest of its work.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     pub errors: Vec<Error>,
@@ -24,17 +26,27 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
+    // RENAME: extend
     pub fn absorb(&mut self, other: Self) {
         self.errors.extend(other.errors);
         self.warnings.extend(other.warnings);
     }
 
-    /// The value; or nothing, with the error kept.
+    /// Returns the value of an `Ok`. For an `Err`, records the error and returns `None`.
+    // RENAME: ok_or_record
     pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.errors.push(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.errors.push(error);
+                None
+            }
+        }
     }
 
-    /// A broken checker or toolchain is met by every solution, and is worth saying once.
+    /// Keeps one copy of each error. A broken checker or compiler gives the same error for every
+    /// solution.
+    // RENAME: remove_duplicate_errors
     pub fn drop_repeats(&mut self) {
         let mut seen = HashSet::new();
         self.errors.retain(|error| seen.insert(error.clone()));
@@ -50,6 +62,7 @@ impl Error {
         }
     }
 
+    /// Creates an error about the file or the folder at `path`.
     pub fn at(path: impl AsRef<Path>, message: impl Into<String>) -> Self {
         Self {
             path: Some(path.as_ref().to_owned()),
@@ -64,11 +77,11 @@ impl Error {
         }
     }
 
-    /// For `map_err`: `action` completes "cannot ...".
+    /// Returns a function for `map_err` that turns an I/O error into "cannot `action`", with a remedy.
     pub fn io(path: impl AsRef<Path>, action: &str) -> impl FnOnce(io::Error) -> Self {
         move |cause| {
             let remedy = match cause.kind() {
-                io::ErrorKind::NotFound => "check the path, and any link on it",
+                io::ErrorKind::NotFound => "check the path, and any symbolic link in it",
                 io::ErrorKind::StorageFull => "free some disk space",
                 _ => "check the path and its permissions",
             };
@@ -76,7 +89,8 @@ impl Error {
         }
     }
 
-    /// `file:line`, or as much of it as is known.
+    /// Returns `path:line`, or just the path, or `None` if the error is not about a file.
+    // RENAME: location
     pub fn place(&self) -> Option<String> {
         let path = self.path.as_ref()?.display();
         Some(match self.line {
@@ -89,7 +103,7 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.place() {
-            Some(place) => write!(f, "{place}: {}", self.message),
+            Some(location) => write!(f, "{location}: {}", self.message),
             None => f.write_str(&self.message),
         }
     }

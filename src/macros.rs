@@ -1,6 +1,6 @@
 //! Macros that several modules share.
 
-/// A regular expression that is compiled once.
+/// Declares a regular expression that is compiled on its first use: `regex!(NUMBER = r"\d+");`.
 macro_rules! regex {
     ($name:ident = $pattern:expr) => {
         static $name: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {

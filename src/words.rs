@@ -1,69 +1,88 @@
-//! Small pieces of English that messages share.
+//! Helpers for the text of messages, and for comparing names.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-/// Shows a line of progress. Pass [`QUIET`] where nobody is watching.
+/// A function that shows one line of progress to the user.
+// RENAME: Progress
 pub type Say<'a> = &'a (dyn Fn(std::fmt::Arguments) + Sync);
+/// Pass this where nobody is watching the progress.
+// RENAME: NO_PROGRESS
 pub const QUIET: Say = &|_| {};
 
+/// A message lists at most this many items.
 const MAX_LISTED: usize = 20;
 
-/// "1 case", "2 cases".
+/// Returns a number with its noun, such as "1 case" or "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
-/// "`a`, `b`, `c`".
+/// Puts each name in backticks, and joins the names with commas.
 pub fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    let quoted: Vec<_> = names
+    let quoted: Vec<String> = names
         .into_iter()
         .map(|name| format!("`{}`", name.as_ref()))
         .collect();
     quoted.join(", ")
 }
 
-/// An indented line for each of the first items, and one that counts the rest.
+/// Returns one indented line for each item. A long list ends with a line such as "and 5 more".
+// RENAME: indented_list
 pub fn listed<T>(items: &[T], describe: impl Fn(&T) -> String) -> String {
-    let lines: String = items
-        .iter()
-        .take(MAX_LISTED)
-        .map(|item| format!("  {}\n", describe(item)))
-        .collect();
-    match items.len().saturating_sub(MAX_LISTED) {
-        0 => lines,
-        more => format!("{lines}  and {more} more\n"),
+    let mut lines = String::new();
+    for item in items.iter().take(MAX_LISTED) {
+        lines += &format!("  {}\n", describe(item));
     }
+    if items.len() > MAX_LISTED {
+        lines += &format!("  and {} more\n", items.len() - MAX_LISTED);
+    }
+    lines
 }
 
-pub fn shorten(text: &str, most_chars: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most_chars) {
+/// Cuts a text after `max_chars` characters, and marks the cut with `…`.
+pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
 }
 
-/// The text as one word of a shell command.
+/// Quotes a text, if necessary, so that a shell takes it as one argument.
+// RENAME: shell_quote
 pub fn shell_word(text: &str) -> Cow<'_, str> {
     shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
 }
 
-/// The remedy for an unknown name: the likely typo, or else every choice.
+/// Returns the remedy for an unknown name: "did you mean …?" if one of the known names is close to
+/// it, and otherwise a list of the known names.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<_> = known.into_iter().collect();
+    let known: Vec<&str> = known.into_iter().collect();
+    suggest_from(unknown, &known)
+}
+
+fn suggest_from(unknown: &str, known: &[&str]) -> String {
+    // The edit distance is slow for a very long text, and such a text is not a typo.
     let unknown = shorten(unknown, 100).to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&unknown, &name.to_lowercase());
-    match known.iter().min_by_key(|name| distance(name)) {
-        Some(name) if distance(name) <= name.len().div_ceil(3) => format!("did you mean `{name}`?"),
-        Some(_) if known.len() > MAX_LISTED => {
-            format!("use one of {}, …", quoted_list(&known[..MAX_LISTED]))
-        }
-        Some(_) => format!("use one of {}", quoted_list(known)),
-        None => "there is none to choose from".to_owned(),
+    let Some(closest) = known.iter().min_by_key(|name| distance(name)) else {
+        return "there is none to choose from".to_owned();
+    };
+    let is_likely_typo = distance(closest) <= closest.len().div_ceil(3);
+    if is_likely_typo {
+        format!("did you mean `{closest}`?")
+    } else if known.len() > MAX_LISTED {
+        format!("use one of {}, …", quoted_list(&known[..MAX_LISTED]))
+    } else {
+        format!("use one of {}", quoted_list(known))
     }
 }
 
-/// Turns a stretch of a text into spaces, so that all else keeps its offset and its line.
-pub fn blank(text: &mut String, range: std::ops::Range<usize>) {
+/// Replaces a part of a text with spaces. Newlines stay, so the rest of the text keeps its byte
+/// offsets and its line numbers.
+// RENAME: blank_out
+pub fn blank(text: &mut String, range: Range<usize>) {
     let spaces: String = text[range.clone()]
         .bytes()
         .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
@@ -71,9 +90,10 @@ pub fn blank(text: &mut String, range: std::ops::Range<usize>) {
     text.replace_range(range, &spaces);
 }
 
+/// Returns whether `word` occurs in `text` as a whole word, and not only inside a longer one.
 pub fn has_word(text: &str, word: &str) -> bool {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .any(|each| each == word)
+        .any(|candidate| candidate == word)
 }
 
 pub fn is_identifier(name: &str) -> bool {
@@ -81,13 +101,16 @@ pub fn is_identifier(name: &str) -> bool {
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
-/// Where a name is among others: spelt exactly so, or else as the same identifier.
+/// Finds `name` among `names`. An exact match wins over one by [`same_identifier`].
+// RENAME: position_of_name
 pub fn position_of(name: &str, names: &[&str]) -> Option<usize> {
-    let exact = names.iter().position(|other| *other == name);
-    exact.or_else(|| names.iter().position(|other| same_identifier(other, name)))
+    if let Some(exact) = names.iter().position(|other| *other == name) {
+        return Some(exact);
+    }
+    names.iter().position(|other| same_identifier(other, name))
 }
 
-/// Whether two identifiers differ at most in camelCase against snake_case.
+/// Compares two identifiers without their underscores and letter case, so `maxLen` equals `max_len`.
 pub fn same_identifier(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars()
@@ -102,7 +125,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_typo_is_corrected_and_a_stranger_gets_the_list() {
+    fn a_typo_is_corrected_and_any_other_name_gets_the_list() {
         assert_eq!(
             suggest("expcted", ["input", "expected"]),
             "did you mean `expected`?"

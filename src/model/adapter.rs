@@ -1,45 +1,53 @@
-//! What stands between a case and a solution where the case's values are not the call's arguments.
+//! Support for problems whose examples are not simply the function's arguments and answer.
+//!
+//! In "Linked List Cycle", for example, a case gives a list and a position, but the solution gets
+//! only the head of a list with a cycle. An *adapter* is a source file in the problem's folder that
+//! takes the case's values, builds the real arguments, and calls the solution.
 
 use std::path::PathBuf;
 
-/// The class in an adapter that has the functions of `problem.json`.
+/// The name of the class that an adapter defines. That class has the functions of `problem.json`.
+// RENAME: ADAPTER_CLASS
 pub const ADAPTER: &str = "Adapter";
 
-/// Code that is built with each solution in its language.
+/// An adapter's source. It is compiled together with each solution in the same language.
 #[derive(Debug, Clone)]
 pub struct Adapter {
-    /// Relative to the workspace's root.
+    /// The path is relative to the workspace's root.
     pub path: PathBuf,
     pub text: String,
 }
 
-/// Words that a statement has in the place of an answer.
+/// Words that a statement's examples show in place of a value, such as "no cycle" for -1.
 #[derive(Debug, Clone)]
+// RENAME: AnswerPhrase
 pub struct Phrase {
-    /// With `#` for a whole number.
+    /// A `#` in these words stands for any integer, as in "tail connects to node index #".
     pub words: String,
-    /// As JSON. With none, the answer is that number.
+    /// The answer that the words mean, as JSON. If this is `None`, the answer is that integer.
     pub answer: Option<String>,
 }
 
 impl Phrase {
-    /// The answer as JSON, if the line says this. Letter case, spaces and punctuation do not count.
+    /// Returns the answer as JSON if `line` is this phrase. Letter case, spaces and punctuation
+    /// are ignored.
     pub fn answer_in(&self, line: &str) -> Option<String> {
-        let plain = |text: &str| {
-            text.to_lowercase().replace(
-                |c: char| !c.is_alphanumeric() && !matches!(c, '#' | '-'),
-                "",
-            )
-        };
-        let (words, line) = (plain(&self.words), plain(line));
-        let Some((before, after)) = words.split_once('#') else {
-            return self.answer.clone().filter(|_| words == line);
-        };
-        let number: i64 = line
-            .strip_prefix(before)?
-            .strip_suffix(after)?
-            .parse()
-            .ok()?;
-        Some(self.answer.clone().unwrap_or(number.to_string()))
+        let words = normalize(&self.words);
+        let line = normalize(line);
+        if let Some((before, after)) = words.split_once('#') {
+            let digits = line.strip_prefix(before)?.strip_suffix(after)?;
+            let number: i64 = digits.parse().ok()?;
+            Some(self.answer.clone().unwrap_or(number.to_string()))
+        } else if words == line {
+            self.answer.clone()
+        } else {
+            None
+        }
     }
+}
+
+/// Keeps only the letters, in lower case, the digits, `#` and the minus sign.
+fn normalize(text: &str) -> String {
+    let is_significant = |c: &char| c.is_alphanumeric() || matches!(c, '#' | '-');
+    text.to_lowercase().chars().filter(is_significant).collect()
 }

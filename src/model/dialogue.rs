@@ -1,16 +1,18 @@
-//! An interactive problem's other party, and what it and a solution said to each other.
+//! The data of an interactive problem. There, the solution talks over stdin and stdout with a
+//! program called the *interactor*, which answers its questions and decides the verdict.
 
 use std::path::PathBuf;
 
 use super::{CheckerStyle, Limits, Printed};
 
+/// An interactor's source, and how to run it.
 #[derive(Debug, Clone)]
 pub struct Interactor {
-    /// Relative to the workspace's root.
+    /// The path is relative to the workspace's root.
     pub path: PathBuf,
     pub text: String,
     pub style: CheckerStyle,
-    /// After the convention's own.
+    /// The user's own arguments. They follow those that the style requires.
     pub arguments: Vec<String>,
     pub limits: Limits,
 }
@@ -21,48 +23,58 @@ pub enum Speaker {
     Solution,
 }
 
+/// A record of what the interactor and the solution wrote to each other.
 #[derive(Debug, Clone)]
 pub struct Dialogue {
-    /// Each starts with its speaker.
+    /// The lines of both sides in order, each with its speaker's name in front.
     pub lines: Printed,
-    /// What the interactor said, as it said it.
+    /// Only what the interactor wrote, with no names added. This was the solution's input.
+    // RENAME: interactor_output
     pub heard: Printed,
-    /// Who has begun a line, and not ended it.
-    speaking: Option<Speaker>,
+    /// The speaker whose last line has no newline yet, if there is one.
+    unfinished_line: Option<Speaker>,
 }
 
 impl Dialogue {
-    pub fn new(is_whole: bool) -> Self {
+    pub fn new(keeps_everything: bool) -> Self {
         Self {
-            lines: Printed::new(is_whole),
-            heard: Printed::new(is_whole),
-            speaking: None,
+            lines: Printed::new(keeps_everything),
+            heard: Printed::new(keeps_everything),
+            unfinished_line: None,
         }
     }
 
+    /// Records some output of one side. The bytes may start or end in the middle of a line.
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
-        let label = if speaker == Speaker::Solution {
-            "  solution │ "
-        } else {
-            "interactor │ "
+        let label = match speaker {
+            Speaker::Solution => "  solution │ ",
+            Speaker::Interactor => "interactor │ ",
         };
-        let mut lines = Vec::new();
+        let mut labelled = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.speaking != Some(speaker) {
-                lines.extend(self.speaking.map(|_| b'\n'));
-                lines.extend_from_slice(label.as_bytes());
+            if self.unfinished_line != Some(speaker) {
+                // If the other side stopped in the middle of a line, that line ends here.
+                if self.unfinished_line.is_some() {
+                    labelled.push(b'\n');
+                }
+                labelled.extend_from_slice(label.as_bytes());
             }
-            lines.extend_from_slice(piece);
-            self.speaking = (!piece.ends_with(b"\n")).then_some(speaker);
+            labelled.extend_from_slice(piece);
+            self.unfinished_line = if piece.ends_with(b"\n") {
+                None
+            } else {
+                Some(speaker)
+            };
         }
-        self.lines.push(&lines);
+        self.lines.push(&labelled);
         if speaker == Speaker::Interactor {
             self.heard.push(bytes);
         }
     }
 
+    /// Returns whether the last thing written did not end with a newline.
     pub fn is_mid_line(&self) -> bool {
-        self.speaking.is_some()
+        self.unfinished_line.is_some()
     }
 }
 
@@ -71,7 +83,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_has_one_speaker_however_the_reads_fall() {
+    fn a_line_has_one_speaker_however_the_text_is_split() {
         let turns = [
             (Speaker::Interactor, "2\n\nGuess: "),
             (Speaker::Solution, "? 1\n"),
@@ -80,9 +92,9 @@ mod tests {
         for read_size in 1..12 {
             let mut dialogue = Dialogue::new(false);
             for (speaker, text) in turns {
-                text.as_bytes()
-                    .chunks(read_size)
-                    .for_each(|chunk| dialogue.push(speaker, chunk));
+                for chunk in text.as_bytes().chunks(read_size) {
+                    dialogue.push(speaker, chunk);
+                }
             }
             let lines = "interactor │ 2\ninteractor │ \ninteractor │ Guess: \n  solution │ ? 1\ninteractor │ <\n";
             assert_eq!(

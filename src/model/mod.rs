@@ -1,6 +1,15 @@
-//! Plain data that every stage shares. Nothing here does I/O.
+//! The plain data that all other modules share. Nothing here reads a file or starts a process.
+//!
+//! - A [`Value`] is an argument or an answer, and a [`Type`] says which values are allowed.
+//! - A [`Signature`] is the function or the class that a solution must have.
+//! - [`Limits`] and a [`Comparison`] say how a solution is judged, and an [`Outcome`] is the result
+//!   for one case.
+//! - A tree, a linked list or a graph is stored as a flat list of values. A [`NodeType`] describes
+//!   its nodes, and a [`Graph`] holds the same data with explicit links.
 
 mod adapter;
+mod captured_output;
+mod claim;
 mod complexity;
 mod dialogue;
 mod graph;
@@ -16,13 +25,15 @@ mod types;
 mod value;
 
 pub use adapter::{ADAPTER, Adapter, Phrase};
-pub use complexity::{Claim, Complexity};
+pub use captured_output::Printed;
+pub use claim::Claim;
+pub use complexity::Complexity;
 pub use dialogue::{Dialogue, Interactor, Speaker};
 pub use graph::Graph;
 pub use nodes::{ANY_NODE, NODE_TYPES, NodeType, Notation};
 pub use notation::END_OF_LEVEL;
 pub use outcome::{
-    Cause, Excerpt, Failure, Fault, Mismatch, Outcome, Printed, Transcript, Verdict, WrongTest,
+    Cause, Excerpt, Failure, Fault, Mismatch, Outcome, Transcript, Verdict, WrongTest,
 };
 pub use pattern::{Pattern, Shape};
 pub use score::{Expected, Group, Points, is_under};

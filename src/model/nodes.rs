@@ -1,143 +1,177 @@
-//! The linked types, each a description. Every language's class and every driver works from these rows.
+//! The table of node types: trees, linked lists and graphs.
+//!
+//! Each row of [`NODE_TYPES`] names a type's links and says how a case writes it. The node classes
+//! in every language are generated from these rows, so a new node type needs no other code.
 
 use std::ops::Range;
 
-/// What LeetCode's code calls every node type but its tree and its list.
+/// LeetCode's code uses this one name for every node type except `TreeNode` and `ListNode`.
+// RENAME: GENERIC_NODE_NAME
 pub const ANY_NODE: &str = "Node";
 
-/// A node has a `val`, and links to nodes of its own type.
+/// A kind of node. Every node has a field `val`, and links to other nodes of the same type.
 #[derive(Debug, PartialEq, Eq)]
 pub struct NodeType {
-    /// In `problem.json`, and in source code.
+    /// The name in `problem.json` and in source code.
     pub name: &'static str,
-    /// What a message calls one.
+    /// What a message calls a value of this type, such as "a tree".
     pub noun: &'static str,
-    /// In the order of its constructor's parameters, with those that lead onward side by side.
-    pub links: &'static [Field],
+    /// The links are in the order of the constructor's parameters. The forward links must be next
+    /// to each other.
+    pub links: &'static [LinkField],
     pub notation: Notation,
 }
 
+/// A field of a node that points to other nodes.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct LinkField {
     pub name: &'static str,
-    pub leads: Leads,
+    pub kind: LinkKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Leads {
-    /// To a child or a successor, or nowhere.
-    Onward,
-    /// It is a list of such links.
-    OnwardToMany,
-    /// To the node that leads onward to this one.
-    Back,
-    /// Wherever its notation says.
-    Aside,
+pub enum LinkKind {
+    /// The link points to a child or to the next node, as `left` and `next` do. It may be null.
+    Forward,
+    /// The field is a list of forward links, as `children` is.
+    ForwardList,
+    /// The link reverses a forward link, as `parent` and `prev` do.
+    Backward,
+    /// The link can point to any node, as `random` does. The notation says which.
+    Cross,
 }
 
-/// How a case writes the nodes.
+/// How a case writes nodes as a JSON list. We call each item of that list a *slot*.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
-    /// Along the links that lead onward, with a null for a missing child and after each list of children.
+    /// The values level by level, as in `[1,null,2]`. A null stands for a missing child, and also
+    /// ends each list of children.
     LevelOrder,
-    /// The values once around, from the first.
+    /// The values of a circular list, once around from its head.
     Ring,
-    /// In level order; or, once a link leads aside, each level along those links and then `"#"`.
+    /// A tree whose cross links join the nodes of each level. Each level ends with `"#"`, as in
+    /// `[1,"#",2,3,"#"]`. A tree with no cross links yet is written in plain level order.
     Levels,
-    /// `[val, position]` for each node of a list, with the position that it leads aside to.
+    /// A `[val, position]` pair for each node of a list. The position is the cross link's target.
     Pairs,
-    /// Each list, a null, and a further null for each node before the one that leads aside to the next list.
+    /// A list in which one node has a child list, which may have a child list in turn. Each child
+    /// list follows its parent list after one null, plus one null for each node before its parent.
+    // RENAME: Multilevel
     Storeys,
-    /// The neighbours of the nodes whose values are 1, 2 and so on.
+    /// The neighbours of each node of a graph. The nodes have the values 1, 2, 3 and so on.
     Adjacency,
-    /// `[isLeaf, val]` for each node, in level order.
+    /// An `[isLeaf, val]` pair for each node of a quad tree, in level order.
     Quadrants,
 }
 
-const fn onward(name: &'static str) -> Field {
-    Field {
+const fn forward(name: &'static str) -> LinkField {
+    LinkField {
         name,
-        leads: Leads::Onward,
+        kind: LinkKind::Forward,
     }
 }
 
-const fn many(name: &'static str) -> Field {
-    Field {
+const fn forward_list(name: &'static str) -> LinkField {
+    LinkField {
         name,
-        leads: Leads::OnwardToMany,
+        kind: LinkKind::ForwardList,
     }
 }
 
-const fn back(name: &'static str) -> Field {
-    Field {
+const fn backward(name: &'static str) -> LinkField {
+    LinkField {
         name,
-        leads: Leads::Back,
+        kind: LinkKind::Backward,
     }
 }
 
-const fn aside(name: &'static str) -> Field {
-    Field {
+const fn cross(name: &'static str) -> LinkField {
+    LinkField {
         name,
-        leads: Leads::Aside,
+        kind: LinkKind::Cross,
     }
 }
 
-/// Of rows with the same fields, a `Node` in code is taken for the first.
+const fn row(
+    name: &'static str,
+    noun: &'static str,
+    links: &'static [LinkField],
+    notation: Notation,
+) -> NodeType {
+    NodeType {
+        name,
+        noun,
+        links,
+        notation,
+    }
+}
+
+/// The first rows of the table are `TreeNode` and `ListNode`.
+const STANDARD_ROWS: usize = 2;
+
+/// If a solution's `Node` class has the fields of several rows, `verdikt new` picks the first.
 #[rustfmt::skip]
 pub static NODE_TYPES: &[NodeType] = {
     use Notation::*;
-    const fn row(name: &'static str, noun: &'static str, links: &'static [Field], notation: Notation) -> NodeType {
-        NodeType { name, noun, links, notation }
-    }
     &[
-        row("TreeNode", "a tree", &[onward("left"), onward("right")], LevelOrder),
-        row("ListNode", "a linked list", &[onward("next")], LevelOrder),
-        row("NaryNode", "an n-ary tree", &[many("children")], LevelOrder),
-        row("GraphNode", "a graph", &[many("neighbors")], Adjacency),
-        row("RandomListNode", "a linked list", &[onward("next"), aside("random")], Pairs),
-        row("NextTreeNode", "a tree", &[onward("left"), onward("right"), aside("next")], Levels),
-        row("ParentTreeNode", "a tree", &[onward("left"), onward("right"), back("parent")], LevelOrder),
-        row("DoublyListNode", "a doubly linked list", &[back("prev"), onward("next")], LevelOrder),
-        row("MultilevelListNode", "a multilevel list", &[back("prev"), onward("next"), aside("child")], Storeys),
+        row("TreeNode", "a tree", &[forward("left"), forward("right")], LevelOrder),
+        row("ListNode", "a linked list", &[forward("next")], LevelOrder),
+        row("NaryNode", "an n-ary tree", &[forward_list("children")], LevelOrder),
+        row("GraphNode", "a graph", &[forward_list("neighbors")], Adjacency),
+        row("RandomListNode", "a linked list", &[forward("next"), cross("random")], Pairs),
+        row("NextTreeNode", "a tree", &[forward("left"), forward("right"), cross("next")], Levels),
+        row("ParentTreeNode", "a tree",
+            &[forward("left"), forward("right"), backward("parent")], LevelOrder),
+        row("DoublyListNode", "a doubly linked list",
+            &[backward("prev"), forward("next")], LevelOrder),
+        row("MultilevelListNode", "a multilevel list",
+            &[backward("prev"), forward("next"), cross("child")], Storeys),
         row("QuadNode", "a quad tree",
-            &[onward("topLeft"), onward("topRight"), onward("bottomLeft"), onward("bottomRight")], Quadrants),
-        row("CircularDoublyListNode", "a doubly linked list", &[back("left"), onward("right")], Ring),
-        row("CircularListNode", "a linked list", &[onward("next")], Ring),
+            &[forward("topLeft"), forward("topRight"), forward("bottomLeft"), forward("bottomRight")],
+            Quadrants),
+        row("CircularDoublyListNode", "a doubly linked list",
+            &[backward("left"), forward("right")], Ring),
+        row("CircularListNode", "a linked list", &[forward("next")], Ring),
+        // The tests use this made-up type to show that a row is all that a type needs.
         #[cfg(test)]
-        row("Bush", "a bush", &[many("twigs"), onward("graft")], LevelOrder),
+        row("Bush", "a bush", &[forward_list("twigs"), forward("graft")], LevelOrder),
     ]
 };
 
-impl Field {
+impl LinkField {
     pub fn is_list(&self) -> bool {
-        self.leads == Leads::OnwardToMany
+        self.kind == LinkKind::ForwardList
     }
 
-    fn is_onward(&self) -> bool {
-        matches!(self.leads, Leads::Onward | Leads::OnwardToMany)
+    fn is_forward(&self) -> bool {
+        matches!(self.kind, LinkKind::Forward | LinkKind::ForwardList)
     }
 }
 
 impl NodeType {
-    /// Its position in the table, by which the drivers know it.
+    /// Returns the type's index in [`NODE_TYPES`]. A solution's process knows the type by this number.
+    // RENAME: index
     pub fn row(&self) -> usize {
         NODE_TYPES
             .iter()
-            .take_while(|other| other.name != self.name)
-            .count()
+            .position(|other| other.name == self.name)
+            .expect("every node type is in the table")
     }
 
-    /// LeetCode gives it to every solution, under its own name.
+    /// Returns true for `TreeNode` and `ListNode`, which LeetCode gives to every solution.
+    // RENAME: is_standard
     pub fn is_usual(&self) -> bool {
-        self.row() < 2
+        self.row() < STANDARD_ROWS
     }
 
-    /// Whether its values are booleans, and not an integer.
+    /// Returns whether a node holds booleans, as a quad tree's does, and not one integer.
+    // RENAME: has_boolean_values
     pub fn has_flags(&self) -> bool {
         self.notation == Notation::Quadrants
     }
 
-    /// The fields that are not links.
+    /// Returns the names of the fields that are not links.
+    // RENAME: value_fields
     pub fn values(&self) -> &'static [&'static str] {
         if self.has_flags() {
             &["val", "isLeaf"]
@@ -146,32 +180,35 @@ impl NodeType {
         }
     }
 
-    /// The positions of the links that lead onward.
+    /// Returns the indices of the forward links in `links`.
+    // RENAME: forward_links
     pub fn onward(&self) -> Range<usize> {
-        let start = self
+        let first = self
             .links
             .iter()
-            .take_while(|link| !link.is_onward())
-            .count();
-        start..start + self.links.iter().filter(|link| link.is_onward()).count()
+            .position(LinkField::is_forward)
+            .unwrap_or(0);
+        let count = self.links.iter().filter(|link| link.is_forward()).count();
+        first..first + count
     }
 
-    pub fn link_that(&self, leads: Leads) -> Option<usize> {
-        self.links.iter().position(|link| link.leads == leads)
+    /// Returns the index of the first link of this kind, if the type has one.
+    pub fn find_link(&self, kind: LinkKind) -> Option<usize> {
+        self.links.iter().position(|link| link.kind == kind)
     }
 
+    /// Returns whether this is a binary tree. Its left and right links have the indices 0 and 1.
     pub fn is_binary(&self) -> bool {
-        matches!(self.links, [left, right, ..] if left.leads == Leads::Onward && right.leads == Leads::Onward)
-            && self.onward().len() == 2
+        self.onward() == (0..2) && !self.links[0].is_list() && !self.links[1].is_list()
     }
 
-    /// Whether one node follows another, so that it is written as just the list of its values.
+    /// Returns whether this is a plain linked list, which a case writes as just its values.
     pub fn is_chain(&self) -> bool {
-        matches!(self.notation, Notation::LevelOrder | Notation::Ring)
-            && matches!(&self.links[self.onward()], [only] if !only.is_list())
+        let has_one_successor = matches!(&self.links[self.onward()], [only] if !only.is_list());
+        has_one_successor && matches!(self.notation, Notation::LevelOrder | Notation::Ring)
     }
 
-    /// Whether a node is written as its value, and not as a list.
+    /// Returns whether a case writes each node as a single number, and not as a list.
     pub fn is_flat(&self) -> bool {
         !matches!(
             self.notation,

@@ -1,8 +1,11 @@
+//! The result of running one solution on one case: its verdict, and what a report needs to explain
+//! a failure.
+
 use std::fmt;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Dialogue, Graph, Trace, Value};
+use super::{Dialogue, Graph, Printed, Trace, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -50,18 +53,18 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// What became of one solution on one case.
+/// The result of one solution on one case.
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub time: Option<Duration>,
     pub memory_bytes: Option<u64>,
-    /// Why it is not accepted.
+    /// This is `None` if the solution passed the case.
     pub failure: Option<Box<Failure>>,
-    /// Only if it was asked for.
+    /// This is kept only for commands that show it, such as `verdikt run`.
     pub transcript: Option<Box<Transcript>>,
 }
 
-/// All that a call gave and printed, right or wrong.
+/// Everything that a solution returned and printed, whether it was right or wrong.
 #[derive(Debug, Clone)]
 pub struct Transcript {
     pub answer: Option<Value>,
@@ -70,64 +73,77 @@ pub struct Transcript {
 }
 
 impl Outcome {
+    /// Returns why the solution gave no answer, or `None` if it gave one.
+    // RENAME: run_failure
     pub fn fault(&self) -> Option<&Fault> {
-        if let Cause::Fault(fault) = &self.failure.as_ref()?.cause {
-            Some(fault)
-        } else {
-            None
+        match &self.failure.as_ref()?.cause {
+            Cause::Fault(failure) => Some(failure),
+            Cause::Wrong(_) => None,
         }
     }
 
+    // RENAME: run_failure_mut
     pub fn fault_mut(&mut self) -> Option<&mut Fault> {
-        if let Cause::Fault(fault) = &mut self.failure.as_mut()?.cause {
-            Some(fault)
-        } else {
-            None
+        match &mut self.failure.as_mut()?.cause {
+            Cause::Fault(failure) => Some(failure),
+            Cause::Wrong(_) => None,
         }
     }
 
+    /// Returns how the answer is wrong, or `None` if the verdict is not `WA`.
     pub fn mismatch(&self) -> Option<&Mismatch> {
-        if let Cause::Wrong(mismatch) = &self.failure.as_ref()?.cause {
-            Some(mismatch)
-        } else {
-            None
+        match &self.failure.as_ref()?.cause {
+            Cause::Wrong(mismatch) => Some(mismatch),
+            Cause::Fault(_) => None,
         }
     }
 
+    /// Returns why the case was skipped, or `None` if it was run.
     pub fn reason_skipped(&self) -> Option<&str> {
-        self.fault()
-            .filter(|fault| fault.verdict == Verdict::Skipped)
-            .map(|fault| &*fault.reason)
+        let failure = self.fault()?;
+        if failure.verdict == Verdict::Skipped {
+            Some(&failure.reason)
+        } else {
+            None
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
-        match self.failure.as_ref().map(|failure| &failure.cause) {
-            None => Verdict::Accepted,
-            Some(Cause::Wrong(_)) => Verdict::WrongAnswer,
-            Some(Cause::Fault(fault)) => fault.verdict,
+        let Some(failure) = &self.failure else {
+            return Verdict::Accepted;
+        };
+        match &failure.cause {
+            Cause::Wrong(_) => Verdict::WrongAnswer,
+            Cause::Fault(run_failure) => run_failure.verdict,
         }
     }
 }
 
+/// Why a solution did not pass a case, with the evidence that a report shows.
 #[derive(Debug, Clone)]
 pub struct Failure {
     pub cause: Cause,
     pub printed: Printed,
     pub dialogue: Option<Box<Dialogue>>,
-    /// The same case passed in a fresh process.
+    /// The same case passed in a new process, so the solution keeps state between calls.
     pub passes_alone: bool,
-    /// Code without run-time checks gave another answer in a second run.
+    /// A second run gave a different answer. This is tried only for languages without run-time
+    /// checks, where it points to undefined behaviour.
+    // RENAME: is_nondeterministic
     pub is_erratic: bool,
-    /// In an input of several tests, the first with a wrong answer.
+    /// If the input holds several tests, this is the first one with a wrong answer.
     pub test: Option<WrongTest>,
 }
 
+/// One of the several tests in a program's input.
 #[derive(Debug, Clone)]
 pub struct WrongTest {
-    /// From 1.
+    /// The test's number, counted from 1.
     pub number: usize,
+    /// How many tests the input has.
     pub count: usize,
-    /// Where it is in the input's text.
+    /// The bytes of the input that hold this test.
+    // RENAME: input_range
     pub stretch: Range<usize>,
 }
 
@@ -145,17 +161,21 @@ impl Failure {
 }
 
 #[derive(Debug, Clone)]
+// RENAME: FailureCause
 pub enum Cause {
+    // RENAME: WrongAnswer
     Wrong(Mismatch),
+    // RENAME: NoAnswer
     Fault(Fault),
 }
 
-/// A call that gave no answer, or that was not made.
+/// Why a solution gave no answer: it crashed, broke a limit, did not compile, or was skipped.
 #[derive(Debug, Clone)]
+// RENAME: RunFailure
 pub struct Fault {
     pub verdict: Verdict,
     pub reason: String,
-    /// What a whole program had written of its answer.
+    /// What a stdin/stdout program had written to its output before it failed.
     pub output: Box<Printed>,
     pub trace: Box<Trace>,
 }
@@ -170,84 +190,32 @@ impl Fault {
         }
     }
 
-    /// Whether it reads like the panic of one of Rust's overflow checks. That earns a hint, never a verdict.
+    /// Returns whether the reason looks like the panic of a Rust overflow check. A solution can
+    /// print the same words itself, so this may decide a hint, but never a verdict.
     pub fn is_overflow(&self) -> bool {
         self.reason.contains("attempt to ") && self.reason.ends_with(" with overflow")
     }
 }
 
-/// A wrong answer, cut down to what a report shows, so that large answers are not kept.
+/// A wrong answer, cut down to the parts that a report shows. Large answers are not kept whole.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Mismatch {
+    /// One line that says what differs, such as "expected 4, got 2".
     pub headline: String,
     pub expected: Excerpt,
     pub actual: Excerpt,
-    /// The index or the line number at which both excerpts start, if their lines have numbers.
+    /// The list index or the line number at which both excerpts start. If this is `None`, the
+    /// report does not number their lines.
     pub numbered_from: Option<usize>,
     pub hint: Option<String>,
-    /// The expected answer and the actual one, if they are small trees.
+    /// The expected answer and the actual one, if they are trees that are small enough to draw.
     pub trees: [Option<Graph>; 2],
 }
 
+/// The lines of an answer around its first difference.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Excerpt {
     pub lines: Vec<String>,
+    /// How many further lines were left out at the end.
     pub lines_after: usize,
-}
-
-/// The two ends of what a solution wrote to stdout and stderr during one call.
-#[derive(Debug, Clone, Default)]
-pub struct Printed {
-    head: Vec<u8>,
-    tail: Vec<u8>,
-    total_bytes: u64,
-    is_whole: bool,
-}
-
-impl Printed {
-    const KEPT_AT_EACH_END: usize = 1500;
-    /// As much as a program may write. A dialogue, with its labels, can come to far more.
-    const MAX_WHOLE: usize = 64 << 20;
-
-    /// If it `is_whole`, it keeps the middle too.
-    pub fn new(is_whole: bool) -> Self {
-        Self {
-            is_whole,
-            ..Self::default()
-        }
-    }
-
-    /// What it holds, leaving it ready for the next call.
-    pub fn take(&mut self) -> Self {
-        std::mem::replace(self, Self::new(self.is_whole))
-    }
-
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.total_bytes += bytes.len() as u64;
-        let room = if self.is_whole {
-            Self::MAX_WHOLE
-        } else {
-            Self::KEPT_AT_EACH_END
-        } - self.head.len();
-        let (head, rest) = bytes.split_at(room.min(bytes.len()));
-        self.head.extend_from_slice(head);
-        self.tail
-            .extend_from_slice(&rest[rest.len().saturating_sub(Self::KEPT_AT_EACH_END)..]);
-        self.tail
-            .drain(..self.tail.len().saturating_sub(Self::KEPT_AT_EACH_END));
-    }
-
-    pub fn total_bytes(&self) -> u64 {
-        self.total_bytes
-    }
-
-    pub fn text(&self) -> String {
-        let omitted = self.total_bytes - (self.head.len() + self.tail.len()) as u64;
-        let gap = if omitted == 0 {
-            String::new()
-        } else {
-            format!("\n… {omitted} bytes …\n")
-        };
-        String::from_utf8_lossy(&[&self.head, gap.as_bytes(), &self.tail].concat()).into_owned()
-    }
 }

@@ -1,83 +1,88 @@
+//! The regular expressions in constraints, such as `s matches '^[a-z]*$'`.
+//!
+//! A pattern is used in two ways. To check an input, it is matched against a string. To generate an
+//! input, its syntax tree is walked to build a string that matches.
+
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
-/// A regular expression as JSON Schema means it: unanchored, with ASCII `\d`, `\w` and `\s`.
+/// The first and the last character of a range, both included.
+type CharRange = (char, char);
+
+/// Counting the strings of a longer repetition would be slow, and the count would overflow anyway.
+const MAX_COUNTED_REPEATS: usize = 10_000;
+
+/// A regular expression with JSON Schema's rules: it may match anywhere in a string unless it has
+/// `^` and `$`, and `\d`, `\w` and `\s` match only ASCII.
 #[derive(Debug, Clone)]
 pub struct Pattern {
     pub source: String,
+    // RENAME: tree
     pub shape: Shape,
     matcher: Regex,
+    /// The pattern must match the whole string.
     is_anchored: bool,
-    /// It is anchored, and its shape says all else about it.
-    is_plain: bool,
+    /// The pattern is `^`, one ASCII part and `$`, so its tree alone can decide a match.
+    is_simple: bool,
 }
 
-type Ranges = [(char, char)];
-
-/// The strings that a pattern describes, in a form that they can be built from.
+/// The syntax tree of a pattern. Anchors and other assertions are empty sequences in it.
 #[derive(Debug, Clone)]
+// RENAME: PatternTree
 pub enum Shape {
-    /// Inclusive ranges.
-    OneOf(Vec<(char, char)>),
+    /// One character from any of these ranges.
+    OneOf(Vec<CharRange>),
+    /// All of the parts, one after another.
     Sequence(Vec<Shape>),
+    /// Any one of the parts.
     Either(Vec<Shape>),
     Repeat {
         inner: Box<Shape>,
+        // RENAME: min
         least: usize,
+        /// This is `usize::MAX` if there is no limit.
+        // RENAME: max
         most: usize,
     },
 }
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, String> {
-        let plain = with_plain_classes(source);
-        let matcher = Regex::new(&plain).map_err(|error| error.to_string())?;
-        let parse = |unicode| {
-            ParserBuilder::new()
-                .unicode(unicode)
-                .utf8(false)
-                .build()
-                .parse(&plain)
-                .ok()
-        };
-        let syntax = parse(false)
-            .or_else(|| parse(true))
-            .ok_or("it mixes `\\d`, `\\w` or `\\s` with a non-ASCII class")?;
+        let rust_source = translate_classes(source);
+        let matcher = Regex::new(&rust_source).map_err(|error| error.to_string())?;
+        let syntax = parse_syntax(&rust_source)?;
+
         let properties = syntax.properties();
         let is_anchored = properties.look_set_prefix().contains(Look::Start)
             && properties.look_set_suffix().contains(Look::End);
-        let is_look = |part: &Hir| matches!(part.kind(), HirKind::Look(_));
-        let has_one_part =
-            matches!(syntax.kind().subs(), [start, _, end] if is_look(start) && is_look(end));
-        let is_plain =
-            is_anchored && has_one_part && properties.look_set().len() == 2 && source.is_ascii();
+        let is_assertion = |part: &Hir| matches!(part.kind(), HirKind::Look(_));
+        let has_one_part = matches!(syntax.kind().subs(), [start, _, end] if is_assertion(start) && is_assertion(end));
+        let has_only_anchors = properties.look_set().len() == 2;
         Ok(Self {
             source: source.to_owned(),
             matcher,
-            shape: Shape::of(&syntax),
+            shape: Shape::from_syntax(&syntax),
             is_anchored,
-            is_plain,
+            is_simple: is_anchored && has_one_part && has_only_anchors && source.is_ascii(),
         })
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        // An alphabet is by far the commonest pattern, and the matcher takes many times as long over one.
-        let Some((ranges, lengths)) = self.shape.repeated_class().filter(|_| self.is_plain) else {
-            return self.matcher.is_match(text);
-        };
-        let is_allowed = |character| {
-            ranges
-                .iter()
-                .any(|&(low, high)| (low..=high).contains(&character))
-        };
-        text.chars().all(is_allowed) && lengths.contains(&text.chars().count())
+        // Most patterns are like `^[a-z]*$`, and this check is many times faster than the regex engine.
+        if self.is_simple
+            && let Some((ranges, lengths)) = self.shape.as_repeated_class()
+        {
+            let is_allowed = |c: char| ranges.iter().any(|&(low, high)| (low..=high).contains(&c));
+            return text.chars().all(is_allowed) && lengths.contains(&text.chars().count());
+        }
+        self.matcher.is_match(text)
     }
 
-    /// Where each match ends.
+    /// Returns the byte offset at which each match in `text` ends.
+    // RENAME: match_ends
     pub fn ends_in(&self, text: &str) -> Vec<usize> {
         self.matcher
             .find_iter(text)
@@ -85,156 +90,212 @@ impl Pattern {
             .collect()
     }
 
-    /// The ranges of the characters that a matching string is made of. It is empty if there may be any others.
-    pub fn alphabet(&self) -> Vec<(char, char)> {
-        let ranges = self
-            .shape
-            .classes()
-            .into_iter()
-            .filter(|_| self.is_anchored)
-            .sorted();
-        ranges
-            .coalesce(|one, next| {
-                if next.0 <= one.1 {
-                    Ok((one.0, one.1.max(next.1)))
-                } else {
-                    Err((one, next))
-                }
-            })
-            .collect()
+    /// Returns the characters that a matching string can hold, as sorted ranges that do not overlap.
+    /// The result is empty if the pattern is not anchored, because any character can then occur.
+    pub fn alphabet(&self) -> Vec<CharRange> {
+        if !self.is_anchored {
+            return Vec::new();
+        }
+        let mut ranges = self.shape.char_ranges();
+        ranges.sort_unstable();
+        let mut merged: Vec<CharRange> = Vec::new();
+        for (low, high) in ranges {
+            match merged.last_mut() {
+                Some((_, last_high)) if low <= *last_high => *last_high = high.max(*last_high),
+                _ => merged.push((low, high)),
+            }
+        }
+        merged
     }
 
-    /// The fewest and the most characters that a matching string can have.
+    /// Returns the minimum and the maximum length of a matching string.
     pub fn lengths(&self) -> (usize, usize) {
-        let (least, most) = self.shape.lengths();
-        (least, if self.is_anchored { most } else { usize::MAX })
+        let (min, max) = self.shape.lengths();
+        if self.is_anchored {
+            (min, max)
+        } else {
+            (min, usize::MAX)
+        }
     }
 
-    /// At least as many as the strings that match.
+    /// Returns an upper bound on the number of different strings that match.
+    // RENAME: max_string_count
     pub fn most_strings(&self) -> usize {
         if self.is_anchored {
-            self.shape.most_strings()
+            self.shape.max_string_count()
         } else {
             usize::MAX
         }
     }
 }
 
-/// Escapes what is an ordinary character in a JSON Schema class, but an operator in Rust's.
-fn with_plain_classes(source: &str) -> String {
-    const ESCAPE_OR_CLASS: &str = r"(?s)\\.|(\[\^?\]?)((?:\\.|\[:\^?[a-z]+:\]|[^\]\\])*)\]";
-    const KEPT_OR_OPERATOR: &str = r"(?s)(\\[dsw])-|\\.|\[:\^?[a-z]+:\]|([\[&~])|(-)-";
-    let [classes, members] =
-        [ESCAPE_OR_CLASS, KEPT_OR_OPERATOR].map(|ours| Regex::new(ours).expect("valid"));
-    let member = |found: &Captures| match (found.get(1).or(found.get(3)), found.get(2)) {
-        (Some(before_dash), _) => format!(r"{}\-", before_dash.as_str()),
-        (_, Some(operator)) => format!(r"\{}", operator.as_str()),
-        _ => found[0].to_owned(),
-    };
-    let class = |found: &Captures| match found.get(1) {
-        _ if &found[0] == "[^]" => r"[\s\S]".to_owned(),
-        _ if &found[0] == "[]" => r"(?:\b\B)".to_owned(),
-        Some(opening) => format!(
+/// Parses in ASCII mode, where `\d`, `\w` and `\s` mean what JSON Schema says. A class with other
+/// characters in it needs Unicode mode, and this build of the parser has no tables for `\d` there.
+fn parse_syntax(source: &str) -> Result<Hir, String> {
+    for is_unicode in [false, true] {
+        let mut parser = ParserBuilder::new().unicode(is_unicode).utf8(false).build();
+        if let Ok(syntax) = parser.parse(source) {
+            return Ok(syntax);
+        }
+    }
+    Err(
+        "`\\d`, `\\w` and `\\s` cannot be used together with a class of non-ASCII characters"
+            .to_owned(),
+    )
+}
+
+/// Rewrites each `[...]` class from JSON Schema's syntax to that of Rust's regex crates. Inside a
+/// class, `[`, `&&`, `~~` and `--` are ordinary characters in the first, and operators in the second.
+fn translate_classes(source: &str) -> String {
+    // An escape is matched too, so that `\[` is not taken for the start of a class.
+    regex!(
+        ESCAPE_OR_CLASS =
+            r"(?s)\\.|(?<opening>\[\^?\]?)(?<members>(?:\\.|\[:\^?[a-z]+:\]|[^\]\\])*)\]"
+    );
+    let translate = |found: &Captures| match (&found[0], found.name("opening")) {
+        // The first of these classes matches any character, and the second matches none.
+        ("[^]", _) => r"[\s\S]".to_owned(),
+        ("[]", _) => r"(?:\b\B)".to_owned(),
+        (_, Some(opening)) => format!(
             "{}{}]",
             opening.as_str(),
-            members.replace_all(&found[2], member)
+            escape_operators(&found["members"])
         ),
-        None => found[0].to_owned(),
+        (escape, None) => escape.to_owned(),
     };
-    classes.replace_all(source, class).into_owned()
+    ESCAPE_OR_CLASS.replace_all(source, translate).into_owned()
+}
+
+/// Escapes what Rust would take for an operator in the inside of a class.
+fn escape_operators(members: &str) -> String {
+    // Escapes and names such as `[:alpha:]` are matched too, so that they stay as they are.
+    regex!(
+        MEMBER = r"(?s)(?<shorthand>\\[dsw])-|\\.|\[:\^?[a-z]+:\]|(?<operator>[\[&~])|(?<dash>-)-"
+    );
+    let escape = |found: &Captures| {
+        if let Some(before_dash) = found.name("shorthand").or(found.name("dash")) {
+            format!(r"{}\-", before_dash.as_str())
+        } else if let Some(operator) = found.name("operator") {
+            format!(r"\{}", operator.as_str())
+        } else {
+            found[0].to_owned()
+        }
+    };
+    MEMBER.replace_all(members, escape).into_owned()
+}
+
+fn ranges_of_class(class: &Class) -> Vec<CharRange> {
+    match class {
+        Class::Unicode(class) => class
+            .iter()
+            .map(|range| (range.start(), range.end()))
+            .collect(),
+        Class::Bytes(class) => {
+            // Only a dot or a negated class reaches the last byte, and those also match every
+            // character that is not ASCII.
+            let to_end = |byte| {
+                if byte == u8::MAX {
+                    char::MAX
+                } else {
+                    char::from(byte)
+                }
+            };
+            class
+                .iter()
+                .map(|range| (range.start().into(), to_end(range.end())))
+                .collect()
+        }
+    }
 }
 
 impl Shape {
-    fn of(syntax: &Hir) -> Self {
-        let all = |parts: &[Hir]| parts.iter().map(Self::of).collect();
+    fn from_syntax(syntax: &Hir) -> Self {
+        let convert_all = |parts: &[Hir]| parts.iter().map(Self::from_syntax).collect();
         match syntax.kind() {
             HirKind::Empty | HirKind::Look(_) => Self::Sequence(Vec::new()),
-            HirKind::Literal(literal) => Self::Sequence(
-                String::from_utf8_lossy(&literal.0)
-                    .chars()
-                    .map(|c| Self::OneOf(vec![(c, c)]))
-                    .collect(),
-            ),
-            HirKind::Class(Class::Unicode(class)) => Self::OneOf(
-                class
-                    .iter()
-                    .map(|range| (range.start(), range.end()))
-                    .collect(),
-            ),
-            HirKind::Class(Class::Bytes(class)) => {
-                // Only a negated class or a dot reaches the last byte, and those match any script.
-                let end = |byte| {
-                    if byte == u8::MAX {
-                        char::MAX
-                    } else {
-                        char::from(byte)
-                    }
-                };
-                Self::OneOf(
-                    class
-                        .iter()
-                        .map(|range| (range.start().into(), end(range.end())))
-                        .collect(),
-                )
+            HirKind::Literal(literal) => {
+                let text = String::from_utf8_lossy(&literal.0);
+                Self::Sequence(text.chars().map(|c| Self::OneOf(vec![(c, c)])).collect())
             }
+            HirKind::Class(class) => Self::OneOf(ranges_of_class(class)),
             HirKind::Repetition(repetition) => Self::Repeat {
-                inner: Box::new(Self::of(&repetition.sub)),
+                inner: Box::new(Self::from_syntax(&repetition.sub)),
                 least: repetition.min as usize,
-                most: repetition.max.map_or(usize::MAX, |most| most as usize),
+                most: repetition.max.map_or(usize::MAX, |max| max as usize),
             },
-            HirKind::Capture(capture) => Self::of(&capture.sub),
-            HirKind::Concat(parts) => Self::Sequence(all(parts)),
-            HirKind::Alternation(parts) => Self::Either(all(parts)),
+            HirKind::Capture(capture) => Self::from_syntax(&capture.sub),
+            HirKind::Concat(parts) => Self::Sequence(convert_all(parts)),
+            HirKind::Alternation(parts) => Self::Either(convert_all(parts)),
         }
     }
 
-    /// The class and the lengths of `^[a-z]*$`.
-    fn repeated_class(&self) -> Option<(&Ranges, RangeInclusive<usize>)> {
+    /// Returns the class and the allowed lengths of a pattern such as `^[a-z]*$`.
+    fn as_repeated_class(&self) -> Option<(&[CharRange], RangeInclusive<usize>)> {
         let Self::Sequence(parts) = self else {
             return None;
         };
+        // The first part is the `^`.
         let (class, lengths) = match parts.get(1)? {
-            Self::Repeat { inner, least, most } => (&**inner, *least..=*most),
-            once => (once, 1..=1),
+            Self::Repeat {
+                inner,
+                least: min,
+                most: max,
+            } => (&**inner, *min..=*max),
+            single => (single, 1..=1),
         };
-        if let Self::OneOf(ranges) = class {
-            Some((ranges, lengths))
-        } else {
-            None
+        match class {
+            Self::OneOf(ranges) => Some((ranges, lengths)),
+            _ => None,
         }
     }
 
-    fn classes(&self) -> Vec<(char, char)> {
+    fn char_ranges(&self) -> Vec<CharRange> {
         match self {
             Self::OneOf(ranges) => ranges.clone(),
             Self::Sequence(parts) | Self::Either(parts) => {
-                parts.iter().flat_map(Self::classes).collect()
+                parts.iter().flat_map(Self::char_ranges).collect()
             }
-            Self::Repeat { inner, .. } => inner.classes(),
+            Self::Repeat { inner, .. } => inner.char_ranges(),
         }
     }
 
+    /// Returns the minimum and the maximum length of the strings that this tree describes.
     pub fn lengths(&self) -> (usize, usize) {
         match self {
             Self::OneOf(_) => (1, 1),
             Self::Sequence(parts) => {
-                let lengths = parts.iter().map(Self::lengths);
-                lengths.fold((0, 0), |a, b| {
-                    (a.0.saturating_add(b.0), a.1.saturating_add(b.1))
-                })
+                let mut min: usize = 0;
+                let mut max: usize = 0;
+                for (part_min, part_max) in parts.iter().map(Self::lengths) {
+                    min = min.saturating_add(part_min);
+                    max = max.saturating_add(part_max);
+                }
+                (min, max)
             }
-            Self::Either(parts) => parts
-                .iter()
-                .map(Self::lengths)
-                .fold((usize::MAX, 0), |a, b| (a.0.min(b.0), a.1.max(b.1))),
-            Self::Repeat { inner, least, most } => {
-                let each = inner.lengths();
-                (each.0.saturating_mul(*least), each.1.saturating_mul(*most))
+            Self::Either(parts) => {
+                let mut min = usize::MAX;
+                let mut max = 0;
+                for (part_min, part_max) in parts.iter().map(Self::lengths) {
+                    min = min.min(part_min);
+                    max = max.max(part_max);
+                }
+                (min, max)
+            }
+            Self::Repeat {
+                inner,
+                least: min,
+                most: max,
+            } => {
+                let (inner_min, inner_max) = inner.lengths();
+                (
+                    inner_min.saturating_mul(*min),
+                    inner_max.saturating_mul(*max),
+                )
             }
         }
     }
 
-    fn most_strings(&self) -> usize {
+    fn max_string_count(&self) -> usize {
         match self {
             Self::OneOf(ranges) => ranges
                 .iter()
@@ -242,17 +303,21 @@ impl Shape {
                 .sum(),
             Self::Sequence(parts) => parts
                 .iter()
-                .map(Self::most_strings)
+                .map(Self::max_string_count)
                 .fold(1, usize::saturating_mul),
             Self::Either(parts) => parts
                 .iter()
-                .map(Self::most_strings)
+                .map(Self::max_string_count)
                 .fold(0, usize::saturating_add),
-            Self::Repeat { most: 10_000.., .. } => usize::MAX,
-            Self::Repeat { inner, least, most } => {
-                let each = inner.most_strings();
-                (*least..=*most)
-                    .map(|times| each.saturating_pow(times as u32))
+            Self::Repeat { most: max, .. } if *max >= MAX_COUNTED_REPEATS => usize::MAX,
+            Self::Repeat {
+                inner,
+                least: min,
+                most: max,
+            } => {
+                let inner_count = inner.max_string_count();
+                (*min..=*max)
+                    .map(|times| inner_count.saturating_pow(times as u32))
                     .fold(0, usize::saturating_add)
             }
         }

@@ -1,31 +1,33 @@
-//! Points for groups of cases, and what a solution that is not meant to pass is meant to get.
+//! Points for groups of cases, and the result that a deliberately wrong solution declares.
 
 use std::fmt;
 use std::iter::Sum;
 
-use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::Verdict;
 
-/// In millionths, so that a sum is exact.
+/// A number of points. It is stored in millionths of a point, so that sums are exact.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Points(u64);
 
 impl Points {
+    // RENAME: MAX
     pub const MOST: f64 = 1e9;
-    const WHOLE: u64 = 1_000_000;
+    const UNITS_PER_POINT: u64 = 1_000_000;
 
+    /// Returns `None` unless the text is a number from 0 to the maximum.
     pub fn parse(text: &str) -> Option<Self> {
-        let number = text
-            .parse()
-            .ok()
-            .filter(|number| (0.0..=Self::MOST).contains(number))?;
-        Some(Self((number * Self::WHOLE as f64).round() as u64))
+        let number: f64 = text.parse().ok()?;
+        if !(0.0..=Self::MOST).contains(&number) {
+            return None;
+        }
+        let units = number * Self::UNITS_PER_POINT as f64;
+        Some(Self(units.round() as u64))
     }
 
-    fn number(self) -> f64 {
-        self.0 as f64 / Self::WHOLE as f64
+    fn to_f64(self) -> f64 {
+        self.0 as f64 / Self::UNITS_PER_POINT as f64
     }
 }
 
@@ -37,42 +39,52 @@ impl Sum for Points {
 
 impl fmt::Display for Points {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.number().fmt(f)
+        self.to_f64().fmt(f)
     }
 }
 
+/// A whole number of points is written as `30`, and not as `30.0`.
 impl Serialize for Points {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match self.0 % Self::WHOLE {
-            0 => to.serialize_u64(self.0 / Self::WHOLE),
-            _ => to.serialize_f64(self.number()),
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.is_multiple_of(Self::UNITS_PER_POINT) {
+            serializer.serialize_u64(self.0 / Self::UNITS_PER_POINT)
+        } else {
+            serializer.serialize_f64(self.to_f64())
         }
     }
 }
 
-/// Cases that score together, or not at all.
+/// A group of cases. A solution gets the group's points only if it passes all of them.
 #[derive(Debug, Clone)]
+// RENAME: ScoreGroup
 pub struct Group {
-    /// The folder or the file that holds them.
+    /// The name of the folder or the file that holds the cases.
     pub name: String,
     pub points: Points,
 }
 
-/// Whether a case's id is this one, or starts with it and a slash.
-pub fn is_under(id: &str, folder: &str) -> bool {
-    id.strip_prefix(folder)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+/// Returns whether the case with this id is in `folder`, at any depth. A file of cases counts as a
+/// folder, and so does the case itself.
+// RENAME: is_case_in_folder
+pub fn is_under(case_id: &str, folder: &str) -> bool {
+    match case_id.strip_prefix(folder) {
+        Some(rest) => rest.is_empty() || rest.starts_with('/'),
+        None => false,
+    }
 }
 
+/// The result that a solution declares in a comment such as `// verdikt: expect WA|TLE`.
 #[derive(Debug, Clone, PartialEq, Eq)]
+// RENAME: ExpectedResult
 pub enum Expected {
-    /// Some case gives one of them, and none fails in another way.
+    /// At least one case must get one of these verdicts, and no case may fail in another way.
     Verdicts(Vec<Verdict>),
+    /// The solution must get exactly this many points.
     Score(Points),
 }
 
 impl Expected {
-    /// Whether a case may give it.
+    /// Returns whether a case may fail with this verdict.
     pub fn allows(&self, verdict: Verdict) -> bool {
         match self {
             Self::Verdicts(verdicts) => verdicts.contains(&verdict),
@@ -80,17 +92,21 @@ impl Expected {
         }
     }
 
-    /// Stands where a case's id would, in the solution's one trial.
+    /// Returns a name such as `expect-WA`. Under `cargo test` such a solution is a single test, and
+    /// this name takes the place of the case's id.
     pub fn id(&self) -> String {
         format!("expect {self}").replace(' ', "-")
     }
 }
 
-/// As its comment has it.
+/// Writes the result as the comment spells it.
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Verdicts(verdicts) => verdicts.iter().format("|").fmt(f),
+            Self::Verdicts(verdicts) => {
+                let codes: Vec<&str> = verdicts.iter().map(|verdict| verdict.code()).collect();
+                f.write_str(&codes.join("|"))
+            }
             Self::Score(points) => write!(f, "score {points}"),
         }
     }

@@ -1,28 +1,34 @@
-//! The limits and the comparison rules of a problem.
+//! The settings in `problem.json` that say how a solution is judged: its limits, and how its answer
+//! is compared with the expected one.
 
 use std::time::Duration;
 
 use super::{Fault, Verdict};
 
-/// What integer overflow in Rust comes to.
+/// How an integer overflow in a Rust solution is judged.
+// RENAME: OverflowPolicy
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Overflow {
+    /// The overflow is a runtime error.
     Fails,
-    /// Only a warning, if the answer is right when integers wrap, as they do on LeetCode.
+    /// The overflow only gets a warning, if the answer is right when integers wrap around. They do
+    /// wrap on LeetCode.
     Warns,
+    /// Integers wrap around in silence.
     Wraps,
 }
 
-/// For one case.
+/// The resources that a solution may use on one case.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub time: Duration,
     pub memory_bytes: u64,
-    /// The most that a whole program may write to its output.
+    /// This limit applies only to stdin/stdout programs.
     pub output_bytes: u64,
 }
 
 impl Limits {
+    /// Returns the failure of a solution that broke the time limit.
     pub fn out_of_time(self) -> Fault {
         Fault::new(
             Verdict::TimeLimit,
@@ -30,6 +36,7 @@ impl Limits {
         )
     }
 
+    /// Returns the failure of a solution that broke the memory limit.
     pub fn out_of_memory(self) -> Fault {
         let megabytes = self.memory_bytes >> 20;
         Fault::new(
@@ -49,13 +56,16 @@ impl Default for Limits {
     }
 }
 
+/// How an answer is compared with the expected one, when the problem has no checker.
 #[derive(Debug, Clone, Copy)]
 pub enum Comparison {
+    /// A function's answer is compared as a value.
     Values(Equality),
+    /// A program's output is compared word by word.
     Tokens(Tokens),
 }
 
-/// How a whole program's output is judged in one folder of cases.
+/// The comparison for one folder of cases, where that differs from the rest of the problem.
 #[derive(Debug, Clone)]
 pub struct FolderComparison {
     pub folder: String,
@@ -63,31 +73,39 @@ pub struct FolderComparison {
     pub checker_arguments: Vec<String>,
 }
 
-/// When two values count as the same answer.
+/// The rules by which two values count as the same answer.
+// RENAME: ValueComparison
 #[derive(Debug, Clone, Copy)]
 pub struct Equality {
     pub order: Order,
     pub tolerance: Tolerance,
 }
 
+/// Whether the order of the items in an answer matters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Order {
     #[default]
     Exact,
+    /// The items of the outermost list may come in any order.
     Unordered,
+    /// The items of every list may come in any order, at every depth.
     UnorderedDeep,
 }
 
-/// When two texts count as the same output.
+/// The rules by which two outputs count as the same. A token is a word between white space.
+// RENAME: TokenComparison
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tokens {
+    /// The white space between the tokens must be the same too.
     pub exact_spacing: bool,
     pub ignore_case: bool,
+    /// With no tolerance, numbers are compared as text.
     pub tolerance: Option<Tolerance>,
-    /// The tolerance holds between two integers too, as on Kattis.
+    /// The tolerance applies even when both tokens are integers, as it does on Kattis.
     pub tolerates_integers: bool,
 }
 
+/// How far a number may be from the expected one. It is enough to meet either bound.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -95,6 +113,7 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    /// The default for a function's answer.
     pub const FOR_DOUBLES: Self = Self {
         absolute: 1e-5,
         relative: 1e-5,
@@ -104,18 +123,21 @@ impl Tolerance {
         if !expected.is_finite() || !actual.is_finite() {
             return expected == actual || (expected.is_nan() && actual.is_nan());
         }
-        (expected - actual).abs() <= self.absolute.max(self.relative * expected.abs())
+        let allowed_error = self.absolute.max(self.relative * expected.abs());
+        (expected - actual).abs() <= allowed_error
     }
 }
 
+/// How to run a checker, which is the user's own program for judging answers.
 #[derive(Debug, Clone)]
 pub struct CheckerSettings {
-    /// Nothing if it is to be found by trying.
+    /// If this is `None`, verdikt finds the style by trying the checker out.
     pub style: Option<CheckerStyle>,
     pub arguments: Vec<String>,
     pub time_limit: Option<Duration>,
 }
 
+/// The convention for the arguments and the exit status of a checker or an interactor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CheckerStyle {
     Testlib,

@@ -1,13 +1,14 @@
 //! Functions and classes, as `problem.json` declares them.
 
-use super::{NodeType, Type, Value};
+use super::{Type, Value};
 use crate::words::same_identifier;
 
-/// An input's structure: named, typed values. Checking, generating and shrinking need no more.
+/// The function or the class that a solution must have. It gives an input's values their names and
+/// their types.
 #[derive(Debug, Clone)]
 pub enum Signature {
     Function(Function),
-    /// The input is a list of operations and a list of their arguments; the answer lists results.
+    /// The input is a series of calls (see [`ClassInput`]), and the answer lists their results.
     Class(Class),
 }
 
@@ -16,30 +17,36 @@ pub struct Function {
     pub name: String,
     pub params: Vec<Param>,
     pub returns: Type,
+    /// This is set if the answer is a changed argument, and not the returned value.
     pub in_place: Option<InPlace>,
+    // RENAME: node_origin
     pub origin: Origin,
 }
 
-/// Where the nodes of an answer must come from.
+/// Where the nodes in an answer must come from.
+// RENAME: NodeOrigin
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
+    /// The solution may reuse the input's nodes, or make new ones.
     Anywhere,
-    /// None is the input's.
+    /// Every node must be new, as when the task is to clone a graph.
     Copy,
-    /// The answer is one node of the input, and its links do not count.
+    /// The answer must be one of the input's nodes. What that node links to is not compared.
     Original,
 }
 
-/// The answer is an argument as the call leaves it.
+/// Says which argument is the answer, for a function that changes an argument in place.
 #[derive(Debug, Clone, Copy)]
 pub struct InPlace {
+    /// The index of the parameter.
     pub param: usize,
+    /// The function returns a length, and only that many items of the list are the answer.
     pub cut_to_returned_length: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Class {
-    /// Named as the class is.
+    /// The constructor has the name of the class.
     pub constructor: Function,
     pub methods: Vec<Function>,
 }
@@ -71,24 +78,27 @@ impl Function {
     }
 
     pub fn answer_type(&self) -> &Type {
-        self.in_place
-            .map_or(&self.returns, |in_place| &self.params[in_place.param].ty)
+        match self.in_place {
+            Some(in_place) => &self.params[in_place.param].ty,
+            None => &self.returns,
+        }
     }
 
+    /// Returns whether a parameter or the result has the `wanted` type, alone or inside lists.
+    // RENAME: uses_type
     pub fn mentions(&self, wanted: &Type) -> bool {
-        let returned = if let Type::Tuple(parts) = &self.returns {
-            parts
-        } else {
-            std::slice::from_ref(&self.returns)
+        let returned_types = match &self.returns {
+            Type::Tuple(parts) => parts,
+            single => std::slice::from_ref(single),
         };
-        self.params
-            .iter()
-            .map(|param| &param.ty)
-            .chain(returned)
+        let param_types = self.params.iter().map(|param| &param.ty);
+        param_types
+            .chain(returned_types)
             .any(|ty| ty.innermost() == wanted)
     }
 
-    /// Whether it both takes and returns nodes, so that an [`Origin`] can be asked of them.
+    /// Only for such a function does it make sense to ask where the answer's nodes come from.
+    // RENAME: takes_and_returns_nodes
     pub fn passes_nodes(&self) -> bool {
         let has_nodes = |ty: &Type| ty.innermost().node().is_some();
         has_nodes(self.answer_type()) && self.params.iter().any(|param| has_nodes(&param.ty))
@@ -98,55 +108,74 @@ impl Function {
         self.params.iter().map(|param| &*param.name).collect()
     }
 
-    /// The parameter in which a number, given for the one at `index`, names a node: the first of its type.
+    /// Finds the parameter that holds the node which the parameter at `index` refers to.
+    ///
+    /// A case may give a node by its value alone, as `p` is in `root = [3,5,1], p = 5`. The node is
+    /// then in the first parameter of the same type. Returns `None` if there is no such earlier
+    /// parameter, or if nodes of this type cannot be given by their values.
     pub fn owner_of_node(&self, index: usize) -> Option<usize> {
         let ty = &self.params[index].ty;
+        if !ty.node()?.is_flat() {
+            return None;
+        }
         self.params[..index]
             .iter()
             .position(|param| param.ty == *ty)
-            .filter(|_| ty.node().is_some_and(NodeType::is_flat))
     }
 
-    /// The answer in what a driver sends, which for an in-place call is `[returned, argument]`.
+    /// Extracts the answer from what the solution's process sent back.
+    ///
+    /// For an in-place function, that process sends the pair `[returned value, changed argument]`.
+    /// For any other, it sends just the answer.
+    // RENAME: extract_answer
     pub fn answer_from(&self, mut sent: Value) -> Value {
         let (Some(in_place), Value::List(pair)) = (self.in_place, &mut sent) else {
             return sent;
         };
-        match (pair.pop(), pair.pop()) {
-            (Some(Value::List(mut items)), Some(length)) if in_place.cut_to_returned_length => {
-                match length {
-                    Value::Int(length) if (0..=items.len() as i64).contains(&length) => {
-                        items.truncate(length as usize);
-                        Value::List(items)
-                    }
-                    _ => Value::foreign(format!(
-                        "the length {} for a list of {}",
-                        length.brief(40),
-                        items.len()
-                    )),
-                }
+        let argument = pair.pop().unwrap_or(Value::Null);
+        let returned = pair.pop();
+        match (argument, returned) {
+            (Value::List(items), Some(length)) if in_place.cut_to_returned_length => {
+                cut_to_length(items, &length)
             }
-            (argument, _) => argument.unwrap_or(Value::Null),
+            (argument, _) => argument,
         }
     }
 }
 
+/// Keeps the first `length` items. An impossible length gives a description, which is judged wrong.
+fn cut_to_length(mut items: Vec<Value>, length: &Value) -> Value {
+    if let Value::Int(length) = *length
+        && (0..=items.len() as i64).contains(&length)
+    {
+        items.truncate(length as usize);
+        return Value::List(items);
+    }
+    Value::foreign(format!(
+        "the length {} for a list of {}",
+        length.brief(40),
+        items.len()
+    ))
+}
+
 impl Class {
-    /// What the operation at `position` calls: the first is always the constructor.
+    /// Finds the function that an operation calls. The operation at position 0 must be the
+    /// constructor. An exact name wins over one that differs only as camelCase and snake_case do.
     pub fn operation(&self, position: usize, name: &str) -> Option<&Function> {
-        let choices = if position == 0 {
+        let candidates = if position == 0 {
             std::slice::from_ref(&self.constructor)
         } else {
             &self.methods
         };
-        (choices.iter().find(|function| function.name == name)).or_else(|| {
-            choices
-                .iter()
-                .find(|function| same_identifier(&function.name, name))
-        })
+        if let Some(exact) = candidates.iter().find(|function| function.name == name) {
+            return Some(exact);
+        }
+        candidates
+            .iter()
+            .find(|function| same_identifier(&function.name, name))
     }
 
-    /// The function and the arguments of each operation in a well-typed input.
+    /// Returns the function and the arguments of each call in an input that has the right types.
     pub fn calls<'a>(&self, input: &'a [Value]) -> impl Iterator<Item = (&Function, &'a [Value])> {
         let input = ClassInput::new(input);
         let calls = input.operations.iter().zip(input.arguments).enumerate();

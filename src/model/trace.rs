@@ -1,45 +1,58 @@
-//! Where a solution was when it crashed.
+//! The stack trace of a solution that crashed.
+//!
+//! The crashing process reports raw steps. The judge later looks them up, and keeps those that are
+//! lines in the user's own files as frames.
 
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, Default)]
 pub struct Trace {
-    /// As the process told them, innermost first: each once, with how often it was on the stack.
+    /// The raw steps, innermost first. A step that recursion repeats is listed once, with the number
+    /// of times that it was on the stack.
     pub steps: Vec<(Step, usize)>,
-    /// The stack was deeper than what was told.
+    /// The stack was too deep for the process to report all of it.
+    // RENAME: is_truncated
     pub is_cut: bool,
-    /// Those of the steps that are in the user's own files, once they have been looked up.
+    /// This is empty until the steps have been looked up.
     pub frames: Vec<Frame>,
-    /// Why there are no frames, or how to learn more.
+    /// A note for the user that says why there are no frames, or how to learn more.
     pub hint: Option<String>,
 }
 
+/// One entry of a stack, as the crashing process reports it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
+// RENAME: TraceStep
 pub enum Step {
-    /// In native code.
+    /// A compiled program knows only the address of its code.
     Address(u64),
+    /// An interpreter or a JVM knows the file and the line.
     Line(PathBuf, usize),
 }
 
+/// A line of the user's code that was on the stack.
 #[derive(Debug, Clone)]
+// RENAME: SourceFrame
 pub struct Frame {
-    /// From the workspace's root.
+    /// The path is relative to the workspace's root.
     pub path: PathBuf,
     pub line: usize,
+    /// The text of the line.
     pub code: String,
+    /// How many times the line was on the stack.
     pub times: usize,
 }
 
-/// Adds up the counts of equal items, which keep the order in which they first came.
+/// Merges equal items by adding up their counts. Each item stays where it first appeared.
+// RENAME: merge_repeats
 pub fn fold_repeats<T: PartialEq>(
     counted: impl IntoIterator<Item = (T, usize)>,
 ) -> Vec<(T, usize)> {
-    let mut folded: Vec<(T, usize)> = Vec::new();
+    let mut merged: Vec<(T, usize)> = Vec::new();
     for (item, times) in counted {
-        match folded.iter_mut().find(|(known, _)| *known == item) {
+        match merged.iter_mut().find(|(known, _)| *known == item) {
             Some((_, total)) => *total += times,
-            None => folded.push((item, times)),
+            None => merged.push((item, times)),
         }
     }
-    folded
+    merged
 }

@@ -1,27 +1,33 @@
-use std::fmt;
+//! The types of parameters and answers, as `problem.json` names them.
 
-use itertools::Itertools;
+use std::fmt;
 
 use super::{Graph, NODE_TYPES, NodeType, Notation, Value};
 use crate::words::{shorten, suggest};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Type {
+    /// A 32-bit integer.
     Integer,
+    /// A 64-bit integer.
     Long,
     Double,
     Boolean,
     String,
     Character,
     Void,
+    /// A tree, a linked list or a graph.
     Node(&'static NodeType),
+    /// LeetCode's `NestedInteger`, which is an integer or a list of further `NestedInteger`s.
+    // RENAME: NestedInteger
     Nested,
     List(Box<Type>),
-    /// Values of mixed types, such as a generator of several arguments returns. No problem can declare it.
+    /// Several values of different types, such as the arguments that a generator returns.
+    /// `problem.json` cannot declare this type.
     Tuple(Vec<Type>),
 }
 
-const NAMES: [(&str, Type); 8] = [
+const BASIC_TYPES: [(&str, Type); 8] = [
     ("integer", Type::Integer),
     ("long", Type::Long),
     ("double", Type::Double),
@@ -33,57 +39,56 @@ const NAMES: [(&str, Type); 8] = [
 ];
 
 impl Type {
-    /// How deep a value may nest. Trees and linked lists are flat, so it does not bound them.
+    /// The deepest that lists may nest in a value. Trees and linked lists are stored flat, so this
+    /// does not limit their depth.
     pub const MAX_NESTING: usize = 200;
+    /// The most levels of lists that a type may declare.
     pub const MAX_DIMENSIONS: usize = 16;
 
+    /// Returns every type that has a name of its own, with that name.
     fn named() -> impl Iterator<Item = (&'static str, Self)> {
-        NAMES
-            .into_iter()
-            .chain(NODE_TYPES.iter().map(|node| (node.name, Self::Node(node))))
+        let node_types = NODE_TYPES.iter().map(|node| (node.name, Self::Node(node)));
+        BASIC_TYPES.into_iter().chain(node_types)
     }
 
-    /// The types that a solution's code must have a class for, by that class's name.
+    /// Returns the types that are classes in a solution's code, such as `TreeNode`, with their names.
     pub fn classes() -> impl Iterator<Item = (&'static str, Self)> {
         Self::named().filter(|(_, ty)| matches!(ty, Self::Node(_) | Self::Nested))
     }
 
+    /// Looks up one of [`Self::classes`] by its name.
+    // RENAME: from_class_name
     pub fn of_class(name: &str) -> Option<Self> {
-        Self::classes()
-            .find(|(class, _)| *class == name)
-            .map(|(_, ty)| ty)
+        let (_, ty) = Self::classes().find(|(class, _)| *class == name)?;
+        Some(ty)
     }
 
     pub fn node(&self) -> Option<&'static NodeType> {
-        if let Self::Node(node) = self {
-            Some(node)
-        } else {
-            None
+        match self {
+            Self::Node(node) => Some(node),
+            _ => None,
         }
     }
 
-    /// Whether it is a node type with a shape, and not just a sequence. A graph is one too.
+    /// Returns true for every node type but the plain linked lists, so also for graphs.
     pub fn is_tree(&self) -> bool {
         matches!(self, Self::Node(node) if !node.is_chain())
     }
 
+    /// Returns the type of a list of this type.
     pub fn list_of(self) -> Self {
         Self::List(Box::new(self))
     }
 
-    /// Reads LeetCode's spelling: `integer`, `string[]`, `list<list<double>>`.
+    /// Parses LeetCode's spelling of a type, such as `integer`, `string[]` or `list<list<double>>`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut name = text.trim();
         let mut dimensions = 0;
-        while let Some(inner) = name.strip_suffix("[]").or_else(|| {
-            name.strip_prefix("list<")
-                .or_else(|| name.strip_prefix("List<"))?
-                .strip_suffix('>')
-        }) {
-            name = inner.trim();
+        while let Some(element_name) = strip_list(name) {
+            name = element_name.trim();
             dimensions += 1;
         }
-        let Some((_, element)) = Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name))
+        let Some((_, mut ty)) = Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
             let remedy = suggest(name, Self::named().map(|(known, _)| known));
             let name = shorten(name, 60);
@@ -93,17 +98,20 @@ impl Type {
         };
         if dimensions > Self::MAX_DIMENSIONS {
             return Err(format!(
-                "lists nest at most {} deep; flatten it",
+                "this type has {dimensions} levels of lists; use at most {}",
                 Self::MAX_DIMENSIONS
             ));
         }
-        if dimensions > 0 && element == Self::Void {
+        if dimensions > 0 && ty == Self::Void {
             return Err("a list cannot hold `void`; name the type of its elements".to_owned());
         }
-        Ok((0..dimensions).fold(element, |inner, _| inner.list_of()))
+        for _ in 0..dimensions {
+            ty = ty.list_of();
+        }
+        Ok(ty)
     }
 
-    /// The type of what is inside a list, or of a node's value.
+    /// Returns the type of a list's items, or of a node's value. Other types have no elements.
     pub fn element(&self) -> Option<&Type> {
         match self {
             Self::List(element) => Some(element),
@@ -113,7 +121,8 @@ impl Type {
         }
     }
 
-    /// The type of what is at a position in a list, a string or a tuple.
+    /// Returns the type of the item at `position` in a list, a string or a tuple.
+    // RENAME: item_type
     pub fn part(&self, position: usize) -> Option<&Type> {
         match self {
             Self::String => Some(&Self::Character),
@@ -122,29 +131,25 @@ impl Type {
         }
     }
 
-    /// What is inside all its levels of lists.
+    /// Strips all levels of lists. For `integer[][]` the result is `integer`.
     pub fn innermost(&self) -> &Type {
-        if let Self::List(element) = self {
-            element.innermost()
-        } else {
-            self
+        match self {
+            Self::List(element) => element.innermost(),
+            _ => self,
         }
     }
 
-    /// The length of a list or a string of this type, or the number of a tree's nodes.
+    /// Returns the length of a list or a string of this type, or the number of a tree's nodes.
     pub fn length_of(&self, value: &Value) -> usize {
         if self.is_tree() {
-            value
-                .items()
-                .iter()
-                .filter(|node| **node != Value::Null)
-                .count()
+            let nodes = value.items().iter().filter(|slot| **slot != Value::Null);
+            nodes.count()
         } else {
             value.length()
         }
     }
 
-    /// The bounds of an integer type.
+    /// Returns the smallest and the largest value of an integer type.
     pub fn range(&self) -> (i64, i64) {
         match self {
             Self::Long => (i64::MIN, i64::MAX),
@@ -152,7 +157,9 @@ impl Type {
         }
     }
 
-    /// Whether an answer is of this type. Dynamic languages can return anything.
+    /// Returns whether the value has this type. An answer needs this check, because a Python
+    /// function can return anything.
+    // RENAME: accepts
     pub fn admits(&self, value: &Value) -> bool {
         match (self, value) {
             (Self::Integer | Self::Nested, Value::Int(number)) => i32::try_from(*number).is_ok(),
@@ -162,28 +169,48 @@ impl Type {
             | (Self::Boolean, Value::Bool(_))
             | (Self::String, Value::Text(_))
             | (Self::Void, Value::Null) => true,
-            (Self::Node(node), Value::List(slots)) if node.notation != Notation::LevelOrder => {
-                Graph::read(node, slots).is_ok()
-            }
-            (_, Value::List(nodes)) if self.is_tree() => nodes
-                .iter()
-                .all(|node| matches!(node, Value::Null) || Self::Integer.admits(node)),
-            (Self::Tuple(parts), Value::List(items)) => {
-                parts.len() == items.len() && parts.iter().zip(items).all(|(ty, v)| ty.admits(v))
-            }
-            (_, Value::List(items)) => self
-                .element()
-                .is_some_and(|element| items.iter().all(|item| element.admits(item))),
+            (_, Value::List(items)) => self.accepts_list(items),
             _ => false,
         }
     }
+
+    fn accepts_list(&self, items: &[Value]) -> bool {
+        match self {
+            Self::Node(node) if node.notation != Notation::LevelOrder => {
+                Graph::read(node, items).is_ok()
+            }
+            _ if self.is_tree() => items
+                .iter()
+                .all(|slot| matches!(slot, Value::Null) || Self::Integer.admits(slot)),
+            Self::Tuple(parts) => {
+                parts.len() == items.len()
+                    && parts.iter().zip(items).all(|(ty, item)| ty.admits(item))
+            }
+            _ => match self.element() {
+                Some(element) => items.iter().all(|item| element.admits(item)),
+                None => false,
+            },
+        }
+    }
+}
+
+/// Returns the `T` in `T[]` or `list<T>`, or `None` if the name is not a list's.
+fn strip_list(name: &str) -> Option<&str> {
+    if let Some(element) = name.strip_suffix("[]") {
+        return Some(element);
+    }
+    let rest = name.strip_prefix("list<").or(name.strip_prefix("List<"))?;
+    rest.strip_suffix('>')
 }
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::List(element) => write!(f, "{element}[]"),
-            Self::Tuple(parts) => write!(f, "({})", parts.iter().format(", ")),
+            Self::Tuple(parts) => {
+                let names: Vec<String> = parts.iter().map(Self::to_string).collect();
+                write!(f, "({})", names.join(", "))
+            }
             _ => f.write_str(
                 Self::named()
                     .find(|(_, ty)| ty == self)

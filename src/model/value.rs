@@ -1,11 +1,13 @@
+//! The arguments and the answers of all problems, as one type.
+
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
-use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// An argument or an answer, in the shape that JSON gives it. Trees (in level order) and linked
-/// lists are flat lists, so their depth never becomes our recursion.
+/// An argument or an answer, in the shape that it has in JSON.
+///
+/// A tree or a linked list is a flat list here, so a very deep one cannot overflow our stack.
 #[derive(Debug, Clone)]
 pub enum Value {
     Null,
@@ -13,10 +15,12 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Text(Box<str>),
-    /// A text that is not UTF-8, as a program's input or output may be.
+    /// The input or the output of a program, when it is not valid UTF-8.
     Bytes(Box<[u8]>),
     List(Vec<Value>),
-    /// Describes an answer that has no JSON form, such as a Python set. It matches nothing.
+    /// A description of an answer that JSON cannot hold, such as a Python set. The judge never
+    /// accepts such an answer.
+    // RENAME: Unrepresentable
     Foreign(Box<str>),
 }
 
@@ -25,21 +29,27 @@ impl Value {
         Self::Text(text.into())
     }
 
+    // RENAME: unrepresentable
     pub fn foreign(description: impl Into<Box<str>>) -> Self {
         Self::Foreign(description.into())
     }
 
+    /// Returns `Text` if the bytes are valid UTF-8, and `Bytes` otherwise.
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes)
-            .map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::text)
+        match String::from_utf8(bytes) {
+            Ok(text) => Self::text(text),
+            Err(error) => Self::Bytes(error.into_bytes().into()),
+        }
     }
 
-    /// A program's input or answer from a file, in which CRLF stands for LF.
+    /// Returns the text with each CRLF replaced by LF, so that a file saved on Windows gives a
+    /// program the same input as any other.
+    // RENAME: text_with_lf
     pub fn with_lf(text: &str) -> Self {
         Self::text(text.replace("\r\n", "\n"))
     }
 
-    /// The elements of a list; none for anything else.
+    /// Returns the items of a list. Any other value has no items.
     pub fn items(&self) -> &[Value] {
         match self {
             Self::List(items) => items,
@@ -55,14 +65,13 @@ impl Value {
     }
 
     pub fn into_items(self) -> Vec<Value> {
-        if let Self::List(items) = self {
-            items
-        } else {
-            Vec::new()
+        match self {
+            Self::List(items) => items,
+            _ => Vec::new(),
         }
     }
 
-    /// The text of a string; empty for anything else.
+    /// Returns the contents of a `Text`, or an empty string for any other value.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Text(text) => text,
@@ -70,21 +79,33 @@ impl Value {
         }
     }
 
+    /// Returns the contents of a `Text` or of `Bytes`, or no bytes for any other value.
     pub fn as_bytes(&self) -> &[u8] {
-        if let Self::Bytes(bytes) = self {
-            bytes
-        } else {
-            self.as_str().as_bytes()
+        match self {
+            Self::Bytes(bytes) => bytes,
+            _ => self.as_str().as_bytes(),
         }
     }
 
-    /// Whether it is free of NaN and infinities, which JSON cannot hold.
+    /// Returns false if the value holds a NaN or an infinity, which JSON cannot store.
     pub fn is_finite(&self) -> bool {
-        !matches!(self, Self::Float(number) if !number.is_finite())
-            && self.items().iter().all(Self::is_finite)
+        match self {
+            Self::Float(number) => number.is_finite(),
+            Self::List(items) => items.iter().all(Self::is_finite),
+            _ => true,
+        }
     }
 
-    /// How many scalars and characters it holds.
+    /// Returns the number of a list's items or of a string's characters, and 0 for any other value.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::List(items) => items.len(),
+            Self::Text(text) => text.chars().count(),
+            _ => 0,
+        }
+    }
+
+    /// Counts the numbers, characters and other single values in this value, at every depth.
     pub fn size(&self) -> usize {
         match self {
             Self::List(items) => Self::size_of_all(items),
@@ -94,63 +115,65 @@ impl Value {
         }
     }
 
-    /// About how many bytes of memory it takes.
-    pub fn footprint(&self) -> usize {
-        size_of::<Self>()
-            + self.as_bytes().len()
-            + self.items().iter().map(Self::footprint).sum::<usize>()
+    pub fn size_of_all(values: &[Self]) -> usize {
+        values.iter().map(Self::size).sum()
     }
 
-    /// A hash, which for different values is as good as never the same.
+    /// Estimates how many bytes of memory the value takes.
+    // RENAME: memory_bytes
+    pub fn footprint(&self) -> usize {
+        let bytes_of_items: usize = self.items().iter().map(Self::footprint).sum();
+        size_of::<Self>() + self.as_bytes().len() + bytes_of_items
+    }
+
+    /// Returns a 64-bit hash. Two different values of one type almost never have the same hash.
     pub fn fingerprint(&self, seed: u64) -> u64 {
-        let mixed = |bits: u64| xxh3_64_with_seed(&bits.to_le_bytes(), seed);
+        let hash_number = |bits: u64| xxh3_64_with_seed(&bits.to_le_bytes(), seed);
         match self {
-            Self::Bool(flag) => mixed((*flag).into()),
-            Self::Int(number) => mixed(*number as u64),
-            Self::Float(number) => mixed(number.to_bits()),
-            Self::List(items) => items.iter().fold(mixed(items.len() as u64), |seed, item| {
-                item.fingerprint(seed)
-            }),
+            Self::Bool(flag) => hash_number((*flag).into()),
+            Self::Int(number) => hash_number(*number as u64),
+            Self::Float(number) => hash_number(number.to_bits()),
+            Self::List(items) => {
+                let mut hash = hash_number(items.len() as u64);
+                for item in items {
+                    hash = item.fingerprint(hash);
+                }
+                hash
+            }
             _ => xxh3_64_with_seed(self.as_bytes(), seed),
         }
     }
 
     pub fn fingerprint_of_all(values: &[Self]) -> u64 {
-        values.iter().fold(0, |seed, value| value.fingerprint(seed))
+        values.iter().fold(0, |hash, value| value.fingerprint(hash))
     }
 
-    /// That of a string or a list, and 0 for anything else.
-    pub fn length(&self) -> usize {
-        self.items().len().max(self.as_str().chars().count())
-    }
-
-    pub fn size_of_all(values: &[Self]) -> usize {
-        values.iter().map(Self::size).sum()
-    }
-
-    /// Its JSON, cut off after about `most_chars`, at a cost that does not grow with its size.
-    pub fn brief(&self, most_chars: usize) -> String {
-        let mut bounded = Bounded {
+    /// Returns the value as JSON for a message, cut off after `max_chars` characters. A long list
+    /// is not written out in full first.
+    // RENAME: excerpt
+    pub fn brief(&self, max_chars: usize) -> String {
+        let mut writer = LimitedWriter {
             text: String::new(),
-            room: most_chars,
+            chars_left: max_chars,
         };
-        if write!(bounded, "{self}").is_ok() {
-            return bounded.text;
+        if write!(writer, "{self}").is_ok() {
+            return writer.text;
         }
         match self {
-            Self::List(items) => format!("{}… ({} long)", bounded.text, items.len()),
-            Self::Text(text) => format!("{}… ({} bytes)", bounded.text, text.len()),
-            _ => bounded.text + "…",
+            Self::List(items) => format!("{}… ({} long)", writer.text, items.len()),
+            Self::Text(text) => format!("{}… ({} bytes)", writer.text, text.len()),
+            _ => writer.text + "…",
         }
     }
 
-    pub fn brief_all(values: &[Self], most_chars: usize) -> String {
-        values
-            .iter()
-            .map(|value| value.brief(most_chars))
-            .join(", ")
+    /// Joins the excerpts of several values with commas.
+    // RENAME: excerpt_of_all
+    pub fn brief_all(values: &[Self], max_chars: usize) -> String {
+        let excerpts: Vec<String> = values.iter().map(|value| value.brief(max_chars)).collect();
+        excerpts.join(", ")
     }
 
+    /// Gives the order between values of different variants.
     fn rank(&self) -> u8 {
         match self {
             Self::Null => 0,
@@ -165,22 +188,26 @@ impl Value {
     }
 }
 
-struct Bounded {
+/// Collects text, and fails once it is full. The failure stops the formatting early.
+struct LimitedWriter {
     text: String,
-    room: usize,
+    chars_left: usize,
 }
 
-impl Write for Bounded {
+impl Write for LimitedWriter {
     fn write_str(&mut self, piece: &str) -> fmt::Result {
-        for c in piece.chars() {
-            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
-            self.text.push(c);
+        for character in piece.chars() {
+            if self.chars_left == 0 {
+                return Err(fmt::Error);
+            }
+            self.chars_left -= 1;
+            self.text.push(character);
         }
         Ok(())
     }
 }
 
-/// Compact JSON, except that non-finite numbers and foreign values show what they are.
+/// Writes compact JSON. A value that JSON cannot hold is described instead.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -191,7 +218,16 @@ impl fmt::Display for Value {
             Self::Text(text) => f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
             Self::Bytes(bytes) => write!(f, "<bytes that are not UTF-8: {}>", bytes.escape_ascii()),
             Self::Foreign(description) => write!(f, "<{description}>"),
-            Self::List(items) => write!(f, "[{}]", items.iter().format(",")),
+            Self::List(items) => {
+                f.write_char('[')?;
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        f.write_char(',')?;
+                    }
+                    item.fmt(f)?;
+                }
+                f.write_char(']')
+            }
         }
     }
 }
@@ -210,13 +246,14 @@ impl serde::Serialize for Value {
     }
 }
 
-/// A total order, for sorting and sets. Judging has its own, looser equality.
+/// This exact order is for sorting and for sets. The judge compares answers by its own rules, which
+/// allow a tolerance and may ignore the order of items.
 impl Ord for Value {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
-            // Adding zero makes -0.0 and 0.0 one value.
+            // Adding zero turns -0.0 into 0.0, so that the two are equal.
             (Self::Float(a), Self::Float(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
             (Self::Text(a), Self::Text(b)) | (Self::Foreign(a), Self::Foreign(b)) => a.cmp(b),
             (Self::Bytes(a), Self::Bytes(b)) => a.cmp(b),

@@ -1,5 +1,8 @@
-//! The way between a graph and each notation in which cases write one.
+//! Converts between a [`Graph`] and the flat JSON list that a case writes for it.
+//!
+//! Each item of that list is a *slot*. [`Notation`] describes what the slots mean for each node type.
 
+mod level_order;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -7,48 +10,57 @@ mod write;
 
 use std::borrow::Cow;
 
-use super::nodes::Leads;
+use super::nodes::LinkKind;
 use super::{Graph, NodeType, Notation, Type, Value};
 
-/// What follows each level in [`Notation::Levels`].
+/// The slot that ends each level in [`Notation::Levels`].
 pub const END_OF_LEVEL: &str = "#";
 
+/// A node with several parents is written once for each of them, so even a small graph can need a
+/// huge list. Writing stops at this many slots.
+const MAX_SLOTS: usize = 10_000_000;
+/// These words complete a phrase such as "a tree …".
+const CYCLE: &str = "with a cycle";
+
 impl NodeType {
-    /// For a notation that has one such link.
-    fn aside(&self) -> usize {
-        self.link_that(Leads::Aside)
-            .expect("a link that leads aside")
+    /// Returns the index of the cross link. Call this only for a notation that has one.
+    fn cross_link(&self) -> usize {
+        self.find_link(LinkKind::Cross)
+            .expect("this notation has a cross link")
     }
 }
 
 impl Type {
-    /// One spelling for all those that are the same answer.
+    /// Rewrites a value so that different spellings of the same answer become equal.
     pub fn canonical<'v>(&self, value: &'v Value) -> Cow<'v, Value> {
         let (Self::Node(ty), Value::List(slots)) = (self, value) else {
             return Cow::Borrowed(value);
         };
-        let each = |respell: fn(&mut [Value])| {
-            let mut value = value.clone();
-            value
-                .items_mut()
-                .iter_mut()
-                .for_each(|slot| respell(slot.items_mut()));
-            Some(value)
-        };
-        let respelt = match ty.notation {
-            Notation::Adjacency => each(<[Value]>::sort),
-            // Only a leaf's value means anything.
-            Notation::Quadrants => each(|node| {
-                if let [Value::Int(0), val] = node {
-                    *val = Value::Int(1);
+        match ty.notation {
+            // The order of a node's neighbours does not matter.
+            Notation::Adjacency => {
+                let mut sorted = value.clone();
+                for neighbours in sorted.items_mut() {
+                    neighbours.items_mut().sort();
                 }
-            }),
-            Notation::Levels => Graph::read(ty, slots)
-                .and_then(|tree| tree.levels())
-                .ok()
-                .map(Value::List),
-            _ => None,
-        };
-        respelt.map_or(Cow::Borrowed(value), Cow::Owned)
+                Cow::Owned(sorted)
+            }
+            // The `val` of a node that is not a leaf does not matter.
+            Notation::Quadrants => {
+                let mut tree = value.clone();
+                for node in tree.items_mut() {
+                    if let [Value::Int(0), val] = node.items_mut() {
+                        *val = Value::Int(1);
+                    }
+                }
+                Cow::Owned(tree)
+            }
+            // A tree with one node on each level has no cross links, so it has two spellings.
+            Notation::Levels => match Graph::read(ty, slots).and_then(|tree| tree.write_levels()) {
+                Ok(levels) => Cow::Owned(Value::List(levels)),
+                Err(_) => Cow::Borrowed(value),
+            },
+            _ => Cow::Borrowed(value),
+        }
     }
 }

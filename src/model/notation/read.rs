@@ -1,153 +1,188 @@
-//! From what a case writes to a graph.
+//! Builds a [`Graph`] from the list that a case writes. Each item of that list is a *slot*.
 
 use super::END_OF_LEVEL;
 use crate::model::{Graph, NodeType, Notation, Type, Value};
 
-/// What is wrong and what to do about it, in words that follow the value's name.
-type Read = Result<Graph, String>;
+/// The error says what is wrong and what to do. The caller puts the value's name in front of it.
+type ReadResult = Result<Graph, String>;
 
 impl Graph {
-    pub fn read(ty: &'static NodeType, slots: &[Value]) -> Read {
-        let is_number = |value: &Value| Type::Integer.admits(value);
-        let is_end = |slot: &Value| slot.as_str() == END_OF_LEVEL;
-        let has_levels = ty.notation == Notation::Levels && slots.iter().any(is_end);
-        let is_within = |value: &Value, first: i64| {
-            (Value::Int(first)..Value::Int(first + slots.len() as i64)).contains(value)
-        };
-        let is_sound = |slot: &Value| match (ty.notation, slot, slot.items()) {
-            (Notation::Adjacency, Value::List(_), all) => all.iter().all(|it| is_within(it, 1)),
-            (Notation::Pairs, _, [val, to]) => {
-                is_number(val) && (*to == Value::Null || is_within(to, 0))
+    /// Reads `slots` in the notation of the node type `ty`.
+    // RENAME: from_slots
+    pub fn read(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
+        if slots.is_empty() {
+            return Ok(Self::unlinked(ty, Vec::new()));
+        }
+        let has_level_ends = ty.notation == Notation::Levels && slots.iter().any(is_end_of_level);
+        for (index, slot) in slots.iter().enumerate() {
+            if !is_valid_slot(ty, slot, slots.len(), has_level_ends) {
+                let expected = describe_valid_slot(ty.notation, slots.len());
+                let slot = slot.brief(40);
+                return Err(format!("has {slot} at index {index}; make it {expected}"));
             }
-            (Notation::Quadrants, _, [Value::Int(0 | 1), Value::Int(0 | 1)]) => true,
-            (Notation::Adjacency | Notation::Pairs, ..) => false,
-            (_, Value::Null, _) => !ty.is_chain() && !has_levels,
-            _ => ty.is_flat() && (is_number(slot) || has_levels && is_end(slot)),
-        };
-        if let Some(index) = slots.iter().position(|slot| !is_sound(slot)) {
-            let (slot, nodes) = (slots[index].brief(40), slots.len());
-            let wanted = match ty.notation {
-                Notation::Adjacency => format!("a list of neighbours, from 1 to {nodes}"),
-                Notation::Pairs => {
-                    format!("[value, position], with a position below {nodes} or null")
-                }
-                Notation::Quadrants => "[isLeaf, val], each 0 or 1".to_owned(),
-                _ => "an integer".to_owned(),
-            };
-            return Err(format!("has {slot} at index {index}; make it {wanted}"));
         }
         match ty.notation {
-            _ if slots.is_empty() => Ok(Self::unlinked(ty, Vec::new())),
-            Notation::Levels if has_levels => Ok(levels(ty, slots)),
-            Notation::Pairs => Ok(pairs(ty, slots)),
-            Notation::Storeys => storeys(ty, slots),
-            Notation::Adjacency => adjacency(ty, slots),
+            Notation::Levels if has_level_ends => Ok(read_levels(ty, slots)),
+            Notation::LevelOrder | Notation::Levels | Notation::Quadrants => {
+                read_level_order(ty, slots)
+            }
+            Notation::Pairs => Ok(read_pairs(ty, slots)),
+            Notation::Storeys => read_multilevel(ty, slots),
+            Notation::Adjacency => read_adjacency(ty, slots),
             Notation::Ring => {
-                let mut ring = level_order(ty, slots)?;
+                let mut ring = read_level_order(ty, slots)?;
                 ring.attach(slots.len() - 1, ty.onward().start, 0);
                 Ok(ring)
             }
-            Notation::LevelOrder | Notation::Levels | Notation::Quadrants => level_order(ty, slots),
         }
     }
 }
 
-fn orphans(index: usize, remedy: &str) -> String {
+fn is_end_of_level(slot: &Value) -> bool {
+    slot.as_str() == END_OF_LEVEL
+}
+
+/// Checks one slot on its own. The functions that read each notation rely on this check.
+fn is_valid_slot(ty: &NodeType, slot: &Value, slot_count: usize, has_level_ends: bool) -> bool {
+    let is_integer = |value: &Value| Type::Integer.admits(value);
+    let names_a_node = |value: &Value, first_number: i64| match value {
+        Value::Int(number) => (first_number..first_number + slot_count as i64).contains(number),
+        _ => false,
+    };
+    match ty.notation {
+        Notation::Adjacency => match slot {
+            Value::List(neighbours) => neighbours.iter().all(|node| names_a_node(node, 1)),
+            _ => false,
+        },
+        Notation::Pairs => match slot.items() {
+            [val, target] => is_integer(val) && (*target == Value::Null || names_a_node(target, 0)),
+            _ => false,
+        },
+        Notation::Quadrants => {
+            *slot == Value::Null || matches!(slot.items(), [Value::Int(0 | 1), Value::Int(0 | 1)])
+        }
+        _ if has_level_ends => is_integer(slot) || is_end_of_level(slot),
+        _ if *slot == Value::Null => !ty.is_chain(),
+        _ => is_integer(slot),
+    }
+}
+
+fn describe_valid_slot(notation: Notation, node_count: usize) -> String {
+    match notation {
+        Notation::Adjacency => format!("a list of neighbours, from 1 to {node_count}"),
+        Notation::Pairs => format!("[value, position], with a position below {node_count} or null"),
+        Notation::Quadrants => "[isLeaf, val], each 0 or 1".to_owned(),
+        _ => "an integer".to_owned(),
+    }
+}
+
+fn no_parent_error(index: usize, remedy: &str) -> String {
     format!("has nodes with no parent, from index {index}; {remedy}")
 }
 
-fn level_order(ty: &'static NodeType, slots: &[Value]) -> Read {
-    let remedy = "list a tree level by level, with no children for a null";
-    Graph::from_level_order(ty, slots).map_err(|index| orphans(index, remedy))
+fn read_level_order(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
+    let remedy = "list the tree level by level, and do not list children for a null";
+    Graph::from_level_order(ty, slots).map_err(|index| no_parent_error(index, remedy))
 }
 
+/// Creates a node for each slot that is a number, with no links yet.
 fn unlinked_numbers(ty: &'static NodeType, slots: &[Value]) -> Graph {
-    Graph::unlinked(
-        ty,
-        slots
-            .iter()
-            .filter(|slot| matches!(slot, Value::Int(_)))
-            .cloned()
-            .collect(),
-    )
+    let numbers = slots.iter().filter(|slot| matches!(slot, Value::Int(_)));
+    Graph::unlinked(ty, numbers.cloned().collect())
 }
 
-/// It does not say which node is whose child, so the first of each level gets the first of the next.
-fn levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
+/// This notation does not say which node is whose child. So the first node of each level becomes
+/// the child of the first node above it, and the cross links reach all the others.
+fn read_levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
     let mut tree = unlinked_numbers(ty, slots);
-    let (mut first, mut above) = (0, None);
-    for level in slots
-        .split(|slot| slot.as_str() == END_OF_LEVEL)
-        .filter(|level| !level.is_empty())
-    {
-        if let Some(above) = above.replace(first) {
-            tree.attach(above, ty.onward().start, first);
+    let mut first = 0;
+    let mut first_above = None;
+    for level in slots.split(is_end_of_level) {
+        if level.is_empty() {
+            continue;
         }
-        (first + 1..first + level.len()).for_each(|node| tree.link(node - 1, ty.aside(), node));
+        if let Some(parent) = first_above {
+            tree.attach(parent, ty.onward().start, first);
+        }
+        for node in first + 1..first + level.len() {
+            tree.link(node - 1, ty.cross_link(), node);
+        }
+        first_above = Some(first);
         first += level.len();
     }
     tree
 }
 
-fn pairs(ty: &'static NodeType, slots: &[Value]) -> Graph {
-    let mut list = Graph::unlinked(
-        ty,
-        slots.iter().map(|pair| pair.items()[0].clone()).collect(),
-    );
-    (1..slots.len()).for_each(|node| list.attach(node - 1, ty.onward().start, node));
+fn read_pairs(ty: &'static NodeType, slots: &[Value]) -> Graph {
+    let values = slots.iter().map(|pair| pair.items()[0].clone()).collect();
+    let mut list = Graph::unlinked(ty, values);
+    for node in 1..slots.len() {
+        list.attach(node - 1, ty.onward().start, node);
+    }
     for (node, pair) in slots.iter().enumerate() {
         if let Value::Int(target) = pair.items()[1] {
-            list.link(node, ty.aside(), target as usize);
+            list.link(node, ty.cross_link(), target as usize);
         }
     }
     list
 }
 
-fn storeys(ty: &'static NodeType, slots: &[Value]) -> Read {
+fn read_multilevel(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
     let mut list = unlinked_numbers(ty, slots);
-    // The nodes of the list that is being read, and the nulls since the last of them.
-    let (mut storey, mut nulls) = (0..0, 0);
+    // These are the nodes of the level that is being read.
+    let mut level = 0..0;
+    let mut nulls_since_last_node = 0;
     for (index, slot) in slots.iter().enumerate() {
-        let node = storey.end;
         if *slot == Value::Null {
-            nulls += 1;
+            nulls_since_last_node += 1;
             continue;
-        } else if nulls > storey.len() {
-            return Err(orphans(
-                index,
-                "after a list's null, put a null for each node before the parent",
-            ));
-        } else if nulls > 0 {
-            list.link(storey.start + nulls - 1, ty.aside(), node);
-            storey.start = node;
+        }
+        if nulls_since_last_node > level.len() {
+            let remedy =
+                "before a child list, put one null, and one more for each node before its parent";
+            return Err(no_parent_error(index, remedy));
+        }
+        let node = level.end;
+        if nulls_since_last_node > 0 {
+            let parent = level.start + nulls_since_last_node - 1;
+            list.link(parent, ty.cross_link(), node);
+            level.start = node;
         } else if node > 0 {
             list.attach(node - 1, ty.onward().start, node);
         }
-        (storey.end, nulls) = (node + 1, 0);
+        level.end = node + 1;
+        nulls_since_last_node = 0;
     }
     Ok(list)
 }
 
-fn adjacency(ty: &'static NodeType, slots: &[Value]) -> Read {
-    let mut graph = Graph::unlinked(ty, (1..=slots.len() as i64).map(Value::Int).collect());
+fn read_adjacency(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
+    let values = (1..=slots.len() as i64).map(Value::Int).collect();
+    let mut graph = Graph::unlinked(ty, values);
     for (node, neighbours) in slots.iter().enumerate() {
         for neighbour in neighbours.items() {
-            if let Value::Int(neighbour) = *neighbour {
-                graph.link(node, 0, neighbour as usize - 1);
+            if let Value::Int(number) = *neighbour {
+                graph.link(node, ty.onward().start, number as usize - 1);
             }
         }
     }
-    let (mut is_reached, mut pending) = (vec![false; slots.len()], vec![0]);
+    match find_unreachable_node(&graph) {
+        None => Ok(graph),
+        Some(node) => Err(format!(
+            "has no path from node 1 to node {}, and a solution is given only node 1; add an edge",
+            node + 1
+        )),
+    }
+}
+
+fn find_unreachable_node(graph: &Graph) -> Option<usize> {
+    let mut is_reached = vec![false; graph.values.len()];
+    let mut pending = vec![0];
     while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[node], true) {
+        if !is_reached[node] {
+            is_reached[node] = true;
             pending.extend(graph.children(node));
         }
     }
-    let Some(lost) = is_reached.iter().position(|is_reached| !is_reached) else {
-        return Ok(graph);
-    };
-    Err(format!(
-        "has no way from node 1, which is what a solution is given, to node {}; add an edge",
-        lost + 1
-    ))
+    is_reached.iter().position(|is_reached| !is_reached)
 }

@@ -1,16 +1,18 @@
+//! Reads and writes an example of each notation, valid and invalid.
+
 use serde_json::Value as Json;
 
 use crate::model::{Graph, Type, Value};
 
 fn value(text: &str) -> Value {
-    fn of(json: &Json) -> Value {
+    fn convert(json: &Json) -> Value {
         match json {
-            Json::Array(items) => Value::List(items.iter().map(of).collect()),
+            Json::Array(items) => Value::List(items.iter().map(convert).collect()),
             Json::String(text) => Value::text(&**text),
             _ => json.as_i64().map_or(Value::Null, Value::Int),
         }
     }
-    of(&serde_json::from_str(text).unwrap())
+    convert(&serde_json::from_str(text).unwrap())
 }
 
 fn read(ty: &str, text: &str) -> Result<Graph, String> {
@@ -20,7 +22,7 @@ fn read(ty: &str, text: &str) -> Result<Graph, String> {
     Graph::read(ty, value(text).items())
 }
 
-fn link_called(graph: &Graph, name: &str) -> usize {
+fn link_named(graph: &Graph, name: &str) -> usize {
     graph
         .ty
         .links
@@ -86,7 +88,7 @@ fn each_notation_gives_its_links_and_is_written_back() {
     ] {
         let graph = read(ty, text).unwrap();
         assert_eq!(
-            graph.targets(node, link_called(&graph, link)),
+            graph.targets(node, link_named(&graph, link)),
             targets,
             "{ty} {text}"
         );
@@ -97,13 +99,13 @@ fn each_notation_gives_its_links_and_is_written_back() {
 
 #[test]
 fn what_a_notation_cannot_mean_is_refused() {
-    for (ty, text, complaint) in [
+    for (ty, text, expected) in [
         (
             "GraphNode",
             "[[2],[3]]",
             "has [3] at index 1; make it a list of neighbours, from 1 to 2",
         ),
-        ("GraphNode", "[[],[1]]", "no way from node 1"),
+        ("GraphNode", "[[],[1]]", "no path from node 1"),
         ("GraphNode", "[null,[1]]", "has null at index 0"),
         ("RandomListNode", "[[1,1]]", "a position below 1"),
         ("RandomListNode", "[1,2]", "[value, position]"),
@@ -117,8 +119,8 @@ fn what_a_notation_cannot_mean_is_refused() {
         ("NextTreeNode", r##"[1,"#",null,2]"##, "has null at index 2"),
         ("DoublyListNode", "[1,null,2]", "make it an integer"),
     ] {
-        let fault = read(ty, text).unwrap_err();
-        assert!(fault.contains(complaint), "{ty} {text}: {fault}");
+        let error = read(ty, text).unwrap_err();
+        assert!(error.contains(expected), "{ty} {text}: {error}");
     }
 }
 
@@ -155,7 +157,7 @@ fn a_link_that_a_notation_cannot_write_is_described() {
             "RandomListNode",
             "[[1,1],[2,null],[3,null]]",
             (0, "next", 2),
-            "the `random` of 1 is no node of it",
+            "the `random` of 1 points outside the list",
         ),
         (
             "MultilevelListNode",
@@ -172,7 +174,7 @@ fn a_link_that_a_notation_cannot_write_is_described() {
         ("NextTreeNode", "[1,2,3]", (1, "next", 1), "with a cycle"),
     ] {
         let mut graph = read(ty, text).unwrap();
-        graph.link(node, link_called(&graph, link), target);
+        graph.link(node, link_named(&graph, link), target);
         assert!(
             graph.written().to_string().contains(description),
             "{ty} {text}: {}",

@@ -1,73 +1,102 @@
-//! From a graph, which a solution may have linked in any way at all, to what a case would write.
+//! Writes a [`Graph`] as the list that a case would have for it. Each item of that list is a *slot*.
+//!
+//! The graph is often a solution's answer, so its links may be wrong in any way. If the notation
+//! cannot express them, the result is a description such as "a tree with a cycle", and the judge
+//! shows that as the wrong answer.
 
 use std::iter::{repeat_n, successors};
 
-use itertools::Itertools;
-
-use super::END_OF_LEVEL;
-use crate::model::graph::{CYCLE, MAX_SLOTS};
-use crate::model::nodes::Leads;
+use super::{CYCLE, END_OF_LEVEL, MAX_SLOTS};
+use crate::model::nodes::LinkKind;
 use crate::model::{Graph, Notation, Value};
 
-/// Fails with what is wrong, in words that follow the type's noun.
-type Written<T = Vec<Value>> = Result<T, String>;
+/// The error completes a phrase such as "a tree …".
+type WriteResult<T = Vec<Value>> = Result<T, String>;
 
 impl Graph {
-    /// A description, if its notation cannot say how it is linked.
+    /// Returns the list of slots, or a description if the notation cannot express the links.
+    // RENAME: to_value
     pub fn written(&self) -> Value {
-        let leads_aside = |node| self.target(node, self.ty.aside()).is_some();
-        let slots = match self.ty.notation {
-            _ if self.values.is_empty() => return Value::List(Vec::new()),
-            Notation::Levels if (0..self.values.len()).any(leads_aside) => self.levels(),
-            Notation::LevelOrder | Notation::Levels | Notation::Quadrants => {
-                self.level_order_with(Some)
-            }
-            Notation::Ring => self.ring(),
-            Notation::Pairs => self.pairs(),
-            Notation::Storeys => self.storeys(),
-            Notation::Adjacency => self.adjacency(),
-        };
-        match slots.and_then(|slots| self.check_links_back().map(|()| slots)) {
+        match self.write_slots() {
             Ok(slots) => Value::List(slots),
-            Err(fault) => Value::foreign(format!("{} {fault}", self.ty.noun)),
+            Err(description) => Value::foreign(format!("{} {description}", self.ty.noun)),
         }
     }
 
-    /// A tree may be a part of a larger one, but nothing comes before the head of a list.
-    fn check_links_back(&self) -> Written<()> {
-        let Some(back) = self.ty.link_that(Leads::Back) else {
+    fn write_slots(&self) -> WriteResult {
+        if self.values.is_empty() {
+            return Ok(Vec::new());
+        }
+        let slots = match self.ty.notation {
+            Notation::Levels if self.has_cross_links() => self.write_levels()?,
+            Notation::LevelOrder | Notation::Levels | Notation::Quadrants => {
+                self.level_order_with(Some)?
+            }
+            Notation::Ring => self.write_ring()?,
+            Notation::Pairs => self.write_pairs()?,
+            Notation::Storeys => self.write_multilevel()?,
+            Notation::Adjacency => self.write_adjacency()?,
+        };
+        self.check_backward_links()?;
+        Ok(slots)
+    }
+
+    fn has_cross_links(&self) -> bool {
+        let cross = self.ty.cross_link();
+        (0..self.values.len()).any(|node| self.target(node, cross).is_some())
+    }
+
+    /// No notation shows the backward links, so each must be the reverse of a forward link.
+    fn check_backward_links(&self) -> WriteResult<()> {
+        let Some(backward) = self.ty.find_link(LinkKind::Backward) else {
             return Ok(());
         };
-        let is_head = !self.ty.is_binary() && self.ty.notation != Notation::Ring;
-        let links = (0..self.values.len())
-            .flat_map(|node| self.children(node).map(move |to| (to, Some(node))));
-        let mut links = is_head.then_some((0, None)).into_iter().chain(links);
-        let Some((node, wanted)) = links.find(|&(node, from)| self.target(node, back) != from)
-        else {
+        // Nothing may come before the head of a list. A tree's root may have a parent, because the
+        // answer can be part of a larger tree.
+        let has_head = !self.ty.is_binary() && self.ty.notation != Notation::Ring;
+        if has_head {
+            self.check_link(0, backward, None)?;
+        }
+        for node in 0..self.values.len() {
+            for child in self.children(node) {
+                self.check_link(child, backward, Some(node))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_link(&self, node: usize, link: usize, expected: Option<usize>) -> WriteResult<()> {
+        let actual = self.target(node, link);
+        if actual == expected {
             return Ok(());
+        }
+        let describe = |target: Option<usize>| match target {
+            Some(target) => self.values[target].to_string(),
+            None => "null".to_owned(),
         };
-        let shown = |node: Option<usize>| {
-            node.map_or("null".to_owned(), |node| self.values[node].to_string())
-        };
-        let (name, found) = (self.ty.links[back].name, shown(self.target(node, back)));
         Err(format!(
-            "where the `{name}` of {} is {found}, and not {}",
+            "where the `{}` of {} is {}, and not {}",
+            self.ty.links[link].name,
             self.values[node],
-            shown(wanted)
+            describe(actual),
+            describe(expected)
         ))
     }
 
-    fn follow(&self, first: usize, link: usize) -> impl Iterator<Item = usize> {
-        successors(Some(first), move |&node| self.target(node, link)).take(self.values.len() + 1)
+    /// Follows one link from `first`. In a cycle, it stops after one more node than the graph has.
+    fn follow(&self, first: usize, link: usize) -> Vec<usize> {
+        successors(Some(first), |&node| self.target(node, link))
+            .take(self.values.len() + 1)
+            .collect()
     }
 
-    fn chain(&self, first: usize, link: usize) -> Written<Vec<usize>> {
-        let chain = Vec::from_iter(self.follow(first, link));
-        if chain.len() > self.values.len() {
-            Err(CYCLE.to_owned())
-        } else {
-            Ok(chain)
+    /// Follows one link from `first` until it is null, and fails if it never is.
+    fn follow_to_end(&self, first: usize, link: usize) -> WriteResult<Vec<usize>> {
+        let nodes = self.follow(first, link);
+        if nodes.len() > self.values.len() {
+            return Err(CYCLE.to_owned());
         }
+        Ok(nodes)
     }
 
     fn values_of(&self, nodes: &[usize]) -> Vec<Value> {
@@ -77,107 +106,117 @@ impl Graph {
             .collect()
     }
 
-    fn ring(&self) -> Written {
-        let nodes = Vec::from_iter(self.follow(0, self.ty.onward().start));
-        let last = nodes[1..]
-            .iter()
-            .position(|&node| node == 0)
-            .ok_or("that does not return to its head")?;
-        Ok(self.values_of(&nodes[..=last]))
+    fn write_ring(&self) -> WriteResult {
+        let nodes = self.follow(0, self.ty.onward().start);
+        match (1..nodes.len()).find(|&position| nodes[position] == 0) {
+            Some(length) => Ok(self.values_of(&nodes[..length])),
+            None => Err("that does not return to its head".to_owned()),
+        }
     }
 
-    pub(super) fn levels(&self) -> Written {
+    pub(super) fn write_levels(&self) -> WriteResult {
+        // This fails if the forward links have a cycle, which would keep the loop below from ending.
         self.level_order_with(Some)?;
-        let (mut slots, mut level) = (Vec::new(), Vec::from_iter(self.values.first().map(|_| 0)));
+        let mut slots = Vec::new();
+        let mut level = if self.values.is_empty() {
+            Vec::new()
+        } else {
+            vec![0]
+        };
         while let Some(&first) = level.first() {
-            slots.extend(self.values_of(&self.chain(first, self.ty.aside())?));
+            let linked_nodes = self.follow_to_end(first, self.ty.cross_link())?;
+            slots.extend(self.values_of(&linked_nodes));
             slots.push(Value::text(END_OF_LEVEL));
             if slots.len() > MAX_SLOTS {
-                return Err("whose levels run into each other".to_owned());
+                return Err("whose levels are linked to each other".to_owned());
             }
             level = level.iter().flat_map(|&node| self.children(node)).collect();
         }
         Ok(slots)
     }
 
-    fn pairs(&self) -> Written {
-        let (chain, aside) = (self.chain(0, self.ty.onward().start)?, self.ty.aside());
+    fn write_pairs(&self) -> WriteResult {
+        let cross = self.ty.cross_link();
+        let list = self.follow_to_end(0, self.ty.onward().start)?;
         let mut positions = vec![None; self.values.len()];
-        (0..)
-            .zip(&chain)
-            .for_each(|(position, &node)| positions[node] = Some(Value::Int(position)));
-        let pair = |&node: &usize| {
+        for (position, &node) in list.iter().enumerate() {
+            positions[node] = Some(position as i64);
+        }
+        let mut slots = Vec::with_capacity(list.len());
+        for &node in &list {
             let value = self.values[node].clone();
-            let target = self
-                .target(node, aside)
-                .map_or(Some(Value::Null), |to| positions[to].clone());
-            let stray = || {
-                format!(
-                    "where the `{}` of {value} is no node of it",
-                    self.ty.links[aside].name
-                )
-            };
-            let target = target.ok_or_else(stray)?;
-            Ok(Value::List(vec![value, target]))
-        };
-        chain.iter().map(pair).collect()
+            let mut target_slot = Value::Null;
+            if let Some(target) = self.target(node, cross) {
+                let Some(position) = positions[target] else {
+                    let name = self.ty.links[cross].name;
+                    return Err(format!(
+                        "where the `{name}` of {value} points outside the list"
+                    ));
+                };
+                target_slot = Value::Int(position);
+            }
+            slots.push(Value::List(vec![value, target_slot]));
+        }
+        Ok(slots)
     }
 
-    fn storeys(&self) -> Written {
-        let (mut slots, mut first, mut nodes, aside) = (Vec::new(), 0, 0, self.ty.aside());
+    fn write_multilevel(&self) -> WriteResult {
+        let cross = self.ty.cross_link();
+        let name = self.ty.links[cross].name;
+        let cycle_error = || format!("with a `{name}` that leads back into it");
+        let mut slots = Vec::new();
+        let mut first = 0;
+        let mut nodes_written = 0;
         loop {
-            let storey = self.chain(first, self.ty.onward().start)?;
-            slots.extend(self.values_of(&storey));
-            nodes += storey.len();
-            let parents = storey
+            let level = self.follow_to_end(first, self.ty.onward().start)?;
+            slots.extend(self.values_of(&level));
+            nodes_written += level.len();
+
+            let mut children = level
                 .iter()
                 .enumerate()
-                .filter_map(|(at, &it)| Some((at, self.target(it, aside)?)));
-            match parents.at_most_one() {
-                Ok(None) if nodes <= self.values.len() => return Ok(slots),
-                Ok(Some((position, child))) if nodes < self.values.len() => {
-                    slots.extend(repeat_n(Value::Null, position + 1));
-                    first = child;
-                }
-                Ok(_) => {
-                    return Err(format!(
-                        "with a `{}` that leads back into it",
-                        self.ty.links[aside].name
-                    ));
-                }
-                Err(_) => {
-                    return Err(format!(
-                        "with more than one `{}` on a level",
-                        self.ty.links[aside].name
-                    ));
-                }
+                .filter_map(|(position, &node)| Some((position, self.target(node, cross)?)));
+            let child = children.next();
+            if children.next().is_some() {
+                return Err(format!("with more than one `{name}` on a level"));
             }
+            // Without a cycle, no node is written twice.
+            if nodes_written > self.values.len() {
+                return Err(cycle_error());
+            }
+            let Some((parent_position, child)) = child else {
+                return Ok(slots);
+            };
+            if nodes_written == self.values.len() {
+                return Err(cycle_error());
+            }
+            slots.extend(repeat_n(Value::Null, parent_position + 1));
+            first = child;
         }
     }
 
-    fn adjacency(&self) -> Written {
-        let mut slots = vec![Value::Null; self.values.len()];
+    /// The nodes must have the values 1 to n, each once, and the first node must be 1.
+    fn write_adjacency(&self) -> WriteResult {
+        let node_count = self.values.len();
+        let mut slots = vec![Value::Null; node_count];
         for (node, value) in self.values.iter().enumerate() {
-            let position = if let Value::Int(number @ 1..) = *value {
-                number as usize - 1
-            } else {
-                usize::MAX
-            };
-            match slots.get_mut(position) {
-                _ if node == 0 && position > 0 => {
-                    return Err(format!("that starts at {value}, and not at 1"));
-                }
-                Some(slot @ Value::Null) => {
-                    *slot = Value::List(self.values_of(&self.children(node).collect_vec()))
-                }
-                Some(_) => return Err(format!("with two nodes of the value {value}")),
-                None => {
-                    return Err(format!(
-                        "with the value {value}, though it has only {} nodes",
-                        slots.len()
-                    ));
-                }
+            if node == 0 && *value != Value::Int(1) {
+                return Err(format!("that starts at {value}, and not at 1"));
             }
+            let slot = match *value {
+                Value::Int(number @ 1..) => slots.get_mut(number as usize - 1),
+                _ => None,
+            };
+            let Some(slot) = slot else {
+                return Err(format!(
+                    "with the value {value}, though it has only {node_count} nodes"
+                ));
+            };
+            if *slot != Value::Null {
+                return Err(format!("with two nodes of the value {value}"));
+            }
+            let neighbours: Vec<usize> = self.children(node).collect();
+            *slot = Value::List(self.values_of(&neighbours));
         }
         Ok(slots)
     }

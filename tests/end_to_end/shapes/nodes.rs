@@ -97,7 +97,7 @@ fn links_beside_and_back_are_judged() {
             "def tie(head: 'Node') -> 'Node':\n    head.random = head.next\n    return head",
             "Input: head = [[4,null],[4,0]]\nOutput: [[4,1],[4,0]]",
             ("= head.next", "= Node(4)"),
-            ("WA", "the `random` of 4 is no node of it"),
+            ("WA", "the `random` of 4 points outside the list"),
         ),
     ];
     for (text, statement, change, (verdicts, message)) in
