@@ -1,7 +1,13 @@
-//! Walks a folder, and tells which of its files belong together.
+//! Lists, reads and writes files. This module does not know what a problem or a solution is.
+//!
+//! This file walks folders and has helpers for file names. [`text`] reads files, and [`write`](mod@write) writes
+//! them safely.
 
+pub mod staging;
 pub mod text;
+pub mod write;
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -9,119 +15,160 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 
+/// The folder, at the root of a workspace, that has a folder of cases for each problem.
+pub const CASES: &str = "cases";
+/// The folder, at the root of a workspace, that has a folder of solutions for each problem.
+pub const SOLUTIONS: &str = "solutions";
+
+/// A file or a folder that [`walk`] found.
+// RENAME: WalkEntry
 pub struct Found {
-    /// From the folder that the walk was based on.
+    /// The path, relative to the `base` that was given to [`walk`].
     pub path: PathBuf,
     pub is_folder: bool,
 }
 
-/// What is under `base/folder`, in natural order, without dotfiles. A missing folder is empty.
-pub fn walk(base: &Path, folder: &Path, depth: usize, errors: &mut Vec<Error>) -> Vec<Found> {
+/// Lists everything under `base/folder`, down to `max_depth` levels, in natural order.
+///
+/// Links are followed, and names that start with a dot are skipped. A folder that does not exist counts as empty.
+/// Anything that cannot be read is added to `errors`, and the walk goes on.
+pub fn walk(base: &Path, folder: &Path, max_depth: usize, errors: &mut Vec<Error>) -> Vec<Found> {
     let start = base.join(folder);
-    let mut found = Vec::new();
     if start.symlink_metadata().is_err() {
-        return found;
+        return Vec::new();
     }
-    let shown = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
-    let is_hidden = |path: &Path| {
-        path.file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
-    let entries = WalkDir::new(&start)
+    let relative = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
+    let walker = WalkDir::new(&start)
         .min_depth(1)
-        .max_depth(depth)
-        .follow_links(true)
-        .into_iter();
-    for entry in entries.filter_entry(|entry| !is_hidden(entry.path())) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() || entry.file_type().is_dir() => {
-                found.push(Found {
-                    path: shown(entry.path()),
-                    is_folder: entry.file_type().is_dir(),
-                })
+        .max_depth(max_depth)
+        .follow_links(true);
+    let mut entries = Vec::new();
+    for result in walker
+        .into_iter()
+        .filter_entry(|entry| !is_hidden(entry.path()))
+    {
+        match result {
+            Ok(entry) => {
+                let path = relative(entry.path());
+                let is_folder = entry.file_type().is_dir();
+                if is_folder || entry.file_type().is_file() {
+                    entries.push(Found { path, is_folder });
+                } else {
+                    errors.push(Error::at(
+                        path,
+                        "this is neither a file nor a folder; remove it",
+                    ));
+                }
             }
-            Ok(entry) => errors.push(Error::at(
-                shown(entry.path()),
-                "this is neither a file nor a folder; remove it",
-            )),
-            // An editor's lock file is a hidden link to nothing.
+            // An editor's lock file is a hidden link that leads nowhere, and it is not worth an error.
             Err(error) if error.path().is_some_and(is_hidden) => {}
             Err(error) => {
-                let path = shown(error.path().unwrap_or(&start));
-                errors.push(match error.into_io_error() {
-                    Some(cause) => Error::io(path, "read it")(cause),
-                    None => Error::at(path, "this link leads back to a folder above it; remove it"),
-                });
+                let path = relative(error.path().unwrap_or(&start));
+                errors.push(walk_error(path, error));
             }
         }
     }
-    let name = |found: &Found| {
-        found
-            .path
-            .strip_prefix(folder)
-            .unwrap_or(&found.path)
-            .display()
-            .to_string()
-    };
-    let mut named: Vec<_> = found
-        .into_iter()
-        .map(|found| (name(&found), found))
-        .collect();
-    named.sort_by(|(a, _), (b, _)| natord::compare(a, b).then_with(|| a.cmp(b)));
-    named.into_iter().map(|(_, found)| found).collect()
+    sort_by_path(entries, folder)
 }
 
-/// As [`walk`], for a folder outside the workspace, where the first trouble ends the command.
-pub fn under(folder: &Path, depth: usize) -> Result<Vec<Found>> {
+fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn walk_error(path: PathBuf, error: walkdir::Error) -> Error {
+    match error.into_io_error() {
+        Some(cause) => Error::io(path, "read this file or folder")(cause),
+        None => Error::at(
+            path,
+            "this link leads back to a folder that contains it; remove the link",
+        ),
+    }
+}
+
+/// Sorts entries by their paths inside `folder`, in natural order.
+fn sort_by_path(entries: Vec<Found>, folder: &Path) -> Vec<Found> {
+    // Each path is converted to a string once, and not in every comparison.
+    let mut keyed_entries = Vec::with_capacity(entries.len());
+    for entry in entries {
+        let inner_path = entry.path.strip_prefix(folder).unwrap_or(&entry.path);
+        keyed_entries.push((inner_path.display().to_string(), entry));
+    }
+    keyed_entries.sort_by(|(left, _), (right, _)| natural_order(left, right));
+    keyed_entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// Compares names so that `case2` comes before `case10`. Only identical names are equal.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    natord::compare(left, right).then_with(|| left.cmp(right))
+}
+
+/// Lists a folder as [`walk`] does, but fails if anything in it cannot be read. The paths start with `folder`.
+// RENAME: try_walk
+pub fn under(folder: &Path, max_depth: usize) -> Result<Vec<Found>> {
     let mut errors = Vec::new();
-    let found = walk(Path::new(""), folder, depth, &mut errors);
-    errors.into_iter().next().map_or(Ok(found), Err)
+    let entries = walk(Path::new(""), folder, max_depth, &mut errors);
+    match errors.into_iter().next() {
+        Some(first_error) => Err(first_error),
+        None => Ok(entries),
+    }
 }
 
+/// Lists the files under a folder, at any depth. Fails if anything in the folder cannot be read.
+// RENAME: all_files_under
 pub fn all_under(folder: &Path) -> Result<Vec<PathBuf>> {
     under(folder, usize::MAX).map(without_folders)
 }
 
-pub fn without_folders(found: Vec<Found>) -> Vec<PathBuf> {
-    found
+/// Returns the paths of the entries that are files.
+pub fn without_folders(entries: Vec<Found>) -> Vec<PathBuf> {
+    entries
         .into_iter()
-        .filter(|found| !found.is_folder)
-        .map(|found| found.path)
+        .filter(|entry| !entry.is_folder)
+        .map(|entry| entry.path)
         .collect()
 }
 
+/// Returns the last part of a path, or `""` if there is none or it is not valid Unicode.
+// RENAME: file_name_of
 pub fn name_of(path: &Path) -> &str {
     path.file_name()
         .and_then(|name| name.to_str())
         .unwrap_or_default()
 }
 
-pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
-    path.extension().is_some_and(|found| {
-        wanted
-            .iter()
-            .any(|wanted| found.eq_ignore_ascii_case(wanted))
-    })
+/// Returns whether a path has one of these extensions, in upper or lower case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let Some(actual) = path.extension() else {
+        return false;
+    };
+    extensions
+        .iter()
+        .any(|extension| actual.eq_ignore_ascii_case(extension))
 }
 
-/// The `.out` or `.ans` file of each `.in` file that has one, by their path without an extension.
+/// Finds the `.out` or `.ans` file that belongs to each `.in` file. The keys are the paths without an extension.
+///
+/// An answer with no input, and a second answer for one input, are added to `errors`.
 pub fn answer_files<'a>(
     files: &'a [PathBuf],
     errors: &mut Vec<Error>,
 ) -> BTreeMap<PathBuf, &'a PathBuf> {
-    let inputs = files.iter().filter(|path| has_extension(path, &["in"]));
-    let inputs: HashSet<_> = inputs.map(|path| path.with_extension("")).collect();
-    let mut answers = BTreeMap::new();
-    for path in files
+    let input_stems: HashSet<_> = files
         .iter()
-        .filter(|path| has_extension(path, &["out", "ans"]))
-    {
-        if !inputs.contains(&path.with_extension("")) {
-            errors.push(Error::at(
-                path,
-                "this answer has no .in file beside it; add one, or remove this",
-            ));
-        } else if answers.insert(path.with_extension(""), path).is_some() {
+        .filter(|path| has_extension(path, &["in"]))
+        .map(|path| path.with_extension(""))
+        .collect();
+    let mut answers = BTreeMap::new();
+    for path in files {
+        if !has_extension(path, &["out", "ans"]) {
+            continue;
+        }
+        let stem = path.with_extension("");
+        if !input_stems.contains(&stem) {
+            let message = "this answer has no .in file with the same name; add the input, or remove the answer";
+            errors.push(Error::at(path, message));
+        } else if answers.insert(stem, path).is_some() {
             errors.push(Error::at(path, "this case has two answer files; keep one"));
         }
     }

@@ -1,4 +1,7 @@
-//! The one place where bytes become text: UTF-8, unless a byte-order mark says UTF-16.
+//! Reads files as text. This is the only place where a file's bytes are decoded.
+//!
+//! A file is UTF-8, unless it starts with the byte-order mark of UTF-16. The encoding is never guessed.
+//! The parameter `shown_path` is the path that errors name, which is usually relative to the workspace.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,89 +12,123 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::error::{Error, Result};
 use crate::model::Value;
 
-const MAX_BYTES: u64 = 256 << 20;
+/// A file is read into memory whole, so its size is limited.
+const MAX_FILE_MEGABYTES: u64 = 256;
+const MAX_FILE_BYTES: u64 = MAX_FILE_MEGABYTES << 20;
 
+/// The text of a file, with what is needed to save it again in the same encoding.
 pub struct TextFile {
     pub text: String,
-    /// The encoding that its byte-order mark names.
-    marked_as: Option<&'static Encoding>,
+    /// The encoding that the file's byte-order mark names, or `None` if the file has no mark.
+    marked_encoding: Option<&'static Encoding>,
 }
 
-/// `shown` is the path that errors name.
-pub fn read(path: &Path, shown: &Path) -> Result<TextFile> {
-    decode(read_bytes(path, shown)?, shown)
+impl TextFile {
+    /// Encodes a text in this file's encoding, so that an edit does not change the encoding.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let Some(encoding) = self.marked_encoding else {
+            return text.into();
+        };
+        let marked_text = format!("\u{feff}{text}");
+        if encoding == UTF_16LE {
+            marked_text
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        } else if encoding == UTF_16BE {
+            marked_text
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        } else {
+            marked_text.into_bytes()
+        }
+    }
 }
 
-/// A whole program's input or answer, which need not be text at all.
-pub fn read_stream(path: &Path, shown: &Path) -> Result<Value> {
-    read_bytes(path, shown).map(stream)
+/// Reads a file that must be text, such as JSON or source code.
+pub fn read(path: &Path, shown_path: &Path) -> Result<TextFile> {
+    decode(read_bytes(path, shown_path)?, shown_path)
 }
 
+/// Reads the input or the answer of a stdin/stdout program. Such a file may hold any bytes.
+// RENAME: read_text_or_bytes
+pub fn read_stream(path: &Path, shown_path: &Path) -> Result<Value> {
+    read_bytes(path, shown_path).map(stream)
+}
+
+/// Converts bytes into a text with LF line endings. Bytes that are not valid text are kept as they are.
+// RENAME: text_or_bytes
 pub fn stream(bytes: Vec<u8>) -> Value {
-    match UTF_8.decode(&bytes) {
-        (text, _, false) => Value::with_lf(&text),
-        (.., true) => Value::Bytes(bytes.into()),
+    // Despite its name, this decoder switches to UTF-16 if a byte-order mark says so.
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
+    if is_malformed {
+        Value::Bytes(bytes.into())
+    } else {
+        Value::with_lf(&text)
     }
 }
 
-fn read_bytes(path: &Path, shown: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path).map_err(Error::io(shown, "read it"))?;
+fn read_bytes(path: &Path, shown_path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(Error::io(shown_path, "read this file"))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
-    read_to_end(file, size, shown)
+    read_to_end(file, size, shown_path)
 }
 
-pub fn read_to_end(reader: impl Read, likely_size: u64, shown: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if likely_size <= MAX_BYTES {
-        bytes.reserve_exact(likely_size as usize + 1);
-        reader
-            .take(MAX_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .map_err(Error::io(shown, "read it"))?;
+/// Reads all the bytes, unless there are too many. Pass 0 for `likely_size` if the size is not known.
+pub fn read_to_end(reader: impl Read, likely_size: u64, shown_path: &Path) -> Result<Vec<u8>> {
+    if likely_size > MAX_FILE_BYTES {
+        return Err(too_large_error(shown_path));
     }
-    if likely_size.max(bytes.len() as u64) > MAX_BYTES {
-        return Err(Error::at(
-            shown,
-            format!("a file may hold at most {} MB; split it", MAX_BYTES >> 20),
-        ));
+    // With one spare byte, the end of the file is found without growing the buffer.
+    let mut bytes = Vec::with_capacity(likely_size as usize + 1);
+    reader
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::io(shown_path, "read this file"))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(too_large_error(shown_path));
     }
     Ok(bytes)
 }
 
-pub fn decode(bytes: Vec<u8>, shown: &Path) -> Result<TextFile> {
-    let marked_as = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let (text, _, is_malformed) = UTF_8.decode(&bytes);
-    // Bytes that need no change are kept, as a copy would cost a large case a tenth of its time.
-    let changed = (marked_as.is_some() || is_malformed).then(|| text.into_owned());
-    let text = changed.unwrap_or_else(|| String::from_utf8(bytes).expect("well formed"));
-    let (at, fault) = match memchr::memchr(0, text.as_bytes()) {
-        Some(at) => (
-            at,
-            "this holds NUL bytes, as UTF-16 without a byte-order mark does",
-        ),
-        None if is_malformed => (
-            text.find('\u{fffd}').unwrap_or(0),
-            "this is not UTF-8 or UTF-16 text",
-        ),
-        None => return Ok(TextFile { text, marked_as }),
-    };
-    let line = text[..at].matches('\n').count() + 1;
-    Err(Error::at(shown, format!("{fault}; save it as UTF-8")).on_line(line))
+fn too_large_error(path: &Path) -> Error {
+    let message = format!(
+        "a file may hold at most {MAX_FILE_MEGABYTES} MB; split this file into smaller files"
+    );
+    Error::at(path, message)
 }
 
-impl TextFile {
-    /// A text in this file's encoding, so that an edited file is saved as it was found.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
-        let Some(encoding) = self.marked_as else {
-            return text.into();
-        };
-        let marked = format!("\u{feff}{text}");
-        match encoding {
-            _ if encoding == UTF_16LE => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ if encoding == UTF_16BE => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => marked.into_bytes(),
-        }
+/// Decodes the bytes of a file that must be text. A NUL byte or an invalid character is an error with its line.
+pub fn decode(bytes: Vec<u8>, shown_path: &Path) -> Result<TextFile> {
+    let marked_encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let (decoded, _, is_malformed) = UTF_8.decode(&bytes);
+    let text = if marked_encoding.is_some() || is_malformed {
+        decoded.into_owned()
+    } else {
+        // The buffer is reused, because a copy would add a tenth to the time that a large case takes.
+        String::from_utf8(bytes).expect("the decoder found the bytes to be valid UTF-8")
+    };
+
+    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
+        let message = "this file holds NUL bytes, so it may be UTF-16 without a byte-order mark; save it as UTF-8";
+        return Err(Error::at(shown_path, message).on_line(line_at(&text, offset)));
     }
+    if is_malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let message = "this file is not UTF-8 or UTF-16 text; save it as UTF-8";
+        return Err(Error::at(shown_path, message).on_line(line_at(&text, offset)));
+    }
+    Ok(TextFile {
+        text,
+        marked_encoding,
+    })
+}
+
+/// Returns the line, counted from 1, that holds the byte at an offset.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    let earlier_bytes = text.bytes().take(offset);
+    earlier_bytes.filter(|&byte| byte == b'\n').count() + 1
 }
 
 #[cfg(test)]
@@ -99,25 +136,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_is_written_in_an_encoding_reads_back_in_it() {
-        for marked_as in [None, Some(UTF_8), Some(UTF_16LE), Some(UTF_16BE)] {
-            let bytes = TextFile {
+    fn encoded_text_is_read_back_with_the_same_encoding() {
+        let text = "[\"é锁🔒\"]";
+        for marked_encoding in [None, Some(UTF_8), Some(UTF_16LE), Some(UTF_16BE)] {
+            let original = TextFile {
                 text: String::new(),
-                marked_as,
-            }
-            .encode("[\"é锁🔒\"]");
-            let file = decode(bytes, Path::new("f")).unwrap();
-            assert_eq!((&*file.text, file.marked_as), ("[\"é锁🔒\"]", marked_as));
+                marked_encoding,
+            };
+            let file = decode(original.encode(text), Path::new("f")).unwrap();
+            assert_eq!(file.text, text);
+            assert_eq!(file.marked_encoding, marked_encoding);
         }
     }
 
     #[test]
-    fn a_bad_byte_is_placed() {
+    fn the_error_for_a_bad_byte_has_its_line() {
         for bytes in [&b"[\n\"caf\xE9\"]"[..], b"[\n\0"] {
-            assert_eq!(
-                decode(bytes.to_vec(), Path::new("f")).err().unwrap().line,
-                Some(2)
-            );
+            let error = decode(bytes.to_vec(), Path::new("f")).err().unwrap();
+            assert_eq!(error.line, Some(2));
         }
     }
 }

@@ -1,166 +1,205 @@
-//! Turns JSON into values by their declared types.
+//! Converts JSON into values of the types that a problem declares, such as `integer[]` or `TreeNode`.
+//!
+//! An error names the exact element that is wrong, as in "`grid[1][0]` is 2.5; make it an integer".
 
 use std::fmt::Display;
 
-use super::{Node, Parsed};
+use super::node::{JsonError, MAX_NAME_CHARS, Node, Parsed};
 use crate::model::{END_OF_LEVEL, Graph, NodeType, Notation, Type, Value};
-use crate::words::shorten;
+use crate::words::{count, shorten};
 
-/// `name` is what an error calls the value.
+/// Ten to this power is far outside the range of `i128`, so larger exponents need not be told apart.
+const MAX_EXPONENT: i64 = 50;
+
+/// Converts a JSON value into a value of type `ty`. `name` is what an error calls the value.
 pub fn decode(node: Node, ty: &Type, name: &str) -> Parsed<Value> {
-    decode_at(
-        node,
-        ty,
-        Place {
-            name: &name,
-            depth: 0,
-        },
-    )
+    let path = ValuePath {
+        name: &name,
+        depth: 0,
+    };
+    decode_value(node, ty, path)
 }
 
-/// Names a value without building a string until an error needs one.
+/// Says which part of the outermost value is being decoded.
 #[derive(Clone, Copy)]
-struct Place<'p> {
-    name: &'p dyn Display,
+struct ValuePath<'a> {
+    /// A name such as `grid[1][0]`. It becomes a string only if an error needs it, which keeps large lists fast.
+    name: &'a dyn Display,
+    /// The number of lists around the value.
     depth: usize,
 }
 
-impl Place<'_> {
+impl ValuePath<'_> {
     fn quoted(self) -> String {
-        format!("`{}`", shorten(&self.name.to_string(), 60))
+        format!("`{}`", shorten(&self.name.to_string(), MAX_NAME_CHARS))
+    }
+
+    /// Returns an error about the node at this path. `expected` completes "make it ...".
+    fn error(self, node: Node, expected: &str) -> JsonError {
+        node.unwanted(&self.quoted(), expected)
     }
 }
 
-fn decode_at(node: Node, ty: &Type, place: Place) -> Parsed<Value> {
-    let unwanted = |wanted: &str| node.unwanted(&place.quoted(), wanted);
+fn decode_value(node: Node, ty: &Type, path: ValuePath) -> Parsed<Value> {
     match ty {
-        Type::Nested if node.is_list() => list_of(node, ty, place),
-        Type::Integer | Type::Long | Type::Nested => {
-            let (low, high) = ty.range();
-            match whole_number(node) {
-                Some(number) if (low.into()..=high.into()).contains(&number) => {
-                    Ok(Value::Int(number as i64))
-                }
-                Some(number) => {
-                    let wider = if i64::try_from(number).is_ok() {
-                        ", or declare it `long`"
-                    } else {
-                        ""
-                    };
-                    Err(unwanted(&format!(
-                        "fit the range of `{ty}`, {low} to {high}{wider}"
-                    )))
-                }
-                None => Err(unwanted("an integer")),
-            }
-        }
+        Type::Nested if node.is_list() => decode_list(node, ty, path),
+        Type::Integer | Type::Long | Type::Nested => decode_integer(node, ty, path),
         Type::Double => match node.text().parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(Value::Float(number)),
-            _ => Err(unwanted("a number in the range of `double`")),
+            _ => Err(path.error(node, "a number in the range of `double`")),
         },
-        Type::Boolean => node
-            .text()
-            .parse()
-            .map(Value::Bool)
-            .map_err(|_| unwanted("true or false")),
-        Type::String => node
-            .string("")
-            .or_else(|_| node.string(&place.quoted()))
-            .map(Value::text),
+        Type::Boolean => match node.text().parse() {
+            Ok(boolean) => Ok(Value::Bool(boolean)),
+            Err(_) => Err(path.error(node, "true or false")),
+        },
+        Type::String => match node.string("") {
+            Ok(text) => Ok(Value::text(text)),
+            // Building the name is slow, so the call is repeated with the name only to get the error.
+            Err(_) => node.string(&path.quoted()).map(Value::text),
+        },
         Type::Character => match node.string("") {
             Ok(text) if text.chars().count() == 1 => Ok(Value::text(text)),
-            _ => Err(unwanted("a string of one character")),
+            _ => Err(path.error(node, "a string of one character")),
         },
         Type::Void if node.is_null() => Ok(Value::Null),
-        Type::Void => Err(unwanted("null, as that call returns nothing")),
+        Type::Void => Err(path.error(node, "null, because that call returns nothing")),
+        Type::Tuple(types) => decode_tuple(node, types, path),
         Type::Node(_) if node.is_null() => Ok(Value::List(Vec::new())),
-        Type::Tuple(_) if !node.is_list() => {
-            Err(unwanted("a list with one result for each operation"))
+        Type::Node(_) | Type::List(_) if !node.is_list() => {
+            Err(path.error(node, &format!("a list, because its type is `{ty}`")))
         }
-        _ if !node.is_list() => Err(unwanted(&format!("a list, as its type is `{ty}`"))),
-        Type::Node(node_type) => {
-            let mut slots = list(node, place, |_, item, at| slot(item, node_type, at))?;
-            while slots.pop_if(|slot| *slot == Value::Null).is_some() {}
-            Graph::read(node_type, &slots)
-                .map_err(|fault| node.error(format!("{} {fault}", place.quoted())))?;
-            Ok(Value::List(slots))
-        }
-        Type::List(element) => list_of(node, element, place),
-        Type::Tuple(parts) if node.items("")?.len() != parts.len() => Err(unwanted(&format!(
-            "a list of {}, one for each operation",
-            parts.len()
-        ))),
-        Type::Tuple(parts) => list(node, place, |index, item, at| {
-            decode_at(item, &parts[index], at)
-        })
-        .map(Value::List),
+        Type::Node(node_type) => decode_graph(node, node_type, path),
+        Type::List(element_type) => decode_list(node, element_type, path),
     }
 }
 
-/// An item of a node type's notation. Older statements write a missing child as `#` too.
-fn slot(item: Node, ty: &NodeType, place: Place) -> Parsed<Value> {
-    let is_mark = item.is_string() && item.string("")? == END_OF_LEVEL;
-    match ty.notation {
-        Notation::Levels if is_mark => Ok(Value::text(END_OF_LEVEL)),
-        _ if (is_mark || item.is_null()) && !ty.is_chain() => Ok(Value::Null),
-        _ if item.is_list() && !ty.is_flat() => {
-            list(item, place, |_, part, at| slot(part, ty, at)).map(Value::List)
-        }
-        _ => decode_at(item, &Type::Integer, place),
-    }
-}
-
-fn list_of(node: Node, element: &Type, place: Place) -> Parsed<Value> {
-    let items = match plain_integers(node, element) {
-        Some(numbers) => numbers,
-        None => list(node, place, |_, item, at| decode_at(item, element, at))?,
+fn decode_integer(node: Node, ty: &Type, path: ValuePath) -> Parsed<Value> {
+    let Some(number) = parse_whole_number(node) else {
+        return Err(path.error(node, "an integer"));
     };
+    let (min, max) = ty.range();
+    if (min.into()..=max.into()).contains(&number) {
+        return Ok(Value::Int(number as i64));
+    }
+    let mut expected = format!("fit the range of `{ty}`, {min} to {max}");
+    if i64::try_from(number).is_ok() {
+        expected += ", or declare it `long`";
+    }
+    Err(path.error(node, &expected))
+}
+
+/// Decodes the answer of a class problem, which has one result for each operation.
+fn decode_tuple(node: Node, types: &[Type], path: ValuePath) -> Parsed<Value> {
+    if !node.is_list() {
+        return Err(path.error(node, "a list with one result for each operation"));
+    }
+    if node.children().count() != types.len() {
+        let expected = format!(
+            "a list of {}, one for each operation",
+            count(types.len(), "result")
+        );
+        return Err(path.error(node, &expected));
+    }
+    let results = decode_items(node, path, |index, item, item_path| {
+        decode_value(item, &types[index], item_path)
+    })?;
+    Ok(Value::List(results))
+}
+
+/// Decodes a tree, a linked list or another structure of nodes, which is written as a list such as `[1,null,2]`.
+/// The result is that list without its trailing nulls.
+fn decode_graph(node: Node, ty: &'static NodeType, path: ValuePath) -> Parsed<Value> {
+    let mut items = decode_items(node, path, |_, item, item_path| {
+        decode_graph_item(item, ty, item_path)
+    })?;
+    while items.last() == Some(&Value::Null) {
+        items.pop();
+    }
+    if let Err(reason) = Graph::read(ty, &items) {
+        return Err(node.error(format!("{} {reason}", path.quoted())));
+    }
     Ok(Value::List(items))
 }
 
-fn list(
-    node: Node,
-    place: Place,
-    decode_item: impl Fn(usize, Node, Place) -> Parsed<Value>,
-) -> Parsed<Vec<Value>> {
-    let depth = place.depth + 1;
-    if depth > Type::MAX_NESTING {
-        let limit = Type::MAX_NESTING;
-        return Err(node.error(format!(
-            "{} nests more than {limit} deep; flatten it",
-            place.quoted()
-        )));
+fn decode_graph_item(item: Node, ty: &NodeType, path: ValuePath) -> Parsed<Value> {
+    let is_hash_sign = item.is_string() && item.string("")? == END_OF_LEVEL;
+    if is_hash_sign && ty.notation == Notation::Levels {
+        return Ok(Value::text(END_OF_LEVEL));
     }
-    let decode = |(index, item)| {
-        let name = format_args!("{}[{index}]", place.name);
-        decode_item(index, item, Place { name: &name, depth })
-    };
-    node.children().enumerate().map(decode).collect()
+    // Older statements write a missing child as `#`. A linked list has no missing children.
+    if (is_hash_sign || item.is_null()) && !ty.is_chain() {
+        return Ok(Value::Null);
+    }
+    if item.is_list() && !ty.is_flat() {
+        let parts = decode_items(item, path, |_, part, part_path| {
+            decode_graph_item(part, ty, part_path)
+        })?;
+        return Ok(Value::List(parts));
+    }
+    decode_value(item, &Type::Integer, path)
 }
 
-/// The commonest large value, in one pass. Nothing if the list holds anything else, such as `3.0`.
-fn plain_integers(list: Node, element: &Type) -> Option<Vec<Value>> {
-    let (low, high) = matches!(element, Type::Integer | Type::Long).then(|| element.range())?;
+fn decode_list(node: Node, element_type: &Type, path: ValuePath) -> Parsed<Value> {
+    if let Some(numbers) = parse_plain_integers(node, element_type) {
+        return Ok(Value::List(numbers));
+    }
+    let items = decode_items(node, path, |_, item, item_path| {
+        decode_value(item, element_type, item_path)
+    })?;
+    Ok(Value::List(items))
+}
+
+/// Calls `decode_item` with the index, the JSON and the path of each item of a list.
+fn decode_items(
+    list: Node,
+    path: ValuePath,
+    decode_item: impl Fn(usize, Node, ValuePath) -> Parsed<Value>,
+) -> Parsed<Vec<Value>> {
+    let depth = path.depth + 1;
+    if depth > Type::MAX_NESTING {
+        return Err(list.error(format!(
+            "{} is nested more than {} deep; use fewer levels of lists",
+            path.quoted(),
+            Type::MAX_NESTING
+        )));
+    }
+    let mut values = Vec::new();
+    for (index, item) in list.children().enumerate() {
+        let name = format_args!("{}[{index}]", path.name);
+        values.push(decode_item(index, item, ValuePath { name: &name, depth })?);
+    }
+    Ok(values)
+}
+
+/// Parses a list of integers in one pass. This is a fast path for the most common kind of large value.
+///
+/// Returns `None` if the list holds anything unusual, such as `3.0` or a number out of range. The caller then
+/// decodes the list item by item.
+fn parse_plain_integers(list: Node, element_type: &Type) -> Option<Vec<Value>> {
+    if !matches!(element_type, Type::Integer | Type::Long) {
+        return None;
+    }
+    let (min, max) = element_type.range();
     let mut numbers = Vec::new();
-    let (mut sign, mut number) = (1, None::<i64>);
-    for &byte in &list.text().as_bytes()[1..] {
+    let mut sign = 1;
+    // This is `None` until the current number has a digit.
+    let mut magnitude: Option<i64> = None;
+    let after_opening_bracket = &list.text().as_bytes()[1..];
+    for &byte in after_opening_bracket {
         match byte {
             b'0'..=b'9' => {
-                number = Some(
-                    number
-                        .unwrap_or(0)
-                        .checked_mul(10)?
-                        .checked_add(i64::from(byte - b'0'))?,
-                )
+                let digit = i64::from(byte - b'0');
+                magnitude = Some(magnitude.unwrap_or(0).checked_mul(10)?.checked_add(digit)?);
             }
             b'-' => sign = -1,
             b',' | b']' => {
-                let finished = std::mem::replace(&mut sign, 1) * number.take()?;
-                numbers.push(
-                    (low..=high)
-                        .contains(&finished)
-                        .then_some(Value::Int(finished))?,
-                );
+                let number = sign * magnitude?;
+                if !(min..=max).contains(&number) {
+                    return None;
+                }
+                numbers.push(Value::Int(number));
+                sign = 1;
+                magnitude = None;
             }
             _ if byte.is_ascii_whitespace() => {}
             _ => return None,
@@ -169,8 +208,11 @@ fn plain_integers(list: Node, element: &Type) -> Option<Vec<Value>> {
     Some(numbers)
 }
 
-/// The exact value of `3`, `3.0` or `3e9`, saturated. Going through a float would round.
-fn whole_number(node: Node) -> Option<i128> {
+/// Returns the exact value of a whole number in any spelling, such as `3`, `3.0` or `3e9`. Returns `None` for a
+/// fraction, or for a value that is not a number. A number that is too large for `i128` saturates.
+///
+/// The digits are never converted to a float, because a float would round them.
+fn parse_whole_number(node: Node) -> Option<i128> {
     let text = node.text();
     if let Ok(number) = text.parse::<i64>() {
         return Some(number.into());
@@ -178,28 +220,31 @@ fn whole_number(node: Node) -> Option<i128> {
     if !node.is_number() {
         return None;
     }
-    let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = format!("{whole}{fraction}");
-    let significant = digits.trim_end_matches('0');
-    if significant.is_empty() {
+    let (sign, unsigned) = match text.strip_prefix('-') {
+        Some(unsigned) => (-1, unsigned),
+        None => (1, text),
+    };
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole_part, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all_digits = format!("{whole_part}{fraction}");
+    let significant_digits = all_digits.trim_end_matches('0');
+    if significant_digits.is_empty() {
         return Some(0);
     }
-    let huge = if exponent.starts_with('-') {
-        i32::MIN
-    } else {
-        i32::MAX
+    let exponent = match exponent.parse() {
+        Ok(exponent) => exponent,
+        Err(_) if exponent.starts_with('-') => i32::MIN,
+        Err(_) => i32::MAX,
     };
-    let zeros =
-        i64::from(exponent.parse().unwrap_or(huge)) + whole.len() as i64 - significant.len() as i64;
-    let scale = 10_i128.saturating_pow(u32::try_from(zeros.min(50)).ok()?);
-    Some(
-        sign * significant
-            .parse()
-            .unwrap_or(i128::MAX)
-            .saturating_mul(scale),
-    )
+
+    // The number is its significant digits followed by this many zeros: 1.50e3 is 15 followed by two zeros.
+    let zeros = i64::from(exponent) + whole_part.len() as i64 - significant_digits.len() as i64;
+    if zeros < 0 {
+        return None;
+    }
+    let scale = 10_i128.saturating_pow(zeros.min(MAX_EXPONENT) as u32);
+    let significand = significant_digits.parse().unwrap_or(i128::MAX);
+    Some(sign * significand.saturating_mul(scale))
 }
 
 #[cfg(test)]
@@ -210,7 +255,7 @@ mod tests {
         let value = decode(Node::parse(text).unwrap(), &Type::parse(ty).unwrap(), "x");
         value
             .map(|value| value.to_string())
-            .map_err(|fault| fault.message)
+            .map_err(|error| error.message)
     }
 
     #[test]
@@ -221,7 +266,7 @@ mod tests {
     }
 
     #[test]
-    fn plain_lists_read_as_any_other_does() {
+    fn the_fast_path_for_integer_lists_gives_the_same_results() {
         assert_eq!(
             read("[ -0,12 ,\n-2147483648]", "integer[]").unwrap(),
             "[0,12,-2147483648]"
@@ -243,7 +288,7 @@ mod tests {
     }
 
     #[test]
-    fn near_misses_are_not_integers() {
+    fn fractions_and_numbers_out_of_range_are_errors() {
         for text in [
             "3.5",
             "3.0000000000000000000001",
@@ -276,7 +321,7 @@ mod tests {
     }
 
     #[test]
-    fn trees_lose_trailing_nulls_and_refuse_orphans() {
+    fn a_tree_drops_trailing_nulls_and_every_node_needs_a_parent() {
         assert_eq!(
             read("[1,null,2,null,null,null]", "TreeNode").unwrap(),
             "[1,null,2]"

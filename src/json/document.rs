@@ -1,23 +1,29 @@
+//! The text of a JSON file, which knows the line number of every value in it.
+
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::node::{JsonError, string_length};
-use super::{Node, Parsed};
+use super::node::{JsonError, Node, Parsed};
+use super::syntax;
 use crate::error::{Error, Result};
 
-/// A text with its comments and trailing commas blanked. Every offset is still the original's.
+/// The text of a JSON file, with its comments and trailing commas replaced by spaces.
+///
+/// Nothing is added or removed, so an offset or a line number in this text is also right for the original.
 pub struct Document {
-    /// What errors call it.
+    /// The path that errors name.
     pub path: Arc<Path>,
     text: String,
+    /// The offset of each line after the first. It is computed when a line number is first needed.
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Document {
     pub fn new(path: &Path, text: String) -> Self {
         let mut bytes = text.into_bytes();
-        blank_extras(&mut bytes);
-        // Only whole characters are blanked, so nothing is ever replaced here.
+        syntax::blank_extensions(&mut bytes);
+        // Only whole characters are blanked, so the bytes are still UTF-8 and the fallback is never used.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Self {
@@ -27,133 +33,84 @@ impl Document {
         }
     }
 
-    /// With its comments blanked.
+    /// Returns the text, in which comments have been replaced by spaces.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// Returns whether the file holds only whitespace and comments.
     pub fn is_blank(&self) -> bool {
         self.text.trim_start().is_empty()
     }
 
+    /// Parses the whole text as one value.
     pub fn root(&self) -> Parsed<Node<'_>> {
         Node::parse(&self.text)
     }
 
-    /// One value for each line that is not blank.
+    /// Parses each line that is not blank as a value of its own, as in a `.jsonl` file.
+    // RENAME: parse_lines
     pub fn lines(&self) -> impl Iterator<Item = Parsed<Node<'_>>> {
         self.unparsed_lines().map(Node::parse)
     }
 
-    /// The lines that are not blank, each without the comma that may end it.
+    /// Returns the lines that are not blank. If a line ends with a comma, the comma is left out.
     pub fn unparsed_lines(&self) -> impl Iterator<Item = &str> {
-        let ends =
-            memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes()).chain([self.text.len()]);
+        let line_breaks = memchr::memchr2_iter(b'\n', b'\r', self.text.as_bytes());
+        let line_ends = line_breaks.chain([self.text.len()]);
         let mut start = 0;
-        let lines =
-            ends.map(move |end| self.text[std::mem::replace(&mut start, end + 1)..end].trim_end());
+        let lines = line_ends.map(move |end| {
+            let line = &self.text[start..end];
+            start = end + 1;
+            line.trim_end()
+        });
         lines
             .filter(|line| !line.is_empty())
             .map(|line| line.strip_suffix(',').unwrap_or(line))
     }
 
-    /// Where a piece of this document starts.
-    pub fn offset_of(&self, piece: &str) -> usize {
-        self.offset_at(piece.as_ptr().addr())
+    /// Returns the byte offsets of a node, which must come from this document.
+    pub(super) fn range_of(&self, node: Node) -> Range<usize> {
+        let start = self.offset_of_address(node.address());
+        start..start + node.text().len()
     }
 
-    fn offset_at(&self, address: usize) -> usize {
-        address
-            .wrapping_sub(self.text.as_ptr().addr())
-            .min(self.text.len())
-    }
-
+    /// Returns the line, counted from 1, on which a node of this document starts.
     pub fn line_of(&self, node: Node) -> usize {
-        self.line_at(self.offset_of(node.text()))
+        self.line_at(self.offset_of_address(node.address()))
+    }
+
+    /// Adds the path and the line to an error that was found in this document.
+    pub fn error(&self, error: JsonError) -> Error {
+        let line = self.line_at(self.offset_of_address(error.address));
+        Error::at(&self.path, error.message).on_line(line)
+    }
+
+    /// Adds the path and the line to the error, if the result is an error.
+    pub fn locate<T>(&self, result: Parsed<T>) -> Result<T> {
+        result.map_err(|error| self.error(error))
+    }
+
+    /// Converts a memory address into an offset in the text. An address outside the text gives the text's end.
+    fn offset_of_address(&self, address: usize) -> usize {
+        let text_address = self.text.as_ptr().addr();
+        address.wrapping_sub(text_address).min(self.text.len())
     }
 
     fn line_at(&self, offset: usize) -> usize {
-        let starts = self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
-            breaks
-                .filter(|&at| !bytes[at..].starts_with(b"\r\n"))
-                .map(|at| at + 1)
-                .collect()
-        });
-        starts.partition_point(|&start| start <= offset) + 1
-    }
-
-    pub fn error(&self, fault: JsonError) -> Error {
-        let line = self.line_at(self.offset_at(fault.address));
-        Error::at(&self.path, fault.message).on_line(line)
-    }
-
-    /// Gives a fault its file and its line.
-    pub fn locate<T>(&self, parsed: Parsed<T>) -> Result<T> {
-        parsed.map_err(|fault| self.error(fault))
+        let line_starts = self
+            .line_starts
+            .get_or_init(|| find_line_starts(self.text.as_bytes()));
+        line_starts.partition_point(|&start| start <= offset) + 1
     }
 }
 
-/// No-break space, zero-width space and a stray BOM: what pasting and joining files leave behind.
-const INVISIBLE: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
-
-fn blank_extras(bytes: &mut [u8]) {
-    const MATTERS: [bool; 256] = {
-        let mut table = [false; 256];
-        let (mut index, bytes) = (0, b"\"/]}`\xC2\xE2\xEF");
-        while index < bytes.len() {
-            table[bytes[index] as usize] = true;
-            index += 1;
-        }
-        table
-    };
-    let mut at = 0;
-    while let Some(skipped) = bytes[at..]
-        .iter()
-        .position(|&byte| MATTERS[usize::from(byte)])
-    {
-        at += skipped;
-        let rest = &bytes[at..];
-        let blanked = match rest {
-            [b'"', ..] => {
-                at += string_length(rest);
-                continue;
-            }
-            [b']' | b'}', ..] => {
-                blank_trailing_comma(&mut bytes[..at]);
-                0
-            }
-            // A comment, or the fence of a block copied from Markdown.
-            [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => {
-                memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())
-            }
-            [b'/', b'*', body @ ..] => match memchr::memmem::find(body, b"*/") {
-                Some(end) => end + 4,
-                // Left as it is, so that the parser points at it.
-                None => return,
-            },
-            _ => INVISIBLE
-                .iter()
-                .find(|c| rest.starts_with(c.as_bytes()))
-                .map_or(0, |c| c.len()),
-        };
-        for byte in &mut bytes[at..at + blanked] {
-            if !matches!(byte, b'\n' | b'\r') {
-                *byte = b' ';
-            }
-        }
-        at += blanked.max(1);
-    }
-}
-
-fn blank_trailing_comma(before_bracket: &mut [u8]) {
-    let Some(before_comma) = before_bracket.trim_ascii_end().strip_suffix(b",") else {
-        return;
-    };
-    if !matches!(before_comma.trim_ascii_end().last(), Some(b'[' | b'{')) {
-        before_bracket[before_comma.len()] = b' ';
-    }
+/// Returns the offset that follows each line break. A line break is LF, CR or CRLF.
+fn find_line_starts(bytes: &[u8]) -> Vec<usize> {
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&offset| !bytes[offset..].starts_with(b"\r\n"))
+        .map(|offset| offset + 1)
+        .collect()
 }
 
 #[cfg(test)]
@@ -165,7 +122,7 @@ mod tests {
     }
 
     #[test]
-    fn comments_and_trailing_commas_go_but_strings_stay() {
+    fn comments_and_trailing_commas_are_removed_outside_strings() {
         let text = "// é\n{\"a\": [1, /* \" */ 2, // x\n],\u{a0}\"b\": \"// ,] \\\" /*\u{a0}\",}";
         let clean = serde_json::json!({"a": [1, 2], "b": "// ,] \" /*\u{a0}"});
         assert_eq!(read(text), Some(clean));

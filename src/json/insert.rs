@@ -1,72 +1,129 @@
-//! Adds keys to an object in a file, and leaves every other byte as it was.
+//! Adds keys to an object in a user's JSON file, and leaves every other byte as it was.
+//!
+//! The new keys go after the object's last key, and copy its style. For example, adding `expected` gives:
+//!
+//! ```text
+//! {"input":[1]}            becomes    {"input":[1],"expected":2}
+//!
+//! {                                   {
+//!   "input": [1] // odd    becomes      "input": [1], // odd
+//! }                                     "expected": 2
+//!                                     }
+//! ```
 
-use super::{Document, Fields, Layout};
+use super::document::Document;
+use super::node::Fields;
+use super::pretty::{INDENT, Layout};
 
-/// What to insert where, in order, so that `entries` are the object's last, laid out like the one before
-/// them. `document` was made from `original`.
+/// A text to insert into a file.
+pub struct Insertion {
+    /// The byte offset in the file as it was before any insertion.
+    pub offset: usize,
+    pub text: String,
+}
+
+/// Returns the insertions, in order of offset, that add `new_entries` to the end of an object. Returns no
+/// insertions if the object is empty.
+///
+/// `original` is the file's text with its comments. `document` was made from it, and `fields` from `document`.
 pub fn insertions(
     original: &str,
     document: &Document,
     fields: &Fields,
-    entries: &[(&str, Layout)],
-) -> Vec<(usize, String)> {
-    let Some(last) = fields.entries.last() else {
+    new_entries: &[(&str, Layout)],
+) -> Vec<Insertion> {
+    let Some(last_entry) = fields.entries.last() else {
         return Vec::new();
     };
-    let span = |piece: &str| {
-        (
-            document.offset_of(piece),
-            document.offset_of(piece) + piece.len(),
-        )
-    };
-    let (open, close) = span(fields.object.text());
-    let (key_start, key_end) = span(last.key.text());
-    let (value_start, value_end) = span(last.value.text());
-    let is_tight = value_start == key_end + 1;
-    let space = if is_tight { "" } else { " " };
+    let object = document.range_of(fields.object);
+    let last_key = document.range_of(last_entry.key);
+    let last_value = document.range_of(last_entry.value);
 
-    let lead = &original[open..key_start];
-    let own_line = lead.rfind(['\n', '\r']).map(|at| lead.split_at(at + 1));
-    let Some((above, indent)) = own_line.filter(|(_, indent)| indent.trim().is_empty()) else {
-        let value = |layout: &Layout| {
-            if is_tight {
-                layout.tight()
-            } else {
-                layout.one_line()
-            }
-        };
-        let entries = entries
-            .iter()
-            .map(|(key, layout)| format!(",{space}\"{key}\":{space}{}", value(layout)));
-        return vec![(value_end, entries.collect())];
+    let Some(line_start) = line_break_and_indent(&original[object.start..last_key.start]) else {
+        // The last key shares its line with earlier text, so the new keys go on that line too.
+        let is_compact = last_value.start == last_key.end + ":".len();
+        return vec![Insertion {
+            offset: last_value.end,
+            text: entries_on_one_line(new_entries, is_compact),
+        }];
     };
-    let line_end = if above.ends_with("\r\n") {
-        "\r\n"
-    } else {
-        &above[above.len() - 1..]
-    };
-    let wrapped = Layout::object(entries.iter().cloned()).to_file();
-    let lines = wrapped.lines().filter_map(|line| line.strip_prefix("  "));
-    let entry: String = lines.flat_map(|line| [line_end, indent, line]).collect();
+    let new_lines = entries_on_own_lines(new_entries, line_start);
+    let before_closing_brace = &original[last_value.end..object.end - 1];
+    insert_lines(last_value.end, before_closing_brace, new_lines)
+}
 
-    // A comment after the last value stays on that value's line.
-    let tail = &original[value_end..close - 1];
-    let rest_of_line = tail.find(['\n', '\r']).map_or("", |end| &tail[..end]);
-    let (comma, comment) = rest_of_line
-        .trim_start()
-        .strip_prefix(',')
-        .map_or(("", rest_of_line), |rest| (",", rest));
-    let comment = comment.trim();
-    let is_closed =
-        comment.starts_with("//") || (comment.starts_with("/*") && comment.ends_with("*/"));
-    let may_have_comma = tail[rest_of_line.len()..].contains(',')
-        || (comment.starts_with("/*") && comment.contains(','));
-    if !is_closed || (comma.is_empty() && may_have_comma) {
-        return vec![(value_end, format!(",{entry}"))];
+/// Returns the line break and the indentation that a text ends with, or `None` if its last line is not blank.
+fn line_break_and_indent(text: &str) -> Option<&str> {
+    let line_break = text.rfind(['\n', '\r'])?;
+    if !text[line_break..].trim().is_empty() {
+        return None;
     }
-    let separator = if comma.is_empty() { "," } else { "" };
-    vec![
-        (value_end, separator.to_owned()),
-        (value_end + rest_of_line.len(), entry + comma),
-    ]
+    if text[..=line_break].ends_with("\r\n") {
+        Some(&text[line_break - 1..])
+    } else {
+        Some(&text[line_break..])
+    }
+}
+
+/// Writes each entry after a comma. The compact style has no spaces after commas and colons.
+fn entries_on_one_line(entries: &[(&str, Layout)], is_compact: bool) -> String {
+    let mut text = String::new();
+    for (key, value) in entries {
+        if is_compact {
+            text += &format!(",\"{key}\":{}", value.tight());
+        } else {
+            text += &format!(", \"{key}\": {}", value.one_line());
+        }
+    }
+    text
+}
+
+/// Writes the entries over several lines, with `line_start` before each line.
+fn entries_on_own_lines(entries: &[(&str, Layout)], line_start: &str) -> String {
+    let object = Layout::object(entries.iter().cloned()).to_file();
+    let mut text = String::new();
+    for line in object.lines() {
+        // Only the two lines with the object's own braces are not indented.
+        if let Some(unindented) = line.strip_prefix(INDENT) {
+            text += line_start;
+            text += unindented;
+        }
+    }
+    text
+}
+
+/// Inserts new lines after the last value of an object. A comment on that value's line stays on that line.
+///
+/// `tail` is the text between the value, which ends at `value_end`, and the object's closing brace.
+fn insert_lines(value_end: usize, tail: &str, new_lines: String) -> Vec<Insertion> {
+    let line_length = tail.find(['\n', '\r']).unwrap_or(0);
+    let (rest_of_line, later_lines) = tail.split_at(line_length);
+    let rest_of_line = rest_of_line.trim();
+    let has_trailing_comma = rest_of_line.starts_with(',');
+    let comment = rest_of_line
+        .strip_prefix(',')
+        .unwrap_or(rest_of_line)
+        .trim_start();
+
+    let is_block_comment = comment.starts_with("/*");
+    let comment_ends_on_line =
+        comment.starts_with("//") || (is_block_comment && comment.ends_with("*/"));
+    // A trailing comma after the comment would end up next to the comma that we add.
+    let may_have_later_comma =
+        later_lines.contains(',') || (is_block_comment && comment.contains(','));
+    let can_insert_after_comment =
+        comment_ends_on_line && (has_trailing_comma || !may_have_later_comma);
+
+    let insertion = |offset, text| Insertion { offset, text };
+    let line_end = value_end + line_length;
+    if !can_insert_after_comment {
+        vec![insertion(value_end, format!(",{new_lines}"))]
+    } else if has_trailing_comma {
+        vec![insertion(line_end, new_lines + ",")]
+    } else {
+        vec![
+            insertion(value_end, ",".to_owned()),
+            insertion(line_end, new_lines),
+        ]
+    }
 }

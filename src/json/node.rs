@@ -1,33 +1,58 @@
+//! Reads JSON values straight from their text, without building a tree.
+//!
+//! Many methods here take a `subject`. That is what an error message calls the value, such as "`params`" or
+//! "a parameter".
+
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use serde::de::IgnoredAny;
-
+use super::syntax;
 use crate::words::{shorten, suggest};
 
-/// The text of one well-formed JSON value. Reading from the text keeps what a parsed tree loses:
-/// positions, repeated keys, and every digit of a number.
+/// A message quotes at most this many characters of a value.
+const MAX_EXCERPT_CHARS: usize = 40;
+/// A message quotes at most this many characters of a key or of another name that the user wrote.
+pub(super) const MAX_NAME_CHARS: usize = 60;
+/// With up to this many keys, as a case has, comparing every pair is faster than hashing.
+const MAX_KEYS_COMPARED_IN_PAIRS: usize = 8;
+
+/// The text of one valid JSON value, borrowed from a document.
+///
+/// The text keeps what a parsed tree would lose: positions, repeated keys, and every digit of a number.
 #[derive(Debug, Clone, Copy)]
+// RENAME: JsonNode
 pub struct Node<'a>(&'a str);
 
-/// A fault in a document.
+/// An error that does not know its file and line yet. `Document::locate` adds them.
 #[derive(Debug)]
 pub struct JsonError {
-    /// Of the text that has it. The document turns this into a line.
+    /// The memory address of the wrong text. The document that owns the text can turn it into a line number.
     pub(super) address: usize,
     pub message: String,
 }
 
+// RENAME: JsonResult
 pub type Parsed<T> = Result<T, JsonError>;
 
 impl<'a> Node<'a> {
+    /// Checks that the text is one valid JSON value, and returns that value.
     pub fn parse(text: &'a str) -> Parsed<Self> {
-        serde_json::from_str::<IgnoredAny>(text).map_err(|error| syntax_error(text, &error))?;
-        Ok(Self(text.trim_ascii()))
+        match syntax::check(text) {
+            Ok(()) => Ok(Self(text.trim_ascii())),
+            Err(error) => Err(JsonError {
+                address: text.as_ptr().addr() + error.offset,
+                message: error.message,
+            }),
+        }
     }
 
+    /// Returns the value as it is written. The text of a string includes its quotes.
     pub fn text(self) -> &'a str {
         self.0
+    }
+
+    pub(super) fn address(self) -> usize {
+        self.0.as_ptr().addr()
     }
 
     pub fn is_list(self) -> bool {
@@ -50,248 +75,212 @@ impl<'a> Node<'a> {
         self.0 == "null"
     }
 
+    /// Returns an error that points at this value.
     pub fn error(self, message: impl Into<String>) -> JsonError {
         JsonError {
-            address: self.0.as_ptr().addr(),
+            address: self.address(),
             message: message.into(),
         }
     }
 
-    /// The start of its text, on one line.
+    /// Returns the start of the value's text, on one line, for use in a message.
+    // RENAME: excerpt
     pub fn brief(self) -> String {
-        shorten(self.0, 40)
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
+        let start = shorten(self.0, MAX_EXCERPT_CHARS);
+        let words: Vec<_> = start.split_whitespace().collect();
+        words.join(" ")
     }
 
-    /// `what` names this value, and `wanted` what it should have been.
-    pub fn unwanted(self, what: &str, wanted: &str) -> JsonError {
-        self.error(format!("{what} is {}; make it {wanted}", self.brief()))
+    /// Returns an error that quotes this value. `expected` completes "make it ...".
+    // RENAME: invalid_value
+    pub fn unwanted(self, subject: &str, expected: &str) -> JsonError {
+        self.error(format!("{subject} is {}; make it {expected}", self.brief()))
     }
 
-    pub fn string(self, what: &str) -> Parsed<Cow<'a, str>> {
+    /// Returns the unescaped contents of a string. Any other kind of value is an error.
+    pub fn string(self, subject: &str) -> Parsed<Cow<'a, str>> {
         if !self.is_string() {
-            return Err(self.unwanted(what, "a string"));
+            return Err(self.unwanted(subject, "a string"));
         }
         if !self.0.contains('\\') {
-            return Ok(Cow::Borrowed(&self.0[1..self.0.len() - 1]));
+            return Ok(Cow::Borrowed(self.without_delimiters()));
         }
-        let unescaped = serde_json::from_str(self.0).map(Cow::Owned);
-        unescaped.map_err(|_| self.unwanted(what, "valid Unicode (it has half a surrogate pair)"))
+        match serde_json::from_str(self.0) {
+            Ok(unescaped) => Ok(Cow::Owned(unescaped)),
+            Err(_) => Err(self.unwanted(subject, "valid Unicode (it has half a surrogate pair)")),
+        }
     }
 
-    pub fn items(self, what: &str) -> Parsed<Vec<Node<'a>>> {
+    /// Returns the elements of a list. Any other kind of value is an error.
+    pub fn items(self, subject: &str) -> Parsed<Vec<Node<'a>>> {
         if !self.is_list() {
-            return Err(self.unwanted(what, "a list"));
+            return Err(self.unwanted(subject, "a list"));
         }
         Ok(self.children().collect())
     }
 
-    /// A list's elements, or an object's keys and values in turn. serde_json has checked the text,
-    /// so this only has to find the ends, which is several times quicker than parsing it again.
+    /// Returns the elements of a list, or the keys and values of an object in turn. Other values have no children.
+    ///
+    /// The syntax has been checked already, so this only looks for the end of each child. That is several times
+    /// faster than parsing the text again.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> {
         let is_container = self.is_list() || self.is_object();
         let mut rest = if is_container {
-            &self.0[1..self.0.len() - 1]
+            self.without_delimiters()
         } else {
             ""
         };
         std::iter::from_fn(move || {
-            let start = rest.bytes().position(|byte| !is_separator(byte))?;
-            let (child, after) = rest[start..].split_at(value_length(&rest.as_bytes()[start..]));
-            rest = after;
+            let start = rest.bytes().position(|byte| !syntax::is_separator(byte))?;
+            let length = syntax::value_length(&rest.as_bytes()[start..]);
+            let (child, after_child) = rest[start..].split_at(length);
+            rest = after_child;
             Some(Node(child))
         })
     }
 
-    pub fn fields(self, what: &str) -> Parsed<Fields<'a>> {
+    /// Returns the keys and values of an object. A repeated key, or any other kind of value, is an error.
+    pub fn fields(self, subject: &str) -> Parsed<Fields<'a>> {
         if !self.is_object() {
-            return Err(self.unwanted(what, "an object, in { }"));
+            return Err(self.unwanted(subject, "an object, in { }"));
         }
         let mut children = self.children();
         let mut entries = Vec::new();
         while let (Some(key), Some(value)) = (children.next(), children.next()) {
-            entries.push(Entry {
-                name: key.string("a key")?,
-                key,
-                value,
-            });
+            let name = key.string("a key")?;
+            entries.push(JsonEntry { name, key, value });
         }
-        if let Some(&Entry { key, .. }) = first_repeat(&entries) {
-            return Err(key.error(format!(
-                "the key {} appears twice in {what}; keep one",
+        if let Some(key) = first_repeated_key(&entries) {
+            let message = format!(
+                "the key {} appears twice in {subject}; keep one",
                 key.brief()
-            )));
+            );
+            return Err(key.error(message));
         }
         Ok(Fields {
             object: self,
             entries,
         })
     }
+
+    /// Returns the text between the quotes or the brackets.
+    fn without_delimiters(self) -> &'a str {
+        &self.0[1..self.0.len() - 1]
+    }
 }
 
-/// An object with no repeated key.
+/// The keys and values of a JSON object, in the order in which they are written. No key is repeated.
 pub struct Fields<'a> {
+    /// The whole object.
     pub object: Node<'a>,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<JsonEntry<'a>>,
 }
 
-pub struct Entry<'a> {
+/// One key of a JSON object, with its value.
+pub struct JsonEntry<'a> {
+    /// The key without its quotes and escapes.
     pub name: Cow<'a, str>,
+    /// The key as it is written, so that an error can point at it.
     pub key: Node<'a>,
     pub value: Node<'a>,
 }
 
 impl<'a> Fields<'a> {
-    pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        self.entries
-            .iter()
-            .find(|entry| entry.name == name)
-            .map(|entry| entry.value)
+    /// Returns the value of a key, or `None` if the key is absent.
+    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+        let entry = self.entries.iter().find(|entry| entry.name == key)?;
+        Some(entry.value)
     }
 
-    /// What `read` makes of a key's value, if the key is there.
-    pub fn read<T>(
-        &self,
-        name: &str,
-        read: impl FnOnce(Node<'a>) -> Parsed<T>,
-    ) -> Parsed<Option<T>> {
-        self.get(name).map(read).transpose()
-    }
-
-    pub fn flag(&self, name: &str) -> Parsed<Option<bool>> {
-        let what = format!("`{name}`");
-        self.read(name, |node| {
-            node.0
-                .parse()
-                .map_err(|_| node.unwanted(&what, "true or false"))
-        })
-    }
-
-    /// The value of a key that is only a label, unless it is null or empty.
-    pub fn label(&self, name: &str) -> Option<Node<'a>> {
-        self.get(name)
+    /// Returns the value of a key, or `None` if the key is absent or its value is `null` or `""`.
+    // RENAME: get_non_empty
+    pub fn label(&self, key: &str) -> Option<Node<'a>> {
+        self.get(key)
             .filter(|node| !matches!(node.text(), "null" | "\"\""))
     }
 
-    /// What `read` makes of each element of a key's list, if the key is there.
+    /// Returns the value of a key that must be present. `subject` is what the error calls the object.
+    pub fn require(&self, key: &str, subject: &str) -> Parsed<Node<'a>> {
+        match self.get(key) {
+            Some(node) => Ok(node),
+            None => Err(self
+                .object
+                .error(format!("{subject} has no `{key}`; add it"))),
+        }
+    }
+
+    /// Converts the value of a key with `convert`. Returns `None` if the key is absent.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        convert: impl FnOnce(Node<'a>) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
+        self.get(key).map(convert).transpose()
+    }
+
+    /// Returns the value of a key that must be `true` or `false`, or `None` if the key is absent.
+    pub fn flag(&self, key: &str) -> Parsed<Option<bool>> {
+        let Some(node) = self.get(key) else {
+            return Ok(None);
+        };
+        match node.text() {
+            "true" => Ok(Some(true)),
+            "false" => Ok(Some(false)),
+            _ => Err(node.unwanted(&format!("`{key}`"), "true or false")),
+        }
+    }
+
+    /// Converts each element of the list under a key with `convert`. Returns `None` if the key is absent.
     pub fn list<T>(
         &self,
-        name: &str,
-        read: impl Fn(Node<'a>) -> Parsed<T>,
+        key: &str,
+        convert: impl Fn(Node<'a>) -> Parsed<T>,
     ) -> Parsed<Option<Vec<T>>> {
-        let what = format!("`{name}`");
-        self.read(name, |list| {
-            list.items(&what)?.into_iter().map(read).collect()
-        })
-    }
-
-    pub fn require(&self, name: &str, what: &str) -> Parsed<Node<'a>> {
-        self.get(name)
-            .ok_or_else(|| self.object.error(format!("{what} has no `{name}`; add it")))
-    }
-
-    /// Refuses any key outside `known` and `tolerated`; only the former are suggested.
-    pub fn allow(&self, known: &[&str], tolerated: &[&str]) -> Parsed<()> {
-        let allowed = |name: &str| known.contains(&name) || tolerated.contains(&name);
-        let Some(stranger) = self.entries.iter().find(|entry| !allowed(&entry.name)) else {
-            return Ok(());
+        let Some(node) = self.get(key) else {
+            return Ok(None);
         };
-        let remedy = suggest(&stranger.name, known.iter().copied());
-        Err(stranger.key.error(format!(
-            "unknown key `{}`; {remedy}",
-            shorten(&stranger.name, 60)
-        )))
+        let mut converted = Vec::new();
+        for item in node.items(&format!("`{key}`"))? {
+            converted.push(convert(item)?);
+        }
+        Ok(Some(converted))
+    }
+
+    /// Fails if the object has a key that is in neither list. The error suggests only `known` keys.
+    // RENAME: check_keys
+    pub fn allow(&self, known: &[&str], ignored: &[&str]) -> Parsed<()> {
+        for entry in &self.entries {
+            let name = &*entry.name;
+            if !known.contains(&name) && !ignored.contains(&name) {
+                let remedy = suggest(name, known.iter().copied());
+                let message = format!("unknown key `{}`; {remedy}", shorten(name, MAX_NAME_CHARS));
+                return Err(entry.key.error(message));
+            }
+        }
+        Ok(())
     }
 }
 
-fn first_repeat<'e, 'a>(entries: &'e [Entry<'a>]) -> Option<&'e Entry<'a>> {
-    // A case has a few keys, which are quicker compared than hashed.
-    if entries.len() <= 8 {
-        let is_repeat = |&at: &usize| {
-            entries[..at]
+/// Returns the first key that is the same as an earlier key.
+fn first_repeated_key<'a>(entries: &[JsonEntry<'a>]) -> Option<Node<'a>> {
+    if entries.len() <= MAX_KEYS_COMPARED_IN_PAIRS {
+        for (index, entry) in entries.iter().enumerate() {
+            if entries[..index]
                 .iter()
-                .any(|earlier| earlier.name == entries[at].name)
-        };
-        return (1..entries.len()).find(is_repeat).map(|at| &entries[at]);
-    }
-    let mut names = HashSet::new();
-    entries.iter().find(|entry| !names.insert(&entry.name))
-}
-
-fn is_separator(byte: u8) -> bool {
-    byte <= b' ' || byte == b',' || byte == b':'
-}
-
-/// Of the well-formed value that `bytes` starts with.
-fn value_length(bytes: &[u8]) -> usize {
-    let (open, close) = match bytes[0] {
-        b'"' => return string_length(bytes),
-        b'[' => (b'[', b']'),
-        b'{' => (b'{', b'}'),
-        _ => {
-            return bytes
-                .iter()
-                .position(|&byte| is_separator(byte))
-                .unwrap_or(bytes.len());
+                .any(|earlier| earlier.name == entry.name)
+            {
+                return Some(entry.key);
+            }
         }
-    };
-    let (mut at, mut depth) = (1, 1_usize);
-    while depth > 0
-        && let Some(skipped) = memchr::memchr3(b'"', open, close, &bytes[at..])
-    {
-        at += skipped;
-        depth = depth + usize::from(bytes[at] == open) - usize::from(bytes[at] == close);
-        at += if bytes[at] == b'"' {
-            string_length(&bytes[at..])
-        } else {
-            1
-        };
+        return None;
     }
-    at
-}
-
-/// An unclosed string ends with its line, so that one bad line spoils no other.
-pub(super) fn string_length(from_quote: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(&byte) = from_quote.get(at) {
-        match byte {
-            b'"' | b'\n' | b'\r' => return at + 1,
-            b'\\' => at += 2,
-            _ => at += 1,
+    let mut seen = HashSet::new();
+    for entry in entries {
+        if !seen.insert(&entry.name) {
+            return Some(entry.key);
         }
     }
-    from_quote.len()
-}
-
-fn syntax_error(text: &str, error: &serde_json::Error) -> JsonError {
-    let lines_before = text
-        .split_inclusive('\n')
-        .take(error.line().saturating_sub(1));
-    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    let at = &text[text.floor_char_boundary(offset.min(text.trim_end().len()))..];
-    if error.is_eof() {
-        return Node(at).error("not valid JSON: it ends too early; close every quote and bracket");
-    }
-    let description = error.to_string();
-    let description = description.split(" at line ").next().unwrap_or_default();
-    let near = shorten(at.lines().next().unwrap_or_default().trim_end(), 20);
-    let remedy = match at.chars().next() {
-        Some('\'' | '“' | '”' | '‘' | '’') => {
-            "put strings and keys in straight double quotes"
-        }
-        Some('T' | 'F' | 'N' | 'I') => {
-            "write true, false or null in lower case; numbers must be finite"
-        }
-        Some('{') if description == "trailing characters" => {
-            "put several cases in a list, or one a line in a .jsonl file"
-        }
-        _ => "check the commas, quotes and brackets there",
-    };
-    Node(at).error(format!(
-        "not valid JSON: {description} near `{near}`; {remedy}"
-    ))
+    None
 }
 
 #[cfg(test)]
@@ -300,46 +289,51 @@ mod tests {
 
     use super::*;
 
-    fn any_json(random: &mut fastrand::Rng, depth: usize) -> Value {
-        let text = |random: &mut fastrand::Rng| -> String {
-            (0..random.usize(..4))
-                .filter_map(|_| {
-                    random.choice(['"', '\\', '[', ']', '{', '}', ',', ':', ' ', '\n', 'é'])
-                })
-                .collect()
-        };
-        match random.usize(..if depth == 0 { 4 } else { 7 }) {
+    /// Returns a short string of the characters that could confuse the search for the end of a value.
+    fn random_string(random: &mut fastrand::Rng) -> String {
+        let characters = ['"', '\\', '[', ']', '{', '}', ',', ':', ' ', '\n', 'é'];
+        let length = random.usize(..4);
+        (0..length)
+            .filter_map(|_| random.choice(characters))
+            .collect()
+    }
+
+    fn random_json(random: &mut fastrand::Rng, max_depth: usize) -> Value {
+        // The first four choices below are not lists or objects.
+        let choices = if max_depth == 0 { 4 } else { 7 };
+        match random.usize(..choices) {
             0 => json!(random.i64(..)),
             1 => [json!(null), json!(true), json!(-1.5e-9)][random.usize(..3)].clone(),
-            2 | 3 => json!(text(random)),
+            2 | 3 => json!(random_string(random)),
             4 | 5 => (0..random.usize(..4))
-                .map(|_| any_json(random, depth - 1))
+                .map(|_| random_json(random, max_depth - 1))
                 .collect(),
             _ => (0..random.usize(..4))
-                .map(|_| (text(random), any_json(random, depth - 1)))
+                .map(|_| (random_string(random), random_json(random, max_depth - 1)))
                 .collect(),
         }
     }
 
-    fn rebuilt(node: Node) -> Value {
-        match (node.items(""), node.fields("")) {
-            (Ok(items), _) => items.into_iter().map(rebuilt).collect(),
-            (_, Ok(fields)) => fields
-                .entries
-                .iter()
-                .map(|entry| (&*entry.name, rebuilt(entry.value)))
-                .collect(),
-            _ => serde_json::from_str(node.text()).unwrap(),
+    fn to_serde_value(node: Node) -> Value {
+        if let Ok(items) = node.items("") {
+            items.into_iter().map(to_serde_value).collect()
+        } else if let Ok(fields) = node.fields("") {
+            let entries = fields.entries.iter();
+            entries
+                .map(|entry| (&*entry.name, to_serde_value(entry.value)))
+                .collect()
+        } else {
+            serde_json::from_str(node.text()).unwrap()
         }
     }
 
     #[test]
-    fn splitting_agrees_with_serde_json() {
+    fn lists_and_objects_are_split_as_serde_json_splits_them() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {
-            let value = any_json(&mut random, 4);
+            let value = random_json(&mut random, 4);
             for text in [format!("{value}"), format!(" {value:#}\r\n")] {
-                assert_eq!(rebuilt(Node::parse(&text).unwrap()), value, "{text}");
+                assert_eq!(to_serde_value(Node::parse(&text).unwrap()), value, "{text}");
             }
         }
     }

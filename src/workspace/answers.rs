@@ -1,94 +1,119 @@
-//! Puts answers into case files, and leaves every other byte as it was.
+//! Stores expected answers for cases that have none, and leaves every other byte of their files as it was.
+//!
+//! The user may have edited a file since its answers were computed. So each case is read again first. If its input
+//! has changed, the whole file is left alone. If it has gained an answer, that answer is kept.
 
 use std::collections::HashMap;
 
-use super::{Case, CaseFile, CaseFormat, Suite, read_case};
+use super::case_file::{Case, CaseFile, CaseFormat, read_case};
+use super::suite::Suite;
 use crate::error::{Diagnostics, Result};
 use crate::files::text;
 use crate::json::{Document, Layout, insertions};
 use crate::model::Value;
 
+/// An answer that is to be stored in a case.
+// RENAME: NewAnswer
 pub struct Answer<'a> {
     pub case: &'a Case,
-    /// What was answered. The file may have been edited since.
+    /// The input for which the answer was computed.
     pub input: Vec<Value>,
     pub expected: Value,
 }
 
-type Written<'a> = Vec<&'a Answer<'a>>;
-
-/// Returns the answers that were stored. The caller holds the workspace's lock.
+/// Stores the answers, and returns those that were stored. The caller must hold the workspace's lock.
+///
+/// Each file is written once if the answers for it are next to each other in `answers`.
 pub fn store_answers<'a>(
     suite: &Suite,
     answers: &'a [Answer],
     diagnostics: &mut Diagnostics,
-) -> Written<'a> {
+) -> Vec<&'a Answer<'a>> {
     let mut stored = Vec::new();
-    for answers in answers.chunk_by(|one, next| one.case.file.path == next.case.file.path) {
-        let file = &answers[0].case.file;
-        let written = match file.format {
-            CaseFormat::Text { .. } => write_beside(suite, &answers[0]),
-            _ => edit(suite, file, answers),
+    for file_answers in answers.chunk_by(|left, right| left.case.file.path == right.case.file.path)
+    {
+        let file = &file_answers[0].case.file;
+        let result = match file.format {
+            // An `.in` file holds exactly one case.
+            CaseFormat::Text { .. } => create_out_file(suite, &file_answers[0]),
+            CaseFormat::Json | CaseFormat::JsonLines => edit_json_file(suite, file, file_answers),
         };
-        stored.extend(diagnostics.keep(written).unwrap_or_default());
+        match result {
+            Ok(stored_in_file) => stored.extend(stored_in_file),
+            Err(error) => diagnostics.errors.push(error),
+        }
     }
     stored
 }
 
-fn write_beside<'a>(suite: &Suite, answer: &'a Answer) -> Result<Written<'a>> {
+/// Writes an `.out` file beside the case's `.in` file. Returns an empty list if the case already has an answer.
+fn create_out_file<'a>(suite: &Suite, answer: &'a Answer) -> Result<Vec<&'a Answer<'a>>> {
     let workspace = &suite.workspace;
     let file = &answer.case.file;
     if suite.load(answer.case)?.input != answer.input {
-        return Err(file.changed());
+        return Err(file.changed_error());
     }
-    let is_answered = workspace.path(file.path.with_extension("ans")).exists();
-    let is_written = !is_answered
-        && workspace.create(&file.path.with_extension("out"), answer.expected.as_bytes())?;
-    Ok(Vec::from_iter(is_written.then_some(answer)))
+    if workspace.path(file.path.with_extension("ans")).exists() {
+        return Ok(Vec::new());
+    }
+    let is_created =
+        workspace.create(&file.path.with_extension("out"), answer.expected.as_bytes())?;
+    if is_created {
+        Ok(vec![answer])
+    } else {
+        Ok(Vec::new())
+    }
 }
 
-fn edit<'a>(suite: &Suite, file: &CaseFile, answers: &'a [Answer]) -> Result<Written<'a>> {
-    let before = text::read(&suite.workspace.path(&file.path), &file.path)?;
-    let document = Document::new(&file.path, before.text.clone());
-    let mut waiting: HashMap<_, _> = answers
+/// Adds the key `expected` to cases in a JSON file. Returns the answers that were added.
+fn edit_json_file<'a>(
+    suite: &Suite,
+    file: &CaseFile,
+    answers: &'a [Answer],
+) -> Result<Vec<&'a Answer<'a>>> {
+    let original = text::read(&suite.workspace.path(&file.path), &file.path)?;
+    let document = Document::new(&file.path, original.text.clone());
+    let mut remaining: HashMap<_, _> = answers
         .iter()
         .map(|answer| (&*answer.case.id, answer))
         .collect();
-    let mut after = String::new();
-    let mut copied = 0;
+
+    // The new text is the original, copied piece by piece, with the answers between the pieces.
+    let mut new_text = String::new();
+    let mut copied_bytes = 0;
     let mut stored = Vec::new();
-    for (id, fields) in file.objects(&document)? {
-        let Some(answer) = waiting.remove(&*id) else {
+    for object in file.case_objects(&document)? {
+        let Some(answer) = remaining.remove(&*object.id) else {
             continue;
         };
-        let fields = fields.map_err(|_| file.changed())?;
-        let now = read_case(&fields, &suite.problem.interface).map_err(|_| file.changed())?;
-        if now.input != answer.input {
-            return Err(file.changed());
+        let fields = object.fields.map_err(|_| file.changed_error())?;
+        let current =
+            read_case(&fields, &suite.problem.interface).map_err(|_| file.changed_error())?;
+        if current.input != answer.input {
+            return Err(file.changed_error());
         }
-        if now.expected.is_none() {
-            for (at, piece) in insertions(
-                &before.text,
-                &document,
-                &fields,
-                &[("expected", Layout::from(&answer.expected))],
-            ) {
-                after.extend([&before.text[copied..at], &piece]);
-                copied = at;
-            }
-            stored.push(answer);
+        if current.expected.is_some() {
+            continue;
         }
+        let new_entries = [("expected", Layout::from(&answer.expected))];
+        for insertion in insertions(&original.text, &document, &fields, &new_entries) {
+            new_text += &original.text[copied_bytes..insertion.offset];
+            new_text += &insertion.text;
+            copied_bytes = insertion.offset;
+        }
+        stored.push(answer);
     }
-    if !waiting.is_empty() {
-        return Err(file.changed());
+    if !remaining.is_empty() {
+        // A case has been removed from the file, or renamed.
+        return Err(file.changed_error());
     }
     if !stored.is_empty() {
-        after += &before.text[copied..];
-        suite.workspace.rewrite(
-            &file.path,
-            &before.encode(&before.text),
-            &before.encode(&after),
-        )?;
+        new_text += &original.text[copied_bytes..];
+        let old_bytes = original.encode(&original.text);
+        let new_bytes = original.encode(&new_text);
+        suite
+            .workspace
+            .rewrite(&file.path, &old_bytes, &new_bytes)?;
     }
     Ok(stored)
 }

@@ -1,32 +1,44 @@
-//! Reads the cases in one file.
+//! A case, and how the cases in one file are read.
+//!
+//! A case's id is its file's path inside the problem's folder, without the extension. In a file that can hold
+//! several cases, a slash and the case's `name` follow, or its position if it has no name:
+//!
+//! | File | Contents | Ids |
+//! |---|---|---|
+//! | `edge/empty.json` | One object | `edge/empty` |
+//! | `examples.json` | A list of objects | `examples/1`, `examples/2` |
+//! | `random.jsonl` | One object per line | `random/1`, `random/2` |
+//! | `01.in` | The input of a stdin/stdout program | `01` |
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{PROBLEM_FILE, Workspace, name_fault};
+use super::trial_names::name_fault;
+use super::{PROBLEM_FILE, Workspace};
 use crate::error::{Error, Result};
 use crate::files::text;
 use crate::json::{Document, Fields, Node, Parsed, decode_answer, decode_input};
 use crate::model::Value;
 use crate::parallel;
-use crate::problem::CaseData;
-use crate::problem::Interface;
+use crate::problem::{CaseData, Interface};
 
-/// A file of more cases than this is read by several threads.
-const CASES_A_JOB: usize = 2048;
+/// The cases of a large file are shared among threads in chunks of this many.
+const CASES_PER_CHUNK: usize = 2048;
 
+/// One test case. Call `Suite::load` to get its input and its expected answer.
 #[derive(Debug)]
 pub struct Case {
     pub id: String,
     pub file: Arc<CaseFile>,
+    /// The line of the file on which the case starts, counted from 1.
     pub line: usize,
-    /// Nothing if it is left on disk until it is needed.
+    /// The input and the answer, or `None` if they stay on disk until they are needed.
     pub(super) data: Option<CaseData>,
 }
 
 impl Case {
-    /// One that is in no file. `path` is what messages call its text.
+    /// Creates a case that is not stored in the workspace. `path` is what messages call its source.
     pub fn unstored(path: &Path, line: usize, data: CaseData) -> Self {
         let file = CaseFile {
             path: path.to_owned(),
@@ -35,16 +47,19 @@ impl Case {
         };
         Self {
             id: String::new(),
-            file: file.into(),
+            file: Arc::new(file),
             line,
             data: Some(data),
         }
     }
 
+    /// Returns `path:line`.
+    // RENAME: location
     pub fn place(&self) -> String {
         format!("{}:{}", self.file.path.display(), self.line)
     }
 
+    /// Returns an error that points at this case.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::at(&self.file.path, message).on_line(self.line)
     }
@@ -53,18 +68,24 @@ impl Case {
         self.data.is_some()
     }
 
+    /// Returns whether the case has an expected answer. This reads no file.
     pub fn has_answer(&self) -> bool {
-        match &self.data {
-            Some(data) => data.expected.is_some(),
-            None => !matches!(self.file.format, CaseFormat::Text { answer: None }),
+        if let Some(data) = &self.data {
+            return data.expected.is_some();
+        }
+        match &self.file.format {
+            CaseFormat::Text { answer_path } => answer_path.is_some(),
+            // A JSON case is dropped from memory only if it has an answer.
+            CaseFormat::Json | CaseFormat::JsonLines => true,
         }
     }
 }
 
+/// A file that holds one or more cases.
 #[derive(Debug)]
 pub struct CaseFile {
     pub path: PathBuf,
-    /// Its path under the problem's folder, without the extension.
+    /// The path inside the problem's folder, without the extension. The id of each case starts with this.
     pub id: String,
     pub format: CaseFormat,
 }
@@ -73,50 +94,62 @@ pub struct CaseFile {
 pub enum CaseFormat {
     Json,
     JsonLines,
-    /// An `.in` file.
+    /// An `.in` file. `answer_path` is the `.out` or `.ans` file beside it, if there is one.
     Text {
-        answer: Option<PathBuf>,
+        answer_path: Option<PathBuf>,
     },
 }
 
+/// Returns whether the case with a given id should be read.
+pub(super) type CaseIdPredicate<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
 /// The text of one case in a JSON file.
 #[derive(Clone, Copy)]
-enum Item<'a> {
-    Whole(Node<'a>),
-    Element(Node<'a>),
-    /// Its syntax is still to be checked.
-    Line(&'a str),
+enum CaseText<'a> {
+    /// The file is just this case, so the case has the file's id.
+    WholeFile(Node<'a>),
+    /// The case is one of a series.
+    Item(Node<'a>),
+    /// The case is a line of a `.jsonl` file, and its syntax has not been checked yet.
+    UnparsedLine(&'a str),
 }
 
-pub(super) type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
-/// One bad case does not hide the others in its file.
-type Cases = Result<Vec<Result<Case>>>;
+/// A case whose id is known, and whose values have not been decoded yet.
+pub(super) struct CaseObject<'a> {
+    pub id: String,
+    /// This is an error if the case is not a valid JSON object.
+    pub fields: Parsed<Fields<'a>>,
+}
 
 impl CaseFile {
-    /// Whether it, or the file of its answer, is at this path or in this folder.
-    pub(super) fn is_at(&self, path: &Path) -> bool {
-        self.path.starts_with(path)
-            || matches!(&self.format, CaseFormat::Text { answer: Some(it) } if it == path)
+    /// Returns whether `path` is this file, its answer file, or a folder that contains this file.
+    pub(super) fn matches_path(&self, path: &Path) -> bool {
+        let is_answer_file = match &self.format {
+            CaseFormat::Text { answer_path } => answer_path.as_deref() == Some(path),
+            CaseFormat::Json | CaseFormat::JsonLines => false,
+        };
+        self.path.starts_with(path) || is_answer_file
     }
 
-    /// The cases whose id is `wanted`. An `.in` file is not opened.
-    pub(super) fn cases(
+    /// Reads the wanted cases of a JSON file. For an `.in` file, returns its one case without opening the file.
+    ///
+    /// Each case has a result of its own, so that one bad case does not hide the others. The outer result is an
+    /// error if the file as a whole cannot be read.
+    pub(super) fn read_cases(
         self: &Arc<Self>,
         workspace: &Workspace,
         interface: &Interface,
-        wanted: Wanted,
+        is_wanted: CaseIdPredicate,
         threads: usize,
-    ) -> Cases {
-        if !matches!(self.format, CaseFormat::Text { .. }) {
+    ) -> Result<Vec<Result<Case>>> {
+        if matches!(self.format, CaseFormat::Json | CaseFormat::JsonLines) {
             let document = Document::new(&self.path, workspace.read(&self.path)?);
-            return self.parse(&document, interface, wanted, threads);
+            return self.parse_cases(&document, interface, is_wanted, threads);
         }
         if !interface.is_stream() {
-            let remedy = "set \"io\": \"stdio\" in problem.json, or write the case as JSON";
-            return Err(Error::at(
-                &self.path,
-                format!("only stdin/stdout problems have .in files; {remedy}"),
-            ));
+            let message = "only stdin/stdout problems have .in files; \
+                set \"io\": \"stdio\" in problem.json, or write the case as JSON";
+            return Err(Error::at(&self.path, message));
         }
         let case = Case {
             id: self.id.clone(),
@@ -127,158 +160,175 @@ impl CaseFile {
         Ok(vec![Ok(case)])
     }
 
-    /// One case, as it is on disk now.
+    /// Reads the values of one case from the disk, and checks them against the constraints.
     pub(super) fn load(
         self: &Arc<Self>,
         workspace: &Workspace,
         interface: &Interface,
         id: &str,
     ) -> Result<CaseData> {
-        if let CaseFormat::Text { answer } = &self.format {
+        if let CaseFormat::Text { answer_path } = &self.format {
             let read = |path: &PathBuf| text::read_stream(&workspace.path(path), path);
-            let expected = answer.as_ref().map(read).transpose()?;
+            let expected = answer_path.as_ref().map(read).transpose()?;
             let input = interface.input_from(read(&self.path)?);
-            return self
-                .check(&input, interface)
-                .map(|()| CaseData { input, expected });
+            self.check_constraints(&input, interface)?;
+            return Ok(CaseData { input, expected });
         }
-        let case = self
-            .cases(workspace, interface, &|other| other == id, 1)?
-            .into_iter()
-            .next()
-            .transpose()?;
-        case.and_then(|case| case.data)
-            .ok_or_else(|| self.changed())
+        let cases = self.read_cases(workspace, interface, &|other_id| other_id == id, 1)?;
+        match cases.into_iter().next() {
+            Some(Ok(Case {
+                data: Some(data), ..
+            })) => Ok(data),
+            Some(Err(error)) => Err(error),
+            _ => Err(self.changed_error()),
+        }
     }
 
-    fn check(&self, input: &[Value], interface: &Interface) -> Result<()> {
-        let Some(broken) = interface.violation(input) else {
-            return Ok(());
-        };
-        Err(Error::at(
-            &self.path,
-            format!("{broken}; correct the case, or the rule in {PROBLEM_FILE}"),
-        ))
+    /// Returns the error for a file that no longer holds the cases that were read from it.
+    pub(super) fn changed_error(&self) -> Error {
+        let message = "the cases in this file changed while verdikt was running, so the file was left alone; \
+            run the command again";
+        Error::at(&self.path, message)
     }
 
-    pub(super) fn changed(&self) -> Error {
-        Error::at(
-            &self.path,
-            "its cases changed meanwhile, so it was left alone; run this again",
-        )
+    /// Returns the id and the JSON object of each case in this file, which must be a JSON file.
+    pub(super) fn case_objects<'a>(
+        &self,
+        document: &'a Document,
+    ) -> Result<impl Iterator<Item = CaseObject<'a>>> {
+        let texts = self.split_into_cases(document)?.into_iter();
+        Ok(texts
+            .enumerate()
+            .map(|(index, text)| self.case_object(index, text)))
     }
 
-    fn parse(
+    fn parse_cases(
         self: &Arc<Self>,
         document: &Document,
         interface: &Interface,
-        wanted: Wanted,
+        is_wanted: CaseIdPredicate,
         threads: usize,
-    ) -> Cases {
-        let read = |(id, fields): (String, Parsed<Fields>)| {
-            let fields = document.locate(fields)?;
-            let data = document.locate(read_case(&fields, interface))?;
-            let line = document.line_of(fields.object);
-            self.check(&data.input, interface)
-                .map_err(|error| error.on_line(line))?;
-            Ok(Case {
-                id,
-                file: self.clone(),
-                line,
-                data: Some(data),
-            })
-        };
-        let items = self.items(document)?;
-        let stretches: Vec<_> = (1..)
-            .step_by(CASES_A_JOB)
-            .zip(items.chunks(CASES_A_JOB))
-            .collect();
-        let cases = parallel::map(&stretches, threads, |&(first, items)| {
-            let objects = (first..)
-                .zip(items)
-                .map(|(position, &item)| self.object(position, item));
-            let mut cases = Vec::with_capacity(items.len());
-            cases.extend(objects.filter(|(id, _)| wanted(id)).map(read));
+    ) -> Result<Vec<Result<Case>>> {
+        let texts = self.split_into_cases(document)?;
+        let chunks: Vec<_> = texts.chunks(CASES_PER_CHUNK).enumerate().collect();
+        let cases_by_chunk = parallel::map(&chunks, threads, |&(chunk_index, chunk)| {
+            let first_index = chunk_index * CASES_PER_CHUNK;
+            let mut cases = Vec::with_capacity(chunk.len());
+            for (index, &text) in (first_index..).zip(chunk) {
+                let object = self.case_object(index, text);
+                if is_wanted(&object.id) {
+                    cases.push(self.parse_case(object, document, interface));
+                }
+            }
             cases
         });
-        Ok(itertools::concat(cases))
+        let mut cases = Vec::with_capacity(cases_by_chunk.iter().map(Vec::len).sum());
+        for chunk_cases in cases_by_chunk {
+            cases.extend(chunk_cases);
+        }
+        Ok(cases)
     }
 
-    /// Each case's id and object, in a JSON file.
-    pub(super) fn objects<'a>(
-        &self,
-        document: &'a Document,
-    ) -> Result<impl Iterator<Item = (String, Parsed<Fields<'a>>)>> {
-        Ok((1..)
-            .zip(self.items(document)?)
-            .map(|(position, item)| self.object(position, item)))
+    fn parse_case(
+        self: &Arc<Self>,
+        object: CaseObject,
+        document: &Document,
+        interface: &Interface,
+    ) -> Result<Case> {
+        let fields = document.locate(object.fields)?;
+        let data = document.locate(read_case(&fields, interface))?;
+        let line = document.line_of(fields.object);
+        self.check_constraints(&data.input, interface)
+            .map_err(|error| error.on_line(line))?;
+        Ok(Case {
+            id: object.id,
+            file: self.clone(),
+            line,
+            data: Some(data),
+        })
     }
 
-    fn items<'a>(&self, document: &'a Document) -> Result<Vec<Item<'a>>> {
-        let is_lines = matches!(self.format, CaseFormat::JsonLines);
-        // A whole JSON document is as clear under either extension.
-        let items: Vec<_> = match document.root() {
-            Ok(root) if root.is_list() => root.children().map(Item::Element).collect(),
-            Ok(root) => vec![if is_lines {
-                Item::Element(root)
-            } else {
-                Item::Whole(root)
-            }],
-            Err(_) if is_lines || document.is_blank() => {
-                document.unparsed_lines().map(Item::Line).collect()
-            }
-            Err(fault) => return Err(document.error(fault)),
+    fn check_constraints(&self, input: &[Value], interface: &Interface) -> Result<()> {
+        let Some(violation) = interface.violation(input) else {
+            return Ok(());
         };
-        if items.is_empty() {
+        let message = format!("{violation}; correct the case, or the rule in {PROBLEM_FILE}");
+        Err(Error::at(&self.path, message))
+    }
+
+    /// Finds the text of each case. A list of cases is accepted in a `.jsonl` file too, since its meaning is clear.
+    fn split_into_cases<'a>(&self, document: &'a Document) -> Result<Vec<CaseText<'a>>> {
+        let is_json_lines = matches!(self.format, CaseFormat::JsonLines);
+        let texts = match document.root() {
+            Ok(root) if root.is_list() => root.children().map(CaseText::Item).collect(),
+            Ok(root) if is_json_lines => vec![CaseText::Item(root)],
+            Ok(root) => vec![CaseText::WholeFile(root)],
+            Err(_) if is_json_lines => document
+                .unparsed_lines()
+                .map(CaseText::UnparsedLine)
+                .collect(),
+            Err(_) if document.is_blank() => Vec::new(),
+            Err(error) => return Err(document.error(error)),
+        };
+        if texts.is_empty() {
             return Err(Error::at(
                 &self.path,
                 "the file holds no case; add one, or remove the file",
             ));
         }
-        Ok(items)
+        Ok(texts)
     }
 
-    fn object<'a>(&self, position: usize, item: Item<'a>) -> (String, Parsed<Fields<'a>>) {
-        let node = match item {
-            Item::Whole(node) => return (self.id.clone(), node.fields("a case")),
-            Item::Element(node) => Ok(node),
-            Item::Line(line) => Node::parse(line),
+    /// Works out the id of the case at an index of this file, counted from 0.
+    fn case_object<'a>(&self, index: usize, text: CaseText<'a>) -> CaseObject<'a> {
+        let fields = match text {
+            CaseText::WholeFile(node) | CaseText::Item(node) => node.fields("a case"),
+            CaseText::UnparsedLine(line) => {
+                Node::parse(line).and_then(|node| node.fields("a case"))
+            }
         };
-        let fields = node.and_then(|node| node.fields("a case"));
-        let name = fields
-            .as_ref()
-            .ok()
-            .and_then(|fields| name_of(fields.label("name")?).ok());
-        let name = name.unwrap_or_else(|| position.to_string().into());
-        ([&self.id, "/", &name].concat(), fields)
+        // A case with an invalid name gets its position here, and `read_case` reports the name.
+        let id = if matches!(text, CaseText::WholeFile(_)) {
+            self.id.clone()
+        } else if let Ok(fields) = &fields
+            && let Ok(Some(name)) = read_name(fields)
+        {
+            [&self.id, "/", &name].concat()
+        } else {
+            let position = (index + 1).to_string();
+            [&self.id, "/", &position].concat()
+        };
+        CaseObject { id, fields }
     }
 }
 
-fn name_of(node: Node<'_>) -> Parsed<Cow<'_, str>> {
+/// Returns a case's `name`, which may be a string or a number, or `None` if the case has no name.
+fn read_name<'a>(fields: &Fields<'a>) -> Parsed<Option<Cow<'a, str>>> {
+    let Some(node) = fields.label("name") else {
+        return Ok(None);
+    };
     let name = if node.is_number() {
-        node.text().into()
+        Cow::Borrowed(node.text())
     } else {
         node.string("`name`")?
     };
-    match name_fault(&name) {
-        Some(fault) => Err(node.error(format!("`name` {fault}; choose another"))),
-        None => Ok(name),
+    if let Some(reason) = name_fault(&name) {
+        return Err(node.error(format!("`name` {reason}; choose another name")));
     }
+    Ok(Some(name))
 }
 
+/// Decodes the input and the answer in a case's JSON object. This does not check the constraints.
 pub fn read_case(fields: &Fields, interface: &Interface) -> Parsed<CaseData> {
-    if let Some(entry) = fields
-        .entries
-        .iter()
-        .find(|entry| matches!(&*entry.name, "output" | "answer"))
-    {
-        return Err(entry.key.error(format!(
-            "unknown key `{}`; did you mean `expected`?",
-            entry.name
-        )));
+    // These keys are likely to mean `expected`, but a search for a similar spelling would not suggest it.
+    for entry in &fields.entries {
+        if matches!(&*entry.name, "output" | "answer") {
+            let message = format!("unknown key `{}`; did you mean `expected`?", entry.name);
+            return Err(entry.key.error(message));
+        }
     }
     fields.allow(&["input", "expected", "name", "note"], &[])?;
-    fields.label("name").map(name_of).transpose()?;
+    read_name(fields)?;
     let input = decode_input(fields.require("input", "the case")?, interface)?;
     let expected = fields.read("expected", |node| decode_answer(node, interface, &input))?;
     Ok(CaseData { input, expected })
@@ -286,63 +336,62 @@ pub fn read_case(fields: &Fields, interface: &Interface) -> Parsed<CaseData> {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
     use crate::workspace::parse_problem;
 
-    /// Splices of valid files reach far deeper into the reader than random bytes do.
-    #[test]
-    fn no_text_makes_the_reader_panic() {
-        let problem = r#"{"name": "f", "return": {"type": "double[]"}, "params": [
-            {"name": "t", "type": "TreeNode"}, {"name": "n", "type": "NestedInteger"}, {"name": "c", "type": "character[]"}]}"#;
-        let interface = parse_problem("p", Path::new("p"), problem.to_owned())
-            .unwrap()
-            .interface;
-        let valid = r#"[{"name": "é", "input": {"t": [1,null,2.0], "n": [[1],2e1], "c": ["\u00e9"]}, /* x */ "expected": [0.5,]}]"#;
-        let pieces = [
+    const PROBLEM: &str = r#"{"name": "f", "return": {"type": "double[]"}, "params": [
+        {"name": "t", "type": "TreeNode"},
+        {"name": "n", "type": "NestedInteger"},
+        {"name": "c", "type": "character[]"}]}"#;
+    const VALID_CASE: &str = r#"{"name": "é", "input": {"t": [1,null,2.0], "n": [[1],2e1], "c": ["\u00e9"]}, /* x */ "expected": [0.5,]}"#;
+
+    /// Replaces a few short parts of a text. This tests far more of the parser than random bytes would.
+    fn damage(text: &mut String, random: &mut fastrand::Rng) {
+        let replacements = [
             "\"", "\\", "[", "]", "{", "}", ",", ":", "//", "/*", "\n", "\r", "\u{feff}", "🔒",
             "\\ud800", "-", "e99", "null",
         ];
+        for _ in 0..random.usize(1..4) {
+            let start = text.floor_char_boundary(random.usize(..=text.len()));
+            let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
+            text.replace_range(start..end, replacements[random.usize(..replacements.len())]);
+        }
+    }
+
+    #[test]
+    fn damaged_files_never_cause_a_panic() {
+        let problem = parse_problem("p", Path::new("p"), PROBLEM.to_owned()).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut read, mut refused) = (0, 0);
+        let mut accepted = 0;
+        let mut rejected = 0;
         for round in 0..4000 {
-            let format = if round % 2 == 0 {
-                CaseFormat::Json
+            let (format, mut text) = if round % 2 == 0 {
+                (CaseFormat::Json, format!("[{VALID_CASE}]"))
             } else {
-                CaseFormat::JsonLines
+                (CaseFormat::JsonLines, VALID_CASE.to_owned())
             };
-            let mut text = if round % 2 == 0 {
-                valid
-            } else {
-                &valid[1..valid.len() - 1]
-            }
-            .to_owned();
-            for _ in 0..random.usize(1..4) {
-                let start = text.floor_char_boundary(random.usize(..=text.len()));
-                let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
-                text.replace_range(start..end, pieces[random.usize(..pieces.len())]);
-            }
-            let lines = text.split(['\n', '\r']).count();
+            damage(&mut text, &mut random);
+            let line_count = text.split(['\n', '\r']).count();
             let file = Arc::new(CaseFile {
                 path: "f".into(),
                 id: "f".to_owned(),
                 format,
             });
-            let cases = file.parse(&Document::new(&file.path, text), &interface, &|_| true, 1);
+            let document = Document::new(&file.path, text);
+            let cases = file.parse_cases(&document, &problem.interface, &|_| true, 1);
             for case in cases.unwrap_or_else(|error| vec![Err(error)]) {
                 match case {
-                    Ok(_) => read += 1,
+                    Ok(_) => accepted += 1,
                     Err(error) => {
-                        assert!(error.line.is_none_or(|line| line <= lines), "{error}");
-                        refused += 1;
+                        assert!(error.line.is_none_or(|line| line <= line_count), "{error}");
+                        rejected += 1;
                     }
                 }
             }
         }
         assert!(
-            read > 20 && refused > 1000,
-            "{read} read, {refused} refused"
+            accepted > 20 && rejected > 1000,
+            "{accepted} accepted, {rejected} rejected"
         );
     }
 }

@@ -1,19 +1,32 @@
-//! Reads `verdikt.toml`.
+//! Reads `verdikt.toml`, the optional settings of a workspace. The file has three kinds of section:
+//!
+//! ```toml
+//! [cpp]                    # the command, flags and libraries of a built-in tool
+//! flags = ["-DLOCAL"]
+//!
+//! [languages.ruby]         # a language that the user adds
+//! extensions = ["rb"]
+//! run = "ruby {source}"
+//!
+//! [sandbox]                # what a solution may do while it runs
+//! write = ["scratch"]
+//! ```
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::toml_entry::{self, Entry};
+use super::toml_entry::{self, TomlEntry};
 use crate::error::{Error, Result};
 use crate::files::text;
 use crate::language::template::{self, Template, WHEN_BUILDING, WHEN_RUNNING};
 use crate::language::{CONFIG_FILE, Config, Dependency, Row, Setting, ToolConfig, live_root};
 
-const LANGUAGES: &str = "languages";
-const SANDBOX: &str = "sandbox";
+const LANGUAGES_SECTION: &str = "languages";
+const SANDBOX_SECTION: &str = "sandbox";
 const SANDBOX_VARIABLE: &str = "VERDIKT_SANDBOX";
+/// These keys of a Rust dependency are passed on to Cargo.
 const DEPENDENCY_KEYS: [&str; 10] = [
     "version",
     "features",
@@ -26,49 +39,34 @@ const DEPENDENCY_KEYS: [&str; 10] = [
     "rev",
     "registry",
 ];
-/// A problem's folder has such files, and they are no programs.
-const DATA_EXTENSIONS: [&str; 11] = [
+/// Cases, notes and headers have these extensions, so a user's language may not take them.
+const RESERVED_EXTENSIONS: [&str; 11] = [
     "json", "jsonc", "jsonl", "ndjson", "in", "out", "ans", "md", "txt", "h", "hpp",
 ];
 
-/// The file's settings, or the defaults if there is no file. `VERDIKT_SANDBOX` wins over both.
+/// Returns the settings of the workspace at `root`, or the defaults if it has no `verdikt.toml`.
+/// The variable `VERDIKT_SANDBOX` overrides both.
 pub fn read(root: &Path) -> Result<Config> {
-    let mut config = read_file(root)?;
-    if let Some(is_enabled) = sandbox_switch()? {
+    let mut reader = ConfigReader {
+        root,
+        config: Config::default(),
+    };
+    let path = root.join(CONFIG_FILE);
+    // A broken link counts as a file here, so that it is reported.
+    if path.symlink_metadata().is_ok() {
+        let file = text::read(&path, CONFIG_FILE.as_ref())?;
+        reader.read_sections(&file.text)?;
+    }
+    let mut config = reader.config;
+    if let Some(is_enabled) = read_sandbox_variable()? {
         config.sandbox.is_enabled = is_enabled;
     }
     Ok(config)
 }
 
-fn read_file(root: &Path) -> Result<Config> {
-    let mut reader = Reader {
-        root,
-        config: Config::default(),
-    };
-    let path = root.join(CONFIG_FILE);
-    if path.symlink_metadata().is_err() {
-        return Ok(reader.config);
-    }
-    let text = text::read(&path, CONFIG_FILE.as_ref())?.text;
-    let document = toml_entry::parse(&text)?;
-    let sections = [reader.config.sections(), vec![LANGUAGES, SANDBOX]].concat();
-    for section in Entry::root(&text, &document).entries_among(&sections)? {
-        match section.key {
-            LANGUAGES => section
-                .entries()?
-                .into_iter()
-                .try_for_each(|language| reader.language(language))?,
-            // A baseline's copy lacks the writable folders, and runs in today's sandbox anyway.
-            SANDBOX if live_root(root) != root => {}
-            SANDBOX => reader.sandbox(section)?,
-            _ => reader.tool(section)?,
-        }
-    }
-    Ok(reader.config)
-}
-
-/// What `VERDIKT_SANDBOX` says, if it is set. An empty value must not turn the sandbox off by accident.
-fn sandbox_switch() -> Result<Option<bool>> {
+/// Returns whether `VERDIKT_SANDBOX` turns the sandbox on or off, or `None` if the variable is not set.
+/// An empty value counts as not set, so that it cannot turn the sandbox off by accident.
+fn read_sandbox_variable() -> Result<Option<bool>> {
     let value = env::var_os(SANDBOX_VARIABLE).unwrap_or_default();
     match &*value.to_string_lossy().to_lowercase() {
         "" => Ok(None),
@@ -80,165 +78,214 @@ fn sandbox_switch() -> Result<Option<bool>> {
     }
 }
 
-struct Reader<'a> {
+/// Fills in a `Config`, one section at a time.
+struct ConfigReader<'a> {
     root: &'a Path,
     config: Config,
 }
 
-impl Reader<'_> {
-    fn tool(&mut self, section: Entry) -> Result<()> {
-        let keys = match section.key {
-            "c" | "cpp" => &["command", "flags", "include"][..],
+impl ConfigReader<'_> {
+    fn read_sections(&mut self, file_text: &str) -> Result<()> {
+        let table = toml_entry::parse(file_text)?;
+        let mut section_names = self.config.sections();
+        section_names.extend([LANGUAGES_SECTION, SANDBOX_SECTION]);
+        let is_saved_baseline = live_root(self.root) != self.root;
+        for section in TomlEntry::root(file_text, &table).entries_with_keys(&section_names)? {
+            match section.key {
+                LANGUAGES_SECTION => {
+                    for language in section.entries()? {
+                        self.read_language(language)?;
+                    }
+                }
+                // A baseline is a saved copy of a workspace's code. The copy lacks the writable folders, and it
+                // runs with the sandbox settings of the real workspace anyway.
+                SANDBOX_SECTION if is_saved_baseline => {}
+                SANDBOX_SECTION => self.read_sandbox(section)?,
+                _ => self.read_tool(section)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a section such as `[cpp]` or `[python]`.
+    fn read_tool(&mut self, section: TomlEntry) -> Result<()> {
+        let known_keys: &[&str] = match section.key {
+            "c" | "cpp" => &["command", "flags", "include"],
             "rust" => &["command", "flags", "dependencies"],
             _ => &["command", "flags"],
         };
         let mut tool = ToolConfig::default();
-        for entry in section.entries_among(keys)? {
-            let setting = |words| {
-                Some(Setting {
-                    words,
-                    line: entry.line(),
-                })
-            };
+        for entry in section.entries_with_keys(known_keys)? {
+            let line = entry.line();
             match entry.key {
                 "command" => {
-                    tool.command = setting(
-                        template::split(entry.string()?).map_err(|fault| entry.error(fault))?,
-                    )
+                    let words =
+                        template::split(entry.string()?).map_err(|message| entry.error(message))?;
+                    tool.command = Some(Setting { words, line });
                 }
-                "flags" => tool.flags = setting(entry.strings()?),
+                "flags" => {
+                    let words = entry.strings()?;
+                    tool.flags = Some(Setting { words, line });
+                }
                 "include" => {
                     for item in entry.items()? {
-                        tool.include.push(self.library(item)?);
+                        tool.include.push(self.add_library_folder(item)?);
                     }
                 }
-                _ => entry
-                    .entries()?
-                    .into_iter()
-                    .try_for_each(|entry| self.dependency(entry))?,
+                "dependencies" => {
+                    for dependency in entry.entries()? {
+                        self.read_dependency(dependency)?;
+                    }
+                }
+                _ => unreachable!("the keys have been checked"),
             }
         }
         self.config.tools.insert(section.key.to_owned(), tool);
         Ok(())
     }
 
-    fn sandbox(&mut self, section: Entry) -> Result<()> {
-        for entry in section.entries_among(&["enabled", "write"])? {
+    fn read_sandbox(&mut self, section: TomlEntry) -> Result<()> {
+        for entry in section.entries_with_keys(&["enabled", "write"])? {
             if entry.key == "enabled" {
                 self.config.sandbox.is_enabled = entry.boolean()?;
-                continue;
-            }
-            for item in entry.items()? {
-                let folder = item.string()?;
-                let path = self.root.join(folder);
-                if folder.is_empty() || !path.exists() {
-                    let remedy =
-                        format!("create it, or give its path from the folder of {CONFIG_FILE}");
-                    return Err(item.error(format!("there is no folder `{folder}`; {remedy}")));
+            } else {
+                for item in entry.items()? {
+                    self.add_writable_folder(item)?;
                 }
-                self.config.sandbox.writable.push(path);
             }
         }
         Ok(())
     }
 
-    fn library(&mut self, entry: Entry) -> Result<PathBuf> {
+    fn add_writable_folder(&mut self, entry: TomlEntry) -> Result<()> {
+        let folder = entry.string()?;
+        let path = self.root.join(folder);
+        if folder.is_empty() || !path.exists() {
+            return Err(entry.error(format!(
+                "there is no folder `{folder}`; create it, or give its path from the folder of {CONFIG_FILE}"
+            )));
+        }
+        self.config.sandbox.writable.push(path);
+        Ok(())
+    }
+
+    /// Records a folder of the user's own library code, and returns its path as it is written.
+    fn add_library_folder(&mut self, entry: TomlEntry) -> Result<PathBuf> {
         let folder = entry.string()?;
         if folder.is_empty() || !self.root.join(folder).is_dir() {
-            let remedy = format!("give its path from the folder of {CONFIG_FILE}");
-            return Err(entry.error(format!("there is no folder `{folder}`; {remedy}")));
+            return Err(entry.error(format!(
+                "there is no folder `{folder}`; give its path from the folder of {CONFIG_FILE}"
+            )));
         }
         self.config.libraries.push(folder.into());
         Ok(folder.into())
     }
 
-    /// Values are written out as JSON, whose strings, arrays and booleans are TOML's too.
-    fn dependency(&mut self, dependency: Entry) -> Result<()> {
-        let specification = if dependency.value.is_table() {
-            let mut fields = Vec::new();
-            for entry in dependency.entries_among(&DEPENDENCY_KEYS)? {
-                let value = match entry.key {
-                    "features" => json!(entry.strings()?),
-                    "default-features" => json!(entry.boolean()?),
-                    "path" => json!(self.root.join(self.library(entry)?).to_string_lossy()),
-                    _ => json!(entry.string()?),
-                };
-                fields.push(format!("{} = {value}", entry.key));
-            }
-            format!("{{ {} }}", fields.join(", "))
-        } else {
-            let version = dependency.value.as_str();
-            json!(
-                version
-                    .ok_or_else(|| dependency.mistyped(r#"a version such as "0.4", or a table"#))?
-            )
-            .to_string()
-        };
-        let (name, line) = (dependency.key.to_owned(), Some(dependency.line()));
+    /// Reads one line of `[rust.dependencies]`.
+    fn read_dependency(&mut self, dependency: TomlEntry) -> Result<()> {
+        let specification = self.cargo_specification(dependency)?;
         self.config.crates.push(Dependency {
-            name,
+            name: dependency.key.to_owned(),
             specification,
-            line,
+            line: Some(dependency.line()),
         });
         Ok(())
     }
 
-    fn language(&mut self, language: Entry) -> Result<()> {
-        let (mut extensions, mut comment, mut build, mut run) = (Vec::new(), "", None, None);
-        for entry in language.entries_among(&["extensions", "build", "run", "comment"])? {
+    /// Returns a dependency's value as text for a `Cargo.toml`, such as `"0.4"` or `{ path = "/lib/mine" }`.
+    /// Values are written as JSON, because its strings, arrays and booleans are also valid TOML.
+    fn cargo_specification(&mut self, dependency: TomlEntry) -> Result<String> {
+        if let Some(version) = dependency.value.as_str() {
+            return Ok(json!(version).to_string());
+        }
+        if !dependency.value.is_table() {
+            return Err(dependency.type_error(r#"a version such as "0.4", or a table"#));
+        }
+        let mut assignments = Vec::new();
+        for entry in dependency.entries_with_keys(&DEPENDENCY_KEYS)? {
+            let value = match entry.key {
+                "features" => json!(entry.strings()?),
+                "default-features" => json!(entry.boolean()?),
+                "path" => {
+                    let folder = self.add_library_folder(entry)?;
+                    json!(self.root.join(folder).to_string_lossy())
+                }
+                _ => json!(entry.string()?),
+            };
+            assignments.push(format!("{} = {value}", entry.key));
+        }
+        Ok(format!("{{ {} }}", assignments.join(", ")))
+    }
+
+    /// Reads a section such as `[languages.ruby]`.
+    fn read_language(&mut self, section: TomlEntry) -> Result<()> {
+        let mut extensions = Vec::new();
+        let mut comment_start = "";
+        let mut build_command = None;
+        let mut run_command = None;
+        for entry in section.entries_with_keys(&["extensions", "build", "run", "comment"])? {
             match entry.key {
                 "extensions" => {
                     for item in entry.items()? {
-                        extensions.push(self.free_extension(item)?);
+                        extensions.push(self.read_new_extension(item)?);
                     }
                 }
-                "build" => build = Some(command(entry, &WHEN_BUILDING)?),
-                "run" => run = Some(command(entry, &WHEN_RUNNING)?),
-                _ => comment = entry.string()?,
+                "build" => build_command = Some(read_command(entry, &WHEN_BUILDING)?),
+                "run" => run_command = Some(read_command(entry, &WHEN_RUNNING)?),
+                "comment" => comment_start = entry.string()?,
+                _ => unreachable!("the keys have been checked"),
             }
         }
-        let lacks = |key, example| {
-            language.error(format!("`{}` has no {key}; add {example}", language.key))
-        };
+
+        let error =
+            |details: &str| section.error(format!("the language `{}` {details}", section.key));
         if extensions.is_empty() {
-            return Err(lacks("`extensions`", r#"them, as in extensions = ["zig"]"#));
-        }
-        let run = run.ok_or_else(|| {
-            lacks(
-                "`run`",
-                r#"it, as in run = "{exe}" or run = "ruby {source}""#,
-            )
-        })?;
-        if build.is_none() && run.contains("{exe}") {
-            return Err(lacks(
-                "`build` to make its `{exe}`",
-                "one, or run `{source}`",
+            return Err(error(
+                r#"has no `extensions`; add them, as in extensions = ["zig"]"#,
             ));
         }
-        self.config
-            .rows
-            .push(Row::leak(extensions, comment, build, run, language.line()));
+        let Some(run_command) = run_command else {
+            return Err(error(
+                r#"has no `run`; add it, as in run = "{exe}" or run = "ruby {source}""#,
+            ));
+        };
+        if build_command.is_none() && run_command.contains("{exe}") {
+            return Err(error(
+                "has no `build` to make its `{exe}`; add a `build` command, or use `{source}` in `run`",
+            ));
+        }
+        let language = Row::leak(
+            extensions,
+            comment_start,
+            build_command,
+            run_command,
+            section.line(),
+        );
+        self.config.rows.push(language);
         Ok(())
     }
 
-    fn free_extension(&self, entry: Entry) -> Result<String> {
+    /// Reads an extension for a user's language, and checks that nothing else has that extension.
+    fn read_new_extension(&self, entry: TomlEntry) -> Result<String> {
         let extension = entry.string()?.trim_start_matches('.').to_ascii_lowercase();
-        let file = PathBuf::from(format!("s.{extension}"));
-        let fault = if extension.is_empty() || file.extension() != Some(extension.as_ref()) {
-            "is no extension; give what follows a file name's last dot"
-        } else if DATA_EXTENSIONS.contains(&&*extension) {
-            "is taken by cases, notes or headers; choose another"
-        } else if self.config.language_of(&file).is_some() {
-            "is taken by another language; choose another, or set that language's `command` and `flags`"
+        let example_file = PathBuf::from(format!("s.{extension}"));
+        let reason = if extension.is_empty() || example_file.extension() != Some(extension.as_ref())
+        {
+            "is not a valid extension; give what follows the last dot in a file's name"
+        } else if RESERVED_EXTENSIONS.contains(&&*extension) {
+            "is taken by cases, notes or headers; choose another extension"
+        } else if self.config.language_of(&example_file).is_some() {
+            "is taken by another language; choose another extension, or set that language's `command` and `flags`"
         } else {
             return Ok(extension);
         };
-        Err(entry.error(format!("`{extension}` {fault}")))
+        Err(entry.error(format!("`{extension}` {reason}")))
     }
 }
 
-fn command<'a>(entry: Entry<'a>, placeholders: &[&str]) -> Result<&'a str> {
+/// Reads a command, and checks that it uses only the given placeholders, such as `{source}`.
+fn read_command<'a>(entry: TomlEntry<'a>, placeholders: &[&str]) -> Result<&'a str> {
     let command = entry.string()?;
-    Template::check(command, placeholders).map_err(|fault| entry.error(fault))?;
+    Template::check(command, placeholders).map_err(|message| entry.error(message))?;
     Ok(command)
 }

@@ -1,4 +1,15 @@
-//! Reads a solution's `verdikt:` comments.
+//! Reads the directives in a solution. A directive is a comment that is addressed to verdikt:
+//!
+//! | Comment | Meaning |
+//! |---|---|
+//! | `// verdikt: expect WA` | The solution is meant to get this verdict. `TLE\|MLE` allows either |
+//! | `// verdikt: expect score 30` | The solution is meant to get this score |
+//! | `// verdikt: time O(n log n)` | The solution claims this time complexity |
+//! | `// verdikt: stub` | The file has no code yet; see `stub.rs` |
+//!
+//! A comment line that starts with exactly `verdikt:` must be a valid directive, or it is an error. With another
+//! spelling, or elsewhere in a line, the word may be just prose or part of a string. Then it counts only if a valid
+//! directive follows.
 
 use super::stub;
 use crate::error::{Error, Result};
@@ -6,129 +17,169 @@ use crate::language::Source;
 use crate::model::{Claim, Expected, Points, Verdict};
 use crate::words::{quoted_list, shorten};
 
-const NAME: &str = "verdikt";
+const KEYWORD: &str = "verdikt";
+/// A message quotes at most this many characters of a directive.
+const MAX_QUOTED_CHARS: usize = 40;
 
-/// What comment lines such as `// verdikt: expect WA` and `// verdikt: time O(n)` say.
-pub fn directives(source: &Source) -> Result<(Option<Expected>, Option<Claim>)> {
-    let (mut expected, mut claim) = (None, None);
-    for (index, line) in source.text.lines().enumerate() {
-        let Some(directive) = directive_in(line, source.language.facts().comment) else {
-            continue;
-        };
-        let error = |message: String| Error::at(&source.path, message).on_line(index + 1);
-        let senseless = |remedy: &str| {
-            error(format!(
-                "`{}` means nothing here; {remedy}",
-                shorten(directive.trim(), 40)
-            ))
-        };
-        if let Some((word, rest)) = directive.trim_start().split_at_checked("time".len())
-            && word.eq_ignore_ascii_case("time")
-        {
-            let remedy = "write `verdikt: time` and an order, such as `O(n log n)` or `O(m * n^2)`";
-            if claim
-                .replace(Claim::parse(rest).ok_or_else(|| senseless(remedy))?)
-                .is_some()
-            {
-                return Err(error(
-                    "a solution claims one time; remove one of the comments".to_owned(),
-                ));
-            }
-            continue;
-        }
-        let (first, rest) = next_word(directive);
-        if first == stub::DIRECTIVE {
-            continue;
-        }
-        let Some(stated) = expectation(rest).filter(|_| first.eq_ignore_ascii_case("expect"))
-        else {
-            let codes = quoted_list(Verdict::FAILING.map(Verdict::code));
-            return Err(senseless(&format!(
-                "write `verdikt: expect` and one of {codes}, or several as in `RE|MLE`, or `score 30`; \
-                 or `verdikt: time O(..)`"
-            )));
-        };
-        if expected
-            .replace(stated.clone())
-            .is_some_and(|earlier| earlier != stated)
-        {
-            let remedy = "remove one of the comments, or join them as in `expect RE|MLE`";
-            return Err(error(format!("a solution expects one verdict; {remedy}")));
-        }
-    }
-    Ok((
-        expected.filter(|expected| *expected != Expected::Verdicts(vec![Verdict::Accepted])),
-        claim,
-    ))
+/// What the directives of one solution say.
+#[derive(Default)]
+pub struct Directives {
+    /// How the solution is meant to fail, or `None` if it is meant to pass.
+    pub expected: Option<Expected>,
+    pub claim: Option<Claim>,
 }
 
-/// What follows `verdikt:` at the start of a comment line. With another spelling or place, it may be
-/// prose or a string, so it counts only if it is plainly meant.
-fn directive_in<'a>(line: &'a str, comment_mark: &str) -> Option<&'a str> {
-    let at = line
+pub fn read_directives(source: &Source) -> Result<Directives> {
+    let comment_start = source.language.facts().comment;
+    let mut directives = Directives::default();
+    for (index, line) in source.text.lines().enumerate() {
+        if let Some(directive) = find_directive(line, comment_start)
+            && let Err(message) = directives.add(directive)
+        {
+            return Err(Error::at(&source.path, message).on_line(index + 1));
+        }
+    }
+    // `expect AC` says only that the solution is meant to pass, which is the default.
+    if directives.expected == Some(Expected::Verdicts(vec![Verdict::Accepted])) {
+        directives.expected = None;
+    }
+    Ok(directives)
+}
+
+impl Directives {
+    /// Adds one directive, which is the text after `verdikt:`. The error is a message for the user.
+    fn add(&mut self, directive: &str) -> Result<(), String> {
+        if let Some((start, complexity)) = directive.trim_start().split_at_checked("time".len())
+            && start.eq_ignore_ascii_case("time")
+        {
+            return self.add_claim(directive, complexity);
+        }
+        let (first_word, rest) = split_first_word(directive);
+        if first_word == stub::DIRECTIVE {
+            return Ok(());
+        }
+        if first_word.eq_ignore_ascii_case("expect")
+            && let Some(expected) = parse_expectation(rest)
+        {
+            return self.add_expectation(expected);
+        }
+        let remedy = format!(
+            "write `verdikt: expect` and one of {}, or several as in `RE|MLE`, or `score 30`; \
+             or write `verdikt: time O(..)`",
+            quoted_list(Verdict::FAILING.map(Verdict::code))
+        );
+        Err(invalid_directive_message(directive, &remedy))
+    }
+
+    fn add_claim(&mut self, directive: &str, complexity: &str) -> Result<(), String> {
+        let Some(claim) = Claim::parse(complexity) else {
+            let remedy =
+                "write `verdikt: time` and a complexity, such as `O(n log n)` or `O(m * n^2)`";
+            return Err(invalid_directive_message(directive, remedy));
+        };
+        if self.claim.is_some() {
+            return Err("this solution has two `verdikt: time` comments; remove one".to_owned());
+        }
+        self.claim = Some(claim);
+        Ok(())
+    }
+
+    fn add_expectation(&mut self, expected: Expected) -> Result<(), String> {
+        if self
+            .expected
+            .as_ref()
+            .is_some_and(|earlier| *earlier != expected)
+        {
+            let message = "this solution has two different `verdikt: expect` comments; \
+                remove one, or join them as in `expect RE|MLE`";
+            return Err(message.to_owned());
+        }
+        self.expected = Some(expected);
+        Ok(())
+    }
+}
+
+fn invalid_directive_message(directive: &str, remedy: &str) -> String {
+    let quoted = shorten(directive.trim(), MAX_QUOTED_CHARS);
+    format!("`{quoted}` is not valid in a `verdikt:` comment; {remedy}")
+}
+
+/// Returns the text after `verdikt:`, or `None` if the line holds no directive.
+/// `comment_start` is what starts a comment in the line's language, such as `//`.
+fn find_directive<'a>(line: &'a str, comment_start: &str) -> Option<&'a str> {
+    let keyword_offset = line
         .as_bytes()
-        .windows(NAME.len())
-        .position(|word| word.eq_ignore_ascii_case(NAME.as_bytes()))?;
-    let before = line[..at].trim();
-    let starts_comment = !before.is_empty()
-        && before
-            .strip_prefix(comment_mark)
-            .unwrap_or(before)
-            .chars()
-            .all(|c| "/#*!".contains(c));
-    if starts_comment
-        && let Some(directive) = line[at..]
-            .strip_prefix(NAME)
-            .and_then(|it| it.strip_prefix(':'))
+        .windows(KEYWORD.len())
+        .position(|window| window.eq_ignore_ascii_case(KEYWORD.as_bytes()))?;
+    let (before, from_keyword) = line.split_at(keyword_offset);
+    let (keyword, after) = from_keyword.split_at(KEYWORD.len());
+    let starts_comment_line = is_comment_opener(before.trim(), comment_start);
+    if starts_comment_line
+        && keyword == KEYWORD
+        && let Some(directive) = after.strip_prefix(':')
     {
         return Some(directive);
     }
-    let directive = line[at + NAME.len()..].trim_start_matches([' ', '\t', ':', '：']);
-    let (word, rest) = next_word(directive);
-    let is_meant = match &*word.to_lowercase() {
-        "time" => directive.starts_with(word) && Claim::parse(rest).is_some(),
-        "expect" => starts_comment && expectation(rest).is_some(),
+
+    // The spelling or the position is unusual, so the rest of the line must be a valid directive.
+    let directive = after.trim_start_matches([' ', '\t', ':', '：']);
+    let (first_word, rest) = split_first_word(directive);
+    let is_valid = match &*first_word.to_lowercase() {
+        "time" => directive.starts_with(first_word) && Claim::parse(rest).is_some(),
+        "expect" => starts_comment_line && parse_expectation(rest).is_some(),
         _ => false,
     };
-    is_meant.then_some(directive)
+    if is_valid { Some(directive) } else { None }
 }
 
-/// Any text may follow it, as a remark.
-fn expectation(text: &str) -> Option<Expected> {
-    let verdict = |code: &str| {
-        Verdict::FAILING
-            .into_iter()
-            .chain([Verdict::Accepted])
-            .find(|it| it.code().eq_ignore_ascii_case(code))
-    };
-    let (first, mut rest) = next_word(text);
-    if first.eq_ignore_ascii_case("score") {
-        let number = rest
-            .trim_start_matches([' ', '\t', ':', '='])
-            .split([' ', '\t', '/', '*'])
-            .next()?;
-        return Points::parse(number.trim_end_matches([',', ';', ':'])).map(Expected::Score);
+/// Returns whether a text consists only of marks that open a comment, such as `//`, `#`, `/**` or `//!`.
+fn is_comment_opener(text: &str, comment_start: &str) -> bool {
+    let other_marks = text.strip_prefix(comment_start).unwrap_or(text);
+    !text.is_empty() && other_marks.chars().all(|c| "/#*!".contains(c))
+}
+
+/// Parses what follows `expect`, such as `WA`, `RE|MLE` or `score 30`. Any explanation after that is ignored.
+fn parse_expectation(text: &str) -> Option<Expected> {
+    let (first_word, mut rest) = split_first_word(text);
+    if first_word.eq_ignore_ascii_case("score") {
+        return parse_score(rest).map(Expected::Score);
     }
-    let mut verdicts = vec![verdict(first)?];
-    while let Some(after) = rest.trim_start().strip_prefix('|') {
-        let code;
-        (code, rest) = next_word(after);
-        match verdict(code) {
-            Some(verdict) => verdicts.extend((!verdicts.contains(&verdict)).then_some(verdict)),
-            None if after.starts_with(char::is_whitespace) => break,
-            None => return None,
+    let mut verdicts = vec![parse_verdict(first_word)?];
+    while let Some(after_bar) = rest.trim_start().strip_prefix('|') {
+        let (word, after_word) = split_first_word(after_bar);
+        let Some(verdict) = parse_verdict(word) else {
+            // In `WA | off by one` the bar starts an explanation, but `RE|MEL` has a misspelt verdict.
+            if after_bar.starts_with(char::is_whitespace) {
+                break;
+            }
+            return None;
+        };
+        if !verdicts.contains(&verdict) {
+            verdicts.push(verdict);
         }
+        rest = after_word;
     }
     Some(Expected::Verdicts(verdicts))
 }
 
-/// With all that follows it.
-fn next_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    text.split_at(
-        text.find(|c: char| !c.is_alphanumeric())
-            .unwrap_or(text.len()),
-    )
+/// Parses the number at the start of a text such as `: 30/100` or ` 12.5, the small cases`.
+fn parse_score(text: &str) -> Option<Points> {
+    let from_number = text.trim_start_matches([' ', '\t', ':', '=']);
+    let number = from_number.split([' ', '\t', '/', '*']).next()?;
+    Points::parse(number.trim_end_matches([',', ';', ':']))
+}
+
+fn parse_verdict(code: &str) -> Option<Verdict> {
+    let mut verdicts = Verdict::FAILING.into_iter().chain([Verdict::Accepted]);
+    verdicts.find(|verdict| verdict.code().eq_ignore_ascii_case(code))
+}
+
+/// Returns the first run of letters and digits in a text, and everything that follows that run.
+fn split_first_word(text: &str) -> (&str, &str) {
+    let is_separator = |c: char| !c.is_alphanumeric();
+    let from_word = text.trim_start_matches(is_separator);
+    let word_length = from_word.find(is_separator).unwrap_or(from_word.len());
+    from_word.split_at(word_length)
 }
 
 #[cfg(test)]
@@ -136,8 +187,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_directive_that_is_plainly_meant_is_never_passed_over() {
-        for (line, found) in [
+    fn directives_are_found_in_any_spelling_and_prose_is_ignored() {
+        for (line, directive) in [
             ("  // verdikt: nonsense", Some(" nonsense")),
             ("// Verdikt: Time O(N)", Some("Time O(N)")),
             ("# verdikt：time O(n)", Some("time O(n)")),
@@ -149,13 +200,13 @@ mod tests {
             ("print('verdikt: expect WA')", None),
             ("verdikt: i32,", None),
         ] {
-            assert_eq!(directive_in(line, "//"), found, "{line}");
+            assert_eq!(find_directive(line, "//"), directive, "{line}");
         }
     }
 
     #[test]
-    fn an_expectation_is_read_up_to_its_remark() {
-        for (text, read) in [
+    fn an_explanation_may_follow_an_expectation() {
+        for (text, expected) in [
             (": wa, as it overflows", Some("WA")),
             (" RE|MLE */", Some("RE|MLE")),
             (" tle | wa | TLE", Some("TLE|WA")),
@@ -168,13 +219,8 @@ mod tests {
             (" score 12,5", None),
             (" score", None),
         ] {
-            assert_eq!(
-                expectation(text)
-                    .map(|expected| expected.to_string())
-                    .as_deref(),
-                read,
-                "{text}"
-            );
+            let actual = parse_expectation(text).map(|expectation| expectation.to_string());
+            assert_eq!(actual.as_deref(), expected, "{text}");
         }
     }
 }

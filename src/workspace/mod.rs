@@ -1,113 +1,166 @@
-//! Finds and reads a workspace's files, and writes new ones.
+//! Finds and reads the user's problems, cases and solutions, and stores new ones.
+//!
+//! # The folders
+//!
+//! A workspace is any folder that contains `cases/`. That folder is the workspace's root, and the paths in this
+//! module are relative to it unless a comment says otherwise.
+//!
+//! ```text
+//! cases/two-sum/problem.json     the signature, the limits and the constraints
+//! cases/two-sum/examples.json    cases, in .json or .jsonl files, or in .in files with .out files
+//! cases/two-sum/checker.py       optional helper programs: checker, validator, generator, interactor
+//! solutions/two-sum/map.rs       one file for each solution
+//! verdikt.toml                   optional compiler flags, libraries and languages
+//! target/verdikt/                builds, and everything else that verdikt can make again
+//! ```
+//!
+//! A *trial* is one solution run on one case. Its name has three parts, as in `two-sum::map.rs::examples/2`.
+//!
+//! # From files to a `Suite`
+//!
+//! A [`Suite`] is one problem with everything that is needed to judge it. Commands get suites from
+//! [`Workspace::discover`] and the other methods in `discovery.rs`. For each problem, `suite_reader.rs` takes
+//! these steps:
+//!
+//! 1. `listing.rs` sorts the files by their names into cases, solutions and helper programs.
+//! 2. `selection.rs` works out which files the user's filters could match. If none could, the problem is skipped.
+//! 3. `problem_file/` parses `problem.json`, and `helpers.rs` reads the helper programs.
+//! 4. `solution.rs` reads the solutions, with their comments such as `// verdikt: expect WA`.
+//! 5. `case_reader.rs` parses the case files in parallel, and checks each case against the constraints.
+//!
+//! An error in one case or solution is collected in a `Diagnostics`, and the others are still judged. An error in
+//! `problem.json` or in the helper programs stops that problem only.
+//!
+//! # When cases are loaded
+//!
+//! JSON cases are parsed and checked during discovery, and usually stay in memory. Once they take too much memory,
+//! further cases are dropped after the check. An `.in` file is not opened during discovery at all. So always get
+//! a case's values with [`Suite::load`], which reads the file if necessary.
+//!
+//! # What is locked when
+//!
+//! Reading takes no lock, because a file is written under a hidden name and then renamed. A command that stores
+//! something holds [`Workspace::lock`] while it checks what is already there and writes. That keeps other verdikt
+//! commands out, but not the user's editor. So an edit also checks that the file has not changed since it was read.
 
 mod answers;
 mod case_file;
+mod case_reader;
 mod config_file;
 mod constraints_file;
-mod delivery_file;
 mod directives;
 mod discovery;
 mod format_file;
-mod groups_file;
+mod helpers;
+mod id_filter;
 mod listing;
-mod place;
+mod lock;
+mod path_target;
+mod problem_editor;
 mod problem_file;
-mod problem_keys;
 mod selection;
-mod signature_file;
-mod solution_file;
-mod staging;
+mod solution;
 pub mod stub;
 mod suite;
+mod suite_checks;
+mod suite_reader;
 mod toml_entry;
-mod unused;
-pub mod write;
+mod trial_names;
+mod unused_files;
+mod writing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
 
 pub use answers::{Answer, store_answers};
-pub use case_file::{Case, CaseFile, CaseFormat, read_case};
+pub use case_file::{Case, read_case};
 pub use format_file::FORMAT_KEYS;
-pub use listing::OTHER_LANGUAGES;
-pub use place::Place;
+pub use id_filter::IdFilter;
+pub use listing::{OTHER_LANGUAGES, is_helper_name};
+pub use lock::NEW_PROBLEM_FOLDER;
+pub use path_target::Place;
+pub use problem_editor::ProblemKeys;
 pub use problem_file::parse_problem;
-pub use problem_keys::ProblemKeys;
-pub use selection::{IdFilter, Selection};
-pub use solution_file::{Helpers, Solution, is_helper_name};
-pub use staging::NEW_PROBLEM_FOLDER;
-pub use suite::{Entry, Suite, trial_name};
-pub use unused::needs_no_warning;
+pub use selection::Selection;
+pub use solution::Solution;
+pub use suite::{Entry, Suite};
+pub use trial_names::{name_fault, trial_name};
+pub use unused_files::needs_no_warning;
+
+// TEMPORARY
+pub use crate::files::write;
+// TEMPORARY
+pub use crate::files::{CASES, SOLUTIONS};
 
 use crate::error::{Error, Result};
 use crate::files::text;
 use crate::language::{Builder, Config};
-use crate::words::suggest;
 
-pub const CASES: &str = "cases";
-pub const SOLUTIONS: &str = "solutions";
-/// Where everything that we derive is kept.
+/// The folder for builds, and for everything else that verdikt can make again.
+// RENAME: OUTPUT_FOLDER
 pub const OUTPUT: &str = "target/verdikt";
 pub const PROBLEM_FILE: &str = "problem.json";
 
+/// A folder of problems, with the settings from its `verdikt.toml`.
 #[derive(Clone)]
 pub struct Workspace {
+    /// An absolute path with no links in it.
     root: PathBuf,
     config: Arc<Config>,
 }
 
 impl Workspace {
-    /// The workspace at `root`, or else the nearest one from the current folder upward.
+    /// Opens the workspace at `root`. With no `root`, opens the nearest one in or above the current folder.
     pub fn find(root: Option<&Path>) -> Result<Self> {
         Self::at(&Self::find_root(root)?)
     }
 
-    /// As [`Self::find`], for a command that can start a workspace where there is none.
+    /// Does the same as [`Self::find`], but returns `None` if there is no workspace.
     pub fn find_if_any(root: Option<&Path>) -> Result<Option<Self>> {
-        let found = match root {
+        let existing_root = match root {
             Some(root) if has_cases_folder(root)? => Some(root.to_owned()),
             Some(_) => None,
             None => nearest_root(&current_folder()?)?,
         };
-        found.map(|root| Self::at(&root)).transpose()
+        existing_root.map(|root| Self::at(&root)).transpose()
     }
 
+    /// Returns the root of the workspace that [`Self::find`] would open.
     pub fn find_root(root: Option<&Path>) -> Result<PathBuf> {
         let Some(root) = root else {
             return Self::root_above(&current_folder()?, "pass --root");
         };
         if !has_cases_folder(root)? {
-            return Err(Error::at(
-                root,
-                "there is no cases/ folder here; `verdikt init` makes a workspace",
-            ));
+            let message = "there is no cases/ folder here; run `verdikt init` to make a workspace";
+            return Err(Error::at(root, message));
         }
         Ok(root.to_owned())
     }
 
-    /// `remedy` says how to name another folder.
+    /// Returns the root of the nearest workspace in or above `folder`. If there is none, the error includes
+    /// `remedy`, which tells the user how to name another folder.
+    // RENAME: find_root_above
     pub fn root_above(folder: &Path, remedy: &str) -> Result<PathBuf> {
-        let Some(root) = nearest_root(folder)? else {
-            let remedy = format!("{remedy}, or make a workspace with `verdikt init`");
-            return Err(Error::at(
-                folder,
-                format!("there is no cases/ folder here or above; {remedy}"),
-            ));
-        };
-        Ok(root)
+        if let Some(root) = nearest_root(folder)? {
+            return Ok(root);
+        }
+        let message = format!(
+            "there is no cases/ folder here or above; {remedy}, or make a workspace with `verdikt init`"
+        );
+        Err(Error::at(folder, message))
     }
 
-    /// Fails if its `verdikt.toml` has a mistake.
+    /// Opens the workspace at `root`, and cleans up after any command that was killed while it was writing.
+    /// Fails if `verdikt.toml` has an error.
+    // RENAME: from_root
     pub fn at(root: &Path) -> Result<Self> {
         let root = root
             .canonicalize()
             .map_err(Error::io(root, "open the workspace"))?;
-        let workspace = Self {
-            config: Arc::new(config_file::read(&root)?),
-            root,
-        };
-        workspace.tidy();
+        let config = Arc::new(config_file::read(&root)?);
+        let workspace = Self { root, config };
+        workspace.clean_up_after_killed_command();
         Ok(workspace)
     }
 
@@ -119,49 +172,46 @@ impl Workspace {
         &self.root
     }
 
+    /// Converts a path that is relative to the root into an absolute path.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.root.join(relative)
     }
 
-    /// A missing toolchain is an error if it `is_strict`, and otherwise a reason to skip.
-    pub fn builder(&self, is_strict: bool) -> Builder {
-        let chosen =
-            env::var_os("VERDIKT_CACHE_DIR").and_then(|folder| std::path::absolute(folder).ok());
-        let cache = chosen.unwrap_or_else(|| self.path(OUTPUT).join("cache"));
-        Builder::new(&self.root, self.config.clone(), cache, is_strict)
-    }
-
+    /// Reads a text file of the workspace.
     pub fn read(&self, relative: &Path) -> Result<String> {
-        text::read(&self.path(relative), relative).map(|file| file.text)
+        let file = text::read(&self.path(relative), relative)?;
+        Ok(file.text)
     }
 
-    /// The problem that a command's argument names: by its name, or else by any path into one of its two folders.
-    pub fn problem_named(&self, argument: &str) -> Result<String> {
-        let name = argument.trim_end_matches('/');
-        let name = (name
-            .strip_prefix("cases/")
-            .or_else(|| name.strip_prefix("solutions/")))
-        .unwrap_or(name);
-        let known = self.problem_names(&mut Vec::new());
-        if known.iter().any(|known| known == name) {
-            return Ok(name.to_owned());
-        }
-        if let Some(problem) = self
-            .place_named(argument, Path::new(""))
-            .as_ref()
-            .and_then(Place::problem)
-        {
-            return Ok(problem.to_owned());
-        }
-        let remedy = match known.as_slice() {
-            [] => "start one with `verdikt new`".to_owned(),
-            known => suggest(name, known.iter().map(String::as_str)),
-        };
-        Err(Error::at(
-            CASES,
-            format!("there is no problem `{name}`; {remedy}"),
-        ))
+    /// Returns a builder for this workspace's programs. If `is_strict` is set, a missing toolchain is an error.
+    /// Otherwise, the solutions that need the toolchain are skipped.
+    pub fn builder(&self, is_strict: bool) -> Builder {
+        Builder::new(
+            &self.root,
+            self.config.clone(),
+            self.cache_folder(),
+            is_strict,
+        )
     }
+
+    fn cache_folder(&self) -> PathBuf {
+        if let Some(folder) = env::var_os("VERDIKT_CACHE_DIR")
+            && let Ok(absolute) = std::path::absolute(folder)
+        {
+            return absolute;
+        }
+        self.path(OUTPUT).join("cache")
+    }
+}
+
+/// Returns the path of a problem's folder under `cases/`.
+fn cases_folder(problem: &str) -> PathBuf {
+    Path::new(CASES).join(problem)
+}
+
+/// Returns the path of a problem's folder under `solutions/`.
+fn solutions_folder(problem: &str) -> PathBuf {
+    Path::new(SOLUTIONS).join(problem)
 }
 
 fn current_folder() -> Result<PathBuf> {
@@ -177,25 +227,15 @@ fn nearest_root(start: &Path) -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
-/// A `cases` that cannot be opened is an error. Passing over it would choose another workspace, or start one.
+/// Returns whether a folder contains `cases/`.
+///
+/// A `cases` that exists but cannot be opened, such as a broken link, is an error. If it were ignored, the command
+/// would use another workspace, or start a new one.
 fn has_cases_folder(folder: &Path) -> Result<bool> {
     let cases = folder.join(CASES);
     match fs::metadata(&cases) {
         Ok(metadata) => Ok(metadata.is_dir()),
         Err(error) if error.kind() == io::ErrorKind::NotFound && !cases.is_symlink() => Ok(false),
         Err(error) => Err(Error::io(cases, "open this folder")(error)),
-    }
-}
-
-/// Why a name cannot be part of a trial's name, if it cannot.
-pub fn name_fault(name: &str) -> Option<&'static str> {
-    if name.trim().is_empty() {
-        Some("is empty")
-    } else if name.contains("::") {
-        Some("holds `::`, which separates the parts of a trial's name")
-    } else if name.chars().any(char::is_control) {
-        Some("holds a control character")
-    } else {
-        None
     }
 }

@@ -1,42 +1,42 @@
-//! Which trials are wanted, and from that, which files need reading at all.
+//! Decides which trials the user's filters select, and from that, which files need to be read at all.
+//!
+//! A trial is one solution run on one case, and is named `problem::solution::case`. As in `cargo test`, a filter
+//! selects the trials whose names contain it. [`Selection::selects`] applies that rule to a whole name.
+//!
+//! But a case's id is known only after its file has been parsed, and parsing every file is slow. The start of the
+//! name, `problem::solution::`, is known from the file names. So [`Selection::id_conditions`] works out what the
+//! filters still require of the case's id. For the prefix `two-sum::map.rs::`:
+//!
+//! | Filter | Condition on the id |
+//! |---|---|
+//! | `two-sum` | Any id will do |
+//! | `map.rs::edge` | The id starts with `edge` |
+//! | `edge` | The id contains `edge` |
+//! | `other::` | None, because no id can match |
+//!
+//! The conditions may let through a case that is not selected, but they never reject one that is.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
-use super::{Case, Place, Solution, Suite, Workspace, trial_name};
-use crate::error::Diagnostics;
+use super::path_target::Place;
+use super::trial_names::trial_name;
 use crate::model::is_under;
-use crate::parallel;
-use crate::words::QUIET;
 
+/// The trials that the user asked for. The default is every trial.
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
-    /// A trial's name must hold one of these. With none, every trial is wanted.
+    /// A trial must match one of these. If there are none, every trial matches.
     pub filters: Vec<String>,
+    /// A trial must match none of these.
     pub skips: Vec<String>,
-    /// Filters and skips are whole names.
+    /// If this is set, a filter or a skip must be a trial's whole name, and not just a part of it.
     pub exact: bool,
-    /// If there are any, a trial's name must also start with one: `problem::` or `problem::solution::`.
+    /// If there are any, a trial's name must also start with one. Each is `problem::` or `problem::solution::`.
+    // RENAME: required_prefixes
     pub within: Vec<String>,
-    /// What the filters and skips that are no names stand for.
+    /// The filters and skips that are paths or `@problem`, with what each refers to.
+    // RENAME: path_targets
     pub places: HashMap<String, Place>,
-}
-
-/// The value of `--solution` or `--case`: a piece of an id or, if no id holds it, a path.
-pub struct IdFilter<'a> {
-    pub typed: &'a str,
-    path: Option<PathBuf>,
-}
-
-/// What a filter still asks of a case's id, once the problem and the solution are known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum IdTest<'a> {
-    Any,
-    Is(&'a str),
-    StartsWith(&'a str),
-    Contains(&'a str),
-    /// It is this, or starts with this and a slash.
-    Under(&'a str),
 }
 
 impl Selection {
@@ -49,163 +49,144 @@ impl Selection {
         }
     }
 
-    /// Reads each filter and skip that matches no trial's name as `@problem`, or as a path from `here`.
-    pub fn with_places(mut self, workspace: &Workspace, here: &Path) -> Self {
-        for filter in self.filters.iter().chain(&self.skips) {
-            let Some(place) = workspace.place_named(filter, here) else {
-                continue;
-            };
-            let as_name = Self::new(std::slice::from_ref(filter), &[], self.exact);
-            if workspace
-                .discover(
-                    &as_name,
-                    parallel::cores(),
-                    QUIET,
-                    &mut Diagnostics::default(),
-                )
-                .is_empty()
-            {
-                self.places.insert(filter.clone(), place);
-            }
-        }
-        self
-    }
-
+    /// Returns whether the trial with this name is selected.
     pub fn selects(&self, name: &str) -> bool {
-        let matches = |filter: &String| match self.places.get(filter) {
-            Some(place) => {
-                let id = name.splitn(3, "::").last().unwrap_or_default();
-                IdTest::for_place(place, name).is_some_and(|test| test.passes(id))
-            }
-            None if self.exact => name == filter,
-            None => name.contains(filter),
-        };
-        (self.filters.is_empty() || self.filters.iter().any(matches))
-            && !self.skips.iter().any(matches)
-            && self.reaches(name)
+        let matches = |pattern: &String| self.pattern_matches(pattern, name);
+        let passes_filters = self.filters.is_empty() || self.filters.iter().any(matches);
+        passes_filters && !self.skips.iter().any(matches) && self.has_required_prefix(name)
     }
 
     pub fn is_everything(&self) -> bool {
         self.filters.is_empty() && self.skips.is_empty() && self.within.is_empty()
     }
 
-    fn reaches(&self, name: &str) -> bool {
-        self.within.is_empty() || self.within.iter().any(|start| name.starts_with(start))
+    /// Returns whether one filter or skip matches a trial's name.
+    fn pattern_matches(&self, pattern: &str, name: &str) -> bool {
+        if let Some(target) = self.places.get(pattern) {
+            let case_id = name.splitn(3, "::").last().unwrap_or_default();
+            IdCondition::for_target(target, name)
+                .is_some_and(|condition| condition.matches(case_id))
+        } else if self.exact {
+            name == pattern
+        } else {
+            name.contains(pattern)
+        }
     }
 
-    /// A name that starts with `prefix` can be selected only if the rest passes one of these.
-    pub(super) fn id_tests(&self, prefix: &str) -> Vec<IdTest<'_>> {
-        if !self.reaches(prefix) {
+    fn has_required_prefix(&self, name: &str) -> bool {
+        self.within.is_empty() || self.within.iter().any(|prefix| name.starts_with(prefix))
+    }
+
+    /// Returns the conditions on the rest of a name that starts with `prefix`. The name can be selected only if
+    /// its rest meets one of them, so an empty list means that no such name is selected. Skips are not considered.
+    pub(super) fn id_conditions(&self, prefix: &str) -> Vec<IdCondition<'_>> {
+        if !self.has_required_prefix(prefix) {
             return Vec::new();
         }
         if self.filters.is_empty() {
-            return vec![IdTest::Any];
+            return vec![IdCondition::Any];
         }
-        let mut tests = Vec::new();
+        let mut conditions = Vec::new();
         for filter in &self.filters {
-            if let Some(place) = self.places.get(filter) {
-                tests.extend(IdTest::for_place(place, prefix));
+            if let Some(target) = self.places.get(filter) {
+                if let Some(condition) = IdCondition::for_target(target, prefix) {
+                    conditions.push(condition);
+                }
             } else if self.exact {
-                tests.extend(filter.strip_prefix(prefix).map(IdTest::Is));
+                if let Some(id) = filter.strip_prefix(prefix) {
+                    conditions.push(IdCondition::Equals(id));
+                }
             } else if prefix.contains(filter) {
-                return vec![IdTest::Any];
+                return vec![IdCondition::Any];
             } else {
-                for (head, rest) in filter
-                    .match_indices(':')
-                    .map(|(at, _)| filter.split_at(at + 1))
-                {
-                    if prefix.ends_with(head) {
-                        tests.push(IdTest::StartsWith(rest));
-                    }
-                }
-                // No id holds the separator.
-                if !filter.contains("::") {
-                    tests.push(IdTest::Contains(filter));
-                }
+                conditions.extend(IdCondition::for_substring(filter, prefix));
             }
         }
-        tests
+        conditions
     }
 }
 
-impl<'a> IdFilter<'a> {
-    pub fn of_solutions(typed: &'a str, suites: &[Suite]) -> Self {
-        let is_name = suites
-            .iter()
-            .flat_map(Suite::solutions)
-            .any(|solution| solution.id.contains(typed));
-        Self::new(typed, is_name, suites)
-    }
-
-    pub fn of_cases(typed: &'a str, suites: &[Suite]) -> Self {
-        let is_name = suites
-            .iter()
-            .flat_map(|suite| &suite.cases)
-            .any(|case| case.id.contains(typed));
-        Self::new(typed, is_name, suites)
-    }
-
-    fn new(typed: &'a str, is_name: bool, suites: &[Suite]) -> Self {
-        let workspace = suites
-            .first()
-            .map(|suite| &suite.workspace)
-            .filter(|_| !is_name);
-        Self {
-            typed,
-            path: workspace.and_then(|workspace| workspace.path_inside(typed.as_ref())),
-        }
-    }
-
-    pub fn takes_solution(&self, Solution { id, source, .. }: &Solution) -> bool {
-        self.path.as_ref().map_or_else(
-            || id.contains(self.typed),
-            |path| source.path.starts_with(path),
-        )
-    }
-
-    pub fn takes_case(&self, case: &Case) -> bool {
-        self.path.as_ref().map_or_else(
-            || case.id.contains(self.typed),
-            |path| case.file.is_at(path),
-        )
-    }
+/// What a filter still requires of a case's id, once the problem and the solution are known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum IdCondition<'a> {
+    Any,
+    Equals(&'a str),
+    StartsWith(&'a str),
+    Contains(&'a str),
+    /// The id is this text, or starts with this text and a slash.
+    Under(&'a str),
 }
 
-impl<'a> IdTest<'a> {
-    /// Nothing if no trial that starts with `prefix` is in the place.
-    fn for_place(place: &'a Place, prefix: &str) -> Option<Self> {
-        let (start, test) = match place {
+impl<'a> IdCondition<'a> {
+    /// Returns the condition for a filter that is a path, or `None` if the path belongs to another problem or
+    /// solution than `prefix` names.
+    fn for_target(target: &'a Place, prefix: &str) -> Option<Self> {
+        let (target_prefix, condition) = match target {
             Place::Everything => (String::new(), Self::Any),
             Place::Problem(problem) => (format!("{problem}::"), Self::Any),
             Place::Solution { problem, id } => (trial_name(problem, id, ""), Self::Any),
             Place::Cases { problem, id } => (format!("{problem}::"), Self::Under(id)),
         };
-        prefix.starts_with(&start).then_some(test)
-    }
-
-    pub fn passes(self, id: &str) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Is(wanted) => id == wanted,
-            Self::StartsWith(start) => id.starts_with(start),
-            Self::Contains(piece) => id.contains(piece),
-            Self::Under(top) => is_under(id, top),
+        if prefix.starts_with(&target_prefix) {
+            Some(condition)
+        } else {
+            None
         }
     }
 
-    /// Whether a case in the file might pass. A search of its text is far cheaper than a parse.
-    pub fn may_pass_in(self, file_id: &str, text: impl FnOnce() -> Option<String>) -> bool {
+    /// Returns the conditions for a filter that is not found within `prefix` alone.
+    fn for_substring(filter: &'a str, prefix: &str) -> Vec<Self> {
+        let mut conditions = Vec::new();
+        // The filter may start in the prefix, which ends with a colon, and continue into the id.
+        for (colon_offset, _) in filter.match_indices(':') {
+            let (part_in_prefix, part_in_id) = filter.split_at(colon_offset + 1);
+            if prefix.ends_with(part_in_prefix) {
+                conditions.push(Self::StartsWith(part_in_id));
+            }
+        }
+        // The filter may also be wholly inside the id. An id never contains `::`.
+        if !filter.contains("::") {
+            conditions.push(Self::Contains(filter));
+        }
+        conditions
+    }
+
+    pub fn matches(self, id: &str) -> bool {
         match self {
-            _ if self.passes(file_id) => true,
             Self::Any => true,
-            Self::Is(id) | Self::StartsWith(id) | Self::Under(id) => id
+            Self::Equals(required_id) => id == required_id,
+            Self::StartsWith(start) => id.starts_with(start),
+            Self::Contains(part) => id.contains(part),
+            Self::Under(parent) => is_under(id, parent),
+        }
+    }
+
+    /// Returns false if no case in a JSON file can meet the condition. Each case there has the id `file_id`, or
+    /// `file_id/` followed by the case's name or position.
+    ///
+    /// `read_text` returns the file's text, or `None` if it is not available. It is called only if the id does not
+    /// decide the matter. Searching the text is much faster than parsing it.
+    pub fn may_match_in_file(
+        self,
+        file_id: &str,
+        read_text: impl FnOnce() -> Option<String>,
+    ) -> bool {
+        if self.matches(file_id) {
+            return true;
+        }
+        match self {
+            Self::Any => true,
+            Self::Equals(id) | Self::StartsWith(id) | Self::Under(id) => id
                 .strip_prefix(file_id)
                 .is_some_and(|rest| rest.starts_with('/')),
-            Self::Contains(piece) => {
-                let name = piece.rsplit('/').next().unwrap_or_default();
-                let may_be_position = name.bytes().all(|byte| byte.is_ascii_digit());
-                may_be_position
-                    || text().is_none_or(|text| text.contains(name) || text.contains('\\'))
+            Self::Contains(part) => {
+                let part_of_name = part.rsplit('/').next().unwrap_or_default();
+                let may_be_position = part_of_name.bytes().all(|byte| byte.is_ascii_digit());
+                if may_be_position {
+                    return true;
+                }
+                // A name that is written with a backslash escape would not be found by the search.
+                read_text().is_none_or(|text| text.contains(part_of_name) || text.contains('\\'))
             }
         }
     }
@@ -215,40 +196,40 @@ impl<'a> IdTest<'a> {
 mod tests {
     use super::*;
 
+    fn selection_with_filter(filter: &str) -> Selection {
+        Selection::new(&[filter.to_owned()], &[], false)
+    }
+
     #[test]
-    fn pruning_never_drops_a_selected_trial() {
-        let (prefix, file_id) = ("two-sum::map.rs::", "edge/small");
-        for (id, text) in [
+    fn the_conditions_accept_every_substring_of_a_trials_name() {
+        let prefix = "two-sum::map.rs::";
+        let file_id = "edge/small";
+        for (id, file_text) in [
             ("edge/small", "{}"),
             ("edge/small/12", "[]"),
             ("edge/small/a:b/c", r#""a:b/c""#),
         ] {
             let name = format!("{prefix}{id}");
-            for (start, end) in (0..name.len())
-                .flat_map(|start| (start + 1..=name.len()).map(move |end| (start, end)))
-            {
-                let selection = Selection {
-                    filters: vec![name[start..end].to_owned()],
-                    ..Selection::default()
-                };
-                let kept = |test: &IdTest| {
-                    test.passes(id) && test.may_pass_in(file_id, || Some(text.to_owned()))
-                };
-                assert!(
-                    selection.id_tests(prefix).iter().any(kept),
-                    "{:?} loses {name}",
-                    selection.filters
-                );
+            let accepts = |condition: &IdCondition| {
+                condition.matches(id)
+                    && condition.may_match_in_file(file_id, || Some(file_text.to_owned()))
+            };
+            for start in 0..name.len() {
+                for end in start + 1..=name.len() {
+                    let filter = &name[start..end];
+                    let selection = selection_with_filter(filter);
+                    assert!(
+                        selection.id_conditions(prefix).iter().any(accepts),
+                        "{filter:?} loses {name}"
+                    );
+                }
             }
         }
     }
 
     #[test]
     fn a_filter_with_the_separator_rules_out_other_problems() {
-        let selection = Selection {
-            filters: vec!["two-sum::".to_owned()],
-            ..Selection::default()
-        };
-        assert_eq!(selection.id_tests("other::map.rs::"), []);
+        let selection = selection_with_filter("two-sum::");
+        assert_eq!(selection.id_conditions("other::map.rs::"), []);
     }
 }

@@ -1,51 +1,74 @@
-//! A stub that waits to be filled in. It takes both the comment that `new` adds and empty bodies, so neither a
-//! solution that still has the comment nor an empty one that somebody wrote escapes its verdict.
+//! Recognises stubs. A stub is a solution file that declares the problem's functions but has no code in them yet.
+//!
+//! `verdikt new` adds the comment `// verdikt: stub` to such a file. A file is left unjudged only if it has that
+//! comment *and* its functions are still empty. So a finished solution is judged even if the user forgot to remove
+//! the comment, and an empty solution that the user wrote still gets its failing verdict.
 
 use crate::language::{Declaration, Source};
 use crate::problem::Interface;
 use crate::words::same_identifier;
 
-/// What follows `verdikt:` in the comment.
+/// The word that follows `verdikt:` in the comment.
 pub(super) const DIRECTIVE: &str = "stub";
 
-pub fn is_waiting(source: &Source, interface: &Interface) -> bool {
+/// Returns whether a file has the stub comment and is still empty, so that it should not be judged.
+pub(super) fn is_waiting_for_code(source: &Source, interface: &Interface) -> bool {
     source.text.contains(&mark(source)) && is_unfilled(source, interface)
 }
 
-/// Whether the file declares the problem's functions, and has nothing but a placeholder in any of them.
+/// Returns whether a file declares some of the problem's functions, and all of those have only a placeholder as
+/// their body. This is never true for a stdin/stdout program.
+// RENAME: has_only_placeholders
 pub fn is_unfilled(source: &Source, interface: &Interface) -> bool {
-    let found = declared(source, interface);
-    !interface.is_stream() && !found.is_empty() && found.iter().all(|found| found.is_placeholder)
+    if interface.is_stream() {
+        return false;
+    }
+    let declarations = declared(source, interface);
+    !declarations.is_empty()
+        && declarations
+            .iter()
+            .all(|declaration| declaration.is_placeholder)
 }
 
-/// Those of the file's functions that the problem calls.
+/// Returns the functions in a file that the problem calls, either directly or through an adapter.
+// RENAME: called_functions
 pub fn declared(source: &Source, interface: &Interface) -> Vec<Declaration> {
-    let wanted = interface.functions();
-    let is_wanted = |found: &Declaration| match source.adapter_in(interface) {
-        Some(adapter) if found.is_called_by(adapter) => true,
-        _ => wanted
-            .iter()
-            .any(|function| same_identifier(&function.name, found.known_as())),
-    };
-    let mut found = source
+    let problem_functions = interface.functions();
+    let adapter = source.adapter_in(interface);
+    let mut called = Vec::new();
+    for declaration in source
         .language
         .declarations(&source.text)
-        .unwrap_or_default();
-    found.retain(is_wanted);
-    found
-}
-
-/// The text with the comment, which goes last so that every line keeps its number.
-pub fn marked(source: &Source) -> String {
-    let (text, mark) = (&source.text, mark(source));
-    if text.contains(&mark) {
-        return text.clone();
+        .unwrap_or_default()
+    {
+        let is_called_by_adapter = adapter.is_some_and(|adapter| declaration.is_called_by(adapter));
+        let is_called_directly = problem_functions
+            .iter()
+            .any(|function| same_identifier(&function.name, declaration.known_as()));
+        if is_called_by_adapter || is_called_directly {
+            called.push(declaration);
+        }
     }
-    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let gap = end.repeat(if text.ends_with('\n') { 1 } else { 2 });
-    format!("{text}{gap}{mark} (it is judged as soon as it is filled in){end}")
+    called
 }
 
+/// Returns a file's text with the stub comment added. The comment goes last, so that every line keeps its number.
+// RENAME: text_with_comment
+pub fn marked(source: &Source) -> String {
+    let comment = mark(source);
+    let mut text = source.text.clone();
+    if text.contains(&comment) {
+        return text;
+    }
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    if !text.ends_with('\n') {
+        text += line_break;
+    }
+    format!("{text}{line_break}{comment} (it is judged as soon as it is filled in){line_break}")
+}
+
+/// Returns the stub comment in a file's language, such as `# verdikt: stub`.
+// RENAME: comment_for
 pub fn mark(source: &Source) -> String {
     format!("{} verdikt: {DIRECTIVE}", source.language.facts().comment)
 }

@@ -1,174 +1,201 @@
-//! A problem with everything needed to judge it.
+//! A suite: one problem, with the cases, solutions and helper programs that are needed to judge it.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{CASES, Case, Helpers, SOLUTIONS, Solution, Workspace};
+use super::case_file::Case;
+use super::helpers::Helpers;
+use super::solution::Solution;
+use super::trial_names::trial_name;
+use super::{Workspace, cases_folder, solutions_folder};
 use crate::error::{Error, Result};
 use crate::files::name_of;
-use crate::problem::CaseData;
-use crate::problem::Problem;
+use crate::problem::{CaseData, Problem};
 use crate::words::suggest;
 
+/// One problem, with its selected cases and solutions.
 pub struct Suite {
     pub workspace: Workspace,
     pub problem: Problem,
     pub helpers: Helpers,
-    /// Those that meet the constraints and have an expected answer.
+    /// The cases that solutions can be judged on.
     pub cases: Vec<Case>,
-    /// Those that meet the constraints and await `bless`.
+    /// The cases that still need an expected answer, which `verdikt bless` can fill in.
     pub unanswered: Vec<Case>,
-    /// No filter or error has kept a case out, so a score can be told.
+    /// True if no filter and no error has kept a case out of `cases`. A score can be computed only then.
     pub has_every_case: bool,
+    /// The solutions to judge.
     pub entries: Vec<Entry>,
-    /// Those that are left out until they are filled in.
+    /// The solution files that have no code yet. They are not judged.
     pub stubs: Vec<Solution>,
 }
 
 /// A solution, and the cases that it is to be judged on.
+// RENAME: SolutionEntry
 pub struct Entry {
     pub solution: Solution,
-    /// Indices into the suite's cases.
+    /// Indices into [`Suite::cases`].
+    // RENAME: case_indices
     pub cases: Vec<usize>,
 }
 
-pub fn trial_name(problem: &str, solution: &str, case: &str) -> String {
-    [problem, solution, case].join("::")
-}
-
 impl Suite {
-    /// Its folder under `cases/`.
+    /// Returns the problem's folder under `cases/`.
     pub fn folder(&self) -> PathBuf {
-        Path::new(CASES).join(&self.problem.name)
+        cases_folder(&self.problem.name)
     }
 
-    /// Whether nothing at all says which inputs are valid.
+    /// Returns true if nothing says which inputs are valid: no constraint, no validator and no generator.
     pub fn allows_any_input(&self) -> bool {
         let constraints = &self.problem.interface.constraints;
         let has_keywords = constraints.rules.iter().any(|rule| rule.source.is_keyword);
         constraints.lines.is_empty() && !has_keywords && !self.has_code_for_inputs()
     }
 
-    /// Whether several answers are right, with nothing to tell which.
+    // RENAME: has_validator_or_generator
+    pub fn has_code_for_inputs(&self) -> bool {
+        self.helpers.validator.is_some() || self.helpers.generator.is_some()
+    }
+
+    /// Returns true if an input can have several right answers, and there is no program to recognise them.
     pub fn lacks_checker(&self) -> bool {
         self.problem.has_several_answers
             && self.helpers.checker.is_none()
             && self.helpers.need_answers()
     }
 
-    /// An interactor may rely on the answers that stored cases have.
+    /// Returns a warning if the problem's interactor may be unable to judge generated inputs.
+    ///
+    /// If a stored case has an answer, the interactor may rely on it. A generated input has no answer.
+    // RENAME: warning_about_new_inputs
     pub fn doubt_about_new_inputs(&self) -> Option<Error> {
-        let has_answer = |case: &&Case| {
-            self.load(case).is_ok_and(|data| {
-                data.expected
-                    .iter()
-                    .any(|it| !it.as_bytes().trim_ascii().is_empty())
-            })
-        };
         let interactor = self.helpers.interactor.as_ref()?;
-        let case = self.cases.iter().find(has_answer)?;
-        let doubt =
-            "if this reads it, then it cannot judge a new input, whose answer file is empty";
-        Some(Error::at(
-            &interactor.path,
-            format!("`{}` has an answer; {doubt}", case.id),
-        ))
+        let case = self
+            .cases
+            .iter()
+            .find(|case| self.has_non_blank_answer(case))?;
+        let message = format!(
+            "the case `{}` has an answer, but a generated input gets an empty answer file; \
+             if this interactor reads the answer file, it cannot judge generated inputs",
+            case.id
+        );
+        Some(Error::at(&interactor.path, message))
     }
 
-    pub fn has_code_for_inputs(&self) -> bool {
-        self.helpers.validator.is_some() || self.helpers.generator.is_some()
+    fn has_non_blank_answer(&self, case: &Case) -> bool {
+        let Ok(data) = self.load(case) else {
+            return false;
+        };
+        data.expected
+            .as_ref()
+            .is_some_and(|answer| !answer.as_bytes().trim_ascii().is_empty())
     }
 
+    /// Returns an error that points at the problem's folder under `solutions/`.
     pub fn solutions_error(&self, message: impl Into<String>) -> Error {
-        Error::at(Path::new(SOLUTIONS).join(&self.problem.name), message)
+        Error::at(solutions_folder(&self.problem.name), message)
     }
 
-    /// For a command that needs a solution to run.
+    /// Fails if the problem has a stub and no real solution.
+    // RENAME: check_not_only_stubs
     pub fn refuse_only_stubs(&self) -> Result<()> {
-        match (&self.entries[..], &self.stubs[..]) {
-            ([], [stub, ..]) => Err(Error::at(
-                &stub.source.path,
-                "there is nothing to run but a stub; fill it in",
-            )),
-            _ => Ok(()),
+        if self.entries.is_empty()
+            && let Some(stub) = self.stubs.first()
+        {
+            let message = "there is no solution to run, because this file is a stub with no code yet; fill it in";
+            return Err(Error::at(&stub.source.path, message));
         }
+        Ok(())
     }
 
+    /// Returns a case's input and expected answer. They are read from the disk if they are not in memory.
     pub fn load<'c>(&self, case: &'c Case) -> Result<Cow<'c, CaseData>> {
-        match &case.data {
-            Some(data) => Ok(Cow::Borrowed(data)),
-            None => case
-                .file
-                .load(&self.workspace, &self.problem.interface, &case.id)
-                .map(Cow::Owned),
+        if let Some(data) = &case.data {
+            return Ok(Cow::Borrowed(data));
         }
+        let data = case
+            .file
+            .load(&self.workspace, &self.problem.interface, &case.id)?;
+        Ok(Cow::Owned(data))
     }
 
     pub fn load_all<'c>(&self, cases: &[&'c Case]) -> Result<Vec<Cow<'c, CaseData>>> {
         cases.iter().map(|case| self.load(case)).collect()
     }
 
-    /// Stretches of the cases that can be loaded together: any number that are in memory, or one that is not.
+    /// Splits cases into batches that can be loaded at once without using much more memory. A batch is either
+    /// a run of cases that are already in memory, or a single case that is on disk.
+    // RENAME: batches
     pub fn pages<'s, 'c>(cases: &'s [&'c Case]) -> impl Iterator<Item = &'s [&'c Case]> {
-        cases.chunk_by(|one, next| one.is_in_memory() && next.is_in_memory())
+        cases.chunk_by(|left, right| left.is_in_memory() && right.is_in_memory())
     }
 
+    /// Returns the unanswered cases, and then the others.
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
         self.unanswered.iter().chain(&self.cases)
     }
 
-    /// The names of an entry's trials, which are known before anything runs.
+    /// Returns the names of a solution's trials. A solution that is meant to fail has one trial for all the cases
+    /// together, and any other solution has one trial for each case.
     pub fn trial_names(&self, entry: &Entry) -> Vec<String> {
-        let name = |case: &str| trial_name(&self.problem.name, &entry.solution.id, case);
+        let name_with =
+            |last_part: &str| trial_name(&self.problem.name, &entry.solution.id, last_part);
         match &entry.solution.expects {
-            Some(expected) => vec![name(&expected.id())],
+            Some(expected) => vec![name_with(&expected.id())],
             None => entry
                 .cases
                 .iter()
-                .map(|&index| name(&self.cases[index].id))
+                .map(|&index| name_with(&self.cases[index].id))
                 .collect(),
         }
     }
 
+    /// Returns the solutions to judge, which do not include stubs.
     pub fn solutions(&self) -> impl Iterator<Item = &Solution> {
         self.entries.iter().map(|entry| &entry.solution)
     }
 
-    /// The solution that an argument names: by its file, its path, or its stem if that is unique.
+    /// Finds the solution that a command's argument names. The argument is a file name or a path. It may leave out
+    /// the extension if only one solution then matches.
+    // RENAME: find_solution
     pub fn solution_named(&self, argument: &str) -> Result<&Solution> {
         let name = name_of(argument.as_ref());
-        let has_stem =
-            |solution: &&Solution| solution.source.path.file_stem() == Some(name.as_ref());
-        let by_stem: Vec<_> = self.solutions().filter(has_stem).collect();
-        let stub = self
-            .stubs
-            .iter()
-            .find(|stub| stub.id == name || has_stem(stub));
-        match (
-            self.solutions().find(|solution| solution.id == name),
-            &by_stem[..],
-            stub,
-        ) {
-            (Some(solution), ..) | (None, &[solution], _) => Ok(solution),
-            (None, [], Some(stub)) => Err(Error::at(
-                &stub.source.path,
-                "this is a stub; fill it in, or name another",
-            )),
-            _ => {
-                let remedy = suggest(name, self.solutions().map(|solution| &*solution.id));
-                Err(self.solutions_error(format!("there is no solution `{name}`; {remedy}")))
-            }
+        if let Some(solution) = self.solutions().find(|solution| solution.id == name) {
+            return Ok(solution);
         }
+        let matches_stem =
+            |solution: &Solution| solution.source.path.file_stem() == Some(name.as_ref());
+        let stem_matches: Vec<_> = self
+            .solutions()
+            .filter(|solution| matches_stem(solution))
+            .collect();
+        if let [only_match] = stem_matches[..] {
+            return Ok(only_match);
+        }
+        if stem_matches.is_empty()
+            && let Some(stub) = self
+                .stubs
+                .iter()
+                .find(|stub| stub.id == name || matches_stem(stub))
+        {
+            let message =
+                "this file is a stub with no code yet; fill it in, or name another solution";
+            return Err(Error::at(&stub.source.path, message));
+        }
+        let remedy = suggest(name, self.solutions().map(|solution| &*solution.id));
+        Err(self.solutions_error(format!("there is no solution `{name}`; {remedy}")))
     }
 
-    /// As [`Self::solution_named`], for one whose answers are to be stored.
+    /// Finds a solution whose answers are to be stored as correct. Fails if the solution is meant to fail.
+    // RENAME: find_trusted_solution
     pub fn trusted_solution(&self, argument: &str) -> Result<&Solution> {
         let solution = self.solution_named(argument)?;
         let Some(expected) = &solution.expects else {
             return Ok(solution);
         };
-        let message =
-            format!("this solution is meant to get {expected}, so its answers are not to be kept");
-        Err(Error::at(&solution.source.path, message + "; name another"))
+        let message = format!(
+            "this solution is meant to get {expected}, so its answers cannot be trusted; name another solution"
+        );
+        Err(Error::at(&solution.source.path, message))
     }
 }

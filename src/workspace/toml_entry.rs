@@ -1,136 +1,144 @@
-//! A key of `verdikt.toml` with its value, read by type. Every complaint has its line.
+//! Reads the values in `verdikt.toml` by type, so that every error names its key and its line.
 
-use std::ops::Range;
-
-use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
+use crate::files::text::line_at;
 use crate::language::CONFIG_FILE;
 use crate::words::suggest;
 
+/// Parses the text of `verdikt.toml` into a table.
+pub fn parse(file_text: &str) -> Result<DeValue<'_>> {
+    match DeTable::parse(file_text) {
+        Ok(table) => Ok(DeValue::Table(table.into_inner())),
+        Err(error) => {
+            let offset = error.span().unwrap_or_default().start;
+            let message = format!(
+                "this is not valid TOML: {}; correct this line",
+                error.message()
+            );
+            Err(Error::at(CONFIG_FILE, message).on_line(line_at(file_text, offset)))
+        }
+    }
+}
+
+/// A key with its value. An item of an array has the key of the array.
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct TomlEntry<'a> {
     pub key: &'a str,
     pub value: &'a DeValue<'a>,
-    text: &'a str,
-    start: usize,
+    file_text: &'a str,
+    /// Where in `file_text` the key starts, or the item of an array.
+    offset: usize,
 }
 
-pub fn parse(text: &str) -> Result<DeValue<'_>> {
-    DeTable::parse(text)
-        .map(|table| DeValue::Table(table.into_inner()))
-        .map_err(|error| {
-            let Range { start, .. } = error.span().unwrap_or_default();
-            let message = format!("this is not valid TOML: {}; correct it", error.message());
-            Error::at(CONFIG_FILE, message).on_line(line_at(text, start))
-        })
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
-        + 1
-}
-
-impl<'a> Entry<'a> {
-    pub fn root(text: &'a str, value: &'a DeValue<'a>) -> Self {
+impl<'a> TomlEntry<'a> {
+    /// Returns the entry for the whole file. Its key is the file's name.
+    pub fn root(file_text: &'a str, table: &'a DeValue<'a>) -> Self {
         Self {
             key: CONFIG_FILE,
-            value,
-            text,
-            start: 0,
+            value: table,
+            file_text,
+            offset: 0,
         }
     }
 
     pub fn line(&self) -> usize {
-        line_at(self.text, self.start)
+        line_at(self.file_text, self.offset)
     }
 
+    /// Returns an error that points at this entry.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::at(CONFIG_FILE, message).on_line(self.line())
     }
 
-    /// `wanted` completes "make it ...".
-    pub fn mistyped(&self, wanted: &str) -> Error {
-        let found = self.value.type_str();
-        let article = if found.starts_with(['a', 'i']) {
+    /// Returns the error for a value of the wrong type. `expected` completes "make it ...".
+    pub fn type_error(&self, expected: &str) -> Error {
+        let actual = self.value.type_str();
+        // The types whose names start with a vowel are "array" and "integer".
+        let article = if actual.starts_with(['a', 'i']) {
             "an"
         } else {
             "a"
         };
         self.error(format!(
-            "`{}` has {article} {found} here; make it {wanted}",
+            "`{}` has {article} {actual} here; make it {expected}",
             self.key
         ))
     }
 
-    /// Those of a table, in the file's order.
+    /// Returns the entries of a table, in the order in which they are written.
     pub fn entries(&self) -> Result<Vec<Self>> {
         let table = self
             .value
             .as_table()
-            .ok_or_else(|| self.mistyped("a table"))?;
-        let entry = |(key, value): (&'a Spanned<toml::de::DeString>, &'a Spanned<DeValue>)| Self {
-            key: key.get_ref(),
-            value: value.get_ref(),
-            text: self.text,
-            start: key.span().start,
-        };
-        let mut entries: Vec<_> = table.iter().map(entry).collect();
-        entries.sort_by_key(|entry| entry.start);
+            .ok_or_else(|| self.type_error("a table"))?;
+        let mut entries = Vec::new();
+        for (key, value) in table {
+            entries.push(Self {
+                key: key.get_ref(),
+                value: value.get_ref(),
+                file_text: self.file_text,
+                offset: key.span().start,
+            });
+        }
+        entries.sort_by_key(|entry| entry.offset);
         Ok(entries)
     }
 
-    /// Those of a table that may have no other keys.
-    pub fn entries_among(&self, known: &[&str]) -> Result<Vec<Self>> {
+    /// Returns the entries of a table, and fails if the table has a key that is not in `known_keys`.
+    pub fn entries_with_keys(&self, known_keys: &[&str]) -> Result<Vec<Self>> {
         let entries = self.entries()?;
-        let Some(unknown) = entries.iter().find(|entry| !known.contains(&entry.key)) else {
-            return Ok(entries);
-        };
-        let remedy = suggest(unknown.key, known.iter().copied());
-        Err(unknown.error(format!(
-            "`{}` has no key `{}`; {remedy}",
-            self.key, unknown.key
-        )))
+        if let Some(unknown) = entries
+            .iter()
+            .find(|entry| !known_keys.contains(&entry.key))
+        {
+            let remedy = suggest(unknown.key, known_keys.iter().copied());
+            return Err(unknown.error(format!(
+                "unknown key `{}` in `{}`; {remedy}",
+                unknown.key, self.key
+            )));
+        }
+        Ok(entries)
     }
 
     pub fn string(&self) -> Result<&'a str> {
-        match self.value.as_str() {
-            None => Err(self.mistyped("a string")),
-            Some(text) if text.contains('\0') => {
-                Err(self.error("this string holds a NUL; remove it"))
-            }
-            Some(text) => Ok(text),
+        let text = self
+            .value
+            .as_str()
+            .ok_or_else(|| self.type_error("a string"))?;
+        if text.contains('\0') {
+            return Err(self.error("this string holds a NUL character; remove that character"));
         }
+        Ok(text)
     }
 
     pub fn boolean(&self) -> Result<bool> {
         self.value
             .as_bool()
-            .ok_or_else(|| self.mistyped("true or false"))
+            .ok_or_else(|| self.type_error("true or false"))
     }
 
-    /// Those of an array, each under its key.
+    /// Returns the items of an array.
     pub fn items(&self) -> Result<Vec<Self>> {
-        let items = self
-            .value
-            .as_array()
-            .ok_or_else(|| self.mistyped(r#"an array, as in ["a", "b"]"#))?;
-        Ok(items
-            .iter()
-            .map(|item| Self {
+        let Some(array) = self.value.as_array() else {
+            return Err(self.type_error(r#"an array, as in ["a", "b"]"#));
+        };
+        let mut items = Vec::new();
+        for item in array.iter() {
+            items.push(Self {
                 value: item.get_ref(),
-                start: item.span().start,
+                offset: item.span().start,
                 ..*self
-            })
-            .collect())
+            });
+        }
+        Ok(items)
     }
 
+    /// Returns the items of an array of strings.
     pub fn strings(&self) -> Result<Vec<String>> {
-        self.items()?
+        let items = self.items()?;
+        items
             .iter()
             .map(|item| item.string().map(String::from))
             .collect()

@@ -1,0 +1,189 @@
+//! Reads the helper programs in `cases/<problem>/`. A program's file name gives its role:
+//!
+//! | File | Role |
+//! |---|---|
+//! | `checker.*` | Judges an answer, where several answers are right |
+//! | `validator.*` | Checks that an input is valid |
+//! | `generator.*` | Makes random inputs |
+//! | `interactor.*` | Plays the judge's side in an interactive problem |
+//! | `adapter.*` | Turns a case into a call of the solution. Each language has its own adapter |
+
+use std::path::PathBuf;
+
+use super::listing::has_role;
+use super::{PROBLEM_FILE, Workspace, cases_folder};
+use crate::error::{Diagnostics, Error, Result};
+use crate::files::name_of;
+use crate::language::Source;
+use crate::model::{Adapter, CheckerStyle, Interactor};
+use crate::problem::{Delivery, Problem};
+use crate::words::quoted_list;
+
+/// The helper programs of a problem. Its adapters are kept in its `Interface` instead.
+pub struct Helpers {
+    pub checker: Option<Source>,
+    pub validator: Option<Source>,
+    pub generator: Option<Source>,
+    pub interactor: Option<Source>,
+}
+
+impl Helpers {
+    /// Returns whether cases need expected answers. They do not if an interactor alone decides the verdict.
+    pub fn need_answers(&self) -> bool {
+        self.interactor.is_none() || self.checker.is_some()
+    }
+}
+
+impl Workspace {
+    /// Reads the helpers among `programs`, and stores the adapters or the interactor in the problem's interface.
+    pub(super) fn read_helpers(
+        &self,
+        problem: &mut Problem,
+        programs: &[PathBuf],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Helpers> {
+        let mut roles = vec!["checker", "validator", "generator"];
+        if problem.interface.is_dialogue() {
+            roles.push("interactor");
+        }
+        if !problem.interface.is_stream() {
+            roles.push("adapter");
+            problem.interface.adapters = self.read_adapters(programs)?.into();
+        }
+        self.warn_about_unused_programs(programs, &roles, diagnostics);
+
+        let mut helpers = Helpers {
+            checker: self.read_helper(problem, programs, "checker")?,
+            validator: self.read_helper(problem, programs, "validator")?,
+            generator: self.read_helper(problem, programs, "generator")?,
+            interactor: None,
+        };
+        if problem.interface.is_dialogue() {
+            helpers.interactor = self.read_helper(problem, programs, "interactor")?;
+            let interactor = configure_interactor(problem, &helpers)?;
+            problem.interface.delivery = Delivery::Dialogue(Some(interactor.into()));
+        } else if helpers.checker.is_none() && has_checker_settings(problem) {
+            let message = "`checkerStyle` or `checkerArgs` is set, but there is no checker; \
+                add a program such as checker.cpp, or remove the key";
+            return Err(Error::at(
+                cases_folder(&problem.name).join(PROBLEM_FILE),
+                message,
+            ));
+        }
+        Ok(helpers)
+    }
+
+    /// Reads the program that has a role. Returns `None` if there is none.
+    fn read_helper(
+        &self,
+        problem: &Problem,
+        programs: &[PathBuf],
+        role: &str,
+    ) -> Result<Option<Source>> {
+        let paths: Vec<_> = programs
+            .iter()
+            .filter(|path| has_role(path, role))
+            .collect();
+        match paths[..] {
+            [] => Ok(None),
+            [path] => self.read_source(problem, path).map(Some),
+            [first, second, ..] => {
+                let message = format!(
+                    "a problem can have only one {role}; remove this file or {}",
+                    name_of(first)
+                );
+                Err(Error::at(second, message))
+            }
+        }
+    }
+
+    /// Warns about each program that has none of the `roles`. Otherwise, a checker with a misspelt name would
+    /// change the verdicts without anyone noticing.
+    fn warn_about_unused_programs(
+        &self,
+        programs: &[PathBuf],
+        roles: &[&str],
+        diagnostics: &mut Diagnostics,
+    ) {
+        for path in programs {
+            let is_known_language = self.config.language_of(path).is_some();
+            let is_set_aside = name_of(path).starts_with('_');
+            let is_used = roles.iter().any(|role| has_role(path, role));
+            if !is_known_language || is_set_aside || is_used {
+                continue;
+            }
+            let remedy = if has_role(path, "interactor") {
+                format!("set \"io\": \"interactive\" in {PROBLEM_FILE}")
+            } else {
+                format!("name it one of {}", quoted_list(roles))
+            };
+            let message = format!(
+                "this program is not used; {remedy}, or start its name with `_` to hide this warning"
+            );
+            diagnostics.warnings.push(Error::at(path, message));
+        }
+    }
+
+    /// Reads a problem's adapters, without reading the rest of the problem.
+    pub fn adapters_of(&self, problem: &str) -> Result<Vec<Adapter>> {
+        let listing = self.list_cases(problem, &mut Vec::new());
+        self.read_adapters(&listing.programs)
+    }
+
+    fn read_adapters(&self, programs: &[PathBuf]) -> Result<Vec<Adapter>> {
+        let mut adapters = Vec::new();
+        // A language is identified here by its list of extensions.
+        let mut seen_languages = Vec::new();
+        for path in programs {
+            let Some(language) = self.config.language_of(path) else {
+                continue;
+            };
+            if !has_role(path, "adapter") || !language.has_driver() {
+                continue;
+            }
+            let extensions = language.facts().extensions;
+            if seen_languages.contains(&extensions) {
+                let message =
+                    "a problem can have only one adapter for each language; remove one of the two";
+                return Err(Error::at(path, message));
+            }
+            seen_languages.push(extensions);
+            adapters.push(Adapter {
+                path: path.clone(),
+                text: self.read(path)?,
+            });
+        }
+        Ok(adapters)
+    }
+}
+
+/// Returns whether `problem.json` has a setting that only a checker can use.
+fn has_checker_settings(problem: &Problem) -> bool {
+    let has_folder_arguments = problem
+        .folder_comparisons
+        .iter()
+        .any(|comparison| !comparison.checker_arguments.is_empty());
+    problem.checker.style.is_some() || !problem.checker.arguments.is_empty() || has_folder_arguments
+}
+
+/// Combines an interactive problem's interactor with its settings from `problem.json`.
+fn configure_interactor(problem: &Problem, helpers: &Helpers) -> Result<Interactor> {
+    let (Some(source), Some(style)) = (&helpers.interactor, problem.checker.style) else {
+        let message = "this problem is interactive, but has no interactor; \
+            add a program such as interactor.cpp or interactor.py, which plays the judge's part";
+        return Err(Error::at(cases_folder(&problem.name), message));
+    };
+    if let Some(checker) = &helpers.checker
+        && matches!(style, CheckerStyle::Kattis)
+    {
+        let message = "a Kattis interactor decides the verdict itself, so a checker is not used; remove this file";
+        return Err(Error::at(&checker.path, message));
+    }
+    Ok(Interactor {
+        path: source.path.clone(),
+        text: source.text.clone(),
+        style,
+        arguments: problem.checker.arguments.clone(),
+        limits: problem.helper_limits(),
+    })
+}

@@ -1,0 +1,89 @@
+//! A solution, and how it is read from its file.
+
+use std::path::Path;
+
+use super::directives::read_directives;
+use super::{PROBLEM_FILE, Workspace};
+use crate::error::{Error, Result};
+use crate::files::name_of;
+use crate::language::Source;
+use crate::model::{Claim, Expected};
+use crate::problem::Problem;
+
+/// One file in `solutions/<problem>/`.
+#[derive(Clone)]
+pub struct Solution {
+    /// The file name, such as `map.rs`.
+    pub id: String,
+    pub source: Source,
+    /// How the solution is meant to fail, from a comment such as `// verdikt: expect WA`.
+    /// This is `None` for a solution that is meant to pass.
+    pub expects: Option<Expected>,
+    /// The time complexity that the solution claims, in a comment such as `// verdikt: time O(n)`.
+    pub claim: Option<Claim>,
+}
+
+impl Workspace {
+    /// Returns whether a file's language can be used for this problem. Every known language serves stdin/stdout
+    /// problems. Other problems need a language with a driver, which is the code that calls a user's function.
+    pub(super) fn can_judge(&self, problem: &Problem, path: &Path) -> bool {
+        match self.config.language_of(path) {
+            Some(language) => language.has_driver() || problem.interface.is_stream(),
+            None => false,
+        }
+    }
+
+    /// Returns the warning for a solution for which [`Self::can_judge`] is false.
+    pub(super) fn unsupported_solution_warning(&self, path: &Path) -> Error {
+        Error::at(
+            path,
+            format!("not judged: a solution must be {}", self.config.choices()),
+        )
+    }
+
+    /// Reads the code of a solution or of a helper program.
+    pub(super) fn read_source(&self, problem: &Problem, path: &Path) -> Result<Source> {
+        match self.config.language_of(path) {
+            Some(language) if self.can_judge(problem, path) => Ok(Source {
+                path: path.to_owned(),
+                language,
+                text: self.read(path)?,
+            }),
+            _ => {
+                let message = format!(
+                    "this language is not supported; use {}",
+                    self.config.choices()
+                );
+                Err(Error::at(path, message))
+            }
+        }
+    }
+
+    pub(super) fn read_solution(&self, problem: &Problem, path: &Path) -> Result<Solution> {
+        let source = self.read_source(problem, path)?;
+        let directives = read_directives(&source)?;
+        if matches!(directives.expected, Some(Expected::Score(_))) && problem.groups.is_empty() {
+            let message = format!(
+                "this solution expects a score, but the problem is not scored; add `groups` to {PROBLEM_FILE}"
+            );
+            return Err(Error::at(path, message));
+        }
+        Ok(Solution {
+            id: name_of(path).to_owned(),
+            source,
+            expects: directives.expected,
+            claim: directives.claim,
+        })
+    }
+
+    /// Returns how a solution is meant to fail, without needing its problem. Returns `None` if the solution is
+    /// meant to pass, or if its file cannot be read.
+    pub(super) fn read_expectation(&self, path: &Path) -> Option<Expected> {
+        let source = Source {
+            path: path.to_owned(),
+            language: self.config.language_of(path)?,
+            text: self.read(path).ok()?,
+        };
+        read_directives(&source).ok()?.expected
+    }
+}
