@@ -60,7 +60,7 @@ pub fn read_stream(path: &Path, shown_path: &Path) -> Result<Value> {
 /// Converts bytes into a text with LF line endings. Bytes that are not valid text are kept as they are.
 // RENAME: text_or_bytes
 pub fn stream(bytes: Vec<u8>) -> Value {
-    // Despite its name, this decoder switches to UTF-16 if a byte-order mark says so.
+    // Despite its name, `UTF_8` decodes UTF-16 if a byte-order mark says so.
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
     if is_malformed {
         Value::Bytes(bytes.into())

@@ -100,7 +100,7 @@ pub enum CaseFormat {
     },
 }
 
-/// Returns whether the case with a given id should be read.
+/// A function that says whether the case with a given id should be read.
 pub(super) type CaseIdPredicate<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// The text of one case in a JSON file.
@@ -108,7 +108,7 @@ pub(super) type CaseIdPredicate<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 enum CaseText<'a> {
     /// The file is just this case, so the case has the file's id.
     WholeFile(Node<'a>),
-    /// The case is one of a series.
+    /// The case is an item of a list, or the only line of a `.jsonl` file.
     Item(Node<'a>),
     /// The case is a line of a `.jsonl` file, and its syntax has not been checked yet.
     UnparsedLine(&'a str),

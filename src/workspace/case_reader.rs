@@ -29,7 +29,7 @@ pub(super) struct CaseReader<'a> {
     workspace: &'a Workspace,
     threads: usize,
     progress: Say<'a>,
-    /// The total size of the cases so far that were allowed to be dropped from memory, whether they were or not.
+    /// The total size of the cases read so far. Cases that must stay in memory are not counted.
     bytes_read: AtomicUsize,
 }
 

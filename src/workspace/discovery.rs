@@ -3,6 +3,8 @@
 //! The `discover` methods are for commands that judge solutions. They read only what the user's filters select,
 //! and they report a problem that lacks cases, solutions or answers. The `open` methods are for commands that work
 //! on a problem that may still be incomplete.
+//!
+//! A trial is one solution run on one case. A stub is a solution file that has no code yet.
 
 use std::path::Path;
 
@@ -128,7 +130,7 @@ impl Workspace {
         })
     }
 
-    /// Reads a solution that the user named. So an unsupported language is an error here, and not just a warning.
+    /// Reads a solution that the user asked for by name. An unsupported language is an error here, not a warning.
     fn read_required_solution(&self, problem: &Problem, solution_id: &str) -> Result<Solution> {
         let path = solutions_folder(&problem.name).join(solution_id);
         if !self.can_judge(problem, &path) {
@@ -139,13 +141,13 @@ impl Workspace {
 }
 
 impl Selection {
-    /// Lets the filters and skips be paths, or `@problem`. A relative path starts from `current_folder`.
+    /// Lets the filters and skips be paths, or `@problem`. A relative path is first tried from `first_folder`.
     ///
     /// An argument that matches the name of some trial keeps that meaning, even if it is also a path.
     // RENAME: with_paths_resolved
-    pub fn with_places(mut self, workspace: &Workspace, current_folder: &Path) -> Self {
+    pub fn with_places(mut self, workspace: &Workspace, first_folder: &Path) -> Self {
         for argument in self.filters.iter().chain(&self.skips) {
-            let Some(target) = workspace.target_of_argument(argument, current_folder) else {
+            let Some(target) = workspace.target_of_argument(argument, first_folder) else {
                 continue;
             };
             let by_name = Self::new(std::slice::from_ref(argument), &[], self.exact);

@@ -94,7 +94,7 @@ pub use crate::files::write;
 pub use crate::files::{CASES, SOLUTIONS};
 
 use crate::error::{Error, Result};
-use crate::files::text;
+use crate::files::{self, text};
 use crate::language::{Builder, Config};
 
 /// The folder for builds, and for everything else that verdikt can make again.
@@ -206,12 +206,12 @@ impl Workspace {
 
 /// Returns the path of a problem's folder under `cases/`.
 fn cases_folder(problem: &str) -> PathBuf {
-    Path::new(CASES).join(problem)
+    Path::new(files::CASES).join(problem)
 }
 
 /// Returns the path of a problem's folder under `solutions/`.
 fn solutions_folder(problem: &str) -> PathBuf {
-    Path::new(SOLUTIONS).join(problem)
+    Path::new(files::SOLUTIONS).join(problem)
 }
 
 fn current_folder() -> Result<PathBuf> {
@@ -232,7 +232,7 @@ fn nearest_root(start: &Path) -> Result<Option<PathBuf>> {
 /// A `cases` that exists but cannot be opened, such as a broken link, is an error. If it were ignored, the command
 /// would use another workspace, or start a new one.
 fn has_cases_folder(folder: &Path) -> Result<bool> {
-    let cases = folder.join(CASES);
+    let cases = folder.join(files::CASES);
     match fs::metadata(&cases) {
         Ok(metadata) => Ok(metadata.is_dir()),
         Err(error) if error.kind() == io::ErrorKind::NotFound && !cases.is_symlink() => Ok(false),

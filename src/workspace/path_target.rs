@@ -75,8 +75,8 @@ impl Workspace {
         Some(Place::Problem(problem))
     }
 
-    /// Returns what an argument refers to, if it is `@problem` or a path. A path is tried from `first_folder`
-    /// before it is tried in the usual way.
+    /// Returns what an argument refers to, if it is `@problem` or a path. A relative path is tried from
+    /// `first_folder`, then from the current folder, and then from the root.
     pub(super) fn target_of_argument(&self, argument: &str, first_folder: &Path) -> Option<Place> {
         if argument.is_empty() {
             return None;

@@ -12,7 +12,7 @@
 //! | `two-sum` | Any id will do |
 //! | `map.rs::edge` | The id starts with `edge` |
 //! | `edge` | The id contains `edge` |
-//! | `other::` | None, because no id can match |
+//! | `other::` | No id can match, so there are no conditions |
 //!
 //! The conditions may let through a case that is not selected, but they never reject one that is.
 
@@ -77,8 +77,8 @@ impl Selection {
         self.within.is_empty() || self.within.iter().any(|prefix| name.starts_with(prefix))
     }
 
-    /// Returns the conditions on the rest of a name that starts with `prefix`. The name can be selected only if
-    /// its rest meets one of them, so an empty list means that no such name is selected. Skips are not considered.
+    /// Returns the conditions on the case's id, for the trials whose names start with `prefix`. Such a trial can be
+    /// selected only if the id meets one of them, so an empty list means that none is selected. Skips are ignored.
     pub(super) fn id_conditions(&self, prefix: &str) -> Vec<IdCondition<'_>> {
         if !self.has_required_prefix(prefix) {
             return Vec::new();

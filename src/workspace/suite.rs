@@ -1,4 +1,6 @@
 //! A suite: one problem, with the cases, solutions and helper programs that are needed to judge it.
+//!
+//! A trial is one solution run on one case. A stub is a solution file that has no code yet.
 
 use std::borrow::Cow;
 use std::path::PathBuf;

@@ -1,8 +1,9 @@
 //! Reads the files of one problem into a [`Suite`], and collects everything that is wrong with them.
 //!
-//! A run of one trial must stay fast in a large workspace. So the reader opens as little as the selection allows.
-//! It first asks what the filters require of a case's id. From that, and mostly from file names alone, it can tell
-//! that a whole problem, or a case file, has no selected trial.
+//! A trial is one solution run on one case, and the user's filters select trials by name. A run of one trial must
+//! stay fast in a large workspace, so the reader opens as few files as it can. It first asks the [`Selection`] what
+//! the filters require of a case's id. With that, file names alone usually show that a whole problem, or a case
+//! file, has no selected trial.
 //!
 //! That first step may let too much through, but it never drops a selected trial. The exact choice of trials is
 //! made at the end, when the id of each case is known.
@@ -27,6 +28,7 @@ use crate::files::{CASES, name_of};
 use crate::problem::Problem;
 use crate::words::Say;
 
+/// Why a problem is being read, which decides what counts as an error.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ReadPurpose {
     /// The solutions are about to be judged, so it is an error if solutions, cases or answers are missing.
@@ -35,6 +37,7 @@ pub(super) enum ReadPurpose {
     Opening,
 }
 
+/// Reads problems for one selection. Several threads can share one reader.
 pub(super) struct SuiteReader<'a> {
     workspace: &'a Workspace,
     selection: &'a Selection,

@@ -12,9 +12,9 @@ pub fn name_fault(name: &str) -> Option<&'static str> {
     if name.trim().is_empty() {
         Some("is empty")
     } else if name.contains("::") {
-        Some("holds `::`, which verdikt uses as the separator in problem::solution::case")
+        Some("contains `::`, which verdikt uses as the separator in problem::solution::case")
     } else if name.chars().any(char::is_control) {
-        Some("holds a control character")
+        Some("contains a control character")
     } else {
         None
     }
