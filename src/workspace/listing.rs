@@ -214,7 +214,8 @@ impl Workspace {
             };
             if inner_path.as_os_str().eq_ignore_ascii_case(PROBLEM_FILE) {
                 if listing.problem_file.is_some() {
-                    let message = "there are two problem files, whose names differ only in upper and lower case; keep one";
+                    let message = "there are two problem files, \
+                        whose names differ only in upper and lower case; keep one";
                     errors.push(Error::at(path, message));
                 }
                 listing.problem_file = Some(path.clone());

@@ -100,6 +100,7 @@ impl<'a> SuiteReader<'a> {
         }
         let solutions = self.read_solutions(&problem, &solution_paths, diagnostics);
 
+        // A solution that is meant to fail runs on every case, whatever the filters say about cases.
         let needs_every_case =
             any_id_matches || solutions.iter().any(|solution| solution.expects.is_some());
         let files = if needs_every_case {
@@ -120,18 +121,15 @@ impl<'a> SuiteReader<'a> {
         }
 
         if self.purpose == ReadPurpose::Judging {
-            if !solution_paths
+            let has_solutions = solution_paths
                 .iter()
-                .any(|path| workspace.can_judge(&problem, path))
-            {
-                diagnostics
-                    .errors
-                    .push(suite_checks::no_solutions_error(name));
+                .any(|path| workspace.can_judge(&problem, path));
+            let errors = &mut diagnostics.errors;
+            if !has_solutions {
+                errors.push(suite_checks::no_solutions_error(name));
             }
             for case in &unanswered {
-                diagnostics
-                    .errors
-                    .push(suite_checks::no_answer_error(name, case));
+                errors.push(suite_checks::no_answer_error(name, case));
             }
             if needs_every_case {
                 suite_checks::check_case_files(&problem, files, diagnostics);
@@ -167,11 +165,8 @@ impl<'a> SuiteReader<'a> {
         }
         // A problem that is selected as a whole is read even if it has no solutions.
         let problem_prefix = format!("{problem}::");
-        if self
-            .selection
-            .id_conditions(&problem_prefix)
-            .contains(&IdCondition::Any)
-        {
+        let problem_conditions = self.selection.id_conditions(&problem_prefix);
+        if problem_conditions.contains(&IdCondition::Any) {
             conditions.push(IdCondition::Any);
         }
         conditions.dedup();
