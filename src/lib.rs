@@ -1,7 +1,8 @@
-//! A competitive-programming judge: every solution on every case, with timing and diffs.
+//! A judge for competitive programming. It runs every solution on every test case, and reports
+//! verdicts, diffs and timings.
 //!
-//! The library is one function, [`harness`], which makes a workspace's trials a `cargo test` target.
-//! Everything else is the `verdikt` command.
+//! Most people use the `verdikt` command. The library has one public function, [`harness`], which
+//! lets `cargo test` run the same judge.
 
 #[macro_use]
 mod macros;
@@ -33,9 +34,11 @@ mod workspace;
 
 use std::process::ExitCode;
 
-/// Judges the workspace of the package under test, with one trial for each solution and case.
+/// Judges the solutions in the package's `solutions/` folder on the cases in its `cases/` folder.
+/// `cargo test` shows one test for each solution and case.
 ///
-/// Call it first thing in the `main` of a test target that has `harness = false`:
+/// Call this function at the very start of `main`, in a test target that has `harness = false`.
+/// It must come first because verdikt starts the same executable again for its helper processes.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -44,10 +47,10 @@ use std::process::ExitCode;
 /// ```
 pub fn harness() -> ExitCode {
     worker::entry::take_over_if_asked();
-    harness::run(std::env::args_os().skip(1))
+    harness::run(std::env::args_os().skip(1).collect())
 }
 
-/// The binary's entry point, and no part of the library's API.
+/// Runs the `verdikt` command. This is public only for `main.rs`, and is not part of the API.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
     worker::entry::take_over_if_asked();

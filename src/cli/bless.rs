@@ -1,142 +1,147 @@
-use clap::Args;
-use serde_json::{Map, Value as Json, json};
+//! `verdikt bless`: fills in the expected answer of each case that has none.
+//!
+//! The command runs the problem's solutions on those cases. If they all agree on a case, their
+//! answer is written into the case's file. If they do not, the case is *unsettled*: it stays as it
+//! is, and the report shows what each solution answered.
 
-use super::context::{Common, Exit};
-use crate::bless::{self, Proposals, Said, Unsettled};
+use clap::Args;
+use serde_json::{Value as Json, json};
+
+use super::options::GlobalOptions;
+use super::output::{CommandOutput, ExitStatus};
+use crate::bless::{self, Proposals, Unsettled};
 use crate::error::{Diagnostics, Result};
 use crate::model::Value;
-use crate::report::status;
+use crate::report;
+use crate::report::progress::with_progress;
 use crate::report::style::safe;
 use crate::words::{Say, count, listed, quoted_list, shell_word};
 use crate::workspace::{Answer, Suite, store_answers};
 
-const EXAMPLES: &str = "\
-A solution has no vote if it is meant to fail, or gets a stored case wrong.
-An answer that is already there is never changed.
+const MAX_INPUT_CHARS: usize = 40;
+const MAX_ANSWER_CHARS: usize = 60;
+const AFTER_HELP: &str = "\
+An answer that is already stored is never changed. A solution is not asked if it is marked
+`expect` (which means that it is wrong on purpose), or if it fails a stored case.
 
 Examples:
-  verdikt bless two-sum                    where all solutions agree
-  verdikt bless two-sum --from simple.rs   trust one solution";
+  verdikt bless two-sum                    store the answers on which all solutions agree
+  verdikt bless two-sum --from simple.rs   store the answers of simple.rs";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// The problem whose cases lack answers
+#[command(after_help = AFTER_HELP)]
+pub struct BlessArguments {
+    /// The problem that has cases without answers
     problem: String,
-    /// Take the answers of this solution alone
+    /// Take the answers from this solution only
     #[arg(long, value_name = "SOLUTION")]
     from: Option<String>,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let (suite, mut diagnostics) = common.open(&arguments.problem)?;
-    let builder = suite.workspace.builder(common.strict);
+pub fn run(global: &GlobalOptions, arguments: &BlessArguments) -> Result<ExitStatus> {
+    let (suite, mut diagnostics) = global.open_problem(&arguments.problem)?;
+    let builder = suite.workspace.builder(global.strict);
     let from = arguments.from.as_deref();
-    let proposals =
-        status::narrate(|say| bless::propose(&builder, &suite, from, say, &mut diagnostics))?;
-    let stored = status::narrate(|say| store(&suite, &proposals.agreed, say, &mut diagnostics))?;
-
-    let blessed = |Answer { case, expected, .. }: &&Answer| json!({"case": case.id, "path": case.file.path.to_string_lossy(), "expected": expected});
-    let unsettled = |Unsettled { case, said, .. }: &Unsettled| {
-        let mut unsettled = said_as_json(&proposals.solutions, said);
-        unsettled["case"] = json!(case.id);
-        unsettled
+    let proposals = with_progress(|progress| {
+        bless::propose(&builder, &suite, from, progress, &mut diagnostics)
+    })?;
+    let stored =
+        with_progress(|progress| store(&suite, &proposals.agreed, progress, &mut diagnostics))?;
+    let output = CommandOutput {
+        text: safe(render_text(&suite, &proposals, &stored)),
+        json: to_json(&suite, &proposals, &stored),
+        has_failed: !proposals.unsettled.is_empty(),
+        diagnostics,
     };
-    let body = json!({
-        "problem": suite.problem.name,
-        "solutions": proposals.solutions,
-        "blessed": Vec::from_iter(stored.iter().map(blessed)),
-        "unsettled": Vec::from_iter(proposals.unsettled.iter().map(unsettled)),
-    });
-    let text = safe(describe(&suite, &proposals, &stored));
-    common.finish(&text, body, !proposals.unsettled.is_empty(), diagnostics)
+    output.print(global.format)
 }
 
-/// Returns the answers that were stored.
+/// Writes the answers into the case files, one file at a time. Returns those that were written.
 fn store<'a>(
     suite: &Suite,
     answers: &'a [Answer],
-    say: Say,
+    progress: Say,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<&'a Answer<'a>>> {
     let _lock = suite.workspace.lock()?;
     let mut stored = Vec::new();
-    for of_one_file in answers.chunk_by(|one, next| one.case.file.path == next.case.file.path) {
-        say(format_args!(
+    for same_file in answers.chunk_by(|a, b| a.case.file.path == b.case.file.path) {
+        progress(format_args!(
             "storing the answers: {} of {}",
             stored.len(),
             answers.len()
         ));
-        stored.extend(store_answers(suite, of_one_file, diagnostics));
+        stored.extend(store_answers(suite, same_file, diagnostics));
     }
     Ok(stored)
 }
 
-fn describe(
-    suite: &Suite,
-    Proposals {
-        solutions,
-        unsettled,
-        ..
-    }: &Proposals,
-    stored: &[&Answer],
-) -> String {
+fn render_text(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> String {
     if !suite.helpers.need_answers() {
         return "the interactor judges this problem, so its cases need no answers\n".to_owned();
-    } else if suite.unanswered.is_empty() {
+    }
+    if suite.unanswered.is_empty() {
         return "no case is waiting for an answer\n".to_owned();
     }
+    let solutions = &proposals.solutions;
     let mut text = format!(
         "blessed {} from {}\n",
         count(stored.len(), "case"),
         quoted_list(solutions)
     );
     text += &listed(stored, |answer| {
-        format!("{}  {}", answer.case.id, answer.expected.brief(60))
-    });
-    if unsettled.is_empty() {
-        return text;
-    }
-    text += &format!(
-        "\n{} left without an answer\n",
-        count(unsettled.len(), "case")
-    );
-    text += &listed(unsettled, |Unsettled { case, input, said }| {
         format!(
-            "{} ({}), given {}{}",
-            case.id,
-            case.place(),
-            Value::brief_all(input, 40),
-            said_as_lines(solutions, said)
+            "{}  {}",
+            answer.case.id,
+            answer.expected.brief(MAX_ANSWER_CHARS)
         )
     });
-    let name = shell_word(&suite.problem.name);
-    format!("{text}\nCorrect the solutions, or trust one: verdikt bless {name} --from SOLUTION\n")
+    if !proposals.unsettled.is_empty() {
+        text += &format!(
+            "\n{} left without an answer\n",
+            count(proposals.unsettled.len(), "case")
+        );
+        text += &listed(&proposals.unsettled, |unsettled| {
+            describe_unsettled(unsettled, solutions)
+        });
+        text += &format!(
+            "\nCorrect the solutions, or take the answers from one of them: \
+             verdikt bless {} --from SOLUTION\n",
+            shell_word(&suite.problem.name)
+        );
+    }
+    text
 }
 
-pub fn said_as_json(solutions: &[&str], said: &[Said]) -> Json {
-    let (mut answers, mut failures) = (Map::new(), Map::new());
-    for (&solution, said) in solutions.iter().zip(said) {
-        match said {
-            Ok(answer) => answers.insert(solution.to_owned(), json!(answer)),
-            Err(instead) => failures.insert(solution.to_owned(), json!(instead)),
-        };
-    }
-    json!({"answers": answers, "failures": failures})
+fn describe_unsettled(unsettled: &Unsettled, solutions: &[&str]) -> String {
+    format!(
+        "{} ({}), with input {}{}",
+        unsettled.case.id,
+        unsettled.case.place(),
+        Value::brief_all(&unsettled.input, MAX_INPUT_CHARS),
+        report::answers::render_text(solutions, &unsettled.said)
+    )
 }
 
-pub fn said_as_lines(solutions: &[&str], said: &[Said]) -> String {
-    let mut lines = String::new();
-    for (solution, said) in solutions.iter().zip(said) {
-        let shown = said
-            .as_ref()
-            .map_or_else(String::clone, |answer| answer.brief(60));
-        lines += &format!("\n    {solution}  {shown}");
+fn to_json(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> Json {
+    let mut blessed = Vec::new();
+    for answer in stored {
+        blessed.push(json!({
+            "case": answer.case.id,
+            "path": answer.case.file.path.to_string_lossy(),
+            "expected": answer.expected,
+        }));
     }
-    lines
-        + if let [Ok(_)] = said {
-            "\n    the checker rejects this answer"
-        } else {
-            ""
-        }
+    let mut unsettled_cases = Vec::new();
+    for unsettled in &proposals.unsettled {
+        let mut object = report::answers::to_json(&proposals.solutions, &unsettled.said);
+        object["case"] = json!(unsettled.case.id);
+        unsettled_cases.push(object);
+    }
+    json!({
+        "problem": suite.problem.name,
+        "solutions": proposals.solutions,
+        "blessed": blessed,
+        "unsettled": unsettled_cases,
+    })
 }

@@ -1,244 +1,290 @@
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+//! `verdikt gen`: generates new cases for a problem, and takes their answers from the solutions.
+//!
+//! The command works in three steps:
+//!
+//! 1. It chooses the [`Jury`], which is the set of solutions whose answers can be trusted.
+//! 2. It generates inputs that meet the problem's constraints.
+//! 3. It runs the jury on each input. If all the solutions agree, the input and their answer are
+//!    stored as a case. If they do not, the input is *unsettled*, and is only reported.
+
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value as Json, json};
 
-use super::bless::{said_as_json, said_as_lines};
-use super::context::{Common, Exit};
+use super::options::{GlobalOptions, random_seed};
+use super::output::{CommandOutput, ExitStatus};
 use crate::bless::{self, Jury, Said, Settled};
-use crate::error::{Error, Result};
+use crate::error::{Diagnostics, Error, Result};
 use crate::json::case_layout;
 use crate::model::Value;
-use crate::problem::Problem;
-use crate::report::status;
+use crate::report;
+use crate::report::progress::with_progress;
+use crate::report::stress::list_unread_rules;
 use crate::report::style::safe;
 use crate::stress::{NewInput, Wanted, new_inputs};
-use crate::words::{count, listed, quoted_list, shorten};
+use crate::words::{count, listed, quoted_list};
 use crate::workspace::{PROBLEM_FILE, Suite};
 
-const FOLDER: &str = "generated";
-const EXAMPLES: &str = "\
-A case gets the answer that all solutions agree on; a solution has no vote
-if it is meant to fail, or gets a stored case wrong.
+/// The new cases go into this folder, inside the problem's folder of cases.
+const GENERATED_FOLDER: &str = "generated";
+const MAX_ADDED_INPUT_CHARS: usize = 30;
+const MAX_UNSETTLED_INPUT_CHARS: usize = 40;
+const AFTER_HELP: &str = "\
+The inputs follow the constraints in problem.json. An input is stored only if all the solutions
+agree on its answer. A solution is not asked if it is marked `expect` (which means that it is
+wrong on purpose), or if it fails a stored case.
 
 Examples:
-  verdikt gen two-sum                            20 cases, from the smallest to the largest
-  verdikt gen two-sum --count 5 --from fast.rs   where the other solutions are too slow";
+  verdikt gen two-sum                            add 20 cases, from the smallest to the largest
+  verdikt gen two-sum --count 5 --from fast.rs   add 5 cases, and ask only fast.rs for the answers";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
+#[command(after_help = AFTER_HELP)]
+pub struct GenArguments {
     /// The problem to add cases to
     problem: String,
     /// How many cases to add
-    #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value = "20")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1000))]
     count: u16,
-    /// Repeat an earlier run's inputs
+    /// Generate the same inputs as the earlier run that printed this seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Take the answers of this solution alone
+    /// Take the answers from this solution only
     #[arg(long, value_name = "SOLUTION")]
     from: Option<String>,
-    /// Keep lists and strings this short, where the constraints allow
+    /// Limit lists and strings to this length, where the constraints allow it
     #[arg(long, value_name = "N")]
     max_size: Option<usize>,
-    /// Go on though the statement has rules that no constraint covers
+    /// Generate cases even if problem.json has `unread` rules, which the inputs may break
     #[arg(long)]
     force: bool,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let (suite, mut diagnostics) = common.open(&arguments.problem)?;
+pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatus> {
+    let (suite, mut diagnostics) = global.open_problem(&arguments.problem)?;
     if !arguments.force {
-        require_known_rules(&suite)?;
+        check_for_unread_rules(&suite)?;
     }
-    diagnostics.warnings.extend(doubt_about_validity(&suite));
-    diagnostics.warnings.extend(suite.doubt_about_new_inputs());
-    let builder = suite.workspace.builder(common.strict);
+    warn_about_invalid_inputs(&suite, &mut diagnostics);
+
+    let builder = suite.workspace.builder(global.strict);
     let candidates = bless::candidates(&suite, arguments.from.as_deref(), &diagnostics)?;
-    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
-    let wanted = Wanted {
+    let seed = arguments.seed.unwrap_or_else(random_seed);
+    let mut jury = with_progress(|progress| {
+        Jury::select(&builder, &suite, &candidates, progress, &mut diagnostics)
+    })?;
+    if arguments.from.is_none()
+        && let Some(warning) = jury.lone_voter_warning()
+    {
+        diagnostics.warnings.push(warning);
+    }
+
+    let request = Wanted {
         count: arguments.count.into(),
         seed,
         max_size: arguments.max_size.unwrap_or(usize::MAX),
     };
-    let mut jury =
-        status::narrate(|say| Jury::select(&builder, &suite, &candidates, say, &mut diagnostics))?;
-    if arguments.from.is_none() {
-        diagnostics.warnings.extend(jury.lone_voter_warning());
-    }
-    let chosen = status::narrate(|say| {
-        say(format_args!("choosing inputs"));
-        new_inputs(&builder, &suite, jury.strongest(), wanted, &mut diagnostics)
+    let generated = with_progress(|progress| {
+        progress(format_args!("choosing inputs"));
+        new_inputs(
+            &builder,
+            &suite,
+            jury.strongest(),
+            request,
+            &mut diagnostics,
+        )
     })?;
-    let inputs = Vec::from_iter(chosen.iter().map(|new| &new.input[..]));
-    let settled = status::narrate(|say| jury.unanimous_answers(&inputs, say))?;
-    let solutions = jury.ids();
+    let inputs: Vec<&[Value]> = generated.iter().map(|new| new.input.as_slice()).collect();
+    let votes = with_progress(|progress| jury.unanimous_answers(&inputs, progress))?;
 
-    let mut made = Made {
+    let mut cases = GeneratedCases {
         suite: &suite,
         seed,
-        solutions,
+        solutions: jury.ids(),
         added: Vec::new(),
         unsettled: Vec::new(),
     };
     let lock = suite.workspace.lock()?;
-    for (new, settled) in chosen.into_iter().zip(settled) {
-        diagnostics.keep(settled.and_then(|settled| made.take(new, settled)));
+    for (new, vote) in generated.into_iter().zip(votes) {
+        diagnostics.keep(cases.record(new, vote));
     }
     drop(lock);
-    common.finish(
-        &safe(made.text()),
-        made.json(),
-        !made.unsettled.is_empty(),
+
+    let output = CommandOutput {
+        text: safe(cases.render_text()),
+        json: cases.to_json(),
+        has_failed: !cases.unsettled.is_empty(),
         diagnostics,
-    )
+    };
+    output.print(global.format)
 }
 
-struct Made<'a> {
-    suite: &'a Suite,
-    seed: u64,
-    /// The ids of those that were asked.
-    solutions: Vec<&'a str>,
-    added: Vec<(PathBuf, NewInput<'a>)>,
-    unsettled: Vec<(Vec<Value>, Vec<Said>)>,
-}
-
-impl<'a> Made<'a> {
-    /// Stores the input as a case, if it has an answer.
-    fn take(&mut self, new: NewInput<'a>, settled: Settled) -> Result<()> {
-        let Suite {
-            workspace,
-            problem,
-            helpers,
-            ..
-        } = self.suite;
-        match settled {
-            Ok(expected) => {
-                let note = format!("from gen, seed {}{}", self.seed, remark(&new));
-                let expected = helpers.need_answers().then_some(&expected);
-                let case = case_layout(&problem.interface, &new.input, expected, Some(&note));
-                let path = workspace.create_numbered(
-                    &self.suite.folder().join(FOLDER),
-                    "case",
-                    &case.to_file(),
-                )?;
-                self.added.push((path, new));
-            }
-            Err(said) => self.unsettled.push((new.input, said)),
-        }
-        Ok(())
-    }
-
-    fn text(&self) -> String {
-        let Self {
-            suite,
-            seed,
-            solutions,
-            added,
-            unsettled,
-        } = self;
-        let (cases, folder) = (count(added.len(), "case"), suite.folder());
-        let mut text = format!(
-            "added {cases} to {}, answered by {}\n",
-            folder.display(),
-            quoted_list(solutions)
-        );
-        text += &listed(added, |(path, new)| {
-            format!(
-                "{}  {}{}",
-                id(path),
-                Value::brief_all(&new.input, 30),
-                remark(new)
-            )
-        });
-        if !unsettled.is_empty() {
-            text += &format!(
-                "\n{} left out, as the solutions gave no one answer\n",
-                count(unsettled.len(), "input")
-            );
-            text += &listed(unsettled, |(input, said)| {
-                Value::brief_all(input, 40) + &said_as_lines(solutions, said)
-            });
-            text += "\n`verdikt stress` finds the smallest such input. ";
-            text += "--from trusts one solution, and --max-size spares a slow one\n";
-        }
-        text + &format!("seed {seed}\n")
-    }
-
-    fn json(&self) -> Json {
-        let Problem {
-            name, interface, ..
-        } = &self.suite.problem;
-        let added = |(path, NewInput { input, catches }): &(PathBuf, NewInput)| {
-            let size = Value::size_of_all(input);
-            json!({"case": id(path), "path": path.to_string_lossy(), "size": size, "catches": catches})
-        };
-        let unsettled = |(input, said): &(Vec<Value>, Vec<Said>)| {
-            let mut unsettled = said_as_json(&self.solutions, said);
-            unsettled["input"] = json!(BTreeMap::from_iter(
-                interface.input_names().into_iter().zip(input)
-            ));
-            unsettled
-        };
-        json!({
-            "problem": name,
-            "seed": self.seed,
-            "solutions": self.solutions,
-            "added": Vec::from_iter(self.added.iter().map(added)),
-            "unsettled": Vec::from_iter(self.unsettled.iter().map(unsettled)),
-            "unread": interface.constraints.unread,
-        })
-    }
-}
-
-fn id(path: &Path) -> String {
-    format!(
-        "{FOLDER}/{}",
-        path.file_stem().unwrap_or_default().display()
-    )
-}
-
-fn remark(new: &NewInput) -> String {
-    new.catches
-        .map(|solution| format!(" (catches {solution})"))
-        .unwrap_or_default()
-}
-
-/// A stored case that the statement rules out would fail right solutions from then on.
-fn require_known_rules(suite: &Suite) -> Result<()> {
-    let unread = &suite.problem.interface.constraints.unread;
-    if unread.is_empty() || suite.has_code_for_inputs() {
+/// Returns an error if the statement has rules that nothing enforces. A generated case could break
+/// such a rule, and right solutions would then fail that case in every later run.
+fn check_for_unread_rules(suite: &Suite) -> Result<()> {
+    // A validator or a generator that the user wrote is assumed to enforce them.
+    if suite.problem.interface.constraints.unread.is_empty() || suite.has_code_for_inputs() {
         return Ok(());
     }
-    let remedy =
-        "cover each with a constraint or a validator and delete it from `unread`, or pass --force";
-    let lines = listed(unread, |line| shorten(line, 300).into_owned());
     let message = format!(
-        "new cases might break these rules of the statement; {remedy}\n{}",
-        lines.trim_end()
+        "new cases might break these rules of the statement; write a constraint or a validator \
+         for each rule and delete the rule from `unread`, or pass --force\n{}",
+        list_unread_rules(suite)
     );
     Err(Error::at(suite.folder().join(PROBLEM_FILE), message))
 }
 
-/// A warning, if the new cases may be ones that the statement rules out.
-fn doubt_about_validity(suite: &Suite) -> Option<Error> {
-    let path = suite.folder().join(PROBLEM_FILE);
-    let unread = &suite.problem.interface.constraints.unread;
-    if !unread.is_empty() {
-        let remedy =
-            "check the cases against each rule, and delete a rule from `unread` once it is covered";
-        let lines = listed(unread, |line| shorten(line, 300).into_owned());
+/// Adds a warning for each reason why the statement may not allow the generated inputs.
+fn warn_about_invalid_inputs(suite: &Suite, diagnostics: &mut Diagnostics) {
+    let problem_file = suite.folder().join(PROBLEM_FILE);
+    if !suite.problem.interface.constraints.unread.is_empty() {
         let message = format!(
-            "the new cases may break these rules of the statement; {remedy}\n{}",
-            lines.trim_end()
+            "the new cases may break these rules of the statement; check the cases against each \
+             rule, and delete a rule from `unread` once a constraint or a validator covers it\n{}",
+            list_unread_rules(suite)
         );
-        return Some(Error::at(path, message));
+        diagnostics.warnings.push(Error::at(problem_file, message));
+    } else if suite.allows_any_input() {
+        let message = "there are no constraints, so the statement may not allow the new cases; \
+                       `verdikt add` reads the constraints from a statement";
+        diagnostics.warnings.push(Error::at(problem_file, message));
     }
-    if suite.allows_any_input() {
-        let message = "there are no constraints, so the statement may rule these cases out; `verdikt add` reads them";
-        return Some(Error::at(path, message));
+    if let Some(warning) = suite.doubt_about_new_inputs() {
+        diagnostics.warnings.push(warning);
     }
-    None
+}
+
+/// The result of the command.
+struct GeneratedCases<'a> {
+    suite: &'a Suite,
+    seed: u64,
+    /// The names of the solutions that were asked for answers.
+    solutions: Vec<&'a str>,
+    added: Vec<AddedCase<'a>>,
+    unsettled: Vec<UnsettledInput>,
+}
+
+struct AddedCase<'a> {
+    path: PathBuf,
+    new: NewInput<'a>,
+}
+
+/// An input on whose answer the solutions did not agree.
+struct UnsettledInput {
+    input: Vec<Value>,
+    /// The reply of each solution that was asked.
+    replies: Vec<Said>,
+}
+
+impl<'a> GeneratedCases<'a> {
+    /// Stores the input as a case if the solutions agreed, and otherwise notes it as unsettled.
+    fn record(&mut self, new: NewInput<'a>, vote: Result<Settled>) -> Result<()> {
+        match vote? {
+            Ok(answer) => self.store(new, &answer)?,
+            Err(replies) => self.unsettled.push(UnsettledInput {
+                input: new.input,
+                replies,
+            }),
+        }
+        Ok(())
+    }
+
+    /// Writes the input and its answer to a new case file.
+    fn store(&mut self, new: NewInput<'a>, answer: &Value) -> Result<()> {
+        let suite = self.suite;
+        let note = format!("from gen, seed {}{}", self.seed, caught_solution_note(&new));
+        // The cases of an interactive problem have no answers.
+        let expected = if suite.helpers.need_answers() {
+            Some(answer)
+        } else {
+            None
+        };
+        let case = case_layout(&suite.problem.interface, &new.input, expected, Some(&note));
+        let folder = suite.folder().join(GENERATED_FOLDER);
+        let path = suite
+            .workspace
+            .create_numbered(&folder, "case", &case.to_file())?;
+        self.added.push(AddedCase { path, new });
+        Ok(())
+    }
+
+    fn render_text(&self) -> String {
+        let mut text = format!(
+            "added {} to {}, answered by {}\n",
+            count(self.added.len(), "case"),
+            self.suite.folder().display(),
+            quoted_list(&self.solutions)
+        );
+        text += &listed(&self.added, AddedCase::describe);
+        if !self.unsettled.is_empty() {
+            text += &format!(
+                "\n{} left out, because a solution failed or the solutions disagree\n",
+                count(self.unsettled.len(), "input")
+            );
+            text += &listed(&self.unsettled, |unsettled| {
+                unsettled.describe(&self.solutions)
+            });
+            text += "\n`verdikt stress` finds the smallest such input. Use --from to ask only one \
+                     solution, or --max-size if a solution is too slow.\n";
+        }
+        text + &format!("seed {}\n", self.seed)
+    }
+
+    fn to_json(&self) -> Json {
+        let problem = &self.suite.problem;
+        let added: Vec<Json> = self.added.iter().map(AddedCase::to_json).collect();
+        let mut unsettled_inputs = Vec::new();
+        for unsettled in &self.unsettled {
+            let mut object = report::answers::to_json(&self.solutions, &unsettled.replies);
+            object["input"] = report::input::to_json(&problem.interface, &unsettled.input);
+            unsettled_inputs.push(object);
+        }
+        json!({
+            "problem": problem.name,
+            "seed": self.seed,
+            "solutions": self.solutions,
+            "added": added,
+            "unsettled": unsettled_inputs,
+            "unread": problem.interface.constraints.unread,
+        })
+    }
+}
+
+impl AddedCase<'_> {
+    fn id(&self) -> String {
+        let stem = self.path.file_stem().unwrap_or_default();
+        format!("{GENERATED_FOLDER}/{}", stem.display())
+    }
+
+    fn describe(&self) -> String {
+        let input = Value::brief_all(&self.new.input, MAX_ADDED_INPUT_CHARS);
+        format!("{}  {input}{}", self.id(), caught_solution_note(&self.new))
+    }
+
+    fn to_json(&self) -> Json {
+        json!({
+            "case": self.id(),
+            "path": self.path.to_string_lossy(),
+            "size": Value::size_of_all(&self.new.input),
+            "catches": self.new.catches,
+        })
+    }
+}
+
+impl UnsettledInput {
+    fn describe(&self, solutions: &[&str]) -> String {
+        let input = Value::brief_all(&self.input, MAX_UNSETTLED_INPUT_CHARS);
+        input + &report::answers::render_text(solutions, &self.replies)
+    }
+}
+
+/// Returns ` (catches SOLUTION)` if the input was chosen because a deliberately wrong solution
+/// fails on it, and otherwise an empty string.
+fn caught_solution_note(new: &NewInput) -> String {
+    match new.catches {
+        Some(solution) => format!(" (catches {solution})"),
+        None => String::new(),
+    }
 }

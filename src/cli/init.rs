@@ -1,22 +1,30 @@
+//! `verdikt init`: creates a workspace with one example problem. It never overwrites a file.
+
 use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Common, Exit};
+use super::options::GlobalOptions;
+use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
 use crate::report::style::safe;
 use crate::words::shell_word;
 use crate::workspace::write;
 
-const EXAMPLES: &str = "\
-Examples:
-  verdikt init practice           then: cd practice && verdikt test
-  verdikt init practice --cargo   then `cargo test` works there too";
+const AFTER_HELP: &str = "\
+Files that exist already are kept as they are.
 
-/// Copies of its own, so that editing a bundled solution never rebuilds the harness.
-const WORKSPACE: [(&str, &str); 5] = [
+Examples:
+  verdikt init practice           then run: cd practice && verdikt test
+  verdikt init practice --cargo   the same, and `cargo test` works there too";
+
+/// The path and the contents of each file in a new workspace.
+///
+/// The example has its own files under `example/`. If it used this repository's `solutions/`
+/// folder, then editing one of those solutions would make cargo rebuild verdikt.
+const WORKSPACE_FILES: [(&str, &str); 5] = [
     (".gitignore", "/target\n/.verdikt\n/rust-project.json\n"),
     (
         "cases/maximum-subarray/problem.json",
@@ -35,67 +43,105 @@ const WORKSPACE: [(&str, &str); 5] = [
         include_str!("example/running_best.rs"),
     ),
 ];
-const MANIFEST: &str = "[package]\nname = \"solutions\"\nversion = \"0.0.0\"\nedition = \"2024\"\npublish = false\n\n[workspace]\n\n";
-const TEST_TARGET: &str = "[[test]]\nname = \"corpus\"\nharness = false\n";
+
+// The two parts of the Cargo.toml that `--cargo` writes.
+const MANIFEST_PACKAGE: &str = r#"[package]
+name = "solutions"
+version = "0.0.0"
+edition = "2024"
+publish = false
+
+[workspace]
+
+"#;
+const MANIFEST_TEST_TARGET: &str = r#"[[test]]
+name = "corpus"
+harness = false
+"#;
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// Where to make it [default: --root, or the current folder]
+#[command(after_help = AFTER_HELP)]
+pub struct InitArguments {
+    /// The folder for the new workspace [default: --root, or the current folder]
     dir: Option<PathBuf>,
-    /// Also write the two files that make `cargo test` judge the workspace
+    /// Also write Cargo.toml and tests/corpus.rs, so that `cargo test` judges the solutions
     #[arg(long)]
     cargo: bool,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let folder = arguments
-        .dir
-        .as_deref()
-        .or(common.root.as_deref())
-        .unwrap_or(Path::new("."));
-    let mut files = WORKSPACE
-        .map(|(name, text)| (name, text.to_owned()))
-        .to_vec();
-    if arguments.cargo {
-        let target = include_str!("example/corpus.rs")
-            .replace("\"verdikt\"", &format!("{:?}", own_command()));
-        files.extend([
-            ("Cargo.toml", [MANIFEST, TEST_TARGET].concat()),
-            ("tests/corpus.rs", target),
-        ]);
-    }
-    let (mut text, mut written, mut kept) = (String::new(), Vec::new(), Vec::new());
-    for (name, contents) in files {
+pub fn run(global: &GlobalOptions, arguments: &InitArguments) -> Result<ExitStatus> {
+    let folder = match (&arguments.dir, &global.root) {
+        (Some(folder), _) | (None, Some(folder)) => folder.as_path(),
+        (None, None) => Path::new("."),
+    };
+    let mut text = String::new();
+    let mut written = Vec::new();
+    let mut kept = Vec::new();
+    for (name, contents) in files_to_write(arguments) {
         let path = folder.join(name);
         let is_new =
             write::create(&path, contents.as_bytes()).map_err(Error::io(&path, "write it"))?;
-        text += &format!(
-            "{} {}\n",
-            if is_new { "wrote" } else { "kept " },
-            path.display()
-        );
-        if is_new { &mut written } else { &mut kept }.push(name);
+        if is_new {
+            text += &format!("wrote {}\n", path.display());
+            written.push(name);
+        } else {
+            text += &format!("kept  {}\n", path.display());
+            kept.push(name);
+        }
     }
     if kept.contains(&"Cargo.toml") {
-        text += &format!("\nFor `cargo test`, Cargo.toml needs these lines:\n\n{TEST_TARGET}");
+        text += "\nFor `cargo test`, Cargo.toml needs these lines:\n\n";
+        text += MANIFEST_TEST_TARGET;
     }
-    let step = (folder != ".").then(|| format!("cd {} && ", shell_word(&folder.to_string_lossy())));
-    text += &format!("\nNext: {}verdikt test\n", step.unwrap_or_default());
-    common.finish(
-        &safe(text),
-        json!({"written": written, "kept": kept}),
-        false,
-        Diagnostics::default(),
-    )
+    if folder == "." {
+        text += "\nNext: verdikt test\n";
+    } else {
+        text += &format!(
+            "\nNext: cd {} && verdikt test\n",
+            shell_word(&folder.to_string_lossy())
+        );
+    }
+    let output = CommandOutput {
+        text: safe(text),
+        json: json!({"written": written, "kept": kept}),
+        has_failed: false,
+        diagnostics: Diagnostics::default(),
+    };
+    output.print(global.format)
 }
 
-/// Our name if PATH leads to this executable, and otherwise its path.
-fn own_command() -> String {
-    let own = env::current_exe().and_then(|path| path.canonicalize()).ok();
+/// Returns the path and the contents of each file.
+fn files_to_write(arguments: &InitArguments) -> Vec<(&'static str, String)> {
+    let mut files = Vec::new();
+    for (name, contents) in WORKSPACE_FILES {
+        files.push((name, contents.to_owned()));
+    }
+    if arguments.cargo {
+        files.push((
+            "Cargo.toml",
+            format!("{MANIFEST_PACKAGE}{MANIFEST_TEST_TARGET}"),
+        ));
+        // The test starts verdikt by the name that is in a string literal.
+        let literal = format!("{:?}", command_for_this_executable());
+        let test = include_str!("example/corpus.rs").replace("\"verdikt\"", &literal);
+        files.push(("tests/corpus.rs", test));
+    }
+    files
+}
+
+/// Returns `verdikt` if that name on `PATH` leads to the running executable. Otherwise it returns
+/// the executable's full path.
+fn command_for_this_executable() -> String {
+    if let Ok(executable) = env::current_exe()
+        && let Ok(executable) = executable.canonicalize()
+        && find_verdikt_on_path().as_ref() != Some(&executable)
+    {
+        return executable.display().to_string();
+    }
+    "verdikt".to_owned()
+}
+
+fn find_verdikt_on_path() -> Option<PathBuf> {
     let folders = env::var_os("PATH").unwrap_or_default();
-    let on_path =
-        env::split_paths(&folders).find_map(|folder| folder.join("verdikt").canonicalize().ok());
-    own.filter(|own| Some(own) != on_path.as_ref())
-        .map_or("verdikt".to_owned(), |own| own.display().to_string())
+    env::split_paths(&folders).find_map(|folder| folder.join("verdikt").canonicalize().ok())
 }

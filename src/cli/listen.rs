@@ -1,87 +1,116 @@
+//! `verdikt listen`: stores the problems that the Competitive Companion browser extension sends.
+//!
+//! The extension sends each problem as JSON, in an HTTP request to a port on this machine. The
+//! command prints one result when it starts to listen, and one more for each request.
+
 use std::sync::Mutex;
 
 use clap::Args;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use super::context::{Common, Exit};
-use crate::error::{Diagnostics, Result};
+use super::options::GlobalOptions;
+use super::output::{CommandOutput, ExitStatus};
+use crate::error::{Diagnostics, Error, Result};
+use crate::import::Text;
 use crate::import::listen::{Listener, Received, receive};
 use crate::report::style::safe;
 use crate::words::count;
 use crate::workspace::Workspace;
 
-const EXAMPLES: &str = "\
-Click Competitive Companion's button in the browser, on a problem or on a whole contest. Each problem gets
-its limits and its samples, in a folder named after its title. Nothing is overwritten. Ctrl-C stops it.
+/// One of the ports to which the extension sends without any setup.
+const DEFAULT_PORT: u16 = 10043;
+const AFTER_HELP: &str = "\
+While this command runs, open a problem or a whole contest in your browser, and click the
+extension's button. Each problem is stored with its limits and samples, in a folder named after
+its title. Nothing is overwritten. Press Ctrl-C to stop.
 
-With no workspace here or above, the current folder becomes one.
+If you are not inside a workspace, the current folder becomes one.
 
 Examples:
-  verdikt listen                the extension sends to this port as it is installed
-  verdikt listen --port 12345   a port that you have added in the extension's options";
+  verdikt listen                use the default port, which needs no setup in the extension
+  verdikt listen --port 12345   use a port that you have added in the extension's options";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// The port on 127.0.0.1; with 0, the system chooses one
-    #[arg(long, value_name = "N", default_value_t = 10043)]
+#[command(after_help = AFTER_HELP)]
+pub struct ListenArguments {
+    /// The port to listen on, at 127.0.0.1; give 0 to let the system choose
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
+pub fn run(global: &GlobalOptions, arguments: &ListenArguments) -> Result<ExitStatus> {
     let listener = Listener::bind(arguments.port)?;
-    let (workspace, started) = match Workspace::find_root(common.root.as_deref()) {
+    let (workspace, mut text) = match Workspace::find_root(global.root.as_deref()) {
         Ok(root) => (Workspace::at(&root)?, String::new()),
-        Err(_) => common.start_workspace()?,
+        Err(_) => global.create_workspace()?,
     };
     let address = listener.address;
-    let text = format!("{started}listening on {address} for Competitive Companion; Ctrl-C stops\n");
-    common.finish(
-        &safe(text),
-        json!({"port": address.port()}),
-        false,
-        Diagnostics::default(),
-    )?;
-    // Two requests for one name would both find it free.
-    let turn = Mutex::new(());
-    listener.serve(|sent| {
-        let _turn = turn.lock();
-        let mut diagnostics = Diagnostics::default();
-        let received =
-            sent.and_then(|sent| receive(&workspace, common.strict, sent, &mut diagnostics));
-        let refusal = received.as_ref().err().cloned();
-        let received = diagnostics.keep(received);
-        let text = received.as_ref().map(as_text).unwrap_or_default();
-        // The problem is stored, even if that cannot be said.
-        let _ = common.finish(&safe(text), as_json(received.as_ref()), false, diagnostics);
-        refusal
+    text += &format!("listening on {address} for Competitive Companion; press Ctrl-C to stop\n");
+    let output = CommandOutput {
+        text: safe(text),
+        json: json!({"port": address.port()}),
+        has_failed: false,
+        diagnostics: Diagnostics::default(),
+    };
+    output.print(global.format)?;
+
+    // Requests are stored one at a time. Otherwise, two problems with the same title could both
+    // find the same folder name unused.
+    let storing = Mutex::new(());
+    listener.serve(|request| {
+        let _guard = storing.lock();
+        handle_request(global, &workspace, request)
     });
-    Ok(Exit::Fine)
+    Ok(ExitStatus::Success)
 }
 
-fn as_text(
-    Received {
-        name,
-        title,
-        is_new,
-        cases,
-        ..
-    }: &Received,
-) -> String {
-    match is_new {
-        true => format!("made {name} with {}, from {title}\n", count(*cases, "case")),
-        false => format!(
-            "{name} exists already, and gained {}\n",
-            count(*cases, "case")
-        ),
+/// Stores the problem that is in the body of a request, and prints the result. Returns the error to
+/// send back to the extension, or `None` if the problem was stored.
+fn handle_request(
+    global: &GlobalOptions,
+    workspace: &Workspace,
+    body: Result<Text>,
+) -> Option<Error> {
+    let mut diagnostics = Diagnostics::default();
+    let result = match body {
+        Ok(body) => receive(workspace, global.strict, body, &mut diagnostics),
+        Err(error) => Err(error),
+    };
+    let (text, json) = match &result {
+        Ok(problem) => {
+            let json = json!({
+                "problem": problem.name,
+                "title": problem.title,
+                "isNew": problem.is_new,
+                "cases": problem.cases,
+            });
+            (safe(describe(problem)), json)
+        }
+        Err(error) => {
+            diagnostics.errors.push(error.clone());
+            let json = json!({"problem": null, "title": null, "isNew": false, "cases": 0});
+            (String::new(), json)
+        }
+    };
+    let output = CommandOutput {
+        text,
+        json,
+        has_failed: false,
+        diagnostics,
+    };
+    // A failure to print does not undo the storing, so it is not reported to the extension.
+    let _ = output.print(global.format);
+    result.err()
+}
+
+fn describe(problem: &Received) -> String {
+    let cases = count(problem.cases, "case");
+    if problem.is_new {
+        format!(
+            "made {} with {cases}, from {}\n",
+            problem.name, problem.title
+        )
+    } else {
+        format!("{} exists already, and gained {cases}\n", problem.name)
     }
-}
-
-fn as_json(received: Option<&Received>) -> Json {
-    json!({
-        "problem": received.map(|it| &it.name),
-        "title": received.map(|it| &it.title),
-        "isNew": received.is_some_and(|it| it.is_new),
-        "cases": received.map_or(0, |it| it.cases),
-    })
 }

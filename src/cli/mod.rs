@@ -1,9 +1,14 @@
-//! The command line: one file for each command.
+//! The `verdikt` command line.
+//!
+//! This file parses the arguments and starts the chosen command. Each command has a module of its
+//! own, with its options, its help text and a `run` function. A command calls the rest of the crate
+//! to do the work, has `report` turn the result into text, and prints that text through [`output`].
+//!
+//! The doc comments on commands and options are also the text of `--help`.
 
 mod add;
 mod bench;
 mod bless;
-mod context;
 mod editor;
 mod editor_crates;
 mod generate;
@@ -11,6 +16,8 @@ mod init;
 mod list;
 mod listen;
 mod new;
+mod options;
+mod output;
 mod run;
 mod stress;
 mod test;
@@ -22,65 +29,78 @@ use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap_complete::Shell;
 
-use self::context::{Common, Exit, Format, print};
+use self::options::GlobalOptions;
+use self::output::{ExitStatus, OutputFormat};
 use crate::error::{Error, Result};
 
-const EXAMPLES: &str = "\
+/// The command that runs when none is named.
+const DEFAULT_COMMAND: &str = "test";
+
+const AFTER_HELP: &str = "\
+A workspace is a folder that holds test cases in cases/ and solutions in solutions/.
+
+Exit status: 0 on success, 1 if a solution failed, 2 if there was an error.
+
 Examples:
-  verdikt init practice            make a workspace with an example in it
+  verdikt init practice            create a workspace with an example problem
   verdikt                          judge every solution on every case
-  verdikt new two-sum solution.rs  start a problem from a solution
-  verdikt add two-sum page.html    add the examples and constraints in a statement
+  verdikt new two-sum solution.rs  create a problem from a solution
+  verdikt add two-sum page.html    add the examples and constraints from a statement
   verdikt bench two-sum            see which solution is faster, and by how much
-  verdikt stress two-sum           look for an input on which solutions disagree
-  verdikt gen two-sum              add cases from the smallest to the largest
+  verdikt stress two-sum           look for an input on which the solutions disagree
+  verdikt gen two-sum              generate cases, from the smallest input to the largest";
 
-Exit status: 0 all is well, 1 a solution failed, 2 an error.";
+const COMPLETIONS_AFTER_HELP: &str = "\
+Example:
+  verdikt completions bash > ~/.local/share/bash-completion/completions/verdikt";
 
-/// Judges, times and stress-tests competitive-programming solutions
+/// Judge, time and stress-test competitive-programming solutions
 #[derive(Parser)]
-#[command(name = "verdikt", version, after_help = EXAMPLES)]
+#[command(name = "verdikt", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(flatten)]
-    common: Common,
+    global: GlobalOptions,
     #[command(subcommand)]
     command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Judge solutions on cases (the default)
-    Test(test::Arguments),
-    /// Run one solution on one input, and show all that it did
-    Run(run::Arguments),
-    /// Time a problem's solutions against each other
-    Bench(bench::Arguments),
-    /// Look for an input that breaks a solution, and shrink it
-    Stress(stress::Arguments),
-    /// Add varied valid cases, answered by the solutions
-    Gen(generate::Arguments),
-    /// Set up rust-analyzer for the solution files
-    #[command(after_help = editor::HELP)]
+    /// Judge the solutions on the stored cases (the default command)
+    Test(test::TestArguments),
+    /// Run one solution on one input, and show its answer and all that it printed
+    Run(run::RunArguments),
+    /// Time the solutions of a problem, and compare their speed
+    Bench(bench::BenchArguments),
+    /// Search for a small input on which a solution fails
+    Stress(stress::StressArguments),
+    /// Generate new cases, and take their answers from the solutions
+    Gen(generate::GenArguments),
+    /// Set up rust-analyzer for the Rust solution files
+    #[command(after_help = editor::AFTER_HELP)]
     Editor,
-    /// Start a problem from a solution, a stub, metaData or a package
-    New(new::Arguments),
-    /// Add the examples in a statement, or in any other text, as cases
-    Add(add::Arguments),
-    /// Store the problems that Competitive Companion sends
-    Listen(listen::Arguments),
-    /// Fill in missing answers where the solutions agree
-    Bless(bless::Arguments),
-    /// Show the problems, their solutions and their case counts
+    /// Create a problem from a solution, a statement or a problem package
+    New(new::NewArguments),
+    /// Add cases and constraints to a problem, from its statement or from test files
+    Add(add::AddArguments),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(listen::ListenArguments),
+    /// Fill in the missing answers of cases, where the solutions agree
+    Bless(bless::BlessArguments),
+    /// List the problems, with their solutions and their numbers of cases
+    #[command(after_help = list::AFTER_HELP)]
     List,
-    /// Make a workspace with an example in it
-    Init(init::Arguments),
-    /// Print a completion script for a shell
-    #[command(
-        after_help = "Example:\n  verdikt completions bash > ~/.local/share/bash-completion/completions/verdikt"
-    )]
-    Completions { shell: clap_complete::Shell },
-    /// Act as a `cargo test` target, for the one that `init --cargo` writes
+    /// Create a workspace with an example problem
+    Init(init::InitArguments),
+    /// Print a script that lets your shell complete verdikt's commands
+    #[command(after_help = COMPLETIONS_AFTER_HELP)]
+    Completions {
+        /// The shell that you use
+        shell: Shell,
+    },
+    /// Act as a `cargo test` target; the test that `init --cargo` writes runs this command
     #[command(hide = true, disable_help_flag = true)]
     Libtest {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -88,93 +108,108 @@ enum Command {
     },
 }
 
+/// Parses the command line, runs the command, and returns the exit code of the process.
 pub fn run() -> ExitCode {
-    let parsed = Cli::command().try_get_matches().and_then(|matches| {
-        Ok((
-            Cli::from_arg_matches(&matches)?,
-            matches.subcommand_name().unwrap_or("test").to_owned(),
-        ))
-    });
-    let (Cli { common, command }, name) = match parsed {
+    let (cli, command_name) = match parse_command_line() {
         Ok(parsed) => parsed,
-        Err(complaint) => return refuse(&with_tip(complaint)),
+        Err(error) => return print_usage_error(error),
     };
-    let command =
-        command.unwrap_or_else(|| Command::Test(test::Arguments::parse_from(["verdikt"])));
+    let command = match cli.command {
+        Some(command) => command,
+        // Parsing an empty command line still reads variables such as VERDIKT_ISOLATE.
+        None => Command::Test(test::TestArguments::parse_from(["verdikt"])),
+    };
+    let global = &cli.global;
     let result = match command {
         Command::Libtest { words } => return crate::harness::run(words),
-        Command::Test(arguments) => test::run(&common, &arguments),
-        Command::Run(arguments) => run::run(&common, &arguments),
-        Command::Bench(arguments) => bench::run(&common, &arguments),
-        Command::Stress(arguments) => stress::run(&common, &arguments),
-        Command::Gen(arguments) => generate::run(&common, &arguments),
-        Command::Editor => editor::run(&common),
-        Command::New(arguments) => new::run(&common, &arguments),
-        Command::Add(arguments) => add::run(&common, &arguments),
-        Command::Listen(arguments) => listen::run(&common, &arguments),
-        Command::Bless(arguments) => bless::run(&common, &arguments),
-        Command::List => list::run(&common),
-        Command::Init(arguments) => init::run(&common, &arguments),
-        Command::Completions { shell } => completions(shell),
+        Command::Test(arguments) => test::run(global, &arguments),
+        Command::Run(arguments) => run::run(global, &arguments),
+        Command::Bench(arguments) => bench::run(global, &arguments),
+        Command::Stress(arguments) => stress::run(global, &arguments),
+        Command::Gen(arguments) => generate::run(global, &arguments),
+        Command::Editor => editor::run(global),
+        Command::New(arguments) => new::run(global, &arguments),
+        Command::Add(arguments) => add::run(global, &arguments),
+        Command::Listen(arguments) => listen::run(global, &arguments),
+        Command::Bless(arguments) => bless::run(global, &arguments),
+        Command::List => list::run(global),
+        Command::Init(arguments) => init::run(global, &arguments),
+        Command::Completions { shell } => print_completions(shell),
     };
-    result
-        .unwrap_or_else(|error| context::fail(common.format, &name, error))
-        .into()
+    match result {
+        Ok(status) => status.into(),
+        Err(error) => {
+            output::print_fatal_error(global.format, &command_name, error);
+            ExitStatus::Error.into()
+        }
+    }
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+/// Returns the parsed arguments, and the name of the command.
+fn parse_command_line() -> Result<(Cli, String), clap::Error> {
+    let matches = Cli::command().try_get_matches()?;
+    let name = matches.subcommand_name().unwrap_or(DEFAULT_COMMAND);
+    Ok((Cli::from_arg_matches(&matches)?, name.to_owned()))
+}
+
+fn print_completions(shell: Shell) -> Result<ExitStatus> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "verdikt", &mut script);
-    print(&String::from_utf8_lossy(&script))?;
-    Ok(Exit::Fine)
+    output::print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitStatus::Success)
 }
 
-/// `test` is the default only with no arguments, so that a misspelt command is never taken for a filter.
-fn with_tip(mut complaint: clap::Error) -> clap::Error {
-    let is_stray = matches!(
-        complaint.kind(),
+/// Prints why the command line could not be parsed. clap returns `--help` and `--version` as errors
+/// too, so they are also printed here.
+fn print_usage_error(mut error: clap::Error) -> ExitCode {
+    let arguments: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|argument| argument.to_string_lossy().into_owned())
+        .collect();
+    let cli = Cli::command();
+    let command = arguments
+        .iter()
+        .find(|argument| cli.find_subcommand(argument).is_some());
+    if command.is_none() {
+        suggest_test_command(&mut error);
+    }
+
+    // A script that asks for JSON gets JSON, even when its command line is wrong.
+    let is_real_error = error.use_stderr();
+    if is_real_error && asks_for_json(&arguments) {
+        let message = error.to_string();
+        let error = Error::new(message.trim_start_matches("error: ").trim_end());
+        let command = command.map_or(DEFAULT_COMMAND, String::as_str);
+        output::print_fatal_error(OutputFormat::Json, command, error);
+        return ExitStatus::Error.into();
+    }
+    match error.print() {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => ExitStatus::Error.into(),
+        _ => ExitCode::from(error.exit_code() as u8),
+    }
+}
+
+/// Adds a tip for a user who typed `verdikt two-sum` and probably meant `verdikt test two-sum`.
+///
+/// The short form is not accepted, because a misspelt command would then be taken for a filter.
+fn suggest_test_command(error: &mut clap::Error) {
+    let is_unknown_word = matches!(
+        error.kind(),
         ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument
     );
-    if is_stray
-        && named_command().is_none()
-        && complaint.get(ContextKind::SuggestedSubcommand).is_none()
-    {
+    let has_suggestion = error.get(ContextKind::SuggestedSubcommand).is_some();
+    if is_unknown_word && !has_suggestion {
         let tip = "filters, and flags such as --watch, go after `verdikt test`";
-        complaint.insert(
+        error.insert(
             ContextKind::Suggested,
             ContextValue::StyledStrs(vec![tip.into()]),
         );
     }
-    complaint
 }
 
-fn words() -> impl Iterator<Item = String> {
-    std::env::args_os()
-        .skip(1)
-        .map(|word| word.to_string_lossy().into_owned())
-}
-
-fn named_command() -> Option<String> {
-    words().find(|word| Cli::command().find_subcommand(word).is_some())
-}
-
-/// A script that asked for JSON gets JSON, even about its own command line.
-fn refuse(complaint: &clap::Error) -> ExitCode {
-    let words: Vec<_> = words().collect();
-    let wants_json = words.windows(2).any(|pair| pair == ["--format", "json"])
-        || words.iter().any(|word| word == "--format=json");
-    if complaint.use_stderr() && wants_json {
-        let message = complaint.to_string();
-        let error = Error::new(message.trim_start_matches("error: ").trim_end());
-        return context::fail(
-            Format::Json,
-            named_command().as_deref().unwrap_or("test"),
-            error,
-        )
-        .into();
-    }
-    match complaint.print() {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Exit::Error.into(),
-        _ => ExitCode::from(complaint.exit_code() as u8),
-    }
+fn asks_for_json(arguments: &[String]) -> bool {
+    arguments
+        .windows(2)
+        .any(|pair| pair == ["--format", "json"])
+        || arguments.iter().any(|argument| argument == "--format=json")
 }

@@ -1,165 +1,215 @@
+//! `verdikt run`: runs one solution on one input, or opens that call in a debugger.
+//!
+//! The input is a stored case, or a text that the user types. Either way, the command builds a
+//! [`Suite`] with exactly one solution and one case, and judges it just as `verdikt test` would.
+
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::context::{Checks, Common, Exit, Format, note};
+use super::options::{GlobalOptions, SanitizeOption};
+use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
 use crate::debugger::{DebuggedCall, Debugger};
 use crate::error::{Diagnostics, Error, Result};
 use crate::import::typed_case;
 use crate::judge::{Options, Validator, judge};
 use crate::language::{BuildError, Builder};
-use crate::report::{self, failure, status, style};
+use crate::model::Value;
+use crate::report::fields::field;
+use crate::report::progress::with_progress;
+use crate::report::run::DrawTree;
+use crate::report::{self, failure, style};
 use crate::workspace::{Place, SOLUTIONS, Suite, Workspace};
 
-const EXAMPLES: &str = "\
+const AFTER_HELP: &str = "\
+Write the input of a function as a statement does, with or without the names of the arguments.
+For a stdin/stdout program, give the text that it reads. With neither --input nor --case, verdikt
+reads the input from standard input.
+
 Examples:
   verdikt run solutions/two-sum/map.py --input 'nums = [3,2,4], target = 6'
   verdikt run solutions/two-sum/map.py --case examples/2 --debugger
   verdikt run solutions/watermelon/a.cpp < input.txt";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// A file under solutions/, or PROBLEM::SOLUTION
+#[command(after_help = AFTER_HELP)]
+pub struct RunArguments {
+    /// The solution to run: a file under solutions/, or PROBLEM::SOLUTION
     file: PathBuf,
-    /// A stored case, by its id or its file
+    /// Use the input of this stored case; give its id or its file
     #[arg(short, long, value_name = "ID", conflicts_with = "input")]
     case: Option<String>,
-    /// An input as a statement writes it, or a whole program's text [default: standard input]
+    /// Use this text as the input
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Option<String>,
     #[command(flatten)]
-    checks: Checks,
-    /// Open the call in gdb, lldb or pdb, stopped at its entry; for Java, wait for a debugger
+    checks: SanitizeOption,
+    /// Run in gdb, lldb or pdb, and stop at the solution's first line; Java waits for a debugger to attach
     #[arg(short, long, value_name = "NAME", require_equals = true)]
+    // `Some(None)` stands for `--debugger` without a name.
     debugger: Option<Option<Debugger>>,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    if arguments.debugger.is_some() && common.format == Format::Json {
+pub fn run(global: &GlobalOptions, arguments: &RunArguments) -> Result<ExitStatus> {
+    if arguments.debugger.is_some() && global.format == OutputFormat::Json {
         return Err(Error::new(
-            "a debugger writes no JSON; leave out --debugger or --format",
+            "--debugger cannot be used with --format json; leave out one of them",
         ));
     }
-    let workspace = common.workspace()?;
+    let workspace = global.find_workspace()?;
     let builder = workspace
-        .builder(common.strict)
+        .builder(global.strict)
         .sanitizing(arguments.checks.sanitize);
     let mut diagnostics = Diagnostics::default();
-    let (problem, solution) = solution_at(&workspace, &arguments.file)?;
-    let mut suite = workspace.open_trial(
-        &problem,
-        &solution,
-        arguments.case.as_deref(),
-        &mut diagnostics,
-    )?;
-    // Whatever it is meant to get, this shows what it does get.
+    let suite = prepare_suite(&workspace, &builder, arguments, &mut diagnostics)?;
+    let case = suite.load(&suite.cases[0])?;
+
+    let Some(debugger) = arguments.debugger else {
+        return judge_one_case(global, &builder, &suite, &case.input, diagnostics);
+    };
+    output::print_to_stderr(&style::diagnostics(&diagnostics));
+    let is_input_from_stdin = arguments.case.is_none() && arguments.input.is_none();
+    let call = DebuggedCall {
+        suite: &suite,
+        source: &suite.entries[0].solution.source,
+        input: &case.input,
+        debugger,
+        has_used_stdin: is_input_from_stdin && !io::stdin().is_terminal(),
+    };
+    debug(global, &builder, &call)
+}
+
+/// Returns the problem with only the chosen solution, and with the input as its only case.
+fn prepare_suite(
+    workspace: &Workspace,
+    builder: &Builder,
+    arguments: &RunArguments,
+    diagnostics: &mut Diagnostics,
+) -> Result<Suite> {
+    let (problem, solution) = find_solution(workspace, &arguments.file)?;
+    let stored_case = arguments.case.as_deref();
+    let mut suite = workspace.open_trial(&problem, &solution, stored_case, diagnostics)?;
+    // This command shows the real verdict, even if the solution is marked as meant to fail.
     suite.entries[0].solution.expects = None;
-    if suite.cases.is_empty() {
-        suite.cases.push(typed_case(
-            arguments.input.as_deref(),
-            &suite.problem.interface,
-            &mut diagnostics,
-        )?);
-        suite.entries[0].cases.push(0);
-        diagnostics.warnings.extend(objection(&builder, &suite)?);
-        suite.helpers.validator = None;
-    }
-    let input = &suite.load(&suite.cases[0])?.input;
-    if let Some(debugger) = arguments.debugger {
-        let has_used_stdin =
-            arguments.case.is_none() && arguments.input.is_none() && !io::stdin().is_terminal();
-        let source = &suite.entries[0].solution.source;
-        note(&style::diagnostics(&diagnostics));
-        return debug(
-            common,
-            &builder,
-            &DebuggedCall {
-                suite: &suite,
-                source,
-                input,
-                debugger,
-                has_used_stdin,
-            },
-        );
+    if !suite.cases.is_empty() {
+        return Ok(suite);
     }
 
+    let case = typed_case(
+        arguments.input.as_deref(),
+        &suite.problem.interface,
+        diagnostics,
+    )?;
+    suite.cases.push(case);
+    suite.entries[0].cases.push(0);
+    // The user may be trying an invalid input on purpose. It therefore gets only a warning, and the
+    // validator is removed so that it cannot reject the input later.
+    let case = &suite.cases[0];
+    if let Some(violation) = find_violation(builder, &suite, &suite.load(case)?.input)? {
+        let warning = case.error(format!(
+            "this input is not valid for the problem: {violation}"
+        ));
+        diagnostics.warnings.push(warning);
+    }
+    suite.helpers.validator = None;
+    Ok(suite)
+}
+
+/// Returns the names of the problem and the solution that a path or `PROBLEM::SOLUTION` refers to.
+fn find_solution(workspace: &Workspace, file: &Path) -> Result<(String, String)> {
+    let mut location = workspace.place_of(file);
+    if location.is_none() {
+        let relative_path = file.to_string_lossy().replacen("::", "/", 1);
+        location = workspace.place_of(&Path::new(SOLUTIONS).join(relative_path));
+    }
+    let message = match location {
+        Some(Place::Solution { problem, id }) => return Ok((problem, id)),
+        None if file.is_file() => {
+            "this file is not under solutions/; `verdikt new PROBLEM FILE` copies it there"
+        }
+        _ => {
+            "this is not a solution file; give a path such as solutions/PROBLEM/FILE \
+             (`verdikt list` shows the solutions)"
+        }
+    };
+    Err(Error::at(file, message))
+}
+
+/// Says why the constraints or the validator reject the input. Returns `None` if it is valid.
+fn find_violation(builder: &Builder, suite: &Suite, input: &[Value]) -> Result<Option<String>> {
+    let violation = suite.problem.interface.violation(input);
+    // The validator is built in any case, so that a broken validator is always reported.
+    let validator = Validator::build(builder, suite)?;
+    if violation.is_some() {
+        return Ok(violation);
+    }
+    if let Some(mut validator) = validator
+        && let Some(reason) = validator.objections(&[input])?.remove(0)
+    {
+        return Ok(Some(format!(
+            "the problem's validator refuses it{}",
+            Validator::aside(&reason)
+        )));
+    }
+    Ok(None)
+}
+
+fn judge_one_case(
+    global: &GlobalOptions,
+    builder: &Builder,
+    suite: &Suite,
+    input: &[Value],
+    mut diagnostics: Diagnostics,
+) -> Result<ExitStatus> {
     let options = Options {
         threads: 1,
         transcribe: true,
         ..Options::default()
     };
-    let suites = std::slice::from_ref(&suite);
-    let judgement =
-        status::narrate(|say| judge(&builder, suites, options, say, |_, _| {})).remove(0);
+    let suites = std::slice::from_ref(suite);
+    let judgements = with_progress(|progress| judge(builder, suites, options, progress, |_, _| {}));
+    let judgement = &judgements[0];
     if let Some(reason) = judgement.reason_skipped() {
         return Err(Error::new(reason));
     }
     diagnostics.absorb(judgement.diagnostics());
-    let text = report::run::text(&judgement, input);
-    common.finish(
-        &text,
-        report::run::json(&judgement),
-        judgement.has_failed(),
+    let output = CommandOutput {
+        text: report::run::render_text(judgement, input),
+        json: report::run::to_json(judgement),
+        has_failed: judgement.has_failed(),
         diagnostics,
-    )
+    };
+    output.print(global.format)
 }
 
-/// Nothing is judged, as a debugger may change any value.
-fn debug(common: &Common, builder: &Builder, call: &DebuggedCall) -> Result<Exit> {
-    let (text, has_failed) = match call.open(builder, &|text| note(&style::safe(text))) {
-        Ok(Some(Ok(answer))) => (
-            report::run::answer(&call.suite.problem.interface, call.input, &answer, true),
-            false,
-        ),
-        Ok(Some(Err(reason))) => (failure::field("why", reason), true),
-        Ok(None) => (String::new(), false),
-        Err(BuildError::Rejected(output)) => (
-            failure::compile_error(&call.source.path.to_string_lossy(), &output),
-            true,
-        ),
+/// Runs the call in a debugger, and then shows its answer. The answer is not judged, because the
+/// user may have changed any value in the debugger.
+fn debug(global: &GlobalOptions, builder: &Builder, call: &DebuggedCall) -> Result<ExitStatus> {
+    let mut result = CommandOutput {
+        text: String::new(),
+        json: (),
+        has_failed: false,
+        diagnostics: Diagnostics::default(),
+    };
+    let show_notice = |text: &str| output::print_to_stderr(&style::safe(text));
+    match call.open(builder, &show_notice) {
+        Ok(Some(Ok(answer))) => {
+            let interface = &call.suite.problem.interface;
+            result.text = report::run::answer_field(interface, call.input, &answer, DrawTree::Yes);
+        }
+        Ok(Some(Err(exception))) => {
+            result.text = field("why", exception);
+            result.has_failed = true;
+        }
+        // The user quit before the function returned, or the solution is a whole program.
+        Ok(None) => {}
+        Err(BuildError::Rejected(compiler_output)) => {
+            let path = call.source.path.to_string_lossy();
+            result.text = failure::render_compiler_output(&path, &compiler_output);
+            result.has_failed = true;
+        }
         Err(error) => return Err(error.into()),
-    };
-    common.finish(&text, (), has_failed, Diagnostics::default())
-}
-
-/// Its problem's name, and its id.
-fn solution_at(workspace: &Workspace, file: &Path) -> Result<(String, String)> {
-    let below_solutions = Path::new(SOLUTIONS).join(file.to_string_lossy().replacen("::", "/", 1));
-    let remedy = match workspace
-        .place_of(file)
-        .or_else(|| workspace.place_of(&below_solutions))
-    {
-        Some(Place::Solution { problem, id }) => return Ok((problem, id)),
-        None if file.is_file() => {
-            "it is not under solutions/; `verdikt new PROBLEM FILE` puts it there"
-        }
-        _ => {
-            "this is no solution's file; give a path such as solutions/PROBLEM/FILE, which `verdikt list` shows"
-        }
-    };
-    Err(Error::at(file, remedy))
-}
-
-/// A typed input is run even if it is not valid, since it may be a deliberate try.
-fn objection(builder: &Builder, suite: &Suite) -> Result<Option<Error>> {
-    let case = &suite.cases[0];
-    let input = &suite.load(case)?.input;
-    let mut objection = suite
-        .problem
-        .interface
-        .violation(input)
-        .map(|broken| broken.to_string());
-    if let (None, Some(mut validator)) = (&objection, Validator::build(builder, suite)?) {
-        let said = validator.objections(&[input])?.remove(0);
-        objection = said.map(|said| {
-            format!(
-                "the problem's validator refuses it{}",
-                Validator::aside(&said)
-            )
-        });
     }
-    Ok(objection
-        .map(|objection| case.error(format!("a judge would not give this input: {objection}"))))
+    result.print(global.format)
 }

@@ -1,215 +1,255 @@
+//! `verdikt stress`: searches for an input on which a solution fails or the solutions disagree.
+//!
+//! The search itself is in the crate's `stress` module. This file builds the solutions, starts the
+//! search, saves what it found if `--save` was given, and puts the report together.
+
 use std::time::Duration;
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::context::{Checks, Common, Exit, at_least_one, seconds};
+use super::options::{GlobalOptions, SanitizeOption, parse_duration, parse_positive, random_seed};
+use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Result};
 use crate::language::Builder;
-use crate::report::failure::{compile_error, field};
+use crate::report::fields::field;
+use crate::report::progress::with_progress;
 use crate::report::style::safe;
-use crate::report::{status, stress as report, units};
-use crate::stress::{Caveat, Finding, Participants, Plan, Search};
+use crate::report::{self, failure, units};
+use crate::stress::{Attempt, Caveat, Finding, Participants, Plan, Search};
 use crate::words::{count, quoted_list};
 
 const DEFAULT_RUNS: u64 = 100_000;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const EXAMPLES: &str = "\
+const AFTER_HELP: &str = "\
+verdikt generates inputs from the constraints in problem.json, and runs the solutions on them.
+When a solution fails or the solutions disagree, it makes that input as small as it can.
+
+Solutions marked `expect` (which means that they are wrong on purpose) are skipped unless you name
+them with --solution. If you name only such solutions, they are compared with the unmarked ones.
+
 Examples:
-  verdikt stress two-sum                                 all solutions against each other
-  verdikt stress two-sum --reference brute.rs --save     keep what it finds, with brute.rs's answer
-  verdikt stress two-sum --solution fast.rs --slowest    the input on which fast.rs takes longest";
+  verdikt stress two-sum                                compare all the solutions
+  verdikt stress two-sum --reference brute.rs --save    save the input, with brute.rs's answer
+  verdikt stress two-sum --solution fast.rs --slowest   find the slowest input for fast.rs";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
+#[command(after_help = AFTER_HELP)]
+pub struct StressArguments {
+    /// The problem whose solutions to test
     problem: String,
-    /// Use only the solutions named. One that is meant to fail joins the rest, and only if named
+    /// Use only this solution; repeat the option to name several
     #[arg(short, long, value_name = "FILE")]
     solution: Vec<String>,
-    /// The solution to trust for a saved case's answer
+    /// The solution that you trust; a saved case gets its answer from this solution
     #[arg(long, value_name = "FILE")]
     reference: Option<String>,
-    /// How many inputs to try [default: 100000, or as many as fit in 10 s]
-    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    /// How many inputs to try [default: 100000, or fewer if they take over 10 seconds]
+    #[arg(long, value_name = "N", value_parser = parse_positive)]
     runs: Option<usize>,
     /// How long to search
-    #[arg(short, long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(short, long, value_name = "SECONDS", value_parser = parse_duration)]
     time: Option<Duration>,
-    /// Repeat an earlier run's inputs
+    /// Generate the same inputs as the earlier run that printed this seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Keep lists and strings this short, where the constraints allow
+    /// Limit lists and strings to this length, where the constraints allow it
     #[arg(long, value_name = "N")]
     max_size: Option<usize>,
-    /// How long to shrink what is found
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    /// How long to spend on making a failing input smaller
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_duration)]
     shrink_time: Duration,
-    /// Look for the input that takes longest
+    /// Search for the input on which a solution takes the longest
     #[arg(long)]
     slowest: bool,
     #[command(flatten)]
-    checks: Checks,
-    /// Store what is found as a case
+    checks: SanitizeOption,
+    /// Save the input that is found as a new case
     #[arg(long)]
     save: bool,
 }
 
-/// The JSON document, and the text that says the same.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Report {
-    #[serde(skip)]
-    text: String,
-    seed: u64,
-    runs: u64,
-    compared: u64,
-    counterexample: Option<Json>,
-    slowest: Option<Json>,
-    saved: Option<String>,
-    compile_errors: Vec<Json>,
-    unread: Vec<String>,
-}
-
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let (suite, mut diagnostics) = common.open(&arguments.problem)?;
-    let builder = suite
-        .workspace
-        .builder(common.strict)
-        .sanitizing(arguments.checks.sanitize);
-    let Participants {
-        members,
-        rejected,
-        warnings,
-    } = status::narrate(|say| {
-        say(format_args!("building"));
-        Participants::build(
-            &builder,
-            &suite,
-            &arguments.solution,
-            arguments.reference.as_deref(),
-        )
-    })?;
-    diagnostics
-        .warnings
-        .extend(warnings.into_iter().chain(suite.doubt_about_new_inputs()));
-    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1 << 32));
-    let mut report = Report {
-        seed,
-        unread: suite.problem.interface.constraints.unread.clone(),
-        ..Report::default()
-    };
-    for (id, output) in &rejected {
-        report.text += &(compile_error(id, output) + "\n");
-        report
-            .compile_errors
-            .push(json!({"solution": id, "message": output}));
-    }
-
-    if !members.is_empty() {
-        let mut search = Search::build(&builder, &suite, members, arguments.plan(seed))?;
-        let finding = status::narrate(|say| search.run(say));
-        let elapsed = units::duration(search.start.elapsed());
-        if let Some(mut finding) = diagnostics.keep(finding) {
-            if let Finding::Counterexample { attempt, .. } = &mut finding {
-                diagnostics.keep(
-                    search
-                        .cross_check
-                        .investigate(&builder, &suite.problem, attempt),
-                );
-            }
-            diagnostics.warnings.extend(search.warnings(&finding));
-            let added = report.add(
-                &finding,
-                &search,
-                &builder,
-                common,
-                arguments,
-                &mut diagnostics,
-            );
-            diagnostics.keep(added);
-        }
-        if !rejected.is_empty() {
-            let names = quoted_list(rejected.iter().map(|(id, _)| id));
-            report.text += &format!(
-                "not searched, because of a compile error: {}\n",
-                safe(names)
-            );
-        }
-        report.runs = search.runs;
-        report.compared = search.compared();
-        report.text += &format!(
-            "{} in {elapsed}, seed {seed}\n",
-            count(search.runs as usize, "input")
-        );
-    }
-    let has_failed = !rejected.is_empty() || report.counterexample.is_some();
-    common.finish(&report.text, &report, has_failed, diagnostics)
-}
-
-impl Report {
-    fn add(
-        &mut self,
-        finding: &Finding,
-        search: &Search,
-        builder: &Builder,
-        common: &Common,
-        asked: &Arguments,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<()> {
-        self.text += &report::finding(finding, search);
-        let attempt = match finding {
-            Finding::Nothing => return Ok(()),
-            Finding::Counterexample {
-                attempt, caveat, ..
-            } => {
-                let found = self.counterexample.insert(report::json(attempt, search));
-                found["passesAlone"] = json!(*caveat == Some(Caveat::PassesAlone));
-                attempt
-            }
-            Finding::Slowest(attempt) => {
-                self.slowest = Some(report::json(attempt, search));
-                attempt
-            }
-        };
-        if asked.save {
-            let has_reference = asked.reference.is_some();
-            let saved = status::narrate(|say| {
-                search.save(builder, attempt, has_reference, say, diagnostics)
-            })?;
-            let bless = common
-                .rerun()
-                .verdikt("bless", &[&search.suite.problem.name]);
-            self.text += &report::saved(&saved, has_reference, &bless);
-            self.saved = Some(saved.path.to_string_lossy().into_owned());
-        } else {
-            // A search for the slowest follows measured times, which no seed repeats.
-            let repeat = if asked.slowest {
-                String::new()
-            } else {
-                format!("--seed {} ", self.seed)
-            };
-            self.text += &field("keep it", format!("run again with {repeat}--save"));
-        }
-        Ok(())
-    }
-}
-
-impl Arguments {
-    fn plan(&self, seed: u64) -> Plan {
+impl StressArguments {
+    fn search_plan(&self, seed: u64) -> Plan {
+        // The default limits apply only if the user set neither limit.
         let (runs, time) = match (self.runs, self.time) {
             (None, None) => (DEFAULT_RUNS, Some(DEFAULT_TIME)),
-            (runs, time) => (runs.map_or(u64::MAX, |runs| runs as u64), time),
+            (None, Some(time)) => (u64::MAX, Some(time)),
+            (Some(runs), time) => (runs as u64, time),
         };
-        let max_size = self.max_size.unwrap_or(usize::MAX);
         Plan {
             seed,
             wants_slowest: self.slowest,
-            max_size,
+            max_size: self.max_size.unwrap_or(usize::MAX),
             runs,
             time,
             shrink_time: self.shrink_time,
         }
+    }
+}
+
+/// The body of the JSON document. Users' scripts read these keys, so they must not change.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StressBody {
+    seed: u64,
+    /// How many inputs were tried.
+    runs: u64,
+    /// On how many of them the answers were compared.
+    compared: u64,
+    counterexample: Option<Json>,
+    slowest: Option<Json>,
+    /// The path of the case file that has the input, after `--save`.
+    saved: Option<String>,
+    compile_errors: Vec<Json>,
+    /// The statement's rules that no constraint covers.
+    unread: Vec<String>,
+}
+
+pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitStatus> {
+    let (suite, mut diagnostics) = global.open_problem(&arguments.problem)?;
+    let builder = suite
+        .workspace
+        .builder(global.strict)
+        .sanitizing(arguments.checks.sanitize);
+    let reference = arguments.reference.as_deref();
+    let participants = with_progress(|progress| {
+        progress(format_args!("building"));
+        Participants::build(&builder, &suite, &arguments.solution, reference)
+    })?;
+    diagnostics.warnings.extend(participants.warnings);
+    if let Some(warning) = suite.doubt_about_new_inputs() {
+        diagnostics.warnings.push(warning);
+    }
+
+    let seed = arguments.seed.unwrap_or_else(random_seed);
+    let mut session = StressSession {
+        global,
+        arguments,
+        builder: &builder,
+        text: String::new(),
+        json: StressBody {
+            seed,
+            unread: suite.problem.interface.constraints.unread.clone(),
+            ..StressBody::default()
+        },
+        not_compiled: Vec::new(),
+        diagnostics,
+    };
+    for (solution, compiler_output) in &participants.rejected {
+        session.report_compile_error(solution, compiler_output);
+    }
+    if !participants.members.is_empty() {
+        let plan = arguments.search_plan(seed);
+        session.run_search(Search::build(&builder, &suite, participants.members, plan)?);
+    }
+
+    let output = CommandOutput {
+        has_failed: !session.not_compiled.is_empty() || session.json.counterexample.is_some(),
+        text: session.text,
+        json: session.json,
+        diagnostics: session.diagnostics,
+    };
+    output.print(global.format)
+}
+
+/// One run of the command, with its report so far as text and as JSON.
+struct StressSession<'a> {
+    global: &'a GlobalOptions,
+    arguments: &'a StressArguments,
+    builder: &'a Builder,
+    text: String,
+    json: StressBody,
+    /// The names of the solutions that have a compile error.
+    not_compiled: Vec<&'a str>,
+    diagnostics: Diagnostics,
+}
+
+impl<'a> StressSession<'a> {
+    fn report_compile_error(&mut self, solution: &'a str, compiler_output: &str) {
+        self.text += &failure::render_compiler_output(solution, compiler_output);
+        self.text.push('\n');
+        self.json
+            .compile_errors
+            .push(json!({"solution": solution, "message": compiler_output}));
+        self.not_compiled.push(solution);
+    }
+
+    fn run_search(&mut self, mut search: Search) {
+        let result = with_progress(|progress| search.run(progress));
+        let elapsed = units::duration(search.start.elapsed());
+        match result {
+            Ok(finding) => self.report_finding(finding, &mut search),
+            Err(error) => self.diagnostics.errors.push(error),
+        }
+        if !self.not_compiled.is_empty() {
+            let names = safe(quoted_list(&self.not_compiled));
+            self.text += &format!("not tested, because of a compile error: {names}\n");
+        }
+        self.json.runs = search.runs;
+        self.json.compared = search.compared();
+        let inputs = count(search.runs as usize, "input");
+        self.text += &format!("{inputs} in {elapsed}, seed {}\n", self.json.seed);
+    }
+
+    fn report_finding(&mut self, mut finding: Finding, search: &mut Search) {
+        if let Finding::Counterexample { attempt, .. } = &mut finding {
+            // This adds details for the report, such as the lines at which a solution crashed.
+            let problem = &search.suite.problem;
+            let result = search
+                .cross_check
+                .investigate(self.builder, problem, attempt);
+            self.diagnostics.keep(result);
+        }
+        self.diagnostics.warnings.extend(search.warnings(&finding));
+        self.text += &report::stress::render_finding(&finding, search);
+
+        let attempt = match &finding {
+            Finding::Nothing => return,
+            Finding::Counterexample {
+                attempt, caveat, ..
+            } => {
+                let mut counterexample = report::stress::finding_to_json(attempt, search);
+                counterexample["passesAlone"] = json!(*caveat == Some(Caveat::PassesAlone));
+                self.json.counterexample = Some(counterexample);
+                attempt
+            }
+            Finding::Slowest(attempt) => {
+                self.json.slowest = Some(report::stress::finding_to_json(attempt, search));
+                attempt
+            }
+        };
+        if self.arguments.save {
+            let result = self.save(attempt, search);
+            self.diagnostics.keep(result);
+        } else if self.arguments.slowest {
+            // This search is guided by measured times, so the same seed would not repeat it.
+            self.text += &field("keep it", "run again with --save");
+        } else {
+            let advice = format!("run again with --seed {} --save", self.json.seed);
+            self.text += &field("keep it", advice);
+        }
+    }
+
+    /// Stores the input that the search found as a case.
+    fn save(&mut self, attempt: &Attempt, search: &Search) -> Result<()> {
+        let reference = self.arguments.reference.as_deref();
+        let saved = with_progress(|progress| {
+            search.save(
+                self.builder,
+                attempt,
+                reference.is_some(),
+                progress,
+                &mut self.diagnostics,
+            )
+        })?;
+        let bless = self
+            .global
+            .invocation()
+            .command("bless", &[&search.suite.problem.name]);
+        self.text += &report::stress::saved_field(&saved, reference, &bless);
+        self.json.saved = Some(saved.path.to_string_lossy().into_owned());
+        Ok(())
     }
 }

@@ -1,225 +1,301 @@
+//! `verdikt test`: judges the solutions on the stored cases, once or whenever a file is saved.
+//!
+//! A *trial* is one solution on one case, and its name is `problem::solution::case`. The filters on
+//! the command line select trials by that name.
+
 use std::path::{Path, PathBuf};
 use std::{mem, thread};
 
 use clap::Parser;
 use clap::builder::FalseyValueParser;
-use itertools::Itertools;
 
-use super::context::{Checks, Common, Exit, Format, at_least_one, fail, note, print};
 use super::editor;
+use super::options::{GlobalOptions, SanitizeOption, parse_positive};
+use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
 use super::watch::Watcher;
 use crate::error::{Diagnostics, Error, Result};
 use crate::judge::{Judgement, Options, judge};
-use crate::language::Language;
 use crate::language::rust::Rust;
+use crate::language::{Builder, Language};
 use crate::parallel;
-use crate::report::style::{self, FAINT, STRONG, paint};
-use crate::report::{failure, json, junit, status, summary};
+use crate::report::invocation::Invocation;
+use crate::report::json::TestBody;
+use crate::report::progress::with_progress;
+use crate::report::style::{self, BOLD, DIM, paint};
+use crate::report::{failure, junit, summary};
 use crate::words::{quoted_list, shorten};
 use crate::worker::supervisor;
 use crate::workspace::write::OutputKind;
 use crate::workspace::{Selection, Suite, Workspace};
 
-const FAILURES_IN_FULL: usize = 3;
+/// Without `--verbose`, this many failures of each solution are shown in full.
+const MAX_FULL_REPORTS: usize = 3;
+const MAX_FILE_LIST_CHARS: usize = 200;
+/// `--junit` may overwrite an earlier report, but no other file.
 const JUNIT_REPORT: OutputKind = OutputKind {
     name: "a JUnit report",
     remedy: "give --junit the name of a new file, such as report.xml",
-    is_own: |text| {
-        text.starts_with("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"verdikt\"")
-    },
+    is_own: is_junit_report,
 };
-const EXAMPLES: &str = "\
-A trial is named problem::solution::case. A filter that is in no name may be a path, or @PROBLEM.
+const AFTER_HELP: &str = "\
+A trial is one solution on one case, and its name is problem::solution::case. A FILTER can be
+any part of such a name, a path, or @PROBLEM for exactly one problem.
 
 Examples:
-  verdikt test open-the-lock             one problem
-  verdikt test packed_bfs.rs::examples   one file of cases, on one solution
-  verdikt test solutions/a/brute.py      a solution, a case file or a folder, by its path
-  verdikt test @a                        the problem `a`, and no other whose name holds an a
+  verdikt test open-the-lock             judge one problem
+  verdikt test packed_bfs.rs::examples   judge one solution on one file of cases
+  verdikt test solutions/a/brute.py      judge the solution at this path
+  verdikt test @a                        judge the problem `a`, not every name with an a in it
   verdikt test --watch                   judge again whenever a file is saved";
 
 #[derive(Parser)]
-#[command(after_help = EXAMPLES)]
-pub struct Arguments {
-    /// Judge only the trials whose names contain one of these
+#[command(after_help = AFTER_HELP)]
+pub struct TestArguments {
+    /// Judge only the trials that match one of these filters [default: all trials]
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
-    /// Match whole names
+    /// Make each filter match a whole trial name, not a part of one
     #[arg(long)]
     exact: bool,
-    /// Leave out the trials whose names contain this
+    /// Leave out the trials that match this filter
     #[arg(long, value_name = "FILTER")]
     skip: Vec<String>,
-    /// Keep running, and judge again what each saved file affects
+    /// Keep running, and whenever a file is saved, judge the affected trials again
     #[arg(short, long)]
     watch: bool,
-    /// Give each case a fresh process
+    /// Run each case in a new process
     #[arg(long, env = "VERDIKT_ISOLATE", value_parser = FalseyValueParser::new())]
     isolate: bool,
     #[command(flatten)]
-    checks: Checks,
-    /// Run every case of a solution, even after three TLEs
+    checks: SanitizeOption,
+    /// Run all of a solution's cases, even after it has exceeded the time limit three times
     #[arg(long, env = "VERDIKT_RUN_ALL", value_parser = FalseyValueParser::new())]
     run_all: bool,
-    /// How many solutions to build or run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = at_least_one)]
+    /// How many solutions to build or run at once [default: the number of CPU cores]
+    #[arg(short, long, value_name = "N", value_parser = parse_positive)]
     jobs: Option<usize>,
     /// Show every failure in full, not only the first few of each solution
     #[arg(short, long)]
     verbose: bool,
-    /// Also write the results as JUnit XML, to a new file or over an earlier report
+    /// Also write the results to this file as JUnit XML; an earlier report is replaced
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Result<Exit> {
-    let workspace = common.workspace()?;
+fn is_junit_report(text: &str) -> bool {
+    text.starts_with("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"verdikt\"")
+}
+
+pub fn run(global: &GlobalOptions, arguments: &TestArguments) -> Result<ExitStatus> {
+    let workspace = global.find_workspace()?;
     if let Some(path) = &arguments.junit {
         JUNIT_REPORT.check(path)?;
     }
+    let current_folder = Path::new("");
     let selection = Selection::new(&arguments.filters, &arguments.skip, arguments.exact)
-        .with_places(&workspace, Path::new(""));
-    if !arguments.watch {
-        return judge_once(common, arguments, &workspace, &selection);
-    }
-    let (mut watcher, mut within) = (Watcher::new(workspace), Vec::new());
-    loop {
-        if let Err(error) = watcher.reload() {
-            fail(common.format, "test", error);
-        } else {
-            judge_once(
-                common,
-                arguments,
-                &watcher.workspace,
-                &Selection {
-                    within,
-                    ..selection.clone()
-                },
-            )?;
-            editor::refresh(&watcher.workspace).unwrap_or_else(|error| note(&style::error(&error)));
-        }
-        note(
-            &(paint(
-                FAINT,
-                "watching cases/, solutions/ and your libraries; Ctrl-C stops",
-            ) + "\n"),
-        );
-        let changed = watcher.changes();
-        let names = changed.iter().map(|path| path.display()).join(", ");
-        note(&format!(
-            "\n{}\n",
-            paint(STRONG, format_args!("changed: {}", shorten(&names, 200)))
-        ));
-        within = watcher.affected_by(&changed).unwrap_or_default();
+        .with_places(&workspace, current_folder);
+    if arguments.watch {
+        watch(global, arguments, workspace, selection)
+    } else {
+        judge_once(global, arguments, &workspace, &selection)
     }
 }
 
+/// Judges the selected trials, and then judges the affected ones after every change to a file.
+/// It returns only if the output cannot be written.
+fn watch(
+    global: &GlobalOptions,
+    arguments: &TestArguments,
+    workspace: Workspace,
+    mut selection: Selection,
+) -> Result<ExitStatus> {
+    let mut watcher = Watcher::new(workspace);
+    loop {
+        match watcher.reload_config() {
+            Ok(()) => {
+                judge_once(global, arguments, watcher.workspace(), &selection)?;
+                if let Err(error) = editor::refresh_project(watcher.workspace()) {
+                    output::print_to_stderr(&style::error(&error));
+                }
+            }
+            Err(error) => output::print_fatal_error(global.format, "test", error),
+        }
+        let notice = "watching cases/, solutions/ and your libraries; press Ctrl-C to stop";
+        output::print_to_stderr(&format!("{}\n", paint(DIM, notice)));
+
+        let changed = watcher.wait_for_changes();
+        print_changed_files(&changed);
+        // An empty list does not narrow the selection.
+        selection.within = watcher.affected_trials(&changed).unwrap_or_default();
+    }
+}
+
+fn print_changed_files(paths: &[PathBuf]) {
+    let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    let line = format!(
+        "changed: {}",
+        shorten(&names.join(", "), MAX_FILE_LIST_CHARS)
+    );
+    output::print_to_stderr(&format!("\n{}\n", paint(BOLD, line)));
+}
+
 fn judge_once(
-    common: &Common,
-    arguments: &Arguments,
+    global: &GlobalOptions,
+    arguments: &TestArguments,
     workspace: &Workspace,
     selection: &Selection,
-) -> Result<Exit> {
+) -> Result<ExitStatus> {
+    let builder = workspace
+        .builder(global.strict)
+        .sanitizing(arguments.checks.sanitize);
+    thread::scope(|scope| {
+        // Asking rustc about itself is the slowest step of a run whose builds are all cached, so it
+        // starts now. Only a Rust build waits for the answer, and that build reports any error.
+        scope.spawn(|| Rust.find_tools(&builder));
+        scope.spawn(supervisor::start_ahead);
+        judge_and_report(global, arguments, workspace, selection, &builder)
+    })
+}
+
+fn judge_and_report(
+    global: &GlobalOptions,
+    arguments: &TestArguments,
+    workspace: &Workspace,
+    selection: &Selection,
+    builder: &Builder,
+) -> Result<ExitStatus> {
     let threads = arguments.jobs.unwrap_or_else(parallel::cores);
+    let mut diagnostics = Diagnostics::default();
+    let suites = with_progress(|progress| {
+        workspace.discover(selection, threads, progress, &mut diagnostics)
+    });
+    // Trials can also be missing because a file is broken, or because `--watch` left them out.
+    // The filters are not to blame then.
+    if diagnostics.errors.is_empty() && selection.within.is_empty() {
+        diagnostics.keep(check_filters_match(selection, &suites));
+    }
+
     let options = Options {
         threads,
         isolate: arguments.isolate,
         run_all: arguments.run_all,
         transcribe: false,
     };
-    let builder = workspace
-        .builder(common.strict)
-        .sanitizing(arguments.checks.sanitize);
-    thread::scope(|scope| {
-        // The slowest question of a warm run. Only a Rust build waits for it, and reports its failure.
-        scope.spawn(|| Rust.find_tools(&builder));
-        scope.spawn(supervisor::start_ahead);
-        let mut diagnostics = Diagnostics::default();
-        let suites =
-            status::narrate(|say| workspace.discover(selection, threads, say, &mut diagnostics));
-        if diagnostics.errors.is_empty() && selection.within.is_empty() {
-            diagnostics.errors.extend(unmatched(selection, &suites));
-        }
-        let judgements = status::narrate(|say| judge(&builder, &suites, options, say, |_, _| {}));
-        let exit = report(common, arguments, &judgements, diagnostics);
-        if !arguments.watch {
-            // The process is about to end, and freeing many cases one by one would take a tenth of the run.
-            mem::forget(suites);
-        }
-        exit
-    })
+    let judgements =
+        with_progress(|progress| judge(builder, &suites, options, progress, |_, _| {}));
+    let status = print_results(global, arguments, &judgements, diagnostics);
+    if !arguments.watch {
+        // The process is about to end. Freeing many cases one by one would take a tenth of the run.
+        mem::forget(suites);
+    }
+    status
 }
 
-fn report(
-    common: &Common,
-    arguments: &Arguments,
+fn print_results(
+    global: &GlobalOptions,
+    arguments: &TestArguments,
     judgements: &[Judgement],
     mut diagnostics: Diagnostics,
-) -> Result<Exit> {
-    let rerun = common.rerun();
+) -> Result<ExitStatus> {
+    let invocation = global.invocation();
     if let Some(path) = &arguments.junit {
-        let xml = junit::render(judgements, &diagnostics.errors, &rerun);
+        let xml = junit::render(judgements, &diagnostics.errors, &invocation);
         diagnostics.keep(JUNIT_REPORT.write(path, xml.as_bytes()));
     }
-    judgements
-        .iter()
-        .for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
-    diagnostics.drop_repeats();
-    let has_failed = judgements.iter().any(Judgement::has_failed);
-    if common.format == Format::Json {
-        return common.finish("", json::test(judgements, &rerun), has_failed, diagnostics);
+    for judgement in judgements {
+        diagnostics.absorb(judgement.diagnostics());
     }
-    let most_in_full = if arguments.verbose {
-        usize::MAX
-    } else {
-        FAILURES_IN_FULL
+    diagnostics.drop_repeats();
+    let error_count = diagnostics.errors.len();
+
+    // There can be thousands of trials, so only the format that will be printed is filled in.
+    let mut results = CommandOutput {
+        text: String::new(),
+        json: TestBody::default(),
+        has_failed: judgements.iter().any(Judgement::has_failed),
+        diagnostics,
     };
-    let blocks = judgements
-        .iter()
-        .flat_map(|judgement| failure::of_solution(judgement, most_in_full, &rerun));
-    let text = blocks.map(|block| block + "\n").collect::<String>() + &summary::tables(judgements);
-    let totals = summary::totals(judgements, diagnostics.errors.len());
-    let exit = common.finish(&text, (), has_failed, diagnostics)?;
-    print(&totals).map(|()| exit)
+    if global.format == OutputFormat::Json {
+        results.json = TestBody::new(judgements, &invocation);
+        return results.print(global.format);
+    }
+    results.text = render_failures(arguments, judgements, &invocation);
+    results.text += &summary::tables(judgements);
+    let status = results.print(global.format)?;
+    // The totals come last, after the warnings and errors.
+    output::print(&summary::totals_line(judgements, error_count))?;
+    Ok(status)
 }
 
-/// A filter that matches nothing is a slip, and must not look like success.
-fn unmatched(selection: &Selection, suites: &[Suite]) -> Option<Error> {
-    if let Some(suite) = suites
-        .first()
-        .filter(|_| suites.iter().all(|suite| suite.entries.is_empty()))
-    {
-        return suite.refuse_only_stubs().err();
+fn render_failures(
+    arguments: &TestArguments,
+    judgements: &[Judgement],
+    invocation: &Invocation,
+) -> String {
+    let max_reports = if arguments.verbose {
+        usize::MAX
+    } else {
+        MAX_FULL_REPORTS
+    };
+    let mut text = String::new();
+    for judgement in judgements {
+        for report in failure::solution_reports(judgement, max_reports, invocation) {
+            text += &report;
+            text.push('\n');
+        }
     }
-    let is_matched = |filter: &&String| {
-        let alone = Selection {
-            filters: vec![(*filter).clone()],
-            ..selection.clone()
-        };
-        let mut names = suites.iter().flat_map(|suite| {
-            suite
-                .entries
+    text
+}
+
+/// Returns an error if a filter matches no trial. Such a filter is probably misspelt, and the run
+/// must not look like a success.
+fn check_filters_match(selection: &Selection, suites: &[Suite]) -> Result<()> {
+    let has_solutions = suites.iter().any(|suite| !suite.entries.is_empty());
+    if !has_solutions && let Some(suite) = suites.first() {
+        // Problems were selected, so they lack trials only because their solutions are stubs.
+        return suite.refuse_only_stubs();
+    }
+    if selection.filters.len() == 1 && !suites.is_empty() {
+        // The only filter selected these suites, so there is no need to list their trials.
+        return Ok(());
+    }
+    let unmatched: Vec<&String> = selection
+        .filters
+        .iter()
+        .filter(|filter| !matches_a_trial(filter, selection, suites))
+        .collect();
+    let advice = "trials are named problem::solution::case, \
+                  and `verdikt list` shows the problems and solutions";
+    if !unmatched.is_empty() {
+        return Err(Error::new(format!(
+            "no trial matches {}; {advice}",
+            quoted_list(unmatched)
+        )));
+    }
+    if suites.is_empty() {
+        return Err(Error::new(format!(
+            "--skip leaves no trial to run; {advice}"
+        )));
+    }
+    Ok(())
+}
+
+/// Returns true if the selection would have a trial with this as its only filter.
+fn matches_a_trial(filter: &str, selection: &Selection, suites: &[Suite]) -> bool {
+    let with_one_filter = Selection {
+        filters: vec![filter.to_owned()],
+        ..selection.clone()
+    };
+    for suite in suites {
+        for entry in &suite.entries {
+            if suite
+                .trial_names(entry)
                 .iter()
-                .flat_map(|entry| suite.trial_names(entry))
-        });
-        names.any(|name| alone.selects(&name))
-    };
-    let idle: Vec<_> = match &selection.filters[..] {
-        [_] if !suites.is_empty() => Vec::new(),
-        filters => filters
-            .iter()
-            .filter(|filter| !is_matched(filter))
-            .collect(),
-    };
-    let remedy = "trials are named problem::solution::case, and `verdikt list` shows what there is";
-    match (&idle[..], suites) {
-        ([], [_, ..]) => None,
-        ([], []) => Some(Error::new(format!(
-            "--skip leaves no trial to run; {remedy}"
-        ))),
-        _ => Some(Error::new(format!(
-            "no trial matches {}; {remedy}",
-            quoted_list(idle)
-        ))),
+                .any(|name| with_one_filter.selects(name))
+            {
+                return true;
+            }
+        }
     }
+    false
 }

@@ -1,7 +1,10 @@
-//! `verdikt test --watch`: notices saved files, and says which trials they affect.
+//! Notices changed files for `verdikt test --watch`, and works out which trials they affect.
 //!
-//! It polls. That works on every file system and through every editor's way of saving, and a
-//! workspace of ten thousand files takes some 20 ms to look over.
+//! A trial is one solution on one case, and its name is `problem::solution::case`.
+//!
+//! The watcher polls: it takes a snapshot of the files' metadata several times a second, and
+//! compares the snapshots. Polling works on every file system, and with every editor's way of
+//! saving. A snapshot of ten thousand files takes about 20 ms.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
@@ -14,180 +17,226 @@ use crate::files::{self, Found, has_extension};
 use crate::language::CONFIG_FILE;
 use crate::workspace::{CASES, SOLUTIONS, Workspace, trial_name};
 
-const PAUSE: Duration = Duration::from_millis(100);
-/// The first two are watched whole, and tools fill the others.
-const NO_LIBRARIES: [&str; 4] = [CASES, SOLUTIONS, "target", "node_modules"];
+const MIN_PAUSE: Duration = Duration::from_millis(100);
+/// A pause is at least this many times as long as a snapshot takes. However large the workspace
+/// is, watching it then uses at most a tenth of one core.
+const PAUSE_FACTOR: u32 = 10;
+/// The top-level folders that are not searched for shared code. All files in the first two are
+/// watched anyway, and the other two are filled by tools.
+const SKIPPED_FOLDERS: [&str; 4] = [CASES, SOLUTIONS, "target", "node_modules"];
+/// The extensions of files that a build can read although they are not source code: compiled
+/// libraries, and `go.mod`.
+const BUILD_INPUT_EXTENSIONS: [&str; 4] = ["a", "so", "dylib", "mod"];
+const ANY_DEPTH: usize = usize::MAX;
 
-/// For each file, what any write changes, even one that restores the modification time.
-type Snapshot = BTreeMap<PathBuf, (u64, u64, i64, i64)>;
+/// The state of each watched file, by its path.
+type Snapshot = BTreeMap<PathBuf, FileState>;
+
+/// Metadata that changes with every write. It has the status change time (ctime), because a
+/// program can set the modification time back.
+#[derive(Clone, PartialEq)]
+struct FileState {
+    inode: u64,
+    size: u64,
+    ctime_seconds: i64,
+    ctime_nanoseconds: i64,
+}
 
 pub struct Watcher {
-    pub workspace: Workspace,
-    seen: Snapshot,
+    workspace: Workspace,
+    /// The files as they were when changes were last reported.
+    snapshot: Snapshot,
 }
 
 impl Watcher {
     pub fn new(workspace: Workspace) -> Self {
         Self {
-            seen: snapshot(&workspace),
+            snapshot: take_snapshot(&workspace),
             workspace,
         }
     }
 
-    /// Reads `verdikt.toml` again, and with it learns which libraries to watch.
-    pub fn reload(&mut self) -> Result<()> {
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// Reads `verdikt.toml` again. That file also says which library folders to watch.
+    pub fn reload_config(&mut self) -> Result<()> {
         let workspace = Workspace::at(self.workspace.root())?;
-        let has_other_libraries = workspace.config().libraries != self.workspace.config().libraries;
-        if has_other_libraries {
-            self.seen = snapshot(&workspace);
+        if workspace.config().libraries != self.workspace.config().libraries {
+            // Without a new snapshot, the files of a new library would all count as changed.
+            self.snapshot = take_snapshot(&workspace);
         }
         self.workspace = workspace;
         Ok(())
     }
 
-    /// Waits until files have changed and gone quiet again, and returns them.
-    pub fn changes(&mut self) -> Vec<PathBuf> {
-        let mut previous = self.seen.clone();
-        let mut pause = PAUSE;
+    /// Waits until files have changed and have then stayed the same for one pause. Returns the
+    /// paths of the files that were changed, added or removed.
+    pub fn wait_for_changes(&mut self) -> Vec<PathBuf> {
+        let mut previous = self.snapshot.clone();
+        let mut pause = MIN_PAUSE;
         loop {
             thread::sleep(pause);
             let start = Instant::now();
-            let now = snapshot(&self.workspace);
-            // However large the workspace, looking takes at most a tenth of one core.
-            pause = PAUSE.max(10 * start.elapsed());
-            if now != self.seen && now == previous {
-                let before = std::mem::replace(&mut self.seen, now);
-                let mut paths: BTreeSet<_> =
-                    before.keys().chain(self.seen.keys()).cloned().collect();
-                paths.retain(|path| before.get(path) != self.seen.get(path));
-                return Vec::from_iter(paths);
+            let current = take_snapshot(&self.workspace);
+            pause = MIN_PAUSE.max(PAUSE_FACTOR * start.elapsed());
+            if current != self.snapshot && current == previous {
+                let changed = changed_paths(&self.snapshot, &current);
+                self.snapshot = current;
+                return changed;
             }
-            previous = now;
+            previous = current;
         }
     }
 
-    /// How the names of the affected trials start. Nothing if any trial may be affected.
-    pub fn affected_by(&self, changed: &[PathBuf]) -> Option<Vec<String>> {
-        let prefix = |path: &PathBuf| {
-            let is_solution = |problem| {
-                self.workspace
-                    .list_solutions(problem, &mut Diagnostics::default())
-                    .contains(path)
-            };
-            match path.to_str()?.split('/').collect::<Vec<_>>()[..] {
-                [SOLUTIONS, problem, file]
-                    if is_solution(problem) && !self.is_imported(path, problem) =>
-                {
-                    Some(trial_name(problem, file, ""))
-                }
-                [CASES | SOLUTIONS, problem, _, ..] => Some(format!("{problem}::")),
-                _ => None,
-            }
-        };
-        changed.iter().map(prefix).collect()
+    /// Returns prefixes of the names of the trials that the changed files affect, such as
+    /// `two-sum::` or `two-sum::map.rs::`. Returns `None` if any trial may be affected.
+    pub fn affected_trials(&self, changed: &[PathBuf]) -> Option<Vec<String>> {
+        let mut prefixes = Vec::new();
+        for path in changed {
+            prefixes.push(self.trial_prefix(path)?);
+        }
+        Some(prefixes)
     }
 
-    /// Whether another solution of the problem seems to draw on this one.
-    fn is_imported(&self, path: &Path, problem: &str) -> bool {
-        let (name, stem) = (
-            files::name_of(path),
-            path.file_stem().unwrap_or_default().display(),
-        );
-        let forms = [
-            format!("{name}\""),
-            format!("./{stem}"),
-            format!("import {stem}"),
-            format!("from {stem} "),
-            format!("mod {stem};"),
-        ];
+    /// Returns `None` for a file that does not belong to one problem, such as a shared header.
+    fn trial_prefix(&self, path: &Path) -> Option<String> {
+        let components: Vec<&str> = path.to_str()?.split('/').collect();
+        match components[..] {
+            [SOLUTIONS, problem, file] if self.is_independent_solution(path, problem) => {
+                Some(trial_name(problem, file, ""))
+            }
+            [CASES | SOLUTIONS, problem, _, ..] => Some(format!("{problem}::")),
+            _ => None,
+        }
+    }
+
+    /// Returns true if the file is a solution, and no other solution of the problem seems to
+    /// import it.
+    fn is_independent_solution(&self, path: &Path, problem: &str) -> bool {
         let solutions = self
             .workspace
             .list_solutions(problem, &mut Diagnostics::default());
-        let others = solutions.iter().filter(|other| *other != path);
-        let mut texts = others.filter_map(|other| self.workspace.read(other).ok());
-        texts.any(|text| forms.iter().any(|form| text.contains(form)))
+        if !solutions.iter().any(|solution| solution == path) {
+            return false;
+        }
+        for other in &solutions {
+            if other != path
+                && let Ok(code) = self.workspace.read(other)
+                && seems_to_import(&code, path)
+            {
+                return false;
+            }
+        }
+        true
     }
 }
 
-/// A library may be a folder to which builds and reports are written too, so only its code counts.
-fn code_in(workspace: &Workspace, library: &Path) -> Vec<PathBuf> {
-    let mut found = walk(workspace, library, 1);
-    let below = found
-        .iter()
-        .filter(|found| found.is_folder && !found.path.ends_with("target"));
-    found.extend(Vec::from_iter(
-        below.flat_map(|folder| walk(workspace, &folder.path, usize::MAX)),
-    ));
-    let is_code = |path: &PathBuf| {
-        path.extension().is_none()
-            || workspace.config().is_code(path)
-            || path.ends_with("Cargo.toml")
-    };
-    found
+/// Guesses whether the code imports the file, by searching for each language's way of naming it.
+fn seems_to_import(code: &str, path: &Path) -> bool {
+    let name = files::name_of(path);
+    let stem = path.file_stem().unwrap_or_default().display();
+    let spellings = [
+        format!("{name}\""),      // #include "other.cpp"
+        format!("./{stem}"),      // require("./other")
+        format!("import {stem}"), // import other
+        format!("from {stem} "),  // from other import solve
+        format!("mod {stem};"),   // mod other;
+    ];
+    spellings.iter().any(|spelling| code.contains(spelling))
+}
+
+fn changed_paths(before: &Snapshot, after: &Snapshot) -> Vec<PathBuf> {
+    let all_paths: BTreeSet<&PathBuf> = before.keys().chain(after.keys()).collect();
+    all_paths
         .into_iter()
-        .map(|found| found.path)
-        .filter(is_code)
+        .filter(|&path| before.get(path) != after.get(path))
+        .cloned()
         .collect()
 }
 
-/// A solution can name a file anywhere in the workspace, as in `#include "../../lib/dsu.h"`.
-fn other_code(workspace: &Workspace) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for Found { path, is_folder } in walk(workspace, Path::new(""), 1) {
-        let is_skipped = NO_LIBRARIES.contains(&files::name_of(&path));
-        let is_virtual_environment = workspace.path(&path).join("pyvenv.cfg").exists();
-        if !is_folder {
-            paths.push(path);
-        } else if !is_skipped && !is_virtual_environment {
-            paths.extend(
-                walk(workspace, &path, usize::MAX)
-                    .into_iter()
-                    .map(|found| found.path),
-            );
+fn take_snapshot(workspace: &Workspace) -> Snapshot {
+    let mut snapshot = Snapshot::new();
+    for path in watched_paths(workspace) {
+        if !is_editor_backup(&path)
+            && let Ok(metadata) = workspace.path(&path).metadata()
+            && metadata.is_file()
+        {
+            let state = FileState {
+                inode: metadata.ino(),
+                size: metadata.len(),
+                ctime_seconds: metadata.ctime(),
+                ctime_nanoseconds: metadata.ctime_nsec(),
+            };
+            snapshot.insert(path, state);
         }
     }
+    snapshot
+}
+
+/// Returns true for a swap file or a backup, which editors keep beside the real file.
+fn is_editor_backup(path: &Path) -> bool {
+    let name = files::name_of(path);
+    name.starts_with('#') || name.ends_with('~')
+}
+
+fn watched_paths(workspace: &Workspace) -> Vec<PathBuf> {
+    let mut paths = vec![PathBuf::from(CONFIG_FILE)];
+    paths.extend(paths_below(workspace, Path::new(CASES)));
+    paths.extend(paths_below(workspace, Path::new(SOLUTIONS)));
+    paths.extend(shared_code(workspace));
+    for library in &workspace.config().libraries {
+        paths.extend(library_code(workspace, library));
+    }
+    paths
+}
+
+/// Returns the code outside `cases/` and `solutions/`. A solution can use a file anywhere in the
+/// workspace, as in `#include "../../lib/dsu.h"`.
+fn shared_code(workspace: &Workspace) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for entry in list(workspace, Path::new(""), 1) {
+        if !entry.is_folder {
+            paths.push(entry.path);
+            continue;
+        }
+        let is_skipped = SKIPPED_FOLDERS.contains(&files::name_of(&entry.path));
+        let is_python_environment = workspace.path(&entry.path).join("pyvenv.cfg").exists();
+        if !is_skipped && !is_python_environment {
+            paths.extend(paths_below(workspace, &entry.path));
+        }
+    }
+    let config = workspace.config();
+    paths.retain(|path| config.is_code(path) || has_extension(path, &BUILD_INPUT_EXTENSIONS));
+    paths
+}
+
+/// Returns the code in a library folder that `verdikt.toml` names. Other files are left out,
+/// because builds and reports may be written into the same folder.
+fn library_code(workspace: &Workspace, library: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for entry in list(workspace, library, 1) {
+        if entry.is_folder && !entry.path.ends_with("target") {
+            paths.extend(paths_below(workspace, &entry.path));
+        }
+        paths.push(entry.path);
+    }
+    let config = workspace.config();
+    // A C++ header may have no extension, like `atcoder/all`.
     paths.retain(|path| {
-        workspace.config().is_code(path) || has_extension(path, &["a", "so", "dylib", "mod"])
+        config.is_code(path) || path.extension().is_none() || path.ends_with("Cargo.toml")
     });
     paths
 }
 
-/// What cannot be read is left for judging to report.
-fn walk(workspace: &Workspace, folder: &Path, depth: usize) -> Vec<Found> {
-    files::walk(workspace.root(), folder, depth, &mut Vec::new())
+fn paths_below(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
+    let entries = list(workspace, folder, ANY_DEPTH);
+    entries.into_iter().map(|entry| entry.path).collect()
 }
 
-fn snapshot(workspace: &Workspace) -> Snapshot {
-    let found = [CASES, SOLUTIONS]
-        .into_iter()
-        .flat_map(|top| walk(workspace, top.as_ref(), usize::MAX));
-    let mut paths: Vec<_> = found.map(|found| found.path).collect();
-    paths.push(CONFIG_FILE.into());
-    paths.extend(other_code(workspace));
-    paths.extend(
-        workspace
-            .config()
-            .libraries
-            .iter()
-            .flat_map(|library| code_in(workspace, library)),
-    );
-
-    let mut snapshot = Snapshot::new();
-    for path in paths {
-        // Editors keep their swap files and backups beside the real ones.
-        let name = files::name_of(&path);
-        let is_scratch = name.starts_with('#') || name.ends_with('~');
-        if let Some(file) = workspace
-            .path(&path)
-            .metadata()
-            .ok()
-            .filter(|file| file.is_file() && !is_scratch)
-        {
-            snapshot.insert(
-                path,
-                (file.ino(), file.len(), file.ctime(), file.ctime_nsec()),
-            );
-        }
-    }
-    snapshot
+/// Lists the files and folders in a folder. Errors are ignored here, because judging reports them.
+fn list(workspace: &Workspace, folder: &Path, max_depth: usize) -> Vec<Found> {
+    let mut ignored_errors = Vec::new();
+    files::walk(workspace.root(), folder, max_depth, &mut ignored_errors)
 }

@@ -1,4 +1,21 @@
-//! The judge as a `cargo test` target. This is the only user of libtest-mimic.
+//! Runs the judge as a `cargo test` target, which also works under cargo-nextest.
+//!
+//! Each *trial*, which is one solution on one case, appears as a test with the name
+//! `problem::solution::case`. An error in the workspace's files appears as a failing test with the
+//! name `problem::error::file`. The libtest-mimic crate prints the results in the format of Rust's
+//! built-in test harness, and no other module uses that crate.
+//!
+//! libtest-mimic expects to run each test by calling a function. But the judge is much faster when
+//! it runs all the cases of a solution together, in one process. So two threads work side by side:
+//!
+//! - One thread runs the judge. Whenever a solution is finished, it puts the results of all that
+//!   solution's trials into the solution's [`PendingResults`].
+//! - The other thread runs libtest-mimic. The function of each test only waits for its result.
+//!
+//! The judge must fill in every `PendingResults`, or the second thread would wait for ever.
+//!
+//! nextest first lists the trials, and then starts this program once for each of them. Listing
+//! must therefore compile nothing, and print nothing but the names.
 
 mod arguments;
 
@@ -11,292 +28,327 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use anstream::{AutoStream, ColorChoice};
-use libtest_mimic::{ColorSetting, Completion, Failed, FormatSetting, Trial};
+use libtest_mimic::{Completion, Failed, FormatSetting, Trial};
 
-use self::arguments::Arguments;
+use self::arguments::LibtestArguments;
 use crate::error::{Diagnostics, Error, Result};
 use crate::judge::{Judgement, Options, judge};
 use crate::language::Builder;
 use crate::parallel;
-use crate::report::failure::Rerun;
-use crate::report::trials::{self, Status};
+use crate::report::invocation::Invocation;
+use crate::report::trials::{self, TrialResult, TrialStatus};
 use crate::report::{style, summary};
 use crate::words::QUIET;
 use crate::worker::{sandbox, supervisor};
 use crate::workspace::write::OutputKind;
 use crate::workspace::{Entry, Selection, Suite, Workspace};
 
-/// No solution is called this, as it has no extension.
-const ERROR_PART: &str = "::error::";
-const FAILURE: u8 = 101;
-const LOG: OutputKind = OutputKind {
+/// The middle of the name of a trial that stands for an error. No solution can be called `error`,
+/// because the name of a solution has a file extension.
+const ERROR_MARKER: &str = "::error::";
+/// The exit code with which Rust's built-in test harness reports a failure.
+const FAILURE_EXIT_CODE: u8 = 101;
+/// The values of an environment variable that mean "off", as they do for `verdikt test`.
+const FALSE_VALUES: [&str; 7] = ["", "0", "n", "no", "f", "false", "off"];
+/// `--logfile` may overwrite an earlier log, but no other file.
+const TEST_LOG: OutputKind = OutputKind {
     name: "a test log",
     remedy: "give --logfile the name of a new file",
     is_own: is_test_log,
 };
 
-pub fn run(words: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let arguments = Arguments::read(words);
-    end_quietly_on_closed_pipe();
+/// The results of one solution's trials. It is empty until the judge has finished that solution.
+type PendingResults = Arc<OnceLock<Vec<TrialResult>>>;
+
+/// Runs or lists the trials. `arguments` is the command line without the program's name.
+pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    let arguments = LibtestArguments::parse_or_exit(arguments);
+    exit_on_panic();
+    // libtest-mimic overwrites any file. Emptying the log here first checks that it may do so.
     if let Some(path) = &arguments.logfile
-        && let Err(error) = LOG.write(path.as_ref(), b"")
+        && let Err(error) = TEST_LOG.write(path.as_ref(), b"")
     {
         anstream::eprint!("{}", style::error(&error));
-        return ExitCode::from(FAILURE);
+        return ExitCode::from(FAILURE_EXIT_CODE);
     }
-    let run = Run {
+    let mut session = TestSession {
         selection: arguments.selection(),
-        colors: colors(&arguments),
+        colors: arguments.color_choice(),
+        threads: arguments
+            .test_threads
+            .map_or_else(parallel::cores, usize::from),
         arguments,
     };
-    // cargo starts a test in its package's folder, and leaves the shell's in this variable.
-    let here = PathBuf::from(env::var_os("PWD").unwrap_or_default());
-    match workspace() {
-        Ok(workspace) => Run {
-            selection: run.selection.with_places(&workspace, &here),
-            ..run
-        }
-        .in_workspace(&workspace),
-        Err(error) => {
-            libtest_mimic::run(&run.arguments.for_mimic(), run.error_trials(&[error])).exit_code()
-        }
-    }
+    let workspace = match find_workspace() {
+        Ok(workspace) => workspace,
+        Err(error) => return session.run_trials(session.error_trials(&[error])),
+    };
+    // A filter can be a path, which is relative to the folder of the user's shell. cargo starts a
+    // test in the package's folder, but it leaves the shell's folder in PWD.
+    let shell_folder = PathBuf::from(env::var_os("PWD").unwrap_or_default());
+    session.selection = session.selection.with_places(&workspace, &shell_folder);
+    session.test_workspace(&workspace)
 }
 
-/// cargo gives --logfile to every test target, so the log may be that of Rust's own harness.
+/// Recognises a log by its first line. cargo passes `--logfile` to every test target, so the log
+/// may also have been written by Rust's built-in harness.
 fn is_test_log(text: &str) -> bool {
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
-    let pattern = r#"^(running \d+ tests?|\{ "type": "suite".*|(ok|failed|ignored)(: .*)? [\w:]+|.+::.+: test)$"#;
-    regex_lite::Regex::new(pattern)
-        .expect("the pattern is valid")
-        .is_match(first_line)
+    let first_line_patterns = [
+        r"running \d+ tests?",                // the usual format
+        r#"\{ "type": "suite".*"#,            // --format json
+        r"(ok|failed|ignored)(: .*)? [\w:]+", // the built-in harness
+        r".+::.+: test",                      // --list
+    ];
+    let pattern = format!("^({})$", first_line_patterns.join("|"));
+    let regex = regex_lite::Regex::new(&pattern).expect("the pattern is valid");
+    regex.is_match(text.trim_start().lines().next().unwrap_or_default())
 }
 
-fn workspace() -> Result<Workspace> {
-    // Read now and not at compile time: nextest can run an archived binary on another machine.
-    match ["VERDIKT_ROOT", "CARGO_MANIFEST_DIR"].map(|name| env::var_os(name).map(PathBuf::from)) {
-        [None, Some(package)] => {
-            Workspace::at(&Workspace::root_above(&package, "set VERDIKT_ROOT")?)
+/// Opens the workspace at `VERDIKT_ROOT`, or else the one that holds the package under test.
+fn find_workspace() -> Result<Workspace> {
+    if let Some(root) = env::var_os("VERDIKT_ROOT") {
+        return Workspace::find(Some(&PathBuf::from(root)));
+    }
+    // This is read now, and not at compile time, because nextest can build a test on one machine
+    // and run it on another.
+    match env::var_os("CARGO_MANIFEST_DIR") {
+        Some(package) => {
+            let root = Workspace::root_above(&PathBuf::from(package), "set VERDIKT_ROOT")?;
+            Workspace::at(&root)
         }
-        [root, _] => Workspace::find(root.as_deref()),
+        None => Workspace::find(None),
     }
 }
 
-fn is_set(variable: &str) -> bool {
-    env::var(variable).is_ok_and(|value| {
-        !matches!(
-            &*value.to_lowercase(),
-            "" | "0" | "n" | "no" | "f" | "false" | "off"
-        )
-    })
+fn is_turned_on(variable: &str) -> bool {
+    env::var(variable).is_ok_and(|value| !FALSE_VALUES.contains(&value.to_lowercase().as_str()))
 }
 
-fn colors(arguments: &Arguments) -> ColorChoice {
-    let is_for_a_program =
-        arguments.format == Some(FormatSetting::Json) || arguments.logfile.is_some();
-    match arguments.color {
-        _ if is_for_a_program => ColorChoice::Never,
-        Some(ColorSetting::Always) => ColorChoice::Always,
-        Some(ColorSetting::Never) => ColorChoice::Never,
-        _ => AutoStream::choice(&std::io::stdout()),
-    }
-}
-
-/// libtest-mimic unwraps its writes.
-fn end_quietly_on_closed_pipe() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |info| {
-        if !info
-            .payload_as_str()
-            .is_some_and(|message| message.contains("BrokenPipe"))
-        {
-            usual(info);
+/// Makes a panic in any thread end the whole process. Otherwise, after a panic in the judge's
+/// thread, the trials would wait for their results for ever.
+fn exit_on_panic() {
+    let default_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // libtest-mimic panics if its output is closed, as in `cargo test | head`. That is not
+        // worth a message.
+        let message = panic.payload_as_str().unwrap_or_default();
+        if !message.contains("BrokenPipe") {
+            default_hook(panic);
         }
-        // Trials wait for the judge's thread, so they must not outlive it.
-        std::process::exit(FAILURE.into());
+        std::process::exit(FAILURE_EXIT_CODE.into());
     }));
 }
 
-struct Run {
-    arguments: Arguments,
+/// The settings of one `cargo test` run.
+struct TestSession {
+    arguments: LibtestArguments,
     selection: Selection,
     colors: ColorChoice,
+    threads: usize,
 }
 
-/// An entry's trials, once the judge has them.
-type Pending = Arc<OnceLock<Vec<trials::Trial>>>;
-
-impl Run {
-    fn in_workspace(&self, workspace: &Workspace) -> ExitCode {
-        let threads = self
-            .arguments
-            .test_threads
-            .map_or_else(parallel::cores, usize::from);
+impl TestSession {
+    fn test_workspace(&self, workspace: &Workspace) -> ExitCode {
         let builder = workspace
-            .builder(is_set("VERDIKT_STRICT"))
-            .sanitizing(is_set("VERDIKT_SANITIZE"));
-        let (
-            mut suites,
-            Diagnostics {
-                errors,
-                mut warnings,
-            },
-        ) = self.discover(workspace, threads);
-        let mut trials = self.error_trials(&errors);
+            .builder(is_turned_on("VERDIKT_STRICT"))
+            .sanitizing(is_turned_on("VERDIKT_SANITIZE"));
+        let (mut suites, diagnostics) = self.discover(workspace);
+        let mut trials = self.error_trials(&diagnostics.errors);
         let mut pending = Vec::new();
         for suite in &mut suites {
-            for entry in std::mem::take(&mut suite.entries) {
-                let names = suite.trial_names(&entry).into_iter();
-                let statuses = Pending::default();
-                if let Some(reason) = missing_toolchain(&builder, suite, &entry) {
-                    trials.extend(names.map(|name| self.unrunnable_trial(name, reason.clone())));
-                } else {
-                    let judged = names
-                        .enumerate()
-                        .map(|(index, name)| self.trial(name, statuses.clone(), index));
-                    trials.extend(judged);
-                    pending.push(statuses);
-                    suite.entries.push(entry);
-                }
-            }
+            self.add_trials(&builder, suite, &mut trials, &mut pending);
         }
-        let mimic = self.arguments.for_mimic();
-        if self.arguments.list || self.arguments.ignored || self.arguments.bench {
-            return libtest_mimic::run(&mimic, trials).exit_code();
+        let needs_no_judging =
+            self.arguments.list || self.arguments.ignored || self.arguments.bench;
+        if needs_no_judging {
+            return self.run_trials(trials);
         }
 
         supervisor::start_ahead();
-        let options = Options {
-            threads,
-            isolate: is_set("VERDIKT_ISOLATE"),
-            run_all: is_set("VERDIKT_RUN_ALL"),
-            transcribe: false,
-        };
-        let report = |position: usize, judgement: &Judgement| {
-            pending[position].get_or_init(|| trials::of(judgement, &Rerun::CargoTest));
-        };
-        let (judgements, conclusion) = thread::scope(|scope| {
-            let reporter = scope.spawn(|| libtest_mimic::run(&mimic, trials));
-            let judgements =
-                parallel::with_deep_stack(|| judge(&builder, &suites, options, QUIET, report));
-            (judgements, reporter.join())
+        let (judgements, exit_code) = thread::scope(|scope| {
+            let printer = scope.spawn(|| self.run_trials(trials));
+            let judgements = parallel::with_deep_stack(|| self.judge(&builder, &suites, &pending));
+            (judgements, printer.join())
         });
-        warnings.extend(
-            judgements
-                .iter()
-                .filter_map(|judgement| judgement.warning.clone()),
-        );
-        warnings.extend(sandbox::warning());
-        let tables =
-            String::from_iter(warnings.iter().map(style::warning)) + &summary::tables(&judgements);
-        // The trials have been reported, so a table that cannot be written changes nothing.
-        let _ = match self.arguments.format {
-            Some(FormatSetting::Json) => anstream::stderr().write_all(tables.as_bytes()),
-            _ => AutoStream::new(std::io::stdout(), self.colors).write_all(tables.as_bytes()),
-        };
-        conclusion.map_or(ExitCode::from(FAILURE), |conclusion| conclusion.exit_code())
+        self.print_summary(&judgements, diagnostics.warnings);
+        exit_code.unwrap_or(ExitCode::from(FAILURE_EXIT_CODE))
     }
 
-    fn discover(&self, workspace: &Workspace, threads: usize) -> (Vec<Suite>, Diagnostics) {
+    /// Reads the problems that have selected trials, and returns them with the errors to report.
+    fn discover(&self, workspace: &Workspace) -> (Vec<Suite>, Diagnostics) {
         let mut diagnostics = Diagnostics::default();
-        let suites = workspace.discover(&self.selection, threads, QUIET, &mut diagnostics);
-        if self.names_errors() {
+        let suites = workspace.discover(&self.selection, self.threads, QUIET, &mut diagnostics);
+        let asks_for_exact_trials = self.selection.exact && !self.selection.filters.is_empty();
+        if self.has_filter_for_errors() {
+            // Such a filter matches no solution, so the file with the error has not been read yet.
             diagnostics = Diagnostics::default();
-            workspace.discover(&Selection::default(), threads, QUIET, &mut diagnostics);
-        } else if self.selection.exact && !self.selection.filters.is_empty() && !suites.is_empty() {
-            // nextest asks for each trial by its whole name, and must get that trial alone.
+            workspace.discover(&Selection::default(), self.threads, QUIET, &mut diagnostics);
+        } else if asks_for_exact_trials && !suites.is_empty() {
+            // nextest asks for each trial by its whole name, and must get only that trial.
             diagnostics.errors.clear();
         }
         (suites, diagnostics)
     }
 
-    fn names_errors(&self) -> bool {
+    fn has_filter_for_errors(&self) -> bool {
         self.selection
             .filters
             .iter()
-            .any(|filter| filter.contains(ERROR_PART))
+            .any(|filter| filter.contains(ERROR_MARKER))
     }
 
-    /// An error is a trial that fails. One in a file that a filter reaches is never filtered out.
+    /// Returns a failing trial for each error.
+    ///
+    /// The errors come from files that the filters made verdikt read, so ordinary filters do not
+    /// remove them. Only `--skip`, or a filter that names errors, can do that.
     fn error_trials(&self, errors: &[Error]) -> Vec<Trial> {
-        let filters = if self.names_errors() {
-            self.selection.filters.clone()
-        } else {
-            Vec::new()
-        };
-        let selection = Selection {
-            filters,
-            ..self.selection.clone()
-        };
-        let name = |error: &Error| {
-            let problem = error
-                .path
-                .as_ref()
-                .filter(|path| path.is_relative())
-                .and_then(|path| path.iter().nth(1));
-            let problem = problem.map_or("workspace".into(), |name| name.to_string_lossy());
-            format!("{problem}{ERROR_PART}{}", error.place().unwrap_or_default())
-        };
+        let mut selection = self.selection.clone();
+        if !self.has_filter_for_errors() {
+            selection.filters.clear();
+        }
         let colors = self.colors;
-        let selected = trials::of_errors(errors, name)
-            .into_iter()
-            .filter(|trial| selection.selects(&trial.name));
+        let mut selected = Vec::new();
+        for TrialResult { name, status, .. } in trials::from_errors(errors, error_trial_name) {
+            if selection.selects(&name) {
+                selected.push(Trial::ignorable_test(name, move || {
+                    to_test_result(&status, colors)
+                }));
+            }
+        }
         selected
-            .map(|trial| {
-                Trial::ignorable_test(trial.name, move || completion(&trial.status, colors))
-            })
-            .collect()
     }
 
-    fn trial(&self, name: String, statuses: Pending, index: usize) -> Trial {
+    /// Adds the suite's trials to `trials`. A solution that lacks a compiler or an interpreter is
+    /// removed from the suite. Each of the other solutions gets an item in `pending`, in the order
+    /// in which the judge numbers them.
+    fn add_trials(
+        &self,
+        builder: &Builder,
+        suite: &mut Suite,
+        trials: &mut Vec<Trial>,
+        pending: &mut Vec<PendingResults>,
+    ) {
+        for entry in std::mem::take(&mut suite.entries) {
+            let names = suite.trial_names(&entry);
+            if let Some(reason) = missing_toolchain(builder, suite, &entry) {
+                for name in names {
+                    trials.push(self.trial_without_toolchain(name, &reason));
+                }
+                continue;
+            }
+            let results = PendingResults::default();
+            for (index, name) in names.into_iter().enumerate() {
+                trials.push(self.waiting_trial(name, Arc::clone(&results), index));
+            }
+            pending.push(results);
+            suite.entries.push(entry);
+        }
+    }
+
+    /// Returns a trial that waits for the judge, and then reports the result at `index`.
+    fn waiting_trial(&self, name: String, results: PendingResults, index: usize) -> Trial {
         let colors = self.colors;
         Trial::ignorable_test(name, move || {
-            completion(&statuses.wait()[index].status, colors)
+            to_test_result(&results.wait()[index].status, colors)
         })
     }
 
-    /// Listed as ignored, for nextest, which shows a trial ignored at run time as passed.
-    /// Otherwise ignored at run time, which is the only way to show the reason.
-    fn unrunnable_trial(&self, name: String, reason: String) -> Trial {
-        let Arguments {
-            list,
-            ignored,
-            include_ignored,
-            ..
-        } = self.arguments;
-        let is_forced = ignored || include_ignored;
+    /// Returns a trial that cannot run. It is ignored, unless the user asks to run ignored trials.
+    fn trial_without_toolchain(&self, name: String, reason: &str) -> Trial {
         let reason = style::safe(reason);
-        let run = move || {
-            if is_forced {
-                Err(reason.into())
-            } else {
-                Ok(Completion::ignored_with(reason))
-            }
+        if self.arguments.ignored || self.arguments.include_ignored {
+            return Trial::ignorable_test(name, || Err(reason.into())).with_ignored_flag(true);
+        }
+        // A trial can show its reason only if it starts and then reports that it is ignored. But
+        // nextest would count that as a pass, so a listing marks the trial as ignored beforehand.
+        Trial::ignorable_test(name, || Ok(Completion::ignored_with(reason)))
+            .with_ignored_flag(self.arguments.list)
+    }
+
+    /// Has libtest-mimic run or list the trials, and print the results.
+    fn run_trials(&self, trials: Vec<Trial>) -> ExitCode {
+        libtest_mimic::run(&self.arguments.to_libtest_mimic(), trials).exit_code()
+    }
+
+    /// Judges every solution, and fills in its item of `pending` as soon as it is finished.
+    fn judge<'a>(
+        &self,
+        builder: &Builder,
+        suites: &'a [Suite],
+        pending: &[PendingResults],
+    ) -> Vec<Judgement<'a>> {
+        let options = Options {
+            threads: self.threads,
+            isolate: is_turned_on("VERDIKT_ISOLATE"),
+            run_all: is_turned_on("VERDIKT_RUN_ALL"),
+            transcribe: false,
         };
-        Trial::ignorable_test(name, run).with_ignored_flag(list || is_forced)
+        judge(builder, suites, options, QUIET, |index, judgement| {
+            pending[index]
+                .get_or_init(|| trials::from_judgement(judgement, &Invocation::CargoTest));
+        })
     }
-}
 
-fn completion(status: &Status, colors: ColorChoice) -> Result<Completion, Failed> {
-    match status {
-        Status::Passed => Ok(Completion::Completed),
-        Status::Skipped(reason) => Ok(Completion::ignored_with(style::safe(reason))),
-        Status::Failed(_, report) | Status::Error(report) => Err(if colors == ColorChoice::Never {
-            style::plain(report).into()
+    /// Prints the warnings, and the table of results for each problem.
+    fn print_summary(&self, judgements: &[Judgement], mut warnings: Vec<Error>) {
+        for judgement in judgements {
+            if let Some(warning) = &judgement.warning {
+                warnings.push(warning.clone());
+            }
+        }
+        if let Some(warning) = sandbox::warning() {
+            warnings.push(warning);
+        }
+        let mut text: String = warnings.iter().map(style::warning).collect();
+        text += &summary::tables(judgements);
+        // The trials have been reported already, so a failed write does not change the result.
+        let _ = if self.arguments.format == Some(FormatSetting::Json) {
+            anstream::stderr().write_all(text.as_bytes())
         } else {
-            report.into()
-        }),
+            AutoStream::new(std::io::stdout(), self.colors).write_all(text.as_bytes())
+        };
     }
 }
 
+/// Returns `PROBLEM::error::FILE:LINE`. An error that belongs to no problem gets `workspace`.
+fn error_trial_name(error: &Error) -> String {
+    let location = error.place().unwrap_or_default();
+    // The problem is the second part of a path such as cases/two-sum/examples.json.
+    if let Some(path) = &error.path
+        && path.is_relative()
+        && let Some(problem) = path.iter().nth(1)
+    {
+        format!("{}{ERROR_MARKER}{location}", problem.display())
+    } else {
+        format!("workspace{ERROR_MARKER}{location}")
+    }
+}
+
+fn to_test_result(status: &TrialStatus, colors: ColorChoice) -> Result<Completion, Failed> {
+    match status {
+        TrialStatus::Passed => Ok(Completion::Completed),
+        TrialStatus::Skipped { reason } => Ok(Completion::ignored_with(style::safe(reason))),
+        TrialStatus::Failed { report, .. } | TrialStatus::Error { report } => {
+            if colors == ColorChoice::Never {
+                Err(style::strip_styles(report).into())
+            } else {
+                Err(report.into())
+            }
+        }
+    }
+}
+
+/// Says which compiler or interpreter is missing for the solution, or for the problem's checker,
+/// validator or interactor. Returns `None` if all of them can run.
 fn missing_toolchain(builder: &Builder, suite: &Suite, entry: &Entry) -> Option<String> {
-    let helpers = [
-        &suite.helpers.checker,
-        &suite.helpers.validator,
-        &suite.helpers.interactor,
+    let sources = [
+        Some(&entry.solution.source),
+        suite.helpers.checker.as_ref(),
+        suite.helpers.validator.as_ref(),
+        suite.helpers.interactor.as_ref(),
     ];
-    [&entry.solution.source]
+    sources
         .into_iter()
-        .chain(helpers.into_iter().flatten())
+        .flatten()
         .find_map(|source| builder.reason_to_skip(source.language))
 }

@@ -1,49 +1,42 @@
-//! The lines of a crash.
+//! Shows where a solution crashed: the lines of the user's code that were on the stack.
 
-use super::failure::field;
-use crate::model::{Frame, Trace};
+use super::fields::field;
+use crate::model::Trace;
 use crate::words::{count, shorten};
 
-pub const ERRATIC_HINT: &str = "its answer changes between runs, as when it reads memory that is not its own \
-    or was never set;\n--sanitize or VERDIKT_SANITIZE=1 finds the first kind";
 const MAX_FRAMES: usize = 16;
+const MAX_CODE_CHARS: usize = 80;
 
-/// Its frames and its hint, as parts of a report.
-pub fn fields(trace: &Trace) -> String {
-    let mut text = if trace.frames.is_empty() {
-        String::new()
-    } else {
-        field("at", frames(trace))
-    };
-    text.extend(trace.hint.iter().map(|hint| field("hint", hint)));
+/// Renders the `at` and `hint` fields of a crash. A field with nothing to show is left out.
+pub fn render_fields(trace: &Trace) -> String {
+    let mut text = String::new();
+    if !trace.frames.is_empty() {
+        text += &field("at", render_frames(trace));
+    }
+    if let Some(hint) = &trace.hint {
+        text += &field("hint", hint);
+    }
     text
 }
 
-/// One to a line, innermost first.
-pub fn frames(trace: &Trace) -> String {
-    let line = |Frame {
-                    path,
-                    line,
-                    code,
-                    times,
-                }: &Frame| {
-        let repeats = match (times, trace.is_cut) {
-            (1, _) => String::new(),
-            (_, true) => format!(" ({times} times or more)"),
-            (_, false) => format!(" ({times} times)"),
+/// Renders each stack frame as `file:line  code`, starting with the innermost call.
+pub fn render_frames(trace: &Trace) -> String {
+    let mut text = String::new();
+    for frame in trace.frames.iter().take(MAX_FRAMES) {
+        // A recursive call is on the stack many times, but it is listed only once.
+        let repeats = if frame.times == 1 {
+            String::new()
+        } else if trace.is_cut {
+            format!(" ({} times or more)", frame.times)
+        } else {
+            format!(" ({} times)", frame.times)
         };
-        format!(
-            "{}:{line}{repeats}  {}\n",
-            path.display(),
-            shorten(code, 80)
-        )
-    };
-    let mut text: String = trace.frames.iter().take(MAX_FRAMES).map(line).collect();
+        let code = shorten(&frame.code, MAX_CODE_CHARS);
+        text += &format!("{}:{}{repeats}  {code}\n", frame.path.display(), frame.line);
+    }
     if trace.frames.len() > MAX_FRAMES {
-        text += &format!(
-            "… and {}\n",
-            count(trace.frames.len() - MAX_FRAMES, "more line")
-        );
+        let omitted = trace.frames.len() - MAX_FRAMES;
+        text += &format!("… and {}\n", count(omitted, "more line"));
     }
     text
 }

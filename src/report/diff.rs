@@ -1,41 +1,54 @@
+//! The line-by-line difference between the expected answer and a solution's wrong answer.
+//!
+//! ```text
+//! - expected + actual
+//!   7 │ 12
+//! - 8 │ 15
+//! + 8 │ 16
+//! ```
+
 use similar::{Algorithm, ChangeTag};
 
-use super::style::{BAD, FAINT, GOOD, paint};
+use super::style::{DIM, GREEN, RED, paint};
 use crate::model::Mismatch;
 
-/// The expected excerpt against the actual one. They are a few lines each, so any diff is quick.
+/// Renders the diff. A [`Mismatch`] keeps only a few lines of each answer, so this is quick even
+/// when the answers are huge.
 pub fn render(mismatch: &Mismatch) -> String {
-    let Mismatch {
-        expected,
-        actual,
-        numbered_from,
-        ..
-    } = mismatch;
-    let steps = similar::capture_diff_slices(Algorithm::Myers, &expected.lines, &actual.lines);
-    let most_lines = expected.lines.len().max(actual.lines.len());
-    let digits = numbered_from.map_or(0, |first| (first + most_lines).to_string().len());
-    let mut text = format!("{} {}\n", paint(GOOD, "- expected"), paint(BAD, "+ actual"));
-    for change in steps
-        .iter()
-        .flat_map(|step| step.iter_changes(&expected.lines, &actual.lines))
-    {
-        let (sign, style) = match change.tag() {
-            ChangeTag::Equal => (' ', FAINT),
-            ChangeTag::Delete => ('-', GOOD),
-            ChangeTag::Insert => ('+', BAD),
-        };
-        let index = change.old_index().or(change.new_index());
-        let number = numbered_from.zip(index).map(|(first, index)| first + index);
-        let gutter = number.map_or_else(String::new, |number| format!("{number:>digits$} │ "));
-        text += &paint(style, format_args!("{sign} {gutter}{}", change.value_ref()));
-        text.push('\n');
+    let expected = &mismatch.expected.lines;
+    let actual = &mismatch.actual.lines;
+    let last_number = mismatch.numbered_from.unwrap_or(0) + expected.len().max(actual.len());
+    let number_width = last_number.to_string().len();
+
+    let mut text = format!(
+        "{} {}\n",
+        paint(GREEN, "- expected"),
+        paint(RED, "+ actual")
+    );
+    for operation in similar::capture_diff_slices(Algorithm::Myers, expected, actual) {
+        for change in operation.iter_changes(expected, actual) {
+            let (sign, style) = match change.tag() {
+                ChangeTag::Equal => (' ', DIM),
+                ChangeTag::Delete => ('-', GREEN),
+                ChangeTag::Insert => ('+', RED),
+            };
+            let mut line = format!("{sign} ");
+            if let Some(first_number) = mismatch.numbered_from
+                && let Some(index) = change.old_index().or(change.new_index())
+            {
+                line += &format!("{:>number_width$} │ ", first_number + index);
+            }
+            line += change.value_ref();
+            text += &paint(style, line);
+            text.push('\n');
+        }
     }
-    let (wanted, got) = (expected.lines_after, actual.lines_after);
-    if wanted + got > 0 {
-        text += &paint(
-            FAINT,
-            format_args!("  … then {wanted} more expected, {got} more actual"),
-        );
+
+    let more_expected = mismatch.expected.lines_after;
+    let more_actual = mismatch.actual.lines_after;
+    if more_expected > 0 || more_actual > 0 {
+        let line = format!("  … then {more_expected} more expected, {more_actual} more actual");
+        text += &paint(DIM, line);
         text.push('\n');
     }
     text

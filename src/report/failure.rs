@@ -1,331 +1,281 @@
-//! Everything that a reader needs about one failure, in one block.
+//! The report of a failure: one block of text with all that the user needs to find the bug.
+//!
+//! ```text
+//! WA two-sum::map.rs::examples/2
+//!   case     cases/two-sum/examples.json:3
+//!   input    n = 3
+//!   why      expected 4, got 2
+//!   rerun    verdikt test --exact two-sum::map.rs::examples/2
+//! ```
+//!
+//! There are three kinds of report: for a failed case, for a compile error, and for an unmet
+//! *expectation*. An expectation is an `expect` comment in a solution that is wrong on purpose. It
+//! names the verdict or the score that the solution should get.
+//!
+//! Most functions take a [`Judgement`], which holds the results of one solution on all its cases.
 
-use std::fmt::Display;
-use std::path::PathBuf;
-
-use super::style::{ALARM, FAINT, STRONG, indent, paint, safe};
-use super::{crash, diff, tree};
+use super::fields::{field, first_and_last_lines, first_lines, painted_field};
+use super::invocation::Invocation;
+use super::style::{BOLD, BOLD_RED, indent, paint, safe};
+use super::{crash, diff, input, tree};
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Cause, Expected, Failure, Graph, Outcome, Printed, Type, Value, Verdict};
-use crate::problem::Interface;
-use crate::words::{count, shell_word, shorten};
-use crate::workspace::Case;
+use crate::model::{Cause, Expected, Failure, Mismatch, Outcome, Points, Printed, Value, Verdict};
+use crate::words::{count, shorten};
+use crate::workspace::{Case, Suite};
 
-const LABEL_WIDTH: usize = 9;
 pub const OVERFLOW_HINT: &str =
-    "if wrapping is meant, set \"overflowChecks\": false in problem.json";
-pub const KEEPS_STATE: &str = "keeps state between calls (a static or a global), or is erratic";
+    "if the solution needs integers to wrap around, set \"overflowChecks\": false in problem.json";
+pub const CHANGING_ANSWER_HINT: &str = "the answer changes between runs, \
+    so the solution may be reading out of bounds or using an uninitialised variable;\n\
+    --sanitize or VERDIKT_SANITIZE=1 finds reads that are out of bounds";
+/// The end of a sentence about a solution that fails on an input only after other inputs.
+pub const KEEPS_STATE: &str = "keeps state between calls (in a static or global variable), \
+    or behaves differently from run to run";
+
+const MAX_INPUT_CHARS: usize = 160;
+const MAX_REASON_LINES: usize = 30;
+const MAX_REASON_LINE_CHARS: usize = 500;
 const MAX_COMPILER_LINES: usize = 80;
+const MAX_COMPILER_LINE_CHARS: usize = 300;
+const MAX_CASE_LIST_CHARS: usize = 200;
 
-/// How the reader runs trials, so that a report can tell them how to run one again.
-#[derive(Clone)]
-pub enum Rerun {
-    /// With `--root`, if the current folder does not lead to the workspace.
-    Verdikt {
-        root: Option<PathBuf>,
-    },
-    CargoTest,
-}
-
-impl Rerun {
-    pub fn verdikt(&self, subcommand: &str, words: &[&str]) -> String {
-        let mut command = format!("verdikt {subcommand}");
-        if let Self::Verdikt { root: Some(root) } = self {
-            command += &format!(" --root {}", shell_word(&root.to_string_lossy()));
+/// Returns the reports of all that went wrong with one solution.
+///
+/// The first `max_reports` failures get a full report, and so does the first failure with each
+/// verdict. A last line names the other failed cases.
+pub fn solution_reports(
+    judgement: &Judgement,
+    max_reports: usize,
+    invocation: &Invocation,
+) -> Vec<String> {
+    let solution = &judgement.entry.solution;
+    let mut reports = Vec::new();
+    if solution.expects.is_some() {
+        if let Some(report) = expectation_report(judgement, invocation) {
+            reports.push(report);
         }
-        with_words(command, words)
+        return reports;
+    }
+    if let Some(report) = compile_error_report(judgement, invocation) {
+        reports.push(report);
     }
 
-    fn test(&self, judgement: &Judgement, filter: &str, is_exact: bool) -> String {
-        let mut words = Vec::from_iter(is_exact.then_some("--exact"));
-        words.extend(filter.starts_with('-').then_some("--"));
-        words.push(filter);
-        match self {
-            Self::Verdikt { .. } if judgement.is_sanitized => {
-                self.verdikt("test --sanitize", &words)
-            }
-            Self::Verdikt { .. } => self.verdikt("test", &words),
-            Self::CargoTest if judgement.is_sanitized => {
-                with_words("VERDIKT_SANITIZE=1 cargo test --".to_owned(), &words)
-            }
-            Self::CargoTest => with_words("cargo test --".to_owned(), &words),
+    let mut reported_verdicts = Vec::new();
+    let mut other_cases = Vec::new();
+    for (case, outcome) in judgement.failures() {
+        let verdict = outcome.verdict();
+        if reports.len() < max_reports || !reported_verdicts.contains(&verdict) {
+            reported_verdicts.push(verdict);
+            reports.push(case_report(judgement, case, outcome, invocation));
+        } else {
+            other_cases.push(case.id.as_str());
         }
     }
-}
-
-fn with_words(command: String, words: &[&str]) -> String {
-    words
-        .iter()
-        .fold(command, |command, word| command + " " + &shell_word(word))
-}
-
-/// A labelled line, or several under one label.
-pub fn field(label: &str, text: impl Display) -> String {
-    painted_field(label, &safe(text))
-}
-
-/// As [`field`], for a text that is safe already.
-pub fn painted_field(label: &str, painted: &str) -> String {
-    let label = paint(FAINT, format_args!("{label:LABEL_WIDTH$}"));
-    let body = indent(painted, LABEL_WIDTH + 2);
-    format!("  {label}{}", body.get(LABEL_WIDTH + 2..).unwrap_or("\n"))
-}
-
-fn heading(code: &str, name: &str) -> String {
-    format!("{} {}\n", paint(ALARM, code), paint(STRONG, name))
-}
-
-/// An input by parameter name, or the first lines of a program's stdin.
-pub fn input(interface: &Interface, input: &[Value], most_chars: usize) -> String {
-    if let Some(text) = interface.text_of(input) {
-        return first_lines(
-            &String::from_utf8_lossy(text.as_bytes()),
-            most_chars / 20,
-            100,
-        );
+    if !other_cases.is_empty() {
+        reports.push(safe(format!(
+            "{} fails {} (--verbose shows all): {}\n",
+            solution.id,
+            count(other_cases.len(), "more case"),
+            shorten(&other_cases.join(", "), MAX_CASE_LIST_CHARS)
+        )));
     }
-    let params = interface
-        .function()
-        .map_or(&[][..], |function| &function.params);
-    let line = |(position, (name, value)): (usize, (&str, &Value))| {
-        let drawing = params
-            .get(position)
-            .map(|param| drawing(&param.ty, value))
-            .unwrap_or_default();
-        format!(
-            "{name} = {}\n{}",
-            value.brief(most_chars),
-            indent(&drawing, 2)
-        )
-    };
-    interface
-        .input_names()
-        .into_iter()
-        .zip(input)
-        .enumerate()
-        .map(line)
-        .collect()
+    reports
 }
 
-/// Empty unless the value is a small tree.
-pub fn drawing(ty: &Type, value: &Value) -> String {
-    Graph::of_small_tree(ty, value)
-        .as_ref()
-        .and_then(tree::drawing)
-        .unwrap_or_default()
-}
-
-pub fn first_lines(text: &str, most_lines: usize, most_chars: usize) -> String {
-    let mut lines = text.lines();
-    let shown: String = lines
-        .by_ref()
-        .take(most_lines)
-        .map(|line| format!("{}\n", shorten(line, most_chars)))
-        .collect();
-    match lines.count() {
-        0 => shown,
-        more => format!("{shown}… and {}\n", count(more, "more line")),
-    }
-}
-
-/// Why it failed.
-pub fn explanation(failure: &Failure) -> String {
-    let (mut text, hint) = match &failure.cause {
-        Cause::Wrong(mismatch) => {
-            let mut why =
-                field("why", &mismatch.headline) + &painted_field("diff", &diff::render(mismatch));
-            for (label, tree) in ["expected", "actual"].into_iter().zip(&mismatch.trees) {
-                why.extend(
-                    tree.as_ref()
-                        .and_then(tree::drawing)
-                        .map(|drawing| field(label, drawing)),
-                );
-            }
-            (why, mismatch.hint.as_deref())
-        }
-        Cause::Fault(fault) => {
-            let why = field("why", first_lines(&fault.reason, 30, 500));
-            (
-                why + &crash::fields(&fault.trace),
-                fault.is_overflow().then_some(OVERFLOW_HINT),
-            )
-        }
-    };
-    if let Some(test) = &failure.test {
-        text.insert_str(
-            0,
-            &field("where", format!("test {} of {}", test.number, test.count)),
-        );
-    }
-    text.extend(hint.map(|hint| field("hint", hint)));
-    if failure.passes_alone {
-        let remedy = "--isolate or VERDIKT_ISOLATE=1 gives each case a fresh process";
-        text += &field(
-            "hint",
-            format!("this case passes alone, so the solution {KEEPS_STATE};\n{remedy}"),
-        );
-    }
-    text.extend(
-        failure
-            .is_erratic
-            .then(|| field("hint", crash::ERRATIC_HINT)),
-    );
-    text
-}
-
-fn prints(failure: &Failure) -> String {
-    let output = if let Cause::Fault(fault) = &failure.cause {
-        Some(&*fault.output)
-    } else {
-        None
-    };
-    let dialogue = failure.dialogue.as_ref().map(|dialogue| &dialogue.lines);
-    let parts = [
-        ("dialogue", dialogue),
-        ("output", output),
-        ("printed", Some(&failure.printed)),
-    ];
-    let shown = |(label, printed): (&str, Option<&Printed>)| {
-        printed
-            .filter(|printed| printed.total_bytes() > 0)
-            .map(|printed| field(label, both_ends(printed)))
-    };
-    parts.into_iter().filter_map(shown).collect()
-}
-
-pub fn both_ends(printed: &Printed) -> String {
-    let text = printed.text();
-    let mut lines: Vec<_> = text.lines().collect();
-    if lines.len() > 30 {
-        lines.splice(15..lines.len() - 15, ["…"]);
-    }
-    lines.join("\n")
-}
-
-pub fn of_case(judgement: &Judgement, case: &Case, outcome: &Outcome, rerun: &Rerun) -> String {
+/// Returns the report of a failed case, or an empty string if the case passed.
+pub fn case_report(
+    judgement: &Judgement,
+    case: &Case,
+    outcome: &Outcome,
+    invocation: &Invocation,
+) -> String {
     let Some(failure) = &outcome.failure else {
         return String::new();
     };
-    // A failure that depends on earlier cases needs them again.
-    let command = match failure.passes_alone {
-        true => rerun.test(judgement, &judgement.trial_name(""), false),
-        false => rerun.test(judgement, &judgement.trial_of(case), true),
+    let rerun = if failure.passes_alone {
+        // The failure depends on the earlier cases, so they have to run again too.
+        invocation.rerun_solution(judgement)
+    } else {
+        invocation.rerun_case(judgement, case)
     };
-    let shown_input = match judgement.suite.load(case) {
-        Ok(data) => {
-            let interface = &judgement.suite.problem.interface;
-            let test = failure.test.as_ref().and_then(|test| {
-                interface
-                    .text_of(&data.input)?
-                    .as_str()
-                    .get(test.stretch.clone())
-            });
-            let alone = test.map(|test| interface.input_from(Value::text(test)));
-            input(interface, alone.as_ref().unwrap_or(&data.input), 160)
+    let mut report = heading(outcome.verdict().code(), &judgement.trial_name(&case.id));
+    report += &field("case", case.place());
+    report += &field("input", failing_input(judgement.suite, case, failure));
+    report += &explain(failure);
+    report += &printed_fields(failure);
+    report += &field("rerun", rerun);
+    report
+}
+
+fn heading(verdict_code: &str, name: &str) -> String {
+    format!("{} {}\n", paint(BOLD_RED, verdict_code), paint(BOLD, name))
+}
+
+/// Renders the input of the case. If the input holds several tests and the wrong one is known,
+/// only that test is shown.
+fn failing_input(suite: &Suite, case: &Case, failure: &Failure) -> String {
+    let data = match suite.load(case) {
+        Ok(data) => data,
+        Err(error) => return error.to_string(),
+    };
+    let interface = &suite.problem.interface;
+    if let Some(test) = &failure.test
+        && let Some(stdin) = interface.text_of(&data.input)
+        && let Some(test_text) = stdin.as_str().get(test.stretch.clone())
+    {
+        let test_input = interface.input_from(Value::text(test_text));
+        return input::render(interface, &test_input, MAX_INPUT_CHARS);
+    }
+    input::render(interface, &data.input, MAX_INPUT_CHARS)
+}
+
+/// Renders the fields that say why a case failed, followed by any hints.
+pub fn explain(failure: &Failure) -> String {
+    let mut text = String::new();
+    if let Some(test) = &failure.test {
+        text += &field("where", format!("test {} of {}", test.number, test.count));
+    }
+    match &failure.cause {
+        Cause::Wrong(mismatch) => text += &explain_wrong_answer(mismatch),
+        Cause::Fault(no_answer) => {
+            let reason = first_lines(&no_answer.reason, MAX_REASON_LINES, MAX_REASON_LINE_CHARS);
+            text += &field("why", reason);
+            text += &crash::render_fields(&no_answer.trace);
+            if no_answer.is_overflow() {
+                text += &field("hint", OVERFLOW_HINT);
+            }
         }
-        Err(error) => error.to_string(),
-    };
-    heading(outcome.verdict().code(), &judgement.trial_name(&case.id))
-        + &field("case", case.place())
-        + &field("input", shown_input)
-        + &explanation(failure)
-        + &prints(failure)
-        + &field("rerun", command)
+    }
+    if failure.passes_alone {
+        let hint = format!(
+            "this case passes when run alone, so the solution {KEEPS_STATE};\n\
+             --isolate or VERDIKT_ISOLATE=1 gives each case a fresh process"
+        );
+        text += &field("hint", hint);
+    }
+    if failure.is_erratic {
+        text += &field("hint", CHANGING_ANSWER_HINT);
+    }
+    text
 }
 
-/// Nothing if the solution compiles.
-pub fn of_compiler(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
-    let report = compile_error(&judgement.name(), judgement.compile_error()?);
-    let command = rerun.test(judgement, &judgement.trial_name(""), false);
-    Some(report + &field("rerun", command))
+fn explain_wrong_answer(mismatch: &Mismatch) -> String {
+    let mut text = field("why", &mismatch.headline);
+    text += &painted_field("diff", &diff::render(mismatch));
+    for (label, tree) in ["expected", "actual"].into_iter().zip(&mismatch.trees) {
+        if let Some(tree) = tree
+            && let Some(drawing) = tree::draw(tree)
+        {
+            text += &field(label, drawing);
+        }
+    }
+    if let Some(hint) = &mismatch.hint {
+        text += &field("hint", hint);
+    }
+    text
 }
 
-pub fn compile_error(name: &str, output: &str) -> String {
-    let output = first_lines(output.trim_end(), MAX_COMPILER_LINES, 300);
+/// Renders all that the solution wrote: its dialogue with the interactor, its unfinished output,
+/// and its debugging prints.
+fn printed_fields(failure: &Failure) -> String {
+    let mut text = String::new();
+    if let Some(dialogue) = &failure.dialogue {
+        text += &printed_field("dialogue", &dialogue.lines);
+    }
+    if let Cause::Fault(no_answer) = &failure.cause {
+        text += &printed_field("output", &no_answer.output);
+    }
+    text + &printed_field("printed", &failure.printed)
+}
+
+/// Renders one field, or returns an empty string if nothing was printed.
+fn printed_field(label: &str, printed: &Printed) -> String {
+    if printed.total_bytes() == 0 {
+        return String::new();
+    }
+    field(label, first_and_last_lines(printed))
+}
+
+/// Returns the report of the solution's compile error, or `None` if the solution has none.
+pub fn compile_error_report(judgement: &Judgement, invocation: &Invocation) -> Option<String> {
+    let compiler_output = judgement.compile_error()?;
+    let report = render_compiler_output(&judgement.name(), compiler_output);
+    Some(report + &field("rerun", invocation.rerun_solution(judgement)))
+}
+
+/// Renders the heading `CE NAME`, and under it the start of what the compiler printed.
+pub fn render_compiler_output(name: &str, output: &str) -> String {
+    let output = first_lines(
+        output.trim_end(),
+        MAX_COMPILER_LINES,
+        MAX_COMPILER_LINE_CHARS,
+    );
     heading(Verdict::CompileError.code(), name) + &indent(&safe(output), 2)
 }
 
-/// Nothing unless a solution that is meant to fail did not fail as it says.
-pub fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> Option<String> {
-    let (wanted, expectation) = judgement.expectation()?;
-    let (why, detail) = match expectation {
+/// Returns the report of an unmet expectation. Returns `None` if the solution has no expectation,
+/// if it met its expectation, or if that could not be decided.
+pub fn expectation_report(judgement: &Judgement, invocation: &Invocation) -> Option<String> {
+    let (expected, result) = judgement.expectation()?;
+    let (what_happened, details) = match result {
         Expectation::Met | Expectation::Undecided => return None,
         Expectation::NotCaught => {
-            let words = [
-                &judgement.suite.problem.name,
-                "--solution",
-                &judgement.entry.solution.id,
-                "--save",
-            ];
-            (
-                ", but no case catches it".to_owned(),
-                field("find one", rerun.verdikt("stress", &words)),
-            )
+            let problem = &judgement.suite.problem.name;
+            let solution = &judgement.entry.solution.id;
+            let stress = invocation.command("stress", &[problem, "--solution", solution, "--save"]);
+            let what_happened = ", but no case makes it fail".to_owned();
+            (what_happened, field("find one", stress))
         }
         Expectation::Scored(score) => {
-            let problem = &judgement.suite.problem;
-            let mut failures = judgement
-                .failures()
-                .filter(|(case, _)| problem.group_of(&case.id).is_some());
-            let first = failures
-                .next()
-                .filter(|_| matches!(wanted, Expected::Score(points) if score < *points));
-            let groups = problem.groups.iter().zip(judgement.group_verdicts()?);
-            let groups = groups
-                .map(|(group, verdict)| format!("{} ({}): {verdict}\n", group.name, group.points));
-            let first = first.map(|(case, outcome)| of_case(judgement, case, outcome, rerun));
-            (
-                format!(", but scores {score}"),
-                field("groups", String::from_iter(groups)) + &first.unwrap_or_default(),
-            )
+            let details = explain_score(judgement, expected, score, invocation)?;
+            (format!(", but scores {score}"), details)
         }
-        Expectation::FailedOtherwise(failure) => {
-            let other = match failure {
-                Some((case, outcome)) => of_case(judgement, case, outcome, rerun),
-                None => of_compiler(judgement, rerun)?,
+        Expectation::FailedOtherwise(failed_case) => {
+            let details = match failed_case {
+                Some((case, outcome)) => case_report(judgement, case, outcome, invocation),
+                None => compile_error_report(judgement, invocation)?,
             };
-            let alone = if matches!(wanted, Expected::Score(_)) {
-                ", but"
-            } else {
-                " alone, but also"
+            let what_happened = match expected {
+                Expected::Score(_) => ", but fails like this:",
+                Expected::Verdicts(_) => " only, but also fails like this:",
             };
-            (format!("{alone} fails like this:"), other)
+            (what_happened.to_owned(), details)
         }
     };
-    let verb = if matches!(wanted, Expected::Score(_)) {
-        ""
-    } else {
-        "fail with "
+    // An expected score is displayed as "score 30", and expected verdicts as "WA" or the like.
+    let why = match expected {
+        Expected::Score(_) => format!("the solution is meant to {expected}{what_happened}"),
+        Expected::Verdicts(_) => {
+            format!("the solution is meant to fail with {expected}{what_happened}")
+        }
     };
-    let heading = heading("FAIL", &judgement.trial_name(&wanted.id()));
-    Some(heading + &field("why", format!("it is meant to {verb}{wanted}{why}")) + &detail)
+    let heading = heading("FAIL", &judgement.trial_name(&expected.id()));
+    Some(heading + &field("why", why) + &details)
 }
 
-/// The first few failures of a solution in full, and the rest by name.
-pub fn of_solution(judgement: &Judgement, most_in_full: usize, rerun: &Rerun) -> Vec<String> {
-    if judgement.entry.solution.expects.is_some() {
-        return Vec::from_iter(of_expectation(judgement, rerun));
+/// Renders the verdict of each group of cases. If the score is too low, it also reports the first
+/// case that lost points. Returns `None` if some cases were not judged.
+fn explain_score(
+    judgement: &Judgement,
+    expected: &Expected,
+    score: Points,
+    invocation: &Invocation,
+) -> Option<String> {
+    let problem = &judgement.suite.problem;
+    let mut groups = String::new();
+    for (group, verdict) in problem.groups.iter().zip(judgement.group_verdicts()?) {
+        groups += &format!("{} ({}): {verdict}\n", group.name, group.points);
     }
-    let mut blocks = Vec::from_iter(of_compiler(judgement, rerun));
-    let mut kinds_shown = Vec::new();
-    let mut rest = Vec::new();
-    for (case, outcome) in judgement.failures() {
-        // One of each verdict is shown, however late it comes.
-        if blocks.len() < most_in_full || !kinds_shown.contains(&outcome.verdict()) {
-            kinds_shown.push(outcome.verdict());
-            blocks.push(of_case(judgement, case, outcome, rerun));
-        } else {
-            rest.push(&*case.id);
+    let mut text = field("groups", groups);
+
+    let is_too_low = matches!(expected, Expected::Score(points) if score < *points);
+    if is_too_low {
+        let first_failure_in_a_group = judgement
+            .failures()
+            .find(|(case, _)| problem.group_of(&case.id).is_some());
+        if let Some((case, outcome)) = first_failure_in_a_group {
+            text += &case_report(judgement, case, outcome, invocation);
         }
     }
-    if !rest.is_empty() {
-        let solution = &judgement.entry.solution.id;
-        let more = count(rest.len(), "more case");
-        let ids = rest.join(", ");
-        blocks.push(safe(format!(
-            "{solution} fails {more} (--verbose shows all): {}\n",
-            shorten(&ids, 200)
-        )));
-    }
-    blocks
+    Some(text)
 }

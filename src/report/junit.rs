@@ -1,75 +1,119 @@
-//! JUnit XML, as CI services read it: a suite for each solution, and one for errors.
-//! quick-junit would add a dozen crates to a first build, so the pages' template writes this too.
+//! Test results as JUnit XML, the format that CI services read.
+//!
+//! Each solution is a `<testsuite>`, and each of its trials is a `<testcase>`. One more suite holds
+//! the errors in the workspace's files.
+//!
+//! The XML is written with maud, which the HTML pages need anyway. The quick-junit crate would add
+//! a dozen crates to a first build.
 
 use maud::{Markup, PreEscaped, html};
 
-use super::failure::Rerun;
+use super::invocation::Invocation;
 use super::markup;
-use super::style::plain;
-use super::trials::{self, Status, Trial};
+use super::style::strip_styles;
+use super::trials::{self, TrialResult, TrialStatus};
 use crate::error::Error;
 use crate::judge::Judgement;
 
-/// `errors` are those found before judging; the others belong to trials.
-pub fn render(judgements: &[Judgement], errors: &[Error], rerun: &Rerun) -> String {
-    let suite = |judgement: &Judgement| (judgement.name(), trials::of(judgement, rerun));
-    let mut suites: Vec<_> = judgements.iter().map(suite).collect();
-    if !errors.is_empty() {
-        let name = |error: &Error| error.place().unwrap_or_else(|| "error".to_owned());
-        suites.push(("errors".to_owned(), trials::of_errors(errors, name)));
-    }
-    let all: Vec<_> = suites.iter().flat_map(|(_, trials)| trials).collect();
-    let [failures, errors, skipped] = counts(&all);
-    markup::finish(html! {
-        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
-        testsuites name="verdikt" tests=(all.len()) failures=(failures) errors=(errors) skipped=(skipped)
-            time=(seconds(&all)) {
-            @for (name, trials) in &suites { "\n" (test_suite(name, &Vec::from_iter(trials))) }
-        }
-    })
+struct TestSuite {
+    name: String,
+    trials: Vec<TrialResult>,
 }
 
-fn test_suite(name: &str, trials: &[&Trial]) -> Markup {
-    let [failures, errors, skipped] = counts(trials);
-    html! {
-        testsuite name=(name) tests=(trials.len()) failures=(failures) errors=(errors) skipped=(skipped)
-            time=(seconds(trials)) {
-            @for trial in trials {
-                "\n" testcase classname=(name) name=(trial.name) time=(seconds(&[trial])) { (detail(trial)) }
+/// The attributes of an element that holds test cases.
+#[derive(Default)]
+struct Totals {
+    tests: usize,
+    failures: usize,
+    errors: usize,
+    skipped: usize,
+    seconds: f64,
+}
+
+impl Totals {
+    fn add(&mut self, trials: &[TrialResult]) {
+        for trial in trials {
+            self.tests += 1;
+            self.seconds += trial.time.as_secs_f64();
+            match trial.status {
+                TrialStatus::Passed => {}
+                TrialStatus::Failed { .. } => self.failures += 1,
+                TrialStatus::Error { .. } => self.errors += 1,
+                TrialStatus::Skipped { .. } => self.skipped += 1,
             }
         }
     }
 }
 
-fn counts(trials: &[&Trial]) -> [usize; 3] {
-    let count =
-        |is_kind: fn(&Status) -> bool| trials.iter().filter(|trial| is_kind(&trial.status)).count();
-    [
-        count(|status| matches!(status, Status::Failed(..))),
-        count(|status| matches!(status, Status::Error(_))),
-        count(|status| matches!(status, Status::Skipped(_))),
-    ]
-}
-
-fn seconds(trials: &[&Trial]) -> String {
-    format!(
-        "{:.6}",
-        trials
-            .iter()
-            .fold(0.0, |total, trial| total + trial.time.as_secs_f64())
-    )
-}
-
-fn detail(trial: &Trial) -> Markup {
-    let headline = |report: &str| plain(report.lines().next().unwrap_or_default());
-    match &trial.status {
-        Status::Passed => html! {},
-        Status::Failed(kind, report) => {
-            html! { failure type=(kind) message=(headline(report)) { (plain(report)) } }
-        }
-        Status::Error(report) => {
-            html! { error type="error" message=(headline(report)) { (plain(report)) } }
-        }
-        Status::Skipped(reason) => html! { skipped message=(reason) {} },
+/// Renders the whole file. `errors` are those that were found before judging began. Later errors
+/// are already in the judgements.
+pub fn render(judgements: &[Judgement], errors: &[Error], invocation: &Invocation) -> String {
+    let mut suites = Vec::new();
+    for judgement in judgements {
+        suites.push(TestSuite {
+            name: judgement.name(),
+            trials: trials::from_judgement(judgement, invocation),
+        });
     }
+    if !errors.is_empty() {
+        suites.push(TestSuite {
+            name: "errors".to_owned(),
+            trials: trials::from_errors(errors, error_trial_name),
+        });
+    }
+    let mut totals = Totals::default();
+    for suite in &suites {
+        totals.add(&suite.trials);
+    }
+    markup::to_file_text(html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        testsuites name="verdikt" tests=(totals.tests) failures=(totals.failures)
+            errors=(totals.errors) skipped=(totals.skipped) time=(format_seconds(totals.seconds)) {
+            @for suite in &suites {
+                "\n" (suite_element(suite))
+            }
+        }
+    })
+}
+
+fn error_trial_name(error: &Error) -> String {
+    error.place().unwrap_or_else(|| "error".to_owned())
+}
+
+fn suite_element(suite: &TestSuite) -> Markup {
+    let mut totals = Totals::default();
+    totals.add(&suite.trials);
+    html! {
+        testsuite name=(suite.name) tests=(totals.tests) failures=(totals.failures)
+            errors=(totals.errors) skipped=(totals.skipped) time=(format_seconds(totals.seconds)) {
+            @for trial in &suite.trials {
+                @let time = format_seconds(trial.time.as_secs_f64());
+                "\n"
+                testcase classname=(suite.name) name=(trial.name) time=(time) {
+                    (status_element(&trial.status))
+                }
+            }
+        }
+    }
+}
+
+fn status_element(status: &TrialStatus) -> Markup {
+    match status {
+        TrialStatus::Passed => html! {},
+        TrialStatus::Failed { code, report } => html! {
+            failure type=(code) message=(first_line(report)) { (strip_styles(report)) }
+        },
+        TrialStatus::Error { report } => html! {
+            error type="error" message=(first_line(report)) { (strip_styles(report)) }
+        },
+        TrialStatus::Skipped { reason } => html! { skipped message=(reason) {} },
+    }
+}
+
+fn first_line(report: &str) -> String {
+    strip_styles(report.lines().next().unwrap_or_default())
+}
+
+fn format_seconds(seconds: f64) -> String {
+    format!("{seconds:.6}")
 }

@@ -1,6 +1,13 @@
+//! The last step in writing an HTML page or an XML file.
+
 use maud::Markup;
 
-/// The text of a page or an XML file. maud escapes markup, but XML has no way to hold a control character.
-pub fn finish(markup: Markup) -> String {
-    super::style::safe(markup.into_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") + "\n"
+use super::style::safe;
+
+/// Returns the markup as the text of a file.
+///
+/// maud has already escaped `<`, `&` and the like. But XML cannot hold control characters, U+FFFE
+/// or U+FFFF in any form, so this function replaces them.
+pub fn to_file_text(markup: Markup) -> String {
+    safe(markup.into_string()).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") + "\n"
 }

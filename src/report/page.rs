@@ -1,35 +1,34 @@
-//! One HTML page with no script and nothing to fetch.
+//! The HTML page that `verdikt bench --html` writes.
+//!
+//! The page has no script and loads no other file, so it can be opened offline or sent to someone.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::markup;
-use crate::bench::Untimed;
 use crate::error::Error;
-use crate::model::Verdict;
 use crate::problem::Problem;
 
-pub fn page(sections: &[Markup], errors: &[Error]) -> String {
-    markup::finish(html! {
+/// Renders the whole page: the errors, and then the sections, one for each problem.
+pub fn render(sections: &[Markup], errors: &[Error]) -> String {
+    markup::to_file_text(html! {
         (DOCTYPE)
         html lang="en" {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
             title { "verdikt bench" }
             style { (PreEscaped(include_str!("page.css"))) }
-            @for error in errors { p.warning { "Error: " (error) } }
-            @for section in sections { (section) }
+            @for error in errors {
+                p.warning { "Error: " (error) }
+            }
+            @for section in sections {
+                (section)
+            }
         }
     })
 }
 
+/// Renders the heading of a problem's section.
 pub fn heading(problem: &Problem) -> Markup {
-    html! { h2 { (problem.name) " " small { (problem.title.as_deref().unwrap_or_default()) } } }
-}
-
-/// A solution's name, and its verdict in the place of so many figures.
-pub fn not_timed(untimed: &Untimed, figures: usize) -> Markup {
-    html! {
-        td.name { (untimed.judgement.entry.solution.id) }
-        td.name.warning colspan=(figures) { (untimed.verdict().map_or("error", Verdict::code)) ", so not ranked" }
-    }
+    let title = problem.title.as_deref().unwrap_or_default();
+    html! { h2 { (problem.name) " " small { (title) } } }
 }

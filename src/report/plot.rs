@@ -1,133 +1,202 @@
-//! Drawings on log scales, as inline SVG.
+//! Plots of time against input size, drawn as SVG for the HTML pages. Both axes are logarithmic.
+//!
+//! A *series* is the data of one solution. The index of a series chooses its colour and the shape
+//! of its markers. The CSS classes and the colours `--s0` to `--s5` are defined in `page.css`.
 
-use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::units;
 
-const COLOURS: usize = 6;
-/// Series differ in shape too, for readers who do not see the colours.
-const SHAPES: [&str; 5] = [
-    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-    "m-3.5-3.5h7v7h-7z",
-    "m0-5l4.5 8h-9z",
-    "m0-5l5 5-5 5-5-5z",
-    "m0 5l4.5-8h-9z",
+const COLOUR_COUNT: usize = 6;
+/// SVG paths for the markers. The shapes help readers who cannot tell the colours apart.
+const MARKER_PATHS: [&str; 5] = [
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", // circle
+    "m-3.5-3.5h7v7h-7z",                 // square
+    "m0-5l4.5 8h-9z",                    // triangle that points up
+    "m0-5l5 5-5 5-5-5z",                 // diamond
+    "m0 5l4.5-8h-9z",                    // triangle that points down
 ];
 
-/// Maps positive numbers to pixels by their logarithms.
+// The edges of the area that holds the data, in pixels. The labels of the axes lie outside it.
+const LEFT: f64 = 70.0;
+const RIGHT: f64 = 870.0;
+const TOP: f64 = 12.0;
+const BOTTOM: f64 = 300.0;
+
+/// From this size on, a label is written as a power of ten.
+const MIN_SIZE_AS_POWER: f64 = 1e5;
+
+/// A logarithmic scale, which maps positive numbers to pixels.
 pub struct LogAxis {
-    logs: (f64, f64),
-    pixels: (f64, f64),
+    min_log: f64,
+    max_log: f64,
+    /// The pixel at which the smallest value is drawn.
+    start_pixel: f64,
+    /// The pixel at which the largest value is drawn.
+    end_pixel: f64,
 }
 
 impl LogAxis {
-    /// Spans the whole decades around the values.
-    fn in_decades(values: impl Iterator<Item = f64> + Clone, pixels: (f64, f64)) -> Self {
-        let (low, high) = Self::tight(values, pixels).logs;
+    /// Returns an axis that runs from the smallest of the values to the largest.
+    pub fn new(values: &[f64], start_pixel: f64, end_pixel: f64) -> Self {
+        let mut min_log = f64::INFINITY;
+        let mut max_log = f64::NEG_INFINITY;
+        for value in values {
+            min_log = min_log.min(value.log10());
+            max_log = max_log.max(value.log10());
+        }
         Self {
-            logs: (low.floor(), high.ceil().max(low.floor() + 1.0)),
-            pixels,
+            min_log,
+            max_log,
+            start_pixel,
+            end_pixel,
         }
     }
 
-    pub fn tight(values: impl Iterator<Item = f64> + Clone, pixels: (f64, f64)) -> Self {
-        let logs = values.map(f64::log10);
-        let low = logs.clone().fold(f64::INFINITY, f64::min);
-        let high = logs.fold(f64::NEG_INFINITY, f64::max);
+    /// Extends the axis so that it starts and ends at two different powers of ten.
+    fn widen_to_powers_of_ten(self) -> Self {
+        let min_log = self.min_log.floor();
         Self {
-            logs: (low, high),
-            pixels,
+            min_log,
+            max_log: self.max_log.ceil().max(min_log + 1.0),
+            ..self
         }
     }
 
-    /// To a tenth of a pixel.
-    pub fn at(&self, value: f64) -> f64 {
-        let share = (value.log10() - self.logs.0) / (self.logs.1 - self.logs.0);
-        (10.0 * (self.pixels.0 + share * (self.pixels.1 - self.pixels.0))).round() / 10.0
+    /// Returns the position of a value, rounded to a tenth of a pixel.
+    pub fn pixel(&self, value: f64) -> f64 {
+        let fraction = (value.log10() - self.min_log) / (self.max_log - self.min_log);
+        let pixel = self.start_pixel + fraction * (self.end_pixel - self.start_pixel);
+        (10.0 * pixel).round() / 10.0
     }
 
-    pub fn decades(&self) -> impl Iterator<Item = f64> {
-        (self.logs.0.ceil() as i32..=self.logs.1.floor() as i32).map(|power| 10_f64.powi(power))
+    /// Returns the powers of ten that lie on the axis. The grid lines are drawn at these values.
+    pub fn powers_of_ten(&self) -> Vec<f64> {
+        let exponents = self.min_log.ceil() as i32..=self.max_log.floor() as i32;
+        exponents.map(|exponent| 10_f64.powi(exponent)).collect()
     }
 }
 
-pub fn coloured(series: usize, content: Markup) -> Markup {
-    html! { g style={ "color:var(--s" (series % COLOURS) ")" } { (content) } }
+/// Wraps the content in a group that has the colour of the series.
+pub fn in_series_colour(series: usize, content: Markup) -> Markup {
+    html! { g style={ "color:var(--s" (series % COLOUR_COUNT) ")" } { (content) } }
 }
 
-fn mark(series: usize, class: &str, (x, y): (f64, f64), tip: &str) -> Markup {
-    html! { path class=(class) d={ "M" (x) " " (y) (SHAPES[series % SHAPES.len()]) } { title { (tip) } } }
+/// Draws the marker of a series alone, to stand beside the solution's name in a table.
+pub fn legend_icon(series: usize) -> Markup {
+    let icon = in_series_colour(series, marker(series, "mark", (7.0, 7.0), ""));
+    html! { svg width="14" height="14" aria-hidden="true" { (icon) } }
 }
 
-pub fn key(series: usize) -> Markup {
-    let shape = coloured(series, mark(series, "mark", (7.0, 7.0), ""));
-    html! { svg width="14" height="14" aria-hidden="true" { (shape) } }
+fn marker(series: usize, class: &str, (x, y): (f64, f64), tooltip: &str) -> Markup {
+    let outline = MARKER_PATHS[series % MARKER_PATHS.len()];
+    html! { path class=(class) d={ "M" (x) " " (y) (outline) } { title { (tooltip) } } }
 }
 
-/// The axes of a plot of times against sizes.
-pub struct Frame {
-    across: LogAxis,
-    up: LogAxis,
+/// A time that was measured or projected for an input of some size.
+#[derive(Clone, Copy)]
+pub struct DataPoint {
+    pub size: f64,
+    pub nanoseconds: f64,
 }
 
-impl Frame {
-    pub fn around(points: &[(f64, f64)]) -> Self {
+/// The two axes of a plot. Its methods draw the parts, and [`Plot::render`] puts them in a picture.
+pub struct Plot {
+    size_axis: LogAxis,
+    time_axis: LogAxis,
+}
+
+impl Plot {
+    /// Returns a plot that is large enough to hold all the points.
+    pub fn containing(points: &[DataPoint]) -> Self {
+        let sizes: Vec<f64> = points.iter().map(|point| point.size).collect();
+        let times: Vec<f64> = points.iter().map(|point| point.nanoseconds).collect();
         Self {
-            across: LogAxis::in_decades(points.iter().map(|point| point.0), (70.0, 870.0)),
-            up: LogAxis::in_decades(points.iter().map(|point| point.1), (300.0, 12.0)),
+            size_axis: LogAxis::new(&sizes, LEFT, RIGHT).widen_to_powers_of_ten(),
+            time_axis: LogAxis::new(&times, BOTTOM, TOP).widen_to_powers_of_ten(),
         }
     }
 
-    fn at(&self, (size, time): (f64, f64)) -> (f64, f64) {
-        (self.across.at(size), self.up.at(time))
+    fn position(&self, point: DataPoint) -> (f64, f64) {
+        let x = self.size_axis.pixel(point.size);
+        let y = self.time_axis.pixel(point.nanoseconds);
+        (x, y)
     }
 
-    pub fn dot(&self, series: usize, point: (f64, f64), tip: &str) -> Markup {
-        mark(series, "mark dot", self.at(point), tip)
+    pub fn dot(&self, series: usize, point: DataPoint, tooltip: &str) -> Markup {
+        marker(series, "mark dot", self.position(point), tooltip)
     }
 
-    pub fn line(&self, class: &str, points: &[(f64, f64)], tip: &str) -> Markup {
-        let points = points
-            .iter()
-            .map(|&point| self.at(point))
-            .map(|(x, y)| format!("{x},{y}"))
-            .join(" ");
-        html! { polyline class=(class) points=(points) { title { (tip) } } }
+    /// Draws a line through the points, in the style of the CSS class.
+    pub fn line(&self, class: &str, points: &[DataPoint], tooltip: &str) -> Markup {
+        let mut positions = Vec::new();
+        for &point in points {
+            let (x, y) = self.position(point);
+            positions.push(format!("{x},{y}"));
+        }
+        html! { polyline class=(class) points=(positions.join(" ")) { title { (tooltip) } } }
     }
 
-    pub fn level(&self, time: f64, label: &str) -> Markup {
+    /// Draws a labelled horizontal line that marks a time.
+    pub fn time_bound(&self, nanoseconds: f64, label: &str) -> Markup {
+        let y = self.time_axis.pixel(nanoseconds);
         html! {
-            path.bound d={ "M70 " (self.up.at(time)) "H870" } {}
-            text.bound x="76" y=(self.up.at(time)) dy="14" { (label) }
+            path.bound d=(horizontal_path(y)) {}
+            text.bound x=(LEFT + 6.0) y=(y) dy="14" { (label) }
         }
     }
 
-    pub fn upright(&self, size: f64, label: &str) -> Markup {
+    /// Draws a labelled vertical line that marks a size.
+    pub fn size_bound(&self, size: f64, label: &str) -> Markup {
+        let x = self.size_axis.pixel(size);
         html! {
-            path.bound d={ "M" (self.across.at(size)) " 12V300" } {}
-            text.bound x=(self.across.at(size)) y="294" dx="-6" text-anchor="end" { (label) }
+            path.bound d=(vertical_path(x)) {}
+            text.bound x=(x) y=(BOTTOM - 6.0) dx="-6" text-anchor="end" { (label) }
         }
     }
 
-    pub fn draw(&self, description: &str, size_label: &str, content: Markup) -> Markup {
-        let Self { across, up } = self;
+    /// Draws the grid and its labels, with the content on top. `description` is for screen readers.
+    pub fn render(&self, description: &str, size_axis_title: &str, content: Markup) -> Markup {
         html! {
             svg.plot viewBox="0 0 900 345" role="img" aria-label=(description) {
-                @for time in up.decades() {
-                    @let label = units::nanoseconds(time).replace(".00", "").replace(".0 ", " ");
-                    path.grid d={ "M70 " (up.at(time)) "H870" } {}
-                    text x="62" y=(up.at(time)) dy="4" text-anchor="end" { (label) }
+                @for time in self.time_axis.powers_of_ten() {
+                    @let y = self.time_axis.pixel(time);
+                    path.grid d=(horizontal_path(y)) {}
+                    text x=(LEFT - 8.0) y=(y) dy="4" text-anchor="end" { (time_label(time)) }
                 }
-                @for size in across.decades() {
-                    path.grid d={ "M" (across.at(size)) " 12V300" } {}
-                    text x=(across.at(size)) y="318" text-anchor="middle" {
-                        @if size < 1e5 { (size) } @else { "10" tspan dy="-5" font-size="9" { (size.log10().round()) } }
-                    }
+                @for size in self.size_axis.powers_of_ten() {
+                    @let x = self.size_axis.pixel(size);
+                    path.grid d=(vertical_path(x)) {}
+                    text x=(x) y=(BOTTOM + 18.0) text-anchor="middle" { (size_label(size)) }
                 }
-                text x="470" y="338" text-anchor="middle" { (size_label) }
+                text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 38.0) text-anchor="middle" {
+                    (size_axis_title)
+                }
                 (content)
             }
         }
+    }
+}
+
+fn horizontal_path(y: f64) -> String {
+    format!("M{LEFT} {y}H{RIGHT}")
+}
+
+fn vertical_path(x: f64) -> String {
+    format!("M{x} {TOP}V{BOTTOM}")
+}
+
+/// Formats a power of ten without its decimals: `1 ms`, not `1.00 ms`.
+fn time_label(nanoseconds: f64) -> String {
+    units::nanoseconds(nanoseconds)
+        .replace(".00", "")
+        .replace(".0 ", " ")
+}
+
+fn size_label(size: f64) -> Markup {
+    if size < MIN_SIZE_AS_POWER {
+        html! { (size) }
+    } else {
+        html! { "10" tspan dy="-5" font-size="9" { (size.log10().round()) } }
     }
 }

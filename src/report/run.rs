@@ -1,125 +1,195 @@
-//! What one solution did with one input.
+//! The report of `verdikt run`: all that one solution did with one input.
+//!
+//! Unlike the report of a failed test, this one shows the whole answer and all that was printed.
 
 use serde_json::{Value as Json, json};
 
-use super::failure::{self, field};
-use super::style::{ALARM, GOOD, STRONG, paint, plain};
-use super::units;
+use super::fields::field;
+use super::style::{BOLD, BOLD_RED, GREEN, paint, strip_styles};
+use super::{failure, input, tree, units};
 use crate::judge::Judgement;
-use crate::model::{Outcome, Transcript, Value, Verdict};
+use crate::model::{Outcome, Printed, Transcript, Value, Verdict};
 use crate::problem::Interface;
 use crate::workspace::Case;
 
-const INPUT_CHARS: usize = 400;
-/// A class's answer is shown call by call up to here, and as a list beyond.
-const MAX_OPERATIONS: usize = 200;
+const MAX_INPUT_CHARS: usize = 400;
+/// The calls on a class are listed one by one only if there are at most this many.
+const MAX_LISTED_CALLS: usize = 200;
+const MAX_CALL_ARGUMENT_CHARS: usize = 40;
+const MAX_CALL_RESULT_CHARS: usize = 80;
 
-/// Nothing where it ran well and nothing was expected.
-fn verdict(judgement: &Judgement, case: &Case, outcome: &Outcome) -> Option<Verdict> {
-    let is_judged = case.has_answer() || !judgement.suite.helpers.need_answers();
-    Some(outcome.verdict()).filter(|verdict| verdict.is_failure() || is_judged)
+/// Whether an answer that is a small binary tree is also drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DrawTree {
+    Yes,
+    No,
 }
 
-pub fn text(judgement: &Judgement, input: &[Value]) -> String {
+/// Renders the report for the terminal. The judgement has one case, whose input is `input`.
+pub fn render_text(judgement: &Judgement, input: &[Value]) -> String {
     if let Some(output) = judgement.compile_error() {
-        return failure::compile_error(&judgement.name(), output);
+        return failure::render_compiler_output(&judgement.name(), output);
     }
     let Some((case, outcome)) = judgement.outcomes().next() else {
         return String::new();
     };
     let interface = &judgement.suite.problem.interface;
-    let name = if case.id.is_empty() {
-        judgement.name()
-    } else {
-        judgement.trial_name(&case.id)
-    };
-    let code = verdict(judgement, case, outcome)
-        .map(|verdict| paint(if verdict.is_failure() { ALARM } else { GOOD }, verdict) + " ");
-    let mut text = format!("{}{}\n", code.unwrap_or_default(), paint(STRONG, name));
-    text += &field("input", failure::input(interface, input, INPUT_CHARS));
-    if let Some(Transcript {
-        answer,
-        printed,
-        dialogue,
-    }) = outcome.transcript.as_deref()
-    {
-        let output = outcome.fault().map(|fault| ("output", &*fault.output));
-        let said = dialogue
-            .as_ref()
-            .map(|dialogue| ("dialogue", &dialogue.lines));
-        for (label, printed) in itertools::chain!(said, [("printed", printed)], output) {
-            text.extend((printed.total_bytes() > 0).then(|| field(label, printed.text())));
-        }
-        // A wrong tree is drawn below, under the expected one.
-        let draws = outcome.mismatch().is_none();
-        let answer = answer
-            .as_ref()
-            .filter(|answer| dialogue.is_none() || !answer.as_bytes().is_empty());
-        text.extend(answer.map(|answer| self::answer(interface, input, answer, draws)));
+    let mut text = heading(judgement, case, outcome);
+    text += &field("input", input::render(interface, input, MAX_INPUT_CHARS));
+    if let Some(transcript) = &outcome.transcript {
+        text += &transcript_fields(interface, input, outcome, transcript);
     }
-    text.extend(outcome.failure.as_deref().map(failure::explanation));
-    text.extend(
-        outcome
-            .time
-            .map(|time| field("time", units::duration(time))),
-    );
-    text.extend(
-        outcome
-            .memory_bytes
-            .map(|bytes| field("memory", units::bytes(bytes))),
-    );
+    if let Some(failure) = &outcome.failure {
+        text += &failure::explain(failure);
+    }
+    if let Some(time) = outcome.time {
+        text += &field("time", units::duration(time));
+    }
+    if let Some(bytes) = outcome.memory_bytes {
+        text += &field("memory", units::bytes(bytes));
+    }
     text
 }
 
-/// In full, however long it is.
-pub fn answer(interface: &Interface, input: &[Value], answer: &Value, draws: bool) -> String {
+/// Returns the verdict to show. Returns `None` if the solution ran without a failure but nothing
+/// could check its answer, because `AC` would then be misleading.
+fn known_verdict(judgement: &Judgement, case: &Case, outcome: &Outcome) -> Option<Verdict> {
+    let is_answer_checked = case.has_answer() || !judgement.suite.helpers.need_answers();
+    if is_answer_checked || outcome.verdict().is_failure() {
+        Some(outcome.verdict())
+    } else {
+        None
+    }
+}
+
+fn heading(judgement: &Judgement, case: &Case, outcome: &Outcome) -> String {
+    // An input that the user typed has no id.
+    let name = if case.id.is_empty() {
+        paint(BOLD, judgement.name())
+    } else {
+        paint(BOLD, judgement.trial_name(&case.id))
+    };
+    match known_verdict(judgement, case, outcome) {
+        Some(verdict) if verdict.is_failure() => format!("{} {name}\n", paint(BOLD_RED, verdict)),
+        Some(verdict) => format!("{} {name}\n", paint(GREEN, verdict)),
+        None => format!("{name}\n"),
+    }
+}
+
+/// Renders all that the solution wrote, and its answer.
+fn transcript_fields(
+    interface: &Interface,
+    input: &[Value],
+    outcome: &Outcome,
+    transcript: &Transcript,
+) -> String {
+    let mut text = String::new();
+    if let Some(dialogue) = &transcript.dialogue {
+        text += &printed_field("dialogue", &dialogue.lines);
+    }
+    text += &printed_field("printed", &transcript.printed);
+    if let Some(no_answer) = outcome.fault() {
+        text += &printed_field("output", &no_answer.output);
+    }
+
+    let Some(answer) = &transcript.answer else {
+        return text;
+    };
+    if transcript.dialogue.is_some() && answer.as_bytes().is_empty() {
+        return text;
+    }
+    // The explanation of a wrong answer draws the tree itself, under the expected tree.
+    let draw_tree = match outcome.mismatch() {
+        Some(_) => DrawTree::No,
+        None => DrawTree::Yes,
+    };
+    text + &answer_field(interface, input, answer, draw_tree)
+}
+
+/// Renders one field, or returns an empty string if nothing was printed.
+fn printed_field(label: &str, printed: &Printed) -> String {
+    if printed.total_bytes() == 0 {
+        return String::new();
+    }
+    field(label, printed.text())
+}
+
+/// Renders the whole answer, however long it is. For a class, it also lists each call with its
+/// result.
+pub fn answer_field(
+    interface: &Interface,
+    input: &[Value],
+    answer: &Value,
+    draw_tree: DrawTree,
+) -> String {
     if interface.is_stream() {
         return field("output", String::from_utf8_lossy(answer.as_bytes()));
     }
     let mut lines = format!("{answer}\n");
-    lines.extend(draws.then(|| failure::drawing(&interface.answer_type(input), answer)));
-    if let Some(class) = interface
-        .class()
-        .filter(|_| answer.items().len() <= MAX_OPERATIONS)
+    if draw_tree == DrawTree::Yes
+        && let Some(drawing) = tree::draw_value(&interface.answer_type(input), answer)
     {
-        for ((function, arguments), result) in class.calls(input).zip(answer.items()) {
-            lines += &format!("  {}({})", function.name, Value::brief_all(arguments, 40));
-            lines += &if *result == Value::Null {
-                "\n".to_owned()
-            } else {
-                format!(" -> {}\n", result.brief(80))
-            };
+        lines += &drawing;
+    }
+    if let Some(class) = interface.class()
+        && answer.items().len() <= MAX_LISTED_CALLS
+    {
+        for ((method, arguments), result) in class.calls(input).zip(answer.items()) {
+            let arguments = Value::brief_all(arguments, MAX_CALL_ARGUMENT_CHARS);
+            lines += &format!("  {}({arguments})", method.name);
+            if *result != Value::Null {
+                lines += &format!(" -> {}", result.brief(MAX_CALL_RESULT_CHARS));
+            }
+            lines.push('\n');
         }
     }
     field("answer", lines)
 }
 
-pub fn json(judgement: &Judgement) -> Json {
-    let mut body = nothing();
+/// Returns the body of the JSON document.
+pub fn to_json(judgement: &Judgement) -> Json {
+    let mut body = empty_json();
     if let Some(output) = judgement.compile_error() {
+        let report = failure::render_compiler_output(&judgement.name(), output);
         body["verdict"] = json!(Verdict::CompileError.code());
-        body["message"] = json!(plain(&failure::compile_error(&judgement.name(), output)));
+        body["message"] = json!(strip_styles(&report));
     }
     let Some((case, outcome)) = judgement.outcomes().next() else {
         return body;
     };
-    let transcript = outcome.transcript.as_deref();
-    let written = outcome
-        .fault()
-        .filter(|fault| fault.output.total_bytes() > 0);
-    let written = written.map(|fault| Value::text(fault.output.text()));
-    json!({
-        "answer": transcript.and_then(|transcript| transcript.answer.as_ref()).or(written.as_ref()),
-        "printed": transcript.map(|transcript| transcript.printed.text()),
-        "dialogue": transcript.and_then(|transcript| Some(transcript.dialogue.as_ref()?.lines.text())),
-        "verdict": verdict(judgement, case, outcome).map(Verdict::code),
-        "timeNs": outcome.time.map(|time| time.as_nanos() as u64),
-        "memoryBytes": outcome.memory_bytes,
-        "message": outcome.failure.as_deref().map(|failure| plain(&failure::explanation(failure))),
-    })
+    if let Some(no_answer) = outcome.fault()
+        && no_answer.output.total_bytes() > 0
+    {
+        // A program that did not finish has no answer, so its unfinished output is given instead.
+        body["answer"] = json!(Value::text(no_answer.output.text()));
+    }
+    if let Some(transcript) = &outcome.transcript {
+        body["printed"] = json!(transcript.printed.text());
+        if let Some(answer) = &transcript.answer {
+            body["answer"] = json!(answer);
+        }
+        if let Some(dialogue) = &transcript.dialogue {
+            body["dialogue"] = json!(dialogue.lines.text());
+        }
+    }
+    if let Some(failure) = &outcome.failure {
+        body["message"] = json!(strip_styles(&failure::explain(failure)));
+    }
+    body["verdict"] = json!(known_verdict(judgement, case, outcome).map(Verdict::code));
+    body["timeNs"] = json!(outcome.time.map(|time| time.as_nanos() as u64));
+    body["memoryBytes"] = json!(outcome.memory_bytes);
+    body
 }
 
-/// The document's keys where nothing ran.
-pub fn nothing() -> Json {
-    json!({"answer": null, "printed": null, "dialogue": null, "verdict": null, "timeNs": null, "memoryBytes": null, "message": null})
+/// Returns the body of the JSON document for a solution that did not run. Every value is null.
+pub fn empty_json() -> Json {
+    json!({
+        "answer": null,
+        "printed": null,
+        "dialogue": null,
+        "verdict": null,
+        "timeNs": null,
+        "memoryBytes": null,
+        "message": null,
+    })
 }

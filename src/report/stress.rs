@@ -1,347 +1,383 @@
-//! What `stress` found, for a person or a script.
+//! The report of `verdikt stress`, as text and as JSON.
+//!
+//! `stress` runs several solutions on generated inputs, and looks for a *counterexample*: an input
+//! on which a solution fails or the solutions disagree. An [`Attempt`] is one input together with
+//! each solution's reply. It refers to a solution by its index in the list `solutions`.
+//!
+//! ```text
+//! brute.rs and fast.rs disagree
+//!   input    nums = [-1,1]
+//!   answers  solution  answer
+//!            brute.rs  1
+//!            fast.rs   0
+//!   shrunk   from 40 numbers and characters to 2
+//! ```
+//!
+//! `bench --growth` can find counterexamples too, and reports them with the same functions.
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::failure::{self, KEEPS_STATE, field, first_lines, painted_field};
-use super::style::{ALARM, BAD, GOOD, STRONG, paint, safe};
-use super::table::table;
-use super::{crash, units};
-use crate::inputs::Extent;
-use crate::model::{Fault, Value, Verdict};
+use super::failure::{CHANGING_ANSWER_HINT, KEEPS_STATE, OVERFLOW_HINT};
+use super::fields::{field, first_and_last_lines, first_lines, painted_field};
+use super::style::{BOLD, BOLD_RED, GREEN, RED, paint, safe};
+use super::table::{self, Column};
+use super::{crash, input, units};
+use crate::model::{Fault, Printed, Value, Verdict};
 use crate::stress::{Attempt, Caveat, Finding, Saved, Search, Storage, Trouble};
 use crate::words::{listed, shell_word, shorten};
 use crate::worker::Reply;
 use crate::workspace::{Solution, Suite};
 
-const INPUT_CHARS: usize = 1000;
-/// A `TLE` on fewer numbers and characters is more likely an endless loop than a brute force.
-const LARGE_INPUT: usize = 10;
+const MAX_INPUT_CHARS: usize = 1000;
+const MAX_ANSWER_CHARS: usize = 200;
+const MAX_SAVED_ANSWER_CHARS: usize = 60;
+const MAX_PRINTED_LINES: usize = 10;
+const MAX_PRINTED_LINE_CHARS: usize = 200;
+const MAX_RULE_CHARS: usize = 300;
+/// An answer of up to this many numbers and characters is short enough to compare by eye.
+const MAX_SHORT_ANSWER_SIZE: usize = 8;
+/// A `TLE` on an input of up to this many numbers and characters more likely comes from an endless
+/// loop than from a slow brute force.
+const MAX_TINY_INPUT_SIZE: usize = 10;
 
-pub fn finding(finding: &Finding, search: &Search) -> String {
-    let (members, suite) = (&search.cross_check.members, search.suite);
+/// Renders the result of a search for the terminal.
+pub fn render_finding(finding: &Finding, search: &Search) -> String {
+    let solutions = &search.cross_check.members;
+    let suite = search.suite;
     match finding {
-        Finding::Nothing if suite.lacks_checker() => {
-            paint(
-                GOOD,
-                "no crash or limit found; several answers are right, and only a checker can judge them",
-            ) + "\n"
-        }
-        Finding::Nothing if members.len() > 1 || !suite.helpers.need_answers() => {
-            paint(GOOD, "nothing found") + "\n"
-        }
-        Finding::Nothing => {
-            paint(
-                GOOD,
-                "no crash or limit found; one solution has no other to check its answers",
-            ) + "\n"
-        }
+        Finding::Nothing => paint(GREEN, nothing_found_message(search)) + "\n",
         Finding::Slowest(attempt) => {
-            let doubt = doubt(suite)
-                .map(|doubt| field("caveat", doubt))
-                .unwrap_or_default();
-            paint(STRONG, attempt.headline(members))
-                + "\n"
-                + &body(attempt, members, suite)
-                + &size_of(attempt, search)
-                + &doubt
+            let mut text = paint(BOLD, attempt.headline(solutions)) + "\n";
+            text += &input_and_answers(attempt, solutions, suite);
+            text += &size_field(attempt, search);
+            if let Some(caveat) = validity_caveat(suite) {
+                text += &field("caveat", caveat);
+            }
+            text
         }
         Finding::Counterexample {
             attempt,
             first_size,
             caveat,
         } => {
-            let headline = paint(ALARM, attempt.headline(members));
-            format!(
-                "{headline}\n{}{}",
-                body(attempt, members, suite),
-                remarks(attempt, search, *first_size, *caveat)
-            )
-        }
-    }
-}
-
-/// `bless` is the command that fills in the problem's answers.
-pub fn saved(saved: &Saved, has_reference: bool, bless: &str) -> String {
-    let why = if has_reference {
-        "the reference gave no answer"
-    } else {
-        "there is no reference or clear majority"
-    };
-    let remark = match &saved.storage {
-        Storage::Duplicate(id) => format!(" has this input already, as `{id}`"),
-        Storage::Answered(answer) => format!(", expecting {}", answer.brief(60)),
-        Storage::ForInteractor => String::new(),
-        Storage::Unanswered => {
-            format!(
-                ", without `expected`: {why}.\nWrite it in, or run `{bless}` once the solutions agree"
-            )
-        }
-    };
-    field("saved", format!("{}{remark}", saved.path.display()))
-}
-
-/// Where the answers differ, and what was printed.
-pub fn details(attempt: &Attempt, members: &[&Solution]) -> String {
-    let faults = attempt.replies.iter().filter_map(Reply::fault);
-    let mut text: String = faults.map(|fault| crash::fields(&fault.trace)).collect();
-    let mut add = |label, remark: &str| text += &field(label, remark);
-    if let (Some(Trouble::Disagreement { one, .. }), Some(mismatch)) =
-        (&attempt.trouble, &attempt.mismatch)
-    {
-        if attempt.replies[0]
-            .answer()
-            .is_ok_and(|answer| answer.size() > 8)
-        {
-            add(
-                "where",
-                &format!(
-                    "taking {} as expected, {}",
-                    members[*one].id, mismatch.headline
-                ),
-            );
-        }
-        mismatch.hint.iter().for_each(|hint| add("hint", hint));
-    }
-    for (who, reply) in attempt.by_member() {
-        if reply.is_erratic {
-            add(
-                "hint",
-                &format!("{}: {}", members[who].id, crash::ERRATIC_HINT),
-            );
-        }
-        if let Some(dialogue) = reply
-            .dialogue
-            .as_ref()
-            .filter(|_| reply.fault().is_some() || attempt.mismatch.is_some())
-        {
-            add(
-                "dialogue",
-                &format!(
-                    "with {}:\n{}",
-                    members[who].id,
-                    failure::both_ends(&dialogue.lines)
-                ),
-            );
-        }
-        let output = reply.fault().map(|fault| ("output", &*fault.output));
-        for (label, printed) in output.into_iter().chain([("printed", &reply.printed)]) {
-            if printed.total_bytes() > 0 {
-                add(
-                    label,
-                    &format!(
-                        "by {}:\n{}",
-                        members[who].id,
-                        first_lines(&printed.text(), 10, 200)
-                    ),
-                );
+            let mut text = paint(BOLD_RED, attempt.headline(solutions)) + "\n";
+            text += &input_and_answers(attempt, solutions, suite);
+            if exceeds_a_limit(attempt) {
+                text += &size_field(attempt, search);
             }
+            text += &details(attempt, solutions);
+            text += &shrinking_fields(attempt, *first_size, *caveat);
+            text += &advice_fields(attempt, search);
+            text
         }
     }
-    if attempt
-        .replies
-        .iter()
-        .any(|reply| reply.fault().is_some_and(Fault::is_overflow))
-    {
-        add("hint", failure::OVERFLOW_HINT);
+}
+
+/// Returns the line for a search that found nothing. If the search had no way to check answers,
+/// the line says so.
+fn nothing_found_message(search: &Search) -> &'static str {
+    let has_several_solutions = search.cross_check.members.len() > 1;
+    let has_interactor = !search.suite.helpers.need_answers();
+    if search.suite.lacks_checker() {
+        "no crash or exceeded limit found; the answers were not checked, \
+         because several answers are right and the problem has no checker"
+    } else if has_several_solutions || has_interactor {
+        "nothing found"
+    } else {
+        "no crash or exceeded limit found; the answers were not checked, \
+         because there is no second solution to compare with"
+    }
+}
+
+fn exceeds_a_limit(attempt: &Attempt) -> bool {
+    let failure = attempt.trouble.as_ref();
+    failure.is_some_and(Trouble::is_about_limits)
+}
+
+/// Renders the `input` field, and the table of what each solution answered. The table also has the
+/// times, unless something went wrong on this input.
+pub fn input_and_answers(attempt: &Attempt, solutions: &[&Solution], suite: &Suite) -> String {
+    let shows_times = attempt.trouble.is_none();
+    let mut rows = Vec::new();
+    for (index, reply) in attempt.by_member() {
+        let time = match reply.time {
+            Some(time) if shows_times => units::duration(time),
+            _ => String::new(),
+        };
+        rows.push(vec![
+            safe(&solutions[index].id),
+            time,
+            answer_cell(reply, suite),
+        ]);
+    }
+    let columns = [
+        Column::left("solution"),
+        Column::right(if shows_times { "time" } else { "" }),
+        Column::left("answer"),
+    ];
+    // The field indents the table, so the table's own margin is removed.
+    let mut answers = String::new();
+    for line in table::render(&columns, rows).lines() {
+        answers += &line[table::GAP.len()..];
+        answers.push('\n');
+    }
+    let input = input::render(&suite.problem.interface, &attempt.input, MAX_INPUT_CHARS);
+    field("input", input) + &painted_field("answers", &answers)
+}
+
+fn answer_cell(reply: &Reply, suite: &Suite) -> String {
+    match reply.answer() {
+        Ok(answer) if suite.helpers.need_answers() => safe(answer.brief(MAX_ANSWER_CHARS)),
+        // An interactive solution has no answer to show. The interactor has accepted it.
+        Ok(_) => paint(GREEN, Verdict::Accepted),
+        Err(no_answer) => {
+            let reason = no_answer.reason.lines().next().unwrap_or_default();
+            paint(RED, format!("{}: {reason}", no_answer.verdict))
+        }
+    }
+}
+
+/// Renders each size of the input beside its maximum. Returns an empty string if there is no size.
+fn size_field(attempt: &Attempt, search: &Search) -> String {
+    let mut lines = Vec::new();
+    for size in search.extents(&attempt.input) {
+        let mut line = format!("{} = {}", size.name, size.reached);
+        match size.most {
+            Some(max) if max == size.reached => line += ", the most allowed",
+            Some(max) => line += &format!(", of at most {max}"),
+            None => {}
+        }
+        lines.push(line);
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    field("size", lines.join("\n"))
+}
+
+/// Renders where the solutions crashed, where their answers differ, and what they printed.
+pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
+    let no_answers: Vec<&Fault> = attempt.replies.iter().filter_map(Reply::fault).collect();
+    let mut text = String::new();
+    for no_answer in &no_answers {
+        text += &crash::render_fields(&no_answer.trace);
+    }
+    text += &disagreement_fields(attempt, solutions);
+    for (index, reply) in attempt.by_member() {
+        text += &reply_fields(attempt, &solutions[index].id, reply);
+    }
+    if no_answers.iter().any(|no_answer| no_answer.is_overflow()) {
+        text += &field("hint", OVERFLOW_HINT);
     }
     text
 }
 
-fn remarks(
-    attempt: &Attempt,
-    search: &Search,
-    first_size: usize,
-    caveat: Option<Caveat>,
-) -> String {
-    let mut text = details(attempt, &search.cross_check.members);
-    let mut add = |label, remark: &str| text += &field(label, remark);
-    let size = Value::size_of_all(&attempt.input);
-    if size < first_size {
-        add(
-            "shrunk",
-            &format!("from {first_size} numbers and characters to {size}"),
+fn disagreement_fields(attempt: &Attempt, solutions: &[&Solution]) -> String {
+    let mut text = String::new();
+    let Some(Trouble::Disagreement { one: trusted, .. }) = &attempt.trouble else {
+        return text;
+    };
+    let Some(mismatch) = &attempt.mismatch else {
+        return text;
+    };
+    if let Ok(first_answer) = attempt.replies[0].answer()
+        && first_answer.size() > MAX_SHORT_ANSWER_SIZE
+    {
+        let trusted = &solutions[*trusted].id;
+        text += &field(
+            "where",
+            format!("if {trusted} is right: {}", mismatch.headline),
         );
     }
-    let is_about_limits = attempt
-        .trouble
-        .as_ref()
-        .is_some_and(Trouble::is_about_limits);
-    match caveat {
-        Some(Caveat::PassesAlone) if is_about_limits => add(
-            "hint",
-            &format!(
-                "this input passes alone, so the solution is very near the limit, or {KEEPS_STATE}"
-            ),
-        ),
-        Some(Caveat::PassesAlone) => add(
-            "hint",
-            &format!("this input passes alone, so a solution {KEEPS_STATE}"),
-        ),
-        Some(Caveat::ShrinkingCutShort) => add(
-            "hint",
-            "there may be a smaller one; raise --shrink-time, or lower --max-size",
-        ),
-        None => {}
+    if let Some(hint) = &mismatch.hint {
+        text += &field("hint", hint);
     }
-    if let Some(Trouble::Fault {
-        who,
-        verdict: Verdict::TimeLimit,
+    text
+}
+
+/// Renders the fields about one solution, whose name is `solution`.
+fn reply_fields(attempt: &Attempt, solution: &str, reply: &Reply) -> String {
+    let mut text = String::new();
+    if reply.is_erratic {
+        text += &field("hint", format!("{solution}: {CHANGING_ANSWER_HINT}"));
+    }
+    let may_be_wrong = reply.fault().is_some() || attempt.mismatch.is_some();
+    if may_be_wrong && let Some(dialogue) = &reply.dialogue {
+        let lines = first_and_last_lines(&dialogue.lines);
+        text += &field("dialogue", format!("with {solution}:\n{lines}"));
+    }
+    if let Some(no_answer) = reply.fault() {
+        text += &printed_field("output", solution, &no_answer.output);
+    }
+    text + &printed_field("printed", solution, &reply.printed)
+}
+
+/// Renders one field, or returns an empty string if nothing was printed.
+fn printed_field(label: &str, solution: &str, printed: &Printed) -> String {
+    if printed.total_bytes() == 0 {
+        return String::new();
+    }
+    let lines = first_lines(&printed.text(), MAX_PRINTED_LINES, MAX_PRINTED_LINE_CHARS);
+    field(label, format!("by {solution}:\n{lines}"))
+}
+
+/// Renders how much smaller the counterexample was made, and what stopped the shrinking.
+fn shrinking_fields(attempt: &Attempt, original_size: usize, caveat: Option<Caveat>) -> String {
+    let mut text = String::new();
+    let size = Value::size_of_all(&attempt.input);
+    if size < original_size {
+        text += &field(
+            "shrunk",
+            format!("from {original_size} numbers and characters to {size}"),
+        );
+    }
+    let hint = match caveat {
+        None => return text,
+        Some(Caveat::PassesAlone) if exceeds_a_limit(attempt) => format!(
+            "this input passes when run alone, so the solution is very near the limit, \
+             or {KEEPS_STATE}"
+        ),
+        Some(Caveat::PassesAlone) => {
+            format!("this input passes when run alone, so a solution {KEEPS_STATE}")
+        }
+        Some(Caveat::ShrinkingCutShort) => {
+            "a smaller input may fail too; raise --shrink-time, or lower --max-size".to_owned()
+        }
+    };
+    text + &field("hint", hint)
+}
+
+/// Renders what the user can do if the counterexample does not show a real bug.
+fn advice_fields(attempt: &Attempt, search: &Search) -> String {
+    let mut text = String::new();
+    if let Some(index) = likely_brute_force(attempt) {
+        let solution = &search.cross_check.members[index].id;
+        let hint =
+            format!("if {solution} is only a brute force, keep the inputs small with --max-size");
+        text += &field("hint", hint);
+    }
+    if let Some(caveat) = validity_caveat(search.suite) {
+        text += &field("caveat", caveat);
+    } else if !search.suite.has_code_for_inputs() {
+        let hint = "if the problem does not allow this input, \
+                    add a constraint to problem.json, or write a validator";
+        text += &field("hint", hint);
+    }
+    text
+}
+
+/// Returns the index of a solution that ran out of time on a large input which another solution
+/// answered, or `None` if something else went wrong.
+fn likely_brute_force(attempt: &Attempt) -> Option<usize> {
+    let Some(Trouble::Fault {
+        who: index,
+        verdict,
         ..
     }) = attempt.trouble
-        && attempt.replies.iter().any(|reply| reply.answer().is_ok())
-        && size > LARGE_INPUT
-    {
-        let id = &search.cross_check.members[who].id;
-        add(
-            "hint",
-            &format!("if {id} is only a brute force, keep the inputs small with --max-size"),
-        );
-    }
-    if let Some(doubt) = doubt(search.suite) {
-        add("caveat", &doubt);
-    } else if !search.suite.has_code_for_inputs() {
-        let remedy = "say so with constraints in problem.json, or a validator";
-        add(
-            "hint",
-            &format!("if the problem rules this input out, {remedy}"),
-        );
-    }
-    if is_about_limits {
-        size_of(attempt, search) + &text
+    else {
+        return None;
+    };
+    let is_answered = attempt.replies.iter().any(|reply| reply.answer().is_ok());
+    let is_large = Value::size_of_all(&attempt.input) > MAX_TINY_INPUT_SIZE;
+    if verdict == Verdict::TimeLimit && is_answered && is_large {
+        Some(index)
     } else {
-        text
+        None
     }
 }
 
-/// Why an input that was found may be one that the statement rules out.
-pub fn doubt(suite: &Suite) -> Option<String> {
-    let unread = &suite.problem.interface.constraints.unread;
-    if !unread.is_empty() {
-        let lines = listed(unread, |line| shorten(line, 300).into_owned());
+/// Explains why a generated input may be one that the problem's statement does not allow. Returns
+/// `None` if there is no reason to think so.
+pub fn validity_caveat(suite: &Suite) -> Option<String> {
+    if !suite.problem.interface.constraints.unread.is_empty() {
         return Some(format!(
             "this input may break a rule of the statement that no constraint covers:\n{}",
-            lines.trim_end()
+            list_unread_rules(suite)
         ));
     }
-    let name = shell_word(&suite.problem.name);
-    let remedy = format!("`verdikt add {name}` reads them from a pasted statement");
-    suite.allows_any_input().then(|| {
-        format!(
-            "this problem has no constraints, so its statement may rule this input out;\n{remedy}"
-        )
-    })
+    if suite.allows_any_input() {
+        return Some(format!(
+            "this problem has no constraints, so its statement may not allow this input;\n\
+             `verdikt add {}` reads the constraints from a pasted statement",
+            shell_word(&suite.problem.name)
+        ));
+    }
+    None
 }
 
-fn size_of(attempt: &Attempt, search: &Search) -> String {
-    let shown = |Extent {
-                     name,
-                     reached,
-                     most,
-                 }| match most {
-        Some(most) if most == reached => format!("{name} = {reached}, the most allowed"),
-        Some(most) => format!("{name} = {reached}, of at most {most}"),
-        None => format!("{name} = {reached}"),
+/// Lists, one on each line, the statement's rules that could not be turned into constraints.
+pub fn list_unread_rules(suite: &Suite) -> String {
+    let rules = &suite.problem.interface.constraints.unread;
+    let lines = listed(rules, |rule| shorten(rule, MAX_RULE_CHARS).into_owned());
+    lines.trim_end().to_owned()
+}
+
+/// Renders the field that says where `--save` stored the input. `reference` is the value of
+/// `--reference`, and `bless_command` is the command that fills in the problem's missing answers.
+pub fn saved_field(saved: &Saved, reference: Option<&str>, bless_command: &str) -> String {
+    let path = saved.path.display();
+    let text = match &saved.storage {
+        Storage::Duplicate(id) => format!("{path} has this input already, as `{id}`"),
+        Storage::Answered(answer) => {
+            format!("{path}, expecting {}", answer.brief(MAX_SAVED_ANSWER_CHARS))
+        }
+        Storage::ForInteractor => path.to_string(),
+        Storage::Unanswered => {
+            let reason = match reference {
+                Some(_) => "the reference gave no answer",
+                None => "no answer has a clear majority, and no --reference was given",
+            };
+            format!(
+                "{path}, without `expected`: {reason}.\n\
+                 Write the answer in that file, or run `{bless_command}` once the solutions agree"
+            )
+        }
     };
-    let lines = search
-        .extents(&attempt.input)
-        .into_iter()
-        .map(shown)
-        .join("\n");
-    if lines.is_empty() {
-        lines
-    } else {
-        field("size", lines)
+    field("saved", text)
+}
+
+/// Returns the JSON for an input that a search found.
+pub fn finding_to_json(attempt: &Attempt, search: &Search) -> Json {
+    let mut sizes = BTreeMap::new();
+    for size in search.extents(&attempt.input) {
+        sizes.insert(size.name, size.reached as u64);
     }
+    attempt_to_json(attempt, &search.cross_check.members, search.suite, &sizes)
 }
 
-/// Times are shown where nothing went wrong.
-pub fn body(attempt: &Attempt, members: &[&Solution], suite: &Suite) -> String {
-    let has_times = attempt.trouble.is_none();
-    let mut rows = Vec::new();
-    for (who, reply) in attempt.by_member() {
-        let answer = match reply.answer() {
-            Ok(_) if !suite.helpers.need_answers() => paint(GOOD, Verdict::Accepted),
-            Ok(answer) => safe(answer.brief(200)),
-            Err(Fault {
-                verdict, reason, ..
-            }) => paint(
-                BAD,
-                format!("{verdict}: {}", reason.lines().next().unwrap_or("")),
-            ),
-        };
-        let time = reply.time.filter(|_| has_times).map(units::duration);
-        rows.push(vec![
-            safe(&members[who].id),
-            time.unwrap_or_default(),
-            answer,
-        ]);
-    }
-    let answers = table(
-        &["solution", if has_times { "time" } else { "" }, "answer"],
-        "<><",
-        rows,
-    );
-    let answers: String = answers
-        .lines()
-        .map(|line| format!("{}\n", &line[2..]))
-        .collect();
-    field(
-        "input",
-        failure::input(&suite.problem.interface, &attempt.input, INPUT_CHARS),
-    ) + &painted_field("answers", &answers)
-}
-
-pub fn json(attempt: &Attempt, search: &Search) -> Json {
-    let sizes = search
-        .extents(&attempt.input)
-        .into_iter()
-        .map(|extent| (extent.name, extent.reached as u64));
-    attempt_json(
-        attempt,
-        &search.cross_check.members,
-        search.suite,
-        sizes.collect(),
-    )
-}
-
-pub fn attempt_json(
+/// Returns the JSON for an input and the replies to it. `sizes` has the input's sizes by name.
+pub fn attempt_to_json(
     attempt: &Attempt,
-    members: &[&Solution],
+    solutions: &[&Solution],
     suite: &Suite,
-    sizes: BTreeMap<String, u64>,
+    sizes: &BTreeMap<String, u64>,
 ) -> Json {
-    let (mut answers, mut times) = (BTreeMap::new(), BTreeMap::new());
-    for (who, reply) in attempt.by_member() {
-        let fault = |fault: &Fault| {
-            let message = format!("{}\n{}", fault.reason, crash::frames(&fault.trace));
-            json!({"verdict": fault.verdict.code(), "message": message.trim_end()})
-        };
-        answers.insert(
-            &members[who].id,
-            reply.answer().map_or_else(fault, |answer| json!(answer)),
-        );
-        times.insert(
-            &members[who].id,
-            reply.time.unwrap_or_default().as_nanos() as u64,
-        );
+    let mut answers = BTreeMap::new();
+    let mut times = BTreeMap::new();
+    for (index, reply) in attempt.by_member() {
+        let solution = &solutions[index].id;
+        answers.insert(solution, reply_to_json(reply));
+        times.insert(solution, reply.time.unwrap_or_default().as_nanos() as u64);
     }
-    let input = BTreeMap::from_iter(
-        suite
-            .problem
-            .interface
-            .input_names()
-            .into_iter()
-            .zip(&attempt.input),
-    );
     json!({
-        "input": input,
+        "input": input::to_json(&suite.problem.interface, &attempt.input),
         "answers": answers,
         "timesNs": times,
-        "message": attempt.headline(members),
+        "message": attempt.headline(solutions),
         "sizes": sizes,
-        "caveat": doubt(suite),
+        "caveat": validity_caveat(suite),
     })
+}
+
+fn reply_to_json(reply: &Reply) -> Json {
+    match reply.answer() {
+        Ok(answer) => json!(answer),
+        Err(no_answer) => {
+            let frames = crash::render_frames(&no_answer.trace);
+            let message = format!("{}\n{frames}", no_answer.reason);
+            json!({"verdict": no_answer.verdict.code(), "message": message.trim_end()})
+        }
+    }
 }

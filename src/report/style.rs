@@ -1,66 +1,89 @@
-//! Colours, and the rule that users' text can never act on a terminal.
+//! Colours for the terminal, and the escaping of text that comes from the user's files.
+//!
+//! A solution can print an escape code that clears the screen or hides a verdict. [`safe`] turns
+//! such codes into visible text, so the only codes that reach the terminal are those of [`paint`].
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
 use crate::error::{Diagnostics, Error};
 
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
-pub const ALARM: Style = BAD.bold();
-pub const CAUTION: Style = AnsiColor::Yellow.on_default();
-pub const STRONG: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const BOLD_RED: Style = RED.bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
 
-/// The text with its control characters spelt out, but for line breaks and tabs.
+/// Returns the text with each control character written as an escape, such as `\u{1b}`.
+/// Line breaks and tabs are kept.
 pub fn safe(text: impl Display) -> String {
-    let text = text.to_string().replace("\r\n", "\n");
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if (c.is_control() && !matches!(c, '\n' | '\t')) || reorders(c) {
-            let _ = write!(shown, "{}", c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
+    escape_controls(&text.to_string())
 }
 
-/// The text, made [`safe`], in a style.
+fn escape_controls(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+fn needs_escape(character: char) -> bool {
+    match character {
+        '\n' | '\t' => false,
+        // These change the direction of writing, so they can reorder the text around them.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        _ => character.is_control(),
+    }
+}
+
+/// Makes the text [`safe`], and wraps it in the escape codes of the style.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", safe(text))
 }
 
-pub fn plain(painted: &str) -> String {
+/// Removes the escape codes that [`paint`] added.
+pub fn strip_styles(painted: &str) -> String {
     anstream::adapter::strip_str(painted).to_string()
 }
 
+/// Indents every line, removes the white space at its end, and ends it with a line break.
 pub fn indent(text: &str, spaces: usize) -> String {
-    text.lines()
-        .map(|line| format!("{:spaces$}{line}", "").trim_end().to_owned() + "\n")
-        .collect()
+    let margin = " ".repeat(spaces);
+    let mut indented = String::new();
+    for line in text.lines() {
+        let line = line.trim_end();
+        if !line.is_empty() {
+            indented += &margin;
+            indented += line;
+        }
+        indented.push('\n');
+    }
+    indented
 }
 
+/// Renders `error: MESSAGE`, with any further lines of the message indented.
 pub fn error(error: &Error) -> String {
-    format!(
-        "{} {}\n",
-        paint(ALARM, "error:"),
-        safe(error).replace('\n', "\n  ")
-    )
+    let message = safe(error).replace('\n', "\n  ");
+    format!("{} {message}\n", paint(BOLD_RED, "error:"))
 }
 
-pub fn warning(warning: impl Display) -> String {
-    format!("{} {}\n", paint(CAUTION, "warning:"), safe(warning))
+/// Renders `warning: MESSAGE`.
+pub fn warning(message: impl Display) -> String {
+    format!("{} {}\n", paint(YELLOW, "warning:"), safe(message))
 }
 
-pub fn diagnostics(Diagnostics { warnings, errors }: &Diagnostics) -> String {
-    warnings
-        .iter()
-        .map(warning)
-        .chain(errors.iter().map(error))
-        .collect()
+/// Renders all the warnings, and then all the errors.
+pub fn diagnostics(diagnostics: &Diagnostics) -> String {
+    let warnings = diagnostics.warnings.iter().map(warning);
+    let errors = diagnostics.errors.iter().map(error);
+    warnings.chain(errors).collect()
 }
 
 #[cfg(test)]
@@ -68,7 +91,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn escapes_and_carriage_returns_are_spelt_out() {
+    fn control_characters_are_escaped_except_line_breaks_and_tabs() {
         assert_eq!(
             safe("a\x1b[2J\rb\u{9b}\u{202e}\r\n锁\t"),
             "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n锁\t"

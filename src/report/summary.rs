@@ -1,196 +1,247 @@
-//! The table that ends a run.
+//! The summary at the end of a test run: a table for each problem, and a line of totals.
+//!
+//! ```text
+//! two-sum  Two Sum
+//!   solution  passed    total  slowest   memory
+//!   brute.py     1/2  3.10 ms  2.95 ms  1.20 KB  1 WA
+//!   map.rs       2/2  41.0 µs  39.2 µs    320 B  AC
+//!
+//! 3 passed, 1 failed
+//! ```
+//!
+//! Each row comes from a [`Judgement`], which holds the results of one solution on all its cases.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use itertools::chain;
-
-use super::style::{ALARM, BAD, CAUTION, FAINT, GOOD, STRONG, paint, safe};
-use super::table::table;
+use super::style::{BOLD, BOLD_RED, DIM, GREEN, RED, YELLOW, paint, safe};
+use super::table::{self, Column};
 use super::units;
 use crate::judge::{Expectation, Judgement};
-use crate::model::{Group, Verdict};
+use crate::model::{Points, Verdict};
 use crate::problem::Problem;
 use crate::words::count;
 
+const COLUMNS: [Column; 6] = [
+    Column::left("solution"),
+    Column::right("passed"),
+    Column::right("total"),
+    Column::right("slowest"),
+    Column::right("memory"),
+    Column::left(""),
+];
+
+/// Renders one line with the problem's name and title.
 pub fn problem_heading(problem: &Problem) -> String {
-    let title = problem
-        .title
-        .as_ref()
-        .map(|title| format!("  {}", paint(FAINT, title.replace('\n', " "))));
-    format!(
-        "{}{}\n",
-        paint(STRONG, &problem.name),
-        title.unwrap_or_default()
-    )
+    let name = paint(BOLD, &problem.name);
+    match &problem.title {
+        Some(title) => format!("{name}  {}\n", paint(DIM, title.replace('\n', " "))),
+        None => format!("{name}\n"),
+    }
 }
 
-/// One table for each problem.
+/// Renders the tables of every problem. The judgements of a problem must be next to each other.
 pub fn tables(judgements: &[Judgement]) -> String {
-    let for_problem = |judgements: &[Judgement]| {
-        let headings = ["solution", "passed", "total", "slowest", "memory", ""];
-        let table = table(&headings, "<>>>><", judgements.iter().map(row).collect());
-        let scores = scores(judgements).unwrap_or_default();
-        format!(
-            "{}{table}\n{scores}",
-            problem_heading(&judgements[0].suite.problem)
-        )
-    };
-    judgements
-        .chunk_by(|a, b| std::ptr::eq(a.suite, b.suite))
-        .map(for_problem)
-        .collect()
+    let mut text = String::new();
+    for same_problem in judgements.chunk_by(|a, b| std::ptr::eq(a.suite, b.suite)) {
+        let problem = &same_problem[0].suite.problem;
+        text += &problem_heading(problem);
+        text += &table::render(&COLUMNS, same_problem.iter().map(solution_row).collect());
+        text.push('\n');
+        if let Some(scores) = score_table(problem, same_problem) {
+            text += &scores;
+            text.push('\n');
+        }
+    }
+    text
 }
 
-/// A problem's solutions by its groups. Nothing if no score is known.
-fn scores(judgements: &[Judgement]) -> Option<String> {
-    let problem = &judgements[0].suite.problem;
-    let most = problem.most_points()?;
-    let row = |judgement: &Judgement| {
-        let cell = |(group, verdict): (&Group, Verdict)| match verdict {
-            Verdict::Accepted => paint(GOOD, group.points),
-            _ => paint(BAD, verdict),
-        };
-        let mut row = vec![safe(&judgement.entry.solution.id)];
-        row.extend(
-            problem
-                .groups
-                .iter()
-                .zip(judgement.group_verdicts()?)
-                .map(cell),
-        );
-        row.push(format!("{}/{most}", judgement.score()?));
-        Some(row)
-    };
-    let rows = Vec::from_iter(judgements.iter().filter_map(row));
-    let headings = Vec::from_iter(chain!(
-        ["solution"],
-        problem.groups.iter().map(|it| &*it.name),
-        ["score"]
-    ));
-    (!rows.is_empty()).then(|| {
-        table(
-            &headings,
-            &format!("<{}", ">".repeat(headings.len() - 1)),
-            rows,
-        ) + "\n"
-    })
-}
-
-fn row(judgement: &Judgement) -> Vec<String> {
-    let outcomes = || judgement.outcomes().map(|(_, outcome)| outcome);
-    let times = || outcomes().filter_map(|outcome| outcome.time);
-    let passed = outcomes()
-        .filter(|outcome| outcome.verdict() == Verdict::Accepted)
-        .count();
-    let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".to_owned());
+fn solution_row(judgement: &Judgement) -> Vec<String> {
+    let mut total_time: Option<Duration> = None;
+    let mut max_time = None;
+    let mut max_memory = None;
+    for (_, outcome) in judgement.outcomes() {
+        if let Some(time) = outcome.time {
+            total_time = Some(total_time.unwrap_or_default() + time);
+        }
+        max_time = max_time.max(outcome.time);
+        max_memory = max_memory.max(outcome.memory_bytes);
+    }
+    let mut verdicts = verdict_summary(judgement);
+    if let Some(warning) = near_limit_warning(judgement) {
+        verdicts += &format!("; {}", paint(YELLOW, warning));
+    }
+    let passed = count_verdict(judgement, Verdict::Accepted);
     vec![
         safe(&judgement.entry.solution.id),
         format!("{passed}/{}", judgement.entry.cases.len()),
-        or_dash(times().reduce(|a, b| a + b).map(units::duration)),
-        or_dash(times().max().map(units::duration)),
-        or_dash(
-            outcomes()
-                .filter_map(|outcome| outcome.memory_bytes)
-                .max()
-                .map(units::bytes),
-        ),
-        standing(judgement) + &near_limit(judgement).unwrap_or_default(),
+        table::or_dash(total_time.map(units::duration)),
+        table::or_dash(max_time.map(units::duration)),
+        table::or_dash(max_memory.map(units::bytes)),
+        verdicts,
     ]
 }
 
-/// Names the slowest of the cases that passed with little time to spare.
-fn near_limit(judgement: &Judgement) -> Option<String> {
-    let near = || {
-        judgement
-            .outcomes()
-            .filter(|(_, outcome)| judgement.is_near_limit(outcome))
-    };
-    let (slowest, _) = near().max_by_key(|(_, outcome)| outcome.time)?;
-    let others = match near().count() - 1 {
-        0 => String::new(),
-        others => format!(" and {others} more"),
-    };
-    let remark = format!("{}{others} passed in over half the time limit", slowest.id);
-    Some(format!("; {}", paint(CAUTION, remark)))
+fn count_verdict(judgement: &Judgement, verdict: Verdict) -> usize {
+    judgement
+        .outcomes()
+        .filter(|(_, outcome)| outcome.verdict() == verdict)
+        .count()
 }
 
-/// A solution's verdicts in a few words.
-pub fn standing(judgement: &Judgement) -> String {
-    match judgement.expectation() {
-        Some((wanted, Expectation::Met)) => {
-            return paint(GOOD, format_args!("{wanted}, as it expects"));
-        }
-        Some((wanted, Expectation::NotCaught)) => {
-            return paint(BAD, format_args!("expects {wanted}, but is not caught"));
-        }
-        Some((wanted, Expectation::Scored(score))) => {
-            return paint(BAD, format_args!("expects {wanted}, but scores {score}"));
-        }
-        _ => {}
+/// Names the slowest of the cases that passed with little time to spare. Returns `None` if there
+/// is no such case.
+fn near_limit_warning(judgement: &Judgement) -> Option<String> {
+    let near_limit: Vec<_> = judgement
+        .outcomes()
+        .filter(|(_, outcome)| judgement.is_near_limit(outcome))
+        .collect();
+    let (slowest, _) = near_limit.iter().max_by_key(|(_, outcome)| outcome.time)?;
+    let mut cases = slowest.id.clone();
+    if near_limit.len() > 1 {
+        cases += &format!(" and {} more", near_limit.len() - 1);
+    }
+    Some(format!("{cases} took over half the time limit"))
+}
+
+/// Sums up a solution's verdicts in a few words, such as `AC` or `2 WA, 1 TLE`.
+pub fn verdict_summary(judgement: &Judgement) -> String {
+    if let Some(summary) = expectation_summary(judgement) {
+        return summary;
     }
     if let Some(reason) = judgement.reason_skipped() {
-        return paint(CAUTION, format_args!("{}: {reason}", Verdict::Skipped));
+        return paint(YELLOW, format!("{}: {reason}", Verdict::Skipped));
     }
-    let mut tally = BTreeMap::new();
+    let mut case_counts = BTreeMap::new();
     for (_, outcome) in judgement.outcomes() {
-        *tally
-            .entry((outcome.verdict(), outcome.reason_skipped()))
-            .or_insert(0) += 1;
+        let key = (outcome.verdict(), outcome.reason_skipped());
+        *case_counts.entry(key).or_insert(0) += 1;
     }
-    let mut parts = Vec::from_iter(
-        judgement
-            .compile_error()
-            .map(|_| paint(BAD, Verdict::CompileError)),
-    );
-    for ((verdict, reason_skipped), cases) in tally {
-        match reason_skipped {
-            Some(reason) => parts.push(paint(CAUTION, format_args!("{cases} {reason}"))),
-            None if verdict.is_failure() => {
-                parts.push(paint(BAD, format_args!("{cases} {verdict}")))
-            }
-            None => {}
+
+    let mut parts = Vec::new();
+    if judgement.compile_error().is_some() {
+        parts.push(paint(RED, Verdict::CompileError));
+    }
+    for ((verdict, reason_skipped), cases) in case_counts {
+        if let Some(reason) = reason_skipped {
+            parts.push(paint(YELLOW, format!("{cases} {reason}")));
+        } else if verdict.is_failure() {
+            parts.push(paint(RED, format!("{cases} {verdict}")));
         }
     }
-    parts.extend(judgement.errors().next().map(|_| paint(BAD, "error")));
-    match parts.is_empty() {
-        true if judgement.entry.cases.is_empty() => paint(CAUTION, "no case to run"),
-        true => paint(GOOD, Verdict::Accepted),
-        false => parts.join(", "),
+    if judgement.errors().next().is_some() {
+        parts.push(paint(RED, "error"));
+    }
+
+    if !parts.is_empty() {
+        parts.join(", ")
+    } else if judgement.entry.cases.is_empty() {
+        paint(YELLOW, "no case to run")
+    } else {
+        paint(GREEN, Verdict::Accepted)
     }
 }
 
-/// The last line: how many trials passed, failed and were skipped.
-pub fn totals(judgements: &[Judgement], errors: usize) -> String {
-    let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-    for judgement in judgements {
-        let with = |wanted| {
-            judgement
-                .outcomes()
-                .filter(|(_, outcome)| outcome.verdict() == wanted)
-                .count()
-        };
-        match judgement.expectation() {
-            Some((_, Expectation::Met)) => passed += 1,
-            Some((_, Expectation::Undecided)) => {
-                skipped += usize::from(judgement.reason_skipped().is_some())
-            }
-            Some(_) => failed += 1,
-            None if judgement.compile_error().is_some() => failed += 1,
-            None if judgement.reason_skipped().is_some() => skipped += judgement.entry.cases.len(),
-            None => {
-                passed += with(Verdict::Accepted);
-                failed += judgement.failures().count();
-                skipped += with(Verdict::Skipped);
-            }
+/// Says whether a solution that is marked `expect` failed as it should. Returns `None` for any
+/// other solution, and where a count of the verdicts says more.
+fn expectation_summary(judgement: &Judgement) -> Option<String> {
+    let (expected, result) = judgement.expectation()?;
+    match result {
+        Expectation::Met => Some(paint(GREEN, format!("{expected}, as it expects"))),
+        Expectation::NotCaught => Some(paint(RED, format!("expects {expected}, but passes"))),
+        Expectation::Scored(score) => Some(paint(
+            RED,
+            format!("expects {expected}, but scores {score}"),
+        )),
+        Expectation::FailedOtherwise(_) | Expectation::Undecided => None,
+    }
+}
+
+/// Renders the points that each solution got for each group of cases. Returns `None` if the
+/// problem gives no points, or if no solution's score is known.
+fn score_table(problem: &Problem, judgements: &[Judgement]) -> Option<String> {
+    let max_score = problem.most_points()?;
+    let rows: Vec<_> = judgements
+        .iter()
+        .filter_map(|judgement| score_row(judgement, max_score))
+        .collect();
+    if rows.is_empty() {
+        return None;
+    }
+    let mut columns = vec![Column::left("solution")];
+    for group in &problem.groups {
+        columns.push(Column::right(&group.name));
+    }
+    columns.push(Column::right("score"));
+    Some(table::render(&columns, rows))
+}
+
+/// Returns `None` if the score is not known, because some cases were not judged.
+fn score_row(judgement: &Judgement, max_score: Points) -> Option<Vec<String>> {
+    let groups = &judgement.suite.problem.groups;
+    let mut row = vec![safe(&judgement.entry.solution.id)];
+    for (group, verdict) in groups.iter().zip(judgement.group_verdicts()?) {
+        if verdict == Verdict::Accepted {
+            row.push(paint(GREEN, group.points));
+        } else {
+            row.push(paint(RED, verdict));
         }
     }
-    let mut line = format!("{passed} passed, {failed} failed");
-    line.extend((skipped > 0).then(|| format!(", {skipped} skipped")));
-    line.extend((errors > 0).then(|| format!(", {}", count(errors, "error"))));
-    let style = match (failed + errors, passed) {
-        (0, 0) => CAUTION,
-        (0, _) => GOOD,
-        _ => ALARM,
+    row.push(format!("{}/{max_score}", judgement.score()?));
+    Some(row)
+}
+
+/// Renders the last line of a run: how many trials passed, failed and were skipped.
+pub fn totals_line(judgements: &[Judgement], error_count: usize) -> String {
+    let mut totals = TrialCounts::default();
+    for judgement in judgements {
+        totals.add(judgement);
+    }
+    let mut line = format!("{} passed, {} failed", totals.passed, totals.failed);
+    if totals.skipped > 0 {
+        line += &format!(", {} skipped", totals.skipped);
+    }
+    if error_count > 0 {
+        line += &format!(", {}", count(error_count, "error"));
+    }
+    let style = if totals.failed > 0 || error_count > 0 {
+        BOLD_RED
+    } else if totals.passed > 0 {
+        GREEN
+    } else {
+        YELLOW
     };
     paint(style, line) + "\n"
+}
+
+#[derive(Default)]
+struct TrialCounts {
+    passed: usize,
+    failed: usize,
+    skipped: usize,
+}
+
+impl TrialCounts {
+    /// Counts the trials of one solution. Each case is a trial, but a solution that is marked
+    /// `expect` or that does not compile counts only once.
+    fn add(&mut self, judgement: &Judgement) {
+        let is_skipped = judgement.reason_skipped().is_some();
+        if let Some((_, result)) = judgement.expectation() {
+            match result {
+                Expectation::Met => self.passed += 1,
+                Expectation::Undecided if is_skipped => self.skipped += 1,
+                // An error stopped the judging, and errors are counted separately.
+                Expectation::Undecided => {}
+                _ => self.failed += 1,
+            }
+        } else if judgement.compile_error().is_some() {
+            self.failed += 1;
+        } else if is_skipped {
+            self.skipped += judgement.entry.cases.len();
+        } else {
+            self.passed += count_verdict(judgement, Verdict::Accepted);
+            self.failed += judgement.failures().count();
+            self.skipped += count_verdict(judgement, Verdict::Skipped);
+        }
+    }
 }

@@ -1,119 +1,168 @@
-//! Judgements and errors as a test runner sees them: named trials that pass, fail or are skipped.
+//! Converts results into *trials*: the named tests that `cargo test` and JUnit XML show.
+//!
+//! A trial is usually one solution on one case. There are two other kinds:
+//!
+//! - A solution that is marked `expect` is wrong on purpose. It has a single trial, which passes
+//!   if the solution fails in the way that it declares.
+//! - An error in the workspace's files becomes a trial too, so that a test runner cannot miss it.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::failure::{self, Rerun};
-use super::style;
+use super::invocation::Invocation;
+use super::{failure, style};
 use crate::error::Error;
 use crate::judge::{Expectation, Judgement};
 use crate::language::BuildError;
 use crate::model::Verdict;
 
-pub struct Trial {
+pub struct TrialResult {
     pub name: String,
-    pub status: Status,
+    pub status: TrialStatus,
     pub time: Duration,
 }
 
-#[derive(Clone)]
-pub enum Status {
+/// How a trial ended. Each `report` is text for the terminal, with colours.
+pub enum TrialStatus {
     Passed,
-    /// The kind of failure, and its painted report.
-    Failed(&'static str, String),
-    Error(String),
-    Skipped(String),
+    /// The solution failed. `code` is a verdict such as `WA`, or `FAIL` for an unmet `expect`.
+    Failed {
+        code: &'static str,
+        report: String,
+    },
+    /// Something is wrong with the user's files or the machine, so there is no verdict.
+    Error {
+        report: String,
+    },
+    Skipped {
+        reason: String,
+    },
 }
 
-pub fn of(judgement: &Judgement, rerun: &Rerun) -> Vec<Trial> {
-    let trial = |(index, name)| {
-        let (status, time) = match judgement.entry.solution.expects {
-            Some(_) => of_expectation(judgement, rerun),
-            None => of_case(judgement, index, rerun),
-        };
-        Trial { name, status, time }
-    };
-    judgement
-        .suite
-        .trial_names(judgement.entry)
-        .into_iter()
-        .enumerate()
-        .map(trial)
-        .collect()
-}
-
-/// A name that an earlier error has taken gets a number.
-pub fn of_errors(errors: &[Error], name: impl Fn(&Error) -> String) -> Vec<Trial> {
-    let mut uses = HashMap::new();
-    let trial = |error: &Error| {
-        let name = style::safe(name(error)).replace(['\n', '\t'], " ");
-        let number = *uses
-            .entry(name.clone())
-            .and_modify(|uses| *uses += 1)
-            .or_insert(1);
-        let name = if number == 1 {
-            name
-        } else {
-            format!("{name}#{number}")
-        };
-        Trial {
-            name,
-            status: Status::Error(style::error(error)),
-            time: Duration::ZERO,
+impl TrialStatus {
+    fn from_error(error: &Error) -> Self {
+        Self::Error {
+            report: style::error(error),
         }
-    };
-    errors.iter().map(trial).collect()
+    }
+
+    fn skipped(reason: &str) -> Self {
+        Self::Skipped {
+            reason: reason.to_owned(),
+        }
+    }
 }
 
-fn of_expectation(judgement: &Judgement, rerun: &Rerun) -> (Status, Duration) {
-    let error = judgement
-        .errors()
-        .next()
-        .map(style::error)
-        .map(Status::Error);
-    let failed =
-        failure::of_expectation(judgement, rerun).map(|report| Status::Failed("FAIL", report));
-    let is_undecided = matches!(judgement.expectation(), Some((_, Expectation::Undecided)));
-    let reason = judgement
-        .reason_skipped()
-        .or(is_undecided.then_some("an error keeps a case from being judged"));
-    let skipped = reason.map(str::to_owned).map(Status::Skipped);
-    let time = judgement
+/// Returns the trials of one solution, in the order in which their names are listed.
+pub fn from_judgement(judgement: &Judgement, invocation: &Invocation) -> Vec<TrialResult> {
+    let has_expectation = judgement.entry.solution.expects.is_some();
+    let names = judgement.suite.trial_names(judgement.entry);
+    let mut trials = Vec::with_capacity(names.len());
+    for (index, name) in names.into_iter().enumerate() {
+        if has_expectation {
+            trials.push(TrialResult {
+                name,
+                status: expectation_status(judgement, invocation),
+                time: total_time(judgement),
+            });
+        } else {
+            trials.push(TrialResult {
+                name,
+                status: case_status(judgement, index, invocation),
+                time: case_time(judgement, index),
+            });
+        }
+    }
+    trials
+}
+
+/// Returns a trial for each error. If `name_for` gives two errors the same name, the second name
+/// ends with `#2`, and so on.
+pub fn from_errors(errors: &[Error], name_for: fn(&Error) -> String) -> Vec<TrialResult> {
+    let mut name_counts = HashMap::new();
+    let mut trials = Vec::new();
+    for error in errors {
+        let mut name = style::safe(name_for(error)).replace(['\n', '\t'], " ");
+        let uses = name_counts.entry(name.clone()).or_insert(0);
+        *uses += 1;
+        if *uses > 1 {
+            name += &format!("#{uses}");
+        }
+        trials.push(TrialResult {
+            name,
+            status: TrialStatus::from_error(error),
+            time: Duration::ZERO,
+        });
+    }
+    trials
+}
+
+fn expectation_status(judgement: &Judgement, invocation: &Invocation) -> TrialStatus {
+    if let Some(error) = judgement.errors().next() {
+        return TrialStatus::from_error(error);
+    }
+    if let Some(report) = failure::expectation_report(judgement, invocation) {
+        return TrialStatus::Failed {
+            code: "FAIL",
+            report,
+        };
+    }
+    if let Some(reason) = judgement.reason_skipped() {
+        return TrialStatus::skipped(reason);
+    }
+    if let Some((_, Expectation::Undecided)) = judgement.expectation() {
+        return TrialStatus::skipped("a case could not be judged because of an error");
+    }
+    TrialStatus::Passed
+}
+
+fn total_time(judgement: &Judgement) -> Duration {
+    judgement
         .outcomes()
         .filter_map(|(_, outcome)| outcome.time)
-        .sum();
-    (error.or(failed).or(skipped).unwrap_or(Status::Passed), time)
+        .sum()
 }
 
-fn of_case(judgement: &Judgement, index: usize, rerun: &Rerun) -> (Status, Duration) {
-    let result = judgement.results.as_ref().map(|results| &results[index]);
-    let status = match result {
-        Ok(Ok(outcome)) => match (outcome.verdict(), outcome.reason_skipped()) {
-            (Verdict::Accepted, _) => Status::Passed,
-            (_, Some(reason)) => Status::Skipped(reason.to_owned()),
-            (verdict, None) => {
-                let case = &judgement.suite.cases[judgement.entry.cases[index]];
-                Status::Failed(
-                    verdict.code(),
-                    failure::of_case(judgement, case, outcome, rerun),
-                )
-            }
-        },
-        Err(BuildError::Unavailable(reason)) => Status::Skipped(reason.clone()),
-        // One report, where hundreds of copies would bury it.
+/// Returns the status of the solution on the case at `index` in its list of cases.
+fn case_status(judgement: &Judgement, index: usize, invocation: &Invocation) -> TrialStatus {
+    let results = match &judgement.results {
+        Ok(results) => results,
+        Err(BuildError::Unavailable(reason)) => return TrialStatus::skipped(reason),
+        // Only the first trial reports a failed build. Hundreds of copies would bury the report.
         Err(_) if index > 0 => {
-            Status::Skipped("not built; this solution's first trial says why".to_owned())
+            return TrialStatus::skipped("not built; this solution's first trial says why");
         }
         Err(BuildError::Rejected(_)) => {
-            let report = failure::of_compiler(judgement, rerun).unwrap_or_default();
-            Status::Failed(Verdict::CompileError.code(), report)
+            return TrialStatus::Failed {
+                code: Verdict::CompileError.code(),
+                report: failure::compile_error_report(judgement, invocation).unwrap_or_default(),
+            };
         }
-        Ok(Err(error)) | Err(BuildError::Error(error)) => Status::Error(style::error(error)),
+        Err(BuildError::Error(error)) => return TrialStatus::from_error(error),
     };
-    let time = if let Ok(Ok(outcome)) = result {
-        outcome.time
+    let outcome = match &results[index] {
+        Ok(outcome) => outcome,
+        Err(error) => return TrialStatus::from_error(error),
+    };
+    if outcome.verdict() == Verdict::Accepted {
+        return TrialStatus::Passed;
+    }
+    if let Some(reason) = outcome.reason_skipped() {
+        return TrialStatus::skipped(reason);
+    }
+    let case = &judgement.suite.cases[judgement.entry.cases[index]];
+    TrialStatus::Failed {
+        code: outcome.verdict().code(),
+        report: failure::case_report(judgement, case, outcome, invocation),
+    }
+}
+
+fn case_time(judgement: &Judgement, index: usize) -> Duration {
+    if let Ok(results) = &judgement.results
+        && let Ok(outcome) = &results[index]
+    {
+        outcome.time.unwrap_or_default()
     } else {
-        None
-    };
-    (status, time.unwrap_or_default())
+        Duration::ZERO
+    }
 }

@@ -1,4 +1,6 @@
-//! Hands `cargo test` to the installed verdikt, so there is nothing else to build.
+//! Makes `cargo test` judge the solutions in this workspace.
+//!
+//! This test only starts the installed `verdikt` command, so cargo has nothing else to build.
 
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
@@ -6,6 +8,7 @@ use std::process::{Command, ExitCode};
 const VERDIKT: &str = "verdikt";
 
 fn main() -> ExitCode {
+    // `exec` replaces this process with verdikt, and returns only if that fails.
     let error = Command::new(VERDIKT)
         .args(["libtest", "--"])
         .args(std::env::args_os().skip(1))
@@ -17,7 +20,8 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-// Only the standard harness runs this, and it would otherwise pass having judged nothing.
+// This test runs only if Cargo.toml lacks `harness = false`. In that case cargo never calls `main`,
+// and `cargo test` would pass without judging anything.
 #[test]
 fn the_standard_harness_is_off() {
     panic!("add this to Cargo.toml:\n[[test]]\nname = \"corpus\"\nharness = false");

@@ -1,4 +1,4 @@
-// Tries every start, and extends the run to the end of the list.
+// Brute force. For each start, adds one number at a time, and keeps the largest sum.
 // O(n²) time, O(1) space.
 
 impl Solution {

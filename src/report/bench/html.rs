@@ -1,111 +1,177 @@
+//! The report of `verdikt bench` as a section of an HTML page.
+//!
+//! The section has a table that ranks the solutions, and a plot of the time on each case. A
+//! solution's index in the ranking is also its `series`, which chooses its colour in the drawings.
+
 use maud::{Markup, html};
 
-use super::{FIGURES, conclusions, figures, interval, method, times, warning};
-use crate::bench::{Benchmark, Ratio};
-use crate::report::page::{heading, not_timed};
-use crate::report::plot::{self, Frame, LogAxis};
-use crate::report::units;
+use super::{
+    MEASUREMENT_COLUMNS, caption, conclusions, describe_warning, format_factor, format_interval,
+    measurement_cells,
+};
+use crate::bench::{Benchmark, Ratio, Timed};
+use crate::report::plot::{self, DataPoint, LogAxis, Plot};
+use crate::report::{page, units, untimed};
 
+/// The scale of the ratio bars reaches at least this far, so that a tiny difference looks tiny.
+const MIN_SCALE_END: f64 = 1.25;
+// The ends of that scale, in a picture that is 220 pixels wide.
+const SCALE_START_PIXEL: f64 = 8.0;
+const SCALE_END_PIXEL: f64 = 212.0;
+
+/// Renders the section of one problem.
 pub fn section(benchmark: &Benchmark) -> Markup {
     let has_times = !benchmark.timed.is_empty();
     html! {
-        (heading(&benchmark.suite.problem))
-        @if has_times { p.faint { (method(benchmark)) } }
-        div.scrolls { table { (ranking(benchmark)) } }
-        @for sentence in conclusions(benchmark) { p { (sentence) } }
-        @for each in &benchmark.warnings { p.warning { "Warning: " (warning(each)) } }
+        (page::heading(&benchmark.suite.problem))
+        @if has_times {
+            p.faint { (caption(benchmark)) }
+        }
+        div.scrolls { table { (ranking_rows(benchmark)) } }
+        @for sentence in conclusions(benchmark) {
+            p { (sentence) }
+        }
+        @for warning in &benchmark.warnings {
+            p.warning { "Warning: " (describe_warning(warning)) }
+        }
         @if has_times {
             h3 { "Time for each case" }
-            (scatter(benchmark))
-            details { summary { "The same as a table" } div.scrolls { table { (by_case(benchmark)) } } }
+            (scatter_plot(benchmark))
+            details {
+                summary { "Show these times as a table" }
+                div.scrolls { table { (case_rows(benchmark)) } }
+            }
         }
     }
 }
 
-fn ranking(benchmark: &Benchmark) -> Markup {
-    let ends = benchmark
-        .timed
-        .iter()
-        .flat_map(|timed| [timed.standing.ratio.low, timed.standing.ratio.high]);
-    let axis = LogAxis::tight(ends.chain([1.0, 1.25]), (8.0, 212.0));
+fn ranking_rows(benchmark: &Benchmark) -> Markup {
+    let mut ratios = vec![1.0, MIN_SCALE_END];
+    for timed in &benchmark.timed {
+        ratios.push(timed.standing.ratio.low);
+        ratios.push(timed.standing.ratio.high);
+    }
+    let scale = LogAxis::new(&ratios, SCALE_START_PIXEL, SCALE_END_PIXEL);
     html! {
-        tr { th { "rank" } th.name { "solution" } @for name in FIGURES { th { (name) } } th.name { "ratio, log scale" } }
+        tr {
+            th { "rank" }
+            th.name { "solution" }
+            @for column in MEASUREMENT_COLUMNS {
+                th { (column.heading) }
+            }
+            th.name { "ratio, log scale" }
+        }
         @for (series, timed) in benchmark.timed.iter().enumerate() {
             tr {
                 td { (timed.standing.rank) }
-                td.name { (plot::key(series)) " " (timed.solution.id) }
-                @for figure in figures(timed, series == 0) { td { (figure) } }
-                td { (ratio_bar(series, timed.standing.ratio, &axis)) }
+                td.name { (plot::legend_icon(series)) " " (timed.solution.id) }
+                @for cell in measurement_cells(timed, series) {
+                    td { (cell) }
+                }
+                td { (ratio_bar(series, timed.standing.ratio, &scale)) }
             }
         }
-        @for untimed in &benchmark.untimed { tr { td {} (not_timed(untimed, FIGURES.len() + 1)) } }
+        @for solution in &benchmark.untimed {
+            tr {
+                td {}
+                (untimed::html_cells(solution, MEASUREMENT_COLUMNS.len() + 1))
+            }
+        }
     }
 }
 
-fn by_case(benchmark: &Benchmark) -> Markup {
+/// Draws a bar from 1 to the solution's ratio, and an error bar for the 95% interval.
+fn ratio_bar(series: usize, ratio: Ratio, scale: &LogAxis) -> Markup {
+    let bar = format!("M{} 10H{}", scale.pixel(1.0), scale.pixel(ratio.estimate));
+    let error_bar = format!(
+        "M{} 4v12m0-6H{}m0-6v12",
+        scale.pixel(ratio.low),
+        scale.pixel(ratio.high)
+    );
+    let bars = html! {
+        path.mark opacity=".3" stroke-width="10" d=(bar) {}
+        path.mark stroke-width="1.5" d=(error_bar) {}
+    };
+    let description = format!(
+        "{}, {}",
+        format_factor(ratio.estimate),
+        format_interval(ratio)
+    );
     html! {
-        tr { th.name { "case" } th { "size" } @for timed in &benchmark.timed { th { (timed.solution.id) } } }
+        svg width="220" height="20" role="img" aria-label=(description) {
+            @for power in scale.powers_of_ten() {
+                path.grid d={ "M" (scale.pixel(power)) " 0v20" } {}
+            }
+            (plot::in_series_colour(series, bars))
+        }
+    }
+}
+
+/// Renders a row for each case, with a column of times for each solution.
+fn case_rows(benchmark: &Benchmark) -> Markup {
+    html! {
+        tr {
+            th.name { "case" }
+            th { "size" }
+            @for timed in &benchmark.timed {
+                th { (timed.solution.id) }
+            }
+        }
         @for (index, timed_case) in benchmark.cases.iter().enumerate() {
             tr {
                 td.name { (timed_case.case.id) }
                 td { (timed_case.input_size) }
-                @for standing in benchmark.timed.iter().map(|timed| timed.by_case[index]) {
-                    td.best[standing.rank == 1] { (units::nanoseconds(standing.nanoseconds)) }
+                @for timed in &benchmark.timed {
+                    @let on_case = timed.by_case[index];
+                    td.best[on_case.rank == 1] { (units::nanoseconds(on_case.nanoseconds)) }
                 }
             }
         }
     }
 }
 
-/// One ratio and its interval, on a scale that all rows share.
-fn ratio_bar(series: usize, ratio: Ratio, axis: &LogAxis) -> Markup {
-    let [one, estimate, low, high] =
-        [1.0, ratio.estimate, ratio.low, ratio.high].map(|value| axis.at(value));
-    let bar = html! {
-        path.mark opacity=".3" stroke-width="10" d={ "M" (one) " 10H" (estimate) } {}
-        path.mark stroke-width="1.5" d={ "M" (low) " 4v12m0-6H" (high) "m0-6v12" } {}
-    };
-    html! {
-        svg width="220" height="20" role="img" aria-label={ (times(ratio.estimate)) ", " (interval(ratio)) } {
-            @for decade in axis.decades() { path.grid d={ "M" (axis.at(decade)) " 0v20" } {} }
-            (plot::coloured(series, bar))
-        }
-    }
-}
-
-/// Each case's time against its input's size.
-fn scatter(benchmark: &Benchmark) -> Markup {
-    let (all_series, cases) = (0..benchmark.timed.len(), 0..benchmark.cases.len());
-    let point = |(series, index): (usize, usize)| {
-        (
-            benchmark.cases[index].input_size.max(1) as f64,
-            benchmark.timed[series].by_case[index].nanoseconds,
-        )
-    };
-    let frame = Frame::around(&Vec::from_iter(
-        itertools::iproduct!(all_series.clone(), cases.clone()).map(point),
-    ));
-    let dot = |series: usize, index: usize| {
-        let (timed, case, point) = (
-            &benchmark.timed[series],
-            &benchmark.cases[index],
-            point((series, index)),
-        );
-        let tip = format!(
-            "{} on {}: {}\n{}",
-            timed.solution.id,
-            case.case.id,
-            units::nanoseconds(point.1),
-            case.brief
-        );
-        frame.dot(series, point, &tip)
-    };
+/// Plots the time of each solution on each case against the size of the case's input.
+fn scatter_plot(benchmark: &Benchmark) -> Markup {
+    let all_points: Vec<DataPoint> = benchmark
+        .timed
+        .iter()
+        .flat_map(|timed| case_points(timed, benchmark))
+        .collect();
+    let plot = Plot::containing(&all_points);
     let dots = html! {
-        @for series in all_series { (plot::coloured(series, html! { @for index in cases.clone() { (dot(series, index)) } })) }
+        @for series in 0..benchmark.timed.len() {
+            (plot::in_series_colour(series, solution_dots(&plot, series, benchmark)))
+        }
     };
-    frame.draw(
+    plot.render(
         "Time for each case against input size",
         "input size, in numbers and characters",
         dots,
     )
+}
+
+/// Returns one solution's point for each case.
+fn case_points(timed: &Timed, benchmark: &Benchmark) -> Vec<DataPoint> {
+    let mut points = Vec::new();
+    for (timed_case, on_case) in benchmark.cases.iter().zip(&timed.by_case) {
+        points.push(DataPoint {
+            // A logarithmic axis has no place for a size of 0.
+            size: timed_case.input_size.max(1) as f64,
+            nanoseconds: on_case.nanoseconds,
+        });
+    }
+    points
+}
+
+fn solution_dots(plot: &Plot, series: usize, benchmark: &Benchmark) -> Markup {
+    let timed = &benchmark.timed[series];
+    let solution = &timed.solution.id;
+    html! {
+        @for (timed_case, point) in benchmark.cases.iter().zip(case_points(timed, benchmark)) {
+            @let case = &timed_case.case.id;
+            @let time = units::nanoseconds(point.nanoseconds);
+            @let tooltip = format!("{solution} on {case}: {time}\n{}", timed_case.brief);
+            (plot.dot(series, point, &tooltip))
+        }
+    }
 }

@@ -1,64 +1,69 @@
-use serde_json::{Value, json};
+//! The report of `verdikt bench` as JSON. Users' scripts read these keys, so they must not change.
 
-use super::{warning, why_untimed};
-use crate::bench::{Benchmark, Timed, Untimed};
+use serde_json::{Value as Json, json};
+
+use super::describe_warning;
+use crate::bench::{Benchmark, Timed};
 use crate::model::Verdict;
-use crate::report::failure::Rerun;
-use crate::report::style::plain;
+use crate::report::invocation::Invocation;
+use crate::report::units::whole_nanoseconds;
+use crate::report::untimed;
 
-pub fn problem(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> Value {
-    let timed = |timed: &Timed| {
-        let ratio = timed.standing.ratio;
-        let mut row = json!({
-            "solution": timed.solution.id,
-            "verdict": Verdict::Accepted.code(),
-            "timeNs": whole(timed.standing.nanoseconds),
-            "firstCallNs": whole(timed.first_call_nanoseconds()),
-            "memoryBytes": timed.memory_bytes,
-            "ratio": ratio.estimate,
-            "ratioLow": ratio.low,
-            "ratioHigh": ratio.high,
-            "rank": timed.standing.rank,
-            "growth": null,
-        });
-        if let Some(change) = benchmark.change_in(timed) {
-            row["baseline"] =
-                json!({"ratio": change.estimate, "ratioLow": change.low, "ratioHigh": change.high});
-        }
+/// Returns the results of one problem. If `per_case` is true, they include the times on each case.
+pub fn problem(benchmark: &Benchmark, per_case: bool, invocation: &Invocation) -> Json {
+    let mut solutions = Vec::new();
+    for timed in &benchmark.timed {
+        let mut solution = timed_solution(timed, benchmark);
         if per_case {
-            let cases = benchmark.cases.iter().zip(&timed.by_case);
-            row["cases"] = cases
-                .map(|(timed, on)| json!({"case": timed.case.id, "timeNs": whole(on.nanoseconds), "rank": on.rank}))
-                .collect();
+            solution["cases"] = case_times(timed, benchmark);
         }
-        row
-    };
-    let untimed = |each| untimed(each, rerun);
+        solutions.push(solution);
+    }
+    for solution in &benchmark.untimed {
+        solutions.push(untimed::to_json(solution, invocation));
+    }
+    let warnings: Vec<String> = benchmark.warnings.iter().map(describe_warning).collect();
     json!({
         "problem": benchmark.suite.problem.name,
         "timedCases": benchmark.cases.len(),
         "rounds": benchmark.rounds(),
-        "solutions": benchmark.timed.iter().map(timed).chain(benchmark.untimed.iter().map(untimed)).collect::<Value>(),
-        "warnings": benchmark.warnings.iter().map(warning).collect::<Value>(),
+        "solutions": solutions,
+        "warnings": warnings,
     })
 }
 
-pub fn unranked(solution: &str, verdict: Option<Verdict>) -> Value {
-    json!({
-        "solution": solution,
-        "verdict": verdict.map(Verdict::code),
-        "timeNs": null, "firstCallNs": null, "memoryBytes": null,
-        "ratio": null, "ratioLow": null, "ratioHigh": null, "rank": null, "growth": null,
-    })
+fn timed_solution(timed: &Timed, benchmark: &Benchmark) -> Json {
+    let ratio = timed.standing.ratio;
+    let mut solution = json!({
+        "solution": timed.solution.id,
+        "verdict": Verdict::Accepted.code(),
+        "timeNs": whole_nanoseconds(timed.standing.nanoseconds),
+        "firstCallNs": whole_nanoseconds(timed.first_call_nanoseconds()),
+        "memoryBytes": timed.memory_bytes,
+        "ratio": ratio.estimate,
+        "ratioLow": ratio.low,
+        "ratioHigh": ratio.high,
+        "rank": timed.standing.rank,
+        "growth": null,
+    });
+    if let Some(change) = benchmark.change_in(timed) {
+        solution["baseline"] = json!({
+            "ratio": change.estimate,
+            "ratioLow": change.low,
+            "ratioHigh": change.high,
+        });
+    }
+    solution
 }
 
-pub fn untimed(untimed: &Untimed, rerun: &Rerun) -> Value {
-    let reason_skipped = untimed.judgement.reason_skipped().map(str::to_owned);
-    let mut row = unranked(&untimed.judgement.entry.solution.id, untimed.verdict());
-    row["message"] = json!(reason_skipped.unwrap_or_else(|| plain(&why_untimed(untimed, rerun))));
-    row
-}
-
-pub fn whole(nanoseconds: f64) -> u64 {
-    (nanoseconds.round() as u64).max(1)
+fn case_times(timed: &Timed, benchmark: &Benchmark) -> Json {
+    let mut cases = Vec::new();
+    for (timed_case, on_case) in benchmark.cases.iter().zip(&timed.by_case) {
+        cases.push(json!({
+            "case": timed_case.case.id,
+            "timeNs": whole_nanoseconds(on_case.nanoseconds),
+            "rank": on_case.rank,
+        }));
+    }
+    Json::Array(cases)
 }

@@ -1,110 +1,151 @@
-//! The results of `bench`, and the sentences that its three forms share.
+//! The report of `verdikt bench`, which ranks the solutions of a problem by speed.
+//!
+//! The report has three forms: [`text`], [`json`] and [`html`]. This file has the table cells and
+//! the sentences that they share. A solution's *ratio* is its time divided by the time of the
+//! fastest solution.
 
 pub mod html;
 pub mod json;
 pub mod text;
 
-use itertools::Itertools;
-
-use super::failure::{self, Rerun};
-use super::units::{self, digits};
-use crate::bench::{Benchmark, Flip, Ratio, Timed, Untimed, Warning};
+use super::table::{self, Column};
+use super::units::{self, three_digits};
+use crate::bench::{Benchmark, Flip, Ratio, Timed, Warning};
 use crate::words::{count, shorten};
 
-const FIGURES: [&str; 5] = ["time", "first call", "memory", "ratio", "95% interval"];
+const MEASUREMENT_COLUMNS: [Column; 5] = [
+    Column::right("time"),
+    Column::right("first call"),
+    Column::right("memory"),
+    Column::right("ratio"),
+    Column::left("95% interval"),
+];
+const MAX_CASE_LIST_CHARS: usize = 80;
 
-/// One for each of [`FIGURES`]. The fastest solution is the measure of the others, and has no interval.
-fn figures(timed: &Timed, is_fastest: bool) -> [String; 5] {
+/// Returns a cell for each of the [`MEASUREMENT_COLUMNS`]. `position` is the index of the solution
+/// in the ranking.
+fn measurement_cells(timed: &Timed, position: usize) -> [String; 5] {
+    // The fastest solution is compared with itself, so its ratio is exact.
+    let interval = if position == 0 {
+        String::new()
+    } else {
+        format_interval(timed.standing.ratio)
+    };
     [
         units::nanoseconds(timed.standing.nanoseconds),
         units::nanoseconds(timed.first_call_nanoseconds()),
-        timed
-            .memory_bytes
-            .map_or_else(|| "-".to_owned(), units::bytes),
-        times(timed.standing.ratio.estimate),
-        if is_fastest {
-            String::new()
-        } else {
-            interval(timed.standing.ratio)
-        },
+        table::or_dash(timed.memory_bytes.map(units::bytes)),
+        format_factor(timed.standing.ratio.estimate),
+        interval,
     ]
 }
 
-fn times(ratio: f64) -> String {
-    format!("{}x", digits(ratio))
+/// Formats a factor, for example as `3.60x`.
+fn format_factor(factor: f64) -> String {
+    format!("{}x", three_digits(factor))
 }
 
-fn interval(ratio: Ratio) -> String {
-    format!("{} to {}", digits(ratio.low), digits(ratio.high))
+fn format_interval(ratio: Ratio) -> String {
+    format!(
+        "{} to {}",
+        three_digits(ratio.low),
+        three_digits(ratio.high)
+    )
 }
 
-fn method(benchmark: &Benchmark) -> String {
+/// Returns the line that says what the times in the table measure.
+fn caption(benchmark: &Benchmark) -> String {
     let cases = count(benchmark.cases.len(), "case");
     let rounds = count(benchmark.rounds(), "round");
-    format!("one pass over {cases}; {rounds} of fresh processes")
+    format!("each time is for one pass over {cases}; measured in {rounds} of fresh processes")
 }
 
-/// What the table means, in plain words.
+/// Returns the sentences that say what the table means.
 fn conclusions(benchmark: &Benchmark) -> Vec<String> {
-    let ranks: Vec<_> = benchmark
-        .timed
-        .chunk_by(|a, b| a.standing.rank == b.standing.rank)
-        .collect();
-    let mut sentences = Vec::new();
-    if let [[fastest], [second, ..], ..] = ranks[..] {
-        let name = &fastest.solution.id;
-        let lead = times(second.standing.ratio.estimate);
-        sentences.push(format!(
-            "{name} is the fastest, {lead} as fast as {}.",
-            second.solution.id
-        ));
+    let mut sentences = describe_ranking(&benchmark.timed);
+    for flip in &benchmark.flips {
+        sentences.push(describe_flip(flip, benchmark));
     }
-    for tied in ranks.iter().filter(|tied| tied.len() > 1) {
-        let names = tied.iter().map(|timed| &timed.solution.id).join(" and ");
-        sentences.push(format!("{names} tie: this run cannot tell them apart."));
-    }
-    for Flip {
-        winner,
-        loser,
-        cases,
-    } in &benchmark.flips
-    {
-        let ids = cases
-            .iter()
-            .map(|&case| &benchmark.cases[case].case.id)
-            .join(", ");
-        let [winner, loser] = [winner, loser].map(|&who| &benchmark.timed[who].solution.id);
-        let (cases, ids) = (count(cases.len(), "case"), shorten(&ids, 80));
-        sentences.push(format!(
-            "The order flips on {cases}, where {winner} beats {loser}: {ids}"
-        ));
-    }
-    let Some(baseline) = benchmark.plan.baseline else {
-        return sentences;
-    };
-    for now in &benchmark.timed {
-        let Some(ratio) = benchmark.change_in(now) else {
-            continue;
-        };
-        let change = match (ratio.is_slower(), ratio.inverse()) {
-            (true, _) => format!("takes {} as long as", times(ratio.estimate)),
-            (_, gain) if gain.is_slower() => format!("is {} as fast as", times(gain.estimate)),
-            _ => "cannot be told from".to_owned(),
-        };
-        sentences.push(format!(
-            "{} {change} its baseline `{}`.",
-            now.solution.id, baseline.name
-        ));
+    if let Some(baseline) = benchmark.plan.baseline {
+        for timed in &benchmark.timed {
+            if let Some(ratio) = benchmark.change_in(timed) {
+                let solution = &timed.solution.id;
+                let change = describe_change(ratio);
+                sentences.push(format!(
+                    "{solution} {change} its baseline `{}`.",
+                    baseline.name
+                ));
+            }
+        }
     }
     sentences
 }
 
-fn warning(warning: &Warning) -> String {
+/// Names the fastest solution, if it is alone in its rank, and the solutions that tie.
+fn describe_ranking(ranking: &[Timed]) -> Vec<String> {
+    let ranks: Vec<&[Timed]> = ranking
+        .chunk_by(|a, b| a.standing.rank == b.standing.rank)
+        .collect();
+    let mut sentences = Vec::new();
+    if ranks.len() > 1 && ranks[0].len() == 1 {
+        let fastest = &ranking[0];
+        let second = &ranking[1];
+        sentences.push(format!(
+            "{} is the fastest, {} as fast as {}.",
+            fastest.solution.id,
+            format_factor(second.standing.ratio.estimate),
+            second.solution.id
+        ));
+    }
+    for rank in ranks {
+        if rank.len() > 1 {
+            let names: Vec<&str> = rank
+                .iter()
+                .map(|timed| timed.solution.id.as_str())
+                .collect();
+            let names = names.join(" and ");
+            sentences.push(format!("{names} tie: this run cannot tell them apart."));
+        }
+    }
+    sentences
+}
+
+/// Names the cases on which a solution beats another that is faster overall.
+fn describe_flip(flip: &Flip, benchmark: &Benchmark) -> String {
+    let case_ids: Vec<&str> = flip
+        .cases
+        .iter()
+        .map(|&index| benchmark.cases[index].case.id.as_str())
+        .collect();
+    format!(
+        "The order flips on {}, where {} beats {}: {}",
+        count(case_ids.len(), "case"),
+        benchmark.timed[flip.winner].solution.id,
+        benchmark.timed[flip.loser].solution.id,
+        shorten(&case_ids.join(", "), MAX_CASE_LIST_CHARS)
+    )
+}
+
+/// Returns the middle of the sentence "SOLUTION ... its baseline". `ratio` is the solution's time
+/// divided by the time of its saved version.
+fn describe_change(ratio: Ratio) -> String {
+    let speedup = ratio.inverse();
+    if ratio.is_slower() {
+        format!("takes {} as long as", format_factor(ratio.estimate))
+    } else if speedup.is_slower() {
+        // The inverse ratio says that the saved version is the slower one.
+        format!("is {} as fast as", format_factor(speedup.estimate))
+    } else {
+        "is not clearly faster or slower than".to_owned()
+    }
+}
+
+fn describe_warning(warning: &Warning) -> String {
     match warning {
         Warning::MuchFasterWhenWarm { solution, factor } => format!(
-            "{solution} is {} as fast warm as on its first calls, so it probably remembers work between calls; \
-             compare the first-call times, or remove its cache",
-            times(*factor),
+            "{solution} is {} as fast on repeated calls as on its first calls, so it probably \
+             remembers work between calls; compare the first-call times, or remove its cache",
+            format_factor(*factor),
         ),
         Warning::NotWarm { solution } => format!(
             "{solution} was timed before it had warmed up, and may look slower than it is; \
@@ -114,51 +155,28 @@ fn warning(warning: &Warning) -> String {
             solution,
             uncertainty,
         } => format!(
-            "the timings are noisy: {solution} is known only to ±{:.0}% against the next faster; \
-             stop other programs, raise --time, or time fewer cases with --case",
+            "the timings are noisy: the ratio of {solution} to the next faster solution is \
+             uncertain by ±{:.0}%; stop other programs, raise --time, or time fewer cases with --case",
             100.0 * uncertainty,
         ),
-        Warning::Busy { share_held_up } => format!(
-            "the machine is busy: calls spent {:.0}% of their time waiting for a core. That is taken off, \
-             but shared caches still blur the times; stop other programs",
-            100.0 * share_held_up,
+        Warning::Busy {
+            share_held_up: waiting_fraction,
+        } => format!(
+            "the machine is busy: calls spent {:.0}% of their time waiting for a CPU core. \
+             The waiting is not counted, but the times are still less exact; stop other programs",
+            100.0 * waiting_fraction,
         ),
         Warning::TinyCases {
             size,
             reached,
             largest,
         } => format!(
-            "{size} is at most {reached} in these cases, and may be {largest}, where the order could be another; \
-             --growth times the solutions on inputs up to the largest"
+            "{size} is at most {reached} in these cases, but the problem allows {largest}, and the \
+             ranking may differ on large inputs; --growth times the solutions on inputs up to the largest"
         ),
         Warning::CasesLeftOut { timed, selected } => format!(
-            "only {timed} of {selected} cases fit the time budget; raise --time, or choose cases with --case"
+            "only {timed} of {selected} cases fit the time budget; \
+             raise --time, or choose cases with --case"
         ),
     }
-}
-
-pub(super) fn reports_of_untimed(untimed: &[Untimed], rerun: &Rerun) -> String {
-    let reports = untimed.iter().map(|untimed| why_untimed(untimed, rerun));
-    reports
-        .filter(|report| !report.is_empty())
-        .map(|report| report + "\n")
-        .collect()
-}
-
-/// The painted report of why a solution has no rank. It is empty where an error says why.
-fn why_untimed(
-    Untimed {
-        judgement,
-        while_timed,
-    }: &Untimed,
-    rerun: &Rerun,
-) -> String {
-    let Some((case, outcome)) = while_timed else {
-        return failure::of_solution(judgement, 1, rerun)
-            .into_iter()
-            .next()
-            .unwrap_or_default();
-    };
-    let note = "it passed the check, then failed while being timed: it keeps state between calls, or is erratic";
-    failure::of_case(judgement, case, outcome, rerun) + &failure::field("note", note)
 }

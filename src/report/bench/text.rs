@@ -1,91 +1,98 @@
-use super::{FIGURES, conclusions, figures, method, reports_of_untimed, warning};
-use crate::bench::{Benchmark, Timed, Untimed};
-use crate::report::failure::Rerun;
-use crate::report::style::{self, BAD, FAINT, GOOD, indent, paint, safe};
-use crate::report::table::table;
-use crate::report::{summary, units};
+//! The report of `verdikt bench` for the terminal: a table that ranks the solutions by speed.
 
-pub fn render(benchmark: &Benchmark, per_case: bool, rerun: &Rerun) -> String {
-    let mut text = reports_of_untimed(&benchmark.untimed, rerun);
+use super::{MEASUREMENT_COLUMNS, caption, conclusions, describe_warning, measurement_cells};
+use crate::bench::{Benchmark, Untimed};
+use crate::report::invocation::Invocation;
+use crate::report::style::{self, DIM, GREEN, RED, indent, paint, safe};
+use crate::report::table::{self, Column};
+use crate::report::{summary, units, untimed};
+
+/// Renders the report of one problem. If `per_case` is true, it includes the times on each case.
+pub fn render(benchmark: &Benchmark, per_case: bool, invocation: &Invocation) -> String {
+    let has_times = !benchmark.timed.is_empty();
+    let mut text = untimed::render_failures(&benchmark.untimed, invocation);
     text += &summary::problem_heading(&benchmark.suite.problem);
-    if per_case && !benchmark.timed.is_empty() {
-        text += &(by_case(benchmark) + "\n");
+    if per_case && has_times {
+        text += &case_table(benchmark);
+        text.push('\n');
     }
-    let mut rows: Vec<_> = benchmark.timed.iter().enumerate().map(row).collect();
-    rows.extend(benchmark.untimed.iter().map(untimed_row));
-    text += &table(
-        &[&["rank", "solution"], &FIGURES[..]].concat(),
-        "><>>>><",
-        rows,
-    );
-    if !benchmark.timed.is_empty() {
-        text += &format!("  {}\n\n", paint(FAINT, method(benchmark)));
+    text += &ranking_table(benchmark);
+    if has_times {
+        text += &format!("  {}\n\n", paint(DIM, caption(benchmark)));
     }
     text += &indent(&safe(conclusions(benchmark).join("\n")), 2);
-    text.extend(
-        benchmark
-            .warnings
-            .iter()
-            .map(|each| indent(&style::warning(warning(each)), 2)),
-    );
-    text.trim_end().to_owned() + "\n\n"
-}
-
-fn marked_if_best(rank: usize, text: &str) -> String {
-    if rank == 1 {
-        paint(GOOD, text)
-    } else {
-        safe(text)
+    for warning in &benchmark.warnings {
+        text += &indent(&style::warning(describe_warning(warning)), 2);
     }
+    format!("{}\n\n", text.trim_end())
 }
 
-fn row((position, timed): (usize, &Timed)) -> Vec<String> {
-    let rank = timed.standing.rank;
-    let mut row = vec![rank.to_string(), marked_if_best(rank, &timed.solution.id)];
-    row.extend(figures(timed, position == 0));
-    row
+fn ranking_table(benchmark: &Benchmark) -> String {
+    let mut columns = vec![Column::right("rank"), Column::left("solution")];
+    columns.extend(MEASUREMENT_COLUMNS);
+    let mut rows = Vec::new();
+    for (position, timed) in benchmark.timed.iter().enumerate() {
+        let rank = timed.standing.rank;
+        let mut row = vec![
+            rank.to_string(),
+            highlight_if_first(rank, &timed.solution.id),
+        ];
+        row.extend(measurement_cells(timed, position));
+        rows.push(row);
+    }
+    for untimed in &benchmark.untimed {
+        rows.push(untimed_row(untimed, columns.len()));
+    }
+    table::render(&columns, rows)
 }
 
-fn untimed_row(untimed: &Untimed) -> Vec<String> {
-    let mut row = vec!["-".to_owned(); 7];
-    row[1] = safe(&untimed.judgement.entry.solution.id);
-    row[6] = match &untimed.while_timed {
-        None => summary::standing(&untimed.judgement),
-        Some((_, outcome)) => paint(BAD, format_args!("{} while timed", outcome.verdict())),
+/// Returns a row with dashes for the rank and the measurements, and the verdict in the last column.
+fn untimed_row(untimed: &Untimed, column_count: usize) -> Vec<String> {
+    let verdict = match &untimed.while_timed {
+        Some((_, outcome)) => paint(RED, format!("{} while timed", outcome.verdict())),
+        None => summary::verdict_summary(&untimed.judgement),
     };
+    let mut row = vec!["-".to_owned(), safe(&untimed.judgement.entry.solution.id)];
+    row.resize(column_count - 1, "-".to_owned());
+    row.push(verdict);
     row
 }
 
-fn by_case(benchmark: &Benchmark) -> String {
-    let names: Vec<_> = benchmark
-        .timed
-        .iter()
-        .map(|timed| &*timed.solution.id)
-        .collect();
+/// Renders a row for each case, with a column of times for each solution.
+fn case_table(benchmark: &Benchmark) -> String {
+    let mut columns = vec![Column::left("case"), Column::right("size")];
+    for timed in &benchmark.timed {
+        columns.push(Column::right(&timed.solution.id));
+    }
+    // The last column marks the cases on which a solution beats another that is faster overall.
+    columns.push(Column::left(""));
+
     let mut rows = Vec::new();
     for (index, timed_case) in benchmark.cases.iter().enumerate() {
         let mut row = vec![safe(&timed_case.case.id), timed_case.input_size.to_string()];
-        for standing in benchmark.timed.iter().map(|timed| timed.by_case[index]) {
-            row.push(marked_if_best(
-                standing.rank,
-                &units::nanoseconds(standing.nanoseconds),
-            ));
+        for timed in &benchmark.timed {
+            let on_case = timed.by_case[index];
+            let time = units::nanoseconds(on_case.nanoseconds);
+            row.push(highlight_if_first(on_case.rank, &time));
         }
         if let Some(flip) = benchmark
             .flips
             .iter()
             .find(|flip| flip.cases.contains(&index))
         {
-            row.push(safe(format_args!(
-                "flips: {} beats {}",
-                names[flip.winner], names[flip.loser]
-            )));
+            let winner = &benchmark.timed[flip.winner].solution.id;
+            let loser = &benchmark.timed[flip.loser].solution.id;
+            row.push(safe(format!("flips: {winner} beats {loser}")));
         }
         rows.push(row);
     }
-    table(
-        &[&["case", "size"], &names[..]].concat(),
-        &format!("<>{}<", ">".repeat(names.len())),
-        rows,
-    )
+    table::render(&columns, rows)
+}
+
+fn highlight_if_first(rank: usize, text: &str) -> String {
+    if rank == 1 {
+        paint(GREEN, text)
+    } else {
+        safe(text)
+    }
 }

@@ -1,130 +1,197 @@
-use itertools::Itertools;
+//! The report of `verdikt bench --growth` as a section of an HTML page.
+//!
+//! The section has a table of how each solution's time grows, and a plot of time against input
+//! size. A solid line joins a solution's measured times. If the solution was not timed on the
+//! largest input, a dashed line leads on to its *projected* time, which is an estimate.
+
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 
-use super::{FIGURES, conclusions, figures, long_time, method, warnings};
+use super::{
+    LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, format_long_time, limit_cell,
+    measurement_cells, warnings,
+};
 use crate::growth::{Curve, Growth};
-use crate::report::page::{heading, not_timed};
-use crate::report::plot::{self, Frame};
-use crate::report::units;
+use crate::report::plot::{self, DataPoint, Plot};
+use crate::report::{page, units, untimed};
 
-/// A projection is drawn to at most this many times the limit, so that the measured times keep their room.
-const MAX_LIMITS_DRAWN: f64 = 100.0;
+/// A dashed line stops at this multiple of the time limit. If it went higher, the measured times
+/// would be squeezed into the bottom of the plot.
+const MAX_LIMIT_MULTIPLE: f64 = 100.0;
+/// The plot reaches at least this multiple of the time limit, so the limit is never at its edge.
+const MIN_LIMIT_MULTIPLE: f64 = 1.5;
 
+/// Renders the section of one problem.
 pub fn section(growth: &Growth) -> Markup {
-    let has_points = growth
+    let has_times = growth
         .curves
         .iter()
         .any(|curve| !curve.record.points.is_empty());
     html! {
-        (heading(&growth.suite.problem))
-        p.faint { (method(growth)) }
-        div.scrolls { table { (orders(growth)) } }
-        @for found in &growth.found {
-            p.warning { (found.attempt.headline(&growth.solutions())) ", with " (found.place) "." }
+        (page::heading(&growth.suite.problem))
+        p.faint { (caption(growth)) }
+        div.scrolls { table { (solution_rows(growth)) } }
+        @for counterexample in &growth.found {
+            @let headline = counterexample.attempt.headline(&growth.solutions());
+            p.warning { (headline) ", with " (counterexample.place) "." }
         }
-        @for sentence in conclusions(growth) { p { (sentence) } }
-        @for each in warnings(growth) { p.warning { "Warning: " (each) } }
-        @if has_points {
+        @for sentence in conclusions(growth) {
+            p { (sentence) }
+        }
+        @for warning in warnings(growth) {
+            p.warning { "Warning: " (warning) }
+        }
+        @if has_times {
             h3 { "Time on the worst input of each size" }
-            (curves(growth))
-            details { summary { "The same as a table" } div.scrolls { table { (by_size(growth)) } } }
-        }
-    }
-}
-
-fn orders(growth: &Growth) -> Markup {
-    html! {
-        tr { th.name { "solution" } @for name in FIGURES { th { (name) } } }
-        @for (series, curve) in growth.curves.iter().enumerate() {
-            @let [figures @ .., limit] = figures(curve, growth);
-            tr {
-                td.name { (plot::key(series)) " " (curve.solution.id) }
-                @for figure in figures { td { (figure) } }
-                td.warning[curve.is_within_limit != Some(true)] { (limit) }
+            (growth_plot(growth))
+            details {
+                summary { "Show these times as a table" }
+                div.scrolls { table { (size_rows(growth)) } }
             }
         }
-        @for untimed in &growth.untimed { tr { (not_timed(untimed, FIGURES.len())) } }
     }
 }
 
-fn by_size(growth: &Growth) -> Markup {
-    let sizes = growth
+fn solution_rows(growth: &Growth) -> Markup {
+    html! {
+        tr {
+            th.name { "solution" }
+            @for column in MEASUREMENT_COLUMNS {
+                th { (column.heading) }
+            }
+            th { (LIMIT_COLUMN.heading) }
+        }
+        @for (series, curve) in growth.curves.iter().enumerate() {
+            tr {
+                td.name { (plot::legend_icon(series)) " " (curve.solution.id) }
+                @for cell in measurement_cells(curve, growth) {
+                    td { (cell) }
+                }
+                td.warning[curve.is_within_limit != Some(true)] { (limit_cell(curve)) }
+            }
+        }
+        @for solution in &growth.untimed {
+            tr { (untimed::html_cells(solution, MEASUREMENT_COLUMNS.len() + 1)) }
+        }
+    }
+}
+
+/// Renders a row for each size, with a column of times for each solution.
+fn size_rows(growth: &Growth) -> Markup {
+    let sizes: BTreeSet<u64> = growth
         .curves
         .iter()
         .flat_map(|curve| &curve.record.points)
         .map(|point| point.n)
-        .sorted()
-        .dedup();
+        .collect();
     html! {
-        tr { th { "n" } @for curve in &growth.curves { th { (curve.solution.id) } } }
+        tr {
+            th { "n" }
+            @for curve in &growth.curves {
+                th { (curve.solution.id) }
+            }
+        }
         @for n in sizes {
             tr {
                 td { (n) }
-                @for point in growth.curves.iter().map(|curve| curve.record.points.iter().find(|point| point.n == n)) {
-                    td { @if let Some(point) = point { (units::nanoseconds(point.nanoseconds)) ", " (point.shape) } }
+                @for curve in &growth.curves {
+                    td {
+                        @if let Some(point) = curve.record.points.iter().find(|point| point.n == n) {
+                            (units::nanoseconds(point.nanoseconds)) ", " (point.shape)
+                        }
+                    }
                 }
             }
         }
     }
 }
 
-fn measured(curve: &Curve) -> Vec<(f64, f64)> {
-    curve
-        .record
-        .points
-        .iter()
-        .map(|point| (point.n as f64, point.nanoseconds))
-        .collect()
+fn growth_plot(growth: &Growth) -> Markup {
+    let limit = limit_nanoseconds(growth);
+    let mut all_points = vec![DataPoint {
+        size: growth.ladder.largest.unwrap_or(1) as f64,
+        nanoseconds: limit * MIN_LIMIT_MULTIPLE,
+    }];
+    for curve in &growth.curves {
+        all_points.extend(measured_points(curve));
+        if let Some(ends) = projected_line(curve, growth) {
+            all_points.extend(ends);
+        }
+    }
+    let plot = Plot::containing(&all_points);
+    let content = html! {
+        (plot.time_bound(limit, &format!("the limit, {}", units::nanoseconds(limit))))
+        @if let Some(largest) = growth.ladder.largest {
+            (plot.size_bound(largest as f64, "the largest input"))
+        }
+        @for series in 0..growth.curves.len() {
+            (plot::in_series_colour(series, draw_curve(&plot, series, growth)))
+        }
+    };
+    plot.render(
+        "Time against size, both on log scales",
+        &format!(
+            "input size ({}); dashed lines are projections",
+            growth.ladder.size()
+        ),
+        content,
+    )
 }
 
-/// From the last point towards the largest input, as far as the plot goes.
-fn projection(curve: &Curve, largest: Option<u64>, ceiling: f64) -> Option<[(f64, f64); 2]> {
-    let (n, time) = *measured(curve).last()?;
-    let projected = curve.at_largest.filter(|at| at.is_projected)?.nanoseconds;
-    let share = if projected > ceiling {
-        (ceiling / time).ln() / (projected / time).ln()
+fn limit_nanoseconds(growth: &Growth) -> f64 {
+    growth.suite.problem.limits.time.as_nanos() as f64
+}
+
+/// Draws the lines and the dots of the solution whose index is `series`.
+fn draw_curve(plot: &Plot, series: usize, growth: &Growth) -> Markup {
+    let curve = &growth.curves[series];
+    let name = &curve.solution.id;
+    let points = measured_points(curve);
+    html! {
+        (plot.line("curve", &points, name))
+        @if let (Some(ends), Some(largest)) = (projected_line(curve, growth), curve.at_largest) {
+            @let tooltip = format!("{name}: {}, projected", format_long_time(largest.nanoseconds));
+            (plot.line("curve projected", &ends, &tooltip))
+        }
+        @for (timing, point) in curve.record.points.iter().zip(points) {
+            @let time = units::nanoseconds(timing.nanoseconds);
+            @let tooltip = format!("{name} at n = {}, {}: {time}", timing.n, timing.shape);
+            (plot.dot(series, point, &tooltip))
+        }
+    }
+}
+
+fn measured_points(curve: &Curve) -> Vec<DataPoint> {
+    let mut points = Vec::new();
+    for timing in &curve.record.points {
+        points.push(DataPoint {
+            size: timing.n as f64,
+            nanoseconds: timing.nanoseconds,
+        });
+    }
+    points
+}
+
+/// Returns the ends of the dashed line, which runs from the last measured point towards the
+/// largest input. Returns `None` if the solution has no projected time.
+fn projected_line(curve: &Curve, growth: &Growth) -> Option<[DataPoint; 2]> {
+    let start = *measured_points(curve).last()?;
+    let largest_size = growth.ladder.largest? as f64;
+    let projection = curve.at_largest?;
+    if !projection.is_projected {
+        return None;
+    }
+    // The line is straight on log scales, so logarithms give the fraction of it that is drawn.
+    let ceiling = MAX_LIMIT_MULTIPLE * limit_nanoseconds(growth);
+    let drawn_fraction = if projection.nanoseconds > ceiling {
+        (ceiling / start.nanoseconds).ln() / (projection.nanoseconds / start.nanoseconds).ln()
     } else {
         1.0
     };
-    Some([
-        (n, time),
-        (
-            n * (largest? as f64 / n).powf(share),
-            projected.min(ceiling),
-        ),
-    ])
-}
-
-fn curves(growth: &Growth) -> Markup {
-    let limit = growth.suite.problem.limits.time.as_nanos() as f64;
-    let projected = |curve| projection(curve, growth.ladder.largest, MAX_LIMITS_DRAWN * limit);
-    let corner = (growth.ladder.largest.unwrap_or(1) as f64, limit * 1.5);
-    let all = growth.curves.iter().flat_map(|curve| {
-        measured(curve)
-            .into_iter()
-            .chain(projected(curve).into_iter().flatten())
-    });
-    let frame = Frame::around(&all.chain([corner]).collect_vec());
-    let drawing = html! {
-        (frame.level(limit, &format!("the limit, {}", units::nanoseconds(limit))))
-        @if let Some(largest) = growth.ladder.largest { (frame.upright(largest as f64, "the largest input")) }
-        @for (series, curve) in growth.curves.iter().enumerate() {
-            @let name = &curve.solution.id;
-            (plot::coloured(series, html! {
-                (frame.line("curve", &measured(curve), name))
-                @if let Some((ends, at)) = projected(curve).zip(curve.at_largest) {
-                    (frame.line("curve projected", &ends, &format!("{name}: {}, projected", long_time(at.nanoseconds))))
-                }
-                @for (point, at) in curve.record.points.iter().zip(measured(curve)) {
-                    @let time = units::nanoseconds(point.nanoseconds);
-                    (frame.dot(series, at, &format!("{name} at n = {}, {}: {time}", point.n, point.shape)))
-                }
-            }))
-        }
+    let end = DataPoint {
+        size: start.size * (largest_size / start.size).powf(drawn_fraction),
+        nanoseconds: projection.nanoseconds.min(ceiling),
     };
-    frame.draw(
-        "Time against size, both on log scales",
-        &format!("n: {}; dashes are projections", growth.ladder.size()),
-        drawing,
-    )
+    Some([start, end])
 }

@@ -1,62 +1,93 @@
-use serde_json::{Value, json};
+//! The report of `verdikt bench --growth` as JSON.
+//!
+//! The document has all the keys of plain `verdikt bench`, with null or 0 where they do not apply.
+//! Users' scripts read these keys, so they must not change.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
 
 use super::warnings;
-use crate::growth::{Crossing, Curve, Found, Growth};
-use crate::report::bench::json::{unranked, untimed, whole};
-use crate::report::failure::Rerun;
-use crate::report::stress;
+use crate::growth::{Curve, Found, Growth};
+use crate::report::invocation::Invocation;
+use crate::report::units::whole_nanoseconds;
+use crate::report::{stress, untimed};
 
-pub fn problem(growth: &Growth, rerun: &Rerun) -> Value {
-    let solutions = growth.solutions();
-    let measured = |curve: &Curve| {
-        let mut row = unranked(&curve.solution.id, Some(curve.verdict()));
-        row["growth"] = of_curve(curve, growth);
-        row
-    };
-    let crossing = |Crossing { winner, loser, n }: &Crossing| json!({"faster": solutions[*winner].id, "slower": solutions[*loser].id, "n": n});
-    let found = |Found { attempt, place }: &Found| {
-        let mut found = stress::attempt_json(
-            attempt,
-            &solutions,
-            growth.suite,
-            [(place.size.clone(), place.n)].into(),
-        );
-        found["shape"] = json!(place.shape.to_string());
-        found
-    };
-    let rows = growth
-        .curves
+/// Returns the results of one problem.
+pub fn problem(growth: &Growth, invocation: &Invocation) -> Json {
+    let mut solutions = Vec::new();
+    for curve in &growth.curves {
+        let mut solution = untimed::json_without_times(&curve.solution.id, Some(curve.verdict()));
+        solution["growth"] = curve_to_json(curve, growth);
+        solutions.push(solution);
+    }
+    for solution in &growth.untimed {
+        solutions.push(untimed::to_json(solution, invocation));
+    }
+
+    let mut crossovers = Vec::new();
+    for crossing in &growth.crossings {
+        crossovers.push(json!({
+            "faster": growth.curves[crossing.winner].solution.id,
+            "slower": growth.curves[crossing.loser].solution.id,
+            "n": crossing.n,
+        }));
+    }
+    let counterexamples: Vec<Json> = growth
+        .found
         .iter()
-        .map(measured)
-        .chain(growth.untimed.iter().map(|each| untimed(each, rerun)));
+        .map(|counterexample| counterexample_to_json(counterexample, growth))
+        .collect();
     json!({
         "problem": growth.suite.problem.name,
         "timedCases": 0,
         "rounds": 0,
         "size": growth.ladder.size(),
-        "solutions": rows.collect::<Value>(),
-        "crossovers": growth.crossings.iter().map(crossing).collect::<Value>(),
-        "counterexamples": growth.found.iter().map(found).collect::<Value>(),
+        "solutions": solutions,
+        "crossovers": crossovers,
+        "counterexamples": counterexamples,
         "warnings": warnings(growth),
     })
 }
 
-fn of_curve(curve: &Curve, growth: &Growth) -> Value {
-    let points = curve.record.points.iter().map(|point| {
-        json!({"n": point.n, "timeNs": whole(point.nanoseconds), "memoryBytes": point.bytes, "shape": point.shape.to_string()})
-    });
+/// Describes a generated input on which a solution crashed, or on which the solutions disagreed.
+fn counterexample_to_json(counterexample: &Found, growth: &Growth) -> Json {
+    let input = &counterexample.place;
+    let sizes = BTreeMap::from([(input.size.clone(), input.n)]);
+    let solutions = growth.solutions();
+    let mut object =
+        stress::attempt_to_json(&counterexample.attempt, &solutions, growth.suite, &sizes);
+    object["shape"] = json!(input.shape.to_string());
+    object
+}
+
+/// Describes one solution's times at each size, and what was concluded from them.
+fn curve_to_json(curve: &Curve, growth: &Growth) -> Json {
+    let mut points = Vec::new();
+    for point in &curve.record.points {
+        points.push(json!({
+            "n": point.n,
+            "timeNs": whole_nanoseconds(point.nanoseconds),
+            "memoryBytes": point.bytes,
+            "shape": point.shape.to_string(),
+        }));
+    }
     json!({
         "class": curve.time.order.map(|order| order.to_string()),
-        "exponent": curve.time.exponent.map(|exponent| (exponent * 100.0).round() / 100.0),
+        "exponent": curve.time.exponent.map(round_to_two_decimals),
         "logFactor": curve.time.has_log_factor,
         "memoryClass": curve.memory.order.map(|order| order.to_string()),
-        "points": points.collect::<Value>(),
+        "points": points,
         "worstShape": curve.worst_shape().map(|shape| shape.to_string()),
         "maxN": growth.ladder.largest,
-        "timeAtMaxNs": curve.at_largest.map(|at| whole(at.nanoseconds)),
-        "projected": curve.at_largest.map(|at| at.is_projected),
+        "timeAtMaxNs": curve.at_largest.map(|time| whole_nanoseconds(time.nanoseconds)),
+        "projected": curve.at_largest.map(|time| time.is_projected),
         "withinLimit": curve.is_within_limit,
         "claim": curve.solution.claim.as_ref().map(|claim| &claim.text),
         "claimHolds": curve.claim_holds,
     })
+}
+
+fn round_to_two_decimals(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
 }

@@ -1,200 +1,259 @@
-//! The results of `bench --growth`, and the sentences that its three forms share.
+//! The report of `verdikt bench --growth`, which says how each solution's time grows with the size
+//! of the input, and whether the solution is fast enough for the largest input.
+//!
+//! The report has three forms: [`text`], [`json`] and [`html`]. This file has the table cells and
+//! the sentences that they share. It uses these terms:
+//!
+//! - `n` is the size that grows, such as `nums.length`.
+//! - A [`Curve`] holds one solution's times at each size, and what was concluded from them.
+//! - The [`Ladder`] makes the inputs, and knows the largest size that the problem allows.
+//! - A *shape* is a pattern of input, such as sorted or all equal.
+//! - A *projected* time was not measured, but estimated from the times on smaller inputs.
+//! - A *claim* is a comment in a solution that states its complexity, such as `O(n log n)`.
 
 pub mod html;
 pub mod json;
 pub mod text;
 
-use itertools::Itertools;
+use std::cmp::Reverse;
 
-use super::units;
+use super::table::{self, Column};
+use super::{stress, units};
 use crate::growth::{Crossing, Curve, Fit, Gap, Growth};
 use crate::inputs::Ladder;
-use crate::model::Verdict;
+use crate::model::{Claim, Verdict};
 use crate::words::shell_word;
 
 const UNKNOWN: &str = "cannot tell";
-const FIGURES: [&str; 7] = [
-    "time",
-    "log factor",
-    "exponent",
-    "memory",
-    "worst shape",
-    "at the largest",
-    "limit",
+const MEASUREMENT_COLUMNS: [Column; 6] = [
+    Column::left("time"),
+    Column::left("log factor"),
+    Column::right("exponent"),
+    Column::left("memory"),
+    Column::left("worst shape"),
+    Column::right("at the largest"),
 ];
+/// The last column, which says whether the solution is within the time limit.
+const LIMIT_COLUMN: Column = Column::left("limit");
+/// How many sentences of the form "A overtakes B" the report may have.
 const MAX_CROSSINGS: usize = 6;
+const NANOSECONDS_PER_HOUR: f64 = 3600e9;
 
-/// One for each of [`FIGURES`].
-fn figures(curve: &Curve, growth: &Growth) -> [String; 7] {
-    let limit = growth.suite.problem.limits.time;
-    let order = |fit: &Fit| {
-        fit.order
-            .map_or(UNKNOWN.to_owned(), |order| format!("O({order})"))
+/// Returns a cell for each of the [`MEASUREMENT_COLUMNS`].
+fn measurement_cells(curve: &Curve, growth: &Growth) -> [String; 6] {
+    let log_factor = match curve.time.has_log_factor {
+        Some(true) => "yes",
+        Some(false) => "no",
+        None => UNKNOWN,
     };
-    let at_largest =
-        curve
-            .at_largest
-            .map(|at| match (at.is_projected, long_time(at.nanoseconds)) {
-                (false, time) => time,
-                // No curve foretold it, so the limit is all that is known.
-                (true, time) if at.nanoseconds == limit.as_nanos() as f64 => format!("over {time}"),
-                (true, time) => format!("{time} projected"),
-            });
-    let limit = match (curve.is_within_limit, curve.verdict()) {
-        (Some(false), _) => "too slow",
-        (_, verdict) if verdict != Verdict::Accepted => verdict.code(),
-        (Some(true), _) => "within",
-        (None, _) => UNKNOWN,
-    };
+    let exponent = curve
+        .time
+        .exponent
+        .map(|exponent| format!("{:.2}", exponent.max(0.0)));
     [
-        order(&curve.time),
-        curve
-            .time
-            .has_log_factor
-            .map_or(UNKNOWN, |has| if has { "yes" } else { "no" })
-            .to_owned(),
-        curve.time.exponent.map_or("-".to_owned(), |exponent| {
-            format!("{:.2}", exponent.max(0.0))
-        }),
-        order(&curve.memory),
-        curve
-            .worst_shape()
-            .map_or("-".to_owned(), |shape| shape.to_string()),
-        at_largest.unwrap_or_else(|| "-".to_owned()),
-        limit.to_owned(),
+        format_complexity(&curve.time),
+        log_factor.to_owned(),
+        table::or_dash(exponent),
+        format_complexity(&curve.memory),
+        table::or_dash(curve.worst_shape().map(|shape| shape.to_string())),
+        table::or_dash(time_on_largest_input(curve, growth)),
     ]
 }
 
-/// A projection can be of any length.
-fn long_time(nanoseconds: f64) -> String {
-    match nanoseconds / 3600e9 {
-        24.0.. => "over a day".to_owned(),
-        hours @ 1.0.. => format!("{} h", units::digits(hours)),
-        _ => units::nanoseconds(nanoseconds),
+fn format_complexity(fit: &Fit) -> String {
+    match fit.order {
+        Some(order) => format!("O({order})"),
+        None => UNKNOWN.to_owned(),
     }
 }
 
-fn method(growth: &Growth) -> String {
-    let ladder = &growth.ladder;
-    let reach = ladder
-        .largest
-        .map_or(String::new(), |largest| format!(", up to {largest}"));
-    let followers = ladder.followers().join(", ");
-    let along = if followers.is_empty() {
-        followers
+/// Formats the solution's time on the largest input, or returns `None` if it is not known.
+fn time_on_largest_input(curve: &Curve, growth: &Growth) -> Option<String> {
+    let largest = curve.at_largest?;
+    let time = format_long_time(largest.nanoseconds);
+    let limit_nanoseconds = growth.suite.problem.limits.time.as_nanos() as f64;
+    if !largest.is_projected {
+        Some(time)
+    } else if largest.nanoseconds == limit_nanoseconds {
+        // The smaller inputs did not predict this slowness, so only the limit itself is known.
+        Some(format!("over {time}"))
     } else {
-        format!("; growing with it: {followers}")
-    };
-    format!(
-        "n is {}{reach}{along}; the limit is {}",
-        ladder.size(),
-        units::duration(growth.suite.problem.limits.time)
-    )
+        Some(format!("{time} projected"))
+    }
 }
 
-/// What the table means, in plain words.
+/// Formats a time that may be hours or years long, as a projected time can be.
+fn format_long_time(nanoseconds: f64) -> String {
+    let hours = nanoseconds / NANOSECONDS_PER_HOUR;
+    if hours >= 24.0 {
+        "over a day".to_owned()
+    } else if hours >= 1.0 {
+        format!("{} h", units::three_digits(hours))
+    } else {
+        units::nanoseconds(nanoseconds)
+    }
+}
+
+/// Returns the cell for the [`LIMIT_COLUMN`].
+fn limit_cell(curve: &Curve) -> &'static str {
+    if is_too_slow(curve) {
+        "too slow"
+    } else if curve.verdict() != Verdict::Accepted {
+        curve.verdict().code()
+    } else if curve.is_within_limit == Some(true) {
+        "within"
+    } else {
+        UNKNOWN
+    }
+}
+
+fn is_too_slow(curve: &Curve) -> bool {
+    curve.is_within_limit == Some(false)
+}
+
+/// Returns the line that says what `n` is, how large it can be, and what the time limit is.
+fn caption(growth: &Growth) -> String {
+    let ladder = &growth.ladder;
+    let size = ladder.size();
+    let mut caption = match ladder.largest {
+        Some(largest) if size == "n" => format!("n goes up to {largest}"),
+        Some(largest) => format!("n is {size}, up to {largest}"),
+        None if size == "n" => "n has no upper bound".to_owned(),
+        None => format!("n is {size}"),
+    };
+    let other_sizes: Vec<&str> = ladder.followers().collect();
+    if !other_sizes.is_empty() {
+        let verb = if other_sizes.len() == 1 {
+            "grows"
+        } else {
+            "grow"
+        };
+        caption += &format!("; {} {verb} with n", other_sizes.join(", "));
+    }
+    let limit = units::duration(growth.suite.problem.limits.time);
+    format!("{caption}; the time limit is {limit}")
+}
+
+/// Returns the sentences that say what the table means.
 fn conclusions(growth: &Growth) -> Vec<String> {
     let mut sentences = Vec::new();
     for curve in &growth.curves {
         let name = &curve.solution.id;
-        if let Some(overrun) = &curve.record.overrun {
+        if let Some(input) = &curve.record.overrun {
             sentences.push(format!(
-                "{name} is too slow: it ran past the limit with {overrun}."
+                "{name} is too slow: it ran past the limit with {input}."
             ));
-        } else if curve.is_within_limit == Some(false) {
+        } else if is_too_slow(curve) {
             sentences.push(format!(
-                "{name} is too slow, by a projection that could not be tried."
+                "{name} is too slow, going by its times on smaller inputs; \
+                 it could not be run on the largest input."
             ));
         }
-        let Some(claim) = &curve.solution.claim else {
-            continue;
-        };
-        let outcome = match (curve.claim_holds, curve.time.order) {
-            (Some(false), Some(order)) => format!("but its time grows as {order}"),
-            (Some(false), None) => "but its time grows faster than that".to_owned(),
-            (Some(true), Some(order))
-                if order == claim.bound && curve.time.has_log_factor.is_none() =>
-            {
-                "and its times agree, though they cannot rule out a further log factor".to_owned()
-            }
-            (Some(true), _) => "and its times agree".to_owned(),
-            _ => "and its times cannot tell whether that holds".to_owned(),
-        };
-        sentences.push(format!("{name} claims {}, {outcome}.", claim.text));
+        if let Some(claim) = &curve.solution.claim {
+            let result = describe_claim_result(claim, curve);
+            sentences.push(format!("{name} claims {}, {result}.", claim.text));
+        }
     }
-    let latest_first = growth
-        .crossings
-        .iter()
-        .sorted_by_key(|crossing| std::cmp::Reverse(crossing.n));
-    for Crossing { winner, loser, n } in latest_first.take(MAX_CROSSINGS) {
-        let [winner, loser] = [winner, loser].map(|&who| &growth.curves[who].solution.id);
-        sentences.push(format!("{winner} overtakes {loser} at about n = {n}."));
+
+    let mut crossings: Vec<&Crossing> = growth.crossings.iter().collect();
+    crossings.sort_by_key(|crossing| Reverse(crossing.n));
+    for crossing in crossings.into_iter().take(MAX_CROSSINGS) {
+        let winner = &growth.curves[crossing.winner].solution.id;
+        let loser = &growth.curves[crossing.loser].solution.id;
+        sentences.push(format!(
+            "{winner} overtakes {loser} at about n = {}.",
+            crossing.n
+        ));
     }
     sentences
 }
 
+/// Returns the end of the sentence "SOLUTION claims O(n), ...".
+fn describe_claim_result(claim: &Claim, curve: &Curve) -> String {
+    let Some(claim_holds) = curve.claim_holds else {
+        return "and its times neither confirm nor contradict that".to_owned();
+    };
+    if !claim_holds {
+        return match curve.time.order {
+            Some(order) => format!("but its time grows as {order}"),
+            None => "but its time grows faster than that".to_owned(),
+        };
+    }
+    let grows_exactly_as_claimed = curve.time.order == Some(claim.bound);
+    if grows_exactly_as_claimed && curve.time.has_log_factor.is_none() {
+        "and its times agree, though they cannot rule out a further log factor".to_owned()
+    } else {
+        "and its times agree".to_owned()
+    }
+}
+
 fn warnings(growth: &Growth) -> Vec<String> {
-    let (ladder, constraints) = (&growth.ladder, &growth.suite.problem.interface.constraints);
     let mut warnings = Vec::new();
-    let reached = growth
-        .curves
-        .iter()
-        .filter_map(|curve| curve.record.points.last())
-        .map(|point| point.n)
-        .max();
-    let has_room = growth
-        .curves
-        .iter()
-        .any(|curve| curve.verdict() == Verdict::Accepted);
-    match (ladder.largest, reached) {
-        (None, Some(_)) => warnings.push(format!(
-            "no constraint bounds {}, so there is no largest input; add one to problem.json, or paste the statement \
-             into `verdikt add {}`",
-            ladder.size(),
-            shell_word(&growth.suite.problem.name),
-        )),
-        (Some(_), Some(reached)) if has_room && !growth.curves.iter().any(|curve| curve.record.has_reached_top && ladder.is_whole) => {
-            warnings.push(format!("{}, so times past n = {reached} are projected", why_not_largest(ladder)));
-        }
-        _ => {}
+    if let Some(warning) = largest_input_warning(growth) {
+        warnings.push(warning);
     }
     for curve in &growth.curves {
         if let Some(gap) = &curve.gap {
             warnings.push(format!(
                 "cannot tell whether {} is within the limit: {}",
                 curve.solution.id,
-                describe_gap(gap, ladder)
+                describe_missing_evidence(gap, &growth.ladder)
             ));
         }
     }
-    if !constraints.unread.is_empty()
-        && growth
-            .curves
-            .iter()
-            .any(|curve| curve.is_within_limit == Some(false))
+    let has_unread_rules = !growth.suite.problem.interface.constraints.unread.is_empty();
+    if has_unread_rules
+        && growth.curves.iter().any(is_too_slow)
+        && let Some(caveat) = stress::validity_caveat(growth.suite)
     {
-        warnings.extend(
-            super::stress::doubt(growth.suite)
-                .map(|doubt| format!("a solution is too slow, but {doubt}")),
-        );
+        warnings.push(format!("a solution is too slow on an input, but {caveat}"));
     }
     warnings
 }
 
-fn why_not_largest(ladder: &Ladder) -> &'static str {
-    if ladder.is_generator_short {
+/// Warns that no solution was timed on the largest input. Returns `None` if one was, if nothing was
+/// timed at all, or if every solution failed anyway.
+fn largest_input_warning(growth: &Growth) -> Option<String> {
+    let ladder = &growth.ladder;
+    let curves = &growth.curves;
+    let max_timed_size = curves
+        .iter()
+        .filter_map(|curve| curve.record.points.last())
+        .map(|point| point.n)
+        .max()?;
+    if ladder.largest.is_none() {
+        return Some(format!(
+            "no constraint bounds {}, so there is no largest input; add a constraint to \
+             problem.json, or paste the statement into `verdikt add {}`",
+            ladder.size(),
+            shell_word(&growth.suite.problem.name),
+        ));
+    }
+    let have_all_failed = curves
+        .iter()
+        .all(|curve| curve.verdict() != Verdict::Accepted);
+    let is_largest_timed =
+        ladder.is_whole && curves.iter().any(|curve| curve.record.has_reached_top);
+    if have_all_failed || is_largest_timed {
+        return None;
+    }
+    let reason = if ladder.is_generator_short {
         "the generator's inputs of size 100 are smaller than the constraints allow"
     } else if !ladder.is_whole {
-        "an argument is made with at most a million values"
+        "verdikt puts at most a million values in an argument"
     } else if ladder.has_run_out_of_time {
         "no input of the largest size was made within --time"
     } else {
         "no valid input of the largest size was found"
-    }
+    };
+    Some(format!(
+        "{reason}, so times past n = {max_timed_size} are projected"
+    ))
 }
 
-fn describe_gap(gap: &Gap, ladder: &Ladder) -> String {
-    let remedy = if ladder.is_generator_short {
+/// Says why a solution that never exceeded the limit may still be too slow, and what to do next.
+fn describe_missing_evidence(gap: &Gap, ladder: &Ladder) -> String {
+    let next_step = if ladder.is_generator_short {
         "make the generator reach the largest size"
     } else if ladder.has_run_out_of_time {
         "raise --time, or store such an input as a case"
@@ -202,18 +261,17 @@ fn describe_gap(gap: &Gap, ladder: &Ladder) -> String {
         "store such an input as a case"
     };
     match gap {
-        Gap::InputNotMade(size) => format!("no input with {size} was made; {remedy}"),
+        Gap::InputNotMade(size) => format!("no input with {size} was made; {next_step}"),
         Gap::ShapesNotTried => {
-            "the time ran out before its worst shape was found; raise --time".to_owned()
+            "the time ran out before its slowest kind of input was found; raise --time".to_owned()
         }
         Gap::HarderWhenSmaller(n) => format!(
-            "its slowest input has n = {n}, and one as hard of the largest size would exceed the limit; \
-             `verdikt stress --slowest` looks for one"
+            "its slowest input has n = {n}, and an equally hard input of the largest size would \
+             exceed the limit; `verdikt stress --slowest` looks for such an input"
         ),
-        Gap::TooFarToProject(n) => {
-            format!(
-                "no input was near the largest, and a projection from n = {n} is too far to trust; {remedy}"
-            )
-        }
+        Gap::TooFarToProject(n) => format!(
+            "no input near the largest size was made, and a projection from n = {n} is too far \
+             to trust; {next_step}"
+        ),
     }
 }

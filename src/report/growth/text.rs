@@ -1,62 +1,85 @@
-use super::{FIGURES, conclusions, figures, method, warnings};
-use crate::growth::{Curve, Found, Growth};
-use crate::report::bench::reports_of_untimed;
-use crate::report::failure::{Rerun, field};
-use crate::report::style::{self, ALARM, BAD, CAUTION, FAINT, GOOD, indent, paint, safe};
-use crate::report::table::table;
-use crate::report::{stress, summary};
+//! The report of `verdikt bench --growth` for the terminal.
+//!
+//! Failures come first. Then a table shows how the time of each solution grows with the size of
+//! the input, and whether the solution stays within the time limit.
 
-pub fn render(growth: &Growth, rerun: &Rerun) -> String {
-    let mut text = reports_of_untimed(&growth.untimed, rerun);
-    text.extend(growth.found.iter().map(|each| found(each, growth, rerun)));
+use super::{
+    LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, limit_cell, measurement_cells,
+    warnings,
+};
+use crate::growth::{Curve, Found, Growth};
+use crate::report::fields::field;
+use crate::report::invocation::Invocation;
+use crate::report::style::{self, BOLD_RED, DIM, GREEN, RED, YELLOW, indent, paint, safe};
+use crate::report::table::{self, Column};
+use crate::report::{stress, summary, untimed};
+
+/// Renders the report of one problem.
+pub fn render(growth: &Growth, invocation: &Invocation) -> String {
+    let mut text = untimed::render_failures(&growth.untimed, invocation);
+    for counterexample in &growth.found {
+        text += &render_counterexample(counterexample, growth, invocation);
+        text.push('\n');
+    }
     text += &summary::problem_heading(&growth.suite.problem);
-    let mut rows = Vec::from_iter(growth.curves.iter().map(|curve| row(curve, growth)));
-    for untimed in &growth.untimed {
-        let mut row = vec!["-".to_owned(); FIGURES.len()];
-        row[0] = safe(&untimed.judgement.entry.solution.id);
-        row.push(summary::standing(&untimed.judgement));
+    text += &growth_table(growth);
+    text += &format!("  {}\n\n", paint(DIM, caption(growth)));
+    text += &indent(&safe(conclusions(growth).join("\n")), 2);
+    for warning in warnings(growth) {
+        text += &indent(&style::warning(warning), 2);
+    }
+    format!("{}\n\n", text.trim_end())
+}
+
+fn growth_table(growth: &Growth) -> String {
+    let mut columns = vec![Column::left("solution")];
+    columns.extend(MEASUREMENT_COLUMNS);
+    columns.push(LIMIT_COLUMN);
+
+    let mut rows = Vec::new();
+    for curve in &growth.curves {
+        let mut row = vec![safe(&curve.solution.id)];
+        row.extend(measurement_cells(curve, growth));
+        row.push(painted_limit_cell(curve));
         rows.push(row);
     }
-    text += &table(&[&["solution"], &FIGURES[..]].concat(), "<<<><<><", rows);
-    text += &format!("  {}\n\n", paint(FAINT, method(growth)));
-    text += &indent(&safe(conclusions(growth).join("\n")), 2);
-    text.extend(
-        warnings(growth)
-            .iter()
-            .map(|each| indent(&style::warning(each), 2)),
-    );
-    text.trim_end().to_owned() + "\n\n"
+    for untimed in &growth.untimed {
+        let mut row = vec![safe(&untimed.judgement.entry.solution.id)];
+        row.resize(columns.len() - 1, "-".to_owned());
+        row.push(summary::verdict_summary(&untimed.judgement));
+        rows.push(row);
+    }
+    table::render(&columns, rows)
 }
 
-fn row(curve: &Curve, growth: &Growth) -> Vec<String> {
-    let [figures @ .., limit] = figures(curve, growth);
+fn painted_limit_cell(curve: &Curve) -> String {
     let colour = match curve.is_within_limit {
-        Some(true) => GOOD,
-        None if !curve.verdict().is_failure() => CAUTION,
-        _ => BAD,
+        Some(true) => GREEN,
+        Some(false) => RED,
+        None if curve.verdict().is_failure() => RED,
+        None => YELLOW,
     };
-    [safe(&curve.solution.id)]
-        .into_iter()
-        .chain(figures)
-        .chain([paint(colour, limit)])
-        .collect()
+    paint(colour, limit_cell(curve))
 }
 
-fn found(Found { attempt, place }: &Found, growth: &Growth, rerun: &Rerun) -> String {
-    let (solutions, suite) = (&growth.solutions(), growth.suite);
-    let doubt = stress::doubt(suite).map(|doubt| field("caveat", doubt));
-    let search = rerun.verdikt("stress", &[&suite.problem.name]);
-    [
-        paint(ALARM, attempt.headline(solutions)) + "\n",
-        field("size", place),
-        stress::body(attempt, solutions, suite),
-        stress::details(attempt, solutions),
-        doubt.unwrap_or_default(),
-        field(
-            "hint",
-            format!("`{search}` looks for a small input like it"),
-        ),
-        "\n".to_owned(),
-    ]
-    .concat()
+/// Renders a generated input on which a solution crashed, or on which the solutions disagreed.
+fn render_counterexample(
+    counterexample: &Found,
+    growth: &Growth,
+    invocation: &Invocation,
+) -> String {
+    let attempt = &counterexample.attempt;
+    let solutions = growth.solutions();
+    let mut text = paint(BOLD_RED, attempt.headline(&solutions)) + "\n";
+    text += &field("size", &counterexample.place);
+    text += &stress::input_and_answers(attempt, &solutions, growth.suite);
+    text += &stress::details(attempt, &solutions);
+    if let Some(caveat) = stress::validity_caveat(growth.suite) {
+        text += &field("caveat", caveat);
+    }
+    let command = invocation.command("stress", &[&growth.suite.problem.name]);
+    text + &field(
+        "hint",
+        format!("`{command}` looks for a small input with the same failure"),
+    )
 }

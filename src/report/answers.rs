@@ -1,0 +1,42 @@
+//! Shows what each solution answered for an input on which the solutions did not agree.
+//!
+//! `verdikt bless` and `verdikt gen` both take answers from the solutions, and both use this. Each
+//! function takes the solutions' names and their replies in the same order. A reply is an answer,
+//! or a message that says why the solution gave none.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::bless::Said;
+
+const MAX_ANSWER_CHARS: usize = 60;
+
+/// Renders an indented line for each solution. Each line *starts* with a line break, so that the
+/// result can be appended to the line that shows the input.
+pub fn render_text(solutions: &[&str], replies: &[Said]) -> String {
+    let mut text = String::new();
+    for (solution, reply) in solutions.iter().zip(replies) {
+        let shown = match reply {
+            Ok(answer) => answer.brief(MAX_ANSWER_CHARS),
+            Err(failure) => failure.clone(),
+        };
+        text += &format!("\n    {solution}  {shown}");
+    }
+    // A single solution cannot disagree with another, so the checker must have objected.
+    if let [Ok(_)] = replies {
+        text += "\n    the checker rejects this answer";
+    }
+    text
+}
+
+/// Returns an object with the keys `answers` and `failures`. Each maps solutions to their replies.
+pub fn to_json(solutions: &[&str], replies: &[Said]) -> Json {
+    let mut answers = Map::new();
+    let mut failures = Map::new();
+    for (&solution, reply) in solutions.iter().zip(replies) {
+        match reply {
+            Ok(answer) => answers.insert(solution.to_owned(), json!(answer)),
+            Err(failure) => failures.insert(solution.to_owned(), json!(failure)),
+        };
+    }
+    json!({"answers": answers, "failures": failures})
+}
