@@ -86,7 +86,7 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         seed,
         max_size: arguments.max_size.unwrap_or(usize::MAX),
     };
-    let generated = with_progress(|progress| {
+    let generated_inputs = with_progress(|progress| {
         progress(format_args!("choosing inputs"));
         new_inputs(
             &builder,
@@ -96,7 +96,10 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
             &mut diagnostics,
         )
     })?;
-    let inputs: Vec<&[Value]> = generated.iter().map(|new| new.input.as_slice()).collect();
+    let inputs: Vec<&[Value]> = generated_inputs
+        .iter()
+        .map(|generated| generated.input.as_slice())
+        .collect();
     let votes = with_progress(|progress| jury.unanimous_answers(&inputs, progress))?;
 
     let mut cases = GeneratedCases {
@@ -107,8 +110,8 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         unsettled: Vec::new(),
     };
     let lock = suite.workspace.lock()?;
-    for (new, vote) in generated.into_iter().zip(votes) {
-        diagnostics.keep(cases.record(new, vote));
+    for (generated, vote) in generated_inputs.into_iter().zip(votes) {
+        diagnostics.keep(cases.record(generated, vote));
     }
     drop(lock);
 
@@ -168,7 +171,7 @@ struct GeneratedCases<'a> {
 
 struct AddedCase<'a> {
     path: PathBuf,
-    new: NewInput<'a>,
+    generated: NewInput<'a>,
 }
 
 /// An input on whose answer the solutions did not agree.
@@ -180,11 +183,11 @@ struct UnsettledInput {
 
 impl<'a> GeneratedCases<'a> {
     /// Stores the input as a case if the solutions agreed, and otherwise notes it as unsettled.
-    fn record(&mut self, new: NewInput<'a>, vote: Result<Settled>) -> Result<()> {
+    fn record(&mut self, generated: NewInput<'a>, vote: Result<Settled>) -> Result<()> {
         match vote? {
-            Ok(answer) => self.store(new, &answer)?,
+            Ok(answer) => self.store(generated, &answer)?,
             Err(replies) => self.unsettled.push(UnsettledInput {
-                input: new.input,
+                input: generated.input,
                 replies,
             }),
         }
@@ -192,21 +195,30 @@ impl<'a> GeneratedCases<'a> {
     }
 
     /// Writes the input and its answer to a new case file.
-    fn store(&mut self, new: NewInput<'a>, answer: &Value) -> Result<()> {
+    fn store(&mut self, generated: NewInput<'a>, answer: &Value) -> Result<()> {
         let suite = self.suite;
-        let note = format!("from gen, seed {}{}", self.seed, caught_solution_note(&new));
+        let note = format!(
+            "from gen, seed {}{}",
+            self.seed,
+            caught_solution_note(&generated)
+        );
         // The cases of an interactive problem have no answers.
         let expected = if suite.helpers.need_answers() {
             Some(answer)
         } else {
             None
         };
-        let case = case_layout(&suite.problem.interface, &new.input, expected, Some(&note));
+        let case = case_layout(
+            &suite.problem.interface,
+            &generated.input,
+            expected,
+            Some(&note),
+        );
         let folder = suite.folder().join(GENERATED_FOLDER);
         let path = suite
             .workspace
             .create_numbered(&folder, "case", &case.to_file())?;
-        self.added.push(AddedCase { path, new });
+        self.added.push(AddedCase { path, generated });
         Ok(())
     }
 
@@ -259,16 +271,20 @@ impl AddedCase<'_> {
     }
 
     fn describe(&self) -> String {
-        let input = Value::brief_all(&self.new.input, MAX_ADDED_INPUT_CHARS);
-        format!("{}  {input}{}", self.id(), caught_solution_note(&self.new))
+        let input = Value::brief_all(&self.generated.input, MAX_ADDED_INPUT_CHARS);
+        format!(
+            "{}  {input}{}",
+            self.id(),
+            caught_solution_note(&self.generated)
+        )
     }
 
     fn to_json(&self) -> Json {
         json!({
             "case": self.id(),
             "path": self.path.to_string_lossy(),
-            "size": Value::size_of_all(&self.new.input),
-            "catches": self.new.catches,
+            "size": Value::size_of_all(&self.generated.input),
+            "catches": self.generated.catches,
         })
     }
 }
@@ -282,8 +298,8 @@ impl UnsettledInput {
 
 /// Returns ` (catches SOLUTION)` if the input was chosen because a deliberately wrong solution
 /// fails on it, and otherwise an empty string.
-fn caught_solution_note(new: &NewInput) -> String {
-    match new.catches {
+fn caught_solution_note(generated: &NewInput) -> String {
+    match generated.catches {
         Some(solution) => format!(" (catches {solution})"),
         None => String::new(),
     }

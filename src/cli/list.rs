@@ -48,7 +48,7 @@ pub fn run(global: &GlobalOptions) -> Result<ExitStatus> {
 fn table_rows(name: &str, suite: &Suite) -> Vec<Vec<String>> {
     let mut cases = suite.cases.len().to_string();
     if !suite.unanswered.is_empty() {
-        cases += &format!(", and {} to bless", suite.unanswered.len());
+        cases += &format!(", and {} without an answer", suite.unanswered.len());
     }
     let mut labels = solution_labels(suite).into_iter();
     let first_label = labels.next().unwrap_or_else(|| "none".to_owned());

@@ -1,10 +1,12 @@
 //! `verdikt new`: creates a problem, or adds solutions to a problem that exists.
 //!
-//! The user gives a solution, a statement, a problem package or the like; `import::draft` calls any
-//! of these [`Material`]. From it comes a [`Draft`], which holds the problem's files in memory. This
-//! file applies the command's options to the draft, writes the draft into the workspace, and then
-//! stores the examples, as `verdikt add` does. Given a folder of solutions, it does all that for
-//! each problem in the folder.
+//! The command works in three steps:
+//!
+//! 1. It reads the user's [`Material`], such as a solution, a statement or a problem package.
+//! 2. It makes a [`Draft`], which holds the problem's files in memory, and applies the options.
+//! 3. It writes the draft into the workspace, and stores any examples as `verdikt add` does.
+//!
+//! For a folder of solutions, it repeats these steps for each problem in the folder.
 
 use std::path::{Path, PathBuf};
 
@@ -59,11 +61,11 @@ pub struct NewArguments {
     /// Take this argument after the call as the answer, cut to the returned length if there is one
     #[arg(long, value_name = "PARAMETER", requires = "file")]
     in_place: Option<String>,
-    /// The kind of node that `Node` means in the code, if verdikt cannot work it out
+    /// The kind of node that `Node` means in the code, if that is unclear
     #[arg(long, value_name = "TYPE", requires = "file", ignore_case = true)]
     #[arg(value_parser = node_type_names())]
     node: Option<String>,
-    /// Which special LeetCode problem this is (one with a hidden API, for example), if verdikt cannot work it out
+    /// Treat the problem as this special LeetCode problem, such as one with a hidden API
     #[arg(long, value_name = "NAME", requires = "file", ignore_case = true)]
     #[arg(value_parser = shape_names())]
     shape: Option<String>,
@@ -163,7 +165,7 @@ struct ProblemImporter<'a> {
     global: &'a GlobalOptions,
     arguments: &'a NewArguments,
     config: &'a Config,
-    /// This is `None` outside a workspace. One is created only when there is a problem to put in it.
+    /// This is `None` outside a workspace. A workspace is created only when a problem is ready.
     workspace: Option<Workspace>,
     /// The report so far.
     text: String,
@@ -291,7 +293,7 @@ impl ProblemImporter<'_> {
         Ok(())
     }
 
-    /// Returns the keys and values to set in `problem.json`, in the order in which they are written.
+    /// Returns the keys and values to set in `problem.json`, in their order in that file.
     fn settings(&self, draft: &Draft) -> Result<Vec<(&'static str, Json)>> {
         let arguments = self.arguments;
         let mut settings = Vec::new();

@@ -45,7 +45,7 @@ pub struct RunArguments {
     input: Option<String>,
     #[command(flatten)]
     checks: SanitizeOption,
-    /// Run in gdb, lldb or pdb, and stop at the solution's first line; Java waits for a debugger to attach
+    /// Stop at the solution's first line in a debugger; for Java, wait until one is attached
     #[arg(short, long, value_name = "NAME", require_equals = true)]
     // `Some(None)` stands for `--debugger` without a name.
     debugger: Option<Option<Debugger>>,

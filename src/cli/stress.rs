@@ -96,7 +96,7 @@ struct StressBody {
     seed: u64,
     /// How many inputs were tried.
     runs: u64,
-    /// On how many of them the answers were compared.
+    /// On how many of those inputs an answer was checked, by another solution or an interactor.
     compared: u64,
     counterexample: Option<Json>,
     slowest: Option<Json>,

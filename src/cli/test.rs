@@ -252,7 +252,7 @@ fn render_failures(
 fn check_filters_match(selection: &Selection, suites: &[Suite]) -> Result<()> {
     let has_solutions = suites.iter().any(|suite| !suite.entries.is_empty());
     if !has_solutions && let Some(suite) = suites.first() {
-        // Problems were selected, so they lack trials only because their solutions are stubs.
+        // Only stubs were selected. A stub is a solution that has not been filled in yet.
         return suite.refuse_only_stubs();
     }
     if selection.filters.len() == 1 && !suites.is_empty() {

@@ -103,7 +103,7 @@ impl LibtestArguments {
     }
 
     /// Returns the options for libtest-mimic. verdikt applies the filters and runs the threads
-    /// itself, so libtest-mimic gets no filter and one thread, and only prints the results in order.
+    /// itself, so libtest-mimic gets no filter and one thread, and only prints results in order.
     pub fn to_libtest_mimic(&self) -> libtest_mimic::Arguments {
         let format = match self.format {
             None if self.quiet => Some(FormatSetting::Terse),

@@ -97,7 +97,8 @@ fn describe_rules(rules: &StoredRules) -> String {
     }
     if !reading.unread.is_empty() {
         text += &format!(
-            "left {} unread (not understood), so generated inputs may not follow what is listed here\n",
+            "left {} unread; generated inputs may break the rules below, \
+             because verdikt did not understand them\n",
             count(reading.unread.len(), "line")
         );
         text += &list_rules(&reading.unread);

@@ -50,7 +50,7 @@ impl ImportedProblem {
         let mut text = String::new();
         let unlisted = self.written_files.len().saturating_sub(MAX_LISTED_FILES);
         if unlisted > 0 {
-            text += &format!("wrote {}, and:\n", count(unlisted, "file"));
+            text += &format!("wrote {}, and also these:\n", count(unlisted, "file"));
         }
         for path in &self.written_files[unlisted..] {
             text += &format!("wrote {}", path.display());

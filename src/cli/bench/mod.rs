@@ -111,8 +111,8 @@ impl BenchSession<'_> {
         Ok(())
     }
 
-    /// Adds the baseline's version of each solution to its suite. It is an error if the baseline has
-    /// none of the solutions.
+    /// Adds the baseline's version of each solution to its suite. It is an error if the baseline
+    /// has none of the solutions.
     fn add_saved_versions(
         &mut self,
         baseline: &Baseline,

@@ -115,8 +115,8 @@ fn read_suites(
     progress: Say,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Suite>> {
-    // `discover` leaves out a problem that has no cases. `--growth` generates its own inputs, so it
-    // uses `open`, which keeps such a problem.
+    // For `discover`, a problem without cases is an error. `--growth` generates its own inputs, so
+    // it uses `open`, which accepts such a problem.
     let everything = Selection::default();
     let threads = parallel::cores();
     let Some(problem) = &arguments.problem else {

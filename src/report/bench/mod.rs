@@ -156,7 +156,8 @@ fn describe_warning(warning: &Warning) -> String {
             uncertainty,
         } => format!(
             "the timings are noisy: the ratio of {solution} to the next faster solution is \
-             uncertain by ±{:.0}%; stop other programs, raise --time, or time fewer cases with --case",
+             uncertain by ±{:.0}%; stop other programs, raise --time, \
+             or time fewer cases with --case",
             100.0 * uncertainty,
         ),
         Warning::Busy {
@@ -172,7 +173,8 @@ fn describe_warning(warning: &Warning) -> String {
             largest,
         } => format!(
             "{size} is at most {reached} in these cases, but the problem allows {largest}, and the \
-             ranking may differ on large inputs; --growth times the solutions on inputs up to the largest"
+             ranking may differ on large inputs; \
+             --growth times the solutions on inputs up to the largest"
         ),
         Warning::CasesLeftOut { timed, selected } => format!(
             "only {timed} of {selected} cases fit the time budget; \

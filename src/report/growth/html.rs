@@ -96,14 +96,19 @@ fn size_rows(growth: &Growth) -> Markup {
             tr {
                 td { (n) }
                 @for curve in &growth.curves {
-                    td {
-                        @if let Some(point) = curve.record.points.iter().find(|point| point.n == n) {
-                            (units::nanoseconds(point.nanoseconds)) ", " (point.shape)
-                        }
-                    }
+                    td { (time_at_size(curve, n)) }
                 }
             }
         }
+    }
+}
+
+/// Formats the solution's time at size `n`, with the kind of input that was slowest there. Returns
+/// an empty string if the solution was not timed at that size.
+fn time_at_size(curve: &Curve, n: u64) -> String {
+    match curve.record.points.iter().find(|point| point.n == n) {
+        Some(point) => format!("{}, {}", units::nanoseconds(point.nanoseconds), point.shape),
+        None => String::new(),
     }
 }
 

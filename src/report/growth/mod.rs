@@ -145,7 +145,7 @@ fn conclusions(growth: &Growth) -> Vec<String> {
             ));
         } else if is_too_slow(curve) {
             sentences.push(format!(
-                "{name} is too slow, going by its times on smaller inputs; \
+                "{name} is too slow, judging by its times on smaller inputs; \
                  it could not be run on the largest input."
             ));
         }
