@@ -1,14 +1,21 @@
-//! Opens one call in its language's debugger, stopped where it enters the solution.
+//! Opens one call of a solution in a debugger, stopped at the start of the solution.
+//!
+//! This is `verdikt run --debugger`. The solution is built for debugging, and the call is stored
+//! in files (a [`Replay`]), so that the user can restart it inside the debugger. This file knows
+//! the command line of each debugger:
+//!
+//! - gdb and lldb start the program through the replay's wrapper, with a breakpoint.
+//! - pdb runs inside the Python program, and an environment variable says where to stop.
+//! - A JVM waits on a local port, and the user attaches jdb or an editor to it.
 
 use std::fs::File;
-use std::io;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::os::fd::AsFd;
 use std::path::Path;
 use std::process::Command;
+use std::{io, slice};
 
 use clap::ValueEnum;
-use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::language::{self, Builder, Built, Debugging, Declaration, Job, Purpose, Source};
@@ -18,6 +25,7 @@ use crate::worker::replay::{self, Replay};
 use crate::worker::{Policy, Program, Runner};
 use crate::workspace::Suite;
 
+/// A debugger that the user can name with `--debugger`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Debugger {
     Gdb,
@@ -36,8 +44,8 @@ impl Debugger {
         }
     }
 
-    /// In order of preference.
-    fn suiting(debugging: Debugging) -> &'static [Self] {
+    /// Returns the debuggers that work for a kind of language, with the preferred one first.
+    fn supported_for(debugging: Debugging) -> &'static [Self] {
         match debugging {
             Debugging::Native => &[Self::Gdb, Self::Lldb],
             Debugging::Pdb => &[Self::Pdb],
@@ -46,209 +54,234 @@ impl Debugger {
     }
 }
 
+/// A solution, and the input to debug it with.
 pub struct DebuggedCall<'a> {
     pub suite: &'a Suite,
     pub source: &'a Source,
     pub input: &'a [Value],
-    /// With none, it is the first of the language's that is installed.
+    /// The debugger that the user named. If this is `None`, the first installed debugger that
+    /// supports the language is used.
     pub debugger: Option<Debugger>,
-    /// Standard input has been read to its end, so commands must come from the terminal.
+    /// Whether verdikt has already read all of standard input. The debugger must then read its
+    /// commands from the terminal.
     pub has_used_stdin: bool,
 }
 
 impl DebuggedCall<'_> {
-    /// Returns once the debugger has ended, with a function's answer or what it threw, if it got that far.
+    /// Builds the solution, and runs the debugger until the user leaves it. `notify` shows a
+    /// message to the user.
+    ///
+    /// Returns the function's answer or its exception, if the user let the function run that far.
     pub fn open(
         &self,
         builder: &Builder,
-        say: &dyn Fn(&str),
+        notify: &dyn Fn(&str),
     ) -> Built<Option<Result<Value, String>>> {
-        let no_debugger = "verdikt knows no debugger for this language; leave out --debugger";
-        let debugging = self
-            .source
-            .language
-            .debugging()
-            .ok_or_else(|| Error::at(&self.source.path, no_debugger))?;
-        let choices = self.choices(debugging)?;
-        let path = self.suite.workspace.path(&self.source.path);
-        // pdb finds a source from the working folder, which is not the workspace.
-        let shown = if debugging == Debugging::Pdb {
-            &path
-        } else {
-            &self.source.path
+        let Some(debugging) = self.source.language.debugging() else {
+            let message = "verdikt supports no debugger for this language; leave out --debugger";
+            return Err(Error::at(&self.source.path, message).into());
         };
-        let source = &Source {
-            path: shown.clone(),
-            ..self.source.clone()
-        };
+        let candidates = self.candidate_debuggers(debugging)?;
+
+        let full_path = self.suite.workspace.path(&self.source.path);
+        let mut source = self.source.clone();
+        if debugging == Debugging::Pdb {
+            // pdb looks for a relative path in the working folder, which is not the workspace.
+            source.path = full_path.clone();
+        }
         let job = Job {
             purpose: Purpose::Debugging,
-            ..Job::answering(source, &self.suite.problem)
+            ..Job::answering(&source, &self.suite.problem)
         };
         let program = builder.build(&job)?;
-        let functions = source
+
+        // The entry is the function that the call enters first.
+        let declarations = source
             .language
             .declarations(&source.text)
             .unwrap_or_default();
-        let entry = language::entry(&functions, &job, self.input);
-        let line = entry.map(|entry| source.text[..entry.start].matches('\n').count() + 1);
+        let entry = language::entry(&declarations, &job, self.input);
+        let entry_line = entry.map(|entry| line_number(&source.text, entry.start));
 
-        let heard = self.heard_from_interactor(&program, say)?;
-        let replay = Replay::new(&program, self.input, heard.as_deref()).map_err(cannot_start)?;
+        let interactor_output = self.record_interactor_output(&program, notify)?;
+        let replay = Replay::new(&program, self.input, interactor_output.as_deref())
+            .map_err(cannot_start)?;
         let command = match debugging {
             Debugging::Native => {
-                let mut command = match self.native_debugger(choices)? {
-                    (Debugger::Lldb, name) => lldb(&name, &replay, shown, line),
-                    (_, name) => gdb(&name, &replay, &path, line),
+                let (debugger, executable) = self.find_native_debugger(candidates)?;
+                let mut command = if debugger == Debugger::Lldb {
+                    lldb_command(&executable, &replay, &source.path, entry_line)
+                } else {
+                    gdb_command(&executable, &replay, &full_path, entry_line)
                 };
-                // A build names its source from there.
+                // The paths in the debug information are relative to the workspace's root.
                 command.current_dir(self.suite.workspace.root());
                 command
             }
-            Debugging::Pdb => pdb(&replay, entry),
+            Debugging::Pdb => pdb_command(&replay, entry),
             Debugging::Attaching => {
-                waiting_jvm(&replay, &path, entry, say).map_err(cannot_start)?
+                let address = free_local_address().map_err(cannot_start)?;
+                let command = jvm_command(&replay, address).map_err(cannot_start)?;
+                notify(&attach_instructions(address, &full_path, entry));
+                command
             }
         };
-        let ended = if self.has_used_stdin && debugging != Debugging::Attaching {
-            let remedy = "there is no terminal for the debugger's commands; give the input with --input or --case";
-            let terminal = File::open("/dev/tty").map_err(|_| Error::new(remedy))?;
-            replay.attend(command, terminal.as_fd())
+
+        // A waiting JVM reads no commands, so it needs no terminal.
+        let result = if self.has_used_stdin && debugging != Debugging::Attaching {
+            replay.run_debugger(command, open_terminal()?.as_fd())
         } else {
-            replay.attend(command, io::stdin().as_fd())
+            replay.run_debugger(command, io::stdin().as_fd())
         };
-        ended.map_err(cannot_start)?;
+        result.map_err(cannot_start)?;
         Ok(replay.result())
     }
 
-    /// An interactor would not wait at a breakpoint, so the dialogue is held first.
-    fn heard_from_interactor(
+    /// Runs the solution once against the interactor, and returns what the interactor sent.
+    /// Returns `None` if the problem is not interactive.
+    ///
+    /// The debugged solution reads this recording, because a live interactor would not wait while
+    /// the solution is stopped at a breakpoint.
+    fn record_interactor_output(
         &self,
         program: &Program,
-        say: &dyn Fn(&str),
+        notify: &dyn Fn(&str),
     ) -> Result<Option<String>> {
         if program.interactor.is_none() {
             return Ok(None);
         }
-        let mut runner = Runner::new(
-            Program {
-                is_transcribed: true,
-                ..program.clone()
-            },
-            Policy::USUAL,
-        );
-        let reply = runner.reply(
-            &self
-                .suite
-                .load(&self.suite.cases[0])?
-                .given(&program.interface),
-        )?;
-        say(
-            "The solution has been run once. It now hears what the interactor said then, whatever it asks.\n",
+        let recorded_program = Program {
+            is_transcribed: true,
+            ..program.clone()
+        };
+        let mut runner = Runner::new(recorded_program, Policy::USUAL);
+        let case = self.suite.load(&self.suite.cases[0])?;
+        let reply = runner.reply(&case.given(&program.interface))?;
+        notify(
+            "The solution has been run once with the interactor. In the debugger, it gets the \
+             interactor's replies from that run, even if it asks different questions.\n",
         );
         Ok(reply.dialogue.map(|dialogue| dialogue.heard.text()))
     }
 
-    fn choices(&self, debugging: Debugging) -> Result<&[Debugger]> {
-        let suiting = Debugger::suiting(debugging);
-        match &self.debugger {
-            None => Ok(suiting),
-            Some(named) if suiting.contains(named) => Ok(std::slice::from_ref(named)),
-            Some(named) => {
-                let (named, usual) = (named.name(), suiting[0].name());
-                let message = format!(
-                    "{named} does not debug this language; a plain --debugger uses {usual}"
-                );
-                Err(Error::at(&self.source.path, message))
-            }
+    /// Returns the debuggers to try. Fails if the user named one that does not suit the language.
+    fn candidate_debuggers(&self, debugging: Debugging) -> Result<&[Debugger]> {
+        let supported = Debugger::supported_for(debugging);
+        let Some(requested) = &self.debugger else {
+            return Ok(supported);
+        };
+        if !supported.contains(requested) {
+            let message = format!(
+                "{} does not debug this language; give --debugger without a value to use {}",
+                requested.name(),
+                supported[0].name()
+            );
+            return Err(Error::at(&self.source.path, message));
         }
+        Ok(slice::from_ref(requested))
     }
 
-    /// With its command. rustup's wrappers teach it to show Rust's collections.
-    fn native_debugger(&self, choices: &[Debugger]) -> Result<(Debugger, String)> {
-        let prefixes = if self.source.language.facts().is_rust {
-            &["rust-", ""][..]
-        } else {
-            &[""]
-        };
-        let mut commands = choices
-            .iter()
-            .cartesian_product(prefixes)
-            .map(|(&debugger, prefix)| (debugger, format!("{prefix}{}", debugger.name())));
-        // Where lldb's Python is broken, as in Debian 12, `rust-lldb` tells its version but opens nothing.
-        let runs = |name: &str| {
-            Command::new(name)
-                .arg("--batch")
-                .output()
-                .is_ok_and(|it| it.status.success())
-        };
-        commands.find(|(_, name)| runs(name)).ok_or_else(|| {
-            let names = choices
-                .iter()
-                .map(|debugger| debugger.name())
-                .join("` or `");
-            Error::new(format!(
-                "no working `{names}` is on PATH; install it, or leave out --debugger"
-            ))
-        })
+    /// Returns the first of `candidates` that works on this machine, with its executable's name.
+    fn find_native_debugger(&self, candidates: &[Debugger]) -> Result<(Debugger, String)> {
+        for &debugger in candidates {
+            // rustup's `rust-gdb` and `rust-lldb` can show the contents of Rust's collections.
+            let rust_script = format!("rust-{}", debugger.name());
+            if self.source.language.facts().is_rust && is_working(&rust_script) {
+                return Ok((debugger, rust_script));
+            }
+            if is_working(debugger.name()) {
+                return Ok((debugger, debugger.name().to_owned()));
+            }
+        }
+        let names: Vec<&str> = candidates.iter().map(|debugger| debugger.name()).collect();
+        Err(Error::new(format!(
+            "no working `{}` is on PATH; install it, or leave out --debugger",
+            names.join("` or `")
+        )))
     }
+}
+
+/// Returns whether gdb or lldb starts and exits normally.
+///
+/// `--version` is not enough as a test. Where lldb's Python is broken, as in Debian 12, `rust-lldb`
+/// prints its version but cannot open a program.
+fn is_working(executable: &str) -> bool {
+    let result = Command::new(executable).arg("--batch").output();
+    result.is_ok_and(|output| output.status.success())
+}
+
+/// Returns the number of the line that contains the byte at `offset`. The first line is 1.
+fn line_number(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
+fn open_terminal() -> Result<File> {
+    let message = "standard input was used for the solution's input, and there is no terminal for \
+        the debugger's commands; give the input with --input or --case";
+    File::open("/dev/tty").map_err(|_| Error::new(message))
 }
 
 fn cannot_start(cause: io::Error) -> Error {
     Error::new(format!("cannot start the debugger: {cause}"))
 }
 
-/// With no line, it stops at `main`.
-fn gdb(name: &str, replay: &Replay, source: &Path, line: Option<usize>) -> Command {
-    let breakpoint = match line {
+/// Returns the command that runs gdb to `line` of `source`, or to `main` if `line` is `None`.
+fn gdb_command(executable: &str, replay: &Replay, source: &Path, line: Option<usize>) -> Command {
+    let set_breakpoint = match line {
         None => "break main".to_owned(),
-        // Only its machine interface can quote an apostrophe.
+        // Only gdb's machine interface (MI) can quote a path that contains an apostrophe.
         Some(line) if source.to_string_lossy().contains('\'') => {
-            format!(
-                "interpreter-exec mi {:?}",
-                format!("-break-insert --source {} --line {line}", quoted(source))
-            )
+            let mi_command = format!(
+                "-break-insert --source {} --line {line}",
+                quote_path(source)
+            );
+            format!("interpreter-exec mi {mi_command:?}")
         }
-        Some(line) => format!("break {}:{line}", quoted(source)),
+        Some(line) => format!("break {}:{line}", quote_path(source)),
     };
-    let wrapper = format!("set exec-wrapper \"$VERDIKT_STARTER\" {}", replay::FLAG);
-    let commands = [
-        &*wrapper,
-        "set print thread-events off",
-        "set debuginfod enabled off",
-        &breakpoint,
-        "run",
-    ];
-    let mut command = replay.command(&[name, "-quiet"]);
+    let set_wrapper = format!("set exec-wrapper \"$VERDIKT_STARTER\" {}", replay::FLAG);
+
+    let mut command = replay.command(&[executable, "-quiet"]);
     command
-        .args(commands.iter().flat_map(|each| ["-ex", each]))
+        .args(["-ex", &set_wrapper])
+        .args(["-ex", "set print thread-events off"])
+        .args(["-ex", "set debuginfod enabled off"])
+        .args(["-ex", &set_breakpoint])
+        .args(["-ex", "run"])
         .arg("--args")
         .args(&replay.program.command);
-    // gdb has the user's shell read the wrapper, and not every shell reads it alike.
+    // gdb starts the wrapper through $SHELL, and users' shells differ in their syntax.
     command
-        .env("VERDIKT_STARTER", &replay.starter)
+        .env("VERDIKT_STARTER", &replay.wrapper)
         .env("SHELL", "/bin/sh");
     command
 }
 
-fn lldb(name: &str, replay: &Replay, source: &Path, line: Option<usize>) -> Command {
-    let place = line.map_or("--name main".to_owned(), |line| format!("--line {line}"));
-    let breakpoint = format!("breakpoint set --file {} {place}", quoted(source));
-    let commands = [
-        "settings set target.process.stop-on-exec false",
-        &breakpoint,
-        "run",
-    ];
-    let mut command = replay.command(&[name]);
+/// Returns the command that runs lldb to `line` of `source`, or to `main` if `line` is `None`.
+fn lldb_command(executable: &str, replay: &Replay, source: &Path, line: Option<usize>) -> Command {
+    let location = match line {
+        Some(line) => format!("--line {line}"),
+        None => "--name main".to_owned(),
+    };
+    let set_breakpoint = format!("breakpoint set --file {} {location}", quote_path(source));
+
+    let mut command = replay.command(&[executable]);
     command
-        .args(commands.iter().flat_map(|each| ["--one-line", each]))
+        // Otherwise lldb would stop when the wrapper replaces itself with the solution.
+        .args([
+            "--one-line",
+            "settings set target.process.stop-on-exec false",
+        ])
+        .args(["--one-line", &set_breakpoint])
+        .args(["--one-line", "run"])
         .arg("--")
-        .args(replay.words());
+        .args(replay.wrapper_command_line());
     command
 }
 
-/// As both debuggers read a name. Neither has escapes that the other knows.
-fn quoted(path: &Path) -> String {
+/// Quotes a path for both gdb and lldb. The two have no escape sequences in common, so a character
+/// that would need one is replaced by `?`.
+fn quote_path(path: &Path) -> String {
     let path = path.display().to_string().replace(char::is_control, "?");
     if path.contains('\'') {
         format!("\"{}\"", path.replace(['"', '`'], "?"))
@@ -257,54 +290,60 @@ fn quoted(path: &Path) -> String {
     }
 }
 
-fn pdb(replay: &Replay, entry: Option<&Declaration>) -> Command {
-    let function = entry.filter(|_| !replay.program.interface.is_stream());
-    let mut command = replay.command(&replay.words());
-    command.env(
-        "VERDIKT_STOP_AT",
-        function.map_or("<module>", |function| &function.name),
-    );
+/// Returns the command that runs a Python solution under pdb. A function stops at `entry`, and a
+/// whole program stops at its first line.
+fn pdb_command(replay: &Replay, entry: Option<&Declaration>) -> Command {
+    let stop_at = match entry {
+        Some(function) if !replay.program.interface.is_stream() => function.name.as_str(),
+        _ => "<module>",
+    };
+    let mut command = replay.command(&replay.wrapper_command_line());
+    command.env("VERDIKT_STOP_AT", stop_at);
     command
 }
 
-fn waiting_jvm(
-    replay: &Replay,
-    source: &Path,
-    entry: Option<&Declaration>,
-    say: &dyn Fn(&str),
-) -> io::Result<Command> {
-    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-    let agent =
-        format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address={address}");
-    let mut words = replay.words();
-    let class_path = words
-        .iter()
-        .position(|word| word == "-cp")
-        .ok_or(io::ErrorKind::InvalidInput)?;
-    words.insert(class_path, agent.into());
+/// Asks the system for a port that is not in use.
+fn free_local_address() -> io::Result<SocketAddr> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()
+}
 
+/// Returns the command for a JVM that waits until a debugger connects to `address`.
+fn jvm_command(replay: &Replay, address: SocketAddr) -> io::Result<Command> {
+    let agent_option =
+        format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address={address}");
+    let mut command_line = replay.wrapper_command_line();
+    // The option must be among the JVM's own options, so it is put before the class path.
+    let Some(index) = command_line.iter().position(|argument| argument == "-cp") else {
+        return Err(io::ErrorKind::InvalidInput.into());
+    };
+    command_line.insert(index, agent_option.into());
+
+    let mut command = replay.command(&command_line);
+    command.env(replay::MAY_LISTEN_VARIABLE, "1");
+    Ok(command)
+}
+
+/// Returns the text that tells the user how to attach jdb to the JVM and stop at `entry`.
+fn attach_instructions(address: SocketAddr, source: &Path, entry: Option<&Declaration>) -> String {
     let folder = source.parent().unwrap_or(source).to_string_lossy();
     let mut text = format!(
-        "The JVM waits for a debugger at {address}; Ctrl-C stops it. Attach your editor's, or:\n"
+        "The JVM is waiting for a debugger at {address}; Ctrl-C stops it. \
+         Attach your editor's debugger, or run:\n"
     );
     text += &format!(
         "  jdb -attach {address} -sourcepath {}\n",
         shell_word(&folder)
     );
-    if let Some(Declaration {
-        owner: Some(class),
-        name,
-        is_constructor,
-        ..
-    }) = entry
+    if let Some(entry) = entry
+        && let Some(class) = &entry.owner
     {
-        text += &format!(
-            "  stop in {class}.{}\n",
-            if *is_constructor { "<init>" } else { name }
-        );
+        let method = if entry.is_constructor {
+            "<init>"
+        } else {
+            &entry.name
+        };
+        text += &format!("  stop in {class}.{method}\n");
     }
-    say(&(text + "  cont\n"));
-    let mut command = replay.command(&words);
-    command.env(replay::LISTENS_VARIABLE, "1");
-    Ok(command)
+    text += "  cont\n";
+    text
 }

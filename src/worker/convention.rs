@@ -1,5 +1,17 @@
-//! How testlib and Kattis call a checker or an interactor, and what its exit status means.
+//! How a checker or an interactor is called, and what its exit status means.
+//!
+//! A checker is a problem's own program that decides whether an output is right. An interactor is
+//! a problem's own program that talks to the running solution. Two styles are in common use:
+//!
+//! | Style | Arguments | Accepts with | Rejects with |
+//! |---|---|---|---|
+//! | testlib (Codeforces) | `input output answer` | 0 | 1, 2 or 8 |
+//! | Kattis | `input answer feedback/` | 42 | 43 |
+//!
+//! `answer` is the stored right answer, and `output` is what the solution wrote. A Kattis checker
+//! reads the solution's output from standard input.
 
+use std::env;
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -7,134 +19,174 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
-use super::{Reply, scratch};
+use super::reply::Reply;
+use super::temp;
 use crate::error::{Error, Result};
 use crate::model::{CheckerStyle, Printed, Value};
 
 pub const KATTIS_ACCEPTED: i32 = 42;
 pub const KATTIS_REJECTED: i32 = 43;
-/// A wrong answer, a wrong format, and an early end under `ENABLE_UNEXPECTED_EOF`.
+const TESTLIB_ACCEPTED: i32 = 0;
+/// The statuses for a wrong answer, for a wrong format, and for an output that ends too early
+/// (with `ENABLE_UNEXPECTED_EOF`).
 const TESTLIB_REJECTED: [i32; 3] = [1, 2, 8];
-/// testlib's `_fail`: the checker has found fault with the case, and not with the solution.
+/// The status of testlib's `_fail`, which says that the case is wrong and not the solution.
 const TESTLIB_FAILED: i32 = 3;
-/// testlib's `quitp`.
+/// The status of testlib's `quitp`, which awards points.
 const TESTLIB_POINTS: i32 = 7;
-const FILES: [&str; 3] = ["input", "answer", "output"];
 
-/// The files of one call.
+const INPUT_FILE: &str = "input";
+const ANSWER_FILE: &str = "answer";
+const OUTPUT_FILE: &str = "output";
+const ALL_FILES: [&str; 3] = [INPUT_FILE, ANSWER_FILE, OUTPUT_FILE];
+const FEEDBACK_FOLDER: &str = "feedback/";
+const FEEDBACK_FILE: &str = "feedback/judgemessage.txt";
+
+/// New files get this access time, so that we can see later whether anything has read them.
+const NEVER_READ: SystemTime = SystemTime::UNIX_EPOCH;
+
+/// A temporary folder with the files for one call of a checker or an interactor.
 pub struct CheckerFiles {
     style: CheckerStyle,
     folder: TempDir,
 }
 
+/// What a checker or an interactor decided.
 pub enum CheckerResult {
     Accepted,
-    /// With what it said, which may be nothing.
+    /// The solution is wrong. The checker's message may be empty.
     Rejected(String),
-    /// It exited with this status, which is neither, and said this.
+    /// The checker neither accepted nor rejected. The values are its exit status and its message.
     Broken(i32, String),
 }
 
 impl CheckerFiles {
-    /// `texts` are the input, the answer and the output.
+    /// Writes the files. `texts` are the input, the stored answer and the solution's output.
+    // RENAME: create
     pub fn lay_out(style: CheckerStyle, texts: [&[u8]; 3]) -> Result<Self> {
-        let write = || -> io::Result<TempDir> {
-            let folder = scratch::exchange_folder()?;
-            for (name, text) in FILES.into_iter().zip(texts) {
-                let mut file = File::create(folder.path().join(name))?;
-                file.write_all(text)?;
-                // Where this fails, the file only counts as read.
-                let _ = file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH));
-            }
-            fs::create_dir(folder.path().join("feedback"))?;
-            Ok(folder)
-        };
-        Ok(Self {
-            style,
-            folder: write().map_err(Error::io(std::env::temp_dir(), "write a case's files"))?,
-        })
+        let folder =
+            write_files(texts).map_err(Error::io(env::temp_dir(), "write a case's files"))?;
+        Ok(Self { style, folder })
     }
 
-    pub fn arguments(&self, further: &[String]) -> Vec<Value> {
-        let files = match self.style {
-            CheckerStyle::Testlib => ["input", "output", "answer"],
-            CheckerStyle::Kattis => ["input", "answer", "feedback/"],
+    /// Returns the checker's command-line arguments: the paths, followed by `extra_arguments`.
+    pub fn arguments(&self, extra_arguments: &[String]) -> Vec<Value> {
+        let names = match self.style {
+            CheckerStyle::Testlib => [INPUT_FILE, OUTPUT_FILE, ANSWER_FILE],
+            CheckerStyle::Kattis => [INPUT_FILE, ANSWER_FILE, FEEDBACK_FOLDER],
         };
-        let files = files.map(|name| Value::text(self.path(name).to_string_lossy()));
-        files
-            .into_iter()
-            .chain(further.iter().map(|argument| Value::text(&**argument)))
-            .collect()
+        let mut arguments = Vec::new();
+        for name in names {
+            arguments.push(Value::text(self.path(name).to_string_lossy()));
+        }
+        for argument in extra_arguments {
+            arguments.push(Value::text(argument.as_str()));
+        }
+        arguments
     }
 
-    /// Nothing if it crashed, or was stopped.
+    /// Interprets the checker's reply. Returns `None` if the checker has no exit status, because
+    /// it crashed or was stopped at a limit.
+    // RENAME: interpret
     pub fn ruling(&self, reply: &Reply) -> Option<CheckerResult> {
-        let status = reply.exit_code.or(reply.answers.is_ok().then_some(0))?;
-        let (is_accepted, is_rejected) = match self.style {
-            CheckerStyle::Testlib => (status == 0, TESTLIB_REJECTED.contains(&status)),
-            CheckerStyle::Kattis => (status == KATTIS_ACCEPTED, status == KATTIS_REJECTED),
+        let status = match reply.exit_code {
+            Some(code) => code,
+            None if reply.answers.is_ok() => 0,
+            None => return None,
         };
         if partial_credit(self.style, reply).is_some() {
-            let note = "partial credit counts as a wrong answer; a right one must get `_ok`";
             return Some(CheckerResult::Rejected(format!(
-                "{} ({note})",
+                "{} (partial credit counts as a wrong answer; a right answer must get `_ok`)",
                 reply.printed.text().trim()
             )));
         }
+
+        let is_accepted = match self.style {
+            CheckerStyle::Testlib => status == TESTLIB_ACCEPTED,
+            CheckerStyle::Kattis => status == KATTIS_ACCEPTED,
+        };
         if is_accepted {
             return Some(CheckerResult::Accepted);
         }
-        let mut feedback = Printed::default();
-        feedback.push(&fs::read(self.path("feedback/judgemessage.txt")).unwrap_or_default());
-        let said = (feedback.text() + &reply.printed.text()).trim().to_owned();
-        // Python and Java exit with 1 when they crash, which is also testlib's "wrong answer".
-        Some(if is_rejected && !reply.threw() {
-            CheckerResult::Rejected(said)
+
+        let is_rejected = match self.style {
+            CheckerStyle::Testlib => TESTLIB_REJECTED.contains(&status),
+            CheckerStyle::Kattis => status == KATTIS_REJECTED,
+        };
+        let message = self.message(reply);
+        // Python and Java exit with 1 when they crash, and 1 is also testlib's "wrong answer".
+        if is_rejected && !reply.threw() {
+            Some(CheckerResult::Rejected(message))
         } else {
-            CheckerResult::Broken(status, said)
-        })
+            Some(CheckerResult::Broken(status, message))
+        }
     }
 
-    /// The remedy for a status that is no ruling, from a checker or an interactor.
+    /// Returns the text of the checker's feedback file, followed by what the checker printed.
+    fn message(&self, reply: &Reply) -> String {
+        // `Printed` shortens a long text.
+        let mut feedback = Printed::default();
+        feedback.push(&fs::read(self.path(FEEDBACK_FILE)).unwrap_or_default());
+        let message = feedback.text() + &reply.printed.text();
+        message.trim().to_owned()
+    }
+
+    /// Tells the user what to do about a [`CheckerResult::Broken`]. `role` is "checker" or
+    /// "interactor".
+    // RENAME: advice
     pub fn remedy(&self, role: &str, reply: &Reply) -> String {
-        let convention = match self.style {
-            _ if reply.threw() => {
-                return format!("an uncaught exception is never a verdict: correct the {role}");
-            }
-            CheckerStyle::Testlib if reply.exit_code == Some(TESTLIB_POINTS) => {
-                return format!(
-                    "that status is testlib's `quitp`, and points from the {role} are not supported: \
-                     make it end with `_ok` for full points, and with `_wa` for fewer"
-                );
-            }
-            CheckerStyle::Testlib if reply.exit_code == Some(TESTLIB_FAILED) => {
-                return format!(
-                    "that status is testlib's `_fail`, which blames the case or the {role}: \
-                     check that the input is valid, and that the stored answer is right and the best possible"
-                );
-            }
-            CheckerStyle::Testlib => format!("a testlib {role} exits with 0, 1 or 2"),
-            CheckerStyle::Kattis => format!("a Kattis {role} exits with 42 or 43"),
-        };
-        format!("{convention}: correct it, or set `checkerStyle` in problem.json")
+        if reply.threw() {
+            return format!("an uncaught exception is never a verdict: correct the {role}");
+        }
+        match (self.style, reply.exit_code) {
+            (CheckerStyle::Testlib, Some(TESTLIB_POINTS)) => format!(
+                "that status is testlib's `quitp`, and points from the {role} are not supported: \
+                 make the {role} end with `_ok` for full points, and with `_wa` for fewer"
+            ),
+            (CheckerStyle::Testlib, Some(TESTLIB_FAILED)) => format!(
+                "that status is testlib's `_fail`, which blames the case or the {role}: \
+                 check that the input is valid, and that the stored answer is right and the best \
+                 possible"
+            ),
+            (CheckerStyle::Testlib, _) => format!(
+                "a testlib {role} exits with 0, 1 or 2: \
+                 correct the {role}, or set `checkerStyle` in problem.json"
+            ),
+            (CheckerStyle::Kattis, _) => format!(
+                "a Kattis {role} exits with 42 or 43: \
+                 correct the {role}, or set `checkerStyle` in problem.json"
+            ),
+        }
     }
 
-    /// What a testlib interactor has written for the checker.
-    pub fn output(&self) -> Vec<u8> {
-        fs::read(self.path("output")).unwrap_or_default()
+    /// Reads the output file, in which a testlib interactor leaves its result for the checker.
+    pub(super) fn read_output(&self) -> Vec<u8> {
+        fs::read(self.path(OUTPUT_FILE)).unwrap_or_default()
     }
 
-    /// Any program that does nothing exits with 0, which in testlib's convention accepts. This goes by access
-    /// times, after a trial read shows that the file system keeps them.
+    /// Returns `true` if a testlib checker has certainly read none of its files.
+    ///
+    /// This catches a program that does nothing. Such a program exits with 0, which in testlib's
+    /// style would accept every output.
+    // RENAME: were_never_read
     pub fn are_surely_ignored(&self) -> bool {
-        let is_unread = |name: &str| {
-            let accessed = fs::metadata(self.path(name)).and_then(|metadata| metadata.accessed());
-            accessed.is_ok_and(|time| time == SystemTime::UNIX_EPOCH)
+        if self.style != CheckerStyle::Testlib {
+            return false;
+        }
+        if !ALL_FILES.iter().all(|name| self.looks_unread(name)) {
+            return false;
+        }
+        // Some file systems keep no access times. Reading a file ourselves shows whether this
+        // file system does.
+        let was_read = fs::read(self.path(INPUT_FILE)).is_ok();
+        was_read && !self.looks_unread(INPUT_FILE)
+    }
+
+    fn looks_unread(&self, name: &str) -> bool {
+        let Ok(metadata) = fs::metadata(self.path(name)) else {
+            return false;
         };
-        self.style == CheckerStyle::Testlib
-            && FILES.into_iter().all(is_unread)
-            && fs::read(self.path(FILES[0])).is_ok()
-            && !is_unread(FILES[0])
+        metadata.accessed().is_ok_and(|time| time == NEVER_READ)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -142,12 +194,28 @@ impl CheckerFiles {
     }
 }
 
-/// The `n` of a testlib program that ended with `_pc(n)` and exited with 0. Only its message tells that from `_ok`.
+fn write_files(texts: [&[u8]; 3]) -> io::Result<TempDir> {
+    let folder = temp::create_exchange_folder()?;
+    for (name, text) in ALL_FILES.into_iter().zip(texts) {
+        let mut file = File::create(folder.path().join(name))?;
+        file.write_all(text)?;
+        // If this fails, the file will look as if it had been read, which does no harm.
+        let _ = file.set_times(FileTimes::new().set_accessed(NEVER_READ));
+    }
+    fs::create_dir(folder.path().join(FEEDBACK_FOLDER))?;
+    Ok(folder)
+}
+
+/// Returns `n` if a testlib checker gave partial credit with `_pc(n)` and exited with 0.
+///
+/// Such a checker has the same exit status as one that accepts, so the number is taken from its
+/// message, `partially correct (n)`.
 pub fn partial_credit(style: CheckerStyle, reply: &Reply) -> Option<u32> {
     if style != CheckerStyle::Testlib || reply.answers.is_err() {
         return None;
     }
     let printed = reply.printed.text();
     let (_, rest) = printed.rsplit_once("partially correct (")?;
-    rest.split_once(')')?.0.parse().ok()
+    let (number, _) = rest.split_once(')')?;
+    number.parse().ok()
 }

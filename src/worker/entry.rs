@@ -1,4 +1,7 @@
-//! The other roles in which the harness starts its own executable.
+//! Lets verdikt's executable act as one of its own helper processes.
+//!
+//! verdikt starts copies of itself with a hidden flag as the first argument. The flag selects a
+//! role: a [supervisor], a [launcher], or the wrapper that a debugger starts (see [`replay`]).
 
 use std::env;
 use std::ffi::OsString;
@@ -7,17 +10,25 @@ use std::process;
 
 use super::{launcher, replay, supervisor};
 
-/// Every entry point calls this first. It does not return if this process has one of those roles.
+/// Runs the role that the first argument selects, and then exits the process. Returns at once if
+/// the first argument is not a hidden flag.
+///
+/// Every `main` must call this function before it does anything else.
+// RENAME: run_internal_role_if_requested
 pub fn take_over_if_asked() {
     let mut arguments = env::args_os().skip(1);
-    let role: fn(&[OsString]) -> io::Result<()> = match arguments.next() {
-        Some(flag) if flag == supervisor::FLAG => |_| supervisor::serve(),
-        Some(flag) if flag == launcher::FLAG => launcher::serve,
-        Some(flag) if flag == replay::FLAG => replay::become_program,
+    let Some(flag) = arguments.next() else {
+        return;
+    };
+    let arguments: Vec<OsString> = arguments.collect();
+    let result = match flag.to_str() {
+        Some(supervisor::FLAG) => supervisor::serve(),
+        Some(launcher::FLAG) => launcher::serve(&arguments),
+        Some(replay::FLAG) => replay::exec_program(&arguments),
         _ => return,
     };
-    if let Err(error) = role(&Vec::from_iter(arguments)) {
-        // The user is shown this as the reason why a program did not start.
+    if let Err(error) = result {
+        // verdikt shows this text to the user as the reason why a program did not start.
         let _ = writeln!(io::stderr(), "{error}");
         process::exit(1);
     }

@@ -1,7 +1,12 @@
-//! The worker for whole programs: this executable again, running one process for each call.
+//! The launcher: a small process that runs a whole program once for each request from verdikt.
 //!
-//! A child's peak memory starts from its parent's size. The harness may be large; this stays small, because
-//! the program's input and output are files that it only hands on.
+//! A whole program is a solution that reads standard input and writes standard output. It cannot
+//! speak the [protocol](super::protocol) itself, so the launcher does that for it. The launcher is
+//! verdikt's own executable, started with [`FLAG`].
+//!
+//! verdikt does not start the program directly, because a child's peak memory starts from the
+//! size of its parent, and verdikt may be large. The launcher stays small: it never reads the
+//! program's input or output, and only lets the program inherit those descriptors.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -11,68 +16,84 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::os;
-use super::protocol::{self, MARKER, MARKER_FD, REPLY_FD, REQUEST_FD, kind, notice};
+use super::protocol::frame::{self, ProgramExit};
+use super::protocol::request::LaunchRequest;
+use super::protocol::{MARKER, MARKER_FD, REPLY_FD, REQUEST_FD, notice};
 
-pub(super) const FLAG: &str = "--verdikt-internal-launcher";
+pub const FLAG: &str = "--verdikt-internal-launcher";
 
-pub(super) fn command_line(program: &[OsString]) -> io::Result<Vec<OsString>> {
-    Ok([&[os::own_executable()?.into(), FLAG.into()], program].concat())
+/// Returns the command line of a launcher for the program with this command line.
+pub fn command_line(program: &[OsString]) -> io::Result<Vec<OsString>> {
+    let mut command_line = vec![os::own_executable()?.into(), FLAG.into()];
+    command_line.extend_from_slice(program);
+    Ok(command_line)
 }
 
-/// Answers the harness's requests until there are no more.
-pub(super) fn serve(program: &[OsString]) -> io::Result<()> {
-    let [requests, replies, markers] =
-        [REQUEST_FD, REPLY_FD, MARKER_FD].map(|fd| os::inherit(fd).map(File::from));
-    let (mut requests, mut replies, mut markers) = (requests?, replies?, markers?);
-    let (executable, own_arguments) = program.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    replies.write_all(&protocol::frame(kind::READY, &[]))?;
-    while let Some((arguments, awaits_start)) = protocol::read_texts(&mut requests) {
+/// Acts as the launcher until verdikt closes the request pipe. `program` is the command line of
+/// the program to run.
+pub fn serve(program: &[OsString]) -> io::Result<()> {
+    let mut requests = File::from(os::take_inherited(REQUEST_FD)?);
+    let mut replies = File::from(os::take_inherited(REPLY_FD)?);
+    let mut markers = File::from(os::take_inherited(MARKER_FD)?);
+    let (executable, fixed_arguments) = program.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+
+    replies.write_all(&frame::encode_ready())?;
+    while let Some(request) = LaunchRequest::read(&mut requests) {
         let mut command = Command::new(executable);
-        command
-            .args(own_arguments)
-            .args(arguments.iter().map(|argument| argument.as_str()));
-        let frame = match run(command, awaits_start.then_some(&mut replies)) {
-            Ok(body) => protocol::frame(kind::EXITED, &body),
-            Err(error) => protocol::frame(kind::RAISED, error.to_string().as_bytes()),
+        command.args(fixed_arguments);
+        for argument in &request.arguments {
+            command.arg(argument.as_str());
+        }
+        let last_frame = match run_once(command, &request, &mut replies) {
+            Ok(exit) => frame::encode_exited(&exit),
+            Err(error) => frame::encode_raised(&error.to_string()),
         };
+        // verdikt relies on the marker being written before the frame.
         markers.write_all(MARKER)?;
-        replies.write_all(&frame)?;
+        replies.write_all(&last_frame)?;
     }
     Ok(())
 }
 
-/// Returns the body of its last frame. An interpreter's start is announced on `replies`.
-fn run(mut command: Command, replies: Option<&mut File>) -> io::Result<Vec<u8>> {
-    let (mut notices, their_notices) = io::pipe()?;
-    os::pass_descriptors(&mut command, &[their_notices.as_fd()]);
-    let (mut start, mut starting_up) = (Instant::now(), Duration::ZERO);
-    let child = command.spawn()?.id();
-    drop(their_notices);
-    if let Some(replies) = replies {
-        notices
-            .read_exact(&mut [0])
-            .map_err(|_| io::Error::other("it did not start"))?;
-        (start, starting_up) = (Instant::now(), os::own_cpu_time(child).unwrap_or_default());
-        replies.write_all(&protocol::frame(kind::CALLING, &[]))?;
+/// Runs the program to its end, and measures it.
+fn run_once(
+    mut command: Command,
+    request: &LaunchRequest,
+    replies: &mut File,
+) -> io::Result<ProgramExit> {
+    let (mut notices, child_notices) = io::pipe()?;
+    os::pass_descriptors(&mut command, &[child_notices.as_fd()]);
+    let mut start = Instant::now();
+    let child_id = command.spawn()?.id();
+    // Our copy of the write end would keep the read below from seeing that the child has ended.
+    drop(child_notices);
+
+    // An interpreter sends one byte when it has started. Its start-up does not count as time.
+    let mut startup_cpu_time = Duration::ZERO;
+    if request.announce_start {
+        if notices.read_exact(&mut [0]).is_err() {
+            return Err(io::Error::other("the interpreter did not start"));
+        }
+        start = Instant::now();
+        startup_cpu_time = os::own_cpu_time(child_id).unwrap_or_default();
+        replies.write_all(&frame::encode_calling())?;
     }
-    let (status, memory_bytes, on_cpu) = os::reap(child)?;
-    let nanoseconds = start.elapsed().as_nanos() as u64;
+
+    let child = os::reap(child_id)?;
+    let wall_time = start.elapsed();
     os::kill_orphans();
+
     let mut notice = [notice::NONE];
-    if status != 0 {
-        rustix::io::ioctl_fionbio(&notices, true)?;
-        // Most programs have nothing to say.
+    if !child.status.success() {
+        // Most programs send no notice, so the read must not block, and may fail.
+        os::set_nonblocking(notices.as_fd())?;
         let _ = notices.read(&mut notice);
     }
-    let counts = [
-        nanoseconds,
-        memory_bytes,
-        on_cpu.saturating_sub(starting_up).as_nanos() as u64,
-    ];
-    Ok([
-        counts.map(u64::to_le_bytes).as_flattened(),
-        &status.to_le_bytes(),
-        &notice,
-    ]
-    .concat())
+    Ok(ProgramExit {
+        wall_time,
+        cpu_time: child.cpu_time.saturating_sub(startup_cpu_time),
+        memory_bytes: Some(child.peak_resident_bytes),
+        status: child.status,
+        notice: notice[0],
+    })
 }

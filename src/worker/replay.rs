@@ -1,178 +1,212 @@
-//! One call, laid out in files, for a debugger to start as often as it likes. No limit of time applies.
+//! Stores one call of a solution in files, so that a debugger can run the call as often as the
+//! user likes. No time limit applies.
 //!
-//! Not every debugger hands descriptors on. So it starts this executable, which opens them and becomes the program.
+//! Normally a solution gets its request through a pipe (see [`protocol`](super::protocol)), but a
+//! pipe can be read only once. Here the request is in a file, and the reply goes to another file.
+//!
+//! Not every debugger passes open descriptors on to the program that it starts. So the debugger
+//! starts a *wrapper*: verdikt's own executable, with [`FLAG`]. The wrapper opens the files, enters
+//! the sandbox, and then replaces itself with the solution.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
-use std::thread;
+use std::time::Duration;
+use std::{env, io, thread};
 
 use tempfile::TempDir;
 
-use super::os::ResourceLimits;
-use super::protocol::{Batch, Frame, Request};
-use super::streams::NamedFiles;
-use super::supervisor::{Job, Supervised};
-use super::watchdog::LOOK_EVERY;
-use super::{Program, environment, os, sandbox, scratch};
+use super::os::{self, ResourceLimits};
+use super::program::Program;
+use super::protocol::LENGTH_BYTES;
+use super::protocol::frame::{self, Frame};
+use super::protocol::request::{Batch, RequestOptions};
+use super::sandbox::{self, Listening};
+use super::stdio::NamedFiles;
+use super::supervisor::{SpawnRequest, SupervisedProcess};
+use super::{environment, temp};
 use crate::model::Value;
 
 pub const FLAG: &str = "--verdikt-internal-replay";
-/// Names the folder that holds the files below.
-const VARIABLE: &str = "VERDIKT_REPLAY";
-/// Set for a program that a debugger connects to over the network.
-pub const LISTENS_VARIABLE: &str = "VERDIKT_REPLAY_LISTENS";
-const REQUEST: &str = "request";
-const REPLIES: &str = "replies";
-const STDIN: &str = "stdin";
-const WORKING_FOLDER: &str = "work";
-/// What a debugger needs in order to draw on a terminal.
-const OF_TERMINALS: [&str; 4] = ["TERM", "TERMINFO", "COLORTERM", "NO_COLOR"];
 
+/// This variable is set for a program that a debugger connects to over the network. The sandbox
+/// then lets the program listen for connections.
+pub const MAY_LISTEN_VARIABLE: &str = "VERDIKT_REPLAY_LISTENS";
+/// This variable tells the wrapper which folder holds the files below.
+const FOLDER_VARIABLE: &str = "VERDIKT_REPLAY";
+const REQUEST_FILE: &str = "request";
+const REPLY_FILE: &str = "replies";
+const STDIN_FILE: &str = "stdin";
+const WORKING_FOLDER: &str = "work";
+
+/// A debugger needs these variables to draw on a terminal.
+const TERMINAL_VARIABLES: [&str; 4] = ["TERM", "TERMINFO", "COLORTERM", "NO_COLOR"];
+/// How often to ask whether the debugger has exited.
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+/// One call of a program, stored in a temporary folder.
 pub struct Replay<'a> {
     pub program: &'a Program,
-    /// This executable.
-    pub starter: PathBuf,
+    /// The path of the wrapper, which is verdikt's own executable.
+    pub wrapper: PathBuf,
     folder: TempDir,
-    named: NamedFiles,
+    named_files: NamedFiles,
 }
 
 impl<'a> Replay<'a> {
-    /// A program that has `heard` an interactor gets those words again, in the place of the input.
-    pub fn new(program: &'a Program, input: &[Value], heard: Option<&str>) -> io::Result<Self> {
-        let folder = scratch::folder()?;
-        let (mut batch, text) = (Batch::default(), program.interface.text_of(input));
-        if text.is_none() {
-            batch.push(&program.interface, input, usize::MAX);
+    /// Writes the files for a call with `input`.
+    ///
+    /// For an interactive problem, `interactor_output` is what the interactor sent in an earlier
+    /// run. The program reads that text instead of `input`.
+    pub fn new(
+        program: &'a Program,
+        input: &[Value],
+        interactor_output: Option<&str>,
+    ) -> io::Result<Self> {
+        let interface = &program.interface;
+        let folder = temp::create_folder()?;
+
+        // A whole program's input is a text. A function has no such text, and needs a request.
+        let input_text = interface.text_of(input);
+        let mut batch = Batch::default();
+        if input_text.is_none() {
+            batch.try_push(interface, input, usize::MAX);
         }
-        let request = batch.seal(Request::ONCE, false);
-        fs::write(folder.path().join(REQUEST), request)?;
-        fs::create_dir(folder.path().join(WORKING_FOLDER))?;
-        let named = NamedFiles::in_folder(
-            &folder.path().join(WORKING_FOLDER),
-            &program.interface.delivery,
-        );
-        let text = heard
-            .map(str::as_bytes)
-            .or(text.map(Value::as_bytes))
-            .unwrap_or_default();
-        fs::write(folder.path().join(STDIN), named.deliver(text)?)?;
+        let request = batch.into_request(RequestOptions::SINGLE_CALL);
+        fs::write(folder.path().join(REQUEST_FILE), request)?;
+
+        let working_folder = folder.path().join(WORKING_FOLDER);
+        fs::create_dir(&working_folder)?;
+        let named_files = NamedFiles::in_folder(&working_folder, &interface.delivery);
+        let text = match interactor_output {
+            Some(output) => output.as_bytes(),
+            None => input_text.map(Value::as_bytes).unwrap_or_default(),
+        };
+        let stdin_text = named_files.write_input(text)?;
+        fs::write(folder.path().join(STDIN_FILE), stdin_text)?;
+
         Ok(Self {
             program,
-            starter: env::current_exe()?,
+            wrapper: env::current_exe()?,
             folder,
-            named,
+            named_files,
         })
     }
 
-    /// The starter's command line, which ends with the program's.
-    pub fn words(&self) -> Vec<OsString> {
-        [
-            vec![self.starter.clone().into(), FLAG.into()],
-            self.program.words(&self.working_folder()),
-        ]
-        .concat()
+    /// Returns the wrapper's command line, which ends with the program's command line.
+    pub fn wrapper_command_line(&self) -> Vec<OsString> {
+        let mut command_line = vec![self.wrapper.clone().into(), FLAG.into()];
+        command_line.extend(self.program.command_line(&self.working_folder()));
+        command_line
     }
 
     fn working_folder(&self) -> PathBuf {
         self.folder.path().join(WORKING_FOLDER)
     }
 
-    /// A command from which the starter inherits all that it needs.
-    pub fn command(&self, words: &[impl AsRef<OsStr>]) -> Command {
-        let mut command = environment::command(words);
-        command.envs(
-            OF_TERMINALS
-                .iter()
-                .filter_map(|name| Some((name, env::var_os(name)?))),
-        );
-        self.program
-            .add_variables(command.env(VARIABLE, self.folder.path()));
+    /// Creates the command for a debugger, with the environment variables that the wrapper and
+    /// the program will inherit from the debugger.
+    pub fn command(&self, command_line: &[impl AsRef<OsStr>]) -> Command {
+        let mut command = environment::command(command_line);
+        for name in TERMINAL_VARIABLES {
+            if let Some(value) = env::var_os(name) {
+                command.env(name, value);
+            }
+        }
+        command.env(FOLDER_VARIABLE, self.folder.path());
+        self.program.add_variables(&mut command);
         command
     }
 
-    /// Runs the debugger to its end, with `stdin` for its commands. Ctrl-C is for the debugger meanwhile.
-    pub fn attend(&self, mut debugger: Command, stdin: BorrowedFd) -> io::Result<()> {
-        // Java's driver opens the files of the protocol again, by name.
-        let own_folders = [self.working_folder(), self.folder.path().to_owned()];
-        if let Some(policy) = self.program.sandbox.policy(&own_folders) {
+    /// Runs the debugger until it exits. The debugger reads its commands from `stdin`.
+    ///
+    /// From here on verdikt ignores Ctrl-C, because that key is meant for the debugger.
+    pub fn run_debugger(&self, mut debugger: Command, stdin: BorrowedFd) -> io::Result<()> {
+        // The outer folder must be writable too, because Java's driver opens the request and reply
+        // files again by name.
+        let writable_folders = [self.working_folder(), self.folder.path().to_owned()];
+        if let Some(policy) = self.program.sandbox.policy(&writable_folders) {
             sandbox::monitor_debugged_program(policy, &mut debugger)?;
         }
         let limits = ResourceLimits {
             stack_bytes: self.program.stack_bytes(),
             max_file_bytes: None,
         };
-        let mut job = Job::new(&debugger, limits);
-        // Only our own process group may read the terminal.
-        job.group = Some(rustix::process::getpgrp().as_raw_pid());
-        let running = Supervised::spawn(job, &[stdin, io::stdout().as_fd(), io::stderr().as_fd()])?;
+        let mut request = SpawnRequest::new(&debugger, limits);
+        // The debugger joins verdikt's process group, because no other group may read the terminal.
+        request.process_group = Some(rustix::process::getpgrp().as_raw_pid());
+        let process = SupervisedProcess::spawn(
+            request,
+            &[stdin, io::stdout().as_fd(), io::stderr().as_fd()],
+        )?;
+        // This must come after the spawn. A new supervisor would inherit the setting.
         os::ignore_interrupts();
-        while !running.has_ended() {
-            thread::sleep(LOOK_EVERY);
+        while !process.has_ended() {
+            thread::sleep(EXIT_POLL_INTERVAL);
         }
         Ok(())
     }
 
-    /// A function's answer or what it threw, or a program's output file, if it was last let run that far.
+    /// Returns the result of the last run in the debugger: a function's answer or exception, or
+    /// the text of a whole program's output file. Returns `None` if the run gave none of these.
     pub fn result(&self) -> Option<Result<Value, String>> {
-        if let Some(path) = self.named.written() {
-            return fs::read(path).ok().map(Value::from_bytes).map(Ok);
+        if let Some(path) = self.named_files.created_output() {
+            let output = fs::read(path).ok()?;
+            return Some(Ok(Value::from_bytes(output)));
         }
-        let replies = fs::read(self.folder.path().join(REPLIES)).ok()?;
-        let mut rest = &replies[..];
-        loop {
-            let (length, after) = rest.split_first_chunk()?;
-            let body;
-            (body, rest) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-            match (Frame::parse(body)?, self.program.interface.function()) {
-                (
-                    Frame::Answer {
-                        answers: mut sent, ..
-                    },
-                    Some(function),
-                ) => {
-                    return Some(Ok(function.answer_from(sent.remove(0))));
+        let replies = fs::read(self.folder.path().join(REPLY_FILE)).ok()?;
+        let mut unread = replies.as_slice();
+        while let Some(payload) = frame::first_payload(unread) {
+            match Frame::parse(payload)? {
+                Frame::Answer(mut answer) => {
+                    let mut value = answer.values.remove(0);
+                    if let Some(function) = self.program.interface.function() {
+                        value = function.answer_from(value);
+                    }
+                    return Some(Ok(value));
                 }
-                (
-                    Frame::Answer {
-                        answers: mut sent, ..
-                    },
-                    None,
-                ) => return Some(Ok(sent.remove(0))),
-                (Frame::Raised(reason), _) => return Some(Err(reason)),
-                _ => {}
+                Frame::Raised(reason) => return Some(Err(reason)),
+                _ => unread = &unread[LENGTH_BYTES + payload.len()..],
             }
         }
+        None
     }
 }
 
-/// It returns only if it fails. Descriptor 6 is what standard input was, for a debugger inside the program.
-pub(super) fn become_program(words: &[OsString]) -> io::Result<()> {
-    let folder = PathBuf::from(env::var_os(VARIABLE).ok_or(io::ErrorKind::NotFound)?);
-    // A whole program's notices go to the request, which it never reads.
+/// Acts as the wrapper: replaces this process with the program. Returns only if that fails.
+pub(super) fn exec_program(command_line: &[OsString]) -> io::Result<()> {
+    let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE).ok_or(io::ErrorKind::NotFound)?);
+    // The request is writable because a whole program writes its notices to descriptor 3. That
+    // does no harm, since a whole program never reads the request.
     let request = File::options()
         .read(true)
         .write(true)
-        .open(folder.join(REQUEST))?;
-    let (replies, markers) = (
-        File::create(folder.join(REPLIES))?,
-        File::create("/dev/null")?,
-    );
+        .open(folder.join(REQUEST_FILE))?;
+    let replies = File::create(folder.join(REPLY_FILE))?;
+    let markers = File::create("/dev/null")?;
+    // A debugger that runs inside the program, such as pdb, reads its commands from this copy of
+    // the original standard input. The copy becomes descriptor 6.
     let terminal = io::stdin().as_fd().try_clone_to_owned()?;
+
     let working_folder = folder.join(WORKING_FOLDER);
-    let (executable, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let (executable, arguments) = command_line
+        .split_first()
+        .ok_or(io::ErrorKind::InvalidInput)?;
     let mut command = Command::new(executable);
-    command.args(arguments);
     command
-        .stdin(File::open(folder.join(STDIN))?)
+        .args(arguments)
+        .stdin(File::open(folder.join(STDIN_FILE))?)
         .current_dir(&working_folder)
         .env("TMPDIR", &working_folder);
-    sandbox::confine_debugged_program(env::var_os(LISTENS_VARIABLE).is_some())?;
+
+    let listening = match env::var_os(MAY_LISTEN_VARIABLE) {
+        Some(_) => Listening::Allowed,
+        None => Listening::Denied,
+    };
+    sandbox::confine_debugged_program(listening)?;
     os::pass_descriptors(
         &mut command,
         &[

@@ -1,6 +1,7 @@
-//! Messages between verdikt's own processes, which can carry open files with them.
+//! Sends messages between verdikt's own processes over a Unix socket.
 //!
-//! A message is a `u32` length and then JSON. Its files are attached to the length.
+//! A message is a little-endian `u32` length, followed by that many bytes of JSON. A message can
+//! also carry open file descriptors, which the kernel delivers together with its first bytes.
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
@@ -15,26 +16,27 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// The largest message starts a worker, and carries seven descriptors.
 const MAX_FILES: usize = 8;
 const ATTACHMENT_BYTES: usize = rustix::cmsg_space!(ScmRights(MAX_FILES));
 
+/// Sends a message. The receiver gets its own copies of `files`.
 pub fn send(
     mut socket: &UnixStream,
     message: &impl Serialize,
     files: &[BorrowedFd],
 ) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
-    let bytes = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
+    let mut bytes = (body.len() as u32).to_le_bytes().to_vec();
+    bytes.extend_from_slice(&body);
 
     let mut space = [MaybeUninit::uninit(); ATTACHMENT_BYTES];
     let mut attachment = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
-        assert!(
-            attachment.push(SendAncillaryMessage::ScmRights(files)),
-            "a message has too many files"
-        );
+        let fits = attachment.push(SendAncillaryMessage::ScmRights(files));
+        assert!(fits, "a message has too many files");
     }
-    let sent = retry_on_intr(|| {
+    let sent_bytes = retry_on_intr(|| {
         sendmsg(
             socket,
             &[IoSlice::new(&bytes)],
@@ -42,10 +44,11 @@ pub fn send(
             SendFlags::empty(),
         )
     })?;
-    socket.write_all(&bytes[sent..])
+    // `sendmsg` may have sent only the start of a long message.
+    socket.write_all(&bytes[sent_bytes..])
 }
 
-/// Waits for a message. It is an error if the other side has closed the socket.
+/// Waits for a message, and returns it with its files. Fails if the sender has closed the socket.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut space = [MaybeUninit::uninit(); ATTACHMENT_BYTES];
     let mut attachment = RecvAncillaryBuffer::new(&mut space);
@@ -65,10 +68,12 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
             files.extend(attached);
         }
     }
+    // Our children must not inherit these files by accident.
     for file in &files {
         fcntl_setfd(file, FdFlags::CLOEXEC)?;
     }
 
+    // `recvmsg` may have read only a part of the length.
     socket.read_exact(&mut length[received.bytes..])?;
     let mut body = vec![0; u32::from_le_bytes(length) as usize];
     socket.read_exact(&mut body)?;

@@ -1,73 +1,101 @@
-//! Runs a compiler or the like to its end.
+//! Runs a build tool, such as a compiler, with limits on its time and memory.
+//!
+//! The tool gets its own process group, so that it can be killed together with its children. If
+//! verdikt ends while the tool is running, the [cleanup shell](super::cleanup) kills the group.
 
 use std::io::{self, Read};
 use std::os::fd::AsFd;
-use std::process::{Command, ExitStatus, Stdio};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::event::PollFlags;
-
-use super::group::Group;
-use super::os;
+use super::cleanup;
+use super::os::{self, PollRequest};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
-const LOOK_EVERY: Duration = Duration::from_millis(20);
-pub const ONE_FILE: Caps = Caps {
-    time: Duration::from_secs(300),
-    resident_bytes: 2 << 30,
-};
-/// cargo compiles on every core, and a judge's whole list of crates takes it minutes.
-pub const MANY_CRATES: Caps = Caps {
-    time: Duration::from_secs(3600),
-    resident_bytes: 32 << 30,
-};
+const READ_BUFFER_BYTES: usize = 8 << 10;
+/// How often a tool's time and memory are checked.
+const CHECK_INTERVAL: Duration = Duration::from_millis(20);
+/// How often to ask whether a tool has exited, once the tool has closed its output.
+const EXIT_POLL_INTERVAL: Duration = Duration::from_micros(200);
 
-pub struct Caps {
-    /// It is counted in looks, so that a pause uses none of it.
+/// The time and the memory at which a tool is stopped.
+pub struct ToolLimits {
     time: Duration,
     resident_bytes: u64,
 }
 
+/// The limits for a tool that works on one solution.
+// RENAME: COMPILER_LIMITS
+pub const ONE_FILE: ToolLimits = ToolLimits {
+    time: Duration::from_secs(300),
+    resident_bytes: 2 << 30,
+};
+
+/// The limits for cargo. They are higher because cargo compiles on every core, and takes minutes
+/// to build all the crates that an online judge offers.
+// RENAME: CARGO_LIMITS
+pub const MANY_CRATES: ToolLimits = ToolLimits {
+    time: Duration::from_secs(3600),
+    resident_bytes: 32 << 30,
+};
+
+/// How a tool ended, and what it printed.
+// RENAME: ToolOutput
 pub struct Finished {
-    /// Or the limit that it was stopped at.
+    /// The exit status. If the tool passed a limit, the error completes the sentence "the tool was
+    /// stopped ...", as in `after 300 s`.
     pub status: Result<ExitStatus, String>,
-    /// The start of its stdout and stderr together.
+    /// The first megabyte of the tool's stdout and stderr together.
     pub output: String,
 }
 
-pub fn run(mut command: Command, caps: Caps) -> io::Result<Finished> {
+/// Runs `command` until it exits or passes a limit.
+pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<Finished> {
     let (mut reader, writer) = io::pipe()?;
     command
         .stdin(Stdio::null())
         .stdout(writer.try_clone()?)
         .stderr(writer);
-    let mut group = Group::spawn(&mut command)?;
+    let mut group = ProcessGroup::spawn(&mut command)?;
+    // The command holds our copies of the pipe's write end, which would keep the pipe open.
     drop(command);
 
-    let (mut output, mut chunk, mut is_open) = (Vec::new(), [0; 8192], true);
-    let (mut looks, mut last_look) = (0_u32, Instant::now());
+    let mut output = Vec::new();
+    let mut buffer = [0; READ_BUFFER_BYTES];
+    let mut is_pipe_open = true;
+    // The time is counted in checks and not by the clock, so that a pause (Ctrl-Z) uses none.
+    let mut counted_time = Duration::ZERO;
+    let mut last_check = Instant::now();
     let status = loop {
+        // This comes before the read, so that the tool's last output is not lost.
         let has_ended = group.has_ended();
-        let patience = if has_ended {
+        let timeout = if has_ended {
             Duration::ZERO
         } else {
-            LOOK_EVERY
+            CHECK_INTERVAL
         };
-        if is_open && os::wait_for([Some((reader.as_fd(), PollFlags::IN))], patience)?[0] {
-            let length = reader.read(&mut chunk)?;
-            is_open = length > 0;
-            output.extend_from_slice(&chunk[..length.min(MAX_OUTPUT_BYTES - output.len())]);
+        if is_pipe_open && os::poll([PollRequest::Read(reader.as_fd())], timeout)? == [true] {
+            let length = reader.read(&mut buffer)?;
+            is_pipe_open = length > 0;
+            let kept_length = length.min(MAX_OUTPUT_BYTES - output.len());
+            output.extend_from_slice(&buffer[..kept_length]);
         } else if has_ended {
-            break Ok(group.kill().ok_or_else(io::Error::last_os_error)?);
-        } else if !is_open {
-            std::thread::sleep(Duration::from_micros(200));
+            let status = group.kill().ok_or_else(io::Error::last_os_error)?;
+            break Ok(status);
+        } else if !is_pipe_open {
+            thread::sleep(EXIT_POLL_INTERVAL);
         }
-        if last_look.elapsed() >= LOOK_EVERY {
-            (looks, last_look) = (looks + 1, Instant::now());
-            if looks * LOOK_EVERY > caps.time {
-                break Err(format!("after {} s", caps.time.as_secs()));
-            } else if os::usage(group.id()).resident_bytes > caps.resident_bytes {
-                break Err(format!("at {} GB of memory", caps.resident_bytes >> 30));
+
+        if last_check.elapsed() >= CHECK_INTERVAL {
+            last_check = Instant::now();
+            counted_time += CHECK_INTERVAL;
+            if counted_time > limits.time {
+                break Err(format!("after {} s", limits.time.as_secs()));
+            }
+            if os::usage(group.id()).resident_bytes > limits.resident_bytes {
+                break Err(format!("at {} GB of memory", limits.resident_bytes >> 30));
             }
         }
     };
@@ -75,4 +103,55 @@ pub fn run(mut command: Command, caps: Caps) -> io::Result<Finished> {
         status,
         output: String::from_utf8_lossy(&output).into_owned(),
     })
+}
+
+/// A child process and its descendants. Dropping the group kills them all.
+struct ProcessGroup {
+    leader: Child,
+    /// The leader's exit status, once the leader has been reaped.
+    status: Option<ExitStatus>,
+}
+
+impl ProcessGroup {
+    fn spawn(command: &mut Command) -> io::Result<Self> {
+        // Otherwise process 1 would adopt the descendants that we kill. In a container, process 1
+        // may never reap them.
+        os::adopt_orphans();
+        let group = Self {
+            leader: command.process_group(0).spawn()?,
+            status: None,
+        };
+        cleanup::register_group(group.id())?;
+        Ok(group)
+    }
+
+    fn id(&self) -> u32 {
+        self.leader.id()
+    }
+
+    /// Returns whether the leader has exited. This does not reap the leader, so its id cannot be
+    /// given to another process before [`Self::kill`] uses the id.
+    fn has_ended(&self) -> bool {
+        self.status.is_some() || os::has_ended(self.id())
+    }
+
+    /// Kills the group, and returns the leader's status. A leader that had already exited keeps
+    /// its own status.
+    fn kill(&mut self) -> Option<ExitStatus> {
+        if self.status.is_none() {
+            let killed = os::kill_tree(self.id());
+            // This must come before `wait`, which frees the id. It fails only if there is no
+            // cleanup shell, and then there is nothing to undo.
+            let _ = cleanup::unregister_group(self.id());
+            self.status = self.leader.wait().ok();
+            os::reap_tree(&killed);
+        }
+        self.status
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        self.kill();
+    }
 }

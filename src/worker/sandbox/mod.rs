@@ -1,7 +1,12 @@
-//! Keeps a user's program from writing outside its own folders, using the network, and signalling other processes.
+//! Keeps a user's program from writing outside its own folders, from using the network, and from
+//! sending signals to other processes.
 //!
-//! The harness holds the settings, a [`Sandbox`], and makes a [`Policy`] of them for each process. The
-//! [supervisor](super::supervisor) that starts the process has a [`Confinement`], which has the kernel enforce it.
+//! A [`Sandbox`] holds the user's settings. From those, verdikt makes a [`SandboxPolicy`] for each
+//! process, and sends it to the [supervisor](super::supervisor) that will start the process. The
+//! supervisor's [`SandboxSpawner`] then has the kernel enforce the policy.
+//!
+//! If the machine cannot enforce some part of the sandbox, programs still run, and the user gets a
+//! [`warning`].
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
@@ -13,19 +18,19 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
-pub(super) use system::{Confinement, confine_debugged_program, monitor_debugged_program};
 
+pub(super) use self::system::{SandboxSpawner, confine_debugged_program, monitor_debugged_program};
 use crate::error::Error;
 
-static SUPPORT: LazyLock<Support> = LazyLock::new(system::support);
-/// Whether this run has started a program that should be confined.
-static WAS_NEEDED: AtomicBool = AtomicBool::new(false);
+static SUPPORT: LazyLock<KernelSupport> = LazyLock::new(system::detect_support);
+/// Whether this run of verdikt has started any program with the sandbox turned on.
+static WAS_USED: AtomicBool = AtomicBool::new(false);
 
-/// The user's settings.
+/// The user's settings for the sandbox.
 #[derive(Debug, Clone)]
 pub struct Sandbox {
     pub is_enabled: bool,
-    /// The absolute paths that every program may write to, besides its own folders.
+    /// The absolute paths that every program may write to, in addition to its own folders.
     pub writable: Vec<PathBuf>,
 }
 
@@ -39,74 +44,83 @@ impl Default for Sandbox {
 }
 
 impl Sandbox {
-    /// Says what these settings ask for that this machine cannot enforce, if there is any such thing.
+    /// Returns an error that lists what this machine cannot enforce. Returns `None` if the machine
+    /// can enforce everything, or if the sandbox is turned off.
+    // RENAME: missing_support
     pub fn shortfall(&self) -> Option<Error> {
         if self.is_enabled {
-            SUPPORT.shortfall()
+            SUPPORT.describe_missing()
         } else {
             None
         }
     }
 
-    /// The rules for one process. The first of its own folders is the one for its temporary files.
-    pub(super) fn policy(&self, own_folders: &[PathBuf]) -> Option<Policy> {
+    /// Returns the policy for one process, or `None` if the sandbox is turned off. The first of
+    /// `process_folders` must be the folder for the temporary files of the process.
+    pub(super) fn policy(&self, process_folders: &[PathBuf]) -> Option<SandboxPolicy> {
         if !self.is_enabled {
             return None;
         }
-        WAS_NEEDED.store(true, Ordering::Relaxed);
-        Some(Policy {
-            writable: own_folders
-                .iter()
-                .chain(&self.writable)
-                .map(OsString::from)
-                .collect(),
+        WAS_USED.store(true, Ordering::Relaxed);
+        let paths = process_folders.iter().chain(&self.writable);
+        Some(SandboxPolicy {
+            writable: paths.map(OsString::from).collect(),
         })
     }
 }
 
-/// The warning for a command that has run programs which the machine could not confine in full.
+/// Returns a warning if verdikt has run programs in a sandbox that this machine enforces only in
+/// part.
 pub fn warning() -> Option<Error> {
-    if WAS_NEEDED.load(Ordering::Relaxed) {
-        SUPPORT.shortfall()
+    if WAS_USED.load(Ordering::Relaxed) {
+        SUPPORT.describe_missing()
     } else {
         None
     }
 }
 
-/// What one process and its descendants may do.
+/// Where one process and its descendants may write.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Policy {
-    /// The folder for temporary files comes first. JSON could not hold every path as a `PathBuf`.
+pub struct SandboxPolicy {
+    /// The folder for temporary files comes first. These are not `PathBuf`s because the policy is
+    /// sent as JSON, and serde rejects a `PathBuf` that is not UTF-8.
     writable: Vec<OsString>,
 }
 
+/// Whether a program may listen for network connections. Only a JVM that waits for a debugger may.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listening {
+    Allowed,
+    Denied,
+}
+
 /// Which parts of the sandbox this machine can enforce.
-struct Support {
+struct KernelSupport {
     files: bool,
     network: bool,
     signals: bool,
 }
 
-impl Support {
-    fn shortfall(&self) -> Option<Error> {
-        let mut gaps = Vec::new();
+impl KernelSupport {
+    fn describe_missing(&self) -> Option<Error> {
+        let mut actions = Vec::new();
         if !self.files {
-            gaps.push("changing your files");
+            actions.push("changing your files");
         }
         if !self.network {
-            gaps.push("using the network");
+            actions.push("using the network");
         }
         if !self.signals {
-            gaps.push("sending signals to other processes");
+            actions.push("sending signals to other processes");
         }
-        if gaps.is_empty() {
+        if actions.is_empty() {
             return None;
         }
-        let remedy = "use Linux 6.12 or later with Landlock and seccomp, \
-            or set VERDIKT_SANDBOX=0 to turn the whole sandbox off";
-        let gaps = gaps.join(", or from ");
         Some(Error::new(format!(
-            "on this machine, the sandbox cannot stop a program from {gaps}; {remedy}"
+            "on this machine, the sandbox cannot stop a program from {}; \
+             use Linux 6.12 or later with Landlock and seccomp, \
+             or set VERDIKT_SANDBOX=0 to turn the whole sandbox off",
+            actions.join(", or from ")
         )))
     }
 }

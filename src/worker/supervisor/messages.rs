@@ -1,4 +1,5 @@
-//! What the harness asks of a supervisor. Each request gets one reply.
+//! The requests that verdikt sends to a supervisor, which is the process that starts and ends a
+//! user's program. Each request gets exactly one reply.
 
 use std::ffi::OsString;
 use std::process::Command;
@@ -6,51 +7,58 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 use crate::worker::os::ResourceLimits;
-use crate::worker::sandbox::Policy;
+use crate::worker::sandbox::SandboxPolicy;
 
 #[derive(Serialize, Deserialize)]
-pub enum Request {
-    /// It comes with the program's descriptors. The reply is the program's id, or why it did not start.
-    Start(Job),
-    /// The reply is true or false.
+pub enum SupervisorRequest {
+    /// Starts a program. The message also carries the program's descriptors. The reply is a
+    /// `Result<u32, String>`: the process id, or the reason why the program did not start.
+    Spawn(SpawnRequest),
+    /// Asks whether the program has ended. The reply is a `bool`.
     HasEnded,
-    /// The reply is the program's wait status, once its whole family has gone.
-    Stop,
+    /// Kills the program and all its descendants. The reply comes when they have all gone, and is
+    /// an `Option<i32>`: the program's wait status.
+    Kill,
 }
 
-/// All that it takes to start a program, apart from its descriptors.
+/// Everything that is needed to start a program, except for its descriptors.
 #[derive(Serialize, Deserialize)]
-pub struct Job {
+pub struct SpawnRequest {
     executable: OsString,
     arguments: Vec<OsString>,
-    /// The program gets these and no others.
+    /// The program's whole environment. It inherits no other variable.
     variables: Vec<(OsString, OsString)>,
     working_folder: Option<OsString>,
     pub limits: ResourceLimits,
-    /// Without one, the program is not confined.
-    pub policy: Option<Policy>,
-    /// The process group to join. Without one, the program leads a new group.
-    pub group: Option<i32>,
+    /// If this is `None`, the program runs without the sandbox.
+    pub sandbox_policy: Option<SandboxPolicy>,
+    /// The process group to join. If this is `None`, the program leads a new group.
+    pub process_group: Option<i32>,
 }
 
-impl Job {
-    /// Takes the command's words, working folder and explicit variables. The job is not confined yet.
+impl SpawnRequest {
+    /// Copies the command line, the working folder and the explicitly set variables of `command`.
+    /// The request has no sandbox policy yet.
     pub fn new(command: &Command, limits: ResourceLimits) -> Self {
-        let variables = command
-            .get_envs()
-            .filter_map(|(name, value)| Some((name.into(), value?.into())));
+        let mut variables = Vec::new();
+        for (name, value) in command.get_envs() {
+            // A variable without a value is one that the command removes.
+            if let Some(value) = value {
+                variables.push((name.to_owned(), value.to_owned()));
+            }
+        }
         Self {
-            executable: command.get_program().into(),
+            executable: command.get_program().to_owned(),
             arguments: command.get_args().map(OsString::from).collect(),
-            variables: variables.collect(),
+            variables,
             working_folder: command.get_current_dir().map(OsString::from),
             limits,
-            policy: None,
-            group: None,
+            sandbox_policy: None,
+            process_group: None,
         }
     }
 
-    pub(super) fn command(&self) -> Command {
+    pub(super) fn to_command(&self) -> Command {
         let mut command = Command::new(&self.executable);
         command
             .args(&self.arguments)

@@ -1,131 +1,81 @@
-//! The process between the harness and a user's program: this executable, started again.
+//! Starts users' programs through supervisors, so that no process is ever left running.
 //!
-//! A supervisor starts a program in the [sandbox](super::sandbox), and sees to it that nothing which the
-//! program starts is left running. These invariants make that hold:
+//! A *supervisor* is a process between verdikt and a user's program. It is verdikt's own
+//! executable, started with [`FLAG`]. It starts the program in the [sandbox](super::sandbox), and
+//! later kills the program and everything that the program has started.
 //!
-//! - A supervisor has one program at a time, and adopts every orphan among its descendants. A process can leave
-//!   its group or its session, but it cannot leave the supervisor's family.
-//! - It kills and reaps that whole family before it takes another program, and before it exits.
-//! - It has a process group of its own, so Ctrl-C does not end it. It learns of the harness's end when its
-//!   socket closes, which the kernel sees to even if the harness gets `SIGKILL`.
+//! Starting a supervisor costs as much as running a small program, so idle supervisors are kept
+//! for reuse. This file is verdikt's side of the connection, and [`service`] is the supervisor's.
 //!
-//! Starting a supervisor costs as much as running a small program, so the harness keeps the idle ones for reuse.
-//! This file is the harness's side, and [`service`] is the supervisor's.
+//! # Invariants
+//!
+//! - A supervisor runs one program at a time, and adopts every orphan among its descendants. A
+//!   process can leave its process group or its session, but it stays a descendant.
+//! - A supervisor kills and reaps all its descendants before it starts another program, and before
+//!   it exits.
+//! - A supervisor has its own process group, so Ctrl-C does not end it. It exits when its socket
+//!   to verdikt closes. The kernel closes that socket even if verdikt gets `SIGKILL`.
 
 mod messages;
 mod service;
 
 use std::io;
+use std::net::Shutdown;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-pub(super) use self::messages::Job;
-use self::messages::Request;
+use serde::de::DeserializeOwned;
+
+pub(super) use self::messages::SpawnRequest;
+use self::messages::SupervisorRequest;
 pub(super) use self::service::serve;
-use super::group::Guardian;
-use super::{environment, os, socket};
+use super::{cleanup, environment, os, socket};
 
 pub(super) const FLAG: &str = "--verdikt-internal-supervisor";
 
-static IDLE: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
+static IDLE_SUPERVISORS: Mutex<Vec<Supervisor>> = Mutex::new(Vec::new());
 
-fn idle_supervisors() -> MutexGuard<'static, Vec<Supervisor>> {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock_idle_supervisors() -> MutexGuard<'static, Vec<Supervisor>> {
+    IDLE_SUPERVISORS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Starts a supervisor and the guardian while the command is busy with other things, so that no program waits
-/// for them. If that fails, the first program tries again, and reports the error.
+/// Starts a supervisor and the cleanup shell early, so that the first program does not have to
+/// wait for them.
+///
+/// Errors are ignored here. The first program will try again, and will report the error.
+// RENAME: start_early
 pub fn start_ahead() {
-    let _ = Guardian::scratch_prefix();
-    let mut idle = idle_supervisors();
+    let _ = cleanup::start();
+    let mut idle = lock_idle_supervisors();
     if idle.is_empty()
-        && let Ok(supervisor) = Supervisor::start()
+        && let Ok(supervisor) = Supervisor::spawn()
     {
         idle.push(supervisor);
     }
 }
 
-struct Supervisor {
-    process: Child,
-    socket: UnixStream,
-}
-
-impl Supervisor {
-    fn start() -> io::Result<Self> {
-        static SET_UP: Once = Once::new();
-        SET_UP.call_once(|| {
-            // If a supervisor is killed, its program passes to us, and its id cannot go to a stranger.
-            os::adopt_orphans();
-            os::at_exit(dismiss_idle_supervisors);
-        });
-        let (socket, their_socket) = UnixStream::pair()?;
-        let mut command = environment::command(&[os::own_executable()?.as_os_str(), FLAG.as_ref()]);
-        command
-            .stdin(OwnedFd::from(their_socket))
-            .stdout(Stdio::null())
-            .process_group(0);
-        Ok(Self {
-            process: command.spawn()?,
-            socket,
-        })
-    }
-
-    fn idle_or_new() -> io::Result<Self> {
-        loop {
-            let Some(supervisor) = idle_supervisors().pop() else {
-                return Self::start();
-            };
-            // Under `--watch`, one may have been idle for days, and somebody may have killed it.
-            if !os::has_ended(supervisor.process.id()) {
-                return Ok(supervisor);
-            }
-        }
-    }
-
-    fn ask<T: serde::de::DeserializeOwned>(
-        &self,
-        request: &Request,
-        files: &[BorrowedFd],
-    ) -> io::Result<T> {
-        socket::send(&self.socket, request, files)?;
-        let (reply, _) = socket::receive(&self.socket)?;
-        Ok(reply)
-    }
-}
-
-impl Drop for Supervisor {
-    fn drop(&mut self) {
-        // These fail only if it has gone already.
-        let _ = self.socket.shutdown(std::net::Shutdown::Both);
-        let _ = self.process.wait();
-    }
-}
-
-/// Left to end after us, they would pass to a container's first process, which may reap nothing.
-extern "C" fn dismiss_idle_supervisors() {
-    idle_supervisors().clear();
-}
-
-/// A program that runs under a supervisor. Dropping it ends it, with all its descendants.
-pub(super) struct Supervised {
+/// A program that runs under a supervisor. Dropping this kills the program and its descendants.
+pub(super) struct SupervisedProcess {
     id: u32,
-    /// There is none once the program has been ended.
+    /// This is `None` once the program has been killed.
     supervisor: Option<Supervisor>,
     status: Option<ExitStatus>,
 }
 
-impl Supervised {
-    /// The program gets `files` as its descriptors 0, 1, 2 and so on.
-    pub fn spawn(job: Job, files: &[BorrowedFd]) -> io::Result<Self> {
-        os::note_kills_for_memory();
-        let supervisor = Supervisor::idle_or_new()?;
-        let started: Result<u32, String> = supervisor.ask(&Request::Start(job), files)?;
-        let id = started.map_err(io::Error::other)?;
+impl SupervisedProcess {
+    /// Starts a program. It gets `files` as its descriptors 0, 1, 2 and so on.
+    pub fn spawn(request: SpawnRequest, files: &[BorrowedFd]) -> io::Result<Self> {
+        os::record_oom_kill_count();
+        let supervisor = Supervisor::reuse_or_spawn()?;
+        let reply: Result<u32, String> =
+            supervisor.request(&SupervisorRequest::Spawn(request), files)?;
         Ok(Self {
-            id,
+            id: reply.map_err(io::Error::other)?,
             supervisor: Some(supervisor),
             status: None,
         })
@@ -135,33 +85,106 @@ impl Supervised {
         self.id
     }
 
-    /// The program is left unreaped, so its id stays its own until [`Self::kill`].
+    /// Returns whether the program has ended. This does not reap the program, so no other process
+    /// can get its id before [`Self::kill`].
     pub fn has_ended(&self) -> bool {
-        match &self.supervisor {
-            Some(supervisor) => supervisor.ask(&Request::HasEnded, &[]).unwrap_or(true),
-            None => true,
-        }
+        let Some(supervisor) = &self.supervisor else {
+            return true;
+        };
+        // If the supervisor has died, the program counts as ended too.
+        supervisor
+            .request(&SupervisorRequest::HasEnded, &[])
+            .unwrap_or(true)
     }
 
-    /// The status is the program's own if it had already ended.
+    /// Kills the program and its descendants, and returns the program's status. A program that had
+    /// already ended keeps its own status. Returns `None` if the supervisor has died.
     pub fn kill(&mut self) -> Option<ExitStatus> {
         let Some(supervisor) = self.supervisor.take() else {
             return self.status;
         };
-        match supervisor.ask::<Option<i32>>(&Request::Stop, &[]) {
+        match supervisor.request::<Option<i32>>(&SupervisorRequest::Kill, &[]) {
             Ok(status) => {
                 self.status = status.map(ExitStatus::from_raw);
-                idle_supervisors().push(supervisor);
+                lock_idle_supervisors().push(supervisor);
             }
-            // Somebody has killed the supervisor, so its work falls to us.
-            Err(_) => _ = os::kill_family(self.id),
+            Err(_) => {
+                // Something has killed the supervisor, so we have to do its work.
+                os::kill_tree(self.id);
+            }
         }
         self.status
     }
 }
 
-impl Drop for Supervised {
+impl Drop for SupervisedProcess {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+/// The connection to a supervisor. Dropping this makes the supervisor exit, and waits for that.
+struct Supervisor {
+    process: Child,
+    socket: UnixStream,
+}
+
+impl Supervisor {
+    fn spawn() -> io::Result<Self> {
+        static SET_UP: Once = Once::new();
+        SET_UP.call_once(|| {
+            // If a supervisor is killed, we adopt its program. The program's id then stays valid
+            // for `SupervisedProcess::kill`.
+            os::adopt_orphans();
+            os::at_exit(stop_idle_supervisors);
+        });
+        let (socket, child_socket) = UnixStream::pair()?;
+        let executable = os::own_executable()?;
+        let process = environment::command(&[executable.as_os_str(), FLAG.as_ref()])
+            .stdin(OwnedFd::from(child_socket))
+            .stdout(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        Ok(Self { process, socket })
+    }
+
+    fn reuse_or_spawn() -> io::Result<Self> {
+        loop {
+            let idle = lock_idle_supervisors().pop();
+            let Some(supervisor) = idle else {
+                return Self::spawn();
+            };
+            // With `--watch`, a supervisor may have been idle for days, and may have been killed.
+            if !os::has_ended(supervisor.process.id()) {
+                return Ok(supervisor);
+            }
+        }
+    }
+
+    /// Sends a request, and waits for its reply.
+    fn request<T: DeserializeOwned>(
+        &self,
+        request: &SupervisorRequest,
+        files: &[BorrowedFd],
+    ) -> io::Result<T> {
+        socket::send(&self.socket, request, files)?;
+        let (reply, _files) = socket::receive(&self.socket)?;
+        Ok(reply)
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        // These calls fail only if the supervisor has already gone.
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+/// Ends and reaps the idle supervisors when verdikt exits normally.
+///
+/// A supervisor that ended after verdikt would be adopted by process 1. In a container, process 1
+/// may never reap its children, and the supervisor would remain as a zombie.
+extern "C" fn stop_idle_supervisors() {
+    lock_idle_supervisors().clear();
 }

@@ -1,89 +1,112 @@
-//! The supervisor's own side: it answers requests on its standard input, which is a socket.
+//! The main loop of a supervisor, which is the process that starts and ends a user's program.
+//!
+//! The supervisor's standard input is a socket, on which verdikt sends [requests](super::messages).
+//! When that socket closes, the supervisor kills its program and exits.
 
+use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ExitStatus};
 
-use super::messages::{Job, Request};
-use crate::worker::sandbox::Confinement;
+use super::messages::{SpawnRequest, SupervisorRequest};
+use crate::worker::sandbox::SandboxSpawner;
 use crate::worker::{os, socket};
 
-/// Serves until the harness has gone.
+/// Joining this "group" makes a process the leader of a new process group.
+const NEW_PROCESS_GROUP: i32 = 0;
+
+/// Acts as a supervisor until verdikt has ended.
 pub fn serve() -> io::Result<()> {
-    let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    // The sandbox does not cover a file that is open already.
-    os::keep_descriptors_from_children()?;
-    // A signal to every process called verdikt ends the harness, and we must outlast it to clean up.
-    os::survive_requests_to_end();
+    let connection = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    // The sandbox does not cover files that are already open, so programs must inherit none.
+    os::close_descriptors_on_exec()?;
+    // A command such as `pkill verdikt` signals us too, but we must live long enough to clean up.
+    os::survive_termination_signals();
     os::adopt_orphans();
+    // This must come before `SandboxSpawner::new`, whose threads inherit our set of cores.
     os::use_all_cores_of_parent();
+
     let mut service = Service {
-        confinement: Confinement::prepare(),
+        sandbox: SandboxSpawner::new(),
         program: None,
     };
-    // Whether the harness closed the socket or died in mid-request, all that is left to do is to clean up.
-    while service.answer_next_request(&harness).is_ok() {}
-    service.stop();
+    // An error means that verdikt has closed the socket, or has died in the middle of a request.
+    while service.handle_next_request(&connection).is_ok() {}
+    service.kill_program();
     Ok(())
 }
 
 struct Service {
-    confinement: Confinement,
+    sandbox: SandboxSpawner,
+    /// The program that has been started, and has not been killed yet.
     program: Option<Child>,
 }
 
 impl Service {
-    fn answer_next_request(&mut self, harness: &UnixStream) -> io::Result<()> {
-        let (request, files) = socket::receive(harness)?;
+    fn handle_next_request(&mut self, connection: &UnixStream) -> io::Result<()> {
+        let (request, files) = socket::receive(connection)?;
         match request {
-            Request::Start(job) => {
-                let started = self.start(job, files).map_err(|error| error.to_string());
-                socket::send(harness, &started, &[])
+            SupervisorRequest::Spawn(request) => {
+                let result = self.spawn_program(request, files);
+                let reply = result.map_err(|error| error.to_string());
+                socket::send(connection, &reply, &[])
             }
-            Request::HasEnded => {
-                let has_ended = self
-                    .program
-                    .as_ref()
-                    .is_none_or(|program| os::has_ended(program.id()));
-                socket::send(harness, &has_ended, &[])
+            SupervisorRequest::HasEnded => {
+                let has_ended = match &self.program {
+                    Some(program) => os::has_ended(program.id()),
+                    None => true,
+                };
+                socket::send(connection, &has_ended, &[])
             }
-            Request::Stop => socket::send(harness, &self.stop().map(ExitStatus::into_raw), &[]),
+            SupervisorRequest::Kill => {
+                let status = self.kill_program().map(ExitStatus::into_raw);
+                socket::send(connection, &status, &[])
+            }
         }
     }
 
-    /// Our copies of the files are closed on return, so that the harness sees a pipe close when the program ends.
-    fn start(&mut self, job: Job, files: Vec<OwnedFd>) -> io::Result<u32> {
-        let [stdin, stdout, stderr, further @ ..] = &files[..] else {
-            return Err(io::Error::other("its descriptors did not arrive"));
+    /// Starts a program, and returns its process id.
+    ///
+    /// This takes `files` by value, so that our copies are closed when it returns. Otherwise
+    /// verdikt would not see the pipes close when the program ends.
+    fn spawn_program(&mut self, request: SpawnRequest, files: Vec<OwnedFd>) -> io::Result<u32> {
+        let [stdin, stdout, stderr, extra_files @ ..] = files.as_slice() else {
+            return Err(io::Error::other(
+                "the program's file descriptors did not reach its supervisor",
+            ));
         };
-        let mut command = job.command();
+        let mut command = request.to_command();
         command
             .stdin(stdin.try_clone()?)
             .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?);
-        command.process_group(job.group.unwrap_or(0));
-        os::pass_descriptors(
-            &mut command,
-            &Vec::from_iter(further.iter().map(AsFd::as_fd)),
-        );
-        os::prepare_worker(&mut command, job.limits);
-        let program = match job.policy {
-            Some(policy) => self
-                .confinement
-                .spawn(command, policy, stderr.try_clone()?.into())?,
+            .stderr(stderr.try_clone()?)
+            .process_group(request.process_group.unwrap_or(NEW_PROCESS_GROUP));
+        let extra_fds: Vec<BorrowedFd> = extra_files.iter().map(AsFd::as_fd).collect();
+        os::pass_descriptors(&mut command, &extra_fds);
+        os::prepare_worker(&mut command, request.limits);
+
+        let program = match request.sandbox_policy {
+            Some(policy) => {
+                let stderr = File::from(stderr.try_clone()?);
+                self.sandbox.spawn(command, policy, stderr)?
+            }
             None => command.spawn()?,
         };
-        Ok(self.program.insert(program).id())
+        let id = program.id();
+        self.program = Some(program);
+        Ok(id)
     }
 
-    fn stop(&mut self) -> Option<ExitStatus> {
+    /// Kills the program and all its descendants, and returns the program's status.
+    fn kill_program(&mut self) -> Option<ExitStatus> {
         let mut program = self.program.take()?;
-        os::kill_family(program.id());
+        os::kill_tree(program.id());
+        // This must come before `kill_orphans`, which would reap the program and lose its status.
         let status = program.wait().ok();
         os::kill_orphans();
-        self.confinement.forget_program();
+        self.sandbox.forget_program();
         status
     }
 }

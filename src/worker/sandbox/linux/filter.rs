@@ -1,4 +1,8 @@
-//! The seccomp filter: a small BPF program that the kernel runs on each system call.
+//! Builds and installs the sandbox's seccomp filter.
+//!
+//! The filter is a small BPF program that the kernel runs for each system call of a user's
+//! program. It returns an *action*: allow the call, deny it, or ask the [monitor](super::monitor).
+//! The filter compares the call with each entry in [`system_calls`], and allows all other calls.
 
 use std::io;
 use std::mem::offset_of;
@@ -6,102 +10,107 @@ use std::os::fd::OwnedFd;
 
 use libc::{seccomp_data, sock_filter};
 
-use super::system_calls::{self, Intent};
+use super::system_calls::{self, Operation};
 use crate::worker::os::seccomp;
-use crate::worker::sandbox::SUPPORT;
+use crate::worker::sandbox::{Listening, SUPPORT};
 
-/// The kernel's name for the architecture whose system call numbers we know.
+const AUDIT_ARCH_X86_64: u32 = 0xC000_003E;
+const AUDIT_ARCH_AARCH64: u32 = 0xC000_00B7;
+/// The kernel's code for this machine's architecture, or `None` if the filter does not support it.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
-    Some(0xC000_003E)
+    Some(AUDIT_ARCH_X86_64)
 } else if cfg!(target_arch = "aarch64") {
-    Some(0xC000_00B7)
+    Some(AUDIT_ARCH_AARCH64)
 } else {
     None
 };
 
 const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 const ASK_MONITOR: u32 = libc::SECCOMP_RET_USER_NOTIF;
-const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EACCES as u32;
-/// A library that is told this goes on as it would under an older kernel.
+const DENY: u32 = libc::SECCOMP_RET_ERRNO | libc::EACCES as u32;
+/// A library that gets this error carries on as it would on an older kernel.
 const NOT_IMPLEMENTED: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
 
 pub fn is_supported() -> bool {
     ARCHITECTURE.is_some() && seccomp::is_available()
 }
 
-/// Puts the filter on the calling thread, for good. Returns the listener if a monitor must answer on it.
+/// Installs the filter on the calling thread. A filter can never be removed.
 ///
-/// Only a JVM that waits for a debugger `may_listen` for connections.
-pub fn install(may_listen: bool) -> io::Result<Option<OwnedFd>> {
+/// Returns the descriptor on which a monitor must now answer calls. Returns `None` if this machine
+/// allows no monitor, or no filter at all.
+pub fn install(listening: Listening) -> io::Result<Option<OwnedFd>> {
     if !SUPPORT.network {
         return Ok(None);
     }
-    // Every kernel with Landlock has all that the monitor needs.
-    if SUPPORT.files
-        && let Ok(listener) =
-            seccomp::install_with_listener(&compile(|intent| with_monitor(intent, may_listen)))
-    {
-        return Ok(Some(listener));
+    // Every kernel that has Landlock also has the seccomp features that the monitor needs.
+    if SUPPORT.files {
+        let program = build_program(action_with_monitor, listening);
+        if let Ok(listener) = seccomp::install_with_listener(&program) {
+            return Ok(Some(listener));
+        }
     }
-    seccomp::install(&compile(|intent| without_monitor(intent, may_listen)))?;
+    seccomp::install(&build_program(action_without_monitor, listening))?;
     Ok(None)
 }
 
-fn with_monitor(intent: Intent, may_listen: bool) -> u32 {
-    match intent {
-        Intent::Listen if may_listen => ALLOW,
-        Intent::Signal if !SUPPORT.signals => ALLOW,
-        Intent::SetUpRing => NOT_IMPLEMENTED,
+fn action_with_monitor(operation: Operation, listening: Listening) -> u32 {
+    match operation {
+        Operation::Listen if listening == Listening::Allowed => ALLOW,
+        Operation::Signal if !SUPPORT.signals => ALLOW,
+        Operation::SetUpIoUring => NOT_IMPLEMENTED,
         _ => ASK_MONITOR,
     }
 }
 
-fn without_monitor(intent: Intent, may_listen: bool) -> u32 {
-    match intent {
-        // Landlock decides on these.
-        Intent::Open(..) | Intent::Create(_) | Intent::Change(_) | Intent::Signal => ALLOW,
-        // Guarding a file's permissions is no use while its contents are not guarded.
-        Intent::SetAttribute(..) if !SUPPORT.files => ALLOW,
-        Intent::MakeSocket | Intent::Listen if may_listen => ALLOW,
-        Intent::SetUpRing => NOT_IMPLEMENTED,
-        _ => REFUSE,
+fn action_without_monitor(operation: Operation, listening: Listening) -> u32 {
+    match operation {
+        // Landlock decides on these calls.
+        Operation::Open { .. }
+        | Operation::Create(_)
+        | Operation::Change(_)
+        | Operation::Signal => ALLOW,
+        // There is no point in protecting a file's permissions if its contents are not protected.
+        Operation::SetAttribute(..) if !SUPPORT.files => ALLOW,
+        Operation::CreateSocket | Operation::Listen if listening == Listening::Allowed => ALLOW,
+        Operation::SetUpIoUring => NOT_IMPLEMENTED,
+        _ => DENY,
     }
 }
 
-/// The program compares the call's number with each that we know, and allows every other call.
-fn compile(action_for: impl Fn(Intent) -> u32) -> Vec<sock_filter> {
-    // A 32-bit program numbers its calls differently, so Landlock alone confines it.
+fn build_program(
+    choose_action: fn(Operation, Listening) -> u32,
+    listening: Listening,
+) -> Vec<sock_filter> {
+    // A 32-bit program has different numbers for its system calls. The filter allows all calls of
+    // such a program, so only Landlock restricts it.
     let mut program = vec![
         load(offset_of!(seccomp_data, arch)),
-        branch(libc::BPF_JEQ, ARCHITECTURE.unwrap_or_default(), 1, 0),
-        give(ALLOW),
+        jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or_default(), 1, 0),
+        return_action(ALLOW),
         load(offset_of!(seccomp_data, nr)),
     ];
     for call in system_calls::all() {
-        let action = give(action_for(call.intent));
-        let body = match call.only_with {
-            None => vec![action],
-            Some((argument, mask)) => vec![
-                // Both architectures are little-endian, so an argument starts with its low 32 bits.
-                load(offset_of!(seccomp_data, args) + argument * size_of::<u64>()),
-                branch(libc::BPF_JSET, mask as u32, 0, 1),
-                action,
-                give(ALLOW),
+        let action = choose_action(call.operation, listening);
+        // Every path through `body` must return, because a `load` replaces the call's number.
+        let body = match call.required_flags {
+            None => vec![return_action(action)],
+            Some(flags) => vec![
+                // Both architectures are little-endian, so this loads the argument's low 32 bits.
+                load(offset_of!(seccomp_data, args) + flags.argument * size_of::<u64>()),
+                jump(libc::BPF_JSET, flags.any_of as u32, 0, 1),
+                return_action(action),
+                return_action(ALLOW),
             ],
         };
-        program.push(branch(
-            libc::BPF_JEQ,
-            call.number as u32,
-            0,
-            body.len() as u8,
-        ));
+        program.push(jump(libc::BPF_JEQ, call.number as u32, 0, body.len() as u8));
         program.extend(body);
     }
-    program.push(give(ALLOW));
+    program.push(return_action(ALLOW));
     program
 }
 
-/// Loads 32 bits of the call's description.
+/// Returns an instruction that loads 32 bits of the call's `seccomp_data`.
 fn load(offset: usize) -> sock_filter {
     sock_filter {
         code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16,
@@ -111,19 +120,19 @@ fn load(offset: usize) -> sock_filter {
     }
 }
 
-/// Tests what was loaded against `value`, and skips so many instructions.
-fn branch(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filter {
-    let code = (libc::BPF_JMP | test | libc::BPF_K) as u16;
+/// Returns an instruction that tests the loaded bits against `value`, and then skips the given
+/// number of instructions. `BPF_JEQ` tests for equality, and `BPF_JSET` for any common bit.
+fn jump(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filter {
     sock_filter {
-        code,
+        code: (libc::BPF_JMP | test | libc::BPF_K) as u16,
         jt: skip_if_true,
         jf: skip_if_false,
         k: value,
     }
 }
 
-/// Ends the program with this action.
-fn give(action: u32) -> sock_filter {
+/// Returns an instruction that ends the filter with `action`.
+fn return_action(action: u32) -> sock_filter {
     sock_filter {
         code: (libc::BPF_RET | libc::BPF_K) as u16,
         jt: 0,

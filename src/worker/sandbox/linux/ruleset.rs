@@ -1,4 +1,7 @@
-//! The Landlock rules. Landlock forbids each kind of access that a ruleset handles, except where a rule allows it.
+//! Builds the sandbox's rules for Landlock, with which a Linux process can restrict itself.
+//!
+//! A ruleset names the kinds of access that it *handles*. Landlock denies those kinds of access
+//! everywhere, except where a rule allows them. Other kinds of access stay allowed.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -8,37 +11,35 @@ use landlock::{
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
-/// The newest version of Landlock whose rights we use. An older kernel enforces those that it knows.
+/// The newest version of Landlock that we use. An older kernel enforces the parts that it knows.
 const VERSION: ABI = ABI::V6;
-/// Writing to these devices changes nothing.
+/// Every program may write to these devices, because that changes nothing.
 pub const HARMLESS_DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
 
 pub fn can_confine_files() -> bool {
-    strict_ruleset()
-        .handle_access(AccessFs::from_write(ABI::V1))
-        .is_ok()
+    let write_access = AccessFs::from_write(ABI::V1);
+    strict_ruleset().handle_access(write_access).is_ok()
 }
 
 pub fn can_confine_signals() -> bool {
     strict_ruleset().scope(Scope::Signal).is_ok()
 }
 
-/// A ruleset that fails when it is asked for something that the kernel lacks.
+/// Returns a ruleset that fails when it is asked for a feature that the kernel lacks.
 fn strict_ruleset() -> Ruleset {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
 }
 
-/// Reading is not handled, so it stays allowed everywhere.
-pub fn allowing(writable: &[OsString]) -> Result<RulesetCreated, RulesetError> {
-    let writing = AccessFs::from_write(VERSION);
-    let paths = writable
-        .iter()
-        .map(Path::new)
-        .chain(HARMLESS_DEVICES.map(Path::new));
+/// Creates a ruleset that allows writing only under the `writable` paths. It also denies TCP
+/// connections, and signals to processes outside the sandbox. Reading stays allowed everywhere.
+pub fn create(writable: &[OsString]) -> Result<RulesetCreated, RulesetError> {
+    let write_access = AccessFs::from_write(VERSION);
+    let mut paths: Vec<&Path> = writable.iter().map(Path::new).collect();
+    paths.extend(HARMLESS_DEVICES.map(Path::new));
     Ruleset::default()
-        .handle_access(writing)?
+        .handle_access(write_access)?
         .handle_access(AccessNet::ConnectTcp)?
         .scope(Scope::from_all(VERSION))?
         .create()?
-        .add_rules(path_beneath_rules(paths, writing))
+        .add_rules(path_beneath_rules(paths, write_access))
 }

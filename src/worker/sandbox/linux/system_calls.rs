@@ -1,250 +1,207 @@
-//! The system calls that the sandbox looks at, and what their arguments mean. Arguments count from 0.
+//! The table of the system calls that the sandbox checks, and what their arguments mean.
+//!
+//! The seccomp filter uses the table to choose which calls to intercept. The monitor uses it to
+//! find the files that a call refers to. A number in the table is the index of an argument,
+//! counted from 0. For example, `unlinkat(folder, path, flags)` has `path_at(0, 1)`.
 
-use libc::c_long;
+use libc::{c_int, c_long};
 
-/// What a system call tries to do.
-#[derive(Clone, Copy)]
-pub enum Intent {
-    /// It opens a file for writing. The second value is the argument that holds the flags.
-    Open(Target, usize),
-    /// It creates a new name, and fails anyway if that name exists.
-    Create(Target),
-    /// It removes, replaces or links to each of these files.
-    Change(&'static [Target]),
-    /// It sets a file's permissions, owner, times, extended attributes or length.
-    SetAttribute(Target, Links),
+use self::Operation::{
+    Change, Connect, Create, CreateSocket, Listen, Open, SendToAddress, SetAttribute, SetUpIoUring,
     Signal,
-    MakeSocket,
+};
+use self::Symlinks::{ByFlags, Followed, NotFollowed};
+
+/// One entry of the table.
+pub struct SystemCall {
+    pub number: c_long,
+    pub operation: Operation,
+    /// If this is set, the sandbox checks the call only when the call has one of these flags.
+    pub required_flags: Option<RequiredFlags>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RequiredFlags {
+    /// The index of the argument that holds the flags.
+    pub argument: usize,
+    pub any_of: c_int,
+}
+
+/// What a system call does.
+#[derive(Clone, Copy)]
+pub enum Operation {
+    /// Opens a file for writing. `flags` is the index of the argument that holds the flags.
+    Open {
+        file: FileArguments,
+        flags: usize,
+    },
+    /// Creates a file, a folder or a link. The call fails anyway if the name already exists.
+    Create(FileArguments),
+    /// Removes, replaces or links to each of these files.
+    Change(&'static [FileArguments]),
+    /// Sets a file's permissions, owner, times, extended attributes or length.
+    SetAttribute(FileArguments, Symlinks),
+    Signal,
+    CreateSocket,
     Connect,
     Listen,
-    /// It sends data to an address without connecting first.
+    /// Lets the program send data to an address without calling `connect`.
     SendToAddress,
-    /// It sets up io_uring, whose operations would pass the filter unseen.
-    SetUpRing,
+    /// Sets up io_uring, whose operations the filter would not see.
+    SetUpIoUring,
 }
 
 /// Whether a system call follows a symbolic link at the end of its path.
 #[derive(Clone, Copy)]
-pub enum Links {
+pub enum Symlinks {
     Followed,
     NotFollowed,
-    /// They are followed unless this argument has the flag `AT_SYMLINK_NOFOLLOW`.
+    /// The link is followed unless the argument with this index has `AT_SYMLINK_NOFOLLOW`.
     ByFlags(usize),
 }
 
-/// The arguments by which a system call names a file.
+/// The indices of the arguments with which a system call names a file.
 #[derive(Clone, Copy)]
-pub struct Target {
-    /// The descriptor of the file itself, or of the folder from which a relative path starts.
+pub struct FileArguments {
+    /// The descriptor of the folder where a relative path starts. If the call has no path, this is
+    /// the descriptor of the file itself.
     pub descriptor: Option<usize>,
     pub path: Option<usize>,
 }
 
-const fn path(path: usize) -> Target {
-    Target {
+/// Describes a file that is named by a path alone.
+const fn path(path: usize) -> FileArguments {
+    FileArguments {
         descriptor: None,
         path: Some(path),
     }
 }
 
-const fn path_at(descriptor: usize, path: usize) -> Target {
-    Target {
+/// Describes a file that is named by a folder's descriptor and a path.
+const fn path_at(descriptor: usize, path: usize) -> FileArguments {
+    FileArguments {
         descriptor: Some(descriptor),
         path: Some(path),
     }
 }
 
-const DESCRIPTOR: Target = Target {
+/// A file that is named by its descriptor, in the first argument.
+const DESCRIPTOR: FileArguments = FileArguments {
     descriptor: Some(0),
     path: None,
 };
 
-pub struct SystemCall {
-    pub number: c_long,
-    pub intent: Intent,
-    /// An argument and a mask. The call is of interest only if the argument has one of those bits.
-    pub only_with: Option<(usize, libc::c_int)>,
-}
-
-const fn always(number: c_long, intent: Intent) -> SystemCall {
+/// Creates the entry for a call that is always checked.
+const fn always(number: c_long, operation: Operation) -> SystemCall {
     SystemCall {
         number,
-        intent,
-        only_with: None,
+        operation,
+        required_flags: None,
     }
 }
 
-const fn with_bits(
+/// Creates the entry for a call that is checked only if `argument` has one of the flags `any_of`.
+const fn with_flags(
     number: c_long,
     argument: usize,
-    mask: libc::c_int,
-    intent: Intent,
+    any_of: c_int,
+    operation: Operation,
 ) -> SystemCall {
     SystemCall {
         number,
-        intent,
-        only_with: Some((argument, mask)),
+        operation,
+        required_flags: Some(RequiredFlags { argument, any_of }),
     }
 }
 
-const WRITING: libc::c_int = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;
+/// Opening a file with any of these flags can change the file.
+const WRITE_FLAGS: c_int = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;
+
 // These calls are too new for the libc crate. They have the same numbers on every architecture.
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 
-const ON_EVERY_ARCHITECTURE: &[SystemCall] = &[
-    with_bits(libc::SYS_openat, 2, WRITING, Intent::Open(path_at(0, 1), 2)),
-    always(libc::SYS_mkdirat, Intent::Create(path_at(0, 1))),
-    always(libc::SYS_mknodat, Intent::Create(path_at(0, 1))),
-    always(libc::SYS_symlinkat, Intent::Create(path_at(1, 2))),
-    always(libc::SYS_unlinkat, Intent::Change(&[path_at(0, 1)])),
-    always(
-        libc::SYS_linkat,
-        Intent::Change(&[path_at(0, 1), path_at(2, 3)]),
-    ),
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    always(
-        libc::SYS_renameat,
-        Intent::Change(&[path_at(0, 1), path_at(2, 3)]),
-    ),
-    always(
-        libc::SYS_renameat2,
-        Intent::Change(&[path_at(0, 1), path_at(2, 3)]),
-    ),
-    // Landlock covers this one only from Linux 6.2.
-    always(
-        libc::SYS_truncate,
-        Intent::SetAttribute(path(0), Links::Followed),
-    ),
-    always(
-        libc::SYS_fchmod,
-        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
-    ),
-    always(
-        libc::SYS_fchmodat,
-        Intent::SetAttribute(path_at(0, 1), Links::Followed),
-    ),
-    always(
-        SYS_FCHMODAT2,
-        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(3)),
-    ),
-    always(
-        libc::SYS_fchown,
-        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
-    ),
-    always(
-        libc::SYS_fchownat,
-        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(4)),
-    ),
-    always(
-        libc::SYS_utimensat,
-        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(3)),
-    ),
-    always(
-        libc::SYS_setxattr,
-        Intent::SetAttribute(path(0), Links::Followed),
-    ),
-    always(
-        libc::SYS_lsetxattr,
-        Intent::SetAttribute(path(0), Links::NotFollowed),
-    ),
-    always(
-        libc::SYS_fsetxattr,
-        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
-    ),
-    always(
-        SYS_SETXATTRAT,
-        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(2)),
-    ),
-    always(
-        libc::SYS_removexattr,
-        Intent::SetAttribute(path(0), Links::Followed),
-    ),
-    always(
-        libc::SYS_lremovexattr,
-        Intent::SetAttribute(path(0), Links::NotFollowed),
-    ),
-    always(
-        libc::SYS_fremovexattr,
-        Intent::SetAttribute(DESCRIPTOR, Links::Followed),
-    ),
-    always(
-        SYS_REMOVEXATTRAT,
-        Intent::SetAttribute(path_at(0, 1), Links::ByFlags(2)),
-    ),
-    always(libc::SYS_kill, Intent::Signal),
-    always(libc::SYS_socket, Intent::MakeSocket),
-    always(libc::SYS_connect, Intent::Connect),
-    always(libc::SYS_listen, Intent::Listen),
-    // A datagram socket can send to any address, even if it was made as one of a pair.
-    with_bits(
-        libc::SYS_socketpair,
-        1,
-        libc::SOCK_DGRAM,
-        Intent::SendToAddress,
-    ),
-    with_bits(
-        libc::SYS_sendto,
-        3,
-        libc::MSG_FASTOPEN,
-        Intent::SendToAddress,
-    ),
-    with_bits(
-        libc::SYS_sendmsg,
+/// The calls that every architecture has.
+const COMMON_CALLS: &[SystemCall] = &[
+    with_flags(
+        libc::SYS_openat,
         2,
-        libc::MSG_FASTOPEN,
-        Intent::SendToAddress,
+        WRITE_FLAGS,
+        Open {
+            file: path_at(0, 1),
+            flags: 2,
+        },
     ),
-    with_bits(
-        libc::SYS_sendmmsg,
-        3,
-        libc::MSG_FASTOPEN,
-        Intent::SendToAddress,
-    ),
-    always(libc::SYS_io_uring_setup, Intent::SetUpRing),
+    always(libc::SYS_mkdirat, Create(path_at(0, 1))),
+    always(libc::SYS_mknodat, Create(path_at(0, 1))),
+    always(libc::SYS_symlinkat, Create(path_at(1, 2))),
+    always(libc::SYS_unlinkat, Change(&[path_at(0, 1)])),
+    always(libc::SYS_linkat, Change(&[path_at(0, 1), path_at(2, 3)])),
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    always(libc::SYS_renameat, Change(&[path_at(0, 1), path_at(2, 3)])),
+    always(libc::SYS_renameat2, Change(&[path_at(0, 1), path_at(2, 3)])),
+    // Landlock covers `truncate` only from Linux 6.2.
+    always(libc::SYS_truncate, SetAttribute(path(0), Followed)),
+    always(libc::SYS_fchmod, SetAttribute(DESCRIPTOR, Followed)),
+    always(libc::SYS_fchmodat, SetAttribute(path_at(0, 1), Followed)),
+    always(SYS_FCHMODAT2, SetAttribute(path_at(0, 1), ByFlags(3))),
+    always(libc::SYS_fchown, SetAttribute(DESCRIPTOR, Followed)),
+    always(libc::SYS_fchownat, SetAttribute(path_at(0, 1), ByFlags(4))),
+    always(libc::SYS_utimensat, SetAttribute(path_at(0, 1), ByFlags(3))),
+    always(libc::SYS_setxattr, SetAttribute(path(0), Followed)),
+    always(libc::SYS_lsetxattr, SetAttribute(path(0), NotFollowed)),
+    always(libc::SYS_fsetxattr, SetAttribute(DESCRIPTOR, Followed)),
+    always(SYS_SETXATTRAT, SetAttribute(path_at(0, 1), ByFlags(2))),
+    always(libc::SYS_removexattr, SetAttribute(path(0), Followed)),
+    always(libc::SYS_lremovexattr, SetAttribute(path(0), NotFollowed)),
+    always(libc::SYS_fremovexattr, SetAttribute(DESCRIPTOR, Followed)),
+    always(SYS_REMOVEXATTRAT, SetAttribute(path_at(0, 1), ByFlags(2))),
+    always(libc::SYS_kill, Signal),
+    always(libc::SYS_socket, CreateSocket),
+    always(libc::SYS_connect, Connect),
+    always(libc::SYS_listen, Listen),
+    // A datagram socket can send to any address, even if `socketpair` created it.
+    with_flags(libc::SYS_socketpair, 1, libc::SOCK_DGRAM, SendToAddress),
+    // With `MSG_FASTOPEN`, a send also opens a TCP connection.
+    with_flags(libc::SYS_sendto, 3, libc::MSG_FASTOPEN, SendToAddress),
+    with_flags(libc::SYS_sendmsg, 2, libc::MSG_FASTOPEN, SendToAddress),
+    with_flags(libc::SYS_sendmmsg, 3, libc::MSG_FASTOPEN, SendToAddress),
+    always(libc::SYS_io_uring_setup, SetUpIoUring),
 ];
 
-/// Newer architectures have only the forms that take a folder's descriptor.
+/// The older calls that only x86-64 has. Newer architectures have only the forms that take a
+/// folder's descriptor, such as `openat`.
 #[cfg(target_arch = "x86_64")]
-const OLDER_FORMS: &[SystemCall] = &[
-    with_bits(libc::SYS_open, 1, WRITING, Intent::Open(path(0), 1)),
-    always(libc::SYS_creat, Intent::Change(&[path(0)])),
-    always(libc::SYS_mkdir, Intent::Create(path(0))),
-    always(libc::SYS_mknod, Intent::Create(path(0))),
-    always(libc::SYS_symlink, Intent::Create(path(1))),
-    always(libc::SYS_unlink, Intent::Change(&[path(0)])),
-    always(libc::SYS_rmdir, Intent::Change(&[path(0)])),
-    always(libc::SYS_link, Intent::Change(&[path(0), path(1)])),
-    always(libc::SYS_rename, Intent::Change(&[path(0), path(1)])),
-    always(
-        libc::SYS_chmod,
-        Intent::SetAttribute(path(0), Links::Followed),
+const LEGACY_CALLS: &[SystemCall] = &[
+    with_flags(
+        libc::SYS_open,
+        1,
+        WRITE_FLAGS,
+        Open {
+            file: path(0),
+            flags: 1,
+        },
     ),
-    always(
-        libc::SYS_chown,
-        Intent::SetAttribute(path(0), Links::Followed),
-    ),
-    always(
-        libc::SYS_lchown,
-        Intent::SetAttribute(path(0), Links::NotFollowed),
-    ),
-    always(
-        libc::SYS_utime,
-        Intent::SetAttribute(path(0), Links::Followed),
-    ),
-    always(
-        libc::SYS_utimes,
-        Intent::SetAttribute(path(0), Links::Followed),
-    ),
-    always(
-        libc::SYS_futimesat,
-        Intent::SetAttribute(path_at(0, 1), Links::Followed),
-    ),
+    always(libc::SYS_creat, Change(&[path(0)])),
+    always(libc::SYS_mkdir, Create(path(0))),
+    always(libc::SYS_mknod, Create(path(0))),
+    always(libc::SYS_symlink, Create(path(1))),
+    always(libc::SYS_unlink, Change(&[path(0)])),
+    always(libc::SYS_rmdir, Change(&[path(0)])),
+    always(libc::SYS_link, Change(&[path(0), path(1)])),
+    always(libc::SYS_rename, Change(&[path(0), path(1)])),
+    always(libc::SYS_chmod, SetAttribute(path(0), Followed)),
+    always(libc::SYS_chown, SetAttribute(path(0), Followed)),
+    always(libc::SYS_lchown, SetAttribute(path(0), NotFollowed)),
+    always(libc::SYS_utime, SetAttribute(path(0), Followed)),
+    always(libc::SYS_utimes, SetAttribute(path(0), Followed)),
+    always(libc::SYS_futimesat, SetAttribute(path_at(0, 1), Followed)),
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER_FORMS: &[SystemCall] = &[];
+const LEGACY_CALLS: &[SystemCall] = &[];
 
+/// Returns every system call that the sandbox checks on this architecture.
 pub fn all() -> impl Iterator<Item = &'static SystemCall> {
-    ON_EVERY_ARCHITECTURE.iter().chain(OLDER_FORMS)
+    COMMON_CALLS.iter().chain(LEGACY_CALLS)
 }

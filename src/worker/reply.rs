@@ -1,0 +1,85 @@
+//! The result of one call of a program, before anyone has judged whether the answer is right.
+
+use std::time::Duration;
+
+use super::protocol::notice;
+use crate::model::{Dialogue, Fault, Printed, Transcript, Value, Verdict};
+
+/// What one call returned, printed and used.
+#[derive(Debug)]
+pub struct Reply {
+    /// The answers, or the reason why there are none, such as a crash or a timeout.
+    ///
+    /// Usually there is one answer, and there are never zero. When a call is repeated for timing,
+    /// the list has each answer that differs from the previous one.
+    pub answers: Result<Vec<Value>, Fault>,
+    /// The time that is compared with the limit. It covers all repeats of the call, and excludes
+    /// the time spent waiting for a core.
+    pub time: Option<Duration>,
+    /// How long the call waited for a core that other programs were using.
+    // RENAME: wait_time
+    pub waited: Duration,
+    pub memory_bytes: Option<u64>,
+    pub printed: Printed,
+    /// What the solution and the interactor sent to each other, in an interactive problem.
+    pub dialogue: Option<Box<Dialogue>>,
+    /// The exit code of a whole program, unless the code is zero.
+    pub exit_code: Option<i32>,
+    /// The byte with which a whole program's runtime reported why it failed. See [`notice`].
+    pub(super) notice: u8,
+    /// Whether the call started from fresh state, so that no earlier call can have affected it.
+    pub ran_alone: bool,
+    /// Whether a second run of code without run-time checks gave a different answer.
+    pub is_erratic: bool,
+    /// Whether the call should be made again, because the program may not have caused the fault.
+    /// The cause could be a pause, a signal from outside, or memory that earlier calls leaked.
+    pub(super) needs_retry: bool,
+}
+
+impl Reply {
+    /// Creates a reply with no measurements and no printed output.
+    pub(super) fn new(answers: Result<Vec<Value>, Fault>) -> Self {
+        Self {
+            answers,
+            time: None,
+            waited: Duration::ZERO,
+            memory_bytes: None,
+            printed: Printed::default(),
+            dialogue: None,
+            exit_code: None,
+            notice: notice::NONE,
+            ran_alone: true,
+            is_erratic: false,
+            needs_retry: false,
+        }
+    }
+
+    /// Returns the first answer, or the fault.
+    pub fn answer(&self) -> Result<&Value, &Fault> {
+        self.answers.as_ref().map(|answers| &answers[0])
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        self.answers.as_ref().err()
+    }
+
+    /// Returns the verdict of the fault, or `None` if the call gave an answer, right or wrong.
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        self.fault().map(|fault| fault.verdict)
+    }
+
+    /// Returns whether a whole program ended with an uncaught exception. Its exit code was then
+    /// chosen by the runtime, and not by the program.
+    // RENAME: has_uncaught_exception
+    pub fn threw(&self) -> bool {
+        self.notice != notice::NONE
+    }
+
+    pub fn transcript(&self) -> Transcript {
+        Transcript {
+            answer: self.answer().ok().cloned(),
+            printed: self.printed.clone(),
+            dialogue: self.dialogue.clone(),
+        }
+    }
+}

@@ -1,0 +1,428 @@
+//! Calls a program with many inputs, and decides when to replace its process, when to make a call
+//! again, and when to give up.
+//!
+//! Every command runs programs through a [`Runner`], so these rules are the same for all commands.
+//! A command chooses only a [`Policy`]. Below, a *worker* is the process that answers the calls,
+//! and a *fault* is a call that ends without an answer, as with a crash or a timeout.
+//!
+//! # When a worker is replaced
+//!
+//! A worker serves its inputs in a fixed order, so verdicts do not depend on the number of threads.
+//!
+//! - A function's worker is replaced after every fault. A wrong answer is not a fault.
+//! - With [`Isolation`], a function's worker is replaced after every call. The exception is an
+//!   interpreter that can reload the solution, as long as its temporary folder is empty.
+//! - A whole program gets a new process for every call. Its worker, the launcher, is replaced if
+//!   the program was stopped at a limit or left a file in the temporary folder.
+//!
+//! # When a call is made again
+//!
+//! If the program may not have caused a fault, the call is *retried* in a fresh process, at most
+//! twice. The last result counts.
+//!
+//! | Verdict | Is retried if |
+//! |---|---|
+//! | `MLE` | Earlier calls ran in the same process, and may have leaked the memory |
+//! | `TLE` | verdikt was paused for over 100 ms, as by Ctrl-Z, and the CPU time is within the limit |
+//! | `RE` | The process was ended by `SIGKILL`, which may have come from outside |
+//!
+//! [`Runner::outcomes`] also *reruns* a failed case with fresh state. A rerun never changes the
+//! verdict. It shows whether the case passes alone, or whether the answer changes between runs.
+//!
+//! With [`Policy::may_hold_answers`], a batch in which a call fails or prints is made again without
+//! that setting, to find out which call it was. A failure that does not come back is still reported.
+//!
+//! # When the runner gives up
+//!
+//! - After the policy's number of timeouts, the remaining inputs are skipped.
+//! - After an error of the machine, such as a full disk, every later call returns the same error.
+
+mod crash;
+mod dialogue;
+mod output_splitter;
+mod policy;
+mod process;
+mod watchdog;
+mod worker;
+
+use std::iter;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use self::dialogue::DialogueError;
+pub use self::policy::{Isolation, Policy};
+use self::worker::Worker;
+use super::program::Program;
+use super::protocol::request::RequestOptions;
+use super::reply::Reply;
+use crate::error::{Error, Result};
+use crate::model::{Cause, Expected, Failure, Fault, Outcome, Printed, Value, Verdict};
+
+const MAX_BATCH_CALLS: usize = 1024;
+/// How often a call is retried when the program may not have caused its fault.
+const MAX_RETRIES: usize = 2;
+/// How many failed cases are rerun to see whether they pass alone. A rerun only improves the
+/// explanation, so its cost is bounded, and a rerun costs more with an interpreter.
+const MAX_ALONE_RERUNS_NATIVE: usize = 1000;
+const MAX_ALONE_RERUNS_INTERPRETED: usize = 10;
+/// How many wrong answers of code without run-time checks are rerun only to see if they change.
+const MAX_STABILITY_RERUNS: usize = 3;
+
+/// Calls one program, by the rules in the [module's documentation](self).
+pub struct Runner {
+    program: Arc<Program>,
+    policy: Policy,
+    /// How often the worker repeats each call. The repeats are timed together.
+    pub repeats: u32,
+    worker: Worker,
+    /// The number of calls in the next batch. A worker drops the rest of a batch after a slow
+    /// call, so batches start small, and double in size while calls are quick.
+    batch_size: usize,
+    /// The number of timeouts so far. This count is shared with the runner's siblings.
+    timeouts: Arc<AtomicUsize>,
+    alone_reruns_left: usize,
+    stability_reruns_left: usize,
+    /// A second runner, for calls that must neither see nor change the state in `worker`.
+    isolated_runner: Option<Box<Self>>,
+    /// An error that every later call would meet too, so no more calls are made.
+    fatal_error: Option<Error>,
+}
+
+impl Runner {
+    /// Creates a runner. No process is started until the first call.
+    pub fn new(program: impl Into<Arc<Program>>, policy: Policy) -> Self {
+        let program = program.into();
+        let alone_reruns_left = if program.runtime.is_interpreter {
+            MAX_ALONE_RERUNS_INTERPRETED
+        } else {
+            MAX_ALONE_RERUNS_NATIVE
+        };
+        Self {
+            worker: Worker::new(program.clone()),
+            program,
+            policy,
+            repeats: 1,
+            batch_size: 1,
+            timeouts: Arc::default(),
+            alone_reruns_left,
+            stability_reruns_left: MAX_STABILITY_RERUNS,
+            isolated_runner: None,
+            fatal_error: None,
+        }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Returns whether calls share no state. If so, several runners can divide the inputs among
+    /// them without changing any verdict.
+    // RENAME: isolates_calls
+    pub fn is_divisible(&self) -> bool {
+        self.policy.isolation != Isolation::Nothing || self.program.interface.is_stream()
+    }
+
+    /// Creates a runner for another thread. The sibling has its own process, but shares the count
+    /// of timeouts, so that both runners give up together.
+    pub fn sibling(&self) -> Self {
+        Self {
+            timeouts: self.timeouts.clone(),
+            ..Self::new(self.program.clone(), self.policy)
+        }
+    }
+
+    /// Ends the worker, so that the next call gets a fresh process.
+    pub fn restart(&mut self) {
+        self.worker = Worker::new(self.program.clone());
+    }
+
+    /// Ends the worker, and uses `program` for the following calls.
+    // RENAME: restart_with
+    pub fn restart_as(&mut self, program: Arc<Program>) {
+        self.program = program;
+        self.restart();
+    }
+
+    /// Returns the worker's process id, or `None` if no worker is running.
+    pub fn process_id(&self) -> Option<u32> {
+        self.worker.process_id()
+    }
+
+    /// Calls the program with one input.
+    // RENAME: call
+    pub fn reply(&mut self, input: &[Value]) -> Result<Reply> {
+        self.run_batch_with_retries(&[input]).swap_remove(0)
+    }
+
+    /// Calls the program with each input, in order. The iterator is lazy: it makes one batch of
+    /// calls at a time.
+    // RENAME: call_each
+    pub fn replies(
+        &mut self,
+        inputs: &[impl AsRef<[Value]>],
+    ) -> impl Iterator<Item = Result<Reply>> {
+        let mut remaining = inputs;
+        let batches = iter::from_fn(move || {
+            if remaining.is_empty() {
+                return None;
+            }
+            let replies = self.run_batch_with_retries(remaining);
+            remaining = &remaining[replies.len()..];
+            Some(replies)
+        });
+        batches.flatten()
+    }
+
+    /// Calls the program with one input, and with no state left over from earlier calls.
+    // RENAME: call_alone
+    pub fn reply_alone(&mut self, input: &[Value]) -> Result<Reply> {
+        let policy = Policy {
+            isolation: Isolation::State,
+            ..Policy::PERSISTENT
+        };
+        let runner = self
+            .isolated_runner
+            .get_or_insert_with(|| Box::new(Self::new(self.program.clone(), policy)));
+        runner.reply(input)
+    }
+
+    /// Calls the program with each input, and has `judge` turn each reply into an outcome.
+    ///
+    /// `judge` gets the index of the input, and is called a second time if a failed case is rerun.
+    /// `expected` lists the verdicts that the solution is meant to get. Those are not rerun.
+    pub fn outcomes(
+        &mut self,
+        inputs: &[impl AsRef<[Value]>],
+        expected: Option<&Expected>,
+        mut judge: impl FnMut(usize, Reply) -> Result<Outcome>,
+    ) -> Vec<Result<Outcome>> {
+        let mut outcomes = Vec::with_capacity(inputs.len());
+        while outcomes.len() < inputs.len() {
+            for reply in self.run_batch_with_retries(&inputs[outcomes.len()..]) {
+                let index = outcomes.len();
+                let input = inputs[index].as_ref();
+                let mut judge_case = |reply| judge(index, reply);
+                let outcome = match reply {
+                    Ok(reply) => self.judge_with_rerun(input, reply, expected, &mut judge_case),
+                    Err(error) => Err(error),
+                };
+                outcomes.push(outcome);
+            }
+        }
+        outcomes
+    }
+
+    /// Judges one reply. If the case failed unexpectedly, reruns it with fresh state, and records
+    /// in the failure what the rerun showed.
+    fn judge_with_rerun(
+        &mut self,
+        input: &[Value],
+        reply: Reply,
+        expected: Option<&Expected>,
+        judge: &mut dyn FnMut(Reply) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let ran_alone = reply.ran_alone;
+        let mut outcome = judge(reply)?;
+        let verdict = outcome.verdict();
+        let is_expected = expected.is_some_and(|expected| expected.allows(verdict));
+        if outcome.failure.is_none() || is_expected {
+            return Ok(outcome);
+        }
+
+        let may_pass_alone = !ran_alone && self.alone_reruns_left > 0;
+        let answer_may_change = self.program.is_unchecked && verdict == Verdict::WrongAnswer;
+        if may_pass_alone {
+            self.alone_reruns_left -= 1;
+        } else if answer_may_change && self.stability_reruns_left > 0 {
+            self.stability_reruns_left -= 1;
+        } else {
+            return Ok(outcome);
+        }
+
+        let rerun = judge(self.reply_alone(input)?)?;
+        let has_answer_changed = answer_may_change && rerun.mismatch() != outcome.mismatch();
+        if let Some(failure) = &mut outcome.failure {
+            failure.passes_alone = may_pass_alone && rerun.failure.is_none();
+            failure.is_erratic = has_answer_changed;
+        }
+        Ok(outcome)
+    }
+
+    /// Marks every outcome after the last allowed timeout as skipped.
+    ///
+    /// Siblings run in parallel, so they may have run cases that a single runner would have
+    /// skipped. This makes the outcomes the same for any number of threads.
+    // RENAME: skip_after_max_timeouts
+    pub fn give_up_in_order(&self, outcomes: &mut [Result<Outcome>]) {
+        let mut timeouts = 0;
+        for outcome in outcomes {
+            if timeouts >= self.policy.most_timeouts {
+                *outcome = Ok(self.skipped_outcome());
+            } else if let Ok(outcome) = outcome
+                && outcome.verdict() == Verdict::TimeLimit
+            {
+                timeouts += 1;
+            }
+        }
+    }
+
+    /// Returns whether `input` still gets the verdict `limit` (`TLE` or `MLE`) with three times
+    /// the time or twice the memory. An input that only just passes a limit would fail in some
+    /// runs and pass in others.
+    // RENAME: far_exceeds_limit
+    pub fn far_exceeds(&self, limit: Verdict, input: &[Value]) -> Result<bool> {
+        let mut program = Program::clone(&self.program);
+        if limit == Verdict::TimeLimit {
+            program.limits.time *= 3;
+        } else {
+            program.limits.memory_bytes *= 2;
+        }
+        let reply = Self::new(program, self.policy).reply(input)?;
+        Ok(reply.verdict() == Some(limit))
+    }
+
+    fn skipped_outcome(&self) -> Outcome {
+        let cause = Cause::Fault(self.skipped_fault());
+        Outcome {
+            time: None,
+            memory_bytes: None,
+            failure: Some(Failure::new(cause, Printed::default(), None)),
+            transcript: None,
+        }
+    }
+
+    fn skipped_fault(&self) -> Fault {
+        let reason = format!(
+            "skipped after {} TLEs; use --run-all or VERDIKT_RUN_ALL=1 to run every case",
+            self.policy.most_timeouts
+        );
+        Fault::new(Verdict::Skipped, reason)
+    }
+
+    /// Runs one batch, retries a fault that the program may not have caused, and counts timeouts.
+    /// Returns the replies to the first few inputs, and always at least one reply.
+    fn run_batch_with_retries(&mut self, inputs: &[impl AsRef<[Value]>]) -> Vec<Result<Reply>> {
+        if self.timeouts.load(Ordering::Relaxed) >= self.policy.most_timeouts {
+            return vec![Ok(Reply::new(Err(self.skipped_fault())))];
+        }
+        let mut replies = self.run_batch(inputs);
+        // A fault ends its batch, so only the last reply can be a fault.
+        let last = replies.len() - 1;
+        for _ in 0..MAX_RETRIES {
+            let needs_retry = replies[last].as_ref().is_ok_and(|reply| reply.needs_retry);
+            if !needs_retry {
+                break;
+            }
+            replies[last] = self.run_batch(&inputs[last..=last]).swap_remove(0);
+        }
+        if let Ok(reply) = &replies[last]
+            && reply.verdict() == Some(Verdict::TimeLimit)
+        {
+            self.timeouts.fetch_add(1, Ordering::Relaxed);
+        }
+        replies
+    }
+
+    /// Sends one batch of calls to the worker, and replaces the worker afterwards if necessary.
+    /// Returns the replies to the first few inputs, and always at least one reply.
+    fn run_batch(&mut self, inputs: &[impl AsRef<[Value]>]) -> Vec<Result<Reply>> {
+        if let Some(error) = &self.fatal_error {
+            return vec![Err(error.clone())];
+        }
+        if let Some(result) = self.run_if_interactive(inputs[0].as_ref()) {
+            return vec![result];
+        }
+
+        let call_count = if self.is_divisible() {
+            1
+        } else {
+            self.batch_size.min(inputs.len())
+        };
+        let inputs = &inputs[..call_count];
+        let is_interpreter = self.program.runtime.is_interpreter;
+        let options = RequestOptions {
+            repeats: self.repeats,
+            reload: self.policy.isolation == Isolation::State && is_interpreter,
+            hold_answers: self.policy.may_hold_answers && call_count > 1 && !is_interpreter,
+            ..RequestOptions::SINGLE_CALL
+        };
+        let replies = self.worker.run_batch(inputs, options);
+        self.prepare_next_batch(&replies, options);
+
+        // Held answers do not show which call failed or printed, so those calls are made again.
+        if options.hold_answers && replies.iter().any(has_no_answer) {
+            self.policy.may_hold_answers = false;
+            // A failure that does not come back has still happened, so the first replies stand.
+            return self.run_until_failure(inputs).unwrap_or(replies);
+        }
+        if options.hold_answers && replies.iter().any(has_printed) {
+            self.policy.may_hold_answers = false;
+            return self.run_batch(inputs);
+        }
+        replies
+    }
+
+    /// Runs the program against its interactor. Returns `None` if the problem is not interactive.
+    fn run_if_interactive(&mut self, input: &[Value]) -> Option<Result<Reply>> {
+        let settings = self.program.interface.interactor()?;
+        let interactor = self.program.interactor.as_deref()?;
+        let result = match dialogue::run(&self.program, interactor, settings, input) {
+            Ok(reply) => Ok(reply),
+            Err(DialogueError::OnThisInput(error)) => Err(error),
+            Err(DialogueError::Fatal(error)) => {
+                self.fatal_error = Some(error.clone());
+                Err(error)
+            }
+        };
+        Some(result)
+    }
+
+    /// Chooses the worker and the size of the next batch, from the replies to the last batch.
+    fn prepare_next_batch(&mut self, replies: &[Result<Reply>], options: RequestOptions) {
+        let has_failed = replies.iter().any(has_no_answer);
+        let can_reuse_worker = if self.program.interface.is_stream() {
+            self.worker.has_empty_folder()
+        } else if self.policy.isolation == Isolation::Nothing {
+            !has_failed
+        } else {
+            options.reload && !has_failed && self.worker.has_empty_folder()
+        };
+        if !can_reuse_worker {
+            self.restart();
+        }
+        self.batch_size = if has_failed {
+            1
+        } else {
+            (2 * replies.len()).min(MAX_BATCH_CALLS)
+        };
+        self.fatal_error = replies
+            .iter()
+            .find_map(|reply| reply.as_ref().err())
+            .cloned();
+    }
+
+    /// Returns the replies up to the first call that gives no answer, or `None` if all answer.
+    fn run_until_failure(&mut self, inputs: &[impl AsRef<[Value]>]) -> Option<Vec<Result<Reply>>> {
+        let mut replies = Vec::new();
+        while replies.len() < inputs.len() {
+            replies.extend(self.run_batch(&inputs[replies.len()..]));
+            if replies.last().is_some_and(has_no_answer) {
+                return Some(replies);
+            }
+        }
+        None
+    }
+}
+
+fn has_no_answer(result: &Result<Reply>) -> bool {
+    match result {
+        Ok(reply) => reply.answers.is_err(),
+        Err(_) => true,
+    }
+}
+
+fn has_printed(result: &Result<Reply>) -> bool {
+    result
+        .as_ref()
+        .is_ok_and(|reply| reply.printed.total_bytes() > 0)
+}

@@ -1,0 +1,431 @@
+//! Sends a batch of calls to one worker process, and turns the results into replies.
+//!
+//! A reply combines three sources: the [frames](crate::worker::protocol::frame) that the worker
+//! sends, the text that the solution prints, and the kernel's counts of time and memory. This file
+//! makes each call exactly once. The [`Runner`](super::Runner) decides about retries.
+
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::crash;
+use super::process::WorkerProcess;
+use super::watchdog::{Interruption, Phase, Watchdog};
+use crate::error::Result;
+use crate::model::{Fault, NodeType, Value, Verdict};
+use crate::worker::os;
+use crate::worker::program::{Program, are_intact};
+use crate::worker::protocol::frame::{Frame, FunctionAnswer, ProgramExit};
+use crate::worker::protocol::request::{Batch, RequestOptions};
+use crate::worker::reply::Reply;
+
+/// The size limit for a batch of several calls. A larger input is sent alone.
+const MAX_BATCH_BYTES: usize = 48 << 10;
+/// A worker's memory for the decoded arguments is estimated as this multiple of the request's size.
+const REQUEST_MEMORY_FACTOR: u64 = 4;
+/// A worker's memory for sending an answer is estimated as this multiple of the answer's size.
+const ANSWER_MEMORY_FACTOR: u64 = 3;
+/// The kernel's record of a worker's peak memory is reset once the peak has grown by this much.
+const PEAK_RESET_BYTES: u64 = 1 << 20;
+/// How much of a wrong answer is quoted in its description.
+const MAX_QUOTED_CHARS: usize = 60;
+
+/// Runs calls in a worker process, and starts a new process whenever it has none.
+pub struct Worker {
+    program: Arc<Program>,
+    process: Option<WorkerProcess>,
+    watchdog: Watchdog,
+    /// The resident size of the process before any of the solution was loaded.
+    baseline_bytes: u64,
+    /// Whether the temporary folder was seen to be empty after the last batch. This saves listing
+    /// the folder a second time.
+    is_folder_known_empty: bool,
+}
+
+impl Worker {
+    pub fn new(program: Arc<Program>) -> Self {
+        Self {
+            watchdog: Watchdog::new(program.limits, program.stack_bytes()),
+            program,
+            process: None,
+            baseline_bytes: 0,
+            is_folder_known_empty: false,
+        }
+    }
+
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.as_ref().map(WorkerProcess::id)
+    }
+
+    /// Returns whether the next call would find its temporary folder empty.
+    pub fn has_empty_folder(&self) -> bool {
+        match &self.process {
+            Some(process) => self.is_folder_known_empty || process.has_empty_folder(),
+            None => true,
+        }
+    }
+
+    /// Calls the program with the first few inputs, and returns at least one reply. The batch ends
+    /// early at a call that is slow or gives no answer.
+    pub fn run_batch(
+        &mut self,
+        inputs: &[impl AsRef<[Value]>],
+        options: RequestOptions,
+    ) -> Vec<Result<Reply>> {
+        let is_new_process = self.process.is_none();
+        let mut process = match self.take_or_spawn_process() {
+            Ok(process) => process,
+            Err(cause) => return vec![Err(crash::cannot_run(&self.program, &cause, ""))],
+        };
+
+        let mut replies = Vec::new();
+        let result = self.exchange(&mut process, is_new_process, inputs, options, &mut replies);
+        let is_alive = result.is_ok();
+        if let Err(interruption) = result {
+            replies.push(self.kill_and_explain(&mut process, interruption));
+        }
+
+        // The details of a fault come from the program's files, so those are removed afterwards.
+        if let Some(last) = replies.last_mut()
+            && let Ok(reply) = last
+            && let Err(cause) = self.inspect_files(&process, reply)
+        {
+            *last = Err(crash::cannot_run(&self.program, &cause, ""));
+        }
+        if let Some(stdio) = &process.stdio {
+            stdio.named.remove();
+        }
+        if is_alive {
+            self.process = Some(process);
+        } else {
+            drop(process);
+        }
+
+        self.review_replies(&mut replies, is_new_process, options);
+        replies
+    }
+
+    fn take_or_spawn_process(&mut self) -> io::Result<WorkerProcess> {
+        self.is_folder_known_empty = false;
+        match self.process.take() {
+            Some(process) => Ok(process),
+            None => WorkerProcess::spawn(&self.program, None),
+        }
+    }
+
+    /// Sends one request, and appends each reply to `replies` as it arrives. After an error, the
+    /// process cannot be used again, and the interrupted call has no reply yet.
+    fn exchange(
+        &mut self,
+        process: &mut WorkerProcess,
+        is_new_process: bool,
+        inputs: &[impl AsRef<[Value]>],
+        mut options: RequestOptions,
+        replies: &mut Vec<Result<Reply>>,
+    ) -> Result<(), Interruption> {
+        if is_new_process {
+            self.wait_until_ready(process)?;
+        }
+
+        // Some work before a call is slow, and must not count as the call's time: starting an
+        // interpreter, loading the solution, and decoding a large input. The worker is then asked
+        // to announce when the call really starts.
+        let interface = &self.program.interface;
+        let mut batch = Batch::default();
+        if let Some(stdio) = &mut process.stdio {
+            let arguments = stdio.prepare_run(interface, inputs[0].as_ref())?;
+            batch.push_program_run(arguments);
+            process.clear_crash_report()?;
+            options.announce_start = self.program.runtime.is_interpreter;
+        } else {
+            let loads_solution = is_new_process || options.reload;
+            let inputs = if loads_solution { &inputs[..1] } else { inputs };
+            for input in inputs {
+                if !batch.try_push(interface, input.as_ref(), MAX_BATCH_BYTES) {
+                    break;
+                }
+            }
+            options.announce_start = loads_solution || batch.byte_count() > MAX_BATCH_BYTES;
+        }
+
+        let call_count = batch.call_count();
+        let request_bytes = batch.byte_count() as u64;
+        let first_phase = if options.announce_start {
+            Phase::Preparing
+        } else {
+            Phase::Calling
+        };
+        self.watchdog
+            .start_request(self.baseline_bytes + REQUEST_MEMORY_FACTOR * request_bytes);
+        self.watchdog.enter(first_phase, process.id());
+        process.send(batch.into_request(options));
+        loop {
+            let reply = self.receive_reply(process)?;
+            let has_fault = reply.answers.is_err();
+            // The worker drops the rest of the batch after a slow call.
+            let was_slow = self.watchdog.phase() == Phase::Answering;
+            replies.push(Ok(reply));
+            if has_fault || was_slow || replies.len() == call_count {
+                break;
+            }
+            self.watchdog.enter(first_phase, process.id());
+        }
+
+        // The launcher has already measured a whole program's memory.
+        if process.stdio.is_none() {
+            let buffer_bytes = request_bytes + ANSWER_MEMORY_FACTOR * process.last_frame_bytes();
+            self.measure_memory(process.id(), replies, buffer_bytes);
+        }
+        Ok(())
+    }
+
+    fn wait_until_ready(&mut self, process: &mut WorkerProcess) -> Result<(), Interruption> {
+        self.watchdog.enter(Phase::Starting, process.id());
+        let Frame::Ready = process.wait_for_frame(&mut self.watchdog)? else {
+            return Err(crash::malformed_reply().into());
+        };
+        self.baseline_bytes = os::peak_resident_bytes(process.id()).unwrap_or(0);
+        Ok(())
+    }
+
+    /// Reads frames until the current call has ended.
+    fn receive_reply(&mut self, process: &mut WorkerProcess) -> Result<Reply, Interruption> {
+        let fault = loop {
+            let frame = process.wait_for_frame(&mut self.watchdog)?;
+            let phase = self.watchdog.phase();
+            match frame {
+                Frame::Calling if phase == Phase::Preparing => {
+                    self.watchdog.enter(Phase::Calling, process.id());
+                }
+                Frame::Slow if phase == Phase::Calling => {
+                    self.watchdog.enter(Phase::Answering, process.id());
+                }
+                Frame::Answer(answer) => return Ok(self.function_reply(process, answer)),
+                Frame::Exited(exit) => return self.whole_program_reply(process, &exit),
+                // From the launcher, this frame means that the program could not be started.
+                Frame::Raised(reason) if process.stdio.is_some() => {
+                    return Err(io::Error::other(reason).into());
+                }
+                Frame::Raised(reason) => break Fault::new(Verdict::RuntimeError, reason),
+                Frame::Rejected(reason) => break Fault::new(Verdict::WrongAnswer, reason),
+                Frame::OutOfMemory => break self.program.limits.out_of_memory(),
+                Frame::TooLarge => break crash::answer_too_large(),
+                Frame::Ready | Frame::Calling | Frame::Slow => break crash::malformed_reply(),
+            }
+        };
+        Err(fault.into())
+    }
+
+    fn function_reply(&mut self, process: &mut WorkerProcess, answer: FunctionAnswer) -> Reply {
+        let mut values = answer.values;
+        // The values are converted to the form that a case's expected answer has.
+        if let Some(function) = self.program.interface.function() {
+            if function.in_place.is_some() {
+                values = values
+                    .into_iter()
+                    .map(|value| function.answer_from(value))
+                    .collect();
+            }
+            // A generator may return nodes as a plain list, but a solution must return real nodes.
+            if let Some(node_type) = function.answer_type().innermost().node()
+                && !answer.has_graph
+                && !self.program.is_helper
+            {
+                for value in &mut values {
+                    reject_plain_numbers(value, node_type);
+                }
+            }
+        }
+        self.measured_reply(process, answer.wall_time, answer.memory_bytes, values)
+    }
+
+    fn whole_program_reply(
+        &mut self,
+        process: &mut WorkerProcess,
+        exit: &ProgramExit,
+    ) -> Result<Reply, Interruption> {
+        if !exit.status.success() {
+            let mut reply =
+                self.measured_reply(process, exit.wall_time, exit.memory_bytes, Vec::new());
+            reply.exit_code = exit.status.code();
+            reply.notice = exit.notice;
+            let report = process.crash_report();
+            crash::set_fault(&mut reply, &self.program, Some(exit.status), report)?;
+            return Ok(reply);
+        }
+
+        let Some(stdio) = &process.stdio else {
+            return Err(crash::malformed_reply().into());
+        };
+        let output = stdio.read_output()?;
+        let mut reply = self.measured_reply(process, exit.wall_time, exit.memory_bytes, Vec::new());
+        if reply.answers.is_ok() {
+            reply.answers = output.map(|bytes| vec![Value::from_bytes(bytes)]);
+        }
+        Ok(reply)
+    }
+
+    /// Creates the reply for a call that has ended. If the call passed a limit, the reply holds
+    /// that fault instead of `answers`.
+    fn measured_reply(
+        &mut self,
+        process: &mut WorkerProcess,
+        wall_time: Duration,
+        memory_bytes: Option<u64>,
+        answers: Vec<Value>,
+    ) -> Reply {
+        let time = self.watchdog.time_of_finished_call(wall_time, process.id());
+        let answers = match self.program.check_limits(Some(time), memory_bytes) {
+            Ok(()) => Ok(answers),
+            Err(fault) => Err(fault),
+        };
+        Reply {
+            time: Some(time),
+            waited: wall_time - time,
+            memory_bytes,
+            printed: process.take_printed(),
+            ..Reply::new(answers)
+        }
+    }
+
+    /// Reads the idle worker's peak memory, and records it in the replies of the batch.
+    ///
+    /// If the peak is over the limit, the last call gets `MLE`, because no other call of the batch
+    /// ran long enough to touch much memory. `buffer_bytes` is an estimate of the memory that the
+    /// worker needed for the request and the answer.
+    fn measure_memory(&self, process_id: u32, replies: &mut [Result<Reply>], buffer_bytes: u64) {
+        let Some(peak_bytes) = os::peak_resident_bytes(process_id) else {
+            return;
+        };
+        let limits = self.program.limits;
+        let growth_bytes = peak_bytes.saturating_sub(self.baseline_bytes);
+        // The estimate is rough, so it is subtracted only when it could change the verdict.
+        let used_bytes = if growth_bytes > limits.memory_bytes {
+            growth_bytes.saturating_sub(buffer_bytes)
+        } else {
+            growth_bytes
+        };
+
+        if used_bytes <= limits.memory_bytes || self.program.runtime.limits_own_memory {
+            for reply in replies.iter_mut().flatten() {
+                reply.memory_bytes.get_or_insert(used_bytes);
+            }
+        } else if let Some(Ok(last)) = replies.last_mut()
+            && last.answers.is_ok()
+        {
+            last.answers = Err(limits.out_of_memory());
+            last.memory_bytes = Some(used_bytes);
+        }
+        if growth_bytes > PEAK_RESET_BYTES {
+            os::reset_peak_resident(process_id);
+        }
+    }
+
+    /// Kills the process, and returns the reply or the error for the call that was interrupted.
+    fn kill_and_explain(
+        &self,
+        process: &mut WorkerProcess,
+        interruption: Interruption,
+    ) -> Result<Reply> {
+        // The time is taken first, because killing takes time too.
+        let time = self.watchdog.time_so_far();
+        let status = process.kill();
+        let mut reply = Reply {
+            printed: process.take_printed(),
+            ..Reply::new(Ok(Vec::new()))
+        };
+
+        // None of the solution runs during start-up, so an exit then is not the solution's fault.
+        // The exception is native code that crashes because it is too large to load.
+        let was_signalled = status.is_some_and(|status| status.signal().is_some());
+        let is_native_crash = was_signalled && !self.program.runtime.is_interpreter;
+        let failed_to_start = self.watchdog.phase() == Phase::Starting && !is_native_crash;
+
+        let result = match interruption {
+            Interruption::ProcessEnded if failed_to_start => Err(crash::did_not_start()),
+            Interruption::ProcessEnded => {
+                crash::set_fault(&mut reply, &self.program, status, process.crash_report())
+            }
+            Interruption::Error(cause) => Err(cause),
+            Interruption::Fault(fault) => {
+                if fault.verdict == Verdict::TimeLimit {
+                    reply.time = Some(time);
+                }
+                reply.answers = Err(fault);
+                Ok(())
+            }
+        };
+        match result {
+            Ok(()) => Ok(reply),
+            Err(cause) => Err(crash::cannot_run(
+                &self.program,
+                &cause,
+                &reply.printed.text(),
+            )),
+        }
+    }
+
+    /// Looks at the files of the process after a batch, and adds details to a fault in its last
+    /// reply. Fails if a full disk could have caused that reply.
+    fn inspect_files(&mut self, process: &WorkerProcess, last: &mut Reply) -> io::Result<()> {
+        if let Err(fault) = &mut last.answers {
+            process.add_fault_details(fault, &self.program);
+        } else if process.has_empty_folder() {
+            self.is_folder_known_empty = true;
+            return Ok(());
+        }
+        // The disk is checked even if the program answered after writing a file, because many
+        // programs do not notice that a write has failed.
+        process.check_free_space()
+    }
+
+    /// Records which calls started from fresh state, and looks for faults that the program may
+    /// not have caused.
+    fn review_replies(
+        &self,
+        replies: &mut [Result<Reply>],
+        is_new_process: bool,
+        options: RequestOptions,
+    ) {
+        let is_whole_program = self.program.interface.is_stream();
+        for (index, result) in replies.iter_mut().enumerate() {
+            let Ok(reply) = result else { continue };
+            let is_first_in_process = is_whole_program || (is_new_process && index == 0);
+            reply.ran_alone = is_first_in_process || options.reload;
+            match reply.verdict() {
+                Some(Verdict::TimeLimit) => {
+                    reply.needs_retry = self.watchdog.may_have_been_paused();
+                }
+                Some(Verdict::MemoryLimit) => reply.needs_retry = !is_first_in_process,
+                Some(_) if !are_intact(&self.program.files) => {
+                    *result = Err(crash::damaged_build());
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Handles an answer that should be made of nodes, but has none.
+///
+/// A case writes the linked list `1 -> 2` as `[1, 2]`, so the plain list `[1, 2]` would pass. If
+/// `answer` contains a number, it is replaced by a description that equals no expected answer.
+fn reject_plain_numbers(answer: &mut Value, expected_type: &NodeType) {
+    if !contains_number(answer) {
+        return;
+    }
+    let kind = match answer {
+        Value::Int(_) => "number",
+        _ => "list",
+    };
+    *answer = Value::foreign(format!(
+        "the plain {kind} {}, which is not {}",
+        answer.brief(MAX_QUOTED_CHARS),
+        expected_type.noun
+    ));
+}
+
+fn contains_number(value: &Value) -> bool {
+    matches!(value, Value::Int(_)) || value.items().iter().any(contains_number)
+}
