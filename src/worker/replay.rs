@@ -142,7 +142,6 @@ impl<'a> Replay<'a> {
             request,
             &[stdin, io::stdout().as_fd(), io::stderr().as_fd()],
         )?;
-        // This must come after the spawn. A new supervisor would inherit the setting.
         os::ignore_interrupts();
         while !process.has_ended() {
             thread::sleep(EXIT_POLL_INTERVAL);

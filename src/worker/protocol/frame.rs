@@ -15,7 +15,8 @@
 //! | 7 | exited | `u64` nanoseconds, `i64` peak bytes, `u64` nanoseconds of CPU time, `i32` wait status, a [notice](super::notice) byte or 0 |
 //! | 8 | rejected | The reason, in UTF-8 |
 //!
-//! A driver exits after it has sent *raised*, *out of memory*, *too large* or *rejected*.
+//! The worker is either a *driver*, which calls a function, or the *launcher*, which runs a whole
+//! program. A driver exits after it has sent *raised*, *out of memory*, *too large* or *rejected*.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;

@@ -1,6 +1,6 @@
 //! Reads the trace file, in which a crashing process writes why and where it crashed.
 //!
-//! Drivers and whole programs both get this file as descriptor 6. It is separate from their
+//! Every process that runs a solution gets this file as descriptor 6. The file is separate from the
 //! output, so that nothing a solution prints can be mistaken for a stack trace. The file holds:
 //!
 //! 1. the reason for the crash, unless the exit status already explains the crash;

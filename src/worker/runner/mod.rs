@@ -2,8 +2,8 @@
 //! again, and when to give up.
 //!
 //! Every command runs programs through a [`Runner`], so these rules are the same for all commands.
-//! A command chooses only a [`Policy`]. Below, a *worker* is the process that answers the calls,
-//! and a *fault* is a call that ends without an answer, as with a crash or a timeout.
+//! A command chooses only a [`RunPolicy`]. Below, a *worker* is the process that answers the calls.
+//! A *fault* is the end of a call without an answer, such as a crash or a timeout.
 //!
 //! # When a worker is replaced
 //!
@@ -29,8 +29,9 @@
 //! [`Runner::outcomes`] also *reruns* a failed case with fresh state. A rerun never changes the
 //! verdict. It shows whether the case passes alone, or whether the answer changes between runs.
 //!
-//! With [`Policy::may_hold_answers`], a batch in which a call fails or prints is made again without
-//! that setting, to find out which call it was. A failure that does not come back is still reported.
+//! With [`RunPolicy::may_hold_answers`], a batch in which a call fails or prints is made again
+//! without that setting, to find out which call it was. A failure that does not come back is still
+//! reported.
 //!
 //! # When the runner gives up
 //!
@@ -349,7 +350,7 @@ impl Runner {
         let replies = self.worker.run_batch(inputs, options);
         self.prepare_next_batch(&replies, options);
 
-        // Held answers do not show which call failed or printed, so those calls are made again.
+        // Held answers do not show which call failed or printed, so the batch is made again.
         if options.hold_answers && replies.iter().any(has_no_answer) {
             self.policy.may_hold_answers = false;
             // A failure that does not come back has still happened, so the first replies stand.

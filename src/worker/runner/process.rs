@@ -1,4 +1,4 @@
-//! One running worker process, and verdikt's ends of the three pipes that lead to it.
+//! Starts a worker, the process that runs a solution, and talks to it through three pipes.
 //!
 //! | Pipe | Direction | Carries |
 //! |---|---|---|

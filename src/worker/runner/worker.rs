@@ -3,6 +3,10 @@
 //! A reply combines three sources: the [frames](crate::worker::protocol::frame) that the worker
 //! sends, the text that the solution prints, and the kernel's counts of time and memory. This file
 //! makes each call exactly once. The [`Runner`](super::Runner) decides about retries.
+//!
+//! For a function solution, the worker is the *driver*, our code that is built together with the
+//! function. For a whole program, the worker is the *launcher*, which runs the program once for
+//! each call. A *fault* is the end of a call without an answer, such as a crash or a timeout.
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
@@ -89,9 +93,11 @@ impl Worker {
         // The details of a fault come from the program's files, so those are removed afterwards.
         if let Some(last) = replies.last_mut()
             && let Ok(reply) = last
-            && let Err(cause) = self.inspect_files(&process, reply)
         {
-            *last = Err(crash::cannot_run(&self.program, &cause, ""));
+            let inspection = self.inspect_files(&process, reply);
+            if let Err(cause) = inspection {
+                *last = Err(crash::cannot_run(&self.program, &cause, ""));
+            }
         }
         if let Some(stdio) = &process.stdio {
             stdio.named.remove();

@@ -1,8 +1,9 @@
 //! Runs one side of an interactive problem: either the solution or the interactor.
 //!
-//! The program runs under its own [launcher](crate::worker::launcher), and its standard input and
-//! output are pipes to verdikt. The launcher keeps copies of the program's ends of those pipes.
-//! As on Kattis, the program never gets `SIGPIPE`, and its input ends only when verdikt closes it.
+//! The program is started by its own [launcher](crate::worker::launcher), a small parent process
+//! that reports how the program ended. The program's standard input and output are pipes to
+//! verdikt, and the launcher keeps copies of the program's ends. As on Kattis, the program never
+//! gets `SIGPIPE`, and its input ends only when verdikt closes it.
 //!
 //! Waiting for the other side must not count as time. So the program's time is its CPU time plus
 //! the time that it sleeps, and never more than its wall time. Sleep is measured by sampling:
@@ -142,10 +143,14 @@ impl<'a> Participant<'a> {
         if can_write_input {
             self.flush_input();
         }
-        if launcher_ready.contains(&true)
-            && let Err(interruption) = self.read_launcher_frames(launcher_ready)
-            && let Err(cause) = self.handle_interruption(interruption)
-        {
+        if !launcher_ready.contains(&true) {
+            return Ok(has_output);
+        }
+        let result = match self.read_launcher_frames(launcher_ready) {
+            Ok(()) => Ok(()),
+            Err(interruption) => self.handle_interruption(interruption),
+        };
+        if let Err(cause) = result {
             let printed = self.launcher.take_printed().text();
             return Err(crash::cannot_run(self.program, &cause, &printed));
         }

@@ -1,6 +1,7 @@
 //! The monitor: a thread that answers the system calls which the seccomp filter intercepts.
 //!
-//! The monitor has two jobs:
+//! The sandbox has two other parts, which the kernel enforces: the filter, and Landlock's rules
+//! about files, connections and signals. The monitor runs outside the sandbox, and has two jobs:
 //!
 //! - It decides on the calls that Landlock does not cover: sockets, and changes to the attributes
 //!   of a file. For the other calls, it lets the kernel continue, and Landlock decides.
