@@ -172,7 +172,7 @@ impl DebuggedCall<'_> {
         };
         if !supported.contains(requested) {
             let message = format!(
-                "{} does not debug this language; give --debugger without a value to use {}",
+                "{} does not debug this language; --debugger without a value uses {}",
                 requested.name(),
                 supported[0].name()
             );
