@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{
-    Condition, Constraints, Demand, Expr, Interval, Memo, Number, Property, Relation, Rule, Scope,
-    Variable, text_of,
+    Condition, Constraints, EvalCache, Evaluator, Expr, Interval, Intervals, Number, PlaceId,
+    Property, Relation, Requirement, Rule, RuleId, Variable, VariableId, text_from_chars,
 };
 use crate::model::{Type, Value};
 
@@ -13,25 +13,25 @@ const MAX_ROUNDS: usize = 12;
 
 /// A way in which one rule narrows one variable.
 #[derive(Debug, Clone)]
-pub struct Link {
-    pub rule: usize,
-    pub place: usize,
+pub struct Narrowing {
+    pub rule: RuleId,
+    pub place: PlaceId,
     /// The lengths of the lists that the rule speaks of. It binds a single number only if they have items.
-    needs_items_in: Vec<usize>,
+    needs_items_in: Vec<VariableId>,
     /// The bound depends on other variables.
     pub is_relation: bool,
 }
 
 impl Constraints {
-    pub(super) fn links_of(&self, position: usize) -> Vec<Link> {
+    pub(super) fn links_of(&self, position: RuleId) -> Vec<Narrowing> {
         let rule = &self.rules[position];
-        let link = |place, needs_items_in, is_relation| Link {
+        let link = |place, needs_items_in, is_relation| Narrowing {
             rule: position,
             place,
             needs_items_in,
             is_relation,
         };
-        if let Demand::Group(Property::Unique, group) = &rule.demand
+        if let Requirement::Property(Property::Unique, group) = &rule.requirement
             && self.is_uniform(rule)
             && let ([index], Some(_)) = (&group.over[..], group.member.place())
         {
@@ -40,12 +40,12 @@ impl Constraints {
         if rule.condition().is_none() || !self.is_uniform(rule) {
             return Vec::new();
         }
-        let (mut places, gathered) = (rule.places(), rule.gathered_places());
+        let (mut places, gathered) = (rule.places(), rule.aggregated_places());
         let is_relation = places.len() > 1 || !gathered.is_empty();
         places.retain(|place| !gathered.contains(place) && self.variable_at(*place).is_number());
         // A sum's bound is one on the number of its terms too.
-        for total in rule.totals() {
-            let Expr::Total(_, group) = total else {
+        for total in rule.aggregates() {
+            let Expr::Aggregate(_, group) = total else {
                 continue;
             };
             places.extend(
@@ -74,7 +74,7 @@ impl Constraints {
     /// Whether a rule says the same of all the places of each of its variables.
     pub fn is_uniform(&self, rule: &Rule) -> bool {
         let places = rule.places();
-        let is_plain = |&place: &usize| {
+        let is_plain = |&place: &PlaceId| {
             let steps = &self.places[place].steps;
             let slots = steps.iter().filter_map(Expr::shifted_index);
             steps
@@ -93,15 +93,15 @@ impl Constraints {
                 .any(|part| matches!(part, Expr::Index(_)))
     }
 
-    /// Narrows the spans by these links until they rest. `note` hears of each change, by link, old span and
+    /// Narrows the intervals by these links until they rest. `note` hears of each change, by link, old span and
     /// new. Fails with the link that leaves its variable no value.
     pub fn narrow<'l>(
         &self,
-        links: impl Iterator<Item = &'l Link> + Clone,
-        spans: &mut [Interval],
-        mut note: impl FnMut(&Link, Interval, Interval),
-    ) -> Result<(), &'l Link> {
-        let memo = Memo::default();
+        links: impl Iterator<Item = &'l Narrowing> + Clone,
+        intervals: &mut Intervals,
+        mut note: impl FnMut(&Narrowing, Interval, Interval),
+    ) -> Result<(), &'l Narrowing> {
+        let cache = EvalCache::default();
         for _ in 0..MAX_ROUNDS {
             let mut is_at_rest = true;
             for link in links.clone() {
@@ -109,19 +109,19 @@ impl Constraints {
                 if link
                     .needs_items_in
                     .iter()
-                    .any(|&length| spans[length].low < 1.into())
+                    .any(|&length| intervals[length].low < 1.into())
                 {
                     continue;
                 }
                 let (old, new) = (
-                    spans[variable],
-                    Scope::new(self, &[], spans, &memo).narrowed_by(link),
+                    intervals[variable],
+                    Evaluator::new(self, &[], intervals, &cache).narrowed_by(link),
                 );
                 if new != old {
                     note(link, old, new);
                     is_at_rest = false;
                     for covered in self.covered_by(variable) {
-                        spans[covered] = spans[covered].within(new);
+                        intervals[covered] = intervals[covered].within(new);
                     }
                 }
                 if new.is_empty() {
@@ -136,19 +136,19 @@ impl Constraints {
     }
 
     /// `a[i][0]` is covered by `a[i][j]`, and by itself.
-    pub(super) fn covered_by(&self, general: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn covered_by(&self, general: VariableId) -> impl Iterator<Item = VariableId> {
         let general = &self.variables[general];
         self.variables
-            .iter()
-            .positions(|variable| general.includes(variable))
+            .ids()
+            .filter(|&id| general.includes(&self.variables[id]))
     }
 
     /// At least as many as the values that a variable's places can have.
-    pub(super) fn most_values(&self, variable: usize, spans: &[Interval]) -> Number {
+    pub(super) fn most_values(&self, variable: VariableId, intervals: &Intervals) -> Number {
         let own = &self.variables[variable];
-        let Interval { low, high } = spans[variable];
+        let Interval { low, high } = intervals[variable];
         let mut most = match own.ty {
-            _ if own.is_whole() && (high.real() - low.real()) < 1e15 => {
+            _ if own.is_integer() && (high.real() - low.real()) < 1e15 => {
                 (high.saturated() - low.saturated() + 1).into()
             }
             Type::Boolean => 2.into(),
@@ -180,7 +180,7 @@ impl Constraints {
             }
         });
         let patterns = patterns.collect_vec();
-        let length = self.variables.iter().position(|other| {
+        let length = self.variables.find_id(|other| {
             *other
                 == Variable {
                     is_length: true,
@@ -189,14 +189,15 @@ impl Constraints {
         });
         let is_allowed = |choice: &&Value| {
             let text = if own.ty == Type::Character {
-                text_of(&[(*choice).clone()])
+                text_from_chars(&[(*choice).clone()])
             } else {
                 choice.as_str().to_owned()
             };
-            let has_length = |length: usize| {
-                own.ty != Type::String || spans[length].contains((choice.length() as i64).into())
+            let has_length = |length: VariableId| {
+                own.ty != Type::String
+                    || intervals[length].contains((choice.length() as i64).into())
             };
-            Number::of(choice).is_none_or(|number| spans[variable].contains(number))
+            Number::of(choice).is_none_or(|number| intervals[variable].contains(number))
                 && length.is_none_or(has_length)
                 && patterns.iter().all(|pattern| pattern.matches(&text))
         };
@@ -223,19 +224,19 @@ impl Variable {
     }
 }
 
-impl Scope<'_> {
-    fn narrowed_by(&self, link: &Link) -> Interval {
+impl Evaluator<'_> {
+    fn narrowed_by(&self, link: &Narrowing) -> Interval {
         let constraints = self.constraints;
-        let span = self.spans[constraints.places[link.place].variable];
-        match &constraints.rules[link.rule].demand {
-            Demand::That(condition) => self.narrowed(condition, link.place, span),
-            Demand::Group(_, group) => {
+        let span = self.intervals[constraints.places[link.place].variable];
+        match &constraints.rules[link.rule].requirement {
+            Requirement::Condition(condition) => self.narrowed(condition, link.place, span),
+            Requirement::Property(_, group) => {
                 let item = group
                     .member
                     .place()
                     .map(|item| constraints.places[item].variable);
                 let most = item.map_or(Number::INFINITY, |item| {
-                    constraints.most_values(item, self.spans)
+                    constraints.most_values(item, self.intervals)
                 });
                 span.within(Interval::new(0, most))
             }
@@ -243,12 +244,12 @@ impl Scope<'_> {
     }
 
     /// What is left of a place's span if the condition is to hold.
-    pub fn narrowed(&self, condition: &Condition, place: usize, span: Interval) -> Interval {
-        let is_whole = self.constraints.variable_at(place).is_whole();
-        if let Some((relation, other)) = condition.seen_from(&Expr::Place(place)) {
+    pub fn narrowed(&self, condition: &Condition, place: PlaceId, span: Interval) -> Interval {
+        let is_whole = self.constraints.variable_at(place).is_integer();
+        if let Some((relation, other)) = condition.comparison_of(&Expr::Place(place)) {
             return self
-                .term(other)
-                .span()
+                .evaluate(other)
+                .interval()
                 .map_or(span, |other| span.narrowed(relation, other, is_whole));
         }
         match condition {
@@ -274,11 +275,11 @@ impl Scope<'_> {
     }
 
     /// Finds by bisection how much at each end cannot hold, which needs no expression to be inverted.
-    fn shaved(&self, condition: &Condition, place: usize, span: Interval) -> Interval {
+    fn shaved(&self, condition: &Condition, place: PlaceId, span: Interval) -> Interval {
         let may_hold = |low: Number, high: Number| {
-            self.trial.set(Some((place, Interval { low, high })));
+            self.assumption.set(Some((place, Interval { low, high })));
             let verdict = self.holds(condition);
-            self.trial.set(None);
+            self.assumption.set(None);
             verdict != Some(false)
         };
         if span.is_empty() || !may_hold(span.low, span.high) {

@@ -7,8 +7,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use itertools::Itertools;
 
 use super::{
-    Constraints, Demand, Expr, Group, Interval, Memo, Number, Operator, Property, Rule, Scope,
-    graphs, text_of,
+    Constraints, EvalCache, Evaluator, Expr, Interval, Number, Operator, PlaceId, Property,
+    Requirement, Rule, RuleId, ValueGroup, graphs, text_from_chars,
 };
 use crate::model::{Graph, Type, Value};
 use crate::words::count;
@@ -32,7 +32,7 @@ impl Constraints {
     }
 
     /// The first rule on the number of tests, or on a sum over them, that they break, in words.
-    pub fn breach_across(&self, tests: &[impl AsRef<[Value]>]) -> Option<String> {
+    pub fn violation_across_tests(&self, tests: &[impl AsRef<[Value]>]) -> Option<String> {
         let count = self.test_count?;
         let is_across = |rule: &Rule| {
             rule.places()
@@ -47,9 +47,9 @@ impl Constraints {
         let mut sums = HashMap::new();
         for sum in rules.iter().flat_map(|rule| rule.sums_over_tests()) {
             let terms = tests.iter().filter_map(|test| {
-                Scope::new(self, test.as_ref(), &[], &Memo::default())
-                    .term(&sum[1])
-                    .span()
+                Evaluator::for_complete_input(self, test.as_ref(), &EvalCache::default())
+                    .evaluate(&sum[1])
+                    .interval()
             });
             let total = terms.fold(Interval::at(0), |total, term| {
                 total.combined(Operator::Add, term).unwrap_or(total)
@@ -57,14 +57,14 @@ impl Constraints {
             sums.insert(sum.as_ptr().addr(), total);
         }
         // The count is checked even if there is no test.
-        let no_test = vec![Value::Null; self.variables[count].root];
+        let no_test = vec![Value::Null; self.variables[count].root.index()];
         tests
             .iter()
             .map(AsRef::as_ref)
             .chain([&*no_test])
             .find_map(|test| {
-                let memo = Memo::of_tests(tests.len(), sums.clone());
-                let scope = Scope::new(self, test, &[], &memo);
+                let cache = EvalCache::of_tests(tests.len(), sums.clone());
+                let scope = Evaluator::for_complete_input(self, test, &cache);
                 rules
                     .iter()
                     .find_map(|rule| Some(scope.complaint(rule, scope.breach(rule)?)))
@@ -72,39 +72,38 @@ impl Constraints {
     }
 
     /// The position of the first rule that it breaks, among those that `is_in_doubt`.
-    pub fn broken_rule(
+    pub fn first_violated_rule(
         &self,
         input: &[Value],
-        is_in_doubt: impl Fn(usize) -> bool,
-    ) -> Option<usize> {
+        is_in_doubt: impl Fn(RuleId) -> bool,
+    ) -> Option<RuleId> {
         self.with_breach(input, is_in_doubt, |_, rule, _| {
-            self.rules.iter().position(|each| std::ptr::eq(each, rule))
+            self.rules.find_id(|each| std::ptr::eq(each, rule))
         })?
     }
 
     fn with_breach<T>(
         &self,
         input: &[Value],
-        is_in_doubt: impl Fn(usize) -> bool,
-        report: impl Fn(&Scope, &Rule, Fault) -> T,
+        is_in_doubt: impl Fn(RuleId) -> bool,
+        report: impl Fn(&Evaluator, &Rule, Fault) -> T,
     ) -> Option<T> {
         let mut rules = self
             .rules
-            .iter()
-            .enumerate()
+            .iter_with_ids()
             .filter(|(at, rule)| !rule.is_implied && is_in_doubt(*at))
             .peekable();
         rules.peek()?;
-        let (view, memo) = (self.view(input), Memo::default());
-        let scope = Scope::new(self, &view, &[], &memo);
+        let (view, cache) = (self.view(input), EvalCache::default());
+        let scope = Evaluator::for_complete_input(self, &view, &cache);
         rules.find_map(|(_, rule)| Some(report(&scope, rule, scope.breach(rule)?)))
     }
 }
 
-impl Scope<'_> {
+impl Evaluator<'_> {
     /// The indices are left where the rule is broken.
     pub fn breach(&self, rule: &Rule) -> Option<Fault> {
-        let Demand::That(condition) = &rule.demand else {
+        let Requirement::Condition(condition) = &rule.requirement else {
             return self.group_breach(rule);
         };
         let lists = rule
@@ -129,18 +128,23 @@ impl Scope<'_> {
                 Continue(())
             }
         };
-        self.each(&rule.over, &mut check).break_value().flatten()
+        self.for_each_index(&rule.over, &mut check)
+            .break_value()
+            .flatten()
     }
 
     fn group_breach(&self, rule: &Rule) -> Option<Fault> {
-        let Demand::Group(property, group) = &rule.demand else {
+        let Requirement::Property(property, group) = &rule.requirement else {
             return None;
         };
         let mut check = || {
             self.group_fault(property, group)
                 .map_or(Continue(()), |fault| Break(Some(fault)))
         };
-        let fault = self.each(&rule.over, &mut check).break_value().flatten()?;
+        let fault = self
+            .for_each_index(&rule.over, &mut check)
+            .break_value()
+            .flatten()?;
         // The list that the group's outermost index runs over.
         let list = group
             .over
@@ -152,7 +156,7 @@ impl Scope<'_> {
         )))
     }
 
-    fn group_fault(&self, property: &Property, group: &Group) -> Option<String> {
+    fn group_fault(&self, property: &Property, group: &ValueGroup) -> Option<String> {
         let members = self.members(group)?;
         let shown = |member: &Value| self.shown(&group.member, member);
         let misplaced = |members: &[Value], is_wrong: fn(Ordering) -> bool| {
@@ -188,7 +192,7 @@ impl Scope<'_> {
                 misplaced(&values, Ordering::is_ge).map(|fault| fault + " from left to right")
             }
             Property::Tree(nodes) | Property::Connected(nodes) => {
-                let nodes = self.term(nodes).number()?.saturated();
+                let nodes = self.evaluate(nodes).number()?.saturated();
                 self.stray_node(group, nodes, &members)
                     .or_else(|| graphs::fault(property, nodes, &members))
             }
@@ -197,12 +201,12 @@ impl Scope<'_> {
     }
 
     /// Where no rule says how high the nodes' numbers go, their count does.
-    fn stray_node(&self, group: &Group, nodes: i64, edges: &[Value]) -> Option<String> {
-        let spans = group
+    fn stray_node(&self, group: &ValueGroup, nodes: i64, edges: &[Value]) -> Option<String> {
+        let intervals = group
             .member
             .places()
-            .map(|end| self.constraints.spans[self.constraints.places[end].variable]);
-        let (low, high) = spans
+            .map(|end| self.constraints.intervals[self.constraints.places[end].variable]);
+        let (low, high) = intervals
             .map(|span| (span.low, span.high))
             .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
         let first = if low.is_finite() { low.saturated() } else { 0 };
@@ -235,8 +239,10 @@ impl Scope<'_> {
         {
             return format!("the sum over the tests is {sum}");
         }
-        let gathered = rule.gathered_places();
-        let totals = rule.totals().filter_map(|total| self.fact_of_total(total));
+        let gathered = rule.aggregated_places();
+        let totals = rule
+            .aggregates()
+            .filter_map(|total| self.fact_of_total(total));
         let places = rule
             .places()
             .into_iter()
@@ -251,23 +257,23 @@ impl Scope<'_> {
     }
 
     fn fact_of_total(&self, total: &Expr) -> Option<String> {
-        let Expr::Total(operator, group) = total else {
+        let Expr::Aggregate(operator, group) = total else {
             return None;
         };
         let noun = match (operator, &group.member) {
             (Operator::Min, _) => "least",
             (Operator::Max, _) => "greatest",
-            (_, Expr::Whether(_)) => "count",
+            (_, Expr::Indicator(_)) => "count",
             _ => "sum",
         };
         Some(format!(
             "the {noun} in `{}` is {}",
             self.name_of(group.over.first()?.length),
-            self.term(total).number()?
+            self.evaluate(total).number()?
         ))
     }
 
-    fn fact(&self, place: usize) -> Option<String> {
+    fn fact(&self, place: PlaceId) -> Option<String> {
         let value = self.place(place).into_value()?;
         let (name, variable) = (self.name_of(place), self.constraints.variable_at(place));
         let Some(Number::Whole(length)) = Number::of(&value).filter(|_| variable.is_length) else {
@@ -300,7 +306,7 @@ impl Scope<'_> {
             value,
         ) {
             (Some(Type::Character), _) => {
-                Value::text(text_of(std::slice::from_ref(value))).to_string()
+                Value::text(text_from_chars(std::slice::from_ref(value))).to_string()
             }
             (Some(Type::Double), Value::Int(whole)) => Value::Float(*whole as f64).to_string(),
             _ => value.brief(60),
@@ -308,7 +314,7 @@ impl Scope<'_> {
     }
 
     /// With each index at its present value.
-    fn name_of(&self, place: usize) -> String {
+    fn name_of(&self, place: PlaceId) -> String {
         let steps = &self.constraints.places[place].steps;
         // Positions among a nested integer's levels are ours and not the user's.
         let is_nested = self.constraints.variable_at(place).ty == Type::Nested;
@@ -329,7 +335,7 @@ impl Scope<'_> {
             .positions(|(method, _)| class.root_of(method) == root);
         Some(format!(
             "in operation {} (`{name}`), ",
-            calls.nth(self.indices[index.slot].get())? + 2
+            calls.nth(self.index_value(index.id))? + 2
         ))
     }
 }

@@ -8,14 +8,16 @@ use itertools::Itertools;
 use super::operand::Operand;
 use super::resolve::{Resolved, Resolver};
 use super::syntax::Syntax;
-use super::{Condition, Constraints, Demand, Expr, Operator, Relation, Root, Source};
+use super::{
+    Condition, Constraints, Expr, Operator, Relation, Requirement, Root, RootId, RuleSource,
+};
 use crate::model::{Function, Param, Signature, Type};
 
 const LETTERS: [&str; 8] = ["i", "j", "k", "l", "p", "q", "r", "s"];
 
 /// The first subscript of a list.
 #[derive(Debug, Clone, Copy)]
-pub struct Origin {
+pub struct FirstSubscript {
     pub first: i64,
     /// How much it rises from one row to the next, as in a triangle.
     pub rise: i64,
@@ -23,8 +25,8 @@ pub struct Origin {
 
 /// The lists at one depth of a root are as long as this.
 #[derive(Debug, Clone)]
-pub struct Tie {
-    pub root: usize,
+pub struct DeclaredLength {
+    pub root: RootId,
     pub depth: usize,
     pub length: Expr,
 }
@@ -37,21 +39,25 @@ impl Constraints {
             .collect();
         let signature = Signature::Function(Function::new("main", params, Type::String));
         let mut constraints = Self {
-            roots,
-            is_of_format: true,
+            roots: roots.into(),
+            has_format: true,
             ..Self::new(&signature)
         };
         if let Some(name) = test_count {
-            constraints.roots.push(Root::new(name, Type::Long));
-            let place = constraints.root_place(constraints.roots.len() - 1);
+            let root = constraints.roots.push(Root::new(name, Type::Long));
+            let place = constraints.root_place(root);
             constraints.test_count = Some(constraints.places[place].variable);
-            let some = Demand::That(Condition::Compare(
+            let some = Requirement::Condition(Condition::Compare(
                 Expr::Place(place),
                 Relation::AtLeast,
                 Expr::whole(1),
             ));
             constraints
-                .add_rule(&Arc::new(Source::line(&format!("{name} >= 1"))), some, true)
+                .add_rule(
+                    &Arc::new(RuleSource::line(&format!("{name} >= 1"))),
+                    some,
+                    true,
+                )
                 .expect("the first rule clashes with none");
         }
         constraints
@@ -61,15 +67,15 @@ impl Constraints {
     pub fn add_line_of_format(
         &mut self,
         line: &str,
-        tied: Option<(usize, usize)>,
+        tied: Option<(RootId, usize)>,
     ) -> Result<(), String> {
-        let rule = self.rules.len();
+        let rule = self.rules.next_id();
         self.add_line(line).map_err(|mistake| mistake.message)?;
         self.lines.pop();
         if let (Some((root, depth)), Some(Condition::Compare(.., length))) =
             (tied, self.rules[rule].condition())
         {
-            self.ties.push(Tie {
+            self.declared_lengths.push(DeclaredLength {
                 root,
                 depth,
                 length: length.clone(),
@@ -93,14 +99,14 @@ impl Constraints {
             .collect()
     }
 
-    pub(super) fn subscripted_name(&self, root: usize, path: &[Option<usize>]) -> String {
+    pub(super) fn subscripted_name(&self, root: RootId, path: &[Option<usize>]) -> String {
         let (root, row) = (
             &self.roots[root],
             path.first().copied().flatten().unwrap_or(0) as i64,
         );
         let subscript = |(depth, position): (usize, &Option<usize>)| match position {
             Some(position) => {
-                let Origin { first, rise } = root.origin(depth);
+                let FirstSubscript { first, rise } = root.origin(depth);
                 first
                     .saturating_add(rise * row + *position as i64)
                     .to_string()
@@ -114,9 +120,9 @@ impl Constraints {
     }
 
     /// The name of the number that is the length of the lists at a depth, if there is one.
-    pub(super) fn count_of(&self, root: usize, depth: usize) -> Option<&str> {
+    pub(super) fn count_of(&self, root: RootId, depth: usize) -> Option<&str> {
         let tie = self
-            .ties
+            .declared_lengths
             .iter()
             .find(|tie| (tie.root, tie.depth) == (root, depth))?;
         let count = self.variable_at(tie.length.place()?);
@@ -134,22 +140,23 @@ pub fn with_subscripts(name: &str, subscripts: &[String]) -> String {
 
 impl Root {
     /// A string's characters count from 1, unless the format numbers them.
-    pub fn origin(&self, depth: usize) -> Origin {
-        self.origins
+    pub fn origin(&self, depth: usize) -> FirstSubscript {
+        self.first_subscripts
             .get(depth)
             .copied()
-            .unwrap_or(Origin { first: 1, rise: 0 })
+            .unwrap_or(FirstSubscript { first: 1, rise: 0 })
     }
 }
 
 impl Resolver<'_> {
     /// The subscript of a list's first item.
     pub fn origin_of(&self, list: &Operand) -> Expr {
-        let Some(place) = list.expr.place().filter(|_| self.constraints.is_of_format) else {
+        let Some(place) = list.expr.place().filter(|_| self.constraints.has_format) else {
             return Expr::whole(0);
         };
         let place = &self.constraints.places[place];
-        let Origin { first, rise } = self.constraints.roots[place.root].origin(place.steps.len());
+        let FirstSubscript { first, rise } =
+            self.constraints.roots[place.root].origin(place.steps.len());
         match place.steps.first() {
             Some(row) if rise != 0 => {
                 let risen = Expr::arithmetic(Operator::Multiply, Expr::whole(rise), row.clone());
@@ -163,7 +170,7 @@ impl Resolver<'_> {
     pub fn single(&mut self, syntax: &Syntax) -> Resolved {
         let mut operand = self.operand(syntax)?;
         while let (true, Type::List(_), Some(place)) = (
-            self.constraints.is_of_format,
+            self.constraints.has_format,
             &operand.ty,
             operand.expr.place(),
         ) {
@@ -182,11 +189,11 @@ impl Resolver<'_> {
         let term = self.operand(term);
         self.totals_open -= 1;
         let term = term.ok().filter(|term| {
-            term.is_number() && self.constraints.free_slots(&term.expr).is_empty()
+            term.is_number() && self.constraints.free_indices(&term.expr).is_empty()
         })?;
         let count = Expr::Place(self.constraints.root_place(count));
         Some(Operand {
-            expr: Expr::OverTests(Box::new([count, term.expr])),
+            expr: Expr::SumOverTests(Box::new([count, term.expr])),
             ..term
         })
     }

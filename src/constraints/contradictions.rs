@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::{Condition, Constraints, Demand, Interval, Link, Relation, Rule, Variable};
+use super::{
+    Condition, Constraints, Interval, Narrowing, Relation, Requirement, Rule, RuleId, Variable,
+};
 
 impl Constraints {
-    /// Narrows the spans by the newest rule.
+    /// Narrows the intervals by the newest rule.
     pub(super) fn tighten(&mut self) -> Result<(), String> {
-        let (mut spans, mut bounded_by) = (self.spans.clone(), self.bounded_by.clone());
+        let (mut intervals, mut bounded_by) = (self.intervals.clone(), self.bounded_by.clone());
         let mut last = Interval::ALL;
-        let narrowing = self.narrow(self.links.iter(), &mut spans, |link, old, new| {
+        let narrowing = self.narrow(self.narrowings.iter(), &mut intervals, |link, old, new| {
             let ends = &mut bounded_by[self.places[link.place].variable];
             for (end, has_moved) in ends
                 .iter_mut()
@@ -23,7 +25,7 @@ impl Constraints {
             let variable = self.places[link.place].variable;
             return Err(self.contradiction(link, bounded_by[variable], last));
         }
-        (self.spans, self.bounded_by) = (spans, bounded_by);
+        (self.intervals, self.bounded_by) = (intervals, bounded_by);
         self.overflow()
             .or_else(|| self.empty_set())
             .or_else(|| self.circle())
@@ -31,16 +33,16 @@ impl Constraints {
     }
 
     fn overflow(&self) -> Option<String> {
-        let (variable, _) = self
-            .variables
-            .iter()
-            .zip(&self.spans)
-            .find(|(variable, span)| {
-                let (low, high) = variable.ty.range();
-                variable.is_whole()
-                    && !variable.is_length
-                    && span.within(Interval::new(low, high)).is_empty()
-            })?;
+        let (variable, _) =
+            self.variables
+                .iter()
+                .zip(&self.intervals)
+                .find(|(variable, span)| {
+                    let (low, high) = variable.ty.range();
+                    variable.is_integer()
+                        && !variable.is_length
+                        && span.within(Interval::new(low, high)).is_empty()
+                })?;
         Some(self.nothing_meets(
             variable,
             &format!("they are outside the range of `{}`", variable.ty),
@@ -55,7 +57,7 @@ impl Constraints {
             };
             let variable = self.places[item.place()?].variable;
             let reason = format!("{} leaves no allowed value", rule.source.quoted);
-            (self.most_values(variable, &self.spans) == 0.into())
+            (self.most_values(variable, &self.intervals) == 0.into())
                 .then(|| self.nothing_meets(&self.variables[variable], &reason))
         })
     }
@@ -77,7 +79,7 @@ impl Constraints {
             })
         };
         let steps = Vec::from_iter(self.rules.iter().filter_map(steps_up).flatten());
-        let start = steps_up(self.rules.last()?)?.first()?.0;
+        let start = steps_up(self.rules.iter().next_back()?)?.first()?.0;
         // Each is a place that is at least `start`, and whether it is greater.
         let (mut reached, mut pending) = (HashSet::new(), vec![(start, false)]);
         while let Some((place, is_greater)) = pending.pop() {
@@ -100,14 +102,14 @@ impl Constraints {
         )
     }
 
-    fn contradiction(&self, link: &Link, ends: [Option<usize>; 2], span: Interval) -> String {
+    fn contradiction(&self, link: &Narrowing, ends: [Option<RuleId>; 2], span: Interval) -> String {
         let [low, high] = ends.map(|end| &self.rules[end.unwrap_or(link.rule)]);
         let (lower, upper) = (&low.source.quoted, &high.source.quoted);
         let pattern = [low, high]
             .into_iter()
             .find(|rule| rule.is_implied && rule.source.is_keyword);
-        let reason = match (&high.demand, pattern) {
-            (Demand::Group(..), _) => format!(
+        let reason = match (&high.requirement, pattern) {
+            (Requirement::Property(..), _) => format!(
                 "{upper} and {lower} ask for more than the {} values that an item can have",
                 span.high
             ),

@@ -5,7 +5,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::{Condition, Constraints, Expr, Interval, MAX_INDICES, Number};
+use super::{
+    Condition, Constraints, Expr, IndexId, Interval, Intervals, MAX_INDICES, Number, PlaceId,
+};
 use crate::model::{Type, Value};
 
 /// Anything shorter is quicker to count again than to look up.
@@ -23,7 +25,7 @@ pub enum Term<'v> {
 
 /// What would otherwise be worked out anew at each index, by the address of what it is of.
 #[derive(Default)]
-pub struct Memo {
+pub struct EvalCache {
     characters: RefCell<HashMap<*const str, Rc<[char]>>>,
     pub(super) numbers: RefCell<HashMap<usize, Interval>>,
     pub(super) sets: RefCell<HashMap<usize, Rc<BTreeSet<Value>>>>,
@@ -31,7 +33,7 @@ pub struct Memo {
     test_count: Option<Value>,
 }
 
-impl Memo {
+impl EvalCache {
     pub(super) fn of_tests(count: usize, sums: HashMap<usize, Interval>) -> Self {
         Self {
             numbers: sums.into(),
@@ -41,20 +43,20 @@ impl Memo {
     }
 }
 
-pub struct Scope<'v> {
+pub struct Evaluator<'v> {
     pub constraints: &'v Constraints,
     /// By root. While it is being made, a null is a part still to come, and a string may be a list of characters.
     pub input: &'v [Value],
     /// What each variable can still be. It is empty for a whole input.
-    pub spans: &'v [Interval],
-    pub memo: &'v Memo,
+    pub intervals: &'v Intervals,
+    pub cache: &'v EvalCache,
     /// A place that is taken to be within a span, whatever the input has there.
-    pub trial: Cell<Option<(usize, Interval)>>,
-    pub indices: [Cell<usize>; MAX_INDICES],
+    pub assumption: Cell<Option<(PlaceId, Interval)>>,
+    pub(super) index_values: [Cell<usize>; MAX_INDICES],
 }
 
 impl Term<'_> {
-    pub fn span(&self) -> Option<Interval> {
+    pub fn interval(&self) -> Option<Interval> {
         match self {
             Self::Number(span) => Some(*span),
             Self::Unknown => Some(Interval::ALL),
@@ -63,7 +65,7 @@ impl Term<'_> {
     }
 
     pub fn number(&self) -> Option<Number> {
-        self.span()?.point()
+        self.interval()?.point()
     }
 
     /// Nothing unless it is known.
@@ -75,21 +77,40 @@ impl Term<'_> {
     }
 }
 
-impl<'v> Scope<'v> {
+impl<'v> Evaluator<'v> {
     pub fn new(
         constraints: &'v Constraints,
         input: &'v [Value],
-        spans: &'v [Interval],
-        memo: &'v Memo,
+        intervals: &'v Intervals,
+        cache: &'v EvalCache,
     ) -> Self {
         Self {
             constraints,
             input,
-            spans,
-            memo,
-            trial: Cell::new(None),
-            indices: Default::default(),
+            intervals,
+            cache,
+            assumption: Cell::new(None),
+            index_values: Default::default(),
         }
+    }
+
+    /// Creates an evaluator for an input that is complete.
+    pub fn for_complete_input(
+        constraints: &'v Constraints,
+        input: &'v [Value],
+        cache: &'v EvalCache,
+    ) -> Self {
+        static NO_INTERVALS: Intervals = Intervals::new();
+        Self::new(constraints, input, &NO_INTERVALS, cache)
+    }
+
+    /// Returns the current value of one of a rule's indices.
+    pub fn index_value(&self, index: IndexId) -> usize {
+        self.index_values[index.index()].get()
+    }
+
+    pub fn set_index_value(&self, index: IndexId, value: usize) {
+        self.index_values[index.index()].set(value);
     }
 
     /// Nothing if that depends on what is not made yet. What is undefined breaks no rule.
@@ -98,13 +119,13 @@ impl<'v> Scope<'v> {
     }
 
     fn comes_to(&self, wanted: bool, condition: &Condition) -> Option<bool> {
-        let test = |item: &Expr, test: &dyn Fn(Value) -> Option<bool>| match self.term(item) {
+        let test = |item: &Expr, test: &dyn Fn(Value) -> Option<bool>| match self.evaluate(item) {
             Term::Undefined => Some(true),
             term => Some(test(term.into_value()?)? == wanted),
         };
         match condition {
             Condition::Compare(left, relation, right) => {
-                match (self.term(left), self.term(right)) {
+                match (self.evaluate(left), self.evaluate(right)) {
                     (Term::Number(left), Term::Number(right)) => {
                         Some(relation.between(left, right)? == wanted)
                     }
@@ -118,12 +139,14 @@ impl<'v> Scope<'v> {
             Condition::OneOf(item, choices) => {
                 test(item, &|item| Some(choices.binary_search(&item).is_ok()))
             }
-            Condition::Among(item, group) => {
+            Condition::InGroup(item, group) => {
                 test(item, &|item| Some(self.set_of(group)?.contains(&item)))
             }
-            Condition::Matches(item, pattern) => match self.term(item) {
+            Condition::Matches(item, pattern) => match self.evaluate(item) {
                 Term::Other(text) => Some(pattern.matches(text.as_str()) == wanted),
-                _ => test(item, &|code| Some(pattern.matches(&text_of(&[code])))),
+                _ => test(item, &|code| {
+                    Some(pattern.matches(&text_from_chars(&[code])))
+                }),
             },
             Condition::Not(inner) => self.comes_to(!wanted, inner),
             Condition::All(parts) | Condition::Any(parts) => {
@@ -140,35 +163,38 @@ impl<'v> Scope<'v> {
         }
     }
 
-    pub fn term(&self, expr: &Expr) -> Term<'v> {
+    pub fn evaluate(&self, expr: &Expr) -> Term<'v> {
         let or_undefined = |span: Option<Interval>| span.map_or(Term::Undefined, Term::Number);
         match expr {
             Expr::Number(number) => Term::Number(Interval::at(*number)),
             Expr::Constant(value) => Term::Other(Cow::Owned(value.clone())),
             Expr::Place(place) => self.place(*place),
-            Expr::Index(slot) => Term::Number(Interval::at(self.indices[*slot].get() as i64)),
+            Expr::Index(slot) => Term::Number(Interval::at(self.index_value(*slot) as i64)),
             Expr::List(items) => match items
                 .iter()
-                .map(|item| self.term(item).into_value())
+                .map(|item| self.evaluate(item).into_value())
                 .collect()
             {
                 Some(items) => Term::Other(Cow::Owned(Value::List(items))),
-                None if self.spans.is_empty() => Term::Undefined,
+                None if self.intervals.is_empty() => Term::Undefined,
                 None => Term::Unknown,
             },
             Expr::Arithmetic(operator, sides) => {
-                let (left, right) = (self.term(&sides[0]).span(), self.term(&sides[1]).span());
+                let (left, right) = (
+                    self.evaluate(&sides[0]).interval(),
+                    self.evaluate(&sides[1]).interval(),
+                );
                 or_undefined(
                     left.zip(right)
                         .and_then(|(left, right)| left.combined(*operator, right)),
                 )
             }
-            Expr::OverTests(sum) => or_undefined(self.sum_over_tests(sum)),
-            Expr::Magnitude(inner) => {
-                or_undefined(self.term(inner).span().map(Interval::magnitude))
+            Expr::SumOverTests(sum) => or_undefined(self.sum_over_tests(sum)),
+            Expr::Abs(inner) => {
+                or_undefined(self.evaluate(inner).interval().map(Interval::magnitude))
             }
-            Expr::Total(operator, group) => or_undefined(self.total(*operator, group)),
-            Expr::Whether(condition) => Term::Number(match self.comes_to(false, condition) {
+            Expr::Aggregate(operator, group) => or_undefined(self.total(*operator, group)),
+            Expr::Indicator(condition) => Term::Number(match self.comes_to(false, condition) {
                 Some(fails) => Interval::at(i64::from(!fails)),
                 None => Interval::new(0, 1),
             }),
@@ -177,32 +203,36 @@ impl<'v> Scope<'v> {
 
     pub fn position(&self, step: &Expr) -> Option<usize> {
         match step {
-            Expr::Index(slot) => Some(self.indices[*slot].get()),
-            _ => self.term(step).number()?.saturated().try_into().ok(),
+            Expr::Index(slot) => Some(self.index_value(*slot)),
+            _ => self.evaluate(step).number()?.saturated().try_into().ok(),
         }
     }
 
-    pub fn place(&self, id: usize) -> Term<'v> {
-        if let Some((_, span)) = self.trial.get().filter(|(tried, _)| *tried == id) {
+    pub fn place(&self, id: PlaceId) -> Term<'v> {
+        if let Some((_, span)) = self.assumption.get().filter(|(tried, _)| *tried == id) {
             return Term::Number(span);
         }
         let place = &self.constraints.places[id];
         let variable = &self.constraints.variables[place.variable];
-        let unmade = || match self.spans.get(place.variable) {
+        let unmade = || match self.intervals.get(place.variable) {
             Some(span) if variable.is_number() => Term::Number(*span),
             Some(_) => Term::Unknown,
             // A gap in a tree.
             None => Term::Undefined,
         };
         let number = |number: i64| Term::Number(Interval::at(number));
-        let Some(mut value) = self.input.get(place.root).or(self.memo.test_count.as_ref()) else {
+        let Some(mut value) = self
+            .input
+            .get(place.root.index())
+            .or(self.cache.test_count.as_ref())
+        else {
             return unmade();
         };
         for step in &place.steps {
             let position = self.position(step);
             let is_open = || {
-                self.term(step)
-                    .span()
+                self.evaluate(step)
+                    .interval()
                     .is_some_and(|span| span.point().is_none())
             };
             value = match (value, position) {
@@ -219,11 +249,11 @@ impl<'v> Scope<'v> {
         }
         match (value, variable.is_length) {
             (Value::Null, _) => unmade(),
-            (Value::List(nodes), true) if variable.ty.is_tree() && self.spans.is_empty() => {
+            (Value::List(nodes), true) if variable.ty.is_tree() && self.intervals.is_empty() => {
                 let count = || Interval::at(variable.ty.length_of(value) as i64);
                 Term::Number(
                     *self
-                        .memo
+                        .cache
                         .numbers
                         .borrow_mut()
                         .entry(nodes.as_ptr().addr())
@@ -241,18 +271,18 @@ impl<'v> Scope<'v> {
                 .next()
                 .map_or(Term::Undefined, |character| number(character as i64)),
             (Value::List(codes), _) if variable.ty == Type::String => {
-                Term::Other(Cow::Owned(Value::text(text_of(codes))))
+                Term::Other(Cow::Owned(Value::text(text_from_chars(codes))))
             }
             (other, _) => Term::Other(Cow::Borrowed(other)),
         }
     }
 
-    pub(super) fn value_at(&self, place: usize) -> Option<&Value> {
+    pub(super) fn value_at(&self, place: PlaceId) -> Option<&Value> {
         let place = &self.constraints.places[place];
         place
             .steps
             .iter()
-            .try_fold(&self.input[place.root], |value, step| {
+            .try_fold(&self.input[place.root.index()], |value, step| {
                 value.items().get(self.position(step)?)
             })
     }
@@ -266,7 +296,7 @@ impl<'v> Scope<'v> {
     }
 
     fn characters(&self, text: &str) -> Rc<[char]> {
-        let mut known = self.memo.characters.borrow_mut();
+        let mut known = self.cache.characters.borrow_mut();
         known
             .entry(text)
             .or_insert_with(|| text.chars().collect())
@@ -275,7 +305,7 @@ impl<'v> Scope<'v> {
 }
 
 /// The string of these characters, or code points.
-pub fn text_of(characters: &[Value]) -> String {
+pub fn text_from_chars(characters: &[Value]) -> String {
     let character = |value: &Value| match value {
         Value::Int(code) => char::from_u32(u32::try_from(*code).ok()?),
         _ => value.as_str().chars().next(),

@@ -3,7 +3,7 @@
 use super::operand::Operand;
 use super::resolve::{Resolved, Resolver};
 use super::syntax::{Form, Syntax};
-use super::{Condition, Demand, Expr, Group, Mistake, Operator, Property, Relation};
+use super::{Condition, Expr, LineError, Operator, Property, Relation, Requirement, ValueGroup};
 use crate::model::Type;
 use crate::words::{position_of, suggest};
 
@@ -29,7 +29,7 @@ pub const RULES: [(&str, &str); 9] = [
     ("acyclic", "acyclic(u, v)"),
 ];
 
-fn misuse(name: &str, at: usize) -> Mistake {
+fn misuse(name: &str, at: usize) -> LineError {
     let message = match VALUES
         .iter()
         .chain(&RULES)
@@ -44,7 +44,7 @@ fn misuse(name: &str, at: usize) -> Mistake {
             format!("there is no function `{name}`; {remedy}")
         }
     };
-    Mistake::new(at, message)
+    LineError::new(at, message)
 }
 
 impl Resolver<'_> {
@@ -63,7 +63,7 @@ impl Resolver<'_> {
             ("min" | "max" | "sum", [only]) => {
                 let (group, member) = self.group(only)?;
                 let total = Operand {
-                    expr: Expr::Total(operator, Box::new(group)),
+                    expr: Expr::Aggregate(operator, Box::new(group)),
                     ..member
                 };
                 if total.is_number() {
@@ -90,14 +90,14 @@ impl Resolver<'_> {
             ("abs", [only]) => {
                 let Operand { expr, ty } = self.number(only)?;
                 Ok(Operand {
-                    expr: Expr::Magnitude(Box::new(expr)),
+                    expr: Expr::Abs(Box::new(expr)),
                     ty,
                 })
             }
             ("count", [only]) => {
                 let whether =
-                    |resolver: &mut Self| Ok(Expr::Whether(Box::new(resolver.condition(only)?)));
-                Ok(Operand::number(Expr::Total(
+                    |resolver: &mut Self| Ok(Expr::Indicator(Box::new(resolver.condition(only)?)));
+                Ok(Operand::number(Expr::Aggregate(
                     operator,
                     Box::new(self.over_indices(whether, only.at)?),
                 )))
@@ -107,7 +107,7 @@ impl Resolver<'_> {
                 form: Form::Field(Box::new(only.clone()), "length".to_owned()),
             }),
             ("calls", _) if self.constraints.class().is_some() => self.calls(arguments, at),
-            _ if RULES.iter().any(|(known, _)| *known == name) => Err(Mistake::new(
+            _ if RULES.iter().any(|(known, _)| *known == name) => Err(LineError::new(
                 at,
                 format!("`{name}` is a rule of its own; give it a line, with no `for` or `or`"),
             )),
@@ -121,7 +121,7 @@ impl Resolver<'_> {
         name: &str,
         arguments: &[Syntax],
         at: usize,
-    ) -> Resolved<Vec<Demand>> {
+    ) -> Resolved<Vec<Requirement>> {
         let (property, group) = match (name, arguments) {
             ("sorted", [only]) => (Property::Ascending, self.group(only)?.0),
             ("descending", [only]) => (Property::Descending, self.group(only)?.0),
@@ -154,17 +154,17 @@ impl Resolver<'_> {
             }
             _ => return Err(misuse(name, at)),
         };
-        Ok(vec![Demand::Group(property, group)])
+        Ok(vec![Requirement::Property(property, group)])
     }
 
     /// A list's items, or else whatever the indices run over.
-    fn group(&mut self, syntax: &Syntax) -> Resolved<(Group, Operand)> {
+    fn group(&mut self, syntax: &Syntax) -> Resolved<(ValueGroup, Operand)> {
         self.totals_open += 1;
         let operand = self.operand(syntax);
         self.totals_open -= 1;
         let operand = operand?;
         let is_one_string =
-            operand.ty == Type::String && self.constraints.free_slots(&operand.expr).is_empty();
+            operand.ty == Type::String && self.constraints.free_indices(&operand.expr).is_empty();
         if operand.has_items() || is_one_string {
             return self.items_of(operand, syntax.at);
         }
@@ -178,7 +178,7 @@ impl Resolver<'_> {
         &mut self,
         member: impl FnOnce(&mut Self) -> Resolved<Expr>,
         at: usize,
-    ) -> Resolved<Group> {
+    ) -> Resolved<ValueGroup> {
         self.totals_open += 1;
         let member = member(self);
         self.totals_open -= 1;
@@ -186,14 +186,14 @@ impl Resolver<'_> {
         // In `a[i] <= sum(a[i])`, the sum would be of one term if it left `i` alone.
         let has_own = self
             .constraints
-            .free_slots(&member)
+            .free_indices(&member)
             .iter()
             .any(|slot| !self.outer.contains(slot));
         let group = self
             .constraints
             .group(member, if has_own { &self.outer } else { &[] });
         if group.over.is_empty() {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 at,
                 "this is one value; give a list, or something with an index such as `[i]`",
             ));
@@ -201,7 +201,7 @@ impl Resolver<'_> {
         Ok(group)
     }
 
-    fn whole_numbers(&mut self, name: &str, list: &Syntax) -> Resolved<Group> {
+    fn whole_numbers(&mut self, name: &str, list: &Syntax) -> Resolved<ValueGroup> {
         let (group, member) = self.group(list)?;
         if matches!(member.ty, Type::Integer | Type::Long) {
             Ok(group)
@@ -214,7 +214,7 @@ impl Resolver<'_> {
         &mut self,
         fields: &[Syntax],
         field: fn(&mut Self, &Syntax) -> Resolved,
-    ) -> Resolved<Group> {
+    ) -> Resolved<ValueGroup> {
         let tuple = |resolver: &mut Self| {
             fields
                 .iter()
@@ -225,13 +225,13 @@ impl Resolver<'_> {
         self.over_indices(tuple, fields[0].at)
     }
 
-    fn edges(&mut self, ends: &[Syntax]) -> Resolved<Group> {
+    fn edges(&mut self, ends: &[Syntax]) -> Resolved<ValueGroup> {
         self.tuples(ends, |resolver, end| match resolver.single(end)? {
             operand @ Operand {
                 expr: Expr::Place(_),
                 ty: Type::Integer | Type::Long,
             } => Ok(operand),
-            _ => Err(Mistake::new(
+            _ => Err(LineError::new(
                 end.at,
                 "an edge's end is a whole number of the input, such as `edges[i][0]`; correct it",
             )),
@@ -240,14 +240,14 @@ impl Resolver<'_> {
 
     pub fn method(&self, syntax: &Syntax) -> Resolved<usize> {
         let (Some(class), Form::Name(name)) = (self.constraints.class(), &syntax.form) else {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 syntax.at,
                 "this must name a method of a class problem; correct it",
             ));
         };
         let names = Vec::from_iter(class.methods.iter().map(|method| &*method.name));
         let unknown = || {
-            Mistake::new(
+            LineError::new(
                 syntax.at,
                 format!(
                     "there is no method `{name}`; {}",
@@ -263,7 +263,7 @@ impl Resolver<'_> {
         let root = self
             .constraints
             .class()
-            .map_or(0, |class| class.root_of(method));
+            .map_or(super::RootId::new(0), |class| class.root_of(method));
         let call = self.index(&format!("calls of {method}"), at)?;
         let calls = self.constraints.root_place(root);
         let call = self.constraints.step(calls, call);
@@ -284,7 +284,7 @@ impl Resolver<'_> {
         match position_of(param, &names) {
             Some(field) => Some(self.field_of_call(method, field, at)),
             None if class.constructor.param_names().contains(&&*function.name) => None,
-            None => Some(Err(Mistake::new(
+            None => Some(Err(LineError::new(
                 at,
                 format!(
                     "`{}` has no `{param}`; {}",
@@ -327,7 +327,7 @@ impl Resolver<'_> {
     }
 }
 
-fn permutation(group: Group, low: Expr, high: Expr) -> Vec<Demand> {
+fn permutation(group: ValueGroup, low: Expr, high: Expr) -> Vec<Requirement> {
     let values = Expr::arithmetic(
         Operator::Add,
         Expr::arithmetic(Operator::Subtract, high.clone(), low.clone()),
@@ -335,19 +335,20 @@ fn permutation(group: Group, low: Expr, high: Expr) -> Vec<Demand> {
     );
     let members = match &group.over[..] {
         [only] => Expr::Place(only.length),
-        _ => Expr::Total(
+        _ => Expr::Aggregate(
             Operator::Add,
-            Box::new(Group {
+            Box::new(ValueGroup {
                 member: Expr::whole(1),
                 ..group.clone()
             }),
         ),
     };
-    let that = |left, relation, right| Demand::That(Condition::Compare(left, relation, right));
+    let that =
+        |left, relation, right| Requirement::Condition(Condition::Compare(left, relation, right));
     vec![
         that(members, Relation::Equal, values),
         that(group.member.clone(), Relation::AtLeast, low),
         that(group.member.clone(), Relation::AtMost, high),
-        Demand::Group(Property::Unique, group),
+        Requirement::Property(Property::Unique, group),
     ]
 }

@@ -3,43 +3,44 @@
 use itertools::Itertools;
 
 use super::{
-    Condition, Constraints, Demand, Expr, Group, Index, Operator, Place, Property, Relation, Rule,
+    Condition, Constraints, Expr, IndexId, LoopIndex, Operator, Place, Property, Relation,
+    Requirement, Rule, ValueGroup,
 };
 use crate::model::Type;
 
 impl Constraints {
     /// The slots of the indices that no total inside it runs over.
-    pub fn free_slots(&self, expr: &Expr) -> Vec<usize> {
+    pub fn free_indices(&self, expr: &Expr) -> Vec<IndexId> {
         let of_all = |parts: Vec<&Expr>| {
             parts
                 .into_iter()
-                .flat_map(|part| self.free_slots(part))
+                .flat_map(|part| self.free_indices(part))
                 .unique()
                 .collect_vec()
         };
         let (mut slots, groups) = match expr {
             Expr::Index(slot) => return vec![*slot],
             Expr::Place(place) => return of_all(self.places[*place].steps.iter().collect()),
-            Expr::Total(_, group) => (of_all(expr.children()), vec![&**group]),
-            Expr::Whether(condition) => (of_all(expr.children()), condition.searched()),
+            Expr::Aggregate(_, group) => (of_all(expr.children()), vec![&**group]),
+            Expr::Indicator(condition) => (of_all(expr.children()), condition.searched()),
             _ => return of_all(expr.children()),
         };
         slots.retain(|slot| {
             groups
                 .iter()
                 .flat_map(|group| &group.over)
-                .all(|own| own.slot != *slot)
+                .all(|own| own.id != *slot)
         });
         slots
     }
 
     /// The group in which all of a member's indices run, but for those in `fixed`.
-    pub(super) fn group(&mut self, member: Expr, fixed: &[usize]) -> Group {
+    pub(super) fn group(&mut self, member: Expr, fixed: &[IndexId]) -> ValueGroup {
         let (outer, own): (Vec<_>, _) = self
-            .free_slots(&member)
+            .free_indices(&member)
             .into_iter()
             .partition(|slot| fixed.contains(slot));
-        Group {
+        ValueGroup {
             over: self.indices(&member, &own),
             member,
             is_closed: outer.is_empty(),
@@ -47,8 +48,8 @@ impl Constraints {
     }
 
     /// Each runs over the first list that it is a position in. Outer ones come first.
-    fn indices(&mut self, expr: &Expr, slots: &[usize]) -> Vec<Index> {
-        let mut found = Vec::<Index>::new();
+    fn indices(&mut self, expr: &Expr, slots: &[IndexId]) -> Vec<LoopIndex> {
+        let mut found = Vec::<LoopIndex>::new();
         for place in expr.places() {
             let mut list = self.root_place(self.places[place].root);
             for step in self.places[place].steps.clone() {
@@ -56,8 +57,8 @@ impl Constraints {
                 let first = step
                     .shifted_index()
                     .map_or(0, |(_, shift)| shift.min(0).unsigned_abs() as usize);
-                let own = self.free_slots(&step).into_iter().map(|slot| Index {
-                    slot,
+                let own = self.free_indices(&step).into_iter().map(|slot| LoopIndex {
+                    id: slot,
                     length,
                     first,
                 });
@@ -65,12 +66,12 @@ impl Constraints {
                     inner
                         .into_iter()
                         .chain(own)
-                        .filter(|index| slots.contains(&index.slot)),
+                        .filter(|index| slots.contains(&index.id)),
                 );
                 list = self.step(list, step);
             }
         }
-        found.into_iter().unique_by(|index| index.slot).collect()
+        found.into_iter().unique_by(|index| index.id).collect()
     }
 
     /// Gives a rule its indices.
@@ -80,13 +81,15 @@ impl Constraints {
             .cloned()
             .and_then(|condition| self.without_pairs(condition))
         {
-            rule.demand = quicker;
+            rule.requirement = quicker;
         }
-        let whole = match &rule.demand {
-            Demand::That(condition) => Expr::Whether(Box::new(condition.clone())),
-            Demand::Group(_, group) => Expr::Total(Operator::Add, Box::new(group.clone())),
+        let whole = match &rule.requirement {
+            Requirement::Condition(condition) => Expr::Indicator(Box::new(condition.clone())),
+            Requirement::Property(_, group) => {
+                Expr::Aggregate(Operator::Add, Box::new(group.clone()))
+            }
         };
-        let slots = self.free_slots(&whole);
+        let slots = self.free_indices(&whole);
         rule.over = self.indices(&whole, &slots);
         if rule.over.len() < slots.len() {
             return Err("an index here is no position in a list; use it in a subscript".to_owned());
@@ -95,7 +98,9 @@ impl Constraints {
             Condition::Compare(Expr::Index(one), Relation::Equal, Expr::Index(other))
         });
         let mut alternatives = Vec::from_iter(same_places);
-        if let (Demand::That(condition), false) = (&mut rule.demand, alternatives.is_empty()) {
+        if let (Requirement::Condition(condition), false) =
+            (&mut rule.requirement, alternatives.is_empty())
+        {
             alternatives.push(condition.clone());
             *condition = Condition::Any(alternatives);
         }
@@ -103,8 +108,8 @@ impl Constraints {
     }
 
     /// The pairs of indices into one list, which are two different places.
-    fn rivals(&self, rule: &Rule) -> Vec<(usize, usize)> {
-        let is_free = |slot: usize| rule.over.iter().any(|index| index.slot == slot);
+    fn rivals(&self, rule: &Rule) -> Vec<(IndexId, IndexId)> {
+        let is_free = |slot: IndexId| rule.over.iter().any(|index| index.id == slot);
         let places = rule
             .places()
             .into_iter()
@@ -125,15 +130,19 @@ impl Constraints {
         rivals.unique().collect()
     }
 
-    fn without_pairs(&mut self, condition: Condition) -> Option<Demand> {
+    fn without_pairs(&mut self, condition: Condition) -> Option<Requirement> {
         let (left, relation, right) = match condition {
             Condition::Compare(left, relation, right) => (left, relation, right),
             // `i not in a[i]` has nothing to choose but the items.
             Condition::Not(search) => {
                 return match *search {
-                    Condition::Among(item @ Expr::Index(_), group) => Some(Demand::That(
-                        Condition::Compare(group.member, Relation::Unequal, item),
-                    )),
+                    Condition::InGroup(item @ Expr::Index(_), group) => {
+                        Some(Requirement::Condition(Condition::Compare(
+                            group.member,
+                            Relation::Unequal,
+                            item,
+                        )))
+                    }
                     _ => None,
                 };
             }
@@ -152,7 +161,7 @@ impl Constraints {
         };
         let (lefts, rights) = (fields(&left)?, fields(&right)?);
         let (one, other) = (lefts[0], rights[0]);
-        let (own, others) = (self.free_slots(&left), self.free_slots(&right));
+        let (own, others) = (self.free_indices(&left), self.free_indices(&right));
         let (shared, apart): (Vec<_>, Vec<_>) =
             own.into_iter().partition(|slot| others.contains(slot));
         if apart.is_empty() || others.len() == shared.len() {
@@ -169,15 +178,20 @@ impl Constraints {
             let is_unique = relation == Relation::Unequal
                 && lefts.len() == rights.len()
                 && lefts.iter().zip(&rights).all(is_twin);
-            return is_unique.then(|| Demand::Group(Property::Unique, self.group(left, &shared)));
+            return is_unique
+                .then(|| Requirement::Property(Property::Unique, self.group(left, &shared)));
         }
         let is_number = right.place().is_some() && self.variables[other.variable].is_number();
         let group = Box::new(self.group(right, &shared));
         let extreme = |operator, relation| {
-            Condition::Compare(left.clone(), relation, Expr::Total(operator, group.clone()))
+            Condition::Compare(
+                left.clone(),
+                relation,
+                Expr::Aggregate(operator, group.clone()),
+            )
         };
-        Some(Demand::That(match relation {
-            Relation::Unequal => Condition::Not(Box::new(Condition::Among(left, group))),
+        Some(Requirement::Condition(match relation {
+            Relation::Unequal => Condition::Not(Box::new(Condition::InGroup(left, group))),
             _ if !is_number => return None,
             Relation::Less | Relation::AtMost => extreme(Operator::Min, relation),
             Relation::Greater | Relation::AtLeast => extreme(Operator::Max, relation),
@@ -189,12 +203,12 @@ impl Constraints {
     }
 
     /// The bounds that a rule puts on lengths.
-    pub(super) fn implied_by(&mut self, rule: &Rule) -> Vec<Demand> {
+    pub(super) fn implied_by(&mut self, rule: &Rule) -> Vec<Requirement> {
         let that = |length, relation, bound| {
-            Demand::That(Condition::Compare(Expr::Place(length), relation, bound))
+            Requirement::Condition(Condition::Compare(Expr::Place(length), relation, bound))
         };
-        match &rule.demand {
-            Demand::That(Condition::Matches(Expr::Place(text), pattern))
+        match &rule.requirement {
+            Requirement::Condition(Condition::Matches(Expr::Place(text), pattern))
                 if self.variable_at(*text).ty == Type::String =>
             {
                 let ((least, most), length) = (pattern.lengths(), self.length_of(*text));
@@ -205,9 +219,9 @@ impl Constraints {
                     .map(|(relation, bound)| that(length, relation, Expr::whole(bound)))
                     .collect()
             }
-            Demand::Group(
+            Requirement::Property(
                 property @ (Property::Tree(nodes) | Property::Connected(nodes)),
-                Group { over, .. },
+                ValueGroup { over, .. },
             ) if over.len() == 1 => {
                 let relation = if matches!(property, Property::Tree(_)) {
                     Relation::Equal
@@ -220,9 +234,11 @@ impl Constraints {
                     Expr::arithmetic(Operator::Subtract, nodes.clone(), Expr::whole(1)),
                 )]
             }
-            Demand::Group(Property::SearchTree, group) => [Property::Unique, Property::Ascending]
-                .map(|property| Demand::Group(property, group.clone()))
-                .into(),
+            Requirement::Property(Property::SearchTree, group) => {
+                [Property::Unique, Property::Ascending]
+                    .map(|property| Requirement::Property(property, group.clone()))
+                    .into()
+            }
             _ => Vec::new(),
         }
     }

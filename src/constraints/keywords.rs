@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Condition, Constraints, Demand, Expr, Number, Property, Relation, Source};
+use super::{
+    Condition, Constraints, Expr, IndexId, Number, Property, Relation, Requirement, RootId,
+    RuleSource,
+};
 use crate::model::{Pattern, Type, Value};
 
 pub enum Keyword {
@@ -35,7 +38,7 @@ impl Constraints {
     ) -> Result<(), String> {
         let mut slots = 0..;
         let mut inside = |constraints: &mut Self, list| {
-            constraints.step(list, Expr::Index(slots.next().unwrap_or(0)))
+            constraints.step(list, Expr::Index(IndexId::new(slots.next().unwrap_or(0))))
         };
         let mut place = match subject
             .method
@@ -47,7 +50,7 @@ impl Constraints {
                 let call = inside(self, calls);
                 self.step(call, Expr::whole(subject.param as i64))
             }
-            None => self.root_place(subject.param),
+            None => self.root_place(RootId::new(subject.param)),
         };
         place = (0..subject.depth).fold(place, |list, _| inside(self, list));
         let ty = self.variable_at(place).ty.clone();
@@ -66,9 +69,12 @@ impl Constraints {
                 relation,
                 Expr::Number(Number::of(&limit).unwrap_or(0.into())),
             );
-            (Demand::That(condition), format!("{side} `{key}` {limit}"))
+            (
+                Requirement::Condition(condition),
+                format!("{side} `{key}` {limit}"),
+            )
         };
-        let (demand, complaint) = match keyword {
+        let (requirement, complaint) = match keyword {
             Keyword::Minimum(limit) => bound(Relation::AtLeast, "below", limit),
             Keyword::Maximum(limit) => bound(Relation::AtMost, "above", limit),
             Keyword::Shortest(limit) => bound(Relation::AtLeast, "below", Value::Int(limit as i64)),
@@ -76,28 +82,28 @@ impl Constraints {
             Keyword::Pattern(pattern) => {
                 let complaint = format!("which does not match `pattern` {}", pattern.source);
                 (
-                    Demand::That(Condition::Matches(own, Arc::new(pattern))),
+                    Requirement::Condition(Condition::Matches(own, Arc::new(pattern))),
                     complaint,
                 )
             }
             Keyword::Enum(choices) => (
-                Demand::That(Condition::one_of(own, &ty, choices)),
+                Requirement::Condition(Condition::one_of(own, &ty, choices)),
                 "which `enum` does not list".to_owned(),
             ),
             Keyword::UniqueItems => {
                 let item = inside(self, place);
-                let group = self.group(Expr::Place(item), &self.free_slots(&own));
+                let group = self.group(Expr::Place(item), &self.free_indices(&own));
                 (
-                    Demand::Group(Property::Unique, group),
+                    Requirement::Property(Property::Unique, group),
                     "against `uniqueItems`".to_owned(),
                 )
             }
         };
-        let source = Source {
+        let source = RuleSource {
             quoted: format!("`{key}`"),
             complaint,
             is_keyword: true,
         };
-        self.add_rule(&Arc::new(source), demand, false)
+        self.add_rule(&Arc::new(source), requirement, false)
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::functions::RULES;
 use super::resolve::{Definition, Resolved, Resolver};
 use super::syntax::{self, Form, Line, Syntax};
-use super::{Condition, Constraints, Demand, Mistake, Relation, Source};
+use super::{Condition, Constraints, LineError, Relation, Requirement, RuleSource, VariableId};
 use crate::model::Type;
 use crate::words::position_of;
 
 impl Constraints {
     /// After a mistake they are half changed, so try a doubtful line on a copy.
-    pub fn add_line(&mut self, line: &str) -> Result<(), Mistake> {
-        let source = Arc::new(Source::line(line));
+    pub fn add_line(&mut self, line: &str) -> Result<(), LineError> {
+        let source = Arc::new(RuleSource::line(line));
         match syntax::parse(line)? {
             Line::Rule(rule) => self.add_parts(&source, None, None, &rule)?,
             Line::For(guard, rule) => self.add_parts(&source, Some(&guard), None, &rule)?,
@@ -30,7 +30,7 @@ impl Constraints {
     }
 
     /// The variable that a line would mean by this. A list or a string stands for its length.
-    pub fn variable_called(&self, name: &str) -> Option<usize> {
+    pub fn variable_called(&self, name: &str) -> Option<VariableId> {
         let (Line::Rule(syntax), mut copy) = (syntax::parse(name).ok()?, self.clone()) else {
             return None;
         };
@@ -42,19 +42,18 @@ impl Constraints {
             copy.length_of(place)
         };
         self.variables
-            .iter()
-            .position(|known| known == copy.variable_at(place))
+            .find_id(|known| known == copy.variable_at(place))
     }
 
     /// Each comparison is a rule of its own, so that `1 <= a[i], b[i]` holds for all of the longer list too.
     fn add_parts(
         &mut self,
-        source: &Arc<Source>,
+        source: &Arc<RuleSource>,
         guard: Option<&Syntax>,
         before: Option<usize>,
         rule: &Syntax,
     ) -> Resolved<()> {
-        let demands = match &rule.form {
+        let requirements = match &rule.form {
             Form::All(parts) => {
                 return parts
                     .iter()
@@ -74,27 +73,32 @@ impl Constraints {
                     .for_each(|part| resolver.learn_indices(part));
                 let unless = guard.map(|guard| resolver.condition(guard)).transpose()?;
                 let condition = resolver.condition(rule)?;
-                vec![Demand::That(match unless {
+                vec![Requirement::Condition(match unless {
                     Some(guard) => Condition::Any(vec![Condition::Not(Box::new(guard)), condition]),
                     None => condition,
                 })]
             }
         };
-        let add = |demand| {
-            self.add_rule(source, demand, false)
-                .map_err(|reason| Mistake::new(rule.at, reason))
+        let add = |requirement| {
+            self.add_rule(source, requirement, false)
+                .map_err(|reason| LineError::new(rule.at, reason))
         };
-        demands.into_iter().try_for_each(add)
+        requirements.into_iter().try_for_each(add)
     }
 
-    fn define(&mut self, source: &Arc<Source>, names: &Syntax, meaning: Syntax) -> Resolved<()> {
+    fn define(
+        &mut self,
+        source: &Arc<RuleSource>,
+        names: &Syntax,
+        meaning: Syntax,
+    ) -> Resolved<()> {
         let at = meaning.at;
         let operand = Resolver::new(self, None).operand(&meaning)?;
         let syntax = |form| Syntax { at, form };
         let number = |number: usize| syntax(Form::Number((number as i64).into()));
         let equal = |sides| syntax(Form::Compare(Relation::Equal, Box::new(sides)));
         let Form::List(fields) = &names.form else {
-            let is_common = !self.free_slots(&operand.expr).is_empty();
+            let is_common = !self.free_indices(&operand.expr).is_empty();
             self.name(names, meaning.clone(), is_common)?;
             return if is_common {
                 self.add_parts(source, None, None, &equal([meaning, names.clone()]))
@@ -103,7 +107,7 @@ impl Constraints {
             };
         };
         if !matches!(operand.ty, Type::List(_)) {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 at,
                 format!(
                     "this is `{}`, which has no fields; name a row, such as `edges[i]`",
@@ -127,12 +131,14 @@ impl Constraints {
 
     fn name(&mut self, syntax: &Syntax, meaning: Syntax, is_common: bool) -> Resolved<()> {
         let Form::Name(name) = &syntax.form else {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 syntax.at,
                 "`let` takes a new name, or a list of them; correct this",
             ));
         };
-        let params = (0..self.roots.len())
+        let params = self
+            .roots
+            .ids()
             .filter(|&root| self.method_at(root).is_none())
             .map(|root| &*self.roots[root].name);
         let is_param = position_of(
@@ -141,7 +147,7 @@ impl Constraints {
         )
         .is_some();
         if is_param || self.names.iter().any(|known| known.name == *name) {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 syntax.at,
                 format!("there is already a `{name}`; compare with `==`, or choose another name"),
             ));

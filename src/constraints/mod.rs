@@ -9,6 +9,7 @@ mod evaluate;
 mod functions;
 mod graphs;
 mod groups;
+mod ids;
 mod indices;
 mod keywords;
 mod lines;
@@ -25,13 +26,17 @@ mod warnings;
 
 use std::sync::Arc;
 
-pub use bounds::Link;
-pub use contest::{Origin, Tie, with_subscripts};
-pub use evaluate::{Memo, Scope, text_of};
+pub use bounds::Narrowing;
+pub use contest::{DeclaredLength, FirstSubscript, with_subscripts};
+pub use evaluate::{EvalCache, Evaluator, text_from_chars};
 pub use graphs::Components;
+pub use ids::{IdVec, IndexId, PlaceId, RootId, RuleId, VariableId};
 pub use keywords::{Keyword, Subject};
 pub use number::{Interval, Number, Operator, Relation};
-pub use rule::{Condition, Demand, Expr, Group, Index, Place, Property, Rule, Source, Variable};
+pub use rule::{
+    Condition, Expr, LoopIndex, Place, Property, Requirement, Rule, RuleSource, ValueGroup,
+    Variable,
+};
 pub use view::Root;
 
 use crate::model::{Signature, Type};
@@ -41,24 +46,27 @@ use crate::words::shorten;
 const MAX_INDICES: usize = Type::MAX_DIMENSIONS + 3;
 const MAX_RULES: usize = 2000;
 
+/// For each variable, the interval that its values lie in.
+pub type Intervals = IdVec<VariableId, Interval>;
+
 #[derive(Debug, Clone)]
 pub struct Constraints {
     pub signature: Signature,
     /// The values are those of a whole program's format, so the lines are in a contest's notation.
-    pub is_of_format: bool,
+    pub has_format: bool,
     /// The variable that is the number of tests. Its root comes last, and no one test has it.
-    pub test_count: Option<usize>,
+    pub test_count: Option<VariableId>,
     /// The lengths that a format gives its lists.
-    pub ties: Vec<Tie>,
-    pub roots: Vec<Root>,
-    pub rules: Vec<Rule>,
-    pub places: Vec<Place>,
-    pub variables: Vec<Variable>,
-    pub links: Vec<Link>,
+    pub declared_lengths: Vec<DeclaredLength>,
+    pub roots: IdVec<RootId, Root>,
+    pub rules: IdVec<RuleId, Rule>,
+    pub places: IdVec<PlaceId, Place>,
+    pub variables: IdVec<VariableId, Variable>,
+    pub narrowings: Vec<Narrowing>,
     /// What each variable can be in any input.
-    pub spans: Vec<Interval>,
+    pub intervals: Intervals,
     /// The rules that gave each variable its lower and its upper bound.
-    bounded_by: Vec<[Option<usize>; 2]>,
+    bounded_by: IdVec<VariableId, [Option<RuleId>; 2]>,
     /// What `let` has named.
     names: Vec<resolve::Definition>,
     /// Whether a `before` rule needs each call to know of the earlier ones.
@@ -71,7 +79,7 @@ pub struct Constraints {
 
 /// What is wrong with a line, and then what to do about it.
 #[derive(Debug)]
-pub struct Mistake {
+pub struct LineError {
     /// An offset in the line.
     pub at: usize,
     pub message: String,
@@ -80,24 +88,24 @@ pub struct Mistake {
 impl Constraints {
     pub fn new(signature: &Signature) -> Self {
         let mut constraints = Self {
-            roots: view::roots(signature),
+            roots: view::roots(signature).into(),
             signature: signature.clone(),
-            is_of_format: false,
+            has_format: false,
             test_count: None,
-            ties: Vec::new(),
-            rules: Vec::new(),
-            places: Vec::new(),
-            variables: Vec::new(),
-            links: Vec::new(),
-            spans: Vec::new(),
-            bounded_by: Vec::new(),
+            declared_lengths: Vec::new(),
+            rules: IdVec::new(),
+            places: IdVec::new(),
+            variables: IdVec::new(),
+            narrowings: Vec::new(),
+            intervals: IdVec::new(),
+            bounded_by: IdVec::new(),
             names: Vec::new(),
             counts_earlier_calls: false,
             lines: Vec::new(),
             unread: Vec::new(),
         };
         // An argument's size can be set even if no rule speaks of it.
-        for root in 0..constraints.roots.len() {
+        for root in constraints.roots.ids() {
             match &constraints.roots[root].ty {
                 _ if constraints.method_at(root).is_some() => {}
                 Type::Integer | Type::Long => _ = constraints.root_place(root),
@@ -115,13 +123,13 @@ impl Constraints {
         !self.lines.is_empty() && self.unread.is_empty()
     }
 
-    pub fn variable_at(&self, place: usize) -> &Variable {
+    pub fn variable_at(&self, place: PlaceId) -> &Variable {
         &self.variables[self.places[place].variable]
     }
 
     /// As a line would call it, but for a method's parameters, which go by their own names.
-    pub fn name_of(&self, root: usize, path: &[Option<usize>]) -> String {
-        if self.is_of_format {
+    pub fn name_of(&self, root: RootId, path: &[Option<usize>]) -> String {
+        if self.has_format {
             return self.subscripted_name(root, path);
         }
         let (name, path) = match (self.method_at(root), self.class(), path) {
@@ -142,9 +150,9 @@ impl Constraints {
     }
 
     /// As [`Self::name_of`], for how many items or nodes it has.
-    pub fn name_of_length(&self, root: usize, path: &[Option<usize>]) -> String {
+    pub fn name_of_length(&self, root: RootId, path: &[Option<usize>]) -> String {
         let name = self.name_of(root, path);
-        if self.is_of_format {
+        if self.has_format {
             return self
                 .count_of(root, path.len())
                 .map_or_else(|| format!("|{name}|"), str::to_owned);
@@ -159,11 +167,11 @@ impl Constraints {
         }
     }
 
-    fn root_place(&mut self, root: usize) -> usize {
+    fn root_place(&mut self, root: RootId) -> PlaceId {
         self.place(root, Vec::new(), false, self.roots[root].ty.clone())
     }
 
-    fn step(&mut self, list: usize, position: Expr) -> usize {
+    fn step(&mut self, list: PlaceId, position: Expr) -> PlaceId {
         let field = if let Expr::Number(field) = position {
             field.saturated() as usize
         } else {
@@ -182,13 +190,13 @@ impl Constraints {
         self.place(root, steps, false, ty)
     }
 
-    fn length_of(&mut self, list: usize) -> usize {
+    fn length_of(&mut self, list: PlaceId) -> PlaceId {
         let Place { root, steps, .. } = self.places[list].clone();
         self.place(root, steps, true, self.variable_at(list).ty.clone())
     }
 
     /// The id of a place, which is made if it is new. `ty` is that of the value at the end of the steps.
-    fn place(&mut self, root: usize, steps: Vec<Expr>, is_length: bool, ty: Type) -> usize {
+    fn place(&mut self, root: RootId, steps: Vec<Expr>, is_length: bool, ty: Type) -> PlaceId {
         let position = |step: &Expr| {
             if let Expr::Number(number) = step {
                 number.saturated().try_into().ok()
@@ -202,10 +210,10 @@ impl Constraints {
             is_length,
             ty,
         };
-        let known = self.variables.iter().position(|known| *known == variable);
-        let id = known.unwrap_or(self.variables.len());
+        let known = self.variables.find_id(|known| *known == variable);
+        let id = known.unwrap_or(self.variables.next_id());
         if known.is_none() {
-            let is_call_count = self.class().is_some() && root + 1 == self.roots.len();
+            let is_call_count = self.is_call_count(root);
             let own = if is_length || is_call_count {
                 Interval::COUNTS
             } else {
@@ -214,9 +222,9 @@ impl Constraints {
             let covering = self
                 .variables
                 .iter()
-                .zip(&self.spans)
+                .zip(&self.intervals)
                 .filter(|(general, _)| general.includes(&variable));
-            self.spans
+            self.intervals
                 .push(covering.fold(own, |span, (_, general)| span.within(*general)));
             self.bounded_by.push([None; 2]);
             self.variables.push(variable);
@@ -227,19 +235,15 @@ impl Constraints {
             variable: id,
         };
         self.places
-            .iter()
-            .position(|known| *known == place)
-            .unwrap_or_else(|| {
-                self.places.push(place);
-                self.places.len() - 1
-            })
+            .find_id(|known| *known == place)
+            .unwrap_or_else(|| self.places.push(place))
     }
 
     /// Fails if it shows without a search that no input can meet the rules.
     fn add_rule(
         &mut self,
-        source: &Arc<Source>,
-        demand: Demand,
+        source: &Arc<RuleSource>,
+        requirement: Requirement,
         is_implied: bool,
     ) -> Result<(), String> {
         if self.rules.len() == MAX_RULES {
@@ -250,27 +254,27 @@ impl Constraints {
         let rule = self.bound(Rule {
             source: source.clone(),
             over: Vec::new(),
-            demand,
+            requirement,
             is_implied,
         })?;
         let is_never_met = rule.parts().iter().all(|part| part.constant().is_some())
-            && Scope::new(self, &[], &[], &Memo::default())
+            && Evaluator::for_complete_input(self, &[], &EvalCache::default())
                 .breach(&rule)
                 .is_some();
         if is_never_met {
             return Err("this is never true; correct it".to_owned());
         }
         let implied = self.implied_by(&rule);
-        self.rules.push(rule);
-        self.links.extend(self.links_of(self.rules.len() - 1));
+        let id = self.rules.push(rule);
+        self.narrowings.extend(self.links_of(id));
         self.tighten()?;
         implied
             .into_iter()
-            .try_for_each(|demand| self.add_rule(source, demand, true))
+            .try_for_each(|requirement| self.add_rule(source, requirement, true))
     }
 }
 
-impl Mistake {
+impl LineError {
     pub(super) fn new(at: usize, message: impl Into<String>) -> Self {
         Self {
             at,

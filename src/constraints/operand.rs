@@ -1,6 +1,6 @@
 //! An expression with its type, and which of those can be compared.
 
-use super::{Condition, Expr, Mistake, Relation};
+use super::{Condition, Expr, LineError, Relation};
 use crate::model::Type;
 
 pub struct Operand {
@@ -54,7 +54,7 @@ pub fn compare(
     relation: Relation,
     right: Operand,
     at: usize,
-) -> Result<Condition, Mistake> {
+) -> Result<Condition, LineError> {
     let left = left.beside(&right.ty);
     let right = right.beside(&left.ty);
     let kind = |ty: &Type| {
@@ -86,5 +86,5 @@ pub fn compare(
     } else {
         return Ok(Condition::Compare(left.expr, relation, right.expr));
     };
-    Err(Mistake::new(at, fault))
+    Err(LineError::new(at, fault))
 }

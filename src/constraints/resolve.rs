@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::operand::{Operand, compare, way_to_a_number};
 use super::syntax::{Form, Syntax};
 use super::{
-    Condition, Constraints, Expr, Group, MAX_INDICES, Mistake, Number, Operator, Relation,
+    Condition, Constraints, Expr, IndexId, LineError, MAX_INDICES, Number, Operator, PlaceId,
+    Relation, ValueGroup,
 };
 use crate::model::{Pattern, Type, Value};
 use crate::words::{position_of, suggest};
@@ -31,7 +32,7 @@ pub struct Resolver<'c> {
     /// By slot. Those that the line does not write have names that no line can.
     pub indices: Vec<String>,
     /// The slots that are used outside any total, which a total therefore leaves alone.
-    pub outer: Vec<usize>,
+    pub outer: Vec<IndexId>,
     pub totals_open: usize,
     /// How many of the `let` names are in view.
     visible: usize,
@@ -39,11 +40,11 @@ pub struct Resolver<'c> {
     /// For each subscript that is open, that of its list's first item.
     open_origins: Vec<Expr>,
     /// By slot: where an index starts, which is where the first list that it is used in does.
-    origins: HashMap<usize, Expr>,
+    origins: HashMap<IndexId, Expr>,
     expansions: usize,
 }
 
-pub type Resolved<T = Operand> = Result<T, Mistake>;
+pub type Resolved<T = Operand> = Result<T, LineError>;
 
 impl<'c> Resolver<'c> {
     pub fn new(constraints: &'c mut Constraints, before: Option<usize>) -> Self {
@@ -95,7 +96,7 @@ impl<'c> Resolver<'c> {
                 let (left, right) = (self.single(&sides[0])?, self.single(&sides[1])?);
                 compare(left, *relation, right, syntax.at)
             }
-            Form::In(sides) if matches!(sides[1].form, Form::Text(_)) => Err(Mistake::new(
+            Form::In(sides) if matches!(sides[1].form, Form::Text(_)) => Err(LineError::new(
                 sides[1].at,
                 "a string is no set; list what is allowed, as in `['a', 'b']`",
             )),
@@ -106,7 +107,7 @@ impl<'c> Resolver<'c> {
                     (&text.ty, &sides[1].form)
                 else {
                     let remedy = "give it a string, such as `words[i]`, and a pattern in quotes";
-                    return Err(Mistake::new(
+                    return Err(LineError::new(
                         sides[0].at,
                         format!("`matches` cannot take these; {remedy}"),
                     ));
@@ -117,12 +118,12 @@ impl<'c> Resolver<'c> {
                     )
                 };
                 let pattern = Pattern::new(source)
-                    .map_err(|reason| Mistake::new(sides[1].at, unusable(reason)))?;
+                    .map_err(|reason| LineError::new(sides[1].at, unusable(reason)))?;
                 Ok(Condition::Matches(text.expr, Arc::new(pattern)))
             }
             _ => {
                 let ty = self.operand(syntax)?.ty;
-                Err(Mistake::new(
+                Err(LineError::new(
                     syntax.at,
                     format!("this is a value (`{ty}`), not a rule; compare it with something"),
                 ))
@@ -148,7 +149,7 @@ impl<'c> Resolver<'c> {
             let item = item.beside(&member.ty);
             let searched = item.expr.clone();
             return compare(item, Relation::Equal, member, collection.at)
-                .map(|_| Condition::Among(searched, Box::new(group)));
+                .map(|_| Condition::InGroup(searched, Box::new(group)));
         };
         let equal =
             |choice: &Syntax| compare(own(), Relation::Equal, self.operand(choice)?, choice.at);
@@ -201,7 +202,7 @@ impl<'c> Resolver<'c> {
             }
             Form::Field(owner, field) => self.field(owner, field, at),
             Form::Arithmetic(operator, sides) => self.arithmetic(*operator, &sides[0], &sides[1]),
-            _ => Err(Mistake::new(
+            _ => Err(LineError::new(
                 at,
                 "this is a rule, not a value; `count(…)` says how often it holds",
             )),
@@ -227,19 +228,19 @@ impl<'c> Resolver<'c> {
             _ => Expr::arithmetic(Operator::Subtract, expr, origin),
         };
         match (position, ty) {
-            _ if list.ty.is_tree() => Err(Mistake::new(
+            _ if list.ty.is_tree() => Err(LineError::new(
                 at,
                 "a tree has no positions; write `.val` for every node's value",
             )),
-            (Expr::Number(position), _) if position < 0.into() => Err(Mistake::new(
+            (Expr::Number(position), _) if position < 0.into() => Err(LineError::new(
                 subscript_at,
-                match self.constraints.is_of_format {
+                match self.constraints.has_format {
                     true => "this is before the list's first item; subscripts start as in `format`",
                     false => "positions start at 0; the last is such as `a[a.length - 1]`",
                 },
             )),
             (position, Type::Integer | Type::Long) => self.step(list, position, at),
-            _ => Err(Mistake::new(
+            _ => Err(LineError::new(
                 subscript_at,
                 "a position is a whole number; correct this one",
             )),
@@ -255,7 +256,7 @@ impl<'c> Resolver<'c> {
                 Expr::Number(Number::Whole(0))
             )
         ) {
-            return Err(Mistake::new(right.at, "this divides by zero; correct it"));
+            return Err(LineError::new(right.at, "this divides by zero; correct it"));
         }
         let ty = if [&one.ty, &other.ty].contains(&&Type::Double) {
             Type::Double
@@ -273,7 +274,7 @@ impl<'c> Resolver<'c> {
         if operand.is_number() || operand.ty == Type::Character {
             return Ok(operand);
         }
-        Err(Mistake::new(
+        Err(LineError::new(
             syntax.at,
             format!(
                 "this is `{}`, not a number; {}",
@@ -287,15 +288,14 @@ impl<'c> Resolver<'c> {
         let constraints = &*self.constraints;
         let params = constraints
             .roots
-            .iter()
-            .enumerate()
+            .iter_with_ids()
             .filter(|(root, _)| constraints.method_at(*root).is_none());
         let (roots, params): (Vec<_>, Vec<_>) =
             params.map(|(root, param)| (root, &*param.name)).unzip();
         let defined = constraints.names[..self.visible]
             .iter()
             .position(|definition| definition.name == name);
-        if constraints.is_of_format
+        if constraints.has_format
             && defined.is_none()
             && !params.iter().any(|param| param.eq_ignore_ascii_case(name))
             && let Some(sides) = Syntax::split_at_subscript(name, at)
@@ -342,7 +342,7 @@ impl<'c> Resolver<'c> {
                     .find(|known| known.ends_with(&format!(".{name}")))
                 {
                     Some(known) => format!("did you mean `{known}`?"),
-                    None if is_size && !constraints.is_of_format => {
+                    None if is_size && !constraints.has_format => {
                         format!("add a line such as `let {name} = nums.length` before this")
                     }
                     None => {
@@ -356,7 +356,7 @@ impl<'c> Resolver<'c> {
                         )
                     }
                 };
-                Err(Mistake::new(
+                Err(LineError::new(
                     at,
                     format!("there is no `{name}`, and only `let` makes a name; {remedy}"),
                 ))
@@ -367,7 +367,7 @@ impl<'c> Resolver<'c> {
     fn expand(&mut self, position: usize, at: usize) -> Resolved {
         self.expansions += 1;
         if self.expansions > MAX_EXPANSIONS {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 at,
                 format!("a rule uses at most {MAX_EXPANSIONS} names from `let`; simplify it"),
             ));
@@ -383,7 +383,7 @@ impl<'c> Resolver<'c> {
         (self.visible, self.is_common) = (position, is_common);
         let operand = self
             .operand(&meaning)
-            .map_err(|mistake| Mistake { at, ..mistake });
+            .map_err(|mistake| LineError { at, ..mistake });
         (self.visible, self.is_common, self.open_origins) = outside;
         operand
     }
@@ -413,20 +413,21 @@ impl<'c> Resolver<'c> {
             .position(|known| known == name)
             .unwrap_or(self.indices.len());
         if slot == MAX_INDICES {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 at,
                 format!("a rule has at most {MAX_INDICES} indices; split it"),
             ));
         }
         self.indices
             .extend((slot == self.indices.len()).then(|| name.to_owned()));
+        let slot = IndexId::new(slot);
         self.outer.extend((self.totals_open == 0).then_some(slot));
         Ok(Expr::Index(slot))
     }
 
-    pub fn at_place(&mut self, mut place: usize, at: usize) -> Resolved {
+    pub fn at_place(&mut self, mut place: PlaceId, at: usize) -> Resolved {
         if self.constraints.variable_at(place).ty == Type::Nested {
-            let level = self.index(&format!("levels of {place}"), at)?;
+            let level = self.index(&format!("levels of {place:?}"), at)?;
             place = self.constraints.step(place, level);
         }
         Ok(Operand {
@@ -441,7 +442,7 @@ impl<'c> Resolver<'c> {
             .place()
             .filter(|_| list.has_items() || list.ty == Type::String)
         else {
-            return Err(Mistake::new(
+            return Err(LineError::new(
                 at,
                 format!(
                     "this is `{}`, which has no items; use a list of the input",
@@ -454,8 +455,8 @@ impl<'c> Resolver<'c> {
     }
 
     /// A list's items or a string's characters, and any one of them.
-    pub fn items_of(&mut self, list: Operand, at: usize) -> Resolved<(Group, Operand)> {
-        let known = self.constraints.free_slots(&list.expr);
+    pub fn items_of(&mut self, list: Operand, at: usize) -> Resolved<(ValueGroup, Operand)> {
+        let known = self.constraints.free_indices(&list.expr);
         self.totals_open += 1;
         let item = self
             .index(&format!("items of {:?}", list.expr.place()), at)
@@ -479,7 +480,7 @@ impl<'c> Resolver<'c> {
                 self.constraints.length_of(place),
             ))),
             ("val", Some(place), Type::Node(_)) => {
-                let node = self.index(&format!("nodes of {place}"), at)?;
+                let node = self.index(&format!("nodes of {place:?}"), at)?;
                 self.step(&owner, node, at)
             }
             (.., ty) => {
@@ -488,7 +489,7 @@ impl<'c> Resolver<'c> {
                     Type::List(_) | Type::String => &["length"],
                     _ => &[],
                 };
-                Err(Mistake::new(
+                Err(LineError::new(
                     at,
                     format!(
                         "this is `{ty}`, which has no `{field}`; {}",

@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Number, Operator, Relation};
+use super::{IndexId, Number, Operator, PlaceId, Relation, RootId, VariableId};
 use crate::model::{Pattern, Type, Value};
 
 #[derive(Debug, Clone)]
 pub struct Rule {
-    pub source: Arc<Source>,
+    pub source: Arc<RuleSource>,
     /// It holds for every value of these.
-    pub over: Vec<Index>,
-    pub demand: Demand,
+    pub over: Vec<LoopIndex>,
+    pub requirement: Requirement,
     /// It follows from another rule, so it bounds what is generated but needs no check.
     pub is_implied: bool,
 }
 
 /// What the user wrote: a line, or a JSON Schema keyword.
 #[derive(Debug)]
-pub struct Source {
+pub struct RuleSource {
     pub quoted: String,
     /// Completes "`k` is 5, ...".
     pub complaint: String,
@@ -27,9 +27,9 @@ pub struct Source {
 }
 
 #[derive(Debug, Clone)]
-pub enum Demand {
-    That(Condition),
-    Group(Property, Group),
+pub enum Requirement {
+    Condition(Condition),
+    Property(Property, ValueGroup),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -49,19 +49,19 @@ pub enum Property {
 
 /// What an expression comes to as some indices run.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Group {
-    pub over: Vec<Index>,
+pub struct ValueGroup {
+    pub over: Vec<LoopIndex>,
     pub member: Expr,
     /// It has no other index, so it is the same wherever in an input its rule is applied.
     pub is_closed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Index {
+pub struct LoopIndex {
     /// Its position among a line's indices.
-    pub slot: usize,
+    pub id: IndexId,
     /// The place that is the length of the list it runs over.
-    pub length: usize,
+    pub length: PlaceId,
     /// 1 for `nums[i - 1]`.
     pub first: usize,
 }
@@ -71,7 +71,7 @@ pub enum Condition {
     Compare(Expr, Relation, Expr),
     /// The constants are sorted.
     OneOf(Expr, Vec<Value>),
-    Among(Expr, Box<Group>),
+    InGroup(Expr, Box<ValueGroup>),
     Matches(Expr, Arc<Pattern>),
     Not(Box<Condition>),
     All(Vec<Condition>),
@@ -83,31 +83,31 @@ pub enum Condition {
 pub enum Expr {
     Number(Number),
     Constant(Value),
-    Place(usize),
-    Index(usize),
+    Place(PlaceId),
+    Index(IndexId),
     List(Vec<Expr>),
     Arithmetic(Operator, Box<[Expr; 2]>),
-    Magnitude(Box<Expr>),
+    Abs(Box<Expr>),
     /// A sum, a least or a greatest.
-    Total(Operator, Box<Group>),
+    Aggregate(Operator, Box<ValueGroup>),
     /// The number of tests, and what is summed over them. While a test is being made, the others count as like it.
-    OverTests(Box<[Expr; 2]>),
+    SumOverTests(Box<[Expr; 2]>),
     /// 1 if it holds, and 0 if not.
-    Whether(Box<Condition>),
+    Indicator(Box<Condition>),
 }
 
 /// A value inside an input, or its length.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Place {
-    pub root: usize,
+    pub root: RootId,
     pub steps: Vec<Expr>,
-    pub variable: usize,
+    pub variable: VariableId,
 }
 
 /// The places that share their bounds, such as `a[i][0]` and `a[j + 1][0]`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Variable {
-    pub root: usize,
+    pub root: RootId,
     /// Nothing for any position.
     pub path: Vec<Option<usize>>,
     pub is_length: bool,
@@ -116,7 +116,7 @@ pub struct Variable {
 }
 
 impl Property {
-    pub fn is_of_graphs(&self) -> bool {
+    pub fn is_about_graphs(&self) -> bool {
         !matches!(
             self,
             Self::Unique | Self::Ascending | Self::Descending | Self::SearchTree
@@ -130,7 +130,7 @@ impl Variable {
         self.path.iter().all(Option::is_some) && (self.is_length || self.path.is_empty())
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_integer(&self) -> bool {
         self.is_length
             || matches!(
                 self.ty,
@@ -139,7 +139,7 @@ impl Variable {
     }
 
     pub fn is_number(&self) -> bool {
-        self.is_whole() || self.ty == Type::Double
+        self.is_integer() || self.ty == Type::Double
     }
 
     /// Whether the value at this path, or the list of it, is one of its places.
@@ -185,7 +185,7 @@ impl Expr {
         Self::Arithmetic(operator, Box::new([left, right]))
     }
 
-    pub fn place(&self) -> Option<usize> {
+    pub fn place(&self) -> Option<PlaceId> {
         if let Self::Place(place) = self {
             Some(*place)
         } else {
@@ -194,7 +194,7 @@ impl Expr {
     }
 
     /// The slot and the shift of `i`, `i + 1` or `i - 1`.
-    pub fn shifted_index(&self) -> Option<(usize, i64)> {
+    pub fn shifted_index(&self) -> Option<(IndexId, i64)> {
         match self {
             Self::Index(slot) => Some((*slot, 0)),
             Self::Arithmetic(Operator::Add, sides) => match &**sides {
@@ -224,15 +224,15 @@ impl Expr {
     pub fn children(&self) -> Vec<&Self> {
         match self {
             Self::List(items) => items.iter().collect(),
-            Self::Arithmetic(_, sides) | Self::OverTests(sides) => sides.iter().collect(),
-            Self::Magnitude(inner) => vec![inner],
-            Self::Total(_, group) => vec![&group.member],
-            Self::Whether(condition) => condition.sides(),
+            Self::Arithmetic(_, sides) | Self::SumOverTests(sides) => sides.iter().collect(),
+            Self::Abs(inner) => vec![inner],
+            Self::Aggregate(_, group) => vec![&group.member],
+            Self::Indicator(condition) => condition.sides(),
             _ => Vec::new(),
         }
     }
 
-    pub fn places(&self) -> impl Iterator<Item = usize> {
+    pub fn places(&self) -> impl Iterator<Item = PlaceId> {
         self.parts().into_iter().filter_map(Self::place)
     }
 
@@ -269,16 +269,16 @@ impl Condition {
         match self {
             Self::Compare(left, _, right) => vec![left, right],
             Self::OneOf(item, _) | Self::Matches(item, _) => vec![item],
-            Self::Among(item, group) => vec![item, &group.member],
+            Self::InGroup(item, group) => vec![item, &group.member],
             Self::Not(inner) => inner.sides(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::sides).collect(),
         }
     }
 
     /// The lists in each `x in list`.
-    pub fn searched(&self) -> Vec<&Group> {
+    pub fn searched(&self) -> Vec<&ValueGroup> {
         match self {
-            Self::Among(_, group) => vec![group],
+            Self::InGroup(_, group) => vec![group],
             Self::Not(inner) => inner.searched(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::searched).collect(),
             _ => Vec::new(),
@@ -286,7 +286,7 @@ impl Condition {
     }
 
     /// How `side` must stand to what, if it is one whole side of a comparison.
-    pub fn seen_from(&self, side: &Expr) -> Option<(Relation, &Expr)> {
+    pub fn comparison_of(&self, side: &Expr) -> Option<(Relation, &Expr)> {
         match self {
             Self::Compare(left, relation, right) if left == side => Some((*relation, right)),
             Self::Compare(left, relation, right) if right == side => {
@@ -299,7 +299,7 @@ impl Condition {
 
 impl Rule {
     pub fn condition(&self) -> Option<&Condition> {
-        if let Demand::That(condition) = &self.demand {
+        if let Requirement::Condition(condition) = &self.requirement {
             Some(condition)
         } else {
             None
@@ -308,17 +308,17 @@ impl Rule {
 
     /// Every expression in it, but for the subscripts of places.
     pub fn parts(&self) -> Vec<&Expr> {
-        let sides = match &self.demand {
-            Demand::That(condition) => condition.sides(),
-            Demand::Group(Property::Tree(nodes) | Property::Connected(nodes), group) => {
+        let sides = match &self.requirement {
+            Requirement::Condition(condition) => condition.sides(),
+            Requirement::Property(Property::Tree(nodes) | Property::Connected(nodes), group) => {
                 vec![nodes, &group.member]
             }
-            Demand::Group(_, group) => vec![&group.member],
+            Requirement::Property(_, group) => vec![&group.member],
         };
         sides.into_iter().flat_map(Expr::parts).collect()
     }
 
-    pub fn places(&self) -> Vec<usize> {
+    pub fn places(&self) -> Vec<PlaceId> {
         self.parts()
             .into_iter()
             .filter_map(Expr::place)
@@ -327,13 +327,13 @@ impl Rule {
     }
 
     /// The places that are read for all their indices at once: those in a total, or in a list that is searched.
-    pub fn gathered_places(&self) -> Vec<usize> {
+    pub fn aggregated_places(&self) -> Vec<PlaceId> {
         let searched = self
             .condition()
             .into_iter()
             .flat_map(Condition::searched)
             .map(|group| &group.member);
-        self.totals()
+        self.aggregates()
             .chain(searched)
             .flat_map(Expr::places)
             .collect()
@@ -341,7 +341,7 @@ impl Rule {
 
     pub fn sums_over_tests(&self) -> impl Iterator<Item = &[Expr; 2]> {
         self.parts().into_iter().filter_map(|part| {
-            if let Expr::OverTests(sum) = part {
+            if let Expr::SumOverTests(sum) = part {
                 Some(&**sum)
             } else {
                 None
@@ -349,14 +349,14 @@ impl Rule {
         })
     }
 
-    pub fn totals(&self) -> impl Iterator<Item = &Expr> {
+    pub fn aggregates(&self) -> impl Iterator<Item = &Expr> {
         self.parts()
             .into_iter()
-            .filter(|part| matches!(part, Expr::Total(..)))
+            .filter(|part| matches!(part, Expr::Aggregate(..)))
     }
 }
 
-impl Source {
+impl RuleSource {
     pub fn line(line: &str) -> Self {
         let quoted = format!("`{}`", crate::words::shorten(line.trim(), 200));
         Self {

@@ -1,7 +1,7 @@
 //! Reads one line of the constraints language, knowing nothing of its names.
 
 use super::tokens::{Token, tokens};
-use super::{Mistake, Number, Operator, Relation};
+use super::{LineError, Number, Operator, Relation};
 
 /// Brackets and operators both count, as each is a level of recursion.
 const MAX_NESTING: usize = 64;
@@ -55,7 +55,7 @@ pub enum Form {
     Any(Vec<Syntax>),
 }
 
-type Parsed<T = Syntax> = Result<T, Mistake>;
+type Parsed<T = Syntax> = Result<T, LineError>;
 
 pub fn parse(line: &str) -> Parsed<Line> {
     let mut parser = Parser {
@@ -92,8 +92,8 @@ impl Parser {
         self.tokens[self.next].0
     }
 
-    fn mistake(&self, message: impl Into<String>) -> Mistake {
-        Mistake::new(self.at(), message)
+    fn mistake(&self, message: impl Into<String>) -> LineError {
+        LineError::new(self.at(), message)
     }
 
     fn eat(&mut self, wanted: &str) -> bool {
@@ -198,7 +198,7 @@ impl Parser {
         };
         let is_number = |operand: &Syntax| matches!(operand.form, Form::Number(_));
         match operands.windows(2).find(|pair| pair.iter().all(is_number)) {
-            Some(pair) => Err(Mistake::new(
+            Some(pair) => Err(LineError::new(
                 pair[0].at,
                 "a comma makes a list; write a number without it, and join two rules with `and`",
             )),
@@ -241,7 +241,7 @@ impl Parser {
                 .iter()
                 .find(|left| matches!(left.form, Form::Number(_)));
             if let (Some(number), 2.., 1..) = (number, lefts.len(), pairs.len()) {
-                return Err(Mistake::new(
+                return Err(LineError::new(
                     number.at,
                     "this reads as two rules; join them with `and`, not a comma",
                 ));
@@ -249,7 +249,7 @@ impl Parser {
             let rights = self.operands(takes_lists)?;
             lefts.append(&mut equals);
             if lefts.len() * rights.len() > MAX_NESTING {
-                return Err(Mistake::new(
+                return Err(LineError::new(
                     at,
                     format!("this compares over {MAX_NESTING} pairs; split the line"),
                 ));
@@ -327,7 +327,7 @@ impl Parser {
                 };
                 self.next += 1;
                 if self.eat("(") {
-                    return Err(Mistake::new(
+                    return Err(LineError::new(
                         at,
                         "there are no methods; a length is `.length`",
                     ));
@@ -392,7 +392,7 @@ impl Parser {
                 Form::Bars(Box::new(inner))
             }
             _ => {
-                return Err(Mistake::new(
+                return Err(LineError::new(
                     at,
                     "a name or a number is missing here; add it",
                 ));

@@ -1,6 +1,6 @@
 //! The words, numbers, strings and signs of a line.
 
-use super::{Mistake, Number};
+use super::{LineError, Number};
 
 const MAX_CHARS: usize = 10_000;
 /// Longer ones first.
@@ -28,9 +28,9 @@ pub enum Token {
 }
 
 /// Each with its offset. The last is always [`Token::End`].
-pub fn tokens(line: &str) -> Result<Vec<(usize, Token)>, Mistake> {
+pub fn tokens(line: &str) -> Result<Vec<(usize, Token)>, LineError> {
     if let Some((at, _)) = line.char_indices().nth(MAX_CHARS) {
-        return Err(Mistake::new(
+        return Err(LineError::new(
             at,
             format!("a line has at most {MAX_CHARS} characters; split it"),
         ));
@@ -39,7 +39,7 @@ pub fn tokens(line: &str) -> Result<Vec<(usize, Token)>, Mistake> {
     let mut rest = line.trim_start();
     while let Some(first) = rest.chars().next() {
         let at = line.len() - rest.len();
-        let (token, length) = token(first, rest).map_err(|message| Mistake::new(at, message))?;
+        let (token, length) = token(first, rest).map_err(|message| LineError::new(at, message))?;
         found.push((at, token));
         rest = rest[length..].trim_start();
     }

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::{Constraints, Origin};
+use super::{Constraints, FirstSubscript, RootId};
 use crate::model::{Class, ClassInput, Function, Graph, Signature, Type, Value};
 
 #[derive(Debug, Clone)]
@@ -13,9 +13,9 @@ pub struct Root {
     pub name: String,
     pub ty: Type,
     /// In a format: where each of its subscripts starts.
-    pub origins: Vec<Origin>,
+    pub first_subscripts: Vec<FirstSubscript>,
     /// If only some of a format's queries have it: the root of their kinds, and those kinds.
-    pub only_in: Option<(usize, Vec<Value>)>,
+    pub only_in: Option<(RootId, Vec<Value>)>,
 }
 
 impl Root {
@@ -23,7 +23,7 @@ impl Root {
         Self {
             name: name.to_owned(),
             ty,
-            origins: Vec::new(),
+            first_subscripts: Vec::new(),
             only_in: None,
         }
     }
@@ -58,8 +58,8 @@ pub fn roots(signature: &Signature) -> Vec<Root> {
 
 impl Class {
     /// The root that lists the calls of the method at this position.
-    pub fn root_of(&self, method: usize) -> usize {
-        self.constructor.params.len() + method
+    pub fn root_of(&self, method: usize) -> RootId {
+        RootId::new(self.constructor.params.len() + method)
     }
 
     /// The position of the method of each operation after the constructor, and its arguments.
@@ -88,10 +88,15 @@ impl Constraints {
     }
 
     /// The method whose calls a root lists.
-    pub fn method_at(&self, root: usize) -> Option<&Function> {
+    pub fn method_at(&self, root: RootId) -> Option<&Function> {
         self.class()?
             .methods
-            .get(root.checked_sub(self.class()?.root_of(0))?)
+            .get(root.index().checked_sub(self.class()?.root_of(0).index())?)
+    }
+
+    /// Returns whether a root is the number of all calls of a class's methods.
+    pub fn is_call_count(&self, root: RootId) -> bool {
+        self.class().is_some() && root.index() + 1 == self.roots.len()
     }
 
     pub(super) fn view<'a>(&self, input: &'a [Value]) -> Cow<'a, [Value]> {
@@ -100,8 +105,7 @@ impl Constraints {
         });
         for (index, root) in self
             .roots
-            .iter()
-            .enumerate()
+            .iter_with_ids()
             .filter(|(_, root)| root.ty.has_hidden_values())
         {
             let is_opened = |ty: &Type| matches!(ty, Type::Nested | Type::Node(_));
@@ -110,7 +114,7 @@ impl Constraints {
                 .iter()
                 .filter(|variable| variable.root == index);
             if variables.any(|variable| is_opened(&variable.ty)) {
-                open(&root.ty, &mut view.to_mut()[index]);
+                open(&root.ty, &mut view.to_mut()[index.index()]);
             }
         }
         view

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Condition, Constraints, Expr, Interval, Memo, Number, Relation, Rule, Scope, Variable,
+    Condition, Constraints, EvalCache, Evaluator, Expr, Interval, Number, Relation, Rule, Variable,
 };
 use crate::model::Type;
 
@@ -58,7 +58,7 @@ impl Constraints {
         limit: &'a Expr,
     ) -> Option<Bound<'a>> {
         let (value, is_of_magnitude) = match side {
-            Expr::Magnitude(value) => (&**value, true),
+            Expr::Abs(value) => (&**value, true),
             value => (value, false),
         };
         let variable = self.variable_at(value.place()?);
@@ -86,12 +86,12 @@ impl Constraints {
         if !is_constant && variable.ty != Type::Long {
             return None;
         }
-        let limit = Scope::new(self, &[], &self.spans, &Memo::default())
-            .term(limit)
-            .span()?;
+        let limit = Evaluator::new(self, &[], &self.intervals, &EvalCache::default())
+            .evaluate(limit)
+            .interval()?;
         let allowed = Interval::ALL.narrowed(relation, limit, true);
         // Another rule may keep the value within its type. An open end of a relation is no bound at all.
-        let known = self.spans[self.variables.iter().position(|other| other == variable)?];
+        let known = self.intervals[self.variables.find_id(|other| other == variable)?];
         let is_stated = |end: Number| is_constant || end.is_finite();
         let is_too_high = matches!(relation, Relation::Less | Relation::AtMost)
             && is_stated(allowed.high)
@@ -105,7 +105,7 @@ impl Constraints {
         }
         let remedy = match variable.ty {
             Type::Integer => "make its type `long`",
-            _ if self.is_of_format => {
+            _ if self.has_format => {
                 "make it a `string` of digits under `types`, or write a generator"
             }
             _ => "make it a `string` of digits",

@@ -30,7 +30,7 @@ pub use read::FormatError;
 pub use variables::Variable;
 
 use self::count::{Cell, Count};
-use crate::constraints::Mistake;
+use crate::constraints::LineError;
 use crate::model::{Type, Value};
 use crate::words::{shorten, suggest};
 
@@ -51,7 +51,7 @@ pub struct Format {
 #[derive(Debug)]
 pub struct Flaw {
     pub line: usize,
-    pub mistake: Mistake,
+    pub mistake: LineError,
 }
 
 #[derive(Debug, Clone)]
@@ -96,7 +96,7 @@ impl Position {
     fn flaw(self, message: impl Into<String>) -> Flaw {
         Flaw {
             line: self.line,
-            mistake: Mistake::new(self.offset, message),
+            mistake: LineError::new(self.offset, message),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::count::Term;
 use super::variables::{Axis, Role};
 use super::{Flaw, Format, Variable};
 use crate::constraints::Constraints;
-use crate::constraints::{Origin, Root, with_subscripts};
+use crate::constraints::{FirstSubscript, Root, RootId, with_subscripts};
 use crate::model::{Type, Value};
 
 impl Format {
@@ -16,7 +16,7 @@ impl Format {
         for (root, variable) in self.variables.iter().enumerate() {
             for (line, depth) in variable.lines(&letters) {
                 constraints
-                    .add_line_of_format(&line, depth.map(|depth| (root, depth)))
+                    .add_line_of_format(&line, depth.map(|depth| (RootId::new(root), depth)))
                     .map_err(|reason| {
                         variable
                             .at
@@ -41,7 +41,7 @@ impl Variable {
                     .value(&|_: &Term| first_row.checked_add(row))
                     .unwrap_or(0)
             };
-            Origin {
+            FirstSubscript {
                 first: in_row(0),
                 rise: in_row(1) - in_row(0),
             }
@@ -50,8 +50,11 @@ impl Variable {
         Root {
             name: self.name.clone(),
             ty: self.ty(),
-            origins,
-            only_in: self.only_in.clone(),
+            first_subscripts: origins,
+            only_in: self
+                .only_in
+                .clone()
+                .map(|(root, kinds)| (RootId::new(root), kinds)),
         }
     }
 

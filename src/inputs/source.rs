@@ -10,6 +10,7 @@ use super::own_generator::{self, FULL_SIZE};
 use super::repeats::Repeats;
 use super::space::Space;
 use super::vary::varied;
+use crate::constraints::RuleId;
 use crate::error::{Error, Result};
 use crate::judge::{Helper, Validator};
 use crate::language::{Builder, Built};
@@ -47,7 +48,7 @@ pub struct InputSource<'a> {
     /// What the validator said of the last input that it refused.
     last_objection: String,
     /// The rule that last kept an input from being made.
-    obstacle: Option<usize>,
+    obstacle: Option<RuleId>,
 }
 
 impl<'a> InputSource<'a> {

@@ -102,7 +102,7 @@ impl Interface {
             return tests.pop().map(Cow::into_owned);
         };
         self.constraints
-            .breach_across(&tests)
+            .violation_across_tests(&tests)
             .is_none()
             .then_some(())?;
         Some(self.input_from(Value::text(format.write(&tests)?)))
@@ -125,7 +125,7 @@ impl Interface {
         (1..)
             .zip(&tests)
             .find_map(in_test)
-            .or_else(|| self.constraints.breach_across(&tests))
+            .or_else(|| self.constraints.violation_across_tests(&tests))
     }
 
     /// The input as a program reads it, which is also how it is stored and shown. A call's has no such form.

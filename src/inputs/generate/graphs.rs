@@ -7,7 +7,10 @@ use itertools::Itertools;
 
 use super::numbers::wished_number;
 use super::{Generator, Shape};
-use crate::constraints::{Components, Demand, Expr, Group, Interval, Property, Relation, Rule};
+use crate::constraints::{
+    Components, Expr, Interval, PlaceId, Property, Relation, Requirement, Rule, ValueGroup,
+    VariableId,
+};
 use crate::inputs::space::at;
 use crate::model::Value;
 
@@ -27,12 +30,12 @@ struct Kind {
 impl Generator<'_> {
     /// The wishes with each graph's edges in them; nothing if there is no graph.
     pub(super) fn wish_for_graphs(&mut self, wished: &[Value]) -> Option<Vec<Value>> {
-        let mut graphs: Vec<(&Group, Vec<&Property>)> = Vec::new();
+        let mut graphs: Vec<(&ValueGroup, Vec<&Property>)> = Vec::new();
         for rule in &self.constraints.rules {
-            let Demand::Group(property, group) = &rule.demand else {
+            let Requirement::Property(property, group) = &rule.requirement else {
                 continue;
             };
-            if property.is_of_graphs()
+            if property.is_about_graphs()
                 && group.over.len() == 1
                 && self
                     .constraints
@@ -56,7 +59,7 @@ impl Generator<'_> {
     }
 
     /// The variables of an edge's two ends, or the one of a node's parent.
-    fn ends(&self, group: &Group) -> impl Iterator<Item = usize> {
+    fn ends(&self, group: &ValueGroup) -> impl Iterator<Item = VariableId> {
         group
             .member
             .places()
@@ -65,20 +68,20 @@ impl Generator<'_> {
 
     fn wish_for_graph(
         &mut self,
-        group: &Group,
+        group: &ValueGroup,
         properties: &[&Property],
         wishes: &mut Vec<Value>,
     ) -> Option<()> {
         let constraints = self.constraints;
         let ends = self.ends(group).collect_vec();
-        let path = |end: usize, row: usize| {
+        let path = |end: VariableId, row: usize| {
             let variable = &constraints.variables[end];
-            std::iter::once(variable.root)
+            std::iter::once(variable.root.index())
                 .chain(variable.path.iter().map(|step| step.unwrap_or(row)))
                 .collect_vec()
         };
         let length = constraints.places[group.over[0].length].variable;
-        let count = self.spans[length].point()?.saturated();
+        let count = self.intervals[length].point()?.saturated();
         let &[from, to] = &ends[..] else {
             let is_new = *at(wishes, &path(*ends.first()?, 0)) == Value::Null;
             let parents = is_new.then(|| parents(count, self.shape, self.random()))?;
@@ -88,8 +91,8 @@ impl Generator<'_> {
                 .for_each(|(node, parent)| put(wishes, &path(ends[0], node), parent));
             return Some(());
         };
-        let is_unique = |rule: &Rule| match &rule.demand {
-            Demand::Group(Property::Unique, rows) => rows
+        let is_unique = |rule: &Rule| match &rule.requirement {
+            Requirement::Property(Property::Unique, rows) => rows
                 .over
                 .iter()
                 .any(|index| constraints.places[index.length].variable == length),
@@ -100,9 +103,12 @@ impl Generator<'_> {
             tree: self.shape.map(Tree::of),
             ..Kind::default()
         };
-        let low = self.spans[from].low.min(self.spans[to].low);
+        let low = self.intervals[from].low.min(self.intervals[to].low);
         let first = if low.is_finite() { low.saturated() } else { 0 };
-        let last = self.spans[from].high.max(self.spans[to].high).saturated();
+        let last = self.intervals[from]
+            .high
+            .max(self.intervals[to].high)
+            .saturated();
         // Any nodes past the ends of all edges would go unused.
         let mut nodes = last
             .saturating_sub(first)
@@ -111,7 +117,7 @@ impl Generator<'_> {
         for property in properties {
             if let Property::Tree(number) | Property::Connected(number) = property {
                 (nodes, kind.is_connected) =
-                    (self.scope().term(number).number()?.saturated(), true);
+                    (self.scope().evaluate(number).number()?.saturated(), true);
             }
             kind.is_simple |= matches!(property, Property::Simple | Property::Tree(_));
             kind.is_directed |= **property == Property::Acyclic;
@@ -136,7 +142,7 @@ impl Generator<'_> {
             order.is_some(),
             self.random(),
         );
-        self.spans[length] = Interval::at(edges.len() as i64);
+        self.intervals[length] = Interval::at(edges.len() as i64);
         for (row, (one, other)) in edges.into_iter().enumerate() {
             let is_turned = order.is_some_and(|order| !order.holds_for(one.cmp(&other)));
             let (one, other) = if is_turned {
@@ -151,8 +157,8 @@ impl Generator<'_> {
     }
 
     /// What a rule such as `u < v` says.
-    fn order_of_ends(&self, from: usize, to: usize) -> Option<Relation> {
-        let place_of = |variable, places: Vec<usize>| {
+    fn order_of_ends(&self, from: VariableId, to: VariableId) -> Option<Relation> {
+        let place_of = |variable, places: Vec<PlaceId>| {
             places
                 .into_iter()
                 .find(|&place| self.constraints.places[place].variable == variable)
@@ -160,7 +166,7 @@ impl Generator<'_> {
         self.constraints.rules.iter().find_map(|rule| {
             let (relation, other) = rule
                 .condition()?
-                .seen_from(&Expr::Place(place_of(from, rule.places())?))?;
+                .comparison_of(&Expr::Place(place_of(from, rule.places())?))?;
             (other.place() == Some(place_of(to, rule.places())?) && relation != Relation::Unequal)
                 .then_some(relation)
         })

@@ -6,7 +6,9 @@ use fastrand::Rng;
 
 use super::shapes::Position;
 use super::{Generator, Shape};
-use crate::constraints::{Condition, Demand, Expr, Interval, Number, Operator, Relation, Scope};
+use crate::constraints::{
+    Condition, Evaluator, Expr, Interval, Number, Operator, PlaceId, Relation, Requirement,
+};
 use crate::inputs::space::Mention;
 use crate::model::{Pattern, Value};
 
@@ -37,7 +39,7 @@ impl<'s> Generator<'s> {
 
     /// What the bounds alone allow of the value, or of its length.
     pub(super) fn span(&self, is_length: bool) -> Interval {
-        self.space.span_at(&self.path, is_length, &self.spans)
+        self.space.span_at(&self.path, is_length, &self.intervals)
     }
 
     /// It takes one of each rule's alternatives at random, so asking again may give another.
@@ -48,7 +50,7 @@ impl<'s> Generator<'s> {
             patterns: Vec::new(),
             avoided: Vec::new(),
         };
-        if self.mentions(is_length).is_empty() && self.space.index.rises[self.path[0]].is_none() {
+        if self.mentions(is_length).is_empty() && self.space.index.rises[self.root()].is_none() {
             return guide;
         }
         let mut random = self.random().fork();
@@ -72,7 +74,7 @@ impl<'s> Generator<'s> {
             }
         }
         if let (Some(rises), [root, position, ..], false) = (
-            self.space.index.rises[self.path[0]],
+            self.space.index.rises[self.root()],
             &self.path[..],
             is_length,
         ) {
@@ -86,7 +88,7 @@ impl<'s> Generator<'s> {
     }
 
     /// Whether the place is the value that is being made. If so, the scope's indices lead to it.
-    fn is_about_here(&self, mention: &Mention, scope: &Scope) -> bool {
+    fn is_about_here(&self, mention: &Mention, scope: &Evaluator) -> bool {
         let steps = || {
             self.constraints.places[mention.place]
                 .steps
@@ -100,7 +102,7 @@ impl<'s> Generator<'s> {
             let Ok(index) = usize::try_from((position as i64).saturating_sub(shift)) else {
                 return false;
             };
-            scope.indices[slot].set(index);
+            scope.set_index_value(slot, index);
         }
         steps().all(|(step, &position)| scope.position(step) == Some(position))
     }
@@ -116,33 +118,29 @@ impl<'s> Generator<'s> {
             return true;
         }
         let (scope, mut fingerprints) = (self.scope(), Vec::new());
-        let refusal =
-            mentions
-                .iter()
-                .filter(|mention| self.is_about_here(mention, &scope))
-                .find(|mention| {
-                    scope
-                        .trial
-                        .set(number.map(|number| (mention.place, Interval::at(number))));
-                    let rule = &self.constraints.rules[mention.rule];
-                    match &rule.demand {
-                        Demand::That(condition) => self.breaks(condition, mention, &scope),
-                        Demand::Group(_, group) => scope
-                            .term(&group.member)
-                            .into_value()
-                            .is_some_and(|member| {
-                                let list = rule
-                                    .over
-                                    .iter()
-                                    .map(|index| scope.indices[index.slot].get());
-                                let seed = list.fold(mention.rule as u64, |seed, position| {
-                                    seed.rotate_left(21) ^ position as u64
-                                });
-                                fingerprints.push(member.fingerprint(seed));
-                                self.taken.contains(&member.fingerprint(seed))
-                            }),
-                    }
-                });
+        let refusal = mentions
+            .iter()
+            .filter(|mention| self.is_about_here(mention, &scope))
+            .find(|mention| {
+                scope
+                    .assumption
+                    .set(number.map(|number| (mention.place, Interval::at(number))));
+                let rule = &self.constraints.rules[mention.rule];
+                match &rule.requirement {
+                    Requirement::Condition(condition) => self.breaks(condition, mention, &scope),
+                    Requirement::Property(_, group) => scope
+                        .evaluate(&group.member)
+                        .into_value()
+                        .is_some_and(|member| {
+                            let list = rule.over.iter().map(|index| scope.index_value(index.id));
+                            let seed = list.fold(mention.rule.index() as u64, |seed, position| {
+                                seed.rotate_left(21) ^ position as u64
+                            });
+                            fingerprints.push(member.fingerprint(seed));
+                            self.taken.contains(&member.fingerprint(seed))
+                        }),
+                }
+            });
         match refusal {
             Some(mention) => {
                 (self.obstacle, self.refusals_left) =
@@ -153,9 +151,10 @@ impl<'s> Generator<'s> {
         refusal.is_none()
     }
 
-    fn breaks(&self, condition: &Condition, mention: &Mention, scope: &Scope) -> bool {
+    fn breaks(&self, condition: &Condition, mention: &Mention, scope: &Evaluator) -> bool {
         let is_worth_a_look = mention.loose.iter().all(|index| {
-            let is_made = self.input[self.constraints.places[index.length].root] != Value::Null;
+            let is_made =
+                self.input[self.constraints.places[index.length].root.index()] != Value::Null;
             let is_short = || {
                 scope
                     .place(index.length)
@@ -171,7 +170,7 @@ impl<'s> Generator<'s> {
                 Continue(())
             }
         };
-        is_worth_a_look && scope.each(&mention.loose, &mut check) == Break(Some(()))
+        is_worth_a_look && scope.for_each_index(&mention.loose, &mut check) == Break(Some(()))
     }
 }
 
@@ -179,8 +178,8 @@ impl<'s> Guide<'s> {
     fn follow(
         &mut self,
         condition: &'s Condition,
-        place: usize,
-        scope: &Scope,
+        place: PlaceId,
+        scope: &Evaluator,
         (random, favour): (&mut Rng, Favour),
     ) {
         let own = Expr::Place(place);
@@ -217,16 +216,16 @@ impl<'s> Guide<'s> {
                 };
                 self.suggestion = Some(choices[chosen % choices.len()].clone());
             }
-            Condition::Among(item, group) if *item == own => {
+            Condition::InGroup(item, group) if *item == own => {
                 for index in &group.over {
                     let length = scope
                         .place(index.length)
                         .number()
                         .map_or(0, Number::saturated);
-                    scope.indices[index.slot].set(random.usize(..length.max(1) as usize));
+                    scope.set_index_value(index.id, random.usize(..length.max(1) as usize));
                 }
                 self.suggestion = scope
-                    .term(&group.member)
+                    .evaluate(&group.member)
                     .into_value()
                     .or(self.suggestion.take());
             }
@@ -236,10 +235,10 @@ impl<'s> Guide<'s> {
             }
             _ => {
                 let equal = condition
-                    .seen_from(&own)
+                    .comparison_of(&own)
                     .filter(|(relation, _)| *relation == Relation::Equal);
                 self.suggestion = equal
-                    .and_then(|(_, other)| scope.term(other).into_value())
+                    .and_then(|(_, other)| scope.evaluate(other).into_value())
                     .or(self.suggestion.take());
             }
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::numbers::{Kind, wished_number};
 use super::tree;
 use super::{Generator, MAX_MILLIONS_OF_VALUES, NO_WISH};
-use crate::constraints::{Demand, Expr, Index, Property};
+use crate::constraints::{Expr, LoopIndex, Property, Requirement, RootId};
 use crate::inputs::space::{at, sizes_at, sorted_place};
 use crate::model::{Type, Value};
 
@@ -28,7 +28,7 @@ impl Generator<'_> {
                 generator.space,
                 element,
                 &mut generator.path,
-                &generator.spans,
+                &generator.intervals,
             )
             .0
         });
@@ -57,7 +57,7 @@ impl Generator<'_> {
         let level = self
             .space
             .index
-            .level_at(self.path[0], self.depth() + 1, false);
+            .level_at(self.root(), self.depth() + 1, false);
         let is_free = wished.is_empty()
             && self.shape.is_none()
             && level.mentions.is_empty()
@@ -97,11 +97,13 @@ impl Generator<'_> {
 
     /// Whether the list is of a field that the kind of query at this position does not have.
     fn is_lacking(&self, position: usize) -> bool {
-        let only_in = self.constraints.roots[self.path[0]]
+        let only_in = self.constraints.roots[self.root()]
             .only_in
             .as_ref()
             .filter(|_| self.depth() == 0);
-        only_in.is_some_and(|(root, kinds)| !kinds.contains(at(&self.input, &[*root, position])))
+        only_in.is_some_and(|(root, kinds)| {
+            !kinds.contains(at(&self.input, &[root.index(), position]))
+        })
     }
 
     fn end_list_at(&mut self, length: usize) -> Option<()> {
@@ -110,20 +112,22 @@ impl Generator<'_> {
         }
         let allowed = self
             .space
-            .span_at(&self.path, true, &self.constraints.spans);
+            .span_at(&self.path, true, &self.constraints.intervals);
         let is_allowed = allowed.contains((length as i64).into());
         (is_allowed && self.accepts(true, Some((length as i64).into()))).then_some(())
     }
 
-    pub(super) fn sort(&mut self, root: usize) {
+    pub(super) fn sort(&mut self, root: RootId) {
         for rule in &self.constraints.rules {
             let Some(place) = sorted_place(rule).map(|place| &self.constraints.places[place])
             else {
                 continue;
             };
-            if let (Demand::Group(order, group), true) = (&rule.demand, place.root == root) {
+            if let (Requirement::Property(order, group), true) =
+                (&rule.requirement, place.root == root)
+            {
                 sort_along(
-                    &mut self.input[root],
+                    &mut self.input[root.index()],
                     &place.steps,
                     &group.over,
                     *order == Property::Descending,
@@ -134,7 +138,7 @@ impl Generator<'_> {
 }
 
 /// Sorts what the indices in `over` run over, in each list that the steps before them lead to.
-fn sort_along(value: &mut Value, steps: &[Expr], over: &[Index], is_descending: bool) {
+fn sort_along(value: &mut Value, steps: &[Expr], over: &[LoopIndex], is_descending: bool) {
     let (Some((step, rest)), Value::List(items)) = (steps.split_first(), &mut *value) else {
         return;
     };
@@ -143,7 +147,7 @@ fn sort_along(value: &mut Value, steps: &[Expr], over: &[Index], is_descending: 
             .and_then(|field| wished_number(&field))
             .map(|field| field as usize)
     };
-    let is_sorted_over = |step: &Expr| over.iter().any(|index| *step == Expr::Index(index.slot));
+    let is_sorted_over = |step: &Expr| over.iter().any(|index| *step == Expr::Index(index.id));
     if !is_sorted_over(step) {
         let chosen = items
             .iter_mut()

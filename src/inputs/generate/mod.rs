@@ -28,7 +28,7 @@ use self::scalars::Scalars;
 pub use self::shapes::Shape;
 use super::space::{MAX_VALUES, Space, at_mut};
 use crate::constraints::Constraints;
-use crate::constraints::{Interval, Memo, Scope, text_of};
+use crate::constraints::{EvalCache, Evaluator, Intervals, RootId, RuleId, text_from_chars};
 use crate::model::{Type, Value};
 
 /// An argument may pass [`MAX_VALUES`] where its minima need more, but never this.
@@ -68,7 +68,7 @@ pub struct Generator<'s> {
     /// It takes the place of chance, wherever the rules accept what it picks.
     shape: Option<Shape>,
     /// What each variable can be before anything is chosen.
-    allowed: Cow<'s, [Interval]>,
+    allowed: Cow<'s, Intervals>,
     /// The user's cap on lengths, which gives way to a constraint's minimum.
     cap: usize,
     /// Lists at one depth have one length, as grids and parallel arrays do.
@@ -78,8 +78,8 @@ pub struct Generator<'s> {
     /// The root that is being made, and the positions down to the value.
     path: Vec<usize>,
     /// What each variable can still be.
-    spans: Vec<Interval>,
-    memo: Memo,
+    intervals: Intervals,
+    cache: EvalCache,
     /// Fingerprints of the values that may not be repeated.
     taken: HashSet<u64>,
     /// The numbers of a narrow span that are yet to be offered, in a random order.
@@ -90,7 +90,7 @@ pub struct Generator<'s> {
     refusals_left: usize,
     deadline: Deadline,
     /// The rule that last refused something.
-    pub obstacle: Option<usize>,
+    pub obstacle: Option<RuleId>,
 }
 
 impl<'s> Generator<'s> {
@@ -102,12 +102,12 @@ impl<'s> Generator<'s> {
             scalars: Scalars::new(random, matches!(scale, Scale::Tiny(_))),
             scale,
             shape: None,
-            allowed: Cow::Borrowed(&space.spans),
+            allowed: Cow::Borrowed(&space.intervals),
             cap,
             input: Vec::new(),
             path: Vec::new(),
-            spans: Vec::new(),
-            memo: Memo::default(),
+            intervals: Intervals::new(),
+            cache: EvalCache::default(),
             taken: HashSet::new(),
             pool: Vec::new(),
             alphabet: Vec::new(),
@@ -141,15 +141,15 @@ impl<'s> Generator<'s> {
         None
     }
 
-    /// The largest test of a shape within these spans, for an input of as many tests as they allow.
+    /// The largest test of a shape within these intervals, for an input of as many tests as they allow.
     pub fn shaped(
         space: &'s Space,
         random: Rng,
         shape: Shape,
-        allowed: &[Interval],
+        allowed: &Intervals,
         end: Option<Instant>,
     ) -> Option<Vec<Value>> {
-        let allowed = space.among(space.test_counts(allowed).1, allowed)?.into();
+        let allowed = Cow::Owned(space.among(space.test_counts(allowed).1, allowed)?);
         let mut generator = Self {
             shape: Some(shape),
             allowed,
@@ -175,8 +175,8 @@ impl<'s> Generator<'s> {
             return None;
         }
         self.input = vec![Value::Null; self.constraints.roots.len()];
-        self.allowed[..].clone_into(&mut self.spans);
-        (self.memo, self.refusals_left) = (Memo::default(), 300);
+        self.intervals.clone_from(&self.allowed);
+        (self.cache, self.refusals_left) = (EvalCache::default(), 300);
         self.taken.clear();
         let input = match self.constraints.class() {
             Some(class) => self.operations(class, wished, before)?,
@@ -195,7 +195,7 @@ impl<'s> Generator<'s> {
             .roots
             .iter()
             .any(|root| root.ty.has_hidden_values());
-        let broken = self.constraints.broken_rule(&input, |rule| {
+        let broken = self.constraints.first_violated_rule(&input, |rule| {
             is_rewritten || !self.space.index.is_sure[rule]
         });
         self.obstacle = broken.or(self.obstacle);
@@ -211,7 +211,7 @@ impl<'s> Generator<'s> {
             self.go_to(root, &[]);
             self.fill(
                 &self.constraints.roots[root].ty,
-                wished.get(root).unwrap_or(&NO_WISH),
+                wished.get(root.index()).unwrap_or(&NO_WISH),
                 self.space.index.rooms[root],
             )?;
             self.sort(root);
@@ -236,7 +236,7 @@ impl<'s> Generator<'s> {
     fn finish(&mut self, ty: &Type, value: &mut Value, wish: &Value) {
         let Value::List(items) = value else { return };
         match ty {
-            Type::String => *value = Value::text(text_of(items)),
+            Type::String => *value = Value::text(text_from_chars(items)),
             Type::Node(node) if ty.is_tree() => {
                 *value = tree::shaped(node, std::mem::take(items), wish, self.shape, self.random())
             }
@@ -262,14 +262,19 @@ impl<'s> Generator<'s> {
         &mut self.scalars.random
     }
 
-    fn scope(&self) -> Scope<'_> {
-        Scope::new(self.constraints, &self.input, &self.spans, &self.memo)
+    fn scope(&self) -> Evaluator<'_> {
+        Evaluator::new(self.constraints, &self.input, &self.intervals, &self.cache)
     }
 
-    fn go_to(&mut self, root: usize, positions: &[usize]) {
+    fn go_to(&mut self, root: RootId, positions: &[usize]) {
         self.path.clear();
-        self.path.push(root);
+        self.path.push(root.index());
         self.path.extend(positions);
+    }
+
+    /// Returns the root that is being made.
+    fn root(&self) -> RootId {
+        RootId::new(self.path[0])
     }
 
     fn depth(&self) -> usize {

@@ -128,7 +128,7 @@ impl Generator<'_> {
             return picked;
         }
         let is_parameter = self.depth() == 0
-            || (self.depth() == 2 && self.constraints.method_at(self.path[0]).is_some());
+            || (self.depth() == 2 && self.constraints.method_at(self.root()).is_some());
         match kind {
             Kind::Length(room) => self.size(span.counts(), room, Some(self.depth())) as i64,
             Kind::Size(ty, _) if self.shape.is_some() && self.depth() == 0 => reach_of(ty, span).1,

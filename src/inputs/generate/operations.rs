@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Generator, MAX_VALUES, NO_WISH, Scale, Shape};
-use crate::constraints::{Memo, Number};
+use crate::constraints::{EvalCache, Number};
 use crate::inputs::space::at;
 use crate::model::{Class, Function, Type, Value};
 
@@ -21,7 +21,7 @@ impl Generator<'_> {
         let methods = 0..class.methods.len();
         methods
             .clone()
-            .for_each(|method| self.input[class.root_of(method)] = Value::List(Vec::new()));
+            .for_each(|method| self.input[class.root_of(method).index()] = Value::List(Vec::new()));
         let made = match wished {
             [] => self.fresh_calls(class),
             // A call that the rules now refuse is dropped.
@@ -32,15 +32,15 @@ impl Generator<'_> {
                 .map(|(method, _)| method)
                 .collect(),
         };
-        self.input[class.root_of(methods.end)] = Value::Int(made.len() as i64);
+        self.input[class.root_of(methods.end).index()] = Value::Int(made.len() as i64);
         methods.for_each(|method| self.sort(class.root_of(method)));
         self.meet_totals();
 
         let mut wishes = constructed.to_vec();
-        wishes.resize(class.root_of(0), Value::Null);
+        wishes.resize(class.root_of(0).index(), Value::Null);
         let mut roots = self.finished(&wishes);
         let mut calls = roots
-            .split_off(class.root_of(0))
+            .split_off(class.root_of(0).index())
             .into_iter()
             .map(|calls| calls.into_items().into_iter())
             .collect_vec();
@@ -62,7 +62,11 @@ impl Generator<'_> {
         let class = self.constraints.class().filter(|_| self.shape.is_some())?;
         Some(
             self.space
-                .span_at(&[class.root_of(class.methods.len())], false, &self.allowed)
+                .span_at(
+                    &[class.root_of(class.methods.len()).index()],
+                    false,
+                    &self.allowed,
+                )
                 .counts()
                 .1,
         )
@@ -72,7 +76,11 @@ impl Generator<'_> {
     fn fresh_calls(&mut self, class: &Class) -> Vec<usize> {
         let least = self
             .space
-            .span_at(&[class.root_of(class.methods.len())], false, &self.spans)
+            .span_at(
+                &[class.root_of(class.methods.len()).index()],
+                false,
+                &self.intervals,
+            )
             .counts()
             .0;
         let most = self
@@ -151,10 +159,10 @@ impl Generator<'_> {
     /// Whether the rules allow a call of the method now. If so, it is made.
     fn add_call(&mut self, class: &Class, method: usize, wished: &[Value], room: usize) -> bool {
         let root = class.root_of(method);
-        let count = self.input[root].items().len();
+        let count = self.input[root.index()].items().len();
         // The lists of calls grow.
         if self.space.index.gathers_calls {
-            self.memo = Memo::default();
+            self.cache = EvalCache::default();
         }
         self.go_to(root, &[]);
         let is_allowed = self.span(true).high > (count as i64).into()
@@ -163,7 +171,7 @@ impl Generator<'_> {
             return false;
         }
         let earlier = (0..class.methods.len())
-            .map(|other| Value::Int(self.input[class.root_of(other)].items().len() as i64));
+            .map(|other| Value::Int(self.input[class.root_of(other).index()].items().len() as i64));
         let arguments = (0..class.methods[method].params.len())
             .map(|field| wished.get(field).unwrap_or(&NO_WISH).clone());
         let wish = Value::List(

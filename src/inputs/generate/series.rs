@@ -17,7 +17,7 @@ impl Generator<'_> {
             return space.interface.input_of(vec![self.input()?.into()]);
         }
         let count = self.number_of_tests();
-        self.allowed = space.among(count, &self.constraints.spans)?.into();
+        self.allowed = Cow::Owned(space.among(count, &self.constraints.intervals)?);
         let (mut tests, mut values) = (Vec::<Cow<_>>::new(), 0);
         while tests.len() < count && values < MAX_VALUES {
             let Some(test) = self.input() else { break };
@@ -34,7 +34,7 @@ impl Generator<'_> {
     }
 
     fn number_of_tests(&mut self) -> usize {
-        let (least, most) = self.space.test_counts(&self.constraints.spans);
+        let (least, most) = self.space.test_counts(&self.constraints.intervals);
         let scale = self.scale;
         let wanted = match scale {
             Scale::Tiny(spare) => self.random().usize(1..=1 + spare * spare),

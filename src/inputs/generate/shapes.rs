@@ -152,7 +152,7 @@ impl Generator<'_> {
         // A method's calls are still being added to.
         let calls = self
             .constraints
-            .method_at(self.path[0])
+            .method_at(self.root())
             .and(self.planned_calls())
             .unwrap_or(0);
         (1..self.path.len()).fold(Position::ARGUMENT, |around, end| {

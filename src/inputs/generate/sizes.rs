@@ -86,19 +86,19 @@ impl Generator<'_> {
             let wish = wish_for(variable, wished);
             let kind = match &variable.ty {
                 _ if variable.is_length => Kind::Length(self.room_for(variable)),
-                ty if single.is_size && self.spans[single.variable].low >= 0.into() => {
+                ty if single.is_size && self.intervals[single.variable].low >= 0.into() => {
                     Kind::Size(ty, MAX_VALUES)
                 }
                 ty => Kind::Value(ty),
             };
-            let chosen = match variable.is_whole() {
+            let chosen = match variable.is_integer() {
                 true => self.whole(kind, wished_number(&wish))?.into(),
-                false => Number::Real(self.double(self.spans[single.variable], &wish)?),
+                false => Number::Real(self.double(self.intervals[single.variable], &wish)?),
             };
-            self.spans[single.variable] = Interval::at(chosen);
+            self.intervals[single.variable] = Interval::at(chosen);
             let narrowing = constraints.narrow(
                 self.space.index.relations.iter(),
-                &mut self.spans,
+                &mut self.intervals,
                 |_, _, _| {},
             );
             narrowing
@@ -113,8 +113,8 @@ impl Generator<'_> {
         let Ok(cap) = i64::try_from(self.cap) else {
             return;
         };
-        let mut spans = self.spans.clone();
-        for (span, _) in spans
+        let mut intervals = self.intervals.clone();
+        for (span, _) in intervals
             .iter_mut()
             .zip(&self.constraints.variables)
             .filter(|(_, variable)| variable.is_length)
@@ -127,10 +127,14 @@ impl Generator<'_> {
         }
         if self
             .constraints
-            .narrow(self.space.index.relations.iter(), &mut spans, |_, _, _| {})
+            .narrow(
+                self.space.index.relations.iter(),
+                &mut intervals,
+                |_, _, _| {},
+            )
             .is_ok()
         {
-            self.spans = spans;
+            self.intervals = intervals;
         }
     }
 
@@ -139,7 +143,9 @@ impl Generator<'_> {
         let is_here = |variable: &Variable| {
             let path = variable.path.iter().flatten();
             variable.is_length == is_length
-                && std::iter::once(&variable.root).chain(path).eq(&self.path)
+                && std::iter::once(&variable.root.index())
+                    .chain(path)
+                    .eq(&self.path)
         };
         self.space
             .index
@@ -152,7 +158,7 @@ impl Generator<'_> {
     fn room_for(&mut self, list: &Variable) -> usize {
         let around = (1..self.path.len()).map(|end| {
             self.space
-                .span_at(&self.path[..end], true, &self.spans)
+                .span_at(&self.path[..end], true, &self.intervals)
                 .counts()
                 .0
         });
@@ -166,7 +172,7 @@ impl Generator<'_> {
                     generator.space,
                     element,
                     &mut generator.path,
-                    &generator.spans,
+                    &generator.intervals,
                 )
                 .0
             })
@@ -176,7 +182,7 @@ impl Generator<'_> {
 
 /// What a single variable is in an input; null if the input lacks it.
 fn wish_for(variable: &Variable, input: &[Value]) -> Value {
-    let path = std::iter::once(variable.root)
+    let path = std::iter::once(variable.root.index())
         .chain(variable.path.iter().flatten().copied())
         .collect_vec();
     match at(input, &path) {

@@ -8,7 +8,8 @@ use super::numbers::wished_number;
 use super::scalars::narrowest_alphabet;
 use super::{Generator, MAX_VALUES, NO_WISH};
 use crate::constraints::{
-    Condition, Expr, Group, Index, Interval, Memo, Number, Operator, Rule, Scope,
+    Condition, EvalCache, Evaluator, Expr, IndexId, Interval, LoopIndex, Number, Operator, Rule,
+    ValueGroup,
 };
 use crate::model::{Type, Value};
 
@@ -16,7 +17,7 @@ use crate::model::{Type, Value};
 const FRESH_TRIES: usize = 6;
 
 /// The values of some indices, by slot.
-type Positions = Vec<(usize, usize)>;
+type Positions = Vec<(IndexId, usize)>;
 
 impl Generator<'_> {
     pub(super) fn meet_totals(&mut self) {
@@ -36,27 +37,27 @@ impl Generator<'_> {
                 if self.scope_at(&outer).holds(condition) == Some(false)
                     && !self.choose_parameter_again(rule)
                 {
-                    rule.totals()
+                    rule.aggregates()
                         .for_each(|total| _ = self.move_total(condition, total, &outer));
                 }
             }
         }
     }
 
-    fn scope_at(&self, positions: &[(usize, usize)]) -> Scope<'_> {
+    fn scope_at(&self, positions: &[(IndexId, usize)]) -> Evaluator<'_> {
         let scope = self.scope();
         positions
             .iter()
-            .for_each(|&(slot, position)| scope.indices[slot].set(position));
+            .for_each(|&(slot, position)| scope.set_index_value(slot, position));
         scope
     }
 
-    fn all_positions(&self, over: &[Index], outer: &[(usize, usize)]) -> Vec<Positions> {
+    fn all_positions(&self, over: &[LoopIndex], outer: &[(IndexId, usize)]) -> Vec<Positions> {
         let (scope, mut all) = (self.scope_at(outer), Vec::new());
-        let _ = scope.each::<()>(over, &mut || {
+        let _ = scope.for_each_index::<()>(over, &mut || {
             let own = over
                 .iter()
-                .map(|index| (index.slot, scope.indices[index.slot].get()));
+                .map(|index| (index.id, scope.index_value(index.id)));
             all.push(outer.iter().copied().chain(own).collect());
             Continue(())
         });
@@ -84,10 +85,11 @@ impl Generator<'_> {
             return false;
         };
         let variable = &self.constraints.variables[id];
-        let chosen = std::mem::replace(&mut self.spans[id], self.allowed[id]);
+        let chosen = std::mem::replace(&mut self.intervals[id], self.allowed[id]);
         self.go_to(variable.root, &[]);
         let is_met = self.change(&variable.ty, &NO_WISH).is_some();
-        self.spans[id] = Number::of(&self.input[variable.root]).map_or(chosen, Interval::at);
+        self.intervals[id] =
+            Number::of(&self.input[variable.root.index()]).map_or(chosen, Interval::at);
         is_met
     }
 
@@ -106,9 +108,9 @@ impl Generator<'_> {
         &mut self,
         condition: &Condition,
         total: &Expr,
-        outer: &[(usize, usize)],
+        outer: &[(IndexId, usize)],
     ) -> Option<()> {
-        let Expr::Total(Operator::Add, group) = total else {
+        let Expr::Aggregate(Operator::Add, group) = total else {
             return None;
         };
         // A `for` makes the comparison one of two alternatives.
@@ -117,10 +119,12 @@ impl Generator<'_> {
         } else {
             std::slice::from_ref(condition)
         };
-        let (relation, bound) = alternatives.iter().find_map(|part| part.seen_from(total))?;
+        let (relation, bound) = alternatives
+            .iter()
+            .find_map(|part| part.comparison_of(total))?;
         let scope = self.scope_at(outer);
-        let allowed = Interval::ALL.narrowed(relation, scope.term(bound).span()?, true);
-        let now = scope.term(total).number()?;
+        let allowed = Interval::ALL.narrowed(relation, scope.evaluate(bound).interval()?, true);
+        let now = scope.evaluate(total).number()?;
         let mut lack = Operator::Subtract
             .apply(now.max(allowed.low).min(allowed.high), now)?
             .saturated();
@@ -141,12 +145,17 @@ impl Generator<'_> {
                     .unwrap_or(0),
             );
         }
-        (self.memo, self.alphabet) = (Memo::default(), Vec::new());
+        (self.cache, self.alphabet) = (EvalCache::default(), Vec::new());
         Some(())
     }
 
     /// Returns how far it moved.
-    fn move_term(&mut self, group: &Group, term: &[(usize, usize)], lack: i64) -> Option<i64> {
+    fn move_term(
+        &mut self,
+        group: &ValueGroup,
+        term: &[(IndexId, usize)],
+        lack: i64,
+    ) -> Option<i64> {
         let constraints = self.constraints;
         let mut places = group.member.places();
         let place = places.find(|&place| !constraints.variable_at(place).is_single())?;
@@ -159,15 +168,15 @@ impl Generator<'_> {
         let value = |generator: &Self| {
             generator
                 .scope_at(term)
-                .term(&group.member)
+                .evaluate(&group.member)
                 .number()
                 .map(Number::saturated)
         };
         let before = value(self)?;
         let wanted = before.saturating_add(lack);
         let wishes = match &group.member {
-            Expr::Whether(_) if wanted.clamp(0, 1) == before => return None,
-            Expr::Whether(counted) => wishes_for(counted, &scope),
+            Expr::Indicator(_) if wanted.clamp(0, 1) == before => return None,
+            Expr::Indicator(counted) => wishes_for(counted, &scope),
             _ => vec![Value::Int(wanted)],
         };
         self.go_to(variable.root, &path[..path.len().saturating_sub(1)]);
@@ -192,13 +201,13 @@ impl Generator<'_> {
 }
 
 /// What a condition compares with, then what chance gives, and then the neighbours of the first.
-fn wishes_for(counted: &Condition, scope: &Scope) -> Vec<Value> {
+fn wishes_for(counted: &Condition, scope: &Evaluator) -> Vec<Value> {
     let named = match counted {
         Condition::OneOf(_, choices) => choices.first().cloned(),
         _ => counted
             .sides()
             .last()
-            .and_then(|side| scope.term(side).into_value()),
+            .and_then(|side| scope.evaluate(side).into_value()),
     };
     let beside = [1, -1].map(|by| {
         named

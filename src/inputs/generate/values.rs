@@ -4,7 +4,7 @@ use super::guide::Guide;
 use super::numbers::{Kind, character, wished_number};
 use super::scalars::narrowest_alphabet;
 use super::{Generator, NO_WISH};
-use crate::constraints::{Interval, Number, text_of};
+use crate::constraints::{Interval, Number, text_from_chars};
 use crate::model::{Type, Value};
 
 const TRIES: usize = 30;
@@ -20,7 +20,7 @@ impl Generator<'_> {
         }
         self.refusals_left += 8;
         if let Type::Integer | Type::Long | Type::Character = ty {
-            let kind = if self.space.index.has_counts[self.path[0]] {
+            let kind = if self.space.index.has_counts[self.root()] {
                 Kind::Size(ty, room)
             } else {
                 Kind::Value(ty)
@@ -102,7 +102,7 @@ impl Generator<'_> {
         let mut length = self.length(wished.or(longer), room)?;
         let text = match wish {
             Value::Text(text) if !text.is_empty() || length == 0 => text.to_string(),
-            Value::List(characters) if !characters.is_empty() => text_of(characters),
+            Value::List(characters) if !characters.is_empty() => text_from_chars(characters),
             _ => {
                 let shaped = (attempt == 0)
                     .then(|| self.shaped_text(&guide.patterns, length))
@@ -129,7 +129,7 @@ impl Generator<'_> {
         if self
             .space
             .index
-            .level_at(self.path[0], self.depth() + 1, false)
+            .level_at(self.root(), self.depth() + 1, false)
             .variables
             .is_empty()
         {

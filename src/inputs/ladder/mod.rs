@@ -15,7 +15,7 @@ use super::generate::{Draw, Generator, Scale, Shape};
 use super::own_generator::FULL_SIZE;
 use super::source::InputSource;
 use super::space::{Scaling, Space};
-use crate::constraints::Demand;
+use crate::constraints::Requirement;
 use crate::error::{Error, Result};
 use crate::language::Builder;
 use crate::model::{Type, Value};
@@ -244,12 +244,12 @@ impl<'a> Ladder<'a> {
         let (input, measure) = match scaling {
             Some(scaling) => {
                 let space = &self.source.space;
-                let spans = scaling.spans_within_reach(space, step);
-                let input = spans.and_then(|spans| {
-                    let test = Generator::shaped(space, random, shape, &spans, deadline)?;
+                let intervals = scaling.spans_within_reach(space, step);
+                let input = intervals.and_then(|intervals| {
+                    let test = Generator::shaped(space, random, shape, &intervals, deadline)?;
                     space
                         .interface
-                        .input_of(vec![test[..].into(); space.test_counts(&spans).1])
+                        .input_of(vec![test[..].into(); space.test_counts(&intervals).1])
                 });
                 // A list ends early where the rules leave no further item.
                 let input =
@@ -333,13 +333,12 @@ fn shapes(space: &Space, scaling: &Scaling) -> Vec<Shape> {
         return Shape::OF_NUMBERS.to_vec();
     }
     let constraints = &space.interface.constraints;
-    let is_of_graphs =
-        |demand: &Demand| matches!(demand, Demand::Group(property, _) if property.is_of_graphs());
+    let is_about_graphs = |requirement: &Requirement| matches!(requirement, Requirement::Property(property, _) if property.is_about_graphs());
     let may_be_edges = |ty: &Type| ty.is_tree() || *ty == Type::Integer.list_of().list_of();
     let has_graph = constraints
         .rules
         .iter()
-        .any(|rule| is_of_graphs(&rule.demand))
+        .any(|rule| is_about_graphs(&rule.requirement))
         || constraints.roots.iter().any(|root| may_be_edges(&root.ty));
     Shape::OF_LISTS
         .into_iter()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Shrinker, Step};
-use crate::constraints::Tie;
+use crate::constraints::{DeclaredLength, RootId};
 use crate::inputs::space::{Spot, at, at_mut};
 use crate::model::{Type, Value};
 
@@ -55,8 +55,8 @@ impl<'a> Shrinker<'a, '_> {
     /// Cuts all the lists that a format gives one length, such as a table's columns, and lowers their count.
     pub(super) fn cut_tied(&mut self) -> Step {
         let constraints = &self.space.interface.constraints;
-        for (position, tie) in constraints.ties.iter().enumerate() {
-            let is_peer = |other: &&Tie| other.length == tie.length;
+        for (position, tie) in constraints.declared_lengths.iter().enumerate() {
+            let is_peer = |other: &&DeclaredLength| other.length == tie.length;
             let Some(count) = tie
                 .length
                 .places()
@@ -65,7 +65,7 @@ impl<'a> Shrinker<'a, '_> {
             else {
                 continue;
             };
-            if constraints.ties[..position]
+            if constraints.declared_lengths[..position]
                 .iter()
                 .any(|earlier| is_peer(&earlier))
             {
@@ -73,16 +73,18 @@ impl<'a> Shrinker<'a, '_> {
             }
             let rows = match count.is_single() {
                 true => vec![None],
-                false => (0..self.best[tie.root].length()).map(Some).collect(),
+                false => (0..self.best[tie.root.index()].length())
+                    .map(Some)
+                    .collect(),
             };
             for row in rows {
-                let path = |root| Vec::from_iter([root].into_iter().chain(row));
-                let inner = |tie: &Tie| tie.depth.saturating_sub(row.iter().len());
+                let path = |root: RootId| Vec::from_iter([root.index()].into_iter().chain(row));
+                let inner = |tie: &DeclaredLength| tie.depth.saturating_sub(row.iter().len());
                 let size = |input: &[Value]| {
                     at(input, &[path(tie.root), vec![0; inner(tie)]].concat()).length()
                 };
                 self.cut_stretches(0, size, |input, range| {
-                    for peer in constraints.ties.iter().filter(is_peer) {
+                    for peer in constraints.declared_lengths.iter().filter(is_peer) {
                         cut_inside(at_mut(input, &path(peer.root)), inner(peer), &range);
                     }
                     if let Value::Int(count) = at_mut(input, &path(count.root)) {
@@ -149,7 +151,7 @@ impl<'a> Shrinker<'a, '_> {
         }) {
             for position in (0..self.value_at(&spot).length().min(MAX_ITEMS)).rev() {
                 let Some(&Value::Int(number)) = self.value_at(&spot).items().get(position) else { continue };
-                let origins = &self.space.interface.constraints.roots[spot.path[0]].origins;
+                let origins = &self.space.interface.constraints.roots[RootId::new(spot.path[0])].first_subscripts;
                 for gap in [number, position as i64 + origins.first().map_or(0, |origin| origin.first)] {
                     if self.attempt_with_repair(|input| close_up(at_mut(input, &spot.path), position, gap))? {
                         break;

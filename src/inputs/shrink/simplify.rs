@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::{Shrinker, Step};
-use crate::constraints::{Condition, text_of};
+use crate::constraints::{Condition, text_from_chars};
 use crate::inputs::space::{Spot, at_mut};
 use crate::model::{Type, Value};
 
@@ -44,7 +44,7 @@ impl Shrinker<'_, '_> {
                 _ => None,
             });
         let typed = |choice: &Value| match (ty, choice) {
-            (Type::Character, _) => Value::text(text_of(std::slice::from_ref(choice))),
+            (Type::Character, _) => Value::text(text_from_chars(std::slice::from_ref(choice))),
             (Type::Double, Value::Int(whole)) => Value::Float(*whole as f64),
             _ => choice.clone(),
         };

@@ -13,7 +13,7 @@ pub use self::index::{MAX_VALUES, Mention, sorted_place};
 pub use self::scaling::{Scaling, Size};
 pub use self::sizes::{longest, sizes_at};
 use self::sizes::{most_calls, sizes};
-use crate::constraints::Interval;
+use crate::constraints::{Interval, Intervals, RootId};
 use crate::model::{Function, Notation, Signature, Type, Value};
 use crate::problem::Interface;
 use crate::workspace::Suite;
@@ -28,7 +28,7 @@ pub struct Space<'a> {
     pub sizes: (usize, usize),
     pub most_calls: usize,
     /// What each variable can be in an input of the fewest tests.
-    pub spans: Vec<Interval>,
+    pub intervals: Intervals,
 }
 
 /// One value somewhere inside an input.
@@ -56,10 +56,10 @@ impl<'a> Space<'a> {
             index,
             sizes: (0, 0),
             most_calls: 0,
-            spans: Vec::new(),
+            intervals: Intervals::new(),
         };
-        let all = &interface.constraints.spans;
-        space.spans = space
+        let all = &interface.constraints.intervals;
+        space.intervals = space
             .among(space.test_counts(all).0, all)
             .unwrap_or_else(|| all.clone());
         space.most_calls = most_calls(&space);
@@ -94,7 +94,7 @@ impl<'a> Space<'a> {
             && self
                 .interface
                 .constraints
-                .broken_rule(input, |_| true)
+                .first_violated_rule(input, |_| true)
                 .is_none()
     }
 
@@ -110,13 +110,13 @@ impl<'a> Space<'a> {
         self.node_names.iter().all(is_named_once)
     }
 
-    /// What these spans of the variables allow of a value, or of its length. `path` starts with one of the rules' roots.
-    pub fn span_at(&self, path: &[usize], is_length: bool, spans: &[Interval]) -> Interval {
+    /// What these intervals of the variables allow of a value, or of its length. `path` starts with one of the rules' roots.
+    pub fn span_at(&self, path: &[usize], is_length: bool, intervals: &Intervals) -> Interval {
         let variables = &self.interface.constraints.variables;
         let own = self.index.level(path, is_length).variables.iter();
         let own = own
             .filter(|&&variable| variables[variable].covers(path[1..].iter().copied().map(Some)));
-        own.map(|&variable| spans[variable])
+        own.map(|&variable| intervals[variable])
             .reduce(Interval::within)
             .unwrap_or(if is_length {
                 Interval::COUNTS
@@ -136,7 +136,7 @@ impl<'a> Space<'a> {
                     .iter()
                     .position(|method| method.name == name)
                     .unwrap_or(0);
-                [&[class.root_of(method), usize::MAX], inside].concat()
+                [&[class.root_of(method).index(), usize::MAX], inside].concat()
             }
             (_, path) => path.to_vec(),
         };
@@ -148,7 +148,7 @@ impl<'a> Space<'a> {
             path.pop();
         }
         let (least, most) = spot.ty.range();
-        let span = self.span_at(&path, false, &self.interface.constraints.spans);
+        let span = self.span_at(&path, false, &self.interface.constraints.intervals);
         let low = span.low.saturated().clamp(least, most);
         (low, span.high.saturated().clamp(low, most))
     }
@@ -159,7 +159,7 @@ impl<'a> Space<'a> {
         let lengths = constraints
             .variables
             .iter()
-            .zip(&constraints.spans)
+            .zip(&constraints.intervals)
             .filter(|(variable, _)| variable.is_length);
         let limits = lengths
             .map(|(_, span)| span.counts().1)
@@ -180,7 +180,7 @@ impl<'a> Space<'a> {
         let count = constraints.test_count.map(|count| Extent {
             name: constraints.name_of(constraints.variables[count].root, &[]),
             reached: tests.len(),
-            most: Some(constraints.spans[count].counts().1).filter(|&most| most != usize::MAX),
+            most: Some(constraints.intervals[count].counts().1).filter(|&most| most != usize::MAX),
         });
         let largest = tests.iter().max_by_key(|test| Value::size_of_all(test));
         let extents = count
@@ -201,7 +201,10 @@ impl<'a> Space<'a> {
         }
         let paths = (0..input.len()).flat_map(|root| [vec![root], vec![root, 0]]);
         let extent = |path: Vec<usize>| {
-            let (value, ty) = (at(input, &path), &constraints.roots[path[0]].ty);
+            let (value, ty) = (
+                at(input, &path),
+                &constraints.roots[RootId::new(path[0])].ty,
+            );
             let has_length = ty
                 .part(0)
                 .and_then(|item| {
@@ -213,10 +216,10 @@ impl<'a> Space<'a> {
                 })
                 .is_some();
             let reached = ty.length_of(value);
-            let most = Some(self.span_at(&path, true, &constraints.spans).counts().1)
+            let most = Some(self.span_at(&path, true, &constraints.intervals).counts().1)
                 .filter(|&most| most != usize::MAX);
             let name = constraints.name_of_length(
-                path[0],
+                RootId::new(path[0]),
                 &Vec::from_iter(path[1..].iter().copied().map(Some)),
             );
             (has_length && *value != Value::Null).then_some(Extent {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{MAX_VALUES, Space, sizes_at};
-use crate::constraints::{Interval, Variable};
+use crate::constraints::{Interval, Intervals, RootId, Variable, VariableId};
 use crate::model::{Type, Value};
 
 /// How far a size grows where no constraint bounds it.
@@ -14,7 +14,7 @@ const FEWEST: u64 = 3;
 /// A length, a count of nodes or calls, or a parameter that is a whole number.
 #[derive(Clone)]
 pub struct Size {
-    pub variable: usize,
+    pub variable: VariableId,
     /// As a constraint would call it.
     pub name: String,
     /// In the largest input.
@@ -35,23 +35,22 @@ impl Space<'_> {
     /// Each with the most that it can be on its own.
     pub fn growable(&self) -> Vec<Size> {
         let constraints = &self.interface.constraints;
-        let size = |(id, variable): (usize, &Variable)| {
-            let is_calls =
-                constraints.class().is_some() && variable.root + 1 == constraints.roots.len();
+        let size = |(id, variable): (VariableId, &Variable)| {
+            let is_calls = constraints.is_call_count(variable.root);
             let is_number =
                 variable.is_single() && matches!(variable.ty, Type::Integer | Type::Long);
             let is_length = is_calls || (variable.is_length && variable.ty != Type::Nested);
             let names_a_node = self
                 .node_names
                 .iter()
-                .any(|&(name, _)| name == variable.root);
+                .any(|&(name, _)| name == variable.root.index());
             if !(is_length || is_number)
                 || names_a_node
                 || constraints.method_at(variable.root).is_some()
             {
                 return None;
             }
-            let (span, room) = (constraints.spans[id], self.index.rooms[variable.root]);
+            let (span, room) = (constraints.intervals[id], self.index.rooms[variable.root]);
             let bound = match span.high.is_finite() {
                 true if is_length => Some(span.high.saturated()),
                 true => Some(span.high.saturated().min(variable.ty.range().1)),
@@ -78,8 +77,7 @@ impl Space<'_> {
         };
         let mut sizes = constraints
             .variables
-            .iter()
-            .enumerate()
+            .iter_with_ids()
             .filter_map(size)
             .collect_vec();
         // Beside a list, a number that nothing bounds is only a value.
@@ -95,10 +93,10 @@ impl Space<'_> {
         self.interface.constraints.test_count == Some(size.variable)
     }
 
-    /// The spans with a size's within these ends; nothing if the rules forbid it.
-    fn with(&self, spans: &[Interval], size: &Size, low: u64, high: u64) -> Option<Vec<Interval>> {
-        let (constraints, mut spans) = (&self.interface.constraints, spans.to_vec());
-        let own = &mut spans[size.variable];
+    /// The intervals with a size's within these ends; nothing if the rules forbid it.
+    fn with(&self, intervals: &Intervals, size: &Size, low: u64, high: u64) -> Option<Intervals> {
+        let (constraints, mut intervals) = (&self.interface.constraints, intervals.clone());
+        let own = &mut intervals[size.variable];
         let low = if low == 0 {
             own.low
         } else {
@@ -107,34 +105,33 @@ impl Space<'_> {
         *own = own.within(Interval::new(low, high as i64));
         (!own.is_empty()).then_some(())?;
         constraints
-            .narrow(self.index.relations.iter(), &mut spans, |_, _, _| {})
+            .narrow(self.index.relations.iter(), &mut intervals, |_, _, _| {})
             .ok()?;
-        let fits = |(root, &room): (usize, &usize)| {
-            room == MAX_VALUES || self.values_in(root, &spans).0 <= room
+        let fits = |(root, &room): (RootId, &usize)| {
+            room == MAX_VALUES || self.values_in(root, &intervals).0 <= room
         };
         self.index
             .rooms
-            .iter()
-            .enumerate()
+            .iter_with_ids()
             .all(fits)
-            .then_some(spans)
+            .then_some(intervals)
     }
 
     /// About the fewest and the most that an argument has.
-    fn values_in(&self, root: usize, spans: &[Interval]) -> (usize, usize) {
+    fn values_in(&self, root: RootId, intervals: &Intervals) -> (usize, usize) {
         sizes_at(
             self,
             &self.interface.constraints.roots[root].ty,
-            &mut vec![root],
-            spans,
+            &mut vec![root.index()],
+            intervals,
         )
     }
 
     /// Raises the sizes in step until none can rise, so that `m * n <= 10^4` gives 100 and 100.
-    fn raise_together(&self, sizes: &mut [Size], spans: &mut Vec<Interval>) {
+    fn raise_together(&self, sizes: &mut [Size], intervals: &mut Intervals) {
         let mut reached = sizes
             .iter()
-            .map(|size| spans[size.variable].counts().0 as u64)
+            .map(|size| intervals[size.variable].counts().0 as u64)
             .collect_vec();
         for divisor in [8, 1000, u64::MAX] {
             let mut rising = Vec::from_iter(0..sizes.len());
@@ -148,10 +145,10 @@ impl Space<'_> {
                 // Steps of one are for the last few, and would take for ever among billions.
                 let is_worth_it = higher > now && (divisor < u64::MAX || now <= MAX_VALUES as u64);
                 match is_worth_it
-                    .then(|| self.with(spans, size, higher, size.largest))
+                    .then(|| self.with(intervals, size, higher, size.largest))
                     .flatten()
                 {
-                    Some(raised) => (*spans, reached[next]) = (raised, higher),
+                    Some(raised) => (*intervals, reached[next]) = (raised, higher),
                     None => _ = rising.swap_remove(position),
                 }
             }
@@ -169,7 +166,7 @@ impl Scaling {
         let mut sizes = space.growable();
         // It is a test that grows, and there are as many as the largest leaves room for.
         let tests = sizes.pop_if(|size| space.counts_tests(size));
-        space.raise_together(&mut sizes, &mut space.spans.clone());
+        space.raise_together(&mut sizes, &mut space.intervals.clone());
         let Some(leader) = leader(space, &sizes) else {
             return tests.map(|tests| Self::alone(space, tests));
         };
@@ -186,11 +183,14 @@ impl Scaling {
 
     /// One size goes as far as it can, and the others are as large as that leaves them.
     pub fn alone(space: &Space, mut n: Size) -> Self {
-        let (mut held, mut spans) = (space.growable(), space.interface.constraints.spans.clone());
+        let (mut held, mut intervals) = (
+            space.growable(),
+            space.interface.constraints.intervals.clone(),
+        );
         held.retain(|size| size.variable != n.variable);
         let tests = held.pop_if(|size| space.counts_tests(size));
-        space.raise_together(std::slice::from_mut(&mut n), &mut spans);
-        space.raise_together(&mut held, &mut spans);
+        space.raise_together(std::slice::from_mut(&mut n), &mut intervals);
+        space.raise_together(&mut held, &mut intervals);
         held.extend(tests.map(|tests| Size {
             largest: space.most_large_tests() as u64,
             ..tests
@@ -220,8 +220,12 @@ impl Scaling {
             .filter(|size| (size.is_length || space.counts_tests(size)) && is_held_back(size))
         {
             let extreme = Self::alone(space, size);
-            let spans = |scaling: &Self| scaling.spans(space, scaling.n.largest, scaling.n.largest);
-            if extremes.iter().all(|known| spans(known) != spans(&extreme)) {
+            let intervals =
+                |scaling: &Self| scaling.intervals(space, scaling.n.largest, scaling.n.largest);
+            if extremes
+                .iter()
+                .all(|known| intervals(known) != intervals(&extreme))
+            {
                 extremes.push(extreme);
             }
         }
@@ -234,12 +238,12 @@ impl Scaling {
     }
 
     /// What each variable may be in an input of about this size.
-    pub fn spans_at(&self, space: &Space, n: u64) -> Option<Vec<Interval>> {
-        self.spans(space, Self::least_near(n), n)
+    pub fn spans_at(&self, space: &Space, n: u64) -> Option<Intervals> {
+        self.intervals(space, Self::least_near(n), n)
     }
 
-    fn spans(&self, space: &Space, low: u64, n: u64) -> Option<Vec<Interval>> {
-        let mut spans = space.with(&space.interface.constraints.spans, &self.n, low, n)?;
+    fn intervals(&self, space: &Space, low: u64, n: u64) -> Option<Intervals> {
+        let mut intervals = space.with(&space.interface.constraints.intervals, &self.n, low, n)?;
         let in_proportion = |size: &Size| {
             (size.largest as u128 * n as u128).div_ceil(self.n.largest as u128) as u64
         };
@@ -248,32 +252,34 @@ impl Scaling {
             .iter()
             .map(|size| (size, in_proportion(size)));
         for (size, most) in followers.chain(self.held.iter().map(|size| (size, size.largest))) {
-            let least = spans[size.variable].counts().0 as u64;
-            spans = space
-                .with(&spans, size, 0, most.max(least))
-                .unwrap_or(spans);
+            let least = intervals[size.variable].counts().0 as u64;
+            intervals = space
+                .with(&intervals, size, 0, most.max(least))
+                .unwrap_or(intervals);
         }
-        Some(spans)
+        Some(intervals)
     }
 
     /// As [`Self::spans_at`], if such an input has few enough values to be made.
-    pub fn spans_within_reach(&self, space: &Space, n: u64) -> Option<Vec<Interval>> {
-        let spans = self.spans_at(space, n)?;
+    pub fn spans_within_reach(&self, space: &Space, n: u64) -> Option<Intervals> {
+        let intervals = self.spans_at(space, n)?;
         let constraints = &space.interface.constraints;
-        let fits = |(root, &room): (usize, &usize)| {
+        let fits = |(root, &room): (RootId, &usize)| {
             room < MAX_VALUES
                 || constraints.method_at(root).is_some()
-                || space.values_in(root, &spans).1 <= room
+                || space.values_in(root, &intervals).1 <= room
         };
         let is_too_long = self.n.is_length && n > MAX_VALUES as u64;
-        let in_a_test = (0..constraints.roots.len())
-            .map(|root| space.values_in(root, &spans).1)
+        let in_a_test = constraints
+            .roots
+            .ids()
+            .map(|root| space.values_in(root, &intervals).1)
             .max()
             .unwrap_or(1);
-        let tests = space.test_counts(&spans).1;
+        let tests = space.test_counts(&intervals).1;
         let is_too_long =
             is_too_long || (tests > 1 && tests.saturating_mul(in_a_test) > MAX_VALUES);
-        (space.index.rooms.iter().enumerate().all(fits) && !is_too_long).then_some(spans)
+        (space.index.rooms.iter_with_ids().all(fits) && !is_too_long).then_some(intervals)
     }
 
     /// The power of n by which the quickest of the sizes grows: 2 for a dense graph's edges.
@@ -343,7 +349,7 @@ impl Size {
         } else {
             input
         };
-        let Some(argument) = arguments.get(variable.root) else {
+        let Some(argument) = arguments.get(variable.root.index()) else {
             return input[0].length() as u64 - 1;
         };
         let mut values = vec![argument];

@@ -3,27 +3,27 @@
 use itertools::Itertools;
 
 use crate::constraints::Constraints;
-use crate::constraints::{Condition, Demand, Expr, Rule};
+use crate::constraints::{Condition, Expr, PlaceId, Requirement, RootId, Rule, VariableId};
 use crate::model::Type;
 
 /// A parameter or a length that other things depend on, and which is therefore chosen first.
 #[derive(Clone, Copy)]
 pub struct Single {
-    pub variable: usize,
+    pub variable: VariableId,
     /// It is a parameter that counts something, as `n` does nodes.
     pub is_size: bool,
 }
 
 /// Those of the roots that `is_early`.
-pub fn singles(constraints: &Constraints, is_early: impl Fn(usize) -> bool) -> Vec<Single> {
-    let variable_of = |place: usize| constraints.places[place].variable;
+pub fn singles(constraints: &Constraints, is_early: impl Fn(RootId) -> bool) -> Vec<Single> {
+    let variable_of = |place: PlaceId| constraints.places[place].variable;
     let sizes = constraints
         .rules
         .iter()
         .flat_map(|rule| sizes(constraints, rule))
         .map(variable_of)
         .collect_vec();
-    let is_chosen = |&variable: &usize| {
+    let is_chosen = |&variable: &VariableId| {
         let variable = &constraints.variables[variable];
         variable.is_single()
             && variable.is_number()
@@ -46,15 +46,15 @@ pub fn singles(constraints: &Constraints, is_early: impl Fn(usize) -> bool) -> V
 }
 
 /// The places that a rule ties to others: by comparing them, as a subscript, or as a graph's number of edges.
-fn related(constraints: &Constraints, rule: &Rule) -> Vec<usize> {
+fn related(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     let places = rule.places();
     let subscripts = places
         .iter()
         .flat_map(|&place| &constraints.places[place].steps);
     let mut related = subscripts.flat_map(Expr::places).collect_vec();
     related.extend(places.iter().filter(|_| places.len() > 1));
-    if let Demand::Group(property, edges) = &rule.demand
-        && property.is_of_graphs()
+    if let Requirement::Property(property, edges) = &rule.requirement
+        && property.is_about_graphs()
     {
         related.extend(edges.over.iter().map(|index| index.length));
     }
@@ -62,12 +62,12 @@ fn related(constraints: &Constraints, rule: &Rule) -> Vec<usize> {
 }
 
 /// The places that a rule makes an upper bound of a length, or of a list's items.
-fn sizes(constraints: &Constraints, rule: &Rule) -> Vec<usize> {
+fn sizes(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     let Some(Condition::Compare(left, relation, right)) = rule.condition() else {
         return Vec::new();
     };
-    let gathered = rule.gathered_places();
-    let is_of_list = |place: usize| {
+    let gathered = rule.aggregated_places();
+    let is_of_list = |place: PlaceId| {
         let variable = constraints.variable_at(place);
         (variable.is_length || !variable.is_single()) && !gathered.contains(&place)
     };

@@ -2,7 +2,7 @@
 
 use super::Space;
 use super::index::MAX_VALUES;
-use crate::constraints::Interval;
+use crate::constraints::Intervals;
 use crate::model::{Param, Type};
 
 /// How long a list or a string gets where no constraint says.
@@ -13,31 +13,38 @@ const DEFAULT_MOST_CALLS: usize = 100;
 /// About how many values the smallest and the largest allowed inputs have.
 pub fn sizes(space: &Space) -> (usize, usize) {
     let constraints = &space.interface.constraints;
-    let sizes = constraints.roots.iter().enumerate().map(|(root, param)| {
-        match constraints.method_at(root) {
-            Some(method) => {
-                let of_param = |(field, param): (_, &Param)| {
-                    sizes_at(
-                        space,
-                        &param.ty,
-                        &mut vec![root, 0, field],
-                        &constraints.spans,
+    let sizes =
+        constraints
+            .roots
+            .iter_with_ids()
+            .map(|(root, param)| match constraints.method_at(root) {
+                Some(method) => {
+                    let of_param = |(field, param): (_, &Param)| {
+                        sizes_at(
+                            space,
+                            &param.ty,
+                            &mut vec![root.index(), 0, field],
+                            &constraints.intervals,
+                        )
+                    };
+                    let (least, most) = method
+                        .params
+                        .iter()
+                        .enumerate()
+                        .map(of_param)
+                        .fold((0, 1), add);
+                    (
+                        least,
+                        most.saturating_mul(space.most_calls / constraints.roots.len()),
                     )
-                };
-                let (least, most) = method
-                    .params
-                    .iter()
-                    .enumerate()
-                    .map(of_param)
-                    .fold((0, 1), add);
-                (
-                    least,
-                    most.saturating_mul(space.most_calls / constraints.roots.len()),
-                )
-            }
-            None => sizes_at(space, &param.ty, &mut vec![root], &constraints.spans),
-        }
-    });
+                }
+                None => sizes_at(
+                    space,
+                    &param.ty,
+                    &mut vec![root.index()],
+                    &constraints.intervals,
+                ),
+            });
     let (least, most) = sizes.fold((0, 0), add);
     (least, most.min(MAX_VALUES))
 }
@@ -50,15 +57,15 @@ pub fn sizes_at(
     space: &Space,
     ty: &Type,
     path: &mut Vec<usize>,
-    spans: &[Interval],
+    intervals: &Intervals,
 ) -> (usize, usize) {
     let Some(element) = ty.part(0).filter(|_| *ty != Type::Nested) else {
         return (1, 1);
     };
-    let lengths = space.span_at(path, true, spans).counts();
+    let lengths = space.span_at(path, true, intervals).counts();
     // No rule names this position, so it stands for any.
     path.push(usize::MAX);
-    let (smallest, largest) = sizes_at(space, element, path, spans);
+    let (smallest, largest) = sizes_at(space, element, path, intervals);
     path.pop();
     (
         lengths.0.saturating_mul(smallest.max(1)),
@@ -89,25 +96,35 @@ impl Space<'_> {
     pub(super) fn bound_on_calls(&self) -> Option<usize> {
         let constraints = &self.interface.constraints;
         let class = constraints.class()?;
-        let (mut spans, mut total) = (constraints.spans.clone(), None);
+        let (mut intervals, mut total) = (constraints.intervals.clone(), None);
         // Methods may share a limit, so each in turn takes all that is left to it.
         for method in 0..class.methods.len() {
             let Some(&count) = self
                 .index
-                .level(&[class.root_of(method)], true)
+                .level(&[class.root_of(method).index()], true)
                 .variables
                 .first()
             else {
                 continue;
             };
-            if spans[count].high.is_finite() {
-                spans[count].low = spans[count].high;
-                total = Some(spans[count].counts().1.saturating_add(total.unwrap_or(0)));
-                let _ = constraints.narrow(self.index.relations.iter(), &mut spans, |_, _, _| {});
+            if intervals[count].high.is_finite() {
+                intervals[count].low = intervals[count].high;
+                total = Some(
+                    intervals[count]
+                        .counts()
+                        .1
+                        .saturating_add(total.unwrap_or(0)),
+                );
+                let _ =
+                    constraints.narrow(self.index.relations.iter(), &mut intervals, |_, _, _| {});
             }
         }
         match self
-            .span_at(&[class.root_of(class.methods.len())], false, &spans)
+            .span_at(
+                &[class.root_of(class.methods.len()).index()],
+                false,
+                &intervals,
+            )
             .counts()
             .1
         {

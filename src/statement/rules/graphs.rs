@@ -45,7 +45,7 @@ impl Reader<'_> {
 
     /// The parameter that holds the edges, if only one can.
     pub(super) fn edge_list(&self) -> Option<String> {
-        if self.constraints.is_of_format {
+        if self.constraints.has_format {
             return self.edge_lists().map(|[from, ..]| from);
         }
         let is_table = |ty: &Type| *ty == Type::Integer.list_of().list_of();
@@ -124,7 +124,7 @@ impl Reader<'_> {
 
     pub(super) fn graph(&self, list: &str, property: &Word) -> Option<String> {
         let list = self.names.spell(list).pop()?;
-        if self.constraints.is_of_format {
+        if self.constraints.has_format {
             let [from, to, nodes] = self.edge_lists().filter(|[from, ..]| *from == list)?;
             return self.rule_on_edges(
                 [format!("{from}_i"), format!("{to}_i")],

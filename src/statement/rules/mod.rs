@@ -313,17 +313,17 @@ impl<'a> Reader<'a> {
 
     /// The constraints with one more line, if it is sound.
     fn extended(&self, line: &str) -> Option<Constraints> {
-        let (mut extended, earlier) = (self.constraints.clone(), self.constraints.rules.len());
+        let (mut extended, earlier) = (self.constraints.clone(), self.constraints.rules.next_id());
         let is_sound = extended.add_line(line).is_ok()
             && self.inputs.iter().all(|input| {
                 extended
-                    .broken_rule(input, |rule| rule >= earlier)
+                    .first_violated_rule(input, |rule| rule >= earlier)
                     .is_none()
             })
             && self
                 .tests
                 .iter()
-                .all(|tests| extended.breach_across(tests).is_none());
+                .all(|tests| extended.violation_across_tests(tests).is_none());
         is_sound.then_some(extended)
     }
 }

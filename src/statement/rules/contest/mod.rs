@@ -359,7 +359,7 @@ impl Reader<'_> {
         let length = |name: &str| {
             let tie = self
                 .constraints
-                .ties
+                .declared_lengths
                 .iter()
                 .find(|tie| roots[tie.root].name == name);
             tie.map(|tie| &tie.length)
