@@ -1,312 +1,398 @@
-//! How far each variable can go, given the rules and what is already chosen.
+//! Narrows the interval of each variable, given the rules and the intervals of the other variables.
+//!
+//! This is constraint propagation. With `k <= n` and `n <= 100`, the second rule narrows `n` to at most 100, and
+//! the first then narrows `k` too. The rules are applied in rounds until nothing changes.
+//!
+//! It runs once for each rule that is added, and again after each size that the generator chooses. Only a
+//! *uniform* rule takes part: one that says the same about all values of its variables. `a[i] <= n` is uniform,
+//! but `a[i] < a[i + 1]` and `a[i] <= i` are not.
 
-use itertools::Itertools;
+use super::evaluate::{EvalCache, Evaluator, text_from_chars};
+use super::expr::{Condition, Expr};
+use super::ids::{PlaceId, RuleId, VariableId};
+use super::interval::Interval;
+use super::number::{Number, Relation};
+use super::places::Variable;
+use super::rule::{Property, Requirement, Rule};
+use super::{Constraints, Intervals};
+use crate::model::{Pattern, Type, Value};
 
-use super::{
-    Condition, Constraints, EvalCache, Evaluator, Expr, Interval, Intervals, Number, PlaceId,
-    Property, Relation, Requirement, Rule, RuleId, Variable, VariableId, text_from_chars,
-};
-use crate::model::{Type, Value};
-
-/// Bounds that creep, as those of `a < b` and `b < a` do, are left as they are by then.
+/// With rules such as `a < b` and `b < a`, the bounds move by only a little in each round. After this many rounds
+/// they are left as they are.
 const MAX_ROUNDS: usize = 12;
+/// A wider interval counts as having infinitely many integers.
+const MAX_COUNTED_WIDTH: f64 = 1e15;
 
-/// A way in which one rule narrows one variable.
+/// One way in which a rule narrows a variable. `k <= n` has two: one for `k` and one for `n`.
 #[derive(Debug, Clone)]
 pub struct Narrowing {
     pub rule: RuleId,
+    /// The place in the rule whose variable is narrowed.
     pub place: PlaceId,
-    /// The lengths of the lists that the rule speaks of. It binds a single number only if they have items.
-    needs_items_in: Vec<VariableId>,
-    /// The bound depends on other variables.
+    /// The narrowing applies only if all these lengths are at least 1. For example, `a[i] <= k` says nothing about
+    /// `k` if `a` may be empty.
+    required_lengths: Vec<VariableId>,
+    /// Whether the bound depends on other variables, so that it can change when the generator chooses one.
+    // RENAME: depends_on_others
     pub is_relation: bool,
 }
 
 impl Constraints {
-    pub(super) fn links_of(&self, position: RuleId) -> Vec<Narrowing> {
-        let rule = &self.rules[position];
-        let link = |place, needs_items_in, is_relation| Narrowing {
-            rule: position,
-            place,
-            needs_items_in,
-            is_relation,
-        };
-        if let Requirement::Property(Property::Unique, group) = &rule.requirement
-            && self.is_uniform(rule)
-            && let ([index], Some(_)) = (&group.over[..], group.member.place())
-        {
-            return vec![link(index.length, Vec::new(), true)];
-        }
-        if rule.condition().is_none() || !self.is_uniform(rule) {
+    pub(super) fn narrowings_of(&self, id: RuleId) -> Vec<Narrowing> {
+        let rule = &self.rules[id];
+        if !self.is_uniform(rule) {
             return Vec::new();
         }
-        let (mut places, gathered) = (rule.places(), rule.aggregated_places());
-        let is_relation = places.len() > 1 || !gathered.is_empty();
-        places.retain(|place| !gathered.contains(place) && self.variable_at(*place).is_number());
-        // A sum's bound is one on the number of its terms too.
-        for total in rule.aggregates() {
-            let Expr::Aggregate(_, group) = total else {
+        match &rule.requirement {
+            Requirement::Condition(_) => self.narrowings_of_condition(id),
+            // A list without repeats cannot be longer than the number of values that an item can have.
+            Requirement::Property(Property::Unique, group)
+                if group.over.len() == 1 && group.member.place().is_some() =>
+            {
+                vec![Narrowing {
+                    rule: id,
+                    place: group.over[0].length,
+                    required_lengths: Vec::new(),
+                    is_relation: true,
+                }]
+            }
+            Requirement::Property(..) => Vec::new(),
+        }
+    }
+
+    fn narrowings_of_condition(&self, id: RuleId) -> Vec<Narrowing> {
+        let rule = &self.rules[id];
+        let is_relation = rule.places().len() > 1 || !rule.aggregated_places().is_empty();
+        let mut narrowings = Vec::new();
+        for place in self.places_narrowed_by(rule) {
+            let mut required_lengths = Vec::new();
+            if self.variable_at(place).is_single() {
+                required_lengths.extend(
+                    rule.over
+                        .iter()
+                        .map(|index| self.places[index.length].variable),
+                );
+            }
+            narrowings.push(Narrowing {
+                rule: id,
+                place,
+                required_lengths,
+                is_relation,
+            });
+        }
+        narrowings
+    }
+
+    fn places_narrowed_by(&self, rule: &Rule) -> Vec<PlaceId> {
+        let aggregated = rule.aggregated_places();
+        let mut places = rule.places();
+        places.retain(|place| !aggregated.contains(place) && self.variable_at(*place).is_number());
+        // A bound on a sum also bounds the number of its terms.
+        for aggregate in rule.aggregates() {
+            let Expr::Aggregate(_, group) = aggregate else {
                 continue;
             };
-            places.extend(
-                group
-                    .over
-                    .iter()
-                    .map(|index| index.length)
-                    .filter(|&list| self.variable_at(list).is_single()),
-            );
-        }
-        let lists = |place| match self.variable_at(place).is_single() {
-            true => rule
-                .over
-                .iter()
-                .map(|index| self.places[index.length].variable)
-                .collect(),
-            false => Vec::new(),
-        };
-        places
-            .into_iter()
-            .unique()
-            .map(|place| link(place, lists(place), is_relation))
-            .collect()
-    }
-
-    /// Whether a rule says the same of all the places of each of its variables.
-    pub fn is_uniform(&self, rule: &Rule) -> bool {
-        let places = rule.places();
-        let is_plain = |&place: &PlaceId| {
-            let steps = &self.places[place].steps;
-            let slots = steps.iter().filter_map(Expr::shifted_index);
-            steps
-                .iter()
-                .all(|step| matches!(step, Expr::Index(_) | Expr::Number(_)))
-                && slots.into_iter().all_unique()
-        };
-        places.iter().all(is_plain)
-            && places
-                .iter()
-                .map(|&place| self.places[place].variable)
-                .all_unique()
-            && !rule
-                .parts()
-                .iter()
-                .any(|part| matches!(part, Expr::Index(_)))
-    }
-
-    /// Narrows the intervals by these links until they rest. `note` hears of each change, by link, old span and
-    /// new. Fails with the link that leaves its variable no value.
-    pub fn narrow<'l>(
-        &self,
-        links: impl Iterator<Item = &'l Narrowing> + Clone,
-        intervals: &mut Intervals,
-        mut note: impl FnMut(&Narrowing, Interval, Interval),
-    ) -> Result<(), &'l Narrowing> {
-        let cache = EvalCache::default();
-        for _ in 0..MAX_ROUNDS {
-            let mut is_at_rest = true;
-            for link in links.clone() {
-                let variable = self.places[link.place].variable;
-                if link
-                    .needs_items_in
-                    .iter()
-                    .any(|&length| intervals[length].low < 1.into())
-                {
-                    continue;
-                }
-                let (old, new) = (
-                    intervals[variable],
-                    Evaluator::new(self, &[], intervals, &cache).narrowed_by(link),
-                );
-                if new != old {
-                    note(link, old, new);
-                    is_at_rest = false;
-                    for covered in self.covered_by(variable) {
-                        intervals[covered] = intervals[covered].within(new);
-                    }
-                }
-                if new.is_empty() {
-                    return Err(link);
+            for index in &group.over {
+                if self.variable_at(index.length).is_single() && !places.contains(&index.length) {
+                    places.push(index.length);
                 }
             }
-            if is_at_rest {
+        }
+        places
+    }
+
+    /// Returns whether a rule says the same about all values of each of its variables.
+    pub fn is_uniform(&self, rule: &Rule) -> bool {
+        let mut variables = Vec::new();
+        for place in rule.places() {
+            let place = &self.places[place];
+            if variables.contains(&place.variable) || !are_plain_subscripts(&place.steps) {
+                return false;
+            }
+            variables.push(place.variable);
+        }
+        let uses_index_as_value = rule
+            .parts()
+            .iter()
+            .any(|expr| matches!(expr, Expr::Index(_)));
+        !uses_index_as_value
+    }
+
+    /// Applies the narrowings to the intervals until nothing changes. It calls `on_change` with the narrowing,
+    /// the old interval and the new interval. The error is the narrowing that left its variable no value.
+    pub fn narrow<'n>(
+        &self,
+        narrowings: impl Iterator<Item = &'n Narrowing> + Clone,
+        intervals: &mut Intervals,
+        mut on_change: impl FnMut(&Narrowing, Interval, Interval),
+    ) -> Result<(), &'n Narrowing> {
+        let cache = EvalCache::default();
+        for _ in 0..MAX_ROUNDS {
+            let mut has_changed = false;
+            for narrowing in narrowings.clone() {
+                if !narrowing.applies(intervals) {
+                    continue;
+                }
+                let variable = self.places[narrowing.place].variable;
+                let old = intervals[variable];
+                let new = Evaluator::new(self, &[], intervals, &cache).apply_narrowing(narrowing);
+                if new != old {
+                    on_change(narrowing, old, new);
+                    self.restrict_variable(variable, new, intervals);
+                    has_changed = true;
+                }
+                if new.is_empty() {
+                    return Err(narrowing);
+                }
+            }
+            if !has_changed {
                 break;
             }
         }
         Ok(())
     }
 
-    /// `a[i][0]` is covered by `a[i][j]`, and by itself.
-    pub(super) fn covered_by(&self, general: VariableId) -> impl Iterator<Item = VariableId> {
-        let general = &self.variables[general];
-        self.variables
-            .ids()
-            .filter(|&id| general.includes(&self.variables[id]))
+    /// Restricts a variable to an interval. Restricting `a[i]` also restricts `a[0]`.
+    fn restrict_variable(
+        &self,
+        variable: VariableId,
+        allowed: Interval,
+        intervals: &mut Intervals,
+    ) {
+        let variable = &self.variables[variable];
+        for (id, other) in self.variables.iter_with_ids() {
+            if variable.includes(other) {
+                intervals[id] = intervals[id].within(allowed);
+            }
+        }
     }
 
-    /// At least as many as the values that a variable's places can have.
-    pub(super) fn most_values(&self, variable: VariableId, intervals: &Intervals) -> Number {
-        let own = &self.variables[variable];
-        let Interval { low, high } = intervals[variable];
-        let mut most = match own.ty {
-            _ if own.is_integer() && (high.real() - low.real()) < 1e15 => {
-                (high.saturated() - low.saturated() + 1).into()
-            }
-            Type::Boolean => 2.into(),
-            _ => Number::INFINITY,
+    /// Returns an upper bound on how many different values a variable can have.
+    pub(super) fn max_distinct_values(&self, id: VariableId, intervals: &Intervals) -> Number {
+        let variable = &self.variables[id];
+        let Interval { low, high } = intervals[id];
+        let mut max_count = if variable.is_integer() && high.real() - low.real() < MAX_COUNTED_WIDTH
+        {
+            Number::from(high.saturated() - low.saturated() + 1)
+        } else if variable.ty == Type::Boolean {
+            Number::from(2)
+        } else {
+            Number::INFINITY
         };
-        let is_own = |item: &Expr| {
-            item.place()
-                .is_some_and(|place| self.variable_at(place).includes(own))
-        };
-        let is_about_values = |rule: &Rule| {
-            matches!(
-                rule.condition(),
-                Some(Condition::OneOf(..) | Condition::Matches(..))
-            )
-        };
-        let about_it = || {
-            let rules = self
-                .rules
-                .iter()
-                .filter(|rule| is_about_values(rule) && self.is_uniform(rule))
-                .filter_map(Rule::condition);
-            rules.filter(|condition| is_own(condition.sides()[0]))
-        };
-        let patterns = about_it().filter_map(|rule| {
-            if let Condition::Matches(_, pattern) = rule {
-                Some(pattern)
-            } else {
-                None
-            }
-        });
-        let patterns = patterns.collect_vec();
-        let length = self.variables.find_id(|other| {
-            *other
-                == Variable {
-                    is_length: true,
-                    ..own.clone()
+
+        let mut patterns = Vec::new();
+        let mut choice_lists = Vec::new();
+        for rule in &self.rules {
+            match rule.condition() {
+                Some(Condition::Matches(item, pattern))
+                    if self.tests_all_values(rule, item, variable) =>
+                {
+                    patterns.push(&**pattern);
                 }
-        });
-        let is_allowed = |choice: &&Value| {
-            let text = if own.ty == Type::Character {
-                text_from_chars(&[(*choice).clone()])
+                Some(Condition::OneOf(item, choices))
+                    if self.tests_all_values(rule, item, variable) =>
+                {
+                    choice_lists.push(choices);
+                }
+                _ => {}
+            }
+        }
+        for pattern in &patterns {
+            if let Ok(count) = i64::try_from(pattern.most_strings()) {
+                max_count = max_count.min(count.into());
+            }
+        }
+        for choices in choice_lists {
+            let count = self.count_allowed_choices(choices, id, intervals, &patterns);
+            max_count = max_count.min((count as i64).into());
+        }
+        max_count
+    }
+
+    /// Returns whether a rule that tests `item` applies to every value of the variable.
+    fn tests_all_values(&self, rule: &Rule, item: &Expr, variable: &Variable) -> bool {
+        let includes_variable = item
+            .place()
+            .is_some_and(|place| self.variable_at(place).includes(variable));
+        includes_variable && self.is_uniform(rule)
+    }
+
+    /// Counts the choices of an `x in […]` that the variable's interval, its length and its patterns allow.
+    fn count_allowed_choices(
+        &self,
+        choices: &[Value],
+        id: VariableId,
+        intervals: &Intervals,
+        patterns: &[&Pattern],
+    ) -> usize {
+        let variable = &self.variables[id];
+        let mut allowed_lengths = Interval::ALL;
+        if variable.ty == Type::String {
+            let length = Variable {
+                is_length: true,
+                ..variable.clone()
+            };
+            if let Some(length) = self.id_of(&length) {
+                allowed_lengths = intervals[length];
+            }
+        }
+        let mut count = 0;
+        for choice in choices {
+            let text = if variable.ty == Type::Character {
+                text_from_chars(std::slice::from_ref(choice))
             } else {
                 choice.as_str().to_owned()
             };
-            let has_length = |length: VariableId| {
-                own.ty != Type::String
-                    || intervals[length].contains((choice.length() as i64).into())
-            };
-            Number::of(choice).is_none_or(|number| intervals[variable].contains(number))
-                && length.is_none_or(has_length)
+            let is_in_interval =
+                Number::of(choice).is_none_or(|number| intervals[id].contains(number));
+            let has_allowed_length = allowed_lengths.contains((choice.length() as i64).into());
+            if is_in_interval
+                && has_allowed_length
                 && patterns.iter().all(|pattern| pattern.matches(&text))
-        };
-        for rule in about_it() {
-            most = most.min(match rule {
-                Condition::OneOf(_, choices) => {
-                    (choices.iter().filter(is_allowed).count() as i64).into()
-                }
-                Condition::Matches(_, pattern) => {
-                    i64::try_from(pattern.most_strings()).map_or(Number::INFINITY, Number::from)
-                }
-                _ => most,
-            });
+            {
+                count += 1;
+            }
         }
-        most
+        count
     }
 }
 
-impl Variable {
-    pub fn includes(&self, other: &Self) -> bool {
-        (self.root, self.path.len(), self.is_length)
-            == (other.root, other.path.len(), other.is_length)
-            && self.covers(other.path.iter().copied())
+/// Returns whether each subscript is a number or an index, with no index used twice.
+fn are_plain_subscripts(subscripts: &[Expr]) -> bool {
+    subscripts
+        .iter()
+        .enumerate()
+        .all(|(depth, subscript)| match subscript {
+            Expr::Number(_) => true,
+            Expr::Index(_) => !subscripts[..depth].contains(subscript),
+            _ => false,
+        })
+}
+
+impl Narrowing {
+    fn applies(&self, intervals: &Intervals) -> bool {
+        self.required_lengths
+            .iter()
+            .all(|&length| intervals[length].low >= Number::from(1))
     }
 }
 
 impl Evaluator<'_> {
-    fn narrowed_by(&self, link: &Narrowing) -> Interval {
+    /// Returns what a narrowing leaves of its variable's interval.
+    fn apply_narrowing(&self, narrowing: &Narrowing) -> Interval {
         let constraints = self.constraints;
-        let span = self.intervals[constraints.places[link.place].variable];
-        match &constraints.rules[link.rule].requirement {
-            Requirement::Condition(condition) => self.narrowed(condition, link.place, span),
+        let interval = self.intervals[constraints.places[narrowing.place].variable];
+        match &constraints.rules[narrowing.rule].requirement {
+            Requirement::Condition(condition) => {
+                self.narrowed(condition, narrowing.place, interval)
+            }
+            // The property is `Unique`, and the place is the length of the list.
             Requirement::Property(_, group) => {
-                let item = group
-                    .member
-                    .place()
-                    .map(|item| constraints.places[item].variable);
-                let most = item.map_or(Number::INFINITY, |item| {
-                    constraints.most_values(item, self.intervals)
-                });
-                span.within(Interval::new(0, most))
+                let max_length = match group.member.place() {
+                    Some(item) => constraints
+                        .max_distinct_values(constraints.places[item].variable, self.intervals),
+                    None => Number::INFINITY,
+                };
+                interval.within(Interval::new(0, max_length))
             }
         }
     }
 
-    /// What is left of a place's span if the condition is to hold.
-    pub fn narrowed(&self, condition: &Condition, place: PlaceId, span: Interval) -> Interval {
-        let is_whole = self.constraints.variable_at(place).is_integer();
-        if let Some((relation, other)) = condition.comparison_of(&Expr::Place(place)) {
-            return self
-                .evaluate(other)
-                .interval()
-                .map_or(span, |other| span.narrowed(relation, other, is_whole));
+    /// Returns the part of `interval` that a place must lie in for the condition to hold.
+    pub fn narrowed(
+        &self,
+        condition: &Condition,
+        place: PlaceId,
+        mut interval: Interval,
+    ) -> Interval {
+        let is_integer = self.constraints.variable_at(place).is_integer();
+        if let Some((relation, other_side)) = condition.comparison_of(&Expr::Place(place)) {
+            return match self.evaluate(other_side).interval() {
+                Some(other_side) => interval.narrowed(relation, other_side, is_integer),
+                None => interval,
+            };
         }
         match condition {
             Condition::OneOf(item, choices) if item.place() == Some(place) => {
-                let numbers = choices
-                    .iter()
-                    .filter_map(Number::of)
-                    .filter(|&number| span.contains(number));
-                numbers
-                    .minmax()
-                    .into_option()
-                    .map_or(Interval::new(1, 0), |(low, high)| Interval { low, high })
+                narrow_to_choices(interval, choices)
             }
-            Condition::All(parts) => parts
-                .iter()
-                .fold(span, |span, part| self.narrowed(part, place, span)),
-            Condition::Compare(_, Relation::Unequal, _) => span,
-            Condition::Compare(..) | Condition::Any(_) if is_whole => {
-                self.shaved(condition, place, span)
+            Condition::All(parts) => {
+                for part in parts {
+                    interval = self.narrowed(part, place, interval);
+                }
+                interval
             }
-            _ => span,
+            Condition::Compare(_, Relation::Unequal, _) => interval,
+            Condition::Compare(..) | Condition::Any(_) if is_integer => {
+                self.narrow_by_bisection(condition, place, interval)
+            }
+            _ => interval,
         }
     }
 
-    /// Finds by bisection how much at each end cannot hold, which needs no expression to be inverted.
-    fn shaved(&self, condition: &Condition, place: PlaceId, span: Interval) -> Interval {
-        let may_hold = |low: Number, high: Number| {
-            self.assumption.set(Some((place, Interval { low, high })));
-            let verdict = self.holds(condition);
-            self.assumption.set(None);
-            verdict != Some(false)
-        };
-        if span.is_empty() || !may_hold(span.low, span.high) {
-            return Interval::new(1, 0);
+    /// Cuts off the numbers at both ends of the interval for which the condition is certainly false. This works
+    /// for any condition, such as `n * n <= 100`, without solving it for the place.
+    fn narrow_by_bisection(
+        &self,
+        condition: &Condition,
+        place: PlaceId,
+        interval: Interval,
+    ) -> Interval {
+        if interval.is_empty() || !self.may_hold(condition, place, interval.low, interval.high) {
+            return Interval::EMPTY;
         }
-        // The first number, on the way from one end to the other, up to which it may hold.
-        let first_from = |end: Number, other: Number| {
-            let reaches = |point: i128| {
-                may_hold(end.min(Number::Whole(point)), end.max(Number::Whole(point)))
-            };
-            let (mut short, mut far) = (i128::from(end.saturated()), i128::from(other.saturated()));
-            if reaches(short) {
-                return end;
-            }
-            while short.abs_diff(far) > 1 {
-                let middle = short.midpoint(far);
-                if reaches(middle) {
-                    far = middle
-                } else {
-                    short = middle
-                }
-            }
-            Number::Whole(far)
-        };
         Interval {
-            low: first_from(span.low, span.high),
-            high: first_from(span.high, span.low),
+            low: self.first_possible_value(condition, place, interval.low, interval.high),
+            high: self.first_possible_value(condition, place, interval.high, interval.low),
         }
     }
+
+    /// Returns the first number on the way from `start` to `end` at which the condition may hold.
+    fn first_possible_value(
+        &self,
+        condition: &Condition,
+        place: PlaceId,
+        start: Number,
+        end: Number,
+    ) -> Number {
+        let mut impossible = i128::from(start.saturated());
+        let mut possible = i128::from(end.saturated());
+        if self.may_hold(condition, place, start, Number::Whole(impossible)) {
+            return start;
+        }
+        while impossible.abs_diff(possible) > 1 {
+            let middle = impossible.midpoint(possible);
+            if self.may_hold(condition, place, start, Number::Whole(middle)) {
+                possible = middle;
+            } else {
+                impossible = middle;
+            }
+        }
+        Number::Whole(possible)
+    }
+
+    /// Returns `false` if the condition is false wherever the place lies between two numbers, given in any order.
+    fn may_hold(&self, condition: &Condition, place: PlaceId, from: Number, to: Number) -> bool {
+        self.assumption
+            .set(Some((place, Interval::new(from.min(to), from.max(to)))));
+        let holds = self.holds(condition);
+        self.assumption.set(None);
+        holds != Some(false)
+    }
+}
+
+/// Returns the smallest interval that holds all choices that lie in `interval`.
+fn narrow_to_choices(interval: Interval, choices: &[Value]) -> Interval {
+    let mut narrowed = Interval::EMPTY;
+    for number in choices.iter().filter_map(Number::of) {
+        if !interval.contains(number) {
+            continue;
+        }
+        narrowed = if narrowed.is_empty() {
+            Interval::at(number)
+        } else {
+            Interval::new(narrowed.low.min(number), narrowed.high.max(number))
+        };
+    }
+    narrowed
 }

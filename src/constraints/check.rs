@@ -1,350 +1,277 @@
-//! Whether a whole input meets the rules, and if not, how it breaks them.
+//! Checks a complete input against the rules. The input must already have the right types.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::ControlFlow::{Break, Continue};
 
-use itertools::Itertools;
-
-use super::{
-    Constraints, EvalCache, Evaluator, Expr, Interval, Number, Operator, PlaceId, Property,
-    Requirement, Rule, RuleId, ValueGroup, graphs, text_from_chars,
-};
+use super::Constraints;
+use super::evaluate::{EvalCache, Evaluator, TestSums};
+use super::expr::{Condition, Expr, ValueGroup};
+use super::graphs;
+use super::ids::{RuleId, VariableId};
+use super::interval::Interval;
+use super::number::Operator;
+use super::rule::{Property, Requirement, Rule};
+use super::violation::{MAX_MILLIONS_OF_PAIRS, Violation};
 use crate::model::{Graph, Type, Value};
-use crate::words::count;
-
-/// A rule that ties two indices together, as `a[i] + a[j] != 0` does, has to try every pair.
-const MAX_MILLIONS_OF_PAIRS: usize = 20;
-
-/// What is wrong, unless the values of the rule's places say it.
-type Fault = Option<String>;
 
 impl Constraints {
-    /// The first rule that a well-typed input breaks, in words.
+    /// Describes the first rule that one test violates. Returns `None` if the test meets all rules.
+    // RENAME: describe_violation
     pub fn violation(&self, input: &[Value]) -> Option<String> {
-        self.with_breach(
-            input,
-            |_| true,
-            |scope, rule, fault| {
-                scope.operation(rule, input).unwrap_or_default() + &scope.complaint(rule, fault)
-            },
-        )
-    }
-
-    /// The first rule on the number of tests, or on a sum over them, that they break, in words.
-    pub fn violation_across_tests(&self, tests: &[impl AsRef<[Value]>]) -> Option<String> {
-        let count = self.test_count?;
-        let is_across = |rule: &Rule| {
-            rule.places()
-                .iter()
-                .any(|&place| self.places[place].variable == count)
-        };
-        let rules = self
-            .rules
-            .iter()
-            .filter(|rule| !rule.is_implied && is_across(rule))
-            .collect_vec();
-        let mut sums = HashMap::new();
-        for sum in rules.iter().flat_map(|rule| rule.sums_over_tests()) {
-            let terms = tests.iter().filter_map(|test| {
-                Evaluator::for_complete_input(self, test.as_ref(), &EvalCache::default())
-                    .evaluate(&sum[1])
-                    .interval()
-            });
-            let total = terms.fold(Interval::at(0), |total, term| {
-                total.combined(Operator::Add, term).unwrap_or(total)
-            });
-            sums.insert(sum.as_ptr().addr(), total);
+        let values = self.root_values(input);
+        let cache = EvalCache::default();
+        let evaluator = Evaluator::for_complete_input(self, &values, &cache);
+        for rule in self.rules.iter().filter(|rule| !rule.is_implied) {
+            let Some(violation) = evaluator.find_violation(rule) else {
+                continue;
+            };
+            let operation = evaluator.describe_operation(rule, input);
+            let description = evaluator.describe_violation(rule, violation);
+            return match operation {
+                Some(operation) => Some(format!("in {operation}, {description}")),
+                None => Some(description),
+            };
         }
-        // The count is checked even if there is no test.
-        let no_test = vec![Value::Null; self.variables[count].root.index()];
-        tests
-            .iter()
-            .map(AsRef::as_ref)
-            .chain([&*no_test])
-            .find_map(|test| {
-                let cache = EvalCache::of_tests(tests.len(), sums.clone());
-                let scope = Evaluator::for_complete_input(self, test, &cache);
-                rules
-                    .iter()
-                    .find_map(|rule| Some(scope.complaint(rule, scope.breach(rule)?)))
-            })
+        None
     }
 
-    /// The position of the first rule that it breaks, among those that `is_in_doubt`.
+    /// Returns the first rule that one test violates. It checks only the rules for which `needs_check` is true.
     pub fn first_violated_rule(
         &self,
         input: &[Value],
-        is_in_doubt: impl Fn(RuleId) -> bool,
+        needs_check: impl Fn(RuleId) -> bool,
     ) -> Option<RuleId> {
-        self.with_breach(input, is_in_doubt, |_, rule, _| {
-            self.rules.find_id(|each| std::ptr::eq(each, rule))
-        })?
-    }
-
-    fn with_breach<T>(
-        &self,
-        input: &[Value],
-        is_in_doubt: impl Fn(RuleId) -> bool,
-        report: impl Fn(&Evaluator, &Rule, Fault) -> T,
-    ) -> Option<T> {
         let mut rules = self
             .rules
             .iter_with_ids()
-            .filter(|(at, rule)| !rule.is_implied && is_in_doubt(*at))
+            .filter(|(id, rule)| !rule.is_implied && needs_check(*id))
             .peekable();
+        // The generator often has no rule to check, and the input then need not be rearranged.
         rules.peek()?;
-        let (view, cache) = (self.view(input), EvalCache::default());
-        let scope = Evaluator::for_complete_input(self, &view, &cache);
-        rules.find_map(|(_, rule)| Some(report(&scope, rule, scope.breach(rule)?)))
+        let values = self.root_values(input);
+        let cache = EvalCache::default();
+        let evaluator = Evaluator::for_complete_input(self, &values, &cache);
+        let (id, _) = rules.find(|(_, rule)| evaluator.find_violation(rule).is_some())?;
+        Some(id)
+    }
+
+    /// Describes the first violated rule about the number of tests in an input, or about a sum over those tests.
+    /// Returns `None` if there is no such violation.
+    pub fn violation_across_tests(&self, tests: &[impl AsRef<[Value]>]) -> Option<String> {
+        let test_count = self.test_count?;
+        let rules = self.stated_rules_about(test_count);
+        let mut tests: Vec<&[Value]> = tests.iter().map(AsRef::as_ref).collect();
+        let sums = self.sums_over_tests(&rules, &tests);
+        let actual_count = tests.len();
+
+        // A test without values is added, so that the number of tests is checked even if it is 0.
+        let empty_test = vec![Value::Null; self.variables[test_count].root.index()];
+        tests.push(&empty_test);
+        for test in tests {
+            let cache = sums.to_cache(actual_count);
+            let evaluator = Evaluator::for_complete_input(self, test, &cache);
+            for rule in &rules {
+                if let Some(violation) = evaluator.find_violation(rule) {
+                    return Some(evaluator.describe_violation(rule, violation));
+                }
+            }
+        }
+        None
+    }
+
+    /// Returns the rules that mention a variable, except the implied rules.
+    fn stated_rules_about(&self, variable: VariableId) -> Vec<&Rule> {
+        self.rules
+            .iter()
+            .filter(|rule| !rule.is_implied)
+            .filter(|rule| {
+                rule.places()
+                    .iter()
+                    .any(|&place| self.places[place].variable == variable)
+            })
+            .collect()
+    }
+
+    fn sums_over_tests(&self, rules: &[&Rule], tests: &[&[Value]]) -> TestSums {
+        let mut sums = TestSums::default();
+        for rule in rules {
+            for sum in rule.sums_over_tests() {
+                let [_test_count, term] = sum;
+                sums.insert(sum, self.add_up(term, tests));
+            }
+        }
+        sums
+    }
+
+    fn add_up(&self, term: &Expr, tests: &[&[Value]]) -> Interval {
+        let mut sum = Interval::at(0);
+        for test in tests {
+            let cache = EvalCache::default();
+            let evaluator = Evaluator::for_complete_input(self, test, &cache);
+            if let Some(term) = evaluator.evaluate(term).interval() {
+                sum = sum.apply(Operator::Add, term).unwrap_or(sum);
+            }
+        }
+        sum
     }
 }
 
 impl Evaluator<'_> {
-    /// The indices are left where the rule is broken.
-    pub fn breach(&self, rule: &Rule) -> Option<Fault> {
-        let Requirement::Condition(condition) = &rule.requirement else {
-            return self.group_breach(rule);
-        };
-        let lists = rule
-            .over
-            .iter()
-            .filter(|index| self.constraints.variable_at(index.length).is_single());
-        let lengths = lists
-            .filter_map(|index| self.place(index.length).number())
-            .map(Number::real);
-        if lengths.clone().count() > 1
-            && lengths.product::<f64>() > MAX_MILLIONS_OF_PAIRS as f64 * 1e6
-        {
-            let fault = format!(
-                "there are over {MAX_MILLIONS_OF_PAIRS} million pairs to check, which takes a validator"
-            );
-            return Some(Some(fault));
-        }
-        let mut check = || {
-            if self.holds(condition) == Some(false) {
-                Break(Some(None))
-            } else {
-                Continue(())
+    /// Returns `None` if the rule holds. Otherwise it leaves the indices at the values where the rule is violated.
+    pub(super) fn find_violation(&self, rule: &Rule) -> Option<Violation> {
+        match &rule.requirement {
+            Requirement::Condition(condition) => self.check_condition(rule, condition),
+            Requirement::Property(property, group) => {
+                let flow = self.for_each_index(&rule.over, &mut || match self
+                    .check_property(property, group)
+                {
+                    Some(reason) => Break(Some(reason)),
+                    None => Continue(()),
+                });
+                let reason = flow.break_value().flatten()?;
+                let list = group.over.first().map(|index| index.length);
+                Some(Violation::MissingProperty { list, reason })
             }
-        };
-        self.for_each_index(&rule.over, &mut check)
-            .break_value()
-            .flatten()
+        }
     }
 
-    fn group_breach(&self, rule: &Rule) -> Option<Fault> {
-        let Requirement::Property(property, group) = &rule.requirement else {
-            return None;
-        };
-        let mut check = || {
-            self.group_fault(property, group)
-                .map_or(Continue(()), |fault| Break(Some(fault)))
-        };
-        let fault = self
-            .for_each_index(&rule.over, &mut check)
-            .break_value()
-            .flatten()?;
-        // The list that the group's outermost index runs over.
-        let list = group
-            .over
-            .first()
-            .map(|index| format!("`{}`", self.name_of(index.length)));
-        Some(Some(format!(
-            "{} {fault}",
-            list.as_deref().unwrap_or("the input")
-        )))
+    fn check_condition(&self, rule: &Rule, condition: &Condition) -> Option<Violation> {
+        if self.has_too_many_pairs(rule) {
+            return Some(Violation::TooManyPairs);
+        }
+        let flow = self.for_each_index(&rule.over, &mut || match self.holds(condition) {
+            Some(false) => Break(Some(Violation::FalseCondition)),
+            _ => Continue(()),
+        });
+        flow.break_value().flatten()
     }
 
-    fn group_fault(&self, property: &Property, group: &ValueGroup) -> Option<String> {
-        let members = self.members(group)?;
-        let shown = |member: &Value| self.shown(&group.member, member);
-        let misplaced = |members: &[Value], is_wrong: fn(Ordering) -> bool| {
-            let (one, next) = members
-                .iter()
-                .tuple_windows()
-                .find(|(one, next)| is_wrong(order(one, next)))?;
-            Some(format!("has {} before {}", shown(one), shown(next)))
-        };
+    /// Returns whether the rule loops over two or more whole lists, with too many combinations of items to try.
+    fn has_too_many_pairs(&self, rule: &Rule) -> bool {
+        let mut list_count = 0;
+        let mut combinations = 1.0;
+        for index in &rule.over {
+            if self.constraints.variable_at(index.length).is_single()
+                && let Some(length) = self.place(index.length).number()
+            {
+                list_count += 1;
+                combinations *= length.real();
+            }
+        }
+        list_count > 1 && combinations > MAX_MILLIONS_OF_PAIRS as f64 * 1e6
+    }
+
+    /// Returns why a group lacks a property, or `None` if it has the property. The reason is written to follow
+    /// the name of the list, as in "`nums` holds 3 twice".
+    fn check_property(&self, property: &Property, group: &ValueGroup) -> Option<String> {
+        let values = self.group_values(group)?;
         match property {
             Property::Unique => {
-                let mut seen = BTreeSet::new();
-                let is_in_order = members.is_sorted_by(|one, next| one < next);
-                let repeat = members
-                    .iter()
-                    .filter(|_| !is_in_order)
-                    .find(|member| !seen.insert(*member))?;
-                Some(format!("holds {} twice", shown(repeat)))
+                let repeated = first_repeated(&values)?;
+                Some(format!(
+                    "holds {} twice",
+                    self.show_value(&group.member, repeated)
+                ))
             }
-            Property::Ascending => misplaced(&members, Ordering::is_gt),
-            Property::Descending => misplaced(&members, Ordering::is_lt),
+            Property::Ascending => self.check_order(group, &values, Ordering::is_le),
+            Property::Descending => self.check_order(group, &values, Ordering::is_ge),
             Property::SearchTree => {
-                let list = group.over.first()?.length;
-                let Type::Node(ty) = self.constraints.variable_at(list).ty else {
-                    return None;
-                };
-                let tree = Graph::read(ty, self.value_at(list)?.items()).ok()?;
-                let values = Vec::from_iter(
-                    tree.in_order()
-                        .into_iter()
-                        .map(|node| tree.values[node].clone()),
-                );
-                misplaced(&values, Ordering::is_ge).map(|fault| fault + " from left to right")
+                let reason =
+                    self.check_order(group, &self.values_in_order(group)?, Ordering::is_lt)?;
+                Some(format!("{reason} from left to right"))
             }
-            Property::Tree(nodes) | Property::Connected(nodes) => {
-                let nodes = self.evaluate(nodes).number()?.saturated();
-                self.stray_node(group, nodes, &members)
-                    .or_else(|| graphs::fault(property, nodes, &members))
+            Property::Tree(node_count) | Property::Connected(node_count) => {
+                let node_count = self.evaluate(node_count).number()?.saturated();
+                if let Some(reason) = self.check_node_numbers(group, node_count, &values) {
+                    return Some(reason);
+                }
+                graphs::check(property, node_count, &values)
             }
-            _ => graphs::fault(property, members.len() as i64, &members),
+            Property::Parents | Property::Simple | Property::Acyclic => {
+                graphs::check(property, values.len() as i64, &values)
+            }
         }
     }
 
-    /// Where no rule says how high the nodes' numbers go, their count does.
-    fn stray_node(&self, group: &ValueGroup, nodes: i64, edges: &[Value]) -> Option<String> {
-        let intervals = group
-            .member
-            .places()
-            .map(|end| self.constraints.intervals[self.constraints.places[end].variable]);
-        let (low, high) = intervals
-            .map(|span| (span.low, span.high))
-            .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
-        let first = if low.is_finite() { low.saturated() } else { 0 };
-        let is_stray = |node: &&Value| {
-            !(Value::Int(first)..Value::Int(first.saturating_add(nodes))).contains(node)
-        };
-        let stray = edges
-            .iter()
-            .flat_map(Value::items)
-            .find(is_stray)
-            .filter(|_| !high.is_finite())?;
-        Some(format!(
-            "names the node {stray}, though its {nodes} nodes are numbered from {first}"
-        ))
+    /// Describes the first two neighbouring values whose order is not allowed.
+    fn check_order(
+        &self,
+        group: &ValueGroup,
+        values: &[Value],
+        is_allowed: fn(Ordering) -> bool,
+    ) -> Option<String> {
+        let pair = values
+            .windows(2)
+            .find(|pair| !is_allowed(compare_values(&pair[0], &pair[1])))?;
+        let first = self.show_value(&group.member, &pair[0]);
+        let second = self.show_value(&group.member, &pair[1]);
+        Some(format!("has {first} before {second}"))
     }
 
-    fn complaint(&self, rule: &Rule, fault: Fault) -> String {
-        format!(
-            "{}, {}",
-            fault.unwrap_or_else(|| self.facts(rule)),
-            rule.source.complaint
+    /// Returns the values of a binary tree's nodes from left to right.
+    fn values_in_order(&self, nodes: &ValueGroup) -> Option<Vec<Value>> {
+        let place = nodes.over.first()?.length;
+        let Type::Node(node_type) = self.constraints.variable_at(place).ty else {
+            return None;
+        };
+        let tree = Graph::read(node_type, self.stored_value(place)?.items()).ok()?;
+        Some(
+            tree.in_order()
+                .into_iter()
+                .map(|node| tree.values[node].clone())
+                .collect(),
         )
     }
 
-    /// What the rule's totals, or else its places, come to.
-    fn facts(&self, rule: &Rule) -> String {
-        if let Some(sum) = rule
-            .sums_over_tests()
-            .find_map(|sum| self.sum_over_tests(sum)?.point())
-        {
-            return format!("the sum over the tests is {sum}");
-        }
-        let gathered = rule.aggregated_places();
-        let totals = rule
-            .aggregates()
-            .filter_map(|total| self.fact_of_total(total));
-        let places = rule
+    /// Describes an edge that ends at a node which does not exist. The nodes are numbered from the lower bound of
+    /// the ends, or from 0. If the ends have an upper bound, the rule that sets it does this check instead.
+    fn check_node_numbers(
+        &self,
+        group: &ValueGroup,
+        node_count: i64,
+        edges: &[Value],
+    ) -> Option<String> {
+        let constraints = self.constraints;
+        let ends = group
+            .member
             .places()
-            .into_iter()
-            .filter(|place| !gathered.contains(place));
-        let facts = places.filter_map(|place| self.fact(place));
-        let facts = facts.chain(totals).join(" and ");
-        if facts.is_empty() {
-            "this is the input".to_owned()
-        } else {
-            facts
-        }
-    }
-
-    fn fact_of_total(&self, total: &Expr) -> Option<String> {
-        let Expr::Aggregate(operator, group) = total else {
+            .map(|end| constraints.intervals[constraints.places[end].variable]);
+        let bounds =
+            ends.reduce(|from, to| Interval::new(from.low.min(to.low), from.high.max(to.high)))?;
+        if bounds.high.is_finite() {
             return None;
-        };
-        let noun = match (operator, &group.member) {
-            (Operator::Min, _) => "least",
-            (Operator::Max, _) => "greatest",
-            (_, Expr::Indicator(_)) => "count",
-            _ => "sum",
-        };
-        Some(format!(
-            "the {noun} in `{}` is {}",
-            self.name_of(group.over.first()?.length),
-            self.evaluate(total).number()?
-        ))
-    }
-
-    fn fact(&self, place: PlaceId) -> Option<String> {
-        let value = self.place(place).into_value()?;
-        let (name, variable) = (self.name_of(place), self.constraints.variable_at(place));
-        let Some(Number::Whole(length)) = Number::of(&value).filter(|_| variable.is_length) else {
-            let verb = if variable.ty == Type::Nested {
-                "holds"
-            } else {
-                "is"
-            };
-            return Some(format!(
-                "`{name}` {verb} {}",
-                self.shown(&Expr::Place(place), &value)
-            ));
-        };
-        let unit = match &variable.ty {
-            Type::String => "character",
-            _ if variable.path.is_empty()
-                && self.constraints.method_at(variable.root).is_some() =>
-            {
-                "call"
-            }
-            _ => "item",
-        };
-        Some(format!("`{name}` has {}", count(length as usize, unit)))
-    }
-
-    fn shown(&self, expr: &Expr, value: &Value) -> String {
-        match (
-            expr.place()
-                .map(|place| &self.constraints.variable_at(place).ty),
-            value,
-        ) {
-            (Some(Type::Character), _) => {
-                Value::text(text_from_chars(std::slice::from_ref(value))).to_string()
-            }
-            (Some(Type::Double), Value::Int(whole)) => Value::Float(*whole as f64).to_string(),
-            _ => value.brief(60),
         }
-    }
-
-    /// With each index at its present value.
-    fn name_of(&self, place: PlaceId) -> String {
-        let steps = &self.constraints.places[place].steps;
-        // Positions among a nested integer's levels are ours and not the user's.
-        let is_nested = self.constraints.variable_at(place).ty == Type::Nested;
-        let shown = steps.len().saturating_sub(is_nested.into());
-        let path = Vec::from_iter(steps[..shown].iter().map(|step| self.position(step)));
-        self.constraints
-            .name_of(self.constraints.places[place].root, &path)
-    }
-
-    /// Which of a class's operations breaks the rule.
-    fn operation(&self, rule: &Rule, input: &[Value]) -> Option<String> {
-        let class = self.constraints.class()?;
-        let index = rule.over.first()?;
-        let root = self.constraints.places[index.length].root;
-        let name = &self.constraints.method_at(root)?.name;
-        let mut calls = class
-            .method_calls(input)
-            .positions(|(method, _)| class.root_of(method) == root);
+        let first = if bounds.low.is_finite() {
+            bounds.low.saturated()
+        } else {
+            0
+        };
+        let nodes = Value::Int(first)..Value::Int(first.saturating_add(node_count));
+        let unknown = edges
+            .iter()
+            .flat_map(Value::items)
+            .find(|end| !nodes.contains(end))?;
         Some(format!(
-            "in operation {} (`{name}`), ",
-            calls.nth(self.index_value(index.id))? + 2
+            "names the node {unknown}, but the {node_count} nodes are numbered from {first}"
         ))
     }
 }
 
-/// A whole number among doubles has become an integer.
-fn order(one: &Value, other: &Value) -> Ordering {
-    match (one, other) {
-        (Value::Int(whole), Value::Float(real)) => (*whole as f64).total_cmp(real),
-        (Value::Float(_), Value::Int(_)) => order(other, one).reverse(),
-        _ => one.cmp(other),
+fn first_repeated(values: &[Value]) -> Option<&Value> {
+    // A sorted list is common, and needs no set.
+    if values.is_sorted_by(|left, right| left < right) {
+        return None;
+    }
+    let mut seen = BTreeSet::new();
+    values.iter().find(|value| !seen.insert(*value))
+}
+
+/// Compares two values of a group. A group of doubles can hold integers too, because `2.0` evaluates to `2`.
+fn compare_values(left: &Value, right: &Value) -> Ordering {
+    match (left, right) {
+        (Value::Int(left), Value::Float(right)) => (*left as f64).total_cmp(right),
+        (Value::Float(left), Value::Int(right)) => left.total_cmp(&(*right as f64)),
+        _ => left.cmp(right),
     }
 }

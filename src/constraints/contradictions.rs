@@ -1,128 +1,199 @@
-//! Refuses rules that nothing can meet, where that shows without a search.
+//! Rejects rules that no input can meet, such as `5 <= k` together with `k <= 3`.
+//!
+//! These checks run after each rule is added, so the error points at the line that completes the contradiction.
+//! They do not search for an input. A contradiction such as `n % 2 == 0` with `n % 4 == 1` therefore shows only
+//! when the generator fails.
 
 use std::collections::HashSet;
 
-use super::{
-    Condition, Constraints, Interval, Narrowing, Relation, Requirement, Rule, RuleId, Variable,
-};
+use super::Constraints;
+use super::bounds::Narrowing;
+use super::expr::{Condition, Expr};
+use super::ids::{PlaceId, RuleId};
+use super::interval::Interval;
+use super::number::{Number, Relation};
+use super::places::Variable;
+use super::rule::{Requirement, Rule};
+
+/// The rules that last moved the two ends of a variable's interval.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct BoundingRules {
+    low: Option<RuleId>,
+    high: Option<RuleId>,
+}
+
+/// The fact `smaller <= larger`, or `smaller < larger` if it is strict.
+struct Inequality {
+    smaller: PlaceId,
+    larger: PlaceId,
+    is_strict: bool,
+}
 
 impl Constraints {
-    /// Narrows the intervals by the newest rule.
-    pub(super) fn tighten(&mut self) -> Result<(), String> {
-        let (mut intervals, mut bounded_by) = (self.intervals.clone(), self.bounded_by.clone());
-        let mut last = Interval::ALL;
-        let narrowing = self.narrow(self.narrowings.iter(), &mut intervals, |link, old, new| {
-            let ends = &mut bounded_by[self.places[link.place].variable];
-            for (end, has_moved) in ends
-                .iter_mut()
-                .zip([new.low != old.low, new.high != old.high])
+    /// Narrows `self.intervals` by all rules. Fails if that leaves a variable no value.
+    pub(super) fn narrow_stored_intervals(&mut self) -> Result<(), String> {
+        let mut intervals = self.intervals.clone();
+        let mut bounding_rules = self.bounding_rules.clone();
+        let mut last_interval = Interval::ALL;
+        let result = self.narrow(
+            self.narrowings.iter(),
+            &mut intervals,
+            |narrowing, old, new| {
+                let variable = self.places[narrowing.place].variable;
+                bounding_rules[variable].record(narrowing.rule, old, new);
+                last_interval = new;
+            },
+        );
+        if let Err(narrowing) = result {
+            let variable = self.places[narrowing.place].variable;
+            return Err(self.describe_empty_interval(
+                narrowing,
+                bounding_rules[variable],
+                last_interval,
+            ));
+        }
+        self.intervals = intervals;
+        self.bounding_rules = bounding_rules;
+        Ok(())
+    }
+
+    /// Looks for the contradictions that leave every interval with some values.
+    pub(super) fn check_for_contradictions(&self, newest_rule: RuleId) -> Result<(), String> {
+        self.check_ranges_of_types()?;
+        self.check_lists_of_choices()?;
+        self.check_for_cycle(&self.rules[newest_rule])
+    }
+
+    /// Fails for a rule such as `k > 2^31` on an `integer`.
+    fn check_ranges_of_types(&self) -> Result<(), String> {
+        for (id, variable) in self.variables.iter_with_ids() {
+            if variable.is_length || !variable.is_integer() {
+                continue;
+            }
+            let (min, max) = variable.ty.range();
+            if self.intervals[id]
+                .within(Interval::new(min, max))
+                .is_empty()
             {
-                *end = if has_moved { Some(link.rule) } else { *end };
+                let reason = format!(
+                    "they allow only values outside the range of `{}`",
+                    variable.ty
+                );
+                return Err(self.describe_contradiction(variable, &reason));
             }
-            last = new;
-        });
-        if let Err(link) = narrowing {
-            let variable = self.places[link.place].variable;
-            return Err(self.contradiction(link, bounded_by[variable], last));
         }
-        (self.intervals, self.bounded_by) = (intervals, bounded_by);
-        self.overflow()
-            .or_else(|| self.empty_set())
-            .or_else(|| self.circle())
-            .map_or(Ok(()), Err)
+        Ok(())
     }
 
-    fn overflow(&self) -> Option<String> {
-        let (variable, _) =
-            self.variables
-                .iter()
-                .zip(&self.intervals)
-                .find(|(variable, span)| {
-                    let (low, high) = variable.ty.range();
-                    variable.is_integer()
-                        && !variable.is_length
-                        && span.within(Interval::new(low, high)).is_empty()
-                })?;
-        Some(self.nothing_meets(
-            variable,
-            &format!("they are outside the range of `{}`", variable.ty),
-        ))
-    }
-
-    /// A set of which the other rules allow no member.
-    fn empty_set(&self) -> Option<String> {
-        self.rules.iter().find_map(|rule| {
-            let Condition::OneOf(item, _) = rule.condition()? else {
-                return None;
+    /// Fails for an `x in […]` of which the other rules allow no choice.
+    fn check_lists_of_choices(&self) -> Result<(), String> {
+        for rule in &self.rules {
+            let Some(Condition::OneOf(Expr::Place(place), _)) = rule.condition() else {
+                continue;
             };
-            let variable = self.places[item.place()?].variable;
-            let reason = format!("{} leaves no allowed value", rule.source.quoted);
-            (self.most_values(variable, &self.intervals) == 0.into())
-                .then(|| self.nothing_meets(&self.variables[variable], &reason))
-        })
+            let variable = self.places[*place].variable;
+            if self.max_distinct_values(variable, &self.intervals) == Number::ZERO {
+                let reason = format!("{} leaves no allowed value", rule.source.quoted);
+                return Err(self.describe_contradiction(&self.variables[variable], &reason));
+            }
+        }
+        Ok(())
     }
 
-    /// Such as `a < b` and `b <= a`, whose bounds would take too long to cross.
-    fn circle(&self) -> Option<String> {
-        let steps_up = |rule: &Rule| {
-            let Condition::Compare(left, relation, right) = rule.condition()? else {
-                return None;
-            };
-            let (left, right) = (left.place()?, right.place()?);
-            let both_ways =
-                [(left, *relation, right), (right, relation.mirrored(), left)].into_iter();
-            let upward = both_ways.filter(|(_, relation, _)| relation.is_upper_bound());
-            (rule.over.is_empty()).then(|| {
-                Vec::from_iter(
-                    upward.map(|(low, relation, high)| (low, high, relation == Relation::Less)),
-                )
-            })
+    /// Fails if the new rule closes a cycle such as `a < b` and `b <= a`. Narrowing would take too many rounds
+    /// to find that.
+    fn check_for_cycle(&self, new_rule: &Rule) -> Result<(), String> {
+        let Some(start) = inequalities_of(new_rule)
+            .first()
+            .map(|inequality| inequality.smaller)
+        else {
+            return Ok(());
         };
-        let steps = Vec::from_iter(self.rules.iter().filter_map(steps_up).flatten());
-        let start = steps_up(self.rules.iter().next_back()?)?.first()?.0;
-        // Each is a place that is at least `start`, and whether it is greater.
-        let (mut reached, mut pending) = (HashSet::new(), vec![(start, false)]);
+        let inequalities: Vec<Inequality> = self.rules.iter().flat_map(inequalities_of).collect();
+        // Each entry is a place that is at least `start`, and whether it is strictly greater.
+        let mut reached = HashSet::new();
+        let mut pending = vec![(start, false)];
         while let Some((place, is_greater)) = pending.pop() {
-            let onward = steps.iter().filter(|step| step.0 == place);
-            pending.extend(
-                onward
-                    .map(|&(_, high, is_strict)| (high, is_greater || is_strict))
-                    .filter(|next| reached.insert(*next)),
-            );
-        }
-        reached
-            .contains(&(start, true))
-            .then(|| self.nothing_meets(self.variable_at(start), "they make it less than itself"))
-    }
-
-    fn nothing_meets(&self, variable: &Variable, reason: &str) -> String {
-        format!(
-            "no `{}` can meet its constraints: {reason}; relax them",
-            self.name_of(variable.root, &variable.path)
-        )
-    }
-
-    fn contradiction(&self, link: &Narrowing, ends: [Option<RuleId>; 2], span: Interval) -> String {
-        let [low, high] = ends.map(|end| &self.rules[end.unwrap_or(link.rule)]);
-        let (lower, upper) = (&low.source.quoted, &high.source.quoted);
-        let pattern = [low, high]
-            .into_iter()
-            .find(|rule| rule.is_implied && rule.source.is_keyword);
-        let reason = match (&high.requirement, pattern) {
-            (Requirement::Property(..), _) => format!(
-                "{upper} and {lower} ask for more than the {} values that an item can have",
-                span.high
-            ),
-            (_, Some(pattern)) => format!(
-                "{} matches nothing of an allowed length",
-                pattern.source.quoted
-            ),
-            _ if lower == upper => format!("{upper} leaves no allowed value"),
-            _ if low.source.is_keyword && high.source.is_keyword => {
-                format!("{lower} is above {upper}")
+            for inequality in &inequalities {
+                let next = (inequality.larger, is_greater || inequality.is_strict);
+                if inequality.smaller == place && reached.insert(next) {
+                    pending.push(next);
+                }
             }
-            _ => format!("{lower} needs more than {upper} allows"),
-        };
-        self.nothing_meets(self.variable_at(link.place), &reason)
+        }
+        if reached.contains(&(start, true)) {
+            let reason = "together they require the value to be less than itself";
+            return Err(self.describe_contradiction(self.variable_at(start), reason));
+        }
+        Ok(())
     }
+
+    fn describe_empty_interval(
+        &self,
+        narrowing: &Narrowing,
+        rules: BoundingRules,
+        interval: Interval,
+    ) -> String {
+        let lower_rule = &self.rules[rules.low.unwrap_or(narrowing.rule)];
+        let upper_rule = &self.rules[rules.high.unwrap_or(narrowing.rule)];
+        let lower = &lower_rule.source.quoted;
+        let upper = &upper_rule.source.quoted;
+        // The only property that sets an upper bound is `unique`, which bounds the length of a list.
+        let reason = if matches!(upper_rule.requirement, Requirement::Property(..)) {
+            let value_count = interval.high;
+            format!(
+                "{upper} and {lower} ask for more than the {value_count} values that an item can have"
+            )
+        } else if lower == upper {
+            format!("{upper} leaves no allowed value")
+        } else {
+            format!("{lower} needs more than {upper} allows")
+        };
+        self.describe_contradiction(self.variable_at(narrowing.place), &reason)
+    }
+
+    fn describe_contradiction(&self, variable: &Variable, reason: &str) -> String {
+        let name = self.name_of(variable.root, &variable.path);
+        format!("no value of `{name}` can meet its constraints: {reason}; correct the constraints")
+    }
+}
+
+impl BoundingRules {
+    /// Records that a rule changed an interval from `old` to `new`.
+    fn record(&mut self, rule: RuleId, old: Interval, new: Interval) {
+        if new.low != old.low {
+            self.low = Some(rule);
+        }
+        if new.high != old.high {
+            self.high = Some(rule);
+        }
+    }
+}
+
+/// Returns the inequalities of a rule that compares two places and has no indices. `a == b` gives two.
+fn inequalities_of(rule: &Rule) -> Vec<Inequality> {
+    let Some(&Condition::Compare(Expr::Place(left), relation, Expr::Place(right))) =
+        rule.condition()
+    else {
+        return Vec::new();
+    };
+    if !rule.over.is_empty() {
+        return Vec::new();
+    }
+    let mut inequalities = Vec::new();
+    if relation.is_upper_bound() {
+        inequalities.push(Inequality {
+            smaller: left,
+            larger: right,
+            is_strict: relation == Relation::Less,
+        });
+    }
+    if relation.mirrored().is_upper_bound() {
+        inequalities.push(Inequality {
+            smaller: right,
+            larger: left,
+            is_strict: relation == Relation::Greater,
+        });
+    }
+    inequalities
 }

@@ -1,104 +1,153 @@
-//! Whether edges make the kind of graph that a rule asks for.
+//! Checks whether a list of edges forms the kind of graph that a rule asks for, such as a tree.
 
 use std::collections::{HashMap, HashSet};
 
-use super::Property;
+use super::rule::Property;
 use crate::model::Value;
 
-/// Which nodes the edges so far connect.
+/// The parent that marks the root in a list of parents.
+const NO_PARENT: i64 = -1;
+
+/// The nodes at the start and at the end of an edge.
+type Edge = (i64, i64);
+
+/// A union-find structure, which tracks the nodes that the edges so far connect.
 #[derive(Default)]
+// RENAME: UnionFind
 pub struct Components {
-    /// Toward one node of each.
-    leaders: HashMap<i64, i64>,
+    /// Following these links from any node leads to the one node that represents its component.
+    parents: HashMap<i64, i64>,
 }
 
 impl Components {
-    /// Whether the two were apart until now.
-    pub fn join(&mut self, one: i64, other: i64) -> bool {
-        let (one, other) = (self.leader_of(one), self.leader_of(other));
-        if one != other {
-            self.leaders.insert(other, one);
+    /// Connects two nodes. Returns `false` if they were connected already.
+    pub fn join(&mut self, first: i64, second: i64) -> bool {
+        let first = self.representative(first);
+        let second = self.representative(second);
+        if first == second {
+            return false;
         }
-        one != other
+        self.parents.insert(second, first);
+        true
     }
 
-    fn leader_of(&mut self, mut node: i64) -> i64 {
-        while let Some(&above) = self.leaders.get(&node) {
-            let Some(&higher) = self.leaders.get(&above) else {
-                return above;
+    fn representative(&mut self, mut node: i64) -> i64 {
+        while let Some(&parent) = self.parents.get(&node) {
+            let Some(&grandparent) = self.parents.get(&parent) else {
+                return parent;
             };
-            self.leaders.insert(node, higher);
-            node = higher;
+            // Skipping the parent keeps the paths short.
+            self.parents.insert(node, grandparent);
+            node = grandparent;
         }
         node
     }
 }
 
-/// Completes "`edges` ...". The members are edges, or for [`Property::Parents`], parents.
-pub fn fault(property: &Property, nodes: i64, members: &[Value]) -> Option<String> {
-    let edge = |(position, member): (i64, &Value)| match (member, member.items()) {
-        (_, [Value::Int(from), Value::Int(to)]) => Some((*from, *to)),
-        (Value::Int(parent), _) => (*parent != -1).then_some((*parent, position)),
-        _ => None,
-    };
-    let edges = Vec::from_iter((0..).zip(members).filter_map(edge));
+/// Returns why a graph lacks a property, or `None` if it has the property. The reason is written to follow the name
+/// of the list, as in "`edges` has a cycle". The values are edges, or parents for [`Property::Parents`].
+pub(super) fn check(property: &Property, node_count: i64, values: &[Value]) -> Option<String> {
+    let edges = to_edges(values);
     match property {
-        Property::Simple => {
-            let mut seen = HashSet::new();
-            let (from, to) = edges
-                .iter()
-                .find(|(from, to)| from == to || !seen.insert((from.min(to), from.max(to))))?;
-            Some(if from == to {
-                format!("joins {from} to itself")
-            } else {
-                format!("joins {from} and {to} twice")
-            })
-        }
-        Property::Acyclic => has_cycle(&edges).then(|| "has a cycle".to_owned()),
-        _ => spanning_fault(nodes, &edges, matches!(property, Property::Connected(_))),
+        Property::Simple => check_simple(&edges),
+        Property::Acyclic if has_directed_cycle(&edges) => Some("has a cycle".to_owned()),
+        Property::Connected(_) => check_connected(node_count, &edges),
+        Property::Tree(_) | Property::Parents => check_tree(node_count, &edges),
+        _ => None,
     }
 }
 
-fn spanning_fault(nodes: i64, edges: &[(i64, i64)], allows_cycles: bool) -> Option<String> {
+fn to_edges(values: &[Value]) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for (position, value) in values.iter().enumerate() {
+        if let [Value::Int(from), Value::Int(to)] = value.items() {
+            edges.push((*from, *to));
+        } else if let Value::Int(parent) = *value
+            && parent != NO_PARENT
+        {
+            edges.push((parent, position as i64));
+        }
+    }
+    edges
+}
+
+fn check_simple(edges: &[Edge]) -> Option<String> {
+    let mut seen = HashSet::new();
+    for &(from, to) in edges {
+        if from == to {
+            return Some(format!("joins {from} to itself"));
+        }
+        if !seen.insert((from.min(to), from.max(to))) {
+            return Some(format!("joins {from} and {to} twice"));
+        }
+    }
+    None
+}
+
+fn check_tree(node_count: i64, edges: &[Edge]) -> Option<String> {
     let mut components = Components::default();
-    let mut parts = nodes;
     for &(from, to) in edges {
-        match components.join(from, to) {
-            true => parts -= 1,
-            false if allows_cycles => {}
-            false => return Some(format!("closes a cycle with the edge from {from} to {to}")),
+        if !components.join(from, to) {
+            return Some(format!("closes a cycle with the edge from {from} to {to}"));
         }
     }
-    let named =
-        HashSet::<_>::from_iter(edges.iter().flat_map(|&(from, to)| [from, to])).len() as i64;
-    if named > nodes {
-        return Some(format!("names {named} nodes where there are {nodes}"));
+    if node_count == 0 && edges.is_empty() {
+        return Some("has no nodes".to_owned());
     }
-    if nodes < 1 && !allows_cycles {
-        return Some("has no node".to_owned());
-    }
-    (parts > 1).then(|| format!("leaves its {nodes} nodes in {parts} parts"))
+    check_one_component(node_count, edges, edges.len())
 }
 
-/// Takes away the nodes that nothing leads to, for as long as there are any.
-fn has_cycle(edges: &[(i64, i64)]) -> bool {
-    let (mut onward, mut incoming) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
+fn check_connected(node_count: i64, edges: &[Edge]) -> Option<String> {
+    let mut components = Components::default();
+    let mut merge_count = 0;
     for &(from, to) in edges {
-        onward.entry(from).or_default().push(to);
-        *incoming.entry(to).or_default() += 1;
-    }
-    let mut free = Vec::from_iter(
-        onward
-            .keys()
-            .copied()
-            .filter(|node| !incoming.contains_key(node)),
-    );
-    while let Some(node) = free.pop() {
-        for next in onward.remove(&node).unwrap_or_default() {
-            let left = incoming.entry(next).or_default();
-            *left -= 1;
-            free.extend((*left == 0).then_some(next));
+        if components.join(from, to) {
+            merge_count += 1;
         }
     }
-    !onward.is_empty()
+    check_one_component(node_count, edges, merge_count)
+}
+
+/// Checks that the edges connect all nodes. `merge_count` is how many of the edges joined two separate components.
+fn check_one_component(node_count: i64, edges: &[Edge], merge_count: usize) -> Option<String> {
+    let used_nodes: HashSet<i64> = edges.iter().flat_map(|&(from, to)| [from, to]).collect();
+    if used_nodes.len() as i64 > node_count {
+        return Some(format!(
+            "names {} different nodes in a graph of {node_count} nodes",
+            used_nodes.len()
+        ));
+    }
+    let component_count = node_count - merge_count as i64;
+    if component_count > 1 {
+        return Some(format!(
+            "leaves the {node_count} nodes in {component_count} parts that are not connected"
+        ));
+    }
+    None
+}
+
+/// Uses Kahn's algorithm: it removes the nodes without incoming edges for as long as there are any. Edges remain
+/// only if there is a cycle.
+fn has_directed_cycle(edges: &[Edge]) -> bool {
+    let mut successors: HashMap<i64, Vec<i64>> = HashMap::new();
+    let mut in_degrees: HashMap<i64, usize> = HashMap::new();
+    for &(from, to) in edges {
+        successors.entry(from).or_default().push(to);
+        *in_degrees.entry(to).or_default() += 1;
+    }
+    let mut removable: Vec<i64> = successors
+        .keys()
+        .copied()
+        .filter(|node| !in_degrees.contains_key(node))
+        .collect();
+    while let Some(node) = removable.pop() {
+        for successor in successors.remove(&node).unwrap_or_default() {
+            let in_degree = in_degrees.entry(successor).or_default();
+            *in_degree -= 1;
+            if *in_degree == 0 {
+                removable.push(successor);
+            }
+        }
+    }
+    !successors.is_empty()
 }

@@ -1,245 +1,163 @@
-//! Finds what each index of a rule runs over, and restates the rules that would take every pair of two.
+//! Finds the list that each index of a rule runs over.
+//!
+//! A line never declares its indices. In `grid[i][j] < n`, `i` runs over `grid` and `j` over `grid[i]`, because
+//! those are the first lists that they are subscripts of.
+//!
+//! An index is *free* in an expression unless an aggregate or an `in` inside that expression runs it.
+//! In `b[i] <= sum(a[i][j])`, `i` is free and `j` is not. A rule must hold for all values of its free indices.
 
-use itertools::Itertools;
-
-use super::{
-    Condition, Constraints, Expr, IndexId, LoopIndex, Operator, Place, Property, Relation,
-    Requirement, Rule, ValueGroup,
-};
-use crate::model::Type;
+use super::Constraints;
+use super::expr::{Condition, Expr, LoopIndex, ValueGroup};
+use super::ids::IndexId;
+use super::number::{Operator, Relation};
+use super::places::Place;
+use super::rule::{Requirement, Rule};
 
 impl Constraints {
-    /// The slots of the indices that no total inside it runs over.
+    /// Returns each free index of an expression once.
     pub fn free_indices(&self, expr: &Expr) -> Vec<IndexId> {
-        let of_all = |parts: Vec<&Expr>| {
-            parts
-                .into_iter()
-                .flat_map(|part| self.free_indices(part))
-                .unique()
-                .collect_vec()
+        let children = match expr {
+            Expr::Index(index) => return vec![*index],
+            Expr::Place(place) => self.places[*place].steps.iter().collect(),
+            _ => expr.children(),
         };
-        let (mut slots, groups) = match expr {
-            Expr::Index(slot) => return vec![*slot],
-            Expr::Place(place) => return of_all(self.places[*place].steps.iter().collect()),
-            Expr::Aggregate(_, group) => (of_all(expr.children()), vec![&**group]),
-            Expr::Indicator(condition) => (of_all(expr.children()), condition.searched()),
-            _ => return of_all(expr.children()),
+        let groups = match expr {
+            Expr::Aggregate(_, group) => vec![&**group],
+            Expr::Indicator(condition) => condition.searched(),
+            _ => Vec::new(),
         };
-        slots.retain(|slot| {
-            groups
-                .iter()
-                .flat_map(|group| &group.over)
-                .all(|own| own.id != *slot)
-        });
-        slots
-    }
-
-    /// The group in which all of a member's indices run, but for those in `fixed`.
-    pub(super) fn group(&mut self, member: Expr, fixed: &[IndexId]) -> ValueGroup {
-        let (outer, own): (Vec<_>, _) = self
-            .free_indices(&member)
-            .into_iter()
-            .partition(|slot| fixed.contains(slot));
-        ValueGroup {
-            over: self.indices(&member, &own),
-            member,
-            is_closed: outer.is_empty(),
-        }
-    }
-
-    /// Each runs over the first list that it is a position in. Outer ones come first.
-    fn indices(&mut self, expr: &Expr, slots: &[IndexId]) -> Vec<LoopIndex> {
-        let mut found = Vec::<LoopIndex>::new();
-        for place in expr.places() {
-            let mut list = self.root_place(self.places[place].root);
-            for step in self.places[place].steps.clone() {
-                let (inner, length) = (self.indices(&step, slots), self.length_of(list));
-                let first = step
-                    .shifted_index()
-                    .map_or(0, |(_, shift)| shift.min(0).unsigned_abs() as usize);
-                let own = self.free_indices(&step).into_iter().map(|slot| LoopIndex {
-                    id: slot,
-                    length,
-                    first,
-                });
-                found.extend(
-                    inner
-                        .into_iter()
-                        .chain(own)
-                        .filter(|index| slots.contains(&index.id)),
-                );
-                list = self.step(list, step);
+        let mut free = Vec::new();
+        for child in children {
+            for index in self.free_indices(child) {
+                let is_run_by_group = groups.iter().any(|group| has_index(&group.over, index));
+                if !is_run_by_group && !free.contains(&index) {
+                    free.push(index);
+                }
             }
         }
-        found.into_iter().unique_by(|index| index.id).collect()
+        free
     }
 
-    /// Gives a rule its indices.
-    pub(super) fn bound(&mut self, mut rule: Rule) -> Result<Rule, String> {
-        if let Some(quicker) = rule
-            .condition()
-            .cloned()
-            .and_then(|condition| self.without_pairs(condition))
-        {
-            rule.requirement = quicker;
+    /// Returns the group of the values that `member` takes while all its indices run, except the fixed indices.
+    pub(super) fn make_group(&mut self, member: Expr, fixed_indices: &[IndexId]) -> ValueGroup {
+        let (fixed, running): (Vec<_>, Vec<_>) = self
+            .free_indices(&member)
+            .into_iter()
+            .partition(|index| fixed_indices.contains(index));
+        ValueGroup {
+            over: self.find_loops(&member, &running),
+            member,
+            is_closed: fixed.is_empty(),
         }
-        let whole = match &rule.requirement {
+    }
+
+    /// Sets the indices of a new rule.
+    pub(super) fn bind_indices(&mut self, rule: &mut Rule) -> Result<(), String> {
+        // The requirement is wrapped in an expression only so that it can be searched like one.
+        let whole_rule = match &rule.requirement {
             Requirement::Condition(condition) => Expr::Indicator(Box::new(condition.clone())),
             Requirement::Property(_, group) => {
                 Expr::Aggregate(Operator::Add, Box::new(group.clone()))
             }
         };
-        let slots = self.free_indices(&whole);
-        rule.over = self.indices(&whole, &slots);
-        if rule.over.len() < slots.len() {
-            return Err("an index here is no position in a list; use it in a subscript".to_owned());
+        let free = self.free_indices(&whole_rule);
+        rule.over = self.find_loops(&whole_rule, &free);
+        if rule.over.len() < free.len() {
+            return Err("an index in this rule has no list to run over; use it in a subscript, as in `a[i]`".to_owned());
         }
-        let same_places = self.rivals(&rule).into_iter().map(|(one, other)| {
-            Condition::Compare(Expr::Index(one), Relation::Equal, Expr::Index(other))
-        });
-        let mut alternatives = Vec::from_iter(same_places);
-        if let (Requirement::Condition(condition), false) =
-            (&mut rule.requirement, alternatives.is_empty())
+        self.skip_equal_indices(rule);
+        Ok(())
+    }
+
+    /// Finds the first list in `expr` that each of the wanted indices is a subscript of. An outer index comes
+    /// before the indices inside it. An index that is in no subscript is left out.
+    fn find_loops(&mut self, expr: &Expr, wanted: &[IndexId]) -> Vec<LoopIndex> {
+        let mut loops = Vec::new();
+        for place in expr.places() {
+            let mut list = self.root_place(self.places[place].root);
+            for subscript in self.places[place].steps.clone() {
+                // In `a[b[i]]`, `i` runs over `b`, so the places inside the subscript come first.
+                let mut candidates = self.find_loops(&subscript, wanted);
+                let length = self.length_place(list);
+                let first = match subscript.shifted_index() {
+                    Some((_, shift)) if shift < 0 => shift.unsigned_abs() as usize,
+                    _ => 0,
+                };
+                for id in self.free_indices(&subscript) {
+                    candidates.push(LoopIndex { id, length, first });
+                }
+                for candidate in candidates {
+                    if wanted.contains(&candidate.id) && !has_index(&loops, candidate.id) {
+                        loops.push(candidate);
+                    }
+                }
+                list = self.item_place(list, subscript);
+            }
+        }
+        loops
+    }
+
+    /// Makes two indices into one list mean two different items. For example, `a[i] + a[j] != 0` becomes
+    /// `i == j or a[i] + a[j] != 0`.
+    fn skip_equal_indices(&self, rule: &mut Rule) {
+        let pairs = self.index_pairs_in_one_list(rule);
+        if let Requirement::Condition(condition) = &mut rule.requirement
+            && !pairs.is_empty()
         {
+            let mut alternatives = Vec::new();
+            for (left, right) in pairs {
+                alternatives.push(Condition::Compare(
+                    Expr::Index(left),
+                    Relation::Equal,
+                    Expr::Index(right),
+                ));
+            }
             alternatives.push(condition.clone());
             *condition = Condition::Any(alternatives);
         }
-        Ok(rule)
     }
 
-    /// The pairs of indices into one list, which are two different places.
-    fn rivals(&self, rule: &Rule) -> Vec<(IndexId, IndexId)> {
-        let is_free = |slot: IndexId| rule.over.iter().any(|index| index.id == slot);
-        let places = rule
-            .places()
-            .into_iter()
-            .map(|place| &self.places[place])
-            .collect_vec();
-        let pairs = places
-            .iter()
-            .array_combinations()
-            .filter(|[one, other]| one.root == other.root);
-        let rivals = pairs.filter_map(|[one, other]| {
-            match one.steps.iter().zip(&other.steps).find(|(a, b)| a != b)? {
-                (&Expr::Index(a), &Expr::Index(b)) if is_free(a) && is_free(b) => {
-                    Some((a.min(b), a.max(b)))
+    /// Returns each pair of the rule's indices that are subscripts of the same list.
+    fn index_pairs_in_one_list(&self, rule: &Rule) -> Vec<(IndexId, IndexId)> {
+        let places = rule.places();
+        let mut pairs = Vec::new();
+        for (position, &left) in places.iter().enumerate() {
+            for &right in &places[position + 1..] {
+                let Some((left, right)) =
+                    first_differing_indices(&self.places[left], &self.places[right])
+                else {
+                    continue;
+                };
+                let pair = (left.min(right), left.max(right));
+                if has_index(&rule.over, left)
+                    && has_index(&rule.over, right)
+                    && !pairs.contains(&pair)
+                {
+                    pairs.push(pair);
                 }
-                _ => None,
             }
-        });
-        rivals.unique().collect()
+        }
+        pairs
     }
+}
 
-    fn without_pairs(&mut self, condition: Condition) -> Option<Requirement> {
-        let (left, relation, right) = match condition {
-            Condition::Compare(left, relation, right) => (left, relation, right),
-            // `i not in a[i]` has nothing to choose but the items.
-            Condition::Not(search) => {
-                return match *search {
-                    Condition::InGroup(item @ Expr::Index(_), group) => {
-                        Some(Requirement::Condition(Condition::Compare(
-                            group.member,
-                            Relation::Unequal,
-                            item,
-                        )))
-                    }
-                    _ => None,
-                };
-            }
-            _ => return None,
-        };
-        let fields = |side: &Expr| -> Option<Vec<_>> {
-            let fields = if let Expr::List(fields) = side {
-                &fields[..]
-            } else {
-                std::slice::from_ref(side)
-            };
-            fields
-                .iter()
-                .map(|field| Some(&self.places[field.place()?]))
-                .collect()
-        };
-        let (lefts, rights) = (fields(&left)?, fields(&right)?);
-        let (one, other) = (lefts[0], rights[0]);
-        let (own, others) = (self.free_indices(&left), self.free_indices(&right));
-        let (shared, apart): (Vec<_>, Vec<_>) =
-            own.into_iter().partition(|slot| others.contains(slot));
-        if apart.is_empty() || others.len() == shared.len() {
-            return None;
-        }
-        if one.root == other.root {
-            let is_twin = |(one, other): (&&Place, &&Place)| {
-                let mut steps = one.steps.iter().zip(&other.steps);
-                one.variable == other.variable
-                    && steps.all(|pair| {
-                        pair.0 == pair.1 || matches!(pair, (Expr::Index(_), Expr::Index(_)))
-                    })
-            };
-            let is_unique = relation == Relation::Unequal
-                && lefts.len() == rights.len()
-                && lefts.iter().zip(&rights).all(is_twin);
-            return is_unique
-                .then(|| Requirement::Property(Property::Unique, self.group(left, &shared)));
-        }
-        let is_number = right.place().is_some() && self.variables[other.variable].is_number();
-        let group = Box::new(self.group(right, &shared));
-        let extreme = |operator, relation| {
-            Condition::Compare(
-                left.clone(),
-                relation,
-                Expr::Aggregate(operator, group.clone()),
-            )
-        };
-        Some(Requirement::Condition(match relation {
-            Relation::Unequal => Condition::Not(Box::new(Condition::InGroup(left, group))),
-            _ if !is_number => return None,
-            Relation::Less | Relation::AtMost => extreme(Operator::Min, relation),
-            Relation::Greater | Relation::AtLeast => extreme(Operator::Max, relation),
-            Relation::Equal => Condition::All(vec![
-                extreme(Operator::Min, relation),
-                extreme(Operator::Max, relation),
-            ]),
-        }))
+fn has_index(loops: &[LoopIndex], id: IndexId) -> bool {
+    loops.iter().any(|index| index.id == id)
+}
+
+/// Returns `j` and `k` for `a[i][j]` and `a[i][k]`. Returns `None` if the places have different roots, or if the
+/// first subscripts that differ are not both plain indices.
+fn first_differing_indices(left: &Place, right: &Place) -> Option<(IndexId, IndexId)> {
+    if left.root != right.root {
+        return None;
     }
-
-    /// The bounds that a rule puts on lengths.
-    pub(super) fn implied_by(&mut self, rule: &Rule) -> Vec<Requirement> {
-        let that = |length, relation, bound| {
-            Requirement::Condition(Condition::Compare(Expr::Place(length), relation, bound))
-        };
-        match &rule.requirement {
-            Requirement::Condition(Condition::Matches(Expr::Place(text), pattern))
-                if self.variable_at(*text).ty == Type::String =>
-            {
-                let ((least, most), length) = (pattern.lengths(), self.length_of(*text));
-                let bounds = [(Relation::AtLeast, least), (Relation::AtMost, most)].into_iter();
-                let bounds = bounds
-                    .filter_map(|(relation, bound)| Some((relation, i64::try_from(bound).ok()?)));
-                bounds
-                    .map(|(relation, bound)| that(length, relation, Expr::whole(bound)))
-                    .collect()
-            }
-            Requirement::Property(
-                property @ (Property::Tree(nodes) | Property::Connected(nodes)),
-                ValueGroup { over, .. },
-            ) if over.len() == 1 => {
-                let relation = if matches!(property, Property::Tree(_)) {
-                    Relation::Equal
-                } else {
-                    Relation::AtLeast
-                };
-                vec![that(
-                    over[0].length,
-                    relation,
-                    Expr::arithmetic(Operator::Subtract, nodes.clone(), Expr::whole(1)),
-                )]
-            }
-            Requirement::Property(Property::SearchTree, group) => {
-                [Property::Unique, Property::Ascending]
-                    .map(|property| Requirement::Property(property, group.clone()))
-                    .into()
-            }
-            _ => Vec::new(),
-        }
+    match left
+        .steps
+        .iter()
+        .zip(&right.steps)
+        .find(|(left, right)| left != right)?
+    {
+        (Expr::Index(left), Expr::Index(right)) => Some((*left, *right)),
+        _ => None,
     }
 }

@@ -1,109 +1,149 @@
-//! JSON Schema's keywords on a parameter, as rules.
+//! Translates the JSON Schema keywords on a parameter to lines of the constraints language.
+//!
+//! | Keyword on the parameter `a` | Line |
+//! |---|---|
+//! | `"minimum": 1` | `a >= 1` |
+//! | `"maxLength": 9` or `"maxItems": 9` | `a.length <= 9` |
+//! | `"pattern": "^x*$"` | `a matches '^x*$'` |
+//! | `"enum": [1, 2]` | `a in [1, 2]` |
+//! | `"uniqueItems": true` | `unique(a)` |
+//! | `"items": {"minimum": 1}` | `a[i] >= 1`, or `a.val >= 1` for nodes |
+//!
+//! The result is a syntax tree and not text. So no string needs escaping, no float is rounded, a long `enum`
+//! does not exceed the limit on a line's length, and a parameter may have a name such as `for`.
 
-use std::sync::Arc;
-
-use super::{
-    Condition, Constraints, Expr, IndexId, Number, Property, Relation, Requirement, RootId,
-    RuleSource,
-};
-use crate::model::{Pattern, Type, Value};
+use super::number::{Number, Relation};
+use super::resolve::{SIZE_LETTERS, UNIQUE_DIRECT_ITEMS};
+use super::syntax::{Form, Line, Syntax};
+use crate::model::{Function, Signature, Type, Value};
+use crate::words::same_identifier;
 
 pub enum Keyword {
     Minimum(Value),
     Maximum(Value),
     /// `minLength` or `minItems`.
-    Shortest(usize),
-    Longest(usize),
-    Pattern(Pattern),
+    MinLength(usize),
+    /// `maxLength` or `maxItems`.
+    MaxLength(usize),
+    Pattern(String),
     Enum(Vec<Value>),
     UniqueItems,
 }
 
-/// A parameter, or what is some levels inside it.
+/// The value that a keyword is about: a parameter, or the items at some depth inside a parameter.
 #[derive(Clone, Copy)]
+// RENAME: KeywordTarget
 pub struct Subject {
-    /// Nothing for the function, or the constructor.
+    /// The index of the method that has the parameter. It is `None` for a function or a constructor.
     pub method: Option<usize>,
+    /// The index of the parameter.
     pub param: usize,
+    /// How many `items` objects enclose the keyword.
     pub depth: usize,
 }
 
-impl Constraints {
-    /// `key` is the keyword as it was written. Fails if nothing can then meet the rules.
-    pub fn add_keyword(
-        &mut self,
-        subject: Subject,
-        key: &str,
-        keyword: Keyword,
-    ) -> Result<(), String> {
-        let mut slots = 0..;
-        let mut inside = |constraints: &mut Self, list| {
-            constraints.step(list, Expr::Index(IndexId::new(slots.next().unwrap_or(0))))
-        };
-        let mut place = match subject
-            .method
-            .zip(self.class())
-            .map(|(method, class)| class.root_of(method))
-        {
-            Some(root) => {
-                let calls = self.root_place(root);
-                let call = inside(self, calls);
-                self.step(call, Expr::whole(subject.param as i64))
-            }
-            None => self.root_place(RootId::new(subject.param)),
-        };
-        place = (0..subject.depth).fold(place, |list, _| inside(self, list));
-        let ty = self.variable_at(place).ty.clone();
-        if ty == Type::Nested {
-            place = inside(self, place);
-        }
-        let is_length = matches!(keyword, Keyword::Shortest(_) | Keyword::Longest(_));
-        let own = Expr::Place(if is_length {
-            self.length_of(place)
-        } else {
-            place
-        });
-        let bound = |relation, side: &str, limit: Value| {
-            let condition = Condition::Compare(
-                own.clone(),
-                relation,
-                Expr::Number(Number::of(&limit).unwrap_or(0.into())),
-            );
-            (
-                Requirement::Condition(condition),
-                format!("{side} `{key}` {limit}"),
-            )
-        };
-        let (requirement, complaint) = match keyword {
-            Keyword::Minimum(limit) => bound(Relation::AtLeast, "below", limit),
-            Keyword::Maximum(limit) => bound(Relation::AtMost, "above", limit),
-            Keyword::Shortest(limit) => bound(Relation::AtLeast, "below", Value::Int(limit as i64)),
-            Keyword::Longest(limit) => bound(Relation::AtMost, "above", Value::Int(limit as i64)),
-            Keyword::Pattern(pattern) => {
-                let complaint = format!("which does not match `pattern` {}", pattern.source);
-                (
-                    Requirement::Condition(Condition::Matches(own, Arc::new(pattern))),
-                    complaint,
-                )
-            }
-            Keyword::Enum(choices) => (
-                Requirement::Condition(Condition::one_of(own, &ty, choices)),
-                "which `enum` does not list".to_owned(),
+impl Keyword {
+    /// Returns the line that means the same as this keyword.
+    pub fn into_line(self, signature: &Signature, target: Subject) -> Line {
+        let (value, ty) = target_syntax(signature, target);
+        let form = match self {
+            Self::Minimum(limit) => compare(value, Relation::AtLeast, &limit),
+            Self::Maximum(limit) => compare(value, Relation::AtMost, &limit),
+            Self::MinLength(limit) => compare(
+                field(value, "length"),
+                Relation::AtLeast,
+                &Value::Int(limit as i64),
             ),
-            Keyword::UniqueItems => {
-                let item = inside(self, place);
-                let group = self.group(Expr::Place(item), &self.free_indices(&own));
-                (
-                    Requirement::Property(Property::Unique, group),
-                    "against `uniqueItems`".to_owned(),
-                )
+            Self::MaxLength(limit) => compare(
+                field(value, "length"),
+                Relation::AtMost,
+                &Value::Int(limit as i64),
+            ),
+            Self::Pattern(pattern) => Form::Matches(Box::new([value, node(Form::Text(pattern))])),
+            Self::Enum(choices) => Form::In(Box::new([value, literal(&Value::List(choices))])),
+            // `unique` would compare the values at all levels of a nested integer with each other.
+            Self::UniqueItems if ty.element() == Some(&Type::Nested) => {
+                Form::Call(UNIQUE_DIRECT_ITEMS.to_owned(), vec![value])
             }
+            Self::UniqueItems => Form::Call("unique".to_owned(), vec![value]),
         };
-        let source = RuleSource {
-            quoted: format!("`{key}`"),
-            complaint,
-            is_keyword: true,
-        };
-        self.add_rule(&Arc::new(source), requirement, false)
+        Line::Rule(node(form))
     }
+}
+
+/// Returns the syntax for the target, such as `grid[i][j]` or `push.val`, and the target's type.
+fn target_syntax(signature: &Signature, target: Subject) -> (Syntax, &Type) {
+    let (function, mut syntax) = match signature {
+        Signature::Function(function) => (function, name(&function.params[target.param].name)),
+        Signature::Class(class) => {
+            let function = match target.method {
+                Some(method) => &class.methods[method],
+                None => &class.constructor,
+            };
+            // A constructor's parameter is qualified too, because a method may have the same name as the parameter.
+            (
+                function,
+                field(name(&function.name), &function.params[target.param].name),
+            )
+        }
+    };
+    let mut ty = &function.params[target.param].ty;
+    for letter in unused_letters(signature, target.depth) {
+        syntax = if ty.node().is_some() {
+            field(syntax, "val")
+        } else {
+            node(Form::Subscript(Box::new([syntax, name(&letter)])))
+        };
+        ty = ty.element().unwrap_or(ty);
+    }
+    (syntax, ty)
+}
+
+/// Returns `count` letters that a line would read as indices, and not as parameters.
+fn unused_letters(signature: &Signature, count: usize) -> Vec<String> {
+    let function: &Function = match signature {
+        Signature::Function(function) => function,
+        Signature::Class(class) => &class.constructor,
+    };
+    ('i'..)
+        .filter(|letter| letter.is_alphabetic())
+        .map(String::from)
+        .filter(|letter| !SIZE_LETTERS.contains(&letter.as_str()))
+        .filter(|letter| {
+            !function
+                .params
+                .iter()
+                .any(|param| same_identifier(&param.name, letter))
+        })
+        .take(count)
+        .collect()
+}
+
+fn literal(value: &Value) -> Syntax {
+    match value {
+        Value::Int(number) => node(Form::Number((*number).into())),
+        Value::Float(number) => node(Form::Number(Number::Real(*number))),
+        Value::Text(text) => node(Form::Text(text.to_string())),
+        Value::List(items) => node(Form::List(items.iter().map(literal).collect())),
+        Value::Bool(flag) => name(&flag.to_string()),
+        // JSON gives no bytes and no foreign values.
+        Value::Null | Value::Bytes(_) | Value::Foreign(_) => name("null"),
+    }
+}
+
+fn compare(left: Syntax, relation: Relation, limit: &Value) -> Form {
+    Form::Compare(relation, Box::new([left, literal(limit)]))
+}
+
+fn field(owner: Syntax, field: &str) -> Syntax {
+    node(Form::Field(Box::new(owner), field.to_owned()))
+}
+
+fn name(name: &str) -> Syntax {
+    node(Form::Name(name.to_owned()))
+}
+
+/// Makes a node. Its offset is 0, because there is no text for an error to point into.
+fn node(form: Form) -> Syntax {
+    form.into_node(0)
 }

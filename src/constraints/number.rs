@@ -1,14 +1,21 @@
-//! Arithmetic on numbers, and on the spans that stand for numbers which are not yet chosen.
+//! The numbers of the constraints language, with the operators and the comparisons on them.
 
 use std::cmp::Ordering;
 use std::fmt;
 
 use crate::model::Value;
 
-/// Whole numbers are exact until they pass 127 bits.
+/// A round number just below `i64::MAX`.
+const MAX_I64_AS_FLOAT: f64 = 9e18;
+/// A round number just below `i128::MAX`.
+const MAX_I128_AS_FLOAT: f64 = 1e38;
+
+/// A number in a constraint. Arithmetic on integers is exact, and gives a float only if `i128` would overflow.
 #[derive(Debug, Clone, Copy)]
 pub enum Number {
+    // RENAME: Integer
     Whole(i128),
+    // RENAME: Float
     Real(f64),
 }
 
@@ -17,6 +24,7 @@ pub enum Operator {
     Add,
     Subtract,
     Multiply,
+    /// The quotient of two integers is rounded down, also if it is negative.
     Divide,
     Remainder,
     Power,
@@ -24,6 +32,7 @@ pub enum Operator {
     Max,
 }
 
+/// One of `<`, `<=`, `==`, `!=`, `>=` and `>`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
     Less,
@@ -34,16 +43,12 @@ pub enum Relation {
     Greater,
 }
 
-/// The numbers from `low` to `high`, both included.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Interval {
-    pub low: Number,
-    pub high: Number,
-}
-
 impl Number {
+    pub const ZERO: Self = Self::Whole(0);
     pub const INFINITY: Self = Self::Real(f64::INFINITY);
 
+    /// Returns `None` if the value is not a number.
+    // RENAME: from_value
     pub fn of(value: &Value) -> Option<Self> {
         match *value {
             Value::Int(number) => Some(number.into()),
@@ -52,17 +57,21 @@ impl Number {
         }
     }
 
-    /// An integer where it is whole, so that equal numbers are equal values.
+    /// Converts to a value. A float such as `2.0` becomes an integer, so that equal numbers give equal values.
+    // RENAME: to_value
     pub fn value(self) -> Value {
-        match self {
-            Self::Real(number) if number.fract() != 0.0 || number.abs() > 9e18 => {
-                Value::Float(number)
-            }
-            Self::Whole(number) if i64::try_from(number).is_err() => Value::Float(self.real()),
-            whole => Value::Int(whole.saturated()),
+        let is_float = match self {
+            Self::Whole(number) => i64::try_from(number).is_err(),
+            Self::Real(number) => number.fract() != 0.0 || number.abs() > MAX_I64_AS_FLOAT,
+        };
+        if is_float {
+            Value::Float(self.real())
+        } else {
+            Value::Int(self.saturated())
         }
     }
 
+    // RENAME: to_f64
     pub fn real(self) -> f64 {
         match self {
             Self::Whole(number) => number as f64,
@@ -70,11 +79,8 @@ impl Number {
         }
     }
 
-    pub fn is_finite(self) -> bool {
-        !matches!(self, Self::Real(number) if number.is_infinite())
-    }
-
-    /// The nearest `i64` toward zero.
+    /// Rounds toward zero, and clamps to the range of `i64`.
+    // RENAME: to_i64
     pub fn saturated(self) -> i64 {
         match self {
             Self::Whole(number) => number.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
@@ -82,55 +88,100 @@ impl Number {
         }
     }
 
-    fn rounded(self, round: fn(f64) -> f64) -> Self {
+    pub fn is_finite(self) -> bool {
+        !matches!(self, Self::Real(number) if number.is_infinite())
+    }
+
+    pub(super) fn floor(self) -> Self {
+        self.round_with(f64::floor)
+    }
+
+    pub(super) fn ceil(self) -> Self {
+        self.round_with(f64::ceil)
+    }
+
+    fn round_with(self, round: fn(f64) -> f64) -> Self {
         match self {
-            Self::Real(number) if number.abs() < 1e38 => Self::Whole(round(number) as i128),
+            Self::Real(number) if number.abs() < MAX_I128_AS_FLOAT => {
+                Self::Whole(round(number) as i128)
+            }
             _ => self,
         }
+    }
+
+    pub(super) fn plus(self, amount: i64) -> Self {
+        Operator::Add.apply(self, amount.into()).unwrap_or(self)
+    }
+
+    pub(super) fn negated(self) -> Self {
+        Operator::Subtract.apply(Self::ZERO, self).unwrap_or(self)
     }
 }
 
 impl Operator {
-    /// Nothing for a division by zero.
+    /// Returns `None` for a division by zero.
     pub fn apply(self, left: Number, right: Number) -> Option<Number> {
-        let exact = match (self, left, right) {
-            (Self::Min, ..) => Some(left.min(right)),
-            (Self::Max, ..) => Some(left.max(right)),
-            (Self::Divide | Self::Remainder, ..) if right == 0.into() => return None,
-            (_, Number::Whole(a), Number::Whole(b)) => self.on_wholes(a, b).map(Number::Whole),
-            _ => None,
-        };
-        exact.or_else(|| Some(Number::Real(self.on_reals(left.real(), right.real()))))
+        match self {
+            Self::Min => return Some(left.min(right)),
+            Self::Max => return Some(left.max(right)),
+            Self::Divide | Self::Remainder if right == Number::ZERO => return None,
+            _ => {}
+        }
+        if let (Number::Whole(left), Number::Whole(right)) = (left, right)
+            && let Some(exact) = self.apply_to_integers(left, right)
+        {
+            return Some(Number::Whole(exact));
+        }
+        Some(Number::Real(
+            self.apply_to_floats(left.real(), right.real()),
+        ))
     }
 
-    fn on_wholes(self, a: i128, b: i128) -> Option<i128> {
-        let quotient = || Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0)));
+    /// Returns `None` if the result is not an `i128`.
+    fn apply_to_integers(self, left: i128, right: i128) -> Option<i128> {
         match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Divide => quotient(),
-            Self::Remainder => a.checked_sub(quotient()?.checked_mul(b)?),
-            _ => a.checked_pow(b.try_into().ok()?),
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide => divide_rounding_down(left, right),
+            Self::Remainder => {
+                let quotient = divide_rounding_down(left, right)?;
+                left.checked_sub(quotient.checked_mul(right)?)
+            }
+            Self::Power => left.checked_pow(right.try_into().ok()?),
+            Self::Min => Some(left.min(right)),
+            Self::Max => Some(left.max(right)),
         }
     }
 
-    fn on_reals(self, a: f64, b: f64) -> f64 {
+    fn apply_to_floats(self, left: f64, right: f64) -> f64 {
         let result = match self {
-            Self::Add => a + b,
-            Self::Subtract => a - b,
-            Self::Multiply => a * b,
-            Self::Divide => a / b,
-            Self::Remainder => a.rem_euclid(b),
-            _ => a.powf(b),
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+            Self::Remainder => left.rem_euclid(right),
+            Self::Power => left.powf(right),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
         };
-        // Such as zero times a span's open end.
+        // NaN arises when, for example, zero is multiplied by the infinite end of an interval.
         if result.is_nan() { 0.0 } else { result }
     }
 }
 
+fn divide_rounding_down(dividend: i128, divisor: i128) -> Option<i128> {
+    let truncated = dividend.checked_div(divisor)?;
+    let is_negative = (dividend < 0) != (divisor < 0);
+    if is_negative && dividend % divisor != 0 {
+        Some(truncated - 1)
+    } else {
+        Some(truncated)
+    }
+}
+
 impl Relation {
-    /// The same relation, seen from the other side.
+    /// Returns the relation that means the same with the sides swapped: `a < b` is `b > a`.
     pub fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
@@ -141,11 +192,12 @@ impl Relation {
         }
     }
 
-    /// Whether the left side is at most the right.
+    /// Returns whether the relation makes the right side an upper bound of the left side.
     pub fn is_upper_bound(self) -> bool {
         matches!(self, Self::Less | Self::AtMost | Self::Equal)
     }
 
+    /// Returns whether the relation holds, given the result of `left.cmp(right)`.
     pub fn holds_for(self, order: Ordering) -> bool {
         match self {
             Self::Less => order.is_lt(),
@@ -154,162 +206,6 @@ impl Relation {
             Self::Unequal => order.is_ne(),
             Self::AtLeast => order.is_ge(),
             Self::Greater => order.is_gt(),
-        }
-    }
-
-    /// Nothing if it depends on which numbers the spans come to.
-    pub fn between(self, left: Interval, right: Interval) -> Option<bool> {
-        let (least, most) = (left.low.cmp(&right.high), left.high.cmp(&right.low));
-        let verdict = self.holds_for(least);
-        let may_be_equal = least != most;
-        let is_sure = self.holds_for(most) == verdict
-            && (!may_be_equal || self.holds_for(Ordering::Equal) == verdict);
-        is_sure.then_some(verdict)
-    }
-}
-
-impl Interval {
-    pub const ALL: Self = Self {
-        low: Number::Real(f64::NEG_INFINITY),
-        high: Number::INFINITY,
-    };
-    pub const COUNTS: Self = Self {
-        low: Number::Whole(0),
-        high: Number::INFINITY,
-    };
-
-    pub fn new(low: impl Into<Number>, high: impl Into<Number>) -> Self {
-        Self {
-            low: low.into(),
-            high: high.into(),
-        }
-    }
-
-    pub fn at(number: impl Into<Number>) -> Self {
-        let number = number.into();
-        Self {
-            low: number,
-            high: number,
-        }
-    }
-
-    pub fn point(self) -> Option<Number> {
-        (self.low == self.high).then_some(self.low)
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.low > self.high
-    }
-
-    pub fn contains(self, number: Number) -> bool {
-        self.low <= number && number <= self.high
-    }
-
-    pub fn within(self, other: Self) -> Self {
-        Self {
-            low: self.low.max(other.low),
-            high: self.high.min(other.high),
-        }
-    }
-
-    /// The ends as lengths. An open end is `usize::MAX`.
-    pub fn counts(self) -> (usize, usize) {
-        let count = |end: Number| {
-            if end.is_finite() {
-                end.saturated().max(0) as usize
-            } else {
-                usize::MAX
-            }
-        };
-        (count(self.low.max(0.into())), count(self.high))
-    }
-
-    /// The part that can stand in `relation` to some number in `other`.
-    pub fn narrowed(self, relation: Relation, other: Self, is_whole: bool) -> Self {
-        let step = |end: Number, by: i64| Operator::Add.apply(end, by.into()).unwrap_or(end);
-        let (floor, ceiling) = (
-            |end: Number| end.rounded(f64::floor),
-            |end: Number| end.rounded(f64::ceil),
-        );
-        let Self { low, high } = self;
-        let bounds = match (relation, is_whole) {
-            (Relation::Less, true) => Self {
-                low,
-                high: step(ceiling(other.high), -1),
-            },
-            (Relation::Greater, true) => Self {
-                low: step(floor(other.low), 1),
-                high,
-            },
-            (Relation::Less | Relation::AtMost, _) => Self {
-                low,
-                high: other.high,
-            },
-            (Relation::Greater | Relation::AtLeast, _) => Self {
-                low: other.low,
-                high,
-            },
-            (Relation::Equal, _) => other,
-            (Relation::Unequal, true) if other.point() == Some(low) => Self {
-                low: step(low, 1),
-                high,
-            },
-            (Relation::Unequal, true) if other.point() == Some(high) => Self {
-                low,
-                high: step(high, -1),
-            },
-            (Relation::Unequal, _) => self,
-        };
-        let Self { low, high } = self.within(bounds);
-        if is_whole {
-            Self {
-                low: ceiling(low),
-                high: floor(high),
-            }
-        } else {
-            Self { low, high }
-        }
-    }
-
-    pub fn magnitude(self) -> Self {
-        let negative = |number| Operator::Subtract.apply(0.into(), number).unwrap_or(number);
-        Self {
-            low: self.low.max(negative(self.high)).max(0.into()),
-            high: self.high.max(negative(self.low)),
-        }
-    }
-
-    /// A span that holds every result; nothing for a division by zero.
-    pub fn combined(self, operator: Operator, right: Self) -> Option<Self> {
-        let zero = Number::from(0);
-        let apply = |left, right| operator.apply(left, right);
-        match operator {
-            _ if self.point().is_some() && right.point().is_some() => {
-                apply(self.low, right.low).map(Self::at)
-            }
-            Operator::Add | Operator::Min | Operator::Max => Some(Self {
-                low: apply(self.low, right.low)?,
-                high: apply(self.high, right.high)?,
-            }),
-            Operator::Subtract => Some(Self {
-                low: apply(self.low, right.high)?,
-                high: apply(self.high, right.low)?,
-            }),
-            Operator::Remainder if right.low >= zero => Some(Self {
-                low: zero,
-                high: right.high,
-            }),
-            Operator::Remainder => Some(Self::ALL),
-            Operator::Divide if right.low <= zero && zero <= right.high => Some(Self::ALL),
-            Operator::Power if self.low < zero => Some(Self::ALL),
-            Operator::Multiply | Operator::Divide | Operator::Power => {
-                let [a, b] = [apply(self.low, right.low)?, apply(self.low, right.high)?];
-                let [c, d] = [apply(self.high, right.low)?, apply(self.high, right.high)?];
-                Some(Self {
-                    low: a.min(b).min(c).min(d),
-                    high: a.max(b).max(c).max(d),
-                })
-            }
         }
     }
 }
@@ -323,8 +219,8 @@ impl From<i64> for Number {
 impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
-            // Adding zero makes -0.0 and 0.0 one value.
+            (Self::Whole(left), Self::Whole(right)) => left.cmp(right),
+            // Adding zero turns -0.0 into 0.0, so that the two compare equal.
             _ => (self.real() + 0.0).total_cmp(&(other.real() + 0.0)),
         }
     }

@@ -1,143 +1,162 @@
-//! Bounds that are valid, but that do not give the inputs that their author expects.
+//! Warns about bounds that are valid, but that probably do not give the inputs that their author expects.
+//!
+//! There are two kinds: a bound that the type cannot reach, such as `n <= 10^10` for an `integer`, and a number
+//! whose dot was not meant as a decimal point, such as `2.10^5`.
 
-use itertools::Itertools;
+use std::collections::HashSet;
 
-use super::{
-    Condition, Constraints, EvalCache, Evaluator, Expr, Interval, Number, Relation, Rule, Variable,
-};
+use super::Constraints;
+use super::evaluate::{EvalCache, Evaluator};
+use super::expr::{Condition, Expr};
+use super::ids::VariableId;
+use super::interval::Interval;
+use super::number::{Number, Relation};
+use super::rule::Rule;
 use crate::model::Type;
 
-/// A rule's comparison, seen from an integer on one side of it.
-struct Bound<'a> {
-    variable: &'a Variable,
-    /// The rule bounds its absolute value.
-    is_of_magnitude: bool,
+/// A comparison that is read as `variable relation limit`, where the variable is an `integer` or a `long`.
+struct IntegerBound<'a> {
+    variable: VariableId,
+    /// Whether the comparison is about `abs(variable)`.
+    is_absolute: bool,
     relation: Relation,
     limit: &'a Expr,
 }
 
 impl Constraints {
-    /// A message for each line that bounds an integer by more than its type holds, or by a misread number.
+    /// Returns the warnings, with at most one for each line.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
+        let mut warned_lines = HashSet::new();
         for rule in &self.rules {
-            for bound in self.bounds_in(rule) {
-                let warning = self
-                    .past_type(rule, &bound)
-                    .or_else(|| decimal_point(rule, &bound));
-                warnings.extend(warning.map(|warning| (&rule.source.quoted, warning)));
+            if let Some(warning) = self.warning_for(rule)
+                && warned_lines.insert(&rule.source.quoted)
+            {
+                warnings.push(warning);
             }
         }
         warnings
-            .into_iter()
-            .unique_by(|(line, _)| *line)
-            .map(|(_, warning)| warning)
-            .collect()
     }
 
-    fn bounds_in<'a>(&'a self, rule: &'a Rule) -> Vec<Bound<'a>> {
-        let mut bounds = Vec::new();
-        let mut conditions = Vec::from_iter(rule.condition());
-        while let Some(condition) = conditions.pop() {
-            match condition {
-                Condition::All(parts) | Condition::Any(parts) => conditions.extend(parts),
-                Condition::Compare(left, relation, right) => {
-                    bounds.extend(self.bound_on(left, *relation, right));
-                    bounds.extend(self.bound_on(right, relation.mirrored(), left));
-                }
-                _ => {}
+    fn warning_for(&self, rule: &Rule) -> Option<String> {
+        let line = &rule.source.quoted;
+        for bound in self.integer_bounds(rule.condition()?) {
+            if self.exceeds_type(&bound) {
+                return Some(self.describe_exceeded_type(line, bound.variable));
+            }
+            let is_float = matches!(bound.limit, Expr::Number(Number::Real(_)));
+            if is_float && has_misleading_dot(line) {
+                return Some(format!(
+                    "the dot in {line} is read as a decimal point; if it means multiplication or separates \
+                     thousands, write the number as in `2 * 10^5` or `100000`"
+                ));
             }
         }
-        bounds
+        None
     }
 
-    fn bound_on<'a>(
-        &'a self,
-        side: &'a Expr,
+    fn integer_bounds<'a>(&self, condition: &'a Condition) -> Vec<IntegerBound<'a>> {
+        match condition {
+            Condition::All(parts) | Condition::Any(parts) => parts
+                .iter()
+                .rev()
+                .flat_map(|part| self.integer_bounds(part))
+                .collect(),
+            Condition::Compare(left, relation, right) => {
+                let on_left = self.integer_bound(left, *relation, right);
+                let on_right = self.integer_bound(right, relation.mirrored(), left);
+                [on_left, on_right].into_iter().flatten().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Returns `None` unless `side` is an integer of the input, or the absolute value of such an integer.
+    fn integer_bound<'a>(
+        &self,
+        side: &Expr,
         relation: Relation,
         limit: &'a Expr,
-    ) -> Option<Bound<'a>> {
-        let (value, is_of_magnitude) = match side {
-            Expr::Abs(value) => (&**value, true),
-            value => (value, false),
+    ) -> Option<IntegerBound<'a>> {
+        let place = match side {
+            Expr::Abs(inner) => inner.place()?,
+            _ => side.place()?,
         };
-        let variable = self.variable_at(value.place()?);
+        let variable = self.variable_at(place);
         if variable.is_length || !matches!(variable.ty, Type::Integer | Type::Long) {
             return None;
         }
-        Some(Bound {
-            variable,
-            is_of_magnitude,
+        Some(IntegerBound {
+            variable: self.places[place].variable,
+            is_absolute: matches!(side, Expr::Abs(_)),
             relation,
             limit,
         })
     }
 
-    fn past_type(&self, rule: &Rule, bound: &Bound) -> Option<String> {
-        let Bound {
-            variable,
-            is_of_magnitude,
-            relation,
-            limit,
-        } = *bound;
-        let (min, max) = variable.ty.range();
-        let is_constant = matches!(limit, Expr::Number(_));
-        // An `integer` that is at most `m * n` is meant to be an `integer` all the same.
-        if !is_constant && variable.ty != Type::Long {
-            return None;
+    /// Returns whether a bound allows values that the variable's type cannot hold, and no other rule excludes them.
+    fn exceeds_type(&self, bound: &IntegerBound) -> bool {
+        let ty = &self.variables[bound.variable].ty;
+        let is_constant = matches!(bound.limit, Expr::Number(_));
+        // The author of `k <= m * n` expects an `integer` `k` to stay an `integer`, even if the product is larger.
+        if !is_constant && *ty != Type::Long {
+            return false;
         }
-        let limit = Evaluator::new(self, &[], &self.intervals, &EvalCache::default())
-            .evaluate(limit)
-            .interval()?;
-        let allowed = Interval::ALL.narrowed(relation, limit, true);
-        // Another rule may keep the value within its type. An open end of a relation is no bound at all.
-        let known = self.intervals[self.variables.find_id(|other| other == variable)?];
-        let is_stated = |end: Number| is_constant || end.is_finite();
-        let is_too_high = matches!(relation, Relation::Less | Relation::AtMost)
-            && is_stated(allowed.high)
-            && allowed.high.min(known.high) > max.into();
-        let is_too_low = matches!(relation, Relation::Greater | Relation::AtLeast)
-            && !is_of_magnitude
-            && is_stated(allowed.low)
-            && allowed.low.max(known.low) < min.into();
-        if !is_too_high && !is_too_low {
-            return None;
-        }
-        let remedy = match variable.ty {
-            Type::Integer => "make its type `long`",
-            _ if self.has_format => {
-                "make it a `string` of digits under `types`, or write a generator"
-            }
-            _ => "make it a `string` of digits",
+        let cache = EvalCache::default();
+        let evaluator = Evaluator::new(self, &[], &self.intervals, &cache);
+        let Some(limit) = evaluator.evaluate(bound.limit).interval() else {
+            return false;
         };
-        Some(format!(
-            "{} allows values of `{}` that its type `{}` cannot hold, so no input goes outside {min} to {max}; \
-             correct the bound, or {remedy}",
-            rule.source.quoted,
-            self.name_of(variable.root, &variable.path),
-            variable.ty,
-        ))
+        let is_integer = true;
+        let allowed_by_bound = Interval::ALL.narrowed(bound.relation, limit, is_integer);
+        let allowed_by_all = allowed_by_bound.within(self.intervals[bound.variable]);
+        let (min, max) = ty.range();
+        // `n <= k` states no limit if `k` has no limit itself.
+        match bound.relation {
+            Relation::Less | Relation::AtMost => {
+                let states_limit = is_constant || allowed_by_bound.high.is_finite();
+                states_limit && allowed_by_all.high > max.into()
+            }
+            Relation::Greater | Relation::AtLeast if !bound.is_absolute => {
+                let states_limit = is_constant || allowed_by_bound.low.is_finite();
+                states_limit && allowed_by_all.low < min.into()
+            }
+            _ => false,
+        }
+    }
+
+    fn describe_exceeded_type(&self, line: &str, variable: VariableId) -> String {
+        let variable = &self.variables[variable];
+        let name = self.name_of(variable.root, &variable.path);
+        let ty = &variable.ty;
+        let (min, max) = ty.range();
+        let hint = if *ty == Type::Integer {
+            "make its type `long`"
+        } else if self.has_format {
+            "make it a `string` of digits under `types`, or write a generator"
+        } else {
+            "make it a `string` of digits"
+        };
+        format!(
+            "{line} allows values of `{name}` that its type `{ty}` cannot hold, so no input goes outside \
+             {min} to {max}; correct the bound, or {hint}"
+        )
     }
 }
 
-/// `2.10^5` is about 41, and `100.000` is 100.
-fn decimal_point(rule: &Rule, bound: &Bound) -> Option<String> {
-    if !matches!(bound.limit, Expr::Number(Number::Real(_))) {
-        return None;
+/// Returns whether a line has a number such as `2.10^5`, which is read as about 41, or `100.000`, which is 100.
+fn has_misleading_dot(line: &str) -> bool {
+    for after_dot in line.split('.').skip(1) {
+        let digit_count = after_dot.bytes().take_while(u8::is_ascii_digit).count();
+        let is_scaled = after_dot[digit_count..]
+            .trim_start()
+            .starts_with(['*', 'e']);
+        let looks_like_thousands = digit_count == 3 && !is_scaled;
+        if looks_like_thousands || after_dot.starts_with("10^") {
+            return true;
+        }
     }
-    let line = &rule.source.quoted;
-    let is_misleading = |after_dot: &str| {
-        let digits = after_dot.bytes().take_while(u8::is_ascii_digit).count();
-        let rest = after_dot[digits..].trim_start();
-        after_dot.starts_with("10^") || digits == 3 && !rest.starts_with(['*', 'e'])
-    };
-    if !line.split('.').skip(1).any(is_misleading) {
-        return None;
-    }
-    Some(format!(
-        "the dot in {line} is read as a decimal point; if it stands for a times sign or marks thousands, \
-         write the number as in `2 * 10^5` or `100000`"
-    ))
+    false
 }
 
 #[cfg(test)]
@@ -156,7 +175,7 @@ mod tests {
     }
 
     #[test]
-    fn a_bound_that_the_type_cannot_hold_earns_one_warning() {
+    fn a_bound_that_the_type_cannot_hold_gives_one_warning() {
         let lines = [
             "n < 2^64",
             "n <= 2^63",
@@ -176,7 +195,7 @@ mod tests {
     }
 
     #[test]
-    fn a_bound_that_the_type_holds_earns_none() {
+    fn a_bound_that_the_type_holds_gives_no_warning() {
         for lines in [
             &["-2^63 <= n < 2^63"][..],
             &["n <= k"],
@@ -190,7 +209,7 @@ mod tests {
     }
 
     #[test]
-    fn a_dot_that_may_be_no_decimal_point_earns_a_warning() {
+    fn a_dot_that_may_not_be_a_decimal_point_gives_a_warning() {
         for line in ["n <= 2.10^5", "n <= 100.000"] {
             assert!(
                 warnings(Type::Long, &[line])[0].contains("decimal point"),

@@ -1,221 +1,125 @@
-//! The layout of a whole program's input, which turns its text into named, typed values and back.
+//! The format of a whole program's input, which turns the input's text into named values and back.
 //!
-//! The notation is AtCoder's, without LaTeX. Letter case tells names apart.
+//! A user describes the input under `format` in `problem.json`, in the notation of AtCoder's statements:
 //!
 //! | For | Lines |
 //! |---|---|
 //! | Single values | `n m`, `s_x s_y`, `hh:mm` |
-//! | Lists | `a_1 a_2 ... a_n`, `a_0 ... a_{2^n-1}`, `x_1 y_1 ... x_{2n} y_{2n}`, `p_1 p_2 p_3`, `a_1 ... a_{\|s\|}` |
-//! | Down the page | `u_1 v_1`, `...`, `u_m v_m`. A block may have several lines, and `...` of its own |
-//! | Matrices and triangles | `a_{1,1} ... a_{1,w}`, `...`, `a_{h,1} ... a_{h,w}`. The comma is needed |
+//! | Lists along a line | `a_1 a_2 ... a_n`, `a_0 ... a_{2^n-1}`, `x_1 y_1 ... x_{2n} y_{2n}`, `p_1 p_2 p_3` |
+//! | Lists over several lines | `u_1 v_1`, `...`, `u_m v_m` |
+//! | Matrices and triangles | `a_{1,1} ... a_{1,w}`, `...`, `a_{h,1} ... a_{h,w}` |
 //! | Rows with their own length | `k_1 a_{1,1} ... a_{1,k_1}`, `...`, `k_n a_{n,1} ... a_{n,k_n}` |
-//! | Unspaced, as strings | `c_{1,1}c_{1,2}...c_{1,w}` or `c_1...c_n`. The last subscript runs along the line |
-//! | Queries of several kinds | `query_1`, `...`, `query_q`, then `query = 1 x \| 2 l r`. `query =` may be left out |
+//! | Characters without spaces | `c_1...c_n`, `c_{1,1}c_{1,2}...c_{1,w}` |
+//! | Queries of several kinds | `query_1`, `...`, `query_q`, and then `query = 1 x \| 2 l r` |
 //!
-//! `lines.rs` reads each line into parts, `repeats.rs` folds each `...` into a repeat, and `variables.rs` finds
-//! the lists that those fill. A reader of statements tries [`Format::parse`], and then [`Format::infer_types`],
-//! which fails unless every sample fits. [`Format::misfit_of_lines`] tells whether the line breaks do too.
+//! Names are case-sensitive.
+//!
+//! # How it works
+//!
+//! Take the lines `n m`, `u_1 v_1`, `...` and `u_m v_m`.
+//!
+//! 1. `parse` reads each line into **fields**. A field, such as `u_1`, stands for one word of the input.
+//! 2. `repeats` compares the two sides of each `...`, and replaces them with a **repeat**, which is a loop:
+//!    "for `i` from 1 to `m`, a line with `u_i` and `v_i`". The result is a tree of parts, defined in `layout`.
+//! 3. `resolve` finds the **variables** that the fields fill: the numbers `n` and `m`, and the lists `u` and `v`.
+//!    So a table is stored as one list for each column.
+//! 4. `rules` states what the format implies as constraints: `|u| == m` and `|v| == m`.
+//!
+//! `read` and `write` then walk the tree. The text `"3 2\n1 2\n2 3\n"` corresponds to the values `3`, `2`, `[1, 2]`
+//! and `[2, 3]`.
+//!
+//! # Invariants
+//!
+//! - A test has one value for each variable, in the order in which the variables first appear in the format.
+//! - The length of a list depends only on values that come before it, so one pass can read the text.
+//! - A list counts from 0 in a value, whichever subscript the format starts it at.
+//! - A field of a query is a list with one item for each query. The item is null where the query is of a kind that
+//!   does not have the field.
+//! - If values were read from a text, then writing them and reading the result gives the same values.
 
-mod count;
-mod lines;
+mod formula;
+mod infer;
+mod layout;
+mod lookup;
+mod parse;
 mod read;
 mod repeats;
+mod resolve;
 mod rules;
 #[cfg(test)]
 pub mod tests;
 mod variables;
 mod write;
 
+pub use layout::Flaw;
 pub use read::FormatError;
 pub use variables::Variable;
 
-use self::count::{Cell, Count};
-use crate::constraints::LineError;
-use crate::model::{Type, Value};
+use self::layout::Part;
+use crate::model::Type;
 use crate::words::{shorten, suggest};
 
-const MAX_SUBSCRIPTS: usize = 4;
-/// The value of each repeat's index. Those inside a query have the upper half.
-type Indices = [i64; 2 * MAX_SUBSCRIPTS];
+/// A message shows at most this many characters of a name.
+const MAX_NAME_CHARS: usize = 60;
 
 #[derive(Debug, Clone)]
 pub struct Format {
-    /// In the order of the text, which is that of a test's values.
     pub variables: Vec<Variable>,
-    /// The name of the number of tests, if the input starts with one.
+    /// The name for the number of tests, if the input starts with such a number.
     pub test_count: Option<String>,
+    /// The layout of one test.
     parts: Vec<Part>,
 }
 
-/// A mistake in one of a format's lines, from 0.
-#[derive(Debug)]
-pub struct Flaw {
-    pub line: usize,
-    pub mistake: LineError,
-}
-
-#[derive(Debug, Clone)]
-enum Part {
-    Field(Field),
-    Line(Vec<Part>),
-    Repeat(Repeat),
-    /// A field whose value says which parts follow.
-    Choice(Field, Vec<(String, Vec<Part>)>),
-    /// It is not yet folded into a repeat.
-    Dots(Position),
-}
-
-/// One value in the text.
-#[derive(Debug, Clone)]
-struct Field {
-    cell: Cell,
-    /// What follows it in the place of a space, as in `hh:mm`.
-    mark: Option<char>,
-    /// The next field follows with no space.
-    is_unspaced: bool,
-    at: Position,
-}
-
-#[derive(Debug, Clone)]
-struct Repeat {
-    /// Its place in [`Indices`].
-    index: usize,
-    from: Count,
-    to: Count,
-    body: Vec<Part>,
-    is_unspaced: bool,
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Position {
-    line: usize,
-    offset: usize,
-}
-
-impl Position {
-    fn flaw(self, message: impl Into<String>) -> Flaw {
-        Flaw {
-            line: self.line,
-            mistake: LineError::new(self.offset, message),
-        }
-    }
-}
-
-impl Part {
-    fn fields(&self) -> Vec<&Field> {
-        match self {
-            Self::Field(field) => vec![field],
-            Self::Line(parts) | Self::Repeat(Repeat { body: parts, .. }) => {
-                parts.iter().flat_map(Self::fields).collect()
-            }
-            Self::Choice(field, kinds) => [field]
-                .into_iter()
-                .chain(
-                    kinds
-                        .iter()
-                        .flat_map(|(_, parts)| parts)
-                        .flat_map(Self::fields),
-                )
-                .collect(),
-            Self::Dots(_) => Vec::new(),
-        }
-    }
-}
-
 impl Format {
-    /// Every variable is a `long`, but for unspaced ones and the kinds of queries.
+    /// Parses the lines of a format. Each variable gets the type `long`, unless the notation shows that it is a
+    /// string. [`Self::set_type`] and [`Self::infer_types`] change the types.
     pub fn parse(lines: &[impl AsRef<str>]) -> Result<Self, Flaw> {
-        let mut parts = lines::parts(lines)?;
+        let lines: Vec<&str> = lines.iter().map(AsRef::as_ref).collect();
+        let mut parts = parse::parse_lines(&lines)?;
+        let variables = resolve::resolve_variables(&mut parts)?;
         Ok(Self {
-            variables: variables::of(&mut parts)?,
+            variables,
             test_count: None,
             parts,
         })
     }
 
-    /// Makes the input a number of tests, and then each in the format.
+    /// Declares that an input starts with the number of tests, and then has that many tests in this format.
     pub fn set_test_count(&mut self, name: &str) -> Result<(), String> {
-        if !name.starts_with(char::is_alphabetic) || !name.chars().all(char::is_alphanumeric) {
+        let is_name =
+            name.starts_with(char::is_alphabetic) && name.chars().all(char::is_alphanumeric);
+        if !is_name {
+            let name = shorten(name, MAX_NAME_CHARS);
             return Err(format!(
-                "`{}` is no name; give that of the number of tests, such as \"t\"",
-                shorten(name, 60)
+                "`{name}` is not a valid name for the number of tests; use a name such as \"t\""
             ));
         }
         if self.variables.iter().any(|variable| variable.name == name) {
             return Err(format!(
-                "`{name}` is in `format` too; leave it out there, as that describes one test"
+                "the number of tests, `{name}`, is also in `format`; remove it from `format`, which describes one test"
             ));
         }
         self.test_count = Some(name.to_owned());
         Ok(())
     }
 
-    /// `ty` is that of the variable's single values.
+    /// Sets the type of a variable. For a list, this is the type of its items.
     pub fn set_type(&mut self, name: &str, ty: &Type) -> Result<(), String> {
-        let Some(variable) = self
+        if let Some(variable) = self
             .variables
             .iter_mut()
             .find(|variable| variable.name == name)
-        else {
-            let remedy = suggest(name, self.variables.iter().map(|variable| &*variable.name));
-            return Err(format!("`format` has no `{}`; {remedy}", shorten(name, 60)));
-        };
-        variable.set_type(ty)
-    }
-
-    /// Gives each variable the narrowest type that fits every sample, and returns the entries for `types`.
-    pub fn infer_types(
-        &mut self,
-        samples: &[impl AsRef<str>],
-    ) -> Result<Vec<(String, Type)>, FormatError> {
-        let mut as_words = self.clone();
-        let is_open = Vec::from_iter(as_words.variables.iter_mut().map(Variable::read_as_word));
-        let mut tests = Vec::new();
-        for sample in samples {
-            tests.extend(as_words.read(sample.as_ref())?);
-        }
-        let mut types = Vec::new();
-        for (id, variable) in self
-            .variables
-            .iter_mut()
-            .enumerate()
-            .filter(|(id, _)| is_open[*id])
         {
-            let all =
-                |fits: fn(&str) -> bool| tests.iter().all(|test| all_words(&test.values[id], fits));
-            variable.item = match () {
-                _ if all(|word| {
-                    word.parse::<i64>()
-                        .is_ok_and(|number| number.to_string() == word)
-                }) =>
-                {
-                    Type::Long
-                }
-                _ if all(is_decimal) && !all(|word| !word.contains('.')) => Type::Double,
-                _ => Type::String,
-            };
-            types.extend(
-                (variable.item != Type::Long)
-                    .then(|| (variable.name.clone(), variable.item.clone())),
-            );
+            return variable.set_word_type(ty.innermost());
         }
-        Ok(types)
+        let hint = suggest(
+            name,
+            self.variables.iter().map(|variable| variable.name.as_str()),
+        );
+        Err(format!(
+            "`format` has no `{}`; {hint}",
+            shorten(name, MAX_NAME_CHARS)
+        ))
     }
-}
-
-fn all_words(value: &Value, fits: fn(&str) -> bool) -> bool {
-    match value {
-        Value::Text(word) => fits(word),
-        _ => value.items().iter().all(|item| all_words(item, fits)),
-    }
-}
-
-/// Not `007`, whose zeros a number would lose.
-fn is_decimal(word: &str) -> bool {
-    let digits = word.strip_prefix('-').unwrap_or(word);
-    let is_padded =
-        digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit());
-    digits.starts_with(|c: char| c.is_ascii_digit())
-        && !is_padded
-        && word.parse().is_ok_and(f64::is_finite)
 }

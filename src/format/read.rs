@@ -1,294 +1,393 @@
-//! Reads text into values.
+//! Reads the text of an input into values, by following its format word by word.
 
 use std::fmt;
 use std::ops::Range;
 
-use super::count::Cell;
-use super::variables::Role;
-use super::write::View;
-use super::{Field, Format, Indices, Part, Repeat};
+use super::Format;
+use super::formula::Reference;
+use super::layout::{Counters, Field, MAX_SUBSCRIPTS, Part, QueryKind, Repeat, fields_of};
+use super::lookup::Lookup;
+use super::variables::{Role, Variable};
 use crate::constraints::with_subscripts;
 use crate::model::{Type, Value};
 use crate::words::{count, quoted_list, shorten};
 
-/// Rows of no items take no text, so the text's length does not bound them.
+/// A row without items takes no text, so without this limit a short input could ask for any number of such rows.
 const MAX_EMPTY_ROWS: usize = 1_000_000;
+/// A message shows at most this many characters of a word.
+const MAX_WORD_CHARS: usize = 40;
 
+/// One test of an input.
 #[derive(Debug)]
-pub struct Test {
-    /// One for each variable. A query that lacks one has a null there.
+pub struct ParsedTest {
+    /// The value of each variable of the format.
     pub values: Vec<Value>,
-    /// Where it is in the text.
+    /// The bytes of the input's text that the test was read from.
+    // RENAME: byte_range
     pub stretch: Range<usize>,
 }
 
-/// Why a text is not in the format.
+/// Says why the text of an input does not match the format.
 #[derive(Debug)]
 pub struct FormatError {
-    /// From 1.
-    pub line: usize,
-    pub fault: String,
+    /// The line of the input, counted from 1.
+    line: usize,
+    /// The text that follows "line 3 of the input".
+    reason: String,
 }
 
 impl fmt::Display for FormatError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {} of the input {}", self.line, self.fault)
+        write!(f, "line {} of the input {}", self.line, self.reason)
     }
 }
 
 impl Format {
-    /// Any white space will do between two words, as it does for most programs.
-    pub fn read(&self, text: &str) -> Result<Vec<Test>, FormatError> {
-        // A word too few shows only at the end, unless the lines are minded.
-        Reader::new(self, text, false)
-            .tests()
-            .map_err(|misfit| self.misfit_of_lines(text).unwrap_or(misfit))
+    /// Reads the tests of an input. Like most programs, it accepts any white space between two words.
+    pub fn read(&self, text: &str) -> Result<Vec<ParsedTest>, FormatError> {
+        match InputReader::new(self, text, LineBreaks::Ignored).read_tests() {
+            Ok(tests) => Ok(tests),
+            // If a word is missing, this reader notices only at the end. The line breaks show the real place.
+            Err(error) => Err(self.misfit_of_lines(text).unwrap_or(error)),
+        }
     }
 
-    /// As [`Self::read`], but the lines must break where the format's do. Empty ones do not count.
+    /// Reads an input whose lines must break exactly where the format's lines do, and returns the first error.
+    /// Empty lines are skipped.
+    // RENAME: strict_read_error
     pub fn misfit_of_lines(&self, text: &str) -> Option<FormatError> {
-        Reader::new(self, text, true).tests().err()
+        InputReader::new(self, text, LineBreaks::Checked)
+            .read_tests()
+            .err()
     }
 }
 
-struct Reader<'a> {
+#[derive(Clone, Copy, PartialEq)]
+enum LineBreaks {
+    Ignored,
+    Checked,
+}
+
+/// What the next word is. Its name is built only if an error needs it.
+#[derive(Clone, Copy)]
+enum Expected<'a> {
+    TestCount(&'a str),
+    Field(&'a Reference),
+}
+
+struct InputReader<'a> {
     format: &'a Format,
     text: &'a str,
-    /// Where the last word ended.
+    line_breaks: LineBreaks,
+    /// The byte offset at which the last word ended.
     offset: usize,
-    minds_lines: bool,
-    /// A word of the format's current line has been read.
-    is_in_line: bool,
+    /// Whether a word of the format's current line has been read.
+    is_inside_line: bool,
+    /// The values of the current test so far.
     values: Vec<Value>,
-    indices: Indices,
-    empty_rows: usize,
+    counters: Counters,
+    empty_row_count: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn new(format: &'a Format, text: &'a str, minds_lines: bool) -> Self {
-        let (values, indices) = Default::default();
+impl<'a> InputReader<'a> {
+    fn new(format: &'a Format, text: &'a str, line_breaks: LineBreaks) -> Self {
         Self {
             format,
             text,
+            line_breaks,
             offset: 0,
-            minds_lines,
-            is_in_line: false,
-            values,
-            indices,
-            empty_rows: 0,
+            is_inside_line: false,
+            values: Vec::new(),
+            counters: Counters::default(),
+            empty_row_count: 0,
         }
     }
 
-    fn tests(mut self) -> Result<Vec<Test>, FormatError> {
-        let mut wanted = 1;
-        if let Some(name) = &self.format.test_count {
-            let word = self.word(None, &|_| name.clone())?;
-            wanted = word
-                .parse()
-                .map_err(|_| self.unwanted(word, name, "a number of tests"))?;
-            self.is_in_line = false;
-        }
+    fn read_tests(mut self) -> Result<Vec<ParsedTest>, FormatError> {
         let mut tests = Vec::new();
-        while tests.len() < wanted {
-            let start = self.next_word();
+        for _ in 0..self.read_test_count()? {
+            let start = self.start_of_next_word();
             self.values = vec![Value::Null; self.format.variables.len()];
-            self.parts(&self.format.parts)?;
-            tests.push(Test {
+            self.read_parts(&self.format.parts)?;
+            tests.push(ParsedTest {
                 values: std::mem::take(&mut self.values),
                 stretch: start.min(self.offset)..self.offset,
             });
         }
-        self.offset = self.next_word();
-        match self.text[self.offset..].split_ascii_whitespace().next() {
-            Some(word) => {
-                Err(self.misfit(format!("has `{}` after the last value", shorten(word, 40))))
+        self.offset = self.start_of_next_word();
+        if let Some(word) = self.text[self.offset..].split_ascii_whitespace().next() {
+            return Err(self.error(format!(
+                "has `{}` after the last value",
+                shorten(word, MAX_WORD_CHARS)
+            )));
+        }
+        Ok(tests)
+    }
+
+    fn read_test_count(&mut self) -> Result<usize, FormatError> {
+        let Some(name) = &self.format.test_count else {
+            return Ok(1);
+        };
+        let expected = Expected::TestCount(name);
+        let word = self.read_word(expected)?;
+        self.is_inside_line = false;
+        word.parse()
+            .map_err(|_| self.wrong_word_error(word, expected, "a number of tests"))
+    }
+
+    fn read_parts(&mut self, parts: &[Part]) -> Result<(), FormatError> {
+        for part in parts {
+            match part {
+                Part::Field(field) => {
+                    self.read_field(field)?;
+                }
+                Part::Line(parts) => {
+                    self.read_parts(parts)?;
+                    self.is_inside_line = false;
+                }
+                Part::Repeat(repeat) => self.read_repeat(repeat)?,
+                Part::Query(field, kinds) => self.read_query(field, kinds)?,
+                Part::Ellipsis(_) => {}
             }
-            None => Ok(tests),
+        }
+        Ok(())
+    }
+
+    fn read_query(&mut self, kind_field: &Field, kinds: &[QueryKind]) -> Result<(), FormatError> {
+        // The fields of all kinds get a null for this query. Those of the actual kind are then overwritten.
+        let query_depth = kind_field.reference.subscripts.len();
+        for kind in kinds {
+            for field in fields_of(&kind.parts) {
+                self.store(&field.reference, query_depth, Value::Null);
+            }
+        }
+        let word = self.read_field(kind_field)?;
+        let Some(kind) = kinds.iter().find(|kind| kind.word == word) else {
+            let allowed = format!(
+                "one of {}",
+                quoted_list(kinds.iter().map(|kind| &kind.word))
+            );
+            return Err(self.wrong_word_error(
+                word,
+                Expected::Field(&kind_field.reference),
+                &allowed,
+            ));
+        };
+        self.read_parts(&kind.parts)
+    }
+
+    fn read_repeat(&mut self, repeat: &Repeat) -> Result<(), FormatError> {
+        let Some((first, last)) = self.range_of(repeat) else {
+            let name = &fields_of(&repeat.body)[0].reference.name;
+            return Err(self.error(format!("gives `{name}` an impossible length")));
+        };
+        if last < first {
+            self.store_empty_lists(repeat);
+        }
+        for value in first..=last {
+            let start = self.offset;
+            self.counters[repeat.counter] = value;
+            self.read_parts(&repeat.body)?;
+            if self.offset == start {
+                self.empty_row_count += 1;
+            }
+            if self.empty_row_count > MAX_EMPTY_ROWS {
+                return Err(self.error(format!("asks for more than {MAX_EMPTY_ROWS} empty rows")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the first and the last value of a repeat's counter, or `None` if the length is negative or overflows.
+    fn range_of(&self, repeat: &Repeat) -> Option<(i64, i64)> {
+        let first = self.lookup().evaluate(&repeat.first)?;
+        let last = self.lookup().evaluate(&repeat.last)?;
+        if last >= first.saturating_sub(1) {
+            Some((first, last))
+        } else {
+            None
         }
     }
 
-    fn view(&self) -> View<'_> {
-        View {
-            variables: &self.format.variables,
-            values: &self.values,
-            indices: &self.indices,
+    /// Stores an empty list for each field of a repeat whose body appears zero times.
+    fn store_empty_lists(&mut self, repeat: &Repeat) {
+        for field in fields_of(&repeat.body) {
+            let subscripts = field.reference.subscripts.iter();
+            let depth = subscripts
+                .take_while(|subscript| subscript.as_counter() != Some(repeat.counter))
+                .count();
+            self.store(&field.reference, depth, Value::List(Vec::new()));
         }
     }
 
-    fn misfit(&self, fault: String) -> FormatError {
-        FormatError {
-            line: self.text[..self.offset].matches('\n').count() + 1,
-            fault,
+    /// Reads and stores the value of a field. Returns the word that it was read from.
+    fn read_field(&mut self, field: &Field) -> Result<&'a str, FormatError> {
+        let variable = &self.format.variables[field.reference.variable];
+        let expected = Expected::Field(&field.reference);
+        let required_length = self.required_length(variable);
+        let word = match field.separator {
+            _ if required_length == Some(0) => "",
+            Some(separator) => self.read_word_up_to(separator, expected)?,
+            None => self.read_word(expected)?,
+        };
+        if let Some(length) = required_length
+            && length != word.chars().count() as i64
+        {
+            let allowed = format!("a string of {}", count(length.max(0) as usize, "character"));
+            return Err(self.wrong_word_error(word, expected, &allowed));
         }
+        let Some(value) = parse_word(word, &variable.word_type) else {
+            let allowed = if variable.role == Role::Plain {
+                format!(
+                    "a value of type `{}` (`types` can give it another type)",
+                    variable.word_type
+                )
+            } else {
+                "an integer".to_owned()
+            };
+            return Err(self.wrong_word_error(word, expected, &allowed));
+        };
+        self.store(&field.reference, variable.list_depth(), value);
+        Ok(word)
     }
 
-    fn unwanted(&self, word: &str, name: &str, wanted: &str) -> FormatError {
-        self.misfit(format!(
-            "has `{}` for `{name}`, which is {wanted}",
-            shorten(word, 40)
-        ))
+    /// Returns the number of characters that a string such as `c_1...c_n` must have, or `None` for any other variable.
+    fn required_length(&self, variable: &Variable) -> Option<i64> {
+        if variable.role != Role::UnspacedString {
+            return None;
+        }
+        // If the length overflows, -1 makes sure that no word matches.
+        Some(
+            self.lookup()
+                .evaluate(&variable.dimensions.last()?.length)
+                .unwrap_or(-1),
+        )
     }
 
-    fn name_of(&self, cell: &Cell) -> String {
-        let subscripts = &cell.subscripts[..self.format.variables[cell.variable].lists()];
-        let numbers = subscripts
-            .iter()
-            .filter_map(|count| Some(self.view().count(count)?.to_string()));
-        with_subscripts(&cell.name, &Vec::from_iter(numbers))
+    fn read_word(&mut self, expected: Expected) -> Result<&'a str, FormatError> {
+        let start = self.start_of_next_word();
+        let Some(word) = self.text[start..].split_ascii_whitespace().next() else {
+            return Err(self.missing_word_error(expected));
+        };
+        if self.line_breaks == LineBreaks::Checked {
+            let starts_line = self.offset == 0 || self.text[self.offset..start].contains('\n');
+            if starts_line && self.is_inside_line {
+                return Err(self.missing_word_error(expected));
+            }
+            if !starts_line && !self.is_inside_line {
+                let word = shorten(word, MAX_WORD_CHARS);
+                return Err(self.error(format!("has `{word}` where the line should end")));
+            }
+        }
+        self.offset = start + word.len();
+        self.is_inside_line = true;
+        Ok(word)
     }
 
-    fn next_word(&self) -> usize {
+    /// Reads the part of a word before a separator, such as `12` in `12:30`, and skips the separator.
+    fn read_word_up_to(
+        &mut self,
+        separator: char,
+        expected: Expected,
+    ) -> Result<&'a str, FormatError> {
+        let word = self.read_word(expected)?;
+        // A `-` at the start of the word is a minus sign, and not a separator.
+        let Some((end, _)) = word
+            .match_indices(separator)
+            .find(|&(offset, _)| offset > 0)
+        else {
+            return Err(self.error(format!(
+                "has no `{separator}` after `{}`",
+                self.name_of(expected)
+            )));
+        };
+        let word_start = self.offset - word.len();
+        self.offset = word_start + end + separator.len_utf8();
+        Ok(&word[..end])
+    }
+
+    fn start_of_next_word(&self) -> usize {
         self.text.len() - self.text[self.offset..].trim_ascii_start().len()
     }
 
-    fn word(
-        &mut self,
-        mark: Option<char>,
-        name: &dyn Fn(&Self) -> String,
-    ) -> Result<&'a str, FormatError> {
-        let start = self.next_word();
-        let rest = &self.text[start..];
-        let is_on_new_line = || self.offset == 0 || self.text[self.offset..start].contains('\n');
-        if rest.is_empty() || (self.minds_lines && self.is_in_line && is_on_new_line()) {
-            let ends = if self.is_in_line {
-                "ends where"
-            } else {
-                "is its last, but next"
-            };
-            return Err(self.misfit(format!("{ends} `{}` should come", name(self))));
+    /// Stores a value where the first `depth` subscripts of a reference lead. The lists on the way grow as needed.
+    fn store(&mut self, reference: &Reference, depth: usize, value: Value) {
+        let mut positions = [0; MAX_SUBSCRIPTS];
+        let positions = &mut positions[..depth];
+        for (dimension, position) in positions.iter_mut().enumerate() {
+            *position = self.lookup().position(reference, dimension).unwrap_or(0);
         }
-        let mut word = rest.split_ascii_whitespace().next().unwrap_or(rest);
-        if self.minds_lines && !self.is_in_line && !is_on_new_line() {
-            return Err(self.misfit(format!("has `{}` where it should end", shorten(word, 40))));
-        }
-        (self.offset, self.is_in_line) = (start + word.len(), true);
-        if let Some(mark) = mark {
-            // A minus sign at the start is no mark.
-            let end = word
-                .match_indices(mark)
-                .map(|(end, _)| end)
-                .find(|&end| end > 0);
-            word = &word[..end
-                .ok_or_else(|| self.misfit(format!("has no `{mark}` after `{}`", name(self))))?];
-            self.offset = start + word.len() + 1;
-        }
-        Ok(word)
-    }
-
-    fn parts(&mut self, parts: &[Part]) -> Result<(), FormatError> {
-        for part in parts {
-            match part {
-                Part::Field(field) => _ = self.field(field)?,
-                Part::Line(parts) => {
-                    self.parts(parts)?;
-                    self.is_in_line = false;
-                }
-                Part::Repeat(repeat) => self.repeat(repeat, part)?,
-                Part::Choice(field, kinds) => {
-                    for Field { cell, .. } in part.fields() {
-                        self.put(cell, field.cell.subscripts.len(), Value::Null);
-                    }
-                    let word = self.field(field)?;
-                    let Some((_, parts)) = kinds.iter().find(|(kind, _)| kind == word) else {
-                        let wanted =
-                            format!("one of {}", quoted_list(kinds.iter().map(|(kind, _)| kind)));
-                        return Err(self.unwanted(word, &self.name_of(&field.cell), &wanted));
-                    };
-                    self.parts(parts)?;
-                }
-                Part::Dots(_) => {}
+        let mut target = &mut self.values[reference.variable];
+        for &position in &*positions {
+            let mut items = std::mem::replace(target, Value::Null).into_items();
+            if items.len() <= position {
+                items.resize(position + 1, Value::Null);
             }
+            *target = Value::List(items);
+            target = &mut target.items_mut()[position];
         }
-        Ok(())
+        *target = value;
     }
 
-    fn repeat(
-        &mut self,
-        Repeat {
-            index,
-            from,
-            to,
-            body,
-            ..
-        }: &Repeat,
-        part: &Part,
-    ) -> Result<(), FormatError> {
-        let ends = self.view().count(from).zip(self.view().count(to));
-        let Some((from, to)) = ends.filter(|&(from, to)| to >= from.saturating_sub(1)) else {
-            return Err(self.misfit(format!(
-                "leaves `{}` no possible length",
-                part.fields()[0].cell.name
-            )));
+    fn lookup(&self) -> Lookup<'_> {
+        Lookup {
+            variables: &self.format.variables,
+            values: &self.values,
+            counters: &self.counters,
+        }
+    }
+
+    /// Returns a name such as `a_3`, with the current value of each subscript.
+    fn name_of(&self, expected: Expected) -> String {
+        let reference = match expected {
+            Expected::TestCount(name) => return name.to_owned(),
+            Expected::Field(reference) => reference,
         };
-        for Field { cell, .. } in if to < from { part.fields() } else { Vec::new() } {
-            let outer = cell
-                .subscripts
-                .iter()
-                .take_while(|count| count.index() != Some(*index))
-                .count();
-            self.put(cell, outer, Value::List(Vec::new()));
-        }
-        for at in from..=to {
-            let start = self.offset;
-            self.indices[*index] = at;
-            self.parts(body)?;
-            self.empty_rows += usize::from(self.offset == start);
-            if self.empty_rows > MAX_EMPTY_ROWS {
-                return Err(self.misfit(format!("asks for over {MAX_EMPTY_ROWS} empty rows")));
-            }
-        }
-        Ok(())
+        let depth = self.format.variables[reference.variable].list_depth();
+        let subscripts: Vec<String> = reference.subscripts[..depth]
+            .iter()
+            .filter_map(|subscript| self.lookup().evaluate(subscript))
+            .map(|number| number.to_string())
+            .collect();
+        with_subscripts(&reference.name, &subscripts)
     }
 
-    fn field(&mut self, Field { cell, mark, .. }: &Field) -> Result<&'a str, FormatError> {
-        let variable = &self.format.variables[cell.variable];
-        let characters = variable
-            .axes
-            .last()
-            .filter(|_| variable.role == Role::Unspaced);
-        let length = characters.map(|axis| self.view().count(&axis.length).unwrap_or(-1));
-        let word = if length == Some(0) {
-            ""
+    fn missing_word_error(&self, expected: Expected) -> FormatError {
+        let name = self.name_of(expected);
+        if self.is_inside_line {
+            self.error(format!("ends where `{name}` should come"))
         } else {
-            self.word(*mark, &|reader| reader.name_of(cell))?
-        };
-        let value = match variable.item {
-            Type::Double => word
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-                .map(Value::Float),
-            Type::String | Type::Character => Some(Value::text(word)),
-            _ => word.parse().ok().map(Value::Int),
-        };
-        let has_length = length.is_none_or(|length| length == word.chars().count() as i64);
-        let Some(value) = value.filter(|value| has_length && variable.item.admits(value)) else {
-            let wanted = match (length, &variable.role) {
-                (Some(length), _) => format!("{} long", count(length.max(0) as usize, "character")),
-                (_, Role::Plain) => {
-                    format!("of type `{}` unless `types` gives another", variable.item)
-                }
-                _ => "a whole number".to_owned(),
-            };
-            return Err(self.unwanted(word, &self.name_of(cell), &wanted));
-        };
-        self.put(cell, variable.lists(), value);
-        Ok(word)
+            self.error(format!("is the last line, but `{name}` is still missing"))
+        }
     }
 
-    /// At the place that the first few of the cell's subscripts lead to.
-    fn put(&mut self, cell: &Cell, axes: usize, value: Value) {
-        let mut positions = [0; super::MAX_SUBSCRIPTS];
-        for (axis, position) in positions[..axes].iter_mut().enumerate() {
-            *position = self.view().position(cell, axis).unwrap_or(0);
-        }
-        let mut place = &mut self.values[cell.variable];
-        for &position in &positions[..axes] {
-            let mut items = std::mem::replace(place, Value::Null).into_items();
-            items.resize(items.len().max(position + 1), Value::Null);
-            *place = Value::List(items);
-            place = &mut place.items_mut()[position];
-        }
-        *place = value;
+    fn wrong_word_error(&self, word: &str, expected: Expected, allowed: &str) -> FormatError {
+        let word = shorten(word, MAX_WORD_CHARS);
+        self.error(format!(
+            "has `{word}` for `{}` instead of {allowed}",
+            self.name_of(expected)
+        ))
     }
+
+    /// Returns an error on the line of the last word that was read.
+    fn error(&self, reason: String) -> FormatError {
+        FormatError {
+            line: self.text[..self.offset].matches('\n').count() + 1,
+            reason,
+        }
+    }
+}
+
+/// Returns `None` if the word is not a value of the type.
+fn parse_word(word: &str, ty: &Type) -> Option<Value> {
+    let value = match ty {
+        Type::Double => Value::Float(
+            word.parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())?,
+        ),
+        Type::String | Type::Character => Value::text(word),
+        _ => Value::Int(word.parse().ok()?),
+    };
+    if ty.admits(&value) { Some(value) } else { None }
 }

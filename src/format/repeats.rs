@@ -1,206 +1,264 @@
-//! Folds each `...`, with the examples on either side of it, into a repeat.
+//! Replaces each ellipsis (`...`) in a format with a loop, which is called a repeat.
+//!
+//! The parts on each side of an ellipsis are *examples* of the loop's body. In `x_1 y_1 ... x_n y_n`, the first
+//! example is `x_1 y_1` and the last is `x_n y_n`. Comparing them shows that one subscript goes from 1 to `n`, so
+//! the result is "for `i` from 1 to `n`: `x_i y_i`". Further examples, as in `a_1 a_2 ... a_{n-1} a_n`, become a
+//! part of the same repeat.
+//!
+//! The same code handles the fields along a line and the lines of a format. It does not know in advance how many
+//! parts an example has, so it tries each size.
 
 use std::ops::Range;
 
-use super::count::{Count, Term};
-use super::{Field, Flaw, Part, Repeat};
+use super::formula::{Formula, FormulaTerm};
+use super::layout::{Field, Flaw, Part, Repeat};
 
-/// Short periods come first, so a block's own `...` is folded before the one between two blocks.
-pub fn folded(mut parts: Vec<Part>, first_index: usize) -> Result<Vec<Part>, Flaw> {
-    while let Some(&Part::Dots(first)) = parts.iter().find(|part| matches!(part, Part::Dots(_))) {
-        let all_dots = (0..parts.len()).filter(|&at| matches!(parts[at], Part::Dots(_)));
-        let mut choices = itertools::iproduct!(1..=parts.len() / 2, all_dots);
-        let Some((stretch, repeat)) =
-            choices.find_map(|(period, dots)| around(&parts, dots, period, first_index))
-        else {
-            let fault = "the two sides of this `...` must differ in one subscript";
-            return Err(first.flaw(format!(
-                "{fault}; write them as in `a_{{1,1}} ... a_{{1,n}}`"
-            )));
+/// How much a bound of an inner repeat may change each time that the outer counter goes up by 1. For example, each
+/// row of a triangle is 1 longer or 1 shorter than the row before it.
+const SLOPES: [i64; 4] = [1, -1, 2, -2];
+
+/// Replaces all ellipses among the parts. The new repeats use the counters from `min_counter` on.
+pub fn replace_ellipses(mut parts: Vec<Part>, min_counter: usize) -> Result<Vec<Part>, Flaw> {
+    while let Some(&Part::Ellipsis(location)) = parts.iter().find(|part| part.is_ellipsis()) {
+        let Some((range, repeat)) = find_smallest_repeat(&parts, min_counter) else {
+            return Err(location.error(
+                "the two sides of this `...` must differ in one subscript; write them as in `a_{1,1} ... a_{1,n}`",
+            ));
         };
-        parts.splice(stretch, [Part::Repeat(repeat)]);
+        parts.splice(range, [Part::Repeat(repeat)]);
     }
     Ok(parts)
 }
 
-/// The repeat of `period` parts, with all the examples that lead up to the dots and away from them.
-fn around(
-    parts: &[Part],
-    dots: usize,
-    period: usize,
-    first_index: usize,
-) -> Option<(Range<usize>, Repeat)> {
-    let between = |first: usize, last: usize| {
-        let (first, last) = (
-            parts.get(first..first + period)?,
-            parts.get(last..last + period)?,
-        );
-        let index = free_index(first).max(free_index(last)).max(first_index);
-        let mut merger = Merger { index, ends: None };
-        let body = merger.parts(first, last)?;
-        let is_unspaced = matches!(
-            first,
-            [Part::Field(Field {
-                is_unspaced: true,
-                ..
-            })]
-        );
-        merger.ends.map(|(from, to)| Repeat {
-            index,
-            from,
-            to,
-            body,
-            is_unspaced,
-        })
-    };
-    let is_next = |one: &Count, next: &Count| next.plus(-1, one).constant() == Some(1);
-    let (mut first, mut last) = (dots.checked_sub(period)?, dots + 1);
-    let mut repeat = between(first, last)?;
-    while let Some(longer) = first
-        .checked_sub(period)
-        .and_then(|earlier| between(earlier, last))
-        && is_next(&longer.from, &repeat.from)
-    {
-        (first, repeat) = (first - period, longer);
-    }
-    loop {
-        // As in `a_1 ... a_i ... a_n`.
-        let has_dots = matches!(parts.get(last + period), Some(Part::Dots(_)));
-        let next = last + period + usize::from(has_dots);
-        match between(first, next) {
-            Some(longer)
-                if longer.from == repeat.from && (has_dots || is_next(&repeat.to, &longer.to)) =>
+/// Returns a repeat and the range of the parts that it replaces. Small examples are tried first, so that an ellipsis
+/// inside a block of lines is replaced before the ellipsis between two blocks.
+fn find_smallest_repeat(parts: &[Part], min_counter: usize) -> Option<(Range<usize>, Repeat)> {
+    for example_size in 1..=parts.len() / 2 {
+        let search = RepeatSearch {
+            parts,
+            example_size,
+            min_counter,
+        };
+        for (index, part) in parts.iter().enumerate() {
+            if part.is_ellipsis()
+                && let Some(found) = search.around_ellipsis(index)
             {
-                (last, repeat) = (next, longer)
+                return Some(found);
             }
-            _ => return Some((first..last + period, repeat)),
         }
     }
+    None
 }
 
-/// The least that no repeat inside has.
-fn free_index(parts: &[Part]) -> usize {
-    let of_part = |part: &Part| match part {
-        Part::Repeat(repeat) => repeat.index + 1,
-        Part::Line(parts) => free_index(parts),
-        _ => 0,
-    };
-    parts.iter().map(of_part).max().unwrap_or(0)
+/// Looks for a repeat whose examples have a given number of parts.
+struct RepeatSearch<'a> {
+    parts: &'a [Part],
+    example_size: usize,
+    min_counter: usize,
 }
 
-/// Makes a repeat's body of its first example and its last.
-struct Merger {
-    index: usize,
-    /// The first subscript in which they differ.
-    ends: Option<(Count, Count)>,
+impl RepeatSearch<'_> {
+    /// Returns the repeat for the ellipsis at this index, and the range of all parts that belong to the repeat.
+    fn around_ellipsis(&self, ellipsis: usize) -> Option<(Range<usize>, Repeat)> {
+        // These are the indices at which the first example and the last example start.
+        let mut first = ellipsis.checked_sub(self.example_size)?;
+        let mut last = ellipsis + 1;
+        let mut repeat = self.merge_examples(first, last)?;
+
+        // Include earlier examples, such as the `a_1` in `a_1 a_2 ... a_n`.
+        while let Some(earlier) = first.checked_sub(self.example_size)
+            && let Some(longer) = self.merge_examples(earlier, last)
+            && are_consecutive(&longer.first, &repeat.first)
+        {
+            first = earlier;
+            repeat = longer;
+        }
+        // Include later examples, such as the `a_n` in `a_1 ... a_{n-1} a_n` or in `a_1 ... a_i ... a_n`.
+        loop {
+            let end = last + self.example_size;
+            let is_ellipsis_next = self.parts.get(end).is_some_and(Part::is_ellipsis);
+            let later = if is_ellipsis_next { end + 1 } else { end };
+            if let Some(longer) = self.merge_examples(first, later)
+                && longer.first == repeat.first
+                && (is_ellipsis_next || are_consecutive(&repeat.last, &longer.last))
+            {
+                last = later;
+                repeat = longer;
+            } else {
+                return Some((first..end, repeat));
+            }
+        }
+    }
+
+    /// Returns the repeat whose first and last examples start at these indices, or `None` if they do not match.
+    fn merge_examples(&self, first: usize, last: usize) -> Option<Repeat> {
+        let first_example = self.parts.get(first..first + self.example_size)?;
+        let last_example = self.parts.get(last..last + self.example_size)?;
+        let counter = unused_counter(first_example)
+            .max(unused_counter(last_example))
+            .max(self.min_counter);
+        let mut merger = ExampleMerger {
+            counter,
+            range: None,
+        };
+        let body = merger.merge_parts(first_example, last_example)?;
+        let (first, last) = merger.range?;
+        Some(Repeat {
+            counter,
+            first,
+            last,
+            body,
+            is_unspaced: matches!(first_example, [Part::Field(field)] if field.is_unspaced),
+        })
+    }
 }
 
-impl Merger {
-    fn parts(&mut self, mut first: &[Part], mut last: &[Part]) -> Option<Vec<Part>> {
+fn are_consecutive(previous: &Formula, next: &Formula) -> bool {
+    next.minus(previous).as_constant() == Some(1)
+}
+
+/// Returns the lowest counter that is above those of all repeats in the parts.
+fn unused_counter(parts: &[Part]) -> usize {
+    let mut counter = 0;
+    for part in parts {
+        match part {
+            Part::Repeat(repeat) => counter = counter.max(repeat.counter + 1),
+            Part::Line(parts) => counter = counter.max(unused_counter(parts)),
+            _ => {}
+        }
+    }
+    counter
+}
+
+/// Builds the body of a repeat from its first and its last example. Each method takes a piece of the first example
+/// and the corresponding piece of the last example, and returns `None` if the two do not match.
+struct ExampleMerger {
+    counter: usize,
+    /// The first and the last value of the counter. They come from the first subscript in which the examples differ.
+    range: Option<(Formula, Formula)>,
+}
+
+impl ExampleMerger {
+    fn merge_parts(&mut self, mut first: &[Part], mut last: &[Part]) -> Option<Vec<Part>> {
         let mut body = Vec::new();
-        while let (Some(one), Some(other)) = (first.first(), last.first()) {
-            let (part, used) = match (one, other) {
-                (Part::Field(one), Part::Field(other)) => {
-                    (Part::Field(self.field(one, other)?), (1, 1))
+        while !first.is_empty() && !last.is_empty() {
+            let mut used_of_first = 1;
+            let mut used_of_last = 1;
+            let merged = match (&first[0], &last[0]) {
+                (Part::Field(first), Part::Field(last)) => {
+                    Part::Field(self.merge_fields(first, last)?)
                 }
-                (Part::Line(one), Part::Line(other)) => {
-                    (Part::Line(self.parts(one, other)?), (1, 1))
+                (Part::Line(first), Part::Line(last)) => Part::Line(self.merge_parts(first, last)?),
+                (Part::Repeat(first), Part::Repeat(last)) => self.merge_repeats(first, last)?,
+                (Part::Repeat(first), _) => {
+                    let (row, field_count) = short_row_as_repeat(last, first)?;
+                    used_of_last = field_count;
+                    self.merge_repeats(first, &row)?
                 }
-                (Part::Repeat(one), Part::Repeat(other)) => (self.repeat(one, other)?, (1, 1)),
-                (Part::Repeat(one), _) => {
-                    let (other, used) = spelt_out(one, last)?;
-                    (self.repeat(one, &other)?, (1, used))
-                }
-                (_, Part::Repeat(other)) => {
-                    let (one, used) = spelt_out(other, first)?;
-                    (self.repeat(&one, other)?, (used, 1))
+                (_, Part::Repeat(last)) => {
+                    let (row, field_count) = short_row_as_repeat(first, last)?;
+                    used_of_first = field_count;
+                    self.merge_repeats(&row, last)?
                 }
                 _ => return None,
             };
-            body.push(part);
-            (first, last) = (&first[used.0..], &last[used.1..]);
+            body.push(merged);
+            first = &first[used_of_first..];
+            last = &last[used_of_last..];
         }
-        (first.is_empty() && last.is_empty()).then_some(body)
+        if first.is_empty() && last.is_empty() {
+            Some(body)
+        } else {
+            None
+        }
     }
 
-    fn field(&mut self, one: &Field, other: &Field) -> Option<Field> {
-        let mut field = is_alike(one, other).then(|| one.clone())?;
-        for (own, other) in field.cell.subscripts.iter_mut().zip(&other.cell.subscripts) {
-            if own != other {
-                self.ends
-                    .get_or_insert_with(|| (own.clone(), other.clone()));
-                *own = self
-                    .count(own, other)
-                    .filter(|count| count.index().is_some())?;
+    /// Replaces each subscript in which two fields differ with the counter.
+    fn merge_fields(&mut self, first: &Field, last: &Field) -> Option<Field> {
+        if !first.reference.is_same_list(&last.reference) {
+            return None;
+        }
+        let mut merged = first.clone();
+        for (subscript, last_subscript) in merged
+            .reference
+            .subscripts
+            .iter_mut()
+            .zip(&last.reference.subscripts)
+        {
+            if subscript == last_subscript {
+                continue;
             }
+            if self.range.is_none() {
+                self.range = Some((subscript.clone(), last_subscript.clone()));
+            }
+            *subscript = self.merge_formulas(subscript, last_subscript)?;
+            // A field's subscript must be the counter itself, and not a formula such as `2i`.
+            subscript.as_counter()?;
         }
-        Some(field)
+        Some(merged)
     }
 
-    fn repeat(&mut self, one: &Repeat, other: &Repeat) -> Option<Part> {
-        let body = self.parts(&one.body, &other.body)?;
-        let (from, to) = (
-            self.count(&one.from, &other.from)?,
-            self.count(&one.to, &other.to)?,
-        );
+    fn merge_repeats(&mut self, first: &Repeat, last: &Repeat) -> Option<Part> {
+        // The bodies are merged first, because that finds the range which the bounds may depend on.
+        let body = self.merge_parts(&first.body, &last.body)?;
         Some(Part::Repeat(Repeat {
-            index: one.index,
-            from,
-            to,
+            counter: first.counter,
+            first: self.merge_formulas(&first.first, &last.first)?,
+            last: self.merge_formulas(&first.last, &last.last)?,
             body,
-            is_unspaced: one.is_unspaced,
+            is_unspaced: first.is_unspaced,
         }))
     }
 
-    /// What comes to `one` at the first index, and to `other` at the last.
-    fn count(&self, one: &Count, other: &Count) -> Option<Count> {
-        if one == other {
-            return Some(one.clone());
+    /// Returns a formula that equals `first` at the counter's first value, and `last` at its last value.
+    /// If the counter `i` goes from 1 to `n`, then `2` and `n + 1` give `i + 1`, and `k_1` and `k_n` give `k_i`.
+    fn merge_formulas(&self, first: &Formula, last: &Formula) -> Option<Formula> {
+        if first == last {
+            return Some(first.clone());
         }
-        let (from, to) = self.ends.as_ref()?;
-        let reaches = |&pace: &i64| {
-            one.plus(pace, &to.plus(-1, from))
-                .plus(-1, other)
-                .constant()
-                == Some(0)
-        };
-        match [1, -1, 2, -2].into_iter().find(reaches) {
-            Some(pace) => {
-                Some(one.plus(pace, &Count::from(Term::Index(self.index)).plus(-1, from)))
+        let (counter_start, counter_end) = self.range.as_ref()?;
+        let total_steps = counter_end.minus(counter_start);
+        for slope in SLOPES {
+            let at_end = first.plus_multiple(slope, &total_steps);
+            if at_end.minus(last).as_constant() == Some(0) {
+                let steps_so_far =
+                    Formula::from(FormulaTerm::Counter(self.counter)).minus(counter_start);
+                return Some(first.plus_multiple(slope, &steps_so_far));
             }
-            None => one.merged(other, &mut |one, other| self.count(one, other)),
         }
+        first.merge_inner(last, &|first, last| self.merge_formulas(first, last))
     }
 }
 
-fn is_alike(one: &Field, other: &Field) -> bool {
-    one.cell.name == other.cell.name && one.cell.subscripts.len() == other.cell.subscripts.len()
-}
-
-/// A triangle's short row has no `...`. This is it as a repeat like `model`, and how many parts that takes.
-fn spelt_out(model: &Repeat, parts: &[Part]) -> Option<(Repeat, usize)> {
-    let ([Part::Field(example)], Part::Field(first)) = (&model.body[..], parts.first()?) else {
+/// Reads the fields at the start of `parts` as a repeat like `long_row`. This is for the shortest row of a triangle,
+/// which is written without an ellipsis. Returns the repeat, and the number of fields that it replaces.
+fn short_row_as_repeat(parts: &[Part], long_row: &Repeat) -> Option<(Repeat, usize)> {
+    let [Part::Field(model)] = &long_row.body[..] else {
         return None;
     };
-    let running = example
-        .cell
+    let counted_subscript = model
+        .reference
         .subscripts
         .iter()
-        .position(|count| count.index() == Some(model.index))?;
-    let row = Vec::from_iter(parts.iter().map_while(|part| match part {
-        Part::Field(field) if is_alike(field, example) => Some(&field.cell.subscripts[running]),
-        _ => None,
-    }));
-    let (from, to) = ((*row.first()?).clone(), (*row.last()?).clone());
-    let mut field = first.clone();
-    field.cell.subscripts[running] = Term::Index(model.index).into();
-    Some((
-        Repeat {
-            from,
-            to,
-            body: vec![Part::Field(field)],
-            ..*model
-        },
-        row.len(),
-    ))
+        .position(|subscript| subscript.as_counter() == Some(long_row.counter))?;
+    let mut row = Vec::new();
+    for part in parts {
+        match part {
+            Part::Field(field) if field.reference.is_same_list(&model.reference) => row.push(field),
+            _ => break,
+        }
+    }
+    let first_field = *row.first()?;
+    let last_field = *row.last()?;
+
+    let mut body = first_field.clone();
+    body.reference.subscripts[counted_subscript] = FormulaTerm::Counter(long_row.counter).into();
+    let repeat = Repeat {
+        counter: long_row.counter,
+        first: first_field.reference.subscripts[counted_subscript].clone(),
+        last: last_field.reference.subscripts[counted_subscript].clone(),
+        body: vec![Part::Field(body)],
+        is_unspaced: long_row.is_unspaced,
+    };
+    Some((repeat, row.len()))
 }

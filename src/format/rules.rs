@@ -1,27 +1,32 @@
-//! What a format itself says of its values, as constraints.
+//! States what a format implies about its values, as lines of the constraints language.
+//!
+//! For example, `a_1 ... a_n` implies `|a| == n`, and a string `s` implies that `s` is one word. With these lines,
+//! the input generator makes only values that can be written in the format.
 
-use super::count::Term;
-use super::variables::{Axis, Role};
-use super::{Flaw, Format, Variable};
-use crate::constraints::Constraints;
-use crate::constraints::{FirstSubscript, Root, RootId, with_subscripts};
+use super::Format;
+use super::formula::Formula;
+use super::layout::{Counters, Flaw};
+use super::variables::{Dimension, Role, Variable};
+use crate::constraints::{Constraints, FirstSubscript, Root, RootId, with_subscripts};
 use crate::model::{Type, Value};
 
 impl Format {
-    /// Those to which the problem's own lines are added.
+    /// Returns the constraints that the format implies. The problem's own lines are then added to them.
     pub fn constraints(&self) -> Result<Constraints, Flaw> {
-        let roots = self.variables.iter().map(Variable::root).collect();
-        let mut constraints = Constraints::of_format(roots, self.test_count.as_deref());
+        let roots = self.variables.iter().map(Variable::to_root).collect();
+        let mut constraints = Constraints::for_format(roots, self.test_count.as_deref());
         let letters = constraints.index_letters();
-        for (root, variable) in self.variables.iter().enumerate() {
-            for (line, depth) in variable.lines(&letters) {
+        for (index, variable) in self.variables.iter().enumerate() {
+            for depth in 0..variable.dimensions.len() {
+                let line = variable.length_line(depth, &letters);
                 constraints
-                    .add_line_of_format(&line, depth.map(|depth| (RootId::new(root), depth)))
-                    .map_err(|reason| {
-                        variable
-                            .at
-                            .flaw(format!("this gives the rule `{line}`, but {reason}"))
-                    })?;
+                    .add_format_length(&line, RootId::new(index), depth)
+                    .map_err(|reason| variable.line_error(&line, &reason))?;
+            }
+            for line in variable.word_lines(&letters) {
+                constraints
+                    .add_format_line(&line)
+                    .map_err(|reason| variable.line_error(&line, &reason))?;
             }
         }
         Ok(constraints)
@@ -29,73 +34,90 @@ impl Format {
 }
 
 impl Variable {
-    fn root(&self) -> Root {
-        let first_row = self
-            .axes
-            .first()
-            .and_then(|axis| axis.from.constant())
-            .unwrap_or(0);
-        let origin = |axis: &Axis| {
-            let in_row = |row: i64| {
-                axis.from
-                    .value(&|_: &Term| first_row.checked_add(row))
-                    .unwrap_or(0)
-            };
-            FirstSubscript {
-                first: in_row(0),
-                rise: in_row(1) - in_row(0),
-            }
+    fn to_root(&self) -> Root {
+        let first_row = match self.dimensions.first() {
+            Some(rows) => rows.first.as_constant().unwrap_or(0),
+            None => 0,
         };
-        let origins = self.axes.iter().map(origin).collect();
+        let first_subscripts = self
+            .dimensions
+            .iter()
+            .map(|dimension| first_subscript(dimension, first_row));
+        let only_in = self
+            .query_field
+            .as_ref()
+            .map(|field| (RootId::new(field.kinds_variable), field.kinds.clone()));
         Root {
             name: self.name.clone(),
             ty: self.ty(),
-            first_subscripts: origins,
-            only_in: self
-                .only_in
-                .clone()
-                .map(|(root, kinds)| (RootId::new(root), kinds)),
+            first_subscripts: first_subscripts.collect(),
+            only_in,
         }
     }
 
-    /// Each with the depth of the lists whose length it gives, if it does.
-    fn lines(&self, letters: &[String]) -> Vec<(String, Option<usize>)> {
-        let at_depth =
-            |depth: usize| with_subscripts(&self.name, &letters[..depth.min(letters.len())]);
-        let letter = |index| {
-            let depth = self.axes.iter().position(|axis| axis.index == Some(index));
-            depth
-                .and_then(|depth| letters.get(depth))
-                .cloned()
-                .unwrap_or_default()
-        };
-        let length = |(depth, axis): (usize, &Axis)| {
-            (
-                format!("|{}| == {}", at_depth(depth), axis.length.written(&letter)),
-                Some(depth),
-            )
-        };
-        let mut lines = Vec::from_iter(self.axes.iter().enumerate().map(length));
-        let word = at_depth(self.lists());
-        let mut add = |line| lines.push((line, None));
-        if let Role::Kind(kinds) = &self.role {
-            let written = |kind: &Value| {
-                if let Value::Text(word) = kind {
-                    format!("'{word}'")
-                } else {
-                    kind.to_string()
-                }
-            };
-            add(format!(
-                "{word} in [{}]",
-                Vec::from_iter(kinds.iter().map(written)).join(", ")
-            ));
-        } else if let Type::String | Type::Character = self.item {
-            add(format!(r"{word} not matches '[ \t\r\n]'"));
-            if self.item == Type::String && self.role != Role::Unspaced {
-                add(format!("|{word}| >= 1"));
+    /// Returns the line that gives the length of the lists at a depth, such as `|a_i| == k_i`.
+    /// `letters` has the index to use for each depth.
+    fn length_line(&self, depth: usize, letters: &[String]) -> String {
+        let mut counter_letters = Counters::default().map(|_| "");
+        for (dimension, letter) in self.dimensions.iter().zip(letters) {
+            if let Some(counter) = dimension.counter
+                && let Some(counter_letter) = counter_letters.get_mut(counter)
+            {
+                *counter_letter = letter;
+            }
+        }
+        let length = self.dimensions[depth]
+            .length
+            .to_constraint_text(&counter_letters);
+        format!("|{}| == {length}", self.name_at_depth(depth, letters))
+    }
+
+    /// Returns the lines that restrict each word of the variable.
+    fn word_lines(&self, letters: &[String]) -> Vec<String> {
+        let word = self.name_at_depth(self.list_depth(), letters);
+        let mut lines = Vec::new();
+        if let Role::QueryKinds(kinds) = &self.role {
+            let kinds: Vec<String> = kinds.iter().map(to_literal).collect();
+            lines.push(format!("{word} in [{}]", kinds.join(", ")));
+        } else if matches!(self.word_type, Type::String | Type::Character) {
+            lines.push(format!(r"{word} not matches '[ \t\r\n]'"));
+            if self.word_type == Type::String && self.role != Role::UnspacedString {
+                lines.push(format!("|{word}| >= 1"));
             }
         }
         lines
+    }
+
+    /// Returns `a` for depth 0, `a_i` for depth 1, and so on.
+    fn name_at_depth(&self, depth: usize, letters: &[String]) -> String {
+        with_subscripts(&self.name, &letters[..depth.min(letters.len())])
+    }
+
+    fn line_error(&self, line: &str, reason: &str) -> Flaw {
+        self.location.error(format!(
+            "the format implies the constraint `{line}`, but {reason}"
+        ))
+    }
+}
+
+/// Returns where a dimension starts. `first_row` is the first value of the variable's first subscript.
+fn first_subscript(dimension: &Dimension, first_row: i64) -> FirstSubscript {
+    let in_first_row = evaluate_in_row(&dimension.first, first_row);
+    let in_second_row = evaluate_in_row(&dimension.first, first_row.saturating_add(1));
+    FirstSubscript {
+        first: in_first_row,
+        rise: in_second_row - in_first_row,
+    }
+}
+
+/// Evaluates the start of a dimension. Such a formula holds only counters, and each is taken to be the row.
+fn evaluate_in_row(start: &Formula, row: i64) -> i64 {
+    start.evaluate(&|_counter| Some(row)).unwrap_or(0)
+}
+
+fn to_literal(kind: &Value) -> String {
+    match kind {
+        Value::Text(word) => format!("'{word}'"),
+        _ => kind.to_string(),
     }
 }

@@ -3,7 +3,8 @@ use std::path::Path;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::*;
+use super::{Flaw, Format};
+use crate::model::Value;
 use crate::problem::Interface;
 use crate::workspace::parse_problem;
 

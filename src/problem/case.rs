@@ -1,4 +1,4 @@
-//! The values of one case.
+//! The input and the expected answer of one test case.
 
 use std::borrow::Cow;
 
@@ -8,18 +8,22 @@ use crate::model::Value;
 #[derive(Debug, Clone)]
 pub struct CaseData {
     pub input: Vec<Value>,
-    /// Missing until the case is blessed.
+    /// This is `None` for a case that has no answer yet. `verdikt bless` stores one.
     pub expected: Option<Value>,
 }
 
 impl CaseData {
-    /// What a run is given: the input and, for an interactor, the case's answer after it.
+    /// Returns the values that a run on this case receives. These are the input, and for an interactive problem
+    /// also the expected answer, which the interactor reads.
+    // RENAME: run_input
     pub fn given(&self, interface: &Interface) -> Cow<'_, [Value]> {
-        match &self.expected {
-            Some(answer) if interface.is_dialogue() => {
-                self.input.iter().chain([answer]).cloned().collect()
-            }
-            _ => Cow::Borrowed(&self.input),
+        if interface.is_dialogue()
+            && let Some(answer) = &self.expected
+        {
+            let mut values = self.input.clone();
+            values.push(answer.clone());
+            return Cow::Owned(values);
         }
+        Cow::Borrowed(&self.input)
     }
 }

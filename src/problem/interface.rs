@@ -1,45 +1,56 @@
-//! What a problem's inputs and answers are, and apart from that, how they travel.
+//! The interface of a problem: what its inputs and answers are, and how they get to and from a solution.
+//!
+//! An input is always a list of values. For a function, these are its arguments. For a class, they are the list of
+//! operations and the list of their arguments. For a whole program, the one value is the text that the program reads.
+//!
+//! Constraints and the input generator work on *tests*. The input of a function or a class is one test. The text of a
+//! whole program is split by its format into one or more tests, each with one value for each name in the format.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::constraints::Constraints;
-use crate::format::Format;
-use crate::format::FormatError;
+use crate::format::{Format, FormatError};
 use crate::model::{Adapter, Class, Function, Interactor, Param, Phrase, Signature, Type, Value};
 
 #[derive(Debug, Clone)]
 pub struct Interface {
     pub signature: Signature,
-    /// What the values in a whole program's text are. The constraints are then on those, one test at a time.
+    /// The layout of a whole program's input, if the problem describes it.
     pub format: Option<Arc<Format>>,
     pub constraints: Arc<Constraints>,
     pub delivery: Delivery,
-    /// At most one for each language. They are known once the problem's folder has been read.
+    /// The problem's adapters, with at most one for each language. They are files in the problem's folder, so this is
+    /// empty until that folder has been read.
     pub adapters: Arc<[Adapter]>,
+    /// The sentences that a statement's examples show in place of an answer, with the answers that they stand for.
     pub phrases: Arc<[Phrase]>,
 }
 
+/// How an input gets to a solution, and how the answer gets back.
 #[derive(Debug, Clone)]
 pub enum Delivery {
-    /// As the arguments of a call, in a process that serves many.
+    /// The solution is a function or a class. It is called in a process that serves many calls.
     Call,
-    /// As text on the standard input of a whole program, whose answer is its standard output.
+    /// The solution is a whole program, which reads standard input and writes standard output.
     Stream,
-    /// As a stream, but either end may be a file of this name in the program's working folder.
+    /// The solution is a whole program, which reads or writes files with these names in its working folder.
+    /// Where a name is `None`, the program uses the standard stream.
     Files {
         input: Option<String>,
         output: Option<String>,
     },
-    /// To an interactor, which talks to a whole program. It is known once the problem's folder has been read.
+    /// The solution is a whole program that talks to an interactor, which gets the input. The interactor is `None`
+    /// until the problem's folder has been read.
     Dialogue(Option<Arc<Interactor>>),
 }
 
 impl Interface {
-    /// With no constraints.
+    /// Creates the interface of a function or a class that has no constraints.
+    // RENAME: new
     pub fn of(signature: Signature) -> Self {
         Self {
-            constraints: Constraints::new(&signature).into(),
+            constraints: Arc::new(Constraints::new(&signature)),
             signature,
             format: None,
             delivery: Delivery::Call,
@@ -48,11 +59,13 @@ impl Interface {
         }
     }
 
+    // RENAME: for_function
     pub fn call(function: Function) -> Self {
         Self::of(Signature::Function(function))
     }
 
-    /// A whole program, whose input is known only to be some text.
+    /// Creates the interface of a whole program that has no format, so that its input can be any text.
+    // RENAME: for_whole_program
     pub fn stream() -> Self {
         let main = Function::new(
             "main",
@@ -65,126 +78,146 @@ impl Interface {
         }
     }
 
-    /// Whether a solution is a whole program, wherever its text comes from.
+    /// Returns whether a solution is a whole program, and not a function or a class.
+    // RENAME: is_whole_program
     pub fn is_stream(&self) -> bool {
         !matches!(self.delivery, Delivery::Call)
     }
 
+    // RENAME: is_interactive
     pub fn is_dialogue(&self) -> bool {
         matches!(self.delivery, Delivery::Dialogue(_))
     }
 
     pub fn interactor(&self) -> Option<&Interactor> {
-        if let Delivery::Dialogue(interactor) = &self.delivery {
-            interactor.as_deref()
-        } else {
-            None
+        match &self.delivery {
+            Delivery::Dialogue(interactor) => interactor.as_deref(),
+            _ => None,
         }
     }
 
-    /// Whether the signature says too little about an input to make one, or to change one.
+    /// Returns whether an input is text without a format. Such an input cannot be generated or shrunk.
+    // RENAME: has_unstructured_input
     pub fn is_opaque(&self) -> bool {
         self.is_stream() && self.format.is_none()
     }
 
-    /// The values of each test in an input, as the constraints see them. Without a format, it is the one test.
+    /// Returns the values of each test in an input. Without a format, the input itself is the only test.
+    // RENAME: split_into_tests
     pub fn tests_in<'a>(&self, input: &'a [Value]) -> Result<Vec<Cow<'a, [Value]>>, FormatError> {
         let (Some(format), Some(text)) = (&self.format, self.text_of(input)) else {
-            return Ok(vec![input.into()]);
+            return Ok(vec![Cow::Borrowed(input)]);
         };
         let tests = format.read(&String::from_utf8_lossy(text.as_bytes()))?;
-        Ok(tests.into_iter().map(|test| test.values.into()).collect())
+        Ok(tests
+            .into_iter()
+            .map(|test| Cow::Owned(test.values))
+            .collect())
     }
 
-    /// The reverse of [`Self::tests_in`]. Nothing if the tests do not go together, or one lacks a value.
+    /// Joins tests into one input. Returns `None` if a test lacks a value, or if the tests together violate a
+    /// constraint such as `sum(n) <= 10^5`.
+    // RENAME: input_from_tests
     pub fn input_of(&self, mut tests: Vec<Cow<[Value]>>) -> Option<Vec<Value>> {
         let Some(format) = &self.format else {
             return tests.pop().map(Cow::into_owned);
         };
-        self.constraints
-            .violation_across_tests(&tests)
-            .is_none()
-            .then_some(())?;
-        Some(self.input_from(Value::text(format.write(&tests)?)))
+        if self.constraints.violation_across_tests(&tests).is_some() {
+            return None;
+        }
+        let text = format.write(&tests)?;
+        Some(self.input_from(Value::text(text)))
     }
 
-    /// The first way in which a well-typed input breaks the format or the constraints, in words.
+    /// Describes the first way in which an input violates the format or the constraints. Returns `None` if the input
+    /// is valid. The input must already have the right types.
+    // RENAME: describe_violation
     pub fn violation(&self, input: &[Value]) -> Option<String> {
         let tests = match self.tests_in(input) {
             Ok(tests) => tests,
-            Err(misfit) => return Some(format!("{misfit}, against `format`")),
+            Err(error) => return Some(format!("{error}, so the input does not match `format`")),
         };
-        let in_test = |(number, test): (usize, &Cow<[Value]>)| {
-            let broken = self.constraints.violation(test)?;
-            Some(if self.constraints.test_count.is_some() {
-                format!("in test {number}, {broken}")
-            } else {
-                broken
-            })
-        };
-        (1..)
-            .zip(&tests)
-            .find_map(in_test)
-            .or_else(|| self.constraints.violation_across_tests(&tests))
+        for (index, test) in tests.iter().enumerate() {
+            let Some(violation) = self.constraints.violation(test) else {
+                continue;
+            };
+            if self.constraints.test_count.is_some() {
+                return Some(format!("in test {}, {violation}", index + 1));
+            }
+            return Some(violation);
+        }
+        self.constraints.violation_across_tests(&tests)
     }
 
-    /// The input as a program reads it, which is also how it is stored and shown. A call's has no such form.
+    /// Returns the text that a whole program reads, or `None` for a function or a class.
+    // RENAME: input_text
     pub fn text_of<'a>(&self, input: &'a [Value]) -> Option<&'a Value> {
-        input.first().filter(|_| self.is_stream())
+        if self.is_stream() {
+            input.first()
+        } else {
+            None
+        }
     }
 
-    /// The reverse of [`Self::text_of`].
+    /// Makes the input of a whole program from its text.
+    // RENAME: input_from_text
     pub fn input_from(&self, text: Value) -> Vec<Value> {
         vec![text]
     }
 
+    /// Returns `None` for a class. A whole program counts as a function from text to text.
     pub fn function(&self) -> Option<&Function> {
-        if let Signature::Function(function) = &self.signature {
-            Some(function)
-        } else {
-            None
+        match &self.signature {
+            Signature::Function(function) => Some(function),
+            Signature::Class(_) => None,
         }
     }
 
     pub fn class(&self) -> Option<&Class> {
-        if let Signature::Class(class) = &self.signature {
-            Some(class)
-        } else {
-            None
+        match &self.signature {
+            Signature::Class(class) => Some(class),
+            Signature::Function(_) => None,
         }
     }
 
-    /// Every function that a solution must have. A constructor comes first.
+    /// Returns every function that a solution must have. For a class, the constructor comes first.
     pub fn functions(&self) -> Vec<&Function> {
         match &self.signature {
             Signature::Function(function) => vec![function],
-            Signature::Class(class) => std::iter::once(&class.constructor)
-                .chain(&class.methods)
-                .collect(),
+            Signature::Class(class) => {
+                let mut functions = vec![&class.constructor];
+                functions.extend(&class.methods);
+                functions
+            }
         }
     }
 
+    /// Returns whether any parameter or result has this type, or contains it.
+    // RENAME: uses_type
     pub fn mentions(&self, ty: &Type) -> bool {
         self.functions()
             .iter()
             .any(|function| function.mentions(ty))
     }
 
-    /// The names of an input's parts, in order.
+    /// Returns the name of each value of an input.
     pub fn input_names(&self) -> Vec<&str> {
-        self.function()
-            .map_or_else(|| vec!["operations", "arguments"], Function::param_names)
+        match &self.signature {
+            Signature::Function(function) => function.param_names(),
+            Signature::Class(_) => vec!["operations", "arguments"],
+        }
     }
 
+    /// Returns the type of the answer to an input. For a class, it has one result for each operation in the input.
     pub fn answer_type(&self, input: &[Value]) -> Cow<'_, Type> {
         match &self.signature {
             Signature::Function(function) => Cow::Borrowed(function.answer_type()),
-            Signature::Class(class) => Cow::Owned(Type::Tuple(
-                class
+            Signature::Class(class) => {
+                let results = class
                     .calls(input)
-                    .map(|(function, _)| function.returns.clone())
-                    .collect(),
-            )),
+                    .map(|(function, _)| function.returns.clone());
+                Cow::Owned(Type::Tuple(results.collect()))
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A problem as `problem.json` describes it: its interface, its limits and its comparison rules.
+//! A problem as its `problem.json` describes it: its interface, its limits and how its answers are judged.
 
 mod case;
 mod interface;
@@ -12,61 +12,71 @@ use crate::model::{
     CheckerSettings, Comparison, FolderComparison, Group, Limits, Overflow, Points, is_under,
 };
 
+/// Unless the problem sets another limit, a helper program may take this many times as long as a solution.
+const HELPER_TIME_FACTOR: u32 = 5;
+const MIN_HELPER_TIME: Duration = Duration::from_secs(2);
+const MIN_HELPER_MEMORY_BYTES: u64 = 1 << 30;
+
 #[derive(Debug, Clone)]
 pub struct Problem {
-    /// The name of its folders.
+    /// The name of the problem's folders under `cases/` and `solutions/`.
     pub name: String,
     pub title: Option<String>,
     pub interface: Interface,
     pub limits: Limits,
+    /// How an answer is compared with the expected answer.
     pub comparison: Comparison,
-    /// The folders of cases whose answers are judged by other rules than the rest.
+    /// The folders of cases that use another comparison than `comparison`.
     pub folder_comparisons: Vec<FolderComparison>,
-    /// It has `"judge": "kattis"`.
+    /// Whether `problem.json` has `"judge": "kattis"`.
     pub follows_kattis: bool,
+    /// What happens when a solution's integer arithmetic overflows.
     pub overflow: Overflow,
     pub checker: CheckerSettings,
-    /// By folder of cases. The last also serves any other input.
+    /// The validator's arguments for each folder of cases. The last entry also applies to every other input.
     pub validator_arguments: Vec<(String, Vec<String>)>,
-    /// No case is in two.
+    /// The groups of cases that earn points. No case is in two groups.
     pub groups: Vec<Group>,
-    /// The statement accepts any of several answers, so only a checker can tell a wrong one.
+    /// Whether the statement accepts any of several answers. Only a checker can then tell that an answer is wrong.
     pub has_several_answers: bool,
-    /// The statement asks for the answer in a certain order.
+    /// Whether the statement asks for the items of the answer in a certain order.
     pub order_matters: bool,
-    /// LeetCode's mark on metadata that may not match the real signature.
+    /// Whether LeetCode has marked the metadata as `manual`, which means that it may not match the real signature.
+    // RENAME: has_manual_metadata
     pub manual: bool,
 }
 
 impl Problem {
-    /// Nothing if it is not scored.
+    /// Returns the points for a perfect solution, or `None` if the problem is not scored.
+    // RENAME: max_points
     pub fn most_points(&self) -> Option<Points> {
-        (!self.groups.is_empty()).then(|| self.groups.iter().map(|group| group.points).sum())
+        if self.groups.is_empty() {
+            return None;
+        }
+        Some(self.groups.iter().map(|group| group.points).sum())
     }
 
+    /// Returns the index of the group that a case is in.
     pub fn group_of(&self, case_id: &str) -> Option<usize> {
         self.groups
             .iter()
             .position(|group| is_under(case_id, &group.name))
     }
 
-    /// The rules of the innermost folder that holds a case and has rules of its own.
+    /// Returns the comparison of the innermost folder that holds the case and has a comparison of its own.
     pub fn folder_comparison_of(&self, case_id: &str) -> Option<&FolderComparison> {
-        let around = self
-            .folder_comparisons
+        self.folder_comparisons
             .iter()
-            .filter(|own| is_under(case_id, &own.folder));
-        around.max_by_key(|own| own.folder.len())
+            .filter(|comparison| is_under(case_id, &comparison.folder))
+            .max_by_key(|comparison| comparison.folder.len())
     }
 
-    /// For each call of a checker, a validator, a generator or an interactor.
+    /// Returns the limits for one call of a helper program: a checker, a validator, a generator or an interactor.
     pub fn helper_limits(&self) -> Limits {
+        let default_time = (HELPER_TIME_FACTOR * self.limits.time).max(MIN_HELPER_TIME);
         Limits {
-            time: self
-                .checker
-                .time_limit
-                .unwrap_or((5 * self.limits.time).max(Duration::from_secs(2))),
-            memory_bytes: self.limits.memory_bytes.max(1 << 30),
+            time: self.checker.time_limit.unwrap_or(default_time),
+            memory_bytes: self.limits.memory_bytes.max(MIN_HELPER_MEMORY_BYTES),
             output_bytes: self.limits.output_bytes.max(Limits::default().output_bytes),
         }
     }

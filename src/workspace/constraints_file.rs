@@ -1,10 +1,13 @@
-//! The constraints in `problem.json`: lines, and keywords on parameters. Those that nothing can meet are refused.
+//! Reads the constraints in `problem.json`: the lines under `constraints`, and JSON Schema keywords such as
+//! `minimum` on the parameters. Each keyword is translated to a line as it is read.
 
-use crate::constraints::Constraints;
-use crate::constraints::{Keyword, Subject};
+use crate::constraints::{Constraints, Keyword, Subject};
 use crate::json::{Fields, Node, Parsed, decode};
-use crate::model::{Param, Pattern, Signature, Type, Value};
+use crate::model::{Param, Signature, Type, Value};
 
+/// The JSON Schema keywords that a parameter may have. They are read in this order, so that a keyword such as `enum`
+/// comes after the bounds that it may contradict, and gets the error.
+// RENAME: SCHEMA_KEYWORDS
 pub const CONSTRAINT_KEYS: [&str; 10] = [
     "minimum",
     "maximum",
@@ -18,13 +21,65 @@ pub const CONSTRAINT_KEYS: [&str; 10] = [
     "items",
 ];
 
-/// A parameter, with the object that declares it.
+/// A parameter, with the JSON object that declares it and that may hold keywords.
+// RENAME: DeclaredParam
 pub struct Declared<'a> {
     pub fields: Fields<'a>,
+    // RENAME: target
     pub subject: Subject,
     pub param: Param,
 }
 
+/// A JSON object that may hold keywords: a parameter, or an `items` object inside a parameter.
+struct Schema<'a> {
+    fields: &'a Fields<'a>,
+    target: Subject,
+    /// The type of the values that the keywords are about.
+    ty: &'a Type,
+    /// The name of those values in a message, such as `grid[]` for the rows of `grid`.
+    name: &'a str,
+}
+
+/// Reads the constraints of a function or a class.
+pub fn read_constraints(
+    problem: &Fields,
+    signature: &Signature,
+    params: &[Declared],
+) -> Parsed<Constraints> {
+    let mut constraints = Constraints::new(signature);
+    for declared in params {
+        let schema = Schema {
+            fields: &declared.fields,
+            target: declared.subject,
+            ty: &declared.param.ty,
+            name: &declared.param.name,
+        };
+        schema.add_keywords(&mut constraints)?;
+    }
+    read_lines(problem, constraints)
+}
+
+/// Adds the lines under the keys `constraints` and `unread`. Blank lines are skipped.
+pub fn read_lines(problem: &Fields, mut constraints: Constraints) -> Parsed<Constraints> {
+    for node in problem.list("constraints", Ok)?.unwrap_or_default() {
+        let line = node.string("a constraint")?;
+        if !line.trim().is_empty() {
+            constraints
+                .add_line(&line)
+                .map_err(|error| node.error(error.render(&line)))?;
+        }
+    }
+    for node in problem.list("unread", Ok)?.unwrap_or_default() {
+        let line = node.string("a line of `unread`")?;
+        if !line.trim().is_empty() {
+            constraints.unread.push(line.into_owned());
+        }
+    }
+    Ok(constraints)
+}
+
+/// Reads the value of `key` as an integer that is 0 or more.
+// RENAME: read_size
 pub fn size(node: Node, key: &str) -> Parsed<usize> {
     match decode(node, &Type::Long, key)? {
         Value::Int(number @ 0..) => Ok(number as usize),
@@ -32,7 +87,89 @@ pub fn size(node: Node, key: &str) -> Parsed<usize> {
     }
 }
 
-fn applies(key: &str, ty: &Type) -> bool {
+impl Schema<'_> {
+    fn add_keywords(&self, constraints: &mut Constraints) -> Parsed<()> {
+        self.check_keywords_apply()?;
+        for key in CONSTRAINT_KEYS {
+            let Some(node) = self.fields.get(key) else {
+                continue;
+            };
+            if key == "items" {
+                self.add_keywords_of_items(node, constraints)?;
+            } else if let Some(keyword) = self.read_keyword(key, node)? {
+                let line = keyword.into_line(&constraints.signature, self.target);
+                constraints
+                    .add_translated_line(line, &keyword_text(key, node))
+                    .map_err(|error| node.error(error.message))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_keywords_of_items(&self, node: Node, constraints: &mut Constraints) -> Parsed<()> {
+        let fields = node.fields("`items`")?;
+        fields.allow(&CONSTRAINT_KEYS, &["type"])?;
+        let items = Schema {
+            fields: &fields,
+            target: Subject {
+                depth: self.target.depth + 1,
+                ..self.target
+            },
+            ty: self.ty.element().unwrap_or(self.ty),
+            name: &format!("{}[]", self.name),
+        };
+        items.add_keywords(constraints)
+    }
+
+    /// Returns `None` for `"uniqueItems": false`, which restricts nothing.
+    fn read_keyword(&self, key: &str, node: Node) -> Parsed<Option<Keyword>> {
+        let bound_type = if *self.ty == Type::Nested {
+            &Type::Integer
+        } else {
+            self.ty
+        };
+        let keyword = match key {
+            "minimum" => Keyword::Minimum(decode(node, bound_type, key)?),
+            "maximum" => Keyword::Maximum(decode(node, bound_type, key)?),
+            "minLength" | "minItems" => Keyword::MinLength(size(node, key)?),
+            "maxLength" | "maxItems" => Keyword::MaxLength(size(node, key)?),
+            "pattern" => Keyword::Pattern(node.string("`pattern`")?.into_owned()),
+            "enum" => {
+                let choices = self
+                    .fields
+                    .list(key, |choice| decode(choice, self.ty, key))?;
+                Keyword::Enum(choices.unwrap_or_default())
+            }
+            "uniqueItems" if self.fields.flag(key)? == Some(true) => Keyword::UniqueItems,
+            _ => return Ok(None),
+        };
+        Ok(Some(keyword))
+    }
+
+    /// Fails for a keyword that does not suit the type, such as `minimum` on a list.
+    fn check_keywords_apply(&self) -> Parsed<()> {
+        let Self { ty, name, .. } = *self;
+        for entry in &self.fields.entries {
+            let key = &*entry.name;
+            if !applies_to(key, ty) {
+                let hint = hint_for_misplaced_keyword(key, ty);
+                let message =
+                    format!("`{key}` does not apply to `{name}`, which has type `{ty}`; {hint}");
+                return Err(entry.key.error(message));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Returns a keyword as the user wrote it, such as `"maximum": 5`, but on one line.
+fn keyword_text(key: &str, value: Node) -> String {
+    let lines: Vec<&str> = value.text().lines().map(str::trim).collect();
+    format!("\"{key}\": {}", lines.join(" "))
+}
+
+/// Returns whether a key is allowed on a value of this type. A key that is not a keyword always is.
+fn applies_to(key: &str, ty: &Type) -> bool {
     match key {
         "minimum" | "maximum" => {
             matches!(ty, Type::Integer | Type::Long | Type::Double | Type::Nested)
@@ -40,129 +177,19 @@ fn applies(key: &str, ty: &Type) -> bool {
         "minLength" | "maxLength" => *ty == Type::String,
         "pattern" => matches!(ty, Type::String | Type::Character),
         "minItems" | "maxItems" | "uniqueItems" => ty.element().is_some(),
-        "items" => ty.element().is_some() && *ty != Type::Nested,
+        "items" => matches!(ty, Type::List(_) | Type::Node(_)),
         "enum" => *ty != Type::Nested,
         _ => true,
     }
 }
 
-/// `declared` has each parameter's object.
-pub fn read_constraints(
-    problem: &Fields,
-    signature: &Signature,
-    declared: &[Declared],
-) -> Parsed<Constraints> {
-    let mut constraints = Constraints::new(signature);
-    for Declared {
-        fields,
-        subject,
-        param,
-    } in declared
-    {
-        read_keywords(fields, *subject, &param.ty, &param.name, &mut constraints)?;
-    }
-    read_lines(problem, constraints)
-}
-
-/// Adds `constraints` and `unread`.
-pub fn read_lines(problem: &Fields, mut constraints: Constraints) -> Parsed<Constraints> {
-    for node in problem.list("constraints", Ok)?.unwrap_or_default() {
-        let line = node.string("a constraint")?;
-        if !line.trim().is_empty() {
-            constraints
-                .add_line(&line)
-                .map_err(|mistake| node.error(mistake.pointing_into(&line)))?;
+fn hint_for_misplaced_keyword(key: &str, ty: &Type) -> &'static str {
+    match key {
+        "minLength" | "maxLength" if ty.element().is_some() => {
+            "use `minItems` and `maxItems`, or put it under `items`"
         }
+        "minItems" | "maxItems" if *ty == Type::String => "use `minLength` and `maxLength`",
+        _ if applies_to("items", ty) => "put it under `items`",
+        _ => "remove it",
     }
-    let unread = problem.list("unread", |node| {
-        node.string("a line of `unread`").map(String::from)
-    })?;
-    constraints.unread = unread.unwrap_or_default();
-    constraints.unread.retain(|line| !line.trim().is_empty());
-    Ok(constraints)
-}
-
-fn read_keywords(
-    fields: &Fields,
-    subject: Subject,
-    ty: &Type,
-    name: &str,
-    constraints: &mut Constraints,
-) -> Parsed<()> {
-    if let Some(entry) = fields
-        .entries
-        .iter()
-        .find(|entry| !applies(&entry.name, ty))
-    {
-        let key = &entry.name;
-        let remedy = match (&**key, ty.element()) {
-            ("minLength" | "maxLength", Some(_)) => {
-                "use `minItems` and `maxItems`, or put it under `items`"
-            }
-            ("minItems" | "maxItems", None) if *ty == Type::String => {
-                "use `minLength` and `maxLength`"
-            }
-            (_, Some(_)) if *ty != Type::Nested => "put it under `items`",
-            _ => "remove it",
-        };
-        let message = format!("`{key}` does not apply to `{name}`, which is `{ty}`; {remedy}");
-        return Err(entry.key.error(message));
-    }
-    // In this order, a rule that leaves no value comes after the bounds that it clashes with.
-    for (key, node) in CONSTRAINT_KEYS
-        .into_iter()
-        .filter_map(|key| Some((key, fields.get(key)?)))
-    {
-        let bound = || {
-            decode(
-                node,
-                if *ty == Type::Nested {
-                    &Type::Integer
-                } else {
-                    ty
-                },
-                key,
-            )
-        };
-        let keyword = match key {
-            "minimum" => Keyword::Minimum(bound()?),
-            "maximum" => Keyword::Maximum(bound()?),
-            "minLength" | "minItems" => Keyword::Shortest(size(node, key)?),
-            "maxLength" | "maxItems" => Keyword::Longest(size(node, key)?),
-            "pattern" => Keyword::Pattern(read_pattern(node, name)?),
-            "enum" => Keyword::Enum(
-                fields
-                    .list(key, |item| decode(item, ty, key))?
-                    .unwrap_or_default(),
-            ),
-            "uniqueItems" if fields.flag(key)? == Some(true) => Keyword::UniqueItems,
-            "items" => {
-                let fields = node.fields("`items`")?;
-                fields.allow(&CONSTRAINT_KEYS, &["type"])?;
-                let inner = Subject {
-                    depth: subject.depth + 1,
-                    ..subject
-                };
-                read_keywords(
-                    &fields,
-                    inner,
-                    ty.element().unwrap_or(ty),
-                    &format!("{name}[]"),
-                    constraints,
-                )?;
-                continue;
-            }
-            _ => continue,
-        };
-        constraints
-            .add_keyword(subject, key, keyword)
-            .map_err(|reason| fields.object.error(reason))?;
-    }
-    Ok(())
-}
-
-fn read_pattern(node: Node, name: &str) -> Parsed<Pattern> {
-    let fault = format!("the `pattern` of `{name}` is not a regular expression that we can use");
-    Pattern::new(&node.string("`pattern`")?)
-        .map_err(|reason| node.error(format!("{fault} ({reason}); correct it")))
 }

@@ -1,8 +1,9 @@
-//! The keys of `problem.json` that say what a whole program's input is.
+//! Reads the keys of `problem.json` that describe the input of a whole program: `format`, `types` and `multiTest`.
+
+use std::sync::Arc;
 
 use super::constraints_file::read_lines;
-use crate::format::Flaw;
-use crate::format::Format;
+use crate::format::{Flaw, Format};
 use crate::json::{Fields, Node, Parsed};
 use crate::model::Type;
 use crate::problem::Interface;
@@ -10,71 +11,95 @@ use crate::words::{shorten, suggest};
 
 pub const FORMAT_KEYS: [&str; 3] = ["format", "types", "multiTest"];
 
-/// A whole program's interface, with its format and its constraints.
+/// The types that one word of an input can have.
+const WORD_TYPES: [&str; 5] = ["long", "integer", "double", "string", "character"];
+/// A message shows at most this many characters of an unknown type.
+const MAX_TYPE_CHARS: usize = 60;
+
+/// The lines under the key `format`. One JSON string may hold several lines.
+struct FormatLines<'a> {
+    lines: Vec<String>,
+    /// The JSON string that each line is in.
+    nodes: Vec<Node<'a>>,
+    /// The whole list of strings.
+    list: Node<'a>,
+}
+
+/// Reads the interface of a whole program, with its format and its constraints.
 pub fn read_format(fields: &Fields) -> Parsed<Interface> {
-    let interface = Interface::stream();
-    let Some(nodes) = fields.list("format", Ok)? else {
-        if let Some((key, node)) = ["types", "multiTest", "constraints"]
-            .iter()
-            .find_map(|key| Some((key, fields.get(key)?)))
-        {
-            let remedy = r#"add one such as ["n", "a_1 ... a_n"], or remove this"#;
-            return Err(node.error(format!("`{key}` needs the input's `format`; {remedy}")));
-        }
-        let constraints = read_lines(fields, (*interface.constraints).clone())?.into();
-        return Ok(Interface {
-            constraints,
-            ..interface
-        });
+    let Some(list) = fields.get("format") else {
+        return read_without_format(fields);
     };
-    let texts = nodes
-        .iter()
-        .map(|node| node.string("a line of `format`"))
-        .collect::<Parsed<Vec<_>>>()?;
-    let (nodes, lines): (Vec<&Node>, Vec<_>) = nodes
-        .iter()
-        .zip(&texts)
-        .flat_map(|(node, text)| text.lines().map(move |line| (node, line)))
-        .unzip();
-    let locate = |Flaw { line, mistake }| match nodes.get(line) {
-        Some(node) => node.error(mistake.pointing_into(lines[line])),
-        None => fields
-            .get("format")
-            .unwrap_or(fields.object)
-            .error(mistake.message),
-    };
-    let mut format = Format::parse(&lines).map_err(locate)?;
+    let lines = FormatLines::read(list)?;
+    let mut format = lines.locate(Format::parse(&lines.lines))?;
     if let Some(node) = fields.get("multiTest") {
-        let name = node.string("`multiTest`, the name of the count of tests,")?;
+        let name = node.string("`multiTest`, the name for the number of tests,")?;
         format
             .set_test_count(&name)
-            .map_err(|reason| node.error(reason))?;
+            .map_err(|message| node.error(message))?;
     }
-    for entry in fields
-        .read("types", |node| node.fields("`types`"))?
-        .iter()
-        .flat_map(|types| &types.entries)
-    {
-        let ty = word_type(&entry.value.string("a type")?);
-        ty.and_then(|ty| format.set_type(&entry.name, &ty))
-            .map_err(|reason| entry.value.error(reason))?;
+    if let Some(node) = fields.get("types") {
+        read_types(node, &mut format)?;
     }
-    let constraints = read_lines(fields, format.constraints().map_err(locate)?)?.into();
+    let implied_constraints = lines.locate(format.constraints())?;
     Ok(Interface {
-        format: Some(format.into()),
-        constraints,
-        ..interface
+        constraints: Arc::new(read_lines(fields, implied_constraints)?),
+        format: Some(Arc::new(format)),
+        ..Interface::stream()
     })
 }
 
-/// Its error offers only the types that a word can have.
-fn word_type(name: &str) -> Result<Type, String> {
-    let remedy = || suggest(name, ["long", "integer", "double", "string", "character"]);
-    Type::parse(name).map_err(|_| {
-        format!(
-            "the type `{}` is not supported; {}",
-            shorten(name, 60),
-            remedy()
-        )
-    })
+fn read_without_format(fields: &Fields) -> Parsed<Interface> {
+    for key in ["types", "multiTest", "constraints"] {
+        if let Some(node) = fields.get(key) {
+            return Err(node.error(format!(
+                r#"`{key}` needs the input's `format`; add "format": ["n", "a_1 ... a_n"] or similar, or remove `{key}`"#
+            )));
+        }
+    }
+    // The problem may still have `unread`.
+    let mut interface = Interface::stream();
+    let constraints = read_lines(fields, (*interface.constraints).clone())?;
+    interface.constraints = Arc::new(constraints);
+    Ok(interface)
+}
+
+fn read_types(node: Node, format: &mut Format) -> Parsed<()> {
+    for entry in node.fields("`types`")?.entries {
+        let name = entry.value.string("a type")?;
+        // The error from `Type::parse` is not used, because it suggests types that a word cannot have.
+        let Ok(ty) = Type::parse(&name) else {
+            let hint = suggest(&name, WORD_TYPES);
+            let name = shorten(&name, MAX_TYPE_CHARS);
+            return Err(entry
+                .value
+                .error(format!("the type `{name}` is not supported; {hint}")));
+        };
+        format
+            .set_type(&entry.name, &ty)
+            .map_err(|message| entry.value.error(message))?;
+    }
+    Ok(())
+}
+
+impl<'a> FormatLines<'a> {
+    fn read(list: Node<'a>) -> Parsed<Self> {
+        let mut lines = Vec::new();
+        let mut nodes = Vec::new();
+        for node in list.items("`format`")? {
+            for line in node.string("a line of `format`")?.lines() {
+                lines.push(line.to_owned());
+                nodes.push(node);
+            }
+        }
+        Ok(Self { lines, nodes, list })
+    }
+
+    /// Turns an error in the format into an error at the right place in `problem.json`.
+    fn locate<T>(&self, result: Result<T, Flaw>) -> Parsed<T> {
+        result.map_err(|error| match self.nodes.get(error.line) {
+            Some(node) => node.error(error.mistake.render(&self.lines[error.line])),
+            None => self.list.error(error.mistake.message),
+        })
+    }
 }

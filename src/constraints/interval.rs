@@ -1,0 +1,159 @@
+//! Interval arithmetic. An interval stands for a number that is not chosen yet, but whose bounds are known.
+
+use std::cmp::Ordering;
+
+use super::number::{Number, Operator, Relation};
+
+/// The numbers from `low` to `high`, both included. An end without a bound is infinite.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Interval {
+    pub low: Number,
+    pub high: Number,
+}
+
+impl Interval {
+    pub const ALL: Self = Self {
+        low: Number::Real(f64::NEG_INFINITY),
+        high: Number::INFINITY,
+    };
+    // RENAME: NON_NEGATIVE
+    pub const COUNTS: Self = Self {
+        low: Number::ZERO,
+        high: Number::INFINITY,
+    };
+    pub(super) const EMPTY: Self = Self {
+        low: Number::Whole(1),
+        high: Number::ZERO,
+    };
+
+    pub fn new(low: impl Into<Number>, high: impl Into<Number>) -> Self {
+        Self {
+            low: low.into(),
+            high: high.into(),
+        }
+    }
+
+    /// Creates the interval that holds only this number.
+    // RENAME: exactly
+    pub fn at(number: impl Into<Number>) -> Self {
+        let number = number.into();
+        Self::new(number, number)
+    }
+
+    /// Returns the number in the interval, or `None` unless there is exactly one.
+    // RENAME: as_number
+    pub fn point(self) -> Option<Number> {
+        if self.low == self.high {
+            Some(self.low)
+        } else {
+            None
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    pub fn contains(self, number: Number) -> bool {
+        self.low <= number && number <= self.high
+    }
+
+    // RENAME: intersection
+    pub fn within(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+
+    /// Returns the two ends as a minimum and a maximum length. An infinite end becomes `usize::MAX`.
+    // RENAME: to_lengths
+    pub fn counts(self) -> (usize, usize) {
+        (to_length(self.low.max(Number::ZERO)), to_length(self.high))
+    }
+
+    /// Returns the truth of `self relation other`, or `None` if that depends on which numbers are chosen.
+    pub(super) fn compare(self, relation: Relation, other: Self) -> Option<bool> {
+        let lowest_order = self.low.cmp(&other.high);
+        let highest_order = self.high.cmp(&other.low);
+        let holds = relation.holds_for(lowest_order);
+        if lowest_order == highest_order {
+            return Some(holds);
+        }
+        // The intervals overlap, so the two numbers may also be equal.
+        let is_certain = relation.holds_for(highest_order) == holds
+            && relation.holds_for(Ordering::Equal) == holds;
+        if is_certain { Some(holds) } else { None }
+    }
+
+    /// Returns the part of this interval where `x relation y` can hold for some `y` in `other`.
+    /// If `x` is an integer, the ends are rounded inward.
+    pub fn narrowed(self, relation: Relation, other: Self, is_integer: bool) -> Self {
+        let Self { low, high } = self;
+        let allowed = match relation {
+            Relation::Less if is_integer => Self::new(low, other.high.ceil().plus(-1)),
+            Relation::Greater if is_integer => Self::new(other.low.floor().plus(1), high),
+            Relation::Less | Relation::AtMost => Self::new(low, other.high),
+            Relation::Greater | Relation::AtLeast => Self::new(other.low, high),
+            Relation::Equal => other,
+            Relation::Unequal if is_integer && other.point() == Some(low) => {
+                Self::new(low.plus(1), high)
+            }
+            Relation::Unequal if is_integer && other.point() == Some(high) => {
+                Self::new(low, high.plus(-1))
+            }
+            Relation::Unequal => self,
+        };
+        let narrowed = self.within(allowed);
+        if is_integer {
+            Self::new(narrowed.low.ceil(), narrowed.high.floor())
+        } else {
+            narrowed
+        }
+    }
+
+    /// Returns the interval of the absolute values.
+    pub(super) fn abs(self) -> Self {
+        Self {
+            low: self.low.max(self.high.negated()).max(Number::ZERO),
+            high: self.high.max(self.low.negated()),
+        }
+    }
+
+    /// Returns an interval that holds every result of `self operator right`, or `None` for a division by zero.
+    pub(super) fn apply(self, operator: Operator, right: Self) -> Option<Self> {
+        if self.point().is_some() && right.point().is_some() {
+            return operator.apply(self.low, right.low).map(Self::at);
+        }
+        match operator {
+            Operator::Add | Operator::Min | Operator::Max => Some(Self {
+                low: operator.apply(self.low, right.low)?,
+                high: operator.apply(self.high, right.high)?,
+            }),
+            Operator::Subtract => Some(Self {
+                low: operator.apply(self.low, right.high)?,
+                high: operator.apply(self.high, right.low)?,
+            }),
+            Operator::Remainder if right.low >= Number::ZERO => Some(Self::new(0, right.high)),
+            Operator::Remainder => Some(Self::ALL),
+            Operator::Divide if right.contains(Number::ZERO) => Some(Self::ALL),
+            Operator::Power if self.low < Number::ZERO => Some(Self::ALL),
+            Operator::Multiply | Operator::Divide | Operator::Power => {
+                // The extreme results come from the ends, but which ends depends on the signs.
+                let low_low = operator.apply(self.low, right.low)?;
+                let low_high = operator.apply(self.low, right.high)?;
+                let high_low = operator.apply(self.high, right.low)?;
+                let high_high = operator.apply(self.high, right.high)?;
+                Some(Self {
+                    low: low_low.min(low_high).min(high_low).min(high_high),
+                    high: low_low.max(low_high).max(high_low).max(high_high),
+                })
+            }
+        }
+    }
+}
+
+fn to_length(end: Number) -> usize {
+    if end.is_finite() {
+        end.saturated().max(0) as usize
+    } else {
+        usize::MAX
+    }
+}

@@ -1,0 +1,159 @@
+//! Resolves subscripts such as `a[i]` and `a_{i+1}`.
+//!
+//! A *subscript* is what a line writes, and a *position* counts from 0. For a function the two are equal. A format
+//! may number a list differently: in `a_1 ... a_n`, the subscript 1 is the position 0. Indices run over positions,
+//! so there a written `i` becomes `index + 1`, and `a_i` becomes the item at `(index + 1) - 1`.
+
+use super::operand::Operand;
+use super::{Resolved, Resolver};
+use crate::constraints::names::SUBSCRIPT_LETTERS;
+use crate::constraints::syntax::Syntax;
+use crate::constraints::{Expr, FirstSubscript, LineError, Number, Operator, ValueGroup};
+use crate::model::Type;
+
+impl Resolver<'_> {
+    /// Resolves `list[subscript]`.
+    pub(super) fn subscript(
+        &mut self,
+        list: &Syntax,
+        subscript: &Syntax,
+        offset: usize,
+    ) -> Resolved {
+        let list = self.operand(list)?;
+        let position = self.to_position(&list, |resolver| resolver.operand(subscript))?;
+        if list.ty.is_tree() {
+            let message =
+                "a tree cannot take a subscript; write `.val` for the value of every node";
+            return Err(LineError::new(offset, message));
+        }
+        self.check_position(&position, subscript.at)?;
+        self.item_at_position(&list, position.expr, offset)
+    }
+
+    /// Resolves a node where one value is expected. In a problem with a format, the name of a list then stands
+    /// for each of its items, so `1 <= a` means `1 <= a_i`.
+    pub(super) fn operand_or_items(&mut self, syntax: &Syntax) -> Resolved {
+        let offset = syntax.at;
+        let mut operand = self.operand(syntax)?;
+        while self.constraints.has_format
+            && matches!(operand.ty, Type::List(_))
+            && let Some(place) = operand.expr.place()
+        {
+            let depth = self.constraints.places[place].steps.len();
+            let letter = SUBSCRIPT_LETTERS[depth];
+            let position =
+                self.to_position(&operand, |resolver| resolver.written_index(letter, offset))?;
+            self.check_position(&position, offset)?;
+            operand = self.item_at_position(&operand, position.expr, offset)?;
+        }
+        Ok(operand)
+    }
+
+    /// Resolves an index that the line writes, which counts in subscripts.
+    pub(super) fn written_index(&mut self, name: &str, offset: usize) -> Resolved {
+        let index = self.index(name, offset)?;
+        let mut start = self
+            .scope
+            .enclosing_starts
+            .last()
+            .cloned()
+            .unwrap_or(Expr::whole(0));
+        if let Expr::Index(id) = index {
+            start = self.index_starts.entry(id).or_insert(start).clone();
+        }
+        Ok(Operand::integer(Expr::arithmetic(
+            Operator::Add,
+            index,
+            start,
+        )))
+    }
+
+    /// Returns the item of a list, or the character of a string, at a position.
+    pub(super) fn item_at_position(
+        &mut self,
+        list: &Operand,
+        position: Expr,
+        offset: usize,
+    ) -> Resolved {
+        let has_items = list.is_list() || list.ty == Type::String;
+        if has_items && let Some(place) = list.expr.place() {
+            let item = self.constraints.item_place(place, position);
+            return self.place_operand(item, offset);
+        }
+        let message = format!(
+            "this value has type `{}`, and is not a list or a string of the input; use one that is",
+            list.ty
+        );
+        Err(LineError::new(offset, message))
+    }
+
+    /// Returns the group of all items of a list, or of all characters of a string, and the type of one item.
+    pub(super) fn all_items(
+        &mut self,
+        list: &Operand,
+        offset: usize,
+    ) -> Resolved<(ValueGroup, Type)> {
+        let indices_of_list = self.constraints.free_indices(&list.expr);
+        let item = self.inside_aggregate(|resolver| {
+            let any_item = resolver.index(&format!("items of {:?}", list.expr.place()), offset)?;
+            resolver.item_at_position(list, any_item, offset)
+        })?;
+        Ok((
+            self.constraints.make_group(item.expr, &indices_of_list),
+            item.ty,
+        ))
+    }
+
+    /// Resolves a subscript of `list` with the given function, and converts the subscript to a position.
+    fn to_position(
+        &mut self,
+        list: &Operand,
+        resolve_subscript: impl FnOnce(&mut Self) -> Resolved,
+    ) -> Resolved {
+        let start = self.first_subscript(list);
+        self.scope.enclosing_starts.push(start.clone());
+        let subscript = resolve_subscript(self);
+        self.scope.enclosing_starts.pop();
+
+        let subscript = subscript?;
+        if start == Expr::whole(0) {
+            return Ok(subscript);
+        }
+        let position = match subscript.expr {
+            Expr::Arithmetic(Operator::Add, sides) if sides[1] == start => sides[0].clone(),
+            expr => Expr::arithmetic(Operator::Subtract, expr, start),
+        };
+        Ok(Operand::new(position, subscript.ty))
+    }
+
+    fn check_position(&self, position: &Operand, offset: usize) -> Resolved<()> {
+        let is_negative = matches!(position.expr, Expr::Number(number) if number < Number::ZERO);
+        let message = if is_negative && self.constraints.has_format {
+            "this subscript is before the first item of the list; number the items as `format` does"
+        } else if is_negative {
+            "a subscript cannot be negative; write the last item as in `a[a.length - 1]`"
+        } else if !position.is_integer() {
+            "a subscript must be an integer; correct this subscript"
+        } else {
+            return Ok(());
+        };
+        Err(LineError::new(offset, message))
+    }
+
+    /// Returns the subscript of a list's first item. In a triangle, it depends on the row.
+    fn first_subscript(&self, list: &Operand) -> Expr {
+        let place = match list.expr.place() {
+            Some(place) if self.constraints.has_format => &self.constraints.places[place],
+            _ => return Expr::whole(0),
+        };
+        let FirstSubscript { first, rise } =
+            self.constraints.roots[place.root].first_subscript(place.steps.len());
+        match place.steps.first() {
+            Some(row) if rise != 0 => {
+                let increase = Expr::arithmetic(Operator::Multiply, Expr::whole(rise), row.clone());
+                Expr::arithmetic(Operator::Add, increase, Expr::whole(first))
+            }
+            _ => Expr::whole(first),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Describes how an input violates a rule, for example:
+//!
+//! ```text
+//! `k` is 3 and `nums` has 2 items, which breaks the constraint `k <= nums.length`
+//! ```
+//!
+//! The evaluator's indices must still have the values at which the violation was found.
+
+use super::evaluate::{Evaluator, text_from_chars};
+use super::expr::Expr;
+use super::ids::PlaceId;
+use super::number::Operator;
+use super::rule::Rule;
+use crate::model::{Type, Value};
+use crate::words::count;
+
+/// A rule such as `a[i] + a[j] != 0` has to try every pair of items. An input with more pairs than this is rejected.
+pub(super) const MAX_MILLIONS_OF_PAIRS: usize = 20;
+/// A message shows at most this many characters of a value.
+const MAX_VALUE_CHARS: usize = 60;
+
+pub(super) enum Violation {
+    FalseCondition,
+    /// A group lacks the property that the rule requires.
+    MissingProperty {
+        /// A place that names the list which the group's values come from.
+        list: Option<PlaceId>,
+        /// The text that follows the name of the list, such as "holds 3 twice".
+        reason: String,
+    },
+    /// The rule was not checked, because that would take too long.
+    TooManyPairs,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn describe_violation(&self, rule: &Rule, violation: Violation) -> String {
+        let constraint = &rule.source.quoted;
+        let facts = match violation {
+            Violation::FalseCondition => self.describe_values(rule),
+            Violation::MissingProperty {
+                list: Some(list),
+                reason,
+            } => format!("`{}` {reason}", self.name_of(list)),
+            Violation::MissingProperty { list: None, reason } => format!("the input {reason}"),
+            Violation::TooManyPairs => {
+                return format!(
+                    "the constraint {constraint} has over {MAX_MILLIONS_OF_PAIRS} million pairs of items to check, \
+                     which only a validator can do"
+                );
+            }
+        };
+        if facts.is_empty() {
+            format!("the values break the constraint {constraint}")
+        } else {
+            format!("{facts}, which breaks the constraint {constraint}")
+        }
+    }
+
+    /// Names the operation that violates a rule about a method's calls. Returns `None` for any other rule.
+    pub(super) fn describe_operation(&self, rule: &Rule, input: &[Value]) -> Option<String> {
+        let class = self.constraints.class()?;
+        let call_index = rule.over.first()?;
+        let root = self.constraints.places[call_index.length].root;
+        let method_name = &self.constraints.method_at(root)?.name;
+        let (position, _) = class
+            .method_calls(input)
+            .enumerate()
+            .filter(|(_, (method, _))| class.root_of(*method) == root)
+            .nth(self.index_value(call_index.id))?;
+        // Operations are numbered from 1, and the first operation is the constructor.
+        Some(format!("operation {} (`{method_name}`)", position + 2))
+    }
+
+    /// Lists the values of the places and the aggregates in a rule.
+    fn describe_values(&self, rule: &Rule) -> String {
+        for sum in rule.sums_over_tests() {
+            if let Some(interval) = self.sum_over_tests(sum)
+                && let Some(sum) = interval.point()
+            {
+                return format!("the sum over the tests is {sum}");
+            }
+        }
+        let aggregated = rule.aggregated_places();
+        let mut facts: Vec<String> = rule
+            .places()
+            .into_iter()
+            .filter(|place| !aggregated.contains(place))
+            .filter_map(|place| self.describe_place(place))
+            .collect();
+        facts.extend(
+            rule.aggregates()
+                .filter_map(|aggregate| self.describe_aggregate(aggregate)),
+        );
+        facts.join(" and ")
+    }
+
+    /// Returns `None` if the aggregate has no value.
+    fn describe_aggregate(&self, aggregate: &Expr) -> Option<String> {
+        let Expr::Aggregate(operator, group) = aggregate else {
+            return None;
+        };
+        let noun = match (operator, &group.member) {
+            (Operator::Min, _) => "minimum",
+            (Operator::Max, _) => "maximum",
+            (_, Expr::Indicator(_)) => "count",
+            _ => "sum",
+        };
+        let list = self.name_of(group.over.first()?.length);
+        let value = self.evaluate(aggregate).number()?;
+        Some(format!("the {noun} in `{list}` is {value}"))
+    }
+
+    /// Returns `None` if the place has no value.
+    fn describe_place(&self, place: PlaceId) -> Option<String> {
+        let value = self.place(place).into_value()?;
+        let name = self.name_of(place);
+        let variable = self.constraints.variable_at(place);
+        if variable.is_length
+            && let Value::Int(length) = value
+        {
+            let is_list_of_calls =
+                variable.path.is_empty() && self.constraints.method_at(variable.root).is_some();
+            let unit = if variable.ty == Type::String {
+                "character"
+            } else if is_list_of_calls {
+                "call"
+            } else {
+                "item"
+            };
+            return Some(format!("`{name}` has {}", count(length as usize, unit)));
+        }
+        let verb = if variable.ty == Type::Nested {
+            "holds"
+        } else {
+            "is"
+        };
+        Some(format!(
+            "`{name}` {verb} {}",
+            self.show_value(&Expr::Place(place), &value)
+        ))
+    }
+
+    /// Shows the value of an expression as a case file would. Evaluation has turned characters and doubles such
+    /// as `2.0` into integers, so they are turned back.
+    pub(super) fn show_value(&self, expr: &Expr, value: &Value) -> String {
+        let ty = expr
+            .place()
+            .map(|place| &self.constraints.variable_at(place).ty);
+        match (ty, value) {
+            (Some(Type::Character), _) => {
+                Value::text(text_from_chars(std::slice::from_ref(value))).to_string()
+            }
+            (Some(Type::Double), Value::Int(number)) => Value::Float(*number as f64).to_string(),
+            _ => value.brief(MAX_VALUE_CHARS),
+        }
+    }
+
+    /// Names a place, with the current value of each index filled in.
+    fn name_of(&self, id: PlaceId) -> String {
+        let place = &self.constraints.places[id];
+        let mut path: Vec<Option<usize>> = place
+            .steps
+            .iter()
+            .map(|subscript| self.position(subscript))
+            .collect();
+        // The last position in a nested integer refers to its flattened form, which the user never sees.
+        if self.constraints.variable_at(id).ty == Type::Nested {
+            path.pop();
+        }
+        self.constraints.name_of(place.root, &path)
+    }
+}

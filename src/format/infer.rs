@@ -1,0 +1,81 @@
+//! Infers the types of a format's variables from sample inputs, since the notation `n m` does not show them.
+
+use super::Format;
+use super::read::FormatError;
+use super::variables::Role;
+use crate::model::{Type, Value};
+
+impl Format {
+    /// Gives each variable the first of the types `long`, `double` and `string` that fits all samples. Returns the
+    /// variables that did not get `long`, as entries for `types`. Fails if a sample does not match the format.
+    pub fn infer_types(
+        &mut self,
+        samples: &[impl AsRef<str>],
+    ) -> Result<Vec<(String, Type)>, FormatError> {
+        // Only plain variables can have any type. They are first read as strings, which every word is.
+        let mut untyped = self.clone();
+        for variable in &mut untyped.variables {
+            if variable.role == Role::Plain {
+                variable.word_type = Type::String;
+            }
+        }
+        let mut tests = Vec::new();
+        for sample in samples {
+            tests.extend(untyped.read(sample.as_ref())?);
+        }
+
+        let mut types = Vec::new();
+        for (index, variable) in self.variables.iter_mut().enumerate() {
+            if variable.role != Role::Plain {
+                continue;
+            }
+            let mut words = Vec::new();
+            for test in &tests {
+                collect_words(&test.values[index], &mut words);
+            }
+            variable.word_type = narrowest_type(&words);
+            if variable.word_type != Type::Long {
+                types.push((variable.name.clone(), variable.word_type.clone()));
+            }
+        }
+        Ok(types)
+    }
+}
+
+fn collect_words<'v>(value: &'v Value, words: &mut Vec<&'v str>) {
+    if let Value::Text(word) = value {
+        words.push(word);
+    }
+    for item in value.items() {
+        collect_words(item, words);
+    }
+}
+
+fn narrowest_type(words: &[&str]) -> Type {
+    if words.iter().all(|word| is_long(word)) {
+        return Type::Long;
+    }
+    // Without any decimal point, the words are integers too large for a `long`. A `double` would round them.
+    let has_decimal_point = words.iter().any(|word| word.contains('.'));
+    if has_decimal_point && words.iter().all(|word| is_double(word)) {
+        Type::Double
+    } else {
+        Type::String
+    }
+}
+
+/// Returns whether a word is an integer that would be written back in the same way, unlike `007` or `+7`.
+fn is_long(word: &str) -> bool {
+    word.parse::<i64>()
+        .is_ok_and(|number| number.to_string() == word)
+}
+
+/// Returns whether a word is a finite number. `007` does not count, because a number would lose its zeros.
+fn is_double(word: &str) -> bool {
+    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    match unsigned.as_bytes() {
+        [b'0', b'0'..=b'9', ..] => false,
+        [b'0'..=b'9', ..] => word.parse().is_ok_and(f64::is_finite),
+        _ => false,
+    }
+}

@@ -1,0 +1,126 @@
+//! The tree that describes how the words of an input are laid out in lines and loops.
+//!
+//! The format `n`, `a_1 ... a_n` is two [`Part::Line`]s. The first holds the field `n`. The second holds a
+//! [`Repeat`] from 1 to `n`, whose body is the field `a_i`.
+
+use super::formula::{Formula, Reference};
+use crate::constraints::LineError;
+
+/// The most subscripts that one field can have.
+pub const MAX_SUBSCRIPTS: usize = 4;
+
+/// The current value of each repeat's counter. The repeats inside a query use the second half, so that they do not
+/// share a counter with the repeats around the query.
+pub type Counters = [i64; 2 * MAX_SUBSCRIPTS];
+
+#[derive(Debug, Clone)]
+pub enum Part {
+    Field(Field),
+    /// Parts that are followed by a line break.
+    Line(Vec<Part>),
+    Repeat(Repeat),
+    /// A query. The field is its first word, which selects one of the kinds.
+    Query(Field, Vec<QueryKind>),
+    /// A `...` that has not been turned into a repeat yet. A parsed format has none.
+    Ellipsis(Location),
+}
+
+/// One word of the input, such as `n` or `a_i`.
+#[derive(Debug, Clone)]
+pub struct Field {
+    pub reference: Reference,
+    /// The character that follows the word instead of a space, such as the `:` in `hh:mm`.
+    pub separator: Option<char>,
+    /// Whether the next field follows with nothing between them, as in `c_1c_2`.
+    pub is_unspaced: bool,
+    pub location: Location,
+}
+
+/// A loop: the body appears once for each value of a counter.
+#[derive(Debug, Clone)]
+pub struct Repeat {
+    /// The index of the counter in [`Counters`].
+    pub counter: usize,
+    pub first: Formula,
+    /// The last value of the counter, which is included.
+    pub last: Formula,
+    pub body: Vec<Part>,
+    /// Whether the body is one character of a string, as in `c_1...c_n`.
+    pub is_unspaced: bool,
+}
+
+/// One kind of query, such as `2 l r`.
+#[derive(Debug, Clone)]
+pub struct QueryKind {
+    /// The word that starts a query of this kind.
+    pub word: String,
+    /// What follows that word.
+    pub parts: Vec<Part>,
+}
+
+/// A position in the lines of a format.
+#[derive(Debug, Clone, Copy)]
+pub struct Location {
+    /// The index of the line, from 0.
+    pub line: usize,
+    /// The byte offset in the line.
+    pub offset: usize,
+}
+
+/// An error in the lines of a format.
+#[derive(Debug)]
+// RENAME: FormatSyntaxError
+pub struct Flaw {
+    /// The index of the line, from 0.
+    pub line: usize,
+    // RENAME: error
+    pub mistake: LineError,
+}
+
+impl Part {
+    /// Returns all fields in this part, in the order in which they are written.
+    pub fn fields(&self) -> Vec<&Field> {
+        match self {
+            Self::Field(field) => vec![field],
+            Self::Line(parts) => fields_of(parts),
+            Self::Repeat(repeat) => fields_of(&repeat.body),
+            Self::Query(field, kinds) => {
+                let mut fields = vec![field];
+                for kind in kinds {
+                    fields.extend(fields_of(&kind.parts));
+                }
+                fields
+            }
+            Self::Ellipsis(_) => Vec::new(),
+        }
+    }
+
+    pub fn is_ellipsis(&self) -> bool {
+        matches!(self, Self::Ellipsis(_))
+    }
+}
+
+pub fn fields_of(parts: &[Part]) -> Vec<&Field> {
+    parts.iter().flat_map(Part::fields).collect()
+}
+
+impl Location {
+    pub fn start_of_line(line: usize) -> Self {
+        Self { line, offset: 0 }
+    }
+
+    /// Returns the location that is this many bytes further along the line.
+    pub fn advanced(self, bytes: usize) -> Self {
+        Self {
+            line: self.line,
+            offset: self.offset + bytes,
+        }
+    }
+
+    pub fn error(self, message: impl Into<String>) -> Flaw {
+        Flaw {
+            line: self.line,
+            mistake: LineError::new(self.offset, message),
+        }
+    }
+}
