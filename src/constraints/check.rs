@@ -19,6 +19,9 @@ impl Constraints {
     /// Describes the first rule that one test violates. Returns `None` if the test meets all rules.
     // RENAME: describe_violation
     pub fn violation(&self, input: &[Value]) -> Option<String> {
+        if self.rules.is_empty() {
+            return None;
+        }
         let values = self.root_values(input);
         let cache = EvalCache::default();
         let evaluator = Evaluator::for_complete_input(self, &values, &cache);

@@ -15,9 +15,10 @@
 use super::number::{Number, Relation};
 use super::resolve::{SIZE_LETTERS, UNIQUE_DIRECT_ITEMS};
 use super::syntax::{Form, Line, Syntax};
-use crate::model::{Function, Signature, Type, Value};
+use crate::model::{Signature, Type, Value};
 use crate::words::same_identifier;
 
+/// A keyword with its value. `items` is not here, because it only changes the target of other keywords.
 pub enum Keyword {
     Minimum(Value),
     Maximum(Value),
@@ -101,7 +102,7 @@ fn target_syntax(signature: &Signature, target: Subject) -> (Syntax, &Type) {
 
 /// Returns `count` letters that a line would read as indices, and not as parameters.
 fn unused_letters(signature: &Signature, count: usize) -> Vec<String> {
-    let function: &Function = match signature {
+    let function = match signature {
         Signature::Function(function) => function,
         Signature::Class(class) => &class.constructor,
     };

@@ -13,6 +13,7 @@ use crate::model::Type;
 
 /// A value inside an input, or the length of such a value.
 #[derive(Debug, Clone, PartialEq)]
+// RENAME: InputPlace
 pub struct Place {
     pub root: RootId,
     /// The subscripts that lead from the root to the value.

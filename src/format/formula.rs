@@ -7,7 +7,7 @@ use crate::constraints::syntax::{Form, Syntax};
 use crate::constraints::{Number, Operator, with_subscripts};
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Formula {
+pub struct IntegerFormula {
     constant: i64,
     /// Each term with its factor, which is never zero.
     terms: Vec<(i64, FormulaTerm)>,
@@ -22,19 +22,19 @@ pub enum FormulaTerm {
     /// The length of a string in the input, such as `|s|`.
     Length(Reference),
     /// An operation that cannot be written as a sum, such as `2^n` or `h * w`.
-    Operation(Operator, Box<[Formula; 2]>),
+    Operation(Operator, Box<[IntegerFormula; 2]>),
 }
 
 /// A name with its subscripts, such as `a_{i,j}`. It refers to one value in the input.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reference {
     pub name: String,
-    pub subscripts: Vec<Formula>,
+    pub subscripts: Vec<IntegerFormula>,
     /// The index of the name's variable. It is 0 until the variables have been resolved.
     pub variable: usize,
 }
 
-impl From<i64> for Formula {
+impl From<i64> for IntegerFormula {
     fn from(constant: i64) -> Self {
         Self {
             constant,
@@ -43,7 +43,7 @@ impl From<i64> for Formula {
     }
 }
 
-impl From<FormulaTerm> for Formula {
+impl From<FormulaTerm> for IntegerFormula {
     fn from(term: FormulaTerm) -> Self {
         Self {
             constant: 0,
@@ -71,7 +71,9 @@ impl Reference {
 
     fn from_list_and_subscript([list, subscript]: &[Syntax; 2]) -> Option<Self> {
         let mut reference = Self::from_syntax(list)?;
-        reference.subscripts.push(Formula::from_syntax(subscript)?);
+        reference
+            .subscripts
+            .push(IntegerFormula::from_syntax(subscript)?);
         Some(reference)
     }
 
@@ -90,7 +92,7 @@ impl Reference {
     }
 }
 
-impl Formula {
+impl IntegerFormula {
     fn from_syntax(syntax: &Syntax) -> Option<Self> {
         match &syntax.form {
             Form::Number(Number::Whole(number)) => i64::try_from(*number).ok().map(Self::from),
@@ -260,7 +262,7 @@ impl FormulaTerm {
         }
     }
 
-    fn inner(&self) -> &[Formula] {
+    fn inner(&self) -> &[IntegerFormula] {
         match self {
             Self::Counter(_) => &[],
             Self::Value(reference) | Self::Length(reference) => &reference.subscripts,
@@ -268,7 +270,7 @@ impl FormulaTerm {
         }
     }
 
-    fn inner_mut(&mut self) -> &mut [Formula] {
+    fn inner_mut(&mut self) -> &mut [IntegerFormula] {
         match self {
             Self::Counter(_) => &mut [],
             Self::Value(reference) | Self::Length(reference) => &mut reference.subscripts,

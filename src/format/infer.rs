@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::read::FormatError;
-use super::variables::Role;
+use super::variables::VariableRole;
 use crate::model::{Type, Value};
 
 impl Format {
@@ -15,7 +15,7 @@ impl Format {
         // Only plain variables can have any type. They are first read as strings, which every word is.
         let mut untyped = self.clone();
         for variable in &mut untyped.variables {
-            if variable.role == Role::Plain {
+            if variable.role == VariableRole::Plain {
                 variable.word_type = Type::String;
             }
         }
@@ -26,7 +26,7 @@ impl Format {
 
         let mut types = Vec::new();
         for (index, variable) in self.variables.iter_mut().enumerate() {
-            if variable.role != Role::Plain {
+            if variable.role != VariableRole::Plain {
                 continue;
             }
             let mut words = Vec::new();

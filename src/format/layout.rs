@@ -1,9 +1,9 @@
 //! The tree that describes how the words of an input are laid out in lines and loops.
 //!
-//! The format `n`, `a_1 ... a_n` is two [`Part::Line`]s. The first holds the field `n`. The second holds a
+//! The format `n`, `a_1 ... a_n` is two [`FormatPart::Line`]s. The first holds the field `n`. The second holds a
 //! [`Repeat`] from 1 to `n`, whose body is the field `a_i`.
 
-use super::formula::{Formula, Reference};
+use super::formula::{IntegerFormula, Reference};
 use crate::constraints::LineError;
 
 /// The most subscripts that one field can have.
@@ -14,20 +14,20 @@ pub const MAX_SUBSCRIPTS: usize = 4;
 pub type Counters = [i64; 2 * MAX_SUBSCRIPTS];
 
 #[derive(Debug, Clone)]
-pub enum Part {
-    Field(Field),
+pub enum FormatPart {
+    Field(FormatField),
     /// Parts that are followed by a line break.
-    Line(Vec<Part>),
+    Line(Vec<FormatPart>),
     Repeat(Repeat),
     /// A query. The field is its first word, which selects one of the kinds.
-    Query(Field, Vec<QueryKind>),
+    Query(FormatField, Vec<QueryKind>),
     /// A `...` that has not been turned into a repeat yet. A parsed format has none.
     Ellipsis(Location),
 }
 
 /// One word of the input, such as `n` or `a_i`.
 #[derive(Debug, Clone)]
-pub struct Field {
+pub struct FormatField {
     pub reference: Reference,
     /// The character that follows the word instead of a space, such as the `:` in `hh:mm`.
     pub separator: Option<char>,
@@ -41,10 +41,10 @@ pub struct Field {
 pub struct Repeat {
     /// The index of the counter in [`Counters`].
     pub counter: usize,
-    pub first: Formula,
+    pub first: IntegerFormula,
     /// The last value of the counter, which is included.
-    pub last: Formula,
-    pub body: Vec<Part>,
+    pub last: IntegerFormula,
+    pub body: Vec<FormatPart>,
     /// Whether the body is one character of a string, as in `c_1...c_n`.
     pub is_unspaced: bool,
 }
@@ -55,7 +55,7 @@ pub struct QueryKind {
     /// The word that starts a query of this kind.
     pub word: String,
     /// What follows that word.
-    pub parts: Vec<Part>,
+    pub parts: Vec<FormatPart>,
 }
 
 /// A position in the lines of a format.
@@ -77,9 +77,9 @@ pub struct Flaw {
     pub mistake: LineError,
 }
 
-impl Part {
+impl FormatPart {
     /// Returns all fields in this part, in the order in which they are written.
-    pub fn fields(&self) -> Vec<&Field> {
+    pub fn fields(&self) -> Vec<&FormatField> {
         match self {
             Self::Field(field) => vec![field],
             Self::Line(parts) => fields_of(parts),
@@ -100,8 +100,8 @@ impl Part {
     }
 }
 
-pub fn fields_of(parts: &[Part]) -> Vec<&Field> {
-    parts.iter().flat_map(Part::fields).collect()
+pub fn fields_of(parts: &[FormatPart]) -> Vec<&FormatField> {
+    parts.iter().flat_map(FormatPart::fields).collect()
 }
 
 impl Location {

@@ -1,6 +1,6 @@
 //! Finds the value that a reference such as `a_{i,j}` stands for, while an input is being read or written.
 
-use super::formula::{Formula, FormulaTerm, Reference};
+use super::formula::{FormulaTerm, IntegerFormula, Reference};
 use super::layout::Counters;
 use super::variables::Variable;
 use crate::model::Value;
@@ -33,7 +33,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Returns `None` if the test lacks a value that the formula needs, or if the result is not an `i64`.
-    pub fn evaluate(self, formula: &Formula) -> Option<i64> {
+    pub fn evaluate(self, formula: &IntegerFormula) -> Option<i64> {
         formula.evaluate(&|leaf| self.evaluate_leaf(leaf))
     }
 

@@ -37,6 +37,7 @@
 //!   does not have the field.
 //! - If values were read from a text, then writing them and reading the result gives the same values.
 
+mod fixed_lists;
 mod formula;
 mod infer;
 mod layout;
@@ -55,7 +56,7 @@ pub use layout::Flaw;
 pub use read::FormatError;
 pub use variables::Variable;
 
-use self::layout::Part;
+use self::layout::FormatPart;
 use crate::model::Type;
 use crate::words::{shorten, suggest};
 
@@ -68,7 +69,7 @@ pub struct Format {
     /// The name for the number of tests, if the input starts with such a number.
     pub test_count: Option<String>,
     /// The layout of one test.
-    parts: Vec<Part>,
+    parts: Vec<FormatPart>,
 }
 
 impl Format {

@@ -4,7 +4,7 @@
 //! of the kinds of queries such as `query = 1 x | 2 l r`.
 
 use super::formula::Reference;
-use super::layout::{Field, Flaw, Location, MAX_SUBSCRIPTS, Part, QueryKind};
+use super::layout::{Flaw, FormatField, FormatPart, Location, MAX_SUBSCRIPTS, QueryKind};
 use super::repeats::replace_ellipses;
 use crate::constraints::syntax::{self, Line};
 
@@ -25,7 +25,7 @@ struct KindsLine<'a> {
     location: Location,
 }
 
-pub fn parse_lines(lines: &[&str]) -> Result<Vec<Part>, Flaw> {
+pub fn parse_lines(lines: &[&str]) -> Result<Vec<FormatPart>, Flaw> {
     let mut parts = Vec::new();
     let mut kinds_lines = Vec::new();
     for (index, text) in lines.iter().enumerate() {
@@ -40,11 +40,11 @@ pub fn parse_lines(lines: &[&str]) -> Result<Vec<Part>, Flaw> {
         }
         if is_ellipsis_line(text) {
             // Several such lines in a row are one ellipsis.
-            if !parts.last().is_some_and(Part::is_ellipsis) {
-                parts.push(Part::Ellipsis(location));
+            if !parts.last().is_some_and(FormatPart::is_ellipsis) {
+                parts.push(FormatPart::Ellipsis(location));
             }
         } else if offsets_outside_braces(text, '|').is_empty() {
-            parts.push(Part::Line(replace_ellipses(
+            parts.push(FormatPart::Line(replace_ellipses(
                 parse_fields(text, location)?,
                 0,
             )?));
@@ -66,12 +66,12 @@ fn is_ellipsis_line(text: &str) -> bool {
 
 /// Turns a list such as `query_1`, `...`, `query_q` into queries of the given kinds. This is the list that the line
 /// names, or else the last such list above the line.
-fn attach_kinds(parts: &mut [Part], line: KindsLine) -> Result<(), Flaw> {
+fn attach_kinds(parts: &mut [FormatPart], line: KindsLine) -> Result<(), Flaw> {
     for part in parts.iter_mut().rev() {
         let Some(item) = only_part_of_repeated_line(part) else {
             continue;
         };
-        let Part::Field(field) = item else {
+        let FormatPart::Field(field) = item else {
             continue;
         };
         let is_the_list = match line.list_name {
@@ -79,7 +79,7 @@ fn attach_kinds(parts: &mut [Part], line: KindsLine) -> Result<(), Flaw> {
             None => field.location.line < line.location.line,
         };
         if is_the_list {
-            *item = Part::Query(field.clone(), line.kinds);
+            *item = FormatPart::Query(field.clone(), line.kinds);
             return Ok(());
         }
     }
@@ -90,9 +90,9 @@ fn attach_kinds(parts: &mut [Part], line: KindsLine) -> Result<(), Flaw> {
 }
 
 /// Returns `None` unless the part repeats one line that holds one part.
-fn only_part_of_repeated_line(part: &mut Part) -> Option<&mut Part> {
-    if let Part::Repeat(repeat) = part
-        && let [Part::Line(line)] = &mut repeat.body[..]
+fn only_part_of_repeated_line(part: &mut FormatPart) -> Option<&mut FormatPart> {
+    if let FormatPart::Repeat(repeat) = part
+        && let [FormatPart::Line(line)] = &mut repeat.body[..]
         && let [only] = &mut line[..]
     {
         Some(only)
@@ -151,22 +151,22 @@ fn parse_kind(
 }
 
 /// Parses the fields and the ellipses along one line. `start` is the location of `text`.
-fn parse_fields(text: &str, start: Location) -> Result<Vec<Part>, Flaw> {
+fn parse_fields(text: &str, start: Location) -> Result<Vec<FormatPart>, Flaw> {
     let mut parts = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let location = start.advanced(text.len() - rest.len());
         if starts_with_ellipsis(rest) {
-            parts.push(Part::Ellipsis(location));
+            parts.push(FormatPart::Ellipsis(location));
             rest = rest.trim_start_matches(HORIZONTAL_DOTS).trim_start();
         } else if first.is_alphabetic() {
             let (field, length) = parse_field(rest, location)?;
             rest = rest[length..].trim_start();
             // `c_1c_2c_3` is read as `c_1c_2...c_3`.
             if ends_unspaced_run(&parts, &field) && !starts_with_ellipsis(rest) {
-                parts.push(Part::Ellipsis(location));
+                parts.push(FormatPart::Ellipsis(location));
             }
-            parts.push(Part::Field(field));
+            parts.push(FormatPart::Field(field));
         } else {
             return Err(location.error(format!(
                 "`{}` is not allowed here; write only names and `...`, as in `a_1 ... a_{{n-1}}`",
@@ -178,17 +178,19 @@ fn parse_fields(text: &str, start: Location) -> Result<Vec<Part>, Flaw> {
 }
 
 /// Returns whether `field` is the last of several fields without spaces, on a line that has no ellipsis so far.
-fn ends_unspaced_run(earlier_parts: &[Part], field: &Field) -> bool {
+fn ends_unspaced_run(earlier_parts: &[FormatPart], field: &FormatField) -> bool {
     let follows_without_space =
-        matches!(earlier_parts.last(), Some(Part::Field(previous)) if previous.is_unspaced);
-    follows_without_space && !field.is_unspaced && !earlier_parts.iter().any(Part::is_ellipsis)
+        matches!(earlier_parts.last(), Some(FormatPart::Field(previous)) if previous.is_unspaced);
+    follows_without_space
+        && !field.is_unspaced
+        && !earlier_parts.iter().any(FormatPart::is_ellipsis)
 }
 
 /// Parses the field at the start of `text`. Returns it with its length in bytes, including any separator.
-fn parse_field(text: &str, location: Location) -> Result<(Field, usize), Flaw> {
+fn parse_field(text: &str, location: Location) -> Result<(FormatField, usize), Flaw> {
     let length = length_of_reference(text);
     let (reference, rest) = text.split_at(length);
-    let mut field = Field {
+    let mut field = FormatField {
         reference: parse_reference(reference, location)?,
         separator: None,
         is_unspaced: false,

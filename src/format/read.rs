@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use super::Format;
 use super::formula::Reference;
-use super::layout::{Counters, Field, MAX_SUBSCRIPTS, Part, QueryKind, Repeat, fields_of};
+use super::layout::{
+    Counters, FormatField, FormatPart, MAX_SUBSCRIPTS, QueryKind, Repeat, fields_of,
+};
 use super::lookup::Lookup;
-use super::variables::{Role, Variable};
+use super::variables::{Variable, VariableRole};
 use crate::constraints::with_subscripts;
 use crate::model::{Type, Value};
 use crate::words::{count, quoted_list, shorten};
@@ -70,7 +72,7 @@ enum LineBreaks {
 
 /// What the next word is. Its name is built only if an error needs it.
 #[derive(Clone, Copy)]
-enum Expected<'a> {
+enum ExpectedWord<'a> {
     TestCount(&'a str),
     Field(&'a Reference),
 }
@@ -128,32 +130,36 @@ impl<'a> InputReader<'a> {
         let Some(name) = &self.format.test_count else {
             return Ok(1);
         };
-        let expected = Expected::TestCount(name);
+        let expected = ExpectedWord::TestCount(name);
         let word = self.read_word(expected)?;
         self.is_inside_line = false;
         word.parse()
             .map_err(|_| self.wrong_word_error(word, expected, "a number of tests"))
     }
 
-    fn read_parts(&mut self, parts: &[Part]) -> Result<(), FormatError> {
+    fn read_parts(&mut self, parts: &[FormatPart]) -> Result<(), FormatError> {
         for part in parts {
             match part {
-                Part::Field(field) => {
+                FormatPart::Field(field) => {
                     self.read_field(field)?;
                 }
-                Part::Line(parts) => {
+                FormatPart::Line(parts) => {
                     self.read_parts(parts)?;
                     self.is_inside_line = false;
                 }
-                Part::Repeat(repeat) => self.read_repeat(repeat)?,
-                Part::Query(field, kinds) => self.read_query(field, kinds)?,
-                Part::Ellipsis(_) => {}
+                FormatPart::Repeat(repeat) => self.read_repeat(repeat)?,
+                FormatPart::Query(field, kinds) => self.read_query(field, kinds)?,
+                FormatPart::Ellipsis(_) => {}
             }
         }
         Ok(())
     }
 
-    fn read_query(&mut self, kind_field: &Field, kinds: &[QueryKind]) -> Result<(), FormatError> {
+    fn read_query(
+        &mut self,
+        kind_field: &FormatField,
+        kinds: &[QueryKind],
+    ) -> Result<(), FormatError> {
         // The fields of all kinds get a null for this query. Those of the actual kind are then overwritten.
         let query_depth = kind_field.reference.subscripts.len();
         for kind in kinds {
@@ -169,7 +175,7 @@ impl<'a> InputReader<'a> {
             );
             return Err(self.wrong_word_error(
                 word,
-                Expected::Field(&kind_field.reference),
+                ExpectedWord::Field(&kind_field.reference),
                 &allowed,
             ));
         };
@@ -221,14 +227,16 @@ impl<'a> InputReader<'a> {
     }
 
     /// Reads and stores the value of a field. Returns the word that it was read from.
-    fn read_field(&mut self, field: &Field) -> Result<&'a str, FormatError> {
+    fn read_field(&mut self, field: &FormatField) -> Result<&'a str, FormatError> {
         let variable = &self.format.variables[field.reference.variable];
-        let expected = Expected::Field(&field.reference);
+        let expected = ExpectedWord::Field(&field.reference);
         let required_length = self.required_length(variable);
-        let word = match field.separator {
-            _ if required_length == Some(0) => "",
-            Some(separator) => self.read_word_up_to(separator, expected)?,
-            None => self.read_word(expected)?,
+        let word = if required_length == Some(0) {
+            ""
+        } else if let Some(separator) = field.separator {
+            self.read_word_up_to(separator, expected)?
+        } else {
+            self.read_word(expected)?
         };
         if let Some(length) = required_length
             && length != word.chars().count() as i64
@@ -237,7 +245,7 @@ impl<'a> InputReader<'a> {
             return Err(self.wrong_word_error(word, expected, &allowed));
         }
         let Some(value) = parse_word(word, &variable.word_type) else {
-            let allowed = if variable.role == Role::Plain {
+            let allowed = if variable.role == VariableRole::Plain {
                 format!(
                     "a value of type `{}` (`types` can give it another type)",
                     variable.word_type
@@ -253,7 +261,7 @@ impl<'a> InputReader<'a> {
 
     /// Returns the number of characters that a string such as `c_1...c_n` must have, or `None` for any other variable.
     fn required_length(&self, variable: &Variable) -> Option<i64> {
-        if variable.role != Role::UnspacedString {
+        if variable.role != VariableRole::UnspacedString {
             return None;
         }
         // If the length overflows, -1 makes sure that no word matches.
@@ -264,7 +272,7 @@ impl<'a> InputReader<'a> {
         )
     }
 
-    fn read_word(&mut self, expected: Expected) -> Result<&'a str, FormatError> {
+    fn read_word(&mut self, expected: ExpectedWord) -> Result<&'a str, FormatError> {
         let start = self.start_of_next_word();
         let Some(word) = self.text[start..].split_ascii_whitespace().next() else {
             return Err(self.missing_word_error(expected));
@@ -288,7 +296,7 @@ impl<'a> InputReader<'a> {
     fn read_word_up_to(
         &mut self,
         separator: char,
-        expected: Expected,
+        expected: ExpectedWord,
     ) -> Result<&'a str, FormatError> {
         let word = self.read_word(expected)?;
         // A `-` at the start of the word is a minus sign, and not a separator.
@@ -338,10 +346,10 @@ impl<'a> InputReader<'a> {
     }
 
     /// Returns a name such as `a_3`, with the current value of each subscript.
-    fn name_of(&self, expected: Expected) -> String {
+    fn name_of(&self, expected: ExpectedWord) -> String {
         let reference = match expected {
-            Expected::TestCount(name) => return name.to_owned(),
-            Expected::Field(reference) => reference,
+            ExpectedWord::TestCount(name) => return name.to_owned(),
+            ExpectedWord::Field(reference) => reference,
         };
         let depth = self.format.variables[reference.variable].list_depth();
         let subscripts: Vec<String> = reference.subscripts[..depth]
@@ -352,7 +360,7 @@ impl<'a> InputReader<'a> {
         with_subscripts(&reference.name, &subscripts)
     }
 
-    fn missing_word_error(&self, expected: Expected) -> FormatError {
+    fn missing_word_error(&self, expected: ExpectedWord) -> FormatError {
         let name = self.name_of(expected);
         if self.is_inside_line {
             self.error(format!("ends where `{name}` should come"))
@@ -361,7 +369,7 @@ impl<'a> InputReader<'a> {
         }
     }
 
-    fn wrong_word_error(&self, word: &str, expected: Expected, allowed: &str) -> FormatError {
+    fn wrong_word_error(&self, word: &str, expected: ExpectedWord, allowed: &str) -> FormatError {
         let word = shorten(word, MAX_WORD_CHARS);
         self.error(format!(
             "has `{word}` for `{}` instead of {allowed}",

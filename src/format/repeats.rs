@@ -10,29 +10,35 @@
 
 use std::ops::Range;
 
-use super::formula::{Formula, FormulaTerm};
-use super::layout::{Field, Flaw, Part, Repeat};
+use super::formula::{FormulaTerm, IntegerFormula};
+use super::layout::{Flaw, FormatField, FormatPart, Repeat};
 
 /// How much a bound of an inner repeat may change each time that the outer counter goes up by 1. For example, each
 /// row of a triangle is 1 longer or 1 shorter than the row before it.
 const SLOPES: [i64; 4] = [1, -1, 2, -2];
 
 /// Replaces all ellipses among the parts. The new repeats use the counters from `min_counter` on.
-pub fn replace_ellipses(mut parts: Vec<Part>, min_counter: usize) -> Result<Vec<Part>, Flaw> {
-    while let Some(&Part::Ellipsis(location)) = parts.iter().find(|part| part.is_ellipsis()) {
+pub fn replace_ellipses(
+    mut parts: Vec<FormatPart>,
+    min_counter: usize,
+) -> Result<Vec<FormatPart>, Flaw> {
+    while let Some(&FormatPart::Ellipsis(location)) = parts.iter().find(|part| part.is_ellipsis()) {
         let Some((range, repeat)) = find_smallest_repeat(&parts, min_counter) else {
             return Err(location.error(
                 "the two sides of this `...` must differ in one subscript; write them as in `a_{1,1} ... a_{1,n}`",
             ));
         };
-        parts.splice(range, [Part::Repeat(repeat)]);
+        parts.splice(range, [FormatPart::Repeat(repeat)]);
     }
     Ok(parts)
 }
 
 /// Returns a repeat and the range of the parts that it replaces. Small examples are tried first, so that an ellipsis
 /// inside a block of lines is replaced before the ellipsis between two blocks.
-fn find_smallest_repeat(parts: &[Part], min_counter: usize) -> Option<(Range<usize>, Repeat)> {
+fn find_smallest_repeat(
+    parts: &[FormatPart],
+    min_counter: usize,
+) -> Option<(Range<usize>, Repeat)> {
     for example_size in 1..=parts.len() / 2 {
         let search = RepeatSearch {
             parts,
@@ -52,7 +58,7 @@ fn find_smallest_repeat(parts: &[Part], min_counter: usize) -> Option<(Range<usi
 
 /// Looks for a repeat whose examples have a given number of parts.
 struct RepeatSearch<'a> {
-    parts: &'a [Part],
+    parts: &'a [FormatPart],
     example_size: usize,
     min_counter: usize,
 }
@@ -76,7 +82,7 @@ impl RepeatSearch<'_> {
         // Include later examples, such as the `a_n` in `a_1 ... a_{n-1} a_n` or in `a_1 ... a_i ... a_n`.
         loop {
             let end = last + self.example_size;
-            let is_ellipsis_next = self.parts.get(end).is_some_and(Part::is_ellipsis);
+            let is_ellipsis_next = self.parts.get(end).is_some_and(FormatPart::is_ellipsis);
             let later = if is_ellipsis_next { end + 1 } else { end };
             if let Some(longer) = self.merge_examples(first, later)
                 && longer.first == repeat.first
@@ -108,22 +114,22 @@ impl RepeatSearch<'_> {
             first,
             last,
             body,
-            is_unspaced: matches!(first_example, [Part::Field(field)] if field.is_unspaced),
+            is_unspaced: matches!(first_example, [FormatPart::Field(field)] if field.is_unspaced),
         })
     }
 }
 
-fn are_consecutive(previous: &Formula, next: &Formula) -> bool {
+fn are_consecutive(previous: &IntegerFormula, next: &IntegerFormula) -> bool {
     next.minus(previous).as_constant() == Some(1)
 }
 
 /// Returns the lowest counter that is above those of all repeats in the parts.
-fn unused_counter(parts: &[Part]) -> usize {
+fn unused_counter(parts: &[FormatPart]) -> usize {
     let mut counter = 0;
     for part in parts {
         match part {
-            Part::Repeat(repeat) => counter = counter.max(repeat.counter + 1),
-            Part::Line(parts) => counter = counter.max(unused_counter(parts)),
+            FormatPart::Repeat(repeat) => counter = counter.max(repeat.counter + 1),
+            FormatPart::Line(parts) => counter = counter.max(unused_counter(parts)),
             _ => {}
         }
     }
@@ -135,27 +141,35 @@ fn unused_counter(parts: &[Part]) -> usize {
 struct ExampleMerger {
     counter: usize,
     /// The first and the last value of the counter. They come from the first subscript in which the examples differ.
-    range: Option<(Formula, Formula)>,
+    range: Option<(IntegerFormula, IntegerFormula)>,
 }
 
 impl ExampleMerger {
-    fn merge_parts(&mut self, mut first: &[Part], mut last: &[Part]) -> Option<Vec<Part>> {
+    fn merge_parts(
+        &mut self,
+        mut first: &[FormatPart],
+        mut last: &[FormatPart],
+    ) -> Option<Vec<FormatPart>> {
         let mut body = Vec::new();
         while !first.is_empty() && !last.is_empty() {
             let mut used_of_first = 1;
             let mut used_of_last = 1;
             let merged = match (&first[0], &last[0]) {
-                (Part::Field(first), Part::Field(last)) => {
-                    Part::Field(self.merge_fields(first, last)?)
+                (FormatPart::Field(first), FormatPart::Field(last)) => {
+                    FormatPart::Field(self.merge_fields(first, last)?)
                 }
-                (Part::Line(first), Part::Line(last)) => Part::Line(self.merge_parts(first, last)?),
-                (Part::Repeat(first), Part::Repeat(last)) => self.merge_repeats(first, last)?,
-                (Part::Repeat(first), _) => {
+                (FormatPart::Line(first), FormatPart::Line(last)) => {
+                    FormatPart::Line(self.merge_parts(first, last)?)
+                }
+                (FormatPart::Repeat(first), FormatPart::Repeat(last)) => {
+                    self.merge_repeats(first, last)?
+                }
+                (FormatPart::Repeat(first), _) => {
                     let (row, field_count) = short_row_as_repeat(last, first)?;
                     used_of_last = field_count;
                     self.merge_repeats(first, &row)?
                 }
-                (_, Part::Repeat(last)) => {
+                (_, FormatPart::Repeat(last)) => {
                     let (row, field_count) = short_row_as_repeat(first, last)?;
                     used_of_first = field_count;
                     self.merge_repeats(&row, last)?
@@ -174,7 +188,7 @@ impl ExampleMerger {
     }
 
     /// Replaces each subscript in which two fields differ with the counter.
-    fn merge_fields(&mut self, first: &Field, last: &Field) -> Option<Field> {
+    fn merge_fields(&mut self, first: &FormatField, last: &FormatField) -> Option<FormatField> {
         if !first.reference.is_same_list(&last.reference) {
             return None;
         }
@@ -198,10 +212,10 @@ impl ExampleMerger {
         Some(merged)
     }
 
-    fn merge_repeats(&mut self, first: &Repeat, last: &Repeat) -> Option<Part> {
+    fn merge_repeats(&mut self, first: &Repeat, last: &Repeat) -> Option<FormatPart> {
         // The bodies are merged first, because that finds the range which the bounds may depend on.
         let body = self.merge_parts(&first.body, &last.body)?;
-        Some(Part::Repeat(Repeat {
+        Some(FormatPart::Repeat(Repeat {
             counter: first.counter,
             first: self.merge_formulas(&first.first, &last.first)?,
             last: self.merge_formulas(&first.last, &last.last)?,
@@ -212,7 +226,11 @@ impl ExampleMerger {
 
     /// Returns a formula that equals `first` at the counter's first value, and `last` at its last value.
     /// If the counter `i` goes from 1 to `n`, then `2` and `n + 1` give `i + 1`, and `k_1` and `k_n` give `k_i`.
-    fn merge_formulas(&self, first: &Formula, last: &Formula) -> Option<Formula> {
+    fn merge_formulas(
+        &self,
+        first: &IntegerFormula,
+        last: &IntegerFormula,
+    ) -> Option<IntegerFormula> {
         if first == last {
             return Some(first.clone());
         }
@@ -222,7 +240,7 @@ impl ExampleMerger {
             let at_end = first.plus_multiple(slope, &total_steps);
             if at_end.minus(last).as_constant() == Some(0) {
                 let steps_so_far =
-                    Formula::from(FormulaTerm::Counter(self.counter)).minus(counter_start);
+                    IntegerFormula::from(FormulaTerm::Counter(self.counter)).minus(counter_start);
                 return Some(first.plus_multiple(slope, &steps_so_far));
             }
         }
@@ -232,8 +250,8 @@ impl ExampleMerger {
 
 /// Reads the fields at the start of `parts` as a repeat like `long_row`. This is for the shortest row of a triangle,
 /// which is written without an ellipsis. Returns the repeat, and the number of fields that it replaces.
-fn short_row_as_repeat(parts: &[Part], long_row: &Repeat) -> Option<(Repeat, usize)> {
-    let [Part::Field(model)] = &long_row.body[..] else {
+fn short_row_as_repeat(parts: &[FormatPart], long_row: &Repeat) -> Option<(Repeat, usize)> {
+    let [FormatPart::Field(model)] = &long_row.body[..] else {
         return None;
     };
     let counted_subscript = model
@@ -244,7 +262,9 @@ fn short_row_as_repeat(parts: &[Part], long_row: &Repeat) -> Option<(Repeat, usi
     let mut row = Vec::new();
     for part in parts {
         match part {
-            Part::Field(field) if field.reference.is_same_list(&model.reference) => row.push(field),
+            FormatPart::Field(field) if field.reference.is_same_list(&model.reference) => {
+                row.push(field)
+            }
             _ => break,
         }
     }
@@ -257,7 +277,7 @@ fn short_row_as_repeat(parts: &[Part], long_row: &Repeat) -> Option<(Repeat, usi
         counter: long_row.counter,
         first: first_field.reference.subscripts[counted_subscript].clone(),
         last: last_field.reference.subscripts[counted_subscript].clone(),
-        body: vec![Part::Field(body)],
+        body: vec![FormatPart::Field(body)],
         is_unspaced: long_row.is_unspaced,
     };
     Some((repeat, row.len()))

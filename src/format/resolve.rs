@@ -8,20 +8,17 @@
 //!
 //! A field inside a query also gets the subscripts of the query, so the `x` of `query_i` becomes `x_i`.
 
-use std::collections::{HashMap, HashSet};
-use std::ops::RangeInclusive;
-
-use super::formula::{Formula, FormulaTerm, Reference};
-use super::layout::{Field, Flaw, Location, MAX_SUBSCRIPTS, Part, QueryKind, Repeat, fields_of};
-use super::variables::{Dimension, QueryField, Role, Variable};
+use super::fixed_lists::{FixedLists, find_fixed_lists};
+use super::formula::{FormulaTerm, IntegerFormula, Reference};
+use super::layout::{
+    Flaw, FormatField, FormatPart, Location, MAX_SUBSCRIPTS, QueryKind, Repeat, fields_of,
+};
+use super::variables::{Dimension, QueryField, Variable, VariableRole};
 use crate::model::{Type, Value};
-
-/// For the name of each fixed list, the range of each of its numbered subscripts.
-type FixedLists = HashMap<String, Vec<RangeInclusive<i64>>>;
 
 /// Returns the variables in the order in which they first appear. It also sets the variable of each reference in the
 /// parts, and replaces each repeat over the characters of a string with one field.
-pub fn resolve_variables(parts: &mut [Part]) -> Result<Vec<Variable>, Flaw> {
+pub fn resolve_variables(parts: &mut [FormatPart]) -> Result<Vec<Variable>, Flaw> {
     let mut resolver = VariableResolver {
         variables: Vec::new(),
         fixed_lists: find_fixed_lists(parts),
@@ -36,88 +33,6 @@ pub fn resolve_variables(parts: &mut [Part]) -> Result<Vec<Variable>, Flaw> {
         );
     }
     Ok(resolver.variables)
-}
-
-fn find_fixed_lists(parts: &[Part]) -> FixedLists {
-    let mut references_by_name: HashMap<&str, Vec<&Reference>> = HashMap::new();
-    for field in fields_of(parts) {
-        references_by_name
-            .entry(&field.reference.name)
-            .or_default()
-            .push(&field.reference);
-    }
-    // In `n_1 n_2`, `a_1 ... a_{n_1}`, the two counts are separate values.
-    for name in names_of_counts(parts) {
-        references_by_name.remove(name.as_str());
-    }
-    let mut fixed_lists = FixedLists::new();
-    for (name, references) in references_by_name {
-        if let Some(ranges) = ranges_of_fixed_list(&references) {
-            fixed_lists.insert(name.to_owned(), ranges);
-        }
-    }
-    fixed_lists
-}
-
-/// Returns the range of each numbered subscript in the references to one name. Returns `None` unless the references
-/// cover every combination in those ranges, and there are at least two combinations.
-fn ranges_of_fixed_list(references: &[&Reference]) -> Option<Vec<RangeInclusive<i64>>> {
-    let mut combinations: HashSet<Vec<i64>> = HashSet::new();
-    for reference in references {
-        if !differ_only_in_numbers(reference, references[0]) {
-            return None;
-        }
-        combinations.insert(
-            reference
-                .subscripts
-                .iter()
-                .filter_map(Formula::as_constant)
-                .collect(),
-        );
-    }
-    let mut ranges = Vec::new();
-    let mut possible_combinations: u64 = 1;
-    for position in 0..combinations.iter().next()?.len() {
-        let min = combinations.iter().map(|numbers| numbers[position]).min()?;
-        let max = combinations.iter().map(|numbers| numbers[position]).max()?;
-        possible_combinations =
-            possible_combinations.saturating_mul(max.abs_diff(min).saturating_add(1));
-        ranges.push(min..=max);
-    }
-    let is_complete = possible_combinations == combinations.len() as u64;
-    if is_complete && combinations.len() > 1 {
-        Some(ranges)
-    } else {
-        None
-    }
-}
-
-fn differ_only_in_numbers(left: &Reference, right: &Reference) -> bool {
-    let mut pairs = left.subscripts.iter().zip(&right.subscripts);
-    left.is_same_list(right)
-        && pairs.all(|(left, right)| {
-            left == right || (left.as_constant().is_some() && right.as_constant().is_some())
-        })
-}
-
-/// Returns the names of the values that say where a repeat ends.
-fn names_of_counts(parts: &[Part]) -> Vec<String> {
-    let mut names = Vec::new();
-    for part in parts {
-        match part {
-            Part::Line(parts) => names.extend(names_of_counts(parts)),
-            Part::Repeat(repeat) => {
-                for leaf in repeat.last.clone().leaves_mut() {
-                    if let FormulaTerm::Value(reference) = leaf {
-                        names.push(reference.name.clone());
-                    }
-                }
-                names.extend(names_of_counts(&repeat.body));
-            }
-            _ => {}
-        }
-    }
-    names
 }
 
 /// The query whose fields are being resolved.
@@ -138,31 +53,35 @@ struct VariableResolver {
 }
 
 impl VariableResolver {
-    fn resolve_parts(&mut self, parts: &mut [Part]) -> Result<(), Flaw> {
+    fn resolve_parts(&mut self, parts: &mut [FormatPart]) -> Result<(), Flaw> {
         for part in parts {
             match part {
-                Part::Field(field) if field.is_unspaced => {
+                FormatPart::Field(field) if field.is_unspaced => {
                     return Err(field.location.error(
                         "only the characters of one string can be written without spaces; add a space after this value",
                     ));
                 }
-                Part::Field(field) => self.resolve_field(field, Role::Plain)?,
-                Part::Line(parts) => self.resolve_parts(parts)?,
-                Part::Repeat(repeat) => {
+                FormatPart::Field(field) => self.resolve_field(field, VariableRole::Plain)?,
+                FormatPart::Line(parts) => self.resolve_parts(parts)?,
+                FormatPart::Repeat(repeat) => {
                     if let Some(string) = self.resolve_repeat(repeat)? {
-                        *part = Part::Field(string);
+                        *part = FormatPart::Field(string);
                     }
                 }
-                Part::Query(field, kinds) => self.resolve_query(field, kinds)?,
-                Part::Ellipsis(_) => {}
+                FormatPart::Query(field, kinds) => self.resolve_query(field, kinds)?,
+                FormatPart::Ellipsis(_) => {}
             }
         }
         Ok(())
     }
 
-    fn resolve_query(&mut self, field: &mut Field, kinds: &mut [QueryKind]) -> Result<(), Flaw> {
+    fn resolve_query(
+        &mut self,
+        field: &mut FormatField,
+        kinds: &mut [QueryKind],
+    ) -> Result<(), Flaw> {
         let values = values_of_kinds(kinds);
-        self.resolve_field(field, Role::QueryKinds(values.clone()))?;
+        self.resolve_field(field, VariableRole::QueryKinds(values.clone()))?;
         for (kind, value) in kinds.iter_mut().zip(values) {
             self.enclosing_query = Some(EnclosingQuery {
                 reference: field.reference.clone(),
@@ -175,7 +94,7 @@ impl VariableResolver {
     }
 
     /// Resolves a repeat. If it runs over the characters of a string, this returns the field that replaces it.
-    fn resolve_repeat(&mut self, repeat: &mut Repeat) -> Result<Option<Field>, Flaw> {
+    fn resolve_repeat(&mut self, repeat: &mut Repeat) -> Result<Option<FormatField>, Flaw> {
         let location = fields_of(&repeat.body)[0].location;
         let starts_at_input_value = repeat
             .first
@@ -192,10 +111,10 @@ impl VariableResolver {
         for leaf in repeat.last.leaves_mut() {
             match leaf {
                 FormulaTerm::Value(reference) => {
-                    self.resolve_bound(reference, Role::Count, location)?
+                    self.resolve_bound(reference, VariableRole::Count, location)?
                 }
                 FormulaTerm::Length(reference) => {
-                    self.resolve_bound(reference, Role::MeasuredString, location)?
+                    self.resolve_bound(reference, VariableRole::MeasuredString, location)?
                 }
                 _ => {}
             }
@@ -207,20 +126,20 @@ impl VariableResolver {
         });
         let mut string = None;
         if repeat.is_unspaced
-            && let [Part::Field(field)] = &mut repeat.body[..]
+            && let [FormatPart::Field(field)] = &mut repeat.body[..]
         {
             if field
                 .reference
                 .subscripts
                 .last()
-                .and_then(Formula::as_counter)
+                .and_then(IntegerFormula::as_counter)
                 != Some(repeat.counter)
             {
                 return Err(location.error(
                     "along a line without spaces, only the last subscript can change; reorder the subscripts",
                 ));
             }
-            self.resolve_field(field, Role::UnspacedString)?;
+            self.resolve_field(field, VariableRole::UnspacedString)?;
             string = Some(field.clone());
         } else {
             self.resolve_parts(&mut repeat.body)?;
@@ -234,7 +153,7 @@ impl VariableResolver {
     fn resolve_bound(
         &mut self,
         reference: &mut Reference,
-        role: Role,
+        role: VariableRole,
         location: Location,
     ) -> Result<(), Flaw> {
         self.move_labels_into_name(reference);
@@ -253,7 +172,7 @@ impl VariableResolver {
                 .subscripts
                 .splice(..0, query.reference.subscripts.clone());
         }
-        let can_take_role = variable.role == Role::Plain || variable.role == role;
+        let can_take_role = variable.role == VariableRole::Plain || variable.role == role;
         let is_one_value = reference.subscripts.len() == variable.list_depth()
             && reference
                 .subscripts
@@ -264,7 +183,7 @@ impl VariableResolver {
                 "the length of this list needs one number, but `{name}` does not give one; correct the subscript"
             )));
         }
-        variable.word_type = if role == Role::Count {
+        variable.word_type = if role == VariableRole::Count {
             Type::Long
         } else {
             Type::String
@@ -274,7 +193,7 @@ impl VariableResolver {
         Ok(())
     }
 
-    fn resolve_field(&mut self, field: &mut Field, role: Role) -> Result<(), Flaw> {
+    fn resolve_field(&mut self, field: &mut FormatField, role: VariableRole) -> Result<(), Flaw> {
         let location = field.location;
         let reference = &mut field.reference;
         if self.ends_list_without_ellipsis(reference) {
@@ -308,13 +227,13 @@ impl VariableResolver {
     fn new_variable(
         &self,
         name: &str,
-        role: Role,
+        role: VariableRole,
         dimensions: Vec<Dimension>,
         location: Location,
     ) -> Variable {
         let is_string = match &role {
-            Role::UnspacedString => true,
-            Role::QueryKinds(kinds) => matches!(kinds[0], Value::Text(_)),
+            VariableRole::UnspacedString => true,
+            VariableRole::QueryKinds(kinds) => matches!(kinds[0], Value::Text(_)),
             _ => false,
         };
         let query_field = self.enclosing_query.as_ref().map(|query| QueryField {
@@ -364,7 +283,7 @@ impl VariableResolver {
         let has_variable_as_subscript = reference
             .subscripts
             .iter()
-            .filter_map(Formula::as_reference)
+            .filter_map(IntegerFormula::as_reference)
             .any(|subscript| self.find_variable(&subscript.name).is_some());
         let first_item = format!("{}_1", reference.name);
         has_variable_as_subscript
@@ -399,8 +318,8 @@ impl VariableResolver {
                 let range = fixed_ranges.next()?;
                 dimensions.push(Dimension {
                     counter: None,
-                    first: Formula::from(*range.start()),
-                    length: Formula::from(range.end() - range.start() + 1),
+                    first: IntegerFormula::from(*range.start()),
+                    length: IntegerFormula::from(range.end() - range.start() + 1),
                 });
             } else {
                 let counter = subscript.as_counter();
@@ -437,11 +356,11 @@ impl VariableResolver {
 }
 
 /// Returns `last - first + 1`.
-fn length_of(repeat: &Repeat) -> Formula {
+fn length_of(repeat: &Repeat) -> IntegerFormula {
     repeat
         .last
         .minus(&repeat.first)
-        .plus_multiple(1, &Formula::from(1))
+        .plus_multiple(1, &IntegerFormula::from(1))
 }
 
 /// Returns the value of each kind's first word: integers if all words are plain integers, and strings otherwise.
@@ -469,7 +388,7 @@ fn have_same_shape(left: &Variable, right: &Variable) -> bool {
             .as_ref()
             .map(|field| field.kinds_variable)
     };
-    let is_unspaced = |variable: &Variable| variable.role == Role::UnspacedString;
+    let is_unspaced = |variable: &Variable| variable.role == VariableRole::UnspacedString;
     left.dimensions == right.dimensions
         && is_unspaced(left) == is_unspaced(right)
         && query_of(left) == query_of(right)

@@ -4,9 +4,9 @@
 //! the input generator makes only values that can be written in the format.
 
 use super::Format;
-use super::formula::Formula;
+use super::formula::IntegerFormula;
 use super::layout::{Counters, Flaw};
-use super::variables::{Dimension, Role, Variable};
+use super::variables::{Dimension, Variable, VariableRole};
 use crate::constraints::{Constraints, FirstSubscript, Root, RootId, with_subscripts};
 use crate::model::{Type, Value};
 
@@ -76,12 +76,12 @@ impl Variable {
     fn word_lines(&self, letters: &[String]) -> Vec<String> {
         let word = self.name_at_depth(self.list_depth(), letters);
         let mut lines = Vec::new();
-        if let Role::QueryKinds(kinds) = &self.role {
+        if let VariableRole::QueryKinds(kinds) = &self.role {
             let kinds: Vec<String> = kinds.iter().map(to_literal).collect();
             lines.push(format!("{word} in [{}]", kinds.join(", ")));
         } else if matches!(self.word_type, Type::String | Type::Character) {
             lines.push(format!(r"{word} not matches '[ \t\r\n]'"));
-            if self.word_type == Type::String && self.role != Role::UnspacedString {
+            if self.word_type == Type::String && self.role != VariableRole::UnspacedString {
                 lines.push(format!("|{word}| >= 1"));
             }
         }
@@ -111,7 +111,7 @@ fn first_subscript(dimension: &Dimension, first_row: i64) -> FirstSubscript {
 }
 
 /// Evaluates the start of a dimension. Such a formula holds only counters, and each is taken to be the row.
-fn evaluate_in_row(start: &Formula, row: i64) -> i64 {
+fn evaluate_in_row(start: &IntegerFormula, row: i64) -> i64 {
     start.evaluate(&|_counter| Some(row)).unwrap_or(0)
 }
 

@@ -1,6 +1,6 @@
 //! The variables of a format. In `n`, `a_1 ... a_n`, they are the number `n` and the list `a`.
 
-use super::formula::Formula;
+use super::formula::IntegerFormula;
 use super::layout::Location;
 use crate::model::{Type, Value};
 
@@ -10,7 +10,7 @@ pub struct Variable {
     pub name: String,
     /// The type of each word of the input that belongs to the variable.
     pub(super) word_type: Type,
-    pub(super) role: Role,
+    pub(super) role: VariableRole,
     /// There is one dimension for each subscript.
     pub(super) dimensions: Vec<Dimension>,
     /// This is set if the variable is a field of some kinds of queries.
@@ -21,7 +21,7 @@ pub struct Variable {
 
 /// How the format uses a variable. Each role except `Plain` restricts the variable's type.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Role {
+pub(super) enum VariableRole {
     Plain,
     /// An integer that the length of a list depends on, such as `n` in `a_1 ... a_n`.
     Count,
@@ -39,8 +39,8 @@ pub(super) struct Dimension {
     /// The counter of the repeat that runs through the values. It is `None` if the format writes out every item,
     /// as in `p_1 p_2 p_3`.
     pub counter: Option<usize>,
-    pub first: Formula,
-    pub length: Formula,
+    pub first: IntegerFormula,
+    pub length: IntegerFormula,
 }
 
 /// Says which queries have a variable.
@@ -62,7 +62,7 @@ impl Variable {
 
     /// Returns how many levels of lists enclose the variable's words.
     pub(super) fn list_depth(&self) -> usize {
-        if self.role == Role::UnspacedString {
+        if self.role == VariableRole::UnspacedString {
             self.dimensions.len() - 1
         } else {
             self.dimensions.len()
@@ -77,19 +77,20 @@ impl Variable {
                 "a value in `format` cannot have type `{ty}`; use `long`, `integer`, `double`, `string` or `character`"
             ));
         }
-        if self.role == Role::Plain || (self.role == Role::Count && is_integer) {
+        if self.role == VariableRole::Plain || (self.role == VariableRole::Count && is_integer) {
             self.word_type = ty.clone();
             return Ok(());
         }
         // For `c_1...c_n`, the type `character` describes each `c_i`, so it agrees with the word being a string.
-        let describes_characters = self.role == Role::UnspacedString && *ty == Type::Character;
+        let describes_characters =
+            self.role == VariableRole::UnspacedString && *ty == Type::Character;
         if *ty == self.word_type || describes_characters {
             return Ok(());
         }
         let name = &self.name;
         let reason = match self.role {
-            Role::Count => "is used in a subscript, so it must be an integer",
-            Role::QueryKinds(_) => "gets its type from the words that start the queries",
+            VariableRole::Count => "is used in a subscript, so it must be an integer",
+            VariableRole::QueryKinds(_) => "gets its type from the words that start the queries",
             _ => "is written as a string in `format`",
         };
         Err(format!("`{name}` {reason}; remove `{name}` from `types`"))

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Format;
-use super::layout::{Counters, Field, Part, QueryKind, Repeat};
+use super::layout::{Counters, FormatField, FormatPart, QueryKind, Repeat};
 use super::lookup::Lookup;
 use super::variables::Variable;
 use crate::model::Value;
@@ -38,21 +38,21 @@ struct TestWriter<'a> {
 }
 
 impl TestWriter<'_> {
-    fn write_parts(&mut self, parts: &[Part]) -> Option<()> {
+    fn write_parts(&mut self, parts: &[FormatPart]) -> Option<()> {
         for part in parts {
             match part {
-                Part::Field(field) => {
+                FormatPart::Field(field) => {
                     self.write_word(field)?;
                     self.text.push(field.separator.unwrap_or(' '));
                 }
-                Part::Line(parts) => {
+                FormatPart::Line(parts) => {
                     self.write_parts(parts)?;
                     self.text.truncate(self.text.trim_end_matches(' ').len());
                     self.text.push('\n');
                 }
-                Part::Repeat(repeat) => self.write_repeat(repeat)?,
-                Part::Query(field, kinds) => self.write_query(field, kinds)?,
-                Part::Ellipsis(_) => {}
+                FormatPart::Repeat(repeat) => self.write_repeat(repeat)?,
+                FormatPart::Query(field, kinds) => self.write_query(field, kinds)?,
+                FormatPart::Ellipsis(_) => {}
             }
         }
         Some(())
@@ -73,7 +73,7 @@ impl TestWriter<'_> {
         Some(())
     }
 
-    fn write_query(&mut self, field: &Field, kinds: &[QueryKind]) -> Option<()> {
+    fn write_query(&mut self, field: &FormatField, kinds: &[QueryKind]) -> Option<()> {
         let start = self.text.len();
         self.write_word(field)?;
         let kind = kinds.iter().find(|kind| kind.word == self.text[start..])?;
@@ -81,7 +81,7 @@ impl TestWriter<'_> {
         self.write_parts(&kind.parts)
     }
 
-    fn write_word(&mut self, field: &Field) -> Option<()> {
+    fn write_word(&mut self, field: &FormatField) -> Option<()> {
         let lookup = Lookup {
             variables: self.variables,
             values: self.values,

@@ -52,8 +52,9 @@ pub fn read_format(fields: &Fields) -> Parsed<Interface> {
 fn read_without_format(fields: &Fields) -> Parsed<Interface> {
     for key in ["types", "multiTest", "constraints"] {
         if let Some(node) = fields.get(key) {
+            let example = r#""format": ["n", "a_1 ... a_n"]"#;
             return Err(node.error(format!(
-                r#"`{key}` needs the input's `format`; add "format": ["n", "a_1 ... a_n"] or similar, or remove `{key}`"#
+                "`{key}` needs the input's `format`; add a key such as {example}, or remove `{key}`"
             )));
         }
     }

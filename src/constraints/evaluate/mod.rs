@@ -247,7 +247,7 @@ impl<'v> Evaluator<'v> {
                 Evaluated::number_or_undefined(self.aggregate(*operator, group))
             }
             Expr::SumOverTests(sum) => Evaluated::number_or_undefined(self.sum_over_tests(sum)),
-            // It asks whether the condition is false, so that a test of an undefined value counts as 0.
+            // This asks whether the condition is false, so that a test of an undefined value counts as 0.
             Expr::Indicator(condition) => match self.evaluates_to(false, condition) {
                 Some(true) => Evaluated::integer(0),
                 Some(false) => Evaluated::integer(1),

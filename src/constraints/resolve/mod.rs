@@ -46,13 +46,13 @@ pub struct Resolver<'c> {
     aggregate_depth: usize,
     /// The subscript at which each index starts. It comes from the first list that the index is used in.
     index_starts: HashMap<IndexId, Expr>,
-    scope: Scope,
+    scope: NameScope,
     /// How many `let` names have been replaced by their values.
     expansions: usize,
 }
 
 /// The part of the resolver's state that starts afresh inside the value of a `let` name.
-struct Scope {
+struct NameScope {
     /// How many definitions can be used. The value of a `let` sees only the definitions before it.
     visible_definitions: usize,
     /// Whether every index outside an aggregate is read as 0, because the value is the same at every index.
@@ -63,7 +63,7 @@ struct Scope {
 
 impl<'c> Resolver<'c> {
     pub fn new(constraints: &'c mut Constraints, before_method: Option<usize>) -> Self {
-        let scope = Scope {
+        let scope = NameScope {
             visible_definitions: constraints.definitions.len(),
             reads_first_item: false,
             enclosing_starts: Vec::new(),

@@ -1,7 +1,7 @@
 //! Resolves a name in a constraint. A name is a `let` definition, a parameter, `true` or `false`, or an index.
 
 use super::operand::Operand;
-use super::{Resolved, Resolver, Scope};
+use super::{NameScope, Resolved, Resolver};
 use crate::constraints::syntax::Syntax;
 use crate::constraints::{Expr, LineError, RootId};
 use crate::model::{Type, Value};
@@ -114,7 +114,7 @@ impl Resolver<'_> {
             return Err(LineError::new(offset, message));
         }
         let definition = self.constraints.definitions[index].clone();
-        let inner_scope = Scope {
+        let inner_scope = NameScope {
             visible_definitions: index,
             reads_first_item: definition.is_same_at_every_index,
             enclosing_starts: Vec::new(),

@@ -28,7 +28,7 @@ impl Operand {
         matches!(self.ty, Type::Integer | Type::Long)
     }
 
-    /// Returns whether it is a list. A tree or a linked list counts as the list of its nodes' values.
+    /// Returns whether the operand is a list. A tree or a linked list counts as the list of its nodes' values.
     pub fn is_list(&self) -> bool {
         matches!(self.ty, Type::List(_) | Type::Node(_))
     }

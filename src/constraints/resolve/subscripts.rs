@@ -20,7 +20,7 @@ impl Resolver<'_> {
         offset: usize,
     ) -> Resolved {
         let list = self.operand(list)?;
-        let position = self.to_position(&list, |resolver| resolver.operand(subscript))?;
+        let position = self.resolve_position(&list, |resolver| resolver.operand(subscript))?;
         if list.ty.is_tree() {
             let message =
                 "a tree cannot take a subscript; write `.val` for the value of every node";
@@ -42,7 +42,7 @@ impl Resolver<'_> {
             let depth = self.constraints.places[place].steps.len();
             let letter = SUBSCRIPT_LETTERS[depth];
             let position =
-                self.to_position(&operand, |resolver| resolver.written_index(letter, offset))?;
+                self.resolve_position(&operand, |resolver| resolver.written_index(letter, offset))?;
             self.check_position(&position, offset)?;
             operand = self.item_at_position(&operand, position.expr, offset)?;
         }
@@ -105,7 +105,7 @@ impl Resolver<'_> {
     }
 
     /// Resolves a subscript of `list` with the given function, and converts the subscript to a position.
-    fn to_position(
+    fn resolve_position(
         &mut self,
         list: &Operand,
         resolve_subscript: impl FnOnce(&mut Self) -> Resolved,

@@ -16,7 +16,7 @@
 //!             | "(" condition ")" | "{" condition "}" | "|" sum "|"
 //! ```
 
-use super::tokens::{Token, tokenize};
+use super::tokens::{LineToken, tokenize};
 use super::{Form, Line, MAX_NESTING, Syntax};
 use crate::constraints::{LineError, Number, Operator, Relation};
 
@@ -48,9 +48,9 @@ pub fn parse(line: &str) -> Parsed<Line> {
     };
     let line = parser.line()?;
     let message = match parser.peek() {
-        Token::End => return Ok(line),
-        Token::Symbol("=") => "`=` is only for `let` lines; compare with `==`",
-        Token::Symbol("|") => "this `|` has no matching `|`; write `or` between two rules",
+        LineToken::End => return Ok(line),
+        LineToken::Symbol("=") => "`=` is only for `let` lines; compare with `==`",
+        LineToken::Symbol("|") => "this `|` has no matching `|`; write `or` between two rules",
         _ => "there is extra text after the rule; add an operator here, or remove the text",
     };
     Err(parser.error(message))
@@ -67,7 +67,7 @@ enum Comma {
 
 struct LineParser {
     /// Each token with its byte offset.
-    tokens: Vec<(usize, Token)>,
+    tokens: Vec<(usize, LineToken)>,
     /// The index of the next token to read.
     next: usize,
     /// How many brackets and operators enclose the next token.
@@ -248,7 +248,7 @@ impl LineParser {
     /// Parses the name after `owner.`.
     fn field(&mut self, owner: Syntax) -> Parsed {
         let offset = self.offset();
-        let Token::Word(name) = self.take() else {
+        let LineToken::Word(name) = self.take() else {
             return Err(LineError::new(
                 offset,
                 "a `.` needs a name after it, such as `length`",
@@ -264,13 +264,13 @@ impl LineParser {
     fn atom(&mut self) -> Parsed {
         let offset = self.offset();
         let form = match self.take() {
-            Token::Number(number) => return self.number_or_multiple(number, offset),
-            Token::Text(text) => Form::Text(text),
-            Token::Word(name) => return self.name_or_call(name, offset),
-            Token::Symbol("[") => Form::List(self.items("]")?),
-            Token::Symbol("(") => return self.bracketed_condition(")"),
-            Token::Symbol("{") => return self.bracketed_condition("}"),
-            Token::Symbol("|") => {
+            LineToken::Number(number) => return self.number_or_multiple(number, offset),
+            LineToken::Text(text) => Form::Text(text),
+            LineToken::Word(name) => return self.name_or_call(name, offset),
+            LineToken::Symbol("[") => Form::List(self.items("]")?),
+            LineToken::Symbol("(") => return self.bracketed_condition(")"),
+            LineToken::Symbol("{") => return self.bracketed_condition("}"),
+            LineToken::Symbol("|") => {
                 let inner = self.nested(Self::sum)?;
                 self.expect("|")?;
                 Form::Bars(Box::new(inner))
@@ -289,7 +289,7 @@ impl LineParser {
     fn number_or_multiple(&mut self, number: Number, offset: usize) -> Parsed {
         let node = Form::Number(number).into_node(offset);
         let is_name_next = match self.peek() {
-            Token::Word(word) => !["and", "or", "in", "not"].contains(&word.as_str()),
+            LineToken::Word(word) => !["and", "or", "in", "not"].contains(&word.as_str()),
             _ => false,
         };
         if is_name_next && self.offset() == offset + number.to_string().len() {
@@ -366,7 +366,7 @@ impl LineParser {
         Ok(())
     }
 
-    fn peek(&self) -> &Token {
+    fn peek(&self) -> &LineToken {
         &self.tokens[self.next].1
     }
 
@@ -379,10 +379,10 @@ impl LineParser {
         LineError::new(self.offset(), message)
     }
 
-    /// Consumes the next token. It never moves past [`Token::End`].
-    fn take(&mut self) -> Token {
+    /// Consumes the next token. It never moves past [`LineToken::End`].
+    fn take(&mut self) -> LineToken {
         let token = self.peek().clone();
-        if token != Token::End {
+        if token != LineToken::End {
             self.next += 1;
         }
         token
@@ -391,8 +391,8 @@ impl LineParser {
     /// Consumes the next token if it is this symbol or word, and returns whether it did.
     fn eat(&mut self, expected: &str) -> bool {
         let is_next = match self.peek() {
-            Token::Symbol(symbol) => *symbol == expected,
-            Token::Word(word) => word == expected,
+            LineToken::Symbol(symbol) => *symbol == expected,
+            LineToken::Word(word) => word == expected,
             _ => false,
         };
         if is_next {
@@ -415,9 +415,9 @@ impl LineParser {
     /// word counts as a keyword only if an operand follows it.
     fn eat_line_keyword(&mut self, keyword: &str) -> bool {
         let is_operand_next = match self.tokens.get(self.next + 1) {
-            Some((_, Token::Word(word))) => !["in", "not", "matches"].contains(&word.as_str()),
-            Some((_, Token::Symbol("[" | "("))) => keyword != "before",
-            Some((_, Token::Number(_) | Token::Text(_))) => true,
+            Some((_, LineToken::Word(word))) => !["in", "not", "matches"].contains(&word.as_str()),
+            Some((_, LineToken::Symbol("[" | "("))) => keyword != "before",
+            Some((_, LineToken::Number(_) | LineToken::Text(_))) => true,
             _ => false,
         };
         is_operand_next && self.eat(keyword)

@@ -22,7 +22,7 @@ const UNICODE_SYMBOLS: [(char, &str); 6] = [
 ];
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Token {
+pub enum LineToken {
     Number(Number),
     /// The contents of a string in quotes.
     Text(String),
@@ -32,8 +32,8 @@ pub enum Token {
     End,
 }
 
-/// Returns each token with its byte offset. The last token is always [`Token::End`].
-pub fn tokenize(line: &str) -> Result<Vec<(usize, Token)>, LineError> {
+/// Returns each token with its byte offset. The last token is always [`LineToken::End`].
+pub fn tokenize(line: &str) -> Result<Vec<(usize, LineToken)>, LineError> {
     if let Some((offset, _)) = line.char_indices().nth(MAX_LINE_CHARS) {
         let message = format!("the line is longer than {MAX_LINE_CHARS} characters; split it");
         return Err(LineError::new(offset, message));
@@ -47,12 +47,12 @@ pub fn tokenize(line: &str) -> Result<Vec<(usize, Token)>, LineError> {
         tokens.push((offset, token));
         rest = rest[length..].trim_start();
     }
-    tokens.push((line.trim_end().len(), Token::End));
+    tokens.push((line.trim_end().len(), LineToken::End));
     Ok(tokens)
 }
 
 /// Returns the token at the start of `text`, and its length in bytes. `first` is the text's first character.
-fn read_token(first: char, text: &str) -> Result<(Token, usize), String> {
+fn read_token(first: char, text: &str) -> Result<(LineToken, usize), String> {
     if first.is_ascii_digit() {
         read_number(text)
     } else if first.is_alphabetic() || first == '_' {
@@ -64,14 +64,14 @@ fn read_token(first: char, text: &str) -> Result<(Token, usize), String> {
     }
 }
 
-fn read_word(text: &str) -> (Token, usize) {
+fn read_word(text: &str) -> (LineToken, usize) {
     let length = text
         .find(|c: char| !c.is_alphanumeric() && c != '_')
         .unwrap_or(text.len());
-    (Token::Word(text[..length].to_owned()), length)
+    (LineToken::Word(text[..length].to_owned()), length)
 }
 
-fn read_symbol(first: char, text: &str) -> Result<(Token, usize), String> {
+fn read_symbol(first: char, text: &str) -> Result<(LineToken, usize), String> {
     if text.starts_with("**") {
         return Err("`**` is not an operator; write a power with `^`".to_owned());
     }
@@ -80,12 +80,12 @@ fn read_symbol(first: char, text: &str) -> Result<(Token, usize), String> {
     }
     for symbol in SYMBOLS {
         if text.starts_with(symbol) {
-            return Ok((Token::Symbol(symbol), symbol.len()));
+            return Ok((LineToken::Symbol(symbol), symbol.len()));
         }
     }
     for (character, symbol) in UNICODE_SYMBOLS {
         if character == first {
-            return Ok((Token::Symbol(symbol), first.len_utf8()));
+            return Ok((LineToken::Symbol(symbol), first.len_utf8()));
         }
     }
     let hint = match first {
@@ -101,14 +101,14 @@ fn read_symbol(first: char, text: &str) -> Result<(Token, usize), String> {
 }
 
 /// Reads a number such as `12`, `0.5` or `1e-9`.
-fn read_number(text: &str) -> Result<(Token, usize), String> {
+fn read_number(text: &str) -> Result<(LineToken, usize), String> {
     let mut length = count_digits(text);
     length += length_of_number_part(&text[length..], &["."]);
     length += length_of_number_part(&text[length..], &["e", "E", "e-", "E-"]);
     let literal = &text[..length];
 
     if let Ok(integer) = literal.parse() {
-        return Ok((Token::Number(Number::Whole(integer)), length));
+        return Ok((LineToken::Number(Number::Whole(integer)), length));
     }
     let float = literal.parse().unwrap_or(f64::INFINITY);
     if !float.is_finite() {
@@ -120,7 +120,7 @@ fn read_number(text: &str) -> Result<(Token, usize), String> {
     } else {
         Number::Real(float)
     };
-    Ok((Token::Number(number), length))
+    Ok((LineToken::Number(number), length))
 }
 
 /// Returns the length of a fraction or an exponent at the start of `text`: one of the prefixes, and then digits.
@@ -142,12 +142,12 @@ fn count_digits(text: &str) -> usize {
 
 /// Reads a string. A backslash escapes only the quote. Every other backslash is kept, so that a regular
 /// expression such as `'\d+'` needs no extra escaping.
-fn read_string(quote: char, text: &str) -> Result<(Token, usize), String> {
+fn read_string(quote: char, text: &str) -> Result<(LineToken, usize), String> {
     let mut contents = String::new();
     let mut characters = text.char_indices().skip(1);
     while let Some((offset, character)) = characters.next() {
         if character == quote {
-            return Ok((Token::Text(contents), offset + 1));
+            return Ok((LineToken::Text(contents), offset + 1));
         }
         if character != '\\' {
             contents.push(character);

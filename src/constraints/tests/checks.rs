@@ -2,11 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Checker, GRAPH, GRID, LIST, STACK, interface};
+use super::{GRAPH, GRID, InputChecker, LIST, STACK, interface};
 
 #[track_caller]
-fn with_lines(signature: &str, lines: &str) -> Checker {
-    Checker(interface(signature, lines).unwrap())
+fn with_lines(signature: &str, lines: &str) -> InputChecker {
+    InputChecker(interface(signature, lines).unwrap())
 }
 
 #[test]

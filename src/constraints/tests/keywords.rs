@@ -4,18 +4,18 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use super::{Checker, interface_from_json};
+use super::{InputChecker, interface_from_json};
 use crate::workspace::parse_problem;
 
 #[track_caller]
-fn with_params(params: Json) -> Checker {
+fn with_params(params: Json) -> InputChecker {
     let problem = json!({"name": "f", "params": params, "return": {"type": "long"}});
-    Checker(interface_from_json(&problem).unwrap())
+    InputChecker(interface_from_json(&problem).unwrap())
 }
 
 /// Builds a function with one parameter `a`, of the given type and with the given keywords.
 #[track_caller]
-fn with_keywords(ty: &str, mut keywords: Json) -> Checker {
+fn with_keywords(ty: &str, mut keywords: Json) -> InputChecker {
     keywords["name"] = json!("a");
     keywords["type"] = json!(ty);
     with_params(json!([keywords]))
@@ -121,7 +121,7 @@ fn a_constructors_parameter_may_be_named_like_a_method() {
         "constructor": {"params": [{"name": "a", "type": "integer[]", "maxItems": 1}]},
         "methods": [{"name": "a", "params": [length], "return": {"type": "void"}}],
     });
-    Checker(interface_from_json(&problem).unwrap())
+    InputChecker(interface_from_json(&problem).unwrap())
         .allows(r#"[["C", "a"], [[[1]], [5]]]"#)
         .rejects(r#"[["C", "a"], [[[1, 2]], [5]]]"#, "`a` has 2 items")
         .rejects(
@@ -132,7 +132,7 @@ fn a_constructors_parameter_may_be_named_like_a_method() {
 
 #[test]
 fn keywords_do_not_make_the_constraints_complete() {
-    let Checker(interface) = with_keywords("integer", json!({"minimum": 1}));
+    let InputChecker(interface) = with_keywords("integer", json!({"minimum": 1}));
     assert!(interface.constraints.lines.is_empty());
     assert!(!interface.constraints.are_complete());
 }

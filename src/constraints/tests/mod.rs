@@ -90,9 +90,9 @@ fn params_json(params: &str) -> Json {
 }
 
 /// A problem whose constraints are checked against inputs. Each input is the JSON list of the arguments.
-struct Checker(Interface);
+struct InputChecker(Interface);
 
-impl Checker {
+impl InputChecker {
     fn violation(&self, input: &str) -> Option<String> {
         let input = decode_input(Node::parse(input).unwrap(), &self.0).unwrap();
         self.0.constraints.violation(&input)
