@@ -1,18 +1,44 @@
 //! Makes, varies and shrinks the inputs of a problem.
+//!
+//! This module never runs a solution. The commands that do so get their inputs from these types:
+//!
+//! - [`InputProvider`] gives valid inputs for a search or for new cases, and shrinks a failing one.
+//! - [`LargeInputs`] gives the inputs of a search for the slowest input.
+//! - [`GrowthInputs`] gives inputs of rising size, to measure how a solution's time grows.
+//! - [`InputSpace`] and [`Scaling`] say how large the inputs of a problem can be.
+//!
+//! An *input* is the list of values that a solution receives. It holds one or more *tests*, and the
+//! constraints are about one test at a time. For a function or a class, the input and its only test
+//! are the same list of values. For a stdin/stdout problem, the input is one text, and the problem's
+//! `format` converts between that text and the values of its tests.
+//!
+//! Each of these parts uses only the parts above it:
+//!
+//! | Part        | Job                                                                         |
+//! |-------------|-----------------------------------------------------------------------------|
+//! | `space/`    | Analyses the constraints once: what is allowed where, and how large         |
+//! | `generate/` | Makes one valid input from a source of values, or repairs an edited one     |
+//! | `vary.rs`   | Makes small random edits to an input                                        |
+//! | `shrink/`   | Makes a failing input smaller                                               |
+//! | `provider/` | Chooses sizes and seeds, and runs the problem's own generator and validator |
+//! | `growth/`   | Chooses rising sizes, and worst-case shapes at each size                    |
 
-#[cfg(test)]
-mod format_properties;
-pub mod generate;
-mod ladder;
-mod own_generator;
-#[cfg(test)]
-mod properties;
+mod generate;
+mod growth;
+mod path;
+mod provider;
+mod random;
 mod repeats;
-pub mod shrink;
-pub mod source;
-pub mod space;
-pub mod vary;
+mod request;
+mod shape;
+mod shrink;
+mod space;
+#[cfg(test)]
+mod tests;
+mod vary;
 
-pub use generate::Shape;
-pub use ladder::{Ladder, Place, Sample, SizeStep};
-pub use space::{Extent, Scaling, Space};
+pub use self::growth::{Ladder, Place, Sample, Scaling, SizeStep};
+pub use self::provider::{InputProvider, LargeInputs};
+pub use self::shape::Shape;
+pub use self::shrink::ShrunkInput;
+pub use self::space::{Extent, Space};

@@ -1,33 +1,43 @@
-//! Tells which inputs of a run are the same as earlier ones.
+//! Detects inputs that have already come up in the same search.
 
 use std::collections::HashSet;
 
 use crate::model::Value;
 
-/// Solutions that get through so many are quick, and run a repeat in less time than it takes to spot one.
-const ALWAYS_WATCHED: u64 = 20_000;
+/// The number of inputs that are always checked. Solutions that get through this many inputs are
+/// fast, so running them on a repeated input takes less time than detecting the repeat.
+const ALWAYS_CHECKED: u64 = 20_000;
+/// This limit keeps a long search from using more and more memory.
 const MAX_REMEMBERED: usize = 1_000_000;
 
+/// Remembers the hash of each input that it is shown.
 #[derive(Default)]
-pub struct Repeats {
-    fingerprints: HashSet<u64>,
-    watched: u64,
-    seen_again: u64,
+pub struct RepeatDetector {
+    hashes: HashSet<u64>,
+    checked: u64,
+    repeated: u64,
 }
 
-impl Repeats {
-    /// Past the first inputs it only looks where many repeat, and otherwise takes each for new.
+impl RepeatDetector {
+    /// Records an input, and returns false if the same input was recorded before.
+    ///
+    /// After the first [`ALWAYS_CHECKED`] inputs, checking goes on only while at least a third of
+    /// the inputs are repeats. Once checking has stopped, every input counts as new.
     pub fn is_new(&mut self, input: &[Value]) -> bool {
-        if self.watched >= ALWAYS_WATCHED && 3 * self.seen_again < self.watched {
+        let repeats_are_rare = 3 * self.repeated < self.checked;
+        if self.checked >= ALWAYS_CHECKED && repeats_are_rare {
             return true;
         }
-        let fingerprint = Value::fingerprint_of_all(input);
-        let is_new = match self.fingerprints.len() {
-            MAX_REMEMBERED => !self.fingerprints.contains(&fingerprint),
-            _ => self.fingerprints.insert(fingerprint),
+        let hash = Value::fingerprint_of_all(input);
+        let is_new = if self.hashes.len() < MAX_REMEMBERED {
+            self.hashes.insert(hash)
+        } else {
+            !self.hashes.contains(&hash)
         };
-        self.watched += 1;
-        self.seen_again += u64::from(!is_new);
+        self.checked += 1;
+        if !is_new {
+            self.repeated += 1;
+        }
         is_new
     }
 }

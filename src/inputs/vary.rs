@@ -1,132 +1,194 @@
-//! Small edits of an input, which reach what chance never would, such as a board that is nearly solved.
+//! Makes small random edits to an input.
+//!
+//! Edits of a stored case reach inputs that chance alone never would, such as a board that is
+//! nearly solved. An edit may copy parts from a second input, which is called the *donor*.
+//!
+//! An edited input has the right types, but it may break the constraints, and it may have a null
+//! where a new value is wanted. `Generator::repair` turns it into a valid input.
+
+use std::ops::Range;
 
 use fastrand::Rng;
-use itertools::Itertools;
 
-use super::space::{Space, Spot, at, at_mut};
-use crate::model::{NodeType, Type, Value};
+use super::path::{ValueLocation, argument_locations, value_at, value_at_mut};
+use super::random::{choose, one_in};
+use crate::model::{ClassInput, NodeType, Signature, Type, Value};
 
-const MAX_EDITS: usize = 3;
-
-/// A well-typed edit of `input`, which may take parts from `donor`. It may break the constraints, and a null in
-/// the place of a value asks for a new one.
-pub fn varied(space: &Space, input: &[Value], donor: &[Value], random: &mut Rng) -> Vec<Value> {
+/// Returns a copy of `input` with one to three random edits.
+pub fn vary(signature: &Signature, input: &[Value], donor: &[Value], rng: &mut Rng) -> Vec<Value> {
+    let is_class = matches!(signature, Signature::Class(_));
     let mut input = input.to_vec();
-    for _ in 0..[1, 1, 2, MAX_EDITS][random.usize(..4)] {
-        if space.interface.class().is_some() && random.bool() {
-            edit_operations(&mut input, donor, random);
-        } else if let Some(argument) = random.choice(space.arguments(&input)) {
-            edit(&mut input, argument, donor, random);
+    let edit_count = choose(rng, &[1, 1, 2, 3]);
+    for _ in 0..edit_count {
+        if is_class && rng.bool() {
+            edit_calls(&mut input, donor, rng);
+        } else if let Some(argument) = rng.choice(argument_locations(signature, &input)) {
+            edit_argument(&mut input, argument, donor, rng);
         }
     }
     input
 }
 
-fn edit_operations(input: &mut [Value], donor: &[Value], random: &mut Rng) {
-    let calls = |input: &[Value]| {
-        input[0]
-            .items()
-            .iter()
-            .cloned()
-            .zip(input[1].items().iter().cloned())
-            .collect_vec()
-    };
-    let mut own = calls(input);
-    let mut methods = own.split_off(1);
-    edit_sequence(&mut methods, &calls(donor)[1..], random);
-    let (names, lists) = own.into_iter().chain(methods).unzip();
-    (input[0], input[1]) = (Value::List(names), Value::List(lists));
+/// Edits the sequence of method calls in the input of a class. The constructor stays first.
+fn edit_calls(input: &mut [Value], donor: &[Value], rng: &mut Rng) {
+    let mut operations = operations_in(input);
+    let mut method_calls = operations.split_off(1);
+    edit_sequence(&mut method_calls, &operations_in(donor)[1..], rng);
+    operations.append(&mut method_calls);
+    let (names, arguments) = operations.into_iter().unzip();
+    input[ClassInput::OPERATIONS] = Value::List(names);
+    input[ClassInput::ARGUMENTS] = Value::List(arguments);
 }
 
-fn edit(input: &mut [Value], argument: Spot, donor: &[Value], random: &mut Rng) {
-    let spot = inside(input, argument.clone(), random);
-    let other = inside(input, argument, random);
-    let twin = (other.ty == spot.ty && other.path.len() == spot.path.len())
-        .then(|| at(input, &other.path).clone());
-    // In a class, the donor may have a call of another method there.
-    let donated = Some(at(donor, &spot.path))
-        .filter(|donated| spot.ty.admits(donated))
-        .unwrap_or(&Value::Null);
-    match (at_mut(input, &spot.path), twin, random.usize(..8)) {
-        (value, Some(twin), choice @ 0..3) if *value != twin => {
-            let old = std::mem::replace(value, twin);
-            if choice > 0 {
-                *at_mut(input, &other.path) = old;
+/// Returns the name and the list of arguments of each operation in the input of a class.
+fn operations_in(input: &[Value]) -> Vec<(Value, Value)> {
+    let input = ClassInput::new(input);
+    let names = input.operations.iter().cloned();
+    names.zip(input.arguments.iter().cloned()).collect()
+}
+
+/// What to do with the value that was picked for an edit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ValueEdit {
+    /// Overwrite the value with another value of the same argument.
+    Copy,
+    /// Swap the value with another value of the same argument.
+    Swap,
+    /// Leave a null, so that a new value is generated.
+    Regenerate,
+    /// Change the value in a way that suits its type.
+    Change,
+}
+
+/// Edits one argument, or one value inside it.
+fn edit_argument(input: &mut [Value], argument: ValueLocation, donor: &[Value], rng: &mut Rng) {
+    use ValueEdit::{Change, Copy, Regenerate, Swap};
+
+    let target = pick_inside(input, argument.clone(), rng);
+    let other = pick_inside(input, argument, rng);
+    let other_value = value_at(input, &other.path);
+    let is_same_kind = other.ty == target.ty && other.path.len() == target.path.len();
+    let can_exchange = is_same_kind && other_value != value_at(input, &target.path);
+
+    let edits = [Copy, Swap, Swap, Regenerate, Change, Change, Change, Change];
+    match choose(rng, &edits) {
+        edit @ (Copy | Swap) if can_exchange => {
+            let new = other_value.clone();
+            let old = std::mem::replace(value_at_mut(input, &target.path), new);
+            if edit == Swap {
+                *value_at_mut(input, &other.path) = old;
             }
         }
-        (value, _, 3) => *value = Value::Null,
-        (value @ Value::List(_), ..) if spot.ty.is_tree() && *donated != Value::Null => {
-            *value = donated.clone()
+        Regenerate => *value_at_mut(input, &target.path) = Value::Null,
+        Copy | Swap | Change => {
+            let donated = donated_value(donor, &target);
+            change_value(value_at_mut(input, &target.path), target.ty, donated, rng);
         }
-        (Value::List(items), ..) if !spot.ty.is_tree() => {
-            edit_sequence(items, donated.items(), random)
-        }
-        (Value::Text(text), ..) if *spot.ty == Type::String => {
-            let mut characters = text.chars().collect_vec();
-            edit_sequence(
-                &mut characters,
-                &donated.as_str().chars().collect_vec(),
-                random,
-            );
-            *text = characters.into_iter().collect();
-        }
-        (Value::Int(number), ..) => {
-            let reach = if random.bool() {
-                1
-            } else {
-                (number.unsigned_abs() >> random.u32(1..16)) as i64 + 1
-            };
-            let (low, high) = spot.ty.range();
-            *number = number
-                .saturating_add(random.i64(1..=reach) * if random.bool() { 1 } else { -1 })
-                .clamp(low, high);
-        }
-        (Value::Bool(flag), ..) => *flag = !*flag,
-        (value, ..) => *value = Value::Null,
     }
 }
 
-/// The value, or more often something inside it.
-fn inside<'a>(input: &[Value], mut spot: Spot<'a>, random: &mut Rng) -> Spot<'a> {
-    let has_items = |ty: &Type| ty.node().is_none_or(NodeType::is_flat);
-    while let Some(element) = spot
-        .ty
-        .element()
-        .filter(|_| has_items(spot.ty) && random.usize(..3) > 0)
-    {
-        let items = at(input, &spot.path).items();
-        let Some(position) = random
-            .choice(0..items.len())
-            .filter(|&position| items[position] != Value::Null)
-        else {
+/// Returns the donor's value at a location, or `None` if it has no value of the right type there.
+/// In a class, the donor may call a different method at the same position.
+fn donated_value<'v>(donor: &'v [Value], location: &ValueLocation) -> Option<&'v Value> {
+    let value = value_at(donor, &location.path);
+    if location.ty.admits(value) {
+        Some(value)
+    } else {
+        None
+    }
+}
+
+/// Picks the value at `location` or, more often, a value inside it.
+fn pick_inside<'a>(
+    input: &[Value],
+    mut location: ValueLocation<'a>,
+    rng: &mut Rng,
+) -> ValueLocation<'a> {
+    while let Some(item_type) = location.ty.element() {
+        let has_plain_items = location.ty.node().is_none_or(NodeType::is_flat);
+        if !has_plain_items || one_in(rng, 3) {
+            break;
+        }
+        let items = value_at(input, &location.path).items();
+        let Some(index) = rng.choice(0..items.len()) else {
             break;
         };
-        spot.path.push(position);
-        spot.ty = element;
+        if items[index] == Value::Null {
+            break;
+        }
+        location.path.push(index);
+        location.ty = item_type;
     }
-    spot
+    location
 }
 
-/// Swaps, copies, cuts, repeats, splices or reorders.
-fn edit_sequence<T: Clone + Ord>(items: &mut Vec<T>, donor: &[T], random: &mut Rng) {
-    let mut stretch_of = |length: usize| {
-        let start = random.usize(..length.max(1));
-        let most = if random.bool() { start + 1 } else { length };
-        start..random.usize(start + 1..=most.max(start + 1)).min(length)
-    };
-    let (stretch, other, donated) = (
-        stretch_of(items.len()),
-        stretch_of(items.len()),
-        stretch_of(donor.len()),
-    );
-    let (here, there) = (stretch.start, other.start);
-    match random.usize(..10) {
-        0 | 1 if !items.is_empty() => items.swap(here, there),
-        2 if !items.is_empty() => items[here] = items[there].clone(),
-        3 | 4 => drop(items.drain(stretch)),
-        5 => drop(items.splice(here..here, items[other].to_vec())),
-        6 => items[stretch].reverse(),
-        7 => items.sort(),
-        _ => drop(items.splice(stretch, donor[donated].iter().cloned())),
+/// Changes a value in a way that suits its type. If there is no such way, the value becomes null.
+fn change_value(value: &mut Value, ty: &Type, donated: Option<&Value>, rng: &mut Rng) {
+    match value {
+        // The notation of a tree cannot be edited like a list, so the whole tree is replaced.
+        Value::List(_) if ty.is_tree() => *value = donated.cloned().unwrap_or(Value::Null),
+        Value::List(items) => {
+            let donated = donated.map(Value::items).unwrap_or_default();
+            edit_sequence(items, donated, rng);
+        }
+        Value::Text(text) if *ty == Type::String => {
+            let donated = donated.map(Value::as_str).unwrap_or_default();
+            let donated: Vec<char> = donated.chars().collect();
+            let mut characters: Vec<char> = text.chars().collect();
+            edit_sequence(&mut characters, &donated, rng);
+            *text = characters.into_iter().collect();
+        }
+        Value::Int(number) => *number = nudge(*number, ty, rng),
+        Value::Bool(flag) => *flag = !*flag,
+        _ => *value = Value::Null,
     }
+}
+
+/// Moves a number up or down, either by one or by a random fraction of its size.
+fn nudge(number: i64, ty: &Type, rng: &mut Rng) -> i64 {
+    let max_distance = if rng.bool() {
+        1
+    } else {
+        (number.unsigned_abs() >> rng.u32(1..16)) as i64 + 1
+    };
+    let distance = rng.i64(1..=max_distance);
+    let change = if rng.bool() { distance } else { -distance };
+    let (min, max) = ty.range();
+    number.saturating_add(change).clamp(min, max)
+}
+
+/// Makes one random edit to a list, a string or a sequence of calls.
+fn edit_sequence<T: Clone + Ord>(items: &mut Vec<T>, donor: &[T], rng: &mut Rng) {
+    let range = random_range(items.len(), rng);
+    let other_range = random_range(items.len(), rng);
+    let donor_range = random_range(donor.len(), rng);
+    match rng.usize(..10) {
+        0 | 1 if !items.is_empty() => items.swap(range.start, other_range.start),
+        2 if !items.is_empty() => items[range.start] = items[other_range.start].clone(),
+        3 | 4 => {
+            items.drain(range);
+        }
+        5 => {
+            let repeated = items[other_range].to_vec();
+            items.splice(range.start..range.start, repeated);
+        }
+        6 => items[range].reverse(),
+        7 => items.sort(),
+        _ => {
+            items.splice(range, donor[donor_range].iter().cloned());
+        }
+    }
+}
+
+/// Returns a range of indices into a sequence of `length` items. At least half of the time the
+/// range holds a single item. It is empty only if the sequence is.
+fn random_range(length: usize, rng: &mut Rng) -> Range<usize> {
+    let start = rng.usize(..length.max(1));
+    let min_end = start + 1;
+    let max_end = if rng.bool() {
+        min_end
+    } else {
+        length.max(min_end)
+    };
+    start..rng.usize(min_end..=max_end).min(length)
 }

@@ -1,183 +1,169 @@
-//! Several solutions as each other's oracle.
+//! Runs several solutions on the same inputs, and checks their answers against each other.
+//!
+//! The solutions are called *members*, and are identified by their index. The replies to one input
+//! are examined in this order, and the first failure that is found counts:
+//!
+//! 1. Did a member crash or break a limit?
+//! 2. Does every member lack an answer? (See `unanswerable.rs`.)
+//! 3. Is an answer invalid, whatever the right answer is?
+//! 4. Does an answer differ from that of the first member, which is the most trusted one?
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-
+use super::attempt::{Attempt, Trouble};
 use super::participants::Member;
-use super::unanswerable::{Unanswerable, all_lack_answers};
+use super::unanswerable::{UnanswerableInputs, all_lack_answers};
 use crate::error::{Error, Result};
 use crate::judge::{Referee, locate_crashes};
 use crate::language::{Builder, Job};
-use crate::model::{Mismatch, Value, Verdict};
+use crate::model::{Mismatch, Value};
 use crate::parallel;
 use crate::problem::{Interface, Problem};
 use crate::worker::{Policy, Reply, Runner};
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
 
-/// A runner sends about a thousand calls at once, as long as each takes under a millisecond. If one of them hangs
-/// and uses up the search's time, its `TLE` comes only after the replies to the quick calls before it. So past the
-/// end of a search, replies are still taken until their calls have had this long.
-const MAX_TIME_PAST_END: Duration = Duration::from_millis(1100);
+/// After the deadline of a search, replies are still read until their calls have taken this long.
+///
+/// A runner sends about a thousand calls at once, as long as each takes under a millisecond. If one
+/// of them hangs until the deadline has passed, its `TLE` arrives only after the replies to the
+/// quick calls before it. Stopping at the deadline would lose that `TLE`.
+const MAX_TIME_PAST_DEADLINE: Duration = Duration::from_millis(1100);
 
-/// What is wrong on one input, by the members' positions. Shrinking must keep it the same.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Trouble {
-    /// With the `file:line` that its message names, if any.
-    Fault {
-        who: usize,
-        verdict: Verdict,
-        place: Option<String>,
-    },
-    /// The answer is of the wrong type, or the checker rejects it outright.
-    Invalid {
-        who: usize,
-    },
-    Disagreement {
-        one: usize,
-        other: usize,
-    },
-    /// No member has an answer, which an unread rule may explain. A search passes over a few such inputs.
-    NoAnswer,
+/// Whether a call may share a process with earlier calls.
+#[derive(Clone, Copy)]
+pub enum Isolation {
+    /// The call runs in a process that has served other calls. This is much faster, but those calls
+    /// may have left state behind.
+    Shared,
+    /// The call runs in a new process, as it would on a judge.
+    Fresh,
 }
 
-impl Trouble {
-    pub fn is_about_limits(&self) -> bool {
-        matches!(
-            self,
-            Self::Fault {
-                verdict: Verdict::TimeLimit | Verdict::MemoryLimit,
-                ..
-            }
-        )
-    }
+/// What became of a batch of inputs.
+pub struct BatchResult {
+    /// How many inputs, from the start of the batch, are finished.
+    pub tried: usize,
+    /// The first input on which something went wrong. It is the last of the finished inputs.
+    pub failed: Option<Attempt>,
 }
 
-/// The members' replies to one input.
-pub struct Attempt {
-    pub input: Vec<Value>,
-    /// The positions of the members that replied.
-    pub members: Vec<usize>,
-    pub replies: Vec<Reply>,
-    pub trouble: Option<Trouble>,
-    pub mismatch: Option<Mismatch>,
-}
+/// A failure, and the details if it is an invalid answer or a disagreement.
+type FailureDetails = (Trouble, Option<Mismatch>);
 
-impl Attempt {
-    pub fn by_member(&self) -> impl Iterator<Item = (usize, &Reply)> {
-        self.members.iter().copied().zip(&self.replies)
-    }
-
-    /// One sentence on what is wrong.
-    pub fn headline(&self, members: &[&Solution]) -> String {
-        let why = self
-            .mismatch
-            .as_ref()
-            .map(|mismatch| &*mismatch.headline)
-            .unwrap_or_default();
-        let name = |who: usize| &members[who].id;
-        match self.trouble {
-            Some(Trouble::Fault { who, verdict, .. }) => format!("{} gets {verdict}", name(who)),
-            Some(Trouble::Invalid { who }) => {
-                format!("{} gives an answer that cannot be right: {why}", name(who))
-            }
-            Some(Trouble::Disagreement { one, other }) => {
-                format!("{} and {} disagree", name(one), name(other))
-            }
-            Some(Trouble::NoAnswer) => {
-                "no solution has an answer for most inputs, such as this one".to_owned()
-            }
-            None => "the slowest input found".to_owned(),
-        }
-    }
-}
-
+/// A group of running solutions whose answers are compared.
 pub struct CrossCheck<'a> {
     pub members: Vec<&'a Solution>,
-    pub unanswerable: Unanswerable,
+    pub(super) unanswerable: UnanswerableInputs,
     interface: &'a Interface,
+    /// The runner of each member.
     runners: Vec<Runner>,
     referee: Referee<'a>,
 }
 
 impl<'a> CrossCheck<'a> {
     pub fn new(members: Vec<Member<'a>>, interface: &'a Interface, referee: Referee<'a>) -> Self {
-        let start = |(solution, program)| (solution, Runner::new(program, Policy::SEARCH));
-        let (members, runners) = members.into_iter().map(start).unzip();
+        let (members, runners) = members
+            .into_iter()
+            .map(|(solution, program)| (solution, Runner::new(program, Policy::SEARCH)))
+            .unzip();
         Self {
             members,
-            unanswerable: Unanswerable::default(),
+            unanswerable: UnanswerableInputs::default(),
             interface,
             runners,
             referee,
         }
     }
 
-    /// Returns how many of the inputs were tried, and the attempt that ended them by its trouble, if one did.
-    /// Past `end`, a slow member leaves the rest. Every reply is examined, even if another member never got that far.
-    pub fn try_all(
+    pub fn runner(&mut self, member: usize) -> &mut Runner {
+        &mut self.runners[member]
+    }
+
+    /// Runs all members on a batch of inputs, in parallel, and stops at the first failure.
+    ///
+    /// Soon after `deadline`, a slow member skips the rest of the batch. The replies of the faster
+    /// members are still examined, but an input counts as tried only if every member replied.
+    pub(super) fn try_batch(
         &mut self,
         inputs: &[Vec<Value>],
-        end: Option<Instant>,
-    ) -> Result<(usize, Option<Attempt>)> {
-        let runners = self.runners.iter_mut().map(Mutex::new).collect_vec();
-        let by_member = parallel::map(&runners, parallel::cores(), |runner| {
-            let mut runner = runner.lock().expect("each runner is locked once");
-            replies_until(&mut runner, inputs, end).map(Vec::into_iter)
-        });
-        let mut by_member = by_member.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut tried_by_all = 0;
+        deadline: Option<Instant>,
+    ) -> Result<BatchResult> {
+        let mut replies_by_member = self.run_in_parallel(inputs, deadline)?;
+        let mut tried = 0;
         for (index, input) in inputs.iter().enumerate() {
-            let (mut members, mut replies) = (Vec::new(), Vec::new());
-            for (who, own_replies) in by_member.iter_mut().enumerate() {
-                if let Some(reply) = own_replies.next() {
-                    members.push(who);
+            let mut members = Vec::new();
+            let mut replies = Vec::new();
+            for (member, remaining) in replies_by_member.iter_mut().enumerate() {
+                if let Some(reply) = remaining.next() {
+                    members.push(member);
                     replies.push(reply);
                 }
             }
             if members.is_empty() {
                 break;
             }
-            let has_everyone = members.len() == self.members.len();
-            if has_everyone {
-                tried_by_all += 1;
+            let have_all_replied = members.len() == self.members.len();
+            if have_all_replied {
+                tried += 1;
             }
-            match self.trouble_in(input, &members, &replies)? {
-                (None, _) => {}
-                (Some(Trouble::NoAnswer), _) if has_everyone => {
-                    self.unanswerable.add(input, &replies)
+            match self.find_failure(input, &members, &replies)? {
+                None => {}
+                Some((Trouble::NoAnswer, _)) if have_all_replied => {
+                    self.unanswerable.add(input, &replies);
                 }
-                // A member that was not asked may have an answer, or not, so the input shows nothing.
-                (Some(Trouble::NoAnswer), _) => {}
-                (trouble, mismatch) => {
-                    let attempt = Attempt {
-                        input: input.clone(),
-                        members,
-                        replies,
-                        trouble,
-                        mismatch,
-                    };
-                    return Ok((index + 1, Some(attempt)));
+                // A member that did not reply might have had an answer, so the input shows nothing.
+                Some((Trouble::NoAnswer, _)) => {}
+                failure => {
+                    return Ok(BatchResult {
+                        tried: index + 1,
+                        failed: Some(new_attempt(input.clone(), members, replies, failure)),
+                    });
                 }
             }
         }
-        Ok((tried_by_all, None))
+        Ok(BatchResult {
+            tried,
+            failed: None,
+        })
     }
 
-    /// One member at a time, so that none disturbs another's time.
-    pub fn try_one(&mut self, input: Vec<Value>, is_alone: bool) -> Result<Attempt> {
-        self.attempt(&Vec::from_iter(0..self.members.len()), input, is_alone)
+    /// Returns the replies of each member. A member may have fewer replies than there are inputs.
+    fn run_in_parallel(
+        &mut self,
+        inputs: &[Vec<Value>],
+        deadline: Option<Instant>,
+    ) -> Result<Vec<std::vec::IntoIter<Reply>>> {
+        // `parallel::map` shares its items, so each runner needs a lock to be used mutably.
+        let runners: Vec<_> = self.runners.iter_mut().map(Mutex::new).collect();
+        let results = parallel::map(&runners, parallel::cores(), |runner| {
+            let mut runner = runner.lock().expect("each runner is locked once");
+            replies_until(&mut runner, inputs, deadline).map(Vec::into_iter)
+        });
+        results.into_iter().collect()
     }
 
-    /// As [`Self::try_one`], by some of the members. An input for which none has an answer is passed over.
+    /// Runs all members on one input. They run one at a time, so that none disturbs the timing of
+    /// another.
+    pub(super) fn try_input(&mut self, input: Vec<Value>, isolation: Isolation) -> Result<Attempt> {
+        self.run_members(&self.all_members(), input, isolation)
+    }
+
+    /// Runs some of the members on one input, one at a time. An input for which none has an answer
+    /// is counted as skipped, and is not a failure.
+    // RENAME: try_members
     pub fn try_among(
         &mut self,
         members: &[usize],
         input: Vec<Value>,
-        is_alone: bool,
+        in_fresh_process: bool,
     ) -> Result<Attempt> {
-        let mut attempt = self.attempt(members, input, is_alone)?;
+        let isolation = if in_fresh_process {
+            Isolation::Fresh
+        } else {
+            Isolation::Shared
+        };
+        let mut attempt = self.run_members(members, input, isolation)?;
         if attempt.trouble == Some(Trouble::NoAnswer) {
             self.unanswerable.add(&attempt.input, &attempt.replies);
             attempt.trouble = None;
@@ -185,57 +171,78 @@ impl<'a> CrossCheck<'a> {
         Ok(attempt)
     }
 
-    /// Examines a reply that one member's runner gave outside any attempt.
-    pub fn examine(&mut self, who: usize, input: Vec<Value>, reply: Reply) -> Result<Attempt> {
-        let (members, replies) = (vec![who], vec![reply]);
-        let (trouble, mismatch) = self.trouble_in(&input, &members, &replies)?;
-        Ok(Attempt {
-            input,
-            members,
-            replies,
-            trouble,
-            mismatch,
-        })
+    /// Checks a reply that the caller got directly from a member's runner.
+    // RENAME: check_reply
+    pub fn examine(&mut self, member: usize, input: Vec<Value>, reply: Reply) -> Result<Attempt> {
+        self.check_replies(input, vec![member], vec![reply])
     }
 
-    /// Says which answers were not compared.
+    /// Returns whether `input` causes the same failure. Only the members that are involved run.
+    pub(super) fn reproduces(
+        &mut self,
+        failure: &Trouble,
+        input: &[Value],
+        isolation: Isolation,
+    ) -> Result<bool> {
+        let has_unread_rules = !self.interface.constraints.unread.is_empty();
+        let involved = match *failure {
+            // An input that is only just over a limit would not fail every time.
+            Trouble::Fault {
+                who: member,
+                verdict,
+                ..
+            } if failure.is_about_limits() => {
+                return self.runners[member].far_exceeds(verdict, input);
+            }
+            // Shrinking must not lead to an input for which no member has an answer, and it takes
+            // all members to recognise such an input.
+            Trouble::NoAnswer => self.all_members(),
+            Trouble::Invalid { .. } if has_unread_rules => self.all_members(),
+            Trouble::Fault { who: member, .. } | Trouble::Invalid { who: member } => vec![member],
+            Trouble::Disagreement {
+                one: first,
+                other: second,
+            } => vec![first, second],
+        };
+        let attempt = self.run_members(&involved, input.to_vec(), isolation)?;
+        Ok(attempt.trouble.as_ref() == Some(failure))
+    }
+
+    /// Returns warnings about the answers that were not compared.
     pub fn warnings(&self, suite: &Suite) -> Vec<Error> {
-        let mut warnings = Vec::from_iter(self.unanswerable.warning(suite));
+        let mut warnings = Vec::new();
+        if let Some(warning) = self.unanswerable.warning(suite) {
+            warnings.push(warning);
+        }
         if suite.lacks_checker() {
-            let message = "the answers were not compared, because `severalAnswers` is set and there is no \
-                           checker; add a checker to find wrong answers";
+            let message = "the answers were not compared, because `severalAnswers` is set and \
+                           there is no checker; add a checker to find wrong answers";
             warnings.push(Error::at(suite.folder().join(PROBLEM_FILE), message));
         }
         warnings
     }
 
-    /// Adds what is worth a further run only for a report: a crash's lines, and whether an answer changes.
+    /// Adds details to an attempt that is about to be reported: the source lines of a crash, and
+    /// whether an answer changes from run to run. Each needs another run, so a search skips them.
+    // RENAME: add_report_details
     pub fn investigate(
         &mut self,
         builder: &Builder,
         problem: &Problem,
         attempt: &mut Attempt,
     ) -> Result<()> {
-        let Attempt {
-            input,
-            members,
-            replies,
-            ..
-        } = attempt;
-        for (&who, reply) in members.iter().zip(replies) {
-            let (runner, job) = (
-                &mut self.runners[who],
-                Job::judging(&self.members[who].source, problem),
-            );
+        let input = &attempt.input;
+        for (&member, reply) in attempt.members.iter().zip(&mut attempt.replies) {
+            let runner = &mut self.runners[member];
             match &mut reply.answers {
-                Err(fault) => locate_crashes(builder, &job, runner.program(), [fault], |_| {
-                    vec![input.clone()]
-                }),
+                Err(failure) => {
+                    let job = Job::judging(&self.members[member].source, problem);
+                    let inputs = |_| vec![input.clone()];
+                    locate_crashes(builder, &job, runner.program(), [failure], inputs);
+                }
                 Ok(answers) if runner.program().is_unchecked => {
-                    reply.is_erratic = runner
-                        .reply_alone(input)?
-                        .answers
-                        .is_ok_and(|again| again != *answers);
+                    let second_run = runner.reply_alone(input)?;
+                    reply.is_erratic = second_run.answers.is_ok_and(|again| again != *answers);
                 }
                 Ok(_) => {}
             }
@@ -243,126 +250,135 @@ impl<'a> CrossCheck<'a> {
         Ok(())
     }
 
-    pub fn runner(&mut self, who: usize) -> &mut Runner {
-        &mut self.runners[who]
+    fn all_members(&self) -> Vec<usize> {
+        (0..self.members.len()).collect()
     }
 
-    fn attempt(&mut self, members: &[usize], input: Vec<Value>, is_alone: bool) -> Result<Attempt> {
-        let ask = if is_alone {
-            Runner::reply_alone
-        } else {
-            Runner::reply
-        };
-        let replies = members
-            .iter()
-            .map(|&who| ask(&mut self.runners[who], &input));
-        let replies = replies.collect::<Result<Vec<_>>>()?;
-        let (trouble, mismatch) = self.trouble_in(&input, members, &replies)?;
-        Ok(Attempt {
-            input,
-            members: members.to_vec(),
-            replies,
-            trouble,
-            mismatch,
-        })
-    }
-
-    /// Asks only the members that the trouble involves.
-    pub fn reproduces(
+    fn run_members(
         &mut self,
-        trouble: &Trouble,
-        input: &[Value],
-        is_alone: bool,
-    ) -> Result<bool> {
-        let everyone = Vec::from_iter(0..self.members.len());
-        let involved = match *trouble {
-            Trouble::Fault { who, verdict, .. } if trouble.is_about_limits() => {
-                return self.runners[who].far_exceeds(verdict, input);
-            }
-            // Shrinking must not lead to an input for which no member has an answer, and only all can show that.
-            Trouble::NoAnswer => everyone,
-            Trouble::Invalid { .. } if !self.interface.constraints.unread.is_empty() => everyone,
-            Trouble::Fault { who, .. } | Trouble::Invalid { who } => vec![who],
-            Trouble::Disagreement { one, other } => vec![one, other],
-        };
-        let attempt = self.attempt(&involved, input.to_vec(), is_alone)?;
-        Ok(attempt.trouble.as_ref() == Some(trouble))
+        members: &[usize],
+        input: Vec<Value>,
+        isolation: Isolation,
+    ) -> Result<Attempt> {
+        let mut replies = Vec::with_capacity(members.len());
+        for &member in members {
+            let runner = &mut self.runners[member];
+            replies.push(match isolation {
+                Isolation::Shared => runner.reply(&input)?,
+                Isolation::Fresh => runner.reply_alone(&input)?,
+            });
+        }
+        self.check_replies(input, members.to_vec(), replies)
     }
 
-    fn trouble_in(
+    fn check_replies(
+        &mut self,
+        input: Vec<Value>,
+        members: Vec<usize>,
+        replies: Vec<Reply>,
+    ) -> Result<Attempt> {
+        let failure = self.find_failure(&input, &members, &replies)?;
+        Ok(new_attempt(input, members, replies, failure))
+    }
+
+    /// Examines the replies to one input, in the order that the overview gives. Returns `None` if
+    /// nothing is wrong.
+    fn find_failure(
         &mut self,
         input: &[Value],
         members: &[usize],
         replies: &[Reply],
-    ) -> Result<(Option<Trouble>, Option<Mismatch>)> {
+    ) -> Result<Option<FailureDetails>> {
         let mut answers = Vec::with_capacity(members.len());
-        for (&who, reply) in members.iter().zip(replies) {
+        for (&member, reply) in members.iter().zip(replies) {
             match reply.answer() {
-                Ok(answer) => answers.push((who, answer)),
-                Err(fault) => {
-                    let place = place_in(&fault.reason);
-                    return Ok((
-                        Some(Trouble::Fault {
-                            who,
-                            verdict: fault.verdict,
-                            place,
-                        }),
-                        None,
-                    ));
+                Ok(answer) => answers.push((member, answer)),
+                Err(run) => {
+                    let failure = Trouble::Fault {
+                        who: member,
+                        verdict: run.verdict,
+                        location: find_source_location(&run.reason),
+                    };
+                    return Ok(Some((failure, None)));
                 }
             }
         }
         if self.members.len() > 1 && all_lack_answers(self.interface, input, replies) {
-            return Ok((Some(Trouble::NoAnswer), None));
+            return Ok(Some((Trouble::NoAnswer, None)));
         }
-        for &(who, answer) in &answers {
+        for &(member, answer) in &answers {
             if let Some(mismatch) = self.referee.objection(input, answer)? {
-                return Ok((Some(Trouble::Invalid { who }), Some(mismatch)));
+                return Ok(Some((Trouble::Invalid { who: member }, Some(mismatch))));
             }
         }
         if !self.referee.can_tell_wrong_answers() {
-            return Ok((None, None));
+            return Ok(None);
         }
-        let (one, first) = answers[0];
-        for &(other, answer) in &answers[1..] {
-            if let Some(mismatch) = self.referee.disagreement(input, first, answer)? {
-                return Ok((Some(Trouble::Disagreement { one, other }), Some(mismatch)));
+        let (first, trusted_answer) = answers[0];
+        for &(second, answer) in &answers[1..] {
+            if let Some(mismatch) = self.referee.disagreement(input, trusted_answer, answer)? {
+                let failure = Trouble::Disagreement {
+                    one: first,
+                    other: second,
+                };
+                return Ok(Some((failure, Some(mismatch))));
             }
         }
-        Ok((None, None))
+        Ok(None)
     }
 }
 
-/// One member's replies, up to its first fault, or until it has used up [`MAX_TIME_PAST_END`].
+fn new_attempt(
+    input: Vec<Value>,
+    members: Vec<usize>,
+    replies: Vec<Reply>,
+    details: Option<FailureDetails>,
+) -> Attempt {
+    let (failure, mismatch) = match details {
+        Some((failure, mismatch)) => (Some(failure), mismatch),
+        None => (None, None),
+    };
+    Attempt {
+        input,
+        members,
+        replies,
+        trouble: failure,
+        mismatch,
+    }
+}
+
+/// Returns one member's replies to a batch. They end with its first failed run, or when it has
+/// used up [`MAX_TIME_PAST_DEADLINE`].
 fn replies_until(
     runner: &mut Runner,
     inputs: &[Vec<Value>],
-    end: Option<Instant>,
+    deadline: Option<Instant>,
 ) -> Result<Vec<Reply>> {
-    let (mut replies, mut time_past_end) = (Vec::new(), Duration::ZERO);
+    let mut replies = Vec::new();
+    let mut time_past_deadline = Duration::ZERO;
     for reply in runner.replies(inputs) {
         let reply = reply?;
-        if end.is_some_and(|end| Instant::now() >= end) {
-            time_past_end += reply.time.unwrap_or_default();
+        if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            time_past_deadline += reply.time.unwrap_or_default();
         }
         let has_failed = reply.fault().is_some();
         replies.push(reply);
-        if has_failed || time_past_end > MAX_TIME_PAST_END {
+        if has_failed || time_past_deadline > MAX_TIME_PAST_DEADLINE {
             break;
         }
     }
     Ok(replies)
 }
 
-/// The first `file:line` in a message. The rest of it changes with the input.
-fn place_in(reason: &str) -> Option<String> {
-    let names_a_line = |word: &&str| {
-        word.split(':')
-            .skip(1)
-            .any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    reason
-        .split_whitespace()
-        .find(names_a_line)
-        .map(str::to_owned)
+/// Returns the first `file:line` in an error message. Two crashes are compared by this alone,
+/// because the rest of the message may change with the input.
+fn find_source_location(message: &str) -> Option<String> {
+    let mut words = message.split_whitespace();
+    words.find(|word| has_line_number(word)).map(str::to_owned)
+}
+
+/// Returns whether a word has a colon that is followed by a digit.
+fn has_line_number(word: &str) -> bool {
+    let mut after_colons = word.split(':').skip(1);
+    after_colons.any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
 }

@@ -1,6 +1,8 @@
-//! Which solutions take part.
-
-use itertools::Itertools;
+//! Chooses the solutions that take part in `verdikt stress`, and builds them.
+//!
+//! A solution that is marked `expect` is meant to fail, and takes part only if the user names it.
+//! The other solutions all take part, unless the user names some of *them*. So naming only a wrong
+//! solution compares it with all the right ones.
 
 use crate::error::{Error, Result};
 use crate::language::{BuildError, Builder, Job};
@@ -8,75 +10,117 @@ use crate::parallel;
 use crate::worker::Program;
 use crate::workspace::{Solution, Suite};
 
+/// A solution that takes part in a search, and its built program.
 pub type Member<'a> = (&'a Solution, Program);
 
+/// The result of building the solutions for a search.
 #[derive(Default)]
 pub struct Participants<'a> {
-    /// Everyone is compared with the first, which is the most trusted: the reference, if there is one.
+    /// The solutions that were built. The first is the most trusted, and all others are compared
+    /// with it. It is the reference, if there is one.
     pub members: Vec<Member<'a>>,
-    /// Those that do not compile, with the compiler's words.
+    /// The id of each solution that does not compile, with the compiler's output.
+    // RENAME: compile_errors
     pub rejected: Vec<(&'a str, String)>,
+    /// A warning for each solution that was skipped because its language is not available.
     pub warnings: Vec<Error>,
 }
 
 impl<'a> Participants<'a> {
+    /// Builds the solutions. `names` and `reference` are the values of `--solution` and
+    /// `--reference`. It fails if the reference cannot be built, or if there is nothing to run.
     pub fn build(
         builder: &Builder,
         suite: &'a Suite,
         names: &[String],
         reference: Option<&str>,
     ) -> Result<Self> {
-        let named = names
-            .iter()
-            .map(|name| suite.solution_named(name))
-            .collect::<Result<Vec<_>>>()?;
-        let reference = reference
-            .map(|name| suite.trusted_solution(name))
-            .transpose()?;
-        let is_reference =
-            |solution: &Solution| reference.is_some_and(|reference| reference.id == solution.id);
-        let is_named = |solution: &Solution| {
-            is_reference(solution) || named.iter().any(|named| named.id == solution.id)
-        };
-        let takes_all_honest = named.iter().all(|solution| solution.expects.is_some());
-        let mut chosen: Vec<_> = suite.solutions().collect();
-        chosen.retain(|solution| {
-            is_named(solution) || (takes_all_honest && solution.expects.is_none())
+        let selection = NamedSolutions::find(suite, names, reference)?;
+        let solutions = selection.participants(suite);
+        let results = parallel::map(&solutions, parallel::cores(), |solution| {
+            builder.build(&Job::judging(&solution.source, &suite.problem))
         });
-        chosen.sort_by_key(|solution| (!is_reference(solution), solution.expects.is_some()));
 
-        let build =
-            |solution: &&Solution| builder.build(&Job::judging(&solution.source, &suite.problem));
-        let mut all = Self::default();
-        for (solution, built) in chosen
-            .iter()
-            .zip(parallel::map(&chosen, parallel::cores(), build))
-        {
+        let mut participants = Self::default();
+        for (solution, result) in solutions.iter().zip(results) {
             let path = &solution.source.path;
-            match built {
-                Ok(program) => all.members.push((solution, program)),
-                Err(BuildError::Rejected(output)) if !is_reference(solution) => {
-                    all.rejected.push((&solution.id, output))
+            match result {
+                Ok(program) => participants.members.push((solution, program)),
+                Err(BuildError::Rejected(output)) if !selection.is_reference(solution) => {
+                    participants.rejected.push((&solution.id, output));
                 }
-                Err(BuildError::Unavailable(reason)) if !is_named(solution) => all
-                    .warnings
-                    .push(Error::at(path, format!("left out: {reason}"))),
+                Err(BuildError::Unavailable(reason)) if !selection.is_named(solution) => {
+                    let warning = Error::at(path, format!("skipped this solution: {reason}"));
+                    participants.warnings.push(warning);
+                }
                 Err(error) => {
-                    let message = "the reference does not compile; correct it, or name another";
+                    let message = "the reference solution does not compile; correct it, or name \
+                                   another solution with --reference";
                     return Err(error.blamed_on(path, message).into());
                 }
             }
         }
-        if all.members.is_empty() && all.rejected.is_empty() {
-            if !all.warnings.is_empty() {
-                let reasons = all.warnings.iter().join("\n");
-                return Err(
-                    suite.solutions_error(format!("there is no solution to run\n{reasons}"))
-                );
-            }
-            let remedy = "add one, or name one that is meant to fail with --solution";
-            return Err(suite.solutions_error(format!("there is no solution to run; {remedy}")));
+        if participants.members.is_empty() && participants.rejected.is_empty() {
+            return Err(nothing_to_run(suite, &participants.warnings));
         }
-        Ok(all)
+        Ok(participants)
     }
+}
+
+/// The solutions that the user named on the command line.
+struct NamedSolutions<'a> {
+    solutions: Vec<&'a Solution>,
+    reference: Option<&'a Solution>,
+}
+
+impl<'a> NamedSolutions<'a> {
+    fn find(suite: &'a Suite, names: &[String], reference: Option<&str>) -> Result<Self> {
+        let mut solutions = Vec::new();
+        for name in names {
+            solutions.push(suite.solution_named(name)?);
+        }
+        let reference = match reference {
+            Some(name) => Some(suite.trusted_solution(name)?),
+            None => None,
+        };
+        Ok(Self {
+            solutions,
+            reference,
+        })
+    }
+
+    fn is_reference(&self, solution: &Solution) -> bool {
+        self.reference
+            .is_some_and(|reference| reference.id == solution.id)
+    }
+
+    fn is_named(&self, solution: &Solution) -> bool {
+        self.is_reference(solution) || self.solutions.iter().any(|named| named.id == solution.id)
+    }
+
+    /// Returns the solutions that take part: the reference first, and those meant to fail last.
+    fn participants(&self, suite: &'a Suite) -> Vec<&'a Solution> {
+        let is_meant_to_fail = |solution: &Solution| solution.expects.is_some();
+        let takes_all_right_ones = self.solutions.iter().all(|named| is_meant_to_fail(named));
+        let mut chosen: Vec<&Solution> = suite.solutions().collect();
+        chosen.retain(|solution| {
+            self.is_named(solution) || (takes_all_right_ones && !is_meant_to_fail(solution))
+        });
+        chosen.sort_by_key(|solution| (!self.is_reference(solution), is_meant_to_fail(solution)));
+        chosen
+    }
+}
+
+/// Returns the error for a search without solutions. `skipped` says why solutions were skipped.
+fn nothing_to_run(suite: &Suite, skipped: &[Error]) -> Error {
+    if skipped.is_empty() {
+        let message = "there is no solution to run; add a solution, or use --solution to name one \
+                       that is marked `expect`";
+        return suite.solutions_error(message.to_owned());
+    }
+    let reasons: Vec<String> = skipped.iter().map(Error::to_string).collect();
+    suite.solutions_error(format!(
+        "there is no solution to run\n{}",
+        reasons.join("\n")
+    ))
 }

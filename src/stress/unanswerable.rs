@@ -1,8 +1,12 @@
-//! Inputs that seem to break an unread guarantee about the answer: that there is one, or that it fits its type.
+//! Recognises generated inputs that have no answer, so that a search can skip them.
 //!
-//! An input is passed over only if every solution answers with infinity, nothing, or a number out of range.
-//! Ending the search there would leave the valid inputs untried. If any solution has an answer, the input may
-//! well be valid, and the others' lack of one is a finding.
+//! A statement often promises something about the answer: that one exists, or that it fits in 32
+//! bits. No constraint can express such a promise, so problem.json lists it under `unread`, and the
+//! generator may break it. Ending the search on such an input would leave the valid inputs untried.
+//!
+//! An input is skipped only if *every* solution returns infinity, nothing, or a number that is out
+//! of range. If one solution has an answer, the input may well be valid, and the other solutions
+//! have failed.
 
 use crate::error::Error;
 use crate::model::{Type, Value};
@@ -11,18 +15,21 @@ use crate::words::count;
 use crate::worker::Reply;
 use crate::workspace::{PROBLEM_FILE, Suite};
 
-/// Before so many are passed over, a high share of them may be only the doing of the first, tiny inputs.
-const ENOUGH_TO_TELL: u64 = 100;
+/// A search is not given up before this many inputs have been skipped. The first inputs are tiny,
+/// and those may lack an answer far more often than the rest.
+const MIN_SKIPPED_TO_GIVE_UP: u64 = 100;
+/// The warning shows about this many characters of each value.
+const MAX_SHOWN_CHARS: usize = 60;
 
-/// The inputs that were passed over.
+/// The inputs that a search has skipped because no solution has an answer for them.
 #[derive(Default)]
-pub struct Unanswerable {
+pub struct UnanswerableInputs {
     count: u64,
-    /// The first such input, and one solution's answer to it.
+    /// The first such input, and what one solution returned for it.
     first: Option<(Vec<Value>, Value)>,
 }
 
-impl Unanswerable {
+impl UnanswerableInputs {
     pub fn add(&mut self, input: &[Value], replies: &[Reply]) {
         self.count += 1;
         if self.first.is_none()
@@ -32,38 +39,42 @@ impl Unanswerable {
         }
     }
 
-    /// The first, if over nine in ten inputs were passed over. The search has then compared next to nothing.
-    pub fn first_if_most(&self, runs: u64) -> Option<&[Value]> {
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Returns the first skipped input if more than nine in ten of the `tried` inputs were skipped.
+    /// The search has then compared almost nothing. Otherwise it returns `None`.
+    pub fn example_if_nearly_all(&self, tried: u64) -> Option<&[Value]> {
         let (input, _) = self.first.as_ref()?;
-        if 10 * self.count > 9 * runs {
+        if 10 * self.count > 9 * tried {
             Some(input)
         } else {
             None
         }
     }
 
-    pub fn makes_search_useless(&self, runs: u64) -> bool {
-        self.count >= ENOUGH_TO_TELL && self.first_if_most(runs).is_some()
+    /// Returns whether so many of the `tried` inputs were skipped that going on is useless.
+    pub fn should_give_up(&self, tried: u64) -> bool {
+        self.count >= MIN_SKIPPED_TO_GIVE_UP && self.example_if_nearly_all(tried).is_some()
     }
 
-    pub fn count(&self) -> u64 {
-        self.count
-    }
-
+    /// Returns a warning about the skipped inputs, or `None` if there were none.
     pub fn warning(&self, suite: &Suite) -> Option<Error> {
         let (input, answer) = self.first.as_ref()?;
         let message = format!(
-            "passed over {} for which no solution has an answer, as a rule under `unread` may forbid them; \
-             the first was {}, for which a solution returned {}; if that input is valid, correct the solutions",
+            "skipped {} for which no solution has an answer, because a rule listed under `unread` \
+             may forbid such inputs; the first was {}, for which a solution returned {}; if that \
+             input is valid, correct the solutions",
             count(self.count as usize, "input"),
-            Value::brief_all(input, 60),
-            answer.brief(60),
+            Value::brief_all(input, MAX_SHOWN_CHARS),
+            answer.brief(MAX_SHOWN_CHARS),
         );
         Some(Error::at(suite.folder().join(PROBLEM_FILE), message))
     }
 }
 
-/// Whether each reply is infinity, nothing or a number out of range, on a problem that has unread rules.
+/// Returns whether the problem has `unread` rules, and every reply to `input` lacks an answer.
 pub fn all_lack_answers(interface: &Interface, input: &[Value], replies: &[Reply]) -> bool {
     if interface.constraints.unread.is_empty() {
         return false;
@@ -71,17 +82,18 @@ pub fn all_lack_answers(interface: &Interface, input: &[Value], replies: &[Reply
     let ty = interface.answer_type(input);
     replies
         .iter()
-        .all(|reply| reply.answer().is_ok_and(|answer| is_no_answer(&ty, answer)))
+        .all(|reply| reply.answer().is_ok_and(|value| is_non_answer(&ty, value)))
 }
 
-fn is_no_answer(ty: &Type, answer: &Value) -> bool {
-    match answer {
-        Value::Float(number) => number.is_infinite(),
-        Value::Null | Value::Int(_) => {
-            !ty.admits(answer) && (*answer == Value::Null || *ty == Type::Integer)
+/// Returns whether a returned value is infinity, nothing, or too large for a 32-bit integer, or is
+/// a list with such an item. `ty` is the type that the value should have.
+fn is_non_answer(ty: &Type, value: &Value) -> bool {
+    match (ty, value) {
+        (_, Value::Float(number)) => number.is_infinite(),
+        (_, Value::Null) | (Type::Integer, Value::Int(_)) => !ty.admits(value),
+        (Type::List(item_type), Value::List(items)) => {
+            items.iter().any(|item| is_non_answer(item_type, item))
         }
-        _ => {
-            matches!(ty, Type::List(element) if answer.items().iter().any(|item| is_no_answer(element, item)))
-        }
+        _ => false,
     }
 }

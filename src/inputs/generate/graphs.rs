@@ -1,330 +1,224 @@
-//! Builds the edges that the rules about a graph ask for, as wishes for their ends.
+//! Turns the rules about a graph, such as `tree(n, u, v)`, into hints for the ends of its edges.
+//!
+//! This file reads from the constraints what kind of graph is needed, and `edges.rs` builds one.
+//! The edges become hints, so the list of edges is then filled in and checked like any other list.
+//! That is also when other fields of an edge, such as its weight, get their values.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::borrow::Cow;
 
-use fastrand::Rng;
-use itertools::Itertools;
-
-use super::numbers::wished_number;
-use super::{Generator, Shape};
+use super::Generator;
+use super::edges::{Edge, GraphSpec, build_parent_list};
+use super::hints::{as_hint, hinted_integer, set_hint};
+use super::source::Strategy;
 use crate::constraints::{
-    Components, Expr, Interval, PlaceId, Property, Relation, Requirement, Rule, ValueGroup,
+    Constraints, Expr, Interval, PlaceId, Property, Relation, Requirement, Rule, Variable,
     VariableId,
 };
-use crate::inputs::space::at;
+use crate::inputs::path::value_at;
+use crate::inputs::shape::Shape;
 use crate::model::Value;
 
-type Edge = (i64, i64);
-const TRIES_AN_EDGE: usize = 30;
-
-/// All that the rules ask of one graph.
-#[derive(Default)]
-struct Kind {
-    is_connected: bool,
-    is_simple: bool,
-    is_directed: bool,
-    /// What connects it; any, if the input has no shape.
-    tree: Option<Tree>,
+/// The rules about one graph.
+struct GraphRules<'c> {
+    /// The variables of the two ends of an edge, or the one variable of a node's parent.
+    ends: Vec<VariableId>,
+    /// The variable of the length of the list of edges, or of the list of parents.
+    length: VariableId,
+    properties: Vec<&'c Property>,
 }
 
 impl Generator<'_> {
-    /// The wishes with each graph's edges in them; nothing if there is no graph.
-    pub(super) fn wish_for_graphs(&mut self, wished: &[Value]) -> Option<Vec<Value>> {
-        let mut graphs: Vec<(&ValueGroup, Vec<&Property>)> = Vec::new();
-        for rule in &self.constraints.rules {
-            let Requirement::Property(property, group) = &rule.requirement else {
+    /// Returns `hints` with the edges of every graph added. The early variables, which include the
+    /// numbers of nodes and edges, must have been chosen.
+    pub(super) fn hints_with_graph_edges<'h>(&mut self, hints: &'h [Value]) -> Cow<'h, [Value]> {
+        let mut hints = Cow::Borrowed(hints);
+        for graph in find_graphs(self.space.constraints) {
+            let Some(length) = self.draft.intervals[graph.length].point() else {
                 continue;
             };
-            if property.is_about_graphs()
-                && group.over.len() == 1
-                && self
-                    .constraints
-                    .variable_at(group.over[0].length)
-                    .is_single()
-            {
-                match graphs
-                    .iter_mut()
-                    .find(|(known, _)| self.ends(known).eq(self.ends(group)))
-                {
-                    Some((_, properties)) => properties.push(property),
-                    None => graphs.push((group, vec![property])),
-                }
+            let length = length.saturated().max(0) as usize;
+            match graph.ends[..] {
+                [] => {}
+                [from, to] => self.hint_edges(&graph, [from, to], length, hints.to_mut()),
+                [parent, ..] => self.hint_parents(parent, length, hints.to_mut()),
             }
         }
-        let mut wishes = (!graphs.is_empty()).then(|| wished.to_vec())?;
-        for (group, properties) in graphs {
-            self.wish_for_graph(group, &properties, &mut wishes);
-        }
-        Some(wishes)
+        hints
     }
 
-    /// The variables of an edge's two ends, or the one of a node's parent.
-    fn ends(&self, group: &ValueGroup) -> impl Iterator<Item = VariableId> {
-        group
+    /// Adds hints for a tree that is given as the parent of each node, unless it has hints already.
+    fn hint_parents(&mut self, parent: VariableId, node_count: usize, hints: &mut Vec<Value>) {
+        let parent = &self.space.constraints.variables[parent];
+        if as_hint(value_at(hints, &path_in_row(parent, 0))).is_some() {
+            return;
+        }
+        let parents = build_parent_list(node_count, self.source.strategy, &mut self.source.rng);
+        for (node, number) in parents.into_iter().enumerate() {
+            set_hint(hints, &path_in_row(parent, node), number);
+        }
+    }
+
+    /// Adds hints for a list of edges. Edges that are hinted already are kept where possible.
+    fn hint_edges(
+        &mut self,
+        graph: &GraphRules,
+        [from, to]: [VariableId; 2],
+        edge_count: usize,
+        hints: &mut Vec<Value>,
+    ) {
+        let constraints = self.space.constraints;
+        let intervals = &self.draft.intervals;
+        let low = intervals[from].low.min(intervals[to].low);
+        let first_node = if low.is_finite() { low.saturated() } else { 0 };
+        let last_node = intervals[from].high.max(intervals[to].high).saturated();
+        let nodes_in_range = last_node.saturating_sub(first_node).saturating_add(1);
+
+        let end_order = order_of_ends(constraints, from, to);
+        let mut spec = GraphSpec {
+            // Each edge has two ends, so any further nodes would go unused.
+            node_count: nodes_in_range.min(2 * edge_count as i64 + 2),
+            edge_count,
+            is_connected: false,
+            is_simple: has_unique_rows(constraints, graph.length),
+            is_acyclic: false,
+            has_ordered_ends: end_order.is_some(),
+        };
+        for property in &graph.properties {
+            if let Property::Tree(node_count) | Property::Connected(node_count) = property {
+                let Some(node_count) = self.draft.evaluator().evaluate(node_count).number() else {
+                    return;
+                };
+                spec.node_count = node_count.saturated();
+                spec.is_connected = true;
+            }
+            match property {
+                Property::Simple | Property::Tree(_) => spec.is_simple = true,
+                Property::Acyclic => spec.is_acyclic = true,
+                _ => {}
+            }
+        }
+
+        let list = EdgeList {
+            from: &constraints.variables[from],
+            to: &constraints.variables[to],
+            first_node,
+        };
+        let strategy = self.source.strategy;
+        let shaped_nodes = 1..spec.node_count.min(edge_count as i64 + 1);
+        let hinted = match strategy {
+            Strategy::Shaped(Shape::Chain) => shaped_nodes.map(|node| (node - 1, node)).collect(),
+            Strategy::Shaped(Shape::Star) => shaped_nodes.map(|node| (0, node)).collect(),
+            _ => (0..edge_count)
+                .map_while(|row| list.read(hints, row))
+                .collect(),
+        };
+        let edges = spec.build_edges(hinted, strategy, &mut self.source.rng);
+        self.draft.intervals[graph.length] = Interval::at(edges.len() as i64);
+        for (row, (from, to)) in edges.into_iter().enumerate() {
+            let is_backwards = end_order.is_some_and(|order| !order.holds_for(from.cmp(&to)));
+            let edge = if is_backwards { (to, from) } else { (from, to) };
+            list.write(hints, row, edge);
+        }
+    }
+}
+
+/// Where the edges of a graph are in a test.
+struct EdgeList<'c> {
+    from: &'c Variable,
+    to: &'c Variable,
+    /// The number that the test gives the first node. An [`Edge`] numbers the nodes from 0.
+    first_node: i64,
+}
+
+impl EdgeList<'_> {
+    /// Returns the hinted edge in `row`, or `None` if one of its ends has no hint.
+    fn read(&self, hints: &[Value], row: usize) -> Option<Edge> {
+        let read_end = |end: &Variable| {
+            let node = hinted_integer(as_hint(value_at(hints, &path_in_row(end, row))))?;
+            Some(node.saturating_sub(self.first_node))
+        };
+        Some((read_end(self.from)?, read_end(self.to)?))
+    }
+
+    fn write(&self, hints: &mut Vec<Value>, row: usize, (from, to): Edge) {
+        for (end, node) in [(self.from, from), (self.to, to)] {
+            let number = self.first_node.saturating_add(node);
+            set_hint(hints, &path_in_row(end, row), number);
+        }
+    }
+}
+
+/// Returns the path of a variable such as `edges[i][0]`, with `row` in the place of `i`.
+fn path_in_row(variable: &Variable, row: usize) -> Vec<usize> {
+    let mut path = vec![variable.root.index()];
+    path.extend(variable.path.iter().map(|index| index.unwrap_or(row)));
+    path
+}
+
+/// Collects the rules about graphs. Rules about the same ends are about the same graph. A graph
+/// inside a list of graphs is left out, because it has no single number of edges.
+fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
+    let mut graphs: Vec<GraphRules> = Vec::new();
+    for rule in &constraints.rules {
+        let Requirement::Property(property, edges) = &rule.requirement else {
+            continue;
+        };
+        let [index] = &edges.over[..] else { continue };
+        if !property.is_about_graphs() || !constraints.variable_at(index.length).is_single() {
+            continue;
+        }
+        let ends: Vec<VariableId> = edges
             .member
             .places()
-            .map(|place| self.constraints.places[place].variable)
+            .map(|place| constraints.places[place].variable)
+            .collect();
+        match graphs.iter_mut().find(|graph| graph.ends == ends) {
+            Some(graph) => graph.properties.push(property),
+            None => graphs.push(GraphRules {
+                ends,
+                length: constraints.places[index.length].variable,
+                properties: vec![property],
+            }),
+        }
     }
+    graphs
+}
 
-    fn wish_for_graph(
-        &mut self,
-        group: &ValueGroup,
-        properties: &[&Property],
-        wishes: &mut Vec<Value>,
-    ) -> Option<()> {
-        let constraints = self.constraints;
-        let ends = self.ends(group).collect_vec();
-        let path = |end: VariableId, row: usize| {
-            let variable = &constraints.variables[end];
-            std::iter::once(variable.root.index())
-                .chain(variable.path.iter().map(|step| step.unwrap_or(row)))
-                .collect_vec()
-        };
-        let length = constraints.places[group.over[0].length].variable;
-        let count = self.intervals[length].point()?.saturated();
-        let &[from, to] = &ends[..] else {
-            let is_new = *at(wishes, &path(*ends.first()?, 0)) == Value::Null;
-            let parents = is_new.then(|| parents(count, self.shape, self.random()))?;
-            parents
-                .into_iter()
-                .enumerate()
-                .for_each(|(node, parent)| put(wishes, &path(ends[0], node), parent));
-            return Some(());
-        };
-        let is_unique = |rule: &Rule| match &rule.requirement {
-            Requirement::Property(Property::Unique, rows) => rows
-                .over
-                .iter()
-                .any(|index| constraints.places[index.length].variable == length),
-            _ => false,
-        };
-        let mut kind = Kind {
-            is_simple: constraints.rules.iter().any(is_unique),
-            tree: self.shape.map(Tree::of),
-            ..Kind::default()
-        };
-        let low = self.intervals[from].low.min(self.intervals[to].low);
-        let first = if low.is_finite() { low.saturated() } else { 0 };
-        let last = self.intervals[from]
-            .high
-            .max(self.intervals[to].high)
-            .saturated();
-        // Any nodes past the ends of all edges would go unused.
-        let mut nodes = last
-            .saturating_sub(first)
-            .saturating_add(1)
-            .min(2 * count + 2);
-        for property in properties {
-            if let Property::Tree(number) | Property::Connected(number) = property {
-                (nodes, kind.is_connected) =
-                    (self.scope().evaluate(number).number()?.saturated(), true);
+/// Returns whether a `unique` rule applies to the list whose length is the variable `length`.
+fn has_unique_rows(constraints: &Constraints, length: VariableId) -> bool {
+    for rule in &constraints.rules {
+        if let Requirement::Property(Property::Unique, rows) = &rule.requirement {
+            let mut lengths = rows.over.iter().map(|index| index.length);
+            if lengths.any(|place| constraints.places[place].variable == length) {
+                return true;
             }
-            kind.is_simple |= matches!(property, Property::Simple | Property::Tree(_));
-            kind.is_directed |= **property == Property::Acyclic;
         }
-        let wished_end = |end, row| {
-            wished_number(at(wishes, &path(end, row))).map(|node| node.saturating_sub(first))
-        };
-        let wished = match self.shape {
-            Some(Shape::Chain) => (1..nodes.min(count + 1))
-                .map(|node| (node - 1, node))
-                .collect(),
-            Some(Shape::Star) => (1..nodes.min(count + 1)).map(|node| (0, node)).collect(),
-            _ => (0..count as usize)
-                .map_while(|row| wished_end(from, row).zip(wished_end(to, row)))
-                .collect_vec(),
-        };
-        let order = self.order_of_ends(from, to);
-        let edges = kind.edges(
-            nodes,
-            count as usize,
-            wished,
-            order.is_some(),
-            self.random(),
-        );
-        self.intervals[length] = Interval::at(edges.len() as i64);
-        for (row, (one, other)) in edges.into_iter().enumerate() {
-            let is_turned = order.is_some_and(|order| !order.holds_for(one.cmp(&other)));
-            let (one, other) = if is_turned {
-                (other, one)
-            } else {
-                (one, other)
-            };
-            put(wishes, &path(from, row), first.saturating_add(one));
-            put(wishes, &path(to, row), first.saturating_add(other));
-        }
-        Some(())
     }
-
-    /// What a rule such as `u < v` says.
-    fn order_of_ends(&self, from: VariableId, to: VariableId) -> Option<Relation> {
-        let place_of = |variable, places: Vec<PlaceId>| {
-            places
-                .into_iter()
-                .find(|&place| self.constraints.places[place].variable == variable)
-        };
-        self.constraints.rules.iter().find_map(|rule| {
-            let (relation, other) = rule
-                .condition()?
-                .comparison_of(&Expr::Place(place_of(from, rule.places())?))?;
-            (other.place() == Some(place_of(to, rule.places())?) && relation != Relation::Unequal)
-                .then_some(relation)
-        })
-    }
+    false
 }
 
-impl Kind {
-    /// At most `count` edges among the nodes from 0, with as many of the wished ones as can stay.
-    fn edges(
-        &self,
-        nodes: i64,
-        count: usize,
-        wished: Vec<Edge>,
-        is_numbered_in_order: bool,
-        random: &mut Rng,
-    ) -> Vec<Edge> {
-        let is_new = wished.is_empty();
-        let mut labels = Vec::from_iter(0..nodes);
-        if is_new && !(is_numbered_in_order && self.is_directed) && random.usize(..3) > 0 {
-            // Node 0 is often the root.
-            random.shuffle(&mut labels[usize::from(nodes > 0 && random.clone().bool())..]);
-        }
-        let (mut components, mut seen) = (Components::default(), HashSet::new());
-        let mut is_fresh = |(one, other): Edge| {
-            one != other && (seen.insert((one.min(other), one.max(other))) || !self.is_simple)
-        };
-        let mut spare = count.saturating_sub(if self.is_connected {
-            labels.len().saturating_sub(1)
-        } else {
-            0
-        });
-        let mut edges = renumbered(wished, nodes);
-        edges.retain(|&edge| {
-            let is_needed = self.is_connected && components.join(edge.0, edge.1);
-            let stays = (is_needed || spare > 0) && is_fresh(edge);
-            spare -= usize::from(stays && !is_needed);
-            stays
-        });
-        let tree = self.tree.unwrap_or_else(|| Tree::random(random));
-        for node in (1..labels.len()).filter(|_| self.is_connected) {
-            let edge = (labels[tree.parent_of(node, random)], labels[node]);
-            edges.extend((components.join(edge.0, edge.1) && is_fresh(edge)).then_some(edge));
-        }
-        for _ in (0..TRIES_AN_EDGE * spare).take_while(|_| nodes > 1) {
-            let [one, other] = [(); 2].map(|()| random.usize(..labels.len()));
-            // Edges that all lead onward in one order make no cycle.
-            let edge = (labels[one.min(other)], labels[one.max(other)]);
-            if edges.len() >= count {
-                break;
-            }
-            edges.extend(is_fresh(edge).then_some(edge));
-        }
-        if is_new && random.usize(..3) > 0 {
-            random.shuffle(&mut edges);
-            edges
-                .iter_mut()
-                .filter(|_| !self.is_directed && random.bool())
-                .for_each(|edge| *edge = (edge.1, edge.0));
-        }
-        edges
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Tree {
-    Chain,
-    Star,
-    Heap,
-    Deep,
-    Any,
-}
-
-impl Tree {
-    fn random(random: &mut Rng) -> Self {
-        [
-            Self::Chain,
-            Self::Star,
-            Self::Heap,
-            Self::Deep,
-            Self::Any,
-            Self::Any,
-            Self::Any,
-        ][random.usize(..7)]
-    }
-
-    /// One that does not change with chance from one size to the next.
-    fn of(shape: Shape) -> Self {
-        match shape {
-            Shape::Chain => Self::Chain,
-            Shape::Star => Self::Star,
-            Shape::Sorted | Shape::AllLeast => Self::Heap,
-            Shape::Reversed | Shape::AllGreatest => Self::Deep,
-            _ => Self::Any,
+/// Returns the `<` of a rule such as `u < v`, or `None` if no rule orders the ends of an edge.
+fn order_of_ends(constraints: &Constraints, from: VariableId, to: VariableId) -> Option<Relation> {
+    for rule in &constraints.rules {
+        if let Some(condition) = rule.condition()
+            && let Some(from) = place_of_variable(constraints, rule, from)
+            && let Some(to) = place_of_variable(constraints, rule, to)
+            && let Some((relation, other)) = condition.comparison_of(&Expr::Place(from))
+            && other.place() == Some(to)
+            && relation != Relation::Unequal
+        {
+            return Some(relation);
         }
     }
-
-    /// An earlier node.
-    fn parent_of(self, node: usize, random: &mut Rng) -> usize {
-        match self {
-            Self::Chain => node - 1,
-            Self::Star => 0,
-            Self::Heap => (node - 1) / 2,
-            Self::Deep => random.usize(node.saturating_sub(3)..node),
-            Self::Any => random.usize(..node),
-        }
-    }
+    None
 }
 
-/// Node 0 is the root, but now and then another.
-fn parents(nodes: i64, shape: Option<Shape>, random: &mut Rng) -> Vec<i64> {
-    let mut labels = Vec::from_iter(0..nodes.max(0) as usize);
-    let kept = if shape.is_some() {
-        labels.len()
-    } else {
-        [0, 1, 1, 1, labels.len(), labels.len()][random.usize(..6)].min(labels.len())
-    };
-    random.shuffle(&mut labels[kept..]);
-    let (mut parents, tree) = (
-        vec![-1; labels.len()],
-        shape.map_or_else(|| Tree::random(random), Tree::of),
-    );
-    (1..labels.len())
-        .for_each(|node| parents[labels[node]] = labels[tree.parent_of(node, random)] as i64);
-    parents
-}
-
-/// Nodes past the last take the numbers that no edge uses, as those of a leaf that was cut off.
-fn renumbered(edges: Vec<Edge>, nodes: i64) -> Vec<Edge> {
-    let used = BTreeSet::from_iter(edges.iter().flat_map(|&(one, other)| [one, other]));
-    let unused = (0..nodes).filter(|node| !used.contains(node));
-    let numbers: HashMap<_, _> = used
-        .iter()
-        .copied()
-        .filter(|node| !(0..nodes).contains(node))
-        .zip(unused)
-        .collect();
-    let number = |node| {
-        numbers
-            .get(&node)
-            .copied()
-            .or((0..nodes).contains(&node).then_some(node))
-    };
-    edges
-        .into_iter()
-        .filter_map(|(one, other)| number(one).zip(number(other)))
-        .collect()
-}
-
-/// Makes the lists on the way as long as the path needs.
-fn put(wishes: &mut Vec<Value>, path: &[usize], number: i64) {
-    wishes.resize(wishes.len().max(path[0] + 1), Value::Null);
-    match (&mut wishes[path[0]], &path[1..]) {
-        (wish, []) => *wish = Value::Int(number),
-        (Value::List(inner), rest) => put(inner, rest, number),
-        (wish, rest) => {
-            let mut inner = Vec::new();
-            put(&mut inner, rest, number);
-            *wish = Value::List(inner);
-        }
-    }
+/// Returns the first place in `rule` that belongs to `variable`.
+fn place_of_variable(
+    constraints: &Constraints,
+    rule: &Rule,
+    variable: VariableId,
+) -> Option<PlaceId> {
+    let mut places = rule.places().into_iter();
+    places.find(|&place| constraints.places[place].variable == variable)
 }

@@ -1,202 +1,148 @@
-//! Makes lists, and puts them in the order that the rules ask for.
+//! Makes a list at the current path of the draft: first its length, and then its items in order.
+//!
+//! The values of a linked list or a tree are made here too, as a flat list.
 
-use itertools::Itertools;
-
-use super::numbers::{Kind, wished_number};
-use super::tree;
-use super::{Generator, MAX_MILLIONS_OF_VALUES, NO_WISH};
-use crate::constraints::{Expr, LoopIndex, Property, Requirement, RootId};
-use crate::inputs::space::{at, sizes_at, sorted_place};
+use super::draft::Candidate;
+use super::hints::{as_hint, hint_at, item_hints};
+use super::integers::IntegerKind;
+use super::nodes::values_in_order;
+use super::sort::{SortOrder, sort_items};
+use super::{DeadEnd, Generator};
+use crate::inputs::space::{Aspect, HARD_MAX_VALUES};
 use crate::model::{Type, Value};
 
 impl Generator<'_> {
-    pub(super) fn length(&mut self, wish: Option<usize>, room: usize) -> Option<usize> {
-        let length = self.whole(Kind::Length(room), wish.map(|wish| wish as i64))? as usize;
-        // A size that was chosen early may ask for more than there is room for.
-        let around =
-            (1..self.path.len()).map(|end| at(&self.input, &self.path[..end]).items().len());
-        (around.fold(length, usize::saturating_mul) <= MAX_MILLIONS_OF_VALUES * 1_000_000)
-            .then_some(length)
-    }
-
-    pub(super) fn list(&mut self, ty: &Type, wish: &Value, room: usize) -> Option<()> {
-        let element = ty.element()?;
-        let in_order = tree::values_in_order(ty, wish);
-        let wished = in_order.as_deref().unwrap_or(wish.items());
-        let least_each = self.inside(0, |generator| {
-            sizes_at(
-                generator.space,
-                element,
-                &mut generator.path,
-                &generator.intervals,
-            )
-            .0
-        });
-        let is_wished = *wish != Value::Null;
-        let length = self.length(is_wished.then_some(wished.len()), room / least_each.max(1))?;
-        self.scalars.remember(length as i64);
-        self.items(element, wished, length, room)?;
-        let habit = self.random().usize(..8);
-        let may_move = !is_wished
-            && self.shape.is_none()
-            && !self.space.index.level(&self.path, false).is_positional;
-        if let (Value::List(items), true, 0..3) = (self.cell(), may_move, habit) {
-            sort_by_key(items, &[], habit == 2);
-        }
-        Some(())
-    }
-
-    /// If the rules leave no further item, the list ends early.
-    pub(super) fn items(
+    /// Makes one try at a list. `capacity` is about how many values it may hold in all.
+    pub(super) fn fill_list(
         &mut self,
-        element: &Type,
-        wished: &[Value],
+        ty: &Type,
+        hint: Option<&Value>,
+        capacity: usize,
+    ) -> Result<(), DeadEnd> {
+        let item_type = ty.element().ok_or(DeadEnd)?;
+        let tree_values = hint.and_then(|tree| values_in_order(ty, tree));
+        let hints = tree_values.as_deref().unwrap_or(item_hints(hint));
+        let length_hint = if hint.is_some() {
+            Some(hints.len())
+        } else {
+            None
+        };
+        let max_length = capacity / self.draft.min_item_size(item_type);
+        let length = self.choose_length(length_hint, max_length)?;
+        self.source.remember_number(length as i64);
+        self.fill_items(item_type, hints, length, capacity)?;
+
+        // Sorted lists are a common edge case, so some lists are sorted though no rule asks for it.
+        let order = match self.source.rng.usize(..8) {
+            0 | 1 => SortOrder::Ascending,
+            2 => SortOrder::Descending,
+            _ => return Ok(()),
+        };
+        if hint.is_none() && self.may_rearrange_items() {
+            sort_items(self.draft.current().items_mut(), &[], order);
+        }
+        Ok(())
+    }
+
+    /// Chooses the length of the current list or string, which has room for `capacity` items.
+    pub(super) fn choose_length(
+        &mut self,
+        hint: Option<usize>,
+        capacity: usize,
+    ) -> Result<usize, DeadEnd> {
+        let hint = hint.map(|length| length as i64);
+        let length = self.choose_integer(IntegerKind::Length { capacity }, hint)? as usize;
+        // A count that was chosen early can demand more items than there is room for.
+        let outer_lengths = self.draft.outer_lengths();
+        if outer_lengths.fold(length, usize::saturating_mul) > HARD_MAX_VALUES {
+            return Err(DeadEnd);
+        }
+        Ok(length)
+    }
+
+    /// Makes `length` items of the current list. If the rules allow no further item at some point,
+    /// the list ends there, provided that the shorter length is allowed.
+    pub(super) fn fill_items(
+        &mut self,
+        item_type: &Type,
+        hints: &[Value],
         length: usize,
-        room: usize,
-    ) -> Option<()> {
-        let level = self
-            .space
-            .index
-            .level_at(self.root(), self.depth() + 1, false);
-        let is_free = wished.is_empty()
-            && self.shape.is_none()
-            && level.mentions.is_empty()
-            && !self.space.index.level(&self.path, false).is_positional;
-        let run_chance = if is_free {
-            [0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.9, 1.0][self.random().usize(..8)]
+        capacity: usize,
+    ) -> Result<(), DeadEnd> {
+        let are_independent = hints.is_empty()
+            && self.draft.item_level().checks.is_empty()
+            && self.may_rearrange_items();
+        let repeat_chance = if are_independent {
+            self.source.repeat_chance()
         } else {
             0.0
         };
-        if is_free && matches!(element, Type::Integer | Type::Long) {
-            let span = self.inside(0, |generator| generator.span(false));
-            *self.cell() = Value::List(self.scalars.integers(element, span, length, run_chance)?);
-            return Some(());
+        // This is the commonest kind of list, and its items need no checks.
+        if are_independent && matches!(item_type, Type::Integer | Type::Long) {
+            let interval = self.draft.item_interval(Aspect::Value);
+            let items = self
+                .source
+                .integer_list(item_type, interval, length, repeat_chance);
+            *self.draft.current() = Value::List(items.ok_or(DeadEnd)?);
+            return Ok(());
         }
-        *self.cell() = Value::List(vec![Value::Null; length]);
-        for position in 0..length {
-            if self.is_lacking(position) {
+
+        *self.draft.current() = Value::List(vec![Value::Null; length]);
+        for index in 0..length {
+            if self.is_absent_from_query(index) {
                 continue;
             }
-            let repeats = position > 0 && run_chance > 0.0 && self.random().f64() < run_chance;
-            let previous = repeats.then(|| self.cell().items()[position - 1].clone());
-            let wish = previous
-                .as_ref()
-                .or(wished.get(position))
-                .unwrap_or(&NO_WISH);
-            if self
-                .inside(position, |generator| {
-                    generator.fill(element, wish, room / length)
-                })
-                .is_none()
-            {
-                return self.end_list_at(position);
+            let previous;
+            let hint = if self.source.should_repeat(index, repeat_chance) {
+                previous = self.draft.current().items()[index - 1].clone();
+                as_hint(&previous)
+            } else {
+                hint_at(hints, index)
+            };
+            let result = self.fill_item(index, item_type, hint, capacity / length);
+            if result.is_err() {
+                return self.end_list_early(index);
             }
         }
-        Some(())
+        Ok(())
     }
 
-    /// Whether the list is of a field that the kind of query at this position does not have.
-    fn is_lacking(&self, position: usize) -> bool {
-        let only_in = self.constraints.roots[self.root()]
-            .only_in
-            .as_ref()
-            .filter(|_| self.depth() == 0);
-        only_in.is_some_and(|(root, kinds)| {
-            !kinds.contains(at(&self.input, &[root.index(), position]))
-        })
+    /// Returns whether the items of the current list may be sorted or repeated at will.
+    fn may_rearrange_items(&self) -> bool {
+        !self.source.is_shaped() && !self.draft.level(Aspect::Value).is_order_significant
     }
 
-    fn end_list_at(&mut self, length: usize) -> Option<()> {
-        if let Value::List(items) = self.cell() {
+    /// Returns whether the item at `index` must stay null. A format with several kinds of query has
+    /// one list for each field, with a null for each query whose kind lacks that field.
+    fn is_absent_from_query(&self, index: usize) -> bool {
+        let root = &self.space.constraints.roots[self.draft.root()];
+        let Some((kinds_root, kinds_with_field)) = &root.only_in else {
+            return false;
+        };
+        if self.draft.depth() > 0 {
+            return false;
+        }
+        let kinds = self.draft.root_value(*kinds_root).items();
+        match kinds.get(index) {
+            Some(kind) => !kinds_with_field.contains(kind),
+            None => true,
+        }
+    }
+
+    /// Cuts the current list to `length` items, and checks that the constraints allow that length.
+    fn end_list_early(&mut self, length: usize) -> Result<(), DeadEnd> {
+        if let Value::List(items) = self.draft.current() {
             items.truncate(length);
         }
+        let length = length as i64;
+        let intervals = &self.space.constraints.intervals;
         let allowed = self
             .space
-            .span_at(&self.path, true, &self.constraints.intervals);
-        let is_allowed = allowed.contains((length as i64).into());
-        (is_allowed && self.accepts(true, Some((length as i64).into()))).then_some(())
-    }
-
-    pub(super) fn sort(&mut self, root: RootId) {
-        for rule in &self.constraints.rules {
-            let Some(place) = sorted_place(rule).map(|place| &self.constraints.places[place])
-            else {
-                continue;
-            };
-            if let (Requirement::Property(order, group), true) =
-                (&rule.requirement, place.root == root)
-            {
-                sort_along(
-                    &mut self.input[root.index()],
-                    &place.steps,
-                    &group.over,
-                    *order == Property::Descending,
-                );
-            }
-        }
-    }
-}
-
-/// Sorts what the indices in `over` run over, in each list that the steps before them lead to.
-fn sort_along(value: &mut Value, steps: &[Expr], over: &[LoopIndex], is_descending: bool) {
-    let (Some((step, rest)), Value::List(items)) = (steps.split_first(), &mut *value) else {
-        return;
-    };
-    let field = |step: &Expr| {
-        step.constant()
-            .and_then(|field| wished_number(&field))
-            .map(|field| field as usize)
-    };
-    let is_sorted_over = |step: &Expr| over.iter().any(|index| *step == Expr::Index(index.id));
-    if !is_sorted_over(step) {
-        let chosen = items
-            .iter_mut()
-            .enumerate()
-            .filter(|(position, _)| field(step).is_none_or(|field| field == *position));
-        chosen.for_each(|(_, item)| sort_along(item, rest, over, is_descending));
-    } else if over.len() == 1 {
-        sort_by_key(
-            items,
-            &rest.iter().filter_map(field).collect_vec(),
-            is_descending,
-        );
-    } else {
-        let mut cells = vec![value];
-        for _ in steps {
-            cells = cells.into_iter().flat_map(Value::items_mut).collect();
-        }
-        let mut values = cells.iter().map(|cell| Value::clone(cell)).collect_vec();
-        sort_by_key(&mut values, &[], is_descending);
-        cells
-            .into_iter()
-            .zip(values)
-            .for_each(|(cell, value)| *cell = value);
-    }
-}
-
-/// `fields` leads from an item to its key.
-fn sort_by_key(items: &mut [Value], fields: &[usize], is_descending: bool) {
-    fn key<'v>(item: &'v Value, fields: &[usize]) -> &'v Value {
-        fields.iter().fold(item, |value, &field| {
-            value.items().get(field).unwrap_or(&NO_WISH)
-        })
-    }
-    // Plain numbers sort several times as fast outside their values.
-    let plain = items.iter().map(|item| {
-        if let Value::Int(number) = item {
-            Some(*number)
+            .interval_at(self.draft.path(), Aspect::Length, intervals);
+        if allowed.contains(length.into()) && self.accepts(Candidate::Length(length)) {
+            Ok(())
         } else {
-            None
+            Err(DeadEnd)
         }
-    });
-    match plain.collect::<Option<Vec<_>>>() {
-        Some(numbers) => items
-            .iter_mut()
-            .zip(numbers.into_iter().sorted_unstable())
-            .for_each(|(item, number)| *item = Value::Int(number)),
-        None => items.sort_by(|one, other| key(one, fields).cmp(key(other, fields))),
-    }
-    if is_descending {
-        items.reverse();
     }
 }

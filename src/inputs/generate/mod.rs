@@ -1,295 +1,273 @@
-//! Makes an input that meets the constraints: a new one, or the nearest to one that is wished for.
+//! Makes inputs that meet a problem's constraints.
 //!
-//! Sizes and related numbers come first. Then each value is drawn within what the earlier ones leave it, and
-//! drawn again if a rule refuses it. Order, graphs and totals are built, as chance would never meet them.
+//! Two things decide what a [`Generator`] makes:
+//!
+//! - The [`Mode`] says whether to make a new test, or to repair an edited one. A repair uses the
+//!   edited values as *hints*, and keeps each hint that the constraints allow.
+//! - The [`ValueSource`] proposes every value that has no usable hint, either at random or
+//!   following a shape such as "sorted".
+//!
+//! # How a test is made
+//!
+//! Take the constraints `1 <= k <= a.length <= 9`, `0 <= a[i] < k`, `sorted(a)`, `sum(a) >= 5`.
+//!
+//! 1. `early.rs` chooses the numbers that others depend on, say `a.length = 4` and `k = 3`. Each
+//!    choice narrows the intervals of the remaining variables, so `a[i]` is now in `0..=2`.
+//! 2. `graphs.rs` builds the edges of any graph, and adds them to the hints.
+//! 3. `values.rs` fills in one value at a time, say `a = [2, 0, 1, 1]`. Each value is drawn from
+//!    its interval, and drawn again if a rule rejects it.
+//! 4. `sort.rs` and `sums.rs` build what chance would hardly ever produce. Here they sort `a`, and
+//!    raise items until the sum is 5.
+//! 5. The finished test is checked against the constraints. If it fails, the generator starts over.
+//!
+//! Another kind of rule that has to be built, and not drawn and checked, belongs in step 2 if it
+//! can be expressed as hints, and otherwise in step 4.
+//!
+//! # Invariants
+//!
+//! - A test that is returned meets every constraint. Step 5 alone guarantees this, so the earlier
+//!   steps only have to succeed most of the time.
+//! - The generator may fail, and then returns `None`. That does not prove that no input exists.
+//! - The same seed always gives the same input. When the deadline passes, the generator returns no
+//!   input, and never a shorter one. Any change to the order of the random draws changes the input
+//!   that each seed gives.
+//! - Every attempt ends, because the [`EffortBudget`] limits the number of rejected values.
 
-mod deadline;
+mod alphabet;
+mod budget;
+mod calls;
+mod draft;
+mod early;
+mod edges;
 mod graphs;
-mod guide;
+mod guidance;
+mod hints;
+mod integers;
 mod lists;
-mod numbers;
-mod operations;
-mod scalars;
-mod series;
-mod shapes;
-mod sizes;
-mod totals;
-mod tree;
+mod multi_test;
+mod nodes;
+mod sort;
+mod source;
+mod strings;
+mod sums;
 mod values;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::time::Instant;
 
-use fastrand::Rng;
-
-use self::deadline::Deadline;
-use self::scalars::Scalars;
-pub use self::shapes::Shape;
-use super::space::{MAX_VALUES, Space, at_mut};
-use crate::constraints::Constraints;
-use crate::constraints::{EvalCache, Evaluator, Intervals, RootId, RuleId, text_from_chars};
+use self::budget::EffortBudget;
+use self::draft::{Candidate, Draft};
+use self::hints::{Mode, hint_at, item_hints};
+pub use self::source::ValueSource;
+use super::request::TargetSize;
+use super::space::Space;
+use crate::constraints::{Intervals, RuleId, text_from_chars};
 use crate::model::{Type, Value};
 
-/// An argument may pass [`MAX_VALUES`] where its minima need more, but never this.
-pub const MAX_MILLIONS_OF_VALUES: usize = 10;
-const TRIES: usize = 12;
-const TRIES_OF_LARGE: usize = 4;
-const TRIES_OF_SHAPED: usize = 2;
-static NO_WISH: Value = Value::Null;
+/// The number of attempts at one test. An attempt at a large test is slow, so it gets fewer.
+const MAX_ATTEMPTS: usize = 12;
+const MAX_ATTEMPTS_IF_LARGE: usize = 4;
+const MAX_ATTEMPTS_IF_SHAPED: usize = 2;
+/// A test whose lists are about this long, or longer, counts as large.
+const LARGE_LENGTH: usize = 1000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scale {
-    /// Also keeps numbers near zero.
-    Tiny(usize),
-    UpTo(usize),
-    /// Lengths at every depth are near this.
-    About(usize),
-    /// Most lengths are the longest allowed.
-    Longest,
-    /// All are, and every number that is a parameter is its largest.
-    Full,
-}
+/// The error of a step that found no value that the constraints accept, or ran out of budget.
+struct DeadEnd;
 
-/// Everything that decides one input.
-#[derive(Clone, Copy)]
-pub struct Draw {
-    pub seed: u64,
-    pub scale: Scale,
-    /// It is an edit of a stored case, if one can be had.
-    pub is_variation: bool,
-}
-
+/// Makes one input of a problem.
 pub struct Generator<'s> {
     space: &'s Space<'s>,
-    constraints: &'s Constraints,
-    scalars: Scalars,
-    scale: Scale,
-    /// It takes the place of chance, wherever the rules accept what it picks.
-    shape: Option<Shape>,
-    /// What each variable can be before anything is chosen.
-    allowed: Cow<'s, Intervals>,
-    /// The user's cap on lengths, which gives way to a constraint's minimum.
-    cap: usize,
-    /// Lists at one depth have one length, as grids and parallel arrays do.
-    shared_lengths: Option<Vec<Option<usize>>>,
-    /// What is made so far, as the rules see it. A tree is still a list of values.
-    input: Vec<Value>,
-    /// The root that is being made, and the positions down to the value.
-    path: Vec<usize>,
-    /// What each variable can still be.
-    intervals: Intervals,
-    cache: EvalCache,
-    /// Fingerprints of the values that may not be repeated.
-    taken: HashSet<u64>,
-    /// The numbers of a narrow span that are yet to be offered, in a random order.
-    pool: Vec<i64>,
-    /// The characters that the string being made may have. It is empty if no pattern says.
-    alphabet: Vec<(char, char)>,
-    /// Keeps a hopeless try short. It grows with each value that is made.
-    refusals_left: usize,
-    deadline: Deadline,
-    /// The rule that last refused something.
-    pub obstacle: Option<RuleId>,
+    source: ValueSource,
+    draft: Draft<'s>,
+    budget: EffortBudget,
+    last_violated_rule: Option<RuleId>,
 }
 
 impl<'s> Generator<'s> {
-    pub fn new(space: &'s Space, mut random: Rng, scale: Scale, cap: usize) -> Self {
+    /// Returns a generator that gives up when `deadline` has passed.
+    pub fn new(space: &'s Space, source: ValueSource, deadline: Option<Instant>) -> Self {
         Self {
             space,
-            constraints: &space.interface.constraints,
-            shared_lengths: (random.usize(..3) > 0).then(Vec::new),
-            scalars: Scalars::new(random, matches!(scale, Scale::Tiny(_))),
-            scale,
-            shape: None,
-            allowed: Cow::Borrowed(&space.intervals),
-            cap,
-            input: Vec::new(),
-            path: Vec::new(),
-            intervals: Intervals::new(),
-            cache: EvalCache::default(),
-            taken: HashSet::new(),
-            pool: Vec::new(),
-            alphabet: Vec::new(),
-            refusals_left: 0,
-            deadline: Deadline::default(),
-            obstacle: None,
+            source,
+            draft: Draft::new(space),
+            budget: EffortBudget::new(deadline),
+            last_violated_rule: None,
         }
     }
 
-    /// One test. Nothing if a few tries found none.
-    pub fn input(&mut self) -> Option<Vec<Value>> {
-        let is_large = matches!(
-            self.scale,
-            Scale::Longest | Scale::Full | Scale::About(1000..)
-        );
-        for tried in 0..if is_large { TRIES_OF_LARGE } else { TRIES } {
-            if let Some(input) = self.attempt(&[], &[]) {
-                return Some(input);
-            }
-            self.shared_lengths = None;
-            self.scalars = Scalars::new(self.scalars.random.fork(), false);
-            self.scale = match self.scale {
-                Scale::Tiny(spare) | Scale::UpTo(spare) => Scale::UpTo(spare + 1),
-                Scale::About(length) => Scale::About(length),
-                Scale::Longest | Scale::Full => Scale::Longest,
-            };
-            if is_large && tried > 0 {
-                self.cap = self.cap.min(self.space.sizes.1) / 8;
+    /// Makes a new input, in the form in which a solution receives it. Returns `None` if a few
+    /// attempts find no valid input.
+    pub fn new_input(&mut self) -> Option<Vec<Value>> {
+        let tests = if self.space.constraints.test_count.is_some() {
+            self.new_tests()?
+        } else {
+            vec![Cow::Owned(self.new_test()?)]
+        };
+        self.space.interface.input_of(tests)
+    }
+
+    /// Makes a new input whose variables are within `intervals`. If the input can have several
+    /// tests, it has as many copies of one test as `intervals` allow.
+    ///
+    /// Unlike [`Self::new_input`], this never settles for a smaller input after a failed attempt.
+    pub fn new_input_within(&mut self, intervals: &Intervals) -> Option<Vec<Value>> {
+        let (_, test_count) = self.space.test_count_bounds(intervals);
+        let intervals = self.space.with_test_count(intervals, test_count)?;
+        self.draft.set_initial_intervals(intervals);
+        for _ in 0..MAX_ATTEMPTS_IF_SHAPED {
+            if let Ok(test) = self.attempt(Mode::New) {
+                let tests = vec![Cow::Borrowed(&test[..]); test_count];
+                return self.space.interface.input_of(tests);
             }
         }
         None
     }
 
-    /// The largest test of a shape within these intervals, for an input of as many tests as they allow.
-    pub fn shaped(
-        space: &'s Space,
-        random: Rng,
-        shape: Shape,
-        allowed: &Intervals,
-        end: Option<Instant>,
-    ) -> Option<Vec<Value>> {
-        let allowed = Cow::Owned(space.among(space.test_counts(allowed).1, allowed)?);
-        let mut generator = Self {
-            shape: Some(shape),
-            allowed,
-            ..Self::new(space, random, Scale::Full, usize::MAX).until(end)
+    /// Returns the valid test that is nearest to `edited`, which is an edit of the test `original`.
+    /// Values that depend on the edit are adjusted, and each null is replaced by a new value.
+    /// Returns `None` if one attempt finds no valid test.
+    pub fn repair(&mut self, edited: &[Value], original: &[Value]) -> Option<Vec<Value>> {
+        self.attempt(Mode::Repair { edited, original }).ok()
+    }
+
+    /// Returns the last rule that rejected a value or a test. It helps to explain a failure.
+    pub fn last_violated_rule(&self) -> Option<RuleId> {
+        self.last_violated_rule
+    }
+
+    /// Makes one test. After each failed attempt, it asks the source for easier values.
+    fn new_test(&mut self) -> Option<Vec<Value>> {
+        let is_large = matches!(
+            self.source.size(),
+            TargetSize::MostlyMax | TargetSize::Max | TargetSize::About(LARGE_LENGTH..)
+        );
+        let max_attempts = if is_large {
+            MAX_ATTEMPTS_IF_LARGE
+        } else {
+            MAX_ATTEMPTS
         };
-        generator.scalars.diversify();
-        (0..TRIES_OF_SHAPED).find_map(|_| generator.attempt(&[], &[]))
-    }
-
-    /// One without the habits that make inputs alike.
-    pub fn unusual_input(&mut self) -> Option<Vec<Value>> {
-        self.scalars.diversify();
-        self.whole_input()
-    }
-
-    /// An edit of `before`, with whatever depends on the edit put right. A null in it is drawn anew.
-    pub fn repaired(&mut self, edited: &[Value], before: &[Value]) -> Option<Vec<Value>> {
-        self.attempt(edited, before)
-    }
-
-    fn attempt(&mut self, wished: &[Value], before: &[Value]) -> Option<Vec<Value>> {
-        if self.deadline.has_passed() {
-            return None;
-        }
-        self.input = vec![Value::Null; self.constraints.roots.len()];
-        self.intervals.clone_from(&self.allowed);
-        (self.cache, self.refusals_left) = (EvalCache::default(), 300);
-        self.taken.clear();
-        let input = match self.constraints.class() {
-            Some(class) => self.operations(class, wished, before)?,
-            None => {
-                self.arguments(wished, before)?;
-                self.meet_totals();
-                self.finished(wished)
+        for attempt in 0..max_attempts {
+            if let Ok(test) = self.attempt(Mode::New) {
+                return Some(test);
             }
-        };
-        if self.deadline.has_passed() {
-            return None;
+            self.source.loosen();
+            if is_large && attempt > 0 {
+                self.source.shorten(self.space.max_values);
+            }
         }
-        // A notation may have changed the values that were made.
-        let is_rewritten = self
-            .constraints
-            .roots
-            .iter()
-            .any(|root| root.ty.has_hidden_values());
-        let broken = self.constraints.first_violated_rule(&input, |rule| {
-            is_rewritten || !self.space.index.is_sure[rule]
-        });
-        self.obstacle = broken.or(self.obstacle);
-        (broken.is_none() && self.space.names_nodes_once(&input)).then_some(input)
+        None
     }
 
-    /// Those of the function, or of the constructor.
-    fn arguments(&mut self, wished: &[Value], before: &[Value]) -> Option<()> {
-        self.choose_singles(wished, before)?;
-        let with_edges = self.wish_for_graphs(wished);
-        let wished = with_edges.as_deref().unwrap_or(wished);
-        for &root in &self.space.index.order {
-            self.go_to(root, &[]);
+    /// Makes one attempt at a test, through all the steps in the overview.
+    fn attempt(&mut self, mode: Mode) -> Result<Vec<Value>, DeadEnd> {
+        if self.budget.is_out_of_time() {
+            return Err(DeadEnd);
+        }
+        self.draft.restart();
+        self.budget.start_attempt();
+        let test = if let Some(class) = self.space.constraints.class() {
+            self.class_input(class, mode)?
+        } else {
+            self.fill_arguments(mode)?;
+            self.adjust_sums();
+            self.finish_roots(mode.hints())
+        };
+        if self.budget.is_out_of_time() || !self.passes_final_check(&test) {
+            return Err(DeadEnd);
+        }
+        Ok(test)
+    }
+
+    /// Fills in the arguments of the function, or of a class's constructor.
+    fn fill_arguments(&mut self, mode: Mode) -> Result<(), DeadEnd> {
+        let space = self.space;
+        self.choose_early_variables(mode)?;
+        let hints = self.hints_with_graph_edges(mode.hints());
+        for &root in &space.argument_order {
+            let ty = &space.constraints.roots[root].ty;
+            self.draft.move_to(root, &[]);
             self.fill(
-                &self.constraints.roots[root].ty,
-                wished.get(root.index()).unwrap_or(&NO_WISH),
-                self.space.index.rooms[root],
+                ty,
+                hint_at(&hints, root.index()),
+                space.roots[root].capacity,
             )?;
-            self.sort(root);
-            // The rows are yet to be made to these lengths.
-            if self.space.index.has_counts[root] {
-                self.meet_totals();
+            sort::sort_root(space.constraints, root, self.draft.root_value_mut(root));
+            // The rows are made later to fit these lengths, so the lengths must be final now.
+            if space.roots[root].holds_row_lengths {
+                self.adjust_sums();
             }
         }
-        Some(())
+        Ok(())
     }
 
-    /// The input so far, with its strings joined and its trees shaped.
-    fn finished(&mut self, wished: &[Value]) -> Vec<Value> {
-        let mut input = std::mem::take(&mut self.input);
-        input.truncate(input.len() - usize::from(self.constraints.test_count.is_some()));
-        for (index, (value, root)) in input.iter_mut().zip(&self.constraints.roots).enumerate() {
-            self.finish(&root.ty, value, wished.get(index).unwrap_or(&NO_WISH));
+    /// Takes the value of each root out of the draft, and converts it to its final form.
+    fn finish_roots(&mut self, hints: &[Value]) -> Vec<Value> {
+        let constraints = self.space.constraints;
+        let mut values = self.draft.take_values();
+        // The number of tests is the last root, but it is not part of any one test.
+        if constraints.test_count.is_some() {
+            values.pop();
         }
-        input
+        for (index, (value, root)) in values.iter_mut().zip(&constraints.roots).enumerate() {
+            self.finish_value(&root.ty, value, hint_at(hints, index));
+        }
+        values
     }
 
-    fn finish(&mut self, ty: &Type, value: &mut Value, wish: &Value) {
+    /// Joins each list of characters into a string, and links the values of each tree.
+    fn finish_value(&mut self, ty: &Type, value: &mut Value, hint: Option<&Value>) {
         let Value::List(items) = value else { return };
         match ty {
             Type::String => *value = Value::text(text_from_chars(items)),
             Type::Node(node) if ty.is_tree() => {
-                *value = tree::shaped(node, std::mem::take(items), wish, self.shape, self.random())
+                let items = std::mem::take(items);
+                let strategy = self.source.strategy;
+                *value = nodes::link_nodes(node, items, hint, strategy, &mut self.source.rng);
             }
-            Type::List(_) | Type::Tuple(_)
-                if matches!(
-                    ty.innermost(),
-                    Type::String | Type::Node(_) | Type::Tuple(_)
-                ) =>
-            {
-                for (position, item) in items.iter_mut().enumerate() {
-                    self.finish(
-                        ty.part(position).unwrap_or(ty),
-                        item,
-                        wish.items().get(position).unwrap_or(&NO_WISH),
-                    );
+            Type::List(_) | Type::Tuple(_) if may_need_finishing(ty) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    let item_type = ty.part(index).unwrap_or(ty);
+                    self.finish_value(item_type, item, hint_at(item_hints(hint), index));
                 }
             }
             _ => {}
         }
     }
 
-    fn random(&mut self) -> &mut Rng {
-        &mut self.scalars.random
+    fn passes_final_check(&mut self, test: &[Value]) -> bool {
+        let space = self.space;
+        // Writing some node types changes their values, so even a plain bound may be broken.
+        let mut roots = space.constraints.roots.iter();
+        let may_have_changed = roots.any(|root| root.ty.has_hidden_values());
+        let needs_check = |rule| may_have_changed || !space.index.is_always_met[rule];
+        if let Some(rule) = space.constraints.first_violated_rule(test, needs_check) {
+            self.last_violated_rule = Some(rule);
+            return false;
+        }
+        space.has_valid_node_references(test)
     }
 
-    fn scope(&self) -> Evaluator<'_> {
-        Evaluator::new(self.constraints, &self.input, &self.intervals, &self.cache)
+    /// Returns whether the rules accept `candidate` at the draft's current path. A rejection is
+    /// charged to the budget.
+    fn accepts(&mut self, candidate: Candidate) -> bool {
+        if !self.budget.take_step() {
+            return false;
+        }
+        match self.draft.check(candidate) {
+            Ok(()) => true,
+            Err(rule) => {
+                self.last_violated_rule = Some(rule);
+                self.budget.count_rejection();
+                false
+            }
+        }
     }
+}
 
-    fn go_to(&mut self, root: RootId, positions: &[usize]) {
-        self.path.clear();
-        self.path.push(root.index());
-        self.path.extend(positions);
-    }
-
-    /// Returns the root that is being made.
-    fn root(&self) -> RootId {
-        RootId::new(self.path[0])
-    }
-
-    fn depth(&self) -> usize {
-        self.path.len() - 1
-    }
-
-    /// The value that is being made.
-    fn cell(&mut self) -> &mut Value {
-        at_mut(&mut self.input, &self.path)
-    }
-
-    fn inside<T>(&mut self, position: usize, make: impl FnOnce(&mut Self) -> T) -> T {
-        self.path.push(position);
-        let made = make(self);
-        self.path.pop();
-        made
-    }
+/// Returns whether a list or a tuple of this type can have a string or a tree inside it.
+fn may_need_finishing(ty: &Type) -> bool {
+    matches!(
+        ty.innermost(),
+        Type::String | Type::Node(_) | Type::Tuple(_)
+    )
 }

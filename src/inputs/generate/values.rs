@@ -1,164 +1,184 @@
-//! Makes the value at the generator's path.
+//! Makes one value of any type, at the current path of the draft.
+//!
+//! This file chooses what to do by the type of the value, and tries again when a rule rejects the
+//! result. Whole numbers, strings and lists have files of their own.
 
-use super::guide::Guide;
-use super::numbers::{Kind, character, wished_number};
-use super::scalars::narrowest_alphabet;
-use super::{Generator, NO_WISH};
-use crate::constraints::{Interval, Number, text_from_chars};
+use super::alphabet::character_from_code;
+use super::draft::Candidate;
+use super::hints::{as_hint, hinted_integer};
+use super::integers::IntegerKind;
+use super::source::{Strategy, ValueRole};
+use super::{DeadEnd, Generator};
+use crate::constraints::{Interval, Number, RootId};
+use crate::inputs::random::one_in;
+use crate::inputs::space::Aspect;
 use crate::model::{Type, Value};
 
-const TRIES: usize = 30;
-/// After so many, what is refused is probably a repeat.
-const TRIES_BY_HABIT: usize = 4;
-const MAX_NESTED_ITEMS: usize = 8;
+/// The number of tries at a value that is not a whole number or a character.
+const MAX_TRIES: usize = 30;
+/// If the try with this number is rejected too, the rejected values are probably repeats. The
+/// source is then told to spread its values more evenly.
+const LAST_TRY_WITH_PROFILE: usize = 4;
+/// The longest list inside a nested integer.
+const MAX_NESTED_LENGTH: usize = 8;
 
 impl Generator<'_> {
-    /// `room` is about how many scalars it may hold. After a failure, the value is null.
-    pub(super) fn fill(&mut self, ty: &Type, wish: &Value, room: usize) -> Option<()> {
-        if self.is_out_of_time() {
-            return None;
+    /// Makes a value of type `ty` that the rules accept, and stores it at the current path.
+    ///
+    /// `capacity` is about how many numbers and characters the value may hold. After a dead end,
+    /// the value at the current path is null.
+    pub(super) fn fill(
+        &mut self,
+        ty: &Type,
+        mut hint: Option<&Value>,
+        capacity: usize,
+    ) -> Result<(), DeadEnd> {
+        if !self.budget.take_step() {
+            return Err(DeadEnd);
         }
-        self.refusals_left += 8;
+        self.budget.start_value();
         if let Type::Integer | Type::Long | Type::Character = ty {
-            let kind = if self.space.index.has_counts[self.root()] {
-                Kind::Size(ty, room)
-            } else {
-                Kind::Value(ty)
-            };
-            let number = self.whole(kind, wished_number(wish))?;
-            *self.cell() = if *ty == Type::Character {
-                Value::text(character(number)?.to_string())
-            } else {
-                Value::Int(number)
-            };
-            return Some(());
+            return self.fill_integer(ty, hint, capacity);
         }
-        for attempt in 0..TRIES {
-            if self
-                .draw(
-                    ty,
-                    if attempt == 0 { wish } else { &NO_WISH },
-                    room,
-                    attempt,
-                )
-                .is_some()
-                && self.accepts(false, None)
-            {
-                return Some(());
+        for attempt in 0..MAX_TRIES {
+            let is_made = self.fill_unchecked(ty, hint, capacity, attempt).is_ok();
+            if is_made && self.accepts(Candidate::Stored) {
+                return Ok(());
             }
-            *self.cell() = Value::Null;
-            self.refusals_left = self.refusals_left.checked_sub(1)?;
-            if attempt == TRIES_BY_HABIT {
-                self.scalars.diversify();
-                self.shared_lengths = None;
+            *self.draft.current() = Value::Null;
+            if self.budget.is_exhausted() {
+                break;
+            }
+            self.budget.count_rejection();
+            // The hint would only lead to the same value again.
+            hint = None;
+            if attempt == LAST_TRY_WITH_PROFILE {
+                self.source.spread_evenly();
+                self.source.stop_sharing_lengths();
             }
         }
-        None
+        Err(DeadEnd)
     }
 
-    fn draw(&mut self, ty: &Type, wish: &Value, room: usize, attempt: usize) -> Option<()> {
-        let guide = self.guide(false);
-        let wish = guide
-            .suggestion
-            .as_ref()
-            .filter(|_| *wish == Value::Null)
-            .unwrap_or(wish);
-        let owner = self
-            .space
-            .node_names
-            .iter()
-            .find(|(name, _)| self.path == [*name]);
-        *self.cell() = match (ty, wish, owner) {
-            (.., Some(&(_, owner))) => {
-                let nodes = self.input[owner].items();
-                nodes
-                    .iter()
-                    .find(|node| *node == wish)
-                    .or_else(|| self.scalars.random.choice(nodes))?
-                    .clone()
-            }
-            (Type::Double, ..) => Value::Float(self.double(guide.span, wish)?),
-            (Type::Boolean | Type::Nested, ..) if ty.admits(wish) => wish.clone(),
-            (Type::Boolean, ..) => Value::Bool(
-                self.pick((0, 1))
-                    .map_or_else(|| self.random().bool(), |bit| bit == 1),
-            ),
-            (Type::Nested, ..) => self.nested(room, self.depth())?,
-            (Type::String, ..) => return self.string(&guide, wish, room, attempt),
-            _ => return self.list(ty, wish, room),
+    /// Does the same as [`Self::fill`] for the item at `index` of the current list.
+    pub(super) fn fill_item(
+        &mut self,
+        index: usize,
+        ty: &Type,
+        hint: Option<&Value>,
+        capacity: usize,
+    ) -> Result<(), DeadEnd> {
+        self.draft.enter_item(index);
+        let result = self.fill(ty, hint, capacity);
+        self.draft.leave_item();
+        result
+    }
+
+    /// Makes a whole number or a character.
+    fn fill_integer(
+        &mut self,
+        ty: &Type,
+        hint: Option<&Value>,
+        capacity: usize,
+    ) -> Result<(), DeadEnd> {
+        let kind = if self.space.roots[self.draft.root()].holds_row_lengths {
+            IntegerKind::Count { ty, capacity }
+        } else {
+            IntegerKind::Value(ty)
         };
-        Some(())
-    }
-
-    pub(super) fn double(&mut self, span: Interval, wish: &Value) -> Option<f64> {
-        let drawn = Number::of(wish).map_or_else(|| self.scalars.double(span), Number::real);
-        (!span.is_empty()).then(|| drawn.max(span.low.real()).min(span.high.real()))
-    }
-
-    fn string(&mut self, guide: &Guide, wish: &Value, room: usize, attempt: usize) -> Option<()> {
-        let wished = (*wish != Value::Null).then(|| wish.length());
-        // A list of strings that may not repeat soon needs longer ones.
-        let longer = (attempt > 2 * TRIES_BY_HABIT).then(|| self.random().usize(..attempt));
-        let mut length = self.length(wished.or(longer), room)?;
-        let text = match wish {
-            Value::Text(text) if !text.is_empty() || length == 0 => text.to_string(),
-            Value::List(characters) if !characters.is_empty() => text_from_chars(characters),
-            _ => {
-                let shaped = (attempt == 0)
-                    .then(|| self.shaped_text(&guide.patterns, length))
-                    .flatten();
-                let text = shaped.unwrap_or_else(|| {
-                    self.scalars
-                        .text(&guide.patterns, length, self.path.len() == 1)
-                });
-                guide.avoided.iter().fold(text, |text, avoided| {
-                    self.scalars.without(avoided, text, &guide.patterns)
-                })
-            }
+        let number = self.choose_integer(kind, hinted_integer(hint))?;
+        *self.draft.current() = if *ty == Type::Character {
+            Value::text(character_from_code(number).ok_or(DeadEnd)?.to_string())
+        } else {
+            Value::Int(number)
         };
-        // A pattern may have no string of the length that was drawn.
-        let spelt = text.chars().count();
-        if spelt != length && wished.is_none() && spelt <= self.cap.max(length) {
-            length = self.length(Some(spelt), room)?;
-        }
-        let characters = text
-            .chars()
-            .cycle()
-            .chain(std::iter::repeat('a'))
-            .take(length);
-        if self
-            .space
-            .index
-            .level_at(self.root(), self.depth() + 1, false)
-            .variables
-            .is_empty()
-        {
-            *self.cell() = Value::text(if spelt == length {
-                text
-            } else {
-                characters.collect()
-            });
-            return Some(());
-        }
-        let wished = Vec::from_iter(characters.map(|character| Value::Int(character as i64)));
-        self.alphabet = narrowest_alphabet(&guide.patterns);
-        let made = self.items(&Type::Character, &wished, length, room);
-        self.alphabet.clear();
-        made
+        Ok(())
     }
 
-    /// Its rules hold at every level, so they are all asked of one position inside it.
-    fn nested(&mut self, room: usize, depth: usize) -> Option<Value> {
-        // Every level lowers the chance of another, so it ends.
-        if room <= 1 || self.random().usize(..=2 * depth) > 0 {
-            let span = self.inside(0, |generator| generator.span(false));
-            return Some(Value::Int(self.scalars.integer(&Type::Nested, span, false)));
+    /// Makes one try at a value. The parts of the value are checked against the rules, but the
+    /// value as a whole is not. `attempt` is the number of earlier tries.
+    fn fill_unchecked(
+        &mut self,
+        ty: &Type,
+        hint: Option<&Value>,
+        capacity: usize,
+        attempt: usize,
+    ) -> Result<(), DeadEnd> {
+        let guidance = self.guidance(Aspect::Value);
+        let suggestion = guidance.suggestion.as_ref().and_then(as_hint);
+        let hint = hint.or(suggestion);
+        if let Some(owner) = self.owner_of_named_node() {
+            *self.draft.current() = self.choose_node(owner, hint)?;
+            return Ok(());
         }
-        let lengths = self.inside(0, |generator| generator.span(true)).counts();
-        let length = self.size(lengths, room.min(MAX_NESTED_ITEMS), Some(depth));
-        (0..length)
-            .map(|_| self.nested(room / length.max(2), depth + 1))
-            .collect::<Option<_>>()
-            .map(Value::List)
+        *self.draft.current() = match (ty, hint) {
+            (Type::Double, _) => Value::Float(self.choose_double(guidance.interval, hint)?),
+            (Type::Boolean | Type::Nested, Some(hint)) if ty.admits(hint) => hint.clone(),
+            (Type::Boolean, _) => Value::Bool(self.choose_boolean()),
+            (Type::Nested, _) => self.choose_nested_integer(capacity, self.draft.depth()),
+            (Type::String, _) => return self.fill_string(&guidance, hint, capacity, attempt),
+            _ => return self.fill_list(ty, hint, capacity),
+        };
+        Ok(())
+    }
+
+    /// If the current value is a parameter that names a node, returns the root that has the node.
+    fn owner_of_named_node(&self) -> Option<RootId> {
+        let mut references = self.space.node_references.iter();
+        let reference = references.find(|reference| self.draft.path() == [reference.param])?;
+        Some(RootId::new(reference.owner))
+    }
+
+    /// Returns the value of one node of `owner`: the hinted node if it exists, or a random one.
+    fn choose_node(&mut self, owner: RootId, hint: Option<&Value>) -> Result<Value, DeadEnd> {
+        let nodes = self.draft.root_value(owner).items();
+        match hint {
+            Some(hint) if nodes.contains(hint) => Ok(hint.clone()),
+            _ => self.source.rng.choice(nodes).cloned().ok_or(DeadEnd),
+        }
+    }
+
+    /// Returns the hinted number, or a new one, moved into `interval`.
+    pub(super) fn choose_double(
+        &mut self,
+        interval: Interval,
+        hint: Option<&Value>,
+    ) -> Result<f64, DeadEnd> {
+        let number = match hint.and_then(Number::of) {
+            Some(hinted) => hinted.real(),
+            None => self.source.double(interval),
+        };
+        if interval.is_empty() {
+            return Err(DeadEnd);
+        }
+        Ok(number.max(interval.low.real()).min(interval.high.real()))
+    }
+
+    fn choose_boolean(&mut self) -> bool {
+        let rng = &mut self.source.rng;
+        match self.source.strategy {
+            Strategy::Random => rng.bool(),
+            Strategy::Shaped(shape) => shape.pick(self.draft.position(), 0, 1, rng) == 1,
+        }
+    }
+
+    /// Returns a number, or a list of nested integers. The constraints on a nested integer hold at
+    /// every depth, so the bounds of its first item are used for all of its parts.
+    fn choose_nested_integer(&mut self, capacity: usize, depth: usize) -> Value {
+        // The chance of another list falls with each level, so the recursion ends.
+        let is_list = capacity > 1 && one_in(&mut self.source.rng, 2 * depth + 1);
+        if !is_list {
+            let interval = self.draft.item_interval(Aspect::Value);
+            let number = self
+                .source
+                .integer(&Type::Nested, interval, ValueRole::Item);
+            return Value::Int(number);
+        }
+        let bounds = self.draft.item_interval(Aspect::Length).counts();
+        let max_length = capacity.min(MAX_NESTED_LENGTH);
+        let length = self.source.length(bounds, max_length, depth);
+        let item_capacity = capacity / length.max(2);
+        let items = (0..length).map(|_| self.choose_nested_integer(item_capacity, depth + 1));
+        Value::List(items.collect())
     }
 }

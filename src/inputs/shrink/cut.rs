@@ -1,200 +1,250 @@
-//! Takes parts away: items, characters and operations.
+//! The shrinking passes that remove items from lists, characters from strings, and method calls.
+//!
+//! A *sequence* here is any of those three. Each pass tries to remove long ranges first, and then
+//! shorter and shorter ones.
 
 use std::ops::Range;
 
-use super::{Shrinker, Step};
+use super::shrinker::{Interrupt, Shrinker};
 use crate::constraints::{DeclaredLength, RootId};
-use crate::inputs::space::{Spot, at, at_mut};
-use crate::model::{Type, Value};
+use crate::inputs::path::{ValueLocation, value_at, value_at_mut};
+use crate::model::{ClassInput, Type, Value};
 
-impl<'a> Shrinker<'a, '_> {
-    fn sequences(&self) -> Vec<Spot<'a>> {
-        let mut spots = self.space.spots(&self.best, |value| value.length() > 0);
-        spots.retain(|spot| !spot.ty.is_tree() && *spot.ty != Type::Character);
-        spots
+/// [`cut_and_renumber`] removes one item at a time, so it looks only at this many items of a list.
+const MAX_RENUMBERED_ITEMS: usize = 200;
+
+/// Cuts the calls of a class, and then every list and string.
+pub fn cut_sequences(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    if shrinker.space.interface.class().is_some() {
+        let paths = [vec![ClassInput::OPERATIONS], vec![ClassInput::ARGUMENTS]];
+        // Operation 0 is the constructor, which has to stay.
+        cut_in_parallel(shrinker, &paths, 1, &[])?;
     }
-
-    pub(super) fn cut_sequences(&mut self) -> Step {
-        if self.space.interface.class().is_some() {
-            self.cut_together(&[vec![0], vec![1]], 1, &[])?;
+    let mut sequences = find_sequences(shrinker);
+    let mut index = 0;
+    while let Some(sequence) = sequences.get(index) {
+        let changes_before = shrinker.change_count();
+        cut_in_parallel(shrinker, std::slice::from_ref(&sequence.path), 0, &[])?;
+        if shrinker.change_count() == changes_before {
+            cut_with_peers(shrinker, sequence, &sequences)?;
         }
-        // A cut moves everything after it, so the spots are found anew.
-        let (mut index, mut spots) = (0, self.sequences());
-        while let Some(spot) = spots.get(index) {
-            let steps = self.steps;
-            let size = self.value_at(spot).length();
-            self.cut_together(std::slice::from_ref(&spot.path), 0, &[])?;
-            // Rows of a grid and parallel arrays may have to stay equally long, and a count may have to follow.
-            let is_peer = |other: &&Spot| {
-                other.path.len() == spot.path.len() && self.value_at(other).length() == size
-            };
-            let is_first = |first: &Spot| first.path == spot.path;
-            if self.steps == steps && spots.iter().find(is_peer).is_some_and(is_first) {
-                let peers: Vec<_> = spots
-                    .iter()
-                    .filter(is_peer)
-                    .map(|peer| peer.path.clone())
-                    .collect();
-                let mut counts = self.space.arguments(&self.best);
-                counts.retain(|count| *self.value_at(count) == Value::Int(size as i64));
-                if peers.len() > 1 {
-                    self.cut_together(&peers, 0, &[])?;
-                }
-                if self.steps == steps && !counts.is_empty() {
-                    self.cut_together(&peers, 0, &counts)?;
-                }
-            }
-            if self.steps != steps {
-                spots = self.sequences();
-            }
-            index += 1;
+        // A cut moves everything after it, so the sequences have to be found again.
+        if shrinker.change_count() != changes_before {
+            sequences = find_sequences(shrinker);
         }
-        Ok(())
+        index += 1;
     }
+    Ok(())
+}
 
-    /// Cuts all the lists that a format gives one length, such as a table's columns, and lowers their count.
-    pub(super) fn cut_tied(&mut self) -> Step {
-        let constraints = &self.space.interface.constraints;
-        for (position, tie) in constraints.declared_lengths.iter().enumerate() {
-            let is_peer = |other: &&DeclaredLength| other.length == tie.length;
-            let Some(count) = tie
-                .length
-                .places()
-                .next()
-                .map(|count| constraints.variable_at(count))
-            else {
-                continue;
-            };
-            if constraints.declared_lengths[..position]
-                .iter()
-                .any(|earlier| is_peer(&earlier))
-            {
-                continue;
-            }
-            let rows = match count.is_single() {
-                true => vec![None],
-                false => (0..self.best[tie.root.index()].length())
-                    .map(Some)
-                    .collect(),
-            };
-            for row in rows {
-                let path = |root: RootId| Vec::from_iter([root.index()].into_iter().chain(row));
-                let inner = |tie: &DeclaredLength| tie.depth.saturating_sub(row.iter().len());
-                let size = |input: &[Value]| {
-                    at(input, &[path(tie.root), vec![0; inner(tie)]].concat()).length()
-                };
-                self.cut_stretches(0, size, |input, range| {
-                    for peer in constraints.declared_lengths.iter().filter(is_peer) {
-                        cut_inside(at_mut(input, &path(peer.root)), inner(peer), &range);
-                    }
-                    if let Value::Int(count) = at_mut(input, &path(count.root)) {
-                        *count -= range.len() as i64;
-                    }
-                })?;
-            }
-        }
-        Ok(())
+fn find_sequences<'s>(shrinker: &Shrinker<'s, '_>) -> Vec<ValueLocation<'s>> {
+    let mut sequences = shrinker.find(|value| value.length() > 0);
+    sequences.retain(|location| !location.ty.is_tree() && *location.ty != Type::Character);
+    sequences
+}
+
+/// Cuts `sequence` together with its *peers*: the sequences at the same depth that have the same
+/// length. The rows of a grid, or parallel arrays, may have to stay equally long.
+fn cut_with_peers(
+    shrinker: &mut Shrinker,
+    sequence: &ValueLocation,
+    all_sequences: &[ValueLocation],
+) -> Result<(), Interrupt> {
+    let length = shrinker.value(sequence).length();
+    let is_peer = |other: &&ValueLocation| {
+        other.path.len() == sequence.path.len() && shrinker.value(other).length() == length
+    };
+    // Each group of peers is cut only once, on the turn of its first member.
+    let first_peer = all_sequences.iter().find(is_peer);
+    if first_peer.is_none_or(|first| first.path != sequence.path) {
+        return Ok(());
     }
+    let peers = all_sequences.iter().filter(is_peer);
+    let paths: Vec<Vec<usize>> = peers.map(|peer| peer.path.clone()).collect();
+    // An argument that equals the length may be the `n` that gives that length.
+    let mut counts = shrinker.arguments();
+    counts.retain(|argument| *shrinker.value(argument) == Value::Int(length as i64));
 
-    /// Removes the same stretches from sequences of one length.
-    fn cut_together(&mut self, paths: &[Vec<usize>], first: usize, counts: &[Spot]) -> Step {
-        let size = |input: &[Value]| {
-            paths
-                .iter()
-                .map(|path| at(input, path).length())
-                .min()
-                .unwrap_or(0)
+    let changes_before = shrinker.change_count();
+    if paths.len() > 1 {
+        cut_in_parallel(shrinker, &paths, 0, &[])?;
+    }
+    if shrinker.change_count() == changes_before && !counts.is_empty() {
+        cut_in_parallel(shrinker, &paths, 0, &counts)?;
+    }
+    Ok(())
+}
+
+/// Removes the same ranges from all sequences at `paths`, and sets each of the `counts` to their
+/// new length. The items before `first_index` stay.
+fn cut_in_parallel(
+    shrinker: &mut Shrinker,
+    paths: &[Vec<usize>],
+    first_index: usize,
+    counts: &[ValueLocation],
+) -> Result<(), Interrupt> {
+    let length_in = |test: &[Value]| {
+        let lengths = paths.iter().map(|path| value_at(test, path).length());
+        lengths.min().unwrap_or(0)
+    };
+    cut_ranges(shrinker, first_index, &length_in, &|test, range| {
+        for path in paths {
+            remove_range(value_at_mut(test, path), range.clone());
+        }
+        let length = length_in(test) as i64;
+        for count in counts {
+            *value_at_mut(test, &count.path) = Value::Int(length);
+        }
+    })
+}
+
+/// Cuts the lists to which a format gives the same length, such as the columns of a table, all
+/// together. The number that gives their length is lowered to match.
+pub fn cut_declared_lengths(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    let constraints = shrinker.space.constraints;
+    let all = &constraints.declared_lengths;
+    for (index, declared) in all.iter().enumerate() {
+        let has_same_length = |other: &&DeclaredLength| other.length == declared.length;
+        let is_already_cut = all[..index].iter().any(|other| has_same_length(&other));
+        let Some(count) = declared.length.places().next() else {
+            continue;
         };
-        self.cut_stretches(first, size, |input, range| {
-            paths
-                .iter()
-                .for_each(|path| cut(at_mut(input, path), range.clone()));
-            let left = Value::Int(size(input) as i64);
-            counts
-                .iter()
-                .for_each(|count| *at_mut(input, &count.path) = left.clone());
-        })
-    }
-
-    /// Long ones first.
-    fn cut_stretches(
-        &mut self,
-        first: usize,
-        size_in: impl Fn(&[Value]) -> usize,
-        cut: impl Fn(&mut [Value], Range<usize>),
-    ) -> Step {
-        let mut size = size_in(&self.best);
-        let mut stretch = size.saturating_sub(first);
-        while stretch > 0 {
-            let mut start = first;
-            while start < size {
-                let range = start..size.min(start + stretch);
-                match self.attempt_with_repair(|input| cut(input, range.clone()))? {
-                    true => size = size_in(&self.best),
-                    // Two neighbours may undo each other, wherever they are.
-                    false if stretch == 2 => start += 1,
-                    false => start = range.end,
-                }
-            }
-            stretch = if stretch == 3 { 2 } else { stretch / 2 };
+        if is_already_cut {
+            continue;
         }
-        Ok(())
-    }
-
-    /// In a permutation, the numbers above one that is cut must fall by one. In a list of parents, so must
-    /// those above its position.
-    pub(super) fn cut_and_close_up(&mut self) -> Step {
-        const MAX_ITEMS: usize = 200;
-        for spot in self.space.arguments(&self.best).into_iter().filter(|spot| {
-            spot.path.len() == 1
-                && matches!(spot.ty, Type::List(item) if matches!(**item, Type::Integer | Type::Long))
-        }) {
-            for position in (0..self.value_at(&spot).length().min(MAX_ITEMS)).rev() {
-                let Some(&Value::Int(number)) = self.value_at(&spot).items().get(position) else { continue };
-                let origins = &self.space.interface.constraints.roots[RootId::new(spot.path[0])].first_subscripts;
-                for gap in [number, position as i64 + origins.first().map_or(0, |origin| origin.first)] {
-                    if self.attempt_with_repair(|input| close_up(at_mut(input, &spot.path), position, gap))? {
-                        break;
-                    }
-                }
+        let lists: Vec<&DeclaredLength> = all.iter().filter(has_same_length).collect();
+        let count = constraints.variable_at(count);
+        if count.is_single() {
+            cut_declared_lists(shrinker, &lists, count.root, &[])?;
+        } else {
+            // Each row has its own length, as in `k_i a_{i,1} ... a_{i,k_i}`.
+            for row in 0..shrinker.best()[declared.root.index()].length() {
+                cut_declared_lists(shrinker, &lists, count.root, &[row])?;
             }
         }
-        Ok(())
+    }
+    Ok(())
+}
+
+/// Cuts `lists`, whose length is the number in the root `count`. `row` is empty, or it holds the
+/// index of the one row to cut in each of those roots.
+fn cut_declared_lists(
+    shrinker: &mut Shrinker,
+    lists: &[&DeclaredLength],
+    count: RootId,
+    row: &[usize],
+) -> Result<(), Interrupt> {
+    let path_in = |root: RootId| [&[root.index()], row].concat();
+    let depth_below_row = |list: &DeclaredLength| list.depth.saturating_sub(row.len());
+    let first_list = [path_in(lists[0].root), vec![0; depth_below_row(lists[0])]].concat();
+    let length_in = |test: &[Value]| value_at(test, &first_list).length();
+    cut_ranges(shrinker, 0, &length_in, &|test, range| {
+        for list in lists {
+            let value = value_at_mut(test, &path_in(list.root));
+            remove_range_at_depth(value, depth_below_row(list), &range);
+        }
+        if let Value::Int(length) = value_at_mut(test, &path_in(count)) {
+            *length -= range.len() as i64;
+        }
+    })
+}
+
+/// Tries to remove ranges from a sequence: first all of it, then halves, and so on down to single
+/// items. `length_in` measures the sequence in a test, and `remove` cuts a range out of it.
+fn cut_ranges(
+    shrinker: &mut Shrinker,
+    first_index: usize,
+    length_in: &dyn Fn(&[Value]) -> usize,
+    remove: &dyn Fn(&mut [Value], Range<usize>),
+) -> Result<(), Interrupt> {
+    let mut length = length_in(shrinker.best());
+    let mut chunk = length.saturating_sub(first_index);
+    while chunk > 0 {
+        let mut start = first_index;
+        while start < length {
+            let end = length.min(start + chunk);
+            if shrinker.try_edit_with_repair(|test| remove(test, start..end))? {
+                length = length_in(shrinker.best());
+            } else if chunk == 2 {
+                // Two neighbours may cancel out, as a push and a pop do, so every pair is tried.
+                start += 1;
+            } else {
+                start = end;
+            }
+        }
+        // Halving 3 would skip the pairs.
+        chunk = if chunk == 3 { 2 } else { chunk / 2 };
+    }
+    Ok(())
+}
+
+/// Removes single items from lists of whole numbers, and renumbers the other items.
+///
+/// When 2 is removed from the permutation `[3, 2, 1]`, the 3 has to become 2. In a list of parents,
+/// the numbers above the *index* of the removed item have to fall by one. Both are tried.
+pub fn cut_and_renumber(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    for list in shrinker.arguments() {
+        let is_function_argument = list.path.len() == 1;
+        let has_integers =
+            matches!(list.ty, Type::List(item) if matches!(**item, Type::Integer | Type::Long));
+        if !is_function_argument || !has_integers {
+            continue;
+        }
+        // A format may number the items from 1, or from another subscript.
+        let root = &shrinker.space.constraints.roots[RootId::new(list.path[0])];
+        let first_subscript = root.first_subscripts.first().map_or(0, |start| start.first);
+        let item_count = shrinker.value(&list).length().min(MAX_RENUMBERED_ITEMS);
+        for index in (0..item_count).rev() {
+            let Some(&Value::Int(item)) = shrinker.value(&list).items().get(index) else {
+                continue;
+            };
+            for removed_number in [item, first_subscript + index as i64] {
+                let edit = |test: &mut [Value]| {
+                    remove_and_renumber(value_at_mut(test, &list.path), index, removed_number);
+                };
+                if shrinker.try_edit_with_repair(edit)? {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Removes the item at `index`, and lowers every item that is above `removed_number` by one.
+fn remove_and_renumber(list: &mut Value, index: usize, removed_number: i64) {
+    remove_range(list, index..index + 1);
+    for item in list.items_mut() {
+        if let Value::Int(number) = item
+            && *number > removed_number
+        {
+            *number -= 1;
+        }
     }
 }
 
-fn cut(value: &mut Value, range: Range<usize>) {
-    match value {
-        Value::List(items) => drop(items.drain(range)),
+/// Removes a range of items from a list, or a range of characters from a string.
+fn remove_range(sequence: &mut Value, range: Range<usize>) {
+    match sequence {
+        Value::List(items) => {
+            items.drain(range);
+        }
         Value::Text(text) => {
-            *text = text
-                .chars()
-                .enumerate()
-                .filter(|(at, _)| !range.contains(at))
-                .map(|(_, c)| c)
-                .collect()
+            let before = text.chars().take(range.start);
+            let after = text.chars().skip(range.end);
+            *text = before.chain(after).collect();
         }
         _ => {}
     }
 }
 
-/// From each sequence that is so many levels inside.
-fn cut_inside(value: &mut Value, depth: usize, range: &Range<usize>) {
-    match depth.checked_sub(1) {
-        Some(depth) => value
-            .items_mut()
-            .iter_mut()
-            .for_each(|item| cut_inside(item, depth, range)),
-        None if range.end <= value.length() => cut(value, range.clone()),
-        None => {}
-    }
-}
-
-fn close_up(list: &mut Value, position: usize, gap: i64) {
-    cut(list, position..position + 1);
-    for item in list.items_mut() {
-        if let Value::Int(number) = item {
-            *number -= i64::from(*number > gap);
+/// Removes a range from each sequence that is `depth` levels inside `value` and is long enough.
+fn remove_range_at_depth(value: &mut Value, depth: usize, range: &Range<usize>) {
+    if depth > 0 {
+        for item in value.items_mut() {
+            remove_range_at_depth(item, depth - 1, range);
         }
+    } else if range.end <= value.length() {
+        remove_range(value, range.clone());
     }
 }

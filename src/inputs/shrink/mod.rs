@@ -1,162 +1,126 @@
-//! Makes a failing input smaller, one accepted change at a time.
+//! Makes a failing input smaller and simpler, while it keeps failing.
+//!
+//! The shrinker tries one small change at a time, and keeps the change if the input still fails.
+//! For a bug that needs two equal items, `[7, -3, 40, -3]` may become `[-3, -3]` by cuts, and then
+//! `[0, 0]` by simplifying both items together.
+//!
+//! | File           | What it tries                                                    |
+//! |----------------|------------------------------------------------------------------|
+//! | `test_list.rs` | Removing whole tests from an input that has several              |
+//! | `cut.rs`       | Removing items, characters and method calls                      |
+//! | `prune.rs`     | Removing nodes and edges from trees and graphs                   |
+//! | `simplify.rs`  | Moving numbers towards zero and characters towards `a`           |
+//!
+//! A change may break a constraint: cutting a list can leave `k > a.length`. Some passes then ask
+//! the generator to *repair* the candidate, which here lowers `k`.
+//!
+//! # Invariants
+//!
+//! - The solutions only ever see candidates that meet the constraints.
+//! - Each change that is kept lowers the complexity of the input (`complexity.rs`), so shrinking
+//!   ends.
+//! - The result is a local minimum. A smaller failing input of another form may exist.
 
+mod complexity;
 mod cut;
 mod prune;
-mod series;
+mod shrinker;
 mod simplify;
+mod test_list;
 
 use std::time::Instant;
 
-use fastrand::Rng;
-
-pub use self::series::shrink_tests;
-use super::generate::{Generator, Scale};
-use super::space::{Space, Spot, at};
-use crate::error::{Error, Result};
+use self::shrinker::{FailureCheck, Interrupt, Shrinker};
+use self::test_list::TestList;
+use super::space::Space;
+use crate::error::Result;
 use crate::model::Value;
 
-type Test<'t> = &'t mut dyn FnMut(&[Value]) -> Result<bool>;
+/// The smallest failing input that was found.
+pub struct ShrunkInput {
+    pub input: Vec<Value>,
+    /// Whether the deadline passed before every change had been tried.
+    pub ran_out_of_time: bool,
+}
 
-/// The smallest allowed test found that passes `still_fails`, and whether time ran out first.
-pub fn shrink(
+/// Which changes the shrinker may make.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AllowedChanges {
+    All,
+    /// Whole tests may be removed, but no value may change, because nothing can tell whether the
+    /// changed test is valid.
+    RemoveTestsOnly,
+}
+
+/// Shrinks an input, first to the tests that its failure needs, and then each of those tests.
+pub fn shrink_input(
     space: &Space,
     input: Vec<Value>,
+    allowed: AllowedChanges,
     deadline: Instant,
-    still_fails: Test,
-) -> Result<(Vec<Value>, bool)> {
-    let weight = Weight::of(&input);
-    let mut shrinker = Shrinker {
-        space,
-        weight,
-        best: input,
-        deadline,
-        still_fails,
-        steps: 0,
+    still_fails: FailureCheck,
+) -> Result<ShrunkInput> {
+    let is_late = || Instant::now() > deadline;
+    let mut list = TestList::new(space.interface, input, still_fails);
+    loop {
+        let before = list.tests().to_vec();
+        list.remove_tests(deadline)?;
+        if allowed == AllowedChanges::All {
+            for index in 0..list.tests().len() {
+                if is_late() {
+                    break;
+                }
+                let test = list.tests()[index].clone();
+                let mut try_test = |candidate: &[Value]| list.try_replace(index, candidate);
+                shrink_test(space, test, deadline, &mut try_test)?;
+            }
+        }
+        // A single test has now been shrunk as far as it goes. With several tests, a change to one
+        // may allow further changes to the others.
+        if list.tests().len() < 2 || list.tests() == before || is_late() {
+            return Ok(ShrunkInput {
+                input: list.into_input(),
+                ran_out_of_time: is_late(),
+            });
+        }
+    }
+}
+
+/// Shrinks the values of one test. The input of a function or a class is one test.
+pub fn shrink_test(
+    space: &Space,
+    test: Vec<Value>,
+    deadline: Instant,
+    still_fails: FailureCheck,
+) -> Result<ShrunkInput> {
+    let mut shrinker = Shrinker::new(space, test, deadline, still_fails);
+    let ran_out_of_time = match run_passes(&mut shrinker) {
+        Ok(()) => false,
+        Err(Interrupt::OutOfTime) => true,
+        Err(Interrupt::Error(error)) => return Err(error),
     };
-    match shrinker.run() {
-        Err(Stop::Error(error)) => Err(error),
-        ending => Ok((shrinker.best, ending.is_err())),
-    }
+    Ok(ShrunkInput {
+        input: shrinker.into_best(),
+        ran_out_of_time,
+    })
 }
 
-enum Stop {
-    OutOfTime,
-    Error(Error),
-}
-
-type Step<T = ()> = Result<T, Stop>;
-
-/// Every accepted change lowers this, so shrinking ends.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Default)]
-struct Weight {
-    parts: usize,
-    /// Of each scalar and character in turn: how far it is from the simplest.
-    distances: Vec<u128>,
-}
-
-impl Weight {
-    fn of(input: &[Value]) -> Self {
-        let mut weight = Self::default();
-        input.iter().for_each(|value| weight.add(value));
-        weight
-    }
-
-    fn add(&mut self, value: &Value) {
-        self.parts += usize::from(!matches!(value, Value::Null));
-        match value {
-            Value::Bool(flag) => self.distances.push((*flag).into()),
-            Value::Int(number) => self
-                .distances
-                .push(2 * u128::from(number.unsigned_abs()) + u128::from(*number < 0)),
-            Value::Float(number) => {
-                let digits = if number.fract() == 0.0 {
-                    0
-                } else {
-                    number.to_string().len()
-                };
-                self.distances
-                    .push((digits as u128) << 64 | u128::from(number.to_bits().rotate_left(1)));
-            }
-            Value::Text(text) => {
-                self.parts += text.chars().count();
-                self.distances.extend(text.chars().map(u128::from));
-            }
-            Value::List(items) => items.iter().for_each(|item| self.add(item)),
-            Value::Null | Value::Bytes(_) | Value::Foreign(_) => {}
+/// Runs all passes again and again, until none of them finds a change to keep.
+fn run_passes(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    loop {
+        let changes_before = shrinker.change_count();
+        cut::cut_declared_lengths(shrinker)?;
+        cut::cut_sequences(shrinker)?;
+        prune::prune_trees(shrinker)?;
+        simplify::simplify_scalars(shrinker)?;
+        // The remaining passes run only when those above are stuck.
+        if shrinker.change_count() == changes_before {
+            cut::cut_and_renumber(shrinker)?;
+            simplify::lower_parameters(shrinker)?;
+            simplify::change_pairs(shrinker)?;
         }
-    }
-}
-
-struct Shrinker<'a, 't> {
-    space: &'a Space<'a>,
-    best: Vec<Value>,
-    weight: Weight,
-    deadline: Instant,
-    still_fails: Test<'t>,
-    steps: usize,
-}
-
-impl Shrinker<'_, '_> {
-    fn run(&mut self) -> Step {
-        loop {
-            let steps = self.steps;
-            self.cut_tied()?;
-            self.cut_sequences()?;
-            self.prune_trees()?;
-            self.simplify_scalars()?;
-            if self.steps == steps {
-                self.cut_and_close_up()?;
-                self.lower_parameters()?;
-                self.trade_between_pairs()?;
-            }
-            if self.steps == steps {
-                return Ok(());
-            }
+        if shrinker.change_count() == changes_before {
+            return Ok(());
         }
-    }
-
-    fn value_at(&self, spot: &Spot) -> &Value {
-        at(&self.best, &spot.path)
-    }
-
-    /// Keeps the edit if the input is then lighter, allowed, and failing as before.
-    fn attempt(&mut self, edit: impl FnOnce(&mut [Value])) -> Step<bool> {
-        let mut candidate = self.best.clone();
-        edit(&mut candidate);
-        self.consider(candidate)
-    }
-
-    /// As [`Self::attempt`], but what depends on the edit follows it. That may move any other value.
-    fn attempt_with_repair(&mut self, edit: impl FnOnce(&mut [Value])) -> Step<bool> {
-        let mut candidate = self.best.clone();
-        edit(&mut candidate);
-        if !self.space.allows(&candidate) {
-            let mut generator = Generator::new(
-                self.space,
-                Rng::with_seed(self.steps as u64),
-                Scale::Tiny(0),
-                usize::MAX,
-            )
-            .until(Some(self.deadline));
-            candidate = generator
-                .repaired(&candidate, &self.best)
-                .unwrap_or(candidate);
-        }
-        self.consider(candidate)
-    }
-
-    fn consider(&mut self, candidate: Vec<Value>) -> Step<bool> {
-        if Instant::now() > self.deadline {
-            return Err(Stop::OutOfTime);
-        }
-        let weight = Weight::of(&candidate);
-        let is_better = weight < self.weight
-            && self.space.allows(&candidate)
-            && (self.still_fails)(&candidate).map_err(Stop::Error)?;
-        if is_better {
-            (self.best, self.weight) = (candidate, weight);
-            self.steps += 1;
-        }
-        Ok(is_better)
     }
 }

@@ -1,165 +1,208 @@
-//! Takes nodes and links out of trees and graphs, whose notations have no stretch that could simply be cut.
+//! The shrinking pass that removes nodes and links from trees and graphs.
+//!
+//! A tree is written as a flat list of *slots*, such as `[1, null, 2, 3]`. Cutting a range out of
+//! that list would rearrange the rest of the tree, so each notation has its own way to remove a
+//! node.
 
-use super::{Shrinker, Step};
-use crate::inputs::space::at_mut;
-use crate::model::{Graph, Notation, Type, Value};
+use super::shrinker::{Interrupt, Shrinker};
+use crate::inputs::path::{ValueLocation, value_at_mut};
+use crate::model::{Graph, NodeType, Notation, Value};
 
-impl Shrinker<'_, '_> {
-    pub(super) fn prune_trees(&mut self) -> Step {
-        for spot in self
-            .space
-            .spots(&self.best, |value| !value.items().is_empty())
+/// A tree or a graph, written as a case writes it.
+type Slots = Vec<Value>;
+
+pub fn prune_trees(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    for location in shrinker.find(|value| !value.items().is_empty()) {
+        if location.ty.is_tree()
+            && let Some(ty) = location.ty.node()
         {
-            let (Type::Node(ty), true) = (spot.ty, spot.ty.is_tree()) else {
-                continue;
-            };
-            let read = |tree: &Value| Graph::read(ty, tree.items()).ok();
-            let mut current = read(self.value_at(&spot));
-            let mut node = 0;
-            while let Some(graph) = current.as_ref().filter(|graph| node < graph.values.len()) {
-                let mut is_pruned = false;
-                for mut slots in without(graph, self.value_at(&spot).items(), node) {
-                    while slots.pop_if(|slot| *slot == Value::Null).is_some() {}
-                    let smaller = Value::List(slots);
-                    is_pruned = is_pruned
-                        || spot.ty.admits(&smaller)
-                            && self.attempt_with_repair(|input| {
-                                *at_mut(input, &spot.path) = smaller
-                            })?;
-                }
-                if is_pruned {
-                    current = read(self.value_at(&spot))
-                } else {
-                    node += 1
-                }
-            }
+            prune_tree(shrinker, &location, ty)?;
         }
-        Ok(())
     }
+    Ok(())
 }
 
-/// Smaller values, which lack this node or one of its links. Some may be unsound.
-fn without(graph: &Graph, slots: &[Value], node: usize) -> Vec<Vec<Value>> {
-    let edited = |edit: &dyn Fn(&mut Vec<Value>)| {
-        let mut slots = slots.to_vec();
-        edit(&mut slots);
-        slots
-    };
-    let number = |position: usize| Value::Int(position as i64);
+/// Tries to remove each node of one tree or graph in turn.
+fn prune_tree(
+    shrinker: &mut Shrinker,
+    location: &ValueLocation,
+    ty: &'static NodeType,
+) -> Result<(), Interrupt> {
+    let mut node = 0;
+    while let Ok(graph) = Graph::read(ty, shrinker.value(location).items()) {
+        // After a removal the graph is read again, and another node may have the same number.
+        while node < graph.values.len() && !try_remove_node(shrinker, location, &graph, node)? {
+            node += 1;
+        }
+        if node >= graph.values.len() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Tries each way to remove `node` or one of its links. Returns true at the first that is kept.
+fn try_remove_node(
+    shrinker: &mut Shrinker,
+    location: &ValueLocation,
+    graph: &Graph,
+    node: usize,
+) -> Result<bool, Interrupt> {
+    for mut slots in candidates(graph, shrinker.value(location).items(), node) {
+        while slots.last() == Some(&Value::Null) {
+            slots.pop();
+        }
+        let smaller = Value::List(slots);
+        if location.ty.admits(&smaller)
+            && shrinker
+                .try_edit_with_repair(|test| *value_at_mut(test, &location.path) = smaller)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Returns smaller versions of `graph` that lack `node`, or one of its links. `slots` is `graph` as
+/// it is written. Some of the results may not be well formed.
+fn candidates(graph: &Graph, slots: &[Value], node: usize) -> Vec<Slots> {
     match graph.ty.notation {
-        Notation::Pairs => vec![
-            edited(&|pairs| {
-                pairs.remove(node);
-                pairs
-                    .iter_mut()
-                    .for_each(|pair| renumber(&mut pair.items_mut()[1], node));
-            }),
-            edited(&|pairs| pairs[node].items_mut()[1] = Value::Null),
-        ],
-        Notation::Adjacency => {
-            let unlink = |rows: &mut Vec<Value>, from: usize, to: usize| {
-                rows[from] = Value::List(
-                    rows[from]
-                        .items()
-                        .iter()
-                        .filter(|it| **it != number(to + 1))
-                        .cloned()
-                        .collect(),
-                );
-            };
-            let without_node = edited(&|rows| {
-                (0..rows.len()).for_each(|from| unlink(rows, from, node));
-                rows.remove(node);
-                rows.iter_mut()
-                    .flat_map(Value::items_mut)
-                    .for_each(|it| renumber(it, node + 1));
-            });
-            let without_edge = |other| {
-                edited(&|rows| {
-                    [(node, other), (other, node)]
-                        .into_iter()
-                        .for_each(|(a, b)| unlink(rows, a, b))
-                })
-            };
-            std::iter::once(without_node)
-                .chain(graph.children(node).map(without_edge))
-                .collect()
-        }
-        Notation::Storeys => {
-            let at = (0..slots.len())
-                .filter(|&at| slots[at] != Value::Null)
-                .nth(node)
-                .unwrap_or(0);
-            let cut = |end: usize| [&slots[..at], &slots[end.min(slots.len())..]].concat();
-            // A node before a parent goes with the null that stands for it.
-            let null = (at..slots.len())
-                .find(|&null| slots[null] == Value::Null)
-                .unwrap_or(slots.len() - 1);
-            let with_null = edited(&|slots| {
-                [null, at]
-                    .into_iter()
-                    .take(1 + usize::from(null > at))
-                    .for_each(|at| drop(slots.remove(at)))
-            });
-            vec![
-                cut(slots.len()),
-                slots[at..].to_vec(),
-                cut(at + 1),
-                with_null,
-            ]
-        }
-        Notation::Quadrants => {
-            let as_leaf = |val| {
-                let mut tree = graph.clone();
-                tree.values[node] = Value::List(vec![Value::Int(1), Value::Int(val)]);
-                tree.level_order_with(|each| {
-                    graph
-                        .children(node)
-                        .all(|it| it != each as usize)
-                        .then_some(each)
-                })
-            };
-            let as_child = graph
-                .children(node)
-                .map(|child| replaced(graph, node, Some(child)));
-            let has_uniform_split = |slots: &Vec<Value>| {
-                let is_uniform = |four: &[Value]| {
-                    four[0].items().first() == Some(&number(1)) && four == vec![four[0].clone(); 4]
-                };
-                slots[1..].chunks(4).any(is_uniform)
-            };
-            [0, 1]
-                .into_iter()
-                .map(as_leaf)
-                .chain(as_child)
-                .flatten()
-                .filter(|it| !has_uniform_split(it))
-                .collect()
-        }
-        Notation::LevelOrder | Notation::Levels | Notation::Ring => {
-            let replacements = std::iter::once(None).chain(graph.children(node).map(Some));
-            replacements
-                .flat_map(|replacement| replaced(graph, node, replacement))
-                .collect()
-        }
+        Notation::LevelOrder | Notation::Levels | Notation::Ring => tree_candidates(graph, node),
+        Notation::Pairs => random_list_candidates(slots, node),
+        Notation::Adjacency => adjacency_candidates(graph, slots, node),
+        Notation::Storeys => multilevel_list_candidates(slots, node),
+        Notation::Quadrants => quad_tree_candidates(graph, node),
     }
 }
 
-fn replaced(tree: &Graph, node: usize, replacement: Option<usize>) -> Result<Vec<Value>, String> {
-    tree.level_order_with(|each| {
-        if each as usize == node {
-            replacement.map(|it| it as u32)
-        } else {
-            Some(each)
-        }
-    })
+/// Removes the subtree of `node`, or replaces the node with one of its children.
+fn tree_candidates(tree: &Graph, node: usize) -> Vec<Slots> {
+    let mut replacements = vec![None];
+    replacements.extend(tree.children(node).map(Some));
+    replacements
+        .into_iter()
+        .filter_map(|replacement| replace_node(tree, node, replacement))
+        .collect()
 }
 
-/// A node's number, once the one numbered `gone` is taken out.
-fn renumber(target: &mut Value, gone: usize) {
-    match target {
-        Value::Int(number) if *number == gone as i64 => *target = Value::Null,
-        Value::Int(number) if *number > gone as i64 => *number -= 1,
+/// Writes `tree` with another node, or with nothing, in the place of `node`.
+fn replace_node(tree: &Graph, node: usize, replacement: Option<usize>) -> Option<Slots> {
+    let redirect = |target: u32| {
+        if target as usize == node {
+            replacement.map(|replacement| replacement as u32)
+        } else {
+            Some(target)
+        }
+    };
+    tree.level_order_with(redirect).ok()
+}
+
+/// Removes a node from a list of `[value, link]` pairs, or removes only the node's link.
+fn random_list_candidates(pairs: &[Value], node: usize) -> Vec<Slots> {
+    const LINK: usize = 1;
+    let mut without_node = pairs.to_vec();
+    without_node.remove(node);
+    for pair in &mut without_node {
+        renumber_link(&mut pair.items_mut()[LINK], node);
+    }
+    let mut without_link = pairs.to_vec();
+    without_link[node].items_mut()[LINK] = Value::Null;
+    vec![without_node, without_link]
+}
+
+/// Removes a node from a graph that is written as lists of neighbours, or removes one of the node's
+/// edges. The lists are indexed from 0, but the neighbours in them are numbered from 1.
+fn adjacency_candidates(graph: &Graph, rows: &[Value], node: usize) -> Vec<Slots> {
+    let mut without_node = rows.to_vec();
+    without_node.remove(node);
+    for row in &mut without_node {
+        remove_neighbour(row, node);
+        for neighbour in row.items_mut() {
+            renumber_link(neighbour, node + 1);
+        }
+    }
+    let mut candidates = vec![without_node];
+    for neighbour in graph.children(node) {
+        let mut without_edge = rows.to_vec();
+        remove_neighbour(&mut without_edge[node], neighbour);
+        remove_neighbour(&mut without_edge[neighbour], node);
+        candidates.push(without_edge);
+    }
+    candidates
+}
+
+fn remove_neighbour(row: &mut Value, node: usize) {
+    if let Value::List(neighbours) = row {
+        neighbours.retain(|neighbour| *neighbour != Value::Int(node as i64 + 1));
+    }
+}
+
+/// Updates a link after the node with the number `removed` has been taken out.
+fn renumber_link(link: &mut Value, removed: usize) {
+    match link {
+        Value::Int(target) if *target == removed as i64 => *link = Value::Null,
+        Value::Int(target) if *target > removed as i64 => *target -= 1,
         _ => {}
     }
+}
+
+/// Removes a node from a multilevel list: alone, with everything after it, or with a null. It also
+/// tries to remove everything before the node.
+fn multilevel_list_candidates(slots: &[Value], node: usize) -> Vec<Slots> {
+    let mut node_slots = (0..slots.len()).filter(|&index| slots[index] != Value::Null);
+    let slot = node_slots.nth(node).unwrap_or(0);
+    let mut without_node = slots.to_vec();
+    without_node.remove(slot);
+
+    // The nulls after a level count the nodes before the parent of the next level. So if this node
+    // is before that parent, one of the nulls has to go with it.
+    let next_null = (slot..slots.len()).find(|&index| slots[index] == Value::Null);
+    let next_null = next_null.unwrap_or(slots.len() - 1);
+    let mut without_node_and_null = slots.to_vec();
+    if next_null > slot {
+        without_node_and_null.remove(next_null);
+    }
+    without_node_and_null.remove(slot);
+
+    vec![
+        slots[..slot].to_vec(),
+        slots[slot..].to_vec(),
+        without_node,
+        without_node_and_null,
+    ]
+}
+
+/// Turns a node of a quad tree into a leaf, or replaces the node with one of its children.
+fn quad_tree_candidates(tree: &Graph, node: usize) -> Vec<Slots> {
+    let as_leaves = [0, 1].map(|val| replace_with_leaf(tree, node, val));
+    let as_children = tree
+        .children(node)
+        .map(|child| replace_node(tree, node, Some(child)));
+    as_leaves
+        .into_iter()
+        .chain(as_children)
+        .flatten()
+        .filter(|slots| !has_four_equal_leaves(slots))
+        .collect()
+}
+
+/// Writes a quad tree in which `node` is a leaf with the value `val`.
+fn replace_with_leaf(tree: &Graph, node: usize, val: i64) -> Option<Slots> {
+    let mut changed = tree.clone();
+    // A node is written as `[isLeaf, val]`.
+    changed.values[node] = Value::List(vec![Value::Int(1), Value::Int(val)]);
+    let drop_children = |target: u32| {
+        let is_child = tree.children(node).any(|child| child == target as usize);
+        if is_child { None } else { Some(target) }
+    };
+    changed.level_order_with(drop_children).ok()
+}
+
+/// Returns whether the four children of some node are equal leaves. A valid quad tree has one leaf
+/// in the place of such a node.
+fn has_four_equal_leaves(slots: &[Value]) -> bool {
+    slots[1..].chunks_exact(4).any(|children| {
+        let is_leaf = children[0].items().first() == Some(&Value::Int(1));
+        is_leaf && children.iter().all(|child| *child == children[0])
+    })
 }

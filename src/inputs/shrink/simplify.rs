@@ -1,285 +1,370 @@
-//! Moves the scalars that remain toward the simplest ones.
+//! The shrinking passes that replace scalars with simpler ones.
+//!
+//! A *scalar* is a number, a boolean, a character or a string. The simplest number is the allowed
+//! number nearest to zero, and the simplest character is `a`, `A` or `0`, whichever is of its kind.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::Itertools;
-
-use super::{Shrinker, Step};
-use crate::constraints::{Condition, text_from_chars};
-use crate::inputs::space::{Spot, at_mut};
+use super::shrinker::{Interrupt, Shrinker};
+use crate::constraints::{Condition, Constraints, text_from_chars};
+use crate::inputs::path::{ValueLocation, value_at_mut};
 use crate::model::{Type, Value};
 
-/// Pairs are tried only among this many values, as their number is quadratic.
-const MAX_PAIRED: usize = 24;
+/// The slow passes look only at this many values. The number of pairs grows with its square.
+const MAX_VALUES_IN_SLOW_PASS: usize = 24;
+/// Groups of up to this many scalars are not simplified in bulk, but one by one.
+const MAX_UNGROUPED_SCALARS: usize = 8;
+/// A move of a number is tried at this many of its longest distances before a binary search starts.
+const LONGEST_MOVES_TRIED: i128 = 4;
 
-impl Shrinker<'_, '_> {
-    fn set_all(&mut self, spots: &[Spot], value: &Value) -> Step<bool> {
-        // A scalar in the place of a tree or a list is a node's value.
-        if !spots
-            .iter()
-            .all(|spot| spot.ty.admits(value) || spot.ty.node().is_some())
-        {
-            return Ok(false);
-        }
-        self.attempt(|input| set(input, spots, value))
+/// Simplifies every scalar: first many at once, then equal ones together, and then each alone.
+pub fn simplify_scalars(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    let scalars = shrinker.find(is_scalar);
+    simplify_in_bulk(shrinker, &scalars)?;
+
+    // A failure often needs some values to be equal, so those have to change together.
+    let mut by_value: BTreeMap<Value, Vec<ValueLocation>> = BTreeMap::new();
+    for scalar in &scalars {
+        let value = shrinker.value(scalar).clone();
+        by_value.entry(value).or_default().push(scalar.clone());
     }
-
-    fn origin(&self, spot: &Spot) -> i64 {
-        let (low, high) = self.space.range_at(&self.best, spot);
-        0.clamp(low, high)
-    }
-
-    /// The members of the rules' sets that are of a type.
-    fn choices(&self, ty: &Type) -> Vec<Value> {
-        let constraints = &self.space.interface.constraints;
-        let sets = constraints
-            .rules
-            .iter()
-            .filter_map(|rule| match rule.condition()? {
-                Condition::OneOf(item, choices)
-                    if constraints.variable_at(item.place()?).ty == *ty =>
-                {
-                    Some(choices)
-                }
-                _ => None,
-            });
-        let typed = |choice: &Value| match (ty, choice) {
-            (Type::Character, _) => Value::text(text_from_chars(std::slice::from_ref(choice))),
-            (Type::Double, Value::Int(whole)) => Value::Float(*whole as f64),
-            _ => choice.clone(),
-        };
-        sets.flatten().map(typed).collect()
-    }
-
-    /// A parameter such as `n` or `k` may be able to fall only if what it bounds falls with it.
-    pub(super) fn lower_parameters(&mut self) -> Step {
-        let mut position = 0;
-        while let Some(spot) = self
-            .space
-            .arguments(&self.best)
-            .into_iter()
-            .take(MAX_PAIRED)
-            .nth(position)
-        {
-            let lower = match *self.value_at(&spot) {
-                Value::Int(number) if spot.ty.node().is_none() && number > self.origin(&spot) => {
-                    vec![
-                        self.origin(&spot),
-                        self.origin(&spot).midpoint(number),
-                        number - 1,
-                    ]
-                }
-                _ => Vec::new(),
-            };
-            let mut is_lowered = false;
-            for number in lower {
-                is_lowered = is_lowered
-                    || self.attempt_with_repair(|input| {
-                        *at_mut(input, &spot.path) = Value::Int(number)
-                    })?;
-            }
-            position += usize::from(!is_lowered);
-        }
-        Ok(())
-    }
-
-    pub(super) fn simplify_scalars(&mut self) -> Step {
-        let spots = self.space.spots(&self.best, is_scalar);
-        // Long lists that cannot be cut are flattened in bulk.
-        let mut stretch = spots.len();
-        while stretch > 8 {
-            for chunk in spots.chunks(stretch) {
-                let origins = chunk.iter().map(|spot| self.origin(spot)).collect_vec();
-                self.attempt(|input| {
-                    chunk
-                        .iter()
-                        .zip(origins)
-                        .for_each(|(spot, origin)| flatten(at_mut(input, &spot.path), origin))
-                })?;
-            }
-            stretch /= 2;
-        }
-        let mut equals = BTreeMap::<_, Vec<_>>::new();
-        for spot in &spots {
-            equals
-                .entry(self.value_at(spot).clone())
-                .or_default()
-                .push(spot.clone());
-        }
-        for together in equals.values().filter(|together| together.len() > 1) {
-            self.simplify(together)?;
-        }
-        self.lower_characters_everywhere(&spots)?;
-        spots.chunks(1).try_for_each(|alone| self.simplify(alone))
-    }
-
-    /// Gives spots that hold one value a simpler one.
-    fn simplify(&mut self, spots: &[Spot]) -> Step {
-        for choice in self.choices(spots[0].ty) {
-            self.set_all(spots, &choice)?;
-        }
-        match self.value_at(&spots[0]).clone() {
-            Value::Bool(_) => self.set_all(spots, &Value::Bool(false)).map(drop),
-            Value::Int(mut number) => {
-                if number < 0 && self.set_all(spots, &Value::Int(number.saturating_neg()))? {
-                    number = number.saturating_neg();
-                }
-                let start = i128::from(number);
-                let distance = i128::from(self.origin(&spots[0])) - start;
-                self.go_as_far_as_possible(distance, |input, moved| {
-                    set(input, spots, &Value::Int((start + moved) as i64))
-                })
-            }
-            Value::Float(number) => {
-                let plain = [
-                    0.0,
-                    1.0,
-                    -number,
-                    (number / 2.0).trunc(),
-                    number.trunc() - number.signum(),
-                ];
-                let rounded =
-                    [1.0, 1e1, 1e2, 1e3, 1e4, 1e5].map(|scale| (number * scale).round() / scale);
-                let mut simpler = plain
-                    .into_iter()
-                    .chain(rounded)
-                    .filter(|number| number.is_finite());
-                simpler.try_for_each(|number| self.set_all(spots, &Value::Float(number)).map(drop))
-            }
-            Value::Text(text) => {
-                let mut characters: Vec<_> = text.chars().collect();
-                for index in 0..characters.len() {
-                    for lower in lower_characters(characters[index]) {
-                        let before = std::mem::replace(&mut characters[index], lower);
-                        if self.set_all(spots, &Value::text(String::from_iter(&characters)))? {
-                            break;
-                        }
-                        characters[index] = before;
-                    }
-                }
-                Ok(())
-            }
-            _ => Ok(()),
+    for equal_scalars in by_value.values() {
+        if equal_scalars.len() > 1 {
+            simplify_together(shrinker, equal_scalars)?;
         }
     }
+    replace_characters_everywhere(shrinker, &scalars)?;
 
-    fn lower_characters_everywhere(&mut self, spots: &[Spot]) -> Step {
-        let used: BTreeSet<_> = spots
-            .iter()
-            .flat_map(|spot| self.value_at(spot).as_str().chars())
-            .collect();
-        for (from, to) in used
-            .into_iter()
-            .flat_map(|from| lower_characters(from).map(move |to| (from, to)))
-        {
-            self.attempt(|input| {
-                for spot in spots {
-                    if let Value::Text(text) = at_mut(input, &spot.path) {
-                        *text = text.replace(from, to.encode_utf8(&mut [0; 4])).into();
-                    }
-                }
-            })?;
-        }
-        Ok(())
+    for scalar in &scalars {
+        simplify_together(shrinker, std::slice::from_ref(scalar))?;
     }
-
-    /// Makes the edit by as much of `distance` as still fails: all, nearly all, then by bisection.
-    fn go_as_far_as_possible(&mut self, distance: i128, edit: impl Fn(&mut [Value], i128)) -> Step {
-        let whole = distance.abs();
-        let original = self.best.clone();
-        let mut reaches = |amount: i128| {
-            self.attempt(|input| {
-                input.clone_from_slice(&original);
-                edit(input, distance.signum() * amount);
-            })
-        };
-        for short in 0..whole.min(4) {
-            if reaches(whole - short)? {
-                return Ok(());
-            }
-        }
-        let (mut good, mut bad) = (0, whole);
-        while bad - good > 1 {
-            let middle = good + (bad - good) / 2;
-            // A failure may need an odd or an even value.
-            if reaches(middle)? {
-                good = middle;
-            } else if middle + 1 < bad && reaches(middle + 1)? {
-                good = middle + 1;
-            } else {
-                bad = middle;
-            }
-        }
-        Ok(())
-    }
-
-    /// For values that depend on each other: keeps their sum or their difference, or swaps them.
-    pub(super) fn trade_between_pairs(&mut self) -> Step {
-        let mut spots = self.space.spots(&self.best, is_scalar);
-        spots.truncate(MAX_PAIRED);
-        for [first, second] in spots.iter().array_combinations() {
-            for direction in [-1, 1] {
-                let Value::Int(one) = *self.value_at(first) else {
-                    break;
-                };
-                let Value::Int(other) = *self.value_at(second) else {
-                    break;
-                };
-                let (low, high) = self.space.range_at(&self.best, second);
-                let (one, other) = (i128::from(one), i128::from(other));
-                let wanted = direction * (i128::from(self.origin(first)) - one);
-                let possible =
-                    direction * ((other + wanted).clamp(low.into(), high.into()) - other);
-                self.go_as_far_as_possible(possible, |input, moved| {
-                    *at_mut(input, &first.path) = Value::Int((one + moved) as i64);
-                    *at_mut(input, &second.path) = Value::Int((other + direction * moved) as i64);
-                })?;
-            }
-            let one = self.value_at(first).clone();
-            let other = self.value_at(second).clone();
-            if first.ty == second.ty {
-                self.attempt(|input| {
-                    *at_mut(input, &first.path) = other;
-                    *at_mut(input, &second.path) = one;
-                })?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn set(input: &mut [Value], spots: &[Spot], value: &Value) {
-    spots
-        .iter()
-        .for_each(|spot| *at_mut(input, &spot.path) = value.clone());
-}
-
-fn flatten(value: &mut Value, origin: i64) {
-    match value {
-        Value::Int(number) => *number = origin,
-        Value::Float(number) => *number = 0.0,
-        Value::Bool(flag) => *flag = false,
-        Value::Text(text) => {
-            *text = text
-                .chars()
-                .map(|c| lower_characters(c).next().unwrap_or(c))
-                .collect()
-        }
-        _ => {}
-    }
-}
-
-/// The simpler characters of its own kind: a solution for letters owes nothing to digits.
-fn lower_characters(character: char) -> impl Iterator<Item = char> {
-    let first = match character {
-        '0'..='9' => '0',
-        'A'..='Z' => 'A',
-        'a'..='z' | '\u{80}'.. => 'a',
-        _ => character,
-    };
-    (first..character).take(if character.is_ascii_digit() { 9 } else { 3 })
+    Ok(())
 }
 
 fn is_scalar(value: &Value) -> bool {
     !matches!(value, Value::List(_) | Value::Null)
+}
+
+/// Returns the allowed whole number that is nearest to zero at a location.
+fn simplest_integer(shrinker: &Shrinker, location: &ValueLocation) -> i64 {
+    let (low, high) = shrinker.space.integer_bounds(shrinker.best(), location);
+    0.clamp(low, high)
+}
+
+/// Sets whole runs of scalars to their simplest values. This saves many steps on a long list that
+/// cannot be cut.
+fn simplify_in_bulk(shrinker: &mut Shrinker, scalars: &[ValueLocation]) -> Result<(), Interrupt> {
+    let mut chunk_length = scalars.len();
+    while chunk_length > MAX_UNGROUPED_SCALARS {
+        for chunk in scalars.chunks(chunk_length) {
+            let simplest: Vec<i64> = chunk
+                .iter()
+                .map(|scalar| simplest_integer(shrinker, scalar))
+                .collect();
+            shrinker.try_edit(|test| {
+                for (scalar, integer) in chunk.iter().zip(simplest) {
+                    make_simplest(value_at_mut(test, &scalar.path), integer);
+                }
+            })?;
+        }
+        chunk_length /= 2;
+    }
+    Ok(())
+}
+
+fn make_simplest(value: &mut Value, simplest_integer: i64) {
+    match value {
+        Value::Int(number) => *number = simplest_integer,
+        Value::Float(number) => *number = 0.0,
+        Value::Bool(flag) => *flag = false,
+        Value::Text(text) => *text = text.chars().map(simplest_character).collect(),
+        _ => {}
+    }
+}
+
+/// Tries to give one simpler value to all `locations`, which hold the same value now.
+fn simplify_together(
+    shrinker: &mut Shrinker,
+    locations: &[ValueLocation],
+) -> Result<(), Interrupt> {
+    for member in set_members(shrinker.space.constraints, locations[0].ty) {
+        try_set(shrinker, locations, &member)?;
+    }
+    match shrinker.value(&locations[0]).clone() {
+        Value::Bool(_) => {
+            try_set(shrinker, locations, &Value::Bool(false))?;
+        }
+        Value::Int(number) => simplify_integer(shrinker, locations, number)?,
+        Value::Float(number) => simplify_float(shrinker, locations, number)?,
+        Value::Text(text) => simplify_text(shrinker, locations, &text)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Returns the members of type `ty` of all sets in the constraints, such as `x in [3, 500]`. A
+/// search by small steps would not find them.
+fn set_members(constraints: &Constraints, ty: &Type) -> Vec<Value> {
+    let mut found = Vec::new();
+    for rule in &constraints.rules {
+        if let Some(Condition::OneOf(item, members)) = rule.condition()
+            && let Some(place) = item.place()
+            && constraints.variable_at(place).ty == *ty
+        {
+            found.extend(members.iter().map(|member| member_as_value(member, ty)));
+        }
+    }
+    found
+}
+
+/// Converts a member of a set to a value of type `ty`. A set stores a character as its code, and
+/// a whole floating-point number as an integer.
+fn member_as_value(member: &Value, ty: &Type) -> Value {
+    match (ty, member) {
+        (Type::Character, _) => Value::text(text_from_chars(std::slice::from_ref(member))),
+        (Type::Double, Value::Int(number)) => Value::Float(*number as f64),
+        _ => member.clone(),
+    }
+}
+
+/// Tries to store `value` at all `locations`. Returns whether the change was kept.
+fn try_set(
+    shrinker: &mut Shrinker,
+    locations: &[ValueLocation],
+    value: &Value,
+) -> Result<bool, Interrupt> {
+    // A scalar whose declared type is a tree or a linked list is the value of one node.
+    let fits = |location: &ValueLocation| location.ty.admits(value) || location.ty.node().is_some();
+    if !locations.iter().all(fits) {
+        return Ok(false);
+    }
+    shrinker.try_edit(|test| set_all(test, locations, value))
+}
+
+fn set_all(test: &mut [Value], locations: &[ValueLocation], value: &Value) {
+    for location in locations {
+        *value_at_mut(test, &location.path) = value.clone();
+    }
+}
+
+fn simplify_integer(
+    shrinker: &mut Shrinker,
+    locations: &[ValueLocation],
+    mut number: i64,
+) -> Result<(), Interrupt> {
+    let negated = number.saturating_neg();
+    if number < 0 && try_set(shrinker, locations, &Value::Int(negated))? {
+        number = negated;
+    }
+    let start = i128::from(number);
+    let distance = i128::from(simplest_integer(shrinker, &locations[0])) - start;
+    move_as_far_as_possible(shrinker, distance, &|test, moved| {
+        set_all(test, locations, &Value::Int((start + moved) as i64));
+    })
+}
+
+fn simplify_float(
+    shrinker: &mut Shrinker,
+    locations: &[ValueLocation],
+    number: f64,
+) -> Result<(), Interrupt> {
+    let whole_half = (number / 2.0).trunc();
+    let one_nearer_to_zero = number.trunc() - number.signum();
+    let mut candidates = vec![0.0, 1.0, -number, whole_half, one_nearer_to_zero];
+    // These round the number to between zero and five decimals.
+    for scale in [1.0, 1e1, 1e2, 1e3, 1e4, 1e5] {
+        candidates.push((number * scale).round() / scale);
+    }
+    for candidate in candidates {
+        if candidate.is_finite() {
+            try_set(shrinker, locations, &Value::Float(candidate))?;
+        }
+    }
+    Ok(())
+}
+
+/// Tries to replace each character of a string with a simpler one.
+fn simplify_text(
+    shrinker: &mut Shrinker,
+    locations: &[ValueLocation],
+    text: &str,
+) -> Result<(), Interrupt> {
+    let mut characters: Vec<char> = text.chars().collect();
+    for index in 0..characters.len() {
+        let original = characters[index];
+        for simpler in simpler_characters(original) {
+            characters[index] = simpler;
+            let candidate = Value::text(characters.iter().collect::<String>());
+            if try_set(shrinker, locations, &candidate)? {
+                break;
+            }
+            characters[index] = original;
+        }
+    }
+    Ok(())
+}
+
+/// Tries to replace all occurrences of each character, in all strings at once.
+fn replace_characters_everywhere(
+    shrinker: &mut Shrinker,
+    scalars: &[ValueLocation],
+) -> Result<(), Interrupt> {
+    let used: BTreeSet<char> = scalars
+        .iter()
+        .flat_map(|scalar| shrinker.value(scalar).as_str().chars())
+        .collect();
+    for old in used {
+        for new in simpler_characters(old) {
+            let new = new.to_string();
+            shrinker.try_edit(|test| {
+                for scalar in scalars {
+                    if let Value::Text(text) = value_at_mut(test, &scalar.path) {
+                        *text = text.replace(old, &new).into();
+                    }
+                }
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Returns the simplest character of the same kind. A letter never becomes a digit, because a
+/// solution that is written for letters does not have to handle digits.
+fn simplest_character(character: char) -> char {
+    match character {
+        '0'..='9' => '0',
+        'A'..='Z' => 'A',
+        'a'..='z' | '\u{80}'.. => 'a',
+        _ => character,
+    }
+}
+
+/// Returns the characters to try in the place of `character`, simplest first: every lower digit,
+/// or the first three letters.
+fn simpler_characters(character: char) -> impl Iterator<Item = char> {
+    let max_count = if character.is_ascii_digit() { 9 } else { 3 };
+    (simplest_character(character)..character).take(max_count)
+}
+
+/// Lowers each parameter that is a whole number, and repairs the rest of the test to match. A
+/// parameter such as `n` may be able to fall only if the values that it bounds fall with it.
+pub fn lower_parameters(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    let mut index = 0;
+    while index < MAX_VALUES_IN_SLOW_PASS {
+        // A repair may remove method calls, so the arguments are found again each time.
+        let arguments = shrinker.arguments();
+        let Some(argument) = arguments.get(index) else {
+            break;
+        };
+        if !try_lower_parameter(shrinker, argument)? {
+            index += 1;
+        }
+    }
+    Ok(())
+}
+
+/// Tries a few lower values for one parameter. Returns true at the first that is kept.
+fn try_lower_parameter(
+    shrinker: &mut Shrinker,
+    parameter: &ValueLocation,
+) -> Result<bool, Interrupt> {
+    let Value::Int(number) = *shrinker.value(parameter) else {
+        return Ok(false);
+    };
+    let names_a_node = parameter.ty.node().is_some();
+    let simplest = simplest_integer(shrinker, parameter);
+    if names_a_node || number <= simplest {
+        return Ok(false);
+    }
+    for lower in [simplest, simplest.midpoint(number), number - 1] {
+        let edit = |test: &mut [Value]| *value_at_mut(test, &parameter.path) = Value::Int(lower);
+        if shrinker.try_edit_with_repair(edit)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Changes two scalars at once, for failures in which they depend on each other. It tries to keep
+/// their sum, then to keep their difference, and then to swap them.
+pub fn change_pairs(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
+    let mut scalars = shrinker.find(is_scalar);
+    scalars.truncate(MAX_VALUES_IN_SLOW_PASS);
+    for (index, first) in scalars.iter().enumerate() {
+        for second in &scalars[index + 1..] {
+            move_pair(shrinker, first, second, -1)?;
+            move_pair(shrinker, first, second, 1)?;
+            if first.ty == second.ty {
+                let first_value = shrinker.value(first).clone();
+                let second_value = shrinker.value(second).clone();
+                shrinker.try_edit(|test| {
+                    *value_at_mut(test, &first.path) = second_value;
+                    *value_at_mut(test, &second.path) = first_value;
+                })?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Moves the number at `first` towards its simplest value, and the number at `second` by the same
+/// amount times `sign`. A sign of -1 keeps their sum, and a sign of 1 keeps their difference.
+fn move_pair(
+    shrinker: &mut Shrinker,
+    first: &ValueLocation,
+    second: &ValueLocation,
+    sign: i128,
+) -> Result<(), Interrupt> {
+    let (&Value::Int(first_start), &Value::Int(second_start)) =
+        (shrinker.value(first), shrinker.value(second))
+    else {
+        return Ok(());
+    };
+    let first_start = i128::from(first_start);
+    let second_start = i128::from(second_start);
+    let full_distance = i128::from(simplest_integer(shrinker, first)) - first_start;
+    // The move ends where the second number reaches one of its bounds.
+    let (low, high) = shrinker.space.integer_bounds(shrinker.best(), second);
+    let second_end = (second_start + sign * full_distance).clamp(low.into(), high.into());
+    let distance = sign * (second_end - second_start);
+    move_as_far_as_possible(shrinker, distance, &|test, moved| {
+        *value_at_mut(test, &first.path) = Value::Int((first_start + moved) as i64);
+        *value_at_mut(test, &second.path) = Value::Int((second_start + sign * moved) as i64);
+    })
+}
+
+/// Finds how much of `distance` a move can cover while the test still fails, and keeps that move.
+/// `apply` makes the move in a test, by an amount that has the sign of `distance`.
+fn move_as_far_as_possible(
+    shrinker: &mut Shrinker,
+    distance: i128,
+    apply: &dyn Fn(&mut [Value], i128),
+) -> Result<(), Interrupt> {
+    let original = shrinker.best().to_vec();
+    let mut try_move = |amount: i128| {
+        shrinker.try_edit(|test| {
+            test.clone_from_slice(&original);
+            apply(test, distance.signum() * amount);
+        })
+    };
+    let max_amount = distance.abs();
+    for shortfall in 0..max_amount.min(LONGEST_MOVES_TRIED) {
+        if try_move(max_amount - shortfall)? {
+            return Ok(());
+        }
+    }
+    let mut kept = 0;
+    let mut too_far = max_amount;
+    while too_far - kept > 1 {
+        let middle = kept + (too_far - kept) / 2;
+        if try_move(middle)? {
+            kept = middle;
+        } else if middle + 1 < too_far && try_move(middle + 1)? {
+            // The failure may need an odd value, or an even one.
+            kept = middle + 1;
+        } else {
+            too_far = middle;
+        }
+    }
+    Ok(())
 }

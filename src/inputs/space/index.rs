@@ -1,299 +1,259 @@
-//! The rules, filed by the part of an input that they speak of.
+//! An index from each part of an input to the rules that mention that part.
+//!
+//! The generator makes one value at a time, and checks only the rules that can reject that value.
+//! The index has one [`Level`] for each root (a named value of the input), depth and [`Aspect`].
+//! For example, `grid[i][j]` is at depth 2 of the root `grid`, and `grid[i].length` is the length
+//! at depth 1.
 
-use itertools::Itertools;
-
-use super::singles::{Single, singles};
-use crate::constraints::Constraints;
 use crate::constraints::{
-    Condition, DeclaredLength, Expr, IdVec, LoopIndex, Narrowing, Operator, PlaceId, Property,
-    Relation, Requirement, RootId, Rule, RuleId, VariableId,
+    Constraints, Expr, IdVec, LoopIndex, PlaceId, Property, Relation, Requirement, RootId, Rule,
+    RuleId, Variable, VariableId,
 };
 use crate::model::Type;
 
-/// Keeps the product of nested maxima within what a machine can hold.
-pub const MAX_VALUES: usize = 1_000_000;
+/// Whether a value itself is meant, or the length of that value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aspect {
+    Value,
+    Length,
+}
 
+impl Aspect {
+    pub fn from_variable(variable: &Variable) -> Self {
+        if variable.is_length {
+            Self::Length
+        } else {
+            Self::Value
+        }
+    }
+}
+
+/// What the constraints say about the values, or the lengths, at one depth of one root.
+#[derive(Clone, Default)]
+pub struct Level {
+    /// The variables whose intervals bound the numbers at this level.
+    pub variables: Vec<VariableId>,
+    /// The rules that a number can break even if it is within those intervals.
+    pub checks: Vec<RuleCheck>,
+    /// Whether some rule depends on the order of the items in a list at this level. If so, the
+    /// generator must not move or repeat the items.
+    pub is_order_significant: bool,
+}
+
+/// A rule that must be checked whenever the generator makes the value at one of its places.
 #[derive(Clone)]
-pub struct RuleIndex {
-    /// By root and by depth: for the values there, and for their lengths.
-    levels: IdVec<RootId, Vec<[Level; 2]>>,
-    pub singles: Vec<Single>,
-    pub relations: Vec<Narrowing>,
-    /// The rules that have a total.
-    pub totals: Vec<RuleId>,
-    /// Whether a total, or a search, is of a method's calls.
-    pub gathers_calls: bool,
-    /// The roots that are arguments, in the order that they are made.
-    pub order: Vec<RootId>,
-    /// By rule: whether it is a plain bound, which nothing that is made can break.
-    pub is_sure: IdVec<RuleId, bool>,
-    /// By root: whether its values rise or fall, if a rule such as `a[i] < a[i + 1]` says.
-    pub rises: IdVec<RootId, Option<bool>>,
-    /// By root: about how many values it may hold.
-    pub rooms: IdVec<RootId, usize>,
-    /// By root: whether its items are the lengths of a format's rows.
-    pub has_counts: IdVec<RootId, bool>,
+pub struct RuleCheck {
+    pub rule: RuleId,
+    pub place: PlaceId,
+    /// The indices of the rule that the place does not use. For the place `a[i]` in the rule
+    /// `a[i] != b[j]`, this is `j`: one item of `a` has to be compared with every item of `b`.
+    pub other_indices: Vec<LoopIndex>,
 }
 
 #[derive(Clone, Default)]
-pub struct Level {
-    pub variables: Vec<VariableId>,
-    /// What the variables' intervals do not see to.
-    pub mentions: Vec<Mention>,
-    /// A rule tells the positions of this list apart, so its items may not be moved.
-    pub is_positional: bool,
+struct LevelsAtDepth {
+    values: Level,
+    lengths: Level,
 }
 
-#[derive(Clone)]
-pub struct Mention {
-    pub rule: RuleId,
-    pub place: PlaceId,
-    /// The rule's indices that the place does not have.
-    pub loose: Vec<LoopIndex>,
-}
-
-static NO_RULES: Level = Level {
+static EMPTY_LEVEL: Level = Level {
     variables: Vec::new(),
-    mentions: Vec::new(),
-    is_positional: false,
+    checks: Vec::new(),
+    is_order_significant: false,
 };
 
+/// The rules of a problem, sorted by when the generator has to look at them.
+pub struct RuleIndex {
+    /// The levels of each root, by depth.
+    levels: IdVec<RootId, Vec<LevelsAtDepth>>,
+    /// The rules that have a sum, a count, a minimum or a maximum.
+    pub aggregate_rules: Vec<RuleId>,
+    /// Whether some rule aggregates or searches the calls of a method.
+    pub aggregates_calls: bool,
+    /// For each rule, whether it is a plain bound that no generated value can break. The final
+    /// check of an input skips such a rule.
+    pub is_always_met: IdVec<RuleId, bool>,
+}
+
 impl RuleIndex {
-    pub fn new(constraints: &Constraints, node_names: &[(usize, usize)]) -> Self {
-        let (roots, rules) = (constraints.roots.len(), &constraints.rules);
-        let arguments = constraints
-            .class()
-            .map_or(roots, |class| class.constructor.params.len());
-        let root_of = |place: PlaceId| constraints.places[place].root;
-        // What must be in a list, or not in it, is made after the list.
-        let last = rules
-            .iter()
-            .filter_map(sought_place)
-            .map(root_of)
-            .chain(node_names.iter().map(|&(name, _)| RootId::new(name)));
-        let last = last.collect_vec();
-        // Sorting would undo a relation to a list that was made before.
-        let first = rules
-            .iter()
-            .filter_map(sorted_place)
-            .map(root_of)
-            .collect_vec();
-        let room_of = |root| {
-            rules
-                .iter()
-                .filter_map(|rule| room(constraints, rule, root))
-                .fold(MAX_VALUES, usize::min)
-        };
-        let direction_of = |root| rules.iter().find_map(|rule| rises(constraints, rule, root));
+    pub fn new(constraints: &Constraints) -> Self {
         let mut index = Self {
-            levels: vec![Vec::new(); roots].into(),
-            singles: singles(constraints, |root| {
-                root.index() < arguments && !last.contains(&root)
-            }),
-            relations: constraints
-                .narrowings
-                .iter()
-                .filter(|link| link.is_relation)
-                .cloned()
-                .collect(),
-            totals: rules
-                .ids()
-                .filter(|&rule| rules[rule].aggregates().next().is_some())
-                .collect(),
-            order: (0..arguments)
-                .map(RootId::new)
-                .sorted_by_key(|root| (last.contains(root), !first.contains(root)))
-                .collect(),
-            gathers_calls: rules
-                .iter()
-                .flat_map(Rule::aggregated_places)
-                .any(|place| root_of(place).index() >= arguments),
-            is_sure: IdVec::new(),
-            rooms: constraints.roots.ids().map(room_of).collect(),
-            has_counts: constraints
-                .roots
-                .ids()
-                .map(|root| {
-                    constraints
-                        .declared_lengths
-                        .iter()
-                        .any(|tie| count_of(constraints, tie) == Some(root))
-                })
-                .collect(),
-            rises: constraints.roots.ids().map(direction_of).collect(),
+            levels: constraints.roots.iter().map(|_| Vec::new()).collect(),
+            aggregate_rules: Vec::new(),
+            aggregates_calls: false,
+            is_always_met: IdVec::new(),
         };
         for (id, variable) in constraints.variables.iter_with_ids() {
-            index
-                .level_mut(variable.root, variable.path.len(), variable.is_length)
-                .variables
-                .push(id);
+            let aspect = Aspect::from_variable(variable);
+            let level = index.level_mut(variable.root, variable.path.len(), aspect);
+            level.variables.push(id);
         }
-        constraints
-            .rules
-            .ids()
-            .for_each(|rule| index.file(constraints, rule));
-        for root in constraints
-            .roots
-            .ids()
-            .filter(|&root| constraints.roots[root].only_in.is_some())
-        {
-            index.level_mut(root, 0, false).is_positional = true;
+        for rule in constraints.rules.ids() {
+            index.add_rule(constraints, rule);
+        }
+        for (id, root) in constraints.roots.iter_with_ids() {
+            // A field that only some kinds of query have must stay in line with the list of kinds.
+            if root.only_in.is_some() {
+                index.level_mut(id, 0, Aspect::Value).is_order_significant = true;
+            }
         }
         index
     }
 
-    /// `path` is a root and the positions inside it.
-    pub fn level(&self, path: &[usize], is_length: bool) -> &Level {
-        self.level_at(RootId::new(path[0]), path.len() - 1, is_length)
+    /// Returns the level of the value at `path`, which starts with the index of a root.
+    pub fn level(&self, path: &[usize], aspect: Aspect) -> &Level {
+        self.level_at_depth(RootId::new(path[0]), path.len() - 1, aspect)
     }
 
-    pub fn level_at(&self, root: RootId, depth: usize, is_length: bool) -> &Level {
-        self.levels[root]
-            .get(depth)
-            .map_or(&NO_RULES, |levels| &levels[usize::from(is_length)])
+    pub fn level_at_depth(&self, root: RootId, depth: usize, aspect: Aspect) -> &Level {
+        match (self.levels[root].get(depth), aspect) {
+            (Some(levels), Aspect::Value) => &levels.values,
+            (Some(levels), Aspect::Length) => &levels.lengths,
+            (None, _) => &EMPTY_LEVEL,
+        }
     }
 
-    fn level_mut(&mut self, root: RootId, depth: usize, is_length: bool) -> &mut Level {
+    fn level_mut(&mut self, root: RootId, depth: usize, aspect: Aspect) -> &mut Level {
         let levels = &mut self.levels[root];
-        levels.resize(levels.len().max(depth + 1), Default::default());
-        &mut levels[depth][usize::from(is_length)]
+        if levels.len() <= depth {
+            levels.resize(depth + 1, LevelsAtDepth::default());
+        }
+        match aspect {
+            Aspect::Value => &mut levels[depth].values,
+            Aspect::Length => &mut levels[depth].lengths,
+        }
     }
 
-    fn file(&mut self, constraints: &Constraints, position: RuleId) {
-        let rule = &constraints.rules[position];
-        let (places, gathered) = (rule.places(), rule.aggregated_places());
-        let is_uniform = constraints.is_uniform(rule);
-        let mut is_sure = false;
-        for &place in &places {
-            let (variable, steps) = (
-                constraints.variable_at(place),
-                &constraints.places[place].steps,
-            );
-            let spans_lists = places.iter().any(|&other| {
-                constraints.places[other].root != variable.root
-                    && !constraints.variable_at(other).is_single()
-            });
-            for (depth, step) in steps.iter().enumerate() {
-                self.level_mut(variable.root, depth, false).is_positional |=
-                    !matches!(step, Expr::Index(_)) || !is_uniform || spans_lists;
+    fn add_rule(&mut self, constraints: &Constraints, id: RuleId) {
+        let rule = RuleAnalysis::new(constraints, &constraints.rules[id]);
+        if rule.rule.aggregates().next().is_some() {
+            self.aggregate_rules.push(id);
+        }
+        for &place in &rule.aggregated_places {
+            if is_about_calls(constraints, constraints.places[place].root) {
+                self.aggregates_calls = true;
             }
-            let is_bound = is_uniform && gathered.is_empty() && is_bound(constraints, rule, place);
-            let is_call_count = constraints
-                .class()
-                .is_some_and(|class| variable.root >= class.root_of(0))
-                && steps.is_empty();
-            is_sure |= is_bound
-                && places.len() == 1
-                && variable.path.iter().all(Option::is_none)
-                && variable.ty != Type::Nested
-                && !is_call_count;
-            let is_tested = matches!(
-                rule.requirement,
-                Requirement::Condition(_) | Requirement::Property(Property::Unique, _)
-            );
-            // A total of the list that is being made is not known until it is whole.
-            let is_gathered = gathered
-                .iter()
-                .any(|&other| constraints.places[other].root == variable.root);
-            if is_tested && !is_bound && !is_gathered {
-                let own = constraints.free_indices(&Expr::Place(place));
-                let loose = rule
-                    .over
-                    .iter()
-                    .filter(|index| !own.contains(&index.id))
-                    .cloned()
-                    .collect();
-                let level = self.level_mut(variable.root, steps.len(), variable.is_length);
-                level.mentions.push(Mention {
-                    rule: position,
+        }
+        self.is_always_met.push(rule.is_always_met());
+
+        for &place in &rule.places {
+            let variable = constraints.variable_at(place);
+            let steps = &constraints.places[place].steps;
+            for (depth, step) in steps.iter().enumerate() {
+                if rule.depends_on_order(variable.root, step) {
+                    let list = self.level_mut(variable.root, depth, Aspect::Value);
+                    list.is_order_significant = true;
+                }
+            }
+            if rule.needs_check_at(place) {
+                let aspect = Aspect::from_variable(variable);
+                let level = self.level_mut(variable.root, steps.len(), aspect);
+                level.checks.push(RuleCheck {
+                    rule: id,
                     place,
-                    loose,
+                    other_indices: rule.indices_not_used_by(place),
                 });
             }
         }
-        self.is_sure.push(is_sure);
     }
 }
 
-/// Whether a rule only bounds a whole number, by what is known before the number is drawn.
-fn is_bound(constraints: &Constraints, rule: &Rule, place: PlaceId) -> bool {
-    let variable = constraints.variable_at(place);
-    let Some((relation, bound)) = rule
-        .condition()
-        .and_then(|condition| condition.comparison_of(&Expr::Place(place)))
-    else {
-        return false;
-    };
-    let is_known = |other| !variable.is_single() && constraints.variable_at(other).is_single();
-    relation != Relation::Unequal && variable.is_integer() && bound.places().all(is_known)
+/// Returns whether a root is the list of the calls of a method, or the number of all calls.
+fn is_about_calls(constraints: &Constraints, root: RootId) -> bool {
+    constraints.method_at(root).is_some() || constraints.is_call_count(root)
 }
 
-fn rises(constraints: &Constraints, rule: &Rule, root: RootId) -> Option<bool> {
-    let Condition::Compare(left, relation, right) = rule.condition()? else {
-        return None;
-    };
-    let shift = |side: &Expr| {
-        let place = Some(&constraints.places[side.place()?]).filter(|place| place.root == root)?;
-        Some(place.steps.first()?.shifted_index()?.1)
-    };
-    let order = shift(left)?.cmp(&shift(right)?);
-    (order.is_ne() && !matches!(relation, Relation::Equal | Relation::Unequal))
-        .then(|| relation.holds_for(order))
+/// One rule, with the facts about it that several of the questions below need.
+struct RuleAnalysis<'a> {
+    constraints: &'a Constraints,
+    rule: &'a Rule,
+    places: Vec<PlaceId>,
+    /// The places that are inside an aggregate, or in a list that is searched.
+    aggregated_places: Vec<PlaceId>,
+    /// Whether the rule says the same about every item of the lists that it mentions.
+    is_uniform: bool,
 }
 
-/// What a rule such as `sum(words[i].length) <= 100` leaves.
-fn room(constraints: &Constraints, rule: &Rule, root: RootId) -> Option<usize> {
-    let total @ Expr::Aggregate(Operator::Add, group) = rule.aggregates().next()? else {
-        return None;
-    };
-    let summed = constraints.variable_at(group.member.place()?);
-    let whole = rule
-        .parts()
-        .into_iter()
-        .find(|part| matches!(part, Expr::SumOverTests(_)))
-        .unwrap_or(total);
-    let (Relation::Less | Relation::AtMost, Expr::Number(most)) =
-        rule.condition()?.comparison_of(whole)?
-    else {
-        return None;
-    };
-    let counts_rows = |tie: &DeclaredLength| {
-        count_of(constraints, tie) == Some(summed.root) && [tie.root, summed.root].contains(&root)
-    };
-    let is_of_root = if summed.is_length {
-        summed.root == root
-    } else {
-        constraints.declared_lengths.iter().any(counts_rows)
-    };
-    (is_of_root && group.is_closed).then(|| most.saturated().max(0) as usize)
-}
-
-/// The root of the `k` in `|a_i| == k_i`.
-fn count_of(constraints: &Constraints, tie: &DeclaredLength) -> Option<RootId> {
-    let mut variables = tie
-        .length
-        .places()
-        .map(|place| constraints.variable_at(place));
-    variables
-        .find(|count| !count.is_single() && !count.is_length)
-        .map(|count| count.root)
-}
-
-/// The `x` of `x in list` or `x not in list`.
-fn sought_place(rule: &Rule) -> Option<PlaceId> {
-    let search = rule
-        .condition()
-        .filter(|condition| matches!(condition, Condition::InGroup(..) | Condition::Not(_)))?;
-    search.sides()[0]
-        .place()
-        .filter(|_| !search.searched().is_empty())
-}
-
-pub fn sorted_place(rule: &Rule) -> Option<PlaceId> {
-    match &rule.requirement {
-        Requirement::Property(Property::Ascending | Property::Descending, group) => {
-            group.member.place()
+impl<'a> RuleAnalysis<'a> {
+    fn new(constraints: &'a Constraints, rule: &'a Rule) -> Self {
+        Self {
+            constraints,
+            rule,
+            places: rule.places(),
+            aggregated_places: rule.aggregated_places(),
+            is_uniform: constraints.is_uniform(rule),
         }
-        _ => None,
+    }
+
+    /// Returns whether the rule depends on the order of the list of `root` that `step` indexes.
+    fn depends_on_order(&self, root: RootId, step: &Expr) -> bool {
+        let is_plain_index = matches!(step, Expr::Index(_));
+        let mentions_another_list = self.places.iter().any(|&place| {
+            let variable = self.constraints.variable_at(place);
+            variable.root != root && !variable.is_single()
+        });
+        !is_plain_index || !self.is_uniform || mentions_another_list
+    }
+
+    /// Returns whether the generator checks the rule when it makes the value at `place`.
+    fn needs_check_at(&self, place: PlaceId) -> bool {
+        // The other properties, such as order and being a tree, are built and not checked.
+        let is_checkable = matches!(
+            self.rule.requirement,
+            Requirement::Condition(_) | Requirement::Property(Property::Unique, _)
+        );
+        // An aggregate over the list that is being made is not known until the list is complete.
+        let root = self.constraints.places[place].root;
+        let aggregates_same_root = self
+            .aggregated_places
+            .iter()
+            .any(|&other| self.constraints.places[other].root == root);
+        is_checkable && !aggregates_same_root && !self.is_plain_bound_on(place)
+    }
+
+    /// Returns whether the rule only bounds the whole number at `place`, by numbers that are known
+    /// before that number is drawn. The interval of the place then says all that the rule does.
+    fn is_plain_bound_on(&self, place: PlaceId) -> bool {
+        if !self.is_uniform || !self.aggregated_places.is_empty() {
+            return false;
+        }
+        let Some(condition) = self.rule.condition() else {
+            return false;
+        };
+        let Some((relation, bound)) = condition.comparison_of(&Expr::Place(place)) else {
+            return false;
+        };
+        let variable = self.constraints.variable_at(place);
+        // Parameters and the lengths of outer lists are chosen before the items of any list.
+        let is_known_earlier =
+            |other| !variable.is_single() && self.constraints.variable_at(other).is_single();
+        relation != Relation::Unequal
+            && variable.is_integer()
+            && bound.places().all(is_known_earlier)
+    }
+
+    /// Returns whether the rule is a constant bound that every generated value meets.
+    fn is_always_met(&self) -> bool {
+        let [place] = self.places[..] else {
+            return false;
+        };
+        let variable = self.constraints.variable_at(place);
+        let applies_to_all_items = variable.path.iter().all(Option::is_none);
+        let counts_calls =
+            is_about_calls(self.constraints, variable.root) && variable.path.is_empty();
+        self.is_plain_bound_on(place)
+            && applies_to_all_items
+            && variable.ty != Type::Nested
+            && !counts_calls
+    }
+
+    fn indices_not_used_by(&self, place: PlaceId) -> Vec<LoopIndex> {
+        let used = self.constraints.free_indices(&Expr::Place(place));
+        self.rule
+            .over
+            .iter()
+            .filter(|index| !used.contains(&index.id))
+            .cloned()
+            .collect()
     }
 }

@@ -1,302 +1,228 @@
-//! The inputs that a problem's signature and constraints allow.
+//! The set of inputs that a problem allows, analysed once so that inputs can be made quickly.
+//!
+//! An [`InputSpace`] is built from a problem's signature and constraints, and does not change
+//! afterwards. The generator and the shrinker ask it which values are allowed at a path, which
+//! rules to check there, and how large an input can be.
+//!
+//! This module uses these terms from `crate::constraints`:
+//!
+//! - A *rule* is one comparison or property from a line of the constraints.
+//! - A *root* is one named value of an input, usually an argument. A class has a root for each
+//!   argument of its constructor, one for the list of calls of each method, and one for the number
+//!   of all calls.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *variable* is all the places that share their bounds, such as `a[i]` and `a[i + 1]`. Each
+//!   variable has an *interval* of the numbers that it can be.
+//!
+//! A path here starts with the index of a root, and goes on with indices into that root's value.
 
+mod early;
+mod extents;
 mod index;
-mod scaling;
-mod singles;
+mod roots;
 mod sizes;
-mod test_count;
 
-use itertools::Itertools;
-
+pub use self::early::EarlyVariable;
+pub use self::extents::Extent;
 use self::index::RuleIndex;
-pub use self::index::{MAX_VALUES, Mention, sorted_place};
-pub use self::scaling::{Scaling, Size};
-pub use self::sizes::{longest, sizes_at};
-use self::sizes::{most_calls, sizes};
-use crate::constraints::{Interval, Intervals, RootId};
-use crate::model::{Function, Notation, Signature, Type, Value};
+pub use self::index::{Aspect, Level, RuleCheck};
+pub use self::roots::Direction;
+use self::roots::RootFacts;
+pub use self::sizes::max_length_or_default;
+use super::path::ValueLocation;
+use crate::constraints::{
+    Constraints, IdVec, Interval, Intervals, Narrowing, RootId, RuleId, VariableId,
+};
+use crate::model::{ClassInput, Type, Value};
 use crate::problem::Interface;
 use crate::workspace::Suite;
 
-#[derive(Clone)]
+/// About the largest number of values in one argument. Without this limit, the product of the
+/// maximum lengths of nested lists could be more than a machine can hold.
+pub const MAX_VALUES: usize = 1_000_000;
+/// An argument may exceed [`MAX_VALUES`] if its minimum lengths need more values, but it never
+/// exceeds this limit.
+pub const HARD_MAX_VALUES: usize = 10_000_000;
+/// In a path, this index stands for any item of a list, because no rule names it.
+const ANY_INDEX: usize = usize::MAX;
+
+/// The inputs that a problem's signature and constraints allow.
+// RENAME: InputSpace
 pub struct Space<'a> {
-    pub interface: &'a Interface,
-    /// Each parameter that the stored cases give as a node's value, with the one that has the node.
-    pub node_names: Vec<(usize, usize)>,
-    pub index: RuleIndex,
-    /// About how many values the smallest and the largest inputs have.
-    pub sizes: (usize, usize),
-    pub most_calls: usize,
-    /// What each variable can be in an input of the fewest tests.
-    pub intervals: Intervals,
+    pub(super) interface: &'a Interface,
+    pub(super) constraints: &'a Constraints,
+    pub(super) node_references: Vec<NodeReference>,
+    pub(super) index: RuleIndex,
+    pub(super) roots: IdVec<RootId, RootFacts>,
+    /// The roots that are arguments of the function or the constructor, in the order in which the
+    /// generator makes them.
+    pub(super) argument_order: Vec<RootId>,
+    pub(super) early_variables: Vec<EarlyVariable>,
+    /// The bounds that depend on other variables, such as `k <= a.length`.
+    relations: Vec<Narrowing>,
+    /// The interval of each variable in an input that has the smallest allowed number of tests.
+    pub(super) intervals: Intervals,
+    /// About how many values the smallest input has.
+    pub(super) min_values: usize,
+    /// About how many values the largest input has, up to [`MAX_VALUES`].
+    pub(super) max_values: usize,
+    /// The largest number of method calls in the input of a class. It is 0 for a function.
+    pub(super) max_calls: usize,
 }
 
-/// One value somewhere inside an input.
-#[derive(Clone)]
-pub struct Spot<'a> {
-    /// Indices from the input down to it.
-    pub path: Vec<usize>,
-    pub ty: &'a Type,
-}
-
-/// How long one list of an input is, beside how long it may be.
-pub struct Extent {
-    /// Such as `grid[0].length`.
-    pub name: String,
-    pub reached: usize,
-    pub most: Option<usize>,
+/// A parameter that names a node of another parameter by its value, as `p` does in
+/// `lowestCommonAncestor(root, p, q)`.
+#[derive(Clone, Copy)]
+pub struct NodeReference {
+    /// The index of the parameter that names the node.
+    pub param: usize,
+    /// The index of the parameter that holds the node.
+    pub owner: usize,
 }
 
 impl<'a> Space<'a> {
-    pub fn new(interface: &'a Interface, node_names: Vec<(usize, usize)>) -> Self {
-        let index = RuleIndex::new(&interface.constraints, &node_names);
+    /// Analyses the constraints of a problem.
+    // RENAME: from_suite
+    pub fn of(suite: &'a Suite) -> Self {
+        Self::new(&suite.problem.interface, find_node_references(suite))
+    }
+
+    pub(super) fn new(interface: &'a Interface, node_references: Vec<NodeReference>) -> Self {
+        let constraints = &*interface.constraints;
+        let node_params: Vec<RootId> = node_references
+            .iter()
+            .map(|reference| RootId::new(reference.param))
+            .collect();
+        let late_roots = roots::late_roots(constraints, &node_params);
+        let relations = constraints
+            .narrowings
+            .iter()
+            .filter(|narrowing| narrowing.is_relation);
         let mut space = Self {
             interface,
-            node_names,
-            index,
-            sizes: (0, 0),
-            most_calls: 0,
-            intervals: Intervals::new(),
+            constraints,
+            node_references,
+            index: RuleIndex::new(constraints),
+            roots: roots::facts(constraints),
+            argument_order: roots::argument_order(constraints, &late_roots),
+            early_variables: early::early_variables(constraints, &late_roots),
+            relations: relations.cloned().collect(),
+            intervals: constraints.intervals.clone(),
+            min_values: 0,
+            max_values: 0,
+            max_calls: 0,
         };
-        let all = &interface.constraints.intervals;
-        space.intervals = space
-            .among(space.test_counts(all).0, all)
-            .unwrap_or_else(|| all.clone());
-        space.most_calls = most_calls(&space);
-        space.sizes = sizes(&space);
+        // The remaining fields are computed with the help of those above.
+        let (min_tests, _) = space.test_count_bounds(&constraints.intervals);
+        if let Some(intervals) = space.with_test_count(&constraints.intervals, min_tests) {
+            space.intervals = intervals;
+        }
+        space.max_calls = space.find_max_calls();
+        let values = space.count_all_values();
+        space.min_values = values.min;
+        space.max_values = values.max.min(MAX_VALUES);
         space
     }
 
-    pub fn of(suite: &'a Suite) -> Self {
-        let interface = &suite.problem.interface;
-        let node_name = |function: &Function, index| {
-            let mut stored = suite.cases.iter().flat_map(|case| suite.load(case));
-            let owner = function.owner_of_node(index)?;
-            stored
-                .any(|data| matches!(data.input[index], Value::Int(_)))
-                .then_some((index, owner))
-        };
-        let params = interface
-            .function()
-            .into_iter()
-            .flat_map(|function| (0..function.params.len()).map(move |index| (function, index)));
-        Self::new(
-            interface,
-            params
-                .filter_map(|(function, index)| node_name(function, index))
-                .collect(),
-        )
-    }
-
-    /// Whether a well-typed input is valid, as far as can be told without a validator.
-    pub fn allows(&self, input: &[Value]) -> bool {
-        self.names_nodes_once(input)
-            && self
-                .interface
-                .constraints
-                .first_violated_rule(input, |_| true)
-                .is_none()
-    }
-
-    pub fn names_nodes_once(&self, input: &[Value]) -> bool {
-        let is_named_once = |&(index, owner): &(usize, usize)| {
-            input[owner]
-                .items()
-                .iter()
-                .filter(|node| **node == input[index])
-                .count()
-                == 1
-        };
-        self.node_names.iter().all(is_named_once)
-    }
-
-    /// What these intervals of the variables allow of a value, or of its length. `path` starts with one of the rules' roots.
-    pub fn span_at(&self, path: &[usize], is_length: bool, intervals: &Intervals) -> Interval {
-        let variables = &self.interface.constraints.variables;
-        let own = self.index.level(path, is_length).variables.iter();
-        let own = own
-            .filter(|&&variable| variables[variable].covers(path[1..].iter().copied().map(Some)));
-        own.map(|&variable| intervals[variable])
-            .reduce(Interval::within)
-            .unwrap_or(if is_length {
-                Interval::COUNTS
-            } else {
-                Interval::ALL
-            })
-    }
-
-    /// The least and the most that a whole number in an input can be.
-    pub fn range_at(&self, input: &[Value], spot: &Spot) -> (i64, i64) {
-        let mut path = match (self.interface.class(), &spot.path[..]) {
-            (Some(_), [_, 0, inside @ ..]) => inside.to_vec(),
-            (Some(class), [_, operation, inside @ ..]) => {
-                let name = input[0].items()[*operation].as_str();
-                let method = class
-                    .methods
-                    .iter()
-                    .position(|method| method.name == name)
-                    .unwrap_or(0);
-                [&[class.root_of(method).index(), usize::MAX], inside].concat()
-            }
-            (_, path) => path.to_vec(),
-        };
-        // A nested integer's rules are those of one position inside it, however deep this one is.
-        while *spot.ty == Type::Nested
-            && path.len() > 1
-            && self.index.level(&path, false).variables.is_empty()
-        {
-            path.pop();
+    /// Returns whether a test of the right types is valid, as far as can be told without running
+    /// the problem's validator.
+    pub(super) fn allows(&self, test: &[Value]) -> bool {
+        if !self.has_valid_node_references(test) {
+            return false;
         }
-        let (least, most) = spot.ty.range();
-        let span = self.span_at(&path, false, &self.interface.constraints.intervals);
-        let low = span.low.saturated().clamp(least, most);
-        (low, span.high.saturated().clamp(low, most))
+        let violated = self.constraints.first_violated_rule(test, |_| true);
+        violated.is_none()
     }
 
-    /// The most that a list or a string of an input may hold, or a class's series of calls.
-    pub fn longest(&self) -> usize {
-        let constraints = &self.interface.constraints;
-        let lengths = constraints
-            .variables
-            .iter()
-            .zip(&constraints.intervals)
-            .filter(|(variable, _)| variable.is_length);
-        let limits = lengths
-            .map(|(_, span)| span.counts().1)
-            .filter(|&most| most != usize::MAX);
-        limits
-            .max()
-            .unwrap_or(self.sizes.1)
-            .max(self.most_calls)
-            .min(self.sizes.1)
-    }
-
-    /// Of the number of tests, if there is one, and of the largest test.
-    pub fn extents(&self, input: &[Value]) -> Vec<Extent> {
-        let (constraints, tests) = (
-            &self.interface.constraints,
-            self.interface.tests_in(input).unwrap_or_default(),
-        );
-        let count = constraints.test_count.map(|count| Extent {
-            name: constraints.name_of(constraints.variables[count].root, &[]),
-            reached: tests.len(),
-            most: Some(constraints.intervals[count].counts().1).filter(|&most| most != usize::MAX),
-        });
-        let largest = tests.iter().max_by_key(|test| Value::size_of_all(test));
-        let extents = count
-            .into_iter()
-            .chain(largest.into_iter().flat_map(|test| self.extents_in(test)));
-        extents.unique_by(|extent| extent.name.clone()).collect()
-    }
-
-    /// Of each argument that has a length, and of the first item in it that has one; or of a class's calls.
-    fn extents_in(&self, input: &[Value]) -> Vec<Extent> {
-        let constraints = &self.interface.constraints;
-        if self.interface.class().is_some() {
-            return vec![Extent {
-                name: "calls".to_owned(),
-                reached: input[0].length() - 1,
-                most: Some(self.most_calls),
-            }];
-        }
-        let paths = (0..input.len()).flat_map(|root| [vec![root], vec![root, 0]]);
-        let extent = |path: Vec<usize>| {
-            let (value, ty) = (
-                at(input, &path),
-                &constraints.roots[RootId::new(path[0])].ty,
-            );
-            let has_length = ty
-                .part(0)
-                .and_then(|item| {
-                    if path.len() == 1 {
-                        Some(item)
-                    } else {
-                        item.part(0)
-                    }
-                })
-                .is_some();
-            let reached = ty.length_of(value);
-            let most = Some(self.span_at(&path, true, &constraints.intervals).counts().1)
-                .filter(|&most| most != usize::MAX);
-            let name = constraints.name_of_length(
-                RootId::new(path[0]),
-                &Vec::from_iter(path[1..].iter().copied().map(Some)),
-            );
-            (has_length && *value != Value::Null).then_some(Extent {
-                name,
-                reached,
-                most,
-            })
-        };
-        paths.filter_map(extent).collect()
-    }
-
-    /// The arguments of the function, or of every operation.
-    pub fn arguments(&self, input: &[Value]) -> Vec<Spot<'a>> {
-        let mut spots = Vec::new();
-        let mut add = |prefix: &[usize], function: &'a Function| {
-            for (index, param) in function.params.iter().enumerate() {
-                spots.push(Spot {
-                    path: [prefix, &[index]].concat(),
-                    ty: &param.ty,
-                });
-            }
-        };
-        match &self.interface.constraints.signature {
-            Signature::Function(function) => add(&[], function),
-            Signature::Class(class) => class
-                .calls(input)
-                .enumerate()
-                .for_each(|(at, (function, _))| add(&[1, at], function)),
-        }
-        spots
-    }
-
-    /// Every value that `is_wanted`, each before those inside it.
-    pub fn spots(&self, input: &[Value], is_wanted: impl Fn(&Value) -> bool) -> Vec<Spot<'a>> {
-        let mut pending = self.arguments(input);
-        pending.reverse();
-        let mut found = Vec::new();
-        while let Some(spot) = pending.pop() {
-            let value = at(input, &spot.path);
-            for (index, item) in value.items().iter().enumerate().rev() {
-                if let Some(ty) = spot
-                    .ty
-                    .element()
-                    .filter(|_| is_wanted(item) || !item.items().is_empty())
-                {
-                    let steps: &[usize] = match spot.ty.node() {
-                        Some(node) if node.notation == Notation::Pairs => &[index, 0],
-                        Some(node) if !node.is_flat() => break,
-                        _ => &[index],
-                    };
-                    let path = [&spot.path[..], steps].concat();
-                    pending.push(Spot { path, ty });
-                }
-            }
-            if is_wanted(value) {
-                found.push(spot);
-            }
-        }
-        found
-    }
-}
-
-/// Null if the input has nothing there.
-pub fn at<'v>(input: &'v [Value], path: &[usize]) -> &'v Value {
-    let found = input.get(path[0]).and_then(|root| {
-        path[1..]
-            .iter()
-            .try_fold(root, |value, &index| value.items().get(index))
-    });
-    found.unwrap_or(&Value::Null)
-}
-
-pub fn at_mut<'v>(input: &'v mut [Value], path: &[usize]) -> &'v mut Value {
-    path[1..]
-        .iter()
-        .fold(&mut input[path[0]], |value, &index| match value {
-            Value::List(items) => &mut items[index],
-            scalar => scalar,
+    /// Returns whether each parameter that names a node matches exactly one node.
+    pub(super) fn has_valid_node_references(&self, test: &[Value]) -> bool {
+        self.node_references.iter().all(|reference| {
+            let name = &test[reference.param];
+            let nodes = test[reference.owner].items();
+            nodes.iter().filter(|node| *node == name).count() == 1
         })
+    }
+
+    /// Narrows the intervals by the rules that relate variables to each other. The error is the
+    /// rule that leaves a variable with no possible value.
+    pub(super) fn narrow(&self, intervals: &mut Intervals) -> Result<(), RuleId> {
+        self.constraints
+            .narrow(self.relations.iter(), intervals, |_, _, _| {})
+            .map_err(|narrowing| narrowing.rule)
+    }
+
+    /// Returns the numbers that `intervals` allow for the value at `path`, or for its length.
+    pub(super) fn interval_at(
+        &self,
+        path: &[usize],
+        aspect: Aspect,
+        intervals: &Intervals,
+    ) -> Interval {
+        let applies = |variable: &&VariableId| {
+            let indices = path[1..].iter().copied().map(Some);
+            self.constraints.variables[**variable].covers(indices)
+        };
+        let unbounded = match aspect {
+            Aspect::Value => Interval::ALL,
+            Aspect::Length => Interval::COUNTS,
+        };
+        let variables = &self.index.level(path, aspect).variables;
+        variables
+            .iter()
+            .filter(applies)
+            .map(|&variable| intervals[variable])
+            .reduce(Interval::within)
+            .unwrap_or(unbounded)
+    }
+
+    /// Returns the minimum and the maximum of the whole number at a location in `test`.
+    pub(super) fn integer_bounds(&self, test: &[Value], location: &ValueLocation) -> (i64, i64) {
+        let mut path = self.path_from_root(test, &location.path);
+        // The rules for a nested integer are filed at one depth, but they hold at every depth.
+        if *location.ty == Type::Nested {
+            while path.len() > 1 && self.index.level(&path, Aspect::Value).variables.is_empty() {
+                path.pop();
+            }
+        }
+        let (type_min, type_max) = location.ty.range();
+        let interval = self.interval_at(&path, Aspect::Value, &self.constraints.intervals);
+        let low = interval.low.saturated().clamp(type_min, type_max);
+        let high = interval.high.saturated().clamp(low, type_max);
+        (low, high)
+    }
+
+    /// Converts a path into `test` to a path that starts with a root. The two differ only for a
+    /// class, whose input lists the calls in order while its roots group them by method.
+    fn path_from_root(&self, test: &[Value], path: &[usize]) -> Vec<usize> {
+        match (self.interface.class(), path) {
+            // Operation 0 is the constructor, whose arguments are the first roots.
+            (Some(_), [_, 0, rest @ ..]) => rest.to_vec(),
+            (Some(class), [_, operation, rest @ ..]) => {
+                let name = ClassInput::new(test).operations[*operation].as_str();
+                let method = class.methods.iter().position(|method| method.name == name);
+                let root = class.root_of(method.unwrap_or(0));
+                [&[root.index(), ANY_INDEX], rest].concat()
+            }
+            _ => path.to_vec(),
+        }
+    }
+}
+
+/// Finds the parameters that name a node. The signature gives such a parameter the type of the
+/// whole tree, so only the stored cases show that it is a single number.
+fn find_node_references(suite: &Suite) -> Vec<NodeReference> {
+    let Some(function) = suite.problem.interface.function() else {
+        return Vec::new();
+    };
+    let mut references = Vec::new();
+    for param in 0..function.params.len() {
+        let Some(owner) = function.owner_of_node(param) else {
+            continue;
+        };
+        let mut cases = suite.cases.iter().filter_map(|case| suite.load(case).ok());
+        if cases.any(|case| matches!(case.input[param], Value::Int(_))) {
+            references.push(NodeReference { param, owner });
+        }
+    }
+    references
 }

@@ -1,135 +1,207 @@
-//! How small and how large an input can be.
+//! Works out how small and how large an input can be: in values, in method calls and in tests.
+//!
+//! `Interval::counts` gives an unbounded maximum as `usize::MAX`. The defaults in this file take
+//! the place of such a maximum.
 
-use super::Space;
-use super::index::MAX_VALUES;
-use crate::constraints::Intervals;
-use crate::model::{Param, Type};
+use super::{ANY_INDEX, Aspect, MAX_VALUES, Space};
+use crate::constraints::{Interval, Intervals, RootId};
+use crate::model::{Function, Type};
 
-/// How long a list or a string gets where no constraint says.
-const DEFAULT_LONGEST: usize = 50;
-/// Where no constraint says.
-const DEFAULT_MOST_CALLS: usize = 100;
+/// A list or a string with no maximum length is at most this much longer than its minimum.
+const DEFAULT_EXTRA_LENGTH: usize = 50;
+/// The number of method calls in the largest input, if no constraint limits it.
+const DEFAULT_MAX_CALLS: usize = 100;
+/// The number of tests in the largest input, if no constraint limits it.
+const DEFAULT_MAX_TESTS: usize = 100;
 
-/// About how many values the smallest and the largest allowed inputs have.
-pub fn sizes(space: &Space) -> (usize, usize) {
-    let constraints = &space.interface.constraints;
-    let sizes =
-        constraints
-            .roots
-            .iter_with_ids()
-            .map(|(root, param)| match constraints.method_at(root) {
-                Some(method) => {
-                    let of_param = |(field, param): (_, &Param)| {
-                        sizes_at(
-                            space,
-                            &param.ty,
-                            &mut vec![root.index(), 0, field],
-                            &constraints.intervals,
-                        )
-                    };
-                    let (least, most) = method
-                        .params
-                        .iter()
-                        .enumerate()
-                        .map(of_param)
-                        .fold((0, 1), add);
-                    (
-                        least,
-                        most.saturating_mul(space.most_calls / constraints.roots.len()),
-                    )
-                }
-                None => sizes_at(
-                    space,
-                    &param.ty,
-                    &mut vec![root.index()],
-                    &constraints.intervals,
-                ),
-            });
-    let (least, most) = sizes.fold((0, 0), add);
-    (least, most.min(MAX_VALUES))
+/// About how many numbers and characters something holds, at its smallest and at its largest.
+#[derive(Clone, Copy)]
+pub struct ValueCount {
+    pub min: usize,
+    pub max: usize,
 }
 
-fn add(one: (usize, usize), other: (usize, usize)) -> (usize, usize) {
-    (one.0.saturating_add(other.0), one.1.saturating_add(other.1))
-}
-
-pub fn sizes_at(
-    space: &Space,
-    ty: &Type,
-    path: &mut Vec<usize>,
-    intervals: &Intervals,
-) -> (usize, usize) {
-    let Some(element) = ty.part(0).filter(|_| *ty != Type::Nested) else {
-        return (1, 1);
-    };
-    let lengths = space.span_at(path, true, intervals).counts();
-    // No rule names this position, so it stands for any.
-    path.push(usize::MAX);
-    let (smallest, largest) = sizes_at(space, element, path, intervals);
-    path.pop();
-    (
-        lengths.0.saturating_mul(smallest.max(1)),
-        longest(lengths).saturating_mul(largest),
-    )
-}
-
-pub fn longest((least, most): (usize, usize)) -> usize {
-    if most == usize::MAX {
-        least.saturating_add(DEFAULT_LONGEST)
-    } else {
-        most
+impl ValueCount {
+    fn add(&mut self, other: Self) {
+        self.min = self.min.saturating_add(other.min);
+        self.max = self.max.saturating_add(other.max);
     }
 }
 
-/// How long a series of calls can be; 0 for a function.
-pub fn most_calls(space: &Space) -> usize {
-    let unbounded = if space.interface.class().is_some() {
-        DEFAULT_MOST_CALLS
+/// Returns `max`, or a default maximum length if `max` is unbounded.
+pub fn max_length_or_default(min: usize, max: usize) -> usize {
+    if max == usize::MAX {
+        min.saturating_add(DEFAULT_EXTRA_LENGTH)
     } else {
-        0
-    };
-    space.bound_on_calls().unwrap_or(unbounded)
+        max
+    }
+}
+
+/// Returns the maximum of an interval of lengths, or `None` if it is unbounded.
+pub fn finite_max(interval: Interval) -> Option<usize> {
+    match interval.counts() {
+        (_, usize::MAX) => None,
+        (_, max) => Some(max),
+    }
 }
 
 impl Space<'_> {
-    /// Nothing if no constraint counts calls.
-    pub(super) fn bound_on_calls(&self) -> Option<usize> {
-        let constraints = &self.interface.constraints;
-        let class = constraints.class()?;
-        let (mut intervals, mut total) = (constraints.intervals.clone(), None);
-        // Methods may share a limit, so each in turn takes all that is left to it.
+    /// Counts the values in a whole test.
+    pub(super) fn count_all_values(&self) -> ValueCount {
+        let mut total = ValueCount { min: 0, max: 0 };
+        for root in self.constraints.roots.ids() {
+            total.add(match self.constraints.method_at(root) {
+                Some(method) => self.count_values_in_calls(root, method),
+                None => self.count_values_in_root(root, &self.constraints.intervals),
+            });
+        }
+        total
+    }
+
+    /// Counts the values in the calls of one method. The minimum is that of one call, and the
+    /// maximum assumes that the method gets an equal share of all calls.
+    fn count_values_in_calls(&self, root: RootId, method: &Function) -> ValueCount {
+        let mut call = ValueCount { min: 0, max: 1 };
+        for (index, param) in method.params.iter().enumerate() {
+            let mut path = vec![root.index(), 0, index];
+            call.add(self.count_values(&param.ty, &mut path, &self.constraints.intervals));
+        }
+        let call_count = self.max_calls / self.constraints.roots.len();
+        ValueCount {
+            min: call.min,
+            max: call.max.saturating_mul(call_count),
+        }
+    }
+
+    /// Counts the values in one root, if its lengths are within `intervals`.
+    pub(in crate::inputs) fn count_values_in_root(
+        &self,
+        root: RootId,
+        intervals: &Intervals,
+    ) -> ValueCount {
+        let ty = &self.constraints.roots[root].ty;
+        self.count_values(ty, &mut vec![root.index()], intervals)
+    }
+
+    /// Counts the values in the value of type `ty` at `path`. The path is borrowed mutably only to
+    /// save an allocation, and is unchanged afterwards.
+    pub(in crate::inputs) fn count_values(
+        &self,
+        ty: &Type,
+        path: &mut Vec<usize>,
+        intervals: &Intervals,
+    ) -> ValueCount {
+        let item_type = match ty.part(0) {
+            Some(item_type) if *ty != Type::Nested => item_type,
+            _ => return ValueCount { min: 1, max: 1 },
+        };
+        let (min_length, max_length) = self.interval_at(path, Aspect::Length, intervals).counts();
+        path.push(ANY_INDEX);
+        let item = self.count_values(item_type, path, intervals);
+        path.pop();
+        ValueCount {
+            min: min_length.saturating_mul(item.min.max(1)),
+            max: max_length_or_default(min_length, max_length).saturating_mul(item.max),
+        }
+    }
+
+    /// Returns the greatest length that any list, string or sequence of calls may have.
+    pub(in crate::inputs) fn max_length(&self) -> usize {
+        let constraints = self.constraints;
+        let longest = constraints
+            .variables
+            .iter_with_ids()
+            .filter(|(_, variable)| variable.is_length)
+            .filter_map(|(id, _)| finite_max(constraints.intervals[id]))
+            .max()
+            .unwrap_or(self.max_values);
+        longest.max(self.max_calls).min(self.max_values)
+    }
+
+    /// Returns the number of method calls in the largest input, which is 0 for a function.
+    pub(super) fn find_max_calls(&self) -> usize {
+        if self.interface.class().is_none() {
+            return 0;
+        }
+        self.call_limit().unwrap_or(DEFAULT_MAX_CALLS)
+    }
+
+    /// Returns the limit that the constraints put on the number of all method calls. Returns
+    /// `None` if no constraint counts calls.
+    pub(in crate::inputs) fn call_limit(&self) -> Option<usize> {
+        let class = self.constraints.class()?;
+        let mut intervals = self.constraints.intervals.clone();
+        let mut method_limits = Vec::new();
+        // Several methods may share one limit, so each method in turn takes all that is left.
         for method in 0..class.methods.len() {
-            let Some(&count) = self
-                .index
-                .level(&[class.root_of(method).index()], true)
-                .variables
-                .first()
-            else {
-                continue;
-            };
-            if intervals[count].high.is_finite() {
-                intervals[count].low = intervals[count].high;
-                total = Some(
-                    intervals[count]
-                        .counts()
-                        .1
-                        .saturating_add(total.unwrap_or(0)),
-                );
-                let _ =
-                    constraints.narrow(self.index.relations.iter(), &mut intervals, |_, _, _| {});
+            let root = class.root_of(method);
+            let level = self.index.level_at_depth(root, 0, Aspect::Length);
+            if let Some(&call_count) = level.variables.first()
+                && let Some(limit) = finite_max(intervals[call_count])
+            {
+                method_limits.push(limit);
+                intervals[call_count].low = intervals[call_count].high;
+                // The result is only an estimate, so a contradiction does not matter here.
+                let _ = self.narrow(&mut intervals);
             }
         }
-        match self
-            .span_at(
-                &[class.root_of(class.methods.len()).index()],
-                false,
-                &intervals,
-            )
-            .counts()
-            .1
-        {
-            usize::MAX => total.map(|total| total.max(DEFAULT_MOST_CALLS)),
-            limit => Some(limit),
+        if let Some(limit) = finite_max(self.call_count_interval(&intervals)) {
+            return Some(limit);
         }
+        let total = method_limits.into_iter().reduce(usize::saturating_add)?;
+        Some(total.max(DEFAULT_MAX_CALLS))
+    }
+
+    /// Returns the numbers of method calls that `intervals` allow in the input of a class.
+    pub(in crate::inputs) fn call_count_interval(&self, intervals: &Intervals) -> Interval {
+        // The number of all calls is the last root of a class.
+        let root = self.constraints.roots.len() - 1;
+        self.interval_at(&[root], Aspect::Value, intervals)
+    }
+
+    /// Returns the minimum and the maximum number of tests in an input, by `intervals`. Only a
+    /// `multiTest` problem can have more than one.
+    pub(in crate::inputs) fn test_count_bounds(&self, intervals: &Intervals) -> (usize, usize) {
+        let Some(test_count) = self.constraints.test_count else {
+            return (1, 1);
+        };
+        let (min, _) = intervals[test_count].counts();
+        let max = finite_max(intervals[test_count]).unwrap_or(DEFAULT_MAX_TESTS);
+        (min, max.min(MAX_VALUES).max(min))
+    }
+
+    /// Narrows `intervals` to what one test can be in an input of `count` tests. Returns `None` if
+    /// the constraints do not allow that many tests.
+    pub(in crate::inputs) fn with_test_count(
+        &self,
+        intervals: &Intervals,
+        count: usize,
+    ) -> Option<Intervals> {
+        let mut intervals = intervals.clone();
+        if let Some(test_count) = self.constraints.test_count {
+            intervals[test_count] = Interval::at(count as i64);
+            self.narrow(&mut intervals).ok()?;
+        }
+        Some(intervals)
+    }
+
+    /// Returns the largest number of tests that can all have the largest size, within
+    /// [`MAX_VALUES`] values in total.
+    pub(in crate::inputs) fn max_full_size_tests(&self) -> usize {
+        let (min, max) = self.test_count_bounds(&self.constraints.intervals);
+        let max = max.min(MAX_VALUES / self.max_values.max(1));
+        let above_min: Vec<usize> = (min + 1..=max).collect();
+        min + above_min.partition_point(|&count| self.allows_full_size_tests(count))
+    }
+
+    /// Returns whether each of `count` tests can be as large as in an input of the fewest tests.
+    fn allows_full_size_tests(&self, count: usize) -> bool {
+        let Some(intervals) = self.with_test_count(&self.constraints.intervals, count) else {
+            return false;
+        };
+        intervals
+            .ids()
+            .filter(|&id| Some(id) != self.constraints.test_count)
+            .all(|id| intervals[id] == self.intervals[id])
     }
 }

@@ -1,0 +1,150 @@
+//! Chooses the parameters and lengths that other values depend on, before any value is made.
+//!
+//! Each choice shrinks the interval of its variable to one number, and narrows the intervals of the
+//! related variables. The numbers are written into the test later, with all the other values.
+
+use super::hints::{Mode, as_hint, hinted_integer};
+use super::integers::IntegerKind;
+use super::{DeadEnd, Generator};
+use crate::constraints::{Interval, Number, Variable};
+use crate::inputs::path::value_at;
+use crate::inputs::random::one_in;
+use crate::inputs::space::{Aspect, EarlyVariable, MAX_VALUES};
+use crate::model::{Type, Value};
+
+impl Generator<'_> {
+    pub(super) fn choose_early_variables(&mut self, mode: Mode) -> Result<(), DeadEnd> {
+        self.apply_max_length();
+        for early in self.order_early_variables(mode) {
+            let number = self.choose_early_variable(early, mode.hints())?;
+            self.draft.intervals[early.id] = Interval::at(number);
+            if let Err(rule) = self.space.narrow(&mut self.draft.intervals) {
+                self.last_violated_rule = Some(rule);
+                return Err(DeadEnd);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lowers the maximum of each length to the user's limit, and narrows the other intervals to
+    /// match. With `k <= nums.length`, this keeps a large `k` from forcing a longer list. If the
+    /// constraints contradict the limit, nothing changes.
+    fn apply_max_length(&mut self) {
+        let Ok(max_length) = i64::try_from(self.source.max_length()) else {
+            return;
+        };
+        let mut intervals = self.draft.intervals.clone();
+        for (id, variable) in self.space.constraints.variables.iter_with_ids() {
+            let interval = &mut intervals[id];
+            if variable.is_length && interval.high.is_finite() {
+                interval.high = interval.high.min(interval.low.max(max_length.into()));
+            }
+        }
+        if self.space.narrow(&mut intervals).is_ok() {
+            self.draft.intervals = intervals;
+        }
+    }
+
+    /// Returns the early variables in the order in which to choose them. A variable that is chosen
+    /// earlier has more freedom, and the later ones have to fit it.
+    fn order_early_variables(&mut self, mode: Mode) -> Vec<EarlyVariable> {
+        let mut order = self.space.early_variables.clone();
+        self.source.rng.shuffle(&mut order);
+        for early in &mut order {
+            if !self.should_draw_as_count(mode) {
+                early.is_count = false;
+            }
+        }
+        // What an edit changed comes first, so that the rest of the test gives way to the edit.
+        // Then come counts, then lengths, and then the other parameters.
+        order.sort_by_key(|early| {
+            let variable = &self.space.constraints.variables[early.id];
+            let is_count_parameter = early.is_count && !variable.is_length;
+            (
+                !was_edited(variable, mode),
+                !is_count_parameter,
+                !variable.is_length,
+            )
+        });
+        order
+    }
+
+    /// Decides whether a parameter that seems to count something is drawn like a length.
+    fn should_draw_as_count(&mut self, mode: Mode) -> bool {
+        match mode {
+            Mode::Repair { .. } => false,
+            Mode::New if self.source.is_shaped() => true,
+            // The parameter may really be a threshold that only happens to bound a length. So now
+            // and then it is drawn like any other number.
+            Mode::New => !one_in(&mut self.source.rng, 8),
+        }
+    }
+
+    fn choose_early_variable(
+        &mut self,
+        early: EarlyVariable,
+        hints: &[Value],
+    ) -> Result<Number, DeadEnd> {
+        let variable = &self.space.constraints.variables[early.id];
+        let indices: Vec<usize> = variable.path.iter().flatten().copied().collect();
+        self.draft.move_to(variable.root, &indices);
+        let interval = self.draft.intervals[early.id];
+        let hint = value_in_test(variable, hints);
+        if !variable.is_integer() {
+            return Ok(Number::Real(self.choose_double(interval, hint.as_ref())?));
+        }
+        let ty = &variable.ty;
+        let kind = if variable.is_length {
+            let capacity = self.length_capacity(variable);
+            IntegerKind::Length { capacity }
+        } else if early.is_count && interval.low >= 0.into() {
+            let capacity = MAX_VALUES;
+            IntegerKind::Count { ty, capacity }
+        } else {
+            IntegerKind::Value(ty)
+        };
+        let number = self.choose_integer(kind, hinted_integer(hint.as_ref()))?;
+        Ok(number.into())
+    }
+
+    /// Returns how long the current list can be, if the lists around it and the items inside it
+    /// are as small as possible.
+    fn length_capacity(&mut self, list: &Variable) -> usize {
+        let path = self.draft.path();
+        let mut capacity = self.space.roots[list.root].capacity;
+        for end in 1..path.len() {
+            let outer_path = &path[..end];
+            let intervals = &self.draft.intervals;
+            let outer_lengths = self
+                .space
+                .interval_at(outer_path, Aspect::Length, intervals);
+            let (min_length, _) = outer_lengths.counts();
+            capacity /= min_length.max(1);
+        }
+        let item_type = list.ty.part(0).unwrap_or(&Type::Integer);
+        capacity / self.draft.min_item_size(item_type)
+    }
+}
+
+/// Returns whether the edit that is being repaired changed `variable`.
+fn was_edited(variable: &Variable, mode: Mode) -> bool {
+    match mode {
+        Mode::New => false,
+        Mode::Repair { edited, original } => {
+            value_in_test(variable, edited) != value_in_test(variable, original)
+        }
+    }
+}
+
+/// Returns the parameter or the length that `variable` stands for in `test`, or `None` if the test
+/// has no value there.
+fn value_in_test(variable: &Variable, test: &[Value]) -> Option<Value> {
+    let mut path = vec![variable.root.index()];
+    path.extend(variable.path.iter().flatten());
+    match as_hint(value_at(test, &path))? {
+        value @ (Value::List(_) | Value::Text(_)) if variable.is_length => {
+            Some(Value::Int(variable.ty.length_of(value) as i64))
+        }
+        value => Some(value.clone()),
+    }
+}

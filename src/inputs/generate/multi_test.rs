@@ -1,0 +1,62 @@
+//! Makes the tests of an input that holds several, as in a `multiTest` problem.
+//!
+//! The number of tests is chosen first. Each test then gets an equal share of any limit on a sum
+//! over all tests: with `sum(n) <= 100` and four tests, each `n` is at most 25.
+
+use std::borrow::Cow;
+
+use super::Generator;
+use crate::inputs::request::TargetSize;
+use crate::inputs::space::MAX_VALUES;
+use crate::model::Value;
+
+/// Starting a process costs as much as running many small tests, so an input of an ordinary size
+/// holds up to this many.
+const MAX_SMALL_TESTS: usize = 20;
+/// The number of tests times their target length is at most about this, so that larger tests come
+/// in smaller numbers.
+const MAX_TOTAL_SMALL_LENGTH: usize = 400;
+
+impl Generator<'_> {
+    /// Makes the tests of one input. There may be fewer than were planned, if a test fails to be
+    /// made or the input gets too large. Returns `None` if there is no test, or if time ran out.
+    pub(super) fn new_tests(&mut self) -> Option<Vec<Cow<'static, [Value]>>> {
+        let size = self.source.size();
+        let max_length = self.source.max_length();
+        let count = self.choose_test_count();
+        let intervals = &self.space.constraints.intervals;
+        let intervals = self.space.with_test_count(intervals, count)?;
+        self.draft.set_initial_intervals(intervals);
+
+        let mut tests = Vec::new();
+        let mut value_count = 0;
+        while tests.len() < count && value_count < MAX_VALUES {
+            let Some(test) = self.new_test() else { break };
+            value_count += Value::size_of_all(&test);
+            tests.push(Cow::Owned(test));
+            self.source.start_next_test(size, max_length);
+        }
+        if tests.is_empty() || self.budget.is_out_of_time() {
+            return None;
+        }
+        Some(tests)
+    }
+
+    fn choose_test_count(&mut self) -> usize {
+        let space = self.space;
+        let (min, max) = space.test_count_bounds(&space.constraints.intervals);
+        let size = self.source.size();
+        let rng = &mut self.source.rng;
+        let count = match size {
+            TargetSize::Tiny(length) => rng.usize(1..=1 + length * length),
+            TargetSize::UpTo(length) | TargetSize::About(length) => {
+                let max_count = MAX_TOTAL_SMALL_LENGTH / length.max(1);
+                rng.usize(1..=max_count.clamp(1, MAX_SMALL_TESTS))
+            }
+            // A large input has either as many tests as possible, or tests as large as possible.
+            TargetSize::MostlyMax if rng.bool() => max,
+            TargetSize::MostlyMax | TargetSize::Max => space.max_full_size_tests(),
+        };
+        count.min(self.source.max_length()).clamp(min, max)
+    }
+}

@@ -1,0 +1,115 @@
+//! Sorts generated lists to meet the `sorted` and `descending` constraints.
+//!
+//! The place in such a constraint says what to sort:
+//!
+//! | Constraint           | Effect                                         |
+//! |----------------------|------------------------------------------------|
+//! | `sorted(a)`          | Sorts the list `a`                             |
+//! | `sorted(g[i])`       | Sorts each row of `g`                          |
+//! | `sorted(r[i][0])`    | Sorts the rows of `r` by their first item      |
+//! | `sorted(g[i][j])`    | Sorts all cells of `g`, reading row after row  |
+
+use super::hints::hinted_integer;
+use crate::constraints::{Constraints, Expr, LoopIndex, Property, Requirement, RootId};
+use crate::model::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SortOrder {
+    Ascending,
+    Descending,
+}
+
+/// Applies every rule about order to `value`, which is the value of `root`.
+pub fn sort_root(constraints: &Constraints, root: RootId, value: &mut Value) {
+    for rule in &constraints.rules {
+        let (order, group) = match &rule.requirement {
+            Requirement::Property(Property::Ascending, group) => (SortOrder::Ascending, group),
+            Requirement::Property(Property::Descending, group) => (SortOrder::Descending, group),
+            _ => continue,
+        };
+        let Some(place) = group.member.place() else {
+            continue;
+        };
+        let place = &constraints.places[place];
+        if place.root == root {
+            sort_place(value, &place.steps, &group.over, order);
+        }
+    }
+}
+
+/// Follows the subscripts in `steps` down from `value`, and sorts at the first subscript that is
+/// one of the `sorted_indices`.
+fn sort_place(value: &mut Value, steps: &[Expr], sorted_indices: &[LoopIndex], order: SortOrder) {
+    let Some((step, later_steps)) = steps.split_first() else {
+        return;
+    };
+    let Value::List(items) = value else { return };
+    let is_sorted_index = sorted_indices
+        .iter()
+        .any(|index| *step == Expr::Index(index.id));
+    if !is_sorted_index {
+        let only_item = constant_index(step);
+        for (index, item) in items.iter_mut().enumerate() {
+            if only_item.is_none() || only_item == Some(index) {
+                sort_place(item, later_steps, sorted_indices, order);
+            }
+        }
+    } else if sorted_indices.len() == 1 {
+        let key_path: Vec<usize> = later_steps.iter().filter_map(constant_index).collect();
+        sort_items(items, &key_path, order);
+    } else {
+        sort_cells(value, steps.len(), order);
+    }
+}
+
+/// Returns the 0 of the subscript `[0]`, or `None` for a subscript that is not a constant.
+fn constant_index(step: &Expr) -> Option<usize> {
+    let index = hinted_integer(step.constant().as_ref())?;
+    Some(index as usize)
+}
+
+/// Sorts all values that are `depth` levels inside `grid`, as if they were one list.
+fn sort_cells(grid: &mut Value, depth: usize, order: SortOrder) {
+    let mut cells = vec![grid];
+    for _ in 0..depth {
+        cells = cells.into_iter().flat_map(Value::items_mut).collect();
+    }
+    let mut values: Vec<Value> = cells.iter().map(|cell| Value::clone(cell)).collect();
+    sort_items(&mut values, &[], order);
+    for (cell, value) in cells.into_iter().zip(values) {
+        *cell = value;
+    }
+}
+
+/// Sorts a list. `key_path` leads from each item to the value by which that item is compared.
+pub fn sort_items(items: &mut [Value], key_path: &[usize], order: SortOrder) {
+    // Sorting plain `i64`s is several times as fast as sorting `Value`s.
+    if let Some(mut numbers) = as_integers(items) {
+        numbers.sort_unstable();
+        for (item, number) in items.iter_mut().zip(numbers) {
+            *item = Value::Int(number);
+        }
+    } else {
+        items.sort_by(|left, right| sort_key(left, key_path).cmp(sort_key(right, key_path)));
+    }
+    if order == SortOrder::Descending {
+        items.reverse();
+    }
+}
+
+/// Returns the items as numbers, or `None` if some item is not a whole number.
+fn as_integers(items: &[Value]) -> Option<Vec<i64>> {
+    let as_integer = |item: &Value| match item {
+        Value::Int(number) => Some(*number),
+        _ => None,
+    };
+    items.iter().map(as_integer).collect()
+}
+
+fn sort_key<'v>(item: &'v Value, key_path: &[usize]) -> &'v Value {
+    let mut key = item;
+    for &index in key_path {
+        key = key.items().get(index).unwrap_or(&Value::Null);
+    }
+    key
+}

@@ -1,0 +1,82 @@
+//! Proposes the lengths of lists and strings, and other counts, to suit the target size.
+
+use super::ValueSource;
+use crate::inputs::random::one_in;
+use crate::inputs::request::TargetSize;
+use crate::inputs::space::max_length_or_default;
+
+/// An inner list of a small input is at most this much longer than its minimum. If inner lists
+/// were as long as the outer one, the size of the input would be the square of the target.
+const MAX_EXTRA_INNER_LENGTH: usize = 10;
+
+impl ValueSource {
+    /// Decides whether the next length or parameter takes its maximum.
+    pub fn should_take_max(&mut self) -> bool {
+        match self.size {
+            TargetSize::Max => true,
+            TargetSize::MostlyMax => !one_in(&mut self.rng, 4),
+            _ => false,
+        }
+    }
+
+    /// Proposes the length of a list that has `depth` lists around it.
+    ///
+    /// `bounds` are the minimum and the maximum from the constraints. The length exceeds
+    /// `capacity` only if the minimum does.
+    pub fn length(&mut self, bounds: (usize, usize), capacity: usize, depth: usize) -> usize {
+        let (min, max) = self.usable_bounds(bounds, capacity);
+        let max_extra = if depth == 0 {
+            usize::MAX
+        } else {
+            MAX_EXTRA_INNER_LENGTH
+        };
+        let length = self.draw_length(min, max, max_extra);
+        if !self.shares_lengths || self.size == TargetSize::Max {
+            return length.min(max);
+        }
+        if self.length_by_depth.len() <= depth {
+            self.length_by_depth.resize(depth + 1, None);
+        }
+        let shared = *self.length_by_depth[depth].get_or_insert(length);
+        shared.clamp(min, max)
+    }
+
+    /// Proposes a number that counts something, such as nodes or calls. The arguments are as for
+    /// [`Self::length`], but a count is never shared with a list.
+    pub fn count(&mut self, bounds: (usize, usize), capacity: usize) -> usize {
+        let (min, max) = self.usable_bounds(bounds, capacity);
+        self.draw_length(min, max, usize::MAX).min(max)
+    }
+
+    /// Lowers the maximum to `capacity` and to the user's limit, but not below the minimum.
+    fn usable_bounds(&self, (min, max): (usize, usize), capacity: usize) -> (usize, usize) {
+        let max = max_length_or_default(min, max)
+            .min(capacity)
+            .min(self.max_length);
+        (min, max.max(min))
+    }
+
+    /// Draws a length by the target size. For a small target, the length is at most `max_extra`
+    /// above `min`.
+    fn draw_length(&mut self, min: usize, max: usize, max_extra: usize) -> usize {
+        if self.should_take_max() {
+            return max;
+        }
+        match self.size {
+            // Lengths of every magnitude are drawn, so that two lengths with a bound on their
+            // product can both be large.
+            TargetSize::MostlyMax | TargetSize::Max => {
+                let exponent = self.rng.f64().sqrt();
+                min + ((max - min) as f64).powf(exponent) as usize
+            }
+            TargetSize::About(target) => {
+                let length = self.rng.usize(target - target / 4..=target);
+                length.clamp(min, max)
+            }
+            TargetSize::Tiny(extra) | TargetSize::UpTo(extra) => {
+                let max = max.min(min.saturating_add(extra.min(max_extra)));
+                self.rng.usize(min..=max)
+            }
+        }
+    }
+}

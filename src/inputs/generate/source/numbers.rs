@@ -1,0 +1,187 @@
+//! Proposes numbers of the kinds that break code: small ones, the bounds, and numbers that are
+//! equal or close to earlier ones.
+
+use super::profile::{Distribution, remember};
+use super::{ValueRole, ValueSource};
+use crate::constraints::Interval;
+use crate::inputs::random::choose;
+use crate::model::{Type, Value};
+
+/// On a side where no constraint bounds a number, it goes at most this far from zero, or from its
+/// other bound.
+const DEFAULT_DISTANCE: i64 = 1000;
+
+impl ValueSource {
+    /// Proposes a whole number of type `ty` within `interval`.
+    pub fn integer(&mut self, ty: &Type, interval: Interval, role: ValueRole) -> i64 {
+        let (low, high) = default_bounds(ty, interval);
+        self.integer_between(low, high, role)
+    }
+
+    /// Proposes the items of a list of whole numbers. `repeat_chance` is the probability that an
+    /// item equals the item before it. Returns `None` if `interval` has no number of type `ty`.
+    pub fn integer_list(
+        &mut self,
+        ty: &Type,
+        interval: Interval,
+        length: usize,
+        repeat_chance: f64,
+    ) -> Option<Vec<Value>> {
+        let (type_min, type_max) = ty.range();
+        let allowed = interval.within(Interval::new(type_min, type_max));
+        if length > 0 && allowed.is_empty() {
+            return None;
+        }
+        let (low, high) = default_bounds(ty, interval);
+        let mut items = Vec::with_capacity(length);
+        let mut number = 0;
+        for index in 0..length {
+            if !self.should_repeat(index, repeat_chance) {
+                number = self.integer_between(low, high, ValueRole::Item);
+            }
+            items.push(Value::Int(number));
+        }
+        Some(items)
+    }
+
+    /// Draws the probability that an item of a list equals the item before it. Half of all lists
+    /// get no such runs of equal items.
+    pub fn repeat_chance(&mut self) -> f64 {
+        choose(&mut self.rng, &[0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.9, 1.0])
+    }
+
+    /// Decides whether the item at `index` equals the item before it.
+    pub fn should_repeat(&mut self, index: usize, repeat_chance: f64) -> bool {
+        index > 0 && repeat_chance > 0.0 && self.rng.f64() < repeat_chance
+    }
+
+    /// Records a number, so that later numbers can be derived from it.
+    pub fn remember_number(&mut self, number: i64) {
+        remember(&mut self.profile.earlier_numbers, number, &mut self.rng);
+    }
+
+    /// Proposes a number from `low` to `high` that is at most `distance` from the allowed number
+    /// nearest to zero.
+    pub fn integer_near_zero(&mut self, low: i64, high: i64, distance: i64) -> i64 {
+        let nearest_to_zero = 0.clamp(low, high);
+        let low = low.max(nearest_to_zero.saturating_sub(distance));
+        let high = high.min(nearest_to_zero.saturating_add(distance));
+        self.rng.i64(low..=high)
+    }
+
+    /// Fills the pool with all numbers from `low` to `high`, in a random order.
+    pub fn refill_pool(&mut self, low: i64, high: i64) {
+        self.pool = (low..=high).collect();
+        self.rng.shuffle(&mut self.pool);
+    }
+
+    /// Takes the next number out of the pool. Returns `None` if the pool is empty.
+    pub fn take_from_pool(&mut self) -> Option<i64> {
+        self.pool.pop()
+    }
+
+    /// Proposes a floating-point number within `interval`. Whole numbers and halves are favoured.
+    pub fn double(&mut self, interval: Interval) -> f64 {
+        let (low, high) = default_real_bounds(interval);
+        let share = self.rng.f64();
+        let fractions = [None, Some(0.0), Some(0.5), Some(share)];
+        let number = match choose(&mut self.rng, &fractions) {
+            Some(fraction) => {
+                let whole = self.new_integer(low.floor() as i64, high.ceil() as i64);
+                whole as f64 + fraction
+            }
+            None => low * (1.0 - share) + high * share,
+        };
+        number.clamp(low, high)
+    }
+
+    fn integer_between(&mut self, low: i64, high: i64, role: ValueRole) -> i64 {
+        let number = match self.derived_integer(role) {
+            Some(number) if (low..=high).contains(&number) => number,
+            _ => self.new_integer(low, high),
+        };
+        self.remember_number(number);
+        number
+    }
+
+    /// Sometimes returns an earlier number, its neighbour, its negation, or the sum of two earlier
+    /// numbers. `None` means that a new number is needed.
+    fn derived_integer(&mut self, role: ValueRole) -> Option<i64> {
+        if self.profile.earlier_numbers.is_empty() || !self.should_reuse(role) {
+            return None;
+        }
+        let first = choose(&mut self.rng, &self.profile.earlier_numbers);
+        let second = choose(&mut self.rng, &self.profile.earlier_numbers);
+        match self.rng.usize(..8) {
+            0 => first.checked_add(1),
+            1 => first.checked_sub(1),
+            2 => first.checked_neg(),
+            3 => first.checked_add(second),
+            _ => Some(first),
+        }
+    }
+
+    /// Draws a number from `low` to `high` by the profile's distribution.
+    fn new_integer(&mut self, low: i64, high: i64) -> i64 {
+        let nearest_to_zero = 0.clamp(low, high);
+        let distribution = match self.profile.distribution {
+            Some(distribution) => distribution,
+            None => Distribution::random(&mut self.rng),
+        };
+        match distribution {
+            Distribution::NearZero(distance) => self.integer_near_zero(low, high, distance),
+            Distribution::Uniform => self.rng.i64(low..=high),
+            Distribution::Logarithmic => {
+                const MAX_BITS: u32 = i64::BITS - 1;
+                let max_distance = nearest_to_zero
+                    .abs_diff(low)
+                    .max(nearest_to_zero.abs_diff(high));
+                let max_bits = u64::BITS - max_distance.leading_zeros();
+                let bits = self.rng.u32(..=max_bits.min(MAX_BITS));
+                self.integer_near_zero(low, high, i64::MAX >> (MAX_BITS - bits))
+            }
+            Distribution::Bounds => {
+                let candidates = [
+                    low,
+                    low,
+                    high,
+                    high,
+                    high,
+                    low.saturating_add(1),
+                    high.saturating_sub(1),
+                    nearest_to_zero,
+                ];
+                choose(&mut self.rng, &candidates).clamp(low, high)
+            }
+        }
+    }
+}
+
+/// Returns the smallest and the largest whole number of type `ty` to draw from `interval`. An
+/// infinite end is replaced by a number that is [`DEFAULT_DISTANCE`] away.
+pub fn default_bounds(ty: &Type, interval: Interval) -> (i64, i64) {
+    let (type_min, type_max) = ty.range();
+    let mut low = interval.low.saturated().clamp(type_min, type_max);
+    let mut high = interval.high.saturated().clamp(low, type_max);
+    let nearest_to_zero = 0.clamp(low, high);
+    if !interval.low.is_finite() {
+        low = low.max(nearest_to_zero.saturating_sub(DEFAULT_DISTANCE));
+    }
+    if !interval.high.is_finite() {
+        high = high.min(nearest_to_zero.saturating_add(DEFAULT_DISTANCE));
+    }
+    (low, high)
+}
+
+/// Does the same as [`default_bounds`] for floating-point numbers.
+fn default_real_bounds(interval: Interval) -> (f64, f64) {
+    let distance = DEFAULT_DISTANCE as f64;
+    let min = interval.low.real();
+    let max = interval.high.real();
+    match (interval.low.is_finite(), interval.high.is_finite()) {
+        (true, true) => (min, max.max(min)),
+        (true, false) => (min, min.max(0.0) + distance),
+        (false, true) => (max.min(0.0) - distance, max),
+        (false, false) => (-distance, distance),
+    }
+}

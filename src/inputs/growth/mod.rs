@@ -1,0 +1,429 @@
+//! Makes the inputs on which `bench --growth` times the solutions.
+//!
+//! The inputs come in *steps* of rising size n, such as n = 1, 2, 3, ... 50000, 100000. Each step
+//! has one input in each of several *shapes*, such as random, sorted and all equal. The same step
+//! and shape give the same input in every run.
+//!
+//! The inputs come from one of two places:
+//!
+//! - The built-in generator makes them from the constraints. A [`Scaling`] says which length or
+//!   parameter is n, and how the other sizes grow with it.
+//! - If the problem has its own generator, a step is the `size` that is passed to that generator,
+//!   and n is measured in the input that it returns.
+
+mod measure;
+mod rearrange;
+mod scaling;
+mod size;
+
+use std::fmt;
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use self::measure::SizeMeasure;
+use self::rearrange::rearrange;
+pub use self::scaling::Scaling;
+use self::size::growable_sizes;
+pub(super) use self::size::min_accepted_size;
+use super::generate::{Generator, ValueSource};
+use super::provider::{InputProvider, MAX_GENERATOR_SIZE};
+use super::random::input_seed;
+use super::request::{InputRequest, TargetSize};
+use super::shape::Shape;
+use super::space::Space;
+use crate::constraints::{Constraints, Requirement};
+use crate::error::{Error, Result};
+use crate::language::Builder;
+use crate::model::{Type, Value};
+use crate::words::{quoted_list, shorten};
+use crate::workspace::Suite;
+
+/// An error message shows about this many characters of the name that was given to `--size`.
+const MAX_SHOWN_CHARS: usize = 60;
+
+/// The valid inputs of rising size for one problem.
+// RENAME: GrowthInputs
+pub struct Ladder<'a> {
+    provider: InputProvider<'a>,
+    /// How the sizes grow from step to step. It is `None` if the problem's generator decides that.
+    scaling: Option<Scaling>,
+    /// How to make the largest inputs that have other proportions.
+    extreme_scalings: Vec<Scaling>,
+    measure: SizeMeasure,
+    /// What each step asks for: n, or the `size` for the problem's generator.
+    step_sizes: Vec<u64>,
+    /// The shapes that each step comes in. A shape may be listed twice, with different seeds.
+    pub shapes: Vec<Shape>,
+    /// The n of the largest valid input, or `None` if nothing bounds n.
+    // RENAME: max_n
+    pub largest: Option<u64>,
+    /// Whether the last step is the largest input that the problem allows.
+    // RENAME: reaches_max_n
+    pub is_whole: bool,
+    /// Whether the problem's generator stops well below the size that the constraints allow.
+    // RENAME: generator_stops_early
+    pub is_generator_short: bool,
+    /// Whether some input was given up because its deadline had passed.
+    pub has_run_out_of_time: bool,
+}
+
+/// One of the sizes at which inputs can be made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SizeStep {
+    /// The step with this index. Step 0 is the smallest.
+    Step(usize),
+    /// One of the largest inputs with other proportions, such as a grid with a single long row.
+    Extreme(usize),
+}
+
+/// One input, with its size and shape.
+// RENAME: GrowthInput
+pub struct Sample {
+    pub input: Vec<Value>,
+    // RENAME: label
+    pub place: Place,
+}
+
+/// Identifies an input in a report. It is displayed as `nums.length = 1000, sorted`.
+// RENAME: InputLabel
+#[derive(Clone)]
+pub struct Place {
+    /// The name of the size that n stands for.
+    // RENAME: size_name
+    pub size: String,
+    pub n: u64,
+    pub shape: Shape,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}, {}", self.size, self.n, self.shape)
+    }
+}
+
+impl<'a> Ladder<'a> {
+    /// Plans the steps for a problem. `size_name` is the value of `--size`: the only size that
+    /// grows. Without it, all sizes grow together.
+    pub fn build(builder: &Builder, suite: &'a Suite, size_name: Option<&str>) -> Result<Self> {
+        let provider = InputProvider::build(builder, suite, usize::MAX)?;
+        let space = &provider.space;
+        let error = |message: &str| Error::at(suite.folder(), message);
+        if size_name.is_some() && provider.has_user_generator() {
+            return Err(error(
+                "--size has no effect on a problem that has its own generator; leave out --size",
+            ));
+        }
+        if space.interface.is_opaque() {
+            return Self::from_user_generator(provider, SizeMeasure::WordCount);
+        }
+        let scaling = match size_name {
+            Some(name) => scaling_for_named_size(space, name).map_err(|message| error(&message))?,
+            None => Scaling::together(space).ok_or_else(|| {
+                error(
+                    "the constraints leave no size that can grow; run `verdikt bench` without \
+                     --growth to time the stored cases",
+                )
+            })?,
+        };
+        let measure = SizeMeasure::Variable(scaling.n.clone());
+        if provider.has_user_generator() {
+            return Self::from_user_generator(provider, measure);
+        }
+
+        let mut step_sizes = sizes_up_to(scaling.n.largest);
+        step_sizes.retain(|&n| scaling.feasible_intervals(space, n).is_some());
+        if step_sizes.is_empty() {
+            return Err(error(
+                "even at the smallest size, one argument would have over a million values, which \
+                 is too many to generate; lower the other lengths in the constraints",
+            ));
+        }
+        let extreme_scalings = match size_name {
+            Some(_) => Vec::new(),
+            None => scaling.extremes(space),
+        };
+        Ok(Self {
+            shapes: shapes_for(space.constraints, &scaling),
+            largest: scaling.n.bound(),
+            is_whole: step_sizes.last() == Some(&scaling.n.largest),
+            is_generator_short: false,
+            has_run_out_of_time: false,
+            scaling: Some(scaling),
+            extreme_scalings,
+            measure,
+            step_sizes,
+            provider,
+        })
+    }
+
+    fn from_user_generator(provider: InputProvider<'a>, measure: SizeMeasure) -> Result<Self> {
+        let shapes = if provider.allows_edits() {
+            use Shape::{AllMin, Random, Reversed, Sorted};
+            vec![Random, Random, Sorted, Reversed, AllMin]
+        } else {
+            vec![Shape::Random; 3]
+        };
+        let mut inputs = Self {
+            provider,
+            scaling: None,
+            extreme_scalings: Vec::new(),
+            measure,
+            step_sizes: sizes_up_to(MAX_GENERATOR_SIZE as u64),
+            shapes,
+            largest: None,
+            is_whole: true,
+            is_generator_short: false,
+            has_run_out_of_time: false,
+        };
+        inputs.measure_largest_generated()?;
+        // A judge's inputs go as far as the constraints allow, wherever the generator stops.
+        if let SizeMeasure::Variable(size) = &inputs.measure
+            && let Some(allowed) = size.bound()
+            && let Some(generated) = inputs.largest
+            && generated < min_accepted_size(allowed)
+        {
+            inputs.largest = Some(allowed);
+            inputs.is_generator_short = true;
+            inputs.is_whole = false;
+        }
+        Ok(inputs)
+    }
+
+    /// Finds out how large the largest inputs of the problem's generator are.
+    fn measure_largest_generated(&mut self) -> Result<()> {
+        for shape_index in 0..self.shapes.len() {
+            let Some(Sample { input, .. }) = self.sample(self.top(), shape_index, None)? else {
+                continue;
+            };
+            if self.largest.is_none() {
+                self.measure.adapt_to_largest(&input);
+            }
+            let n = self.measure.measure(&self.provider.space, &input);
+            self.largest = self.largest.max(Some(n));
+        }
+        Ok(())
+    }
+
+    /// Returns the name of the size that n stands for, such as `nums.length`.
+    // RENAME: size_name
+    pub fn size(&self) -> &str {
+        self.measure.name()
+    }
+
+    /// Returns the names of the other sizes that grow in proportion to n.
+    // RENAME: proportional_size_names
+    pub fn followers(&self) -> impl Iterator<Item = &str> {
+        let mut names = Vec::new();
+        if let Some(scaling) = &self.scaling {
+            for size in scaling.proportional_sizes() {
+                let name = size.name.as_str();
+                if name != self.size() && !names.contains(&name) {
+                    names.push(name);
+                }
+            }
+        }
+        names.into_iter()
+    }
+
+    /// Returns all steps, from the smallest to the largest.
+    // RENAME: steps
+    pub fn rungs(&self) -> impl Iterator<Item = SizeStep> + use<> {
+        (0..self.step_sizes.len()).map(SizeStep::Step)
+    }
+
+    // RENAME: last_step
+    pub fn top(&self) -> SizeStep {
+        SizeStep::Step(self.step_sizes.len() - 1)
+    }
+
+    /// Returns the largest inputs that have other proportions than the last step has.
+    pub fn extremes(&self) -> impl Iterator<Item = SizeStep> + use<> {
+        (0..self.extreme_scalings.len()).map(SizeStep::Extreme)
+    }
+
+    /// Describes the input of a step, as in `nums.length = 1000`. Returns `None` if the problem's
+    /// generator makes the inputs, because their size is then not known beforehand.
+    pub fn describe(&self, step: SizeStep) -> Option<String> {
+        let name = &self.scaling_at(step)?.n.name;
+        Some(format!("{name} = {}", self.size_at(step)))
+    }
+
+    /// Returns the power of n by which the fastest growing size grows. It is 2 for the edges of a
+    /// dense graph with n nodes.
+    // RENAME: max_size_exponent
+    pub fn steepest(&self) -> f64 {
+        match &self.scaling {
+            Some(scaling) => scaling.max_exponent(&self.provider.space),
+            None => 1.0,
+        }
+    }
+
+    /// Returns about how many values the largest input has, or `None` if that is not known.
+    // RENAME: max_values
+    pub fn most_values(&self) -> Option<usize> {
+        let scaling = self.scaling.as_ref()?;
+        if scaling.has_lengths() && self.largest.is_none() {
+            return None;
+        }
+        Some(self.provider.space.max_values)
+    }
+
+    /// Returns an error that explains why no valid input could be made.
+    // RENAME: shortage_error
+    pub fn shortage(&self) -> Error {
+        self.provider.shortage_error()
+    }
+
+    /// Makes the input of a step in the shape `self.shapes[shape_index]`. Returns `None` if no
+    /// valid input of that size was found before `deadline`.
+    // RENAME: make_input
+    pub fn sample(
+        &mut self,
+        step: SizeStep,
+        shape_index: usize,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Sample>> {
+        self.provider.set_deadline(deadline);
+        let size = self.size_at(step);
+        let shape = self.shapes[shape_index];
+        // Each size and each shape gets a seed of its own.
+        let rng = Rng::with_seed(size ^ ((shape_index as u64) << 56));
+
+        let measure;
+        let input = if let Some(scaling) = self.scaling_at(step) {
+            measure = SizeMeasure::Variable(scaling.n.clone());
+            let source = ValueSource::shaped(rng, shape);
+            let input = scaled_input(&self.provider.space, scaling, size, source, deadline);
+            self.provider.validate_and_count(input)?
+        } else {
+            measure = self.measure.clone();
+            self.user_generated_input(size, shape, rng)?
+        };
+        let Some(input) = input else {
+            if self.provider.is_past_deadline() {
+                self.has_run_out_of_time = true;
+            }
+            return Ok(None);
+        };
+        let label = Place {
+            size: measure.name().to_owned(),
+            n: measure.measure(&self.provider.space, &input),
+            shape,
+        };
+        Ok(Some(Sample {
+            input,
+            place: label,
+        }))
+    }
+
+    fn user_generated_input(
+        &mut self,
+        size: u64,
+        shape: Shape,
+        mut rng: Rng,
+    ) -> Result<Option<Vec<Value>>> {
+        let request = InputRequest::new(input_seed(&mut rng), TargetSize::About(size as usize));
+        match self.provider.input(request)? {
+            Some(input) if shape != Shape::Random => {
+                let rearranged = rearrange(&self.provider.space, &input, shape);
+                self.provider.validate_and_count(rearranged)
+            }
+            input => Ok(input),
+        }
+    }
+
+    fn scaling_at(&self, step: SizeStep) -> Option<&Scaling> {
+        match step {
+            SizeStep::Step(_) => self.scaling.as_ref(),
+            SizeStep::Extreme(index) => Some(&self.extreme_scalings[index]),
+        }
+    }
+
+    fn size_at(&self, step: SizeStep) -> u64 {
+        match step {
+            SizeStep::Step(index) => self.step_sizes[index],
+            SizeStep::Extreme(index) => self.extreme_scalings[index].n.largest,
+        }
+    }
+}
+
+/// Makes an input of about the size `n` from the constraints.
+fn scaled_input(
+    space: &Space,
+    scaling: &Scaling,
+    n: u64,
+    source: ValueSource,
+    deadline: Option<Instant>,
+) -> Option<Vec<Value>> {
+    let intervals = scaling.feasible_intervals(space, n)?;
+    let input = Generator::new(space, source, deadline).new_input_within(&intervals)?;
+    // A list ends early if the rules allow no further item, so the input may be too small.
+    if scaling.n.of(space, &input) < min_accepted_size(n) {
+        return None;
+    }
+    Some(input)
+}
+
+/// Returns the scaling in which only the size called `name` grows. The error is a message.
+fn scaling_for_named_size(space: &Space, name: &str) -> Result<Scaling, String> {
+    let sizes = growable_sizes(space);
+    let variable = space.constraints.variable_called(name);
+    if let Some(size) = sizes.iter().find(|size| Some(size.variable) == variable) {
+        return Ok(Scaling::alone(space, size.clone()));
+    }
+    let mut names = Vec::new();
+    for size in &sizes {
+        if !names.contains(&&size.name) {
+            names.push(&size.name);
+        }
+    }
+    let advice = if names.is_empty() {
+        "the constraints of this problem leave no size that can grow".to_owned()
+    } else {
+        format!("give --size one of {}", quoted_list(names))
+    };
+    let name = shorten(name, MAX_SHOWN_CHARS);
+    Err(format!("`{name}` is not a size that can grow; {advice}"))
+}
+
+/// Returns rising sizes from 1 to `max`. The small sizes are close together, because a solution
+/// that takes exponential time can finish only those.
+fn sizes_up_to(max: u64) -> Vec<u64> {
+    let mut sizes = vec![max];
+    let mut size = max;
+    while size > 1 {
+        let ratio = match size {
+            ..=48 => 1.15,
+            49..=1024 => std::f64::consts::SQRT_2,
+            _ => 2.0,
+        };
+        size = ((size as f64 / ratio).round() as u64).min(size - 1);
+        sizes.push(size);
+    }
+    sizes.reverse();
+    sizes
+}
+
+/// Returns the shapes that suit a problem's input.
+fn shapes_for(constraints: &Constraints, scaling: &Scaling) -> Vec<Shape> {
+    if !scaling.has_lengths() {
+        return Shape::FOR_NUMBERS.to_vec();
+    }
+    let has_graph_rule = constraints
+        .rules
+        .iter()
+        .any(|rule| match &rule.requirement {
+            Requirement::Property(property, _) => property.is_about_graphs(),
+            Requirement::Condition(_) => false,
+        });
+    let edge_list = Type::Integer.list_of().list_of();
+    let mut types = constraints.roots.iter().map(|root| &root.ty);
+    let may_have_graph = types.any(|ty| ty.is_tree() || *ty == edge_list);
+
+    let mut shapes = Shape::FOR_LISTS.to_vec();
+    if has_graph_rule || may_have_graph {
+        shapes.extend(Shape::FOR_GRAPHS);
+    }
+    shapes
+}

@@ -1,0 +1,44 @@
+//! Gives a shape, such as "sorted", to an input that a problem's own generator has made.
+//!
+//! The user's generator knows nothing about shapes, so its lists and strings are rearranged
+//! afterwards.
+
+use crate::inputs::shape::Shape;
+use crate::inputs::space::Space;
+use crate::model::Value;
+
+/// Returns `input` with each list and string argument in `shape`. Returns `None` for a class, and
+/// if the result would break a constraint.
+pub fn rearrange(space: &Space, input: &[Value], shape: Shape) -> Option<Vec<Value>> {
+    if space.interface.class().is_some() {
+        return None;
+    }
+    let mut tests = space.interface.tests_in(input).ok()?;
+    for test in &mut tests {
+        for (argument, root) in test.to_mut().iter_mut().zip(&space.constraints.roots) {
+            match argument {
+                Value::List(items) if !root.ty.is_tree() => rearrange_items(items, shape),
+                Value::Text(text) => {
+                    let mut characters: Vec<char> = text.chars().collect();
+                    rearrange_items(&mut characters, shape);
+                    *text = characters.into_iter().collect();
+                }
+                _ => {}
+            }
+        }
+        if !space.allows(test) {
+            return None;
+        }
+    }
+    space.interface.input_of(tests)
+}
+
+/// Sorts the items, and then reverses them or makes them all equal if the shape asks for that.
+fn rearrange_items<T: Ord + Clone>(items: &mut [T], shape: Shape) {
+    items.sort();
+    match (shape, items.first()) {
+        (Shape::Reversed, _) => items.reverse(),
+        (Shape::AllMin, Some(min)) => items.fill(min.clone()),
+        _ => {}
+    }
+}

@@ -1,0 +1,379 @@
+//! Supplies the commands with valid inputs for one problem.
+//!
+//! An [`InputProvider`] hides where an input comes from. It may be made by the built-in generator
+//! from the constraints, by the problem's own generator program, or by editing a stored case. The
+//! provider also asks the problem's validator about every input, and keeps the counts that explain
+//! why a search got few inputs.
+//!
+//! Each input is decided by an `InputRequest`, which is mainly a seed and a target size. The files
+//! of this module differ in which requests they make:
+//!
+//! | File          | Requests                                                | Used by            |
+//! |---------------|---------------------------------------------------------|--------------------|
+//! | `schedule.rs` | Tiny inputs first, then small ones and a few large ones | `stress`           |
+//! | `largest.rs`  | The largest inputs, and edits of the slowest so far     | `stress --slowest` |
+//! | `spread.rs`   | Sizes spread evenly from the smallest to the largest    | `gen`              |
+//!
+//! Another way to choose inputs, such as trying all of a small space, would be a file beside them.
+
+mod largest;
+mod schedule;
+mod shrinking;
+mod spread;
+mod user_generator;
+mod validation;
+mod warnings;
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+pub use self::largest::LargeInputs;
+use self::schedule::Schedule;
+pub use self::user_generator::MAX_GENERATOR_SIZE;
+use self::user_generator::UserGenerator;
+use self::validation::InputValidator;
+use super::generate::{Generator, ValueSource};
+use super::repeats::RepeatDetector;
+use super::request::{InputRequest, TargetSize};
+use super::space::{Extent, HARD_MAX_VALUES, Space};
+use super::vary::vary;
+use crate::constraints::RuleId;
+use crate::error::{Error, Result};
+use crate::language::{Builder, Built};
+use crate::model::Value;
+use crate::workspace::Suite;
+
+/// At most this many stored cases are edited to make new inputs.
+const MAX_VARIED_CASES: usize = 200;
+/// A stored case with more values is not edited. It would cost as much as hundreds of small inputs.
+const MAX_VALUES_IN_VARIED_CASE: usize = 2000;
+/// This many stored cases are enough to show whether the problem's `format` describes them.
+const CASES_CHECKED_AGAINST_FORMAT: usize = 3;
+
+/// A supply of valid inputs for one problem. The same requests always give the same inputs.
+pub struct InputProvider<'a> {
+    suite: &'a Suite,
+    pub(super) space: Space<'a>,
+    /// The user's limit on the lengths of lists and strings.
+    max_length: usize,
+    user_generator: Option<UserGenerator>,
+    validator: InputValidator<'a>,
+    /// The inputs of the stored cases that are edited to make new inputs.
+    stored_inputs: Vec<Vec<Value>>,
+    schedule: Schedule,
+    deadline: Option<Instant>,
+    max_time_per_small_input: Option<Duration>,
+    repeats: RepeatDetector,
+    counts: RequestCounts,
+    /// The rule that last kept the built-in generator from making an input.
+    last_blocking_rule: Option<RuleId>,
+}
+
+/// What became of the requests so far. A request that the deadline cut short is not counted.
+#[derive(Default)]
+struct RequestCounts {
+    total: u64,
+    /// The requests that gave no input, or an input that the validator rejected.
+    failed: u64,
+    /// The requests that gave a valid input that had come up before.
+    repeated: u64,
+}
+
+/// An input that the validator has not seen yet.
+struct UncheckedInput {
+    input: Vec<Value>,
+    is_repeat: bool,
+}
+
+impl<'a> InputProvider<'a> {
+    /// Builds the problem's generator and validator, if it has them. `max_length` is the user's
+    /// limit on the lengths of lists and strings.
+    pub fn build(builder: &Builder, suite: &'a Suite, max_length: usize) -> Built<Self> {
+        let space = Space::of(suite);
+        if suite.helpers.generator.is_none() {
+            check_can_generate(suite, &space)?;
+        }
+        let mut provider = Self {
+            suite,
+            max_length,
+            user_generator: UserGenerator::build(builder, suite)?,
+            validator: InputValidator::build(builder, suite)?,
+            stored_inputs: Vec::new(),
+            schedule: Schedule::new(suite, space.max_values),
+            space,
+            deadline: None,
+            max_time_per_small_input: None,
+            repeats: RepeatDetector::default(),
+            counts: RequestCounts::default(),
+            last_blocking_rule: None,
+        };
+        provider.load_stored_inputs()?;
+        Ok(provider)
+    }
+
+    /// Loads the stored cases that will be edited. It fails if a case does not fit the problem's
+    /// `format`, because the format may then be wrong, and so would every new input be.
+    fn load_stored_inputs(&mut self) -> Result<()> {
+        let suite = self.suite;
+        let has_format = suite.problem.interface.format.is_some();
+        let allows_edits = self.allows_edits();
+        if !has_format && !allows_edits {
+            return Ok(());
+        }
+        let step = suite.cases.len().div_ceil(MAX_VARIED_CASES).max(1);
+        for case in suite.cases.iter().step_by(step) {
+            let data = match suite.load(case) {
+                Ok(data) => data,
+                Err(error) if has_format => return Err(error),
+                Err(_) => continue,
+            };
+            if allows_edits && Value::size_of_all(&data.input) <= MAX_VALUES_IN_VARIED_CASE {
+                self.stored_inputs.push(data.into_owned().input);
+            }
+        }
+        if has_format {
+            for case in suite.unanswered.iter().take(CASES_CHECKED_AGAINST_FORMAT) {
+                suite.load(case)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the time at which an input that is still being made is given up.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.deadline = deadline;
+    }
+
+    /// Limits the time for making one small input. If that takes longer, the constraints make it
+    /// hopeless, and the request counts as failed. The limit applies only while a deadline is set.
+    pub fn set_max_time_per_small_input(&mut self, time: Duration) {
+        self.max_time_per_small_input = Some(time);
+    }
+
+    /// Returns the valid inputs at these positions of the search with this seed. There is at most
+    /// one input for each position.
+    pub fn search_inputs(&mut self, seed: u64, positions: Range<u64>) -> Result<Vec<Vec<Value>>> {
+        let requests: Vec<InputRequest> = positions
+            .map(|position| self.scheduled_request(seed, position))
+            .collect();
+        self.inputs(&requests)
+    }
+
+    /// Returns how many positions of a search it takes to reach an input of the largest size.
+    pub fn requests_until_largest(&self) -> u64 {
+        self.schedule.first_large_position() + 1
+    }
+
+    /// Returns how many inputs have been asked for.
+    pub fn request_count(&self) -> u64 {
+        self.counts.total
+    }
+
+    /// Returns how many requests gave no valid input.
+    pub fn failed_request_count(&self) -> u64 {
+        self.counts.failed
+    }
+
+    /// Returns the main lengths in an input, each with the maximum that the constraints allow.
+    pub fn measure_lengths(&self, input: &[Value]) -> Vec<Extent> {
+        self.space.measure_lengths(input)
+    }
+
+    pub(super) fn has_user_generator(&self) -> bool {
+        self.user_generator.is_some()
+    }
+
+    pub(super) fn is_past_deadline(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Returns whether inputs may be edited. They may not if only the problem's own generator knows
+    /// what a valid input is, or if an input is just text with no `format`.
+    pub(super) fn allows_edits(&self) -> bool {
+        let interface = self.space.interface;
+        let can_check_validity = self.validator.exists() || interface.constraints.are_complete();
+        !interface.is_opaque() && (!self.has_user_generator() || can_check_validity)
+    }
+
+    /// Returns the input for one request, or `None` if the request gave no valid input.
+    pub(super) fn input(&mut self, request: InputRequest) -> Result<Option<Vec<Value>>> {
+        Ok(self.inputs(&[request])?.pop())
+    }
+
+    /// Counts an input that the caller has tried to make, and returns it if the validator accepts
+    /// it. `input` is `None` if the caller failed to make one.
+    pub(super) fn validate_and_count(
+        &mut self,
+        input: Option<Vec<Value>>,
+    ) -> Result<Option<Vec<Value>>> {
+        if input.is_none() && self.is_past_deadline() {
+            return Ok(None);
+        }
+        self.counts.total += 1;
+        if let Some(input) = input
+            && self.validator.accepts(&input)?
+        {
+            return Ok(Some(input));
+        }
+        self.counts.failed += 1;
+        Ok(None)
+    }
+
+    fn scheduled_request(&self, seed: u64, position: u64) -> InputRequest {
+        let mut request = self.schedule.request(seed, position);
+        if self.stored_inputs.is_empty() {
+            request.is_variation = false;
+        }
+        request
+    }
+
+    /// Returns the valid inputs that these requests give, in order.
+    fn inputs(&mut self, requests: &[InputRequest]) -> Result<Vec<Vec<Value>>> {
+        // The problem's generator and validator are other processes, so each gets a whole batch.
+        let mut from_user_generator = self.run_user_generator(requests)?.into_iter();
+        let mut unchecked = Vec::with_capacity(requests.len());
+        let mut request_count = 0;
+        for &request in requests {
+            let input = if self.has_user_generator() && !request.is_variation {
+                from_user_generator.next()
+            } else {
+                self.make_input(request)
+            };
+            match input.and_then(|input| self.replace_if_repeated(input, request)) {
+                Some(input) => unchecked.push(input),
+                None if self.is_past_deadline() => break,
+                None => {}
+            }
+            request_count += 1;
+        }
+
+        let inputs: Vec<&[Value]> = unchecked.iter().map(|made| &made.input[..]).collect();
+        let are_valid = self.validator.accepts_each(&inputs)?;
+        let mut valid = Vec::with_capacity(unchecked.len());
+        for (made, is_valid) in unchecked.into_iter().zip(are_valid) {
+            if !is_valid {
+                continue;
+            }
+            if made.is_repeat {
+                self.counts.repeated += 1;
+            }
+            valid.push(made.input);
+        }
+        self.counts.total += request_count;
+        self.counts.failed += request_count - valid.len() as u64;
+        Ok(valid)
+    }
+
+    /// Returns an input from the problem's own generator for each request that is not a variation.
+    /// The result is empty if the problem has no generator.
+    fn run_user_generator(&mut self, requests: &[InputRequest]) -> Result<Vec<Vec<Value>>> {
+        let Some(generator) = &mut self.user_generator else {
+            return Ok(Vec::new());
+        };
+        let mut requests = requests.to_vec();
+        requests.retain(|request| !request.is_variation);
+        generator.inputs(self.space.interface, &requests, self.max_length)
+    }
+
+    /// Makes an input with the built-in generator, or by editing a stored case.
+    fn make_input(&mut self, request: InputRequest) -> Option<Vec<Value>> {
+        let mut rng = Rng::with_seed(request.seed);
+        // These are drawn for every request. Skipping them would change the input of each seed.
+        let original = rng.choice(&self.stored_inputs);
+        let donor = rng.choice(&self.stored_inputs);
+        if request.is_variation {
+            let edit_request = InputRequest::new(rng.u64(..), request.size);
+            return self.variation(original?, donor?, edit_request);
+        }
+        let source = ValueSource::random(rng, request.size, self.max_length);
+        let mut generator = Generator::new(&self.space, source, self.deadline_for(request));
+        let input = generator.new_input();
+        if input.is_none()
+            && let Some(rule) = generator.last_violated_rule()
+        {
+            self.last_blocking_rule = Some(rule);
+        }
+        input
+    }
+
+    /// Edits one test of `input`, perhaps with parts from `donor`, and repairs it to meet the
+    /// constraints. Returns `None` if the repair fails. The validator is not asked.
+    fn variation(
+        &self,
+        input: &[Value],
+        donor: &[Value],
+        request: InputRequest,
+    ) -> Option<Vec<Value>> {
+        let interface = self.space.interface;
+        let mut tests = interface.tests_in(input).ok()?;
+        let donor_tests = interface.tests_in(donor).ok()?;
+        if tests.is_empty() || donor_tests.is_empty() {
+            return None;
+        }
+        let index = request.seed as usize % tests.len();
+        let donor_test = &donor_tests[request.seed as usize % donor_tests.len()];
+
+        let mut rng = Rng::with_seed(request.seed);
+        let signature = &interface.constraints.signature;
+        let edited = vary(signature, &tests[index], donor_test, &mut rng);
+        let source = ValueSource::random(rng, request.size, self.max_length);
+        let mut generator = Generator::new(&self.space, source, self.deadline_for(request));
+        tests[index] = generator.repair(&edited, &tests[index])?.into();
+        interface.input_of(tests)
+    }
+
+    /// Replaces a small input that has come up before with a larger and more varied one. The small
+    /// inputs are soon all tried, and a slow solution's time is better spent on others. Returns
+    /// `None` if no replacement could be made.
+    fn replace_if_repeated(
+        &mut self,
+        mut input: Vec<Value>,
+        request: InputRequest,
+    ) -> Option<UncheckedInput> {
+        let mut is_repeat = !self.repeats.is_new(&input);
+        if is_repeat
+            && !self.has_user_generator()
+            && let TargetSize::UpTo(length) = request.size
+        {
+            let rng = Rng::with_seed(!request.seed);
+            let size = TargetSize::UpTo(2 * length);
+            let mut source = ValueSource::random(rng, size, self.max_length);
+            source.spread_evenly();
+            input = Generator::new(&self.space, source, self.deadline_for(request)).new_input()?;
+            is_repeat = !self.repeats.is_new(&input);
+        }
+        Some(UncheckedInput { input, is_repeat })
+    }
+
+    /// Returns the time at which to give up on one request that starts now.
+    fn deadline_for(&self, request: InputRequest) -> Option<Instant> {
+        let deadline = self.deadline?;
+        match (request.size, self.max_time_per_small_input) {
+            (TargetSize::UpTo(_), Some(max_time)) => Some(deadline.min(Instant::now() + max_time)),
+            _ => Some(deadline),
+        }
+    }
+}
+
+/// Fails if the built-in generator cannot make inputs for a problem.
+fn check_can_generate(suite: &Suite, space: &Space) -> Result<()> {
+    if suite.problem.interface.is_opaque() {
+        let message = "cannot generate inputs, because nothing describes the input of this \
+                       stdin/stdout problem; add `format` and `constraints` to problem.json, or \
+                       add generator.rs (or .py, .cpp, .java): a program that takes a seed and a \
+                       size as arguments and prints an input";
+        return Err(Error::at(suite.folder(), message));
+    }
+    if space.min_values > HARD_MAX_VALUES {
+        let message = format!(
+            "the smallest input that the constraints allow has over {} million values, which is \
+             too many to generate; lower the minimum lengths in problem.json",
+            HARD_MAX_VALUES / 1_000_000
+        );
+        return Err(Error::at(suite.folder(), message));
+    }
+    Ok(())
+}

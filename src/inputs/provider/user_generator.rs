@@ -1,0 +1,174 @@
+//! Runs the generator that a user wrote for a problem, such as `cases/<problem>/generator.rs`.
+//!
+//! For a function or a class, the generator is a function `generate(seed, size)` that returns the
+//! arguments. For a stdin/stdout problem, it is a program that takes the seed and the size as
+//! command-line arguments and prints an input.
+
+use crate::error::{Error, Result};
+use crate::inputs::request::{InputRequest, TargetSize};
+use crate::json::{Node, decode_input};
+use crate::judge::Helper;
+use crate::language::{Builder, Built};
+use crate::model::{ClassInput, Function, Param, Type, Value};
+use crate::problem::Interface;
+use crate::worker::Reply;
+use crate::workspace::Suite;
+
+/// The `size` that a user's generator is given for the largest inputs.
+pub const MAX_GENERATOR_SIZE: usize = 100;
+/// A generator program that prints nothing is tried with this many seeds before that is an error.
+const SEEDS_TRIED_FOR_OUTPUT: u64 = 10;
+/// An error message shows about this many characters of a generated value.
+const MAX_SHOWN_CHARS: usize = 80;
+
+/// A problem's own generator, built and ready to run.
+pub struct UserGenerator {
+    helper: Helper,
+}
+
+impl UserGenerator {
+    /// Builds the problem's generator. Returns `None` if the problem has none.
+    pub fn build(builder: &Builder, suite: &Suite) -> Built<Option<Self>> {
+        let Some(source) = &suite.helpers.generator else {
+            return Ok(None);
+        };
+        let params = vec![
+            Param::new("seed", Type::Long),
+            Param::new("size", Type::Integer),
+        ];
+        let function = Function::new("generate", params, return_type(&suite.problem.interface));
+        let helper = Helper::build(builder, &suite.problem, source, function)?;
+        Ok(Some(Self { helper }))
+    }
+
+    /// Returns one input for each request. The generator's `size` is at most `max_size`. An input
+    /// that has the wrong types, or that breaks a constraint, is an error.
+    pub fn inputs(
+        &mut self,
+        interface: &Interface,
+        requests: &[InputRequest],
+        max_size: usize,
+    ) -> Result<Vec<Vec<Value>>> {
+        let calls: Vec<Vec<Value>> = requests
+            .iter()
+            .map(|request| self.call(request.seed, generator_size(request.size).min(max_size)))
+            .collect();
+        let replies = self.helper.replies(&calls)?;
+        let mut inputs = Vec::with_capacity(calls.len());
+        for (call, reply) in calls.iter().zip(replies) {
+            let generated = self.output(call, reply)?;
+            if self.helper.is_program() && generated.as_bytes().is_empty() {
+                self.check_prints_something()?;
+            }
+            match to_input(interface, &generated) {
+                Ok(input) => inputs.push(input),
+                Err(problem) => return Err(self.error(call, &problem, "correct the generator")),
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// Returns the values that are sent to the generator for one input.
+    fn call(&self, seed: u64, size: usize) -> Vec<Value> {
+        if self.helper.is_program() {
+            // A program is sent its standard input, which is empty, and then its arguments.
+            vec![
+                Value::text(""),
+                Value::text(seed.to_string()),
+                Value::text(size.to_string()),
+            ]
+        } else {
+            vec![Value::Int(seed as i64), Value::Int(size as i64)]
+        }
+    }
+
+    /// Returns what the generator returned or printed, or an error if it failed.
+    fn output(&mut self, call: &[Value], reply: Reply) -> Result<Value> {
+        self.helper.answer(seed_and_size(call), reply)
+    }
+
+    fn error(&self, call: &[Value], problem: &str, advice: &str) -> Error {
+        self.helper.error(seed_and_size(call), problem, advice)
+    }
+
+    /// Fails if the generator prints nothing even at its largest size. One empty input may be
+    /// intended, but a generator that never prints anything is broken.
+    fn check_prints_something(&mut self) -> Result<()> {
+        for seed in 1..=SEEDS_TRIED_FOR_OUTPUT {
+            let call = self.call(seed, MAX_GENERATOR_SIZE);
+            let reply = self.helper.runner.reply(&call)?;
+            if !self.output(&call, reply)?.as_bytes().is_empty() {
+                return Ok(());
+            }
+        }
+        Err(self.error(
+            &self.call(1, MAX_GENERATOR_SIZE),
+            "the generator prints nothing",
+            "make the generator print an input to its standard output",
+        ))
+    }
+}
+
+/// Returns the part of a call that an error message shows.
+fn seed_and_size(call: &[Value]) -> &[Value] {
+    &call[call.len() - 2..]
+}
+
+fn generator_size(size: TargetSize) -> usize {
+    match size {
+        TargetSize::Tiny(size) | TargetSize::UpTo(size) | TargetSize::About(size) => {
+            size.min(MAX_GENERATOR_SIZE)
+        }
+        TargetSize::MostlyMax | TargetSize::Max => MAX_GENERATOR_SIZE,
+    }
+}
+
+/// Returns the type that `generate` returns: that of the only argument, or a tuple of all of them.
+fn return_type(interface: &Interface) -> Type {
+    let params = Helper::input_params(interface);
+    let mut types: Vec<Type> = params.into_iter().map(|param| param.ty).collect();
+    if types.len() == 1 {
+        types.remove(0)
+    } else {
+        Type::Tuple(types)
+    }
+}
+
+/// Converts what the generator made to an input. The error says what is wrong with it.
+///
+/// The conversion goes through JSON, so that a generated input gets all the checks that the input
+/// of a stored case gets.
+fn to_input(interface: &Interface, generated: &Value) -> Result<Vec<Value>, String> {
+    let json = to_json(interface, generated);
+    let input = match Node::parse(&json).and_then(|node| decode_input(node, interface)) {
+        Ok(input) => input,
+        Err(error) => {
+            return Err(format!(
+                "the generator made {}, which is not an input of this problem ({})",
+                generated.brief(MAX_SHOWN_CHARS),
+                error.message
+            ));
+        }
+    };
+    match interface.violation(&input) {
+        Some(violation) => Err(format!("the generator made an input in which {violation}")),
+        None => Ok(input),
+    }
+}
+
+/// Writes what the generator made as a case file would write the input.
+fn to_json(interface: &Interface, generated: &Value) -> String {
+    if interface.class().is_some() && generated.items().len() == 2 {
+        // The generator gives the arguments of each operation as JSON text already.
+        let class_input = ClassInput::new(generated.items());
+        let operations = &generated.items()[ClassInput::OPERATIONS];
+        let arguments: Vec<&str> = class_input.arguments.iter().map(Value::as_str).collect();
+        return format!("[{operations}, [{}]]", arguments.join(", "));
+    }
+    let is_only_argument = interface.input_names().len() == 1 && !interface.is_stream();
+    if is_only_argument {
+        format!("[{generated}]")
+    } else {
+        generated.to_string()
+    }
+}

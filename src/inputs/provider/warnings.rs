@@ -1,0 +1,103 @@
+//! The warnings and errors that tell a user what was wrong with the generated inputs.
+
+use super::{CASES_CHECKED_AGAINST_FORMAT, InputProvider};
+use crate::error::Error;
+
+/// A few failed requests at the start of a search say little about the rest.
+const MIN_FAILURES_FOR_WARNING: u64 = 100;
+/// A few repeats say little either, because the first inputs are tiny.
+const MIN_INPUTS_FOR_REPEAT_WARNING: u64 = 10;
+
+impl InputProvider<'_> {
+    /// Returns a warning if a stored case has its line breaks in other places than the problem's
+    /// `format` says. New inputs follow the format, so a solution that reads lines may fail on them.
+    pub fn line_break_warning(&self) -> Option<Error> {
+        let interface = self.space.interface;
+        let format = interface.format.as_ref()?;
+        for case in self.suite.cases.iter().take(CASES_CHECKED_AGAINST_FORMAT) {
+            if let Ok(data) = self.suite.load(case)
+                && let Some(text) = interface.text_of(&data.input)
+                && let Some(difference) = format.misfit_of_lines(text.as_str())
+            {
+                return Some(case.error(format!(
+                    "{difference}; new inputs take their line breaks from `format` in \
+                     problem.json, so correct `format` if it is wrong"
+                )));
+            }
+        }
+        None
+    }
+
+    /// Returns a warning if more than half of the valid inputs were the same as an earlier one.
+    pub fn repeat_warning(&self) -> Option<Error> {
+        let valid = self.counts.total - self.counts.failed;
+        if valid < MIN_INPUTS_FOR_REPEAT_WARNING || 2 * self.counts.repeated <= valid {
+            return None;
+        }
+        let (path, advice) = match &self.suite.helpers.generator {
+            Some(generator) => (
+                generator.path.clone(),
+                "check that the generator uses its seed",
+            ),
+            None => (
+                self.suite.folder(),
+                "the constraints may allow only a few different inputs",
+            ),
+        };
+        let different = valid - self.counts.repeated;
+        let message = format!(
+            "the generated inputs mostly repeat: only {different} of {valid} were different; \
+             {advice}"
+        );
+        Some(Error::at(path, message))
+    }
+
+    /// Returns a warning if more than nine in ten requests gave no valid input.
+    pub fn shortage_warning(&self) -> Option<Error> {
+        let failed = self.counts.failed;
+        if failed > MIN_FAILURES_FOR_WARNING && 10 * failed > 9 * self.counts.total {
+            return Some(self.shortage_error());
+        }
+        None
+    }
+
+    /// Returns an error that explains why there were few valid inputs, or none.
+    pub fn shortage_error(&self) -> Error {
+        let total = self.counts.total;
+        let failed = self.counts.failed;
+        if total == 0 && self.is_past_deadline() {
+            let message = "the time ran out before the first input was generated; raise --time";
+            return Error::at(self.suite.folder(), message);
+        }
+
+        let problem = if self.validator.exists() {
+            format!("the validator rejects nearly everything ({failed} of {total} inputs)")
+        } else {
+            format!("{failed} of {total} tries gave no input that meets the constraints")
+        };
+        let advice = if self.has_user_generator() {
+            "correct the validator or the generator"
+        } else if self.validator.exists() {
+            "add constraints that rule out the rejected inputs, or write a generator"
+        } else {
+            "relax the constraints, or write a generator"
+        };
+        let mut lines = vec![format!("{problem}; {advice}")];
+        if !self.validator.exists()
+            && let Some(rule) = self.last_blocking_rule
+        {
+            let constraint = &self.space.constraints.rules[rule].source.quoted;
+            lines.push(format!("The last try could not meet {constraint}"));
+        }
+        let output = self.validator.last_output();
+        if !output.is_empty() {
+            lines.push(format!(
+                "For the last rejected input, the validator printed:\n{output}"
+            ));
+        }
+        if failed == total && self.is_past_deadline() {
+            lines.push("The time ran out, so a longer --time may also help".to_owned());
+        }
+        Error::at(self.suite.folder(), lines.join("\n"))
+    }
+}

@@ -1,0 +1,20 @@
+//! Small random choices that read better by name than as arithmetic on a random number.
+
+use fastrand::Rng;
+
+/// Returns one of `choices`, which must not be empty. A choice that is listed twice is twice as
+/// likely.
+pub fn choose<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+/// Returns true with a probability of 1 in `times`.
+pub fn one_in(rng: &mut Rng, times: usize) -> bool {
+    rng.usize(..times) == 0
+}
+
+/// Returns a seed for one input. The seed may be passed to a user's generator, so it fits the
+/// signed 32-bit integer of any language.
+pub fn input_seed(rng: &mut Rng) -> u64 {
+    rng.u64(..1 << 31)
+}

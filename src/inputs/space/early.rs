@@ -1,0 +1,88 @@
+//! Finds the numbers that the generator must choose before the rest of an input.
+//!
+//! With the constraints `k <= a.length` and `a[i] < k`, both `k` and `a.length` bound something
+//! else. The generator chooses these two first, and then draws each `a[i]` below `k`.
+
+use super::roots::argument_count;
+use crate::constraints::{
+    Condition, Constraints, Expr, PlaceId, Requirement, RootId, Rule, VariableId,
+};
+use crate::model::Type;
+
+/// A parameter, or the length of one list, that other values depend on.
+#[derive(Clone, Copy)]
+pub struct EarlyVariable {
+    pub id: VariableId,
+    /// Whether the variable is an upper bound on a length or on the items of a list. Such a
+    /// parameter usually counts something, as `n` counts nodes, so it is drawn like a length.
+    pub is_count: bool,
+}
+
+/// Returns the early variables. None is part of the `late_roots`, which are made last.
+pub fn early_variables(constraints: &Constraints, late_roots: &[RootId]) -> Vec<EarlyVariable> {
+    let counts: Vec<VariableId> = constraints
+        .rules
+        .iter()
+        .flat_map(|rule| upper_bounds_on_lists(constraints, rule))
+        .map(|place| constraints.places[place].variable)
+        .collect();
+    let mut found: Vec<EarlyVariable> = Vec::new();
+    for rule in &constraints.rules {
+        for place in related_places(constraints, rule) {
+            let id = constraints.places[place].variable;
+            let variable = &constraints.variables[id];
+            let is_one_number =
+                variable.is_single() && variable.is_number() && variable.ty != Type::Nested;
+            let is_argument = variable.root.index() < argument_count(constraints);
+            let is_late = late_roots.contains(&variable.root);
+            let is_known = found.iter().any(|early| early.id == id);
+            if is_one_number && is_argument && !is_late && !is_known {
+                found.push(EarlyVariable {
+                    id,
+                    is_count: counts.contains(&id),
+                });
+            }
+        }
+    }
+    found
+}
+
+/// Returns the places that a rule ties to other places: those that it uses as a subscript, those
+/// that it compares with each other, and the number of edges of a graph.
+fn related_places(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
+    let places = rule.places();
+    let mut related: Vec<PlaceId> = places
+        .iter()
+        .flat_map(|&place| &constraints.places[place].steps)
+        .flat_map(Expr::places)
+        .collect();
+    if places.len() > 1 {
+        related.extend(places);
+    }
+    if let Requirement::Property(property, edges) = &rule.requirement
+        && property.is_about_graphs()
+    {
+        related.extend(edges.over.iter().map(|index| index.length));
+    }
+    related
+}
+
+/// Returns the places that a rule makes an upper bound on a length, or on the items of a list.
+fn upper_bounds_on_lists(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
+    let Some(Condition::Compare(left, relation, right)) = rule.condition() else {
+        return Vec::new();
+    };
+    let aggregated = rule.aggregated_places();
+    let is_length_or_item = |place: PlaceId| {
+        let variable = constraints.variable_at(place);
+        (variable.is_length || !variable.is_single()) && !aggregated.contains(&place)
+    };
+    let mut bounds = Vec::new();
+    if relation.is_upper_bound() && left.places().any(is_length_or_item) {
+        bounds.extend(right.places());
+    }
+    if relation.mirrored().is_upper_bound() && right.places().any(is_length_or_item) {
+        bounds.extend(left.places());
+    }
+    bounds
+}

@@ -1,0 +1,83 @@
+//! Measures the lengths in an input, so that a report can show them beside their maximums.
+
+use super::sizes::finite_max;
+use super::{Aspect, Space};
+use crate::constraints::RootId;
+use crate::inputs::path::value_at;
+use crate::model::{ClassInput, Value};
+
+/// One length in an input, and the maximum that the constraints allow for it.
+// RENAME: MeasuredLength
+pub struct Extent {
+    /// The length as a constraint would name it, such as `grid[0].length`.
+    pub name: String,
+    // RENAME: length
+    pub reached: usize,
+    /// The maximum length, or `None` if no constraint gives one.
+    // RENAME: max_length
+    pub most: Option<usize>,
+}
+
+impl Space<'_> {
+    /// Returns the main lengths in an input: the number of tests, if the problem has several, and
+    /// the lengths in the largest test.
+    pub(in crate::inputs) fn measure_lengths(&self, input: &[Value]) -> Vec<Extent> {
+        let constraints = self.constraints;
+        let tests = self.interface.tests_in(input).unwrap_or_default();
+        let mut lengths = Vec::new();
+        if let Some(test_count) = constraints.test_count {
+            lengths.push(Extent {
+                name: constraints.name_of(constraints.variables[test_count].root, &[]),
+                reached: tests.len(),
+                most: finite_max(constraints.intervals[test_count]),
+            });
+        }
+        if let Some(largest) = tests.iter().max_by_key(|test| Value::size_of_all(test)) {
+            for length in self.lengths_in_test(largest) {
+                // The lists of a format may share one named length.
+                if !lengths.iter().any(|known| known.name == length.name) {
+                    lengths.push(length);
+                }
+            }
+        }
+        lengths
+    }
+
+    /// Returns the length of each argument and of its first item, where they have one. For a
+    /// class, it returns the number of calls.
+    fn lengths_in_test(&self, test: &[Value]) -> Vec<Extent> {
+        if self.interface.class().is_some() {
+            return vec![Extent {
+                name: "calls".to_owned(),
+                reached: ClassInput::new(test).method_call_count(),
+                most: Some(self.max_calls),
+            }];
+        }
+        (0..test.len())
+            .flat_map(|root| [vec![root], vec![root, 0]])
+            .filter_map(|path| self.length_at(test, &path))
+            .collect()
+    }
+
+    /// Returns the length of the value at `path`, or `None` if no list or string is there.
+    fn length_at(&self, test: &[Value], path: &[usize]) -> Option<Extent> {
+        let root = RootId::new(path[0]);
+        let root_type = &self.constraints.roots[root].ty;
+        let mut ty = root_type;
+        for &index in &path[1..] {
+            ty = ty.part(index)?;
+        }
+        let value = value_at(test, path);
+        let has_items = ty.part(0).is_some();
+        if !has_items || *value == Value::Null {
+            return None;
+        }
+        let indices: Vec<Option<usize>> = path[1..].iter().copied().map(Some).collect();
+        let allowed = self.interval_at(path, Aspect::Length, &self.constraints.intervals);
+        Some(Extent {
+            name: self.constraints.name_of_length(root, &indices),
+            reached: root_type.length_of(value),
+            most: finite_max(allowed),
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! Works out what the generator must know about each root before it makes that root's value, and
+//! the order in which to make the roots. A root is one named value of an input.
+
+use super::MAX_VALUES;
+use crate::constraints::{
+    Condition, Constraints, DeclaredLength, Expr, IdVec, Operator, PlaceId, Property, Relation,
+    Requirement, RootId, Rule,
+};
+
+/// What the constraints say about one root as a whole.
+pub struct RootFacts {
+    /// The direction of the items, if a rule such as `a[i] < a[i + 1]` gives one.
+    pub direction: Option<Direction>,
+    /// About how many values the root may hold. It is [`MAX_VALUES`] unless a rule such as
+    /// `sum(words[i].length) <= 100` allows fewer.
+    pub capacity: usize,
+    /// Whether the items are the lengths of another root's rows, as `k` is in the format
+    /// `k_i a_{i,1} ... a_{i,k_i}`.
+    pub holds_row_lengths: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Increasing,
+    Decreasing,
+}
+
+/// Returns the facts about every root.
+pub fn facts(constraints: &Constraints) -> IdVec<RootId, RootFacts> {
+    let roots = constraints.roots.ids();
+    roots.map(|root| facts_about(constraints, root)).collect()
+}
+
+fn facts_about(constraints: &Constraints, root: RootId) -> RootFacts {
+    let rules = &constraints.rules;
+    RootFacts {
+        direction: rules
+            .iter()
+            .find_map(|rule| direction_from_rule(constraints, rule, root)),
+        capacity: rules
+            .iter()
+            .filter_map(|rule| capacity_from_rule(constraints, rule, root))
+            .fold(MAX_VALUES, usize::min),
+        holds_row_lengths: constraints
+            .declared_lengths
+            .iter()
+            .any(|declared| row_length_root(constraints, declared) == Some(root)),
+    }
+}
+
+/// Returns the number of roots that are arguments of the function, or of a class's constructor.
+/// These roots come first.
+pub fn argument_count(constraints: &Constraints) -> usize {
+    match constraints.class() {
+        Some(class) => class.constructor.params.len(),
+        None => constraints.roots.len(),
+    }
+}
+
+/// Returns the roots that are made after all others, because they are looked up in another root.
+/// They are the `x` of `x in list` or `x not in list`, and the parameters that name a node.
+pub fn late_roots(constraints: &Constraints, node_params: &[RootId]) -> Vec<RootId> {
+    let mut roots = node_params.to_vec();
+    for place in constraints.rules.iter().filter_map(searched_for_place) {
+        roots.push(constraints.places[place].root);
+    }
+    roots
+}
+
+/// Returns the arguments in the order in which they are made.
+///
+/// Sorted lists come first, because sorting a list would undo its relation to a list that was made
+/// before it. The `late_roots` come last.
+pub fn argument_order(constraints: &Constraints, late_roots: &[RootId]) -> Vec<RootId> {
+    let sorted_roots: Vec<RootId> = constraints
+        .rules
+        .iter()
+        .filter_map(sorted_place)
+        .map(|place| constraints.places[place].root)
+        .collect();
+    let mut order: Vec<RootId> = (0..argument_count(constraints)).map(RootId::new).collect();
+    order.sort_by_key(|root| (late_roots.contains(root), !sorted_roots.contains(root)));
+    order
+}
+
+/// Returns the place whose values a rule requires to be in order, or `None` for any other rule.
+fn sorted_place(rule: &Rule) -> Option<PlaceId> {
+    match &rule.requirement {
+        Requirement::Property(Property::Ascending | Property::Descending, group) => {
+            group.member.place()
+        }
+        _ => None,
+    }
+}
+
+/// Returns the `x` of `x in list` or `x not in list`, or `None` for any other rule.
+fn searched_for_place(rule: &Rule) -> Option<PlaceId> {
+    let condition = rule.condition()?;
+    let may_be_search = matches!(condition, Condition::InGroup(..) | Condition::Not(_));
+    if !may_be_search || condition.searched().is_empty() {
+        return None;
+    }
+    condition.sides()[0].place()
+}
+
+/// Returns the direction that a rule such as `a[i] < a[i + 1]` gives the items of `root`.
+fn direction_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> Option<Direction> {
+    let Condition::Compare(left, relation, right) = rule.condition()? else {
+        return None;
+    };
+    let left_offset = index_offset(constraints, left, root)?;
+    let right_offset = index_offset(constraints, right, root)?;
+    if left_offset == right_offset || matches!(relation, Relation::Equal | Relation::Unequal) {
+        return None;
+    }
+    // The items increase if they compare in the same way as their indices.
+    if relation.holds_for(left_offset.cmp(&right_offset)) {
+        Some(Direction::Increasing)
+    } else {
+        Some(Direction::Decreasing)
+    }
+}
+
+/// Returns the 1 of `a[i + 1]`, or the 0 of `a[i]`. Returns `None` if `expr` is not such an item
+/// of `root`.
+fn index_offset(constraints: &Constraints, expr: &Expr, root: RootId) -> Option<i64> {
+    let place = &constraints.places[expr.place()?];
+    if place.root != root {
+        return None;
+    }
+    let (_, offset) = place.steps.first()?.shifted_index()?;
+    Some(offset)
+}
+
+/// Returns the 100 of a rule such as `sum(words[i].length) <= 100`, if that rule limits the number
+/// of values in `root`.
+fn capacity_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> Option<usize> {
+    let sum @ Expr::Aggregate(Operator::Add, group) = rule.aggregates().next()? else {
+        return None;
+    };
+    let summed = constraints.variable_at(group.member.place()?);
+    let sum_over_tests = rule
+        .parts()
+        .into_iter()
+        .find(|part| matches!(part, Expr::SumOverTests(_)));
+    let comparison = rule
+        .condition()?
+        .comparison_of(sum_over_tests.unwrap_or(sum))?;
+    let (Relation::Less | Relation::AtMost, Expr::Number(max)) = comparison else {
+        return None;
+    };
+    let limits_root = if summed.is_length {
+        summed.root == root
+    } else {
+        // A sum of row lengths limits both the list of those lengths and the rows themselves.
+        constraints.declared_lengths.iter().any(|rows| {
+            row_length_root(constraints, rows) == Some(summed.root)
+                && (root == rows.root || root == summed.root)
+        })
+    };
+    if !limits_root || !group.is_closed {
+        return None;
+    }
+    Some(max.saturated().max(0) as usize)
+}
+
+/// Returns the root `k` if a format declares `|a_i| == k_i`. Returns `None` if the declared length
+/// is the same for all rows.
+fn row_length_root(constraints: &Constraints, declared: &DeclaredLength) -> Option<RootId> {
+    declared
+        .length
+        .places()
+        .map(|place| constraints.variable_at(place))
+        .find(|variable| !variable.is_single() && !variable.is_length)
+        .map(|variable| variable.root)
+}

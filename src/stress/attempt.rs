@@ -1,0 +1,100 @@
+//! The result of running several solutions on one input: their replies, and what went wrong.
+//!
+//! The solutions that are compared are called *members*, and are identified by their index.
+
+use crate::model::{Mismatch, Value, Verdict};
+use crate::worker::Reply;
+use crate::workspace::Solution;
+
+/// What went wrong on one input. Shrinking keeps a smaller input only if its failure is equal to
+/// the original one.
+// RENAME: SearchFailure
+#[derive(Debug, Clone, PartialEq)]
+pub enum Trouble {
+    /// A member crashed or broke a limit.
+    // RENAME: RunFailed
+    Fault {
+        // RENAME: member
+        who: usize,
+        verdict: Verdict,
+        /// The `file:line` in the error message, if the message has one.
+        location: Option<String>,
+    },
+    /// A member's answer has the wrong type, or the checker rejects it without a comparison.
+    // RENAME: InvalidAnswer
+    Invalid {
+        // RENAME: member
+        who: usize,
+    },
+    /// The answers of two members do not match.
+    Disagreement {
+        // RENAME: first
+        one: usize,
+        // RENAME: second
+        other: usize,
+    },
+    /// No member has an answer, perhaps because the input breaks a rule that is listed under
+    /// `unread`. A search skips such inputs unless nearly all are like this.
+    NoAnswer,
+}
+
+impl Trouble {
+    /// Returns whether a member broke the time limit or the memory limit.
+    pub fn is_about_limits(&self) -> bool {
+        matches!(
+            self,
+            Self::Fault {
+                verdict: Verdict::TimeLimit | Verdict::MemoryLimit,
+                ..
+            }
+        )
+    }
+}
+
+/// The replies of the members to one input.
+pub struct Attempt {
+    pub input: Vec<Value>,
+    /// The index of the member that gave each reply.
+    pub members: Vec<usize>,
+    pub replies: Vec<Reply>,
+    /// What went wrong, or `None` if all replies are answers that match.
+    // RENAME: failure
+    pub trouble: Option<Trouble>,
+    /// The details of an invalid answer or of a disagreement.
+    pub mismatch: Option<Mismatch>,
+}
+
+impl Attempt {
+    /// Returns each reply with the index of the member that gave it.
+    pub fn by_member(&self) -> impl Iterator<Item = (usize, &Reply)> {
+        self.members.iter().copied().zip(&self.replies)
+    }
+
+    /// Returns one sentence that says what went wrong. An attempt without a failure is shown only
+    /// as the result of a search for the slowest input.
+    pub fn headline(&self, members: &[&Solution]) -> String {
+        match self.trouble {
+            Some(Trouble::Fault {
+                who: member,
+                verdict,
+                ..
+            }) => format!("{} gets {verdict}", members[member].id),
+            Some(Trouble::Invalid { who: member }) => {
+                let name = &members[member].id;
+                let reason = match &self.mismatch {
+                    Some(mismatch) => &*mismatch.headline,
+                    None => "",
+                };
+                format!("{name} gives an answer that cannot be right: {reason}")
+            }
+            Some(Trouble::Disagreement {
+                one: first,
+                other: second,
+            }) => format!("{} and {} disagree", members[first].id, members[second].id),
+            Some(Trouble::NoAnswer) => {
+                "no solution has an answer for most inputs, such as this one".to_owned()
+            }
+            None => "the slowest input found".to_owned(),
+        }
+    }
+}

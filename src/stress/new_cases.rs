@@ -1,0 +1,190 @@
+//! Chooses the inputs of the cases that `verdikt gen` adds.
+//!
+//! A good set of cases *catches* every solution that is meant to fail: it has a case on which that
+//! solution does fail. So a short search for such an input comes first, for each of those
+//! solutions. The remaining inputs run from the smallest size to the largest.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::attempt::Trouble;
+use super::search::{Caveat, Finding, Plan, Search};
+use crate::error::{Diagnostics, Error, Result};
+use crate::inputs::InputProvider;
+use crate::language::{BuildError, Builder, Job};
+use crate::model::{Value, Verdict};
+use crate::words::QUIET;
+use crate::workspace::{Solution, Suite};
+
+/// The search for each solution that is meant to fail ends after this many inputs, or this time.
+const SEARCH_INPUTS: u64 = 20_000;
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+/// The index of the trusted solution among the two members of such a search.
+const TRUSTED_MEMBER: usize = 0;
+
+/// What the user asked `gen` for.
+// RENAME: NewInputOptions
+pub struct Wanted {
+    pub count: usize,
+    pub seed: u64,
+    /// The limit on the lengths of lists and strings.
+    pub max_size: usize,
+}
+
+/// The input of a case that is not stored yet.
+pub struct NewInput<'a> {
+    pub input: Vec<Value>,
+    /// The id of the solution that this input was found to catch, if any.
+    pub catches: Option<&'a str>,
+}
+
+/// Returns up to `options.count` valid inputs that no stored case has.
+///
+/// A solution that is meant to fail is caught by comparing it with `trusted`. Without a trusted
+/// solution there is no such search.
+// RENAME: choose_new_inputs
+pub fn new_inputs<'a>(
+    builder: &Builder,
+    suite: &'a Suite,
+    trusted: Option<&Solution>,
+    options: Wanted,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<NewInput<'a>>> {
+    let mut provider = InputProvider::build(builder, suite, options.max_size)?;
+    if let Some(warning) = provider.line_break_warning() {
+        diagnostics.warnings.push(warning);
+    }
+    let mut known_inputs: HashSet<u64> = suite
+        .all_cases()
+        .filter_map(|case| suite.load(case).ok())
+        .map(|data| Value::fingerprint_of_all(&data.input))
+        .collect();
+    let mut is_new = |input: &[Value]| known_inputs.insert(Value::fingerprint_of_all(input));
+
+    let mut chosen = Vec::new();
+    if let Some(trusted) = trusted {
+        for wrong in suite.solutions().filter(|solution| can_be_caught(solution)) {
+            if chosen.len() == options.count {
+                break;
+            }
+            let result = catch_solution(builder, suite, trusted, wrong, &options, diagnostics);
+            if let Some(Some(found)) = diagnostics.keep(result)
+                && is_new(&found.input)
+            {
+                chosen.push(found);
+            }
+        }
+    }
+    let remaining = options.count - chosen.len();
+    for input in provider.inputs_of_all_sizes(remaining, options.seed, &mut is_new)? {
+        chosen.push(NewInput {
+            input,
+            catches: None,
+        });
+    }
+
+    if chosen.is_empty() && provider.failed_request_count() == provider.request_count() {
+        return Err(provider.shortage_error());
+    }
+    if chosen.len() < options.count {
+        let message = format!(
+            "found only {} of the {} new inputs that were asked for; the problem may have no other \
+             valid inputs",
+            chosen.len(),
+            options.count
+        );
+        let warning = Error::at(suite.folder(), message);
+        diagnostics.warnings.push(warning);
+    }
+    Ok(chosen)
+}
+
+/// Returns whether a solution is meant to fail on some input, and not at compile time.
+fn can_be_caught(solution: &Solution) -> bool {
+    match &solution.expects {
+        Some(expected) => !expected.allows(Verdict::CompileError),
+        None => false,
+    }
+}
+
+/// Searches for an input on which `wrong` fails. If there is none, it adds a warning and returns
+/// `None`.
+///
+/// If `trusted` fails first, this returns the input on which it did. The user then sees that
+/// failure when the solutions are asked for the answers of the new cases.
+fn catch_solution<'a>(
+    builder: &Builder,
+    suite: &Suite,
+    trusted: &Solution,
+    wrong: &'a Solution,
+    options: &Wanted,
+    diagnostics: &mut Diagnostics,
+) -> Result<Option<NewInput<'a>>> {
+    let mut warn_not_caught = |reason: &str| {
+        let message = format!("none of the new cases makes {} fail: {reason}", wrong.id);
+        let warning = Error::at(&wrong.source.path, message);
+        diagnostics.warnings.push(warning);
+    };
+    let solutions = [trusted, wrong];
+    let mut members = Vec::new();
+    for solution in solutions {
+        match builder.build(&Job::judging(&solution.source, &suite.problem)) {
+            Ok(program) => members.push((solution, program)),
+            Err(BuildError::Error(error)) => return Err(error),
+            Err(BuildError::Unavailable(reason)) => warn_not_caught(&reason),
+            Err(BuildError::Rejected(_)) => {
+                warn_not_caught(&format!("{} does not compile", solution.id));
+            }
+        }
+    }
+    if members.len() < solutions.len() {
+        return Ok(None);
+    }
+
+    let mut search = Search::build(builder, suite, members, search_options(options))?;
+    let Finding::Counterexample {
+        attempt, caveat, ..
+    } = search.run(QUIET)?
+    else {
+        warn_not_caught(
+            "a short search found no failing input; `verdikt stress` can search for longer",
+        );
+        return Ok(None);
+    };
+    let headline = attempt.headline(&solutions);
+    let has_trusted_failed = match attempt.trouble {
+        Some(Trouble::Fault { who: member, .. } | Trouble::Invalid { who: member }) => {
+            member == TRUSTED_MEMBER
+        }
+        Some(Trouble::NoAnswer) => true,
+        Some(Trouble::Disagreement { .. }) | None => false,
+    };
+    if has_trusted_failed {
+        warn_not_caught(&format!("the search ended early, because {headline}"));
+        return Ok(Some(NewInput {
+            input: attempt.input,
+            catches: None,
+        }));
+    }
+    if caveat == Some(Caveat::PassesAlone) {
+        warn_not_caught(&format!(
+            "{headline}, but only after other inputs have run in the same process"
+        ));
+        return Ok(None);
+    }
+    Ok(Some(NewInput {
+        input: attempt.input,
+        catches: Some(&wrong.id),
+    }))
+}
+
+fn search_options(options: &Wanted) -> Plan {
+    Plan {
+        seed: options.seed,
+        wants_slowest: false,
+        max_size: options.max_size,
+        runs: SEARCH_INPUTS,
+        time: Some(SEARCH_TIME),
+        shrink_time: SEARCH_TIME,
+    }
+}

@@ -1,0 +1,125 @@
+//! Stores the input that a search found as a new case, for `stress --save`.
+
+use std::path::PathBuf;
+
+use super::Search;
+use crate::bless::Jury;
+use crate::error::{Diagnostics, Result};
+use crate::json::case_layout;
+use crate::language::Builder;
+use crate::model::Value;
+use crate::stress::attempt::Attempt;
+use crate::words::{QUIET, Say};
+use crate::workspace::{Case, Solution, Suite};
+
+/// Without a reference solution, at least this many solutions must agree on the stored answer.
+const MIN_AGREEING_SOLUTIONS: usize = 2;
+
+/// The case file that holds a saved input.
+// RENAME: SavedCase
+pub struct Saved {
+    pub path: PathBuf,
+    // RENAME: outcome
+    pub storage: Storage,
+}
+
+/// What saving an input did.
+// RENAME: SaveOutcome
+pub enum Storage {
+    /// Nothing was written, because the case with this id already has the same input.
+    Duplicate(String),
+    /// The new case expects this answer.
+    Answered(Value),
+    /// The new case has no expected answer, because no answer could be trusted.
+    Unanswered,
+    /// The new case needs no expected answer, because an interactor judges it.
+    ForInteractor,
+}
+
+impl Search<'_> {
+    /// Stores the input of `attempt` as `stress-N.json` or `slowest-N.json`, with its answer if one
+    /// can be trusted. `has_reference` says whether the user named a reference solution.
+    pub fn save(
+        &self,
+        builder: &Builder,
+        attempt: &Attempt,
+        has_reference: bool,
+        progress: Say,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Saved> {
+        let suite = self.suite;
+        let input = &attempt.input;
+        let needs_answer = suite.helpers.need_answers();
+        let expected = if needs_answer {
+            self.trusted_answer(builder, input, has_reference, progress, diagnostics)?
+        } else {
+            None
+        };
+
+        let workspace = &suite.workspace;
+        let _lock = workspace.lock()?;
+        // The cases are read again, because another command may have added some during the search.
+        let current = workspace.open(&suite.problem.name, QUIET, &mut Diagnostics::default())?;
+        if let Some(case) = find_case_with_input(&current, input) {
+            return Ok(Saved {
+                path: case.file.path.clone(),
+                storage: Storage::Duplicate(case.id.clone()),
+            });
+        }
+
+        let headline = attempt.headline(&self.cross_check.members);
+        let note = format!("from stress, seed {}: {headline}", self.options.seed);
+        let interface = &suite.problem.interface;
+        let contents = case_layout(interface, input, expected.as_ref(), Some(&note)).to_file();
+        let file_stem = match attempt.trouble {
+            Some(_) => "stress",
+            None => "slowest",
+        };
+        let path = workspace.create_numbered(&suite.folder(), file_stem, &contents)?;
+        let outcome = match expected {
+            Some(answer) => Storage::Answered(answer),
+            None if needs_answer => Storage::Unanswered,
+            None => Storage::ForInteractor,
+        };
+        Ok(Saved {
+            path,
+            storage: outcome,
+        })
+    }
+
+    /// Returns the answer of the reference solution. Without a reference, it returns the answer on
+    /// which at least two solutions, and more than half, agree. `None` means that there is no such
+    /// answer.
+    ///
+    /// The solutions are run again, because their answers during the search may depend on state
+    /// that earlier inputs left behind.
+    fn trusted_answer(
+        &self,
+        builder: &Builder,
+        input: &[Value],
+        has_reference: bool,
+        progress: Say,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Option<Value>> {
+        let mut voters: Vec<&Solution> = self.cross_check.members.clone();
+        let min_votes = if has_reference {
+            // The reference is always the first member.
+            voters.truncate(1);
+            1
+        } else {
+            // A solution that is meant to fail has no vote.
+            voters.retain(|solution| solution.expects.is_none());
+            MIN_AGREEING_SOLUTIONS
+        };
+        if voters.is_empty() {
+            return Ok(None);
+        }
+        Jury::select(builder, self.suite, &voters, progress, diagnostics)?
+            .majority_answer(input, min_votes, progress)
+    }
+}
+
+fn find_case_with_input<'s>(suite: &'s Suite, input: &[Value]) -> Option<&'s Case> {
+    let has_input = |case: &&Case| suite.load(case).is_ok_and(|data| data.input == input);
+    suite.all_cases().find(has_input)
+}
