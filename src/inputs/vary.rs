@@ -51,7 +51,7 @@ fn operations_in(input: &[Value]) -> Vec<(Value, Value)> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ValueEdit {
     /// Overwrite the value with another value of the same argument.
-    Copy,
+    Overwrite,
     /// Swap the value with another value of the same argument.
     Swap,
     /// Leave a null, so that a new value is generated.
@@ -62,7 +62,7 @@ enum ValueEdit {
 
 /// Edits one argument, or one value inside it.
 fn edit_argument(input: &mut [Value], argument: ValueLocation, donor: &[Value], rng: &mut Rng) {
-    use ValueEdit::{Change, Copy, Regenerate, Swap};
+    use ValueEdit::{Change, Overwrite, Regenerate, Swap};
 
     let target = pick_inside(input, argument.clone(), rng);
     let other = pick_inside(input, argument, rng);
@@ -70,9 +70,11 @@ fn edit_argument(input: &mut [Value], argument: ValueLocation, donor: &[Value], 
     let is_same_kind = other.ty == target.ty && other.path.len() == target.path.len();
     let can_exchange = is_same_kind && other_value != value_at(input, &target.path);
 
-    let edits = [Copy, Swap, Swap, Regenerate, Change, Change, Change, Change];
+    let edits = [
+        Overwrite, Swap, Swap, Regenerate, Change, Change, Change, Change,
+    ];
     match choose(rng, &edits) {
-        edit @ (Copy | Swap) if can_exchange => {
+        edit @ (Overwrite | Swap) if can_exchange => {
             let new = other_value.clone();
             let old = std::mem::replace(value_at_mut(input, &target.path), new);
             if edit == Swap {
@@ -80,7 +82,7 @@ fn edit_argument(input: &mut [Value], argument: ValueLocation, donor: &[Value], 
             }
         }
         Regenerate => *value_at_mut(input, &target.path) = Value::Null,
-        Copy | Swap | Change => {
+        Overwrite | Swap | Change => {
             let donated = donated_value(donor, &target);
             change_value(value_at_mut(input, &target.path), target.ty, donated, rng);
         }

@@ -4,9 +4,9 @@
 //! filled in one phase and drained in another, where an even mix of calls would keep it nearly
 //! empty.
 //!
-//! The constraints see one list of calls for each method, so the draft stores the calls that way.
-//! The order of the calls is kept apart, as a list of method indices, and the two are merged at the
-//! end.
+//! The constraints see one list of calls for each method, and each such list is a *root* of the
+//! *draft* (the test that is being made). The order of the calls is kept apart, as a list of method
+//! indices. At the end, the lists are merged in that order.
 
 use super::draft::Candidate;
 use super::hints::{Mode, hint_at};

@@ -1,7 +1,10 @@
 //! Chooses the parameters and lengths that other values depend on, before any value is made.
 //!
-//! Each choice shrinks the interval of its variable to one number, and narrows the intervals of the
-//! related variables. The numbers are written into the test later, with all the other values.
+//! These are the *early variables*. Every variable of the constraints has an interval of possible
+//! values, and each choice narrows the intervals of the related variables. With `k <= a.length`,
+//! choosing `a.length = 4` leaves `k` at most 4.
+//!
+//! The chosen numbers are written into the test later, with all the other values.
 
 use super::hints::{Mode, as_hint, hinted_integer};
 use super::integers::IntegerKind;

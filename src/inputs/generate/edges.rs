@@ -2,7 +2,8 @@
 //!
 //! Random edges would almost never form a tree, so the edges are built in three steps:
 //!
-//! 1. Keep as many of the hinted edges as the properties allow.
+//! 1. Keep as many of the *hinted* edges as the properties allow. These are edges that the caller
+//!    would like to keep, such as those of a graph that is being shrunk.
 //! 2. If the graph must be connected, add the edges of a spanning tree that are still missing.
 //! 3. Add random edges until there are enough.
 //!

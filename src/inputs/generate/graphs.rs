@@ -1,8 +1,9 @@
 //! Turns the rules about a graph, such as `tree(n, u, v)`, into hints for the ends of its edges.
 //!
 //! This file reads from the constraints what kind of graph is needed, and `edges.rs` builds one.
-//! The edges become hints, so the list of edges is then filled in and checked like any other list.
-//! That is also when other fields of an edge, such as its weight, get their values.
+//! The edges become *hints*: values that the generator keeps if the constraints allow them. The
+//! list of edges is then filled in and checked like any other list. That is also when the other
+//! fields of an edge, such as its weight, get their values.
 
 use std::borrow::Cow;
 

@@ -2,8 +2,8 @@
 //!
 //! The search takes the first of these that works:
 //!
-//! 1. The hint, if there is one.
-//! 2. One of a few new candidates, each drawn within the guidance of the rules.
+//! 1. The hint, if there is one. A hint is a value that the caller would like to keep.
+//! 2. A few new candidates, each drawn from the interval that the rules leave (`guidance.rs`).
 //! 3. A number near the last rejected candidate, which finds a multiple or a divisor. If `unique`
 //!    has used up most of the interval, all its numbers are tried in a random order instead.
 
@@ -18,8 +18,9 @@ use crate::model::Type;
 
 /// The number of candidates in step 2.
 const MAX_CANDIDATES: usize = 6;
-/// So many of those candidates follow the source's profile. A profile such as "small numbers"
-/// makes repeats, which may be why they were rejected, so the later candidates ignore it.
+/// The number of those candidates that follow the profile of the value source. A profile such as
+/// "small numbers" produces repeats, which may be why the first candidates were rejected. So the
+/// later candidates ignore the profile.
 const PROFILE_CANDIDATES: usize = 2;
 /// How far step 3 looks to each side of the rejected candidate.
 const MAX_NEIGHBOUR_DISTANCE: i64 = 150;
@@ -81,7 +82,7 @@ impl Generator<'_> {
     pub(super) fn choose_integer(
         &mut self,
         kind: IntegerKind,
-        hint: Option<i64>,
+        mut hint: Option<i64>,
     ) -> Result<i64, DeadEnd> {
         let interval = self.draft.interval(kind.aspect());
         let (low, high) = kind.bounds_within(interval).ok_or(DeadEnd)?;
@@ -91,7 +92,6 @@ impl Generator<'_> {
             return Ok(low);
         }
 
-        let mut hint = hint;
         if let Some(number) = &mut hint {
             if kind.is_length()
                 && let Ok(max_length) = i64::try_from(self.source.max_length())
@@ -145,7 +145,7 @@ impl Generator<'_> {
                 (Some(suggestion), _) => suggestion.saturated(),
                 (None, Some(hint)) => hint,
                 (None, None) if ignores_profile => {
-                    let distance = self.roomy_width() as i64;
+                    let distance = self.uncrowded_width() as i64;
                     self.source.integer_near_zero(low, high, distance)
                 }
                 (None, None) => self.propose_integer(kind, guidance.interval),
@@ -171,7 +171,7 @@ impl Generator<'_> {
 
         let rejection = last_rejection.ok_or(DeadEnd)?;
         let width = rejection.high.abs_diff(rejection.low);
-        let is_crowded = !kind.is_length() && width <= self.roomy_width();
+        let is_crowded = !kind.is_length() && width <= self.uncrowded_width();
         let can_stay_near_hint = hint.is_some() && width <= MAX_NEIGHBOUR_DISTANCE as u64;
         if is_crowded && !can_stay_near_hint {
             self.search_pool(kind, rejection.low, rejection.high)
@@ -181,7 +181,7 @@ impl Generator<'_> {
     }
 
     /// Returns how wide an interval must be for a random number in it to be probably unused.
-    fn roomy_width(&self) -> u64 {
+    fn uncrowded_width(&self) -> u64 {
         4 * self.draft.used_value_count() as u64 + 8
     }
 

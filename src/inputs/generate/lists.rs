@@ -1,5 +1,7 @@
-//! Makes a list at the current path of the draft: first its length, and then its items in order.
+//! Makes a list: first its length, and then its items in order.
 //!
+//! The list is stored at the current path of the *draft*, which is the test that is being made. A
+//! *hint* is a value that the caller would like to keep, and is used if the constraints allow it.
 //! The values of a linked list or a tree are made here too, as a flat list.
 
 use super::draft::Candidate;

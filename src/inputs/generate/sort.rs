@@ -1,6 +1,6 @@
 //! Sorts generated lists to meet the `sorted` and `descending` constraints.
 //!
-//! The place in such a constraint says what to sort:
+//! The expression in such a constraint, which is called its *place*, says what to sort:
 //!
 //! | Constraint           | Effect                                         |
 //! |----------------------|------------------------------------------------|

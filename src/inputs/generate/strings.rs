@@ -1,8 +1,8 @@
-//! Makes a string at the current path of the draft.
+//! Makes a string, and stores it in the *draft*: the test that is being made.
 //!
 //! The string is first proposed as a whole. If the constraints also have rules about single
-//! characters, such as `s[0] == '1'`, the proposed characters then serve as hints, and the string
-//! is filled in like a list.
+//! characters, such as `s[0] == '1'`, the proposed characters then serve as *hints*. The string is
+//! filled in like a list, and each hinted character is kept if the rules allow it.
 
 use super::alphabet::{Alphabet, narrowest_ranges};
 use super::guidance::Guidance;

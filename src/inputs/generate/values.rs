@@ -1,4 +1,7 @@
-//! Makes one value of any type, at the current path of the draft.
+//! Makes one value of any type, and stores it in the *draft*: the test that is being made.
+//!
+//! The draft's *current path* says where the value goes. A *hint* is a value that the caller would
+//! like to keep, and is used if the constraints allow it.
 //!
 //! This file chooses what to do by the type of the value, and tries again when a rule rejects the
 //! result. Whole numbers, strings and lists have files of their own.

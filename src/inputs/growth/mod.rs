@@ -46,7 +46,7 @@ const MAX_SHOWN_CHARS: usize = 60;
 // RENAME: GrowthInputs
 pub struct Ladder<'a> {
     provider: InputProvider<'a>,
-    /// How the sizes grow from step to step. It is `None` if the problem's generator decides that.
+    /// How the sizes grow from step to step, or `None` if the problem's generator decides that.
     scaling: Option<Scaling>,
     /// How to make the largest inputs that have other proportions.
     extreme_scalings: Vec<Scaling>,
@@ -68,16 +68,17 @@ pub struct Ladder<'a> {
     pub has_run_out_of_time: bool,
 }
 
-/// One of the sizes at which inputs can be made.
+/// A size at which inputs can be made.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SizeStep {
     /// The step with this index. Step 0 is the smallest.
     Step(usize),
-    /// One of the largest inputs with other proportions, such as a grid with a single long row.
+    /// An input that is as large as the last step, but has other proportions. An example is a grid
+    /// with a single long row.
     Extreme(usize),
 }
 
-/// One input, with its size and shape.
+/// An input, together with its size and shape.
 // RENAME: GrowthInput
 pub struct Sample {
     pub input: Vec<Value>,

@@ -28,7 +28,7 @@ impl Scaling {
     /// Returns the scaling in which all sizes grow together, or `None` if no size can grow.
     pub fn together(space: &Space) -> Option<Self> {
         let mut sizes = growable_sizes(space);
-        // It is each test that grows. The number of tests grows only if nothing else can.
+        // The size of each test grows. The number of tests grows only if nothing else can.
         let test_count = sizes.pop_if(|size| size.is_test_count(space));
         raise_together(space, &mut sizes, &mut space.intervals.clone());
         let Some(index) = choose_n(space, &sizes) else {

@@ -12,7 +12,7 @@ const DEFAULT_MAX_SIZE: u64 = 100_000;
 /// A number that cannot reach this is not worth calling a size.
 const MIN_USEFUL_SIZE: u64 = 3;
 
-/// One size of an input.
+/// A length, a count or a parameter that can grow.
 #[derive(Clone)]
 pub struct SizeVariable {
     pub(super) variable: VariableId,
@@ -49,7 +49,7 @@ pub fn growable_sizes(space: &Space) -> Vec<SizeVariable> {
 }
 
 impl SizeVariable {
-    /// Returns a variable of the constraints as a size, or `None` if it is not a size that can grow.
+    /// Returns a variable of the constraints as a size, or `None` if that variable cannot grow.
     fn new(space: &Space, id: VariableId) -> Option<Self> {
         let constraints = space.constraints;
         let variable = &constraints.variables[id];

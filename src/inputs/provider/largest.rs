@@ -81,7 +81,8 @@ impl<'a> LargeInputs<'a> {
     }
 }
 
-/// Returns the largest valid stored cases within the user's limit on lengths, with the largest last.
+/// Returns the largest valid stored cases that are within the user's limit on lengths. The largest
+/// comes last.
 fn largest_stored_cases<'a>(provider: &mut InputProvider<'a>) -> Result<Vec<&'a Case>> {
     let suite = provider.suite;
     let mut cases_with_sizes = Vec::new();

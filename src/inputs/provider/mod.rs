@@ -114,7 +114,7 @@ impl<'a> InputProvider<'a> {
     }
 
     /// Loads the stored cases that will be edited. It fails if a case does not fit the problem's
-    /// `format`, because the format may then be wrong, and so would every new input be.
+    /// `format`, because the format may then be wrong, and new inputs would be wrong too.
     fn load_stored_inputs(&mut self) -> Result<()> {
         let suite = self.suite;
         let has_format = suite.problem.interface.format.is_some();

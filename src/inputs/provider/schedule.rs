@@ -20,11 +20,11 @@ const TINY_INPUTS_FOR_PROGRAM: u64 = 36;
 const TINY_INPUTS_FOR_PROGRAM_WITH_GENERATOR: u64 = 12;
 /// The tiny inputs grow in this many steps.
 const TINY_STEPS: u64 = 4;
-/// One in this many of the tiny inputs, at the very start, has the minimum lengths.
+/// A search starts with inputs of the minimum lengths: one for every this many tiny inputs.
 const TINY_INPUTS_PER_MINIMAL_INPUT: u64 = 24;
 /// The smallest target of a small input. Half of the targets are less than twice this.
 const MIN_SMALL_TARGET: f64 = 4.0;
-/// One in this many small inputs is an edit of a stored case.
+/// On average, one of this many small inputs is an edit of a stored case.
 const SMALL_INPUTS_PER_VARIATION: usize = 4;
 
 /// The sizes of the inputs of a search, by position.

@@ -1,4 +1,7 @@
-//! The warnings and errors that tell a user what was wrong with the generated inputs.
+//! Writes the warnings and errors that tell a user what was wrong with the generated inputs.
+//!
+//! A *request* is one try to make an input. A request fails if no input meets the constraints, or
+//! if the problem's validator rejects the input.
 
 use super::{CASES_CHECKED_AGAINST_FORMAT, InputProvider};
 use crate::error::Error;
@@ -10,7 +13,8 @@ const MIN_INPUTS_FOR_REPEAT_WARNING: u64 = 10;
 
 impl InputProvider<'_> {
     /// Returns a warning if a stored case has its line breaks in other places than the problem's
-    /// `format` says. New inputs follow the format, so a solution that reads lines may fail on them.
+    /// `format` says. New inputs follow the format, so a solution that reads lines may fail on
+    /// them.
     pub fn line_break_warning(&self) -> Option<Error> {
         let interface = self.space.interface;
         let format = interface.format.as_ref()?;

@@ -1,7 +1,8 @@
 //! The shrinking passes that remove items from lists, characters from strings, and method calls.
 //!
 //! A *sequence* here is any of those three. Each pass tries to remove long ranges first, and then
-//! shorter and shorter ones.
+//! shorter and shorter ones. The [`Shrinker`] keeps a cut only if the test is still valid and still
+//! fails.
 
 use std::ops::Range;
 

@@ -2,6 +2,7 @@
 //!
 //! A *scalar* is a number, a boolean, a character or a string. The simplest number is the allowed
 //! number nearest to zero, and the simplest character is `a`, `A` or `0`, whichever is of its kind.
+//! The [`Shrinker`] keeps a change only if the test is still valid and still fails.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -2,6 +2,8 @@
 //!
 //! With the constraints `k <= a.length` and `a[i] < k`, both `k` and `a.length` bound something
 //! else. The generator chooses these two first, and then draws each `a[i]` below `k`.
+//!
+//! The parent module defines the terms *rule*, *root*, *place* and *variable*.
 
 use super::roots::argument_count;
 use crate::constraints::{

@@ -6,7 +6,7 @@ use crate::constraints::RootId;
 use crate::inputs::path::value_at;
 use crate::model::{ClassInput, Value};
 
-/// One length in an input, and the maximum that the constraints allow for it.
+/// A length in an input, and the maximum that the constraints allow for it.
 // RENAME: MeasuredLength
 pub struct Extent {
     /// The length as a constraint would name it, such as `grid[0].length`.

@@ -1,4 +1,4 @@
-//! An index from each part of an input to the rules that mention that part.
+//! Maps each part of an input to the rules of the constraints that mention that part.
 //!
 //! The generator makes one value at a time, and checks only the rules that can reject that value.
 //! The index has one [`Level`] for each root (a named value of the input), depth and [`Aspect`].
@@ -163,7 +163,7 @@ fn is_about_calls(constraints: &Constraints, root: RootId) -> bool {
     constraints.method_at(root).is_some() || constraints.is_call_count(root)
 }
 
-/// One rule, with the facts about it that several of the questions below need.
+/// A rule, together with the facts about it that several of the questions below need.
 struct RuleAnalysis<'a> {
     constraints: &'a Constraints,
     rule: &'a Rule,

@@ -1,5 +1,8 @@
 //! Works out how small and how large an input can be: in values, in method calls and in tests.
 //!
+//! A *root* is one named value of an input, usually an argument. `Intervals` holds the range that
+//! is allowed for each length and number in the constraints.
+//!
 //! `Interval::counts` gives an unbounded maximum as `usize::MAX`. The defaults in this file take
 //! the place of such a maximum.
 

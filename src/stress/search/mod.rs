@@ -1,4 +1,4 @@
-//! One run of `verdikt stress`: its options, its limits, and what it found.
+//! Runs a search for `verdikt stress`, keeps it within its limits, and says what it found.
 //!
 //! A search looks either for a failure (`batches.rs`) or for the slowest input (`slowest.rs`). In
 //! both cases the first failure ends it. That failure is then confirmed and shrunk (`confirm.rs`),
@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Runs the search. If it finds nothing because it got almost no valid inputs, that is an error.
+    /// Runs the search. Finding nothing is an error if the search got almost no valid inputs.
     pub fn run(&mut self, progress: &dyn Fn(Arguments)) -> Result<Finding> {
         let finding = if self.options.wants_slowest {
             self.find_slowest(progress)?

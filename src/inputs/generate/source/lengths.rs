@@ -1,4 +1,6 @@
 //! Proposes the lengths of lists and strings, and other counts, to suit the target size.
+//!
+//! The *target size* says how large the whole input should be, from tiny to the largest allowed.
 
 use super::ValueSource;
 use crate::inputs::random::one_in;

@@ -1,4 +1,6 @@
-//! The random settings that say what kind of values one test favours.
+//! Draws the *profile* of a generated test: the random settings that say what kind of values that
+//! test favours. One test may get numbers near zero and many repeats, and the next one may get
+//! numbers at their bounds.
 
 use fastrand::Rng;
 
@@ -39,7 +41,7 @@ impl Distribution {
 
 /// What kind of values one test favours, and the values that the test has had so far.
 pub struct Profile {
-    /// The distribution of all numbers. With `None`, each number draws its own distribution.
+    /// The distribution of all numbers. If this is `None`, each number draws its own.
     pub distribution: Option<Distribution>,
     /// The probability that an item of a list is derived from an earlier value.
     pub reuse_chance: f64,
