@@ -1,378 +1,266 @@
-//! What is to be built, and the one way in to the languages.
+//! The entry point for all builds.
+//!
+//! A [`Builder`] hands each request to the source's language, and adds the steps that all
+//! languages share. It decides whether a missing compiler is an error, tells a broken toolchain
+//! from a compile error, and gives the finished program its sandbox and its interactor.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::cache::{Build, Cache, TOOLCHAIN_IS_BROKEN};
-use super::config::CONFIG_FILE;
-use super::toolchain::{Tool, Wanted};
-use super::{BuildError, Built, Config, Language, Memo, Source, layouts};
+use super::cache::Cache;
+use super::config::{CONFIG_FILE, Config};
+use super::error::{BuildError, Built, TOOLCHAIN_IS_BROKEN};
+use super::memo::Memo;
+use super::request::{Job, Purpose};
+use super::source::Source;
+use super::toolchain::{Tool, ToolSpec};
+use super::{Language, layouts};
 use crate::error::Error;
-use crate::model::{Adapter, Interactor, Limits, Overflow};
-use crate::problem::{Interface, Problem};
-use crate::worker::{Program, Runtime, Sandbox};
+use crate::model::Interactor;
+use crate::problem::Interface;
+use crate::worker::Program;
 
 const CANNOT_SANITIZE: &str = "the toolchain does not work with --sanitize; \
     install its sanitizers' libraries (libasan and libubsan for gcc, compiler-rt for clang)";
-/// Leaks are no fault. A report ends the program, also where the sanitizer comes from the user's own flags.
-const SANITIZER_OPTIONS: [(&str, &str); 2] = [
-    (
-        "ASAN_OPTIONS",
-        "detect_leaks=0:detect_stack_use_after_return=0:quarantine_size_mb=64",
-    ),
-    ("UBSAN_OPTIONS", "halt_on_error=1"),
-];
-/// Otherwise a Go checker that panics exits with 2, which is a rejection.
-const HELPER_OPTIONS: [(&str, &str); 1] = [("GOTRACEBACK", "crash")];
 
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub source: &'a Source,
-    pub interface: &'a Interface,
-    pub limits: Limits,
-    pub purpose: Purpose,
-    pub checks_overflow: bool,
-    /// With the run-time checks that its language has. See [`Builder::sanitizing`].
-    pub sanitizes: bool,
-    /// Native code is also linked in its other layouts.
-    pub has_layouts: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Judging,
-    /// With nothing that would cost time, such as counting the heap.
-    Timing,
-    /// As a checker, a validator, a generator or an interactor.
-    Helping,
-    /// As for judging, but unoptimised, and with debug information that leads to the user's own files.
-    Debugging,
-}
-
-impl<'a> Job<'a> {
-    fn plain(source: &'a Source, interface: &'a Interface) -> Self {
-        Self {
-            source,
-            interface,
-            limits: Limits::default(),
-            purpose: Purpose::Timing,
-            checks_overflow: false,
-            sanitizes: false,
-            has_layouts: false,
-        }
-    }
-
-    pub fn judging(source: &'a Source, problem: &'a Problem) -> Self {
-        Self {
-            limits: problem.limits,
-            purpose: Purpose::Judging,
-            checks_overflow: problem.overflow != Overflow::Wraps,
-            ..Self::plain(source, &problem.interface)
-        }
-    }
-
-    /// A build whose answers count where the problem lets integers wrap, with a warning or without.
-    pub fn answering(source: &'a Source, problem: &'a Problem) -> Self {
-        Self {
-            checks_overflow: problem.overflow == Overflow::Fails,
-            ..Self::judging(source, problem)
-        }
-    }
-
-    /// With limits that leave room for what its checks, or its lack of optimisation, cost.
-    fn with_room(self) -> Self {
-        let Limits {
-            time, memory_bytes, ..
-        } = self.limits;
-        let memory_bytes = match (self.sanitizes, self.purpose) {
-            (true, _) => 3 * memory_bytes + (128 << 20),
-            (false, Purpose::Debugging) => 2 * memory_bytes,
-            (false, _) => return self,
-        };
-        Self {
-            limits: Limits {
-                time: 10 * time,
-                memory_bytes,
-                ..self.limits
-            },
-            ..self
-        }
-    }
-
-    pub(super) fn has_symbols(&self) -> bool {
-        self.sanitizes || self.purpose == Purpose::Debugging
-    }
-
-    pub(super) fn is_whole_program(&self) -> bool {
-        self.interface.is_stream()
-    }
-
-    pub(super) fn adapter(&self) -> Option<&'a Adapter> {
-        self.source.adapter_in(self.interface)
-    }
-
-    /// The path that messages should name.
-    pub(super) fn shown_path(&self) -> String {
-        self.source.path.display().to_string()
-    }
-
-    /// Where the source's own headers and modules are, from the workspace's root.
-    pub(super) fn folder(&self) -> &Path {
-        self.source
-            .path
-            .parent()
-            .filter(|folder| *folder != "")
-            .unwrap_or(Path::new("."))
-    }
-
-    /// A compile error that is ours to explain.
-    pub(super) fn rejection(&self, reason: &str) -> BuildError {
-        BuildError::Rejected(format!("error: {}: {reason}", self.shown_path()))
-    }
-
-    pub(super) fn program(
-        &self,
-        build: Build,
-        command: Vec<OsString>,
-        runtime: Runtime,
-    ) -> Program {
-        let is_solution = self.purpose != Purpose::Helping;
-        let variables = if is_solution {
-            &SANITIZER_OPTIONS[..]
-        } else {
-            &HELPER_OPTIONS
-        };
-        Program {
-            command,
-            variables: variables
-                .iter()
-                .map(|(name, value)| (name.into(), value.into()))
-                .collect(),
-            is_helper: !is_solution,
-            sandbox: Sandbox::default(),
-            is_transcribed: false,
-            interface: self.interface.clone(),
-            interactor: None,
-            runtime,
-            limits: self.limits,
-            lacks_symbols: false,
-            is_unchecked: false,
-            files: build.files,
-        }
-    }
-}
-
+/// Builds the programs of one workspace. Many threads can use it at once.
 pub struct Builder {
+    /// The workspace's root folder.
     pub(super) root: PathBuf,
     pub(super) config: Arc<Config>,
     pub(super) cache: Cache,
-    /// A missing toolchain is an error and not a reason to skip. So is a sandbox that the machine cannot enforce.
+    /// In strict mode a missing toolchain is an error, and not a reason to skip a solution.
+    /// A sandbox that the machine cannot enforce is an error too.
     is_strict: bool,
     sanitizes: bool,
+    /// The result of the search for each tool.
     tools: Memo<Built<Arc<Tool>>>,
-    soundness: Memo<Built<()>>,
+    /// The result of building an empty program with each toolchain.
+    toolchain_checks: Memo<Built<()>>,
 }
 
 impl Builder {
-    pub fn new(root: &Path, config: Arc<Config>, cache: PathBuf, is_strict: bool) -> Self {
-        let cache = Cache::new(cache, root);
+    pub fn new(root: &Path, config: Arc<Config>, cache_folder: PathBuf, is_strict: bool) -> Self {
         Self {
             root: root.to_owned(),
             config,
-            cache,
+            cache: Cache::new(cache_folder, root),
             is_strict,
             sanitizes: false,
             tools: Memo::new(),
-            soundness: Memo::new(),
+            toolchain_checks: Memo::new(),
         }
     }
 
-    /// Whether every solution that is built for judging or debugging gets its language's run-time checks.
+    /// Sets whether every build for judging or debugging gets its language's run-time checks.
+    // RENAME: with_sanitizers
     pub fn sanitizing(self, sanitizes: bool) -> Self {
         Self { sanitizes, ..self }
     }
 
+    /// Returns whether every build for judging or debugging gets its language's run-time checks.
     pub fn sanitizes(&self) -> bool {
         self.sanitizes
     }
 
-    pub fn build(&self, job: &Job) -> Built<Program> {
-        let may_sanitize = matches!(job.purpose, Purpose::Judging | Purpose::Debugging);
-        let job = &Job {
-            sanitizes: job.sanitizes || (self.sanitizes && may_sanitize),
-            ..*job
+    /// Builds a program, or takes it from the cache.
+    pub fn build(&self, request: &Job) -> Built<Program> {
+        let mut request = *request;
+        if self.sanitizes && matches!(request.purpose, Purpose::Judging | Purpose::Debugging) {
+            request.sanitizes = true;
         }
-        .with_room();
-        let language = job.source.language;
-        let tools = language.facts().tools;
-        let built = match language.build(self, job) {
-            Err(BuildError::Unavailable(reason)) if !self.may_skip(language) => {
-                Err(Error::new(reason).into())
-            }
-            // No program is known to be right in a user's own language.
-            rejected @ Err(BuildError::Rejected(_)) if !tools.is_empty() => self
-                .check_toolchain(job)
-                .and(rejected.map_err(|error| error.reworded(with_library_hint))),
-            built => built,
+        request.raise_limits_if_slow();
+
+        let mut program = match request.source.language.build(self, &request) {
+            Ok(program) => program,
+            Err(error) => return Err(self.diagnose(error, &request)),
         };
-        match built {
-            Err(BuildError::Error(error)) if error.message.starts_with(TOOLCHAIN_IS_BROKEN) => {
-                Err(self.config.blame(tools, error).into())
-            }
-            Ok(program) => {
-                let sandbox = self.config.sandbox.clone();
-                if self.is_strict
-                    && let Some(shortfall) = sandbox.shortfall()
-                {
-                    return Err(shortfall.into());
-                }
-                let interactor = job
-                    .interface
-                    .interactor()
-                    .map(|it| self.build_interactor(it).map(Arc::new));
-                Ok(Program {
-                    interactor: interactor.transpose()?,
-                    sandbox,
-                    ..program
-                })
-            }
-            failed => failed,
+        program.sandbox = self.config.sandbox.clone();
+        if self.is_strict
+            && let Some(error) = program.sandbox.shortfall()
+        {
+            return Err(error.into());
         }
+        if let Some(interactor) = request.interface.interactor() {
+            program.interactor = Some(Arc::new(self.build_interactor(interactor)?));
+        }
+        Ok(program)
     }
 
-    /// For a program of the problem's own, whose failure to compile is no verdict.
-    pub fn build_helper(&self, job: Job) -> Built<Program> {
-        self.build(&Job {
-            purpose: Purpose::Helping,
-            ..job
-        })
-        .map_err(|error| error.blamed_on(&job.source.path, "this does not compile; correct it"))
+    /// Builds a checker, a validator, a generator or an interactor. A helper gets no verdict, so
+    /// a compile error is returned as an ordinary error.
+    pub fn build_helper(&self, mut request: Job) -> Built<Program> {
+        request.purpose = Purpose::Helper;
+        let message = "this file does not compile; correct the errors below";
+        self.build(&request)
+            .map_err(|error| error.blamed_on(&request.source.path, message))
     }
 
-    fn build_interactor(
-        &self,
-        Interactor {
-            path, text, limits, ..
-        }: &Interactor,
-    ) -> Built<Program> {
-        let language = self
-            .config
-            .language_of(path)
-            .expect("it was read as a program");
-        let source = &Source {
-            path: path.clone(),
-            language,
-            text: text.clone(),
+    fn build_interactor(&self, interactor: &Interactor) -> Built<Program> {
+        let language = self.config.language_of(&interactor.path);
+        let source = Source {
+            path: interactor.path.clone(),
+            language: language.expect("an interactor is loaded only if its language is known"),
+            text: interactor.text.clone(),
         };
         self.build_helper(Job {
-            limits: *limits,
-            ..Job::plain(source, &Interface::stream())
+            limits: interactor.limits,
+            ..Job::without_checks(&source, &Interface::stream())
         })
     }
 
-    /// The program in each of its layouts, or in the usual one where the language or the toolchain has no other.
-    pub fn build_layouts(&self, job: &Job) -> Built<Vec<Program>> {
-        let program = self
-            .build(&Job {
-                has_layouts: true,
-                ..*job
-            })
-            .or_else(|_| self.build(job))?;
-        Ok(layouts::of(program))
+    /// Builds a program in each of the code layouts that a benchmark uses. The result is a single
+    /// program if the language or the toolchain cannot make other layouts.
+    pub fn build_layouts(&self, request: &Job) -> Built<Vec<Program>> {
+        let with_layouts = Job {
+            has_layouts: true,
+            ..*request
+        };
+        let program = match self.build(&with_layouts) {
+            Ok(program) => program,
+            Err(_) => self.build(request)?,
+        };
+        Ok(layouts::programs(program))
     }
 
-    /// A compiler fails in the same way for a bad source as for a missing linker, and its words may quote
-    /// the source. So it is asked to build something that has no fault.
-    fn check_toolchain(
-        &self,
-        &Job {
-            source, sanitizes, ..
-        }: &Job,
-    ) -> Built<()> {
-        let language = source.language;
-        let facts = language.facts();
-        self.soundness
-            .get(&format!("{} {sanitizes}", facts.extensions[0]), || {
-                let text = format!(
-                    "{}\n{} {}\n",
-                    facts.empty_program,
-                    facts.comment,
-                    fastrand::u64(..)
-                );
-                let source = &Source {
-                    path: format!("empty.{}", facts.extensions[0]).into(),
-                    language,
-                    text,
-                };
-                let built = language.build(
-                    self,
-                    &Job {
-                        sanitizes,
-                        ..Job::plain(source, &Interface::stream())
-                    },
-                );
-                let message = if sanitizes {
-                    CANNOT_SANITIZE
-                } else {
-                    TOOLCHAIN_IS_BROKEN
-                };
-                let program = built.map_err(|error| error.blamed_on(&source.path, message))?;
-                Cache::discard(&program.files);
-                Ok(())
-            })
-    }
-
-    /// Why a language's solutions will be skipped, if they will. It compiles nothing.
+    /// Returns the reason why a language's solutions will be skipped, or `None` if they will not
+    /// be. This compiles nothing.
     pub fn reason_to_skip(&self, language: &dyn Language) -> Option<String> {
-        match self.may_skip(language).then(|| language.find_tools(self))? {
+        if !self.may_skip(language) {
+            return None;
+        }
+        match language.find_tools(self) {
             Err(BuildError::Unavailable(reason)) => Some(reason),
             _ => None,
         }
-    }
-
-    pub(super) fn find_all(&self, tools: &[Wanted]) -> Built<()> {
-        tools
-            .iter()
-            .try_for_each(|wanted| self.tool(wanted).map(drop))
     }
 
     fn may_skip(&self, language: &dyn Language) -> bool {
         !self.is_strict && !language.facts().is_rust
     }
 
-    /// For a build's key: debug information names the workspace, so another cannot share such a build.
-    pub(super) fn home_of(&self, job: &Job) -> String {
-        if job.has_symbols() {
+    /// Finds the real cause of a language's build error, and returns the error to report.
+    fn diagnose(&self, error: BuildError, request: &Job) -> BuildError {
+        let language = request.source.language;
+        let tools = language.facts().tools;
+        // For a language that the user added, we know no correct program to test the toolchain on.
+        let is_built_in = !tools.is_empty();
+        let error = match error {
+            BuildError::Unavailable(reason) if !self.may_skip(language) => {
+                Error::new(reason).into()
+            }
+            BuildError::Rejected(output) if is_built_in => match self.check_toolchain(request) {
+                Ok(()) => BuildError::Rejected(add_library_hint(output)),
+                Err(toolchain_error) => toolchain_error,
+            },
+            other => other,
+        };
+        match error {
+            BuildError::Error(error) if error.message.starts_with(TOOLCHAIN_IS_BROKEN) => {
+                self.point_at_settings(tools, error).into()
+            }
+            other => other,
+        }
+    }
+
+    /// Moves an error to the line of `verdikt.toml` that configures one of `tools`, because that
+    /// setting may be the cause. The error is unchanged if there is no such line.
+    fn point_at_settings(&self, tools: &[ToolSpec], error: Error) -> Error {
+        for tool in tools {
+            if let Some(settings) = self.config.tools.get(tool.section)
+                && let Some(setting) = settings.flags.as_ref().or(settings.command.as_ref())
+            {
+                return Error::at(CONFIG_FILE, error.message).on_line(setting.line);
+            }
+        }
+        error
+    }
+
+    /// Checks, once for each language, that the toolchain can build an empty program.
+    ///
+    /// A compiler exits in the same way for a bad source as for a missing linker. Its output
+    /// cannot tell the two apart either, because the output may quote any text of the source.
+    fn check_toolchain(&self, request: &Job) -> Built<()> {
+        let extension = request.source.language.facts().extensions[0];
+        let key = format!("{extension} {}", request.sanitizes);
+        self.toolchain_checks
+            .get_or_compute(&key, || self.build_empty_program(request))
+    }
+
+    /// Builds an empty program with the language and the sanitizers of `request`.
+    fn build_empty_program(&self, request: &Job) -> Built<()> {
+        let language = request.source.language;
+        let info = language.facts();
+        // A comment with a random number makes sure that the cache does not have this build.
+        let random_comment = format!("{} {}", info.comment, fastrand::u64(..));
+        let source = Source {
+            path: format!("empty.{}", info.extensions[0]).into(),
+            language,
+            text: format!("{}\n{random_comment}\n", info.empty_program),
+        };
+        let interface = Interface::stream();
+        let empty_request = Job {
+            sanitizes: request.sanitizes,
+            ..Job::without_checks(&source, &interface)
+        };
+        match language.build(self, &empty_request) {
+            Ok(program) => {
+                Cache::discard(&program.files);
+                Ok(())
+            }
+            Err(error) if request.sanitizes => Err(error.blamed_on(&source.path, CANNOT_SANITIZE)),
+            Err(error) => Err(error.blamed_on(&source.path, TOOLCHAIN_IS_BROKEN)),
+        }
+    }
+
+    /// Finds a compiler or an interpreter. Only the first call for each tool does the search.
+    pub(super) fn tool(&self, spec: &ToolSpec) -> Built<Arc<Tool>> {
+        let find = || spec.find(&self.root, &self.config).map(Arc::new);
+        self.tools.get_or_compute(spec.variable, find)
+    }
+
+    /// Checks that all of these tools are installed.
+    pub(super) fn check_tools(&self, specs: &[ToolSpec]) -> Built<()> {
+        for spec in specs {
+            self.tool(spec)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the part of a cache key that ties a build to this workspace.
+    ///
+    /// Debug information contains the workspace's path, so another workspace cannot use a build
+    /// that has it. For any other build the result is empty.
+    pub(super) fn workspace_key(&self, request: &Job) -> String {
+        if request.has_symbols() {
             self.root.display().to_string()
         } else {
             String::new()
         }
     }
-
-    pub(super) fn tool(&self, wanted: &Wanted) -> Built<Arc<Tool>> {
-        self.tools.get(wanted.variable, || {
-            wanted.find(&self.root, &self.config).map(Arc::new)
-        })
-    }
 }
 
-/// What a judge has installed is often missing here, and no compiler knows where verdikt is told of it.
-fn with_library_hint(output: String) -> String {
-    let complains = |of: &str, words: &[&str]| {
-        output
-            .lines()
-            .any(|line| line.contains(of) && words.iter().any(|word| line.contains(word)))
-    };
-    let remedy = if complains(
-        "fatal error: ",
-        &[": No such file or directory", "' file not found"],
-    ) {
-        "if this header is a library's, add its folder to `include` under [cpp] or [c]"
-    } else if complains(" crate", &["can't find crate", "unlinked crate"]) {
+/// Adds a hint to a compiler's output if the output reports a missing header or crate.
+///
+/// A library that an online judge has is often missing on the user's machine, and the compiler
+/// cannot tell the user how to add it to verdikt.
+fn add_library_hint(output: String) -> String {
+    let advice = if output.lines().any(reports_missing_header) {
+        "if this header belongs to a library, add its folder to `include` under [cpp] or [c]"
+    } else if output.lines().any(reports_missing_crate) {
         "if this is a crate, add it under [rust.dependencies]"
     } else {
         return output;
     };
-    format!("hint: {remedy} in {CONFIG_FILE}\n{output}")
+    format!("hint: {advice} in {CONFIG_FILE}\n{output}")
+}
+
+fn reports_missing_header(line: &str) -> bool {
+    let is_from_gcc = line.contains(": No such file or directory");
+    let is_from_clang = line.contains("' file not found");
+    line.contains("fatal error: ") && (is_from_gcc || is_from_clang)
+}
+
+fn reports_missing_crate(line: &str) -> bool {
+    line.contains("can't find crate") || line.contains("unlinked crate")
 }

@@ -1,110 +1,56 @@
-//! What a workspace's `verdikt.toml` says about its languages, and about the sandbox that their programs run in.
+//! The settings of a workspace's `verdikt.toml`: its compilers, flags, libraries, extra languages
+//! and sandbox. This file holds only the data. The `workspace` module parses the file.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use itertools::Itertools;
-
-use super::rust::Rust;
-use super::table::{ROWS, Row};
-use super::toolchain::Wanted;
-use super::{Language, cpp, java, python};
-use crate::error::Error;
+use super::Language;
 use crate::worker::Sandbox;
 
+/// The name of the configuration file, which is in the workspace's root.
 pub const CONFIG_FILE: &str = "verdikt.toml";
-static WITH_DRIVERS: [&dyn Language; 4] = [&Rust, &java::Java, &cpp::Cpp, &python::Python];
 
-/// The default is what a workspace without the file has.
+/// The contents of `verdikt.toml`. A workspace without that file has the default value.
 #[derive(Default)]
 pub struct Config {
-    /// By the name of their section.
+    /// The settings of each compiler or interpreter, by the name of its section, such as `cpp`.
     pub tools: HashMap<String, ToolConfig>,
+    /// The crates under `[rust.dependencies]`.
     pub crates: Vec<Dependency>,
-    pub rows: Vec<&'static Row>,
+    /// The languages that the `[languages.NAME]` sections add.
+    // RENAME: custom_languages
+    pub rows: Vec<&'static dyn Language>,
     /// The folders of the user's own headers and crates, from the workspace's root.
+    // RENAME: library_folders
     pub libraries: Vec<PathBuf>,
     pub sandbox: Sandbox,
 }
 
+/// The settings of one compiler or interpreter.
 #[derive(Default)]
 pub struct ToolConfig {
+    /// The command to run instead of the usual one.
     pub command: Option<Setting>,
+    /// The flags to add to verdikt's own.
     pub flags: Option<Setting>,
+    /// The folders to search for C and C++ headers.
     pub include: Vec<PathBuf>,
 }
 
+/// The value of a `command` or `flags` key.
+// RENAME: ToolSetting
 pub struct Setting {
     pub words: Vec<String>,
+    /// The line of the key in `verdikt.toml`, for error messages.
     pub line: usize,
 }
 
 /// A crate that Rust solutions may use.
+// RENAME: CrateDependency
 pub struct Dependency {
     pub name: String,
-    /// What follows `name =` in Cargo.toml.
+    /// The text that follows `name =` in a `Cargo.toml`, such as `"0.4"`.
     pub specification: String,
-    /// Nothing for one that we offer unasked.
+    /// The line in `verdikt.toml`, or `None` for a crate that verdikt supplies, such as `rand`.
     pub line: Option<usize>,
-}
-
-impl Config {
-    fn languages(&self) -> impl Iterator<Item = &'static dyn Language> {
-        let rows = ROWS.iter().chain(self.rows.iter().copied());
-        WITH_DRIVERS
-            .into_iter()
-            .chain(rows.map(|row| row as &dyn Language))
-    }
-
-    pub fn language_of(&self, path: &Path) -> Option<&'static dyn Language> {
-        let extension = path.extension()?.to_ascii_lowercase();
-        self.languages().find(|language| {
-            language
-                .facts()
-                .extensions
-                .iter()
-                .any(|known| extension == *known)
-        })
-    }
-
-    /// Whether it is a source, or something that one can draw on.
-    pub fn is_code(&self, path: &Path) -> bool {
-        let mut imports = self
-            .languages()
-            .flat_map(|language| language.facts().imports);
-        self.language_of(path).is_some()
-            || imports.any(|import| path.extension() == Some(import.as_ref()))
-    }
-
-    /// Completes "a solution is ...".
-    pub fn choices(&self) -> String {
-        let listed = |has_driver: bool| {
-            let languages = self
-                .languages()
-                .filter(|language| language.has_driver() == has_driver);
-            languages
-                .map(|language| language.facts().extensions[0])
-                .join(", .")
-        };
-        format!(
-            "a .{} or (for stdin/stdout only) .{} file",
-            listed(true),
-            listed(false)
-        )
-    }
-
-    /// One for each tool that can be set up.
-    pub fn sections(&self) -> Vec<&'static str> {
-        let tools = self.languages().flat_map(|language| language.facts().tools);
-        tools.map(|tool| tool.section).unique().collect()
-    }
-
-    /// Points an error that a tool's settings may have caused at their line.
-    pub(super) fn blame(&self, tools: &[Wanted], error: Error) -> Error {
-        let mut chosen = tools.iter().filter_map(|tool| self.tools.get(tool.section));
-        match chosen.find_map(|tool| tool.flags.as_ref().or(tool.command.as_ref())) {
-            Some(setting) => Error::at(CONFIG_FILE, error.message).on_line(setting.line),
-            None => error,
-        }
-    }
 }

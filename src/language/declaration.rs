@@ -1,4 +1,4 @@
-//! Functions and classes as a source file declares them, in any language.
+//! The functions and classes that a source file declares, in a form that all languages share.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -6,62 +6,75 @@ use std::ops::Range;
 use crate::model::{ANY_NODE, Adapter, Type};
 use crate::words::has_word;
 
-/// In the place of a type that Python's source leaves out.
+/// The description of a type that a Python source does not give.
+// RENAME: NO_TYPE_HINT
 pub const UNHINTED: &str = "no type hint";
 
+/// A function, a method or a constructor in a source file.
 pub struct Declaration {
-    /// The class or type that it belongs to.
+    /// The class or type that the function belongs to, or `None` for a free function.
     pub owner: Option<String>,
     pub name: String,
-    /// The offset in the text at which it is declared.
+    /// The byte offset of the declaration in the source text.
     pub start: usize,
     pub is_constructor: bool,
     pub is_public: bool,
-    /// It is called on an object, in a language whose calls must show that.
+    /// Whether a Rust function has a `self` parameter. This is `false` in the other languages,
+    /// where verdikt does not need to know.
     pub takes_self: bool,
     pub params: Vec<DeclaredParam>,
-    /// How many parameters have no default.
-    pub required: usize,
-    /// It takes any number more.
+    /// The number of parameters that have no default value.
+    pub required_params: usize,
+    /// Whether the function takes any number of extra arguments.
     pub is_variadic: bool,
-    /// It is a template, so it has no one type.
+    /// Whether the function is a C++ template, whose parameters have no fixed types.
     pub is_generic: bool,
-    /// If it is no type of ours, what it is.
+    /// The return type. If verdikt has no such type, the error describes the type that is written.
     pub returns: Result<Type, String>,
-    /// The names that its body uses, which tell an entry point from its helpers.
+    /// The names that occur in the function's body. They show which functions call which, and so
+    /// tell a solution's main function from its helpers.
+    // RENAME: names_used
     pub uses: HashSet<String>,
-    /// It has a body, which is empty or only says that it is still to be written.
+    /// Whether the function has a body that is empty, or that is only `todo!()` or the like.
     pub is_placeholder: bool,
 }
 
+/// A parameter of a function in a source file.
 pub struct DeclaredParam {
     pub name: String,
+    /// The type. If verdikt has no such type, the error describes the type that is written.
     pub ty: Result<Type, String>,
     pub passing: Passing,
-    /// Its type as glue must write it.
-    pub spelling: String,
+    /// The type in the source's language, as generated code must write it.
+    pub type_text: String,
 }
 
-/// As far as the signature says. Only Rust's does.
+/// How a Rust function takes an argument. In the other languages this is always `Value`, because
+/// their signatures do not show whether a function changes its argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
+// RENAME: PassedBy
 pub enum Passing {
     Value,
-    Shared,
+    SharedReference,
+    // RENAME: MutableReference
     Mutable,
 }
 
+/// A top-level class in a source file.
 pub struct DeclaredClass<'a> {
     pub name: &'a str,
-    /// Whether it may have members that the file does not show.
+    /// Whether the class has a base class or an interface, and so may have members that the file
+    /// does not show.
     pub inherits: bool,
     pub is_interface: bool,
-    /// Where its `public` is.
-    pub public: Option<Range<usize>>,
-    pub span: Range<usize>,
+    /// The byte range of the `public` before a Java class, or `None` if there is none.
+    pub public_keyword: Option<Range<usize>>,
+    /// The byte range of the whole class in the source text.
+    pub range: Range<usize>,
 }
 
 impl Declaration {
-    /// A public function that needs each of its parameters.
+    /// Creates a public function whose parameters are all required.
     pub(super) fn new(
         owner: Option<&str>,
         name: &str,
@@ -76,7 +89,7 @@ impl Declaration {
             is_constructor: false,
             is_public: true,
             takes_self: false,
-            required: params.len(),
+            required_params: params.len(),
             params,
             is_variadic: false,
             is_generic: false,
@@ -86,30 +99,39 @@ impl Declaration {
         }
     }
 
-    /// A constructor goes by the name of its class.
+    /// Returns the name of the class for a constructor, and otherwise the function's own name.
+    // RENAME: call_name
     pub fn known_as(&self) -> &str {
-        self.owner
-            .as_deref()
-            .filter(|_| self.is_constructor)
-            .unwrap_or(&self.name)
+        match &self.owner {
+            Some(class) if self.is_constructor => class,
+            _ => &self.name,
+        }
     }
 
-    /// As far as the adapter's words show.
+    /// Guesses whether a problem's adapter calls this function. The adapter's text must contain the
+    /// function's name and, for a method, the name of its class.
     pub fn is_called_by(&self, adapter: &Adapter) -> bool {
-        let is_node_class = |owner: &str| Type::of_class(owner).is_some() || owner == ANY_NODE;
-        let is_owner_used = |owner: &str| has_word(&adapter.text, owner) && !is_node_class(owner);
-        has_word(&adapter.text, self.known_as()) && self.owner.as_deref().is_none_or(is_owner_used)
+        if !has_word(&adapter.text, self.known_as()) {
+            return false;
+        }
+        let Some(class) = &self.owner else {
+            return true;
+        };
+        // A method of a class such as `TreeNode` is not the solution, even if the adapter calls it.
+        let is_node_class = Type::of_class(class).is_some() || class == ANY_NODE;
+        has_word(&adapter.text, class) && !is_node_class
     }
 
-    /// Of its parameters, and of its result.
+    /// Returns the types of the parameters, followed by the return type.
     pub fn types(&self) -> impl Iterator<Item = &Result<Type, String>> {
-        self.params
-            .iter()
-            .map(|param| &param.ty)
-            .chain([&self.returns])
+        let param_types = self.params.iter().map(|param| &param.ty);
+        param_types.chain([&self.returns])
     }
 
-    pub(super) fn takes(&self, arguments: usize) -> bool {
-        self.required <= arguments && (self.is_variadic || arguments <= self.params.len())
+    /// Returns whether the function can be called with this number of arguments.
+    pub(super) fn accepts_argument_count(&self, count: usize) -> bool {
+        let has_too_few = count < self.required_params;
+        let has_too_many = count > self.params.len() && !self.is_variadic;
+        !has_too_few && !has_too_many
     }
 }

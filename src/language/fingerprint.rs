@@ -1,11 +1,14 @@
-//! Hashes of what files hold.
+//! Computes a file's *fingerprint*, which is a hash of its contents.
+//!
+//! Many builds read the same headers and libraries. So this process remembers each fingerprint,
+//! and hashes a file again only if the file system says that the file has changed.
 
 use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -13,24 +16,26 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// The fingerprint of anything that is not a readable file.
 pub const NO_FILE: u64 = 0;
+
 const BUFFER_BYTES: usize = 64 << 10;
-/// Some file systems count time in whole seconds, so two writes this close together can share a stamp.
-const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
-/// Many builds read the same headers and libraries, and this process hashes each of them only once.
-static KNOWN: LazyLock<Mutex<HashMap<Stamp, u64>>> = LazyLock::new(Mutex::default);
+/// Some file systems count time in whole seconds. So two writes that are less than this far apart
+/// can give a file the same change time.
+const MAX_CLOCK_STEP: Duration = Duration::from_secs(2);
 
-/// One version of one file. It uses the time of the last change, which no program can set back.
+/// Identifies one version of one file by its metadata, without reading the file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct FileVersion {
     device: u64,
     inode: u64,
     length: u64,
+    /// The change time (`ctime`), in seconds and nanoseconds. A program can set a file's
+    /// modification time to an earlier value, but it cannot do that to the change time.
     changed: (i64, i64),
 }
 
-impl Stamp {
-    pub fn of(metadata: &Metadata) -> Self {
+impl FileVersion {
+    pub fn new(metadata: &Metadata) -> Self {
         Self {
             device: metadata.dev(),
             inode: metadata.ino(),
@@ -43,31 +48,38 @@ impl Stamp {
         self.changed < other.changed
     }
 
-    /// Whether the next write to the file is sure to give it another stamp.
-    fn has_settled(self) -> bool {
-        let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(self.changed.0.unsigned_abs());
-        changed.elapsed().is_ok_and(|age| age > COARSEST_CLOCK)
+    /// Returns whether this version is so old that the next write must get another change time.
+    fn is_stable(self) -> bool {
+        let (seconds, _nanoseconds) = self.changed;
+        let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.unsigned_abs());
+        changed.elapsed().is_ok_and(|age| age > MAX_CLOCK_STEP)
     }
 }
 
-/// A hash of the whole file, or [`NO_FILE`].
+/// Returns a hash of the whole file, or [`NO_FILE`] if `path` is not a readable file.
 pub fn fingerprint(path: &Path) -> u64 {
-    let stamp = match path.metadata() {
-        Ok(metadata) if metadata.is_file() => Stamp::of(&metadata),
+    let version = match path.metadata() {
+        Ok(metadata) if metadata.is_file() => FileVersion::new(&metadata),
         _ => return NO_FILE,
     };
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(&hash) = known().get(&stamp) {
+    if let Some(&hash) = known_hashes().get(&version) {
         return hash;
     }
-    let may_remember = stamp.has_settled();
+    // This is checked before the file is read, because the file may be written to meanwhile.
+    let is_stable = version.is_stable();
     let Ok(hash) = hash_file(path) else {
         return NO_FILE;
     };
-    if may_remember {
-        known().insert(stamp, hash);
+    if is_stable {
+        known_hashes().insert(version, hash);
     }
     hash
+}
+
+/// Locks and returns the hashes that this process has computed so far.
+fn known_hashes() -> MutexGuard<'static, HashMap<FileVersion, u64>> {
+    static HASHES: LazyLock<Mutex<HashMap<FileVersion, u64>>> = LazyLock::new(Mutex::default);
+    HASHES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn hash_file(path: &Path) -> io::Result<u64> {

@@ -1,68 +1,98 @@
-//! Links one compiled solution at each place that a function can have within a cache line.
+//! Links one compiled solution at several addresses, so that a benchmark does not depend on luck.
 //!
-//! Compilers align code to 16 bytes and processors fetch it by 64, so a hot loop lands in one of four places.
-//! Which one is an accident of the code before it, and can change its time by a quarter.
+//! Compilers align code to 16 bytes, and processors fetch code in blocks of 64 bytes. So a hot loop
+//! starts at one of four positions in a block. The position depends on unrelated code before the
+//! loop, and it can change the loop's time by a quarter.
+//!
+//! A *layout* is the same program with 0, 16, 32 or 48 bytes of padding before all of its code.
+//! Layout 0 is the usual executable, and the others are called `layout-1` to `layout-3`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use super::Built;
-use super::cache::{Site, write_script};
-use crate::error::Error;
+use super::cache::{StagingFolder, write_script};
+use super::error::Built;
 use crate::worker::Program;
 
-/// The usual build is the first of them.
+/// The number of layouts, including the usual executable.
+// RENAME: LAYOUT_COUNT
 pub const LAYOUTS: usize = 4;
+
 const ALIGNMENT_BYTES: usize = 16;
-const PREFIX: &str = "layout-";
-/// GNU's linkers put this section before all other code, even `main`. The note keeps the stack as it was.
-const SECTION: &str = match cfg!(target_os = "macos") {
-    true => ".text",
-    false => ".section .note.GNU-stack,\"\",%progbits\n.section .text.unlikely,\"ax\",%progbits",
+
+/// The assembly directives that choose the padding's section. GNU linkers put `.text.unlikely`
+/// before all other code, even `main`. Without the note, they would make the stack executable.
+const PADDING_SECTION: &str = if cfg!(target_os = "macos") {
+    ".text"
+} else {
+    ".section .note.GNU-stack,\"\",%progbits\n.section .text.unlikely,\"ax\",%progbits"
 };
-/// `-u` keeps the padding from being dropped as unused. A layout that does not link is done without.
-const LINKER: &str = r#"#!/bin/sh
+
+/// A script that links the usual executable, and then one more for each padding file beside the
+/// script. `-u` stops the linker from dropping the padding as unused. If a layout fails to link,
+/// the build goes on without it.
+const LINKER_SCRIPT: &str = r#"#!/bin/sh
 cc "$@" || exit
 for padding in "${0%/*}"/layout-*.s; do
     cc "$padding" -Wl,-u,_verdikt_padding "$@" -o "${padding%.s}" || rm -f "${padding%.s}"
 done
 "#;
 
-/// For each further layout, the name of its executable, and an assembly file to link before all else.
-pub(super) fn paddings(site: &Site) -> Built<Vec<(String, PathBuf)>> {
-    let write_padding = |layout| {
-        let (name, bytes) = (format!("{PREFIX}{layout}"), layout * ALIGNMENT_BYTES);
-        let path = site.path(&name).with_extension("s");
-        let label = ".globl _verdikt_padding\n_verdikt_padding:";
-        let text = format!("{SECTION}\n.balign {ALIGNMENT_BYTES}\n{label}\n.space {bytes}\n");
-        fs::write(&path, text).map_err(Error::io(&path, "write to the build cache"))?;
-        Ok((name, path))
-    };
-    (1..LAYOUTS).map(write_padding).collect()
+/// The padding of one layout.
+pub(super) struct Padding {
+    /// The file name to give to the layout's executable.
+    pub executable_name: String,
+    /// The assembly file to link before all other code.
+    pub assembly_file: PathBuf,
 }
 
-/// A stand-in for `cc` that links every layout, for a compiler that runs the linker itself.
-pub(super) fn linker(site: &Site) -> Built<PathBuf> {
-    paddings(site)?;
-    let path = site.path("link-layouts");
-    write_script(&path, LINKER)?;
+fn executable_name(layout: usize) -> String {
+    format!("layout-{layout}")
+}
+
+/// Writes the padding of each layout except the first, which has none.
+pub(super) fn write_paddings(staging: &StagingFolder) -> Built<Vec<Padding>> {
+    let mut paddings = Vec::new();
+    for layout in 1..LAYOUTS {
+        let padding_bytes = layout * ALIGNMENT_BYTES;
+        let assembly = format!(
+            "{PADDING_SECTION}\n\
+             .balign {ALIGNMENT_BYTES}\n\
+             .globl _verdikt_padding\n\
+             _verdikt_padding:\n\
+             .space {padding_bytes}\n"
+        );
+        let executable_name = executable_name(layout);
+        let assembly_file = staging.write(&format!("{executable_name}.s"), &assembly)?;
+        paddings.push(Padding {
+            executable_name,
+            assembly_file,
+        });
+    }
+    Ok(paddings)
+}
+
+/// Writes a replacement for `cc` that links every layout, and returns its path.
+/// This is for a compiler that runs the linker itself, as rustc does.
+pub(super) fn write_linker_script(staging: &StagingFolder) -> Built<PathBuf> {
+    write_paddings(staging)?;
+    let path = staging.path("link-layouts");
+    write_script(&path, LINKER_SCRIPT)?;
     Ok(path)
 }
 
-/// The program in each layout that its build has.
-pub(super) fn of(program: Program) -> Vec<Program> {
-    let in_layout = |layout| {
-        let name = format!("{PREFIX}{layout}");
-        let (executable, _) = program
-            .files
-            .iter()
-            .find(|(path, _)| path.ends_with(&name))?;
-        Some(Program {
-            command: vec![executable.into()],
-            ..program.clone()
-        })
-    };
-    let mut layouts: Vec<_> = (1..LAYOUTS).filter_map(in_layout).collect();
-    layouts.insert(0, program);
-    layouts
+/// Returns `program` itself, followed by a copy for each other layout that its build contains.
+pub(super) fn programs(program: Program) -> Vec<Program> {
+    let mut programs = Vec::new();
+    for layout in 1..LAYOUTS {
+        let name = executable_name(layout);
+        let file = program.files.iter().find(|(path, _)| path.ends_with(&name));
+        if let Some((executable, _)) = file {
+            programs.push(Program {
+                command: vec![executable.into()],
+                ..program.clone()
+            });
+        }
+    }
+    programs.insert(0, program);
+    programs
 }

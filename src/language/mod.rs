@@ -1,265 +1,170 @@
-//! Turns a source file into a program that a worker can run. Each language is a folder behind [`Language`].
+//! Turns a source file into a [`Program`] that a worker process can run.
+//!
+//! The rest of the crate describes what it wants in a `BuildRequest`, and gives that to
+//! [`Builder::build`]. For `solutions/two-sum/hash.cpp`, these steps follow:
+//!
+//! 1. The file's extension selects a [`Language`] (`registry`), here C++.
+//! 2. The language finds its compiler (`toolchain`).
+//! 3. It reads which functions the file declares (`outline`), and matches them to the signature
+//!    in `problem.json` (`matching`).
+//! 4. It generates the glue, and compiles the solution, unless the `cache` has the result already.
+//! 5. It returns the command that starts the result.
+//!
+//! # Terms
+//!
+//! - A *whole program* has its own `main`, and reads its input as text. Any other solution is a
+//!   function or a class, as on LeetCode, and needs a driver.
+//! - A *driver* is code in the solution's language that reads arguments from verdikt, calls the
+//!   solution, and sends back the answer. It is in the language's `driver/` folder.
+//! - *Glue* is code that is generated for one solution, to connect its functions to the driver.
+//! - An *adapter* is an optional source file of the problem. It supplies code that the solution
+//!   may use, or a class that the driver calls and that calls the solution in turn.
+//! - A *helper* is a checker, a validator, a generator or an interactor.
+//!
+//! Rust, C++, Java and Python have drivers, and each has a folder here. The other languages can
+//! only be used for whole programs. They need just two commands each, and are in `table`.
+//!
+//! # Invariants
+//!
+//! - Each solution is built alone, so a compile error affects no other solution.
+//! - The user's files are never changed. A language compiles a copy in the cache. The copy keeps
+//!   the line numbers of the original, so that errors and crashes point at the right lines.
+//! - A compile error is a verdict on the solution. So a toolchain that is missing or broken must
+//!   give another kind of [`BuildError`].
 
+mod baseline;
+mod baseline_paths;
 mod builder;
 mod cache;
+mod call_plan;
 mod config;
 mod cpp;
 mod declaration;
-mod eviction;
+mod dependencies;
+mod error;
 mod fingerprint;
-mod inputs;
 mod java;
 mod layouts;
+mod matching;
+mod memo;
 mod outline;
-mod plan;
 mod python;
+mod registry;
+mod request;
 pub mod rust;
-mod saved;
-mod symbols;
+mod source;
+mod stack_frames;
 mod table;
 pub mod template;
 #[cfg(test)]
 mod tests;
 mod toolchain;
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::PathBuf;
 
-pub use builder::{Builder, Job, Purpose};
+pub use baseline_paths::{BASELINES, live_root};
+pub use builder::Builder;
 pub use config::{CONFIG_FILE, Config, Dependency, Setting, ToolConfig};
 pub use declaration::{Declaration, DeclaredParam, Passing, UNHINTED};
+pub use error::{BuildError, Built};
 pub use fingerprint::fingerprint;
 pub use layouts::LAYOUTS;
-pub use plan::entry;
-pub use saved::{BASELINES, live_root};
+pub use matching::entry;
+pub use registry::{choices, of};
+pub use request::{Job, Purpose};
+pub use source::Source;
 pub use table::Row;
 
-use crate::error::{Error, Result};
-use crate::model::{ADAPTER, Adapter, Signature};
-use crate::problem::Interface;
+use self::dependencies::mentions;
+use self::toolchain::ToolSpec;
+use crate::model::Signature;
 use crate::worker::Program;
 
-/// The names and the texts of files in the `driver` folder beside the module.
+/// Embeds files of the `driver` folder beside the calling module, as pairs of a name and a text.
 macro_rules! driver_files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("driver/", $name)))),*] };
 }
 use driver_files;
 
+/// A programming language in which verdikt can build solutions and helpers.
 pub trait Language: Sync {
-    fn facts(&self) -> &Facts;
+    /// Returns the language's file extensions, tools and other fixed properties.
+    fn facts(&self) -> &LanguageInfo;
 
-    fn build(&self, builder: &Builder, job: &Job) -> Built<Program>;
+    /// Builds the requested source, or takes the build from the cache.
+    ///
+    /// Code outside this module calls [`Builder::build`], which adds the steps that all languages
+    /// share.
+    fn build(&self, builder: &Builder, request: &Job) -> Built<Program>;
 
-    /// Without a driver it can answer no call, and serves only whole programs.
+    /// Returns `false` if the language can only be used for whole programs.
     fn has_driver(&self) -> bool {
         true
     }
 
+    /// Returns the kind of debugger that opens the language's programs, or `None` if verdikt
+    /// cannot debug them.
     fn debugging(&self) -> Option<Debugging> {
         None
     }
 
-    /// Fails if something that it needs is not installed.
+    /// Checks that the language's compilers and interpreters are installed.
     fn find_tools(&self, builder: &Builder) -> Built<()> {
-        builder.find_all(self.facts().tools)
+        builder.check_tools(self.facts().tools)
     }
 
-    /// The files that a program needs although no compiler lists them, such as the modules that it loads when
-    /// it runs. Relative paths start from the builder's root.
-    fn unlisted_files(&self, builder: &Builder, job: &Job) -> Built<Vec<PathBuf>> {
-        Ok(inputs::mentions::files(&builder.root, job.source, &[]))
+    /// Returns the files that a program needs although no compiler lists them, such as the modules
+    /// that it loads when it runs. Relative paths start from the builder's root.
+    fn unlisted_files(&self, builder: &Builder, request: &Job) -> Built<Vec<PathBuf>> {
+        Ok(mentions::find_files(&builder.root, request.source, &[]))
     }
 
-    /// The functions in a solution or a stub. Fails with why they cannot be read.
+    /// Returns the functions that a source text declares. The error says why the text cannot be
+    /// parsed.
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String>;
 
-    /// Whether a solution can be called so, as far as its text shows. Fails with what it lacks.
-    fn fits(&self, _text: &str, _signature: &Signature) -> Result<(), String> {
-        Err("this language serves only stdin/stdout problems".to_owned())
+    /// Checks, without compiling, that a source text has the functions that `signature` calls.
+    /// The error says what is missing or different.
+    fn check_signature(&self, _text: &str, _signature: &Signature) -> Result<(), String> {
+        Err("this language is supported only for stdin/stdout problems".to_owned())
     }
 
-    /// Whether a whole program defines a function of this name, and would end without calling it.
+    /// Returns `true` if a whole program defines the function `name`, and certainly never calls it.
     fn never_calls(&self, _text: &str, _name: &str) -> bool {
         false
     }
 }
 
-/// What a build for debugging is opened with.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Debugging {
-    /// gdb or lldb.
-    Native,
-    Pdb,
-    /// Whatever attaches to a JVM.
-    Attaching,
-}
-
-pub struct Facts {
-    /// The usual one first.
+/// The fixed properties of a language.
+pub struct LanguageInfo {
+    /// The extensions of its source files. The first is the usual one.
     pub extensions: &'static [&'static str],
-    /// Of the files beside a source that it can draw on.
+    /// The extensions of the files, such as headers, that a source can import from its own folder.
+    // RENAME: import_extensions
     pub imports: &'static [&'static str],
-    /// Without one of them its solutions are skipped. A user's language has only its commands.
-    tools: &'static [toolchain::Wanted],
-    /// What starts a comment that runs to the end of its line. Empty if that is not known.
+    /// The compilers and interpreters that it needs. The list is empty for a language that
+    /// `verdikt.toml` adds, because such a language names its programs in its commands.
+    tools: &'static [ToolSpec],
+    /// The text that starts a line comment, such as `//`. It is empty if that text is not known.
+    // RENAME: line_comment
     pub comment: &'static str,
-    /// A whole program that any working toolchain builds. A script needs no text at all.
+    /// A whole program that does nothing, and that any working toolchain can build. It is empty
+    /// for a scripting language.
     pub empty_program: &'static str,
-    /// It is the language of verdikt itself: never optional, and the one that can check for overflow.
+    /// Whether this is Rust, whose toolchain is never optional, and whose builds can check for
+    /// integer overflow.
     pub is_rust: bool,
 }
 
-pub fn of(path: &Path) -> Option<&'static dyn Language> {
-    Config::default().language_of(path)
-}
-
-/// Completes "a solution is ...".
-pub fn choices() -> String {
-    Config::default().choices()
-}
-
-/// A solution, checker, validator or generator.
-#[derive(Clone)]
-pub struct Source {
-    /// Relative to the workspace's root.
-    pub path: PathBuf,
-    pub language: &'static dyn Language,
-    pub text: String,
-}
-
-impl Source {
-    /// The one for its language.
-    pub fn adapter_in<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
-        interface
-            .adapters
-            .iter()
-            .find(|adapter| self.is_served_by(adapter))
-    }
-
-    pub fn is_served_by(&self, adapter: &Adapter) -> bool {
-        let extension = adapter.path.extension().unwrap_or_default();
-        self.language
-            .facts()
-            .extensions
-            .iter()
-            .any(|mine| extension.eq_ignore_ascii_case(mine))
-    }
-
-    /// Whether the problem can call it, as far as its text shows. Fails with what it lacks.
-    pub fn fits(&self, interface: &Interface) -> Result<(), String> {
-        let makes_the_call = |adapter: &&Adapter| {
-            let text = &adapter.text;
-            self.language
-                .declarations(text)
-                .is_ok_and(|all| all.iter().any(|it| it.owner.as_deref() == Some(ADAPTER)))
-        };
-        match self.adapter_in(interface).filter(makes_the_call) {
-            Some(adapter)
-                if self
-                    .language
-                    .declarations(&self.text)?
-                    .iter()
-                    .any(|it| it.is_called_by(adapter)) =>
-            {
-                Ok(())
-            }
-            Some(adapter) => Err(format!(
-                "it has no function that {} calls; add it",
-                adapter.path.display()
-            )),
-            None => self
-                .language
-                .fits(&self.text, &interface.signature)
-                .map_err(|it| self.misfit(interface, it)),
-        }
-    }
-
-    /// Adds the likeliest cause to the reason why it cannot be called directly.
-    fn misfit(&self, interface: &Interface, reason: String) -> String {
-        let Some(other) = interface
-            .adapters
-            .first()
-            .filter(|_| self.adapter_in(interface).is_none())
-        else {
-            return reason;
-        };
-        let lacking = other
-            .path
-            .with_extension(self.language.facts().extensions[0]);
-        format!(
-            "{reason}\nhint: other languages are called through an adapter; write {}",
-            lacking.display()
-        )
-    }
-}
-
-/// Why there is no program.
-#[derive(Debug, Clone)]
-pub enum BuildError {
-    /// The source's own fault: what the compiler said.
-    Rejected(String),
-    /// A toolchain is missing.
-    Unavailable(String),
-    Error(Error),
-}
-
-pub type Built<T> = Result<T, BuildError>;
-
-impl BuildError {
-    /// Rewrites what the compiler said.
-    fn reworded(self, reword: impl FnOnce(String) -> String) -> Self {
-        if let Self::Rejected(output) = self {
-            Self::Rejected(reword(output))
-        } else {
-            self
-        }
-    }
-
-    /// For a source whose failure to compile is no verdict. `message` goes before the compiler's words.
-    pub fn blamed_on(self, path: impl AsRef<Path>, message: &str) -> Self {
-        let Self::Rejected(output) = self else {
-            return self;
-        };
-        Error::at(
-            path,
-            format!(
-                "{message}\n{}",
-                crate::words::shorten(output.trim_end(), 4000)
-            ),
-        )
-        .into()
-    }
-}
-
-impl From<Error> for BuildError {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-/// For a build that the command cannot do without.
-impl From<BuildError> for Error {
-    fn from(error: BuildError) -> Self {
-        match error {
-            BuildError::Error(error) => error,
-            BuildError::Rejected(reason) | BuildError::Unavailable(reason) => Self::new(reason),
-        }
-    }
-}
-
-/// Answers that are worked out once a run, however many threads ask.
-struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
-
-impl<T: Clone> Memo<T> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    fn get(&self, key: &str, work_out: impl FnOnce() -> T) -> T {
-        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let cell = cells.entry(key.to_owned()).or_default().clone();
-        drop(cells);
-        cell.get_or_init(work_out).clone()
-    }
+/// The kind of debugger that opens a language's programs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+// RENAME: DebuggerKind
+pub enum Debugging {
+    /// gdb or lldb.
+    Native,
+    /// Python's own debugger.
+    Pdb,
+    /// Any debugger that attaches to a running JVM.
+    // RENAME: Jvm
+    Attaching,
 }

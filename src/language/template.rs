@@ -1,57 +1,72 @@
-//! A command with `{placeholders}`. It is split into words before they are filled in, so no shell sees a
-//! file name, and none can break a command.
+//! Commands with placeholders, such as `zig build-exe -femit-bin={exe} {source}`.
+//!
+//! A command is split into words first, and the placeholders are filled in afterwards. No shell
+//! runs the command, so a space or a quote in a file name cannot break it.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 
 use crate::words::{is_identifier, suggest};
 
+/// The placeholders that the user may write in a `build` command.
+// RENAME: BUILD_PLACEHOLDERS
 pub const WHEN_BUILDING: [&str; 6] = ["source", "exe", "build", "folder", "name", "inputs"];
+
+/// The placeholders that the user may write in a `run` command.
+// RENAME: RUN_PLACEHOLDERS
 pub const WHEN_RUNNING: [&str; 7] = [
     "source", "exe", "build", "folder", "name", "memoryMb", "stackKb",
 ];
 
+/// The words that have a special meaning only in a shell.
+const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
+
+/// A command that is split into words. The words may still contain placeholders.
+// RENAME: CommandTemplate
 pub struct Template {
-    /// From the `NAME=value` words at its start.
+    /// The environment variables that the `NAME=value` words at the start of the command set.
     pub variables: Vec<(String, String)>,
     pub program: String,
     pub arguments: Vec<String>,
 }
 
 impl Template {
-    /// Fails with what is wrong, and the remedy.
+    /// Parses a command. The error is a message for the user.
     pub fn parse(command: &str) -> Result<Self, String> {
         let mut words = split(command)?.into_iter();
         let mut variables = Vec::new();
         while let Some(word) = words.next() {
-            match word.split_once('=').filter(|(name, _)| is_identifier(name)) {
-                Some((name, value)) => variables.push((name.to_owned(), value.to_owned())),
-                None => {
-                    return Ok(Self {
-                        variables,
-                        program: word,
-                        arguments: words.collect(),
-                    });
-                }
+            if let Some((name, value)) = word.split_once('=')
+                && is_identifier(name)
+            {
+                variables.push((name.to_owned(), value.to_owned()));
+            } else {
+                return Ok(Self {
+                    variables,
+                    program: word,
+                    arguments: words.collect(),
+                });
             }
         }
         Err("this command only sets variables; name a program after them".to_owned())
     }
 
-    /// Whether it is a command that a user may write, with these placeholders.
-    pub fn check(command: &str, known: &[&str]) -> Result<(), String> {
-        let is_for_a_shell =
-            |word: &&String| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str());
-        if let Some(word) = Self::parse(command)?.arguments.iter().find(is_for_a_shell) {
-            return Err(format!(
-                "no shell runs this command, so `{word}` does nothing; put it in a script"
-            ));
+    /// Checks that a user's command needs no shell, and has only the allowed placeholders.
+    /// The error is a message for the user.
+    pub fn check(command: &str, allowed_placeholders: &[&str]) -> Result<(), String> {
+        for word in Self::parse(command)?.arguments {
+            if SHELL_OPERATORS.contains(&word.as_str()) {
+                return Err(format!(
+                    "`{word}` does not work here, because no shell runs this command; \
+                     put the command in a script"
+                ));
+            }
         }
         let mut rest = command;
-        while let Some((_, name, after)) = first_placeholder(rest) {
-            if !known.contains(&name) {
+        while let Some(Placeholder { name, after, .. }) = find_placeholder(rest) {
+            if !allowed_placeholders.contains(&name) {
+                let suggestion = suggest(name, allowed_placeholders.iter().copied());
                 return Err(format!(
-                    "there is no `{{{name}}}` here; {}",
-                    suggest(name, known.iter().copied())
+                    "this command cannot use the placeholder `{{{name}}}`; {suggestion}"
                 ));
             }
             rest = after;
@@ -60,42 +75,62 @@ impl Template {
     }
 }
 
-/// A command's words, as a shell would divide them. There is at least one.
+/// Splits a command into one or more words, as a shell would. The error is a message for the user.
+// RENAME: split_command
 pub fn split(command: &str) -> Result<Vec<String>, String> {
-    // A command that is copied from a page may have no-break spaces.
-    match shlex::split(&command.replace('\u{a0}', " ")) {
-        None => Err("this is not a list of shell words; close its quotes".to_owned()),
-        Some(words) if words.first().is_none_or(String::is_empty) => {
-            Err("this command is empty; name a program, or remove the key".to_owned())
-        }
-        Some(words) => Ok(words),
+    // A command that was copied from a web page may contain no-break spaces.
+    let command = command.replace('\u{a0}', " ");
+    let Some(words) = shlex::split(&command) else {
+        let message =
+            "cannot split this command into words; check that every quote in it is closed";
+        return Err(message.to_owned());
+    };
+    if words.first().is_none_or(String::is_empty) {
+        return Err("this command is empty; name a program, or remove the key".to_owned());
     }
+    Ok(words)
 }
 
-pub fn has_placeholder(word: &str) -> bool {
-    first_placeholder(word).is_some()
+pub(super) fn has_placeholder(word: &str) -> bool {
+    find_placeholder(word).is_some()
 }
 
-pub fn fill(mut word: &str, values: &[(&str, OsString)]) -> OsString {
+/// Replaces each placeholder in `word` by its value. A placeholder that has no value is removed.
+pub(super) fn fill(word: &str, values: &[(&str, OsString)]) -> OsString {
     let mut filled = OsString::new();
-    while let Some((before, name, after)) = first_placeholder(word) {
-        let value = values.iter().find(|(known, _)| *known == name);
-        filled.extend([
-            before.as_ref(),
-            value.map_or(OsStr::new(""), |(_, value)| value),
-        ]);
-        word = after;
+    let mut rest = word;
+    while let Some(placeholder) = find_placeholder(rest) {
+        filled.push(placeholder.before);
+        if let Some((_, value)) = values.iter().find(|(name, _)| *name == placeholder.name) {
+            filled.push(value);
+        }
+        rest = placeholder.after;
     }
-    filled.push(word);
+    filled.push(rest);
     filled
 }
 
-/// The text before it, its name, and the text after it. Braces around anything but a name are text.
-fn first_placeholder(text: &str) -> Option<(&str, &str, &str)> {
-    text.match_indices('{').find_map(|(start, _)| {
-        let (name, after) = text[start + 1..].split_once('}')?;
-        is_identifier(name).then_some((&text[..start], name, after))
-    })
+/// A text, split around one `{name}`.
+struct Placeholder<'a> {
+    before: &'a str,
+    name: &'a str,
+    after: &'a str,
+}
+
+/// Finds the first placeholder. Braces around anything other than a name are ordinary text.
+fn find_placeholder(text: &str) -> Option<Placeholder<'_>> {
+    for (offset, _) in text.match_indices('{') {
+        if let Some((name, after)) = text[offset + 1..].split_once('}')
+            && is_identifier(name)
+        {
+            return Some(Placeholder {
+                before: &text[..offset],
+                name,
+                after,
+            });
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -103,7 +138,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_is_filled_in_stays_as_it_is() {
+    fn a_placeholder_inside_a_value_is_not_filled() {
         let values = [("exe", "a {source} b".into()), ("source", "s".into())];
         assert_eq!(
             fill("-o={exe}.{source}{ x }{}", &values),
@@ -115,9 +150,7 @@ mod tests {
     fn only_the_words_at_the_start_set_variables() {
         let template = Template::parse("A='b c' tool\u{a0}D=e").unwrap();
         assert_eq!(template.variables, [("A".to_owned(), "b c".to_owned())]);
-        assert_eq!(
-            (&*template.program, template.arguments),
-            ("tool", vec!["D=e".to_owned()])
-        );
+        assert_eq!(template.program, "tool");
+        assert_eq!(template.arguments, ["D=e"]);
     }
 }

@@ -1,96 +1,145 @@
-//! What only a unit test can ask of the drivers: repeated calls, and a node type that is just a description.
+//! Tests of the drivers, which are the code in each language that calls a solution.
+//!
+//! These tests cover what an end-to-end test cannot control: the number of times that a call is
+//! repeated, and a node type, `Bush`, that exists only in test builds.
 
 use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::*;
-use crate::model::{Class, Function, Limits, NODE_TYPES, Param, Signature, Type, Value};
+use super::{Builder, Config, Job, Source};
+use crate::model::{Class, Function, NODE_TYPES, Param, Signature, Type, Value};
 use crate::problem::Interface;
 use crate::worker::{Policy, Runner};
 
-/// `generate` empties its list, and `Tally` counts the objects made of it, by twos.
-const SOURCES: [(&str, &str); 3] = [
+/// The file name and the text of a solution in each of three languages.
+///
+/// The function `generate` empties its list, and returns a tuple with the size that the list had.
+/// The method `Tally::pairs` returns half the number of `Tally` objects that have been created.
+const STATEFUL_SOLUTIONS: [(&str, &str); 3] = [
     (
         "s.java",
-        "class Solution { Object[] generate(List<Integer> all) {
-             int size = all.size(); all.clear(); return new Object[] {size, new int[] {size}, null}; } }
-         class Tally { static int made; Tally() { made++; } int pairs() { return made / 2; } }",
+        "
+class Solution {
+    Object[] generate(List<Integer> all) {
+        int size = all.size();
+        all.clear();
+        return new Object[] {size, new int[] {size}, null};
+    }
+}
+class Tally {
+    static int made;
+    Tally() { made++; }
+    int pairs() { return made / 2; }
+}",
     ),
     (
         "s.cpp",
-        "auto generate(vector<int>& all) {
-             int size = all.size(); all.clear(); return tuple{size, vector{size}, (TreeNode*) nullptr}; }
-         int made; struct Tally { Tally() { made++; } int pairs() { return made / 2; } };",
+        "
+auto generate(vector<int>& all) {
+    int size = all.size();
+    all.clear();
+    return tuple{size, vector{size}, (TreeNode*) nullptr};
+}
+int made;
+struct Tally {
+    Tally() { made++; }
+    int pairs() { return made / 2; }
+};",
     ),
     (
         "s.py",
-        "def generate(all):\n size = len(all); all.clear(); return size, [size], None\n\
-         class Tally:\n made = 0\n def __init__(self): Tally.made += 1\n def pairs(self): return Tally.made // 2",
+        "
+def generate(all):
+    size = len(all)
+    all.clear()
+    return size, [size], None
+class Tally:
+    made = 0
+    def __init__(self): Tally.made += 1
+    def pairs(self): return Tally.made // 2",
     ),
 ];
 
-/// Each moves the last twig of a bush to its graft, and adds a twig.
-const GRAFTERS: [(&str, &str); 4] = [
+/// Solutions that use a `Bush`, which has a list of links, `twigs`, and a single link, `graft`.
+/// Each solution moves the root's last twig to `graft`, and adds a new twig with the value 9.
+const BUSH_SOLUTIONS: [(&str, &str); 4] = [
     (
         "s.rs",
-        "pub fn graft(bush: Option<Rc<RefCell<Bush>>>) -> Option<Rc<RefCell<Bush>>> {
-             { let mut root = bush.as_ref()?.borrow_mut(); root.graft = root.twigs.pop()?;
-               root.twigs.push(Some(Rc::new(RefCell::new(Bush::new(9))))); } bush }",
+        "
+pub fn graft(bush: Option<Rc<RefCell<Bush>>>) -> Option<Rc<RefCell<Bush>>> {
+    {
+        let mut root = bush.as_ref()?.borrow_mut();
+        root.graft = root.twigs.pop()?;
+        root.twigs.push(Some(Rc::new(RefCell::new(Bush::new(9)))));
+    }
+    bush
+}",
     ),
     (
         "s.java",
-        "class Solution { Bush graft(Bush bush) {
-             bush.graft = bush.twigs.remove(1); bush.twigs.add(new Bush(9)); return bush; } }",
+        "
+class Solution {
+    Bush graft(Bush bush) {
+        bush.graft = bush.twigs.remove(1);
+        bush.twigs.add(new Bush(9));
+        return bush;
+    }
+}",
     ),
     (
         "s.cpp",
-        "Bush* graft(Bush* bush) { bush->graft = bush->twigs[1]; bush->twigs[1] = new Bush(9); return bush; }",
+        "
+Bush* graft(Bush* bush) {
+    bush->graft = bush->twigs[1];
+    bush->twigs[1] = new Bush(9);
+    return bush;
+}",
     ),
     (
         "s.py",
-        "def graft(bush):\n bush.graft = bush.twigs.pop(); bush.twigs.append(Bush(9)); return bush",
+        "
+def graft(bush):
+    bush.graft = bush.twigs.pop()
+    bush.twigs.append(Bush(9))
+    return bush",
     ),
 ];
 
-/// Checks the answers to five repeats of a call, in each language that is installed.
-fn check_repeats(sources: &[(&str, &str)], interface: &Interface, input: &[Value], expected: &str) {
+fn test_builder() -> Builder {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-    // The cache of the end-to-end tests, which has the precompiled header already.
-    let builder = Builder::new(
-        root,
-        Arc::default(),
-        root.join("target/tmp/cache"),
-        is_strict,
-    );
-    for &(name, text) in sources {
+    // The end-to-end tests use the same cache, so the precompiled header is built only once.
+    let cache_folder = root.join("target/tmp/cache");
+    Builder::new(root, Arc::default(), cache_folder, is_strict)
+}
+
+/// Calls each solution five times with `input`, and compares the list of answers with `expected`.
+/// A solution is skipped if its language is not installed.
+fn check_five_calls(
+    solutions: &[(&str, &str)],
+    interface: &Interface,
+    input: &[Value],
+    expected: &str,
+) {
+    let builder = test_builder();
+    for &(name, text) in solutions {
         let language = Config::default().language_of(name.as_ref()).unwrap();
         if let Some(reason) = builder.reason_to_skip(language) {
-            // Past the capture of a test's output, so that it is seen.
-            std::io::stderr()
-                .write_all(format!("skipped {name}: {reason}\n").as_bytes())
-                .unwrap();
+            // The test harness would capture and hide the output of `eprintln!`.
+            writeln!(std::io::stderr(), "skipped {name}: {reason}").unwrap();
             continue;
         }
-        let source = &Source {
+        let source = Source {
             path: name.into(),
             language,
             text: text.to_owned(),
         };
-        let limits = Limits {
-            time: Duration::from_secs(20),
-            ..Limits::default()
-        };
-        let job = Job {
-            source,
-            interface,
-            limits,
-            purpose: Purpose::Timing,
-            checks_overflow: false,
-            sanitizes: false,
-            has_layouts: false,
-        };
-        let mut runner = Runner::new(builder.build(&job).unwrap(), Policy::USUAL);
+        let mut request = Job::without_checks(&source, interface);
+        request.limits.time = Duration::from_secs(20);
+
+        let mut runner = Runner::new(builder.build(&request).unwrap(), Policy::USUAL);
         runner.repeats = 5;
         let answers = runner.reply(input).unwrap().answers.unwrap();
         assert_eq!(Value::List(answers).to_string(), expected, "{name}");
@@ -98,60 +147,41 @@ fn check_repeats(sources: &[(&str, &str)], interface: &Interface, input: &[Value
 }
 
 #[test]
-fn each_repeat_has_its_own_arguments_and_a_tuple_has_a_type_for_each_part() {
+fn each_repeated_call_gets_fresh_arguments_and_a_tuple_keeps_its_types() {
+    let params = vec![Param::new("all", Type::Integer.list_of())];
     let returns = Type::Tuple(vec![
         Type::Integer,
         Type::Double.list_of(),
         Type::Node(&NODE_TYPES[0]),
     ]);
-    let function = Function::new(
-        "generate",
-        vec![Param::new("all", Type::Integer.list_of())],
-        returns,
-    );
+    let interface = Interface::call(Function::new("generate", params, returns));
     let input = [Value::List(vec![Value::Int(9); 2])];
-    check_repeats(
-        &SOURCES,
-        &Interface::call(function),
-        &input,
-        "[[2,[2.0],[]]]",
-    );
+    check_five_calls(&STATEFUL_SOLUTIONS, &interface, &input, "[[2,[2.0],[]]]");
 }
 
 #[test]
-fn each_answer_that_differs_from_the_one_before_is_sent() {
-    let constructor = Function::new("Tally", vec![], Type::Void);
-    let class = Class {
-        constructor,
+fn an_answer_is_sent_if_it_differs_from_the_previous_answer() {
+    let interface = Interface::of(Signature::Class(Class {
+        constructor: Function::new("Tally", vec![], Type::Void),
         methods: vec![Function::new("pairs", vec![], Type::Integer)],
-    };
-    let interface = Interface::of(Signature::Class(class));
-    let input = [
-        vec![Value::text("Tally"), Value::text("pairs")],
-        vec![Value::List(vec![]); 2],
-    ];
-    check_repeats(
-        &SOURCES,
+    }));
+    let operations = Value::List(vec![Value::text("Tally"), Value::text("pairs")]);
+    let arguments = Value::List(vec![Value::List(vec![]); 2]);
+    let expected = "[[null,0],[null,1],[null,2]]";
+    check_five_calls(
+        &STATEFUL_SOLUTIONS,
         &interface,
-        &input.map(Value::List),
-        "[[null,0],[null,1],[null,2]]",
+        &[operations, arguments],
+        expected,
     );
 }
 
 #[test]
-fn a_row_of_the_table_is_all_that_a_node_type_needs_in_any_language() {
+fn a_new_node_type_works_in_every_language_without_changes_to_the_drivers() {
     let bush = Type::of_class("Bush").unwrap();
-    let function = Function::new("graft", vec![Param::new("bush", bush.clone())], bush);
-    let input = [Value::List(vec![
-        Value::Int(1),
-        Value::Null,
-        Value::Int(2),
-        Value::Int(3),
-    ])];
-    check_repeats(
-        &GRAFTERS,
-        &Interface::call(function),
-        &input,
-        "[[1,null,2,9,null,3]]",
-    );
+    let params = vec![Param::new("bush", bush.clone())];
+    let interface = Interface::call(Function::new("graft", params, bush));
+    let nodes = vec![Value::Int(1), Value::Null, Value::Int(2), Value::Int(3)];
+    let input = [Value::List(nodes)];
+    check_five_calls(&BUSH_SOLUTIONS, &interface, &input, "[[1,null,2,9,null,3]]");
 }

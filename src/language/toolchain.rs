@@ -1,4 +1,12 @@
-//! Finds compilers and interpreters, as `verdikt.toml` and then the environment choose them.
+//! Finds compilers and interpreters, which this module calls *tools*.
+//!
+//! A tool's command comes from the first of these that is set:
+//!
+//! 1. its environment variable, such as `VERDIKT_CXX`;
+//! 2. the `command` key in its section of `verdikt.toml`;
+//! 3. its usual names on `PATH`, such as `g++` and then `clang++`.
+//!
+//! Each tool also gets a text for cache keys, so that a new compiler or a new flag causes a rebuild.
 
 use std::env;
 use std::ffi::OsString;
@@ -9,246 +17,278 @@ use std::process::{Command, Stdio};
 
 use regex_lite::Regex;
 
+use super::baseline_paths::live_root;
+use super::config::{CONFIG_FILE, Config, ToolConfig};
+use super::dependencies::arguments;
+use super::error::{BuildError, Built};
 use super::fingerprint::fingerprint;
-use super::inputs::arguments;
-use super::{BuildError, Built, CONFIG_FILE, Config, Setting, ToolConfig, saved};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::worker::environment;
 
-/// A larger program is a compiler proper, which is known by its version or its file's length and time.
+/// An executable up to this size may be a script that wraps a compiler, so its contents are hashed.
+/// A larger one is a real compiler, and its version, or its size and time, is enough to identify it.
 const MAX_SCRIPT_BYTES: u64 = 256 << 10;
 
-pub struct Tool {
-    /// The executable, and any arguments that an override gives it.
-    pub words: Vec<String>,
-    /// The user's own, which go after ours so that they win.
-    pub flags: Vec<String>,
-    /// What it printed when asked for its version.
-    pub version: String,
-    /// The number that [`Oldest`] finds there.
-    pub release: u32,
-    /// What tells it from another, whatever its flags.
-    pub compiler_identity: String,
-    /// All that makes its output differ from another's.
-    pub identity: String,
-}
+/// The permission bits that let the owner, the group or others execute a file.
+const EXECUTE_BITS: u32 = 0o111;
 
-pub struct Wanted {
-    /// Of `verdikt.toml`.
+/// Describes a tool that a language needs, and how to look for it.
+pub struct ToolSpec {
+    /// The name of the tool's section in `verdikt.toml`.
     pub section: &'static str,
-    /// The variable that overrides the command. With `_FLAGS` after it, it adds flags.
+    /// The environment variable that overrides the command. The same name with `_FLAGS` at the end
+    /// adds flags.
     pub variable: &'static str,
-    pub candidates: &'static [&'static str],
-    pub version_query: &'static [&'static str],
-    /// Completes "install ...".
+    /// The names to look for on `PATH`, in order of preference.
+    pub names: &'static [&'static str],
+    /// The arguments that make the tool print its version. If there are none, the tool is not run,
+    /// and the size and time of its file stand for the version.
+    pub version_arguments: &'static [&'static str],
+    /// What the user must install. It completes the sentence "install ...".
     pub package: &'static str,
-    pub oldest: Option<Oldest>,
+    pub min_version: Option<MinVersion>,
 }
 
-pub struct Oldest {
-    /// Captures the `version`, and in it the number of the `release`.
+/// The oldest version of a tool that verdikt supports.
+pub struct MinVersion {
+    /// A regular expression for the tool's version output. Its group `version` captures the text
+    /// to show, such as `3.12.1`. Its group `release` captures the number to compare, such as `12`.
     pub pattern: &'static str,
+    /// The lowest release number that is supported.
     pub release: u32,
 }
 
-impl Wanted {
+/// A tool that was found on this machine.
+pub struct Tool {
+    /// The executable, and any arguments that the user's command puts after it.
+    pub words: Vec<String>,
+    /// The user's flags. They go after verdikt's flags, so that they override them.
+    pub flags: Vec<String>,
+    /// What the tool printed when it was asked for its version.
+    pub version: String,
+    /// The number that [`MinVersion::pattern`] found in `version`, or 0 if there is no pattern.
+    pub release: u32,
+    /// A text that changes whenever the tool or the user's flags do.
+    pub cache_key: String,
+    /// A text that changes whenever the tool does. It is for builds that do not get the flags.
+    pub cache_key_without_flags: String,
+}
+
+/// The command that the user has chosen for a tool.
+struct ChosenCommand {
+    /// This is empty if the user has chosen no command.
+    words: Vec<String>,
+    /// Where the user sets the command: a variable's name, or a line such as `verdikt.toml:3`.
+    location: String,
+}
+
+impl ToolSpec {
+    /// Finds the tool, and checks that it runs and is recent enough.
     pub fn find(&self, root: &Path, config: &Config) -> Built<Tool> {
-        let Self {
-            variable, package, ..
-        } = self;
-        let unset = ToolConfig::default();
-        let in_file = config.tools.get(self.section).unwrap_or(&unset);
-        let mut flags = Vec::from_iter(
-            in_file
-                .include
-                .iter()
-                .map(|folder| format!("-I{}", folder.display())),
-        );
-        flags.extend(
-            in_file
-                .flags
-                .iter()
-                .flat_map(|setting| setting.words.clone()),
-        );
-        flags.extend(words_in(&format!("{variable}_FLAGS"))?);
-        let (chosen, place) = match (words_in(variable)?, &in_file.command) {
-            (
-                words,
-                Some(Setting {
-                    words: written,
-                    line,
-                }),
-            ) if words.is_empty() => (written.clone(), format!("{CONFIG_FILE}:{line}")),
-            (words, _) => (words, variable.to_string()),
-        };
-        let remedy = format!("install {package}, or set {place}");
-        let find = |words| Tool::find(words, &flags, self.version_query, root);
-        let found = if chosen.is_empty() {
-            let names = self.candidates.join("` or `");
-            let found = self
-                .candidates
-                .iter()
-                .find_map(|&name| find(vec![name.into()]));
-            found.ok_or(format!("no working `{names}` is on PATH; {remedy}"))
+        let no_settings = ToolConfig::default();
+        let settings = config.tools.get(self.section).unwrap_or(&no_settings);
+        let flags = self.user_flags(settings)?;
+        let ChosenCommand { words, location } = self.chosen_command(settings)?;
+        let advice = format!("install {}, or set {location}", self.package);
+
+        let mut tool = if words.is_empty() {
+            self.find_on_path(&flags, root).ok_or_else(|| {
+                let names = self.names.join("` or `");
+                BuildError::Unavailable(format!("no working `{names}` is on PATH; {advice}"))
+            })?
         } else {
-            let name = chosen.join(" ");
-            find(chosen).ok_or(format!("`{name}` does not run; correct {place}"))
+            let command = words.join(" ");
+            Tool::find(words, &flags, self.version_arguments, root).ok_or_else(|| {
+                BuildError::Unavailable(format!("`{command}` does not run; correct {location}"))
+            })?
         };
-        let tool = found.map_err(BuildError::Unavailable)?;
-        let Some(oldest) = &self.oldest else {
-            return Ok(tool);
-        };
-        let found = Regex::new(oldest.pattern)
-            .expect("valid")
-            .captures(&tool.version);
-        let part = |name| found.as_ref()?.name(name).map(|part| part.as_str());
-        let release = part("release")
-            .and_then(|digits| digits.parse().ok())
-            .unwrap_or(0);
-        if release < oldest.release {
-            let name = tool.words.join(" ");
-            let version = part("version").unwrap_or("unknown");
-            return Err(BuildError::Unavailable(format!(
-                "the version of `{name}` is {version}; {remedy}"
-            )));
+
+        if let Some(min_version) = &self.min_version {
+            let (version, release) = min_version.parse(&tool.version);
+            if release < min_version.release {
+                let command = tool.words.join(" ");
+                let reason = format!("the version of `{command}` is {version}; {advice}");
+                return Err(BuildError::Unavailable(reason));
+            }
+            tool.release = release;
         }
-        Ok(Tool { release, ..tool })
+        Ok(tool)
+    }
+
+    /// Returns the flags from `verdikt.toml`, followed by the flags from the environment.
+    fn user_flags(&self, settings: &ToolConfig) -> Result<Vec<String>> {
+        let mut flags = Vec::new();
+        for folder in &settings.include {
+            flags.push(format!("-I{}", folder.display()));
+        }
+        if let Some(setting) = &settings.flags {
+            flags.extend_from_slice(&setting.words);
+        }
+        flags.extend(split_variable(&format!("{}_FLAGS", self.variable))?);
+        Ok(flags)
+    }
+
+    fn chosen_command(&self, settings: &ToolConfig) -> Result<ChosenCommand> {
+        let from_environment = split_variable(self.variable)?;
+        if from_environment.is_empty()
+            && let Some(setting) = &settings.command
+        {
+            return Ok(ChosenCommand {
+                words: setting.words.clone(),
+                location: format!("{CONFIG_FILE}:{}", setting.line),
+            });
+        }
+        Ok(ChosenCommand {
+            words: from_environment,
+            location: self.variable.to_owned(),
+        })
+    }
+
+    fn find_on_path(&self, flags: &[String], root: &Path) -> Option<Tool> {
+        self.names
+            .iter()
+            .find_map(|&name| Tool::find(vec![name.into()], flags, self.version_arguments, root))
+    }
+}
+
+impl MinVersion {
+    /// Returns the version and the release number in a tool's output. If the output does not have
+    /// them, they are "unknown" and 0.
+    fn parse<'a>(&self, output: &'a str) -> (&'a str, u32) {
+        let pattern = Regex::new(self.pattern).expect("the pattern is valid");
+        let Some(captures) = pattern.captures(output) else {
+            return ("unknown", 0);
+        };
+        let version = match captures.name("version") {
+            Some(version) => version.as_str(),
+            None => "unknown",
+        };
+        let release = match captures.name("release") {
+            Some(digits) => digits.as_str().parse().unwrap_or(0),
+            None => 0,
+        };
+        (version, release)
     }
 }
 
 impl Tool {
-    /// With no `version_query` it is not run, and its file tells it from another version.
+    /// Identifies the tool that the command `words` starts. Returns `None` if the tool is missing
+    /// or fails. For `version_arguments`, see [`ToolSpec::version_arguments`].
     pub fn find(
         mut words: Vec<String>,
         flags: &[String],
-        version_query: &[&str],
+        version_arguments: &[&str],
         root: &Path,
     ) -> Option<Self> {
         if words[0].contains('/') {
-            words[0] = saved::live_root(root)
-                .join(&words[0])
-                .to_string_lossy()
-                .into_owned();
+            let executable = live_root(root).join(&words[0]);
+            words[0] = executable.to_string_lossy().into_owned();
         }
-        let version = match version_query {
-            [] => describe_executable(&words[0])?,
-            _ => ask(&words, version_query, root)?,
+        let version = if version_arguments.is_empty() {
+            describe_executable(&words[0])?
+        } else {
+            query_version(&words, version_arguments, root)?
         };
+
         let search_paths = environment::SEARCH_PATHS.map(env::var_os);
-        let scripts = (
-            script_fingerprint(&words[0]),
-            named_files(&words[1..], root),
-        );
-        let compiler_identity = format!("{words:?} {scripts:?} {search_paths:?} {version}");
-        let identity = format!(
-            "{compiler_identity} {flags:?} {:?}",
-            named_files(flags, root)
-        );
+        let script = fingerprint_if_script(&words[0]);
+        let command_files = arguments::fingerprint_files(&words[1..], root);
+        let flag_files = arguments::fingerprint_files(flags, root);
+        let cache_key_without_flags =
+            format!("{words:?} ({script:?}, {command_files:?}) {search_paths:?} {version}");
         Some(Self {
             words,
             flags: flags.to_vec(),
             version,
             release: 0,
-            compiler_identity,
-            identity,
+            cache_key: format!("{cache_key_without_flags} {flags:?} {flag_files:?}"),
+            cache_key_without_flags,
         })
     }
 
-    /// All that the user gives it: the arguments in its command, and then the flags.
-    pub fn own_arguments(&self) -> Vec<String> {
+    /// Returns all that the user passes to the tool: the arguments in its command, then its flags.
+    pub fn user_arguments(&self) -> Vec<String> {
         [&self.words[1..], &self.flags].concat()
     }
 
+    /// Returns a command that starts the tool. The command does not have the user's flags yet.
     pub fn command(&self) -> Command {
         environment::command(&self.words)
     }
 
-    /// The words of a command line: the tool, `ours`, the user's flags, then `rest`.
-    pub fn line(
-        &self,
-        ours: &[impl AsRef<str>],
-        rest: impl IntoIterator<Item = OsString>,
-    ) -> Vec<OsString> {
-        let words = self
-            .words
-            .iter()
-            .map(String::as_str)
-            .chain(ours.iter().map(AsRef::as_ref));
+    /// Returns the start of a command line: the tool, then `our_flags`, then the user's flags.
+    pub fn command_line(&self, our_flags: &[impl AsRef<str>]) -> Vec<OsString> {
+        let mut words: Vec<OsString> = self.words.iter().map(OsString::from).collect();
+        words.extend(our_flags.iter().map(|flag| flag.as_ref().into()));
+        words.extend(self.flags.iter().map(OsString::from));
         words
-            .chain(self.flags.iter().map(String::as_str))
-            .map(OsString::from)
-            .chain(rest)
-            .collect()
+    }
+
+    /// Returns whether the tool is clang or clang++, whatever name it was started by.
+    pub fn is_clang(&self) -> bool {
+        self.version.contains("clang")
     }
 }
 
-/// It is run from the root, as builds are, because version managers choose by folder.
-fn ask(words: &[String], query: &[&str], root: &Path) -> Option<String> {
+/// Runs a tool to get its version. Returns `None` if the tool does not start, or fails.
+fn query_version(words: &[String], version_arguments: &[&str], root: &Path) -> Option<String> {
+    // A version manager chooses the version by the current folder, and builds run in the root.
     let output = environment::command(words)
-        .args(query)
+        .args(version_arguments)
         .current_dir(root)
         .stdin(Stdio::null())
         .output()
         .ok()?;
-    let answer = if output.stdout.is_empty() {
+    if !output.status.success() {
+        return None;
+    }
+    let printed = if output.stdout.is_empty() {
         output.stderr
     } else {
         output.stdout
     };
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&answer).into_owned())
+    Some(String::from_utf8_lossy(&printed).into_owned())
 }
 
+/// Searches `PATH` for an executable file, and follows symbolic links. `name` can also be an
+/// absolute path.
 fn find_executable(name: &str) -> Option<(PathBuf, Metadata)> {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders).find_map(|folder| {
-        let file = folder.join(name).canonicalize().ok()?;
-        let metadata = file
-            .metadata()
-            .ok()
-            .filter(|it| it.is_file() && it.mode() & 0o111 != 0)?;
-        Some((file, metadata))
-    })
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    for folder in env::split_paths(&search_path) {
+        if let Ok(path) = folder.join(name).canonicalize()
+            && let Ok(metadata) = path.metadata()
+            && metadata.is_file()
+            && metadata.mode() & EXECUTE_BITS != 0
+        {
+            return Some((path, metadata));
+        }
+    }
+    None
 }
 
+/// Returns an executable's path, size and modification time as a text, or `None` if it is missing.
 fn describe_executable(name: &str) -> Option<String> {
-    let (file, metadata) = find_executable(name)?;
-    Some(format!(
-        "{file:?} {} {:?}",
-        metadata.len(),
-        metadata.modified().ok()
-    ))
+    let (path, metadata) = find_executable(name)?;
+    let modified = metadata.modified().ok();
+    Some(format!("{path:?} {} {modified:?}", metadata.len()))
 }
 
-/// A script that wraps a compiler can change its flags and still print the same version.
-fn script_fingerprint(name: &str) -> Option<u64> {
-    let (file, metadata) = find_executable(name)?;
+/// Hashes an executable if it is small enough to be a script. A script that wraps a compiler can
+/// change the compiler's flags and still print the same version.
+fn fingerprint_if_script(name: &str) -> Option<u64> {
+    let (path, metadata) = find_executable(name)?;
     if metadata.len() > MAX_SCRIPT_BYTES {
         return None;
     }
-    Some(fingerprint(&file))
+    Some(fingerprint(&path))
 }
 
-/// A compiler does not list the libraries and the files of options that its arguments name.
-pub fn named_files(arguments: &[String], root: &Path) -> Vec<(PathBuf, u64)> {
-    let with_fingerprint = |file: PathBuf| {
-        let hash = fingerprint(&root.join(&file));
-        (file, hash)
-    };
-    arguments::files(arguments, root)
-        .into_iter()
-        .map(with_fingerprint)
-        .collect()
-}
-
-fn words_in(variable: &str) -> Result<Vec<String>, Error> {
-    let text = env::var_os(variable).unwrap_or_default();
-    let words = text.to_str().and_then(shlex::split);
-    words.ok_or_else(|| {
+/// Splits an environment variable into words, as a shell would. An unset variable has no words.
+fn split_variable(variable: &str) -> Result<Vec<String>> {
+    let value = env::var_os(variable).unwrap_or_default();
+    value.to_str().and_then(shlex::split).ok_or_else(|| {
         Error::new(format!(
-            "{variable} is not a list of shell words; close its quotes"
+            "cannot split {variable} into words; check that every quote in it is closed"
         ))
     })
 }

@@ -1,265 +1,263 @@
-//! Writes the code around a solution. What follows it is subject to its macros, so every name there is ours.
+//! Generates the C++ *glue*: the code after a solution that lets verdikt's driver call it.
+//!
+//! For each function of the problem, the glue has a struct whose static method forwards its
+//! arguments to the solution. A table, `verdikt::plan`, lists those structs for the driver.
+//!
+//! The solution's macros also apply to the glue, and solutions define macros such as `int` or `ll`.
+//! So the glue's own names all start with `verdikt`, and it uses the driver's aliases for types.
 
-use itertools::Itertools;
-use regex_lite::Regex;
-
+use crate::language::call_plan::{CallPlan, FunctionBinding, mismatch_error, type_code};
+use crate::language::error::Built;
 use crate::language::outline::Outline;
-use crate::language::plan::{Binding, Plan, misfit, shape};
-use crate::language::{Built, Job};
-use crate::model::{ADAPTER, ANY_NODE, Adapter, NodeType, Type};
+use crate::language::request::Job;
+use crate::model::{ADAPTER, ANY_NODE, Adapter, Type};
 use crate::words::has_word;
 
-/// Lets a file that lacks its function be linked.
-pub const NO_PLAN: &str = "const ::verdikt::Plan verdikt::plan = {};\n";
+/// The glue for a solution whose functions were not found. It lets the file compile and link, so
+/// that the compiler can report any syntax error.
+pub const EMPTY_GLUE: &str = "const ::verdikt::Plan verdikt::plan = {};\n";
 
-/// Classes for these node types, each under a name, and those of the `supplied` names that the solution may use.
-pub fn preface(nodes: &[(&str, &NodeType)], supplied: &[&str]) -> String {
-    let classes: String = nodes
-        .iter()
-        .map(|(name, node)| node_class(name, node))
-        .collect();
-    let rows: String = nodes
-        .iter()
-        .unique_by(|(_, node)| node.name)
-        .map(|(_, node)| row(node))
-        .collect();
-    let usings: String = supplied
-        .iter()
-        .map(|name| format!("using verdikt::supplied::{name};\n"))
-        .collect();
-    format!("{classes}{rows}using namespace std;\n{usings}#define main verdikt_unused_main\n")
-}
-
-fn node_class(name: &str, node: &NodeType) -> String {
-    let value = if node.has_flags() { "bool" } else { "int" };
-    let values = node.values().iter().map(|field| (value.to_owned(), *field));
-    let links = node.links.iter().map(|link| match link.is_list() {
-        true => (format!("std::vector<{name}*>"), link.name),
-        false => (format!("{name}*"), link.name),
-    });
-    let all = Vec::from_iter(values.chain(links));
-    let fields: String = all
-        .iter()
-        .map(|(ty, field)| format!("{ty} {field}; "))
-        .collect();
-    let params = all
-        .iter()
-        .map(|(ty, field)| format!("{ty} {field} = {{}}"))
-        .join(", ");
-    let starts = all
-        .iter()
-        .map(|(_, field)| format!("{field}({field})"))
-        .join(", ");
-    format!(
-        "namespace verdikt::supplied {{ struct {name} {{ {fields}{name}({params}) : {starts} {{}} }}; }}\n"
-    )
-}
-
-/// By this the driver finds a node type's fields in any class that has them.
-fn row(node: &NodeType) -> String {
-    let fields = node
-        .values()
-        .iter()
-        .copied()
-        .chain(node.links.iter().map(|link| link.name));
-    let tie = format!(
-        "std::tie({})",
-        fields.map(|field| format!("node.{field}")).join(", ")
-    );
-    format!(
-        "template <> struct verdikt::Row<{}> {{ template <class Node> static auto fields(Node& node) \
-         -> decltype({tie}) {{ return {tie}; }} }};\n",
-        node.row()
-    )
-}
-
-/// Keeps a checker's own arguments from testlib, which would take them for the name of a report to write.
-pub fn for_testlib(text: &str) -> String {
-    let call = Regex::new(
-        r"(registerTestlibCmd|registerInteraction)[ \t]*\([ \t]*(\w+)[ \t]*,[ \t]*(\w+)[ \t]*\)",
-    )
-    .expect("valid");
-    call.replace_all(text, "${1}(verdikt_testlib_count($2, $3), $3)")
-        .into_owned()
-}
-
-/// The user's text, marked so that errors and `assert` name its path and lines.
-pub fn under_the_name(path: &str, text: &str) -> String {
-    let path = literal(path);
+/// Puts `#line` directives around a user's text, so that compile errors and failed assertions name
+/// the user's file and its lines. This works for C too.
+pub fn with_line_directives(path: &str, text: &str) -> String {
+    let path = string_literal(path);
     format!("#line 1 {path}\n{text}\n\n#line 1 \"<verdikt>/glue.cpp\"\n")
 }
 
-/// The solution goes just before the adapter's class, so that each can use what the other offers.
-pub fn within(adapter: &Adapter, outline: &Outline, solution: &str) -> String {
-    let start = outline
-        .class(ADAPTER)
-        .map_or(adapter.text.len(), |class| class.span.start);
-    let (path, (above, below)) = (
-        adapter.path.display().to_string(),
-        adapter.text.split_at(start),
-    );
+/// Joins a solution with the problem's adapter, which is a source file that calls the solution.
+///
+/// The solution goes just before the adapter's class `Adapter`. So the solution can use the code
+/// above that class, and the class can use the solution.
+pub fn insert_into_adapter(solution: &str, adapter: &Adapter, adapter_outline: &Outline) -> String {
+    let class_start = match adapter_outline.class(ADAPTER) {
+        Some(class) => class.range.start,
+        None => adapter.text.len(),
+    };
+    let (above, below) = adapter.text.split_at(class_start);
+    // Empty lines give the second part the line numbers that it has in the adapter's file.
     let below = "\n".repeat(above.matches('\n').count()) + below;
+    let path = adapter.path.display().to_string();
     [
         "using verdikt::reject;\n",
-        &under_the_name(&path, above),
+        &with_line_directives(&path, above),
         solution,
-        &under_the_name(&path, &below),
+        &with_line_directives(&path, &below),
     ]
     .concat()
 }
 
-pub fn write(plan: &Plan, outline: &Outline, job: &Job) -> Built<String> {
-    let mut glue = plan
-        .owner
-        .map(|owner| format!("using verdikt_owner = {owner};\n"))
-        .unwrap_or_default();
-    let mut functions = String::new();
-    for (index, binding) in plan.constructor.iter().chain(&plan.calls).enumerate() {
-        let (name, declared) = (binding.name(), binding.declared);
-        let arguments = "(static_cast<verdikt_types&&>(verdikt_arguments)...)";
-        let is_constructor = index == 0 && plan.constructor.is_some();
-        let statement = match plan.owner {
-            Some(_) if is_constructor => format!("verdikt_object = new verdikt_owner{arguments}"),
-            Some(_) => {
-                format!("return static_cast<verdikt_owner*>(verdikt_object)->{name}{arguments}")
-            }
-            None => format!("return ::{name}{arguments}"),
-        };
-        let scope = plan.owner.map_or("", |_| "verdikt_owner");
-        let address = (!is_constructor).then(|| format!("&{scope}::{name}"));
-        glue += &format!(
-            "struct verdikt_callee{index} {{\n    template <class... verdikt_types>\n    \
-             static decltype(auto) verdikt_call(void*& verdikt_object, verdikt_types&&... verdikt_arguments) {{\n        \
-             {statement};\n    }}\n}};\n"
-        );
-        functions += &format!(
-            "    {{{}, \"{}\", ::verdikt::read_step<verdikt_callee{index}, {}, {}, {}>}},\n",
-            literal(&declared.name),
-            shape(&declared.returns),
-            binding.in_place(),
-            declared.params.len(),
-            params(binding, address, outline),
-        );
+/// Returns the glue for the functions in `plan`. `outline` describes the solution's file.
+pub fn generate(plan: &CallPlan, outline: &Outline, request: &Job) -> Built<String> {
+    let mut code = String::new();
+    if let Some(owner) = plan.owner {
+        code += &format!("using verdikt_owner = {owner};\n");
     }
+    let mut table_entries = String::new();
+    for (index, binding) in plan.bindings().enumerate() {
+        let kind = if plan.owner.is_none() {
+            FunctionKind::Free
+        } else if index == 0 && plan.constructor.is_some() {
+            FunctionKind::Constructor
+        } else {
+            FunctionKind::Method
+        };
+        code += &forwarding_struct(index, binding, kind);
+        table_entries += &table_entry(index, binding, kind, outline);
+    }
+    code +=
+        &format!("static const ::verdikt::Function verdikt_functions[] = {{\n{table_entries}}};\n");
+    Ok(code + &plan_definition(plan, request)?)
+}
+
+#[derive(Clone, Copy)]
+enum FunctionKind {
+    Free,
+    Constructor,
+    Method,
+}
+
+/// Returns the struct `verdikt_calleeINDEX`, whose static method calls one function of the solution.
+fn forwarding_struct(index: usize, binding: &FunctionBinding, kind: FunctionKind) -> String {
+    let name = binding.name();
+    let arguments = "(static_cast<verdikt_types&&>(verdikt_arguments)...)";
+    let statement = match kind {
+        FunctionKind::Free => format!("return ::{name}{arguments}"),
+        FunctionKind::Constructor => format!("verdikt_object = new verdikt_owner{arguments}"),
+        FunctionKind::Method => {
+            format!("return static_cast<verdikt_owner*>(verdikt_object)->{name}{arguments}")
+        }
+    };
+    format!(
+        "struct verdikt_callee{index} {{
+    template <class... verdikt_types>
+    static decltype(auto) verdikt_call(void*& verdikt_object, verdikt_types&&... verdikt_arguments) {{
+        {statement};
+    }}
+}};
+"
+    )
+}
+
+/// Returns one `verdikt::Function`: the function's name in `problem.json`, its return type, and
+/// the driver's code that reads its arguments.
+fn table_entry(
+    index: usize,
+    binding: &FunctionBinding,
+    kind: FunctionKind,
+    outline: &Outline,
+) -> String {
+    let name = string_literal(&binding.expected.name);
+    let returns = type_code(&binding.expected.returns);
+    let reader = format!(
+        "::verdikt::read_step<verdikt_callee{index}, {}, {}, {}>",
+        binding.in_place_index(),
+        binding.expected.params.len(),
+        param_types(binding, kind, outline)
+    );
+    format!("    {{{name}, \"{returns}\", {reader}}},\n")
+}
+
+/// Returns the definition of `verdikt::plan`, which is where the driver starts.
+fn plan_definition(plan: &CallPlan, request: &Job) -> Built<String> {
+    const NULL: &str = "nullptr";
     let is_class = plan.constructor.is_some();
-    let in_place = if is_class {
-        None
+
+    let mut in_place_type = NULL.to_owned();
+    if !is_class && let Some(in_place) = plan.functions[0].expected.in_place {
+        let binding = &plan.functions[0];
+        check_is_reference(binding, in_place.param)
+            .map_err(|message| mismatch_error(plan.owner, request, &message))?;
+        in_place_type = string_literal(&type_code(&binding.expected.params[in_place.param].ty));
+    }
+    // In a class problem, the call to the constructor creates the object.
+    let create = if plan.owner.is_some() && !is_class {
+        "::verdikt::create<verdikt_owner>"
     } else {
-        in_place_shape(&plan.calls[0]).map_err(|reason| misfit(plan.owner, job, &reason))?
+        NULL
     };
-    let for_owner = |name, is_needed| match plan.owner {
-        Some(_) if is_needed => format!("::verdikt::{name}<verdikt_owner>"),
-        _ => "nullptr".to_owned(),
+    let destroy = if plan.owner.is_some() {
+        "::verdikt::destroy<verdikt_owner>"
+    } else {
+        NULL
     };
+    let function_count = plan.bindings().count();
     Ok(format!(
-        "{glue}static const ::verdikt::Function verdikt_functions[] = {{\n{functions}}};\n\
-         const ::verdikt::Plan verdikt::plan = {{{is_class}, {}, {}, {}, verdikt_functions, {}}};\n",
-        in_place.map_or("nullptr".to_owned(), |shape| literal(&shape)),
-        for_owner("create", !is_class),
-        for_owner("destroy", true),
-        plan.calls.len() + usize::from(is_class),
+        "const ::verdikt::Plan verdikt::plan = \
+         {{{is_class}, {in_place_type}, {create}, {destroy}, verdikt_functions, {function_count}}};\n"
     ))
 }
 
-fn in_place_shape(binding: &Binding) -> Result<Option<String>, String> {
-    let Some(in_place) = binding.declared.in_place else {
-        return Ok(None);
+/// Checks that a function does not copy the argument that it must change in place.
+fn check_is_reference(binding: &FunctionBinding, param_index: usize) -> Result<(), String> {
+    let Some(function) = binding.actual else {
+        return Ok(());
     };
-    let param = &binding.declared.params[in_place.param];
-    let is_copied = binding.found.is_some_and(|found| {
-        let param = &found.params[in_place.param];
-        param.ty.is_ok() && !param.spelling.ends_with(['&', '*'])
-    });
+    let param = &function.params[param_index];
+    // A type that verdikt does not know may be an alias for a reference.
+    let is_copied = param.ty.is_ok() && !param.type_text.ends_with(['&', '*']);
     if is_copied {
+        let name = &binding.expected.params[param_index].name;
         return Err(format!(
-            "the answer is `{}` as the call leaves it, so take it by reference",
-            param.name
+            "the function must change `{name}` in place; take `{name}` by reference"
         ));
     }
-    Ok(Some(shape(&param.ty)))
+    Ok(())
 }
 
-/// The compiler deduces the types where it can. An overload's or a constructor's are spelled out.
-fn params(binding: &Binding, address: Option<String>, outline: &Outline) -> String {
-    let is_generic = binding.found.is_some_and(|found| found.is_generic);
-    let has_one_type = !binding.is_overloaded && !is_generic;
-    if let Some(address) = address.filter(|_| has_one_type) {
-        return format!("decltype(::verdikt::params_of({address}))");
+/// Returns a C++ type that lists a function's parameter types for the driver.
+///
+/// If possible, the compiler deduces them from the function's address. A constructor, an overloaded
+/// function and a template have no single address, so their types are written out.
+fn param_types(binding: &FunctionBinding, kind: FunctionKind, outline: &Outline) -> String {
+    let name = binding.name();
+    let is_generic = binding.actual.is_some_and(|function| function.is_generic);
+    let has_one_address = !binding.is_overloaded && !is_generic;
+    match kind {
+        FunctionKind::Free if has_one_address => {
+            format!("decltype(::verdikt::params_of(&::{name}))")
+        }
+        FunctionKind::Method if has_one_address => {
+            format!("decltype(::verdikt::params_of(&verdikt_owner::{name}))")
+        }
+        _ => {
+            let types: Vec<String> = (0..binding.expected.params.len())
+                .map(|index| written_param_type(binding, index, outline))
+                .collect();
+            format!("::verdikt::Takes<{}>", types.join(", "))
+        }
     }
-    let spell = |(index, declared): (usize, &Type)| match binding
-        .found
-        .map(|found| &found.params[index])
-    {
-        Some(param) if param.ty.is_ok() || has_word(&param.spelling, ANY_NODE) => {
-            param.spelling.clone()
-        }
-        // Otherwise C++ would narrow the argument in silence, where the type is an alias such as `u32`.
-        Some(param)
-            if is_number(declared) && !is_generic && is_global_name(&param.spelling, outline) =>
-        {
-            format!(
-                "::verdikt::NumberOr<{}, {}&>",
-                param.spelling,
-                usual_type(declared)
-            )
-        }
-        _ => format!("{}&", usual_type(declared)),
+}
+
+/// Returns the C++ type in which the driver passes the argument at `index`.
+fn written_param_type(binding: &FunctionBinding, index: usize, outline: &Outline) -> String {
+    let expected_type = &binding.expected.params[index].ty;
+    let default = format!("{}&", default_type(expected_type));
+    let Some(function) = binding.actual else {
+        return default;
     };
-    let types: Vec<_> = binding
-        .declared
-        .params
-        .iter()
-        .map(|param| &param.ty)
-        .enumerate()
-        .map(spell)
-        .collect();
-    format!("::verdikt::Takes<{}>", types.join(", "))
+    let param = &function.params[index];
+    if param.ty.is_ok() || has_word(&param.type_text, ANY_NODE) {
+        return param.type_text.clone();
+    }
+    // An unknown type may be an alias for a number, such as `u32`. The driver must then check that
+    // the value fits, because C++ would convert it without an error.
+    let is_number = matches!(expected_type, Type::Integer | Type::Long | Type::Double);
+    if is_number && !function.is_generic && is_visible_to_glue(&param.type_text, outline) {
+        return format!("::verdikt::NumberOr<{}, {default}>", param.type_text);
+    }
+    default
 }
 
-fn is_number(ty: &Type) -> bool {
-    matches!(ty, Type::Integer | Type::Long | Type::Double)
-}
-
-/// Whether the glue can spell this type too. It cannot if a class or a namespace declares one of its words.
-fn is_global_name(spelling: &str, outline: &Outline) -> bool {
-    let is_plain = spelling
+/// Returns whether the glue, which is at the top level of the file, can name this type too.
+/// The type must be a plain name, and none of its words may be declared in a class or a namespace.
+fn is_visible_to_glue(type_text: &str, outline: &Outline) -> bool {
+    let is_plain_name = type_text
         .chars()
         .all(|c| c.is_alphanumeric() || "_: &".contains(c));
-    let mut depth = 0;
-    for [before, token, after] in outline.tokens.iter().array_windows() {
-        match before.text {
-            "{" => depth += 1,
-            "}" => depth -= 1,
+    if !is_plain_name {
+        return false;
+    }
+    let mut brace_depth = 0;
+    for window in outline.tokens.windows(3) {
+        let [previous, word, next] = [window[0].text, window[1].text, window[2].text];
+        match previous {
+            "{" => brace_depth += 1,
+            "}" => brace_depth -= 1,
             _ => {}
         }
-        let is_declared =
-            matches!(before.text, "using" | "struct" | "class" | "enum") || after.text == ";";
-        if depth > 0 && is_declared && has_word(spelling, token.text) {
+        // The name in a `typedef` comes just before the `;`.
+        let may_be_declared =
+            matches!(previous, "using" | "struct" | "class" | "enum") || next == ";";
+        if brace_depth > 0 && may_be_declared && has_word(type_text, word) {
             return false;
         }
     }
-    is_plain
+    true
 }
 
-fn usual_type(ty: &Type) -> String {
-    let ours = match ty {
-        Type::Node(_) => return format!("{ty}*"),
-        Type::Nested => return ty.to_string(),
-        Type::List(element) => &format!("List<{}>", usual_type(element)),
-        Type::Integer | Type::Void | Type::Tuple(_) => "Integer",
-        Type::Long => "Long",
-        Type::Double => "Double",
-        Type::Boolean => "Boolean",
-        Type::String => "Text",
-        Type::Character => "Character",
-    };
-    format!("::verdikt::{ours}")
+/// Returns the C++ type that LeetCode uses for one of verdikt's types.
+fn default_type(ty: &Type) -> String {
+    match ty {
+        Type::Node(_) => format!("{ty}*"),
+        Type::Nested => ty.to_string(),
+        Type::List(element) => format!("::verdikt::List<{}>", default_type(element)),
+        Type::Integer | Type::Void | Type::Tuple(_) => "::verdikt::Integer".to_owned(),
+        Type::Long => "::verdikt::Long".to_owned(),
+        Type::Double => "::verdikt::Double".to_owned(),
+        Type::Boolean => "::verdikt::Boolean".to_owned(),
+        Type::String => "::verdikt::Text".to_owned(),
+        Type::Character => "::verdikt::Character".to_owned(),
+    }
 }
 
-fn literal(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' | '?' | '\0'..' ' => format!("\\{:03o}", c as u32),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+/// Writes a text as a C++ string literal. `?` is escaped because it could start a trigraph.
+fn string_literal(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' | '?' | '\0'..' ' => literal += &format!("\\{:03o}", character as u32),
+            _ => literal.push(character),
+        }
+    }
+    literal + "\""
 }

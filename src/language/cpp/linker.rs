@@ -1,57 +1,71 @@
-//! Chooses a quick linker where there is one. GNU ld takes a tenth of a second over the C++ library's symbols.
+//! Chooses a fast linker for C++, if one is installed.
+//!
+//! The default linker, GNU ld, spends a tenth of a second on the C++ library's symbols in every build.
 
 use std::{env, fs};
 
-use super::Kit;
-use crate::error::Error;
-use crate::language::Built;
-use crate::language::cache::Recipe;
-use crate::language::inputs::libraries::only_compiles;
+use super::compiler::CppCompiler;
+use crate::language::cache::{Recipe, StagingFolder};
+use crate::language::dependencies::libraries::may_affect_linking;
+use crate::language::error::Built;
 
-/// The quickest first.
-const LINKERS: [&str; 3] = ["mold", "lld", "gold"];
-const PROBE: &str = "int main() { try { throw 0; } catch (int status) { return status; } }";
-const CHOICE: &str = "flag";
+/// The linkers to try, with the fastest first.
+const FAST_LINKERS: [&str; 3] = ["mold", "lld", "gold"];
 
-/// The flag for the first linker that the compiler can work with.
-pub fn flag(kit: &Kit) -> Built<Option<String>> {
-    let is_free = kit
-        .compiler
-        .own_arguments()
-        .iter()
-        .all(|flag| only_compiles(flag));
-    let installed = LINKERS
+/// A small program that a linker must be able to link. It needs the C++ run-time library.
+const TEST_PROGRAM: &str = "int main() { try { throw 0; } catch (int status) { return status; } }";
+const TEST_SOURCE_FILE: &str = "probe.cpp";
+const TEST_EXECUTABLE: &str = "probe";
+
+/// The file in the cache that stores the chosen flag. It is empty if no fast linker works.
+const CHOICE_FILE: &str = "flag";
+
+/// Returns the compiler flag that selects the fastest working linker, or `None` to keep the default.
+pub fn fast_linker_flag(compiler: &CppCompiler) -> Built<Option<String>> {
+    let user_arguments = compiler.tool.user_arguments();
+    if user_arguments.iter().any(|flag| may_affect_linking(flag)) {
+        return Ok(None);
+    }
+    // On macOS, Apple's own linker is fast, and the others do not accept all of its flags.
+    if !cfg!(target_os = "linux") {
+        return Ok(None);
+    }
+    let flags: Vec<String> = FAST_LINKERS
         .into_iter()
-        .filter(|name| is_free && is_installed(name));
-    let flags: Vec<_> = installed.map(|name| format!("-fuse-ld={name}")).collect();
+        .filter(|linker| is_on_path(linker))
+        .map(|linker| format!("-fuse-ld={linker}"))
+        .collect();
     if flags.is_empty() {
         return Ok(None);
     }
+
+    // The test takes a compiler run, so its result is cached like a build.
     let recipe = Recipe {
         label: "cpp-linker",
-        files: &[("probe.cpp", PROBE)],
-        settings: &[&kit.identity(), &flags.concat()],
+        files: &[(TEST_SOURCE_FILE, TEST_PROGRAM)],
+        settings: &[&compiler.cache_key(), &flags.concat()],
         needs: &[],
     };
-    let build = kit.builder.cache.obtain_shared(&recipe, |site| {
-        let links = |flag: &&String| {
-            kit.run(site, "probe", |cxx| {
-                cxx.arg(flag).arg(site.path("probe.cpp"))
-            })
-            .is_ok()
-        };
-        let choice = flags.iter().find(links).map_or("", String::as_str);
-        Ok(fs::write(site.path(CHOICE), choice)
-            .map_err(Error::io(site.folder, "write to the build cache"))?)
-    })?;
-    Ok(fs::read_to_string(build.path(CHOICE))
-        .ok()
-        .filter(|flag| !flag.is_empty()))
+    let build = compiler
+        .builder
+        .cache
+        .get_or_build_shared(&recipe, &|staging| {
+            let working_flag = flags.iter().find(|flag| can_link(compiler, staging, flag));
+            staging.write(CHOICE_FILE, working_flag.map_or("", String::as_str))?;
+            Ok(())
+        })?;
+    match fs::read_to_string(build.path(CHOICE_FILE)) {
+        Ok(flag) if !flag.is_empty() => Ok(Some(flag)),
+        _ => Ok(None),
+    }
 }
 
-/// Apple's own linker is quick, and the others do not take all of its flags.
-fn is_installed(linker: &str) -> bool {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    cfg!(target_os = "linux")
-        && env::split_paths(&folders).any(|folder| folder.join(format!("ld.{linker}")).is_file())
+fn is_on_path(linker: &str) -> bool {
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&search_path).any(|folder| folder.join(format!("ld.{linker}")).is_file())
+}
+
+fn can_link(compiler: &CppCompiler, staging: &StagingFolder, linker_flag: &str) -> bool {
+    let arguments = [linker_flag.into(), staging.path(TEST_SOURCE_FILE).into()];
+    compiler.run(staging, &arguments, TEST_EXECUTABLE).is_ok()
 }

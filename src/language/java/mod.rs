@@ -1,22 +1,34 @@
-//! Java: the source is compiled alone, and one prebuilt driver calls it by reflection.
+//! Builds Java solutions.
+//!
+//! The JVM always starts in verdikt's *driver*, which is compiled once and cached. The driver loads
+//! the solution's classes, and calls them by reflection, so no code has to be generated for the
+//! calls. Its command-line arguments name the class and the methods to call.
 
-mod source;
+mod jdk;
+mod rewrite;
+mod syntax;
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use self::source::SYNTAX;
-use super::cache::{Build, Recipe, Site};
+pub use self::jdk::{JAVA, JAVAC};
+
+use self::jdk::Jdk;
+use self::rewrite::Package;
+use self::syntax::SYNTAX;
+use super::builder::Builder;
+use super::cache::{Build, Recipe, StagingFolder};
+use super::call_plan::CallPlan;
+use super::declaration::Declaration;
+use super::error::Built;
 use super::outline::Outline;
-use super::plan::Plan;
-use super::toolchain::{Oldest, Tool, Wanted};
-use super::{Builder, Built, Debugging, Declaration, Facts, Job, Language, Purpose, driver_files};
+use super::request::{Job, Purpose};
+use super::{Debugging, Language, LanguageInfo, driver_files};
 use crate::error::Error;
-use crate::model::{ANY_NODE, NODE_TYPES, NodeType, Signature};
-use crate::worker::{Program, Runtime, TEMPORARY_FOLDER, environment};
+use crate::model::{ANY_NODE, NODE_TYPES, Signature};
+use crate::worker::{Program, Runtime};
 
-const DRIVER: &[(&str, &str)] = driver_files![
+const DRIVER_FILES: &[(&str, &str)] = driver_files![
     "Answer.java",
     "Arguments.java",
     "Callee.java",
@@ -30,14 +42,22 @@ const DRIVER: &[(&str, &str)] = driver_files![
     "supplied/NestedInteger.java",
     "supplied/Pair.java"
 ];
-/// `Source.java` knows the user's stack frames by this name, and a program with no class gets it as one.
-const SOURCE_FILE: &str = "VerdiktSolution.java";
+
+/// The usual name of the solution's copy, without `.java`. A source that declares no class, as
+/// Java 25 allows, gets a class with this name.
+const DEFAULT_FILE_STEM: &str = "VerdiktSolution";
+
+/// The name of the copy of the problem's adapter.
 const ADAPTER_FILE: &str = "VerdiktAdapter.java";
-const WHOLE_PROGRAM: &str = "verdikt.WholeProgram";
-const ENABLE_PREVIEW: &str = "--enable-preview";
-const RELEASE_FLAGS: [&str; 5] = ["--release", "--source", "-source", "--target", "-target"];
-/// What lists and linked sets gained in Java 21.
-const SEQUENCE_METHODS: [&str; 7] = [
+
+/// The driver's main class for a function or class problem.
+const FUNCTION_DRIVER: &str = "verdikt.Driver";
+
+/// The driver's main class for a whole program.
+const WHOLE_PROGRAM_DRIVER: &str = "verdikt.WholeProgram";
+
+/// The methods that lists and linked sets gained in Java 21.
+const JAVA_21_LIST_METHODS: [&str; 7] = [
     "getFirst",
     "getLast",
     "removeFirst",
@@ -46,40 +66,12 @@ const SEQUENCE_METHODS: [&str; 7] = [
     "addLast",
     "reversed",
 ];
-// These queries start no JVM, so they answer in milliseconds.
-pub const JAVAC: Wanted = Wanted {
-    section: "javac",
-    variable: "VERDIKT_JAVAC",
-    candidates: &["javac"],
-    version_query: &["-J-fullversion"],
-    package: "a JDK, 17 or later",
-    oldest: Some(Oldest {
-        pattern: r#"version "(?<version>(?<release>\d+)[^"]*)"#,
-        release: 17,
-    }),
-};
-pub const JAVA: Wanted = Wanted {
-    section: "java",
-    variable: "VERDIKT_JAVA",
-    candidates: &["java"],
-    version_query: &["-fullversion"],
-    ..JAVAC
-};
-const FOR_EVERY_JVM: [&str; 7] = [
-    "-XX:+UseSerialGC",
-    "-XX:-UsePerfData",
-    "-Dfile.encoding=UTF-8",
-    "-Dstdout.encoding=UTF-8",
-    "-Dstderr.encoding=UTF-8",
-    "-Duser.language=en",
-    "-Duser.country=US",
-];
 
 pub struct Java;
 
 impl Language for Java {
-    fn facts(&self) -> &Facts {
-        &Facts {
+    fn facts(&self) -> &LanguageInfo {
+        &LanguageInfo {
             extensions: &["java"],
             imports: &[],
             tools: &[JAVAC, JAVA],
@@ -94,338 +86,297 @@ impl Language for Java {
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
-        Ok(Outline::of(text, &SYNTAX).into_declarations())
+        Ok(Outline::parse(text, &SYNTAX).into_declarations())
     }
 
-    fn fits(&self, text: &str, signature: &Signature) -> Result<(), String> {
-        Outline::of(text, &SYNTAX)
-            .offer()
-            .for_signature(signature)
-            .map(drop)
+    fn check_signature(&self, text: &str, signature: &Signature) -> Result<(), String> {
+        Outline::parse(text, &SYNTAX)
+            .matcher()
+            .match_signature(signature)?;
+        Ok(())
     }
 
-    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
         let jdk = Jdk::find(builder)?;
-        let driver = jdk.driver(builder)?;
-        let outline = Outline::of(&job.source.text, &SYNTAX);
-        let adapter = job
-            .adapter()
-            .map(|adapter| (adapter, Outline::of(&adapter.text, &SYNTAX)));
-        let plan = outline
-            .offer()
-            .plan(adapter.as_ref().map(|(_, outline)| outline.offer()), job);
-        let package = source::package_of(&outline).0;
-        let node = plan
-            .as_ref()
-            .ok()
-            .and_then(Plan::any_node)
-            .filter(|_| outline.class(ANY_NODE).is_none());
-        let node = node.map(|node| source::node_class(node, &package, ANY_NODE));
-        let supplied = Vec::from_iter(node.as_ref().map(|_| ANY_NODE));
-        let text = source::standalone(
-            &job.source.text,
-            &outline,
-            job.is_whole_program(),
-            &supplied,
-        );
-        let file = compiled_name(job, &outline);
-        let mut files = vec![(&*file, &*text)];
-        files.extend(node.as_deref().map(|text| ("supplied/Node.java", text)));
-        let adapted = adapter
-            .as_ref()
-            .map(|(it, outline)| source::adapter(&it.text, outline, &package));
-        files.extend(adapted.as_deref().map(|text| (ADAPTER_FILE, text)));
-        let symbols = if job.purpose == Purpose::Debugging {
-            "-g"
-        } else {
-            "-g:source,lines"
-        };
-        let mut flags = vec![symbols.to_owned()];
-        if jdk.has_previews_for(job) {
-            flags.extend([
-                ENABLE_PREVIEW.to_owned(),
-                "--source".to_owned(),
-                jdk.javac.release.to_string(),
-            ]);
-        }
-        let settings = &[&*flags.join(" ")];
-        let recipe = Recipe {
-            label: "java",
-            files: &files,
-            settings,
-            needs: &[&driver],
-        };
-        let classes = builder.cache.obtain(&recipe, |site| {
-            let reword = |output: String| {
-                let mut output = source::without_imports(&output);
-                for (compiled, shown) in users_files(job, &file) {
-                    output = output.replace(&*site.path(compiled).to_string_lossy(), &shown);
-                }
-                jdk.hint(&outline, &output).unwrap_or_default() + &output
-            };
-            let mut rest: Vec<OsString> = flags.iter().map(OsString::from).collect();
-            rest.extend(files.iter().map(|(name, _)| site.path(name).into()));
-            jdk.compile(site, &driver.folder, rest)
-                .map_err(|error| error.reworded(reword))
-        })?;
+        let driver = build_driver(builder, &jdk)?;
+        let solution = JavaSolution::parse(request);
+        let adapter_matcher = solution.adapter_outline.as_ref().map(Outline::matcher);
+        let plan = solution.outline.matcher().plan(adapter_matcher, request);
+        // A missing function is reported only if the file compiles. A syntax error can hide a
+        // function from the outline, and the compiler explains that better.
+        let classes = solution.compile(builder, &jdk, &driver, plan.as_ref().ok())?;
 
-        let (entry, owner, plan) = if job.is_whole_program() {
-            (WHOLE_PROGRAM, main_class(&outline), Vec::new())
+        let main_class_and_arguments = if request.is_whole_program() {
+            solution.whole_program_arguments()?
         } else {
-            let plan = plan?;
-            (
-                "verdikt.Driver",
-                plan.owner.or(SOURCE_FILE.strip_suffix(".java")),
-                plan.words(),
-            )
+            solution.function_driver_arguments(&plan?)
         };
-        let owner = owner
-            .ok_or_else(|| job.rejection("no top-level class has a `main(String[])`; add one"))?;
-        let mut arguments = vec![(package + owner).into()];
-        arguments.extend(plan.into_iter().map(OsString::from));
-        let class_path = [&*classes.folder.clone(), &driver.folder];
-        jdk.program(job, classes, class_path, &file, entry, arguments)
+        let launch = JvmLaunch {
+            class_path: [classes.folder.clone(), driver.folder],
+            compiled_file: &solution.file_name,
+            main_class_and_arguments,
+        };
+        launch.into_program(&jdk, request, classes)
     }
 }
 
-/// A whole program that another language's compiler has made of `file`, and put in a build's `jar`.
+/// Returns a program that runs a whole program which another language, such as Kotlin, has compiled
+/// to a jar. `jar_name` is a file in `build`, and `compiled_file` is the name of the source's copy.
 pub fn jar_program(
     builder: &Builder,
-    job: &Job,
+    request: &Job,
     mut build: Build,
-    jar: &str,
-    file: &str,
+    jar_name: &str,
+    compiled_file: &str,
 ) -> Built<Program> {
     let jdk = Jdk::find(builder)?;
-    let (driver, jar) = (jdk.driver(builder)?, build.path(jar));
+    let driver = build_driver(builder, &jdk)?;
+    let jar = build.path(jar_name);
     build.files.extend(driver.files);
-    jdk.program(
-        job,
-        build,
-        [&jar, &driver.folder],
-        file,
-        WHOLE_PROGRAM,
-        vec![jar.clone().into()],
-    )
+    let launch = JvmLaunch {
+        class_path: [jar.clone(), driver.folder],
+        compiled_file,
+        main_class_and_arguments: vec![WHOLE_PROGRAM_DRIVER.into(), jar.into()],
+    };
+    launch.into_program(&jdk, request, build)
 }
 
-/// Each by the name under which it is compiled, and by its own.
-fn users_files<'a>(job: &Job, file: &'a str) -> Vec<(&'a str, String)> {
-    let adapter = job
-        .adapter()
-        .map(|adapter| (ADAPTER_FILE, adapter.path.display().to_string()));
-    std::iter::once((file, job.shown_path()))
-        .chain(adapter)
-        .collect()
-}
-
-/// A debugger finds a source by this name. A program with no class is named after its file, so it keeps ours.
-fn compiled_name(job: &Job, outline: &Outline) -> String {
-    let is_free = job.purpose == Purpose::Debugging && !has_no_class(outline);
-    let own = job.source.path.file_stem().filter(|_| is_free);
-    own.map_or(SOURCE_FILE.to_owned(), |stem| {
-        format!("{}.java", stem.display())
+/// Compiles the driver together with the classes that it supplies, such as `TreeNode`.
+fn build_driver(builder: &Builder, jdk: &Jdk) -> Built<Build> {
+    let mut node_files = Vec::new();
+    for node in NODE_TYPES {
+        let text = rewrite::node_class(node, "verdikt.supplied.", node.name);
+        node_files.push((format!("supplied/{}.java", node.name), text));
+    }
+    let mut files = DRIVER_FILES.to_vec();
+    files.extend(borrow_files(&node_files));
+    let recipe = Recipe {
+        label: "java-driver",
+        files: &files,
+        settings: &[
+            &jdk.javac.cache_key,
+            jdk.release_flag.as_deref().unwrap_or_default(),
+        ],
+        needs: &[],
+    };
+    builder.cache.get_or_build_shared(&recipe, &|staging| {
+        // The default way of joining strings would add 30 ms to every start of the JVM.
+        let flags = ["-XDstringConcat=inline".to_owned()];
+        jdk.compile(staging, &files, staging.folder, &flags)
     })
 }
 
-fn run_flags(job: &Job) -> Vec<String> {
-    let limits = job.limits;
-    // The old generation alone has room for the limit, so that one array of that size fits.
-    let young_kb = (limits.memory_bytes >> 13).clamp(4 << 10, 64 << 10);
-    let heap_kb = (limits.memory_bytes >> 10) + young_kb + (4 << 10);
-    let sizes = [
-        format!("-Xms{heap_kb}k"),
-        format!("-Xmx{heap_kb}k"),
-        format!("-Xmn{young_kb}k"),
-    ];
-    let fixed = [
-        "-DONLINE_JUDGE=true",
-        // The JVM takes 12 ms to unwind a megabyte, so a larger stack would make its overflow a TLE.
-        "-Xss64m",
-        // Without this it takes five times as long again, and gigabytes.
-        "-XX:StackReservedPages=0",
-        // The driver's buffers are off the heap, and so off the solution's account.
-        "-XX:MaxDirectMemorySize=8g",
-        "-XX:-OmitStackTraceInFastThrow",
-        // Otherwise the sixteenth reflective call stops to generate code, on the clock.
-        "-Dsun.reflect.noInflation=true",
-    ];
-    let timing = (job.purpose == Purpose::Timing).then_some("-Dverdikt.timing=true");
-    let asserts = job.sanitizes.then_some("-ea");
-    FOR_EVERY_JVM
-        .into_iter()
-        .chain(fixed)
-        .chain(timing)
-        .chain(asserts)
-        .map(String::from)
-        .chain(sizes)
-        // The JVM ignores TMPDIR, and the sandbox lets it write nowhere else.
-        .chain([format!("-Djava.io.tmpdir={TEMPORARY_FOLDER}")])
+fn borrow_files(files: &[(String, String)]) -> Vec<(&str, &str)> {
+    files
+        .iter()
+        .map(|(name, text)| (name.as_str(), text.as_str()))
         .collect()
 }
 
-fn has_no_class(outline: &Outline) -> bool {
+/// A Java solution whose declarations have been read.
+struct JavaSolution<'a> {
+    request: &'a Job<'a>,
+    outline: Outline<'a>,
+    /// The outline of the problem's adapter, if the problem has one for Java.
+    adapter_outline: Option<Outline<'a>>,
+    package: Package,
+    /// The name under which the solution's copy is compiled.
+    file_name: String,
+}
+
+impl<'a> JavaSolution<'a> {
+    fn parse(request: &'a Job<'a>) -> Self {
+        let outline = Outline::parse(&request.source.text, &SYNTAX);
+        // A debugger finds the source by the name of the compiled file. But a source without a class
+        // keeps the default name, because its class is named after the file.
+        let keeps_own_name = request.purpose == Purpose::Debugging && !has_top_level_main(&outline);
+        let file_name = match request.source.path.file_stem() {
+            Some(stem) if keeps_own_name => format!("{}.java", stem.display()),
+            _ => format!("{DEFAULT_FILE_STEM}.java"),
+        };
+        Self {
+            request,
+            adapter_outline: request
+                .adapter()
+                .map(|adapter| Outline::parse(&adapter.text, &SYNTAX)),
+            package: Package::find(&outline),
+            outline,
+            file_name,
+        }
+    }
+
+    /// Compiles the solution, or takes its classes from the cache. `plan` is `None` if the
+    /// problem's functions were not found.
+    fn compile(
+        &self,
+        builder: &Builder,
+        jdk: &Jdk,
+        driver: &Build,
+        plan: Option<&CallPlan>,
+    ) -> Built<Build> {
+        let files = self.files_to_compile(plan);
+        let files = borrow_files(&files);
+        let flags = jdk.compile_flags(self.request);
+        let recipe = Recipe {
+            label: "java",
+            files: &files,
+            settings: &[&flags.join(" ")],
+            needs: &[driver],
+        };
+        builder.cache.get_or_build(&recipe, &|staging| {
+            jdk.compile(staging, &files, &driver.folder, &flags)
+                .map_err(|error| error.map_output(|output| self.tidy_errors(&output, staging, jdk)))
+        })
+    }
+
+    /// Returns the name and the text of the solution's copy, of its class `Node` if it needs one,
+    /// and of the problem's adapter if there is one.
+    fn files_to_compile(&self, plan: Option<&CallPlan>) -> Vec<(String, String)> {
+        let mut files = Vec::new();
+        let mut extra_class = None;
+        if self.outline.class(ANY_NODE).is_none()
+            && let Some(node) = plan.and_then(CallPlan::type_called_node)
+        {
+            let text = rewrite::node_class(node, &self.package.prefix, ANY_NODE);
+            files.push(("supplied/Node.java".to_owned(), text));
+            extra_class = Some(ANY_NODE);
+        }
+        if let Some(adapter) = self.request.adapter()
+            && let Some(outline) = &self.adapter_outline
+        {
+            let text = rewrite::prepare_adapter(&adapter.text, outline, &self.package);
+            files.push((ADAPTER_FILE.to_owned(), text));
+        }
+        let original = &self.request.source.text;
+        let text = if self.request.is_whole_program() {
+            rewrite::prepare_whole_program(original, &self.outline)
+        } else {
+            rewrite::prepare_solution(original, &self.outline, extra_class)
+        };
+        files.insert(0, (self.file_name.clone(), text));
+        files
+    }
+
+    /// Rewrites the compiler's output, so that it shows the user's own files and not their copies.
+    fn tidy_errors(&self, output: &str, staging: &StagingFolder, jdk: &Jdk) -> String {
+        let mut output = rewrite::hide_added_imports(output);
+        for (copy_name, user_path) in user_files(self.request, &self.file_name) {
+            output = output.replace(&*staging.path(copy_name).to_string_lossy(), &user_path);
+        }
+        match self.newer_jdk_hint(&output, jdk.release()) {
+            Some(hint) => format!("{hint}\n{output}"),
+            None => output,
+        }
+    }
+
+    /// Returns a hint if the compile errors in `output` seem to come from a JDK that is too old.
+    fn newer_jdk_hint(&self, output: &str, installed_release: u32) -> Option<String> {
+        let missing_method = JAVA_21_LIST_METHODS
+            .iter()
+            .find(|name| output.contains(&format!("method {name}(")));
+        let (feature, needed_release) = if let Some(name) = missing_method {
+            (format!("the list method `{name}`"), 21)
+        } else if has_top_level_main(&self.outline) {
+            ("a program without a class".to_owned(), 25)
+        } else {
+            return None;
+        };
+        if installed_release >= needed_release {
+            return None;
+        }
+        Some(format!(
+            "hint: {feature} needs Java {needed_release}, but Java {installed_release} is in use; \
+             install a newer JDK"
+        ))
+    }
+
+    /// Returns the driver's main class for a whole program, and the name of the class to run.
+    fn whole_program_arguments(&self) -> Built<Vec<OsString>> {
+        let Some(class) = find_main_class(&self.outline) else {
+            let message = "no top-level class has a `main(String[])` method; add that method";
+            return Err(self.request.compile_error(message));
+        };
+        Ok(vec![
+            WHOLE_PROGRAM_DRIVER.into(),
+            self.qualified_name(class),
+        ])
+    }
+
+    /// Returns the driver's main class for a function or class problem, and the arguments that tell
+    /// the driver what to call.
+    fn function_driver_arguments(&self, plan: &CallPlan) -> Vec<OsString> {
+        let class = plan.owner.unwrap_or(DEFAULT_FILE_STEM);
+        let mut arguments = vec![FUNCTION_DRIVER.into(), self.qualified_name(class)];
+        arguments.extend(plan.driver_arguments().into_iter().map(OsString::from));
+        arguments
+    }
+
+    fn qualified_name(&self, class: &str) -> OsString {
+        format!("{}{class}", self.package.prefix).into()
+    }
+}
+
+/// Returns whether `main` is outside any class, which Java 25 allows.
+fn has_top_level_main(outline: &Outline) -> bool {
     outline
         .functions
         .iter()
         .any(|function| function.name == "main" && function.owner.is_none())
 }
 
-fn main_class<'a>(outline: &Outline<'a>) -> Option<&'a str> {
-    if has_no_class(outline) {
-        return SOURCE_FILE.strip_suffix(".java");
+/// Returns the class whose `main` starts a whole program, or `None` if no class has a `main`.
+/// If several classes have one, a public class is preferred, and then a class called `Main`.
+fn find_main_class<'a>(outline: &Outline<'a>) -> Option<&'a str> {
+    if has_top_level_main(outline) {
+        return Some(DEFAULT_FILE_STEM);
     }
-    let mains = outline
+    let best = outline
         .functions
         .iter()
-        .filter(|function| function.name == "main");
-    let classes = mains.filter_map(|main| outline.class(main.owner.as_deref()?));
-    classes
-        .min_by_key(|class| (class.public.is_none(), class.name != "Main"))
-        .map(|class| class.name)
+        .filter(|function| function.name == "main")
+        .filter_map(|main| outline.class(main.owner.as_deref()?))
+        .min_by_key(|class| (class.public_keyword.is_none(), class.name != "Main"))?;
+    Some(best.name)
 }
 
-struct Jdk {
-    javac: Arc<Tool>,
-    java: Arc<Tool>,
-    /// What to compile for, if `java` is the older of the two.
-    release: Option<String>,
-}
-
-impl Jdk {
-    fn find(builder: &Builder) -> Built<Self> {
-        let (javac, java) = (builder.tool(&JAVAC)?, builder.tool(&JAVA)?);
-        let release = (java.release < javac.release).then(|| format!("--release={}", java.release));
-        Ok(Self {
-            javac,
-            java,
-            release,
-        })
+/// Returns the name of the compiled copy and the user's own path, for the solution and its adapter.
+fn user_files<'a>(request: &Job, compiled_file: &'a str) -> Vec<(&'a str, String)> {
+    let mut files = vec![(compiled_file, request.display_path())];
+    if let Some(adapter) = request.adapter() {
+        files.push((ADAPTER_FILE, adapter.path.display().to_string()));
     }
+    files
+}
 
-    /// `file` is the name under which the source was compiled.
-    /// `entry` is a class of the driver's. It gets the `arguments`.
-    fn program(
-        &self,
-        job: &Job,
-        build: Build,
-        class_path: [&Path; 2],
-        file: &str,
-        entry: &str,
-        arguments: Vec<OsString>,
-    ) -> Built<Program> {
-        let colon =
-            "Java cannot load classes from a path with a colon; set VERDIKT_CACHE_DIR to another";
-        let class_path =
-            std::env::join_paths(class_path).map_err(|_| Error::at(&build.folder, colon))?;
-        let files = users_files(job, file)
-            .into_iter()
-            .map(|(name, shown)| format!("-Dverdikt.shown.{name}={shown}"));
-        let rest = files
-            .map(OsString::from)
-            .chain(["-cp".into(), class_path, entry.into()])
-            .chain(arguments);
+/// The parts of a `java` command that depend on the solution.
+struct JvmLaunch<'a> {
+    /// Where the solution's classes are, and where the driver's classes are.
+    class_path: [PathBuf; 2],
+    /// The name under which the solution's copy was compiled.
+    compiled_file: &'a str,
+    main_class_and_arguments: Vec<OsString>,
+}
+
+impl JvmLaunch<'_> {
+    fn into_program(self, jdk: &Jdk, request: &Job, build: Build) -> Built<Program> {
+        let Ok(class_path) = std::env::join_paths(self.class_path) else {
+            let message = "Java cannot load classes from a path that contains a colon; \
+                set VERDIKT_CACHE_DIR to a path without a colon";
+            return Err(Error::at(&build.folder, message).into());
+        };
+        let mut command = jdk.java_command_line(request);
+        // With these properties, the driver puts the user's own paths in stack traces.
+        for (copy_name, user_path) in user_files(request, self.compiled_file) {
+            command.push(format!("-Dverdikt.shown.{copy_name}={user_path}").into());
+        }
+        command.extend(["-cp".into(), class_path]);
+        command.extend(self.main_class_and_arguments);
         let runtime = Runtime {
             is_interpreter: true,
             compiles_while_running: true,
             limits_own_memory: true,
             ..Runtime::NATIVE
         };
-        let mut flags = run_flags(job);
-        if self.has_previews_for(job) {
-            flags.push(ENABLE_PREVIEW.to_owned());
-        }
-        Ok(job.program(build, self.java.line(&flags, rest), runtime))
-    }
-
-    /// LeetCode turns on Java's preview features, and contests' judges do not. A JDK allows them only if the
-    /// code is compiled for the compiler's own release, and then runs on that release.
-    fn has_previews_for(&self, job: &Job) -> bool {
-        let chooses_release =
-            |flag: &String| RELEASE_FLAGS.iter().any(|name| flag.starts_with(name));
-        !job.is_whole_program()
-            && self.javac.release == self.java.release
-            && !self
-                .javac
-                .words
-                .iter()
-                .chain(&self.javac.flags)
-                .any(chooses_release)
-    }
-
-    fn hint(&self, outline: &Outline, output: &str) -> Option<String> {
-        let missed = SEQUENCE_METHODS
-            .iter()
-            .find(|name| output.contains(&format!("method {name}(")));
-        let (feature, since) = match missed {
-            Some(missed) => (format!("a list has `{missed}`"), 21),
-            None if has_no_class(outline) => ("a program needs no class".to_owned(), 25),
-            None => return None,
-        };
-        let version = self.javac.release.min(self.java.release);
-        let hint = format!(
-            "hint: {feature} from Java {since}, and this is {version}; install a newer JDK\n"
-        );
-        (version < since).then_some(hint)
-    }
-
-    fn driver(&self, builder: &Builder) -> Built<Build> {
-        let node_file = |node: &NodeType| {
-            (
-                format!("supplied/{}.java", node.name),
-                source::node_class(node, "verdikt.supplied.", node.name),
-            )
-        };
-        let nodes: Vec<_> = NODE_TYPES.iter().map(node_file).collect();
-        let files = &mut DRIVER.to_vec();
-        files.extend(
-            nodes
-                .iter()
-                .map(|(name, text)| (name.as_str(), text.as_str())),
-        );
-        let settings = &[
-            &self.javac.identity,
-            self.release.as_deref().unwrap_or_default(),
-        ];
-        builder.cache.obtain_shared(
-            &Recipe {
-                label: "java-driver",
-                files,
-                settings,
-                needs: &[],
-            },
-            |site| {
-                // The usual way of joining strings costs 30 ms of start-up.
-                let mut rest = vec!["-XDstringConcat=inline".into()];
-                rest.extend(files.iter().map(|(name, _)| site.path(name).into()));
-                self.compile(site, site.folder, rest)
-            },
-        )
-    }
-
-    fn compile(&self, site: &Site, class_path: &Path, rest: Vec<OsString>) -> Built<()> {
-        let mut flags = FOR_EVERY_JVM.map(|flag| format!("-J{flag}")).to_vec();
-        let fixed = [
-            "-J-XX:TieredStopAtLevel=1",
-            "-J-Xss64m",
-            "-encoding",
-            "UTF-8",
-            "-proc:none",
-            "-nowarn",
-        ];
-        flags.extend(
-            fixed
-                .map(String::from)
-                .into_iter()
-                .chain(self.release.clone()),
-        );
-        let mut command = environment::command(&self.javac.line(&flags, []));
-        command
-            .arg("-cp")
-            .arg(class_path)
-            .args(["-sourcepath", "", "-d"])
-            .arg(site.folder)
-            .args(rest);
-        site.compile(command).map(drop)
+        Ok(request.program(build, command, runtime))
     }
 }

@@ -1,4 +1,17 @@
-//! What a file declares, read from its tokens. It needs no toolchain, and reads stubs that would not compile.
+//! Finds the classes and functions in a C++, Java or Python file. The result is the file's *outline*.
+//!
+//! This is not a full parser. It splits the text into tokens, and looks for the patterns of
+//! declarations at the top level and in top-level classes. So it needs no compiler, and it can read
+//! a LeetCode stub that does not compile, such as `int twoSum(vector<int>& nums) { }`.
+//!
+//! Each language describes its differences in a [`Syntax`]. Rust has its own outline, from a real
+//! parser.
+//!
+//! # Invariants
+//!
+//! - Any text gives an outline. Nothing here fails or panics, because the compiler is better at
+//!   explaining a syntax error.
+//! - The contents of comments and strings are never taken for code.
 
 pub mod braces;
 #[cfg(test)]
@@ -8,43 +21,47 @@ pub mod types;
 
 use std::collections::HashSet;
 
-use self::tokens::{Kind, Token};
+use self::tokens::{Token, TokenKind};
 use super::declaration::{Declaration, DeclaredClass};
-use super::plan::Offer;
+use super::matching::SignatureMatcher;
 use crate::model::Type;
 
-/// How a language is written.
+/// The rules for reading one language.
 pub struct Syntax {
-    /// After `//`, it has `/* */` too.
-    pub comment: &'static str,
-    /// It has a preprocessor, raw strings, namespaces and `public:`, and no text blocks.
-    pub is_like_cpp: bool,
-    /// Finds the classes and functions.
-    pub scan: for<'a> fn(&mut Outline<'a>, &[Token<'a>]),
-    /// Words in a type that say nothing to us.
-    pub noise: &'static [&'static str],
-    /// Words in a type that each add a level of list.
-    pub lists: &'static [&'static str],
-    /// The type that the other words name, given all the tokens too.
-    pub element: fn(&[&str], &[Token]) -> Option<Type>,
+    /// The text that starts a line comment. If it is `//`, the language has `/* */` comments too.
+    pub line_comment: &'static str,
+    /// C++ has a preprocessor, raw strings, namespaces and `public:` labels. The other languages
+    /// have strings in triple quotes instead.
+    pub is_cpp: bool,
+    /// Adds the classes and functions among the tokens to the outline.
+    pub find_declarations: for<'a> fn(&mut Outline<'a>, &[Token<'a>]),
+    /// The words in a type that do not change its meaning for verdikt, such as `const`.
+    pub ignored_type_words: &'static [&'static str],
+    /// The words in a type that each add one level of list, such as `vector`.
+    pub list_type_words: &'static [&'static str],
+    /// Parses the words of a type that are in neither list above. It also gets all the tokens of
+    /// the type, with their punctuation. It returns `None` if verdikt has no such type.
+    pub parse_element_type: fn(&[&str], &[Token]) -> Option<Type>,
 }
 
+/// The tokens, classes and functions of a source file.
 pub struct Outline<'a> {
     pub syntax: &'static Syntax,
-    /// Without the directives.
+    /// All tokens except the preprocessor directives.
     pub tokens: Vec<Token<'a>>,
+    /// The preprocessor directives of a C++ file.
     pub directives: Vec<Token<'a>>,
-    /// The top-level ones.
+    /// The top-level classes.
     pub classes: Vec<DeclaredClass<'a>>,
     /// The free functions, and the members of the top-level classes.
     pub functions: Vec<Declaration>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn of(text: &'a str, syntax: &'static Syntax) -> Self {
-        let all = tokens::split(text, syntax).into_iter();
-        let (directives, tokens): (_, Vec<_>) =
-            all.partition(|token| token.kind == Kind::Directive);
+    pub fn parse(text: &'a str, syntax: &'static Syntax) -> Self {
+        let (directives, tokens): (Vec<_>, Vec<_>) = tokens::tokenize(text, syntax)
+            .into_iter()
+            .partition(|token| token.kind == TokenKind::Directive);
         let mut outline = Self {
             syntax,
             tokens: Vec::new(),
@@ -52,48 +69,61 @@ impl<'a> Outline<'a> {
             classes: Vec::new(),
             functions: Vec::new(),
         };
-        (syntax.scan)(&mut outline, &tokens);
-        Self { tokens, ..outline }
+        (syntax.find_declarations)(&mut outline, &tokens);
+        outline.tokens = tokens;
+        outline
     }
 
-    pub fn offer(&self) -> Offer<'_> {
-        Offer::new(&self.classes, &self.functions)
+    /// Returns a matcher that looks for a problem's functions in this file.
+    pub fn matcher(&self) -> SignatureMatcher<'_> {
+        SignatureMatcher::new(&self.classes, &self.functions)
     }
 
+    /// Returns the top-level class with this name, if there is one.
     pub fn class(&self, name: &str) -> Option<&DeclaredClass<'a>> {
         self.classes.iter().find(|class| class.name == name)
     }
 
-    /// A parameter with a default is the author's own addition, and no part of the problem.
+    /// Returns the functions from which a problem's signature could be derived.
+    ///
+    /// Functions that take any number of arguments are left out. So are parameters with a default
+    /// value, because the solution's author added them and they are not part of the problem.
     pub fn into_declarations(self) -> Vec<Declaration> {
-        let (loose, mut found): (Vec<_>, Vec<_>) =
-            self.functions.into_iter().partition(|it| it.is_variadic);
-        for function in &mut found {
-            function.params.truncate(function.required);
-            // An alias may take a stub's place.
-            function.is_placeholder &= loose.iter().all(|other| other.name != function.name);
+        let (variadic, mut functions): (Vec<_>, Vec<_>) = self
+            .functions
+            .into_iter()
+            .partition(|function| function.is_variadic);
+        for function in &mut functions {
+            function.params.truncate(function.required_params);
+            // A Python alias such as `climbStairs = fibonacci` counts as variadic. It replaces an
+            // empty function of the same name, so that function is not waiting to be written.
+            if variadic.iter().any(|other| other.name == function.name) {
+                function.is_placeholder = false;
+            }
         }
-        found
+        functions
     }
 }
 
-/// Whether a body is empty or, punctuation and literals aside, is one of these phrases.
-pub fn is_placeholder(body: &[Token], phrases: &[&str]) -> bool {
-    let words = || {
-        body.iter()
-            .filter(|token| token.is_word())
-            .map(|token| token.text)
-    };
-    body.is_empty()
-        || phrases
-            .iter()
-            .any(|phrase| phrase.split_whitespace().eq(words()))
+/// Returns whether a function's body is empty, or has exactly the words of one of the `phrases`.
+/// Punctuation and literals are ignored.
+pub fn is_placeholder_body(body: &[Token], phrases: &[&str]) -> bool {
+    if body.is_empty() {
+        return true;
+    }
+    phrases
+        .iter()
+        .any(|phrase| phrase.split_whitespace().eq(words(body)))
 }
 
-pub fn words_in(tokens: &[Token]) -> HashSet<String> {
+/// Returns the names and keywords among the tokens.
+pub fn collect_words(tokens: &[Token]) -> HashSet<String> {
+    words(tokens).map(str::to_owned).collect()
+}
+
+fn words<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
     tokens
         .iter()
         .filter(|token| token.is_word())
-        .map(|token| token.text.to_owned())
-        .collect()
+        .map(|token| token.text)
 }

@@ -1,39 +1,47 @@
+//! Tests that the functions in Java, C++ and Python files are found, also in unusual or broken code.
+
 use crate::language::{self, Declaration};
 use crate::model::Type;
 
-fn declarations(file: &str, text: &str) -> Vec<Declaration> {
-    language::of(file.as_ref())
-        .unwrap()
-        .declarations(text)
-        .unwrap()
+fn declarations(file_name: &str, text: &str) -> Vec<Declaration> {
+    let language = language::of(file_name.as_ref()).unwrap();
+    language.declarations(text).unwrap()
 }
 
-/// Each function as `Owner.name(param: type) -> type`, with `?` before a type that is not ours.
-fn read(file: &str, text: &str) -> Vec<String> {
-    let show = |ty: &Result<Type, String>| {
-        ty.as_ref()
-            .map_or_else(|what| format!("?{what}"), Type::to_string)
+fn describe_functions(file_name: &str, text: &str) -> Vec<String> {
+    declarations(file_name, text)
+        .iter()
+        .map(describe_function)
+        .collect()
+}
+
+/// Writes a function as `Class.name(param: type) -> type`, with a `-` in front if it is not public.
+fn describe_function(function: &Declaration) -> String {
+    let access = if function.is_public { "" } else { "-" };
+    let class = function.owner.as_deref().unwrap_or_default();
+    let params: Vec<String> = function
+        .params
+        .iter()
+        .map(|param| format!("{}: {}", param.name, describe_type(&param.ty)))
+        .collect();
+    let returns = if function.is_constructor {
+        "new".to_owned()
+    } else {
+        describe_type(&function.returns)
     };
-    let describe = |found: Declaration| {
-        let params: Vec<_> = found
-            .params
-            .iter()
-            .map(|param| format!("{}: {}", param.name, show(&param.ty)))
-            .collect();
-        let returns = if found.is_constructor {
-            "new".to_owned()
-        } else {
-            show(&found.returns)
-        };
-        let access = if found.is_public { "" } else { "-" };
-        format!(
-            "{access}{}.{}({}) -> {returns}",
-            found.owner.unwrap_or_default(),
-            found.name,
-            params.join(", ")
-        )
-    };
-    declarations(file, text).into_iter().map(describe).collect()
+    format!(
+        "{access}{class}.{}({}) -> {returns}",
+        function.name,
+        params.join(", ")
+    )
+}
+
+/// Writes a type, with a `?` in front if verdikt does not have that type.
+fn describe_type(ty: &Result<Type, String>) -> String {
+    match ty {
+        Ok(ty) => ty.to_string(),
+        Err(source_text) => format!("?{source_text}"),
+    }
 }
 
 const JAVA: &str = r#"
@@ -85,17 +93,17 @@ class Solution(object):
 def check(flag: bool) -> int:"#;
 
 #[test]
-fn java_members_are_found_among_what_only_looks_like_them() {
+fn finds_java_members_and_ignores_code_that_only_looks_like_one() {
     let expected = [
         "Solution.Solution(é: integer) -> new",
         "Solution.f(grid: integer[][], map: ?Map<String, Integer>, rest: character[]) -> integer[][]",
         "-Solution.g(roots: TreeNode[]) -> ?<T> void",
     ];
-    assert_eq!(read("s.java", JAVA), expected);
+    assert_eq!(describe_functions("s.java", JAVA), expected);
 }
 
 #[test]
-fn cpp_members_are_found_among_what_only_looks_like_them() {
+fn finds_cpp_functions_and_ignores_code_that_only_looks_like_one() {
     let expected = [
         ".free_one(head: ListNode, arg1: integer) -> ListNode",
         "-Cache.hidden(both: ?pair<int, int>) -> integer",
@@ -103,37 +111,40 @@ fn cpp_members_are_found_among_what_only_looks_like_them() {
         "Cache.get(keys: long[][]) -> string",
         "Cache.later() -> void",
     ];
-    assert_eq!(read("s.cpp", CPP), expected);
+    assert_eq!(describe_functions("s.cpp", CPP), expected);
 }
 
 #[test]
-fn python_hints_are_read_from_stubs_without_bodies() {
+fn reads_python_type_hints_from_functions_without_bodies() {
     let expected = [
         "Solution.f(root: TreeNode, words: string[][], head: ListNode) -> void",
         "-Solution._g(n: ?no type hint) -> ?Dict[int, int]",
         "Solution.__init__(é: double) -> new",
         ".check(flag: boolean) -> long",
     ];
-    assert_eq!(read("s.py", PYTHON), expected);
+    assert_eq!(describe_functions("s.py", PYTHON), expected);
+}
+
+/// Cuts a text short, and replaces some of its characters by other characters from the text.
+fn damage(text: &str, random: &mut fastrand::Rng) -> String {
+    let original: Vec<char> = text.chars().collect();
+    let mut damaged = original[..random.usize(1..=original.len())].to_vec();
+    for _ in 0..random.usize(..30) {
+        let index = random.usize(..damaged.len());
+        damaged[index] = original[random.usize(..original.len())];
+    }
+    damaged.into_iter().collect()
 }
 
 #[test]
-fn no_damage_to_a_file_makes_it_panic() {
+fn a_damaged_file_causes_no_panic() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (file, text) in [("s.java", JAVA), ("s.cpp", CPP), ("s.py", PYTHON)] {
-        let whole: Vec<char> = text.chars().collect();
+    for (file_name, text) in [("s.java", JAVA), ("s.cpp", CPP), ("s.py", PYTHON)] {
         for _ in 0..1500 {
-            let mut damaged = whole[..random.usize(1..=whole.len())].to_vec();
-            for _ in 0..random.usize(..30) {
-                let position = random.usize(..damaged.len());
-                damaged[position] = whole[random.usize(..whole.len())];
+            let damaged = damage(text, &mut random);
+            for function in declarations(file_name, &damaged) {
+                assert!(damaged.contains(&function.name));
             }
-            let damaged: String = damaged.into_iter().collect();
-            assert!(
-                declarations(file, &damaged)
-                    .iter()
-                    .all(|found| damaged.contains(&found.name))
-            );
         }
     }
 }

@@ -1,131 +1,110 @@
-//! Splits a source into tokens, so that comments and strings are never taken for code.
+//! Splits a C++, Java or Python source into tokens, and searches lists of tokens.
+//!
+//! Comments and white space are dropped, and a string is a single token. So the text inside
+//! comments and strings is never taken for code.
 
 use super::Syntax;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+/// The words that make the string after them a raw string in C++, as in `R"(text)"`.
+const RAW_STRING_PREFIXES: [&str; 5] = ["R", "LR", "uR", "UR", "u8R"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TokenKind {
+    /// A name or a keyword.
     Word,
     /// A string, a character or a number.
     Literal,
-    /// One character of punctuation.
-    Mark,
-    /// A whole line of the C++ preprocessor.
+    /// One character of punctuation. An operator such as `->` is two tokens.
+    Punctuation,
+    /// A whole line for the C++ preprocessor, such as `#include <vector>`.
     Directive,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
+    /// The byte offset of the token in the source.
     pub start: usize,
-    /// How far it is indented, if it is the first on its line.
+    /// The number of bytes before the token on its line, or `None` if another token comes first.
     pub indent: Option<usize>,
 }
 
 impl Token<'_> {
+    /// Returns the byte offset just after the token.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 
     pub fn is_word(&self) -> bool {
-        self.kind == Kind::Word
+        self.kind == TokenKind::Word
+    }
+
+    pub fn is_opening_bracket(&self) -> bool {
+        matches!(self.text, "(" | "[" | "{")
+    }
+
+    fn is_closing_bracket(&self) -> bool {
+        matches!(self.text, ")" | "]" | "}")
     }
 }
 
-/// Any text will do: the compiler is the one to explain what is wrong with it.
-pub fn split<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
+/// Splits a source into tokens. This accepts any text, even one with an unfinished string.
+pub fn tokenize<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
     let mut tokens = Vec::new();
-    let (mut start, mut line_start) = (0, Some(0));
-    while let Some(first) = text[start..].chars().next() {
-        let rest = &text[start..];
-        let (kind, length) = match first {
-            _ if first.is_whitespace() => (None, first.len_utf8()),
-            _ if rest.starts_with(syntax.comment) => (None, line_length(rest)),
-            '/' if syntax.comment == "//" && rest.starts_with("/*") => {
-                (None, through(rest, 2, "*/"))
+    let mut offset = 0;
+    // This is the offset of the current line, until the line has its first token.
+    let mut line_start = Some(0);
+    while let Some(first) = text[offset..].chars().next() {
+        let rest = &text[offset..];
+        if let Some(length) = skipped_length(first, rest, syntax) {
+            offset += length;
+            if first == '\n' {
+                line_start = Some(offset);
             }
-            '\\' if rest[1..].starts_with(['\r', '\n']) => (None, through(rest, 1, "\n")),
-            '#' if syntax.is_like_cpp => (Some(Kind::Directive), directive_length(rest)),
-            '"' | '\'' => (Some(Kind::Literal), quoted_length(rest, syntax)),
-            '0'..='9' => {
-                let is_part = |c| is_in_word(c) || (c == '\'' && syntax.is_like_cpp);
-                (
-                    Some(Kind::Literal),
-                    rest.find(|c| !is_part(c)).unwrap_or(rest.len()),
-                )
-            }
-            _ if is_in_word(first) => word_or_raw_string(rest, syntax),
-            _ => (Some(Kind::Mark), first.len_utf8()),
-        };
-        if let Some(kind) = kind {
-            let indent = line_start.take().map(|line_start| start - line_start);
-            tokens.push(Token {
-                kind,
-                text: &rest[..length],
-                start,
-                indent,
-            });
-        } else if first == '\n' {
-            line_start = Some(start + 1);
+            continue;
         }
-        start += length;
+        let (kind, length) = measure_token(first, rest, syntax);
+        tokens.push(Token {
+            kind,
+            text: &rest[..length],
+            start: offset,
+            indent: line_start.map(|line_start| offset - line_start),
+        });
+        line_start = None;
+        offset += length;
     }
     tokens
 }
 
-/// The position of what closes the bracket at `open`; the length, if nothing does.
-pub fn closing(tokens: &[Token], open: usize) -> usize {
-    let mut depth = 0;
-    let is_closed = |token: &Token| {
-        depth += i64::from(matches!(token.text, "(" | "[" | "{"));
-        depth -= i64::from(matches!(token.text, ")" | "]" | "}"));
-        depth == 0
-    };
-    tokens[open..]
-        .iter()
-        .position(is_closed)
-        .map_or(tokens.len(), |offset| open + offset)
-}
-
-/// The positions of the tokens outside all brackets, and of the outermost opening ones.
-/// Angle brackets count until an `=`, after which they are more likely comparisons.
-pub fn outermost(tokens: &[Token]) -> Vec<usize> {
-    let (mut positions, mut next, mut angles, mut is_expression) = (Vec::new(), 0, 0_usize, false);
-    while let Some(token) = tokens.get(next) {
-        if angles == 0 {
-            positions.push(next);
-        }
-        match token.text {
-            "(" | "[" | "{" => next = closing(tokens, next),
-            "<" if !is_expression => angles += 1,
-            ">" => angles = angles.saturating_sub(1),
-            "=" | "," if angles == 0 => is_expression = token.text == "=",
-            _ => {}
-        }
-        next += 1;
+/// Returns the length of the white space, comment or line continuation at the start of `text`.
+/// Returns `None` if a token starts there. `first` is the first character of `text`.
+fn skipped_length(first: char, text: &str, syntax: &Syntax) -> Option<usize> {
+    if first.is_whitespace() {
+        Some(first.len_utf8())
+    } else if text.starts_with(syntax.line_comment) {
+        Some(line_length(text))
+    } else if syntax.line_comment == "//" && text.starts_with("/*") {
+        Some(end_of_next(text, "/*".len(), "*/"))
+    } else if first == '\\' && text[1..].starts_with(['\r', '\n']) {
+        Some(end_of_next(text, 1, "\n"))
+    } else {
+        None
     }
-    positions
 }
 
-/// The position of the first outermost token with this text.
-pub fn find(tokens: &[Token], text: &str) -> Option<usize> {
-    outermost(tokens)
-        .into_iter()
-        .find(|&position| tokens[position].text == text)
+/// Returns the kind and the length of the token at the start of `text`.
+fn measure_token(first: char, text: &str, syntax: &Syntax) -> (TokenKind, usize) {
+    match first {
+        '#' if syntax.is_cpp => (TokenKind::Directive, directive_length(text)),
+        '"' | '\'' => (TokenKind::Literal, quoted_length(text, syntax)),
+        '0'..='9' => (TokenKind::Literal, number_length(text, syntax)),
+        _ if is_word_character(first) => measure_word_or_raw_string(text, syntax),
+        _ => (TokenKind::Punctuation, first.len_utf8()),
+    }
 }
 
-pub fn split_at_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
-    let commas = outermost(tokens)
-        .into_iter()
-        .filter(|&position| tokens[position].text == ",");
-    let mut start = 0;
-    let parts = commas
-        .chain([tokens.len()])
-        .map(|end| &tokens[std::mem::replace(&mut start, end + 1)..end]);
-    parts.filter(|part| !part.is_empty()).collect()
-}
-
-fn is_in_word(character: char) -> bool {
+fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
@@ -133,55 +112,174 @@ fn line_length(text: &str) -> usize {
     text.find('\n').unwrap_or(text.len())
 }
 
-/// The length up to the end of the first `ending` from `from` on.
-fn through(text: &str, from: usize, ending: &str) -> usize {
-    text[from..]
-        .find(ending)
-        .map_or(text.len(), |offset| from + offset + ending.len())
+/// Searches for `pattern` from the offset `start`, and returns the offset just after it.
+/// Returns the length of the text if the pattern is not found.
+fn end_of_next(text: &str, start: usize, pattern: &str) -> usize {
+    match text[start..].find(pattern) {
+        Some(offset) => start + offset + pattern.len(),
+        None => text.len(),
+    }
+}
+
+fn number_length(text: &str, syntax: &Syntax) -> usize {
+    // C++ allows `1'000'000`.
+    let is_in_number = |c: char| is_word_character(c) || (c == '\'' && syntax.is_cpp);
+    text.find(|c| !is_in_number(c)).unwrap_or(text.len())
 }
 
 fn directive_length(text: &str) -> usize {
     let mut length = 0;
     for line in text.split_inclusive('\n') {
-        if !line.trim_end().ends_with('\\') {
-            // A comment that goes on to the next line is left to be read as one.
-            let open_comment = line
-                .rfind("/*")
-                .filter(|&at| !line[at..].contains("*/") && !line[at..].contains('"'));
-            return length + open_comment.unwrap_or(line_length(line));
+        let is_continued = line.trim_end().ends_with('\\');
+        if is_continued {
+            length += line.len();
+            continue;
         }
-        length += line.len();
+        // The directive ends before a comment that goes on to the next line, so that the whole
+        // comment is skipped as usual.
+        if let Some(comment_start) = line.rfind("/*")
+            && !line[comment_start..].contains("*/")
+            && !line[comment_start..].contains('"')
+        {
+            return length + comment_start;
+        }
+        return length + line_length(line);
     }
     length
 }
 
+/// Returns the length of a string or character literal. An unfinished literal ends with its line,
+/// unless it is in triple quotes.
 fn quoted_length(text: &str, syntax: &Syntax) -> usize {
-    let is_triple = !syntax.is_like_cpp && (text.starts_with("\"\"\"") || text.starts_with("'''"));
-    let quote = &text[..if is_triple { 3 } else { 1 }];
+    let is_triple = !syntax.is_cpp && (text.starts_with("\"\"\"") || text.starts_with("'''"));
+    let quote = if is_triple { &text[..3] } else { &text[..1] };
     let mut characters = text.char_indices().skip(quote.len());
-    while let Some((at, character)) = characters.next() {
-        match character {
-            '\\' => drop(characters.next()),
-            '\n' if !is_triple => return at,
-            _ if text[at..].starts_with(quote) => return at + quote.len(),
-            _ => {}
+    while let Some((offset, character)) = characters.next() {
+        if character == '\\' {
+            // The escaped character cannot end the literal.
+            characters.next();
+        } else if character == '\n' && !is_triple {
+            return offset;
+        } else if text[offset..].starts_with(quote) {
+            return offset + quote.len();
         }
     }
     text.len()
 }
 
-fn word_or_raw_string(text: &str, syntax: &Syntax) -> (Option<Kind>, usize) {
-    let (word, rest) = text.split_at(text.find(|c| !is_in_word(c)).unwrap_or(text.len()));
-    let is_raw = syntax.is_like_cpp && matches!(word, "R" | "LR" | "uR" | "UR" | "u8R");
-    match rest
-        .strip_prefix('"')
-        .filter(|_| is_raw)
-        .and_then(|rest| rest.split_once('('))
+fn measure_word_or_raw_string(text: &str, syntax: &Syntax) -> (TokenKind, usize) {
+    let word_length = text.find(|c| !is_word_character(c)).unwrap_or(text.len());
+    let (word, rest) = text.split_at(word_length);
+    if syntax.is_cpp
+        && RAW_STRING_PREFIXES.contains(&word)
+        && let Some(after_quote) = rest.strip_prefix('"')
+        && let Some((delimiter, _)) = after_quote.split_once('(')
     {
-        Some((delimiter, _)) => (
-            Some(Kind::Literal),
-            through(text, word.len(), &format!("){delimiter}\"")),
-        ),
-        None => (Some(Kind::Word), word.len()),
+        let ending = format!("){delimiter}\"");
+        return (TokenKind::Literal, end_of_next(text, word_length, &ending));
     }
+    (TokenKind::Word, word_length)
+}
+
+/// Returns the text of the token at `index`, or an empty string if there is no such token.
+pub fn text_at<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
+    tokens.get(index).map_or("", |token| token.text)
+}
+
+/// Returns whether any token has this text.
+pub fn contains(tokens: &[Token], text: &str) -> bool {
+    tokens.iter().any(|token| token.text == text)
+}
+
+/// Counts the tokens that have this text.
+pub fn count(tokens: &[Token], text: &str) -> usize {
+    tokens.iter().filter(|token| token.text == text).count()
+}
+
+/// Returns the index of the first token with this text, at the index `start` or later.
+pub fn find_from(tokens: &[Token], start: usize, text: &str) -> Option<usize> {
+    (start..tokens.len()).find(|&index| tokens[index].text == text)
+}
+
+/// Returns the index of the bracket that closes the bracket at the index `open`.
+/// Returns `tokens.len()` if that bracket is never closed.
+pub fn closing_bracket(tokens: &[Token], open: usize) -> usize {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate().skip(open) {
+        if token.is_opening_bracket() {
+            depth += 1;
+        } else if token.is_closing_bracket() {
+            depth -= 1;
+        }
+        if depth == 0 {
+            return index;
+        }
+    }
+    tokens.len()
+}
+
+/// Returns the indices of the tokens that are outside all brackets. An outermost opening bracket
+/// is included, and its closing bracket is not. For `map<int, int> f(int n)`, the tokens are
+/// `map`, `<`, `f` and `(`.
+///
+/// A `<` counts as a bracket, except between an `=` and the next comma. There it is more likely to
+/// be a comparison or a shift.
+pub fn top_level_indices(tokens: &[Token]) -> Vec<usize> {
+    let mut indices = Vec::new();
+    let mut angle_depth: usize = 0;
+    let mut is_in_expression = false;
+    let mut index = 0;
+    while let Some(token) = tokens.get(index) {
+        if angle_depth == 0 {
+            indices.push(index);
+        }
+        match token.text {
+            "(" | "[" | "{" => index = closing_bracket(tokens, index),
+            "<" if !is_in_expression => angle_depth += 1,
+            ">" => angle_depth = angle_depth.saturating_sub(1),
+            "=" if angle_depth == 0 => is_in_expression = true,
+            "," if angle_depth == 0 => is_in_expression = false,
+            _ => {}
+        }
+        index += 1;
+    }
+    indices
+}
+
+/// Returns the index of the first token with this text that is outside all brackets.
+pub fn find_top_level(tokens: &[Token], text: &str) -> Option<usize> {
+    top_level_indices(tokens)
+        .into_iter()
+        .find(|&index| tokens[index].text == text)
+}
+
+/// Splits tokens at the commas that are outside all brackets. Empty parts are dropped.
+pub fn split_at_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+    let mut parts = Vec::new();
+    let mut part_start = 0;
+    for index in top_level_indices(tokens) {
+        if tokens[index].text == "," {
+            parts.push(&tokens[part_start..index]);
+            part_start = index + 1;
+        }
+    }
+    parts.push(&tokens[part_start..]);
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// Returns the tokens of a parameter without its default value, if it has one.
+pub fn without_default_value<'t, 'a>(param: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    match find_top_level(param, "=") {
+        Some(equals) => &param[..equals],
+        None => param,
+    }
+}
+
+/// Counts the parameters before the first one that has a default value.
+pub fn count_required_params(params: &[&[Token]]) -> usize {
+    params
+        .iter()
+        .take_while(|param| find_top_level(param, "=").is_none())
+        .count()
 }

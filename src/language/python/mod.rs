@@ -1,20 +1,32 @@
-//! Python: the source is checked for syntax and kept, and a driver loads it.
+//! Builds Python solutions.
+//!
+//! A build only checks the source's syntax, and keeps a copy of the source in the cache. Python
+//! always starts in verdikt's *driver*, which loads that copy. The driver's first argument says
+//! what to do with it:
+//!
+//! - `check`: report any syntax error;
+//! - `run`: run it as a whole program;
+//! - `serve`: call its functions with the arguments that verdikt sends.
 
-mod outline;
+mod syntax;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use self::outline::SYNTAX;
-use super::cache::Recipe;
-use super::outline::Outline;
-use super::plan::Offer;
-use super::toolchain::{Oldest, Tool, Wanted};
-use super::{Builder, Built, Debugging, Declaration, Facts, Job, Language, Purpose, driver_files};
+use self::syntax::SYNTAX;
+use super::builder::Builder;
+use super::cache::{Build, Recipe};
+use super::declaration::Declaration;
+use super::error::Built;
+use super::matching::SignatureMatcher;
+use super::outline::{Outline, tokens};
+use super::request::{Job, Purpose};
+use super::toolchain::{MinVersion, Tool, ToolSpec};
+use super::{Debugging, Language, LanguageInfo, driver_files};
 use crate::model::Signature;
 use crate::worker::{Program, Runtime, environment};
 
-const DRIVER: &[(&str, &str)] = driver_files![
+const DRIVER_FILES: &[(&str, &str)] = driver_files![
     "verdikt_start.py",
     "verdikt_debugger.py",
     "verdikt_driver.py",
@@ -23,36 +35,37 @@ const DRIVER: &[(&str, &str)] = driver_files![
     "verdikt_source.py",
     "verdikt_wire.py"
 ];
+
+/// The driver's file that Python is started with.
+const DRIVER_SCRIPT: &str = "verdikt_start.py";
+
+/// The name of a source's copy in the cache.
 const SOURCE_FILE: &str = "solution.py";
-const PYTHON: Wanted = Wanted {
+
+const PYTHON: ToolSpec = ToolSpec {
     section: "python",
     variable: "VERDIKT_PYTHON",
-    candidates: &["python3"],
-    version_query: &[
+    names: &["python3"],
+    // This prints the interpreter's own path on the first line, and its version on the second.
+    version_arguments: &[
         "-c",
         "import os, sys; sys.stdout.buffer.write(os.fsencode('%s\\n%s' % (sys.executable, sys.version)))",
     ],
     package: "Python 3.9 or later",
-    oldest: Some(Oldest {
+    min_version: Some(MinVersion {
         pattern: r"\n(?<version>3\.(?<release>\d+)\S*|\d\S*)",
         release: 9,
     }),
 };
 
-const VARIABLES: [(&str, &str); 2] = [
-    // Otherwise the order of a set of strings, and with it a verdict, changes from run to run.
-    ("PYTHONHASHSEED", "0"),
-    // Otherwise PyPy keeps as much garbage as half of the processor's cache would hold.
-    ("PYPY_GC_NURSERY", "4MB"),
-];
-/// What PyPy takes to run an empty program.
-const PYPY_BYTES: u64 = 64 << 20;
+/// The memory that PyPy needs to run an empty program.
+const PYPY_BASE_BYTES: u64 = 64 << 20;
 
 pub struct Python;
 
 impl Language for Python {
-    fn facts(&self) -> &Facts {
-        &Facts {
+    fn facts(&self) -> &LanguageInfo {
+        &LanguageInfo {
             extensions: &["py"],
             imports: &["py"],
             tools: &[PYTHON],
@@ -67,143 +80,185 @@ impl Language for Python {
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
-        Ok(Outline::of(text, &SYNTAX).into_declarations())
+        Ok(Outline::parse(text, &SYNTAX).into_declarations())
     }
 
-    fn fits(&self, text: &str, signature: &Signature) -> Result<(), String> {
-        offer(&Outline::of(text, &SYNTAX))
-            .for_signature(signature)
-            .map(drop)
+    fn check_signature(&self, text: &str, signature: &Signature) -> Result<(), String> {
+        matcher(&Outline::parse(text, &SYNTAX)).match_signature(signature)?;
+        Ok(())
     }
 
     fn never_calls(&self, text: &str, name: &str) -> bool {
-        let outline = Outline::of(text, &SYNTAX);
+        let outline = Outline::parse(text, &SYNTAX);
         let is_defined = outline
             .functions
             .iter()
             .any(|function| function.name == name && !function.is_variadic);
-        is_defined
-            && outline
-                .tokens
-                .iter()
-                .filter(|token| token.text == name)
-                .count()
-                == 1
+        let is_named_only_once = tokens::count(&outline.tokens, name) == 1;
+        is_defined && is_named_only_once
     }
 
-    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
         let python = builder.tool(&PYTHON)?;
-        let settings = &[&*python.identity];
-        let recipe = Recipe {
-            label: "python-driver",
-            files: DRIVER,
-            settings,
-            needs: &[],
+        let driver = PythonDriver {
+            builder,
+            request,
+            python: &python,
+            build: build_driver(builder, &python)?,
         };
-        let driver = builder.cache.obtain_shared(&recipe, |site| {
-            let arguments = [
-                "-m".into(),
-                "compileall".into(),
-                "-q".into(),
-                site.folder.to_owned(),
-            ];
-            site.compile(environment::command(&line(&python, &["-Xutf8"], arguments)))
-                .map(drop)
-        })?;
-        let words = |action: &str, kept: PathBuf, shown: &Path| {
-            let mut flags = vec!["-Xutf8", "-B"];
-            flags.extend((!job.is_whole_program()).then_some("-u"));
-            flags.extend(job.sanitizes.then_some("-Xdev"));
-            let (start, beside) = (driver.path(DRIVER[0].0), builder.root.join(job.folder()));
-            line(
-                &python,
-                &flags,
-                [start, action.into(), kept, shown.to_owned(), beside],
-            )
-        };
-        let checked = |path: &Path, text: &str| {
-            let recipe = Recipe {
-                label: "python",
-                files: &[(SOURCE_FILE, text)],
-                settings,
-                needs: &[&driver],
-            };
-            builder.cache.obtain(&recipe, |site| {
-                site.compile(environment::command(&words(
-                    "check",
-                    site.path(SOURCE_FILE),
-                    path,
-                )))
-                .map(drop)
-            })
-        };
-        let mut build = checked(&job.source.path, &job.source.text)?;
+        let source = request.source;
+        let mut build = driver.check_and_store(&source.path, &source.text)?;
 
-        let action = if job.is_whole_program() {
-            "run"
+        let command = if request.is_whole_program() {
+            driver.command_line("run", &build.path(SOURCE_FILE), &source.path)
         } else {
-            "serve"
-        };
-        let mut command = words(action, build.path(SOURCE_FILE), &job.source.path);
-        if !job.is_whole_program() {
-            let mut adapter_paths = [PathBuf::new(), PathBuf::new()];
-            if let Some(adapter) = job.adapter() {
-                let kept = checked(&adapter.path, &adapter.text)?;
-                adapter_paths = [kept.path(SOURCE_FILE), adapter.path.clone()];
-                build.files.extend(kept.files);
-            }
-            command.extend(adapter_paths.map(OsString::from));
-            let outline = Outline::of(&job.source.text, &SYNTAX);
-            let adapter = job
-                .adapter()
-                .map(|adapter| Outline::of(&adapter.text, &SYNTAX));
-            let plan = offer(&outline).plan(adapter.as_ref().map(offer), job)?;
-            command.push(plan.owner.unwrap_or_default().into());
-            command.push(plan.any_node().map_or("", |node| node.name).into());
-            command.extend(plan.words().into_iter().map(OsString::from));
-        }
-        let is_pypy = python.version.contains("[PyPy ");
-        let runtime = Runtime {
-            is_interpreter: true,
-            compiles_while_running: is_pypy,
-            own_bytes: if is_pypy && job.is_whole_program() {
-                PYPY_BYTES
+            let mut command = driver.command_line("serve", &build.path(SOURCE_FILE), &source.path);
+            // The next two arguments are the paths of the adapter's copy and of its original.
+            if let Some(adapter) = request.adapter() {
+                let adapter_build = driver.check_and_store(&adapter.path, &adapter.text)?;
+                command.push(adapter_build.path(SOURCE_FILE).into());
+                command.push(adapter.path.clone().into());
+                build.files.extend(adapter_build.files);
             } else {
-                0
-            },
-            ..Runtime::NATIVE
+                command.extend([OsString::new(), OsString::new()]);
+            }
+            command.extend(call_arguments(request)?);
+            command
         };
-        let mut variables = Vec::from(VARIABLES.map(|(name, value)| (name.into(), value.into())));
-        // LeetCode raises the recursion limit and a contest's judge does not. Helpers are never submitted.
-        if job.is_whole_program() && job.purpose != Purpose::Helping {
-            variables.push(("VERDIKT_USUAL_RECURSION".into(), "1".into()));
-        }
-        Ok(Program {
-            variables,
-            ..job.program(build, command, runtime)
-        })
+        let mut program = request.program(build, command, runtime(&python, request));
+        program.variables = environment_variables(request);
+        Ok(program)
     }
 }
 
-/// Its hints bind nothing.
-fn offer<'a>(outline: &'a Outline) -> Offer<'a> {
-    Offer {
-        can_hold: |_, _| true,
-        ..Offer::new(&outline.classes, &outline.functions)
+/// Returns a matcher that ignores type hints, because Python does not enforce them.
+fn matcher<'a>(outline: &'a Outline) -> SignatureMatcher<'a> {
+    outline.matcher().ignoring_types()
+}
+
+/// Returns the driver's arguments that say what to call: the class, the node type that is called
+/// `Node`, and the functions. The first two are empty if there is no such class or type.
+fn call_arguments(request: &Job) -> Built<Vec<OsString>> {
+    let outline = Outline::parse(&request.source.text, &SYNTAX);
+    let adapter_outline = request
+        .adapter()
+        .map(|adapter| Outline::parse(&adapter.text, &SYNTAX));
+    let plan = matcher(&outline).plan(adapter_outline.as_ref().map(matcher), request)?;
+
+    let class = plan.owner.unwrap_or_default();
+    let node_type = plan.type_called_node().map_or("", |node| node.name);
+    let mut arguments = vec![class.into(), node_type.into()];
+    arguments.extend(plan.driver_arguments().into_iter().map(OsString::from));
+    Ok(arguments)
+}
+
+fn runtime(python: &Tool, request: &Job) -> Runtime {
+    let is_pypy = python.version.contains("[PyPy ");
+    let own_bytes = if is_pypy && request.is_whole_program() {
+        PYPY_BASE_BYTES
+    } else {
+        0
+    };
+    Runtime {
+        is_interpreter: true,
+        compiles_while_running: is_pypy,
+        own_bytes,
+        ..Runtime::NATIVE
     }
 }
 
-/// It names the interpreter itself, because a version manager's shim is slow to start.
-fn line(python: &Tool, ours: &[&str], rest: impl IntoIterator<Item = PathBuf>) -> Vec<OsString> {
-    let mut words = python.line(ours, rest.into_iter().map(OsString::from));
-    let executable = python
-        .version
-        .lines()
-        .next()
-        .map(PathBuf::from)
-        .filter(|path| path.is_file());
-    if let (Some(executable), 1) = (executable, python.words.len()) {
+fn environment_variables(request: &Job) -> Vec<(OsString, OsString)> {
+    let mut variables = vec![
+        // Without this, the order of a set of strings changes from run to run, and so can a verdict.
+        ("PYTHONHASHSEED".into(), "0".into()),
+        // Without this, PyPy keeps as much garbage as would fill half of the processor's cache.
+        ("PYPY_GC_NURSERY".into(), "4MB".into()),
+    ];
+    // The driver raises the recursion limit, as LeetCode does. A contest's judge does not raise it,
+    // so a whole program keeps the usual limit. A helper is never submitted, so it need not keep it.
+    if request.is_whole_program() && request.purpose != Purpose::Helper {
+        variables.push(("VERDIKT_USUAL_RECURSION".into(), "1".into()));
+    }
+    variables
+}
+
+/// Puts the driver's files in the cache, and compiles them to bytecode so that they load quickly.
+fn build_driver(builder: &Builder, python: &Tool) -> Built<Build> {
+    let recipe = Recipe {
+        label: "python-driver",
+        files: DRIVER_FILES,
+        settings: &[&python.cache_key],
+        needs: &[],
+    };
+    builder.cache.get_or_build_shared(&recipe, &|staging| {
+        let mut command = environment::command(&python_command_line(python, &["-Xutf8"]));
+        command.args(["-m", "compileall", "-q"]).arg(staging.folder);
+        staging.run_compiler(command)?;
+        Ok(())
+    })
+}
+
+/// Returns the start of a command line: the interpreter, `flags`, and then the user's flags.
+fn python_command_line(python: &Tool, flags: &[&str]) -> Vec<OsString> {
+    let mut words = python.command_line(flags);
+    // `python3` may be a version manager's wrapper, which is slow to start. So it is replaced by the
+    // path that the interpreter reported, unless the user's command has arguments of its own.
+    if python.words.len() == 1
+        && let Some(executable) = python.version.lines().next()
+        && Path::new(executable).is_file()
+    {
         words[0] = executable.into();
     }
     words
+}
+
+/// Starts the driver for one request.
+struct PythonDriver<'a> {
+    builder: &'a Builder,
+    request: &'a Job<'a>,
+    python: &'a Tool,
+    /// The driver's files in the cache.
+    build: Build,
+}
+
+impl PythonDriver<'_> {
+    /// Returns a command that makes the driver perform `action` on the file `copy`.
+    /// Error messages name the file as `user_path`.
+    fn command_line(&self, action: &str, copy: &Path, user_path: &Path) -> Vec<OsString> {
+        // `-B` stops Python from writing bytecode files beside the user's modules.
+        let mut flags = vec!["-Xutf8", "-B"];
+        if !self.request.is_whole_program() {
+            // This turns off the buffering of what the solution prints.
+            flags.push("-u");
+        }
+        if self.request.sanitizes {
+            // Python's run-time checks are those of its development mode.
+            flags.push("-Xdev");
+        }
+        let module_folder = self.builder.root.join(self.request.source_folder());
+        let mut words = python_command_line(self.python, &flags);
+        words.push(self.build.path(DRIVER_SCRIPT).into());
+        words.extend([
+            action.into(),
+            copy.into(),
+            user_path.into(),
+            module_folder.into(),
+        ]);
+        words
+    }
+
+    /// Checks the syntax of a source, and returns a build that has a copy of it as [`SOURCE_FILE`].
+    fn check_and_store(&self, user_path: &Path, text: &str) -> Built<Build> {
+        let recipe = Recipe {
+            label: "python",
+            files: &[(SOURCE_FILE, text)],
+            settings: &[&self.python.cache_key],
+            needs: &[&self.build],
+        };
+        self.builder.cache.get_or_build(&recipe, &|staging| {
+            let words = self.command_line("check", &staging.path(SOURCE_FILE), user_path);
+            staging.run_compiler(environment::command(&words))?;
+            Ok(())
+        })
+    }
 }

@@ -1,4 +1,12 @@
-//! Has cargo build the crates that solutions use: those of `verdikt.toml` together, and each that we offer alone.
+//! Builds the crates that Rust solutions use, with cargo.
+//!
+//! Solutions are compiled with plain rustc, which needs each crate's name in code and its library
+//! file. To get those, this module writes an empty program that depends on the crates, and has
+//! cargo build it. cargo runs rustc through a small script, which saves the arguments that rustc
+//! gets for the empty program. The `--extern name=file` arguments among them give the answer.
+//!
+//! The crates in `verdikt.toml` are built together. Each crate that verdikt supplies, such as
+//! `rand`, is built alone when a solution first uses it. The libraries are kept in the cache.
 
 use std::fs;
 use std::io;
@@ -10,80 +18,84 @@ use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::files::{self, has_extension};
-use crate::language::cache::{Build, Recipe, Site, write_script};
-use crate::language::inputs::{Input, make_rule, mentions};
+use crate::language::builder::Builder;
+use crate::language::cache::{Build, Recipe, StagingFolder, write_error, write_script};
+use crate::language::config::{CONFIG_FILE, Dependency};
+use crate::language::dependencies::{self, FileDependency, make_rule, mentions};
+use crate::language::error::{Built, MAX_QUOTED_OUTPUT};
+use crate::language::source::Source;
 use crate::language::toolchain::Tool;
-use crate::language::{Builder, Built, CONFIG_FILE, Dependency, Source, saved};
 use crate::words::{shell_word, shorten};
 use crate::worker::tool;
 
-/// An empty program that depends on them all.
-const PACKAGE: &str = "verdikt_crates";
+/// The name of the empty program that depends on the crates.
+const PACKAGE_NAME: &str = "verdikt_crates";
 const MANIFEST: &str = "Cargo.toml";
 const BUILD_SCRIPT: &str = "build.rs";
-/// Only the arguments that cargo gives rustc for that program tell each crate's name in code, and its file.
-const ARGUMENTS: &str = "arguments";
 
-#[derive(Clone)]
-pub struct Crates {
-    /// Its folder has their libraries, and those that they need.
+/// The script that cargo runs instead of rustc.
+const RUSTC_WRAPPER: &str = "rustc";
+
+/// The file in which that script saves rustc's arguments, with a NUL byte after each.
+const ARGUMENTS_FILE: &str = "arguments";
+
+const LIBRARY_EXTENSIONS: [&str; 3] = ["rlib", "so", "dylib"];
+
+/// Crates that are built and ready to link.
+pub(super) struct BuiltCrates {
+    /// A folder with the libraries of the crates, and of the crates that those depend on.
     pub build: Build,
-    /// Each one's name in code, and its library.
+    /// The name by which code refers to each crate, and the path of its library.
     pub libraries: Vec<(String, PathBuf)>,
 }
 
-impl Crates {
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.libraries.iter().map(|(name, _)| name.as_str())
-    }
-
-    /// The files without which cargo cannot build the `path` crates. It refuses a manifest that names a
-    /// program or a test whose file is missing, although it builds neither.
-    pub fn files_needed(&self, root: &Path) -> Vec<PathBuf> {
-        let read = saved::files_read_for(&self.build.files);
-        let mut needed = read.clone();
-        for manifest in read.iter().filter(|file| file.ends_with(MANIFEST)) {
-            for folder in ["src", "examples", "tests", "benches"] {
-                let found = files::walk(
-                    root,
-                    &manifest.with_file_name(folder),
-                    usize::MAX,
-                    &mut Vec::new(),
-                );
-                needed.extend(
-                    found
-                        .into_iter()
-                        .map(|it| it.path)
-                        .filter(|path| has_extension(path, &["rs"])),
-                );
+impl BuiltCrates {
+    /// Returns the files that cargo needs to build the user's own `path` crates again.
+    ///
+    /// Besides the files that were compiled, these include all of a crate's programs, examples,
+    /// tests and benchmarks. cargo does not build those, but it fails if its manifest names one
+    /// whose file is missing.
+    pub fn source_files(&self, root: &Path) -> Vec<PathBuf> {
+        let files_read = dependencies::files_read_by(&self.build.files);
+        let mut source_files = files_read.clone();
+        for manifest in files_read.iter().filter(|file| file.ends_with(MANIFEST)) {
+            for folder_name in ["src", "examples", "tests", "benches"] {
+                let folder = manifest.with_file_name(folder_name);
+                for entry in files::walk(root, &folder, usize::MAX, &mut Vec::new()) {
+                    if has_extension(&entry.path, &["rs"]) {
+                        source_files.push(entry.path);
+                    }
+                }
             }
         }
-        needed
+        source_files
     }
 }
 
-/// What cargo says of something that it has compiled.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    manifest_path: PathBuf,
-    filenames: Vec<PathBuf>,
-    executable: Option<PathBuf>,
-}
-
-/// The files of a package that depends on these crates.
-pub fn package(dependencies: &[Dependency]) -> [(&'static str, String); 2] {
+/// Returns the name and the text of each file of an empty program that depends on these crates.
+// RENAME: package_files
+pub fn package(crates: &[Dependency]) -> [(&'static str, String); 2] {
     let mut manifest = format!(
-        "[package]\nname = \"{PACKAGE}\"\nversion = \"0.0.0\"\nedition = \"2024\"\n\n\
-         [profile.release]\nopt-level = 2\n\n[workspace]\n\n[dependencies]\n"
+        r#"[package]
+name = "{PACKAGE_NAME}"
+version = "0.0.0"
+edition = "2024"
+
+[profile.release]
+opt-level = 2
+
+[workspace]
+
+[dependencies]
+"#
     );
-    for Dependency {
-        name,
-        specification,
-        ..
-    } in dependencies
-    {
-        manifest += &format!("{} = {specification}\n", json!(name));
+    for dependency in crates {
+        // A JSON string is also a valid quoted key in TOML.
+        manifest += &format!(
+            "{} = {}\n",
+            json!(dependency.name),
+            dependency.specification
+        );
     }
     [
         (MANIFEST, manifest),
@@ -91,149 +103,205 @@ pub fn package(dependencies: &[Dependency]) -> [(&'static str, String); 2] {
     ]
 }
 
-pub fn build(builder: &Builder, rustc: &Tool, dependencies: &[Dependency]) -> Built<Crates> {
-    let files = package(dependencies);
-    let files = &files.each_ref().map(|(name, text)| (*name, text.as_str()));
+/// Builds one or more crates, or takes them from the cache.
+pub(super) fn build(builder: &Builder, rustc: &Tool, crates: &[Dependency]) -> Built<BuiltCrates> {
+    let files = package(crates);
+    let rustc_key = &rustc.cache_key_without_flags;
     let recipe = Recipe {
         label: "crates",
-        files,
-        settings: &[&rustc.compiler_identity],
+        files: &files.each_ref().map(|(name, text)| (*name, text.as_str())),
+        settings: &[rustc_key],
         needs: &[],
     };
-    let build = builder.cache.obtain_shared(&recipe, |site| {
-        let (work, _lock) = builder
-            .cache
-            .work_folder("cargo", &rustc.compiler_identity)?;
-        Ok(Cargo {
-            root: &builder.root,
-            site,
-            work,
-        }
-        .build(rustc, dependencies)?)
+    let build = builder.cache.get_or_build_shared(&recipe, &|staging| {
+        let (work_folder, _lock) = builder.cache.lock_work_folder("cargo", rustc_key)?;
+        let cargo = Cargo {
+            staging,
+            work_folder,
+        };
+        Ok(cargo.build(rustc, crates)?)
     })?;
-    let arguments =
-        fs::read_to_string(build.path(ARGUMENTS)).map_err(Error::io(&build.folder, "read it"))?;
-    let words: Vec<_> = arguments.split('\0').collect();
-    let externs = words
-        .windows(2)
-        .filter(|pair| pair[0] == "--extern")
-        .filter_map(|pair| pair[1].split_once('='));
-    let library = |(name, path): (&str, &str)| {
-        Some((name.into(), build.folder.join(Path::new(path).file_name()?)))
-    };
-    Ok(Crates {
-        libraries: externs.filter_map(library).collect(),
-        build,
-    })
+    let libraries = read_extern_arguments(&build)?;
+    Ok(BuiltCrates { build, libraries })
 }
 
+/// Returns the crate name and the library from each `--extern name=file` that rustc was given.
+/// The paths lead to the copies of the libraries in `build`.
+fn read_extern_arguments(build: &Build) -> Result<Vec<(String, PathBuf)>> {
+    let saved = fs::read_to_string(build.path(ARGUMENTS_FILE))
+        .map_err(Error::io(&build.folder, "read the build cache"))?;
+    let arguments: Vec<&str> = saved.split('\0').collect();
+    let mut libraries = Vec::new();
+    for pair in arguments.windows(2) {
+        if pair[0] == "--extern"
+            && let Some((name, path)) = pair[1].split_once('=')
+            && let Some(file_name) = Path::new(path).file_name()
+        {
+            libraries.push((name.to_owned(), build.folder.join(file_name)));
+        }
+    }
+    Ok(libraries)
+}
+
+/// The JSON message that cargo prints for each crate that it has compiled.
+#[derive(Deserialize)]
+struct CargoArtifact {
+    package_id: String,
+    manifest_path: PathBuf,
+    filenames: Vec<PathBuf>,
+    executable: Option<PathBuf>,
+}
+
+impl CargoArtifact {
+    /// Returns whether this is the empty program or a `path` crate, and so was not downloaded.
+    fn is_local(&self) -> bool {
+        self.package_id.starts_with("path+")
+    }
+}
+
+struct CargoOutput {
+    succeeded: bool,
+    text: String,
+}
+
+/// Runs cargo on the empty program in a staging folder.
 struct Cargo<'a> {
-    root: &'a Path,
-    site: &'a Site<'a>,
-    /// It outlasts a build, so that a further crate, or an edit to the user's own, does not rebuild the others.
-    work: PathBuf,
+    staging: &'a StagingFolder<'a>,
+    /// The folder for cargo's own files. It is kept between builds, so that adding a crate or
+    /// editing a `path` crate does not rebuild all the other crates.
+    work_folder: PathBuf,
 }
 
 impl Cargo<'_> {
-    fn build(&self, rustc: &Tool, dependencies: &[Dependency]) -> Result<()> {
-        let rustc = Vec::from_iter(rustc.words.iter().map(|word| shell_word(word))).join(" ");
-        let script = format!(
-            "#!/bin/sh\ncase \"$*\" in *'--crate-name {PACKAGE} '*) printf '%s\\0' \"$@\" > \"${{0%/*}}/{ARGUMENTS}\";; esac\n\
-             exec {rustc} \"$@\"\n"
-        );
-        write_script(&self.work.join("rustc"), &script)?;
-        let (has_succeeded, output) =
-            self.run(&["build", "--message-format=json-render-diagnostics"])?;
-        let (messages, words): (Vec<_>, Vec<_>) =
-            output.lines().partition(|line| line.starts_with("{\""));
-        let artifacts: Vec<Artifact> = messages
-            .iter()
-            .filter_map(|line| serde_json::from_str(line).ok())
-            .collect();
-        let local: Vec<_> = artifacts
-            .iter()
-            .filter(|artifact| artifact.package_id.starts_with("path+"))
-            .collect();
-        let gathered = has_succeeded.then(|| self.gather(&artifacts, &local));
-        // cargo goes by a file's time, so it must not keep what it made of the user's own files.
-        if !local.is_empty() {
-            let packages = local
-                .iter()
-                .flat_map(|artifact| ["--package", &artifact.package_id]);
-            self.run(&Vec::from_iter(["clean"].into_iter().chain(packages)))?;
+    /// Builds the crates, and puts their libraries in the staging folder.
+    fn build(&self, rustc: &Tool, crates: &[Dependency]) -> Result<()> {
+        self.write_rustc_wrapper(rustc)?;
+        let output = self.run(&["build", "--message-format=json-render-diagnostics"])?;
+        let mut artifacts = Vec::new();
+        let mut plain_lines = Vec::new();
+        for line in output.text.lines() {
+            if !line.starts_with("{\"") {
+                plain_lines.push(line);
+            } else if let Ok(artifact) = serde_json::from_str(line) {
+                artifacts.push(artifact);
+            }
         }
-        let gathered = gathered.ok_or_else(|| failure(dependencies, &words.join("\n")))?;
-        gathered.map_err(Error::io(self.site.folder, "write to the build cache"))
+
+        let result = if output.succeeded {
+            self.collect_results(&artifacts)
+                .map_err(|cause| write_error(self.staging.folder, cause))
+        } else {
+            Err(build_error(crates, &plain_lines.join("\n")))
+        };
+        self.clean_local_packages(&artifacts)?;
+        result
     }
 
-    /// Whether it succeeded, and what it printed.
-    fn run(&self, arguments: &[&str]) -> Result<(bool, String)> {
-        // It keeps the user's variables, which lead to the registry, but none that change the code.
-        let (mut cargo, target) = (Command::new("cargo"), self.work.join("target"));
-        cargo
-            .args(arguments)
-            .args(["--release", "--quiet", "--color=never"])
-            .current_dir(self.root);
+    fn write_rustc_wrapper(&self, rustc: &Tool) -> Result<()> {
+        let quoted_words: Vec<_> = rustc.words.iter().map(|word| shell_word(word)).collect();
+        let rustc_command = quoted_words.join(" ");
+        let script = format!(
+            r#"#!/bin/sh
+case "$*" in *'--crate-name {PACKAGE_NAME} '*) printf '%s\0' "$@" > "${{0%/*}}/{ARGUMENTS_FILE}";; esac
+exec {rustc_command} "$@"
+"#
+        );
+        write_script(&self.work_folder.join(RUSTC_WRAPPER), &script)
+    }
+
+    /// Makes cargo forget what it built from local files. cargo detects an edit by the file's
+    /// modification time, and so could miss one.
+    fn clean_local_packages(&self, artifacts: &[CargoArtifact]) -> Result<()> {
+        let mut package_flags = Vec::new();
+        for artifact in artifacts {
+            if artifact.is_local() {
+                package_flags.extend(["--package", &artifact.package_id]);
+            }
+        }
+        if !package_flags.is_empty() {
+            self.run(&[&["clean"], &package_flags[..]].concat())?;
+        }
+        Ok(())
+    }
+
+    fn run(&self, arguments: &[&str]) -> Result<CargoOutput> {
+        let target_folder = self.work_folder.join("target");
+        let mut cargo = Command::new("cargo");
+        cargo.current_dir(self.staging.root);
+        cargo.args(arguments);
+        cargo.args(["--release", "--quiet", "--color=never"]);
         cargo
             .arg("--manifest-path")
-            .arg(self.site.path(MANIFEST))
-            .arg("--target-dir")
-            .arg(&target);
-        cargo
-            .env("CARGO_ENCODED_RUSTFLAGS", "")
-            .env("RUSTC", self.work.join("rustc"));
-        // A user's own build folder may be locked by the `cargo test` that is running us.
-        cargo.env("CARGO_BUILD_BUILD_DIR", &target);
+            .arg(self.staging.path(MANIFEST));
+        cargo.arg("--target-dir").arg(&target_folder);
+        // cargo keeps the user's environment, which may configure the registry. But the variables
+        // that would change the generated code are overridden.
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
+        cargo.env("RUSTC", self.work_folder.join(RUSTC_WRAPPER));
+        // The user's own build folder may be locked by a `cargo test` that is running verdikt.
+        cargo.env("CARGO_BUILD_BUILD_DIR", &target_folder);
+
         let finished = tool::run(cargo, tool::MANY_CRATES)
-            .map_err(Error::io("cargo", "run it to build crates"))?;
+            .map_err(Error::io("cargo", "run cargo to build crates"))?;
         Ok(match finished.status {
-            Ok(status) => (status.success(), finished.output),
-            Err(limit) => (false, format!("cargo was stopped {limit}")),
+            Ok(status) => CargoOutput {
+                succeeded: status.success(),
+                text: finished.output,
+            },
+            Err(limit) => CargoOutput {
+                succeeded: false,
+                text: format!("cargo was stopped {limit}"),
+            },
         })
     }
 
-    /// Copies the libraries into one folder, whatever cargo's own layout is, and lists the user's files in them.
-    fn gather(&self, artifacts: &[Artifact], local: &[&Artifact]) -> io::Result<()> {
-        let is_library = |file: &&PathBuf| {
-            file.extension()
-                .is_some_and(|extension| ["rlib", "so", "dylib"].iter().any(|it| extension == *it))
-        };
-        for file in artifacts
-            .iter()
-            .flat_map(|artifact| &artifact.filenames)
-            .filter(is_library)
-        {
-            fs::copy(
-                file,
-                self.site.folder.join(file.file_name().unwrap_or_default()),
-            )?;
-        }
-        fs::rename(self.work.join(ARGUMENTS), self.site.path(ARGUMENTS))?;
-        for artifact in local {
-            match &artifact.executable {
-                Some(program) => {
-                    let rule = fs::read(program.with_extension("d"))?;
-                    self.site
-                        .note(make_rule::prerequisites(&rule).into_iter().map(Input::Read));
-                }
-                None => self.site.note(inputs_of_package(&artifact.manifest_path)?),
+    /// Copies all libraries into the staging folder, so that nothing relies on how cargo arranges
+    /// its files. Also makes the build depend on the files of the `path` crates.
+    fn collect_results(&self, artifacts: &[CargoArtifact]) -> io::Result<()> {
+        for file in artifacts.iter().flat_map(|artifact| &artifact.filenames) {
+            if has_extension(file, &LIBRARY_EXTENSIONS) {
+                fs::copy(
+                    file,
+                    self.staging
+                        .folder
+                        .join(file.file_name().unwrap_or_default()),
+                )?;
             }
+        }
+        fs::rename(
+            self.work_folder.join(ARGUMENTS_FILE),
+            self.staging.path(ARGUMENTS_FILE),
+        )?;
+
+        for artifact in artifacts.iter().filter(|artifact| artifact.is_local()) {
+            let dependencies = match &artifact.executable {
+                Some(empty_program) => sources_listed_by_cargo(empty_program)?,
+                None => unlisted_dependencies(&artifact.manifest_path)?,
+            };
+            self.staging.add_dependencies(dependencies);
         }
         Ok(())
     }
 }
 
-/// What a `path` crate depends on beyond the sources that cargo lists.
-fn inputs_of_package(manifest: &Path) -> io::Result<Vec<Input>> {
+/// Reads the `.d` file beside an executable, in which cargo lists the sources of all local crates.
+fn sources_listed_by_cargo(executable: &Path) -> io::Result<Vec<FileDependency>> {
+    let rule = fs::read(executable.with_extension("d"))?;
+    let sources = make_rule::prerequisites(&rule);
+    Ok(sources.into_iter().map(FileDependency::Read).collect())
+}
+
+/// Returns what a `path` crate depends on, other than the sources that cargo lists.
+fn unlisted_dependencies(manifest: &Path) -> io::Result<Vec<FileDependency>> {
     let folder = manifest.with_file_name("");
-    let mut inputs = vec![
-        Input::Read(manifest.to_owned()),
-        Input::Probed(folder.join(BUILD_SCRIPT)),
+    let mut dependencies = vec![
+        FileDependency::Read(manifest.to_owned()),
+        FileDependency::Probed(folder.join(BUILD_SCRIPT)),
     ];
-    // It may take its edition and its dependencies from the manifest of its Cargo workspace.
+    // The crate may inherit its edition and its dependencies from a Cargo workspace above it.
     if fs::read_to_string(manifest)?.contains("workspace") {
-        for above in folder.ancestors().skip(1) {
-            inputs.push(Input::optional(&folder, above.join(MANIFEST)));
+        for parent in folder.ancestors().skip(1) {
+            dependencies.push(FileDependency::optional(&folder, parent.join(MANIFEST)));
         }
     }
     // cargo lists the files that a build script reads only if the script declares them.
@@ -243,46 +311,50 @@ fn inputs_of_package(manifest: &Path) -> io::Result<Vec<Input>> {
             language: &super::Rust,
             text,
         };
-        let named = mentions::files(&folder, &script, &[])
-            .into_iter()
-            .filter(|file| file.is_relative());
-        inputs.extend(named.map(|file| Input::Read(folder.join(file))));
+        for file in mentions::find_files(&folder, &script, &[]) {
+            if file.is_relative() {
+                dependencies.push(FileDependency::Read(folder.join(file)));
+            }
+        }
     }
-    Ok(inputs)
+    Ok(dependencies)
 }
 
-/// It is put on the crate that cargo names first.
-fn failure(dependencies: &[Dependency], words: &str) -> Error {
-    let is_in_a_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
-    let named = |word: &str| {
-        let quoted = format!("package = \"{word}\"");
-        dependencies
-            .iter()
-            .find(|it| it.name == word || it.specification.contains(&quoted))
+/// Creates the error for a failed run of cargo. It points at the crate that cargo names first.
+fn build_error(crates: &[Dependency], cargo_output: &str) -> Error {
+    let named_crate = first_named_crate(crates, cargo_output);
+    let subject = match named_crate {
+        Some(dependency) => format!("the crate `{}`", dependency.name),
+        None => "the Rust crates".to_owned(),
     };
-    let quoted = words
-        .split('`')
-        .skip(1)
-        .step_by(2)
-        .filter_map(|span| span.split(' ').next());
-    let culprit = quoted
-        .chain(words.split(|c| !is_in_a_name(c)))
-        .find_map(named);
-    let name = culprit.map_or("these crates".to_owned(), |culprit| {
-        format!("the crate `{}`", culprit.name)
-    });
-    let words = shorten(words.trim(), 4000);
-    match culprit.unwrap_or(&dependencies[0]).line {
+    let cargo_output = shorten(cargo_output.trim(), MAX_QUOTED_OUTPUT);
+    match named_crate.unwrap_or(&crates[0]).line {
         Some(line) => {
-            let remedy = "correct what cargo says below, or connect to the network";
-            Error::at(
-                CONFIG_FILE,
-                format!("cannot build {name}; {remedy}\n{words}"),
-            )
-            .on_line(line)
+            let advice = "correct the error that cargo reports below, or connect to the network";
+            let message = format!("cannot build {subject}; {advice}\n{cargo_output}");
+            Error::at(CONFIG_FILE, message).on_line(line)
         }
         None => Error::new(format!(
-            "cannot build {name}: its first use needs cargo and the network\n{words}"
+            "cannot build {subject}; the first build needs cargo and a network connection\n\
+             {cargo_output}"
         )),
     }
+}
+
+/// Returns the first of `crates` that cargo's output names. A name in backticks is preferred.
+fn first_named_crate<'a>(crates: &'a [Dependency], cargo_output: &str) -> Option<&'a Dependency> {
+    // Every second piece is in backticks. It can be a name with a version, such as `rand v0.8.5`.
+    let in_backticks = cargo_output.split('`').skip(1).step_by(2);
+    let quoted_names = in_backticks.filter_map(|piece| piece.split(' ').next());
+    let all_words = cargo_output.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
+    for word in quoted_names.chain(all_words) {
+        // The user may have renamed the crate, and cargo then prints its real name.
+        let package_key = format!("package = \"{word}\"");
+        for dependency in crates {
+            if dependency.name == word || dependency.specification.contains(&package_key) {
+                return Some(dependency);
+            }
+        }
+    }
+    None
 }

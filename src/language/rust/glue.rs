@@ -1,79 +1,104 @@
-//! Writes the `main` that connects a solution's functions to the driver.
+//! Generates the Rust *glue*: the `main` that connects a solution's functions to verdikt's driver.
+//!
+//! The driver is a library that talks to verdikt. For each call, the glue gives it three closures.
+//! For `fn add(a: i32, b: &[i32]) -> i32`, they are roughly:
+//!
+//! ```text
+//! call.run(
+//!     |reader| (decode::<Integer, _>(reader), decode::<List<Integer>, Vec<_>>(reader)),
+//!     |(a0, a1)| (crate::Solution::add(a0, &a1), (a1,)),
+//!     |(returned, (a1,)), writer| encode::<Integer, _>(&returned, writer),
+//! );
+//! ```
+//!
+//! The driver times only the second closure. So that closure must do as little as possible besides
+//! calling the solution. It even returns the borrowed arguments, so that they are dropped later.
 
 use heck::ToSnakeCase;
 
-use super::outline::Outline;
-use super::supplied::is_shared;
-use crate::language::plan::{self, Offer, Plan};
-use crate::language::{Built, Declaration, DeclaredParam, Job, Passing};
-use crate::model::{ANY_NODE, Function, NodeType, Param, Type};
+use super::outline::RustOutline;
+use super::supplied::uses_rc;
+use crate::language::call_plan::{CallPlan, FunctionBinding, mismatch_error};
+use crate::language::declaration::{Declaration, Passing};
+use crate::language::error::Built;
+use crate::language::matching::SignatureMatcher;
+use crate::language::request::Job;
+use crate::model::{ANY_NODE, Function, NodeType, Type};
 
-pub fn offer(outline: &Outline) -> Offer<'_> {
-    Offer {
-        can_hold: |parameter, argument| shape(parameter) == shape(argument),
-        spell: |name, owner| {
-            [
-                format!("fn {}", name.to_snake_case()),
-                format!("impl {owner}"),
-            ]
-        },
-        ..Offer::new(&[], &outline.functions)
+/// Returns a matcher that accepts only the functions that the glue can call.
+pub fn matcher(outline: &RustOutline) -> SignatureMatcher<'_> {
+    SignatureMatcher {
+        classes: &[],
+        functions: &outline.functions,
+        accepts_type: |parameter, argument| wire_type(parameter) == wire_type(argument),
+        describe_function: |name| format!("fn {}", name.to_snake_case()),
+        class_keyword: "impl",
     }
 }
 
-/// In a module of its own, an adapter's imports and private names meet none of the solution's.
-pub fn adapter_module(adapter: &Outline) -> String {
-    format!(
-        "{}\nuse crate::*;\nuse ::verdikt_driver::reject;\n",
-        adapter.standalone_text
-    )
+/// Returns the text of the module that holds the problem's adapter. In a module of its own, the
+/// adapter's imports and private names cannot clash with the solution's.
+pub fn adapter_module(adapter: &RustOutline) -> String {
+    let text = &adapter.standalone_text;
+    format!("{text}\nuse crate::*;\nuse ::verdikt_driver::reject;\n")
 }
 
-/// `any_node` is the node type whose class is called `Node`.
-pub fn write(plan: &Plan, any_node: Option<&NodeType>, job: &Job) -> Built<String> {
-    let path = plan
-        .owner
-        .map_or("crate".to_owned(), |owner| format!("crate::{owner}"));
-    let bindings = plan
-        .constructor
-        .iter()
-        .chain(&plan.calls)
-        .map(|binding| Binding::new(binding, &path));
-    let stages = bindings
-        .collect::<Result<Vec<_>, _>>()
-        .and_then(|bindings| match plan.constructor {
-            Some(_) => Ok(class_stages(&bindings[0], &bindings[1..], &path)),
-            None => function_stages(&bindings[0], &path),
-        });
-    let [decode, solve, encode] =
-        stages.map_err(|reason| plan::misfit(plan.owner, job, &reason))?;
-    let used = Type::classes().filter(|(_, ty)| job.interface.mentions(ty));
-    let adoptions: String = used.map(|(_, ty)| adoption(&ty, any_node)).collect();
-    // A module of its own keeps the user's names, such as a `Vec` or a `use Option::*`, out of ours.
+/// Returns the glue for the functions in `plan`. `called_node` is the node type, if any, that the
+/// solution calls `Node`.
+pub fn generate(plan: &CallPlan, called_node: Option<&NodeType>, request: &Job) -> Built<String> {
+    let Closures {
+        decode,
+        solve,
+        encode,
+    } = closures(plan).map_err(|message| mismatch_error(plan.owner, request, &message))?;
+
+    let mut node_macros = String::new();
+    for (_, ty) in Type::classes() {
+        if request.interface.mentions(&ty) {
+            node_macros += &adopt_macro(&ty, called_node);
+        }
+    }
+    // The closures are in a module of their own, so that the user's names cannot affect them.
+    // A solution may define its own `Vec`, for example, or have `use Option::*`.
     Ok(format!(
-        "#[path = \"prelude.rs\"]\nmod verdikt_prelude;\nuse crate::verdikt_prelude::*;\n\
-         #[path = \"adapter.rs\"]\nmod verdikt_adapter;\nuse crate::verdikt_adapter::*;\n\
-         fn main() {{\n    ::verdikt_driver::serve(verdikt_glue::handle);\n}}\n\
-         mod verdikt_glue {{\n    use ::verdikt_driver::wire::*;\n{adoptions}    \
-         pub fn handle(call: &mut ::verdikt_driver::Call) {{\n        call.run(\n{decode},\n{solve},\n{encode},\n);\n    }}\n}}\n"
+        r#"#[path = "prelude.rs"]
+mod verdikt_prelude;
+use crate::verdikt_prelude::*;
+#[path = "adapter.rs"]
+mod verdikt_adapter;
+use crate::verdikt_adapter::*;
+fn main() {{
+    ::verdikt_driver::serve(verdikt_glue::handle);
+}}
+mod verdikt_glue {{
+    use ::verdikt_driver::wire::*;
+{node_macros}    pub fn handle(call: &mut ::verdikt_driver::Call) {{
+        call.run(
+{decode},
+{solve},
+{encode},
+);
+    }}
+}}
+"#
     ))
 }
 
-/// Tells the driver the fields of whichever type of this name the solution sees.
-fn adoption(ty: &Type, any_node: Option<&NodeType>) -> String {
+/// Returns a call of the driver's `adopt!` macro, which lets the driver build and read a node type.
+/// The macro applies to whichever struct has this name in the solution: the user's, or verdikt's.
+fn adopt_macro(ty: &Type, called_node: Option<&NodeType>) -> String {
     let Type::Node(node) = ty else {
         return format!("    ::verdikt_driver::adopt!(nested crate::{ty});\n");
     };
-    let fields = node
-        .values()
-        .iter()
-        .copied()
-        .chain(node.links.iter().map(|link| link.name));
-    let fields: String = fields
-        .map(|field| format!(", {}", field.to_snake_case()))
-        .collect();
-    let ownership = if is_shared(node) { "shared" } else { "boxed" };
-    let name = if any_node == Some(node) {
+    let mut fields = String::new();
+    for field in node.values() {
+        fields += &format!(", {}", field.to_snake_case());
+    }
+    for link in node.links {
+        fields += &format!(", {}", link.name.to_snake_case());
+    }
+    let ownership = if uses_rc(node) { "shared" } else { "boxed" };
+    let name = if called_node == Some(node) {
         ANY_NODE
     } else {
         node.name
@@ -81,11 +106,8 @@ fn adoption(ty: &Type, any_node: Option<&NodeType>) -> String {
     format!("    ::verdikt_driver::adopt!({ownership} crate::{name}{fields});\n")
 }
 
-fn has_shared_nodes(ty: &Type) -> bool {
-    ty.innermost().node().is_some_and(is_shared)
-}
-
-fn shape(ty: &Type) -> String {
+/// Returns the driver's marker type that says how a value is encoded, such as `List<Integer>`.
+fn wire_type(ty: &Type) -> String {
     match ty {
         Type::Integer | Type::Long => "Integer".to_owned(),
         Type::Double => "Double".to_owned(),
@@ -95,208 +117,291 @@ fn shape(ty: &Type) -> String {
         Type::Void => "()".to_owned(),
         Type::Node(node) => format!("Graph<{}>", node.row()),
         Type::Nested => "Nested".to_owned(),
-        Type::List(element) => format!("List<{}>", shape(element)),
-        Type::Tuple(parts) => tuple(parts.iter().map(shape)),
+        Type::List(element) => format!("List<{}>", wire_type(element)),
+        Type::Tuple(parts) => tuple(parts.iter().map(wire_type).collect()),
     }
 }
 
-fn tuple(parts: impl Iterator<Item = String>) -> String {
-    format!("({})", parts.map(|part| part + ", ").collect::<String>())
+/// Writes `(a, b, )`. Every item gets a comma, because a tuple of one item needs it.
+fn tuple(items: Vec<String>) -> String {
+    let items: String = items.into_iter().map(|item| item + ", ").collect();
+    format!("({items})")
 }
 
-/// A function of `problem.json`, and the one in the file that answers to it.
-struct Binding<'a> {
-    declared: &'a Function,
-    found: &'a Declaration,
+/// The source code of the three closures that handle one call.
+struct Closures {
+    /// This closure reads the arguments.
+    decode: String,
+    /// This closure calls the solution, and is timed.
+    solve: String,
+    /// This closure writes the answer.
+    encode: String,
 }
 
-impl<'a> Binding<'a> {
-    /// Says in the user's terms what the compiler would say in the driver's.
-    fn new(
-        &plan::Binding {
-            declared, found, ..
-        }: &plan::Binding<'a>,
-        path: &str,
-    ) -> Result<Self, String> {
-        let owner = path.trim_start_matches("crate::");
-        let found =
-            found.ok_or_else(|| format!("there is no `fn new` in `impl {owner}`; add it"))?;
-        match &found.returns {
-            Ok(returns)
-                if declared.returns != Type::Void && shape(returns) != shape(&declared.returns) =>
-            {
-                Err(plan::clash(
-                    &format!("`{}` returns", found.name),
-                    returns,
-                    &declared.returns,
-                ))
-            }
-            _ => Ok(Self { declared, found }),
-        }
+/// Returns the closures for a plan. The error says why the solution cannot be called.
+fn closures(plan: &CallPlan) -> Result<Closures, String> {
+    let mut callees = Vec::new();
+    for binding in plan.bindings() {
+        callees.push(Callee::new(binding, plan.owner)?);
     }
+    if plan.constructor.is_some() {
+        Ok(class_closures(&callees[0], &callees[1..]))
+    } else {
+        function_closures(&callees[0])
+    }
+}
 
-    /// The call, on `object` if it is a method.
-    fn call(&self, path: &str, object: &str) -> String {
-        let receiver = if self.found.takes_self {
-            format!("{object}.")
-        } else {
-            format!("{path}::")
+/// A function of the solution. Its methods write pieces of code, in which the arguments are the
+/// variables `a0`, `a1` and so on.
+struct Callee<'a> {
+    /// The function as `problem.json` describes it.
+    expected: &'a Function,
+    /// The function as the solution declares it.
+    actual: &'a Declaration,
+    /// The path of the function's type, such as `crate::Solution`, or `crate` for a free function.
+    owner_path: String,
+}
+
+impl<'a> Callee<'a> {
+    /// Checks that the function exists, and that it has the right return type. The compiler would
+    /// find these errors too, but it would report them in the glue, which the user has never seen.
+    fn new(binding: &FunctionBinding<'a>, owner: Option<&str>) -> Result<Self, String> {
+        let expected = binding.expected;
+        // In Rust, only a constructor can still be missing at this point.
+        let Some(actual) = binding.actual else {
+            let owner = owner.unwrap_or("crate");
+            return Err(format!(
+                "there is no `fn new` in `impl {owner}`; add the function"
+            ));
         };
-        format!("{receiver}r#{}{}", self.found.name, self.arguments())
-    }
-
-    /// Code that encodes a result. What is returned where nothing is asked for is not judged.
-    fn encoding(&self, result: &str) -> String {
-        match &self.declared.returns {
-            Type::Void => "writer.null();".to_owned(),
-            ty => format!("encode::<{}, _>(&{result}, writer);", shape(ty)),
+        if let Ok(returns) = &actual.returns
+            && expected.returns != Type::Void
+            && wire_type(returns) != wire_type(&expected.returns)
+        {
+            return Err(format!(
+                "`{}` returns `{returns}`, but problem.json says `{}`; \
+                 correct the function or problem.json",
+                actual.name, expected.returns
+            ));
         }
+        let owner_path = match owner {
+            Some(owner) => format!("crate::{owner}"),
+            None => "crate".to_owned(),
+        };
+        Ok(Self {
+            expected,
+            actual,
+            owner_path,
+        })
     }
 
-    fn decoded(&self) -> String {
-        let decode = |(param, found): (&Param, &DeclaredParam)| {
-            format!(
+    /// Returns an expression that reads the arguments into a tuple.
+    fn decode_arguments(&self) -> String {
+        let mut items = Vec::new();
+        for (expected, actual) in self.expected.params.iter().zip(&self.actual.params) {
+            items.push(format!(
                 "\n    /* {} */ decode::<{}, {}>(reader)",
-                param.name,
-                shape(&param.ty),
-                found.spelling
-            )
-        };
-        tuple(
-            self.declared
-                .params
-                .iter()
-                .zip(&self.found.params)
-                .map(decode),
-        )
+                expected.name,
+                wire_type(&expected.ty),
+                actual.type_text
+            ));
+        }
+        tuple(items)
     }
 
-    fn pattern(&self) -> String {
-        tuple((0..self.found.params.len()).map(|index| format!("mut a{index}")))
+    /// Returns a pattern that puts the tuple of arguments in the variables `a0`, `a1` and so on.
+    fn argument_pattern(&self) -> String {
+        let indices = 0..self.actual.params.len();
+        tuple(indices.map(|index| format!("mut a{index}")).collect())
     }
 
-    fn is_answer(&self, index: usize) -> bool {
-        self.declared
+    /// Returns whether the function gives its answer by changing the argument at `index`.
+    fn is_in_place_answer(&self, index: usize) -> bool {
+        self.expected
             .in_place
             .is_some_and(|in_place| in_place.param == index)
     }
 
-    fn arguments(&self) -> String {
-        tuple(
-            self.found
-                .params
-                .iter()
-                .enumerate()
-                .map(|(index, param)| match param.passing {
-                    Passing::Value if self.is_answer(index) => format!("Clone::clone(&a{index})"),
-                    Passing::Value => format!("a{index}"),
-                    Passing::Shared => format!("&a{index}"),
-                    Passing::Mutable => format!("&mut a{index}"),
-                }),
-        )
+    /// Returns the call. If the function takes `self`, it is called on the expression `object`.
+    fn call(&self, object: &str) -> String {
+        let mut arguments = Vec::new();
+        for (index, param) in self.actual.params.iter().enumerate() {
+            arguments.push(match param.passing {
+                // This is an `Rc`, and the glue needs a second one to read the answer afterwards.
+                Passing::Value if self.is_in_place_answer(index) => {
+                    format!("Clone::clone(&a{index})")
+                }
+                Passing::Value => format!("a{index}"),
+                Passing::SharedReference => format!("&a{index}"),
+                Passing::Mutable => format!("&mut a{index}"),
+            });
+        }
+        // The `r#` allows a function whose name is a keyword.
+        let call = format!("r#{}{}", self.actual.name, tuple(arguments));
+        if self.actual.takes_self {
+            format!("{object}.{call}")
+        } else {
+            format!("{}::{call}", self.owner_path)
+        }
     }
 
-    /// The arguments that outlive the call, so that dropping them is not timed.
-    fn kept(&self) -> String {
-        let is_kept = |&index: &usize| {
-            self.found.params[index].passing != Passing::Value || self.is_answer(index)
-        };
-        tuple(
-            (0..self.found.params.len())
-                .filter(is_kept)
-                .map(|index| format!("a{index}")),
-        )
+    /// Returns a tuple of the arguments that still exist after the call.
+    fn surviving_arguments(&self) -> String {
+        let mut variables = Vec::new();
+        for (index, param) in self.actual.params.iter().enumerate() {
+            if param.passing != Passing::Value || self.is_in_place_answer(index) {
+                variables.push(format!("a{index}"));
+            }
+        }
+        tuple(variables)
+    }
+
+    /// Returns a statement that writes the function's result, which is in the expression `result`.
+    /// If the problem expects no result, the statement writes null, whatever the function returns.
+    fn encode_result(&self, result: &str) -> String {
+        match &self.expected.returns {
+            Type::Void => "writer.null();".to_owned(),
+            ty => format!("encode::<{}, _>(&{result}, writer);", wire_type(ty)),
+        }
+    }
+
+    fn returns_rc_nodes(&self) -> bool {
+        self.expected
+            .returns
+            .innermost()
+            .node()
+            .is_some_and(uses_rc)
     }
 }
 
-fn function_stages(binding: &Binding, path: &str) -> Result<[String; 3], String> {
-    let mut encoding = binding.encoding("returned");
-    if let Some(in_place) = binding.declared.in_place {
-        let (index, Param { name, ty, .. }) =
-            (in_place.param, &binding.declared.params[in_place.param]);
-        if binding.found.params[index].passing != Passing::Mutable
-            && !ty.node().is_some_and(is_shared)
-        {
+/// Returns the closures for a problem that asks for one function.
+fn function_closures(function: &Callee) -> Result<Closures, String> {
+    let mut encode_answer = function.encode_result("returned");
+    if let Some(in_place) = function.expected.in_place {
+        let index = in_place.param;
+        let param = &function.expected.params[index];
+        let is_mutable = function.actual.params[index].passing == Passing::Mutable;
+        let is_rc_node = param.ty.node().is_some_and(uses_rc);
+        if !is_mutable && !is_rc_node {
+            let name = &param.name;
             return Err(format!(
-                "the answer is `{name}` as the call leaves it, so take it by `&mut`"
+                "the function must change `{name}` in place; take `{name}` by `&mut`"
             ));
         }
-        encoding = format!(
-            "writer.list(2);\n    {encoding}\n    encode::<{}, _>(&a{index}, writer);",
-            shape(ty)
-        );
+        // An in-place answer is a list of the return value and the changed argument.
+        let encode_argument = format!("encode::<{}, _>(&a{index}, writer);", wire_type(&param.ty));
+        encode_answer = format!("writer.list(2);\n    {encode_answer}\n    {encode_argument}");
     }
-    let (call, kept) = (
-        binding.call(path, &format!("({path} {{}})")),
-        binding.kept(),
-    );
-    Ok([
-        format!("|reader| {}", binding.decoded()),
-        format!("|{}| ({call}, {kept})", binding.pattern()),
-        format!("|(returned, {kept}), writer| {{\n    {encoding}\n}}"),
-    ])
+    let call = function.call(&format!("({} {{}})", function.owner_path));
+    let survivors = function.surviving_arguments();
+    Ok(Closures {
+        decode: format!("|reader| {}", function.decode_arguments()),
+        solve: format!("|{}| ({call}, {survivors})", function.argument_pattern()),
+        encode: format!("|(returned, {survivors}), writer| {{\n    {encode_answer}\n}}"),
+    })
 }
 
-/// Each method has a queue of arguments and one of results, so that only the calls are timed.
-fn class_stages(constructor: &Binding, methods: &[Binding], path: &str) -> [String; 3] {
-    let each = |write: &dyn Fn(usize, &Binding) -> String| -> String {
-        methods
-            .iter()
-            .enumerate()
-            .map(|(index, method)| write(index, method))
-            .collect()
-    };
-    let dispatch = |arm: &dyn Fn(usize, &Binding) -> String| {
-        let arms = each(&|index, method| format!("    {index} => {{ {} }}\n", arm(index, method)));
-        format!("for &operation in &operations {{ match operation {{\n{arms}    _ => {{}}\n}} }}")
-    };
-    let names = each(&|_, method| format!("{:?}, ", method.declared.name));
-    let queues = each(&|index, _| format!("in{index}, out{index}, "));
-    let taken_queues = each(&|index, _| format!("mut in{index}, mut out{index}, "));
-    let open = each(&|index, _| format!("let mut in{index} = Vec::new();\n"));
-    let read =
-        dispatch(&|index, method| format!("reader.list(); in{index}.push({});", method.decoded()));
-    let close = each(&|index, _| {
-        format!("in{index}.reverse();\nlet out{index} = Vec::with_capacity(in{index}.len());\n")
-    });
-    let run = dispatch(&|index, method| {
-        let (mut call, returns) = (method.call(path, "object"), &method.declared.returns);
-        // Its nodes are shared with the object, so a later operation could change them.
-        if has_shared_nodes(returns) {
-            call = format!(
-                "::verdikt_driver::encode_now::<{}, _>({call})",
-                shape(returns)
-            );
+/// Returns the closures for a problem that asks for a class.
+///
+/// An input is a list of operations, each of which calls a method. Method number N has a vector of
+/// arguments, `inN`, and a vector of results, `outN`. So all arguments are decoded before the timing
+/// starts, and the results are encoded after it ends. Each vector is reversed once it is full, so
+/// that `pop` takes its items in order.
+fn class_closures(constructor: &Callee, methods: &[Callee]) -> Closures {
+    let mut vectors = String::new();
+    let mut vector_patterns = String::new();
+    for index in 0..methods.len() {
+        vectors += &format!("in{index}, out{index}, ");
+        vector_patterns += &format!("mut in{index}, mut out{index}, ");
+    }
+    let constructor_pattern = constructor.argument_pattern();
+    Closures {
+        decode: format!(
+            "|reader| {{\n{}\n(operations, first, {vectors})\n}}",
+            decode_operations(constructor, methods)
+        ),
+        solve: format!(
+            "|(operations, {constructor_pattern}, {vector_patterns})| {{\n\
+             {}\n(operations, object, {vectors})\n}}",
+            run_operations(constructor, methods)
+        ),
+        encode: format!(
+            "|(operations, object, {vector_patterns}), writer| {{\n{}\n}}",
+            encode_results(methods)
+        ),
+    }
+}
+
+/// Returns statements that read `operations`, the constructor's arguments, and each `inN`.
+fn decode_operations(constructor: &Callee, methods: &[Callee]) -> String {
+    let mut names = String::new();
+    let mut before = String::new();
+    let mut arms = Vec::new();
+    let mut after = String::new();
+    for (index, method) in methods.iter().enumerate() {
+        names += &format!("{:?}, ", method.expected.name);
+        before += &format!("let mut in{index} = Vec::new();\n");
+        arms.push(format!(
+            "reader.list(); in{index}.push({});",
+            method.decode_arguments()
+        ));
+        after += &format!("in{index}.reverse();\n");
+        after += &format!("let out{index} = Vec::with_capacity(in{index}.len());\n");
+    }
+    format!(
+        "let operations = reader.operations(&[{names}]);\nlet first = {};\n{before}{}\n{after}",
+        constructor.decode_arguments(),
+        loop_over_operations(&arms)
+    )
+}
+
+/// Returns statements that create `object`, call its methods, and fill each `outN`.
+fn run_operations(constructor: &Callee, methods: &[Callee]) -> String {
+    let mut arms = Vec::new();
+    for (index, method) in methods.iter().enumerate() {
+        let mut call = method.call("object");
+        // The object shares these nodes, and a later operation could change them. So this result
+        // must be encoded at once.
+        if method.returns_rc_nodes() {
+            let ty = wire_type(&method.expected.returns);
+            call = format!("::verdikt_driver::encode_now::<{ty}, _>({call})");
         }
-        format!(
-            "let {} = in{index}.pop().unwrap(); out{index}.push({call});",
-            method.pattern()
-        )
-    });
-    let rewind = each(&|index, _| format!("out{index}.reverse();\n"));
-    let write = dispatch(
-        &|index, method| match has_shared_nodes(&method.declared.returns) {
-            true => format!("writer.append(&out{index}.pop().unwrap());"),
-            false => method.encoding(&format!("out{index}.pop().unwrap()")),
-        },
-    );
-    let (first, pattern, create) = (
-        constructor.decoded(),
-        constructor.pattern(),
-        constructor.call(path, ""),
-    );
-    [
-        format!(
-            "|reader| {{\nlet operations = reader.operations(&[{names}]);\nlet first = {first};\n\
-             {open}{read}\n{close}(operations, first, {queues})\n}}"
-        ),
-        format!(
-            "|(operations, {pattern}, {taken_queues})| {{\nlet mut object = {create};\n\
-             {run}\n(operations, object, {queues})\n}}"
-        ),
-        format!(
-            "|(operations, object, {taken_queues}), writer| {{\n{rewind}\
-             writer.list(operations.len() + 1);\nwriter.null();\n{write}\n}}"
-        ),
-    ]
+        let pattern = method.argument_pattern();
+        arms.push(format!(
+            "let {pattern} = in{index}.pop().unwrap(); out{index}.push({call});"
+        ));
+    }
+    format!(
+        "let mut object = {};\n{}",
+        constructor.call(""),
+        loop_over_operations(&arms)
+    )
+}
+
+/// Returns statements that write the list of results. The first result, the constructor's, is null.
+fn encode_results(methods: &[Callee]) -> String {
+    let mut before = String::new();
+    let mut arms = Vec::new();
+    for (index, method) in methods.iter().enumerate() {
+        before += &format!("out{index}.reverse();\n");
+        let result = format!("out{index}.pop().unwrap()");
+        if method.returns_rc_nodes() {
+            arms.push(format!("writer.append(&{result});"));
+        } else {
+            arms.push(method.encode_result(&result));
+        }
+    }
+    format!(
+        "{before}writer.list(operations.len() + 1);\nwriter.null();\n{}",
+        loop_over_operations(&arms)
+    )
+}
+
+/// Returns a loop that runs the code in `arms[N]` for each operation that calls method number N.
+fn loop_over_operations(arms: &[String]) -> String {
+    let mut code = "for &operation in &operations { match operation {\n".to_owned();
+    for (index, arm) in arms.iter().enumerate() {
+        code += &format!("    {index} => {{ {arm} }}\n");
+    }
+    code + "    _ => {}\n} }"
 }

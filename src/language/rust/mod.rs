@@ -1,33 +1,49 @@
-//! Rust: the user's text is the crate root, with glue appended, linked to a prebuilt driver.
+//! Builds Rust solutions.
+//!
+//! Each solution becomes the root file of its own crate, and is compiled with plain rustc.
+//! A solution to a function or class problem goes through these steps:
+//!
+//! 1. The paths of its modules and included files are made absolute (`file_references`).
+//! 2. It is parsed (`outline`), and the items that need the rest of the user's repository are
+//!    removed (`standalone`).
+//! 3. The crates that it uses are built (`crates`).
+//! 4. A generated `main`, called the *glue*, is appended (`glue`). The glue also imports the types
+//!    that LeetCode supplies, such as `TreeNode` (`supplied`).
+//! 5. It is compiled, and linked with the *driver* (`rustc`). The driver is a library that reads
+//!    arguments from verdikt, and sends back the answers.
+//!
+//! A whole program keeps all of its items, and gets no glue. It is linked with a smaller driver,
+//! which only watches its memory and reports its crashes.
 
 pub mod crates;
+mod file_references;
+mod functions;
 mod glue;
-mod modules;
 mod outline;
+mod rustc;
 mod standalone;
 mod supplied;
+mod tokens;
 
-use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-use std::process::Command;
-use std::sync::Arc;
 
-pub use supplied::prelude;
+pub use self::supplied::prelude;
 
-use self::crates::Crates;
-use self::outline::{Outline, Surroundings};
-use super::cache::{Build, Recipe, Site};
-use super::inputs::libraries;
-use super::toolchain::{Tool, Wanted};
-use super::{
-    BuildError, Builder, Built, Debugging, Declaration, Dependency, Facts, Job, Language, Purpose,
-    driver_files, layouts,
-};
+use self::crates::BuiltCrates;
+use self::outline::{CrateContext, RustOutline};
+use self::rustc::{EXECUTABLE, SolutionCrate, writes_stack_trace};
+use super::builder::Builder;
+use super::config::Dependency;
+use super::declaration::Declaration;
+use super::error::{BuildError, Built};
+use super::request::{Job, Purpose};
+use super::toolchain::ToolSpec;
+use super::{Debugging, Language, LanguageInfo, driver_files};
 use crate::error::Error;
-use crate::model::{ANY_NODE, Adapter, Signature};
-use crate::worker::{Program, Runtime, os};
+use crate::model::{ANY_NODE, Signature};
+use crate::worker::{Program, Runtime};
 
-const DRIVER: &[(&str, &str)] = driver_files![
+const DRIVER_FILES: &[(&str, &str)] = driver_files![
     "driver.rs",
     "heap.rs",
     "nodes.rs",
@@ -35,25 +51,22 @@ const DRIVER: &[(&str, &str)] = driver_files![
     "trace.rs",
     "wire.rs"
 ];
-const RUSTC: Wanted = Wanted {
+
+const RUSTC: ToolSpec = ToolSpec {
     section: "rust",
     variable: "VERDIKT_RUSTC",
-    candidates: &["rustc"],
-    version_query: &["-vV"],
+    names: &["rustc"],
+    version_arguments: &["-vV"],
     package: "Rust",
-    oldest: None,
+    min_version: None,
 };
 
+/// The Rust language.
 pub struct Rust;
 
-fn read_alone(text: &str) -> Result<Outline, String> {
-    Outline::of(text, &Surroundings::default())
-        .map_err(|complaint| format!("{complaint}; correct the syntax"))
-}
-
 impl Language for Rust {
-    fn facts(&self) -> &Facts {
-        &Facts {
+    fn facts(&self) -> &LanguageInfo {
+        &LanguageInfo {
             extensions: &["rs"],
             imports: &[],
             tools: &[RUSTC],
@@ -67,392 +80,222 @@ impl Language for Rust {
         Some(Debugging::Native)
     }
 
-    /// cargo builds every crate of `verdikt.toml` before any solution, so each solution needs them all.
-    fn unlisted_files(&self, builder: &Builder, _job: &Job) -> Built<Vec<PathBuf>> {
-        if builder.config.crates.is_empty() {
-            return Ok(Vec::new());
+    /// Returns the sources of the user's own crates. Every solution needs all of them, because the
+    /// crates in `verdikt.toml` are built together before any solution.
+    fn unlisted_files(&self, builder: &Builder, _request: &Job) -> Built<Vec<PathBuf>> {
+        match build_configured_crates(builder)? {
+            Some(crates) => Ok(crates.source_files(&builder.root)),
+            None => Ok(Vec::new()),
         }
-        Ok(
-            crates::build(builder, &*builder.tool(&RUSTC)?, &builder.config.crates)?
-                .files_needed(&builder.root),
-        )
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
-        let outline = read_alone(text)?;
-        Ok(outline.functions.into_iter().chain(outline.main).collect())
-    }
-
-    fn fits(&self, text: &str, signature: &Signature) -> Result<(), String> {
-        glue::offer(&read_alone(text)?)
-            .for_signature(signature)
-            .map(drop)
-    }
-
-    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
-        let source = modules::anchor(&job.source.text, &builder.root.join(job.folder()));
-        let mut krate = Crate::new(builder, job, source.text)?;
-        let crates = &Vec::from_iter(krate.own_crates.iter().flat_map(Crates::names));
-        let mut others = source.others;
-        others.extend(job.adapter().map(|adapter| adapter.text.clone()));
-        krate.names_a_library = others
-            .iter()
-            .chain([&krate.root])
-            .any(|text| text.contains("[link"));
-        let surroundings = Surroundings {
-            others: &others,
-            crates,
-            keeps_main: job.is_whole_program(),
-        };
-        match Outline::of(&krate.root, &surroundings) {
-            Ok(outline) => krate.complete(&outline)?,
-            Err(_) if job.is_whole_program() => krate
-                .own_crates
-                .take()
-                .into_iter()
-                .for_each(|it| krate.link(it)),
-            // rustc explains a syntax error best, so it gets to see one.
-            Err(complaint) => {
-                krate.flags.push("--crate-type=lib".to_owned());
-                krate
-                    .compile()
-                    .map_err(|error| error.reworded(syntax_errors))?;
-                return Err(job.rejection(&complaint));
-            }
+        let outline = parse_single_file(text)?;
+        let mut functions = outline.functions;
+        if let Some(main) = outline.main {
+            functions.push(main);
         }
-        let hint = |path: &String| {
-            format!(
-                "hint: there is no `{path}` from {}\n",
-                job.folder().display()
-            )
-        };
-        let hints: String = source.missing.iter().map(hint).collect();
-        let build = krate
-            .compile()
-            .map_err(|error| error.reworded(|output| hints + &output))?;
-        let command = vec![build.path("solution").into()];
-        let lacks_symbols = job.purpose != Purpose::Debugging;
-        Ok(Program {
-            lacks_symbols,
-            ..job.program(build, command, Runtime::default())
-        })
+        Ok(functions)
+    }
+
+    fn check_signature(&self, text: &str, signature: &Signature) -> Result<(), String> {
+        glue::matcher(&parse_single_file(text)?).match_signature(signature)?;
+        Ok(())
+    }
+
+    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+        let folder = builder.root.join(request.source_folder());
+        let source = file_references::resolve(&request.source.text, &folder);
+        let mut solution = SolutionCrate::new(builder, request, source.text)?;
+        complete_crate(&mut solution, builder, request, source.other_texts)?;
+
+        let hints = missing_module_hints(&source.missing_modules, request);
+        let build = solution
+            .build()
+            .map_err(|error| error.map_output(|output| hints + &output))?;
+        let command = vec![build.path(EXECUTABLE).into()];
+        let mut program = request.program(build, command, Runtime::default());
+        program.lacks_symbols = request.purpose != Purpose::Debugging;
+        Ok(program)
     }
 }
 
-/// The driver's tracing knows only Linux's signals.
-fn is_traced(job: &Job) -> bool {
-    job.purpose == Purpose::Debugging && cfg!(target_os = "linux")
+/// Parses a file without its modules or crates. The error is a message for the user.
+fn parse_single_file(text: &str) -> Result<RustOutline, String> {
+    RustOutline::parse(text, &CrateContext::default())
+        .map_err(|message| format!("{message}; correct the syntax"))
 }
 
-/// Syntax errors come first. The numbered ones after them would miss the names that the prelude supplies.
-fn syntax_errors(mut output: String) -> String {
-    output.truncate(output.find("\nerror[E").unwrap_or(output.len()));
+/// Builds the crates in `verdikt.toml`. Returns `None` if that file lists none.
+fn build_configured_crates(builder: &Builder) -> Built<Option<BuiltCrates>> {
+    if builder.config.crates.is_empty() {
+        return Ok(None);
+    }
+    let rustc = builder.tool(&RUSTC)?;
+    crates::build(builder, &rustc, &builder.config.crates).map(Some)
+}
+
+/// Adds all that a solution needs besides its own text: crates, the glue and the driver.
+/// `other_texts` are the texts of the solution's modules.
+fn complete_crate(
+    solution: &mut SolutionCrate,
+    builder: &Builder,
+    request: &Job,
+    mut other_texts: Vec<String>,
+) -> Built<()> {
+    // Only the build of these crates tells their names in code. So they must be built even to find
+    // out whether this solution uses them.
+    let configured_crates = build_configured_crates(builder)?;
+    let mut crate_names = Vec::new();
+    if let Some(crates) = &configured_crates {
+        crate_names.extend(crates.libraries.iter().map(|(name, _)| name.clone()));
+    }
+    if let Some(adapter) = request.adapter() {
+        other_texts.push(adapter.text.clone());
+    }
+    solution.may_link_native_library = solution.root_text.contains("[link")
+        || other_texts.iter().any(|text| text.contains("[link"));
+
+    let context = CrateContext {
+        other_texts: &other_texts,
+        crate_names: &crate_names,
+        keeps_main: request.is_whole_program(),
+    };
+    let outline = match RustOutline::parse(&solution.root_text, &context) {
+        Ok(outline) => outline,
+        // A whole program needs no glue, so rustc can decide whether it is valid.
+        Err(_) if request.is_whole_program() => {
+            if let Some(crates) = configured_crates {
+                solution.link(crates);
+            }
+            return Ok(());
+        }
+        Err(message) => return Err(explain_syntax_error(solution, request, &message)),
+    };
+
+    if let Some(crates) = configured_crates
+        && crate_names.iter().any(|name| outline.mentions(name))
+    {
+        solution.link(crates);
+    }
+    link_supplied_crates(solution, builder, &outline)?;
+    if !request.is_whole_program() {
+        add_glue(solution, request, &outline)?;
+    }
+    link_driver(solution, request, &outline)
+}
+
+/// Returns the error for a solution that verdikt cannot parse. rustc explains a syntax error best,
+/// so the parser's own message is used only if rustc accepts the file.
+fn explain_syntax_error(
+    solution: &mut SolutionCrate,
+    request: &Job,
+    parser_message: &str,
+) -> BuildError {
+    // Without the glue there is no `main`, so the file is compiled as a library.
+    solution.flags.push("--crate-type=lib".to_owned());
+    match solution.build() {
+        Ok(_) => request.compile_error(parser_message),
+        Err(error) => error.map_output(keep_only_syntax_errors),
+    }
+}
+
+/// Cuts rustc's output at the first error that has a code, such as `error[E0412]`.
+///
+/// Syntax errors have no code, and come first. The later errors would only be about the names that
+/// the missing glue supplies.
+fn keep_only_syntax_errors(mut output: String) -> String {
+    if let Some(offset) = output.find("\nerror[E") {
+        output.truncate(offset);
+    }
     output
 }
 
-/// The other flags, and the last edition that is given.
-fn without_edition(flags: &[String]) -> (Vec<String>, Option<String>) {
-    let (mut others, mut edition, mut flags) = (Vec::new(), None, flags.iter().cloned());
-    while let Some(flag) = flags.next() {
-        match flag.strip_prefix("--edition=") {
-            Some(given) => edition = Some(given.to_owned()),
-            None if flag == "--edition" => edition = flags.next(),
-            None => others.push(flag),
+/// Links the solution with those of LeetCode's crates, such as `rand`, that it uses.
+fn link_supplied_crates(
+    solution: &mut SolutionCrate,
+    builder: &Builder,
+    outline: &RustOutline,
+) -> Built<()> {
+    for (name, version) in supplied::CRATES {
+        if outline.may_use_crate(name) && !outline.declares(name) {
+            let dependency = Dependency {
+                name: name.to_owned(),
+                specification: format!("\"{version}\""),
+                line: None,
+            };
+            let crates = crates::build(builder, &solution.rustc, &[dependency])?;
+            solution.link(crates);
         }
     }
-    (others, edition)
+    Ok(())
 }
 
-/// A solution, and what it is compiled with.
-struct Crate<'a> {
-    builder: &'a Builder,
-    job: &'a Job<'a>,
-    rustc: Arc<Tool>,
-    root: String,
-    glue: String,
-    adapter: String,
-    prelude: String,
-    flags: Vec<String>,
-    /// The user's, without the edition: rustc takes only one, and the driver has its own.
-    own_flags: Vec<String>,
-    edition: Option<String>,
-    libraries: Vec<Build>,
-    /// Those of `verdikt.toml`, until they are linked.
-    own_crates: Option<Crates>,
-    /// Its code may have a `#[link(name = "...")]`.
-    names_a_library: bool,
+/// Adds the glue, the problem's adapter and the supplied types to a function or class solution.
+fn add_glue(solution: &mut SolutionCrate, request: &Job, outline: &RustOutline) -> Built<()> {
+    let mut adapter_outline = None;
+    if let Some(adapter) = request.adapter() {
+        let parsed = parse_single_file(&adapter.text)
+            .map_err(|message| Error::at(&adapter.path, message))?;
+        solution.adapter_text = glue::adapter_module(&parsed);
+        adapter_outline = Some(parsed);
+    }
+    let plan = glue::matcher(outline).plan(adapter_outline.as_ref().map(glue::matcher), request)?;
+
+    // If the file also uses the node type's full name, then `Node` is the file's own alias for it.
+    let called_node = match plan.type_called_node() {
+        Some(node) if !outline.mentions(node.name) => Some(node),
+        _ => None,
+    };
+    if let Some(node) = called_node
+        && !outline.declares(ANY_NODE)
+    {
+        solution.prelude_text += &supplied::node_struct(ANY_NODE, node);
+    }
+    solution.glue_text = glue::generate(&plan, called_node, request)?;
+    solution.root_text = format!("{}\ninclude!(\"glue.rs\");\n", outline.standalone_text);
+
+    for name in supplied::type_names() {
+        let is_needed = outline.mentions(name) && !outline.declares(name);
+        if !is_needed {
+            solution.flags.push(format!("--cfg=without=\"{name}\""));
+        }
+    }
+    Ok(())
 }
 
-impl<'a> Crate<'a> {
-    fn new(builder: &'a Builder, job: &'a Job, root: String) -> Built<Self> {
-        let mut flags = match job.purpose {
-            Purpose::Debugging => vec!["-Copt-level=0", "-Cdebuginfo=2", "-Awarnings"],
-            _ => vec!["-Copt-level=2", "-Cstrip=symbols", "-Awarnings"],
+/// Links the solution with the kind of driver that it needs. A whole program may need none.
+fn link_driver(solution: &mut SolutionCrate, request: &Job, outline: &RustOutline) -> Built<()> {
+    // The driver watches the heap through a global allocator. That costs time, and a program can
+    // have only one.
+    let watches_heap = request.purpose != Purpose::Timing && !outline.mentions("global_allocator");
+    if !request.is_whole_program() {
+        let mode_flag = if watches_heap {
+            "--cfg=judging"
+        } else {
+            "--cfg=timing"
         };
-        flags.extend(match job.purpose {
-            // An edit elsewhere in the file then cannot change what is inlined across units.
-            Purpose::Timing => ["-Ccodegen-units=1"],
-            // A few units share an edit's build between cores; the default sixteen cost more than they save.
-            _ => ["-Ccodegen-units=4"],
-        });
-        // An address in a trace is then the same as in the file.
-        flags.extend(is_traced(job).then_some("-Crelocation-model=static"));
-        flags.push(if job.checks_overflow {
-            "-Coverflow-checks=on"
-        } else {
-            "-Coverflow-checks=off"
-        });
-        flags.push(if job.sanitizes {
-            "-Cdebug-assertions=on"
-        } else {
-            "-Cdebug-assertions=off"
-        });
-        let mut flags: Vec<_> = flags.into_iter().map(String::from).collect();
-        if let Some(flag) = os::STACK_LINK_FLAG
-            && job.is_whole_program()
-        {
-            flags.push(format!("-Clink-arg={flag}"));
-        }
-        let (rustc, wanted) = (builder.tool(&RUSTC)?, &builder.config.crates);
-        // Only their build tells their names in code, so it cannot wait until one is used.
-        let own_crates = (!wanted.is_empty())
-            .then(|| crates::build(builder, &rustc, wanted))
-            .transpose()?;
-        let (own_flags, edition) = without_edition(&rustc.flags);
-        Ok(Self {
-            own_flags,
-            edition,
-            builder,
-            job,
-            rustc,
-            root,
-            glue: String::new(),
-            adapter: String::new(),
-            prelude: prelude(),
-            flags,
-            libraries: Vec::new(),
-            own_crates,
-            names_a_library: false,
+        return solution.link_driver("driver.rs", mode_flag);
+    }
+
+    let mode_flag = if watches_heap {
+        "--cfg=program"
+    } else if writes_stack_trace(request) {
+        "--cfg=own_heap"
+    } else {
+        return Ok(());
+    };
+    solution.root_text += "\nextern crate verdikt_driver as _;\n";
+    solution.link_driver("program.rs", mode_flag)
+}
+
+/// Returns a line of text for each module file that is missing, to put above rustc's errors.
+fn missing_module_hints(missing_modules: &[String], request: &Job) -> String {
+    let folder = request.source_folder().display();
+    missing_modules
+        .iter()
+        .map(|path| {
+            format!("hint: the module file `{path}` was not found; its path starts from {folder}\n")
         })
-    }
-
-    /// Adds the crates that it uses, and what connects it to the harness.
-    fn complete(&mut self, outline: &Outline) -> Built<()> {
-        if let Some(own) = self
-            .own_crates
-            .take_if(|own| own.names().any(|name| outline.mentions(name)))
-        {
-            self.link(own);
-        }
-        for (name, version) in supplied::CRATES {
-            if outline.path_roots.contains(name) && !outline.declares(name) {
-                let offered = Dependency {
-                    name: name.into(),
-                    specification: format!("{version:?}"),
-                    line: None,
-                };
-                self.link(crates::build(self.builder, &self.rustc, &[offered])?);
-            }
-        }
-        let may_watch_heap =
-            self.job.purpose != Purpose::Timing && !outline.mentions("global_allocator");
-        if !self.job.is_whole_program() {
-            let read =
-                |it: &Adapter| read_alone(&it.text).map_err(|reason| Error::at(&it.path, reason));
-            let adapter = self.job.adapter().map(read).transpose()?;
-            self.adapter
-                .extend(adapter.iter().map(glue::adapter_module));
-            let plan = glue::offer(outline).plan(adapter.as_ref().map(glue::offer), self.job)?;
-            // In a file that has both names, `Node` is an alias of its own.
-            let any_node = plan.any_node().filter(|node| !outline.mentions(node.name));
-            let lacking = any_node.filter(|_| !outline.declares(ANY_NODE));
-            self.prelude
-                .extend(lacking.map(|node| supplied::node_class(ANY_NODE, node)));
-            self.glue = glue::write(&plan, any_node, self.job)?;
-            self.root = format!("{}\ninclude!(\"glue.rs\");\n", outline.standalone_text);
-            let unneeded =
-                supplied::types().filter(|name| outline.declares(name) || !outline.mentions(name));
-            self.flags
-                .extend(unneeded.map(|name| format!("--cfg=without=\"{name}\"")));
-            self.link_driver(
-                "driver.rs",
-                if may_watch_heap {
-                    "--cfg=judging"
-                } else {
-                    "--cfg=timing"
-                },
-            )?;
-        } else if may_watch_heap || is_traced(self.job) {
-            self.root += "\nextern crate verdikt_driver as _;\n";
-            self.link_driver(
-                "program.rs",
-                if may_watch_heap {
-                    "--cfg=program"
-                } else {
-                    "--cfg=own_heap"
-                },
-            )?;
-        }
-        Ok(())
-    }
-
-    fn link(&mut self, Crates { build, libraries }: Crates) {
-        self.flags.extend(
-            libraries
-                .iter()
-                .map(|(name, file)| format!("--extern={name}={}", file.display())),
-        );
-        self.flags
-            .push(format!("-Ldependency={}", build.folder.display()));
-        self.libraries.push(build);
-    }
-
-    fn link_driver(&mut self, root_file: &str, mode: &str) -> Built<()> {
-        const FLAGS: &str = "--edition=2024 --crate-type=rlib --crate-name=verdikt_driver -Copt-level=2 \
-            -Cembed-bitcode=no --cap-lints=allow";
-        let tracing = if is_traced(self.job) {
-            "--cfg=traced"
-        } else {
-            "--cfg=untraced"
-        };
-        let settings = &[&self.rustc.identity, FLAGS, mode, tracing];
-        let recipe = Recipe {
-            label: "rust-driver",
-            files: DRIVER,
-            settings,
-            needs: &[],
-        };
-        let driver = self.builder.cache.obtain_shared(&recipe, |site| {
-            let mut command =
-                self.command(site, root_file, FLAGS.split(' ').chain([mode, tracing]));
-            command.arg("--out-dir").arg(site.folder);
-            site.compile(command).map(drop)
-        })?;
-        let libraries = vec![(
-            "verdikt_driver".to_owned(),
-            driver.path("libverdikt_driver.rlib"),
-        )];
-        self.link(Crates {
-            build: driver,
-            libraries,
-        });
-        Ok(())
-    }
-
-    fn command(
-        &self,
-        site: &Site,
-        root_file: &str,
-        flags: impl Iterator<Item = impl AsRef<OsStr>>,
-    ) -> Command {
-        let mut command = self.rustc.command();
-        command
-            .arg(site.path(root_file))
-            .args(flags)
-            .args(&self.own_flags)
-            .arg("--color=never");
-        command.arg(format!(
-            "--remap-path-prefix={}=",
-            self.builder.root.join("").display()
-        ));
-        command.arg(format!(
-            "--remap-path-prefix={}=<verdikt>",
-            site.folder.display()
-        ));
-        command
-    }
-
-    fn compile(&self) -> Built<Build> {
-        let adapter_path = self
-            .job
-            .adapter()
-            .map(|it| it.path.display().to_string())
-            .unwrap_or_default();
-        let recipe = Recipe {
-            label: if self.job.has_layouts {
-                "rust-layouts"
-            } else {
-                "rust"
-            },
-            files: &[
-                ("solution.rs", &self.root),
-                ("glue.rs", &self.glue),
-                ("prelude.rs", &self.prelude),
-                ("adapter.rs", &self.adapter),
-            ],
-            settings: &[
-                &self.rustc.identity,
-                &self.flags.join("\n"),
-                &self.job.shown_path(),
-                &adapter_path,
-                &self.builder.home_of(self.job),
-            ],
-            needs: &Vec::from_iter(&self.libraries),
-        };
-        self.builder.cache.obtain(&recipe, |site| {
-            let linker = self
-                .job
-                .has_layouts
-                .then(|| layouts::linker(site))
-                .transpose()?;
-            let linker = linker.map(|linker| format!("-Clinker={}", linker.display()));
-            let run_rustc = |edition: &str, linker_flags: &[OsString]| {
-                let mut command =
-                    self.command(site, "solution.rs", self.flags.iter().chain(&linker));
-                for (file, shown) in [
-                    ("solution.rs", &self.job.shown_path()),
-                    ("adapter.rs", &adapter_path),
-                ] {
-                    command.arg(format!(
-                        "--remap-path-prefix={}={shown}",
-                        site.path(file).display()
-                    ));
-                }
-                command.args(
-                    linker_flags
-                        .iter()
-                        .map(|flag| format!("-Clink-arg={}", flag.display())),
-                );
-                command
-                    .args(["--edition", edition, "--emit=link,dep-info", "-o"])
-                    .arg(site.path("solution"));
-                site.compile(command).map(drop)
-            };
-            let own_arguments = self.rustc.own_arguments();
-            let compile = |edition: &str| {
-                if self.names_a_library || libraries::may_be_linked(&own_arguments) {
-                    libraries::link_and_note(site, &own_arguments, |flags| {
-                        run_rustc(edition, flags)
-                    })?;
-                } else {
-                    run_rustc(edition, &[])?;
-                }
-                site.note(modules::rivals(&site.files_read()));
-                Ok(())
-            };
-            if let Some(edition) = &self.edition {
-                return compile(edition);
-            }
-            let latest = match compile("2024") {
-                Err(BuildError::Rejected(latest)) => latest,
-                result => return result,
-            };
-            let older = match compile("2021") {
-                Err(BuildError::Rejected(older)) => older,
-                result => return result,
-            };
-            // Before 2021, an array's `into_iter` gave references.
-            if self.root.contains("into_iter") && compile("2018").is_ok() {
-                return Ok(());
-            }
-            // Code that is plainly of the older edition is better served by that edition's errors.
-            Err(BuildError::Rejected(
-                if latest.contains("reserved keyword `gen`") {
-                    older
-                } else {
-                    latest
-                },
-            ))
-        })
-    }
+        .collect()
 }

@@ -1,64 +1,96 @@
-//! Blanks what ties a file to its home repository, so that it builds alone and keeps its lines.
+//! Edits a Rust solution from a user's own repository, so that it compiles alone.
+//!
+//! Such a file often has tests, a `main`, and imports such as `use crate::util::TreeNode;` that
+//! refer to the rest of the repository. These items are replaced by spaces, so the remaining code
+//! keeps its line numbers. verdikt then supplies `TreeNode` and the like itself.
+//!
+//! In this file, `declared_names` are the names of the types, modules and crates that the solution
+//! really has. An import of one of those is kept.
 
 use std::collections::HashSet;
-use std::ops::Range;
 use std::path::Path;
 
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, ExprLit, Item, Lit, Meta, MetaNameValue, UseTree};
+use syn::{Attribute, Expr, Item, Lit, Meta, UseTree};
 
-use super::supplied::{self, CRATES};
+use super::supplied;
 use crate::words::blank;
 
-pub fn make(text: &str, file: &syn::File, declared: &HashSet<String>) -> String {
+/// The `#![...]` attributes to remove. They set a repository's rules for lints, or enable nightly
+/// benchmarks, and have no effect on a solution's answers.
+const REMOVED_ATTRIBUTES: [&str; 4] = ["deny", "forbid", "feature", "no_main"];
+
+/// A crate with one of these words in its name is taken to be a repository's library of node types.
+const HELPER_CRATE_WORDS: [&str; 5] = ["leetcode", "util", "common", "prelude", "helper"];
+
+/// Returns the edited text. `file` must be the result of parsing `text`.
+pub fn make_standalone(text: &str, file: &syn::File, declared_names: &HashSet<String>) -> String {
     let mut text = text.to_owned();
-    // A repository's lint policy and nightly benchmarks say nothing about its answers.
-    let is_policy = |attribute: &&Attribute| {
-        ["deny", "forbid", "feature", "no_main"]
+    for attribute in &file.attrs {
+        if REMOVED_ATTRIBUTES
             .iter()
             .any(|name| attribute.path().is_ident(name))
-    };
-    for attribute in file.attrs.iter().filter(is_policy) {
-        blank(&mut text, attribute.span().byte_range());
+        {
+            blank(&mut text, attribute.span().byte_range());
+        }
     }
     for item in &file.items {
-        if is_left_out(item, declared) {
+        if should_remove(item, declared_names) {
             blank(&mut text, item.span().byte_range());
         } else if let Item::Impl(block) = item
             && let syn::Type::Path(ty) = &*block.self_ty
-            && let Some(first) = ty
-                .path
-                .segments
-                .first()
-                .filter(|first| first.ident == "super")
+            && let Some(first) = ty.path.segments.first()
+            && first.ident == "super"
         {
+            // The file becomes the root of its crate, so `impl super::Solution` has no `super`.
+            // The two words have the same length, so no offset changes.
             text.replace_range(first.ident.span().byte_range(), "crate");
         }
     }
     text
 }
 
-/// LeetCode's class stubs end with a `/** … */` that documents nothing, which is a syntax error
-/// unless its judge appends code. Returns whether there was one.
-pub fn blank_closing_docs(text: &mut String, tokens: TokenStream) -> bool {
-    let is_doc = |range: &Range<usize>| {
-        ["/**", "///"]
-            .iter()
-            .any(|mark| text[range.clone()].starts_with(mark))
-    };
-    let ranges: Vec<_> = tokens
-        .into_iter()
-        .map(|token| token.span().byte_range())
-        .collect();
-    let Some(first) = ranges.into_iter().rev().take_while(is_doc).last() else {
+/// Removes any doc comments at the very end of a file, and returns whether there were some.
+///
+/// LeetCode's stubs for classes end with a `/** ... */` comment. That is a syntax error unless
+/// an item follows it, and LeetCode's own judge appends one.
+pub fn remove_trailing_doc_comments(text: &mut String, tokens: TokenStream) -> bool {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let mut comments_start = None;
+    for token in tokens.iter().rev() {
+        let range = token.span().byte_range();
+        let token_text = &text[range.clone()];
+        let is_doc_comment = token_text.starts_with("/**") || token_text.starts_with("///");
+        if !is_doc_comment {
+            break;
+        }
+        comments_start = Some(range.start);
+    }
+    let Some(start) = comments_start else {
         return false;
     };
-    blank(text, first.start..text.len());
+    blank(text, start..text.len());
     true
 }
 
-pub fn is_for_tests(item: &Item) -> bool {
+/// Returns whether [`make_standalone`] removes this top-level item.
+pub fn should_remove(item: &Item, declared_names: &HashSet<String>) -> bool {
+    if is_test_code(item) {
+        return true;
+    }
+    match item {
+        Item::Fn(function) => function.sig.ident == "main",
+        Item::Mod(module) => is_module_of_repository(module),
+        Item::ExternCrate(item) => !is_available(&item.ident, declared_names),
+        Item::Use(item) => imports_from_repository(&item.tree, declared_names),
+        Item::Impl(block) => implements_trait_of_repository(block, declared_names),
+        _ => false,
+    }
+}
+
+/// Returns whether an item has `#[cfg(test)]`, `#[test]` or `#[bench]`.
+pub fn is_test_code(item: &Item) -> bool {
     let attributes = match item {
         Item::Fn(item) => &item.attrs,
         Item::Mod(item) => &item.attrs,
@@ -67,92 +99,93 @@ pub fn is_for_tests(item: &Item) -> bool {
         Item::Use(item) => &item.attrs,
         _ => return false,
     };
-    attributes.iter().any(|attribute| match &attribute.meta {
+    attributes.iter().any(is_test_attribute)
+}
+
+fn is_test_attribute(attribute: &Attribute) -> bool {
+    match &attribute.meta {
         Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
         meta => meta.path().is_ident("test") || meta.path().is_ident("bench"),
-    })
+    }
 }
 
-pub fn is_left_out(item: &Item, declared: &HashSet<String>) -> bool {
-    is_for_tests(item)
-        || match item {
-            Item::Fn(function) => function.sig.ident == "main",
-            Item::Mod(module) => {
-                module.content.is_none() && !has_file(module) && !is_own_library(module)
-            }
-            Item::ExternCrate(item) => {
-                !is_known_crate(&item.ident) && !declared.contains(&item.ident.to_string())
-            }
-            Item::Use(item) => is_from_home(&item.tree, declared),
-            Item::Impl(block) => {
-                block.trait_.as_ref().is_some_and(|(path, _)| {
-                    match Vec::from_iter(&path.segments)[..] {
-                        [first, ..] if first.ident == "super" => true,
-                        [first, second, ..] => {
-                            first.ident == "crate" && !declared.contains(&second.ident.to_string())
-                        }
-                        _ => false,
-                    }
-                })
-            }
-            _ => false,
+/// Returns whether this is a `mod name;` whose file was left behind in the user's repository.
+fn is_module_of_repository(module: &syn::ItemMod) -> bool {
+    let is_inline = module.content.is_some();
+    // A name that starts with `_` is the convention for a module beside a solution. Such a module
+    // is kept even if its file is missing, so that the compiler reports the missing file.
+    let is_meant_to_be_here = module.ident.to_string().starts_with('_');
+    !is_inline && !module_file_exists(module) && !is_meant_to_be_here
+}
+
+/// Returns whether a module has a `#[path]` attribute that names an existing file.
+/// The `file_references` module has given every `mod name;` such an attribute, with an absolute path.
+pub fn module_file_exists(module: &syn::ItemMod) -> bool {
+    for attribute in &module.attrs {
+        if let Meta::NameValue(pair) = &attribute.meta
+            && pair.path.is_ident("path")
+            && let Expr::Lit(literal) = &pair.value
+            && let Lit::Str(file) = &literal.lit
+            && Path::new(&file.value()).is_file()
+        {
+            return true;
         }
+    }
+    false
 }
 
-/// A name that starts with `_` marks a file beside the solution, so it is a fault if that file is missing.
-fn is_own_library(module: &syn::ItemMod) -> bool {
-    module.ident.to_string().starts_with('_')
-}
-
-/// Whether a module's file is there. One that is has been given its absolute path.
-pub fn has_file(module: &syn::ItemMod) -> bool {
-    module.attrs.iter().any(|attribute| match &attribute.meta {
-        Meta::NameValue(MetaNameValue {
-            path,
-            value:
-                Expr::Lit(ExprLit {
-                    lit: Lit::Str(file),
-                    ..
-                }),
-            ..
-        }) => path.is_ident("path") && Path::new(&file.value()).is_file(),
-        _ => false,
-    })
-}
-
-fn is_known_crate(name: &syn::Ident) -> bool {
-    ["std", "core", "alloc", "self"]
+/// Returns whether a path that starts with `name` can be resolved when the file is compiled alone.
+fn is_available(name: &syn::Ident, declared_names: &HashSet<String>) -> bool {
+    let name = name.to_string();
+    let is_standard = matches!(name.as_str(), "std" | "core" | "alloc" | "self");
+    let is_supplied = supplied::CRATES
         .iter()
-        .any(|known| name == known)
-        || CRATES.iter().any(|(offered, _)| name == offered)
+        .any(|(supplied, _)| name == *supplied);
+    is_standard || is_supplied || declared_names.contains(&name)
 }
 
-/// Whether a `use` reaches for a part of the repository that is not in this file.
-fn is_from_home(tree: &UseTree, declared: &HashSet<String>) -> bool {
+/// Returns whether a block is like `impl super::Solution for ...`, with a trait from another file.
+fn implements_trait_of_repository(block: &syn::ItemImpl, declared_names: &HashSet<String>) -> bool {
+    let Some((trait_path, _)) = &block.trait_ else {
+        return false;
+    };
+    let names: Vec<String> = trait_path
+        .segments
+        .iter()
+        .map(|segment| segment.ident.to_string())
+        .collect();
+    match &names[..] {
+        [first, ..] if first == "super" => true,
+        [first, second, ..] if first == "crate" => !declared_names.contains(second),
+        _ => false,
+    }
+}
+
+/// Returns whether a `use` refers to a part of the user's repository that is not here.
+fn imports_from_repository(tree: &UseTree, declared_names: &HashSet<String>) -> bool {
     let UseTree::Path(path) = tree else {
         return false;
     };
     let root = path.ident.to_string();
-    match (&*root, &*path.tree) {
-        ("crate", UseTree::Path(next)) => !declared.contains(&next.ident.to_string()),
+    match (root.as_str(), &*path.tree) {
+        ("crate", UseTree::Path(next)) => !declared_names.contains(&next.ident.to_string()),
         ("crate" | "super", _) => true,
-        // Any other may be a real crate that we lack, and then the compiler should say so.
-        _ => {
-            !is_known_crate(&path.ident)
-                && !declared.contains(&root)
-                && names_supplied(&path.tree, &root)
-        }
+        // An unknown root may be a real crate that is missing, and the compiler should report that.
+        // So the import is removed only if verdikt supplies what it imports.
+        _ => !is_available(&path.ident, declared_names) && imports_supplied_type(&path.tree, &root),
     }
 }
 
-fn names_supplied(tree: &UseTree, root: &str) -> bool {
+/// Returns whether an import from the crate `root` brings in a type that verdikt supplies.
+fn imports_supplied_type(tree: &UseTree, root: &str) -> bool {
     match tree {
-        UseTree::Path(path) => names_supplied(&path.tree, root),
-        UseTree::Name(name) => supplied::types().any(|supplied| name.ident == supplied),
-        UseTree::Group(group) => group.items.iter().any(|tree| names_supplied(tree, root)),
-        UseTree::Glob(_) => ["leetcode", "util", "common", "prelude", "helper"]
+        UseTree::Path(path) => imports_supplied_type(&path.tree, root),
+        UseTree::Name(name) => supplied::type_names().any(|supplied| name.ident == supplied),
+        UseTree::Group(group) => group
+            .items
             .iter()
-            .any(|word| root.contains(word)),
+            .any(|item| imports_supplied_type(item, root)),
+        UseTree::Glob(_) => HELPER_CRATE_WORDS.iter().any(|word| root.contains(word)),
         UseTree::Rename(_) => false,
     }
 }

@@ -1,55 +1,69 @@
-//! What a Rust solution is given: a prelude, node types, and LeetCode's crates.
+//! The code that a Rust solution can use without defining it, as it can on LeetCode.
+//!
+//! That is the *prelude*, with the common imports and with node types such as `TreeNode`, and a few
+//! crates.
 
 use heck::ToSnakeCase;
 
 use crate::model::{NODE_TYPES, NodeType, Type};
 
-/// With their versions.
+/// The name and the version of each crate that LeetCode offers.
 pub const CRATES: [(&str, &str); 3] = [("rand", "0.8"), ("regex", "1"), ("itertools", "0.14")];
 
-/// Each is left out of the prelude by `--cfg without="NAME"`.
-pub fn types() -> impl Iterator<Item = &'static str> {
+/// Returns the names of the types in the prelude. The flag `--cfg without="NAME"` leaves one out.
+pub fn type_names() -> impl Iterator<Item = &'static str> {
     Type::classes().map(|(name, _)| name).chain(["Solution"])
 }
 
+/// Returns the source text of the prelude.
 pub fn prelude() -> String {
-    let classes: String = NODE_TYPES
-        .iter()
-        .map(|node| node_class(node.name, node))
-        .collect();
-    include_str!("driver/prelude.rs").to_owned() + &classes
+    let mut text = include_str!("driver/prelude.rs").to_owned();
+    for node in NODE_TYPES {
+        text += &node_struct(node.name, node);
+    }
+    text
 }
 
-/// Whether its links are `Rc`s. Only in a plain list does each node own the next.
-pub fn is_shared(node: &NodeType) -> bool {
-    !(node.is_usual() && node.is_chain())
+/// Returns whether a node's links are `Rc<RefCell<...>>`. Only the plain linked list uses `Box`,
+/// because only there does each node own the next.
+pub fn uses_rc(node: &NodeType) -> bool {
+    let is_plain_list = node.is_usual() && node.is_chain();
+    !is_plain_list
 }
 
-pub fn node_class(name: &str, node: &NodeType) -> String {
-    let (target, clone) = if is_shared(node) {
+/// Returns the definition of a node type under the name `name`, with a `new` that takes its values.
+pub fn node_struct(name: &str, node: &NodeType) -> String {
+    let (pointer, extra_derive) = if uses_rc(node) {
         (format!("Rc<RefCell<{name}>>"), "")
     } else {
         (format!("Box<{name}>"), "Clone")
     };
-    let value = if node.has_flags() { "bool" } else { "i32" };
-    let [mut params, mut fields, mut starts] = [const { String::new() }; 3];
-    for field in node.values().iter().map(|field| field.to_snake_case()) {
-        params += &format!("{field}: {value}, ");
-        fields += &format!("pub {field}: {value}, ");
-        starts += &format!("{field}, ");
+    let value_type = if node.has_flags() { "bool" } else { "i32" };
+
+    let mut fields = String::new();
+    let mut params = String::new();
+    let mut initializers = String::new();
+    for field in node.values() {
+        let field = field.to_snake_case();
+        fields += &format!("pub {field}: {value_type}, ");
+        params += &format!("{field}: {value_type}, ");
+        initializers += &format!("{field}, ");
     }
     for link in node.links {
-        let ty = if link.is_list() {
-            format!("Vec<Option<{target}>>")
+        let field = link.name.to_snake_case();
+        if link.is_list() {
+            fields += &format!("pub {field}: Vec<Option<{pointer}>>, ");
         } else {
-            format!("Option<{target}>")
-        };
-        fields += &format!("pub {}: {ty}, ", link.name.to_snake_case());
-        starts += &format!("{}: Default::default(), ", link.name.to_snake_case());
+            fields += &format!("pub {field}: Option<{pointer}>, ");
+        }
+        initializers += &format!("{field}: Default::default(), ");
     }
     format!(
-        "#[cfg(not(without = \"{name}\"))]\n#[derive(Debug, PartialEq, Eq, {clone})]\n\
-         pub struct {name} {{ {fields}}}\n#[cfg(not(without = \"{name}\"))]\n\
-         impl {name} {{ pub fn new({params}) -> Self {{ Self {{ {starts}}} }} }}\n"
+        r#"#[cfg(not(without = "{name}"))]
+#[derive(Debug, PartialEq, Eq, {extra_derive})]
+pub struct {name} {{ {fields}}}
+#[cfg(not(without = "{name}"))]
+impl {name} {{ pub fn new({params}) -> Self {{ Self {{ {initializers}}} }} }}
+"#
     )
 }

@@ -1,18 +1,22 @@
-//! How the files that a whole program draws on are found, so that an edit to one of them is judged.
+//! Finds the files that a whole program imports, so that an edit to one of them causes a rebuild.
+//!
+//! Each language in the table has its own way to find them, which [`ImportTracking`] names.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Step;
+use super::command::ResolvedCommand;
 use crate::files::{self, has_extension};
-use crate::language::cache::Site;
-use crate::language::inputs::{Input, arguments, headers, is_installed, make_rule, mentions};
+use crate::language::cache::StagingFolder;
+use crate::language::dependencies::{FileDependency, arguments, is_installed, make_rule, mentions};
+use crate::language::error::Built;
+use crate::language::request::Job;
 use crate::language::toolchain::Tool;
-use crate::language::{Built, Job};
 
-/// For each package outside the standard library: its module's `go.mod`, and its own files.
-const GO_PACKAGE_FILES: &str = "{{ if not .Standard }}\
+/// A template for `go list`. For each package outside the standard library, it prints the `go.mod`
+/// of the package's module, and then the package's own files, one on each line.
+const GO_LIST_TEMPLATE: &str = "{{ if not .Standard }}\
     {{ with .Module }}{{ println .GoMod }}{{ end }}\
     {{ range .GoFiles }}{{ $.Dir }}/{{ println . }}{{ end }}\
     {{ range .CgoFiles }}{{ $.Dir }}/{{ println . }}{{ end }}\
@@ -22,121 +26,157 @@ const GO_PACKAGE_FILES: &str = "{{ if not .Standard }}\
     {{ range .SFiles }}{{ $.Dir }}/{{ println . }}{{ end }}\
     {{ range .SysoFiles }}{{ $.Dir }}/{{ println . }}{{ end }}\
     {{ range .EmbedFiles }}{{ $.Dir }}/{{ println . }}{{ end }}{{ end }}";
-/// These decide which packages an import stands for.
-const GO_MODULE_FILES: [&str; 4] = ["go.mod", "go.sum", "go.work", "vendor/modules.txt"];
-/// Those flags of C's `build` that bear on which headers are read.
-const C_FLAGS: [&str; 4] = ["-O2", "-w", "-pthread", "-DONLINE_JUDGE"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Imports {
+/// The files in the workspace's root that decide which package a Go import refers to.
+const GO_MODULE_FILES: [&str; 4] = ["go.mod", "go.sum", "go.work", "vendor/modules.txt"];
+
+/// The flags in C's build command that can affect which headers are read.
+const C_PREPROCESSOR_FLAGS: [&str; 4] = ["-O2", "-w", "-pthread", "-DONLINE_JUDGE"];
+
+/// The way in which verdikt learns which files a language's programs import.
+#[derive(Clone, Copy)]
+pub enum ImportTracking {
     /// gcc or clang lists the headers, and the linker lists the libraries.
     C,
-    /// `go list` names the packages.
+    /// `go list` lists the files of the imported packages.
     Go,
     /// The compiler reads sources and classes only from the folders that its flags name.
-    Jvm,
-    /// The build writes them to `{inputs}`.
-    Listed,
-    /// The build reads them and lists nothing, so they are found by their names in the source.
-    Unlisted,
-    /// The program loads them each time that it runs, so no build goes stale.
-    AtRunTime,
+    JvmClassPath,
+    /// The user's build command writes the list to the file `{inputs}`.
+    ListedByBuild,
+    /// Nothing lists the files, so verdikt looks for their names in the source.
+    GuessedFromNames,
+    /// The program loads its imports every time that it runs, so no edit to them needs a rebuild.
+    LoadedAtRunTime,
 }
 
-/// The files that a build may read although no tool will say so.
-pub fn guessed(imports: Imports, root: &Path, job: &Job, build: &Step) -> Vec<PathBuf> {
-    match imports {
-        Imports::Unlisted => mentioned(root, job, std::slice::from_ref(build)),
-        Imports::Jvm => jvm_files(root, &build.arguments(job)),
-        Imports::C | Imports::Go | Imports::Listed | Imports::AtRunTime => Vec::new(),
+/// Returns the files that a build may read, for a language whose tools do not list them.
+pub fn guess_build_imports(
+    tracking: ImportTracking,
+    root: &Path,
+    request: &Job,
+    build_command: &ResolvedCommand,
+) -> Vec<PathBuf> {
+    match tracking {
+        ImportTracking::GuessedFromNames => {
+            mentioned_files(root, request, std::slice::from_ref(build_command))
+        }
+        ImportTracking::JvmClassPath => {
+            let words = build_command.words_naming_user_files(request.source_folder());
+            jvm_files(root, &words)
+        }
+        ImportTracking::C
+        | ImportTracking::Go
+        | ImportTracking::ListedByBuild
+        | ImportTracking::LoadedAtRunTime => Vec::new(),
     }
 }
 
-/// The files that the source, these commands or their scripts name.
-pub fn mentioned(root: &Path, job: &Job, steps: &[Step]) -> Vec<PathBuf> {
-    let mut arguments = Vec::new();
-    for step in steps {
-        arguments.extend(step.arguments(job));
-        if is_script(&root.join(&step.template.program)) {
-            arguments.push(step.template.program.clone());
+/// Returns the files whose names occur in the source, in `commands`, or in a script that one of the
+/// commands starts.
+pub fn mentioned_files(root: &Path, request: &Job, commands: &[ResolvedCommand]) -> Vec<PathBuf> {
+    let mut words = Vec::new();
+    for command in commands {
+        words.extend(command.words_naming_user_files(request.source_folder()));
+        let program = &command.template.program;
+        if is_script(&root.join(program)) {
+            words.push(program.clone());
         }
     }
-    mentions::files(root, job.source, &arguments)
+    mentions::find_files(root, request.source, &words)
 }
 
+/// Returns whether `path` is a file that starts with `#!`.
 fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut start))
-            .is_ok()
-        && start == *b"#!"
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(mut file) = File::open(path) else {
+        return false;
+    };
+    let mut first_bytes = [0; 2];
+    file.read_exact(&mut first_bytes).is_ok() && first_bytes == *b"#!"
 }
 
-fn jvm_files(root: &Path, arguments: &[String]) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for folder in arguments::folders(arguments, root) {
-        if !is_installed(&folder, root) {
-            found.extend(
-                files::walk(root, &folder, usize::MAX, &mut Vec::new())
-                    .into_iter()
-                    .map(|it| it.path),
-            );
+/// Returns the Kotlin, Java and class files in the user's folders that a command's words name.
+fn jvm_files(root: &Path, command_words: &[String]) -> Vec<PathBuf> {
+    let mut jvm_files = Vec::new();
+    for folder in arguments::folders(command_words, root) {
+        if is_installed(&folder, root) {
+            continue;
+        }
+        for entry in files::walk(root, &folder, usize::MAX, &mut Vec::new()) {
+            // The `target` folder has verdikt's own builds.
+            let is_build_output = entry.path.starts_with("target");
+            if has_extension(&entry.path, &["kt", "java", "class"]) && !is_build_output {
+                jvm_files.push(entry.path);
+            }
         }
     }
-    found.retain(|path| {
-        has_extension(path, &["kt", "java", "class"]) && !path.starts_with("target")
-    });
-    found
+    jvm_files
 }
 
-/// The headers are listed in a run of their own. With several sources, as when the user's flags name one,
-/// `-MD` would keep only the headers of the last.
-pub fn note_c_headers(
-    site: &Site,
-    gcc: &Tool,
-    job: &Job,
+/// Makes a C build depend on its headers. `source` is the path of the source's copy, and
+/// `extra_flags` are any flags that the build added after the user's.
+///
+/// The compiler runs again just to list the headers. Adding `-MD` to the build would not be enough:
+/// if the user's flags name a second source file, `-MD` keeps only the headers of the last source.
+pub fn track_c_headers(
+    staging: &StagingFolder,
+    compiler: &Tool,
+    request: &Job,
     source: &Path,
-    flags: &[&str],
+    extra_flags: &[&str],
 ) -> Built<()> {
-    let command = || {
-        let mut command = gcc.command();
-        command.args(C_FLAGS).arg("-iquote").arg(job.folder());
-        command.args(&gcc.flags).args(flags);
+    let new_command = || {
+        let mut command = compiler.command();
+        command.args(C_PREPROCESSOR_FLAGS);
+        command.arg("-iquote").arg(request.source_folder());
+        command.args(&compiler.flags).args(extra_flags);
         command
     };
-    let mut listing = command();
-    listing.args(["-M", "-MT", "build"]).arg(source);
-    // Warnings about unused libraries come between the rules.
-    let output = site.compile(listing)?.replace("\\\n", " ");
-    let rules = output.lines().filter(|line| line.starts_with("build:"));
-    let read: Vec<_> = rules
-        .flat_map(|rule| make_rule::prerequisites(rule.as_bytes()))
-        .collect();
-    headers::note_search(site, command(), "c", &job.source.text, &read)?;
-    site.note(read.into_iter().map(Input::Read));
+    let mut list_headers = new_command();
+    list_headers.args(["-M", "-MT", "build"]).arg(source);
+    let output = staging.run_compiler(list_headers)?.replace("\\\n", " ");
+
+    let mut headers = Vec::new();
+    for line in output.lines() {
+        // The other lines are warnings about unused libraries.
+        if line.starts_with("build:") {
+            headers.extend(make_rule::prerequisites(line.as_bytes()));
+        }
+    }
+    staging.track_header_search(new_command(), "c", &request.source.text, &headers)?;
+    staging.add_dependencies(headers.into_iter().map(FileDependency::Read).collect());
     Ok(())
 }
 
-pub fn note_go_packages(site: &Site, go: &Tool, source: &Path) -> Built<()> {
+/// Makes a Go build depend on the packages that it imports. `source` is the path of the source's copy.
+pub fn track_go_packages(staging: &StagingFolder, go: &Tool, source: &Path) -> Built<()> {
     let mut command = go.command();
-    command
-        .arg("list")
-        .args(&go.flags)
-        .args(["-deps", "-f", GO_PACKAGE_FILES])
-        .arg(source);
-    let from_root = |path: &Path| path.strip_prefix(site.root).unwrap_or(path).to_owned();
-    for path in site.compile_with(command, |_| true)?.lines().map(Path::new) {
-        // Any other line is a message.
-        if !path.is_absolute() {
+    command.arg("list").args(&go.flags);
+    command.args(["-deps", "-f", GO_LIST_TEMPLATE]).arg(source);
+    let output = staging.run_compiler_with_any_error_code(command)?;
+
+    let from_root = |path: &Path| path.strip_prefix(staging.root).unwrap_or(path).to_owned();
+    let mut dependencies = Vec::new();
+    for line in output.lines() {
+        let file = Path::new(line);
+        // A line that is not an absolute path is a message from `go`.
+        if !file.is_absolute() {
             continue;
         }
-        site.note([Input::Read(from_root(path))]);
-        // A new file beside one of a package's becomes a part of the package.
-        if !path.ends_with("go.mod") {
-            site.note(path.parent().map(|folder| Input::Read(from_root(folder))));
+        dependencies.push(FileDependency::Read(from_root(file)));
+        // A new file in a package's folder becomes a part of the package.
+        if !file.ends_with("go.mod")
+            && let Some(folder) = file.parent()
+        {
+            dependencies.push(FileDependency::Read(from_root(folder)));
         }
     }
-    site.note(GO_MODULE_FILES.map(|name| Input::optional(site.root, name.into())));
+    for name in GO_MODULE_FILES {
+        dependencies.push(FileDependency::optional(staging.root, name.into()));
+    }
+    staging.add_dependencies(dependencies);
     Ok(())
 }

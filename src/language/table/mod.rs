@@ -1,376 +1,219 @@
-//! Languages that serve only whole programs. Each is one row: of ours, or of `verdikt.toml`.
+//! The languages that are defined by just two commands: one to build a program, and one to run it.
+//!
+//! Such a language can only be used for whole programs, which read stdin and write stdout. The
+//! table in `built_in` has C, Go, JavaScript and Kotlin. A user can add more in `verdikt.toml`:
+//!
+//! ```toml
+//! [languages.zig]
+//! extensions = ["zig"]
+//! build = "zig build-exe -femit-bin={exe} {source}"
+//! run = "{exe}"
+//! ```
 
+mod built_in;
+mod command;
+mod compile;
 mod imports;
-mod rows;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use regex_lite::{NoExpand, Regex};
-pub use rows::ROWS;
+pub use self::built_in::BUILT_IN;
 
-use self::imports::Imports;
-use super::cache::{Build, READ_LIST, Recipe, Site};
-use super::cpp::{self, inspection};
-use super::fingerprint::fingerprint;
-use super::inputs::{Input, libraries};
+use self::command::{PlaceholderValues, ResolvedCommand};
+use self::imports::ImportTracking;
+use super::builder::Builder;
+use super::config::CONFIG_FILE;
+use super::cpp::debug_flags;
+use super::declaration::Declaration;
+use super::error::{BuildError, Built};
+use super::request::Job;
 use super::template::{self, Template};
-use super::toolchain::{self, Tool};
-use super::{
-    BuildError, Builder, Built, CONFIG_FILE, Debugging, Declaration, Facts, Job, Language, java,
-};
+use super::toolchain::Tool;
+use super::{Debugging, Language, LanguageInfo, java};
 use crate::error::Error;
-use crate::files::has_extension;
-use crate::worker::{Program, Runtime, environment, os};
+use crate::worker::{Program, Runtime};
 
+/// The file in the build's folder that `{exe}` stands for.
 const EXECUTABLE: &str = "solution";
 
-/// Its commands are [templates](Template). One that starts with a tool's first candidate stands for that tool,
-/// and has the user's flags at the word `{flags}`.
+/// A language that is defined by its commands.
+///
+/// The commands may have placeholders such as `{source}`. In a built-in language, a command starts
+/// with the usual name of one of the language's tools, such as `gcc`. That name stands for whichever
+/// program the user has chosen for the tool, and the word `{flags}` stands for the user's flags.
+// RENAME: CommandLanguage
 pub struct Row {
-    facts: Facts,
-    /// Written beside the source, by name.
-    files: &'static [(&'static str, &'static str)],
-    build: Option<&'static str>,
-    imports: Imports,
-    run: Run,
-    /// Marks a text with its file's path, for a runtime that would name the copy in a crash.
-    under_the_name: Option<fn(&str, &str) -> String>,
-    /// Its compiler is gcc or clang, so it gets C++'s sanitizers, crash lines and debugger.
+    info: LanguageInfo,
+    /// The name and the text of each file to write beside the source's copy.
+    support_files: &'static [(&'static str, &'static str)],
+    /// This is `None` if the source runs without being built.
+    build_command: Option<&'static str>,
+    import_tracking: ImportTracking,
+    run_method: RunMethod,
+    /// A function that takes a source's path and its text, and marks the text with that path.
+    /// Without the mark, the language would name the source's copy when the program crashes.
+    add_line_directive: Option<fn(&str, &str) -> String>,
+    /// C has the same compilers as C++, so it gets the same sanitizers, stack traces and debuggers.
     is_c: bool,
-    /// Where `verdikt.toml` has it.
-    line: Option<usize>,
+    /// The line of `verdikt.toml` that defines the language, or `None` for a built-in language.
+    config_line: Option<usize>,
 }
 
-enum Run {
+/// The way in which a built program is started.
+enum RunMethod {
+    /// This command starts the program. The `Runtime` says how to measure its time and memory.
     Command(&'static str, Runtime),
-    /// This file of the build, as a Java program is run.
+    /// The build has a jar file with this name, which is run as a Java program is.
     Jar(&'static str),
 }
 
-/// A command, with the program that it starts.
-struct Step {
-    template: Template,
-    /// Nothing if the build makes the program.
-    tool: Option<Arc<Tool>>,
-}
-
 impl Row {
-    /// A user's own, from checked commands. It is never freed, so that sources refer to it as to any language.
+    /// Creates a language that `verdikt.toml` defines at the line `config_line`. The caller must have
+    /// checked the commands.
+    ///
+    /// The result is never freed, because a source needs a `'static` reference to its language.
+    // RENAME: from_config
     pub fn leak(
         extensions: Vec<String>,
-        comment: &str,
-        build: Option<&str>,
-        run: &str,
-        line: usize,
+        line_comment: &str,
+        build_command: Option<&str>,
+        run_command: &str,
+        config_line: usize,
     ) -> &'static Self {
-        let leak = |text: &str| &*text.to_owned().leak();
-        let facts = Facts {
-            extensions: Vec::from_iter(extensions.iter().map(|extension| leak(extension))).leak(),
-            imports: &[],
-            tools: &[],
-            comment: leak(comment),
-            empty_program: "",
-            is_rust: false,
-        };
-        let run = Run::Command(leak(run), Runtime::NATIVE);
-        let imports = match build {
-            Some(command) if command.contains("{inputs}") => Imports::Listed,
-            Some(_) => Imports::Unlisted,
-            None => Imports::AtRunTime,
+        let extensions: Vec<&str> = extensions.iter().map(|text| leak_str(text)).collect();
+        let import_tracking = match build_command {
+            Some(command) if command.contains("{inputs}") => ImportTracking::ListedByBuild,
+            Some(_) => ImportTracking::GuessedFromNames,
+            None => ImportTracking::LoadedAtRunTime,
         };
         Box::leak(Box::new(Self {
-            facts,
-            files: &[],
-            build: build.map(leak),
-            imports,
-            run,
-            under_the_name: None,
+            info: LanguageInfo {
+                extensions: extensions.leak(),
+                imports: &[],
+                tools: &[],
+                comment: leak_str(line_comment),
+                empty_program: "",
+                is_rust: false,
+            },
+            support_files: &[],
+            build_command: build_command.map(leak_str),
+            import_tracking,
+            run_method: RunMethod::Command(leak_str(run_command), Runtime::NATIVE),
+            add_line_directive: None,
             is_c: false,
-            line: Some(line),
+            config_line: Some(config_line),
         }))
     }
 
-    fn step(&self, builder: &Builder, command: &str) -> Built<Step> {
+    /// Parses one of the language's commands, and finds the program that it starts.
+    fn resolve_command(&self, builder: &Builder, command: &str) -> Built<ResolvedCommand> {
         let template = Template::parse(command).map_err(Error::new)?;
         let program = &template.program;
-        let tool = match self
-            .facts
-            .tools
-            .iter()
-            .find(|wanted| wanted.candidates[0] == program)
-        {
-            Some(wanted) => Some(builder.tool(wanted)?),
-            None if template::has_placeholder(program) => None,
-            None => {
-                let place = self.error("").place().unwrap_or_default();
-                let reason =
-                    format!("there is no program `{program}`; install it, or correct {place}");
-                let tool = Tool::find(vec![program.clone()], &[], &[], &builder.root);
-                Some(Arc::new(tool.ok_or(BuildError::Unavailable(reason))?))
-            }
+        let spec = self.info.tools.iter().find(|spec| spec.names[0] == program);
+        let tool = if let Some(spec) = spec {
+            Some(builder.tool(spec)?)
+        } else if template::has_placeholder(program) {
+            None
+        } else {
+            Some(Arc::new(self.find_user_program(builder, program)?))
         };
-        Ok(Step { template, tool })
+        Ok(ResolvedCommand { template, tool })
     }
 
-    fn error(&self, message: &str) -> Error {
-        self.line.map_or(Error::new(message), |line| {
-            Error::at(CONFIG_FILE, message).on_line(line)
+    /// Finds a program that a command in `verdikt.toml` names.
+    fn find_user_program(&self, builder: &Builder, program: &str) -> Built<Tool> {
+        Tool::find(vec![program.to_owned()], &[], &[], &builder.root).ok_or_else(|| {
+            let location = match self.config_line {
+                Some(line) => format!("{CONFIG_FILE}:{line}"),
+                None => CONFIG_FILE.to_owned(),
+            };
+            BuildError::Unavailable(format!(
+                "there is no program `{program}`; install it, or correct {location}"
+            ))
         })
     }
 
-    fn source_file(&self) -> String {
-        format!("solution.{}", self.facts.extensions[0])
+    /// Resolves the build command and then the run command, of those that the language has.
+    fn resolve_all_commands(&self, builder: &Builder) -> Built<Vec<ResolvedCommand>> {
+        let mut commands = Vec::new();
+        if let Some(command) = self.build_command {
+            commands.push(self.resolve_command(builder, command)?);
+        }
+        if let RunMethod::Command(command, _) = self.run_method {
+            commands.push(self.resolve_command(builder, command)?);
+        }
+        Ok(commands)
     }
 
-    /// What both commands can refer to. `home` is the solution's own folder.
-    fn places(&self, job: &Job, build: &Path, home: &Path) -> Vec<(&'static str, OsString)> {
+    /// Returns the name of the source's copy in the build's folder.
+    fn source_file_name(&self) -> String {
+        format!("solution.{}", self.info.extensions[0])
+    }
+
+    /// Returns the values of the placeholders that both the build command and the run command have.
+    fn path_placeholders(
+        &self,
+        request: &Job,
+        build_folder: &Path,
+        source_folder: &Path,
+    ) -> PlaceholderValues {
+        let file_name = request.source.path.file_name().unwrap_or_default();
         vec![
-            ("source", build.join(self.source_file()).into()),
-            ("exe", build.join(EXECUTABLE).into()),
-            ("build", build.into()),
-            ("folder", home.into()),
-            (
-                "name",
-                job.source.path.file_name().unwrap_or_default().into(),
-            ),
+            ("source", build_folder.join(self.source_file_name()).into()),
+            ("exe", build_folder.join(EXECUTABLE).into()),
+            ("build", build_folder.into()),
+            ("folder", source_folder.into()),
+            ("name", file_name.into()),
         ]
     }
 
-    fn obtain(&self, builder: &Builder, job: &Job) -> Built<Build> {
-        let step = self
-            .build
-            .map(|command| self.step(builder, command))
-            .transpose()?;
-        let guessed = match &step {
-            Some(step) => imports::guessed(self.imports, &builder.root, job, step),
-            None => Vec::new(),
-        };
-        let identity = step
-            .as_ref()
-            .map(|step| step.identity(&builder.root, job, &guessed))
-            .unwrap_or_default();
-        let source_file = self.source_file();
-        let is_inspected = self.is_c && job.has_symbols();
-        let mark = if is_inspected {
-            Some(cpp::under_the_name as _)
-        } else {
-            self.under_the_name
-        };
-        let marked = mark.map(|mark| mark(&job.shown_path(), &job.source.text));
-        let text = marked.as_ref().unwrap_or(&job.source.text);
-        let tracer = Vec::from_iter(is_inspected.then_some(inspection::TRACER));
-        let flags = self.inspection_flags(step.as_ref(), job).join(" ");
-        let home = if is_inspected {
-            builder.home_of(job)
-        } else {
-            String::new()
-        };
-        let recipe = Recipe {
-            label: "program",
-            files: &[self.files, &tracer, &[(&source_file, text)]].concat(),
-            settings: &[
-                &identity,
-                self.build.unwrap_or_default(),
-                &job.shown_path(),
-                &flags,
-                &home,
-            ],
-            needs: &[],
-        };
-        builder.cache.obtain(&recipe, |site| {
-            let Some(step) = &step else { return Ok(()) };
-            // The key has their contents as well. This makes the build start over if one is edited meanwhile.
-            let guessed_code = guessed
-                .iter()
-                .filter(|file| has_extension(file, self.facts.extensions));
-            site.note(guessed_code.cloned().map(Input::Read));
-            self.compile_and_note(step, job, site)
-        })
-    }
-
-    /// Compiles, and makes the build depend on what the tools say that they read.
-    fn compile_and_note(&self, step: &Step, job: &Job, site: &Site) -> Built<()> {
-        let (arguments, source) = (step.arguments(job), site.path(&self.source_file()));
-        match (self.imports, &step.tool) {
-            (Imports::C, Some(gcc)) => {
-                let compile =
-                    |linker_flags: &[OsString]| self.compile(step, job, site, linker_flags);
-                if libraries::may_be_linked(&gcc.own_arguments()) {
-                    libraries::link_and_note(site, &gcc.own_arguments(), compile)?;
-                } else {
-                    compile(&[])?;
-                }
-                imports::note_c_headers(
-                    site,
-                    gcc,
-                    job,
-                    &source,
-                    &self.inspection_flags(Some(step), job),
-                )
-            }
-            (Imports::Go, Some(go)) => {
-                self.compile(step, job, site, &[])?;
-                imports::note_go_packages(site, go, &source)
-            }
-            _ => {
-                self.compile(step, job, site, &[])?;
-                libraries::note_search(site, &arguments, &[]);
-                Ok(())
-            }
-        }
-    }
-
-    fn inspection_flags(&self, step: Option<&Step>, job: &Job) -> Vec<&'static str> {
-        let compiler = step
-            .and_then(|step| step.tool.as_ref())
-            .filter(|_| self.is_c);
-        compiler
-            .map(|compiler| inspection::flags(job, compiler))
-            .unwrap_or_default()
-    }
-
-    fn compile(&self, step: &Step, job: &Job, site: &Site, linker_flags: &[OsString]) -> Built<()> {
-        let mut values = self.places(job, site.folder, job.folder());
-        values.push(("inputs", site.path(READ_LIST).into()));
-        let mut command = environment::command(&step.words(&values));
-        command
-            .envs(step.variables(&values))
-            .args(self.inspection_flags(Some(step), job));
-        if self.is_c {
-            command.args(os::STACK_LINK_FLAG).args(linker_flags);
-        }
-        if self.is_c && job.has_symbols() {
-            command.arg(site.path(inspection::TRACER.0));
-        }
-        // Some compilers give the copy's path from the folder that they run in.
-        let copy = site.path(&self.source_file());
-        let end = Path::new(site.folder.file_name().unwrap_or_default()).join(self.source_file());
-        let [copy, end] = [copy, end].map(|path| regex_lite::escape(&path.to_string_lossy()));
-        let copy = Regex::new(&format!(r"{copy}|[^\s'\x22(]*{end}")).expect("escaped");
-        let reword = |output: String| {
-            copy.replace_all(&output, NoExpand(&job.shown_path()))
-                .into_owned()
-        };
-        site.compile_with(command, |_| true)
-            .map(drop)
-            .map_err(|error| error.reworded(reword))
-    }
-
-    fn program(
+    /// Builds a source, and returns a program that `run_command` starts.
+    fn build_program(
         &self,
         builder: &Builder,
-        job: &Job,
-        command: &str,
+        request: &Job,
+        run_command: &str,
         runtime: Runtime,
     ) -> Built<Program> {
-        let step = self.step(builder, command)?;
-        let build = self.obtain(builder, job)?;
-        let mut values = self.places(job, &build.folder, &builder.root.join(job.folder()));
-        let mut program = job.program(build, Vec::new(), runtime);
-        let memory_mb = job.limits.memory_bytes >> 20;
-        // The last two leave room for what a runtime does not count.
-        let sizes = [
-            ("memoryMb", memory_mb),
-            ("heapMb", memory_mb - memory_mb / 8),
-            ("stackKb", program.main_stack_bytes() / 1024 * 15 / 16),
-        ];
-        values.extend(sizes.map(|(name, size)| (name, size.to_string().into())));
-        let mut command = step.words(&values);
-        // It runs in a folder of its own, from which a path in the workspace would lead nowhere.
-        for word in command
-            .iter_mut()
-            .filter(|word| word.as_encoded_bytes().contains(&b'/'))
-        {
-            let path = builder.root.join(&word);
-            *word = if path.exists() {
-                path.into()
-            } else {
-                word.clone()
-            };
-        }
-        if step.tool.is_none() && !Path::new(&command[0]).is_file() {
-            let message = format!(
-                "the build made no `{}` to run; correct `build`",
-                step.template.program
-            );
-            return Err(self.error(&message).into());
-        }
-        program.variables.extend(step.variables(&values));
-        let program = Program { command, ..program };
-        Ok(if self.is_c {
-            inspection::marked(program, job)
-        } else {
-            program
-        })
-    }
-}
+        let run_command = self.resolve_command(builder, run_command)?;
+        let build = compile::build(self, builder, request)?;
 
-impl Step {
-    fn words(&self, values: &[(&str, OsString)]) -> Vec<OsString> {
-        let mut words = match &self.tool {
-            Some(tool) => tool.words.iter().map(OsString::from).collect(),
-            None => vec![template::fill(&self.template.program, values)],
-        };
-        for word in &self.template.arguments {
-            match &self.tool {
-                Some(tool) if word == "{flags}" => {
-                    words.extend(tool.flags.iter().map(OsString::from))
-                }
-                _ => words.push(template::fill(word, values)),
-            }
+        let source_folder = builder.root.join(request.source_folder());
+        let mut values = self.path_placeholders(request, &build.folder, &source_folder);
+        let mut program = request.program(build, Vec::new(), runtime);
+        values.extend(size_placeholders(&program));
+        program.command = run_command.words(&values);
+        make_paths_absolute(&mut program.command, &builder.root);
+        program.variables.extend(run_command.variables(&values));
+
+        let is_made_by_build = run_command.tool.is_none();
+        if is_made_by_build && !Path::new(&program.command[0]).is_file() {
+            return Err(self.missing_executable_error(&run_command).into());
         }
-        words
+        if self.is_c {
+            debug_flags::record_missing_features(&mut program, request);
+        }
+        Ok(program)
     }
 
-    fn variables(&self, values: &[(&str, OsString)]) -> Vec<(OsString, OsString)> {
-        let variables = self.template.variables.iter();
-        variables
-            .map(|(name, value)| (name.into(), template::fill(value, values)))
-            .collect()
-    }
-
-    /// The words of its command that can name a file of the user's, with `{folder}` filled in.
-    fn arguments(&self, job: &Job) -> Vec<String> {
-        let values = [("folder", job.folder().into())];
-        let mut arguments = self
-            .tool
-            .as_ref()
-            .map(|tool| tool.own_arguments())
-            .unwrap_or_default();
-        for word in self
-            .template
-            .variables
-            .iter()
-            .map(|(_, value)| value)
-            .chain(&self.template.arguments)
-        {
-            if !template::has_placeholder(&word.replace("{folder}", "")) {
-                arguments.push(template::fill(word, &values).to_string_lossy().into_owned());
-            }
-        }
-        arguments
-    }
-
-    /// All that is known to go into its output before it runs. `guessed` are further files that it may read.
-    fn identity(&self, root: &Path, job: &Job, guessed: &[PathBuf]) -> String {
-        let mut files = toolchain::named_files(&self.arguments(job), root);
-        files.extend(
-            guessed
-                .iter()
-                .map(|file| (file.clone(), fingerprint(&root.join(file)))),
+    fn missing_executable_error(&self, run_command: &ResolvedCommand) -> Error {
+        let message = format!(
+            "the `build` command did not create `{}`, which the `run` command starts; \
+             correct the `build` command",
+            run_command.template.program
         );
-        format!(
-            "{:?} {files:?}",
-            self.tool.as_ref().map(|tool| &tool.identity)
-        )
+        match self.config_line {
+            Some(line) => Error::at(CONFIG_FILE, message).on_line(line),
+            None => Error::new(message),
+        }
     }
 }
 
 impl Language for Row {
-    fn facts(&self) -> &Facts {
-        &self.facts
+    fn facts(&self) -> &LanguageInfo {
+        &self.info
     }
 
     fn has_driver(&self) -> bool {
@@ -378,55 +221,79 @@ impl Language for Row {
     }
 
     fn debugging(&self) -> Option<Debugging> {
-        self.is_c.then_some(Debugging::Native)
+        if self.is_c {
+            Some(Debugging::Native)
+        } else {
+            None
+        }
     }
 
     fn find_tools(&self, builder: &Builder) -> Built<()> {
-        let run = if let Run::Command(command, _) = self.run {
-            Some(command)
-        } else {
-            None
-        };
-        self.build
-            .into_iter()
-            .chain(run)
-            .try_for_each(|command| self.step(builder, command).map(drop))?;
-        builder.find_all(self.facts.tools)
+        self.resolve_all_commands(builder)?;
+        builder.check_tools(self.info.tools)
     }
 
-    fn unlisted_files(&self, builder: &Builder, job: &Job) -> Built<Vec<PathBuf>> {
-        let mut steps = Vec::new();
-        if let Some(command) = self.build {
-            steps.push(self.step(builder, command)?);
-        }
-        if let Run::Command(command, _) = self.run {
-            steps.push(self.step(builder, command)?);
-        }
-        Ok(match self.imports {
-            Imports::C | Imports::Go => Vec::new(),
-            Imports::Jvm => imports::guessed(self.imports, &builder.root, job, &steps[0]),
-            Imports::Listed | Imports::Unlisted | Imports::AtRunTime => {
-                imports::mentioned(&builder.root, job, &steps)
+    fn unlisted_files(&self, builder: &Builder, request: &Job) -> Built<Vec<PathBuf>> {
+        let commands = self.resolve_all_commands(builder)?;
+        let root = &builder.root;
+        let files = match self.import_tracking {
+            ImportTracking::C | ImportTracking::Go => Vec::new(),
+            ImportTracking::JvmClassPath => {
+                let build_command = &commands[0];
+                imports::guess_build_imports(self.import_tracking, root, request, build_command)
             }
-        })
+            ImportTracking::ListedByBuild
+            | ImportTracking::GuessedFromNames
+            | ImportTracking::LoadedAtRunTime => imports::mentioned_files(root, request, &commands),
+        };
+        Ok(files)
     }
 
+    /// Returns no functions, because verdikt cannot parse these languages.
     fn declarations(&self, _text: &str) -> Result<Vec<Declaration>, String> {
         Ok(Vec::new())
     }
 
-    fn build(&self, builder: &Builder, job: &Job) -> Built<Program> {
-        match self.run {
-            Run::Command(command, runtime) => self.program(builder, job, command, runtime),
-            Run::Jar(name) => {
+    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+        match self.run_method {
+            RunMethod::Command(command, runtime) => {
+                self.build_program(builder, request, command, runtime)
+            }
+            RunMethod::Jar(jar_name) => {
                 self.find_tools(builder)?;
-                java::jar_program(
-                    builder,
-                    job,
-                    self.obtain(builder, job)?,
-                    name,
-                    &self.source_file(),
-                )
+                let build = compile::build(self, builder, request)?;
+                java::jar_program(builder, request, build, jar_name, &self.source_file_name())
+            }
+        }
+    }
+}
+
+fn leak_str(text: &str) -> &'static str {
+    text.to_owned().leak()
+}
+
+/// Returns the placeholders that tell a language's runtime how much memory it may use.
+fn size_placeholders(program: &Program) -> PlaceholderValues {
+    let memory_mb = program.limits.memory_bytes >> 20;
+    // A runtime does not count all the memory that it uses. So an eighth of the memory and
+    // a sixteenth of the stack are held back.
+    let heap_mb = memory_mb - memory_mb / 8;
+    let stack_kb = program.main_stack_bytes() / 1024 * 15 / 16;
+    vec![
+        ("memoryMb", memory_mb.to_string().into()),
+        ("heapMb", heap_mb.to_string().into()),
+        ("stackKb", stack_kb.to_string().into()),
+    ]
+}
+
+/// Makes each word such as `tools/vm` absolute, if it is an existing path in the workspace.
+/// A program runs in a temporary folder, where the relative path would lead nowhere.
+fn make_paths_absolute(words: &mut [OsString], root: &Path) {
+    for word in words {
+        if word.as_encoded_bytes().contains(&b'/') {
+            let path = root.join(&word);
+            if path.exists() {
+                *word = path.into();
             }
         }
     }

@@ -1,0 +1,161 @@
+//! Describes how to call a solution: which of its functions implements each function of
+//! `problem.json`.
+//!
+//! The `matching` module makes a [`CallPlan`]. Rust and C++ generate code from it. Java and Python
+//! pass it as command-line arguments to their *driver*, the code that calls the solution.
+
+use super::declaration::Declaration;
+use super::error::BuildError;
+use super::request::Job;
+use crate::error::Error;
+use crate::model::{ADAPTER, ANY_NODE, Function, NODE_TYPES, NodeType, Type};
+use crate::words::has_word;
+
+/// The functions to call in a source file.
+pub struct CallPlan<'a> {
+    /// The class that has the functions, or `None` for a free function.
+    pub owner: Option<&'a str>,
+    /// The constructor if the problem asks for a class, and `None` if it asks for a function.
+    pub constructor: Option<FunctionBinding<'a>>,
+    /// The one function that the problem asks for, or the methods of its class.
+    pub functions: Vec<FunctionBinding<'a>>,
+}
+
+/// A function of `problem.json`, with the function in the source file that implements it.
+pub struct FunctionBinding<'a> {
+    /// The function as `problem.json` describes it.
+    pub expected: &'a Function,
+    /// The function in the source file. This is `None` if the file does not show the function but
+    /// may still have it, as with an inherited method or a default constructor.
+    pub actual: Option<&'a Declaration>,
+    /// Whether the file has several functions with this name.
+    pub is_overloaded: bool,
+}
+
+impl<'a> CallPlan<'a> {
+    /// Returns the constructor, if there is one, followed by the other functions.
+    pub fn bindings(&self) -> impl Iterator<Item = &FunctionBinding<'a>> {
+        self.constructor.iter().chain(&self.functions)
+    }
+
+    /// Returns the node type that the name `Node` stands for in the source file, or `None` if the
+    /// file does not need that name.
+    ///
+    /// LeetCode calls many different types `Node`, such as a graph's node and an n-ary tree's node.
+    /// If the problem has several node types, `Node` is the least common of them.
+    pub fn type_called_node(&self) -> Option<&'static NodeType> {
+        // The common types come first in `NODE_TYPES`.
+        let node = NODE_TYPES.iter().rfind(|node| self.uses_node_type(node))?;
+
+        let mut writes_full_name = false;
+        let mut writes_node = false;
+        for function in self.bindings().filter_map(|binding| binding.actual) {
+            for ty in function.types() {
+                match ty {
+                    Ok(ty) => writes_full_name |= *ty.innermost() == Type::Node(node),
+                    Err(written) => writes_node |= has_word(written, ANY_NODE),
+                }
+            }
+        }
+        // A signature without types, as in Python, does not show which name the body uses.
+        let may_use_node_in_body = !node.is_usual() && !writes_full_name;
+        if writes_node || may_use_node_in_body {
+            Some(node)
+        } else {
+            None
+        }
+    }
+
+    fn uses_node_type(&self, node: &'static NodeType) -> bool {
+        self.bindings()
+            .any(|binding| binding.expected.mentions(&Type::Node(node)))
+    }
+
+    /// Returns the plan as arguments for the Java or Python driver. They are:
+    ///
+    /// 1. a description of all node types;
+    /// 2. the word `class` for a class, and otherwise [`FunctionBinding::in_place_index`];
+    /// 3. four words for each function: its name in `problem.json`, its name in the source, the
+    ///    [`type_code`] of its parameters, and the type code of its result.
+    pub fn driver_arguments(&self) -> Vec<String> {
+        let mut arguments = vec![describe_node_types()];
+        if self.constructor.is_some() {
+            arguments.push("class".to_owned());
+        } else {
+            arguments.push(self.functions[0].in_place_index().to_string());
+        }
+        for binding in self.bindings() {
+            let function = binding.expected;
+            let param_types = function.params.iter().map(|param| param.ty.clone());
+            arguments.push(function.name.clone());
+            arguments.push(binding.name().to_owned());
+            arguments.push(type_code(&Type::Tuple(param_types.collect())));
+            arguments.push(type_code(&function.returns));
+        }
+        arguments
+    }
+}
+
+impl FunctionBinding<'_> {
+    /// Returns the function's name as the source file spells it.
+    pub fn name(&self) -> &str {
+        match self.actual {
+            Some(function) => &function.name,
+            None => &self.expected.name,
+        }
+    }
+
+    /// Returns the index of the argument that the function changes in place to give its answer,
+    /// or -1 if the answer is only the return value.
+    pub fn in_place_index(&self) -> isize {
+        match self.expected.in_place {
+            Some(in_place) => in_place.param as isize,
+            None => -1,
+        }
+    }
+}
+
+/// Creates the error for a function of the class `owner` that differs from `problem.json`.
+///
+/// That is a compile error of the solution, unless the function is in the problem's adapter.
+/// An error in the adapter must not give the solution a verdict.
+pub fn mismatch_error(owner: Option<&str>, request: &Job, message: &str) -> BuildError {
+    if owner == Some(ADAPTER)
+        && let Some(adapter) = request.adapter()
+    {
+        return Error::at(&adapter.path, message).into();
+    }
+    request.compile_error(message)
+}
+
+/// Lists the fields of every node type, as in `TreeNode val *left *right;`.
+/// A `*` marks a link to one node, and a `+` marks a list of links.
+fn describe_node_types() -> String {
+    let mut text = String::new();
+    for node in NODE_TYPES {
+        text += &format!("{} {}", node.name, node.values().join(" "));
+        for link in node.links {
+            text += if link.is_list() { " +" } else { " *" };
+            text += link.name;
+        }
+        text.push(';');
+    }
+    text
+}
+
+/// Encodes a type for the drivers. For example, a tuple of an integer and a list of strings is
+/// `(i[s)`. A node type is one digit, which is its index in [`NODE_TYPES`].
+pub fn type_code(ty: &Type) -> String {
+    match ty {
+        Type::List(element) => format!("[{}", type_code(element)),
+        Type::Tuple(parts) => format!("({})", parts.iter().map(type_code).collect::<String>()),
+        Type::Node(node) => char::from(b'0' + node.row() as u8).to_string(),
+        Type::Integer | Type::Long => "i".to_owned(),
+        Type::Double => "d".to_owned(),
+        Type::Boolean => "b".to_owned(),
+        Type::String => "s".to_owned(),
+        Type::Character => "c".to_owned(),
+        Type::Void => "v".to_owned(),
+        Type::Nested => "N".to_owned(),
+    }
+}

@@ -1,0 +1,90 @@
+//! The list of all languages, and the search for a file's language by its extension.
+//!
+//! A workspace has the built-in languages, and any that its `verdikt.toml` adds.
+
+use std::path::Path;
+
+use super::Language;
+use super::config::Config;
+use super::cpp::Cpp;
+use super::java::Java;
+use super::python::Python;
+use super::rust::Rust;
+use super::table;
+
+/// The languages in which a solution can be a function or a class, as well as a whole program.
+static LANGUAGES_WITH_DRIVERS: [&dyn Language; 4] = [&Rust, &Java, &Cpp, &Python];
+
+/// Returns the built-in language of a file, or `None` if none has the file's extension.
+// RENAME: find_built_in
+pub fn of(path: &Path) -> Option<&'static dyn Language> {
+    Config::default().language_of(path)
+}
+
+/// Lists the extensions of the built-in languages, to complete the sentence "a solution is ...".
+// RENAME: describe_built_in_extensions
+pub fn choices() -> String {
+    Config::default().choices()
+}
+
+impl Config {
+    fn languages(&self) -> impl Iterator<Item = &'static dyn Language> {
+        let from_table = table::BUILT_IN.iter().map(|entry| entry as &dyn Language);
+        LANGUAGES_WITH_DRIVERS
+            .into_iter()
+            .chain(from_table)
+            .chain(self.rows.iter().copied())
+    }
+
+    /// Returns the language of a file, or `None` if no language has the file's extension.
+    pub fn language_of(&self, path: &Path) -> Option<&'static dyn Language> {
+        let extension = path.extension()?.to_ascii_lowercase();
+        let extension = extension.to_str()?;
+        self.languages()
+            .find(|language| language.facts().extensions.contains(&extension))
+    }
+
+    /// Returns whether a file is a source, or a file that a source can import, such as a header.
+    pub fn is_code(&self, path: &Path) -> bool {
+        if self.language_of(path).is_some() {
+            return true;
+        }
+        self.languages()
+            .flat_map(|language| language.facts().imports)
+            .any(|extension| path.extension() == Some(extension.as_ref()))
+    }
+
+    /// Lists the extensions of all languages, to complete the sentence "a solution is ...".
+    // RENAME: describe_extensions
+    pub fn choices(&self) -> String {
+        let mut with_driver = Vec::new();
+        let mut without_driver = Vec::new();
+        for language in self.languages() {
+            let extension = format!(".{}", language.facts().extensions[0]);
+            if language.has_driver() {
+                with_driver.push(extension);
+            } else {
+                without_driver.push(extension);
+            }
+        }
+        format!(
+            "a {} or (for stdin/stdout only) {} file",
+            with_driver.join(", "),
+            without_driver.join(", ")
+        )
+    }
+
+    /// Returns the names of the `verdikt.toml` sections that configure a compiler or an interpreter.
+    // RENAME: tool_sections
+    pub fn sections(&self) -> Vec<&'static str> {
+        let mut sections = Vec::new();
+        for language in self.languages() {
+            for tool in language.facts().tools {
+                if !sections.contains(&tool.section) {
+                    sections.push(tool.section);
+                }
+            }
+        }
+        sections
+    }
+}

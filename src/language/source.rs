@@ -1,0 +1,91 @@
+//! A source file with its language, and how it relates to its problem's adapters.
+//!
+//! An adapter is an optional source file of a problem, written once for each language. If it has
+//! a class called `Adapter`, verdikt calls that class, and the class calls the solution.
+
+use std::path::PathBuf;
+
+use super::Language;
+use crate::model::{ADAPTER, Adapter};
+use crate::problem::Interface;
+
+/// The source file of a solution, or of a helper such as a checker.
+#[derive(Clone)]
+pub struct Source {
+    /// The path from the workspace's root.
+    pub path: PathBuf,
+    pub language: &'static dyn Language,
+    pub text: String,
+}
+
+impl Source {
+    /// Returns the problem's adapter for this source's language, or `None` if there is none.
+    // RENAME: find_adapter
+    pub fn adapter_in<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
+        let adapters = &interface.adapters;
+        adapters.iter().find(|adapter| self.is_served_by(adapter))
+    }
+
+    /// Returns whether `adapter` is written in this source's language.
+    // RENAME: has_language_of
+    pub fn is_served_by(&self, adapter: &Adapter) -> bool {
+        let extension = adapter.path.extension().unwrap_or_default();
+        let known_extensions = self.language.facts().extensions;
+        known_extensions
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// Checks, without compiling, that this source has the functions that the problem calls.
+    /// The error says what is missing or different.
+    // RENAME: check_callable
+    pub fn fits(&self, interface: &Interface) -> Result<(), String> {
+        if let Some(adapter) = self.adapter_in(interface)
+            && self.has_adapter_class(adapter)
+        {
+            return self.check_called_by(adapter);
+        }
+        self.language
+            .check_signature(&self.text, &interface.signature)
+            .map_err(|message| self.add_adapter_hint(interface, message))
+    }
+
+    /// Returns `false` if the adapter only supplies code, and leaves the call to verdikt.
+    fn has_adapter_class(&self, adapter: &Adapter) -> bool {
+        let Ok(functions) = self.language.declarations(&adapter.text) else {
+            return false;
+        };
+        functions
+            .iter()
+            .any(|function| function.owner.as_deref() == Some(ADAPTER))
+    }
+
+    fn check_called_by(&self, adapter: &Adapter) -> Result<(), String> {
+        for function in self.language.declarations(&self.text)? {
+            if function.is_called_by(adapter) {
+                return Ok(());
+            }
+        }
+        Err(format!(
+            "the solution has none of the functions that {} calls; add the missing function",
+            adapter.path.display()
+        ))
+    }
+
+    /// Takes a message that says why this source cannot be called, and adds a hint if the problem
+    /// has adapters only for other languages. The missing adapter is then the likeliest cause.
+    pub(super) fn add_adapter_hint(&self, interface: &Interface, message: String) -> String {
+        if self.adapter_in(interface).is_some() {
+            return message;
+        }
+        let Some(other_adapter) = interface.adapters.first() else {
+            return message;
+        };
+        let extension = self.language.facts().extensions[0];
+        let missing_path = other_adapter.path.with_extension(extension);
+        format!(
+            "{message}\nhint: other languages are called through an adapter; write {}",
+            missing_path.display()
+        )
+    }
+}

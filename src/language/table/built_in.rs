@@ -1,0 +1,142 @@
+//! The table of built-in languages that can only be used for whole programs: C, Go, JavaScript and
+//! Kotlin.
+//!
+//! To add a language, add an entry here. `CommandLanguage` describes the fields.
+
+use super::imports::ImportTracking;
+use super::{Row, RunMethod};
+use crate::language::java::{JAVA, JAVAC};
+use crate::language::toolchain::ToolSpec;
+use crate::language::{LanguageInfo, driver_files};
+use crate::worker::Runtime;
+
+pub static BUILT_IN: [Row; 4] = [C, GO, JAVASCRIPT, KOTLIN];
+
+/// The memory that Node.js needs for itself.
+const NODE_BASE_BYTES: u64 = 64 << 20;
+
+const DEFAULT_INFO: LanguageInfo = LanguageInfo {
+    extensions: &[],
+    imports: &[],
+    tools: &[],
+    comment: "//",
+    empty_program: "",
+    is_rust: false,
+};
+
+const DEFAULTS: Row = Row {
+    info: DEFAULT_INFO,
+    support_files: &[],
+    build_command: None,
+    import_tracking: ImportTracking::GuessedFromNames,
+    run_method: RunMethod::Command("{exe}", Runtime::NATIVE),
+    add_line_directive: None,
+    is_c: false,
+    config_line: None,
+};
+
+const C: Row = Row {
+    info: LanguageInfo {
+        extensions: &["c"],
+        imports: &["h"],
+        empty_program: "int main(void) { return 0; }",
+        tools: &[ToolSpec {
+            section: "c",
+            variable: "VERDIKT_CC",
+            names: &["gcc", "clang"],
+            version_arguments: &["--version"],
+            package: "gcc or clang",
+            min_version: None,
+        }],
+        ..DEFAULT_INFO
+    },
+    build_command: Some(
+        "gcc -O2 -w -pthread -DONLINE_JUDGE -iquote {folder} -o {exe} {source} -lm {flags}",
+    ),
+    import_tracking: ImportTracking::C,
+    is_c: true,
+    ..DEFAULTS
+};
+
+const GO: Row = Row {
+    info: LanguageInfo {
+        extensions: &["go"],
+        empty_program: "package main\nfunc main() {}",
+        tools: &[ToolSpec {
+            section: "go",
+            variable: "VERDIKT_GO",
+            names: &["go"],
+            version_arguments: &["version"],
+            package: "Go",
+            min_version: None,
+        }],
+        ..DEFAULT_INFO
+    },
+    build_command: Some("go build -buildmode=exe -trimpath {flags} -o {exe} {source}"),
+    import_tracking: ImportTracking::Go,
+    add_line_directive: Some(add_go_line_directive),
+    // Without a memory limit, Go's garbage collector lets the heap grow to twice the live data.
+    run_method: RunMethod::Command("GOMEMLIMIT={heapMb}MiB {exe}", Runtime::NATIVE),
+    ..DEFAULTS
+};
+
+fn add_go_line_directive(path: &str, text: &str) -> String {
+    format!("//line {}:1:1\n{text}", path.replace('\n', " "))
+}
+
+const JAVASCRIPT: Row = Row {
+    info: LanguageInfo {
+        extensions: &["js", "cjs", "mjs"],
+        imports: &["js", "cjs", "mjs"],
+        tools: &[ToolSpec {
+            section: "javascript",
+            variable: "VERDIKT_NODE",
+            names: &["node", "nodejs"],
+            version_arguments: &["--version"],
+            package: "Node.js",
+            min_version: None,
+        }],
+        ..DEFAULT_INFO
+    },
+    support_files: driver_files!["start.cjs"],
+    // The build only checks the syntax.
+    build_command: Some("node {flags} {build}/start.cjs check {source} {folder}/{name}"),
+    import_tracking: ImportTracking::LoadedAtRunTime,
+    run_method: RunMethod::Command(
+        "node --stack-size={stackKb} --max-old-space-size={memoryMb} {flags} \
+         {build}/start.cjs run {source} {folder}/{name}",
+        Runtime {
+            is_interpreter: true,
+            own_bytes: NODE_BASE_BYTES,
+            aborts_for_memory: true,
+            ..Runtime::NATIVE
+        },
+    ),
+    ..DEFAULTS
+};
+
+const KOTLINC: ToolSpec = ToolSpec {
+    section: "kotlin",
+    variable: "VERDIKT_KOTLINC",
+    names: &["kotlinc"],
+    // kotlinc takes seconds to print its version, so it is not asked.
+    version_arguments: &[],
+    package: "Kotlin",
+    min_version: None,
+};
+
+const KOTLIN: Row = Row {
+    info: LanguageInfo {
+        extensions: &["kt"],
+        empty_program: "fun main() {}",
+        tools: &[KOTLINC, JAVAC, JAVA],
+        ..DEFAULT_INFO
+    },
+    build_command: Some(
+        "kotlinc -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -nowarn -include-runtime {flags} \
+         -d {build}/solution.jar {source}",
+    ),
+    import_tracking: ImportTracking::JvmClassPath,
+    run_method: RunMethod::Jar("solution.jar"),
+    ..DEFAULTS
+};
