@@ -124,7 +124,8 @@ impl<'a> SignatureMatcher<'a> {
             .any(|class| Some(class.name) == owner && class.inherits)
     }
 
-    /// Matches the file's own functions to `signature`. The error says what is missing or different.
+    /// Matches the file's own functions to `signature`. The error says what is missing or
+    /// different.
     pub fn match_signature(&self, signature: &'a Signature) -> Result<CallPlan<'a>, String> {
         match signature {
             Signature::Function(function) => self.match_function(&function.name, signature),

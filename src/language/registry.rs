@@ -74,7 +74,8 @@ impl Config {
         )
     }
 
-    /// Returns the names of the `verdikt.toml` sections that configure a compiler or an interpreter.
+    /// Returns the names of the `verdikt.toml` sections that configure a compiler or an
+    /// interpreter.
     // RENAME: tool_sections
     pub fn sections(&self) -> Vec<&'static str> {
         let mut sections = Vec::new();

@@ -81,8 +81,7 @@ pub fn split(command: &str) -> Result<Vec<String>, String> {
     // A command that was copied from a web page may contain no-break spaces.
     let command = command.replace('\u{a0}', " ");
     let Some(words) = shlex::split(&command) else {
-        let message =
-            "cannot split this command into words; check that every quote in it is closed";
+        let message = "cannot split this command into words; close its quotes";
         return Err(message.to_owned());
     };
     if words.first().is_none_or(String::is_empty) {

@@ -6,7 +6,8 @@
 //! 2. the `command` key in its section of `verdikt.toml`;
 //! 3. its usual names on `PATH`, such as `g++` and then `clang++`.
 //!
-//! Each tool also gets a text for cache keys, so that a new compiler or a new flag causes a rebuild.
+//! Each tool also gets a text for cache keys, so that a new compiler or a new flag causes a
+//! rebuild.
 
 use std::env;
 use std::ffi::OsString;
@@ -26,7 +27,8 @@ use crate::error::{Error, Result};
 use crate::worker::environment;
 
 /// An executable up to this size may be a script that wraps a compiler, so its contents are hashed.
-/// A larger one is a real compiler, and its version, or its size and time, is enough to identify it.
+/// A larger one is a real compiler, and its version, or its size and time, is enough to identify
+/// it.
 const MAX_SCRIPT_BYTES: u64 = 256 << 10;
 
 /// The permission bits that let the owner, the group or others execute a file.
@@ -288,7 +290,7 @@ fn split_variable(variable: &str) -> Result<Vec<String>> {
     let value = env::var_os(variable).unwrap_or_default();
     value.to_str().and_then(shlex::split).ok_or_else(|| {
         Error::new(format!(
-            "cannot split {variable} into words; check that every quote in it is closed"
+            "cannot split {variable} into words; close its quotes"
         ))
     })
 }

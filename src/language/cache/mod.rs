@@ -4,7 +4,8 @@
 //!
 //! Some of what goes into a build is known before the compiler runs: the source, the flags and the
 //! compiler's version. That part is the [`Recipe`]. The rest is known only afterwards, such as the
-//! headers that the compiler read. Those are the build's *dependencies*. So a lookup has three steps:
+//! headers that the compiler read. Those are the build's *dependencies*. So a lookup has three
+//! steps:
 //!
 //! 1. Hash the recipe, and read the lists of dependencies that earlier builds of it recorded.
 //! 2. For each list, hash the files as they are now. The two hashes make the name of a folder.
@@ -63,7 +64,7 @@ const MIN_FREE_BYTES: u64 = 16 << 20;
 const MAX_ATTEMPTS: usize = 3;
 
 /// A function that runs the compiler, and leaves the results in the staging folder.
-type Compile<'a> = &'a dyn Fn(&StagingFolder) -> Built<()>;
+type CompileFn<'a> = &'a dyn Fn(&StagingFolder) -> Built<()>;
 
 /// A folder of builds, as one workspace uses it.
 pub struct Cache {
@@ -114,7 +115,7 @@ impl Cache {
     }
 
     /// Returns the build of `recipe`, and calls `compile` to make it if the cache does not have it.
-    pub fn get_or_build(&self, recipe: &Recipe, compile: Compile) -> Built<Build> {
+    pub fn get_or_build(&self, recipe: &Recipe, compile: CompileFn) -> Built<Build> {
         let key_path = self.folder.join(recipe.key());
         if let Some(build) = self.find(recipe, &key_path) {
             return Ok(build);
@@ -129,7 +130,7 @@ impl Cache {
     ///
     /// This process looks the build up only once. A compile error is reported as a broken
     /// toolchain, because no solution has caused it.
-    pub fn get_or_build_shared(&self, recipe: &Recipe, compile: Compile) -> Built<Build> {
+    pub fn get_or_build_shared(&self, recipe: &Recipe, compile: CompileFn) -> Built<Build> {
         self.shared_builds.get_or_compute(&recipe.key(), || {
             self.get_or_build(recipe, compile)
                 .map_err(|error| error.blamed_on(recipe.label, TOOLCHAIN_IS_BROKEN))
@@ -158,12 +159,13 @@ impl Cache {
 
     /// Makes a build under the recipe's lock, so that only one of many processes compiles it.
     ///
-    /// The outer error means that the cache cannot be written. The inner error comes from the build.
+    /// The outer error means that the cache cannot be written. The inner error comes from the
+    /// build.
     fn lock_and_build(
         &self,
         recipe: &Recipe,
         key_path: &Path,
-        compile: Compile,
+        compile: CompileFn,
     ) -> io::Result<Built<Build>> {
         fs::create_dir_all(&self.folder)?;
         let lock = File::create(key_path.with_extension("lock"))?;
@@ -190,7 +192,7 @@ impl Cache {
         recipe: &Recipe,
         staging: &StagingFolder,
         key_path: &Path,
-        compile: Compile,
+        compile: CompileFn,
     ) -> io::Result<Built<Build>> {
         let mut previous_snapshot = None;
         for _ in 0..MAX_ATTEMPTS {

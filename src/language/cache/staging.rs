@@ -122,7 +122,8 @@ impl<'a> StagingFolder<'a> {
     /// Makes the build depend on the paths at which a new C or C++ header would change it.
     ///
     /// `compiler` must have every flag that affects the search for headers. `language` is `c` or
-    /// `c++`. `source` is the text that was compiled, and `headers_read` are the headers that it read.
+    /// `c++`. `source` is the text that was compiled, and `headers_read` are the headers that it
+    /// read.
     pub fn track_header_search(
         &self,
         mut compiler: Command,

@@ -109,7 +109,8 @@ impl<'a> CppCompiler<'a> {
         Ok(())
     }
 
-    /// Works like [`Self::run`] for an executable, and makes the build depend on the user's libraries.
+    /// Works like [`Self::run`] for an executable, and makes the build depend on the user's
+    /// libraries.
     pub fn link(&self, staging: &StagingFolder, arguments: &[OsString], output: &str) -> Built<()> {
         let link = |linker_flags: &[OsString]| {
             let mut arguments = arguments.to_vec();

@@ -28,7 +28,8 @@ const SANITIZER_FLAGS: [&str; 9] = [
 const CLANG_SANITIZER_FLAGS: [&str; 5] = [
     // Without this, clang may optimise away an allocation together with an invalid access to it.
     "-fno-builtin",
-    // Without these, the checks of two lines may share their code, so a report names the wrong line.
+    // Without these, the checks of two lines may share their code, so a report names the wrong
+    // line.
     "-mllvm",
     "-enable-tail-merge=false",
     "-mllvm",

@@ -76,7 +76,8 @@ enum FunctionKind {
     Method,
 }
 
-/// Returns the struct `verdikt_calleeINDEX`, whose static method calls one function of the solution.
+/// Returns the struct `verdikt_calleeINDEX`, whose static method calls one function of the
+/// solution.
 fn forwarding_struct(index: usize, binding: &FunctionBinding, kind: FunctionKind) -> String {
     let name = binding.name();
     let arguments = "(static_cast<verdikt_types&&>(verdikt_arguments)...)";

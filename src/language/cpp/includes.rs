@@ -48,7 +48,8 @@ fn quoted_includes(file: &Outline, folder: &Path, search_folders: &[PathBuf]) ->
     paths
 }
 
-/// Looks for a header in `first_folder` and then in `search_folders`, and returns its resolved path.
+/// Looks for a header in `first_folder` and then in `search_folders`, and returns its resolved
+/// path.
 fn find_header(name: &str, first_folder: &Path, search_folders: &[PathBuf]) -> Option<PathBuf> {
     if let Ok(path) = first_folder.join(name).canonicalize() {
         return Some(path);

@@ -1,6 +1,7 @@
 //! Chooses a fast linker for C++, if one is installed.
 //!
-//! The default linker, GNU ld, spends a tenth of a second on the C++ library's symbols in every build.
+//! The default linker, GNU ld, spends a tenth of a second on the C++ library's symbols in every
+//! build.
 
 use std::{env, fs};
 
@@ -20,7 +21,8 @@ const TEST_EXECUTABLE: &str = "probe";
 /// The file in the cache that stores the chosen flag. It is empty if no fast linker works.
 const CHOICE_FILE: &str = "flag";
 
-/// Returns the compiler flag that selects the fastest working linker, or `None` to keep the default.
+/// Returns the compiler flag that selects the fastest working linker, or `None` to keep the
+/// default.
 pub fn fast_linker_flag(compiler: &CppCompiler) -> Built<Option<String>> {
     let user_arguments = compiler.tool.user_arguments();
     if user_arguments.iter().any(|flag| may_affect_linking(flag)) {

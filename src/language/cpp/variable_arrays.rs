@@ -13,14 +13,15 @@
 //!
 //! The rewrite must never change what a program does. A view is sure to act like its array only
 //! when it is indexed down to a single element. So an array is left alone if the lambda uses it in
-//! any other way, as in `sizeof memo` or `memo[i]`.
+//! any other way, as in `sizeof memo`, or takes a whole row, as in `memo[i]`.
 
 use crate::language::outline::Outline;
 use crate::language::outline::tokens::{
     self, Token, closing_bracket, find_from, split_at_commas, text_at, top_level_indices,
 };
 
-/// A statement that starts with one of these, such as `return a[n];`, only looks like a declaration.
+/// A statement that starts with one of these, such as `return a[n];`, only looks like a
+/// declaration.
 const NON_DECLARATION_KEYWORDS: [&str; 8] = [
     "return", "else", "do", "delete", "new", "throw", "case", "typedef",
 ];

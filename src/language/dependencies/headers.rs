@@ -12,7 +12,8 @@ use regex_lite::Regex;
 
 use super::{FileDependency, is_installed};
 
-/// Captures the header's name in an `#include`, an `#include_next`, an `#embed` or a `__has_include`.
+/// Captures the header's name in an `#include`, an `#include_next`, an `#embed` or a
+/// `__has_include`.
 static HEADER_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?:include|include_next|embed)[ \t]*\(?[ \t]*["<]([^">\n]+)[">]"#)
         .expect("the pattern is valid")

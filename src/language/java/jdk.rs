@@ -65,7 +65,8 @@ const PROGRAM_JVM_FLAGS: [&str; 6] = [
     "-Xss64m",
     // Without this, unwinding the stack takes five times as long, and uses gigabytes of memory.
     "-XX:StackReservedPages=0",
-    // The driver keeps its buffers outside the heap, so that they do not count against the solution.
+    // The driver keeps its buffers outside the heap, so that they do not count against the
+    // solution.
     "-XX:MaxDirectMemorySize=8g",
     "-XX:-OmitStackTraceInFastThrow",
     // Without this, the JVM stops to generate code in the sixteenth call by reflection, and that

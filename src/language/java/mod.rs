@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub use self::jdk::{JAVA, JAVAC};
 
 use self::jdk::Jdk;
-use self::rewrite::Package;
+use self::rewrite::JavaPackage;
 use self::syntax::SYNTAX;
 use super::builder::Builder;
 use super::cache::{Build, Recipe, StagingFolder};
@@ -179,7 +179,7 @@ struct JavaSolution<'a> {
     outline: Outline<'a>,
     /// The outline of the problem's adapter, if the problem has one for Java.
     adapter_outline: Option<Outline<'a>>,
-    package: Package,
+    package: JavaPackage,
     /// The name under which the solution's copy is compiled.
     file_name: String,
 }
@@ -187,8 +187,8 @@ struct JavaSolution<'a> {
 impl<'a> JavaSolution<'a> {
     fn parse(request: &'a Job<'a>) -> Self {
         let outline = Outline::parse(&request.source.text, &SYNTAX);
-        // A debugger finds the source by the name of the compiled file. But a source without a class
-        // keeps the default name, because its class is named after the file.
+        // A debugger finds the source by the name of the compiled file. But a source without a
+        // class keeps the default name, because its class is named after the file.
         let keeps_own_name = request.purpose == Purpose::Debugging && !has_top_level_main(&outline);
         let file_name = match request.source.path.file_stem() {
             Some(stem) if keeps_own_name => format!("{}.java", stem.display()),
@@ -199,7 +199,7 @@ impl<'a> JavaSolution<'a> {
             adapter_outline: request
                 .adapter()
                 .map(|adapter| Outline::parse(&adapter.text, &SYNTAX)),
-            package: Package::find(&outline),
+            package: JavaPackage::find(&outline),
             outline,
             file_name,
         }

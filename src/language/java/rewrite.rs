@@ -23,14 +23,14 @@ const REJECT_IMPORT: &str = "import static verdikt.Driver.reject; ";
 
 /// The `package` statement of a file.
 #[derive(Default)]
-pub struct Package {
+pub struct JavaPackage {
     /// The text before a class's name, such as `a.b.`. It is empty in the default package.
     pub prefix: String,
     /// The byte offset just after the statement, or 0 if there is no statement.
     end: usize,
 }
 
-impl Package {
+impl JavaPackage {
     pub fn find(outline: &Outline) -> Self {
         let Some([keyword, name @ .., semicolon]) = statements(outline).next() else {
             return Self::default();
@@ -70,7 +70,8 @@ pub fn prepare_whole_program(text: &str, outline: &Outline) -> String {
 /// this solution.
 pub fn prepare_solution(text: &str, outline: &Outline, extra_class: Option<&str>) -> String {
     let mut text = prepare_whole_program(text, outline);
-    // LeetCode shows `NestedInteger` as an interface, but the driver needs a class to make arguments.
+    // LeetCode shows `NestedInteger` as an interface, but the driver needs a class to make
+    // arguments.
     if let Some(class) = outline.class("NestedInteger")
         && class.is_interface
     {
@@ -79,7 +80,7 @@ pub fn prepare_solution(text: &str, outline: &Outline, extra_class: Option<&str>
     for range in imports_of_supplied_classes(outline, extra_class) {
         blank(&mut text, range);
     }
-    text.insert_str(Package::find(outline).end, DEFAULT_IMPORTS);
+    text.insert_str(JavaPackage::find(outline).end, DEFAULT_IMPORTS);
     text
 }
 
@@ -109,9 +110,9 @@ fn imports_of_supplied_classes(outline: &Outline, extra_class: Option<&str>) -> 
 
 /// Returns the text to compile for a problem's adapter, which is a class that calls the solution.
 /// The adapter is moved to the solution's package, so that it can use the solution's classes.
-pub fn prepare_adapter(text: &str, outline: &Outline, solution_package: &Package) -> String {
+pub fn prepare_adapter(text: &str, outline: &Outline, solution_package: &JavaPackage) -> String {
     let mut text = prepare_solution(text, outline, None);
-    blank(&mut text, 0..Package::find(outline).end);
+    blank(&mut text, 0..JavaPackage::find(outline).end);
     let package = package_statement(&solution_package.prefix);
     format!("{package}{REJECT_IMPORT}{text}")
 }
@@ -145,7 +146,8 @@ struct NodeField {
     initializer: &'static str,
 }
 
-/// Returns the source file of a class such as `TreeNode`. `package_prefix` is as in [`Package`].
+/// Returns the source file of a class such as `TreeNode`. `package_prefix` is as in
+/// [`JavaPackage`].
 ///
 /// The class has three constructors: one without arguments, one that takes the node's values, and
 /// one that takes its values and its links.

@@ -48,7 +48,7 @@ const PLACEHOLDER_BODIES: [&str; 1] = ["throw new UnsupportedOperationException"
 
 /// The place in a file where a statement is.
 #[derive(Clone, Copy)]
-struct Scope<'a> {
+struct StatementScope<'a> {
     /// The class that contains the statement, or `None` at the top level.
     class: Option<&'a str>,
     /// Whether a C++ member is public here. This changes at labels such as `private:`.
@@ -57,7 +57,7 @@ struct Scope<'a> {
 
 /// Adds the classes and functions of a whole file to `outline`.
 pub fn find_declarations<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
-    let top_level = Scope {
+    let top_level = StatementScope {
         class: None,
         is_public: true,
     };
@@ -65,7 +65,7 @@ pub fn find_declarations<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
 }
 
 /// Adds the declarations at the top level of a file, or in the body of a class.
-fn scan_statements<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], mut scope: Scope) {
+fn scan_statements<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], mut scope: StatementScope) {
     let is_cpp = outline.syntax.is_cpp;
     let mut statement_start = 0;
     let mut index = 0;
@@ -78,7 +78,8 @@ fn scan_statements<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], mut scop
                 statement_start = index + 1;
             }
             ";" => {
-                // A prototype counts only in a class. Elsewhere, `int a(b);` may well be a variable.
+                // A prototype counts only in a class. Elsewhere, `int a(b);` may well be a
+                // variable.
                 if scope.class.is_some()
                     && let Some(function) = parse_function(head, None, scope, outline.syntax)
                 {
@@ -131,7 +132,7 @@ struct BlockStatement<'t, 'a> {
 fn add_block_statement<'a>(
     outline: &mut Outline<'a>,
     statement: &BlockStatement<'_, 'a>,
-    scope: Scope,
+    scope: StatementScope,
 ) {
     let syntax = outline.syntax;
     if let Some((keyword, class)) = parse_class(statement, syntax) {
@@ -139,7 +140,7 @@ fn add_block_statement<'a>(
         if is_nested {
             return;
         }
-        let class_scope = Scope {
+        let class_scope = StatementScope {
             class: Some(class.name),
             // The members of a C++ `class` start as private, and those of a `struct` as public.
             is_public: keyword != "class",
@@ -200,7 +201,7 @@ fn parse_class<'a>(
 fn parse_function(
     head: &[Token],
     body: Option<&[Token]>,
-    scope: Scope,
+    scope: StatementScope,
     syntax: &Syntax,
 ) -> Option<Declaration> {
     let is_template = text_at(head, 0) == "template";
@@ -266,7 +267,8 @@ fn trailing_return_type<'t, 'a>(after_params: &'t [Token<'a>]) -> Option<&'t [To
 /// Parses the parameter at `index`. A parameter without a name is called `arg0`, `arg1` and so on.
 fn parse_param(index: usize, param: &[Token], syntax: &Syntax) -> DeclaredParam {
     let mut type_tokens = without_decorations(without_default_value(param));
-    // C++ allows a parameter without a name. All of its tokens then form a type, such as `long long`.
+    // C++ allows a parameter without a name. All of its tokens then form a type, such as
+    // `long long`.
     let is_unnamed = syntax.is_cpp && types::parse(&type_tokens, syntax).is_ok();
     // The name is the last word, but it need not be the last token, as in `int grid[][]`.
     let name_index = top_level_indices(&type_tokens)
@@ -279,7 +281,8 @@ fn parse_param(index: usize, param: &[Token], syntax: &Syntax) -> DeclaredParam 
     DeclaredParam {
         name,
         ty: types::parse(&type_tokens, syntax),
-        // LeetCode passes every C++ list by reference, so a `&` does not mean that the list changes.
+        // LeetCode passes every C++ list by reference, so a `&` does not mean that the list
+        // changes.
         passing: Passing::Value,
         type_text: types::source_text(&type_tokens),
     }

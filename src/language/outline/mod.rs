@@ -1,4 +1,5 @@
-//! Finds the classes and functions in a C++, Java or Python file. The result is the file's *outline*.
+//! Finds the classes and functions in a C++, Java or Python file. The result is the file's
+//! *outline*.
 //!
 //! This is not a full parser. It splits the text into tokens, and looks for the patterns of
 //! declarations at the top level and in top-level classes. So it needs no compiler, and it can read

@@ -1,4 +1,5 @@
-//! Tests that the functions in Java, C++ and Python files are found, also in unusual or broken code.
+//! Tests that the functions in Java, C++ and Python files are found, also in unusual or broken
+//! code.
 
 use crate::language::{self, Declaration};
 use crate::model::Type;

@@ -169,13 +169,15 @@ fn runtime(python: &Tool, request: &Job) -> Runtime {
 
 fn environment_variables(request: &Job) -> Vec<(OsString, OsString)> {
     let mut variables = vec![
-        // Without this, the order of a set of strings changes from run to run, and so can a verdict.
+        // Without this, the order of a set of strings changes from run to run, and so can a
+        // verdict.
         ("PYTHONHASHSEED".into(), "0".into()),
         // Without this, PyPy keeps as much garbage as would fill half of the processor's cache.
         ("PYPY_GC_NURSERY".into(), "4MB".into()),
     ];
     // The driver raises the recursion limit, as LeetCode does. A contest's judge does not raise it,
-    // so a whole program keeps the usual limit. A helper is never submitted, so it need not keep it.
+    // so a whole program keeps the usual limit. A helper is never submitted, so it need not keep
+    // it.
     if request.is_whole_program() && request.purpose != Purpose::Helper {
         variables.push(("VERDIKT_USUAL_RECURSION".into(), "1".into()));
     }
@@ -201,8 +203,8 @@ fn build_driver(builder: &Builder, python: &Tool) -> Built<Build> {
 /// Returns the start of a command line: the interpreter, `flags`, and then the user's flags.
 fn python_command_line(python: &Tool, flags: &[&str]) -> Vec<OsString> {
     let mut words = python.command_line(flags);
-    // `python3` may be a version manager's wrapper, which is slow to start. So it is replaced by the
-    // path that the interpreter reported, unless the user's command has arguments of its own.
+    // `python3` may be a version manager's wrapper, which is slow to start. So it is replaced by
+    // the path that the interpreter reported, unless the user's command has arguments of its own.
     if python.words.len() == 1
         && let Some(executable) = python.version.lines().next()
         && Path::new(executable).is_file()

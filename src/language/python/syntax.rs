@@ -187,7 +187,8 @@ fn parse_function(
         is_alias,
     } = split_function(statement)?;
 
-    // The driver passes arguments by position, so it can pass none to a parameter after `*` or `*args`.
+    // The driver passes arguments by position, so it can pass none to a parameter after `*` or
+    // `*args`.
     let mut has_star_args = false;
     if let Some(star) = param_tokens.iter().position(|param| param[0].text == "*") {
         has_star_args = param_tokens[star].get(1).is_some_and(Token::is_word);

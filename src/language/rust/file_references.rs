@@ -172,7 +172,8 @@ fn find_references(text: &str) -> Vec<FileReference> {
 }
 
 /// Returns the `#[path]` attributes and the `mod name;` items at the top level of a file.
-/// Modules inside an inline module are left alone, because rustc finds them from that module's path.
+/// Modules inside an inline module are left alone, because rustc finds them from that module's
+/// path.
 fn find_top_level_modules(tokens: TokenStream) -> Vec<FileReference> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut references = Vec::new();

@@ -304,9 +304,9 @@ fn function_closures(function: &Callee) -> Result<Closures, String> {
 /// Returns the closures for a problem that asks for a class.
 ///
 /// An input is a list of operations, each of which calls a method. Method number N has a vector of
-/// arguments, `inN`, and a vector of results, `outN`. So all arguments are decoded before the timing
-/// starts, and the results are encoded after it ends. Each vector is reversed once it is full, so
-/// that `pop` takes its items in order.
+/// arguments, `inN`, and a vector of results, `outN`. So all arguments are decoded before the
+/// timing starts, and the results are encoded after it ends. Each vector is reversed once it is
+/// full, so that `pop` takes its items in order.
 fn class_closures(constructor: &Callee, methods: &[Callee]) -> Closures {
     let mut vectors = String::new();
     let mut vector_patterns = String::new();

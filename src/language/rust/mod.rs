@@ -13,7 +13,7 @@
 //!    arguments from verdikt, and sends back the answers.
 //!
 //! A whole program keeps all of its items, and gets no glue. It is linked with a smaller driver,
-//! which only watches its memory and reports its crashes.
+//! which only reports a failed allocation or a crash.
 
 pub mod crates;
 mod file_references;
@@ -292,10 +292,9 @@ fn link_driver(solution: &mut SolutionCrate, request: &Job, outline: &RustOutlin
 /// Returns a line of text for each module file that is missing, to put above rustc's errors.
 fn missing_module_hints(missing_modules: &[String], request: &Job) -> String {
     let folder = request.source_folder().display();
-    missing_modules
-        .iter()
-        .map(|path| {
-            format!("hint: the module file `{path}` was not found; its path starts from {folder}\n")
-        })
-        .collect()
+    let mut hints = String::new();
+    for path in missing_modules {
+        hints += &format!("hint: cannot find `{path}` relative to {folder}\n");
+    }
+    hints
 }

@@ -87,7 +87,8 @@ impl RustOutline {
         Ok(outline)
     }
 
-    /// Adds the functions of one top-level item. `text` is the source that the item was parsed from.
+    /// Adds the functions of one top-level item. `text` is the source that the item was parsed
+    /// from.
     fn add_functions(&mut self, text: &str, item: &Item, context: &CrateContext) {
         match item {
             Item::Fn(main) if main.sig.ident == "main" => {

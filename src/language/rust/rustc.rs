@@ -171,8 +171,8 @@ impl<'a> SolutionCrate<'a> {
         })
     }
 
-    /// Compiles in the user's edition. If the user has chosen none, this tries the editions from the
-    /// newest to the oldest, because a solution does not say which edition it was written for.
+    /// Compiles in the user's edition. If the user has chosen none, this tries the editions from
+    /// the newest to the oldest, because a solution does not say which edition it was written for.
     fn compile_in_any_edition(&self, staging: &StagingFolder, flags: &[String]) -> Built<()> {
         if let Some(edition) = &self.user_edition {
             return self.compile(staging, flags, edition);
@@ -189,7 +189,8 @@ impl<'a> SolutionCrate<'a> {
         if self.root_text.contains("into_iter") && self.compile(staging, flags, "2018").is_ok() {
             return Ok(());
         }
-        // Code that uses `gen` as a name was written before 2024, so the older errors are the real ones.
+        // Code that uses `gen` as a name was written before 2024, so the older errors are the real
+        // ones.
         if errors_in_2024.contains("reserved keyword `gen`") {
             Err(BuildError::Rejected(errors_in_2021))
         } else {

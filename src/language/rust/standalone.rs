@@ -119,7 +119,8 @@ fn is_module_of_repository(module: &syn::ItemMod) -> bool {
 }
 
 /// Returns whether a module has a `#[path]` attribute that names an existing file.
-/// The `file_references` module has given every `mod name;` such an attribute, with an absolute path.
+/// The `file_references` module has given every `mod name;` such an attribute, with an absolute
+/// path.
 pub fn module_file_exists(module: &syn::ItemMod) -> bool {
     for attribute in &module.attrs {
         if let Meta::NameValue(pair) = &attribute.meta

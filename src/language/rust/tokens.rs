@@ -9,7 +9,8 @@ use syn::ext::IdentExt;
 /// parser's recursion cannot overflow the stack.
 const MAX_NESTING: usize = 500;
 
-/// Splits a text into tokens that are safe to walk by recursion. The error is a message for the user.
+/// Splits a text into tokens that are safe to walk by recursion. The error is a message for the
+/// user.
 pub fn tokenize(text: &str) -> Result<TokenStream, String> {
     let tokens: TokenStream = match comment_out_shebang(text).parse() {
         Ok(tokens) => tokens,
@@ -46,7 +47,8 @@ fn nests_deeper_than(tokens: TokenStream, max_depth: usize) -> bool {
     false
 }
 
-/// Returns the text of a block with its braces. `text` is the source that the block was parsed from.
+/// Returns the text of a block with its braces. `text` is the source that the block was parsed
+/// from.
 pub fn block_text<'a>(text: &'a str, block: &syn::Block) -> &'a str {
     let range = block.brace_token.span.join().byte_range();
     text.get(range).unwrap_or_default()

@@ -102,8 +102,8 @@ impl<'a> BuildStep<'a> {
         })
     }
 
-    /// Returns a text that changes whenever the command, its program or its flags do. It also covers
-    /// the contents of the files that the command names, and of the guessed imports.
+    /// Returns a text that changes whenever the command, its program or its flags do. It also
+    /// covers the contents of the files that the command names, and of the guessed imports.
     fn cache_key(&self, root: &Path) -> String {
         let words = self
             .command
@@ -194,8 +194,8 @@ impl<'a> BuildStep<'a> {
     fn restore_source_path(&self, output: &str, staging: &StagingFolder) -> String {
         let file_name = self.language.source_file_name();
         let absolute = regex_lite::escape(&staging.path(&file_name).to_string_lossy());
-        // Some compilers print a relative path. It ends with the staging folder's name and the file's
-        // name, and it starts after a space, a quote or a parenthesis.
+        // Some compilers print a relative path. It ends with the staging folder's name and the
+        // file's name, and it starts after a space, a quote or a parenthesis.
         let ending = Path::new(staging.folder.file_name().unwrap_or_default()).join(&file_name);
         let ending = regex_lite::escape(&ending.to_string_lossy());
         let copy_path =

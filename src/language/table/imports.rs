@@ -151,7 +151,8 @@ pub fn track_c_headers(
     Ok(())
 }
 
-/// Makes a Go build depend on the packages that it imports. `source` is the path of the source's copy.
+/// Makes a Go build depend on the packages that it imports. `source` is the path of the source's
+/// copy.
 pub fn track_go_packages(staging: &StagingFolder, go: &Tool, source: &Path) -> Built<()> {
     let mut command = go.command();
     command.arg("list").args(&go.flags);

@@ -41,8 +41,9 @@ const EXECUTABLE: &str = "solution";
 /// A language that is defined by its commands.
 ///
 /// The commands may have placeholders such as `{source}`. In a built-in language, a command starts
-/// with the usual name of one of the language's tools, such as `gcc`. That name stands for whichever
-/// program the user has chosen for the tool, and the word `{flags}` stands for the user's flags.
+/// with the usual name of one of the language's tools, such as `gcc`. That name stands for
+/// whichever program the user has chosen for the tool, and the word `{flags}` stands for the user's
+/// flags.
 // RENAME: CommandLanguage
 pub struct Row {
     info: LanguageInfo,
@@ -70,8 +71,8 @@ enum RunMethod {
 }
 
 impl Row {
-    /// Creates a language that `verdikt.toml` defines at the line `config_line`. The caller must have
-    /// checked the commands.
+    /// Creates a language that `verdikt.toml` defines at the line `config_line`. The caller must
+    /// have checked the commands.
     ///
     /// The result is never freed, because a source needs a `'static` reference to its language.
     // RENAME: from_config
