@@ -186,7 +186,7 @@ impl<'a> SignatureMatcher<'a> {
         match exact_name.or(matching_names.first()) {
             Some(name) => Ok(name),
             None => Err(format!(
-                "there is no `{} {expected_name}`; add it, or correct problem.json",
+                "there is no `{} {expected_name}` in this file; add it, or correct problem.json",
                 self.class_keyword
             )),
         }

@@ -108,7 +108,7 @@ pub trait Language: Sync {
         None
     }
 
-    /// Checks that the language's compilers and interpreters are installed.
+    /// Finds the language's compilers and interpreters, and fails if one is not installed.
     fn find_tools(&self, builder: &Builder) -> Built<()> {
         builder.check_tools(self.facts().tools)
     }

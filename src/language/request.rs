@@ -1,4 +1,7 @@
 //! Describes one build: which source file to build, for which problem, and with which checks.
+//!
+//! The source is a solution or a *helper*. A helper is a program that belongs to the problem: a
+//! checker, a validator, a generator or an interactor.
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -1,4 +1,7 @@
 //! Compiles the final text of a C++ solution, and links it into an executable in the cache.
+//!
+//! The *staging folder* is the folder in the cache where a build is made. The *driver* is verdikt's
+//! own C++ code, which every solution is linked with.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -49,7 +52,8 @@ impl CppExecutable<'_> {
         } else {
             "cpp"
         };
-        // The compiler and its flags are part of the driver's key, and so of this key too.
+        // The compiler and its flags are part of the driver's key, and so of this key too. The
+        // number of forced includes tells a helper's build from a solution's with the same text.
         let recipe = Recipe {
             label,
             files: &[(SOURCE_FILE, self.text)],

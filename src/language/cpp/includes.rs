@@ -1,4 +1,7 @@
 //! Reads the `#include` directives of a C++ file, before the compiler runs.
+//!
+//! The directives come from the file's `Outline`, which holds its tokens and the classes that it
+//! declares.
 
 use std::collections::HashSet;
 use std::fs;

@@ -166,6 +166,7 @@ fn build_with_glue(compiler: &CppCompiler, request: &Job, outline: &Outline) -> 
         adapter_outline = Some(parsed);
     }
     let adapter_matcher = adapter_outline.as_ref().map(Outline::matcher);
+    // `plan` and `glue` may be errors, which are returned only at the end of this function.
     let plan = outline.matcher().plan(adapter_matcher, request);
     let classes = needed_node_classes(request, outline, plan.as_ref().ok());
     let glue = plan.and_then(|plan| glue::generate(&plan, outline, request));
@@ -188,27 +189,39 @@ fn build_with_glue(compiler: &CppCompiler, request: &Job, outline: &Outline) -> 
         executable.build()
     };
 
-    let mut all_names: Vec<&str> = classes.iter().map(|class| class.name).collect();
-    all_names.push("NestedInteger");
-    let mut undefined_names = all_names.clone();
-    undefined_names.retain(|name| {
-        outline.class(name).is_none() && !includes::any_defines_class(&local_headers, name)
-    });
-    let mut result = compile(&undefined_names);
-    // The solution's own node classes may be inside an `#ifdef` that is false here. So a second
-    // attempt supplies all of the classes. If that fails too, the first error is reported.
-    if matches!(result, Err(BuildError::Rejected(_)))
-        && undefined_names != all_names
-        && let Ok(build) = compile(&all_names)
-    {
-        result = Ok(build);
-    }
-    let build = result?;
+    let build = compile_with_missing_classes(&classes, outline, &local_headers, &compile)?;
 
     // A missing function is reported only if the file compiles. A syntax error can hide a function
     // from the outline, and the compiler explains that better.
     glue?;
     Ok(build)
+}
+
+/// Calls `compile` with the names of the supplied classes that the user's code does not define.
+///
+/// The user's own definitions may be inside an `#ifdef` that is false here. So after a compile
+/// error, a second attempt supplies all of the classes. If that fails too, the first error is
+/// returned.
+fn compile_with_missing_classes(
+    classes: &[NodeClass],
+    outline: &Outline,
+    local_headers: &[String],
+    compile: &dyn Fn(&[&str]) -> Built<Build>,
+) -> Built<Build> {
+    let mut all_names: Vec<&str> = classes.iter().map(|class| class.name).collect();
+    all_names.push("NestedInteger");
+    let mut missing_names = all_names.clone();
+    missing_names.retain(|name| {
+        outline.class(name).is_none() && !includes::any_defines_class(local_headers, name)
+    });
+    let result = compile(&missing_names);
+    if matches!(result, Err(BuildError::Rejected(_)))
+        && missing_names != all_names
+        && let Ok(build) = compile(&all_names)
+    {
+        return Ok(build);
+    }
+    result
 }
 
 /// Returns the node classes that a solution may need. The others are left out, because each class

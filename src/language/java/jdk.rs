@@ -1,4 +1,7 @@
 //! Finds the Java Development Kit, and writes the command lines for `javac` and `java`.
+//!
+//! A *whole program* has its own `main` and reads stdin. Any other solution is a function or a
+//! class, as on LeetCode.
 
 use std::ffi::OsString;
 use std::path::Path;

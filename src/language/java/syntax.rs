@@ -1,4 +1,5 @@
-//! The rules by which the `outline` module reads the declarations in a Java file.
+//! Describes Java's comments and types to the `outline` module, which finds the classes and
+//! functions in a source file.
 
 use crate::language::outline::tokens::{self, Token};
 use crate::language::outline::{Syntax, braces, types};

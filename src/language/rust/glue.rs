@@ -317,7 +317,7 @@ fn class_closures(constructor: &Callee, methods: &[Callee]) -> Closures {
     let constructor_pattern = constructor.argument_pattern();
     Closures {
         decode: format!(
-            "|reader| {{\n{}\n(operations, first, {vectors})\n}}",
+            "|reader| {{\n{}(operations, first, {vectors})\n}}",
             decode_operations(constructor, methods)
         ),
         solve: format!(
@@ -332,7 +332,7 @@ fn class_closures(constructor: &Callee, methods: &[Callee]) -> Closures {
     }
 }
 
-/// Returns statements that read `operations`, the constructor's arguments, and each `inN`.
+/// Returns lines of code that read `operations`, the constructor's arguments, and each `inN`.
 fn decode_operations(constructor: &Callee, methods: &[Callee]) -> String {
     let mut names = String::new();
     let mut before = String::new();

@@ -1,4 +1,7 @@
 //! Runs rustc on a solution, and on the driver, which is the library that calls a solution.
+//!
+//! rustc compiles copies of the sources. The copies are in the *staging folder*, which is the
+//! folder in the cache where a build is made.
 
 use std::ffi::OsString;
 use std::process::Command;

@@ -1,7 +1,8 @@
 //! The table of built-in languages that can only be used for whole programs: C, Go, JavaScript and
 //! Kotlin.
 //!
-//! To add a language, add an entry here. `CommandLanguage` describes the fields.
+//! A whole program reads stdin and writes stdout. To add a language, add an entry here.
+//! `CommandLanguage` describes the fields.
 
 use super::imports::ImportTracking;
 use super::{Row, RunMethod};

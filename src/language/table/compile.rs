@@ -1,4 +1,7 @@
-//! Runs the `build` command of a language in the table, and keeps the result in the cache.
+//! Runs the `build` command of a language such as C or Go, and keeps the result in the cache.
+//!
+//! The command runs on a copy of the source. That copy is in the *staging folder*, which is the
+//! folder in the cache where a build is made.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

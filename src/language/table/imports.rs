@@ -1,6 +1,7 @@
 //! Finds the files that a whole program imports, so that an edit to one of them causes a rebuild.
 //!
-//! Each language in the table has its own way to find them, which [`ImportTracking`] names.
+//! This is for the languages that are defined by a build command and a run command, such as C and
+//! Go. Each has its own way to find the files, which [`ImportTracking`] names.
 
 use std::fs::File;
 use std::io::Read;
