@@ -301,7 +301,7 @@ fn a_folder_of_one_problem_may_be_given_a_name_or_lend_its_own() {
     );
     assert_has(
         &sandbox.json(&["new", "q"]).errors()[0],
-        &["no such folder", "or - to paste"],
+        &["no such folder", "`verdikt new PROBLEM -` to paste"],
     );
 }
 

@@ -110,7 +110,7 @@ fn disagreement_is_shown_and_one_solution_can_be_trusted() {
     sandbox.run(&["bless", "p"]).expect(
         1,
         &[
-            "new/2 (cases/p/new.jsonl:2), given 5",
+            "new/2 (cases/p/new.jsonl:2), with input 5",
             "unsound.rs  0",
             "--from",
         ],

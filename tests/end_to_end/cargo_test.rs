@@ -146,7 +146,7 @@ fn options_come_from_the_environment() {
         "s.rs",
         "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }",
     );
-    libtest(&sandbox, &[]).expect(101, &["passes alone"]);
+    libtest(&sandbox, &[]).expect(101, &["passes when run alone"]);
     Run::of(sandbox.command(&["libtest"]).env("VERDIKT_ISOLATE", "1")).expect(0, &["3 passed"]);
 }
 

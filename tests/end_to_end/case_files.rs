@@ -99,7 +99,7 @@ fn a_bad_case_is_named_and_the_others_still_run() {
         ),
         (
             "{\"input\": {}, \"expected\": 2}",
-            &["lacks the parameter `n`"],
+            &["is missing the parameter `n`"],
         ),
         (
             "{\"input\": [1, 2], \"expected\": 2}",
@@ -207,12 +207,12 @@ fn nothing_is_passed_over_in_silence() {
         (
             "cases/stray.json",
             case,
-            &["cases/stray.json", "belongs to no problem"],
+            &["cases/stray.json", "not in a problem's folder"],
         ),
         (
             "solutions/stray.rs",
             "",
-            &["solutions/stray.rs", "belongs to no problem"],
+            &["solutions/stray.rs", "not in a problem's folder"],
         ),
         ("solutions/q/s.rs", "", &["solutions/q", "have no cases"]),
         ("cases/q/a.json", case, &["cases/q/problem.json", "missing"]),
@@ -323,27 +323,27 @@ fn a_case_outside_the_constraints_names_the_parameter_and_the_rule() {
         (
             json!({"type": "integer", "maximum": 5}),
             json!(6),
-            "`a` is 6, above `maximum` 5",
+            r#"`a` is 6, which breaks the constraint `"maximum": 5`"#,
         ),
         (
             json!({"type": "double", "minimum": 0.5}),
             json!(0),
-            "below `minimum` 0.5",
+            r#"breaks the constraint `"minimum": 0.5`"#,
         ),
         (
             json!({"type": "string", "maxLength": 1}),
             json!("锁锁"),
-            "has 2 characters, above `maxLength` 1",
+            r#"has 2 characters, which breaks the constraint `"maxLength": 1`"#,
         ),
         (
             json!({"type": "string[]", "items": {"pattern": "^[0-9]{4}$"}}),
             json!(["0000", "12"]),
-            "`a[1]` is \"12\", which does not match `pattern`",
+            r#"`a[1]` is "12", which breaks the constraint `"pattern": "#,
         ),
         (
             json!({"type": "character", "enum": ["x"]}),
             json!("y"),
-            "`enum`",
+            r#"`"enum": ["x"]`"#,
         ),
         (
             json!({"type": "integer[]", "uniqueItems": true}),
@@ -353,7 +353,7 @@ fn a_case_outside_the_constraints_names_the_parameter_and_the_rule() {
         (
             json!({"type": "TreeNode", "minItems": 3}),
             json!([1, null, 2]),
-            "has 2 items, below `minItems` 3",
+            r#"has 2 items, which breaks the constraint `"minItems": 3`"#,
         ),
     ] {
         param["name"] = json!("a");
@@ -367,7 +367,7 @@ fn impossible_or_misplaced_constraints_are_errors() {
     for (mut param, reason) in [
         (
             json!({"type": "integer", "minimum": 2, "maximum": 1}),
-            "`minimum` is above `maximum`",
+            r#"`"minimum": 2` needs more than `"maximum": 1` allows"#,
         ),
         (
             json!({"type": "integer", "minimum": 3e9}),
@@ -375,7 +375,7 @@ fn impossible_or_misplaced_constraints_are_errors() {
         ),
         (
             json!({"type": "string", "pattern": "^a{4}$", "maxLength": 3}),
-            "nothing of an allowed length",
+            r#"`"pattern": "^a{4}$"` needs more than `"maxLength": 3` allows"#,
         ),
         (
             json!({"type": "string", "pattern": "("}),

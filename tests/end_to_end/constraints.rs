@@ -49,7 +49,7 @@ fn a_mistake_names_its_line_in_the_file_and_its_place_in_the_line() {
 fn a_stored_case_that_breaks_a_line_is_an_error_that_quotes_it() {
     let report = window(json!({"constraints": ["k < a.length"]})).judge();
     report
-        .expect_error(&["cases/p/c.jsonl:1: `k` is 2 and `a` has 2 items, against `k < a.length`"]);
+        .expect_error(&["cases/p/c.jsonl:1: `k` is 2 and `a` has 2 items, which breaks the constraint `k < a.length`"]);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn with_several_answers_a_difference_is_explained_and_only_a_crash_is_a_finding(
         .expect(1, &["any of several answers", "add a checker"]);
     sandbox
         .run(&["stress", "p", "--runs", "500"])
-        .expect(0, &["only a checker can judge"]);
+        .expect(0, &["the problem has no checker"]);
     sandbox.rust("c.rs", "(n: i32) -> i32 { assert!(n != 7); n }");
     assert_eq!(
         stress(&sandbox, &[]).document["counterexample"]["input"]["n"],
@@ -287,7 +287,7 @@ fn an_input_that_no_solution_answers_is_passed_over_only_while_a_rule_is_unread(
     assert_has(
         &report.document["warnings"].to_string(),
         &[
-            "passed over",
+            "skipped",
             "the first was 0, for which a solution returned inf",
         ],
     );

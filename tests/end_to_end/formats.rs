@@ -157,15 +157,16 @@ fn a_stored_case_is_checked_and_reaches_the_program_as_it_is() {
         .solution("echo.rs", echo)
         .judge()
         .expect("echo.rs", "AC");
-    sandbox
-        .run(&["stress", "p", "--runs", "1"])
-        .expect(0, &["line 3 of the input has `+3` where it should end"]);
+    sandbox.run(&["stress", "p", "--runs", "1"]).expect(
+        0,
+        &["line 3 of the input has `+3` where the line should end"],
+    );
 
     sandbox.write("cases/p/x.out", "");
     for (input, fault) in [
         (
             "2\n1\n5\n2\n6 51\n",
-            "in test 2, `a_2` is 51, against `-50 <= a_i <= 50`",
+            "in test 2, `a_2` is 51, which breaks the constraint `-50 <= a_i <= 50`",
         ),
         (
             "2\n2\n5\n1\n6\n",
@@ -188,11 +189,11 @@ fn a_mistake_in_the_keys_has_its_place_and_a_remedy() {
             json!(["n", "a_1 ... a_m"]),
             ["needs `m`", "a_1 ... a_m\n"],
         ),
-        ("format", json!([]), ["names no value", "add lines"]),
+        ("format", json!([]), ["has no values", "add a line"]),
         (
             "multiTest",
             json!("n"),
-            ["`n` is in `format` too", "leave it out"],
+            ["`n`, is also in `format`", "remove it from"],
         ),
         (
             "types",
@@ -202,7 +203,7 @@ fn a_mistake_in_the_keys_has_its_place_and_a_remedy() {
         (
             "types",
             json!({"n": "double"}),
-            ["`n` is in a subscript", "remove this"],
+            ["`n` is used in a subscript", "from `types`"],
         ),
         (
             "types",
@@ -220,12 +221,12 @@ fn a_mistake_in_the_keys_has_its_place_and_a_remedy() {
         (
             "constraints",
             json!(["a_i in '01'"]),
-            ["a string is no set", "`['a', 'b']`"],
+            ["needs a list, not a string", "`['a', 'b']`"],
         ),
         (
             "constraints",
             json!(["a_0 > 1"]),
-            ["before the list's first item", "a_0 > 1\n"],
+            ["before the first item of the list", "a_0 > 1\n"],
         ),
     ] {
         let mut keys = keys();

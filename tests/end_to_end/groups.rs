@@ -137,7 +137,7 @@ fn an_expectation_may_be_a_score_or_several_verdicts() {
         .run(&["test", "RE|WA"])
         .expect(0, &["RE|WA, as it expects", "1 passed"]);
     let why = [
-        "it is meant to score 100, but scores 70",
+        "the solution is meant to score 100, but scores 70",
         "small (30): WA",
         "WA p::s2.rs::small/1",
     ];

@@ -78,7 +78,7 @@ fn a_solution_that_is_slow_on_one_shape_alone_is_too_slow() {
         1,
         &[
             sentence,
-            "n is a.length, up to 2000; the limit is 300 ms",
+            "n is a.length, up to 2000; the time limit is 300 ms",
             "over 300 ms",
         ],
     );
@@ -112,7 +112,7 @@ fn a_claim_is_an_upper_bound() {
     sandbox.solution("vague.rs", "\n// verdikt: time linear");
     grow(&sandbox, &["--solution", "modest"]).expect_error(&[
         "vague.rs:2",
-        "`time linear` means nothing here",
+        "`time linear` is not valid in a `verdikt:` comment",
         "O(n log n)",
     ]);
 }
@@ -202,7 +202,7 @@ fn one_size_can_grow_alone_and_other_proportions_are_tried() {
         );
     }
     grow(&sandbox, &["--size", "rows"]).expect_error(&[
-        "`rows` is no size that can grow",
+        "`rows` is not a size that can grow",
         "`g.length`",
         "`k`",
     ]);
@@ -261,7 +261,7 @@ fn plain_bench_warns_of_tiny_cases() {
     bench().expect(
         0,
         &[
-            "a.length is at most 3 in these cases, and may be 100000",
+            "a.length is at most 3 in these cases, but the problem allows 100000",
             "--growth",
         ],
     );

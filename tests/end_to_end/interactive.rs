@@ -60,7 +60,7 @@ fn whichever_side_ends_first_the_verdict_is_the_same_every_time() {
         let turns = "dialogue interactor │ 100\n             solution │ 1\n           interactor │ Greater\n";
         assert_has(
             report.message("wrong.rs", 0),
-            &["the interactor rejects it: the number was not found", turns],
+            &["rejected the solution: the number was not found", turns],
         );
         assert_has(
             report.message("crashes.rs", 0),
@@ -90,7 +90,7 @@ fn a_solution_is_held_to_its_limits_and_not_charged_the_interactors_time() {
     assert_has(report.message("sleeps.rs", 0), &["time limit of 1000 ms"]);
     assert_has(
         report.message("unfinished.rs", 0),
-        &["solution │ 50", "the last line has no end"],
+        &["solution │ 50", "the last line has no line break"],
     );
 
     let report = problem(
@@ -152,7 +152,10 @@ fn an_answer_goes_to_the_interactor_and_what_that_writes_to_the_checker() {
     for style in STYLES {
         let sandbox = problem(json!({"checkerStyle": style}), &["1 answer"], &["right"]);
         let report = sandbox.write("cases/p/1.ans", "a note").judge();
-        assert_has(report.message("right.rs", 0), &["rejects it: a note"]);
+        assert_has(
+            report.message("right.rs", 0),
+            &["rejected the solution: a note"],
+        );
     }
     let sandbox = problem(
         json!({"checkerStyle": "testlib"}),
@@ -313,18 +316,18 @@ fn a_problem_that_lacks_a_part_says_which() {
     );
     error(
         json!({"checkerStyle": "kattis", "inputFile": "a"}),
-        &["has no `inputFile`"],
+        &["cannot have `inputFile`"],
     );
     let sandbox = problem(json!({}), &["1"], &["right"]);
     let report = sandbox
         .write("cases/p/problem.json", r#"{"checkerStyle": "kattis"}"#)
         .judge();
-    report.expect_error(&["\"interactive\"; set that"]);
+    report.expect_error(&["\"interactive\"; change `io`"]);
     let sandbox = problem(json!({"checkerStyle": "kattis"}), &["1"], &["right"]);
     sandbox
         .write("cases/p/checker.rs", "")
         .judge()
-        .expect_error(&["checker.rs", "the last word"]);
+        .expect_error(&["checker.rs", "decides the verdict itself"]);
     std::fs::remove_file(sandbox.path("cases/p/interactor.rs")).unwrap();
     sandbox
         .judge()

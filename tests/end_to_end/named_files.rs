@@ -38,7 +38,7 @@ fn only_a_file_that_this_run_wrote_is_an_answer() {
     report.expect("s.rs", "AC WA WA WA OLE RE RE AC");
     assert_has(
         report.message("s.rs", 1),
-        &["it wrote no file `a.out`", "printed  ok"],
+        &["did not create `a.out`", "printed  ok"],
     );
     assert_has(report.message("s.rs", 5), &["output   half"]);
     assert_has(report.message("s.rs", 6), &["input is in the file `a.in`"]);
@@ -80,7 +80,7 @@ fn every_command_uses_the_files() {
         .solution("echo.rs", ECHO);
     sandbox
         .run(&["stress", "p", "--shrink-time", "50ms"])
-        .expect(1, &["echo.rs gets WA", "no file `a.out`"]);
+        .expect(1, &["echo.rs gets WA", "did not create `a.out`"]);
 }
 
 #[test]

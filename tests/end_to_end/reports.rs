@@ -263,12 +263,12 @@ fn a_solution_meant_to_fail_passes_only_by_failing_as_it_says() {
     judge("expect WA", DOUBLE).expect(
         1,
         &[
-            "no case catches it",
+            "no case makes it fail",
             "verdikt stress p --solution s.rs --save",
         ],
     );
     judge("expect WA", "(n: i32) -> i32 { 1 / (n - 3) }")
-        .expect(1, &["WA alone", "RE p::s.rs::c/3"]);
+        .expect(1, &["WA only", "RE p::s.rs::c/3"]);
     judge("expect WA", "(n: i32) -> i32 { m }").expect(1, &["CE p::s.rs"]);
     judge("expect wrong", DOUBLE).expect(2, &["solutions/p/s.rs:1: ", "`WA`"]);
 }

@@ -136,7 +136,7 @@ fn an_invalid_input_is_run_with_a_warning() {
     assert_eq!((report.status, &report.document["answer"]), (0, &json!(18)));
     assert_has(
         &report.document["warnings"].to_string(),
-        &["a judge would not give this input", "n <= 3"],
+        &["this input is not valid for the problem", "n <= 3"],
     );
 }
 
@@ -156,7 +156,7 @@ fn a_mistake_names_its_remedy() {
         (&[FILE, "--input", "n = \"a\""], "integer"),
         (
             &[FILE, "--input", "1", "--debugger"],
-            "leave out --debugger or --format",
+            "--debugger cannot be used with --format json",
         ),
     ] {
         let report = sandbox.json(&[&["run"], arguments].concat());

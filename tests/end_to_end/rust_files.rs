@@ -154,7 +154,10 @@ fn modules_and_included_files_are_found_from_the_solutions_folder() {
         std::fs::remove_dir_all(sandbox.path("lib")).unwrap();
         sandbox.run(&["test"]).expect(
             1,
-            &["CE", "there is no `../../lib/mod.rs` from solutions/p"],
+            &[
+                "CE",
+                "cannot find `../../lib/mod.rs` relative to solutions/p",
+            ],
         );
     }
 }
@@ -191,13 +194,13 @@ fn a_missing_module_of_the_users_own_is_a_compile_error() {
     function.solution("s.rs", "mod _fast;\npub fn f(n: i32) -> i32 { 2 * n }");
     function
         .run(&["test"])
-        .expect(1, &["CE", "there is no `_fast.rs` from solutions/p"]);
+        .expect(1, &["CE", "cannot find `_fast.rs` relative to solutions/p"]);
     // The harness has a file of this name beside its copy of the source.
     let program = Sandbox::stdio(json!({}), &[("", "")]);
     program.solution("s.rs", "mod glue;\nfn main() {}");
     program
         .run(&["test"])
-        .expect(1, &["CE", "there is no `glue.rs` from solutions/p"]);
+        .expect(1, &["CE", "cannot find `glue.rs` relative to solutions/p"]);
 }
 
 #[test]

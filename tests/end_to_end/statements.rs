@@ -89,7 +89,7 @@ fn the_users_keys_are_kept() {
     let sandbox = sandbox(&problem);
     sandbox
         .run_with_stdin(&["add", "p"], STATEMENT)
-        .expect(0, &["differs from `compare`, `constraints`"]);
+        .expect(0, &["kept `compare`, `constraints`"]);
     assert_eq!(sandbox.read(FILE), problem);
 }
 

@@ -219,7 +219,9 @@ fn state_between_calls_is_reported_as_that() {
         "s.rs",
         "(n: i32) -> i32 { static mut CALLS: i32 = -1; unsafe { CALLS += 1; n * 2 + CALLS } }",
     );
-    sandbox.run(&["stress", "p"]).expect(1, &["passes alone"]);
+    sandbox
+        .run(&["stress", "p"])
+        .expect(1, &["passes when run alone"]);
 }
 
 #[test]
@@ -248,7 +250,7 @@ fn inputs_stay_valid_and_a_hopeless_validator_or_a_bad_generator_is_named() {
     );
     stress(&sandbox, 1, &[]).expect_error(&[
         "cases/p/generator.rs",
-        "`a[0]` is 2147483647, above `maximum`",
+        r#"`a[0]` is 2147483647, which breaks the constraint `"maximum": "#,
     ]);
 }
 

@@ -44,7 +44,7 @@ fn a_further_solution_must_fit_and_replaces_nothing() {
     );
     assert_has(
         &report.document["warnings"].to_string(),
-        &["edit `timeLimitMs` here"],
+        &["edit `timeLimitMs` in this file"],
     );
     assert_eq!(
         add("loose.py", "def f(n): return n * 2").document["written"],
@@ -59,7 +59,7 @@ fn a_further_solution_must_fit_and_replaces_nothing() {
         "class Solution { int f(int n, int k) { return 1; } }",
     )
     .expect_error(&["takes 2 parameters"]);
-    add("a.c", "int f(int n) { return 1; }").expect_error(&["only stdin/stdout"]);
+    add("a.c", "int f(int n) { return 1; }").expect_error(&["only for stdin/stdout"]);
     assert_eq!(
         sandbox.read("solutions/p/loose.py"),
         "def f(n): return n * 2"
@@ -96,7 +96,7 @@ fn a_stub_is_left_out_until_it_is_filled_in() {
     }
     sandbox.write("cases/p/open.json", r#"{"input": [7]}"#);
     let warnings =
-        STUBS.map(|(file, ..)| format!("solutions/p/{file}: not judged: this is a stub"));
+        STUBS.map(|(file, ..)| format!("solutions/p/{file}: not judged: this file is a stub"));
     for command in [
         "bless p",
         "test",
@@ -111,12 +111,13 @@ fn a_stub_is_left_out_until_it_is_filled_in() {
             .expect(0, &warnings.each_ref().map(String::as_str));
     }
     sandbox.run(&["list"]).expect(0, &["s.py (stub)"]);
-    sandbox
-        .run(&["stress", "p", "-s", "s.py"])
-        .expect(2, &["s.py: this is a stub; fill it in"]);
+    sandbox.run(&["stress", "p", "-s", "s.py"]).expect(
+        2,
+        &["s.py: this file is a stub with no code yet; fill it in"],
+    );
     sandbox
         .run(&["test", "solutions/p/s.py"])
-        .expect(2, &["nothing to run but a stub"]);
+        .expect(2, &["no solution to run, because this file is a stub"]);
 
     for (file, stub, body) in STUBS {
         let placed = sandbox.read(&format!("solutions/p/{file}"));
@@ -145,7 +146,7 @@ fn with_only_a_stub_no_command_looks_like_success() {
     for command in ["test", "bench", "stress", "bless", "gen"] {
         sandbox
             .run(&[command, "p"])
-            .expect(2, &["nothing to run but a stub"]);
+            .expect(2, &["no solution to run, because this file is a stub"]);
     }
 }
 

@@ -206,7 +206,7 @@ fn a_compile_error_is_one_result_for_that_file_alone() {
         ("types.rs", "solutions/p/types.rs:2:"),
         (
             "signature.rs",
-            "takes `n` as `string`, where problem.json makes it `integer`",
+            "takes `n` as `string`, but problem.json says `integer`",
         ),
         ("misnamed.rs", "no `fn f` in `impl Solution` (it has `g`)"),
     ] {
@@ -226,7 +226,7 @@ fn state_between_calls_fails_and_says_that_it_passes_alone() {
     let report = sandbox.judge();
     assert_has(
         report.expect("s.rs", "AC WA WA").message("s.rs", 1),
-        &["passes alone", "verdikt test p::s.rs::\n"],
+        &["passes when run alone", "verdikt test p::s.rs::\n"],
     );
     sandbox
         .json(&["test", "--isolate"])
@@ -328,7 +328,7 @@ fn a_pass_in_over_half_the_time_limit_is_marked() {
     assert_eq!(marks("wrong.rs"), [Some(false); 3]);
     sandbox
         .run(&["test", "slow.rs"])
-        .expect(0, &["AC; c/2 passed in over half the time limit"]);
+        .expect(0, &["AC; c/2 took over half the time limit"]);
 }
 
 #[test]

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use crate::files::write;
 use crate::language::fingerprint::{FileVersion, fingerprint};
-use crate::workspace::write;
 
 /// The name of the manifest in a build's folder.
 pub const FILE_NAME: &str = "contents.json";

@@ -19,9 +19,9 @@ use std::path::{Path, PathBuf};
 
 use super::{arguments, is_installed};
 use crate::files::{self, Found, has_extension, name_of};
+use crate::files::{CASES, SOLUTIONS};
 use crate::language::baseline_paths::{MODULE_PATH_VARIABLES, module_folders};
 use crate::language::source::Source;
-use crate::workspace::{CASES, SOLUTIONS};
 
 /// These folders hold no library of the user's, and their names are common words in code.
 const SKIPPED_FOLDERS: [&str; 4] = [CASES, "target", "node_modules", "__pycache__"];

@@ -82,12 +82,12 @@ fn in_a_command() {
     check(
         &format!("{LANGUAGE}run = 'x'\nbuild = 'x -m{{memoryMb}}'"),
         4,
-        "no `{memoryMb}` here",
+        "cannot use the placeholder `{memoryMb}`",
     );
     check(
         &format!("{LANGUAGE}run = 'x && y'"),
         3,
-        "put it in a script",
+        "put the command in a script",
     );
 }
 
@@ -98,7 +98,11 @@ fn in_a_language() {
     check(&format!("{LANGUAGE}run = '{{exe}}'"), 1, "no `build`");
     check("[languages.x]\nextensions = ['.PY']", 2, "`py` is taken");
     check("[languages.x]\nextensions = ['in']", 2, "`in` is taken");
-    check("[languages.x]\nextensions = ['d.ts']", 2, "is no extension");
+    check(
+        "[languages.x]\nextensions = ['d.ts']",
+        2,
+        "not a valid extension",
+    );
     check(
         &format!("{LANGUAGE}run = 'x'\n[languages.a]\nextensions = ['x']"),
         5,

@@ -64,7 +64,7 @@ fn a_build_that_makes_no_program_is_an_error() {
     sandbox
         .solution("s.x", "")
         .judge()
-        .expect_error(&["verdikt.toml:2", "made no `{exe}`"]);
+        .expect_error(&["verdikt.toml:2", "did not create `{exe}`"]);
 }
 
 #[test]

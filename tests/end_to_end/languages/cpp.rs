@@ -92,7 +92,7 @@ fn an_answer_in_place_must_not_be_a_copy() {
         .solution("s.cpp", "void f(vector<int> values) {}");
     assert_has(
         judge(&sandbox).expect("s.cpp", "CE").message("s.cpp", 0),
-        &["take it by reference"],
+        &["take `values` by reference"],
     );
 }
 

@@ -172,7 +172,7 @@ fn a_crash_that_needs_earlier_cases_has_its_lines_too() {
         fn f(n: i32) -> i32 { let mut calls = CALLS.lock().unwrap(); *calls += 1;\n assert!(*calls < 2); 0 }";
     let report = sandbox.solution("s.rs", text).judge();
     let message = report.expect("s.rs", "AC RE").message("s.rs", 1);
-    assert_has(message, &["passes alone"]);
+    assert_has(message, &["passes when run alone"]);
     assert_eq!(frames(message), ["solutions/p/s.rs:3"]);
 }
 

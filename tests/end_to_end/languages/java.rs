@@ -59,7 +59,7 @@ fn errors_are_in_the_users_terms() {
     let message = report.expect("types.java", "CE").message("types.java", 0);
     assert_has(
         message,
-        &["takes `n` as `string`, where problem.json makes it `integer`"],
+        &["takes `n` as `string`, but problem.json says `integer`"],
     );
     let message = report
         .expect("early.java", "RE RE RE")
@@ -84,7 +84,7 @@ fn a_method_of_java_21_works_or_is_explained() {
     match report.results("s.java")[..] {
         [_] => assert_has(
             report.expect("s.java", "CE").message("s.java", 0),
-            &["`getLast` from Java 21"],
+            &["`getLast` needs Java 21"],
         ),
         _ => _ = report.expect("s.java", "AC AC AC"),
     }

@@ -166,7 +166,7 @@ fn a_cpp_answer_that_changes_suggests_the_flag() {
     );
     sandbox
         .run(&["stress", "p"])
-        .expect(1, &["erratic.cpp: its answer changes between runs"]);
+        .expect(1, &["erratic.cpp: the answer changes between runs"]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_copy_may_have_no_node_of_the_input(language: &Language) {
     report.expect(&twin, "AC AC WA");
     assert_has(
         report.message(&twin, 2),
-        &["a graph with a node of the input in it, and not a copy"],
+        &["a graph that reuses a node of the input, so it is not a copy"],
     );
 }
 

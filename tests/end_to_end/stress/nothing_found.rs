@@ -76,7 +76,10 @@ fn a_hang_that_does_not_come_again_alone_is_a_finding() {
     sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ {body} }}"));
     for mode in [&[][..], &["--slowest"]] {
         let run = sandbox.run(&[&["stress", "p", "--runs", "30"], mode].concat());
-        run.expect(1, &["s.rs gets TLE", "passes alone", "keeps state"]);
+        run.expect(
+            1,
+            &["s.rs gets TLE", "passes when run alone", "keeps state"],
+        );
     }
 }
 
@@ -217,7 +220,7 @@ fn a_solution_that_does_not_compile_is_named_beside_the_result() {
     let run = sandbox.run(&["stress", "p", "--runs", "200"]);
     run.expect(
         1,
-        &["nothing found\nnot searched, because of a compile error: `broken.rs`"],
+        &["nothing found\nnot tested, because of a compile error: `broken.rs`"],
     );
 }
 
