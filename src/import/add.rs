@@ -1,95 +1,112 @@
-//! Gives a problem the examples and the rules in a text, or the tests in a folder.
+//! Does the work of `verdikt add`: gives a problem the examples and the rules in a text, or the
+//! tests in a folder.
 
 use std::path::PathBuf;
 
-use super::find_in_text;
 use super::in_place::{OUTPUT_KEY, make_in_place};
 use super::pairs::find_in_folder;
 use super::stdin::Text;
 use super::store::{Stored, store};
 use super::store_rules::{StoredRules, store_rules};
+use super::text::find_in_text;
 use crate::error::{Diagnostics, Result};
 use crate::problem::Problem;
-use crate::statement::example::Findings;
-use crate::statement::paste::no_example;
+use crate::statement::no_example_error;
 use crate::words::Say;
-use crate::workspace::Workspace;
+use crate::workspace::{Suite, Workspace};
 
+/// Where the examples come from.
+// RENAME: ExampleOrigin
 pub enum Examples {
     Text(Text),
+    /// A folder of `.in` and `.out` files.
     Folder(PathBuf),
 }
 
+/// What `add` did.
+// RENAME: AddOutcome
 pub struct Added {
+    /// The problem, with any keys that it has gained.
     pub problem: Problem,
     pub stored: Stored,
     pub rules: StoredRules,
 }
 
-/// An example that cannot be stored is an error in `diagnostics`, and stops no other.
+/// Stores the examples in `source` as cases of the problem, and its rules in `problem.json`.
+///
+/// An example that cannot be stored is an error in `diagnostics`, and the others are still stored.
 pub fn add(
     workspace: &Workspace,
     is_strict: bool,
     problem: &str,
     source: &Examples,
     diagnostics: &mut Diagnostics,
-    say: Say,
+    progress: Say,
 ) -> Result<Added> {
     let _lock = workspace.lock()?;
-    let open = || -> Result<_> {
-        let mut in_workspace = Diagnostics::default();
-        Ok((
-            workspace.open(problem, say, &mut in_workspace)?,
-            in_workspace,
-        ))
+    let mut opened = OpenedSuite::open(workspace, problem, progress)?;
+    let interface = &opened.suite.problem.interface;
+    let (found, path) = match source {
+        Examples::Text(Text { path, text }) => (find_in_text(text, path, interface)?, path),
+        Examples::Folder(folder) => (find_in_folder(folder, interface)?, folder),
     };
-    let (mut suite, mut in_workspace) = open()?;
-    let (findings, path) = match source {
-        Examples::Text(Text { path, text }) => {
-            (find_in_text(text, path, &suite.problem.interface)?, path)
-        }
-        Examples::Folder(folder) => (find_in_folder(folder, &suite.problem.interface)?, folder),
-    };
-    if let Some(example) = findings.in_place {
-        make_in_place(&suite, example, path)?;
-        // The old suite goes first, so that the cases are never in memory twice.
-        drop(suite);
-        (suite, in_workspace) = open()?;
+    if let Some(example) = found.in_place {
+        make_in_place(&opened.suite, example, path)?;
+        opened = opened.reopen(workspace, problem, progress)?;
     }
-    let mut rules = match &findings.statement {
-        Some(text) => store_rules(&suite, text, path, &findings.examples, say)?,
+
+    let mut rules = match &found.statement {
+        Some(text) => store_rules(&opened.suite, text, path, &found.examples, progress)?,
         None => StoredRules::default(),
     };
-    if findings.is_empty() && rules.reading.is_empty() {
-        return Err(no_example(path, &suite.problem.interface));
+    if found.is_empty() && rules.reading.is_empty() {
+        return Err(no_example_error(path, &opened.suite.problem.interface));
     }
     if !rules.added.is_empty() {
-        // The examples are weighed under the new `compare`.
-        drop(suite);
-        (suite, in_workspace) = open()?;
+        // The new keys, such as `compare`, apply when the examples are compared with stored cases.
+        opened = opened.reopen(workspace, problem, progress)?;
     }
-    if findings.in_place.is_some() {
+    if found.in_place.is_some() {
         rules.added.insert(0, OUTPUT_KEY);
     }
-    let Findings {
-        examples,
-        diagnostics: mut in_source,
-        ..
-    } = findings;
-    in_source.warnings.extend(rules.reading.warnings.clone());
+
+    let mut about_source = found.diagnostics;
+    about_source.warnings.extend(rules.reading.warnings.clone());
     let stored = store(
         &workspace.builder(is_strict),
-        &suite,
-        examples,
-        &mut in_source,
-        say,
+        &opened.suite,
+        found.examples,
+        &mut about_source,
+        progress,
     )?;
-    in_source.errors.sort_by_key(|error| error.line);
-    diagnostics.absorb(in_source);
-    diagnostics.absorb(in_workspace);
+    about_source.errors.sort_by_key(|error| error.line);
+    diagnostics.absorb(about_source);
+    diagnostics.absorb(opened.diagnostics);
     Ok(Added {
-        problem: suite.problem,
+        problem: opened.suite.problem,
         stored,
         rules,
     })
+}
+
+/// A problem's suite, with the errors and warnings from opening it. They are kept together so that
+/// a suite that is opened several times reports them only once.
+struct OpenedSuite {
+    suite: Suite,
+    diagnostics: Diagnostics,
+}
+
+impl OpenedSuite {
+    fn open(workspace: &Workspace, problem: &str, progress: Say) -> Result<Self> {
+        let mut diagnostics = Diagnostics::default();
+        let suite = workspace.open(problem, progress, &mut diagnostics)?;
+        Ok(Self { suite, diagnostics })
+    }
+
+    /// Opens the suite again after `problem.json` has changed.
+    fn reopen(self, workspace: &Workspace, problem: &str, progress: Say) -> Result<Self> {
+        // The old suite is dropped first, so that the cases are never in memory twice.
+        drop(self);
+        Self::open(workspace, problem, progress)
+    }
 }

@@ -1,35 +1,57 @@
-//! Makes a problem an in-place one, when an example's output shows the list that the call leaves.
+//! Turns a problem into an in-place one, when an example has an output such as `2, nums = [1,2,_]`.
+//!
+//! The answer of an in-place problem is not the number that the function returns. It is the list
+//! that the function changed, cut to that length. The `output` key of `problem.json` says so.
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::statement::example::InPlaceExample;
+use crate::error::{Error, Result};
+use crate::json::Layout;
+use crate::statement::InPlaceExample;
 use crate::words::count;
 use crate::workspace::{ProblemKeys, Suite};
 
 pub const OUTPUT_KEY: &str = "output";
 
-/// Adds `output` to `problem.json`, unless something stored depends on the answer being a number. `path` is the
-/// example's text. The caller holds the workspace's lock.
+/// Adds `output` to `problem.json`. It is an error if anything stored depends on the answer being a
+/// number. `path` names the text that has the example. The caller must hold the workspace's lock.
 pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Result<()> {
     if let Some(case) = suite.cases.first() {
-        let obstacle = format!(
-            "remove `expected` from the {} with only a number, starting at {} (`verdikt bless` can fill them in \
-             again), and ",
+        let first_step = format!(
+            "remove `expected` from the {} with only a number, starting at {} (`verdikt bless` \
+             can fill the answers in again), and",
             count(suite.cases.len(), "stored case"),
             case.place(),
         );
-        return Err(example.refusal(path, &obstacle));
+        return Err(missing_key_error(example, path, &first_step));
     }
     if let Some(checker) = &suite.helpers.checker {
-        return Err(example.refusal(
-            path,
-            &format!("make {} take the list, and ", checker.path.display()),
-        ));
+        let first_step = format!("make {} take the list, and", checker.path.display());
+        return Err(missing_key_error(example, path, &first_step));
     }
     let keys = ProblemKeys::read(suite)?;
     if keys.has(OUTPUT_KEY) || !suite.problem.interface.adapters.is_empty() {
-        return Err(example.refusal(path, "leave only the number in the output, or "));
+        let first_step = "keep only the number in the output, or";
+        return Err(missing_key_error(example, path, first_step));
     }
-    keys.add(&[(OUTPUT_KEY, example.output_key())])
+    keys.add(&[(OUTPUT_KEY, output_value(example))])
+}
+
+/// Returns the error for an in-place example when verdikt cannot add the `output` key by itself.
+/// `first_step` starts the hint, and ends with "and" or "or".
+pub fn missing_key_error(example: InPlaceExample, path: &Path, first_step: &str) -> Error {
+    let message = format!(
+        "this output shows the list after the call, but the problem judges only the returned \
+         number; {first_step} put \"{OUTPUT_KEY}\": {} in problem.json",
+        output_value(example).one_line()
+    );
+    Error::at(path, message).on_line(example.line)
+}
+
+/// Returns the value of `output` that judges the example's list, cut to the returned length.
+fn output_value(example: InPlaceExample) -> Layout {
+    Layout::object([
+        ("paramindex", Layout::Atom(example.param.to_string())),
+        ("size", Layout::string("ret")),
+    ])
 }

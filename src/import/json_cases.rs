@@ -1,4 +1,5 @@
-//! Pasted JSON: our own cases, Competitive Companion's tests, or a LeetCode question object.
+//! Finds the examples in pasted JSON. The JSON may be verdikt's own cases, the tests that the
+//! Competitive Companion extension sends, or a question object from LeetCode's API.
 
 use std::path::Path;
 
@@ -6,79 +7,90 @@ use crate::error::{Error, Result};
 use crate::import::companion;
 use crate::import::draft::question_in;
 use crate::json::{Document, Node, Parsed};
-use crate::problem::CaseData;
-use crate::problem::Interface;
-use crate::statement::example::{Example, Findings};
-use crate::statement::paste::find_examples;
+use crate::problem::{CaseData, Interface};
+use crate::statement::{self, Example, Findings};
 use crate::workspace::read_case;
 
-/// Nothing if the text is not JSON of one of these kinds.
+/// Returns the examples in a document, or `None` if it is not JSON of one of those kinds.
 pub fn find(document: &Document, interface: &Interface) -> Result<Option<Findings>> {
-    let cases: Vec<_> = match document.root() {
-        Ok(root) if root.is_object() => {
-            let fields = document.locate(root.fields("a case"))?;
-            if companion::is_companion(&fields) {
-                if !interface.is_stream() {
-                    let message = "these are the tests of a stdin/stdout problem, and this is not one; \
-                                   start one from them with `verdikt new`";
-                    return Err(Error::at(&document.path, message));
-                }
-                return document
-                    .locate(companion::tests(document, &fields))
-                    .map(Some);
-            }
-            if let Some(findings) = in_question(root, &document.path, interface) {
-                return findings.map(Some);
-            }
-            vec![Ok(root)]
-        }
+    let cases: Vec<Parsed<Node>> = match document.root() {
+        Ok(root) if root.is_object() => return find_in_object(document, root, interface).map(Some),
         Ok(root) if root.children().any(Node::is_object) => root.children().map(Ok).collect(),
+        // A text with one case on each line is not valid JSON as a whole.
         Err(_) if document.lines().take(2).flatten().any(Node::is_object) => {
             document.lines().collect()
         }
-        Err(fault) if opens_like_cases(document) => return Err(document.error(fault)),
+        Err(error) if starts_like_cases(document.text()) => return Err(document.error(error)),
         _ => return Ok(None),
     };
-    let mut findings = Findings::default();
-    for case in cases {
-        let example = case.and_then(|case| read(document, case, interface));
-        findings.push(document.locate(example));
+    Ok(Some(read_cases(document, cases, interface)))
+}
+
+/// Returns the examples in a document that is a single JSON object.
+fn find_in_object(document: &Document, root: Node, interface: &Interface) -> Result<Findings> {
+    let fields = document.locate(root.fields("a case"))?;
+    if companion::is_companion(&fields) {
+        if !interface.is_stream() {
+            let message = "this JSON has tests for a stdin/stdout problem, but the problem is not \
+                           of that kind; use `verdikt new` to make a problem from this JSON";
+            return Err(Error::at(&document.path, message));
+        }
+        return document.locate(companion::tests(document, &fields));
     }
-    Ok(Some(findings))
+    if let Some((key, text)) = statement_in_question(root) {
+        // Line numbers count from the start of that string, so messages name its key.
+        let name = format!("{} (`{key}`)", document.path.display());
+        return statement::find_examples(&text, Path::new(&name), interface);
+    }
+    Ok(read_cases(document, vec![Ok(root)], interface))
 }
 
-fn opens_like_cases(document: &Document) -> bool {
-    let text = document.text().trim_start();
-    let object = text
-        .strip_prefix('[')
-        .unwrap_or(text)
-        .trim_start()
-        .strip_prefix('{');
-    object.is_some_and(|inside| inside.trim_start().starts_with(['"', '\'', '“']))
+/// Returns the key and the text of the statement in a LeetCode question object.
+fn statement_in_question(root: Node) -> Option<(&'static str, String)> {
+    let question = question_in(root)?;
+    for key in ["content", "translatedContent", "exampleTestcases"] {
+        if let Some(value) = question.get(key)
+            && let Ok(text) = value.string("")
+        {
+            return Some((key, text.into()));
+        }
+    }
+    None
 }
 
-fn read(document: &Document, case: Node, interface: &Interface) -> Parsed<Example> {
+/// Returns whether the text starts as `{"…` or `[{"…` does, so that it was meant to be JSON.
+fn starts_like_cases(text: &str) -> bool {
+    let text = text.trim_start();
+    let first_case = text.strip_prefix('[').unwrap_or(text).trim_start();
+    let Some(first_key) = first_case.strip_prefix('{') else {
+        return false;
+    };
+    first_key.trim_start().starts_with(['"', '\'', '“'])
+}
+
+fn read_cases(document: &Document, cases: Vec<Parsed<Node>>, interface: &Interface) -> Findings {
+    let mut found = Findings::default();
+    for case in cases {
+        let example = case.and_then(|case| read_example(document, case, interface));
+        found.push(document.locate(example));
+    }
+    found
+}
+
+fn read_example(document: &Document, case: Node, interface: &Interface) -> Parsed<Example> {
     let fields = case.fields("a case")?;
     let CaseData { input, expected } = read_case(&fields, interface)?;
-    let text = |key| {
-        fields
-            .get(key)
-            .map(|node| node.string("").map_or(node.text().to_owned(), String::from))
-    };
-    let example = Example::new(&document.path, document.line_of(case), input, expected);
     Ok(Example {
-        name: text("name"),
-        note: text("note"),
-        ..example
+        name: fields.get("name").map(as_text),
+        note: fields.get("note").map(as_text),
+        ..Example::new(&document.path, document.line_of(case), input, expected)
     })
 }
 
-/// The examples in a question object's statement. Their lines are the statement's own.
-fn in_question(root: Node, path: &Path, interface: &Interface) -> Option<Result<Findings>> {
-    let question = question_in(root)?;
-    let (key, text) = ["content", "translatedContent", "exampleTestcases"]
-        .into_iter()
-        .find_map(|key| Some((key, question.get(key)?.string("").ok()?)))?;
-    let path = format!("{} (`{key}`)", path.display());
-    Some(find_examples(&text, Path::new(&path), interface))
+/// Returns the content of a string, or the JSON of any other value.
+fn as_text(value: Node) -> String {
+    match value.string("") {
+        Ok(text) => text.into(),
+        Err(_) => value.text().to_owned(),
+    }
 }

@@ -1,196 +1,238 @@
-//! Reads a statement's rules, and gives `problem.json` the keys that it lacks.
+//! Reads a statement's rules and settings, and adds them to `problem.json` as keys.
+//!
+//! Keys are only ever added. If the file already has a key with another value, the file's value
+//! stays, and the key is reported as differing.
 
 use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
 
 use super::vetting::{Proposal, vetted};
 use crate::error::Result;
 use crate::json::Layout;
 use crate::model::{Comparison, Order, Origin, Value};
-use crate::problem::{Interface, Problem};
-use crate::statement::contest::Statement;
-use crate::statement::example::Example;
-use crate::statement::rules::{Answers, Reading};
+use crate::problem::Problem;
+use crate::statement::{self, AllowedError, Example, Reading, Settings};
 use crate::words::Say;
 use crate::workspace::{FORMAT_KEYS, ProblemKeys, Suite};
 
-/// Any one of these says how exact an answer must be.
+/// Any one of these keys says how exact an answer must be.
 const TOLERANCE_KEYS: [&str; 3] = ["tolerance", "absoluteTolerance", "relativeTolerance"];
 
+/// What was read from a statement, and how that changed `problem.json`.
 #[derive(Default)]
 pub struct StoredRules {
     pub reading: Reading,
+    /// The path of `problem.json`.
     pub file: PathBuf,
-    /// The keys that the file has gained.
+    /// The keys that were added to the file.
     pub added: Vec<&'static str>,
-    /// The keys that it had, with another value than the statement gives.
+    /// The keys that the file already had, with another value than the statement gives.
     pub differing: Vec<&'static str>,
 }
 
 /// How a reading compares with `problem.json`.
 #[derive(Default)]
-struct Changes {
+struct KeyChanges {
     /// The keys that the file lacks, with their values.
-    entries: Vec<(&'static str, Layout)>,
+    missing: Vec<(&'static str, Layout)>,
     differing: Vec<&'static str>,
 }
 
-/// The caller holds the workspace's lock, and has held it since it read `suite`.
+/// A key of `problem.json` for which the statement gives a value.
+struct StatedKey {
+    name: &'static str,
+    value: Layout,
+    /// Whether the problem already has this value.
+    is_unchanged: bool,
+}
+
+/// Reads the statement `text` and stores its rules. No rule is stored that one of the `examples` or
+/// a stored case breaks. The caller must have held the workspace's lock since it opened `suite`.
 pub fn store_rules(
     suite: &Suite,
-    statement: &str,
+    text: &str,
     path: &Path,
     examples: &[Example],
-    say: Say,
+    progress: Say,
 ) -> Result<StoredRules> {
-    let problem = &suite.problem;
     let keys = ProblemKeys::read(suite)?;
-    say(format_args!("reading the statement"));
-    let (reading, Changes { entries, differing }) = vetted(suite, examples, say, |inputs| {
-        let mut reading = read(statement, path, &problem.interface, inputs)?;
-        // A statement's rules speak of what an adapter makes of the values, and the file's of the values.
-        if keys.has("constraints") && !problem.interface.adapters.is_empty() {
-            (reading.constraints, reading.unread) = Default::default();
-        }
-        let changes = changes(&reading, problem, &keys);
-        let restricts_input = changes
-            .entries
-            .iter()
-            .any(|(key, _)| ["constraints", "format"].contains(key));
-        let interface = if restricts_input {
-            Some(keys.problem_with(&changes.entries)?.interface)
-        } else {
-            None
-        };
-        Ok(Proposal {
-            reading: (reading, changes),
-            interface,
-        })
+    progress(format_args!("reading the statement"));
+    let (reading, changes) = vetted(suite, examples, progress, |inputs| {
+        propose(text, path, &suite.problem, &keys, inputs)
     })?;
-    if !entries.is_empty() {
-        keys.add(&entries)?;
+    if !changes.missing.is_empty() {
+        keys.add(&changes.missing)?;
     }
-    let added = entries.iter().map(|(key, _)| *key).collect();
     Ok(StoredRules {
-        added,
-        differing,
-        file: keys.path,
         reading,
+        file: keys.path,
+        added: changes.missing.iter().map(|(key, _)| *key).collect(),
+        differing: changes.differing,
     })
 }
 
-/// None of the `inputs` breaks the reading.
-fn read(
-    statement: &str,
+/// Reads the statement so that all of the `inputs` meet its rules, and works out what storing that
+/// reading would change.
+fn propose(
+    text: &str,
     path: &Path,
-    interface: &Interface,
+    problem: &Problem,
+    keys: &ProblemKeys,
     inputs: &[&[Value]],
-) -> Result<Reading> {
-    if !interface.is_stream() {
-        return Ok(crate::statement::read_function_rules(
-            statement, path, interface, inputs,
-        ));
+) -> Result<Proposal<(Reading, KeyChanges)>> {
+    let mut reading = statement::read_rules(text, path, &problem.interface, inputs)?;
+    // With an adapter, the stored constraints are about a case's values, while the statement's are
+    // about the objects that the adapter makes of them. The two cannot be compared.
+    if keys.has("constraints") && !problem.interface.adapters.is_empty() {
+        reading.constraints.clear();
+        reading.unread.clear();
     }
-    let texts = inputs.iter().filter_map(|input| interface.text_of(input));
-    let texts = Vec::from_iter(texts.map(|text| String::from_utf8_lossy(text.as_bytes())));
-    let texts = Vec::from_iter(texts.iter().map(|text| &**text));
-    Ok(Statement::read(statement, path)?.reading(interface.format.as_deref(), &texts))
+    let changes = compare_with_file(&reading, problem, keys);
+    let restricts_input = changes
+        .missing
+        .iter()
+        .any(|(key, _)| matches!(*key, "constraints" | "format"));
+    let mut interface = None;
+    if restricts_input {
+        interface = Some(keys.problem_with(&changes.missing)?.interface);
+    }
+    Ok(Proposal {
+        reading: (reading, changes),
+        interface,
+    })
 }
 
-fn changes(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Changes {
-    let held = &problem.interface.constraints;
-    let Reading {
-        settings,
-        constraints,
-        unread,
-        answers:
-            Answers {
-                order,
-                are_several,
-                order_matters,
-                is_copy,
-            },
-        warnings: _,
-    } = reading;
-
-    let column =
-        |lines: &[String]| Layout::Column(lines.iter().map(|line| Layout::string(line)).collect());
-    let flag = |is_set: bool| is_set.then(|| Layout::Atom("true".to_owned()));
-    let is_same_order =
-        matches!(problem.comparison, Comparison::Values(equality) if equality.order == *order);
-    // `constraints` is written even if empty: it shows that a missing `unread` is the user's choice.
-    let has_rules = !constraints.is_empty() || !unread.is_empty();
-    let settings = settings
-        .iter()
-        .map(|(key, value)| (*key, Some(value.clone().into()), keys.holds(key, value)));
-    let wanted = [
-        (
-            "compare",
-            reading.compare().map(Layout::string),
-            is_same_order,
-        ),
-        (
-            "severalAnswers",
-            flag(*are_several),
-            problem.has_several_answers,
-        ),
-        ("orderMatters", flag(*order_matters), problem.order_matters),
-        (
-            "copy",
-            flag(*is_copy),
-            problem
-                .interface
-                .function()
-                .is_some_and(|it| it.origin == Origin::Copy),
-        ),
-        (
-            "constraints",
-            has_rules.then(|| column(constraints)),
-            held.lines == *constraints,
-        ),
-        (
-            "unread",
-            (!unread.is_empty()).then(|| column(unread)),
-            held.unread == *unread,
-        ),
-    ];
-    let mut changes = Changes::default();
-    for (key, value, is_same) in settings.chain(wanted) {
-        let Some(value) = value else { continue };
-        if !is_settled(key, keys) {
-            changes.entries.push((key, value));
-        } else if !is_same {
-            changes.differing.push(key);
+fn compare_with_file(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> KeyChanges {
+    let mut changes = KeyChanges::default();
+    for key in stated_keys(reading, problem, keys) {
+        if !is_decided(key.name, keys) {
+            changes.missing.push((key.name, key.value));
+        } else if !key.is_unchanged {
+            changes.differing.push(key.name);
         }
     }
     changes
 }
 
-/// Whether the file has the key, or another that it goes together with.
-fn is_settled(key: &str, keys: &ProblemKeys) -> bool {
-    let companions: &[&str] = match key {
-        "unread" => &["constraints"],
-        _ if FORMAT_KEYS.contains(&key) => &["format"],
-        _ if TOLERANCE_KEYS.contains(&key) => &TOLERANCE_KEYS,
-        _ => &[],
+/// Returns the keys that the reading gives, in the order in which they are written.
+fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Vec<StatedKey> {
+    let mut stated = Vec::new();
+    let mut add = |name, value, is_unchanged| {
+        stated.push(StatedKey {
+            name,
+            value,
+            is_unchanged,
+        });
     };
-    keys.has(key) || companions.iter().any(|companion| keys.has(companion))
+    for (name, value) in reading.settings.to_keys() {
+        let is_unchanged = keys.holds(name, &value);
+        add(name, value.into(), is_unchanged);
+    }
+
+    let answers = &reading.answers;
+    let json_true = || Layout::Atom("true".to_owned());
+    if let Some(compare) = reading.compare() {
+        let is_unchanged = matches!(
+            problem.comparison,
+            Comparison::Values(equality) if equality.order == answers.order
+        );
+        add("compare", Layout::string(compare), is_unchanged);
+    }
+    if answers.are_several {
+        add("severalAnswers", json_true(), problem.has_several_answers);
+    }
+    if answers.order_matters {
+        add("orderMatters", json_true(), problem.order_matters);
+    }
+    if answers.is_copy {
+        let function = problem.interface.function();
+        let is_unchanged = function.is_some_and(|function| function.origin == Origin::Copy);
+        add("copy", json_true(), is_unchanged);
+    }
+
+    // `constraints` is written even if it is empty. It shows that the statement has been read, so
+    // that `unread` is not added again after the user deletes it.
+    let stored = &problem.interface.constraints;
+    if !reading.constraints.is_empty() || !reading.unread.is_empty() {
+        let is_unchanged = stored.lines == reading.constraints;
+        add("constraints", column(&reading.constraints), is_unchanged);
+    }
+    if !reading.unread.is_empty() {
+        let is_unchanged = stored.unread == reading.unread;
+        add("unread", column(&reading.unread), is_unchanged);
+    }
+    stated
+}
+
+/// Returns a JSON list with each string on a line of its own.
+fn column(lines: &[String]) -> Layout {
+    Layout::Column(lines.iter().map(|line| Layout::string(line)).collect())
+}
+
+/// Returns whether the file has the key, or has another key that decides the same matter.
+fn is_decided(key: &str, keys: &ProblemKeys) -> bool {
+    if keys.has(key) {
+        true
+    } else if key == "unread" {
+        keys.has("constraints")
+    } else if FORMAT_KEYS.contains(&key) {
+        keys.has("format")
+    } else if TOLERANCE_KEYS.contains(&key) {
+        TOLERANCE_KEYS.iter().any(|other| keys.has(other))
+    } else {
+        false
+    }
+}
+
+impl Settings {
+    /// Returns the settings as keys of `problem.json`, in the order in which they are written.
+    pub fn to_keys(&self) -> Vec<(&'static str, Json)> {
+        let mut keys = Vec::new();
+        if let Some(limit) = self.time_limit_ms {
+            keys.push(("timeLimitMs", json!(limit)));
+        }
+        if let Some(limit) = self.memory_limit_mb {
+            keys.push(("memoryLimitMb", json!(limit)));
+        }
+        if let Some(name) = &self.input_file {
+            keys.push(("inputFile", json!(name)));
+        }
+        if let Some(name) = &self.output_file {
+            keys.push(("outputFile", json!(name)));
+        }
+        if let Some(allowed_error) = self.allowed_error {
+            keys.push(match allowed_error {
+                AllowedError::Absolute(error) => ("absoluteTolerance", json!(error)),
+                AllowedError::Relative(error) => ("relativeTolerance", json!(error)),
+                AllowedError::AbsoluteOrRelative(error) => ("tolerance", json!(error)),
+            });
+        }
+        if self.ignores_case {
+            keys.push(("caseSensitive", json!(false)));
+        }
+        if let Some(format) = &self.input_format {
+            if let Some(name) = &format.test_count {
+                keys.push(("multiTest", json!(name)));
+            }
+            keys.push(("format", json!(format.lines)));
+            if !format.types.is_empty() {
+                let types = format.types.iter().map(|(name, ty)| (name, ty.to_string()));
+                keys.push(("types", types.collect()));
+            }
+        }
+        keys
+    }
 }
 
 impl Reading {
-    /// The value of `compare`, unless it is the default.
+    /// Returns the value of the key `compare`, or `None` if the default applies.
+    // RENAME: compare_key
     pub fn compare(&self) -> Option<&'static str> {
         match self.answers.order {
             Order::Exact => None,
             Order::Unordered => Some("unordered"),
             Order::UnorderedDeep => Some("unordered-deep"),
         }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        *self
-            == Self {
-                warnings: self.warnings.clone(),
-                ..Self::default()
-            }
     }
 }

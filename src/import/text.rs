@@ -1,4 +1,4 @@
-//! Finds the examples in a text, which may be JSON or a statement.
+//! Finds the examples in a text that the user gives, which may be JSON or a statement.
 
 use std::path::Path;
 
@@ -6,15 +6,15 @@ use super::json_cases;
 use crate::error::Result;
 use crate::json::Document;
 use crate::problem::Interface;
-use crate::statement::example::Findings;
-use crate::statement::{paste, with_lf};
+use crate::statement::{self, Findings};
 
-/// `path` is what errors call the text.
+/// Returns the examples in a text. `path` is the name that messages give the text.
+// RENAME: find_examples_in_text
 pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
-    paste::check_size(text, path, interface)?;
-    let document = Document::new(path, with_lf(text));
+    statement::check_size(text, path, interface)?;
+    let document = Document::new(path, statement::with_lf(text));
     match json_cases::find(&document, interface)? {
-        Some(findings) => Ok(findings),
-        None => paste::find_examples(text, path, interface),
+        Some(found) => Ok(found),
+        None => statement::find_examples(text, path, interface),
     }
 }

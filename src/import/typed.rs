@@ -1,34 +1,30 @@
-//! The one input that `run` is given.
+//! Reads the one input that the user types for `verdikt run`.
 
 use std::path::Path;
 
-use super::find_in_text;
+use super::in_place;
 use super::stdin::{STDIN, stdin_bytes};
+use super::text::find_in_text;
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::text;
-use crate::problem::CaseData;
-use crate::problem::Interface;
-use crate::statement::example::Example;
+use crate::problem::{CaseData, Interface};
+use crate::statement::{self, Example};
 use crate::workspace::Case;
 
-/// What errors call it.
-const FLAG: &str = "--input";
+/// The name that messages give an input from the command line.
+const INPUT_OPTION: &str = "--input";
 
-/// From the text of `--input`, or else from standard input.
+/// Makes a case of the text of `--input`, or of standard input if that option is not given.
+// RENAME: read_typed_case
 pub fn typed_case(
-    typed: Option<&str>,
+    option: Option<&str>,
     interface: &Interface,
     diagnostics: &mut Diagnostics,
 ) -> Result<Case> {
-    let (path, bytes) = match typed {
-        // A line that is typed at a program ends with Enter.
-        Some(text) if !text.is_empty() && !text.ends_with('\n') => {
-            (FLAG, format!("{text}\n").into_bytes())
-        }
-        Some(text) => (FLAG, text.into()),
-        None => (STDIN, stdin_bytes("the input")?),
+    let (path, bytes) = match option {
+        Some(text) => (Path::new(INPUT_OPTION), with_final_newline(text)),
+        None => (Path::new(STDIN), stdin_bytes("the input")?),
     };
-    let path = Path::new(path);
     if interface.is_stream() {
         let data = CaseData {
             input: interface.input_from(text::stream(bytes)),
@@ -36,46 +32,56 @@ pub fn typed_case(
         };
         return Ok(Case::unstored(path, 1, data));
     }
+
     let mut text = text::decode(bytes, path)?.text;
+    // For a function without parameters, an empty text is a valid input.
     if interface.input_names().is_empty() && text.trim().is_empty() {
         text = r#"{"input": []}"#.to_owned();
     }
-    let mut findings = find_in_text(&text, path, interface)?;
-    if let Some(in_place) = findings.in_place {
-        return Err(in_place.refusal(path, "leave the output out, or "));
+    let example = read_only_example(&text, path, interface, diagnostics)?;
+    let data = CaseData {
+        input: example.input,
+        expected: example.expected,
+    };
+    Ok(Case::unstored(path, example.line, data))
+}
+
+/// Adds the line end that a program would get if the user typed the text and pressed Enter.
+fn with_final_newline(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    if !text.is_empty() && !text.ends_with('\n') {
+        bytes.push(b'\n');
     }
-    if let Some(error) = findings.diagnostics.errors.drain(..).next() {
-        return Err(error);
+    bytes
+}
+
+/// Returns the example in the text. It is an error if the text has none, or more than one.
+fn read_only_example(
+    text: &str,
+    path: &Path,
+    interface: &Interface,
+    diagnostics: &mut Diagnostics,
+) -> Result<Example> {
+    let mut found = find_in_text(text, path, interface)?;
+    if let Some(example) = found.in_place {
+        let first_step = "leave the output out, or";
+        return Err(in_place::missing_key_error(example, path, first_step));
     }
-    diagnostics.absorb(findings.diagnostics);
-    match <[Example; 1]>::try_from(findings.examples) {
-        Ok(
-            [
-                Example {
-                    line,
-                    input,
-                    expected,
-                    ..
-                },
-            ],
-        ) => Ok(Case::unstored(path, line, CaseData { input, expected })),
-        Err(none) if none.is_empty() => {
-            let names = Vec::from_iter(
-                interface
-                    .input_names()
-                    .iter()
-                    .map(|name| format!("{name} = …")),
-            );
-            Err(Error::at(
-                path,
-                format!(
-                    "found no input; write `{}`, or name a case with --case",
-                    names.join(", ")
-                ),
-            ))
-        }
-        Err(several) => Err(several[1].error(
-            "a second input starts here; `run` takes one, and `verdikt add` stores several",
-        )),
+    if !found.diagnostics.errors.is_empty() {
+        return Err(found.diagnostics.errors.remove(0));
     }
+    diagnostics.absorb(found.diagnostics);
+
+    if let Some(second) = found.examples.get(1) {
+        return Err(second.error(
+            "a second input starts here, but `run` takes only one; to store several inputs, use \
+             `verdikt add`",
+        ));
+    }
+    let Some(example) = found.examples.pop() else {
+        let template = statement::input_template(interface);
+        let message = format!("found no input; write `{template}`, or name a case with --case");
+        return Err(Error::at(path, message));
+    };
+    Ok(example)
 }

@@ -1,4 +1,4 @@
-//! Examples as they are found, before they are weighed against the stored cases.
+//! The examples that were found in a text or a folder, before they are stored as cases.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use crate::json::{Layout, case_layout};
 use crate::model::Value;
 use crate::problem::Interface;
 
-/// A well-typed case, and where it was found.
+/// A case whose values have the right types, and the place where it was found.
 #[derive(Debug, Clone)]
 pub struct Example {
     pub path: Arc<Path>,
@@ -17,46 +17,6 @@ pub struct Example {
     pub note: Option<String>,
     pub input: Vec<Value>,
     pub expected: Option<Value>,
-}
-
-#[derive(Debug, Default)]
-pub struct Findings {
-    pub examples: Vec<Example>,
-    /// With an error for each example that could not be read.
-    pub diagnostics: Diagnostics,
-    /// The text, if it is prose that may state rules.
-    pub statement: Option<String>,
-    /// Set if an output shows an argument to be the answer, and the problem does not say so yet. The `examples`
-    /// are then those of the problem as it should be.
-    pub in_place: Option<InPlaceExample>,
-}
-
-/// An example with an output such as `2, nums = [1,2,_]`.
-#[derive(Debug, Clone, Copy)]
-pub struct InPlaceExample {
-    /// The position of the parameter that the output shows.
-    pub param: usize,
-    pub line: usize,
-}
-
-impl InPlaceExample {
-    /// The value of `output` in `problem.json` that judges the list.
-    pub fn output_key(self) -> Layout {
-        Layout::object([
-            ("paramindex", Layout::Atom(self.param.to_string())),
-            ("size", Layout::string("ret")),
-        ])
-    }
-
-    /// For a command that cannot add the key itself. `obstacle` is what the user must do first, if anything.
-    pub fn refusal(self, path: &Path, obstacle: &str) -> Error {
-        let message = format!(
-            "this output shows the list that the call leaves, but the problem judges only the returned number; \
-             {obstacle}put \"output\": {} in problem.json",
-            self.output_key().one_line()
-        );
-        Error::at(path, message).on_line(self.line)
-    }
 }
 
 impl Example {
@@ -71,10 +31,12 @@ impl Example {
         }
     }
 
+    /// Returns an error that points to this example.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::at(&self.path, message).on_line(self.line)
     }
 
+    /// Returns the example as the JSON of a case file.
     pub fn layout(&self, interface: &Interface) -> Layout {
         let mut layout = case_layout(
             interface,
@@ -89,12 +51,40 @@ impl Example {
     }
 }
 
+/// The result of searching a text or a folder for examples.
+// RENAME: FoundExamples
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub examples: Vec<Example>,
+    /// An error for each example that could not be read, and any warnings.
+    pub diagnostics: Diagnostics,
+    /// The text that was searched, if it is a statement and so may have rules to read.
+    pub statement: Option<String>,
+    /// Set if an example shows that the problem is an in-place one, while `problem.json` does not
+    /// say so yet. The `examples` are then read as those of an in-place problem.
+    pub in_place: Option<InPlaceExample>,
+}
+
 impl Findings {
-    pub fn push(&mut self, found: Result<Example, Error>) {
-        self.examples.extend(self.diagnostics.keep(found));
+    /// Adds an example, or the error that stopped it from being read.
+    pub fn push(&mut self, result: Result<Example, Error>) {
+        match result {
+            Ok(example) => self.examples.push(example),
+            Err(error) => self.diagnostics.errors.push(error),
+        }
     }
 
+    /// Returns whether no example was found, not even one that could not be read.
     pub fn is_empty(&self) -> bool {
         self.examples.is_empty() && self.diagnostics.errors.is_empty()
     }
+}
+
+/// An example with an output such as `2, nums = [1,2,_]`. Such an output shows that the function
+/// works in place: its answer is the changed argument, cut to the length that it returns.
+#[derive(Debug, Clone, Copy)]
+pub struct InPlaceExample {
+    /// The index of the parameter that the output shows.
+    pub param: usize,
+    pub line: usize,
 }

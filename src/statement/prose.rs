@@ -8,11 +8,14 @@ pub struct RuleLine {
     pub depth: usize,
 }
 
+/// The parts of a statement that may state rules. All of the text is in the plain spelling, such
+/// as `1 <= A_i <= 10^9`.
 #[derive(Debug, Default)]
 pub struct Prose {
-    /// The description of the task, and the notes after the examples. An item holds one sentence or more.
+    /// The description of the task, and the notes after the examples. An item holds one sentence
+    /// or more.
     pub story: Vec<String>,
-    /// What a contest's `Input` section says beside the format.
+    /// What a whole program's `Input` section says beside the format.
     pub input: Vec<String>,
     /// The list under `Constraints`.
     pub list: Vec<RuleLine>,
@@ -24,4 +27,47 @@ pub struct Prose {
     pub remarks: Vec<String>,
     /// Whether copying the statement seems to have turned `10^5` into `105`.
     pub has_lost_powers: bool,
+}
+
+/// Splits an English, Chinese or Japanese paragraph into its sentences.
+pub fn sentences(paragraph: &str) -> Vec<&str> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    let mut open_brackets = 0_usize;
+    for (offset, character) in paragraph.char_indices() {
+        let end = offset + character.len_utf8();
+        let before = &paragraph[..offset];
+        let after = &paragraph[end..];
+        let is_quoted = before.ends_with(['\'', '"']) && after.starts_with(['\'', '"']);
+        if is_quoted {
+            continue;
+        }
+        match character {
+            '(' | '（' => open_brackets += 1,
+            ')' | '）' => open_brackets = open_brackets.saturating_sub(1),
+            _ => {}
+        }
+        let ends_sentence = match character {
+            '.' => open_brackets == 0 && is_full_stop(before, after),
+            '。' | '？' => true,
+            _ => false,
+        };
+        if ends_sentence {
+            sentences.push(paragraph[start..end].trim());
+            start = end;
+            open_brackets = 0;
+        }
+    }
+    sentences.push(paragraph[start..].trim());
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences
+}
+
+/// Returns whether the dot between `before` and `after` ends a sentence. A dot does not if it is
+/// in a number, an abbreviation or a row of dots, or if it stands alone as a character.
+fn is_full_stop(before: &str, after: &str) -> bool {
+    let is_abbreviation = ["i.e", "e.g", "etc"]
+        .iter()
+        .any(|abbreviation| before.ends_with(abbreviation));
+    after.starts_with(' ') && !before.ends_with(['.', ' ']) && !is_abbreviation
 }

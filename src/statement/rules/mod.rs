@@ -30,11 +30,10 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+pub use super::prose::sentences;
 use super::prose::{Prose, RuleLine};
-pub use super::sections::sentences;
 pub use answers::Answers;
 pub use contest::{closer_of, speaks_of_string, subscripts_in};
-pub use lexemes::narrowed;
 use names::Names;
 use numbers::Spelling;
 pub use numbers::may_have_lost_powers;

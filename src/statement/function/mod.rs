@@ -1,0 +1,41 @@
+//! Reads the statement of a function problem, such as one from LeetCode.
+//!
+//! Such a statement has a story, examples with `Input:` and `Output:`, and a list of constraints.
+//! `examples` reads the examples, and `sections` collects the prose for the grammar of rules.
+
+mod examples;
+mod lines;
+mod sections;
+
+use std::path::Path;
+
+pub use examples::{check_size, find_examples, starts_with_value};
+
+use super::markup::with_lf;
+use super::reading::Reading;
+use super::rules;
+use super::settings::{AllowedError, Settings};
+use crate::model::Value;
+use crate::problem::Interface;
+
+/// Returns whether the text has a list of constraints.
+pub fn lists_rules(text: &str) -> bool {
+    !sections::read_prose(&with_lf(text)).list.is_empty()
+}
+
+/// Reads the rules in a text whose line ends are `\n`. All of the `inputs` meet the result.
+pub fn read_rules(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]]) -> Reading {
+    let prose = sections::read_prose(text);
+    let rules = rules::read(&prose, text, path, interface, inputs);
+    let tolerance = rules.settings.first().and_then(|(_, value)| value.as_f64());
+    Reading {
+        settings: Settings {
+            allowed_error: tolerance.map(AllowedError::AbsoluteOrRelative),
+            ..Settings::default()
+        },
+        constraints: rules.constraints,
+        unread: rules.unread,
+        answers: rules.answers,
+        warnings: rules.warnings,
+    }
+}

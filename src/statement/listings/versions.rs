@@ -1,0 +1,184 @@
+//! Makes whole source files of a block of code.
+//!
+//! An article often shows several solutions in one block, each with its own `class Solution`. Such
+//! a block does not compile. It is split into *versions*: each has one of those classes, and all
+//! the code that they share.
+
+use std::collections::HashMap;
+
+use super::items::{self, CodeItem};
+use crate::report::style::indent;
+
+/// This is more than anybody writes. A limit is needed, because each version copies most of a block.
+const MAX_VERSIONS: usize = 50;
+
+pub struct Version {
+    /// The index of the block's line where this version's own definition starts.
+    pub line_index: usize,
+    pub code: String,
+}
+
+/// A block of code, divided into its top-level items.
+struct ItemizedBlock<'a> {
+    lines: Vec<&'a str>,
+    items: Vec<CodeItem>,
+    /// The name of each item that a file can have only once.
+    names: Vec<Option<String>>,
+    /// The indices of the items that have each name, in order.
+    definitions: HashMap<String, Vec<usize>>,
+}
+
+/// Returns the versions in a block. A block that defines nothing twice is one version.
+pub fn split(code: &str) -> Vec<Version> {
+    let code = with_variants_renamed(code);
+    let block = ItemizedBlock::new(&code);
+    let solutions = block.main_definitions();
+    if !(2..=MAX_VERSIONS).contains(&solutions.len()) {
+        let line_index = 0;
+        return vec![Version { line_index, code }];
+    }
+    solutions.iter().map(|&item| block.version(item)).collect()
+}
+
+impl<'a> ItemizedBlock<'a> {
+    fn new(code: &'a str) -> Self {
+        let lines: Vec<&str> = code.lines().collect();
+        let items = items::split(&lines);
+        let names: Vec<_> = items.iter().map(|item| name_of(item, &lines)).collect();
+        let mut definitions: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, name) in names.iter().enumerate() {
+            if let Some(name) = name {
+                definitions.entry(name.clone()).or_default().push(index);
+            }
+        }
+        Self {
+            lines,
+            items,
+            names,
+            definitions,
+        }
+    }
+
+    /// Returns the indices of the items that define the solution itself. That is `Solution`, or
+    /// else the name with the most definitions. A tie goes to the last name, because a solution
+    /// comes after its helpers.
+    fn main_definitions(&self) -> &[usize] {
+        let main = self.definitions.iter().max_by_key(|(name, indices)| {
+            let is_solution = *name == "class Solution" || name.starts_with("implSolution{");
+            (is_solution, indices.len(), indices.last())
+        });
+        match main {
+            Some((_, indices)) => indices,
+            None => &[],
+        }
+    }
+
+    /// Returns the version whose solution is the item at index `solution`.
+    fn version(&self, solution: usize) -> Version {
+        let mut code = String::new();
+        let mut start = 0;
+        for (index, item) in self.items.iter().enumerate() {
+            // A comment is kept or dropped together with the item below it.
+            if is_comment(self.lines[item.head]) {
+                continue;
+            }
+            if self.belongs_to_version(index, solution) {
+                for line in &self.lines[start..item.lines.end] {
+                    code.push_str(line);
+                    code.push('\n');
+                }
+            }
+            start = item.lines.end;
+        }
+        Version {
+            line_index: self.items[solution].head,
+            code: code.trim_start_matches('\n').to_owned(),
+        }
+    }
+
+    /// Returns whether the version of `solution` has the item at `index`. If a name has several
+    /// definitions, the version gets the last one up to its solution, or else the first one.
+    fn belongs_to_version(&self, index: usize, solution: usize) -> bool {
+        let Some(name) = &self.names[index] else {
+            return true;
+        };
+        let definitions = &self.definitions[name];
+        let latest = definitions.iter().rfind(|&&other| other <= solution);
+        index == *latest.unwrap_or(&definitions[0])
+    }
+}
+
+/// Renames a class such as `Solution2` to `Solution`, unless other code refers to it. Such a class
+/// has its name only so that it can stand beside another solution.
+fn with_variants_renamed(code: &str) -> String {
+    regex!(VARIANT = r"(?m)^((?:public )?class )(Solution\w+)");
+    let renamed = VARIANT.replacen(code, MAX_VERSIONS, |found: &regex_lite::Captures| {
+        let (whole, [keywords, name]) = found.extract();
+        if code.matches(name).count() == 1 {
+            format!("{keywords}Solution")
+        } else {
+            whole.to_owned()
+        }
+    });
+    renamed.into_owned()
+}
+
+fn is_comment(line: &str) -> bool {
+    ["//", "/*", "# "]
+        .iter()
+        .any(|marker| line.trim_start().starts_with(marker))
+}
+
+/// Returns a name that two items share if one file cannot have both. Returns `None` for an item
+/// that a file may have any number of times, such as a comment or a Python statement.
+fn name_of(item: &CodeItem, lines: &[&str]) -> Option<String> {
+    regex!(
+        DEFINITION =
+            r"^(?:(?:pub|public|final|static) )*((?:class|struct|enum|interface|def|fn) \w+)"
+    );
+    regex!(METHOD = r"pub fn \w+|fn new\b");
+
+    let head = lines[item.head].trim();
+    let body = &lines[item.head..item.lines.end];
+    let is_forward_declaration = head.ends_with(';') && !head.contains('{');
+    if !is_forward_declaration && let Some(definition) = DEFINITION.captures(head) {
+        return Some(definition[1].to_owned());
+    }
+    let is_declaration = head.ends_with(';') || body.iter().any(|line| line.contains('{'));
+    if !is_declaration || is_comment(head) {
+        return None;
+    }
+    // The whole first line is the name, so that overloaded functions differ.
+    let mut name: String = head.split_whitespace().collect();
+    // A Rust type may have several `impl` blocks, as long as their functions differ.
+    if head.starts_with("impl")
+        && let Some(method) = body.iter().find_map(|line| METHOD.find(line))
+    {
+        name.push_str(method.as_str());
+    }
+    Some(name)
+}
+
+/// Puts `class Solution` around Python or Java methods that an article shows without their class.
+pub fn with_class(code: &str, extension: &str) -> String {
+    regex!(PYTHON_METHOD = r"(?m)^def \w+\(self\b");
+    regex!(JAVA_CLASS = r"(?m)^(\w+ )*(class|interface|record) ");
+    // This is the first line that is not an `import` or a comment.
+    regex!(JAVA_MEMBER = r"(?m)^(?:[^i\s/]|int)");
+
+    if extension == "py"
+        && !code.contains("class Solution")
+        && let Some(method) = PYTHON_METHOD.find(code)
+    {
+        let (imports, methods) = code.split_at(method.start());
+        return format!("{imports}class Solution:\n{}", indent(methods, 4));
+    }
+    if extension == "java"
+        && !JAVA_CLASS.is_match(code)
+        && let Some(member) = JAVA_MEMBER.find(code)
+    {
+        let (imports, members) = code.split_at(member.start());
+        return format!("{imports}class Solution {{\n{}}}\n", indent(members, 4));
+    }
+    code.to_owned()
+}

@@ -1,0 +1,82 @@
+//! Checks a candidate for the input format against the known inputs, and works out its types.
+
+use crate::format::{Flaw, Format};
+use crate::model::Type;
+use crate::statement::prose::Prose;
+use crate::statement::rules::speaks_of_string;
+use crate::statement::settings::InputFormat;
+
+/// A format that a statement may mean.
+pub struct FormatCandidate {
+    /// The name of the first number in the input, if that number counts the tests that follow.
+    pub test_count: Option<String>,
+    /// The lines of one test, as `format` in `problem.json` has them.
+    pub lines: Vec<String>,
+}
+
+/// A format that all the known inputs fit.
+pub struct FittedFormat {
+    pub format: Format,
+    /// The same format, in the form in which it is stored.
+    pub setting: InputFormat,
+}
+
+/// Returns the candidate with its types, or the reason why it is invalid or an input does not fit.
+pub fn fit(
+    candidate: FormatCandidate,
+    prose: &Prose,
+    inputs: &[&str],
+) -> Result<FittedFormat, String> {
+    let FormatCandidate { test_count, lines } = candidate;
+    let mut format = Format::parse(&lines).map_err(|error| describe(&error, &lines))?;
+    if let Some(name) = &test_count {
+        format.set_test_count(name)?;
+    }
+    let mut types = format
+        .infer_types(inputs)
+        .map_err(|error| format!("in a case, {error}"))?;
+    for name in stated_strings(&format, prose) {
+        if format.set_type(&name, &Type::String).is_ok() {
+            types.retain(|(other, _)| *other != name);
+            types.push((name, Type::String));
+        }
+    }
+    // Generated inputs will get the format's line breaks, and a program may rely on those.
+    for input in inputs {
+        if let Some(error) = format.misfit_of_lines(input) {
+            return Err(format!("in a case, {error}"));
+        }
+    }
+    if let Err(error) = format.constraints() {
+        return Err(describe(&error, &lines));
+    }
+    let setting = InputFormat {
+        test_count,
+        lines,
+        types,
+    };
+    Ok(FittedFormat { format, setting })
+}
+
+/// Returns the values that look like numbers in the inputs, but that the constraints call strings.
+fn stated_strings(format: &Format, prose: &Prose) -> Vec<String> {
+    let is_called_string = |name: &str| {
+        let mut rules = prose.list.iter();
+        rules.any(|rule| speaks_of_string(&rule.text, name))
+    };
+    format
+        .variables
+        .iter()
+        .filter(|variable| *variable.ty().innermost() != Type::String)
+        .map(|variable| variable.name.clone())
+        .filter(|name| is_called_string(name))
+        .collect()
+}
+
+/// Describes an error in one of the format's `lines`. The hint after the `;` is left out, because
+/// it is meant for a user who wrote the format by hand.
+fn describe(error: &Flaw, lines: &[String]) -> String {
+    let reason = error.mistake.message.split(';').next().unwrap_or_default();
+    let line = lines.get(error.line).map_or("", String::as_str);
+    format!("in `{line}`, {reason}")
+}

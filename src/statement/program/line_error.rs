@@ -1,0 +1,24 @@
+//! An error or a warning about one line of a statement, from code that does not know the file.
+
+use std::path::Path;
+
+use crate::error::Error;
+
+#[derive(Debug)]
+pub struct LineError {
+    pub line: usize,
+    pub message: String,
+}
+
+impl LineError {
+    pub fn new(line: usize, message: impl Into<String>) -> Self {
+        Self {
+            line,
+            message: message.into(),
+        }
+    }
+
+    pub fn in_file(&self, path: &Path) -> Error {
+        Error::at(path, &self.message).on_line(self.line)
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads what a whole program's statement says about its files, and about how an answer is judged.
+
+use regex_lite::Regex;
+
+use super::limits;
+use super::samples::Sample;
+use crate::statement::prose::sentences;
+use crate::statement::rules::smallest_error_in;
+use crate::statement::settings::{AllowedError, Settings};
+use crate::words::has_word;
+
+/// Returns all the settings except the input format. `prose` is the whole statement without its
+/// blocks of code, and `output_description` is the text under its `Output` heading.
+pub fn read(prose: &str, output_description: &str, samples: &[Sample]) -> Settings {
+    // USACO writes `INPUT FORMAT (file hay.in)`. Codeforces names both files after the memory
+    // limit, as in `64 megabytes input input.txt output output.txt`.
+    regex!(
+        INPUT_FILE = concat!(
+            r"(?i)input(?: format)?\W*\(file:? ([\w.-]+)\)",
+            r"|bytes\W*input\W*([\w-]+\.\w+)"
+        )
+    );
+    regex!(
+        OUTPUT_FILE = concat!(
+            r"(?i)output(?: format)?\W*\(file:? ([\w.-]+)\)",
+            r"|bytes\W*input.{1,40}?\W+output\W*([\w-]+\.\w+)"
+        )
+    );
+    Settings {
+        time_limit_ms: limits::time_limit_ms(prose),
+        memory_limit_mb: limits::memory_limit_mb(prose),
+        input_file: find_file_name(&INPUT_FILE, prose),
+        output_file: find_file_name(&OUTPUT_FILE, prose),
+        allowed_error: allowed_error(output_description),
+        ignores_case: ignores_case(output_description, samples),
+        input_format: None,
+    }
+}
+
+fn find_file_name(pattern: &Regex, prose: &str) -> Option<String> {
+    let (_, [name]) = pattern.captures(prose)?.extract();
+    Some(name.to_owned())
+}
+
+/// Returns the error that an answer may have. Only the kinds that the statement names are allowed.
+fn allowed_error(output_description: &str) -> Option<AllowedError> {
+    regex!(ALLOWS_ERROR = r"(?i)\b(absolute|relative)\b.*\b(error|difference|precision)|誤差|误差");
+    regex!(ABSOLUTE = r"(?i)\babsolute\b|絶対|绝对");
+    regex!(RELATIVE = r"(?i)\brelative\b|相対|相对");
+
+    let mut about_error = sentences(output_description);
+    about_error.retain(|sentence| ALLOWS_ERROR.is_match(sentence));
+    let error = smallest_error_in(about_error.iter().copied())?;
+    let mentions = |kind: &Regex| about_error.iter().any(|sentence| kind.is_match(sentence));
+    if !mentions(&RELATIVE) {
+        Some(AllowedError::Absolute(error))
+    } else if !mentions(&ABSOLUTE) {
+        Some(AllowedError::Relative(error))
+    } else {
+        Some(AllowedError::AbsoluteOrRelative(error))
+    }
+}
+
+/// Returns whether all of the output may be in any letter case.
+///
+/// A statement allows any case only for its fixed words, such as `YES`, but the setting applies to
+/// every word. So the samples must have no other words, such as a string that follows the `YES`.
+fn ignores_case(output_description: &str, samples: &[Sample]) -> bool {
+    regex!(
+        ANY_CASE = concat!(
+            r"(?i)\b(can|may|allowed to) (print|output|write|be (printed|output|written))\b",
+            r"[^.]* in (any|arbitrary) (letter )?case\b",
+            r"|\b(print|output|write) (each|every|all|the) letters? in any case\b",
+            r"|\b(answers?|output|checker|judge|judging|comparison) (is|are|will be)",
+            r" case[- ]insensitive",
+            r"|(^|[.(] ?)case[- ]insensitive ?[.)]|\(in any (letter )?case\)"
+        )
+    );
+    if !ANY_CASE.is_match(output_description) {
+        return false;
+    }
+    let description = output_description.to_lowercase();
+    samples
+        .iter()
+        .filter_map(|sample| sample.output.as_deref())
+        .flat_map(|output| output.split(|character: char| !character.is_alphabetic()))
+        .all(|word| word.is_empty() || has_word(&description, &word.to_lowercase()))
+}
