@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::json::Layout;
 use crate::model::{Comparison, Order, Origin, Value};
 use crate::problem::Problem;
-use crate::statement::{self, AllowedError, Example, Reading, Settings};
+use crate::statement::{self, AllowedError, Example, Reading, StatedSettings};
 use crate::words::Say;
 use crate::workspace::{FORMAT_KEYS, ProblemKeys, Suite};
 
@@ -185,7 +185,7 @@ fn is_decided(key: &str, keys: &ProblemKeys) -> bool {
     }
 }
 
-impl Settings {
+impl StatedSettings {
     /// Returns the settings as keys of `problem.json`, in the order in which they are written.
     pub fn to_keys(&self) -> Vec<(&'static str, Json)> {
         let mut keys = Vec::new();

@@ -44,7 +44,7 @@ pub use listings::{Listing, find_listings};
 pub use markup::with_lf;
 pub use program::is_program_statement;
 pub use reading::Reading;
-pub use settings::{AllowedError, Settings};
+pub use settings::{AllowedError, StatedSettings};
 
 use crate::error::{Error, Result};
 use crate::model::Value;

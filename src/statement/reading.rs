@@ -1,13 +1,13 @@
 //! The result of reading a statement's rules.
 
 use super::rules::Answers;
-use super::settings::Settings;
+use super::settings::StatedSettings;
 use crate::error::Error;
 
 /// Everything that a statement says about its problem, apart from the examples.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reading {
-    pub settings: Settings,
+    pub settings: StatedSettings,
     /// The rules on the input, as lines of the constraints language.
     pub constraints: Vec<String>,
     /// The statement's rules that `constraints` does not state in full.
@@ -20,7 +20,7 @@ pub struct Reading {
 impl Reading {
     /// Returns whether nothing was read. Warnings do not count.
     pub fn is_empty(&self) -> bool {
-        self.settings == Settings::default()
+        self.settings == StatedSettings::default()
             && self.constraints.is_empty()
             && self.unread.is_empty()
             && self.answers == Answers::default()

@@ -4,7 +4,7 @@ use crate::model::Type;
 
 /// The settings that a statement gives. A field has its default if the statement does not say.
 #[derive(Debug, Default, Clone, PartialEq)]
-pub struct Settings {
+pub struct StatedSettings {
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
     /// The file that a program reads instead of standard input.

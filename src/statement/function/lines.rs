@@ -1,7 +1,9 @@
 //! Turns a function's statement into lines of plain prose, and marks the lines that are headings.
 
 use crate::statement::headings::{FunctionHeading, SectionKind};
-use crate::statement::markup::{self, Block, BlockKind, Document, Fences, FormulaMarks, Syntax};
+use crate::statement::markup::{
+    self, Block, BlockKind, Fences, FormulaMarks, MarkupDocument, MarkupSyntax,
+};
 use crate::statement::prose::RuleLine;
 
 /// One line of a function's statement.
@@ -74,7 +76,7 @@ impl ProseLine {
 }
 
 /// Parses a statement, without the parts that only its source shows.
-pub fn parse_visible(text: &str) -> Document {
+pub fn parse_visible(text: &str) -> MarkupDocument {
     regex!(TERMINAL_COLOUR = r"\x1b\[[\d;]*m");
     // The front matter of a Markdown file has tags such as `Sorting`, which are not prose.
     regex!(FRONT_MATTER = r"^---\n\w+:.*\n((\w+:|[ -]).*\n)*?---\n");
@@ -85,7 +87,11 @@ pub fn parse_visible(text: &str) -> Document {
     };
     let text = FRONT_MATTER.replace(&text, "");
     // People put fences around examples, and even around the whole statement.
-    markup::parse(&text, Syntax::of_function_statement(&text), Fences::Ignore)
+    markup::parse(
+        &text,
+        MarkupSyntax::of_function_statement(&text),
+        Fences::Ignore,
+    )
 }
 
 /// Returns a line for each paragraph and list item, and for each line of a `<pre>`.

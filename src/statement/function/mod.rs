@@ -14,7 +14,7 @@ pub use examples::{check_size, find_examples, starts_with_value};
 use super::markup::with_lf;
 use super::reading::Reading;
 use super::rules;
-use super::settings::{AllowedError, Settings};
+use super::settings::{AllowedError, StatedSettings};
 use crate::model::Value;
 use crate::problem::Interface;
 
@@ -29,9 +29,9 @@ pub fn read_rules(text: &str, path: &Path, interface: &Interface, inputs: &[&[Va
     let rules = rules::read(&prose, text, path, interface, inputs);
     let tolerance = rules.settings.first().and_then(|(_, value)| value.as_f64());
     Reading {
-        settings: Settings {
+        settings: StatedSettings {
             allowed_error: tolerance.map(AllowedError::AbsoluteOrRelative),
-            ..Settings::default()
+            ..StatedSettings::default()
         },
         constraints: rules.constraints,
         unread: rules.unread,

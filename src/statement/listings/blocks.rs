@@ -1,7 +1,7 @@
 //! Finds the blocks of code in an article: those that its markup shows, and bare ones.
 
 use super::items;
-use crate::statement::markup::{self, Document, Fences, Syntax};
+use crate::statement::markup::{self, Fences, MarkupDocument, MarkupSyntax};
 
 pub struct CodeBlock {
     /// The line of the article where the code starts, from 1.
@@ -13,7 +13,7 @@ pub struct CodeBlock {
 
 /// Returns the blocks of code, in order, in a text whose line ends are `\n`.
 pub fn find(text: &str) -> Vec<CodeBlock> {
-    let document = markup::parse(text, Syntax::Mixed, Fences::MakeBlocks);
+    let document = markup::parse(text, MarkupSyntax::Mixed, Fences::MakeBlocks);
     let mut blocks = Vec::new();
     for block in document.blocks.iter().filter(|block| block.is_code()) {
         blocks.push(CodeBlock {
@@ -38,7 +38,7 @@ pub fn find(text: &str) -> Vec<CodeBlock> {
 }
 
 /// Returns the text without its marked code and its hidden elements. Every line keeps its number.
-fn unmarked_text(text: &str, document: &Document) -> String {
+fn unmarked_text(text: &str, document: &MarkupDocument) -> String {
     let mut unmarked = String::new();
     let mut copied = 0;
     for range in &document.code_and_hidden {

@@ -6,7 +6,7 @@ use super::spelling::{FormulaMarks, plain_spelling};
 
 /// A parsed text.
 #[derive(Debug, Default)]
-pub struct Document {
+pub struct MarkupDocument {
     pub blocks: Vec<Block>,
     /// Whether the text has a tag that breaks a line, such as `<p>`.
     pub has_html: bool,

@@ -27,7 +27,7 @@ const STROKE: &str = "\u{e020}";
 const MAX_NESTING: usize = 3;
 
 /// What stands above or below the line at one place in a formula.
-enum Script {
+enum DrawnScript {
     Subscript(String),
     Power(String),
     /// A fraction, or the two limits of a sum.
@@ -95,10 +95,10 @@ fn read_line_with_scripts(blocks: &[Block], depth: usize) -> Option<(String, &[B
         text.pop();
         let has_base = text.ends_with(|c: char| c.is_alphanumeric() || ")∑∣".contains(c));
         text += &match script {
-            Script::Subscript(subscript) => format!("_{{{subscript}}}"),
-            Script::Power(power) => format!("^{{{power}}}"),
-            Script::Stack { lower, upper } if has_base => format!("_{{{lower}}}^{{{upper}}}"),
-            Script::Stack { lower, upper } => division(&upper, &lower),
+            DrawnScript::Subscript(subscript) => format!("_{{{subscript}}}"),
+            DrawnScript::Power(power) => format!("^{{{power}}}"),
+            DrawnScript::Stack { lower, upper } if has_base => format!("_{{{lower}}}^{{{upper}}}"),
+            DrawnScript::Stack { lower, upper } => division(&upper, &lower),
         };
         text += &after[0].text[1..];
         rest = &after[1..];
@@ -108,19 +108,19 @@ fn read_line_with_scripts(blocks: &[Block], depth: usize) -> Option<(String, &[B
 
 /// Reads the script that `blocks` start with. Also returns the blocks that are left, the first of
 /// which continues the formula and starts with a space.
-fn read_script(blocks: &[Block], depth: usize) -> Option<(Script, &[Block])> {
+fn read_script(blocks: &[Block], depth: usize) -> Option<(DrawnScript, &[Block])> {
     if depth >= MAX_NESTING {
         return None;
     }
     let (first, rest) = read_script_part(blocks, depth)?;
     if let Some(rest) = skip_zero_width_line(rest) {
-        return Some((Script::Subscript(first), rest));
+        return Some((DrawnScript::Subscript(first), rest));
     }
     if resumes_formula(rest) {
-        return Some((Script::Power(first), rest));
+        return Some((DrawnScript::Power(first), rest));
     }
     let (upper, rest) = read_script_part(rest, depth)?;
-    let stack = Script::Stack {
+    let stack = DrawnScript::Stack {
         lower: first,
         upper,
     };

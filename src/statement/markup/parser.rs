@@ -3,25 +3,25 @@
 //! Plain text and Markdown are read a line at a time. Text that may have HTML is read a piece at a
 //! time, where a piece is a tag, an entity, a line end, a quoted string or a run of other text.
 
-use super::block::{Block, BlockKind, Document};
+use super::block::{Block, BlockKind, MarkupDocument};
 use super::builder::BlockBuilder;
 use super::fence::Fence;
 use super::html::{self, CloserFinder, Tag};
-use super::syntax::{Fences, Syntax};
+use super::syntax::{Fences, MarkupSyntax};
 
 /// The characters at which a run of ordinary text ends.
 const PIECE_STARTS: [char; 7] = ['\n', '<', '&', '"', '\'', '“', '‘'];
 
 /// Parses a text whose line ends are all `\n`.
-pub fn parse(text: &str, syntax: Syntax, fences: Fences) -> Document {
-    let mut parser = Parser::new(text, syntax);
+pub fn parse(text: &str, syntax: MarkupSyntax, fences: Fences) -> MarkupDocument {
+    let mut parser = MarkupParser::new(text, syntax);
     while !parser.rest().is_empty() {
         if fences == Fences::MakeBlocks && parser.read_fenced_block() {
             continue;
         }
         match syntax {
-            Syntax::Text | Syntax::Markdown => parser.read_line(),
-            Syntax::Mixed | Syntax::Html => parser.read_piece(),
+            MarkupSyntax::Text | MarkupSyntax::Markdown => parser.read_line(),
+            MarkupSyntax::Mixed | MarkupSyntax::Html => parser.read_piece(),
         }
     }
     parser.end_preformatted();
@@ -29,9 +29,9 @@ pub fn parse(text: &str, syntax: Syntax, fences: Fences) -> Document {
     parser.document
 }
 
-struct Parser<'a> {
+struct MarkupParser<'a> {
     text: &'a str,
-    syntax: Syntax,
+    syntax: MarkupSyntax,
     /// How many bytes of the text have been read.
     offset: usize,
     /// The number of the line that `offset` is on.
@@ -41,7 +41,7 @@ struct Parser<'a> {
     closers: CloserFinder<'a>,
     /// The block that text is being added to.
     block: BlockBuilder,
-    document: Document,
+    document: MarkupDocument,
 }
 
 /// What the parser has seen on the current line of the original text.
@@ -85,8 +85,8 @@ impl OpenElements<'_> {
     }
 }
 
-impl<'a> Parser<'a> {
-    fn new(text: &'a str, syntax: Syntax) -> Self {
+impl<'a> MarkupParser<'a> {
+    fn new(text: &'a str, syntax: MarkupSyntax) -> Self {
         Self {
             text,
             syntax,
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
             elements: OpenElements::default(),
             closers: CloserFinder::new(text),
             block: BlockBuilder::new(1),
-            document: Document::default(),
+            document: MarkupDocument::default(),
         }
     }
 
@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
 
     /// Returns whether the current place is known to be HTML, and not text that has some HTML near.
     fn is_in_html(&self) -> bool {
-        self.syntax == Syntax::Html
+        self.syntax == MarkupSyntax::Html
             || self.line.is_html
             || self.elements.kind.is_some()
             || self.is_in_preformatted()
@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
         let Some(fence) = Fence::parse(self.rest()) else {
             return false;
         };
-        let may_have_samples = self.syntax != Syntax::Mixed;
+        let may_have_samples = self.syntax != MarkupSyntax::Mixed;
         if may_have_samples && fence.may_be_grid_row(self.document.blocks.last()) {
             return false;
         }
@@ -149,7 +149,7 @@ impl<'a> Parser<'a> {
     fn read_line(&mut self) {
         let written = self.rest().split_inclusive('\n').next().unwrap_or_default();
         let mut line = written.trim_end_matches('\n');
-        if self.syntax == Syntax::Markdown {
+        if self.syntax == MarkupSyntax::Markdown {
             // Two spaces are Markdown's way to end a line.
             if line.ends_with("  ") {
                 line = line.trim_end();
@@ -162,11 +162,12 @@ impl<'a> Parser<'a> {
     }
 
     fn read_piece(&mut self) {
+        if self.skip_hidden_element() {
+            return;
+        }
         let rest = self.rest();
         if rest.starts_with('\n') {
             self.read_line_end();
-        } else if self.skip_hidden_element() {
-            // A browser shows nothing here.
         } else if let Some(tag) = self.next_tag() {
             self.read_tag(&tag);
         } else if let Some((character, length)) = html::parse_entity(rest) {
@@ -174,7 +175,10 @@ impl<'a> Parser<'a> {
             self.add_text(character.encode_utf8(&mut [0; 4]));
             self.advance(length);
         } else {
-            let length = self.string_length().unwrap_or_else(|| run_length(rest));
+            let length = match self.string_length() {
+                Some(length) => length,
+                None => run_length(rest),
+            };
             self.add_text(&rest[..length]);
             self.advance(length);
         }
@@ -197,7 +201,7 @@ impl<'a> Parser<'a> {
 
     /// Returns whether the line end just passed ends a block, or only wraps a line within one.
     fn line_end_ends_block(&self) -> bool {
-        if self.syntax != Syntax::Html {
+        if self.syntax != MarkupSyntax::Html {
             return !self.elements.is_in_list_item();
         }
         // The page may be Markdown with HTML in it, which has paragraphs and headings of its own.
@@ -230,7 +234,7 @@ impl<'a> Parser<'a> {
         let Some(closer) = html::hidden_element_closer(self.rest()) else {
             return false;
         };
-        if self.syntax == Syntax::Mixed && self.is_in_preformatted() {
+        if self.syntax == MarkupSyntax::Mixed && self.is_in_preformatted() {
             return false;
         }
         let Some(end) = self.closers.end_of_next(closer, self.offset) else {
@@ -250,7 +254,7 @@ impl<'a> Parser<'a> {
     }
 
     fn next_tag(&self) -> Option<Tag<'a>> {
-        if self.syntax != Syntax::Html {
+        if self.syntax != MarkupSyntax::Html {
             return Tag::parse_known(self.rest());
         }
         let tag = Tag::parse_any(self.rest())?;
@@ -337,7 +341,7 @@ impl<'a> Parser<'a> {
         let is_closed = self.closers.end_of_next("</pre", self.offset).is_some()
             || self.closers.end_of_next("</PRE", self.offset).is_some();
         // Outside a web page, a `<pre>` that is never closed is only a word in a sentence.
-        if !is_closed && self.syntax != Syntax::Html {
+        if !is_closed && self.syntax != MarkupSyntax::Html {
             return;
         }
         // The language is named either by the `<pre>` or by a `<code>` right inside it.

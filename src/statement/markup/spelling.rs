@@ -74,7 +74,7 @@ const SIGNS: &[Sign] = &[
 ];
 
 /// Unicode's small characters of one kind: subscripts or superscripts.
-struct Script {
+struct SmallCharacters {
     /// The sign that starts such a script in TeX.
     tex_sign: char,
     small: &'static str,
@@ -82,13 +82,13 @@ struct Script {
     ordinary: &'static str,
 }
 
-const SCRIPTS: [Script; 2] = [
-    Script {
+const SMALL_CHARACTERS: [SmallCharacters; 2] = [
+    SmallCharacters {
         tex_sign: '_',
         small: "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙ",
         ordinary: "0123456789+-ijkmn",
     },
-    Script {
+    SmallCharacters {
         tex_sign: '^',
         small: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ",
         ordinary: "0123456789+-n",
@@ -97,7 +97,7 @@ const SCRIPTS: [Script; 2] = [
 
 /// The full-width characters that punctuate Chinese and Japanese sentences. They are kept, so that
 /// a line that is shown to the user looks as it was written.
-const FULL_WIDTH_PUNCTUATION: &str = "，：；？！（）";
+const FULL_WIDTH_PUNCTUATION: &str = "，：；？！（）～";
 
 /// A pattern that captures the inside of a pair of braces, which may hold another pair.
 const GROUP: &str = r"\{((?:[^{}]|\{[^{}]*\})*)\}";
@@ -332,7 +332,7 @@ fn is_between_quotes(before: &str, after: &str) -> bool {
 
 /// For a small character such as `²`, returns TeX's sign for its script, and its ordinary form.
 fn ordinary_form(character: char) -> Option<(char, char)> {
-    SCRIPTS.iter().find_map(|script| {
+    SMALL_CHARACTERS.iter().find_map(|script| {
         let index = script.small.chars().position(|small| small == character)?;
         Some((script.tex_sign, script.ordinary.chars().nth(index)?))
     })

@@ -6,7 +6,7 @@
 
 /// The markup of a text, which tells the parser what `<` and `&` mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub enum MarkupSyntax {
     /// Plain text. Every line is kept as it is.
     Text,
     /// Markdown. Lines are kept as they are, except for tags that only lay out the page.
@@ -27,7 +27,7 @@ pub enum Fences {
     Ignore,
 }
 
-impl Syntax {
+impl MarkupSyntax {
     /// Returns the syntax of a function's statement.
     pub fn of_function_statement(text: &str) -> Self {
         regex!(WHOLE_PAGE = r"(?i)^<(!doctype|html)");

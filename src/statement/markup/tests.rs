@@ -1,10 +1,10 @@
 //! Tests of parsing markup into blocks, and of the plain spelling.
 
 use super::BlockKind::{Fenced, Heading, ItemContinuation, ListItem, Paragraph, Preformatted};
-use super::{BlockKind, Fences, FormulaMarks, Syntax, parse, plain_spelling};
+use super::{BlockKind, Fences, FormulaMarks, MarkupSyntax, parse, plain_spelling};
 
 /// Returns the line, the kind and the plain text of each block that is not blank.
-fn blocks(text: &str, syntax: Syntax) -> Vec<(usize, BlockKind, String)> {
+fn blocks(text: &str, syntax: MarkupSyntax) -> Vec<(usize, BlockKind, String)> {
     parse(text, syntax, Fences::MakeBlocks)
         .blocks
         .iter()
@@ -20,7 +20,7 @@ fn blocks(text: &str, syntax: Syntax) -> Vec<(usize, BlockKind, String)> {
 }
 
 /// Returns the lines of all the blocks that are not blank, as they are, each after its number.
-fn numbered_lines(text: &str, syntax: Syntax) -> Vec<String> {
+fn numbered_lines(text: &str, syntax: MarkupSyntax) -> Vec<String> {
     parse(text, syntax, Fences::MakeBlocks)
         .blocks
         .iter()
@@ -44,10 +44,14 @@ fn markdown_and_html_give_the_same_blocks() {
             (5, code_kind, "1 2".to_owned()),
         ]
     };
-    for syntax in [Syntax::Text, Syntax::Markdown, Syntax::Mixed] {
+    for syntax in [
+        MarkupSyntax::Text,
+        MarkupSyntax::Markdown,
+        MarkupSyntax::Mixed,
+    ] {
         assert_eq!(blocks(markdown, syntax), expected(Fenced), "{syntax:?}");
     }
-    for syntax in [Syntax::Mixed, Syntax::Html] {
+    for syntax in [MarkupSyntax::Mixed, MarkupSyntax::Html] {
         assert_eq!(blocks(html, syntax), expected(Preformatted), "{syntax:?}");
     }
 }
@@ -55,7 +59,7 @@ fn markdown_and_html_give_the_same_blocks() {
 #[test]
 fn a_list_item_goes_on_after_a_break_and_keeps_a_leading_minus() {
     assert_eq!(
-        blocks("<li>- 5 &lt; x<br>or so</li>", Syntax::Mixed),
+        blocks("<li>- 5 &lt; x<br>or so</li>", MarkupSyntax::Mixed),
         [
             (1, ListItem { depth: 1 }, "- 5 < x".to_owned()),
             (1, ItemContinuation, "or so".to_owned())
@@ -67,7 +71,7 @@ fn a_list_item_goes_on_after_a_break_and_keeps_a_leading_minus() {
 fn every_line_knows_its_number_in_the_original() {
     let page = "<!--\n-->\n<pre\nclass=x>\na<br>b\n<span\n>c</span></pre>\n<p>\nd\ne</p>";
     assert_eq!(
-        numbered_lines(page, Syntax::Html),
+        numbered_lines(page, MarkupSyntax::Html),
         ["5 a", "5 b", "7 c", "9 d", "10 e"]
     );
 }
@@ -80,11 +84,14 @@ fn text_that_only_looks_like_markup_is_kept() {
         r#"s = "<b>&amp;</b>", t = '<br>', u = "\"<p>""#,
         "10<sup>4</sup>",
     ] {
-        assert_eq!(numbered_lines(line, Syntax::Mixed), [format!("1 {line}")]);
+        assert_eq!(
+            numbered_lines(line, MarkupSyntax::Mixed),
+            [format!("1 {line}")]
+        );
     }
-    assert_eq!(numbered_lines("<b>&lt;", Syntax::Text), ["1 <b>&lt;"]);
+    assert_eq!(numbered_lines("<b>&lt;", MarkupSyntax::Text), ["1 <b>&lt;"]);
     assert_eq!(
-        numbered_lines(r#"<p>s = "<code>a</code>  &lt;"</p>"#, Syntax::Mixed),
+        numbered_lines(r#"<p>s = "<code>a</code>  &lt;"</p>"#, MarkupSyntax::Mixed),
         [r#"1 s = "a  <""#]
     );
 }
@@ -94,7 +101,7 @@ fn a_formula_that_katex_drew_is_read_from_its_tex() {
     let page = "<span><math><mi>N</mi><mo>≤</mo><mn>9</mn><annotation>N \\le 9</annotation></math>\
                 <span class=\"katex-html\"><span>N</span>≤9</span></span>.";
     assert_eq!(
-        blocks(page, Syntax::Html),
+        blocks(page, MarkupSyntax::Html),
         [(1, Paragraph, "N <= 9.".to_owned())]
     );
 }

@@ -1,15 +1,15 @@
 //! Parses a whole program's statement into blocks, and evens out the ways in which pages and
 //! archives lay out their samples.
 
-use crate::statement::markup::{self, Block, BlockKind, Fences, Syntax};
+use crate::statement::markup::{self, Block, BlockKind, Fences, MarkupSyntax};
 
 /// Returns the blocks of a text whose line ends are `\n`.
-pub fn parse(text: &str, syntax: Syntax) -> Vec<Block> {
+pub fn parse(text: &str, syntax: MarkupSyntax) -> Vec<Block> {
     let mut blocks = Vec::new();
     for mut block in markup::parse(text, syntax, Fences::MakeBlocks).blocks {
         if block.kind == BlockKind::Fenced {
             add_fenced(&mut blocks, block);
-        } else if syntax == Syntax::Html && !block.is_code() {
+        } else if syntax == MarkupSyntax::Html && !block.is_code() {
             // A browser ignores a page's empty lines, and shows a run of white space as one space.
             block.text = block.text.split_whitespace().collect::<Vec<_>>().join(" ");
             if !block.is_blank() {

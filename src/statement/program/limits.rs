@@ -5,7 +5,7 @@ use std::path::Path;
 use regex_lite::Regex;
 
 use crate::error::Error;
-use crate::statement::settings::Settings;
+use crate::statement::settings::StatedSettings;
 use crate::words::shorten;
 
 /// The largest limits that `problem.json` accepts.
@@ -51,7 +51,7 @@ pub fn memory_limit_mb(prose: &str) -> Option<u64> {
 }
 
 /// Returns a warning for each limit that the text states, but that is missing from `settings`.
-pub fn warn_of_unread(prose: &str, settings: &Settings, path: &Path) -> Vec<Error> {
+pub fn warn_of_unread(prose: &str, settings: &StatedSettings, path: &Path) -> Vec<Error> {
     // A label with a colon or a number after it states a limit, and is not a part of the story.
     regex!(STATED_TIME = &format!(r"(?i)(?:{TIME_LABEL})[\s*]*[:：\d].{{0,20}}"));
     regex!(STATED_MEMORY = &format!(r"(?i)(?:{MEMORY_LABEL})[\s*]*[:：\d].{{0,20}}"));

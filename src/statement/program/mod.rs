@@ -9,7 +9,7 @@
 mod blocks;
 mod format;
 mod limits;
-mod line_error;
+mod line_message;
 mod prose;
 mod samples;
 mod sections;
@@ -23,11 +23,11 @@ use std::sync::Arc;
 
 use super::example::{Example, Findings};
 use super::headings::SectionKind;
-use super::markup::{self, Block, Syntax, join_text, with_lf};
+use super::markup::{self, Block, MarkupSyntax, join_text, with_lf};
 use super::prose::Prose;
 use super::reading::Reading;
 use super::rules::{self, Answers};
-use super::settings::Settings;
+use super::settings::StatedSettings;
 use super::size::check_statement_size;
 use crate::error::{Error, Result};
 use crate::format::Format;
@@ -43,7 +43,7 @@ pub struct ProgramStatement<'a> {
     path: Arc<Path>,
     samples: Samples,
     /// All the settings except the input format.
-    settings: Settings,
+    settings: StatedSettings,
     /// A warning for each limit that the statement gives but that cannot be read.
     warnings: Vec<Error>,
     /// The blocks under the `Input` heading.
@@ -63,7 +63,7 @@ pub fn check_size(text: &str, path: &Path) -> Result<()> {
 pub fn is_program_statement(text: &str) -> bool {
     regex!(ARGUMENTS = r#"^\W*(\w+ ?= ?|\[\s*")"#);
     let text = with_lf(text);
-    let blocks = blocks::parse(&text, Syntax::of_program_statement(&text));
+    let blocks = blocks::parse(&text, MarkupSyntax::of_program_statement(&text));
     let sections = sections::divide(&blocks);
     let has = |kind| sections.iter().any(|section| section.kind == kind);
 
@@ -159,10 +159,10 @@ impl<'a> ProgramStatement<'a> {
 }
 
 /// Returns the syntax of a statement. A file named `.md` is Markdown even if it has no heading.
-fn syntax_of(text: &str, path: &Path) -> Syntax {
+fn syntax_of(text: &str, path: &Path) -> MarkupSyntax {
     let extension = path.extension().unwrap_or_default();
-    match Syntax::of_program_statement(text) {
-        Syntax::Text if extension.eq_ignore_ascii_case("md") => Syntax::Markdown,
+    match MarkupSyntax::of_program_statement(text) {
+        MarkupSyntax::Text if extension.eq_ignore_ascii_case("md") => MarkupSyntax::Markdown,
         syntax => syntax,
     }
 }

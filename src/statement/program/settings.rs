@@ -3,15 +3,15 @@
 use regex_lite::Regex;
 
 use super::limits;
-use super::samples::Sample;
+use super::samples::ProgramSample;
 use crate::statement::prose::sentences;
 use crate::statement::rules::smallest_error_in;
-use crate::statement::settings::{AllowedError, Settings};
+use crate::statement::settings::{AllowedError, StatedSettings};
 use crate::words::has_word;
 
 /// Returns all the settings except the input format. `prose` is the whole statement without its
 /// blocks of code, and `output_description` is the text under its `Output` heading.
-pub fn read(prose: &str, output_description: &str, samples: &[Sample]) -> Settings {
+pub fn read(prose: &str, output_description: &str, samples: &[ProgramSample]) -> StatedSettings {
     // USACO writes `INPUT FORMAT (file hay.in)`. Codeforces names both files after the memory
     // limit, as in `64 megabytes input input.txt output output.txt`.
     regex!(
@@ -26,7 +26,7 @@ pub fn read(prose: &str, output_description: &str, samples: &[Sample]) -> Settin
             r"|bytes\W*input.{1,40}?\W+output\W*([\w-]+\.\w+)"
         )
     );
-    Settings {
+    StatedSettings {
         time_limit_ms: limits::time_limit_ms(prose),
         memory_limit_mb: limits::memory_limit_mb(prose),
         input_file: find_file_name(&INPUT_FILE, prose),
@@ -65,7 +65,7 @@ fn allowed_error(output_description: &str) -> Option<AllowedError> {
 ///
 /// A statement allows any case only for its fixed words, such as `YES`, but the setting applies to
 /// every word. So the samples must have no other words, such as a string that follows the `YES`.
-fn ignores_case(output_description: &str, samples: &[Sample]) -> bool {
+fn ignores_case(output_description: &str, samples: &[ProgramSample]) -> bool {
     regex!(
         ANY_CASE = concat!(
             r"(?i)\b(can|may|allowed to) (print|output|write|be (printed|output|written))\b",

@@ -1,18 +1,18 @@
 //! Repairs a paste that has an empty line after every line, as some editors and chat programs make.
 
-use super::line_error::LineError;
+use super::line_message::LineMessage;
 use super::samples::is_sentence;
 use super::sections;
 use crate::statement::headings::SectionKind;
 use crate::statement::markup::Block;
 
 /// Removes the added empty lines if the text is double-spaced, and then returns a warning.
-pub fn repair_double_spacing(blocks: &mut Vec<Block>) -> Option<LineError> {
+pub fn repair_double_spacing(blocks: &mut Vec<Block>) -> Option<LineMessage> {
     let line = find_double_spaced_sample(blocks)?;
     *blocks = single_spaced(blocks);
     let message = "the pasted text has an empty line after every line, so those empty lines were \
                    removed from the samples; if a sample really has empty lines, correct the case";
-    Some(LineError::new(line, message))
+    Some(LineMessage::new(line, message))
 }
 
 /// Returns the line of the first sample that double spacing has pulled apart.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use super::{ProgramStatement, is_program_statement};
-use crate::statement::{Settings, with_lf};
+use crate::statement::{StatedSettings, with_lf};
 
 fn read(text: &str) -> ProgramStatement<'_> {
     ProgramStatement::parse(text, Path::new("page")).unwrap()
@@ -243,9 +243,9 @@ fn a_limit_is_read_however_its_number_is_punctuated() {
     for (written, ms) in times {
         assert_eq!(
             read(&format!("Time Limit: {written}")).settings,
-            Settings {
+            StatedSettings {
                 time_limit_ms: Some(ms),
-                ..Settings::default()
+                ..StatedSettings::default()
             }
         );
     }
@@ -259,15 +259,15 @@ fn a_limit_is_read_however_its_number_is_punctuated() {
     for (written, mb) in sizes {
         assert_eq!(
             read(&format!("Memory Limit: {written}")).settings,
-            Settings {
+            StatedSettings {
                 memory_limit_mb: Some(mb),
-                ..Settings::default()
+                ..StatedSettings::default()
             }
         );
     }
     for unreadable in ["Time Limit: two seconds", "Memory Limit: 900 GB"] {
         let statement = read(unreadable);
-        assert_eq!(statement.settings, Settings::default());
+        assert_eq!(statement.settings, StatedSettings::default());
         assert!(statement.warnings[0].message.contains(unreadable));
     }
 }

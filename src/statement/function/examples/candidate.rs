@@ -11,7 +11,7 @@ use crate::problem::Interface;
 use crate::statement::example::{Example, Findings, InPlaceExample};
 
 /// An `Input:` label with what was read after it, which may turn out to be an example.
-pub struct Candidate {
+pub struct ExampleCandidate {
     /// The offset of the label.
     pub offset: usize,
     pub input: TextResult<ExampleInput>,
@@ -38,7 +38,7 @@ pub enum CandidateOutput {
     Invalid(TextError),
 }
 
-impl Candidate {
+impl ExampleCandidate {
     /// Adds the candidate to `found` as an example, as an error or as a warning, or drops it.
     pub fn finish(mut self, source: &ExampleSource, interface: &Interface, found: &mut Findings) {
         let has_output_label = !matches!(self.output, CandidateOutput::Missing);

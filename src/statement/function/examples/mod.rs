@@ -38,7 +38,7 @@ use crate::error::Result;
 use crate::model::{InPlace, Signature};
 use crate::problem::Interface;
 use crate::statement::example::Findings;
-use crate::statement::markup::{self, Fences, Syntax};
+use crate::statement::markup::{self, Fences, MarkupSyntax};
 use crate::statement::size::check_statement_size;
 use source::ExampleSource;
 
@@ -55,7 +55,11 @@ pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<F
         return Ok(read_as_test_box());
     }
     check_size(text, path)?;
-    let document = markup::parse(text, Syntax::of_function_statement(text), Fences::Ignore);
+    let document = markup::parse(
+        text,
+        MarkupSyntax::of_function_statement(text),
+        Fences::Ignore,
+    );
     let source = ExampleSource::from_blocks(&document.blocks, path);
     let mut found = find_in_statement(&source, interface);
     // The text may be a test case box with an error in it. But a list of constraints also starts

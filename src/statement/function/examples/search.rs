@@ -4,7 +4,7 @@
 //! value. So nothing inside a string is ever taken for a label. An input opens a *candidate*, an
 //! output is added to the open candidate, and the next input or title finishes that candidate.
 
-use super::candidate::{Candidate, CandidateOutput};
+use super::candidate::{CandidateOutput, ExampleCandidate};
 use super::cursor::{Cursor, TextError, is_blank, is_margin};
 use super::label::Label;
 use super::output::ExampleOutput;
@@ -45,7 +45,7 @@ struct LabelSearch<'a> {
     source: &'a ExampleSource<'a>,
     interface: &'a Interface,
     found: Findings,
-    candidate: Option<Candidate>,
+    candidate: Option<ExampleCandidate>,
     line: LineSoFar,
     /// Whether the last label was a title such as `Example 1`.
     follows_title: bool,
@@ -194,7 +194,7 @@ impl<'a> LabelSearch<'a> {
         let mut cursor = context.value;
         let mut warnings = Vec::new();
         let input = input::read(&mut cursor, self.interface, &mut warnings);
-        self.candidate = Some(Candidate {
+        self.candidate = Some(ExampleCandidate {
             offset: context.offset,
             input,
             output: CandidateOutput::Missing,
@@ -271,7 +271,7 @@ impl<'a> LabelSearch<'a> {
     fn repeats_answer(&self, start: Cursor) -> bool {
         /// The text that is read here is searched again, so a limit keeps the time linear.
         const MAX_BYTES: usize = 1000;
-        let Some(Candidate {
+        let Some(ExampleCandidate {
             output: CandidateOutput::Given(answer),
             ..
         }) = &self.candidate

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 
 use super::flattened::restore_subscripts;
-use super::rows::{self, Piece, Row, cells};
+use super::rows::{self, Row, RowPiece, cells};
 
 /// Every subset of the lists is tried, so only this many lists are considered.
 const MAX_LISTS: usize = 4;
@@ -131,14 +131,14 @@ fn is_middle_item(items: &[Row], index: usize) -> bool {
     let [before, item, after, ..] = &items[index - 1..] else {
         return false;
     };
-    let is_dots = |item: &Row| *item == [Piece::Dots];
+    let is_dots = |item: &Row| *item == [RowPiece::Dots];
     let is_before_dots = is_dots(after) && names_in(before) == names_in(item);
     let is_after_dots = is_dots(before) && names_in(after) == names_in(item);
     !is_dots(item) && (is_before_dots || is_after_dots)
 }
 
 /// Returns the name and the number of subscripts of each run of similar cells.
-fn names_in(row: &[Piece]) -> Vec<(&str, usize)> {
+fn names_in(row: &[RowPiece]) -> Vec<(&str, usize)> {
     let mut names: Vec<_> = cells(row)
         .map(|cell| (cell.name.as_str(), cell.subscripts.len()))
         .collect();

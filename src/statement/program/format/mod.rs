@@ -26,7 +26,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-use super::line_error::LineError;
+use super::line_message::LineMessage;
 use crate::statement::markup::Block;
 use crate::statement::prose::Prose;
 use diagrams::Diagram;
@@ -43,7 +43,7 @@ pub fn read(
     section: &[Block],
     prose: &Prose,
     inputs: &[&str],
-) -> Result<Option<FittedFormat>, LineError> {
+) -> Result<Option<FittedFormat>, LineMessage> {
     let diagrams = diagrams::find(section);
     if diagrams.is_empty() || inputs.is_empty() {
         return Ok(None);
@@ -53,7 +53,7 @@ pub fn read(
             "cannot use this input format, so the constraints were not read either: {reason}; to \
              use `stress`, write `format` and `constraints` in problem.json, or add a generator"
         );
-        LineError::new(diagrams[0].line, message)
+        LineMessage::new(diagrams[0].line, message)
     })
 }
 

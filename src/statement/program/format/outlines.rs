@@ -15,10 +15,10 @@
 //! The section's prose is not understood, so every way to combine the diagrams is proposed.
 
 use super::diagrams::Diagram;
-use super::rows::{self, Cell, Piece, Row};
+use super::rows::{self, DiagramCell, Row, RowPiece};
 
 /// One way to combine the diagrams. Its spaces and line breaks may still be wrong.
-pub struct Outline {
+pub struct FormatOutline {
     /// The name of the first number in the input, if that number counts the tests that follow.
     pub test_count: Option<String>,
     pub lines: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Outline {
     pub query_kinds: Option<String>,
 }
 
-impl Outline {
+impl FormatOutline {
     fn new(lines: Vec<String>) -> Self {
         Self {
             test_count: None,
@@ -38,7 +38,7 @@ impl Outline {
 
 /// Returns the possible outlines, the likeliest first. The `story` may list the kinds of queries,
 /// and the `inputs` show which words start a query.
-pub fn propose(diagrams: &[Diagram], story: &[String], inputs: &[&str]) -> Vec<Outline> {
+pub fn propose(diagrams: &[Diagram], story: &[String], inputs: &[&str]) -> Vec<FormatOutline> {
     let mut outlines = Vec::new();
     if let [first, one_test @ ..] = diagrams
         && let Some(test_count) = test_count_in(first)
@@ -55,7 +55,7 @@ pub fn propose(diagrams: &[Diagram], story: &[String], inputs: &[&str]) -> Vec<O
 /// Returns the name `T` if the diagram is `T` alone, or `T` above `case_1` to `case_T`.
 fn test_count_in(diagram: &Diagram) -> Option<String> {
     let rows = rows::parse(&diagram.lines);
-    let [Piece::Cell(count)] = rows.first()?.as_slice() else {
+    let [RowPiece::Cell(count)] = rows.first()?.as_slice() else {
         return None;
     };
     // A copy may have flattened the subscripts, to `case1` and `caseT`.
@@ -77,7 +77,11 @@ fn test_count_in(diagram: &Diagram) -> Option<String> {
     }
 }
 
-fn outlines_of_one_test(diagrams: &[Diagram], story: &[String], inputs: &[&str]) -> Vec<Outline> {
+fn outlines_of_one_test(
+    diagrams: &[Diagram],
+    story: &[String],
+    inputs: &[&str],
+) -> Vec<FormatOutline> {
     let Some((first, later)) = diagrams.split_first() else {
         return Vec::new();
     };
@@ -91,9 +95,9 @@ fn outlines_of_one_test(diagrams: &[Diagram], story: &[String], inputs: &[&str])
         .collect();
     for lines in [in_diagrams, in_story] {
         if let Some(query_kinds) = join_query_kinds(&lines, inputs) {
-            outlines.push(Outline {
+            outlines.push(FormatOutline {
                 query_kinds: Some(query_kinds),
-                ..Outline::new(first.lines.clone())
+                ..FormatOutline::new(first.lines.clone())
             });
         }
     }
@@ -101,11 +105,11 @@ fn outlines_of_one_test(diagrams: &[Diagram], story: &[String], inputs: &[&str])
     if let [query] = later
         && let Some(lines) = with_queries_expanded(first, query)
     {
-        outlines.push(Outline::new(lines));
+        outlines.push(FormatOutline::new(lines));
     }
     // The later diagrams may have nothing to do with the format, or may be its further parts.
-    outlines.push(Outline::new(first.lines.clone()));
-    outlines.push(Outline::new(lines_of(diagrams).cloned().collect()));
+    outlines.push(FormatOutline::new(first.lines.clone()));
+    outlines.push(FormatOutline::new(lines_of(diagrams).cloned().collect()));
     outlines
 }
 
@@ -158,7 +162,7 @@ fn without_indices(query: &str) -> String {
     let (word, fields) = query.split_once(' ').unwrap_or((query, ""));
     let mut row = rows::parse(&[fields.to_owned()]).concat();
     for piece in &mut row {
-        if let Piece::Cell(cell) = piece {
+        if let RowPiece::Cell(cell) = piece {
             cell.subscripts.retain(|subscript| !is_index(subscript));
         }
     }
@@ -191,9 +195,9 @@ fn with_queries_expanded(whole: &Diagram, query: &Diagram) -> Option<Vec<String>
 }
 
 /// Returns the row's only cell, if that cell has one subscript as `query_1` has.
-fn as_placeholder(row: &Row) -> Option<&Cell> {
+fn as_placeholder(row: &Row) -> Option<&DiagramCell> {
     match row.as_slice() {
-        [Piece::Cell(cell)] if cell.subscripts.len() == 1 => Some(cell),
+        [RowPiece::Cell(cell)] if cell.subscripts.len() == 1 => Some(cell),
         _ => None,
     }
 }
@@ -208,7 +212,7 @@ fn numbered_query(query: &[Row], number: &str) -> Vec<Row> {
         .collect();
     let mut numbered = query.to_vec();
     for piece in numbered.iter_mut().flatten() {
-        let Piece::Cell(cell) = piece else {
+        let RowPiece::Cell(cell) = piece else {
             continue;
         };
         cell.subscripts.retain(|subscript| !is_index(subscript));

@@ -10,23 +10,23 @@ use crate::statement::program::prose::is_dots;
 use crate::statement::rules::{closer_of, subscripts_in};
 
 /// The pieces of one line.
-pub type Row = Vec<Piece>;
+pub type Row = Vec<RowPiece>;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Piece {
-    Cell(Cell),
+pub enum RowPiece {
+    Cell(DiagramCell),
     Dots,
     /// Any other character, such as the `:` that stands in place of a space in `H:M`.
     Sign(char),
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Cell {
+pub struct DiagramCell {
     pub name: String,
     pub subscripts: Vec<String>,
 }
 
-impl Cell {
+impl DiagramCell {
     /// Returns whether both cells have subscripts, and differ at most in the last one. Such cells
     /// belong to one list, or to one row of a matrix.
     pub fn is_in_same_list(&self, other: &Self) -> bool {
@@ -37,9 +37,9 @@ impl Cell {
     }
 }
 
-pub fn cells(row: &[Piece]) -> impl DoubleEndedIterator<Item = &Cell> {
+pub fn cells(row: &[RowPiece]) -> impl DoubleEndedIterator<Item = &DiagramCell> {
     row.iter().filter_map(|piece| match piece {
-        Piece::Cell(cell) => Some(cell),
+        RowPiece::Cell(cell) => Some(cell),
         _ => None,
     })
 }
@@ -47,33 +47,33 @@ pub fn cells(row: &[Piece]) -> impl DoubleEndedIterator<Item = &Cell> {
 /// Parses lines in the plain spelling. Several lines of dots in a row become one.
 pub fn parse(lines: &[String]) -> Vec<Row> {
     let mut rows: Vec<Row> = lines.iter().map(|line| parse_row(line)).collect();
-    rows.dedup_by(|row, previous| row == previous && *row == [Piece::Dots]);
+    rows.dedup_by(|row, previous| row == previous && *row == [RowPiece::Dots]);
     resolve_subscripts(&mut rows);
     rows
 }
 
 fn parse_row(line: &str) -> Row {
     if is_dots(line) {
-        return vec![Piece::Dots];
+        return vec![RowPiece::Dots];
     }
     let mut row = Vec::new();
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
         if rest.starts_with("..") {
-            if row.last() != Some(&Piece::Dots) {
-                row.push(Piece::Dots);
+            if row.last() != Some(&RowPiece::Dots) {
+                row.push(RowPiece::Dots);
             }
             rest = rest.trim_start_matches('.');
         } else if first.is_alphabetic() {
             let (cell, after_cell) = parse_cell(rest);
-            row.push(Piece::Cell(cell));
+            row.push(RowPiece::Cell(cell));
             rest = after_cell;
         } else {
             rest = &rest[first.len_utf8()..];
             // A comma right before a name is in the input, as in `x,y`. Any other is punctuation.
             let is_punctuation = first == ',' && !rest.starts_with(char::is_alphabetic);
             if !is_punctuation && !" ~`{}".contains(first) {
-                row.push(Piece::Sign(first));
+                row.push(RowPiece::Sign(first));
             }
         }
     }
@@ -81,7 +81,7 @@ fn parse_row(line: &str) -> Row {
 }
 
 /// Parses the cell that `text` starts with, and returns it with the text after it.
-fn parse_cell(text: &str) -> (Cell, &str) {
+fn parse_cell(text: &str) -> (DiagramCell, &str) {
     // `a_N-1` is `a_{N-1}` without its braces.
     regex!(OFFSET = r"^[-+]\d\b");
 
@@ -102,7 +102,7 @@ fn parse_cell(text: &str) -> (Cell, &str) {
     }
     // A stored format has no primes in its names, so `a'` becomes `ap`.
     let name = name.replace('\'', "p");
-    (Cell { name, subscripts }, rest)
+    (DiagramCell { name, subscripts }, rest)
 }
 
 /// Returns the length of the subscript that `text` starts with, in a cell called `name`.
@@ -136,7 +136,7 @@ fn resolve_subscripts(rows: &mut [Row]) {
     let mut matrices = HashSet::new();
     let mut scalars = HashSet::new();
     for piece in rows.iter_mut().flatten() {
-        let Piece::Cell(Cell { name, subscripts }) = piece else {
+        let RowPiece::Cell(DiagramCell { name, subscripts }) = piece else {
             continue;
         };
         let is_first = seen.insert(name.clone());
@@ -186,23 +186,23 @@ fn known_name(word: &str, scalars: &HashSet<String>) -> String {
 
 /// Writes a row as a line of a stored format. The lists named in `unspaced` get no spaces between
 /// their cells, which makes each of their rows a string.
-pub fn write(row: &[Piece], unspaced: &[&str]) -> String {
+pub fn write(row: &[RowPiece], unspaced: &[&str]) -> String {
     let mut line = String::new();
     for (index, piece) in row.iter().enumerate() {
         if has_space_before(row, index, unspaced) {
             line.push(' ');
         }
         match piece {
-            Piece::Dots => line.push_str("..."),
-            Piece::Sign(sign) => line.push(*sign),
-            Piece::Cell(cell) => line.push_str(&write_cell(cell, row.get(index + 1), unspaced)),
+            RowPiece::Dots => line.push_str("..."),
+            RowPiece::Sign(sign) => line.push(*sign),
+            RowPiece::Cell(cell) => line.push_str(&write_cell(cell, row.get(index + 1), unspaced)),
         }
     }
     line
 }
 
-fn has_space_before(row: &[Piece], index: usize, unspaced: &[&str]) -> bool {
-    let is_sign = |piece: &Piece| matches!(piece, Piece::Sign(_));
+fn has_space_before(row: &[RowPiece], index: usize, unspaced: &[&str]) -> bool {
+    let is_sign = |piece: &RowPiece| matches!(piece, RowPiece::Sign(_));
     if index == 0 || is_sign(&row[index - 1]) || is_sign(&row[index]) {
         return false;
     }
@@ -215,12 +215,12 @@ fn has_space_before(row: &[Piece], index: usize, unspaced: &[&str]) -> bool {
     !is_in_string
 }
 
-fn write_cell(cell: &Cell, next: Option<&Piece>, unspaced: &[&str]) -> String {
-    let Cell { name, subscripts } = cell;
+fn write_cell(cell: &DiagramCell, next: Option<&RowPiece>, unspaced: &[&str]) -> String {
+    let DiagramCell { name, subscripts } = cell;
     if let [subscript] = subscripts.as_slice() {
         // Without braces, `c_Nc_M` and `a_2N` would be read differently.
         let touches_next =
-            unspaced.contains(&name.as_str()) && matches!(next, Some(Piece::Cell(_)));
+            unspaced.contains(&name.as_str()) && matches!(next, Some(RowPiece::Cell(_)));
         let is_number = subscript.chars().all(|c| c.is_ascii_digit());
         let is_word = subscript.chars().all(char::is_alphabetic);
         let is_clear_without_braces = is_number || (is_word && !touches_next);

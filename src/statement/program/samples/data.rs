@@ -6,10 +6,10 @@
 use super::pasted_output::{self, OutputContext, is_sentence};
 use crate::statement::headings::without_buttons;
 use crate::statement::markup::Block;
-use crate::statement::program::line_error::LineError;
+use crate::statement::program::line_message::LineMessage;
 
 /// Returns the input in the body of a section.
-pub fn read_input(body: &[Block], warnings: &mut Vec<LineError>) -> String {
+pub fn read_input(body: &[Block], warnings: &mut Vec<LineMessage>) -> String {
     let body = trim(body);
     if let Some(code) = body.iter().find(|block| block.is_code()) {
         return code.text.clone();
@@ -19,7 +19,7 @@ pub fn read_input(body: &[Block], warnings: &mut Vec<LineError>) -> String {
     };
     let message = "cannot tell where the sample's input ends, so this line was taken to start an \
                    explanation; if the line is a part of the input, correct the case";
-    warnings.push(LineError::new(body[remark].line, message));
+    warnings.push(LineMessage::new(body[remark].line, message));
     join_lines(trim(&body[..remark]))
 }
 
@@ -42,7 +42,7 @@ fn find_remark(lines: &[Block]) -> Option<usize> {
 pub fn read_output(
     body: &[Block],
     context: OutputContext,
-    warnings: &mut Vec<LineError>,
+    warnings: &mut Vec<LineMessage>,
 ) -> String {
     let body = trim(body);
     let Some(first) = body.first() else {

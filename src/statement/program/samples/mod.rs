@@ -13,14 +13,14 @@ use std::collections::HashSet;
 
 pub use pasted_output::is_sentence;
 
-use super::line_error::LineError;
+use super::line_message::LineMessage;
 use super::sections::Section;
 use crate::statement::headings::SectionKind;
 use crate::statement::markup::{Block, without_layout_tags};
 use pasted_output::OutputContext;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Sample {
+pub struct ProgramSample {
     /// The line of the sample's heading.
     pub line: usize,
     pub input: String,
@@ -29,10 +29,10 @@ pub struct Sample {
 
 #[derive(Default)]
 pub struct Samples {
-    pub list: Vec<Sample>,
+    pub list: Vec<ProgramSample>,
     /// An error for each sample that could not be read.
-    pub errors: Vec<LineError>,
-    pub warnings: Vec<LineError>,
+    pub errors: Vec<LineMessage>,
+    pub warnings: Vec<LineMessage>,
 }
 
 /// Reads all the samples. `output_description` is the text under the statement's `Output` heading.
@@ -43,7 +43,7 @@ pub fn read(sections: &[Section], output_description: &str) -> Samples {
     while let Some(section) = sections.next() {
         if section.kind == SectionKind::SampleOutput {
             let message = "this sample output has no input before it; paste the whole sample";
-            samples.errors.push(LineError::new(section.line, message));
+            samples.errors.push(LineMessage::new(section.line, message));
         }
         if !section.starts_sample() {
             continue;
@@ -133,13 +133,13 @@ impl Samples {
         let Some(cells) = table::split_row(row, context.description) else {
             let message = "cannot tell where this sample's input ends and its output starts; put \
                            a line `Sample Output` between them, or give the saved page";
-            self.errors.push(LineError::new(line, message));
+            self.errors.push(LineMessage::new(line, message));
             return;
         };
         if cells.is_guessed {
             let message = "this sample's input and output run together, so the last lines were \
                            taken as the output; if that is wrong, correct the case";
-            self.warnings.push(LineError::new(line, message));
+            self.warnings.push(LineMessage::new(line, message));
         }
         self.add(line, &cells.input, Some(&cells.output), context);
     }
@@ -151,7 +151,7 @@ impl Samples {
         output: Option<&[Block]>,
         context: OutputContext,
     ) {
-        let sample = Sample {
+        let sample = ProgramSample {
             line,
             input: data::read_input(input, &mut self.warnings),
             output: output.map(|body| data::read_output(body, context, &mut self.warnings)),
@@ -159,12 +159,12 @@ impl Samples {
         if count_code(input) == 0 && sample.has_layout_tag() {
             let message = "a line of this sample ends with an HTML tag; if the tag is not a part \
                            of the data, remove it from the case";
-            self.warnings.push(LineError::new(line, message));
+            self.warnings.push(LineMessage::new(line, message));
         }
         if output.is_some_and(|body| data::trim(body).is_empty()) {
             let message = "this sample's output is empty; if the pasted text was cut short, \
                            correct the case";
-            self.warnings.push(LineError::new(line, message));
+            self.warnings.push(LineMessage::new(line, message));
         }
         self.list.push(sample);
     }
@@ -180,7 +180,7 @@ impl Samples {
     }
 }
 
-impl Sample {
+impl ProgramSample {
     fn has_layout_tag(&self) -> bool {
         let output = self.output.as_deref().unwrap_or_default();
         let mut lines = self.input.lines().chain(output.lines());

@@ -12,7 +12,7 @@
 //! explanation. Wherever the end is a guess, a warning gives the line.
 
 use crate::statement::markup::{Block, is_east_asian};
-use crate::statement::program::line_error::LineError;
+use crate::statement::program::line_message::LineMessage;
 use crate::words::shorten;
 
 /// What the rest of the statement tells about where an output ends.
@@ -27,7 +27,7 @@ pub struct OutputContext<'a> {
 pub struct OutputEnd {
     /// How many of the lines are the output.
     pub line_count: usize,
-    pub warning: Option<LineError>,
+    pub warning: Option<LineMessage>,
 }
 
 /// What a line below the first line of an output seems to be.
@@ -107,22 +107,22 @@ fn role_of(lines: &[Block], index: usize, context: OutputContext) -> LineRole {
     LineRole::Output
 }
 
-fn dropped_line_warning(line: &Block) -> LineError {
+fn dropped_line_warning(line: &Block) -> LineMessage {
     let message = format!(
         "cannot tell where the sample's output ends, so `{}` was taken to start an explanation; \
          if that line is a part of the output, correct the case",
         shorten(line.text.trim(), 40)
     );
-    LineError::new(line.line, message)
+    LineMessage::new(line.line, message)
 }
 
-fn kept_line_warning(line: &Block) -> LineError {
+fn kept_line_warning(line: &Block) -> LineMessage {
     let message = format!(
         "cannot tell where the sample's output ends, so `{}` was kept as a part of the output; \
          if that line starts an explanation, correct the case",
         shorten(line.text.trim(), 40)
     );
-    LineError::new(line.line, message)
+    LineMessage::new(line.line, message)
 }
 
 /// Returns whether a line is plainly the start of an explanation, and not just a line with words.

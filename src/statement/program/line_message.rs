@@ -5,12 +5,12 @@ use std::path::Path;
 use crate::error::Error;
 
 #[derive(Debug)]
-pub struct LineError {
+pub struct LineMessage {
     pub line: usize,
     pub message: String,
 }
 
-impl LineError {
+impl LineMessage {
     pub fn new(line: usize, message: impl Into<String>) -> Self {
         Self {
             line,
