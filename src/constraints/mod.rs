@@ -14,6 +14,7 @@ mod keywords;
 mod lines;
 mod number;
 mod operand;
+pub mod print;
 mod resolve;
 mod rule;
 pub mod syntax;

@@ -2,8 +2,8 @@
 //! it is a copy.
 
 use super::order::{allowed_order, order_matters};
-use super::sentences;
 use crate::model::{Function, Order, Type};
+use crate::statement::sections::sentences;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Answers {
@@ -52,21 +52,17 @@ regex!(SEVERAL = r"(?i)multiple|several|more than one|多[个种组]|不止一")
 
 impl Answers {
     /// Its methods have answers of many types, so all that is read is whether one is left to chance.
-    pub fn of_class<'s>(mut sentences: impl Iterator<Item = &'s str>) -> Self {
+    pub fn of_class(sentences: &[&str]) -> Self {
         Self {
-            are_several: sentences.any(|sentence| RANDOM.is_match(sentence)),
+            are_several: sentences.iter().any(|sentence| RANDOM.is_match(sentence)),
             ..Self::default()
         }
     }
 
     /// `remarks` are the examples' lines.
-    pub fn of_function<'s>(
-        story: impl Iterator<Item = &'s str>,
-        remarks: &[String],
-        function: &Function,
-    ) -> Self {
+    pub fn of_function(story: &[&str], remarks: &[String], function: &Function) -> Self {
         let ty = function.answer_type();
-        let story = Vec::from_iter(story.map(plain));
+        let story: Vec<String> = story.iter().copied().map(plain).collect();
         let mut are_several = allows_several(&story, ty);
         let order_matters = matches!(ty, Type::List(_)) && !are_several && order_matters(&story);
         let is_copy =

@@ -1,216 +1,258 @@
-//! The names that a statement makes: a row's fields, and sizes.
+//! Learns the names that a statement makes up, and states each with a `let`.
+//!
+//! There are two kinds: the fields of a row, as in `edges[i] = [u_i, v_i]`, and sizes, as in `n == nums.length`.
 
-use itertools::Itertools;
-
-use super::Reader;
-use super::names::{Name, Role, root_of, split_subscript};
-use super::vocabulary::{Word, Word::*};
-use super::words::without;
+use super::context::ReadingContext;
+use super::grammar::Subject;
+use super::names::{Meaning, NameRole, Names};
+use super::tree::{arithmetic, each_item, equal, integer, item, length, list, name};
+use super::words::Word::{self, *};
+use super::words::{split_index, without};
+use crate::constraints::syntax::{Line, Syntax};
+use crate::constraints::{Operator, Relation};
 use crate::model::Type;
 use crate::words::{is_identifier, same_identifier};
 
-/// Each word is looked for among all of them.
+/// Each word of the statement is looked up among all the names, so their number is limited.
 const MAX_NAMES: usize = 300;
 
-impl Reader<'_> {
-    /// Each `edges[i] = [u_i, v_i]` among the words.
-    pub(super) fn rows<'w>(&self, words: &'w [Word]) -> Vec<(&'w str, &'w [String])> {
-        let rows = words.windows(3).filter_map(|words| match words {
-            [Term(row), Relation("==") | Is, List(fields)] => Some((&**row, &fields[..])),
-            _ => None,
-        });
-        let is_name = |field: &String| {
-            is_identifier(&field.replace(['{', '}', ','], ""))
-                && !["true", "false"].contains(&&**field)
-        };
-        rows.filter(|(row, fields)| {
-            matches!(self.names.type_of(row), Some(Type::List(_))) && fields.iter().all(is_name)
-        })
-        .collect()
-    }
+/// Names that the constraints language needs for itself.
+const RESERVED_NAMES: [&str; 8] = ["i", "j", "in", "or", "and", "not", "for", "let"];
 
-    /// Whether the row has these fields now.
-    pub(super) fn define_row(&mut self, row: &str, fields: &[String]) -> bool {
-        let (Some(ty), Ok(row)) = (
-            self.names.type_of(row).and_then(Type::element).cloned(),
-            self.names.spell(row).into_iter().exactly_one(),
-        ) else {
-            return false;
+/// Words of the form `edges[i] = [u_i, v_i]`.
+pub struct RowDefinition<'w> {
+    row: &'w Syntax,
+    fields: Vec<&'w str>,
+}
+
+/// Finds each definition of a row among the words.
+pub fn find_row_definitions<'w>(names: &Names, words: &'w [Word]) -> Vec<RowDefinition<'w>> {
+    let is_field = |field: &&str| {
+        is_identifier(&field.replace(['{', '}', ','], "")) && !["true", "false"].contains(field)
+    };
+    let mut definitions = Vec::new();
+    for three_words in words.windows(3) {
+        let [Term(row), Compares(Relation::Equal) | Is, List(items)] = three_words else {
+            continue;
         };
-        let is_of_list = |role: &Role| matches!(role, Role::Field { row: other, .. } if root_of(other) == root_of(&row));
-        let earlier = self
-            .names
-            .all
+        let fields: Vec<&str> = items
             .iter()
-            .filter(|name| is_of_list(&name.role))
-            .unique_by(|name| &name.spelling)
-            .cloned()
-            .collect_vec();
-        let has_subscripts =
-            row.ends_with(']') && fields.iter().all(|field| split_subscript(field).is_some());
-        let stems = fields
-            .iter()
-            .map(|field| {
-                split_subscript(field)
-                    .filter(|_| has_subscripts)
-                    .map_or(&**field, |(stem, _)| stem)
-            })
-            .collect_vec();
-        let mut spellings = earlier
-            .iter()
-            .map(|name| name.spelling.clone())
-            .collect_vec();
-        if earlier.is_empty() {
-            for stem in &stems {
-                spellings.push(self.free_name(stem, root_of(&row), &spellings));
-            }
+            .filter_map(Syntax::as_name)
+            .filter(is_field)
+            .collect();
+        if names.is_list(row) && fields.len() == items.len() {
+            definitions.push(RowDefinition { row, fields });
         }
-        if spellings.len() != fields.len()
-            || earlier.is_empty()
-                && !self.add_spelled(format!("let [{}] = {row}", spellings.join(", ")))
-        {
+    }
+    definitions
+}
+
+/// Gives a row's fields their names. Returns `false` if the row cannot have these fields.
+///
+/// A statement may name the fields of one list twice. The later names then stand for the same values.
+pub fn define_row(context: &mut ReadingContext, definition: &RowDefinition) -> bool {
+    let Some(field_type) = context
+        .names
+        .type_of(definition.row)
+        .and_then(Type::element)
+        .cloned()
+    else {
+        return false;
+    };
+    let [row] = &context.names.resolve(definition.row)[..] else {
+        return false;
+    };
+    let table = row.root().unwrap_or_default();
+    let stems = stems_of(definition);
+
+    let mut values = existing_fields(&context.names, table);
+    if values.is_empty() {
+        for stem in &stems {
+            values.push(free_name(&context.names, stem, table, &values));
+        }
+        if !context.stated.add(Line::Let(list(&values), row.clone())) {
             return false;
         }
-        for (position, (written, stem)) in fields.iter().zip(stems).enumerate() {
-            let is_known = self
-                .names
-                .all
-                .iter()
-                .any(|name| name.written == *written && is_of_list(&name.role));
-            // Without its subscript, a field can have a parameter's name.
-            let is_taken = self.names.params().any(|param| param.written == *written);
-            let written = if is_taken {
-                &spellings[position]
-            } else {
-                written
-            };
-            if !is_known && self.names.all.len() < MAX_NAMES {
-                let role = Role::Field {
-                    row: row.clone(),
-                    position,
-                    stem: stem.to_owned(),
-                };
-                self.names.add(written, &spellings[position], &ty, role);
-            }
-        }
-        true
+    }
+    if values.len() != stems.len() {
+        return false;
     }
 
-    /// The stem if nothing else is called so, and otherwise the stem with its list's name.
-    fn free_name(&self, stem: &str, list: &str, chosen: &[String]) -> String {
-        let taken = self
-            .names
-            .all
+    let names = &mut context.names;
+    for (position, value) in values.iter().enumerate() {
+        let mut written = definition.fields[position];
+        let is_known = names
             .iter()
-            .flat_map(|name| [&name.spelling, &name.written])
-            .chain(chosen);
-        let is_taken = taken
-            .map(String::as_str)
-            .chain(["i", "j", "in", "or", "and", "not", "for", "let"])
-            .any(|name| same_identifier(name, stem));
-        if is_taken {
-            format!("{list}_{stem}")
-        } else {
-            stem.to_owned()
+            .any(|meaning| meaning.written == written && meaning.is_field_of(table));
+        if is_known || names.iter().len() >= MAX_NAMES {
+            continue;
+        }
+        // A field with no subscript may have the name of a parameter, which keeps its meaning.
+        if names.params().any(|param| param.written == written) {
+            written = value.as_name().unwrap_or(written);
+        }
+        let role = NameRole::Field {
+            row: row.clone(),
+            position,
+            stem: stems[position].to_owned(),
+        };
+        names.add(written, value, &field_type, role);
+    }
+    true
+}
+
+/// Returns the names of the fields without their subscripts, if all of them have one.
+fn stems_of<'w>(definition: &RowDefinition<'w>) -> Vec<&'w str> {
+    let stems: Vec<&str> = definition
+        .fields
+        .iter()
+        .filter_map(|field| Some(split_index(field)?.0))
+        .collect();
+    if definition.row.as_item().is_some() && stems.len() == definition.fields.len() {
+        stems
+    } else {
+        definition.fields.clone()
+    }
+}
+
+fn existing_fields(names: &Names, table: &str) -> Vec<Syntax> {
+    let mut values = Vec::new();
+    for meaning in names.iter().filter(|meaning| meaning.is_field_of(table)) {
+        if !values.contains(&meaning.value) {
+            values.push(meaning.value.clone());
         }
     }
+    values
+}
 
-    /// From `n == nums.length` and "the number of nodes is `n`". With `solves`, from `nums.length == 2 * n` too.
-    pub(super) fn define_sizes(&mut self, words: &[Word], solves: bool) {
-        let words = without(words, &[Guarantee]);
-        let chains = words.split(|word| {
-            matches!(
-                word,
-                Relation("<" | "<=" | ">" | ">=" | "!=") | Comma | And | Where
-            )
-        });
-        for chain in chains {
-            let sides = chain
-                .split(|word| matches!(word, Relation("==") | Is))
-                .filter_map(|side| self.subject(side));
-            let sides = sides
-                .filter_map(|side| side.terms.into_iter().exactly_one().ok())
-                .collect_vec();
-            let is_size = |side: &&String| side.ends_with(".length") || side.starts_with("size(");
-            let Some(size) = sides.iter().find(is_size) else {
-                continue;
-            };
-            for side in sides.iter().filter(|side| solves || is_identifier(side)) {
-                self.define_size(side, size);
+/// Returns the stem as a name if nothing else is called so, and otherwise a name such as `edges_u`.
+fn free_name(names: &Names, stem: &str, table: &str, chosen: &[Syntax]) -> Syntax {
+    let mut taken = RESERVED_NAMES.to_vec();
+    taken.extend(chosen.iter().filter_map(Syntax::as_name));
+    for meaning in names.iter() {
+        taken.push(&meaning.written);
+        taken.extend(meaning.value.as_name());
+    }
+    if taken.iter().any(|name| same_identifier(name, stem)) {
+        name(&format!("{table}_{stem}"))
+    } else {
+        name(stem)
+    }
+}
+
+/// A length or a number of nodes, and a formula that the statement says is equal to it.
+pub struct SizeEquation {
+    pub size: Syntax,
+    pub formula: Syntax,
+}
+
+/// Finds equations such as `n == nums.length` and "the number of nodes is `n`" among the words.
+pub fn find_size_equations(context: &ReadingContext, words: &[Word]) -> Vec<SizeEquation> {
+    let ends_equation = |word: &Word| match word {
+        Compares(relation) => *relation != Relation::Equal,
+        word => matches!(word, Comma | And | Where),
+    };
+    let is_size =
+        |side: &&Syntax| side.as_field("length").is_some() || side.as_call("size").is_some();
+
+    let mut equations = Vec::new();
+    for equation in without(words, &[Guarantee]).split(ends_equation) {
+        let mut sides = Vec::new();
+        for side in equation.split(|word| matches!(word, Compares(_) | Is)) {
+            if let Some(subject) = Subject::parse(context, side)
+                && subject.terms.len() == 1
+            {
+                sides.extend(subject.terms);
             }
         }
-    }
-
-    /// Whether `formula`, such as `n` or `n - 1`, had a new name in it, which now has a meaning.
-    pub(super) fn define_size(&mut self, formula: &str, size: &str) -> bool {
-        let Some(size) = self.names.spell(size).into_iter().next() else {
-            return false;
+        let Some(size) = sides.iter().find(is_size) else {
+            continue;
         };
-        let is_number = |text: &str| text.parse::<u32>().is_ok();
-        let (name, meaning) = match formula.split(' ').collect_vec()[..] {
-            [name] => (name, size),
-            [name, "-", amount] if is_number(amount) => (name, format!("{size} + {amount}")),
-            [name, "+", amount] if is_number(amount) => (name, format!("{size} - {amount}")),
-            [factor, "*", name] | [name, "*", factor] if is_number(factor) => {
-                (name, format!("{size} / {factor}"))
-            }
-            _ => return false,
-        };
-        let is_new = is_identifier(name) && !self.names.knows(name) && !["i", "j"].contains(&name);
-        let is_defined = is_new && self.add_spelled(format!("let {name} = {meaning}"));
-        if is_defined {
-            self.names.add(name, name, &Type::Integer, Role::Size);
-        }
-        is_defined
-    }
-
-    /// An `n` that nothing explains is the length of the only list.
-    pub(super) fn define_customary_size(&mut self) {
-        let lists = self
-            .names
-            .params()
-            .filter(|param| self.names.has_length(&param.written));
-        let is_flat = |list: &&Name| {
-            self.constraints.class().is_none()
-                && list
-                    .ty
-                    .element()
-                    .is_none_or(|item| item.element().is_none())
-        };
-        if let Some(size) = lists
-            .exactly_one()
-            .ok()
-            .filter(is_flat)
-            .map(|list| format!("{}.length", list.written))
-        {
-            self.define_size("n", &size);
-        }
-    }
-
-    /// A grid's rows have one length, which a statement may give for the first row alone.
-    pub(super) fn even_out_grids(&mut self) {
-        let tables = self
-            .names
-            .params()
-            .filter(|param| param.ty.element().is_some_and(|row| row.part(0).is_some()));
-        for table in tables.map(|param| param.written.clone()).collect_vec() {
-            let (first, each) = (format!("{table}[0].length"), format!("{table}[i].length"));
-            let lines = &self.constraints.lines;
-            let is_grid = ["grid", "matrix", "mat", "board"].contains(&&*table)
-                && lines.iter().any(|line| line.contains(&each));
-            let is_even = lines.iter().any(|line| {
-                line.contains(&format!("= {each}")) && !line.contains(&format!("<= {each}"))
-                    || line.contains(&format!("{each} =="))
+        for formula in sides.iter().filter(|side| *side != size) {
+            equations.push(SizeEquation {
+                size: size.clone(),
+                formula: formula.clone(),
             });
-            if !is_even && (is_grid || lines.iter().any(|line| line.contains(&first))) {
-                self.add(&format!("{each} == {first}"));
-            }
         }
     }
+    equations
+}
 
-    pub(super) fn is_defined_as(&self, name: &str, meaning: &str) -> bool {
-        self.constraints
-            .lines
-            .contains(&format!("let {name} = {meaning}"))
+/// If the formula has one new name in it, as `n` and `n - 1` may have, solves the equation for it and defines it.
+pub fn define_size(context: &mut ReadingContext, equation: &SizeEquation) {
+    let sizes = context.names.resolve(&equation.size);
+    let Some((unknown, meaning)) = sizes
+        .first()
+        .and_then(|size| solve(&equation.formula, size))
+    else {
+        return;
+    };
+    let is_new =
+        is_identifier(unknown) && !context.names.knows(unknown) && unknown != "i" && unknown != "j";
+    if is_new && context.stated.add(Line::Let(name(unknown), meaning)) {
+        context
+            .names
+            .add_plain(unknown, &Type::Integer, NameRole::Size);
     }
+}
+
+/// Returns the name in `formula`, and the value that makes the formula equal to `size`.
+fn solve<'f>(formula: &'f Syntax, size: &Syntax) -> Option<(&'f str, Syntax)> {
+    use Operator::{Add, Divide, Multiply, Subtract};
+
+    if let Some(unknown) = formula.as_name() {
+        return Some((unknown, size.clone()));
+    }
+    for (operator, inverse) in [(Subtract, Add), (Add, Subtract), (Multiply, Divide)] {
+        let (unknown, number) = match formula.as_operation(operator) {
+            Some((unknown, number)) if number.as_integer().is_some() => (unknown, number),
+            Some((number, unknown)) if number.as_integer().is_some() && operator == Multiply => {
+                (unknown, number)
+            }
+            _ => continue,
+        };
+        return Some((unknown.as_name()?, arithmetic(size, inverse, number)));
+    }
+    None
+}
+
+/// Makes `n` the length of a function's only list, as statements often use it so without saying.
+pub fn define_customary_size(context: &mut ReadingContext) {
+    let names = &context.names;
+    let lists: Vec<&Meaning> = names
+        .params()
+        .filter(|param| names.has_length(&param.value))
+        .collect();
+    let [only] = lists[..] else {
+        return;
+    };
+    let is_table = only.ty.element().is_some_and(|row| row.element().is_some());
+    if !is_table && !names.are_of_format && context.stated.class().is_none() {
+        let equation = SizeEquation {
+            size: length(&only.value),
+            formula: name("n"),
+        };
+        define_size(context, &equation);
+    }
+}
+
+/// States that the rows of a grid are equally long, as a statement may give the length of the first row only.
+pub fn make_grids_rectangular(context: &mut ReadingContext) {
+    let mut lines = Vec::new();
+    for table in context.names.params().filter(|param| is_table(&param.ty)) {
+        let first_row = length(&item(&table.value, &integer(0)));
+        let each_row = length(&each_item(&table.value));
+        let stated = &context.stated;
+        let is_named_grid = ["grid", "matrix", "mat", "board"].contains(&table.written.as_str());
+        let is_grid = stated.contains(&first_row) || is_named_grid && stated.contains(&each_row);
+        if is_grid && !stated.fixes(&each_row) {
+            lines.push(Line::Rule(equal(&each_row, &first_row)));
+        }
+    }
+    context.add_all(&lines);
+}
+
+/// Returns whether the type is a list of lists or of strings.
+pub fn is_table(ty: &Type) -> bool {
+    ty.element().is_some_and(|row| row.part(0).is_some())
 }

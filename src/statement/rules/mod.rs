@@ -1,58 +1,78 @@
-//! Translates a statement's rules, in English or Chinese, into the constraints language.
+//! Translates the rules in a statement's prose into the constraints language.
 //!
-//! A text becomes lines (`page`), a story and a list (`sections`), and each sentence a row of words that are the
-//! same for both languages (`lexemes`, `formula`, `vocabulary`, `words`). The grammar over those words is in
-//! `clauses`, `subject`, `predicates` and `properties`. A word that it has no place for leaves the sentence
-//! unread, and so does a translation that a known input breaks.
+//! The prose may be in English, Chinese or Japanese, and about a function or a whole program. All of these go through
+//! the same steps, so a rule is read alike however it is spelt:
+//!
+//! | Step | Where | "Each value of `rolls` is between 1 and 6" becomes |
+//! |---|---|---|
+//! | A sentence becomes words | `words` | `Each Items Term(rolls) Is Range Term(1) And Term(6)` |
+//! | The words become syntax trees | `grammar`, `tree` | the tree for `1 <= rolls[i] <= 6` |
+//! | The statement's names become the problem's | `names` | the same tree, or one about `dice` if the parameter is renamed |
+//! | Each tree is checked and kept | `stated` | the line `1 <= rolls[i] <= 6`, or `1 <= rolls_i <= 6` for a whole program |
+//!
+//! `reader` takes the sentences through these steps. It uses `definitions` for the names that a statement makes up,
+//! and `introductions` and `story` for the rules outside the list of constraints. What a statement says about the
+//! answer is read apart from all this, by `answers`, `order` and `tolerance`.
+//!
+//! # Invariants
+//!
+//! - No known input breaks a line of the reading.
+//! - A rule is never guessed. A sentence with a word that the grammar has no place for is reported as unread.
+//! - A rule is a syntax tree until it is printed. No step searches the text of a rule, or writes prose to read it again.
+//!
+//! # Adding a phrase
+//!
+//! - For another way to say a word that the grammar knows, add it to that word's row in `words/vocabulary.rs`.
+//! - For a new property of a whole value, such as "is a palindrome", add a `Word` and its row there. Then list the word in
+//!   `PROPERTIES` and build its rule in `property_rules`, both in `grammar/properties.rs`.
+//! - For a new thing to say of each number, such as "is prime", add an arm to `predicate_rules` in `grammar/predicates.rs`.
+//! - For a new shape of clause, write a function from words to rules, and list it in `CLAUSE_KINDS` in `grammar/clauses.rs`.
+//!
+//! Then add the phrase to the table in `tests/spellings.rs`, which tries it on a function and on a whole program.
 
-mod alphabet;
 mod answers;
-mod clauses;
-pub mod contest;
+mod context;
 mod definitions;
-mod formula;
-mod graphs;
-mod lexemes;
+mod grammar;
+mod introductions;
 mod names;
-mod numbers;
 mod order;
-mod predicates;
-mod properties;
+mod queries;
+mod reader;
+mod stated;
 mod story;
-mod subject;
 #[cfg(test)]
 mod tests;
 mod tolerance;
-mod vocabulary;
+mod tree;
 mod words;
 
 use std::path::Path;
 
-use itertools::Itertools;
-
-use super::prose::{Prose, RuleLine};
 pub use super::sections::sentences;
 pub use answers::Answers;
-pub use contest::{closer_of, speaks_of_string, subscripts_in};
-pub use lexemes::narrowed;
-use names::Names;
-use numbers::Spelling;
-pub use numbers::may_have_lost_powers;
 pub use tolerance::smallest_error_in;
-use vocabulary::Word;
+pub use words::{closer_of, may_have_lost_powers, narrowed, subscripts_in};
 
+use self::names::{NameRole, Names};
+use self::stated::{KnownInputs, StatedRules};
+use self::words::NumberStyle;
+use super::prose::Prose;
 use crate::constraints::Constraints;
 use crate::error::Error;
+use crate::format::Format;
 use crate::model::{Type, Value};
 use crate::problem::Interface;
 
-/// Each line is tried on a copy of those before it, so their number is bounded. The rest are left unread.
-const MAX_TRIES: usize = 300;
+/// The longest real statements have about 10 KB of prose, and reading takes time in proportion to its length.
+const MAX_PROSE_BYTES: usize = 256 << 10;
 
+/// What a statement says about a problem, apart from its examples.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reading {
     /// The keys of `problem.json` that say how a solution is run and judged, such as its limits.
     pub settings: Vec<(&'static str, serde_json::Value)>,
+    /// The lines of the constraints language.
     pub constraints: Vec<String>,
     /// The statement's rules that the constraints do not state in full, as written.
     pub unread: Vec<String>,
@@ -61,25 +81,10 @@ pub struct Reading {
     pub warnings: Vec<Error>,
 }
 
-/// The longest statements have about 10 KB of prose, and each further 100 KB takes a quarter of a second.
-const MAX_PROSE_BYTES: usize = 256 << 10;
-
-struct Reader<'a> {
-    /// With the lines so far.
-    constraints: Constraints,
-    /// Inputs that are known to be valid.
-    inputs: &'a [&'a [Value]],
-    /// If they are the tests in a format's inputs: those of each input.
-    tests: &'a [Vec<&'a [Value]>],
-    names: Names,
-    tries: usize,
-    spelling: Spelling,
-    mentions_graph: bool,
-    is_directed: bool,
-    forbids_loops: bool,
-}
-
-/// No line of the reading is broken by one of the `inputs`. `path` is what warnings call the text.
+/// Reads the prose of a function's or a class's statement. None of the `inputs` breaks a line of the reading.
+///
+/// `text` is the whole statement and `path` is its file, so that a warning can point to a line.
+// RENAME: read_function_prose
 pub fn read(
     prose: &Prose,
     text: &str,
@@ -87,263 +92,157 @@ pub fn read(
     interface: &Interface,
     inputs: &[&[Value]],
 ) -> Reading {
-    let Prose {
-        story: body,
-        list,
-        promised,
-        arguments,
-        remarks,
-        ..
-    } = prose;
-    let prose_bytes: usize = body
-        .iter()
-        .chain(list.iter().map(|line| &line.text))
-        .map(String::len)
-        .sum();
-    if prose_bytes > MAX_PROSE_BYTES {
-        let message = format!(
-            "this text has over {} KB of prose, so its rules were not read; give only the problem's statement",
-            MAX_PROSE_BYTES >> 10
-        );
-        return Reading {
-            warnings: vec![Error::at(path, message)],
-            ..Reading::default()
-        };
+    if let Some(reading) = reading_if_too_long(prose, path) {
+        return reading;
     }
-    // The lines that the problem has are to be compared with the reading, so they are no part of it.
-    let has_lines = !interface.constraints.lines.is_empty();
-    let constraints = if has_lines {
-        Constraints::new(&interface.signature)
-    } else {
+    // The lines that the problem has will be compared with the reading, so they must not be part of it.
+    let constraints = if interface.constraints.lines.is_empty() {
         (*interface.constraints).clone()
+    } else {
+        Constraints::new(&interface.signature)
     };
-    let mut reader = Reader::new(constraints, inputs);
-    reader.spelling.has_lost_powers = prose.has_lost_powers;
-    let all = || {
-        body.iter()
-            .map(String::as_str)
-            .chain(list.iter().flat_map(|line| sentences(&line.text)))
+    let mut names = Names::new(&constraints.signature, inputs);
+    names.add_aliases(&prose.arguments);
+    let known = KnownInputs {
+        tests: inputs,
+        tests_by_input: &[],
     };
-    reader.names.learn_aliases(arguments);
-    reader.survey(all());
-    reader.define_names(body, list);
-    let mut unread = reader.read_list(list);
-    unread.extend(reader.read_list(promised));
-    for sentence in body {
-        let words = reader.words(sentence);
-        let sizes = reader
-            .sizes_in(&words)
-            .into_iter()
-            .map(|(size, formula)| reader.equation(&size, &formula));
-        let (sizes, before) = (sizes.flatten().collect_vec(), reader.constraints.clone());
-        // If an example breaks one, the sentence gave the sizes of something else.
-        if !reader.add_all(&sizes) {
-            reader.constraints = before;
-        }
-        unread.extend((!reader.read_story(&words)).then_some(&**sentence));
+    let mut reading = read_rules(
+        prose,
+        text,
+        path,
+        names,
+        StatedRules::new(constraints, known),
+    );
+
+    let mut all_sentences: Vec<&str> = prose.story.iter().map(String::as_str).collect();
+    all_sentences.extend(prose.list.iter().flat_map(|line| sentences(&line.text)));
+    reading.answers = match interface.function() {
+        Some(function) => Answers::of_function(&all_sentences, &prose.remarks, function),
+        None => Answers::of_class(&all_sentences),
+    };
+    if let Some(tolerance) = tolerance::stricter_than_default(&all_sentences, interface) {
+        reading.settings.push(("tolerance", tolerance.into()));
     }
-    reader.even_out_grids();
-    let answer = interface
-        .function()
-        .map(|function| Answers::of_function(all(), remarks, function));
-    let constraints = without_unused_names(reader.constraints.lines);
-    let sentences = all().chain(promised.iter().map(|line| &*line.text));
-    Reading {
-        settings: Vec::from_iter(tolerance::of_function(all(), interface)),
-        warnings: reader
-            .spelling
-            .warnings(sentences, &constraints, text, path),
-        constraints,
-        unread: unread
-            .into_iter()
-            .map(|line| line.replace('`', ""))
-            .unique()
-            .collect(),
-        answers: answer.unwrap_or_else(|| Answers::of_class(all())),
-    }
+    reading
 }
 
-impl<'a> Reader<'a> {
-    fn new(constraints: Constraints, inputs: &'a [&'a [Value]]) -> Self {
-        let names = Names::new(&constraints.signature, inputs);
-        let spelling = Spelling {
-            has_lost_powers: false,
-            has_doubles: names
-                .all
-                .iter()
-                .any(|name| *name.ty.innermost() == Type::Double),
-            has_k: names.knows("k") || names.knows("K"),
-        };
-        Self {
-            names,
-            constraints,
-            inputs,
-            tests: &[],
-            tries: 0,
-            spelling,
-            mentions_graph: false,
-            is_directed: false,
-            forbids_loops: false,
-        }
+/// Reads the prose of a whole program's statement, as rules on the values of its `format`. None of the `inputs` breaks
+/// a line of the reading. The other parameters are as for [`read`].
+pub fn read_program_prose(
+    prose: &Prose,
+    text: &str,
+    path: &Path,
+    format: &Format,
+    inputs: &[&str],
+) -> Reading {
+    if let Some(reading) = reading_if_too_long(prose, path) {
+        return reading;
     }
-
-    fn words(&self, sentence: &str) -> Vec<Word> {
-        words::words(sentence, &self.names, self.spelling)
-    }
-
-    /// Notes what kind of graph the whole statement is about.
-    fn survey<'s>(&mut self, sentences: impl Iterator<Item = &'s str>) {
-        for sentence in sentences {
-            let words = self.words(sentence);
-            self.mentions_graph |= words
-                .iter()
-                .any(|word| matches!(word, Word::Graph | Word::Tree | Word::Nodes));
-            self.is_directed |= words.contains(&Word::Directed) || sentence.contains("DAG");
-            self.forbids_loops |= words.contains(&Word::Loops) && !words.contains(&Word::May);
-        }
-    }
-
-    /// A name may be used before the line that explains it. The list's word counts before the story's.
-    fn define_names(&mut self, body: &[String], list: &[RuleLine]) {
-        let listed = list.iter().map(|line| self.words(&line.text)).collect_vec();
-        let told = body
-            .iter()
-            .map(|sentence| self.words(sentence))
-            .collect_vec();
-        listed
-            .iter()
-            .for_each(|words| self.define_sizes(words, false));
-        listed
-            .iter()
-            .for_each(|words| self.define_sizes(words, true));
-        for (size, formula) in told
-            .iter()
-            .flat_map(|words| self.sizes_in(words))
-            .collect_vec()
-        {
-            self.define_size(&formula, &size);
-        }
-        self.define_customary_size();
-        for words in told.iter().chain(&listed) {
-            for (row, fields) in self.rows(words) {
-                self.define_row(row, fields);
-            }
-        }
-    }
-
-    /// Returns the lines that are left unread.
-    fn read_list<'l>(&mut self, list: &'l [RuleLine]) -> Vec<&'l str> {
-        let mut unread = Vec::new();
-        // The depth of an unread line, such as "For the second type:", that the lines under it depend on.
-        let mut condition = None;
-        for line in list {
-            condition = condition.filter(|&depth| line.depth > depth || line.depth == 0);
-            let read = |sentence: &&str| !self.read_rule(sentence);
-            if condition.is_some() || sentences(&line.text).into_iter().filter(read).count() > 0 {
-                unread.push(&*line.text);
-                condition = condition.or(line.text.ends_with([':', '：']).then_some(line.depth));
-            }
-        }
-        unread
-    }
-
-    /// Whether all that a sentence of the list asks of an input is now stated.
-    fn read_rule(&mut self, sentence: &str) -> bool {
-        regex!(
-            NO_RULE = concat!(
-                r"(?i)[?？]$|^answers? within|(will be|are|is) (accepted|considered correct)|^(please )?do not use",
-                r"|^you (may|must|can) (only|not) use|is the same as \d|same as (problem|question)|视[为作]正确|^请?不要使用|题相同"
-            )
-        );
-        if NO_RULE.is_match(sentence) || self.goes_without_saying(sentence) {
-            return true;
-        }
-        let words = self.words(sentence);
-        if let ([(row, fields)], 3) = (&self.rows(&words)[..], words.len()) {
-            return self.define_row(row, fields);
-        }
-        let translation = self.translate(&words);
-        self.add_all(&translation.lines) && translation.is_whole
-    }
-
-    /// Nothing if the lines already say so.
-    fn equation(&self, size: &str, formula: &str) -> Option<String> {
-        let chains = self
-            .constraints
-            .lines
-            .iter()
-            .flat_map(|line| line.split(" <= "));
-        let mut sides = chains.map(|chain| chain.split(" == ").collect_vec());
-        let is_stated = sides.any(|sides| sides.contains(&size) && sides.contains(&formula));
-        (!is_stated).then(|| format!("{size} == {formula}"))
-    }
-
-    /// Those that can be added are, even if others cannot.
-    fn add_all(&mut self, lines: &[String]) -> bool {
-        lines.iter().filter(|line| !self.add(line)).count() == 0
-    }
-
-    /// `line` is in the statement's own names.
-    fn add(&mut self, line: &str) -> bool {
-        let spelled = self.names.spell(line);
-        !spelled.is_empty()
-            && spelled
-                .into_iter()
-                .filter(|line| !self.add_spelled(line.clone()))
-                .count()
-                == 0
-    }
-
-    /// Whether the language takes the line and every known input meets it.
-    fn add_spelled(&mut self, line: String) -> bool {
-        let is_definition = line
-            .split_once(" == ")
-            .is_some_and(|(meaning, name)| self.is_defined_as(name, meaning));
-        if is_definition || self.constraints.lines.contains(&line) {
-            return true;
-        }
-        self.tries += 1;
-        if self.tries > MAX_TRIES {
-            return false;
-        }
-        self.extended(&line)
-            .map(|extended| self.constraints = extended)
-            .is_some()
-    }
-
-    /// The constraints with one more line, if it is sound.
-    fn extended(&self, line: &str) -> Option<Constraints> {
-        let (mut extended, earlier) = (self.constraints.clone(), self.constraints.rules.len());
-        let is_sound = extended.add_line(line).is_ok()
-            && self.inputs.iter().all(|input| {
-                extended
-                    .broken_rule(input, |rule| rule >= earlier)
-                    .is_none()
-            })
-            && self
-                .tests
-                .iter()
-                .all(|tests| extended.breach_across(tests).is_none());
-        is_sound.then_some(extended)
-    }
-}
-
-/// A story names sizes that no rule is about. One of every row stays, as it makes the rows equal.
-fn without_unused_names(lines: Vec<String>) -> Vec<String> {
-    let mentions = |line: &String, name: &str| {
-        line.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .contains(&name)
+    let Ok(constraints) = format.constraints() else {
+        return Reading::default();
     };
-    let is_unused = |line: &String| {
-        let name = line
-            .strip_prefix("let ")
-            .filter(|rest| !rest.contains('['))
-            .and_then(|rest| rest.split(' ').next());
-        name.is_some_and(|name| lines.iter().filter(|other| mentions(other, name)).count() == 1)
-    };
-    lines
+    let parsed_inputs: Vec<_> = inputs
         .iter()
-        .filter(|line| !is_unused(line))
-        .cloned()
+        .filter_map(|input| format.read(input).ok())
+        .collect();
+    let tests_by_input: Vec<Vec<&[Value]>> = parsed_inputs
+        .iter()
+        .map(|tests| tests.iter().map(|test| &*test.values).collect())
+        .collect();
+    let tests = tests_by_input.concat();
+
+    let mut names = Names::new(&constraints.signature, &tests);
+    names.are_of_format = true;
+    if let Some(test_count) = &format.test_count {
+        names.add_plain(test_count, &Type::Long, NameRole::Size);
+    }
+    let known = KnownInputs {
+        tests: &tests,
+        tests_by_input: &tests_by_input,
+    };
+    read_rules(
+        prose,
+        text,
+        path,
+        names,
+        StatedRules::new(constraints, known),
+    )
+}
+
+/// The entry point for a whole program, under the name that the reader of contest statements uses.
+pub mod contest {
+    pub use super::read_program_prose as read;
+}
+
+fn read_rules(
+    prose: &Prose,
+    text: &str,
+    path: &Path,
+    names: Names,
+    stated: StatedRules,
+) -> Reading {
+    let style = NumberStyle {
+        has_lost_powers: prose.has_lost_powers,
+        has_doubles: names
+            .iter()
+            .any(|meaning| *meaning.ty.innermost() == Type::Double),
+        has_k: names.knows("k"),
+    };
+    let rules = reader::read_prose(prose, names, stated, style);
+    Reading {
+        warnings: style.warnings(&lines_of(prose), &rules.constraints, text, path),
+        constraints: rules.constraints,
+        unread: rules.unread,
+        ..Reading::default()
+    }
+}
+
+/// Returns every line of the prose that rules are read from.
+fn lines_of(prose: &Prose) -> Vec<&str> {
+    let listed = prose
+        .list
+        .iter()
+        .chain(&prose.promised)
+        .map(|line| &line.text);
+    listed
+        .chain(&prose.input)
+        .chain(&prose.story)
+        .map(String::as_str)
         .collect()
+}
+
+/// Returns a reading that has only a warning if the prose is too long to read, and otherwise `None`.
+fn reading_if_too_long(prose: &Prose, path: &Path) -> Option<Reading> {
+    let bytes: usize = lines_of(prose).iter().map(|line| line.len()).sum();
+    if bytes <= MAX_PROSE_BYTES {
+        return None;
+    }
+    let message = format!(
+        "this text has over {} KB of prose, so its rules were not read; give only the problem's statement",
+        MAX_PROSE_BYTES >> 10
+    );
+    Some(Reading {
+        warnings: vec![Error::at(path, message)],
+        ..Reading::default()
+    })
+}
+
+/// Returns whether a rule treats the value `name` as a string, although its samples may look like numbers.
+// RENAME: treats_as_string
+pub fn speaks_of_string(rule: &str, name: &str) -> bool {
+    if !rule.contains(name) {
+        return false;
+    }
+    // A list of numbers has a length too, and the grammar's words do not tell "sequence" from "string".
+    let speaks_of_list = ["sequence", "array", "permutation", "数列", "順列"]
+        .iter()
+        .any(|word| rule.contains(word));
+    if speaks_of_list && !rule.contains("string") {
+        return false;
+    }
+    let mut names = Names::default();
+    names.are_of_format = true;
+    names.add_plain(name, &Type::String, NameRole::Param);
+    grammar::treats_as_string(&words::words_of(rule, &names, NumberStyle::default()), name)
 }

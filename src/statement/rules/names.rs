@@ -1,61 +1,88 @@
-//! What a statement's names stand for. One may stand for several things: `key` is a parameter of each method
-//! that has it, `Node` is each tree, and `u_i` a field of each list that calls one so.
+//! What the names in a statement stand for.
+//!
+//! A statement's names are not always those of the constraints language. It may write `maxLoad` for the parameter
+//! `max_load`, or `u_i` for the first field of `edges[i]`. One name may also stand for several things: `key` is a
+//! parameter of each method that has it, and `Node` is each tree. The grammar builds rules in the statement's names,
+//! and [`Names::resolve`] then gives one rule for each thing that is meant.
 
-use itertools::Itertools;
-
-use crate::model::{Signature, Type, Value};
+use super::tree::{each_item, field, item, name};
+use crate::constraints::syntax::Syntax;
+use crate::model::{Param, Signature, Type, Value};
 use crate::words::same_identifier;
 
+/// The letters that statements use as indices, from the outermost list to the innermost.
+pub const INDEX_LETTERS: [&str; 4] = ["i", "j", "k", "l"];
+
+/// One meaning of one name.
 #[derive(Debug, Clone)]
-pub struct Name {
+pub struct Meaning {
+    /// The name as the statement writes it.
     pub written: String,
-    /// In the constraints language.
-    pub spelling: String,
+    /// The same value in the constraints language.
+    pub value: Syntax,
     pub ty: Type,
-    pub role: Role,
+    pub role: NameRole,
 }
 
+/// What kind of thing a name stands for.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Role {
-    /// Of the function or the constructor.
+pub enum NameRole {
+    /// A parameter of the function or the constructor, or a value of a whole program's format.
     Param,
-    /// A later tree parameter, which the examples give as the value of one node.
+    /// A tree parameter that the examples give as the value of one node in an earlier tree.
     NodeValue,
-    /// What the statement calls a parameter that the solution has renamed.
+    /// The statement's name for a parameter that the solution has renamed.
     Alias,
     Method,
+    /// A parameter of a method.
     Argument {
         method: String,
     },
-    /// `Node`, and the name of a node type.
+    /// `Node`, `TreeNode` or `ListNode`, which stand for the nodes of a parameter.
     Nodes,
+    /// A length that the statement has named, or the number of tests.
     Size,
-    /// `row` is such as `edges[i]`, and `stem` is the name without its subscript.
+    /// A field of a row, such as `u_i` after `edges[i] = [u_i, v_i]`.
     Field {
-        row: String,
+        /// The row, such as `edges[i]`.
+        row: Syntax,
         position: usize,
+        /// The name without its subscript, such as `u`.
         stem: String,
     },
 }
 
-#[derive(Default)]
-pub struct Names {
-    pub all: Vec<Name>,
-}
-
-impl Name {
-    /// The meanings that share a line are those with one owner.
-    fn owner(&self) -> &str {
+impl Meaning {
+    /// Returns the method, list or tree that the value belongs to. One rule combines the values of one owner only.
+    fn owner(&self) -> Option<&str> {
         match &self.role {
-            Role::Argument { method } => method,
-            Role::Field { row, .. } => root_of(row),
-            Role::Nodes => &self.spelling,
-            _ => "",
+            NameRole::Argument { method } => Some(method),
+            NameRole::Field { row, .. } => row.root(),
+            NameRole::Nodes => self.value.root(),
+            _ => None,
         }
+    }
+
+    pub fn is_argument(&self) -> bool {
+        matches!(self.role, NameRole::Argument { .. })
+    }
+
+    /// Returns whether this is a field in the rows of the given list.
+    pub fn is_field_of(&self, list: &str) -> bool {
+        matches!(&self.role, NameRole::Field { row, .. } if row.root() == Some(list))
     }
 }
 
+/// All the names that a statement may use.
+#[derive(Default)]
+pub struct Names {
+    meanings: Vec<Meaning>,
+    /// Whether the names are those of a whole program's format. There, a list's bare name stands for each item.
+    pub are_of_format: bool,
+}
+
 impl Names {
+    /// Returns the names in a signature. The `inputs` show which tree parameters are really single nodes.
     pub fn new(signature: &Signature, inputs: &[&[Value]]) -> Self {
         let mut names = Self::default();
         let (function, methods) = match signature {
@@ -63,229 +90,272 @@ impl Names {
             Signature::Class(class) => (&class.constructor, &class.methods[..]),
         };
         for (position, param) in function.params.iter().enumerate() {
-            let is_one_node = |input: &&[Value]| matches!(input.get(position), Some(Value::Int(_)));
-            if param.ty.node().is_some() && inputs.iter().any(is_one_node) {
-                names.add(&param.name, &param.name, &param.ty, Role::NodeValue);
-                continue;
-            }
-            names.add(&param.name, &param.name, &param.ty, Role::Param);
-            if let nodes @ Type::Node(_) = param.ty.innermost() {
-                let spelling = if param.ty == *nodes {
-                    param.name.clone()
-                } else {
-                    format!("{}[i]", param.name)
-                };
-                names.add("Node", &spelling, nodes, Role::Nodes);
-                names.add(
-                    if nodes.is_tree() {
-                        "TreeNode"
-                    } else {
-                        "ListNode"
-                    },
-                    &spelling,
-                    nodes,
-                    Role::Nodes,
-                );
+            let is_number = |input: &&[Value]| matches!(input.get(position), Some(Value::Int(_)));
+            if param.ty.node().is_some() && inputs.iter().any(is_number) {
+                names.add_plain(&param.name, &param.ty, NameRole::NodeValue);
+            } else {
+                names.add_plain(&param.name, &param.ty, NameRole::Param);
+                names.add_nodes_of(param);
             }
         }
         for method in methods {
-            names.add(&method.name, &method.name, &Type::Void, Role::Method);
+            names.add_plain(&method.name, &Type::Void, NameRole::Method);
             for param in &method.params {
-                let role = Role::Argument {
+                let value = field(&name(&method.name), &param.name);
+                let role = NameRole::Argument {
                     method: method.name.clone(),
                 };
-                names.add(
-                    &param.name,
-                    &format!("{}.{}", method.name, param.name),
-                    &param.ty,
-                    role,
-                );
+                names.add(&param.name, &value, &param.ty, role);
             }
         }
         names
     }
 
-    /// An example names the parameters in their order.
-    pub fn learn_aliases(&mut self, in_example: &[String]) {
-        let params = self
-            .all
+    /// Makes `Node`, and the name of the node type, stand for a parameter that has nodes.
+    fn add_nodes_of(&mut self, param: &Param) {
+        let nodes @ Type::Node(_) = param.ty.innermost() else {
+            return;
+        };
+        let mut value = name(&param.name);
+        if param.ty != *nodes {
+            value = each_item(&value);
+        }
+        let type_name = if nodes.is_tree() {
+            "TreeNode"
+        } else {
+            "ListNode"
+        };
+        self.add("Node", &value, nodes, NameRole::Nodes);
+        self.add(type_name, &value, nodes, NameRole::Nodes);
+    }
+
+    /// Learns the statement's names for a function's parameters from an example, which has them in order.
+    pub fn add_aliases(&mut self, names_in_example: &[String]) {
+        let params: Vec<Meaning> = self
             .iter()
-            .filter(|name| matches!(name.role, Role::Param | Role::NodeValue))
+            .filter(|meaning| matches!(meaning.role, NameRole::Param | NameRole::NodeValue))
             .cloned()
-            .collect_vec();
-        let is_function = self.all.iter().all(|name| name.role != Role::Method);
-        for (written, param) in in_example.iter().zip(&params) {
-            if is_function && in_example.len() == params.len() && self.meanings(written).is_empty()
-            {
-                self.add(written, &param.spelling, &param.ty, Role::Alias);
+            .collect();
+        let is_class = self.iter().any(|meaning| meaning.role == NameRole::Method);
+        if is_class || names_in_example.len() != params.len() {
+            return;
+        }
+        for (written, param) in names_in_example.iter().zip(&params) {
+            if !self.knows(written) {
+                self.add(written, &param.value, &param.ty, NameRole::Alias);
             }
         }
     }
 
-    pub fn add(&mut self, written: &str, spelling: &str, ty: &Type, role: Role) {
-        self.all.push(Name {
+    /// Adds a name that the statement and the constraints language write alike.
+    pub fn add_plain(&mut self, written: &str, ty: &Type, role: NameRole) {
+        self.add(written, &name(written), ty, role);
+    }
+
+    pub fn add(&mut self, written: &str, value: &Syntax, ty: &Type, role: NameRole) {
+        self.meanings.push(Meaning {
             written: written.to_owned(),
-            spelling: spelling.to_owned(),
+            value: value.clone(),
             ty: ty.clone(),
             role,
         });
     }
 
-    pub fn meanings(&self, written: &str) -> Vec<&Name> {
-        let tests: [&dyn Fn(&Name) -> bool; 3] = [
-            &|name| name.written == written,
-            &|name| same_identifier(&name.written, written),
-            &|name| matches!(&name.role, Role::Field { stem, .. } if stem == written && !["i", "j"].contains(&written)),
-        ];
-        let mut found = tests
+    pub fn iter(&self) -> std::slice::Iter<'_, Meaning> {
+        self.meanings.iter()
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = &Meaning> {
+        self.iter()
+            .filter(|meaning| meaning.role == NameRole::Param)
+    }
+
+    /// Returns the meanings of the closest name: the same text, else the same identifier, else a field's stem.
+    pub fn meanings(&self, written: &str) -> Vec<&Meaning> {
+        let mut found: Vec<&Meaning> = self
             .iter()
-            .map(|test| self.all.iter().filter(|name| test(name)).collect_vec());
+            .filter(|known| known.written == written)
+            .collect();
+        if found.is_empty() {
+            found.extend(
+                self.iter()
+                    .filter(|known| same_identifier(&known.written, written)),
+            );
+        }
+        if found.is_empty() && written != "i" && written != "j" {
+            found.extend(self.iter().filter(
+                |known| matches!(&known.role, NameRole::Field { stem, .. } if stem == written),
+            ));
+        }
         found
-            .find(|meanings| !meanings.is_empty())
-            .unwrap_or_default()
     }
 
     pub fn knows(&self, written: &str) -> bool {
-        !self.meanings(written).is_empty() || self.unabbreviated(written) != written
+        !self.meanings(written).is_empty()
     }
 
-    pub fn plays(&self, written: &str, role: &Role) -> bool {
-        self.meanings(written).iter().any(|name| name.role == *role)
+    /// Returns whether the name is known in exactly this spelling.
+    pub fn knows_exactly(&self, written: &str) -> bool {
+        self.iter().any(|known| known.written == written)
     }
 
-    pub fn params(&self) -> impl Iterator<Item = &Name> {
-        self.all.iter().filter(|name| name.role == Role::Param)
-    }
-
-    /// `nums_i` is `nums[i]`, `n2` is `n^2`, and `x_j` is in row `j` of the list that has `x_i`.
-    pub fn unabbreviated(&self, written: &str) -> String {
-        if !self.meanings(written).is_empty() {
-            return written.to_owned();
+    /// Returns whether the name is a letter that can only be an index. `k` is an index even if there is a value `K`.
+    pub fn is_index(&self, written: &str) -> bool {
+        if self.are_of_format && INDEX_LETTERS.contains(&written) {
+            return !self.knows_exactly(written);
         }
-        if let Some(side @ ("m" | "n")) = written
-            .strip_suffix('2')
-            .filter(|side| self.type_of(side).is_some())
-        {
-            return format!("{side}^2");
-        }
-        let item = split_subscript(written).filter(|(list, _)| self.has_length(list));
-        let item = item.filter(|(list, _)| written[list.len()..].starts_with('_'));
-        (self.field_of_other_row(written))
-            .or(item.map(|(list, index)| format!("{list}[{index}]")))
-            .unwrap_or(written.to_owned())
+        written.len() == 1 && !self.knows(written)
     }
 
-    pub fn field_of_other_row(&self, written: &str) -> Option<String> {
-        let (wanted, index) = split_subscript(written)?;
-        self.all.iter().find_map(|name| match &name.role {
-            Role::Field {
-                row,
-                position,
-                stem,
-            } if stem == wanted && row.ends_with(']') => {
-                Some(format!("{}[{index}][{position}]", root_of(row)))
+    /// Returns whether the term is a bare name with this role.
+    pub fn has_role(&self, term: &Syntax, role: &NameRole) -> bool {
+        let Some(written) = term.as_name() else {
+            return false;
+        };
+        self.meanings(written)
+            .iter()
+            .any(|meaning| meaning.role == *role)
+    }
+
+    /// Returns the type of a bare name, or `None` for a method or an unknown name.
+    pub fn type_of_name(&self, written: &str) -> Option<&Type> {
+        let meanings = self.meanings(written);
+        let value = meanings
+            .into_iter()
+            .find(|meaning| meaning.role != NameRole::Method)?;
+        Some(&value.ty)
+    }
+
+    /// Returns the type of a path such as `grid[i]`, or `None` for a literal, a formula or an unknown name.
+    pub fn type_of(&self, path: &Syntax) -> Option<&Type> {
+        use crate::constraints::syntax::Form::{Field, Name, Subscript};
+
+        match &path.form {
+            Name(written) => self.type_of_name(written),
+            Subscript(sides) => self.type_of(&sides[0])?.part(0),
+            Field(owner, param) if self.has_role(owner, &NameRole::Method) => {
+                self.type_of_name(param)
+            }
+            Field(owner, field) if field == "length" || field == "val" => {
+                self.type_of(owner)?;
+                Some(&Type::Integer)
             }
             _ => None,
-        })
+        }
     }
 
-    /// Of a path such as `grid[i]`. A literal or a formula has none.
-    pub fn type_of(&self, path: &str) -> Option<&Type> {
-        let root = root_of(path);
-        if let Some(argument) = path[root.len()..]
-            .strip_prefix('.')
-            .filter(|_| self.plays(root, &Role::Method))
-        {
-            return self.type_of(argument);
-        }
-        let mut ty = &self
-            .meanings(root)
-            .into_iter()
-            .find(|name| name.role != Role::Method)?
-            .ty;
-        let mut brackets_open = 0;
-        for (at, character) in path.char_indices().skip(root.len()) {
-            match (character, brackets_open) {
-                ('[', 0) => (ty, brackets_open) = (ty.part(0)?, 1),
-                ('[', _) => brackets_open += 1,
-                (']', 1..) => brackets_open -= 1,
-                (_, 0) => {
-                    return [".length", ".val"]
-                        .contains(&&path[at..])
-                        .then_some(&Type::Integer);
-                }
-                _ => {}
-            }
-        }
-        Some(ty)
-    }
-
-    pub fn has_length(&self, path: &str) -> bool {
+    /// Returns whether the path is a list, a string, a tree or a linked list.
+    pub fn has_length(&self, path: &Syntax) -> bool {
         matches!(
             self.type_of(path),
             Some(Type::List(_) | Type::String | Type::Node(_))
         )
     }
 
-    /// The line in the constraints language, once for each owner that has all of its names.
-    pub fn spell(&self, line: &str) -> Vec<String> {
-        regex!(PIECE = r#"'[^']*'|"(\\.|[^"\\])*"|calls\([^)]*\)|\.?\w+\(?|."#);
-        let pieces = PIECE
-            .find_iter(line)
-            .map(|piece| piece.as_str())
-            .collect_vec();
-        let meanings = Vec::from_iter(pieces.iter().enumerate().map(|(at, piece)| {
-            let mut meanings = self.meanings(piece);
-            let is_index = piece.len() == 1 && at > 0 && pieces[at - 1] == "[";
-            meanings
-                .retain(|name| name.role != Role::Method && (!is_index || name.written == *piece));
-            meanings
-        }));
-        let is_shared = |meanings: &[&Name]| {
-            meanings.len() > 1
-                || meanings
-                    .iter()
-                    .any(|name| matches!(name.role, Role::Argument { .. }))
-        };
-        let shared = meanings.iter().filter(|meanings| is_shared(meanings));
-        let mut owners = shared
-            .flatten()
-            .map(|name| name.owner())
-            .unique()
-            .collect_vec();
-        owners.extend(owners.is_empty().then_some(""));
-        let spelled = |owner: &str| {
-            let pieces =
-                pieces
-                    .iter()
-                    .zip(&meanings)
-                    .map(|(piece, meanings)| match meanings.first() {
-                        None => Some(*piece),
-                        Some(only) if !is_shared(meanings) => Some(&*only.spelling),
-                        _ => meanings
-                            .iter()
-                            .find(|name| name.owner() == owner)
-                            .map(|name| &*name.spelling),
-                    });
-            pieces.collect::<Option<String>>()
-        };
-        owners.into_iter().filter_map(spelled).collect()
+    pub fn is_list(&self, path: &Syntax) -> bool {
+        matches!(self.type_of(path), Some(Type::List(_)))
+    }
+
+    pub fn is_string(&self, path: &Syntax) -> bool {
+        self.type_of(path) == Some(&Type::String)
+    }
+
+    /// Returns whether the values in the path are strings or characters.
+    pub fn holds_text(&self, path: &Syntax) -> bool {
+        let innermost = self.type_of(path).map(Type::innermost);
+        matches!(innermost, Some(Type::String | Type::Character))
+    }
+
+    /// Returns a path for every item of a list, or every character of a string, with an index that is still free.
+    pub fn items_of(&self, list: &Syntax) -> Syntax {
+        let is_free = |letter: &&str| !list.mentions(letter) && !self.knows(letter);
+        let letter = ["i", "j", "k", "l", "p"].into_iter().find(is_free);
+        item(list, &name(letter.unwrap_or("z")))
+    }
+
+    /// Returns a path for every number or string inside the term: `grid[i][j]` for `grid`, and `n` for `n`.
+    pub fn values_of(&self, term: &Syntax) -> Syntax {
+        match self.type_of(term) {
+            Some(Type::List(_)) => self.values_of(&self.items_of(term)),
+            Some(Type::Node(_)) if !self.has_role(term, &NameRole::NodeValue) => field(term, "val"),
+            _ => term.clone(),
+        }
+    }
+
+    /// Rewrites a tree in the names of the constraints language, once for each owner that has all of its names.
+    ///
+    /// For example, `0 <= key` gives `0 <= get.key` and `0 <= put.key`. Unknown names stay as they are.
+    pub fn resolve(&self, tree: &Syntax) -> Vec<Syntax> {
+        let nodes = tree.descendants();
+        let mut methods_counted = Vec::new();
+        for node in &nodes {
+            methods_counted.extend(node.as_call("calls").unwrap_or_default());
+        }
+        let mut used = Vec::new();
+        for node in &nodes {
+            if let Some(written) = node.as_name()
+                && !methods_counted.contains(node)
+            {
+                used.push((written, self.values_meant(written, &nodes)));
+            }
+        }
+
+        let mut owners = Vec::new();
+        for (_, meanings) in used
+            .iter()
+            .filter(|(_, meanings)| depends_on_owner(meanings))
+        {
+            for meaning in meanings {
+                if !owners.contains(&meaning.owner()) {
+                    owners.push(meaning.owner());
+                }
+            }
+        }
+        if owners.is_empty() {
+            owners.push(None);
+        }
+
+        let mut resolved = Vec::new();
+        for owner in owners {
+            let has_every_name = used
+                .iter()
+                .all(|(_, meanings)| meanings.is_empty() || value_for(owner, meanings).is_some());
+            if has_every_name {
+                resolved.push(tree.with_names(&|written| {
+                    let (_, meanings) = used.iter().find(|(name, _)| *name == written)?;
+                    value_for(owner, meanings).cloned()
+                }));
+            }
+        }
+        resolved
+    }
+
+    /// Returns the values that a name stands for in the tree that has these nodes.
+    fn values_meant(&self, written: &str, nodes: &[&Syntax]) -> Vec<&Meaning> {
+        let is_subscript = |node: &&Syntax| node.list_at(written).is_some();
+        let is_used_as_index = written.len() == 1
+            && written.starts_with(|letter: char| letter.is_ascii_lowercase())
+            && nodes.iter().any(is_subscript);
+        let mut meanings = self.meanings(written);
+        meanings.retain(|meaning| meaning.role != NameRole::Method);
+        if is_used_as_index {
+            meanings.retain(|meaning| meaning.written == written);
+        }
+        meanings
     }
 }
 
-/// The name that a path starts with.
-pub fn root_of(path: &str) -> &str {
-    &path[..path
-        .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .unwrap_or(path.len())]
+/// Returns whether a name with these meanings is a different value for each owner.
+fn depends_on_owner(meanings: &[&Meaning]) -> bool {
+    meanings.len() > 1 || meanings.iter().any(|meaning| meaning.is_argument())
 }
 
-/// The stem and the index of `u_i`, `ui` or `u_{i+1}`.
-pub fn split_subscript(written: &str) -> Option<(&str, String)> {
-    regex!(SUBSCRIPTED = r"^(\w+?)_?\{?([ijk])(?:([+-])(\d))?\}?$");
-    let parts = SUBSCRIPTED.captures(written)?;
-    let shift = parts.get(3).map_or(String::new(), |sign| {
-        format!(" {} {}", sign.as_str(), &parts[4])
-    });
-    Some((parts.get(1)?.as_str(), format!("{}{shift}", &parts[2])))
+/// Returns the value of a name in the rule for one owner, or `None` if that owner has no such value.
+fn value_for<'n>(owner: Option<&str>, meanings: &[&'n Meaning]) -> Option<&'n Syntax> {
+    let meaning = if depends_on_owner(meanings) {
+        meanings.iter().find(|meaning| meaning.owner() == owner)?
+    } else {
+        meanings.first()?
+    };
+    Some(&meaning.value)
 }

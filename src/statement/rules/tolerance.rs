@@ -1,60 +1,59 @@
-//! The error that a statement allows in an answer that is a real number.
-
-use serde_json::{Value as Json, json};
+//! Reads how far an answer that is a real number may be from the expected one.
 
 use crate::model::{Tolerance, Type};
 use crate::problem::Interface;
 
 /// A larger number is no tolerance, and `problem.json` would refuse it.
-const MAX_ERROR: f64 = 0.1;
+const MAX_TOLERANCE: f64 = 0.1;
 
-/// The `tolerance` key, if the statement asks for more than the default does. A looser one is not taken, because the
-/// key would allow that much as a relative error too.
-pub fn of_function<'s>(
-    sentences: impl Iterator<Item = &'s str>,
-    interface: &Interface,
-) -> Option<(&'static str, Json)> {
+/// Returns the tolerance that a function's statement gives, if that is stricter than the default.
+///
+/// A looser one is not taken, because the `tolerance` key would allow that much as a relative error too.
+pub fn stricter_than_default(sentences: &[&str], interface: &Interface) -> Option<f64> {
     regex!(
         ALLOWS_ERROR = r"(?i)\b(within|error)\b.*\b(accept|correct)|\b(answers?|accepted)\b.*\b(within|error)\b|误差"
     );
-    if !interface
+    let returns_double = interface
         .functions()
         .iter()
-        .any(|function| *function.answer_type().innermost() == Type::Double)
-    {
+        .any(|function| *function.answer_type().innermost() == Type::Double);
+    if !returns_double {
         return None;
     }
-    let error = smallest_error_in(sentences.filter(|sentence| ALLOWS_ERROR.is_match(sentence)))?;
-    if error < Tolerance::FOR_DOUBLES.absolute {
-        Some(("tolerance", json!(error)))
+    let about_error = sentences
+        .iter()
+        .copied()
+        .filter(|sentence| ALLOWS_ERROR.is_match(sentence));
+    let tolerance = smallest_error_in(about_error)?;
+    if tolerance < Tolerance::FOR_DOUBLES.absolute {
+        Some(tolerance)
     } else {
         None
     }
 }
 
-/// The smallest number in the sentences that is written as `10^-6`, `5 * 10^{-7}`, `1e-6` or `0.001`.
+/// Returns the smallest number in the sentences that is written like `10^-6`, `5 * 10^{-7}`, `1e-6` or `0.001`.
+// RENAME: smallest_tolerance_in
 pub fn smallest_error_in<'s>(sentences: impl Iterator<Item = &'s str>) -> Option<f64> {
     regex!(
-        ERROR = concat!(
-            r"(?:(\d+(?:\.\d+)?) ?(?:[*×·⋅x]|\\times|\\cdot) ?|\b)10[\s^{(]*[-−] ?(\d\d?)",
-            r"|\b(\d+(?:\.\d+)?)[eE][-−](\d\d?)|\b(0\.\d+)"
+        SMALL_NUMBER = concat!(
+            r"(?:(?<factor>\d+(?:\.\d+)?) ?(?:[*×·⋅x]|\\times|\\cdot) ?|\b)10[\s^{(]*[-−] ?(?<places>\d\d?)",
+            r"|\b(?<literal>\d+(?:\.\d+)?[eE][-−]\d\d?|0\.\d+)"
         )
     );
-    let mut errors = Vec::new();
-    for found in sentences.flat_map(|sentence| ERROR.captures_iter(sentence)) {
-        let factor = found
-            .get(1)
-            .or(found.get(3))
-            .or(found.get(5))
-            .map_or("1", |factor| factor.as_str());
-        let places = found
-            .get(2)
-            .or(found.get(4))
-            .map_or("0", |places| places.as_str());
-        errors.extend(format!("{factor}e-{places}").parse::<f64>());
+    let mut tolerances = Vec::new();
+    for found in sentences.flat_map(|sentence| SMALL_NUMBER.captures_iter(sentence)) {
+        let literal = match (found.name("literal"), found.name("factor")) {
+            (Some(literal), _) => literal.as_str().replace('−', "-"),
+            (None, Some(factor)) => format!("{}e-{}", factor.as_str(), &found["places"]),
+            (None, None) => format!("1e-{}", &found["places"]),
+        };
+        if let Ok(number) = literal.parse::<f64>()
+            && number > 0.0
+            && number <= MAX_TOLERANCE
+        {
+            tolerances.push(number);
+        }
     }
-    errors
-        .into_iter()
-        .filter(|&error| error > 0.0 && error <= MAX_ERROR)
-        .min_by(f64::total_cmp)
+    tolerances.into_iter().min_by(f64::total_cmp)
 }

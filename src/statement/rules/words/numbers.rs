@@ -18,7 +18,7 @@ const MAX_WARNINGS: usize = 20;
 
 /// What the rest of a statement tells about how its numbers are written.
 #[derive(Debug, Default, Clone, Copy)]
-pub struct Spelling {
+pub struct NumberStyle {
     /// `10^5` may have become `105`, as it does in text copied from a browser.
     pub has_lost_powers: bool,
     /// Some value of the input is a `double`, so `100.000` may be one hundred.
@@ -51,23 +51,24 @@ pub fn may_have_lost_powers<'a>(mut rules: impl Iterator<Item = &'a str>) -> boo
     !rules.any(|rule| POWER.is_match(&MODULUS.replace_all(rule, "")))
 }
 
-impl Spelling {
+impl NumberStyle {
     /// The sentence with its numbers written plainly.
-    pub fn plain(self, sentence: &str) -> String {
+    pub fn with_plain_numbers(self, sentence: &str) -> String {
         self.respell(sentence).0
     }
 
     /// A warning for each guess in the `sentences` that one of the `constraints` rests on. `text` is the whole
     /// statement, in which the number's line is looked up.
-    pub fn warnings<'a>(
+    pub fn warnings(
         self,
-        sentences: impl Iterator<Item = &'a str>,
+        sentences: &[&str],
         constraints: &[String],
         text: &str,
         path: &Path,
     ) -> Vec<Error> {
         let mut warnings = Vec::new();
         for guess in sentences
+            .iter()
             .flat_map(|sentence| self.respell(sentence).1)
             .unique()
         {

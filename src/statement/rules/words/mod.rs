@@ -1,0 +1,396 @@
+//! Turns a sentence in English, Chinese or Japanese into the grammar's words, which are the same for all three.
+//!
+//! "Each value of `rolls` is between 1 and 6" becomes `Each Items Term(rolls) Is Range Term(1) And Term(6)`. The steps:
+//!
+//! 1. `numbers` writes out numbers that are not what they look like, such as `105` for 10^5.
+//! 2. `lexemes` splits the text, and `literals` marks which pieces are values and which are characters.
+//! 3. From left to right, the longest formula (`formula`, `notation`) or phrase (`vocabulary`) becomes one word.
+//! 4. `runs` and `idioms` bring the words into the shapes that the grammar reads.
+//!
+//! Text that has no meaning here becomes the word `Unknown`, which keeps the grammar from reading the sentence.
+
+mod formula;
+mod idioms;
+mod lexemes;
+mod literals;
+mod notation;
+mod numbers;
+mod runs;
+mod vocabulary;
+
+pub use lexemes::narrowed;
+pub use notation::{closer_of, split_index, subscripts_in};
+pub use numbers::{NumberStyle, may_have_lost_powers};
+pub use vocabulary::Word;
+
+use self::formula::{FormulaParser, ListPart, is_continued, without_empty_brackets};
+use self::idioms::{push_word, rewrite_idioms};
+use self::lexemes::{Lexeme, LexemeKind};
+use self::vocabulary::Word::*;
+use self::vocabulary::{MAX_PHRASE_LEXEMES, Vocabulary};
+use super::names::{NameRole, Names};
+use super::tree;
+use crate::constraints::Relation;
+use crate::constraints::syntax::Syntax;
+use crate::words::shorten;
+
+/// A longer sentence is read only this far, which keeps the time linear in the length of the statement.
+const MAX_LEXEMES: usize = 300;
+const MAX_CHARS: usize = 8 * MAX_LEXEMES;
+
+/// Returns the words of one sentence.
+pub fn words_of(sentence: &str, names: &Names, style: NumberStyle) -> Vec<Word> {
+    let sentence = style.with_plain_numbers(&without_remarks(&shorten(sentence, MAX_CHARS)));
+    let mut lexemes = literals::marked_lexemes(without_full_stop(&sentence), names);
+    if style.has_lost_powers {
+        separate_two_from_names(&mut lexemes);
+    }
+    let is_cut_short = lexemes.len() > MAX_LEXEMES;
+    lexemes.truncate(MAX_LEXEMES);
+
+    let finder = WordFinder {
+        names,
+        vocabulary: Vocabulary::for_sentence(&sentence),
+    };
+    let guards = take_bracketed_guards(&mut lexemes, names);
+    let mut words = finder.words(&lexemes);
+    rewrite_idioms(&mut words, names);
+    for (position, guard) in guards.iter().enumerate() {
+        let mut guard = finder.words(guard);
+        guard.retain(|word| !matches!(word, For | If));
+        rewrite_idioms(&mut guard, names);
+        words.push(if position == 0 { For } else { And });
+        words.extend(guard);
+    }
+    if is_cut_short {
+        words.push(Unknown);
+    }
+    words
+}
+
+/// Removes remarks in brackets that only say the same thing again.
+fn without_remarks(sentence: &str) -> String {
+    regex!(
+        RESTATEMENT = concat!(
+            r"(?i)[(（]\s*(i\.e\.|e\.g\.|that is|即|也就是|例如|含|\|\w+\| (is|denotes) the length of)[^()（）]*[)）]",
+            r"|\(BST\)|（BST）|\(DAG\)"
+        )
+    );
+    if sentence.contains(['(', '（']) {
+        RESTATEMENT.replace_all(sentence, "").into_owned()
+    } else {
+        sentence.to_owned()
+    }
+}
+
+/// Removes the final full stop. After a space it stays, because the `.` in "is # or ." is a character.
+fn without_full_stop(sentence: &str) -> &str {
+    match sentence.strip_suffix(['.', '。']) {
+        Some(rest) if !rest.ends_with(' ') => rest,
+        _ => sentence,
+    }
+}
+
+/// Where powers are lost, `2n` may be twice `n` or 2^n. A space between the two leaves the sentence unread.
+fn separate_two_from_names(lexemes: &mut [Lexeme]) {
+    for position in 1..lexemes.len() {
+        let is_lowercase = lexemes[position]
+            .text
+            .starts_with(|first: char| first.is_ascii_lowercase());
+        if lexemes[position - 1].is("2") && is_lowercase {
+            lexemes[position].follows_space = true;
+        }
+    }
+}
+
+/// Removes each condition on an index that stands in brackets, such as `(1 <= i <= N)`, and returns their contents.
+fn take_bracketed_guards(lexemes: &mut Vec<Lexeme>, names: &Names) -> Vec<Vec<Lexeme>> {
+    let mut guards = Vec::new();
+    let mut opener = 1;
+    while opener < lexemes.len() {
+        if let Some(closer) = closing_bracket(lexemes, opener)
+            && is_guard(&lexemes[opener + 1..closer], names)
+        {
+            guards.push(lexemes[opener + 1..closer].to_vec());
+            lexemes.drain(opener..=closer);
+        } else {
+            opener += 1;
+        }
+    }
+    guards
+}
+
+/// Returns the position of the `)` for the lexeme at `opener`, or `None` if that is no `(` or is never closed.
+fn closing_bracket(lexemes: &[Lexeme], opener: usize) -> Option<usize> {
+    if !lexemes[opener].is("(") {
+        return None;
+    }
+    let mut depth = 0;
+    for (position, lexeme) in lexemes.iter().enumerate().skip(opener) {
+        if lexeme.is("(") {
+            depth += 1;
+        } else if lexeme.is(")") {
+            depth -= 1;
+        }
+        if depth == 0 {
+            return Some(position);
+        }
+    }
+    None
+}
+
+/// Returns whether the lexemes compare an index with something, and have no prose but the words that start a guard.
+fn is_guard(lexemes: &[Lexeme], names: &Names) -> bool {
+    let is_index = |lexeme: &Lexeme| {
+        lexeme.kind == LexemeKind::Name
+            && lexeme
+                .text
+                .starts_with(|first: char| first.is_ascii_lowercase())
+            && names.is_index(&lexeme.text)
+    };
+    let is_prose = |lexeme: &Lexeme| {
+        lexeme.kind == LexemeKind::Name
+            && lexeme.text.len() > 1
+            && !lexeme.is_code
+            && !lexeme.is_any(&["for", "if", "all", "each", "and", "length"])
+            && !notation::is_value(&lexeme.text, names)
+    };
+    let compares_index = lexemes.windows(2).any(|pair| {
+        is_index(&pair[0]) && relation_of(&pair[1]).is_some()
+            || relation_of(&pair[0]).is_some() && is_index(&pair[1])
+    });
+    compares_index && !lexemes.iter().any(is_prose)
+}
+
+fn relation_of(lexeme: &Lexeme) -> Option<Relation> {
+    if lexeme.kind != LexemeKind::Sign {
+        return None;
+    }
+    match lexeme.text.as_str() {
+        "<" => Some(Relation::Less),
+        "<=" => Some(Relation::AtMost),
+        "==" => Some(Relation::Equal),
+        "!=" => Some(Relation::Unequal),
+        ">=" => Some(Relation::AtLeast),
+        ">" => Some(Relation::Greater),
+        _ => None,
+    }
+}
+
+/// Decides, at each lexeme, whether a formula or a phrase starts there.
+struct WordFinder<'a> {
+    names: &'a Names,
+    vocabulary: &'static Vocabulary,
+}
+
+/// A phrase of the vocabulary that was found in a sentence.
+#[derive(Clone, Copy)]
+struct Phrase {
+    word: &'static Word,
+    lexeme_count: usize,
+}
+
+impl WordFinder<'_> {
+    fn words(&self, mut rest: &[Lexeme]) -> Vec<Word> {
+        let mut words = Vec::new();
+        while !rest.is_empty() {
+            rest = self.push_next(rest, &mut words);
+        }
+        while matches!(words.last(), Some(Sign('.') | Comma)) {
+            words.pop();
+        }
+        runs::fold_runs(&mut words);
+        words
+    }
+
+    /// Adds the formula, phrase or sign that `rest` starts with, and returns the lexemes after it.
+    fn push_next<'l>(&'l self, rest: &'l [Lexeme], words: &mut Vec<Word>) -> &'l [Lexeme] {
+        // The hyphen in "a length-N string" is no minus sign.
+        if rest[0].is("-") && !rest[0].follows_space && words.last() == Some(&Length) {
+            return &rest[1..];
+        }
+        let phrase = self.longest_phrase(rest);
+        if self.may_start_formula(rest, words, phrase) {
+            let mut parser = FormulaParser::new(rest, self.names);
+            if let Some(parts) = parser.list() {
+                push_list(words, parts);
+                return parser.rest();
+            }
+            if let Some(formula) = parser.expression() {
+                words.push(Term(formula));
+                return without_empty_brackets(parser.rest());
+            }
+        }
+        if let Some(phrase) = phrase {
+            push_word(words, phrase.word.clone());
+            return &rest[phrase.lexeme_count..];
+        }
+        push_word(words, word_for_sign(&rest[0]));
+        &rest[1..]
+    }
+
+    fn longest_phrase(&self, rest: &[Lexeme]) -> Option<Phrase> {
+        let mut key = String::new();
+        let mut longest = None;
+        for (position, lexeme) in rest.iter().take(MAX_PHRASE_LEXEMES).enumerate() {
+            // Single letters with spaces between them are values, and spell no word.
+            let is_letter =
+                lexeme.kind == LexemeKind::Name && lexeme.text.len() == 1 && lexeme.text != "a";
+            let is_value = lexeme.is_code && !is_letter && self.names.knows(&lexeme.text);
+            let is_first = position == 0;
+            if lexeme.kind == LexemeKind::Quoted
+                || !is_first && (is_value || is_letter && lexeme.follows_space)
+            {
+                break;
+            }
+            if is_first || !lexeme.is("-") {
+                key.extend(
+                    lexeme
+                        .text
+                        .chars()
+                        .map(|letter| letter.to_ascii_lowercase()),
+                );
+                if let Some(word) = self.vocabulary.word_for(&key) {
+                    longest = Some(Phrase {
+                        word,
+                        lexeme_count: position + 1,
+                    });
+                }
+            }
+            if is_value {
+                break;
+            }
+        }
+        longest
+    }
+
+    fn may_start_formula(&self, rest: &[Lexeme], earlier: &[Word], phrase: Option<Phrase>) -> bool {
+        if phrase.is_some_and(|phrase| phrase.lexeme_count > 1) {
+            return false;
+        }
+        let follows_relation = matches!(earlier.last(), Some(Compares(_)));
+        match (rest[0].kind, rest.get(1)) {
+            (LexemeKind::Name, _) => self.is_value(rest, earlier, phrase.map(|phrase| phrase.word)),
+            // A bracket or a dash before prose starts a remark.
+            (LexemeKind::Sign, Some(next)) if !follows_relation && !rest[0].is("[") => {
+                let is_plain_word = next.kind == LexemeKind::Name && !next.is_code;
+                !is_plain_word || FormulaParser::new(&rest[1..], self.names).is_at_name()
+            }
+            _ => true,
+        }
+    }
+
+    /// Returns whether the first lexeme is a value here. `as_prose` is what it would mean otherwise.
+    ///
+    /// A parameter may be called `words` or `a`, and text from a browser does not mark it as code.
+    fn is_value(&self, rest: &[Lexeme], earlier: &[Word], as_prose: Option<&Word>) -> bool {
+        let first = &rest[0];
+        let next = rest.get(1);
+        let follows_relation = matches!(earlier.last(), Some(Compares(_)));
+        let is_compared =
+            follows_relation && as_prose.is_none() || next.and_then(relation_of).is_some();
+        let is_path = rest.len() > 2
+            && !rest[1].follows_space
+            && rest[1].is_any(&["[", ".", "("])
+            && (first.text.len() == 1 || is_continued(first, &rest[1..]));
+        if is_compared || is_path || first.is_any(&["true", "false"]) {
+            return true;
+        }
+
+        let Some(as_prose) = as_prose else {
+            // "The number of nodes is sz" gives a size a name.
+            let names_size =
+                earlier.contains(&Count) && earlier.last() == Some(&Is) && rest.len() <= 2;
+            return names_size
+                || first.is_code
+                || FormulaParser::new(rest, self.names).is_at_name();
+        };
+        let is_known = self.names.knows(&first.text)
+            && !self
+                .names
+                .has_role(&tree::name(&first.text), &NameRole::Nodes);
+        match as_prose {
+            _ if first.is_code && is_known => true,
+            Article if first.text.len() == 1 => {
+                let next_word = self.longest_phrase(&rest[1..]).map(|phrase| phrase.word);
+                let is_before_sign = next.is_none_or(|next| next.kind == LexemeKind::Sign);
+                let is_before_joint = matches!(next_word, Some(And | Or | Is | Consists | To));
+                first.is("a") && (is_before_sign || is_before_joint)
+            }
+            // In "s consists of letters", the last word is prose even if a parameter is called `letters`.
+            Class(_) | Characters | Words | Items
+                if earlier.contains(&Consists) || earlier.contains(&Is) =>
+            {
+                false
+            }
+            _ => {
+                is_known
+                    && first
+                        .text
+                        .starts_with(|first: char| first.is_ascii_lowercase())
+            }
+        }
+    }
+}
+
+/// Adds a list in brackets. One with dots loses its brackets, so that it is folded like any other run.
+fn push_list(words: &mut Vec<Word>, parts: Vec<ListPart>) {
+    let mut items = Vec::new();
+    let mut run = Vec::new();
+    for part in parts {
+        match part {
+            ListPart::Item(item) => {
+                run.extend([Term(item.clone()), Comma]);
+                items.push(item);
+            }
+            ListPart::Dots => run.push(Dots),
+        }
+    }
+    if run.contains(&Dots) {
+        run.pop();
+        words.extend(run);
+    } else {
+        words.push(List(items));
+    }
+}
+
+fn word_for_sign(lexeme: &Lexeme) -> Word {
+    if let Some(relation) = relation_of(lexeme) {
+        return Compares(relation);
+    }
+    match lexeme.text.as_str() {
+        "," | ";" => Comma,
+        ":" => Colon,
+        "∑" => Sum,
+        "~" => To,
+        "..." => Dots,
+        "⇒" => When,
+        "(" | ")" if !lexeme.is_code => Filler,
+        text => match text.parse() {
+            Ok(sign @ '!'..='~') => Sign(sign),
+            _ => Unknown,
+        },
+    }
+}
+
+/// Returns the words that are not among the `unwanted` ones.
+pub fn without(words: &[Word], unwanted: &[Word]) -> Vec<Word> {
+    words
+        .iter()
+        .filter(|word| !unwanted.contains(word))
+        .cloned()
+        .collect()
+}
+
+/// Returns whether any of the `wanted` words is among the words.
+pub fn has_any(words: &[Word], wanted: &[Word]) -> bool {
+    words.iter().any(|word| wanted.contains(word))
+}
+
+/// Returns the names, literals and formulas among the words.
+pub fn terms(words: &[Word]) -> impl Iterator<Item = &Syntax> {
+    words.iter().filter_map(|word| match word {
+        Term(term) => Some(term),
+        _ => None,
+    })
+}
