@@ -83,17 +83,17 @@ impl<'a> StatedRules<'a> {
         // The printed line is what gets stored, so the printed line is what must pass.
         extended.add_line(&self.notation().print(line)).ok()?;
 
-        let earlier_rules = self.constraints.rules.len();
+        let first_new_rule = self.constraints.rules.next_id();
         for test in self.known.tests {
             if extended
-                .broken_rule(test, |rule| rule >= earlier_rules)
+                .first_violated_rule(test, |rule| rule >= first_new_rule)
                 .is_some()
             {
                 return None;
             }
         }
         for tests in self.known.tests_by_input {
-            if extended.breach_across(tests).is_some() {
+            if extended.violation_across_tests(tests).is_some() {
                 return None;
             }
         }
@@ -101,7 +101,7 @@ impl<'a> StatedRules<'a> {
     }
 
     fn notation(&self) -> LineNotation {
-        if self.constraints.is_of_format {
+        if self.constraints.has_format {
             LineNotation::Contest
         } else {
             LineNotation::Function
@@ -228,10 +228,10 @@ impl<'a> StatedRules<'a> {
 
     /// Returns whether a format gives two lists the same length.
     pub fn format_gives_same_length(&self, one: &str, other: &str) -> bool {
-        let Constraints { roots, ties, .. } = &self.constraints;
+        let Constraints { roots, declared_lengths, .. } = &self.constraints;
         let length_of = |list: &str| {
-            let tie = ties.iter().find(|tie| roots[tie.root].name == list)?;
-            Some(&tie.length)
+            let declared = declared_lengths.iter().find(|declared| roots[declared.root].name == list)?;
+            Some(&declared.length)
         };
         length_of(one) == length_of(other)
     }
