@@ -191,7 +191,8 @@ struct Phrase {
 }
 
 impl WordFinder<'_> {
-    fn words(&self, mut rest: &[Lexeme]) -> Vec<Word> {
+    fn words(&self, lexemes: &[Lexeme]) -> Vec<Word> {
+        let mut rest = lexemes;
         let mut words = Vec::new();
         while !rest.is_empty() {
             rest = self.push_next(rest, &mut words);
