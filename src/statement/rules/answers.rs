@@ -1,19 +1,30 @@
-//! What a statement says of its answer: that its order is free or fixed, that any of several will do, or that
-//! it is a copy.
+//! Reads what a statement says about the answer: that its order is free or fixed, that any of several answers is
+//! right, or that it must be a copy of the input.
+//!
+//! These decide how an answer is compared, and are no rules on the input. So they are found by patterns in the text,
+//! and not by the grammar.
 
 use super::order::{allowed_order, order_matters};
 use crate::model::{Function, Order, Type};
 use crate::statement::sections::sentences;
 
+/// What a statement says about the answer.
 #[derive(Debug, Default, PartialEq)]
 pub struct Answers {
+    /// The loosest comparison of lists that the statement plainly allows.
     pub order: Order,
+    /// Whether one input may have several right answers, so that the problem needs a checker.
     pub are_several: bool,
+    /// Whether the statement asks for one order of a list and allows no other.
     pub order_matters: bool,
+    /// Whether the answer must be a deep copy, which shares no node with the input.
     pub is_copy: bool,
 }
 
-regex!(ANSWER = r"(?i)\b(return|answer|output|result|accepted|correct|print)|返回|答案|输出|结果");
+regex!(
+    MENTIONS_ANSWER =
+        r"(?i)\b(return|answer|output|result|accepted|correct|print)|返回|答案|输出|结果"
+);
 // The answer is itself an order, and any that meets a condition will do.
 regex!(
     CONDITIONAL_ORDER = concat!(
@@ -21,10 +32,12 @@ regex!(
         r"|返回.*满足.*(任意|任何)顺序|(任意|任何)顺序返回.*只要"
     )
 );
+// No comparison ignores the order of the parts of a string, so such a problem has several right answers.
 regex!(
-    LOOSE_STRING =
+    STRING_IN_ANY_ORDER =
         r"(?i)\b(return|output)\b.*(,|answer|them) in any order|(返回|答案|结果).*顺序(不限|任意)"
 );
+// This matches "return any of them" and "any valid answer will be accepted".
 regex!(
     ANY_ANSWER = concat!(
         r"(?i)\b(return|output|print)\b:? (the \w+ of )?any\b( order)?|choose any (one )?answer|选择任意一个作为答案|\bany\b[^,]*(will be|is|are) (accepted|considered correct)",
@@ -41,17 +54,20 @@ regex!(
 regex!(
     RANDOM = r"(?i)\b(returns?|picks?|generates?) an? (\w+ )?random\b|\brandomly (pick|return|output|shuffle)|随机(返回|选[择取]|生成|输出)|返回.{0,8}随机"
 );
+// An example's explanation may say that "[2, 1] is also a valid answer".
 regex!(
     ALSO_RIGHT = r"(?i)\b(also (be )?(an? )?|another )(valid|correct|accept\w+) (answer|output|solution)|also (be )?accepted|同样是符合题意的答案|也是.{0,6}(正确|有效)的?答案"
 );
+// After "return any", these words show that it is about an order, a tolerance, or the best of many candidates.
 regex!(
-    TIE_BREAK = r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]"
+    OTHER_USE_OF_ANY =
+        r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]"
 );
 regex!(COPY = r"(?i)deep[ -](copy|clone)|深度?(拷贝|复制)");
 regex!(SEVERAL = r"(?i)multiple|several|more than one|多[个种组]|不止一");
 
 impl Answers {
-    /// Its methods have answers of many types, so all that is read is whether one is left to chance.
+    /// Reads a class's statement. Its methods have answers of many types, so this only asks whether one is random.
     pub fn of_class(sentences: &[&str]) -> Self {
         Self {
             are_several: sentences.iter().any(|sentence| RANDOM.is_match(sentence)),
@@ -59,10 +75,10 @@ impl Answers {
         }
     }
 
-    /// `remarks` are the examples' lines.
+    /// Reads a function's statement. `remarks` are the lines of its examples, with their explanations.
     pub fn of_function(story: &[&str], remarks: &[String], function: &Function) -> Self {
         let ty = function.answer_type();
-        let story: Vec<String> = story.iter().copied().map(plain).collect();
+        let story: Vec<String> = story.iter().copied().map(without_marks).collect();
         let mut are_several = allows_several(&story, ty);
         let order_matters = matches!(ty, Type::List(_)) && !are_several && order_matters(&story);
         let is_copy =
@@ -70,15 +86,20 @@ impl Answers {
 
         // Some statements free the order only where they explain an example.
         let mut with_remarks = story;
-        with_remarks.extend(remarks.iter().flat_map(|line| sentences(line)).map(plain));
+        with_remarks.extend(
+            remarks
+                .iter()
+                .flat_map(|line| sentences(line))
+                .map(without_marks),
+        );
         let order = if order_matters {
             Order::Exact
         } else {
             allowed_order(&with_remarks, ty)
         };
 
-        // Beside a number, "also a valid answer" is about how it comes about. Beside a list in any order, it is
-        // about another order.
+        // If the answer is a number, "also a valid answer" is about another way to reach that number. If it is a list
+        // in any order, the remark is about another order.
         let has_parts = matches!(ty, Type::List(_) | Type::String | Type::Node(_));
         if has_parts && order == Order::Exact && !order_matters {
             are_several |= remarks.iter().any(|line| ALSO_RIGHT.is_match(line));
@@ -91,9 +112,13 @@ impl Answers {
         }
     }
 
-    /// `output_rules` is what a contest's statement says under `Output`.
+    /// Reads a whole program's statement. `output_rules` is what it says under the heading `Output`.
     pub fn of_program(output_rules: &str) -> Self {
-        let sentences = Vec::from_iter(sentences(output_rules).into_iter().map(plain));
+        let sentences: Vec<String> = sentences(output_rules)
+            .into_iter()
+            .map(without_marks)
+            .collect();
+        // Output is text of no known shape. An integer stands in for it, as no pattern treats that type specially.
         Self {
             are_several: allows_several(&sentences, &Type::Integer),
             ..Self::default()
@@ -102,8 +127,8 @@ impl Answers {
 }
 
 /// Removes the marks of code and emphasis, and the spaces that Chinese text has around them.
-fn plain(sentence: &str) -> String {
-    let is_chinese = sentence.contains(|c| ('一'..='鿿').contains(&c));
+fn without_marks(sentence: &str) -> String {
+    let is_chinese = sentence.contains(|character| ('一'..='鿿').contains(&character));
     if is_chinese {
         sentence.replace(['`', '*', ' '], "")
     } else {
@@ -111,19 +136,21 @@ fn plain(sentence: &str) -> String {
     }
 }
 
+/// Returns whether some sentence lets the solution choose among answers of the type `ty`.
 fn allows_several(sentences: &[String], ty: &Type) -> bool {
     let allows_choice = |sentence: &String| match ty {
         Type::Boolean => false,
         Type::List(_) if CONDITIONAL_ORDER.is_match(sentence) => true,
-        Type::String if LOOSE_STRING.is_match(sentence) => true,
+        Type::String if STRING_IN_ANY_ORDER.is_match(sentence) => true,
         _ => allows_any_answer(sentence),
     };
     sentences
         .iter()
-        .filter(|sentence| ANSWER.is_match(sentence))
+        .filter(|sentence| MENTIONS_ANSWER.is_match(sentence))
         .any(allows_choice)
 }
 
+/// Recognises "return any of them", and rules out "in any order" and "in any letter case".
 fn allows_any_answer(sentence: &str) -> bool {
     let Some(found) = ANY_ANSWER.find(sentence) else {
         return false;
@@ -132,5 +159,5 @@ fn allows_any_answer(sentence: &str) -> bool {
     if is_of_order || NO_CHOICE_OF_ANSWER.is_match(sentence) {
         return false;
     }
-    SEVERAL.is_match(sentence) || !TIE_BREAK.is_match(&sentence[found.start()..])
+    SEVERAL.is_match(sentence) || !OTHER_USE_OF_ANY.is_match(&sentence[found.start()..])
 }

@@ -55,7 +55,9 @@ fn ends_introduction(names: &Names, words: &[Word], position: usize) -> bool {
     let starts_new_clause = || before.last() == Some(&Comma) && names_a_list(names, before);
     match words[position] {
         // In "a permutation of 1 to N: P", the colon comes before the name.
-        Colon => !(before.contains(&Permutation) && matches!(after, [Term(_)])),
+        Colon => {
+            !(before.contains(&Permutation) && matches!(after, [Term(_)] | [Term(_), And, Term(_)]))
+        }
         Task | Where | Denoting | If | For | May => true,
         // After a name, 表示 means "representing", unless a property follows.
         Is => {

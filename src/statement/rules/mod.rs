@@ -231,14 +231,21 @@ fn reading_if_too_long(prose: &Prose, path: &Path) -> Option<Reading> {
 /// Returns whether a rule treats the value `name` as a string, although its samples may look like numbers.
 // RENAME: treats_as_string
 pub fn speaks_of_string(rule: &str, name: &str) -> bool {
-    if !rule.contains(name) {
-        return false;
-    }
-    // A list of numbers has a length too, and the grammar's words do not tell "sequence" from "string".
-    let speaks_of_list = ["sequence", "array", "permutation", "数列", "順列"]
-        .iter()
-        .any(|word| rule.contains(word));
-    if speaks_of_list && !rule.contains("string") {
+    // The grammar's words do not tell "sequence" from "string", or "has digits" from "consists of digits".
+    let has_any = |words: &[&str]| words.iter().any(|word| rule.contains(word));
+    let is_about_list =
+        has_any(&["sequence", "array", "permutation", "数列", "順列"]) && !has_any(&["string"]);
+    let may_be_about_string = has_any(&[
+        "length",
+        "character",
+        "string",
+        "consist",
+        "^",
+        "長さ",
+        "文字",
+        "から",
+    ]);
+    if !rule.contains(name) || is_about_list || !may_be_about_string {
         return false;
     }
     let mut names = Names::default();

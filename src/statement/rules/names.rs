@@ -199,9 +199,11 @@ impl Names {
         self.iter().any(|known| known.written == written)
     }
 
-    /// Returns whether the name is a letter that can only be an index. `k` is an index even if there is a value `K`.
+    /// Returns whether the name is a letter that can only be an index.
     pub fn is_index(&self, written: &str) -> bool {
-        if self.are_of_format && INDEX_LETTERS.contains(&written) {
+        // A format tells `k` from `K`. Only the usual sizes are written in either case by mistake.
+        let is_lowercase_letter = matches!(written.as_bytes(), [b'a'..=b'z']);
+        if self.are_of_format && is_lowercase_letter && !["n", "m", "h", "w"].contains(&written) {
             return !self.knows_exactly(written);
         }
         written.len() == 1 && !self.knows(written)

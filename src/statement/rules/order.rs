@@ -8,12 +8,9 @@ mod phrases;
 #[cfg(test)]
 mod tests;
 
-use self::phrases::freed_by;
+use self::phrases::{find_free_order, names_answer, speaks_of_free_order};
 use crate::model::{Order, Type};
 
-regex!(
-    NAMES_ANSWER = r"(?i)\b(return(s|ed)?|(the|your) (final )?(answers?|outputs?|results?))\b|返回|答案|输出|结果"
-);
 // These words point inside the answer's items, as in "the values of each row".
 regex!(
     INSIDE_ITEMS = concat!(
@@ -23,7 +20,7 @@ regex!(
         r"|(每|各)[^，]{0,10}(中|内|里|的)|[组表层]内|内部"
     )
 );
-/// What statements call the inner lists of an answer.
+/// These are the words that statements use for the inner lists of an answer.
 const INNER_LIST: &str = "(?:sub-?)?(?:list|array|group|set|combination|triplet|triple|quadruplet|tuple|pair|row|level|edge|component)";
 const CHINESE_INNER_LIST: &str = "(?:列表|数组|子集|集合|组合|元组|分组|组|层|行|数对)";
 // "Of each" is left out, because "the start and the end of each group" frees nothing inside the pair.
@@ -35,37 +32,41 @@ regex!(
 
 /// Which orders one sentence leaves free.
 #[derive(Debug, Default, Clone, Copy)]
-struct Freedom {
+struct FreeOrders {
+    /// Whether the items of the answer may be in any order.
     outer: bool,
+    /// Whether the values inside each item may be in any order.
     inner: bool,
 }
 
-/// The loosest comparison that the sentences plainly allow for an answer of the type `ty`.
+/// Returns the loosest comparison that the sentences plainly allow for an answer of the type `ty`.
 pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
     let Type::List(item) = ty else {
         return Order::Exact;
     };
-    let mut outer_at = None;
+    // This is the position of the latest sentence that frees the order of the answer's items.
+    let mut outer_freed_by = None;
     let mut is_inner_free = false;
-    for (at, sentence) in sentences.iter().enumerate() {
-        let Some(freed) = freed_by(sentence) else {
+    for (position, sentence) in sentences.iter().enumerate() {
+        let Some(phrase) = find_free_order(sentence) else {
             continue;
         };
-        let freedom = freedom_of(&freed.subject, item);
-        if freedom.outer && freed.is_of_answer {
-            outer_at = Some(at);
+        let free = free_orders_in(&phrase.subject, item);
+        if free.outer && phrase.is_about_answer {
+            outer_freed_by = Some(position);
         }
         // "The values in each group may be in any order too" continues the sentence before it.
-        let continues_outer = outer_at.is_some_and(|outer_at| at <= outer_at + 1);
-        if freedom.inner && (freed.is_of_answer || continues_outer) {
+        let continues_outer = outer_freed_by.is_some_and(|earlier| position <= earlier + 1);
+        if free.inner && (phrase.is_about_answer || continues_outer) {
             is_inner_free = true;
         }
     }
-    if outer_at.is_none()
-        || sentences
+    let is_outer_fixed = || {
+        sentences
             .iter()
             .any(|sentence| fixes_outer_order(sentence, item))
-    {
+    };
+    if outer_freed_by.is_none() || is_outer_fixed() {
         return Order::Exact;
     }
     // `unordered-deep` frees every level, and no phrase that we read speaks of a third one.
@@ -79,16 +80,18 @@ pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
     }
 }
 
-/// Whether the statement asks for one order and allows no other, so that a `WA` need not suggest `unordered`.
+/// Returns whether the statement asks for one order and allows no other, so that a `WA` need not suggest `unordered`.
 pub fn order_matters(sentences: &[String]) -> bool {
     let may_free_an_order = sentences
         .iter()
-        .any(|sentence| phrases::speaks_of_free_order(sentence));
+        .any(|sentence| speaks_of_free_order(sentence));
     !may_free_an_order && sentences.iter().any(|sentence| asks_for_order(sentence))
 }
 
+/// Decides which level of the answer a sentence frees.
+///
 /// `subject` is what the sentence says may be in any order, and `item` is the type of the answer's items.
-fn freedom_of(subject: &str, item: &Type) -> Freedom {
+fn free_orders_in(subject: &str, item: &Type) -> FreeOrders {
     regex!(AND = r"(?i),? (?:and|nor|or|as well as) |以及|和|与|及");
     // The items of a nested answer are lists, so "the indices" can only be what is inside them.
     regex!(
@@ -110,17 +113,18 @@ fn freedom_of(subject: &str, item: &Type) -> Freedom {
         )
     );
     if ONLY_A_PART.is_match(subject) {
-        return Freedom::default();
+        return FreeOrders::default();
     }
     let is_nested = matches!(item, Type::List(_));
     if !is_nested && *item != Type::String {
-        return Freedom {
+        return FreeOrders {
             outer: true,
             inner: false,
         };
     }
-    let parts = Vec::from_iter(AND.split(subject));
-    let (first, last) = (parts[0], parts[parts.len() - 1]);
+    let parts: Vec<&str> = AND.split(subject).collect();
+    let first = parts[0];
+    let last = parts[parts.len() - 1];
     let inner_list = if is_nested {
         INSIDE_INNER_LISTS.captures(subject)
     } else {
@@ -128,12 +132,11 @@ fn freedom_of(subject: &str, item: &Type) -> Freedom {
     };
     let Some(inner_list) = inner_list else {
         if INSIDE_ITEMS.is_match(subject) || is_nested && SINGLE_VALUES.is_match(subject) {
-            return Freedom::default();
+            return FreeOrders::default();
         }
         // "The order of the output and the order of the triplets" names two different orders.
-        let names_two_orders =
-            parts.len() == 2 && NAMES_ANSWER.is_match(first) && TWO_ORDERS.is_match(last);
-        return Freedom {
+        let names_two_orders = parts.len() == 2 && names_answer(first) && TWO_ORDERS.is_match(last);
+        return FreeOrders {
             outer: true,
             inner: is_nested && names_two_orders,
         };
@@ -144,12 +147,13 @@ fn freedom_of(subject: &str, item: &Type) -> Freedom {
         .or(inner_list.get(2))
         .map_or("", |noun| noun.as_str());
     let first_is_outer = parts.len() > 1 && !INSIDE_INNER_LISTS.is_match(first);
-    Freedom {
-        outer: first_is_outer && (first.contains(noun) || NAMES_ANSWER.is_match(first)),
+    FreeOrders {
+        outer: first_is_outer && (first.contains(noun) || names_answer(first)),
         inner: true,
     }
 }
 
+/// Recognises "the combinations are unordered", which frees the order inside each item.
 fn calls_items_unordered(sentences: &[String]) -> bool {
     regex!(
         UNORDERED = r"(?i)\b(combinations|subsets|groups|triplets) are unordered|(组合|子集|分组|三元组)是无序的"
@@ -159,7 +163,7 @@ fn calls_items_unordered(sentences: &[String]) -> bool {
         .any(|sentence| UNORDERED.is_match(sentence))
 }
 
-/// Whether the sentence gives some item of the answer its place, whatever another sentence allows.
+/// Returns whether the sentence gives some item of the answer its place, whatever another sentence allows.
 fn fixes_outer_order(sentence: &str, item: &Type) -> bool {
     regex!(
         BY_POSITION = concat!(
@@ -172,6 +176,7 @@ fn fixes_outer_order(sentence: &str, item: &Type) -> bool {
     BY_POSITION.is_match(sentence) || asks_for_order(sentence) && !is_about_inner_lists
 }
 
+/// Recognises "return the answer sorted in ascending order", and other requests for one order.
 fn asks_for_order(sentence: &str) -> bool {
     regex!(
         ASKED = concat!(
@@ -185,6 +190,6 @@ fn asks_for_order(sentence: &str) -> bool {
             r"|(升序|降序|递增顺序|递减顺序|字典序|从[小大高低]到[小大高低]|排序后|(相同|原来|原始|出现)的?顺序)[^，]*返回"
         )
     );
-    // "按任意顺序排序" has the word for sorting too.
+    // 任意顺序排序 means "in any order", although it has the word for sorting.
     ASKED.is_match(&sentence.replace("任意顺序排序", ""))
 }

@@ -253,10 +253,10 @@ fn note_graph_traits(graph: &mut GraphTraits, words: &[Word]) {
     graph.is_directed |= words.contains(&Directed);
     // In "no repeated edges or self-loops", the "no" has become part of `Unique`.
     let denies_loops = words.contains(&Loops) && has_any(words, &[Not, Unique]);
-    // "Not necessarily" is an unknown word.
+    // "Not necessarily" ends with an unknown word.
     let is_doubted = words
         .windows(2)
-        .any(|pair| matches!(pair, [Not | Unknown, Simple]));
+        .any(|pair| matches!(pair, [Not | Unknown, Simple] | [Simple, Not]));
     let says_simple = words.contains(&Simple) && words.contains(&Graph) && !is_doubted;
     graph.forbids_loops |= (denies_loops || says_simple) && !words.contains(&May);
 }

@@ -228,9 +228,15 @@ impl<'a> StatedRules<'a> {
 
     /// Returns whether a format gives two lists the same length.
     pub fn format_gives_same_length(&self, one: &str, other: &str) -> bool {
-        let Constraints { roots, declared_lengths, .. } = &self.constraints;
+        let Constraints {
+            roots,
+            declared_lengths,
+            ..
+        } = &self.constraints;
         let length_of = |list: &str| {
-            let declared = declared_lengths.iter().find(|declared| roots[declared.root].name == list)?;
+            let declared = declared_lengths
+                .iter()
+                .find(|declared| roots[declared.root].name == list)?;
             Some(&declared.length)
         };
         length_of(one) == length_of(other)

@@ -7,8 +7,8 @@
 
 use super::context::ReadingContext;
 use super::grammar::{
-    RangeEnds, Subject, find_edge_list, find_parent_list, permutation_rules, property_rules,
-    translate,
+    PROPERTIES, RangeEnds, Subject, find_edge_list, find_parent_list, permutation_rules,
+    property_rules, translate,
 };
 use super::introductions::{
     find_offer, has_items, introduced_sizes, introductions, names_a_list, nearest_params,
@@ -24,7 +24,9 @@ use crate::constraints::syntax::{Form, Line, Syntax};
 pub fn state_introduced_sizes(context: &mut ReadingContext, words: &[Word]) {
     let mut lines = Vec::new();
     for equation in introduced_sizes(&context.names, words) {
-        if !context.stated.equates(&equation.size, &equation.formula) {
+        if equation.size != equation.formula
+            && !context.stated.equates(&equation.size, &equation.formula)
+        {
             lines.push(Line::Rule(equal(&equation.size, &equation.formula)));
         }
     }
@@ -52,10 +54,32 @@ pub fn read_story_sentence(context: &mut ReadingContext, words: &[Word]) -> bool
             continue;
         }
         for position in 0..phrase.len() {
-            is_all_stated &= read_description(context, phrase, position);
+            if !read_description(context, phrase, position)
+                && is_worth_reporting(context, phrase, position)
+            {
+                is_all_stated = false;
+            }
         }
     }
     is_all_stated && read_aside(context, words)
+}
+
+/// Returns whether a description that could not be stated should make its sentence unread.
+///
+/// A contest's list of constraints repeats what the story says of the input, and its story has many other things in it,
+/// such as apple trees. The list tends to leave out only that the input is a permutation or a certain kind of graph.
+fn is_worth_reporting(context: &ReadingContext, phrase: &[Word], position: usize) -> bool {
+    if !context.names.are_of_format {
+        return true;
+    }
+    // "There are N! permutations" introduces nothing.
+    let introduces_one_thing =
+        has_any(phrase, &[Offer, Given]) || phrase.starts_with(&[Exists, Article]);
+    match phrase[position] {
+        Permutation => introduces_one_thing && !context.stated.calls_any(&["unique"]),
+        Tree | Simple | Connected => introduces_one_thing && find_edge_list(context).is_some(),
+        _ => false,
+    }
 }
 
 /// Replaces the items `A_i` of a format's list with the list, because an introduction describes whole lists.
@@ -108,9 +132,8 @@ fn read_description(context: &mut ReadingContext, phrase: &[Word], position: usi
         }
         // One flat list can only have the same length as something that the phrase does not name.
         (SameLength, [only]) if !names.has_length(&names.items_of(only)) => return true,
-        (Permutation, _) => {
-            find_range(phrase, position).and_then(|range| permutation_rules(&subject, &range))
-        }
+        (Permutation, _) => find_range(phrase, position)
+            .and_then(|range| permutation_rules(names, &subject, &range)),
         _ => property_rules(context, &subject, word, phrase),
     };
     match rules {
@@ -126,7 +149,16 @@ fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) ->
     if is_denied {
         return Described::NothingNew;
     }
-    let nearest = |fits| nearest_params(names, phrase, position, fits);
+    let nearest = |fits| {
+        // A sentence in a contest names many values, so only the one right after an adjective is surely meant by it.
+        if names.are_of_format
+            && phrase[position] != Permutation
+            && !is_before_list(names, &phrase[position + 1..])
+        {
+            return Vec::new();
+        }
+        nearest_params(names, phrase, position, fits)
+    };
     let has_one_list_at_most = || names.params().filter(|param| has_items(&param.ty)).count() < 2;
     match phrase[position] {
         // "There is a ..." describes the scene more often than the input.
@@ -151,6 +183,15 @@ fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) ->
         | Permutation => Described::Params(nearest(has_items)),
         _ => Described::NothingNew,
     }
+}
+
+/// Returns whether the words are adjectives and nouns, and then the name of a list: "integer sequence `A`".
+fn is_before_list(names: &Names, words: &[Word]) -> bool {
+    let is_noun = |word: &&Word| {
+        matches!(word, Items | Collection | Strings | Positive | NonNegative)
+            || PROPERTIES.contains(word)
+    };
+    matches!(words.iter().find(|word| !is_noun(word)), Some(Term(term)) if names.has_length(term))
 }
 
 fn find_described_graph(context: &ReadingContext, property: &Word) -> Described {

@@ -30,8 +30,9 @@ pub fn alphabet_rules(
     let class = character_class(words)?;
     let one_character = format!("^[{class}]$");
     let any_characters = format!("^[{class}]*$");
-    let is_one_character =
-        count == CharacterCount::One && !subject.has(&[Characters]) && !words.contains(&Collection);
+    let is_one_character = count == CharacterCount::One
+        && !subject.has(&[Characters])
+        && !has_any(words, &[Collection, Strings]);
     subject.for_each_term(&|term| {
         let values = names.values_of(term);
         match names.type_of(&values)? {
@@ -58,7 +59,7 @@ fn character_class(words: &[Word]) -> Option<String> {
     let words = without(
         words,
         &[
-            Characters, Article, OneOf, In, Colon, Collection, Each, Is, Consists,
+            Characters, Article, OneOf, In, Colon, Collection, Strings, Each, Is, Consists,
         ],
     );
     let has_letter_case = has_any(&words, &[Class("a-z"), Class("A-Z")]);

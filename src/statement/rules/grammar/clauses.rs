@@ -106,7 +106,7 @@ fn longest_clause(
     earlier: Option<&Subject>,
 ) -> Option<(usize, Clause)> {
     for length in (0..=words.len()).rev() {
-        if matches!(words.get(length), None | Some(And | Comma))
+        if matches!(words.get(length), None | Some(And | Comma | ClauseEnd))
             && let Some(clause) = read_clause(context, &words[..length], earlier)
         {
             return Some((length, clause));

@@ -32,7 +32,8 @@ use self::clauses::read_clauses;
 use self::guards::guarded;
 use self::strings::described_string;
 use super::context::ReadingContext;
-use super::tree::{all_of, any_of, equal};
+use super::names::{NameRole, Names};
+use super::tree::{all_of, any_of, equal, lines_of};
 use super::words::Word::{self, *};
 use super::words::{has_any, terms, without};
 use crate::constraints::Relation;
@@ -48,7 +49,7 @@ pub fn translate(context: &ReadingContext, words: &[Word]) -> Translation {
     if words.len() > MAX_WORDS {
         return Translation::default();
     }
-    let clauses = read_clauses(context, words);
+    let mut clauses = read_clauses(context, words);
     if clauses.is_whole {
         return clauses;
     }
@@ -67,6 +68,13 @@ pub fn translate(context: &ReadingContext, words: &[Word]) -> Translation {
     // After one of these words, the part that is not understood could take back the part that is.
     if has_any(words, &[If, For, When, Where, Except, Or, Colon]) {
         return Translation::default();
+    }
+    // The order that `runs` puts at the end of a sentence holds even if the clauses before it are not understood.
+    if let Some(end) = words.iter().rposition(|word| *word == ClauseEnd)
+        && !has_any(words, &[Not, May])
+        && let Some(lines) = whole_lines(context, &words[end + 1..])
+    {
+        clauses.lines.extend(lines);
     }
     clauses
 }
@@ -178,7 +186,33 @@ fn rule_under_guard(
     if sentence.contains(&Where) && !terms(&guard).any(is_index) {
         return None;
     }
-    Some(guarded(context, &conditions(context, &guard)?, lines))
+    let mut conditions = conditions(context, &guard)?;
+
+    // In "A for 1 <= i < n, and B", the last clause has no index. It is a second rule, and no part of the guard.
+    let has_index = |condition: &Syntax| has_index(&context.names, condition);
+    let mut second_rules = Vec::new();
+    let is_rule_first = sentence.starts_with(rule) && sentence.contains(&For);
+    if is_rule_first && has_index(&conditions[0]) {
+        (conditions, second_rules) = conditions.into_iter().partition(has_index);
+    }
+    let mut lines = guarded(context, &conditions, lines);
+    lines.extend(lines_of(second_rules));
+    Some(lines)
+}
+
+/// Returns whether a condition uses an index, either itself or through the name of a row's field.
+fn has_index(names: &Names, condition: &Syntax) -> bool {
+    let is_field = |name| {
+        names
+            .meanings(name)
+            .iter()
+            .any(|meaning| matches!(meaning.role, NameRole::Field { .. }))
+    };
+    let mut used = condition
+        .descendants()
+        .into_iter()
+        .filter_map(Syntax::as_name);
+    used.any(|name| names.is_index(name) || is_field(name))
 }
 
 /// Recognises guards such as "for all i" and "for each node in the tree", which leave nothing out.

@@ -207,7 +207,7 @@ fn membership(context: &ReadingContext, subject: &Subject, words: &[Word]) -> Op
 fn permutation(context: &ReadingContext, subject: &Subject, words: &[Word]) -> Option<Vec<Syntax>> {
     let words = without(words, &[Permutation, Consists, Collection, Class("0-9")]);
     let [Term(other)] = &words[..] else {
-        return permutation_rules(subject, &RangeEnds::parse_expected(&words)?);
+        return permutation_rules(&context.names, subject, &RangeEnds::parse_expected(&words)?);
     };
     // The language cannot count repeats, so it can only say this of a list that has none.
     if !context.stated.has_rule(&call("unique", &[other])) {
@@ -223,6 +223,15 @@ fn permutation(context: &ReadingContext, subject: &Subject, words: &[Word]) -> O
 }
 
 /// Builds the rules that each term is a permutation of the integers in the range.
-pub fn permutation_rules(subject: &Subject, range: &RangeEnds) -> Option<Vec<Syntax>> {
-    subject.for_each_term(&|term| Some(call("permutation", &[term, &range.low, &range.high])))
+pub fn permutation_rules(
+    names: &Names,
+    subject: &Subject,
+    range: &RangeEnds,
+) -> Option<Vec<Syntax>> {
+    subject.for_each_term(&|term| {
+        // A format's `P` and `P_i` mean the same here. With one spelling, the rule is stated only once.
+        let is_bare_list = names.are_of_format && term.as_name().is_some();
+        let list = if is_bare_list { &each_item(term) } else { term };
+        Some(call("permutation", &[list, &range.low, &range.high]))
+    })
 }

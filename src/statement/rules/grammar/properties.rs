@@ -225,9 +225,7 @@ pub fn unique_tuples(names: &Names, fields: &[Syntax]) -> Syntax {
     for field in fields {
         // A bare list stands for its items if it is alone, or if it is a format's.
         match field.list_at("i") {
-            Some(list) if names.are_of_format || fields.len() == 1 && !names.is_list(field) => {
-                arguments.push(list)
-            }
+            Some(list) if names.are_of_format || fields.len() == 1 => arguments.push(list),
             _ => arguments.push(field),
         }
     }

@@ -5,6 +5,7 @@
 
 use super::alphabet::{CharacterCount, alphabet_rules};
 use super::comparisons::parse_chain;
+use super::predicates::predicate_rules;
 use super::properties::non_empty;
 use super::ranges::limit_on;
 use super::subject::Subject;
@@ -54,9 +55,12 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
         if is_list && !has_plain_start || has_any(&description[..start], &[Words, Not]) {
             return None;
         }
-        let (end, length_rules) = (start + 2..=description.len())
-            .rev()
-            .find_map(|end| Some((end, length_rules(&subject, &description[start + 1..end])?)))?;
+        let (end, length_rules) = (start + 2..=description.len()).rev().find_map(|end| {
+            Some((
+                end,
+                length_rules(context, &subject, &description[start + 1..end])?,
+            ))
+        })?;
         rules.extend(length_rules);
         description.drain(start..end);
     }
@@ -92,9 +96,16 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
     None
 }
 
-/// Reads the words after "length": "N", "between 1 and 100", "at most 9".
-fn length_rules(subject: &Subject, words: &[Word]) -> Option<Vec<Syntax>> {
+/// Reads the words after "length": "N", "between 1 and 100", "at most 9", "even".
+fn length_rules(
+    context: &ReadingContext,
+    subject: &Subject,
+    words: &[Word],
+) -> Option<Vec<Syntax>> {
     let words = words.strip_prefix(&[Is]).unwrap_or(words);
+    if let [parity @ (Even | Odd)] = words {
+        return predicate_rules(context, subject, &[Consists, parity.clone(), Length]);
+    }
     subject.for_each_term(&|string| match words {
         [Term(size)] if size.as_text().is_none() => Some(equal(&length(string), size)),
         _ => limit_on(&length(string), words),
@@ -183,11 +194,18 @@ pub fn treats_as_string(words: &[Word], value: &str) -> bool {
         return false;
     };
     let (subject, predicate) = words.split_at(verb);
-    let is_character = |term: &Syntax| term.as_text().is_some();
+    let is_character = |term: &Syntax| term.as_text().is_some() || term.as_integer() == Some(0);
     let lists_characters = predicate.contains(&Class("0-9")) || terms(predicate).any(is_character);
+    // "N is an integer consisting of the digits 1 and 9" is about a number.
+    let is_integer = without(predicate, &[Article]).starts_with(&[Is, Items]);
     let is_said = has_any(subject, &[Length, Characters])
-        || predicate.contains(&Length)
-        || predicate.contains(&NonEmpty)
-        || has_any(predicate, &[Consists, Collection, Strings]) && lists_characters;
-    is_said && !subject.contains(&Sum) && terms(subject).any(is_value)
+        || has_any(predicate, &[Length, NonEmpty])
+        || lists_characters;
+    let is_plain_subject = |word: &Word| {
+        matches!(
+            word,
+            Term(_) | And | Comma | Each | In | Length | Characters
+        )
+    };
+    is_said && !is_integer && subject.iter().all(is_plain_subject) && terms(subject).any(is_value)
 }

@@ -68,6 +68,10 @@ impl Subject {
         let mut follows_term = false;
         for word in words {
             match word {
+                Term(whole) if follows_term && subject.is_tuple => {
+                    subject.terms = parts_of(names, &subject.terms, whole)?;
+                }
+                Term(_) if subject.is_tuple => return None,
                 Term(term) if follows_term => {
                     // Two terms with no "and" between them are a part and its whole, in either order.
                     let other = subject.terms.pop()?;
@@ -79,11 +83,12 @@ impl Subject {
                     subject.terms.push(term.clone());
                     follows_term = true;
                 }
-                List(fields)
-                    if subject.terms.is_empty()
-                        && fields.iter().all(|field| names.type_of(field).is_some()) =>
-                {
-                    subject.terms = fields.clone();
+                List(fields) if fields.iter().all(|field| names.type_of(field).is_some()) => {
+                    subject.terms = match &subject.terms[..] {
+                        [] => fields.clone(),
+                        [whole] if follows_term => parts_of(names, fields, whole)?,
+                        _ => return None,
+                    };
                     subject.is_tuple = true;
                     follows_term = true;
                 }
@@ -201,6 +206,13 @@ impl Subject {
             _ => Some(names.values_of(term)),
         }
     }
+}
+
+fn parts_of(names: &Names, parts: &[Syntax], whole: &Syntax) -> Option<Vec<Syntax>> {
+    parts
+        .iter()
+        .map(|part| part_of(names, part, whole))
+        .collect()
 }
 
 /// Reads "`key` in `put`" or "`x_i` in `points`". Returns `None` if `part` is no part of `whole`.

@@ -1,6 +1,7 @@
-//! The English and Chinese phrases that leave an order free, and what each is said of.
-
-use super::NAMES_ANSWER;
+//! Finds the English and Chinese phrases that leave an order free, such as "in any order", and what each is said of.
+//!
+//! In "you may return the answer in any order", the phrase is said of "the answer". In "you may remove the stones in
+//! any order", it is about the task and frees nothing.
 
 regex!(IN_ANY_ORDER = r"(?i)\bin (any|(an |any )?arbitrary|no particular|whatever) order(ing)?\b");
 regex!(
@@ -28,34 +29,42 @@ regex!(
     )
 );
 
-/// Something that a sentence allows to be in any order.
-pub struct Freed {
-    /// The words that name it.
+/// A phrase that allows something to be in any order.
+pub struct FreeOrderPhrase {
+    /// The words that name what may be in any order.
     pub subject: String,
-    /// The sentence itself shows that it is speaking of the answer, and not of the input or the task.
-    pub is_of_answer: bool,
+    /// Whether the sentence itself shows that it is about the answer, and not about the input or the task.
+    pub is_about_answer: bool,
 }
 
-impl Freed {
+impl FreeOrderPhrase {
+    /// Makes a phrase whose verb, such as "return", shows that it is about the answer.
     fn of_answer(subject: &str) -> Self {
         Self {
             subject: subject.to_owned(),
-            is_of_answer: true,
+            is_about_answer: true,
         }
     }
 
-    /// It is about the answer only if the subject says so.
+    /// Makes a phrase that is about the answer only if its subject says so.
     fn of_subject(subject: &str) -> Self {
-        let is_of_answer =
-            NAMES_ANSWER.is_match(subject) && !ACTION.is_match(without_returned(subject));
+        let is_about_answer = names_answer(subject) && !ACTION.is_match(without_returned(subject));
         Self {
             subject: subject.to_owned(),
-            is_of_answer,
+            is_about_answer,
         }
     }
 }
 
-/// Whether the sentence has such a phrase at all, whatever it is said of.
+/// Returns whether the words speak of the answer, the output or the result.
+pub fn names_answer(words: &str) -> bool {
+    regex!(
+        NAMES_ANSWER = r"(?i)\b(return(s|ed)?|(the|your) (final )?(answers?|outputs?|results?))\b|返回|答案|输出|结果"
+    );
+    NAMES_ANSWER.is_match(words)
+}
+
+/// Returns whether the sentence has a phrase that frees an order, whatever that is said of.
 pub fn speaks_of_free_order(sentence: &str) -> bool {
     [
         &IN_ANY_ORDER,
@@ -67,17 +76,22 @@ pub fn speaks_of_free_order(sentence: &str) -> bool {
     .any(|phrase| phrase.is_match(sentence))
 }
 
-pub fn freed_by(sentence: &str) -> Option<Freed> {
+/// Returns the phrase that frees an order, or `None` if the sentence has none, or limits or denies it.
+pub fn find_free_order(sentence: &str) -> Option<FreeOrderPhrase> {
     if frees_only_ties(sentence) {
         return None;
     }
-    in_any_order(sentence)
-        .or_else(|| does_not_matter(sentence))
-        .or_else(|| chinese_any_order(sentence))
-        .or_else(|| chinese_does_not_matter(sentence))
+    let kinds = [
+        in_any_order,
+        does_not_matter,
+        chinese_any_order,
+        chinese_does_not_matter,
+    ];
+    kinds.iter().find_map(|read| read(sentence))
 }
 
-/// "Return equal ones in any order" leaves the others in their places. "In a tie, return all of them" does not.
+/// Recognises "return equal ones in any order", which leaves the other items in their places.
+/// "In a tie, return all of them in any order" is about the whole answer, and is not recognised.
 fn frees_only_ties(sentence: &str) -> bool {
     regex!(
         TIE = concat!(
@@ -90,7 +104,8 @@ fn frees_only_ties(sentence: &str) -> bool {
     TIE.is_match(sentence) && !RETURN_ALL.is_match(sentence)
 }
 
-fn in_any_order(sentence: &str) -> Option<Freed> {
+/// Reads "return X in any order", "X can be returned in any order" and "X may be in any order".
+fn in_any_order(sentence: &str) -> Option<FreeOrderPhrase> {
     regex!(
         CLAUSE_END = r"(?i)^( you (like|want|wish|choose|prefer)| too| as well)? *($|[.,;:!()]|(and|or|without) )"
     );
@@ -108,39 +123,47 @@ fn in_any_order(sentence: &str) -> Option<Freed> {
         LIST_OF = r"(?i)\b(list|array|vector)( \w+)? (containing|consisting of|that contains|which contains)"
     );
     let phrase = IN_ANY_ORDER.find(sentence)?;
-    let (before, after) = (&sentence[..phrase.start()], &sentence[phrase.end()..]);
+    let before = &sentence[..phrase.start()];
+    let after = &sentence[phrase.end()..];
     // "Not in any order" denies the freedom, and "unlike part I, where ..." grants it to another problem.
     regex!(DENIAL = r"(?i)\b(unlike|whereas|no longer|instead of)\b|\b(not|never) $");
     if !CLAUSE_END.is_match(after) || CONDITION.is_match(after) || DENIAL.is_match(before) {
         return None;
     }
     if let Some(passive) = PASSIVE.captures(before) {
-        return Some(Freed::of_answer(&passive[1]));
+        return Some(FreeOrderPhrase::of_answer(&passive[1]));
     }
     if let Some(being) = BEING.captures(before) {
         // In "return the sums, where the terms may be in any order", only the last clause has the subject.
         regex!(CLAUSE_START = r"(?i)[;:(]|\b(where|that|which|if|when|return)\b");
-        return CLAUSE_START.split(&being[1]).last().map(Freed::of_subject);
+        return CLAUSE_START
+            .split(&being[1])
+            .last()
+            .map(FreeOrderPhrase::of_subject);
     }
     let active = ACTIVE.captures(before)?;
     let object = &active[2];
     if NEGATION.is_match(&active[1]) || ACTION.is_match(&LIST_OF.replace(object, "list of")) {
         return None;
     }
-    Some(Freed::of_answer(object))
+    Some(FreeOrderPhrase::of_answer(object))
 }
 
-fn does_not_matter(sentence: &str) -> Option<Freed> {
+/// Reads "the order of X does not matter".
+fn does_not_matter(sentence: &str) -> Option<FreeOrderPhrase> {
     regex!(CLAUSE_START = r"(?i)[;:(]|\b(where|since|because|as)\b|, (and|but) ");
-    let said = DOES_NOT_MATTER.captures(sentence)?;
-    let words = said.get(1).or(said.get(said.len() - 1))?.as_str();
+    let found = DOES_NOT_MATTER.captures(sentence)?;
+    let words = found.get(1).or(found.get(found.len() - 1))?.as_str();
     let clause = CLAUSE_START.split(words).last()?;
     // In "return the count, the order of the dice does not matter", the answer is named before the order is.
     regex!(ORDER = r"(?i)(\bthe (output|answer|result|return)('s)? )?\border\b");
-    Some(Freed::of_subject(&clause[ORDER.find(clause)?.start()..]))
+    Some(FreeOrderPhrase::of_subject(
+        &clause[ORDER.find(clause)?.start()..],
+    ))
 }
 
-fn chinese_any_order(sentence: &str) -> Option<Freed> {
+/// Reads 按任意顺序返回, "return in any order".
+fn chinese_any_order(sentence: &str) -> Option<FreeOrderPhrase> {
     regex!(RETURN = r"^(?:来|进行|排列并|排列后)?(?:返回|输出|给出|组织)([^；。]*)");
     regex!(CLAUSE_END = r"^(排列|排序|的)?(即可|均可|都可以)?($|[，,；。）)])");
     regex!(CONDITION = r"只要|但是?|前提|除非|除了|使得");
@@ -148,36 +171,42 @@ fn chinese_any_order(sentence: &str) -> Option<Freed> {
         NEGATION_OR_CONDITION = r"(不能|不可以?|不得|不允许)(按照?|以|用)?$|(满足|符合)[^，]*的$"
     );
     let phrase = CHINESE_ANY_ORDER.find(sentence)?;
-    let (before, after) = (&sentence[..phrase.start()], &sentence[phrase.end()..]);
+    let before = &sentence[..phrase.start()];
+    let after = &sentence[phrase.end()..];
     if NEGATION_OR_CONDITION.is_match(before) || CONDITION.is_match(after) {
         return None;
     }
     if let Some(returned) = RETURN.captures(after) {
         let clause = before.rsplit(['，', ',', '；']).next().unwrap_or_default();
-        return Some(Freed::of_answer(&format!("{clause}{}", &returned[1])));
+        return Some(FreeOrderPhrase::of_answer(&format!(
+            "{clause}{}",
+            &returned[1]
+        )));
     }
-    // "返回任意顺序" asks for an order as the answer, and any one will do.
+    // 返回任意顺序, "return any order", asks for an order as the answer, and any one will do.
     regex!(IS_THE_ANSWER = r"(返回|输出)(其中)?$");
     if CLAUSE_END.is_match(after) && !IS_THE_ANSWER.is_match(before) {
-        return Some(Freed::of_subject(before));
+        return Some(FreeOrderPhrase::of_subject(before));
     }
     None
 }
 
-fn chinese_does_not_matter(sentence: &str) -> Option<Freed> {
-    let said = CHINESE_DOES_NOT_MATTER.captures(sentence)?;
-    let subject = said.get(1).or(said.get(2))?;
-    // A bare "顺序不限" is said of what comes before it in the sentence.
+/// Reads 顺序不限, "the order does not matter".
+fn chinese_does_not_matter(sentence: &str) -> Option<FreeOrderPhrase> {
+    let found = CHINESE_DOES_NOT_MATTER.captures(sentence)?;
+    let subject = found.get(1).or(found.get(2))?;
+    // With no subject, the phrase is said of what comes before it in the sentence.
     if ["顺序", "次序"].contains(&subject.as_str()) {
-        return Some(Freed::of_subject(&sentence[..subject.start()]));
+        return Some(FreeOrderPhrase::of_subject(&sentence[..subject.start()]));
     }
-    Some(Freed::of_subject(subject.as_str()))
+    Some(FreeOrderPhrase::of_subject(subject.as_str()))
 }
 
-/// "The order in which they are returned" ends with a verb, but not with one of the task's.
+/// Removes the end of "the order in which they are returned", so that it is not taken for a verb of the task.
 fn without_returned(subject: &str) -> &str {
     regex!(RETURNED = r"(?i)( (is|are))? returned( in)?\W*$");
-    RETURNED
-        .find(subject)
-        .map_or(subject, |verb| &subject[..verb.start()])
+    match RETURNED.find(subject) {
+        Some(verb) => &subject[..verb.start()],
+        None => subject,
+    }
 }

@@ -1,4 +1,7 @@
+//! Tests that read a function's statement, and the helpers that the other tests of rules share.
+
 mod programs;
+mod spellings;
 
 use std::path::Path;
 
@@ -17,7 +20,7 @@ fn interface(problem: serde_json::Value) -> Interface {
         .interface
 }
 
-/// From `name: type, name: type`.
+/// Parses `name: type, name: type`.
 fn params(declared: &str) -> serde_json::Value {
     let params = declared
         .split(", ")
@@ -35,15 +38,11 @@ pub fn reading(interface: &Interface, text: &str) -> Reading {
     let examples = find_in_text(text, Path::new("paste"), interface)
         .unwrap()
         .examples;
-    read(
-        text,
-        Path::new("paste"),
-        interface,
-        &Vec::from_iter(examples.iter().map(|example| &*example.input)),
-    )
+    let inputs: Vec<&[Value]> = examples.iter().map(|example| &*example.input).collect();
+    read(text, Path::new("paste"), interface, &inputs)
 }
 
-/// Each way of saying it gives these lines, and leaves nothing unread.
+/// Checks that each of the `sayings` gives these lines, and leaves nothing unread.
 #[track_caller]
 fn assert_reads(interface: &Interface, sayings: &[&str], lines: &[&str]) {
     for saying in sayings {
@@ -54,10 +53,7 @@ fn assert_reads(interface: &Interface, sayings: &[&str], lines: &[&str]) {
         } = reading(interface, &format!("Constraints:\n{saying}"));
         assert_eq!(
             (constraints, unread),
-            (
-                Vec::from_iter(lines.iter().map(|line| line.to_string())),
-                vec![]
-            ),
+            (lines.iter().map(|line| line.to_string()).collect(), vec![]),
             "{saying}"
         );
     }
@@ -500,14 +496,15 @@ fn a_stated_error_is_kept_only_if_it_is_tighter_than_the_default() {
 #[test]
 fn no_text_panics() {
     const PIECES: &str = "rolls|tag|k|n|u_i|[i]|[|]|(|)|{|}|<=|==|,|,|.|:|'|\"|'a'|`|$|^|_|-|*|1|105|2n|2.10|,000|10k|10-5|...|\n|\n- |<li>|<sub>|</sub>|é| | | |and|or|not|is|in|for|if|may|unique|sorted|consists of|at most|nodes|calls|Given|there is|a|tree|guaranteed|length|range|给你|要么|就是|互不相同|。|rolls[i] = [u_i, v_i]";
-    let pieces = Vec::from_iter(PIECES.split('|'));
+    let pieces: Vec<&str> = PIECES.split('|').collect();
     let f = function("tag: string, rolls: integer[][], k: integer", "integer[]");
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let separator = if random.bool() { " " } else { "" };
-        let text =
-            Vec::from_iter((0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]))
-                .join(separator);
+        let chosen: Vec<&str> = (0..random.usize(..14))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        let text = chosen.join(separator);
         read(
             &format!("{text}\nConstraints:\n{text}"),
             Path::new("paste"),

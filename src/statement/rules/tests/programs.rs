@@ -1,11 +1,13 @@
+//! Tests that read a whole program's statement.
+
 use std::path::Path;
 
 use crate::statement::contest::Statement;
 
-/// The constraints and the unread lines that a list in Markdown gives. A `/` ends a line of the format or the sample.
-fn read(format: &str, sample: &str, list: &[&str]) -> (Vec<String>, Vec<String>) {
+/// Returns the constraints and the unread lines of a list in Markdown. A `/` ends a line of the format or the sample.
+pub fn read(format: &str, sample: &str, list: &[&str]) -> (Vec<String>, Vec<String>) {
     let [format, sample] = [format, sample].map(|text| text.replace('/', "\n") + "\n");
-    let list = String::from_iter(list.iter().map(|line| format!("- {line}\n")));
+    let list: String = list.iter().map(|line| format!("- {line}\n")).collect();
     let text = format!(
         "## Constraints\n{list}## Input\n```\n{format}```\n## Output\nPrint it.\n\
          ## Sample Input 1\n```\n{sample}```\n## Sample Output 1\n```\n0\n```\n"
@@ -43,9 +45,9 @@ fn bounds_are_read_from_tex_in_either_language() {
             r"$A_i$ は $1$ 以上 $10^9$ 以下の整数",
         ],
     ];
-    lists
-        .into_iter()
-        .for_each(|list| assert_reads(r"N/A_1 \ldots A_N", "2/5 7", list, &lines));
+    for list in lists {
+        assert_reads(r"N/A_1 \ldots A_N", "2/5 7", list, &lines);
+    }
 }
 
 #[test]
@@ -179,7 +181,7 @@ fn a_number_past_64_bits_is_a_string_of_digits() {
 
 #[test]
 fn a_permutation_that_only_the_story_speaks_of_is_read_or_named() {
-    let told = |story: &str| {
+    let with_story = |story: &str| {
         read(
             r"N/P_1 \ldots P_N",
             "3/1 3 2",
@@ -191,15 +193,55 @@ fn a_permutation_that_only_the_story_speaks_of_is_read_or_named() {
         r"You are given a permutation $P=(P_1,\ldots,P_N)$ of $(1,\ldots,N)$.",
         r"We have a permutation of $1,2,\ldots,N$: $P_1, \ldots, P_N$.",
     ] {
-        let (lines, unread) = told(story);
+        let (lines, unread) = with_story(story);
         assert_eq!(
             (lines.last().unwrap().replace("_i", ""), unread),
             ("permutation(P, 1, N)".to_owned(), vec![])
         );
     }
-    assert_eq!(told("You are given a permutation of the cards.").1.len(), 1);
     assert_eq!(
-        told("Print a permutation of the cards."),
+        with_story("You are given a permutation of the cards.")
+            .1
+            .len(),
+        1
+    );
+    assert_eq!(
+        with_story("Print a permutation of the cards."),
         (vec!["N <= 9".to_owned()], vec![])
     );
+}
+
+#[test]
+fn a_list_may_be_called_like_an_index() {
+    let list = [r"$1 \le x \le 9$", r"$1 \le i \le N$"];
+    let (lines, _) = read(r"N/query_1/\vdots/query_N/1 i/2 x", "2/1 2/2 5", &list);
+    assert!(lines.len() <= list.len());
+}
+
+#[test]
+fn a_guard_that_leaves_items_out_is_kept() {
+    let (format, sample) = (r"N/A_1 \ldots A_N", "3/9 1 2");
+    assert_reads(
+        format,
+        sample,
+        &[r"$A_i < i$ $(2 \le i \le N)$"],
+        &["for 2 <= i <= N: A_i < i"],
+    );
+    assert_reads(
+        format,
+        sample,
+        &[r"$A_i < i$ for $2 \le i \le N$, and $A_1 = 9$."],
+        &["for 2 <= i <= N: A_i < i", "A_1 == 9"],
+    );
+}
+
+#[test]
+fn what_would_be_read_as_another_rule_is_left_unread() {
+    for line in [
+        r"$A_1, \ldots, A_N, B_1, \ldots, B_N$ are distinct.",
+        r"$A_i < B_j$ $(i \neq j)$, $A_i > 0$ $(i = j)$",
+    ] {
+        let (lines, unread) = read(r"N/A_1 \ldots A_N/B_1 \ldots B_N", "2/1 2/3 4", &[line]);
+        assert_eq!((lines, unread.len()), (vec![], 1), "{line}");
+    }
 }

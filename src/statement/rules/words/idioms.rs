@@ -18,6 +18,8 @@ pub fn push_word(words: &mut Vec<Word>, word: Word) {
         }
         (Amount(amount), _) => words.push(Term(integer(*amount))),
         (Different, Some(Is | Consists | Each)) => words.push(Unique),
+        // This takes back the word after it, in a way that no rule can state.
+        (NotNecessarily, _) => words.extend([Not, Unknown]),
         (RepeatedEdges, _) => {
             push_word(words, Repeated);
             words.push(Edges);
@@ -146,7 +148,7 @@ fn separate_description_from_rule(words: &mut Vec<Word>) {
     // Japanese has the rule first: "N is 1 <= N <= 9 satisfying integer".
     if words.ends_with(&[Satisfying, Items]) {
         words.truncate(words.len() - 2);
-        words.splice(verb + 1..verb + 1, [Items, Comma]);
+        words.splice(verb + 1..verb + 1, [Items, ClauseEnd]);
         return;
     }
     let is_adjective = |word: &&Word| {
@@ -159,9 +161,11 @@ fn separate_description_from_rule(words: &mut Vec<Word>) {
     match &words[noun..] {
         [Items, Satisfying | Where, Term(_), Compares(_), ..]
         | [Items, Satisfying, Term(_), ..] => {
-            words[noun + 1] = Comma;
+            words[noun + 1] = ClauseEnd;
         }
-        [Items, Term(_), Compares(_), ..] => words.insert(noun + 1, Comma),
+        [Items, Term(_), Compares(_), ..] | [Items, Sum, Term(_), Compares(_), ..] => {
+            words.insert(noun + 1, ClauseEnd)
+        }
         // The range of "a prime number between 2 and 9" can be read, though "prime" cannot.
         [Items, Range, ..] if words[noun - 1] == Restriction => {
             words.remove(noun - 1);

@@ -92,7 +92,14 @@ fn is_article(lexemes: &[Lexeme]) -> bool {
 
 /// Quotes the characters and words that a sentence lists after a subject that is text.
 fn quote_bare_characters(lexemes: &mut [Lexeme], names: &Names) {
-    let Some(verb) = lexemes.iter().position(|lexeme| lexeme.is_any(&VERBS)) else {
+    let is_value = |lexeme: &Lexeme| {
+        lexeme.kind == LexemeKind::Name && notation::is_value(&lexeme.text, names)
+    };
+    let Some(subject) = lexemes.iter().position(is_value) else {
+        return;
+    };
+    let Some(verb) = (subject..lexemes.len()).find(|&position| lexemes[position].is_any(&VERBS))
+    else {
         return;
     };
     if !is_about_text(&lexemes[..verb], names) {
@@ -108,6 +115,10 @@ fn quote_bare_characters(lexemes: &mut [Lexeme], names: &Names) {
     let mut is_in_length = false;
     for position in verb + 1..lexemes.len() {
         let lexeme = &lexemes[position];
+        // The rest of the sentence is a condition, in which letters are indices.
+        if lexeme.is_any(&["if", "for", "where"]) {
+            break;
+        }
         if lexeme.is_any(&["length", "lengths", "長"]) {
             is_in_length = true;
         } else if lexeme.is("の") || lexeme.is_any(&VERBS) && !lexeme.is_any(&["is", "are", "in"])
@@ -169,7 +180,8 @@ fn is_listed_alone(lexemes: &[Lexeme], position: usize) -> bool {
         return false;
     }
 
-    let follows_joint = previous.is_any(&["and", "or", "of", ",", "{"]) || previous.is_any(&VERBS);
+    let follows_joint = previous.is_any(&["and", "or", "of", ",", "{", "one", "two", "three"])
+        || previous.is_any(&VERBS);
     let starts_item = if lexeme.kind == LexemeKind::Sign && !lexeme.is_code {
         // A sign after any other word is punctuation.
         follows_joint && lexeme.follows_space || !previous.text.is_ascii()
@@ -179,7 +191,7 @@ fn is_listed_alone(lexemes: &[Lexeme], position: usize) -> bool {
     let ends_item = match lexemes.get(position + 1) {
         Some(next) if next.is("(") => next.follows_space,
         Some(next) => next.is_any(&[
-            ",", "and", "or", "to", "}", "と", "ま", "も", "か", "の", "お", "で",
+            ",", "and", "or", "to", "through", "}", "と", "ま", "も", "か", "の", "お", "で",
         ]),
         None => true,
     };

@@ -52,17 +52,19 @@ pub fn words_of(sentence: &str, names: &Names, style: NumberStyle) -> Vec<Word> 
         names,
         vocabulary: Vocabulary::for_sentence(&sentence),
     };
-    let guards = take_bracketed_guards(&mut lexemes, names);
+    let mut guards = Vec::new();
+    for guard in take_bracketed_guards(&mut lexemes, names) {
+        let mut guard = without(&finder.words(&guard), &[For, If]);
+        rewrite_idioms(&mut guard, names);
+        guards.push(guard);
+    }
     let mut words = finder.words(&lexemes);
     rewrite_idioms(&mut words, names);
-    for (position, guard) in guards.iter().enumerate() {
-        let mut guard = finder.words(guard);
-        guard.retain(|word| !matches!(word, For | If));
-        rewrite_idioms(&mut guard, names);
-        words.push(if position == 0 { For } else { And });
-        words.extend(guard);
+    if !guards.is_empty() {
+        words.push(For);
+        words.extend(guards.join(&ClauseEnd));
     }
-    if is_cut_short {
+    if is_cut_short || have_common_index(&guards, names) {
         words.push(Unknown);
     }
     words
@@ -118,6 +120,22 @@ fn take_bracketed_guards(lexemes: &mut Vec<Lexeme>, names: &Names) -> Vec<Vec<Le
         }
     }
     guards
+}
+
+/// Returns whether two different guards are on the same index. Each is then about its own part of the sentence, as in
+/// `D_{i,j} > 0 (i != j), D_{i,j} = 0 (i = j)`.
+fn have_common_index(guards: &[Vec<Word>], names: &Names) -> bool {
+    let indices_in = |guard: &[Word]| -> Vec<Syntax> {
+        let is_index = |term: &&Syntax| term.as_name().is_some_and(|name| names.is_index(name));
+        terms(guard).filter(is_index).cloned().collect()
+    };
+    guards.windows(2).any(|pair| {
+        let later = indices_in(&pair[1]);
+        pair[0] != pair[1]
+            && indices_in(&pair[0])
+                .iter()
+                .any(|index| later.contains(index))
+    })
 }
 
 /// Returns the position of the `)` for the lexeme at `opener`, or `None` if that is no `(` or is never closed.

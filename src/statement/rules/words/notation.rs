@@ -136,9 +136,12 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
         }
     }
     let has_items = names.has_length(&tree::name(stem));
-    // A word such as `max` in `nums_max` is no position.
-    let is_word = script.len() > 2 && script.bytes().all(|byte| byte.is_ascii_lowercase());
-    if !has_items || is_word || subscripts.is_empty() {
+    // `tree_r` and `nums_max` are names of their own in a function's statement, which has few index letters.
+    let is_other_name = !names.are_of_format
+        && script.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && script.contains(|letter| !matches!(letter, 'i'..='l'))
+        && !names.knows_exactly(script);
+    if !has_items || is_other_name || subscripts.is_empty() {
         return None;
     }
     subscripted(stem, subscripts, names)

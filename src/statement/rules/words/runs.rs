@@ -68,6 +68,12 @@ struct Run {
 
 /// Replaces every `Dots` in the words. Dots that are not part of a run mean "to", as in `1...n`.
 pub fn fold_runs(words: &mut Vec<Word>) {
+    // "`A_1, ..., A_N, B_1, ..., B_M` are distinct" is about two lists as one, which no rule can state.
+    let run_count = words.iter().filter(|word| **word == Dots).count();
+    if run_count > 1 && words.contains(&Unique) {
+        words.insert(0, Unknown);
+    }
+
     while let Some(dots) = words.iter().position(|word| *word == Dots) {
         let Some(run) = find_run(words, dots) else {
             words[dots] = To;
@@ -171,13 +177,13 @@ fn fold_ordered_items(words: &mut Vec<Word>, run: &Run, general: Syntax, relatio
     if neighbours.contains(&Some(&Compares(Relation::Equal))) {
         // `0 = A_1 < ...` is about one item and not about all, so only the order is read.
         words.splice(run.range.clone(), [Unknown]);
-        words.splice(..0, order.into_iter().chain([Comma, Is]));
+        words.splice(..0, order.into_iter().chain([ClauseEnd, Is]));
     } else if neighbours
         .iter()
         .any(|word| matches!(word, Some(Compares(_))))
     {
         words.splice(run.range.clone(), [Term(general)]);
-        words.push(Comma);
+        words.push(ClauseEnd);
         words.extend(order);
     } else {
         words.splice(run.range.clone(), order);

@@ -30,6 +30,8 @@ pub enum Word {
 
     // These words join clauses. `If` comes before its condition, and `When` after it.
     And, Comma, Or, Colon, If, For, When, Where, Except,
+    /// The end of a clause. Unlike a comma, it cannot be part of a list.
+    ClauseEnd,
 
     // These words say what a rule is about.
     Each, Items, Characters, Strings, Words, Rows, Row, Collection, Grid, Nodes, Tree, BinaryTree, LinkedList, Graph,
@@ -50,7 +52,7 @@ pub enum Word {
     Restriction,
 
     // The grammar never sees these words: `idioms` and `runs` replace them.
-    Filler, Dots, Either, Otherwise, RepeatedEdges, Satisfying, Over, Tests, OfferAtEnd,
+    Filler, Dots, Either, Otherwise, RepeatedEdges, Satisfying, Over, Tests, OfferAtEnd, NotNecessarily,
     /// A number in words.
     Amount(i64),
     /// A relation that follows its number, as "or less" does.
@@ -104,6 +106,7 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
     (Exists, "there is|there are|there will be|there exist|there be|there|exist|appear|occur|present", "存在|出现|出现过|至少出现一次"),
     (Consists, "consist|consisting|contain|containing|has|have|having|composed|comprised|made up|include",
         "由|包|包含|含|含有|有|包括|具有"),
+    (NotNecessarily, "not necessarily|may not|may or may not", "不一定"),
     (May, "may|might|can|could", "可能|可以"),
     (Range, "range|within|between|ranging|connecting", "范围|之间|介于|区间|闭区间"), (To, "to|through", "到|至"),
     (OneOf, "one of|set", "之一|集合"),
@@ -154,7 +157,7 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
     (Guarantee, "guaranteed|guaranteed to|it is guaranteed|it guaranteed|you are guaranteed|you may assume|you can assume\
         |you may safely assume|input is generated|inputs are generated|input will be generated|tests are generated\
         |test cases are generated|test cases will be generated|test data are generated|test data is generated\
-        |test cases are given|test cases are designed",
+        |test cases are given such that|test cases are given so that|test cases are designed",
         "保证|题目保证|题目数据保证|数据保证|输入保证|输入数据保证|测试用例保证|用例保证|测试数据保证|题目数据确保|你可以假设|可以假设\
         |你可以假定|你可以认为|生成输入|输入生成|生成测试用例|测试用例生成|生成输入满足|题目测试用例保证|题目所给测试用例"),
     (Filler, "such that|so that|in a way that|in such a way that", "使得|确保"),
@@ -169,8 +172,8 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
         "完全二叉树|完美二叉树|满二叉树|不重叠|无重叠|非重叠|互不重叠|不相交|旋转后|山脉数组|有效|合法|回文|子集|异位词|罗马数字|质数"),
     // These phrases are listed so that their parts, which would mislead, are not read.
     (Unknown, "connected by|connected to|connected with|connected component|binary representation|binary number|binary form\
-        |not necessarily|may not|may or may not|other",
-        "连通分量|连通块|二进制表示|不一定|正方形|重新|重量|权重|时间|环形|图像|行程|长方形\
+        |other",
+        "连通分量|连通块|二进制表示|正方形|重新|重量|权重|时间|环形|图像|行程|长方形\
         |需保证|要保证|能保证|以保证|来保证|必须保证|重新排列|路径"),
 ];
 
@@ -204,6 +207,7 @@ const JAPANESE: &[(Word, &str)] = &[
     (Unique, "異なる|相異なる"),
     (Permutation, "順列|並び替え|並べ替え"),
     (Simple, "単純|単純な"),
+    (NotNecessarily, "とは限らない|とは限りません"),
     (Connected, "連結|連結な"),
     (Directed, "有向|一方通行"),
     (Class("a-z"), "英小文字|小文字のアルファベット"),
@@ -211,7 +215,7 @@ const JAPANESE: &[(Word, &str)] = &[
     (Class("0-9"), "数字"),
 
     (Guarantee, "保証|ことが保証される|ことが保証されます|ことが保証されている"),
-    (Given, "与えられる|入力される|入力で与えられる"),
+    (Given, "与えられる|入力される|入力で与えられる|入力として与えられる|入力に含まれる"),
     (OfferAtEnd, "が与えられます|が与えられる"),
 ];
 

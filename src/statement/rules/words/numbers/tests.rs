@@ -1,3 +1,5 @@
+//! Tests of numbers that have two readings, and of the warnings about them.
+
 use crate::statement::rules::tests::{function, reading};
 
 /// Checks the one constraint that the statement gives, and the start of each warning after its reason.
@@ -120,7 +122,7 @@ fn where_the_other_reading_is_as_likely_the_warning_names_it() {
     assert_reads(
         "x: double",
         "Constraints:\nx <= 100.000",
-        "x <= 100.000",
+        "x <= 100.0",
         &["if 100000 is meant"],
     );
     assert_reads(
