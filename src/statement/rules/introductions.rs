@@ -51,7 +51,8 @@ pub fn names_a_list(names: &Names, words: &[Word]) -> bool {
 }
 
 fn ends_introduction(names: &Names, words: &[Word], position: usize) -> bool {
-    let (before, after) = (&words[..position], &words[position + 1..]);
+    let before = &words[..position];
+    let after = &words[position + 1..];
     let starts_new_clause = || before.last() == Some(&Comma) && names_a_list(names, before);
     match words[position] {
         // In "a permutation of 1 to N: P", the colon comes before the name.

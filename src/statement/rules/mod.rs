@@ -235,17 +235,12 @@ pub fn speaks_of_string(rule: &str, name: &str) -> bool {
     let has_any = |words: &[&str]| words.iter().any(|word| rule.contains(word));
     let is_about_list =
         has_any(&["sequence", "array", "permutation", "数列", "順列"]) && !has_any(&["string"]);
-    let may_be_about_string = has_any(&[
-        "length",
-        "character",
-        "string",
-        "consist",
-        "^",
-        "長さ",
-        "文字",
-        "から",
-    ]);
-    if !rule.contains(name) || is_about_list || !may_be_about_string {
+    let may_give_length = has_any(&["length", "character", "empty", "長さ", "各文字"]);
+    let may_give_digits = has_any(&["consist", "string", "から"])
+        && has_any(&["`", "digit", "数字", "0 and 1", "0 と 1"]);
+    let may_be_huge = rule.contains('^');
+    if !rule.contains(name) || is_about_list || !(may_give_length || may_give_digits || may_be_huge)
+    {
         return false;
     }
     let mut names = Names::default();

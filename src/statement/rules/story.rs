@@ -72,9 +72,9 @@ fn is_worth_reporting(context: &ReadingContext, phrase: &[Word], position: usize
     if !context.names.are_of_format {
         return true;
     }
-    // "There are N! permutations" introduces nothing.
-    let introduces_one_thing =
-        has_any(phrase, &[Offer, Given]) || phrase.starts_with(&[Exists, Article]);
+    // Neither "there are N! permutations" nor "you have all permutations" introduces the input.
+    let is_offered = has_any(phrase, &[Offer, Given]) || phrase.starts_with(&[Exists, Article]);
+    let introduces_one_thing = is_offered && !has_any(&phrase[..position], &[Each, Is]);
     match phrase[position] {
         Permutation => introduces_one_thing && !context.stated.calls_any(&["unique"]),
         Tree | Simple | Connected => introduces_one_thing && find_edge_list(context).is_some(),
@@ -201,8 +201,11 @@ fn find_described_graph(context: &ReadingContext, property: &Word) -> Described 
     if is_stated || names.knows("Node") {
         return Described::NothingNew;
     }
-    if let Some(list) = find_edge_list(context).or_else(|| find_parent_list(names).cloned()) {
-        return Described::Params(vec![list]);
+    if let Some(edges) = find_edge_list(context) {
+        return Described::Params(vec![edges]);
+    }
+    if let Some(parents) = find_parent_list(names) {
+        return Described::Params(vec![parents.clone()]);
     }
     // With no list in the input, the graph is only part of the task.
     if names.params().any(|param| param.ty.element().is_some()) {
@@ -255,7 +258,8 @@ fn find_range(phrase: &[Word], position: usize) -> Option<RangeEnds> {
 /// Returns whether a rule already says which values or characters the term may have, as "binary" would.
 fn has_stated_values(context: &ReadingContext, term: &Syntax) -> bool {
     let values = context.names.values_of(term);
-    let (zero, one) = (integer(0), integer(1));
+    let zero = integer(0);
+    let one = integer(1);
     let is_pattern =
         |node: &Syntax| matches!(&node.form, Form::Matches(sides) if sides[0] == values);
     let stated = &context.stated;

@@ -44,9 +44,16 @@ pub fn parse_chain(context: &ReadingContext, words: &[Word]) -> Option<Chain> {
         let is_said_twice =
             relation == Relation::AtMost && words[..position].ends_with(&[Compares(relation)]);
         if !is_said_twice {
-            chain
+            let side = &words[side_start..position];
+            // `a < b and c < d` is two clauses, but `1 <= a and b <= 9` bounds both values.
+            let follows_value = chain
                 .sides
-                .push(parse_side(context, &words[side_start..position])?);
+                .last()
+                .is_some_and(|previous| !previous[0].starts_with_number());
+            if follows_value && side.contains(&And) {
+                return None;
+            }
+            chain.sides.push(parse_side(context, side)?);
             chain.relations.push(relation);
         }
         side_start = position + 1;

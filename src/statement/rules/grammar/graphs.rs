@@ -135,7 +135,8 @@ fn find_two_lists(context: &ReadingContext) -> Option<EdgeList> {
         })
         .collect();
     for pair in lists.windows(2) {
-        let (first, second) = (pair[0], pair[1]);
+        let first = pair[0];
+        let second = pair[1];
         let from = each_item(&first.value);
         let to = each_item(&second.value);
         let node_count = stated_node_count(context, &from);

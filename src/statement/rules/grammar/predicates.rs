@@ -137,13 +137,14 @@ fn choice(names: &Names, subject: &Subject, words: &[Word]) -> Option<Vec<Syntax
         allowed.ranges.push(range);
     } else {
         for alternative in content.split(|word| matches!(word, Or | Comma | And)) {
+            if let Some(range) = RangeEnds::parse(alternative) {
+                allowed.ranges.push(range);
+                continue;
+            }
             // "Is in `nums`" and "is one of `nums`" are about the items of `nums`.
             let is_value =
                 |term| may_list_values && !alternative.contains(&In) && !names.has_length(term);
             match &without(alternative, &[In, OneOf])[..] {
-                _ if RangeEnds::parse(alternative).is_some() => {
-                    allowed.ranges.extend(RangeEnds::parse(alternative))
-                }
                 [Term(only)] if is_value(only) => allowed.single.push(only.clone()),
                 [List(items)] => allowed.single.extend_from_slice(items),
                 _ => return None,

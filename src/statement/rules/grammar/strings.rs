@@ -18,6 +18,8 @@ use crate::statement::rules::words::{has_any, terms, without};
 
 /// 10^19 is the first power of ten that does not fit in a `long`.
 const MIN_HUGE_EXPONENT: i64 = 19;
+/// A larger exponent is not a number of digits that an input could hold.
+const MAX_EXPONENT: i64 = 10_000_000;
 
 /// The rules that were read from a clause about a string.
 pub struct StringRules {
@@ -55,14 +57,7 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
         if is_list && !has_plain_start || has_any(&description[..start], &[Words, Not]) {
             return None;
         }
-        let (end, length_rules) = (start + 2..=description.len()).rev().find_map(|end| {
-            Some((
-                end,
-                length_rules(context, &subject, &description[start + 1..end])?,
-            ))
-        })?;
-        rules.extend(length_rules);
-        description.drain(start..end);
+        rules.extend(take_length(context, &subject, &mut description, start)?);
     }
 
     let mut alphabet = without(
@@ -96,6 +91,22 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
     None
 }
 
+/// Reads the longest phrase that gives a length and starts at `start`, and removes it from the description.
+fn take_length(
+    context: &ReadingContext,
+    subject: &Subject,
+    description: &mut Vec<Word>,
+    start: usize,
+) -> Option<Vec<Syntax>> {
+    for end in (start + 2..=description.len()).rev() {
+        if let Some(rules) = length_rules(context, subject, &description[start + 1..end]) {
+            description.drain(start..end);
+            return Some(rules);
+        }
+    }
+    None
+}
+
 /// Reads the words after "length": "N", "between 1 and 100", "at most 9", "even".
 fn length_rules(
     context: &ReadingContext,
@@ -120,9 +131,6 @@ fn huge_exponent(bound: &Syntax) -> Option<i64> {
         _ => None,
     }
 }
-
-/// No input holds a number with more digits than this.
-const MAX_EXPONENT: i64 = 10_000_000;
 
 /// Reads a range up to a huge power of ten, as rules on the length and the digits of a string.
 pub fn huge_number(context: &ReadingContext, words: &[Word]) -> Option<StringRules> {
@@ -194,8 +202,9 @@ pub fn treats_as_string(words: &[Word], value: &str) -> bool {
         return false;
     };
     let (subject, predicate) = words.split_at(verb);
-    let is_character = |term: &Syntax| term.as_text().is_some() || term.as_integer() == Some(0);
-    let lists_characters = predicate.contains(&Class("0-9")) || terms(predicate).any(is_character);
+    let is_character = |term: &Syntax| term.as_text().is_some();
+    let lists_characters = has_any(predicate, &[Consists, Collection, Strings])
+        && (predicate.contains(&Class("0-9")) || terms(predicate).any(is_character));
     // "N is an integer consisting of the digits 1 and 9" is about a number.
     let is_integer = without(predicate, &[Article]).starts_with(&[Is, Items]);
     let is_said = has_any(subject, &[Length, Characters])
@@ -204,7 +213,7 @@ pub fn treats_as_string(words: &[Word], value: &str) -> bool {
     let is_plain_subject = |word: &Word| {
         matches!(
             word,
-            Term(_) | And | Comma | Each | In | Length | Characters
+            Term(_) | Article | And | Comma | Each | In | Length | Characters
         )
     };
     is_said && !is_integer && subject.iter().all(is_plain_subject) && terms(subject).any(is_value)

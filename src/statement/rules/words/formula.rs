@@ -23,7 +23,7 @@ pub enum ListPart {
     Dots,
 }
 
-/// A cursor over the lexemes of a sentence. A method that returns `None` leaves the cursor where it was, if it is public.
+/// A cursor over the lexemes of a sentence. When `list` or `expression` returns `None`, the cursor has not moved.
 #[derive(Clone, Copy)]
 pub struct FormulaParser<'a> {
     rest: &'a [Lexeme],
@@ -174,16 +174,15 @@ impl<'a> FormulaParser<'a> {
     }
 
     fn extend_product(&mut self, left: &Syntax) -> Option<Syntax> {
-        let operator = if self.is_at_factor_of(left) {
-            Operator::Multiply
-        } else if self.eat("*") || self.eat("x") || self.eat("X") {
-            Operator::Multiply
-        } else if self.eat("/") {
-            Operator::Divide
-        } else {
-            self.expect("%")?;
-            Operator::Remainder
-        };
+        let operator =
+            if self.is_at_factor_of(left) || self.eat("*") || self.eat("x") || self.eat("X") {
+                Operator::Multiply
+            } else if self.eat("/") {
+                Operator::Divide
+            } else {
+                self.expect("%")?;
+                Operator::Remainder
+            };
         self.expect_operand()?;
         Some(arithmetic(left, operator, &self.power()?))
     }

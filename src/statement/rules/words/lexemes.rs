@@ -4,6 +4,7 @@
 //! languages have no spaces; the vocabulary joins them into words later.
 
 use super::notation::closer_of;
+use crate::constraints::Relation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LexemeKind {
@@ -32,6 +33,22 @@ impl Lexeme {
 
     pub fn is_any(&self, texts: &[&str]) -> bool {
         texts.iter().any(|text| self.is(text))
+    }
+}
+
+/// Returns the relation that a sign such as `<=` stands for.
+pub fn relation_of(lexeme: &Lexeme) -> Option<Relation> {
+    if lexeme.kind != LexemeKind::Sign {
+        return None;
+    }
+    match lexeme.text.as_str() {
+        "<" => Some(Relation::Less),
+        "<=" => Some(Relation::AtMost),
+        "==" => Some(Relation::Equal),
+        "!=" => Some(Relation::Unequal),
+        ">=" => Some(Relation::AtLeast),
+        ">" => Some(Relation::Greater),
+        _ => None,
     }
 }
 

@@ -5,10 +5,11 @@
 //! 1. `numbers` writes out numbers that are not what they look like, such as `105` for 10^5.
 //! 2. `lexemes` splits the text, and `literals` marks which pieces are values and which are characters.
 //! 3. From left to right, the longest formula (`formula`, `notation`) or phrase (`vocabulary`) becomes one word.
-//! 4. `runs` and `idioms` bring the words into the shapes that the grammar reads.
+//! 4. `runs`, `idioms` and `brackets` bring the words into the shapes that the grammar reads.
 //!
 //! Text that has no meaning here becomes the word `Unknown`, which keeps the grammar from reading the sentence.
 
+mod brackets;
 mod formula;
 mod idioms;
 mod lexemes;
@@ -21,17 +22,16 @@ mod vocabulary;
 pub use lexemes::narrowed;
 pub use notation::{closer_of, split_index, subscripts_in};
 pub use numbers::{NumberStyle, may_have_lost_powers};
-pub use vocabulary::Word;
+pub use vocabulary::{Word, has_any, terms, without};
 
+use self::brackets::{have_common_index, take_bracketed_guards};
 use self::formula::{FormulaParser, ListPart, is_continued, without_empty_brackets};
 use self::idioms::{push_word, rewrite_idioms};
-use self::lexemes::{Lexeme, LexemeKind};
+use self::lexemes::{Lexeme, LexemeKind, relation_of};
 use self::vocabulary::Word::*;
 use self::vocabulary::{MAX_PHRASE_LEXEMES, Vocabulary};
 use super::names::{NameRole, Names};
 use super::tree;
-use crate::constraints::Relation;
-use crate::constraints::syntax::Syntax;
 use crate::words::shorten;
 
 /// A longer sentence is read only this far, which keeps the time linear in the length of the statement.
@@ -102,96 +102,6 @@ fn separate_two_from_names(lexemes: &mut [Lexeme]) {
         if lexemes[position - 1].is("2") && is_lowercase {
             lexemes[position].follows_space = true;
         }
-    }
-}
-
-/// Removes each condition on an index that stands in brackets, such as `(1 <= i <= N)`, and returns their contents.
-fn take_bracketed_guards(lexemes: &mut Vec<Lexeme>, names: &Names) -> Vec<Vec<Lexeme>> {
-    let mut guards = Vec::new();
-    let mut opener = 1;
-    while opener < lexemes.len() {
-        if let Some(closer) = closing_bracket(lexemes, opener)
-            && is_guard(&lexemes[opener + 1..closer], names)
-        {
-            guards.push(lexemes[opener + 1..closer].to_vec());
-            lexemes.drain(opener..=closer);
-        } else {
-            opener += 1;
-        }
-    }
-    guards
-}
-
-/// Returns whether two different guards are on the same index. Each is then about its own part of the sentence, as in
-/// `D_{i,j} > 0 (i != j), D_{i,j} = 0 (i = j)`.
-fn have_common_index(guards: &[Vec<Word>], names: &Names) -> bool {
-    let indices_in = |guard: &[Word]| -> Vec<Syntax> {
-        let is_index = |term: &&Syntax| term.as_name().is_some_and(|name| names.is_index(name));
-        terms(guard).filter(is_index).cloned().collect()
-    };
-    guards.windows(2).any(|pair| {
-        let later = indices_in(&pair[1]);
-        pair[0] != pair[1]
-            && indices_in(&pair[0])
-                .iter()
-                .any(|index| later.contains(index))
-    })
-}
-
-/// Returns the position of the `)` for the lexeme at `opener`, or `None` if that is no `(` or is never closed.
-fn closing_bracket(lexemes: &[Lexeme], opener: usize) -> Option<usize> {
-    if !lexemes[opener].is("(") {
-        return None;
-    }
-    let mut depth = 0;
-    for (position, lexeme) in lexemes.iter().enumerate().skip(opener) {
-        if lexeme.is("(") {
-            depth += 1;
-        } else if lexeme.is(")") {
-            depth -= 1;
-        }
-        if depth == 0 {
-            return Some(position);
-        }
-    }
-    None
-}
-
-/// Returns whether the lexemes compare an index with something, and have no prose but the words that start a guard.
-fn is_guard(lexemes: &[Lexeme], names: &Names) -> bool {
-    let is_index = |lexeme: &Lexeme| {
-        lexeme.kind == LexemeKind::Name
-            && lexeme
-                .text
-                .starts_with(|first: char| first.is_ascii_lowercase())
-            && names.is_index(&lexeme.text)
-    };
-    let is_prose = |lexeme: &Lexeme| {
-        lexeme.kind == LexemeKind::Name
-            && lexeme.text.len() > 1
-            && !lexeme.is_code
-            && !lexeme.is_any(&["for", "if", "all", "each", "and", "length"])
-            && !notation::is_value(&lexeme.text, names)
-    };
-    let compares_index = lexemes.windows(2).any(|pair| {
-        is_index(&pair[0]) && relation_of(&pair[1]).is_some()
-            || relation_of(&pair[0]).is_some() && is_index(&pair[1])
-    });
-    compares_index && !lexemes.iter().any(is_prose)
-}
-
-fn relation_of(lexeme: &Lexeme) -> Option<Relation> {
-    if lexeme.kind != LexemeKind::Sign {
-        return None;
-    }
-    match lexeme.text.as_str() {
-        "<" => Some(Relation::Less),
-        "<=" => Some(Relation::AtMost),
-        "==" => Some(Relation::Equal),
-        "!=" => Some(Relation::Unequal),
-        ">=" => Some(Relation::AtLeast),
-        ">" => Some(Relation::Greater),
-        _ => None,
     }
 }
 
@@ -390,26 +300,4 @@ fn word_for_sign(lexeme: &Lexeme) -> Word {
             _ => Unknown,
         },
     }
-}
-
-/// Returns the words that are not among the `unwanted` ones.
-pub fn without(words: &[Word], unwanted: &[Word]) -> Vec<Word> {
-    words
-        .iter()
-        .filter(|word| !unwanted.contains(word))
-        .cloned()
-        .collect()
-}
-
-/// Returns whether any of the `wanted` words is among the words.
-pub fn has_any(words: &[Word], wanted: &[Word]) -> bool {
-    words.iter().any(|word| wanted.contains(word))
-}
-
-/// Returns the names, literals and formulas among the words.
-pub fn terms(words: &[Word]) -> impl Iterator<Item = &Syntax> {
-    words.iter().filter_map(|word| match word {
-        Term(term) => Some(term),
-        _ => None,
-    })
 }

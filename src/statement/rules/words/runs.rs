@@ -68,12 +68,7 @@ struct Run {
 
 /// Replaces every `Dots` in the words. Dots that are not part of a run mean "to", as in `1...n`.
 pub fn fold_runs(words: &mut Vec<Word>) {
-    // "`A_1, ..., A_N, B_1, ..., B_M` are distinct" is about two lists as one, which no rule can state.
-    let run_count = words.iter().filter(|word| **word == Dots).count();
-    if run_count > 1 && words.contains(&Unique) {
-        words.insert(0, Unknown);
-    }
-
+    let mut lists_folded = 0;
     while let Some(dots) = words.iter().position(|word| *word == Dots) {
         let Some(run) = find_run(words, dots) else {
             words[dots] = To;
@@ -84,13 +79,20 @@ pub fn fold_runs(words: &mut Vec<Word>) {
             (Some(general), Compares(relation)) => {
                 fold_ordered_items(words, &run, general, *relation)
             }
-            (Some(general), _) => fold_listed_items(words, &run, general),
+            (Some(general), _) => {
+                fold_listed_items(words, &run, general);
+                lists_folded += 1;
+            }
             (None, Comma) if counts_up(&run.items) => {
                 let last = run.items[run.items.len() - 1].clone();
                 words.splice(run.range, [Term(run.items[0].clone()), To, Term(last)]);
             }
             (None, _) => words[dots] = Unknown,
         }
+    }
+    // "`A_1, ..., A_N, B_1, ..., B_M` are distinct" is about two lists as one, which no rule can state.
+    if lists_folded > 1 && words.contains(&Unique) {
+        words.insert(0, Unknown);
     }
 }
 

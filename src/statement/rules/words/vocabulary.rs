@@ -276,3 +276,25 @@ impl Vocabulary {
         }
     }
 }
+
+/// Returns the words that are not among the `unwanted` ones.
+pub fn without(words: &[Word], unwanted: &[Word]) -> Vec<Word> {
+    words
+        .iter()
+        .filter(|word| !unwanted.contains(word))
+        .cloned()
+        .collect()
+}
+
+/// Returns whether any of the `wanted` words is among the words.
+pub fn has_any(words: &[Word], wanted: &[Word]) -> bool {
+    words.iter().any(|word| wanted.contains(word))
+}
+
+/// Returns the names, literals and formulas among the words.
+pub fn terms(words: &[Word]) -> impl Iterator<Item = &Syntax> {
+    words.iter().filter_map(|word| match word {
+        Term(term) => Some(term),
+        _ => None,
+    })
+}
