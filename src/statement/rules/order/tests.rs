@@ -1,3 +1,5 @@
+//! Tests of what is read about the order of an answer.
+
 use crate::model::Order;
 use crate::statement::rules::Answers;
 use crate::statement::rules::tests::{function, reading};
@@ -8,11 +10,10 @@ fn answers(returns: &str, statement: &str) -> Answers {
 
 #[track_caller]
 fn assert_order(returns: &str, order: Order, statements: &[&str]) {
-    let misread = Vec::from_iter(
-        statements
-            .iter()
-            .filter(|text| answers(returns, text).order != order),
-    );
+    let misread: Vec<&&str> = statements
+        .iter()
+        .filter(|text| answers(returns, text).order != order)
+        .collect();
     assert!(
         misread.is_empty(),
         "these are not read as {order:?}: {misread:#?}"
