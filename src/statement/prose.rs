@@ -17,6 +17,8 @@ pub struct Prose {
     pub story: Vec<String>,
     /// What a whole program's `Input` section says beside the format.
     pub input: Vec<String>,
+    /// What a whole program's `Output` section says.
+    pub output: String,
     /// The list under `Constraints`.
     pub list: Vec<RuleLine>,
     /// The rules that the story lists, after a line such as "You may assume that:".
@@ -25,8 +27,9 @@ pub struct Prose {
     pub arguments: Vec<String>,
     /// The lines of a function's examples, with their explanations.
     pub remarks: Vec<String>,
-    /// Whether copying the statement seems to have turned `10^5` into `105`.
-    pub has_lost_powers: bool,
+    /// Whether the text has markup that would have kept its powers. A browser's plain copy has
+    /// none, and turns `10^5` into `105`.
+    pub has_markup_for_powers: bool,
 }
 
 /// Splits an English, Chinese or Japanese paragraph into its sentences.

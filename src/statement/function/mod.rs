@@ -14,7 +14,6 @@ pub use examples::{check_size, find_examples, starts_with_value};
 use super::markup::with_lf;
 use super::reading::Reading;
 use super::rules;
-use super::settings::{AllowedError, StatedSettings};
 use crate::model::Value;
 use crate::problem::Interface;
 
@@ -26,16 +25,5 @@ pub fn lists_rules(text: &str) -> bool {
 /// Reads the rules in a text whose line ends are `\n`. All of the `inputs` meet the result.
 pub fn read_rules(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     let prose = sections::read_prose(text);
-    let rules = rules::read(&prose, text, path, interface, inputs);
-    let tolerance = rules.settings.first().and_then(|(_, value)| value.as_f64());
-    Reading {
-        settings: StatedSettings {
-            allowed_error: tolerance.map(AllowedError::AbsoluteOrRelative),
-            ..StatedSettings::default()
-        },
-        constraints: rules.constraints,
-        unread: rules.unread,
-        answers: rules.answers,
-        warnings: rules.warnings,
-    }
+    rules::read_function_prose(&prose, text, path, interface, inputs)
 }

@@ -16,7 +16,6 @@
 use super::lines::{self, ProseLine};
 use crate::statement::headings::SectionKind;
 use crate::statement::prose::{Prose, RuleLine, sentences};
-use crate::statement::rules::may_have_lost_powers;
 
 /// Returns the prose of a statement whose line ends are `\n`.
 pub fn read_prose(text: &str) -> Prose {
@@ -28,7 +27,10 @@ pub fn read_prose(text: &str) -> Prose {
     let story_end = first_example.unwrap_or(lines.len()).min(examples_end);
     let examples = &lines[story_end..examples_end];
 
-    let mut prose = Prose::default();
+    let mut prose = Prose {
+        has_markup_for_powers: document.has_html,
+        ..Prose::default()
+    };
     add_story(&mut prose, &lines[..story_end]);
     if let Some(first_example) = first_example {
         prose.arguments = argument_names(&lines[first_example..]);
@@ -45,17 +47,7 @@ pub fn read_prose(text: &str) -> Prose {
         }
         None => add_list_without_heading(&mut prose, &lines),
     }
-    // HTML keeps its powers in `<sup>`. Only text that was copied from a browser loses them.
-    prose.has_lost_powers = !document.has_html && lacks_powers(&prose);
     prose
-}
-
-fn lacks_powers(prose: &Prose) -> bool {
-    if prose.list.is_empty() {
-        may_have_lost_powers(prose.story.iter().map(String::as_str))
-    } else {
-        may_have_lost_powers(prose.list.iter().map(|line| line.text.as_str()))
-    }
 }
 
 /// Returns the index of the heading above the constraints. The likeliest places are tried first.

@@ -121,10 +121,17 @@ fn split_marker(line: &str) -> (BlockKind, &str) {
 
     let line = without_margin(line);
     let text = line.trim_start_matches(is_space);
-    if let Some(item) = strip_bullet(text) {
+    if let Some(mut item) = strip_bullet(text) {
         let indent = &line[..line.len() - text.len()];
         let spaces = indent.matches(char::is_whitespace).count();
-        let depth = 1 + spaces / INDENT_PER_LIST;
+        let mut depth = 1 + spaces / INDENT_PER_LIST;
+        // A nested list may start on its parent's line. A minus right after a bullet is a sign.
+        while item.starts_with(' ')
+            && let Some(inner_item) = item.trim_start().strip_prefix("- ")
+        {
+            item = inner_item;
+            depth += 1;
+        }
         return (BlockKind::ListItem { depth }, item);
     }
     let title = text.trim_start_matches('#');

@@ -33,7 +33,9 @@ pub use block::{Block, BlockKind, MarkupDocument, join_text};
 pub use html::without_layout_tags;
 pub use katex::rejoin_formulas;
 pub use parser::parse;
-pub use spelling::{FormulaMarks, is_east_asian, plain_spelling, with_ascii_punctuation};
+pub use spelling::{
+    FormulaMarks, is_east_asian, plain_spelling, to_ascii_form, with_ascii_punctuation,
+};
 pub use syntax::{Fences, MarkupSyntax};
 
 /// Returns the text with every line end, of any platform, as `\n`.

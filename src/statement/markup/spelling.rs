@@ -95,9 +95,9 @@ const SMALL_CHARACTERS: [SmallCharacters; 2] = [
     },
 ];
 
-/// The full-width characters that punctuate Chinese and Japanese sentences. They are kept, so that
-/// a line that is shown to the user looks as it was written.
-const FULL_WIDTH_PUNCTUATION: &str = "，：；？！（）～";
+/// The punctuation of sentences that is not ASCII. It is kept, so that a line that is shown to the
+/// user looks as it was written.
+const KEPT_PUNCTUATION: &str = "，：；？！（）～‘’“”";
 
 /// A pattern that captures the inside of a pair of braces, which may hold another pair.
 const GROUP: &str = r"\{((?:[^{}]|\{[^{}]*\})*)\}";
@@ -148,13 +148,20 @@ pub fn plain_spelling(line: &str, marks: FormulaMarks) -> String {
 
 /// Returns the text with ASCII in place of full-width punctuation and curly quotes.
 pub fn with_ascii_punctuation(text: &str) -> String {
-    let to_ascii = |character| match character {
-        '、' => ',',
+    text.replace('、', ",").chars().map(to_ascii_form).collect()
+}
+
+/// Returns the ASCII form of a full-width character or a curly quote, and any other character as
+/// it is.
+pub fn to_ascii_form(character: char) -> char {
+    /// The full-width characters are in ASCII's order, this far above it.
+    const DISTANCE: u32 = '！' as u32 - '!' as u32;
+    match character {
+        '！'..='～' => char::from_u32(character as u32 - DISTANCE).unwrap_or(character),
         '‘' | '’' => '\'',
         '“' | '”' => '"',
-        _ => narrow(character),
-    };
-    text.chars().map(to_ascii).collect()
+        _ => character,
+    }
 }
 
 /// Returns whether the character is Chinese or Japanese, including their punctuation.
@@ -309,10 +316,10 @@ fn with_plain_characters(line: &str) -> String {
             plain.extend([ordinary, '}']);
         } else if let Some(sign) = SIGNS.iter().find(|s| s.characters.contains(character)) {
             plain.push_str(sign.plain);
-        } else if FULL_WIDTH_PUNCTUATION.contains(character) {
+        } else if KEPT_PUNCTUATION.contains(character) {
             plain.push(character);
         } else {
-            plain.push(narrow(character));
+            plain.push(to_ascii_form(character));
         }
         previous_script = small.map(|(tex_sign, _)| tex_sign);
     }
@@ -336,16 +343,6 @@ fn ordinary_form(character: char) -> Option<(char, char)> {
         let index = script.small.chars().position(|small| small == character)?;
         Some((script.tex_sign, script.ordinary.chars().nth(index)?))
     })
-}
-
-/// Returns the ASCII form of a full-width character, and any other character unchanged.
-fn narrow(character: char) -> char {
-    /// The full-width characters are in ASCII's order, this far above it.
-    const DISTANCE: u32 = '！' as u32 - '!' as u32;
-    if !('！'..='～').contains(&character) {
-        return character;
-    }
-    char::from_u32(character as u32 - DISTANCE).unwrap_or(character)
 }
 
 /// Writes `10^{5}` as `10^5` and `A_{i}` as `A_i`. The braces stay wherever the script would be

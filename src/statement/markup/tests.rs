@@ -68,6 +68,17 @@ fn a_list_item_goes_on_after_a_break_and_keeps_a_leading_minus() {
 }
 
 #[test]
+fn a_nested_list_may_start_on_the_line_of_its_parent() {
+    assert_eq!(
+        blocks("-   - x > 0\n- - 5 < x", MarkupSyntax::Markdown),
+        [
+            (1, ListItem { depth: 2 }, "x > 0".to_owned()),
+            (2, ListItem { depth: 1 }, "- 5 < x".to_owned())
+        ]
+    );
+}
+
+#[test]
 fn every_line_knows_its_number_in_the_original() {
     let page = "<!--\n-->\n<pre\nclass=x>\na<br>b\n<span\n>c</span></pre>\n<p>\nd\ne</p>";
     assert_eq!(

@@ -26,7 +26,7 @@ use super::headings::SectionKind;
 use super::markup::{self, Block, MarkupSyntax, join_text, with_lf};
 use super::prose::Prose;
 use super::reading::Reading;
-use super::rules::{self, Answers};
+use super::rules;
 use super::settings::StatedSettings;
 use super::size::check_statement_size;
 use crate::error::{Error, Result};
@@ -42,14 +42,12 @@ pub struct ProgramStatement<'a> {
     text: &'a str,
     path: Arc<Path>,
     samples: Samples,
-    /// All the settings except the input format.
+    /// The settings that are known before the format and the rules are read.
     settings: StatedSettings,
     /// A warning for each limit that the statement gives but that cannot be read.
     warnings: Vec<Error>,
     /// The blocks under the `Input` heading.
     input_section: Vec<Block>,
-    /// The text under the `Output` heading, in the plain spelling.
-    output_description: String,
     prose: Prose,
 }
 
@@ -87,25 +85,24 @@ impl<'a> ProgramStatement<'a> {
         check_is_one_problem(&sections, path)?;
         check_is_not_interactive(&sections, &all_prose, path)?;
 
+        // Pasted samples are compared with the description of the output as it was written.
         let output_section = sections::body_of(&sections, SectionKind::Output);
-        let output_description = prose::plain_paragraph(output_section);
-        // Samples are compared with the description as it was written.
         let mut samples = samples::read(&sections, &join_text(output_section));
         if let Some(warning) = spacing_warning {
             samples.warnings.push(warning);
         }
-        let settings = settings::read(&all_prose, &output_description, &samples.list);
         let input_section =
             markup::rejoin_formulas(sections::body_of(&sections, SectionKind::Input));
+        let prose = prose::collect(&sections, &input_section, text);
+        let settings = settings::read(&all_prose, &prose.output, &samples.list);
         Ok(Self {
             text,
             path: path.into(),
             samples,
             warnings: limits::warn_of_unread(&all_prose, &settings, path),
             settings,
-            prose: prose::collect(&sections, &input_section, text),
             input_section,
-            output_description,
+            prose,
         })
     }
 
@@ -131,30 +128,26 @@ impl<'a> ProgramStatement<'a> {
     /// Constraints use the names in a format. If the problem has a `stored_format`, they use that
     /// one. If there is no format at all, no constraints are read.
     pub fn read_rules(self, stored_format: Option<&Format>, inputs: &[&str]) -> Reading {
-        let mut reading = Reading {
-            settings: self.settings,
-            answers: Answers::of_program(&self.output_description),
-            warnings: self.warnings,
-            ..Reading::default()
-        };
+        let mut settings = self.settings;
+        let mut warnings = self.warnings;
         let mut stated_format = None;
         match format::read(&self.input_section, &self.prose, inputs) {
             Ok(Some(found)) => {
-                reading.settings.input_format = Some(found.setting);
+                settings.input_format = Some(found.setting);
                 stated_format = Some(found.format);
             }
-            Err(error) if stored_format.is_none() => {
-                reading.warnings.push(error.in_file(&self.path));
-            }
+            Err(error) if stored_format.is_none() => warnings.push(error.in_file(&self.path)),
             _ => {}
         }
-        if let Some(format) = stored_format.or(stated_format.as_ref()) {
-            let rules = rules::contest::read(&self.prose, self.text, &self.path, format, inputs);
-            reading.constraints = rules.constraints;
-            reading.unread = rules.unread;
-            reading.warnings.extend(rules.warnings);
+        let format = stored_format.or(stated_format.as_ref());
+        let reading = rules::read_program_prose(&self.prose, self.text, &self.path, format, inputs);
+        settings.allowed_error = reading.settings.allowed_error;
+        warnings.extend(reading.warnings);
+        Reading {
+            settings,
+            warnings,
+            ..reading
         }
-        reading
     }
 }
 

@@ -4,7 +4,6 @@ use super::sections::{self, Section};
 use crate::statement::headings::SectionKind;
 use crate::statement::markup::{self, Block, FormulaMarks, is_east_asian, with_ascii_punctuation};
 use crate::statement::prose::{Prose, RuleLine};
-use crate::statement::rules::may_have_lost_powers;
 
 /// Returns the prose that may state rules. `input_section` has its formulas rejoined already, and
 /// `text` is the whole statement.
@@ -18,17 +17,15 @@ pub fn collect(sections: &[Section], input_section: &[Block], text: &str) -> Pro
     // A copy that has kept its markup or its subscripts has kept its powers too.
     let has_markup = text.contains(['$', '\\']) || text.contains("</");
     let has_subscripts = story.iter().chain(&list).any(|line| line.contains('_'));
-    let has_lost_powers = !has_markup
-        && !has_subscripts
-        && may_have_lost_powers(list.iter().chain(&input).map(String::as_str));
     Prose {
         story,
         input,
+        output: plain_paragraph(sections::body_of(sections, SectionKind::Output)),
         list: list
             .into_iter()
             .map(|text| RuleLine { text, depth: 0 })
             .collect(),
-        has_lost_powers,
+        has_markup_for_powers: has_markup || has_subscripts,
         ..Prose::default()
     }
 }
@@ -47,7 +44,7 @@ pub fn plain_lines(block: &Block) -> Vec<String> {
 }
 
 /// Returns all the text of a section as one line in the plain spelling.
-pub fn plain_paragraph(blocks: &[Block]) -> String {
+fn plain_paragraph(blocks: &[Block]) -> String {
     let lines: Vec<String> = blocks.iter().flat_map(plain_lines).collect();
     lines.join(" ")
 }

@@ -1,16 +1,14 @@
-//! Reads what a whole program's statement says about its files, and about how an answer is judged.
+//! Reads what a whole program's statement says about its limits, its files and letter case.
 
 use regex_lite::Regex;
 
 use super::limits;
 use super::samples::ProgramSample;
-use crate::statement::prose::sentences;
-use crate::statement::rules::smallest_error_in;
-use crate::statement::settings::{AllowedError, StatedSettings};
+use crate::statement::settings::StatedSettings;
 use crate::words::has_word;
 
-/// Returns all the settings except the input format. `prose` is the whole statement without its
-/// blocks of code, and `output_description` is the text under its `Output` heading.
+/// Returns the limits, the names of the files, and whether letter case counts. `prose` is the whole
+/// statement without its blocks of code. `output_description` is the text under `Output`.
 pub fn read(prose: &str, output_description: &str, samples: &[ProgramSample]) -> StatedSettings {
     // USACO writes `INPUT FORMAT (file hay.in)`. Codeforces names both files after the memory
     // limit, as in `64 megabytes input input.txt output output.txt`.
@@ -31,34 +29,14 @@ pub fn read(prose: &str, output_description: &str, samples: &[ProgramSample]) ->
         memory_limit_mb: limits::memory_limit_mb(prose),
         input_file: find_file_name(&INPUT_FILE, prose),
         output_file: find_file_name(&OUTPUT_FILE, prose),
-        allowed_error: allowed_error(output_description),
         ignores_case: ignores_case(output_description, samples),
-        input_format: None,
+        ..StatedSettings::default()
     }
 }
 
 fn find_file_name(pattern: &Regex, prose: &str) -> Option<String> {
     let (_, [name]) = pattern.captures(prose)?.extract();
     Some(name.to_owned())
-}
-
-/// Returns the error that an answer may have. Only the kinds that the statement names are allowed.
-fn allowed_error(output_description: &str) -> Option<AllowedError> {
-    regex!(ALLOWS_ERROR = r"(?i)\b(absolute|relative)\b.*\b(error|difference|precision)|誤差|误差");
-    regex!(ABSOLUTE = r"(?i)\babsolute\b|絶対|绝对");
-    regex!(RELATIVE = r"(?i)\brelative\b|相対|相对");
-
-    let mut about_error = sentences(output_description);
-    about_error.retain(|sentence| ALLOWS_ERROR.is_match(sentence));
-    let error = smallest_error_in(about_error.iter().copied())?;
-    let mentions = |kind: &Regex| about_error.iter().any(|sentence| kind.is_match(sentence));
-    if !mentions(&RELATIVE) {
-        Some(AllowedError::Absolute(error))
-    } else if !mentions(&ABSOLUTE) {
-        Some(AllowedError::Relative(error))
-    } else {
-        Some(AllowedError::AbsoluteOrRelative(error))
-    }
 }
 
 /// Returns whether all of the output may be in any letter case.

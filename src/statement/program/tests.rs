@@ -29,7 +29,8 @@ fn warning_lines(text: &str) -> Vec<usize> {
 
 /// Returns the statement's settings as an object with the keys of `problem.json`.
 fn keys(text: &str) -> Json {
-    read(text).settings.to_keys().into_iter().collect()
+    let settings = read(text).read_rules(None, &[]).settings;
+    settings.to_keys().into_iter().collect()
 }
 
 #[test]

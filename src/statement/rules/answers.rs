@@ -7,19 +7,7 @@
 use super::order::{allowed_order, order_matters};
 use crate::model::{Function, Order, Type};
 use crate::statement::prose::sentences;
-
-/// What a statement says about the answer.
-#[derive(Debug, Default, PartialEq)]
-pub struct Answers {
-    /// The loosest comparison of lists that the statement plainly allows.
-    pub order: Order,
-    /// Whether one input may have several right answers, so that the problem needs a checker.
-    pub are_several: bool,
-    /// Whether the statement asks for one order of a list and allows no other.
-    pub order_matters: bool,
-    /// Whether the answer must be a deep copy, which shares no node with the input.
-    pub is_copy: bool,
-}
+use crate::statement::reading::Answers;
 
 regex!(
     MENTIONS_ANSWER =
@@ -112,9 +100,9 @@ impl Answers {
         }
     }
 
-    /// Reads a whole program's statement. `output_rules` is what it says under the heading `Output`.
-    pub fn of_program(output_rules: &str) -> Self {
-        let sentences: Vec<String> = sentences(output_rules)
+    /// Reads a whole program's statement. `output_description` is what it says under the heading `Output`.
+    pub fn of_program(output_description: &str) -> Self {
+        let sentences: Vec<String> = sentences(output_description)
             .into_iter()
             .map(without_marks)
             .collect();

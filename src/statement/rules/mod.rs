@@ -49,15 +49,13 @@ mod words;
 
 use std::path::Path;
 
-pub use super::prose::sentences;
-pub use answers::Answers;
-pub use tolerance::smallest_error_in;
-pub use words::{closer_of, may_have_lost_powers, narrowed, subscripts_in};
+pub use words::{find_closing_bracket, split_subscripts};
 
 use self::names::{NameRole, Names};
 use self::stated::{KnownInputs, StatedRules};
 use self::words::NumberStyle;
-use super::prose::Prose;
+use super::prose::{Prose, sentences};
+use super::reading::{Answers, Reading};
 use crate::constraints::Constraints;
 use crate::error::Error;
 use crate::format::Format;
@@ -67,25 +65,10 @@ use crate::problem::Interface;
 /// The longest real statements have about 10 KB of prose, and reading takes time in proportion to its length.
 const MAX_PROSE_BYTES: usize = 256 << 10;
 
-/// What a statement says about a problem, apart from its examples.
-#[derive(Debug, Default, PartialEq)]
-pub struct Reading {
-    /// The keys of `problem.json` that say how a solution is run and judged, such as its limits.
-    pub settings: Vec<(&'static str, serde_json::Value)>,
-    /// The lines of the constraints language.
-    pub constraints: Vec<String>,
-    /// The statement's rules that the constraints do not state in full, as written.
-    pub unread: Vec<String>,
-    pub answers: Answers,
-    /// What was guessed or left out, such as a number that may have lost its power.
-    pub warnings: Vec<Error>,
-}
-
 /// Reads the prose of a function's or a class's statement. None of the `inputs` breaks a line of the reading.
 ///
 /// `text` is the whole statement and `path` is its file, so that a warning can point to a line.
-// RENAME: read_function_prose
-pub fn read(
+pub fn read_function_prose(
     prose: &Prose,
     text: &str,
     path: &Path,
@@ -121,15 +104,31 @@ pub fn read(
         Some(function) => Answers::of_function(&all_sentences, &prose.remarks, function),
         None => Answers::of_class(&all_sentences),
     };
-    if let Some(tolerance) = tolerance::stricter_than_default(&all_sentences, interface) {
-        reading.settings.push(("tolerance", tolerance.into()));
-    }
+    reading.settings.allowed_error = tolerance::of_function(&all_sentences, interface);
     reading
 }
 
-/// Reads the prose of a whole program's statement, as rules on the values of its `format`. None of the `inputs` breaks
-/// a line of the reading. The other parameters are as for [`read`].
+/// Reads the prose of a whole program's statement. None of the `inputs` breaks a line of the reading.
+///
+/// The constraints are about the values of a `format`, so without one only the rules on the answer are read. The other
+/// parameters are as for [`read_function_prose`].
 pub fn read_program_prose(
+    prose: &Prose,
+    text: &str,
+    path: &Path,
+    format: Option<&Format>,
+    inputs: &[&str],
+) -> Reading {
+    let mut reading = match format {
+        Some(format) => read_rules_on_format(prose, text, path, format, inputs),
+        None => Reading::default(),
+    };
+    reading.answers = Answers::of_program(&prose.output);
+    reading.settings.allowed_error = tolerance::of_program(&prose.output);
+    reading
+}
+
+fn read_rules_on_format(
     prose: &Prose,
     text: &str,
     path: &Path,
@@ -170,11 +169,6 @@ pub fn read_program_prose(
     )
 }
 
-/// The entry point for a whole program, under the name that the reader of contest statements uses.
-pub mod contest {
-    pub use super::read_program_prose as read;
-}
-
 fn read_rules(
     prose: &Prose,
     text: &str,
@@ -183,7 +177,7 @@ fn read_rules(
     stated: StatedRules,
 ) -> Reading {
     let style = NumberStyle {
-        has_lost_powers: prose.has_lost_powers,
+        has_lost_powers: has_lost_powers(prose),
         has_doubles: names
             .iter()
             .any(|meaning| *meaning.ty.innermost() == Type::Double),
@@ -196,6 +190,18 @@ fn read_rules(
         unread: rules.unread,
         ..Reading::default()
     }
+}
+
+/// Returns whether copying the statement seems to have turned `10^5` into `105`.
+fn has_lost_powers(prose: &Prose) -> bool {
+    if prose.has_markup_for_powers {
+        return false;
+    }
+    if prose.list.is_empty() && prose.input.is_empty() {
+        return words::may_have_lost_powers(prose.story.iter().map(String::as_str));
+    }
+    let list = prose.list.iter().map(|line| &line.text);
+    words::may_have_lost_powers(list.chain(&prose.input).map(String::as_str))
 }
 
 /// Returns every line of the prose that rules are read from.
@@ -229,8 +235,7 @@ fn reading_if_too_long(prose: &Prose, path: &Path) -> Option<Reading> {
 }
 
 /// Returns whether a rule treats the value `name` as a string, although its samples may look like numbers.
-// RENAME: treats_as_string
-pub fn speaks_of_string(rule: &str, name: &str) -> bool {
+pub fn treats_as_string(rule: &str, name: &str) -> bool {
     // The grammar's words do not tell "sequence" from "string", or "has digits" from "consists of digits".
     let has_any = |words: &[&str]| words.iter().any(|word| rule.contains(word));
     let is_about_list =

@@ -18,8 +18,8 @@ use super::story::{read_story_sentence, state_introduced_sizes};
 use super::words::Word::{self, *};
 use super::words::{NumberStyle, has_any, words_of};
 use crate::model::Notation;
-use crate::statement::prose::{Prose, RuleLine};
 use crate::statement::prose::sentences;
+use crate::statement::prose::{Prose, RuleLine};
 
 /// What was read from the prose.
 pub struct ProseRules {

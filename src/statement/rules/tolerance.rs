@@ -2,6 +2,8 @@
 
 use crate::model::{Tolerance, Type};
 use crate::problem::Interface;
+use crate::statement::prose::sentences;
+use crate::statement::settings::AllowedError;
 
 /// A larger number is no tolerance, and `problem.json` would refuse it.
 const MAX_TOLERANCE: f64 = 0.1;
@@ -9,7 +11,7 @@ const MAX_TOLERANCE: f64 = 0.1;
 /// Returns the tolerance that a function's statement gives, if that is stricter than the default.
 ///
 /// A looser one is not taken, because the `tolerance` key would allow that much as a relative error too.
-pub fn stricter_than_default(sentences: &[&str], interface: &Interface) -> Option<f64> {
+pub fn of_function(sentences: &[&str], interface: &Interface) -> Option<AllowedError> {
     regex!(
         ALLOWS_ERROR = r"(?i)\b(within|error)\b.*\b(accept|correct)|\b(answers?|accepted)\b.*\b(within|error)\b|误差"
     );
@@ -24,27 +26,45 @@ pub fn stricter_than_default(sentences: &[&str], interface: &Interface) -> Optio
         .iter()
         .copied()
         .filter(|sentence| ALLOWS_ERROR.is_match(sentence));
-    let tolerance = smallest_error_in(about_error)?;
+    let tolerance = smallest_tolerance_in(about_error)?;
     if tolerance < Tolerance::FOR_DOUBLES.absolute {
-        Some(tolerance)
+        Some(AllowedError::AbsoluteOrRelative(tolerance))
     } else {
         None
     }
 }
 
+/// Returns the tolerance that a whole program's `Output` section gives. Only the kinds of error that it names are allowed.
+pub fn of_program(output_description: &str) -> Option<AllowedError> {
+    regex!(ALLOWS_ERROR = r"(?i)\b(absolute|relative)\b.*\b(error|difference|precision)|誤差|误差");
+    regex!(ABSOLUTE = r"(?i)\babsolute\b|絶対|绝对");
+    regex!(RELATIVE = r"(?i)\brelative\b|相対|相对");
+
+    let mut about_error = sentences(output_description);
+    about_error.retain(|sentence| ALLOWS_ERROR.is_match(sentence));
+    let tolerance = smallest_tolerance_in(about_error.iter().copied())?;
+    let about_error = about_error.join(" ");
+    if !RELATIVE.is_match(&about_error) {
+        Some(AllowedError::Absolute(tolerance))
+    } else if !ABSOLUTE.is_match(&about_error) {
+        Some(AllowedError::Relative(tolerance))
+    } else {
+        Some(AllowedError::AbsoluteOrRelative(tolerance))
+    }
+}
+
 /// Returns the smallest number in the sentences that is written like `10^-6`, `5 * 10^{-7}`, `1e-6` or `0.001`.
-// RENAME: smallest_tolerance_in
-pub fn smallest_error_in<'s>(sentences: impl Iterator<Item = &'s str>) -> Option<f64> {
+fn smallest_tolerance_in<'s>(sentences: impl Iterator<Item = &'s str>) -> Option<f64> {
     regex!(
         SMALL_NUMBER = concat!(
-            r"(?:(?<factor>\d+(?:\.\d+)?) ?(?:[*×·⋅x]|\\times|\\cdot) ?|\b)10[\s^{(]*[-−] ?(?<places>\d\d?)",
-            r"|\b(?<literal>\d+(?:\.\d+)?[eE][-−]\d\d?|0\.\d+)"
+            r"(?:(?<factor>\d+(?:\.\d+)?) ?[*x] ?|\b)10[\s^{(]*- ?(?<places>\d\d?)",
+            r"|\b(?<literal>\d+(?:\.\d+)?[eE]-\d\d?|0\.\d+)"
         )
     );
     let mut tolerances = Vec::new();
     for found in sentences.flat_map(|sentence| SMALL_NUMBER.captures_iter(sentence)) {
         let literal = match (found.name("literal"), found.name("factor")) {
-            (Some(literal), _) => literal.as_str().replace('−', "-"),
+            (Some(literal), _) => literal.as_str().to_owned(),
             (None, Some(factor)) => format!("{}e-{}", factor.as_str(), &found["places"]),
             (None, None) => format!("1e-{}", &found["places"]),
         };

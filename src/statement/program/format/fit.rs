@@ -3,7 +3,7 @@
 use crate::format::{Flaw, Format};
 use crate::model::Type;
 use crate::statement::prose::Prose;
-use crate::statement::rules::speaks_of_string;
+use crate::statement::rules::treats_as_string;
 use crate::statement::settings::InputFormat;
 
 /// A format that a statement may mean.
@@ -62,7 +62,7 @@ pub fn fit(
 fn stated_strings(format: &Format, prose: &Prose) -> Vec<String> {
     let is_called_string = |name: &str| {
         let mut rules = prose.list.iter();
-        rules.any(|rule| speaks_of_string(&rule.text, name))
+        rules.any(|rule| treats_as_string(&rule.text, name))
     };
     format
         .variables

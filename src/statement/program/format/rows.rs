@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use crate::constraints::with_subscripts;
 use crate::statement::program::prose::is_dots;
-use crate::statement::rules::{closer_of, subscripts_in};
+use crate::statement::rules::{find_closing_bracket, split_subscripts};
 
 /// The pieces of one line.
 pub type Row = Vec<RowPiece>;
@@ -97,7 +97,7 @@ fn parse_cell(text: &str) -> (DiagramCell, &str) {
         if let Some(offset) = OFFSET.find(&script[length..]) {
             length += offset.end();
         }
-        subscripts.extend(subscripts_in(&script[..length], 1));
+        subscripts.extend(split_subscripts(&script[..length], 1));
         rest = &script[length..];
     }
     // A stored format has no primes in its names, so `a'` becomes `ap`.
@@ -107,7 +107,7 @@ fn parse_cell(text: &str) -> (DiagramCell, &str) {
 
 /// Returns the length of the subscript that `text` starts with, in a cell called `name`.
 fn subscript_length(text: &str, name: &str) -> usize {
-    if let Some(closer) = closer_of(text) {
+    if let Some(closer) = find_closing_bracket(text) {
         return closer + 1;
     }
     let number = leading(text, |character| character.is_ascii_digit());
@@ -147,7 +147,7 @@ fn resolve_subscripts(rows: &mut [Row]) {
             scalars.insert(name.clone());
         }
         let dimensions = if matrices.contains(name) { 2 } else { 1 };
-        *subscripts = subscripts_in(&subscripts.join(","), dimensions)
+        *subscripts = split_subscripts(&subscripts.join(","), dimensions)
             .iter()
             .map(|subscript| with_known_names(subscript, &scalars))
             .collect();

@@ -1,7 +1,7 @@
 //! Tests of what is read about the order of an answer.
 
 use crate::model::Order;
-use crate::statement::rules::Answers;
+use crate::statement::reading::Answers;
 use crate::statement::rules::tests::{function, reading};
 
 fn answers(returns: &str, statement: &str) -> Answers {

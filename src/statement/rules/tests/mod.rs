@@ -7,11 +7,11 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{Answers, Reading};
 use crate::import::find_in_text;
 use crate::model::{Order, Value};
 use crate::problem::Interface;
-use crate::statement::read_function_rules as read;
+use crate::statement::function::read_rules as read;
+use crate::statement::reading::{Answers, Reading};
 use crate::workspace::parse_problem;
 
 fn interface(problem: serde_json::Value) -> Interface {
@@ -467,7 +467,11 @@ fn the_answer_may_be_unordered_ordered_or_one_of_several() {
 
 #[test]
 fn a_stated_error_is_kept_only_if_it_is_tighter_than_the_default() {
-    let settings = |returns, story| reading(&function("k: integer", returns), story).settings;
+    let settings = |returns, story| {
+        reading(&function("k: integer", returns), story)
+            .settings
+            .to_keys()
+    };
     for story in [
         "Answers within 10<sup>-6</sup> of the true value will be accepted.",
         "Answers within 10-6 of the true value will be accepted.",

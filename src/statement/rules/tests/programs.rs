@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::statement::contest::Statement;
+use crate::statement::program::ProgramStatement;
 
 /// Returns the constraints and the unread lines of a list in Markdown. A `/` ends a line of the format or the sample.
 pub fn read(format: &str, sample: &str, list: &[&str]) -> (Vec<String>, Vec<String>) {
@@ -12,9 +12,9 @@ pub fn read(format: &str, sample: &str, list: &[&str]) -> (Vec<String>, Vec<Stri
         "## Constraints\n{list}## Input\n```\n{format}```\n## Output\nPrint it.\n\
          ## Sample Input 1\n```\n{sample}```\n## Sample Output 1\n```\n0\n```\n"
     );
-    let reading = Statement::read(&text, Path::new("page"))
+    let reading = ProgramStatement::parse(&text, Path::new("page"))
         .unwrap()
-        .reading(None, &[&sample]);
+        .read_rules(None, &[&sample]);
     (reading.constraints, reading.unread)
 }
 

@@ -3,7 +3,7 @@
 //! Any English word is a "name" at this stage. Each Chinese or Japanese character is a sign of its own, because those
 //! languages have no spaces; the vocabulary joins them into words later.
 
-use super::notation::closer_of;
+use super::notation::find_closing_bracket;
 use crate::constraints::Relation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,8 +56,7 @@ pub fn relation_of(lexeme: &Lexeme) -> Option<Relation> {
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
     ("<=", "<="), ("< =", "<="), (">=", ">="), ("==", "=="), ("!=", "!="), ("...", "..."), ("..", "..."), ("**", "^"),
-    ("=", "=="), ("≤", "<="), ("≦", "<="), ("⩽", "<="), ("≥", ">="), ("≧", ">="), ("≠", "!="), ("…", "..."),
-    ("×", "*"), ("·", "*"), ("−", "-"), ("–", "-"), ("—", "-"), ("、", ","), ("。", "."), ("【", "["), ("】", "]"),
+    ("=", "=="), ("—", "-"), ("、", ","), ("。", "."), ("【", "["), ("】", "]"),
 ];
 
 /// Splits a sentence that has no full-width characters. `is_literal` is given the text before a code span and the
@@ -191,21 +190,9 @@ fn name_length(rest: &str) -> usize {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let length = rest.bytes().take_while(is_part).count();
     if rest[..length].ends_with('_')
-        && let Some(closer) = closer_of(&rest[length..])
+        && let Some(closer) = find_closing_bracket(&rest[length..])
     {
         return length + closer + 1;
     }
     length
-}
-
-/// Returns the ASCII form of a full-width character or a curly quote, and any other character as it is.
-// RENAME: to_ascii_form
-pub fn narrowed(character: char) -> char {
-    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
-    match character {
-        '！'..='～' => char::from_u32(character as u32 - FULL_WIDTH_OFFSET).unwrap_or(character),
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        _ => character,
-    }
 }

@@ -19,8 +19,7 @@ mod numbers;
 mod runs;
 mod vocabulary;
 
-pub use lexemes::narrowed;
-pub use notation::{closer_of, split_index, subscripts_in};
+pub use notation::{find_closing_bracket, split_index, split_subscripts};
 pub use numbers::{NumberStyle, may_have_lost_powers};
 pub use vocabulary::{Word, has_any, terms, without};
 

@@ -115,7 +115,7 @@ fn subscripted_factors(word: &str, names: &Names) -> Option<Vec<Subscripted>> {
 
 /// Splits the text after an underscore into the subscript and the rest.
 fn split_script(text: &str) -> (&str, &str) {
-    if let Some(closer) = closer_of(text) {
+    if let Some(closer) = find_closing_bracket(text) {
         return text.split_at(closer + 1);
     }
     match text.find('_') {
@@ -126,7 +126,7 @@ fn split_script(text: &str) -> (&str, &str) {
 }
 
 fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
-    let mut subscripts = subscripts_in(script, 1);
+    let mut subscripts = split_subscripts(script, 1);
     // A subscript may be a label that belongs to the name, as in `s_{x}`.
     for (position, label) in subscripts.iter().enumerate() {
         let name = format!("{stem}_{label}");
@@ -151,7 +151,7 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
 fn subscripted(name: &str, mut subscripts: Vec<String>, names: &Names) -> Option<Subscripted> {
     let item_type = names.type_of_name(name)?.part(0);
     if matches!(item_type, Some(Type::List(_) | Type::String)) {
-        subscripts = subscripts_in(&subscripts.join(","), 2);
+        subscripts = split_subscripts(&subscripts.join(","), 2);
     }
     Some(Subscripted {
         name: name.to_owned(),
@@ -207,8 +207,7 @@ fn flattened_item(word: &str, names: &Names) -> Option<Subscripted> {
 }
 
 /// Returns the offset of the bracket that closes the one at the start of `text`, or `None` if there is no such pair.
-// RENAME: find_closing_bracket
-pub fn closer_of(text: &str) -> Option<usize> {
+pub fn find_closing_bracket(text: &str) -> Option<usize> {
     if !text.starts_with(['{', '(', '[']) {
         return None;
     }
@@ -231,13 +230,12 @@ fn change_in_depth(character: char) -> i32 {
 }
 
 /// Splits `{i, j}` or `(i,j)` into its subscripts. If two are `expected`, `ij` and `N-1N` are split too.
-// RENAME: split_subscripts
-pub fn subscripts_in(script: &str, expected: usize) -> Vec<String> {
+pub fn split_subscripts(script: &str, expected: usize) -> Vec<String> {
     regex!(TWO_WITHOUT_COMMA = r"^(\d|[A-Za-z](?:[-+]\d)?)([A-Za-z\d].*)$");
 
     let without_spaces = script.replace(' ', "");
     let mut script = without_spaces.as_str();
-    while closer_of(script).is_some_and(|closer| closer + 1 == script.len()) {
+    while find_closing_bracket(script).is_some_and(|closer| closer + 1 == script.len()) {
         script = &script[1..script.len() - 1];
     }
     let mut subscripts = vec![String::new()];

@@ -8,10 +8,10 @@ mod tests;
 
 use std::path::Path;
 
-use super::lexemes::narrowed;
 use crate::constraints::Number;
 use crate::constraints::print::print_number;
 use crate::error::Error;
+use crate::statement::markup::to_ascii_form;
 use crate::words::shorten;
 
 const MAX_WARNINGS: usize = 20;
@@ -111,7 +111,7 @@ impl NumberStyle {
                 r"|\b10[-−]\d\d?\b|\d+(?:[.,']\d+)*(?:[kK]\b)?"
             )
         );
-        let sentence: String = sentence.chars().map(narrowed).collect();
+        let sentence: String = sentence.chars().map(to_ascii_form).collect();
         if !sentence.contains(|character: char| character.is_ascii_digit()) {
             return sentence;
         }
