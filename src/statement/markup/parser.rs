@@ -24,7 +24,7 @@ pub fn parse(text: &str, syntax: MarkupSyntax, fences: Fences) -> MarkupDocument
             MarkupSyntax::Mixed | MarkupSyntax::Html => parser.read_piece(),
         }
     }
-    parser.end_preformatted();
+    parser.end_preformatted(text.len());
     parser.end_block_unless_empty();
     parser.document
 }
@@ -280,7 +280,7 @@ impl<'a> MarkupParser<'a> {
             ("span", true) if is_in_drawing => self.elements.katex_spans -= 1,
             ("math", false) => self.skip_to_tex_annotation(),
             ("pre", false) => self.start_preformatted(tag, start_offset),
-            ("pre", true) if self.is_in_preformatted() => self.end_preformatted(),
+            ("pre", true) if self.is_in_preformatted() => self.end_preformatted(self.offset),
             _ if self.is_in_preformatted() => self.read_tag_in_preformatted(tag),
             // A backtick inside a string would become a part of the string.
             ("code", _) if !self.line.is_in_quotes => self.block.push("`", self.line_number),
@@ -336,7 +336,7 @@ impl<'a> MarkupParser<'a> {
     }
 
     fn start_preformatted(&mut self, tag: &Tag<'a>, start_offset: usize) {
-        self.end_preformatted();
+        self.end_preformatted(start_offset);
         self.end_block();
         let is_closed = self.closers.end_of_next("</pre", self.offset).is_some()
             || self.closers.end_of_next("</PRE", self.offset).is_some();
@@ -379,15 +379,15 @@ impl<'a> MarkupParser<'a> {
         }
     }
 
-    /// Ends the `<pre>` that the parser is in, if it is in one.
-    fn end_preformatted(&mut self) {
+    /// Ends the `<pre>` that the parser is in, if it is in one, at `end_offset`.
+    fn end_preformatted(&mut self, end_offset: usize) {
         let Some(open) = self.elements.preformatted.take() else {
             return;
         };
         let block = self.take_block();
         let block = block.finish_code(BlockKind::Preformatted, open.label);
         self.document.blocks.push(block);
-        let range = open.start_offset..self.offset;
+        let range = open.start_offset..end_offset;
         self.document.code_and_hidden.push(range);
     }
 

@@ -118,6 +118,34 @@ fn a_formula_that_katex_drew_is_read_from_its_tex() {
 }
 
 #[test]
+fn any_mixture_of_markup_gives_ordered_ranges_and_real_line_numbers() {
+    const PIECES: &str = "<pre>|</pre>|<li>|</ul>|<br>|<h2>|<!--|-->|<math>|<annotation>|</math>|\
+        <button>|</button>|<code>|<sup>|&#10;|&|```|~~~|> |- |\n|\n|\"|“|$|\\|_{|}|é²| ";
+    let pieces: Vec<&str> = PIECES.split('|').collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let text: String = (0..random.usize(..25))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
+        let line_count = text.split('\n').count();
+        for syntax in [
+            MarkupSyntax::Markdown,
+            MarkupSyntax::Mixed,
+            MarkupSyntax::Html,
+        ] {
+            let document = parse(&text, syntax, Fences::MakeBlocks);
+            let mut ranges = document.code_and_hidden.windows(2);
+            assert!(ranges.all(|pair| pair[0].end <= pair[1].start), "{text}");
+            for block in &document.blocks {
+                block.plain_text(FormulaMarks::Backticks);
+                let mut numbers = block.lines().into_iter().map(|(number, _)| number);
+                assert!(numbers.all(|number| number <= line_count), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn every_spelling_of_a_sign_becomes_the_same_for_both_kinds_of_problem() {
     let table: &[(&str, &[&str])] = &[
         (
