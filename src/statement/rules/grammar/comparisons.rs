@@ -68,7 +68,19 @@ pub fn parse_chain(context: &ReadingContext, words: &[Word]) -> Option<Chain> {
     chain.sides.push(last_side);
     let lists_number =
         |side: &Vec<Syntax>| side.len() > 1 && side.iter().any(Syntax::starts_with_number);
-    if ends_with_list || chain.sides.iter().any(lists_number) {
+    // In `i != j and a_i, a_j > 0`, the index and the value after it belong to different clauses.
+    let is_index = |term: &Syntax| {
+        term.as_name()
+            .is_some_and(|name| context.names.is_index(name))
+    };
+    let mixes_indices =
+        |side: &Vec<Syntax>| side.iter().any(is_index) && !side.iter().all(is_index);
+    if ends_with_list
+        || chain
+            .sides
+            .iter()
+            .any(|side| lists_number(side) || mixes_indices(side))
+    {
         return None;
     }
     Some(chain)

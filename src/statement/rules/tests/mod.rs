@@ -359,110 +359,75 @@ fn what_restricts_nothing_or_follows_the_list_is_passed_over() {
     );
 }
 
+/// Checks what each story says about the answer of a function that returns the type beside it.
+#[track_caller]
+fn assert_answers(expected: Answers, stories: &[(&str, &str)]) {
+    for (returns, story) in stories {
+        let actual = reading(&function("k: integer", returns), story).answers;
+        assert_eq!(actual, expected, "{story}");
+    }
+}
+
 #[test]
 fn the_answer_may_be_unordered_ordered_or_one_of_several() {
-    let plain = Answers::default;
-    let table = [
-        (
-            "integer[]",
-            "Return the winners in any order.",
-            Answers {
-                order: Order::Unordered,
-                ..plain()
-            },
-        ),
-        (
-            "integer[]",
-            "你可以按 任意顺序 返回获胜者。",
-            Answers {
-                order: Order::Unordered,
-                ..plain()
-            },
-        ),
-        (
-            "integer[]",
-            "Roll the dice in any order. Return the scores.",
-            plain(),
-        ),
-        (
-            "integer[]",
-            "If several teams tie, return any of them.",
-            Answers {
-                are_several: true,
-                ..plain()
-            },
-        ),
-        (
-            "string",
-            "如果有多个名字，返回 任意一个 。",
-            Answers {
-                are_several: true,
-                ..plain()
-            },
-        ),
-        (
-            "string",
-            "If several names tie, return the shortest.",
-            plain(),
-        ),
-        (
-            "integer[]",
-            "Return the winners in increasing order.",
-            Answers {
-                order_matters: true,
-                ..plain()
-            },
-        ),
-        ("string[]", "Return all the lucky names.", plain()),
-        (
-            "string[]",
-            "---\ntags:\n    - Sort\n---\nReturn the lucky names in any order.",
-            Answers {
-                order: Order::Unordered,
-                ..plain()
-            },
-        ),
-        (
-            "integer[]",
-            "Change the rolls, and do not return any copy.",
-            plain(),
-        ),
-        (
-            "integer[]",
-            "Return all the lucky numbers in the range from 1 to k.",
-            plain(),
-        ),
-        (
-            "integer[]",
-            "Find all the lucky rolls. Return their running sums.",
-            plain(),
-        ),
-        (
-            "string",
-            "Example 1:\nHere \"b\" is also a valid answer.",
-            Answers {
-                are_several: true,
-                ..plain()
-            },
-        ),
-        (
-            "integer",
-            "Example 1:\nHere \"b\" is also a valid answer.",
-            plain(),
-        ),
-        (
-            "integer",
-            "Return the third score in sorted order.",
-            plain(),
-        ),
-    ];
-    for (returns, story, answers) in table {
-        assert_eq!(
-            reading(&function("k: integer", returns), story).answers,
-            answers,
-            "{story}"
-        );
-    }
+    assert_answers(
+        Answers {
+            order: Order::Unordered,
+            ..Answers::default()
+        },
+        &[
+            ("integer[]", "Return the winners in any order."),
+            ("integer[]", "你可以按 任意顺序 返回获胜者。"),
+            (
+                "string[]",
+                "---\ntags:\n    - Sort\n---\nReturn the lucky names in any order.",
+            ),
+        ],
+    );
+    assert_answers(
+        Answers {
+            are_several: true,
+            ..Answers::default()
+        },
+        &[
+            ("integer[]", "If several teams tie, return any of them."),
+            ("string", "如果有多个名字，返回 任意一个 。"),
+            ("string", "Example 1:\nHere \"b\" is also a valid answer."),
+        ],
+    );
+    assert_answers(
+        Answers {
+            order_matters: true,
+            ..Answers::default()
+        },
+        &[("integer[]", "Return the winners in increasing order.")],
+    );
+}
+
+#[test]
+fn similar_words_may_say_nothing_about_the_answer() {
+    assert_answers(
+        Answers::default(),
+        &[
+            (
+                "integer[]",
+                "Roll the dice in any order. Return the scores.",
+            ),
+            ("string", "If several names tie, return the shortest."),
+            ("string[]", "Return all the lucky names."),
+            ("integer[]", "Change the rolls, and do not return any copy."),
+            (
+                "integer[]",
+                "Return all the lucky numbers in the range from 1 to k.",
+            ),
+            (
+                "integer[]",
+                "Find all the lucky rolls. Return their running sums.",
+            ),
+            ("integer", "Example 1:\nHere \"b\" is also a valid answer."),
+            ("integer", "Return the third score in sorted order."),
+        ],
+    );
 }
 
 #[test]
