@@ -6,16 +6,18 @@
 //! kinds go through the same steps:
 //!
 //! ```text
-//! text --markup--> blocks --headings--> sections --+--> examples or samples
-//!                                                  +--> limits, settings and input format
-//!                                                  +--> prose --rules--> constraints
+//! text --markup--> blocks --headings--> sections --+--> samples
+//!                    |                             +--> limits, settings and input format
+//!                    |                             +--> prose --rules--> constraints
+//!                    +--> a function's examples, and listings of code
 //! ```
 //!
 //! - `markup` turns HTML, Markdown or plain text into blocks, and gives formulas one spelling.
 //! - `headings` has the table of headings at which the blocks are divided into sections.
 //! - `function` and `program` read the sections of their kind of statement.
 //! - `rules` is the grammar that turns the `prose` of either kind into constraints.
-//! - `listings` finds the solutions in an article, from the same blocks.
+//! - `listings` finds the solutions in an article. Like a function's examples, these may stand in
+//!   any section.
 //!
 //! Invariants:
 //! - The data in an example is never respelled. Only its markup is removed.

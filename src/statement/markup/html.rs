@@ -3,12 +3,20 @@
 
 /// The well-known elements that stay within a line. `sub` and `sup` are not here, because dropping
 /// them would turn `10<sup>4</sup>` into 104.
-const INLINE_ELEMENTS: &str = "a annotation b big button code del em font i img ins kbd mark math \
-    meta o:p s samp semantics small span strike strong tt u var wbr";
+#[rustfmt::skip]
+const INLINE_ELEMENTS: &[&str] = &[
+    "a", "annotation", "b", "big", "button", "code", "del", "em", "font", "i", "img", "ins", "kbd",
+    "mark", "math", "meta", "o:p", "s", "samp", "semantics", "small", "span", "strike", "strong",
+    "tt", "u", "var", "wbr",
+];
 
 /// The elements that break the line.
-const BLOCK_ELEMENTS: &str = "article blockquote body br dd details div dl dt figure h1 h2 h3 h4 \
-    h5 h6 hr html li ol p pre section summary table tbody td th tr ul";
+#[rustfmt::skip]
+const BLOCK_ELEMENTS: &[&str] = &[
+    "article", "blockquote", "body", "br", "dd", "details", "div", "dl", "dt", "figure", "h1", "h2",
+    "h3", "h4", "h5", "h6", "hr", "html", "li", "ol", "p", "pre", "section", "summary", "table",
+    "tbody", "td", "th", "tr", "ul",
+];
 
 /// How each hidden element starts and ends.
 const HIDDEN_ELEMENTS: [(&str, &str); 5] = [
@@ -58,7 +66,7 @@ impl<'a> Tag<'a> {
     /// Parses the tag that `text` starts with, if it belongs to a well-known element.
     pub fn parse_known(text: &'a str) -> Option<Self> {
         let tag = Self::parse_any(text)?;
-        let is_known = tag.breaks_line() || is_listed(INLINE_ELEMENTS, &tag.name);
+        let is_known = tag.breaks_line() || INLINE_ELEMENTS.contains(&tag.name.as_str());
         // In `a<b and c>d`, the `b` is a variable, and the words after it are not attributes.
         let is_comparison = tag.name.len() == 1
             && tag.attributes.contains(char::is_alphanumeric)
@@ -71,7 +79,7 @@ impl<'a> Tag<'a> {
     }
 
     pub fn breaks_line(&self) -> bool {
-        is_listed(BLOCK_ELEMENTS, &self.name)
+        BLOCK_ELEMENTS.contains(&self.name.as_str())
     }
 
     /// Returns the language that the tag gives some code, as `class="language-cpp"` does.
@@ -79,10 +87,6 @@ impl<'a> Tag<'a> {
         regex!(LANGUAGE = r#"(?:language-|lang[-=]"?|brush: ?)([\w+#]+)"#);
         Some(LANGUAGE.captures(self.attributes)?.get(1)?.as_str())
     }
-}
-
-fn is_listed(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
 }
 
 /// Returns the length of the name that `text` starts with: letters, digits and `extra`.

@@ -2,6 +2,8 @@
 //!
 //! Plain text and Markdown are read a line at a time. Text that may have HTML is read a piece at a
 //! time, where a piece is a tag, an entity, a line end, a quoted string or a run of other text.
+//! Visible text is added to the current block, and a line end or a tag such as `<p>` ends that
+//! block. The parser builds no tree. It only remembers the list, heading or `<pre>` that it is in.
 
 use super::block::{Block, BlockKind, MarkupDocument};
 use super::builder::BlockBuilder;
@@ -114,7 +116,7 @@ impl<'a> MarkupParser<'a> {
         self.elements.preformatted.is_some()
     }
 
-    /// Returns whether the current place is known to be HTML, and not text that has some HTML near.
+    /// Returns whether the current place is known to be HTML. Elsewhere, it may be plain text.
     fn is_in_html(&self) -> bool {
         self.syntax == MarkupSyntax::Html
             || self.line.is_html

@@ -20,6 +20,10 @@ const CONSTRAINTS: &[Constraint] = &[
             "1 <= A_i <= 10^9",
             "1 <= A[i] <= 10^9",
             "1 ≤ A_{i} ≤ 10^{9}",
+            r"$1 \leqq \mathrm{A}_i \leqslant 10^9$",
+            r"\(1 \le A_{i} \le 10^{9}\)",
+            "1 &le; A<sub>i</sub> &lt;= 10<sup>9</sup>",
+            "１ ≦ Ａᵢ ≦ 10⁹",
             "1 <= Ai <= 1e9",
             "1 <= A_i <= 10^9 (1 <= i <= N)",
             "1 <= A[i] <= 10^9 for all 1 <= i <= N",
@@ -37,6 +41,7 @@ const CONSTRAINTS: &[Constraint] = &[
     Constraint {
         spellings: &[
             "1 <= |S| <= 2N",
+            r"$1 \le \lvert S \rvert \le 2\cdot N$",
             "1 <= S.length <= 2 * N",
             "1 <= len(S) <= 2 × N",
             "The length of S is between 1 and 2N.",

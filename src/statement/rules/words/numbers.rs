@@ -108,7 +108,7 @@ impl NumberStyle {
         regex!(
             PIECE = concat!(
                 r#"[A-Za-z_]\w*(?:'s\b|'t\b)?|'[^']{0,40}'|"[^"]{0,60}"|\^ ?[{(]?-?\d+"#,
-                r"|\b10[-−]\d\d?\b|\d+(?:[.,']\d+)*(?:[kK]\b)?"
+                r"|\b10-\d\d?\b|\d+(?:[.,']\d+)*(?:[kK]\b)?"
             )
         );
         let sentence: String = sentence.chars().map(to_ascii_form).collect();
@@ -195,8 +195,7 @@ impl NumberStyle {
             let alternative = format!("a power of {}", number.text);
             return Some(number.guess(format!("{start} * 10"), alternative, DOT));
         }
-        let is_factor =
-            number.after.starts_with(['*', '×', '·', '^']) || number.after.starts_with("x ");
+        let is_factor = number.after.starts_with(['*', '^']) || number.after.starts_with("x ");
         if is_factor {
             return None;
         }
@@ -224,7 +223,7 @@ impl NumberStyle {
     /// Decides whether digits such as `105` or `231` are a power that has lost its `^`.
     fn guess_about_power(self, number: WrittenNumber) -> Option<Guess> {
         let text = number.text;
-        if let Some(exponent) = text.strip_prefix("10-").or(text.strip_prefix("10−")) {
+        if let Some(exponent) = text.strip_prefix("10-") {
             if self.has_doubles {
                 return Some(number.read_as_power(format!("10^-{exponent}")));
             }
@@ -257,7 +256,7 @@ fn guess_about_power_of_two(number: WrittenNumber) -> Option<Guess> {
     }
     let power = format!("2^{exponent}");
     // Nobody writes `27 - 1` for 26, and the `-27` in the same range is then a power too.
-    let without_spaces = number.sentence.replace([' ', '`'], "").replace('−', "-");
+    let without_spaces = number.sentence.replace([' ', '`'], "");
     let is_less_one = without_spaces.contains(&format!("{}-1", number.text));
     let is_strict_bound = number.before.ends_with('<');
     match exponent {
@@ -334,15 +333,15 @@ impl WrittenNumber<'_> {
 
     /// Returns whether the number ends a comparison, so that a comma in it cannot start another one.
     fn is_upper_bound(self) -> bool {
-        let follows_sign = ["<", "<=", "≤", "at most", "exceed"]
+        let follows_sign = ["<", "<=", "at most", "exceed"]
             .iter()
             .any(|sign| self.before.ends_with(sign));
-        follows_sign && !self.after.starts_with(['<', '≤'])
+        follows_sign && !self.after.starts_with('<')
     }
 
     /// Returns whether the number starts both its sentence and a comparison.
     fn is_lower_bound(self) -> bool {
-        ["", "-", "−"].contains(&self.before) && self.after.starts_with(['<', '≤'])
+        ["", "-"].contains(&self.before) && self.after.starts_with('<')
     }
 }
 
