@@ -66,6 +66,7 @@ mod lines;
 mod names;
 mod number;
 mod places;
+pub mod print;
 mod resolve;
 mod rewrite;
 mod roots;
