@@ -1,56 +1,71 @@
-//! The JSON that the Competitive Companion browser extension sends.
+//! Reads the JSON that the Competitive Companion browser extension sends for a contest problem.
+//!
+//! The parts that verdikt uses look like this:
+//!
+//! ```json
+//! {
+//!   "name": "A. Watermelon", "url": "...", "timeLimit": 1000, "memoryLimit": 64,
+//!   "interactive": false,
+//!   "input": {"type": "stdin"}, "output": {"type": "file", "fileName": "out.txt"},
+//!   "tests": [{"input": "8\n", "output": "YES\n"}]
+//! }
+//! ```
 
 use crate::json::{Document, Fields, Node, Parsed};
 use crate::model::Value;
 use crate::statement::example::{Example, Findings};
 
-pub fn is_companion(fields: &Fields) -> bool {
-    fields.get("tests").is_some() && fields.get("params").is_none()
+/// Returns whether a JSON object comes from Competitive Companion. An object with `params`
+/// describes a function, and so it does not.
+pub fn is_companion(problem: &Fields) -> bool {
+    problem.get("tests").is_some() && problem.get("params").is_none()
 }
 
-pub fn is_interactive(fields: &Fields) -> bool {
-    fields
+pub fn is_interactive(problem: &Fields) -> bool {
+    problem
         .get("interactive")
         .is_some_and(|flag| flag.text() == "true")
 }
 
-/// Fails for a problem whose tests are no use to us.
-pub fn tests(document: &Document, fields: &Fields) -> Parsed<Findings> {
-    if is_interactive(fields) {
-        return Err(fields.require("interactive", "the problem")?.error(
-            "this problem is interactive, so its samples are dialogues and no tests; \
-             write each case as the input of its interactor",
+/// Returns the problem's samples as examples. Fails if the problem is interactive.
+// RENAME: read_tests
+pub fn tests(document: &Document, problem: &Fields) -> Parsed<Findings> {
+    if is_interactive(problem) {
+        let flag = problem.require("interactive", "the problem")?;
+        return Err(flag.error(
+            "this problem is interactive, so its samples are dialogues and cannot be used as \
+             tests; write each case as an input for the problem's interactor",
         ));
     }
-    let read = |test: Node| {
-        let fields = test.fields("a test")?;
-        let input = Value::with_lf(&fields.require("input", "the test")?.string("`input`")?);
-        let output = fields.read("output", |output| output.string("`output`"))?;
-        let expected = output.as_deref().map(Value::with_lf);
-        Ok(Example::new(
-            &document.path,
-            document.line_of(test),
-            vec![input],
-            expected,
-        ))
-    };
     let mut findings = Findings::default();
-    for test in fields.require("tests", "the problem")?.items("`tests`")? {
-        findings.push(document.locate(read(test)));
+    for test in problem.require("tests", "the problem")?.items("`tests`")? {
+        findings.push(document.locate(read_test(document, test)));
     }
     Ok(findings)
 }
 
-/// The files that the contest names in place of stdin and stdout, by their keys in `problem.json`.
-pub fn files(fields: &Fields) -> Vec<(&'static str, String)> {
+fn read_test(document: &Document, test: Node) -> Parsed<Example> {
+    let fields = test.fields("a test")?;
+    let input = fields.require("input", "the test")?.string("`input`")?;
+    let output = fields.read("output", |output| output.string("`output`"))?;
+
+    let input = vec![Value::with_lf(&input)];
+    let expected = output.as_deref().map(Value::with_lf);
+    let line = document.line_of(test);
+    Ok(Example::new(&document.path, line, input, expected))
+}
+
+/// Returns the names of the files that a solution must use in place of stdin and stdout. Each name
+/// comes after its key in `problem.json`.
+pub fn io_files(problem: &Fields) -> Vec<(&'static str, String)> {
     let mut files = Vec::new();
-    // The output's name is then only for the upload.
-    if is_input_downloaded(fields) {
+    if is_input_downloaded(problem) {
+        // In such a contest, the output's name matters only when the contestant uploads it.
         return files;
     }
     for (stream, key) in [("input", "inputFile"), ("output", "outputFile")] {
-        if stream_field(fields, stream, "type").as_deref() == Some("file")
-            && let Some(name) = stream_field(fields, stream, "fileName")
+        if stream_setting(problem, stream, "type").as_deref() == Some("file")
+            && let Some(name) = stream_setting(problem, stream, "fileName")
         {
             files.push((key, name));
         }
@@ -58,31 +73,15 @@ pub fn files(fields: &Fields) -> Vec<(&'static str, String)> {
     files
 }
 
-/// A warning if the problem is stored with another input than the contest has.
-pub fn input_warning(fields: &Fields) -> Option<&'static str> {
-    if !is_input_downloaded(fields) {
-        return None;
-    }
-    Some(
-        "the contest gives the input as a file to download, and this problem uses stdin and stdout instead; \
-         if your solution opens files, set `inputFile` and `outputFile` here",
-    )
+/// Returns whether the contestant downloads the input as a file, as in Hacker Cup. The extension
+/// then sends a regular expression that matches the file's name.
+pub fn is_input_downloaded(problem: &Fields) -> bool {
+    stream_setting(problem, "input", "type").as_deref() == Some("regex")
 }
 
-/// A pattern matches the name of an input that the contestant downloads, as in Hacker Cup.
-fn is_input_downloaded(fields: &Fields) -> bool {
-    stream_field(fields, "input", "type").as_deref() == Some("regex")
-}
-
-fn stream_field(fields: &Fields, stream: &str, key: &str) -> Option<String> {
-    Some(
-        fields
-            .get(stream)?
-            .fields("")
-            .ok()?
-            .get(key)?
-            .string("")
-            .ok()?
-            .into_owned(),
-    )
+/// Returns the string `problem[stream][key]`, or `None` if there is no such string.
+fn stream_setting(problem: &Fields, stream: &str, key: &str) -> Option<String> {
+    let settings = problem.get(stream)?.fields("").ok()?;
+    let value = settings.get(key)?.string("").ok()?;
+    Some(value.into_owned())
 }

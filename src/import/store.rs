@@ -1,4 +1,16 @@
-//! Decides which examples become cases, and writes them.
+//! Stores examples, such as those of a pasted statement, as test cases of a problem.
+//!
+//! An example that violates the problem's constraints is an error. Every other example is looked
+//! up by its input among the stored cases and the earlier examples:
+//!
+//! | The same input is | Result |
+//! |---|---|
+//! | not found | The example becomes a new case |
+//! | found without an answer | The example's answer is filled in |
+//! | found with an answer that agrees | The example is skipped as a duplicate |
+//! | found with another answer | The example is an error, and the first answer stays |
+//!
+//! All the new cases are written to one new file.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -12,209 +24,288 @@ use crate::statement::example::Example;
 use crate::words::Say;
 use crate::workspace::{Answer, Case, PROBLEM_FILE, Suite, name_fault, store_answers};
 
+/// An answer that is quoted in a message is cut at this length.
+const MAX_QUOTED_LENGTH: usize = 60;
+
+/// What happened to the valid examples.
 #[derive(Default)]
+// RENAME: StoredExamples
 pub struct Stored {
-    /// The new case file, if there is anything in it.
+    /// The new case file, or `None` if there are no new cases.
     pub file: Option<PathBuf>,
-    /// The new cases, with their ids.
+    /// The id of each new case, with the example that it was made from.
     pub added: Vec<(String, Example)>,
-    /// The stored cases that had no answer until now.
+    /// The ids of the stored cases that had no answer and were given one.
     pub answered: Vec<String>,
     pub duplicates: Vec<Skipped>,
 }
 
+/// An example that was skipped because a case already has its input.
+// RENAME: DuplicateExample
 pub struct Skipped {
+    /// The line on which the example starts.
     pub line: usize,
     /// The id of the case that has the same input.
     pub same_as: String,
 }
 
-/// What already has an input.
+/// Refers to a case that is either in the workspace already or about to be written.
 #[derive(Clone, Copy)]
-enum Holder<'a> {
-    Case(&'a Case),
-    /// An index into the new cases.
+enum CaseRef<'a> {
+    Stored(&'a Case),
+    /// An index into [`PendingChanges::new_cases`].
     New(usize),
 }
 
-/// The caller holds the workspace's lock, and has held it since it read `suite`.
+/// The case that has a certain input, and the answer that is known for that input so far.
+struct KnownCase<'a> {
+    case: CaseRef<'a>,
+    answer: Option<Value>,
+}
+
+/// Maps the input of each example to the case that has that input, if there is such a case.
+type CasesByInput<'a, 'e> = BTreeMap<&'e [Value], Option<KnownCase<'a>>>;
+
+/// What is to be written and reported.
+#[derive(Default)]
+struct PendingChanges<'a> {
+    new_cases: Vec<Example>,
+    /// Answers for the stored cases that have none.
+    new_answers: Vec<Answer<'a>>,
+    /// The line of each duplicate example, and the case that it repeats.
+    duplicates: Vec<(usize, CaseRef<'a>)>,
+}
+
+/// Stores `examples` in `suite`. Each example that cannot be stored adds an error to `diagnostics`.
+///
+/// The caller must hold the workspace's lock, and must have held it since it opened `suite`.
+// RENAME: store_examples
 pub fn store(
     builder: &Builder,
     suite: &Suite,
     examples: Vec<Example>,
     diagnostics: &mut Diagnostics,
-    say: Say,
+    progress: Say,
 ) -> Result<Stored> {
-    let examples = keep_valid(builder, suite, examples, &mut diagnostics.errors)?;
+    let examples = apply_constraints(suite, examples, &mut diagnostics.errors);
+    let examples = apply_validator(builder, suite, examples, &mut diagnostics.errors)?;
     let mut referee = Referee::build(builder, suite)?;
-    let mut known: BTreeMap<_, _> = examples
-        .iter()
-        .map(|example| (&example.input, None))
-        .collect();
-    let total = suite.all_cases().count();
-    for (done, case) in suite.all_cases().enumerate() {
-        say(format_args!(
-            "comparing the examples with the stored cases: {done} of {total}"
-        ));
-        let Some(data) = diagnostics.keep(suite.load(case)) else {
-            continue;
-        };
-        if let Some(slot) = known.get_mut(&data.input) {
-            *slot = Some((Holder::Case(case), data.expected.clone()));
-        }
-    }
+    let known_cases = find_stored_cases(suite, &examples, diagnostics, progress);
+    let mut changes = plan_changes(&examples, known_cases, &mut referee, diagnostics)?;
 
-    let mut fresh: Vec<Example> = Vec::new();
-    let mut answers = Vec::new();
-    let mut repeats = Vec::new();
-    for example in &examples {
-        let input = &example.input;
-        let given = &example.expected;
-        let Some(Some((holder, held))) = known.get_mut(input) else {
-            known.insert(input, Some((Holder::New(fresh.len()), given.clone())));
-            fresh.push(example.clone());
-            continue;
+    let mut stored = write_case_file(suite, changes.new_cases)?;
+    for (line, case) in changes.duplicates {
+        let same_as = match case {
+            CaseRef::Stored(case) => case.id.clone(),
+            CaseRef::New(index) => stored.added[index].0.clone(),
         };
-        match (*holder, &*held, given) {
-            (_, Some(held), Some(given)) if referee.compare(input, held, given)?.is_some() => {
-                let other = match *holder {
-                    Holder::Case(case) => format!("`{}` ({})", case.id, case.place()),
-                    Holder::New(index) => {
-                        format!(
-                            "the example at {}:{}",
-                            fresh[index].path.display(),
-                            fresh[index].line
-                        )
-                    }
-                };
-                diagnostics
-                    .errors
-                    .push(contradiction(example, given, &other, held));
-            }
-            (Holder::Case(case), None, Some(given)) => answers.push(Answer {
-                case,
-                input: input.clone(),
-                expected: given.clone(),
-            }),
-            (Holder::New(index), None, Some(_)) => fresh[index].expected.clone_from(given),
-            (holder, ..) => repeats.push((example.line, holder)),
-        }
-        *held = held.take().or(given.clone());
+        stored.duplicates.push(Skipped { line, same_as });
     }
-
-    let mut stored = write(suite, fresh)?;
-    let id = |holder| match holder {
-        Holder::Case(case) => case.id.clone(),
-        Holder::New(index) => stored.added[index].0.clone(),
-    };
-    stored.duplicates = repeats
-        .into_iter()
-        .map(|(line, holder)| Skipped {
-            line,
-            same_as: id(holder),
-        })
-        .collect();
-    answers.sort_by_key(|answer| &answer.case.file.path);
-    stored.answered = store_answers(suite, &answers, diagnostics)
+    let new_answers = &mut changes.new_answers;
+    new_answers.sort_by_key(|answer| &answer.case.file.path);
+    stored.answered = store_answers(suite, new_answers, diagnostics)
         .iter()
         .map(|answer| answer.case.id.clone())
         .collect();
     Ok(stored)
 }
 
-fn contradiction(example: &Example, given: &Value, other: &str, held: &Value) -> Error {
-    example.error(format!(
-        "this example contradicts {other}: the same input gives {} here and {} there; correct one, \
-         or if both are right, set `compare` in {PROBLEM_FILE} or add a checker",
-        given.brief(60),
-        held.brief(60),
-    ))
+/// Returns the examples that meet the problem's constraints, and adds an error for each other one.
+fn apply_constraints(
+    suite: &Suite,
+    examples: Vec<Example>,
+    errors: &mut Vec<Error>,
+) -> Vec<Example> {
+    let mut valid = Vec::new();
+    for example in examples {
+        match suite.problem.interface.violation(&example.input) {
+            None => valid.push(example),
+            Some(violation) => errors.push(example.error(format!(
+                "{violation}; correct the example, or the rule in {PROBLEM_FILE}"
+            ))),
+        }
+    }
+    valid
 }
 
-/// The examples that the constraints and the validator allow.
-fn keep_valid(
+/// Returns the examples that the problem's input validator accepts, and adds an error for each
+/// other one. Returns all the examples if the problem has no validator.
+fn apply_validator(
     builder: &Builder,
     suite: &Suite,
-    mut examples: Vec<Example>,
+    examples: Vec<Example>,
     errors: &mut Vec<Error>,
 ) -> Result<Vec<Example>> {
-    examples.retain(|example| {
-        let broken = suite.problem.interface.violation(&example.input);
-        let remedy = format!("correct the example, or the rule in {PROBLEM_FILE}");
-        errors.extend(
-            broken
-                .iter()
-                .map(|broken| example.error(format!("{broken}; {remedy}"))),
-        );
-        broken.is_none()
-    });
     let Some(mut validator) = Validator::build(builder, suite)? else {
         return Ok(examples);
     };
-    let inputs = Vec::from_iter(examples.iter().map(|example| &example.input));
-    let mut objections = validator.objections(&inputs)?.into_iter();
-    examples.retain(|example| {
-        let Some(objection) = objections.next().flatten() else {
-            return true;
-        };
-        let said = Validator::aside(&objection);
-        errors.push(example.error(format!(
-            "the validator refuses this example{said}; correct one of them"
-        )));
-        false
-    });
-    Ok(examples)
+    let inputs: Vec<_> = examples.iter().map(|example| &example.input).collect();
+    let mut rejections = validator.objections(&inputs)?.into_iter();
+    let mut valid = Vec::new();
+    for example in examples {
+        match rejections.next().flatten() {
+            None => valid.push(example),
+            Some(reason) => errors.push(example.error(format!(
+                "the validator refuses this example{}; correct the example or the validator",
+                Validator::aside(&reason)
+            ))),
+        }
+    }
+    Ok(valid)
 }
 
-/// Writes the new cases as one file.
-fn write(suite: &Suite, mut fresh: Vec<Example>) -> Result<Stored> {
-    if fresh.is_empty() {
-        return Ok(Stored::default());
-    }
-    settle_names(&mut fresh);
-    let layouts = fresh
+/// Finds the stored cases that have the input of one of the examples. The cases are loaded one at
+/// a time, and the others are not kept in memory.
+fn find_stored_cases<'a, 'e>(
+    suite: &'a Suite,
+    examples: &'e [Example],
+    diagnostics: &mut Diagnostics,
+    progress: Say,
+) -> CasesByInput<'a, 'e> {
+    let mut known_cases: CasesByInput = examples
         .iter()
-        .map(|example| example.layout(&suite.problem.interface));
-    let contents = Layout::List(layouts.collect()).to_file();
+        .map(|example| (&*example.input, None))
+        .collect();
+    let total = suite.all_cases().count();
+    for (done, case) in suite.all_cases().enumerate() {
+        progress(format_args!(
+            "comparing the examples with the stored cases: {done} of {total}"
+        ));
+        if let Some(data) = diagnostics.keep(suite.load(case))
+            && let Some(known) = known_cases.get_mut(&*data.input)
+        {
+            *known = Some(KnownCase {
+                case: CaseRef::Stored(case),
+                answer: data.expected.clone(),
+            });
+        }
+    }
+    known_cases
+}
+
+/// Decides what to do with each example, by the table at the top of this file.
+fn plan_changes<'a, 'e>(
+    examples: &'e [Example],
+    mut known_cases: CasesByInput<'a, 'e>,
+    referee: &mut Referee,
+    diagnostics: &mut Diagnostics,
+) -> Result<PendingChanges<'a>> {
+    let mut changes = PendingChanges::default();
+    for example in examples {
+        let slot = known_cases.entry(&example.input).or_default();
+        let Some(known) = slot else {
+            *slot = Some(KnownCase {
+                case: CaseRef::New(changes.new_cases.len()),
+                answer: example.expected.clone(),
+            });
+            changes.new_cases.push(example.clone());
+            continue;
+        };
+        let Some(answer) = &example.expected else {
+            changes.duplicates.push((example.line, known.case));
+            continue;
+        };
+        let Some(known_answer) = &known.answer else {
+            changes.fill_in_answer(known.case, example, answer);
+            known.answer = Some(answer.clone());
+            continue;
+        };
+
+        let mismatch = referee.compare(&example.input, known_answer, answer)?;
+        if mismatch.is_none() {
+            changes.duplicates.push((example.line, known.case));
+        } else {
+            diagnostics.errors.push(example.error(format!(
+                "this example contradicts {}: the same input gives {} here and {} there; \
+                 correct the wrong answer, or if both are right, set `compare` in {PROBLEM_FILE} \
+                 or add a checker",
+                changes.describe(known.case),
+                answer.brief(MAX_QUOTED_LENGTH),
+                known_answer.brief(MAX_QUOTED_LENGTH),
+            )));
+        }
+    }
+    Ok(changes)
+}
+
+impl<'a> PendingChanges<'a> {
+    fn fill_in_answer(&mut self, case: CaseRef<'a>, example: &Example, answer: &Value) {
+        match case {
+            CaseRef::Stored(case) => self.new_answers.push(Answer {
+                case,
+                input: example.input.clone(),
+                expected: answer.clone(),
+            }),
+            CaseRef::New(index) => self.new_cases[index].expected = Some(answer.clone()),
+        }
+    }
+
+    /// Returns the words by which a message refers to `case`.
+    fn describe(&self, case: CaseRef) -> String {
+        match case {
+            CaseRef::Stored(case) => format!("`{}` ({})", case.id, case.place()),
+            CaseRef::New(index) => {
+                let example = &self.new_cases[index];
+                format!("the example at {}:{}", example.path.display(), example.line)
+            }
+        }
+    }
+}
+
+/// Writes `examples` to a new case file. Writes nothing if there are no examples.
+fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<Stored> {
+    let mut stored = Stored::default();
+    if examples.is_empty() {
+        return Ok(stored);
+    }
+    replace_unusable_names(&mut examples);
+    let layouts = examples
+        .iter()
+        .map(|example| example.layout(&suite.problem.interface))
+        .collect();
+    let contents = Layout::List(layouts).to_file();
     let file = suite
         .workspace
         .create_numbered(&suite.folder(), "examples", &contents)?;
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let with_id = |(position, example): (usize, Example)| {
-        (
-            format!(
-                "{stem}/{}",
-                example.name.clone().unwrap_or(position.to_string())
-            ),
-            example,
-        )
-    };
-    let added = (1..).zip(fresh).map(with_id).collect();
-    Ok(Stored {
-        added,
-        file: Some(file),
-        ..Stored::default()
-    })
+
+    let file_stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    for (index, example) in examples.into_iter().enumerate() {
+        let id = match &example.name {
+            Some(name) => format!("{file_stem}/{name}"),
+            None => format!("{file_stem}/{}", index + 1),
+        };
+        stored.added.push((id, example));
+    }
+    stored.file = Some(file);
+    Ok(stored)
 }
 
-/// A name that could not be an id of its own is kept in the note.
-fn settle_names(examples: &mut [Example]) {
-    let positions = (1..)
-        .zip(&*examples)
-        .filter(|(_, example)| example.name.is_none());
-    let mut taken: HashSet<_> = positions
-        .map(|(position, _): (usize, _)| position.to_string())
-        .collect();
-    for (position, example) in (1_usize..).zip(examples) {
-        let Some(name) = example.name.take() else {
+/// Renames each example whose name is taken or cannot be part of a case's id. The new name is
+/// made from the example's position, like `3-1`, and the old name is kept in the example's note.
+fn replace_unusable_names(examples: &mut [Example]) {
+    // A case without a name is known by its position, so those numbers are taken.
+    let mut taken = HashSet::new();
+    for (index, example) in examples.iter().enumerate() {
+        if example.name.is_none() {
+            taken.insert((index + 1).to_string());
+        }
+    }
+
+    for (index, example) in examples.iter_mut().enumerate() {
+        let Some(name) = example.name.clone() else {
             continue;
         };
-        if name_fault(&name).is_none() && taken.insert(name.clone()) {
-            example.name = Some(name);
+        if name_fault(&name).is_none() && !taken.contains(&name) {
+            taken.insert(name);
             continue;
         }
-        let mut substitutes = (1..).map(|n| format!("{position}-{n}"));
-        example.name = substitutes.find(|name| taken.insert(name.clone()));
+        for suffix in 1.. {
+            let new_name = format!("{}-{suffix}", index + 1);
+            if taken.insert(new_name.clone()) {
+                example.name = Some(new_name);
+                break;
+            }
+        }
         example.note = match &example.note {
             Some(note) => Some(format!("{name}: {note}")),
             None => Some(name),

@@ -1,88 +1,125 @@
-//! Holds the reading of a statement against the stored cases, with few of them in memory at a time.
+//! Makes sure that the constraints taken from a statement agree with a problem's stored cases.
 //!
-//! A reader drops each rule that one of its inputs breaks, and so it needs all its inputs at once. It is given only
-//! the examples and a few cases. The other cases are checked against its result one by one, and a case that breaks
-//! the result joins the inputs for a new reading.
+//! The statement parser is given a list of inputs that are known to be valid, and it drops every
+//! constraint that one of them violates. Passing all the stored cases would be simplest, but they
+//! may not fit in memory together. This module therefore works in rounds:
+//!
+//! 1. Parse the statement with the examples and the first few stored cases.
+//! 2. Load the other cases one at a time, and check each against the resulting constraints.
+//! 3. If a case violates them, add that case to the list of inputs, and parse again.
+//!
+//! For example, if the statement says `n <= 100` and the 500th case has `n = 1000`, the statement
+//! is parsed twice, and the second result does not have that constraint.
+//!
+//! Each new round moves one more case into the list of inputs, so the rounds always end.
 
 use std::borrow::Cow;
 
 use crate::error::Result;
 use crate::model::Value;
-use crate::problem::CaseData;
-use crate::problem::Interface;
+use crate::problem::{CaseData, Interface};
 use crate::statement::example::Example;
 use crate::words::Say;
-use crate::workspace::Suite;
+use crate::workspace::{Case, Suite};
 
-/// The first reading is given stored cases until they take this much memory.
-const FIRST_READING_BYTES: usize = 256 << 10;
+/// The first round is given stored cases until they take this much memory.
+const MAX_FIRST_ROUND_BYTES: usize = 256 * 1024;
 
-/// A reading of a statement, with what it would make of the problem.
+/// The result of parsing a statement once, before all the stored cases are checked against it.
+// RENAME: ParseAttempt
 pub struct Proposal<T> {
+    /// What the caller receives if no stored case violates the new constraints.
+    // RENAME: parsed
     pub reading: T,
-    /// Nothing if the reading adds no rule on the input, so that no case can break it.
+    /// The problem's interface with the new constraints added. It is `None` if the statement adds
+    /// no constraint on the input, in which case there is nothing to check.
     pub interface: Option<Interface>,
 }
 
-/// Returns a reading that no stored case breaks. `read` makes one that the inputs given to it do not break.
+/// Calls `parse` until no stored case violates the constraints that it finds, and returns the last
+/// result. `parse` must drop every constraint that one of the given inputs violates.
+// RENAME: parse_until_consistent
 pub fn vetted<T>(
     suite: &Suite,
     examples: &[Example],
-    say: Say,
-    read: impl Fn(&[&[Value]]) -> Result<Proposal<T>>,
+    progress: Say,
+    parse: impl Fn(&[&[Value]]) -> Result<Proposal<T>>,
 ) -> Result<T> {
-    let mut example_inputs = Vec::from_iter(examples.iter().map(|example| &*example.input));
-    example_inputs.retain(|input| suite.problem.interface.violation(input).is_none());
-    let read_with = |held: &[Cow<CaseData>]| {
+    let example_inputs: Vec<&[Value]> = examples
+        .iter()
+        .map(|example| &*example.input)
+        .filter(|input| suite.problem.interface.violation(input).is_none())
+        .collect();
+    let (mut loaded, mut remaining) = load_first_cases(suite, &example_inputs);
+
+    loop {
         let mut inputs = example_inputs.clone();
-        inputs.extend(held.iter().map(|data| &*data.input));
-        read(&inputs)
-    };
-
-    // A case that cannot be loaded is skipped here, and reported when the examples are stored.
-    let mut waiting = Vec::from_iter(suite.all_cases());
-    let (mut held, mut bytes) = (Vec::new(), 0);
-    waiting.retain(|case| {
-        if bytes > FIRST_READING_BYTES {
-            return true;
-        }
-        let Ok(data) = suite.load(case) else {
-            return false;
+        inputs.extend(loaded.iter().map(|data| &*data.input));
+        let attempt = parse(&inputs)?;
+        let Some(interface) = &attempt.interface else {
+            return Ok(attempt.reading);
         };
-        bytes += data
-            .input
-            .iter()
-            .chain(&data.expected)
-            .map(Value::footprint)
-            .sum::<usize>();
-        let has_an_input = !held.is_empty() || !example_inputs.is_empty();
-        if bytes > FIRST_READING_BYTES && has_an_input {
-            return true;
-        }
-        held.push(data);
-        false
-    });
+        let Some((index, data)) = find_violating_case(suite, &remaining, interface, progress)
+        else {
+            return Ok(attempt.reading);
+        };
+        loaded.push(data);
+        remaining.remove(index);
+        // The next result may differ in any way, so the cases that passed in this round must be
+        // checked again. They move behind the cases that have not been checked yet.
+        remaining.rotate_left(index);
+    }
+}
 
-    // A new reading may differ in any way, so the cases that met the old one are checked again, after the others.
-    let mut proposal = read_with(&held)?;
-    let mut checked = 0;
-    while let Some(interface) = &proposal.interface
-        && checked < waiting.len()
-    {
-        say(format_args!(
-            "checking the stored cases against the statement: {checked} of {}",
-            waiting.len()
-        ));
-        match suite.load(waiting[checked]) {
-            Ok(data) if interface.violation(&data.input).is_some() => {
-                held.push(data);
-                proposal = read_with(&held)?;
-                waiting.remove(checked);
-                waiting.rotate_left(checked);
-                checked = 0;
-            }
-            _ => checked += 1,
+/// Returns the data of the cases for the first round, and the list of the remaining cases.
+fn load_first_cases<'s>(
+    suite: &'s Suite,
+    example_inputs: &[&[Value]],
+) -> (Vec<Cow<'s, CaseData>>, Vec<&'s Case>) {
+    let mut loaded = Vec::new();
+    let mut remaining = Vec::new();
+    let mut total_bytes = 0;
+    for case in suite.all_cases() {
+        if total_bytes > MAX_FIRST_ROUND_BYTES {
+            remaining.push(case);
+            continue;
+        }
+        // A case that cannot be loaded is reported later, when the examples are stored.
+        let Ok(data) = suite.load(case) else {
+            continue;
+        };
+        let values = data.input.iter().chain(&data.expected);
+        total_bytes += values.map(Value::footprint).sum::<usize>();
+
+        // The parser gets at least one input, however large that input is.
+        let is_first_input = loaded.is_empty() && example_inputs.is_empty();
+        if total_bytes <= MAX_FIRST_ROUND_BYTES || is_first_input {
+            loaded.push(data);
+        } else {
+            remaining.push(case);
         }
     }
-    Ok(proposal.reading)
+    (loaded, remaining)
+}
+
+/// Returns the index and the data of the first case that violates the constraints of `interface`,
+/// or `None` if no case does.
+fn find_violating_case<'s>(
+    suite: &'s Suite,
+    cases: &[&'s Case],
+    interface: &Interface,
+    progress: Say,
+) -> Option<(usize, Cow<'s, CaseData>)> {
+    for (index, case) in cases.iter().enumerate() {
+        progress(format_args!(
+            "checking the stored cases against the statement: {index} of {}",
+            cases.len()
+        ));
+        if let Ok(data) = suite.load(case)
+            && interface.violation(&data.input).is_some()
+        {
+            return Some((index, data));
+        }
+    }
+    None
 }

@@ -1,243 +1,176 @@
-//! Sorts a folder of solutions into problems, by the names of files and folders, and by what the files define.
+//! Finds all the problems in a folder of solutions, for `verdikt new FOLDER`.
+//!
+//! Each package in the folder is one problem. The other source files and documents are divided
+//! into problems by `grouping`. Files that are skipped are listed in a warning.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
-use super::material::{Code, Material, is_code, is_document};
-use super::names::{
-    is_attempt_in, is_scaffolding, is_vague, letters, slug, telling_folder, without_attempt,
-};
-use super::{entry, kattis, other_packages};
+use super::names::{is_generic, is_support_file, slug};
+use super::problem_files::{ProblemFiles, UnsupportedCode, is_code, is_document};
+use super::problem_source::Material;
+use super::{MAX_LIST_LENGTH, grouping, kattis, unsupported_packages};
 use crate::error::{Error, Result};
-use crate::files::text;
-use crate::files::{self, name_of};
-use crate::language::{Config, Source};
+use crate::files;
+use crate::language::Config;
 use crate::words::shorten;
 use crate::workspace::Workspace;
 
-const DERIVED_FOLDERS: [&str; 5] = ["target", "build", "node_modules", "__pycache__", "venv"];
+/// Build tools and package managers fill these folders, so they contain none of the user's code.
+const GENERATED_FOLDERS: [&str; 5] = ["target", "build", "node_modules", "__pycache__", "venv"];
 
+/// The problems that were found in a folder.
 #[derive(Default)]
+// RENAME: ProblemCollection
 pub struct Collection {
-    /// By name.
+    /// The name of each problem and what it is made from, sorted by name.
     pub problems: Vec<(String, Material)>,
     pub warnings: Vec<Error>,
 }
 
-/// A file, and the file or the folder above it whose name is its problem's.
-struct Member {
-    path: PathBuf,
-    namesake: PathBuf,
-    is_program: bool,
+/// The paths under a folder, divided by what is to be done with them.
+#[derive(Default)]
+struct FolderScan {
+    packages: Vec<PathBuf>,
+    /// The source files and documents that are to be grouped into problems.
+    files: Vec<PathBuf>,
+    /// The files that belong to no problem, such as tests and templates.
+    skipped: Vec<PathBuf>,
 }
 
 impl Collection {
-    /// A file, or a Kattis package, is a collection of one.
+    /// Finds the problems under `root`. If `root` is a file or a package, it is the only problem.
+    /// Files that are part of `workspace` already are ignored.
     pub fn read(root: &Path, workspace: Option<&Workspace>, config: &Config) -> Result<Self> {
-        if !root.is_dir() || is_package(root) {
-            let folder = root.parent().filter(|_| is_vague(root)).unwrap_or(root);
-            return Ok(Self {
-                problems: vec![(slug(folder), Material::read(root, config)?)],
-                ..Self::default()
-            });
-        }
         let mut collection = Self::default();
-        let found = files::walk(Path::new(""), root, usize::MAX, &mut collection.warnings);
-        let (mut packages, mut paths, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
-        for files::Found { path, is_folder } in found {
-            let inside = path.strip_prefix(root).unwrap_or(&path);
-            if inside
-                .iter()
-                .any(|part| DERIVED_FOLDERS.iter().any(|name| part == *name))
-                || packages.iter().any(|package| path.starts_with(package))
-            {
+        if !root.is_dir() || is_package(root) {
+            let name = match root.parent() {
+                Some(parent) if is_generic(root) => slug(parent),
+                _ => slug(root),
+            };
+            let source = Material::read(root, config)?;
+            collection.problems.push((name, source));
+            return Ok(collection);
+        }
+
+        let mut scan = scan_folder(root, workspace, config, &mut collection.warnings);
+        let mut unsupported = Vec::new();
+        for group in grouping::group_by_problem(root, scan.files, config) {
+            let mut files = ProblemFiles::read(&group.namesake, &group.paths, config);
+            let has_only_documents = group.paths.iter().all(|path| is_document(path));
+            let has_code = !files.candidates.is_empty() || !files.unsupported.is_empty();
+            if has_only_documents && (group.contains_other_problems || !has_code) {
+                // Such a document is an index or a note, and is not about one problem.
+                scan.skipped.extend(group.paths);
                 continue;
-            } else if is_folder {
-                if is_package(&path) {
-                    packages.push(path);
-                }
-            } else if is_scaffolding(&path) {
-                ignored.extend(is_code(&path, config).then_some(path));
-            } else if (is_code(&path, config) || is_document(&path))
-                && !workspace.is_some_and(|it| it.holds(&path))
-            {
-                paths.push(path);
             }
-        }
-        let by_folder = paths
-            .into_iter()
-            .into_group_map_by(|path| path.with_file_name(""));
-        let members = by_folder
-            .into_values()
-            .flat_map(|paths| members_of(root, paths, config))
-            .collect_vec();
-        let above: HashSet<_> = members
-            .iter()
-            .flat_map(|member| member.namesake.ancestors().skip(1))
-            .collect();
-        let mut foreign = Vec::new();
-        for (name, members) in by_name(root, &members) {
-            let paths = members
-                .iter()
-                .map(|member| member.path.clone())
-                .collect_vec();
-            let mut code = Code::of_files(&members[0].namesake, &paths, config);
-            // Such a text is an index or a note, and not about one problem.
-            let is_overview = above.contains(&*code.origin)
-                || (code.candidates.is_empty() && code.foreign.is_empty());
-            if is_overview && paths.iter().all(|path| is_document(path)) {
-                ignored.extend(paths);
-            } else {
-                // One warning will do for them all, unless they are the reason for an error.
-                if !code.candidates.is_empty() {
-                    foreign.append(&mut code.foreign);
-                }
-                collection.problems.push((name, Material::Code(code)));
+            // All the unsupported code shares one warning. A problem that has no other code keeps
+            // its own list, because the error for that problem shows it.
+            if !files.candidates.is_empty() {
+                unsupported.append(&mut files.unsupported);
             }
+            let source = Material::Code(files);
+            collection.problems.push((group.problem_name, source));
         }
-        for path in packages {
-            let material = Material::read(&path, config).unwrap_or_else(Material::Refused);
-            collection.problems.push((slug(&path), material));
-        }
-        collection
-            .problems
-            .sort_by(|(one, _), (other, _)| natord::compare(one, other));
-        if !ignored.is_empty() {
-            let names = ignored
-                .iter()
-                .map(|path| path.strip_prefix(root).unwrap_or(path))
-                .sorted()
-                .map(Path::display)
-                .join(", ");
-            collection.warnings.push(Error::at(
-                root,
-                format!("passed over, as no solutions: {}", shorten(&names, 1000)),
-            ));
-        }
-        if !foreign.is_empty() {
-            let counts = foreign
-                .into_iter()
-                .map(|it| it.language)
-                .sorted()
-                .dedup_with_count();
-            let counts = counts
-                .map(|(number, language)| format!("{number} in {language}"))
-                .join(", ");
-            collection.warnings.push(Error::at(
-                root,
-                format!("passed over, for their languages: {counts}"),
-            ));
+        for path in scan.packages {
+            let source = Material::read(&path, config).unwrap_or_else(Material::Unsupported);
+            collection.problems.push((slug(&path), source));
         }
         if collection.problems.is_empty() {
             let message = format!(
-                "there is no solution here that the workspace lacks; a solution is {}",
+                "found no new solution in this folder; a solution is {}",
                 config.choices()
             );
             return Err(Error::at(root, message));
+        }
+        collection
+            .problems
+            .sort_by(|(a, _), (b, _)| natord::compare(a, b));
+
+        if !scan.skipped.is_empty() {
+            let warning = skipped_files_warning(root, scan.skipped);
+            collection.warnings.push(warning);
+        }
+        if !unsupported.is_empty() {
+            let warning = unsupported_code_warning(root, &unsupported);
+            collection.warnings.push(warning);
         }
         Ok(collection)
     }
 }
 
-fn is_package(folder: &Path) -> bool {
-    kattis::is_package(folder) || other_packages::refusal(folder).is_some()
-}
-
-/// The files that are directly in one folder.
-fn members_of(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Vec<Member> {
-    let entry_of = |path: &PathBuf| {
-        let language = config.language_of(path)?;
-        entry::name_in(&Source {
-            path: path.clone(),
-            language,
-            text: text::read(path, path).ok()?.text,
-        })
-    };
-    let entries = paths
-        .iter()
-        .map(|path| entry_of(path).map(|name| letters(&name)))
-        .collect_vec();
-    let parent = paths[0].parent().unwrap_or(root);
-    let folder = telling_folder(root, parent);
-    let distinct = entries
-        .iter()
-        .flatten()
-        .filter(|name| *name != "main")
-        .unique()
-        .collect_vec();
-    // As in solution1.py to solution99.py.
-    let is_flat = distinct.len() > 2 && 2 * distinct.len() > entries.iter().flatten().count();
-    let stems = paths
-        .iter()
-        .zip(&entries)
-        .filter(|(_, entry)| entry.as_ref().is_some_and(|name| name != "main"))
-        .unique_by(|(path, _)| path.file_stem());
-    let is_described =
-        parent != root && paths.iter().any(|path| is_document(path) && is_vague(path));
-    let is_one_problem = matches!(distinct[..], [only]
-        if stems.count() > 1 || is_described || letters(&slug(folder)).contains(only));
-    let member = |(path, entry): (&PathBuf, &Option<String>)| {
-        let is_program = entry.as_deref() == Some("main");
-        let is_numbered = name_of(path).starts_with(|c: char| c.is_ascii_digit());
-        let is_of_folder = (is_vague(path) && !is_flat)
-            || if is_program {
-                is_attempt_in(folder, path)
-            } else {
-                is_one_problem && !is_numbered
-            };
-        Member {
-            path: path.clone(),
-            namesake: if is_of_folder { folder } else { path }.to_owned(),
-            is_program,
+fn scan_folder(
+    root: &Path,
+    workspace: Option<&Workspace>,
+    config: &Config,
+    warnings: &mut Vec<Error>,
+) -> FolderScan {
+    let mut scan = FolderScan::default();
+    for entry in files::walk(Path::new(""), root, usize::MAX, warnings) {
+        let path = entry.path;
+        let is_in_package = scan.packages.iter().any(|folder| path.starts_with(folder));
+        if is_in_package || is_generated(root, &path) {
+            continue;
         }
-    };
-    paths.iter().zip(&entries).map(member).collect()
-}
-
-/// Functions of one name are one problem wherever they are. Programs have no signature to show a mistake, and
-/// every contest has an `a`, so those get as many of their folders' names as it takes to tell them apart.
-fn by_name<'a>(root: &Path, members: &'a [Member]) -> Vec<(String, Vec<&'a Member>)> {
-    let is_letter = |name: &String| name.len() <= 2 && name.starts_with(char::is_alphabetic);
-    let shortest = |trail: &[String]| 1 + usize::from(trail.last().is_some_and(is_letter));
-    let in_order = members
-        .iter()
-        .sorted_by_key(|member| (is_document(&member.path), member.path.with_extension("")));
-    let trails = in_order
-        .map(|member| (trail(root, member), member))
-        .collect_vec();
-    let doubtful = trails
-        .iter()
-        .filter(|(trail, member)| member.is_program || shortest(trail) > 1);
-    let doubtful: HashSet<_> = doubtful.map(|(trail, _)| trail).collect();
-    let uses = doubtful
-        .iter()
-        .flat_map(|trail| (0..trail.len()).map(|start| &trail[start..]))
-        .counts();
-    let name = |trail: &Vec<String>| {
-        let mut endings =
-            (shortest(trail)..trail.len()).map(|length| &trail[trail.len() - length..]);
-        endings
-            .find(|ending| !doubtful.contains(trail) || uses[ending] == 1)
-            .unwrap_or(trail)
-            .join("-")
-    };
-    let named = trails.iter().map(|(trail, member)| (name(trail), *member));
-    let groups = named.into_group_map_by(|(name, _)| letters(name.trim_start_matches('0')));
-    let problem =
-        |group: Vec<(String, _)>| (group[0].0.clone(), group.iter().map(|it| it.1).collect());
-    groups.into_values().map(problem).collect()
-}
-
-/// The names of the root, of the folders that say something, and of the member's namesake.
-fn trail(root: &Path, member: &Member) -> Vec<String> {
-    let inside = member.namesake.ancestors().take_while(|path| *path != root);
-    let telling = inside.filter(|path| *path == member.namesake || !is_vague(path));
-    let mut names = Vec::from_iter(telling.chain([root]).map(slug));
-    if member.is_program {
-        names[0] = without_attempt(&names[0]).to_owned();
+        if entry.is_folder {
+            if is_package(&path) {
+                scan.packages.push(path);
+            }
+        } else if is_support_file(&path) {
+            if is_code(&path, config) {
+                scan.skipped.push(path);
+            }
+        } else if is_code(&path, config) || is_document(&path) {
+            let is_in_workspace = workspace.is_some_and(|workspace| workspace.holds(&path));
+            if !is_in_workspace {
+                scan.files.push(path);
+            }
+        }
     }
-    names.reverse();
-    names
+    scan
+}
+
+fn is_generated(root: &Path, path: &Path) -> bool {
+    let relative_path = path.strip_prefix(root).unwrap_or(path);
+    relative_path
+        .iter()
+        .any(|component| GENERATED_FOLDERS.iter().any(|name| component == *name))
+}
+
+/// Returns whether `folder` is a problem package, in a supported format or not.
+fn is_package(folder: &Path) -> bool {
+    kattis::is_package(folder) || unsupported_packages::check(folder).is_err()
+}
+
+fn skipped_files_warning(root: &Path, mut paths: Vec<PathBuf>) -> Error {
+    paths.sort();
+    let names: Vec<String> = paths
+        .iter()
+        .map(|path| path.strip_prefix(root).unwrap_or(path))
+        .map(|path| path.display().to_string())
+        .collect();
+    let reason = if names.len() == 1 {
+        "it is not a solution"
+    } else {
+        "they are not solutions"
+    };
+    let list = names.join(", ");
+    let list = shorten(&list, MAX_LIST_LENGTH);
+    Error::at(root, format!("skipped {list}: {reason}"))
+}
+
+fn unsupported_code_warning(root: &Path, unsupported: &[UnsupportedCode]) -> Error {
+    let mut count_by_language: BTreeMap<&str, usize> = BTreeMap::new();
+    for code in unsupported {
+        *count_by_language.entry(&code.language).or_default() += 1;
+    }
+    let counts: Vec<String> = count_by_language
+        .iter()
+        .map(|(language, count)| format!("{count} in {language}"))
+        .collect();
+    let message = format!(
+        "skipped solutions in languages that are not supported for their problems: {}",
+        counts.join(", ")
+    );
+    Error::at(root, message)
 }

@@ -1,141 +1,154 @@
-//! A problem from LeetCode's `metaData`, or from Competitive Companion's JSON.
+//! Fills a draft (a problem that is not written yet) from a description in JSON.
+//!
+//! Two formats are understood: LeetCode's `metaData`, which gives the signature of a function or a
+//! class, and the JSON that the Competitive Companion extension sends for a contest problem.
 
 use std::path::Path;
 
 use serde_json::json;
 
 use super::Draft;
-use super::shapes::Shape;
+use super::shapes::ProblemShape;
 use crate::error::{Error, Result};
-use crate::import::{Examples, Text, companion};
+use crate::import::{Examples, Text, companion, leetcode};
 use crate::json::{Document, Fields, Layout, Node};
-use crate::workspace::{CASES, parse_problem};
+use crate::workspace::parse_problem;
 
-pub fn fill(draft: &mut Draft, Text { path, text }: Text) -> Result<()> {
-    let path = &path;
+/// Fills `draft` from the JSON in `text`. `path` names the text in messages.
+pub fn fill(draft: &mut Draft, path: &Path, text: String) -> Result<()> {
     let document = Document::new(path, text);
     let root = document.locate(document.root())?;
-    if let Some(fields) = root.fields("").ok().filter(companion::is_companion) {
-        return from_companion(draft, &document, &fields);
-    }
-    let question = question_in(root);
-    if let Some(title) = question
-        .as_ref()
-        .and_then(|question| question.get("title")?.string("").ok())
+    if let Ok(fields) = root.fields("")
+        && companion::is_companion(&fields)
     {
-        draft.set("title", Layout::string(&title));
+        return fill_from_companion(draft, &document, &fields);
     }
-    let metadata = question
-        .and_then(|question| question.get("metaData"))
-        .unwrap_or(root);
-    let text = metadata.string("").unwrap_or(metadata.text().into());
-    from_metadata(draft, &text, path).map_err(|error| {
-        let lines_in = if metadata.is_string() {
-            0
-        } else {
-            error.line.unwrap_or(1) - 1
-        };
-        error.on_line(document.line_of(metadata) + lines_in)
+
+    // The file is either the `metaData` itself, or a LeetCode question that contains it.
+    let mut metadata = root;
+    if let Some(question) = leetcode::question_in(root) {
+        if let Some(title) = question.get("title")
+            && let Ok(title) = title.string("")
+        {
+            draft.set("title", Layout::string(&title));
+        }
+        metadata = question.get("metaData").unwrap_or(root);
+    }
+    // LeetCode's API sends `metaData` as a string that contains JSON.
+    let metadata_text = metadata.string("").unwrap_or(metadata.text().into());
+    fill_from_metadata(draft, path, &metadata_text).map_err(|error| {
+        let mut line = document.line_of(metadata);
+        // The error's line counts from the start of the metadata. A string takes only one line.
+        if !metadata.is_string() {
+            line += error.line.unwrap_or(1) - 1;
+        }
+        error.on_line(line)
     })
 }
 
-/// LeetCode's question object: the root itself, or what its API wraps in `data.question`.
-pub fn question_in(root: Node<'_>) -> Option<Fields<'_>> {
-    let mut fields = root.fields("").ok()?;
-    for wrapper in ["data", "question"] {
-        fields = fields
-            .get(wrapper)
-            .and_then(|inner| inner.fields("").ok())
-            .unwrap_or(fields);
-    }
-    ["metaData", "content", "translatedContent"]
-        .iter()
-        .any(|key| fields.get(key).is_some())
-        .then_some(fields)
-}
-
-fn from_metadata(draft: &mut Draft, text: &str, path: &Path) -> Result<()> {
+fn fill_from_metadata(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
     let document = Document::new(path, text.to_owned());
-    let fields = document.root().and_then(|root| root.fields("`metaData`"));
-    let fields = document.locate(fields)?;
-    if let Some(kind) = ["database", "mysql", "shell"]
-        .iter()
-        .find(|key| fields.get(key).is_some())
-    {
-        let message = format!("this is a {kind} problem; verdikt judges functions and programs");
-        return Err(Error::at(path, message));
+    let root = document.locate(document.root())?;
+    let fields = document.locate(root.fields("`metaData`"))?;
+    for kind in ["database", "mysql", "shell"] {
+        if fields.get(kind).is_some() {
+            let message =
+                format!("this is a {kind} problem; verdikt judges only functions and programs");
+            return Err(Error::at(path, message));
+        }
     }
+
     let problem = parse_problem(&draft.name, path, text.to_owned())?;
     if problem.manual {
-        if let Some(shape) = problem.interface.function().and_then(Shape::described_as) {
+        // LeetCode judges this problem with special code, which verdikt may have built in.
+        if let Some(function) = problem.interface.function()
+            && let Some(shape) = ProblemShape::find_by_function(function)
+        {
             return shape.fill(draft);
         }
-        let message = "LeetCode marks this metadata `manual`, so it may not match the real signature; \
-                       check problem.json against a solution";
+        let message = "LeetCode marks this metadata `manual`, so it may not match the real \
+                       signature; check problem.json against a solution";
         draft.warn(path, message);
     }
+
     let is_class = problem.interface.class().is_some();
-    let is_dummy = |key: &str| is_class && matches!(key, "params" | "return");
-    for entry in fields.entries.iter().filter(|entry| !is_dummy(&entry.name)) {
-        draft.set(&entry.name, entry.value);
+    for entry in &fields.entries {
+        // LeetCode gives a class these two keys as well, but they mean nothing there.
+        let is_placeholder = is_class && matches!(&*entry.name, "params" | "return");
+        if !is_placeholder {
+            draft.set(&entry.name, entry.value);
+        }
     }
     Ok(())
 }
 
-fn from_companion(draft: &mut Draft, document: &Document, fields: &Fields) -> Result<()> {
-    let is_interactive = companion::is_interactive(fields);
-    let given = |key| fields.get(key).filter(|node| !node.is_null());
-    for (theirs, ours) in [("name", "title"), ("url", "url")] {
-        if let Some(node) = given(theirs) {
-            let text = document.locate(node.string(&format!("`{theirs}`")))?;
-            draft.set(ours, json!(text));
+fn fill_from_companion(draft: &mut Draft, document: &Document, problem: &Fields) -> Result<()> {
+    for (companion_key, key) in [("name", "title"), ("url", "url")] {
+        if let Some(value) = non_null(problem, companion_key) {
+            let text = document.locate(value.string(&format!("`{companion_key}`")))?;
+            draft.set(key, json!(text));
         }
     }
-    draft.set(
-        "io",
-        Layout::string(if is_interactive {
-            "interactive"
-        } else {
-            "stdio"
-        }),
-    );
-    for (theirs, ours) in [
+    let is_interactive = companion::is_interactive(problem);
+    let io = if is_interactive {
+        "interactive"
+    } else {
+        "stdio"
+    };
+    draft.set("io", Layout::string(io));
+    copy_limits(draft, &document.path, problem);
+
+    if is_interactive {
+        draft.set("checkerStyle", Layout::string("testlib"));
+        let message = "this problem is interactive, so its samples are dialogues and were not \
+                       stored; add a program such as interactor.cpp or interactor.py to this \
+                       folder, and its inputs as .in files";
+        draft.warn(&draft.cases_folder(), message);
+        return Ok(());
+    }
+
+    let findings = document.locate(companion::tests(document, problem))?;
+    if let Some(error) = findings.diagnostics.errors.first() {
+        return Err(error.clone());
+    }
+    for (key, file_name) in companion::io_files(problem) {
+        draft.set(key, json!(file_name));
+    }
+    if companion::is_input_downloaded(problem) {
+        let message = "the contest gives the input as a file to download, but verdikt will use \
+                       stdin and stdout; if your solution opens files, set `inputFile` and \
+                       `outputFile` in this file";
+        draft.warn(&draft.problem_file(), message);
+    }
+    // The tests are stored later by `add`, which skips duplicates and reports contradictions.
+    if !findings.examples.is_empty() {
+        draft.examples = Some(Examples::Text(Text {
+            path: document.path.to_path_buf(),
+            text: document.text().to_owned(),
+        }));
+    }
+    Ok(())
+}
+
+/// Copies Competitive Companion's time and memory limits, and warns about any that is missing.
+fn copy_limits(draft: &mut Draft, path: &Path, problem: &Fields) {
+    for (companion_key, key) in [
         ("timeLimit", "timeLimitMs"),
         ("memoryLimit", "memoryLimitMb"),
     ] {
-        let limit = given(theirs).map(|node| node.text().parse::<f64>());
-        match limit {
-            Some(Ok(limit)) if limit > 0.0 => draft.set(ours, json!(limit.ceil() as u64)),
-            _ => draft.warn(
-                &document.path,
-                format!("it gives no `{theirs}`, so the default applies"),
-            ),
+        if let Some(value) = problem.get(companion_key)
+            && let Ok(limit) = value.text().parse::<f64>()
+            && limit > 0.0
+        {
+            draft.set(key, json!(limit.ceil() as u64));
+        } else {
+            let message = format!("the JSON gives no `{companion_key}`, so the default applies");
+            draft.warn(path, message);
         }
     }
-    if is_interactive {
-        draft.set("checkerStyle", Layout::string("testlib"));
-        let message = "this problem is interactive, and its samples are dialogues, so they are left out; \
-                       add a program such as interactor.cpp or interactor.py here, and its inputs as .in files";
-        draft.warn(&Path::new(CASES).join(&draft.name), message);
-        return Ok(());
-    }
-    let findings = document.locate(companion::tests(document, fields))?;
-    if let Some(error) = findings.diagnostics.errors.into_iter().next() {
-        return Err(error);
-    }
-    for (key, name) in companion::files(fields) {
-        draft.set(key, json!(name));
-    }
-    if let Some(warning) = companion::input_warning(fields) {
-        draft.warn(&draft.problem_file(), warning);
-    }
-    // The tests go through `add`, which skips a repeat and refuses a contradiction.
-    if !findings.examples.is_empty() {
-        let text = Text {
-            path: document.path.to_path_buf(),
-            text: document.text().to_owned(),
-        };
-        draft.examples = Some(Examples::Text(text));
-    }
-    Ok(())
+}
+
+/// Returns the value of `key`, or `None` if the key is missing or its value is `null`.
+fn non_null<'a>(fields: &Fields<'a>, key: &str) -> Option<Node<'a>> {
+    fields.get(key).filter(|value| !value.is_null())
 }

@@ -1,61 +1,71 @@
-//! Tells a whole program from a function, in the languages for which verdikt judges only whole programs.
+//! Tells a whole program from a lone function, in the languages that support only whole programs.
 //!
-//! A function that is run as a program prints nothing and exits with 0, so the mistake would not show at once.
+//! A function that is run as a program prints nothing and exits with 0. Without this check, the
+//! user would get wrong answers and no hint of the cause. Regular expressions are accurate enough
+//! here, because `--entry main` overrules the result.
 
-use super::entry::reads_stdin;
+use regex_lite::Regex;
+
+use super::entry_point::reads_stdin;
 use crate::language::Source;
 
-/// What a language's text looks like. Patterns are enough, because `--entry main` overrules them.
-struct Signs {
-    language: &'static str,
-    /// What no whole program lacks: a `main`, or in a script some output.
-    entry: &'static regex_lite::Regex,
-    /// The start of a function's definition.
-    function: &'static regex_lite::Regex,
+/// The patterns for one language.
+struct LanguagePatterns {
+    language_name: &'static str,
+    /// Matches what every whole program has: a `main`, or in a script a statement that prints.
+    program_marker: &'static Regex,
+    /// Matches the start of a function's definition.
+    function: &'static Regex,
 }
 
-/// Nothing for a language from `verdikt.toml`, whose syntax is unknown.
-fn signs_of(source: &Source) -> Option<Signs> {
+/// Returns `None` for a language from `verdikt.toml`, because its syntax is unknown.
+fn patterns_for(source: &Source) -> Option<LanguagePatterns> {
     regex!(MAIN = r"\bmain\s*\(");
     regex!(SCRIPT_OUTPUT = r"\bconsole\b|\bstdout\b|\b(write|writeSync|writeFileSync|print)\s*\(");
     regex!(C_FUNCTION = r"(?m)^\w[\w \t*]*\([^;{}]*\)\s*\{");
     regex!(GO_FUNCTION = r"(?m)^func\b.*");
     regex!(KOTLIN_FUNCTION = r"\bfun\b.*");
     regex!(SCRIPT_FUNCTION = r"\bfunction\b|=>|\bclass\b");
-    let (language, entry, function) = match source.language.facts().extensions[0] {
-        "c" => ("C", &MAIN, &C_FUNCTION),
-        "go" => ("Go", &MAIN, &GO_FUNCTION),
-        "kt" => ("Kotlin", &MAIN, &KOTLIN_FUNCTION),
-        "js" => ("JavaScript", &SCRIPT_OUTPUT, &SCRIPT_FUNCTION),
-        _ => return None,
-    };
-    Some(Signs {
-        language,
-        entry,
+    let patterns = |language_name, program_marker, function| LanguagePatterns {
+        language_name,
+        program_marker,
         function,
-    })
+    };
+    match source.language.facts().extensions[0] {
+        "c" => Some(patterns("C", &*MAIN, &*C_FUNCTION)),
+        "go" => Some(patterns("Go", &*MAIN, &*GO_FUNCTION)),
+        "kt" => Some(patterns("Kotlin", &*MAIN, &*KOTLIN_FUNCTION)),
+        "js" => Some(patterns("JavaScript", &*SCRIPT_OUTPUT, &*SCRIPT_FUNCTION)),
+        _ => None,
+    }
 }
 
-/// Whether running the file could give any output.
-pub fn has_entry(source: &Source) -> bool {
-    signs_of(source).is_none_or(|signs| signs.entry.is_match(&source.text))
+/// Returns whether running the file could print anything. Code in an unknown language is assumed to.
+pub fn can_produce_output(source: &Source) -> bool {
+    match patterns_for(source) {
+        Some(patterns) => patterns.program_marker.is_match(&source.text),
+        None => true,
+    }
 }
 
-/// Fails with what the user can do, if the file is a function, alone or with a `main` that only tries it out.
-pub fn require(source: &Source) -> Result<(), String> {
-    let Some(signs) = signs_of(source) else {
+/// Checks that the file is a whole program. Fails, with a message for the user, if the file is a
+/// function, either alone or with a `main` that only tries it out.
+pub fn check(source: &Source) -> Result<(), String> {
+    let Some(patterns) = patterns_for(source) else {
         return Ok(());
     };
-    let has_other_function = signs
+    let has_function_besides_main = patterns
         .function
         .find_iter(&source.text)
-        .any(|definition| !signs.entry.is_match(definition.as_str()));
-    if has_entry(source) && (reads_stdin(&source.text) || !has_other_function) {
+        .any(|definition| !patterns.program_marker.is_match(definition.as_str()));
+    let only_tries_out_function = has_function_besides_main && !reads_stdin(&source.text);
+    if can_produce_output(source) && !only_tries_out_function {
         return Ok(());
     }
     Err(format!(
-        "this looks like a function, and not like a program that reads standard input, and {} is not supported \
-         for function problems; write it in Rust, Java, C++ or Python, or pass `--entry main` if it is a whole program",
-        signs.language
+        "{} is not supported for function problems, and this code looks like a function, not a \
+         program that reads standard input; write it in Rust, Java, C++ or Python, or pass \
+         `--entry main` if it is a whole program",
+        patterns.language_name
     ))
 }

@@ -1,4 +1,8 @@
-//! Stores the problems that Competitive Companion sends.
+//! Stores the problems that the Competitive Companion browser extension sends to `verdikt listen`.
+//!
+//! A problem is named after its title: "A. Watermelon" becomes `a-watermelon`. If another problem
+//! has that name, a number is added, as in `a-watermelon-2`. A problem that was sent before is
+//! recognised by its title and its URL, and it only gains the tests that it does not have yet.
 
 mod server;
 
@@ -15,119 +19,128 @@ use crate::json::Document;
 use crate::words::QUIET;
 use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace};
 
-/// At four bytes each, with a number after them, they still fit a folder's name.
+/// A folder's name may have 255 bytes. This many characters fit even at four bytes each, with a
+/// number after them.
 const MAX_NAME_CHARS: usize = 60;
 
+/// A problem that was received and stored.
+// RENAME: ReceivedProblem
 pub struct Received {
     pub name: String,
     pub title: String,
+    /// Whether the problem was created. If not, it was in the workspace already.
     pub is_new: bool,
-    /// How many it gained.
+    /// The number of cases that were added.
+    // RENAME: new_case_count
     pub cases: usize,
 }
 
-/// A problem that was sent before gains only the tests that it lacks.
+/// Stores the problem that is described by `body`, the JSON of one request.
 pub fn receive(
     workspace: &Workspace,
     is_strict: bool,
-    sent: Text,
+    body: Text,
     diagnostics: &mut Diagnostics,
 ) -> Result<Received> {
-    let document = Document::new(&sent.path, sent.text.clone());
-    let fields = document.locate(document.root().and_then(|root| root.fields("the problem")))?;
+    let document = Document::new(&body.path, body.text.clone());
+    let root = document.locate(document.root())?;
+    let fields = document.locate(root.fields("the problem"))?;
     if !companion::is_companion(&fields) {
-        return Err(Error::at(
-            &sent.path,
-            "this is not Competitive Companion's JSON, which has `name` and `tests`",
-        ));
+        let message = "this is not Competitive Companion's JSON, which has `name` and `tests`";
+        return Err(Error::at(&body.path, message));
     }
-    let identity = [text_in(&document, "name"), text_in(&document, "url")];
-    let title = identity[0].clone().unwrap_or_default();
-    let is_same = |name: &str| {
-        let path = Path::new(CASES).join(name).join(PROBLEM_FILE);
-        let held = Document::new(&path, workspace.read(&path).unwrap_or_default());
-        !title.is_empty() && [text_in(&held, "title"), text_in(&held, "url")] == identity
-    };
-    // Even a link or an empty folder is the user's.
-    let is_free = |name: &str| {
-        [CASES, SOLUTIONS]
-            .iter()
-            .all(|top| workspace.path(top).join(name).symlink_metadata().is_err())
-    };
-    let stem = folder_name(&title);
-    let mut names =
-        std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-    let name = names
-        .find(|name| is_free(name) || is_same(name))
-        .expect("numbers do not end");
-    let is_new = is_free(&name);
+    let title = top_level_string(&document, "name").unwrap_or_default();
+    let url = top_level_string(&document, "url");
+    let name = choose_name(workspace, &title, url.as_deref());
+    let is_new = is_name_free(workspace, &name);
     let tests = document.locate(fields.require("tests", "the problem"))?;
-    let has_tests = !companion::is_interactive(&fields) && tests.children().next().is_some();
-    let store = |diagnostics: &mut Diagnostics| {
-        if is_new {
-            Draft::check_name(&name)?;
-            let json = Material::Json(Text {
-                path: sent.path.clone(),
-                text: sent.text.clone(),
-            });
-            let mut draft = Draft::of(&name, json, &Choices::default(), None, workspace.config())?;
-            draft.problem()?;
-            draft.install(workspace)?;
-            diagnostics.warnings.append(&mut draft.warnings);
-        }
-        if !has_tests {
-            return Ok(0);
-        }
-        Ok(add(
-            workspace,
-            is_strict,
-            &name,
-            &Examples::Text(sent),
-            diagnostics,
-            QUIET,
-        )?
-        .stored
-        .added
-        .len())
-    };
-    let cases = store(diagnostics).map_err(|error: Error| Error {
+    let has_usable_tests = !companion::is_interactive(&fields) && tests.children().next().is_some();
+
+    let with_name = |error: Error| Error {
         message: format!("`{name}` was not stored: {}", error.message),
         ..error
-    })?;
+    };
+    if is_new {
+        create_problem(workspace, &name, body.clone(), diagnostics).map_err(with_name)?;
+    }
+    let mut new_case_count = 0;
+    if has_usable_tests {
+        let examples = Examples::Text(body);
+        let added =
+            add(workspace, is_strict, &name, &examples, diagnostics, QUIET).map_err(with_name)?;
+        new_case_count = added.stored.added.len();
+    }
     Ok(Received {
         name,
         title,
         is_new,
-        cases,
+        cases: new_case_count,
     })
 }
 
-fn text_in(document: &Document, key: &str) -> Option<String> {
-    Some(
-        document
-            .root()
-            .ok()?
-            .fields("")
-            .ok()?
-            .get(key)?
-            .string("")
-            .ok()?
-            .into_owned(),
-    )
+fn create_problem(
+    workspace: &Workspace,
+    name: &str,
+    json: Text,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
+    Draft::check_name(name)?;
+    let source = Material::Json(json);
+    let mut draft = Draft::of(name, source, &Choices::default(), None, workspace.config())?;
+    // Parsing the problem checks that it is valid, before anything is written.
+    draft.problem()?;
+    draft.install(workspace)?;
+    diagnostics.warnings.append(&mut draft.warnings);
+    Ok(())
 }
 
-/// Only letters, digits and inner hyphens, so it leads nowhere else.
+/// Returns the first of `title`, `title-2`, `title-3` and so on that is either free or the name of
+/// this same problem.
+fn choose_name(workspace: &Workspace, title: &str, url: Option<&str>) -> String {
+    let base_name = folder_name(title);
+    let mut name = base_name.clone();
+    let mut number = 1;
+    while !is_name_free(workspace, &name) && !is_same_problem(workspace, &name, title, url) {
+        number += 1;
+        name = format!("{base_name}-{number}");
+    }
+    name
+}
+
+/// Returns whether nothing in `cases/` or `solutions/` has this name. Even a broken link or an
+/// empty folder belongs to the user, and takes the name.
+fn is_name_free(workspace: &Workspace, name: &str) -> bool {
+    [CASES, SOLUTIONS].iter().all(|folder| {
+        let path = workspace.path(folder).join(name);
+        path.symlink_metadata().is_err()
+    })
+}
+
+/// Returns whether the stored problem `name` has the given title and URL.
+fn is_same_problem(workspace: &Workspace, name: &str, title: &str, url: Option<&str>) -> bool {
+    if title.is_empty() {
+        return false;
+    }
+    let path = Path::new(CASES).join(name).join(PROBLEM_FILE);
+    let stored = Document::new(&path, workspace.read(&path).unwrap_or_default());
+    top_level_string(&stored, "title").as_deref() == Some(title)
+        && top_level_string(&stored, "url").as_deref() == url
+}
+
+/// Returns the string under `key` in a JSON object, or `None` if there is no such string.
+fn top_level_string(document: &Document, key: &str) -> Option<String> {
+    let fields = document.root().ok()?.fields("").ok()?;
+    let value = fields.get(key)?.string("").ok()?;
+    Some(value.into_owned())
+}
+
+/// Turns a title into a folder's name. The name has only letters, digits and inner hyphens, so it
+/// cannot be a path to another folder.
 fn folder_name(title: &str) -> String {
-    let name = String::from_iter(
-        title
-            .replace(['\'', '’'], "")
-            .to_lowercase()
-            .to_kebab_case()
-            .chars()
-            .take(MAX_NAME_CHARS),
-    );
-    Some(name.trim_end_matches('-'))
-        .filter(|name| !name.is_empty())
-        .unwrap_or("problem")
-        .to_owned()
+    let words = title.replace(['\'', '’'], "").to_lowercase();
+    let name: String = words.to_kebab_case().chars().take(MAX_NAME_CHARS).collect();
+    match name.trim_end_matches('-') {
+        "" => "problem".to_owned(),
+        name => name.to_owned(),
+    }
 }

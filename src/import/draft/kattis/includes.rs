@@ -1,16 +1,20 @@
-//! The files under `include/`, which Kattis copies beside every submission.
+//! Imports the files under a Kattis package's `include/`, which Kattis adds to every submission.
+//!
+//! A C or C++ header is copied next to the solutions, where the compiler finds it. Any other file,
+//! such as a driver that contains `main`, would have to be built together with each solution.
+//! verdikt cannot do that, and the verdicts would be wrong without the file, so it is an error.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::package::{Package, entries, is_header};
+use super::package::{Package, is_header, list_folder};
 use crate::error::{Error, Result};
 use crate::files::{self, name_of};
-use crate::import::draft::{Contents, Draft};
+use crate::import::draft::{Draft, FileContents};
 
-pub const INCLUDE: &str = "include";
-/// Kattis's names for the languages that verdikt runs, and its name for the files of every language.
-const FOLDERS: [&str; 12] = [
+pub const INCLUDE_FOLDER: &str = "include";
+/// Kattis's names for the languages that verdikt runs. The folder `default` is for every language.
+const LANGUAGE_FOLDERS: [&str; 12] = [
     "default",
     "c",
     "cgmp",
@@ -25,48 +29,46 @@ const FOLDERS: [&str; 12] = [
     "rust",
 ];
 
-/// A solution finds a header that is beside it. Any other file, such as a driver that has the `main`, would have
-/// to be built with each solution, and without it the verdicts would be wrong.
+/// Adds the package's headers to the draft's solutions.
 pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
-    let mut headers = BTreeMap::new();
-    for folder in entries(&package.folder.join(INCLUDE))? {
-        if !FOLDERS.contains(&name_of(&folder).trim_end_matches("numpy")) {
-            draft.warn(
-                &folder,
-                "left out: it is for a language that verdikt does not run",
-            );
+    let mut headers: BTreeMap<String, Vec<u8>> = BTreeMap::new();
+    for folder in list_folder(&package.folder.join(INCLUDE_FOLDER))? {
+        // `python3numpy` counts as `python3`.
+        let language = name_of(&folder).trim_end_matches("numpy");
+        if !LANGUAGE_FOLDERS.contains(&language) {
+            let message = "not imported: this folder is for a language that verdikt does not run";
+            draft.warn(&folder, message);
             continue;
         }
-        for path in files::all_under(&folder)?
-            .into_iter()
-            .filter(|path| package.has(path))
-        {
-            if !is_header(&path) || path.parent() != Some(&folder) {
-                return Err(refusal(
-                    &path,
-                    "verdikt can do that only for a C or C++ header outside any subfolder",
-                ));
+        for path in files::all_under(&folder)? {
+            if package.ignores(&path) {
+                continue;
             }
-            let bytes = package.program(&path)?;
-            let earlier = headers.insert(name_of(&path).to_owned(), bytes.clone());
-            if earlier.is_some_and(|earlier| earlier != bytes) {
-                return Err(refusal(
-                    &path,
-                    "another language has a different header of the same name",
-                ));
+            let is_in_subfolder = path.parent() != Some(&folder);
+            if !is_header(&path) || is_in_subfolder {
+                let reason = "verdikt can do that only for a C or C++ header outside any subfolder";
+                return Err(unsupported_file_error(&path, reason));
             }
+            let name = name_of(&path);
+            let bytes = package.read_program(&path)?;
+            if headers.get(name).is_some_and(|earlier| *earlier != bytes) {
+                let reason = "another language has a different header of the same name";
+                return Err(unsupported_file_error(&path, reason));
+            }
+            headers.insert(name.to_owned(), bytes);
         }
     }
     for (name, bytes) in headers {
-        draft.add_solution(name, Contents::Bytes(bytes));
+        draft.add_to_solutions(&name, FileContents::Bytes(bytes));
     }
     Ok(())
 }
 
-fn refusal(path: &Path, reason: &str) -> Error {
+fn unsupported_file_error(path: &Path, reason: &str) -> Error {
     let message = format!(
-        "Kattis adds this file to every submission, and {reason}, so nothing was imported; \
-         in a copy of the package, put its code into the submissions that need it, and remove the file"
+        "Kattis adds this file to every submission, but {reason}, so nothing was imported; in a \
+         copy of the package, put the file's code into the submissions that need it, and remove \
+         the file"
     );
     Error::at(path, message)
 }

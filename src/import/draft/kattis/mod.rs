@@ -1,42 +1,51 @@
-//! A problem from a Kattis package, in the legacy format or the 2023-07 one.
+//! Fills a draft (a problem that is not written yet) from a Kattis problem package.
+//!
+//! Both the legacy format and the 2023-07 format are read. The parts of a package map as follows:
+//!
+//! | In the package | In the workspace | Module |
+//! |---|---|---|
+//! | `problem.yaml` | The title and the limits in `problem.json` | `limits` |
+//! | `data/sample/`, `data/secret/` | Cases | `data` |
+//! | The output validator's flags | How answers are compared | `flags` |
+//! | `output_validator/` | A checker or an interactor | `validators` |
+//! | `input_validators/` | A validator | `validators` |
+//! | The scores of test groups | `groups` in `problem.json` | `scores` |
+//! | `include/` | Headers next to the solutions | `includes` |
+//! | `submissions/` | Solutions, with their expected verdicts | `submissions` |
+//!
+//! # Invariant
+//!
+//! An imported problem must accept and reject the same solutions as Kattis. If verdikt lacks a
+//! feature that affects this, the import fails and nothing is written. Any other part that cannot
+//! be imported is reported in a warning.
 
 mod data;
+mod flags;
 mod includes;
+mod limits;
 mod package;
 mod scores;
 mod submissions;
-mod validator;
+mod validators;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use self::includes::INCLUDE;
-pub use self::package::SETTINGS;
-use self::package::{Package, entries, flags_in, words};
-use self::validator::OutputValidator;
+use self::data::TestData;
+use self::flags::OutputValidator;
+use self::includes::INCLUDE_FOLDER;
+pub use self::package::SETTINGS_FILE;
+use self::package::{Package, list_folder, words};
+use self::validators::INPUT_VALIDATOR_FOLDERS;
 use super::Draft;
 use crate::error::{Error, Result};
 use crate::files::name_of;
-use crate::files::text;
 use crate::json::Layout;
-use crate::words::{quoted_list, shorten, suggest};
+use crate::words::{quoted_list, suggest};
 
-const DEFAULT_MEMORY_MB: f64 = 1024.0;
-const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
-const STATIC_VALIDATOR: &str = "static_validator";
-/// Every other name at the top of a package is reported as left out.
-const IMPORTED: [&str; 6] = [
-    SETTINGS,
-    "data",
-    "submissions",
-    INCLUDE,
-    INPUT_VALIDATORS[0],
-    INPUT_VALIDATORS[1],
-];
-const INPUT_VALIDATORS: [&str; 2] = ["input_format_validators", "input_validators"];
-/// The words of `type` and `validation` that verdikt can follow.
-const KINDS: [&str; 6] = [
+/// The words in the settings `type` and `validation` that verdikt supports.
+const SUPPORTED_TYPES: [&str; 6] = [
     "pass-fail",
     "scoring",
     "interactive",
@@ -44,210 +53,178 @@ const KINDS: [&str; 6] = [
     "custom",
     "score",
 ];
+const UNSUPPORTED_TYPES: [&str; 2] = ["multi-pass", "submit-answer"];
 
-/// One that has lost its settings counts too, so that it is refused for that.
+/// What the settings `type` and `validation` say about a problem.
+struct ProblemType {
+    is_interactive: bool,
+    /// Whether the package must have an output validator of its own.
+    needs_custom_validator: bool,
+    is_scored: bool,
+    /// Whether the output validator gives each case a score.
+    is_scored_by_validator: bool,
+}
+
+/// Returns whether `folder` is a Kattis package. A package without its `problem.yaml` counts too,
+/// so that the user is told that the file is missing.
 pub fn is_package(folder: &Path) -> bool {
-    folder.join(SETTINGS).exists()
-        || ["data", "submissions"]
-            .iter()
-            .all(|name| folder.join(name).is_dir())
+    folder.join(SETTINGS_FILE).exists()
+        || (folder.join("data").is_dir() && folder.join("submissions").is_dir())
 }
 
 pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
     let package = &Package::open(folder)?;
-    let path = folder.join(SETTINGS);
-    let settings = &package.settings;
-    let kinds = [words(&settings["type"]), words(&settings["validation"])].concat();
-    let is = |kind: &str| kinds.iter().any(|word| word == kind);
-    if let Some(kind) = ["multi-pass", "submit-answer"]
-        .into_iter()
-        .find(|kind| is(kind))
-    {
-        let reason =
-            "verdikt runs a program once for each case, so nothing was imported; use problemtools";
-        return Err(Error::at(
-            path,
-            format!("this problem is {kind}, and {reason}"),
-        ));
-    }
-    if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
-        return Err(Error::at(
-            path,
-            format!(
-                "`{unknown}` is not a known type of problem; {}",
-                suggest(unknown, KINDS)
-            ),
-        ));
-    }
-    if folder.join(STATIC_VALIDATOR).exists() {
-        let message = "this judges a solution's source, which verdikt cannot do, so nothing was imported; \
-                       to judge without it, remove it from a copy of the package";
-        return Err(Error::at(folder.join(STATIC_VALIDATOR), message));
-    }
-    let (io, role) = if is("interactive") {
-        ("interactive", "interactor")
-    } else {
-        ("stdio", "checker")
-    };
+    let mut problem_type = read_problem_type(package)?;
+    check_no_static_validator(package)?;
 
-    let name = &settings["name"];
-    let translated = || {
-        name["en"]
-            .as_str()
-            .or_else(|| name.as_hash()?.values().next()?.as_str())
-    };
-    if let Some(title) = name.as_str().or_else(translated) {
+    if let Some(title) = package.title() {
         draft.set("title", json!(title));
     }
-    draft.set("io", json!(io));
+    if problem_type.is_interactive {
+        draft.set("io", json!("interactive"));
+    } else {
+        draft.set("io", json!("stdio"));
+    }
     draft.set("judge", json!("kattis"));
     draft.set("overflowChecks", json!(false));
-    match time_limit(package)? {
-        Some(seconds) => draft.set("timeLimitMs", json!((seconds * 1000.0).round() as u64)),
-        None => draft.warn(
-            &path,
-            "it states no time limit, as Kattis derives one from the submissions; \
-             the default applies unless you set `timeLimitMs` or --time-limit-ms",
-        ),
-    }
-    draft.set(
-        "memoryLimitMb",
-        json!(
-            limit(package, "memory")?
-                .unwrap_or(DEFAULT_MEMORY_MB)
-                .ceil() as u64
-        ),
-    );
-    if let Some(megabytes) = limit(package, "output")? {
-        draft.set("outputLimitMb", json!(megabytes.ceil() as u64));
-    }
+    limits::import(draft, package)?;
+    let data = data::import(draft, package, problem_type.is_interactive)?;
 
-    let data = data::import(draft, package, is("interactive"))?;
-    let is_legacy = settings["problem_format_version"]
-        .as_str()
-        .is_none_or(|name| name.starts_with("legacy"));
-    let custom = ["output_validator", "output_validators"].map(|name| folder.join(name));
-    let needs_custom = is("custom") || is("interactive");
-    let custom = custom
-        .into_iter()
-        .find(|folder| folder.exists())
-        .filter(|_| needs_custom || !is_legacy);
-    let mut has_own_scores = is("score");
-    if let Some(folder) = &custom {
-        has_own_scores |= validator::import_custom(draft, package, folder, role)?;
-        let seconds = limit(package, "validation_time")?.unwrap_or(DEFAULT_VALIDATION_SECONDS);
-        draft.set(
-            "checkerTimeLimitMs",
-            json!((seconds * 1000.0).round() as u64),
-        );
-    } else if needs_custom {
-        let name = if is_legacy {
-            "output_validators"
+    let validator_folder = find_output_validator(package, &problem_type)?;
+    let mut validator = OutputValidator::Default;
+    if let Some(folder) = &validator_folder {
+        let (kind, role) = if problem_type.is_interactive {
+            (OutputValidator::Interactor, "interactor")
         } else {
-            "output_validator"
+            (OutputValidator::Checker, "checker")
         };
-        return Err(Error::at(
-            path,
-            format!(
-                "it is interactive or its `validation` is custom, but there is no {name}/; add it"
-            ),
-        ));
-    }
-    let output_validator = match custom {
-        None => OutputValidator::Default,
-        Some(_) if is("interactive") => OutputValidator::Interactor,
-        Some(_) => OutputValidator::Checker,
-    };
-    let common_flags = flags_in(settings)
-        .map_err(|message| Error::at(&path, message))?
-        .unwrap_or_default();
-    validator::set_flags(draft, output_validator, &common_flags, &data)
-        .map_err(|message| Error::at(&path, message))?;
-    if is("scoring") || is("score") {
-        let own = || Err("the validator gives each case its own".to_owned());
-        match if has_own_scores {
-            own()
-        } else {
-            scores::groups(&data, is_legacy)
-        } {
-            Ok(groups) => draft.set(
-                "groups",
-                Layout::object(
-                    groups
-                        .iter()
-                        .map(|&(name, points)| (name, json!(points).into())),
-                ),
-            ),
-            Err(reason) => draft.warn(
-                &path,
-                format!("left out: the scores, as {reason}; each case passes or fails"),
-            ),
+        validator = kind;
+        let code = validators::import_output_validator(draft, package, folder, role)?;
+        if validators::seems_to_give_scores(&code) {
+            problem_type.is_scored_by_validator = true;
         }
+        limits::import_validation_time(draft, package)?;
     }
-    let mut input_validators = Vec::new();
-    for name in INPUT_VALIDATORS {
-        input_validators.extend(entries(&folder.join(name))?);
+    flags::import(draft, package, validator, &data).map_err(|message| package.error(message))?;
+    if problem_type.is_scored {
+        import_scores(draft, package, &problem_type, &data);
     }
-    validator::import_for_inputs(draft, package, &input_validators, &data)?;
+    validators::import_input_validator(draft, package, &data)?;
     includes::import(draft, package)?;
     submissions::import(draft, package)?;
+    warn_about_other_files(draft, package, validator_folder.as_deref())
+}
 
-    let is_left_out =
-        |path: &&PathBuf| Some(*path) != custom.as_ref() && !IMPORTED.contains(&name_of(path));
-    let others = quoted_list(
-        entries(folder)?
-            .iter()
-            .filter(is_left_out)
-            .map(|path| name_of(path)),
-    );
-    if !others.is_empty() {
-        draft.warn(folder, format!("left out: {others}"));
+/// Reads the problem's type. Fails if verdikt does not support that type.
+fn read_problem_type(package: &Package) -> Result<ProblemType> {
+    let mut types = words(&package.settings["type"]);
+    types.extend(words(&package.settings["validation"]));
+    let has_type = |name: &str| types.iter().any(|word| word == name);
+    for name in UNSUPPORTED_TYPES {
+        if has_type(name) {
+            return Err(package.error(format!(
+                "this problem is {name}, but verdikt runs a program once for each case, so \
+                 nothing was imported; judge it with Kattis's problemtools instead"
+            )));
+        }
+    }
+    for name in &types {
+        if !SUPPORTED_TYPES.contains(&name.as_str()) {
+            let suggestion = suggest(name, SUPPORTED_TYPES);
+            return Err(package.error(format!(
+                "`{name}` is not a known type of problem; {suggestion}"
+            )));
+        }
+    }
+    Ok(ProblemType {
+        is_interactive: has_type("interactive"),
+        needs_custom_validator: has_type("custom") || has_type("interactive"),
+        is_scored: has_type("scoring") || has_type("score"),
+        is_scored_by_validator: has_type("score"),
+    })
+}
+
+fn check_no_static_validator(package: &Package) -> Result<()> {
+    let folder = package.folder.join("static_validator");
+    if !folder.exists() {
+        return Ok(());
+    }
+    let message = "a static validator judges a solution's source, which verdikt cannot do, so \
+                   nothing was imported; to judge without it, remove it from a copy of the package";
+    Err(Error::at(folder, message))
+}
+
+/// Returns the folder of the package's own output validator, or `None` if the package uses Kattis's
+/// default validator.
+fn find_output_validator(package: &Package, problem_type: &ProblemType) -> Result<Option<PathBuf>> {
+    // The legacy format uses the folder only if the settings ask for it.
+    if package.is_legacy() && !problem_type.needs_custom_validator {
+        return Ok(None);
+    }
+    for name in ["output_validator", "output_validators"] {
+        let folder = package.folder.join(name);
+        if folder.exists() {
+            return Ok(Some(folder));
+        }
+    }
+    if !problem_type.needs_custom_validator {
+        return Ok(None);
+    }
+    let name = if package.is_legacy() {
+        "output_validators"
+    } else {
+        "output_validator"
+    };
+    Err(package.error(format!(
+        "the problem is interactive or its `validation` is custom, but there is no {name}/; \
+         add that folder to the package"
+    )))
+}
+
+/// Sets the points of each test group, or warns if verdikt cannot score the problem as Kattis does.
+fn import_scores(
+    draft: &mut Draft,
+    package: &Package,
+    problem_type: &ProblemType,
+    data: &TestData,
+) {
+    let groups = if problem_type.is_scored_by_validator {
+        Err("the validator gives each case its own score".to_owned())
+    } else {
+        scores::find_groups(data, package.is_legacy())
+    };
+    match groups {
+        Ok(groups) => {
+            let entries = groups
+                .into_iter()
+                .map(|(folder, points)| (folder, json!(points).into()));
+            draft.set("groups", Layout::object(entries));
+        }
+        Err(reason) => draft.warnings.push(package.error(format!(
+            "the scores were not imported, because {reason}; each case only passes or fails"
+        ))),
+    }
+}
+
+/// Warns about everything at the top of the package that was not imported, such as the statement.
+fn warn_about_other_files(
+    draft: &mut Draft,
+    package: &Package,
+    output_validator: Option<&Path>,
+) -> Result<()> {
+    let mut names = Vec::new();
+    for path in list_folder(package.folder)? {
+        let name = name_of(&path);
+        let is_imported = [SETTINGS_FILE, "data", "submissions", INCLUDE_FOLDER].contains(&name)
+            || INPUT_VALIDATOR_FOLDERS.contains(&name)
+            || output_validator == Some(&path);
+        if !is_imported {
+            names.push(name.to_owned());
+        }
+    }
+    if !names.is_empty() {
+        let message = format!("not imported: {}", quoted_list(&names));
+        draft.warn(package.folder, message);
     }
     Ok(())
-}
-
-/// In seconds: from `problem.yaml`, or else from the file in which problemtools or DOMjudge keeps it.
-fn time_limit(package: &Package) -> Result<Option<f64>> {
-    regex!(WHOLE_FILE = r"(?s)(.*)");
-    regex!(INI_LINE = r"(?m)^\s*timelimit\s*=(.*)");
-    if let Some(seconds) = limit(package, "time_limit")? {
-        return Ok(Some(seconds));
-    }
-    for (name, pattern) in [
-        (".timelimit", &WHOLE_FILE),
-        ("domjudge-problem.ini", &INI_LINE),
-    ] {
-        let path = package.folder.join(name);
-        if !path.exists() {
-            continue;
-        }
-        let file = text::read(&path, &path)?;
-        let Some(found) = pattern.captures(&file.text) else {
-            continue;
-        };
-        let written = found[1].trim().trim_matches(['"', '\'']);
-        return match written.parse::<f64>() {
-            Ok(seconds) if seconds > 0.0 && seconds.is_finite() => Ok(Some(seconds)),
-            _ => {
-                let written = shorten(written, 40);
-                Err(Error::at(
-                    path,
-                    format!("`{written}` is not a time limit; write seconds, such as 2.5"),
-                ))
-            }
-        };
-    }
-    Ok(None)
-}
-
-fn limit(package: &Package, key: &str) -> Result<Option<f64>> {
-    let value = &package.settings["limits"][key];
-    match words(value).concat().parse::<f64>() {
-        _ if value.is_badvalue() || value.is_null() => Ok(None),
-        Ok(number) if number > 0.0 && number.is_finite() => Ok(Some(number)),
-        _ => Err(Error::at(
-            package.folder.join(SETTINGS),
-            format!("`limits.{key}` is not a positive number; make it one"),
-        )),
-    }
 }

@@ -1,111 +1,130 @@
-//! A package's submissions, each with the verdict that its folder declares.
+//! Imports the submissions of a Kattis package as solutions.
+//!
+//! In a package, a submission's folder says what verdict it should get. In a workspace, a comment
+//! in the solution says that. For example, `submissions/wrong_answer/greedy.py` becomes
+//! `greedy.py` with the last line `# verdikt: expect WA`.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::package::{Package, entries, is_python_2, language_of, usual_extension};
+use super::package::{Package, is_python_2, language_of, list_folder, workspace_extension};
 use crate::error::Result;
-use crate::files::text;
-use crate::files::{self, name_of};
-use crate::import::draft::{Contents, Draft};
+use crate::files::{self, name_of, text};
+use crate::import::draft::{Draft, FileContents};
 use crate::language;
 
-/// With what follows `verdikt: expect`. Kattis counts running out of memory as a run-time error.
-const FOLDERS: [(&str, Option<&str>); 7] = [
-    ("accepted", None),
-    ("wrong_answer", Some("WA")),
-    ("time_limit_exceeded", Some("TLE")),
-    ("run_time_error", Some("RE|MLE")),
-    ("brute_force", Some("TLE|RE|MLE")),
-    ("rejected", Some(ANY_FAILURE)),
-    ("partially_accepted", Some(ANY_FAILURE)),
-];
-const ANY_FAILURE: &str = "WA|TLE|RE|MLE|OLE";
-
+/// Adds each submission to `draft`, or a warning if it cannot be a solution.
 pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
-    let mut taken = HashSet::new();
-    for folder in entries(&package.folder.join("submissions"))? {
-        let kind = name_of(&folder);
+    // The names are kept in lower case, because some file systems ignore case.
+    let mut taken_names = HashSet::new();
+    for folder in list_folder(&package.folder.join("submissions"))? {
         if !folder.is_dir() {
-            draft.warn(
-                &folder,
-                "left out: only a submission's folder says what verdict it gets",
-            );
+            let message = "not imported: verdikt takes each submission's verdict from its folder, \
+                           such as accepted/, and this file is in no such folder";
+            draft.warn(&folder, message);
         }
-        for path in entries(&folder)? {
-            let verdict = FOLDERS
-                .iter()
-                .find(|(name, _)| *name == kind)
-                .map(|&(_, verdict)| verdict);
-            let verdict = verdict.ok_or_else(|| format!("the folder `{kind}` declares no verdict"));
-            match verdict.and_then(|verdict| convert(package, &path, verdict)) {
+        let folder_name = name_of(&folder);
+        for submission in list_folder(&folder)? {
+            match convert(package, &submission, folder_name) {
                 Ok((mut name, bytes)) => {
-                    // Some file systems do not tell cases apart.
-                    while !taken.insert(name.to_lowercase()) {
-                        name = format!("{kind}_{name}");
+                    while !taken_names.insert(name.to_lowercase()) {
+                        name = format!("{folder_name}_{name}");
                     }
-                    draft.add_solution(name, Contents::Bytes(bytes));
+                    draft.add_to_solutions(&name, FileContents::Bytes(bytes));
                 }
-                Err(reason) => draft.warn(&path, format!("left out: {reason}")),
+                Err(reason) => draft.warn(&submission, format!("not imported: {reason}")),
             }
         }
     }
     Ok(())
 }
 
-/// A solution's file name and contents; or why the submission cannot be one.
+/// Returns the text that follows `verdikt: expect` for the submissions in a folder, or `None` if
+/// they should pass. Fails for an unknown folder.
+fn expected_verdicts(folder_name: &str) -> Result<Option<&'static str>, String> {
+    match folder_name {
+        "accepted" => Ok(None),
+        "wrong_answer" => Ok(Some("WA")),
+        "time_limit_exceeded" => Ok(Some("TLE")),
+        // Kattis counts running out of memory as a run-time error.
+        "run_time_error" => Ok(Some("RE|MLE")),
+        "brute_force" => Ok(Some("TLE|RE|MLE")),
+        "rejected" | "partially_accepted" => Ok(Some("WA|TLE|RE|MLE|OLE")),
+        _ => Err(format!(
+            "the folder `{folder_name}` does not name a known verdict"
+        )),
+    }
+}
+
+/// Returns the file name and the contents of the solution, or the reason why there is none.
 fn convert(
     package: &Package,
     submission: &Path,
-    verdict: Option<&str>,
+    folder_name: &str,
 ) -> Result<(String, Vec<u8>), String> {
-    let path = only_file(submission)?;
-    let language =
-        language_of(&path).ok_or_else(|| format!("it is not {}", language::choices()))?;
-    if !package.has(&path) {
-        return Err("Kattis passes over a file with such a name".to_owned());
+    let verdicts = expected_verdicts(folder_name)?;
+    let path = find_only_file(submission)?;
+    let Some(language) = language_of(&path) else {
+        return Err(format!("the submission is not {}", language::choices()));
+    };
+    if package.ignores(&path) {
+        return Err("Kattis ignores a file with such a name".to_owned());
     }
     let file = text::read(&path, &path).map_err(|error| error.message)?;
-    let mut text = package.with_constants(file.text.clone());
-    if is_python_2(&text) {
-        return Err("it is Python 2".to_owned());
+    let mut code = package.substitute_constants(file.text.clone());
+    if is_python_2(&code) {
+        return Err("it is Python 2, and verdikt runs only Python 3".to_owned());
     }
-    // At the end, the comment moves neither a shebang nor any line number.
-    if let Some(verdict) = verdict {
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = if text.ends_with('\n') { "" } else { line_end };
-        text += &format!(
-            "{gap}{} verdikt: expect {verdict}{line_end}",
-            language.facts().comment
-        );
+    if let Some(verdicts) = verdicts {
+        // The comment goes at the end, where it moves neither a shebang nor any line number.
+        let comment_start = language.facts().comment;
+        let comment = format!("{comment_start} verdikt: expect {verdicts}");
+        append_line(&mut code, &comment);
     }
-    Ok((solution_name(submission, &path), file.encode(&text)))
+    Ok((solution_name(submission, &path), file.encode(&code)))
 }
 
-/// A name that starts with `_` would be a module's, and the solution would never be judged.
+/// Appends `line` to `code`, with the kind of line ending that the code already uses.
+fn append_line(code: &mut String, line: &str) {
+    let line_ending = if code.contains("\r\n") { "\r\n" } else { "\n" };
+    if !code.ends_with('\n') {
+        code.push_str(line_ending);
+    }
+    code.push_str(line);
+    code.push_str(line_ending);
+}
+
+/// Returns the solution's file name. `file` is either `submission` itself or the one file in it.
 fn solution_name(submission: &Path, file: &Path) -> String {
     let mut stem = file.file_stem().unwrap_or_default().to_string_lossy();
     if stem == "__main__" && submission != file {
         stem = name_of(submission).into();
     }
+    // verdikt would take a file whose name starts with `_` for a module, and would never judge it.
     let stem = match stem.trim_start_matches(['_', '.', '-']) {
         "" => "submission",
-        rest => rest,
+        trimmed => trimmed,
     };
-    format!("{stem}.{}", usual_extension(file))
+    format!("{stem}.{}", workspace_extension(file))
 }
 
-fn only_file(submission: &Path) -> Result<PathBuf, String> {
+/// Returns the source file of a submission, which may be a folder. Fails unless there is just one.
+fn find_only_file(submission: &Path) -> Result<PathBuf, String> {
     if !submission.is_dir() {
         return Ok(submission.to_owned());
     }
-    let mut files = files::all_under(submission).map_err(|error| error.message)?;
-    // An empty __init__.py only marks the folder as a Python package.
-    files.retain(|file| {
-        name_of(file) != "__init__.py" || !file.metadata().is_ok_and(|it| it.len() == 0)
-    });
-    match &files[..] {
-        [file] => Ok(file.clone()),
-        _ => Err("a solution is one file".to_owned()),
+    let mut paths = files::all_under(submission).map_err(|error| error.message)?;
+    paths.retain(|path| !is_python_package_marker(path));
+    match &paths[..] {
+        [path] => Ok(path.clone()),
+        _ => Err(format!(
+            "a solution is one file, and this submission has {}",
+            paths.len()
+        )),
     }
+}
+
+/// Returns whether the file is an empty `__init__.py`, which only marks its folder as a package.
+fn is_python_package_marker(path: &Path) -> bool {
+    name_of(path) == "__init__.py" && path.metadata().is_ok_and(|metadata| metadata.len() == 0)
 }

@@ -1,10 +1,16 @@
-//! LeetCode's problems whose examples are not what the solution's signature says.
+//! Ready-made definitions of the LeetCode problems whose examples do not match their signature.
 //!
-//! Each is a folder here, with what `new` puts beside the cases. From then on they are the user's files.
+//! For example, `hasCycle(head)` takes one argument, but its examples give `head` and `pos`, and
+//! the judge links the list's tail to the node at `pos` before the call. Such a problem needs a
+//! special `problem.json`, and usually an adapter: code that turns a case's values into the
+//! solution's arguments. Together these files are called a shape.
+//!
+//! Each shape is a folder next to this file. `verdikt new` copies the folder's files into
+//! `cases/PROBLEM/`, and from then on they belong to the user.
 
 use std::path::Path;
 
-use super::{Contents, Draft};
+use super::{Draft, FileContents};
 use crate::error::Result;
 use crate::json::Document;
 use crate::language::{Declaration, DeclaredParam, Source, UNHINTED};
@@ -12,31 +18,41 @@ use crate::model::{ANY_NODE, Adapter, Function, NodeType, Type};
 use crate::words::{has_word, same_identifier};
 use crate::workspace::{PROBLEM_FILE, parse_problem};
 
-pub struct Shape {
+/// The files of one such problem, and the signs by which a solution to it is recognised.
+pub struct ProblemShape {
     pub name: &'static str,
-    /// What a solution declares: functions or constructors, each with a word for each parameter's type, or `*`.
-    signs: &'static [&'static str],
-    /// A name, such as a hidden function's, that a solution's file has and does not define.
-    api: Option<&'static str>,
-    problem: &'static str,
-    /// Their extensions, and their texts.
+    /// The functions or constructors that a solution must declare, like `search(ArrayReader,
+    /// integer)`. Each parameter is given by its type, or by `*` for any type.
+    patterns: &'static [&'static str],
+    /// A name that a solution must mention without defining it, such as that of a hidden API.
+    required_name: Option<&'static str>,
+    problem_json: &'static str,
+    /// The file extension and the code of each adapter.
     adapters: &'static [(&'static str, &'static str)],
 }
 
+/// Builds the list of shapes, and embeds their files. Each line has this form:
+///
+/// ```text
+/// "folder": "pattern"... [with "required name"] [extensions of the adapters],
+/// ```
 macro_rules! shapes {
-    ($($name:literal: $($sign:literal)+ $(with $api:literal)? [$($extension:ident)*],)*) => {
-        &[$(Shape {
+    ($($name:literal: $($pattern:literal)+ $(with $required:literal)? [$($extension:ident)*],)*) => {
+        &[$(ProblemShape {
             name: $name,
-            signs: &[$($sign),+],
-            api: [$($api)?].first().copied(),
-            problem: include_str!(concat!($name, "/problem.json")),
-            adapters: &[$((stringify!($extension), include_str!(concat!($name, "/adapter.", stringify!($extension))))),*],
+            patterns: &[$($pattern),+],
+            required_name: [$($required)?].first().copied(),
+            problem_json: include_str!(concat!($name, "/problem.json")),
+            adapters: &[$((
+                stringify!($extension),
+                include_str!(concat!($name, "/adapter.", stringify!($extension))),
+            )),*],
         }),*]
     };
 }
 
-/// Where a solution fits several, the first is taken.
-pub const SHAPES: &[Shape] = shapes! {
+/// All the shapes. If a solution matches several, the first is used.
+pub const SHAPES: &[ProblemShape] = shapes! {
     "has-cycle": "hasCycle(ListNode)" [cpp java py],
     "cycle-start": "detectCycle(ListNode)" [cpp java py],
     "joined-lists": "getIntersectionNode(ListNode, ListNode)" [cpp java py],
@@ -65,113 +81,150 @@ pub const SHAPES: &[Shape] = shapes! {
     "zigzag-iterator": "ZigzagIterator(*, *)" [cpp java py rs],
 };
 
-/// A file, as far as it tells shapes apart.
-pub struct Evidence<'a> {
+/// The facts about a solution that decide which shape it matches.
+pub struct ParsedSolution<'a> {
     pub source: &'a Source,
-    pub all: &'a [Declaration],
-    /// Those that may be its entry.
-    pub offered: &'a [&'a Declaration],
-    /// What it means by `Node`, if that can be told.
-    pub node: Option<&'static NodeType>,
+    /// Every function and method in the file.
+    pub declarations: &'a [Declaration],
+    /// The declarations that verdikt would call, or all of them if that is unclear.
+    pub entry_declarations: &'a [&'a Declaration],
+    /// The type that the code calls `Node`, or `None` if that is unknown.
+    pub node_type: Option<&'static NodeType>,
 }
 
-impl Shape {
-    /// The one whose cases hold these values.
-    pub fn described_as(function: &Function) -> Option<&'static Self> {
-        let names =
-            |it: &Function| Vec::from_iter(it.params.iter().map(|param| param.name.clone()));
-        SHAPES.iter().find(|shape| {
-            let problem = parse_problem(
-                shape.name,
-                Path::new(PROBLEM_FILE),
-                shape.problem.to_owned(),
-            )
-            .ok();
-            let own = problem
-                .as_ref()
-                .and_then(|problem| problem.interface.function());
-            own.is_some_and(|own| own.name == function.name && names(own) == names(function))
-        })
+impl ProblemShape {
+    pub(super) fn find_by_name(name: &str) -> Option<&'static Self> {
+        SHAPES
+            .iter()
+            .find(|shape| shape.name.eq_ignore_ascii_case(name))
     }
 
-    pub fn fits(&self, file: &Evidence) -> bool {
+    /// Returns the shape whose `problem.json` has the same function name and parameter names as
+    /// `function`, if there is one.
+    pub(super) fn find_by_function(function: &Function) -> Option<&'static Self> {
+        for shape in SHAPES {
+            let json = shape.problem_json.to_owned();
+            if let Ok(problem) = parse_problem(shape.name, Path::new(PROBLEM_FILE), json)
+                && let Some(shape_function) = problem.interface.function()
+                && shape_function.name == function.name
+                && param_names(shape_function) == param_names(function)
+            {
+                return Some(shape);
+            }
+        }
+        None
+    }
+
+    /// Returns whether `solution` seems to solve this shape's problem.
+    pub(super) fn matches(&self, solution: &ParsedSolution) -> bool {
         let adapter = self
             .adapters()
-            .find(|adapter| file.source.is_served_by(adapter));
-        let is_called = |found: &Declaration| match &adapter {
-            Some(adapter) if adapter.text.contains(found.known_as()) => {
-                found.owner.is_some() && found.is_called_by(adapter)
+            .find(|adapter| solution.source.is_served_by(adapter));
+        for pattern in self.patterns {
+            let is_declared = solution.entry_declarations.iter().any(|declaration| {
+                self.can_call(declaration, adapter.as_ref())
+                    && solution.matches_pattern(declaration, pattern)
+            });
+            if !is_declared {
+                return false;
             }
-            // An adapter may only supply names.
-            Some(_) => found.is_constructor,
-            None => self.adapters.is_empty(),
-        };
-        let is_shown = |sign: &&str| {
-            file.offered
-                .iter()
-                .any(|it| is_called(it) && file.shows(sign, it))
-        };
-        self.signs.iter().all(is_shown) && self.api.is_none_or(|api| file.lacks(api))
+        }
+        match self.required_name {
+            Some(name) => solution.mentions_without_defining(name),
+            None => true,
+        }
     }
 
-    pub fn fill(&self, draft: &mut Draft) -> Result<()> {
-        let document = Document::new(Path::new(self.name), self.problem.to_owned());
-        for entry in document
-            .locate(document.root().and_then(|root| root.fields("")))?
-            .entries
-        {
+    /// Returns whether a problem of this shape could call `declaration`. `adapter` is the shape's
+    /// adapter for the solution's language.
+    fn can_call(&self, declaration: &Declaration, adapter: Option<&Adapter>) -> bool {
+        let Some(adapter) = adapter else {
+            // A shape that needs adapters does not support a language for which it has none.
+            return self.adapters.is_empty();
+        };
+        if adapter.text.contains(declaration.known_as()) {
+            declaration.owner.is_some() && declaration.is_called_by(adapter)
+        } else {
+            // Some adapters call nothing, and only supply names that the solution's class needs.
+            declaration.is_constructor
+        }
+    }
+
+    /// Copies the shape's `problem.json` and adapters into `draft`.
+    pub(super) fn fill(&self, draft: &mut Draft) -> Result<()> {
+        let document = Document::new(Path::new(self.name), self.problem_json.to_owned());
+        let root = document.locate(document.root())?;
+        for entry in document.locate(root.fields(""))?.entries {
             draft.set(&entry.name, entry.value);
         }
         for adapter in self.adapters() {
-            draft.add_to_cases(&adapter.path, Contents::Bytes(adapter.text.clone().into()));
+            let contents = FileContents::Bytes(adapter.text.clone().into());
+            draft.add_to_cases(&adapter.path, contents);
             draft.adapters.push(adapter);
         }
         Ok(())
     }
 
     fn adapters(&self) -> impl Iterator<Item = Adapter> {
-        let adapter = |(extension, text): &(&str, &str)| Adapter {
+        self.adapters.iter().map(|&(extension, code)| Adapter {
             path: Path::new("adapter").with_extension(extension),
-            text: text.to_string(),
-        };
-        self.adapters.iter().map(adapter)
+            text: code.to_owned(),
+        })
     }
 }
 
-impl Evidence<'_> {
-    fn shows(&self, sign: &str, found: &Declaration) -> bool {
-        let (name, types) = sign
-            .trim_end_matches(')')
-            .split_once('(')
-            .unwrap_or_default();
-        let types = Vec::from_iter(types.split(", "));
-        let is_node = |word: &str| self.node.is_some_and(|node| node.name == word);
-        let is_python = self.source.language.facts().extensions.contains(&"py");
-        let has_type = |(param, word): (&DeclaredParam, &str)| match &param.ty {
-            _ if word == "*" => true,
-            // Python has one type for both.
-            Ok(Type::Long) => word == "integer",
-            // An adapter calls such a type `Node`, and only in Python do the two names go together.
-            Ok(Type::Node(node)) if !node.is_usual() && !is_python => false,
-            Ok(ty) => ty.to_string() == word,
-            Err(ty) if ty == UNHINTED => {
-                word.starts_with(char::is_lowercase)
-                    || is_node(word)
-                    || has_word(&self.source.text, word)
-            }
-            Err(ty) if has_word(ty, ANY_NODE) => {
-                is_node(word) || self.node.is_none() && word.ends_with(ANY_NODE)
-            }
-            Err(ty) => has_word(ty, word),
-        };
-        same_identifier(found.known_as(), name)
-            && found.params.len() == types.len()
-            && found.params.iter().zip(types).all(has_type)
+fn param_names(function: &Function) -> Vec<&str> {
+    function.params.iter().map(|param| &*param.name).collect()
+}
+
+impl ParsedSolution<'_> {
+    /// Returns whether `declaration` has the name and the types in a pattern like `f(integer, *)`.
+    fn matches_pattern(&self, declaration: &Declaration, pattern: &str) -> bool {
+        let pattern = pattern.trim_end_matches(')');
+        let (name, type_list) = pattern.split_once('(').unwrap_or_default();
+        let type_names: Vec<&str> = type_list.split(", ").collect();
+        let params = &declaration.params;
+        if !same_identifier(declaration.known_as(), name) || params.len() != type_names.len() {
+            return false;
+        }
+        params
+            .iter()
+            .zip(type_names)
+            .all(|(param, type_name)| self.may_have_type(param, type_name))
     }
 
-    fn lacks(&self, api: &str) -> bool {
-        let defines =
-            |found: &Declaration| same_identifier(&found.name, api) && !found.uses.is_empty();
-        self.source.text.contains(api) && !self.all.iter().any(defines)
+    fn may_have_type(&self, param: &DeclaredParam, type_name: &str) -> bool {
+        if type_name == "*" {
+            return true;
+        }
+        let is_python = self.source.language.facts().extensions.contains(&"py");
+        let is_node_type_of_file = self.node_type.is_some_and(|node| node.name == type_name);
+        match &param.ty {
+            // Python has one type for both `integer` and `long`.
+            Ok(Type::Long) => type_name == "integer",
+            // An adapter calls such a type `Node`. Only in Python does that work with a solution
+            // that uses the specific name, like `GraphNode`.
+            Ok(Type::Node(node)) if !node.is_usual() && !is_python => false,
+            Ok(ty) => ty.to_string() == type_name,
+            // Without a type hint, any basic type is possible, and any class that the file names.
+            Err(spelling) if spelling == UNHINTED => {
+                let is_basic_type = type_name.starts_with(char::is_lowercase);
+                is_basic_type || is_node_type_of_file || has_word(&self.source.text, type_name)
+            }
+            Err(spelling) if has_word(spelling, ANY_NODE) => match self.node_type {
+                Some(node) => node.name == type_name,
+                None => type_name.ends_with(ANY_NODE),
+            },
+            Err(spelling) => has_word(spelling, type_name),
+        }
+    }
+
+    fn mentions_without_defining(&self, name: &str) -> bool {
+        // A declaration that uses no names has no real body, so it does not count as a definition.
+        let is_defined = self
+            .declarations
+            .iter()
+            .any(|function| same_identifier(&function.name, name) && !function.uses.is_empty());
+        self.source.text.contains(name) && !is_defined
     }
 }

@@ -1,4 +1,4 @@
-"""Supplies `ArrayReader`, whose `get` gives 2^31 - 1 outside `secret`."""
+"""Supplies `ArrayReader`, whose `get` returns 2^31 - 1 for an index outside `secret`."""
 
 
 class ArrayReader:

@@ -1,6 +1,6 @@
 // Supplies `BinaryMatrix`, which allows 1000 calls of `get`.
 
-// Not a member, so that a copy of the matrix does not start its own count.
+// The counter is not a member, so that a copy of the matrix does not start its own count.
 namespace hidden { int calls; }
 
 class BinaryMatrix {

@@ -1,4 +1,4 @@
-// Supplies `knows`, which looks into `graph`.
+// Supplies `knows`, which looks up its answer in `graph`.
 
 namespace hidden { const std::vector<std::vector<int>>* graph; }
 

@@ -1,4 +1,4 @@
-// Supplies `knows`, which looks into `graph`.
+// Supplies `knows`, which looks up its answer in `graph`.
 
 thread_local!(static GRAPH: RefCell<Vec<Vec<i32>>> = RefCell::default());
 

@@ -1,4 +1,4 @@
-// Checks that the graph is as it was, once it has been copied.
+// Checks that the solution leaves the original graph unchanged.
 
 struct Adapter {
     Node* cloneGraph(Node* node) {

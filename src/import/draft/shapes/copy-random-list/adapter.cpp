@@ -1,4 +1,4 @@
-// Checks that the list is as it was, once it has been copied.
+// Checks that the solution leaves the original list unchanged.
 
 struct Adapter {
     Node* copyRandomList(Node* head) {

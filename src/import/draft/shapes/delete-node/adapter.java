@@ -1,4 +1,4 @@
-// Gives the solution only the node with the value `node`. The answer is what becomes of the list.
+// Gives the solution only the node with the value `node`. The answer is the whole list after the call.
 
 class Adapter {
     ListNode deleteNode(List<Integer> head, int node) {

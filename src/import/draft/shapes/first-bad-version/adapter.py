@@ -1,4 +1,4 @@
-"""Supplies `isBadVersion`, which holds from the version `bad` on."""
+"""Supplies `isBadVersion`, which is true for version `bad` and all later versions."""
 
 
 def isBadVersion(version: int) -> bool:

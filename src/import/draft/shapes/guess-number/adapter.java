@@ -1,4 +1,4 @@
-// Supplies `guess`: -1 for a number above `pick`, 1 for one below it, and 0 for itself.
+// Supplies `guess`: -1 for a number above `pick`, 1 for one below it, and 0 for `pick`.
 
 class GuessGame {
     int guess(int num) {

@@ -1,4 +1,4 @@
-"""Unless `intersectVal` is 0, list B leads after `skipB` nodes into list A, after its first `skipA`."""
+"""Joins the lists, unless `intersectVal` is 0: after `skipB` nodes, list B continues at index `skipA` of list A."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 // Supplies `MountainArray`, which allows 100 calls of `get`.
 
-// Not a member, so that a copy of the array does not start its own count.
+// The counter is not a member, so that a copy of the array does not start its own count.
 namespace hidden { int calls; }
 
 class MountainArray {

@@ -1,7 +1,7 @@
 // Gives the solution an iterator over `nums`.
 
 class Iterator {
-    // Shared, as solutions peek by copying the iterator.
+    // The values are shared, because some solutions peek by copying the iterator.
     std::shared_ptr<const std::vector<int>> items;
     std::size_t at = 0;
 

@@ -1,4 +1,4 @@
-"""Supplies `read4`, and has one object read once for each query. Each buffer is checked."""
+"""Supplies `read4`, calls `read` on the same object once for each query, and checks each buffer."""
 
 
 def read4(buf4: list[str]) -> int:

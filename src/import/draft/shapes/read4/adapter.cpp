@@ -1,4 +1,4 @@
-// Supplies `read4`, and checks the buffer. That has room for a last chunk beyond `n`.
+// Supplies `read4`, and checks the buffer. The buffer has extra room, so the last chunk may go past `n`.
 
 namespace hidden { std::string_view unread; }
 

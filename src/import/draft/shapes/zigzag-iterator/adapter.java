@@ -1,4 +1,4 @@
-// The answer is all that the iterator gives.
+// The answer is the list of all the values that the iterator returns.
 
 class Adapter {
     List<Integer> allItems(List<Integer> v1, List<Integer> v2) {

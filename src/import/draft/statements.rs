@@ -1,0 +1,109 @@
+//! Chooses the file from which a new problem takes its examples and constraints.
+//!
+//! A problem's folder may have several texts, such as a README, its translation, and comments in
+//! the solutions. Only one of them is used.
+
+use std::cmp::Reverse;
+
+use super::problem_files::ProblemFiles;
+use crate::error::Result;
+use crate::import::{Examples, Text, find_in_text};
+use crate::problem::Interface;
+use crate::statement::{contest, lists_rules};
+
+/// A statement from which at least one example with an answer can be read.
+pub struct StatementWithExamples<'a> {
+    statement: &'a Text,
+    /// The number of examples that have an answer.
+    pub example_count: usize,
+    /// The number of warnings that come from reading the examples.
+    pub warning_count: usize,
+}
+
+/// Returns the statement or the folder of tests to take the examples from, or `None` if there is
+/// nothing to take.
+pub fn find_examples(files: &ProblemFiles, interface: &Interface) -> Result<Option<Examples>> {
+    if interface.is_stream() {
+        return find_program_examples(files, interface);
+    }
+    if let Some(best) = find_best(files, interface) {
+        return Ok(Some(Examples::Text(best.statement.clone())));
+    }
+    // An article without a usable example is still worth reading if it has constraints to store,
+    // or broken examples to report.
+    for statement in &files.statements {
+        if !is_solution_file(files, statement) && has_rules_or_examples(statement, interface) {
+            return Ok(Some(Examples::Text(statement.clone())));
+        }
+    }
+    Ok(None)
+}
+
+/// Finds the examples of a stdin/stdout problem. A folder of tests is preferred to a statement.
+fn find_program_examples(files: &ProblemFiles, interface: &Interface) -> Result<Option<Examples>> {
+    if let Some(folder) = &files.test_folder {
+        return Ok(Some(Examples::Folder(folder.clone())));
+    }
+    let Some(statement) = find_contest_statement(files) else {
+        return Ok(None);
+    };
+    // If the statement cannot be read at all, that error must come before the problem is created.
+    find_in_text(&statement.text, &statement.path, interface)?;
+    Ok(Some(Examples::Text(statement.clone())))
+}
+
+/// Returns the first text that is the statement of a contest's stdin/stdout problem, if any is.
+pub fn find_contest_statement(files: &ProblemFiles) -> Option<&Text> {
+    files
+        .statements
+        .iter()
+        .find(|statement| contest::is_statement(&statement.text))
+}
+
+/// Returns the first of the statements that have the most examples with an answer, or `None` if no
+/// statement has such an example.
+pub fn find_best<'a>(
+    files: &'a ProblemFiles,
+    interface: &Interface,
+) -> Option<StatementWithExamples<'a>> {
+    files
+        .statements
+        .iter()
+        .filter_map(|statement| count_examples(statement, interface))
+        .min_by_key(|counted| Reverse(counted.example_count))
+}
+
+fn count_examples<'a>(
+    statement: &'a Text,
+    interface: &Interface,
+) -> Option<StatementWithExamples<'a>> {
+    let findings = find_in_text(&statement.text, &statement.path, interface).ok()?;
+    let example_count = findings
+        .examples
+        .iter()
+        .filter(|example| example.expected.is_some())
+        .count();
+    if example_count == 0 {
+        return None;
+    }
+    Some(StatementWithExamples {
+        statement,
+        example_count,
+        warning_count: findings.diagnostics.warnings.len(),
+    })
+}
+
+fn is_solution_file(files: &ProblemFiles, statement: &Text) -> bool {
+    files
+        .candidates
+        .iter()
+        .any(|candidate| !candidate.is_block() && candidate.source.path == statement.path)
+}
+
+fn has_rules_or_examples(statement: &Text, interface: &Interface) -> bool {
+    if lists_rules(&statement.text) {
+        return true;
+    }
+    let findings = find_in_text(&statement.text, &statement.path, interface);
+    findings.is_ok_and(|findings| !findings.is_empty())
+}
