@@ -2,7 +2,8 @@
 //!
 //! An article may show solutions in four languages, a helper function, and a solution to a related
 //! problem. Each of these candidates suggests a signature. This module makes a trial draft from
-//! each candidate, and keeps the signature with the best [`SignatureScore`].
+//! each candidate, and keeps the signature with the best [`SignatureScore`]. A draft is a problem
+//! that is built in memory and not written yet.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;

@@ -30,6 +30,7 @@ struct SortedCandidates<'a> {
     excerpts: Vec<Error>,
 }
 
+/// Adds the solutions in `files` to `draft`, and chooses where its examples come from.
 pub fn fill(
     draft: &mut Draft,
     files: &ProblemFiles,

@@ -176,13 +176,14 @@ fn count_function_stems(files: &[ScannedFile]) -> usize {
 /// Returns the problem's name for each file, in the order of `files`.
 ///
 /// A file's full name is a list of parts, like `["atcoder", "abc100", "a"]`. The problem's name is
-/// the shortest ending of that list that is good enough, like `abc100-a`.
+/// the shortest ending of that list that is more than a label, like `abc100-a`. For a program or
+/// a label, the ending must also differ from those of the other programs and labels.
 fn problem_names(root: &Path, files: &[PlacedFile]) -> Vec<String> {
     let full_names: Vec<Vec<String>> = files.iter().map(|file| full_name(root, file)).collect();
 
     let mut must_be_unique: HashSet<&[String]> = HashSet::new();
     for (file, parts) in files.iter().zip(&full_names) {
-        if file.is_program || ends_with_letter(parts) {
+        if file.is_program || ends_with_label(parts) {
             must_be_unique.insert(parts);
         }
     }
@@ -195,8 +196,8 @@ fn problem_names(root: &Path, files: &[PlacedFile]) -> Vec<String> {
 
     let mut names = Vec::new();
     for parts in &full_names {
-        // Every contest has a problem `a`, so a letter alone is never a good name.
-        let min_length = if ends_with_letter(parts) { 2 } else { 1 };
+        // Every contest has a problem `a`, so such a label alone is never a good name.
+        let min_length = if ends_with_label(parts) { 2 } else { 1 };
         let mut start = parts.len().saturating_sub(min_length);
         if must_be_unique.contains(parts.as_slice()) {
             while start > 0 && ending_counts[&parts[start..]] > 1 {
@@ -208,8 +209,8 @@ fn problem_names(root: &Path, files: &[PlacedFile]) -> Vec<String> {
     names
 }
 
-/// Returns whether the last part is a label of one or two characters, like `a` or `c1`.
-fn ends_with_letter(parts: &[String]) -> bool {
+/// Returns whether the last part is a contest's short label for a problem, like `a` or `c1`.
+fn ends_with_label(parts: &[String]) -> bool {
     parts
         .last()
         .is_some_and(|part| part.len() <= 2 && part.starts_with(char::is_alphabetic))

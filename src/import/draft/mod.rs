@@ -41,6 +41,7 @@ mod problem_files;
 mod problem_source;
 mod shapes;
 mod signature;
+mod signature_keys;
 mod solutions;
 mod statements;
 mod unsupported_packages;

@@ -20,6 +20,7 @@ const MAX_ARTICLE_MB: usize = 16;
 /// A statement with more bytes than this outside ASCII is assumed not to be in English.
 const MAX_NON_ASCII_BYTES_IN_ENGLISH: usize = 200;
 
+/// The reason why a piece of code cannot solve a stdin/stdout problem.
 pub const NOT_A_PROGRAM: &str =
     "this code is not a program that reads standard input; give a complete solution";
 
@@ -107,6 +108,7 @@ impl Candidate {
         }
     }
 
+    /// Returns whether the code can be run as a whole program.
     fn is_program(&self) -> bool {
         let source = &self.source;
         let supports_functions = source.language.has_driver();
@@ -277,7 +279,8 @@ impl ProblemFiles {
         } else if extension == "sh" {
             "shell problems are not supported, because a case cannot hold files".to_owned()
         } else if !is_folder && has_extension(&self.origin, &OTHER_LANGUAGES) {
-            format!("the language of .{extension} files is not supported; give {source_files}")
+            let language = unsupported_language_name(&extension);
+            format!("{language} is not supported; give a solution as {source_files}")
         } else if !self.unsupported.is_empty() {
             format!(
                 "found code only in languages that are not supported for this kind of problem: \
@@ -308,6 +311,30 @@ pub fn is_document(path: &Path) -> bool {
 /// Returns whether the file's extension is that of source code, in a supported language or not.
 pub fn is_code(path: &Path, config: &Config) -> bool {
     config.language_of(path).is_some() || has_extension(path, &OTHER_LANGUAGES)
+}
+
+/// Returns the name by which a message refers to the language of a file that verdikt cannot run.
+fn unsupported_language_name(extension: &str) -> String {
+    let name = match extension {
+        "cs" => "C#",
+        "dart" => "Dart",
+        "erl" => "Erlang",
+        "ex" => "Elixir",
+        "hs" => "Haskell",
+        "jl" => "Julia",
+        "lua" => "Lua",
+        "ml" => "OCaml",
+        "nim" => "Nim",
+        "php" => "PHP",
+        "rb" => "Ruby",
+        "rkt" => "Racket",
+        "scala" => "Scala",
+        "swift" => "Swift",
+        "ts" => "TypeScript",
+        "zig" => "Zig",
+        _ => return format!("the language of .{extension} files"),
+    };
+    name.to_owned()
 }
 
 fn read_text(path: &Path) -> Result<Text> {

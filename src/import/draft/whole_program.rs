@@ -40,7 +40,8 @@ fn patterns_for(source: &Source) -> Option<LanguagePatterns> {
     }
 }
 
-/// Returns whether running the file could print anything. Code in an unknown language is assumed to.
+/// Returns whether running the file could print anything.
+/// Returns `true` for an unknown language.
 pub fn can_produce_output(source: &Source) -> bool {
     match patterns_for(source) {
         Some(patterns) => patterns.program_marker.is_match(&source.text),

@@ -1,9 +1,9 @@
 //! Imports the test cases under a Kattis package's `data/`, and looks up their settings.
 //!
 //! A case or a folder is identified by its path under `data/`, without an extension: the file
-//! `data/secret/group1/03.in` is the case `secret/group1/03`. A case may have settings in `03.yaml`,
-//! and a folder in `test_group.yaml` or `testdata.yaml`. Most settings are inherited from the
-//! nearest folder above that has them.
+//! `data/secret/group1/03.in` is the case `secret/group1/03`. A case may have settings in
+//! `03.yaml`, and a folder in `test_group.yaml` or `testdata.yaml`. Most settings are inherited
+//! from the nearest folder above that has them.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -72,6 +72,7 @@ pub fn is_package(folder: &Path) -> bool {
         || (folder.join("data").is_dir() && folder.join("submissions").is_dir())
 }
 
+/// Imports the package in `folder` into `draft`.
 pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
     let package = &Package::open(folder)?;
     let mut problem_type = read_problem_type(package)?;

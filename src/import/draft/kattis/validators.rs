@@ -35,7 +35,8 @@ enum ProgramImport {
 
 /// Imports the output validator in `folder` under the name `role`, and returns its code.
 ///
-/// A validator that verdikt cannot build is an error, because the verdicts would be wrong without it.
+/// A validator that verdikt cannot build is an error, because the verdicts would be wrong
+/// without it.
 pub fn import_output_validator(
     draft: &mut Draft,
     package: &Package,
@@ -226,7 +227,7 @@ fn add_files(draft: &mut Draft, files: Vec<(PathBuf, Vec<u8>)>) -> Result<(), St
     Ok(())
 }
 
-/// Returns whether `code` has a string literal that is the file's name, or a path that ends with it.
+/// Returns whether `code` has a string literal with the file's name, or with a path to that name.
 fn mentions_file(code: &str, file: &Path) -> bool {
     let name = regex_lite::escape(name_of(file));
     let pattern = regex_lite::Regex::new(&format!(r#"["'/]{name}["']"#));

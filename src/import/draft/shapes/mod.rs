@@ -202,8 +202,8 @@ impl ParsedSolution<'_> {
         match &param.ty {
             // Python has one type for both `integer` and `long`.
             Ok(Type::Long) => type_name == "integer",
-            // An adapter calls such a type `Node`. Only in Python does that work with a solution
-            // that uses the specific name, like `GraphNode`.
+            // The solution uses a specific name like `GraphNode`, but the adapters call that type
+            // `Node`. The two names can be mixed only in Python.
             Ok(Type::Node(node)) if !node.is_usual() && !is_python => false,
             Ok(ty) => ty.to_string() == type_name,
             // Without a type hint, any basic type is possible, and any class that the file names.
