@@ -1,131 +1,119 @@
-//! Times solutions against each other, once they are known to be right.
+//! Times a problem's solutions against each other, and ranks them. This is `verdikt bench`.
+//!
+//! # Method
+//!
+//! 1. Every solution is judged on every case. Only the solutions that pass are timed (`precheck`).
+//! 2. Those solutions are built again for timing, with no overflow checks and no counting of
+//!    allocations.
+//! 3. If all the cases would take too long, an even sample of them is chosen (`budget`).
+//! 4. The solutions are timed in rounds, and each round starts fresh processes (`rounds`). The
+//!    rounds only decide what to run. The processes themselves are behind a trait (`workers`).
+//! 5. The times of the rounds become ratios, 95% intervals and ranks (`statistics`, `ranking`).
+//!
+//! For example, suppose that `b.rs` takes 1.9, 2.0, 2.1, 2.0 and 2.0 times as long as `a.rs` in
+//! five rounds. Its ratio is then about 2. Its interval does not include 1, so it ranks second.
+//!
+//! A [`Baseline`] is a saved copy of earlier code. Its solutions are timed like any others.
+//!
+//! # What is timed
+//!
+//! Only the call is timed. The arguments are copied before the clock starts, and the result is
+//! checked and dropped after it stops. Freeing an argument that the function owns is part of the
+//! call. Repeating one input trains the branch predictor on it, so warm times are a best case. The
+//! first pass in a fresh process is therefore reported as well.
+//!
+//! # Layouts
+//!
+//! Where a loop falls within a 64-byte cache line is an accident of the code before it, and can
+//! change the loop's time by a quarter. So a Rust or C++ solution is compiled once and linked four
+//! times, each time 16 bytes further on. These programs are its *layouts*, and the rounds use them
+//! in turn. C and Go have one layout. So do Rust with the user's own `-Clinker`, and any build
+//! whose other layouts do not link.
+//!
+//! # Invariants
+//!
+//! - Every timed answer is checked. A solution that fails while it is timed gets no rank.
+//! - All ranked solutions are timed on the same cases in the same rounds, so their times can be
+//!   compared round by round.
+//! - The order in which solutions run is random, so it favours none of them.
 
 mod baseline;
 mod budget;
-mod findings;
+mod precheck;
+mod ranking;
 pub mod repeats;
 mod rounds;
 mod statistics;
-mod stopwatch;
 mod warm_up;
+mod workers;
 
 use std::collections::HashSet;
 use std::fmt::Arguments;
 use std::time::Duration;
 
 pub use baseline::Baseline;
-pub use findings::{Flip, Timed, Warning};
+pub use precheck::{Untimed, check_solutions};
+pub use ranking::{Flip, Timed, Warning};
 pub use statistics::{Ratio, median};
 
-use self::budget::Candidate;
-use self::rounds::Rounds;
-use self::stopwatch::{TimedCase, Workers};
+use self::budget::CaseCost;
+use self::rounds::{RoundTimes, Rounds};
+use self::workers::{TimedCase, Workers};
 use crate::error::{Diagnostics, Result};
 use crate::inputs::{Scaling, Space};
-use crate::judge::{self, Judgement, Options, Referee};
+use crate::judge::{Judgement, Referee};
 use crate::language::{Builder, Built, Debugging, Job, Purpose, Source};
-use crate::model::{Outcome, Verdict};
 use crate::parallel;
 use crate::worker::Program;
 use crate::workspace::{Case, Suite};
 
-/// Cases this many times smaller than the largest input say little about it.
-const TINY: u64 = 5;
-const BUSY_SHARE: f64 = 0.1;
+/// The user is warned if the constraints allow inputs over this many times the size of the timed
+/// cases, because the ranking then says little about large inputs.
+const TINY_CASE_FACTOR: u64 = 5;
+/// The user is warned that the machine is busy if the calls spend more than this fraction of their
+/// time waiting for a core.
+const MAX_WAITING_FRACTION: f64 = 0.1;
 
-/// What every problem is timed with.
+/// The settings that all problems are timed with.
+// RENAME: BenchSettings
 pub struct Plan<'a> {
     pub builder: Builder,
+    /// Returns whether the user's `--case` filter selects a case for timing.
+    // RENAME: is_case_selected
     pub is_wanted: &'a dyn Fn(&Case) -> bool,
+    /// How long to spend on timing each problem.
     pub budget: Duration,
+    /// The baseline that the user asked to compare with.
     pub baseline: Option<&'a Baseline>,
 }
 
-/// One problem's result.
+/// The result of timing one problem's solutions.
 pub struct Benchmark<'a> {
+    // RENAME: settings
     pub plan: &'a Plan<'a>,
     pub suite: &'a Suite,
+    /// The cases that were timed.
     pub cases: Vec<TimedCase<'a>>,
+    /// The solutions that have a rank, with the fastest first.
     pub timed: Vec<Timed<'a>>,
     pub untimed: Vec<Untimed<'a>>,
+    // RENAME: reversals
     pub flips: Vec<Flip>,
     pub warnings: Vec<Warning<'a>>,
 }
 
-/// A solution that has no rank.
-pub struct Untimed<'a> {
-    /// The check that came first, on every case.
-    pub judgement: Judgement<'a>,
-    /// How it failed, if it passed that.
-    pub while_timed: Option<(&'a Case, Outcome)>,
-}
-
-impl Untimed<'_> {
-    /// Nothing if an error kept it from having one.
-    pub fn verdict(&self) -> Option<Verdict> {
-        match &self.while_timed {
-            Some((_, outcome)) => Some(outcome.verdict()),
-            None if self.judgement.compile_error().is_some() => Some(Verdict::CompileError),
-            None if self.judgement.reason_skipped().is_some() => Some(Verdict::Skipped),
-            None => self
-                .judgement
-                .failures()
-                .next()
-                .map(|(_, outcome)| outcome.verdict()),
-        }
-    }
-}
-
-/// Judges every entry on every case. Those that pass, and those that do not.
-pub fn check<'a>(
-    builder: &Builder,
-    suite: &'a Suite,
-    diagnostics: &mut Diagnostics,
-) -> (Vec<Judgement<'a>>, Vec<Untimed<'a>>) {
-    let options = Options {
-        threads: parallel::cores(),
-        ..Options::default()
-    };
-    let judgements = judge::judge(
-        builder,
-        std::slice::from_ref(suite),
-        options,
-        &|_| {},
-        |_, _| {},
-    );
-    judgements
-        .iter()
-        .for_each(|judgement| diagnostics.absorb(judgement.diagnostics()));
-    let has_passed = |judgement: &Judgement| {
-        let has_run = judgement.outcomes().next().is_some()
-            || (suite.cases.is_empty() && judgement.results.is_ok());
-        has_run && !judgement.has_failed()
-    };
-    let (passed, failed): (Vec<_>, Vec<_>) = judgements.into_iter().partition(has_passed);
-    (
-        passed,
-        failed
-            .into_iter()
-            .map(|judgement| Untimed {
-                judgement,
-                while_timed: None,
-            })
-            .collect(),
-    )
-}
-
 impl<'a> Benchmark<'a> {
-    /// Checks every entry on every case, and times those that pass on the cases that are wanted.
+    /// Judges every solution on every case, and times those that pass on the selected cases.
     pub fn run(
-        plan: &'a Plan,
+        settings: &'a Plan,
         suite: &'a Suite,
-        say: &dyn Fn(Arguments),
+        progress: &dyn Fn(Arguments),
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        say(format_args!("{}: checking answers", suite.problem.name));
-        let (passed, untimed) = check(&plan.builder, suite, diagnostics);
+        progress(format_args!("{}: checking answers", suite.problem.name));
+        let (passed, untimed) = check_solutions(&settings.builder, suite, diagnostics);
         let mut benchmark = Self {
-            plan,
+            plan: settings,
             suite,
             cases: Vec::new(),
             timed: Vec::new(),
@@ -133,162 +121,184 @@ impl<'a> Benchmark<'a> {
             flips: Vec::new(),
             warnings: Vec::new(),
         };
-        let timed = benchmark.time(passed, say, diagnostics);
-        diagnostics.keep(timed);
+        let result = benchmark.time_and_rank(passed, progress, diagnostics);
+        diagnostics.keep(result);
         benchmark
     }
 
-    /// The wanted cases, with the times that the check measured.
-    fn candidates(&self, passed: &[Judgement]) -> Vec<Candidate<&'a Case>> {
-        let mut candidates = Vec::new();
-        for (index, case) in self.suite.cases.iter().enumerate() {
-            let time =
-                |judgement: &Judgement| judgement.results.as_ref().ok()?[index].as_ref().ok()?.time;
-            if (self.plan.is_wanted)(case)
-                && let Some(times) = passed.iter().map(time).collect::<Option<Vec<_>>>()
-            {
-                candidates.push(Candidate::new(case, &times));
-            }
+    /// Returns the number of rounds that were run.
+    // RENAME: round_count
+    pub fn rounds(&self) -> usize {
+        match self.timed.first() {
+            Some(fastest) => fastest.times.warm.len(),
+            None => 0,
         }
-        candidates
     }
 
-    /// All the candidates; or an even spread of them, if all would not fit the budget.
-    fn choose_cases(
-        &mut self,
-        candidates: &[Candidate<&'a Case>],
-        workers: &mut Workers<'a>,
-    ) -> Result<()> {
-        let probes = budget::probes(candidates, self.plan.budget);
-        workers.cases = probes
+    /// Returns a solution's time divided by the time of its version in the baseline. It returns
+    /// `None` if no such version was timed.
+    // RENAME: ratio_to_baseline
+    pub fn change_in(&self, current: &Timed) -> Option<Ratio> {
+        let saved_id = self.plan.baseline?.id_of(&current.solution.id);
+        let saved = self
+            .timed
             .iter()
-            .map(|case| TimedCase::load(self.suite, case))
-            .collect::<Result<_>>()?;
-        let contestants = workers.dropouts.len();
-        let rounds = Rounds::new(workers, fastrand::Rng::new(), contestants, probes.len());
-        let overhead = rounds.overhead(budget::time_for_probes(self.plan.budget));
-        let chosen = budget::spread(candidates, overhead, self.plan.budget);
+            .find(|timed| timed.solution.id == saved_id)?;
+        Some(current.ratio_to(saved))
+    }
 
-        let space = Space::of(self.suite);
-        let (size, mut reached) = (
-            Scaling::together(&space)
-                .map(|scaling| scaling.n)
-                .filter(|n| n.is_bounded),
-            None,
-        );
-        for case in chosen {
-            if let Some(size) = &size {
-                reached = reached.max(Some(size.of(&space, &self.suite.load(case)?.input)));
-            }
-            self.cases.push(TimedCase::load(self.suite, case)?);
+    fn time_and_rank(
+        &mut self,
+        passed: Vec<Judgement<'a>>,
+        progress: &dyn Fn(Arguments),
+        diagnostics: &mut Diagnostics,
+    ) -> Result<()> {
+        let costs = self.costs_of_selected_cases(&passed);
+        if passed.is_empty() || costs.is_empty() {
+            return Ok(());
         }
-        if let Some((size, reached)) = size
-            .zip(reached)
-            .filter(|(size, reached)| *reached < size.largest / TINY)
-        {
+        let builder = &self.plan.builder;
+        let suite = self.suite;
+        let name = &suite.problem.name;
+
+        progress(format_args!("{name}: building for timing"));
+        let builds = parallel::map(&passed, parallel::cores(), |judgement| {
+            build_for_timing(builder, suite, &judgement.entry.solution.source)
+        });
+        let layouts = builds.into_iter().collect::<Built<Vec<_>>>()?;
+        let mut workers = Workers::new(suite, Referee::build(builder, suite)?, layouts);
+        self.choose_cases(&costs, &mut workers)?;
+
+        workers.cases = self.cases.clone();
+        let rounds = Rounds::new(&mut workers, fastrand::Rng::new());
+        let times = rounds.run(self.plan.budget, &|round| {
+            progress(format_args!("{name}: timing, round {}", round + 1));
+        });
+        let waiting_fraction = workers.waiting_fraction();
+        if waiting_fraction > MAX_WAITING_FRACTION {
+            self.warnings.push(Warning::Busy {
+                share_held_up: waiting_fraction,
+            });
+        }
+
+        self.add_results(passed, times, &mut workers, diagnostics);
+        ranking::rank(&mut self.timed);
+        self.flips = ranking::find_reversals(&self.timed);
+        self.warnings.extend(ranking::warnings(&self.timed));
+        Ok(())
+    }
+
+    /// Estimates the cost of each selected case, from the times that were measured while judging.
+    /// A case is left out if some solution has no time for it.
+    fn costs_of_selected_cases(&self, passed: &[Judgement]) -> Vec<CaseCost> {
+        let mut costs = Vec::new();
+        for (index, case) in self.suite.cases.iter().enumerate() {
+            if !(self.plan.is_wanted)(case) {
+                continue;
+            }
+            let times = passed
+                .iter()
+                .map(|judgement| time_on_case(judgement, index));
+            if let Some(times) = times.collect::<Option<Vec<_>>>() {
+                costs.push(CaseCost::new(index, &times));
+            }
+        }
+        costs
+    }
+
+    /// Fills in `self.cases` with all the selected cases, or with as many as fit the budget.
+    fn choose_cases(&mut self, costs: &[CaseCost], workers: &mut Workers<'a>) -> Result<()> {
+        let budget = self.plan.budget;
+        workers.cases = self.load_cases(&budget::choose_probes(costs, budget))?;
+        let rounds = Rounds::new(workers, fastrand::Rng::new());
+        let overhead = rounds.measure_overhead(budget::time_for_probes(budget));
+
+        self.cases = self.load_cases(&budget::choose_cases(costs, overhead, budget))?;
+        self.warn_if_cases_are_tiny()?;
+        if self.cases.len() < costs.len() {
+            self.warnings.push(Warning::CasesLeftOut {
+                timed: self.cases.len(),
+                selected: costs.len(),
+            });
+        }
+        Ok(())
+    }
+
+    fn load_cases(&self, indices: &[usize]) -> Result<Vec<TimedCase<'a>>> {
+        let suite = self.suite;
+        let cases = indices.iter().map(|&index| &suite.cases[index]);
+        cases.map(|case| TimedCase::load(suite, case)).collect()
+    }
+
+    /// Adds a warning if every timed case is far smaller than the constraints allow.
+    fn warn_if_cases_are_tiny(&mut self) -> Result<()> {
+        let space = Space::of(self.suite);
+        let Some(scaling) = Scaling::together(&space) else {
+            return Ok(());
+        };
+        let size = scaling.n;
+        if !size.is_bounded || self.cases.is_empty() {
+            return Ok(());
+        }
+        let mut reached = 0;
+        for timed_case in &self.cases {
+            let data = self.suite.load(timed_case.case)?;
+            reached = reached.max(size.of(&space, &data.input));
+        }
+        if reached < size.largest / TINY_CASE_FACTOR {
             self.warnings.push(Warning::TinyCases {
                 size: size.name,
                 reached,
                 largest: size.largest,
             });
         }
-        if self.cases.len() < candidates.len() {
-            self.warnings.push(Warning::CasesLeftOut {
-                timed: self.cases.len(),
-                selected: candidates.len(),
-            });
-        }
-        workers.cases = self.cases.clone();
         Ok(())
     }
 
-    fn time(
+    /// Adds each solution to `self.timed` if it finished the rounds, or to `self.untimed` if it
+    /// failed a case in them. `passed`, `times` and `workers` list the solutions in the same order.
+    fn add_results(
         &mut self,
         passed: Vec<Judgement<'a>>,
-        say: &dyn Fn(Arguments),
+        times: Vec<Option<RoundTimes>>,
+        workers: &mut Workers<'a>,
         diagnostics: &mut Diagnostics,
-    ) -> Result<()> {
-        let candidates = self.candidates(&passed);
-        if passed.is_empty() || candidates.is_empty() {
-            return Ok(());
-        }
-        let Plan {
-            builder, budget, ..
-        } = self.plan;
-        let (suite, name) = (self.suite, &self.suite.problem.name);
-        say(format_args!("{name}: building for timing"));
-        let build = |judgement: &Judgement| {
-            build_for_timing(builder, suite, &judgement.entry.solution.source)
-        };
-        let layouts = parallel::map(&passed, parallel::cores(), build)
-            .into_iter()
-            .collect::<Built<Vec<_>>>()?;
-        let runtimes: Vec<_> = layouts.iter().map(|programs| programs[0].runtime).collect();
-        let mut workers = Workers::new(suite, Referee::build(builder, suite)?, layouts);
-        self.choose_cases(&candidates, &mut workers)?;
-        let rounds = Rounds::new(
-            &mut workers,
-            fastrand::Rng::new(),
-            passed.len(),
-            self.cases.len(),
-        );
-        let mut records = rounds.run(*budget, |round| {
-            say(format_args!("{name}: timing, round {}", round + 1))
-        });
-
-        let share_held_up = workers.share_held_up();
-        self.warnings
-            .extend((share_held_up > BUSY_SHARE).then_some(Warning::Busy { share_held_up }));
+    ) {
         let timed_ids: HashSet<_> = self.cases.iter().map(|timed| &timed.case.id).collect();
-        for (who, judgement) in passed.into_iter().enumerate() {
-            let outcomes = judgement
-                .outcomes()
-                .filter(|(case, _)| timed_ids.contains(&case.id));
-            let memory_bytes = outcomes
-                .filter_map(|(_, outcome)| outcome.memory_bytes)
-                .max();
-            if let Some(record) = records[who].take() {
-                self.timed.push(Timed::unranked(
-                    &judgement.entry.solution,
-                    record,
-                    runtimes[who],
-                    memory_bytes,
-                ));
+        for (index, (judgement, times)) in passed.into_iter().zip(times).enumerate() {
+            if let Some(times) = times {
+                let peak_memory = judgement
+                    .outcomes()
+                    .filter(|(case, _)| timed_ids.contains(&case.id))
+                    .filter_map(|(_, outcome)| outcome.memory_bytes)
+                    .max();
+                let solution = &judgement.entry.solution;
+                let runtime = workers.runtime(index);
+                self.timed
+                    .push(Timed::unranked(solution, times, runtime, peak_memory));
             }
-            let while_timed = workers.dropouts[who]
-                .take()
-                .and_then(|dropout| diagnostics.keep(dropout));
-            if while_timed.is_some() {
+            if let Some(Some(failure)) = diagnostics.keep(workers.take_failure(index)) {
                 self.untimed.push(Untimed {
                     judgement,
-                    while_timed,
+                    while_timed: Some(failure),
                 });
             }
         }
-        findings::rank(&mut self.timed);
-        self.flips = findings::flips(&self.timed);
-        self.warnings.extend(findings::warnings(&self.timed));
-        Ok(())
-    }
-
-    pub fn rounds(&self) -> usize {
-        self.timed
-            .first()
-            .map_or(0, |fastest| fastest.record.warm.len())
-    }
-
-    /// How many times slower a solution is now, if it was timed beside its earlier self.
-    pub fn change_in(&self, now: &Timed) -> Option<Ratio> {
-        let id = self.plan.baseline?.id_of(&now.solution.id);
-        let then = self.timed.iter().find(|then| then.solution.id == id)?;
-        Some(now.against(then))
     }
 }
 
+/// Returns the time that a solution took on the case at `index` while it was judged, if known.
+fn time_on_case(judgement: &Judgement, index: usize) -> Option<Duration> {
+    let results = judgement.results.as_ref().ok()?;
+    let outcome = results[index].as_ref().ok()?;
+    outcome.time
+}
+
+/// Builds a solution for timing, and returns one program for each of its layouts.
 fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<Vec<Program>> {
     let mut source = source.clone();
-    // Native code gets one name for all, so that equal sources are the very same binary. Any other program
-    // keeps its name, because it may be loaded by that name when it runs.
+    // All native solutions are built under one file name, so that equal sources give exactly the
+    // same binary. Other programs keep their names, because they may be loaded by name at run time.
     if source.language.debugging() == Some(Debugging::Native) {
         let extension = source.path.extension().unwrap_or_default();
         source.path = source

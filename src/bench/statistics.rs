@@ -1,87 +1,71 @@
-//! From the times of rounds to ratios and ranks. One round of fresh processes is one sample.
-
-use itertools::Itertools;
+//! Turns measured times into ratios, 95% intervals and ranks.
+//!
+//! The input is one time for each solution in each round. A round runs every solution in a fresh
+//! process, and counts as one sample.
+//!
+//! # Ratios
+//!
+//! Two solutions are compared round by round, which cancels whatever slowed both of them in a
+//! round. The ratio is the 20% trimmed mean of the logarithms of the rounds' ratios. With fewer
+//! than seven rounds, nothing is trimmed.
+//!
+//! Native code is linked in four layouts, which differ only in where the code lies in memory, and
+//! the rounds use them in turn. From 20 rounds on, the four layouts count equally, and the
+//! differences between them do not widen the interval. With fewer rounds, they count as noise.
+//!
+//! # Intervals
+//!
+//! The half-width of the interval is the larger of two amounts:
+//!
+//! - **Noise** is the margin of Tukey and McLaughlin (1963) for a trimmed mean. It is combined with
+//!   0.75% for what the layouts do not vary, such as the order of the functions.
+//! - **Drift** is the scatter of one round's ratio plus 5%, but at most a third of the log ratio.
+//!   It stands for the state of the machine, such as a neighbour on the same physical core. That
+//!   state slows different code by different amounts, and can last longer than a whole run, so more
+//!   rounds do not average it away.
+//!
+//! For example, log ratios of 0.1, 0.2, 0.3, 0.4 and 0.5 have the mean 0.3. The noise is 0.197 and
+//! the drift is 0.1. So the ratio is e^0.3 = 1.35, and its interval is 1.11 to 1.64.
+//!
+//! # Ranks
+//!
+//! The solutions are sorted by ratio. Each shares the rank of the one before it, unless it is
+//! clearly slower than the fastest solution of that rank, which means that the interval between the
+//! two excludes 1. So two tied solutions and a slower one get the ranks 1, 1 and 3.
+//!
+//! # Invariants
+//!
+//! - All times are above zero, and every solution has the same number of rounds, at least two.
+//! - Drift never causes a tie, because it is smaller than the log ratio. Two different solutions
+//!   that are within a few percent can therefore change places from one run to the next.
 
 use crate::language::LAYOUTS;
 
-// These three are differences of logarithms, which is nearly to say shares.
-/// What the layouts leave unvaried, such as the order of functions, moves a ratio by up to this much.
-const UNVARIED: f64 = 0.0075;
-/// How far the machine's state moves a ratio from run to run, beyond all that one run sees of it.
-const UNSEEN_DRIFT: f64 = 0.05;
-/// Drift acts on what differs between two solutions, so it is held to this share of their difference.
-const MAX_DRIFT_SHARE: f64 = 1.0 / 3.0;
-/// With fewer rounds, a layout's effect cannot be told from noise, and is counted as noise.
-const ROUNDS_TO_TELL_LAYOUTS: usize = 5 * LAYOUTS;
+// The next two constants are differences of logarithms. For small values, that is nearly the same
+// as a fraction, so 0.05 is about 5%.
 
-/// How many times slower one solution is than another, with a 95% interval.
+/// What the layouts do not vary, such as the order of functions, moves a ratio by up to this much.
+const UNVARIED_LAYOUT_EFFECT: f64 = 0.0075;
+/// The machine's state moves a ratio between runs by this much more than one run can observe. The
+/// value was set on a shared virtual machine, and is generous on a quiet machine.
+const UNOBSERVED_DRIFT: f64 = 0.05;
+/// Drift acts on what differs between two solutions, so it is limited to this fraction of their
+/// log ratio.
+const MAX_DRIFT_FRACTION: f64 = 1.0 / 3.0;
+/// With fewer rounds than this, the effect of a layout cannot be told apart from noise.
+const MIN_ROUNDS_FOR_LAYOUT_EFFECTS: usize = 5 * LAYOUTS;
+/// Removing the layouts' effects costs this many degrees of freedom. It is one more than if means
+/// were used: medians resist a spike, but they fit the rounds more closely.
+const DEGREES_OF_FREEDOM_FOR_LAYOUTS: usize = LAYOUTS;
+/// Fewer samples than this are not trimmed, because there are none to spare.
+const MIN_SAMPLES_TO_TRIM: usize = 7;
+
+/// One solution's time divided by another's, with a 95% interval.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Ratio {
     pub estimate: f64,
     pub low: f64,
     pub high: f64,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Standing {
-    pub nanoseconds: f64,
-    /// Against the fastest.
-    pub ratio: Ratio,
-    pub rank: usize,
-}
-
-/// The 20% trimmed mean of the rounds' log ratios.
-struct Average {
-    centre: f64,
-    /// Of Tukey and McLaughlin's (1963) interval, which takes the rounds to be independent.
-    margin: f64,
-    /// The winsorised deviation of one round.
-    scatter: f64,
-}
-
-impl Average {
-    fn of(mut logs: Vec<f64>) -> Self {
-        let fitted = if logs.len() < ROUNDS_TO_TELL_LAYOUTS {
-            0
-        } else {
-            level_layouts(&mut logs)
-        };
-        let logs = sorted(logs.into_iter());
-        let kept = trimmed(&logs);
-        let winsorised: Vec<_> = logs
-            .iter()
-            .map(|log| log.clamp(kept[0], kept[kept.len() - 1]))
-            .collect();
-        let middle = mean(&winsorised);
-        let squares: f64 = winsorised.iter().map(|log| (log - middle).powi(2)).sum();
-        let degrees = kept.len() - 1 - fitted;
-        Self {
-            centre: mean(kept),
-            margin: t_quantile(degrees) * (squares / (kept.len() * degrees) as f64).sqrt(),
-            scatter: (squares / logs.len() as f64).sqrt(),
-        }
-    }
-}
-
-/// The rounds go through every layout in turn, so what a layout does is to be averaged, and is no
-/// uncertainty. This moves each layout's rounds to the mean of all, and returns the degrees of freedom spent.
-fn level_layouts(logs: &mut [f64]) -> usize {
-    let of_layout = |layout| {
-        median(
-            &logs
-                .iter()
-                .copied()
-                .skip(layout)
-                .step_by(LAYOUTS)
-                .collect_vec(),
-        )
-    };
-    let levels: [f64; LAYOUTS] = std::array::from_fn(of_layout);
-    for (round, log) in logs.iter_mut().enumerate() {
-        *log += mean(&levels) - levels[round % LAYOUTS];
-    }
-    // One more than means would spend: medians withstand a spike, but fit the rounds more closely.
-    LAYOUTS
 }
 
 impl Ratio {
@@ -91,31 +75,30 @@ impl Ratio {
         high: 1.0,
     };
 
-    /// Pairing the rounds cancels whatever slowed both alike.
-    pub fn of(times: &[f64], reference: &[f64]) -> Self {
-        let logs = times
-            .iter()
-            .zip(reference)
-            .map(|(time, reference)| (time / reference).ln());
-        let Average {
-            centre,
-            margin,
-            scatter,
-        } = Average::of(logs.collect());
-        // A machine's state can last for longer than a run, so more rounds do not average it away.
-        let drift = (UNSEEN_DRIFT + scatter).min(MAX_DRIFT_SHARE * centre.abs());
-        let margin = margin.hypot(UNVARIED).max(drift);
+    /// Compares `times` with `reference_times`. Both have one time for each round.
+    pub(super) fn from_rounds(times: &[f64], reference_times: &[f64]) -> Self {
+        let pairs = times.iter().zip(reference_times);
+        let log_ratios = pairs.map(|(time, reference)| (time / reference).ln());
+        let trimmed = TrimmedMean::new(log_ratios.collect());
+
+        let noise = trimmed.margin.hypot(UNVARIED_LAYOUT_EFFECT);
+        let max_drift = MAX_DRIFT_FRACTION * trimmed.mean.abs();
+        let drift = (UNOBSERVED_DRIFT + trimmed.scatter).min(max_drift);
+        let half_width = noise.max(drift);
         Self {
-            estimate: centre.exp(),
-            low: (centre - margin).exp(),
-            high: (centre + margin).exp(),
+            estimate: trimmed.mean.exp(),
+            low: (trimmed.mean - half_width).exp(),
+            high: (trimmed.mean + half_width).exp(),
         }
     }
 
+    /// Returns whether the whole interval is above 1.
+    // RENAME: is_clearly_slower
     pub fn is_slower(self) -> bool {
         self.low > 1.0
     }
 
+    /// Returns the ratio with the two solutions swapped.
     pub fn inverse(self) -> Self {
         Self {
             estimate: 1.0 / self.estimate,
@@ -124,215 +107,312 @@ impl Ratio {
         }
     }
 
-    /// The interval's half-width, as a share of the estimate.
+    /// Returns how far the interval reaches above the estimate, as a fraction of the estimate.
     pub fn uncertainty(self) -> f64 {
         self.high / self.estimate - 1.0
     }
 }
 
-/// A standing for each series of round times. One that cannot be told from the fastest of a rank
-/// shares that rank.
-pub fn standings(series: &[Vec<f64>]) -> Vec<Standing> {
-    let against = |reference: usize| {
-        series
-            .iter()
-            .map(move |times| Ratio::of(times, &series[reference]))
-    };
-    let typical_times = series.iter().map(|times| typical(times));
-    let Some(likely) = typical_times.position_min_by(f64::total_cmp) else {
-        return Vec::new();
-    };
-    let estimates = against(likely).map(|ratio| ratio.estimate);
-    let fastest = estimates.position_min_by(f64::total_cmp).unwrap_or(likely);
-    // Trimming is not transitive, so a tied rival can come out a hair below one.
-    let at_least_one = |Ratio {
-                            estimate,
-                            low,
-                            high,
-                        }| Ratio {
-        estimate: estimate.max(1.0),
-        low,
-        high: high.max(1.0),
-    };
-    let mut ratios = against(fastest).map(at_least_one).collect_vec();
-    ratios[fastest] = Ratio::ONE;
-    let order =
-        (0..series.len()).sorted_by(|&a, &b| ratios[a].estimate.total_cmp(&ratios[b].estimate));
+/// The 20% trimmed mean of the rounds' log ratios, and how certain it is.
+struct TrimmedMean {
+    mean: f64,
+    /// The half-width of Tukey and McLaughlin's 95% interval, which assumes independent rounds.
+    margin: f64,
+    /// The winsorised standard deviation of one round.
+    scatter: f64,
+}
 
-    let mut ranks = vec![1; series.len()];
-    let (mut leader, mut rank) = (fastest, 1);
-    for (position, index) in order.enumerate() {
-        if Ratio::of(&series[index], &series[leader]).is_slower() {
-            (leader, rank) = (index, position + 1);
+impl TrimmedMean {
+    fn new(mut log_ratios: Vec<f64>) -> Self {
+        let mut degrees_spent = 0;
+        if log_ratios.len() >= MIN_ROUNDS_FOR_LAYOUT_EFFECTS {
+            remove_layout_effects(&mut log_ratios);
+            degrees_spent = DEGREES_OF_FREEDOM_FOR_LAYOUTS;
         }
-        ranks[index] = rank;
+        log_ratios.sort_by(f64::total_cmp);
+        let kept = trim(&log_ratios);
+
+        // Winsorising replaces each trimmed value with the nearest value that was kept.
+        let lowest = kept[0];
+        let highest = kept[kept.len() - 1];
+        let winsorised: Vec<f64> = log_ratios
+            .iter()
+            .map(|log| log.clamp(lowest, highest))
+            .collect();
+        let winsorised_mean = mean(&winsorised);
+        let sum_of_squares: f64 = winsorised
+            .iter()
+            .map(|log| (log - winsorised_mean).powi(2))
+            .sum();
+
+        let degrees_of_freedom = kept.len() - 1 - degrees_spent;
+        let standard_error = (sum_of_squares / (kept.len() * degrees_of_freedom) as f64).sqrt();
+        Self {
+            mean: mean(kept),
+            margin: t_quantile(degrees_of_freedom) * standard_error,
+            scatter: (sum_of_squares / log_ratios.len() as f64).sqrt(),
+        }
     }
-    let best = typical(&series[fastest]);
-    let standing = |(ratio, rank): (Ratio, _)| Standing {
-        nanoseconds: best * ratio.estimate,
-        ratio,
-        rank,
-    };
-    ratios.into_iter().zip(ranks).map(standing).collect()
 }
 
+/// Shifts the rounds of each layout so that their median becomes the mean of all layouts' medians.
+///
+/// The rounds use every layout in turn. So the effect of a layout is something to average over, and
+/// it is not a source of uncertainty.
+fn remove_layout_effects(log_ratios: &mut [f64]) {
+    let mut medians = [0.0; LAYOUTS];
+    for (layout, layout_median) in medians.iter_mut().enumerate() {
+        let rounds: Vec<f64> = log_ratios
+            .iter()
+            .copied()
+            .skip(layout)
+            .step_by(LAYOUTS)
+            .collect();
+        *layout_median = median(&rounds);
+    }
+    let mean_of_medians = mean(&medians);
+    for (round, log_ratio) in log_ratios.iter_mut().enumerate() {
+        *log_ratio += mean_of_medians - medians[round % LAYOUTS];
+    }
+}
+
+/// A solution's time, and how it compares with the other solutions.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RankedTime {
+    /// The typical time of the fastest solution, multiplied by `ratio`, so that the times and the
+    /// ratios in a report agree.
+    pub nanoseconds: f64,
+    /// This solution's time divided by that of the fastest solution.
+    pub ratio: Ratio,
+    /// The rank, from 1. Solutions that cannot be told apart share a rank.
+    pub rank: usize,
+}
+
+/// Ranks solutions, given `times[solution][round]`. The result is in the same order as `times`.
+pub fn rank_times(times: &[Vec<f64>]) -> Vec<RankedTime> {
+    if times.is_empty() {
+        return Vec::new();
+    }
+    let fastest = find_fastest(times);
+    let fastest_time = typical_time(&times[fastest]);
+    let mut ranked = Vec::new();
+    for (solution, solution_times) in times.iter().enumerate() {
+        let mut ratio = Ratio::ONE;
+        if solution != fastest {
+            ratio = Ratio::from_rounds(solution_times, &times[fastest]);
+            // Trimmed means are not transitive, so a tied solution can come out just below 1.
+            ratio.estimate = ratio.estimate.max(1.0);
+            ratio.high = ratio.high.max(1.0);
+        }
+        ranked.push(RankedTime {
+            nanoseconds: fastest_time * ratio.estimate,
+            ratio,
+            rank: 1,
+        });
+    }
+
+    let mut order: Vec<usize> = (0..times.len()).collect();
+    order.sort_by(|&a, &b| {
+        ranked[a]
+            .ratio
+            .estimate
+            .total_cmp(&ranked[b].ratio.estimate)
+    });
+    let mut rank = 1;
+    let mut fastest_of_rank = fastest;
+    for (position, solution) in order.into_iter().enumerate() {
+        if Ratio::from_rounds(&times[solution], &times[fastest_of_rank]).is_slower() {
+            rank = position + 1;
+            fastest_of_rank = solution;
+        }
+        ranked[solution].rank = rank;
+    }
+    ranked
+}
+
+/// Returns the index of the fastest solution. The typical times give a first guess, and then the
+/// ratios to that guess decide, because they compare the solutions round by round.
+fn find_fastest(times: &[Vec<f64>]) -> usize {
+    let typical_times: Vec<f64> = times.iter().map(|rounds| typical_time(rounds)).collect();
+    let guess = &times[index_of_min(&typical_times)];
+    let ratios: Vec<f64> = times
+        .iter()
+        .map(|rounds| Ratio::from_rounds(rounds, guess).estimate)
+        .collect();
+    index_of_min(&ratios)
+}
+
+/// Returns the index of the first smallest value.
+fn index_of_min(values: &[f64]) -> usize {
+    let indices = 0..values.len();
+    indices
+        .min_by(|&a, &b| values[a].total_cmp(&values[b]))
+        .unwrap_or(0)
+}
+
+/// Returns the median of `values`, which must not be empty.
 pub fn median(values: &[f64]) -> f64 {
-    let values = sorted(values.iter().copied());
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+    let values = sorted(values);
+    let lower = values[(values.len() - 1) / 2];
+    let upper = values[values.len() / 2];
+    lower.midpoint(upper)
 }
 
-/// The mean of the middle half: steadier than the median, and as proof against spikes.
-pub fn midmean(values: &[f64]) -> f64 {
-    let (values, cut) = (sorted(values.iter().copied()), (values.len() + 1) / 4);
-    mean(&values[cut..values.len() - cut])
+/// Returns the mean of the middle half of `values`. It varies less than the median, and it resists
+/// spikes too.
+pub fn interquartile_mean(values: &[f64]) -> f64 {
+    let values = sorted(values);
+    let quarter = (values.len() + 1) / 4;
+    mean(&values[quarter..values.len() - quarter])
 }
 
-fn typical(times: &[f64]) -> f64 {
-    mean(trimmed(&sorted(times.iter().map(|time| time.ln())))).exp()
+/// Returns the trimmed geometric mean of `times`.
+fn typical_time(times: &[f64]) -> f64 {
+    let mut logs: Vec<f64> = times.iter().map(|time| time.ln()).collect();
+    logs.sort_by(f64::total_cmp);
+    mean(trim(&logs)).exp()
 }
 
-fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    values.sorted_by(f64::total_cmp).collect()
+fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut values = values.to_vec();
+    values.sort_by(f64::total_cmp);
+    values
 }
 
-/// A handful of samples has none to spare.
-fn trimmed(sorted: &[f64]) -> &[f64] {
-    let cut = if sorted.len() < 7 {
-        0
-    } else {
-        sorted.len() / 5
-    };
-    &sorted[cut..sorted.len() - cut]
+/// Drops the lowest and the highest fifth of the sorted values.
+fn trim(sorted_values: &[f64]) -> &[f64] {
+    if sorted_values.len() < MIN_SAMPLES_TO_TRIM {
+        return sorted_values;
+    }
+    let fifth = sorted_values.len() / 5;
+    &sorted_values[fifth..sorted_values.len() - fifth]
 }
 
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// Student's t at 97.5%: a table, then the first terms of its expansion around the normal.
-fn t_quantile(degrees: usize) -> f64 {
-    const TABLE: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
-    let n = degrees as f64;
-    TABLE
-        .get(degrees - 1)
-        .copied()
-        .unwrap_or(1.96 + 2.3723 / n + 2.8225 / n.powi(2) + 2.556 / n.powi(3))
+/// Returns the 97.5% quantile of Student's t distribution, which gives a two-sided 95% interval.
+fn t_quantile(degrees_of_freedom: usize) -> f64 {
+    const FOR_1_TO_6_DEGREES: [f64; 6] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
+    if let Some(&quantile) = FOR_1_TO_6_DEGREES.get(degrees_of_freedom - 1) {
+        return quantile;
+    }
+    // These are the first terms of the quantile's expansion around that of the normal distribution.
+    let n = degrees_of_freedom as f64;
+    1.96 + 2.3723 / n + 2.8225 / n.powi(2) + 2.556 / n.powi(3)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Times for rounds that drift together by up to 2x, with 4% of their own noise and rare spikes.
-    fn rounds(random: &mut fastrand::Rng, costs: &[f64], count: usize) -> Vec<Vec<f64>> {
-        let drift: Vec<_> = (0..count).map(|_| 1.0 + random.f64()).collect();
-        let mut noise = || {
-            (0.08 * (random.f64() + random.f64() + random.f64() - 1.5)).exp()
-                * if random.f64() < 0.05 { 3.0 } else { 1.0 }
-        };
-        costs
-            .iter()
-            .map(|cost| drift.iter().map(|drift| cost * drift * noise()).collect())
-            .collect()
+    /// Makes up `times[solution][round]` for solutions with these true costs. Each round slows all
+    /// solutions by up to a factor of 2, and each time has 4% of noise and a rare spike.
+    fn noisy_times(random: &mut fastrand::Rng, costs: &[f64], rounds: usize) -> Vec<Vec<f64>> {
+        let slowdowns: Vec<f64> = (0..rounds).map(|_| 1.0 + random.f64()).collect();
+        let mut times = Vec::new();
+        for cost in costs {
+            let rounds = slowdowns
+                .iter()
+                .map(|slowdown| cost * slowdown * noise(random));
+            times.push(rounds.collect());
+        }
+        times
     }
 
-    fn ranks(series: &[Vec<f64>]) -> Vec<usize> {
-        standings(series)
-            .iter()
-            .map(|standing| standing.rank)
-            .collect()
+    fn noise(random: &mut fastrand::Rng) -> f64 {
+        let jitter = (0.08 * (random.f64() + random.f64() + random.f64() - 1.5)).exp();
+        let spike = if random.f64() < 0.05 { 3.0 } else { 1.0 };
+        jitter * spike
+    }
+
+    /// Applies the effects of four layouts, which differ by a fifth and have a geometric mean of 1.
+    fn with_layout_effects(times: &[f64], first_layout: usize) -> Vec<f64> {
+        let effects = [-0.07, 0.0, 0.12, -0.05].map(f64::exp);
+        let pairs = times.iter().zip(effects.iter().cycle().skip(first_layout));
+        pairs.map(|(time, effect)| time * effect).collect()
+    }
+
+    fn ranks(times: &[Vec<f64>]) -> Vec<usize> {
+        rank_times(times).iter().map(|ranked| ranked.rank).collect()
     }
 
     #[test]
     fn the_interval_matches_a_worked_example() {
-        // Logs 0.1 to 0.5: mean 0.3, standard error 0.0707, t(4) 2.776.
-        // The margin is then 0.1963, and 0.1965 with what the layouts leave unvaried.
-        let ratio = Ratio::of(&[0.1, 0.2, 0.3, 0.4, 0.5].map(f64::exp), &[1.0; 5]);
-        for (actual, log) in [
-            (ratio.low, 0.1035),
-            (ratio.estimate, 0.3),
-            (ratio.high, 0.4965),
-        ] {
-            assert!((actual.ln() - log).abs() < 1e-4, "{ratio:?}");
-        }
-        assert!((t_quantile(7) - 2.365).abs() < 2e-3 && (t_quantile(30) - 2.042).abs() < 1e-3);
-    }
-
-    /// Its layouts differ by a fifth, and their geometric mean is one.
-    fn in_layouts(times: &[f64], first: usize) -> Vec<f64> {
-        let effects = [-0.07, 0.0, 0.12, -0.05].map(f64::exp);
-        times
-            .iter()
-            .zip(effects.iter().cycle().skip(first))
-            .map(|(time, effect)| time * effect)
-            .collect()
+        // The logs 0.1 to 0.5 have the mean 0.3 and the standard error 0.0707, and t(4) is 2.776.
+        // The margin is then 0.1963, or 0.1965 with what the layouts do not vary.
+        let ratio = Ratio::from_rounds(&[0.1, 0.2, 0.3, 0.4, 0.5].map(f64::exp), &[1.0; 5]);
+        assert!((ratio.low.ln() - 0.1035).abs() < 1e-4, "{ratio:?}");
+        assert!((ratio.estimate.ln() - 0.3).abs() < 1e-4, "{ratio:?}");
+        assert!((ratio.high.ln() - 0.4965).abs() < 1e-4, "{ratio:?}");
+        assert!((t_quantile(7) - 2.365).abs() < 2e-3);
+        assert!((t_quantile(30) - 2.042).abs() < 1e-3);
     }
 
     #[test]
-    fn the_interval_covers_the_truth_about_95_times_in_100() {
+    fn the_interval_includes_the_true_ratio_about_95_times_in_100() {
         let mut random = fastrand::Rng::with_seed(1);
-        for count in [20, 33, 60] {
-            let covers = |_: &usize| {
-                let series = rounds(&mut random, &[1.0, 1.0], count);
-                let ratio = Ratio::of(&in_layouts(&series[0], 0), &series[1]);
-                (ratio.low..=ratio.high).contains(&1.0)
-            };
-            let covered = (0..1000).filter(covers).count();
-            assert!((925..=975).contains(&covered), "{count} rounds: {covered}");
+        for rounds in [20, 33, 60] {
+            let mut hits = 0;
+            for _ in 0..1000 {
+                let times = noisy_times(&mut random, &[1.0, 1.0], rounds);
+                let ratio = Ratio::from_rounds(&with_layout_effects(&times[0], 0), &times[1]);
+                if (ratio.low..=ratio.high).contains(&1.0) {
+                    hits += 1;
+                }
+            }
+            assert!((925..=975).contains(&hits), "{rounds} rounds: {hits}");
         }
     }
 
     #[test]
-    fn the_interval_covers_a_state_of_the_machine_that_outlasts_the_run() {
+    fn the_interval_allows_for_drift_that_lasts_the_whole_run() {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..100 {
-            let state = 0.94 + 0.12 * random.f64();
-            let series = rounds(&mut random, &[800.0 * state, 1.0], 60);
-            let Ratio { low, high, .. } = Ratio::of(&series[0], &series[1]);
-            assert!(
-                (low..=high).contains(&800.0) && high / low < 1.3,
-                "{low} to {high}"
-            );
+            let drift = 0.94 + 0.12 * random.f64();
+            let times = noisy_times(&mut random, &[800.0 * drift, 1.0], 60);
+            let ratio = Ratio::from_rounds(&times[0], &times[1]);
+            assert!((ratio.low..=ratio.high).contains(&800.0), "{ratio:?}");
+            assert!(ratio.high / ratio.low < 1.3, "{ratio:?}");
         }
     }
 
     #[test]
-    fn a_lucky_layout_wins_nothing_and_hides_nothing() {
-        let series = [(100.0, 0), (100.0, 1), (102.0, 2)]
-            .map(|(cost, first)| in_layouts(&[cost; 30], first));
-        assert_eq!(ranks(&series), [1, 1, 3]);
+    fn layouts_neither_create_nor_hide_a_difference() {
+        let times = [
+            with_layout_effects(&[100.0; 30], 0),
+            with_layout_effects(&[100.0; 30], 1),
+            with_layout_effects(&[102.0; 30], 2),
+        ];
+        assert_eq!(ranks(&times), [1, 1, 3]);
     }
 
     #[test]
-    fn copies_tie_and_ten_percent_loses_despite_drift_and_spikes() {
+    fn equal_solutions_tie_and_a_tenth_slower_loses_despite_noise() {
         let mut random = fastrand::Rng::with_seed(2);
-        let right = (0..200)
-            .filter(|_| ranks(&rounds(&mut random, &[1.1, 1.0, 1.0], 30)) == [3, 1, 1])
-            .count();
+        let mut right = 0;
+        for _ in 0..200 {
+            if ranks(&noisy_times(&mut random, &[1.1, 1.0, 1.0], 30)) == [3, 1, 1] {
+                right += 1;
+            }
+        }
         assert!(right >= 190, "{right}");
     }
 
     #[test]
-    fn a_steady_difference_that_layout_could_explain_is_a_tie() {
-        assert_eq!(
-            ranks(&[vec![100.5; 30], vec![100.0; 30], vec![101.0; 30]]),
-            [1, 1, 3]
-        );
+    fn a_steady_difference_that_code_layout_could_explain_is_a_tie() {
+        let times = [vec![100.5; 30], vec![100.0; 30], vec![101.0; 30]];
+        assert_eq!(ranks(&times), [1, 1, 3]);
     }
 
     #[test]
     fn times_agree_with_ratios() {
-        let [slow, fast] = standings(&[vec![30.0; 5], vec![10.0; 5]])[..] else {
-            panic!()
+        let [slow, fast] = rank_times(&[vec![30.0; 5], vec![10.0; 5]])[..] else {
+            panic!("there should be one result for each solution")
         };
-        assert_eq!(
-            fast.ratio,
-            Ratio {
-                estimate: 1.0,
-                low: 1.0,
-                high: 1.0
-            }
-        );
-        assert!((slow.nanoseconds - 30.0).abs() < 1e-9 && (slow.ratio.estimate - 3.0).abs() < 1e-9);
+        assert_eq!(fast.ratio, Ratio::ONE);
+        assert!((slow.nanoseconds - 30.0).abs() < 1e-9);
+        assert!((slow.ratio.estimate - 3.0).abs() < 1e-9);
     }
 }

@@ -1,55 +1,73 @@
-//! When a runtime that compiles while it runs is ready to be timed.
+//! Decides when a runtime with a just-in-time compiler, such as a JVM, is ready to be timed.
+//!
+//! Such a runtime starts slowly, and gets faster as it compiles the solution. So it first runs the
+//! cases over and over, in periods of 40 ms. It is warm after two periods in a row in which it got
+//! no faster and its compiler threads were idle. This takes 0.3 to 1.5 s for a JVM.
+//!
+//! The times alone would mislead. They stay level while the compiler is working on another core,
+//! and a machine that slows down can hide an improvement.
 
 use std::time::Duration;
 
-/// Progress is judged after each stretch of calls that is this long.
-pub const STRETCH: Duration = Duration::from_millis(40);
-const STEADY_STRETCHES: usize = 2;
-/// A time counts as a gain when it has fallen to this share, in however many steps.
-const GAIN: f64 = 0.95;
-/// A JVM needs about the least for a small solution, start-up included, and seldom gains after the most.
-pub const MIN_ALLOWANCE: Duration = Duration::from_millis(300);
-pub const MAX_ALLOWANCE: Duration = Duration::from_millis(1500);
+/// The warm-up is assessed after each period of this length.
+pub const PERIOD: Duration = Duration::from_millis(40);
+const STEADY_PERIODS_NEEDED: usize = 2;
+/// A time is an improvement if it is below this fraction of the time at the last improvement. So
+/// several small gains add up to one improvement.
+const IMPROVEMENT_FACTOR: f64 = 0.95;
+/// A JVM needs about this long to start and to warm up a small solution.
+pub const MIN_WARM_UP_TIME: Duration = Duration::from_millis(300);
+/// A JVM seldom gets faster after this long.
+pub const MAX_WARM_UP_TIME: Duration = Duration::from_millis(1500);
+/// A solution that keeps more cores than this busy is running threads in parallel.
+const MAX_SINGLE_THREAD_LOAD: f64 = 1.2;
+/// A compiler that keeps no more than this part of a core busy counts as idle.
+const MAX_IDLE_COMPILER_LOAD: f64 = 0.2;
 
-/// How many cores a process has kept busy, on average. Zero where that is not counted.
+/// How many cores a process kept busy, on average. Both are zero if the system cannot report this.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Load {
-    pub solving: f64,
-    pub compiling: f64,
+pub struct CpuLoad {
+    /// The load from all threads except those of the runtime's compiler.
+    pub solution: f64,
+    /// The load from the threads of the runtime's compiler.
+    pub compiler: f64,
 }
 
-impl Load {
+impl CpuLoad {
+    /// Returns whether the solution ran several threads at the same time.
     pub fn is_parallel(self) -> bool {
-        self.solving > 1.2
-    }
-
-    fn is_compiling(self) -> bool {
-        self.compiling > 0.2
+        self.solution > MAX_SINGLE_THREAD_LOAD
     }
 }
 
+/// Follows the warm-up of one process.
 #[derive(Default)]
-pub struct Progress {
-    time_at_last_gain: Option<f64>,
-    steady_stretches: usize,
+pub struct WarmUpTracker {
+    time_at_last_improvement: Option<f64>,
+    /// For how many periods in a row there was no improvement and no compiling.
+    steady_periods: usize,
 }
 
-impl Progress {
-    /// Takes a stretch's time for a pass. Times alone would mislead: they stand still while the compiler
-    /// works on another core, and a machine that slows down hides their gains.
-    pub fn is_over_after(&mut self, time: f64, load: Load) -> bool {
-        let has_gained = self
-            .time_at_last_gain
-            .is_none_or(|earlier| time < GAIN * earlier);
-        if has_gained {
-            self.time_at_last_gain = Some(time);
-        }
-        self.steady_stretches = if has_gained || load.is_compiling() {
-            0
-        } else {
-            self.steady_stretches + 1
+impl WarmUpTracker {
+    /// Records a period. `pass_time` is the typical time of one pass over the cases in that period.
+    pub fn add_period(&mut self, pass_time: f64, load: CpuLoad) {
+        let has_improved = match self.time_at_last_improvement {
+            Some(earlier) => pass_time < IMPROVEMENT_FACTOR * earlier,
+            None => true,
         };
-        self.steady_stretches >= STEADY_STRETCHES
+        if has_improved {
+            self.time_at_last_improvement = Some(pass_time);
+        }
+        let is_compiling = load.compiler > MAX_IDLE_COMPILER_LOAD;
+        if has_improved || is_compiling {
+            self.steady_periods = 0;
+        } else {
+            self.steady_periods += 1;
+        }
+    }
+
+    pub fn is_warm(&self) -> bool {
+        self.steady_periods >= STEADY_PERIODS_NEEDED
     }
 }
 
@@ -57,33 +75,33 @@ impl Progress {
 mod tests {
     use super::*;
 
-    fn last_stretch(stretches: &[(f64, f64)]) -> Option<usize> {
-        let mut progress = Progress::default();
-        stretches.iter().position(|&(time, compiling)| {
-            progress.is_over_after(
-                time,
-                Load {
-                    solving: 1.0,
-                    compiling,
-                },
-            )
-        })
+    /// Returns the index of the period that ends the warm-up. Each period is a time and the
+    /// compiler's load.
+    fn last_period(periods: &[(f64, f64)]) -> Option<usize> {
+        let mut tracker = WarmUpTracker::default();
+        for (index, &(time, compiler)) in periods.iter().enumerate() {
+            let load = CpuLoad {
+                solution: 1.0,
+                compiler,
+            };
+            tracker.add_period(time, load);
+            if tracker.is_warm() {
+                return Some(index);
+            }
+        }
+        None
     }
 
     #[test]
-    fn a_plateau_is_not_the_end_while_the_compiler_is_at_work() {
-        let plateau = [(9.0, 0.9); 4];
-        assert_eq!(
-            last_stretch(&[&plateau[..], &[(3.0, 0.0); 5]].concat()),
-            Some(6)
-        );
+    fn level_times_do_not_end_the_warm_up_while_the_compiler_is_working() {
+        let mut periods = vec![(9.0, 0.9); 4];
+        periods.extend([(3.0, 0.0); 5]);
+        assert_eq!(last_period(&periods), Some(6));
     }
 
     #[test]
-    fn where_cores_are_not_counted_the_times_decide() {
-        assert_eq!(
-            last_stretch(&[9.0, 5.0, 5.0, 3.0, 3.1, 2.9, 3.0].map(|time| (time, 0.0))),
-            Some(5)
-        );
+    fn the_times_decide_if_the_load_is_not_known() {
+        let periods = [9.0, 5.0, 5.0, 3.0, 3.1, 2.9, 3.0].map(|time| (time, 0.0));
+        assert_eq!(last_period(&periods), Some(5));
     }
 }

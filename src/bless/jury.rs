@@ -1,11 +1,9 @@
-//! The solutions that have a vote on an answer, and the counting of their votes.
+//! Chooses the solutions that vote on an input's answer, asks them, and counts their votes.
 
 use std::sync::Mutex;
 
-use itertools::Itertools;
-
-use super::progress::Progress;
-use super::voter::{Admission, Said, Voter};
+use super::progress::StepCounter;
+use super::voter::{Eligibility, Said, Voter};
 use crate::error::{Diagnostics, Error, Result};
 use crate::judge::Referee;
 use crate::language::Builder;
@@ -14,61 +12,65 @@ use crate::parallel;
 use crate::words::Say;
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
 
-/// The answer that all the voters agree on, or else what each said.
+/// The answer that all voters agree on or, if there is no such answer, the vote of each voter.
+// RENAME: Consensus
 pub type Settled = Result<Value, Vec<Said>>;
 
+/// The solutions of one problem that are trusted to give answers for new inputs.
 pub struct Jury<'a> {
     suite: &'a Suite,
     referee: Referee<'a>,
-    /// There is at least one.
+    /// This list is never empty.
     voters: Vec<Voter<'a>>,
 }
 
 impl<'a> Jury<'a> {
-    /// Leaves out, with a warning, each candidate that a stored case shows to be wrong or that has no toolchain.
-    /// It is an error if none is left.
+    /// Forms a jury from `candidates`. A candidate is excluded, with a warning, if it gets a stored
+    /// case wrong or if its compiler is not installed. It is an error if no candidate is left.
     pub fn select(
         builder: &Builder,
         suite: &'a Suite,
         candidates: &[&'a Solution],
-        say: Say,
+        progress: Say,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self> {
         if candidates.is_empty() {
             return Err(suite.solutions_error(
-                "no solution can give answers; add one that is not meant to fail",
+                "no solution can give answers; add a solution that is not meant to fail",
             ));
         }
-        let total = candidates.len() * suite.cases.len();
-        let progress = Progress::start(say, "checking the solutions on the stored cases", total);
+        let task = "checking the solutions on the stored cases";
+        let counter = StepCounter::start(progress, task, candidates.len() * suite.cases.len());
         let referee = Referee::build(builder, suite)?;
-        let admit = |&solution: &&'a Solution| {
-            Voter::admit(builder, suite, solution, referee.clone(), &progress)
-        };
+        let eligibilities = parallel::map(candidates, parallel::cores(), |solution| {
+            Voter::check_eligibility(builder, suite, solution, referee.clone(), &counter)
+        });
 
-        let (mut voters, mut warnings) = (Vec::new(), Vec::new());
-        for admission in parallel::map(candidates, parallel::cores(), admit) {
-            match admission? {
-                Admission::Admitted(voter, warning) => {
+        let mut voters = Vec::new();
+        let mut warnings = Vec::new();
+        for eligibility in eligibilities {
+            match eligibility? {
+                Eligibility::Eligible(voter) => voters.push(*voter),
+                Eligibility::EligibleWithWarning(voter, warning) => {
                     voters.push(*voter);
-                    warnings.extend(warning);
+                    warnings.push(warning);
                 }
-                Admission::Refused(reason) => warnings.push(reason),
+                Eligibility::Excluded(reason) => warnings.push(reason),
             }
         }
         if voters.is_empty() {
-            let reasons = warnings.iter().join("\n");
+            let reasons: Vec<_> = warnings.iter().map(Error::to_string).collect();
             return Err(suite.solutions_error(format!(
-                "no solution can give answers, so nothing was stored\n{reasons}"
+                "no solution can give answers, so nothing was stored\n{}",
+                reasons.join("\n")
             )));
         }
-        diagnostics.warnings.extend(warnings);
         if suite.lacks_checker() {
-            let message = "several answers are right, so another right solution may fail these cases; add a checker";
-            diagnostics
-                .warnings
-                .push(Error::at(suite.folder().join(PROBLEM_FILE), message));
+            let message = "this problem has several right answers, so a correct solution may \
+                           fail the new cases; add a checker";
+            warnings.push(Error::at(suite.folder().join(PROBLEM_FILE), message));
         }
+        diagnostics.warnings.extend(warnings);
         Ok(Self {
             suite,
             referee,
@@ -76,120 +78,130 @@ impl<'a> Jury<'a> {
         })
     }
 
+    /// Returns the ids of the voters, in the order in which their votes are listed.
+    // RENAME: voter_ids
     pub fn ids(&self) -> Vec<&'a str> {
-        self.voters
-            .iter()
-            .map(|voter| &*voter.solution.id)
-            .collect()
+        let voters = self.voters.iter();
+        voters.map(|voter| voter.solution.id.as_str()).collect()
     }
 
-    /// The voter that is best fitted to take any input. Nothing if no voter compiles.
+    /// Returns the voter that is most likely to handle a large input: the first that finished every
+    /// stored case, or else the first that compiles. It returns `None` if no voter compiles.
+    // RENAME: most_capable_voter
     pub fn strongest(&self) -> Option<&'a Solution> {
-        let passing = self.voters.iter().find(|voter| voter.passes_all);
-        let voter = passing.or_else(|| self.voters.iter().find(|voter| voter.compiles()))?;
+        if let Some(voter) = self.voters.iter().find(|voter| voter.passes_all_cases) {
+            return Some(voter.solution);
+        }
+        let voter = self.voters.iter().find(|voter| voter.compiles())?;
         Some(voter.solution)
     }
 
-    /// For a user who has not chosen to trust one solution, and may think that the answers were compared.
+    /// Returns a warning if the answers will come from only one solution. Unless the user chose
+    /// that solution, the user may believe that several solutions were compared.
     pub fn lone_voter_warning(&self) -> Option<Error> {
-        let [Voter { solution, .. }] = &self.voters[..] else {
+        let [voter] = self.voters.as_slice() else {
             return None;
         };
-        if !self.voters[0].compiles() || !self.suite.helpers.need_answers() {
+        if !voter.compiles() || !self.suite.helpers.need_answers() {
             return None;
         }
         let message = format!(
             "the answers come from {} alone, and no other solution confirms them; \
              check them, or add a second solution, such as a brute force",
-            solution.id
+            voter.solution.id
         );
-        Some(Error::at(&solution.source.path, message))
+        Some(Error::at(&voter.solution.source.path, message))
     }
 
-    /// One for each input. An error in the list is the checker's, on that input alone.
+    /// Returns, for each input, the answer that all voters agree on, or else their votes. An error
+    /// inside the list means that the checker failed on that one input.
     pub fn unanimous_answers(
         &mut self,
         inputs: &[&[Value]],
-        say: Say,
+        progress: Say,
     ) -> Result<Vec<Result<Settled>>> {
-        let votes = self.ask(inputs, say)?;
-        let progress = Progress::start(say, "comparing the answers", inputs.len());
-        let mut settled = Vec::new();
-        for (input, said) in inputs.iter().zip(votes) {
-            let answer = self.answer_with_votes(input, &said, said.len());
-            settled.push(answer.map(|answer| answer.ok_or(said)));
-            progress.step();
+        let votes_by_input = self.collect_votes(inputs, progress)?;
+        let counter = StepCounter::start(progress, "comparing the answers", inputs.len());
+        let mut results = Vec::new();
+        for (input, votes) in inputs.iter().zip(votes_by_input) {
+            results.push(match self.find_agreed_answer(input, &votes, votes.len()) {
+                Ok(Some(answer)) => Ok(Ok(answer)),
+                Ok(None) => Ok(Err(votes)),
+                Err(error) => Err(error),
+            });
+            counter.step();
         }
-        Ok(settled)
+        Ok(results)
     }
 
-    /// The answer that more than half of the voters, and at least `min_votes`, agree on.
+    /// Returns the answer that more than half of the voters agree on, and at least `min_votes` of
+    /// them. It returns `None` if there is no such answer.
     pub fn majority_answer(
         &mut self,
         input: &[Value],
         min_votes: usize,
-        say: Say,
+        progress: Say,
     ) -> Result<Option<Value>> {
-        let said = self.ask(&[input], say)?.remove(0);
-        self.answer_with_votes(input, &said, min_votes.max(said.len() / 2 + 1))
+        let votes = self.collect_votes(&[input], progress)?.remove(0);
+        let majority = votes.len() / 2 + 1;
+        self.find_agreed_answer(input, &votes, min_votes.max(majority))
     }
 
-    /// For each input, what each voter says.
-    fn ask(&mut self, inputs: &[&[Value]], say: Say) -> Result<Vec<Vec<Said>>> {
-        let Self {
-            suite,
-            referee,
-            voters,
-        } = self;
-        let progress = Progress::start(say, "asking the solutions", voters.len() * inputs.len());
-        let is_only_voter = voters.len() == 1;
-        let voters = voters.iter_mut().map(Mutex::new).collect_vec();
-        let by_voter = parallel::map(&voters, parallel::cores(), |voter| -> Result<Vec<Said>> {
+    /// Returns, for each input, the vote of each voter. The voters run in parallel.
+    fn collect_votes(&mut self, inputs: &[&[Value]], progress: Say) -> Result<Vec<Vec<Said>>> {
+        let steps = self.voters.len() * inputs.len();
+        let counter = StepCounter::start(progress, "asking the solutions", steps);
+        let is_only_voter = self.voters.len() == 1;
+        // `parallel::map` gives out shared references, so each voter needs a lock to be mutable.
+        let voters: Vec<_> = self.voters.iter_mut().map(Mutex::new).collect();
+        let votes_by_voter = parallel::map(&voters, parallel::cores(), |voter| -> Result<_> {
             let mut voter = voter.lock().expect("each voter is locked once");
-            let mut referee = referee.clone();
-            let mut said = Vec::new();
+            let mut referee = self.referee.clone();
+            let mut votes = Vec::new();
             for input in inputs {
-                said.push(voter.ask(suite, &mut referee, input, is_only_voter)?);
-                progress.step();
+                votes.push(voter.vote(self.suite, &mut referee, input, is_only_voter)?);
+                counter.step();
             }
-            Ok(said)
+            Ok(votes)
         });
-        let mut by_input = vec![Vec::new(); inputs.len()];
-        for column in by_voter {
-            for (votes, said) in by_input.iter_mut().zip(column?) {
-                votes.push(said);
+
+        let mut votes_by_input = vec![Vec::new(); inputs.len()];
+        for votes_of_voter in votes_by_voter {
+            for (index, vote) in votes_of_voter?.into_iter().enumerate() {
+                votes_by_input[index].push(vote);
             }
         }
-        Ok(by_input)
+        Ok(votes_by_input)
     }
 
-    /// The first answer that at least `needed` of the answers would pass against. An answer that the checker
-    /// rejects outright is no vote.
-    fn answer_with_votes(
+    /// Returns the first answer that at least `min_votes` of the votes agree with, or `None`. An
+    /// answer that is invalid in itself, because the checker rejects it for example, does not
+    /// count.
+    fn find_agreed_answer(
         &mut self,
         input: &[Value],
-        said: &[Said],
-        needed: usize,
+        votes: &[Said],
+        min_votes: usize,
     ) -> Result<Option<Value>> {
-        let mut sound = Vec::new();
-        for answer in said.iter().flatten() {
+        let mut valid_answers = Vec::new();
+        for vote in votes {
+            let Ok(answer) = vote else { continue };
             if self.referee.objection(input, answer)?.is_none() {
-                sound.push(answer);
+                valid_answers.push(answer);
             }
         }
-        if sound.len() < needed {
+        if valid_answers.len() < min_votes {
             return Ok(None);
         }
-        for (position, &answer) in sound.iter().enumerate() {
-            let mut votes = 0;
-            for (other_position, other) in sound.iter().enumerate() {
-                if other_position == position
-                    || self.referee.disagreement(input, answer, other)?.is_none()
-                {
-                    votes += 1;
+        for (index, &answer) in valid_answers.iter().enumerate() {
+            let mut agreeing = 0;
+            for (other_index, other) in valid_answers.iter().enumerate() {
+                let is_same_vote = other_index == index;
+                if is_same_vote || self.referee.disagreement(input, answer, other)?.is_none() {
+                    agreeing += 1;
                 }
             }
-            if votes >= needed {
+            if agreeing >= min_votes {
                 return Ok(Some(answer.clone()));
             }
         }

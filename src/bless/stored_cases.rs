@@ -1,11 +1,13 @@
-//! Decides whether the stored cases show a solution to be wrong.
+//! Runs a solution on the cases that already have answers, to decide whether it can be trusted to
+//! answer new inputs.
 //!
-//! A wrong answer, a crash or too much output shows a bug, so the solution's other answers cannot be trusted.
-//! Running out of time or memory does not: a brute force is slow on large cases, and right on the others.
+//! A wrong answer, a crash or too much output shows a bug, so the solution's other answers cannot
+//! be trusted. Running out of time or memory shows no bug: a brute force is too slow for the large
+//! cases, but it is right on the others.
 
 use std::slice;
 
-use super::progress::Progress;
+use super::progress::StepCounter;
 use crate::error::{Error, Result};
 use crate::judge::{Referee, Validator};
 use crate::language::Builder;
@@ -14,97 +16,107 @@ use crate::words::{count, shell_word, shorten};
 use crate::worker::{Policy, Program, Runner};
 use crate::workspace::{Case, Solution, Suite};
 
-/// A runner gives up after a few `TLE`s, but a wrong answer to a small case may come after those. So the
-/// remaining cases still run, with the time limit divided by this, until `MAX_SHORT_TIMEOUTS` of them pass it.
+/// A runner gives up after a few timeouts, but a later, smaller case might still show a wrong
+/// answer. So the remaining cases are run too, with the time limit divided by this number.
 const SHORT_LIMIT_DIVISOR: u32 = 10;
+/// The runs with the short time limit stop after this many timeouts.
 const MAX_SHORT_TIMEOUTS: usize = 50;
+/// The reason for a crash is shortened to about this many characters.
+const MAX_REASON_CHARS: usize = 200;
 
-pub enum Standing {
+/// How a solution did on the stored cases.
+pub enum StoredCasesResult {
     PassesAll,
-    /// It passes every case that it can finish within the limits. The warning counts the others.
-    TooSlowForSome(Error),
-    /// The error names the case, and gives the way out.
+    /// The solution passes every case that it finishes within the limits. The warning says how many
+    /// cases it did not finish.
+    ExceedsLimits(Error),
+    /// The solution has a bug. The warning names the case that shows it, and says what to do.
     Wrong(Error),
 }
 
+/// Runs `solution` on the stored cases, until a case shows it to be wrong. `runner` must run a
+/// build of that solution.
 pub fn check(
     builder: &Builder,
     suite: &Suite,
     solution: &Solution,
     runner: &mut Runner,
     referee: &mut Referee,
-    progress: &Progress,
-) -> Result<Standing> {
-    let mut hurried = Runner::new(
-        with_short_limit(runner.program()),
-        Policy {
-            most_timeouts: MAX_SHORT_TIMEOUTS,
-            ..Policy::USUAL
-        },
-    );
+    counter: &StepCounter,
+) -> Result<StoredCasesResult> {
+    let mut short_limit_runner = runner_with_short_limit(runner.program());
     let mut unfinished = Vec::new();
     for case in &suite.cases {
         let data = suite.load(case)?;
         let input = data.given(&suite.problem.interface);
         let mut reply = runner.reply(&input)?;
-        if reply
+        let has_runner_given_up = reply
             .fault()
-            .is_some_and(|fault| fault.verdict == Verdict::Skipped)
-        {
-            reply = hurried.reply(&input)?;
+            .is_some_and(|failure| failure.verdict == Verdict::Skipped);
+        if has_runner_given_up {
+            reply = short_limit_runner.reply(&input)?;
         }
         let outcome = referee.outcome(case, &data, reply)?;
-        progress.step();
-        match outcome.verdict() {
+        counter.step();
+        let verdict = outcome.verdict();
+        match verdict {
             Verdict::Accepted => {}
-            verdict @ (Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Skipped) => {
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Skipped => {
                 unfinished.push((case, verdict));
             }
             Verdict::WrongAnswer
             | Verdict::RuntimeError
             | Verdict::OutputLimit
             | Verdict::CompileError => {
-                require_valid(builder, suite, case)?;
-                return Ok(Standing::Wrong(failure(suite, solution, case, &outcome)));
+                require_valid_input(builder, suite, case)?;
+                let warning = wrong_solution_warning(suite, solution, case, &outcome);
+                return Ok(StoredCasesResult::Wrong(warning));
             }
         }
     }
-    let Some((first, verdict)) = unfinished.first() else {
-        return Ok(Standing::PassesAll);
+
+    let Some((first_case, verdict)) = unfinished.first() else {
+        return Ok(StoredCasesResult::PassesAll);
     };
     let message = format!(
         "{} gets {verdict} on the stored case `{}`, and could not be checked on {} in all; \
          its answers still count, because a slow solution can be right",
         solution.id,
-        first.id,
+        first_case.id,
         count(unfinished.len(), "case"),
     );
-    Ok(Standing::TooSlowForSome(Error::at(
-        &solution.source.path,
-        message,
-    )))
+    let warning = Error::at(&solution.source.path, message);
+    Ok(StoredCasesResult::ExceedsLimits(warning))
 }
 
-fn with_short_limit(program: &Program) -> Program {
+fn runner_with_short_limit(program: &Program) -> Runner {
     let mut program = program.clone();
     program.limits.time /= SHORT_LIMIT_DIVISOR;
-    program
+    let policy = Policy {
+        most_timeouts: MAX_SHORT_TIMEOUTS,
+        ..Policy::USUAL
+    };
+    Runner::new(program, policy)
 }
 
-/// A failure on an input that the validator refuses is the fault of the case.
-fn require_valid(builder: &Builder, suite: &Suite, case: &Case) -> Result<()> {
-    match Validator::review(builder, suite, slice::from_ref(case))?
-        .pop()
-        .flatten()
-    {
-        Some(refusal) => Err(refusal),
+/// Fails if the problem's validator rejects the case. A solution is not to blame for failing on an
+/// invalid input.
+fn require_valid_input(builder: &Builder, suite: &Suite, case: &Case) -> Result<()> {
+    let mut errors = Validator::check_cases(builder, suite, slice::from_ref(case))?;
+    match errors.pop().flatten() {
+        Some(error) => Err(error),
         None => Ok(()),
     }
 }
 
-fn failure(suite: &Suite, solution: &Solution, case: &Case, outcome: &Outcome) -> Error {
+fn wrong_solution_warning(
+    suite: &Suite,
+    solution: &Solution,
+    case: &Case,
+    outcome: &Outcome,
+) -> Error {
     let mut message = format!(
-        "{} has no vote, because it gets {} on the stored case `{}` ({})",
+        "{} is not used for answers, because it gets {} on the stored case `{}` ({})",
         solution.id,
         outcome.verdict(),
         case.id,
@@ -116,16 +128,14 @@ fn failure(suite: &Suite, solution: &Solution, case: &Case, outcome: &Outcome) -
             message += &format!("; {hint}");
         }
         message += &format!(
-            "\nCorrect the solution. If the case's answer is the wrong one, correct it, or delete it and run \
-             `verdikt bless {}`",
+            "\nCorrect the solution. If the case's answer is the wrong one, correct it, or delete \
+             it and run `verdikt bless {}`",
             shell_word(&suite.problem.name),
         );
     }
-    if let Some(fault) = outcome.fault() {
-        message += &format!(
-            ": {}",
-            shorten(fault.reason.lines().next().unwrap_or_default(), 200)
-        );
+    if let Some(failure) = outcome.fault() {
+        let first_line = failure.reason.lines().next().unwrap_or_default();
+        message += &format!(": {}", shorten(first_line, MAX_REASON_CHARS));
         message +=
             "\nCorrect the solution. If the case's input is not valid, correct or delete the case";
     }

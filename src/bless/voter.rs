@@ -1,7 +1,10 @@
-//! One solution as a source of answers.
+//! Asks one solution for the answer to a new input, and checks that the answer is fit to store.
+//!
+//! A solution that is trusted to give such answers is called a voter. An answer is stored only if
+//! enough voters agree on it.
 
-use super::progress::Progress;
-use super::stored_cases::{self, Standing};
+use super::progress::StepCounter;
+use super::stored_cases::{self, StoredCasesResult};
 use crate::error::{Error, Result};
 use crate::json::{Node, decode_answer};
 use crate::judge::Referee;
@@ -11,102 +14,127 @@ use crate::words::shorten;
 use crate::worker::{Policy, Reply, Runner};
 use crate::workspace::{Solution, Suite};
 
-/// An answer that can be stored, or what the solution did instead.
+/// The limits for an answer, and for a compiler's output, in a message.
+const MAX_ANSWER_CHARS: usize = 60;
+const MAX_COMPILER_OUTPUT_CHARS: usize = 2000;
+
+/// A voter's answer to one input, or a text that says why the voter has no answer fit to store.
+// RENAME: Vote
 pub type Said = Result<Value, String>;
 
+/// A solution that may give answers, and the process that runs it.
 pub struct Voter<'a> {
     pub solution: &'a Solution,
-    /// It has finished every stored case, so it is probably not a brute force.
-    pub passes_all: bool,
-    /// Nothing if it does not compile. It then blocks every answer, because it might have disagreed.
+    /// Whether the solution finished every stored case, so that it is probably not a brute force.
+    pub passes_all_cases: bool,
+    /// This is `None` if the solution does not compile. Such a solution is still a voter, and
+    /// prevents a unanimous answer, because it might have disagreed.
     runner: Option<Runner>,
 }
 
-pub enum Admission<'a> {
-    /// With a warning, if there is one.
-    Admitted(Box<Voter<'a>>, Option<Error>),
-    /// With the reason.
-    Refused(Error),
+/// Whether a solution may vote.
+pub enum Eligibility<'a> {
+    Eligible(Box<Voter<'a>>),
+    /// The solution does not compile, or it exceeds a limit on some stored cases.
+    EligibleWithWarning(Box<Voter<'a>>, Error),
+    /// The solution may not vote, for this reason.
+    Excluded(Error),
 }
 
 impl<'a> Voter<'a> {
-    /// Builds the solution, and checks it on the stored cases.
-    pub fn admit(
+    /// Builds the solution, and runs it on the stored cases to decide whether it may vote.
+    pub fn check_eligibility(
         builder: &Builder,
         suite: &Suite,
         solution: &'a Solution,
         mut referee: Referee,
-        progress: &Progress,
-    ) -> Result<Admission<'a>> {
-        let (source, problem) = (&solution.source, &suite.problem);
-        let admitted = |runner, passes_all, warning| {
-            Ok(Admission::Admitted(
-                Box::new(Self {
-                    solution,
-                    passes_all,
-                    runner,
-                }),
-                warning,
-            ))
-        };
+        counter: &StepCounter,
+    ) -> Result<Eligibility<'a>> {
+        let source = &solution.source;
+        let problem = &suite.problem;
         let program = match builder.build(&Job::answering(source, problem)) {
             Ok(program) => program,
-            Err(BuildError::Error(error)) => return Err(error),
-            Err(BuildError::Unavailable(reason)) => {
-                return Ok(Admission::Refused(Error::at(
-                    &source.path,
-                    format!("not asked: {reason}"),
-                )));
-            }
-            Err(BuildError::Rejected(output)) => {
-                let message = format!(
-                    "{} does not compile\n{}",
-                    solution.id,
-                    shorten(output.trim_end(), 2000)
-                );
-                return admitted(None, false, Some(Error::at(&source.path, message)));
-            }
+            Err(error) => return Self::eligibility_without_build(solution, error),
         };
         let mut runner = Runner::new(program, Policy::USUAL);
-        // Where an interactor has the last word, no answer is stored, so a wrong solution can do no harm.
+        // If an interactor alone decides the verdict, no answers are stored, so a wrong solution
+        // can do no harm.
         if !suite.helpers.need_answers() {
-            return admitted(Some(runner), true, None);
+            return Ok(Eligibility::Eligible(Self::new(solution, runner)));
         }
 
-        let mut warning = None;
-        match stored_cases::check(
-            builder,
-            suite,
-            solution,
-            &mut runner,
-            &mut referee,
-            progress,
-        )? {
-            Standing::Wrong(reason) => return Ok(Admission::Refused(reason)),
-            Standing::TooSlowForSome(too_slow) => {
-                // The old runner has counted these timeouts, and would give up early on the new inputs.
+        let result =
+            stored_cases::check(builder, suite, solution, &mut runner, &mut referee, counter)?;
+        let warning = match result {
+            StoredCasesResult::PassesAll => None,
+            StoredCasesResult::Wrong(reason) => return Ok(Eligibility::Excluded(reason)),
+            StoredCasesResult::ExceedsLimits(warning) => {
+                // The old runner has counted the timeouts, and would give up early on new inputs.
                 runner = Runner::new(runner.program().clone(), Policy::USUAL);
-                warning = Some(too_slow);
+                Some(warning)
             }
-            Standing::PassesAll => {}
-        }
-        // An overflow is forgiven only where the wrapped answer is known to be right. On a new input it is not.
+        };
+        // An overflow is tolerated only where the wrapped answer is known to be right. That is not
+        // known for a new input, so new inputs get the build with overflow checks.
         if problem.overflow == Overflow::Warns && source.language.facts().is_rust {
-            runner = Runner::new(
-                builder.build(&Job::judging(source, problem))?,
-                Policy::USUAL,
-            );
+            let checked_program = builder.build(&Job::judging(source, problem))?;
+            runner = Runner::new(checked_program, Policy::USUAL);
         }
-        admitted(Some(runner), warning.is_none(), warning)
+
+        let mut voter = Self::new(solution, runner);
+        match warning {
+            Some(warning) => {
+                voter.passes_all_cases = false;
+                Ok(Eligibility::EligibleWithWarning(voter, warning))
+            }
+            None => Ok(Eligibility::Eligible(voter)),
+        }
+    }
+
+    fn new(solution: &'a Solution, runner: Runner) -> Box<Self> {
+        Box::new(Self {
+            solution,
+            passes_all_cases: true,
+            runner: Some(runner),
+        })
+    }
+
+    /// Decides about a solution whose build failed with `error`.
+    fn eligibility_without_build(
+        solution: &'a Solution,
+        error: BuildError,
+    ) -> Result<Eligibility<'a>> {
+        let path = &solution.source.path;
+        match error {
+            BuildError::Error(error) => Err(error),
+            BuildError::Unavailable(reason) => {
+                let message = format!("this solution is not used for answers: {reason}");
+                Ok(Eligibility::Excluded(Error::at(path, message)))
+            }
+            BuildError::Rejected(output) => {
+                let output = shorten(output.trim_end(), MAX_COMPILER_OUTPUT_CHARS);
+                let warning =
+                    Error::at(path, format!("{} does not compile\n{output}", solution.id));
+                let voter = Box::new(Self {
+                    solution,
+                    passes_all_cases: false,
+                    runner: None,
+                });
+                Ok(Eligibility::EligibleWithWarning(voter, warning))
+            }
+        }
     }
 
     pub fn compiles(&self) -> bool {
         self.runner.is_some()
     }
 
-    /// An answer that may depend on earlier calls is asked for again, alone. So is every answer of the only
-    /// voter, because nothing else would show that it is random.
-    pub fn ask(
+    /// Runs the solution on `input`, and returns its vote.
+    ///
+    /// If the answer could depend on earlier calls, the input is run again on its own, and the two
+    /// answers must agree. The only voter of a jury always runs twice, because nothing else would
+    /// reveal that its answers are random.
+    pub fn vote(
         &mut self,
         suite: &Suite,
         referee: &mut Referee,
@@ -114,66 +142,79 @@ impl<'a> Voter<'a> {
         is_only_voter: bool,
     ) -> Result<Said> {
         let Some(runner) = &mut self.runner else {
-            return Ok(Err("CE: it does not compile".to_owned()));
+            return Ok(Err("CE: the solution does not compile".to_owned()));
         };
         let reply = runner.reply(input)?;
-        let first = match storable(suite, input, &reply) {
+        let first = match storable_answer(suite, input, &reply) {
             Ok(answer) => answer,
-            Err(failure) => return Ok(Err(failure)),
+            Err(reason) => return Ok(Err(reason)),
         };
         if reply.ran_alone && !is_only_voter {
             return Ok(Ok(first));
         }
-        let second = match storable(suite, input, &runner.reply_alone(input)?) {
-            Ok(alone) if alone == first || referee.compare(input, &alone, &first)?.is_none() => {
-                return Ok(Ok(alone));
+
+        let second_text = match storable_answer(suite, input, &runner.reply_alone(input)?) {
+            Ok(second) => {
+                if second == first || referee.compare(input, &second, &first)?.is_none() {
+                    return Ok(Ok(second));
+                }
+                second.brief(MAX_ANSWER_CHARS)
             }
-            Ok(alone) => alone.brief(60),
-            Err(failure) => failure,
+            Err(reason) => reason,
         };
-        let first = first.brief(60);
-        Ok(Err(if reply.ran_alone {
-            format!("{first} in one run, but {second} in the next: it is random")
+        let first_text = first.brief(MAX_ANSWER_CHARS);
+        let reason = if reply.ran_alone {
+            format!(
+                "{first_text} in one run, but {second_text} in the next: the solution is random"
+            )
         } else {
             format!(
-                "{first} after other cases, but {second} alone: it keeps state between calls, or is random"
+                "{first_text} after other cases, but {second_text} alone: the solution keeps state \
+                 between calls, or is random"
             )
-        }))
+        };
+        Ok(Err(reason))
     }
 }
 
-/// The answer as a case file would give it back.
-fn storable(suite: &Suite, input: &[Value], reply: &Reply) -> Said {
-    let answer = reply.answer().map_err(describe)?;
+/// Returns the answer in `reply` as it would be read back from a case file, or the reason why there
+/// is no answer to store.
+fn storable_answer(suite: &Suite, input: &[Value], reply: &Reply) -> Said {
+    let answer = reply.answer().map_err(describe_failure)?;
     if has_nan_token(suite.problem.comparison, answer) {
-        return Err(format!(
-            "{}, which has NaN in the place of a number",
-            answer.brief(60)
-        ));
+        let answer = answer.brief(MAX_ANSWER_CHARS);
+        return Err(format!("{answer}, which has NaN in the place of a number"));
     }
-    let (interface, json) = (&suite.problem.interface, answer.to_string());
+    let interface = &suite.problem.interface;
     let ty = interface.answer_type(input);
-    match Node::parse(&json).and_then(|node| decode_answer(node, interface, input)) {
-        Ok(read_back) if ty.admits(answer) => Ok(read_back),
-        _ => Err(format!(
-            "{}, which a case file cannot hold as `{ty}`",
-            answer.brief(60)
-        )),
+    let json = answer.to_string();
+    if let Ok(node) = Node::parse(&json)
+        && let Ok(read_back) = decode_answer(node, interface, input)
+        && ty.admits(answer)
+    {
+        return Ok(read_back);
     }
+    let answer = answer.brief(MAX_ANSWER_CHARS);
+    Err(format!("{answer}, which a case file cannot hold as `{ty}`"))
 }
 
-fn describe(fault: &Fault) -> String {
-    if fault.verdict == Verdict::Skipped {
-        return format!("not asked, after {} TLEs", Policy::USUAL.most_timeouts);
+fn describe_failure(failure: &Fault) -> String {
+    if failure.verdict == Verdict::Skipped {
+        let timeouts = Policy::USUAL.most_timeouts;
+        return format!(
+            "skipped, because the solution has already run out of time {timeouts} times"
+        );
     }
-    let mut text = format!("{}: {}", fault.verdict, fault.reason);
-    if fault.is_overflow() {
-        text += "; if wrapping is meant, use wrapping_add and the like, or set \"overflowChecks\": false";
+    let mut text = format!("{}: {}", failure.verdict, failure.reason);
+    if failure.is_overflow() {
+        text += "; if wrapping is intended, use methods such as wrapping_add, or set \
+                 \"overflowChecks\": false in problem.json";
     }
     text
 }
 
-/// A tolerance shows that a whole program prints real numbers, so `nan` among them is not a word.
+/// Returns whether a program printed NaN as a number. The token `nan` could also be an ordinary
+/// word, so it counts only if the problem has a tolerance, which shows that it deals in floats.
 fn has_nan_token(comparison: Comparison, answer: &Value) -> bool {
     let Comparison::Tokens(rules) = comparison else {
         return false;

@@ -1,142 +1,154 @@
-//! How solutions' time and memory grow with the input, and whether they survive the largest.
+//! Measures how a solution's time and memory grow with the size of its input, and whether the
+//! solution stays within the time limit on the largest input. This is `verdikt bench --growth`.
+//!
+//! # Terms
+//!
+//! - **n** is the size of an input, such as `nums.length`.
+//! - The **ladder** makes valid inputs at rising sizes, up to the largest that the constraints or
+//!   the problem's generator allow. Each size is a **step**, and the last is the **top** step.
+//! - A **shape** is a kind of input, such as random, sorted or all equal. A solution's time at a
+//!   size is its time on the slowest shape.
+//! - An **order** is a complexity class, such as `n log n`.
+//!
+//! # Method
+//!
+//! 1. Every solution is judged on the stored cases, and only those that pass go on.
+//! 2. The solutions are timed on inputs of rising size while the budget lasts, and then on the
+//!    largest input (`schedule`). Their answers are compared with each other (`executor`).
+//! 3. An order is fitted to each solution's times, and to its memory (`fit`).
+//! 4. Each solution is held against the time limit, and against the order that it claims in a
+//!    comment such as `// verdikt: time O(n log n)` (`curve`).
+//! 5. The sizes at which one solution overtakes another are found (`crossover`).
+//!
+//! For example, a solution may take 4 times as long whenever n doubles, and use up its share of the
+//! budget at n = 12,500. Its order is `n^2`. It is then run once with the largest n, 200,000, where
+//! it exceeds the time limit. It is reported as too slow, with a time projected from its curve.
+//!
+//! # Invariants
+//!
+//! - Every conclusion may be "cannot tell", which is `None` in the types here. That is neither a
+//!   pass nor a failure.
+//! - If the largest input can be made, "too slow" means that a real run exceeded the limit. A
+//!   projection decides only if that input cannot be made, and only if it is far from the limit.
+//! - Running out of time is a measurement. Any other failure, and any disagreement between two
+//!   solutions, is reported as a counterexample.
 
-mod climb;
-mod climber;
+mod crossover;
 mod curve;
+mod executor;
 mod fit;
+mod measurements;
+mod schedule;
+mod timings;
 
 use std::fmt::Arguments;
 use std::time::Duration;
 
-use itertools::Itertools;
-
-pub use climb::Found;
-pub use curve::{Crossing, Curve, Gap};
+pub use crossover::Crossing;
+pub use curve::Curve;
+pub use executor::Found;
 pub use fit::Fit;
+pub use measurements::Gap;
 
-use self::climb::{Climb, Measurements};
-use self::curve::Bounds;
+use self::crossover::find_crossovers;
+use self::curve::ProblemBounds;
+use self::executor::Executor;
+use self::measurements::Measurements;
+use self::schedule::Scheduler;
 use crate::bench::{self, Untimed};
 use crate::error::{Diagnostics, Result};
 use crate::inputs::Ladder;
-use crate::judge::Referee;
-use crate::language::{Builder, Built, Job, Purpose};
-use crate::parallel;
-use crate::stress::CrossCheck;
+use crate::language::Builder;
 use crate::workspace::{Solution, Suite};
 
-/// One problem's result.
+/// The result of `--growth` for one problem.
+// RENAME: GrowthAnalysis
 pub struct Growth<'a> {
     pub suite: &'a Suite,
     pub ladder: Ladder<'a>,
+    /// One curve for each solution that passed the stored cases.
     pub curves: Vec<Curve<'a>>,
+    // RENAME: crossovers
     pub crossings: Vec<Crossing>,
+    // RENAME: counterexamples
     pub found: Vec<Found>,
+    /// The solutions that did not pass the stored cases.
     pub untimed: Vec<Untimed<'a>>,
 }
 
 impl<'a> Growth<'a> {
-    /// Checks every entry on every stored case, and takes those that pass up the ladder.
+    /// Judges every solution on the stored cases, and measures those that pass on the ladder's
+    /// inputs.
     pub fn run(
         builder: &Builder,
         suite: &'a Suite,
-        mut ladder: Ladder<'a>,
+        ladder: Ladder<'a>,
         budget: Duration,
-        say: &dyn Fn(Arguments),
+        progress: &dyn Fn(Arguments),
         diagnostics: &mut Diagnostics,
     ) -> Result<Self> {
-        let say = &|text: Arguments| say(format_args!("{}: {text}", suite.problem.name));
-        say(format_args!("checking answers"));
-        let (passed, untimed) = bench::check(builder, suite, diagnostics);
-        let solutions = passed
+        let progress = &|text: Arguments| progress(format_args!("{}: {text}", suite.problem.name));
+        progress(format_args!("checking answers"));
+        let (passed, untimed) = bench::check_solutions(builder, suite, diagnostics);
+        let solutions: Vec<_> = passed
             .iter()
             .map(|judgement| &judgement.entry.solution)
-            .collect_vec();
+            .collect();
+        let mut growth = Self {
+            suite,
+            ladder,
+            curves: Vec::new(),
+            crossings: Vec::new(),
+            found: Vec::new(),
+            untimed,
+        };
         if solutions.is_empty() {
-            return Ok(Self {
-                suite,
-                ladder,
-                curves: Vec::new(),
-                crossings: Vec::new(),
-                found: Vec::new(),
-                untimed,
-            });
+            return Ok(growth);
         }
 
-        say(format_args!("building for timing"));
-        let timers = cross_check(builder, suite, &solutions, |job| Job {
-            purpose: Purpose::Timing,
-            checks_overflow: false,
-            ..job
-        })?;
-        let weighers = cross_check(builder, suite, &solutions, |job| job)?;
-        let Measurements {
-            records,
-            found,
-            warnings,
-        } = Climb::new(&mut ladder, timers, weighers, budget).run(suite, say)?;
-        diagnostics.warnings.extend(warnings);
-        if found.is_empty()
-            && records
-                .iter()
-                .all(|record| record.points.is_empty() && record.overrun.is_none())
-        {
+        progress(format_args!("building for timing"));
+        let ladder = &mut growth.ladder;
+        let mut executor = Executor::build(builder, suite, &solutions)?;
+        let measurements = Scheduler::new(ladder, &mut executor, budget).run(progress)?;
+        diagnostics.warnings.extend(executor.warnings(suite));
+        growth.found = executor.into_counterexamples();
+        if growth.found.is_empty() && measurements.iter().all(Measurements::is_empty) {
             return Err(ladder.shortage());
         }
 
-        let limit_nanoseconds = suite.problem.limits.time.as_nanos() as f64;
-        let bounds = Bounds {
-            size: ladder.size(),
-            largest: ladder.largest,
-            is_whole: ladder.is_whole,
-            limit_nanoseconds,
-            steepest: ladder.steepest(),
+        let bounds = ProblemBounds {
+            size_name: ladder.size(),
+            largest_n: ladder.largest,
+            is_top_step_largest: ladder.is_whole,
+            limit_nanoseconds: suite.problem.limits.time.as_nanos() as f64,
+            max_size_exponent: ladder.steepest(),
         };
-        let curves = solutions
-            .into_iter()
-            .zip(records)
-            .map(|(solution, record)| Curve::new(solution, record, bounds))
-            .collect_vec();
-        Ok(Self {
-            suite,
-            ladder,
-            crossings: curve::crossings(&curves),
-            curves,
-            found,
-            untimed,
-        })
+        for (solution, measurements) in solutions.into_iter().zip(measurements) {
+            growth
+                .curves
+                .push(Curve::new(solution, measurements, bounds));
+        }
+        let points: Vec<_> = growth
+            .curves
+            .iter()
+            .map(|curve| &curve.record.points[..])
+            .collect();
+        growth.crossings = find_crossovers(&points);
+        Ok(growth)
     }
 
+    /// Returns the solutions that were measured. Crossovers and counterexamples refer to a solution
+    /// by its index in this list.
     pub fn solutions(&self) -> Vec<&'a Solution> {
         self.curves.iter().map(|curve| curve.solution).collect()
     }
 
+    /// Returns whether the command should exit with a failing status.
     pub fn has_failed(&self) -> bool {
         let mut verdicts = self.untimed.iter().filter_map(Untimed::verdict);
-        verdicts.any(|verdict| verdict.is_failure())
+        let has_failed_stored_case = verdicts.any(|verdict| verdict.is_failure());
+        has_failed_stored_case
             || !self.found.is_empty()
             || self.curves.iter().any(Curve::has_failed)
     }
-}
-
-fn cross_check<'a>(
-    builder: &Builder,
-    suite: &'a Suite,
-    solutions: &[&'a Solution],
-    adapt: fn(Job) -> Job,
-) -> Built<CrossCheck<'a>> {
-    let build = |&solution: &&'a Solution| {
-        Ok((
-            solution,
-            builder.build(&adapt(Job::answering(&solution.source, &suite.problem)))?,
-        ))
-    };
-    let members = parallel::map(solutions, parallel::cores(), build)
-        .into_iter()
-        .collect::<Built<_>>()?;
-    Ok(CrossCheck::new(
-        members,
-        &suite.problem.interface,
-        Referee::build(builder, suite)?,
-    ))
 }

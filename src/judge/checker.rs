@@ -1,9 +1,23 @@
-//! A problem's own judge of answers: a function, or a program in testlib's or Kattis's manner.
+//! Runs a problem's checker, which is the user's own code for deciding whether an answer is right.
+//!
+//! For a function or class problem, the checker is a function `check` that returns true or false.
+//! For a stdin/stdout problem it is a whole program, in one of two styles:
+//!
+//! | Style   | Reads the solution's output from | Accepts with | Rejects with |
+//! |---------|----------------------------------|--------------|--------------|
+//! | testlib | a file                           | status 0     | status 1     |
+//! | Kattis  | stdin                            | status 42    | status 43    |
+//!
+//! If `problem.json` does not name the style, it is detected on the first call. Status 0 is also
+//! what a broken checker is likely to exit with, so this module takes care that such a checker
+//! cannot pass every answer.
 
+use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::{Helper, tokens};
+use super::helper::Helper;
+use super::tokens;
 use crate::error::Result;
 use crate::language::{Builder, Built, Source};
 use crate::model::{CheckerStyle, Function, Param, Tokens, Type, Value};
@@ -13,51 +27,59 @@ use crate::worker::convention::{
     CheckerFiles, CheckerResult, KATTIS_ACCEPTED, KATTIS_REJECTED, partial_credit,
 };
 
+/// A built checker. Each clone has its own process, but all share what is known about the style.
 #[derive(Clone)]
 pub struct Checker<'a> {
     helper: Helper,
     problem: &'a Problem,
-    style: Arc<OnceLock<Result<CheckerStyle>>>,
-    /// Whether it has passed [`Self::confirm_testlib_style`].
+    detected_style: Arc<OnceLock<Result<CheckerStyle>>>,
+    /// Whether the checker has passed [`Self::confirm_testlib_style`].
     is_style_confirmed: Arc<AtomicBool>,
 }
 
-/// What a program is given in one call.
+/// What a checker program is given in one run.
 #[derive(Clone, Copy)]
-struct Call<'a> {
+struct CheckerInput<'a> {
+    /// The case's input.
     input: &'a Value,
-    answer: &'a Value,
-    output: &'a Value,
+    /// The case's stored answer.
+    expected: &'a Value,
+    /// The output that is to be checked.
+    actual: &'a Value,
+    /// Extra command-line arguments, from `problem.json`.
     arguments: &'a [String],
+}
+
+impl CheckerInput<'_> {
+    /// Returns the input that asks the checker about the case's own answer.
+    fn with_expected_as_actual(mut self) -> Self {
+        self.actual = self.expected;
+        self
+    }
 }
 
 impl<'a> Checker<'a> {
     pub fn build(builder: &Builder, problem: &'a Problem, source: &Source) -> Built<Self> {
-        let answer = problem
-            .interface
-            .function()
-            .map_or(Type::String.list_of(), |it| it.answer_type().clone());
+        let answer_type = match problem.interface.function() {
+            Some(function) => function.answer_type().clone(),
+            // The results of a class's operations are passed as JSON texts.
+            None => Type::String.list_of(),
+        };
         let mut params = Helper::input_params(&problem.interface);
-        params.extend([
-            Param::new("expected", answer.clone()),
-            Param::new("actual", answer),
-        ]);
-        let helper = Helper::build(
-            builder,
-            problem,
-            source,
-            Function::new("check", params, Type::Boolean),
-        )?;
+        params.push(Param::new("expected", answer_type.clone()));
+        params.push(Param::new("actual", answer_type));
+        let function = Function::new("check", params, Type::Boolean);
         Ok(Self {
-            helper,
+            helper: Helper::build(builder, problem, source, function)?,
             problem,
-            style: Arc::default(),
+            detected_style: Arc::default(),
             is_style_confirmed: Arc::default(),
         })
     }
 
-    /// What it says against an answer that it rejects, which may be nothing.
-    pub fn objection(
+    /// Returns `None` if the checker accepts `actual`. Otherwise it returns the message that the
+    /// checker printed, which may be empty.
+    pub fn check(
         &mut self,
         input: &[Value],
         expected: &Value,
@@ -66,182 +88,190 @@ impl<'a> Checker<'a> {
     ) -> Result<Option<String>> {
         let interface = &self.problem.interface;
         if let Some(text) = interface.text_of(input) {
-            return self.program_objection(Call {
+            return self.check_with_program(CheckerInput {
                 input: text,
-                answer: expected,
-                output: actual,
+                expected,
+                actual,
                 arguments: program_arguments,
             });
         }
         let mut arguments = Helper::input_values(interface, input).into_owned();
-        let as_helpers_see_it = if interface.class().is_some() {
-            Helper::json_texts
-        } else {
-            Value::clone
-        };
-        arguments.extend([expected, actual].map(as_helpers_see_it));
+        for answer in [expected, actual] {
+            if interface.class().is_some() {
+                arguments.push(Helper::json_texts(answer));
+            } else {
+                arguments.push(answer.clone());
+            }
+        }
         let reply = self.helper.runner.reply(&arguments)?;
-        self.helper.objection(&arguments, reply)
+        self.helper.rejection(&arguments, reply)
     }
 
-    /// Only a Kattis checker has one of Kattis's two statuses for the expected answer.
-    fn find_style(&mut self, call: Call) -> Result<CheckerStyle> {
-        let (reply, _) = self.run(
-            CheckerStyle::Kattis,
-            Call {
-                output: call.answer,
-                ..call
-            },
-        )?;
-        let is_kattis = matches!(reply.exit_code, Some(KATTIS_ACCEPTED | KATTIS_REJECTED));
-        // A wait for the wrong kind of file is not its hanging.
-        self.helper = self.helper.clone();
-        Ok(if is_kattis {
-            CheckerStyle::Kattis
-        } else {
-            CheckerStyle::Testlib
-        })
-    }
-
-    fn program_objection(&mut self, call: Call) -> Result<Option<String>> {
-        let style = match self.problem.checker.style {
-            Some(style) => style,
-            None => self
-                .style
-                .clone()
-                .get_or_init(|| self.find_style(call))
-                .clone()?,
-        };
-        let (reply, papers) = self.run(style, call)?;
+    fn check_with_program(&mut self, given: CheckerInput) -> Result<Option<String>> {
+        let style = self.style(given)?;
+        let (reply, files) = self.run(style, given)?;
         if let Some(credit) = partial_credit(style, &reply)
-            && self.is_full_credit(credit, call)?
+            && self.is_full_credit(credit, given)?
         {
             return Ok(None);
         }
-        let input = std::slice::from_ref(call.input);
-        let has_text = [call.input, call.answer, call.output]
-            .iter()
-            .all(|text| !text.as_bytes().is_empty());
-        match papers.ruling(&reply) {
-            None => self.helper.answer(input, reply).map(|_| None),
-            Some(CheckerResult::Accepted) if has_text && papers.are_surely_ignored() => {
-                let remedy = "make it a program that reads the three files that its arguments name";
-                Err(self.helper.error(
-                    input,
-                    "it accepted an answer without reading anything",
-                    remedy,
-                ))
-            }
-            Some(CheckerResult::Accepted) => {
-                let is_guessed_testlib =
-                    self.problem.checker.style.is_none() && style == CheckerStyle::Testlib;
-                if is_guessed_testlib {
-                    self.confirm_testlib_style(call)?;
+        let input = slice::from_ref(given.input);
+        let Some(result) = files.ruling(&reply) else {
+            // The checker crashed or hung, and `answer` turns that into an error.
+            self.helper.answer(input, reply)?;
+            return Ok(None);
+        };
+        match result {
+            CheckerResult::Accepted => {
+                self.require_files_were_read(&files, given)?;
+                let is_style_a_guess = self.problem.checker.style.is_none();
+                if is_style_a_guess && style == CheckerStyle::Testlib {
+                    self.confirm_testlib_style(given)?;
                 }
                 Ok(None)
             }
-            Some(CheckerResult::Rejected(said)) => Ok(Some(said)),
-            Some(CheckerResult::Broken(status, said)) => {
-                let remedy = format!("{}\n{said}", papers.remedy("checker", &reply));
-                Err(self.helper.error(
-                    input,
-                    &format!("it failed with status {status}"),
-                    remedy.trim_end(),
-                ))
+            CheckerResult::Rejected(message) => Ok(Some(message)),
+            CheckerResult::Broken(status, printed) => {
+                let cause = format!("it exited with status {status}");
+                let advice = format!("{}\n{printed}", files.remedy("checker", &reply));
+                Err(self.helper.error(input, &cause, advice.trim_end()))
             }
         }
     }
 
-    /// testlib sets no scale for `_pc(n)`, so full credit is what the checker gives the case's own answer.
-    fn is_full_credit(&mut self, credit: u32, call: Call) -> Result<bool> {
-        let (reply, _) = self.run(
-            CheckerStyle::Testlib,
-            Call {
-                output: call.answer,
-                ..call
-            },
-        )?;
-        Ok(partial_credit(CheckerStyle::Testlib, &reply)
-            .is_some_and(|full_credit| credit >= full_credit))
+    /// Returns the style that `problem.json` names, or else the detected style.
+    fn style(&mut self, given: CheckerInput) -> Result<CheckerStyle> {
+        if let Some(style) = self.problem.checker.style {
+            return Ok(style);
+        }
+        let detected = Arc::clone(&self.detected_style);
+        detected.get_or_init(|| self.detect_style(given)).clone()
     }
 
-    /// A checker that prints its verdict always exits with 0, and would pass for a testlib checker that accepts
-    /// everything. So before it passes an output that is not the stored answer, it is tried on wrong outputs.
-    fn confirm_testlib_style(&mut self, call: Call) -> Result<()> {
-        if self.is_style_confirmed.load(Relaxed)
-            || tokens::compare(
-                Tokens::default(),
-                call.answer.as_bytes(),
-                call.output.as_bytes(),
-            )
-            .is_none()
-        {
+    /// Runs the checker in the Kattis style on the case's own answer. Only a Kattis checker then
+    /// exits with 42 or 43.
+    fn detect_style(&mut self, given: CheckerInput) -> Result<CheckerStyle> {
+        let (reply, _) = self.run(CheckerStyle::Kattis, given.with_expected_as_actual())?;
+        // A testlib checker may have timed out here, because it got the wrong kind of file. That
+        // must not count as a hang in later calls.
+        self.helper.reset();
+        match reply.exit_code {
+            Some(KATTIS_ACCEPTED | KATTIS_REJECTED) => Ok(CheckerStyle::Kattis),
+            _ => Ok(CheckerStyle::Testlib),
+        }
+    }
+
+    /// Returns whether `credit` is full marks. testlib sets no scale for the `n` of `_pc(n)`, so
+    /// full marks are whatever the checker gives to the case's own answer.
+    fn is_full_credit(&mut self, credit: u32, given: CheckerInput) -> Result<bool> {
+        let (reply, _) = self.run(CheckerStyle::Testlib, given.with_expected_as_actual())?;
+        let full_credit = partial_credit(CheckerStyle::Testlib, &reply);
+        Ok(full_credit.is_some_and(|full_credit| credit >= full_credit))
+    }
+
+    /// Fails if the checker has read none of its files, although none of them is empty.
+    fn require_files_were_read(&self, files: &CheckerFiles, given: CheckerInput) -> Result<()> {
+        let texts = [given.input, given.expected, given.actual];
+        let is_any_empty = texts.iter().any(|text| text.as_bytes().is_empty());
+        if is_any_empty || !files.are_surely_ignored() {
             return Ok(());
         }
-        let (mut has_accepted, mut has_rejected) = (false, false);
-        for output in wrong_outputs(call.answer) {
-            let (reply, papers) = self.run(
-                CheckerStyle::Testlib,
-                Call {
-                    output: &output,
-                    ..call
-                },
-            )?;
-            match papers.ruling(&reply) {
-                Some(CheckerResult::Accepted) => has_accepted = true,
-                Some(CheckerResult::Rejected(_)) => {
-                    has_rejected = true;
-                    break;
-                }
-                // A crash or a hang on such an output proves nothing, and must not count against later calls.
-                Some(CheckerResult::Broken(..)) | None => self.helper = self.helper.clone(),
-            }
+        Err(self.helper.error(
+            slice::from_ref(given.input),
+            "it accepted an answer without reading anything",
+            "make the checker read the three files that are named in its arguments",
+        ))
+    }
+
+    /// Fails if the checker accepts outputs that are clearly wrong.
+    ///
+    /// A checker that only prints its verdict always exits with 0, so it looks like a testlib
+    /// checker that accepts everything. This test runs before a checker first accepts an output
+    /// that differs from the stored answer.
+    fn confirm_testlib_style(&mut self, given: CheckerInput) -> Result<()> {
+        if self.is_style_confirmed.load(Relaxed) {
+            return Ok(());
         }
-        if has_accepted && !has_rejected {
-            let what_happened = "it was tried on several wrong outputs and rejected none, so every answer might pass";
-            let remedy = "make it exit with 0 for a right answer and 1 for a wrong one, or with 42 and 43 as on \
-                          Kattis; if it does so already, set \"checkerStyle\": \"testlib\" in problem.json";
-            return Err(self
-                .helper
-                .error(std::slice::from_ref(call.input), what_happened, remedy));
+        let expected = given.expected.as_bytes();
+        if tokens::compare(Tokens::default(), expected, given.actual.as_bytes()).is_none() {
+            return Ok(());
+        }
+        if self.accepts_wrong_outputs(given)? {
+            return Err(self.helper.error(
+                slice::from_ref(given.input),
+                "it was given several wrong outputs as a test and rejected none, so it might \
+                 accept every answer",
+                "make the checker exit with 0 for a right answer and 1 for a wrong answer, or \
+                 with 42 and 43 as on Kattis; if it already does, set \"checkerStyle\": \
+                 \"testlib\" in problem.json",
+            ));
         }
         self.is_style_confirmed.store(true, Relaxed);
         Ok(())
     }
 
-    fn run(&mut self, style: CheckerStyle, call: Call) -> Result<(Reply, CheckerFiles)> {
-        let papers = CheckerFiles::lay_out(
-            style,
-            [call.input, call.answer, call.output].map(Value::as_bytes),
-        )?;
-        let mut input = vec![if style == CheckerStyle::Kattis {
-            call.output.clone()
+    /// Returns whether the checker accepts at least one of the [`wrong_outputs`] and rejects none.
+    fn accepts_wrong_outputs(&mut self, given: CheckerInput) -> Result<bool> {
+        let mut has_accepted = false;
+        for output in wrong_outputs(given.expected) {
+            let wrong = CheckerInput {
+                actual: &output,
+                ..given
+            };
+            let (reply, files) = self.run(CheckerStyle::Testlib, wrong)?;
+            match files.ruling(&reply) {
+                Some(CheckerResult::Accepted) => has_accepted = true,
+                Some(CheckerResult::Rejected(_)) => return Ok(false),
+                // A crash or a hang on a made-up output proves nothing, and must not affect later
+                // calls.
+                Some(CheckerResult::Broken(..)) | None => self.helper.reset(),
+            }
+        }
+        Ok(has_accepted)
+    }
+
+    /// Writes the checker's files, and runs the checker once.
+    fn run(&mut self, style: CheckerStyle, given: CheckerInput) -> Result<(Reply, CheckerFiles)> {
+        let texts = [given.input, given.expected, given.actual].map(Value::as_bytes);
+        let files = CheckerFiles::lay_out(style, texts)?;
+        let stdin = if style == CheckerStyle::Kattis {
+            given.actual.clone()
         } else {
             Value::text("")
-        }];
-        input.extend(papers.arguments(call.arguments));
-        Ok((self.helper.runner.reply(&input)?, papers))
+        };
+        // The input of a whole program is its stdin, followed by its command-line arguments.
+        let mut input = vec![stdin];
+        input.extend(files.arguments(given.arguments));
+        let reply = self.helper.runner.reply(&input)?;
+        Ok((reply, files))
     }
 }
 
-/// A working checker is all but sure to reject one of these. The first two keep the answer's layout, so that a
-/// checker which crashes on nonsense can still read them.
-fn wrong_outputs(answer: &Value) -> Vec<Value> {
-    let with_each_byte = |change: fn(u8) -> u8| {
-        Value::from_bytes(answer.as_bytes().iter().copied().map(change).collect())
-    };
-    let shifted = with_each_byte(|byte| match byte {
-        b'9' => b'0',
-        b'0'..=b'8' | b'a'..=b'y' | b'A'..=b'Y' => byte + 1,
-        _ => byte,
-    });
-    let all_ones = with_each_byte(|byte| if byte.is_ascii_digit() { b'1' } else { byte });
+/// Returns some outputs of which a working checker almost certainly rejects at least one.
+///
+/// The first two keep the layout of the expected answer, so that a checker that crashes on
+/// nonsense can still read them.
+fn wrong_outputs(expected: &Value) -> Vec<Value> {
+    let mut shifted = expected.as_bytes().to_vec();
+    for byte in &mut shifted {
+        match *byte {
+            b'9' => *byte = b'0',
+            b'0'..=b'8' | b'a'..=b'y' | b'A'..=b'Y' => *byte += 1,
+            _ => {}
+        }
+    }
+    let mut all_ones = expected.as_bytes().to_vec();
+    for byte in &mut all_ones {
+        if byte.is_ascii_digit() {
+            *byte = b'1';
+        }
+    }
     let mut outputs = vec![
-        shifted,
-        all_ones,
+        Value::from_bytes(shifted),
+        Value::from_bytes(all_ones),
         Value::text("?nonsense?\n"),
         Value::text(""),
     ];
-    outputs.retain(|output| output.as_bytes() != answer.as_bytes());
+    outputs.retain(|output| output.as_bytes() != expected.as_bytes());
     outputs
 }

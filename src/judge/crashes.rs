@@ -1,4 +1,10 @@
-//! Finds the user's own lines in a crash. Nothing here changes a verdict.
+//! Finds the lines of the user's source at which a solution crashed.
+//!
+//! Some programs report enough when they crash. Native code that was built without debug symbols
+//! does not, so it is built again with symbols, and the crashing input is run again. If that rerun
+//! does not crash, the cause may be undefined behaviour, and a build with sanitizers is tried.
+//!
+//! This module only adds stack frames and hints to a crash. It never changes a verdict.
 
 use std::time::{Duration, Instant};
 
@@ -7,152 +13,174 @@ use crate::language::{Builder, Built, Job, Purpose};
 use crate::model::{Fault, Trace, Value, Verdict};
 use crate::worker::{Policy, Program, Reply, Runner};
 
+/// At most this many crashes are rerun with each build.
 const MAX_RERUNS: usize = 30;
-/// As many as a report shows in full.
+/// Reruns stop after this many slow ones. A report shows only this many failures in full.
 const MAX_SLOW_RERUNS: usize = 3;
-const SLOW_RERUN: Duration = Duration::from_millis(100);
-/// A rerun is slower than the run that was judged, but it may also never end.
-const RERUN_LIMITS: u32 = 3;
+/// A rerun that takes longer than this counts as slow.
+const SLOW_RERUN_TIME: Duration = Duration::from_millis(100);
+/// A rerun gets this multiple of the time limit. It is slower than the run that was judged, but it
+/// still needs a limit, because it might never end.
+const RERUN_TIME_LIMIT_FACTOR: u32 = 3;
 
-/// Gives frames to those of `program`'s faults that are crashes. `inputs_of` has, for a fault's position, the
-/// inputs that lead to it in a fresh process.
+/// A crash whose stack trace is to be filled in.
+struct Crash<'a> {
+    /// The index of the crash among the failures that [`locate_crashes`] was given.
+    index: usize,
+    trace: &'a mut Trace,
+}
+
+/// Adds stack frames to each of `failures` that is a crash. `program` is the build of `job` that
+/// failed.
+///
+/// `inputs_of` takes the index of a failure, and returns the inputs that reproduce that failure
+/// when they are run in order in a fresh process.
 pub fn locate_crashes<'f>(
     builder: &Builder,
     job: &Job,
     program: &Program,
-    faults: impl IntoIterator<Item = &'f mut Fault>,
+    failures: impl IntoIterator<Item = &'f mut Fault>,
     inputs_of: impl Fn(usize) -> Vec<Vec<Value>>,
 ) {
-    let crashes = faults
-        .into_iter()
-        .enumerate()
-        .filter(|(_, fault)| fault.verdict == Verdict::RuntimeError);
-    let mut crashes: Vec<_> = crashes
-        .map(|(position, fault)| (position, &mut *fault.trace))
-        .collect();
-    let located = match program.lacks_symbols && !crashes.is_empty() {
-        true => Reruns {
+    let mut crashes = Vec::new();
+    for (index, failure) in failures.into_iter().enumerate() {
+        if failure.verdict == Verdict::RuntimeError {
+            let trace = &mut *failure.trace;
+            crashes.push(Crash { index, trace });
+        }
+    }
+    let result = if program.lacks_symbols && !crashes.is_empty() {
+        let rerunner = Rerunner {
             builder,
             job,
             program,
             inputs_of: &inputs_of,
-        }
-        .locate(&mut crashes),
-        false => builder.find_frames(
-            program,
-            crashes.iter_mut().map(|(_, trace)| &mut **trace).collect(),
-        ),
+        };
+        rerunner.locate(&mut crashes)
+    } else {
+        let traces = crashes.iter_mut().map(|crash| &mut *crash.trace).collect();
+        builder.find_frames(program, traces)
     };
-    if let Err(error) = located {
-        let hint = format!("its lines cannot be shown: {}", Error::from(error));
-        for (_, trace) in crashes
-            .into_iter()
-            .filter(|(_, trace)| trace.frames.is_empty())
-        {
-            trace.hint.get_or_insert(hint.clone());
+    if let Err(error) = result {
+        let hint = format!("the source lines cannot be shown: {}", Error::from(error));
+        for crash in crashes {
+            if crash.trace.frames.is_empty() {
+                crash.trace.hint.get_or_insert(hint.clone());
+            }
         }
     }
 }
 
-struct Reruns<'a> {
+/// Runs crashing inputs again, with other builds of the same solution.
+struct Rerunner<'a> {
     builder: &'a Builder,
     job: &'a Job<'a>,
     program: &'a Program,
     inputs_of: &'a dyn Fn(usize) -> Vec<Vec<Value>>,
 }
 
-impl Reruns<'_> {
-    fn locate(&self, crashes: &mut [(usize, &mut Trace)]) -> Built<()> {
+impl Rerunner<'_> {
+    fn locate(&self, crashes: &mut [Crash]) -> Built<()> {
         self.builder.find_symbolizer()?;
-        let debugging = Job {
+        let job_with_symbols = Job {
             purpose: Purpose::Debugging,
             ..*self.job
         };
-        let replies = self.replies(&debugging, crashes.iter().map(|(position, _)| *position))?;
-        let (tried, untried) = crashes.split_at_mut(replies.len());
-        for (_, trace) in untried {
-            trace.hint = Some("many cases crash; run this one alone to see its lines".to_owned());
+        let replies = self.rerun(&job_with_symbols, crashes)?;
+        let (rerun, not_rerun) = crashes.split_at_mut(replies.len());
+        for crash in not_rerun {
+            let hint = "many cases crash; run this case alone to see where it crashes";
+            crash.trace.hint = Some(hint.to_owned());
         }
-        let mut elusive = Vec::new();
-        for ((position, trace), reply) in tried.iter_mut().zip(replies) {
-            match crash_with_frames(&reply) {
-                Some(again) => {
-                    **trace = Trace {
-                        hint: trace.hint.take(),
-                        ..*again.trace.clone()
-                    }
-                }
-                // It ended in good order, with a status of its own choosing.
-                None if reply.exit_code.is_some() => {}
-                None => {
-                    trace.hint =
-                        Some("a rerun with symbols did not crash in any line of yours".to_owned());
-                    elusive.push((*position, trace));
-                }
+
+        let mut not_reproduced = Vec::new();
+        for (crash, reply) in rerun.iter_mut().zip(replies) {
+            let trace = &mut *crash.trace;
+            if let Some(new_crash) = crash_with_frames(&reply) {
+                let hint = trace.hint.take();
+                *trace = Trace::clone(&new_crash.trace);
+                trace.hint = hint;
+                continue;
+            }
+            // A program that chose to exit with a failing status has no crash site to find.
+            if reply.exit_code.is_none() {
+                let hint = "the crash could not be located: a rerun with debug symbols did not \
+                            crash in your code";
+                trace.hint = Some(hint.to_owned());
+                let index = crash.index;
+                not_reproduced.push(Crash { index, trace });
             }
         }
-        if !self.program.is_unchecked || elusive.is_empty() {
-            return Ok(());
+        if self.program.is_unchecked && !not_reproduced.is_empty() {
+            self.locate_with_sanitizers(&mut not_reproduced)?;
         }
-        // Undefined behaviour may crash in one build and not in another, or long after the line at fault.
-        let sanitized = Job {
+        Ok(())
+    }
+
+    /// Reruns the crashes with sanitizers. Undefined behaviour may crash in one build and not in
+    /// another, or long after the line that caused it.
+    fn locate_with_sanitizers(&self, crashes: &mut [Crash]) -> Built<()> {
+        let job_with_sanitizers = Job {
             sanitizes: true,
             ..*self.job
         };
-        let replies = self.replies(&sanitized, elusive.iter().map(|(position, _)| *position))?;
-        for ((_, trace), reply) in elusive.into_iter().zip(replies) {
-            if let Some(again) = crash_with_frames(&reply) {
-                let hint = Some(format!(
-                    "these lines are from a rerun under --sanitize, where {}",
-                    again.reason
+        let replies = self.rerun(&job_with_sanitizers, crashes)?;
+        for (crash, reply) in crashes.iter_mut().zip(replies) {
+            if let Some(new_crash) = crash_with_frames(&reply) {
+                *crash.trace = Trace::clone(&new_crash.trace);
+                crash.trace.hint = Some(format!(
+                    "these lines are from a rerun with --sanitize, which reported: {}",
+                    new_crash.reason
                 ));
-                **trace = Trace {
-                    hint,
-                    ..*again.trace.clone()
-                };
             }
         }
         Ok(())
     }
 
-    /// From another build, for as many of the crashes as there is time for.
-    fn replies(&self, job: &Job, positions: impl Iterator<Item = usize>) -> Built<Vec<Reply>> {
+    /// Builds `job`, and reruns the crashes in order. It returns fewer replies than there are
+    /// crashes if the reruns take too long.
+    fn rerun(&self, job: &Job, crashes: &[Crash]) -> Built<Vec<Reply>> {
         let mut program = self.builder.build(job)?;
-        program.limits.time = RERUN_LIMITS * self.job.limits.time;
+        program.limits.time = RERUN_TIME_LIMIT_FACTOR * self.job.limits.time;
         let mut runner = Runner::new(program, Policy::USUAL);
-        let (mut slow_reruns, mut replies) = (0, Vec::new());
-        for position in positions.take(MAX_RERUNS) {
+        let mut replies = Vec::new();
+        let mut slow_reruns = 0;
+        for crash in crashes.iter().take(MAX_RERUNS) {
             let start = Instant::now();
             runner.restart();
-            let Some(reply) = runner
-                .replies(&(self.inputs_of)(position))
-                .last()
-                .transpose()?
-            else {
+            let inputs = (self.inputs_of)(crash.index);
+            let Some(reply) = runner.replies(&inputs).last().transpose()? else {
                 break;
             };
-            let is_endless = reply
+            let has_timed_out = reply
                 .fault()
-                .is_some_and(|fault| fault.verdict == Verdict::TimeLimit);
+                .is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
             replies.push(reply);
-            slow_reruns += usize::from(start.elapsed() > SLOW_RERUN);
-            if is_endless || slow_reruns == MAX_SLOW_RERUNS {
+            if start.elapsed() > SLOW_RERUN_TIME {
+                slow_reruns += 1;
+            }
+            if has_timed_out || slow_reruns == MAX_SLOW_RERUNS {
                 break;
             }
         }
-        let faults = replies
-            .iter_mut()
-            .filter_map(|reply| reply.answers.as_mut().err());
-        self.builder.find_frames(
-            runner.program(),
-            faults.map(|fault| &mut *fault.trace).collect(),
-        )?;
+
+        let mut traces = Vec::new();
+        for reply in &mut replies {
+            if let Err(failure) = &mut reply.answers {
+                traces.push(&mut *failure.trace);
+            }
+        }
+        self.builder.find_frames(runner.program(), traces)?;
         Ok(replies)
     }
 }
 
+/// Returns the crash in `reply`, if there is one and its stack frames are known.
 fn crash_with_frames(reply: &Reply) -> Option<&Fault> {
-    reply
-        .fault()
-        .filter(|fault| fault.verdict == Verdict::RuntimeError && !fault.trace.frames.is_empty())
+    let failure = reply.fault()?;
+    if failure.verdict == Verdict::RuntimeError && !failure.trace.frames.is_empty() {
+        Some(failure)
+    } else {
+        None
+    }
 }

@@ -1,17 +1,32 @@
-//! When two values of a type count as the same answer.
+//! Decides whether two values count as the same answer.
+//!
+//! An [`Equality`] has two rules: a tolerance for floats, and whether the order of a list matters.
+//! Lists in any order are compared by sorting both, and then pairing equal items.
+//!
+//! Sorting is not enough for floats. The rows `[1.0, 9.0]` and `[1.000001, 2.0]` change places if
+//! their first numbers are rounded differently. So the items that sorting leaves without a partner
+//! get a second chance, in a search for a bipartite matching.
 
 use crate::model::{Equality, Order, Type, Value};
 
-/// Pairing floats within a tolerance is quadratic or worse; so no more than this many are paired by a search.
-const MAX_PAIRED_BY_SEARCH: usize = 1000;
+/// The search for a matching takes quadratic time or worse, so it is limited to this many items.
+const MAX_ITEMS_IN_SEARCH: usize = 1000;
+
+/// The items of two unordered lists that have no equal item in the other list.
+pub(super) struct UnpairedItems {
+    /// The items that only the expected list has.
+    pub missing: Vec<Value>,
+    /// The items that only the actual list has.
+    pub extra: Vec<Value>,
+}
 
 impl Equality {
-    pub fn with_order(self, order: Order) -> Self {
+    pub(super) fn with_order(self, order: Order) -> Self {
         Self { order, ..self }
     }
 
-    /// What applies one level down.
-    pub fn inside(self) -> Self {
+    /// Returns the rules for the items of a list. `Unordered` applies only to the outermost list.
+    pub(super) fn for_items(self) -> Self {
         if self.order == Order::Unordered {
             self.with_order(Order::Exact)
         } else {
@@ -19,233 +34,238 @@ impl Equality {
         }
     }
 
-    /// A tree's level order is its shape, so it is never a multiset.
-    pub fn ignores_order_of(self, ty: &Type) -> bool {
+    /// Returns whether a value of type `ty` is a list that may be in any order. A tree is stored as
+    /// a list too, but the order of that list is the tree's shape, so it always matters.
+    pub(super) fn ignores_order_of(self, ty: &Type) -> bool {
         self.order != Order::Exact && ty.element().is_some() && !ty.is_tree()
     }
 
-    pub fn holds(self, ty: &Type, expected: &Value, actual: &Value) -> bool {
-        match (expected, actual, ty.element()) {
-            (Value::List(_), Value::List(_), _) if ty.is_tree() => {
+    /// Returns whether two values of type `ty` count as the same answer.
+    pub(super) fn are_equal(self, ty: &Type, expected: &Value, actual: &Value) -> bool {
+        match (expected, actual) {
+            (Value::List(_), Value::List(_)) if ty.is_tree() => {
                 ty.canonical(expected) == ty.canonical(actual)
             }
-            (Value::Float(expected), Value::Float(actual), _) => {
+            (Value::List(expected), Value::List(actual)) => {
+                self.are_lists_equal(ty, expected, actual)
+            }
+            (Value::Float(expected), Value::Float(actual)) => {
                 self.tolerance.accepts(*expected, *actual)
             }
-            (Value::List(expected), Value::List(actual), Some(element))
-                if expected.len() == actual.len() =>
-            {
-                if self.ignores_order_of(ty) {
-                    return self.unpaired(element, expected, actual).0.is_empty();
-                }
-                expected
-                    .iter()
-                    .zip(actual)
-                    .all(|(expected, actual)| self.inside().holds(element, expected, actual))
-            }
-            (Value::Foreign(_), ..) => false,
+            // A foreign value holds only a description of what was returned, so it equals nothing.
+            (Value::Foreign(_), _) => false,
             _ => expected == actual,
         }
     }
 
-    /// The items of two multisets that have no partner: the missing, and the extra.
-    pub fn unpaired(
+    fn are_lists_equal(self, ty: &Type, expected: &[Value], actual: &[Value]) -> bool {
+        let Some(item_type) = ty.element() else {
+            return expected == actual;
+        };
+        if expected.len() != actual.len() {
+            return false;
+        }
+        if self.ignores_order_of(ty) {
+            let unpaired = self.unpaired_items(item_type, expected, actual);
+            return unpaired.missing.is_empty();
+        }
+        let mut pairs = expected.iter().zip(actual);
+        pairs.all(|(expected, actual)| self.for_items().are_equal(item_type, expected, actual))
+    }
+
+    /// Pairs the equal items of two unordered lists, and returns the items that are left over.
+    pub(super) fn unpaired_items(
         self,
-        element: &Type,
+        item_type: &Type,
         expected: &[Value],
         actual: &[Value],
-    ) -> (Vec<Value>, Vec<Value>) {
-        let inside = self.inside();
-        let (expected, actual) = (
-            inside.sorted(element, expected),
-            inside.sorted(element, actual),
-        );
-        // Sorted copies of exact values need no second sorting to be compared.
-        let is_exact = *element.innermost() != Type::Double;
-        let same = |a: &Value, b: &Value| {
-            if is_exact {
-                a == b
-            } else {
-                inside.holds(element, a, b)
-            }
+    ) -> UnpairedItems {
+        let equality = self.for_items();
+        let expected = equality.sorted(item_type, expected);
+        let actual = equality.sorted(item_type, actual);
+        let mut pairing = Pairing {
+            equality,
+            item_type,
+            has_floats: *item_type.innermost() == Type::Double,
+            expected: &expected,
+            actual: &actual,
+            partners: vec![None; actual.len()],
         };
-        let mut partners = vec![None; actual.len()];
+        let mut missing = pairing.pair_in_order();
+        if pairing.has_floats && missing.len() <= MAX_ITEMS_IN_SEARCH {
+            missing = pairing.pair_by_search(missing);
+        }
+
+        let partners = pairing.partners;
+        let mut extra = Vec::new();
+        for (item, partner) in actual.into_iter().zip(partners) {
+            if partner.is_none() {
+                extra.push(item);
+            }
+        }
+        let missing = missing.iter().map(|&index| expected[index].clone());
+        UnpairedItems {
+            missing: missing.collect(),
+            extra,
+        }
+    }
+
+    /// Returns a sorted copy of `items`. Inner lists are sorted too, if they may be in any order.
+    fn sorted(self, item_type: &Type, items: &[Value]) -> Vec<Value> {
+        let mut sorted = Vec::with_capacity(items.len());
+        for item in items {
+            if let Value::List(inner_items) = item
+                && let Some(inner_type) = item_type.element()
+                && self.ignores_order_of(item_type)
+            {
+                sorted.push(Value::List(self.sorted(inner_type, inner_items)));
+            } else {
+                sorted.push(item.clone());
+            }
+        }
+        sorted.sort_unstable();
+        sorted
+    }
+}
+
+/// The state of pairing the items of two sorted lists.
+struct Pairing<'a> {
+    equality: Equality,
+    item_type: &'a Type,
+    has_floats: bool,
+    expected: &'a [Value],
+    actual: &'a [Value],
+    /// For each actual item, the index of the expected item that it is paired with.
+    partners: Vec<Option<usize>>,
+}
+
+impl Pairing<'_> {
+    fn are_equal(&self, expected: &Value, actual: &Value) -> bool {
+        if self.has_floats {
+            self.equality.are_equal(self.item_type, expected, actual)
+        } else {
+            // The inner lists are already sorted, so `==` gives the same result more cheaply.
+            expected == actual
+        }
+    }
+
+    /// Walks through both lists together, and returns the indices of the unpaired expected items.
+    fn pair_in_order(&mut self) -> Vec<usize> {
         let mut missing = Vec::new();
         let mut next = 0;
-        for (index, wanted) in expected.iter().enumerate() {
-            while actual
-                .get(next)
-                .is_some_and(|candidate| candidate < wanted && !same(wanted, candidate))
+        for (index, item) in self.expected.iter().enumerate() {
+            while let Some(candidate) = self.actual.get(next)
+                && candidate < item
+                && !self.are_equal(item, candidate)
             {
                 next += 1;
             }
-            if actual
-                .get(next)
-                .is_some_and(|candidate| same(wanted, candidate))
-            {
-                partners[next] = Some(index);
+            if next < self.actual.len() && self.are_equal(item, &self.actual[next]) {
+                self.partners[next] = Some(index);
                 next += 1;
             } else {
                 missing.push(index);
             }
         }
-        // Rounding can reorder rows that start with nearly equal numbers.
-        if !is_exact && missing.len() <= MAX_PAIRED_BY_SEARCH {
-            // In a long list, the search keeps to the items that sorting has left over.
-            let is_short = actual.len() <= MAX_PAIRED_BY_SEARCH;
-            let mut candidates = Vec::from_iter(0..actual.len());
-            candidates.retain(|&candidate| is_short || partners[candidate].is_none());
-            candidates.truncate(MAX_PAIRED_BY_SEARCH);
-            let mut holders =
-                Vec::from_iter(candidates.iter().map(|&candidate| partners[candidate]));
-            let fits = |wanted: usize, at: usize| same(&expected[wanted], &actual[candidates[at]]);
-            missing.retain(|&wanted| {
-                !find_partner(
-                    wanted,
-                    &fits,
-                    &mut holders,
-                    &mut vec![false; candidates.len()],
-                )
-            });
-            for (candidate, holder) in candidates.into_iter().zip(holders) {
-                partners[candidate] = holder;
-            }
+        missing
+    }
+
+    /// Searches for partners for the `missing` items, and returns those that still have none.
+    fn pair_by_search(&mut self, mut missing: Vec<usize>) -> Vec<usize> {
+        let mut candidates: Vec<usize> = (0..self.actual.len()).collect();
+        if candidates.len() > MAX_ITEMS_IN_SEARCH {
+            // In a long list, the pairs that sorting found are left as they are.
+            candidates.retain(|&candidate| self.partners[candidate].is_none());
+            candidates.truncate(MAX_ITEMS_IN_SEARCH);
         }
-        let extra = actual
-            .into_iter()
-            .zip(partners)
-            .filter_map(|(value, partner)| partner.is_none().then_some(value));
-        (
-            missing
-                .into_iter()
-                .map(|index| expected[index].clone())
-                .collect(),
-            extra.collect(),
-        )
+        missing.retain(|&index| {
+            let mut visited = vec![false; candidates.len()];
+            !self.find_partner(index, &candidates, &mut visited)
+        });
+        missing
     }
 
-    fn sorted(self, element: &Type, items: &[Value]) -> Vec<Value> {
-        let canonical = |item: &Value| match (item, element.element()) {
-            (Value::List(items), Some(inner)) if self.ignores_order_of(element) => {
-                Value::List(self.sorted(inner, items))
-            }
-            _ => item.clone(),
-        };
-        let mut items: Vec<_> = items.iter().map(canonical).collect();
-        items.sort_unstable();
-        items
-    }
-}
-
-/// One augmenting path of Kuhn's matching algorithm.
-fn find_partner(
-    wanted: usize,
-    fits: &dyn Fn(usize, usize) -> bool,
-    partners: &mut [Option<usize>],
-    tried: &mut [bool],
-) -> bool {
-    for candidate in 0..partners.len() {
-        if !tried[candidate] && fits(wanted, candidate) {
-            tried[candidate] = true;
-            if partners[candidate].is_none_or(|holder| find_partner(holder, fits, partners, tried))
+    /// Pairs the expected item at `index` with one of the `candidates`, which are indices of actual
+    /// items. Other items may be moved to new partners to make room. It returns `false` if there
+    /// is no way to do so. This is one augmenting path of Kuhn's matching algorithm.
+    fn find_partner(&mut self, index: usize, candidates: &[usize], visited: &mut [bool]) -> bool {
+        for (position, &candidate) in candidates.iter().enumerate() {
+            if visited[position] || !self.are_equal(&self.expected[index], &self.actual[candidate])
             {
-                partners[candidate] = Some(wanted);
+                continue;
+            }
+            visited[position] = true;
+            let is_free = match self.partners[candidate] {
+                Some(old_partner) => self.find_partner(old_partner, candidates, visited),
+                None => true,
+            };
+            if is_free {
+                self.partners[candidate] = Some(index);
                 return true;
             }
         }
+        false
     }
-    false
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::json::{Node, decode};
+    use crate::model::Order::{Exact, Unordered, UnorderedDeep};
     use crate::model::Tolerance;
 
-    fn holds(order: Order, ty: &str, expected: &str, actual: &str) -> bool {
+    fn equal(order: Order, ty: &str, expected: &str, actual: &str) -> bool {
         let ty = Type::parse(ty).unwrap();
-        let read = |text| decode(Node::parse(text).unwrap(), &ty, "x").unwrap();
-        Equality {
-            order,
-            tolerance: Tolerance::FOR_DOUBLES,
-        }
-        .holds(&ty, &read(expected), &read(actual))
+        let parse = |text| decode(Node::parse(text).unwrap(), &ty, "x").unwrap();
+        let tolerance = Tolerance::FOR_DOUBLES;
+        Equality { order, tolerance }.are_equal(&ty, &parse(expected), &parse(actual))
     }
 
     #[test]
-    fn unordered_counts_repeats() {
-        assert!(holds(Order::Unordered, "integer[]", "[1,2,2]", "[2,1,2]"));
-        assert!(!holds(Order::Unordered, "integer[]", "[1,2,2]", "[1,1,2]"));
-        assert!(!holds(Order::Unordered, "integer[]", "[1,2]", "[1,2,2]"));
+    fn unordered_lists_must_repeat_each_item_equally_often() {
+        assert!(equal(Unordered, "integer[]", "[1,2,2]", "[2,1,2]"));
+        assert!(!equal(Unordered, "integer[]", "[1,2,2]", "[1,1,2]"));
+        assert!(!equal(Unordered, "integer[]", "[1,2]", "[1,2,2]"));
     }
 
     #[test]
-    fn a_tree_keeps_its_shape_in_any_order() {
-        assert!(holds(
-            Order::UnorderedDeep,
-            "TreeNode[]",
-            "[[1,2],[3]]",
-            "[[3],[1,2]]"
-        ));
-        assert!(!holds(
-            Order::UnorderedDeep,
-            "TreeNode[]",
-            "[[1,2],[3]]",
-            "[[3],[2,1]]"
-        ));
-        assert!(!holds(Order::Unordered, "TreeNode", "[1,2]", "[2,1]"));
+    fn the_shape_of_a_tree_always_matters() {
+        let trees = "[[1,2],[3]]";
+        assert!(equal(UnorderedDeep, "TreeNode[]", trees, "[[3],[1,2]]"));
+        assert!(!equal(UnorderedDeep, "TreeNode[]", trees, "[[3],[2,1]]"));
+        assert!(!equal(Unordered, "TreeNode", "[1,2]", "[2,1]"));
+    }
+
+    /// Checks two rows that rounding has reordered, with `other_rows` after them in both lists.
+    fn assert_reordered_rows_are_paired(other_rows: &str) {
+        let expected = format!("[[1.0,9.0],[1.000001,2.0]{other_rows}]");
+        let right = format!("[[1.000001,9.0],[1.0,2.0]{other_rows}]");
+        let wrong = format!("[[1.000001,9.0],[1.0,9.0]{other_rows}]");
+        assert!(equal(Unordered, "double[][]", &expected, &right));
+        assert!(!equal(Unordered, "double[][]", &expected, &wrong));
     }
 
     #[test]
-    fn rounding_that_reorders_rows_still_pairs_them() {
-        assert!(holds(
-            Order::Unordered,
-            "double[][]",
-            "[[1.0,9.0],[1.000001,2.0]]",
-            "[[1.000001,9.0],[1.0,2.0]]"
-        ));
-        assert!(!holds(
-            Order::Unordered,
-            "double[][]",
-            "[[1.0,9.0],[1.000001,2.0]]",
-            "[[1.000001,9.0],[1.0,9.0]]"
-        ));
+    fn rows_that_rounding_reorders_are_paired() {
+        assert_reordered_rows_are_paired("");
     }
 
     #[test]
-    fn rounding_that_reorders_rows_of_a_long_list_still_pairs_them() {
-        let rest = String::from_iter((2..2000).map(|x| format!(",[{x},0]")));
-        let expected = format!("[[1.0,9.0],[1.000001,2.0]{rest}]");
-        assert!(holds(
-            Order::Unordered,
-            "double[][]",
-            &expected,
-            &format!("[[1.000001,9.0],[1.0,2.0]{rest}]")
-        ));
-        assert!(!holds(
-            Order::Unordered,
-            "double[][]",
-            &expected,
-            &format!("[[1.000001,9.0],[1.0,9.0]{rest}]")
-        ));
+    fn rows_that_rounding_reorders_are_paired_in_a_long_list() {
+        let other_rows: String = (2..2000).map(|x| format!(",[{x},0]")).collect();
+        assert_reordered_rows_are_paired(&other_rows);
     }
 
     #[test]
     fn tolerance_is_absolute_or_relative_and_only_for_finite_floats() {
-        assert!(holds(
-            Order::Exact,
-            "double[]",
-            "[0.0, 1e9]",
-            "[0.000009, 1000009000]"
-        ));
-        assert!(!holds(Order::Exact, "double", "1.0", "1.00002"));
-        assert!(!holds(Order::Exact, "long", "1000000000", "1000000001"));
-        for odd in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
-            assert!(
-                !Tolerance::FOR_DOUBLES.accepts(f64::MAX, odd)
-                    && !Tolerance::FOR_DOUBLES.accepts(odd, 0.5)
-            );
+        let close = "[0.000009, 1000009000]";
+        assert!(equal(Exact, "double[]", "[0.0, 1e9]", close));
+        assert!(!equal(Exact, "double", "1.0", "1.00002"));
+        assert!(!equal(Exact, "long", "1000000000", "1000000001"));
+        for not_finite in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+            assert!(!Tolerance::FOR_DOUBLES.accepts(f64::MAX, not_finite));
+            assert!(!Tolerance::FOR_DOUBLES.accepts(not_finite, 0.5));
         }
     }
 }

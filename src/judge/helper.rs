@@ -1,4 +1,7 @@
-//! A checker, validator or generator: users' code whose failure is an error, never a verdict.
+//! Builds and runs a problem's helpers: its checker, its validator and its generator.
+//!
+//! A helper is the user's code, and it is built and run in the same way as a solution. But when a
+//! helper crashes or hangs, that is an error in the user's files, and never a solution's verdict.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -9,134 +12,142 @@ use crate::model::{Function, Param, Type, Value, Verdict};
 use crate::problem::{Interface, Problem};
 use crate::worker::{Policy, Reply, Runner};
 
+/// A value in an error message is shortened to about this many characters.
+const MAX_VALUE_CHARS: usize = 60;
+
+/// A built checker, validator or generator. Each clone has its own process.
+// RENAME: HelperRunner
 pub struct Helper {
-    path: PathBuf,
+    source_path: PathBuf,
     pub runner: Runner,
-    /// It is not waited for again once it has hung, and this stands for every later call.
-    hang: Option<Error>,
+    /// The error from the first call that timed out. The runner does not wait for a helper that
+    /// has hung once, so this error is also returned for every later call.
+    timeout_error: Option<Error>,
 }
 
-/// A copy has its own process.
 impl Clone for Helper {
     fn clone(&self) -> Self {
-        let runner = Runner::new(self.runner.program().clone(), Policy::HELPER);
         Self {
-            path: self.path.clone(),
-            runner,
-            hang: None,
+            source_path: self.source_path.clone(),
+            runner: Runner::new(self.runner.program().clone(), Policy::HELPER),
+            timeout_error: None,
         }
     }
 }
 
 impl Helper {
-    /// It is delivered to as the solutions are: as that function, or as a whole program.
+    /// Builds a helper. In a stdin/stdout problem it runs as a whole program, as the solutions do.
+    /// In any other problem, its source must define `function`.
     pub fn build(
         builder: &Builder,
         problem: &Problem,
         source: &Source,
         function: Function,
     ) -> Built<Self> {
-        // It would exit with 0, which accepts everything.
-        if problem.interface.is_stream()
-            && source.language.never_calls(&source.text, &function.name)
-        {
+        let is_whole_program = problem.interface.is_stream();
+        // A program that only defines the function would exit with 0, and so accept everything.
+        if is_whole_program && source.language.never_calls(&source.text, &function.name) {
             let message = format!(
-                "nothing calls `{}`, and in a stdin/stdout problem this runs as a whole program; \
-                 call it, and print or exit with its result",
+                "nothing calls `{}`, but in a stdin/stdout problem this file runs as a whole \
+                 program; call the function, and print its result or exit with it",
                 function.name
             );
             return Err(Error::at(&source.path, message).into());
         }
-        let interface = &if problem.interface.is_stream() {
+        let interface = if is_whole_program {
             Interface::stream()
         } else {
             Interface::call(function)
         };
-        let limits = problem.helper_limits();
         let program = builder.build_helper(Job {
-            interface,
-            limits,
+            interface: &interface,
+            limits: problem.helper_limits(),
             ..Job::answering(source, problem)
         })?;
         Ok(Self {
-            path: source.path.clone(),
+            source_path: source.path.clone(),
             runner: Runner::new(program, Policy::HELPER),
-            hang: None,
+            timeout_error: None,
         })
     }
 
+    /// Starts afresh with a new process, and forgets any earlier timeout.
+    pub(super) fn reset(&mut self) {
+        *self = self.clone();
+    }
+
+    // RENAME: is_whole_program
     pub fn is_program(&self) -> bool {
         self.runner.program().interface.is_stream()
     }
 
-    /// How helpers see an input. A class problem's arguments, being of mixed types, are JSON texts.
+    /// Returns the parameters through which a helper function receives a case's input.
+    ///
+    /// The arguments of a class's operations have mixed types, so a helper gets them as JSON texts.
     pub fn input_params(interface: &Interface) -> Vec<Param> {
-        let texts = || {
-            interface
-                .input_names()
-                .into_iter()
-                .map(|name| Param::new(name, Type::String.list_of()))
-        };
-        interface
-            .function()
-            .map_or_else(|| texts().collect(), |function| function.params.clone())
-    }
-
-    pub fn input_values<'a>(interface: &Interface, input: &'a [Value]) -> Cow<'a, [Value]> {
-        match interface.class() {
-            Some(_) => vec![input[0].clone(), Self::json_texts(&input[1])].into(),
-            None => input.into(),
+        if let Some(function) = interface.function() {
+            return function.params.clone();
         }
+        let names = interface.input_names().into_iter();
+        names
+            .map(|name| Param::new(name, Type::String.list_of()))
+            .collect()
     }
 
+    /// Converts a case's input to the values for [`Self::input_params`].
+    pub fn input_values<'a>(interface: &Interface, input: &'a [Value]) -> Cow<'a, [Value]> {
+        if interface.class().is_none() {
+            return Cow::Borrowed(input);
+        }
+        let operations = input[0].clone();
+        let arguments = Self::json_texts(&input[1]);
+        Cow::Owned(vec![operations, arguments])
+    }
+
+    /// Returns a list that has the JSON text of each item of `list`.
     pub fn json_texts(list: &Value) -> Value {
-        Value::List(
-            list.items()
-                .iter()
-                .map(|item| Value::text(item.to_string()))
-                .collect(),
-        )
+        let items = list.items().iter();
+        Value::List(items.map(|item| Value::text(item.to_string())).collect())
     }
 
+    /// Runs the helper on each input.
     pub fn replies(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Reply>> {
         self.runner.replies(inputs).collect()
     }
 
-    /// The answer in its reply to `input`; or, if it has none, an error that shows why.
+    /// Returns the answer in the helper's reply to `input`. It is an error if the helper crashed
+    /// or exceeded a limit.
     pub fn answer(&mut self, input: &[Value], reply: Reply) -> Result<Value> {
-        reply
-            .answers
-            .map(|mut answers| answers.swap_remove(0))
-            .map_err(|fault| {
-                let remedy = format!("correct it\n{}", reply.printed.text());
-                let error = self.error(input, &fault.reason, remedy.trim_end());
-                match fault.verdict {
-                    Verdict::TimeLimit | Verdict::Skipped => self.hang.get_or_insert(error).clone(),
-                    _ => error,
-                }
-            })
+        let failure = match reply.answers {
+            Ok(mut answers) => return Ok(answers.swap_remove(0)),
+            Err(failure) => failure,
+        };
+        let advice = format!("correct the program\n{}", reply.printed.text());
+        let error = self.error(input, &failure.reason, advice.trim_end());
+        if matches!(failure.verdict, Verdict::TimeLimit | Verdict::Skipped) {
+            return Err(self.timeout_error.get_or_insert(error).clone());
+        }
+        Err(error)
     }
 
-    /// What it printed, if its answer is no.
-    pub fn objection(&mut self, input: &[Value], reply: Reply) -> Result<Option<String>> {
-        let said = reply.printed.text().trim().to_owned();
+    /// Reads the reply of a `check` or `validate` function. It returns `None` if the function
+    /// returned true, and the text that the function printed if it returned false.
+    pub(super) fn rejection(&mut self, input: &[Value], reply: Reply) -> Result<Option<String>> {
+        let printed = reply.printed.text().trim().to_owned();
         match self.answer(input, reply)? {
-            Value::Bool(is_accepted) => Ok((!is_accepted).then_some(said)),
-            other => Err(self.error(
-                input,
-                &format!("it returned {}", other.brief(60)),
-                "return true or false",
-            )),
+            Value::Bool(true) => Ok(None),
+            Value::Bool(false) => Ok(Some(printed)),
+            other => {
+                let cause = format!("it returned {}", other.brief(MAX_VALUE_CHARS));
+                Err(self.error(input, &cause, "make it return true or false"))
+            }
         }
     }
 
-    pub fn error(&self, input: &[Value], what_happened: &str, remedy: &str) -> Error {
-        Error::at(
-            &self.path,
-            format!(
-                "given {}, {what_happened}; {remedy}",
-                Value::brief_all(input, 60)
-            ),
-        )
+    /// Returns an error that names the helper's file, its input, what went wrong and what to do.
+    pub fn error(&self, input: &[Value], cause: &str, advice: &str) -> Error {
+        let input = Value::brief_all(input, MAX_VALUE_CHARS);
+        let message = format!("this program failed when given {input}: {cause}; {advice}");
+        Error::at(&self.source_path, message)
     }
 }

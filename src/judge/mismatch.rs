@@ -1,95 +1,102 @@
-//! Finds where two answers first differ, and keeps a window around that place.
+//! Describes how a wrong answer differs from the expected answer.
+//!
+//! The result is a [`Mismatch`]: a headline such as `first difference at [3]: expected 7, got 8`,
+//! and an excerpt of each answer around that place. Answers can be very large, so only the
+//! excerpts are kept.
 
+use super::equality::UnpairedItems;
 use crate::model::{Class, Equality, Excerpt, Graph, Mismatch, Order, Tolerance, Type, Value};
 use crate::words::{count, shorten};
 
-pub const LINES_BEFORE: usize = 2;
-pub const LINES_SHOWN: usize = 10;
-pub const LINE_CHARS: usize = 100;
-const INLINE_CHARS: usize = 40;
+/// An excerpt starts this many lines before the first difference.
+pub const CONTEXT_LINES: usize = 2;
+pub const MAX_EXCERPT_LINES: usize = 10;
+const MAX_LINE_CHARS: usize = 100;
+/// A line that is cut still shows this many characters before the first difference.
+const CONTEXT_CHARS: usize = 20;
+/// The limit for an answer that is shown as one value, and not item by item.
+const MAX_WHOLE_VALUE_CHARS: usize = 3 * MAX_LINE_CHARS;
+/// The limit for a value inside a headline.
+const MAX_INLINE_CHARS: usize = 40;
+const MAX_CHECKER_MESSAGE_CHARS: usize = 500;
 
-pub fn of_type(ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
+/// Describes an answer that is not of type `ty`.
+pub fn wrong_type(ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
     let headline = match (ty, actual) {
         (Type::Node(_), Value::Foreign(description)) => format!("the answer is {description}"),
         _ => format!("the answer is not of type `{ty}`"),
     };
-    whole(headline, expected, actual)
+    show_whole_values(headline, expected, actual)
 }
 
-pub fn of_non_finite(answer: &Value) -> Mismatch {
-    whole(
-        "no case can expect NaN or an infinity".to_owned(),
-        answer,
-        answer,
-    )
+/// Describes an answer that contains NaN or an infinity.
+pub fn not_finite(answer: &Value) -> Mismatch {
+    let headline = "the answer contains NaN or an infinity, which is never a valid answer";
+    show_whole_values(headline.to_owned(), answer, answer)
 }
 
-pub fn by_checker(objection: &str, expected: &Value, actual: &Value) -> Mismatch {
-    let separator = if objection.is_empty() { "" } else { ": " };
-    whole(
-        format!(
-            "the checker rejects the answer{separator}{}",
-            shorten(objection, 500)
-        ),
-        expected,
-        actual,
-    )
+/// Describes an answer that the checker rejected with `message`, which may be empty.
+pub fn rejected_by_checker(message: &str, expected: &Value, actual: &Value) -> Mismatch {
+    let mut headline = "the checker rejects the answer".to_owned();
+    if !message.is_empty() {
+        headline += &format!(": {}", shorten(message, MAX_CHECKER_MESSAGE_CHARS));
+    }
+    show_whole_values(headline, expected, actual)
 }
 
-pub fn of_values(
+/// Compares two values of type `ty`, and returns `None` if they count as equal.
+pub fn compare_values(
     equality: Equality,
     ty: &Type,
     expected: &Value,
     actual: &Value,
 ) -> Option<Mismatch> {
-    if equality.holds(ty, expected, actual) {
+    if equality.are_equal(ty, expected, actual) {
         return None;
     }
     let hint = order_hint(equality, ty, expected, actual);
-    let (expected, actual) = (&*ty.canonical(expected), &*ty.canonical(actual));
-    let trees = [expected, actual].map(|value| Graph::of_small_tree(ty, value));
-    let mut mismatch = Mismatch {
-        hint,
-        trees,
-        ..describe(equality, ty, expected, actual)
-    };
-    // Statements print answers with five decimals, even where they ask for more.
-    if (Equality {
+    let expected = &*ty.canonical(expected);
+    let actual = &*ty.canonical(actual);
+    let mut mismatch = describe_values(equality, ty, expected, actual);
+    mismatch.hint = hint;
+    mismatch.trees = [expected, actual].map(|value| Graph::of_small_tree(ty, value));
+
+    // Statements print their answers with five decimals, even when they ask for more precision.
+    // So an expected answer that was copied from a statement may be the imprecise one.
+    let to_five_decimals = Equality {
         tolerance: Tolerance::FOR_DOUBLES,
         ..equality
-    })
-    .holds(ty, expected, actual)
-    {
+    };
+    if to_five_decimals.are_equal(ty, expected, actual) {
         mismatch.headline += &format!(
-            "; that is just over the `tolerance` of {:e} in problem.json, so if the expected answer is rounded, \
-             give it more digits",
+            "; the difference is just over the `tolerance` of {:e} in problem.json, so if the \
+             expected answer is rounded, give it more digits",
             equality.tolerance.absolute
         );
     }
     Some(mismatch)
 }
 
-/// The remedy for two answers that differ only in order.
+/// Returns advice if the two answers differ only in the order of their items.
 fn order_hint(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -> Option<String> {
-    let hint = if equality
-        .with_order(Order::Unordered)
-        .holds(ty, expected, actual)
-    {
-        "the answers differ only in order; if any order is right, set \"compare\": \"unordered\" in problem.json"
-    } else if equality
-        .with_order(Order::UnorderedDeep)
-        .holds(ty, expected, actual)
-    {
-        "the answers differ only in order, including the order inside the inner lists; if any order is right at \
-         every level, set \"compare\": \"unordered-deep\" in problem.json, and if only some are, add a checker"
+    let are_equal_with = |order| equality.with_order(order).are_equal(ty, expected, actual);
+    let hint = if are_equal_with(Order::Unordered) {
+        "the answers differ only in order; if any order is right, set \"compare\": \"unordered\" \
+         in problem.json"
+    } else if are_equal_with(Order::UnorderedDeep) {
+        "the answers differ only in order, including the order inside the inner lists; if any \
+         order is right at every level, set \"compare\": \"unordered-deep\" in problem.json; if \
+         only some orders are right, add a checker"
     } else {
         return None;
     };
     Some(hint.to_owned())
 }
 
-/// The order of operations always counts; the comparison applies within each result.
-pub fn of_operations(
+/// Compares the results of a class's operations, and returns `None` if they all count as equal.
+///
+/// The results must be in the order of the operations. `equality` applies within each result.
+pub fn compare_operations(
     equality: Equality,
     class: &Class,
     input: &[Value],
@@ -98,158 +105,192 @@ pub fn of_operations(
 ) -> Option<Mismatch> {
     if expected.items().len() != actual.items().len() {
         let headline = "the answer does not have one result for each operation";
-        return Some(whole(headline.to_owned(), expected, actual));
+        return Some(show_whole_values(headline.to_owned(), expected, actual));
     }
-    let (calls, wanted, got): (Vec<_>, _, _) = (
-        class.calls(input).collect(),
-        expected.items(),
-        actual.items(),
-    );
-    let is_wrong =
-        |&index: &usize| !equality.holds(&calls[index].0.returns, &wanted[index], &got[index]);
-    let mut wrong = (0..calls.len()).filter(is_wrong);
-    let index = wrong.next()?;
-    let ((function, arguments), wanted, got) = (calls[index], &wanted[index], &got[index]);
-    let call = format!(
-        "operation {}, {}({})",
+    let expected = expected.items();
+    let actual = actual.items();
+    let calls: Vec<_> = class.calls(input).collect();
+    let mut wrong_indices = Vec::new();
+    for (index, (function, _)) in calls.iter().enumerate() {
+        if !equality.are_equal(&function.returns, &expected[index], &actual[index]) {
+            wrong_indices.push(index);
+        }
+    }
+
+    let index = *wrong_indices.first()?;
+    let (function, arguments) = calls[index];
+    let headline = format!(
+        "first wrong at operation {}, {}({}): {}; {}",
         index + 1,
         function.name,
-        Value::brief_all(arguments, INLINE_CHARS)
+        Value::brief_all(arguments, MAX_INLINE_CHARS),
+        expected_and_got(expected.get(index), actual.get(index)),
+        how_many_differ(wrong_indices.len(), calls.len(), "result"),
     );
-    let share = share(wrong.count() + 1, calls.len(), "result");
+    let mut mismatch = show_items_around(headline, expected, actual, index);
+    // Operations are numbered from 1, unlike the items of a list.
+    if let Some(first_number) = &mut mismatch.numbered_from {
+        *first_number += 1;
+    }
+    mismatch.hint = order_hint(
+        equality,
+        &function.returns,
+        &expected[index],
+        &actual[index],
+    );
+    Some(mismatch)
+}
+
+/// Describes two values that are known to differ.
+fn describe_values(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
+    if let (Value::List(expected), Value::List(actual)) = (expected, actual)
+        && let Some(item_type) = ty.element()
+    {
+        if equality.ignores_order_of(ty) {
+            return describe_unpaired(&equality.unpaired_items(item_type, expected, actual));
+        }
+        return describe_lists(ListPair {
+            equality: equality.for_items(),
+            item_type,
+            expected,
+            actual,
+        });
+    }
+    if let (Value::Text(expected), Value::Text(actual)) = (expected, actual) {
+        return describe_texts(expected, actual);
+    }
+    let headline = expected_and_got(Some(expected), Some(actual));
+    show_whole_values(headline, expected, actual)
+}
+
+fn describe_unpaired(UnpairedItems { missing, extra }: &UnpairedItems) -> Mismatch {
     let headline = format!(
-        "first wrong at {call}: {}; {share}",
-        contrast(Some(wanted), Some(got))
+        "in any order, {} missing and {} extra",
+        count(missing.len(), "item"),
+        extra.len()
     );
-    let hint = of_values(equality, &function.returns, wanted, got).and_then(|inner| inner.hint);
-    let window = window(headline, expected.items(), actual.items(), index);
-    Some(Mismatch {
-        hint,
-        numbered_from: window.numbered_from.map(|index| index + 1),
-        ..window
-    })
+    let mut mismatch = show_items_around(headline, missing, extra, 0);
+    mismatch.numbered_from = None;
+    mismatch
 }
 
-fn describe(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
-    match (expected, actual, ty.element()) {
-        (Value::List(expected), Value::List(actual), Some(element))
-            if equality.ignores_order_of(ty) =>
-        {
-            let (missing, extra) = equality.unpaired(element, expected, actual);
-            let headline = format!(
-                "in any order, {} missing and {} extra",
-                count(missing.len(), "item"),
-                extra.len()
-            );
-            Mismatch {
-                numbered_from: None,
-                ..window(headline, &missing, &extra, 0)
-            }
-        }
-        (Value::List(expected), Value::List(actual), Some(element)) => {
-            describe_lists(equality.inside(), element, expected, actual)
-        }
-        (Value::Text(expected), Value::Text(actual), _) => {
-            let at = expected
-                .chars()
-                .zip(actual.chars())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let shown = |text| vec![Value::text(around(text, at)).to_string()];
-            let excerpt = |text| Excerpt {
-                lines: shown(text),
-                lines_after: 0,
-            };
-            let headline = format!("first difference at character {at}, counting from 0");
-            Mismatch {
-                headline,
-                expected: excerpt(expected),
-                actual: excerpt(actual),
-                ..Mismatch::default()
-            }
-        }
-        _ => whole(contrast(Some(expected), Some(actual)), expected, actual),
+fn describe_texts(expected: &str, actual: &str) -> Mismatch {
+    let pairs = expected.chars().zip(actual.chars());
+    let column = pairs.take_while(|(left, right)| left == right).count();
+    let excerpt = |text| Excerpt {
+        lines: vec![Value::text(clip_line(text, column)).to_string()],
+        lines_after: 0,
+    };
+    Mismatch {
+        headline: format!("first difference at character {column}, counting from 0"),
+        expected: excerpt(expected),
+        actual: excerpt(actual),
+        ..Mismatch::default()
     }
 }
 
-fn describe_lists<'a>(
+/// Two lists whose order matters, and the rules for comparing their items.
+#[derive(Clone, Copy)]
+struct ListPair<'a> {
     equality: Equality,
-    mut element: &'a Type,
-    mut expected: &'a [Value],
-    mut actual: &'a [Value],
-) -> Mismatch {
-    let differs = |element, expected: &[Value], actual: &[Value], index: usize| {
-        let pair = expected.get(index).zip(actual.get(index));
-        pair.is_none_or(|(expected, actual)| !equality.holds(element, expected, actual))
-    };
-    let longer = expected.len().max(actual.len());
-    let differing = (0..longer)
-        .filter(|&index| differs(element, expected, actual, index))
-        .count();
-    let mut summary = share(differing, longer, "position");
-    if expected.len() != actual.len() {
-        summary += &format!(
-            "; expected {}, got {}",
-            count(expected.len(), "item"),
-            actual.len()
-        );
+    item_type: &'a Type,
+    expected: &'a [Value],
+    actual: &'a [Value],
+}
+
+impl ListPair<'_> {
+    /// Returns whether the items at `index` differ, or at least one of the lists is too short.
+    fn differs_at(self, index: usize) -> bool {
+        match (self.expected.get(index), self.actual.get(index)) {
+            (Some(expected), Some(actual)) => {
+                !self.equality.are_equal(self.item_type, expected, actual)
+            }
+            _ => true,
+        }
     }
-    // The window stays at the outermost level whose lines are short enough to show the difference.
-    let (mut place, mut shown) = (String::new(), None);
+
+    fn first_difference(self) -> usize {
+        let mut index = 0;
+        while !self.differs_at(index) {
+            index += 1;
+        }
+        index
+    }
+
+    /// Says how many positions differ, and gives the two lengths if they differ too.
+    fn summary(self) -> String {
+        let length = self.expected.len().max(self.actual.len());
+        let differing = (0..length).filter(|&index| self.differs_at(index)).count();
+        let mut summary = how_many_differ(differing, length, "position");
+        if self.expected.len() != self.actual.len() {
+            let expected = count(self.expected.len(), "item");
+            summary += &format!("; expected {expected}, got {}", self.actual.len());
+        }
+        summary
+    }
+}
+
+/// Follows the first difference down through nested lists, to a path such as `[2][0]`.
+fn describe_lists(mut lists: ListPair) -> Mismatch {
+    let summary = lists.summary();
+    let mut path = String::new();
+    // The excerpt shows the outermost lists whose differing items each fit on one line.
+    let mut to_show = None;
     loop {
-        let index = (0..)
-            .find(|&index| differs(element, expected, actual, index))
-            .unwrap_or(0);
-        place += &format!("[{index}]");
-        let (wanted, got) = (expected.get(index), actual.get(index));
-        if [wanted, got]
-            .iter()
-            .flatten()
-            .all(|value| value.brief(LINE_CHARS).chars().count() <= LINE_CHARS)
+        let index = lists.first_difference();
+        path += &format!("[{index}]");
+        let expected = lists.expected.get(index);
+        let actual = lists.actual.get(index);
+        let both_fit = expected.is_none_or(fits_on_a_line) && actual.is_none_or(fits_on_a_line);
+        if both_fit && to_show.is_none() {
+            to_show = Some((lists, index));
+        }
+
+        if let (Some(Value::List(expected)), Some(Value::List(actual))) = (expected, actual)
+            && let Some(item_type) = lists.item_type.element()
         {
-            shown.get_or_insert((expected, actual, index));
+            lists.item_type = item_type;
+            lists.expected = expected;
+            lists.actual = actual;
+            continue;
         }
-        match (wanted, got, element.element()) {
-            (Some(Value::List(wanted)), Some(Value::List(got)), Some(inner)) => {
-                (expected, actual, element) = (wanted, got, inner)
-            }
-            (Some(wanted @ Value::Text(_)), Some(got @ Value::Text(_)), _) if shown.is_none() => {
-                let inner = describe(equality, element, wanted, got);
-                return Mismatch {
-                    headline: format!("in {place}, {}; {summary}", inner.headline),
-                    ..inner
-                };
-            }
-            _ => {
-                let (expected, actual, index) = shown.unwrap_or((expected, actual, index));
-                let headline = format!(
-                    "first difference at {place}: {}; {summary}",
-                    contrast(wanted, got)
-                );
-                return window(headline, expected, actual, index);
-            }
+        if let (Some(Value::Text(expected)), Some(Value::Text(actual))) = (expected, actual)
+            && to_show.is_none()
+        {
+            let mut mismatch = describe_texts(expected, actual);
+            mismatch.headline = format!("in {path}, {}; {summary}", mismatch.headline);
+            return mismatch;
         }
+        let difference = expected_and_got(expected, actual);
+        let headline = format!("first difference at {path}: {difference}; {summary}");
+        let (shown, index) = to_show.unwrap_or((lists, index));
+        return show_items_around(headline, shown.expected, shown.actual, index);
     }
 }
 
-fn share(differing: usize, total: usize, noun: &str) -> String {
-    format!(
-        "{differing} of {} differ{}",
-        count(total, noun),
-        if differing == 1 { "s" } else { "" }
-    )
+fn fits_on_a_line(value: &Value) -> bool {
+    value.brief(MAX_LINE_CHARS).chars().count() <= MAX_LINE_CHARS
 }
 
-fn contrast(expected: Option<&Value>, actual: Option<&Value>) -> String {
-    let show = |value: Option<&Value>| {
-        value.map_or_else(|| "nothing".to_owned(), |value| value.brief(INLINE_CHARS))
-    };
-    format!("expected {}, got {}", show(expected), show(actual))
+/// Returns a phrase such as "2 of 5 positions differ".
+fn how_many_differ(differing: usize, total: usize, noun: &str) -> String {
+    let verb = if differing == 1 { "differs" } else { "differ" };
+    format!("{differing} of {} {verb}", count(total, noun))
 }
 
-fn whole(headline: String, expected: &Value, actual: &Value) -> Mismatch {
+/// Returns a phrase such as "expected 7, got 8". `None` stands for an item past the end of a list.
+fn expected_and_got(expected: Option<&Value>, actual: Option<&Value>) -> String {
+    let [expected, actual] = [expected, actual].map(|value| match value {
+        Some(value) => value.brief(MAX_INLINE_CHARS),
+        None => "nothing".to_owned(),
+    });
+    format!("expected {expected}, got {actual}")
+}
+
+/// Returns a mismatch that shows each answer as one value.
+fn show_whole_values(headline: String, expected: &Value, actual: &Value) -> Mismatch {
     let excerpt = |value: &Value| Excerpt {
-        lines: vec![value.brief(3 * LINE_CHARS)],
+        lines: vec![value.brief(MAX_WHOLE_VALUE_CHARS)],
         lines_after: 0,
     };
     Mismatch {
@@ -260,37 +301,39 @@ fn whole(headline: String, expected: &Value, actual: &Value) -> Mismatch {
     }
 }
 
-fn window(headline: String, expected: &[Value], actual: &[Value], index: usize) -> Mismatch {
-    let start = index.saturating_sub(LINES_BEFORE);
-    let excerpt = |items: &[Value]| Excerpt {
-        lines: items
-            .iter()
-            .skip(start)
-            .take(LINES_SHOWN)
-            .map(|item| item.brief(LINE_CHARS))
-            .collect(),
-        lines_after: items.len().saturating_sub(start + LINES_SHOWN),
-    };
-    let (expected, actual) = (excerpt(expected), excerpt(actual));
+/// Returns a mismatch that shows the items near `index`, each on a line of its own.
+fn show_items_around(
+    headline: String,
+    expected: &[Value],
+    actual: &[Value],
+    index: usize,
+) -> Mismatch {
+    let start = index.saturating_sub(CONTEXT_LINES);
     Mismatch {
         headline,
-        expected,
-        actual,
+        expected: excerpt_of_items(expected, start),
+        actual: excerpt_of_items(actual, start),
         numbered_from: Some(start),
         ..Mismatch::default()
     }
 }
 
-/// A line's worth of the text that has the character `at` in view.
-pub fn around(text: &str, at: usize) -> String {
-    let start = if at < LINE_CHARS - 20 { 0 } else { at - 20 };
-    let rest = text
-        .char_indices()
-        .nth(start)
-        .map_or("", |(offset, _)| &text[offset..]);
-    format!(
-        "{}{}",
-        if start > 0 { "…" } else { "" },
-        shorten(rest, LINE_CHARS)
-    )
+fn excerpt_of_items(items: &[Value], start: usize) -> Excerpt {
+    let shown = items.iter().skip(start).take(MAX_EXCERPT_LINES);
+    Excerpt {
+        lines: shown.map(|item| item.brief(MAX_LINE_CHARS)).collect(),
+        lines_after: items.len().saturating_sub(start + MAX_EXCERPT_LINES),
+    }
+}
+
+/// Cuts `text` to the length of a line, in such a way that the character at `column` is visible.
+pub fn clip_line(text: &str, column: usize) -> String {
+    if column < MAX_LINE_CHARS - CONTEXT_CHARS {
+        return shorten(text, MAX_LINE_CHARS).to_string();
+    }
+    let rest = match text.char_indices().nth(column - CONTEXT_CHARS) {
+        Some((offset, _)) => &text[offset..],
+        None => "",
+    };
+    format!("…{}", shorten(rest, MAX_LINE_CHARS))
 }

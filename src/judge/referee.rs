@@ -1,65 +1,70 @@
-//! Whether an answer is right, by a problem's own comparison or checker.
+//! Decides whether an answer is right.
+//!
+//! Every command that judges an answer asks a [`Referee`], so they all apply the same rules:
+//!
+//! - If the problem has a checker, the checker decides.
+//! - If the problem is interactive and has no checker, the interactor has already decided.
+//! - Otherwise the answer is compared with the expected answer: token by token for a stdin/stdout
+//!   problem, and as typed values for a function or a class.
 
 use super::checker::Checker;
 use super::{mismatch, tokens};
 use crate::error::Result;
 use crate::language::{Builder, Built};
 use crate::model::{Cause, Comparison, Failure, Mismatch, Outcome, Type, Value};
-use crate::problem::CaseData;
-use crate::problem::Problem;
+use crate::problem::{CaseData, Problem};
 use crate::worker::Reply;
 use crate::workspace::{Case, Suite};
 
-/// A copy has its own process for the checker.
+/// A value in an error message is shortened to about this many characters.
+const MAX_VALUE_CHARS: usize = 60;
+
+/// Judges the answers to one problem. Each clone has its own process for the checker.
 #[derive(Clone)]
 pub struct Referee<'a> {
     problem: &'a Problem,
     checker: Option<Checker<'a>>,
-    /// Not where an interactor has the last word.
-    compares: bool,
+    /// This is `false` if the problem's interactor alone decides the verdict.
+    compares_answers: bool,
 }
 
-/// What an answer is judged by. A folder of cases may have rules of its own.
+/// The settings that an answer is judged with. A folder of cases may override the problem's.
 #[derive(Clone, Copy)]
-struct Rules<'a> {
+struct ComparisonRules<'a> {
     comparison: Comparison,
     checker_arguments: &'a [String],
 }
 
-impl<'a> Rules<'a> {
-    fn of_problem(problem: &'a Problem) -> Self {
+impl<'a> ComparisonRules<'a> {
+    fn for_problem(problem: &'a Problem) -> Self {
         Self {
             comparison: problem.comparison,
             checker_arguments: &problem.checker.arguments,
         }
     }
 
-    fn of_case(problem: &'a Problem, case: &Case) -> Self {
+    fn for_case(problem: &'a Problem, case: &Case) -> Self {
         match problem.folder_comparison_of(&case.id) {
-            Some(own) => Self {
-                comparison: Comparison::Tokens(own.tokens),
-                checker_arguments: &own.checker_arguments,
+            Some(folder) => Self {
+                comparison: Comparison::Tokens(folder.tokens),
+                checker_arguments: &folder.checker_arguments,
             },
-            None => Self::of_problem(problem),
+            None => Self::for_problem(problem),
         }
     }
 }
 
 impl<'a> Referee<'a> {
-    pub fn build(
-        builder: &Builder,
-        Suite {
-            problem, helpers, ..
-        }: &'a Suite,
-    ) -> Built<Self> {
-        let checker = helpers
-            .checker
-            .as_ref()
-            .map(|source| Checker::build(builder, problem, source));
+    /// Makes the referee for a problem, and builds the problem's checker if it has one.
+    pub fn build(builder: &Builder, suite: &'a Suite) -> Built<Self> {
+        let checker = match &suite.helpers.checker {
+            Some(source) => Some(Checker::build(builder, &suite.problem, source)?),
+            None => None,
+        };
         Ok(Self {
-            problem,
-            checker: checker.transpose()?,
-            compares: helpers.need_answers(),
+            problem: &suite.problem,
+            checker,
+            compares_answers: suite.helpers.need_answers(),
         })
     }
 
@@ -67,214 +72,233 @@ impl<'a> Referee<'a> {
         self.checker.is_some()
     }
 
-    /// Not where several answers are right and there is no checker.
+    /// Returns `false` if the problem has several right answers and no checker. An answer that
+    /// differs from the expected one may then be right too.
     pub fn can_tell_wrong_answers(&self) -> bool {
         self.checker.is_some() || !self.problem.has_several_answers
     }
 
+    /// Judges a solution's reply to a stored case.
     pub fn outcome(&mut self, case: &Case, data: &CaseData, reply: Reply) -> Result<Outcome> {
-        let Reply {
-            answers,
-            time,
-            memory_bytes,
-            printed,
-            dialogue,
-            ..
-        } = reply;
-        let cause = match answers {
+        let cause = match reply.answers {
+            Err(failure) => Some(Cause::Fault(failure)),
             Ok(_) if !case.has_answer() => None,
-            Ok(answers) if !self.compares => self
-                .require_nothing_unchecked(case, data, &answers[0])
-                .map(|()| None)?,
-            Ok(answers) => self.first_wrong(case, data, &answers)?.map(Cause::Wrong),
-            Err(fault) => Some(Cause::Fault(fault)),
+            Ok(answers) if self.compares_answers => {
+                self.first_mismatch(case, data, &answers)?.map(Cause::Wrong)
+            }
+            Ok(answers) => {
+                self.require_no_checker_is_needed(case, data, &answers[0])?;
+                None
+            }
         };
-        let failure = cause.map(|cause| Failure::new(cause, printed, dialogue));
         Ok(Outcome {
-            time,
-            memory_bytes,
-            failure,
+            time: reply.time,
+            memory_bytes: reply.memory_bytes,
+            failure: cause.map(|cause| Failure::new(cause, reply.printed, reply.dialogue)),
             transcript: None,
         })
     }
 
-    /// A testlib interactor may accept whatever it hears, and write that down for a checker.
-    fn require_nothing_unchecked(
+    /// Fails if the interactor wrote an output that differs from the case's answer.
+    ///
+    /// A testlib interactor may accept whatever the solution says, and write it to a file for a
+    /// checker to judge. Without that checker, a wrong answer would pass.
+    fn require_no_checker_is_needed(
         &self,
         case: &Case,
         data: &CaseData,
         written: &Value,
     ) -> Result<()> {
-        let (Comparison::Tokens(rules), Some(expected)) = (self.problem.comparison, &data.expected)
-        else {
+        let Comparison::Tokens(rules) = self.problem.comparison else {
             return Ok(());
         };
-        let texts = [expected, written].map(|text| text.as_bytes().trim_ascii());
-        if texts.contains(&&[][..]) || tokens::compare(rules, texts[0], texts[1]).is_none() {
+        let Some(expected) = &data.expected else {
+            return Ok(());
+        };
+        let expected_text = expected.as_bytes().trim_ascii();
+        let written_text = written.as_bytes().trim_ascii();
+        let is_either_empty = expected_text.is_empty() || written_text.is_empty();
+        if is_either_empty || tokens::compare(rules, expected_text, written_text).is_none() {
             return Ok(());
         }
         Err(case.error(format!(
-            "the interactor wrote {} for a checker, and this case's answer is {}; \
-             add a checker to judge between them, or remove the answer",
-            written.brief(60),
-            expected.brief(60),
+            "the interactor wrote {} for a checker to judge, and this case's answer is {}, but \
+             the problem has no checker; add a checker, or remove the answer",
+            written.brief(MAX_VALUE_CHARS),
+            expected.brief(MAX_VALUE_CHARS),
         )))
     }
 
-    fn first_wrong(
+    /// Returns the mismatch of the first wrong answer, or `None` if all of `answers` are right.
+    fn first_mismatch(
         &mut self,
         case: &Case,
         data: &CaseData,
         answers: &[Value],
     ) -> Result<Option<Mismatch>> {
-        let expected = data
-            .expected
-            .as_ref()
-            .ok_or_else(|| case.error("the case has no `expected`; add it"))?;
-        let rules = Rules::of_case(self.problem, case);
-        // On Kattis, a case's answer may be only notes for the checker.
-        let must_accept_expected = !self.problem.follows_kattis;
+        let Some(expected) = &data.expected else {
+            return Err(case.error("the case has no `expected`; add it"));
+        };
+        let rules = ComparisonRules::for_case(self.problem, case);
+        // On Kattis, a case's answer file may hold only notes for the checker.
+        let expected_is_an_answer = !self.problem.follows_kattis;
         for actual in answers {
-            let Some(mismatch) = self.compare_by(rules, &data.input, expected, actual)? else {
+            let Some(mismatch) = self.compare_with(rules, &data.input, expected, actual)? else {
                 continue;
             };
-            if must_accept_expected && self.self_rejection(rules, &data.input, expected)?.is_some()
-            {
-                return Err(case
-                    .error("the checker rejects this case's own `expected`; correct one of them"));
+            if expected_is_an_answer && self.check_alone(rules, &data.input, expected)?.is_some() {
+                return Err(case.error(
+                    "the checker rejects this case's own `expected`; correct the case or the \
+                     checker",
+                ));
             }
             return Ok(Some(mismatch));
         }
         Ok(None)
     }
 
-    fn self_rejection(
+    /// Gives `answer` to the checker as both the expected and the actual answer. It returns `None`
+    /// if the checker accepts that, or if there is no checker.
+    fn check_alone(
         &mut self,
-        rules: Rules,
+        rules: ComparisonRules,
         input: &[Value],
         answer: &Value,
     ) -> Result<Option<Mismatch>> {
-        if self.checker.is_some() {
-            self.compare_by(rules, input, answer, answer)
-        } else {
-            Ok(None)
+        if self.checker.is_none() {
+            return Ok(None);
         }
+        self.compare_with(rules, input, answer, answer)
     }
 
-    /// What is wrong with an answer in itself, with no other to hold it against.
+    /// Checks an answer when there is no expected answer to compare it with. It returns a mismatch
+    /// if the answer has the wrong type, is not finite, or is rejected by the checker.
+    // RENAME: validate_answer
     pub fn objection(&mut self, input: &[Value], answer: &Value) -> Result<Option<Mismatch>> {
         let ty = self.problem.interface.answer_type(input);
         if !ty.admits(answer) {
-            return Ok(Some(mismatch::of_type(&ty, answer, answer)));
+            return Ok(Some(mismatch::wrong_type(&ty, answer, answer)));
         }
         if !answer.is_finite() {
-            return Ok(Some(mismatch::of_non_finite(answer)));
+            return Ok(Some(mismatch::not_finite(answer)));
         }
-        self.self_rejection(Rules::of_problem(self.problem), input, answer)
+        self.check_alone(ComparisonRules::for_problem(self.problem), input, answer)
     }
 
-    /// As [`Self::compare`], for two answers of which neither is known to be right.
+    /// Compares two answers of which neither is known to be right. It returns `None` if they agree.
     pub fn disagreement(
         &mut self,
         input: &[Value],
-        one: &Value,
-        other: &Value,
+        first: &Value,
+        second: &Value,
     ) -> Result<Option<Mismatch>> {
-        let forward = self.compare(input, one, other);
+        let forward = self.compare(input, first, second);
         if self.checker.is_none() || matches!(forward, Ok(Some(_))) {
             return forward;
         }
-        // A checker may accept an answer that beats the expected one or, as testlib's do, give up on it.
-        self.compare(input, other, one)?
-            .map_or(forward, |mismatch| Ok(Some(mismatch)))
+        // If `second` is better than `first`, a checker may accept it, or may stop with an error
+        // as testlib's checkers do. Only the comparison in the other direction shows the mismatch.
+        match self.compare(input, second, first)? {
+            Some(mismatch) => Ok(Some(mismatch)),
+            None => forward,
+        }
     }
 
-    /// Nothing if `actual` is as good as `expected`.
+    /// Returns `None` if `actual` is as good as `expected`, and the mismatch otherwise.
     pub fn compare(
         &mut self,
         input: &[Value],
         expected: &Value,
         actual: &Value,
     ) -> Result<Option<Mismatch>> {
-        self.compare_by(Rules::of_problem(self.problem), input, expected, actual)
+        let rules = ComparisonRules::for_problem(self.problem);
+        self.compare_with(rules, input, expected, actual)
     }
 
-    fn compare_by(
+    fn compare_with(
         &mut self,
-        rules: Rules,
+        rules: ComparisonRules,
         input: &[Value],
         expected: &Value,
         actual: &Value,
     ) -> Result<Option<Mismatch>> {
+        if !self.compares_answers {
+            return Ok(None);
+        }
+        if self.checker.is_none() && expected == actual && !matches!(actual, Value::Foreign(_)) {
+            return Ok(None);
+        }
+
+        // Text output needs no type check, because any bytes can be read as tokens. A class needs
+        // one only for its checker, because the comparison names the operation that is wrong.
         let interface = &self.problem.interface;
-        let Rules {
-            comparison,
-            checker_arguments,
-        } = rules;
-        let is_same =
-            self.checker.is_none() && expected == actual && !matches!(actual, Value::Foreign(_));
-        if is_same || !self.compares {
-            return Ok(None);
-        }
+        let is_typed = matches!(rules.comparison, Comparison::Values(_));
+        let needs_type_check = is_typed && (self.checker.is_some() || interface.class().is_none());
         let ty = interface.answer_type(input);
-        // Any bytes are tokens; and a class's result of the wrong type is best shown with its operation.
-        let needs_type = matches!(comparison, Comparison::Values(_))
-            && (self.checker.is_some() || interface.class().is_none());
-        if needs_type && !ty.admits(actual) {
-            return Ok(Some(mismatch::of_type(&ty, expected, actual)));
+        if needs_type_check && !ty.admits(actual) {
+            return Ok(Some(mismatch::wrong_type(&ty, expected, actual)));
         }
-        let difference = || match (comparison, interface.class(), expected) {
-            (Comparison::Tokens(rules), ..) => {
-                tokens::compare(rules, expected.as_bytes(), actual.as_bytes())
-            }
-            (Comparison::Values(equality), Some(class), _) => {
-                mismatch::of_operations(equality, class, input, expected, actual)
-            }
-            // A node given by its value.
-            (Comparison::Values(equality), _, Value::Int(_)) if ty.node().is_some() => {
-                let root = actual.items().first().unwrap_or(&Value::Null);
-                mismatch::of_values(equality, &Type::Integer, expected, root)
-            }
-            (Comparison::Values(equality), ..) => {
-                mismatch::of_values(equality, &ty, expected, actual)
-            }
-        };
+
         let Some(checker) = &mut self.checker else {
-            return Ok(difference().map(|mismatch| in_light_of_statement(self.problem, mismatch)));
+            let mismatch = self.find_difference(rules.comparison, &ty, input, expected, actual);
+            return Ok(mismatch.map(|mismatch| with_hint_from_statement(self.problem, mismatch)));
         };
-        let Some(objection) = checker.objection(input, expected, actual, checker_arguments)? else {
+        let Some(message) = checker.check(input, expected, actual, rules.checker_arguments)? else {
             return Ok(None);
         };
-        let rejection = mismatch::by_checker(&objection, expected, actual);
-        Ok(Some(
-            match matches!(comparison, Comparison::Tokens(_))
-                .then(difference)
-                .flatten()
-            {
-                Some(by_lines) => Mismatch {
-                    headline: rejection.headline,
-                    hint: None,
-                    ..by_lines
-                },
-                None => rejection,
-            },
-        ))
+        let rejection = mismatch::rejected_by_checker(&message, expected, actual);
+        // For text output, the excerpts around the first difference are the more useful ones.
+        if let Comparison::Tokens(rules) = rules.comparison
+            && let Some(difference) = tokens::compare(rules, expected.as_bytes(), actual.as_bytes())
+        {
+            return Ok(Some(Mismatch {
+                headline: rejection.headline,
+                hint: None,
+                ..difference
+            }));
+        }
+        Ok(Some(rejection))
+    }
+
+    /// Compares two answers of type `ty` without a checker.
+    fn find_difference(
+        &self,
+        comparison: Comparison,
+        ty: &Type,
+        input: &[Value],
+        expected: &Value,
+        actual: &Value,
+    ) -> Option<Mismatch> {
+        let equality = match comparison {
+            Comparison::Values(equality) => equality,
+            Comparison::Tokens(rules) => {
+                return tokens::compare(rules, expected.as_bytes(), actual.as_bytes());
+            }
+        };
+        if let Some(class) = self.problem.interface.class() {
+            return mismatch::compare_operations(equality, class, input, expected, actual);
+        }
+        // A case may give just the value of the node that the solution must return.
+        if ty.node().is_some() && matches!(expected, Value::Int(_)) {
+            let node_value = actual.items().first().unwrap_or(&Value::Null);
+            return mismatch::compare_values(equality, &Type::Integer, expected, node_value);
+        }
+        mismatch::compare_values(equality, ty, expected, actual)
     }
 }
 
-/// Puts what the statement says of its answers in the place of a guess.
-fn in_light_of_statement(problem: &Problem, mismatch: Mismatch) -> Mismatch {
-    let is_about_order =
+/// Replaces the mismatch's hint, which is a guess, if the statement says which answers are right.
+fn with_hint_from_statement(problem: &Problem, mut mismatch: Mismatch) -> Mismatch {
+    // The only hint that a comparison of values gives is about order.
+    let differs_only_in_order =
         mismatch.hint.is_some() && matches!(problem.comparison, Comparison::Values(_));
-    let hint = if problem.has_several_answers {
-        "the statement accepts any of several answers, so this one may be right too; add a checker to tell"
-    } else if problem.order_matters && is_about_order {
-        "the answers differ only in order, and the statement asks for a certain one"
-    } else {
-        return mismatch;
-    };
-    Mismatch {
-        hint: Some(hint.to_owned()),
-        ..mismatch
+    if problem.has_several_answers {
+        let hint = "the statement accepts any of several answers, so this answer may be right \
+                    too; add a checker to decide";
+        mismatch.hint = Some(hint.to_owned());
+    } else if problem.order_matters && differs_only_in_order {
+        let hint = "the answers differ only in order, but the statement requires a specific order";
+        mismatch.hint = Some(hint.to_owned());
     }
+    mismatch
 }

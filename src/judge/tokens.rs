@@ -1,202 +1,277 @@
-//! Compares a program's output with the expected text.
+//! Compares a program's output with the expected text, token by token.
+//!
+//! A token is a run of characters that are not white space. By default, two outputs are equal if
+//! they have the same tokens, whatever white space lies between them. The problem's rules, in
+//! [`Tokens`], can make white space count, ignore letter case, or give numbers a tolerance.
+//!
+//! Outputs are compared as bytes, because a program may print text that is not valid UTF-8.
 
-use super::mismatch::{LINES_BEFORE, LINES_SHOWN, around};
+use super::mismatch::{CONTEXT_LINES, MAX_EXCERPT_LINES, clip_line};
 use crate::model::{Excerpt, Mismatch, Tokens, Tolerance, Value};
 use crate::words::{count, shorten};
 
-/// A token, or a run of white space; nothing at the end of the text.
+/// If two outputs are equal within this tolerance, the user gets a hint about rounding.
+const ROUNDING_TOLERANCE: Tolerance = Tolerance {
+    absolute: 1e-6,
+    relative: 1e-6,
+};
+/// The limits for a token in a headline, when it is valid UTF-8 and when it is not.
+const MAX_TOKEN_CHARS: usize = 40;
+const MAX_BINARY_TOKEN_CHARS: usize = 80;
+const VERTICAL_TAB: u8 = 0x0B;
+
+/// A token, or a run of white space, as a slice of the whole output. `None` is the output's end.
 type Piece<'a> = Option<&'a [u8]>;
 
+/// Returns `None` if the outputs are equal under `rules`, and their first difference otherwise.
 pub fn compare(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-    let mut differing = differences(rules, expected, actual);
-    let (wanted, got) = differing.next()?;
-    let (wanted_at, got_at) = (Position::of(expected, wanted), Position::of(actual, got));
-    let (at, total) = (
-        if got.is_some() { &got_at } else { &wanted_at },
-        differing.count() + 1,
+    let mut differing_pairs = differences(rules, expected, actual);
+    let (expected_piece, actual_piece) = differing_pairs.next()?;
+    let difference_count = 1 + differing_pairs.count();
+    let expected_position = TokenPosition::find(expected, expected_piece);
+    let actual_position = TokenPosition::find(actual, actual_piece);
+
+    let position = if actual_piece.is_some() {
+        &actual_position
+    } else {
+        &expected_position
+    };
+    let verb = if difference_count == 1 {
+        "differs"
+    } else {
+        "differ"
+    };
+    let headline = format!(
+        "first difference at line {}, token {}: expected {}, got {}; {} {verb}",
+        position.line + 1,
+        position.token + 1,
+        describe(expected_piece),
+        describe(actual_piece),
+        count(difference_count, "token"),
     );
-    let place = format!("line {}, token {}", at.line + 1, at.token + 1);
-    let how_many = format!(
-        "{} differ{}",
-        count(total, "token"),
-        if total == 1 { "s" } else { "" }
-    );
-    let relaxations = [
-        (
-            Tokens {
-                exact_spacing: false,
-                ..rules
-            },
-            "white space; if any is right, remove \"compare\": \"exact\" from",
-        ),
-        (
-            Tokens {
-                ignore_case: true,
-                ..rules
-            },
-            "case; if any is right, set \"caseSensitive\": false in",
-        ),
-        (
-            Tokens {
-                tolerance: rules.tolerance.or(Some(Tolerance {
-                    absolute: 1e-6,
-                    relative: 1e-6,
-                })),
-                ..rules
-            },
-            "rounding; if the statement allows an error, set it as \"tolerance\" in",
-        ),
-    ];
-    let relaxation = relaxations
-        .into_iter()
-        .find(|(rules, _)| differences(*rules, expected, actual).next().is_none());
-    let start = wanted_at.line.min(got_at.line).saturating_sub(LINES_BEFORE);
-    let shows_end = rules.exact_spacing && expected.ends_with(b"\n") != actual.ends_with(b"\n");
+
+    let first_differing_line = expected_position.line.min(actual_position.line);
+    let first_line = first_differing_line.saturating_sub(CONTEXT_LINES);
+    let mut expected_excerpt = excerpt(expected, first_line, &expected_position);
+    let mut actual_excerpt = excerpt(actual, first_line, &actual_position);
+    if rules.exact_spacing {
+        match (expected.ends_with(b"\n"), actual.ends_with(b"\n")) {
+            (false, true) => mark_missing_line_end(&mut expected_excerpt),
+            (true, false) => mark_missing_line_end(&mut actual_excerpt),
+            _ => {}
+        }
+    }
     Some(Mismatch {
-        headline: format!(
-            "first difference at {place}: expected {}, got {}; {how_many}",
-            show(wanted),
-            show(got)
-        ),
-        expected: excerpt(
-            &String::from_utf8_lossy(expected),
-            start,
-            &wanted_at,
-            shows_end,
-        ),
-        actual: excerpt(&String::from_utf8_lossy(actual), start, &got_at, shows_end),
-        numbered_from: Some(start + 1),
-        hint: relaxation
-            .map(|(_, advice)| format!("the outputs differ only in {advice} problem.json")),
+        headline,
+        expected: expected_excerpt,
+        actual: actual_excerpt,
+        numbered_from: Some(first_line + 1),
+        hint: hint(rules, expected, actual).map(str::to_owned),
         ..Mismatch::default()
     })
 }
 
-pub fn count_in(text: &[u8]) -> usize {
-    pieces(text, false).count()
+/// Returns advice if one looser rule would make the outputs equal.
+fn hint(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<&'static str> {
+    let are_equal_under = |rules| differences(rules, expected, actual).next().is_none();
+    if are_equal_under(with_any_spacing(rules)) {
+        return Some(
+            "the outputs differ only in white space; if white space does not matter, remove \
+             \"compare\": \"exact\" from problem.json",
+        );
+    }
+    let mut any_case = rules;
+    any_case.ignore_case = true;
+    if are_equal_under(any_case) {
+        return Some(
+            "the outputs differ only in case; if upper and lower case are both right, set \
+             \"caseSensitive\": false in problem.json",
+        );
+    }
+    let mut any_rounding = rules;
+    any_rounding.tolerance.get_or_insert(ROUNDING_TOLERANCE);
+    if are_equal_under(any_rounding) {
+        return Some(
+            "the outputs differ only in rounding; if the statement allows a small error, set \
+             \"tolerance\" in problem.json",
+        );
+    }
+    None
 }
 
-/// How many tokens of `actual` come before its first wrong one. The last of a line that ends too soon is wrong.
-pub fn right_at_start(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<usize> {
-    let (wanted, got) = differences(
-        Tokens {
-            exact_spacing: false,
-            ..rules
-        },
-        expected,
-        actual,
-    )
-    .next()?;
-    let offset = got.map_or(actual.len(), |got| {
-        got.as_ptr().addr() - actual.as_ptr().addr()
-    });
-    let (wanted_at, got_at) = (Position::of(expected, wanted), Position::of(actual, got));
-    let ends_too_soon =
-        wanted_at.token > 0 && got_at.token == 0 && got_at.line == wanted_at.line + 1;
-    Some(count_in(&actual[..offset]).saturating_sub(ends_too_soon.into()))
+fn with_any_spacing(mut rules: Tokens) -> Tokens {
+    rules.exact_spacing = false;
+    rules
 }
 
+pub fn count_tokens(text: &[u8]) -> usize {
+    runs(text).filter(|run| is_token(run)).count()
+}
+
+/// Returns how many tokens of `actual` come before its first wrong token, or `None` if no token
+/// is wrong. If a line ends too soon, the last token of that line counts as the wrong one.
+pub fn count_right_tokens(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<usize> {
+    let (expected_piece, actual_piece) =
+        differences(with_any_spacing(rules), expected, actual).next()?;
+    let before_difference = match actual_piece {
+        Some(piece) => text_before(actual, piece),
+        None => actual,
+    };
+    let right_tokens = count_tokens(before_difference);
+
+    let expected_position = TokenPosition::find(expected, expected_piece);
+    let actual_position = TokenPosition::find(actual, actual_piece);
+    let expected_line_goes_on = expected_position.token > 0;
+    let actual_starts_next_line =
+        actual_position.token == 0 && actual_position.line == expected_position.line + 1;
+    if expected_line_goes_on && actual_starts_next_line {
+        return Some(right_tokens.saturating_sub(1));
+    }
+    Some(right_tokens)
+}
+
+/// Pairs the pieces of the two outputs in order, and returns the pairs that differ.
 fn differences<'a>(
     rules: Tokens,
     expected: &'a [u8],
     actual: &'a [u8],
 ) -> impl Iterator<Item = (Piece<'a>, Piece<'a>)> {
-    let (mut wanted, mut got) = (
-        pieces(expected, rules.exact_spacing),
-        pieces(actual, rules.exact_spacing),
-    );
-    let pairs = std::iter::repeat_with(move || (wanted.next(), got.next()))
-        .take_while(|pair| *pair != (None, None));
-    pairs.filter(move |(wanted, got)| {
-        !wanted
-            .zip(*got)
-            .is_some_and(|(wanted, got)| same(rules, wanted, got))
+    let mut expected_pieces = pieces(rules, expected);
+    let mut actual_pieces = pieces(rules, actual);
+    std::iter::from_fn(move || {
+        loop {
+            match (expected_pieces.next(), actual_pieces.next()) {
+                (None, None) => return None,
+                (Some(expected), Some(actual)) if are_equal(rules, expected, actual) => {}
+                pair => return Some(pair),
+            }
+        }
     })
 }
 
-fn show(piece: Piece) -> String {
-    match piece.map(|piece| Value::from_bytes(piece.to_vec())) {
-        Some(Value::Text(text)) => format!("{:?}", shorten(&text, 40)),
-        Some(bytes) => bytes.brief(80),
-        None => "the end of the output".to_owned(),
-    }
+/// Returns the tokens of `text` and, if spacing counts, the runs of white space between them.
+fn pieces(rules: Tokens, text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let keeps_white_space = rules.exact_spacing;
+    runs(text).filter(move |run| keeps_white_space || is_token(run))
 }
 
-fn is_space(byte: &u8) -> bool {
-    byte.is_ascii_whitespace() || *byte == 0x0B
+/// Splits `text` into tokens and runs of white space.
+fn runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|&left, &right| is_space(left) == is_space(right))
 }
 
-/// The tokens, and if spacing counts, the runs of white space between them.
-fn pieces(text: &[u8], with_spacing: bool) -> impl Iterator<Item = &[u8]> {
-    text.chunk_by(|a, b| is_space(a) == is_space(b))
-        .filter(move |piece| with_spacing || !is_space(&piece[0]))
+fn is_token(run: &[u8]) -> bool {
+    !is_space(run[0])
 }
 
-fn same(rules: Tokens, expected: &[u8], actual: &[u8]) -> bool {
+fn is_space(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == VERTICAL_TAB
+}
+
+/// Returns whether two pieces are equal under `rules`.
+fn are_equal(rules: Tokens, expected: &[u8], actual: &[u8]) -> bool {
     if expected == actual || (rules.ignore_case && expected.eq_ignore_ascii_case(actual)) {
         return true;
     }
-    let number = |token| {
-        str::from_utf8(token)
-            .ok()?
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite())
+    let Some(tolerance) = rules.tolerance else {
+        return false;
     };
-    let (Some(tolerance), Some(wanted), Some(got)) =
-        (rules.tolerance, number(expected), number(actual))
+    let (Some(expected_number), Some(actual_number)) =
+        (parse_finite(expected), parse_finite(actual))
     else {
         return false;
     };
-    let are_integers = expected
-        .iter()
-        .chain(actual)
-        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'));
-    if are_integers && !rules.tolerates_integers {
-        wanted == 0.0 && got == 0.0
+    if is_integer(expected) && is_integer(actual) && !rules.tolerates_integers {
+        // Integers must match exactly, except that `-0` equals `0`.
+        return expected_number == 0.0 && actual_number == 0.0;
+    }
+    tolerance.accepts(expected_number, actual_number)
+}
+
+fn parse_finite(token: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    if number.is_finite() {
+        Some(number)
     } else {
-        tolerance.accepts(wanted, got)
+        None
     }
 }
 
-/// All from 0.
-struct Position {
+/// Returns whether a number is written without a decimal point or an exponent.
+fn is_integer(number: &[u8]) -> bool {
+    number
+        .iter()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+'))
+}
+
+/// Returns the piece as it appears in a headline.
+fn describe(piece: Piece) -> String {
+    let Some(piece) = piece else {
+        return "the end of the output".to_owned();
+    };
+    match Value::from_bytes(piece.to_vec()) {
+        Value::Text(text) => format!("{:?}", shorten(&text, MAX_TOKEN_CHARS)),
+        bytes => bytes.brief(MAX_BINARY_TOKEN_CHARS),
+    }
+}
+
+/// Returns the part of `text` that comes before `piece`, which must be a slice of `text`.
+fn text_before<'a>(text: &'a [u8], piece: &[u8]) -> &'a [u8] {
+    let offset = piece.as_ptr().addr() - text.as_ptr().addr();
+    &text[..offset]
+}
+
+/// Where a piece is in an output. All three numbers count from 0.
+struct TokenPosition {
     line: usize,
+    /// The number of tokens before the piece on its line.
     token: usize,
+    /// The number of characters before the piece on its line.
     column: usize,
 }
 
-impl Position {
-    /// Of a piece of `text`, or of its end.
-    fn of(text: &[u8], piece: Piece) -> Self {
-        let offset = piece.map(|piece| piece.as_ptr() as usize - text.as_ptr() as usize);
-        let before =
-            String::from_utf8_lossy(offset.map_or(text.trim_ascii_end(), |offset| &text[..offset]));
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        let token = pieces(line.as_bytes(), false).count();
+impl TokenPosition {
+    /// Finds `piece` in `text`. The end of the output is placed just after the last token.
+    fn find(text: &[u8], piece: Piece) -> Self {
+        let before = String::from_utf8_lossy(match piece {
+            Some(piece) => text_before(text, piece),
+            None => text.trim_ascii_end(),
+        });
+        let start_of_line = before.rsplit('\n').next().unwrap_or_default();
         Self {
             line: before.matches('\n').count(),
-            token,
-            column: line.chars().count(),
+            token: count_tokens(start_of_line.as_bytes()),
+            column: start_of_line.chars().count(),
         }
     }
 }
 
-fn excerpt(text: &str, start: usize, at: &Position, shows_end: bool) -> Excerpt {
-    let mut lines = text.lines().enumerate().skip(start);
-    let show = |(index, line)| around(line, if index == at.line { at.column } else { 0 });
-    let mut excerpt = Excerpt {
-        lines: lines.by_ref().take(LINES_SHOWN).map(show).collect(),
-        lines_after: lines.count(),
-    };
-    if let Some(last) = excerpt.lines.last_mut()
-        && shows_end
-        && excerpt.lines_after == 0
-        && !text.ends_with('\n')
-    {
-        *last += " (no line end)";
+/// Returns a few lines of `output`, from `first_line` on, with `difference` in view.
+fn excerpt(output: &[u8], first_line: usize, difference: &TokenPosition) -> Excerpt {
+    let text = String::from_utf8_lossy(output);
+    let mut remaining = text.lines().enumerate().skip(first_line);
+    let mut lines = Vec::new();
+    for (index, line) in remaining.by_ref().take(MAX_EXCERPT_LINES) {
+        let column = if index == difference.line {
+            difference.column
+        } else {
+            0
+        };
+        lines.push(clip_line(line, column));
     }
-    excerpt
+    Excerpt {
+        lines,
+        lines_after: remaining.count(),
+    }
+}
+
+/// Notes that the output has no final newline, if the excerpt reaches the end of the output.
+fn mark_missing_line_end(excerpt: &mut Excerpt) {
+    if excerpt.lines_after == 0
+        && let Some(last_line) = excerpt.lines.last_mut()
+    {
+        *last_line += " (no line end)";
+    }
 }
 
 #[cfg(test)]
@@ -208,7 +283,7 @@ mod tests {
     }
 
     #[test]
-    fn tokens_ignore_spacing_but_not_case_or_number() {
+    fn by_default_spacing_is_ignored_but_case_and_digits_are_not() {
         let plain = Tokens::default();
         assert_eq!(headline(plain, "1 é\n3\n", " 1\té\r\n\n3"), None);
         let wrong = headline(plain, "a\nb Yes\n", "a\nb YES\n").unwrap();
@@ -257,7 +332,7 @@ mod tests {
     }
 
     #[test]
-    fn tolerance_spares_no_integer_and_no_nan() {
+    fn tolerance_applies_neither_to_integers_nor_to_nan() {
         let loose = Tokens {
             tolerance: Some(Tolerance::FOR_DOUBLES),
             ..Tokens::default()

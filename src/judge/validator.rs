@@ -1,6 +1,12 @@
-//! The rules on an input that constraints cannot state.
+//! Runs a problem's validator, which is the user's own code for deciding whether an input is valid.
+//!
+//! A validator checks the rules that the problem's constraints cannot express. For a function or
+//! class problem, it is a function `validate` that returns true or false. For a stdin/stdout
+//! problem, it is a program that reads the input, and accepts it by exiting with 0 or 42.
 
-use super::Helper;
+use std::borrow::Cow;
+
+use super::helper::Helper;
 use crate::error::{Error, Result};
 use crate::language::{Builder, Built};
 use crate::model::{Function, Type, Value, is_under};
@@ -10,27 +16,31 @@ use crate::worker::Reply;
 use crate::worker::convention::KATTIS_ACCEPTED;
 use crate::workspace::{Case, Suite};
 
+/// A validator's message is shortened to about this many characters.
+const MAX_MESSAGE_CHARS: usize = 300;
+
+/// A built validator, ready to be given inputs.
 pub struct Validator<'a> {
     helper: Helper,
     problem: &'a Problem,
 }
 
 impl<'a> Validator<'a> {
-    /// Nothing if the problem has none.
+    /// Builds the problem's validator. It returns `None` if the problem has no validator.
     pub fn build(builder: &Builder, suite: &'a Suite) -> Built<Option<Self>> {
         let Some(source) = &suite.helpers.validator else {
             return Ok(None);
         };
-        let interface = &suite.problem.interface;
-        let function = Function::new("validate", Helper::input_params(interface), Type::Boolean);
-        Ok(Some(Self {
-            helper: Helper::build(builder, &suite.problem, source, function)?,
-            problem: &suite.problem,
-        }))
+        let problem = &suite.problem;
+        let params = Helper::input_params(&problem.interface);
+        let function = Function::new("validate", params, Type::Boolean);
+        let helper = Helper::build(builder, problem, source, function)?;
+        Ok(Some(Self { helper, problem }))
     }
 
-    /// For each stored case, the error that it is, if the problem's validator refuses it.
-    pub fn review(
+    /// Validates stored cases. For each case, it returns an error if the validator rejects the
+    /// input, and `None` otherwise.
+    pub fn check_cases(
         builder: &Builder,
         suite: &'a Suite,
         cases: &[Case],
@@ -38,93 +48,103 @@ impl<'a> Validator<'a> {
         let Some(mut validator) = Self::build(builder, suite)? else {
             return Ok(vec![None; cases.len()]);
         };
-        let mut refusals = Vec::new();
-        for page in Suite::pages(&Vec::from_iter(cases)) {
-            // A case that cannot be read is reported when it is judged.
-            let Ok(loaded) = suite.load_all(page) else {
-                refusals.push(None);
+        let cases: Vec<&Case> = cases.iter().collect();
+        let mut errors = Vec::new();
+        for batch in Suite::pages(&cases) {
+            let Ok(loaded) = suite.load_all(batch) else {
+                // Only a case that is alone in its batch is read from disk, and can fail to load.
+                // That error is reported when the case is judged.
+                errors.push(None);
                 continue;
             };
-            let objections = validator.objections_to(
-                page.iter()
-                    .zip(&loaded)
-                    .map(|(case, data)| (&*case.id, &data.input[..])),
-            )?;
-            let refusal = |case: &Case, said: String| {
-                let (said, remedy) = (Self::aside(&said), "correct the case, or the validator");
-                case.error(format!(
-                    "the problem's validator refuses this input{said}; {remedy}"
-                ))
-            };
-            for (case, said) in page.iter().zip(objections) {
-                refusals.push(said.map(|said| refusal(case, said)));
+            let mut calls = Vec::new();
+            for (case, data) in batch.iter().zip(&loaded) {
+                calls.push(validator.call_for(&case.id, &data.input));
+            }
+            for (case, rejection) in batch.iter().zip(validator.run(&calls)?) {
+                errors.push(rejection.map(|message| invalid_case_error(case, &message)));
             }
         }
-        Ok(refusals)
+        Ok(errors)
     }
 
-    /// For each input, what it says against it (which may be nothing) if it refuses it.
+    /// Validates inputs that are not stored cases. For each input, it returns `None` if the input
+    /// is valid, and otherwise the validator's message, which may be empty.
+    // RENAME: check_inputs
     pub fn objections(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Option<String>>> {
-        self.objections_to(inputs.iter().map(|input| ("", input.as_ref())))
-    }
-
-    /// Each input comes after its case's id, which may have arguments of its own.
-    fn objections_to<'i>(
-        &mut self,
-        cases: impl Iterator<Item = (&'i str, &'i [Value])>,
-    ) -> Result<Vec<Option<String>>> {
-        let Problem {
-            interface,
-            validator_arguments: by_folder,
-            ..
-        } = self.problem;
-        let given = |(id, input)| {
-            let own = by_folder
-                .iter()
-                .filter(|(folder, _)| is_under(id, folder))
-                .max_by_key(|(folder, _)| folder.len());
-            let mut given = Helper::input_values(interface, input);
-            if let Some((_, arguments)) = own.or(by_folder.last()) {
-                given
-                    .to_mut()
-                    .extend(arguments.iter().map(|argument| Value::text(&**argument)));
-            }
-            given
-        };
-        let inputs: Vec<_> = cases.map(given).collect();
-        let replies = self.helper.replies(&inputs)?;
-        inputs
+        let calls: Vec<_> = inputs
             .iter()
-            .zip(replies)
-            .map(|(input, reply)| self.objection(input, reply))
-            .collect()
+            .map(|input| self.call_for("", input.as_ref()))
+            .collect();
+        self.run(&calls)
     }
 
-    /// An objection as it is added to a sentence.
-    pub fn aside(said: &str) -> String {
-        if said.is_empty() {
+    /// Formats a validator's message for the end of a sentence: in parentheses, after a space.
+    /// An empty message stays empty.
+    // RENAME: in_parentheses
+    pub fn aside(message: &str) -> String {
+        if message.is_empty() {
             String::new()
         } else {
-            format!(" ({})", shorten(said, 300))
+            format!(" ({})", shorten(message, MAX_MESSAGE_CHARS))
         }
     }
 
-    fn objection(&mut self, input: &[Value], reply: Reply) -> Result<Option<String>> {
-        match reply.exit_code {
-            Some(status) => {
-                Ok((status != KATTIS_ACCEPTED).then(|| reply.printed.text().trim().to_owned()))
+    /// Returns the values that the validator is given: the input, and then any command-line
+    /// arguments that `problem.json` sets.
+    ///
+    /// Arguments are set for folders of cases. The innermost folder that holds the case counts. If
+    /// no folder holds it, the last arguments in the list are used.
+    fn call_for<'i>(&self, case_id: &str, input: &'i [Value]) -> Cow<'i, [Value]> {
+        let by_folder = &self.problem.validator_arguments;
+        let innermost = by_folder
+            .iter()
+            .filter(|(folder, _)| is_under(case_id, folder))
+            .max_by_key(|(folder, _)| folder.len());
+        let mut values = Helper::input_values(&self.problem.interface, input);
+        if let Some((_, arguments)) = innermost.or(by_folder.last()) {
+            for argument in arguments {
+                values.to_mut().push(Value::text(&**argument));
             }
-            None if self.helper.is_program() => {
-                self.helper.answer(input, reply)?;
-                if self.problem.follows_kattis {
-                    return Ok(Some(
-                        "it exited with 0, and under \"judge\": \"kattis\" only 42 accepts"
-                            .to_owned(),
-                    ));
-                }
-                Ok(None)
-            }
-            None => self.helper.objection(input, reply),
         }
+        values
     }
+
+    fn run(&mut self, calls: &[Cow<[Value]>]) -> Result<Vec<Option<String>>> {
+        let replies = self.helper.replies(calls)?;
+        let mut rejections = Vec::new();
+        for (call, reply) in calls.iter().zip(replies) {
+            rejections.push(self.rejection(call, reply)?);
+        }
+        Ok(rejections)
+    }
+
+    /// Returns `None` if `reply` accepts the input, and the validator's message otherwise.
+    fn rejection(&mut self, input: &[Value], reply: Reply) -> Result<Option<String>> {
+        // A reply has an exit code only if a program exited with a status other than 0.
+        if let Some(status) = reply.exit_code {
+            if status == KATTIS_ACCEPTED {
+                return Ok(None);
+            }
+            return Ok(Some(reply.printed.text().trim().to_owned()));
+        }
+        if !self.helper.is_program() {
+            return self.helper.rejection(input, reply);
+        }
+        // This fails if the program crashed or hung. Otherwise the program exited with 0.
+        self.helper.answer(input, reply)?;
+        if self.problem.follows_kattis {
+            let message =
+                "the validator exited with 0, but with \"judge\": \"kattis\" only 42 means valid";
+            return Ok(Some(message.to_owned()));
+        }
+        Ok(None)
+    }
+}
+
+fn invalid_case_error(case: &Case, message: &str) -> Error {
+    case.error(format!(
+        "the problem's validator refuses this input{}; correct the case or the validator",
+        Validator::aside(message)
+    ))
 }

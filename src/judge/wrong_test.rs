@@ -1,15 +1,20 @@
-//! Finds which of an input's tests has the first wrong answer.
+//! Finds the first wrong test in an input that holds several tests.
 //!
-//! It bisects over the first so many tests. Unlike a test on its own, those keep what earlier tests left behind,
-//! and the number in a `Case #2`.
+//! Many stdin/stdout problems start their input with a number of tests. When the output is wrong,
+//! the user wants to know which of those tests to look at.
+//!
+//! This module does a binary search for the shortest prefix of the tests that has the wrong answer.
+//! It uses prefixes, and not single tests, for two reasons. A prefix keeps the state that earlier
+//! tests left in the program, and it keeps the numbers in output such as `Case #2`.
 
-use super::{Referee, tokens};
+use super::referee::Referee;
+use super::tokens;
 use crate::model::{Comparison, Value, WrongTest};
-use crate::problem::CaseData;
-use crate::problem::Problem;
+use crate::problem::{CaseData, Problem};
 use crate::worker::Runner;
 
-/// Nothing if it cannot be told.
+/// Returns the first test of `case` for which the output `actual` is wrong, or `None` if that
+/// cannot be determined. `runner` runs the solution that printed `actual`.
 pub fn locate(
     problem: &Problem,
     referee: &mut Referee,
@@ -17,45 +22,42 @@ pub fn locate(
     case: &CaseData,
     actual: &Value,
 ) -> Option<WrongTest> {
-    let (interface, expected) = (&problem.interface, case.expected.as_ref()?);
+    let interface = &problem.interface;
+    let expected = case.expected.as_ref()?;
     let text = interface.text_of(&case.input)?.as_str();
     let tests = interface.format.as_ref()?.read(text).ok()?;
-    let first = |count: usize| {
-        let stretch = tests[0].stretch.start..tests[count - 1].stretch.end;
-        interface.input_from(Value::text(format!("{count}\n{}\n", &text[stretch])))
+    let input_with_first = |count: usize| {
+        let range = tests[0].stretch.start..tests[count - 1].stretch.end;
+        interface.input_from(Value::text(format!("{count}\n{}\n", &text[range])))
     };
-    let [wanted, got] = [expected, actual].map(|output| {
-        Vec::from_iter(
-            output
-                .as_bytes()
-                .trim_ascii_end()
-                .split_inclusive(|&byte| byte == b'\n'),
-        )
-    });
-    let number = match problem.comparison {
-        _ if tests.len() < 2 => 1,
-        _ if wanted.len() == tests.len() && got.len() == tests.len() => {
-            least(tests.len(), |count| {
-                let [wanted, got] =
-                    [&wanted, &got].map(|lines| Value::from_bytes(lines[..count].concat()));
-                Some(
-                    referee
-                        .compare(&first(count), &wanted, &got)
-                        .ok()?
-                        .is_some(),
-                )
-            })?
-        }
-        Comparison::Tokens(rules) if !referee.has_checker() => {
-            let right = tokens::right_at_start(rules, expected.as_bytes(), actual.as_bytes())?;
-            least(tests.len(), |count| {
-                Some(
-                    tokens::count_in(runner.reply(&first(count)).ok()?.answer().ok()?.as_bytes())
-                        > right,
-                )
-            })?
-        }
-        _ => return None,
+    let expected_lines = lines(expected);
+    let actual_lines = lines(actual);
+    let has_one_line_per_test =
+        expected_lines.len() == tests.len() && actual_lines.len() == tests.len();
+
+    let number = if tests.len() < 2 {
+        1
+    } else if has_one_line_per_test {
+        // The output for a prefix of the tests is a prefix of the lines, so no rerun is needed.
+        shortest_wrong_prefix(tests.len(), &mut |count| {
+            let expected = Value::from_bytes(expected_lines[..count].concat());
+            let actual = Value::from_bytes(actual_lines[..count].concat());
+            let mismatch = referee.compare(&input_with_first(count), &expected, &actual);
+            Some(mismatch.ok()?.is_some())
+        })?
+    } else if let Comparison::Tokens(rules) = problem.comparison
+        && !referee.has_checker()
+    {
+        // A prefix includes the wrong test if its output goes on past the tokens that are right.
+        let right_tokens =
+            tokens::count_right_tokens(rules, expected.as_bytes(), actual.as_bytes())?;
+        shortest_wrong_prefix(tests.len(), &mut |count| {
+            let reply = runner.reply(&input_with_first(count)).ok()?;
+            let output = reply.answer().ok()?;
+            Some(tokens::count_tokens(output.as_bytes()) > right_tokens)
+        })?
+    } else {
+        return None;
     };
     Some(WrongTest {
         number,
@@ -64,16 +66,27 @@ pub fn locate(
     })
 }
 
-/// The fewest tests that reach the wrong answer, given that all of them do.
-fn least(all: usize, mut reach_it: impl FnMut(usize) -> Option<bool>) -> Option<usize> {
-    let (mut too_few, mut enough) = (0, all);
-    while enough - too_few > 1 {
-        let middle = too_few.midpoint(enough);
-        if reach_it(middle)? {
-            enough = middle
+/// Splits an output into lines, each with its line end. White space at the very end is dropped.
+fn lines(output: &Value) -> Vec<&[u8]> {
+    let text = output.as_bytes().trim_ascii_end();
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+/// Returns the smallest number of tests for which `is_wrong` is true, given that it is true for
+/// `test_count`. It returns `None` as soon as `is_wrong` does.
+fn shortest_wrong_prefix(
+    test_count: usize,
+    is_wrong: &mut dyn FnMut(usize) -> Option<bool>,
+) -> Option<usize> {
+    let mut known_right = 0;
+    let mut known_wrong = test_count;
+    while known_wrong - known_right > 1 {
+        let middle = usize::midpoint(known_right, known_wrong);
+        if is_wrong(middle)? {
+            known_wrong = middle;
         } else {
-            too_few = middle
+            known_right = middle;
         }
     }
-    Some(enough)
+    Some(known_wrong)
 }

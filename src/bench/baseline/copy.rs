@@ -1,4 +1,13 @@
-//! Copies files so that the relative paths between them still hold.
+//! Copies files into a new folder, in such a way that relative paths between them still work.
+//!
+//! Usually the new folder corresponds to the workspace's root. But a solution may include a file
+//! from outside the workspace, such as `../lib/dsu.h`. The new folder then corresponds to a folder
+//! further up, so that the same relative path leads to a copy of that file:
+//!
+//! ```text
+//! /home/me/contest/solutions/p/a.cpp  ->  DESTINATION/contest/solutions/p/a.cpp
+//! /home/me/lib/dsu.h                  ->  DESTINATION/lib/dsu.h
+//! ```
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -6,87 +15,91 @@ use std::path::{Component, Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::workspace::write;
 
-/// A folder that stands for another, `original`, and has copies of some of the files in it.
+/// A copy of some of the files in a folder. All paths given to its methods are absolute paths of
+/// the original files.
 pub struct FolderCopy {
+    /// The folder that is copied from.
     original: PathBuf,
-    pub folder: PathBuf,
+    /// The folder that is copied to.
+    pub destination: PathBuf,
 }
 
 impl FolderCopy {
-    /// It stands for the workspace's root, or for the nearest folder above it that has all the paths. So a path
-    /// such as `../lib/dsu.h` leads to a copy too. `folder` is given from the root.
-    pub fn holding<'a>(
-        root: &Path,
-        paths: impl Iterator<Item = &'a PathBuf>,
-        folder: PathBuf,
-    ) -> Self {
+    /// Plans a copy that has room for all of `paths`, without copying anything yet. The original
+    /// folder is `root`, or the nearest folder above `root` that none of the paths leads out of.
+    pub fn new(root: &Path, paths: &[&PathBuf], destination: PathBuf) -> Self {
         let mut original = root.to_owned();
-        for step in paths.flat_map(|path| steps_from(root, path)) {
-            while !step.starts_with(&original) {
-                original.pop();
+        for path in paths {
+            for place in places_visited(root, path) {
+                while !place.starts_with(&original) {
+                    original.pop();
+                }
             }
         }
         Self {
             original,
-            folder: root.join(folder),
+            destination,
         }
     }
 
-    /// Where a path is within the copy.
-    pub fn inside(&self, path: &Path) -> PathBuf {
+    /// Returns where the copy of `path` belongs, relative to the destination.
+    pub fn relative_path(&self, path: &Path) -> PathBuf {
         normalize(path)
             .strip_prefix(&self.original)
-            .expect("the copy has every path")
+            .expect("the original folder contains every path")
             .to_owned()
     }
 
-    pub fn add(&self, file: &Path) -> Result<()> {
-        let target = self.make_way_for(file)?;
-        // Two paths may lead to one file, and its copy may be read-only.
+    pub fn copy_file(&self, file: &Path) -> Result<()> {
+        let target = self.create_folders_for(file)?;
+        // Two paths may lead to the same file, and its first copy may be read-only.
         if !target.exists() {
-            fs::copy(file, &target).map_err(Error::io(file, "copy it to the baseline"))?;
+            fs::copy(file, &target).map_err(Error::io(file, "copy this file to the baseline"))?;
         }
         Ok(())
     }
 
-    pub fn write(&self, file: &Path, text: &str) -> Result<()> {
-        write::replace(&self.make_way_for(file)?, text.as_bytes())
+    /// Writes `text` to the place where the copy of `file` belongs.
+    pub fn write_file(&self, file: &Path, text: &str) -> Result<()> {
+        write::replace(&self.create_folders_for(file)?, text.as_bytes())
     }
 
-    /// Makes every folder that the path passes through, such as `a` in `a/../b.h`, and returns the file's place.
-    fn make_way_for(&self, file: &Path) -> Result<PathBuf> {
-        for folder in file
-            .ancestors()
-            .skip(1)
-            .filter(|folder| normalize(folder).starts_with(&self.original))
-        {
-            let target = self.folder.join(self.inside(folder));
-            fs::create_dir_all(&target).map_err(Error::io(&target, "make this folder"))?;
+    /// Creates the folders for the copy of `file`, and returns the path of that copy.
+    ///
+    /// It creates every folder that the path passes through, because `a/../b.h` can be opened only
+    /// if `a` exists.
+    fn create_folders_for(&self, file: &Path) -> Result<PathBuf> {
+        for folder in file.ancestors().skip(1) {
+            if normalize(folder).starts_with(&self.original) {
+                let target = self.destination.join(self.relative_path(folder));
+                fs::create_dir_all(&target).map_err(Error::io(&target, "make this folder"))?;
+            }
         }
-        Ok(self.folder.join(self.inside(file)))
+        Ok(self.destination.join(self.relative_path(file)))
     }
 }
 
-/// Each place that a path passes after it has left `root`. A path that does not start there has only its end.
-fn steps_from(root: &Path, path: &Path) -> Vec<PathBuf> {
-    let mut steps = vec![normalize(path)];
-    steps.extend(
-        path.ancestors()
-            .take_while(|step| step.starts_with(root))
-            .map(normalize),
-    );
-    steps
+/// Returns the place that `path` ends at. If the path starts with `root`, the result also has every
+/// folder that the path passes through from there on. For `ROOT/../lib/dsu.h`, those are `ROOT`,
+/// the parent of `ROOT`, and `lib`.
+fn places_visited(root: &Path, path: &Path) -> Vec<PathBuf> {
+    let prefixes = path
+        .ancestors()
+        .take_while(|prefix| prefix.starts_with(root));
+    let mut places: Vec<PathBuf> = prefixes.map(normalize).collect();
+    places.push(normalize(path));
+    places
 }
 
-/// The path without any `..`. It does not follow links, because a copy has none.
+/// Resolves each `..` in a path. It does not follow symbolic links, because a copy has none.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            normal.pop();
+    let mut normalized = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            normalized.pop();
         } else {
-            normal.push(part);
+            normalized.push(component);
         }
     }
-    normal
+    normalized
 }

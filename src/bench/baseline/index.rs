@@ -1,4 +1,8 @@
-//! `baseline.json`: which copy each of a problem's saved solutions is in.
+//! Reads and writes `baseline.json`, the index of the solutions that a baseline has for one
+//! problem.
+//!
+//! A baseline holds numbered copies of the user's files. The index says which copy each solution is
+//! in. Users keep these files, so the names of the fields here must not change.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,58 +11,63 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::language::fingerprint;
 use crate::workspace::{Workspace, write};
 
 const FILE_NAME: &str = "baseline.json";
 
+/// The contents of `baseline.json`.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Index {
-    /// By the solution's id.
-    pub solutions: BTreeMap<String, Entry>,
+pub struct BaselineIndex {
+    /// The saved solutions, by id.
+    pub solutions: BTreeMap<String, IndexEntry>,
 }
 
+/// Where one solution is saved.
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
-    /// The copy of the workspace's root, from the index's folder. It starts with the copy's number, and goes
-    /// deeper if the copy also has files from above the root.
+pub struct IndexEntry {
+    /// The path from the index's folder to the copy of the workspace's root. It is the copy's
+    /// number, such as `1`. If the copy also has files from above the root, the path is longer,
+    /// such as `1/contest`.
     pub root: PathBuf,
-    /// The files that the solution reads by absolute paths, and so shares with today's code, with their hashes.
+    /// The files that the solution reads by absolute paths, each with its [`hash_file`] at the time
+    /// of the save. The saved code reads the same files as the current code.
     pub shared: BTreeMap<PathBuf, String>,
 }
 
-impl Index {
-    /// It is empty if nothing is saved in the folder.
+impl BaselineIndex {
+    /// Reads the index in `folder`. The index is empty if nothing has been saved there.
     pub fn read(workspace: &Workspace, folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let bytes = match fs::read(workspace.path(&path)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            read => read.map_err(Error::io(&path, "read it"))?,
+            result => result.map_err(Error::io(&path, "read this file"))?,
         };
         serde_json::from_slice(&bytes).map_err(|cause| {
-            Error::at(
-                &path,
-                format!(
-                    "this file is damaged: {cause}; save the baseline again, without --solution"
-                ),
-            )
+            let advice = "save the baseline again, without --solution";
+            Error::at(&path, format!("this file is damaged: {cause}; {advice}"))
         })
     }
 
+    /// Replaces the index in `folder`, in one step.
     pub fn write(&self, workspace: &Workspace, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
+        // This fails only if a path is not valid UTF-8, which JSON cannot hold.
         let text = serde_json::to_string_pretty(self).map_err(|cause| {
-            Error::at(&path, format!("cannot write it: {cause}; rename that file"))
+            let advice = "rename the file or folder whose name is not valid UTF-8";
+            Error::at(&path, format!("cannot write this file: {cause}; {advice}"))
         })?;
         write::replace(&workspace.path(&path), (text + "\n").as_bytes())
     }
 
+    /// Returns whether any solution is in the copy with this number.
     pub fn uses_copy(&self, number: &str) -> bool {
-        self.solutions
-            .values()
-            .any(|entry| entry.root.starts_with(number))
+        let mut entries = self.solutions.values();
+        entries.any(|entry| entry.root.starts_with(number))
     }
 }
 
-pub fn hash_text(hash: u64) -> String {
-    format!("{hash:016x}")
+/// Returns the hash of a file, in the form in which the index stores it.
+pub fn hash_file(path: &Path) -> String {
+    format!("{:016x}", fingerprint(path))
 }

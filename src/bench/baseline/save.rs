@@ -1,219 +1,268 @@
-//! Copies solutions into a baseline, and checks that they work from the copy.
+//! Saves solutions into a baseline, which is a copy of their code to compare later versions with.
+//!
+//! A save has four steps:
+//!
+//! 1. The solutions and every file that they need are copied into a new, numbered folder.
+//! 2. Each solution is built and run from that copy, to prove that no file is missing.
+//! 3. The baseline's index is replaced, so that it points to the new copy.
+//! 4. The copies that the index no longer points to are removed.
+//!
+//! Until step 3, the baseline is unchanged, so a save that fails loses nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::SavedProblem;
+use super::ProblemBaseline;
 use super::copy::{FolderCopy, normalize};
-use super::index::{self, Entry, Index};
+use super::index::{BaselineIndex, IndexEntry, hash_file};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::{self, name_of};
-use crate::language::{BuildError, Builder, Built, CONFIG_FILE, Job, Source, fingerprint};
+use crate::language::{BuildError, Builder, Built, CONFIG_FILE, Job, Source};
 use crate::model::Verdict;
 use crate::words::shorten;
 use crate::worker::{Policy, Runner};
 use crate::workspace::Solution;
 
-impl SavedProblem<'_> {
-    /// Replaces what the baseline has of this problem with `solutions`, and returns how many of them it saved.
-    /// `chosen` are the ids that a filter took, if there was one: all other solutions stay as they were.
-    /// If none can be saved, nothing changes.
+/// The output of a compiler or a crash is shortened to about this many characters in a message.
+const MAX_OUTPUT_CHARS: usize = 2000;
+
+impl ProblemBaseline<'_> {
+    /// Saves `solutions`, and returns how many of them could be saved. If none could, the baseline
+    /// is unchanged.
+    ///
+    /// If the user gave a `--solution` filter, `selected_ids` has the solutions that match it, and
+    /// only those are replaced. Otherwise everything that was saved for this problem is replaced.
     pub fn save(
         &self,
         solutions: &[&Solution],
-        chosen: Option<&[&str]>,
+        selected_ids: Option<&[&str]>,
         diagnostics: &mut Diagnostics,
     ) -> Result<usize> {
         if solutions.is_empty() {
             return Ok(0);
         }
-        let is_replaced = |id: &str| chosen.is_none_or(|chosen| chosen.contains(&id));
         let _lock = self.workspace.lock()?;
-        let mut index = match chosen {
-            Some(_) => Index::read(self.workspace, &self.folder)?,
-            None => Index::default(),
-        };
-        index.solutions.retain(|id, _| !is_replaced(id));
+        let mut index = BaselineIndex::default();
+        if let Some(selected_ids) = selected_ids {
+            index = BaselineIndex::read(self.workspace, &self.folder)?;
+            index
+                .solutions
+                .retain(|id, _| !selected_ids.contains(&id.as_str()));
+        }
 
-        let number = self.unused_number();
+        let number = self.next_copy_number();
+        let copy_folder = self.folder.join(&number);
         let entries = match self.make_copy(&number, solutions, diagnostics) {
-            Ok(entries) if !entries.is_empty() => entries,
-            failed => {
-                let removed = self.remove(&self.folder.join(&number));
-                return failed.and(removed).map(|()| 0);
+            Ok(entries) => entries,
+            Err(error) => {
+                // The first error is the one to report, even if the clean-up fails too.
+                let _ = self.remove_folder(&copy_folder);
+                return Err(error);
             }
         };
-        let saved = entries.len();
+        if entries.is_empty() {
+            self.remove_folder(&copy_folder)?;
+            return Ok(0);
+        }
+
+        let saved_count = entries.len();
         index.solutions.extend(entries);
         index.write(self.workspace, &self.folder)?;
-
-        for name in self.names_in(&self.folder) {
-            if name.parse::<u32>().is_ok() && !index.uses_copy(&name) {
-                self.remove(&self.folder.join(name))?;
-            }
-        }
-        for id in self.names_in(&self.old_folder) {
-            if is_replaced(&id) {
-                self.remove(&self.old_folder.join(id))?;
-            }
-        }
-        Ok(saved)
+        self.remove_replaced_copies(&index, selected_ids)?;
+        Ok(saved_count)
     }
 
-    /// Returns the entry of each solution that works from the copy, by its id.
+    /// Removes the copies that `index` does not use, and what verdikt 0.1.0 saved of the solutions
+    /// that were just replaced.
+    fn remove_replaced_copies(
+        &self,
+        index: &BaselineIndex,
+        selected_ids: Option<&[&str]>,
+    ) -> Result<()> {
+        for name in self.subfolder_names(&self.folder) {
+            let is_copy = name.parse::<u32>().is_ok();
+            if is_copy && !index.uses_copy(&name) {
+                self.remove_folder(&self.folder.join(name))?;
+            }
+        }
+        for id in self.subfolder_names(&self.legacy_folder) {
+            if selected_ids.is_none_or(|ids| ids.contains(&id.as_str())) {
+                self.remove_folder(&self.legacy_folder.join(id))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the copy with this number, and returns an entry for each solution that works from it.
+    /// Each of the other solutions gets an error in `diagnostics`.
     fn make_copy(
         &self,
         number: &str,
         solutions: &[&Solution],
         diagnostics: &mut Diagnostics,
-    ) -> Result<Vec<(String, Entry)>> {
-        let files = self.files_of(solutions)?;
-        let libraries = &self.workspace.config().libraries;
-        let libraries: Vec<_> = libraries
-            .iter()
-            .filter(|folder| folder.is_relative())
-            .map(|it| self.workspace.path(it))
-            .collect();
-        let copy = FolderCopy::holding(
-            self.workspace.root(),
-            files.iter().chain(&libraries),
-            self.folder.join(number),
-        );
-        for file in &files {
-            copy.add(file)?;
-        }
-        // `verdikt.toml` may name only folders that exist, and git drops an empty one.
-        for folder in &libraries {
-            copy.write(&folder.join(".gitkeep"), "")?;
-        }
-        for Solution { source, .. } in solutions {
-            copy.write(&self.workspace.path(&source.path), &source.text)?;
-        }
-
+    ) -> Result<BTreeMap<String, IndexEntry>> {
+        let copy = self.copy_files(number, solutions)?;
         let mut root = PathBuf::from(number);
-        root.extend(&copy.inside(self.workspace.root()));
-        let mut entries = Vec::new();
+        root.extend(&copy.relative_path(self.workspace.root()));
+        let mut entries = BTreeMap::new();
         for solution in solutions {
-            let entry = self.try_out(solution, root.clone(), &copy.folder, diagnostics);
+            let entry = self.make_entry(solution, &root, &copy, diagnostics);
             if let Some(entry) = diagnostics.keep(entry) {
-                entries.push((solution.id.clone(), entry));
+                entries.insert(solution.id.clone(), entry);
             }
         }
         Ok(entries)
     }
 
-    /// The whole paths of the files that any of the solutions needs, besides their sources.
-    fn files_of(&self, solutions: &[&Solution]) -> Result<BTreeSet<PathBuf>> {
-        let mut files = BTreeSet::new();
-        if self.workspace.path(CONFIG_FILE).is_file() {
-            files.insert(self.workspace.path(CONFIG_FILE));
+    fn copy_files(&self, number: &str, solutions: &[&Solution]) -> Result<FolderCopy> {
+        let workspace = self.workspace;
+        let files = self.dependencies(solutions)?;
+        let mut library_folders = Vec::new();
+        for folder in &workspace.config().libraries {
+            if folder.is_relative() {
+                library_folders.push(workspace.path(folder));
+            }
         }
-        for Solution { source, .. } in solutions {
+
+        let all_paths: Vec<&PathBuf> = files.iter().chain(&library_folders).collect();
+        let destination = workspace.root().join(&self.folder).join(number);
+        let copy = FolderCopy::new(workspace.root(), &all_paths, destination);
+        for file in &files {
+            copy.copy_file(file)?;
+        }
+        // Every library folder that `verdikt.toml` names must exist, and git drops an empty folder.
+        for folder in &library_folders {
+            copy.write_file(&folder.join(".gitkeep"), "")?;
+        }
+        for solution in solutions {
+            let source = &solution.source;
+            copy.write_file(&workspace.path(&source.path), &source.text)?;
+        }
+        Ok(copy)
+    }
+
+    /// Returns the absolute paths of the files that the solutions need besides their own sources.
+    fn dependencies(&self, solutions: &[&Solution]) -> Result<BTreeSet<PathBuf>> {
+        let mut files = BTreeSet::new();
+        let config_file = self.workspace.path(CONFIG_FILE);
+        if config_file.is_file() {
+            files.insert(config_file);
+        }
+        for solution in solutions {
+            let source = &solution.source;
             files.extend(
                 self.builder
                     .files_used(&Job::judging(source, &self.suite.problem))?,
             );
-            // A script may compute the name of a module beside it.
+            // A script may compute the name of a module when it runs, so every module that it could
+            // import is copied.
             let facts = source.language.facts();
             let imports_scripts = facts.imports.contains(&facts.extensions[0]);
             if imports_scripts {
-                files.extend(
-                    self.workspace
-                        .possible_imports(source)
-                        .iter()
-                        .map(|it| self.workspace.path(it)),
-                );
+                for path in self.workspace.possible_imports(source) {
+                    files.insert(self.workspace.path(path));
+                }
             }
         }
         Ok(files)
     }
 
-    /// Tries a solution from the copy in the folder `copy`, and notes which files it still reads outside.
-    fn try_out(
+    /// Checks that `solution` works from the copy, and returns its entry for the index. It warns
+    /// about any file that the solution still reads from outside the copy.
+    fn make_entry(
         &self,
         solution: &Solution,
-        root: PathBuf,
-        copy: &Path,
+        root: &Path,
+        copy: &FolderCopy,
         diagnostics: &mut Diagnostics,
-    ) -> Result<Entry> {
-        let (builder, source) = self.open_copy(&root, &solution.source.path)?;
-        let mut outside = self.files_if_it_works(builder, source).map_err(|error| {
-            let cause = match error {
-                BuildError::Error(error) => error.to_string(),
-                BuildError::Rejected(output) | BuildError::Unavailable(output) => output,
-            };
+    ) -> Result<IndexEntry> {
+        let source_path = &solution.source.path;
+        let (copy_builder, source) = self.open_copy(root, source_path)?;
+        let mut shared_files = self
+            .build_and_run_copy(copy_builder, source)
+            .map_err(|error| not_saved_error(source_path, error))?;
+        let copy_folder = copy
+            .destination
+            .canonicalize()
+            .map_err(Error::io(&copy.destination, "open this folder"))?;
+        shared_files.retain(|file| !normalize(file).starts_with(&copy_folder));
+
+        if !shared_files.is_empty() {
             let message = format!(
-                "this solution is not saved, because it does not work from a copy of its files; \
-                 name the file that it lacks in a comment, or in the flags in {CONFIG_FILE}\n{}",
-                shorten(cause.trim_end(), 2000),
+                "the baseline cannot keep {}, because this solution uses an absolute path; the \
+                 saved solution will not be timed after such a file changes; use a relative path, \
+                 and save the baseline again",
+                self.list_files(&shared_files),
             );
-            Error::at(&solution.source.path, message)
-        })?;
-        let copy = copy.canonicalize().map_err(Error::io(copy, "open it"))?;
-        outside.retain(|file| !normalize(file).starts_with(&copy));
-        if !outside.is_empty() {
-            let message = format!(
-                "the baseline cannot keep {}, because this solution reads that by an absolute path, and will \
-                 not be timed once that changes; use a relative path, and save the baseline again",
-                self.names_of(&outside),
-            );
-            diagnostics
-                .warnings
-                .push(Error::at(&solution.source.path, message));
+            diagnostics.warnings.push(Error::at(source_path, message));
         }
-        let shared = outside
+        let hashes = shared_files
             .iter()
-            .map(|file| (normalize(file), index::hash_text(fingerprint(file))))
-            .collect();
-        Ok(Entry { root, shared })
+            .map(|file| (normalize(file), hash_file(file)));
+        Ok(IndexEntry {
+            root: root.to_owned(),
+            shared: hashes.collect(),
+        })
     }
 
-    /// The files that a source uses, given the builder of its copy. It is also run on one case, because a
-    /// script misses a module only then.
-    fn files_if_it_works(&self, copy: Builder, source: Source) -> Built<Vec<PathBuf>> {
+    /// Builds the copy of a source, and returns the files that it uses. The program is also run on
+    /// one case, because a script notices a missing module only when it runs.
+    fn build_and_run_copy(&self, copy_builder: Builder, mut source: Source) -> Built<Vec<PathBuf>> {
         let problem = &self.suite.problem;
-        let files = copy.files_used(&Job::judging(&source, problem))?;
-        let source = Source {
-            language: copy.bound_to(source.language),
-            ..source
-        };
+        let files = copy_builder.files_used(&Job::judging(&source, problem))?;
+        source.language = copy_builder.bound_to(source.language);
         let program = self.builder.build(&Job::answering(&source, problem))?;
         let Some(case) = self.suite.cases.first() else {
             return Ok(files);
         };
-        let reply = Runner::new(program, Policy::USUAL)
-            .reply(&self.suite.load(case)?.given(&problem.interface))?;
-        match reply.fault() {
-            Some(fault) if fault.verdict == Verdict::RuntimeError => Err(BuildError::Rejected(
-                format!("{}\n{}", fault.reason, reply.printed.text()),
-            )),
-            _ => Ok(files),
+        let data = self.suite.load(case)?;
+        let reply = Runner::new(program, Policy::USUAL).reply(&data.given(&problem.interface))?;
+        if let Some(failure) = reply.fault()
+            && failure.verdict == Verdict::RuntimeError
+        {
+            let output = format!("{}\n{}", failure.reason, reply.printed.text());
+            return Err(BuildError::Rejected(output));
         }
+        Ok(files)
     }
 
-    fn unused_number(&self) -> String {
-        let numbers = self
-            .names_in(&self.folder)
-            .into_iter()
-            .filter_map(|name| name.parse::<u32>().ok());
-        (u64::from(numbers.max().unwrap_or(0)) + 1).to_string()
+    /// Returns a folder name that is one more than the highest number of any existing copy.
+    fn next_copy_number(&self) -> String {
+        let names = self.subfolder_names(&self.folder);
+        let numbers = names.iter().filter_map(|name| name.parse::<u32>().ok());
+        let highest = numbers.max().unwrap_or(0);
+        (u64::from(highest) + 1).to_string()
     }
 
-    /// The folders in one of the workspace's.
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        let found = files::walk(self.workspace.root(), folder, 1, &mut Vec::new());
-        found
-            .iter()
-            .filter(|it| it.is_folder)
-            .map(|it| name_of(&it.path).to_owned())
+    /// Returns the names of the folders in `folder`, which is relative to the workspace's root.
+    fn subfolder_names(&self, folder: &Path) -> Vec<String> {
+        let entries = files::walk(self.workspace.root(), folder, 1, &mut Vec::new());
+        let folders = entries.iter().filter(|entry| entry.is_folder);
+        folders
+            .map(|entry| name_of(&entry.path).to_owned())
             .collect()
     }
 
-    fn remove(&self, folder: &Path) -> Result<()> {
+    /// Removes a folder and its contents, if it exists.
+    fn remove_folder(&self, folder: &Path) -> Result<()> {
         match fs::remove_dir_all(self.workspace.path(folder)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            removed => removed.map_err(Error::io(folder, "remove it")),
+            result => result.map_err(Error::io(folder, "remove this folder")),
         }
     }
+}
+
+fn not_saved_error(source_path: &Path, error: BuildError) -> Error {
+    let output = match error {
+        BuildError::Error(error) => error.to_string(),
+        BuildError::Rejected(output) | BuildError::Unavailable(output) => output,
+    };
+    let message = format!(
+        "this solution is not saved, because it does not work from a copy of its files; if a \
+         file is missing from the copy, name that file in a comment in the solution, or in the \
+         flags in {CONFIG_FILE}\n{}",
+        shorten(output.trim_end(), MAX_OUTPUT_CHARS),
+    );
+    Error::at(source_path, message)
 }

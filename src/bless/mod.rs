@@ -1,0 +1,160 @@
+//! Works out the expected answer for an input by asking the problem's solutions.
+//!
+//! `verdikt bless` uses this to fill in the cases that have no answer. `verdikt gen` and
+//! `verdikt stress --save` use it for the inputs that they make. All three go through a [`Jury`],
+//! so there is one set of rules for which answers may be stored.
+//!
+//! # How an answer is chosen
+//!
+//! 1. The [`candidates`] are all solutions that are not meant to fail, or the one solution that the
+//!    user names with `--from`.
+//! 2. Each candidate runs on the cases that already have answers. A candidate that gets one of
+//!    them wrong is excluded. The others become the jury's voters. Being too slow excludes nobody,
+//!    because a brute force is slow but right.
+//! 3. Each voter is asked about the new input. Its vote is an answer, or the reason why it has no
+//!    usable answer.
+//! 4. The votes are compared by the problem's own rules, including its checker. `bless` and `gen`
+//!    need all voters to agree. `stress --save` needs a majority.
+//!
+//! For example, suppose that `brute.py` and `fast.rs` answer 7, and that `greedy.rs` answers 6. If
+//! `greedy.rs` fails a stored case, it has no vote, and 7 is stored. If it passes them all,
+//! `bless` stores nothing, and shows the three votes to the user.
+//!
+//! # Invariants
+//!
+//! A wrong stored answer would fail right solutions from then on, so it is better to store nothing.
+//!
+//! - A stored answer reads back from a case file as a value of the answer's type, and the checker
+//!   accepts it.
+//! - A stored answer does not depend on earlier calls in the same process.
+//! - A solution that does not compile, or cannot be read, might have disagreed. It therefore
+//!   prevents a unanimous answer.
+//! - This module writes no files. Its callers store the answers.
+
+mod jury;
+mod progress;
+mod stored_cases;
+mod voter;
+
+pub use jury::{Jury, Settled};
+pub use voter::Said;
+
+use crate::error::{Diagnostics, Result};
+use crate::judge::Validator;
+use crate::language::Builder;
+use crate::model::Value;
+use crate::words::Say;
+use crate::workspace::{Answer, Case, SOLUTIONS, Solution, Suite};
+
+/// The result of asking the solutions about the cases that have no answer.
+#[derive(Default)]
+// RENAME: ProposedAnswers
+pub struct Proposals<'a> {
+    /// The ids of the solutions that voted.
+    pub solutions: Vec<&'a str>,
+    /// The answers that all of those solutions agree on.
+    pub agreed: Vec<Answer<'a>>,
+    pub unsettled: Vec<Unsettled<'a>>,
+}
+
+/// A case on which the solutions disagree, or for which one of them has no answer.
+// RENAME: UnsettledCase
+pub struct Unsettled<'a> {
+    pub case: &'a Case,
+    pub input: Vec<Value>,
+    /// The vote of each solution, in the order of [`ProposedAnswers::solutions`].
+    // RENAME: votes
+    pub said: Vec<Said>,
+}
+
+/// Asks the solutions about the stored cases that have no answer. If `trusted` names a solution,
+/// only that solution is asked.
+// RENAME: propose_answers
+pub fn propose<'a>(
+    builder: &Builder,
+    suite: &'a Suite,
+    trusted: Option<&str>,
+    progress: Say,
+    diagnostics: &mut Diagnostics,
+) -> Result<Proposals<'a>> {
+    let candidates = candidates(suite, trusted, diagnostics)?;
+    let mut proposals = Proposals::default();
+    if suite.unanswered.is_empty() {
+        return Ok(proposals);
+    }
+    let mut jury = Jury::select(builder, suite, &candidates, progress, diagnostics)?;
+    if trusted.is_none()
+        && let Some(warning) = jury.lone_voter_warning()
+    {
+        diagnostics.warnings.push(warning);
+    }
+    proposals.solutions = jury.ids();
+
+    progress(format_args!("checking the inputs"));
+    let cases = load_valid_unanswered_cases(builder, suite, diagnostics)?;
+    let inputs: Vec<&[Value]> = cases.iter().map(|(_, input)| input.as_slice()).collect();
+    let results = jury.unanimous_answers(&inputs, progress)?;
+    for ((case, input), result) in cases.into_iter().zip(results) {
+        let Some(vote_result) = diagnostics.keep(result) else {
+            continue;
+        };
+        match vote_result {
+            Ok(expected) => proposals.agreed.push(Answer {
+                case,
+                input,
+                expected,
+            }),
+            Err(votes) => proposals.unsettled.push(Unsettled {
+                case,
+                input,
+                said: votes,
+            }),
+        }
+    }
+    Ok(proposals)
+}
+
+/// Returns the cases that have no answer, each with its input. A case that is invalid or cannot be
+/// read is left out, and its error is added to `diagnostics`.
+fn load_valid_unanswered_cases<'a>(
+    builder: &Builder,
+    suite: &'a Suite,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<(&'a Case, Vec<Value>)>> {
+    let errors = Validator::check_cases(builder, suite, &suite.unanswered)?;
+    let mut cases = Vec::new();
+    for (case, error) in suite.unanswered.iter().zip(errors) {
+        let loaded = match error {
+            Some(error) => Err(error),
+            None => suite.load(case),
+        };
+        if let Some(data) = diagnostics.keep(loaded) {
+            cases.push((case, data.into_owned().input));
+        }
+    }
+    Ok(cases)
+}
+
+/// Returns the solutions that may be asked for answers: the one that `trusted` names, or else
+/// every solution that is not meant to fail.
+pub fn candidates<'a>(
+    suite: &'a Suite,
+    trusted: Option<&str>,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<&'a Solution>> {
+    if let Some(name) = trusted {
+        return Ok(vec![suite.trusted_solution(name)?]);
+    }
+    // A solution that could not be read might have disagreed with the others, so stop here.
+    for error in &diagnostics.errors {
+        if let Some(path) = &error.path
+            && path.starts_with(SOLUTIONS)
+        {
+            return Err(error.clone());
+        }
+    }
+    let solutions = suite.solutions();
+    Ok(solutions
+        .filter(|solution| solution.expects.is_none())
+        .collect())
+}

@@ -1,0 +1,424 @@
+//! Decides which inputs each solution is measured on, and divides the time budget among the work.
+//!
+//! The inputs come from a [`Ladder`]. It has a list of rising sizes, called steps, and a list of
+//! shapes, such as random and sorted. The last step is the top. The ladder may also have extreme
+//! steps, which are as large as the top but have other proportions: if `m * n <= 10^4`, the top is
+//! a grid of 100 by 100, and an extreme is a grid of 1 by 10,000.
+//!
+//! # Phases
+//!
+//! 1. **Rising sizes.** The solutions are timed on each step in turn, with one input of each shape.
+//!    They share 35% of the budget, and each stops when its share is spent. Making the inputs
+//!    counts against the shares. A shape that takes too long to make is given up.
+//! 2. **The largest inputs.** Each solution gets its worst shape at the top step and at each
+//!    extreme step. It is freshly loaded and under the time limit, as on a judge. So no verdict
+//!    rests on a projection, or on what a solution remembers. The other shapes follow until 70% of
+//!    the budget is gone.
+//! 3. **Memory.** The slowest inputs of each step are run again with builds that count their
+//!    memory, for up to 10% of the budget.
+//! 4. **Retiming.** The same inputs are timed again, in several passes over all the sizes, and each
+//!    keeps its quickest time. So a busy moment or a cold compiler bends no single part of a curve.
+//!    This gets the rest of the budget, and at least 15% of it.
+//!
+//! # Invariants
+//!
+//! - Phase 2 always runs, even if the budget is already spent.
+//! - A solution that has exceeded the time limit gets no new inputs.
+//! - If phase 2 has to leave out an input that could matter, it records that as missing evidence.
+//!   The solution is then not reported as within the limit.
+
+use std::fmt::Arguments;
+use std::time::{Duration, Instant};
+
+use super::executor::{Executor, QUICK_CALL_NANOSECONDS, Start};
+use super::measurements::{Gap, Measurements};
+use super::timings::{SolutionTimings, TimedInput};
+use crate::error::Result;
+use crate::inputs::{Ladder, Sample, SizeStep};
+use crate::model::Value;
+
+// Each constant whose name ends in `_FRACTION` is a fraction of the problem's whole budget.
+
+/// The solutions share this much for the rising sizes.
+const RISING_SIZES_FRACTION: f64 = 0.35;
+/// The rising sizes stop at this point, even if some of the time was charged to no solution.
+const RISING_SIZES_END_FRACTION: f64 = 0.5;
+/// The constraints can make a shape nearly impossible, and a search for it would take minutes. So
+/// making one input for the rising sizes may take only this long.
+const MAKE_ONE_INPUT_FRACTION: f64 = 0.1;
+/// If making an input fails after more than this, its shape is not tried at larger sizes.
+const SLOW_FAILURE_FRACTION: f64 = 0.005;
+/// The optional inputs of the largest size stop at this point.
+const LARGEST_INPUTS_END_FRACTION: f64 = 0.7;
+/// The largest inputs decide the verdict, so there is always this much time to make the required
+/// ones, however late it is. One input may take half of that time.
+const MAKE_LARGEST_INPUTS_FRACTION: f64 = 0.4;
+const MIN_TIME_TO_MAKE_LARGEST_INPUTS: Duration = Duration::from_secs(2);
+const MEMORY_FRACTION: f64 = 0.1;
+const MIN_RETIMING_FRACTION: f64 = 0.15;
+
+/// A solution's worst shape at one size says little about a size over this many times larger.
+const MAX_REACH_OF_WORST_SHAPE: u64 = 100;
+const RETIMING_PASSES: usize = 5;
+/// A JVM keeps getting faster for about this long, so it is retimed for at least this long.
+const JIT_WARM_UP_TIME: Duration = Duration::from_secs(2);
+/// A long call is steady enough after one warm timing. So a warm input is timed again only if it
+/// would fit this many times into the time that is left.
+const MIN_RUNS_LEFT_TO_RETIME: u32 = 4;
+
+/// Runs the four phases for one problem. Solutions and shapes are identified by their indices.
+pub struct Scheduler<'a, 's> {
+    ladder: &'s mut Ladder<'a>,
+    executor: &'s mut Executor<'a>,
+    /// The timings of each solution.
+    timings: Vec<SolutionTimings>,
+    /// The shapes that are no longer tried at the rising sizes, because they could not be made.
+    abandoned_shapes: Vec<usize>,
+    start: Instant,
+    budget: Duration,
+}
+
+/// What one solution has done so far at the current step.
+#[derive(Default)]
+struct StepProgress {
+    inputs: Vec<TimedInput>,
+    /// The fingerprints of the inputs that the solution has been given.
+    fingerprints: Vec<u64>,
+    /// The time that is charged to the solution.
+    cost: Duration,
+}
+
+/// What is known of one solution during the phase of the largest inputs.
+struct LargestInputsState {
+    /// The solution's worst shape at the rising sizes.
+    worst_shape: usize,
+    /// Whether those sizes were so large that the same shape is probably the worst at the top.
+    is_worst_shape_reliable: bool,
+    /// The steps at which the solution has been given an input in this phase.
+    steps_tried: Vec<SizeStep>,
+}
+
+impl LargestInputsState {
+    /// Returns whether the solution must get this input even if the time is up. That is so for its
+    /// worst shape, and for any shape while it has had no input at this step.
+    fn requires(&self, step: SizeStep, shape: usize) -> bool {
+        shape == self.worst_shape || !self.steps_tried.contains(&step)
+    }
+}
+
+impl<'a, 's> Scheduler<'a, 's> {
+    pub fn new(
+        ladder: &'s mut Ladder<'a>,
+        executor: &'s mut Executor<'a>,
+        budget: Duration,
+    ) -> Self {
+        let solution_count = executor.solution_count();
+        let budget_each = budget.mul_f64(RISING_SIZES_FRACTION) / solution_count as u32;
+        let timings = (0..solution_count)
+            .map(|_| SolutionTimings::new(ladder.shapes.len(), budget_each))
+            .collect();
+        Self {
+            ladder,
+            executor,
+            timings,
+            abandoned_shapes: Vec::new(),
+            start: Instant::now(),
+            budget,
+        }
+    }
+
+    /// Runs every phase, and returns the measurements of each solution.
+    pub fn run(mut self, progress: &dyn Fn(Arguments)) -> Result<Vec<Measurements>> {
+        for step in self.ladder.rungs() {
+            self.time_step(step, progress)?;
+            if self.start.elapsed() > self.budget.mul_f64(RISING_SIZES_END_FRACTION) {
+                break;
+            }
+        }
+        progress(format_args!("trying the largest inputs"));
+        self.time_largest_inputs()?;
+        progress(format_args!("measuring memory"));
+        for solution in 0..self.timings.len() {
+            self.measure_memory(solution)?;
+        }
+        progress(format_args!("timing each size again"));
+        self.retime()?;
+
+        let top = self.ladder.top();
+        let timings = self.timings.into_iter();
+        Ok(timings
+            .map(|timings| timings.into_measurements(top))
+            .collect())
+    }
+
+    /// Times the solutions on one of the rising sizes.
+    fn time_step(&mut self, step: SizeStep, progress: &dyn Fn(Arguments)) -> Result<()> {
+        let mut by_solution: Vec<_> = self
+            .timings
+            .iter()
+            .map(|_| StepProgress::default())
+            .collect();
+        for shape in 0..self.ladder.shapes.len() {
+            let mut solutions: Vec<usize> = (0..self.timings.len()).collect();
+            solutions.retain(|&solution| self.timings[solution].wants_shape(shape));
+            if solutions.is_empty() || self.abandoned_shapes.contains(&shape) {
+                continue;
+            }
+            let began = Instant::now();
+            let Some(sample) = self.make_input_or_abandon_shape(step, shape)? else {
+                continue;
+            };
+            // If the constraints leave little choice, two shapes can give the same input.
+            let fingerprint = Value::fingerprint_of_all(&sample.input);
+            solutions
+                .retain(|&solution| !by_solution[solution].fingerprints.contains(&fingerprint));
+            for &solution in &solutions {
+                by_solution[solution].fingerprints.push(fingerprint);
+            }
+            progress(format_args!("{}", sample.place));
+            let making_time_each = began.elapsed() / solutions.len().max(1) as u32;
+
+            let timed = self.executor.time_new_input(
+                &solutions,
+                sample,
+                shape,
+                Start::Warm,
+                &mut self.timings,
+            )?;
+            for (solution, mut input) in timed {
+                let retiming_began = Instant::now();
+                if input.nanoseconds < QUICK_CALL_NANOSECONDS {
+                    let max_values = self.ladder.most_values();
+                    let measurements = &mut self.timings[solution].measurements;
+                    self.executor
+                        .time_again(solution, &mut input, max_values, measurements)?;
+                }
+                by_solution[solution].cost +=
+                    making_time_each + input.cost + retiming_began.elapsed();
+                by_solution[solution].inputs.push(input);
+            }
+        }
+        for (timings, done) in self.timings.iter_mut().zip(by_solution) {
+            timings.finish_step(step, done.inputs, done.cost);
+        }
+        Ok(())
+    }
+
+    /// Makes an input for the rising sizes, or returns `None` if it cannot be made in time. If the
+    /// attempt fails slowly, the shape is abandoned.
+    fn make_input_or_abandon_shape(
+        &mut self,
+        step: SizeStep,
+        shape: usize,
+    ) -> Result<Option<Sample>> {
+        let began = Instant::now();
+        let deadline = began + self.budget.mul_f64(MAKE_ONE_INPUT_FRACTION);
+        let sample = self.ladder.sample(step, shape, Some(deadline))?;
+        if sample.is_none() && began.elapsed() > self.budget.mul_f64(SLOW_FAILURE_FRACTION) {
+            self.abandoned_shapes.push(shape);
+        }
+        Ok(sample)
+    }
+
+    /// Runs the solutions, freshly loaded, at the top step and at the extreme steps.
+    fn time_largest_inputs(&mut self) -> Result<()> {
+        let mut states: Vec<_> = self
+            .timings
+            .iter()
+            .map(|timings| self.largest_inputs_state(timings))
+            .collect();
+        let optional_end = self.start + self.budget.mul_f64(LARGEST_INPUTS_END_FRACTION);
+        let making_time = self
+            .budget
+            .mul_f64(MAKE_LARGEST_INPUTS_FRACTION)
+            .max(MIN_TIME_TO_MAKE_LARGEST_INPUTS);
+        let mut making_time_left = making_time;
+
+        for (step, shape) in self.largest_inputs_in_order() {
+            let began = Instant::now();
+            let optional_time_left = optional_end.saturating_duration_since(began);
+            let solutions = self.choose_solutions(step, shape, &states, optional_time_left);
+            if solutions.is_empty() {
+                continue;
+            }
+            let is_required = solutions
+                .iter()
+                .any(|&solution| states[solution].requires(step, shape));
+            let time_left = if is_required {
+                making_time_left
+            } else {
+                optional_time_left
+            };
+            let deadline = began + time_left.min(making_time / 2);
+            let sample = self.ladder.sample(step, shape, Some(deadline))?;
+            if is_required {
+                making_time_left = making_time_left.saturating_sub(began.elapsed());
+            }
+            let Some(sample) = sample else { continue };
+            for &solution in &solutions {
+                states[solution].steps_tried.push(step);
+            }
+            self.time_largest_input(&solutions, sample, step, shape)?;
+        }
+
+        for (timings, state) in self.timings.iter_mut().zip(&states) {
+            let mut extremes = self.ladder.extremes();
+            if let Some(missed) = extremes.find(|step| !state.steps_tried.contains(step)) {
+                timings.measurements.missing_evidence =
+                    self.ladder.describe(missed).map(Gap::InputNotMade);
+            }
+        }
+        Ok(())
+    }
+
+    fn largest_inputs_state(&self, timings: &SolutionTimings) -> LargestInputsState {
+        let is_worst_shape_reliable = match self.ladder.largest {
+            Some(largest) => timings.largest_n() >= largest / MAX_REACH_OF_WORST_SHAPE,
+            None => true,
+        };
+        LargestInputsState {
+            worst_shape: timings.shapes_worst_first.first().copied().unwrap_or(0),
+            is_worst_shape_reliable,
+            steps_tried: Vec::new(),
+        }
+    }
+
+    /// Returns the step and the shape of each of the largest inputs. Every solution's worst shape
+    /// comes first, then every solution's second-worst shape, and so on.
+    fn largest_inputs_in_order(&self) -> Vec<(SizeStep, usize)> {
+        let mut shapes = Vec::new();
+        for rank in 0..self.ladder.shapes.len() {
+            for timings in &self.timings {
+                let shape = timings.shapes_worst_first[rank];
+                if !shapes.contains(&shape) {
+                    shapes.push(shape);
+                }
+            }
+        }
+        let mut inputs = Vec::new();
+        for shape in shapes {
+            inputs.push((self.ladder.top(), shape));
+            inputs.extend(self.ladder.extremes().map(|step| (step, shape)));
+        }
+        inputs
+    }
+
+    /// Returns the solutions that are to get one of the largest inputs. If there is no time for an
+    /// optional input that could be a solution's worst, this records that evidence is missing.
+    fn choose_solutions(
+        &mut self,
+        step: SizeStep,
+        shape: usize,
+        states: &[LargestInputsState],
+        optional_time_left: Duration,
+    ) -> Vec<usize> {
+        let mut solutions = Vec::new();
+        for (solution, timings) in self.timings.iter_mut().enumerate() {
+            let state = &states[solution];
+            if timings.has_timed_out() {
+                continue;
+            }
+            if state.requires(step, shape) {
+                solutions.push(solution);
+                continue;
+            }
+            if timings.has_timing(step, shape) {
+                continue;
+            }
+            if !optional_time_left.is_zero() {
+                solutions.push(solution);
+            } else if step == self.ladder.top() && !state.is_worst_shape_reliable {
+                timings.measurements.missing_evidence = Some(Gap::ShapesNotTried);
+            }
+        }
+        solutions
+    }
+
+    fn time_largest_input(
+        &mut self,
+        solutions: &[usize],
+        sample: Sample,
+        step: SizeStep,
+        shape: usize,
+    ) -> Result<()> {
+        let timed = self.executor.time_new_input(
+            solutions,
+            sample,
+            shape,
+            Start::Cold,
+            &mut self.timings,
+        )?;
+        for (solution, input) in timed {
+            let timings = &mut self.timings[solution];
+            let slowest_cold = &mut timings.measurements.cold_nanoseconds;
+            *slowest_cold = slowest_cold.max(input.nanoseconds);
+            // An extreme step has other proportions, so its time does not belong on the curve.
+            if step == self.ladder.top() && !timings.has_timing(step, shape) {
+                timings.add_inputs(step, vec![input]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Measures a solution's memory on its kept inputs, from the smallest, while there is time.
+    fn measure_memory(&mut self, solution: usize) -> Result<()> {
+        // In such a runtime, a JVM for example, most of the measured memory would be garbage.
+        if self.executor.runtime(solution).limits_own_memory {
+            return Ok(());
+        }
+        let end = Instant::now() + self.budget.mul_f64(MEMORY_FRACTION) / self.timings.len() as u32;
+        let timings = &mut self.timings[solution];
+        for input in timings.steps.iter_mut().flat_map(|step| &mut step.inputs) {
+            if Instant::now() + input.cost >= end {
+                break;
+            }
+            self.executor
+                .measure_memory(solution, input, &mut timings.measurements)?;
+        }
+        Ok(())
+    }
+
+    /// Times the kept inputs again, in passes over all solutions and sizes.
+    fn retime(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let min_end = began + self.budget.mul_f64(MIN_RETIMING_FRACTION);
+        let end = (self.start + self.budget).max(min_end);
+        let mut pass = 0;
+        while Instant::now() < end {
+            let mut solutions: Vec<usize> = (0..self.timings.len()).collect();
+            if pass >= RETIMING_PASSES {
+                // Further passes are only for the runtimes that may still be getting faster.
+                solutions
+                    .retain(|&solution| self.executor.runtime(solution).compiles_while_running);
+                if solutions.is_empty() || began.elapsed() >= JIT_WARM_UP_TIME {
+                    break;
+                }
+            }
+            for solution in solutions {
+                self.retime_solution(solution, end)?;
+            }
+            pass += 1;
+        }
+        Ok(())
+    }
+
+    /// Times each of a solution's kept inputs once more, except those that are too slow for the
+    /// time that is left.
+    fn retime_solution(&mut self, solution: usize, end: Instant) -> Result<()> {
+        let max_values = self.ladder.most_values();
+        let timings = &mut self.timings[solution];
+        for input in timings.steps.iter_mut().flat_map(|step| &mut step.inputs) {
+            let time_left = end.saturating_duration_since(Instant::now());
+            let max_cost = if input.is_cold {
+                time_left
+            } else {
+                time_left / MIN_RUNS_LEFT_TO_RETIME
+            };
+            if input.cost < max_cost {
+                self.executor
+                    .time_again(solution, input, max_values, &mut timings.measurements)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,300 @@
+//! Builds one solution, runs it on its cases, and collects the outcomes.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use super::crashes::locate_crashes;
+use super::judgement::Judgement;
+use super::referee::Referee;
+use super::validator::Validator;
+use super::wrong_test;
+use crate::error::{Error, Result};
+use crate::language::{BuildError, Builder, Built, Job};
+use crate::model::{Outcome, Overflow, Value, Verdict};
+use crate::parallel;
+use crate::worker::{Policy, Program, Runner};
+use crate::workspace::{Case, Entry, Suite};
+
+/// What is prepared once for a problem, and shared by all of its solutions.
+pub struct SharedSetup<'a> {
+    referee: Referee<'a>,
+    /// The error for each case that the validator rejects, by the case's index in the suite.
+    invalid_cases: BTreeMap<usize, Error>,
+}
+
+impl<'a> SharedSetup<'a> {
+    fn build(builder: &Builder, suite: &'a Suite) -> Built<Self> {
+        let referee = Referee::build(builder, suite)?;
+        let errors = Validator::check_cases(builder, suite, &suite.cases)?;
+        let mut invalid_cases = BTreeMap::new();
+        for (index, error) in errors.into_iter().enumerate() {
+            if let Some(error) = error {
+                invalid_cases.insert(index, error);
+            }
+        }
+        Ok(Self {
+            referee,
+            invalid_cases,
+        })
+    }
+}
+
+/// The judging of one solution.
+pub struct SolutionRun<'a, 'r> {
+    pub builder: &'r Builder,
+    pub suite: &'a Suite,
+    /// The solution, and the indices of the cases that it is to run.
+    pub entry: &'a Entry,
+    pub policy: Policy,
+    /// Whether to keep each answer, and everything that the solution printed.
+    pub transcribe: bool,
+    /// How many threads may share the cases, where sharing can change no verdict.
+    pub threads: usize,
+    /// This is called after each case, with `true` if the case failed unexpectedly.
+    pub on_case_judged: &'r (dyn Fn(bool) + Sync),
+    /// The first warning about the solution. It starts as `None`.
+    pub warning: Option<Error>,
+}
+
+impl<'a> SolutionRun<'a, '_> {
+    /// Judges the solution. This fills in `setup` if no other solution has done so yet.
+    pub fn judge(mut self, setup: &OnceLock<Built<SharedSetup<'a>>>) -> Judgement<'a> {
+        let results = self.build_and_run(setup);
+        Judgement {
+            suite: self.suite,
+            entry: self.entry,
+            results,
+            warning: self.warning,
+            is_sanitized: self.builder.sanitizes(),
+        }
+    }
+
+    fn build_and_run(
+        &mut self,
+        setup: &OnceLock<Built<SharedSetup<'a>>>,
+    ) -> Built<Vec<Result<Outcome>>> {
+        let solution = &self.entry.solution;
+        let is_meant_to_exceed_a_limit =
+            self.is_expected(Verdict::TimeLimit) || self.is_expected(Verdict::MemoryLimit);
+        if is_meant_to_exceed_a_limit
+            && self.builder.sanitizes()
+            && let Some(expected) = &solution.expects
+        {
+            return Err(BuildError::Unavailable(format!(
+                "this solution is meant to get {expected}, but --sanitize raises the limits"
+            )));
+        }
+        let job = Job::judging(&solution.source, &self.suite.problem);
+        let program = self.builder.build(&job)?;
+        let setup = match setup.get_or_init(|| SharedSetup::build(self.builder, self.suite)) {
+            Ok(setup) => setup,
+            Err(error) => return Err(error.clone()),
+        };
+        let mut results = self.run_cases(program.clone(), setup);
+        self.retry_without_overflow_checks(&mut results, setup)?;
+        // Reports do not show a crash that is expected, so its lines are not needed.
+        if !self.is_expected(Verdict::RuntimeError) {
+            self.locate_crashes(&job, &program, &mut results);
+        }
+        Ok(results)
+    }
+
+    /// Returns whether the solution has an `expect` comment that allows this verdict.
+    fn is_expected(&self, verdict: Verdict) -> bool {
+        let expects = self.entry.solution.expects.as_ref();
+        expects.is_some_and(|expected| expected.allows(verdict))
+    }
+
+    /// Accepts, with a warning, the cases that overflow but pass when integers wrap around.
+    fn retry_without_overflow_checks(
+        &mut self,
+        results: &mut [Result<Outcome>],
+        setup: &SharedSetup,
+    ) -> Built<()> {
+        let source = &self.entry.solution.source;
+        let problem = &self.suite.problem;
+        let allows_wrapping = problem.overflow == Overflow::Warns
+            && source.language.facts().is_rust
+            && !self.builder.sanitizes();
+        let mut outcomes = results.iter().flatten();
+        if !allows_wrapping || !outcomes.any(|outcome| self.may_have_overflowed(outcome)) {
+            return Ok(());
+        }
+
+        let wrapping_program = self.builder.build(&Job::answering(source, problem))?;
+        let retries = self.run_cases(wrapping_program, setup);
+        for (result, retry) in results.iter_mut().zip(retries) {
+            let (Ok(outcome), Ok(retry)) = (result, retry) else {
+                continue;
+            };
+            if retry.failure.is_none()
+                && self.may_have_overflowed(outcome)
+                && let Some(crash) = outcome.fault()
+            {
+                let message = format!(
+                    "this solution passes only because integers wrap around; with overflow \
+                     checks it crashes ({}); if wrapping is intended, use methods such as \
+                     wrapping_add",
+                    crash.reason
+                );
+                self.warning.get_or_insert(Error::at(&source.path, message));
+                *outcome = retry;
+            }
+        }
+        Ok(())
+    }
+
+    fn may_have_overflowed(&self, outcome: &Outcome) -> bool {
+        let Some(crash) = outcome.fault() else {
+            return false;
+        };
+        // The reason for a whole program's crash is read from what the program printed, and that
+        // text must not decide a verdict. So any crash of a whole program may be an overflow.
+        let is_whole_program = self.suite.problem.interface.is_stream();
+        crash.verdict == Verdict::RuntimeError && (crash.is_overflow() || is_whole_program)
+    }
+
+    /// Adds the solution's source lines to the crashes among `results`.
+    fn locate_crashes(&self, job: &Job, program: &Program, results: &mut [Result<Outcome>]) {
+        let mut failures = Vec::new();
+        // For each failure, the range of the entry's cases that reproduces it in a fresh process.
+        let mut case_ranges = Vec::new();
+        let mut first_case_of_process = 0;
+        for (index, result) in results.iter_mut().enumerate() {
+            let Ok(outcome) = result else { continue };
+            let first_case = match &outcome.failure {
+                // The failure depends on the state that earlier cases left in the process.
+                Some(failure) if failure.passes_alone => first_case_of_process,
+                _ => index,
+            };
+            if let Some(failure) = outcome.fault_mut() {
+                failures.push(failure);
+                case_ranges.push(first_case..=index);
+                first_case_of_process = index + 1;
+            }
+        }
+        locate_crashes(self.builder, job, program, failures, |failure_index| {
+            self.load_inputs(&self.entry.cases[case_ranges[failure_index].clone()])
+        });
+    }
+
+    /// Returns the inputs of the cases with these indices, except those that cannot be read.
+    fn load_inputs(&self, case_indices: &[usize]) -> Vec<Vec<Value>> {
+        let mut inputs = Vec::new();
+        for &index in case_indices {
+            if let Ok(data) = self.suite.load(&self.suite.cases[index]) {
+                inputs.push(data.given(&self.suite.problem.interface).into_owned());
+            }
+        }
+        inputs
+    }
+
+    /// Returns one result for each of the entry's cases. An invalid case is not run.
+    fn run_cases(&self, mut program: Program, setup: &SharedSetup) -> Vec<Result<Outcome>> {
+        program.is_transcribed = self.transcribe;
+        let program = Arc::new(program);
+        let mut valid_cases = Vec::new();
+        for index in &self.entry.cases {
+            if !setup.invalid_cases.contains_key(index) {
+                valid_cases.push(&self.suite.cases[*index]);
+            }
+        }
+
+        // Each scoring group gets a runner of its own. A runner gives up after a few timeouts, but
+        // timeouts in one group say nothing about the score in the next group.
+        let group_of = |case: &Case| self.suite.problem.group_of(&case.id);
+        let mut outcomes = Vec::new();
+        for cases in valid_cases.chunk_by(|case, next| group_of(case) == group_of(next)) {
+            outcomes.extend(self.run_group(program.clone(), &setup.referee, cases));
+        }
+
+        let mut outcomes = outcomes.into_iter();
+        let mut results = Vec::with_capacity(self.entry.cases.len());
+        for index in &self.entry.cases {
+            if let Some(error) = setup.invalid_cases.get(index) {
+                results.push(Err(error.clone()));
+            } else if let Some(outcome) = outcomes.next() {
+                results.push(outcome);
+            }
+        }
+        results
+    }
+
+    /// Runs the cases of one scoring group, on several threads if the calls share no state.
+    fn run_group(
+        &self,
+        program: Arc<Program>,
+        referee: &Referee,
+        cases: &[&Case],
+    ) -> Vec<Result<Outcome>> {
+        let runner = Runner::new(program, self.policy);
+        let (batches, threads): (Vec<_>, _) = if runner.is_divisible() {
+            (cases.chunks(1).collect(), self.threads)
+        } else {
+            (Suite::pages(cases).collect(), 1)
+        };
+        let outcomes_by_batch = parallel::map_with(
+            &batches,
+            threads,
+            || (runner.sibling(), referee.clone()),
+            |(runner, referee), batch| self.run_batch(runner, referee, batch),
+        );
+        let mut outcomes: Vec<_> = outcomes_by_batch.into_iter().flatten().collect();
+        runner.give_up_in_order(&mut outcomes);
+        outcomes
+    }
+
+    /// Runs some cases that can be loaded into memory together.
+    fn run_batch(
+        &self,
+        runner: &mut Runner,
+        referee: &mut Referee,
+        cases: &[&Case],
+    ) -> Vec<Result<Outcome>> {
+        let problem = &self.suite.problem;
+        let loaded = match self.suite.load_all(cases) {
+            Ok(loaded) => loaded,
+            Err(error) => return vec![Err(error); cases.len()],
+        };
+        let inputs: Vec<_> = loaded
+            .iter()
+            .map(|data| data.given(&problem.interface))
+            .collect();
+
+        // If an input holds several tests, a second runner searches for the test that is wrong.
+        let has_several_tests = problem.interface.constraints.test_count.is_some();
+        let mut search_runner = None;
+        if has_several_tests && !self.is_expected(Verdict::WrongAnswer) {
+            search_runner = Some(Runner::new(runner.program().clone(), Policy::PERSISTENT));
+        }
+
+        let mut next_new_index = 0;
+        let expects = self.entry.solution.expects.as_ref();
+        runner.outcomes(&inputs, expects, |index, reply| {
+            let mut answer = None;
+            if search_runner.is_some() {
+                answer = reply.answer().ok().cloned();
+            }
+            let mut transcript = None;
+            if self.transcribe {
+                transcript = Some(Box::new(reply.transcript()));
+            }
+            let data = &loaded[index];
+            let mut outcome = referee.outcome(cases[index], data, reply)?;
+            outcome.transcript = transcript;
+            if let Some(failure) = &mut outcome.failure
+                && let Some(answer) = answer
+                && let Some(search_runner) = &mut search_runner
+            {
+                failure.test = wrong_test::locate(problem, referee, search_runner, data, &answer);
+            }
+            // The runner may run a case again to confirm its verdict. That is not progress.
+            if index >= next_new_index {
+                let verdict = outcome.verdict();
+                (self.on_case_judged)(verdict.is_failure() && !self.is_expected(verdict));
+            }
+            next_new_index = index + 1;
+            Ok(outcome)
+        })
+    }
+}
