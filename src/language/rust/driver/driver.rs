@@ -1,7 +1,18 @@
-//! The worker's side of the protocol, built once as a library that every Rust solution links.
+//! The Rust *driver*: a library that receives inputs from verdikt, calls a solution, and sends back
+//! the answers. It is built once, and every Rust solution links it.
 //!
-//! With `--cfg judging` it counts the heap and makes each call once. Without, it leaves the
-//! allocator alone and can repeat a call under one clock.
+//! verdikt generates a `main` for each solution, which is called the *glue*. The glue gives
+//! [`serve`] a function that handles one [`Call`]. The driver then reads *requests* from one pipe,
+//! and writes *frames* (messages) to another. A request holds the arguments of one or more calls.
+//! `src/worker/protocol/` specifies both formats.
+//!
+//! There are two builds of the driver:
+//!
+//! - With `--cfg judging`, it counts heap memory and makes each call once.
+//! - Without that flag, it is used for benchmarks. It keeps the usual allocator, and can repeat a
+//!   call many times in one measurement.
+//!
+//! Generic code is compiled again at every edit of a solution, so little of the driver is generic.
 
 mod heap;
 pub mod nodes;
@@ -15,6 +26,7 @@ use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
 use std::os::fd::FromRawFd;
+use std::panic::PanicHookInfo;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{env, panic, process, thread};
@@ -23,17 +35,28 @@ use wire::{Encode, Reader, Writer};
 
 const REQUEST_FD: i32 = 3;
 const REPLY_FD: i32 = 4;
+/// This is the same pipe as stdout and stderr.
 const MARKER_FD: i32 = 5;
+/// These bytes follow each call's printed output, so that verdikt knows which call printed what.
 const MARKER: &[u8] = b"\xFF\xC0verdikt\x00\xC1\xFE";
-const ANNOUNCE: u8 = 1;
-const HOLD: u8 = 4;
-const SLOW_CALL: Duration = Duration::from_millis(1);
-/// Only such calls are held, so that a whole request of them is far within any limit.
-const QUICK_CALL: Duration = Duration::from_micros(10);
-const SMALL_ANSWER_BYTES: usize = 256;
-/// Room for any batch. A buffer that grew would leave holes in the heap, which change what `free` costs a call.
-const REQUEST_BYTES: usize = 256 << 10;
 
+/// This request flag asks for a [`Frame::Calling`] just before the call starts.
+const ANNOUNCE_FLAG: u8 = 1;
+/// This request flag allows the driver to hold back answers, and to send them together later.
+const HOLD_FLAG: u8 = 4;
+
+/// After a call that takes this long, the driver drops the rest of the request.
+const SLOW_CALL: Duration = Duration::from_millis(1);
+/// An answer is held back only if its call was quicker than this. So even a whole request of such
+/// calls stays far below any time limit.
+const QUICK_CALL: Duration = Duration::from_micros(10);
+/// An answer is held back only if it is smaller than this.
+const SMALL_ANSWER_BYTES: usize = 256;
+/// This is enough for any batch of calls. A buffer that grew would leave holes in the heap, and
+/// those change how long `free` takes in the solution.
+const REQUEST_BUFFER_BYTES: usize = 256 << 10;
+
+/// The kinds of message that the driver sends to verdikt.
 #[derive(Clone, Copy)]
 enum Frame {
     Ready = 0,
@@ -48,84 +71,95 @@ enum Frame {
 }
 
 fn pipe(fd: i32) -> ManuallyDrop<File> {
-    // SAFETY: the harness opened it for us, and it is never closed.
+    // SAFETY: verdikt opened the descriptor for this process, and `ManuallyDrop` never closes it.
     ManuallyDrop::new(unsafe { File::from_raw_fd(fd) })
 }
 
-fn write(fd: i32, bytes: &[u8]) {
+fn write_or_exit(fd: i32, bytes: &[u8]) {
     if pipe(fd).write_all(bytes).is_err() {
         process::exit(1);
     }
 }
 
+/// Sends a frame. The allocator calls this function, so it must not allocate.
 fn send(frame: Frame, body: &[u8]) {
+    // The length includes the byte that gives the kind of frame.
     let [a, b, c, d] = (body.len() as u32 + 1).to_le_bytes();
-    write(REPLY_FD, &[a, b, c, d, frame as u8]);
-    write(REPLY_FD, body);
+    write_or_exit(REPLY_FD, &[a, b, c, d, frame as u8]);
+    write_or_exit(REPLY_FD, body);
 }
 
-fn give_up(frame: Frame, reason: &str) -> ! {
-    heap::lift_limit();
+/// Sends a last frame, which says why the call has no answer, and exits.
+fn send_and_exit(frame: Frame, reason: &str) -> ! {
+    heap::stop_measuring();
     let _ = io::stdout().flush();
     send(frame, reason.as_bytes());
     process::exit(1)
 }
 
-/// For an adapter: ends the call with a wrong answer.
+/// Ends the call with the verdict "wrong answer". This is for a problem's *adapter*, which is the
+/// user's code around the solution.
 pub fn reject(reason: &str) -> ! {
-    give_up(Frame::Rejected, reason)
+    send_and_exit(Frame::Rejected, reason)
 }
 
-fn setting(name: &str) -> Option<usize> {
+/// Returns the number in an environment variable, or `None` if the variable holds no number.
+fn env_number(name: &str) -> Option<usize> {
     env::var(name).ok()?.parse().ok()
 }
 
 thread_local! {
-    /// When the call began, moved on by whatever since was not its own time.
-    static STARTED: Cell<Instant> = Cell::new(Instant::now());
+    /// When the current call started. Time that the driver spends during the call is added to this
+    /// instant, so that it does not count as the solution's time.
+    static CALL_START: Cell<Instant> = Cell::new(Instant::now());
 }
 
-/// Writes a result before the next operation can change it, off the clock and off the heap's account.
+/// Encodes the result of a method at once, because the next method call could change the result.
+/// The time and memory that this takes do not count as the solution's.
 pub fn encode_now<S, T: Encode<S>>(result: T) -> Writer {
-    let (paused, mut writer) = (Instant::now(), Writer::default());
-    heap::off_account(|| result.encode(&mut writer));
+    let pause_start = Instant::now();
+    let mut writer = Writer::default();
+    heap::without_measuring(|| result.encode(&mut writer));
     drop(result);
-    STARTED.set(STARTED.get() + paused.elapsed());
+    CALL_START.set(CALL_START.get() + pause_start.elapsed());
     writer
 }
 
-/// The markers and the answers of the quick calls so far, which share two writes.
+/// The markers and answers that have not been sent yet. Collecting them lets many quick calls share
+/// two system calls.
 #[derive(Default)]
-struct Unsent {
+struct PendingOutput {
     markers: Vec<u8>,
     answers: Vec<u8>,
 }
 
-impl Unsent {
-    fn send(&mut self) {
-        for (fd, bytes) in [
-            (MARKER_FD, &mut self.markers),
-            (REPLY_FD, &mut self.answers),
-        ] {
-            write(fd, bytes);
-            bytes.clear();
-        }
+impl PendingOutput {
+    fn flush(&mut self) {
+        write_or_exit(MARKER_FD, &self.markers);
+        self.markers.clear();
+        write_or_exit(REPLY_FD, &self.answers);
+        self.answers.clear();
     }
 }
 
+/// One call of the solution: where its arguments come from, where its answer goes, and what was
+/// measured.
 pub struct Call<'r, 'w> {
     reader: Reader<'r>,
     writer: &'w mut Writer,
-    unsent: &'w mut Unsent,
+    pending: &'w mut PendingOutput,
     #[cfg_attr(judging, allow(dead_code))]
     repeats: usize,
-    announces: bool,
+    announce_start: bool,
     time: Duration,
-    heap_bytes: Option<usize>,
+    peak_heap_bytes: Option<usize>,
 }
 
 impl Call<'_, '_> {
-    /// Only `solve` is timed. It hands back whatever is not its own to drop.
+    /// Reads the arguments with `decode`, calls `solve`, and writes its result with `encode`.
+    ///
+    /// Only `solve` is timed. So `solve` should also return the arguments that the solution only
+    /// borrowed, and they are then dropped after the clock has stopped.
     #[inline]
     pub fn run<A, R>(
         &mut self,
@@ -133,30 +167,30 @@ impl Call<'_, '_> {
         solve: impl Fn(A) -> R,
         encode: impl Fn(R, &mut Writer),
     ) {
-        // One call needs no lists, which would count as its memory.
+        // A single call needs no vectors, which would count as the solution's memory.
         #[cfg(judging)]
         {
             let arguments = decode(&mut self.reader);
-            self.start();
+            self.start_clock();
             let result = black_box(solve(black_box(arguments)));
-            self.stop();
+            self.stop_clock();
             encode(result, self.writer);
         }
-        // Not an `else`: rustc instantiates the generics of a dead branch too, at every edit.
+        // With `if cfg!(..) else`, rustc would instantiate the unused branch too, at every edit.
         #[cfg(not(judging))]
         {
-            let start = self.reader;
+            let arguments_start = self.reader;
             let mut copies = Vec::with_capacity(self.repeats);
             for _ in 0..self.repeats {
-                self.reader = start;
+                self.reader = arguments_start;
                 copies.push(decode(&mut self.reader));
             }
             let mut results = Vec::with_capacity(self.repeats);
-            self.start();
+            self.start_clock();
             for arguments in copies.drain(..) {
                 results.push(black_box(solve(black_box(arguments))));
             }
-            self.stop();
+            self.stop_clock();
             for result in results {
                 encode(result, self.writer);
                 self.writer.drop_if_repeated();
@@ -164,106 +198,123 @@ impl Call<'_, '_> {
         }
     }
 
-    fn start(&mut self) {
-        if self.announces {
+    fn start_clock(&mut self) {
+        if self.announce_start {
             send(Frame::Calling, &[]);
         }
-        STARTED.set(Instant::now());
+        CALL_START.set(Instant::now());
     }
 
-    fn stop(&mut self) {
-        self.time = STARTED.get().elapsed();
-        self.heap_bytes = heap::lift_limit();
-        if self.announces || self.time >= SLOW_CALL {
-            self.unsent.send();
+    fn stop_clock(&mut self) {
+        self.time = CALL_START.get().elapsed();
+        self.peak_heap_bytes = heap::stop_measuring();
+        if self.announce_start || self.time >= SLOW_CALL {
+            self.pending.flush();
             send(Frame::Slow, &[]);
         }
     }
 }
 
-/// Serves calls until the harness closes the pipe.
+/// Answers requests until verdikt closes the pipe. `handle` must make one call of the solution.
 pub fn serve(handle: fn(&mut Call)) {
-    let Some(bytes) = setting("VERDIKT_SMALL_MAIN_STACK").and(setting("VERDIKT_STACK_BYTES"))
-    else {
-        return serve_here(handle);
-    };
-    let thread = thread::Builder::new()
-        .stack_size(bytes)
-        .spawn(move || serve_here(handle));
-    drop(thread.map(|thread| thread.join()));
-}
-
-fn serve_here(handle: fn(&mut Call)) {
-    // Kept, not reported: the solution may catch its own panic.
-    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-    panic::set_hook(Box::new(|info| {
-        #[cfg(traced)]
-        trace::on_panic();
-        let reason = format!("it {info}").replacen(":\n", ": ", 1);
-        // With debug assertions the library checks unsafe calls, and such a panic aborts.
-        if reason.contains(": unsafe precondition(s) violated") {
-            give_up(Frame::Raised, reason.lines().next().unwrap_or_default());
+    let is_main_stack_too_small = env_number("VERDIKT_SMALL_MAIN_STACK").is_some();
+    match env_number("VERDIKT_STACK_BYTES") {
+        Some(stack_bytes) if is_main_stack_too_small => {
+            let builder = thread::Builder::new().stack_size(stack_bytes);
+            if let Ok(thread) = builder.spawn(move || serve_on_this_thread(handle)) {
+                let _ = thread.join();
+            }
         }
-        if let Ok(mut last) = LAST_PANIC.lock() {
-            *last = reason;
-        }
-    }));
-    if panic::catch_unwind(|| answer_requests(handle)).is_err() {
-        give_up(
-            Frame::Raised,
-            &LAST_PANIC
-                .lock()
-                .map(|last| last.clone())
-                .unwrap_or_default(),
-        );
+        _ => serve_on_this_thread(handle),
     }
 }
 
+/// The description of the latest panic.
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+fn serve_on_this_thread(handle: fn(&mut Call)) {
+    panic::set_hook(Box::new(record_panic));
+    if panic::catch_unwind(|| answer_requests(handle)).is_err() {
+        let reason = match LAST_PANIC.lock() {
+            Ok(last_panic) => last_panic.clone(),
+            Err(_) => String::new(),
+        };
+        send_and_exit(Frame::Raised, &reason);
+    }
+}
+
+/// Stores the description of a panic. It is not reported yet, because the solution may catch it.
+fn record_panic(info: &PanicHookInfo) {
+    #[cfg(traced)]
+    trace::on_panic();
+    // `info` displays as "panicked at FILE:LINE:COLUMN:", with the message on the next line.
+    let reason = format!("it {info}").replacen(":\n", ": ", 1);
+    // With debug assertions, the standard library checks calls of its unsafe functions. Such a
+    // panic aborts the process, so it must be reported now.
+    if reason.contains(": unsafe precondition(s) violated") {
+        send_and_exit(Frame::Raised, reason.lines().next().unwrap_or_default());
+    }
+    if let Ok(mut last_panic) = LAST_PANIC.lock() {
+        *last_panic = reason;
+    }
+}
+
+/// Reads the next request into `request`. This fails once verdikt has closed the pipe.
+fn read_request(request: &mut Vec<u8>) -> io::Result<()> {
+    let mut length = [0; 4];
+    pipe(REQUEST_FD).read_exact(&mut length)?;
+    request.resize(u32::from_le_bytes(length) as usize, 0);
+    pipe(REQUEST_FD).read_exact(request)
+}
+
 fn answer_requests(handle: fn(&mut Call)) {
-    let limit = setting("VERDIKT_MEMORY_BYTES").unwrap_or(usize::MAX);
-    let (mut length, mut request, mut writer) =
-        ([0; 4], Vec::with_capacity(REQUEST_BYTES), Writer::default());
-    let mut unsent = Unsent::default();
-    // Its buffer is allocated now, and not on the first call's account.
+    let memory_limit = env_number("VERDIKT_MEMORY_BYTES").unwrap_or(usize::MAX);
+    let mut request = Vec::with_capacity(REQUEST_BUFFER_BYTES);
+    let mut writer = Writer::default();
+    let mut pending = PendingOutput::default();
+    // This allocates stdout's buffer now, so that it does not count as the first call's memory.
     let _ = io::stdout().flush();
     send(Frame::Ready, &[]);
-    while pipe(REQUEST_FD).read_exact(&mut length).is_ok() {
-        request.resize(u32::from_le_bytes(length) as usize, 0);
-        if pipe(REQUEST_FD).read_exact(&mut request).is_err() {
-            return;
-        }
+
+    while read_request(&mut request).is_ok() {
         let mut reader = Reader::new(&request);
-        let (calls, repeats, flags) = (reader.length(), reader.length(), reader.byte());
-        for _ in 0..calls {
+        let call_count = reader.length();
+        let repeats = reader.length();
+        let flags = reader.byte();
+        for _ in 0..call_count {
+            // The arguments of a call are a list, whose length the glue already knows.
             reader.list();
             writer.begin_answer();
             let mut call = Call {
                 reader,
                 writer: &mut writer,
-                unsent: &mut unsent,
+                pending: &mut pending,
                 repeats,
-                announces: flags & ANNOUNCE != 0,
+                announce_start: flags & ANNOUNCE_FLAG != 0,
                 time: Duration::ZERO,
-                heap_bytes: None,
+                peak_heap_bytes: None,
             };
-            heap::impose_limit(limit);
+            heap::start_measuring(memory_limit);
             handle(&mut call);
-            nodes::forget_watched();
-            let (time, heap_bytes) = (call.time, call.heap_bytes);
+            nodes::forget_watched_nodes();
+            let time = call.time;
+            let peak_heap_bytes = call.peak_heap_bytes;
             reader = call.reader;
+
             let _ = io::stdout().flush();
-            let answer = writer.finish_answer(time, heap_bytes);
-            unsent.markers.extend(MARKER);
-            if flags & HOLD != 0 && time < QUICK_CALL && answer.len() < SMALL_ANSWER_BYTES {
-                unsent.answers.extend(answer);
+            let answer = writer.finish_answer(time, peak_heap_bytes);
+            pending.markers.extend(MARKER);
+            let may_hold = flags & HOLD_FLAG != 0;
+            if may_hold && time < QUICK_CALL && answer.len() < SMALL_ANSWER_BYTES {
+                pending.answers.extend(answer);
                 continue;
             }
-            unsent.send();
-            write(REPLY_FD, answer);
+            pending.flush();
+            write_or_exit(REPLY_FD, answer);
             if time >= SLOW_CALL {
                 break;
             }
         }
-        unsent.send();
+        pending.flush();
     }
 }

@@ -1,4 +1,13 @@
-//! Graphs of nodes, and nested lists, for whichever types of those names the solution sees.
+//! Decodes and encodes trees, linked lists and other nodes, and LeetCode's `NestedInteger`.
+//!
+//! Every structure of nodes is sent as a *graph*. Its nodes are numbered from 0, and node 0 is the
+//! root. For each field, the graph has one list, or *column*, with an item for each node. A link is
+//! the number of its target, or -1 for null. For example, the linked list `5 -> 8` has the columns
+//! `[5, 8]` and `[1, -1]`.
+//!
+//! A solution may define `TreeNode` and the other types itself, so the driver cannot name them.
+//! Instead, the generated `main` calls [`adopt!`] on each type, which implements one of the traits
+//! [`SharedNode`], [`BoxedNode`] and [`NestedInteger`].
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -8,40 +17,61 @@ use std::rc::{Rc, Weak};
 use crate::wire::{
     Boolean, Decode, Encode, Graph, Integer, Nested, Reader, Writer, decode, encode,
 };
-use crate::{Frame, give_up};
+use crate::{Frame, send_and_exit};
 
 const NO_NODE: i64 = -1;
-/// A graph's marks.
-const KEPT: u8 = 1;
-const WATCHED: u8 = 6;
-const HAS_KNOWN_ROOT: u8 = 8;
-const HAS_KNOWN_NODE: u8 = 16;
+
+// These are the flags of a graph.
+/// A later argument is one of this graph's nodes, and is sent as that node's number.
+const KEEP_NODES: u8 = 1;
+/// The answer must not contain any node of this argument.
+const EXPECT_COPY: u8 = 2;
+/// The answer must be a node of this argument.
+const EXPECT_ORIGINAL: u8 = 4;
+/// With either of these flags, the driver *watches* the argument's nodes, which means that it looks
+/// for them in the answer. It also copies these flags to the answer.
+const WATCH_FLAGS: u8 = EXPECT_COPY | EXPECT_ORIGINAL;
+/// The answer's root is a watched node.
+const HAS_INPUT_ROOT: u8 = 8;
+/// At least one of the answer's nodes is a watched node.
+const HAS_INPUT_NODE: u8 = 16;
 
 type Shared<T> = Rc<RefCell<T>>;
 
-/// A node that others may share.
-pub trait Node: Sized + 'static {
-    const FIELDS: usize;
+/// A node whose links are `Option<Rc<RefCell<Self>>>`, such as LeetCode's `TreeNode`.
+pub trait SharedNode: Sized + 'static {
+    const FIELD_COUNT: usize;
+    /// Returns a node with default values and no links.
     fn blank() -> Self;
     fn field(&mut self, index: usize) -> &mut dyn Field<Self>;
 }
 
-/// A node that owns the next.
-pub trait Chain: Sized {
+/// A node that owns the next node in a `Box`, such as LeetCode's `ListNode`.
+pub trait BoxedNode: Sized {
     fn new(value: i32, next: Option<Box<Self>>) -> Self;
-    fn parts(&self) -> (i32, Option<&Self>);
+    fn value(&self) -> i32;
+    fn next(&self) -> Option<&Self>;
 }
 
+/// An integer, or a list whose items are again integers or lists.
 pub trait NestedInteger: Sized {
-    fn new(content: Result<i32, Vec<Self>>) -> Self;
-    fn parts(&self) -> Result<i32, &Vec<Self>>;
+    fn from_int(value: i32) -> Self;
+    fn from_list(items: Vec<Self>) -> Self;
+    fn content(&self) -> NestedContent<'_, Self>;
 }
 
+pub enum NestedContent<'a, T> {
+    Int(i32),
+    List(&'a [T]),
+}
+
+/// Implements one of this module's traits for a type of the solution, as in
+/// `adopt!(shared TreeNode, val, left, right)`. The fields must be in the order of their columns.
 #[macro_export]
 macro_rules! adopt {
     (shared $ty:ty, $($field:ident),*) => {
-        impl $crate::nodes::Node for $ty {
-            const FIELDS: usize = [$(stringify!($field)),*].len();
+        impl $crate::nodes::SharedNode for $ty {
+            const FIELD_COUNT: usize = [$(stringify!($field)),*].len();
             fn blank() -> Self {
                 Self { $($field: Default::default()),* }
             }
@@ -52,38 +82,46 @@ macro_rules! adopt {
         }
     };
     (boxed $ty:ty, $value:ident, $next:ident) => {
-        impl $crate::nodes::Chain for $ty {
+        impl $crate::nodes::BoxedNode for $ty {
             fn new($value: i32, $next: Option<Box<Self>>) -> Self {
                 Self { $value, $next }
             }
-            fn parts(&self) -> (i32, Option<&Self>) {
-                (self.$value, self.$next.as_deref())
+            fn value(&self) -> i32 {
+                self.$value
+            }
+            fn next(&self) -> Option<&Self> {
+                self.$next.as_deref()
             }
         }
     };
     (nested $ty:ty) => {
         impl $crate::nodes::NestedInteger for $ty {
-            fn new(content: Result<i32, Vec<Self>>) -> Self {
-                content.map_or_else(Self::List, Self::Int)
+            fn from_int(value: i32) -> Self {
+                Self::Int(value)
             }
-            fn parts(&self) -> Result<i32, &Vec<Self>> {
+            fn from_list(items: Vec<Self>) -> Self {
+                Self::List(items)
+            }
+            fn content(&self) -> $crate::nodes::NestedContent<'_, Self> {
                 match self {
-                    Self::Int(value) => Ok(*value),
-                    Self::List(items) => Err(items),
+                    Self::Int(value) => $crate::nodes::NestedContent::Int(*value),
+                    Self::List(items) => $crate::nodes::NestedContent::List(items),
                 }
             }
         }
     };
 }
 
-/// A value, a link or a list of links. On the wire a link is its target's position.
+/// A field of the node type `T`: a value, a link, or a list of links.
 #[diagnostic::on_unimplemented(
-    message = "a field of `{T}` is `{Self}`, where a value must be `i32` and a link `Option<Rc<RefCell<{T}>>>`",
-    label = "declare the type as LeetCode does, or leave it out"
+    message = "a field of `{T}` has the type `{Self}`, but a value must be `i32` and a link must be `Option<Rc<RefCell<{T}>>>`",
+    label = "declare the type as LeetCode does, or remove its declaration"
 )]
 pub trait Field<T> {
+    /// Reads the field. `nodes` are all nodes of the graph, in the order of their numbers.
     fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]);
-    fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize);
+    /// Writes the field. `number_of` returns the number of a link's target.
+    fn write(&self, writer: &mut Writer, number_of: &mut dyn FnMut(&Shared<T>) -> usize);
 }
 
 impl<T> Field<T> for i32 {
@@ -108,134 +146,146 @@ impl<T> Field<T> for bool {
 
 impl<T> Field<T> for Option<Shared<T>> {
     fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]) {
-        *self = nodes.get(reader.int() as usize).cloned();
+        *self = read_link(reader, nodes);
     }
 
-    fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize) {
-        writer.int(
-            self.as_ref()
-                .map_or(NO_NODE, |node| position_of(node) as i64),
-        );
+    fn write(&self, writer: &mut Writer, number_of: &mut dyn FnMut(&Shared<T>) -> usize) {
+        match self {
+            Some(target) => writer.int(number_of(target) as i64),
+            None => writer.int(NO_NODE),
+        }
     }
 }
 
 impl<T> Field<T> for Vec<Option<Shared<T>>> {
     fn read(&mut self, reader: &mut Reader, nodes: &[Shared<T>]) {
-        *self = (0..reader.list())
-            .map(|_| nodes.get(reader.int() as usize).cloned())
-            .collect();
+        let length = reader.list();
+        *self = (0..length).map(|_| read_link(reader, nodes)).collect();
     }
 
-    fn write(&self, writer: &mut Writer, position_of: &mut dyn FnMut(&Shared<T>) -> usize) {
+    fn write(&self, writer: &mut Writer, number_of: &mut dyn FnMut(&Shared<T>) -> usize) {
         writer.list(self.len());
-        self.iter().for_each(|link| link.write(writer, position_of));
+        for link in self {
+            link.write(writer, number_of);
+        }
     }
+}
+
+fn read_link<T>(reader: &mut Reader, nodes: &[Shared<T>]) -> Option<Shared<T>> {
+    // As a `usize`, `NO_NODE` is out of range, and so gives `None`.
+    nodes.get(reader.int() as usize).cloned()
 }
 
 thread_local! {
-    /// The nodes that later arguments name. Weak, so that `Rc::try_unwrap` still works.
-    static NAMED: RefCell<Vec<Weak<dyn Any>>> = const { RefCell::new(Vec::new()) };
-    static WATCH: RefCell<Option<Watch>> = const { RefCell::new(None) };
+    /// The nodes of the last graph that had the flag `KEEP_NODES`. The references are weak, so that
+    /// `Rc::try_unwrap` still works in the solution.
+    static KEPT_NODES: RefCell<Vec<Weak<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    static WATCHED_NODES: RefCell<Option<WatchedNodes>> = const { RefCell::new(None) };
 }
 
-/// The nodes of a call's arguments, where it matters whether the answer has them.
+/// The nodes of the current call's arguments that the driver must look for in the answer.
 #[derive(Default)]
-struct Watch {
-    marks: u8,
-    /// By address, which is not used again while it is held here.
-    nodes: HashMap<usize, Weak<dyn Any>>,
+struct WatchedNodes {
+    watch_flags: u8,
+    /// The weak reference keeps the node's memory allocated, so no new node can get its address.
+    by_address: HashMap<usize, Weak<dyn Any>>,
 }
 
-/// Keeps a graph's nodes for later arguments, and to be known again in the answer, as its marks ask.
-fn remember(nodes: Vec<Weak<dyn Any>>, marks: u8) {
-    if marks & WATCHED != 0 {
-        WATCH.with_borrow_mut(|watch| {
-            let watch = watch.get_or_insert_default();
-            watch.marks = marks & WATCHED;
-            watch.nodes.extend(
-                nodes
-                    .iter()
-                    .map(|node| (node.as_ptr().addr(), node.clone())),
-            );
+/// Stores an argument's nodes in `WATCHED_NODES` and `KEPT_NODES`, if its flags ask for that.
+fn remember_nodes(nodes: Vec<Weak<dyn Any>>, flags: u8) {
+    if flags & WATCH_FLAGS != 0 {
+        WATCHED_NODES.with_borrow_mut(|watched| {
+            let watched = watched.get_or_insert_default();
+            watched.watch_flags = flags & WATCH_FLAGS;
+            let entries = nodes
+                .iter()
+                .map(|node| (node.as_ptr().addr(), node.clone()));
+            watched.by_address.extend(entries);
         });
     }
-    if marks & KEPT != 0 {
-        NAMED.set(nodes);
+    if flags & KEEP_NODES != 0 {
+        KEPT_NODES.set(nodes);
     }
 }
 
-pub(crate) fn forget_watched() {
-    WATCH.take();
+pub(crate) fn forget_watched_nodes() {
+    WATCHED_NODES.take();
 }
 
-fn marks_of(addresses: &mut dyn Iterator<Item = usize>) -> u8 {
-    WATCH.with_borrow(|watch| {
-        let Some(Watch { marks, nodes }) = watch else {
+/// Returns the flags for a graph in an answer. `addresses` are those of its nodes, root first.
+fn answer_flags(addresses: &mut dyn Iterator<Item = usize>) -> u8 {
+    WATCHED_NODES.with_borrow(|watched| {
+        let Some(watched) = watched else {
             return 0;
         };
-        match addresses
-            .enumerate()
-            .find(|(_, address)| nodes.contains_key(address))
-        {
-            Some((0, _)) => marks | HAS_KNOWN_NODE | HAS_KNOWN_ROOT,
-            Some(_) => marks | HAS_KNOWN_NODE,
-            None => *marks,
+        for (number, address) in addresses.enumerate() {
+            if watched.by_address.contains_key(&address) {
+                let root_flag = if number == 0 { HAS_INPUT_ROOT } else { 0 };
+                return watched.watch_flags | HAS_INPUT_NODE | root_flag;
+            }
         }
+        watched.watch_flags
     })
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Node, const ROW: u8> Decode<Graph<ROW>> for Option<Shared<T>> {
+impl<T: SharedNode, const TYPE_INDEX: u8> Decode<Graph<TYPE_INDEX>> for Option<Shared<T>> {
     fn decode(reader: &mut Reader) -> Self {
-        let Some(marks) = reader.graph() else {
-            let position = reader.int() as usize;
-            return NAMED.with_borrow(|named| named.get(position)?.upgrade()?.downcast().ok());
+        let Some(flags) = reader.graph() else {
+            // This argument is one node of an earlier argument.
+            let number = reader.int() as usize;
+            let node = KEPT_NODES.with_borrow(|kept| kept.get(number)?.upgrade())?;
+            return node.downcast().ok();
         };
-        let nodes: Vec<_> = (0..reader.clone().list())
+        // A link can point to any node, so all nodes are created before any field is read.
+        let node_count = reader.clone().list();
+        let nodes: Vec<_> = (0..node_count)
             .map(|_| Rc::new(RefCell::new(T::blank())))
             .collect();
-        for field in 0..T::FIELDS {
+        for field_index in 0..T::FIELD_COUNT {
             reader.list();
-            nodes
-                .iter()
-                .for_each(|node| node.borrow_mut().field(field).read(reader, &nodes));
+            for node in &nodes {
+                node.borrow_mut().field(field_index).read(reader, &nodes);
+            }
         }
-        if marks != 0 {
-            remember(
-                nodes.iter().map(|node| Rc::downgrade(node) as _).collect(),
-                marks,
-            );
+        if flags != 0 {
+            let weak_nodes = nodes.iter().map(|node| Rc::downgrade(node) as _).collect();
+            remember_nodes(weak_nodes, flags);
         }
         nodes.into_iter().next()
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Node, const ROW: u8> Encode<Graph<ROW>> for Option<Shared<T>> {
+impl<T: SharedNode, const TYPE_INDEX: u8> Encode<Graph<TYPE_INDEX>> for Option<Shared<T>> {
+    /// Visits the nodes breadth first. Writing a link numbers its target and adds it to `nodes`, if
+    /// the target is new. A column starts with the number of nodes, which is known only at the end.
+    /// So each column is collected in a buffer of its own.
     fn encode(&self, writer: &mut Writer) {
-        let mut nodes = Vec::from_iter(self.clone());
-        let mut positions: HashMap<_, _> = nodes.iter().map(|root| (Rc::as_ptr(root), 0)).collect();
-        // Writing a link finds its target, so the nodes are counted only once their fields are written.
-        let mut columns = Vec::from_iter((0..T::FIELDS).map(|_| Writer::default()));
-        let mut next = 0;
-        while let Some(node) = nodes.get(next).cloned() {
-            let mut position_of = |target: &Shared<T>| {
-                *positions.entry(Rc::as_ptr(target)).or_insert_with(|| {
+        let mut nodes = Vec::new();
+        let mut numbers = HashMap::new();
+        if let Some(root) = self {
+            nodes.push(root.clone());
+            numbers.insert(Rc::as_ptr(root), 0);
+        }
+        let mut columns: Vec<_> = (0..T::FIELD_COUNT).map(|_| Writer::default()).collect();
+        let mut visited_count = 0;
+        while let Some(node) = nodes.get(visited_count).cloned() {
+            let mut number_of = |target: &Shared<T>| {
+                *numbers.entry(Rc::as_ptr(target)).or_insert_with(|| {
                     nodes.push(target.clone());
                     nodes.len() - 1
                 })
             };
-            for (field, column) in columns.iter_mut().enumerate() {
-                node.borrow_mut()
-                    .field(field)
-                    .write(column, &mut position_of);
+            let mut node = node.borrow_mut();
+            for (field_index, column) in columns.iter_mut().enumerate() {
+                node.field(field_index).write(column, &mut number_of);
             }
-            next += 1;
+            visited_count += 1;
         }
-        writer.graph(
-            ROW,
-            marks_of(&mut nodes.iter().map(|node| Rc::as_ptr(node).addr())),
-        );
+
+        let flags = answer_flags(&mut nodes.iter().map(|node| Rc::as_ptr(node).addr()));
+        writer.graph(TYPE_INDEX, flags);
         for column in columns {
             writer.list(nodes.len());
             writer.append(&column);
@@ -244,58 +294,71 @@ impl<T: Node, const ROW: u8> Encode<Graph<ROW>> for Option<Shared<T>> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Chain, const ROW: u8> Decode<Graph<ROW>> for Option<Box<T>> {
+impl<T: BoxedNode, const TYPE_INDEX: u8> Decode<Graph<TYPE_INDEX>> for Option<Box<T>> {
     fn decode(reader: &mut Reader) -> Self {
-        if reader.graph() != Some(0) {
-            give_up(
+        let is_graph_without_flags = reader.graph() == Some(0);
+        if !is_graph_without_flags {
+            send_and_exit(
                 Frame::Raised,
-                "this problem tells nodes apart, which a list of `Box`es cannot; use another language",
+                "this problem needs several references to one node, which Rust's list of `Box`es \
+                 does not allow; use another language",
             );
         }
         let values: Vec<i32> = (0..reader.list())
             .map(|_| decode::<Integer, _>(reader))
             .collect();
-        // Each can only link to the one after it.
-        (0..reader.list()).for_each(|_| _ = reader.int());
-        values
-            .into_iter()
-            .rev()
-            .fold(None, |next, value| Some(Box::new(T::new(value, next))))
+        // The column of links is skipped, because each node can only link to the node after it.
+        for _ in 0..reader.list() {
+            reader.int();
+        }
+        let mut head = None;
+        for value in values.into_iter().rev() {
+            head = Some(Box::new(T::new(value, head)));
+        }
+        head
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Chain, const ROW: u8> Encode<Graph<ROW>> for Option<Box<T>> {
+impl<T: BoxedNode, const TYPE_INDEX: u8> Encode<Graph<TYPE_INDEX>> for Option<Box<T>> {
     fn encode(&self, writer: &mut Writer) {
-        let nodes = || std::iter::successors(self.as_deref(), |node| node.parts().1).map(T::parts);
-        writer.graph(ROW, 0);
-        writer.list(nodes().count());
-        nodes().for_each(|(value, _)| writer.int(value.into()));
-        writer.list(nodes().count());
-        (1..)
-            .zip(nodes())
-            .for_each(|(after, (_, next))| writer.int(next.map_or(NO_NODE, |_| after)));
+        let nodes = std::iter::successors(self.as_deref(), |node| node.next());
+        let node_count = nodes.clone().count();
+        writer.graph(TYPE_INDEX, 0);
+        writer.list(node_count);
+        for node in nodes {
+            writer.int(node.value().into());
+        }
+        // Each node links to the node after it, and the last node links to null.
+        writer.list(node_count);
+        for next_number in 1..node_count {
+            writer.int(next_number as i64);
+        }
+        if node_count > 0 {
+            writer.int(NO_NODE);
+        }
     }
 }
 
 impl<T: NestedInteger> Decode<Nested> for T {
     fn decode(reader: &mut Reader) -> Self {
-        T::new(match reader.at_list() {
-            true => Err((0..reader.list()).map(|_| Self::decode(reader)).collect()),
-            false => Ok(decode::<Integer, _>(reader)),
-        })
+        if reader.is_list_next() {
+            T::from_list((0..reader.list()).map(|_| Self::decode(reader)).collect())
+        } else {
+            T::from_int(decode::<Integer, _>(reader))
+        }
     }
 }
 
 impl<T: NestedInteger> Encode<Nested> for T {
     fn encode(&self, writer: &mut Writer) {
-        match self.parts() {
-            Ok(value) => writer.int(value.into()),
-            Err(items) => {
+        match self.content() {
+            NestedContent::Int(value) => writer.int(value.into()),
+            NestedContent::List(items) => {
                 writer.list(items.len());
-                items
-                    .iter()
-                    .for_each(|item| Encode::<Nested>::encode(item, writer));
+                for item in items {
+                    Encode::<Nested>::encode(item, writer);
+                }
             }
         }
     }

@@ -1,5 +1,7 @@
-//! What a solution may use without declaring it. A name that it declares itself is left out.
-//! The node types are appended, from their descriptions.
+//! The names that a Rust solution may use without declaring them, as it may on LeetCode.
+//!
+//! verdikt appends the node types, such as `TreeNode`, to this file. If the solution declares a type
+//! itself, verdikt sets `--cfg without="NAME"`, which leaves out the definition here.
 
 pub use std::cell::RefCell;
 pub use std::cmp::Reverse;

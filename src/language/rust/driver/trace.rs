@@ -1,4 +1,8 @@
-//! Part of a build for debugging: writes where the process dies to the file that `VERDIKT_TRACE` names.
+//! Records where a Rust solution crashes. Only builds for debugging include this module.
+//!
+//! On a panic, a fatal signal or a call of `exit`, it writes the address of each stack frame to the
+//! *trace file*, whose path is in `VERDIKT_TRACE`. verdikt turns the addresses into source lines.
+//! The driver cannot depend on the `libc` crate, so the C functions are declared here.
 
 use std::ffi::{c_int, c_void};
 use std::fs::File;
@@ -7,12 +11,16 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, panic, ptr};
 
-/// One more than the harness reads, so that it can tell a stack that goes on.
+/// This is one more than verdikt reads, so that verdikt can tell when a stack has more frames.
 const MAX_FRAMES: usize = 1001;
-/// SIGILL, SIGABRT and SIGSEGV. While SIGBUS is left to the runtime, it gives each thread a spare stack.
+/// These are SIGILL, SIGABRT and SIGSEGV. SIGBUS is left to Rust's runtime. As long as the runtime
+/// handles a signal, it gives each thread a spare stack, on which our handler can run too.
 const FATAL_SIGNALS: [c_int; 3] = [4, 6, 11];
-/// `SA_ONSTACK | SA_RESETHAND`.
+/// This is `SA_ONSTACK | SA_RESETHAND`.
 const SIGNAL_FLAGS: u32 = 0x8800_0000;
+
+// A callback of `_Unwind_Backtrace` returns one of these two values.
+const CONTINUE_UNWINDING: c_int = 0;
 const END_OF_STACK: c_int = 5;
 
 /// Linux's `struct sigaction`.
@@ -27,34 +35,37 @@ struct SignalAction {
 unsafe extern "C" {
     fn _Unwind_Backtrace(
         visit: extern "C" fn(*mut c_void, &mut usize) -> c_int,
-        written: &mut usize,
+        frame_count: &mut usize,
     ) -> c_int;
     fn _Unwind_GetIPInfo(context: *mut c_void, is_exact: &mut c_int) -> usize;
-    fn sigaction(signal: c_int, action: &SignalAction, earlier: *mut SignalAction) -> c_int;
+    fn sigaction(signal: c_int, action: &SignalAction, previous: *mut SignalAction) -> c_int;
     safe fn raise(signal: c_int) -> c_int;
     safe fn atexit(handler: extern "C" fn()) -> c_int;
     safe fn pthread_self() -> usize;
 }
 
-static FILE: OnceLock<File> = OnceLock::new();
-/// The thread whose trace is in the file, or zero.
-static WRITER: AtomicUsize = AtomicUsize::new(0);
+static TRACE_FILE: OnceLock<File> = OnceLock::new();
+/// The id of the thread whose stack is in the trace file.
+static TRACED_THREAD: AtomicUsize = AtomicUsize::new(NO_THREAD);
+const NO_THREAD: usize = 0;
 
+/// The system runs the functions in `.init_array` before `main`.
 #[used]
 #[unsafe(link_section = ".init_array")]
-static START: extern "C" fn() = start;
+static INSTALL_HANDLERS: extern "C" fn() = install_handlers;
 
-extern "C" fn start() {
-    let Some(Ok(file)) =
-        env::var_os("VERDIKT_TRACE").map(|path| File::options().append(true).open(path))
-    else {
+extern "C" fn install_handlers() {
+    let Some(path) = env::var_os("VERDIKT_TRACE") else {
         return;
     };
-    FILE.get_or_init(|| file);
-    let usual = panic::take_hook();
+    let Ok(file) = File::options().append(true).open(path) else {
+        return;
+    };
+    TRACE_FILE.get_or_init(|| file);
+    let default_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         on_panic();
-        usual(info);
+        default_hook(info);
     }));
     atexit(on_exit);
     let action = SignalAction {
@@ -64,49 +75,62 @@ extern "C" fn start() {
         restorer: 0,
     };
     for signal in FATAL_SIGNALS {
-        // SAFETY: the action has the system's layout, and the earlier one is not asked for.
+        // SAFETY: `action` has the system's layout, and the last argument may be null.
         unsafe { sigaction(signal, &action, ptr::null_mut()) };
     }
 }
 
-/// A thread's earlier panic was caught. Another thread's is the cause of this one, as in `join().unwrap()`.
+/// Writes the trace of a panic, unless another thread has written a trace already.
+///
+/// If this thread panicked before, that panic was caught, so its trace is replaced. But another
+/// thread's panic is the cause of this one, as in `join().unwrap()`, so its trace is kept.
 pub fn on_panic() {
-    if [0, pthread_self()].contains(&WRITER.load(Relaxed)) {
+    let traced_thread = TRACED_THREAD.load(Relaxed);
+    if traced_thread == NO_THREAD || traced_thread == pthread_self() {
         write_trace();
     }
 }
 
 extern "C" fn on_signal(signal: c_int) {
     write_trace();
+    // `SA_RESETHAND` has restored the default action, so this ends the process.
     raise(signal);
 }
 
 extern "C" fn on_exit() {
-    if WRITER.load(Relaxed) == 0 {
+    if TRACED_THREAD.load(Relaxed) == NO_THREAD {
         write_trace();
     }
 }
 
+/// Replaces the contents of the trace file with the current thread's stack.
 fn write_trace() {
-    WRITER.store(pthread_self(), Relaxed);
-    if FILE.get().is_some_and(|file| file.set_len(0).is_ok()) {
-        // SAFETY: the count outlives the walk.
-        unsafe { _Unwind_Backtrace(write_frame, &mut 0) };
+    TRACED_THREAD.store(pthread_self(), Relaxed);
+    let Some(file) = TRACE_FILE.get() else {
+        return;
+    };
+    if file.set_len(0).is_ok() {
+        let mut frame_count = 0;
+        // SAFETY: `frame_count` lives until the unwinder has returned.
+        unsafe { _Unwind_Backtrace(write_frame, &mut frame_count) };
     }
 }
 
-extern "C" fn write_frame(context: *mut c_void, written: &mut usize) -> c_int {
+extern "C" fn write_frame(context: *mut c_void, frame_count: &mut usize) -> c_int {
+    let Some(mut file) = TRACE_FILE.get() else {
+        return END_OF_STACK;
+    };
     let mut is_exact = 0;
     // SAFETY: the context is the one that the unwinder has just given us.
-    let address = unsafe { _Unwind_GetIPInfo(context, &mut is_exact) };
-    // A return address is past its call, and so perhaps on the next line.
-    let address = address.saturating_sub((is_exact == 0).into());
-    let is_written = FILE
-        .get()
-        .is_some_and(|mut file| writeln!(file, "{address:#x}").is_ok());
-    *written += 1;
-    if is_written && *written < MAX_FRAMES {
-        0
+    let mut address = unsafe { _Unwind_GetIPInfo(context, &mut is_exact) };
+    if is_exact == 0 {
+        // A return address points after the call instruction, which may be on the next source line.
+        address = address.saturating_sub(1);
+    }
+    let is_written = writeln!(file, "{address:#x}").is_ok();
+    *frame_count += 1;
+    if is_written && *frame_count < MAX_FRAMES {
+        CONTINUE_UNWINDING
     } else {
         END_OF_STACK
     }

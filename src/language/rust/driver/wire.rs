@@ -1,10 +1,18 @@
-//! Values on the wire. A shape is a type of `problem.json`; the traits say which Rust types fit it.
+//! Decodes a solution's arguments from verdikt's binary format, and encodes its answers.
+//!
+//! A value is a tag byte followed by a body. `src/worker/protocol/wire/` specifies the format.
+//!
+//! Each type of `problem.json` has a *marker type* here, such as `List<Integer>`. A Rust type can
+//! be a parameter if it implements [`Decode`] for the marker type, and a result if it implements
+//! [`Encode`]. For example, both `Vec<i32>` and `Vec<u64>` implement `Decode<List<Integer>>`. So the
+//! compiler checks a solution's signature against `problem.json`.
 
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use crate::{Frame, give_up};
+use crate::{Frame, send_and_exit};
 
+// These are the tags.
 const NULL: u8 = 0;
 const FALSE: u8 = 1;
 const TRUE: u8 = 2;
@@ -12,22 +20,28 @@ const INT: u8 = 3;
 const FLOAT: u8 = 4;
 const TEXT: u8 = 5;
 const LIST: u8 = 6;
+/// This tag marks the description of an answer that has no JSON form.
 const FOREIGN: u8 = 7;
 const GRAPH: u8 = 8;
-const MAX_ANSWER_BYTES: usize = 128 << 20;
-/// Length, kind, time and memory.
-const HEADER_BYTES: usize = 21;
 
+const MAX_ANSWER_BYTES: usize = 128 << 20;
+/// An answer frame starts with its length, its kind, the call's time and the call's memory.
+const HEADER_BYTES: usize = 4 + 1 + 8 + 8;
+const UNKNOWN_MEMORY: i64 = -1;
+
+// These are the marker types.
 pub struct Integer;
 pub struct Double;
 pub struct Boolean;
 pub struct Text;
 pub struct Character;
-/// Of the node type in this row.
-pub struct Graph<const ROW: u8>;
+/// A tree, a linked list or other nodes. `TYPE_INDEX` is an index in verdikt's table of node types.
+pub struct Graph<const TYPE_INDEX: u8>;
+/// LeetCode's `NestedInteger`.
 pub struct Nested;
 pub struct List<S>(PhantomData<S>);
 
+/// A Rust type that can hold an argument of the marker type `S`.
 #[diagnostic::on_unimplemented(
     message = "the function takes `{Self}` where problem.json declares `{S}`",
     label = "correct the function's signature, or problem.json"
@@ -36,8 +50,9 @@ pub trait Decode<S>: Sized {
     fn decode(reader: &mut Reader) -> Self;
 }
 
+/// A Rust type that can be an answer of the marker type `S`.
 #[diagnostic::on_unimplemented(
-    message = "the function gives `{Self}` where problem.json declares `{S}`",
+    message = "the function returns `{Self}` where problem.json declares `{S}`",
     label = "correct the function's signature, or problem.json"
 )]
 pub trait Encode<S> {
@@ -54,7 +69,7 @@ pub fn encode<S, T: Encode<S>>(value: &T, writer: &mut Writer) {
     value.encode(writer);
 }
 
-/// The harness has checked the types, so this does not.
+/// The unread part of a request. verdikt has checked the types, so most tags are simply skipped.
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(&'a [u8]);
 
@@ -77,19 +92,24 @@ impl<'a> Reader<'a> {
         u32::from_le_bytes(self.take()) as usize
     }
 
-    pub fn at_list(&self) -> bool {
+    pub fn is_list_next(&self) -> bool {
         self.0.first() == Some(&LIST)
     }
 
-    /// Enters a list, and returns its length.
+    /// Reads the start of a list, and returns the number of items that follow.
     pub fn list(&mut self) -> usize {
         self.byte();
         self.length()
     }
 
-    /// Enters a graph if one is next, and returns its marks.
+    /// Reads the start of a graph and returns its flags. Returns `None`, and reads nothing, if the
+    /// next value is not a graph.
     pub fn graph(&mut self) -> Option<u8> {
-        (self.0.first() == Some(&GRAPH)).then(|| self.take::<3>()[2])
+        if self.0.first() != Some(&GRAPH) {
+            return None;
+        }
+        let [_tag, _type_index, flags] = self.take();
+        Some(flags)
     }
 
     pub fn int(&mut self) -> i64 {
@@ -97,65 +117,82 @@ impl<'a> Reader<'a> {
         i64::from_le_bytes(self.take())
     }
 
-    fn text(&mut self) -> &'a str {
-        let length = self.list();
-        str::from_utf8(self.0.split_off(..length).expect("a whole request")).expect("UTF-8")
+    fn float(&mut self) -> f64 {
+        self.byte();
+        f64::from_le_bytes(self.take())
     }
 
-    /// Reads a class problem's operations, and stops at the constructor's first argument.
-    /// Returns the index in `methods` of each operation after the constructor.
+    fn text(&mut self) -> &'a str {
+        self.byte();
+        let length = self.length();
+        let bytes = self.0.split_off(..length).expect("a whole request");
+        str::from_utf8(bytes).expect("UTF-8")
+    }
+
+    /// Reads the operation names of a problem that asks for a class, and stops at the constructor's
+    /// first argument. Returns the index in `methods` of each operation after the constructor.
     pub fn operations(&mut self, methods: &[&str]) -> Vec<usize> {
-        let count = self.list();
-        self.text();
-        let index_of = |name| {
-            methods
-                .iter()
-                .position(|method| *method == name)
-                .expect("a known method")
-        };
-        let operations = (1..count).map(|_| index_of(self.text())).collect();
+        let method_call_count = self.list().saturating_sub(1);
+        let _constructor_name = self.text();
+        let mut operations = Vec::with_capacity(method_call_count);
+        for _ in 0..method_call_count {
+            let name = self.text();
+            let index = methods.iter().position(|method| *method == name);
+            operations.push(index.expect("a known method"));
+        }
+        // Next is a list with the arguments of each operation. Its first item is the constructor's.
         self.list();
         self.list();
         operations
     }
 }
 
+/// A buffer of encoded values: either a whole answer frame, or a part that is appended to one.
 #[derive(Default)]
 pub struct Writer {
     bytes: Vec<u8>,
-    /// Where the last answer that was kept starts and ends.
-    kept: (usize, usize),
+    /// Where the last answer that `drop_if_repeated` kept starts and ends in `bytes`.
+    kept_start: usize,
+    kept_end: usize,
 }
 
 impl Writer {
+    /// Empties the buffer, and leaves room for the header that `finish_answer` fills in.
     pub(crate) fn begin_answer(&mut self) {
         self.bytes.clear();
         self.bytes.resize(HEADER_BYTES, 0);
-        self.kept = (HEADER_BYTES, HEADER_BYTES);
+        self.kept_start = HEADER_BYTES;
+        self.kept_end = HEADER_BYTES;
     }
 
+    /// Removes the answer that was just written, if it equals the previous repeat's answer.
     pub fn drop_if_repeated(&mut self) {
-        let (start, end) = self.kept;
-        if self.bytes[start..end] == self.bytes[end..] {
-            self.bytes.truncate(end);
+        let previous = &self.bytes[self.kept_start..self.kept_end];
+        let latest = &self.bytes[self.kept_end..];
+        if previous == latest {
+            self.bytes.truncate(self.kept_end);
         } else {
-            self.kept = (end, self.bytes.len());
+            self.kept_start = self.kept_end;
+            self.kept_end = self.bytes.len();
         }
     }
 
+    /// Fills in the header, and returns the complete frame.
     pub(crate) fn finish_answer(&mut self, time: Duration, heap_bytes: Option<usize>) -> &[u8] {
+        // The length does not include its own four bytes.
         let length = self.bytes.len() as u32 - 4;
+        let nanoseconds = time.as_nanos() as u64;
+        let memory = heap_bytes.map_or(UNKNOWN_MEMORY, |bytes| bytes as i64);
         self.bytes[..4].copy_from_slice(&length.to_le_bytes());
         self.bytes[4] = Frame::Answer as u8;
-        self.bytes[5..13].copy_from_slice(&(time.as_nanos() as u64).to_le_bytes());
-        self.bytes[13..21]
-            .copy_from_slice(&heap_bytes.map_or(-1, |bytes| bytes as i64).to_le_bytes());
+        self.bytes[5..13].copy_from_slice(&nanoseconds.to_le_bytes());
+        self.bytes[13..HEADER_BYTES].copy_from_slice(&memory.to_le_bytes());
         &self.bytes
     }
 
     fn extend(&mut self, bytes: &[u8]) {
         if self.bytes.len() + bytes.len() > MAX_ANSWER_BYTES {
-            give_up(Frame::TooLarge, "");
+            send_and_exit(Frame::TooLarge, "");
         }
         self.bytes.extend_from_slice(bytes);
     }
@@ -174,8 +211,9 @@ impl Writer {
         self.extend(&other.bytes);
     }
 
-    pub fn graph(&mut self, row: u8, marks: u8) {
-        self.put(GRAPH, &[row, marks]);
+    /// Writes the start of a graph. The caller then writes one list for each field of the nodes.
+    pub fn graph(&mut self, type_index: u8, flags: u8) {
+        self.put(GRAPH, &[type_index, flags]);
     }
 
     pub fn null(&mut self) {
@@ -186,22 +224,24 @@ impl Writer {
         self.put(INT, &number.to_le_bytes());
     }
 
+    /// Writes the start of a list. The caller then writes `length` items.
     pub fn list(&mut self, length: usize) {
         self.put(LIST, &(length as u32).to_le_bytes());
     }
 }
 
-// `inline(never)` keeps these compiled here, once, and not in every solution.
-macro_rules! integers {
+// The implementations for simple types are `inline(never)`, so that they are compiled once with the
+// driver, and not again with every solution.
+macro_rules! impl_for_integers {
     ($($ty:ty)*) => {$(
         impl Decode<Integer> for $ty {
             #[inline(never)]
             fn decode(reader: &mut Reader) -> Self {
                 let number = reader.int();
-                Self::try_from(i128::from(number)).unwrap_or_else(|_| {
-                    let ty = stringify!($ty);
-                    give_up(Frame::Raised, &format!("the argument {number} does not fit its parameter's type, {ty}"))
-                })
+                match Self::try_from(i128::from(number)) {
+                    Ok(number) => number,
+                    Err(_) => exit_out_of_range(&number.to_string(), stringify!($ty)),
+                }
             }
         }
 
@@ -216,57 +256,105 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+impl_for_integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-/// An argument may be rounded, but not to zero or to infinity.
-fn narrow(number: f64) -> f32 {
-    let held = number as f32;
-    if held.is_finite() != number.is_finite() || (held == 0.0) != (number == 0.0) {
-        give_up(
-            Frame::Raised,
-            &format!("the argument {number:e} does not fit its parameter's type, f32"),
-        );
+/// Ends the call because the parameter's type cannot hold this argument.
+fn exit_out_of_range(argument: &str, type_name: &str) -> ! {
+    let reason = format!("the argument {argument} does not fit its parameter's type, {type_name}");
+    send_and_exit(Frame::Raised, &reason)
+}
+
+impl Decode<Double> for f64 {
+    #[inline(never)]
+    fn decode(reader: &mut Reader) -> Self {
+        reader.float()
     }
-    held
 }
 
-macro_rules! scalars {
-    ($($shape:ty: $ty:ty, |$reader:ident| $decode:expr, |$value:ident, $writer:ident| $encode:expr;)*) => {$(
-        impl Decode<$shape> for $ty {
-            #[inline(never)]
-            fn decode($reader: &mut Reader) -> Self {
-                $decode
-            }
-        }
-
-        impl Encode<$shape> for $ty {
-            #[inline(never)]
-            fn encode(&self, $writer: &mut Writer) {
-                let $value = self;
-                $encode
-            }
-        }
-    )*};
+impl Encode<Double> for f64 {
+    #[inline(never)]
+    fn encode(&self, writer: &mut Writer) {
+        writer.put(FLOAT, &self.to_le_bytes());
+    }
 }
-scalars! {
-    Double: f64,
-        |reader| { reader.byte(); f64::from_le_bytes(reader.take()) },
-        |number, writer| writer.put(FLOAT, &number.to_le_bytes());
-    Double: f32,
-        |reader| narrow(f64::decode(reader)),
-        |number, writer| f64::from(*number).encode(writer);
-    Boolean: bool,
-        |reader| reader.byte() == TRUE,
-        |flag, writer| writer.put(if *flag { TRUE } else { FALSE }, &[]);
-    Text: String,
-        |reader| reader.text().to_owned(),
-        |text, writer| writer.put_text(TEXT, text);
-    Text: &str,
-        |reader| reader.text().to_owned().leak(),
-        |text, writer| writer.put_text(TEXT, text);
-    Character: char,
-        |reader| reader.text().chars().next().unwrap_or_default(),
-        |character, writer| writer.put_text(TEXT, character.encode_utf8(&mut [0; 4]));
+
+impl Decode<Double> for f32 {
+    /// Rounds the argument, but ends the call if rounding would give zero or infinity.
+    #[inline(never)]
+    fn decode(reader: &mut Reader) -> Self {
+        let number = reader.float();
+        let rounded = number as f32;
+        let overflows = number.is_finite() && !rounded.is_finite();
+        let underflows = number != 0.0 && rounded == 0.0;
+        if overflows || underflows {
+            exit_out_of_range(&format!("{number:e}"), "f32");
+        }
+        rounded
+    }
+}
+
+impl Encode<Double> for f32 {
+    #[inline(never)]
+    fn encode(&self, writer: &mut Writer) {
+        f64::from(*self).encode(writer);
+    }
+}
+
+impl Decode<Boolean> for bool {
+    #[inline(never)]
+    fn decode(reader: &mut Reader) -> Self {
+        reader.byte() == TRUE
+    }
+}
+
+impl Encode<Boolean> for bool {
+    #[inline(never)]
+    fn encode(&self, writer: &mut Writer) {
+        writer.put(if *self { TRUE } else { FALSE }, &[]);
+    }
+}
+
+impl Decode<Text> for String {
+    #[inline(never)]
+    fn decode(reader: &mut Reader) -> Self {
+        reader.text().to_owned()
+    }
+}
+
+impl Encode<Text> for String {
+    #[inline(never)]
+    fn encode(&self, writer: &mut Writer) {
+        writer.put_text(TEXT, self);
+    }
+}
+
+impl Decode<Text> for &str {
+    /// Leaks a copy of the text, because the result may not borrow from the request.
+    #[inline(never)]
+    fn decode(reader: &mut Reader) -> Self {
+        reader.text().to_owned().leak()
+    }
+}
+
+impl Encode<Text> for &str {
+    #[inline(never)]
+    fn encode(&self, writer: &mut Writer) {
+        writer.put_text(TEXT, self);
+    }
+}
+
+impl Decode<Character> for char {
+    #[inline(never)]
+    fn decode(reader: &mut Reader) -> Self {
+        reader.text().chars().next().unwrap_or_default()
+    }
+}
+
+impl Encode<Character> for char {
+    #[inline(never)]
+    fn encode(&self, writer: &mut Writer) {
+        writer.put_text(TEXT, self.encode_utf8(&mut [0; 4]));
+    }
 }
 
 impl<S, T: Decode<S>> Decode<List<S>> for Vec<T> {
@@ -289,11 +377,13 @@ impl<S, T: Encode<S>> Encode<List<S>> for Vec<T> {
     }
 }
 
-macro_rules! tuples {
-    ($shape:ident $ty:ident $value:ident) => {};
-    ($first_shape:ident $first_ty:ident $first:ident $(, $shape:ident $ty:ident $value:ident)+) => {
-        impl<$first_shape, $first_ty: Encode<$first_shape> $(, $shape, $ty: Encode<$shape>)+>
-            Encode<($first_shape, $($shape),+)> for ($first_ty, $($ty),+)
+/// Implements `Encode` for a tuple, which is written as a list, and then for every shorter tuple down
+/// to a pair. Each part of the tuple is given as a marker type, a Rust type and a variable name.
+macro_rules! impl_for_tuples {
+    ($marker:ident $ty:ident $value:ident) => {};
+    ($first_marker:ident $first_ty:ident $first:ident $(, $marker:ident $ty:ident $value:ident)+) => {
+        impl<$first_marker, $first_ty: Encode<$first_marker> $(, $marker, $ty: Encode<$marker>)+>
+            Encode<($first_marker, $($marker),+)> for ($first_ty, $($ty),+)
         {
             fn encode(&self, writer: &mut Writer) {
                 let ($first, $($value),+) = self;
@@ -302,7 +392,7 @@ macro_rules! tuples {
                 $($value.encode(writer);)+
             }
         }
-        tuples!($($shape $ty $value),+);
+        impl_for_tuples!($($marker $ty $value),+);
     };
 }
-tuples!(S0 T0 a, S1 T1 b, S2 T2 c, S3 T3 d, S4 T4 e, S5 T5 f, S6 T6 g, S7 T7 h, S8 T8 i, S9 T9 j);
+impl_for_tuples!(S0 T0 a, S1 T1 b, S2 T2 c, S3 T3 d, S4 T4 e, S5 T5 f, S6 T6 g, S7 T7 h, S8 T8 i, S9 T9 j);
