@@ -1,4 +1,14 @@
-// What the glue after a solution uses to show the driver its functions.
+// Connects a solution's functions to the driver (driver.cpp), which calls them for verdikt.
+//
+// The driver is compiled once, so it cannot know a solution's types. verdikt therefore appends generated
+// code, the *glue*, to the solution. The glue defines `verdikt::plan`, which has a `Function` for each
+// function of the problem. For each call, the driver then:
+//
+// 1. calls `Function::read_step`, which decodes the arguments into a new `Step`;
+// 2. calls `Step::call`, while the clock runs;
+// 3. calls `Step::write_result`, which encodes the answer.
+//
+// The templates here are instantiated again at every edit of a solution, so they are kept small.
 
 #ifndef VERDIKT_DRIVER_HPP
 #define VERDIKT_DRIVER_HPP
@@ -9,37 +19,43 @@
 
 namespace verdikt {
 
-// One call, which holds its arguments and its result, so that neither is made or dropped on the clock.
+// One call of one function. A step holds the arguments and the result, so that creating and destroying
+// them is not timed.
 class Step {
 public:
     virtual ~Step();
-    // A constructor sets the object, and a method uses it.
+    // Calls the function. A constructor stores the new object in `object`, and a method is called on it.
     virtual void call(void*& object) = 0;
-    // Whether a later call could change what this one returned.
+    // Returns whether the result refers to data that a later call could change.
     virtual bool returns_borrowed() const = 0;
-    virtual void write_result(Writer& writer, Shape shape) = 0;
-    virtual void write_argument(Writer& writer, Shape shape) = 0;
+    virtual void write_result(Writer& writer, TypeCode type_code) = 0;
+    // Writes the argument that the function has changed in place.
+    virtual void write_argument(Writer& writer, TypeCode type_code) = 0;
 };
 
 struct Function {
+    // This is the function's name in problem.json.
     const char* name;
-    Shape returns;
+    TypeCode returns;
     Step* (*read_step)(Reader&);
 };
 
+// Tells the driver what to call. The glue initialises these fields in this order.
 struct Plan {
+    // This is true if the problem asks for a class with several operations, and not for one function.
     bool is_class;
-    // The shape of the argument that is the answer, if one is.
-    Shape in_place;
-    // Makes the object of a function problem's method, if it needs one.
+    // This is the type of the argument that the function changes to give its answer, or null.
+    TypeCode in_place;
+    // This creates the object if the problem's one function is a method. Otherwise it is null.
     void* (*create)();
+    // This is null if the solution has no class.
     void (*destroy)(void*);
-    // A class problem's start with the constructor.
+    // If `is_class` is true, the first function is the constructor.
     const Function* functions;
     std::size_t count;
 };
 
-// The glue defines it.
+// The glue defines this variable.
 extern const Plan plan;
 
 template <class T>
@@ -48,9 +64,11 @@ void* create() { return new T(); }
 template <class T>
 void destroy(void* object) { delete static_cast<T*>(object); }
 
+// A list of parameter types.
 template <class... Params>
 struct Takes {};
 
+// The glue finds a function's parameter types with `decltype(params_of(&function))`.
 template <class R, class... Params>
 Takes<Params...> params_of(R (*)(Params...));
 template <class R, class Owner, class... Params>
@@ -58,7 +76,7 @@ Takes<Params...> params_of(R (Owner::*)(Params...));
 template <class R, class Owner, class... Params>
 Takes<Params...> params_of(R (Owner::*)(Params...) const);
 
-// These two do what std::tuple and std::optional would, for a small part of their time to compile.
+// `Slot` and `Maybe` replace `std::tuple` and `std::optional`, which take much longer to compile.
 template <std::size_t index, class T>
 struct Slot {
     T value;
@@ -77,7 +95,8 @@ struct Maybe {
     }
 };
 
-// `Callee::verdikt_call(object, arguments...)` makes the call. The argument at `in_place` is kept.
+// The `Step` for one function. `Callee` is a struct in the glue, whose `verdikt_call` forwards to the
+// function. `in_place` is the index of the argument that the function changes to give its answer, or -1.
 template <class Callee, int in_place, class Params, class Indices>
 class StepOf;
 
@@ -86,24 +105,26 @@ class StepOf<Callee, in_place, Takes<Params...>, std::index_sequence<indices...>
     template <std::size_t index>
     using Param = std::tuple_element_t<index, std::tuple<Params...>>;
     template <std::size_t index>
-    using Held = std::decay_t<Param<index>>;
+    using Stored = std::decay_t<Param<index>>;
+    // The in-place argument is needed after the call, so the function must not move from it.
     template <std::size_t index>
-    using Passed = std::conditional_t<static_cast<int>(index) == in_place, Held<index>&, Param<index>&&>;
+    using Passed = std::conditional_t<static_cast<int>(index) == in_place, Stored<index>&, Param<index>&&>;
     using Result = std::decay_t<
         decltype(Callee::verdikt_call(std::declval<void*&>(), std::declval<Passed<indices>>()...))>;
-    struct Arguments : Slot<indices, Held<indices>>... {};
+    struct Arguments : Slot<indices, Stored<indices>>... {};
 
     Arguments arguments;
+    // `Maybe<void>` is not valid, so a function without a result gets a `bool` that is never set.
     Maybe<std::conditional_t<std::is_void_v<Result>, bool, Result>> result;
 
     template <std::size_t index>
     Passed<index> argument() {
-        return static_cast<Passed<index>>(static_cast<Slot<index, Held<index>>&>(arguments).value);
+        return static_cast<Passed<index>>(static_cast<Slot<index, Stored<index>>&>(arguments).value);
     }
 
 public:
-    // Braces, because they evaluate in order.
-    explicit StepOf([[maybe_unused]] Reader& reader) : arguments{{verdikt::read<Held<indices>>(reader)}...} {}
+    // The braces guarantee that the arguments are read from left to right.
+    explicit StepOf([[maybe_unused]] Reader& reader) : arguments{{verdikt::read<Stored<indices>>(reader)}...} {}
 
     void call(void*& object) override {
         if constexpr (std::is_void_v<Result>) {
@@ -114,25 +135,30 @@ public:
         }
     }
 
-    bool returns_borrowed() const override { return borrows<Result>; }
+    bool returns_borrowed() const override { return is_borrowed<Result>; }
 
-    void write_result(Writer& writer, Shape shape) override {
-        result.is_set && *shape != 'v' ? verdikt::write(writer, result.value, shape) : writer.null();
+    void write_result(Writer& writer, TypeCode type_code) override {
+        // If the problem expects no value, the answer is null, whatever the function returned.
+        if (result.is_set && *type_code != 'v') {
+            verdikt::write(writer, result.value, type_code);
+        } else {
+            writer.null();
+        }
     }
 
-    void write_argument([[maybe_unused]] Writer& writer, [[maybe_unused]] Shape shape) override {
-        if constexpr (in_place >= 0) verdikt::write(writer, argument<in_place>(), shape);
+    void write_argument([[maybe_unused]] Writer& writer, [[maybe_unused]] TypeCode type_code) override {
+        if constexpr (in_place >= 0) verdikt::write(writer, argument<in_place>(), type_code);
     }
 };
 
-// Parameters after the first `count` keep their defaults.
+// Reads the `count` arguments of a call. Any further parameters keep their default values.
 template <class Callee, int in_place, std::size_t count, class Params>
 Step* read_step(Reader& reader) {
     reader.list();
     return new StepOf<Callee, in_place, Params, std::make_index_sequence<count>>(reader);
 }
 
-// Names for the glue, which comes after the solution's macros, such as `#define int long long`.
+// The glue uses these aliases, because the solution may have macros such as `#define int long long`.
 using Integer = int;
 using Long = long long;
 using Double = double;
@@ -141,9 +167,9 @@ using Character = char;
 using Text = std::string;
 template <class T>
 using List = std::vector<T>;
-// A parameter's own type if it is a number, so that its argument is checked to fit.
-template <class Own, class Usual>
-using NumberOr = std::conditional_t<std::is_arithmetic_v<std::decay_t<Own>>, Own, Usual>;
+// This is the parameter's declared type if that is a number, so that the argument's range is checked.
+template <class Declared, class Default>
+using NumberOr = std::conditional_t<std::is_arithmetic_v<std::decay_t<Declared>>, Declared, Default>;
 
 }  // namespace verdikt
 

@@ -1,5 +1,8 @@
-// Counts what `new` allocates, in a judging build, so that a call's memory is the same in every run.
-// It replaces the global operators, so only driver.cpp includes it.
+// Measures the heap memory that a call uses, and enforces the memory limit.
+//
+// In a build with VERDIKT_JUDGING, this file replaces the global operators `new` and `delete` with ones
+// that count bytes. So a call's memory is the same in every run. Other builds measure nothing.
+// Because the file defines those operators, only driver.cpp includes it.
 
 #include <atomic>
 #include <cstdlib>
@@ -18,16 +21,21 @@ namespace verdikt::heap {
 
 constexpr auto relaxed = std::memory_order_relaxed;
 constexpr std::int64_t unlimited = INT64_MAX;
-// Counted from the start of the call, so what it frees of an earlier one's makes this negative.
-static std::atomic<std::int64_t> live{0}, peak{0}, limit{unlimited};
+// These bytes are counted from the start of the call. So the number is negative if the call frees memory
+// that an earlier call allocated.
+static std::atomic<std::int64_t> live{0};
+// This is the highest value of `live` during the call.
+static std::atomic<std::int64_t> peak{0};
+static std::atomic<std::int64_t> limit{unlimited};
 
-static void impose_limit(std::int64_t bytes) {
-    live = peak = 0;
-    limit = bytes;
+static void start_measuring(std::int64_t limit_bytes) {
+    live = 0;
+    peak = 0;
+    limit = limit_bytes;
 }
 
-// Returns the peak, or -1 if the heap is not counted.
-static std::int64_t lift_limit() {
+// Removes the limit. Returns the call's peak in bytes, or -1 if this build does not count.
+static std::int64_t stop_measuring() {
     limit = unlimited;
 #ifdef VERDIKT_JUDGING
     return peak;
@@ -36,39 +44,42 @@ static std::int64_t lift_limit() {
 #endif
 }
 
-// Runs `work`, and leaves all that it allocates off the account.
+// Runs `work` during a call. Nothing that `work` allocates counts as the call's memory.
 template <class Work>
-void off_account(Work work) {
-    const std::int64_t was_live = live, was_peak = peak, was_limit = limit.exchange(unlimited);
+void without_measuring(Work work) {
+    const std::int64_t live_before = live;
+    const std::int64_t peak_before = peak;
+    const std::int64_t limit_before = limit.exchange(unlimited);
     work();
-    live = was_live;
-    peak = was_peak;
-    limit = was_limit;
+    live = live_before;
+    peak = peak_before;
+    limit = limit_before;
 }
 
-[[maybe_unused]] static void* charge(void* block) {
-    if (!block) give_up(Frame::OutOfMemory, "");
+// Counts a new block and returns it. Ends the call if the allocation failed, or exceeds the limit.
+[[maybe_unused]] static void* count_allocation(void* block) {
+    if (!block) send_and_exit(Frame::OutOfMemory, "");
     auto bytes = static_cast<std::int64_t>(malloc_usable_size(block));
     std::int64_t now = live.fetch_add(bytes, relaxed) + bytes;
     if (now > peak.load(relaxed)) peak.store(now, relaxed);
-    if (now > limit.load(relaxed)) give_up(Frame::OutOfMemory, "");
+    if (now > limit.load(relaxed)) send_and_exit(Frame::OutOfMemory, "");
     return block;
 }
 
-[[maybe_unused]] static void release(void* block) {
+[[maybe_unused]] static void count_and_free(void* block) {
     live.fetch_sub(static_cast<std::int64_t>(malloc_usable_size(block)), relaxed);
     std::free(block);
 }
 
 }  // namespace verdikt::heap
 
-// The other forms call these. They are weak, so that a solution's own win.
+// The other forms of `new` and `delete` call these. They are weak, so that a solution can define its own.
 #ifdef VERDIKT_JUDGING
 __attribute__((weak)) void* operator new(std::size_t bytes) {
-    return verdikt::heap::charge(std::malloc(bytes > 0 ? bytes : 1));
+    return verdikt::heap::count_allocation(std::malloc(bytes > 0 ? bytes : 1));
 }
 
-__attribute__((weak)) void operator delete(void* block) noexcept { verdikt::heap::release(block); }
+__attribute__((weak)) void operator delete(void* block) noexcept { verdikt::heap::count_and_free(block); }
 
 __attribute__((weak)) void operator delete(void* block, std::size_t) noexcept { operator delete(block); }
 #endif

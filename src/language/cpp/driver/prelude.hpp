@@ -1,5 +1,7 @@
-// What is precompiled. Outside `verdikt` it declares only the standard library, so it also stands
-// in for <bits/stdc++.h> in a whole program, under any standard.
+// The header that verdikt precompiles, so that C++ solutions compile quickly.
+//
+// Outside the namespace `verdikt`, it declares only the standard library. So it can also replace
+// <bits/stdc++.h> in a solution that has its own `main`, with any version of the C++ standard.
 
 #ifdef VERDIKT_SYMBOLS
 #include "checked_bits.hpp"

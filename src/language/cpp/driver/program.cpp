@@ -1,5 +1,8 @@
-// Linked into a whole program: it says on descriptor 3 when the system refuses memory, which the abort that
-// follows would not, and it traces a crash.
+// This file is linked into each C++ solution that has its own `main`.
+//
+// When `new` fails, the program usually aborts, and verdikt could not tell that from any other abort. So
+// this file first sends verdikt a *notice*, which is one byte on descriptor 3. It also includes trace.hpp,
+// which records where the program crashes.
 
 #include <unistd.h>
 
@@ -9,15 +12,19 @@
 
 namespace {
 
-void on_refusal() {
-    ssize_t written = write(3, "M", 1);
+const int notice_fd = 3;
+const char out_of_memory_notice = 'M';
+
+void on_failed_allocation() {
+    ssize_t written = write(notice_fd, &out_of_memory_notice, 1);
     static_cast<void>(written);
-    // With no handler, `new` goes on to fail in its usual way.
+    // Once the handler is removed, `new` throws `std::bad_alloc` as usual.
     std::set_new_handler(0);
 }
 
+// The constructor of this global object runs before `main`.
 struct Installer {
-    Installer() { std::set_new_handler(on_refusal); }
+    Installer() { std::set_new_handler(on_failed_allocation); }
 } installer;
 
 }  // namespace

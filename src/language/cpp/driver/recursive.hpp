@@ -1,4 +1,11 @@
-// Stands in for a lambda's `this auto&& self`, where the compiler has no such thing.
+// Lets a lambda call itself through C++23's `this auto&& self`, even if the compiler lacks that feature.
+//
+// verdikt rewrites each such lambda in a solution to:
+//
+//     VERDIKT_RECURSIVE([&](VERDIKT_this auto&& self, int n) { ... })
+//
+// If the compiler has the feature, the macros restore the original code. Otherwise `self` becomes an
+// ordinary first parameter, and the wrapper `Recursive` supplies it in each call.
 
 #ifndef VERDIKT_RECURSIVE_HPP
 #define VERDIKT_RECURSIVE_HPP
@@ -15,7 +22,8 @@
 
 namespace verdikt {
 
-// What the lambda calls. It is not the type that others call, whose result may still be undeduced.
+// The type of `self`. It cannot be `Recursive`, because the compiler may still be deducing the return type
+// of `Recursive::operator()` when it reaches the lambda's own call.
 template <class Lambda>
 struct Self {
     Lambda& lambda;
@@ -26,6 +34,7 @@ struct Self {
     }
 };
 
+// The object that the solution gets in place of the lambda.
 template <class Lambda>
 struct Recursive {
     mutable Lambda lambda;

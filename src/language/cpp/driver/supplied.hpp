@@ -1,4 +1,7 @@
-// Given to a solution that does not define its own, as are the node types that the harness writes.
+// LeetCode's `NestedInteger`: an integer, or a list whose items are again integers or lists.
+//
+// The class is in a namespace, so that a solution can define its own. If the solution does not, verdikt
+// adds a `using` declaration. verdikt also generates `TreeNode` and the other node types in this namespace.
 
 #ifndef VERDIKT_SUPPLIED_HPP
 #define VERDIKT_SUPPLIED_HPP

@@ -1,8 +1,10 @@
-// Comes before a checker, in case it uses testlib.h.
+// Adapts testlib.h, the usual library for checkers, to verdikt. verdikt puts this file before the code of
+// a C++ checker.
 
 #include <string.h>
 
-// testlib exits with this base plus the percentage of partial credit, so `_pc(0)` would look like success.
+// For partial credit, testlib exits with the status `PC_BASE_EXIT_CODE + percent`, so `_pc(0)` would look
+// like success. With this type as the base, the status is 0 only for full credit.
 struct VerdiktCredit {
     int operator+(int percent) const { return percent >= 100 ? 0 : 1; }
 };
@@ -10,9 +12,16 @@ struct VerdiktCredit {
 #define PC_BASE_EXIT_CODE VerdiktCredit()
 #endif
 
-// How many of the arguments testlib is to see: the three files, and then only its own options.
-inline int verdikt_testlib_count(int count, char** words) {
-    int seen = 4;
-    while (seen + 1 < count && (!strcmp(words[seen], "--testset") || !strcmp(words[seen], "--group"))) seen += 2;
-    return count < seen ? count : seen;
+// Returns the `argc` to give to testlib, so that it does not see the checker's own arguments. testlib gets
+// the program's name, the three files, and any of its own options that follow them.
+inline int verdikt_testlib_count(int argc, char** argv) {
+    int visible_count = 4;
+    while (visible_count + 1 < argc) {
+        const char* option = argv[visible_count];
+        bool is_testlib_option = strcmp(option, "--testset") == 0 || strcmp(option, "--group") == 0;
+        if (!is_testlib_option) break;
+        // Each of these options has a value.
+        visible_count += 2;
+    }
+    return argc < visible_count ? argc : visible_count;
 }

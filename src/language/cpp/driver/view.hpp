@@ -1,4 +1,7 @@
-// Stands in for a variable-length array inside a lambda, where g++ cannot capture one.
+// Lets a lambda use a variable-length array, such as `int memo[n][m]`, where g++ cannot capture one.
+//
+// verdikt rewrites the lambda's capture list to `[&, memo = ::verdikt::view_of(...)]`. The *view* refers to
+// the array's memory, and `memo[i][j]` means the same for the view as for the array.
 
 #ifndef VERDIKT_VIEW_HPP
 #define VERDIKT_VIEW_HPP
@@ -8,11 +11,12 @@
 
 namespace verdikt {
 
-// Indexes as an array of two or more dimensions does. Its last row is a plain pointer.
+// A view of an array with two or more dimensions. Indexing removes one dimension, and a view with only
+// one dimension left is a plain pointer.
 template <class T, int dimensions>
 struct View {
     T* first;
-    // How many elements one step spans, in each dimension but the last.
+    // For each dimension except the last, this is the number of elements from one index to the next.
     std::ptrdiff_t strides[dimensions - 1];
 
     auto operator[](std::ptrdiff_t index) const {
@@ -26,13 +30,15 @@ struct View {
     }
 };
 
-// Gives back `bytes`, and compiles only for an array: a name may have come to mean something else, such
-// as a vector. No template takes an array of variable length, so that one gets the first of these.
+// `array_bytes(&x, sizeof x)` returns the size, but compiles only if `x` is an array. That check is needed
+// because the name may refer to something else at this point, such as a vector. A variable-length array
+// matches no template, so it uses the first overload.
 inline std::size_t array_bytes(const volatile void*, std::size_t bytes) { return bytes; }
 template <class T, class = std::enable_if_t<!std::is_array_v<T>>>
 std::size_t array_bytes(T*, std::size_t) = delete;
 
-// The sizes are those of `array`, `array[0]` and so on, short of an element.
+// Creates a view. For `int a[n][m][k]`, the arguments are `&a[0][0][0]` and the sizes in bytes of `a`,
+// `a[0]` and `a[0][0]`.
 template <class T, class... Sizes>
 auto view_of(T* first, std::size_t, Sizes... row_bytes) {
     if constexpr (sizeof...(Sizes) == 0) {

@@ -1,4 +1,5 @@
-// For standard libraries that have no such header of their own.
+// Includes the whole standard library. Many solutions include <bits/stdc++.h>, which only GCC's library
+// has. verdikt supplies this file for other libraries, such as libc++.
 
 #ifndef VERDIKT_STDCXX_H
 #define VERDIKT_STDCXX_H
@@ -118,8 +119,9 @@
 #include <syncstream>
 #endif
 
-// Two of libstdc++'s internals that contest code relies on. libc++ has a `__gcd` too, for unsigned types
-// alone; the constraint makes this one win over that, and a solution's own function wins over both.
+// Contest solutions often use these two internal functions of libstdc++. libc++ has a `__gcd` too, but only
+// for unsigned types. The `requires` clause makes the compiler prefer our template to that one. A solution's
+// own function is still preferred to both.
 namespace std {
 
 template <class T>
