@@ -11,27 +11,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The body of an answer frame. Values are written as they are, whatever their shape asks for. */
+/**
+ * Encodes a solution's results as the body of an answer frame, which {@link Driver} sends to verdikt.
+ *
+ * <p>The body has the call's time, its memory, and one or more values. A value is encoded as the type
+ * that it really has, so that verdikt can show a wrong answer as it is. The expected type code (see
+ * {@link Wire}) only settles what the value leaves open, such as whether null is an empty tree.
+ */
 final class Answer {
     private static final int MAX_BYTES = 128 << 20;
     private static final int MAX_DEPTH = 250;
-    private static final int MAX_DESCRIBED = 200;
-    /** Time and memory. */
-    private static final int HEADER_BYTES = 16;
-    private static final long UNMEASURED = -1;
+    private static final int MAX_DESCRIPTION_LENGTH = 200;
+    /** The header has the time and the memory. */
+    private static final int HEADER_BYTES = 2 * Long.BYTES;
+    private static final long UNKNOWN_MEMORY = -1;
+    /** This type code leaves every value as it is, so it is used where no particular type is expected. */
+    private static final String ANY_TYPE = "i";
 
-    private ByteBuffer out = Wire.buffer(1 << 16);
-    /** Where the last answer that was kept starts and ends. */
+    private ByteBuffer out = Wire.newBuffer(1 << 16);
+    // These say where the last answer that `dropIfRepeated` kept starts and ends.
     private int keptStart;
     private int keptEnd;
 
+    /** Empties the buffer, and leaves room for the header that {@link #finish} fills in. */
     void begin() {
-        out.clear().position(keptStart = keptEnd = HEADER_BYTES);
+        out.clear().position(HEADER_BYTES);
+        keptStart = HEADER_BYTES;
+        keptEnd = HEADER_BYTES;
     }
 
+    /** Removes the answer that was just added, if it equals the answer of the previous repeat. */
     void dropIfRepeated() {
         int end = out.position();
-        if (out.slice(keptStart, keptEnd - keptStart).equals(out.slice(keptEnd, end - keptEnd))) {
+        ByteBuffer previous = out.slice(keptStart, keptEnd - keptStart);
+        ByteBuffer latest = out.slice(keptEnd, end - keptEnd);
+        if (previous.equals(latest)) {
             out.position(keptEnd);
         } else {
             keptStart = keptEnd;
@@ -39,137 +53,173 @@ final class Answer {
         }
     }
 
+    /** Fills in the header, and returns the complete body. */
     ByteBuffer finish(long nanoseconds) {
-        return out.putLong(0, nanoseconds).putLong(Long.BYTES, UNMEASURED).flip();
+        return out.putLong(0, nanoseconds).putLong(Long.BYTES, UNKNOWN_MEMORY).flip();
     }
 
-    void list(int length) {
-        tagged(Wire.LIST, Integer.BYTES).putInt(length);
+    /** Starts a list. The caller then adds {@code length} values. */
+    void startList(int length) {
+        putTag(Wire.LIST, Integer.BYTES).putInt(length);
     }
 
-    /** What is returned where nothing is asked for is not judged. */
-    void add(Object value, String shape) throws ReflectiveOperationException {
+    /** Adds a value. If the problem expects no value, this adds null, whatever was returned. */
+    void add(Object value, String typeCode) throws ReflectiveOperationException {
         int start = out.position();
-        if (!put(shape.equals("v") ? null : value, shape, 0)) {
+        boolean isComplete = putValue(typeCode.equals("v") ? null : value, typeCode, 0);
+        if (!isComplete) {
             out.position(start);
-            text(Wire.FOREIGN, "a list that holds itself, or nests too deep");
+            putText(Wire.FOREIGN, "a list that holds itself, or is nested too deeply");
         }
     }
 
-    private ByteBuffer tagged(byte tag, int bytes) {
-        long needed = 1L + out.position() + bytes;
+    /** Writes a tag, and returns the buffer, which then has room for a body of this size. */
+    private ByteBuffer putTag(byte tag, int bodyBytes) {
+        long needed = 1L + out.position() + bodyBytes;
         if (needed > MAX_BYTES) {
-            throw new Wire.Refusal(Wire.TOO_LARGE, "");
-        } else if (needed > out.capacity()) {
-            out = Wire.buffer((int) Math.min(2 * needed, MAX_BYTES)).put(out.flip());
+            throw new Wire.CallAborted(Wire.TOO_LARGE, "");
+        }
+        if (needed > out.capacity()) {
+            ByteBuffer larger = Wire.newBuffer((int) Math.min(2 * needed, MAX_BYTES));
+            out = larger.put(out.flip());
         }
         return out.put(tag);
     }
 
-    private void text(byte tag, String text) {
+    private void putText(byte tag, String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        tagged(tag, Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
+        putTag(tag, Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
     }
 
-    private void integer(long number, String shape) {
-        if (shape.equals("d")) {
-            tagged(Wire.FLOAT, Double.BYTES).putDouble(number);
+    private void putInteger(long number, String typeCode) {
+        if (typeCode.equals("d")) {
+            putTag(Wire.FLOAT, Double.BYTES).putDouble(number);
         } else {
-            tagged(Wire.INT, Long.BYTES).putLong(number);
+            putTag(Wire.INT, Long.BYTES).putLong(number);
         }
     }
 
-    /** Says whether it was shallow enough. */
-    private boolean put(Object value, String shape, int depth) throws ReflectiveOperationException {
-        if (value == null && NodeClass.rowOf(shape) >= 0) {
-            list(0);
+    /**
+     * Writes a value that is inside {@code depth} lists. Returns false, and leaves the value unfinished, if
+     * it is nested too deeply. {@link #putArray} and {@link #putObject} do the same.
+     */
+    private boolean putValue(Object value, String typeCode, int depth) throws ReflectiveOperationException {
+        if (value == null && NodeClass.typeIndex(typeCode) != NodeClass.NO_TYPE) {
+            // An empty tree or linked list is sent as an empty list.
+            startList(0);
         } else if (value == null) {
-            tagged(Wire.NULL, 0);
+            putTag(Wire.NULL, 0);
         } else if (value instanceof Integer || value instanceof Long || value instanceof Short) {
-            integer(((Number) value).longValue(), shape);
+            putInteger(((Number) value).longValue(), typeCode);
         } else if (value instanceof Double || value instanceof Float) {
-            tagged(Wire.FLOAT, Double.BYTES).putDouble(((Number) value).doubleValue());
+            putTag(Wire.FLOAT, Double.BYTES).putDouble(((Number) value).doubleValue());
         } else if (value instanceof Boolean flag) {
-            tagged(flag ? Wire.TRUE : Wire.FALSE, 0);
+            putTag(flag ? Wire.TRUE : Wire.FALSE, 0);
         } else if (value instanceof String || value instanceof Character) {
-            text(Wire.TEXT, value.toString());
+            putText(Wire.TEXT, value.toString());
         } else if (value instanceof Collection<?> items && !(value instanceof Set)) {
-            return putArray(items.toArray(), shape, depth);
+            return putArray(items.toArray(), typeCode, depth);
+        } else if (value.getClass().isArray()) {
+            return putArray(value, typeCode, depth);
         } else {
-            boolean isArray = value.getClass().isArray();
-            return isArray ? putArray(value, shape, depth) : putObject(value, shape, depth);
+            return putObject(value, typeCode, depth);
         }
         return true;
     }
 
-    private boolean putArray(Object array, String shape, int depth) throws ReflectiveOperationException {
+    private boolean putArray(Object array, String typeCode, int depth) throws ReflectiveOperationException {
         int length = Array.getLength(array);
-        List<String> parts = shape.charAt(0) == '(' ? Wire.partsOf(shape) : List.of();
-        String element = shape.charAt(0) == '[' ? shape.substring(1) : "i";
-        list(length);
+        List<String> tupleParts = typeCode.charAt(0) == '(' ? Wire.tupleParts(typeCode) : List.of();
+        boolean isTuple = tupleParts.size() == length;
+        String listItemType = typeCode.charAt(0) == '[' ? typeCode.substring(1) : ANY_TYPE;
+        startList(length);
         for (int index = 0; index < length; index++) {
-            String part = parts.size() == length ? parts.get(index) : element;
+            String itemType = isTuple ? tupleParts.get(index) : listItemType;
             if (array instanceof int[] numbers) {
-                integer(numbers[index], part);
-            } else if (depth >= MAX_DEPTH || !put(Array.get(array, index), part, depth + 1)) {
+                putInteger(numbers[index], itemType);
+                continue;
+            }
+            if (depth >= MAX_DEPTH) {
+                return false;
+            }
+            boolean isComplete = putValue(Array.get(array, index), itemType, depth + 1);
+            if (!isComplete) {
                 return false;
             }
         }
         return true;
     }
 
-    private boolean putObject(Object value, String shape, int depth) throws ReflectiveOperationException {
-        NodeClass type = NodeClass.of(value.getClass());
-        if (type.rowFor(shape) >= 0) {
-            putGraph(value, type.rowFor(shape), type.fields(type.rowFor(shape)));
-        } else if (type.isNested()) {
-            boolean isInteger = (Boolean) type.call(value, "isInteger");
-            return put(type.call(value, isInteger ? "getInteger" : "getList"), "i", depth);
-        } else {
-            String shown = value.getClass().getSimpleName() + " " + value;
-            text(Wire.FOREIGN, shown.substring(0, Math.min(shown.length(), MAX_DESCRIBED)));
+    /** Writes a node or a {@code NestedInteger}. For any other object, this writes a description. */
+    private boolean putObject(Object value, String typeCode, int depth) throws ReflectiveOperationException {
+        NodeClass nodeClass = NodeClass.of(value.getClass());
+        int typeIndex = nodeClass.chooseTypeIndex(typeCode);
+        if (typeIndex != NodeClass.NO_TYPE) {
+            putGraph(value, typeIndex, nodeClass.fields(typeIndex));
+            return true;
         }
+        if (nodeClass.isNestedInteger()) {
+            boolean isInteger = (Boolean) nodeClass.call(value, "isInteger");
+            Object content = nodeClass.call(value, isInteger ? "getInteger" : "getList");
+            return putValue(content, ANY_TYPE, depth);
+        }
+        String description = value.getClass().getSimpleName() + " " + value;
+        putText(Wire.FOREIGN, description.substring(0, Math.min(description.length(), MAX_DESCRIPTION_LENGTH)));
         return true;
     }
 
-    /** What a field leads to. A single link has one target, which may be null. */
-    private static Object[] targets(Object content, char mark) {
-        if (mark == NodeClass.LINK) {
+    /** Returns the nodes that a field links to. A single link has one target, which may be null. */
+    private static Object[] linkTargets(Object content, char fieldKind) {
+        if (fieldKind == NodeClass.LINK) {
             return new Object[] {content};
         }
-        return mark == NodeClass.LINKS && content instanceof Collection<?> all ? all.toArray() : new Object[0];
+        if (fieldKind == NodeClass.LINK_LIST && content instanceof Collection<?> targets) {
+            return targets.toArray();
+        }
+        return new Object[0];
     }
 
-    private void putGraph(Object root, int row, Field[] fields) throws ReflectiveOperationException {
+    /** Writes all nodes that can be reached from {@code root}. {@link NodeClass} explains the format. */
+    private void putGraph(Object root, int typeIndex, Field[] fields) throws ReflectiveOperationException {
+        // The nodes are numbered breadth first, so `nodes` grows during this loop.
         List<Object> nodes = new ArrayList<>(List.of(root));
-        Map<Object, Integer> positions = new IdentityHashMap<>();
-        positions.put(null, Wire.NO_NODE);
-        positions.put(root, 0);
-        for (int index = 0; index < nodes.size(); index++) {
-            for (int field = 0; field < fields.length; field++) {
-                for (Object target : targets(fields[field].get(nodes.get(index)), NodeClass.mark(row, field))) {
-                    if (positions.putIfAbsent(target, nodes.size()) == null) {
+        Map<Object, Integer> numbers = new IdentityHashMap<>();
+        numbers.put(null, Wire.NO_NODE);
+        numbers.put(root, 0);
+        for (int number = 0; number < nodes.size(); number++) {
+            for (int fieldIndex = 0; fieldIndex < fields.length; fieldIndex++) {
+                Object content = fields[fieldIndex].get(nodes.get(number));
+                for (Object target : linkTargets(content, NodeClass.fieldKind(typeIndex, fieldIndex))) {
+                    boolean isNew = numbers.putIfAbsent(target, nodes.size()) == null;
+                    if (isNew) {
                         nodes.add(target);
                     }
                 }
             }
         }
-        tagged(Wire.GRAPH, 2).put((byte) row).put(Watch.marksOf(nodes));
-        for (int field = 0; field < fields.length; field++) {
-            char mark = NodeClass.mark(row, field);
-            list(nodes.size());
+
+        putTag(Wire.GRAPH, 2).put((byte) typeIndex).put(Watch.answerFlags(nodes));
+        for (int fieldIndex = 0; fieldIndex < fields.length; fieldIndex++) {
+            char fieldKind = NodeClass.fieldKind(typeIndex, fieldIndex);
+            startList(nodes.size());
             for (Object node : nodes) {
-                Object content = fields[field].get(node);
-                Object[] targets = targets(content, mark);
-                if (mark == NodeClass.LINKS) {
-                    list(targets.length);
-                } else if (mark != NodeClass.LINK) {
-                    put(content, "i", MAX_DEPTH);
-                }
-                for (Object target : targets) {
-                    integer(positions.get(target), "i");
-                }
+                putField(fields[fieldIndex].get(node), fieldKind, numbers);
             }
+        }
+    }
+
+    private void putField(Object content, char fieldKind, Map<Object, Integer> nodeNumbers)
+            throws ReflectiveOperationException {
+        if (fieldKind == NodeClass.LINK) {
+            putInteger(nodeNumbers.get(content), ANY_TYPE);
+        } else if (fieldKind == NodeClass.LINK_LIST) {
+            Object[] targets = linkTargets(content, fieldKind);
+            startList(targets.length);
+            for (Object target : targets) {
+                putInteger(nodeNumbers.get(target), ANY_TYPE);
+            }
+        } else {
+            putValue(content, ANY_TYPE, MAX_DEPTH);
         }
     }
 }

@@ -12,204 +12,263 @@ import java.util.ArrayList;
 import java.util.LinkedList;
 import java.util.List;
 
-/** Builds arguments of the types that a method declares. */
+/**
+ * Decodes a call's arguments from a request, as the Java types that the solution's method declares.
+ *
+ * <p>For example, a list of integers becomes an {@code int[]} or a {@code List<Long>}, whichever the
+ * parameter is. verdikt has checked the values against {@code problem.json}, so most tags are simply
+ * skipped. {@link Wire} explains tags and type codes.
+ */
 final class Arguments {
+    // These say how well a parameter's type matches a type of problem.json.
+    static final int NO_MATCH = 0;
+    private static final int CONVERTIBLE = 1;
+    private static final int EXACT_MATCH = 2;
+
     private final ByteBuffer in;
-    /** The nodes that later arguments name. */
-    private Object[] kept;
+    /** These are the nodes of the last graph that had the flag {@link Wire#KEEP_NODES}. */
+    private Object[] keptNodes;
 
     Arguments(ByteBuffer in) {
         this.in = in;
     }
 
-    private static Class<?> raw(Type type) {
+    /** Returns a type without its type arguments, such as {@code List} for {@code List<Integer>}. */
+    private static Class<?> rawClass(Type type) {
         if (type instanceof Class<?> plain) {
             return plain;
-        } else if (type instanceof ParameterizedType generic) {
-            return raw(generic.getRawType());
-        } else if (type instanceof GenericArrayType array) {
-            return raw(array.getGenericComponentType()).arrayType();
         }
-        return type instanceof WildcardType wildcard ? raw(wildcard.getUpperBounds()[0]) : Object.class;
+        if (type instanceof ParameterizedType generic) {
+            return rawClass(generic.getRawType());
+        }
+        if (type instanceof GenericArrayType array) {
+            return rawClass(array.getGenericComponentType()).arrayType();
+        }
+        if (type instanceof WildcardType wildcard) {
+            return rawClass(wildcard.getUpperBounds()[0]);
+        }
+        return Object.class;
     }
 
-    private static Type elementOf(Type type) {
+    /** Returns the type of the items in an array or a list, or {@code Object} if it is not declared. */
+    private static Type itemType(Type type) {
         if (type instanceof ParameterizedType generic) {
             return generic.getActualTypeArguments()[0];
-        } else if (type instanceof GenericArrayType array) {
+        }
+        if (type instanceof GenericArrayType array) {
             return array.getGenericComponentType();
         }
-        return raw(type).isArray() ? raw(type).getComponentType() : Object.class;
+        Class<?> raw = rawClass(type);
+        return raw.isArray() ? raw.getComponentType() : Object.class;
     }
 
-    /** How well a parameter suits a shape: 2 is exactly, 1 is by conversion, and 0 is not at all. */
-    static int fit(Type type, String shape) {
-        Class<?> plain = raw(type);
-        if (shape.charAt(0) == '[') {
-            boolean isList =
-                    plain.isAssignableFrom(ArrayList.class) || plain.isAssignableFrom(LinkedList.class);
-            return plain.isArray() || isList ? fit(elementOf(type), shape.substring(1)) : 0;
+    /** Returns how well a parameter of this type matches the type code. A higher number is better. */
+    static int rateMatch(Type type, String typeCode) {
+        Class<?> raw = rawClass(type);
+        if (typeCode.charAt(0) == '[') {
+            boolean isList = raw.isAssignableFrom(ArrayList.class) || raw.isAssignableFrom(LinkedList.class);
+            return raw.isArray() || isList ? rateMatch(itemType(type), typeCode.substring(1)) : NO_MATCH;
         }
-        if (NodeClass.rowOf(shape) >= 0) {
-            return NodeClass.of(plain).fields(NodeClass.rowOf(shape)) == null ? 0 : 2;
+        int typeIndex = NodeClass.typeIndex(typeCode);
+        if (typeIndex != NodeClass.NO_TYPE) {
+            return NodeClass.of(raw).fields(typeIndex) == null ? NO_MATCH : EXACT_MATCH;
         }
-        // The exact shape comes first.
-        String shapes = switch (plain.getName().replace("java.lang.", "")) {
+        String accepted = acceptedTypeCodes(raw);
+        if (accepted.startsWith(typeCode)) {
+            return EXACT_MATCH;
+        }
+        return accepted.contains(typeCode) ? CONVERTIBLE : NO_MATCH;
+    }
+
+    /** Returns the type codes that a class can hold. The first is its exact match, or "?" if it has none. */
+    private static String acceptedTypeCodes(Class<?> type) {
+        return switch (type.getName().replace("java.lang.", "")) {
             case "int", "Integer", "long", "Long", "short", "Short" -> "i";
             case "double", "Double", "float", "Float" -> "di";
             case "boolean", "Boolean" -> "b";
             case "String", "CharSequence" -> "sc";
             case "char", "Character" -> "cs";
             case "Object" -> "?idbsc";
-            default -> NodeClass.of(plain).isNested() ? "N" : "?";
+            default -> NodeClass.of(type).isNestedInteger() ? "N" : "?";
         };
-        return shapes.startsWith(shape) ? 2 : shapes.contains(shape) ? 1 : 0;
     }
 
-    /** Enters a list, and returns its length. */
-    int list() {
+    /** Reads the tag and the length that start a list or a text, and returns the length. */
+    int readLength() {
         in.get();
         return in.getInt();
     }
 
-    String text() {
-        byte[] bytes = new byte[list()];
+    String readText() {
+        byte[] bytes = new byte[readLength()];
         in.get(bytes);
         return new String(bytes, StandardCharsets.UTF_8);
     }
 
-    Object[] all(Callee callee) throws ReflectiveOperationException {
-        Object[] arguments = new Object[list()];
+    /** Reads the list of arguments for one call of a method or a constructor. */
+    Object[] readAll(Callee callee) throws ReflectiveOperationException {
+        Object[] arguments = new Object[readLength()];
         for (int index = 0; index < arguments.length; index++) {
-            arguments[index] = read(callee.types[index], callee.params.get(index));
+            arguments[index] = readValue(callee.paramTypes[index], callee.paramTypeCodes.get(index));
         }
         return arguments;
     }
 
-    private Object read(Type type, String shape) throws ReflectiveOperationException {
-        Class<?> plain = raw(type);
-        return switch (shape.charAt(0)) {
-            case '[' -> sequence(plain, elementOf(type), shape.substring(1));
-            case 'N' -> nested(NodeClass.of(plain));
-            case 'b' -> in.get() == Wire.TRUE;
-            case 's', 'c' -> plain == char.class || plain == Character.class ? character() : text();
-            case 'i', 'd' -> number(plain);
-            default -> peek() == Wire.GRAPH ? graph(NodeClass.of(plain)) : link(kept);
+    private Object readValue(Type type, String typeCode) throws ReflectiveOperationException {
+        Class<?> raw = rawClass(type);
+        return switch (typeCode.charAt(0)) {
+            case '[' -> readSequence(raw, itemType(type), typeCode.substring(1));
+            case 'N' -> readNestedInteger(NodeClass.of(raw));
+            case 'b' -> readBoolean();
+            case 's', 'c' -> raw == char.class || raw == Character.class ? readChar() : readText();
+            case 'i', 'd' -> readNumber(raw);
+            // A node is either the root of a new graph, or one node of an earlier argument.
+            default -> peekTag() == Wire.GRAPH ? readGraph(NodeClass.of(raw)) : readLink(keptNodes);
         };
     }
 
-    private static Wire.Refusal misfit(Object argument, String type) {
-        return new Wire.Refusal(
-                Wire.RAISED, "the argument " + argument + " does not fit its parameter's type, " + type);
+    private byte peekTag() {
+        return in.get(in.position());
     }
 
-    private char character() {
-        String text = text();
+    private static Wire.CallAborted doesNotFit(Object argument, String typeName) {
+        return new Wire.CallAborted(
+                Wire.RAISED, "the argument " + argument + " does not fit its parameter's type, " + typeName);
+    }
+
+    private boolean readBoolean() {
+        return in.get() == Wire.TRUE;
+    }
+
+    private char readChar() {
+        String text = readText();
         if (text.length() != 1) {
-            throw misfit('"' + text + '"', "char");
+            throw doesNotFit('"' + text + '"', "char");
         }
         return text.charAt(0);
     }
 
-    private int integer() {
+    private int readInt() {
         in.get();
         long number = in.getLong();
         if (number != (int) number) {
-            throw misfit(number, "int");
+            throw doesNotFit(number, "int");
         }
         return (int) number;
     }
 
-    private Object number(Class<?> type) {
+    private Object readNumber(Class<?> type) {
         if (type == int.class || type == Integer.class) {
-            return integer();
+            return readInt();
         }
-        Number number = in.get() == Wire.INT ? (Number) in.getLong() : (Number) in.getDouble();
+        Number number;
+        if (in.get() == Wire.INT) {
+            number = in.getLong();
+        } else {
+            number = in.getDouble();
+        }
         if (type == double.class || type == Double.class) {
             return number.doubleValue();
-        } else if (type == float.class || type == Float.class) {
-            return number.floatValue();
-        } else if (type != short.class && type != Short.class) {
-            return number;
-        } else if (number.longValue() != number.shortValue()) {
-            throw misfit(number, "short");
         }
-        return number.shortValue();
+        if (type == float.class || type == Float.class) {
+            return number.floatValue();
+        }
+        if (type == short.class || type == Short.class) {
+            if (number.longValue() != number.shortValue()) {
+                throw doesNotFit(number, "short");
+            }
+            return number.shortValue();
+        }
+        return number;
     }
 
-    private Object sequence(Class<?> type, Type element, String shape) throws ReflectiveOperationException {
-        int length = list();
+    /** Reads a list as an array, an {@code ArrayList} or a {@code LinkedList}, whichever the type allows. */
+    private Object readSequence(Class<?> type, Type itemType, String itemTypeCode)
+            throws ReflectiveOperationException {
+        int length = readLength();
         if (type == int[].class) {
             int[] numbers = new int[length];
             for (int index = 0; index < length; index++) {
-                numbers[index] = integer();
+                numbers[index] = readInt();
             }
             return numbers;
-        } else if (type.isArray()) {
+        }
+        if (type.isArray()) {
             Object array = Array.newInstance(type.getComponentType(), length);
             for (int index = 0; index < length; index++) {
-                Array.set(array, index, read(element, shape));
+                Array.set(array, index, readValue(itemType, itemTypeCode));
             }
             return array;
         }
-        List<Object> items =
-                type.isAssignableFrom(ArrayList.class) ? new ArrayList<>(length) : new LinkedList<>();
+        List<Object> items = type.isAssignableFrom(ArrayList.class) ? new ArrayList<>(length) : new LinkedList<>();
         for (int index = 0; index < length; index++) {
-            items.add(read(element, shape));
+            items.add(readValue(itemType, itemTypeCode));
         }
         return items;
     }
 
-    private byte peek() {
-        return in.get(in.position());
-    }
-
-    private Object link(Object[] nodes) {
-        int position = integer();
-        return position == Wire.NO_NODE ? null : nodes[position];
-    }
-
-    /** Returns its root. */
-    private Object graph(NodeClass type) throws ReflectiveOperationException {
+    /** Reads a graph, which {@link NodeClass} explains. Returns its root, or null if it is empty. */
+    private Object readGraph(NodeClass nodeClass) throws ReflectiveOperationException {
         in.get();
-        int row = in.get();
-        int marks = in.get();
+        int typeIndex = in.get();
+        int flags = in.get();
+        // A link can point to any node, so all nodes are created first. Their number is the length of the
+        // first column, which comes after that column's tag.
         Object[] nodes = new Object[in.getInt(in.position() + 1)];
         for (int index = 0; index < nodes.length; index++) {
-            nodes[index] = type.blank();
+            nodes[index] = nodeClass.newInstance();
         }
-        Field[] fields = type.fields(row);
-        for (int field = 0; field < fields.length; field++) {
-            list();
+        Field[] fields = nodeClass.fields(typeIndex);
+        for (int fieldIndex = 0; fieldIndex < fields.length; fieldIndex++) {
+            char fieldKind = NodeClass.fieldKind(typeIndex, fieldIndex);
+            readLength();
             for (Object node : nodes) {
-                fields[field].set(node, switch (NodeClass.mark(row, field)) {
-                    case NodeClass.LINK -> link(nodes);
-                    case NodeClass.LINKS -> links(nodes);
-                    default -> peek() == Wire.INT ? (Object) integer() : (Object) (in.get() == Wire.TRUE);
-                });
+                fields[fieldIndex].set(node, readField(fieldKind, nodes));
             }
         }
-        kept = (marks & Wire.KEPT) != 0 ? nodes : kept;
-        Watch.add(nodes, marks);
+        if ((flags & Wire.KEEP_NODES) != 0) {
+            keptNodes = nodes;
+        }
+        Watch.add(nodes, flags);
         return nodes.length == 0 ? null : nodes[0];
     }
 
-    private List<Object> links(Object[] nodes) {
+    private Object readField(char fieldKind, Object[] nodes) {
+        if (fieldKind == NodeClass.LINK) {
+            return readLink(nodes);
+        }
+        if (fieldKind == NodeClass.LINK_LIST) {
+            return readLinkList(nodes);
+        }
+        if (peekTag() == Wire.INT) {
+            return readInt();
+        }
+        return readBoolean();
+    }
+
+    private Object readLink(Object[] nodes) {
+        int number = readInt();
+        return number == Wire.NO_NODE ? null : nodes[number];
+    }
+
+    private List<Object> readLinkList(Object[] nodes) {
         List<Object> targets = new ArrayList<>();
-        for (int left = list(); left > 0; left--) {
-            targets.add(link(nodes));
+        int length = readLength();
+        for (int index = 0; index < length; index++) {
+            targets.add(readLink(nodes));
         }
         return targets;
     }
 
-    private Object nested(NodeClass type) throws ReflectiveOperationException {
-        Object nested = type.blank();
-        if (peek() == Wire.INT) {
-            type.call(nested, "setInteger", integer());
+    private Object readNestedInteger(NodeClass nestedClass) throws ReflectiveOperationException {
+        Object nested = nestedClass.newInstance();
+        if (peekTag() == Wire.INT) {
+            nestedClass.call(nested, "setInteger", readInt());
             return nested;
         }
-        for (int left = list(); left > 0; left--) {
-            type.call(nested, "add", nested(type));
+        int length = readLength();
+        for (int index = 0; index < length; index++) {
+            nestedClass.call(nested, "add", readNestedInteger(nestedClass));
         }
         return nested;
     }

@@ -8,50 +8,77 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The method or constructor that answers to a function of `problem.json`. */
+/**
+ * A method or a constructor of the solution, which {@link Driver} calls by reflection.
+ *
+ * <p>{@code problem.json} gives the function's name and types. If the solution has several overloads,
+ * the one whose parameters match those types best is used. {@link Wire} explains type codes.
+ */
 final class Callee {
-    final List<String> params;
-    final String returns;
-    final Type[] types;
+    private static final int NOT_CALLABLE = 0;
+    private static final String IMMUTABLE_TYPE_CODES = "idbscv";
+
+    final List<String> paramTypeCodes;
+    final String returnTypeCode;
+    /** These are the parameter types as the solution declares them. */
+    final Type[] paramTypes;
     final boolean isStatic;
-    /** A later call could change what it returns. */
+    /** This is true if a later call could change the object that this function returns. */
     final boolean returnsMutable;
     private final Executable target;
 
-    /** A null name asks for a constructor. Of overloads, the one that suits the shapes best is taken. */
-    Callee(Class<?> owner, String name, String paramShapes, String returns)
+    /** Finds a constructor. {@code params} is the type code of the tuple of its parameters. */
+    static Callee findConstructor(Class<?> owner, String params) throws ReflectiveOperationException {
+        return new Callee(owner, null, List.of(owner.getDeclaredConstructors()), params, "v");
+    }
+
+    /** Finds a method, which may be private or inherited. The last two arguments are type codes. */
+    static Callee findMethod(Class<?> owner, String name, String params, String returns)
             throws ReflectiveOperationException {
-        this.params = Wire.partsOf(paramShapes);
-        this.returns = returns;
-        Executable best = null;
-        List<? extends Executable> candidates =
-                name == null ? List.of(owner.getDeclaredConstructors()) : methods(owner, name);
-        for (Executable candidate : candidates) {
-            best = score(candidate) > (best == null ? 0 : score(best)) ? candidate : best;
+        return new Callee(owner, name, methodsNamed(owner, name), params, returns);
+    }
+
+    /** Chooses among the overloads. {@code name} is null for a constructor. */
+    private Callee(Class<?> owner, String name, List<? extends Executable> overloads, String params, String returns)
+            throws ReflectiveOperationException {
+        paramTypeCodes = Wire.tupleParts(params);
+        returnTypeCode = returns;
+        target = bestOverload(overloads);
+        if (target == null) {
+            String description = name == null ? "constructor" : "method `" + name + "`";
+            throw new Wire.CallAborted(
+                    Wire.RAISED,
+                    "`" + owner.getSimpleName() + "` has no " + description
+                            + " that takes the parameters in problem.json; correct the solution or problem.json");
         }
-        if (best == null) {
-            String wanted = name == null ? "constructor" : "method `" + name + "`";
-            String reason = "`" + owner.getSimpleName() + "` has no " + wanted + " for the parameters";
-            throw new Wire.Refusal(Wire.RAISED, reason + " in problem.json; correct one of them");
-        }
-        target = best;
-        types = target.getGenericParameterTypes();
+        paramTypes = target.getGenericParameterTypes();
         isStatic = Modifier.isStatic(target.getModifiers());
-        returnsMutable = !"idbscv".contains(returns);
+        returnsMutable = !IMMUTABLE_TYPE_CODES.contains(returns);
         target.setAccessible(true);
         warmUp();
     }
 
-    /** With one argument too many, reflection sets itself up off the clock, and calls nothing. */
+    /** Calls the method on {@code receiver}, or calls the constructor, which ignores the receiver. */
+    Object call(Object receiver, Object[] arguments) throws ReflectiveOperationException {
+        if (target instanceof Method method) {
+            return method.invoke(receiver, arguments);
+        }
+        return ((Constructor<?>) target).newInstance(arguments);
+    }
+
+    /**
+     * Makes reflection do the slow work of a first call now, before anything is timed. The call has one
+     * argument too many, so the solution does not run.
+     */
     private void warmUp() throws ReflectiveOperationException {
         try {
-            call(null, new Object[types.length + 1]);
-        } catch (IllegalArgumentException | NullPointerException refusal) {
-            // That is the aim.
+            call(null, new Object[paramTypes.length + 1]);
+        } catch (IllegalArgumentException | NullPointerException expected) {
+            // The call is meant to fail.
         }
     }
 
-    private static List<Method> methods(Class<?> owner, String name) {
+    private static List<Method> methodsNamed(Class<?> owner, String name) {
         List<Method> all = new ArrayList<>(List.of(owner.getMethods()));
         for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
             all.addAll(List.of(type.getDeclaredMethods()));
@@ -65,26 +92,35 @@ final class Callee {
         return named;
     }
 
-    /** Zero if it cannot be called. */
-    private int score(Executable candidate) {
-        Type[] declared = candidate.getGenericParameterTypes();
-        if (declared.length != params.size()) {
-            return 0;
-        }
-        int score = Modifier.isPublic(candidate.getModifiers()) ? 2 : 1;
-        for (int index = 0; index < declared.length; index++) {
-            int fit = Arguments.fit(declared[index], params.get(index));
-            if (fit == 0) {
-                return 0;
+    /** Returns the first overload that has the highest score, or null if none can be called. */
+    private Executable bestOverload(List<? extends Executable> overloads) {
+        Executable best = null;
+        int bestScore = NOT_CALLABLE;
+        for (Executable overload : overloads) {
+            int score = score(overload);
+            if (score > bestScore) {
+                best = overload;
+                bestScore = score;
             }
-            score += 2 * fit;
         }
-        return candidate.isSynthetic() ? 1 : score;
+        return best;
     }
 
-    Object call(Object receiver, Object[] arguments) throws ReflectiveOperationException {
-        return target instanceof Method method
-                ? method.invoke(receiver, arguments)
-                : ((Constructor<?>) target).newInstance(arguments);
+    /** Rates an overload. The parameter types count most, and a public overload wins a tie. */
+    private int score(Executable overload) {
+        Type[] declaredTypes = overload.getGenericParameterTypes();
+        if (declaredTypes.length != paramTypeCodes.size()) {
+            return NOT_CALLABLE;
+        }
+        int score = Modifier.isPublic(overload.getModifiers()) ? 2 : 1;
+        for (int index = 0; index < declaredTypes.length; index++) {
+            int match = Arguments.rateMatch(declaredTypes[index], paramTypeCodes.get(index));
+            if (match == Arguments.NO_MATCH) {
+                return NOT_CALLABLE;
+            }
+            score += 2 * match;
+        }
+        // A method that the compiler has generated is the last choice.
+        return overload.isSynthetic() ? 1 : score;
     }
 }

@@ -9,91 +9,121 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A class of nodes or a `NestedInteger`, whether it is ours or the solution's own. */
+/**
+ * Gives access by reflection to a class of nodes, such as {@code TreeNode}, or to a {@code NestedInteger}.
+ * The solution may define these classes itself, so the driver cannot name them.
+ *
+ * <p>verdikt describes each <i>node type</i> that it knows by its fields. A class can stand for every
+ * node type whose fields it has.
+ *
+ * <p>A structure of nodes is sent as a <i>graph</i>. Its nodes are numbered from 0, and node 0 is the
+ * root. For each field, the graph has one list, or <i>column</i>, with an item for each node. A link is
+ * the number of its target, or -1 for null. For example, a linked list of 5 and 8 has the columns
+ * {@code [5, 8]} and {@code [1, -1]}.
+ */
 final class NodeClass {
-    /** The marks before a field's name in a description. A value has none. */
-    static final char LINK = '*', LINKS = '+';
-    private static final Map<Class<?>, NodeClass> KNOWN = new HashMap<>();
-    /** For each node type, its name and then its fields. A row's shape is its digit. */
-    private static final List<String[]> ROWS = new ArrayList<>();
+    // In a description, one of these prefixes marks a field that holds a link or a list of links.
+    static final char LINK = '*';
+    static final char LINK_LIST = '+';
+    /** This stands for a missing index of a node type. */
+    static final int NO_TYPE = -1;
+
+    private static final Map<Class<?>, NodeClass> CACHE = new HashMap<>();
+    /** Each node type is its name followed by its fields. Its type code is its index here, as a digit. */
+    private static final List<String[]> NODE_TYPES = new ArrayList<>();
 
     private final Class<?> type;
-    /** By row; null where the class lacks one. */
-    private final Field[][] fields = new Field[ROWS.size()][];
+    /** This has the class's fields for each node type, or null if the class lacks one of those fields. */
+    private final Field[][] fieldsByType = new Field[NODE_TYPES.size()][];
+    /** This is empty unless the class is a {@code NestedInteger}. */
     private final Map<String, Method> methods = new HashMap<>();
+    // These two are set by the first call of `newInstance`.
     private Constructor<?> constructor;
-    private Object[] blanks;
+    private Object[] constructorArguments;
 
     private NodeClass(Class<?> type) {
         this.type = type;
-        for (int row = 0; row < fields.length; row++) {
-            fields[row] = find(ROWS.get(row));
+        for (int typeIndex = 0; typeIndex < fieldsByType.length; typeIndex++) {
+            fieldsByType[typeIndex] = findFields(NODE_TYPES.get(typeIndex));
         }
-        for (Method method : isNested() ? type.getDeclaredMethods() : new Method[0]) {
-            method.setAccessible(true);
-            methods.put(method.getName(), method);
+        if (isNestedInteger()) {
+            for (Method method : type.getDeclaredMethods()) {
+                method.setAccessible(true);
+                methods.put(method.getName(), method);
+            }
         }
     }
 
-    /** It also forgets the classes of a solution that was loaded earlier. */
-    static void describe(String descriptions) {
-        KNOWN.clear();
-        ROWS.clear();
+    /**
+     * Sets the node types from a text such as {@code ListNode val *next;TreeNode val *left *right;}.
+     * This also forgets the classes of any solution that was loaded earlier.
+     */
+    static void registerNodeTypes(String descriptions) {
+        CACHE.clear();
+        NODE_TYPES.clear();
         for (String description : descriptions.split(";")) {
-            ROWS.add(description.split(" "));
+            NODE_TYPES.add(description.split(" "));
         }
     }
 
     static NodeClass of(Class<?> type) {
-        NodeClass known = KNOWN.get(type);
-        if (known == null) {
-            KNOWN.put(type, known = new NodeClass(type));
+        NodeClass nodeClass = CACHE.get(type);
+        if (nodeClass == null) {
+            nodeClass = new NodeClass(type);
+            CACHE.put(type, nodeClass);
         }
-        return known;
+        return nodeClass;
     }
 
-    /** -1 if the shape is no node type's. */
-    static int rowOf(String shape) {
-        int row = shape.charAt(0) - '0';
-        return row >= 0 && row < ROWS.size() ? row : -1;
+    /** Returns the index of the node type that has this type code, or {@link #NO_TYPE}. */
+    static int typeIndex(String typeCode) {
+        int index = typeCode.charAt(0) - '0';
+        return index >= 0 && index < NODE_TYPES.size() ? index : NO_TYPE;
     }
 
-    static char mark(int row, int field) {
-        return ROWS.get(row)[1 + field].charAt(0);
+    /** Returns {@link #LINK} or {@link #LINK_LIST}, or another character if the field holds a value. */
+    static char fieldKind(int typeIndex, int fieldIndex) {
+        return NODE_TYPES.get(typeIndex)[1 + fieldIndex].charAt(0);
     }
 
-    boolean isNested() {
+    boolean isNestedInteger() {
         return type.getSimpleName().equals("NestedInteger");
     }
 
-    Field[] fields(int row) {
-        return fields[row];
+    /** Returns the fields in the order of the node type's columns, or null if the class lacks one. */
+    Field[] fields(int typeIndex) {
+        return fieldsByType[typeIndex];
     }
 
-    /** The shape's row if the class has its fields, or else the first such; -1 if there is none. */
-    int rowFor(String shape) {
-        int chosen = -1;
-        for (int row = 0; row < fields.length; row++) {
-            if (fields[row] != null && (chosen < 0 || row == rowOf(shape))) {
-                chosen = row;
+    /** Returns a node type that this class can stand for, or {@link #NO_TYPE}. It prefers the expected one. */
+    int chooseTypeIndex(String expectedTypeCode) {
+        int expected = typeIndex(expectedTypeCode);
+        if (expected != NO_TYPE && fieldsByType[expected] != null) {
+            return expected;
+        }
+        for (int index = 0; index < fieldsByType.length; index++) {
+            if (fieldsByType[index] != null) {
+                return index;
             }
         }
-        return chosen;
+        return NO_TYPE;
     }
 
-    private Field[] find(String[] description) {
-        Field[] found = new Field[description.length - 1];
-        for (int index = 0; index < found.length; index++) {
+    /** Returns the fields that a node type's description names, or null if the class lacks one. */
+    private Field[] findFields(String[] description) {
+        Field[] fields = new Field[description.length - 1];
+        for (int index = 0; index < fields.length; index++) {
             String word = description[1 + index];
-            found[index] = field(word.charAt(0) == LINK || word.charAt(0) == LINKS ? word.substring(1) : word);
-            if (found[index] == null) {
+            boolean hasPrefix = word.charAt(0) == LINK || word.charAt(0) == LINK_LIST;
+            fields[index] = findField(hasPrefix ? word.substring(1) : word);
+            if (fields[index] == null) {
                 return null;
             }
         }
-        return found;
+        return fields;
     }
 
-    private Field field(String name) {
+    private Field findField(String name) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
                 if (field.getName().equals(name) && field.trySetAccessible()) {
@@ -104,28 +134,36 @@ final class NodeClass {
         return null;
     }
 
-    /** By the simplest constructor that it has, given zeros and nulls. */
-    Object blank() throws ReflectiveOperationException {
+    /** Creates an object by passing zeros and nulls to the constructor that has the fewest parameters. */
+    Object newInstance() throws ReflectiveOperationException {
         if (constructor == null) {
-            for (Constructor<?> candidate : type.getDeclaredConstructors()) {
-                if (constructor == null || candidate.getParameterCount() < constructor.getParameterCount()) {
-                    constructor = candidate;
-                }
-            }
-            constructor.setAccessible(true);
-            blanks = new Object[constructor.getParameterCount()];
-            for (int index = 0; index < blanks.length; index++) {
-                blanks[index] = Array.get(Array.newInstance(constructor.getParameterTypes()[index], 1), 0);
-            }
+            chooseConstructor();
         }
-        return constructor.newInstance(blanks);
+        return constructor.newInstance(constructorArguments);
     }
 
-    /** Calls a method of a `NestedInteger`. */
-    Object call(Object nested, String name, Object... arguments) throws ReflectiveOperationException {
-        if (!methods.containsKey(name)) {
-            throw new Wire.Refusal(Wire.RAISED, "its own `NestedInteger` has no `" + name + "`; add it");
+    private void chooseConstructor() {
+        for (Constructor<?> candidate : type.getDeclaredConstructors()) {
+            if (constructor == null || candidate.getParameterCount() < constructor.getParameterCount()) {
+                constructor = candidate;
+            }
         }
-        return methods.get(name).invoke(nested, arguments);
+        constructor.setAccessible(true);
+        Class<?>[] parameterTypes = constructor.getParameterTypes();
+        constructorArguments = new Object[parameterTypes.length];
+        for (int index = 0; index < parameterTypes.length; index++) {
+            // The element of a new array has its type's default value: zero, false or null.
+            constructorArguments[index] = Array.get(Array.newInstance(parameterTypes[index], 1), 0);
+        }
+    }
+
+    /** Calls a method of a {@code NestedInteger}. */
+    Object call(Object nestedInteger, String name, Object... arguments) throws ReflectiveOperationException {
+        Method method = methods.get(name);
+        if (method == null) {
+            throw new Wire.CallAborted(
+                    Wire.RAISED, "the solution's class `NestedInteger` has no method `" + name + "`; add the method");
+        }
+        return method.invoke(nestedInteger, arguments);
     }
 }

@@ -8,81 +8,109 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The user's files, which are compiled under names of ours, and must be reported under their own. */
+/**
+ * Describes an exception in terms of the user's source files.
+ *
+ * <p>verdikt compiles a copy of each file under another name, and stack traces show that name. For each
+ * copy, the system property {@code verdikt.shown.NAME} holds the path that the user knows.
+ */
 final class Source {
-    /** The JVM keeps no more of a stack. */
+    /** The JVM records no more than this many frames of a stack. */
     private static final int MAX_FRAMES = 1024;
     private static final int MAX_CAUSES = 10;
-    private static final int MAX_DESCRIBED = 1000;
+    private static final int MAX_MESSAGE_LENGTH = 1000;
 
     private Source() {}
 
-    /** Null for a frame that is not the user's. */
-    private static String shownPath(StackTraceElement frame) {
+    /** Returns the path of the user's file that a frame is in, or null if it is in other code. */
+    private static String userPath(StackTraceElement frame) {
         return System.getProperty("verdikt.shown." + frame.getFileName());
     }
 
-    /** What the user's code threw, without what reflection has wrapped it in. */
+    /** Returns what the user's code threw, without the exceptions that reflection has put around it. */
     static Throwable unwrap(Throwable thrown) {
-        while ((thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError)
-                && thrown.getCause() != null) {
+        while (isWrapper(thrown) && thrown.getCause() != null) {
             thrown = thrown.getCause();
         }
         return thrown;
     }
 
-    /** The frames up to the outermost of the user's, innermost first. */
-    static List<String> frames(Throwable thrown) {
+    private static boolean isWrapper(Throwable thrown) {
+        return thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError;
+    }
+
+    /** Returns the stack as text, innermost frame first. It ends at the user's outermost frame. */
+    static List<String> formatFrames(Throwable thrown) {
         List<String> frames = new ArrayList<>();
-        int kept = 0;
+        int shownCount = 0;
         for (StackTraceElement frame : thrown.getStackTrace()) {
-            String path = shownPath(frame);
-            frames.add(path == null ? frame.toString() : frame.toString().replace(frame.getFileName(), path));
-            kept = path == null ? kept : frames.size();
-        }
-        return frames.subList(0, kept);
-    }
-
-    /** Says what was thrown, and from which of the user's lines. */
-    static String describe(Throwable thrown) {
-        if (thrown instanceof StackOverflowError) {
-            return "stack overflow: it recursed too deep" + place(thrown);
-        }
-        String message = thrown.getMessage();
-        String detail = message == null ? "" : ": " + message.substring(0, Math.min(message.length(), MAX_DESCRIBED));
-        return "it threw " + thrown.getClass().getName() + place(thrown) + detail;
-    }
-
-    /** Tells the harness why it dies, and the user's lines: those of the first cause that has any. */
-    static void writeTrace(Throwable thrown) throws IOException {
-        String path = System.getenv("VERDIKT_TRACE");
-        if (path == null) {
-            return;
-        }
-        Throwable origin = thrown;
-        Throwable cause = thrown.getCause();
-        for (int depth = 0; cause != null && depth < MAX_CAUSES; cause = cause.getCause(), depth++) {
-            origin = place(cause).isEmpty() ? origin : cause;
-        }
-        StringBuilder trace = new StringBuilder(describe(thrown).replace('\0', ' ')).append('\0');
-        for (StackTraceElement frame : origin.getStackTrace()) {
-            if (shownPath(frame) != null) {
-                trace.append("File \"" + shownPath(frame) + "\", line " + frame.getLineNumber() + "\n");
+            String path = userPath(frame);
+            if (path == null) {
+                frames.add(frame.toString());
+            } else {
+                frames.add(frame.toString().replace(frame.getFileName(), path));
+                shownCount = frames.size();
             }
         }
-        trace.append(origin.getStackTrace().length >= MAX_FRAMES ? "...\n" : "");
-        try (OutputStream file = new FileOutputStream(path)) {
+        return frames.subList(0, shownCount);
+    }
+
+    /** Returns the user's innermost line, as in {@code " at A.java:7"}, or "" if the stack has none. */
+    static String location(Throwable thrown) {
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            String path = userPath(frame);
+            if (path != null) {
+                return " at " + path + ":" + frame.getLineNumber();
+            }
+        }
+        return "";
+    }
+
+    /** Returns the reason that verdikt shows for a crash: what was thrown, and where. */
+    static String describe(Throwable thrown) {
+        if (thrown instanceof StackOverflowError) {
+            return "stack overflow: it recursed too deep" + location(thrown);
+        }
+        String reason = "it threw " + thrown.getClass().getName() + location(thrown);
+        String message = thrown.getMessage();
+        if (message == null) {
+            return reason;
+        }
+        return reason + ": " + message.substring(0, Math.min(message.length(), MAX_MESSAGE_LENGTH));
+    }
+
+    /** Writes the trace file, which tells verdikt about a crash: the reason, a NUL, and the user's lines. */
+    static void writeTrace(Throwable thrown) throws IOException {
+        String tracePath = System.getenv("VERDIKT_TRACE");
+        if (tracePath == null) {
+            return;
+        }
+        StackTraceElement[] stack = deepestUserCause(thrown).getStackTrace();
+        StringBuilder trace = new StringBuilder(describe(thrown).replace('\0', ' ')).append('\0');
+        for (StackTraceElement frame : stack) {
+            String path = userPath(frame);
+            if (path != null) {
+                trace.append("File \"" + path + "\", line " + frame.getLineNumber() + "\n");
+            }
+        }
+        if (stack.length >= MAX_FRAMES) {
+            trace.append("...\n");
+        }
+        try (OutputStream file = new FileOutputStream(tracePath)) {
             file.write(trace.toString().getBytes(StandardCharsets.UTF_8));
         }
     }
 
-    /** The innermost of the user's lines, as words to add to a sentence. */
-    static String place(Throwable thrown) {
-        for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (shownPath(frame) != null) {
-                return " at " + shownPath(frame) + ":" + frame.getLineNumber();
+    /** Returns the deepest cause whose stack has a line of the user's, or else the exception itself. */
+    private static Throwable deepestUserCause(Throwable thrown) {
+        Throwable deepest = thrown;
+        Throwable cause = thrown.getCause();
+        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
+            if (!location(cause).isEmpty()) {
+                deepest = cause;
             }
+            cause = cause.getCause();
         }
-        return "";
+        return deepest;
     }
 }

@@ -10,57 +10,85 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.jar.JarFile;
 
-/** Runs a stdin/stdout program, and says when the JVM's own start-up is over, and why it dies. */
+/**
+ * Runs a Java or Kotlin program that has its own {@code main}.
+ *
+ * <p>This class sends verdikt <i>notices</i>, which are single bytes on descriptor 3. One notice says
+ * that the JVM has started, so that its start-up is not timed. The others say why the program crashed.
+ */
 public final class WholeProgram implements Thread.UncaughtExceptionHandler {
-    private static final int SHOWN_FRAMES = 20;
-    private static final int STARTED = '!', OUT_OF_MEMORY = 'M', STACK_OVERFLOW = 'S', THREW = 'X';
+    private static final int STARTED_NOTICE = '!';
+    private static final int OUT_OF_MEMORY_NOTICE = 'M';
+    private static final int STACK_OVERFLOW_NOTICE = 'S';
+    private static final int EXCEPTION_NOTICE = 'X';
+    private static final int MAX_PRINTED_FRAMES = 20;
 
     private final OutputStream notices = new FileOutputStream("/dev/fd/3");
-    /** Released to report a full heap. */
+    /** This memory is released after a crash, so that a full heap still has room for the report. */
     private byte[] reserve = new byte[1 << 20];
 
     private WholeProgram() throws IOException {}
 
-    /** Takes the main class or a jar that names it, and then the program's own arguments. */
-    public static void main(String[] words) throws IOException, ReflectiveOperationException {
+    /** Takes the name of the main class or the path of a jar, and then the program's own arguments. */
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
         WholeProgram program = new WholeProgram();
-        // Programs move to a thread for its stack, and a crash there would exit with 0.
+        // Programs often start a thread to get a larger stack. Without a handler for all threads, a crash
+        // in that thread would leave the exit status 0.
         Thread.setDefaultUncaughtExceptionHandler(program);
-        String name = mainClass(words[0]);
-        if (name == null) {
-            program.notices.write(STARTED);
+        String className = mainClassName(args[0]);
+        if (className == null) {
+            program.notices.write(STARTED_NOTICE);
             throw new NoSuchMethodException("the program has no `main`, or has several");
         }
-        Class<?> owner = Class.forName(name, false, WholeProgram.class.getClassLoader());
-        Method main = null;
-        for (Method method : owner.getDeclaredMethods()) {
-            boolean takesWords = Arrays.equals(method.getParameterTypes(), new Class<?>[] {String[].class});
-            if (method.getName().equals("main") && (takesWords || (main == null && method.getParameterCount() == 0))) {
-                main = method;
-            }
-        }
-        program.notices.write(STARTED);
+        // The class is not initialised yet, because its static initialisers must be timed.
+        Class<?> mainClass = Class.forName(className, false, WholeProgram.class.getClassLoader());
+        Method main = findMain(mainClass);
+        program.notices.write(STARTED_NOTICE);
         if (main == null) {
-            throw new NoSuchMethodException(words[0] + ".main(String[])");
+            throw new NoSuchMethodException(args[0] + ".main(String[])");
         }
+
         main.setAccessible(true);
-        Object[] arguments = {Arrays.copyOfRange(words, 1, words.length)};
-        Object target = null;
+        Object receiver = null;
         if (!Modifier.isStatic(main.getModifiers())) {
-            Constructor<?> constructor = owner.getDeclaredConstructor();
+            Constructor<?> constructor = mainClass.getDeclaredConstructor();
             constructor.setAccessible(true);
-            target = constructor.newInstance();
+            receiver = constructor.newInstance();
         }
-        main.invoke(target, Arrays.copyOf(arguments, main.getParameterCount()));
+        if (main.getParameterCount() == 0) {
+            main.invoke(receiver);
+        } else {
+            String[] programArgs = Arrays.copyOfRange(args, 1, args.length);
+            main.invoke(receiver, new Object[] {programArgs});
+        }
     }
 
-    private static String mainClass(String nameOrJar) throws IOException {
-        if (!nameOrJar.startsWith("/")) {
-            return nameOrJar;
+    /** Returns the name of the main class, or null if the jar's manifest names none. */
+    private static String mainClassName(String nameOrJarPath) throws IOException {
+        if (!nameOrJarPath.startsWith("/")) {
+            return nameOrJarPath;
         }
-        try (JarFile jar = new JarFile(nameOrJar)) {
+        try (JarFile jar = new JarFile(nameOrJarPath)) {
             return jar.getManifest().getMainAttributes().getValue("Main-Class");
         }
+    }
+
+    /** Returns {@code main(String[])}, or else {@code main()}, or else null. */
+    private static Method findMain(Class<?> mainClass) {
+        Method withoutParameters = null;
+        for (Method method : mainClass.getDeclaredMethods()) {
+            if (!method.getName().equals("main")) {
+                continue;
+            }
+            Class<?>[] parameters = method.getParameterTypes();
+            if (parameters.length == 1 && parameters[0] == String[].class) {
+                return method;
+            }
+            if (parameters.length == 0 && withoutParameters == null) {
+                withoutParameters = method;
+            }
+        }
+        return withoutParameters;
     }
 
     @Override
@@ -68,22 +96,37 @@ public final class WholeProgram implements Thread.UncaughtExceptionHandler {
         reserve = null;
         try {
             Throwable thrown = Source.unwrap(wrapped);
-            int notice = thrown instanceof StackOverflowError ? STACK_OVERFLOW : THREW;
-            notices.write(thrown instanceof OutOfMemoryError ? OUT_OF_MEMORY : notice);
-            System.err.println("Exception in thread \"" + thread.getName() + "\" " + thrown);
-            List<String> frames = Source.frames(thrown);
-            for (String frame : frames.subList(0, Math.min(frames.size(), SHOWN_FRAMES))) {
-                System.err.println("\tat " + frame);
-            }
-            if (thrown.getCause() != null) {
-                System.err.println("Caused by: " + thrown.getCause() + Source.place(thrown.getCause()));
-            }
+            notices.write(crashNotice(thrown));
+            printStackTrace(thread, thrown);
             System.out.flush();
             Source.writeTrace(thrown);
-        } catch (IOException unsaid) {
-            // The exit status still says that it failed.
+        } catch (IOException ignored) {
+            // The exit status still tells verdikt that the program failed.
         } finally {
             Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private static int crashNotice(Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError) {
+            return OUT_OF_MEMORY_NOTICE;
+        }
+        if (thrown instanceof StackOverflowError) {
+            return STACK_OVERFLOW_NOTICE;
+        }
+        return EXCEPTION_NOTICE;
+    }
+
+    /** Prints a short stack trace in the JVM's format, with the user's own file names. */
+    private static void printStackTrace(Thread thread, Throwable thrown) {
+        System.err.println("Exception in thread \"" + thread.getName() + "\" " + thrown);
+        List<String> frames = Source.formatFrames(thrown);
+        for (String frame : frames.subList(0, Math.min(frames.size(), MAX_PRINTED_FRAMES))) {
+            System.err.println("\tat " + frame);
+        }
+        Throwable cause = thrown.getCause();
+        if (cause != null) {
+            System.err.println("Caused by: " + cause + Source.location(cause));
         }
     }
 }

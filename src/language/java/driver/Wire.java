@@ -11,36 +11,89 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The pipes to the harness, and the vocabulary that is spoken on them. */
+/**
+ * The pipes between {@link Driver} and verdikt, and the constants of their binary protocol.
+ *
+ * <p>verdikt sends <i>requests</i>, which hold arguments. The driver replies with <i>frames</i>. A
+ * value in either is a tag byte followed by a body. {@code src/worker/protocol/} specifies the formats.
+ *
+ * <p>A <i>type code</i> is a short text that stands for a type of {@code problem.json}:
+ *
+ * <pre>
+ * i, d, b   integer, double, boolean     [i        a list of integers
+ * s, c      string, character            (i[s)     a tuple of an integer and a list of strings
+ * v         no value                     a digit   a node type, such as TreeNode
+ * N         NestedInteger
+ * </pre>
+ */
 final class Wire {
-    static final byte NULL = 0, FALSE = 1, TRUE = 2, INT = 3, FLOAT = 4, TEXT = 5, LIST = 6, FOREIGN = 7;
+    // These are the tags of values.
+    static final byte NULL = 0;
+    static final byte FALSE = 1;
+    static final byte TRUE = 2;
+    static final byte INT = 3;
+    static final byte FLOAT = 4;
+    static final byte TEXT = 5;
+    static final byte LIST = 6;
+    /** This tag marks the description of an answer that has no JSON form. */
+    static final byte FOREIGN = 7;
+    /** This tag marks a tree, a linked list or other nodes. See {@link NodeClass}. */
     static final byte GRAPH = 8;
+
+    /** This number stands for a null link in a graph. */
     static final int NO_NODE = -1;
-    /** A graph's marks. */
-    static final int KEPT = 1, WATCHED = 6, HAS_KNOWN_ROOT = 8, HAS_KNOWN_NODE = 16;
-    static final int ANNOUNCE = 1, RELOAD = 2;
-    static final byte READY = 0, CALLING = 1, SLOW = 2, ANSWER = 3;
-    static final byte RAISED = 4, OUT_OF_MEMORY = 5, TOO_LARGE = 6, REJECTED = 8;
+
+    // These are the flags of a graph.
+    /** A later argument is one of this graph's nodes, and is sent as that node's number. */
+    static final int KEEP_NODES = 1;
+    /** The answer must not contain any node of this argument. */
+    static final int EXPECT_COPY = 2;
+    /** The answer must be a node of this argument. */
+    static final int EXPECT_ORIGINAL = 4;
+    /** The root of this answer is a node of the input. */
+    static final int HAS_INPUT_ROOT = 8;
+    /** At least one node of this answer is a node of the input. */
+    static final int HAS_INPUT_NODE = 16;
+
+    // These are the flags of a request.
+    /** The driver must send {@link #CALLING} just before the call starts. */
+    static final int ANNOUNCE = 1;
+    /** The driver must load the solution again, which resets its static fields. */
+    static final int RELOAD = 2;
+
+    // These are the kinds of frame.
+    static final byte READY = 0;
+    static final byte CALLING = 1;
+    static final byte SLOW = 2;
+    static final byte ANSWER = 3;
+    static final byte RAISED = 4;
+    static final byte OUT_OF_MEMORY = 5;
+    static final byte TOO_LARGE = 6;
+    static final byte REJECTED = 8;
+
+    /** These bytes follow each call's printed output, so that verdikt knows which call printed what. */
     private static final byte[] MARKER =
             "\u00ff\u00c0verdikt\0\u00c1\u00fe".getBytes(StandardCharsets.ISO_8859_1);
     private static final int CHUNK_BYTES = 1 << 16;
 
-    // Streams, because a channel would close if the solution interrupted its own thread.
+    // These are streams, because a channel would close if the solution interrupted its own thread.
     private final InputStream requests;
     private final OutputStream replies;
     private final OutputStream markers;
+    /** A stream needs an array, so all data passes through this one. */
     private final byte[] chunk = new byte[CHUNK_BYTES];
+    /** This view of {@link #chunk} reads and writes the length that starts each message. */
     private final ByteBuffer header = ByteBuffer.wrap(chunk).order(ByteOrder.LITTLE_ENDIAN);
-    private ByteBuffer request = buffer(CHUNK_BYTES);
+    private ByteBuffer request = newBuffer(CHUNK_BYTES);
 
-    /** Ends the call with a frame of this kind. */
-    static final class Refusal extends RuntimeException {
+    /** The driver throws this to end a call. It then sends the given kind of frame, and exits. */
+    static final class CallAborted extends RuntimeException {
         private static final long serialVersionUID = 1;
-        final byte kind;
+        final byte frameKind;
 
-        Refusal(byte kind, String reason) {
+        CallAborted(byte frameKind, String reason) {
             super(reason);
-            this.kind = kind;
+            this.frameKind = frameKind;
         }
     }
 
@@ -50,30 +103,33 @@ final class Wire {
         markers = new FileOutputStream("/dev/fd/5");
     }
 
-    /** Off the heap, so that it is not on the solution's account. */
-    static ByteBuffer buffer(int bytes) {
+    /** Allocates a buffer outside the Java heap, so that it does not use up the solution's memory. */
+    static ByteBuffer newBuffer(int bytes) {
         return ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** The shapes in a tuple's. */
-    static List<String> partsOf(String shape) {
+    /** Splits the type code of a tuple. For example, {@code (i[s)} gives {@code i} and {@code [s}. */
+    static List<String> tupleParts(String typeCode) {
         List<String> parts = new ArrayList<>();
-        for (int start = 1, end = 1; end < shape.length() - 1; ) {
-            if (shape.charAt(end++) != '[') {
-                parts.add(shape.substring(start, end));
-                start = end;
+        int partStart = 1;
+        for (int index = 1; index < typeCode.length() - 1; index++) {
+            if (typeCode.charAt(index) != '[') {
+                parts.add(typeCode.substring(partStart, index + 1));
+                partStart = index + 1;
             }
         }
         return parts;
     }
 
-    /** Null once the harness has closed the pipe. */
+    /** Waits for the next request. Returns null once verdikt has closed the pipe. */
     ByteBuffer receive() throws IOException {
         if (requests.readNBytes(chunk, 0, Integer.BYTES) < Integer.BYTES) {
             return null;
         }
         int length = header.getInt(0);
-        request = length > request.capacity() ? buffer(length) : request;
+        if (length > request.capacity()) {
+            request = newBuffer(length);
+        }
         request.clear().limit(length);
         while (request.hasRemaining()) {
             int count = requests.read(chunk, 0, Math.min(CHUNK_BYTES, request.remaining()));
@@ -85,20 +141,31 @@ final class Wire {
         return request.flip();
     }
 
-    /** Allocates nothing, so it works when the heap is full. */
-    void send(byte kind, ByteBuffer body) throws IOException {
-        int filled = header.clear().putInt(1 + (body == null ? 0 : body.remaining())).put(kind).position();
-        do {
-            int count = body == null ? 0 : Math.min(CHUNK_BYTES - filled, body.remaining());
-            if (count > 0) {
-                body.get(chunk, filled, count);
-            }
-            replies.write(chunk, 0, filled + count);
-            filled = 0;
-        } while (body != null && body.hasRemaining());
+    /** Sends a frame that has no body. This allocates nothing, so it works when the heap is full. */
+    void send(byte kind) throws IOException {
+        int headerBytes = putHeader(kind, 0);
+        replies.write(chunk, 0, headerBytes);
     }
 
-    void endPrints() throws IOException {
+    /** Sends a frame. The header and the start of the body share one write. */
+    void send(byte kind, ByteBuffer body) throws IOException {
+        int filled = putHeader(kind, body.remaining());
+        do {
+            int count = Math.min(CHUNK_BYTES - filled, body.remaining());
+            body.get(chunk, filled, count);
+            replies.write(chunk, 0, filled + count);
+            filled = 0;
+        } while (body.hasRemaining());
+    }
+
+    /** Puts a frame's length and kind at the start of {@link #chunk}, and returns their size. */
+    private int putHeader(byte kind, int bodyBytes) {
+        header.clear().putInt(1 + bodyBytes).put(kind);
+        return header.position();
+    }
+
+    /** Flushes what the solution has printed, and marks the end of this call's output. */
+    void endPrintedOutput() throws IOException {
         System.out.flush();
         System.err.flush();
         markers.write(MARKER);

@@ -3,9 +3,13 @@ package verdikt.supplied;
 import java.util.ArrayList;
 import java.util.List;
 
-/** LeetCode's integer or list of the same. */
+/**
+ * LeetCode's class for an integer, or a list whose items are again integers or lists. A solution that
+ * does not define this class can use this one without an import.
+ */
 public class NestedInteger {
     private final List<NestedInteger> list = new ArrayList<>();
+    /** This is null if the object is a list. */
     private Integer integer;
 
     public NestedInteger() {}

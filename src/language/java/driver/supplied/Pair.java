@@ -2,7 +2,7 @@ package verdikt.supplied;
 
 import java.util.Objects;
 
-/** The pair that LeetCode offers, which behaves as JavaFX's does. */
+/** A solution can use this class without an import, as on LeetCode. It behaves like JavaFX's pair. */
 public class Pair<K, V> {
     private final K key;
     private final V value;
