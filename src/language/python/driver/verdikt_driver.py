@@ -1,4 +1,12 @@
-"""The worker's side of the protocol, for Python solutions."""
+"""The Python *driver*: receives inputs from verdikt, calls a solution, and sends back the answers.
+
+verdikt_start.py calls `serve`. The driver then reads *requests* from one pipe, and writes *frames*
+(messages) to another. A request holds the arguments of one or more calls, and says how often to repeat
+each call. src/worker/protocol/ specifies both formats.
+
+A problem asks either for one function (`FunctionCaller`) or for a class (`ClassCaller`). In both cases
+the arguments are built before the clock starts, and the time for encoding the answer is not counted.
+"""
 
 from __future__ import annotations
 
@@ -9,28 +17,61 @@ from time import perf_counter_ns
 from types import CodeType
 from typing import Any, NamedTuple, NoReturn
 
-from verdikt_nodes import WATCH, Maker, describe_node_types
+from verdikt_nodes import WATCHED_NODES, ArgumentBuilder, register_node_types
 from verdikt_prelude import supplied_names
-from verdikt_source import Source, flush_prints, on_deep_stack
-from verdikt_wire import HEAD, LIST, MAX_ANSWER_BYTES, Reader, TooLarge, encode, parts_of
+from verdikt_source import Source, flush_output, run_on_large_stack
+from verdikt_wire import MAX_ANSWER_BYTES, AnswerTooLarge, WireReader, encode, list_header, tuple_parts
 
-REQUEST_FD, REPLY_FD, MARKER_FD = 3, 4, 5
-READY, CALLING, SLOW, ANSWER, RAISED, OUT_OF_MEMORY, TOO_LARGE = range(7)
-REJECTED = 8
+REQUEST_FD = 3
+REPLY_FD = 4
+# This is the same pipe as stdout and stderr.
+MARKER_FD = 5
+# These bytes follow each call's printed output, so that verdikt knows which call printed what.
 MARKER = b"\xff\xc0verdikt\x00\xc1\xfe"
-SLOW_CALL_NS = 1_000_000
-# Calls, repeats, and flags.
+
+# These are the kinds of frame.
+READY = 0
+CALLING = 1
+SLOW = 2
+ANSWER = 3
+RAISED = 4
+OUT_OF_MEMORY = 5
+TOO_LARGE = 6
+REJECTED = 8
+
+# A request is its length, a header, and the arguments. The header has the number of calls, the number
+# of repeats, and flags.
+LENGTH_BYTES = 4
 REQUEST_HEADER = struct.Struct("<IIB")
-ANNOUNCE, RELOAD = 1, 2
-UNMEASURED = -1
-# The shapes of results that nothing can change later.
-IMMUTABLE = frozenset("idbscv")
+# This flag asks for the frame CALLING just before the call starts.
+ANNOUNCE_FLAG = 1
+# This flag asks the driver to load the solution again, which resets its global state.
+RELOAD_FLAG = 2
+
+# After a call that takes this long, the driver drops the rest of the request.
+SLOW_CALL_NS = 1_000_000
+UNKNOWN_MEMORY = -1
+# A later call cannot change a result that has one of these type codes. See verdikt_wire.py for the codes.
+IMMUTABLE_TYPE_CODES = frozenset("idbscv")
+WORDS_PER_FUNCTION = 4
 
 
 class Function(NamedTuple):
-    name: str
-    params: list[str]
-    returns: str
+    """A function that the problem asks for. Its types are type codes."""
+
+    name_in_problem: str
+    name_in_source: str
+    param_types: list[str]
+    return_type: str
+
+
+def parse_functions(words: list[str]) -> list[Function]:
+    """Parses the end of the driver's command line, which has four words for each function."""
+    functions = []
+    for start in range(0, len(words), WORDS_PER_FUNCTION):
+        name_in_problem, name_in_source, params, returns = words[start : start + WORDS_PER_FUNCTION]
+        functions.append(Function(name_in_problem, name_in_source, tuple_parts(params), returns))
+    return functions
 
 
 def send(kind: int, body: bytes = b"") -> None:
@@ -39,174 +80,240 @@ def send(kind: int, body: bytes = b"") -> None:
         unsent = unsent[os.write(REPLY_FD, unsent) :]
 
 
-def give_up(kind: int, reason: str = "") -> NoReturn:
-    flush_prints()
+def send_and_exit(kind: int, reason: str = "") -> NoReturn:
+    """Sends a last frame, which says why the call has no answer, and exits."""
+    flush_output()
     send(kind, reason.encode(errors="replace"))
     os._exit(1)
 
 
 def reject(reason: str) -> NoReturn:
-    """For an adapter: ends the call with a wrong answer."""
-    give_up(REJECTED, reason)
+    """Ends the call with the verdict "wrong answer". A problem's adapter may call this."""
+    send_and_exit(REJECTED, reason)
 
 
-class Caller:
-    """Calls a function, or a method of a new object. The harness has checked that it exists."""
+class FunctionCaller:
+    """Calls a function, or a method of a new object. verdikt has checked that the function exists."""
 
-    def __init__(self, names: dict[str, Any], owner: str, manner: str, words: list[str]) -> None:
-        rows = [words[start : start + 4] for start in range(0, len(words), 4)]
-        functions = [(known_as, Function(name, parts_of(params), ty)) for known_as, name, params, ty in rows]
-        self.first = functions[0][1]
-        self.methods = dict(functions[1:])
-        self.owner: Any = names[owner] if owner else None
+    def __init__(self, names: dict[str, Any], class_name: str, function: Function, in_place: int) -> None:
         self.names = names
-        self.manner = manner
-        self.maker = Maker(names)
-
-    def build(self, function: Function, values: list[Any]) -> list[Any]:
-        return list(map(self.maker.make, function.params, values))
+        self.solution_class: Any = names[class_name] if class_name else None
+        self.function = function
+        # This is the index of the argument that the function changes to give its answer, or -1.
+        self.in_place_index = in_place
+        self.builder = ArgumentBuilder(names)
 
     def prepare(self, values: list[Any]) -> Any:
-        return self.build(self.first, values)
+        """Returns one copy of the arguments."""
+        return self.builder.build_all(self.function.param_types, values)
 
     def run(self, copies: list[Any]) -> tuple[int, list[Any]]:
-        """Makes the call on each copy, and returns the time that they took and their results."""
-        owner, name = self.owner, self.first.name
-        function = None if owner else self.names[name]
+        """Calls the function with each copy. Returns the total time in nanoseconds, and the results."""
+        solution_class = self.solution_class
+        name = self.function.name_in_source
         results = []
-        start = perf_counter_ns()
-        for arguments in copies:
-            results.append((function or getattr(owner(), name))(*arguments))
+        if solution_class is None:
+            function = self.names[name]
+            start = perf_counter_ns()
+            for arguments in copies:
+                results.append(function(*arguments))
+        else:
+            start = perf_counter_ns()
+            for arguments in copies:
+                results.append(getattr(solution_class(), name)(*arguments))
         return perf_counter_ns() - start, results
 
-    def answer(self, arguments: Any, result: Any) -> bytes:
-        returned, in_place = encode(result, self.first.returns), int(self.manner)
-        if in_place < 0:
+    def encode_answer(self, arguments: Any, result: Any) -> bytes:
+        returned = encode(result, self.function.return_type)
+        index = self.in_place_index
+        if index < 0:
             return bytes(returned)
-        return HEAD.pack(LIST, 2) + returned + encode(arguments[in_place], self.first.params[in_place])
+        return list_header(2) + returned + encode(arguments[index], self.function.param_types[index])
 
 
-class ClassCaller(Caller):
-    """Makes an object, and calls a list of its methods."""
+class ClassCaller:
+    """Creates an object of the solution's class, and calls a sequence of its methods."""
+
+    def __init__(self, names: dict[str, Any], class_name: str, functions: list[Function]) -> None:
+        self.solution_class: Any = names[class_name]
+        self.constructor = functions[0]
+        self.methods = {method.name_in_problem: method for method in functions[1:]}
+        self.builder = ArgumentBuilder(names)
 
     def prepare(self, values: list[Any]) -> Any:
-        operations, arguments = values
-        methods = map(self.methods.__getitem__, operations[1:])
-        steps = [(m.name, self.build(m, given), m.returns) for m, given in zip(methods, arguments[1:])]
-        return self.build(self.first, arguments[0]), steps
+        """Returns one copy of the input: the constructor's arguments, and the list of method calls."""
+        operation_names, operation_values = values
+        method_calls = []
+        for name, method_values in zip(operation_names[1:], operation_values[1:]):
+            method = self.methods[name]
+            arguments = self.builder.build_all(method.param_types, method_values)
+            method_calls.append((method.name_in_source, arguments, method.return_type))
+        constructor_arguments = self.builder.build_all(self.constructor.param_types, operation_values[0])
+        return constructor_arguments, method_calls
 
     def run(self, copies: list[Any]) -> tuple[int, list[Any]]:
+        """Runs each copy. Returns the total time in nanoseconds, and each copy's object and results."""
         runs = []
         start = perf_counter_ns()
-        for first_arguments, steps in copies:
-            target, results = self.owner(*first_arguments), []
-            for name, arguments, returns in steps:
-                result = getattr(target, name)(*arguments)
-                if returns not in IMMUTABLE:
-                    # A later operation may change it, so it is written now, off the clock.
-                    paused = perf_counter_ns()
-                    result = encode(result, returns)
-                    start += perf_counter_ns() - paused
+        for constructor_arguments, method_calls in copies:
+            instance = self.solution_class(*constructor_arguments)
+            results = []
+            for name, arguments, return_type in method_calls:
+                result = getattr(instance, name)(*arguments)
+                if return_type not in IMMUTABLE_TYPE_CODES:
+                    # A later call may change this result, so it is encoded now, with the clock paused.
+                    pause_start = perf_counter_ns()
+                    result = encode(result, return_type)
+                    start += perf_counter_ns() - pause_start
                 results.append(result)
-            runs.append((target, results))
+            # The object is kept, so that the time to free it is not counted.
+            runs.append((instance, results))
         return perf_counter_ns() - start, runs
 
-    def answer(self, arguments: Any, result: Any) -> bytes:
-        steps, results = arguments[1], result[1]
-        parts: list[bytes | bytearray] = [HEAD.pack(LIST, len(steps) + 1), encode(None, "v")]
-        for (_, _, returns), value in zip(steps, results):
-            parts.append(encode(value, returns) if returns in IMMUTABLE else value)
+    def encode_answer(self, copy: Any, run: Any) -> bytes:
+        """Encodes the list of results. The first result is the constructor's, which is null."""
+        _, method_calls = copy
+        _, results = run
+        parts: list[bytes | bytearray] = [list_header(len(method_calls) + 1), encode(None, "v")]
+        for (_, _, return_type), result in zip(method_calls, results):
+            if return_type in IMMUTABLE_TYPE_CODES:
+                parts.append(encode(result, return_type))
+            else:
+                parts.append(result)  # `run` has encoded this result already.
         return b"".join(parts)
 
 
-def answer_call(caller: Caller, reader: Reader, repeats: int, announce: bool) -> bool:
-    """Says whether the call was slow."""
-    start, copies = reader.position, []
-    # The collector would walk a large argument again and again as it grows.
+def read_copies(caller: FunctionCaller | ClassCaller, reader: WireReader, count: int) -> list[Any]:
+    """Reads the next call's arguments `count` times, because the solution may change them."""
+    start = reader.offset
+    copies = []
+    # The garbage collector would scan a large argument again and again while it grows.
     was_collecting = gc.isenabled()
     gc.disable()
-    for _ in range(repeats):
-        reader.position = start
-        copies.append(caller.prepare(reader.value()))
+    for _ in range(count):
+        reader.offset = start
+        copies.append(caller.prepare(reader.read_value()))
     if was_collecting:
         gc.enable()
-    if announce:
+    return copies
+
+
+def answer_call(caller: FunctionCaller | ClassCaller, reader: WireReader, repeats: int, flags: int) -> int:
+    """Makes the next call of a request and sends its answer. Returns the call's time in nanoseconds."""
+    announce_start = flags & ANNOUNCE_FLAG != 0
+    copies = read_copies(caller, reader, repeats)
+    if announce_start:
         send(CALLING)
     time, results = caller.run(copies)
-    if announce or time >= SLOW_CALL_NS:
+    if announce_start or time >= SLOW_CALL_NS:
         send(SLOW)
-    parts = [struct.pack("<Qq", time, UNMEASURED)]
-    for answer in map(caller.answer, copies, results):
-        if len(parts) == 1 or answer != parts[-1]:
-            parts.append(answer)
+
+    # A repeat's answer is sent only if it differs from the previous answer.
+    answers: list[bytes] = []
+    for answer in map(caller.encode_answer, copies, results):
+        if not answers or answer != answers[-1]:
+            answers.append(answer)
+    parts = [struct.pack("<Qq", time, UNKNOWN_MEMORY), *answers]
     if sum(map(len, parts)) > MAX_ANSWER_BYTES:
-        raise TooLarge
-    # Freed first, so that the worker is idle once it has answered.
+        raise AnswerTooLarge
+
+    # These are freed before the answer is sent, so that the process is idle once it has answered.
     del copies, results
-    WATCH.nodes.clear()
-    flush_prints()
+    WATCHED_NODES.by_id.clear()
+    flush_output()
     os.write(MARKER_FD, MARKER)
     send(ANSWER, b"".join(parts))
-    return time >= SLOW_CALL_NS
+    return time
 
 
-def run_with_adapter(code: CodeType, names: dict[str, Any], adapter: Source) -> dict[str, Any]:
-    """Runs the adapter and then the solution, and gives each the other's names. Returns the adapter's."""
-    given = {**names, "__name__": "adapter", "reject": reject}
-    both = given.copy()
-    exec(adapter.compile(), both)
-    own = {name: value for name, value in both.items() if given.get(name, given) is not value}
-    names.update((name, value) for name, value in own.items() if name[0] != "_")
-    exec(code, names)
-    both.update({**names, **own, "reject": reject})
-    return both
+def run_with_adapter(code: CodeType, solution_names: dict[str, Any], adapter: Source) -> dict[str, Any]:
+    """Runs the adapter and then the solution's `code`, and returns the adapter's global names.
+
+    An *adapter* is the problem's own code around the solution. The solution can use the adapter's public
+    names, and the adapter's functions can use all of the solution's names.
+    """
+    initial_names = {**solution_names, "__name__": "adapter", "reject": reject}
+    adapter_names = initial_names.copy()
+    exec(adapter.compile(), adapter_names)
+
+    defined_by_adapter = {}
+    for name, value in adapter_names.items():
+        if name not in initial_names or initial_names[name] is not value:
+            defined_by_adapter[name] = value
+            if not name.startswith("_"):
+                solution_names[name] = value
+    exec(code, solution_names)
+
+    # If both files define a name, the adapter keeps its own definition.
+    adapter_names.update({**solution_names, **defined_by_adapter, "reject": reject})
+    return adapter_names
 
 
-def answer_requests(source: Source, plan: list[str]) -> None:
-    adapter_kept, adapter_shown, owner, any_node, node_types, manner, *words = plan
-    describe_node_types(node_types, any_node)
-    adapter = source.with_adapter(adapter_kept, adapter_shown) if adapter_kept else None
-    supplied, code = supplied_names(source.text + (adapter.text if adapter else "")), source.compile()
+def answer_requests(source: Source, arguments: list[str]) -> None:
+    """Runs the driver's main loop. `arguments` are the rest of the command line:
 
-    def load() -> Caller:
-        source.forget_own_modules()
+    1. the two paths of the adapter (see `Source`), which are empty if the problem has no adapter;
+    2. the name of the solution's class, which is empty for a plain function;
+    3. the node type that the solution calls `Node`, and the descriptions of all node types;
+    4. the word `class` for a class, and otherwise the index of the in-place argument or -1;
+    5. the functions, as `parse_functions` reads them.
+    """
+    adapter_copy, adapter_shown, class_name, type_called_node, node_types, mode, *function_words = arguments
+    register_node_types(node_types, type_called_node)
+    functions = parse_functions(function_words)
+    adapter = None
+    all_text = source.text
+    if adapter_copy:
+        adapter = source.open_adapter(adapter_copy, adapter_shown)
+        all_text += adapter.text
+    supplied = supplied_names(all_text)
+    code = source.compile()
+
+    def load_solution() -> FunctionCaller | ClassCaller:
+        source.unload_user_modules()
         names = vars(source.new_module("solution"))
         names.update(supplied)
         if adapter:
             names = run_with_adapter(code, names, adapter)
         else:
             exec(code, names)
-        # What is loaded by now is never walked on a call's time. PyPy has no way to say so.
+        # This stops the garbage collector from scanning the loaded objects during a call. PyPy lacks it.
         if hasattr(gc, "freeze"):
             gc.freeze()
-        return (ClassCaller if manner == "class" else Caller)(names, owner, manner, words)
+        if mode == "class":
+            return ClassCaller(names, class_name, functions)
+        return FunctionCaller(names, class_name, functions[0], in_place=int(mode))
 
     caller = None
     with open(REQUEST_FD, "rb") as requests:
         send(READY)
-        while len(length := requests.read(4)) == 4:
+        while True:
+            length = requests.read(LENGTH_BYTES)
+            if len(length) < LENGTH_BYTES:
+                return
             request = requests.read(int.from_bytes(length, "little"))
-            calls, repeats, flags = REQUEST_HEADER.unpack_from(request)
-            if caller is None or flags & RELOAD:
-                caller = load()
-            reader = Reader(request, REQUEST_HEADER.size)
-            for _ in range(calls):
-                if answer_call(caller, reader, repeats, bool(flags & ANNOUNCE)):
+            call_count, repeats, flags = REQUEST_HEADER.unpack_from(request)
+            if caller is None or flags & RELOAD_FLAG:
+                caller = load_solution()
+            reader = WireReader(request, REQUEST_HEADER.size)
+            for _ in range(call_count):
+                time = answer_call(caller, reader, repeats, flags)
+                if time >= SLOW_CALL_NS:
                     break
 
 
-def serve(source: Source, plan: list[str]) -> None:
-    """Serves calls until the harness closes the pipe."""
+def serve(source: Source, arguments: list[str]) -> None:
+    """Answers requests until verdikt closes the pipe, or until the solution raises an exception."""
 
-    def guarded() -> None:
+    def answer_and_report_errors() -> None:
         try:
-            answer_requests(source, plan)
-        except TooLarge:
-            give_up(TOO_LARGE)
+            answer_requests(source, arguments)
+        except AnswerTooLarge:
+            send_and_exit(TOO_LARGE)
         except MemoryError:
-            give_up(OUT_OF_MEMORY)
+            send_and_exit(OUT_OF_MEMORY)
         except BaseException as error:
-            give_up(RAISED, source.tell(error))
+            send_and_exit(RAISED, source.record_crash(error))
         os._exit(0)
 
-    on_deep_stack(guarded)
+    run_on_large_stack(answer_and_report_errors)

@@ -1,24 +1,35 @@
-"""The script that the interpreter starts. It is compiled at every start, so the work is elsewhere."""
+"""The script that verdikt starts for every Python solution.
+
+    verdikt_start.py ACTION COPY_PATH SHOWN_PATH HOME_FOLDER [ARGUMENT...]
+
+`Source` explains the three paths. The action `check` checks the syntax, and `run` runs a program that
+reads its input as text. Any other action starts the driver, which calls a function or a class.
+
+Python caches the bytecode of modules, but compiles a script at every start. So this file is short.
+"""
 
 import os
 import sys
 
-# PYTHONSAFEPATH, or the flag -I, leaves the script's own folder out.
+# With PYTHONSAFEPATH or the flag -I, Python does not search the script's own folder.
 sys.path.insert(0, __file__.rpartition("/")[0])
 
 from verdikt_source import Source  # noqa: E402
 
-action, *rest = sys.argv[1:]
-source = Source(*rest[:3])
-if entry := os.environ.get("VERDIKT_STOP_AT"):
+action, copy_path, shown_path, home_folder, *arguments = sys.argv[1:]
+source = Source(copy_path, shown_path, home_folder)
+
+function_to_debug = os.environ.get("VERDIKT_STOP_AT")
+if function_to_debug:
     from verdikt_debugger import stop_at
 
-    stop_at(source.shown_path, entry)
+    stop_at(source.shown_path, function_to_debug)
+
 if action == "check":
-    source.check()
+    source.check_syntax()
 elif action == "run":
-    source.run_as_program(rest[3:])
+    source.run_as_program(arguments)
 else:
     from verdikt_driver import serve
 
-    serve(source, rest[3:])
+    serve(source, arguments)

@@ -1,4 +1,17 @@
-"""Values on the wire, and the shapes that stand for the types of `problem.json`."""
+"""Decodes a solution's arguments from verdikt's binary format, and encodes its answers.
+
+A value is a tag byte followed by a body. src/worker/protocol/wire/ specifies the format.
+
+A *type code* is a short text that stands for a type of problem.json:
+
+    i, d, b    integer, double, boolean        [i       a list of integers
+    s, c       string, character               (i[s)    a tuple of an integer and a list of strings
+    v          no value                        a digit  a node type, such as `TreeNode`
+    N          `NestedInteger`
+
+An answer is encoded as the type that it really has, so that verdikt can show a wrong answer as it is.
+The type code only settles what the value leaves open, such as whether None is an empty tree.
+"""
 
 from __future__ import annotations
 
@@ -6,147 +19,214 @@ import struct
 from collections import deque
 from typing import Any
 
-from verdikt_nodes import NODE_TYPES, Foreign, Graph, flatten, row_of
+from verdikt_nodes import NODE_TYPES, Foreign, Graph, node_type_index, to_encodable
 
-NULL, FALSE, TRUE, INT, FLOAT, TEXT, LIST, FOREIGN, GRAPH = range(9)
-MAX_ANSWER_BYTES = 128 << 20
-MAX_DEPTH = 250
-# A shorter list is quicker to take one number at a time.
-MIN_BULK = 16
-HEAD = struct.Struct("<BI")
-NUMBERS = {INT: struct.Struct("<Bq"), FLOAT: struct.Struct("<Bd")}
+# These are the tags.
+NULL = 0
+FALSE = 1
+TRUE = 2
+INT = 3
+FLOAT = 4
+TEXT = 5
+LIST = 6
+FOREIGN = 7
+GRAPH = 8
+
+# A text or a list starts with its tag and its length.
+TAG_AND_LENGTH = struct.Struct("<BI")
+# A graph starts with its tag, the index of its node type, and its flags.
+GRAPH_HEADER_BYTES = 3
+NUMBER_FORMATS = {INT: struct.Struct("<Bq"), FLOAT: struct.Struct("<Bd")}
+# A number is a tag and eight bytes.
 NUMBER_BYTES = 9
 
+MAX_ANSWER_BYTES = 128 << 20
+MAX_DEPTH = 250
+# Long lists of numbers are converted in bulk. A shorter list is quicker one number at a time.
+MIN_BULK_LENGTH = 16
+# An integer with this many bits may be too large for a float.
+FLOAT_OVERFLOW_BITS = 1024
+# An integer with this many bits is described by its size, and not by its digits.
+LONG_INTEGER_BITS = 600
 
-class TooLarge(Exception):
+
+class AnswerTooLarge(Exception):
     pass
 
 
-class TooDeep(Exception):
+class AnswerTooDeep(Exception):
     pass
 
 
-def parts_of(shape: str) -> list[str]:
-    """The shapes in a tuple's."""
-    parts, start = [], 1
-    for end, letter in enumerate(shape[1:-1], 2):
-        if letter != "[":
-            parts.append(shape[start:end])
-            start = end
+def tuple_parts(type_code: str) -> list[str]:
+    """Splits the type code of a tuple. For example, `(i[s)` gives `i` and `[s`."""
+    parts = []
+    part = ""
+    for character in type_code[1:-1]:
+        part += character
+        if character != "[":
+            parts.append(part)
+            part = ""
     return parts
 
 
-class Reader:
-    """The harness has checked the types, so this does not."""
+class WireReader:
+    """Reads the values in a request. verdikt has already checked their types."""
 
-    def __init__(self, data: bytes, position: int) -> None:
+    def __init__(self, data: bytes, offset: int) -> None:
         self.data = data
-        self.position = position
+        self.offset = offset
 
-    def value(self) -> Any:
-        data, start = self.data, self.position
+    def read_value(self) -> Any:
+        data = self.data
+        start = self.offset
         tag = data[start]
-        if tag in NUMBERS:
-            self.position += NUMBER_BYTES
-            return NUMBERS[tag].unpack_from(data, start)[1]
+        if tag in NUMBER_FORMATS:
+            self.offset += NUMBER_BYTES
+            return NUMBER_FORMATS[tag].unpack_from(data, start)[1]
         if tag <= TRUE:
-            self.position += 1
-            return (None, False, True)[tag]
+            self.offset += 1
+            return None if tag == NULL else tag == TRUE
         if tag == GRAPH:
-            row, marks = data[start + 1 : start + 3]
-            self.position += 3
-            return Graph(row, [self.value() for _ in NODE_TYPES[row].fields], marks)
-        length = HEAD.unpack_from(data, start)[1]
-        self.position = start = start + HEAD.size
+            _, type_index, flags = data[start : start + GRAPH_HEADER_BYTES]
+            self.offset += GRAPH_HEADER_BYTES
+            columns = [self.read_value() for _ in NODE_TYPES[type_index].fields]
+            return Graph(type_index, columns, flags)
+
+        _, length = TAG_AND_LENGTH.unpack_from(data, start)
+        start += TAG_AND_LENGTH.size
         if tag == TEXT:
-            self.position += length
-            return data[start : self.position].decode()
-        if length >= MIN_BULK and data[start] in NUMBERS:
-            end = start + NUMBER_BYTES * length
-            if data[start:end:NUMBER_BYTES].count(data[start]) == length:
-                self.position = end
-                words = bytearray(memoryview(data)[start:end])
-                del words[::NUMBER_BYTES]
-                view = memoryview(words)
-                return (view.cast("q") if data[start] == INT else view.cast("d")).tolist()
-        return [self.value() for _ in range(length)]
+            self.offset = start + length
+            return data[start : self.offset].decode()
+        self.offset = start
+        if length >= MIN_BULK_LENGTH and data[start] in NUMBER_FORMATS:
+            numbers = self.read_numbers_in_bulk(length)
+            if numbers is not None:
+                return numbers
+        return [self.read_value() for _ in range(length)]
+
+    def read_numbers_in_bulk(self, count: int) -> list[Any] | None:
+        """Reads `count` numbers without a Python loop. Returns None if their tags are not all the same."""
+        start = self.offset
+        end = start + NUMBER_BYTES * count
+        tag = self.data[start]
+        if self.data[start:end:NUMBER_BYTES].count(tag) != count:
+            return None
+        self.offset = end
+        # Deleting the tags leaves a plain array of 64-bit numbers.
+        untagged = bytearray(memoryview(self.data)[start:end])
+        del untagged[::NUMBER_BYTES]
+        if tag == INT:
+            return memoryview(untagged).cast("q").tolist()
+        return memoryview(untagged).cast("d").tolist()
 
 
-def encode(value: Any, shape: str) -> bytearray:
-    """An answer as it is, whatever the shape asks for. Nothing is judged where nothing is asked for."""
+def list_header(length: int) -> bytes:
+    """Returns the bytes that come before the items of a list."""
+    return TAG_AND_LENGTH.pack(LIST, length)
+
+
+def encode(value: Any, type_code: str) -> bytearray:
+    """Encodes an answer. If the problem expects no value, this encodes null, whatever was returned."""
+    if type_code == "v":
+        value = None
     out = bytearray()
     try:
-        put(out, None if shape == "v" else value, shape, 0)
-    except TooDeep:
-        return encode(Foreign("a list that holds itself, or nests too deep"), shape)
+        write_value(out, value, type_code, 0)
+    except AnswerTooDeep:
+        return encode(Foreign("a list that holds itself, or is nested too deeply"), type_code)
     return out
 
 
-def put(out: bytearray, value: Any, shape: str, depth: int) -> None:
+def write_value(out: bytearray, value: Any, type_code: str, depth: int) -> None:
+    """Appends a value to `out`. `depth` is the number of lists around the value."""
     if value is None:
-        out += bytes([NULL]) if row_of(shape) is None else HEAD.pack(LIST, 0)
+        if node_type_index(type_code) is None:
+            out.append(NULL)
+        else:
+            out += list_header(0)  # An empty tree or linked list is sent as an empty list.
     elif isinstance(value, bool):
         out.append(TRUE if value else FALSE)
-    elif isinstance(value, float) or (isinstance(value, int) and shape == "d" and value.bit_length() < 1024):
-        out += NUMBERS[FLOAT].pack(FLOAT, value)
+    elif isinstance(value, float):
+        out += NUMBER_FORMATS[FLOAT].pack(FLOAT, value)
     elif isinstance(value, int):
-        if -(1 << 63) <= value < 1 << 63:
-            out += NUMBERS[INT].pack(INT, value)
+        if type_code == "d" and value.bit_length() < FLOAT_OVERFLOW_BITS:
+            out += NUMBER_FORMATS[FLOAT].pack(FLOAT, value)
+        elif -(1 << 63) <= value < 1 << 63:
+            out += NUMBER_FORMATS[INT].pack(INT, value)
+        elif value.bit_length() < LONG_INTEGER_BITS:
+            write_text(out, FOREIGN, str(value))
         else:
-            bits = value.bit_length()
-            put_text(out, FOREIGN, str(value) if bits < 600 else f"an integer of {bits} bits")
+            write_text(out, FOREIGN, f"an integer of {value.bit_length()} bits")
     elif isinstance(value, str):
-        put_text(out, TEXT, value)
+        write_text(out, TEXT, value)
     elif isinstance(value, (list, tuple, deque)):
-        put_list(out, value, shape, depth)
+        write_list(out, value, type_code, depth)
     elif isinstance(value, Foreign):
-        put_text(out, FOREIGN, value.description)
+        write_text(out, FOREIGN, value.description)
     elif isinstance(value, Graph):
-        out += bytes([GRAPH, value.row, value.marks])
+        out += bytes([GRAPH, value.type_index, value.flags])
         for column in value.columns:
-            put_list(out, column, "[i", depth + 1)
+            write_list(out, column, "[i", depth + 1)
     else:
-        put(out, flatten(value, shape), shape, depth)
+        write_value(out, to_encodable(value, type_code), type_code, depth)
 
 
-def put_text(out: bytearray, tag: int, text: str) -> None:
+def write_text(out: bytearray, tag: int, text: str) -> None:
     data = text.encode(errors="surrogatepass")
     if len(out) + len(data) > MAX_ANSWER_BYTES:
-        raise TooLarge
-    out += HEAD.pack(tag, len(data))
+        raise AnswerTooLarge
+    out += TAG_AND_LENGTH.pack(tag, len(data))
     out += data
 
 
-def put_list(out: bytearray, items: Any, shape: str, depth: int) -> None:
+def write_list(out: bytearray, items: Any, type_code: str, depth: int) -> None:
     if depth >= MAX_DEPTH:
-        raise TooDeep
+        raise AnswerTooDeep
     if len(out) + len(items) > MAX_ANSWER_BYTES:
-        raise TooLarge
-    out += HEAD.pack(LIST, len(items))
-    parts = parts_of(shape) if shape[0] == "(" else []
-    if len(parts) == len(items):
-        for item, part in zip(items, parts):
-            put(out, item, part, depth + 1)
+        raise AnswerTooLarge
+    out += TAG_AND_LENGTH.pack(LIST, len(items))
+
+    if type_code[0] == "(":
+        part_types = tuple_parts(type_code)
+        if len(part_types) == len(items):
+            for item, part_type in zip(items, part_types):
+                write_value(out, item, part_type, depth + 1)
+            return
+
+    if type_code[0] == "[":
+        item_type = type_code[1:]
+    elif type_code == "N":
+        item_type = "N"
+    else:
+        item_type = "i"  # The problem does not expect this list, and "i" leaves each item as it is.
+    if len(items) >= MIN_BULK_LENGTH and try_write_numbers_in_bulk(out, items, item_type):
         return
-    element = shape[1:] if shape[0] == "[" else "N" if shape == "N" else "i"
-    if len(items) < MIN_BULK or not put_numbers(out, items, element):
-        for item in items:
-            put(out, item, element, depth + 1)
+    for item in items:
+        write_value(out, item, item_type, depth + 1)
 
 
-def put_numbers(out: bytearray, items: Any, element: str) -> bool:
-    """Writes a list of plain numbers without a step of Python for each, if it is one."""
-    tag, code, kinds = (FLOAT, "d", {int, float}) if element == "d" else (INT, "q", {int})
-    if not kinds.issuperset(map(type, items)):
+def try_write_numbers_in_bulk(out: bytearray, items: Any, item_type: str) -> bool:
+    """Writes the items without a Python loop over them. Returns False unless they are all plain numbers."""
+    if item_type == "d":
+        tag = FLOAT
+        struct_code = "d"
+        allowed_types: set[type] = {int, float}
+    else:
+        tag = INT
+        struct_code = "q"
+        allowed_types = {int}
+    if not allowed_types.issuperset(map(type, items)):
         return False
     if len(out) + NUMBER_BYTES * len(items) > MAX_ANSWER_BYTES:
-        raise TooLarge
+        raise AnswerTooLarge
     try:
-        words = struct.pack(f"<{len(items)}{code}", *items)
+        untagged = struct.pack(f"<{len(items)}{struct_code}", *items)
     except (struct.error, OverflowError):
         return False
+    # The buffer starts full of tags. Each step copies one of the eight bytes of every number into it.
     tagged = bytearray([tag]) * (NUMBER_BYTES * len(items))
-    for byte in range(8):
-        tagged[byte + 1 :: NUMBER_BYTES] = words[byte::8]
+    for byte_index in range(8):
+        tagged[byte_index + 1 :: NUMBER_BYTES] = untagged[byte_index::8]
     out += tagged
     return True
