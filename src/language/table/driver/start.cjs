@@ -1,4 +1,12 @@
-// Checks a JavaScript program or runs it, under its own name. It says when Node.js has started, and why it dies.
+// The script that verdikt starts for every JavaScript program.
+//
+//     node start.cjs check|run COPY_PATH USER_PATH [ARGUMENT...]
+//
+// `check` checks the syntax, and `run` runs the program. The text comes from COPY_PATH, which is in
+// verdikt's cache. Errors and imports use USER_PATH, which is the path of the user's original file.
+//
+// `run` also sends verdikt *notices*, which are single bytes on descriptor 3. One notice says that Node.js
+// has started, so that its start-up is not timed. The others say why the program crashed.
 
 "use strict";
 
@@ -7,128 +15,177 @@ const Module = require("module");
 const path = require("path");
 
 const NOTICE_FD = 3;
-const [STARTED, OUT_OF_MEMORY, STACK_OVERFLOW, THREW] = "!MSX";
+const STARTED_NOTICE = "!";
+const OUT_OF_MEMORY_NOTICE = "M";
+const STACK_OVERFLOW_NOTICE = "S";
+const EXCEPTION_NOTICE = "X";
 
-const [action, keptPath, ownPath, ...ownArguments] = process.argv.slice(2);
-const text = fs.readFileSync(keptPath, "utf8");
-// The check writes this copy if the program is an ES module. Only this extension means so to every version.
-const modulePath = path.join(__dirname, "solution.mjs");
-const extension = path.extname(ownPath).toLowerCase();
+const [action, copyPath, userPath, ...programArguments] = process.argv.slice(2);
+const text = fs.readFileSync(copyPath, "utf8");
+// If the program is an ES module, `check` writes a second copy here. Only the extension `.mjs` marks an
+// ES module in every version of Node.js.
+const esModulePath = path.join(__dirname, "solution.mjs");
 
-// As under Node.js, `.mjs` and `.cjs` say which kind of module a file is. A `.js` file is CommonJS if it can be.
+// Exits with an error unless the syntax is valid. As in Node.js, `.mjs` means an ES module and `.cjs`
+// means CommonJS. A `.js` file is CommonJS if it compiles as that, and an ES module otherwise.
 function check() {
-    const scriptError = extension === ".mjs" ? null : errorAsScript();
-    if (extension !== ".mjs" && scriptError === null) {
+    const extension = path.extname(userPath).toLowerCase();
+    let commonJsError = null;
+    if (extension !== ".mjs") {
+        commonJsError = findCommonJsError();
+        if (commonJsError === null) {
+            return;
+        }
+        if (extension === ".cjs") {
+            exitWithSyntaxError(commonJsError);
+        }
+    }
+
+    fs.writeFileSync(esModulePath, text);
+    const result = require("child_process").spawnSync(process.execPath, ["--check", esModulePath]);
+    if (result.status === 0) {
         return;
     }
-    if (extension === ".cjs") {
-        reject(scriptError);
-    }
-    fs.writeFileSync(modulePath, text);
-    const checked = require("child_process").spawnSync(process.execPath, ["--check", modulePath]);
-    if (checked.status !== 0) {
-        const looksLikeModule = scriptError === null || /^\s*(import|export)\b|\bawait\b/m.test(text);
-        reject(looksLikeModule ? String(checked.stderr).replace(modulePath, () => ownPath) : scriptError);
+    const looksLikeEsModule = extension === ".mjs" || /^\s*(import|export)\b|\bawait\b/m.test(text);
+    if (looksLikeEsModule) {
+        // The replacement is a function, so that a `$` in the path has no special meaning.
+        exitWithSyntaxError(String(result.stderr).replace(esModulePath, () => userPath));
+    } else {
+        exitWithSyntaxError(commonJsError);
     }
 }
 
-function errorAsScript() {
+// Compiles the program as CommonJS. Returns the report of the error, or null if there is no error.
+function findCommonJsError() {
     const parameters = ["exports", "require", "module", "__filename", "__dirname"];
     try {
-        require("vm").compileFunction(text, parameters, { filename: ownPath });
+        require("vm").compileFunction(text, parameters, { filename: userPath });
         return null;
     } catch (error) {
         return error.stack;
     }
 }
 
-function reject(report) {
-    fs.writeSync(2, report.split("\n    at ")[0] + "\n");
+function exitWithSyntaxError(report) {
+    const withoutStack = report.split("\n    at ")[0];
+    fs.writeSync(2, withoutStack + "\n");
     process.exit(1);
 }
 
-function noticeOf(error) {
+function crashNotice(error) {
     if (error instanceof RangeError && error.message === "Maximum call stack size exceeded") {
-        return STACK_OVERFLOW;
+        return STACK_OVERFLOW_NOTICE;
     }
-    return error instanceof RangeError && error.message === "Array buffer allocation failed" ? OUT_OF_MEMORY : THREW;
+    if (error instanceof RangeError && error.message === "Array buffer allocation failed") {
+        return OUT_OF_MEMORY_NOTICE;
+    }
+    return EXCEPTION_NOTICE;
 }
 
-function dropOurFrames(error) {
-    const isOurs = (line) => /^\s+at .*\bnode:internal/.test(line) || line.includes(__filename);
+// Removes the frames of Node.js and of this script from an error's stack trace.
+function removeInternalFrames(error) {
+    const isInternal = (line) => /^\s+at .*\bnode:internal/.test(line) || line.includes(__filename);
     if (error instanceof Error && typeof error.stack === "string") {
-        error.stack = error.stack.split("\n").filter((line) => !isOurs(line)).join("\n");
+        const lines = error.stack.split("\n");
+        error.stack = lines.filter((line) => !isInternal(line)).join("\n");
     }
 }
 
-// Node.js reads an ES module from the disk itself. The user's own file is best, as its imports start from there.
-function canLoadOwnFile() {
+// Returns whether the user's file still has the text that was checked, and would load as an ES module.
+function canLoadUserFile() {
     try {
-        const isUnchanged = fs.readFileSync(ownPath, "utf8").replace(/^\uFEFF/, "") === text;
-        return isUnchanged && isModuleToNode();
+        const currentText = fs.readFileSync(userPath, "utf8").replace(/^\uFEFF/, "");
+        return currentText === text && nodeTreatsUserFileAsEsModule();
     } catch {
-        // The file has gone, or a package.json is malformed. The copy needs neither.
+        // The file has been removed, or a package.json is malformed. The copy needs neither file.
         return false;
     }
 }
 
-function isModuleToNode() {
-    if (path.extname(ownPath) !== ".js") {
-        return path.extname(ownPath) === ".mjs";
+function nodeTreatsUserFileAsEsModule() {
+    const extension = path.extname(userPath);
+    if (extension !== ".js") {
+        return extension === ".mjs";
     }
-    const type = packageType(path.dirname(ownPath));
-    // The versions that can `require` an ES module also recognise one by its syntax.
-    return type === "module" || (type === undefined && process.features.require_module === true);
+    const type = packageType(path.dirname(userPath));
+    if (type !== undefined) {
+        return type === "module";
+    }
+    // The versions of Node.js that can `require` an ES module also recognise one by its syntax.
+    return process.features.require_module === true;
 }
 
+// Returns the `type` in the nearest package.json at or above `folder`, or undefined if there is none.
 function packageType(folder) {
-    const manifest = path.join(folder, "package.json");
-    if (fs.existsSync(manifest)) {
-        return JSON.parse(fs.readFileSync(manifest, "utf8")).type;
+    const manifestPath = path.join(folder, "package.json");
+    if (fs.existsSync(manifestPath)) {
+        return JSON.parse(fs.readFileSync(manifestPath, "utf8")).type;
     }
-    return folder === path.dirname(folder) ? undefined : packageType(path.dirname(folder));
+    const parent = path.dirname(folder);
+    return parent === folder ? undefined : packageType(parent);
 }
 
-// The first use of `process.stdout` loads these parts of Node.js, which is start-up too. Using it here would
-// make a pipe non-blocking, and a large `fs.writeSync` would then stop short.
-function loadStreams() {
+// Loads the parts of Node.js that the first use of `process.stdout` would load, so that they are not timed.
+// Using `process.stdout` here would make a pipe non-blocking, and a large `fs.writeSync` would then write
+// only part of its data.
+function preloadStreamModules() {
     require("stream");
     if (!fs.fstatSync(1).isFile()) {
         require("net");
     }
 }
 
-function run() {
-    process.argv = [process.argv[0], ownPath, ...ownArguments];
+function installCrashNotices() {
     process.once("uncaughtExceptionMonitor", (error) => {
-        fs.writeSync(NOTICE_FD, noticeOf(error));
-        dropOurFrames(error);
+        fs.writeSync(NOTICE_FD, crashNotice(error));
+        removeInternalFrames(error);
     });
-    // An abort with no notice is Node.js's own, for a full heap.
+    // Node.js aborts when its heap is full, so verdikt takes an abort without a notice to mean that.
     const abort = process.abort;
     process.abort = () => {
-        fs.writeSync(NOTICE_FD, THREW);
+        fs.writeSync(NOTICE_FD, EXCEPTION_NOTICE);
         abort();
     };
-    loadStreams();
-    if (fs.existsSync(modulePath)) {
-        // A module tells that it is the main one by comparing this argument with its own address.
-        process.argv[1] = fs.realpathSync(canLoadOwnFile() ? ownPath : modulePath);
-        // Its `require.main` and `process.mainModule` must not be this script.
-        process.mainModule = undefined;
-        fs.writeSync(NOTICE_FD, STARTED);
-        Module.runMain(process.argv[1]);
-        return;
-    }
-    fs.writeSync(NOTICE_FD, STARTED);
-    // As Node.js loads a main file, so that `require` looks beside the solution, and `require.main` is its module.
-    const main = new Module(".");
-    main.filename = ownPath;
-    main.path = path.dirname(ownPath);
-    main.paths = Module._nodeModulePaths(path.dirname(ownPath));
-    process.mainModule = main;
-    require.cache[ownPath] = main;
-    main._compile(text, ownPath);
 }
 
-({ check, run })[action]();
+function runEsModule() {
+    // Node.js reads an ES module from the disk itself. The user's file is better than the copy, because
+    // relative imports start from its folder.
+    const mainPath = fs.realpathSync(canLoadUserFile() ? userPath : esModulePath);
+    // A module finds out whether it is the main module by comparing this argument with its own URL.
+    process.argv[1] = mainPath;
+    // The program must not see this script as `require.main` or `process.mainModule`.
+    process.mainModule = undefined;
+    fs.writeSync(NOTICE_FD, STARTED_NOTICE);
+    Module.runMain(mainPath);
+}
+
+// Loads the program as Node.js loads a main file. So `require` searches the folder of the user's file, and
+// `require.main` is the program's module.
+function runCommonJs() {
+    fs.writeSync(NOTICE_FD, STARTED_NOTICE);
+    const main = new Module(".");
+    main.filename = userPath;
+    main.path = path.dirname(userPath);
+    main.paths = Module._nodeModulePaths(main.path);
+    process.mainModule = main;
+    require.cache[userPath] = main;
+    main._compile(text, userPath);
+}
+
+function run() {
+    process.argv = [process.argv[0], userPath, ...programArguments];
+    installCrashNotices();
+    preloadStreamModules();
+    if (fs.existsSync(esModulePath)) {
+        runEsModule();
+    } else {
+        runCommonJs();
+    }
+}
+
+if (action === "check") {
+    check();
+} else {
+    run();
+}
