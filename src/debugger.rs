@@ -77,7 +77,7 @@ impl DebuggedCall<'_> {
         builder: &Builder,
         notify: &dyn Fn(&str),
     ) -> Built<Option<Result<Value, String>>> {
-        let Some(debugging) = self.source.language.debugging() else {
+        let Some(debugging) = self.source.language.debugger_kind() else {
             let message = "verdikt supports no debugger for this language; leave out --debugger";
             return Err(Error::at(&self.source.path, message).into());
         };
@@ -186,7 +186,7 @@ impl DebuggedCall<'_> {
         for &debugger in candidates {
             // rustup's `rust-gdb` and `rust-lldb` can show the contents of Rust's collections.
             let rust_script = format!("rust-{}", debugger.name());
-            if self.source.language.facts().is_rust && is_working(&rust_script) {
+            if self.source.language.info().is_rust && is_working(&rust_script) {
                 return Ok((debugger, rust_script));
             }
             if is_working(debugger.name()) {

@@ -1,6 +1,7 @@
 //! Helpers for the text of messages, and for comparing names.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::Range;
 
 /// A function that shows one line of progress to the user.
@@ -46,6 +47,50 @@ pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
     match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
+    }
+}
+
+/// Indents every line, removes the white space at its end, and ends it with a line break.
+pub fn indent(text: &str, spaces: usize) -> String {
+    let margin = " ".repeat(spaces);
+    let mut indented = String::new();
+    for line in text.lines() {
+        let line = line.trim_end();
+        if !line.is_empty() {
+            indented += &margin;
+            indented += line;
+        }
+        indented.push('\n');
+    }
+    indented
+}
+
+/// Returns the text with each control character written as an escape, such as `\u{1b}`.
+/// Line breaks and tabs are kept. Text from the user's files must go through this before it is
+/// printed, so that it cannot control the terminal.
+// RENAME: terminal_safe
+pub fn safe(text: impl Display) -> String {
+    escape_controls(&text.to_string())
+}
+
+fn escape_controls(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.replace("\r\n", "\n").chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+fn needs_escape(character: char) -> bool {
+    match character {
+        '\n' | '\t' => false,
+        // These change the direction of writing, so they can reorder the text around them.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        _ => character.is_control(),
     }
 }
 
@@ -123,6 +168,14 @@ pub fn same_identifier(left: &str, right: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn control_characters_are_escaped_except_line_breaks_and_tabs() {
+        assert_eq!(
+            safe("a\x1b[2J\rb\u{9b}\u{202e}\r\n锁\t"),
+            "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n锁\t"
+        );
+    }
 
     #[test]
     fn a_typo_is_corrected_and_any_other_name_gets_the_list() {

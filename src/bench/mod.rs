@@ -299,7 +299,7 @@ fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<
     let mut source = source.clone();
     // All native solutions are built under one file name, so that equal sources give exactly the
     // same binary. Other programs keep their names, because they may be loaded by name at run time.
-    if source.language.debugging() == Some(Debugging::Native) {
+    if source.language.debugger_kind() == Some(Debugging::Native) {
         let extension = source.path.extension().unwrap_or_default();
         source.path = source
             .path

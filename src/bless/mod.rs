@@ -40,11 +40,12 @@ pub use jury::{Jury, Settled};
 pub use voter::Said;
 
 use crate::error::{Diagnostics, Result};
+use crate::files::SOLUTIONS;
 use crate::judge::Validator;
 use crate::language::Builder;
 use crate::model::Value;
 use crate::words::Say;
-use crate::workspace::{Answer, Case, SOLUTIONS, Solution, Suite};
+use crate::workspace::{Answer, Case, Solution, Suite};
 
 /// The result of asking the solutions about the cases that have no answer.
 #[derive(Default)]

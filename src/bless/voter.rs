@@ -76,7 +76,7 @@ impl<'a> Voter<'a> {
         };
         // An overflow is tolerated only where the wrapped answer is known to be right. That is not
         // known for a new input, so new inputs get the build with overflow checks.
-        if problem.overflow == Overflow::Warns && source.language.facts().is_rust {
+        if problem.overflow == Overflow::Warns && source.language.info().is_rust {
             let checked_program = builder.build(&Job::judging(source, problem))?;
             runner = Runner::new(checked_program, Policy::USUAL);
         }

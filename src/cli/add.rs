@@ -10,7 +10,7 @@ use crate::error::{Diagnostics, Result};
 use crate::import::{self, Examples, Text};
 use crate::report;
 use crate::report::progress::with_progress;
-use crate::report::style::safe;
+use crate::words::safe;
 
 const AFTER_HELP: &str = "\
 For a function or a class, FILE can be:

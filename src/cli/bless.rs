@@ -14,7 +14,7 @@ use crate::error::{Diagnostics, Result};
 use crate::model::Value;
 use crate::report;
 use crate::report::progress::with_progress;
-use crate::report::style::safe;
+use crate::words::safe;
 use crate::words::{Say, count, listed, quoted_list, shell_word};
 use crate::workspace::{Answer, Suite, store_answers};
 

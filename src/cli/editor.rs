@@ -16,10 +16,11 @@ use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files;
+use crate::files::write;
+use crate::files::write::OutputKind;
 use crate::language::rust;
 use crate::words::count;
-use crate::workspace::write::OutputKind;
-use crate::workspace::{OUTPUT, Workspace, write};
+use crate::workspace::{OUTPUT, Workspace};
 
 pub const AFTER_HELP: &str = "\
 This command writes rust-project.json, which gives you completion and go-to-definition in solution

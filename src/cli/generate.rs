@@ -21,8 +21,8 @@ use crate::model::Value;
 use crate::report;
 use crate::report::progress::with_progress;
 use crate::report::stress::list_unread_rules;
-use crate::report::style::safe;
 use crate::stress::{NewInput, Wanted, new_inputs};
+use crate::words::safe;
 use crate::words::{count, listed, quoted_list};
 use crate::workspace::{PROBLEM_FILE, Suite};
 

@@ -9,9 +9,9 @@ use serde_json::json;
 use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
-use crate::report::style::safe;
+use crate::files::write;
+use crate::words::safe;
 use crate::words::shell_word;
-use crate::workspace::write;
 
 const AFTER_HELP: &str = "\
 Files that exist already are kept as they are.

@@ -6,8 +6,8 @@ use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Result};
 use crate::report::progress::with_progress;
-use crate::report::style::safe;
 use crate::report::table::{self, Column};
+use crate::words::safe;
 use crate::workspace::Suite;
 
 pub const AFTER_HELP: &str = "\

@@ -13,8 +13,8 @@ use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
 use crate::import::Text;
 use crate::import::listen::{Listener, Received, receive};
-use crate::report::style::safe;
 use crate::words::count;
+use crate::words::safe;
 use crate::workspace::Workspace;
 
 /// One of the ports to which the extension sends without any setup.

@@ -16,15 +16,16 @@ use serde_json::{Value as Json, json};
 use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::CASES;
 use crate::import::draft::{Choices, Collection, Draft, Material, SHAPES};
 use crate::import::{self, Added, Examples};
 use crate::language::Config;
 use crate::model::{NODE_TYPES, NodeType, Type};
 use crate::report::new_problem::{self, ImportedProblem};
 use crate::report::progress::with_progress;
-use crate::report::style::safe;
 use crate::words::quoted_list;
-use crate::workspace::{CASES, PROBLEM_FILE, Workspace};
+use crate::words::safe;
+use crate::workspace::{PROBLEM_FILE, Workspace};
 
 const AFTER_HELP: &str = "\
 FILE can be a solution, a stub (the empty function on the problem's page), a statement, an

@@ -11,9 +11,10 @@ use clap::builder::FalseyValueParser;
 
 use super::output::OutputFormat;
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::CASES;
 use crate::report::invocation::Invocation;
 use crate::report::progress::with_progress;
-use crate::workspace::{CASES, Suite, Workspace};
+use crate::workspace::{Suite, Workspace};
 
 /// Each suffix that a time may have, with its length in seconds. A plain number is in seconds.
 const TIME_SUFFIXES: [(&str, f64); 4] = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("", 1.0)];

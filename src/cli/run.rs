@@ -10,8 +10,10 @@ use clap::Args;
 
 use super::options::{GlobalOptions, SanitizeOption};
 use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
+use crate::words::safe;
 use crate::debugger::{DebuggedCall, Debugger};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::SOLUTIONS;
 use crate::import::typed_case;
 use crate::judge::{Options, Validator, judge};
 use crate::language::{BuildError, Builder};
@@ -20,7 +22,7 @@ use crate::report::fields::field;
 use crate::report::progress::with_progress;
 use crate::report::run::DrawTree;
 use crate::report::{self, failure, style};
-use crate::workspace::{Place, SOLUTIONS, Suite, Workspace};
+use crate::workspace::{Place, Suite, Workspace};
 
 const AFTER_HELP: &str = "\
 Write the input of a function as a statement does, with or without the names of the arguments.
@@ -192,7 +194,7 @@ fn debug(global: &GlobalOptions, builder: &Builder, call: &DebuggedCall) -> Resu
         has_failed: false,
         diagnostics: Diagnostics::default(),
     };
-    let show_notice = |text: &str| output::print_to_stderr(&style::safe(text));
+    let show_notice = |text: &str| output::print_to_stderr(&safe(text));
     match call.open(builder, &show_notice) {
         Ok(Some(Ok(answer))) => {
             let interface = &call.suite.problem.interface;

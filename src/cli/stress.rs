@@ -15,9 +15,9 @@ use crate::error::{Diagnostics, Result};
 use crate::language::Builder;
 use crate::report::fields::field;
 use crate::report::progress::with_progress;
-use crate::report::style::safe;
 use crate::report::{self, failure, units};
 use crate::stress::{Attempt, Caveat, Finding, Participants, Plan, Search};
+use crate::words::safe;
 use crate::words::{count, quoted_list};
 
 const DEFAULT_RUNS: u64 = 100_000;

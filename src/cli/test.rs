@@ -14,6 +14,7 @@ use super::options::{GlobalOptions, SanitizeOption, parse_positive};
 use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
 use super::watch::Watcher;
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::write::OutputKind;
 use crate::judge::{Judgement, Options, judge};
 use crate::language::rust::Rust;
 use crate::language::{Builder, Language};
@@ -25,7 +26,6 @@ use crate::report::style::{self, BOLD, DIM, paint};
 use crate::report::{failure, junit, summary};
 use crate::words::{quoted_list, shorten};
 use crate::worker::supervisor;
-use crate::workspace::write::OutputKind;
 use crate::workspace::{Selection, Suite, Workspace};
 
 /// Without `--verbose`, this many failures of each solution are shown in full.
@@ -151,7 +151,7 @@ fn judge_once(
     thread::scope(|scope| {
         // Asking rustc about itself is the slowest step of a run whose builds are all cached, so it
         // starts now. Only a Rust build waits for the answer, and that build reports any error.
-        scope.spawn(|| Rust.find_tools(&builder));
+        scope.spawn(|| Rust.check_tools(&builder));
         scope.spawn(supervisor::start_ahead);
         judge_and_report(global, arguments, workspace, selection, &builder)
     })

@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Diagnostics, Result};
 use crate::files::{self, Found, has_extension};
+use crate::files::{CASES, SOLUTIONS};
 use crate::language::CONFIG_FILE;
-use crate::workspace::{CASES, SOLUTIONS, Workspace, trial_name};
+use crate::workspace::{Workspace, trial_name};
 
 const MIN_PAUSE: Duration = Duration::from_millis(100);
 /// A pause is at least this many times as long as a snapshot takes. However large the workspace

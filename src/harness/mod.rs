@@ -31,7 +31,9 @@ use anstream::{AutoStream, ColorChoice};
 use libtest_mimic::{Completion, Failed, FormatSetting, Trial};
 
 use self::arguments::LibtestArguments;
+use crate::words::safe;
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::write::OutputKind;
 use crate::judge::{Judgement, Options, judge};
 use crate::language::Builder;
 use crate::parallel;
@@ -40,7 +42,6 @@ use crate::report::trials::{self, TrialResult, TrialStatus};
 use crate::report::{style, summary};
 use crate::words::QUIET;
 use crate::worker::{sandbox, supervisor};
-use crate::workspace::write::OutputKind;
 use crate::workspace::{Entry, Selection, Suite, Workspace};
 
 /// The middle of the name of a trial that stands for an error. No solution can be called `error`,
@@ -255,7 +256,7 @@ impl TestSession {
 
     /// Returns a trial that cannot run. It is ignored, unless the user asks to run ignored trials.
     fn trial_without_toolchain(&self, name: String, reason: &str) -> Trial {
-        let reason = style::safe(reason);
+        let reason = safe(reason);
         if self.arguments.ignored || self.arguments.include_ignored {
             return Trial::ignorable_test(name, || Err(reason.into())).with_ignored_flag(true);
         }
@@ -327,7 +328,7 @@ fn error_trial_name(error: &Error) -> String {
 fn to_test_result(status: &TrialStatus, colors: ColorChoice) -> Result<Completion, Failed> {
     match status {
         TrialStatus::Passed => Ok(Completion::Completed),
-        TrialStatus::Skipped { reason } => Ok(Completion::ignored_with(style::safe(reason))),
+        TrialStatus::Skipped { reason } => Ok(Completion::ignored_with(safe(reason))),
         TrialStatus::Failed { report, .. } | TrialStatus::Error { report } => {
             if colors == ColorChoice::Never {
                 Err(style::strip_styles(report).into())

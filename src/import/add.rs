@@ -4,10 +4,10 @@
 use std::path::PathBuf;
 
 use super::in_place::{OUTPUT_KEY, make_in_place};
-use super::pairs::find_in_folder;
 use super::stdin::Text;
 use super::store::{Stored, store};
 use super::store_rules::{StoredRules, store_rules};
+use super::test_folder::find_in_folder;
 use super::text::find_in_text;
 use crate::error::{Diagnostics, Result};
 use crate::problem::Problem;

@@ -13,7 +13,7 @@
 
 use crate::json::{Document, Fields, Node, Parsed};
 use crate::model::Value;
-use crate::statement::example::{Example, Findings};
+use crate::statement::{Example, Findings};
 
 /// Returns whether a JSON object comes from Competitive Companion. An object with `params`
 /// describes a function, and so it does not.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::import::companion;
-use crate::import::draft::question_in;
+use crate::import::leetcode::question_in;
 use crate::json::{Document, Node, Parsed};
 use crate::problem::{CaseData, Interface};
 use crate::statement::{self, Example, Findings};

@@ -31,19 +31,19 @@
 
 mod add;
 mod companion;
+mod consistency;
 pub mod draft;
 mod in_place;
 mod json_cases;
 mod leetcode;
 pub mod listen;
-mod pairs;
 mod stdin;
 mod store;
 mod store_rules;
 mod terminal;
+mod test_folder;
 mod text;
 mod typed;
-mod vetting;
 
 pub use add::{Added, Examples, add};
 pub use stdin::Text;

@@ -20,7 +20,7 @@ use crate::json::Layout;
 use crate::judge::{Referee, Validator};
 use crate::language::Builder;
 use crate::model::Value;
-use crate::statement::example::Example;
+use crate::statement::Example;
 use crate::words::Say;
 use crate::workspace::{Answer, Case, PROBLEM_FILE, Suite, name_fault, store_answers};
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use super::vetting::{Proposal, vetted};
+use super::consistency::{Proposal, vetted};
 use crate::error::Result;
 use crate::json::Layout;
 use crate::model::{Comparison, Order, Origin, Value};

@@ -14,7 +14,7 @@ use rustix::termios::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::style::safe;
+use crate::words::safe;
 
 const CTRL_C: u8 = 3;
 const CTRL_D: u8 = 4;

@@ -23,7 +23,7 @@ use crate::language::{Builder, Built, Source};
 use crate::model::{CheckerStyle, Function, Param, Tokens, Type, Value};
 use crate::problem::Problem;
 use crate::worker::Reply;
-use crate::worker::convention::{
+use crate::worker::checker_protocol::{
     CheckerFiles, CheckerResult, KATTIS_ACCEPTED, KATTIS_REJECTED, partial_credit,
 };
 

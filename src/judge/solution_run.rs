@@ -114,7 +114,7 @@ impl<'a> SolutionRun<'a, '_> {
         let source = &self.entry.solution.source;
         let problem = &self.suite.problem;
         let allows_wrapping = problem.overflow == Overflow::Warns
-            && source.language.facts().is_rust
+            && source.language.info().is_rust
             && !self.builder.sanitizes();
         let mut outcomes = results.iter().flatten();
         if !allows_wrapping || !outcomes.any(|outcome| self.may_have_overflowed(outcome)) {

@@ -13,7 +13,7 @@ use crate::model::{Function, Type, Value, is_under};
 use crate::problem::Problem;
 use crate::words::shorten;
 use crate::worker::Reply;
-use crate::worker::convention::KATTIS_ACCEPTED;
+use crate::worker::checker_protocol::KATTIS_ACCEPTED;
 use crate::workspace::{Case, Suite};
 
 /// A validator's message is shortened to about this many characters.

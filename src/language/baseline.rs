@@ -34,7 +34,7 @@ impl Builder {
         let language = request.source.language;
         let mut files = self.files_read(request)?;
         files.extend(language.unlisted_files(self, request)?);
-        for spec in language.facts().tools {
+        for spec in language.info().tools {
             let user_arguments = self.tool(spec)?.user_arguments();
             files.extend(arguments::files(&user_arguments, &self.root));
         }
@@ -84,8 +84,8 @@ struct BaselineLanguage {
 }
 
 impl Language for BaselineLanguage {
-    fn facts(&self) -> &LanguageInfo {
-        self.language.facts()
+    fn info(&self) -> &LanguageInfo {
+        self.language.info()
     }
 
     fn build(&self, _workspace_builder: &Builder, request: &Job) -> Built<Program> {
@@ -106,12 +106,12 @@ impl Language for BaselineLanguage {
         self.language.has_driver()
     }
 
-    fn debugging(&self) -> Option<Debugging> {
-        self.language.debugging()
+    fn debugger_kind(&self) -> Option<Debugging> {
+        self.language.debugger_kind()
     }
 
-    fn find_tools(&self, _workspace_builder: &Builder) -> Built<()> {
-        self.language.find_tools(&self.builder)
+    fn check_tools(&self, _workspace_builder: &Builder) -> Built<()> {
+        self.language.check_tools(&self.builder)
     }
 
     fn unlisted_files(&self, _workspace_builder: &Builder, request: &Job) -> Built<Vec<PathBuf>> {

@@ -129,20 +129,20 @@ impl Builder {
         if !self.may_skip(language) {
             return None;
         }
-        match language.find_tools(self) {
+        match language.check_tools(self) {
             Err(BuildError::Unavailable(reason)) => Some(reason),
             _ => None,
         }
     }
 
     fn may_skip(&self, language: &dyn Language) -> bool {
-        !self.is_strict && !language.facts().is_rust
+        !self.is_strict && !language.info().is_rust
     }
 
     /// Finds the real cause of a language's build error, and returns the error to report.
     fn diagnose(&self, error: BuildError, request: &Job) -> BuildError {
         let language = request.source.language;
-        let tools = language.facts().tools;
+        let tools = language.info().tools;
         // For a language that the user added, we know no correct program to test the toolchain on.
         let is_built_in = !tools.is_empty();
         let error = match error {
@@ -181,7 +181,7 @@ impl Builder {
     /// A compiler exits in the same way for a bad source as for a missing linker. Its output
     /// cannot tell the two apart either, because the output may quote any text of the source.
     fn check_toolchain(&self, request: &Job) -> Built<()> {
-        let extension = request.source.language.facts().extensions[0];
+        let extension = request.source.language.info().extensions[0];
         let key = format!("{extension} {}", request.sanitizes);
         self.toolchain_checks
             .get_or_compute(&key, || self.build_empty_program(request))
@@ -190,7 +190,7 @@ impl Builder {
     /// Builds an empty program with the language and the sanitizers of `request`.
     fn build_empty_program(&self, request: &Job) -> Built<()> {
         let language = request.source.language;
-        let info = language.facts();
+        let info = language.info();
         // A comment with a random number makes sure that the cache does not have this build.
         let random_comment = format!("{} {}", info.comment, fastrand::u64(..));
         let source = Source {

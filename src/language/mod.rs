@@ -89,7 +89,7 @@ use driver_files;
 /// A programming language in which verdikt can build solutions and helpers.
 pub trait Language: Sync {
     /// Returns the language's file extensions, tools and other fixed properties.
-    fn facts(&self) -> &LanguageInfo;
+    fn info(&self) -> &LanguageInfo;
 
     /// Builds the requested source, or takes the build from the cache.
     ///
@@ -104,13 +104,13 @@ pub trait Language: Sync {
 
     /// Returns the kind of debugger that opens the language's programs, or `None` if verdikt
     /// cannot debug them.
-    fn debugging(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<Debugging> {
         None
     }
 
     /// Finds the language's compilers and interpreters, and fails if one is not installed.
-    fn find_tools(&self, builder: &Builder) -> Built<()> {
-        builder.check_tools(self.facts().tools)
+    fn check_tools(&self, builder: &Builder) -> Built<()> {
+        builder.check_tools(self.info().tools)
     }
 
     /// Returns the files that a program needs although no compiler lists them, such as the modules

@@ -41,7 +41,7 @@ impl Config {
         let extension = path.extension()?.to_ascii_lowercase();
         let extension = extension.to_str()?;
         self.languages()
-            .find(|language| language.facts().extensions.contains(&extension))
+            .find(|language| language.info().extensions.contains(&extension))
     }
 
     /// Returns whether a file is a source, or a file that a source can import, such as a header.
@@ -50,7 +50,7 @@ impl Config {
             return true;
         }
         self.languages()
-            .flat_map(|language| language.facts().imports)
+            .flat_map(|language| language.info().imports)
             .any(|extension| path.extension() == Some(extension.as_ref()))
     }
 
@@ -60,7 +60,7 @@ impl Config {
         let mut with_driver = Vec::new();
         let mut without_driver = Vec::new();
         for language in self.languages() {
-            let extension = format!(".{}", language.facts().extensions[0]);
+            let extension = format!(".{}", language.info().extensions[0]);
             if language.has_driver() {
                 with_driver.push(extension);
             } else {
@@ -80,7 +80,7 @@ impl Config {
     pub fn sections(&self) -> Vec<&'static str> {
         let mut sections = Vec::new();
         for language in self.languages() {
-            for tool in language.facts().tools {
+            for tool in language.info().tools {
                 if !sections.contains(&tool.section) {
                     sections.push(tool.section);
                 }

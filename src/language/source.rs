@@ -30,7 +30,7 @@ impl Source {
     // RENAME: has_language_of
     pub fn is_served_by(&self, adapter: &Adapter) -> bool {
         let extension = adapter.path.extension().unwrap_or_default();
-        let known_extensions = self.language.facts().extensions;
+        let known_extensions = self.language.info().extensions;
         known_extensions
             .iter()
             .any(|known| extension.eq_ignore_ascii_case(known))
@@ -81,7 +81,7 @@ impl Source {
         let Some(other_adapter) = interface.adapters.first() else {
             return message;
         };
-        let extension = self.language.facts().extensions[0];
+        let extension = self.language.info().extensions[0];
         let missing_path = other_adapter.path.with_extension(extension);
         format!(
             "{message}\nhint: other languages are called through an adapter; write {}",

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::import::{Added, Skipped, Stored, StoredRules};
 use crate::model::Order;
 use crate::problem::Problem;
-use crate::statement::example::Example;
+use crate::statement::Example;
 use crate::words::{count, listed, quoted_list, shell_word, shorten};
 
 const MAX_VALUE_CHARS: usize = 40;
@@ -88,7 +88,7 @@ fn describe_case(id: &str, example: &Example, problem: &Problem) -> String {
 fn describe_rules(rules: &StoredRules) -> String {
     let reading = &rules.reading;
     let mut text = String::new();
-    for (key, value) in &reading.settings {
+    for (key, value) in &reading.settings.to_keys() {
         text += &format!("read {key}: {value}\n");
     }
     if !reading.constraints.is_empty() {
@@ -173,7 +173,7 @@ pub fn to_json(added: &Added) -> Json {
         .iter()
         .map(|duplicate| json!({"case": duplicate.same_as, "line": duplicate.line}))
         .collect();
-    let settings: Json = reading.settings.iter().cloned().collect();
+    let settings: Json = reading.settings.to_keys().into_iter().collect();
     json!({
         "problem": added.problem.name,
         "file": stored.file.as_ref().map(|file| file.to_string_lossy()),

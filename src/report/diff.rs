@@ -7,8 +7,6 @@
 //! + 8 │ 16
 //! ```
 
-use similar::{Algorithm, ChangeTag};
-
 use super::style::{DIM, GREEN, RED, paint};
 use crate::model::Mismatch;
 
@@ -25,23 +23,28 @@ pub fn render(mismatch: &Mismatch) -> String {
         paint(GREEN, "- expected"),
         paint(RED, "+ actual")
     );
-    for operation in similar::capture_diff_slices(Algorithm::Myers, expected, actual) {
-        for change in operation.iter_changes(expected, actual) {
-            let (sign, style) = match change.tag() {
-                ChangeTag::Equal => (' ', DIM),
-                ChangeTag::Delete => ('-', GREEN),
-                ChangeTag::Insert => ('+', RED),
-            };
-            let mut line = format!("{sign} ");
-            if let Some(first_number) = mismatch.numbered_from
-                && let Some(index) = change.old_index().or(change.new_index())
-            {
-                line += &format!("{:>number_width$} │ ", first_number + index);
-            }
-            line += change.value_ref();
-            text += &paint(style, line);
-            text.push('\n');
+    let mut expected_index = 0;
+    let mut actual_index = 0;
+    for change in diff::slice(expected, actual) {
+        // A line that both answers have gets its number in the expected one.
+        let (sign, style, index, content) = match change {
+            diff::Result::Both(line, _) => (' ', DIM, expected_index, line),
+            diff::Result::Left(line) => ('-', GREEN, expected_index, line),
+            diff::Result::Right(line) => ('+', RED, actual_index, line),
+        };
+        if sign != '+' {
+            expected_index += 1;
         }
+        if sign != '-' {
+            actual_index += 1;
+        }
+        let mut line = format!("{sign} ");
+        if let Some(first_number) = mismatch.numbered_from {
+            line += &format!("{:>number_width$} │ ", first_number + index);
+        }
+        line += content;
+        text += &paint(style, line);
+        text.push('\n');
     }
 
     let more_expected = mismatch.expected.lines_after;

@@ -16,11 +16,12 @@
 
 use super::fields::{field, first_and_last_lines, first_lines, painted_field};
 use super::invocation::Invocation;
-use super::style::{BOLD, BOLD_RED, indent, paint, safe};
+use super::style::{BOLD, BOLD_RED, paint};
 use super::{crash, diff, input, tree};
 use crate::judge::{Expectation, Judgement};
 use crate::model::{Cause, Expected, Failure, Mismatch, Outcome, Points, Printed, Value, Verdict};
 use crate::words::{count, shorten};
+use crate::words::{indent, safe};
 use crate::workspace::{Case, Suite};
 
 pub const OVERFLOW_HINT: &str =

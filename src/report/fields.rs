@@ -12,9 +12,10 @@
 
 use std::fmt::Display;
 
-use super::style::{DIM, indent, paint, safe};
+use super::style::{DIM, paint};
 use crate::model::Printed;
 use crate::words::{count, shorten};
+use crate::words::{indent, safe};
 
 /// The longest labels, such as `dialogue`, have eight letters, and a space follows them.
 const LABEL_WIDTH: usize = 9;

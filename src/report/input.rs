@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::fields::first_lines;
-use super::style::indent;
 use super::tree;
 use crate::model::Value;
 use crate::problem::Interface;
+use crate::words::indent;
 
 /// A program's input is cut by lines, and gets one line for this many characters of `max_chars`.
 const CHARS_PER_LINE: usize = 20;

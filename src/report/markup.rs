@@ -2,7 +2,7 @@
 
 use maud::Markup;
 
-use super::style::safe;
+use crate::words::safe;
 
 /// Returns the markup as the text of a file.
 ///

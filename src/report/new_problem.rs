@@ -7,13 +7,14 @@ use serde_json::{Value as Json, json};
 
 use super::added;
 use super::invocation::Invocation;
-use super::style::{safe, strip_styles};
+use super::style::strip_styles;
 use super::table::{self, Column};
+use crate::files::{CASES, SOLUTIONS};
 use crate::import::Added;
 use crate::model::{Function, Signature};
 use crate::problem::{Delivery, Interface};
 use crate::words::count;
-use crate::workspace::{CASES, SOLUTIONS};
+use crate::words::safe;
 
 const MAX_LISTED_FILES: usize = 12;
 

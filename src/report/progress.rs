@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::style::safe;
+use crate::words::safe;
 use crate::words::{QUIET, Say};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);

@@ -21,11 +21,12 @@ use serde_json::{Value as Json, json};
 
 use super::failure::{CHANGING_ANSWER_HINT, KEEPS_STATE, OVERFLOW_HINT};
 use super::fields::{field, first_and_last_lines, first_lines, painted_field};
-use super::style::{BOLD, BOLD_RED, GREEN, RED, paint, safe};
+use super::style::{BOLD, BOLD_RED, GREEN, RED, paint};
 use super::table::{self, Column};
 use super::{crash, input, units};
 use crate::model::{Fault, Printed, Value, Verdict};
 use crate::stress::{Attempt, Caveat, Finding, Saved, Search, Storage, Trouble};
+use crate::words::safe;
 use crate::words::{listed, shell_word, shorten};
 use crate::worker::Reply;
 use crate::workspace::{Solution, Suite};

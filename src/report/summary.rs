@@ -14,13 +14,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::style::{BOLD, BOLD_RED, DIM, GREEN, RED, YELLOW, paint, safe};
+use super::style::{BOLD, BOLD_RED, DIM, GREEN, RED, YELLOW, paint};
 use super::table::{self, Column};
 use super::units;
 use crate::judge::{Expectation, Judgement};
 use crate::model::{Points, Verdict};
 use crate::problem::Problem;
 use crate::words::count;
+use crate::words::safe;
 
 const COLUMNS: [Column; 6] = [
     Column::left("solution"),

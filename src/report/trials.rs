@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use super::invocation::Invocation;
 use super::{failure, style};
+use crate::words::safe;
 use crate::error::Error;
 use crate::judge::{Expectation, Judgement};
 use crate::language::BuildError;
@@ -82,7 +83,7 @@ pub fn from_errors(errors: &[Error], name_for: fn(&Error) -> String) -> Vec<Tria
     let mut name_counts = HashMap::new();
     let mut trials = Vec::new();
     for error in errors {
-        let mut name = style::safe(name_for(error)).replace(['\n', '\t'], " ");
+        let mut name = safe(name_for(error)).replace(['\n', '\t'], " ");
         let uses = name_counts.entry(name.clone()).or_insert(0);
         *uses += 1;
         if *uses > 1 {

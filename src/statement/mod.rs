@@ -42,7 +42,7 @@ use std::path::Path;
 
 pub use example::{Example, Findings, InPlaceExample};
 pub use function::lists_rules;
-pub use listings::{Listing, find_listings};
+pub use listings::find_listings;
 pub use markup::with_lf;
 pub use program::is_program_statement;
 pub use reading::Reading;

@@ -58,8 +58,8 @@
 //!   text that a solution prints never decides a verdict.
 //! - All `unsafe` code is in [`os`].
 
+pub mod checker_protocol;
 mod cleanup;
-pub mod convention;
 pub mod entry;
 pub mod environment;
 mod launcher;

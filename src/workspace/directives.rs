@@ -30,7 +30,7 @@ pub struct Directives {
 }
 
 pub fn read_directives(source: &Source) -> Result<Directives> {
-    let comment_start = source.language.facts().comment;
+    let comment_start = source.language.info().comment;
     let mut directives = Directives::default();
     for (index, line) in source.text.lines().enumerate() {
         if let Some(directive) = find_directive(line, comment_start)

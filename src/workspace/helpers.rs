@@ -141,7 +141,7 @@ impl Workspace {
             if !has_role(path, "adapter") || !language.has_driver() {
                 continue;
             }
-            let extensions = language.facts().extensions;
+            let extensions = language.info().extensions;
             if seen_languages.contains(&extensions) {
                 let message =
                     "a problem can have only one adapter for each language; remove one of the two";

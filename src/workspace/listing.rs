@@ -111,7 +111,7 @@ impl Workspace {
     pub fn possible_imports(&self, source: &Source) -> Vec<PathBuf> {
         let folder = source.path.with_file_name("");
         let mut paths = self.files_under(&folder, &mut Vec::new());
-        paths.retain(|path| has_extension(path, source.language.facts().imports));
+        paths.retain(|path| has_extension(path, source.language.info().imports));
         paths
     }
 

@@ -88,11 +88,6 @@ pub use suite::{Entry, Suite};
 pub use trial_names::{name_fault, trial_name};
 pub use unused_files::needs_no_warning;
 
-// TEMPORARY
-pub use crate::files::write;
-// TEMPORARY
-pub use crate::files::{CASES, SOLUTIONS};
-
 use crate::error::{Error, Result};
 use crate::files::{self, text};
 use crate::language::{Builder, Config};

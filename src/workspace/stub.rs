@@ -70,5 +70,5 @@ pub fn marked(source: &Source) -> String {
 /// Returns the stub comment in a file's language, such as `# verdikt: stub`.
 // RENAME: comment_for
 pub fn mark(source: &Source) -> String {
-    format!("{} verdikt: {DIRECTIVE}", source.language.facts().comment)
+    format!("{} verdikt: {DIRECTIVE}", source.language.info().comment)
 }

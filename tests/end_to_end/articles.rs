@@ -88,11 +88,11 @@ fn what_is_no_solution_is_passed_over_and_named() {
     );
     let sandbox = Sandbox::new();
     let said = [
-        "or for other problems: the code at line 2, 8, 18\n",
-        "swift at line 5",
-        "a.md:21: passed over: `twice` takes",
-        "a.md:23: passed over, as it has no output",
-        "a.md:40: passed over, as it has no output",
+        "skipped the code at lines 2, 8, 18: it is only part",
+        "the code at line 5 (swift)",
+        "a.md:21: skipped: `twice` takes",
+        "a.md:23: skipped this input, which has no output",
+        "a.md:40: skipped this input, which has no output",
     ];
     sandbox
         .write("a.md", article)
@@ -128,10 +128,10 @@ fn an_article_that_cannot_be_judged_leaves_nothing() {
     let hidden =
         "class Solution:\n    def walk(self, robot: Robot) -> int:\n        return step(1)\n";
     for (text, reason) in [
-        (STATEMENT.to_owned(), "there is no solution here"),
+        (STATEMENT.to_owned(), "found no solution in this text"),
         (
             format!("{STATEMENT}```ruby\ndef twice(n) = n\n```"),
-            "only ruby at line 18",
+            "this kind of problem: the code at line 18 (ruby)",
         ),
         (
             format!("def step(n: int) -> int:\n    return n\nThen:\n{hidden}"),
@@ -201,9 +201,9 @@ fn a_folder_gives_a_problem_for_each_solution_however_it_is_laid_out() {
     let said = [
         "made 8 of 10 problems; 2 could not be made",
         "0004-robot.py: `0004-robot` was not made: in `walk`",
-        "`0005-lonely` was not made: there is no solution here that can be judged, only 0005-lonely.swift",
+        "0005-lonely.swift: `0005-lonely` was not made: Swift is not supported",
         "README.md, python/test_halve.py",
-        "mine: passed over, for their languages: 1 in swift",
+        "mine: skipped solutions in languages that are not supported for their problems: 1 in swift",
     ];
     sandbox.run(&["new", "mine"]).expect(2, &said);
     assert_eq!(listed(&sandbox), wanted);
@@ -315,7 +315,7 @@ fn a_c_file_in_a_folder_is_a_program_if_it_reads_and_else_is_told_why_not() {
     sandbox.write("mine/count.c", "int budgets(int n) { return n; }");
     let said = [
         "made 1 of 2 problems",
-        "only count.c (which reads no standard input)",
+        "this kind of problem: count.c (which reads no standard input)",
     ];
     sandbox.run(&["new", "mine"]).expect(2, &said);
     assert_eq!(listed(&sandbox), ["echo: echo.c (0)"]);

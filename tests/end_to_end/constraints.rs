@@ -134,7 +134,7 @@ fn unordered_is_not_suggested_where_the_statement_asks_for_an_order() {
     let run = sandbox
         .problem(&["n: integer"], "integer[]", json!({"orderMatters": true}))
         .run(&["test"]);
-    run.expect(1, &["the statement asks for a certain one"]);
+    run.expect(1, &["the statement requires a specific order"]);
     assert!(!run.stdout.contains("unordered"), "{}", run.stdout);
 }
 

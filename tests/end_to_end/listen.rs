@@ -137,7 +137,7 @@ fn a_problem_whose_input_is_downloaded_keeps_the_streams() {
         stored["warnings"][0]["message"]
             .as_str()
             .unwrap()
-            .contains("uses stdin and stdout instead")
+            .contains("will use stdin and stdout")
     );
     sandbox
         .solution("three.rs", r#"fn main() { println!("3") }"#)
@@ -297,10 +297,6 @@ fn new_refuses_a_contradictory_test_and_warns_of_a_downloaded_input_too() {
         .run(&["new", "p", "sent.json"]);
     run.expect(
         2,
-        &[
-            "added 1 case",
-            "contradicts",
-            "uses stdin and stdout instead",
-        ],
+        &["added 1 case", "contradicts", "will use stdin and stdout"],
     );
 }

@@ -176,14 +176,19 @@ fn what_cannot_be_judged_is_refused_and_leaves_nothing() {
         "s.rs",
         "pub fn rand10() -> i32 { rand7() }",
         &[],
-        &["`rand7`, a hidden API", "random"],
+        &["hidden API `rand7`", "random"],
     );
-    check_refusal("s.sql", "SELECT 1;", &[], &["SQL problem works on tables"]);
+    check_refusal(
+        "s.sql",
+        "SELECT 1;",
+        &[],
+        &["SQL problems are not supported"],
+    );
     check_refusal(
         "s.sh",
         "sed -n 10p file.txt",
         &[],
-        &["shell problem works on files"],
+        &["shell problems are not supported"],
     );
     let threads = "class Foo { public void first(Runnable print) { print.run(); } }";
     check_refusal("s.java", threads, &[], &["concurrency problem"]);
@@ -196,7 +201,12 @@ fn what_cannot_be_judged_is_refused_and_leaves_nothing() {
     check_refusal("s.rs", "pub fn f(n: i32) {}", &[], &["nothing to judge"]);
     check_refusal("s.rs", "\nfn f(,) {}", &[], &["s.rs", "line 2"]);
     check_refusal("s.rs", "", &[], &["no function"]);
-    check_refusal("s.hs", "main = pure ()", &[], &["give a .rs"]);
+    check_refusal(
+        "s.hs",
+        "main = pure ()",
+        &[],
+        &["Haskell is not supported; give a solution as a .rs"],
+    );
     check_refusal("s.rs", DOUBLE, &["--tolerance", "1e6"], &["`tolerance`"]);
     check_refusal(
         "m.json",
@@ -347,7 +357,7 @@ fn every_language_gives_its_signature() {
     Sandbox::new()
         .write("s.py", unhinted)
         .run(&["new", "p", "s.py"])
-        .expect(2, &["`n` has no type hint; add one"]);
+        .expect(2, &["`n` has no type hint; add a type hint"]);
 }
 
 #[test]

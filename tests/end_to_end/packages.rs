@@ -213,7 +213,7 @@ fn groups_that_score_all_or_nothing_keep_their_points() {
             import(
                 &scored(version, settings),
                 "k",
-                &["left out: the scores", reason]
+                &["the scores were not imported", reason]
             )["groups"],
             Value::Null
         );
@@ -243,8 +243,8 @@ fn the_first_input_validator_that_is_a_program_gets_each_groups_flags() {
         &sandbox,
         "k",
         &[
-            "a.ctd: left out: only a program",
-            "c.rs: left out: a problem has one",
+            "a.ctd: not imported: only a program",
+            "c.rs: not imported: a problem can have only one",
         ],
     );
     assert_eq!(
@@ -280,7 +280,10 @@ fn a_package_that_would_be_misjudged_is_refused_whole() {
         ("validator_flags: float_tolerance", "no number"),
         ("limits:\n  memory: lots", "limits.memory"),
         ("a: 1\nb: c: d", "problem.yaml:2"),
-        (&format!("k0: &a0 x\n{aliases}"), "too intricate"),
+        (
+            &format!("k0: &a0 x\n{aliases}"),
+            "too many values or aliases",
+        ),
     ] {
         let sandbox = package(settings);
         sandbox.json(&["new", "p", "k"]).expect_error(&[reason]);

@@ -78,7 +78,7 @@ fn a_further_solution_of_a_stdio_problem_is_a_program() {
     sandbox
         .write("b.py", "def f(n): return n")
         .json(&["new", "p", "b.py"])
-        .expect_error(&["no program"]);
+        .expect_error(&["not a program"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::workspace::write;
+use crate::files::write;
 
 /// A copy of some of the files in a folder. All paths given to its methods are absolute paths of
 /// the original files.

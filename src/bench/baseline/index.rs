@@ -11,8 +11,9 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::files::write;
 use crate::language::fingerprint;
-use crate::workspace::{Workspace, write};
+use crate::workspace::Workspace;
 
 const FILE_NAME: &str = "baseline.json";
 

@@ -197,7 +197,7 @@ impl ProblemBaseline<'_> {
         };
         // A source that can import files must be built in the saved folder, to find the saved
         // files. Any other source keeps its original path, so that its cached build is reused.
-        if !source.language.facts().imports.is_empty() {
+        if !source.language.info().imports.is_empty() {
             source.path = path;
         }
 

@@ -157,7 +157,7 @@ impl ProblemBaseline<'_> {
             );
             // A script may compute the name of a module when it runs, so every module that it could
             // import is copied.
-            let facts = source.language.facts();
+            let facts = source.language.info();
             let imports_scripts = facts.imports.contains(&facts.extensions[0]);
             if imports_scripts {
                 for path in self.workspace.possible_imports(source) {

@@ -21,6 +21,7 @@ use super::options::GlobalOptions;
 use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
 use crate::bench::{Baseline, Benchmark, Plan};
 use crate::error::{Diagnostics, Result};
+use crate::files::write::OutputKind;
 use crate::growth::Growth;
 use crate::inputs::Ladder;
 use crate::language::Builder;
@@ -28,7 +29,6 @@ use crate::model::Verdict;
 use crate::report;
 use crate::report::progress::with_progress;
 use crate::words::count;
-use crate::workspace::write::OutputKind;
 use crate::workspace::{Case, Entry, Solution, Suite, Workspace};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);

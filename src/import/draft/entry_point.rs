@@ -191,7 +191,7 @@ pub fn choose<'a>(
     let is_leetcode_solution = candidates.iter().any(EntryPoint::is_in_solution_class)
         && !main.is_some_and(|main| is_member_of(main, SOLUTION_CLASS));
     // In a scripting language, a program needs no `main`.
-    let is_script = source.language.facts().empty_program.is_empty();
+    let is_script = source.language.info().empty_program.is_empty();
     let can_run_alone = main.is_some() || is_script;
     if !is_leetcode_solution && can_run_alone && reads_stdin(&source.text) {
         return Ok(EntryPoint::Program);

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Draft, FileContents};
 use crate::error::{Error, Result};
-use crate::workspace::{CASES, NEW_PROBLEM_FOLDER, SOLUTIONS, Workspace};
+use crate::files::{CASES, SOLUTIONS};
+use crate::workspace::{NEW_PROBLEM_FOLDER, Workspace};
 
 impl Draft {
     /// Writes the draft's files, and returns their paths. A file that already exists with the same

@@ -50,7 +50,6 @@ mod whole_program;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use super::leetcode::question_in;
 pub use collection::Collection;
 pub use problem_source::Material;
 pub use shapes::SHAPES;
@@ -59,11 +58,12 @@ pub use signature::Choices;
 use super::{Examples, Text};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files;
+use crate::files::{CASES, SOLUTIONS};
 use crate::json::Layout;
 use crate::language::Config;
 use crate::model::Adapter;
 use crate::problem::Problem;
-use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace, name_fault, parse_problem};
+use crate::workspace::{PROBLEM_FILE, Workspace, name_fault, parse_problem};
 
 /// A list of file names in a message is cut at this length.
 const MAX_LIST_LENGTH: usize = 1000;

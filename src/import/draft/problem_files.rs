@@ -11,7 +11,7 @@ use crate::files::{self, has_extension, name_of, text};
 use crate::import::Text;
 use crate::language::{Config, Source};
 use crate::problem::Interface;
-use crate::statement::article;
+use crate::statement::find_listings;
 use crate::words::shorten;
 use crate::workspace::{OTHER_LANGUAGES, is_helper_name};
 
@@ -85,7 +85,7 @@ impl Candidate {
 
     /// Returns the usual file extension of the candidate's language.
     pub fn extension(&self) -> &'static str {
-        self.source.language.facts().extensions[0]
+        self.source.language.info().extensions[0]
     }
 
     /// Makes an error or a warning that points to this candidate.
@@ -239,7 +239,7 @@ impl ProblemFiles {
             );
             return Err(Error::at(&article.path, message));
         }
-        for block in article::listings(&article.text) {
+        for block in find_listings(&article.text) {
             let file_name = Path::new("code").with_extension(&block.language);
             if let Some(language) = config.language_of(&file_name) {
                 let source = Source {

@@ -194,7 +194,7 @@ fn describe_methods(source: &Source, members: &[&Declaration]) -> Result<Vec<Lay
         let is_called = entry_point::is_called_by_another(method, members);
         // Being called is not enough to make a method a helper, because the methods under test
         // call each other too. In Rust, looking private is not enough either.
-        let is_helper = if source.language.facts().is_rust {
+        let is_helper = if source.language.info().is_rust {
             looks_private && is_called
         } else {
             looks_private

@@ -90,7 +90,7 @@ fn find_duplicate(
     file_name: &str,
     normalised_texts: &[&str],
 ) -> Option<String> {
-    let extensions = candidate.source.language.facts().extensions;
+    let extensions = candidate.source.language.info().extensions;
     for (name, text) in &draft.solution_texts {
         let name_matches = if candidate.is_named_file() {
             name == file_name
@@ -119,7 +119,7 @@ fn add_file(
     };
     draft.add_to_solutions(&name, contents);
     draft.solution_texts.insert(name.clone(), normalised_text);
-    if candidate.source.language.facts().is_rust {
+    if candidate.source.language.info().is_rust {
         draft.has_rust = true;
     }
     name

@@ -9,7 +9,7 @@ use super::problem_files::ProblemFiles;
 use crate::error::Result;
 use crate::import::{Examples, Text, find_in_text};
 use crate::problem::Interface;
-use crate::statement::{contest, lists_rules};
+use crate::statement::{is_program_statement, lists_rules};
 
 /// A statement from which at least one example with an answer can be read.
 pub struct StatementWithExamples<'a> {
@@ -57,7 +57,7 @@ pub fn find_contest_statement(files: &ProblemFiles) -> Option<&Text> {
     files
         .statements
         .iter()
-        .find(|statement| contest::is_statement(&statement.text))
+        .find(|statement| is_program_statement(&statement.text))
 }
 
 /// Returns the first of the statements that have the most examples with an answer, or `None` if no

@@ -31,7 +31,7 @@ fn patterns_for(source: &Source) -> Option<LanguagePatterns> {
         program_marker,
         function,
     };
-    match source.language.facts().extensions[0] {
+    match source.language.info().extensions[0] {
         "c" => Some(patterns("C", &*MAIN, &*C_FUNCTION)),
         "go" => Some(patterns("Go", &*MAIN, &*GO_FUNCTION)),
         "kt" => Some(patterns("Kotlin", &*MAIN, &*KOTLIN_FUNCTION)),

@@ -15,9 +15,10 @@ pub use server::Listener;
 use super::draft::{Choices, Draft, Material};
 use super::{Examples, Text, add, companion};
 use crate::error::{Diagnostics, Error, Result};
+use crate::files::{CASES, SOLUTIONS};
 use crate::json::Document;
 use crate::words::QUIET;
-use crate::workspace::{CASES, PROBLEM_FILE, SOLUTIONS, Workspace};
+use crate::workspace::{PROBLEM_FILE, Workspace};
 
 /// A folder's name may have 255 bytes. This many characters fit even at four bytes each, with a
 /// number after them.

@@ -78,7 +78,7 @@ const CXX: ToolSpec = ToolSpec {
 pub struct Cpp;
 
 impl Language for Cpp {
-    fn facts(&self) -> &LanguageInfo {
+    fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["cpp", "cc", "cxx", "c++"],
             imports: &["h", "hh", "hpp", "hxx", "inc", "ipp"],
@@ -89,7 +89,7 @@ impl Language for Cpp {
         }
     }
 
-    fn debugging(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<Debugging> {
         Some(Debugging::Native)
     }
 

@@ -40,7 +40,7 @@ const MIN_ABSOLUTE_PATH_COMPONENTS: usize = 3;
 pub fn find_files(root: &Path, source: &Source, command_arguments: &[String]) -> Vec<PathBuf> {
     let mut search = ImportSearch {
         root,
-        extensions: source.language.facts().extensions,
+        extensions: source.language.info().extensions,
         text: String::new(),
         words: HashSet::new(),
         visited: HashSet::new(),

@@ -70,7 +70,7 @@ const JAVA_21_LIST_METHODS: [&str; 7] = [
 pub struct Java;
 
 impl Language for Java {
-    fn facts(&self) -> &LanguageInfo {
+    fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["java"],
             imports: &[],
@@ -81,7 +81,7 @@ impl Language for Java {
         }
     }
 
-    fn debugging(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<Debugging> {
         Some(Debugging::Attaching)
     }
 

@@ -64,7 +64,7 @@ const PYPY_BASE_BYTES: u64 = 64 << 20;
 pub struct Python;
 
 impl Language for Python {
-    fn facts(&self) -> &LanguageInfo {
+    fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["py"],
             imports: &["py"],
@@ -75,7 +75,7 @@ impl Language for Python {
         }
     }
 
-    fn debugging(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<Debugging> {
         Some(Debugging::Pdb)
     }
 

@@ -65,7 +65,7 @@ const RUSTC: ToolSpec = ToolSpec {
 pub struct Rust;
 
 impl Language for Rust {
-    fn facts(&self) -> &LanguageInfo {
+    fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["rs"],
             imports: &[],
@@ -76,7 +76,7 @@ impl Language for Rust {
         }
     }
 
-    fn debugging(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<Debugging> {
         Some(Debugging::Native)
     }
 

@@ -213,7 +213,7 @@ impl Row {
 }
 
 impl Language for Row {
-    fn facts(&self) -> &LanguageInfo {
+    fn info(&self) -> &LanguageInfo {
         &self.info
     }
 
@@ -221,7 +221,7 @@ impl Language for Row {
         false
     }
 
-    fn debugging(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<Debugging> {
         if self.is_c {
             Some(Debugging::Native)
         } else {
@@ -229,7 +229,7 @@ impl Language for Row {
         }
     }
 
-    fn find_tools(&self, builder: &Builder) -> Built<()> {
+    fn check_tools(&self, builder: &Builder) -> Built<()> {
         self.resolve_all_commands(builder)?;
         builder.check_tools(self.info.tools)
     }
@@ -261,7 +261,7 @@ impl Language for Row {
                 self.build_program(builder, request, command, runtime)
             }
             RunMethod::Jar(jar_name) => {
-                self.find_tools(builder)?;
+                self.check_tools(builder)?;
                 let build = compile::build(self, builder, request)?;
                 java::jar_program(builder, request, build, jar_name, &self.source_file_name())
             }

@@ -3,9 +3,10 @@
 use super::{MEASUREMENT_COLUMNS, caption, conclusions, describe_warning, measurement_cells};
 use crate::bench::{Benchmark, Untimed};
 use crate::report::invocation::Invocation;
-use crate::report::style::{self, DIM, GREEN, RED, indent, paint, safe};
+use crate::report::style::{self, DIM, GREEN, RED, paint};
 use crate::report::table::{self, Column};
 use crate::report::{summary, units, untimed};
+use crate::words::{indent, safe};
 
 /// Renders the report of one problem. If `per_case` is true, it includes the times on each case.
 pub fn render(benchmark: &Benchmark, per_case: bool, invocation: &Invocation) -> String {

@@ -10,9 +10,10 @@ use super::{
 use crate::growth::{Curve, Found, Growth};
 use crate::report::fields::field;
 use crate::report::invocation::Invocation;
-use crate::report::style::{self, BOLD_RED, DIM, GREEN, RED, YELLOW, indent, paint, safe};
+use crate::report::style::{self, BOLD_RED, DIM, GREEN, RED, YELLOW, paint};
 use crate::report::table::{self, Column};
 use crate::report::{stress, summary, untimed};
+use crate::words::{indent, safe};
 
 /// Renders the report of one problem.
 pub fn render(growth: &Growth, invocation: &Invocation) -> String {

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::items::{self, CodeItem};
-use crate::report::style::indent;
+use crate::words::indent;
 
 /// This is more than anybody writes. A limit is needed, because each version copies most of a block.
 const MAX_VERSIONS: usize = 50;

@@ -37,7 +37,7 @@ fn no_command_stores_the_answer_of_a_solution_that_fails_a_stored_case() {
         let report = sandbox.json(&Vec::from_iter(command.split(' ')));
         report.expect_error(&[
             "nothing was stored",
-            "wrong.rs has no vote, because it gets WA on the stored case `c/2` (cases/p/c.jsonl:2)",
+            "wrong.rs is not used for answers, because it gets WA on the stored case `c/2` (cases/p/c.jsonl:2)",
             "expected 4, got -1",
         ]);
         assert_nothing_stored(&sandbox);
@@ -60,7 +60,7 @@ fn the_other_solutions_answer_without_a_wrong_one() {
         );
         assert_has(
             &report.document["warnings"].to_string(),
-            &["a_wrong.rs has no vote", "right.rs alone"],
+            &["a_wrong.rs is not used for answers", "right.rs alone"],
         );
     }
     sandbox.judge().expect("right.rs", "AC AC AC AC AC AC AC");
@@ -75,7 +75,7 @@ fn wrong_solutions_do_not_outvote_a_right_one() {
         .rust("right.rs", RIGHT);
     sandbox
         .run(&["stress", "p", "--seed", "1", "--save"])
-        .expect(1, &["without `expected`", "a.rs has no vote"]);
+        .expect(1, &["without `expected`", "a.rs is not used for answers"]);
     assert_eq!(
         stored_answer(&sandbox, "cases/p/stress-1.json"),
         Value::Null
@@ -138,7 +138,7 @@ fn another_right_answer_needs_a_checker_to_keep_its_vote() {
     sandbox.rust("negative.rs", "(n: i32) -> i32 { -2 * n }");
     sandbox
         .json(&["bless", "p"])
-        .expect_error(&["negative.rs has no vote", "add a checker"]);
+        .expect_error(&["negative.rs is not used for answers", "add a checker"]);
     sandbox.write(
         "cases/p/checker.rs",
         "pub fn check(n: i32, _: i32, got: i32) -> bool { got.abs() == 2 * n }",
@@ -154,7 +154,7 @@ fn bless_warns_where_another_right_answer_would_fail() {
         .rust("right.rs", RIGHT);
     sandbox
         .run(&["bless", "p"])
-        .expect(0, &["another right solution may fail these cases"]);
+        .expect(0, &["a correct solution may fail the new cases"]);
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn a_lone_programs_random_output_is_not_stored() {
         .solution("s.rs", random);
     sandbox
         .run(&["bless", "p"])
-        .expect(1, &["in one run, but", "it is random"]);
+        .expect(1, &["in one run, but", "the solution is random"]);
     assert!(!sandbox.path("cases/p/1.out").exists());
 }
 

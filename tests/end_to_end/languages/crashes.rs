@@ -189,7 +189,7 @@ fn only_some_of_many_crashes_are_run_again() {
     );
     let report = sandbox.solution("s.rs", &text).judge();
     assert_eq!(frames(report.message("s.rs", 0)), ["solutions/p/s.rs:3"]);
-    assert_has(report.message("s.rs", 39), &["run this one alone"]);
+    assert_has(report.message("s.rs", 39), &["run this case alone"]);
     assert!((43..=70).contains(&sandbox.read("log").len()));
 }
 

@@ -120,7 +120,7 @@ fn a_custom_validator_gets_each_groups_flags() {
     sandbox.judge().expect("s.rs", "AC WA");
     expect_refusal(
         &with_validation("custom interactive"),
-        &["`sample` has other validator flags"],
+        &["`sample` has different validator flags"],
     );
 }
 
@@ -178,7 +178,7 @@ fn an_included_header_goes_beside_the_solutions() {
         "k/submissions/accepted/s.cpp",
         "#include <cstdio>\n#include \"word.h\"\nint main() { puts(WORD); }",
     );
-    import(&sandbox, "k", &["include/haskell: left out"]);
+    import(&sandbox, "k", &["include/haskell: not imported"]);
     sandbox.judge().expect("s.cpp", "AC AC");
 }
 

@@ -117,7 +117,7 @@ fn a_node_that_cannot_be_told_is_named_by_a_flag() {
     );
     sandbox
         .run(&["new", "p", "s.py"])
-        .expect(2, &["cannot tell what `Node` is", "--node TYPE"]);
+        .expect(2, &["cannot tell which type `Node` is", "--node TYPE"]);
     sandbox
         .run(&["new", "p", "s.py", "--node", "Nary"])
         .expect(2, &["NaryNode"]);

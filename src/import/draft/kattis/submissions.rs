@@ -77,7 +77,7 @@ fn convert(
     }
     if let Some(verdicts) = verdicts {
         // The comment goes at the end, where it moves neither a shebang nor any line number.
-        let comment_start = language.facts().comment;
+        let comment_start = language.info().comment;
         let comment = format!("{comment_start} verdikt: expect {verdicts}");
         append_line(&mut code, &comment);
     }

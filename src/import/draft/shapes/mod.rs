@@ -197,7 +197,7 @@ impl ParsedSolution<'_> {
         if type_name == "*" {
             return true;
         }
-        let is_python = self.source.language.facts().extensions.contains(&"py");
+        let is_python = self.source.language.info().extensions.contains(&"py");
         let is_node_type_of_file = self.node_type.is_some_and(|node| node.name == type_name);
         match &param.ty {
             // Python has one type for both `integer` and `long`.

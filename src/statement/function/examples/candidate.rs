@@ -8,7 +8,7 @@ use super::input::ExampleInput;
 use super::output::ExampleOutput;
 use super::source::ExampleSource;
 use crate::problem::Interface;
-use crate::statement::example::{Example, Findings, InPlaceExample};
+use crate::statement::{Example, Findings, InPlaceExample};
 
 /// An `Input:` label with what was read after it, which may turn out to be an example.
 pub struct ExampleCandidate {

@@ -37,7 +37,7 @@ use super::sections::read_prose;
 use crate::error::Result;
 use crate::model::{InPlace, Signature};
 use crate::problem::Interface;
-use crate::statement::example::Findings;
+use crate::statement::Findings;
 use crate::statement::markup::{self, Fences, MarkupSyntax};
 use crate::statement::size::check_statement_size;
 use source::ExampleSource;

@@ -12,7 +12,7 @@ use super::part::ExamplePart;
 use super::source::ExampleSource;
 use super::{argument, input, test_box};
 use crate::problem::Interface;
-use crate::statement::example::Findings;
+use crate::statement::Findings;
 use crate::words::same_identifier;
 
 /// Returns the examples that have labels.

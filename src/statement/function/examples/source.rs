@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::cursor::TextError;
 use crate::error::Error;
 use crate::model::Value;
-use crate::statement::example::{Example, Findings};
 use crate::statement::markup::Block;
+use crate::statement::{Example, Findings};
 
 const MAX_WARNINGS: usize = 20;
 

@@ -6,7 +6,7 @@ use super::cursor::{Cursor, TextResult};
 use super::source::ExampleSource;
 use super::{input, literal};
 use crate::problem::Interface;
-use crate::statement::example::Findings;
+use crate::statement::Findings;
 use crate::words::{count, quoted_list};
 
 /// One value in the box, or the error on its line.

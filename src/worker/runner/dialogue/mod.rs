@@ -29,7 +29,7 @@ use super::crash;
 use crate::error::Error;
 use crate::model::{CheckerStyle, Fault, Interactor, Value, Verdict};
 use crate::words::shorten;
-use crate::worker::convention::{CheckerFiles, CheckerResult};
+use crate::worker::checker_protocol::{CheckerFiles, CheckerResult};
 use crate::worker::program::{Program, are_intact};
 use crate::worker::reply::Reply;
 

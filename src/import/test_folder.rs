@@ -9,7 +9,7 @@ use crate::files::{self, text};
 use crate::language::Config;
 use crate::model::Value;
 use crate::problem::Interface;
-use crate::statement::example::{Example, Findings};
+use crate::statement::{Example, Findings};
 use crate::words::{count, quoted_list, shorten};
 use crate::workspace::needs_no_warning;
 

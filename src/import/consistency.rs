@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use crate::error::Result;
 use crate::model::Value;
 use crate::problem::{CaseData, Interface};
-use crate::statement::example::Example;
+use crate::statement::Example;
 use crate::words::Say;
 use crate::workspace::{Case, Suite};
 
