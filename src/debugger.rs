@@ -18,11 +18,13 @@ use std::{io, slice};
 use clap::ValueEnum;
 
 use crate::error::{Error, Result};
-use crate::language::{self, Builder, Built, Debugging, Declaration, Job, Purpose, Source};
+use crate::language::{
+    self, BuildPurpose, BuildRequest, BuildResult, Builder, DebuggerKind, Declaration, Source,
+};
 use crate::model::Value;
-use crate::words::shell_word;
+use crate::words::shell_quote;
 use crate::worker::replay::{self, Replay};
-use crate::worker::{Policy, Program, Runner};
+use crate::worker::{Program, RunPolicy, Runner};
 use crate::workspace::Suite;
 
 /// A debugger that the user can name with `--debugger`.
@@ -45,11 +47,11 @@ impl Debugger {
     }
 
     /// Returns the debuggers that work for a kind of language, with the preferred one first.
-    fn supported_for(debugging: Debugging) -> &'static [Self] {
+    fn supported_for(debugging: DebuggerKind) -> &'static [Self] {
         match debugging {
-            Debugging::Native => &[Self::Gdb, Self::Lldb],
-            Debugging::Pdb => &[Self::Pdb],
-            Debugging::Attaching => &[Self::Jdb],
+            DebuggerKind::Native => &[Self::Gdb, Self::Lldb],
+            DebuggerKind::Pdb => &[Self::Pdb],
+            DebuggerKind::Jvm => &[Self::Jdb],
         }
     }
 }
@@ -76,7 +78,7 @@ impl DebuggedCall<'_> {
         &self,
         builder: &Builder,
         notify: &dyn Fn(&str),
-    ) -> Built<Option<Result<Value, String>>> {
+    ) -> BuildResult<Option<Result<Value, String>>> {
         let Some(debugging) = self.source.language.debugger_kind() else {
             let message = "verdikt supports no debugger for this language; leave out --debugger";
             return Err(Error::at(&self.source.path, message).into());
@@ -85,13 +87,13 @@ impl DebuggedCall<'_> {
 
         let full_path = self.suite.workspace.path(&self.source.path);
         let mut source = self.source.clone();
-        if debugging == Debugging::Pdb {
+        if debugging == DebuggerKind::Pdb {
             // pdb looks for a relative path in the working folder, which is not the workspace.
             source.path = full_path.clone();
         }
-        let job = Job {
-            purpose: Purpose::Debugging,
-            ..Job::answering(&source, &self.suite.problem)
+        let job = BuildRequest {
+            purpose: BuildPurpose::Debugging,
+            ..BuildRequest::for_answers(&source, &self.suite.problem)
         };
         let program = builder.build(&job)?;
 
@@ -100,14 +102,14 @@ impl DebuggedCall<'_> {
             .language
             .declarations(&source.text)
             .unwrap_or_default();
-        let entry = language::entry(&declarations, &job, self.input);
+        let entry = language::first_called_function(&declarations, &job, self.input);
         let entry_line = entry.map(|entry| line_number(&source.text, entry.start));
 
         let interactor_output = self.record_interactor_output(&program, notify)?;
         let replay = Replay::new(&program, self.input, interactor_output.as_deref())
             .map_err(cannot_start)?;
         let command = match debugging {
-            Debugging::Native => {
+            DebuggerKind::Native => {
                 let (debugger, executable) = self.find_native_debugger(candidates)?;
                 let mut command = if debugger == Debugger::Lldb {
                     lldb_command(&executable, &replay, &source.path, entry_line)
@@ -118,8 +120,8 @@ impl DebuggedCall<'_> {
                 command.current_dir(self.suite.workspace.root());
                 command
             }
-            Debugging::Pdb => pdb_command(&replay, entry),
-            Debugging::Attaching => {
+            DebuggerKind::Pdb => pdb_command(&replay, entry),
+            DebuggerKind::Jvm => {
                 let address = free_local_address().map_err(cannot_start)?;
                 let command = jvm_command(&replay, address).map_err(cannot_start)?;
                 notify(&attach_instructions(address, &full_path, entry));
@@ -128,7 +130,7 @@ impl DebuggedCall<'_> {
         };
 
         // A waiting JVM reads no commands, so it needs no terminal.
-        let result = if self.has_used_stdin && debugging != Debugging::Attaching {
+        let result = if self.has_used_stdin && debugging != DebuggerKind::Jvm {
             replay.run_debugger(command, open_terminal()?.as_fd())
         } else {
             replay.run_debugger(command, io::stdin().as_fd())
@@ -151,21 +153,23 @@ impl DebuggedCall<'_> {
             return Ok(None);
         }
         let recorded_program = Program {
-            is_transcribed: true,
+            keeps_full_output: true,
             ..program.clone()
         };
-        let mut runner = Runner::new(recorded_program, Policy::USUAL);
+        let mut runner = Runner::new(recorded_program, RunPolicy::DEFAULT);
         let case = self.suite.load(&self.suite.cases[0])?;
-        let reply = runner.reply(&case.given(&program.interface))?;
+        let reply = runner.call(&case.run_input(&program.interface))?;
         notify(
             "The solution has been run once with the interactor. In the debugger, it gets the \
              interactor's replies from that run, even if it asks different questions.\n",
         );
-        Ok(reply.dialogue.map(|dialogue| dialogue.heard.text()))
+        Ok(reply
+            .dialogue
+            .map(|dialogue| dialogue.interactor_output.text()))
     }
 
     /// Returns the debuggers to try. Fails if the user named one that does not suit the language.
-    fn candidate_debuggers(&self, debugging: Debugging) -> Result<&[Debugger]> {
+    fn candidate_debuggers(&self, debugging: DebuggerKind) -> Result<&[Debugger]> {
         let supported = Debugger::supported_for(debugging);
         let Some(requested) = &self.debugger else {
             return Ok(supported);
@@ -294,7 +298,7 @@ fn quote_path(path: &Path) -> String {
 /// whole program stops at its first line.
 fn pdb_command(replay: &Replay, entry: Option<&Declaration>) -> Command {
     let stop_at = match entry {
-        Some(function) if !replay.program.interface.is_stream() => function.name.as_str(),
+        Some(function) if !replay.program.interface.is_whole_program() => function.name.as_str(),
         _ => "<module>",
     };
     let mut command = replay.command(&replay.wrapper_command_line());
@@ -332,7 +336,7 @@ fn attach_instructions(address: SocketAddr, source: &Path, entry: Option<&Declar
     );
     text += &format!(
         "  jdb -attach {address} -sourcepath {}\n",
-        shell_word(&folder)
+        shell_quote(&folder)
     );
     if let Some(entry) = entry
         && let Some(class) = &entry.owner

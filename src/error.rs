@@ -26,15 +26,13 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    // RENAME: extend
-    pub fn absorb(&mut self, other: Self) {
+    pub fn extend(&mut self, other: Self) {
         self.errors.extend(other.errors);
         self.warnings.extend(other.warnings);
     }
 
     /// Returns the value of an `Ok`. For an `Err`, records the error and returns `None`.
-    // RENAME: ok_or_record
-    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+    pub fn ok_or_record<T>(&mut self, result: Result<T>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(error) => {
@@ -46,8 +44,7 @@ impl Diagnostics {
 
     /// Keeps one copy of each error. A broken checker or compiler gives the same error for every
     /// solution.
-    // RENAME: remove_duplicate_errors
-    pub fn drop_repeats(&mut self) {
+    pub fn remove_duplicate_errors(&mut self) {
         let mut seen = HashSet::new();
         self.errors.retain(|error| seen.insert(error.clone()));
     }
@@ -90,8 +87,7 @@ impl Error {
     }
 
     /// Returns `path:line`, or just the path, or `None` if the error is not about a file.
-    // RENAME: location
-    pub fn place(&self) -> Option<String> {
+    pub fn location(&self) -> Option<String> {
         let path = self.path.as_ref()?.display();
         Some(match self.line {
             Some(line) => format!("{path}:{line}"),
@@ -102,7 +98,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place() {
+        match self.location() {
             Some(location) => write!(f, "{location}: {}", self.message),
             None => f.write_str(&self.message),
         }

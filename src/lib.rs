@@ -46,13 +46,13 @@ use std::process::ExitCode;
 /// }
 /// ```
 pub fn harness() -> ExitCode {
-    worker::entry::take_over_if_asked();
+    worker::entry::run_internal_role_if_requested();
     harness::run(std::env::args_os().skip(1).collect())
 }
 
 /// Runs the `verdikt` command. This is public only for `main.rs`, and is not part of the API.
 #[doc(hidden)]
 pub fn command_line() -> ExitCode {
-    worker::entry::take_over_if_asked();
+    worker::entry::run_internal_role_if_requested();
     parallel::with_deep_stack(cli::run)
 }

@@ -5,11 +5,9 @@ use std::fmt::Display;
 use std::ops::Range;
 
 /// A function that shows one line of progress to the user.
-// RENAME: Progress
-pub type Say<'a> = &'a (dyn Fn(std::fmt::Arguments) + Sync);
+pub type Progress<'a> = &'a (dyn Fn(std::fmt::Arguments) + Sync);
 /// Pass this where nobody is watching the progress.
-// RENAME: NO_PROGRESS
-pub const QUIET: Say = &|_| {};
+pub const NO_PROGRESS: Progress = &|_| {};
 
 /// A message lists at most this many items.
 const MAX_LISTED: usize = 20;
@@ -30,8 +28,7 @@ pub fn quoted_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String 
 }
 
 /// Returns one indented line for each item. A long list ends with a line such as "and 5 more".
-// RENAME: indented_list
-pub fn listed<T>(items: &[T], describe: impl Fn(&T) -> String) -> String {
+pub fn indented_list<T>(items: &[T], describe: impl Fn(&T) -> String) -> String {
     let mut lines = String::new();
     for item in items.iter().take(MAX_LISTED) {
         lines += &format!("  {}\n", describe(item));
@@ -68,8 +65,7 @@ pub fn indent(text: &str, spaces: usize) -> String {
 /// Returns the text with each control character written as an escape, such as `\u{1b}`.
 /// Line breaks and tabs are kept. Text from the user's files must go through this before it is
 /// printed, so that it cannot control the terminal.
-// RENAME: terminal_safe
-pub fn safe(text: impl Display) -> String {
+pub fn terminal_safe(text: impl Display) -> String {
     escape_controls(&text.to_string())
 }
 
@@ -95,8 +91,7 @@ fn needs_escape(character: char) -> bool {
 }
 
 /// Quotes a text, if necessary, so that a shell takes it as one argument.
-// RENAME: shell_quote
-pub fn shell_word(text: &str) -> Cow<'_, str> {
+pub fn shell_quote(text: &str) -> Cow<'_, str> {
     shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
 }
 
@@ -126,8 +121,7 @@ fn suggest_from(unknown: &str, known: &[&str]) -> String {
 
 /// Replaces a part of a text with spaces. Newlines stay, so the rest of the text keeps its byte
 /// offsets and its line numbers.
-// RENAME: blank_out
-pub fn blank(text: &mut String, range: Range<usize>) {
+pub fn blank_out(text: &mut String, range: Range<usize>) {
     let spaces: String = text[range.clone()]
         .bytes()
         .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
@@ -147,8 +141,7 @@ pub fn is_identifier(name: &str) -> bool {
 }
 
 /// Finds `name` among `names`. An exact match wins over one by [`same_identifier`].
-// RENAME: position_of_name
-pub fn position_of(name: &str, names: &[&str]) -> Option<usize> {
+pub fn position_of_name(name: &str, names: &[&str]) -> Option<usize> {
     if let Some(exact) = names.iter().position(|other| *other == name) {
         return Some(exact);
     }
@@ -172,7 +165,7 @@ mod tests {
     #[test]
     fn control_characters_are_escaped_except_line_breaks_and_tabs() {
         assert_eq!(
-            safe("a\x1b[2J\rb\u{9b}\u{202e}\r\n锁\t"),
+            terminal_safe("a\x1b[2J\rb\u{9b}\u{202e}\r\n锁\t"),
             "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n锁\t"
         );
     }

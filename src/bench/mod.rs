@@ -52,17 +52,17 @@ use std::fmt::Arguments;
 use std::time::Duration;
 
 pub use baseline::Baseline;
-pub use precheck::{Untimed, check_solutions};
-pub use ranking::{Flip, Timed, Warning};
+pub use precheck::{UntimedSolution, check_solutions};
+pub use ranking::{Reversal, TimedSolution, TimingWarning};
 pub use statistics::{Ratio, median};
 
 use self::budget::CaseCost;
 use self::rounds::{RoundTimes, Rounds};
 use self::workers::{TimedCase, Workers};
 use crate::error::{Diagnostics, Result};
-use crate::inputs::{Scaling, Space};
+use crate::inputs::{InputSpace, Scaling};
 use crate::judge::{Judgement, Referee};
-use crate::language::{Builder, Built, Debugging, Job, Purpose, Source};
+use crate::language::{BuildPurpose, BuildRequest, BuildResult, Builder, DebuggerKind, Source};
 use crate::parallel;
 use crate::worker::Program;
 use crate::workspace::{Case, Suite};
@@ -75,12 +75,10 @@ const TINY_CASE_FACTOR: u64 = 5;
 const MAX_WAITING_FRACTION: f64 = 0.1;
 
 /// The settings that all problems are timed with.
-// RENAME: BenchSettings
-pub struct Plan<'a> {
+pub struct BenchSettings<'a> {
     pub builder: Builder,
     /// Returns whether the user's `--case` filter selects a case for timing.
-    // RENAME: is_case_selected
-    pub is_wanted: &'a dyn Fn(&Case) -> bool,
+    pub is_case_selected: &'a dyn Fn(&Case) -> bool,
     /// How long to spend on timing each problem.
     pub budget: Duration,
     /// The baseline that the user asked to compare with.
@@ -89,23 +87,21 @@ pub struct Plan<'a> {
 
 /// The result of timing one problem's solutions.
 pub struct Benchmark<'a> {
-    // RENAME: settings
-    pub plan: &'a Plan<'a>,
+    pub settings: &'a BenchSettings<'a>,
     pub suite: &'a Suite,
     /// The cases that were timed.
     pub cases: Vec<TimedCase<'a>>,
     /// The solutions that have a rank, with the fastest first.
-    pub timed: Vec<Timed<'a>>,
-    pub untimed: Vec<Untimed<'a>>,
-    // RENAME: reversals
-    pub flips: Vec<Flip>,
-    pub warnings: Vec<Warning<'a>>,
+    pub timed: Vec<TimedSolution<'a>>,
+    pub untimed: Vec<UntimedSolution<'a>>,
+    pub reversals: Vec<Reversal>,
+    pub warnings: Vec<TimingWarning<'a>>,
 }
 
 impl<'a> Benchmark<'a> {
     /// Judges every solution on every case, and times those that pass on the selected cases.
     pub fn run(
-        settings: &'a Plan,
+        settings: &'a BenchSettings,
         suite: &'a Suite,
         progress: &dyn Fn(Arguments),
         diagnostics: &mut Diagnostics,
@@ -113,22 +109,21 @@ impl<'a> Benchmark<'a> {
         progress(format_args!("{}: checking answers", suite.problem.name));
         let (passed, untimed) = check_solutions(&settings.builder, suite, diagnostics);
         let mut benchmark = Self {
-            plan: settings,
+            settings,
             suite,
             cases: Vec::new(),
             timed: Vec::new(),
             untimed,
-            flips: Vec::new(),
+            reversals: Vec::new(),
             warnings: Vec::new(),
         };
         let result = benchmark.time_and_rank(passed, progress, diagnostics);
-        diagnostics.keep(result);
+        diagnostics.ok_or_record(result);
         benchmark
     }
 
     /// Returns the number of rounds that were run.
-    // RENAME: round_count
-    pub fn rounds(&self) -> usize {
+    pub fn round_count(&self) -> usize {
         match self.timed.first() {
             Some(fastest) => fastest.times.warm.len(),
             None => 0,
@@ -137,9 +132,8 @@ impl<'a> Benchmark<'a> {
 
     /// Returns a solution's time divided by the time of its version in the baseline. It returns
     /// `None` if no such version was timed.
-    // RENAME: ratio_to_baseline
-    pub fn change_in(&self, current: &Timed) -> Option<Ratio> {
-        let saved_id = self.plan.baseline?.id_of(&current.solution.id);
+    pub fn ratio_to_baseline(&self, current: &TimedSolution) -> Option<Ratio> {
+        let saved_id = self.settings.baseline?.saved_id(&current.solution.id);
         let saved = self
             .timed
             .iter()
@@ -157,7 +151,7 @@ impl<'a> Benchmark<'a> {
         if passed.is_empty() || costs.is_empty() {
             return Ok(());
         }
-        let builder = &self.plan.builder;
+        let builder = &self.settings.builder;
         let suite = self.suite;
         let name = &suite.problem.name;
 
@@ -165,25 +159,25 @@ impl<'a> Benchmark<'a> {
         let builds = parallel::map(&passed, parallel::cores(), |judgement| {
             build_for_timing(builder, suite, &judgement.entry.solution.source)
         });
-        let layouts = builds.into_iter().collect::<Built<Vec<_>>>()?;
+        let layouts = builds.into_iter().collect::<BuildResult<Vec<_>>>()?;
         let mut workers = Workers::new(suite, Referee::build(builder, suite)?, layouts);
         self.choose_cases(&costs, &mut workers)?;
 
         workers.cases = self.cases.clone();
         let rounds = Rounds::new(&mut workers, fastrand::Rng::new());
-        let times = rounds.run(self.plan.budget, &|round| {
+        let times = rounds.run(self.settings.budget, &|round| {
             progress(format_args!("{name}: timing, round {}", round + 1));
         });
         let waiting_fraction = workers.waiting_fraction();
         if waiting_fraction > MAX_WAITING_FRACTION {
-            self.warnings.push(Warning::Busy {
-                share_held_up: waiting_fraction,
+            self.warnings.push(TimingWarning::MachineBusy {
+                waiting_fraction: waiting_fraction,
             });
         }
 
         self.add_results(passed, times, &mut workers, diagnostics);
         ranking::rank(&mut self.timed);
-        self.flips = ranking::find_reversals(&self.timed);
+        self.reversals = ranking::find_reversals(&self.timed);
         self.warnings.extend(ranking::warnings(&self.timed));
         Ok(())
     }
@@ -193,7 +187,7 @@ impl<'a> Benchmark<'a> {
     fn costs_of_selected_cases(&self, passed: &[Judgement]) -> Vec<CaseCost> {
         let mut costs = Vec::new();
         for (index, case) in self.suite.cases.iter().enumerate() {
-            if !(self.plan.is_wanted)(case) {
+            if !(self.settings.is_case_selected)(case) {
                 continue;
             }
             let times = passed
@@ -208,7 +202,7 @@ impl<'a> Benchmark<'a> {
 
     /// Fills in `self.cases` with all the selected cases, or with as many as fit the budget.
     fn choose_cases(&mut self, costs: &[CaseCost], workers: &mut Workers<'a>) -> Result<()> {
-        let budget = self.plan.budget;
+        let budget = self.settings.budget;
         workers.cases = self.load_cases(&budget::choose_probes(costs, budget))?;
         let rounds = Rounds::new(workers, fastrand::Rng::new());
         let overhead = rounds.measure_overhead(budget::time_for_probes(budget));
@@ -216,7 +210,7 @@ impl<'a> Benchmark<'a> {
         self.cases = self.load_cases(&budget::choose_cases(costs, overhead, budget))?;
         self.warn_if_cases_are_tiny()?;
         if self.cases.len() < costs.len() {
-            self.warnings.push(Warning::CasesLeftOut {
+            self.warnings.push(TimingWarning::CasesLeftOut {
                 timed: self.cases.len(),
                 selected: costs.len(),
             });
@@ -232,7 +226,7 @@ impl<'a> Benchmark<'a> {
 
     /// Adds a warning if every timed case is far smaller than the constraints allow.
     fn warn_if_cases_are_tiny(&mut self) -> Result<()> {
-        let space = Space::of(self.suite);
+        let space = InputSpace::from_suite(self.suite);
         let Some(scaling) = Scaling::together(&space) else {
             return Ok(());
         };
@@ -243,13 +237,13 @@ impl<'a> Benchmark<'a> {
         let mut reached = 0;
         for timed_case in &self.cases {
             let data = self.suite.load(timed_case.case)?;
-            reached = reached.max(size.of(&space, &data.input));
+            reached = reached.max(size.measure(&space, &data.input));
         }
-        if reached < size.largest / TINY_CASE_FACTOR {
-            self.warnings.push(Warning::TinyCases {
+        if reached < size.max / TINY_CASE_FACTOR {
+            self.warnings.push(TimingWarning::TinyCases {
                 size: size.name,
                 reached,
-                largest: size.largest,
+                largest: size.max,
             });
         }
         Ok(())
@@ -274,13 +268,17 @@ impl<'a> Benchmark<'a> {
                     .max();
                 let solution = &judgement.entry.solution;
                 let runtime = workers.runtime(index);
-                self.timed
-                    .push(Timed::unranked(solution, times, runtime, peak_memory));
+                self.timed.push(TimedSolution::unranked(
+                    solution,
+                    times,
+                    runtime,
+                    peak_memory,
+                ));
             }
-            if let Some(Some(failure)) = diagnostics.keep(workers.take_failure(index)) {
-                self.untimed.push(Untimed {
+            if let Some(Some(failure)) = diagnostics.ok_or_record(workers.take_failure(index)) {
+                self.untimed.push(UntimedSolution {
                     judgement,
-                    while_timed: Some(failure),
+                    failure_while_timed: Some(failure),
                 });
             }
         }
@@ -295,21 +293,25 @@ fn time_on_case(judgement: &Judgement, index: usize) -> Option<Duration> {
 }
 
 /// Builds a solution for timing, and returns one program for each of its layouts.
-fn build_for_timing(builder: &Builder, suite: &Suite, source: &Source) -> Built<Vec<Program>> {
+fn build_for_timing(
+    builder: &Builder,
+    suite: &Suite,
+    source: &Source,
+) -> BuildResult<Vec<Program>> {
     let mut source = source.clone();
     // All native solutions are built under one file name, so that equal sources give exactly the
     // same binary. Other programs keep their names, because they may be loaded by name at run time.
-    if source.language.debugger_kind() == Some(Debugging::Native) {
+    if source.language.debugger_kind() == Some(DebuggerKind::Native) {
         let extension = source.path.extension().unwrap_or_default();
         source.path = source
             .path
             .with_file_name("timed")
             .with_extension(extension);
     }
-    let job = Job {
-        purpose: Purpose::Timing,
+    let job = BuildRequest {
+        purpose: BuildPurpose::Timing,
         checks_overflow: false,
-        ..Job::judging(&source, &suite.problem)
+        ..BuildRequest::for_judging(&source, &suite.problem)
     };
     builder.build_layouts(&job)
 }

@@ -3,33 +3,31 @@
 use std::slice;
 
 use crate::error::Diagnostics;
-use crate::judge::{Judgement, Options, judge};
+use crate::judge::{JudgeOptions, Judgement, judge};
 use crate::language::Builder;
 use crate::model::{Outcome, Verdict};
 use crate::parallel;
 use crate::workspace::{Case, Suite};
 
 /// A solution that has no times, because it failed or could not be run.
-// RENAME: UntimedSolution
-pub struct Untimed<'a> {
+pub struct UntimedSolution<'a> {
     /// The result of judging the solution on every case, before the timing.
     pub judgement: Judgement<'a>,
     /// The case and its outcome, if the solution passed at first but failed while it was timed.
-    // RENAME: failure_while_timed
-    pub while_timed: Option<(&'a Case, Outcome)>,
+    pub failure_while_timed: Option<(&'a Case, Outcome)>,
 }
 
-impl Untimed<'_> {
+impl UntimedSolution<'_> {
     /// Returns the verdict that explains why the solution was not timed. It returns `None` if an
     /// error prevented any verdict.
     pub fn verdict(&self) -> Option<Verdict> {
-        if let Some((_, outcome)) = &self.while_timed {
+        if let Some((_, outcome)) = &self.failure_while_timed {
             return Some(outcome.verdict());
         }
         if self.judgement.compile_error().is_some() {
             return Some(Verdict::CompileError);
         }
-        if self.judgement.reason_skipped().is_some() {
+        if self.judgement.skip_reason().is_some() {
             return Some(Verdict::Skipped);
         }
         let (_, outcome) = self.judgement.failures().next()?;
@@ -43,22 +41,22 @@ pub fn check_solutions<'a>(
     builder: &Builder,
     suite: &'a Suite,
     diagnostics: &mut Diagnostics,
-) -> (Vec<Judgement<'a>>, Vec<Untimed<'a>>) {
-    let options = Options {
+) -> (Vec<Judgement<'a>>, Vec<UntimedSolution<'a>>) {
+    let options = JudgeOptions {
         threads: parallel::cores(),
-        ..Options::default()
+        ..JudgeOptions::default()
     };
     let judgements = judge(builder, slice::from_ref(suite), options, &|_| {}, |_, _| {});
     let mut passed = Vec::new();
     let mut untimed = Vec::new();
     for judgement in judgements {
-        diagnostics.absorb(judgement.diagnostics());
+        diagnostics.extend(judgement.diagnostics());
         if has_passed(&judgement) {
             passed.push(judgement);
         } else {
-            untimed.push(Untimed {
+            untimed.push(UntimedSolution {
                 judgement,
-                while_timed: None,
+                failure_while_timed: None,
             });
         }
     }

@@ -35,12 +35,10 @@ const JIT_COLD_START: ColdStartLimit = ColdStartLimit {
 const COLD_START_NANOSECONDS_PER_CASE: f64 = 2e3;
 
 /// A solution that was timed in every round.
-// RENAME: TimedSolution
-pub struct Timed<'a> {
+pub struct TimedSolution<'a> {
     pub solution: &'a Solution,
     /// The time and rank over all the timed cases together.
-    // RENAME: overall
-    pub standing: RankedTime,
+    pub overall: RankedTime,
     /// The time and rank on each timed case.
     pub by_case: Vec<RankedTime>,
     /// The most memory that the solution used on any timed case, if that was measured.
@@ -50,8 +48,7 @@ pub struct Timed<'a> {
 }
 
 /// Some cases on which one solution clearly beats a solution that is faster overall.
-// RENAME: Reversal
-pub struct Flip {
+pub struct Reversal {
     /// The index of the solution that is faster on these cases, among the ranked solutions.
     pub winner: usize,
     /// The index of the solution that is slower on these cases, but faster overall.
@@ -61,22 +58,18 @@ pub struct Flip {
 }
 
 /// A reason to doubt a ranking. Each `solution` is a solution's id.
-// RENAME: TimingWarning
-pub enum Warning<'a> {
+pub enum TimingWarning<'a> {
     /// The first pass was `factor` times slower than later ones, so the solution may be remembering
     /// its answers.
     MuchFasterWhenWarm { solution: &'a str, factor: f64 },
     /// In most rounds, the solution was still getting faster when its warm-up time ran out.
-    // RENAME: WarmUpCutShort
-    NotWarm { solution: &'a str },
+    WarmUpCutShort { solution: &'a str },
     /// The interval between this solution and the one before it is too wide to settle their order.
     Noisy { solution: &'a str, uncertainty: f64 },
     /// Other programs kept the machine's cores busy.
-    // RENAME: MachineBusy
-    Busy {
+    MachineBusy {
         /// The fraction of the calls' time that was spent waiting for a core.
-        // RENAME: waiting_fraction
-        share_held_up: f64,
+        waiting_fraction: f64,
     },
     /// Only `timed` of the `selected` cases fitted the budget.
     CasesLeftOut { timed: usize, selected: usize },
@@ -91,7 +84,7 @@ pub enum Warning<'a> {
     },
 }
 
-impl<'a> Timed<'a> {
+impl<'a> TimedSolution<'a> {
     /// Returns a solution whose ranks are still to be filled in by [`rank`].
     pub(super) fn unranked(
         solution: &'a Solution,
@@ -101,7 +94,7 @@ impl<'a> Timed<'a> {
     ) -> Self {
         Self {
             solution,
-            standing: RankedTime::default(),
+            overall: RankedTime::default(),
             by_case: Vec::new(),
             memory_bytes,
             times,
@@ -115,27 +108,27 @@ impl<'a> Timed<'a> {
     }
 
     /// Returns this solution's time divided by the time of `other`.
-    pub(super) fn ratio_to(&self, other: &Timed) -> Ratio {
+    pub(super) fn ratio_to(&self, other: &TimedSolution) -> Ratio {
         Ratio::from_rounds(&self.times.totals(), &other.times.totals())
     }
 
     /// Returns whether even the quickest first pass was slower than a cold start can explain.
     fn is_suspiciously_slow_at_first(&self) -> bool {
-        let limit = if self.runtime.compiles_while_running {
+        let limit = if self.runtime.has_jit {
             JIT_COLD_START
         } else {
             USUAL_COLD_START
         };
         let case_count = self.by_case.len() as f64;
         let extra = limit.extra_nanoseconds + COLD_START_NANOSECONDS_PER_CASE * case_count;
-        let allowed = limit.factor * self.standing.nanoseconds + extra;
+        let allowed = limit.factor * self.overall.nanoseconds + extra;
         let quickest = self.times.first_passes.iter().copied().reduce(f64::min);
         quickest.is_some_and(|quickest| quickest > allowed)
     }
 }
 
 /// Fills in each solution's ranks, overall and on each case, and sorts the fastest to the front.
-pub fn rank(solutions: &mut [Timed]) {
+pub fn rank(solutions: &mut [TimedSolution]) {
     let Some(first) = solutions.first() else {
         return;
     };
@@ -143,7 +136,7 @@ pub fn rank(solutions: &mut [Timed]) {
 
     let totals: Vec<_> = solutions.iter().map(|timed| timed.times.totals()).collect();
     for (timed, ranked) in solutions.iter_mut().zip(rank_times(&totals)) {
-        timed.standing = ranked;
+        timed.overall = ranked;
     }
     for case in 0..case_count {
         let times: Vec<_> = solutions
@@ -154,18 +147,18 @@ pub fn rank(solutions: &mut [Timed]) {
             timed.by_case.push(ranked);
         }
     }
-    solutions.sort_by(|a, b| a.standing.nanoseconds.total_cmp(&b.standing.nanoseconds));
+    solutions.sort_by(|a, b| a.overall.nanoseconds.total_cmp(&b.overall.nanoseconds));
 }
 
 /// Returns a reversal for each pair of solutions whose order is clearly reversed on some cases.
 /// `solutions` must be sorted by [`rank`].
-pub fn find_reversals(solutions: &[Timed]) -> Vec<Flip> {
+pub fn find_reversals(solutions: &[TimedSolution]) -> Vec<Reversal> {
     let mut reversals = Vec::new();
     for loser in 0..solutions.len() {
         for winner in loser + 1..solutions.len() {
             let cases = clearly_slower_cases(&solutions[loser], &solutions[winner]);
             if !cases.is_empty() {
-                reversals.push(Flip {
+                reversals.push(Reversal {
                     winner,
                     loser,
                     cases,
@@ -177,7 +170,7 @@ pub fn find_reversals(solutions: &[Timed]) -> Vec<Flip> {
 }
 
 /// Returns the indices of the cases on which `timed` is clearly slower than `rival`.
-fn clearly_slower_cases(timed: &Timed, rival: &Timed) -> Vec<usize> {
+fn clearly_slower_cases(timed: &TimedSolution, rival: &TimedSolution) -> Vec<usize> {
     let mut cases = Vec::new();
     for case in 0..timed.by_case.len() {
         let ratio = Ratio::from_rounds(&timed.times.on_case(case), &rival.times.on_case(case));
@@ -189,22 +182,22 @@ fn clearly_slower_cases(timed: &Timed, rival: &Timed) -> Vec<usize> {
 }
 
 /// Returns the warnings about single solutions. `solutions` must be sorted by [`rank`].
-pub fn warnings<'a>(solutions: &[Timed<'a>]) -> Vec<Warning<'a>> {
+pub fn warnings<'a>(solutions: &[TimedSolution<'a>]) -> Vec<TimingWarning<'a>> {
     let mut warnings = Vec::new();
     let mut noisy = Vec::new();
     for (index, timed) in solutions.iter().enumerate() {
         let solution = timed.solution.id.as_str();
         if timed.is_suspiciously_slow_at_first() {
-            let factor = timed.first_call_nanoseconds() / timed.standing.nanoseconds;
-            warnings.push(Warning::MuchFasterWhenWarm { solution, factor });
+            let factor = timed.first_call_nanoseconds() / timed.overall.nanoseconds;
+            warnings.push(TimingWarning::MuchFasterWhenWarm { solution, factor });
         }
         let round_count = timed.times.warm.len();
         if 2 * timed.times.short_warm_ups > round_count {
-            warnings.push(Warning::NotWarm { solution });
+            warnings.push(TimingWarning::WarmUpCutShort { solution });
         }
         // The fastest solution is compared with itself, which gives a narrow interval.
         let ratio = timed.ratio_to(&solutions[index.saturating_sub(1)]);
-        let max_uncertainty = if ratio.is_slower() {
+        let max_uncertainty = if ratio.is_clearly_slower() {
             MAX_UNCERTAINTY
         } else {
             MAX_UNCERTAINTY_IN_TIE
@@ -216,7 +209,7 @@ pub fn warnings<'a>(solutions: &[Timed<'a>]) -> Vec<Warning<'a>> {
     // Only the noisiest solution gets a warning.
     let noisiest = noisy.into_iter().max_by(|(_, a), (_, b)| a.total_cmp(b));
     if let Some((solution, uncertainty)) = noisiest {
-        warnings.push(Warning::Noisy {
+        warnings.push(TimingWarning::Noisy {
             solution,
             uncertainty,
         });
@@ -244,11 +237,15 @@ mod tests {
     }
 
     /// Makes up ten rounds. `case_times` takes a round's index, and returns the time of each case.
-    fn timed(solution: &Solution, first_pass: f64, case_times: fn(usize) -> Vec<f64>) -> Timed<'_> {
+    fn timed(
+        solution: &Solution,
+        first_pass: f64,
+        case_times: fn(usize) -> Vec<f64>,
+    ) -> TimedSolution<'_> {
         let mut times = RoundTimes::default();
         times.warm.extend((0..10).map(case_times));
         times.first_passes.push(first_pass);
-        Timed::unranked(solution, times, Runtime::default(), None)
+        TimedSolution::unranked(solution, times, Runtime::default(), None)
     }
 
     #[test]
@@ -281,14 +278,14 @@ mod tests {
         assert_eq!(warnings.len(), 2);
         assert!(matches!(
             warnings[0],
-            Warning::MuchFasterWhenWarm {
+            TimingWarning::MuchFasterWhenWarm {
                 solution: "memo",
                 ..
             }
         ));
         assert!(matches!(
             warnings[1],
-            Warning::Noisy {
+            TimingWarning::Noisy {
                 solution: "jittery",
                 ..
             }

@@ -23,7 +23,7 @@ pub fn needed(call_nanoseconds: f64) -> u32 {
 /// hold `value_count` values.
 pub fn max_allowed(runner: &Runner, value_count: usize) -> u32 {
     // A divisible runner starts its program afresh for each call, so it cannot repeat a call.
-    if runner.is_divisible() {
+    if runner.isolates_calls() {
         return 1;
     }
     (MAX_VALUES_COPIED / value_count.max(1)).clamp(1, MAX_REPEATS) as u32

@@ -39,7 +39,7 @@
 //! - Drift never causes a tie, because it is smaller than the log ratio. Two different solutions
 //!   that are within a few percent can therefore change places from one run to the next.
 
-use crate::language::LAYOUTS;
+use crate::language::LAYOUT_COUNT;
 
 // The next two constants are differences of logarithms. For small values, that is nearly the same
 // as a fraction, so 0.05 is about 5%.
@@ -53,10 +53,10 @@ const UNOBSERVED_DRIFT: f64 = 0.05;
 /// log ratio.
 const MAX_DRIFT_FRACTION: f64 = 1.0 / 3.0;
 /// With fewer rounds than this, the effect of a layout cannot be told apart from noise.
-const MIN_ROUNDS_FOR_LAYOUT_EFFECTS: usize = 5 * LAYOUTS;
+const MIN_ROUNDS_FOR_LAYOUT_EFFECTS: usize = 5 * LAYOUT_COUNT;
 /// Removing the layouts' effects costs this many degrees of freedom. It is one more than if means
 /// were used: medians resist a spike, but they fit the rounds more closely.
-const DEGREES_OF_FREEDOM_FOR_LAYOUTS: usize = LAYOUTS;
+const DEGREES_OF_FREEDOM_FOR_LAYOUTS: usize = LAYOUT_COUNT;
 /// Fewer samples than this are not trimmed, because there are none to spare.
 const MIN_SAMPLES_TO_TRIM: usize = 7;
 
@@ -93,8 +93,7 @@ impl Ratio {
     }
 
     /// Returns whether the whole interval is above 1.
-    // RENAME: is_clearly_slower
-    pub fn is_slower(self) -> bool {
+    pub fn is_clearly_slower(self) -> bool {
         self.low > 1.0
     }
 
@@ -160,19 +159,19 @@ impl TrimmedMean {
 /// The rounds use every layout in turn. So the effect of a layout is something to average over, and
 /// it is not a source of uncertainty.
 fn remove_layout_effects(log_ratios: &mut [f64]) {
-    let mut medians = [0.0; LAYOUTS];
+    let mut medians = [0.0; LAYOUT_COUNT];
     for (layout, layout_median) in medians.iter_mut().enumerate() {
         let rounds: Vec<f64> = log_ratios
             .iter()
             .copied()
             .skip(layout)
-            .step_by(LAYOUTS)
+            .step_by(LAYOUT_COUNT)
             .collect();
         *layout_median = median(&rounds);
     }
     let mean_of_medians = mean(&medians);
     for (round, log_ratio) in log_ratios.iter_mut().enumerate() {
-        *log_ratio += mean_of_medians - medians[round % LAYOUTS];
+        *log_ratio += mean_of_medians - medians[round % LAYOUT_COUNT];
     }
 }
 
@@ -221,7 +220,7 @@ pub fn rank_times(times: &[Vec<f64>]) -> Vec<RankedTime> {
     let mut rank = 1;
     let mut fastest_of_rank = fastest;
     for (position, solution) in order.into_iter().enumerate() {
-        if Ratio::from_rounds(&times[solution], &times[fastest_of_rank]).is_slower() {
+        if Ratio::from_rounds(&times[solution], &times[fastest_of_rank]).is_clearly_slower() {
             rank = position + 1;
             fastest_of_rank = solution;
         }

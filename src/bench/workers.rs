@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::judge::Referee;
 use crate::model::{Outcome, Value};
 use crate::worker::os::{self, SharedCore};
-use crate::worker::{Policy, Program, Runner, Runtime};
+use crate::worker::{Program, RunPolicy, Runner, Runtime};
 use crate::workspace::{Case, Suite};
 
 const MAX_INPUT_PREVIEW_CHARS: usize = 60;
@@ -28,8 +28,7 @@ pub struct TimedCase<'a> {
     /// The number of values in the input.
     pub input_size: usize,
     /// The start of the input, for reports.
-    // RENAME: input_preview
-    pub brief: String,
+    pub input_preview: String,
     /// The number of values in the input and the expected answer together.
     value_count: usize,
 }
@@ -42,7 +41,7 @@ impl<'a> TimedCase<'a> {
         Ok(Self {
             case,
             input_size,
-            brief: Value::brief_all(&data.input, MAX_INPUT_PREVIEW_CHARS),
+            input_preview: Value::excerpt_of_all(&data.input, MAX_INPUT_PREVIEW_CHARS),
             value_count: input_size + answer_size,
         })
     }
@@ -78,7 +77,7 @@ impl SolutionProcess<'_> {
     fn new(layouts: Vec<Program>) -> Self {
         let layouts: Vec<_> = layouts.into_iter().map(Arc::new).collect();
         Self {
-            runner: Runner::new(layouts[0].clone(), Policy::PERSISTENT),
+            runner: Runner::new(layouts[0].clone(), RunPolicy::RUN_ALL),
             layouts,
             cpu_time_at_last_reading: CpuTime::default(),
             active_time: Duration::ZERO,
@@ -87,12 +86,12 @@ impl SolutionProcess<'_> {
     }
 
     fn has_jit(&self) -> bool {
-        self.runner.program().runtime.compiles_while_running
+        self.runner.program().runtime.has_jit
     }
 
     /// Returns whether each call starts the program afresh, as for a stdin/stdout problem.
     fn restarts_for_each_call(&self) -> bool {
-        self.runner.is_divisible()
+        self.runner.isolates_calls()
     }
 }
 
@@ -176,13 +175,16 @@ impl<'a> Workers<'a> {
         let interface = &self.suite.problem.interface;
         let runner = &mut self.processes[solution].runner;
         runner.repeats = repeats;
-        for batch in Suite::pages(cases) {
+        for batch in Suite::batches(cases) {
             let loaded = self.suite.load_all(batch)?;
-            let inputs: Vec<_> = loaded.iter().map(|data| data.given(interface)).collect();
-            for (index, reply) in runner.replies(&inputs).enumerate() {
+            let inputs: Vec<_> = loaded
+                .iter()
+                .map(|data| data.run_input(interface))
+                .collect();
+            for (index, reply) in runner.call_each(&inputs).enumerate() {
                 let reply = reply?;
                 let time = reply.time.unwrap_or_default();
-                let waiting_time = reply.waited;
+                let waiting_time = reply.wait_time;
                 let outcome = self.referee.outcome(batch[index], &loaded[index], reply)?;
                 if outcome.failure.is_some() {
                     return Err(StopReason::Failure(batch[index], Box::new(outcome)));
@@ -215,7 +217,7 @@ impl Stopwatch for Workers<'_> {
         self.shared_core = None;
         for process in &mut self.processes {
             let layout = &process.layouts[round % process.layouts.len()];
-            process.runner.restart_as(layout.clone());
+            process.runner.restart_with(layout.clone());
             process.cpu_time_at_last_reading = CpuTime::default();
             process.active_time = Duration::ZERO;
         }

@@ -3,18 +3,17 @@
 use std::sync::Mutex;
 
 use super::progress::StepCounter;
-use super::voter::{Eligibility, Said, Voter};
+use super::voter::{Eligibility, Vote, Voter};
 use crate::error::{Diagnostics, Error, Result};
 use crate::judge::Referee;
 use crate::language::Builder;
 use crate::model::Value;
 use crate::parallel;
-use crate::words::Say;
+use crate::words::Progress;
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
 
 /// The answer that all voters agree on or, if there is no such answer, the vote of each voter.
-// RENAME: Consensus
-pub type Settled = Result<Value, Vec<Said>>;
+pub type Consensus = Result<Value, Vec<Vote>>;
 
 /// The solutions of one problem that are trusted to give answers for new inputs.
 pub struct Jury<'a> {
@@ -31,7 +30,7 @@ impl<'a> Jury<'a> {
         builder: &Builder,
         suite: &'a Suite,
         candidates: &[&'a Solution],
-        progress: Say,
+        progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self> {
         if candidates.is_empty() {
@@ -79,16 +78,14 @@ impl<'a> Jury<'a> {
     }
 
     /// Returns the ids of the voters, in the order in which their votes are listed.
-    // RENAME: voter_ids
-    pub fn ids(&self) -> Vec<&'a str> {
+    pub fn voter_ids(&self) -> Vec<&'a str> {
         let voters = self.voters.iter();
         voters.map(|voter| voter.solution.id.as_str()).collect()
     }
 
     /// Returns the voter that is most likely to handle a large input: the first that finished every
     /// stored case, or else the first that compiles. It returns `None` if no voter compiles.
-    // RENAME: most_capable_voter
-    pub fn strongest(&self) -> Option<&'a Solution> {
+    pub fn most_capable_voter(&self) -> Option<&'a Solution> {
         if let Some(voter) = self.voters.iter().find(|voter| voter.passes_all_cases) {
             return Some(voter.solution);
         }
@@ -118,8 +115,8 @@ impl<'a> Jury<'a> {
     pub fn unanimous_answers(
         &mut self,
         inputs: &[&[Value]],
-        progress: Say,
-    ) -> Result<Vec<Result<Settled>>> {
+        progress: Progress,
+    ) -> Result<Vec<Result<Consensus>>> {
         let votes_by_input = self.collect_votes(inputs, progress)?;
         let counter = StepCounter::start(progress, "comparing the answers", inputs.len());
         let mut results = Vec::new();
@@ -140,7 +137,7 @@ impl<'a> Jury<'a> {
         &mut self,
         input: &[Value],
         min_votes: usize,
-        progress: Say,
+        progress: Progress,
     ) -> Result<Option<Value>> {
         let votes = self.collect_votes(&[input], progress)?.remove(0);
         let majority = votes.len() / 2 + 1;
@@ -148,7 +145,7 @@ impl<'a> Jury<'a> {
     }
 
     /// Returns, for each input, the vote of each voter. The voters run in parallel.
-    fn collect_votes(&mut self, inputs: &[&[Value]], progress: Say) -> Result<Vec<Vec<Said>>> {
+    fn collect_votes(&mut self, inputs: &[&[Value]], progress: Progress) -> Result<Vec<Vec<Vote>>> {
         let steps = self.voters.len() * inputs.len();
         let counter = StepCounter::start(progress, "asking the solutions", steps);
         let is_only_voter = self.voters.len() == 1;
@@ -180,13 +177,13 @@ impl<'a> Jury<'a> {
     fn find_agreed_answer(
         &mut self,
         input: &[Value],
-        votes: &[Said],
+        votes: &[Vote],
         min_votes: usize,
     ) -> Result<Option<Value>> {
         let mut valid_answers = Vec::new();
         for vote in votes {
             let Ok(answer) = vote else { continue };
-            if self.referee.objection(input, answer)?.is_none() {
+            if self.referee.validate_answer(input, answer)?.is_none() {
                 valid_answers.push(answer);
             }
         }

@@ -36,50 +36,46 @@ mod progress;
 mod stored_cases;
 mod voter;
 
-pub use jury::{Jury, Settled};
-pub use voter::Said;
+pub use jury::{Consensus, Jury};
+pub use voter::Vote;
 
 use crate::error::{Diagnostics, Result};
 use crate::files::SOLUTIONS;
 use crate::judge::Validator;
 use crate::language::Builder;
 use crate::model::Value;
-use crate::words::Say;
-use crate::workspace::{Answer, Case, Solution, Suite};
+use crate::words::Progress;
+use crate::workspace::{Case, NewAnswer, Solution, Suite};
 
 /// The result of asking the solutions about the cases that have no answer.
 #[derive(Default)]
-// RENAME: ProposedAnswers
-pub struct Proposals<'a> {
+pub struct ProposedAnswers<'a> {
     /// The ids of the solutions that voted.
     pub solutions: Vec<&'a str>,
     /// The answers that all of those solutions agree on.
-    pub agreed: Vec<Answer<'a>>,
-    pub unsettled: Vec<Unsettled<'a>>,
+    pub agreed: Vec<NewAnswer<'a>>,
+    pub unsettled: Vec<UnsettledCase<'a>>,
 }
 
 /// A case on which the solutions disagree, or for which one of them has no answer.
-// RENAME: UnsettledCase
-pub struct Unsettled<'a> {
+pub struct UnsettledCase<'a> {
     pub case: &'a Case,
     pub input: Vec<Value>,
     /// The vote of each solution, in the order of [`ProposedAnswers::solutions`].
-    // RENAME: votes
-    pub said: Vec<Said>,
+    pub votes: Vec<Vote>,
 }
 
 /// Asks the solutions about the stored cases that have no answer. If `trusted` names a solution,
 /// only that solution is asked.
-// RENAME: propose_answers
-pub fn propose<'a>(
+pub fn propose_answers<'a>(
     builder: &Builder,
     suite: &'a Suite,
     trusted: Option<&str>,
-    progress: Say,
+    progress: Progress,
     diagnostics: &mut Diagnostics,
-) -> Result<Proposals<'a>> {
+) -> Result<ProposedAnswers<'a>> {
     let candidates = candidates(suite, trusted, diagnostics)?;
-    let mut proposals = Proposals::default();
+    let mut proposals = ProposedAnswers::default();
     if suite.unanswered.is_empty() {
         return Ok(proposals);
     }
@@ -89,27 +85,25 @@ pub fn propose<'a>(
     {
         diagnostics.warnings.push(warning);
     }
-    proposals.solutions = jury.ids();
+    proposals.solutions = jury.voter_ids();
 
     progress(format_args!("checking the inputs"));
     let cases = load_valid_unanswered_cases(builder, suite, diagnostics)?;
     let inputs: Vec<&[Value]> = cases.iter().map(|(_, input)| input.as_slice()).collect();
     let results = jury.unanimous_answers(&inputs, progress)?;
     for ((case, input), result) in cases.into_iter().zip(results) {
-        let Some(vote_result) = diagnostics.keep(result) else {
+        let Some(vote_result) = diagnostics.ok_or_record(result) else {
             continue;
         };
         match vote_result {
-            Ok(expected) => proposals.agreed.push(Answer {
+            Ok(expected) => proposals.agreed.push(NewAnswer {
                 case,
                 input,
                 expected,
             }),
-            Err(votes) => proposals.unsettled.push(Unsettled {
-                case,
-                input,
-                said: votes,
-            }),
+            Err(votes) => proposals
+                .unsettled
+                .push(UnsettledCase { case, input, votes }),
         }
     }
     Ok(proposals)
@@ -129,7 +123,7 @@ fn load_valid_unanswered_cases<'a>(
             Some(error) => Err(error),
             None => suite.load(case),
         };
-        if let Some(data) = diagnostics.keep(loaded) {
+        if let Some(data) = diagnostics.ok_or_record(loaded) {
             cases.push((case, data.into_owned().input));
         }
     }
@@ -144,7 +138,7 @@ pub fn candidates<'a>(
     diagnostics: &Diagnostics,
 ) -> Result<Vec<&'a Solution>> {
     if let Some(name) = trusted {
-        return Ok(vec![suite.trusted_solution(name)?]);
+        return Ok(vec![suite.find_trusted_solution(name)?]);
     }
     // A solution that could not be read might have disagreed with the others, so stop here.
     for error in &diagnostics.errors {

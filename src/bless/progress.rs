@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::words::Say;
+use crate::words::Progress;
 
 /// Counts the finished steps of a task, and shows the count after each step.
 pub struct StepCounter<'a> {
-    progress: Say<'a>,
+    progress: Progress<'a>,
     task: &'static str,
     done: AtomicUsize,
     total: usize,
@@ -14,7 +14,7 @@ pub struct StepCounter<'a> {
 
 impl<'a> StepCounter<'a> {
     /// Starts a task of `total` steps. Nothing is shown for a task with no steps.
-    pub fn start(progress: Say<'a>, task: &'static str, total: usize) -> Self {
+    pub fn start(progress: Progress<'a>, task: &'static str, total: usize) -> Self {
         if total > 0 {
             progress(format_args!("{task}: 0 of {total}"));
         }

@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::judge::{Referee, Validator};
 use crate::language::Builder;
 use crate::model::{Outcome, Verdict};
-use crate::words::{count, shell_word, shorten};
-use crate::worker::{Policy, Program, Runner};
+use crate::words::{count, shell_quote, shorten};
+use crate::worker::{Program, RunPolicy, Runner};
 use crate::workspace::{Case, Solution, Suite};
 
 /// A runner gives up after a few timeouts, but a later, smaller case might still show a wrong
@@ -48,13 +48,13 @@ pub fn check(
     let mut unfinished = Vec::new();
     for case in &suite.cases {
         let data = suite.load(case)?;
-        let input = data.given(&suite.problem.interface);
-        let mut reply = runner.reply(&input)?;
+        let input = data.run_input(&suite.problem.interface);
+        let mut reply = runner.call(&input)?;
         let has_runner_given_up = reply
             .fault()
             .is_some_and(|failure| failure.verdict == Verdict::Skipped);
         if has_runner_given_up {
-            reply = short_limit_runner.reply(&input)?;
+            reply = short_limit_runner.call(&input)?;
         }
         let outcome = referee.outcome(case, &data, reply)?;
         counter.step();
@@ -92,9 +92,9 @@ pub fn check(
 fn runner_with_short_limit(program: &Program) -> Runner {
     let mut program = program.clone();
     program.limits.time /= SHORT_LIMIT_DIVISOR;
-    let policy = Policy {
-        most_timeouts: MAX_SHORT_TIMEOUTS,
-        ..Policy::USUAL
+    let policy = RunPolicy {
+        max_timeouts: MAX_SHORT_TIMEOUTS,
+        ..RunPolicy::DEFAULT
     };
     Runner::new(program, policy)
 }
@@ -120,7 +120,7 @@ fn wrong_solution_warning(
         solution.id,
         outcome.verdict(),
         case.id,
-        case.place(),
+        case.location(),
     );
     if let Some(mismatch) = outcome.mismatch() {
         message += &format!(": {}", mismatch.headline);
@@ -130,10 +130,10 @@ fn wrong_solution_warning(
         message += &format!(
             "\nCorrect the solution. If the case's answer is the wrong one, correct it, or delete \
              it and run `verdikt bless {}`",
-            shell_word(&suite.problem.name),
+            shell_quote(&suite.problem.name),
         );
     }
-    if let Some(failure) = outcome.fault() {
+    if let Some(failure) = outcome.run_failure() {
         let first_line = failure.reason.lines().next().unwrap_or_default();
         message += &format!(": {}", shorten(first_line, MAX_REASON_CHARS));
         message +=

@@ -6,12 +6,12 @@
 use super::progress::StepCounter;
 use super::stored_cases::{self, StoredCasesResult};
 use crate::error::{Error, Result};
-use crate::json::{Node, decode_answer};
+use crate::json::{JsonNode, decode_answer};
 use crate::judge::Referee;
-use crate::language::{BuildError, Builder, Job};
-use crate::model::{Comparison, Fault, Overflow, Value, Verdict};
+use crate::language::{BuildError, BuildRequest, Builder};
+use crate::model::{Comparison, OverflowPolicy, RunFailure, Value, Verdict};
 use crate::words::shorten;
-use crate::worker::{Policy, Reply, Runner};
+use crate::worker::{Reply, RunPolicy, Runner};
 use crate::workspace::{Solution, Suite};
 
 /// The limits for an answer, and for a compiler's output, in a message.
@@ -19,8 +19,7 @@ const MAX_ANSWER_CHARS: usize = 60;
 const MAX_COMPILER_OUTPUT_CHARS: usize = 2000;
 
 /// A voter's answer to one input, or a text that says why the voter has no answer fit to store.
-// RENAME: Vote
-pub type Said = Result<Value, String>;
+pub type Vote = Result<Value, String>;
 
 /// A solution that may give answers, and the process that runs it.
 pub struct Voter<'a> {
@@ -52,11 +51,11 @@ impl<'a> Voter<'a> {
     ) -> Result<Eligibility<'a>> {
         let source = &solution.source;
         let problem = &suite.problem;
-        let program = match builder.build(&Job::answering(source, problem)) {
+        let program = match builder.build(&BuildRequest::for_answers(source, problem)) {
             Ok(program) => program,
             Err(error) => return Self::eligibility_without_build(solution, error),
         };
-        let mut runner = Runner::new(program, Policy::USUAL);
+        let mut runner = Runner::new(program, RunPolicy::DEFAULT);
         // If an interactor alone decides the verdict, no answers are stored, so a wrong solution
         // can do no harm.
         if !suite.helpers.need_answers() {
@@ -70,15 +69,15 @@ impl<'a> Voter<'a> {
             StoredCasesResult::Wrong(reason) => return Ok(Eligibility::Excluded(reason)),
             StoredCasesResult::ExceedsLimits(warning) => {
                 // The old runner has counted the timeouts, and would give up early on new inputs.
-                runner = Runner::new(runner.program().clone(), Policy::USUAL);
+                runner = Runner::new(runner.program().clone(), RunPolicy::DEFAULT);
                 Some(warning)
             }
         };
         // An overflow is tolerated only where the wrapped answer is known to be right. That is not
         // known for a new input, so new inputs get the build with overflow checks.
-        if problem.overflow == Overflow::Warns && source.language.info().is_rust {
-            let checked_program = builder.build(&Job::judging(source, problem))?;
-            runner = Runner::new(checked_program, Policy::USUAL);
+        if problem.overflow == OverflowPolicy::Warns && source.language.info().is_rust {
+            let checked_program = builder.build(&BuildRequest::for_judging(source, problem))?;
+            runner = Runner::new(checked_program, RunPolicy::DEFAULT);
         }
 
         let mut voter = Self::new(solution, runner);
@@ -106,12 +105,12 @@ impl<'a> Voter<'a> {
     ) -> Result<Eligibility<'a>> {
         let path = &solution.source.path;
         match error {
-            BuildError::Error(error) => Err(error),
+            BuildError::Other(error) => Err(error),
             BuildError::Unavailable(reason) => {
                 let message = format!("this solution is not used for answers: {reason}");
                 Ok(Eligibility::Excluded(Error::at(path, message)))
             }
-            BuildError::Rejected(output) => {
+            BuildError::Compile(output) => {
                 let output = shorten(output.trim_end(), MAX_COMPILER_OUTPUT_CHARS);
                 let warning =
                     Error::at(path, format!("{} does not compile\n{output}", solution.id));
@@ -140,11 +139,11 @@ impl<'a> Voter<'a> {
         referee: &mut Referee,
         input: &[Value],
         is_only_voter: bool,
-    ) -> Result<Said> {
+    ) -> Result<Vote> {
         let Some(runner) = &mut self.runner else {
             return Ok(Err("CE: the solution does not compile".to_owned()));
         };
-        let reply = runner.reply(input)?;
+        let reply = runner.call(input)?;
         let first = match storable_answer(suite, input, &reply) {
             Ok(answer) => answer,
             Err(reason) => return Ok(Err(reason)),
@@ -153,16 +152,16 @@ impl<'a> Voter<'a> {
             return Ok(Ok(first));
         }
 
-        let second_text = match storable_answer(suite, input, &runner.reply_alone(input)?) {
+        let second_text = match storable_answer(suite, input, &runner.call_alone(input)?) {
             Ok(second) => {
                 if second == first || referee.compare(input, &second, &first)?.is_none() {
                     return Ok(Ok(second));
                 }
-                second.brief(MAX_ANSWER_CHARS)
+                second.excerpt(MAX_ANSWER_CHARS)
             }
             Err(reason) => reason,
         };
-        let first_text = first.brief(MAX_ANSWER_CHARS);
+        let first_text = first.excerpt(MAX_ANSWER_CHARS);
         let reason = if reply.ran_alone {
             format!(
                 "{first_text} in one run, but {second_text} in the next: the solution is random"
@@ -179,28 +178,28 @@ impl<'a> Voter<'a> {
 
 /// Returns the answer in `reply` as it would be read back from a case file, or the reason why there
 /// is no answer to store.
-fn storable_answer(suite: &Suite, input: &[Value], reply: &Reply) -> Said {
+fn storable_answer(suite: &Suite, input: &[Value], reply: &Reply) -> Vote {
     let answer = reply.answer().map_err(describe_failure)?;
     if has_nan_token(suite.problem.comparison, answer) {
-        let answer = answer.brief(MAX_ANSWER_CHARS);
+        let answer = answer.excerpt(MAX_ANSWER_CHARS);
         return Err(format!("{answer}, which has NaN in the place of a number"));
     }
     let interface = &suite.problem.interface;
     let ty = interface.answer_type(input);
     let json = answer.to_string();
-    if let Ok(node) = Node::parse(&json)
+    if let Ok(node) = JsonNode::parse(&json)
         && let Ok(read_back) = decode_answer(node, interface, input)
-        && ty.admits(answer)
+        && ty.accepts(answer)
     {
         return Ok(read_back);
     }
-    let answer = answer.brief(MAX_ANSWER_CHARS);
+    let answer = answer.excerpt(MAX_ANSWER_CHARS);
     Err(format!("{answer}, which a case file cannot hold as `{ty}`"))
 }
 
-fn describe_failure(failure: &Fault) -> String {
+fn describe_failure(failure: &RunFailure) -> String {
     if failure.verdict == Verdict::Skipped {
-        let timeouts = Policy::USUAL.most_timeouts;
+        let timeouts = RunPolicy::DEFAULT.max_timeouts;
         return format!(
             "skipped, because the solution has already run out of time {timeouts} times"
         );

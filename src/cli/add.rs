@@ -7,10 +7,10 @@ use clap::Args;
 use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Result};
-use crate::import::{self, Examples, Text};
+use crate::import::{self, ExampleOrigin, NamedText};
 use crate::report;
 use crate::report::progress::with_progress;
-use crate::words::safe;
+use crate::words::terminal_safe;
 
 const AFTER_HELP: &str = "\
 For a function or a class, FILE can be:
@@ -42,15 +42,15 @@ pub struct AddArguments {
 
 pub fn run(global: &GlobalOptions, arguments: &AddArguments) -> Result<ExitStatus> {
     let workspace = global.find_workspace()?;
-    let name = workspace.problem_named(&arguments.problem)?;
+    let name = workspace.find_problem(&arguments.problem)?;
 
     // A person may take a while to paste, so the text is read before `import::add` locks the
     // workspace. The path `-` means standard input.
     let path = arguments.file.as_deref().unwrap_or(Path::new("-"));
     let examples = if path.is_dir() {
-        Examples::Folder(path.to_owned())
+        ExampleOrigin::Folder(path.to_owned())
     } else {
-        Examples::Text(Text::read(path, "the examples")?)
+        ExampleOrigin::Text(NamedText::read(path, "the examples")?)
     };
 
     let mut diagnostics = Diagnostics::default();
@@ -65,7 +65,7 @@ pub fn run(global: &GlobalOptions, arguments: &AddArguments) -> Result<ExitStatu
         )
     })?;
     let output = CommandOutput {
-        text: safe(report::added::render_text(&added)),
+        text: terminal_safe(report::added::render_text(&added)),
         json: report::added::to_json(&added),
         has_failed: false,
         diagnostics,

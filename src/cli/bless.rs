@@ -9,14 +9,14 @@ use serde_json::{Value as Json, json};
 
 use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
-use crate::bless::{self, Proposals, Unsettled};
+use crate::bless::{self, ProposedAnswers, UnsettledCase};
 use crate::error::{Diagnostics, Result};
 use crate::model::Value;
 use crate::report;
 use crate::report::progress::with_progress;
-use crate::words::safe;
-use crate::words::{Say, count, listed, quoted_list, shell_word};
-use crate::workspace::{Answer, Suite, store_answers};
+use crate::words::terminal_safe;
+use crate::words::{Progress, count, indented_list, quoted_list, shell_quote};
+use crate::workspace::{NewAnswer, Suite, store_answers};
 
 const MAX_INPUT_CHARS: usize = 40;
 const MAX_ANSWER_CHARS: usize = 60;
@@ -43,12 +43,12 @@ pub fn run(global: &GlobalOptions, arguments: &BlessArguments) -> Result<ExitSta
     let builder = suite.workspace.builder(global.strict);
     let from = arguments.from.as_deref();
     let proposals = with_progress(|progress| {
-        bless::propose(&builder, &suite, from, progress, &mut diagnostics)
+        bless::propose_answers(&builder, &suite, from, progress, &mut diagnostics)
     })?;
     let stored =
         with_progress(|progress| store(&suite, &proposals.agreed, progress, &mut diagnostics))?;
     let output = CommandOutput {
-        text: safe(render_text(&suite, &proposals, &stored)),
+        text: terminal_safe(render_text(&suite, &proposals, &stored)),
         json: to_json(&suite, &proposals, &stored),
         has_failed: !proposals.unsettled.is_empty(),
         diagnostics,
@@ -59,10 +59,10 @@ pub fn run(global: &GlobalOptions, arguments: &BlessArguments) -> Result<ExitSta
 /// Writes the answers into the case files, one file at a time. Returns those that were written.
 fn store<'a>(
     suite: &Suite,
-    answers: &'a [Answer],
-    progress: Say,
+    answers: &'a [NewAnswer],
+    progress: Progress,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<&'a Answer<'a>>> {
+) -> Result<Vec<&'a NewAnswer<'a>>> {
     let _lock = suite.workspace.lock()?;
     let mut stored = Vec::new();
     for same_file in answers.chunk_by(|a, b| a.case.file.path == b.case.file.path) {
@@ -76,7 +76,7 @@ fn store<'a>(
     Ok(stored)
 }
 
-fn render_text(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> String {
+fn render_text(suite: &Suite, proposals: &ProposedAnswers, stored: &[&NewAnswer]) -> String {
     if !suite.helpers.need_answers() {
         return "the interactor judges this problem, so its cases need no answers\n".to_owned();
     }
@@ -89,11 +89,11 @@ fn render_text(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> Stri
         count(stored.len(), "case"),
         quoted_list(solutions)
     );
-    text += &listed(stored, |answer| {
+    text += &indented_list(stored, |answer| {
         format!(
             "{}  {}",
             answer.case.id,
-            answer.expected.brief(MAX_ANSWER_CHARS)
+            answer.expected.excerpt(MAX_ANSWER_CHARS)
         )
     });
     if !proposals.unsettled.is_empty() {
@@ -101,29 +101,29 @@ fn render_text(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> Stri
             "\n{} left without an answer\n",
             count(proposals.unsettled.len(), "case")
         );
-        text += &listed(&proposals.unsettled, |unsettled| {
+        text += &indented_list(&proposals.unsettled, |unsettled| {
             describe_unsettled(unsettled, solutions)
         });
         text += &format!(
             "\nCorrect the solutions, or take the answers from one of them: \
              verdikt bless {} --from SOLUTION\n",
-            shell_word(&suite.problem.name)
+            shell_quote(&suite.problem.name)
         );
     }
     text
 }
 
-fn describe_unsettled(unsettled: &Unsettled, solutions: &[&str]) -> String {
+fn describe_unsettled(unsettled: &UnsettledCase, solutions: &[&str]) -> String {
     format!(
         "{} ({}), with input {}{}",
         unsettled.case.id,
-        unsettled.case.place(),
-        Value::brief_all(&unsettled.input, MAX_INPUT_CHARS),
-        report::answers::render_text(solutions, &unsettled.said)
+        unsettled.case.location(),
+        Value::excerpt_of_all(&unsettled.input, MAX_INPUT_CHARS),
+        report::answers::render_text(solutions, &unsettled.votes)
     )
 }
 
-fn to_json(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> Json {
+fn to_json(suite: &Suite, proposals: &ProposedAnswers, stored: &[&NewAnswer]) -> Json {
     let mut blessed = Vec::new();
     for answer in stored {
         blessed.push(json!({
@@ -134,7 +134,7 @@ fn to_json(suite: &Suite, proposals: &Proposals, stored: &[&Answer]) -> Json {
     }
     let mut unsettled_cases = Vec::new();
     for unsettled in &proposals.unsettled {
-        let mut object = report::answers::to_json(&proposals.solutions, &unsettled.said);
+        let mut object = report::answers::to_json(&proposals.solutions, &unsettled.votes);
         object["case"] = json!(unsettled.case.id);
         unsettled_cases.push(object);
     }

@@ -20,7 +20,7 @@ use crate::files::write;
 use crate::files::write::OutputKind;
 use crate::language::rust;
 use crate::words::count;
-use crate::workspace::{OUTPUT, Workspace};
+use crate::workspace::{OUTPUT_FOLDER, Workspace};
 
 pub const AFTER_HELP: &str = "\
 This command writes rust-project.json, which gives you completion and go-to-definition in solution
@@ -36,7 +36,7 @@ const GENERATED_BY: &str = "verdikt editor";
 const PROJECT_DESCRIPTION: OutputKind = OutputKind {
     name: "a project description",
     remedy: "move it away first",
-    is_own: is_generated_project,
+    is_from_verdikt: is_generated_project,
 };
 
 fn is_generated_project(text: &str) -> bool {
@@ -75,7 +75,7 @@ pub fn run(global: &GlobalOptions) -> Result<ExitStatus> {
 /// Updates the project file if `verdikt editor` wrote one earlier. Otherwise it does nothing.
 pub fn refresh_project(workspace: &Workspace) -> Result<()> {
     let path = workspace.path(PROJECT_FILE);
-    if path.is_file() && PROJECT_DESCRIPTION.is_at(&path)? {
+    if path.is_file() && PROJECT_DESCRIPTION.matches_file(&path)? {
         write_project(workspace, &find_sysroot(workspace)?)?;
     }
     Ok(())
@@ -110,7 +110,7 @@ fn write_project(workspace: &Workspace, sysroot: &Path) -> Result<usize> {
         .check(&project_path)
         .map_err(|error| Error::at(PROJECT_FILE, error.message))?;
 
-    let generated_folder = workspace.path(OUTPUT).join("editor");
+    let generated_folder = workspace.path(OUTPUT_FOLDER).join("editor");
     let prelude_path = generated_folder.join("prelude.rs");
     let prelude = rust::prelude() + "\npub use std::prelude::rust_2024::*;\n";
     write_if_changed(&prelude_path, &prelude)?;
@@ -181,7 +181,7 @@ fn describe_libraries(workspace: &Workspace, package_folder: &Path) -> Result<Li
     if configured_crates.is_empty() {
         return Ok(LibraryCrates::default());
     }
-    for (name, text) in rust::crates::package(configured_crates) {
+    for (name, text) in rust::crates::package_files(configured_crates) {
         write_if_changed(&package_folder.join(name), &text)?;
     }
     editor_crates::describe_dependencies(package_folder)

@@ -14,16 +14,16 @@ use serde_json::{Value as Json, json};
 
 use super::options::{GlobalOptions, random_seed};
 use super::output::{CommandOutput, ExitStatus};
-use crate::bless::{self, Jury, Said, Settled};
+use crate::bless::{self, Consensus, Jury, Vote};
 use crate::error::{Diagnostics, Error, Result};
-use crate::json::case_layout;
+use crate::json::case_to_json;
 use crate::model::Value;
 use crate::report;
 use crate::report::progress::with_progress;
 use crate::report::stress::list_unread_rules;
-use crate::stress::{NewInput, Wanted, new_inputs};
-use crate::words::safe;
-use crate::words::{count, listed, quoted_list};
+use crate::stress::{NewInput, NewInputOptions, choose_new_inputs};
+use crate::words::terminal_safe;
+use crate::words::{count, indented_list, quoted_list};
 use crate::workspace::{PROBLEM_FILE, Suite};
 
 /// The new cases go into this folder, inside the problem's folder of cases.
@@ -81,17 +81,17 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         diagnostics.warnings.push(warning);
     }
 
-    let request = Wanted {
+    let request = NewInputOptions {
         count: arguments.count.into(),
         seed,
         max_size: arguments.max_size.unwrap_or(usize::MAX),
     };
     let generated_inputs = with_progress(|progress| {
         progress(format_args!("choosing inputs"));
-        new_inputs(
+        choose_new_inputs(
             &builder,
             &suite,
-            jury.strongest(),
+            jury.most_capable_voter(),
             request,
             &mut diagnostics,
         )
@@ -105,18 +105,18 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
     let mut cases = GeneratedCases {
         suite: &suite,
         seed,
-        solutions: jury.ids(),
+        solutions: jury.voter_ids(),
         added: Vec::new(),
         unsettled: Vec::new(),
     };
     let lock = suite.workspace.lock()?;
     for (generated, vote) in generated_inputs.into_iter().zip(votes) {
-        diagnostics.keep(cases.record(generated, vote));
+        diagnostics.ok_or_record(cases.record(generated, vote));
     }
     drop(lock);
 
     let output = CommandOutput {
-        text: safe(cases.render_text()),
+        text: terminal_safe(cases.render_text()),
         json: cases.to_json(),
         has_failed: !cases.unsettled.is_empty(),
         diagnostics,
@@ -128,7 +128,7 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
 /// such a rule, and right solutions would then fail that case in every later run.
 fn check_for_unread_rules(suite: &Suite) -> Result<()> {
     // A validator or a generator that the user wrote is assumed to enforce them.
-    if suite.problem.interface.constraints.unread.is_empty() || suite.has_code_for_inputs() {
+    if suite.problem.interface.constraints.unread.is_empty() || suite.has_validator_or_generator() {
         return Ok(());
     }
     let message = format!(
@@ -154,7 +154,7 @@ fn warn_about_invalid_inputs(suite: &Suite, diagnostics: &mut Diagnostics) {
                        `verdikt add` reads the constraints from a statement";
         diagnostics.warnings.push(Error::at(problem_file, message));
     }
-    if let Some(warning) = suite.doubt_about_new_inputs() {
+    if let Some(warning) = suite.warning_about_new_inputs() {
         diagnostics.warnings.push(warning);
     }
 }
@@ -178,12 +178,12 @@ struct AddedCase<'a> {
 struct UnsettledInput {
     input: Vec<Value>,
     /// The reply of each solution that was asked.
-    replies: Vec<Said>,
+    replies: Vec<Vote>,
 }
 
 impl<'a> GeneratedCases<'a> {
     /// Stores the input as a case if the solutions agreed, and otherwise notes it as unsettled.
-    fn record(&mut self, generated: NewInput<'a>, vote: Result<Settled>) -> Result<()> {
+    fn record(&mut self, generated: NewInput<'a>, vote: Result<Consensus>) -> Result<()> {
         match vote? {
             Ok(answer) => self.store(generated, &answer)?,
             Err(replies) => self.unsettled.push(UnsettledInput {
@@ -208,7 +208,7 @@ impl<'a> GeneratedCases<'a> {
         } else {
             None
         };
-        let case = case_layout(
+        let case = case_to_json(
             &suite.problem.interface,
             &generated.input,
             expected,
@@ -217,7 +217,7 @@ impl<'a> GeneratedCases<'a> {
         let folder = suite.folder().join(GENERATED_FOLDER);
         let path = suite
             .workspace
-            .create_numbered(&folder, "case", &case.to_file())?;
+            .create_numbered(&folder, "case", &case.to_file_text())?;
         self.added.push(AddedCase { path, generated });
         Ok(())
     }
@@ -229,13 +229,13 @@ impl<'a> GeneratedCases<'a> {
             self.suite.folder().display(),
             quoted_list(&self.solutions)
         );
-        text += &listed(&self.added, AddedCase::describe);
+        text += &indented_list(&self.added, AddedCase::describe);
         if !self.unsettled.is_empty() {
             text += &format!(
                 "\n{} left out, because a solution failed or the solutions disagree\n",
                 count(self.unsettled.len(), "input")
             );
-            text += &listed(&self.unsettled, |unsettled| {
+            text += &indented_list(&self.unsettled, |unsettled| {
                 unsettled.describe(&self.solutions)
             });
             text += "\n`verdikt stress` finds the smallest such input. Use --from to ask only one \
@@ -271,7 +271,7 @@ impl AddedCase<'_> {
     }
 
     fn describe(&self) -> String {
-        let input = Value::brief_all(&self.generated.input, MAX_ADDED_INPUT_CHARS);
+        let input = Value::excerpt_of_all(&self.generated.input, MAX_ADDED_INPUT_CHARS);
         format!(
             "{}  {input}{}",
             self.id(),
@@ -291,7 +291,7 @@ impl AddedCase<'_> {
 
 impl UnsettledInput {
     fn describe(&self, solutions: &[&str]) -> String {
-        let input = Value::brief_all(&self.input, MAX_UNSETTLED_INPUT_CHARS);
+        let input = Value::excerpt_of_all(&self.input, MAX_UNSETTLED_INPUT_CHARS);
         input + &report::answers::render_text(solutions, &self.replies)
     }
 }

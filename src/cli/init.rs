@@ -10,8 +10,8 @@ use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::write;
-use crate::words::safe;
-use crate::words::shell_word;
+use crate::words::shell_quote;
+use crate::words::terminal_safe;
 
 const AFTER_HELP: &str = "\
 Files that exist already are kept as they are.
@@ -98,11 +98,11 @@ pub fn run(global: &GlobalOptions, arguments: &InitArguments) -> Result<ExitStat
     } else {
         text += &format!(
             "\nNext: cd {} && verdikt test\n",
-            shell_word(&folder.to_string_lossy())
+            shell_quote(&folder.to_string_lossy())
         );
     }
     let output = CommandOutput {
-        text: safe(text),
+        text: terminal_safe(text),
         json: json!({"written": written, "kept": kept}),
         has_failed: false,
         diagnostics: Diagnostics::default(),

@@ -7,7 +7,7 @@ use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Result};
 use crate::report::progress::with_progress;
 use crate::report::table::{self, Column};
-use crate::words::safe;
+use crate::words::terminal_safe;
 use crate::workspace::Suite;
 
 pub const AFTER_HELP: &str = "\
@@ -27,7 +27,7 @@ pub fn run(global: &GlobalOptions) -> Result<ExitStatus> {
     let mut rows = Vec::new();
     let mut problems = Vec::new();
     for name in workspace.problem_names(&mut diagnostics.errors) {
-        match with_progress(|progress| workspace.open(&name, progress, &mut diagnostics)) {
+        match with_progress(|progress| workspace.open_problem(&name, progress, &mut diagnostics)) {
             Ok(suite) => {
                 rows.extend(table_rows(&name, &suite));
                 problems.push(to_json(&name, &suite));
@@ -52,9 +52,9 @@ fn table_rows(name: &str, suite: &Suite) -> Vec<Vec<String>> {
     }
     let mut labels = solution_labels(suite).into_iter();
     let first_label = labels.next().unwrap_or_else(|| "none".to_owned());
-    let mut rows = vec![vec![safe(name), cases, safe(first_label)]];
+    let mut rows = vec![vec![terminal_safe(name), cases, terminal_safe(first_label)]];
     for label in labels {
-        rows.push(vec![String::new(), String::new(), safe(label)]);
+        rows.push(vec![String::new(), String::new(), terminal_safe(label)]);
     }
     rows
 }

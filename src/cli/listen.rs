@@ -11,10 +11,10 @@ use serde_json::json;
 use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
-use crate::import::Text;
-use crate::import::listen::{Listener, Received, receive};
+use crate::import::NamedText;
+use crate::import::listen::{Listener, ReceivedProblem, receive};
 use crate::words::count;
-use crate::words::safe;
+use crate::words::terminal_safe;
 use crate::workspace::Workspace;
 
 /// One of the ports to which the extension sends without any setup.
@@ -41,13 +41,13 @@ pub struct ListenArguments {
 pub fn run(global: &GlobalOptions, arguments: &ListenArguments) -> Result<ExitStatus> {
     let listener = Listener::bind(arguments.port)?;
     let (workspace, mut text) = match Workspace::find_root(global.root.as_deref()) {
-        Ok(root) => (Workspace::at(&root)?, String::new()),
+        Ok(root) => (Workspace::from_root(&root)?, String::new()),
         Err(_) => global.create_workspace()?,
     };
     let address = listener.address;
     text += &format!("listening on {address} for Competitive Companion; press Ctrl-C to stop\n");
     let output = CommandOutput {
-        text: safe(text),
+        text: terminal_safe(text),
         json: json!({"port": address.port()}),
         has_failed: false,
         diagnostics: Diagnostics::default(),
@@ -69,7 +69,7 @@ pub fn run(global: &GlobalOptions, arguments: &ListenArguments) -> Result<ExitSt
 fn handle_request(
     global: &GlobalOptions,
     workspace: &Workspace,
-    body: Result<Text>,
+    body: Result<NamedText>,
 ) -> Option<Error> {
     let mut diagnostics = Diagnostics::default();
     let result = match body {
@@ -82,9 +82,9 @@ fn handle_request(
                 "problem": problem.name,
                 "title": problem.title,
                 "isNew": problem.is_new,
-                "cases": problem.cases,
+                "cases": problem.new_case_count,
             });
-            (safe(describe(problem)), json)
+            (terminal_safe(describe(problem)), json)
         }
         Err(error) => {
             diagnostics.errors.push(error.clone());
@@ -103,8 +103,8 @@ fn handle_request(
     result.err()
 }
 
-fn describe(problem: &Received) -> String {
-    let cases = count(problem.cases, "case");
+fn describe(problem: &ReceivedProblem) -> String {
+    let cases = count(problem.new_case_count, "case");
     if problem.is_new {
         format!(
             "made {} with {cases}, from {}\n",

@@ -17,14 +17,14 @@ use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::CASES;
-use crate::import::draft::{Choices, Collection, Draft, Material, SHAPES};
-use crate::import::{self, Added, Examples};
+use crate::import::draft::{Draft, ProblemCollection, ProblemSource, SHAPES, SignatureOptions};
+use crate::import::{self, AddOutcome, ExampleOrigin};
 use crate::language::Config;
 use crate::model::{NODE_TYPES, NodeType, Type};
 use crate::report::new_problem::{self, ImportedProblem};
 use crate::report::progress::with_progress;
 use crate::words::quoted_list;
-use crate::words::safe;
+use crate::words::terminal_safe;
 use crate::workspace::{PROBLEM_FILE, Workspace};
 
 const AFTER_HELP: &str = "\
@@ -99,8 +99,8 @@ fn shape_names() -> Vec<&'static str> {
 
 impl NewArguments {
     /// Returns the options that say how to read the signature from the code.
-    fn signature_choices(&self) -> Choices {
-        Choices {
+    fn signature_choices(&self) -> SignatureOptions {
+        SignatureOptions {
             entry: self.entry.clone(),
             in_place: self.in_place.clone(),
             node: self.node_type(),
@@ -154,7 +154,7 @@ pub fn run(global: &GlobalOptions, arguments: &NewArguments) -> Result<ExitStatu
         None => importer.import_folder(Path::new(&arguments.problem))?,
     };
     let output = CommandOutput {
-        text: safe(importer.text),
+        text: terminal_safe(importer.text),
         json,
         has_failed: false,
         diagnostics: importer.diagnostics,
@@ -178,7 +178,7 @@ impl ProblemImporter<'_> {
     fn import_file(&mut self, name: &str, file: &Path) -> Result<Json> {
         // A bad name is reported before the user spends time on pasting.
         Draft::check_name(name)?;
-        let material = Material::read(file, self.config)?;
+        let material = ProblemSource::read(file, self.config)?;
         let problem = self.import_problem(name, material)?;
         self.text += &problem.render_text(&self.global.invocation());
         Ok(problem.to_json())
@@ -192,7 +192,7 @@ impl ProblemImporter<'_> {
                            run `verdikt new PROBLEM FILE`, or `verdikt new PROBLEM -` to paste";
             return Err(Error::at(folder, message));
         }
-        let collection = Collection::read(folder, self.workspace.as_ref(), self.config)?;
+        let collection = ProblemCollection::read(folder, self.workspace.as_ref(), self.config)?;
         self.diagnostics.warnings.extend(collection.warnings);
         let total = collection.problems.len();
         let mut imported = Vec::new();
@@ -215,10 +215,10 @@ impl ProblemImporter<'_> {
         Ok(json!({"problems": problems}))
     }
 
-    fn import_problem(&mut self, name: &str, material: Material) -> Result<ImportedProblem> {
+    fn import_problem(&mut self, name: &str, material: ProblemSource) -> Result<ImportedProblem> {
         Draft::check_name(name)?;
         let choices = self.arguments.signature_choices();
-        let mut draft = Draft::of(
+        let mut draft = Draft::new(
             name,
             material,
             &choices,
@@ -255,8 +255,8 @@ impl ProblemImporter<'_> {
         &mut self,
         workspace: &Workspace,
         name: &str,
-        examples: &Examples,
-    ) -> Option<Added> {
+        examples: &ExampleOrigin,
+    ) -> Option<AddOutcome> {
         let is_strict = self.global.strict;
         let result = with_progress(|progress| {
             import::add(
@@ -268,7 +268,7 @@ impl ProblemImporter<'_> {
                 progress,
             )
         });
-        self.diagnostics.keep(result)
+        self.diagnostics.ok_or_record(result)
     }
 
     /// Puts the options into the draft's `problem.json`. If the problem exists already, its file is
@@ -306,7 +306,10 @@ impl ProblemImporter<'_> {
         }
         // A Rust function or class most likely comes from LeetCode. LeetCode lets integers wrap
         // around, and many accepted solutions rely on that.
-        if draft.is_new() && draft.has_rust && !draft.problem()?.interface.is_stream() {
+        if draft.is_new()
+            && draft.adds_rust_solution
+            && !draft.problem()?.interface.is_whole_program()
+        {
             settings.push(("overflowChecks", json!("warn")));
         }
         if let Some(compare) = &arguments.compare {

@@ -58,7 +58,7 @@ impl GlobalOptions {
         let root = self.root.as_deref().unwrap_or(Path::new("."));
         let cases = root.join(CASES);
         fs::create_dir_all(&cases).map_err(Error::io(&cases, "make this folder"))?;
-        let workspace = Workspace::at(root)?;
+        let workspace = Workspace::from_root(root)?;
         let notice = format!("started a workspace in {}\n", workspace.root().display());
         Ok((workspace, notice))
     }
@@ -69,10 +69,11 @@ impl GlobalOptions {
     /// It is an error if all the solutions are stubs that have not been filled in.
     pub fn open_problem(&self, problem: &str) -> Result<(Suite, Diagnostics)> {
         let workspace = self.find_workspace()?;
-        let name = workspace.problem_named(problem)?;
+        let name = workspace.find_problem(problem)?;
         let mut diagnostics = Diagnostics::default();
-        let suite = with_progress(|progress| workspace.open(&name, progress, &mut diagnostics))?;
-        suite.refuse_only_stubs()?;
+        let suite =
+            with_progress(|progress| workspace.open_problem(&name, progress, &mut diagnostics))?;
+        suite.check_not_only_stubs()?;
         Ok((suite, diagnostics))
     }
 

@@ -53,7 +53,7 @@ impl<T: Serialize> CommandOutput<T> {
         if let Some(warning) = sandbox::warning() {
             diagnostics.warnings.push(warning);
         }
-        diagnostics.drop_repeats();
+        diagnostics.remove_duplicate_errors();
         match format {
             OutputFormat::Json => print_json(&report::json::document(self.json, &diagnostics))?,
             OutputFormat::Text => {

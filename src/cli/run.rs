@@ -10,19 +10,19 @@ use clap::Args;
 
 use super::options::{GlobalOptions, SanitizeOption};
 use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
-use crate::words::safe;
 use crate::debugger::{DebuggedCall, Debugger};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::SOLUTIONS;
-use crate::import::typed_case;
-use crate::judge::{Options, Validator, judge};
+use crate::import::read_typed_case;
+use crate::judge::{JudgeOptions, Validator, judge};
 use crate::language::{BuildError, Builder};
 use crate::model::Value;
 use crate::report::fields::field;
 use crate::report::progress::with_progress;
 use crate::report::run::DrawTree;
 use crate::report::{self, failure, style};
-use crate::workspace::{Place, Suite, Workspace};
+use crate::words::terminal_safe;
+use crate::workspace::{PathTarget, Suite, Workspace};
 
 const AFTER_HELP: &str = "\
 Write the input of a function as a statement does, with or without the names of the arguments.
@@ -62,7 +62,7 @@ pub fn run(global: &GlobalOptions, arguments: &RunArguments) -> Result<ExitStatu
     let workspace = global.find_workspace()?;
     let builder = workspace
         .builder(global.strict)
-        .sanitizing(arguments.checks.sanitize);
+        .with_sanitizers(arguments.checks.sanitize);
     let mut diagnostics = Diagnostics::default();
     let suite = prepare_suite(&workspace, &builder, arguments, &mut diagnostics)?;
     let case = suite.load(&suite.cases[0])?;
@@ -98,13 +98,13 @@ fn prepare_suite(
         return Ok(suite);
     }
 
-    let case = typed_case(
+    let case = read_typed_case(
         arguments.input.as_deref(),
         &suite.problem.interface,
         diagnostics,
     )?;
     suite.cases.push(case);
-    suite.entries[0].cases.push(0);
+    suite.entries[0].case_indices.push(0);
     // The user may be trying an invalid input on purpose. It therefore gets only a warning, and the
     // validator is removed so that it cannot reject the input later.
     let case = &suite.cases[0];
@@ -120,13 +120,13 @@ fn prepare_suite(
 
 /// Returns the names of the problem and the solution that a path or `PROBLEM::SOLUTION` refers to.
 fn find_solution(workspace: &Workspace, file: &Path) -> Result<(String, String)> {
-    let mut location = workspace.place_of(file);
+    let mut location = workspace.target_of(file);
     if location.is_none() {
         let relative_path = file.to_string_lossy().replacen("::", "/", 1);
-        location = workspace.place_of(&Path::new(SOLUTIONS).join(relative_path));
+        location = workspace.target_of(&Path::new(SOLUTIONS).join(relative_path));
     }
     let message = match location {
-        Some(Place::Solution { problem, id }) => return Ok((problem, id)),
+        Some(PathTarget::Solution { problem, id }) => return Ok((problem, id)),
         None if file.is_file() => {
             "this file is not under solutions/; `verdikt new PROBLEM FILE` copies it there"
         }
@@ -140,18 +140,18 @@ fn find_solution(workspace: &Workspace, file: &Path) -> Result<(String, String)>
 
 /// Says why the constraints or the validator reject the input. Returns `None` if it is valid.
 fn find_violation(builder: &Builder, suite: &Suite, input: &[Value]) -> Result<Option<String>> {
-    let violation = suite.problem.interface.violation(input);
+    let violation = suite.problem.interface.describe_violation(input);
     // The validator is built in any case, so that a broken validator is always reported.
     let validator = Validator::build(builder, suite)?;
     if violation.is_some() {
         return Ok(violation);
     }
     if let Some(mut validator) = validator
-        && let Some(reason) = validator.objections(&[input])?.remove(0)
+        && let Some(reason) = validator.check_inputs(&[input])?.remove(0)
     {
         return Ok(Some(format!(
             "the problem's validator refuses it{}",
-            Validator::aside(&reason)
+            Validator::in_parentheses(&reason)
         )));
     }
     Ok(None)
@@ -164,18 +164,18 @@ fn judge_one_case(
     input: &[Value],
     mut diagnostics: Diagnostics,
 ) -> Result<ExitStatus> {
-    let options = Options {
+    let options = JudgeOptions {
         threads: 1,
         transcribe: true,
-        ..Options::default()
+        ..JudgeOptions::default()
     };
     let suites = std::slice::from_ref(suite);
     let judgements = with_progress(|progress| judge(builder, suites, options, progress, |_, _| {}));
     let judgement = &judgements[0];
-    if let Some(reason) = judgement.reason_skipped() {
+    if let Some(reason) = judgement.skip_reason() {
         return Err(Error::new(reason));
     }
-    diagnostics.absorb(judgement.diagnostics());
+    diagnostics.extend(judgement.diagnostics());
     let output = CommandOutput {
         text: report::run::render_text(judgement, input),
         json: report::run::to_json(judgement),
@@ -194,7 +194,7 @@ fn debug(global: &GlobalOptions, builder: &Builder, call: &DebuggedCall) -> Resu
         has_failed: false,
         diagnostics: Diagnostics::default(),
     };
-    let show_notice = |text: &str| output::print_to_stderr(&safe(text));
+    let show_notice = |text: &str| output::print_to_stderr(&terminal_safe(text));
     match call.open(builder, &show_notice) {
         Ok(Some(Ok(answer))) => {
             let interface = &call.suite.problem.interface;
@@ -206,7 +206,7 @@ fn debug(global: &GlobalOptions, builder: &Builder, call: &DebuggedCall) -> Resu
         }
         // The user quit before the function returned, or the solution is a whole program.
         Ok(None) => {}
-        Err(BuildError::Rejected(compiler_output)) => {
+        Err(BuildError::Compile(compiler_output)) => {
             let path = call.source.path.to_string_lossy();
             result.text = failure::render_compiler_output(&path, &compiler_output);
             result.has_failed = true;

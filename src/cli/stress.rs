@@ -16,8 +16,8 @@ use crate::language::Builder;
 use crate::report::fields::field;
 use crate::report::progress::with_progress;
 use crate::report::{self, failure, units};
-use crate::stress::{Attempt, Caveat, Finding, Participants, Plan, Search};
-use crate::words::safe;
+use crate::stress::{Attempt, Caveat, Finding, Participants, Search, SearchOptions};
+use crate::words::terminal_safe;
 use crate::words::{count, quoted_list};
 
 const DEFAULT_RUNS: u64 = 100_000;
@@ -71,19 +71,19 @@ pub struct StressArguments {
 }
 
 impl StressArguments {
-    fn search_plan(&self, seed: u64) -> Plan {
+    fn search_plan(&self, seed: u64) -> SearchOptions {
         // The default limits apply only if the user set neither limit.
         let (runs, time) = match (self.runs, self.time) {
             (None, None) => (DEFAULT_RUNS, Some(DEFAULT_TIME)),
             (None, Some(time)) => (u64::MAX, Some(time)),
             (Some(runs), time) => (runs as u64, time),
         };
-        Plan {
+        SearchOptions {
             seed,
             wants_slowest: self.slowest,
             max_size: self.max_size.unwrap_or(usize::MAX),
-            runs,
-            time,
+            max_runs: runs,
+            max_time: time,
             shrink_time: self.shrink_time,
         }
     }
@@ -112,14 +112,14 @@ pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitSt
     let builder = suite
         .workspace
         .builder(global.strict)
-        .sanitizing(arguments.checks.sanitize);
+        .with_sanitizers(arguments.checks.sanitize);
     let reference = arguments.reference.as_deref();
     let participants = with_progress(|progress| {
         progress(format_args!("building"));
         Participants::build(&builder, &suite, &arguments.solution, reference)
     })?;
     diagnostics.warnings.extend(participants.warnings);
-    if let Some(warning) = suite.doubt_about_new_inputs() {
+    if let Some(warning) = suite.warning_about_new_inputs() {
         diagnostics.warnings.push(warning);
     }
 
@@ -137,7 +137,7 @@ pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitSt
         not_compiled: Vec::new(),
         diagnostics,
     };
-    for (solution, compiler_output) in &participants.rejected {
+    for (solution, compiler_output) in &participants.compile_errors {
         session.report_compile_error(solution, compiler_output);
     }
     if !participants.members.is_empty() {
@@ -184,11 +184,11 @@ impl<'a> StressSession<'a> {
             Err(error) => self.diagnostics.errors.push(error),
         }
         if !self.not_compiled.is_empty() {
-            let names = safe(quoted_list(&self.not_compiled));
+            let names = terminal_safe(quoted_list(&self.not_compiled));
             self.text += &format!("not tested, because of a compile error: {names}\n");
         }
         self.json.runs = search.runs;
-        self.json.compared = search.compared();
+        self.json.compared = search.compared_count();
         let inputs = count(search.runs as usize, "input");
         self.text += &format!("{inputs} in {elapsed}, seed {}\n", self.json.seed);
     }
@@ -199,8 +199,8 @@ impl<'a> StressSession<'a> {
             let problem = &search.suite.problem;
             let result = search
                 .cross_check
-                .investigate(self.builder, problem, attempt);
-            self.diagnostics.keep(result);
+                .add_report_details(self.builder, problem, attempt);
+            self.diagnostics.ok_or_record(result);
         }
         self.diagnostics.warnings.extend(search.warnings(&finding));
         self.text += &report::stress::render_finding(&finding, search);
@@ -222,7 +222,7 @@ impl<'a> StressSession<'a> {
         };
         if self.arguments.save {
             let result = self.save(attempt, search);
-            self.diagnostics.keep(result);
+            self.diagnostics.ok_or_record(result);
         } else if self.arguments.slowest {
             // This search is guided by measured times, so the same seed would not repeat it.
             self.text += &field("keep it", "run again with --save");

@@ -15,7 +15,7 @@ use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
 use super::watch::Watcher;
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::write::OutputKind;
-use crate::judge::{Judgement, Options, judge};
+use crate::judge::{JudgeOptions, Judgement, judge};
 use crate::language::rust::Rust;
 use crate::language::{Builder, Language};
 use crate::parallel;
@@ -35,7 +35,7 @@ const MAX_FILE_LIST_CHARS: usize = 200;
 const JUNIT_REPORT: OutputKind = OutputKind {
     name: "a JUnit report",
     remedy: "give --junit the name of a new file, such as report.xml",
-    is_own: is_junit_report,
+    is_from_verdikt: is_junit_report,
 };
 const AFTER_HELP: &str = "\
 A trial is one solution on one case, and its name is problem::solution::case. A FILTER can be
@@ -93,7 +93,7 @@ pub fn run(global: &GlobalOptions, arguments: &TestArguments) -> Result<ExitStat
     }
     let current_folder = Path::new("");
     let selection = Selection::new(&arguments.filters, &arguments.skip, arguments.exact)
-        .with_places(&workspace, current_folder);
+        .with_paths_resolved(&workspace, current_folder);
     if arguments.watch {
         watch(global, arguments, workspace, selection)
     } else {
@@ -126,7 +126,7 @@ fn watch(
         let changed = watcher.wait_for_changes();
         print_changed_files(&changed);
         // An empty list does not narrow the selection.
-        selection.within = watcher.affected_trials(&changed).unwrap_or_default();
+        selection.required_prefixes = watcher.affected_trials(&changed).unwrap_or_default();
     }
 }
 
@@ -147,12 +147,12 @@ fn judge_once(
 ) -> Result<ExitStatus> {
     let builder = workspace
         .builder(global.strict)
-        .sanitizing(arguments.checks.sanitize);
+        .with_sanitizers(arguments.checks.sanitize);
     thread::scope(|scope| {
         // Asking rustc about itself is the slowest step of a run whose builds are all cached, so it
         // starts now. Only a Rust build waits for the answer, and that build reports any error.
         scope.spawn(|| Rust.check_tools(&builder));
-        scope.spawn(supervisor::start_ahead);
+        scope.spawn(supervisor::start_early);
         judge_and_report(global, arguments, workspace, selection, &builder)
     })
 }
@@ -171,11 +171,11 @@ fn judge_and_report(
     });
     // Trials can also be missing because a file is broken, or because `--watch` left them out.
     // The filters are not to blame then.
-    if diagnostics.errors.is_empty() && selection.within.is_empty() {
-        diagnostics.keep(check_filters_match(selection, &suites));
+    if diagnostics.errors.is_empty() && selection.required_prefixes.is_empty() {
+        diagnostics.ok_or_record(check_filters_match(selection, &suites));
     }
 
-    let options = Options {
+    let options = JudgeOptions {
         threads,
         isolate: arguments.isolate,
         run_all: arguments.run_all,
@@ -200,12 +200,12 @@ fn print_results(
     let invocation = global.invocation();
     if let Some(path) = &arguments.junit {
         let xml = junit::render(judgements, &diagnostics.errors, &invocation);
-        diagnostics.keep(JUNIT_REPORT.write(path, xml.as_bytes()));
+        diagnostics.ok_or_record(JUNIT_REPORT.write(path, xml.as_bytes()));
     }
     for judgement in judgements {
-        diagnostics.absorb(judgement.diagnostics());
+        diagnostics.extend(judgement.diagnostics());
     }
-    diagnostics.drop_repeats();
+    diagnostics.remove_duplicate_errors();
     let error_count = diagnostics.errors.len();
 
     // There can be thousands of trials, so only the format that will be printed is filled in.
@@ -253,7 +253,7 @@ fn check_filters_match(selection: &Selection, suites: &[Suite]) -> Result<()> {
     let has_solutions = suites.iter().any(|suite| !suite.entries.is_empty());
     if !has_solutions && let Some(suite) = suites.first() {
         // Only stubs were selected. A stub is a solution that has not been filled in yet.
-        return suite.refuse_only_stubs();
+        return suite.check_not_only_stubs();
     }
     if selection.filters.len() == 1 && !suites.is_empty() {
         // The only filter selected these suites, so there is no need to list their trials.

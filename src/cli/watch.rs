@@ -13,7 +13,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::error::{Diagnostics, Result};
-use crate::files::{self, Found, has_extension};
+use crate::files::{self, WalkEntry, has_extension};
 use crate::files::{CASES, SOLUTIONS};
 use crate::language::CONFIG_FILE;
 use crate::workspace::{Workspace, trial_name};
@@ -63,8 +63,8 @@ impl Watcher {
 
     /// Reads `verdikt.toml` again. That file also says which library folders to watch.
     pub fn reload_config(&mut self) -> Result<()> {
-        let workspace = Workspace::at(self.workspace.root())?;
-        if workspace.config().libraries != self.workspace.config().libraries {
+        let workspace = Workspace::from_root(self.workspace.root())?;
+        if workspace.config().library_folders != self.workspace.config().library_folders {
             // Without a new snapshot, the files of a new library would all count as changed.
             self.snapshot = take_snapshot(&workspace);
         }
@@ -136,7 +136,7 @@ impl Watcher {
 
 /// Guesses whether the code imports the file, by searching for each language's way of naming it.
 fn seems_to_import(code: &str, path: &Path) -> bool {
-    let name = files::name_of(path);
+    let name = files::file_name_of(path);
     let stem = path.file_stem().unwrap_or_default().display();
     let spellings = [
         format!("{name}\""),      // #include "other.cpp"
@@ -178,7 +178,7 @@ fn take_snapshot(workspace: &Workspace) -> Snapshot {
 
 /// Returns true for a swap file or a backup, which editors keep beside the real file.
 fn is_editor_backup(path: &Path) -> bool {
-    let name = files::name_of(path);
+    let name = files::file_name_of(path);
     name.starts_with('#') || name.ends_with('~')
 }
 
@@ -187,7 +187,7 @@ fn watched_paths(workspace: &Workspace) -> Vec<PathBuf> {
     paths.extend(paths_below(workspace, Path::new(CASES)));
     paths.extend(paths_below(workspace, Path::new(SOLUTIONS)));
     paths.extend(shared_code(workspace));
-    for library in &workspace.config().libraries {
+    for library in &workspace.config().library_folders {
         paths.extend(library_code(workspace, library));
     }
     paths
@@ -202,7 +202,7 @@ fn shared_code(workspace: &Workspace) -> Vec<PathBuf> {
             paths.push(entry.path);
             continue;
         }
-        let is_skipped = SKIPPED_FOLDERS.contains(&files::name_of(&entry.path));
+        let is_skipped = SKIPPED_FOLDERS.contains(&files::file_name_of(&entry.path));
         let is_python_environment = workspace.path(&entry.path).join("pyvenv.cfg").exists();
         if !is_skipped && !is_python_environment {
             paths.extend(paths_below(workspace, &entry.path));
@@ -237,7 +237,7 @@ fn paths_below(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Lists the files and folders in a folder. Errors are ignored here, because judging reports them.
-fn list(workspace: &Workspace, folder: &Path, max_depth: usize) -> Vec<Found> {
+fn list(workspace: &Workspace, folder: &Path, max_depth: usize) -> Vec<WalkEntry> {
     let mut ignored_errors = Vec::new();
     files::walk(workspace.root(), folder, max_depth, &mut ignored_errors)
 }

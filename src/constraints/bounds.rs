@@ -33,8 +33,7 @@ pub struct Narrowing {
     /// `k` if `a` may be empty.
     required_lengths: Vec<VariableId>,
     /// Whether the bound depends on other variables, so that it can change when the generator chooses one.
-    // RENAME: depends_on_others
-    pub is_relation: bool,
+    pub depends_on_others: bool,
 }
 
 impl Constraints {
@@ -47,13 +46,13 @@ impl Constraints {
             Requirement::Condition(_) => self.narrowings_of_condition(id),
             // A list without repeats cannot be longer than the number of values that an item can have.
             Requirement::Property(Property::Unique, group)
-                if group.over.len() == 1 && group.member.place().is_some() =>
+                if group.indices.len() == 1 && group.member.as_place().is_some() =>
             {
                 vec![Narrowing {
                     rule: id,
-                    place: group.over[0].length,
+                    place: group.indices[0].length,
                     required_lengths: Vec::new(),
-                    is_relation: true,
+                    depends_on_others: true,
                 }]
             }
             Requirement::Property(..) => Vec::new(),
@@ -66,9 +65,9 @@ impl Constraints {
         let mut narrowings = Vec::new();
         for place in self.places_narrowed_by(rule) {
             let mut required_lengths = Vec::new();
-            if self.variable_at(place).is_single() {
+            if self.variable_of(place).is_single() {
                 required_lengths.extend(
-                    rule.over
+                    rule.indices
                         .iter()
                         .map(|index| self.places[index.length].variable),
                 );
@@ -77,7 +76,7 @@ impl Constraints {
                 rule: id,
                 place,
                 required_lengths,
-                is_relation,
+                depends_on_others: is_relation,
             });
         }
         narrowings
@@ -86,14 +85,14 @@ impl Constraints {
     fn places_narrowed_by(&self, rule: &Rule) -> Vec<PlaceId> {
         let aggregated = rule.aggregated_places();
         let mut places = rule.places();
-        places.retain(|place| !aggregated.contains(place) && self.variable_at(*place).is_number());
+        places.retain(|place| !aggregated.contains(place) && self.variable_of(*place).is_number());
         // A bound on a sum also bounds the number of its terms.
         for aggregate in rule.aggregates() {
             let Expr::Aggregate(_, group) = aggregate else {
                 continue;
             };
-            for index in &group.over {
-                if self.variable_at(index.length).is_single() && !places.contains(&index.length) {
+            for index in &group.indices {
+                if self.variable_of(index.length).is_single() && !places.contains(&index.length) {
                     places.push(index.length);
                 }
             }
@@ -106,13 +105,13 @@ impl Constraints {
         let mut variables = Vec::new();
         for place in rule.places() {
             let place = &self.places[place];
-            if variables.contains(&place.variable) || !are_plain_subscripts(&place.steps) {
+            if variables.contains(&place.variable) || !are_plain_subscripts(&place.subscripts) {
                 return false;
             }
             variables.push(place.variable);
         }
         let uses_index_as_value = rule
-            .parts()
+            .subexpressions()
             .iter()
             .any(|expr| matches!(expr, Expr::Index(_)));
         !uses_index_as_value
@@ -162,7 +161,7 @@ impl Constraints {
         let variable = &self.variables[variable];
         for (id, other) in self.variables.iter_with_ids() {
             if variable.includes(other) {
-                intervals[id] = intervals[id].within(allowed);
+                intervals[id] = intervals[id].intersection(allowed);
             }
         }
     }
@@ -171,14 +170,14 @@ impl Constraints {
     pub(super) fn max_distinct_values(&self, id: VariableId, intervals: &Intervals) -> Number {
         let variable = &self.variables[id];
         let Interval { low, high } = intervals[id];
-        let mut max_count = if variable.is_integer() && high.real() - low.real() < MAX_COUNTED_WIDTH
-        {
-            Number::from(high.saturated() - low.saturated() + 1)
-        } else if variable.ty == Type::Boolean {
-            Number::from(2)
-        } else {
-            Number::INFINITY
-        };
+        let mut max_count =
+            if variable.is_integer() && high.to_f64() - low.to_f64() < MAX_COUNTED_WIDTH {
+                Number::from(high.to_i64() - low.to_i64() + 1)
+            } else if variable.ty == Type::Boolean {
+                Number::from(2)
+            } else {
+                Number::INFINITY
+            };
 
         let mut patterns = Vec::new();
         let mut choice_lists = Vec::new();
@@ -198,7 +197,7 @@ impl Constraints {
             }
         }
         for pattern in &patterns {
-            if let Ok(count) = i64::try_from(pattern.most_strings()) {
+            if let Ok(count) = i64::try_from(pattern.max_string_count()) {
                 max_count = max_count.min(count.into());
             }
         }
@@ -212,8 +211,8 @@ impl Constraints {
     /// Returns whether a rule that tests `item` applies to every value of the variable.
     fn tests_all_values(&self, rule: &Rule, item: &Expr, variable: &Variable) -> bool {
         let includes_variable = item
-            .place()
-            .is_some_and(|place| self.variable_at(place).includes(variable));
+            .as_place()
+            .is_some_and(|place| self.variable_of(place).includes(variable));
         includes_variable && self.is_uniform(rule)
     }
 
@@ -244,7 +243,7 @@ impl Constraints {
                 choice.as_str().to_owned()
             };
             let is_in_interval =
-                Number::of(choice).is_none_or(|number| intervals[id].contains(number));
+                Number::from_value(choice).is_none_or(|number| intervals[id].contains(number));
             let has_allowed_length = allowed_lengths.contains((choice.length() as i64).into());
             if is_in_interval
                 && has_allowed_length
@@ -288,12 +287,12 @@ impl Evaluator<'_> {
             }
             // The property is `Unique`, and the place is the length of the list.
             Requirement::Property(_, group) => {
-                let max_length = match group.member.place() {
+                let max_length = match group.member.as_place() {
                     Some(item) => constraints
                         .max_distinct_values(constraints.places[item].variable, self.intervals),
                     None => Number::INFINITY,
                 };
-                interval.within(Interval::new(0, max_length))
+                interval.intersection(Interval::new(0, max_length))
             }
         }
     }
@@ -305,7 +304,7 @@ impl Evaluator<'_> {
         place: PlaceId,
         mut interval: Interval,
     ) -> Interval {
-        let is_integer = self.constraints.variable_at(place).is_integer();
+        let is_integer = self.constraints.variable_of(place).is_integer();
         if let Some((relation, other_side)) = condition.comparison_of(&Expr::Place(place)) {
             return match self.evaluate(other_side).interval() {
                 Some(other_side) => interval.narrowed(relation, other_side, is_integer),
@@ -313,7 +312,7 @@ impl Evaluator<'_> {
             };
         }
         match condition {
-            Condition::OneOf(item, choices) if item.place() == Some(place) => {
+            Condition::OneOf(item, choices) if item.as_place() == Some(place) => {
                 narrow_to_choices(interval, choices)
             }
             Condition::All(parts) => {
@@ -355,20 +354,20 @@ impl Evaluator<'_> {
         start: Number,
         end: Number,
     ) -> Number {
-        let mut impossible = i128::from(start.saturated());
-        let mut possible = i128::from(end.saturated());
-        if self.may_hold(condition, place, start, Number::Whole(impossible)) {
+        let mut impossible = i128::from(start.to_i64());
+        let mut possible = i128::from(end.to_i64());
+        if self.may_hold(condition, place, start, Number::Integer(impossible)) {
             return start;
         }
         while impossible.abs_diff(possible) > 1 {
             let middle = impossible.midpoint(possible);
-            if self.may_hold(condition, place, start, Number::Whole(middle)) {
+            if self.may_hold(condition, place, start, Number::Integer(middle)) {
                 possible = middle;
             } else {
                 impossible = middle;
             }
         }
-        Number::Whole(possible)
+        Number::Integer(possible)
     }
 
     /// Returns `false` if the condition is false wherever the place lies between two numbers, given in any order.
@@ -384,12 +383,12 @@ impl Evaluator<'_> {
 /// Returns the smallest interval that holds all choices that lie in `interval`.
 fn narrow_to_choices(interval: Interval, choices: &[Value]) -> Interval {
     let mut narrowed = Interval::EMPTY;
-    for number in choices.iter().filter_map(Number::of) {
+    for number in choices.iter().filter_map(Number::from_value) {
         if !interval.contains(number) {
             continue;
         }
         narrowed = if narrowed.is_empty() {
-            Interval::at(number)
+            Interval::exactly(number)
         } else {
             Interval::new(narrowed.low.min(number), narrowed.high.max(number))
         };

@@ -17,8 +17,7 @@ use crate::model::{Graph, Type, Value};
 
 impl Constraints {
     /// Describes the first rule that one test violates. Returns `None` if the test meets all rules.
-    // RENAME: describe_violation
-    pub fn violation(&self, input: &[Value]) -> Option<String> {
+    pub fn describe_violation(&self, input: &[Value]) -> Option<String> {
         if self.rules.is_empty() {
             return None;
         }
@@ -108,7 +107,7 @@ impl Constraints {
     }
 
     fn add_up(&self, term: &Expr, tests: &[&[Value]]) -> Interval {
-        let mut sum = Interval::at(0);
+        let mut sum = Interval::exactly(0);
         for test in tests {
             let cache = EvalCache::default();
             let evaluator = Evaluator::for_complete_input(self, test, &cache);
@@ -126,14 +125,14 @@ impl Evaluator<'_> {
         match &rule.requirement {
             Requirement::Condition(condition) => self.check_condition(rule, condition),
             Requirement::Property(property, group) => {
-                let flow = self.for_each_index(&rule.over, &mut || match self
+                let flow = self.for_each_index(&rule.indices, &mut || match self
                     .check_property(property, group)
                 {
                     Some(reason) => Break(Some(reason)),
                     None => Continue(()),
                 });
                 let reason = flow.break_value().flatten()?;
-                let list = group.over.first().map(|index| index.length);
+                let list = group.indices.first().map(|index| index.length);
                 Some(Violation::MissingProperty { list, reason })
             }
         }
@@ -143,7 +142,7 @@ impl Evaluator<'_> {
         if self.has_too_many_pairs(rule) {
             return Some(Violation::TooManyPairs);
         }
-        let flow = self.for_each_index(&rule.over, &mut || match self.holds(condition) {
+        let flow = self.for_each_index(&rule.indices, &mut || match self.holds(condition) {
             Some(false) => Break(Some(Violation::FalseCondition)),
             _ => Continue(()),
         });
@@ -154,12 +153,12 @@ impl Evaluator<'_> {
     fn has_too_many_pairs(&self, rule: &Rule) -> bool {
         let mut list_count = 0;
         let mut combinations = 1.0;
-        for index in &rule.over {
-            if self.constraints.variable_at(index.length).is_single()
-                && let Some(length) = self.place(index.length).number()
+        for index in &rule.indices {
+            if self.constraints.variable_of(index.length).is_single()
+                && let Some(length) = self.evaluate_place(index.length).number()
             {
                 list_count += 1;
-                combinations *= length.real();
+                combinations *= length.to_f64();
             }
         }
         list_count > 1 && combinations > MAX_MILLIONS_OF_PAIRS as f64 * 1e6
@@ -185,7 +184,7 @@ impl Evaluator<'_> {
                 Some(format!("{reason} from left to right"))
             }
             Property::Tree(node_count) | Property::Connected(node_count) => {
-                let node_count = self.evaluate(node_count).number()?.saturated();
+                let node_count = self.evaluate(node_count).number()?.to_i64();
                 if let Some(reason) = self.check_node_numbers(group, node_count, &values) {
                     return Some(reason);
                 }
@@ -214,11 +213,11 @@ impl Evaluator<'_> {
 
     /// Returns the values of a binary tree's nodes from left to right.
     fn values_in_order(&self, nodes: &ValueGroup) -> Option<Vec<Value>> {
-        let place = nodes.over.first()?.length;
-        let Type::Node(node_type) = self.constraints.variable_at(place).ty else {
+        let place = nodes.indices.first()?.length;
+        let Type::Node(node_type) = self.constraints.variable_of(place).ty else {
             return None;
         };
-        let tree = Graph::read(node_type, self.stored_value(place)?.items()).ok()?;
+        let tree = Graph::from_slots(node_type, self.stored_value(place)?.items()).ok()?;
         Some(
             tree.in_order()
                 .into_iter()
@@ -246,7 +245,7 @@ impl Evaluator<'_> {
             return None;
         }
         let first = if bounds.low.is_finite() {
-            bounds.low.saturated()
+            bounds.low.to_i64()
         } else {
             0
         };

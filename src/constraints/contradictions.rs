@@ -72,7 +72,7 @@ impl Constraints {
             }
             let (min, max) = variable.ty.range();
             if self.intervals[id]
-                .within(Interval::new(min, max))
+                .intersection(Interval::new(min, max))
                 .is_empty()
             {
                 let reason = format!(
@@ -123,7 +123,7 @@ impl Constraints {
         }
         if reached.contains(&(start, true)) {
             let reason = "together they require the value to be less than itself";
-            return Err(self.describe_contradiction(self.variable_at(start), reason));
+            return Err(self.describe_contradiction(self.variable_of(start), reason));
         }
         Ok(())
     }
@@ -149,7 +149,7 @@ impl Constraints {
         } else {
             format!("{lower} needs more than {upper} allows")
         };
-        self.describe_contradiction(self.variable_at(narrowing.place), &reason)
+        self.describe_contradiction(self.variable_of(narrowing.place), &reason)
     }
 
     fn describe_contradiction(&self, variable: &Variable, reason: &str) -> String {
@@ -177,7 +177,7 @@ fn inequalities_of(rule: &Rule) -> Vec<Inequality> {
     else {
         return Vec::new();
     };
-    if !rule.over.is_empty() {
+    if !rule.indices.is_empty() {
         return Vec::new();
     }
     let mut inequalities = Vec::new();

@@ -48,12 +48,10 @@ pub enum Condition {
 #[derive(Debug, Clone, PartialEq)]
 pub struct ValueGroup {
     /// The indices that run, with the outermost first.
-    // RENAME: indices
-    pub over: Vec<LoopIndex>,
+    pub indices: Vec<LoopIndex>,
     pub member: Expr,
     /// Whether `member` uses no other indices. The group then has the same values throughout an input.
-    // RENAME: is_self_contained
-    pub is_closed: bool,
+    pub is_self_contained: bool,
 }
 
 /// An index, with the values that it runs through: one value for each item of a list.
@@ -67,8 +65,7 @@ pub struct LoopIndex {
 }
 
 impl Expr {
-    // RENAME: integer
-    pub fn whole(number: i64) -> Self {
+    pub fn integer(number: i64) -> Self {
         Self::Number(number.into())
     }
 
@@ -81,8 +78,8 @@ impl Expr {
             return Self::Number(number);
         }
         if matches!(operator, Operator::Add | Operator::Subtract)
-            && let Some((index, old_shift)) = left.shifted_index()
-            && let Self::Number(amount @ Number::Whole(_)) = right
+            && let Some((index, old_shift)) = left.as_shifted_index()
+            && let Self::Number(amount @ Number::Integer(_)) = right
             && let Some(shift) = operator.apply(old_shift.into(), amount)
         {
             if shift == Number::ZERO {
@@ -96,8 +93,7 @@ impl Expr {
         Self::Arithmetic(operator, Box::new([left, right]))
     }
 
-    // RENAME: as_place
-    pub fn place(&self) -> Option<PlaceId> {
+    pub fn as_place(&self) -> Option<PlaceId> {
         match self {
             Self::Place(place) => Some(*place),
             _ => None,
@@ -105,13 +101,12 @@ impl Expr {
     }
 
     /// Returns the index and the shift of an expression such as `i`, `i + 1` or `i - 1`.
-    // RENAME: as_shifted_index
-    pub fn shifted_index(&self) -> Option<(IndexId, i64)> {
+    pub fn as_shifted_index(&self) -> Option<(IndexId, i64)> {
         match self {
             Self::Index(index) => Some((*index, 0)),
             Self::Arithmetic(Operator::Add, sides) => match &**sides {
-                [Self::Index(index), Self::Number(shift @ Number::Whole(_))] => {
-                    Some((*index, shift.saturated()))
+                [Self::Index(index), Self::Number(shift @ Number::Integer(_))] => {
+                    Some((*index, shift.to_i64()))
                 }
                 _ => None,
             },
@@ -120,13 +115,12 @@ impl Expr {
     }
 
     /// Returns the value of a literal, or `None` for any other expression.
-    // RENAME: to_constant
-    pub fn constant(&self) -> Option<Value> {
+    pub fn to_constant(&self) -> Option<Value> {
         match self {
-            Self::Number(number) => Some(number.value()),
+            Self::Number(number) => Some(number.to_value()),
             Self::Constant(value) => Some(value.clone()),
             Self::List(items) => {
-                let values: Option<Vec<Value>> = items.iter().map(Self::constant).collect();
+                let values: Option<Vec<Value>> = items.iter().map(Self::to_constant).collect();
                 values.map(Value::List)
             }
             _ => None,
@@ -140,24 +134,23 @@ impl Expr {
             Self::Arithmetic(_, sides) | Self::SumOverTests(sides) => sides.iter().collect(),
             Self::Abs(inner) => vec![inner],
             Self::Aggregate(_, group) => vec![&group.member],
-            Self::Indicator(condition) => condition.sides(),
+            Self::Indicator(condition) => condition.operands(),
             Self::Number(_) | Self::Constant(_) | Self::Place(_) | Self::Index(_) => Vec::new(),
         }
     }
 
     /// Returns this expression and all expressions inside it. The subscripts of a place do not count.
-    // RENAME: subexpressions
-    pub fn parts(&self) -> Vec<&Self> {
+    pub fn subexpressions(&self) -> Vec<&Self> {
         let mut expressions = vec![self];
         for child in self.children() {
-            expressions.extend(child.parts());
+            expressions.extend(child.subexpressions());
         }
         expressions
     }
 
     /// Returns the places in this expression, except those that are used in a subscript.
     pub fn places(&self) -> impl Iterator<Item = PlaceId> {
-        self.parts().into_iter().filter_map(Self::place)
+        self.subexpressions().into_iter().filter_map(Self::as_place)
     }
 }
 
@@ -165,8 +158,8 @@ impl Condition {
     /// Creates `item in [choices]`. The choices are stored in the form that evaluating `item` gives.
     pub(super) fn one_of(item: Expr, item_type: &Type, mut choices: Vec<Value>) -> Self {
         for choice in &mut choices {
-            if let Some(number) = Number::of(choice) {
-                *choice = number.value();
+            if let Some(number) = Number::from_value(choice) {
+                *choice = number.to_value();
             } else if *item_type == Type::Character
                 && let Some(character) = choice.as_str().chars().next()
             {
@@ -179,24 +172,24 @@ impl Condition {
     }
 
     /// Returns the expressions that the condition compares or tests, from left to right.
-    // RENAME: operands
-    pub fn sides(&self) -> Vec<&Expr> {
+    pub fn operands(&self) -> Vec<&Expr> {
         match self {
             Self::Compare(left, _, right) => vec![left, right],
             Self::OneOf(item, _) | Self::Matches(item, _) => vec![item],
             Self::InGroup(item, group) => vec![item, &group.member],
-            Self::Not(inner) => inner.sides(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::sides).collect(),
+            Self::Not(inner) => inner.operands(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::operands).collect(),
         }
     }
 
     /// Returns the group of each `x in list` in the condition.
-    // RENAME: searched_groups
-    pub fn searched(&self) -> Vec<&ValueGroup> {
+    pub fn searched_groups(&self) -> Vec<&ValueGroup> {
         match self {
             Self::InGroup(_, group) => vec![group],
-            Self::Not(inner) => inner.searched(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::searched).collect(),
+            Self::Not(inner) => inner.searched_groups(),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().flat_map(Self::searched_groups).collect()
+            }
             Self::Compare(..) | Self::OneOf(..) | Self::Matches(..) => Vec::new(),
         }
     }

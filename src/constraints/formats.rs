@@ -48,7 +48,7 @@ impl Constraints {
 
         let source = Arc::new(RuleSource::from_line(&format!("{name} >= 1")));
         let at_least_one =
-            Requirement::compare(Expr::Place(place), Relation::AtLeast, Expr::whole(1));
+            Requirement::compare(Expr::Place(place), Relation::AtLeast, Expr::integer(1));
         self.add_implied_rule(&source, at_least_one)
             .expect("the first rule has no other rule to contradict");
     }

@@ -13,13 +13,12 @@ type Edge = (i64, i64);
 
 /// A union-find structure, which tracks the nodes that the edges so far connect.
 #[derive(Default)]
-// RENAME: UnionFind
-pub struct Components {
+pub struct UnionFind {
     /// Following these links from any node leads to the one node that represents its component.
     parents: HashMap<i64, i64>,
 }
 
-impl Components {
+impl UnionFind {
     /// Connects two nodes. Returns `false` if they were connected already.
     pub fn join(&mut self, first: i64, second: i64) -> bool {
         let first = self.representative(first);
@@ -85,7 +84,7 @@ fn check_simple(edges: &[Edge]) -> Option<String> {
 }
 
 fn check_tree(node_count: i64, edges: &[Edge]) -> Option<String> {
-    let mut components = Components::default();
+    let mut components = UnionFind::default();
     for &(from, to) in edges {
         if !components.join(from, to) {
             return Some(format!("closes a cycle with the edge from {from} to {to}"));
@@ -98,7 +97,7 @@ fn check_tree(node_count: i64, edges: &[Edge]) -> Option<String> {
 }
 
 fn check_connected(node_count: i64, edges: &[Edge]) -> Option<String> {
-    let mut components = Components::default();
+    let mut components = UnionFind::default();
     let mut merge_count = 0;
     for &(from, to) in edges {
         if components.join(from, to) {

@@ -10,7 +10,7 @@ use super::Constraints;
 use super::expr::{Condition, Expr, LoopIndex, ValueGroup};
 use super::ids::IndexId;
 use super::number::{Operator, Relation};
-use super::places::Place;
+use super::places::InputPlace;
 use super::rule::{Requirement, Rule};
 
 impl Constraints {
@@ -18,18 +18,18 @@ impl Constraints {
     pub fn free_indices(&self, expr: &Expr) -> Vec<IndexId> {
         let children = match expr {
             Expr::Index(index) => return vec![*index],
-            Expr::Place(place) => self.places[*place].steps.iter().collect(),
+            Expr::Place(place) => self.places[*place].subscripts.iter().collect(),
             _ => expr.children(),
         };
         let groups = match expr {
             Expr::Aggregate(_, group) => vec![&**group],
-            Expr::Indicator(condition) => condition.searched(),
+            Expr::Indicator(condition) => condition.searched_groups(),
             _ => Vec::new(),
         };
         let mut free = Vec::new();
         for child in children {
             for index in self.free_indices(child) {
-                let is_run_by_group = groups.iter().any(|group| has_index(&group.over, index));
+                let is_run_by_group = groups.iter().any(|group| has_index(&group.indices, index));
                 if !is_run_by_group && !free.contains(&index) {
                     free.push(index);
                 }
@@ -45,9 +45,9 @@ impl Constraints {
             .into_iter()
             .partition(|index| fixed_indices.contains(index));
         ValueGroup {
-            over: self.find_loops(&member, &running),
+            indices: self.find_loops(&member, &running),
             member,
-            is_closed: fixed.is_empty(),
+            is_self_contained: fixed.is_empty(),
         }
     }
 
@@ -61,8 +61,8 @@ impl Constraints {
             }
         };
         let free = self.free_indices(&whole_rule);
-        rule.over = self.find_loops(&whole_rule, &free);
-        if rule.over.len() < free.len() {
+        rule.indices = self.find_loops(&whole_rule, &free);
+        if rule.indices.len() < free.len() {
             return Err("an index in this rule has no list to run over; use it in a subscript, as in `a[i]`".to_owned());
         }
         self.skip_equal_indices(rule);
@@ -75,11 +75,11 @@ impl Constraints {
         let mut loops = Vec::new();
         for place in expr.places() {
             let mut list = self.root_place(self.places[place].root);
-            for subscript in self.places[place].steps.clone() {
+            for subscript in self.places[place].subscripts.clone() {
                 // In `a[b[i]]`, `i` runs over `b`, so the places inside the subscript come first.
                 let mut candidates = self.find_loops(&subscript, wanted);
                 let length = self.length_place(list);
-                let first = match subscript.shifted_index() {
+                let first = match subscript.as_shifted_index() {
                     Some((_, shift)) if shift < 0 => shift.unsigned_abs() as usize,
                     _ => 0,
                 };
@@ -129,8 +129,8 @@ impl Constraints {
                     continue;
                 };
                 let pair = (left.min(right), left.max(right));
-                if has_index(&rule.over, left)
-                    && has_index(&rule.over, right)
+                if has_index(&rule.indices, left)
+                    && has_index(&rule.indices, right)
                     && !pairs.contains(&pair)
                 {
                     pairs.push(pair);
@@ -147,14 +147,14 @@ fn has_index(loops: &[LoopIndex], id: IndexId) -> bool {
 
 /// Returns `j` and `k` for `a[i][j]` and `a[i][k]`. Returns `None` if the places have different roots, or if the
 /// first subscripts that differ are not both plain indices.
-fn first_differing_indices(left: &Place, right: &Place) -> Option<(IndexId, IndexId)> {
+fn first_differing_indices(left: &InputPlace, right: &InputPlace) -> Option<(IndexId, IndexId)> {
     if left.root != right.root {
         return None;
     }
     match left
-        .steps
+        .subscripts
         .iter()
-        .zip(&right.steps)
+        .zip(&right.subscripts)
         .find(|(left, right)| left != right)?
     {
         (Expr::Index(left), Expr::Index(right)) => Some((*left, *right)),

@@ -13,16 +13,15 @@ pub struct Interval {
 
 impl Interval {
     pub const ALL: Self = Self {
-        low: Number::Real(f64::NEG_INFINITY),
+        low: Number::Float(f64::NEG_INFINITY),
         high: Number::INFINITY,
     };
-    // RENAME: NON_NEGATIVE
-    pub const COUNTS: Self = Self {
+    pub const NON_NEGATIVE: Self = Self {
         low: Number::ZERO,
         high: Number::INFINITY,
     };
     pub(super) const EMPTY: Self = Self {
-        low: Number::Whole(1),
+        low: Number::Integer(1),
         high: Number::ZERO,
     };
 
@@ -34,15 +33,13 @@ impl Interval {
     }
 
     /// Creates the interval that holds only this number.
-    // RENAME: exactly
-    pub fn at(number: impl Into<Number>) -> Self {
+    pub fn exactly(number: impl Into<Number>) -> Self {
         let number = number.into();
         Self::new(number, number)
     }
 
     /// Returns the number in the interval, or `None` unless there is exactly one.
-    // RENAME: as_number
-    pub fn point(self) -> Option<Number> {
+    pub fn as_number(self) -> Option<Number> {
         if self.low == self.high {
             Some(self.low)
         } else {
@@ -58,14 +55,12 @@ impl Interval {
         self.low <= number && number <= self.high
     }
 
-    // RENAME: intersection
-    pub fn within(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
 
     /// Returns the two ends as a minimum and a maximum length. An infinite end becomes `usize::MAX`.
-    // RENAME: to_lengths
-    pub fn counts(self) -> (usize, usize) {
+    pub fn to_lengths(self) -> (usize, usize) {
         (to_length(self.low.max(Number::ZERO)), to_length(self.high))
     }
 
@@ -93,15 +88,15 @@ impl Interval {
             Relation::Less | Relation::AtMost => Self::new(low, other.high),
             Relation::Greater | Relation::AtLeast => Self::new(other.low, high),
             Relation::Equal => other,
-            Relation::Unequal if is_integer && other.point() == Some(low) => {
+            Relation::Unequal if is_integer && other.as_number() == Some(low) => {
                 Self::new(low.plus(1), high)
             }
-            Relation::Unequal if is_integer && other.point() == Some(high) => {
+            Relation::Unequal if is_integer && other.as_number() == Some(high) => {
                 Self::new(low, high.plus(-1))
             }
             Relation::Unequal => self,
         };
-        let narrowed = self.within(allowed);
+        let narrowed = self.intersection(allowed);
         if is_integer {
             Self::new(narrowed.low.ceil(), narrowed.high.floor())
         } else {
@@ -119,8 +114,8 @@ impl Interval {
 
     /// Returns an interval that holds every result of `self operator right`, or `None` for a division by zero.
     pub(super) fn apply(self, operator: Operator, right: Self) -> Option<Self> {
-        if self.point().is_some() && right.point().is_some() {
-            return operator.apply(self.low, right.low).map(Self::at);
+        if self.as_number().is_some() && right.as_number().is_some() {
+            return operator.apply(self.low, right.low).map(Self::exactly);
         }
         match operator {
             Operator::Add | Operator::Min | Operator::Max => Some(Self {
@@ -152,7 +147,7 @@ impl Interval {
 
 fn to_length(end: Number) -> usize {
     if end.is_finite() {
-        end.saturated().max(0) as usize
+        end.to_i64().max(0) as usize
     } else {
         usize::MAX
     }

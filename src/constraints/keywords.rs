@@ -33,8 +33,7 @@ pub enum Keyword {
 
 /// The value that a keyword is about: a parameter, or the items at some depth inside a parameter.
 #[derive(Clone, Copy)]
-// RENAME: KeywordTarget
-pub struct Subject {
+pub struct KeywordTarget {
     /// The index of the method that has the parameter. It is `None` for a function or a constructor.
     pub method: Option<usize>,
     /// The index of the parameter.
@@ -45,7 +44,7 @@ pub struct Subject {
 
 impl Keyword {
     /// Returns the line that means the same as this keyword.
-    pub fn into_line(self, signature: &Signature, target: Subject) -> Line {
+    pub fn into_line(self, signature: &Signature, target: KeywordTarget) -> Line {
         let (value, ty) = target_syntax(signature, target);
         let form = match self {
             Self::Minimum(limit) => compare(value, Relation::AtLeast, &limit),
@@ -63,7 +62,7 @@ impl Keyword {
             Self::Pattern(pattern) => Form::Matches(Box::new([value, node(Form::Text(pattern))])),
             Self::Enum(choices) => Form::In(Box::new([value, literal(&Value::List(choices))])),
             // `unique` would compare the values at all levels of a nested integer with each other.
-            Self::UniqueItems if ty.element() == Some(&Type::Nested) => {
+            Self::UniqueItems if ty.element() == Some(&Type::NestedInteger) => {
                 Form::Call(UNIQUE_DIRECT_ITEMS.to_owned(), vec![value])
             }
             Self::UniqueItems => Form::Call("unique".to_owned(), vec![value]),
@@ -73,7 +72,7 @@ impl Keyword {
 }
 
 /// Returns the syntax for the target, such as `grid[i][j]` or `push.val`, and the target's type.
-fn target_syntax(signature: &Signature, target: Subject) -> (Syntax, &Type) {
+fn target_syntax(signature: &Signature, target: KeywordTarget) -> (Syntax, &Type) {
     let (function, mut syntax) = match signature {
         Signature::Function(function) => (function, name(&function.params[target.param].name)),
         Signature::Class(class) => {
@@ -123,12 +122,12 @@ fn unused_letters(signature: &Signature, count: usize) -> Vec<String> {
 fn literal(value: &Value) -> Syntax {
     match value {
         Value::Int(number) => node(Form::Number((*number).into())),
-        Value::Float(number) => node(Form::Number(Number::Real(*number))),
+        Value::Float(number) => node(Form::Number(Number::Float(*number))),
         Value::Text(text) => node(Form::Text(text.to_string())),
         Value::List(items) => node(Form::List(items.iter().map(literal).collect())),
         Value::Bool(flag) => name(&flag.to_string()),
         // JSON gives no bytes and no foreign values.
-        Value::Null | Value::Bytes(_) | Value::Foreign(_) => name("null"),
+        Value::Null | Value::Bytes(_) | Value::Unrepresentable(_) => name("null"),
     }
 }
 

@@ -42,19 +42,18 @@ impl Constraints {
     }
 
     /// Returns the variable that a line would mean by `name`. A list or a string stands for its length.
-    // RENAME: find_variable
-    pub fn variable_called(&self, name: &str) -> Option<VariableId> {
+    pub fn find_variable(&self, name: &str) -> Option<VariableId> {
         let Ok(Line::Rule(syntax)) = syntax::parse(name) else {
             return None;
         };
         // Resolving a name can add places and variables, which must not stay.
         let mut scratch = self.clone();
         let operand = Resolver::new(&mut scratch, None).operand(&syntax).ok()?;
-        let mut place = operand.expr.place()?;
+        let mut place = operand.expr.as_place()?;
         if !operand.is_number() {
             place = scratch.length_place(place);
         }
-        self.id_of(scratch.variable_at(place))
+        self.id_of(scratch.variable_of(place))
     }
 
     pub(super) fn add_rules_of_line(&mut self, line: &str) -> Resolved<()> {
@@ -100,7 +99,7 @@ impl Constraints {
         }
         for requirement in self.resolve_requirements(context, syntax)? {
             self.add_stated_rule(context.source, requirement)
-                .map_err(|message| LineError::new(syntax.at, message))?;
+                .map_err(|message| LineError::new(syntax.offset, message))?;
         }
         Ok(())
     }
@@ -115,7 +114,7 @@ impl Constraints {
             && is_property(name)
             && context.guard.is_none()
         {
-            return resolver.property(name, arguments, syntax.at);
+            return resolver.property(name, arguments, syntax.offset);
         }
         resolver.declare_indices(syntax);
         let condition = match context.guard {
@@ -154,7 +153,7 @@ impl Constraints {
         names: &[Syntax],
         row: &Syntax,
     ) -> Resolved<()> {
-        let offset = row.at;
+        let offset = row.offset;
         let ty = Resolver::new(self, None).operand(row)?.ty;
         if !matches!(ty, Type::List(_)) {
             let message = format!(
@@ -182,12 +181,12 @@ impl Constraints {
     ) -> Resolved<()> {
         let Form::Name(name) = &syntax.form else {
             let message = "`let` needs a new name, or a list of new names; write it as in `let n = nums.length`";
-            return Err(LineError::new(syntax.at, message));
+            return Err(LineError::new(syntax.offset, message));
         };
         if self.is_name_taken(name) {
             let message =
                 format!("there is already a `{name}`; compare with `==`, or choose another name");
-            return Err(LineError::new(syntax.at, message));
+            return Err(LineError::new(syntax.offset, message));
         }
         if name != "_" {
             self.definitions.push(Definition {
@@ -219,7 +218,7 @@ impl Constraints {
     ) -> Result<(), String> {
         self.add_rule(Rule {
             source: source.clone(),
-            over: Vec::new(),
+            indices: Vec::new(),
             requirement,
             is_implied: false,
         })
@@ -232,7 +231,7 @@ impl Constraints {
     ) -> Result<(), String> {
         self.add_rule(Rule {
             source: source.clone(),
-            over: Vec::new(),
+            indices: Vec::new(),
             requirement,
             is_implied: true,
         })
@@ -271,7 +270,10 @@ impl Constraints {
     }
 
     fn is_constant_and_false(&self, rule: &Rule) -> bool {
-        let is_constant = rule.parts().iter().all(|expr| expr.constant().is_some());
+        let is_constant = rule
+            .subexpressions()
+            .iter()
+            .all(|expr| expr.to_constant().is_some());
         let cache = EvalCache::default();
         is_constant
             && Evaluator::for_complete_input(self, &[], &cache)
@@ -281,6 +283,6 @@ impl Constraints {
 }
 
 fn equality(left: Syntax, right: Syntax) -> Syntax {
-    let offset = left.at;
+    let offset = left.offset;
     Form::Compare(Relation::Equal, Box::new([left, right])).into_node(offset)
 }

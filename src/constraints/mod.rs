@@ -82,13 +82,13 @@ pub use error::LineError;
 pub use evaluate::{EvalCache, Evaluator, text_from_chars};
 pub use expr::{Condition, Expr, LoopIndex, ValueGroup};
 pub use formats::DeclaredLength;
-pub use graphs::Components;
+pub use graphs::UnionFind;
 pub use ids::{IdVec, IndexId, PlaceId, RootId, RuleId, VariableId};
 pub use interval::Interval;
-pub use keywords::{Keyword, Subject};
+pub use keywords::{Keyword, KeywordTarget};
 pub use names::with_subscripts;
 pub use number::{Number, Operator, Relation};
-pub use places::{Place, Variable};
+pub use places::{InputPlace, Variable};
 pub use roots::{FirstSubscript, Root};
 pub use rule::{Property, Requirement, Rule};
 
@@ -117,7 +117,7 @@ pub struct Constraints {
     pub declared_lengths: Vec<DeclaredLength>,
     pub roots: IdVec<RootId, Root>,
     pub rules: IdVec<RuleId, Rule>,
-    pub places: IdVec<PlaceId, Place>,
+    pub places: IdVec<PlaceId, InputPlace>,
     pub variables: IdVec<VariableId, Variable>,
     /// The ways in which the rules narrow the intervals.
     pub narrowings: Vec<Narrowing>,

@@ -47,7 +47,7 @@ impl Constraints {
     fn type_at(&self, root: RootId, path: &[Option<usize>]) -> Option<&Type> {
         let mut ty = &self.roots[root].ty;
         for position in path {
-            ty = ty.part(position.unwrap_or(0))?;
+            ty = ty.item_type(position.unwrap_or(0))?;
         }
         Some(ty)
     }
@@ -55,7 +55,7 @@ impl Constraints {
     /// Names a field of a call, which is an argument or else a count of earlier calls.
     /// Returns `None` if the root is not a list of calls.
     fn name_of_call_field(&self, root: RootId, field: usize) -> Option<String> {
-        let params = &self.method_at(root)?.params;
+        let params = &self.method_of_root(root)?.params;
         if let Some(param) = params.get(field) {
             return Some(param.name.clone());
         }
@@ -69,7 +69,10 @@ impl Constraints {
         let mut subscripts = Vec::new();
         for (depth, position) in path.iter().enumerate() {
             if let Some(position) = position {
-                let FirstSubscript { first, rise } = root.first_subscript(depth);
+                let FirstSubscript {
+                    first,
+                    increase_per_row: rise,
+                } = root.first_subscript(depth);
                 let subscript = first.saturating_add(rise * row + *position as i64);
                 subscripts.push(subscript.to_string());
             } else {
@@ -86,7 +89,7 @@ impl Constraints {
             .declared_lengths
             .iter()
             .find(|declared| declared.root == root && declared.depth == depth)?;
-        let variable = self.variable_at(declared.length.place()?);
+        let variable = self.variable_of(declared.length.as_place()?);
         if variable.path.is_empty() && !variable.is_length {
             Some(&self.roots[variable.root].name)
         } else {

@@ -13,10 +13,8 @@ const MAX_I128_AS_FLOAT: f64 = 1e38;
 /// A number in a constraint. Arithmetic on integers is exact, and gives a float only if `i128` would overflow.
 #[derive(Debug, Clone, Copy)]
 pub enum Number {
-    // RENAME: Integer
-    Whole(i128),
-    // RENAME: Float
-    Real(f64),
+    Integer(i128),
+    Float(f64),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,52 +42,48 @@ pub enum Relation {
 }
 
 impl Number {
-    pub const ZERO: Self = Self::Whole(0);
-    pub const INFINITY: Self = Self::Real(f64::INFINITY);
+    pub const ZERO: Self = Self::Integer(0);
+    pub const INFINITY: Self = Self::Float(f64::INFINITY);
 
     /// Returns `None` if the value is not a number.
-    // RENAME: from_value
-    pub fn of(value: &Value) -> Option<Self> {
+    pub fn from_value(value: &Value) -> Option<Self> {
         match *value {
             Value::Int(number) => Some(number.into()),
-            Value::Float(number) => Some(Self::Real(number)),
+            Value::Float(number) => Some(Self::Float(number)),
             _ => None,
         }
     }
 
     /// Converts to a value. A float such as `2.0` becomes an integer, so that equal numbers give equal values.
-    // RENAME: to_value
-    pub fn value(self) -> Value {
+    pub fn to_value(self) -> Value {
         let is_float = match self {
-            Self::Whole(number) => i64::try_from(number).is_err(),
-            Self::Real(number) => number.fract() != 0.0 || number.abs() > MAX_I64_AS_FLOAT,
+            Self::Integer(number) => i64::try_from(number).is_err(),
+            Self::Float(number) => number.fract() != 0.0 || number.abs() > MAX_I64_AS_FLOAT,
         };
         if is_float {
-            Value::Float(self.real())
+            Value::Float(self.to_f64())
         } else {
-            Value::Int(self.saturated())
+            Value::Int(self.to_i64())
         }
     }
 
-    // RENAME: to_f64
-    pub fn real(self) -> f64 {
+    pub fn to_f64(self) -> f64 {
         match self {
-            Self::Whole(number) => number as f64,
-            Self::Real(number) => number,
+            Self::Integer(number) => number as f64,
+            Self::Float(number) => number,
         }
     }
 
     /// Rounds toward zero, and clamps to the range of `i64`.
-    // RENAME: to_i64
-    pub fn saturated(self) -> i64 {
+    pub fn to_i64(self) -> i64 {
         match self {
-            Self::Whole(number) => number.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
-            Self::Real(number) => number as i64,
+            Self::Integer(number) => number.clamp(i64::MIN.into(), i64::MAX.into()) as i64,
+            Self::Float(number) => number as i64,
         }
     }
 
     pub fn is_finite(self) -> bool {
-        !matches!(self, Self::Real(number) if number.is_infinite())
+        !matches!(self, Self::Float(number) if number.is_infinite())
     }
 
     pub(super) fn floor(self) -> Self {
@@ -102,8 +96,8 @@ impl Number {
 
     fn round_with(self, round: fn(f64) -> f64) -> Self {
         match self {
-            Self::Real(number) if number.abs() < MAX_I128_AS_FLOAT => {
-                Self::Whole(round(number) as i128)
+            Self::Float(number) if number.abs() < MAX_I128_AS_FLOAT => {
+                Self::Integer(round(number) as i128)
             }
             _ => self,
         }
@@ -127,13 +121,13 @@ impl Operator {
             Self::Divide | Self::Remainder if right == Number::ZERO => return None,
             _ => {}
         }
-        if let (Number::Whole(left), Number::Whole(right)) = (left, right)
+        if let (Number::Integer(left), Number::Integer(right)) = (left, right)
             && let Some(exact) = self.apply_to_integers(left, right)
         {
-            return Some(Number::Whole(exact));
+            return Some(Number::Integer(exact));
         }
-        Some(Number::Real(
-            self.apply_to_floats(left.real(), right.real()),
+        Some(Number::Float(
+            self.apply_to_floats(left.to_f64(), right.to_f64()),
         ))
     }
 
@@ -212,16 +206,16 @@ impl Relation {
 
 impl From<i64> for Number {
     fn from(number: i64) -> Self {
-        Self::Whole(number.into())
+        Self::Integer(number.into())
     }
 }
 
 impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Self::Whole(left), Self::Whole(right)) => left.cmp(right),
+            (Self::Integer(left), Self::Integer(right)) => left.cmp(right),
             // Adding zero turns -0.0 into 0.0, so that the two compare equal.
-            _ => (self.real() + 0.0).total_cmp(&(other.real() + 0.0)),
+            _ => (self.to_f64() + 0.0).total_cmp(&(other.to_f64() + 0.0)),
         }
     }
 }
@@ -243,8 +237,8 @@ impl Eq for Number {}
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Whole(number) => write!(f, "{number}"),
-            Self::Real(number) => write!(f, "{number:?}"),
+            Self::Integer(number) => write!(f, "{number}"),
+            Self::Float(number) => write!(f, "{number:?}"),
         }
     }
 }

@@ -13,12 +13,10 @@ use crate::model::Type;
 
 /// A value inside an input, or the length of such a value.
 #[derive(Debug, Clone, PartialEq)]
-// RENAME: InputPlace
-pub struct Place {
+pub struct InputPlace {
     pub root: RootId,
     /// The subscripts that lead from the root to the value.
-    // RENAME: subscripts
-    pub steps: Vec<Expr>,
+    pub subscripts: Vec<Expr>,
     pub variable: VariableId,
 }
 
@@ -50,7 +48,7 @@ impl Variable {
         self.is_length
             || matches!(
                 self.ty,
-                Type::Integer | Type::Long | Type::Character | Type::Nested
+                Type::Integer | Type::Long | Type::Character | Type::NestedInteger
             )
     }
 
@@ -59,8 +57,7 @@ impl Variable {
     }
 
     /// Returns whether `path` agrees with every fixed position in the variable's own path.
-    // RENAME: matches_path
-    pub fn covers(&self, path: impl IntoIterator<Item = Option<usize>>) -> bool {
+    pub fn matches_path(&self, path: impl IntoIterator<Item = Option<usize>>) -> bool {
         self.path
             .iter()
             .zip(path)
@@ -73,13 +70,12 @@ impl Variable {
         self.root == other.root
             && self.path.len() == other.path.len()
             && self.is_length == other.is_length
-            && self.covers(other.path.iter().copied())
+            && self.matches_path(other.path.iter().copied())
     }
 }
 
 impl Constraints {
-    // RENAME: variable_of
-    pub fn variable_at(&self, place: PlaceId) -> &Variable {
+    pub fn variable_of(&self, place: PlaceId) -> &Variable {
         &self.variables[self.places[place].variable]
     }
 
@@ -87,7 +83,7 @@ impl Constraints {
     /// the generator choose an argument's size even if no rule mentions it.
     pub(super) fn add_size_variables(&mut self) {
         for root in self.roots.ids() {
-            if self.method_at(root).is_some() {
+            if self.method_of_root(root).is_some() {
                 continue;
             }
             let ty = self.roots[root].ty.clone();
@@ -119,19 +115,19 @@ impl Constraints {
     /// Returns the place `list[subscript]`.
     pub(super) fn item_place(&mut self, list: PlaceId, subscript: Expr) -> PlaceId {
         let position = match subscript {
-            Expr::Number(number) => usize::try_from(number.saturated()).ok(),
+            Expr::Number(number) => usize::try_from(number.to_i64()).ok(),
             _ => None,
         };
-        let mut variable = self.variable_at(list).clone();
+        let mut variable = self.variable_of(list).clone();
         variable.path.push(position);
         variable.is_length = false;
         variable.ty = variable
             .ty
-            .part(position.unwrap_or(0))
+            .item_type(position.unwrap_or(0))
             .cloned()
             .unwrap_or(Type::Void);
 
-        let mut subscripts = self.places[list].steps.clone();
+        let mut subscripts = self.places[list].subscripts.clone();
         subscripts.push(subscript);
         self.find_or_add_place(subscripts, variable)
     }
@@ -140,15 +136,15 @@ impl Constraints {
     pub(super) fn length_place(&mut self, list: PlaceId) -> PlaceId {
         let variable = Variable {
             is_length: true,
-            ..self.variable_at(list).clone()
+            ..self.variable_of(list).clone()
         };
-        self.find_or_add_place(self.places[list].steps.clone(), variable)
+        self.find_or_add_place(self.places[list].subscripts.clone(), variable)
     }
 
     fn find_or_add_place(&mut self, subscripts: Vec<Expr>, variable: Variable) -> PlaceId {
-        let place = Place {
+        let place = InputPlace {
             root: variable.root,
-            steps: subscripts,
+            subscripts,
             variable: self.find_or_add_variable(variable),
         };
         match self.places.find_id(|known| *known == place) {
@@ -162,14 +158,14 @@ impl Constraints {
             return id;
         }
         let mut interval = if variable.is_length || self.is_call_count(variable.root) {
-            Interval::COUNTS
+            Interval::NON_NEGATIVE
         } else {
             Interval::ALL
         };
         // A new `a[0]` starts with the bounds that `a[i]` already has.
         for (id, known) in self.variables.iter_with_ids() {
             if known.includes(&variable) {
-                interval = interval.within(self.intervals[id]);
+                interval = interval.intersection(self.intervals[id]);
             }
         }
         self.intervals.push(interval);

@@ -163,7 +163,7 @@ impl LineNotation {
         let [left, right] = sides;
         let (sign, precedence, left_requires, right_requires) = match operator {
             // The parser reads `-x` as `0 - x`.
-            Operator::Subtract if matches!(left.form, Form::Number(Number::Whole(0))) => {
+            Operator::Subtract if matches!(left.form, Form::Number(Number::Integer(0))) => {
                 return (format!("-{}", self.operand(right, Negation)), Negation);
             }
             Operator::Min => return (format!("min({})", self.list(sides)), Atom),
@@ -193,9 +193,9 @@ impl LineNotation {
 /// Writes a number so that the parser reads it as the same kind: a real number always has a decimal point.
 pub fn print_number(number: Number) -> String {
     match number {
-        Number::Whole(whole) => whole.to_string(),
-        Number::Real(real) if real.fract() == 0.0 => format!("{real}.0"),
-        Number::Real(real) => real.to_string(),
+        Number::Integer(whole) => whole.to_string(),
+        Number::Float(real) if real.fract() == 0.0 => format!("{real}.0"),
+        Number::Float(real) => real.to_string(),
     }
 }
 
@@ -326,7 +326,7 @@ fn can_be_side(values: &[Syntax]) -> bool {
 /// Makes a node that comes from no line, and so has no offset.
 impl From<Form> for Syntax {
     fn from(form: Form) -> Self {
-        Self { at: 0, form }
+        Self { offset: 0, form }
     }
 }
 

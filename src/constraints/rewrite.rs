@@ -4,7 +4,7 @@ use super::Constraints;
 use super::expr::{Condition, Expr, ValueGroup};
 use super::ids::{IndexId, PlaceId};
 use super::number::{Operator, Relation};
-use super::places::Place;
+use super::places::InputPlace;
 use super::rule::{Property, Requirement, Rule};
 use crate::model::{Pattern, Type};
 
@@ -64,14 +64,14 @@ impl Constraints {
     }
 
     /// Returns the places of an expression that is one place, or a list of places such as `[u, v]`.
-    fn places_of_tuple(&self, expr: &Expr) -> Option<Vec<&Place>> {
+    fn places_of_tuple(&self, expr: &Expr) -> Option<Vec<&InputPlace>> {
         let fields = match expr {
             Expr::List(fields) => fields,
             _ => std::slice::from_ref(expr),
         };
         fields
             .iter()
-            .map(|field| Some(&self.places[field.place()?]))
+            .map(|field| Some(&self.places[field.as_place()?]))
             .collect()
     }
 
@@ -84,8 +84,8 @@ impl Constraints {
         shared_indices: &[IndexId],
     ) -> Option<Requirement> {
         let is_number = right
-            .place()
-            .is_some_and(|place| self.variable_at(place).is_number());
+            .as_place()
+            .is_some_and(|place| self.variable_of(place).is_number());
         let group = self.make_group(right.clone(), shared_indices);
         let condition = match relation {
             Relation::Unequal => {
@@ -110,7 +110,7 @@ impl Constraints {
     pub(super) fn implied_requirements(&mut self, rule: &Rule) -> Vec<Requirement> {
         match &rule.requirement {
             Requirement::Condition(Condition::Matches(Expr::Place(text), pattern))
-                if self.variable_at(*text).ty == Type::String =>
+                if self.variable_of(*text).ty == Type::String =>
             {
                 length_bounds(self.length_place(*text), pattern)
             }
@@ -131,7 +131,7 @@ impl Constraints {
 }
 
 /// Returns whether two tuples of places become equal if their indices are renamed.
-fn differ_only_in_indices(lefts: &[&Place], rights: &[&Place]) -> bool {
+fn differ_only_in_indices(lefts: &[&InputPlace], rights: &[&InputPlace]) -> bool {
     if lefts.len() != rights.len() {
         return false;
     }
@@ -139,7 +139,7 @@ fn differ_only_in_indices(lefts: &[&Place], rights: &[&Place]) -> bool {
         if left.variable != right.variable {
             return false;
         }
-        for (left, right) in left.steps.iter().zip(&right.steps) {
+        for (left, right) in left.subscripts.iter().zip(&right.subscripts) {
             let are_indices = matches!((left, right), (Expr::Index(_), Expr::Index(_)));
             if left != right && !are_indices {
                 return false;
@@ -175,7 +175,7 @@ fn length_bounds(length: PlaceId, pattern: &Pattern) -> Vec<Requirement> {
             bounds.push(Requirement::compare(
                 Expr::Place(length),
                 relation,
-                Expr::whole(limit),
+                Expr::integer(limit),
             ));
         }
     }
@@ -184,10 +184,10 @@ fn length_bounds(length: PlaceId, pattern: &Pattern) -> Vec<Requirement> {
 
 /// Returns the requirement `edges.length relation node_count - 1`, if the edges are the items of one list.
 fn edge_count_bound(edges: &ValueGroup, relation: Relation, node_count: &Expr) -> Vec<Requirement> {
-    let [index] = &edges.over[..] else {
+    let [index] = &edges.indices[..] else {
         return Vec::new();
     };
-    let limit = Expr::arithmetic(Operator::Subtract, node_count.clone(), Expr::whole(1));
+    let limit = Expr::arithmetic(Operator::Subtract, node_count.clone(), Expr::integer(1));
     vec![Requirement::compare(
         Expr::Place(index.length),
         relation,

@@ -26,8 +26,7 @@ pub struct Root {
     pub first_subscripts: Vec<FirstSubscript>,
     /// This is set if the root is a field that only some kinds of a format's queries have. It holds the root
     /// that lists the kind of each query, and the kinds that have the field.
-    // RENAME: only_in_queries
-    pub only_in: Option<(RootId, Vec<Value>)>,
+    pub only_in_queries: Option<(RootId, Vec<Value>)>,
 }
 
 /// The subscript that a format gives the first item of a list: 1 in `a_1 ... a_n`.
@@ -37,8 +36,7 @@ pub struct FirstSubscript {
     pub first: i64,
     /// How much it grows from one row to the next. This is 1 for a triangle whose rows start at `d_{1,2}`,
     /// `d_{2,3}` and so on, and 0 for most other lists.
-    // RENAME: increase_per_row
-    pub rise: i64,
+    pub increase_per_row: i64,
 }
 
 impl Root {
@@ -47,14 +45,17 @@ impl Root {
             name: name.to_owned(),
             ty,
             first_subscripts: Vec::new(),
-            only_in: None,
+            only_in_queries: None,
         }
     }
 
     /// Returns where a format starts to number the subscript at this depth. The characters of a string count
     /// from 1, unless the format numbers them.
     pub(super) fn first_subscript(&self, depth: usize) -> FirstSubscript {
-        let from_one = FirstSubscript { first: 1, rise: 0 };
+        let from_one = FirstSubscript {
+            first: 1,
+            increase_per_row: 0,
+        };
         self.first_subscripts
             .get(depth)
             .copied()
@@ -89,8 +90,7 @@ fn from_params(function: &Function) -> IdVec<RootId, Root> {
 impl Class {
     /// Returns the root that lists the calls of the method with this index. One index past the last method
     /// gives the root `calls`.
-    // RENAME: root_of_method
-    pub fn root_of(&self, method: usize) -> RootId {
+    pub fn root_of_method(&self, method: usize) -> RootId {
         RootId::new(self.constructor.params.len() + method)
     }
 
@@ -119,8 +119,7 @@ impl Constraints {
     }
 
     /// Returns the method whose calls a root lists, or `None` for any other root.
-    // RENAME: method_of_root
-    pub fn method_at(&self, root: RootId) -> Option<&Function> {
+    pub fn method_of_root(&self, root: RootId) -> Option<&Function> {
         let class = self.class()?;
         let method = root.index().checked_sub(class.constructor.params.len())?;
         class.methods.get(method)
@@ -135,7 +134,7 @@ impl Constraints {
     pub(super) fn named_roots(&self) -> Vec<RootId> {
         self.roots
             .ids()
-            .filter(|&root| self.method_at(root).is_none())
+            .filter(|&root| self.method_of_root(root).is_none())
             .collect()
     }
 
@@ -146,7 +145,7 @@ impl Constraints {
             None => Cow::Borrowed(input),
         };
         for (id, root) in self.roots.iter_with_ids() {
-            if root.ty.has_hidden_values() && self.has_variable_for_nodes(id) {
+            if root.ty.needs_flattening() && self.has_variable_for_nodes(id) {
                 flatten(&root.ty, &mut values.to_mut()[id.index()]);
             }
         }
@@ -156,7 +155,7 @@ impl Constraints {
     /// Returns whether a node type or a nested integer in the root has a variable, so that a rule may read it.
     fn has_variable_for_nodes(&self, root: RootId) -> bool {
         self.variables.iter().any(|variable| {
-            variable.root == root && matches!(variable.ty, Type::Nested | Type::Node(_))
+            variable.root == root && matches!(variable.ty, Type::NestedInteger | Type::Node(_))
         })
     }
 
@@ -184,12 +183,11 @@ impl Constraints {
 impl Type {
     /// Returns whether the type holds a nested integer, or nodes whose notation is not a flat list of their
     /// values. Such a value must be flattened before rules can read it.
-    // RENAME: needs_flattening
-    pub fn has_hidden_values(&self) -> bool {
+    pub fn needs_flattening(&self) -> bool {
         match self.innermost() {
-            Self::Tuple(parts) => parts.iter().any(Self::has_hidden_values),
+            Self::Tuple(parts) => parts.iter().any(Self::needs_flattening),
             Self::Node(node) => !node.is_flat(),
-            Self::Nested => true,
+            Self::NestedInteger => true,
             _ => false,
         }
     }
@@ -200,16 +198,16 @@ fn flatten(ty: &Type, value: &mut Value) {
     match ty {
         Type::Node(node_type) => {
             if !node_type.is_flat()
-                && let Ok(graph) = Graph::read(node_type, value.items())
+                && let Ok(graph) = Graph::from_slots(node_type, value.items())
             {
-                let node_values = (0..graph.values.len()).map(|node| graph.number(node));
+                let node_values = (0..graph.values.len()).map(|node| graph.val(node));
                 *value = Value::List(node_values.collect());
             }
         }
-        Type::Nested => *value = flatten_nested_integer(value),
+        Type::NestedInteger => *value = flatten_nested_integer(value),
         _ => {
             for (position, item) in value.items_mut().iter_mut().enumerate() {
-                if let Some(item_type) = ty.part(position) {
+                if let Some(item_type) = ty.item_type(position) {
                     flatten(item_type, item);
                 }
             }

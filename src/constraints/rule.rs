@@ -14,8 +14,7 @@ const MAX_QUOTED_CHARS: usize = 200;
 pub struct Rule {
     pub source: Arc<RuleSource>,
     /// The requirement must hold for every value of these indices.
-    // RENAME: indices
-    pub over: Vec<LoopIndex>,
+    pub indices: Vec<LoopIndex>,
     pub requirement: Requirement,
     /// Whether the rule follows from another rule. Such a rule guides the generator, but is never checked.
     pub is_implied: bool,
@@ -83,10 +82,9 @@ impl Rule {
     }
 
     /// Returns every expression in the rule. The subscripts of a place do not count.
-    // RENAME: subexpressions
-    pub fn parts(&self) -> Vec<&Expr> {
+    pub fn subexpressions(&self) -> Vec<&Expr> {
         let outermost = match &self.requirement {
-            Requirement::Condition(condition) => condition.sides(),
+            Requirement::Condition(condition) => condition.operands(),
             Requirement::Property(
                 Property::Tree(node_count) | Property::Connected(node_count),
                 group,
@@ -95,13 +93,16 @@ impl Rule {
             }
             Requirement::Property(_, group) => vec![&group.member],
         };
-        outermost.into_iter().flat_map(Expr::parts).collect()
+        outermost
+            .into_iter()
+            .flat_map(Expr::subexpressions)
+            .collect()
     }
 
     /// Returns each place in the rule once, except those that are used only in a subscript.
     pub fn places(&self) -> Vec<PlaceId> {
         let mut places = Vec::new();
-        for expr in self.parts() {
+        for expr in self.subexpressions() {
             if let Expr::Place(place) = expr
                 && !places.contains(place)
             {
@@ -116,7 +117,7 @@ impl Rule {
     pub fn aggregated_places(&self) -> Vec<PlaceId> {
         let mut places: Vec<PlaceId> = self.aggregates().flat_map(Expr::places).collect();
         if let Some(condition) = self.condition() {
-            for group in condition.searched() {
+            for group in condition.searched_groups() {
                 places.extend(group.member.places());
             }
         }
@@ -125,7 +126,7 @@ impl Rule {
 
     /// Returns each [`Expr::Aggregate`] in the rule.
     pub fn aggregates(&self) -> impl Iterator<Item = &Expr> {
-        self.parts()
+        self.subexpressions()
             .into_iter()
             .filter(|expr| matches!(expr, Expr::Aggregate(..)))
     }
@@ -133,7 +134,7 @@ impl Rule {
     /// Returns the contents of each [`Expr::SumOverTests`] in the rule.
     pub(super) fn sums_over_tests(&self) -> Vec<&[Expr; 2]> {
         let mut sums = Vec::new();
-        for expr in self.parts() {
+        for expr in self.subexpressions() {
             if let Expr::SumOverTests(sum) = expr {
                 sums.push(&**sum);
             }

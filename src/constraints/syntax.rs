@@ -27,8 +27,7 @@ pub enum Line {
 #[derive(Debug, Clone)]
 pub struct Syntax {
     /// The byte offset in the line that an error about this node points at.
-    // RENAME: offset
-    pub at: usize,
+    pub offset: usize,
     pub form: Form,
 }
 
@@ -65,10 +64,7 @@ pub enum Form {
 impl Form {
     /// Makes a node of this form, at a byte offset in the line.
     pub(super) fn into_node(self, offset: usize) -> Syntax {
-        Syntax {
-            at: offset,
-            form: self,
-        }
+        Syntax { offset, form: self }
     }
 }
 

@@ -59,13 +59,13 @@ impl Evaluator<'_> {
     /// Names the operation that violates a rule about a method's calls. Returns `None` for any other rule.
     pub(super) fn describe_operation(&self, rule: &Rule, input: &[Value]) -> Option<String> {
         let class = self.constraints.class()?;
-        let call_index = rule.over.first()?;
+        let call_index = rule.indices.first()?;
         let root = self.constraints.places[call_index.length].root;
-        let method_name = &self.constraints.method_at(root)?.name;
+        let method_name = &self.constraints.method_of_root(root)?.name;
         let (position, _) = class
             .method_calls(input)
             .enumerate()
-            .filter(|(_, (method, _))| class.root_of(*method) == root)
+            .filter(|(_, (method, _))| class.root_of_method(*method) == root)
             .nth(self.index_value(call_index.id))?;
         // Operations are numbered from 1, and the first operation is the constructor.
         Some(format!("operation {} (`{method_name}`)", position + 2))
@@ -75,7 +75,7 @@ impl Evaluator<'_> {
     fn describe_values(&self, rule: &Rule) -> String {
         for sum in rule.sums_over_tests() {
             if let Some(interval) = self.sum_over_tests(sum)
-                && let Some(sum) = interval.point()
+                && let Some(sum) = interval.as_number()
             {
                 return format!("the sum over the tests is {sum}");
             }
@@ -105,21 +105,21 @@ impl Evaluator<'_> {
             (_, Expr::Indicator(_)) => "count",
             _ => "sum",
         };
-        let list = self.name_of(group.over.first()?.length);
+        let list = self.name_of(group.indices.first()?.length);
         let value = self.evaluate(aggregate).number()?;
         Some(format!("the {noun} in `{list}` is {value}"))
     }
 
     /// Returns `None` if the place has no value.
     fn describe_place(&self, place: PlaceId) -> Option<String> {
-        let value = self.place(place).into_value()?;
+        let value = self.evaluate_place(place).into_value()?;
         let name = self.name_of(place);
-        let variable = self.constraints.variable_at(place);
+        let variable = self.constraints.variable_of(place);
         if variable.is_length
             && let Value::Int(length) = value
         {
-            let is_list_of_calls =
-                variable.path.is_empty() && self.constraints.method_at(variable.root).is_some();
+            let is_list_of_calls = variable.path.is_empty()
+                && self.constraints.method_of_root(variable.root).is_some();
             let unit = if variable.ty == Type::String {
                 "character"
             } else if is_list_of_calls {
@@ -129,7 +129,7 @@ impl Evaluator<'_> {
             };
             return Some(format!("`{name}` has {}", count(length as usize, unit)));
         }
-        let verb = if variable.ty == Type::Nested {
+        let verb = if variable.ty == Type::NestedInteger {
             "holds"
         } else {
             "is"
@@ -144,14 +144,14 @@ impl Evaluator<'_> {
     /// as `2.0` into integers, so they are turned back.
     pub(super) fn show_value(&self, expr: &Expr, value: &Value) -> String {
         let ty = expr
-            .place()
-            .map(|place| &self.constraints.variable_at(place).ty);
+            .as_place()
+            .map(|place| &self.constraints.variable_of(place).ty);
         match (ty, value) {
             (Some(Type::Character), _) => {
                 Value::text(text_from_chars(std::slice::from_ref(value))).to_string()
             }
             (Some(Type::Double), Value::Int(number)) => Value::Float(*number as f64).to_string(),
-            _ => value.brief(MAX_VALUE_CHARS),
+            _ => value.excerpt(MAX_VALUE_CHARS),
         }
     }
 
@@ -159,12 +159,12 @@ impl Evaluator<'_> {
     fn name_of(&self, id: PlaceId) -> String {
         let place = &self.constraints.places[id];
         let mut path: Vec<Option<usize>> = place
-            .steps
+            .subscripts
             .iter()
-            .map(|subscript| self.position(subscript))
+            .map(|subscript| self.evaluate_subscript(subscript))
             .collect();
         // The last position in a nested integer refers to its flattened form, which the user never sees.
-        if self.constraints.variable_at(id).ty == Type::Nested {
+        if self.constraints.variable_of(id).ty == Type::NestedInteger {
             path.pop();
         }
         self.constraints.name_of(place.root, &path)

@@ -44,7 +44,7 @@ impl Constraints {
             if self.exceeds_type(&bound) {
                 return Some(self.describe_exceeded_type(line, bound.variable));
             }
-            let is_float = matches!(bound.limit, Expr::Number(Number::Real(_)));
+            let is_float = matches!(bound.limit, Expr::Number(Number::Float(_)));
             if is_float && has_misleading_dot(line) {
                 return Some(format!(
                     "the dot in {line} is read as a decimal point; if it means multiplication or separates \
@@ -79,10 +79,10 @@ impl Constraints {
         limit: &'a Expr,
     ) -> Option<IntegerBound<'a>> {
         let place = match side {
-            Expr::Abs(inner) => inner.place()?,
-            _ => side.place()?,
+            Expr::Abs(inner) => inner.as_place()?,
+            _ => side.as_place()?,
         };
-        let variable = self.variable_at(place);
+        let variable = self.variable_of(place);
         if variable.is_length || !matches!(variable.ty, Type::Integer | Type::Long) {
             return None;
         }
@@ -109,7 +109,7 @@ impl Constraints {
         };
         let is_integer = true;
         let allowed_by_bound = Interval::ALL.narrowed(bound.relation, limit, is_integer);
-        let allowed_by_all = allowed_by_bound.within(self.intervals[bound.variable]);
+        let allowed_by_all = allowed_by_bound.intersection(self.intervals[bound.variable]);
         let (min, max) = ty.range();
         // `n <= k` states no limit if `k` has no limit itself.
         match bound.relation {

@@ -21,8 +21,7 @@ pub const CASES: &str = "cases";
 pub const SOLUTIONS: &str = "solutions";
 
 /// A file or a folder that [`walk`] found.
-// RENAME: WalkEntry
-pub struct Found {
+pub struct WalkEntry {
     /// The path, relative to the `base` that was given to [`walk`].
     pub path: PathBuf,
     pub is_folder: bool,
@@ -32,7 +31,12 @@ pub struct Found {
 ///
 /// Links are followed, and names that start with a dot are skipped. A folder that does not exist counts as empty.
 /// Anything that cannot be read is added to `errors`, and the walk goes on.
-pub fn walk(base: &Path, folder: &Path, max_depth: usize, errors: &mut Vec<Error>) -> Vec<Found> {
+pub fn walk(
+    base: &Path,
+    folder: &Path,
+    max_depth: usize,
+    errors: &mut Vec<Error>,
+) -> Vec<WalkEntry> {
     let start = base.join(folder);
     if start.symlink_metadata().is_err() {
         return Vec::new();
@@ -52,7 +56,7 @@ pub fn walk(base: &Path, folder: &Path, max_depth: usize, errors: &mut Vec<Error
                 let path = relative(entry.path());
                 let is_folder = entry.file_type().is_dir();
                 if is_folder || entry.file_type().is_file() {
-                    entries.push(Found { path, is_folder });
+                    entries.push(WalkEntry { path, is_folder });
                 } else {
                     errors.push(Error::at(
                         path,
@@ -87,7 +91,7 @@ fn walk_error(path: PathBuf, error: walkdir::Error) -> Error {
 }
 
 /// Sorts entries by their paths inside `folder`, in natural order.
-fn sort_by_path(entries: Vec<Found>, folder: &Path) -> Vec<Found> {
+fn sort_by_path(entries: Vec<WalkEntry>, folder: &Path) -> Vec<WalkEntry> {
     // Each path is converted to a string once, and not in every comparison.
     let mut keyed_entries = Vec::with_capacity(entries.len());
     for entry in entries {
@@ -104,8 +108,7 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
 }
 
 /// Lists a folder as [`walk`] does, but fails if anything in it cannot be read. The paths start with `folder`.
-// RENAME: try_walk
-pub fn under(folder: &Path, max_depth: usize) -> Result<Vec<Found>> {
+pub fn try_walk(folder: &Path, max_depth: usize) -> Result<Vec<WalkEntry>> {
     let mut errors = Vec::new();
     let entries = walk(Path::new(""), folder, max_depth, &mut errors);
     match errors.into_iter().next() {
@@ -115,13 +118,12 @@ pub fn under(folder: &Path, max_depth: usize) -> Result<Vec<Found>> {
 }
 
 /// Lists the files under a folder, at any depth. Fails if anything in the folder cannot be read.
-// RENAME: all_files_under
-pub fn all_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    under(folder, usize::MAX).map(without_folders)
+pub fn all_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    try_walk(folder, usize::MAX).map(without_folders)
 }
 
 /// Returns the paths of the entries that are files.
-pub fn without_folders(entries: Vec<Found>) -> Vec<PathBuf> {
+pub fn without_folders(entries: Vec<WalkEntry>) -> Vec<PathBuf> {
     entries
         .into_iter()
         .filter(|entry| !entry.is_folder)
@@ -130,8 +132,7 @@ pub fn without_folders(entries: Vec<Found>) -> Vec<PathBuf> {
 }
 
 /// Returns the last part of a path, or `""` if there is none or it is not valid Unicode.
-// RENAME: file_name_of
-pub fn name_of(path: &Path) -> &str {
+pub fn file_name_of(path: &Path) -> &str {
     path.file_name()
         .and_then(|name| name.to_str())
         .unwrap_or_default()

@@ -16,7 +16,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::name_of;
+use super::file_name_of;
 
 const NAME_PREFIX: &str = ".verdikt-";
 const NAME_RANDOM_CHARS: usize = 12;
@@ -76,7 +76,7 @@ pub fn remove_abandoned_files_beside(path: &Path) {
 }
 
 fn has_staged_name(path: &Path) -> bool {
-    let Some(after_prefix) = name_of(path).strip_prefix(NAME_PREFIX) else {
+    let Some(after_prefix) = file_name_of(path).strip_prefix(NAME_PREFIX) else {
         return false;
     };
     let Some(random_part) = after_prefix.strip_suffix(NAME_SUFFIX) else {

@@ -52,20 +52,18 @@ pub fn read(path: &Path, shown_path: &Path) -> Result<TextFile> {
 }
 
 /// Reads the input or the answer of a stdin/stdout program. Such a file may hold any bytes.
-// RENAME: read_text_or_bytes
-pub fn read_stream(path: &Path, shown_path: &Path) -> Result<Value> {
-    read_bytes(path, shown_path).map(stream)
+pub fn read_text_or_bytes(path: &Path, shown_path: &Path) -> Result<Value> {
+    read_bytes(path, shown_path).map(text_or_bytes)
 }
 
 /// Converts bytes into a text with LF line endings. Bytes that are not valid text are kept as they are.
-// RENAME: text_or_bytes
-pub fn stream(bytes: Vec<u8>) -> Value {
+pub fn text_or_bytes(bytes: Vec<u8>) -> Value {
     // Despite its name, `UTF_8` decodes UTF-16 if a byte-order mark says so.
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
     if is_malformed {
         Value::Bytes(bytes.into())
     } else {
-        Value::with_lf(&text)
+        Value::text_with_lf(&text)
     }
 }
 

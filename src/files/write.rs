@@ -87,8 +87,7 @@ pub struct OutputKind {
     /// What the user can do if another file is in the way.
     pub remedy: &'static str,
     /// Returns whether a file that starts with this text is of this kind, and was written by verdikt.
-    // RENAME: is_from_verdikt
-    pub is_own: fn(&str) -> bool,
+    pub is_from_verdikt: fn(&str) -> bool,
 }
 
 impl OutputKind {
@@ -111,7 +110,7 @@ impl OutputKind {
         if is_device_or_pipe || as_standard_stream(&metadata).is_some() {
             return Ok(());
         }
-        if metadata.is_file() && (metadata.len() == 0 || self.is_at(path)?) {
+        if metadata.is_file() && (metadata.len() == 0 || self.matches_file(path)?) {
             return Ok(());
         }
         let message =
@@ -120,14 +119,15 @@ impl OutputKind {
     }
 
     /// Returns whether the file at this path is of this kind.
-    // RENAME: matches_file
-    pub fn is_at(&self, path: &Path) -> Result<bool> {
+    pub fn matches_file(&self, path: &Path) -> Result<bool> {
         let file = File::open(path).map_err(Error::io(path, "read this file"))?;
         let mut first_bytes = Vec::new();
         file.take(MAX_INSPECTED_BYTES)
             .read_to_end(&mut first_bytes)
             .map_err(Error::io(path, "read this file"))?;
-        Ok((self.is_own)(&String::from_utf8_lossy(&first_bytes)))
+        Ok((self.is_from_verdikt)(&String::from_utf8_lossy(
+            &first_bytes,
+        )))
     }
 
     /// Writes the file, unless that would destroy something.

@@ -57,7 +57,7 @@ impl Reference {
     pub fn from_syntax(syntax: &Syntax) -> Option<Self> {
         match &syntax.form {
             Form::Subscript(sides) => Self::from_list_and_subscript(sides),
-            Form::Name(name) => match Syntax::split_at_subscript(name, syntax.at) {
+            Form::Name(name) => match Syntax::split_at_subscript(name, syntax.offset) {
                 Some(sides) => Self::from_list_and_subscript(&sides),
                 None => Some(Self {
                     name: name.clone(),
@@ -95,7 +95,7 @@ impl Reference {
 impl IntegerFormula {
     fn from_syntax(syntax: &Syntax) -> Option<Self> {
         match &syntax.form {
-            Form::Number(Number::Whole(number)) => i64::try_from(*number).ok().map(Self::from),
+            Form::Number(Number::Integer(number)) => i64::try_from(*number).ok().map(Self::from),
             Form::Bars(string) => Some(FormulaTerm::Length(Reference::from_syntax(string)?).into()),
             Form::Arithmetic(operator, sides) => {
                 let left = Self::from_syntax(&sides[0])?;
@@ -307,7 +307,7 @@ impl FormulaTerm {
 /// Returns `None` if the result is not an `i64`.
 fn apply(operator: Operator, left: i64, right: i64) -> Option<i64> {
     match operator.apply(left.into(), right.into())? {
-        Number::Whole(number) => number.try_into().ok(),
-        Number::Real(_) => None,
+        Number::Integer(number) => number.try_into().ok(),
+        Number::Float(_) => None,
     }
 }

@@ -69,12 +69,10 @@ pub struct Location {
 
 /// An error in the lines of a format.
 #[derive(Debug)]
-// RENAME: FormatSyntaxError
-pub struct Flaw {
+pub struct FormatSyntaxError {
     /// The index of the line, from 0.
     pub line: usize,
-    // RENAME: error
-    pub mistake: LineError,
+    pub error: LineError,
 }
 
 impl FormatPart {
@@ -117,10 +115,10 @@ impl Location {
         }
     }
 
-    pub fn error(self, message: impl Into<String>) -> Flaw {
-        Flaw {
+    pub fn error(self, message: impl Into<String>) -> FormatSyntaxError {
+        FormatSyntaxError {
             line: self.line,
-            mistake: LineError::new(self.offset, message),
+            error: LineError::new(self.offset, message),
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use super::formula::{FormulaTerm, IntegerFormula, Reference};
 use super::layout::Counters;
-use super::variables::Variable;
+use super::variables::FormatVariable;
 use crate::model::Value;
 
 /// The values of one test, together with the current value of each repeat's counter.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
-    pub variables: &'a [Variable],
+    pub variables: &'a [FormatVariable],
     /// The value of each variable.
     pub values: &'a [Value],
     pub counters: &'a Counters,

@@ -52,9 +52,9 @@ pub mod tests;
 mod variables;
 mod write;
 
-pub use layout::Flaw;
+pub use layout::FormatSyntaxError;
 pub use read::FormatError;
-pub use variables::Variable;
+pub use variables::FormatVariable;
 
 use self::layout::FormatPart;
 use crate::model::Type;
@@ -65,7 +65,7 @@ const MAX_NAME_CHARS: usize = 60;
 
 #[derive(Debug, Clone)]
 pub struct Format {
-    pub variables: Vec<Variable>,
+    pub variables: Vec<FormatVariable>,
     /// The name for the number of tests, if the input starts with such a number.
     pub test_count: Option<String>,
     /// The layout of one test.
@@ -75,7 +75,7 @@ pub struct Format {
 impl Format {
     /// Parses the lines of a format. Each variable gets the type `long`, unless the notation shows that it is a
     /// string. [`Self::set_type`] and [`Self::infer_types`] change the types.
-    pub fn parse(lines: &[impl AsRef<str>]) -> Result<Self, Flaw> {
+    pub fn parse(lines: &[impl AsRef<str>]) -> Result<Self, FormatSyntaxError> {
         let lines: Vec<&str> = lines.iter().map(AsRef::as_ref).collect();
         let mut parts = parse::parse_lines(&lines)?;
         let variables = resolve::resolve_variables(&mut parts)?;

@@ -4,7 +4,9 @@
 //! of the kinds of queries such as `query = 1 x | 2 l r`.
 
 use super::formula::Reference;
-use super::layout::{Flaw, FormatField, FormatPart, Location, MAX_SUBSCRIPTS, QueryKind};
+use super::layout::{
+    FormatField, FormatPart, FormatSyntaxError, Location, MAX_SUBSCRIPTS, QueryKind,
+};
 use super::repeats::replace_ellipses;
 use crate::constraints::syntax::{self, Line};
 
@@ -25,7 +27,7 @@ struct KindsLine<'a> {
     location: Location,
 }
 
-pub fn parse_lines(lines: &[&str]) -> Result<Vec<FormatPart>, Flaw> {
+pub fn parse_lines(lines: &[&str]) -> Result<Vec<FormatPart>, FormatSyntaxError> {
     let mut parts = Vec::new();
     let mut kinds_lines = Vec::new();
     for (index, text) in lines.iter().enumerate() {
@@ -66,7 +68,7 @@ fn is_ellipsis_line(text: &str) -> bool {
 
 /// Turns a list such as `query_1`, `...`, `query_q` into queries of the given kinds. This is the list that the line
 /// names, or else the last such list above the line.
-fn attach_kinds(parts: &mut [FormatPart], line: KindsLine) -> Result<(), Flaw> {
+fn attach_kinds(parts: &mut [FormatPart], line: KindsLine) -> Result<(), FormatSyntaxError> {
     for part in parts.iter_mut().rev() {
         let Some(item) = only_part_of_repeated_line(part) else {
             continue;
@@ -101,7 +103,7 @@ fn only_part_of_repeated_line(part: &mut FormatPart) -> Option<&mut FormatPart> 
     }
 }
 
-fn parse_kinds_line(text: &str, location: Location) -> Result<KindsLine<'_>, Flaw> {
+fn parse_kinds_line(text: &str, location: Location) -> Result<KindsLine<'_>, FormatSyntaxError> {
     let mut list_name = None;
     let mut start = 0;
     if let Some((before, _)) = text.split_once('=') {
@@ -133,7 +135,7 @@ fn parse_kind(
     text: &str,
     location: Location,
     earlier_kinds: &[QueryKind],
-) -> Result<QueryKind, Flaw> {
+) -> Result<QueryKind, FormatSyntaxError> {
     let (word, rest) = text.split_at(length_of_run(text, |c| !c.is_whitespace()));
     // The word is later put in quotes in a constraint.
     let can_be_quoted = !word.contains(['\'', '\\']);
@@ -151,7 +153,7 @@ fn parse_kind(
 }
 
 /// Parses the fields and the ellipses along one line. `start` is the location of `text`.
-fn parse_fields(text: &str, start: Location) -> Result<Vec<FormatPart>, Flaw> {
+fn parse_fields(text: &str, start: Location) -> Result<Vec<FormatPart>, FormatSyntaxError> {
     let mut parts = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -187,7 +189,7 @@ fn ends_unspaced_run(earlier_parts: &[FormatPart], field: &FormatField) -> bool 
 }
 
 /// Parses the field at the start of `text`. Returns it with its length in bytes, including any separator.
-fn parse_field(text: &str, location: Location) -> Result<(FormatField, usize), Flaw> {
+fn parse_field(text: &str, location: Location) -> Result<(FormatField, usize), FormatSyntaxError> {
     let length = length_of_reference(text);
     let (reference, rest) = text.split_at(length);
     let mut field = FormatField {
@@ -212,7 +214,7 @@ fn parse_field(text: &str, location: Location) -> Result<(FormatField, usize), F
 }
 
 /// Parses a name with its subscripts. The constraints language has the same notation, so its parser is used.
-fn parse_reference(text: &str, location: Location) -> Result<Reference, Flaw> {
+fn parse_reference(text: &str, location: Location) -> Result<Reference, FormatSyntaxError> {
     let line = syntax::parse(text)
         .map_err(|error| location.advanced(error.offset).error(error.message))?;
     if let Line::Rule(syntax) = line

@@ -9,7 +9,7 @@ use super::layout::{
     Counters, FormatField, FormatPart, MAX_SUBSCRIPTS, QueryKind, Repeat, fields_of,
 };
 use super::lookup::Lookup;
-use super::variables::{Variable, VariableRole};
+use super::variables::{FormatVariable, VariableRole};
 use crate::constraints::with_subscripts;
 use crate::model::{Type, Value};
 use crate::words::{count, quoted_list, shorten};
@@ -25,8 +25,7 @@ pub struct ParsedTest {
     /// The value of each variable of the format.
     pub values: Vec<Value>,
     /// The bytes of the input's text that the test was read from.
-    // RENAME: byte_range
-    pub stretch: Range<usize>,
+    pub byte_range: Range<usize>,
 }
 
 /// Says why the text of an input does not match the format.
@@ -50,14 +49,13 @@ impl Format {
         match InputReader::new(self, text, LineBreaks::Ignored).read_tests() {
             Ok(tests) => Ok(tests),
             // If a word is missing, this reader notices only at the end. The line breaks show the real place.
-            Err(error) => Err(self.misfit_of_lines(text).unwrap_or(error)),
+            Err(error) => Err(self.strict_read_error(text).unwrap_or(error)),
         }
     }
 
     /// Reads an input whose lines must break exactly where the format's lines do, and returns the first error.
     /// Empty lines are skipped.
-    // RENAME: strict_read_error
-    pub fn misfit_of_lines(&self, text: &str) -> Option<FormatError> {
+    pub fn strict_read_error(&self, text: &str) -> Option<FormatError> {
         InputReader::new(self, text, LineBreaks::Checked)
             .read_tests()
             .err()
@@ -113,7 +111,7 @@ impl<'a> InputReader<'a> {
             self.read_parts(&self.format.parts)?;
             tests.push(ParsedTest {
                 values: std::mem::take(&mut self.values),
-                stretch: start.min(self.offset)..self.offset,
+                byte_range: start.min(self.offset)..self.offset,
             });
         }
         self.offset = self.start_of_next_word();
@@ -260,7 +258,7 @@ impl<'a> InputReader<'a> {
     }
 
     /// Returns the number of characters that a string such as `c_1...c_n` must have, or `None` for any other variable.
-    fn required_length(&self, variable: &Variable) -> Option<i64> {
+    fn required_length(&self, variable: &FormatVariable) -> Option<i64> {
         if variable.role != VariableRole::UnspacedString {
             return None;
         }
@@ -397,5 +395,9 @@ fn parse_word(word: &str, ty: &Type) -> Option<Value> {
         Type::String | Type::Character => Value::text(word),
         _ => Value::Int(word.parse().ok()?),
     };
-    if ty.admits(&value) { Some(value) } else { None }
+    if ty.accepts(&value) {
+        Some(value)
+    } else {
+        None
+    }
 }

@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use super::formula::{FormulaTerm, IntegerFormula};
-use super::layout::{Flaw, FormatField, FormatPart, Repeat};
+use super::layout::{FormatField, FormatPart, FormatSyntaxError, Repeat};
 
 /// How much a bound of an inner repeat may change each time that the outer counter goes up by 1. For example, each
 /// row of a triangle is 1 longer or 1 shorter than the row before it.
@@ -21,7 +21,7 @@ const SLOPES: [i64; 4] = [1, -1, 2, -2];
 pub fn replace_ellipses(
     mut parts: Vec<FormatPart>,
     min_counter: usize,
-) -> Result<Vec<FormatPart>, Flaw> {
+) -> Result<Vec<FormatPart>, FormatSyntaxError> {
     while let Some(&FormatPart::Ellipsis(location)) = parts.iter().find(|part| part.is_ellipsis()) {
         let Some((range, repeat)) = find_smallest_repeat(&parts, min_counter) else {
             return Err(location.error(

@@ -11,14 +11,17 @@
 use super::fixed_lists::{FixedLists, find_fixed_lists};
 use super::formula::{FormulaTerm, IntegerFormula, Reference};
 use super::layout::{
-    Flaw, FormatField, FormatPart, Location, MAX_SUBSCRIPTS, QueryKind, Repeat, fields_of,
+    FormatField, FormatPart, FormatSyntaxError, Location, MAX_SUBSCRIPTS, QueryKind, Repeat,
+    fields_of,
 };
-use super::variables::{Dimension, QueryField, Variable, VariableRole};
+use super::variables::{Dimension, FormatVariable, QueryField, VariableRole};
 use crate::model::{Type, Value};
 
 /// Returns the variables in the order in which they first appear. It also sets the variable of each reference in the
 /// parts, and replaces each repeat over the characters of a string with one field.
-pub fn resolve_variables(parts: &mut [FormatPart]) -> Result<Vec<Variable>, Flaw> {
+pub fn resolve_variables(
+    parts: &mut [FormatPart],
+) -> Result<Vec<FormatVariable>, FormatSyntaxError> {
     let mut resolver = VariableResolver {
         variables: Vec::new(),
         fixed_lists: find_fixed_lists(parts),
@@ -43,7 +46,7 @@ struct EnclosingQuery {
 }
 
 struct VariableResolver {
-    variables: Vec<Variable>,
+    variables: Vec<FormatVariable>,
     fixed_lists: FixedLists,
     /// The dimension of each repeat around the current part.
     enclosing_repeats: Vec<Dimension>,
@@ -53,7 +56,7 @@ struct VariableResolver {
 }
 
 impl VariableResolver {
-    fn resolve_parts(&mut self, parts: &mut [FormatPart]) -> Result<(), Flaw> {
+    fn resolve_parts(&mut self, parts: &mut [FormatPart]) -> Result<(), FormatSyntaxError> {
         for part in parts {
             match part {
                 FormatPart::Field(field) if field.is_unspaced => {
@@ -79,7 +82,7 @@ impl VariableResolver {
         &mut self,
         field: &mut FormatField,
         kinds: &mut [QueryKind],
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), FormatSyntaxError> {
         let values = values_of_kinds(kinds);
         self.resolve_field(field, VariableRole::QueryKinds(values.clone()))?;
         for (kind, value) in kinds.iter_mut().zip(values) {
@@ -94,7 +97,10 @@ impl VariableResolver {
     }
 
     /// Resolves a repeat. If it runs over the characters of a string, this returns the field that replaces it.
-    fn resolve_repeat(&mut self, repeat: &mut Repeat) -> Result<Option<FormatField>, Flaw> {
+    fn resolve_repeat(
+        &mut self,
+        repeat: &mut Repeat,
+    ) -> Result<Option<FormatField>, FormatSyntaxError> {
         let location = fields_of(&repeat.body)[0].location;
         let starts_at_input_value = repeat
             .first
@@ -155,7 +161,7 @@ impl VariableResolver {
         reference: &mut Reference,
         role: VariableRole,
         location: Location,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), FormatSyntaxError> {
         self.move_labels_into_name(reference);
         let name = &reference.name;
         let Some(index) = self.find_variable(name) else {
@@ -193,7 +199,11 @@ impl VariableResolver {
         Ok(())
     }
 
-    fn resolve_field(&mut self, field: &mut FormatField, role: VariableRole) -> Result<(), Flaw> {
+    fn resolve_field(
+        &mut self,
+        field: &mut FormatField,
+        role: VariableRole,
+    ) -> Result<(), FormatSyntaxError> {
         let location = field.location;
         let reference = &mut field.reference;
         if self.ends_list_without_ellipsis(reference) {
@@ -230,7 +240,7 @@ impl VariableResolver {
         role: VariableRole,
         dimensions: Vec<Dimension>,
         location: Location,
-    ) -> Variable {
+    ) -> FormatVariable {
         let is_string = match &role {
             VariableRole::UnspacedString => true,
             VariableRole::QueryKinds(kinds) => matches!(kinds[0], Value::Text(_)),
@@ -240,7 +250,7 @@ impl VariableResolver {
             kinds_variable: query.reference.variable,
             kinds: Vec::new(),
         });
-        Variable {
+        FormatVariable {
             name: name.to_owned(),
             word_type: if is_string { Type::String } else { Type::Long },
             role,
@@ -252,7 +262,7 @@ impl VariableResolver {
 
     /// Links a field to the variable with its name, and adds `variable` if there is none yet. Returns `false` if the
     /// existing variable has another shape, or if the same field has appeared before.
-    fn record_field(&mut self, reference: &mut Reference, variable: Variable) -> bool {
+    fn record_field(&mut self, reference: &mut Reference, variable: FormatVariable) -> bool {
         reference.variable = match self.find_variable(&variable.name) {
             Some(index) if have_same_shape(&self.variables[index], &variable) => index,
             Some(_) => return false,
@@ -381,14 +391,14 @@ fn values_of_kinds(kinds: &[QueryKind]) -> Vec<Value> {
 }
 
 /// Returns whether two fields with the same name can fill one variable.
-fn have_same_shape(left: &Variable, right: &Variable) -> bool {
-    let query_of = |variable: &Variable| {
+fn have_same_shape(left: &FormatVariable, right: &FormatVariable) -> bool {
+    let query_of = |variable: &FormatVariable| {
         variable
             .query_field
             .as_ref()
             .map(|field| field.kinds_variable)
     };
-    let is_unspaced = |variable: &Variable| variable.role == VariableRole::UnspacedString;
+    let is_unspaced = |variable: &FormatVariable| variable.role == VariableRole::UnspacedString;
     left.dimensions == right.dimensions
         && is_unspaced(left) == is_unspaced(right)
         && query_of(left) == query_of(right)

@@ -5,15 +5,15 @@
 
 use super::Format;
 use super::formula::IntegerFormula;
-use super::layout::{Counters, Flaw};
-use super::variables::{Dimension, Variable, VariableRole};
+use super::layout::{Counters, FormatSyntaxError};
+use super::variables::{Dimension, FormatVariable, VariableRole};
 use crate::constraints::{Constraints, FirstSubscript, Root, RootId, with_subscripts};
 use crate::model::{Type, Value};
 
 impl Format {
     /// Returns the constraints that the format implies. The problem's own lines are then added to them.
-    pub fn constraints(&self) -> Result<Constraints, Flaw> {
-        let roots = self.variables.iter().map(Variable::to_root).collect();
+    pub fn constraints(&self) -> Result<Constraints, FormatSyntaxError> {
+        let roots = self.variables.iter().map(FormatVariable::to_root).collect();
         let mut constraints = Constraints::for_format(roots, self.test_count.as_deref());
         let letters = constraints.index_letters();
         for (index, variable) in self.variables.iter().enumerate() {
@@ -33,7 +33,7 @@ impl Format {
     }
 }
 
-impl Variable {
+impl FormatVariable {
     fn to_root(&self) -> Root {
         let first_row = match self.dimensions.first() {
             Some(rows) => rows.first.as_constant().unwrap_or(0),
@@ -51,7 +51,7 @@ impl Variable {
             name: self.name.clone(),
             ty: self.ty(),
             first_subscripts: first_subscripts.collect(),
-            only_in,
+            only_in_queries: only_in,
         }
     }
 
@@ -93,7 +93,7 @@ impl Variable {
         with_subscripts(&self.name, &letters[..depth.min(letters.len())])
     }
 
-    fn line_error(&self, line: &str, reason: &str) -> Flaw {
+    fn line_error(&self, line: &str, reason: &str) -> FormatSyntaxError {
         self.location.error(format!(
             "the format implies the constraint `{line}`, but {reason}"
         ))
@@ -106,7 +106,7 @@ fn first_subscript(dimension: &Dimension, first_row: i64) -> FirstSubscript {
     let in_second_row = evaluate_in_row(&dimension.first, first_row.saturating_add(1));
     FirstSubscript {
         first: in_first_row,
-        rise: in_second_row - in_first_row,
+        increase_per_row: in_second_row - in_first_row,
     }
 }
 

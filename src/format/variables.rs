@@ -5,8 +5,7 @@ use super::layout::Location;
 use crate::model::{Type, Value};
 
 #[derive(Debug, Clone)]
-// RENAME: FormatVariable
-pub struct Variable {
+pub struct FormatVariable {
     pub name: String,
     /// The type of each word of the input that belongs to the variable.
     pub(super) word_type: Type,
@@ -51,7 +50,7 @@ pub(super) struct QueryField {
     pub kinds: Vec<Value>,
 }
 
-impl Variable {
+impl FormatVariable {
     pub fn ty(&self) -> Type {
         let mut ty = self.word_type.clone();
         for _ in 0..self.list_depth() {

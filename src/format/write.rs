@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Format;
 use super::layout::{Counters, FormatField, FormatPart, QueryKind, Repeat};
 use super::lookup::Lookup;
-use super::variables::Variable;
+use super::variables::FormatVariable;
 use crate::model::Value;
 
 impl Format {
@@ -31,7 +31,7 @@ impl Format {
 
 /// Appends one test to a text. Each method returns `None` if the test lacks a value.
 struct TestWriter<'a> {
-    variables: &'a [Variable],
+    variables: &'a [FormatVariable],
     values: &'a [Value],
     counters: Counters,
     text: &'a mut String,

@@ -10,8 +10,7 @@ use super::measurements::SizePoint;
 const CLEAR_LEAD: f64 = 1.25;
 
 /// The size from which one solution is faster than another. Solutions are given by their indices.
-// RENAME: Crossover
-pub struct Crossing {
+pub struct Crossover {
     /// The solution that is faster on large inputs.
     pub winner: usize,
     /// The solution that is faster on small inputs.
@@ -29,13 +28,13 @@ struct Lead {
 }
 
 /// Returns every crossover between two solutions, given the measured points of each solution.
-pub fn find_crossovers(points: &[&[SizePoint]]) -> Vec<Crossing> {
+pub fn find_crossovers(points: &[&[SizePoint]]) -> Vec<Crossover> {
     let mut crossovers = Vec::new();
     for first in 0..points.len() {
         for second in first + 1..points.len() {
             for (winner, loser) in [(first, second), (second, first)] {
                 if let Some(n) = overtaking_size(points[winner], points[loser]) {
-                    crossovers.push(Crossing { winner, loser, n });
+                    crossovers.push(Crossover { winner, loser, n });
                 }
             }
         }
@@ -77,7 +76,7 @@ fn overtaking_size(winner: &[SizePoint], loser: &[SizePoint]) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::inputs::Shape;
+    use crate::inputs::InputShape;
 
     /// Makes up times at the powers of two up to 2^20, with a fixed cost of 30 ns.
     fn points(cost: fn(f64) -> f64) -> Vec<SizePoint> {
@@ -85,7 +84,7 @@ mod tests {
         sizes
             .map(|n| SizePoint {
                 n,
-                shape: Shape::Random,
+                shape: InputShape::Random,
                 nanoseconds: 30.0 + cost(n as f64),
                 bytes: None,
             })

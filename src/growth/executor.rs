@@ -15,12 +15,12 @@ use super::measurements::Measurements;
 use super::timings::{SolutionTimings, TimedInput};
 use crate::bench::repeats;
 use crate::error::{Error, Result};
-use crate::inputs::{Place, Sample};
+use crate::inputs::{GrowthInput, InputLabel};
 use crate::judge::Referee;
-use crate::language::{Builder, Built, Job, Purpose};
+use crate::language::{BuildPurpose, BuildRequest, BuildResult, Builder};
 use crate::model::{Value, Verdict};
 use crate::parallel;
-use crate::stress::{Attempt, CrossCheck, Trouble};
+use crate::stress::{Attempt, CrossCheck, SearchFailure};
 use crate::worker::Runtime;
 use crate::workspace::{Solution, Suite};
 
@@ -34,12 +34,11 @@ const TIMINGS_OF_CHEAP_RUN: usize = 3;
 const MIN_INTERPRETER_BYTES: u64 = 256 * 1024;
 
 /// An input on which a solution crashed, gave an invalid answer, or disagreed with another.
-// RENAME: GrowthCounterexample
-pub struct Found {
+pub struct GrowthCounterexample {
     /// The input, and what each solution did on it.
     pub attempt: Attempt,
     /// The size and the shape of the input.
-    pub place: Place,
+    pub place: InputLabel,
 }
 
 /// The state of the solutions when they are given an input.
@@ -55,22 +54,26 @@ pub enum Start {
 pub struct Executor<'a> {
     timing_builds: CrossCheck<'a>,
     memory_builds: CrossCheck<'a>,
-    counterexamples: Vec<Found>,
+    counterexamples: Vec<GrowthCounterexample>,
     /// The solutions that failed on an input that they had answered before. They are not retimed.
     unreliable_solutions: Vec<usize>,
 }
 
 impl<'a> Executor<'a> {
-    pub fn build(builder: &Builder, suite: &'a Suite, solutions: &[&'a Solution]) -> Built<Self> {
+    pub fn build(
+        builder: &Builder,
+        suite: &'a Suite,
+        solutions: &[&'a Solution],
+    ) -> BuildResult<Self> {
         let mut timing_jobs = Vec::new();
         let mut memory_jobs = Vec::new();
         for solution in solutions {
-            timing_jobs.push(Job {
-                purpose: Purpose::Timing,
+            timing_jobs.push(BuildRequest {
+                purpose: BuildPurpose::Timing,
                 checks_overflow: false,
-                ..Job::answering(&solution.source, &suite.problem)
+                ..BuildRequest::for_answers(&solution.source, &suite.problem)
             });
-            memory_jobs.push(Job::answering(&solution.source, &suite.problem));
+            memory_jobs.push(BuildRequest::for_answers(&solution.source, &suite.problem));
         }
         Ok(Self {
             timing_builds: build_all(builder, suite, solutions, &timing_jobs)?,
@@ -93,7 +96,7 @@ impl<'a> Executor<'a> {
         self.timing_builds.warnings(suite)
     }
 
-    pub fn into_counterexamples(self) -> Vec<Found> {
+    pub fn into_counterexamples(self) -> Vec<GrowthCounterexample> {
         self.counterexamples
     }
 
@@ -104,7 +107,7 @@ impl<'a> Executor<'a> {
     pub fn time_new_input(
         &mut self,
         solutions: &[usize],
-        mut sample: Sample,
+        mut sample: GrowthInput,
         shape: usize,
         start: Start,
         timings: &mut [SolutionTimings],
@@ -116,7 +119,7 @@ impl<'a> Executor<'a> {
         let began = Instant::now();
         // The input can be large, so it is moved into the attempt and back, and not copied.
         let input = mem::take(&mut sample.input);
-        let attempt = self.timing_builds.try_among(solutions, input, is_cold)?;
+        let attempt = self.timing_builds.try_members(solutions, input, is_cold)?;
         let call_time = attempt.replies.iter().filter_map(|reply| reply.time).sum();
         let overhead_each = began.elapsed().saturating_sub(call_time) / solutions.len() as u32;
 
@@ -125,12 +128,12 @@ impl<'a> Executor<'a> {
             if let Some(failure) = reply.fault() {
                 timings[solution]
                     .measurements
-                    .add_failure(failure.verdict, &sample.place);
+                    .add_failure(failure.verdict, &sample.label);
             } else {
                 times.push((solution, reply.time.unwrap_or_default()));
             }
         }
-        sample.input = self.keep_if_counterexample(attempt, &sample.place);
+        sample.input = self.keep_if_counterexample(attempt, &sample.label);
 
         let sample = Rc::new(sample);
         let mut timed_inputs = Vec::new();
@@ -172,17 +175,19 @@ impl<'a> Executor<'a> {
 
         let sample = &input.sample;
         runner.repeats = repeats;
-        let replies: Result<Vec<_>> = runner.replies(&vec![&sample.input; timing_count]).collect();
+        let replies: Result<Vec<_>> = runner
+            .call_each(&vec![&sample.input; timing_count])
+            .collect();
         runner.repeats = 1;
         input.is_cold = false;
         for reply in replies? {
             if let Some(failure) = reply.fault() {
-                measurements.add_failure(failure.verdict, &sample.place);
+                measurements.add_failure(failure.verdict, &sample.label);
                 self.unreliable_solutions.push(solution);
-                let attempt = self
-                    .timing_builds
-                    .examine(solution, sample.input.clone(), reply)?;
-                self.keep_if_counterexample(attempt, &sample.place);
+                let attempt =
+                    self.timing_builds
+                        .check_reply(solution, sample.input.clone(), reply)?;
+                self.keep_if_counterexample(attempt, &sample.label);
             } else if let Some(time) = reply.time {
                 let time_per_call = nonzero_nanoseconds(time) / f64::from(repeats);
                 input.nanoseconds = input.nanoseconds.min(time_per_call);
@@ -203,7 +208,7 @@ impl<'a> Executor<'a> {
         let is_cold = false;
         let attempt = self
             .memory_builds
-            .try_among(&[solution], sample.input.clone(), is_cold)?;
+            .try_members(&[solution], sample.input.clone(), is_cold)?;
         let reply = &attempt.replies[0];
         if let Some(bytes) = reply.memory_bytes {
             let is_too_small_to_tell =
@@ -216,15 +221,15 @@ impl<'a> Executor<'a> {
         if let Some(failure) = reply.fault()
             && failure.verdict != Verdict::TimeLimit
         {
-            measurements.add_failure(failure.verdict, &sample.place);
+            measurements.add_failure(failure.verdict, &sample.label);
         }
-        self.keep_if_counterexample(attempt, &sample.place);
+        self.keep_if_counterexample(attempt, &sample.label);
         Ok(())
     }
 
     /// Keeps `attempt` if it is the first counterexample for its solution or pair of solutions. The
     /// sizes rise, so the first is also the smallest. It returns the attempt's input.
-    fn keep_if_counterexample(&mut self, attempt: Attempt, place: &Place) -> Vec<Value> {
+    fn keep_if_counterexample(&mut self, attempt: Attempt, place: &InputLabel) -> Vec<Value> {
         let Some(blamed) = blamed_solutions(&attempt) else {
             return attempt.input;
         };
@@ -234,7 +239,8 @@ impl<'a> Executor<'a> {
         }
         let input = attempt.input.clone();
         let place = place.clone();
-        self.counterexamples.push(Found { attempt, place });
+        self.counterexamples
+            .push(GrowthCounterexample { attempt, place });
         input
     }
 }
@@ -243,14 +249,18 @@ impl<'a> Executor<'a> {
 /// itself. It returns `None` if the attempt is not a counterexample. A timeout does not count as
 /// one.
 fn blamed_solutions(attempt: &Attempt) -> Option<(usize, usize)> {
-    match *attempt.trouble.as_ref()? {
-        Trouble::NoAnswer => None,
-        Trouble::Fault {
+    match *attempt.failure.as_ref()? {
+        SearchFailure::NoAnswer => None,
+        SearchFailure::RunFailed {
             verdict: Verdict::TimeLimit,
             ..
         } => None,
-        Trouble::Fault { who, .. } | Trouble::Invalid { who } => Some((who, who)),
-        Trouble::Disagreement { one, other } => Some((one, other)),
+        SearchFailure::RunFailed { member: who, .. }
+        | SearchFailure::InvalidAnswer { member: who } => Some((who, who)),
+        SearchFailure::Disagreement {
+            first: one,
+            second: other,
+        } => Some((one, other)),
     }
 }
 
@@ -264,8 +274,8 @@ fn build_all<'a>(
     builder: &Builder,
     suite: &'a Suite,
     solutions: &[&'a Solution],
-    jobs: &[Job],
-) -> Built<CrossCheck<'a>> {
+    jobs: &[BuildRequest],
+) -> BuildResult<CrossCheck<'a>> {
     let programs = parallel::map(jobs, parallel::cores(), |job| builder.build(job));
     let mut members = Vec::new();
     for (&solution, program) in solutions.iter().zip(programs) {

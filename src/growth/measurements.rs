@@ -2,7 +2,7 @@
 //!
 //! Here n is the size of an input, and a shape is a kind of input, such as random or sorted.
 
-use crate::inputs::{Place, Shape};
+use crate::inputs::{InputLabel, InputShape};
 use crate::model::Verdict;
 
 /// Everything that was measured of one solution.
@@ -15,19 +15,18 @@ pub struct Measurements {
     /// The longest time on any of the largest inputs, with the solution freshly loaded.
     pub cold_nanoseconds: f64,
     /// The first input on which the solution exceeded the time limit.
-    // RENAME: timeout
-    pub overrun: Option<Place>,
+    pub timeout: Option<InputLabel>,
     /// The verdict of the solution's first failure that was not a timeout.
     pub failure: Option<Verdict>,
     /// What was left untried among the largest inputs.
-    pub missing_evidence: Option<Gap>,
+    pub missing_evidence: Option<MissingEvidence>,
 }
 
 impl Measurements {
     /// Records that the solution failed on `input`, unless a failure of that kind is already known.
-    pub(super) fn add_failure(&mut self, verdict: Verdict, input: &Place) {
+    pub(super) fn add_failure(&mut self, verdict: Verdict, input: &InputLabel) {
         if verdict == Verdict::TimeLimit {
-            self.overrun.get_or_insert_with(|| input.clone());
+            self.timeout.get_or_insert_with(|| input.clone());
         } else {
             self.failure.get_or_insert(verdict);
         }
@@ -35,7 +34,7 @@ impl Measurements {
 
     /// Returns whether nothing at all is known about the solution's speed.
     pub(super) fn is_empty(&self) -> bool {
-        self.points.is_empty() && self.overrun.is_none()
+        self.points.is_empty() && self.timeout.is_none()
     }
 }
 
@@ -43,7 +42,7 @@ impl Measurements {
 pub struct SizePoint {
     pub n: u64,
     /// The shape of the slowest input.
-    pub shape: Shape,
+    pub shape: InputShape,
     pub nanoseconds: f64,
     /// The peak memory, if it was measured.
     pub bytes: Option<u64>,
@@ -51,8 +50,7 @@ pub struct SizePoint {
 
 /// Why a solution is not known to be within the time limit, although every measured time was.
 #[derive(Debug, Clone, PartialEq)]
-// RENAME: MissingEvidence
-pub enum Gap {
+pub enum MissingEvidence {
     /// One of the largest inputs with other proportions could not be made. For example, a grid of
     /// 100 by 100 was tried, but not one of 1 by 10,000. The text describes the missing input.
     InputNotMade(String),
@@ -61,8 +59,7 @@ pub enum Gap {
     ShapesNotTried,
     /// The input with this n was so slow that a similar input of the largest size would exceed the
     /// limit.
-    // RENAME: SmallerInputWasHarder
-    HarderWhenSmaller(u64),
+    SmallerInputWasHarder(u64),
     /// This is the largest n that was measured, and it is far below the largest that is allowed.
     TooFarToProject(u64),
 }

@@ -44,45 +44,42 @@ mod timings;
 use std::fmt::Arguments;
 use std::time::Duration;
 
-pub use crossover::Crossing;
+pub use crossover::Crossover;
 pub use curve::Curve;
-pub use executor::Found;
-pub use fit::Fit;
-pub use measurements::Gap;
+pub use executor::GrowthCounterexample;
+pub use fit::GrowthFit;
+pub use measurements::MissingEvidence;
 
 use self::crossover::find_crossovers;
 use self::curve::ProblemBounds;
 use self::executor::Executor;
 use self::measurements::Measurements;
 use self::schedule::Scheduler;
-use crate::bench::{self, Untimed};
+use crate::bench::{self, UntimedSolution};
 use crate::error::{Diagnostics, Result};
-use crate::inputs::Ladder;
+use crate::inputs::GrowthInputs;
 use crate::language::Builder;
 use crate::workspace::{Solution, Suite};
 
 /// The result of `--growth` for one problem.
-// RENAME: GrowthAnalysis
-pub struct Growth<'a> {
+pub struct GrowthAnalysis<'a> {
     pub suite: &'a Suite,
-    pub ladder: Ladder<'a>,
+    pub ladder: GrowthInputs<'a>,
     /// One curve for each solution that passed the stored cases.
     pub curves: Vec<Curve<'a>>,
-    // RENAME: crossovers
-    pub crossings: Vec<Crossing>,
-    // RENAME: counterexamples
-    pub found: Vec<Found>,
+    pub crossovers: Vec<Crossover>,
+    pub counterexamples: Vec<GrowthCounterexample>,
     /// The solutions that did not pass the stored cases.
-    pub untimed: Vec<Untimed<'a>>,
+    pub untimed: Vec<UntimedSolution<'a>>,
 }
 
-impl<'a> Growth<'a> {
+impl<'a> GrowthAnalysis<'a> {
     /// Judges every solution on the stored cases, and measures those that pass on the ladder's
     /// inputs.
     pub fn run(
         builder: &Builder,
         suite: &'a Suite,
-        ladder: Ladder<'a>,
+        ladder: GrowthInputs<'a>,
         budget: Duration,
         progress: &dyn Fn(Arguments),
         diagnostics: &mut Diagnostics,
@@ -98,8 +95,8 @@ impl<'a> Growth<'a> {
             suite,
             ladder,
             curves: Vec::new(),
-            crossings: Vec::new(),
-            found: Vec::new(),
+            crossovers: Vec::new(),
+            counterexamples: Vec::new(),
             untimed,
         };
         if solutions.is_empty() {
@@ -111,17 +108,17 @@ impl<'a> Growth<'a> {
         let mut executor = Executor::build(builder, suite, &solutions)?;
         let measurements = Scheduler::new(ladder, &mut executor, budget).run(progress)?;
         diagnostics.warnings.extend(executor.warnings(suite));
-        growth.found = executor.into_counterexamples();
-        if growth.found.is_empty() && measurements.iter().all(Measurements::is_empty) {
-            return Err(ladder.shortage());
+        growth.counterexamples = executor.into_counterexamples();
+        if growth.counterexamples.is_empty() && measurements.iter().all(Measurements::is_empty) {
+            return Err(ladder.shortage_error());
         }
 
         let bounds = ProblemBounds {
-            size_name: ladder.size(),
-            largest_n: ladder.largest,
-            is_top_step_largest: ladder.is_whole,
+            size_name: ladder.size_name(),
+            largest_n: ladder.max_n,
+            is_top_step_largest: ladder.reaches_max_n,
             limit_nanoseconds: suite.problem.limits.time.as_nanos() as f64,
-            max_size_exponent: ladder.steepest(),
+            max_size_exponent: ladder.max_size_exponent(),
         };
         for (solution, measurements) in solutions.into_iter().zip(measurements) {
             growth
@@ -131,9 +128,9 @@ impl<'a> Growth<'a> {
         let points: Vec<_> = growth
             .curves
             .iter()
-            .map(|curve| &curve.record.points[..])
+            .map(|curve| &curve.measurements.points[..])
             .collect();
-        growth.crossings = find_crossovers(&points);
+        growth.crossovers = find_crossovers(&points);
         Ok(growth)
     }
 
@@ -145,10 +142,10 @@ impl<'a> Growth<'a> {
 
     /// Returns whether the command should exit with a failing status.
     pub fn has_failed(&self) -> bool {
-        let mut verdicts = self.untimed.iter().filter_map(Untimed::verdict);
+        let mut verdicts = self.untimed.iter().filter_map(UntimedSolution::verdict);
         let has_failed_stored_case = verdicts.any(|verdict| verdict.is_failure());
         has_failed_stored_case
-            || !self.found.is_empty()
+            || !self.counterexamples.is_empty()
             || self.curves.iter().any(Curve::has_failed)
     }
 }

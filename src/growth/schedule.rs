@@ -31,10 +31,10 @@ use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
 use super::executor::{Executor, QUICK_CALL_NANOSECONDS, Start};
-use super::measurements::{Gap, Measurements};
+use super::measurements::{Measurements, MissingEvidence};
 use super::timings::{SolutionTimings, TimedInput};
 use crate::error::Result;
-use crate::inputs::{Ladder, Sample, SizeStep};
+use crate::inputs::{GrowthInput, GrowthInputs, SizeStep};
 use crate::model::Value;
 
 // Each constant whose name ends in `_FRACTION` is a fraction of the problem's whole budget.
@@ -68,7 +68,7 @@ const MIN_RUNS_LEFT_TO_RETIME: u32 = 4;
 
 /// Runs the four phases for one problem. Solutions and shapes are identified by their indices.
 pub struct Scheduler<'a, 's> {
-    ladder: &'s mut Ladder<'a>,
+    ladder: &'s mut GrowthInputs<'a>,
     executor: &'s mut Executor<'a>,
     /// The timings of each solution.
     timings: Vec<SolutionTimings>,
@@ -108,7 +108,7 @@ impl LargestInputsState {
 
 impl<'a, 's> Scheduler<'a, 's> {
     pub fn new(
-        ladder: &'s mut Ladder<'a>,
+        ladder: &'s mut GrowthInputs<'a>,
         executor: &'s mut Executor<'a>,
         budget: Duration,
     ) -> Self {
@@ -129,7 +129,7 @@ impl<'a, 's> Scheduler<'a, 's> {
 
     /// Runs every phase, and returns the measurements of each solution.
     pub fn run(mut self, progress: &dyn Fn(Arguments)) -> Result<Vec<Measurements>> {
-        for step in self.ladder.rungs() {
+        for step in self.ladder.steps() {
             self.time_step(step, progress)?;
             if self.start.elapsed() > self.budget.mul_f64(RISING_SIZES_END_FRACTION) {
                 break;
@@ -144,7 +144,7 @@ impl<'a, 's> Scheduler<'a, 's> {
         progress(format_args!("timing each size again"));
         self.retime()?;
 
-        let top = self.ladder.top();
+        let top = self.ladder.last_step();
         let timings = self.timings.into_iter();
         Ok(timings
             .map(|timings| timings.into_measurements(top))
@@ -175,7 +175,7 @@ impl<'a, 's> Scheduler<'a, 's> {
             for &solution in &solutions {
                 by_solution[solution].fingerprints.push(fingerprint);
             }
-            progress(format_args!("{}", sample.place));
+            progress(format_args!("{}", sample.label));
             let making_time_each = began.elapsed() / solutions.len().max(1) as u32;
 
             let timed = self.executor.time_new_input(
@@ -188,7 +188,7 @@ impl<'a, 's> Scheduler<'a, 's> {
             for (solution, mut input) in timed {
                 let retiming_began = Instant::now();
                 if input.nanoseconds < QUICK_CALL_NANOSECONDS {
-                    let max_values = self.ladder.most_values();
+                    let max_values = self.ladder.max_values();
                     let measurements = &mut self.timings[solution].measurements;
                     self.executor
                         .time_again(solution, &mut input, max_values, measurements)?;
@@ -210,10 +210,10 @@ impl<'a, 's> Scheduler<'a, 's> {
         &mut self,
         step: SizeStep,
         shape: usize,
-    ) -> Result<Option<Sample>> {
+    ) -> Result<Option<GrowthInput>> {
         let began = Instant::now();
         let deadline = began + self.budget.mul_f64(MAKE_ONE_INPUT_FRACTION);
-        let sample = self.ladder.sample(step, shape, Some(deadline))?;
+        let sample = self.ladder.make_input(step, shape, Some(deadline))?;
         if sample.is_none() && began.elapsed() > self.budget.mul_f64(SLOW_FAILURE_FRACTION) {
             self.abandoned_shapes.push(shape);
         }
@@ -250,7 +250,7 @@ impl<'a, 's> Scheduler<'a, 's> {
                 optional_time_left
             };
             let deadline = began + time_left.min(making_time / 2);
-            let sample = self.ladder.sample(step, shape, Some(deadline))?;
+            let sample = self.ladder.make_input(step, shape, Some(deadline))?;
             if is_required {
                 making_time_left = making_time_left.saturating_sub(began.elapsed());
             }
@@ -264,15 +264,17 @@ impl<'a, 's> Scheduler<'a, 's> {
         for (timings, state) in self.timings.iter_mut().zip(&states) {
             let mut extremes = self.ladder.extremes();
             if let Some(missed) = extremes.find(|step| !state.steps_tried.contains(step)) {
-                timings.measurements.missing_evidence =
-                    self.ladder.describe(missed).map(Gap::InputNotMade);
+                timings.measurements.missing_evidence = self
+                    .ladder
+                    .describe(missed)
+                    .map(MissingEvidence::InputNotMade);
             }
         }
         Ok(())
     }
 
     fn largest_inputs_state(&self, timings: &SolutionTimings) -> LargestInputsState {
-        let is_worst_shape_reliable = match self.ladder.largest {
+        let is_worst_shape_reliable = match self.ladder.max_n {
             Some(largest) => timings.largest_n() >= largest / MAX_REACH_OF_WORST_SHAPE,
             None => true,
         };
@@ -297,7 +299,7 @@ impl<'a, 's> Scheduler<'a, 's> {
         }
         let mut inputs = Vec::new();
         for shape in shapes {
-            inputs.push((self.ladder.top(), shape));
+            inputs.push((self.ladder.last_step(), shape));
             inputs.extend(self.ladder.extremes().map(|step| (step, shape)));
         }
         inputs
@@ -327,8 +329,8 @@ impl<'a, 's> Scheduler<'a, 's> {
             }
             if !optional_time_left.is_zero() {
                 solutions.push(solution);
-            } else if step == self.ladder.top() && !state.is_worst_shape_reliable {
-                timings.measurements.missing_evidence = Some(Gap::ShapesNotTried);
+            } else if step == self.ladder.last_step() && !state.is_worst_shape_reliable {
+                timings.measurements.missing_evidence = Some(MissingEvidence::ShapesNotTried);
             }
         }
         solutions
@@ -337,7 +339,7 @@ impl<'a, 's> Scheduler<'a, 's> {
     fn time_largest_input(
         &mut self,
         solutions: &[usize],
-        sample: Sample,
+        sample: GrowthInput,
         step: SizeStep,
         shape: usize,
     ) -> Result<()> {
@@ -353,7 +355,7 @@ impl<'a, 's> Scheduler<'a, 's> {
             let slowest_cold = &mut timings.measurements.cold_nanoseconds;
             *slowest_cold = slowest_cold.max(input.nanoseconds);
             // An extreme step has other proportions, so its time does not belong on the curve.
-            if step == self.ladder.top() && !timings.has_timing(step, shape) {
+            if step == self.ladder.last_step() && !timings.has_timing(step, shape) {
                 timings.add_inputs(step, vec![input]);
             }
         }
@@ -388,8 +390,7 @@ impl<'a, 's> Scheduler<'a, 's> {
             let mut solutions: Vec<usize> = (0..self.timings.len()).collect();
             if pass >= RETIMING_PASSES {
                 // Further passes are only for the runtimes that may still be getting faster.
-                solutions
-                    .retain(|&solution| self.executor.runtime(solution).compiles_while_running);
+                solutions.retain(|&solution| self.executor.runtime(solution).has_jit);
                 if solutions.is_empty() || began.elapsed() >= JIT_WARM_UP_TIME {
                     break;
                 }
@@ -405,7 +406,7 @@ impl<'a, 's> Scheduler<'a, 's> {
     /// Times each of a solution's kept inputs once more, except those that are too slow for the
     /// time that is left.
     fn retime_solution(&mut self, solution: usize, end: Instant) -> Result<()> {
-        let max_values = self.ladder.most_values();
+        let max_values = self.ladder.max_values();
         let timings = &mut self.timings[solution];
         for input in timings.steps.iter_mut().flat_map(|step| &mut step.inputs) {
             let time_left = end.saturating_duration_since(Instant::now());

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::measurements::{Measurements, SizePoint};
-use crate::inputs::{Sample, SizeStep};
+use crate::inputs::{GrowthInput, SizeStep};
 
 /// This many of the slowest inputs of each step are kept.
 const INPUTS_KEPT_PER_STEP: usize = 2;
@@ -23,7 +23,7 @@ const SHAPES_AFTER_SLOW_STEP: usize = 3;
 
 /// An input, and what one solution needed for it.
 pub struct TimedInput {
-    pub sample: Rc<Sample>,
+    pub sample: Rc<GrowthInput>,
     /// The index of the input's shape in the list of all shapes.
     pub shape: usize,
     /// The quickest time of a call so far.
@@ -51,8 +51,8 @@ impl StepTimings {
             warm_is_greater.then_with(|| a.nanoseconds.total_cmp(&b.nanoseconds))
         })?;
         Some(SizePoint {
-            n: self.inputs.iter().map(|input| input.sample.place.n).max()?,
-            shape: slowest.sample.place.shape,
+            n: self.inputs.iter().map(|input| input.sample.label.n).max()?,
+            shape: slowest.sample.label.shape,
             nanoseconds: slowest.nanoseconds,
             bytes: self.inputs.iter().filter_map(|input| input.bytes).max(),
         })
@@ -89,7 +89,7 @@ impl SolutionTimings {
     }
 
     pub fn has_timed_out(&self) -> bool {
-        self.measurements.overrun.is_some()
+        self.measurements.timeout.is_some()
     }
 
     /// Returns whether the solution should get an input of this shape at the next step.
@@ -110,7 +110,7 @@ impl SolutionTimings {
     /// Returns the largest n at which the solution has been timed, or 0.
     pub fn largest_n(&self) -> u64 {
         let inputs = self.steps.iter().flat_map(|step| &step.inputs);
-        inputs.map(|input| input.sample.place.n).max().unwrap_or(0)
+        inputs.map(|input| input.sample.label.n).max().unwrap_or(0)
     }
 
     /// Stores the timings of a step that took `cost` in all, and decides how many shapes to try at
@@ -173,7 +173,7 @@ impl SolutionTimings {
             .filter_map(StepTimings::worst_point)
             .collect();
         // The worst time is unknown at the size where the solution exceeded the time limit.
-        if let Some(timeout) = &self.measurements.overrun {
+        if let Some(timeout) = &self.measurements.timeout {
             points.retain(|point| point.n != timeout.n);
         }
         // A generator's inputs need not grow at every step. Of the points with one n, the slowest

@@ -31,18 +31,18 @@ use anstream::{AutoStream, ColorChoice};
 use libtest_mimic::{Completion, Failed, FormatSetting, Trial};
 
 use self::arguments::LibtestArguments;
-use crate::words::safe;
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::write::OutputKind;
-use crate::judge::{Judgement, Options, judge};
+use crate::judge::{JudgeOptions, Judgement, judge};
 use crate::language::Builder;
 use crate::parallel;
 use crate::report::invocation::Invocation;
 use crate::report::trials::{self, TrialResult, TrialStatus};
 use crate::report::{style, summary};
-use crate::words::QUIET;
+use crate::words::NO_PROGRESS;
+use crate::words::terminal_safe;
 use crate::worker::{sandbox, supervisor};
-use crate::workspace::{Entry, Selection, Suite, Workspace};
+use crate::workspace::{Selection, SolutionEntry, Suite, Workspace};
 
 /// The middle of the name of a trial that stands for an error. No solution can be called `error`,
 /// because the name of a solution has a file extension.
@@ -55,7 +55,7 @@ const FALSE_VALUES: [&str; 7] = ["", "0", "n", "no", "f", "false", "off"];
 const TEST_LOG: OutputKind = OutputKind {
     name: "a test log",
     remedy: "give --logfile the name of a new file",
-    is_own: is_test_log,
+    is_from_verdikt: is_test_log,
 };
 
 /// The results of one solution's trials. It is empty until the judge has finished that solution.
@@ -87,7 +87,9 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
     // A filter can be a path, which is relative to the folder of the user's shell. cargo starts a
     // test in the package's folder, but it leaves the shell's folder in PWD.
     let shell_folder = PathBuf::from(env::var_os("PWD").unwrap_or_default());
-    session.selection = session.selection.with_places(&workspace, &shell_folder);
+    session.selection = session
+        .selection
+        .with_paths_resolved(&workspace, &shell_folder);
     session.test_workspace(&workspace)
 }
 
@@ -114,8 +116,8 @@ fn find_workspace() -> Result<Workspace> {
     // and run it on another.
     match env::var_os("CARGO_MANIFEST_DIR") {
         Some(package) => {
-            let root = Workspace::root_above(&PathBuf::from(package), "set VERDIKT_ROOT")?;
-            Workspace::at(&root)
+            let root = Workspace::find_root_above(&PathBuf::from(package), "set VERDIKT_ROOT")?;
+            Workspace::from_root(&root)
         }
         None => Workspace::find(None),
     }
@@ -152,7 +154,7 @@ impl TestSession {
     fn test_workspace(&self, workspace: &Workspace) -> ExitCode {
         let builder = workspace
             .builder(is_turned_on("VERDIKT_STRICT"))
-            .sanitizing(is_turned_on("VERDIKT_SANITIZE"));
+            .with_sanitizers(is_turned_on("VERDIKT_SANITIZE"));
         let (mut suites, diagnostics) = self.discover(workspace);
         let mut trials = self.error_trials(&diagnostics.errors);
         let mut pending = Vec::new();
@@ -165,7 +167,7 @@ impl TestSession {
             return self.run_trials(trials);
         }
 
-        supervisor::start_ahead();
+        supervisor::start_early();
         let (judgements, exit_code) = thread::scope(|scope| {
             let printer = scope.spawn(|| self.run_trials(trials));
             let judgements = parallel::with_deep_stack(|| self.judge(&builder, &suites, &pending));
@@ -178,12 +180,18 @@ impl TestSession {
     /// Reads the problems that have selected trials, and returns them with the errors to report.
     fn discover(&self, workspace: &Workspace) -> (Vec<Suite>, Diagnostics) {
         let mut diagnostics = Diagnostics::default();
-        let suites = workspace.discover(&self.selection, self.threads, QUIET, &mut diagnostics);
+        let suites =
+            workspace.discover(&self.selection, self.threads, NO_PROGRESS, &mut diagnostics);
         let asks_for_exact_trials = self.selection.exact && !self.selection.filters.is_empty();
         if self.has_filter_for_errors() {
             // Such a filter matches no solution, so the file with the error has not been read yet.
             diagnostics = Diagnostics::default();
-            workspace.discover(&Selection::default(), self.threads, QUIET, &mut diagnostics);
+            workspace.discover(
+                &Selection::default(),
+                self.threads,
+                NO_PROGRESS,
+                &mut diagnostics,
+            );
         } else if asks_for_exact_trials && !suites.is_empty() {
             // nextest asks for each trial by its whole name, and must get only that trial.
             diagnostics.errors.clear();
@@ -256,7 +264,7 @@ impl TestSession {
 
     /// Returns a trial that cannot run. It is ignored, unless the user asks to run ignored trials.
     fn trial_without_toolchain(&self, name: String, reason: &str) -> Trial {
-        let reason = safe(reason);
+        let reason = terminal_safe(reason);
         if self.arguments.ignored || self.arguments.include_ignored {
             return Trial::ignorable_test(name, || Err(reason.into())).with_ignored_flag(true);
         }
@@ -278,13 +286,13 @@ impl TestSession {
         suites: &'a [Suite],
         pending: &[PendingResults],
     ) -> Vec<Judgement<'a>> {
-        let options = Options {
+        let options = JudgeOptions {
             threads: self.threads,
             isolate: is_turned_on("VERDIKT_ISOLATE"),
             run_all: is_turned_on("VERDIKT_RUN_ALL"),
             transcribe: false,
         };
-        judge(builder, suites, options, QUIET, |index, judgement| {
+        judge(builder, suites, options, NO_PROGRESS, |index, judgement| {
             pending[index]
                 .get_or_init(|| trials::from_judgement(judgement, &Invocation::CargoTest));
         })
@@ -313,7 +321,7 @@ impl TestSession {
 
 /// Returns `PROBLEM::error::FILE:LINE`. An error that belongs to no problem gets `workspace`.
 fn error_trial_name(error: &Error) -> String {
-    let location = error.place().unwrap_or_default();
+    let location = error.location().unwrap_or_default();
     // The problem is the second part of a path such as cases/two-sum/examples.json.
     if let Some(path) = &error.path
         && path.is_relative()
@@ -328,7 +336,7 @@ fn error_trial_name(error: &Error) -> String {
 fn to_test_result(status: &TrialStatus, colors: ColorChoice) -> Result<Completion, Failed> {
     match status {
         TrialStatus::Passed => Ok(Completion::Completed),
-        TrialStatus::Skipped { reason } => Ok(Completion::ignored_with(safe(reason))),
+        TrialStatus::Skipped { reason } => Ok(Completion::ignored_with(terminal_safe(reason))),
         TrialStatus::Failed { report, .. } | TrialStatus::Error { report } => {
             if colors == ColorChoice::Never {
                 Err(style::strip_styles(report).into())
@@ -341,7 +349,7 @@ fn to_test_result(status: &TrialStatus, colors: ColorChoice) -> Result<Completio
 
 /// Says which compiler or interpreter is missing for the solution, or for the problem's checker,
 /// validator or interactor. Returns `None` if all of them can run.
-fn missing_toolchain(builder: &Builder, suite: &Suite, entry: &Entry) -> Option<String> {
+fn missing_toolchain(builder: &Builder, suite: &Suite, entry: &SolutionEntry) -> Option<String> {
     let sources = [
         Some(&entry.solution.source),
         suite.helpers.checker.as_ref(),

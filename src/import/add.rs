@@ -4,31 +4,29 @@
 use std::path::PathBuf;
 
 use super::in_place::{OUTPUT_KEY, make_in_place};
-use super::stdin::Text;
-use super::store::{Stored, store};
+use super::stdin::NamedText;
+use super::store::{StoredExamples, store_examples};
 use super::store_rules::{StoredRules, store_rules};
-use super::test_folder::find_in_folder;
-use super::text::find_in_text;
+use super::test_folder::read_test_folder;
+use super::text::find_examples_in_text;
 use crate::error::{Diagnostics, Result};
 use crate::problem::Problem;
 use crate::statement::no_example_error;
-use crate::words::Say;
+use crate::words::Progress;
 use crate::workspace::{Suite, Workspace};
 
 /// Where the examples come from.
-// RENAME: ExampleOrigin
-pub enum Examples {
-    Text(Text),
+pub enum ExampleOrigin {
+    Text(NamedText),
     /// A folder of `.in` and `.out` files.
     Folder(PathBuf),
 }
 
 /// What `add` did.
-// RENAME: AddOutcome
-pub struct Added {
+pub struct AddOutcome {
     /// The problem, with any keys that it has gained.
     pub problem: Problem,
-    pub stored: Stored,
+    pub stored: StoredExamples,
     pub rules: StoredRules,
 }
 
@@ -39,16 +37,18 @@ pub fn add(
     workspace: &Workspace,
     is_strict: bool,
     problem: &str,
-    source: &Examples,
+    source: &ExampleOrigin,
     diagnostics: &mut Diagnostics,
-    progress: Say,
-) -> Result<Added> {
+    progress: Progress,
+) -> Result<AddOutcome> {
     let _lock = workspace.lock()?;
     let mut opened = OpenedSuite::open(workspace, problem, progress)?;
     let interface = &opened.suite.problem.interface;
     let (found, path) = match source {
-        Examples::Text(Text { path, text }) => (find_in_text(text, path, interface)?, path),
-        Examples::Folder(folder) => (find_in_folder(folder, interface)?, folder),
+        ExampleOrigin::Text(NamedText { path, text }) => {
+            (find_examples_in_text(text, path, interface)?, path)
+        }
+        ExampleOrigin::Folder(folder) => (read_test_folder(folder, interface)?, folder),
     };
     if let Some(example) = found.in_place {
         make_in_place(&opened.suite, example, path)?;
@@ -72,7 +72,7 @@ pub fn add(
 
     let mut about_source = found.diagnostics;
     about_source.warnings.extend(rules.reading.warnings.clone());
-    let stored = store(
+    let stored = store_examples(
         &workspace.builder(is_strict),
         &opened.suite,
         found.examples,
@@ -80,9 +80,9 @@ pub fn add(
         progress,
     )?;
     about_source.errors.sort_by_key(|error| error.line);
-    diagnostics.absorb(about_source);
-    diagnostics.absorb(opened.diagnostics);
-    Ok(Added {
+    diagnostics.extend(about_source);
+    diagnostics.extend(opened.diagnostics);
+    Ok(AddOutcome {
         problem: opened.suite.problem,
         stored,
         rules,
@@ -97,14 +97,14 @@ struct OpenedSuite {
 }
 
 impl OpenedSuite {
-    fn open(workspace: &Workspace, problem: &str, progress: Say) -> Result<Self> {
+    fn open(workspace: &Workspace, problem: &str, progress: Progress) -> Result<Self> {
         let mut diagnostics = Diagnostics::default();
-        let suite = workspace.open(problem, progress, &mut diagnostics)?;
+        let suite = workspace.open_problem(problem, progress, &mut diagnostics)?;
         Ok(Self { suite, diagnostics })
     }
 
     /// Opens the suite again after `problem.json` has changed.
-    fn reopen(self, workspace: &Workspace, problem: &str, progress: Say) -> Result<Self> {
+    fn reopen(self, workspace: &Workspace, problem: &str, progress: Progress) -> Result<Self> {
         // The old suite is dropped first, so that the cases are never in memory twice.
         drop(self);
         Self::open(workspace, problem, progress)

@@ -11,9 +11,9 @@
 //! }
 //! ```
 
-use crate::json::{Document, Fields, Node, Parsed};
+use crate::json::{Document, Fields, JsonNode, JsonResult};
 use crate::model::Value;
-use crate::statement::{Example, Findings};
+use crate::statement::{Example, FoundExamples};
 
 /// Returns whether a JSON object comes from Competitive Companion. An object with `params`
 /// describes a function, and so it does not.
@@ -28,8 +28,7 @@ pub fn is_interactive(problem: &Fields) -> bool {
 }
 
 /// Returns the problem's samples as examples. Fails if the problem is interactive.
-// RENAME: read_tests
-pub fn tests(document: &Document, problem: &Fields) -> Parsed<Findings> {
+pub fn read_tests(document: &Document, problem: &Fields) -> JsonResult<FoundExamples> {
     if is_interactive(problem) {
         let flag = problem.require("interactive", "the problem")?;
         return Err(flag.error(
@@ -37,20 +36,20 @@ pub fn tests(document: &Document, problem: &Fields) -> Parsed<Findings> {
              tests; write each case as an input for the problem's interactor",
         ));
     }
-    let mut findings = Findings::default();
+    let mut findings = FoundExamples::default();
     for test in problem.require("tests", "the problem")?.items("`tests`")? {
         findings.push(document.locate(read_test(document, test)));
     }
     Ok(findings)
 }
 
-fn read_test(document: &Document, test: Node) -> Parsed<Example> {
+fn read_test(document: &Document, test: JsonNode) -> JsonResult<Example> {
     let fields = test.fields("a test")?;
     let input = fields.require("input", "the test")?.string("`input`")?;
     let output = fields.read("output", |output| output.string("`output`"))?;
 
-    let input = vec![Value::with_lf(&input)];
-    let expected = output.as_deref().map(Value::with_lf);
+    let input = vec![Value::text_with_lf(&input)];
+    let expected = output.as_deref().map(Value::text_with_lf);
     let line = document.line_of(test);
     Ok(Example::new(&document.path, line, input, expected))
 }

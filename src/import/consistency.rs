@@ -19,18 +19,16 @@ use crate::error::Result;
 use crate::model::Value;
 use crate::problem::{CaseData, Interface};
 use crate::statement::Example;
-use crate::words::Say;
+use crate::words::Progress;
 use crate::workspace::{Case, Suite};
 
 /// The first round is given stored cases until they take this much memory.
 const MAX_FIRST_ROUND_BYTES: usize = 256 * 1024;
 
 /// The result of parsing a statement once, before all the stored cases are checked against it.
-// RENAME: ParseAttempt
-pub struct Proposal<T> {
+pub struct ParseAttempt<T> {
     /// What the caller receives if no stored case violates the new constraints.
-    // RENAME: parsed
-    pub reading: T,
+    pub parsed: T,
     /// The problem's interface with the new constraints added. It is `None` if the statement adds
     /// no constraint on the input, in which case there is nothing to check.
     pub interface: Option<Interface>,
@@ -38,17 +36,16 @@ pub struct Proposal<T> {
 
 /// Calls `parse` until no stored case violates the constraints that it finds, and returns the last
 /// result. `parse` must drop every constraint that one of the given inputs violates.
-// RENAME: parse_until_consistent
-pub fn vetted<T>(
+pub fn parse_until_consistent<T>(
     suite: &Suite,
     examples: &[Example],
-    progress: Say,
-    parse: impl Fn(&[&[Value]]) -> Result<Proposal<T>>,
+    progress: Progress,
+    parse: impl Fn(&[&[Value]]) -> Result<ParseAttempt<T>>,
 ) -> Result<T> {
     let example_inputs: Vec<&[Value]> = examples
         .iter()
         .map(|example| &*example.input)
-        .filter(|input| suite.problem.interface.violation(input).is_none())
+        .filter(|input| suite.problem.interface.describe_violation(input).is_none())
         .collect();
     let (mut loaded, mut remaining) = load_first_cases(suite, &example_inputs);
 
@@ -57,11 +54,11 @@ pub fn vetted<T>(
         inputs.extend(loaded.iter().map(|data| &*data.input));
         let attempt = parse(&inputs)?;
         let Some(interface) = &attempt.interface else {
-            return Ok(attempt.reading);
+            return Ok(attempt.parsed);
         };
         let Some((index, data)) = find_violating_case(suite, &remaining, interface, progress)
         else {
-            return Ok(attempt.reading);
+            return Ok(attempt.parsed);
         };
         loaded.push(data);
         remaining.remove(index);
@@ -89,7 +86,7 @@ fn load_first_cases<'s>(
             continue;
         };
         let values = data.input.iter().chain(&data.expected);
-        total_bytes += values.map(Value::footprint).sum::<usize>();
+        total_bytes += values.map(Value::memory_bytes).sum::<usize>();
 
         // The parser gets at least one input, however large that input is.
         let is_first_input = loaded.is_empty() && example_inputs.is_empty();
@@ -108,7 +105,7 @@ fn find_violating_case<'s>(
     suite: &'s Suite,
     cases: &[&'s Case],
     interface: &Interface,
-    progress: Say,
+    progress: Progress,
 ) -> Option<(usize, Cow<'s, CaseData>)> {
     for (index, case) in cases.iter().enumerate() {
         progress(format_args!(
@@ -116,7 +113,7 @@ fn find_violating_case<'s>(
             cases.len()
         ));
         if let Ok(data) = suite.load(case)
-            && interface.violation(&data.input).is_some()
+            && interface.describe_violation(&data.input).is_some()
         {
             return Some((index, data));
         }

@@ -6,10 +6,10 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::json::Layout;
+use crate::json::PrettyJson;
 use crate::statement::InPlaceExample;
 use crate::words::count;
-use crate::workspace::{ProblemKeys, Suite};
+use crate::workspace::{ProblemFileEditor, Suite};
 
 pub const OUTPUT_KEY: &str = "output";
 
@@ -21,7 +21,7 @@ pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Res
             "remove `expected` from the {} with only a number, starting at {} (`verdikt bless` \
              can fill the answers in again), and",
             count(suite.cases.len(), "stored case"),
-            case.place(),
+            case.location(),
         );
         return Err(missing_key_error(example, path, &first_step));
     }
@@ -29,8 +29,8 @@ pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Res
         let first_step = format!("make {} take the list, and", checker.path.display());
         return Err(missing_key_error(example, path, &first_step));
     }
-    let keys = ProblemKeys::read(suite)?;
-    if keys.has(OUTPUT_KEY) || !suite.problem.interface.adapters.is_empty() {
+    let keys = ProblemFileEditor::read(suite)?;
+    if keys.has_key(OUTPUT_KEY) || !suite.problem.interface.adapters.is_empty() {
         let first_step = "keep only the number in the output, or";
         return Err(missing_key_error(example, path, first_step));
     }
@@ -43,15 +43,15 @@ pub fn missing_key_error(example: InPlaceExample, path: &Path, first_step: &str)
     let message = format!(
         "this output shows the list after the call, but the problem judges only the returned \
          number; {first_step} put \"{OUTPUT_KEY}\": {} in problem.json",
-        output_value(example).one_line()
+        output_value(example).to_one_line()
     );
     Error::at(path, message).on_line(example.line)
 }
 
 /// Returns the value of `output` that judges the example's list, cut to the returned length.
-fn output_value(example: InPlaceExample) -> Layout {
-    Layout::object([
-        ("paramindex", Layout::Atom(example.param.to_string())),
-        ("size", Layout::string("ret")),
+fn output_value(example: InPlaceExample) -> PrettyJson {
+    PrettyJson::object([
+        ("paramindex", PrettyJson::Raw(example.param.to_string())),
+        ("size", PrettyJson::string("ret")),
     ])
 }

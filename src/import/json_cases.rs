@@ -5,20 +5,26 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::import::companion;
-use crate::import::leetcode::question_in;
-use crate::json::{Document, Node, Parsed};
+use crate::import::leetcode::find_question;
+use crate::json::{Document, JsonNode, JsonResult};
 use crate::problem::{CaseData, Interface};
-use crate::statement::{self, Example, Findings};
+use crate::statement::{self, Example, FoundExamples};
 use crate::workspace::read_case;
 
 /// Returns the examples in a document, or `None` if it is not JSON of one of those kinds.
-pub fn find(document: &Document, interface: &Interface) -> Result<Option<Findings>> {
-    let cases: Vec<Parsed<Node>> = match document.root() {
+pub fn find(document: &Document, interface: &Interface) -> Result<Option<FoundExamples>> {
+    let cases: Vec<JsonResult<JsonNode>> = match document.root() {
         Ok(root) if root.is_object() => return find_in_object(document, root, interface).map(Some),
-        Ok(root) if root.children().any(Node::is_object) => root.children().map(Ok).collect(),
+        Ok(root) if root.children().any(JsonNode::is_object) => root.children().map(Ok).collect(),
         // A text with one case on each line is not valid JSON as a whole.
-        Err(_) if document.lines().take(2).flatten().any(Node::is_object) => {
-            document.lines().collect()
+        Err(_)
+            if document
+                .parse_lines()
+                .take(2)
+                .flatten()
+                .any(JsonNode::is_object) =>
+        {
+            document.parse_lines().collect()
         }
         Err(error) if starts_like_cases(document.text()) => return Err(document.error(error)),
         _ => return Ok(None),
@@ -27,15 +33,19 @@ pub fn find(document: &Document, interface: &Interface) -> Result<Option<Finding
 }
 
 /// Returns the examples in a document that is a single JSON object.
-fn find_in_object(document: &Document, root: Node, interface: &Interface) -> Result<Findings> {
+fn find_in_object(
+    document: &Document,
+    root: JsonNode,
+    interface: &Interface,
+) -> Result<FoundExamples> {
     let fields = document.locate(root.fields("a case"))?;
     if companion::is_companion(&fields) {
-        if !interface.is_stream() {
+        if !interface.is_whole_program() {
             let message = "this JSON has tests for a stdin/stdout problem, but the problem is not \
                            of that kind; use `verdikt new` to make a problem from this JSON";
             return Err(Error::at(&document.path, message));
         }
-        return document.locate(companion::tests(document, &fields));
+        return document.locate(companion::read_tests(document, &fields));
     }
     if let Some((key, text)) = statement_in_question(root) {
         // Line numbers count from the start of that string, so messages name its key.
@@ -46,8 +56,8 @@ fn find_in_object(document: &Document, root: Node, interface: &Interface) -> Res
 }
 
 /// Returns the key and the text of the statement in a LeetCode question object.
-fn statement_in_question(root: Node) -> Option<(&'static str, String)> {
-    let question = question_in(root)?;
+fn statement_in_question(root: JsonNode) -> Option<(&'static str, String)> {
+    let question = find_question(root)?;
     for key in ["content", "translatedContent", "exampleTestcases"] {
         if let Some(value) = question.get(key)
             && let Ok(text) = value.string("")
@@ -68,8 +78,12 @@ fn starts_like_cases(text: &str) -> bool {
     first_key.trim_start().starts_with(['"', '\'', '“'])
 }
 
-fn read_cases(document: &Document, cases: Vec<Parsed<Node>>, interface: &Interface) -> Findings {
-    let mut found = Findings::default();
+fn read_cases(
+    document: &Document,
+    cases: Vec<JsonResult<JsonNode>>,
+    interface: &Interface,
+) -> FoundExamples {
+    let mut found = FoundExamples::default();
     for case in cases {
         let example = case.and_then(|case| read_example(document, case, interface));
         found.push(document.locate(example));
@@ -77,7 +91,7 @@ fn read_cases(document: &Document, cases: Vec<Parsed<Node>>, interface: &Interfa
     found
 }
 
-fn read_example(document: &Document, case: Node, interface: &Interface) -> Parsed<Example> {
+fn read_example(document: &Document, case: JsonNode, interface: &Interface) -> JsonResult<Example> {
     let fields = case.fields("a case")?;
     let CaseData { input, expected } = read_case(&fields, interface)?;
     Ok(Example {
@@ -88,7 +102,7 @@ fn read_example(document: &Document, case: Node, interface: &Interface) -> Parse
 }
 
 /// Returns the content of a string, or the JSON of any other value.
-fn as_text(value: Node) -> String {
+fn as_text(value: JsonNode) -> String {
     match value.string("") {
         Ok(text) => text.into(),
         Err(_) => value.text().to_owned(),

@@ -3,7 +3,7 @@
 //! LeetCode calls this object a question. Its `metaData` holds the signature, and its `content` or
 //! `translatedContent` holds the statement.
 
-use crate::json::{Fields, Node};
+use crate::json::{Fields, JsonNode};
 
 /// An object is a question if it has at least one of these keys.
 const QUESTION_KEYS: [&str; 3] = ["metaData", "content", "translatedContent"];
@@ -11,8 +11,7 @@ const QUESTION_KEYS: [&str; 3] = ["metaData", "content", "translatedContent"];
 /// Returns the question object, or `None` if the JSON has none.
 ///
 /// The question is either the root itself or, in a reply from LeetCode's API, `data.question`.
-// RENAME: find_question
-pub fn question_in(root: Node<'_>) -> Option<Fields<'_>> {
+pub fn find_question(root: JsonNode<'_>) -> Option<Fields<'_>> {
     let mut fields = root.fields("").ok()?;
     for wrapper_key in ["data", "question"] {
         if let Some(inner) = fields.get(wrapper_key)

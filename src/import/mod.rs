@@ -45,9 +45,9 @@ mod test_folder;
 mod text;
 mod typed;
 
-pub use add::{Added, Examples, add};
-pub use stdin::Text;
-pub use store::{Skipped, Stored};
+pub use add::{AddOutcome, ExampleOrigin, add};
+pub use stdin::NamedText;
+pub use store::{DuplicateExample, StoredExamples};
 pub use store_rules::StoredRules;
-pub use text::find_in_text;
-pub use typed::typed_case;
+pub use text::find_examples_in_text;
+pub use typed::read_typed_case;

@@ -12,20 +12,19 @@ pub const STDIN: &str = "<stdin>";
 
 /// A text together with the name of the place that it came from.
 #[derive(Clone)]
-// RENAME: NamedText
-pub struct Text {
+pub struct NamedText {
     /// The path to show in messages. It may be a placeholder such as `<stdin>`.
     pub path: PathBuf,
     pub text: String,
 }
 
-impl Text {
+impl NamedText {
     /// Reads the file at `path`, or standard input if `path` is `-`.
     ///
     /// `description` completes the prompt "Paste ...", which is shown only on a terminal.
     pub fn read(path: &Path, description: &str) -> Result<Self> {
         if path == "-" {
-            let bytes = stdin_bytes(description)?;
+            let bytes = read_stdin(description)?;
             return Ok(Self {
                 path: STDIN.into(),
                 text: text::decode(bytes, STDIN.as_ref())?.text,
@@ -39,8 +38,7 @@ impl Text {
 }
 
 /// Reads all of standard input. On a terminal, it first asks the user to paste `description`.
-// RENAME: read_stdin
-pub fn stdin_bytes(description: &str) -> Result<Vec<u8>> {
+pub fn read_stdin(description: &str) -> Result<Vec<u8>> {
     if !io::stdin().is_terminal() {
         return text::read_to_end(io::stdin(), 0, STDIN.as_ref());
     }

@@ -16,33 +16,31 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use crate::error::{Diagnostics, Error, Result};
-use crate::json::Layout;
+use crate::json::PrettyJson;
 use crate::judge::{Referee, Validator};
 use crate::language::Builder;
 use crate::model::Value;
 use crate::statement::Example;
-use crate::words::Say;
-use crate::workspace::{Answer, Case, PROBLEM_FILE, Suite, name_fault, store_answers};
+use crate::words::Progress;
+use crate::workspace::{Case, NewAnswer, PROBLEM_FILE, Suite, invalid_name_reason, store_answers};
 
 /// An answer that is quoted in a message is cut at this length.
 const MAX_QUOTED_LENGTH: usize = 60;
 
 /// What happened to the valid examples.
 #[derive(Default)]
-// RENAME: StoredExamples
-pub struct Stored {
+pub struct StoredExamples {
     /// The new case file, or `None` if there are no new cases.
     pub file: Option<PathBuf>,
     /// The id of each new case, with the example that it was made from.
     pub added: Vec<(String, Example)>,
     /// The ids of the stored cases that had no answer and were given one.
     pub answered: Vec<String>,
-    pub duplicates: Vec<Skipped>,
+    pub duplicates: Vec<DuplicateExample>,
 }
 
 /// An example that was skipped because a case already has its input.
-// RENAME: DuplicateExample
-pub struct Skipped {
+pub struct DuplicateExample {
     /// The line on which the example starts.
     pub line: usize,
     /// The id of the case that has the same input.
@@ -71,7 +69,7 @@ type CasesByInput<'a, 'e> = BTreeMap<&'e [Value], Option<KnownCase<'a>>>;
 struct PendingChanges<'a> {
     new_cases: Vec<Example>,
     /// Answers for the stored cases that have none.
-    new_answers: Vec<Answer<'a>>,
+    new_answers: Vec<NewAnswer<'a>>,
     /// The line of each duplicate example, and the case that it repeats.
     duplicates: Vec<(usize, CaseRef<'a>)>,
 }
@@ -79,14 +77,13 @@ struct PendingChanges<'a> {
 /// Stores `examples` in `suite`. Each example that cannot be stored adds an error to `diagnostics`.
 ///
 /// The caller must hold the workspace's lock, and must have held it since it opened `suite`.
-// RENAME: store_examples
-pub fn store(
+pub fn store_examples(
     builder: &Builder,
     suite: &Suite,
     examples: Vec<Example>,
     diagnostics: &mut Diagnostics,
-    progress: Say,
-) -> Result<Stored> {
+    progress: Progress,
+) -> Result<StoredExamples> {
     let examples = apply_constraints(suite, examples, &mut diagnostics.errors);
     let examples = apply_validator(builder, suite, examples, &mut diagnostics.errors)?;
     let mut referee = Referee::build(builder, suite)?;
@@ -99,7 +96,7 @@ pub fn store(
             CaseRef::Stored(case) => case.id.clone(),
             CaseRef::New(index) => stored.added[index].0.clone(),
         };
-        stored.duplicates.push(Skipped { line, same_as });
+        stored.duplicates.push(DuplicateExample { line, same_as });
     }
     let new_answers = &mut changes.new_answers;
     new_answers.sort_by_key(|answer| &answer.case.file.path);
@@ -118,7 +115,7 @@ fn apply_constraints(
 ) -> Vec<Example> {
     let mut valid = Vec::new();
     for example in examples {
-        match suite.problem.interface.violation(&example.input) {
+        match suite.problem.interface.describe_violation(&example.input) {
             None => valid.push(example),
             Some(violation) => errors.push(example.error(format!(
                 "{violation}; correct the example, or the rule in {PROBLEM_FILE}"
@@ -140,14 +137,14 @@ fn apply_validator(
         return Ok(examples);
     };
     let inputs: Vec<_> = examples.iter().map(|example| &example.input).collect();
-    let mut rejections = validator.objections(&inputs)?.into_iter();
+    let mut rejections = validator.check_inputs(&inputs)?.into_iter();
     let mut valid = Vec::new();
     for example in examples {
         match rejections.next().flatten() {
             None => valid.push(example),
             Some(reason) => errors.push(example.error(format!(
                 "the validator refuses this example{}; correct the example or the validator",
-                Validator::aside(&reason)
+                Validator::in_parentheses(&reason)
             ))),
         }
     }
@@ -160,7 +157,7 @@ fn find_stored_cases<'a, 'e>(
     suite: &'a Suite,
     examples: &'e [Example],
     diagnostics: &mut Diagnostics,
-    progress: Say,
+    progress: Progress,
 ) -> CasesByInput<'a, 'e> {
     let mut known_cases: CasesByInput = examples
         .iter()
@@ -171,7 +168,7 @@ fn find_stored_cases<'a, 'e>(
         progress(format_args!(
             "comparing the examples with the stored cases: {done} of {total}"
         ));
-        if let Some(data) = diagnostics.keep(suite.load(case))
+        if let Some(data) = diagnostics.ok_or_record(suite.load(case))
             && let Some(known) = known_cases.get_mut(&*data.input)
         {
             *known = Some(KnownCase {
@@ -220,8 +217,8 @@ fn plan_changes<'a, 'e>(
                  correct the wrong answer, or if both are right, set `compare` in {PROBLEM_FILE} \
                  or add a checker",
                 changes.describe(known.case),
-                answer.brief(MAX_QUOTED_LENGTH),
-                known_answer.brief(MAX_QUOTED_LENGTH),
+                answer.excerpt(MAX_QUOTED_LENGTH),
+                known_answer.excerpt(MAX_QUOTED_LENGTH),
             )));
         }
     }
@@ -231,7 +228,7 @@ fn plan_changes<'a, 'e>(
 impl<'a> PendingChanges<'a> {
     fn fill_in_answer(&mut self, case: CaseRef<'a>, example: &Example, answer: &Value) {
         match case {
-            CaseRef::Stored(case) => self.new_answers.push(Answer {
+            CaseRef::Stored(case) => self.new_answers.push(NewAnswer {
                 case,
                 input: example.input.clone(),
                 expected: answer.clone(),
@@ -243,7 +240,7 @@ impl<'a> PendingChanges<'a> {
     /// Returns the words by which a message refers to `case`.
     fn describe(&self, case: CaseRef) -> String {
         match case {
-            CaseRef::Stored(case) => format!("`{}` ({})", case.id, case.place()),
+            CaseRef::Stored(case) => format!("`{}` ({})", case.id, case.location()),
             CaseRef::New(index) => {
                 let example = &self.new_cases[index];
                 format!("the example at {}:{}", example.path.display(), example.line)
@@ -253,8 +250,8 @@ impl<'a> PendingChanges<'a> {
 }
 
 /// Writes `examples` to a new case file. Writes nothing if there are no examples.
-fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<Stored> {
-    let mut stored = Stored::default();
+fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<StoredExamples> {
+    let mut stored = StoredExamples::default();
     if examples.is_empty() {
         return Ok(stored);
     }
@@ -263,7 +260,7 @@ fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<Stored> 
         .iter()
         .map(|example| example.layout(&suite.problem.interface))
         .collect();
-    let contents = Layout::List(layouts).to_file();
+    let contents = PrettyJson::List(layouts).to_file_text();
     let file = suite
         .workspace
         .create_numbered(&suite.folder(), "examples", &contents)?;
@@ -295,7 +292,7 @@ fn replace_unusable_names(examples: &mut [Example]) {
         let Some(name) = example.name.clone() else {
             continue;
         };
-        if name_fault(&name).is_none() && !taken.contains(&name) {
+        if invalid_name_reason(&name).is_none() && !taken.contains(&name) {
             taken.insert(name);
             continue;
         }

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use super::consistency::{Proposal, vetted};
+use super::consistency::{ParseAttempt, parse_until_consistent};
 use crate::error::Result;
-use crate::json::Layout;
-use crate::model::{Comparison, Order, Origin, Value};
+use crate::json::PrettyJson;
+use crate::model::{Comparison, NodeOrigin, Order, Value};
 use crate::problem::Problem;
 use crate::statement::{self, AllowedError, Example, Reading, StatedSettings};
-use crate::words::Say;
-use crate::workspace::{FORMAT_KEYS, ProblemKeys, Suite};
+use crate::words::Progress;
+use crate::workspace::{FORMAT_KEYS, ProblemFileEditor, Suite};
 
 /// Any one of these keys says how exact an answer must be.
 const TOLERANCE_KEYS: [&str; 3] = ["tolerance", "absoluteTolerance", "relativeTolerance"];
@@ -35,14 +35,14 @@ pub struct StoredRules {
 #[derive(Default)]
 struct KeyChanges {
     /// The keys that the file lacks, with their values.
-    missing: Vec<(&'static str, Layout)>,
+    missing: Vec<(&'static str, PrettyJson)>,
     differing: Vec<&'static str>,
 }
 
 /// A key of `problem.json` for which the statement gives a value.
 struct StatedKey {
     name: &'static str,
-    value: Layout,
+    value: PrettyJson,
     /// Whether the problem already has this value.
     is_unchanged: bool,
 }
@@ -54,11 +54,11 @@ pub fn store_rules(
     text: &str,
     path: &Path,
     examples: &[Example],
-    progress: Say,
+    progress: Progress,
 ) -> Result<StoredRules> {
-    let keys = ProblemKeys::read(suite)?;
+    let keys = ProblemFileEditor::read(suite)?;
     progress(format_args!("reading the statement"));
-    let (reading, changes) = vetted(suite, examples, progress, |inputs| {
+    let (reading, changes) = parse_until_consistent(suite, examples, progress, |inputs| {
         propose(text, path, &suite.problem, &keys, inputs)
     })?;
     if !changes.missing.is_empty() {
@@ -78,13 +78,13 @@ fn propose(
     text: &str,
     path: &Path,
     problem: &Problem,
-    keys: &ProblemKeys,
+    keys: &ProblemFileEditor,
     inputs: &[&[Value]],
-) -> Result<Proposal<(Reading, KeyChanges)>> {
+) -> Result<ParseAttempt<(Reading, KeyChanges)>> {
     let mut reading = statement::read_rules(text, path, &problem.interface, inputs)?;
     // With an adapter, the stored constraints are about a case's values, while the statement's are
     // about the objects that the adapter makes of them. The two cannot be compared.
-    if keys.has("constraints") && !problem.interface.adapters.is_empty() {
+    if keys.has_key("constraints") && !problem.interface.adapters.is_empty() {
         reading.constraints.clear();
         reading.unread.clear();
     }
@@ -97,13 +97,13 @@ fn propose(
     if restricts_input {
         interface = Some(keys.problem_with(&changes.missing)?.interface);
     }
-    Ok(Proposal {
-        reading: (reading, changes),
+    Ok(ParseAttempt {
+        parsed: (reading, changes),
         interface,
     })
 }
 
-fn compare_with_file(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> KeyChanges {
+fn compare_with_file(reading: &Reading, problem: &Problem, keys: &ProblemFileEditor) -> KeyChanges {
     let mut changes = KeyChanges::default();
     for key in stated_keys(reading, problem, keys) {
         if !is_decided(key.name, keys) {
@@ -116,7 +116,7 @@ fn compare_with_file(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -
 }
 
 /// Returns the keys that the reading gives, in the order in which they are written.
-fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Vec<StatedKey> {
+fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemFileEditor) -> Vec<StatedKey> {
     let mut stated = Vec::new();
     let mut add = |name, value, is_unchanged| {
         stated.push(StatedKey {
@@ -126,18 +126,18 @@ fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Vec<
         });
     };
     for (name, value) in reading.settings.to_keys() {
-        let is_unchanged = keys.holds(name, &value);
+        let is_unchanged = keys.has_value(name, &value);
         add(name, value.into(), is_unchanged);
     }
 
     let answers = &reading.answers;
-    let json_true = || Layout::Atom("true".to_owned());
-    if let Some(compare) = reading.compare() {
+    let json_true = || PrettyJson::Raw("true".to_owned());
+    if let Some(compare) = reading.compare_key() {
         let is_unchanged = matches!(
             problem.comparison,
             Comparison::Values(equality) if equality.order == answers.order
         );
-        add("compare", Layout::string(compare), is_unchanged);
+        add("compare", PrettyJson::string(compare), is_unchanged);
     }
     if answers.are_several {
         add("severalAnswers", json_true(), problem.has_several_answers);
@@ -147,7 +147,8 @@ fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Vec<
     }
     if answers.is_copy {
         let function = problem.interface.function();
-        let is_unchanged = function.is_some_and(|function| function.origin == Origin::Copy);
+        let is_unchanged =
+            function.is_some_and(|function| function.node_origin == NodeOrigin::Copy);
         add("copy", json_true(), is_unchanged);
     }
 
@@ -166,20 +167,20 @@ fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemKeys) -> Vec<
 }
 
 /// Returns a JSON list with each string on a line of its own.
-fn column(lines: &[String]) -> Layout {
-    Layout::Column(lines.iter().map(|line| Layout::string(line)).collect())
+fn column(lines: &[String]) -> PrettyJson {
+    PrettyJson::VerticalList(lines.iter().map(|line| PrettyJson::string(line)).collect())
 }
 
 /// Returns whether the file has the key, or has another key that decides the same matter.
-fn is_decided(key: &str, keys: &ProblemKeys) -> bool {
-    if keys.has(key) {
+fn is_decided(key: &str, keys: &ProblemFileEditor) -> bool {
+    if keys.has_key(key) {
         true
     } else if key == "unread" {
-        keys.has("constraints")
+        keys.has_key("constraints")
     } else if FORMAT_KEYS.contains(&key) {
-        keys.has("format")
+        keys.has_key("format")
     } else if TOLERANCE_KEYS.contains(&key) {
-        TOLERANCE_KEYS.iter().any(|other| keys.has(other))
+        TOLERANCE_KEYS.iter().any(|other| keys.has_key(other))
     } else {
         false
     }
@@ -227,8 +228,7 @@ impl StatedSettings {
 
 impl Reading {
     /// Returns the value of the key `compare`, or `None` if the default applies.
-    // RENAME: compare_key
-    pub fn compare(&self) -> Option<&'static str> {
+    pub fn compare_key(&self) -> Option<&'static str> {
         match self.answers.order {
             Order::Exact => None,
             Order::Unordered => Some("unordered"),

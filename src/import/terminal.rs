@@ -14,7 +14,7 @@ use rustix::termios::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use crate::words::safe;
+use crate::words::terminal_safe;
 
 const CTRL_C: u8 = 3;
 const CTRL_D: u8 = 4;
@@ -97,7 +97,7 @@ impl LineEditor {
             None => 0,
         };
         let complete = &new_bytes[..new_bytes.len() - incomplete_length];
-        show(&safe(String::from_utf8_lossy(complete)));
+        show(&terminal_safe(String::from_utf8_lossy(complete)));
         self.echoed_length += complete.len();
     }
 
@@ -122,7 +122,7 @@ impl LineEditor {
                 break;
             }
         }
-        let columns = safe(String::from_utf8_lossy(&erased)).width();
+        let columns = terminal_safe(String::from_utf8_lossy(&erased)).width();
         show(&ERASE_COLUMN.repeat(columns));
         self.echoed_length = self.echoed_length.min(self.bytes.len());
     }

@@ -9,7 +9,7 @@ use crate::files::{self, text};
 use crate::language::Config;
 use crate::model::Value;
 use crate::problem::Interface;
-use crate::statement::{Example, Findings};
+use crate::statement::{Example, FoundExamples};
 use crate::words::{count, quoted_list, shorten};
 use crate::workspace::needs_no_warning;
 
@@ -17,9 +17,8 @@ use crate::workspace::needs_no_warning;
 const MAX_LIST_LENGTH: usize = 1000;
 
 /// Returns an example for each `.in` file in `folder`, or in `folder/test` if that exists.
-// RENAME: read_test_folder
-pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> {
-    if !interface.is_stream() {
+pub fn read_test_folder(folder: &Path, interface: &Interface) -> Result<FoundExamples> {
+    if !interface.is_whole_program() {
         let message = "only a stdin/stdout problem can take its tests from a folder; \
                        for this problem, give a file that contains the examples";
         return Err(Error::at(folder, message));
@@ -29,8 +28,8 @@ pub fn find_in_folder(folder: &Path, interface: &Interface) -> Result<Findings> 
         test_folder = folder.to_owned();
     }
 
-    let paths = files::all_under(&test_folder)?;
-    let mut findings = Findings::default();
+    let paths = files::all_files_under(&test_folder)?;
+    let mut findings = FoundExamples::default();
     let answer_files = files::answer_files(&paths, &mut findings.diagnostics.errors);
     for path in &paths {
         if files::has_extension(path, &["in"]) {
@@ -70,7 +69,7 @@ fn read_test(
         Some(path) => Some(read_utf8(&path)?),
         None => None,
     };
-    let input = interface.input_from(read_utf8(input_file)?);
+    let input = interface.input_from_text(read_utf8(input_file)?);
     let relative_path = input_file.strip_prefix(test_folder).unwrap_or(input_file);
 
     let mut example = Example::new(&input_file.into(), 1, input, expected);
@@ -79,7 +78,7 @@ fn read_test(
 }
 
 fn read_utf8(path: &Path) -> Result<Value> {
-    match text::read_stream(path, path)? {
+    match text::read_text_or_bytes(path, path)? {
         Value::Bytes(_) => {
             let message = "this file is not UTF-8, so it cannot be stored in a JSON case file; \
                            copy the test's files into the problem's folder under cases/";
@@ -94,14 +93,14 @@ fn read_utf8(path: &Path) -> Result<Value> {
 fn skipped_files(folder: &Path, test_folder: &Path) -> Result<Vec<String>> {
     let config = Config::default();
     let mut names = Vec::new();
-    for path in files::all_under(folder)? {
+    for path in files::all_files_under(folder)? {
         let relative_path = path.strip_prefix(folder).unwrap_or(&path);
         let has_test_extension = files::has_extension(&path, &["in", "out", "ans"]);
         let may_be_skipped_test = if path.starts_with(test_folder) {
             !has_test_extension && !config.is_code(&path) && !needs_no_warning(relative_path)
         } else {
             // `a.out` is a compiled program.
-            has_test_extension && files::name_of(&path) != "a.out"
+            has_test_extension && files::file_name_of(&path) != "a.out"
         };
         if may_be_skipped_test {
             names.push(relative_path.display().to_string());

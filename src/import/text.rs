@@ -6,11 +6,14 @@ use super::json_cases;
 use crate::error::Result;
 use crate::json::Document;
 use crate::problem::Interface;
-use crate::statement::{self, Findings};
+use crate::statement::{self, FoundExamples};
 
 /// Returns the examples in a text. `path` is the name that messages give the text.
-// RENAME: find_examples_in_text
-pub fn find_in_text(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
+pub fn find_examples_in_text(
+    text: &str,
+    path: &Path,
+    interface: &Interface,
+) -> Result<FoundExamples> {
     statement::check_size(text, path, interface)?;
     let document = Document::new(path, statement::with_lf(text));
     match json_cases::find(&document, interface)? {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::in_place;
-use super::stdin::{STDIN, stdin_bytes};
-use super::text::find_in_text;
+use super::stdin::{STDIN, read_stdin};
+use super::text::find_examples_in_text;
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::text;
 use crate::problem::{CaseData, Interface};
@@ -15,19 +15,18 @@ use crate::workspace::Case;
 const INPUT_OPTION: &str = "--input";
 
 /// Makes a case of the text of `--input`, or of standard input if that option is not given.
-// RENAME: read_typed_case
-pub fn typed_case(
+pub fn read_typed_case(
     option: Option<&str>,
     interface: &Interface,
     diagnostics: &mut Diagnostics,
 ) -> Result<Case> {
     let (path, bytes) = match option {
         Some(text) => (Path::new(INPUT_OPTION), with_final_newline(text)),
-        None => (Path::new(STDIN), stdin_bytes("the input")?),
+        None => (Path::new(STDIN), read_stdin("the input")?),
     };
-    if interface.is_stream() {
+    if interface.is_whole_program() {
         let data = CaseData {
-            input: interface.input_from(text::stream(bytes)),
+            input: interface.input_from_text(text::text_or_bytes(bytes)),
             expected: None,
         };
         return Ok(Case::unstored(path, 1, data));
@@ -62,7 +61,7 @@ fn read_only_example(
     interface: &Interface,
     diagnostics: &mut Diagnostics,
 ) -> Result<Example> {
-    let mut found = find_in_text(text, path, interface)?;
+    let mut found = find_examples_in_text(text, path, interface)?;
     if let Some(example) = found.in_place {
         let first_step = "leave the output out, or";
         return Err(in_place::missing_key_error(example, path, first_step));
@@ -70,7 +69,7 @@ fn read_only_example(
     if !found.diagnostics.errors.is_empty() {
         return Err(found.diagnostics.errors.remove(0));
     }
-    diagnostics.absorb(found.diagnostics);
+    diagnostics.extend(found.diagnostics);
 
     if let Some(second) = found.examples.get(1) {
         return Err(second.error(

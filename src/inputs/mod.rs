@@ -37,8 +37,8 @@ mod space;
 mod tests;
 mod vary;
 
-pub use self::growth::{Ladder, Place, Sample, Scaling, SizeStep};
+pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, Scaling, SizeStep};
 pub use self::provider::{InputProvider, LargeInputs};
-pub use self::shape::Shape;
+pub use self::shape::InputShape;
 pub use self::shrink::ShrunkInput;
-pub use self::space::{Extent, Space};
+pub use self::space::{InputSpace, MeasuredLength};

@@ -15,9 +15,8 @@ use fastrand::Rng;
 const MAX_SMALL_VALUE: i64 = 3;
 
 /// A pattern that the values of an input follow.
-// RENAME: InputShape
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum InputShape {
     Random,
     Sorted,
     Reversed,
@@ -37,7 +36,7 @@ pub enum Shape {
     Prime,
 }
 
-impl Shape {
+impl InputShape {
     /// The shapes to try on an input that has a list or a string.
     pub(super) const FOR_LISTS: [Self; 7] = [
         Self::Random,
@@ -100,7 +99,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for InputShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Random => "random",

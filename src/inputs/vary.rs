@@ -93,7 +93,7 @@ fn edit_argument(input: &mut [Value], argument: ValueLocation, donor: &[Value], 
 /// In a class, the donor may call a different method at the same position.
 fn donated_value<'v>(donor: &'v [Value], location: &ValueLocation) -> Option<&'v Value> {
     let value = value_at(donor, &location.path);
-    if location.ty.admits(value) {
+    if location.ty.accepts(value) {
         Some(value)
     } else {
         None

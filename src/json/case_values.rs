@@ -9,17 +9,17 @@
 //! | A stdin/stdout program | The text that the program reads: `"2 7\n"` |
 
 use super::decode::decode;
-use super::node::{MAX_NAME_CHARS, Node, Parsed};
-use crate::model::{Class, Function, Origin, Signature, Type, Value};
+use super::node::{JsonNode, JsonResult, MAX_NAME_CHARS};
+use crate::model::{Class, Function, NodeOrigin, Signature, Type, Value};
 use crate::problem::Interface;
-use crate::words::{count, position_of, shorten, suggest};
+use crate::words::{count, position_of_name, shorten, suggest};
 
 /// Decodes a case's `input`. The result has one value for each parameter of a function, two lists for a class,
 /// or one text for a stdin/stdout program.
-pub fn decode_input(node: Node, interface: &Interface) -> Parsed<Vec<Value>> {
-    if interface.is_stream() {
+pub fn decode_input(node: JsonNode, interface: &Interface) -> JsonResult<Vec<Value>> {
+    if interface.is_whole_program() {
         let text = decode(node, &Type::String, "input")?;
-        return Ok(interface.input_from(text));
+        return Ok(interface.input_from_text(text));
     }
     let parts = arguments_in_order(node, &interface.input_names(), "`input`")?;
     match &interface.signature {
@@ -29,13 +29,13 @@ pub fn decode_input(node: Node, interface: &Interface) -> Parsed<Vec<Value>> {
 }
 
 /// Decodes a case's `expected`. The type of the answer can depend on the `input`, as it does for a class.
-pub fn decode_answer(node: Node, interface: &Interface, input: &[Value]) -> Parsed<Value> {
+pub fn decode_answer(node: JsonNode, interface: &Interface, input: &[Value]) -> JsonResult<Value> {
     let ty = interface.answer_type(input);
 
     // Where the answer is one of the input's nodes, a case may give just the value of that node.
     let returns_input_node = interface
         .function()
-        .is_some_and(|function| function.origin == Origin::Original);
+        .is_some_and(|function| function.node_origin == NodeOrigin::Original);
     let input_may_name_node =
         ty.is_tree() && input.iter().any(|part| matches!(part, Value::Int(_)));
     let may_be_node_value = ty.node().is_some() && (returns_input_node || input_may_name_node);
@@ -47,13 +47,17 @@ pub fn decode_answer(node: Node, interface: &Interface, input: &[Value]) -> Pars
 
 /// Returns the JSON for each of the parameters in `names`. `node` is a list by position, or an object by name.
 /// `subject` is what an error calls `node`.
-fn arguments_in_order<'a>(node: Node<'a>, names: &[&str], subject: &str) -> Parsed<Vec<Node<'a>>> {
+fn arguments_in_order<'a>(
+    node: JsonNode<'a>,
+    names: &[&str],
+    subject: &str,
+) -> JsonResult<Vec<JsonNode<'a>>> {
     if node.is_object() {
         return arguments_by_name(node, names, subject);
     }
     if !node.is_list() {
         let expected = format!("{}, or a list of the arguments", example_object(names));
-        return Err(node.unwanted(subject, &expected));
+        return Err(node.invalid_value(subject, &expected));
     }
     let items = node.items(subject)?;
     if items.len() != names.len() {
@@ -67,10 +71,14 @@ fn arguments_in_order<'a>(node: Node<'a>, names: &[&str], subject: &str) -> Pars
     Ok(items)
 }
 
-fn arguments_by_name<'a>(object: Node<'a>, names: &[&str], subject: &str) -> Parsed<Vec<Node<'a>>> {
+fn arguments_by_name<'a>(
+    object: JsonNode<'a>,
+    names: &[&str],
+    subject: &str,
+) -> JsonResult<Vec<JsonNode<'a>>> {
     let mut values = vec![None; names.len()];
     for entry in object.fields(subject)?.entries {
-        let Some(index) = position_of(&entry.name, names) else {
+        let Some(index) = position_of_name(&entry.name, names) else {
             let name = shorten(&entry.name, MAX_NAME_CHARS);
             let remedy = suggest(&entry.name, names.iter().copied());
             return Err(entry
@@ -104,7 +112,7 @@ fn example_object(names: &[&str]) -> String {
 }
 
 /// Decodes one value for each parameter of a function.
-fn decode_arguments(function: &Function, nodes: &[Node]) -> Parsed<Vec<Value>> {
+fn decode_arguments(function: &Function, nodes: &[JsonNode]) -> JsonResult<Vec<Value>> {
     let mut values: Vec<Value> = Vec::with_capacity(nodes.len());
     for (index, (param, &node)) in function.params.iter().zip(nodes).enumerate() {
         // A bare number can stand for the node that has this value in an earlier argument, such as a tree.
@@ -126,7 +134,12 @@ fn decode_arguments(function: &Function, nodes: &[Node]) -> Parsed<Vec<Value>> {
 }
 
 /// Decodes a number that must be the value of exactly one node in the argument `owner`.
-fn decode_node_value(node: Node, name: &str, owner: &Value, owner_name: &str) -> Parsed<Value> {
+fn decode_node_value(
+    node: JsonNode,
+    name: &str,
+    owner: &Value,
+    owner_name: &str,
+) -> JsonResult<Value> {
     let value = decode(node, &Type::Integer, name)?;
     let occurrences = owner.items().iter().filter(|item| **item == value).count();
     if occurrences != 1 {
@@ -140,7 +153,11 @@ fn decode_node_value(node: Node, name: &str, owner: &Value, owner_name: &str) ->
 }
 
 /// Decodes the input of a class problem. Returns two lists: the names of the operations, and their arguments.
-fn decode_operations(class: &Class, operations: Node, arguments: Node) -> Parsed<Vec<Value>> {
+fn decode_operations(
+    class: &Class,
+    operations: JsonNode,
+    arguments: JsonNode,
+) -> JsonResult<Vec<Value>> {
     let name_nodes = operations.items("`operations`")?;
     let argument_nodes = arguments.items("`arguments`")?;
     if name_nodes.is_empty() {
@@ -181,7 +198,11 @@ fn decode_operations(class: &Class, operations: Node, arguments: Node) -> Parsed
 }
 
 /// Returns the function that an operation names. The first operation must be the constructor.
-fn find_operation<'a>(class: &'a Class, index: usize, name_node: Node) -> Parsed<&'a Function> {
+fn find_operation<'a>(
+    class: &'a Class,
+    index: usize,
+    name_node: JsonNode,
+) -> JsonResult<&'a Function> {
     let name = name_node.string("an operation")?;
     if let Some(function) = class.operation(index, &name) {
         return Ok(function);
@@ -201,11 +222,11 @@ fn find_operation<'a>(class: &'a Class, index: usize, name_node: Node) -> Parsed
     Err(name_node.error(format!(
         "operation {} is {}, {explanation}",
         index + 1,
-        name_node.brief()
+        name_node.excerpt()
     )))
 }
 
-fn decode_operation_arguments(function: &Function, list: Node) -> Parsed<Vec<Value>> {
+fn decode_operation_arguments(function: &Function, list: JsonNode) -> JsonResult<Vec<Value>> {
     // Some statements write "no arguments" as null or [null].
     if function.params.is_empty() && matches!(list.text(), "null" | "[null]") {
         return Ok(Vec::new());

@@ -4,7 +4,7 @@
 
 use std::fmt::Display;
 
-use super::node::{JsonError, MAX_NAME_CHARS, Node, Parsed};
+use super::node::{JsonError, JsonNode, JsonResult, MAX_NAME_CHARS};
 use crate::model::{END_OF_LEVEL, Graph, NodeType, Notation, Type, Value};
 use crate::words::{count, shorten};
 
@@ -12,7 +12,7 @@ use crate::words::{count, shorten};
 const MAX_EXPONENT: i64 = 50;
 
 /// Converts a JSON value into a value of type `ty`. `name` is what an error calls the value.
-pub fn decode(node: Node, ty: &Type, name: &str) -> Parsed<Value> {
+pub fn decode(node: JsonNode, ty: &Type, name: &str) -> JsonResult<Value> {
     let path = ValuePath {
         name: &name,
         depth: 0,
@@ -35,15 +35,15 @@ impl ValuePath<'_> {
     }
 
     /// Returns an error about the node at this path. `expected` completes "make it ...".
-    fn error(self, node: Node, expected: &str) -> JsonError {
-        node.unwanted(&self.quoted(), expected)
+    fn error(self, node: JsonNode, expected: &str) -> JsonError {
+        node.invalid_value(&self.quoted(), expected)
     }
 }
 
-fn decode_value(node: Node, ty: &Type, path: ValuePath) -> Parsed<Value> {
+fn decode_value(node: JsonNode, ty: &Type, path: ValuePath) -> JsonResult<Value> {
     match ty {
-        Type::Nested if node.is_list() => decode_list(node, ty, path),
-        Type::Integer | Type::Long | Type::Nested => decode_integer(node, ty, path),
+        Type::NestedInteger if node.is_list() => decode_list(node, ty, path),
+        Type::Integer | Type::Long | Type::NestedInteger => decode_integer(node, ty, path),
         Type::Double => match node.text().parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(Value::Float(number)),
             _ => Err(path.error(node, "a number in the range of `double`")),
@@ -73,7 +73,7 @@ fn decode_value(node: Node, ty: &Type, path: ValuePath) -> Parsed<Value> {
     }
 }
 
-fn decode_integer(node: Node, ty: &Type, path: ValuePath) -> Parsed<Value> {
+fn decode_integer(node: JsonNode, ty: &Type, path: ValuePath) -> JsonResult<Value> {
     let Some(number) = parse_whole_number(node) else {
         return Err(path.error(node, "an integer"));
     };
@@ -89,7 +89,7 @@ fn decode_integer(node: Node, ty: &Type, path: ValuePath) -> Parsed<Value> {
 }
 
 /// Decodes the answer of a class problem, which has one result for each operation.
-fn decode_tuple(node: Node, types: &[Type], path: ValuePath) -> Parsed<Value> {
+fn decode_tuple(node: JsonNode, types: &[Type], path: ValuePath) -> JsonResult<Value> {
     if !node.is_list() {
         return Err(path.error(node, "a list with one result for each operation"));
     }
@@ -108,20 +108,20 @@ fn decode_tuple(node: Node, types: &[Type], path: ValuePath) -> Parsed<Value> {
 
 /// Decodes a tree, a linked list or another structure of nodes, which is written as a list such as `[1,null,2]`.
 /// The result is that list without its trailing nulls.
-fn decode_graph(node: Node, ty: &'static NodeType, path: ValuePath) -> Parsed<Value> {
+fn decode_graph(node: JsonNode, ty: &'static NodeType, path: ValuePath) -> JsonResult<Value> {
     let mut items = decode_items(node, path, |_, item, item_path| {
         decode_graph_item(item, ty, item_path)
     })?;
     while items.last() == Some(&Value::Null) {
         items.pop();
     }
-    if let Err(reason) = Graph::read(ty, &items) {
+    if let Err(reason) = Graph::from_slots(ty, &items) {
         return Err(node.error(format!("{} {reason}", path.quoted())));
     }
     Ok(Value::List(items))
 }
 
-fn decode_graph_item(item: Node, ty: &NodeType, path: ValuePath) -> Parsed<Value> {
+fn decode_graph_item(item: JsonNode, ty: &NodeType, path: ValuePath) -> JsonResult<Value> {
     let is_hash_sign = item.is_string() && item.string("")? == END_OF_LEVEL;
     if is_hash_sign && ty.notation == Notation::Levels {
         return Ok(Value::text(END_OF_LEVEL));
@@ -139,7 +139,7 @@ fn decode_graph_item(item: Node, ty: &NodeType, path: ValuePath) -> Parsed<Value
     decode_value(item, &Type::Integer, path)
 }
 
-fn decode_list(node: Node, element_type: &Type, path: ValuePath) -> Parsed<Value> {
+fn decode_list(node: JsonNode, element_type: &Type, path: ValuePath) -> JsonResult<Value> {
     if let Some(numbers) = parse_plain_integers(node, element_type) {
         return Ok(Value::List(numbers));
     }
@@ -151,10 +151,10 @@ fn decode_list(node: Node, element_type: &Type, path: ValuePath) -> Parsed<Value
 
 /// Calls `decode_item` with the index, the JSON and the path of each item of a list.
 fn decode_items(
-    list: Node,
+    list: JsonNode,
     path: ValuePath,
-    decode_item: impl Fn(usize, Node, ValuePath) -> Parsed<Value>,
-) -> Parsed<Vec<Value>> {
+    decode_item: impl Fn(usize, JsonNode, ValuePath) -> JsonResult<Value>,
+) -> JsonResult<Vec<Value>> {
     let depth = path.depth + 1;
     if depth > Type::MAX_NESTING {
         return Err(list.error(format!(
@@ -175,7 +175,7 @@ fn decode_items(
 ///
 /// Returns `None` if the list holds anything unusual, such as `3.0` or a number out of range. The caller then
 /// decodes the list item by item.
-fn parse_plain_integers(list: Node, element_type: &Type) -> Option<Vec<Value>> {
+fn parse_plain_integers(list: JsonNode, element_type: &Type) -> Option<Vec<Value>> {
     if !matches!(element_type, Type::Integer | Type::Long) {
         return None;
     }
@@ -212,7 +212,7 @@ fn parse_plain_integers(list: Node, element_type: &Type) -> Option<Vec<Value>> {
 /// fraction, or for a value that is not a number. A number that is too large for `i128` saturates.
 ///
 /// The digits are never converted to a float, because a float would round them.
-fn parse_whole_number(node: Node) -> Option<i128> {
+fn parse_whole_number(node: JsonNode) -> Option<i128> {
     let text = node.text();
     if let Ok(number) = text.parse::<i64>() {
         return Some(number.into());
@@ -252,7 +252,11 @@ mod tests {
     use super::*;
 
     fn read(text: &str, ty: &str) -> Result<String, String> {
-        let value = decode(Node::parse(text).unwrap(), &Type::parse(ty).unwrap(), "x");
+        let value = decode(
+            JsonNode::parse(text).unwrap(),
+            &Type::parse(ty).unwrap(),
+            "x",
+        );
         value
             .map(|value| value.to_string())
             .map_err(|error| error.message)

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::node::{JsonError, Node, Parsed};
+use super::node::{JsonError, JsonNode, JsonResult};
 use super::syntax;
 use crate::error::{Error, Result};
 
@@ -44,14 +44,13 @@ impl Document {
     }
 
     /// Parses the whole text as one value.
-    pub fn root(&self) -> Parsed<Node<'_>> {
-        Node::parse(&self.text)
+    pub fn root(&self) -> JsonResult<JsonNode<'_>> {
+        JsonNode::parse(&self.text)
     }
 
     /// Parses each line that is not blank as a value of its own, as in a `.jsonl` file.
-    // RENAME: parse_lines
-    pub fn lines(&self) -> impl Iterator<Item = Parsed<Node<'_>>> {
-        self.unparsed_lines().map(Node::parse)
+    pub fn parse_lines(&self) -> impl Iterator<Item = JsonResult<JsonNode<'_>>> {
+        self.unparsed_lines().map(JsonNode::parse)
     }
 
     /// Returns the lines that are not blank. If a line ends with a comma, the comma is left out.
@@ -70,13 +69,13 @@ impl Document {
     }
 
     /// Returns the byte offsets of a node, which must come from this document.
-    pub(super) fn range_of(&self, node: Node) -> Range<usize> {
+    pub(super) fn range_of(&self, node: JsonNode) -> Range<usize> {
         let start = self.offset_of_address(node.address());
         start..start + node.text().len()
     }
 
     /// Returns the line, counted from 1, on which a node of this document starts.
-    pub fn line_of(&self, node: Node) -> usize {
+    pub fn line_of(&self, node: JsonNode) -> usize {
         self.line_at(self.offset_of_address(node.address()))
     }
 
@@ -87,7 +86,7 @@ impl Document {
     }
 
     /// Adds the path and the line to the error, if the result is an error.
-    pub fn locate<T>(&self, result: Parsed<T>) -> Result<T> {
+    pub fn locate<T>(&self, result: JsonResult<T>) -> Result<T> {
         result.map_err(|error| self.error(error))
     }
 
@@ -139,7 +138,7 @@ mod tests {
     fn every_kind_of_line_end_counts_once() {
         let document = Document::new(Path::new("f"), "1\r\n\n2\r3".to_owned());
         let lines: Vec<_> = document
-            .lines()
+            .parse_lines()
             .map(|node| document.line_of(node.unwrap()))
             .collect();
         assert_eq!(lines, [1, 3, 4]);

@@ -13,7 +13,7 @@
 
 use super::document::Document;
 use super::node::Fields;
-use super::pretty::{INDENT, Layout};
+use super::pretty::{INDENT, PrettyJson};
 
 /// A text to insert into a file.
 pub struct Insertion {
@@ -30,7 +30,7 @@ pub fn insertions(
     original: &str,
     document: &Document,
     fields: &Fields,
-    new_entries: &[(&str, Layout)],
+    new_entries: &[(&str, PrettyJson)],
 ) -> Vec<Insertion> {
     let Some(last_entry) = fields.entries.last() else {
         return Vec::new();
@@ -66,21 +66,21 @@ fn line_break_and_indent(text: &str) -> Option<&str> {
 }
 
 /// Writes each entry after a comma. The compact style has no spaces after commas and colons.
-fn entries_on_one_line(entries: &[(&str, Layout)], is_compact: bool) -> String {
+fn entries_on_one_line(entries: &[(&str, PrettyJson)], is_compact: bool) -> String {
     let mut text = String::new();
     for (key, value) in entries {
         if is_compact {
-            text += &format!(",\"{key}\":{}", value.tight());
+            text += &format!(",\"{key}\":{}", value.to_compact_line());
         } else {
-            text += &format!(", \"{key}\": {}", value.one_line());
+            text += &format!(", \"{key}\": {}", value.to_one_line());
         }
     }
     text
 }
 
 /// Writes the entries over several lines, with `line_start` before each line.
-fn entries_on_own_lines(entries: &[(&str, Layout)], line_start: &str) -> String {
-    let object = Layout::object(entries.iter().cloned()).to_file();
+fn entries_on_own_lines(entries: &[(&str, PrettyJson)], line_start: &str) -> String {
+    let object = PrettyJson::object(entries.iter().cloned()).to_file_text();
     let mut text = String::new();
     for line in object.lines() {
         // Only the two lines with the object's own braces are not indented.

@@ -35,5 +35,5 @@ pub use case_values::{decode_answer, decode_input};
 pub use decode::decode;
 pub use document::Document;
 pub use insert::insertions;
-pub use node::{Fields, Node, Parsed};
-pub use pretty::{Layout, case_layout};
+pub use node::{Fields, JsonNode, JsonResult};
+pub use pretty::{PrettyJson, case_to_json};

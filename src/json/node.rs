@@ -20,8 +20,7 @@ const MAX_KEYS_COMPARED_IN_PAIRS: usize = 8;
 ///
 /// The text keeps what a parsed tree would lose: positions, repeated keys, and every digit of a number.
 #[derive(Debug, Clone, Copy)]
-// RENAME: JsonNode
-pub struct Node<'a>(&'a str);
+pub struct JsonNode<'a>(&'a str);
 
 /// An error that does not know its file and line yet. `Document::locate` adds them.
 #[derive(Debug)]
@@ -31,12 +30,11 @@ pub struct JsonError {
     pub message: String,
 }
 
-// RENAME: JsonResult
-pub type Parsed<T> = Result<T, JsonError>;
+pub type JsonResult<T> = Result<T, JsonError>;
 
-impl<'a> Node<'a> {
+impl<'a> JsonNode<'a> {
     /// Checks that the text is one valid JSON value, and returns that value.
-    pub fn parse(text: &'a str) -> Parsed<Self> {
+    pub fn parse(text: &'a str) -> JsonResult<Self> {
         match syntax::check(text) {
             Ok(()) => Ok(Self(text.trim_ascii())),
             Err(error) => Err(JsonError {
@@ -84,37 +82,40 @@ impl<'a> Node<'a> {
     }
 
     /// Returns the start of the value's text, on one line, for use in a message.
-    // RENAME: excerpt
-    pub fn brief(self) -> String {
+    pub fn excerpt(self) -> String {
         let start = shorten(self.0, MAX_EXCERPT_CHARS);
         let words: Vec<_> = start.split_whitespace().collect();
         words.join(" ")
     }
 
     /// Returns an error that quotes this value. `expected` completes "make it ...".
-    // RENAME: invalid_value
-    pub fn unwanted(self, subject: &str, expected: &str) -> JsonError {
-        self.error(format!("{subject} is {}; make it {expected}", self.brief()))
+    pub fn invalid_value(self, subject: &str, expected: &str) -> JsonError {
+        self.error(format!(
+            "{subject} is {}; make it {expected}",
+            self.excerpt()
+        ))
     }
 
     /// Returns the unescaped contents of a string. Any other kind of value is an error.
-    pub fn string(self, subject: &str) -> Parsed<Cow<'a, str>> {
+    pub fn string(self, subject: &str) -> JsonResult<Cow<'a, str>> {
         if !self.is_string() {
-            return Err(self.unwanted(subject, "a string"));
+            return Err(self.invalid_value(subject, "a string"));
         }
         if !self.0.contains('\\') {
             return Ok(Cow::Borrowed(self.without_delimiters()));
         }
         match serde_json::from_str(self.0) {
             Ok(unescaped) => Ok(Cow::Owned(unescaped)),
-            Err(_) => Err(self.unwanted(subject, "valid Unicode (it has half a surrogate pair)")),
+            Err(_) => {
+                Err(self.invalid_value(subject, "valid Unicode (it has half a surrogate pair)"))
+            }
         }
     }
 
     /// Returns the elements of a list. Any other kind of value is an error.
-    pub fn items(self, subject: &str) -> Parsed<Vec<Node<'a>>> {
+    pub fn items(self, subject: &str) -> JsonResult<Vec<JsonNode<'a>>> {
         if !self.is_list() {
-            return Err(self.unwanted(subject, "a list"));
+            return Err(self.invalid_value(subject, "a list"));
         }
         Ok(self.children().collect())
     }
@@ -123,7 +124,7 @@ impl<'a> Node<'a> {
     ///
     /// The syntax has been checked already, so this only looks for the end of each child. That is several times
     /// faster than parsing the text again.
-    pub fn children(self) -> impl Iterator<Item = Node<'a>> {
+    pub fn children(self) -> impl Iterator<Item = JsonNode<'a>> {
         let is_container = self.is_list() || self.is_object();
         let mut rest = if is_container {
             self.without_delimiters()
@@ -135,14 +136,14 @@ impl<'a> Node<'a> {
             let length = syntax::value_length(&rest.as_bytes()[start..]);
             let (child, after_child) = rest[start..].split_at(length);
             rest = after_child;
-            Some(Node(child))
+            Some(JsonNode(child))
         })
     }
 
     /// Returns the keys and values of an object. A repeated key, or any other kind of value, is an error.
-    pub fn fields(self, subject: &str) -> Parsed<Fields<'a>> {
+    pub fn fields(self, subject: &str) -> JsonResult<Fields<'a>> {
         if !self.is_object() {
-            return Err(self.unwanted(subject, "an object, in { }"));
+            return Err(self.invalid_value(subject, "an object, in { }"));
         }
         let mut children = self.children();
         let mut entries = Vec::new();
@@ -153,7 +154,7 @@ impl<'a> Node<'a> {
         if let Some(key) = first_repeated_key(&entries) {
             let message = format!(
                 "the key {} appears twice in {subject}; keep one",
-                key.brief()
+                key.excerpt()
             );
             return Err(key.error(message));
         }
@@ -172,7 +173,7 @@ impl<'a> Node<'a> {
 /// The keys and values of a JSON object, in the order in which they are written. No key is repeated.
 pub struct Fields<'a> {
     /// The whole object.
-    pub object: Node<'a>,
+    pub object: JsonNode<'a>,
     pub entries: Vec<JsonEntry<'a>>,
 }
 
@@ -181,26 +182,25 @@ pub struct JsonEntry<'a> {
     /// The key without its quotes and escapes.
     pub name: Cow<'a, str>,
     /// The key as it is written, so that an error can point at it.
-    pub key: Node<'a>,
-    pub value: Node<'a>,
+    pub key: JsonNode<'a>,
+    pub value: JsonNode<'a>,
 }
 
 impl<'a> Fields<'a> {
     /// Returns the value of a key, or `None` if the key is absent.
-    pub fn get(&self, key: &str) -> Option<Node<'a>> {
+    pub fn get(&self, key: &str) -> Option<JsonNode<'a>> {
         let entry = self.entries.iter().find(|entry| entry.name == key)?;
         Some(entry.value)
     }
 
     /// Returns the value of a key, or `None` if the key is absent or its value is `null` or `""`.
-    // RENAME: get_non_empty
-    pub fn label(&self, key: &str) -> Option<Node<'a>> {
+    pub fn get_non_empty(&self, key: &str) -> Option<JsonNode<'a>> {
         self.get(key)
             .filter(|node| !matches!(node.text(), "null" | "\"\""))
     }
 
     /// Returns the value of a key that must be present. `subject` is what the error calls the object.
-    pub fn require(&self, key: &str, subject: &str) -> Parsed<Node<'a>> {
+    pub fn require(&self, key: &str, subject: &str) -> JsonResult<JsonNode<'a>> {
         match self.get(key) {
             Some(node) => Ok(node),
             None => Err(self
@@ -213,20 +213,20 @@ impl<'a> Fields<'a> {
     pub fn read<T>(
         &self,
         key: &str,
-        convert: impl FnOnce(Node<'a>) -> Parsed<T>,
-    ) -> Parsed<Option<T>> {
+        convert: impl FnOnce(JsonNode<'a>) -> JsonResult<T>,
+    ) -> JsonResult<Option<T>> {
         self.get(key).map(convert).transpose()
     }
 
     /// Returns the value of a key that must be `true` or `false`, or `None` if the key is absent.
-    pub fn flag(&self, key: &str) -> Parsed<Option<bool>> {
+    pub fn flag(&self, key: &str) -> JsonResult<Option<bool>> {
         let Some(node) = self.get(key) else {
             return Ok(None);
         };
         match node.text() {
             "true" => Ok(Some(true)),
             "false" => Ok(Some(false)),
-            _ => Err(node.unwanted(&format!("`{key}`"), "true or false")),
+            _ => Err(node.invalid_value(&format!("`{key}`"), "true or false")),
         }
     }
 
@@ -234,8 +234,8 @@ impl<'a> Fields<'a> {
     pub fn list<T>(
         &self,
         key: &str,
-        convert: impl Fn(Node<'a>) -> Parsed<T>,
-    ) -> Parsed<Option<Vec<T>>> {
+        convert: impl Fn(JsonNode<'a>) -> JsonResult<T>,
+    ) -> JsonResult<Option<Vec<T>>> {
         let Some(node) = self.get(key) else {
             return Ok(None);
         };
@@ -247,8 +247,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Fails if the object has a key that is in neither list. The error suggests only `known` keys.
-    // RENAME: check_keys
-    pub fn allow(&self, known: &[&str], ignored: &[&str]) -> Parsed<()> {
+    pub fn check_keys(&self, known: &[&str], ignored: &[&str]) -> JsonResult<()> {
         for entry in &self.entries {
             let name = &*entry.name;
             if !known.contains(&name) && !ignored.contains(&name) {
@@ -262,7 +261,7 @@ impl<'a> Fields<'a> {
 }
 
 /// Returns the first key that is the same as an earlier key.
-fn first_repeated_key<'a>(entries: &[JsonEntry<'a>]) -> Option<Node<'a>> {
+fn first_repeated_key<'a>(entries: &[JsonEntry<'a>]) -> Option<JsonNode<'a>> {
     if entries.len() <= MAX_KEYS_COMPARED_IN_PAIRS {
         for (index, entry) in entries.iter().enumerate() {
             if entries[..index]
@@ -314,7 +313,7 @@ mod tests {
         }
     }
 
-    fn to_serde_value(node: Node) -> Value {
+    fn to_serde_value(node: JsonNode) -> Value {
         if let Ok(items) = node.items("") {
             items.into_iter().map(to_serde_value).collect()
         } else if let Ok(fields) = node.fields("") {
@@ -333,7 +332,11 @@ mod tests {
         for _ in 0..1000 {
             let value = random_json(&mut random, 4);
             for text in [format!("{value}"), format!(" {value:#}\r\n")] {
-                assert_eq!(to_serde_value(Node::parse(&text).unwrap()), value, "{text}");
+                assert_eq!(
+                    to_serde_value(JsonNode::parse(&text).unwrap()),
+                    value,
+                    "{text}"
+                );
             }
         }
     }

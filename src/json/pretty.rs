@@ -3,7 +3,7 @@
 //! A list or an object stays on one line if it fits. A long list of numbers or strings fills each line before
 //! it wraps, whereas serde_json would give every item a line of its own.
 
-use super::node::Node;
+use super::node::JsonNode;
 use crate::model::Value;
 use crate::problem::Interface;
 
@@ -15,32 +15,29 @@ const MAX_REFORMATTED_DEPTH: usize = 32;
 
 /// A JSON value that is ready to be written.
 #[derive(Clone)]
-// RENAME: PrettyJson
-pub enum Layout {
+pub enum PrettyJson {
     /// JSON text that is written as it is, such as a number or a quoted string.
-    // RENAME: Raw
-    Atom(String),
-    List(Vec<Layout>),
+    Raw(String),
+    List(Vec<PrettyJson>),
     /// A list that has each item on a line of its own, even if the items are short.
-    // RENAME: VerticalList
-    Column(Vec<Layout>),
+    VerticalList(Vec<PrettyJson>),
     /// An object, whose keys are written in this order.
-    Object(Vec<(String, Layout)>),
+    Object(Vec<(String, PrettyJson)>),
 }
 
-impl Layout {
+impl PrettyJson {
     pub fn string(text: &str) -> Self {
-        Self::Atom(Value::text(text).to_string())
+        Self::Raw(Value::text(text).to_string())
     }
 
-    pub fn object<'k>(entries: impl IntoIterator<Item = (&'k str, Layout)>) -> Self {
+    pub fn object<'k>(entries: impl IntoIterator<Item = (&'k str, PrettyJson)>) -> Self {
         let entries = entries
             .into_iter()
             .map(|(key, value)| (key.to_owned(), value));
         Self::Object(entries.collect())
     }
 
-    fn from_node(node: Node, depth: usize) -> Self {
+    fn from_node(node: JsonNode, depth: usize) -> Self {
         if depth < MAX_REFORMATTED_DEPTH {
             let convert_child = |child| Self::from_node(child, depth + 1);
             if node.is_list() {
@@ -53,31 +50,29 @@ impl Layout {
                 );
             }
         }
-        Self::Atom(node.text().to_owned())
+        Self::Raw(node.text().to_owned())
     }
 
     /// Returns the text of a whole file. The outermost list or object always takes several lines.
-    // RENAME: to_file_text
-    pub fn to_file(&self) -> String {
+    pub fn to_file_text(&self) -> String {
         let mut text = String::new();
         self.write_multiline(&mut text, 0);
         text + "\n"
     }
 
     /// Returns the value on one line, however long that line is.
-    // RENAME: to_one_line
-    pub fn one_line(&self) -> String {
+    pub fn to_one_line(&self) -> String {
         match self {
-            Self::Atom(text) => text.clone(),
-            Self::List(items) | Self::Column(items) => {
-                let items: Vec<_> = items.iter().map(Self::one_line).collect();
+            Self::Raw(text) => text.clone(),
+            Self::List(items) | Self::VerticalList(items) => {
+                let items: Vec<_> = items.iter().map(Self::to_one_line).collect();
                 format!("[{}]", items.join(", "))
             }
             Self::Object(entries) if entries.is_empty() => "{}".to_owned(),
             Self::Object(entries) => {
                 let entries: Vec<_> = entries
                     .iter()
-                    .map(|(key, value)| key_and_colon(key) + &value.one_line())
+                    .map(|(key, value)| key_and_colon(key) + &value.to_one_line())
                     .collect();
                 format!("{{ {} }}", entries.join(", "))
             }
@@ -85,20 +80,19 @@ impl Layout {
     }
 
     /// Returns the value on one line, with no spaces between the items of a list.
-    // RENAME: to_compact_line
-    pub fn tight(&self) -> String {
-        let (Self::List(items) | Self::Column(items)) = self else {
-            return self.one_line();
+    pub fn to_compact_line(&self) -> String {
+        let (Self::List(items) | Self::VerticalList(items)) = self else {
+            return self.to_one_line();
         };
-        let items: Vec<_> = items.iter().map(Self::tight).collect();
+        let items: Vec<_> = items.iter().map(Self::to_compact_line).collect();
         format!("[{}]", items.join(","))
     }
 
     /// Appends the value to the last line of `text` if it fits there, and otherwise over several lines.
     /// `depth` is the number of lists and objects around the value.
     fn write(&self, text: &mut String, depth: usize) {
-        let line = self.one_line();
-        let is_vertical = matches!(self, Self::Column(items) if !items.is_empty());
+        let line = self.to_one_line();
+        let is_vertical = matches!(self, Self::VerticalList(items) if !items.is_empty());
         if !is_vertical && fits_on_last_line(text, line.len()) {
             text.push_str(&line);
         } else {
@@ -108,8 +102,8 @@ impl Layout {
 
     fn write_multiline(&self, text: &mut String, depth: usize) {
         match self {
-            Self::Atom(raw) => text.push_str(raw),
-            Self::List(items) | Self::Column(items) => {
+            Self::Raw(raw) => text.push_str(raw),
+            Self::List(items) | Self::VerticalList(items) => {
                 let may_share_lines = matches!(self, Self::List(_));
                 text.push('[');
                 for (index, item) in items.iter().enumerate() {
@@ -145,7 +139,7 @@ impl Layout {
     /// Returns whether this item of a list can share the last line of `text`. A list or an object never does.
     fn can_join_last_line(&self, text: &str) -> bool {
         match self {
-            Self::Atom(raw) => fits_on_last_line(text, raw.len() + ", ".len()),
+            Self::Raw(raw) => fits_on_last_line(text, raw.len() + ", ".len()),
             _ => false,
         }
     }
@@ -168,22 +162,22 @@ fn fits_on_last_line(text: &str, length: usize) -> bool {
     text.len() - line_start + length < MAX_LINE_LENGTH
 }
 
-impl From<Node<'_>> for Layout {
-    fn from(node: Node) -> Self {
+impl From<JsonNode<'_>> for PrettyJson {
+    fn from(node: JsonNode) -> Self {
         Self::from_node(node, 0)
     }
 }
 
-impl From<&Value> for Layout {
+impl From<&Value> for PrettyJson {
     fn from(value: &Value) -> Self {
         match value {
             Value::List(items) => Self::List(items.iter().map(Self::from).collect()),
-            _ => Self::Atom(value.to_string()),
+            _ => Self::Raw(value.to_string()),
         }
     }
 }
 
-impl From<serde_json::Value> for Layout {
+impl From<serde_json::Value> for PrettyJson {
     /// Converts a value of serde_json, which keeps the keys of an object in alphabetical order.
     fn from(json: serde_json::Value) -> Self {
         match json {
@@ -194,34 +188,33 @@ impl From<serde_json::Value> for Layout {
                 let entries = entries.into_iter().map(|(key, value)| (key, value.into()));
                 Self::Object(entries.collect())
             }
-            scalar => Self::Atom(scalar.to_string()),
+            scalar => Self::Raw(scalar.to_string()),
         }
     }
 }
 
 /// Returns the JSON object that stores a case in a case file.
-// RENAME: case_to_json
-pub fn case_layout(
+pub fn case_to_json(
     interface: &Interface,
     input: &[Value],
     expected: Option<&Value>,
     note: Option<&str>,
-) -> Layout {
+) -> PrettyJson {
     let mut entries = Vec::new();
     if let Some(note) = note {
-        entries.push(("note", Layout::string(note)));
+        entries.push(("note", PrettyJson::string(note)));
     }
-    if let Some(stdin_text) = interface.text_of(input) {
-        entries.push(("input", Layout::from(stdin_text)));
+    if let Some(stdin_text) = interface.input_text(input) {
+        entries.push(("input", PrettyJson::from(stdin_text)));
     } else {
         let names = interface.input_names().into_iter();
-        let arguments = names.zip(input.iter().map(Layout::from));
-        entries.push(("input", Layout::object(arguments)));
+        let arguments = names.zip(input.iter().map(PrettyJson::from));
+        entries.push(("input", PrettyJson::object(arguments)));
     }
     if let Some(expected) = expected {
-        entries.push(("expected", Layout::from(expected)));
+        entries.push(("expected", PrettyJson::from(expected)));
     }
-    Layout::object(entries)
+    PrettyJson::object(entries)
 }
 
 #[cfg(test)]
@@ -236,7 +229,7 @@ mod tests {
             Value::List(vec![Value::text("a\"\n")]),
             row,
         ]);
-        let text = Layout::object([("rows", Layout::from(&value))]).to_file();
+        let text = PrettyJson::object([("rows", PrettyJson::from(&value))]).to_file_text();
         assert!(
             text.lines().all(|line| line.len() <= MAX_LINE_LENGTH),
             "{text}"

@@ -16,11 +16,11 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::helper::Helper;
+use super::helper::HelperRunner;
 use super::tokens;
 use crate::error::Result;
-use crate::language::{Builder, Built, Source};
-use crate::model::{CheckerStyle, Function, Param, Tokens, Type, Value};
+use crate::language::{BuildResult, Builder, Source};
+use crate::model::{CheckerStyle, Function, Param, TokenComparison, Type, Value};
 use crate::problem::Problem;
 use crate::worker::Reply;
 use crate::worker::checker_protocol::{
@@ -30,7 +30,7 @@ use crate::worker::checker_protocol::{
 /// A built checker. Each clone has its own process, but all share what is known about the style.
 #[derive(Clone)]
 pub struct Checker<'a> {
-    helper: Helper,
+    helper: HelperRunner,
     problem: &'a Problem,
     detected_style: Arc<OnceLock<Result<CheckerStyle>>>,
     /// Whether the checker has passed [`Self::confirm_testlib_style`].
@@ -59,18 +59,18 @@ impl CheckerInput<'_> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn build(builder: &Builder, problem: &'a Problem, source: &Source) -> Built<Self> {
+    pub fn build(builder: &Builder, problem: &'a Problem, source: &Source) -> BuildResult<Self> {
         let answer_type = match problem.interface.function() {
             Some(function) => function.answer_type().clone(),
             // The results of a class's operations are passed as JSON texts.
             None => Type::String.list_of(),
         };
-        let mut params = Helper::input_params(&problem.interface);
+        let mut params = HelperRunner::input_params(&problem.interface);
         params.push(Param::new("expected", answer_type.clone()));
         params.push(Param::new("actual", answer_type));
         let function = Function::new("check", params, Type::Boolean);
         Ok(Self {
-            helper: Helper::build(builder, problem, source, function)?,
+            helper: HelperRunner::build(builder, problem, source, function)?,
             problem,
             detected_style: Arc::default(),
             is_style_confirmed: Arc::default(),
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
         program_arguments: &[String],
     ) -> Result<Option<String>> {
         let interface = &self.problem.interface;
-        if let Some(text) = interface.text_of(input) {
+        if let Some(text) = interface.input_text(input) {
             return self.check_with_program(CheckerInput {
                 input: text,
                 expected,
@@ -95,15 +95,15 @@ impl<'a> Checker<'a> {
                 arguments: program_arguments,
             });
         }
-        let mut arguments = Helper::input_values(interface, input).into_owned();
+        let mut arguments = HelperRunner::input_values(interface, input).into_owned();
         for answer in [expected, actual] {
             if interface.class().is_some() {
-                arguments.push(Helper::json_texts(answer));
+                arguments.push(HelperRunner::json_texts(answer));
             } else {
                 arguments.push(answer.clone());
             }
         }
-        let reply = self.helper.runner.reply(&arguments)?;
+        let reply = self.helper.runner.call(&arguments)?;
         self.helper.rejection(&arguments, reply)
     }
 
@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
             return Ok(None);
         }
         let input = slice::from_ref(given.input);
-        let Some(result) = files.ruling(&reply) else {
+        let Some(result) = files.interpret(&reply) else {
             // The checker crashed or hung, and `answer` turns that into an error.
             self.helper.answer(input, reply)?;
             return Ok(None);
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
             CheckerResult::Rejected(message) => Ok(Some(message)),
             CheckerResult::Broken(status, printed) => {
                 let cause = format!("it exited with status {status}");
-                let advice = format!("{}\n{printed}", files.remedy("checker", &reply));
+                let advice = format!("{}\n{printed}", files.advice("checker", &reply));
                 Err(self.helper.error(input, &cause, advice.trim_end()))
             }
         }
@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
     fn require_files_were_read(&self, files: &CheckerFiles, given: CheckerInput) -> Result<()> {
         let texts = [given.input, given.expected, given.actual];
         let is_any_empty = texts.iter().any(|text| text.as_bytes().is_empty());
-        if is_any_empty || !files.are_surely_ignored() {
+        if is_any_empty || !files.were_never_read() {
             return Ok(());
         }
         Err(self.helper.error(
@@ -193,7 +193,13 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let expected = given.expected.as_bytes();
-        if tokens::compare(Tokens::default(), expected, given.actual.as_bytes()).is_none() {
+        if tokens::compare(
+            TokenComparison::default(),
+            expected,
+            given.actual.as_bytes(),
+        )
+        .is_none()
+        {
             return Ok(());
         }
         if self.accepts_wrong_outputs(given)? {
@@ -219,7 +225,7 @@ impl<'a> Checker<'a> {
                 ..given
             };
             let (reply, files) = self.run(CheckerStyle::Testlib, wrong)?;
-            match files.ruling(&reply) {
+            match files.interpret(&reply) {
                 Some(CheckerResult::Accepted) => has_accepted = true,
                 Some(CheckerResult::Rejected(_)) => return Ok(false),
                 // A crash or a hang on a made-up output proves nothing, and must not affect later
@@ -233,7 +239,7 @@ impl<'a> Checker<'a> {
     /// Writes the checker's files, and runs the checker once.
     fn run(&mut self, style: CheckerStyle, given: CheckerInput) -> Result<(Reply, CheckerFiles)> {
         let texts = [given.input, given.expected, given.actual].map(Value::as_bytes);
-        let files = CheckerFiles::lay_out(style, texts)?;
+        let files = CheckerFiles::create(style, texts)?;
         let stdin = if style == CheckerStyle::Kattis {
             given.actual.clone()
         } else {
@@ -242,7 +248,7 @@ impl<'a> Checker<'a> {
         // The input of a whole program is its stdin, followed by its command-line arguments.
         let mut input = vec![stdin];
         input.extend(files.arguments(given.arguments));
-        let reply = self.helper.runner.reply(&input)?;
+        let reply = self.helper.runner.call(&input)?;
         Ok((reply, files))
     }
 }

@@ -9,9 +9,9 @@
 use std::time::{Duration, Instant};
 
 use crate::error::Error;
-use crate::language::{Builder, Built, Job, Purpose};
-use crate::model::{Fault, Trace, Value, Verdict};
-use crate::worker::{Policy, Program, Reply, Runner};
+use crate::language::{BuildPurpose, BuildRequest, BuildResult, Builder};
+use crate::model::{RunFailure, Trace, Value, Verdict};
+use crate::worker::{Program, Reply, RunPolicy, Runner};
 
 /// At most this many crashes are rerun with each build.
 const MAX_RERUNS: usize = 30;
@@ -37,9 +37,9 @@ struct Crash<'a> {
 /// when they are run in order in a fresh process.
 pub fn locate_crashes<'f>(
     builder: &Builder,
-    job: &Job,
+    job: &BuildRequest,
     program: &Program,
-    failures: impl IntoIterator<Item = &'f mut Fault>,
+    failures: impl IntoIterator<Item = &'f mut RunFailure>,
     inputs_of: impl Fn(usize) -> Vec<Vec<Value>>,
 ) {
     let mut crashes = Vec::new();
@@ -59,7 +59,7 @@ pub fn locate_crashes<'f>(
         rerunner.locate(&mut crashes)
     } else {
         let traces = crashes.iter_mut().map(|crash| &mut *crash.trace).collect();
-        builder.find_frames(program, traces)
+        builder.resolve_frames(program, traces)
     };
     if let Err(error) = result {
         let hint = format!("the source lines cannot be shown: {}", Error::from(error));
@@ -74,16 +74,16 @@ pub fn locate_crashes<'f>(
 /// Runs crashing inputs again, with other builds of the same solution.
 struct Rerunner<'a> {
     builder: &'a Builder,
-    job: &'a Job<'a>,
+    job: &'a BuildRequest<'a>,
     program: &'a Program,
     inputs_of: &'a dyn Fn(usize) -> Vec<Vec<Value>>,
 }
 
 impl Rerunner<'_> {
-    fn locate(&self, crashes: &mut [Crash]) -> Built<()> {
-        self.builder.find_symbolizer()?;
-        let job_with_symbols = Job {
-            purpose: Purpose::Debugging,
+    fn locate(&self, crashes: &mut [Crash]) -> BuildResult<()> {
+        self.builder.check_symbolizer()?;
+        let job_with_symbols = BuildRequest {
+            purpose: BuildPurpose::Debugging,
             ..*self.job
         };
         let replies = self.rerun(&job_with_symbols, crashes)?;
@@ -119,8 +119,8 @@ impl Rerunner<'_> {
 
     /// Reruns the crashes with sanitizers. Undefined behaviour may crash in one build and not in
     /// another, or long after the line that caused it.
-    fn locate_with_sanitizers(&self, crashes: &mut [Crash]) -> Built<()> {
-        let job_with_sanitizers = Job {
+    fn locate_with_sanitizers(&self, crashes: &mut [Crash]) -> BuildResult<()> {
+        let job_with_sanitizers = BuildRequest {
             sanitizes: true,
             ..*self.job
         };
@@ -139,17 +139,17 @@ impl Rerunner<'_> {
 
     /// Builds `job`, and reruns the crashes in order. It returns fewer replies than there are
     /// crashes if the reruns take too long.
-    fn rerun(&self, job: &Job, crashes: &[Crash]) -> Built<Vec<Reply>> {
+    fn rerun(&self, job: &BuildRequest, crashes: &[Crash]) -> BuildResult<Vec<Reply>> {
         let mut program = self.builder.build(job)?;
         program.limits.time = RERUN_TIME_LIMIT_FACTOR * self.job.limits.time;
-        let mut runner = Runner::new(program, Policy::USUAL);
+        let mut runner = Runner::new(program, RunPolicy::DEFAULT);
         let mut replies = Vec::new();
         let mut slow_reruns = 0;
         for crash in crashes.iter().take(MAX_RERUNS) {
             let start = Instant::now();
             runner.restart();
             let inputs = (self.inputs_of)(crash.index);
-            let Some(reply) = runner.replies(&inputs).last().transpose()? else {
+            let Some(reply) = runner.call_each(&inputs).last().transpose()? else {
                 break;
             };
             let has_timed_out = reply
@@ -170,13 +170,13 @@ impl Rerunner<'_> {
                 traces.push(&mut *failure.trace);
             }
         }
-        self.builder.find_frames(runner.program(), traces)?;
+        self.builder.resolve_frames(runner.program(), traces)?;
         Ok(replies)
     }
 }
 
 /// Returns the crash in `reply`, if there is one and its stack frames are known.
-fn crash_with_frames(reply: &Reply) -> Option<&Fault> {
+fn crash_with_frames(reply: &Reply) -> Option<&RunFailure> {
     let failure = reply.fault()?;
     if failure.verdict == Verdict::RuntimeError && !failure.trace.frames.is_empty() {
         Some(failure)

@@ -7,7 +7,7 @@
 //! their first numbers are rounded differently. So the items that sorting leaves without a partner
 //! get a second chance, in a search for a bipartite matching.
 
-use crate::model::{Equality, Order, Type, Value};
+use crate::model::{Order, Type, Value, ValueComparison};
 
 /// The search for a matching takes quadratic time or worse, so it is limited to this many items.
 const MAX_ITEMS_IN_SEARCH: usize = 1000;
@@ -20,7 +20,7 @@ pub(super) struct UnpairedItems {
     pub extra: Vec<Value>,
 }
 
-impl Equality {
+impl ValueComparison {
     pub(super) fn with_order(self, order: Order) -> Self {
         Self { order, ..self }
     }
@@ -53,7 +53,7 @@ impl Equality {
                 self.tolerance.accepts(*expected, *actual)
             }
             // A foreign value holds only a description of what was returned, so it equals nothing.
-            (Value::Foreign(_), _) => false,
+            (Value::Unrepresentable(_), _) => false,
             _ => expected == actual,
         }
     }
@@ -130,7 +130,7 @@ impl Equality {
 
 /// The state of pairing the items of two sorted lists.
 struct Pairing<'a> {
-    equality: Equality,
+    equality: ValueComparison,
     item_type: &'a Type,
     has_floats: bool,
     expected: &'a [Value],
@@ -211,15 +211,15 @@ impl Pairing<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::{Node, decode};
+    use crate::json::{JsonNode, decode};
     use crate::model::Order::{Exact, Unordered, UnorderedDeep};
     use crate::model::Tolerance;
 
     fn equal(order: Order, ty: &str, expected: &str, actual: &str) -> bool {
         let ty = Type::parse(ty).unwrap();
-        let parse = |text| decode(Node::parse(text).unwrap(), &ty, "x").unwrap();
+        let parse = |text| decode(JsonNode::parse(text).unwrap(), &ty, "x").unwrap();
         let tolerance = Tolerance::FOR_DOUBLES;
-        Equality { order, tolerance }.are_equal(&ty, &parse(expected), &parse(actual))
+        ValueComparison { order, tolerance }.are_equal(&ty, &parse(expected), &parse(actual))
     }
 
     #[test]

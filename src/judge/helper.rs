@@ -7,17 +7,16 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::language::{Builder, Built, Job, Source};
+use crate::language::{BuildRequest, BuildResult, Builder, Source};
 use crate::model::{Function, Param, Type, Value, Verdict};
 use crate::problem::{Interface, Problem};
-use crate::worker::{Policy, Reply, Runner};
+use crate::worker::{Reply, RunPolicy, Runner};
 
 /// A value in an error message is shortened to about this many characters.
 const MAX_VALUE_CHARS: usize = 60;
 
 /// A built checker, validator or generator. Each clone has its own process.
-// RENAME: HelperRunner
-pub struct Helper {
+pub struct HelperRunner {
     source_path: PathBuf,
     pub runner: Runner,
     /// The error from the first call that timed out. The runner does not wait for a helper that
@@ -25,17 +24,17 @@ pub struct Helper {
     timeout_error: Option<Error>,
 }
 
-impl Clone for Helper {
+impl Clone for HelperRunner {
     fn clone(&self) -> Self {
         Self {
             source_path: self.source_path.clone(),
-            runner: Runner::new(self.runner.program().clone(), Policy::HELPER),
+            runner: Runner::new(self.runner.program().clone(), RunPolicy::HELPER),
             timeout_error: None,
         }
     }
 }
 
-impl Helper {
+impl HelperRunner {
     /// Builds a helper. In a stdin/stdout problem it runs as a whole program, as the solutions do.
     /// In any other problem, its source must define `function`.
     pub fn build(
@@ -43,8 +42,8 @@ impl Helper {
         problem: &Problem,
         source: &Source,
         function: Function,
-    ) -> Built<Self> {
-        let is_whole_program = problem.interface.is_stream();
+    ) -> BuildResult<Self> {
+        let is_whole_program = problem.interface.is_whole_program();
         // A program that only defines the function would exit with 0, and so accept everything.
         if is_whole_program && source.language.never_calls(&source.text, &function.name) {
             let message = format!(
@@ -55,18 +54,18 @@ impl Helper {
             return Err(Error::at(&source.path, message).into());
         }
         let interface = if is_whole_program {
-            Interface::stream()
+            Interface::for_whole_program()
         } else {
-            Interface::call(function)
+            Interface::for_function(function)
         };
-        let program = builder.build_helper(Job {
+        let program = builder.build_helper(BuildRequest {
             interface: &interface,
             limits: problem.helper_limits(),
-            ..Job::answering(source, problem)
+            ..BuildRequest::for_answers(source, problem)
         })?;
         Ok(Self {
             source_path: source.path.clone(),
-            runner: Runner::new(program, Policy::HELPER),
+            runner: Runner::new(program, RunPolicy::HELPER),
             timeout_error: None,
         })
     }
@@ -76,9 +75,8 @@ impl Helper {
         *self = self.clone();
     }
 
-    // RENAME: is_whole_program
-    pub fn is_program(&self) -> bool {
-        self.runner.program().interface.is_stream()
+    pub fn is_whole_program(&self) -> bool {
+        self.runner.program().interface.is_whole_program()
     }
 
     /// Returns the parameters through which a helper function receives a case's input.
@@ -112,7 +110,7 @@ impl Helper {
 
     /// Runs the helper on each input.
     pub fn replies(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Reply>> {
-        self.runner.replies(inputs).collect()
+        self.runner.call_each(inputs).collect()
     }
 
     /// Returns the answer in the helper's reply to `input`. It is an error if the helper crashed
@@ -138,7 +136,7 @@ impl Helper {
             Value::Bool(true) => Ok(None),
             Value::Bool(false) => Ok(Some(printed)),
             other => {
-                let cause = format!("it returned {}", other.brief(MAX_VALUE_CHARS));
+                let cause = format!("it returned {}", other.excerpt(MAX_VALUE_CHARS));
                 Err(self.error(input, &cause, "make it return true or false"))
             }
         }
@@ -146,7 +144,7 @@ impl Helper {
 
     /// Returns an error that names the helper's file, its input, what went wrong and what to do.
     pub fn error(&self, input: &[Value], cause: &str, advice: &str) -> Error {
-        let input = Value::brief_all(input, MAX_VALUE_CHARS);
+        let input = Value::excerpt_of_all(input, MAX_VALUE_CHARS);
         let message = format!("this program failed when given {input}: {cause}; {advice}");
         Error::at(&self.source_path, message)
     }

@@ -1,36 +1,33 @@
 //! The result of judging one solution, and the questions that reports ask about it.
 
 use crate::error::{Diagnostics, Error, Result};
-use crate::language::{BuildError, Built};
-use crate::model::{Expected, Outcome, Points, Verdict};
-use crate::workspace::{Case, Entry, Suite, trial_name};
+use crate::language::{BuildError, BuildResult};
+use crate::model::{ExpectedResult, Outcome, Points, Verdict};
+use crate::workspace::{Case, SolutionEntry, Suite, trial_name};
 
 /// The result of judging one solution.
 pub struct Judgement<'a> {
     pub suite: &'a Suite,
     /// The solution, and the cases that were chosen for it.
-    pub entry: &'a Entry,
+    pub entry: &'a SolutionEntry,
     /// One result for each of the entry's cases, or the reason why the solution could not run.
     /// A case has an error if no verdict could be reached on it.
-    pub results: Built<Vec<Result<Outcome>>>,
+    pub results: BuildResult<Vec<Result<Outcome>>>,
     pub warning: Option<Error>,
     /// Whether the solution was built with `--sanitize`.
     pub is_sanitized: bool,
 }
 
 /// Whether a solution with a comment such as `// verdikt: expect TLE` did what the comment says.
-// RENAME: ExpectationResult
-pub enum Expectation<'a> {
+pub enum ExpectationResult<'a> {
     Met,
     /// The solution was expected to fail, but it passed every case.
     NotCaught,
     /// The solution got this score, which is not the expected score.
-    // RENAME: WrongScore
-    Scored(Points),
+    WrongScore(Points),
     /// The solution failed on this case with a verdict that was not expected. `None` means that
     /// the solution did not compile.
-    // RENAME: WrongFailure
-    FailedOtherwise(Option<(&'a Case, &'a Outcome)>),
+    WrongFailure(Option<(&'a Case, &'a Outcome)>),
     /// The solution was skipped, or an error prevented a decision.
     Undecided,
 }
@@ -39,7 +36,7 @@ impl<'a> Judgement<'a> {
     /// Returns the cases that were chosen for the solution.
     pub fn cases(&self) -> impl Iterator<Item = &'a Case> + use<'a> {
         let suite = self.suite;
-        let indices = self.entry.cases.iter();
+        let indices = self.entry.case_indices.iter();
         indices.map(move |&index| &suite.cases[index])
     }
 
@@ -71,14 +68,13 @@ impl<'a> Judgement<'a> {
     /// Returns the compiler's output, if the solution did not compile.
     pub fn compile_error(&self) -> Option<&str> {
         match &self.results {
-            Err(BuildError::Rejected(output)) => Some(output),
+            Err(BuildError::Compile(output)) => Some(output),
             _ => None,
         }
     }
 
     /// Returns why the solution was skipped, if it was. Its compiler may be missing, for example.
-    // RENAME: skip_reason
-    pub fn reason_skipped(&self) -> Option<&str> {
+    pub fn skip_reason(&self) -> Option<&str> {
         match &self.results {
             Err(BuildError::Unavailable(reason)) => Some(reason),
             _ => None,
@@ -92,8 +88,8 @@ impl<'a> Judgement<'a> {
                 .iter()
                 .filter_map(|result| result.as_ref().err())
                 .collect(),
-            Err(BuildError::Error(error)) => vec![error],
-            Err(BuildError::Rejected(_) | BuildError::Unavailable(_)) => Vec::new(),
+            Err(BuildError::Other(error)) => vec![error],
+            Err(BuildError::Compile(_) | BuildError::Unavailable(_)) => Vec::new(),
         };
         errors.into_iter()
     }
@@ -154,47 +150,47 @@ impl<'a> Judgement<'a> {
 
     /// Returns what the solution's `expect` comment asks for, and whether that happened. It returns
     /// `None` if the solution has no such comment.
-    pub fn expectation(&self) -> Option<(&Expected, Expectation<'_>)> {
+    pub fn expectation(&self) -> Option<(&ExpectedResult, ExpectationResult<'_>)> {
         let expected = self.entry.solution.expects.as_ref()?;
         Some((expected, self.check_expectation(expected)))
     }
 
-    fn check_expectation(&self, expected: &Expected) -> Expectation<'_> {
+    fn check_expectation(&self, expected: &ExpectedResult) -> ExpectationResult<'_> {
         if self.compile_error().is_some() {
             if expected.allows(Verdict::CompileError) {
-                return Expectation::Met;
+                return ExpectationResult::Met;
             }
-            return Expectation::FailedOtherwise(None);
+            return ExpectationResult::WrongFailure(None);
         }
         for (case, outcome) in self.failures() {
             if !expected.allows(outcome.verdict()) {
-                return Expectation::FailedOtherwise(Some((case, outcome)));
+                return ExpectationResult::WrongFailure(Some((case, outcome)));
             }
         }
-        if let Expected::Score(points) = expected {
+        if let ExpectedResult::Score(points) = expected {
             return match self.score() {
-                Some(score) if score == *points => Expectation::Met,
-                Some(score) => Expectation::Scored(score),
-                None => Expectation::Undecided,
+                Some(score) if score == *points => ExpectationResult::Met,
+                Some(score) => ExpectationResult::WrongScore(score),
+                None => ExpectationResult::Undecided,
             };
         }
         if self.failures().next().is_some() {
-            return Expectation::Met;
+            return ExpectationResult::Met;
         }
-        if self.reason_skipped().is_some() || self.errors().next().is_some() {
-            return Expectation::Undecided;
+        if self.skip_reason().is_some() || self.errors().next().is_some() {
+            return ExpectationResult::Undecided;
         }
         if expected.allows(Verdict::Accepted) {
-            Expectation::Met
+            ExpectationResult::Met
         } else {
-            Expectation::NotCaught
+            ExpectationResult::NotCaught
         }
     }
 
     /// Returns whether this solution makes the command fail. An expected failure does not.
     pub fn has_failed(&self) -> bool {
         match self.expectation() {
-            Some((_, Expectation::Met | Expectation::Undecided)) => false,
+            Some((_, ExpectationResult::Met | ExpectationResult::Undecided)) => false,
             Some(_) => true,
             None => self.compile_error().is_some() || self.failures().next().is_some(),
         }

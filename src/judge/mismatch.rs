@@ -5,7 +5,9 @@
 //! excerpts are kept.
 
 use super::equality::UnpairedItems;
-use crate::model::{Class, Equality, Excerpt, Graph, Mismatch, Order, Tolerance, Type, Value};
+use crate::model::{
+    Class, Excerpt, Graph, Mismatch, Order, Tolerance, Type, Value, ValueComparison,
+};
 use crate::words::{count, shorten};
 
 /// An excerpt starts this many lines before the first difference.
@@ -23,7 +25,9 @@ const MAX_CHECKER_MESSAGE_CHARS: usize = 500;
 /// Describes an answer that is not of type `ty`.
 pub fn wrong_type(ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
     let headline = match (ty, actual) {
-        (Type::Node(_), Value::Foreign(description)) => format!("the answer is {description}"),
+        (Type::Node(_), Value::Unrepresentable(description)) => {
+            format!("the answer is {description}")
+        }
         _ => format!("the answer is not of type `{ty}`"),
     };
     show_whole_values(headline, expected, actual)
@@ -46,7 +50,7 @@ pub fn rejected_by_checker(message: &str, expected: &Value, actual: &Value) -> M
 
 /// Compares two values of type `ty`, and returns `None` if they count as equal.
 pub fn compare_values(
-    equality: Equality,
+    equality: ValueComparison,
     ty: &Type,
     expected: &Value,
     actual: &Value,
@@ -59,11 +63,11 @@ pub fn compare_values(
     let actual = &*ty.canonical(actual);
     let mut mismatch = describe_values(equality, ty, expected, actual);
     mismatch.hint = hint;
-    mismatch.trees = [expected, actual].map(|value| Graph::of_small_tree(ty, value));
+    mismatch.trees = [expected, actual].map(|value| Graph::from_small_tree(ty, value));
 
     // Statements print their answers with five decimals, even when they ask for more precision.
     // So an expected answer that was copied from a statement may be the imprecise one.
-    let to_five_decimals = Equality {
+    let to_five_decimals = ValueComparison {
         tolerance: Tolerance::FOR_DOUBLES,
         ..equality
     };
@@ -78,7 +82,12 @@ pub fn compare_values(
 }
 
 /// Returns advice if the two answers differ only in the order of their items.
-fn order_hint(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -> Option<String> {
+fn order_hint(
+    equality: ValueComparison,
+    ty: &Type,
+    expected: &Value,
+    actual: &Value,
+) -> Option<String> {
     let are_equal_with = |order| equality.with_order(order).are_equal(ty, expected, actual);
     let hint = if are_equal_with(Order::Unordered) {
         "the answers differ only in order; if any order is right, set \"compare\": \"unordered\" \
@@ -97,7 +106,7 @@ fn order_hint(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -
 ///
 /// The results must be in the order of the operations. `equality` applies within each result.
 pub fn compare_operations(
-    equality: Equality,
+    equality: ValueComparison,
     class: &Class,
     input: &[Value],
     expected: &Value,
@@ -123,7 +132,7 @@ pub fn compare_operations(
         "first wrong at operation {}, {}({}): {}; {}",
         index + 1,
         function.name,
-        Value::brief_all(arguments, MAX_INLINE_CHARS),
+        Value::excerpt_of_all(arguments, MAX_INLINE_CHARS),
         expected_and_got(expected.get(index), actual.get(index)),
         how_many_differ(wrong_indices.len(), calls.len(), "result"),
     );
@@ -142,7 +151,12 @@ pub fn compare_operations(
 }
 
 /// Describes two values that are known to differ.
-fn describe_values(equality: Equality, ty: &Type, expected: &Value, actual: &Value) -> Mismatch {
+fn describe_values(
+    equality: ValueComparison,
+    ty: &Type,
+    expected: &Value,
+    actual: &Value,
+) -> Mismatch {
     if let (Value::List(expected), Value::List(actual)) = (expected, actual)
         && let Some(item_type) = ty.element()
     {
@@ -192,7 +206,7 @@ fn describe_texts(expected: &str, actual: &str) -> Mismatch {
 /// Two lists whose order matters, and the rules for comparing their items.
 #[derive(Clone, Copy)]
 struct ListPair<'a> {
-    equality: Equality,
+    equality: ValueComparison,
     item_type: &'a Type,
     expected: &'a [Value],
     actual: &'a [Value],
@@ -269,7 +283,7 @@ fn describe_lists(mut lists: ListPair) -> Mismatch {
 }
 
 fn fits_on_a_line(value: &Value) -> bool {
-    value.brief(MAX_LINE_CHARS).chars().count() <= MAX_LINE_CHARS
+    value.excerpt(MAX_LINE_CHARS).chars().count() <= MAX_LINE_CHARS
 }
 
 /// Returns a phrase such as "2 of 5 positions differ".
@@ -281,7 +295,7 @@ fn how_many_differ(differing: usize, total: usize, noun: &str) -> String {
 /// Returns a phrase such as "expected 7, got 8". `None` stands for an item past the end of a list.
 fn expected_and_got(expected: Option<&Value>, actual: Option<&Value>) -> String {
     let [expected, actual] = [expected, actual].map(|value| match value {
-        Some(value) => value.brief(MAX_INLINE_CHARS),
+        Some(value) => value.excerpt(MAX_INLINE_CHARS),
         None => "nothing".to_owned(),
     });
     format!("expected {expected}, got {actual}")
@@ -290,7 +304,7 @@ fn expected_and_got(expected: Option<&Value>, actual: Option<&Value>) -> String 
 /// Returns a mismatch that shows each answer as one value.
 fn show_whole_values(headline: String, expected: &Value, actual: &Value) -> Mismatch {
     let excerpt = |value: &Value| Excerpt {
-        lines: vec![value.brief(MAX_WHOLE_VALUE_CHARS)],
+        lines: vec![value.excerpt(MAX_WHOLE_VALUE_CHARS)],
         lines_after: 0,
     };
     Mismatch {
@@ -321,7 +335,7 @@ fn show_items_around(
 fn excerpt_of_items(items: &[Value], start: usize) -> Excerpt {
     let shown = items.iter().skip(start).take(MAX_EXCERPT_LINES);
     Excerpt {
-        lines: shown.map(|item| item.brief(MAX_LINE_CHARS)).collect(),
+        lines: shown.map(|item| item.excerpt(MAX_LINE_CHARS)).collect(),
         lines_after: items.len().saturating_sub(start + MAX_EXCERPT_LINES),
     }
 }

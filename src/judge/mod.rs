@@ -44,22 +44,21 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use crashes::locate_crashes;
-pub use helper::Helper;
-pub use judgement::{Expectation, Judgement};
+pub use helper::HelperRunner;
+pub use judgement::{ExpectationResult, Judgement};
 pub use referee::Referee;
 pub use validator::Validator;
 
 use self::solution_run::{SharedSetup, SolutionRun};
-use crate::language::{Builder, Built};
+use crate::language::{BuildResult, Builder};
 use crate::parallel;
-use crate::words::Say;
-use crate::worker::{Isolation, Policy};
-use crate::workspace::{Entry, Suite};
+use crate::words::Progress;
+use crate::worker::{Isolation, RunPolicy};
+use crate::workspace::{SolutionEntry, Suite};
 
 /// The user's choices about how to run the solutions.
 #[derive(Debug, Clone, Copy, Default)]
-// RENAME: JudgeOptions
-pub struct Options {
+pub struct JudgeOptions {
     pub threads: usize,
     /// Whether each case gets a fresh process.
     pub isolate: bool,
@@ -69,17 +68,17 @@ pub struct Options {
     pub transcribe: bool,
 }
 
-impl Options {
-    fn runner_policy(self) -> Policy {
+impl JudgeOptions {
+    fn runner_policy(self) -> RunPolicy {
         let mut policy = if self.run_all {
-            Policy::PERSISTENT
+            RunPolicy::RUN_ALL
         } else {
-            Policy::USUAL
+            RunPolicy::DEFAULT
         };
         policy.isolation = if self.isolate {
             Isolation::Process
         } else {
-            Isolation::Nothing
+            Isolation::None
         };
         policy
     }
@@ -90,9 +89,9 @@ struct Task<'a, 's> {
     /// The index of its judgement in the list that [`judge`] returns.
     index: usize,
     suite: &'a Suite,
-    entry: &'a Entry,
+    entry: &'a SolutionEntry,
     /// The first of a problem's tasks that needs the setup makes it for all of them.
-    setup: &'s OnceLock<Built<SharedSetup<'a>>>,
+    setup: &'s OnceLock<BuildResult<SharedSetup<'a>>>,
 }
 
 /// Judges every entry of every suite, and returns the judgements in the order of the entries.
@@ -102,8 +101,8 @@ struct Task<'a, 's> {
 pub fn judge<'a>(
     builder: &Builder,
     suites: &'a [Suite],
-    options: Options,
-    progress: Say,
+    options: JudgeOptions,
+    progress: Progress,
     on_judgement: impl Fn(usize, &Judgement<'a>) + Sync,
 ) -> Vec<Judgement<'a>> {
     let setups: Vec<_> = suites.iter().map(|_| OnceLock::new()).collect();
@@ -120,7 +119,7 @@ pub fn judge<'a>(
     }
     let counter = CaseCounter {
         progress,
-        total: tasks.iter().map(|task| task.entry.cases.len()).sum(),
+        total: tasks.iter().map(|task| task.entry.case_indices.len()).sum(),
         judged: AtomicUsize::new(0),
         failed: AtomicUsize::new(0),
     };
@@ -146,7 +145,7 @@ pub fn judge<'a>(
 
 /// Counts the cases that all threads have judged, for the progress line.
 struct CaseCounter<'a> {
-    progress: Say<'a>,
+    progress: Progress<'a>,
     total: usize,
     judged: AtomicUsize,
     failed: AtomicUsize,

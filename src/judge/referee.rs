@@ -10,8 +10,8 @@
 use super::checker::Checker;
 use super::{mismatch, tokens};
 use crate::error::Result;
-use crate::language::{Builder, Built};
-use crate::model::{Cause, Comparison, Failure, Mismatch, Outcome, Type, Value};
+use crate::language::{BuildResult, Builder};
+use crate::model::{Comparison, Failure, FailureCause, Mismatch, Outcome, Type, Value};
 use crate::problem::{CaseData, Problem};
 use crate::worker::Reply;
 use crate::workspace::{Case, Suite};
@@ -56,7 +56,7 @@ impl<'a> ComparisonRules<'a> {
 
 impl<'a> Referee<'a> {
     /// Makes the referee for a problem, and builds the problem's checker if it has one.
-    pub fn build(builder: &Builder, suite: &'a Suite) -> Built<Self> {
+    pub fn build(builder: &Builder, suite: &'a Suite) -> BuildResult<Self> {
         let checker = match &suite.helpers.checker {
             Some(source) => Some(Checker::build(builder, &suite.problem, source)?),
             None => None,
@@ -81,11 +81,11 @@ impl<'a> Referee<'a> {
     /// Judges a solution's reply to a stored case.
     pub fn outcome(&mut self, case: &Case, data: &CaseData, reply: Reply) -> Result<Outcome> {
         let cause = match reply.answers {
-            Err(failure) => Some(Cause::Fault(failure)),
+            Err(failure) => Some(FailureCause::NoAnswer(failure)),
             Ok(_) if !case.has_answer() => None,
-            Ok(answers) if self.compares_answers => {
-                self.first_mismatch(case, data, &answers)?.map(Cause::Wrong)
-            }
+            Ok(answers) if self.compares_answers => self
+                .first_mismatch(case, data, &answers)?
+                .map(FailureCause::WrongAnswer),
             Ok(answers) => {
                 self.require_no_checker_is_needed(case, data, &answers[0])?;
                 None
@@ -124,8 +124,8 @@ impl<'a> Referee<'a> {
         Err(case.error(format!(
             "the interactor wrote {} for a checker to judge, and this case's answer is {}, but \
              the problem has no checker; add a checker, or remove the answer",
-            written.brief(MAX_VALUE_CHARS),
-            expected.brief(MAX_VALUE_CHARS),
+            written.excerpt(MAX_VALUE_CHARS),
+            expected.excerpt(MAX_VALUE_CHARS),
         )))
     }
 
@@ -173,10 +173,9 @@ impl<'a> Referee<'a> {
 
     /// Checks an answer when there is no expected answer to compare it with. It returns a mismatch
     /// if the answer has the wrong type, is not finite, or is rejected by the checker.
-    // RENAME: validate_answer
-    pub fn objection(&mut self, input: &[Value], answer: &Value) -> Result<Option<Mismatch>> {
+    pub fn validate_answer(&mut self, input: &[Value], answer: &Value) -> Result<Option<Mismatch>> {
         let ty = self.problem.interface.answer_type(input);
-        if !ty.admits(answer) {
+        if !ty.accepts(answer) {
             return Ok(Some(mismatch::wrong_type(&ty, answer, answer)));
         }
         if !answer.is_finite() {
@@ -225,7 +224,10 @@ impl<'a> Referee<'a> {
         if !self.compares_answers {
             return Ok(None);
         }
-        if self.checker.is_none() && expected == actual && !matches!(actual, Value::Foreign(_)) {
+        if self.checker.is_none()
+            && expected == actual
+            && !matches!(actual, Value::Unrepresentable(_))
+        {
             return Ok(None);
         }
 
@@ -235,7 +237,7 @@ impl<'a> Referee<'a> {
         let is_typed = matches!(rules.comparison, Comparison::Values(_));
         let needs_type_check = is_typed && (self.checker.is_some() || interface.class().is_none());
         let ty = interface.answer_type(input);
-        if needs_type_check && !ty.admits(actual) {
+        if needs_type_check && !ty.accepts(actual) {
             return Ok(Some(mismatch::wrong_type(&ty, expected, actual)));
         }
 

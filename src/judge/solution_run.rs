@@ -9,11 +9,11 @@ use super::referee::Referee;
 use super::validator::Validator;
 use super::wrong_test;
 use crate::error::{Error, Result};
-use crate::language::{BuildError, Builder, Built, Job};
-use crate::model::{Outcome, Overflow, Value, Verdict};
+use crate::language::{BuildError, BuildRequest, BuildResult, Builder};
+use crate::model::{Outcome, OverflowPolicy, Value, Verdict};
 use crate::parallel;
-use crate::worker::{Policy, Program, Runner};
-use crate::workspace::{Case, Entry, Suite};
+use crate::worker::{Program, RunPolicy, Runner};
+use crate::workspace::{Case, SolutionEntry, Suite};
 
 /// What is prepared once for a problem, and shared by all of its solutions.
 pub struct SharedSetup<'a> {
@@ -23,7 +23,7 @@ pub struct SharedSetup<'a> {
 }
 
 impl<'a> SharedSetup<'a> {
-    fn build(builder: &Builder, suite: &'a Suite) -> Built<Self> {
+    fn build(builder: &Builder, suite: &'a Suite) -> BuildResult<Self> {
         let referee = Referee::build(builder, suite)?;
         let errors = Validator::check_cases(builder, suite, &suite.cases)?;
         let mut invalid_cases = BTreeMap::new();
@@ -44,8 +44,8 @@ pub struct SolutionRun<'a, 'r> {
     pub builder: &'r Builder,
     pub suite: &'a Suite,
     /// The solution, and the indices of the cases that it is to run.
-    pub entry: &'a Entry,
-    pub policy: Policy,
+    pub entry: &'a SolutionEntry,
+    pub policy: RunPolicy,
     /// Whether to keep each answer, and everything that the solution printed.
     pub transcribe: bool,
     /// How many threads may share the cases, where sharing can change no verdict.
@@ -58,7 +58,7 @@ pub struct SolutionRun<'a, 'r> {
 
 impl<'a> SolutionRun<'a, '_> {
     /// Judges the solution. This fills in `setup` if no other solution has done so yet.
-    pub fn judge(mut self, setup: &OnceLock<Built<SharedSetup<'a>>>) -> Judgement<'a> {
+    pub fn judge(mut self, setup: &OnceLock<BuildResult<SharedSetup<'a>>>) -> Judgement<'a> {
         let results = self.build_and_run(setup);
         Judgement {
             suite: self.suite,
@@ -71,8 +71,8 @@ impl<'a> SolutionRun<'a, '_> {
 
     fn build_and_run(
         &mut self,
-        setup: &OnceLock<Built<SharedSetup<'a>>>,
-    ) -> Built<Vec<Result<Outcome>>> {
+        setup: &OnceLock<BuildResult<SharedSetup<'a>>>,
+    ) -> BuildResult<Vec<Result<Outcome>>> {
         let solution = &self.entry.solution;
         let is_meant_to_exceed_a_limit =
             self.is_expected(Verdict::TimeLimit) || self.is_expected(Verdict::MemoryLimit);
@@ -84,7 +84,7 @@ impl<'a> SolutionRun<'a, '_> {
                 "this solution is meant to get {expected}, but --sanitize raises the limits"
             )));
         }
-        let job = Job::judging(&solution.source, &self.suite.problem);
+        let job = BuildRequest::for_judging(&solution.source, &self.suite.problem);
         let program = self.builder.build(&job)?;
         let setup = match setup.get_or_init(|| SharedSetup::build(self.builder, self.suite)) {
             Ok(setup) => setup,
@@ -110,10 +110,10 @@ impl<'a> SolutionRun<'a, '_> {
         &mut self,
         results: &mut [Result<Outcome>],
         setup: &SharedSetup,
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         let source = &self.entry.solution.source;
         let problem = &self.suite.problem;
-        let allows_wrapping = problem.overflow == Overflow::Warns
+        let allows_wrapping = problem.overflow == OverflowPolicy::Warns
             && source.language.info().is_rust
             && !self.builder.sanitizes();
         let mut outcomes = results.iter().flatten();
@@ -121,7 +121,9 @@ impl<'a> SolutionRun<'a, '_> {
             return Ok(());
         }
 
-        let wrapping_program = self.builder.build(&Job::answering(source, problem))?;
+        let wrapping_program = self
+            .builder
+            .build(&BuildRequest::for_answers(source, problem))?;
         let retries = self.run_cases(wrapping_program, setup);
         for (result, retry) in results.iter_mut().zip(retries) {
             let (Ok(outcome), Ok(retry)) = (result, retry) else {
@@ -129,7 +131,7 @@ impl<'a> SolutionRun<'a, '_> {
             };
             if retry.failure.is_none()
                 && self.may_have_overflowed(outcome)
-                && let Some(crash) = outcome.fault()
+                && let Some(crash) = outcome.run_failure()
             {
                 let message = format!(
                     "this solution passes only because integers wrap around; with overflow \
@@ -145,17 +147,22 @@ impl<'a> SolutionRun<'a, '_> {
     }
 
     fn may_have_overflowed(&self, outcome: &Outcome) -> bool {
-        let Some(crash) = outcome.fault() else {
+        let Some(crash) = outcome.run_failure() else {
             return false;
         };
         // The reason for a whole program's crash is read from what the program printed, and that
         // text must not decide a verdict. So any crash of a whole program may be an overflow.
-        let is_whole_program = self.suite.problem.interface.is_stream();
+        let is_whole_program = self.suite.problem.interface.is_whole_program();
         crash.verdict == Verdict::RuntimeError && (crash.is_overflow() || is_whole_program)
     }
 
     /// Adds the solution's source lines to the crashes among `results`.
-    fn locate_crashes(&self, job: &Job, program: &Program, results: &mut [Result<Outcome>]) {
+    fn locate_crashes(
+        &self,
+        job: &BuildRequest,
+        program: &Program,
+        results: &mut [Result<Outcome>],
+    ) {
         let mut failures = Vec::new();
         // For each failure, the range of the entry's cases that reproduces it in a fresh process.
         let mut case_ranges = Vec::new();
@@ -167,14 +174,14 @@ impl<'a> SolutionRun<'a, '_> {
                 Some(failure) if failure.passes_alone => first_case_of_process,
                 _ => index,
             };
-            if let Some(failure) = outcome.fault_mut() {
+            if let Some(failure) = outcome.run_failure_mut() {
                 failures.push(failure);
                 case_ranges.push(first_case..=index);
                 first_case_of_process = index + 1;
             }
         }
         locate_crashes(self.builder, job, program, failures, |failure_index| {
-            self.load_inputs(&self.entry.cases[case_ranges[failure_index].clone()])
+            self.load_inputs(&self.entry.case_indices[case_ranges[failure_index].clone()])
         });
     }
 
@@ -183,7 +190,7 @@ impl<'a> SolutionRun<'a, '_> {
         let mut inputs = Vec::new();
         for &index in case_indices {
             if let Ok(data) = self.suite.load(&self.suite.cases[index]) {
-                inputs.push(data.given(&self.suite.problem.interface).into_owned());
+                inputs.push(data.run_input(&self.suite.problem.interface).into_owned());
             }
         }
         inputs
@@ -191,10 +198,10 @@ impl<'a> SolutionRun<'a, '_> {
 
     /// Returns one result for each of the entry's cases. An invalid case is not run.
     fn run_cases(&self, mut program: Program, setup: &SharedSetup) -> Vec<Result<Outcome>> {
-        program.is_transcribed = self.transcribe;
+        program.keeps_full_output = self.transcribe;
         let program = Arc::new(program);
         let mut valid_cases = Vec::new();
-        for index in &self.entry.cases {
+        for index in &self.entry.case_indices {
             if !setup.invalid_cases.contains_key(index) {
                 valid_cases.push(&self.suite.cases[*index]);
             }
@@ -209,8 +216,8 @@ impl<'a> SolutionRun<'a, '_> {
         }
 
         let mut outcomes = outcomes.into_iter();
-        let mut results = Vec::with_capacity(self.entry.cases.len());
-        for index in &self.entry.cases {
+        let mut results = Vec::with_capacity(self.entry.case_indices.len());
+        for index in &self.entry.case_indices {
             if let Some(error) = setup.invalid_cases.get(index) {
                 results.push(Err(error.clone()));
             } else if let Some(outcome) = outcomes.next() {
@@ -228,10 +235,10 @@ impl<'a> SolutionRun<'a, '_> {
         cases: &[&Case],
     ) -> Vec<Result<Outcome>> {
         let runner = Runner::new(program, self.policy);
-        let (batches, threads): (Vec<_>, _) = if runner.is_divisible() {
+        let (batches, threads): (Vec<_>, _) = if runner.isolates_calls() {
             (cases.chunks(1).collect(), self.threads)
         } else {
-            (Suite::pages(cases).collect(), 1)
+            (Suite::batches(cases).collect(), 1)
         };
         let outcomes_by_batch = parallel::map_with(
             &batches,
@@ -240,7 +247,7 @@ impl<'a> SolutionRun<'a, '_> {
             |(runner, referee), batch| self.run_batch(runner, referee, batch),
         );
         let mut outcomes: Vec<_> = outcomes_by_batch.into_iter().flatten().collect();
-        runner.give_up_in_order(&mut outcomes);
+        runner.skip_after_max_timeouts(&mut outcomes);
         outcomes
     }
 
@@ -258,14 +265,14 @@ impl<'a> SolutionRun<'a, '_> {
         };
         let inputs: Vec<_> = loaded
             .iter()
-            .map(|data| data.given(&problem.interface))
+            .map(|data| data.run_input(&problem.interface))
             .collect();
 
         // If an input holds several tests, a second runner searches for the test that is wrong.
         let has_several_tests = problem.interface.constraints.test_count.is_some();
         let mut search_runner = None;
         if has_several_tests && !self.is_expected(Verdict::WrongAnswer) {
-            search_runner = Some(Runner::new(runner.program().clone(), Policy::PERSISTENT));
+            search_runner = Some(Runner::new(runner.program().clone(), RunPolicy::RUN_ALL));
         }
 
         let mut next_new_index = 0;

@@ -7,7 +7,7 @@
 //! Outputs are compared as bytes, because a program may print text that is not valid UTF-8.
 
 use super::mismatch::{CONTEXT_LINES, MAX_EXCERPT_LINES, clip_line};
-use crate::model::{Excerpt, Mismatch, Tokens, Tolerance, Value};
+use crate::model::{Excerpt, Mismatch, TokenComparison, Tolerance, Value};
 use crate::words::{count, shorten};
 
 /// If two outputs are equal within this tolerance, the user gets a hint about rounding.
@@ -24,7 +24,7 @@ const VERTICAL_TAB: u8 = 0x0B;
 type Piece<'a> = Option<&'a [u8]>;
 
 /// Returns `None` if the outputs are equal under `rules`, and their first difference otherwise.
-pub fn compare(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+pub fn compare(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
     let mut differing_pairs = differences(rules, expected, actual);
     let (expected_piece, actual_piece) = differing_pairs.next()?;
     let difference_count = 1 + differing_pairs.count();
@@ -72,7 +72,7 @@ pub fn compare(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<Mismatch
 }
 
 /// Returns advice if one looser rule would make the outputs equal.
-fn hint(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<&'static str> {
+fn hint(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> Option<&'static str> {
     let are_equal_under = |rules| differences(rules, expected, actual).next().is_none();
     if are_equal_under(with_any_spacing(rules)) {
         return Some(
@@ -99,7 +99,7 @@ fn hint(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<&'static str> {
     None
 }
 
-fn with_any_spacing(mut rules: Tokens) -> Tokens {
+fn with_any_spacing(mut rules: TokenComparison) -> TokenComparison {
     rules.exact_spacing = false;
     rules
 }
@@ -110,7 +110,7 @@ pub fn count_tokens(text: &[u8]) -> usize {
 
 /// Returns how many tokens of `actual` come before its first wrong token, or `None` if no token
 /// is wrong. If a line ends too soon, the last token of that line counts as the wrong one.
-pub fn count_right_tokens(rules: Tokens, expected: &[u8], actual: &[u8]) -> Option<usize> {
+pub fn count_right_tokens(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> Option<usize> {
     let (expected_piece, actual_piece) =
         differences(with_any_spacing(rules), expected, actual).next()?;
     let before_difference = match actual_piece {
@@ -132,7 +132,7 @@ pub fn count_right_tokens(rules: Tokens, expected: &[u8], actual: &[u8]) -> Opti
 
 /// Pairs the pieces of the two outputs in order, and returns the pairs that differ.
 fn differences<'a>(
-    rules: Tokens,
+    rules: TokenComparison,
     expected: &'a [u8],
     actual: &'a [u8],
 ) -> impl Iterator<Item = (Piece<'a>, Piece<'a>)> {
@@ -150,7 +150,7 @@ fn differences<'a>(
 }
 
 /// Returns the tokens of `text` and, if spacing counts, the runs of white space between them.
-fn pieces(rules: Tokens, text: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn pieces(rules: TokenComparison, text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let keeps_white_space = rules.exact_spacing;
     runs(text).filter(move |run| keeps_white_space || is_token(run))
 }
@@ -169,7 +169,7 @@ fn is_space(byte: u8) -> bool {
 }
 
 /// Returns whether two pieces are equal under `rules`.
-fn are_equal(rules: Tokens, expected: &[u8], actual: &[u8]) -> bool {
+fn are_equal(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> bool {
     if expected == actual || (rules.ignore_case && expected.eq_ignore_ascii_case(actual)) {
         return true;
     }
@@ -211,7 +211,7 @@ fn describe(piece: Piece) -> String {
     };
     match Value::from_bytes(piece.to_vec()) {
         Value::Text(text) => format!("{:?}", shorten(&text, MAX_TOKEN_CHARS)),
-        bytes => bytes.brief(MAX_BINARY_TOKEN_CHARS),
+        bytes => bytes.excerpt(MAX_BINARY_TOKEN_CHARS),
     }
 }
 
@@ -278,13 +278,13 @@ fn mark_missing_line_end(excerpt: &mut Excerpt) {
 mod tests {
     use super::*;
 
-    fn headline(rules: Tokens, expected: &str, actual: &str) -> Option<String> {
+    fn headline(rules: TokenComparison, expected: &str, actual: &str) -> Option<String> {
         compare(rules, expected.as_bytes(), actual.as_bytes()).map(|mismatch| mismatch.headline)
     }
 
     #[test]
     fn by_default_spacing_is_ignored_but_case_and_digits_are_not() {
-        let plain = Tokens::default();
+        let plain = TokenComparison::default();
         assert_eq!(headline(plain, "1 é\n3\n", " 1\té\r\n\n3"), None);
         let wrong = headline(plain, "a\nb Yes\n", "a\nb YES\n").unwrap();
         assert_eq!(
@@ -306,9 +306,9 @@ mod tests {
 
     #[test]
     fn exact_spacing_counts_the_last_newline() {
-        let exact = Tokens {
+        let exact = TokenComparison {
             exact_spacing: true,
-            ..Tokens::default()
+            ..TokenComparison::default()
         };
         assert_eq!(headline(exact, "1 2\n", "1 2\n"), None);
         assert!(
@@ -323,7 +323,7 @@ mod tests {
     #[test]
     fn a_tolerance_is_suggested_only_for_rounding() {
         let hint = |actual: &[u8]| {
-            compare(Tokens::default(), b"4.500 9000000", actual)
+            compare(TokenComparison::default(), b"4.500 9000000", actual)
                 .unwrap()
                 .hint
         };
@@ -333,9 +333,9 @@ mod tests {
 
     #[test]
     fn tolerance_applies_neither_to_integers_nor_to_nan() {
-        let loose = Tokens {
+        let loose = TokenComparison {
             tolerance: Some(Tolerance::FOR_DOUBLES),
-            ..Tokens::default()
+            ..TokenComparison::default()
         };
         assert_eq!(headline(loose, "0.3 2 0", "0.300001 2.0000001 -0"), None);
         for (expected, actual) in [

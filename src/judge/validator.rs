@@ -6,10 +6,10 @@
 
 use std::borrow::Cow;
 
-use super::helper::Helper;
+use super::helper::HelperRunner;
 use crate::error::{Error, Result};
-use crate::language::{Builder, Built};
-use crate::model::{Function, Type, Value, is_under};
+use crate::language::{BuildResult, Builder};
+use crate::model::{Function, Type, Value, is_case_in_folder};
 use crate::problem::Problem;
 use crate::words::shorten;
 use crate::worker::Reply;
@@ -21,20 +21,20 @@ const MAX_MESSAGE_CHARS: usize = 300;
 
 /// A built validator, ready to be given inputs.
 pub struct Validator<'a> {
-    helper: Helper,
+    helper: HelperRunner,
     problem: &'a Problem,
 }
 
 impl<'a> Validator<'a> {
     /// Builds the problem's validator. It returns `None` if the problem has no validator.
-    pub fn build(builder: &Builder, suite: &'a Suite) -> Built<Option<Self>> {
+    pub fn build(builder: &Builder, suite: &'a Suite) -> BuildResult<Option<Self>> {
         let Some(source) = &suite.helpers.validator else {
             return Ok(None);
         };
         let problem = &suite.problem;
-        let params = Helper::input_params(&problem.interface);
+        let params = HelperRunner::input_params(&problem.interface);
         let function = Function::new("validate", params, Type::Boolean);
-        let helper = Helper::build(builder, problem, source, function)?;
+        let helper = HelperRunner::build(builder, problem, source, function)?;
         Ok(Some(Self { helper, problem }))
     }
 
@@ -44,13 +44,13 @@ impl<'a> Validator<'a> {
         builder: &Builder,
         suite: &'a Suite,
         cases: &[Case],
-    ) -> Built<Vec<Option<Error>>> {
+    ) -> BuildResult<Vec<Option<Error>>> {
         let Some(mut validator) = Self::build(builder, suite)? else {
             return Ok(vec![None; cases.len()]);
         };
         let cases: Vec<&Case> = cases.iter().collect();
         let mut errors = Vec::new();
-        for batch in Suite::pages(&cases) {
+        for batch in Suite::batches(&cases) {
             let Ok(loaded) = suite.load_all(batch) else {
                 // Only a case that is alone in its batch is read from disk, and can fail to load.
                 // That error is reported when the case is judged.
@@ -70,8 +70,7 @@ impl<'a> Validator<'a> {
 
     /// Validates inputs that are not stored cases. For each input, it returns `None` if the input
     /// is valid, and otherwise the validator's message, which may be empty.
-    // RENAME: check_inputs
-    pub fn objections(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Option<String>>> {
+    pub fn check_inputs(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Option<String>>> {
         let calls: Vec<_> = inputs
             .iter()
             .map(|input| self.call_for("", input.as_ref()))
@@ -81,8 +80,7 @@ impl<'a> Validator<'a> {
 
     /// Formats a validator's message for the end of a sentence: in parentheses, after a space.
     /// An empty message stays empty.
-    // RENAME: in_parentheses
-    pub fn aside(message: &str) -> String {
+    pub fn in_parentheses(message: &str) -> String {
         if message.is_empty() {
             String::new()
         } else {
@@ -99,9 +97,9 @@ impl<'a> Validator<'a> {
         let by_folder = &self.problem.validator_arguments;
         let innermost = by_folder
             .iter()
-            .filter(|(folder, _)| is_under(case_id, folder))
+            .filter(|(folder, _)| is_case_in_folder(case_id, folder))
             .max_by_key(|(folder, _)| folder.len());
-        let mut values = Helper::input_values(&self.problem.interface, input);
+        let mut values = HelperRunner::input_values(&self.problem.interface, input);
         if let Some((_, arguments)) = innermost.or(by_folder.last()) {
             for argument in arguments {
                 values.to_mut().push(Value::text(&**argument));
@@ -128,7 +126,7 @@ impl<'a> Validator<'a> {
             }
             return Ok(Some(reply.printed.text().trim().to_owned()));
         }
-        if !self.helper.is_program() {
+        if !self.helper.is_whole_program() {
             return self.helper.rejection(input, reply);
         }
         // This fails if the program crashed or hung. Otherwise the program exited with 0.
@@ -145,6 +143,6 @@ impl<'a> Validator<'a> {
 fn invalid_case_error(case: &Case, message: &str) -> Error {
     case.error(format!(
         "the problem's validator refuses this input{}; correct the case or the validator",
-        Validator::aside(message)
+        Validator::in_parentheses(message)
     ))
 }

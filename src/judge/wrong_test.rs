@@ -24,11 +24,11 @@ pub fn locate(
 ) -> Option<WrongTest> {
     let interface = &problem.interface;
     let expected = case.expected.as_ref()?;
-    let text = interface.text_of(&case.input)?.as_str();
+    let text = interface.input_text(&case.input)?.as_str();
     let tests = interface.format.as_ref()?.read(text).ok()?;
     let input_with_first = |count: usize| {
-        let range = tests[0].stretch.start..tests[count - 1].stretch.end;
-        interface.input_from(Value::text(format!("{count}\n{}\n", &text[range])))
+        let range = tests[0].byte_range.start..tests[count - 1].byte_range.end;
+        interface.input_from_text(Value::text(format!("{count}\n{}\n", &text[range])))
     };
     let expected_lines = lines(expected);
     let actual_lines = lines(actual);
@@ -52,7 +52,7 @@ pub fn locate(
         let right_tokens =
             tokens::count_right_tokens(rules, expected.as_bytes(), actual.as_bytes())?;
         shortest_wrong_prefix(tests.len(), &mut |count| {
-            let reply = runner.reply(&input_with_first(count)).ok()?;
+            let reply = runner.call(&input_with_first(count)).ok()?;
             let output = reply.answer().ok()?;
             Some(tokens::count_tokens(output.as_bytes()) > right_tokens)
         })?
@@ -62,7 +62,7 @@ pub fn locate(
     Some(WrongTest {
         number,
         count: tests.len(),
-        stretch: tests.get(number - 1)?.stretch.clone(),
+        input_range: tests.get(number - 1)?.byte_range.clone(),
     })
 }
 

@@ -13,16 +13,16 @@ use super::builder::Builder;
 use super::cache::Cache;
 use super::declaration::Declaration;
 use super::dependencies::{self, arguments, is_installed};
-use super::error::Built;
-use super::request::Job;
-use super::{Debugging, Language, LanguageInfo};
+use super::error::BuildResult;
+use super::request::BuildRequest;
+use super::{DebuggerKind, Language, LanguageInfo};
 use crate::model::Signature;
 use crate::worker::Program;
 
 impl Builder {
     /// Returns the user's files that the compiler and the linker read for a build. This makes the
     /// build if the cache does not have it.
-    pub fn files_read(&self, request: &Job) -> Built<Vec<PathBuf>> {
+    pub fn files_read(&self, request: &BuildRequest) -> BuildResult<Vec<PathBuf>> {
         // `Self::build` would also build the problem's interactor, which a baseline does not save.
         let program = request.source.language.build(self, request)?;
         Ok(self.keep_user_files(&dependencies::files_read_by(&program.files)))
@@ -30,7 +30,7 @@ impl Builder {
 
     /// Returns every file of the user's that a program is built from or may load when it runs,
     /// other than the source itself.
-    pub fn files_used(&self, request: &Job) -> Built<Vec<PathBuf>> {
+    pub fn files_used(&self, request: &BuildRequest) -> BuildResult<Vec<PathBuf>> {
         let language = request.source.language;
         let mut files = self.files_read(request)?;
         files.extend(language.unlisted_files(self, request)?);
@@ -68,8 +68,7 @@ impl Builder {
     /// The workspace's builder can then build a saved solution like any other, so the solution is
     /// judged beside the current ones, with the current checker. The result is never freed, because
     /// a source needs a `'static` reference to its language.
-    // RENAME: into_baseline_language
-    pub fn bound_to(self, language: &'static dyn Language) -> &'static dyn Language {
+    pub fn into_baseline_language(self, language: &'static dyn Language) -> &'static dyn Language {
         Box::leak(Box::new(BaselineLanguage {
             language,
             builder: self,
@@ -88,7 +87,7 @@ impl Language for BaselineLanguage {
         self.language.info()
     }
 
-    fn build(&self, _workspace_builder: &Builder, request: &Job) -> Built<Program> {
+    fn build(&self, _workspace_builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
         let mut program = self.language.build(&self.builder, request)?;
         // An interpreter must load the saved modules, and not the workspace's current ones.
         for variable in MODULE_PATH_VARIABLES {
@@ -106,15 +105,19 @@ impl Language for BaselineLanguage {
         self.language.has_driver()
     }
 
-    fn debugger_kind(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
         self.language.debugger_kind()
     }
 
-    fn check_tools(&self, _workspace_builder: &Builder) -> Built<()> {
+    fn check_tools(&self, _workspace_builder: &Builder) -> BuildResult<()> {
         self.language.check_tools(&self.builder)
     }
 
-    fn unlisted_files(&self, _workspace_builder: &Builder, request: &Job) -> Built<Vec<PathBuf>> {
+    fn unlisted_files(
+        &self,
+        _workspace_builder: &Builder,
+        request: &BuildRequest,
+    ) -> BuildResult<Vec<PathBuf>> {
         self.language.unlisted_files(&self.builder, request)
     }
 

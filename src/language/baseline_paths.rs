@@ -8,8 +8,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 /// The folder that holds all baselines, from the workspace's root.
-// RENAME: BASELINES_FOLDER
-pub const BASELINES: &str = ".verdikt/baselines";
+pub const BASELINES_FOLDER: &str = ".verdikt/baselines";
 
 /// The environment variables that tell an interpreter where to look for modules.
 pub const MODULE_PATH_VARIABLES: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
@@ -17,10 +16,11 @@ pub const MODULE_PATH_VARIABLES: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
 /// Returns the root of the real workspace if `root` is inside a baseline, and otherwise `root`.
 ///
 /// A baseline has no copies of compilers or interpreters, so their paths start from the result.
-// RENAME: real_workspace_root
-pub fn live_root(root: &Path) -> &Path {
-    let depth = Path::new(BASELINES).components().count();
-    if let Some(baselines) = root.ancestors().find(|folder| folder.ends_with(BASELINES))
+pub fn real_workspace_root(root: &Path) -> &Path {
+    let depth = Path::new(BASELINES_FOLDER).components().count();
+    if let Some(baselines) = root
+        .ancestors()
+        .find(|folder| folder.ends_with(BASELINES_FOLDER))
         && let Some(workspace) = baselines.ancestors().nth(depth)
     {
         return workspace;
@@ -40,7 +40,7 @@ pub fn module_folders(variable: &str, root: &Path) -> Vec<PathBuf> {
         let Ok(folder) = std::path::absolute(folder) else {
             continue;
         };
-        match folder.strip_prefix(live_root(root)) {
+        match folder.strip_prefix(real_workspace_root(root)) {
             Ok(from_workspace) => folders.push(root.join(from_workspace)),
             Err(_) => folders.push(folder),
         }

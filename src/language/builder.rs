@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use super::cache::Cache;
 use super::config::{CONFIG_FILE, Config};
-use super::error::{BuildError, Built, TOOLCHAIN_IS_BROKEN};
+use super::error::{BuildError, BuildResult, TOOLCHAIN_IS_BROKEN};
 use super::memo::Memo;
-use super::request::{Job, Purpose};
+use super::request::{BuildPurpose, BuildRequest};
 use super::source::Source;
 use super::toolchain::{Tool, ToolSpec};
 use super::{Language, layouts};
@@ -34,9 +34,9 @@ pub struct Builder {
     is_strict: bool,
     sanitizes: bool,
     /// The result of the search for each tool.
-    tools: Memo<Built<Arc<Tool>>>,
+    tools: Memo<BuildResult<Arc<Tool>>>,
     /// The result of building an empty program with each toolchain.
-    toolchain_checks: Memo<Built<()>>,
+    toolchain_checks: Memo<BuildResult<()>>,
 }
 
 impl Builder {
@@ -53,8 +53,7 @@ impl Builder {
     }
 
     /// Sets whether every build for judging or debugging gets its language's run-time checks.
-    // RENAME: with_sanitizers
-    pub fn sanitizing(self, sanitizes: bool) -> Self {
+    pub fn with_sanitizers(self, sanitizes: bool) -> Self {
         Self { sanitizes, ..self }
     }
 
@@ -64,9 +63,14 @@ impl Builder {
     }
 
     /// Builds a program, or takes it from the cache.
-    pub fn build(&self, request: &Job) -> Built<Program> {
+    pub fn build(&self, request: &BuildRequest) -> BuildResult<Program> {
         let mut request = *request;
-        if self.sanitizes && matches!(request.purpose, Purpose::Judging | Purpose::Debugging) {
+        if self.sanitizes
+            && matches!(
+                request.purpose,
+                BuildPurpose::Judging | BuildPurpose::Debugging
+            )
+        {
             request.sanitizes = true;
         }
         request.raise_limits_if_slow();
@@ -77,7 +81,7 @@ impl Builder {
         };
         program.sandbox = self.config.sandbox.clone();
         if self.is_strict
-            && let Some(error) = program.sandbox.shortfall()
+            && let Some(error) = program.sandbox.missing_support()
         {
             return Err(error.into());
         }
@@ -89,30 +93,30 @@ impl Builder {
 
     /// Builds a checker, a validator, a generator or an interactor. A helper gets no verdict, so
     /// a compile error is returned as an ordinary error.
-    pub fn build_helper(&self, mut request: Job) -> Built<Program> {
-        request.purpose = Purpose::Helper;
+    pub fn build_helper(&self, mut request: BuildRequest) -> BuildResult<Program> {
+        request.purpose = BuildPurpose::Helper;
         let message = "this file does not compile; correct the errors below";
         self.build(&request)
-            .map_err(|error| error.blamed_on(&request.source.path, message))
+            .map_err(|error| error.into_error_at(&request.source.path, message))
     }
 
-    fn build_interactor(&self, interactor: &Interactor) -> Built<Program> {
+    fn build_interactor(&self, interactor: &Interactor) -> BuildResult<Program> {
         let language = self.config.language_of(&interactor.path);
         let source = Source {
             path: interactor.path.clone(),
             language: language.expect("an interactor is loaded only if its language is known"),
             text: interactor.text.clone(),
         };
-        self.build_helper(Job {
+        self.build_helper(BuildRequest {
             limits: interactor.limits,
-            ..Job::without_checks(&source, &Interface::stream())
+            ..BuildRequest::without_checks(&source, &Interface::for_whole_program())
         })
     }
 
     /// Builds a program in each of the code layouts that a benchmark uses. The result is a single
     /// program if the language or the toolchain cannot make other layouts.
-    pub fn build_layouts(&self, request: &Job) -> Built<Vec<Program>> {
-        let with_layouts = Job {
+    pub fn build_layouts(&self, request: &BuildRequest) -> BuildResult<Vec<Program>> {
+        let with_layouts = BuildRequest {
             has_layouts: true,
             ..*request
         };
@@ -140,7 +144,7 @@ impl Builder {
     }
 
     /// Finds the real cause of a language's build error, and returns the error to report.
-    fn diagnose(&self, error: BuildError, request: &Job) -> BuildError {
+    fn diagnose(&self, error: BuildError, request: &BuildRequest) -> BuildError {
         let language = request.source.language;
         let tools = language.info().tools;
         // For a language that the user added, we know no correct program to test the toolchain on.
@@ -149,14 +153,14 @@ impl Builder {
             BuildError::Unavailable(reason) if !self.may_skip(language) => {
                 Error::new(reason).into()
             }
-            BuildError::Rejected(output) if is_built_in => match self.check_toolchain(request) {
-                Ok(()) => BuildError::Rejected(add_library_hint(output)),
+            BuildError::Compile(output) if is_built_in => match self.check_toolchain(request) {
+                Ok(()) => BuildError::Compile(add_library_hint(output)),
                 Err(toolchain_error) => toolchain_error,
             },
             other => other,
         };
         match error {
-            BuildError::Error(error) if error.message.starts_with(TOOLCHAIN_IS_BROKEN) => {
+            BuildError::Other(error) if error.message.starts_with(TOOLCHAIN_IS_BROKEN) => {
                 self.point_at_settings(tools, error).into()
             }
             other => other,
@@ -180,7 +184,7 @@ impl Builder {
     ///
     /// A compiler exits in the same way for a bad source as for a missing linker. Its output
     /// cannot tell the two apart either, because the output may quote any text of the source.
-    fn check_toolchain(&self, request: &Job) -> Built<()> {
+    fn check_toolchain(&self, request: &BuildRequest) -> BuildResult<()> {
         let extension = request.source.language.info().extensions[0];
         let key = format!("{extension} {}", request.sanitizes);
         self.toolchain_checks
@@ -188,39 +192,41 @@ impl Builder {
     }
 
     /// Builds an empty program with the language and the sanitizers of `request`.
-    fn build_empty_program(&self, request: &Job) -> Built<()> {
+    fn build_empty_program(&self, request: &BuildRequest) -> BuildResult<()> {
         let language = request.source.language;
         let info = language.info();
         // A comment with a random number makes sure that the cache does not have this build.
-        let random_comment = format!("{} {}", info.comment, fastrand::u64(..));
+        let random_comment = format!("{} {}", info.line_comment, fastrand::u64(..));
         let source = Source {
             path: format!("empty.{}", info.extensions[0]).into(),
             language,
             text: format!("{}\n{random_comment}\n", info.empty_program),
         };
-        let interface = Interface::stream();
-        let empty_request = Job {
+        let interface = Interface::for_whole_program();
+        let empty_request = BuildRequest {
             sanitizes: request.sanitizes,
-            ..Job::without_checks(&source, &interface)
+            ..BuildRequest::without_checks(&source, &interface)
         };
         match language.build(self, &empty_request) {
             Ok(program) => {
                 Cache::discard(&program.files);
                 Ok(())
             }
-            Err(error) if request.sanitizes => Err(error.blamed_on(&source.path, CANNOT_SANITIZE)),
-            Err(error) => Err(error.blamed_on(&source.path, TOOLCHAIN_IS_BROKEN)),
+            Err(error) if request.sanitizes => {
+                Err(error.into_error_at(&source.path, CANNOT_SANITIZE))
+            }
+            Err(error) => Err(error.into_error_at(&source.path, TOOLCHAIN_IS_BROKEN)),
         }
     }
 
     /// Finds a compiler or an interpreter. Only the first call for each tool does the search.
-    pub(super) fn tool(&self, spec: &ToolSpec) -> Built<Arc<Tool>> {
+    pub(super) fn tool(&self, spec: &ToolSpec) -> BuildResult<Arc<Tool>> {
         let find = || spec.find(&self.root, &self.config).map(Arc::new);
         self.tools.get_or_compute(spec.variable, find)
     }
 
     /// Checks that all of these tools are installed.
-    pub(super) fn check_tools(&self, specs: &[ToolSpec]) -> Built<()> {
+    pub(super) fn check_tools(&self, specs: &[ToolSpec]) -> BuildResult<()> {
         for spec in specs {
             self.tool(spec)?;
         }
@@ -231,7 +237,7 @@ impl Builder {
     ///
     /// Debug information contains the workspace's path, so another workspace cannot use a build
     /// that has it. For any other build the result is empty.
-    pub(super) fn workspace_key(&self, request: &Job) -> String {
+    pub(super) fn workspace_key(&self, request: &BuildRequest) -> String {
         if request.has_symbols() {
             self.root.display().to_string()
         } else {

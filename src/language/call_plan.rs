@@ -6,9 +6,9 @@
 
 use super::declaration::Declaration;
 use super::error::BuildError;
-use super::request::Job;
+use super::request::BuildRequest;
 use crate::error::Error;
-use crate::model::{ADAPTER, ANY_NODE, Function, NODE_TYPES, NodeType, Type};
+use crate::model::{ADAPTER_CLASS, Function, GENERIC_NODE_NAME, NODE_TYPES, NodeType, Type};
 use crate::words::has_word;
 
 /// The functions to call in a source file.
@@ -53,12 +53,12 @@ impl<'a> CallPlan<'a> {
             for ty in function.types() {
                 match ty {
                     Ok(ty) => writes_full_name |= *ty.innermost() == Type::Node(node),
-                    Err(written) => writes_node |= has_word(written, ANY_NODE),
+                    Err(written) => writes_node |= has_word(written, GENERIC_NODE_NAME),
                 }
             }
         }
         // A signature without types, as in Python, does not show which name the body uses.
-        let may_use_node_in_body = !node.is_usual() && !writes_full_name;
+        let may_use_node_in_body = !node.is_standard() && !writes_full_name;
         if writes_node || may_use_node_in_body {
             Some(node)
         } else {
@@ -68,7 +68,7 @@ impl<'a> CallPlan<'a> {
 
     fn uses_node_type(&self, node: &'static NodeType) -> bool {
         self.bindings()
-            .any(|binding| binding.expected.mentions(&Type::Node(node)))
+            .any(|binding| binding.expected.uses_type(&Type::Node(node)))
     }
 
     /// Returns the plan as arguments for the Java or Python driver. They are:
@@ -119,8 +119,8 @@ impl FunctionBinding<'_> {
 ///
 /// That is a compile error of the solution, unless the function is in the problem's adapter.
 /// An error in the adapter must not give the solution a verdict.
-pub fn mismatch_error(owner: Option<&str>, request: &Job, message: &str) -> BuildError {
-    if owner == Some(ADAPTER)
+pub fn mismatch_error(owner: Option<&str>, request: &BuildRequest, message: &str) -> BuildError {
+    if owner == Some(ADAPTER_CLASS)
         && let Some(adapter) = request.adapter()
     {
         return Error::at(&adapter.path, message).into();
@@ -133,7 +133,7 @@ pub fn mismatch_error(owner: Option<&str>, request: &Job, message: &str) -> Buil
 fn describe_node_types() -> String {
     let mut text = String::new();
     for node in NODE_TYPES {
-        text += &format!("{} {}", node.name, node.values().join(" "));
+        text += &format!("{} {}", node.name, node.value_fields().join(" "));
         for link in node.links {
             text += if link.is_list() { " +" } else { " *" };
             text += link.name;
@@ -149,13 +149,13 @@ pub fn type_code(ty: &Type) -> String {
     match ty {
         Type::List(element) => format!("[{}", type_code(element)),
         Type::Tuple(parts) => format!("({})", parts.iter().map(type_code).collect::<String>()),
-        Type::Node(node) => char::from(b'0' + node.row() as u8).to_string(),
+        Type::Node(node) => char::from(b'0' + node.index() as u8).to_string(),
         Type::Integer | Type::Long => "i".to_owned(),
         Type::Double => "d".to_owned(),
         Type::Boolean => "b".to_owned(),
         Type::String => "s".to_owned(),
         Type::Character => "c".to_owned(),
         Type::Void => "v".to_owned(),
-        Type::Nested => "N".to_owned(),
+        Type::NestedInteger => "N".to_owned(),
     }
 }

@@ -16,13 +16,11 @@ pub struct Config {
     /// The settings of each compiler or interpreter, by the name of its section, such as `cpp`.
     pub tools: HashMap<String, ToolConfig>,
     /// The crates under `[rust.dependencies]`.
-    pub crates: Vec<Dependency>,
+    pub crates: Vec<CrateDependency>,
     /// The languages that the `[languages.NAME]` sections add.
-    // RENAME: custom_languages
-    pub rows: Vec<&'static dyn Language>,
+    pub custom_languages: Vec<&'static dyn Language>,
     /// The folders of the user's own headers and crates, from the workspace's root.
-    // RENAME: library_folders
-    pub libraries: Vec<PathBuf>,
+    pub library_folders: Vec<PathBuf>,
     pub sandbox: Sandbox,
 }
 
@@ -30,24 +28,22 @@ pub struct Config {
 #[derive(Default)]
 pub struct ToolConfig {
     /// The command to run instead of the usual one.
-    pub command: Option<Setting>,
+    pub command: Option<ToolSetting>,
     /// The flags to add to verdikt's own.
-    pub flags: Option<Setting>,
+    pub flags: Option<ToolSetting>,
     /// The folders to search for C and C++ headers.
     pub include: Vec<PathBuf>,
 }
 
 /// The value of a `command` or `flags` key.
-// RENAME: ToolSetting
-pub struct Setting {
+pub struct ToolSetting {
     pub words: Vec<String>,
     /// The line of the key in `verdikt.toml`, for error messages.
     pub line: usize,
 }
 
 /// A crate that Rust solutions may use.
-// RENAME: CrateDependency
-pub struct Dependency {
+pub struct CrateDependency {
     pub name: String,
     /// The text that follows `name =` in a `Cargo.toml`, such as `"0.4"`.
     pub specification: String,

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::model::{ANY_NODE, Adapter, Type};
+use crate::model::{Adapter, GENERIC_NODE_NAME, Type};
 use crate::words::has_word;
 
 /// The description of a type that a Python source does not give.
-// RENAME: NO_TYPE_HINT
-pub const UNHINTED: &str = "no type hint";
+pub const NO_TYPE_HINT: &str = "no type hint";
 
 /// A function, a method or a constructor in a source file.
 pub struct Declaration {
@@ -33,8 +32,7 @@ pub struct Declaration {
     pub returns: Result<Type, String>,
     /// The names that occur in the function's body. They show which functions call which, and so
     /// tell a solution's main function from its helpers.
-    // RENAME: names_used
-    pub uses: HashSet<String>,
+    pub names_used: HashSet<String>,
     /// Whether the function has a body that is empty, or that is only `todo!()` or the like.
     pub is_placeholder: bool,
 }
@@ -44,7 +42,7 @@ pub struct DeclaredParam {
     pub name: String,
     /// The type. If verdikt has no such type, the error describes the type that is written.
     pub ty: Result<Type, String>,
-    pub passing: Passing,
+    pub passing: PassedBy,
     /// The type in the source's language, as generated code must write it.
     pub type_text: String,
 }
@@ -52,12 +50,10 @@ pub struct DeclaredParam {
 /// How a Rust function takes an argument. In the other languages this is always `Value`, because
 /// their signatures do not show whether a function changes its argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
-// RENAME: PassedBy
-pub enum Passing {
+pub enum PassedBy {
     Value,
     SharedReference,
-    // RENAME: MutableReference
-    Mutable,
+    MutableReference,
 }
 
 /// A top-level class in a source file.
@@ -94,14 +90,13 @@ impl Declaration {
             is_variadic: false,
             is_generic: false,
             returns,
-            uses: HashSet::new(),
+            names_used: HashSet::new(),
             is_placeholder: false,
         }
     }
 
     /// Returns the name of the class for a constructor, and otherwise the function's own name.
-    // RENAME: call_name
-    pub fn known_as(&self) -> &str {
+    pub fn call_name(&self) -> &str {
         match &self.owner {
             Some(class) if self.is_constructor => class,
             _ => &self.name,
@@ -111,14 +106,14 @@ impl Declaration {
     /// Guesses whether a problem's adapter calls this function. The adapter's text must contain the
     /// function's name and, for a method, the name of its class.
     pub fn is_called_by(&self, adapter: &Adapter) -> bool {
-        if !has_word(&adapter.text, self.known_as()) {
+        if !has_word(&adapter.text, self.call_name()) {
             return false;
         }
         let Some(class) = &self.owner else {
             return true;
         };
         // A method of a class such as `TreeNode` is not the solution, even if the adapter calls it.
-        let is_node_class = Type::of_class(class).is_some() || class == ANY_NODE;
+        let is_node_class = Type::from_class_name(class).is_some() || class == GENERIC_NODE_NAME;
         has_word(&adapter.text, class) && !is_node_class
     }
 

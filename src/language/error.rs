@@ -14,28 +14,25 @@ pub const TOOLCHAIN_IS_BROKEN: &str = "the toolchain does not work on this machi
     are right, and that the disk is not full";
 
 /// The result of a build, or of one of its steps.
-// RENAME: BuildResult
-pub type Built<T> = Result<T, BuildError>;
+pub type BuildResult<T> = Result<T, BuildError>;
 
 /// The reason why a build produced no program.
 #[derive(Debug, Clone)]
 pub enum BuildError {
     /// The source does not compile. The text is the compiler's output. A solution gets the verdict
     /// `CE` for this.
-    // RENAME: Compile
-    Rejected(String),
+    Compile(String),
     /// A tool that the build needs is missing, so the solution is skipped. The text says why.
     Unavailable(String),
     /// Something else is wrong with the user's files or the machine, such as a full disk.
-    // RENAME: Other
-    Error(Error),
+    Other(Error),
 }
 
 impl BuildError {
     /// Rewrites the compiler's output in a compile error. Other errors are returned unchanged.
     pub(super) fn map_output(self, rewrite: impl FnOnce(String) -> String) -> Self {
         match self {
-            Self::Rejected(output) => Self::Rejected(rewrite(output)),
+            Self::Compile(output) => Self::Compile(rewrite(output)),
             other => other,
         }
     }
@@ -44,19 +41,18 @@ impl BuildError {
     /// output. Other errors are returned unchanged.
     ///
     /// This is for a source that must compile, such as a checker, and so cannot get a verdict.
-    // RENAME: into_error_at
-    pub fn blamed_on(self, path: impl AsRef<Path>, message: &str) -> Self {
-        let Self::Rejected(output) = self else {
+    pub fn into_error_at(self, path: impl AsRef<Path>, message: &str) -> Self {
+        let Self::Compile(output) = self else {
             return self;
         };
         let output = shorten(output.trim_end(), MAX_QUOTED_OUTPUT);
-        Self::Error(Error::at(path, format!("{message}\n{output}")))
+        Self::Other(Error::at(path, format!("{message}\n{output}")))
     }
 }
 
 impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
-        Self::Error(error)
+        Self::Other(error)
     }
 }
 
@@ -64,8 +60,8 @@ impl From<Error> for BuildError {
 impl From<BuildError> for Error {
     fn from(error: BuildError) -> Self {
         match error {
-            BuildError::Error(error) => error,
-            BuildError::Rejected(message) | BuildError::Unavailable(message) => Self::new(message),
+            BuildError::Other(error) => error,
+            BuildError::Compile(message) | BuildError::Unavailable(message) => Self::new(message),
         }
     }
 }

@@ -10,12 +10,11 @@
 use std::path::PathBuf;
 
 use super::cache::{StagingFolder, write_script};
-use super::error::Built;
+use super::error::BuildResult;
 use crate::worker::Program;
 
 /// The number of layouts, including the usual executable.
-// RENAME: LAYOUT_COUNT
-pub const LAYOUTS: usize = 4;
+pub const LAYOUT_COUNT: usize = 4;
 
 const ALIGNMENT_BYTES: usize = 16;
 
@@ -50,9 +49,9 @@ fn executable_name(layout: usize) -> String {
 }
 
 /// Writes the padding of each layout except the first, which has none.
-pub(super) fn write_paddings(staging: &StagingFolder) -> Built<Vec<Padding>> {
+pub(super) fn write_paddings(staging: &StagingFolder) -> BuildResult<Vec<Padding>> {
     let mut paddings = Vec::new();
-    for layout in 1..LAYOUTS {
+    for layout in 1..LAYOUT_COUNT {
         let padding_bytes = layout * ALIGNMENT_BYTES;
         let assembly = format!(
             "{PADDING_SECTION}\n\
@@ -73,7 +72,7 @@ pub(super) fn write_paddings(staging: &StagingFolder) -> Built<Vec<Padding>> {
 
 /// Writes a replacement for `cc` that links every layout, and returns its path.
 /// This is for a compiler that runs the linker itself, as rustc does.
-pub(super) fn write_linker_script(staging: &StagingFolder) -> Built<PathBuf> {
+pub(super) fn write_linker_script(staging: &StagingFolder) -> BuildResult<PathBuf> {
     write_paddings(staging)?;
     let path = staging.path("link-layouts");
     write_script(&path, LINKER_SCRIPT)?;
@@ -83,7 +82,7 @@ pub(super) fn write_linker_script(staging: &StagingFolder) -> Built<PathBuf> {
 /// Returns `program` itself, followed by a copy for each other layout that its build contains.
 pub(super) fn programs(program: Program) -> Vec<Program> {
     let mut programs = Vec::new();
-    for layout in 1..LAYOUTS {
+    for layout in 1..LAYOUT_COUNT {
         let name = executable_name(layout);
         let file = program.files.iter().find(|(path, _)| path.ends_with(&name));
         if let Some((executable, _)) = file {

@@ -15,9 +15,9 @@
 
 use super::call_plan::{CallPlan, FunctionBinding, mismatch_error};
 use super::declaration::{Declaration, DeclaredClass};
-use super::error::Built;
-use super::request::Job;
-use crate::model::{ADAPTER, Class, Function, Signature, Type, Value};
+use super::error::BuildResult;
+use super::request::BuildRequest;
+use crate::model::{ADAPTER_CLASS, Class, Function, Signature, Type, Value};
 use crate::words::{count, quoted_list, same_identifier};
 
 /// The class in which LeetCode puts the function to implement.
@@ -68,14 +68,18 @@ impl<'a> SignatureMatcher<'a> {
 
     /// Plans the calls for a build. `adapter` is the matcher for the problem's adapter, if the
     /// problem has one in this language.
-    pub fn plan(&self, adapter: Option<Self>, request: &Job<'a>) -> Built<CallPlan<'a>> {
+    pub fn plan(
+        &self,
+        adapter: Option<Self>,
+        request: &BuildRequest<'a>,
+    ) -> BuildResult<CallPlan<'a>> {
         let signature = &request.interface.signature;
         if let Some(adapter) = adapter {
             self.check_no_shared_names(&adapter, request)?;
-            if adapter.has_functions_in(ADAPTER) {
+            if adapter.has_functions_in(ADAPTER_CLASS) {
                 return adapter
-                    .match_members(Some(ADAPTER), signature)
-                    .map_err(|message| mismatch_error(Some(ADAPTER), request, &message));
+                    .match_members(Some(ADAPTER_CLASS), signature)
+                    .map_err(|message| mismatch_error(Some(ADAPTER_CLASS), request, &message));
             }
         }
         self.match_signature(signature).map_err(|message| {
@@ -86,7 +90,7 @@ impl<'a> SignatureMatcher<'a> {
 
     /// Checks that the solution defines no name that the adapter defines too. In some languages,
     /// the solution's definition would replace the adapter's without any error.
-    fn check_no_shared_names(&self, adapter: &Self, request: &Job) -> Built<()> {
+    fn check_no_shared_names(&self, adapter: &Self, request: &BuildRequest) -> BuildResult<()> {
         let adapter_names = adapter.top_level_names();
         for name in self.top_level_names() {
             if adapter_names.contains(&name) {
@@ -103,7 +107,7 @@ impl<'a> SignatureMatcher<'a> {
     fn top_level_names(&self) -> Vec<&'a str> {
         let mut names: Vec<&str> = self.classes.iter().map(|class| class.name).collect();
         for function in self.functions {
-            if function.owner.is_none() && !function.uses.is_empty() {
+            if function.owner.is_none() && !function.names_used.is_empty() {
                 names.push(&function.name);
             }
         }
@@ -350,10 +354,9 @@ fn is_convertible(parameter: &Type, argument: &Type) -> bool {
 
 /// Returns the first of a source's `functions` that runs for `input`, so that a debugger can stop
 /// there. Returns `None` if the source text does not show such a function.
-// RENAME: first_called_function
-pub fn entry<'a>(
+pub fn first_called_function<'a>(
     functions: &'a [Declaration],
-    request: &Job<'a>,
+    request: &BuildRequest<'a>,
     input: &[Value],
 ) -> Option<&'a Declaration> {
     if request.is_whole_program() {

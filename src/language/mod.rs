@@ -62,18 +62,18 @@ mod toolchain;
 
 use std::path::PathBuf;
 
-pub use baseline_paths::{BASELINES, live_root};
+pub use baseline_paths::{BASELINES_FOLDER, real_workspace_root};
 pub use builder::Builder;
-pub use config::{CONFIG_FILE, Config, Dependency, Setting, ToolConfig};
-pub use declaration::{Declaration, DeclaredParam, Passing, UNHINTED};
-pub use error::{BuildError, Built};
+pub use config::{CONFIG_FILE, Config, CrateDependency, ToolConfig, ToolSetting};
+pub use declaration::{Declaration, DeclaredParam, NO_TYPE_HINT, PassedBy};
+pub use error::{BuildError, BuildResult};
 pub use fingerprint::fingerprint;
-pub use layouts::LAYOUTS;
-pub use matching::entry;
-pub use registry::{choices, of};
-pub use request::{Job, Purpose};
+pub use layouts::LAYOUT_COUNT;
+pub use matching::first_called_function;
+pub use registry::{describe_built_in_extensions, find_built_in};
+pub use request::{BuildPurpose, BuildRequest};
 pub use source::Source;
-pub use table::Row;
+pub use table::CommandLanguage;
 
 use self::dependencies::mentions;
 use self::toolchain::ToolSpec;
@@ -95,7 +95,7 @@ pub trait Language: Sync {
     ///
     /// Code outside this module calls [`Builder::build`], which adds the steps that all languages
     /// share.
-    fn build(&self, builder: &Builder, request: &Job) -> Built<Program>;
+    fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program>;
 
     /// Returns `false` if the language can only be used for whole programs.
     fn has_driver(&self) -> bool {
@@ -104,18 +104,22 @@ pub trait Language: Sync {
 
     /// Returns the kind of debugger that opens the language's programs, or `None` if verdikt
     /// cannot debug them.
-    fn debugger_kind(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
         None
     }
 
     /// Finds the language's compilers and interpreters, and fails if one is not installed.
-    fn check_tools(&self, builder: &Builder) -> Built<()> {
+    fn check_tools(&self, builder: &Builder) -> BuildResult<()> {
         builder.check_tools(self.info().tools)
     }
 
     /// Returns the files that a program needs although no compiler lists them, such as the modules
     /// that it loads when it runs. Relative paths start from the builder's root.
-    fn unlisted_files(&self, builder: &Builder, request: &Job) -> Built<Vec<PathBuf>> {
+    fn unlisted_files(
+        &self,
+        builder: &Builder,
+        request: &BuildRequest,
+    ) -> BuildResult<Vec<PathBuf>> {
         Ok(mentions::find_files(&builder.root, request.source, &[]))
     }
 
@@ -140,14 +144,12 @@ pub struct LanguageInfo {
     /// The extensions of its source files. The first is the usual one.
     pub extensions: &'static [&'static str],
     /// The extensions of the files, such as headers, that a source can import from its own folder.
-    // RENAME: import_extensions
-    pub imports: &'static [&'static str],
+    pub import_extensions: &'static [&'static str],
     /// The compilers and interpreters that it needs. The list is empty for a language that
     /// `verdikt.toml` adds, because such a language names its programs in its commands.
     tools: &'static [ToolSpec],
     /// The text that starts a line comment, such as `//`. It is empty if that text is not known.
-    // RENAME: line_comment
-    pub comment: &'static str,
+    pub line_comment: &'static str,
     /// A whole program that does nothing, and that any working toolchain can build. It is empty
     /// for a scripting language.
     pub empty_program: &'static str,
@@ -158,13 +160,11 @@ pub struct LanguageInfo {
 
 /// The kind of debugger that opens a language's programs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-// RENAME: DebuggerKind
-pub enum Debugging {
+pub enum DebuggerKind {
     /// gdb or lldb.
     Native,
     /// Python's own debugger.
     Pdb,
     /// Any debugger that attaches to a running JVM.
-    // RENAME: Jvm
-    Attaching,
+    Jvm,
 }

@@ -16,15 +16,13 @@ use super::table;
 static LANGUAGES_WITH_DRIVERS: [&dyn Language; 4] = [&Rust, &Java, &Cpp, &Python];
 
 /// Returns the built-in language of a file, or `None` if none has the file's extension.
-// RENAME: find_built_in
-pub fn of(path: &Path) -> Option<&'static dyn Language> {
+pub fn find_built_in(path: &Path) -> Option<&'static dyn Language> {
     Config::default().language_of(path)
 }
 
 /// Lists the extensions of the built-in languages, to complete the sentence "a solution is ...".
-// RENAME: describe_built_in_extensions
-pub fn choices() -> String {
-    Config::default().choices()
+pub fn describe_built_in_extensions() -> String {
+    Config::default().describe_extensions()
 }
 
 impl Config {
@@ -33,7 +31,7 @@ impl Config {
         LANGUAGES_WITH_DRIVERS
             .into_iter()
             .chain(from_table)
-            .chain(self.rows.iter().copied())
+            .chain(self.custom_languages.iter().copied())
     }
 
     /// Returns the language of a file, or `None` if no language has the file's extension.
@@ -50,13 +48,12 @@ impl Config {
             return true;
         }
         self.languages()
-            .flat_map(|language| language.info().imports)
+            .flat_map(|language| language.info().import_extensions)
             .any(|extension| path.extension() == Some(extension.as_ref()))
     }
 
     /// Lists the extensions of all languages, to complete the sentence "a solution is ...".
-    // RENAME: describe_extensions
-    pub fn choices(&self) -> String {
+    pub fn describe_extensions(&self) -> String {
         let mut with_driver = Vec::new();
         let mut without_driver = Vec::new();
         for language in self.languages() {
@@ -76,8 +73,7 @@ impl Config {
 
     /// Returns the names of the `verdikt.toml` sections that configure a compiler or an
     /// interpreter.
-    // RENAME: tool_sections
-    pub fn sections(&self) -> Vec<&'static str> {
+    pub fn tool_sections(&self) -> Vec<&'static str> {
         let mut sections = Vec::new();
         for language in self.languages() {
             for tool in language.info().tools {

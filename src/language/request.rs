@@ -9,7 +9,7 @@ use std::path::Path;
 use super::cache::Build;
 use super::error::BuildError;
 use super::source::Source;
-use crate::model::{Adapter, Limits, Overflow};
+use crate::model::{Adapter, Limits, OverflowPolicy};
 use crate::problem::{Interface, Problem};
 use crate::worker::{Program, Runtime, Sandbox};
 
@@ -36,14 +36,13 @@ const DEBUGGING_MEMORY_FACTOR: u64 = 2;
 
 /// A source file to build, and the way to build it.
 #[derive(Clone, Copy)]
-// RENAME: BuildRequest
-pub struct Job<'a> {
+pub struct BuildRequest<'a> {
     pub source: &'a Source,
     /// How the program receives its input.
     pub interface: &'a Interface,
     /// The time and memory limits under which the program will run.
     pub limits: Limits,
-    pub purpose: Purpose,
+    pub purpose: BuildPurpose,
     /// Whether an integer overflow ends the program. Only Rust has this check.
     pub checks_overflow: bool,
     /// Whether the build has its language's run-time checks, such as sanitizers or assertions.
@@ -55,8 +54,7 @@ pub struct Job<'a> {
 
 /// What a program is built for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-// RENAME: BuildPurpose
-pub enum Purpose {
+pub enum BuildPurpose {
     /// The program is a solution whose answers, time and memory are judged.
     Judging,
     /// The program is timed, so it leaves out all that costs time, such as counting heap memory.
@@ -68,14 +66,14 @@ pub enum Purpose {
     Debugging,
 }
 
-impl<'a> Job<'a> {
+impl<'a> BuildRequest<'a> {
     /// Creates a request with the default limits and no checks of any kind.
     pub(super) fn without_checks(source: &'a Source, interface: &'a Interface) -> Self {
         Self {
             source,
             interface,
             limits: Limits::default(),
-            purpose: Purpose::Timing,
+            purpose: BuildPurpose::Timing,
             checks_overflow: false,
             sanitizes: false,
             has_layouts: false,
@@ -84,12 +82,11 @@ impl<'a> Job<'a> {
 
     /// Creates a request for judging a solution. The build checks for integer overflow if the
     /// problem treats overflow as a failure, or warns about it.
-    // RENAME: for_judging
-    pub fn judging(source: &'a Source, problem: &'a Problem) -> Self {
+    pub fn for_judging(source: &'a Source, problem: &'a Problem) -> Self {
         Self {
             limits: problem.limits,
-            purpose: Purpose::Judging,
-            checks_overflow: problem.overflow != Overflow::Wraps,
+            purpose: BuildPurpose::Judging,
+            checks_overflow: problem.overflow != OverflowPolicy::Wraps,
             ..Self::without_checks(source, &problem.interface)
         }
     }
@@ -97,11 +94,10 @@ impl<'a> Job<'a> {
     /// Creates a request for getting a program's answers. The build checks for integer overflow
     /// only if the problem treats overflow as a failure. Otherwise the integers wrap around, and
     /// the program still answers.
-    // RENAME: for_answers
-    pub fn answering(source: &'a Source, problem: &'a Problem) -> Self {
+    pub fn for_answers(source: &'a Source, problem: &'a Problem) -> Self {
         Self {
-            checks_overflow: problem.overflow == Overflow::Fails,
-            ..Self::judging(source, problem)
+            checks_overflow: problem.overflow == OverflowPolicy::Fails,
+            ..Self::for_judging(source, problem)
         }
     }
 
@@ -112,7 +108,7 @@ impl<'a> Job<'a> {
             limits.time *= SLOW_BUILD_TIME_FACTOR;
             limits.memory_bytes *= SANITIZER_MEMORY_FACTOR;
             limits.memory_bytes += SANITIZER_EXTRA_BYTES;
-        } else if self.purpose == Purpose::Debugging {
+        } else if self.purpose == BuildPurpose::Debugging {
             limits.time *= SLOW_BUILD_TIME_FACTOR;
             limits.memory_bytes *= DEBUGGING_MEMORY_FACTOR;
         }
@@ -120,17 +116,17 @@ impl<'a> Job<'a> {
 
     /// Returns whether the build needs debug information.
     pub(super) fn has_symbols(&self) -> bool {
-        self.sanitizes || self.purpose == Purpose::Debugging
+        self.sanitizes || self.purpose == BuildPurpose::Debugging
     }
 
     /// Returns whether the source has its own `main` and reads its input as text.
     pub(super) fn is_whole_program(&self) -> bool {
-        self.interface.is_stream()
+        self.interface.is_whole_program()
     }
 
     /// Returns the problem's adapter for the source's language, or `None` if there is none.
     pub(super) fn adapter(&self) -> Option<&'a Adapter> {
-        self.source.adapter_in(self.interface)
+        self.source.find_adapter(self.interface)
     }
 
     /// Returns the source's path as messages show it.
@@ -149,7 +145,7 @@ impl<'a> Job<'a> {
 
     /// Creates a compile error for something that verdikt found itself, such as a missing function.
     pub(super) fn compile_error(&self, message: &str) -> BuildError {
-        BuildError::Rejected(format!("error: {}: {message}", self.display_path()))
+        BuildError::Compile(format!("error: {}: {message}", self.display_path()))
     }
 
     /// Describes the finished `build` as a program that `command` starts. The builder adds the
@@ -160,7 +156,7 @@ impl<'a> Job<'a> {
         command: Vec<OsString>,
         runtime: Runtime,
     ) -> Program {
-        let is_helper = self.purpose == Purpose::Helper;
+        let is_helper = self.purpose == BuildPurpose::Helper;
         let variables = if is_helper {
             HELPER_VARIABLES
         } else {
@@ -174,7 +170,7 @@ impl<'a> Job<'a> {
                 .collect(),
             is_helper,
             sandbox: Sandbox::default(),
-            is_transcribed: false,
+            keeps_full_output: false,
             interface: self.interface.clone(),
             interactor: None,
             runtime,

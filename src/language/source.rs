@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use super::Language;
-use crate::model::{ADAPTER, Adapter};
+use crate::model::{ADAPTER_CLASS, Adapter};
 use crate::problem::Interface;
 
 /// The source file of a solution, or of a helper such as a checker.
@@ -20,15 +20,15 @@ pub struct Source {
 
 impl Source {
     /// Returns the problem's adapter for this source's language, or `None` if there is none.
-    // RENAME: find_adapter
-    pub fn adapter_in<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
+    pub fn find_adapter<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
         let adapters = &interface.adapters;
-        adapters.iter().find(|adapter| self.is_served_by(adapter))
+        adapters
+            .iter()
+            .find(|adapter| self.has_language_of(adapter))
     }
 
     /// Returns whether `adapter` is written in this source's language.
-    // RENAME: has_language_of
-    pub fn is_served_by(&self, adapter: &Adapter) -> bool {
+    pub fn has_language_of(&self, adapter: &Adapter) -> bool {
         let extension = adapter.path.extension().unwrap_or_default();
         let known_extensions = self.language.info().extensions;
         known_extensions
@@ -38,9 +38,8 @@ impl Source {
 
     /// Checks, without compiling, that this source has the functions that the problem calls.
     /// The error says what is missing or different.
-    // RENAME: check_callable
-    pub fn fits(&self, interface: &Interface) -> Result<(), String> {
-        if let Some(adapter) = self.adapter_in(interface)
+    pub fn check_callable(&self, interface: &Interface) -> Result<(), String> {
+        if let Some(adapter) = self.find_adapter(interface)
             && self.has_adapter_class(adapter)
         {
             return self.check_called_by(adapter);
@@ -57,7 +56,7 @@ impl Source {
         };
         functions
             .iter()
-            .any(|function| function.owner.as_deref() == Some(ADAPTER))
+            .any(|function| function.owner.as_deref() == Some(ADAPTER_CLASS))
     }
 
     fn check_called_by(&self, adapter: &Adapter) -> Result<(), String> {
@@ -75,7 +74,7 @@ impl Source {
     /// Takes a message that says why this source cannot be called, and adds a hint if the problem
     /// has adapters only for other languages. The missing adapter is then the likeliest cause.
     pub(super) fn add_adapter_hint(&self, interface: &Interface, message: String) -> String {
-        if self.adapter_in(interface).is_some() {
+        if self.find_adapter(interface).is_some() {
             return message;
         }
         let Some(other_adapter) = interface.adapters.first() else {

@@ -9,10 +9,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::error::Built;
+use super::error::BuildResult;
 use super::toolchain::ToolSpec;
 use crate::error::Error;
-use crate::model::{Frame, Step, Trace, fold_repeats};
+use crate::model::{SourceFrame, Trace, TraceStep, merge_repeats};
 use crate::worker::{Program, tool};
 
 const ADDR2LINE: ToolSpec = ToolSpec {
@@ -38,19 +38,17 @@ type LinesByAddress = HashMap<u64, Vec<SourceLine>>;
 impl Builder {
     /// Checks that `addr2line` is installed. Without it, there is no point in making a build with
     /// debug information to explain a crash.
-    // RENAME: check_symbolizer
-    pub fn find_symbolizer(&self) -> Built<()> {
+    pub fn check_symbolizer(&self) -> BuildResult<()> {
         self.check_tools(&[ADDR2LINE])
     }
 
     /// Fills in the frames of each trace of `program`. The traces are handled together, so that
     /// `addr2line` runs only once.
-    // RENAME: resolve_frames
-    pub fn find_frames(&self, program: &Program, traces: Vec<&mut Trace>) -> Built<()> {
+    pub fn resolve_frames(&self, program: &Program, traces: Vec<&mut Trace>) -> BuildResult<()> {
         let mut addresses = Vec::new();
         for trace in &traces {
             for (step, _) in &trace.steps {
-                if let Step::Address(address) = step {
+                if let TraceStep::Address(address) = step {
                     addresses.push(*address);
                 }
             }
@@ -69,7 +67,7 @@ impl Builder {
                 if let Some(contents) = contents
                     && line.number > 0
                 {
-                    frames.push(Frame {
+                    frames.push(SourceFrame {
                         code: text_of_line(contents, line.number),
                         path: line.path,
                         line: line.number,
@@ -88,8 +86,8 @@ impl Builder {
         let mut user_lines = Vec::new();
         for (step, times) in &trace.steps {
             let lines = match step {
-                Step::Address(address) => by_address.get(address).cloned().unwrap_or_default(),
-                Step::Line(path, number) => vec![SourceLine {
+                TraceStep::Address(address) => by_address.get(address).cloned().unwrap_or_default(),
+                TraceStep::Line(path, number) => vec![SourceLine {
                     path: path.clone(),
                     number: *number,
                 }],
@@ -100,7 +98,7 @@ impl Builder {
                 }
             }
         }
-        fold_repeats(user_lines)
+        merge_repeats(user_lines)
     }
 
     /// Returns the path of a user's file from the workspace's root. Returns `None` for a file that
@@ -124,7 +122,7 @@ impl Builder {
         Some(from_root)
     }
 
-    fn run_addr2line(&self, program: &Program, addresses: &[u64]) -> Built<LinesByAddress> {
+    fn run_addr2line(&self, program: &Program, addresses: &[u64]) -> BuildResult<LinesByAddress> {
         if addresses.is_empty() {
             return Ok(LinesByAddress::new());
         }
@@ -132,7 +130,7 @@ impl Builder {
         // `-a` prints each address before its lines, and `-i` adds the lines of inlined calls.
         command.args(["-a", "-i", "-e"]).arg(&program.command[0]);
         command.args(addresses.iter().map(|address| format!("{address:#x}")));
-        let finished = tool::run(command, tool::ONE_FILE)
+        let finished = tool::run(command, tool::COMPILER_LIMITS)
             .map_err(Error::io("addr2line", "run this program"))?;
         Ok(parse_addr2line_output(&finished.output))
     }

@@ -8,12 +8,10 @@ use std::ffi::OsString;
 use crate::words::{is_identifier, suggest};
 
 /// The placeholders that the user may write in a `build` command.
-// RENAME: BUILD_PLACEHOLDERS
-pub const WHEN_BUILDING: [&str; 6] = ["source", "exe", "build", "folder", "name", "inputs"];
+pub const BUILD_PLACEHOLDERS: [&str; 6] = ["source", "exe", "build", "folder", "name", "inputs"];
 
 /// The placeholders that the user may write in a `run` command.
-// RENAME: RUN_PLACEHOLDERS
-pub const WHEN_RUNNING: [&str; 7] = [
+pub const RUN_PLACEHOLDERS: [&str; 7] = [
     "source", "exe", "build", "folder", "name", "memoryMb", "stackKb",
 ];
 
@@ -21,18 +19,17 @@ pub const WHEN_RUNNING: [&str; 7] = [
 const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
 
 /// A command that is split into words. The words may still contain placeholders.
-// RENAME: CommandTemplate
-pub struct Template {
+pub struct CommandTemplate {
     /// The environment variables that the `NAME=value` words at the start of the command set.
     pub variables: Vec<(String, String)>,
     pub program: String,
     pub arguments: Vec<String>,
 }
 
-impl Template {
+impl CommandTemplate {
     /// Parses a command. The error is a message for the user.
     pub fn parse(command: &str) -> Result<Self, String> {
-        let mut words = split(command)?.into_iter();
+        let mut words = split_command(command)?.into_iter();
         let mut variables = Vec::new();
         while let Some(word) = words.next() {
             if let Some((name, value)) = word.split_once('=')
@@ -76,8 +73,7 @@ impl Template {
 }
 
 /// Splits a command into one or more words, as a shell would. The error is a message for the user.
-// RENAME: split_command
-pub fn split(command: &str) -> Result<Vec<String>, String> {
+pub fn split_command(command: &str) -> Result<Vec<String>, String> {
     // A command that was copied from a web page may contain no-break spaces.
     let command = command.replace('\u{a0}', " ");
     let Some(words) = shlex::split(&command) else {
@@ -147,7 +143,7 @@ mod tests {
 
     #[test]
     fn only_the_words_at_the_start_set_variables() {
-        let template = Template::parse("A='b c' tool\u{a0}D=e").unwrap();
+        let template = CommandTemplate::parse("A='b c' tool\u{a0}D=e").unwrap();
         assert_eq!(template.variables, [("A".to_owned(), "b c".to_owned())]);
         assert_eq!(template.program, "tool");
         assert_eq!(template.arguments, ["D=e"]);

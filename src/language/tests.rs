@@ -8,10 +8,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Builder, Config, Job, Source};
+use super::{BuildRequest, Builder, Config, Source};
 use crate::model::{Class, Function, NODE_TYPES, Param, Signature, Type, Value};
 use crate::problem::Interface;
-use crate::worker::{Policy, Runner};
+use crate::worker::{RunPolicy, Runner};
 
 /// The file name and the text of a solution in each of three languages.
 ///
@@ -136,12 +136,12 @@ fn check_five_calls(
             language,
             text: text.to_owned(),
         };
-        let mut request = Job::without_checks(&source, interface);
+        let mut request = BuildRequest::without_checks(&source, interface);
         request.limits.time = Duration::from_secs(20);
 
-        let mut runner = Runner::new(builder.build(&request).unwrap(), Policy::USUAL);
+        let mut runner = Runner::new(builder.build(&request).unwrap(), RunPolicy::DEFAULT);
         runner.repeats = 5;
-        let answers = runner.reply(input).unwrap().answers.unwrap();
+        let answers = runner.call(input).unwrap().answers.unwrap();
         assert_eq!(Value::List(answers).to_string(), expected, "{name}");
     }
 }
@@ -154,14 +154,14 @@ fn each_repeated_call_gets_fresh_arguments_and_a_tuple_keeps_its_types() {
         Type::Double.list_of(),
         Type::Node(&NODE_TYPES[0]),
     ]);
-    let interface = Interface::call(Function::new("generate", params, returns));
+    let interface = Interface::for_function(Function::new("generate", params, returns));
     let input = [Value::List(vec![Value::Int(9); 2])];
     check_five_calls(&STATEFUL_SOLUTIONS, &interface, &input, "[[2,[2.0],[]]]");
 }
 
 #[test]
 fn an_answer_is_sent_if_it_differs_from_the_previous_answer() {
-    let interface = Interface::of(Signature::Class(Class {
+    let interface = Interface::new(Signature::Class(Class {
         constructor: Function::new("Tally", vec![], Type::Void),
         methods: vec![Function::new("pairs", vec![], Type::Integer)],
     }));
@@ -178,9 +178,9 @@ fn an_answer_is_sent_if_it_differs_from_the_previous_answer() {
 
 #[test]
 fn a_new_node_type_works_in_every_language_without_changes_to_the_drivers() {
-    let bush = Type::of_class("Bush").unwrap();
+    let bush = Type::from_class_name("Bush").unwrap();
     let params = vec![Param::new("bush", bush.clone())];
-    let interface = Interface::call(Function::new("graft", params, bush));
+    let interface = Interface::for_function(Function::new("graft", params, bush));
     let nodes = vec![Value::Int(1), Value::Null, Value::Int(2), Value::Int(3)];
     let input = [Value::List(nodes)];
     check_five_calls(&BUSH_SOLUTIONS, &interface, &input, "[[1,null,2,9,null,3]]");

@@ -18,10 +18,10 @@ use std::process::{Command, Stdio};
 
 use regex_lite::Regex;
 
-use super::baseline_paths::live_root;
+use super::baseline_paths::real_workspace_root;
 use super::config::{CONFIG_FILE, Config, ToolConfig};
 use super::dependencies::arguments;
-use super::error::{BuildError, Built};
+use super::error::{BuildError, BuildResult};
 use super::fingerprint::fingerprint;
 use crate::error::{Error, Result};
 use crate::worker::environment;
@@ -86,7 +86,7 @@ struct ChosenCommand {
 
 impl ToolSpec {
     /// Finds the tool, and checks that it runs and is recent enough.
-    pub fn find(&self, root: &Path, config: &Config) -> Built<Tool> {
+    pub fn find(&self, root: &Path, config: &Config) -> BuildResult<Tool> {
         let no_settings = ToolConfig::default();
         let settings = config.tools.get(self.section).unwrap_or(&no_settings);
         let flags = self.user_flags(settings)?;
@@ -183,7 +183,7 @@ impl Tool {
         root: &Path,
     ) -> Option<Self> {
         if words[0].contains('/') {
-            let executable = live_root(root).join(&words[0]);
+            let executable = real_workspace_root(root).join(&words[0]);
             words[0] = executable.to_string_lossy().into_owned();
         }
         let version = if version_arguments.is_empty() {

@@ -7,8 +7,7 @@
 use std::path::PathBuf;
 
 /// The name of the class that an adapter defines. That class has the functions of `problem.json`.
-// RENAME: ADAPTER_CLASS
-pub const ADAPTER: &str = "Adapter";
+pub const ADAPTER_CLASS: &str = "Adapter";
 
 /// An adapter's source. It is compiled together with each solution in the same language.
 #[derive(Debug, Clone)]
@@ -20,15 +19,14 @@ pub struct Adapter {
 
 /// Words that a statement's examples show in place of a value, such as "no cycle" for -1.
 #[derive(Debug, Clone)]
-// RENAME: AnswerPhrase
-pub struct Phrase {
+pub struct AnswerPhrase {
     /// A `#` in these words stands for any integer, as in "tail connects to node index #".
     pub words: String,
     /// The answer that the words mean, as JSON. If this is `None`, the answer is that integer.
     pub answer: Option<String>,
 }
 
-impl Phrase {
+impl AnswerPhrase {
     /// Returns the answer as JSON if `line` is this phrase. Letter case, spaces and punctuation
     /// are ignored.
     pub fn answer_in(&self, line: &str) -> Option<String> {

@@ -2,15 +2,14 @@
 
 /// What a solution printed during one call. If there is too much, only the start and the end are kept.
 #[derive(Debug, Clone, Default)]
-// RENAME: CapturedOutput
-pub struct Printed {
+pub struct CapturedOutput {
     head: Vec<u8>,
     tail: Vec<u8>,
     total_bytes: u64,
     keeps_everything: bool,
 }
 
-impl Printed {
+impl CapturedOutput {
     /// A report has room for about this much of the start, and as much of the end.
     const BYTES_AT_EACH_END: usize = 1500;
     /// This limit holds even when everything should be kept. It equals the default output limit,

@@ -21,8 +21,7 @@ const MAX_LETTERS_IN_PRODUCT: usize = 3;
 
 /// The time complexity that a comment claims for a solution.
 #[derive(Debug, Clone)]
-// RENAME: ComplexityClaim
-pub struct Claim {
+pub struct ComplexityClaim {
     /// The formula as it was written, such as `O(m * n)`, without its markup.
     pub text: String,
     /// The order of the formula when every size in it is n.
@@ -31,7 +30,7 @@ pub struct Claim {
     pub has_several_sizes: bool,
 }
 
-impl Claim {
+impl ComplexityClaim {
     /// Parses the formula at the start of `text`, and ignores any words after it. The formula may
     /// join several terms, as `O(n) + O(k log k)` does. Returns `None` if there is no valid formula.
     pub fn parse(text: &str) -> Option<Self> {
@@ -361,7 +360,7 @@ mod tests {
         for (order, claims) in by_order {
             for text in claims {
                 assert_eq!(
-                    Claim::parse(text).map(|claim| claim.bound.to_string()),
+                    ComplexityClaim::parse(text).map(|claim| claim.bound.to_string()),
                     Some(order.into()),
                     "{text}"
                 );
@@ -385,7 +384,7 @@ mod tests {
             "f(n)",
             &deep,
         ] {
-            assert!(Claim::parse(text).is_none(), "{text}");
+            assert!(ComplexityClaim::parse(text).is_none(), "{text}");
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use super::{CheckerStyle, Limits, Printed};
+use super::{CapturedOutput, CheckerStyle, Limits};
 
 /// An interactor's source, and how to run it.
 #[derive(Debug, Clone)]
@@ -27,10 +27,9 @@ pub enum Speaker {
 #[derive(Debug, Clone)]
 pub struct Dialogue {
     /// The lines of both sides in order, each with its speaker's name in front.
-    pub lines: Printed,
+    pub lines: CapturedOutput,
     /// Only what the interactor wrote, with no names added. This was the solution's input.
-    // RENAME: interactor_output
-    pub heard: Printed,
+    pub interactor_output: CapturedOutput,
     /// The speaker whose last line has no newline yet, if there is one.
     unfinished_line: Option<Speaker>,
 }
@@ -38,8 +37,8 @@ pub struct Dialogue {
 impl Dialogue {
     pub fn new(keeps_everything: bool) -> Self {
         Self {
-            lines: Printed::new(keeps_everything),
-            heard: Printed::new(keeps_everything),
+            lines: CapturedOutput::new(keeps_everything),
+            interactor_output: CapturedOutput::new(keeps_everything),
             unfinished_line: None,
         }
     }
@@ -68,7 +67,7 @@ impl Dialogue {
         }
         self.lines.push(&labelled);
         if speaker == Speaker::Interactor {
-            self.heard.push(bytes);
+            self.interactor_output.push(bytes);
         }
     }
 
@@ -98,7 +97,7 @@ mod tests {
             }
             let lines = "interactor │ 2\ninteractor │ \ninteractor │ Guess: \n  solution │ ? 1\ninteractor │ <\n";
             assert_eq!(
-                [dialogue.lines.text(), dialogue.heard.text()],
+                [dialogue.lines.text(), dialogue.interactor_output.text()],
                 [lines, "2\n\nGuess: <\n"]
             );
         }

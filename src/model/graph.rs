@@ -56,7 +56,7 @@ impl Graph {
     /// Returns the targets of all the forward links of `node`.
     pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
         self.ty
-            .onward()
+            .forward_links()
             .flat_map(move |link| self.targets(node, link))
             .map(|&child| child as usize)
     }
@@ -103,8 +103,7 @@ impl Graph {
     }
 
     /// Returns the `val` field of a node. For a quad tree, that is the second half of its pair.
-    // RENAME: val
-    pub fn number(&self, node: usize) -> Value {
+    pub fn val(&self, node: usize) -> Value {
         let value = &self.values[node];
         value.items().last().unwrap_or(value).clone()
     }

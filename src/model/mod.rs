@@ -24,24 +24,24 @@ mod trace;
 mod types;
 mod value;
 
-pub use adapter::{ADAPTER, Adapter, Phrase};
-pub use captured_output::Printed;
-pub use claim::Claim;
+pub use adapter::{ADAPTER_CLASS, Adapter, AnswerPhrase};
+pub use captured_output::CapturedOutput;
+pub use claim::ComplexityClaim;
 pub use complexity::Complexity;
 pub use dialogue::{Dialogue, Interactor, Speaker};
 pub use graph::Graph;
-pub use nodes::{ANY_NODE, NODE_TYPES, NodeType, Notation};
+pub use nodes::{GENERIC_NODE_NAME, NODE_TYPES, NodeType, Notation};
 pub use notation::END_OF_LEVEL;
 pub use outcome::{
-    Cause, Excerpt, Failure, Fault, Mismatch, Outcome, Transcript, Verdict, WrongTest,
+    Excerpt, Failure, FailureCause, Mismatch, Outcome, RunFailure, Transcript, Verdict, WrongTest,
 };
-pub use pattern::{Pattern, Shape};
-pub use score::{Expected, Group, Points, is_under};
+pub use pattern::{Pattern, PatternTree};
+pub use score::{ExpectedResult, Points, ScoreGroup, is_case_in_folder};
 pub use settings::{
-    CheckerSettings, CheckerStyle, Comparison, Equality, FolderComparison, Limits, Order, Overflow,
-    Tokens, Tolerance,
+    CheckerSettings, CheckerStyle, Comparison, FolderComparison, Limits, Order, OverflowPolicy,
+    TokenComparison, Tolerance, ValueComparison,
 };
-pub use signature::{Class, ClassInput, Function, InPlace, Origin, Param, Signature};
-pub use trace::{Frame, Step, Trace, fold_repeats};
+pub use signature::{Class, ClassInput, Function, InPlace, NodeOrigin, Param, Signature};
+pub use trace::{SourceFrame, Trace, TraceStep, merge_repeats};
 pub use types::Type;
 pub use value::Value;

@@ -6,8 +6,7 @@
 use std::ops::Range;
 
 /// LeetCode's code uses this one name for every node type except `TreeNode` and `ListNode`.
-// RENAME: GENERIC_NODE_NAME
-pub const ANY_NODE: &str = "Node";
+pub const GENERIC_NODE_NAME: &str = "Node";
 
 /// A kind of node. Every node has a field `val`, and links to other nodes of the same type.
 #[derive(Debug, PartialEq, Eq)]
@@ -56,8 +55,7 @@ pub enum Notation {
     Pairs,
     /// A list in which one node has a child list, which may have a child list in turn. Each child
     /// list follows its parent list after one null, plus one null for each node before its parent.
-    // RENAME: Multilevel
-    Storeys,
+    Multilevel,
     /// The neighbours of each node of a graph. The nodes have the values 1, 2, 3 and so on.
     Adjacency,
     /// An `[isLeaf, val]` pair for each node of a quad tree, in level order.
@@ -125,7 +123,7 @@ pub static NODE_TYPES: &[NodeType] = {
         row("DoublyListNode", "a doubly linked list",
             &[backward("prev"), forward("next")], LevelOrder),
         row("MultilevelListNode", "a multilevel list",
-            &[backward("prev"), forward("next"), cross("child")], Storeys),
+            &[backward("prev"), forward("next"), cross("child")], Multilevel),
         row("QuadNode", "a quad tree",
             &[forward("topLeft"), forward("topRight"), forward("bottomLeft"), forward("bottomRight")],
             Quadrants),
@@ -150,8 +148,7 @@ impl LinkField {
 
 impl NodeType {
     /// Returns the type's index in [`NODE_TYPES`]. A solution's process knows the type by this number.
-    // RENAME: index
-    pub fn row(&self) -> usize {
+    pub fn index(&self) -> usize {
         NODE_TYPES
             .iter()
             .position(|other| other.name == self.name)
@@ -159,21 +156,18 @@ impl NodeType {
     }
 
     /// Returns true for `TreeNode` and `ListNode`, which LeetCode gives to every solution.
-    // RENAME: is_standard
-    pub fn is_usual(&self) -> bool {
-        self.row() < STANDARD_ROWS
+    pub fn is_standard(&self) -> bool {
+        self.index() < STANDARD_ROWS
     }
 
     /// Returns whether a node holds booleans, as a quad tree's does, and not one integer.
-    // RENAME: has_boolean_values
-    pub fn has_flags(&self) -> bool {
+    pub fn has_boolean_values(&self) -> bool {
         self.notation == Notation::Quadrants
     }
 
     /// Returns the names of the fields that are not links.
-    // RENAME: value_fields
-    pub fn values(&self) -> &'static [&'static str] {
-        if self.has_flags() {
+    pub fn value_fields(&self) -> &'static [&'static str] {
+        if self.has_boolean_values() {
             &["val", "isLeaf"]
         } else {
             &["val"]
@@ -181,8 +175,7 @@ impl NodeType {
     }
 
     /// Returns the indices of the forward links in `links`.
-    // RENAME: forward_links
-    pub fn onward(&self) -> Range<usize> {
+    pub fn forward_links(&self) -> Range<usize> {
         let first = self
             .links
             .iter()
@@ -199,12 +192,13 @@ impl NodeType {
 
     /// Returns whether this is a binary tree. Its left and right links have the indices 0 and 1.
     pub fn is_binary(&self) -> bool {
-        self.onward() == (0..2) && !self.links[0].is_list() && !self.links[1].is_list()
+        self.forward_links() == (0..2) && !self.links[0].is_list() && !self.links[1].is_list()
     }
 
     /// Returns whether this is a plain linked list, which a case writes as just its values.
     pub fn is_chain(&self) -> bool {
-        let has_one_successor = matches!(&self.links[self.onward()], [only] if !only.is_list());
+        let has_one_successor =
+            matches!(&self.links[self.forward_links()], [only] if !only.is_list());
         has_one_successor && matches!(self.notation, Notation::LevelOrder | Notation::Ring)
     }
 

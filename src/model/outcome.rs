@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Dialogue, Graph, Printed, Trace, Value};
+use super::{CapturedOutput, Dialogue, Graph, Trace, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -68,39 +68,37 @@ pub struct Outcome {
 #[derive(Debug, Clone)]
 pub struct Transcript {
     pub answer: Option<Value>,
-    pub printed: Printed,
+    pub printed: CapturedOutput,
     pub dialogue: Option<Box<Dialogue>>,
 }
 
 impl Outcome {
     /// Returns why the solution gave no answer, or `None` if it gave one.
-    // RENAME: run_failure
-    pub fn fault(&self) -> Option<&Fault> {
+    pub fn run_failure(&self) -> Option<&RunFailure> {
         match &self.failure.as_ref()?.cause {
-            Cause::Fault(failure) => Some(failure),
-            Cause::Wrong(_) => None,
+            FailureCause::NoAnswer(failure) => Some(failure),
+            FailureCause::WrongAnswer(_) => None,
         }
     }
 
-    // RENAME: run_failure_mut
-    pub fn fault_mut(&mut self) -> Option<&mut Fault> {
+    pub fn run_failure_mut(&mut self) -> Option<&mut RunFailure> {
         match &mut self.failure.as_mut()?.cause {
-            Cause::Fault(failure) => Some(failure),
-            Cause::Wrong(_) => None,
+            FailureCause::NoAnswer(failure) => Some(failure),
+            FailureCause::WrongAnswer(_) => None,
         }
     }
 
     /// Returns how the answer is wrong, or `None` if the verdict is not `WA`.
     pub fn mismatch(&self) -> Option<&Mismatch> {
         match &self.failure.as_ref()?.cause {
-            Cause::Wrong(mismatch) => Some(mismatch),
-            Cause::Fault(_) => None,
+            FailureCause::WrongAnswer(mismatch) => Some(mismatch),
+            FailureCause::NoAnswer(_) => None,
         }
     }
 
     /// Returns why the case was skipped, or `None` if it was run.
     pub fn reason_skipped(&self) -> Option<&str> {
-        let failure = self.fault()?;
+        let failure = self.run_failure()?;
         if failure.verdict == Verdict::Skipped {
             Some(&failure.reason)
         } else {
@@ -113,8 +111,8 @@ impl Outcome {
             return Verdict::Accepted;
         };
         match &failure.cause {
-            Cause::Wrong(_) => Verdict::WrongAnswer,
-            Cause::Fault(run_failure) => run_failure.verdict,
+            FailureCause::WrongAnswer(_) => Verdict::WrongAnswer,
+            FailureCause::NoAnswer(run_failure) => run_failure.verdict,
         }
     }
 }
@@ -122,15 +120,14 @@ impl Outcome {
 /// Why a solution did not pass a case, with the evidence that a report shows.
 #[derive(Debug, Clone)]
 pub struct Failure {
-    pub cause: Cause,
-    pub printed: Printed,
+    pub cause: FailureCause,
+    pub printed: CapturedOutput,
     pub dialogue: Option<Box<Dialogue>>,
     /// The same case passed in a new process, so the solution keeps state between calls.
     pub passes_alone: bool,
     /// A second run gave a different answer. This is tried only for languages without run-time
     /// checks, where it points to undefined behaviour.
-    // RENAME: is_nondeterministic
-    pub is_erratic: bool,
+    pub is_nondeterministic: bool,
     /// If the input holds several tests, this is the first one with a wrong answer.
     pub test: Option<WrongTest>,
 }
@@ -143,44 +140,43 @@ pub struct WrongTest {
     /// How many tests the input has.
     pub count: usize,
     /// The bytes of the input that hold this test.
-    // RENAME: input_range
-    pub stretch: Range<usize>,
+    pub input_range: Range<usize>,
 }
 
 impl Failure {
-    pub fn new(cause: Cause, printed: Printed, dialogue: Option<Box<Dialogue>>) -> Box<Self> {
+    pub fn new(
+        cause: FailureCause,
+        printed: CapturedOutput,
+        dialogue: Option<Box<Dialogue>>,
+    ) -> Box<Self> {
         Box::new(Self {
             cause,
             printed,
             dialogue,
             passes_alone: false,
-            is_erratic: false,
+            is_nondeterministic: false,
             test: None,
         })
     }
 }
 
 #[derive(Debug, Clone)]
-// RENAME: FailureCause
-pub enum Cause {
-    // RENAME: WrongAnswer
-    Wrong(Mismatch),
-    // RENAME: NoAnswer
-    Fault(Fault),
+pub enum FailureCause {
+    WrongAnswer(Mismatch),
+    NoAnswer(RunFailure),
 }
 
 /// Why a solution gave no answer: it crashed, broke a limit, did not compile, or was skipped.
 #[derive(Debug, Clone)]
-// RENAME: RunFailure
-pub struct Fault {
+pub struct RunFailure {
     pub verdict: Verdict,
     pub reason: String,
     /// What a stdin/stdout program had written to its output before it failed.
-    pub output: Box<Printed>,
+    pub output: Box<CapturedOutput>,
     pub trace: Box<Trace>,
 }
 
-impl Fault {
+impl RunFailure {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {
             verdict,

@@ -20,8 +20,7 @@ const MAX_COUNTED_REPEATS: usize = 10_000;
 #[derive(Debug, Clone)]
 pub struct Pattern {
     pub source: String,
-    // RENAME: tree
-    pub shape: Shape,
+    pub tree: PatternTree,
     matcher: Regex,
     /// The pattern must match the whole string.
     is_anchored: bool,
@@ -31,21 +30,18 @@ pub struct Pattern {
 
 /// The syntax tree of a pattern. Anchors and other assertions are empty sequences in it.
 #[derive(Debug, Clone)]
-// RENAME: PatternTree
-pub enum Shape {
+pub enum PatternTree {
     /// One character from any of these ranges.
     OneOf(Vec<CharRange>),
     /// All of the parts, one after another.
-    Sequence(Vec<Shape>),
+    Sequence(Vec<PatternTree>),
     /// Any one of the parts.
-    Either(Vec<Shape>),
+    Either(Vec<PatternTree>),
     Repeat {
-        inner: Box<Shape>,
-        // RENAME: min
-        least: usize,
+        inner: Box<PatternTree>,
+        min: usize,
         /// This is `usize::MAX` if there is no limit.
-        // RENAME: max
-        most: usize,
+        max: usize,
     },
 }
 
@@ -64,7 +60,7 @@ impl Pattern {
         Ok(Self {
             source: source.to_owned(),
             matcher,
-            shape: Shape::from_syntax(&syntax),
+            tree: PatternTree::from_syntax(&syntax),
             is_anchored,
             is_simple: is_anchored && has_one_part && has_only_anchors && source.is_ascii(),
         })
@@ -73,7 +69,7 @@ impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
         // Most patterns are like `^[a-z]*$`, and this check is many times faster than the regex engine.
         if self.is_simple
-            && let Some((ranges, lengths)) = self.shape.as_repeated_class()
+            && let Some((ranges, lengths)) = self.tree.as_repeated_class()
         {
             let is_allowed = |c: char| ranges.iter().any(|&(low, high)| (low..=high).contains(&c));
             return text.chars().all(is_allowed) && lengths.contains(&text.chars().count());
@@ -82,8 +78,7 @@ impl Pattern {
     }
 
     /// Returns the byte offset at which each match in `text` ends.
-    // RENAME: match_ends
-    pub fn ends_in(&self, text: &str) -> Vec<usize> {
+    pub fn match_ends(&self, text: &str) -> Vec<usize> {
         self.matcher
             .find_iter(text)
             .map(|found| found.end())
@@ -96,7 +91,7 @@ impl Pattern {
         if !self.is_anchored {
             return Vec::new();
         }
-        let mut ranges = self.shape.char_ranges();
+        let mut ranges = self.tree.char_ranges();
         ranges.sort_unstable();
         let mut merged: Vec<CharRange> = Vec::new();
         for (low, high) in ranges {
@@ -110,7 +105,7 @@ impl Pattern {
 
     /// Returns the minimum and the maximum length of a matching string.
     pub fn lengths(&self) -> (usize, usize) {
-        let (min, max) = self.shape.lengths();
+        let (min, max) = self.tree.lengths();
         if self.is_anchored {
             (min, max)
         } else {
@@ -119,10 +114,9 @@ impl Pattern {
     }
 
     /// Returns an upper bound on the number of different strings that match.
-    // RENAME: max_string_count
-    pub fn most_strings(&self) -> usize {
+    pub fn max_string_count(&self) -> usize {
         if self.is_anchored {
-            self.shape.max_string_count()
+            self.tree.max_string_count()
         } else {
             usize::MAX
         }
@@ -208,7 +202,7 @@ fn ranges_of_class(class: &Class) -> Vec<CharRange> {
     }
 }
 
-impl Shape {
+impl PatternTree {
     fn from_syntax(syntax: &Hir) -> Self {
         let convert_all = |parts: &[Hir]| parts.iter().map(Self::from_syntax).collect();
         match syntax.kind() {
@@ -220,8 +214,8 @@ impl Shape {
             HirKind::Class(class) => Self::OneOf(ranges_of_class(class)),
             HirKind::Repetition(repetition) => Self::Repeat {
                 inner: Box::new(Self::from_syntax(&repetition.sub)),
-                least: repetition.min as usize,
-                most: repetition.max.map_or(usize::MAX, |max| max as usize),
+                min: repetition.min as usize,
+                max: repetition.max.map_or(usize::MAX, |max| max as usize),
             },
             HirKind::Capture(capture) => Self::from_syntax(&capture.sub),
             HirKind::Concat(parts) => Self::Sequence(convert_all(parts)),
@@ -236,11 +230,7 @@ impl Shape {
         };
         // The first part is the `^`.
         let (class, lengths) = match parts.get(1)? {
-            Self::Repeat {
-                inner,
-                least: min,
-                most: max,
-            } => (&**inner, *min..=*max),
+            Self::Repeat { inner, min, max } => (&**inner, *min..=*max),
             single => (single, 1..=1),
         };
         match class {
@@ -281,11 +271,7 @@ impl Shape {
                 }
                 (min, max)
             }
-            Self::Repeat {
-                inner,
-                least: min,
-                most: max,
-            } => {
+            Self::Repeat { inner, min, max } => {
                 let (inner_min, inner_max) = inner.lengths();
                 (
                     inner_min.saturating_mul(*min),
@@ -309,12 +295,8 @@ impl Shape {
                 .iter()
                 .map(Self::max_string_count)
                 .fold(0, usize::saturating_add),
-            Self::Repeat { most: max, .. } if *max >= MAX_COUNTED_REPEATS => usize::MAX,
-            Self::Repeat {
-                inner,
-                least: min,
-                most: max,
-            } => {
+            Self::Repeat { max, .. } if *max >= MAX_COUNTED_REPEATS => usize::MAX,
+            Self::Repeat { inner, min, max } => {
                 let inner_count = inner.max_string_count();
                 (*min..=*max)
                     .map(|times| inner_count.saturating_pow(times as u32))

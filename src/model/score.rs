@@ -12,14 +12,13 @@ use super::Verdict;
 pub struct Points(u64);
 
 impl Points {
-    // RENAME: MAX
-    pub const MOST: f64 = 1e9;
+    pub const MAX: f64 = 1e9;
     const UNITS_PER_POINT: u64 = 1_000_000;
 
     /// Returns `None` unless the text is a number from 0 to the maximum.
     pub fn parse(text: &str) -> Option<Self> {
         let number: f64 = text.parse().ok()?;
-        if !(0.0..=Self::MOST).contains(&number) {
+        if !(0.0..=Self::MAX).contains(&number) {
             return None;
         }
         let units = number * Self::UNITS_PER_POINT as f64;
@@ -56,8 +55,7 @@ impl Serialize for Points {
 
 /// A group of cases. A solution gets the group's points only if it passes all of them.
 #[derive(Debug, Clone)]
-// RENAME: ScoreGroup
-pub struct Group {
+pub struct ScoreGroup {
     /// The name of the folder or the file that holds the cases.
     pub name: String,
     pub points: Points,
@@ -65,8 +63,7 @@ pub struct Group {
 
 /// Returns whether the case with this id is in `folder`, at any depth. A file of cases counts as a
 /// folder, and so does the case itself.
-// RENAME: is_case_in_folder
-pub fn is_under(case_id: &str, folder: &str) -> bool {
+pub fn is_case_in_folder(case_id: &str, folder: &str) -> bool {
     match case_id.strip_prefix(folder) {
         Some(rest) => rest.is_empty() || rest.starts_with('/'),
         None => false,
@@ -75,15 +72,14 @@ pub fn is_under(case_id: &str, folder: &str) -> bool {
 
 /// The result that a solution declares in a comment such as `// verdikt: expect WA|TLE`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-// RENAME: ExpectedResult
-pub enum Expected {
+pub enum ExpectedResult {
     /// At least one case must get one of these verdicts, and no case may fail in another way.
     Verdicts(Vec<Verdict>),
     /// The solution must get exactly this many points.
     Score(Points),
 }
 
-impl Expected {
+impl ExpectedResult {
     /// Returns whether a case may fail with this verdict.
     pub fn allows(&self, verdict: Verdict) -> bool {
         match self {
@@ -100,7 +96,7 @@ impl Expected {
 }
 
 /// Writes the result as the comment spells it.
-impl fmt::Display for Expected {
+impl fmt::Display for ExpectedResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Verdicts(verdicts) => {

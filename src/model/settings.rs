@@ -3,12 +3,11 @@
 
 use std::time::Duration;
 
-use super::{Fault, Verdict};
+use super::{RunFailure, Verdict};
 
 /// How an integer overflow in a Rust solution is judged.
-// RENAME: OverflowPolicy
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Overflow {
+pub enum OverflowPolicy {
     /// The overflow is a runtime error.
     Fails,
     /// The overflow only gets a warning, if the answer is right when integers wrap around. They do
@@ -29,17 +28,17 @@ pub struct Limits {
 
 impl Limits {
     /// Returns the failure of a solution that broke the time limit.
-    pub fn out_of_time(self) -> Fault {
-        Fault::new(
+    pub fn out_of_time(self) -> RunFailure {
+        RunFailure::new(
             Verdict::TimeLimit,
             format!("it ran past the time limit of {} ms", self.time.as_millis()),
         )
     }
 
     /// Returns the failure of a solution that broke the memory limit.
-    pub fn out_of_memory(self) -> Fault {
+    pub fn out_of_memory(self) -> RunFailure {
         let megabytes = self.memory_bytes >> 20;
-        Fault::new(
+        RunFailure::new(
             Verdict::MemoryLimit,
             format!("it needed more than the memory limit of {megabytes} MB"),
         )
@@ -60,23 +59,22 @@ impl Default for Limits {
 #[derive(Debug, Clone, Copy)]
 pub enum Comparison {
     /// A function's answer is compared as a value.
-    Values(Equality),
+    Values(ValueComparison),
     /// A program's output is compared word by word.
-    Tokens(Tokens),
+    Tokens(TokenComparison),
 }
 
 /// The comparison for one folder of cases, where that differs from the rest of the problem.
 #[derive(Debug, Clone)]
 pub struct FolderComparison {
     pub folder: String,
-    pub tokens: Tokens,
+    pub tokens: TokenComparison,
     pub checker_arguments: Vec<String>,
 }
 
 /// The rules by which two values count as the same answer.
-// RENAME: ValueComparison
 #[derive(Debug, Clone, Copy)]
-pub struct Equality {
+pub struct ValueComparison {
     pub order: Order,
     pub tolerance: Tolerance,
 }
@@ -93,9 +91,8 @@ pub enum Order {
 }
 
 /// The rules by which two outputs count as the same. A token is a word between white space.
-// RENAME: TokenComparison
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Tokens {
+pub struct TokenComparison {
     /// The white space between the tokens must be the same too.
     pub exact_spacing: bool,
     pub ignore_case: bool,

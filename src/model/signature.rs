@@ -19,14 +19,12 @@ pub struct Function {
     pub returns: Type,
     /// This is set if the answer is a changed argument, and not the returned value.
     pub in_place: Option<InPlace>,
-    // RENAME: node_origin
-    pub origin: Origin,
+    pub node_origin: NodeOrigin,
 }
 
 /// Where the nodes in an answer must come from.
-// RENAME: NodeOrigin
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum NodeOrigin {
     /// The solution may reuse the input's nodes, or make new ones.
     Anywhere,
     /// Every node must be new, as when the task is to clone a graph.
@@ -73,7 +71,7 @@ impl Function {
             params,
             returns,
             in_place: None,
-            origin: Origin::Anywhere,
+            node_origin: NodeOrigin::Anywhere,
         }
     }
 
@@ -85,8 +83,7 @@ impl Function {
     }
 
     /// Returns whether a parameter or the result has the `wanted` type, alone or inside lists.
-    // RENAME: uses_type
-    pub fn mentions(&self, wanted: &Type) -> bool {
+    pub fn uses_type(&self, wanted: &Type) -> bool {
         let returned_types = match &self.returns {
             Type::Tuple(parts) => parts,
             single => std::slice::from_ref(single),
@@ -98,8 +95,7 @@ impl Function {
     }
 
     /// Only for such a function does it make sense to ask where the answer's nodes come from.
-    // RENAME: takes_and_returns_nodes
-    pub fn passes_nodes(&self) -> bool {
+    pub fn takes_and_returns_nodes(&self) -> bool {
         let has_nodes = |ty: &Type| ty.innermost().node().is_some();
         has_nodes(self.answer_type()) && self.params.iter().any(|param| has_nodes(&param.ty))
     }
@@ -127,8 +123,7 @@ impl Function {
     ///
     /// For an in-place function, that process sends the pair `[returned value, changed argument]`.
     /// For any other, it sends just the answer.
-    // RENAME: extract_answer
-    pub fn answer_from(&self, mut sent: Value) -> Value {
+    pub fn extract_answer(&self, mut sent: Value) -> Value {
         let (Some(in_place), Value::List(pair)) = (self.in_place, &mut sent) else {
             return sent;
         };
@@ -151,9 +146,9 @@ fn cut_to_length(mut items: Vec<Value>, length: &Value) -> Value {
         items.truncate(length as usize);
         return Value::List(items);
     }
-    Value::foreign(format!(
+    Value::unrepresentable(format!(
         "the length {} for a list of {}",
-        length.brief(40),
+        length.excerpt(40),
         items.len()
     ))
 }

@@ -9,20 +9,18 @@ use std::path::PathBuf;
 pub struct Trace {
     /// The raw steps, innermost first. A step that recursion repeats is listed once, with the number
     /// of times that it was on the stack.
-    pub steps: Vec<(Step, usize)>,
+    pub steps: Vec<(TraceStep, usize)>,
     /// The stack was too deep for the process to report all of it.
-    // RENAME: is_truncated
-    pub is_cut: bool,
+    pub is_truncated: bool,
     /// This is empty until the steps have been looked up.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<SourceFrame>,
     /// A note for the user that says why there are no frames, or how to learn more.
     pub hint: Option<String>,
 }
 
 /// One entry of a stack, as the crashing process reports it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-// RENAME: TraceStep
-pub enum Step {
+pub enum TraceStep {
     /// A compiled program knows only the address of its code.
     Address(u64),
     /// An interpreter or a JVM knows the file and the line.
@@ -31,8 +29,7 @@ pub enum Step {
 
 /// A line of the user's code that was on the stack.
 #[derive(Debug, Clone)]
-// RENAME: SourceFrame
-pub struct Frame {
+pub struct SourceFrame {
     /// The path is relative to the workspace's root.
     pub path: PathBuf,
     pub line: usize,
@@ -43,8 +40,7 @@ pub struct Frame {
 }
 
 /// Merges equal items by adding up their counts. Each item stays where it first appeared.
-// RENAME: merge_repeats
-pub fn fold_repeats<T: PartialEq>(
+pub fn merge_repeats<T: PartialEq>(
     counted: impl IntoIterator<Item = (T, usize)>,
 ) -> Vec<(T, usize)> {
     let mut merged: Vec<(T, usize)> = Vec::new();

@@ -19,8 +19,7 @@ pub enum Type {
     /// A tree, a linked list or a graph.
     Node(&'static NodeType),
     /// LeetCode's `NestedInteger`, which is an integer or a list of further `NestedInteger`s.
-    // RENAME: NestedInteger
-    Nested,
+    NestedInteger,
     List(Box<Type>),
     /// Several values of different types, such as the arguments that a generator returns.
     /// `problem.json` cannot declare this type.
@@ -35,7 +34,7 @@ const BASIC_TYPES: [(&str, Type); 8] = [
     ("string", Type::String),
     ("character", Type::Character),
     ("void", Type::Void),
-    ("NestedInteger", Type::Nested),
+    ("NestedInteger", Type::NestedInteger),
 ];
 
 impl Type {
@@ -53,12 +52,11 @@ impl Type {
 
     /// Returns the types that are classes in a solution's code, such as `TreeNode`, with their names.
     pub fn classes() -> impl Iterator<Item = (&'static str, Self)> {
-        Self::named().filter(|(_, ty)| matches!(ty, Self::Node(_) | Self::Nested))
+        Self::named().filter(|(_, ty)| matches!(ty, Self::Node(_) | Self::NestedInteger))
     }
 
     /// Looks up one of [`Self::classes`] by its name.
-    // RENAME: from_class_name
-    pub fn of_class(name: &str) -> Option<Self> {
+    pub fn from_class_name(name: &str) -> Option<Self> {
         let (_, ty) = Self::classes().find(|(class, _)| *class == name)?;
         Some(ty)
     }
@@ -116,14 +114,13 @@ impl Type {
         match self {
             Self::List(element) => Some(element),
             Self::Node(_) => Some(&Self::Integer),
-            Self::Nested => Some(&Self::Nested),
+            Self::NestedInteger => Some(&Self::NestedInteger),
             _ => None,
         }
     }
 
     /// Returns the type of the item at `position` in a list, a string or a tuple.
-    // RENAME: item_type
-    pub fn part(&self, position: usize) -> Option<&Type> {
+    pub fn item_type(&self, position: usize) -> Option<&Type> {
         match self {
             Self::String => Some(&Self::Character),
             Self::Tuple(parts) => parts.get(position),
@@ -159,10 +156,11 @@ impl Type {
 
     /// Returns whether the value has this type. An answer needs this check, because a Python
     /// function can return anything.
-    // RENAME: accepts
-    pub fn admits(&self, value: &Value) -> bool {
+    pub fn accepts(&self, value: &Value) -> bool {
         match (self, value) {
-            (Self::Integer | Self::Nested, Value::Int(number)) => i32::try_from(*number).is_ok(),
+            (Self::Integer | Self::NestedInteger, Value::Int(number)) => {
+                i32::try_from(*number).is_ok()
+            }
             (Self::Character, Value::Text(text)) => text.chars().count() == 1,
             (Self::Long, Value::Int(_))
             | (Self::Double, Value::Float(_))
@@ -177,17 +175,17 @@ impl Type {
     fn accepts_list(&self, items: &[Value]) -> bool {
         match self {
             Self::Node(node) if node.notation != Notation::LevelOrder => {
-                Graph::read(node, items).is_ok()
+                Graph::from_slots(node, items).is_ok()
             }
             _ if self.is_tree() => items
                 .iter()
-                .all(|slot| matches!(slot, Value::Null) || Self::Integer.admits(slot)),
+                .all(|slot| matches!(slot, Value::Null) || Self::Integer.accepts(slot)),
             Self::Tuple(parts) => {
                 parts.len() == items.len()
-                    && parts.iter().zip(items).all(|(ty, item)| ty.admits(item))
+                    && parts.iter().zip(items).all(|(ty, item)| ty.accepts(item))
             }
             _ => match self.element() {
-                Some(element) => items.iter().all(|item| element.admits(item)),
+                Some(element) => items.iter().all(|item| element.accepts(item)),
                 None => false,
             },
         }

@@ -20,8 +20,7 @@ pub enum Value {
     List(Vec<Value>),
     /// A description of an answer that JSON cannot hold, such as a Python set. The judge never
     /// accepts such an answer.
-    // RENAME: Unrepresentable
-    Foreign(Box<str>),
+    Unrepresentable(Box<str>),
 }
 
 impl Value {
@@ -29,9 +28,8 @@ impl Value {
         Self::Text(text.into())
     }
 
-    // RENAME: unrepresentable
-    pub fn foreign(description: impl Into<Box<str>>) -> Self {
-        Self::Foreign(description.into())
+    pub fn unrepresentable(description: impl Into<Box<str>>) -> Self {
+        Self::Unrepresentable(description.into())
     }
 
     /// Returns `Text` if the bytes are valid UTF-8, and `Bytes` otherwise.
@@ -44,8 +42,7 @@ impl Value {
 
     /// Returns the text with each CRLF replaced by LF, so that a file saved on Windows gives a
     /// program the same input as any other.
-    // RENAME: text_with_lf
-    pub fn with_lf(text: &str) -> Self {
+    pub fn text_with_lf(text: &str) -> Self {
         Self::text(text.replace("\r\n", "\n"))
     }
 
@@ -120,9 +117,8 @@ impl Value {
     }
 
     /// Estimates how many bytes of memory the value takes.
-    // RENAME: memory_bytes
-    pub fn footprint(&self) -> usize {
-        let bytes_of_items: usize = self.items().iter().map(Self::footprint).sum();
+    pub fn memory_bytes(&self) -> usize {
+        let bytes_of_items: usize = self.items().iter().map(Self::memory_bytes).sum();
         size_of::<Self>() + self.as_bytes().len() + bytes_of_items
     }
 
@@ -150,8 +146,7 @@ impl Value {
 
     /// Returns the value as JSON for a message, cut off after `max_chars` characters. A long list
     /// is not written out in full first.
-    // RENAME: excerpt
-    pub fn brief(&self, max_chars: usize) -> String {
+    pub fn excerpt(&self, max_chars: usize) -> String {
         let mut writer = LimitedWriter {
             text: String::new(),
             chars_left: max_chars,
@@ -167,9 +162,11 @@ impl Value {
     }
 
     /// Joins the excerpts of several values with commas.
-    // RENAME: excerpt_of_all
-    pub fn brief_all(values: &[Self], max_chars: usize) -> String {
-        let excerpts: Vec<String> = values.iter().map(|value| value.brief(max_chars)).collect();
+    pub fn excerpt_of_all(values: &[Self], max_chars: usize) -> String {
+        let excerpts: Vec<String> = values
+            .iter()
+            .map(|value| value.excerpt(max_chars))
+            .collect();
         excerpts.join(", ")
     }
 
@@ -183,7 +180,7 @@ impl Value {
             Self::Text(_) => 4,
             Self::List(_) => 5,
             Self::Bytes(_) => 6,
-            Self::Foreign(_) => 7,
+            Self::Unrepresentable(_) => 7,
         }
     }
 }
@@ -217,7 +214,7 @@ impl fmt::Display for Value {
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Text(text) => f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
             Self::Bytes(bytes) => write!(f, "<bytes that are not UTF-8: {}>", bytes.escape_ascii()),
-            Self::Foreign(description) => write!(f, "<{description}>"),
+            Self::Unrepresentable(description) => write!(f, "<{description}>"),
             Self::List(items) => {
                 f.write_char('[')?;
                 for (index, item) in items.iter().enumerate() {
@@ -241,7 +238,9 @@ impl serde::Serialize for Value {
             Self::Float(number) if number.is_finite() => number.serialize(serializer),
             Self::Text(text) => text.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
-            Self::Float(_) | Self::Bytes(_) | Self::Foreign(_) => serializer.collect_str(self),
+            Self::Float(_) | Self::Bytes(_) | Self::Unrepresentable(_) => {
+                serializer.collect_str(self)
+            }
         }
     }
 }
@@ -255,7 +254,8 @@ impl Ord for Value {
             (Self::Int(a), Self::Int(b)) => a.cmp(b),
             // Adding zero turns -0.0 into 0.0, so that the two are equal.
             (Self::Float(a), Self::Float(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-            (Self::Text(a), Self::Text(b)) | (Self::Foreign(a), Self::Foreign(b)) => a.cmp(b),
+            (Self::Text(a), Self::Text(b))
+            | (Self::Unrepresentable(a), Self::Unrepresentable(b)) => a.cmp(b),
             (Self::Bytes(a), Self::Bytes(b)) => a.cmp(b),
             (Self::List(a), Self::List(b)) => a.cmp(b),
             _ => self.rank().cmp(&other.rank()),

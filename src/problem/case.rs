@@ -15,9 +15,8 @@ pub struct CaseData {
 impl CaseData {
     /// Returns the values that a run on this case receives. These are the input, and for an interactive problem
     /// also the expected answer, which the interactor reads.
-    // RENAME: run_input
-    pub fn given(&self, interface: &Interface) -> Cow<'_, [Value]> {
-        if interface.is_dialogue()
+    pub fn run_input(&self, interface: &Interface) -> Cow<'_, [Value]> {
+        if interface.is_interactive()
             && let Some(answer) = &self.expected
         {
             let mut values = self.input.clone();

@@ -11,7 +11,9 @@ use std::sync::Arc;
 
 use crate::constraints::Constraints;
 use crate::format::{Format, FormatError};
-use crate::model::{Adapter, Class, Function, Interactor, Param, Phrase, Signature, Type, Value};
+use crate::model::{
+    Adapter, AnswerPhrase, Class, Function, Interactor, Param, Signature, Type, Value,
+};
 
 #[derive(Debug, Clone)]
 pub struct Interface {
@@ -24,7 +26,7 @@ pub struct Interface {
     /// empty until that folder has been read.
     pub adapters: Arc<[Adapter]>,
     /// The sentences that a statement's examples show in place of an answer, with the answers that they stand for.
-    pub phrases: Arc<[Phrase]>,
+    pub phrases: Arc<[AnswerPhrase]>,
 }
 
 /// How an input gets to a solution, and how the answer gets back.
@@ -47,8 +49,7 @@ pub enum Delivery {
 
 impl Interface {
     /// Creates the interface of a function or a class that has no constraints.
-    // RENAME: new
-    pub fn of(signature: Signature) -> Self {
+    pub fn new(signature: Signature) -> Self {
         Self {
             constraints: Arc::new(Constraints::new(&signature)),
             signature,
@@ -59,14 +60,12 @@ impl Interface {
         }
     }
 
-    // RENAME: for_function
-    pub fn call(function: Function) -> Self {
-        Self::of(Signature::Function(function))
+    pub fn for_function(function: Function) -> Self {
+        Self::new(Signature::Function(function))
     }
 
     /// Creates the interface of a whole program that has no format, so that its input can be any text.
-    // RENAME: for_whole_program
-    pub fn stream() -> Self {
+    pub fn for_whole_program() -> Self {
         let main = Function::new(
             "main",
             vec![Param::new("input", Type::String)],
@@ -74,18 +73,16 @@ impl Interface {
         );
         Self {
             delivery: Delivery::Stream,
-            ..Self::call(main)
+            ..Self::for_function(main)
         }
     }
 
     /// Returns whether a solution is a whole program, and not a function or a class.
-    // RENAME: is_whole_program
-    pub fn is_stream(&self) -> bool {
+    pub fn is_whole_program(&self) -> bool {
         !matches!(self.delivery, Delivery::Call)
     }
 
-    // RENAME: is_interactive
-    pub fn is_dialogue(&self) -> bool {
+    pub fn is_interactive(&self) -> bool {
         matches!(self.delivery, Delivery::Dialogue(_))
     }
 
@@ -97,15 +94,16 @@ impl Interface {
     }
 
     /// Returns whether an input is text without a format. Such an input cannot be generated or shrunk.
-    // RENAME: has_unstructured_input
-    pub fn is_opaque(&self) -> bool {
-        self.is_stream() && self.format.is_none()
+    pub fn has_unstructured_input(&self) -> bool {
+        self.is_whole_program() && self.format.is_none()
     }
 
     /// Returns the values of each test in an input. Without a format, the input itself is the only test.
-    // RENAME: split_into_tests
-    pub fn tests_in<'a>(&self, input: &'a [Value]) -> Result<Vec<Cow<'a, [Value]>>, FormatError> {
-        let (Some(format), Some(text)) = (&self.format, self.text_of(input)) else {
+    pub fn split_into_tests<'a>(
+        &self,
+        input: &'a [Value],
+    ) -> Result<Vec<Cow<'a, [Value]>>, FormatError> {
+        let (Some(format), Some(text)) = (&self.format, self.input_text(input)) else {
             return Ok(vec![Cow::Borrowed(input)]);
         };
         let tests = format.read(&String::from_utf8_lossy(text.as_bytes()))?;
@@ -117,8 +115,7 @@ impl Interface {
 
     /// Joins tests into one input. Returns `None` if a test lacks a value, or if the tests together violate a
     /// constraint such as `sum(n) <= 10^5`.
-    // RENAME: input_from_tests
-    pub fn input_of(&self, mut tests: Vec<Cow<[Value]>>) -> Option<Vec<Value>> {
+    pub fn input_from_tests(&self, mut tests: Vec<Cow<[Value]>>) -> Option<Vec<Value>> {
         let Some(format) = &self.format else {
             return tests.pop().map(Cow::into_owned);
         };
@@ -126,19 +123,18 @@ impl Interface {
             return None;
         }
         let text = format.write(&tests)?;
-        Some(self.input_from(Value::text(text)))
+        Some(self.input_from_text(Value::text(text)))
     }
 
     /// Describes the first way in which an input violates the format or the constraints. Returns `None` if the input
     /// is valid. The input must already have the right types.
-    // RENAME: describe_violation
-    pub fn violation(&self, input: &[Value]) -> Option<String> {
-        let tests = match self.tests_in(input) {
+    pub fn describe_violation(&self, input: &[Value]) -> Option<String> {
+        let tests = match self.split_into_tests(input) {
             Ok(tests) => tests,
             Err(error) => return Some(format!("{error}, so the input does not match `format`")),
         };
         for (index, test) in tests.iter().enumerate() {
-            let Some(violation) = self.constraints.violation(test) else {
+            let Some(violation) = self.constraints.describe_violation(test) else {
                 continue;
             };
             if self.constraints.test_count.is_some() {
@@ -150,9 +146,8 @@ impl Interface {
     }
 
     /// Returns the text that a whole program reads, or `None` for a function or a class.
-    // RENAME: input_text
-    pub fn text_of<'a>(&self, input: &'a [Value]) -> Option<&'a Value> {
-        if self.is_stream() {
+    pub fn input_text<'a>(&self, input: &'a [Value]) -> Option<&'a Value> {
+        if self.is_whole_program() {
             input.first()
         } else {
             None
@@ -160,8 +155,7 @@ impl Interface {
     }
 
     /// Makes the input of a whole program from its text.
-    // RENAME: input_from_text
-    pub fn input_from(&self, text: Value) -> Vec<Value> {
+    pub fn input_from_text(&self, text: Value) -> Vec<Value> {
         vec![text]
     }
 
@@ -193,11 +187,10 @@ impl Interface {
     }
 
     /// Returns whether any parameter or result has this type, or contains it.
-    // RENAME: uses_type
-    pub fn mentions(&self, ty: &Type) -> bool {
+    pub fn uses_type(&self, ty: &Type) -> bool {
         self.functions()
             .iter()
-            .any(|function| function.mentions(ty))
+            .any(|function| function.uses_type(ty))
     }
 
     /// Returns the name of each value of an input.

@@ -9,7 +9,8 @@ pub use case::CaseData;
 pub use interface::{Delivery, Interface};
 
 use crate::model::{
-    CheckerSettings, Comparison, FolderComparison, Group, Limits, Overflow, Points, is_under,
+    CheckerSettings, Comparison, FolderComparison, Limits, OverflowPolicy, Points, ScoreGroup,
+    is_case_in_folder,
 };
 
 /// Unless the problem sets another limit, a helper program may take this many times as long as a solution.
@@ -31,25 +32,23 @@ pub struct Problem {
     /// Whether `problem.json` has `"judge": "kattis"`.
     pub follows_kattis: bool,
     /// What happens when a solution's integer arithmetic overflows.
-    pub overflow: Overflow,
+    pub overflow: OverflowPolicy,
     pub checker: CheckerSettings,
     /// The validator's arguments for each folder of cases. The last entry also applies to every other input.
     pub validator_arguments: Vec<(String, Vec<String>)>,
     /// The groups of cases that earn points. No case is in two groups.
-    pub groups: Vec<Group>,
+    pub groups: Vec<ScoreGroup>,
     /// Whether the statement accepts any of several answers. Only a checker can then tell that an answer is wrong.
     pub has_several_answers: bool,
     /// Whether the statement asks for the items of the answer in a certain order.
     pub order_matters: bool,
     /// Whether LeetCode has marked the metadata as `manual`, which means that it may not match the real signature.
-    // RENAME: has_manual_metadata
-    pub manual: bool,
+    pub has_manual_metadata: bool,
 }
 
 impl Problem {
     /// Returns the points for a perfect solution, or `None` if the problem is not scored.
-    // RENAME: max_points
-    pub fn most_points(&self) -> Option<Points> {
+    pub fn max_points(&self) -> Option<Points> {
         if self.groups.is_empty() {
             return None;
         }
@@ -60,14 +59,14 @@ impl Problem {
     pub fn group_of(&self, case_id: &str) -> Option<usize> {
         self.groups
             .iter()
-            .position(|group| is_under(case_id, &group.name))
+            .position(|group| is_case_in_folder(case_id, &group.name))
     }
 
     /// Returns the comparison of the innermost folder that holds the case and has a comparison of its own.
     pub fn folder_comparison_of(&self, case_id: &str) -> Option<&FolderComparison> {
         self.folder_comparisons
             .iter()
-            .filter(|comparison| is_under(case_id, &comparison.folder))
+            .filter(|comparison| is_case_in_folder(case_id, &comparison.folder))
             .max_by_key(|comparison| comparison.folder.len())
     }
 

@@ -4,11 +4,11 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::import::{Added, Skipped, Stored, StoredRules};
+use crate::import::{AddOutcome, DuplicateExample, StoredExamples, StoredRules};
 use crate::model::Order;
 use crate::problem::Problem;
 use crate::statement::Example;
-use crate::words::{count, listed, quoted_list, shell_word, shorten};
+use crate::words::{count, indented_list, quoted_list, shell_quote, shorten};
 
 const MAX_VALUE_CHARS: usize = 40;
 const MAX_CASE_LIST_CHARS: usize = 300;
@@ -16,7 +16,7 @@ const MAX_LISTED_RULES: usize = 40;
 const MAX_RULE_CHARS: usize = 200;
 
 /// Renders the report for the terminal. The caller must escape the text before it is printed.
-pub fn render_text(added: &Added) -> String {
+pub fn render_text(added: &AddOutcome) -> String {
     let mut text = describe_cases(&added.stored, &added.problem);
     text += &describe_rules(&added.rules);
     text += &describe_answer_rules(&added.rules);
@@ -24,7 +24,7 @@ pub fn render_text(added: &Added) -> String {
     text
 }
 
-fn describe_cases(stored: &Stored, problem: &Problem) -> String {
+fn describe_cases(stored: &StoredExamples, problem: &Problem) -> String {
     let mut text = match &stored.file {
         Some(file) => format!(
             "added {} to {}\n",
@@ -33,7 +33,7 @@ fn describe_cases(stored: &Stored, problem: &Problem) -> String {
         ),
         None => "added no case\n".to_owned(),
     };
-    text += &listed(&stored.added, |(id, example)| {
+    text += &indented_list(&stored.added, |(id, example)| {
         describe_case(id, example, problem)
     });
     if !stored.answered.is_empty() {
@@ -48,18 +48,18 @@ fn describe_cases(stored: &Stored, problem: &Problem) -> String {
         .filter(|(_, example)| example.expected.is_none())
         .count();
     // The cases of an interactive problem need no answers.
-    if unanswered > 0 && !problem.interface.is_dialogue() {
+    if unanswered > 0 && !problem.interface.is_interactive() {
         text += &format!(
             "{} without an answer; `verdikt bless {}` gets the answers from the solutions\n",
             count(unanswered, "case"),
-            shell_word(&problem.name)
+            shell_quote(&problem.name)
         );
     }
     text
 }
 
 /// Counts the examples that were skipped, and names the stored cases that have the same inputs.
-fn describe_duplicates(duplicates: &[Skipped]) -> String {
+fn describe_duplicates(duplicates: &[DuplicateExample]) -> String {
     let originals: Vec<&str> = duplicates
         .iter()
         .map(|duplicate| duplicate.same_as.as_str())
@@ -75,10 +75,10 @@ fn describe_duplicates(duplicates: &[Skipped]) -> String {
 fn describe_case(id: &str, example: &Example, problem: &Problem) -> String {
     let mut arguments = Vec::new();
     for (name, value) in problem.interface.input_names().iter().zip(&example.input) {
-        arguments.push(format!("{name} = {}", value.brief(MAX_VALUE_CHARS)));
+        arguments.push(format!("{name} = {}", value.excerpt(MAX_VALUE_CHARS)));
     }
     let answer = match &example.expected {
-        Some(answer) => answer.brief(MAX_VALUE_CHARS),
+        Some(answer) => answer.excerpt(MAX_VALUE_CHARS),
         None => "?".to_owned(),
     };
     format!("{id}  {} -> {answer}", arguments.join(", "))
@@ -157,7 +157,7 @@ fn describe_changes_to_problem_file(rules: &StoredRules) -> String {
 }
 
 /// Returns the body of the JSON document.
-pub fn to_json(added: &Added) -> Json {
+pub fn to_json(added: &AddOutcome) -> Json {
     let stored = &added.stored;
     let reading = &added.rules.reading;
     let mut new_cases = Vec::new();
@@ -183,7 +183,7 @@ pub fn to_json(added: &Added) -> Json {
         "settings": settings,
         "constraints": reading.constraints,
         "unread": reading.unread,
-        "compare": reading.compare(),
+        "compare": reading.compare_key(),
         "severalAnswers": reading.answers.are_several,
         "orderMatters": reading.answers.order_matters,
         "copy": reading.answers.is_copy,

@@ -6,17 +6,17 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::bless::Said;
+use crate::bless::Vote;
 
 const MAX_ANSWER_CHARS: usize = 60;
 
 /// Renders an indented line for each solution. Each line *starts* with a line break, so that the
 /// result can be appended to the line that shows the input.
-pub fn render_text(solutions: &[&str], replies: &[Said]) -> String {
+pub fn render_text(solutions: &[&str], replies: &[Vote]) -> String {
     let mut text = String::new();
     for (solution, reply) in solutions.iter().zip(replies) {
         let shown = match reply {
-            Ok(answer) => answer.brief(MAX_ANSWER_CHARS),
+            Ok(answer) => answer.excerpt(MAX_ANSWER_CHARS),
             Err(failure) => failure.clone(),
         };
         text += &format!("\n    {solution}  {shown}");
@@ -29,7 +29,7 @@ pub fn render_text(solutions: &[&str], replies: &[Said]) -> String {
 }
 
 /// Returns an object with the keys `answers` and `failures`. Each maps solutions to their replies.
-pub fn to_json(solutions: &[&str], replies: &[Said]) -> Json {
+pub fn to_json(solutions: &[&str], replies: &[Vote]) -> Json {
     let mut answers = Map::new();
     let mut failures = Map::new();
     for (&solution, reply) in solutions.iter().zip(replies) {

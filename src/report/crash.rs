@@ -26,7 +26,7 @@ pub fn render_frames(trace: &Trace) -> String {
         // A recursive call is on the stack many times, but it is listed only once.
         let repeats = if frame.times == 1 {
             String::new()
-        } else if trace.is_cut {
+        } else if trace.is_truncated {
             format!(" ({} times or more)", frame.times)
         } else {
             format!(" ({} times)", frame.times)

@@ -18,10 +18,13 @@ use super::fields::{field, first_and_last_lines, first_lines, painted_field};
 use super::invocation::Invocation;
 use super::style::{BOLD, BOLD_RED, paint};
 use super::{crash, diff, input, tree};
-use crate::judge::{Expectation, Judgement};
-use crate::model::{Cause, Expected, Failure, Mismatch, Outcome, Points, Printed, Value, Verdict};
+use crate::judge::{ExpectationResult, Judgement};
+use crate::model::{
+    CapturedOutput, ExpectedResult, Failure, FailureCause, Mismatch, Outcome, Points, Value,
+    Verdict,
+};
 use crate::words::{count, shorten};
-use crate::words::{indent, safe};
+use crate::words::{indent, terminal_safe};
 use crate::workspace::{Case, Suite};
 
 pub const OVERFLOW_HINT: &str =
@@ -73,7 +76,7 @@ pub fn solution_reports(
         }
     }
     if !other_cases.is_empty() {
-        reports.push(safe(format!(
+        reports.push(terminal_safe(format!(
             "{} fails {} (--verbose shows all): {}\n",
             solution.id,
             count(other_cases.len(), "more case"),
@@ -100,7 +103,7 @@ pub fn case_report(
         invocation.rerun_case(judgement, case)
     };
     let mut report = heading(outcome.verdict().code(), &judgement.trial_name(&case.id));
-    report += &field("case", case.place());
+    report += &field("case", case.location());
     report += &field("input", failing_input(judgement.suite, case, failure));
     report += &explain(failure);
     report += &printed_fields(failure);
@@ -121,10 +124,10 @@ fn failing_input(suite: &Suite, case: &Case, failure: &Failure) -> String {
     };
     let interface = &suite.problem.interface;
     if let Some(test) = &failure.test
-        && let Some(stdin) = interface.text_of(&data.input)
-        && let Some(test_text) = stdin.as_str().get(test.stretch.clone())
+        && let Some(stdin) = interface.input_text(&data.input)
+        && let Some(test_text) = stdin.as_str().get(test.input_range.clone())
     {
-        let test_input = interface.input_from(Value::text(test_text));
+        let test_input = interface.input_from_text(Value::text(test_text));
         return input::render(interface, &test_input, MAX_INPUT_CHARS);
     }
     input::render(interface, &data.input, MAX_INPUT_CHARS)
@@ -137,8 +140,8 @@ pub fn explain(failure: &Failure) -> String {
         text += &field("where", format!("test {} of {}", test.number, test.count));
     }
     match &failure.cause {
-        Cause::Wrong(mismatch) => text += &explain_wrong_answer(mismatch),
-        Cause::Fault(no_answer) => {
+        FailureCause::WrongAnswer(mismatch) => text += &explain_wrong_answer(mismatch),
+        FailureCause::NoAnswer(no_answer) => {
             let reason = first_lines(&no_answer.reason, MAX_REASON_LINES, MAX_REASON_LINE_CHARS);
             text += &field("why", reason);
             text += &crash::render_fields(&no_answer.trace);
@@ -154,7 +157,7 @@ pub fn explain(failure: &Failure) -> String {
         );
         text += &field("hint", hint);
     }
-    if failure.is_erratic {
+    if failure.is_nondeterministic {
         text += &field("hint", CHANGING_ANSWER_HINT);
     }
     text
@@ -183,14 +186,14 @@ fn printed_fields(failure: &Failure) -> String {
     if let Some(dialogue) = &failure.dialogue {
         text += &printed_field("dialogue", &dialogue.lines);
     }
-    if let Cause::Fault(no_answer) = &failure.cause {
+    if let FailureCause::NoAnswer(no_answer) = &failure.cause {
         text += &printed_field("output", &no_answer.output);
     }
     text + &printed_field("printed", &failure.printed)
 }
 
 /// Renders one field, or returns an empty string if nothing was printed.
-fn printed_field(label: &str, printed: &Printed) -> String {
+fn printed_field(label: &str, printed: &CapturedOutput) -> String {
     if printed.total_bytes() == 0 {
         return String::new();
     }
@@ -211,7 +214,7 @@ pub fn render_compiler_output(name: &str, output: &str) -> String {
         MAX_COMPILER_LINES,
         MAX_COMPILER_LINE_CHARS,
     );
-    heading(Verdict::CompileError.code(), name) + &indent(&safe(output), 2)
+    heading(Verdict::CompileError.code(), name) + &indent(&terminal_safe(output), 2)
 }
 
 /// Returns the report of an unmet expectation. Returns `None` if the solution has no expectation,
@@ -219,34 +222,34 @@ pub fn render_compiler_output(name: &str, output: &str) -> String {
 pub fn expectation_report(judgement: &Judgement, invocation: &Invocation) -> Option<String> {
     let (expected, result) = judgement.expectation()?;
     let (what_happened, details) = match result {
-        Expectation::Met | Expectation::Undecided => return None,
-        Expectation::NotCaught => {
+        ExpectationResult::Met | ExpectationResult::Undecided => return None,
+        ExpectationResult::NotCaught => {
             let problem = &judgement.suite.problem.name;
             let solution = &judgement.entry.solution.id;
             let stress = invocation.command("stress", &[problem, "--solution", solution, "--save"]);
             let what_happened = ", but no case makes it fail".to_owned();
             (what_happened, field("find one", stress))
         }
-        Expectation::Scored(score) => {
+        ExpectationResult::WrongScore(score) => {
             let details = explain_score(judgement, expected, score, invocation)?;
             (format!(", but scores {score}"), details)
         }
-        Expectation::FailedOtherwise(failed_case) => {
+        ExpectationResult::WrongFailure(failed_case) => {
             let details = match failed_case {
                 Some((case, outcome)) => case_report(judgement, case, outcome, invocation),
                 None => compile_error_report(judgement, invocation)?,
             };
             let what_happened = match expected {
-                Expected::Score(_) => ", but fails like this:",
-                Expected::Verdicts(_) => " only, but also fails like this:",
+                ExpectedResult::Score(_) => ", but fails like this:",
+                ExpectedResult::Verdicts(_) => " only, but also fails like this:",
             };
             (what_happened.to_owned(), details)
         }
     };
     // An expected score is displayed as "score 30", and expected verdicts as "WA" or the like.
     let why = match expected {
-        Expected::Score(_) => format!("the solution is meant to {expected}{what_happened}"),
-        Expected::Verdicts(_) => {
+        ExpectedResult::Score(_) => format!("the solution is meant to {expected}{what_happened}"),
+        ExpectedResult::Verdicts(_) => {
             format!("the solution is meant to fail with {expected}{what_happened}")
         }
     };
@@ -258,7 +261,7 @@ pub fn expectation_report(judgement: &Judgement, invocation: &Invocation) -> Opt
 /// case that lost points. Returns `None` if some cases were not judged.
 fn explain_score(
     judgement: &Judgement,
-    expected: &Expected,
+    expected: &ExpectedResult,
     score: Points,
     invocation: &Invocation,
 ) -> Option<String> {
@@ -269,7 +272,7 @@ fn explain_score(
     }
     let mut text = field("groups", groups);
 
-    let is_too_low = matches!(expected, Expected::Score(points) if score < *points);
+    let is_too_low = matches!(expected, ExpectedResult::Score(points) if score < *points);
     if is_too_low {
         let first_failure_in_a_group = judgement
             .failures()

@@ -13,9 +13,9 @@
 use std::fmt::Display;
 
 use super::style::{DIM, paint};
-use crate::model::Printed;
+use crate::model::CapturedOutput;
 use crate::words::{count, shorten};
-use crate::words::{indent, safe};
+use crate::words::{indent, terminal_safe};
 
 /// The longest labels, such as `dialogue`, have eight letters, and a space follows them.
 const LABEL_WIDTH: usize = 9;
@@ -26,7 +26,7 @@ const LINES_AT_EACH_END: usize = 15;
 
 /// Renders a field, and escapes any control characters in its text.
 pub fn field(label: &str, text: impl Display) -> String {
-    painted_field(label, &safe(text))
+    painted_field(label, &terminal_safe(text))
 }
 
 /// Renders a field whose text has colours. The caller must have escaped the text already.
@@ -54,7 +54,7 @@ pub fn first_lines(text: &str, max_lines: usize, max_chars: usize) -> String {
 }
 
 /// Returns what a program printed. If that has many lines, `…` replaces those in the middle.
-pub fn first_and_last_lines(printed: &Printed) -> String {
+pub fn first_and_last_lines(printed: &CapturedOutput) -> String {
     let text = printed.text();
     let mut lines: Vec<&str> = text.lines().collect();
     if lines.len() > 2 * LINES_AT_EACH_END {

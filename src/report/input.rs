@@ -18,14 +18,14 @@ const MAX_LINE_CHARS: usize = 100;
 /// `name = value` line for each argument. Each value is cut to about `max_chars` characters, and a
 /// small binary tree is also drawn.
 pub fn render(interface: &Interface, input: &[Value], max_chars: usize) -> String {
-    if let Some(stdin) = interface.text_of(input) {
+    if let Some(stdin) = interface.input_text(input) {
         let stdin = String::from_utf8_lossy(stdin.as_bytes());
         return first_lines(&stdin, max_chars / CHARS_PER_LINE, MAX_LINE_CHARS);
     }
     let names = interface.input_names();
     let mut text = String::new();
     for (index, (name, value)) in names.iter().zip(input).enumerate() {
-        text += &format!("{name} = {}\n", value.brief(max_chars));
+        text += &format!("{name} = {}\n", value.excerpt(max_chars));
         if let Some(function) = interface.function()
             && let Some(param) = function.params.get(index)
             && let Some(drawing) = tree::draw_value(&param.ty, value)

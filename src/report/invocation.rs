@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use crate::judge::Judgement;
-use crate::words::shell_word;
+use crate::words::shell_quote;
 use crate::workspace::Case;
 
 /// How the user started verdikt.
@@ -22,7 +22,7 @@ impl Invocation {
     pub fn command(&self, subcommand: &str, arguments: &[&str]) -> String {
         let mut command = format!("verdikt {subcommand}");
         if let Self::Verdikt { root: Some(root) } = self {
-            command += &format!(" --root {}", shell_word(&root.to_string_lossy()));
+            command += &format!(" --root {}", shell_quote(&root.to_string_lossy()));
         }
         append_quoted(&command, arguments)
     }
@@ -61,7 +61,7 @@ fn append_quoted(command: &str, arguments: &[&str]) -> String {
     let mut line = command.to_owned();
     for argument in arguments {
         line.push(' ');
-        line += &shell_word(argument);
+        line += &shell_quote(argument);
     }
     line
 }

@@ -9,7 +9,7 @@ use super::failure;
 use super::invocation::Invocation;
 use super::style::strip_styles;
 use crate::error::{Diagnostics, Error};
-use crate::judge::{Expectation, Judgement};
+use crate::judge::{ExpectationResult, Judgement};
 use crate::model::{Outcome, Verdict};
 use crate::workspace::Case;
 
@@ -84,7 +84,7 @@ impl<'a> TestBody<'a> {
                 ..ResultRow::new(judgement, Verdict::CompileError)
             });
         }
-        if let Some(reason) = judgement.reason_skipped() {
+        if let Some(reason) = judgement.skip_reason() {
             for case in judgement.cases() {
                 self.results.push(ResultRow {
                     case: Some(&case.id),
@@ -100,7 +100,7 @@ impl<'a> TestBody<'a> {
     }
 
     fn add_score(&mut self, judgement: &Judgement) {
-        let Some(max_score) = judgement.suite.problem.most_points() else {
+        let Some(max_score) = judgement.suite.problem.max_points() else {
             return;
         };
         self.scores.push(json!({
@@ -116,7 +116,7 @@ impl<'a> TestBody<'a> {
             return;
         };
         let is_met = match result {
-            Expectation::Undecided => None,
+            ExpectationResult::Undecided => None,
             _ => Some(!judgement.has_failed()),
         };
         let report = failure::expectation_report(judgement, invocation);

@@ -77,7 +77,7 @@ pub fn render(judgements: &[Judgement], errors: &[Error], invocation: &Invocatio
 }
 
 fn error_trial_name(error: &Error) -> String {
-    error.place().unwrap_or_else(|| "error".to_owned())
+    error.location().unwrap_or_else(|| "error".to_owned())
 }
 
 fn suite_element(suite: &TestSuite) -> Markup {

@@ -10,11 +10,11 @@ use super::invocation::Invocation;
 use super::style::strip_styles;
 use super::table::{self, Column};
 use crate::files::{CASES, SOLUTIONS};
-use crate::import::Added;
+use crate::import::AddOutcome;
 use crate::model::{Function, Signature};
 use crate::problem::{Delivery, Interface};
 use crate::words::count;
-use crate::words::safe;
+use crate::words::terminal_safe;
 
 const MAX_LISTED_FILES: usize = 12;
 
@@ -29,7 +29,7 @@ pub struct ImportedProblem {
     /// The solution files that have only an empty function, for the user to fill in.
     pub stubs: Vec<PathBuf>,
     /// What was stored from the statement, if one was given.
-    pub examples: Option<Added>,
+    pub examples: Option<AddOutcome>,
 }
 
 impl ImportedProblem {
@@ -71,7 +71,7 @@ impl ImportedProblem {
                 Some(stub) => format!("fill in {}, then {test}", stub.display()),
                 None => test,
             }
-        } else if self.interface.is_dialogue() {
+        } else if self.interface.is_interactive() {
             format!("put an interactor and its inputs in {CASES}/{name}, then {test}")
         } else {
             format!(
@@ -103,7 +103,7 @@ impl ImportedProblem {
             .as_ref()
             .map_or(0, |examples| examples.stored.added.len());
         vec![
-            safe(&self.name),
+            terminal_safe(&self.name),
             solutions.to_string(),
             examples.to_string(),
         ]
@@ -153,10 +153,10 @@ pub fn render_summary(problems: &[ImportedProblem], total: usize) -> String {
 
 /// Describes what a solution has to be: a program, a function or a class.
 fn describe_interface(interface: &Interface) -> String {
-    if interface.is_dialogue() {
+    if interface.is_interactive() {
         return "a program that talks to an interactor".to_owned();
     }
-    if interface.is_stream() {
+    if interface.is_whole_program() {
         return describe_program(&interface.delivery);
     }
     match &interface.signature {

@@ -8,7 +8,7 @@ use super::fields::field;
 use super::style::{BOLD, BOLD_RED, GREEN, paint, strip_styles};
 use super::{failure, input, tree, units};
 use crate::judge::Judgement;
-use crate::model::{Outcome, Printed, Transcript, Value, Verdict};
+use crate::model::{CapturedOutput, Outcome, Transcript, Value, Verdict};
 use crate::problem::Interface;
 use crate::workspace::Case;
 
@@ -88,7 +88,7 @@ fn transcript_fields(
         text += &printed_field("dialogue", &dialogue.lines);
     }
     text += &printed_field("printed", &transcript.printed);
-    if let Some(no_answer) = outcome.fault() {
+    if let Some(no_answer) = outcome.run_failure() {
         text += &printed_field("output", &no_answer.output);
     }
 
@@ -107,7 +107,7 @@ fn transcript_fields(
 }
 
 /// Renders one field, or returns an empty string if nothing was printed.
-fn printed_field(label: &str, printed: &Printed) -> String {
+fn printed_field(label: &str, printed: &CapturedOutput) -> String {
     if printed.total_bytes() == 0 {
         return String::new();
     }
@@ -122,7 +122,7 @@ pub fn answer_field(
     answer: &Value,
     draw_tree: DrawTree,
 ) -> String {
-    if interface.is_stream() {
+    if interface.is_whole_program() {
         return field("output", String::from_utf8_lossy(answer.as_bytes()));
     }
     let mut lines = format!("{answer}\n");
@@ -135,10 +135,10 @@ pub fn answer_field(
         && answer.items().len() <= MAX_LISTED_CALLS
     {
         for ((method, arguments), result) in class.calls(input).zip(answer.items()) {
-            let arguments = Value::brief_all(arguments, MAX_CALL_ARGUMENT_CHARS);
+            let arguments = Value::excerpt_of_all(arguments, MAX_CALL_ARGUMENT_CHARS);
             lines += &format!("  {}({arguments})", method.name);
             if *result != Value::Null {
-                lines += &format!(" -> {}", result.brief(MAX_CALL_RESULT_CHARS));
+                lines += &format!(" -> {}", result.excerpt(MAX_CALL_RESULT_CHARS));
             }
             lines.push('\n');
         }
@@ -157,7 +157,7 @@ pub fn to_json(judgement: &Judgement) -> Json {
     let Some((case, outcome)) = judgement.outcomes().next() else {
         return body;
     };
-    if let Some(no_answer) = outcome.fault()
+    if let Some(no_answer) = outcome.run_failure()
         && no_answer.output.total_bytes() > 0
     {
         // A program that did not finish has no answer, so its unfinished output is given instead.

@@ -24,10 +24,10 @@ use super::fields::{field, first_and_last_lines, first_lines, painted_field};
 use super::style::{BOLD, BOLD_RED, GREEN, RED, paint};
 use super::table::{self, Column};
 use super::{crash, input, units};
-use crate::model::{Fault, Printed, Value, Verdict};
-use crate::stress::{Attempt, Caveat, Finding, Saved, Search, Storage, Trouble};
-use crate::words::safe;
-use crate::words::{listed, shell_word, shorten};
+use crate::model::{CapturedOutput, RunFailure, Value, Verdict};
+use crate::stress::{Attempt, Caveat, Finding, SaveOutcome, SavedCase, Search, SearchFailure};
+use crate::words::terminal_safe;
+use crate::words::{indented_list, shell_quote, shorten};
 use crate::worker::Reply;
 use crate::workspace::{Solution, Suite};
 
@@ -60,7 +60,7 @@ pub fn render_finding(finding: &Finding, search: &Search) -> String {
         }
         Finding::Counterexample {
             attempt,
-            first_size,
+            original_size: first_size,
             caveat,
         } => {
             let mut text = paint(BOLD_RED, attempt.headline(solutions)) + "\n";
@@ -93,14 +93,14 @@ fn nothing_found_message(search: &Search) -> &'static str {
 }
 
 fn exceeds_a_limit(attempt: &Attempt) -> bool {
-    let failure = attempt.trouble.as_ref();
-    failure.is_some_and(Trouble::is_about_limits)
+    let failure = attempt.failure.as_ref();
+    failure.is_some_and(SearchFailure::is_about_limits)
 }
 
 /// Renders the `input` field, and the table of what each solution answered. The table also has the
 /// times, unless something went wrong on this input.
 pub fn input_and_answers(attempt: &Attempt, solutions: &[&Solution], suite: &Suite) -> String {
-    let shows_times = attempt.trouble.is_none();
+    let shows_times = attempt.failure.is_none();
     let mut rows = Vec::new();
     for (index, reply) in attempt.by_member() {
         let time = match reply.time {
@@ -108,7 +108,7 @@ pub fn input_and_answers(attempt: &Attempt, solutions: &[&Solution], suite: &Sui
             _ => String::new(),
         };
         rows.push(vec![
-            safe(&solutions[index].id),
+            terminal_safe(&solutions[index].id),
             time,
             answer_cell(reply, suite),
         ]);
@@ -130,7 +130,9 @@ pub fn input_and_answers(attempt: &Attempt, solutions: &[&Solution], suite: &Sui
 
 fn answer_cell(reply: &Reply, suite: &Suite) -> String {
     match reply.answer() {
-        Ok(answer) if suite.helpers.need_answers() => safe(answer.brief(MAX_ANSWER_CHARS)),
+        Ok(answer) if suite.helpers.need_answers() => {
+            terminal_safe(answer.excerpt(MAX_ANSWER_CHARS))
+        }
         // An interactive solution has no answer to show. The interactor has accepted it.
         Ok(_) => paint(GREEN, Verdict::Accepted),
         Err(no_answer) => {
@@ -143,10 +145,10 @@ fn answer_cell(reply: &Reply, suite: &Suite) -> String {
 /// Renders each size of the input beside its maximum. Returns an empty string if there is no size.
 fn size_field(attempt: &Attempt, search: &Search) -> String {
     let mut lines = Vec::new();
-    for size in search.extents(&attempt.input) {
-        let mut line = format!("{} = {}", size.name, size.reached);
-        match size.most {
-            Some(max) if max == size.reached => line += ", the most allowed",
+    for size in search.measure_lengths(&attempt.input) {
+        let mut line = format!("{} = {}", size.name, size.length);
+        match size.max_length {
+            Some(max) if max == size.length => line += ", the most allowed",
             Some(max) => line += &format!(", of at most {max}"),
             None => {}
         }
@@ -160,7 +162,7 @@ fn size_field(attempt: &Attempt, search: &Search) -> String {
 
 /// Renders where the solutions crashed, where their answers differ, and what they printed.
 pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
-    let no_answers: Vec<&Fault> = attempt.replies.iter().filter_map(Reply::fault).collect();
+    let no_answers: Vec<&RunFailure> = attempt.replies.iter().filter_map(Reply::fault).collect();
     let mut text = String::new();
     for no_answer in &no_answers {
         text += &crash::render_fields(&no_answer.trace);
@@ -177,7 +179,7 @@ pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
 
 fn disagreement_fields(attempt: &Attempt, solutions: &[&Solution]) -> String {
     let mut text = String::new();
-    let Some(Trouble::Disagreement { one: trusted, .. }) = &attempt.trouble else {
+    let Some(SearchFailure::Disagreement { first: trusted, .. }) = &attempt.failure else {
         return text;
     };
     let Some(mismatch) = &attempt.mismatch else {
@@ -216,7 +218,7 @@ fn reply_fields(attempt: &Attempt, solution: &str, reply: &Reply) -> String {
 }
 
 /// Renders one field, or returns an empty string if nothing was printed.
-fn printed_field(label: &str, solution: &str, printed: &Printed) -> String {
+fn printed_field(label: &str, solution: &str, printed: &CapturedOutput) -> String {
     if printed.total_bytes() == 0 {
         return String::new();
     }
@@ -261,7 +263,7 @@ fn advice_fields(attempt: &Attempt, search: &Search) -> String {
     }
     if let Some(caveat) = validity_caveat(search.suite) {
         text += &field("caveat", caveat);
-    } else if !search.suite.has_code_for_inputs() {
+    } else if !search.suite.has_validator_or_generator() {
         let hint = "if the problem does not allow this input, \
                     add a constraint to problem.json, or write a validator";
         text += &field("hint", hint);
@@ -272,11 +274,11 @@ fn advice_fields(attempt: &Attempt, search: &Search) -> String {
 /// Returns the index of a solution that ran out of time on a large input which another solution
 /// answered, or `None` if something else went wrong.
 fn likely_brute_force(attempt: &Attempt) -> Option<usize> {
-    let Some(Trouble::Fault {
-        who: index,
+    let Some(SearchFailure::RunFailed {
+        member: index,
         verdict,
         ..
-    }) = attempt.trouble
+    }) = attempt.failure
     else {
         return None;
     };
@@ -302,7 +304,7 @@ pub fn validity_caveat(suite: &Suite) -> Option<String> {
         return Some(format!(
             "this problem has no constraints, so its statement may not allow this input;\n\
              `verdikt add {}` reads the constraints from a pasted statement",
-            shell_word(&suite.problem.name)
+            shell_quote(&suite.problem.name)
         ));
     }
     None
@@ -311,21 +313,24 @@ pub fn validity_caveat(suite: &Suite) -> Option<String> {
 /// Lists, one on each line, the statement's rules that could not be turned into constraints.
 pub fn list_unread_rules(suite: &Suite) -> String {
     let rules = &suite.problem.interface.constraints.unread;
-    let lines = listed(rules, |rule| shorten(rule, MAX_RULE_CHARS).into_owned());
+    let lines = indented_list(rules, |rule| shorten(rule, MAX_RULE_CHARS).into_owned());
     lines.trim_end().to_owned()
 }
 
 /// Renders the field that says where `--save` stored the input. `reference` is the value of
 /// `--reference`, and `bless_command` is the command that fills in the problem's missing answers.
-pub fn saved_field(saved: &Saved, reference: Option<&str>, bless_command: &str) -> String {
+pub fn saved_field(saved: &SavedCase, reference: Option<&str>, bless_command: &str) -> String {
     let path = saved.path.display();
-    let text = match &saved.storage {
-        Storage::Duplicate(id) => format!("{path} has this input already, as `{id}`"),
-        Storage::Answered(answer) => {
-            format!("{path}, expecting {}", answer.brief(MAX_SAVED_ANSWER_CHARS))
+    let text = match &saved.outcome {
+        SaveOutcome::Duplicate(id) => format!("{path} has this input already, as `{id}`"),
+        SaveOutcome::Answered(answer) => {
+            format!(
+                "{path}, expecting {}",
+                answer.excerpt(MAX_SAVED_ANSWER_CHARS)
+            )
         }
-        Storage::ForInteractor => path.to_string(),
-        Storage::Unanswered => {
+        SaveOutcome::ForInteractor => path.to_string(),
+        SaveOutcome::Unanswered => {
             let reason = match reference {
                 Some(_) => "the reference gave no answer",
                 None => "no answer has a clear majority, and no --reference was given",
@@ -342,8 +347,8 @@ pub fn saved_field(saved: &Saved, reference: Option<&str>, bless_command: &str) 
 /// Returns the JSON for an input that a search found.
 pub fn finding_to_json(attempt: &Attempt, search: &Search) -> Json {
     let mut sizes = BTreeMap::new();
-    for size in search.extents(&attempt.input) {
-        sizes.insert(size.name, size.reached as u64);
+    for size in search.measure_lengths(&attempt.input) {
+        sizes.insert(size.name, size.length as u64);
     }
     attempt_to_json(attempt, &search.cross_check.members, search.suite, &sizes)
 }

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 
 use crate::error::{Diagnostics, Error};
-use crate::words::safe;
+use crate::words::terminal_safe;
 
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
@@ -19,7 +19,7 @@ pub const DIM: Style = Style::new().dimmed();
 
 /// Makes the text [`safe`], and wraps it in the escape codes of the style.
 pub fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{}{style:#}", safe(text))
+    format!("{style}{}{style:#}", terminal_safe(text))
 }
 
 /// Removes the escape codes that [`paint`] added.
@@ -29,13 +29,13 @@ pub fn strip_styles(painted: &str) -> String {
 
 /// Renders `error: MESSAGE`, with any further lines of the message indented.
 pub fn error(error: &Error) -> String {
-    let message = safe(error).replace('\n', "\n  ");
+    let message = terminal_safe(error).replace('\n', "\n  ");
     format!("{} {message}\n", paint(BOLD_RED, "error:"))
 }
 
 /// Renders `warning: MESSAGE`.
 pub fn warning(message: impl Display) -> String {
-    format!("{} {}\n", paint(YELLOW, "warning:"), safe(message))
+    format!("{} {}\n", paint(YELLOW, "warning:"), terminal_safe(message))
 }
 
 /// Renders all the warnings, and then all the errors.

@@ -17,11 +17,11 @@ use std::time::Duration;
 use super::style::{BOLD, BOLD_RED, DIM, GREEN, RED, YELLOW, paint};
 use super::table::{self, Column};
 use super::units;
-use crate::judge::{Expectation, Judgement};
+use crate::judge::{ExpectationResult, Judgement};
 use crate::model::{Points, Verdict};
 use crate::problem::Problem;
 use crate::words::count;
-use crate::words::safe;
+use crate::words::terminal_safe;
 
 const COLUMNS: [Column; 6] = [
     Column::left("solution"),
@@ -74,8 +74,8 @@ fn solution_row(judgement: &Judgement) -> Vec<String> {
     }
     let passed = count_verdict(judgement, Verdict::Accepted);
     vec![
-        safe(&judgement.entry.solution.id),
-        format!("{passed}/{}", judgement.entry.cases.len()),
+        terminal_safe(&judgement.entry.solution.id),
+        format!("{passed}/{}", judgement.entry.case_indices.len()),
         table::or_dash(total_time.map(units::duration)),
         table::or_dash(max_time.map(units::duration)),
         table::or_dash(max_memory.map(units::bytes)),
@@ -110,7 +110,7 @@ pub fn verdict_summary(judgement: &Judgement) -> String {
     if let Some(summary) = expectation_summary(judgement) {
         return summary;
     }
-    if let Some(reason) = judgement.reason_skipped() {
+    if let Some(reason) = judgement.skip_reason() {
         return paint(YELLOW, format!("{}: {reason}", Verdict::Skipped));
     }
     let mut case_counts = BTreeMap::new();
@@ -136,7 +136,7 @@ pub fn verdict_summary(judgement: &Judgement) -> String {
 
     if !parts.is_empty() {
         parts.join(", ")
-    } else if judgement.entry.cases.is_empty() {
+    } else if judgement.entry.case_indices.is_empty() {
         paint(YELLOW, "no case to run")
     } else {
         paint(GREEN, Verdict::Accepted)
@@ -148,20 +148,20 @@ pub fn verdict_summary(judgement: &Judgement) -> String {
 fn expectation_summary(judgement: &Judgement) -> Option<String> {
     let (expected, result) = judgement.expectation()?;
     match result {
-        Expectation::Met => Some(paint(GREEN, format!("{expected}, as it expects"))),
-        Expectation::NotCaught => Some(paint(RED, format!("expects {expected}, but passes"))),
-        Expectation::Scored(score) => Some(paint(
+        ExpectationResult::Met => Some(paint(GREEN, format!("{expected}, as it expects"))),
+        ExpectationResult::NotCaught => Some(paint(RED, format!("expects {expected}, but passes"))),
+        ExpectationResult::WrongScore(score) => Some(paint(
             RED,
             format!("expects {expected}, but scores {score}"),
         )),
-        Expectation::FailedOtherwise(_) | Expectation::Undecided => None,
+        ExpectationResult::WrongFailure(_) | ExpectationResult::Undecided => None,
     }
 }
 
 /// Renders the points that each solution got for each group of cases. Returns `None` if the
 /// problem gives no points, or if no solution's score is known.
 fn score_table(problem: &Problem, judgements: &[Judgement]) -> Option<String> {
-    let max_score = problem.most_points()?;
+    let max_score = problem.max_points()?;
     let rows: Vec<_> = judgements
         .iter()
         .filter_map(|judgement| score_row(judgement, max_score))
@@ -180,7 +180,7 @@ fn score_table(problem: &Problem, judgements: &[Judgement]) -> Option<String> {
 /// Returns `None` if the score is not known, because some cases were not judged.
 fn score_row(judgement: &Judgement, max_score: Points) -> Option<Vec<String>> {
     let groups = &judgement.suite.problem.groups;
-    let mut row = vec![safe(&judgement.entry.solution.id)];
+    let mut row = vec![terminal_safe(&judgement.entry.solution.id)];
     for (group, verdict) in groups.iter().zip(judgement.group_verdicts()?) {
         if verdict == Verdict::Accepted {
             row.push(paint(GREEN, group.points));
@@ -226,19 +226,19 @@ impl TrialCounts {
     /// Counts the trials of one solution. Each case is a trial, but a solution that is marked
     /// `expect` or that does not compile counts only once.
     fn add(&mut self, judgement: &Judgement) {
-        let is_skipped = judgement.reason_skipped().is_some();
+        let is_skipped = judgement.skip_reason().is_some();
         if let Some((_, result)) = judgement.expectation() {
             match result {
-                Expectation::Met => self.passed += 1,
-                Expectation::Undecided if is_skipped => self.skipped += 1,
+                ExpectationResult::Met => self.passed += 1,
+                ExpectationResult::Undecided if is_skipped => self.skipped += 1,
                 // An error stopped the judging, and errors are counted separately.
-                Expectation::Undecided => {}
+                ExpectationResult::Undecided => {}
                 _ => self.failed += 1,
             }
         } else if judgement.compile_error().is_some() {
             self.failed += 1;
         } else if is_skipped {
-            self.skipped += judgement.entry.cases.len();
+            self.skipped += judgement.entry.case_indices.len();
         } else {
             self.passed += count_verdict(judgement, Verdict::Accepted);
             self.failed += judgement.failures().count();

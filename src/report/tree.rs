@@ -25,7 +25,7 @@ const RIGHT_LINK: usize = 1;
 
 /// Draws a value of the given type. Returns `None` unless the value is a small binary tree.
 pub fn draw_value(ty: &Type, value: &Value) -> Option<String> {
-    draw(&Graph::of_small_tree(ty, value)?)
+    draw(&Graph::from_small_tree(ty, value)?)
 }
 
 /// Draws the tree. Returns `None` if the tree is not binary, if it is too large to read, or if it
@@ -114,7 +114,7 @@ mod tests {
             .split(' ')
             .map(|word| word.parse().map_or(Value::Null, Value::Int))
             .collect();
-        draw(&Graph::read(&NODE_TYPES[0], &values).unwrap())
+        draw(&Graph::from_slots(&NODE_TYPES[0], &values).unwrap())
     }
 
     fn draw_chain(nodes: usize) -> Option<String> {

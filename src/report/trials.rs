@@ -11,11 +11,11 @@ use std::time::Duration;
 
 use super::invocation::Invocation;
 use super::{failure, style};
-use crate::words::safe;
 use crate::error::Error;
-use crate::judge::{Expectation, Judgement};
+use crate::judge::{ExpectationResult, Judgement};
 use crate::language::BuildError;
 use crate::model::Verdict;
+use crate::words::terminal_safe;
 
 pub struct TrialResult {
     pub name: String,
@@ -83,7 +83,7 @@ pub fn from_errors(errors: &[Error], name_for: fn(&Error) -> String) -> Vec<Tria
     let mut name_counts = HashMap::new();
     let mut trials = Vec::new();
     for error in errors {
-        let mut name = safe(name_for(error)).replace(['\n', '\t'], " ");
+        let mut name = terminal_safe(name_for(error)).replace(['\n', '\t'], " ");
         let uses = name_counts.entry(name.clone()).or_insert(0);
         *uses += 1;
         if *uses > 1 {
@@ -108,10 +108,10 @@ fn expectation_status(judgement: &Judgement, invocation: &Invocation) -> TrialSt
             report,
         };
     }
-    if let Some(reason) = judgement.reason_skipped() {
+    if let Some(reason) = judgement.skip_reason() {
         return TrialStatus::skipped(reason);
     }
-    if let Some((_, Expectation::Undecided)) = judgement.expectation() {
+    if let Some((_, ExpectationResult::Undecided)) = judgement.expectation() {
         return TrialStatus::skipped("a case could not be judged because of an error");
     }
     TrialStatus::Passed
@@ -133,13 +133,13 @@ fn case_status(judgement: &Judgement, index: usize, invocation: &Invocation) -> 
         Err(_) if index > 0 => {
             return TrialStatus::skipped("not built; this solution's first trial says why");
         }
-        Err(BuildError::Rejected(_)) => {
+        Err(BuildError::Compile(_)) => {
             return TrialStatus::Failed {
                 code: Verdict::CompileError.code(),
                 report: failure::compile_error_report(judgement, invocation).unwrap_or_default(),
             };
         }
-        Err(BuildError::Error(error)) => return TrialStatus::from_error(error),
+        Err(BuildError::Other(error)) => return TrialStatus::from_error(error),
     };
     let outcome = match &results[index] {
         Ok(outcome) => outcome,
@@ -151,7 +151,7 @@ fn case_status(judgement: &Judgement, index: usize, invocation: &Invocation) -> 
     if let Some(reason) = outcome.reason_skipped() {
         return TrialStatus::skipped(reason);
     }
-    let case = &judgement.suite.cases[judgement.entry.cases[index]];
+    let case = &judgement.suite.cases[judgement.entry.case_indices[index]];
     TrialStatus::Failed {
         code: outcome.verdict().code(),
         report: failure::case_report(judgement, case, outcome, invocation),

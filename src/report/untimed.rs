@@ -10,11 +10,11 @@ use super::failure::{self, KEEPS_STATE};
 use super::fields::field;
 use super::invocation::Invocation;
 use super::style::strip_styles;
-use crate::bench::Untimed;
+use crate::bench::UntimedSolution;
 use crate::model::Verdict;
 
 /// Renders a failure report for each solution that failed, with an empty line after each report.
-pub fn render_failures(solutions: &[Untimed], invocation: &Invocation) -> String {
+pub fn render_failures(solutions: &[UntimedSolution], invocation: &Invocation) -> String {
     let mut text = String::new();
     for untimed in solutions {
         if let Some(report) = failure_report(untimed, invocation) {
@@ -27,8 +27,8 @@ pub fn render_failures(solutions: &[Untimed], invocation: &Invocation) -> String
 
 /// Returns the report of the solution's first failure. Returns `None` if the solution did not fail,
 /// but was skipped or met an error.
-fn failure_report(untimed: &Untimed, invocation: &Invocation) -> Option<String> {
-    let Some((case, outcome)) = &untimed.while_timed else {
+fn failure_report(untimed: &UntimedSolution, invocation: &Invocation) -> Option<String> {
+    let Some((case, outcome)) = &untimed.failure_while_timed else {
         let reports = failure::solution_reports(&untimed.judgement, 1, invocation);
         return reports.into_iter().next();
     };
@@ -40,7 +40,7 @@ fn failure_report(untimed: &Untimed, invocation: &Invocation) -> Option<String> 
 
 /// Renders the cells of a row in an HTML table: the solution's name, and then its verdict, which
 /// spans `column_count` columns.
-pub fn html_cells(untimed: &Untimed, column_count: usize) -> Markup {
+pub fn html_cells(untimed: &UntimedSolution, column_count: usize) -> Markup {
     let verdict = untimed.verdict().map_or("error", Verdict::code);
     html! {
         td.name { (untimed.judgement.entry.solution.id) }
@@ -49,8 +49,8 @@ pub fn html_cells(untimed: &Untimed, column_count: usize) -> Markup {
 }
 
 /// Returns the solution's JSON, with a message that says why it was not timed.
-pub fn to_json(untimed: &Untimed, invocation: &Invocation) -> Json {
-    let message = match untimed.judgement.reason_skipped() {
+pub fn to_json(untimed: &UntimedSolution, invocation: &Invocation) -> Json {
+    let message = match untimed.judgement.skip_reason() {
         Some(reason) => reason.to_owned(),
         None => strip_styles(&failure_report(untimed, invocation).unwrap_or_default()),
     };

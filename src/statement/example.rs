@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Diagnostics, Error};
-use crate::json::{Layout, case_layout};
+use crate::json::{PrettyJson, case_to_json};
 use crate::model::Value;
 use crate::problem::Interface;
 
@@ -37,24 +37,23 @@ impl Example {
     }
 
     /// Returns the example as the JSON of a case file.
-    pub fn layout(&self, interface: &Interface) -> Layout {
-        let mut layout = case_layout(
+    pub fn layout(&self, interface: &Interface) -> PrettyJson {
+        let mut layout = case_to_json(
             interface,
             &self.input,
             self.expected.as_ref(),
             self.note.as_deref(),
         );
-        if let (Layout::Object(entries), Some(name)) = (&mut layout, &self.name) {
-            entries.insert(0, ("name".to_owned(), Layout::string(name)));
+        if let (PrettyJson::Object(entries), Some(name)) = (&mut layout, &self.name) {
+            entries.insert(0, ("name".to_owned(), PrettyJson::string(name)));
         }
         layout
     }
 }
 
 /// The result of searching a text or a folder for examples.
-// RENAME: FoundExamples
 #[derive(Debug, Default)]
-pub struct Findings {
+pub struct FoundExamples {
     pub examples: Vec<Example>,
     /// An error for each example that could not be read, and any warnings.
     pub diagnostics: Diagnostics,
@@ -65,7 +64,7 @@ pub struct Findings {
     pub in_place: Option<InPlaceExample>,
 }
 
-impl Findings {
+impl FoundExamples {
     /// Adds an example, or the error that stopped it from being read.
     pub fn push(&mut self, result: Result<Example, Error>) {
         match result {

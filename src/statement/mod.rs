@@ -40,7 +40,7 @@ mod size;
 use std::borrow::Cow;
 use std::path::Path;
 
-pub use example::{Example, Findings, InPlaceExample};
+pub use example::{Example, FoundExamples, InPlaceExample};
 pub use function::lists_rules;
 pub use listings::find_listings;
 pub use markup::with_lf;
@@ -60,7 +60,7 @@ pub fn check_size(text: &str, path: &Path, interface: &Interface) -> Result<()> 
     let may_be_json = text.trim_start().starts_with(['{', '[', '/', '`']);
     if may_be_json || function::starts_with_value(text) {
         Ok(())
-    } else if interface.is_stream() {
+    } else if interface.is_whole_program() {
         program::check_size(text, path)
     } else {
         function::check_size(text, path)
@@ -68,9 +68,9 @@ pub fn check_size(text: &str, path: &Path, interface: &Interface) -> Result<()> 
 }
 
 /// Finds the examples in a text that is not JSON.
-pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
+pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<FoundExamples> {
     let text = with_lf(text);
-    if !interface.is_stream() {
+    if !interface.is_whole_program() {
         return function::find_examples(&text, path, interface);
     }
     let mut found = ProgramStatement::parse(&text, path)?.examples(interface);
@@ -90,12 +90,12 @@ pub fn read_rules(
     inputs: &[&[Value]],
 ) -> Result<Reading> {
     let text = with_lf(text);
-    if !interface.is_stream() {
+    if !interface.is_whole_program() {
         return Ok(function::read_rules(&text, path, interface, inputs));
     }
     let input_texts: Vec<Cow<str>> = inputs
         .iter()
-        .filter_map(|input| interface.text_of(input))
+        .filter_map(|input| interface.input_text(input))
         .map(|input| String::from_utf8_lossy(input.as_bytes()))
         .collect();
     let input_texts: Vec<&str> = input_texts.iter().map(Cow::as_ref).collect();
@@ -105,7 +105,7 @@ pub fn read_rules(
 
 /// Returns the error for a text that has neither an example nor a rule.
 pub fn no_example_error(path: &Path, interface: &Interface) -> Error {
-    let message = if interface.is_stream() {
+    let message = if interface.is_whole_program() {
         "found no test for a stdin/stdout problem; give a statement with its samples, a folder of \
          .in and .out files, Competitive Companion's JSON, or cases such as \
          {\"input\": \"1 2\\n\", \"expected\": \"3\\n\"}"

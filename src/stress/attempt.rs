@@ -8,42 +8,30 @@ use crate::workspace::Solution;
 
 /// What went wrong on one input. Shrinking keeps a smaller input only if its failure is equal to
 /// the original one.
-// RENAME: SearchFailure
 #[derive(Debug, Clone, PartialEq)]
-pub enum Trouble {
+pub enum SearchFailure {
     /// A member crashed or broke a limit.
-    // RENAME: RunFailed
-    Fault {
-        // RENAME: member
-        who: usize,
+    RunFailed {
+        member: usize,
         verdict: Verdict,
         /// The `file:line` in the error message, if the message has one.
         location: Option<String>,
     },
     /// A member's answer has the wrong type, or the checker rejects it without a comparison.
-    // RENAME: InvalidAnswer
-    Invalid {
-        // RENAME: member
-        who: usize,
-    },
+    InvalidAnswer { member: usize },
     /// The answers of two members do not match.
-    Disagreement {
-        // RENAME: first
-        one: usize,
-        // RENAME: second
-        other: usize,
-    },
+    Disagreement { first: usize, second: usize },
     /// No member has an answer, perhaps because the input breaks a rule that is listed under
     /// `unread`. A search skips such inputs unless nearly all are like this.
     NoAnswer,
 }
 
-impl Trouble {
+impl SearchFailure {
     /// Returns whether a member broke the time limit or the memory limit.
     pub fn is_about_limits(&self) -> bool {
         matches!(
             self,
-            Self::Fault {
+            Self::RunFailed {
                 verdict: Verdict::TimeLimit | Verdict::MemoryLimit,
                 ..
             }
@@ -58,8 +46,7 @@ pub struct Attempt {
     pub members: Vec<usize>,
     pub replies: Vec<Reply>,
     /// What went wrong, or `None` if all replies are answers that match.
-    // RENAME: failure
-    pub trouble: Option<Trouble>,
+    pub failure: Option<SearchFailure>,
     /// The details of an invalid answer or of a disagreement.
     pub mismatch: Option<Mismatch>,
 }
@@ -73,13 +60,11 @@ impl Attempt {
     /// Returns one sentence that says what went wrong. An attempt without a failure is shown only
     /// as the result of a search for the slowest input.
     pub fn headline(&self, members: &[&Solution]) -> String {
-        match self.trouble {
-            Some(Trouble::Fault {
-                who: member,
-                verdict,
-                ..
+        match self.failure {
+            Some(SearchFailure::RunFailed {
+                member, verdict, ..
             }) => format!("{} gets {verdict}", members[member].id),
-            Some(Trouble::Invalid { who: member }) => {
+            Some(SearchFailure::InvalidAnswer { member }) => {
                 let name = &members[member].id;
                 let reason = match &self.mismatch {
                     Some(mismatch) => &*mismatch.headline,
@@ -87,11 +72,10 @@ impl Attempt {
                 };
                 format!("{name} gives an answer that cannot be right: {reason}")
             }
-            Some(Trouble::Disagreement {
-                one: first,
-                other: second,
-            }) => format!("{} and {} disagree", members[first].id, members[second].id),
-            Some(Trouble::NoAnswer) => {
+            Some(SearchFailure::Disagreement { first, second }) => {
+                format!("{} and {} disagree", members[first].id, members[second].id)
+            }
+            Some(SearchFailure::NoAnswer) => {
                 "no solution has an answer for most inputs, such as this one".to_owned()
             }
             None => "the slowest input found".to_owned(),

@@ -11,16 +11,16 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Attempt, Trouble};
+use super::attempt::{Attempt, SearchFailure};
 use super::participants::Member;
 use super::unanswerable::{UnanswerableInputs, all_lack_answers};
 use crate::error::{Error, Result};
 use crate::judge::{Referee, locate_crashes};
-use crate::language::{Builder, Job};
+use crate::language::{BuildRequest, Builder};
 use crate::model::{Mismatch, Value};
 use crate::parallel;
 use crate::problem::{Interface, Problem};
-use crate::worker::{Policy, Reply, Runner};
+use crate::worker::{Reply, RunPolicy, Runner};
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
 
 /// After the deadline of a search, replies are still read until their calls have taken this long.
@@ -49,7 +49,7 @@ pub struct BatchResult {
 }
 
 /// A failure, and the details if it is an invalid answer or a disagreement.
-type FailureDetails = (Trouble, Option<Mismatch>);
+type FailureDetails = (SearchFailure, Option<Mismatch>);
 
 /// A group of running solutions whose answers are compared.
 pub struct CrossCheck<'a> {
@@ -65,7 +65,7 @@ impl<'a> CrossCheck<'a> {
     pub fn new(members: Vec<Member<'a>>, interface: &'a Interface, referee: Referee<'a>) -> Self {
         let (members, runners) = members
             .into_iter()
-            .map(|(solution, program)| (solution, Runner::new(program, Policy::SEARCH)))
+            .map(|(solution, program)| (solution, Runner::new(program, RunPolicy::SEARCH)))
             .unzip();
         Self {
             members,
@@ -109,11 +109,11 @@ impl<'a> CrossCheck<'a> {
             }
             match self.find_failure(input, &members, &replies)? {
                 None => {}
-                Some((Trouble::NoAnswer, _)) if have_all_replied => {
+                Some((SearchFailure::NoAnswer, _)) if have_all_replied => {
                     self.unanswerable.add(input, &replies);
                 }
                 // A member that did not reply might have had an answer, so the input shows nothing.
-                Some((Trouble::NoAnswer, _)) => {}
+                Some((SearchFailure::NoAnswer, _)) => {}
                 failure => {
                     return Ok(BatchResult {
                         tried: index + 1,
@@ -151,8 +151,7 @@ impl<'a> CrossCheck<'a> {
 
     /// Runs some of the members on one input, one at a time. An input for which none has an answer
     /// is counted as skipped, and is not a failure.
-    // RENAME: try_members
-    pub fn try_among(
+    pub fn try_members(
         &mut self,
         members: &[usize],
         input: Vec<Value>,
@@ -164,48 +163,49 @@ impl<'a> CrossCheck<'a> {
             Isolation::Shared
         };
         let mut attempt = self.run_members(members, input, isolation)?;
-        if attempt.trouble == Some(Trouble::NoAnswer) {
+        if attempt.failure == Some(SearchFailure::NoAnswer) {
             self.unanswerable.add(&attempt.input, &attempt.replies);
-            attempt.trouble = None;
+            attempt.failure = None;
         }
         Ok(attempt)
     }
 
     /// Checks a reply that the caller got directly from a member's runner.
-    // RENAME: check_reply
-    pub fn examine(&mut self, member: usize, input: Vec<Value>, reply: Reply) -> Result<Attempt> {
+    pub fn check_reply(
+        &mut self,
+        member: usize,
+        input: Vec<Value>,
+        reply: Reply,
+    ) -> Result<Attempt> {
         self.check_replies(input, vec![member], vec![reply])
     }
 
     /// Returns whether `input` causes the same failure. Only the members that are involved run.
     pub(super) fn reproduces(
         &mut self,
-        failure: &Trouble,
+        failure: &SearchFailure,
         input: &[Value],
         isolation: Isolation,
     ) -> Result<bool> {
         let has_unread_rules = !self.interface.constraints.unread.is_empty();
         let involved = match *failure {
             // An input that is only just over a limit would not fail every time.
-            Trouble::Fault {
-                who: member,
-                verdict,
-                ..
+            SearchFailure::RunFailed {
+                member, verdict, ..
             } if failure.is_about_limits() => {
-                return self.runners[member].far_exceeds(verdict, input);
+                return self.runners[member].far_exceeds_limit(verdict, input);
             }
             // Shrinking must not lead to an input for which no member has an answer, and it takes
             // all members to recognise such an input.
-            Trouble::NoAnswer => self.all_members(),
-            Trouble::Invalid { .. } if has_unread_rules => self.all_members(),
-            Trouble::Fault { who: member, .. } | Trouble::Invalid { who: member } => vec![member],
-            Trouble::Disagreement {
-                one: first,
-                other: second,
-            } => vec![first, second],
+            SearchFailure::NoAnswer => self.all_members(),
+            SearchFailure::InvalidAnswer { .. } if has_unread_rules => self.all_members(),
+            SearchFailure::RunFailed { member, .. } | SearchFailure::InvalidAnswer { member } => {
+                vec![member]
+            }
+            SearchFailure::Disagreement { first, second } => vec![first, second],
         };
         let attempt = self.run_members(&involved, input.to_vec(), isolation)?;
-        Ok(attempt.trouble.as_ref() == Some(failure))
+        Ok(attempt.failure.as_ref() == Some(failure))
     }
 
     /// Returns warnings about the answers that were not compared.
@@ -224,8 +224,7 @@ impl<'a> CrossCheck<'a> {
 
     /// Adds details to an attempt that is about to be reported: the source lines of a crash, and
     /// whether an answer changes from run to run. Each needs another run, so a search skips them.
-    // RENAME: add_report_details
-    pub fn investigate(
+    pub fn add_report_details(
         &mut self,
         builder: &Builder,
         problem: &Problem,
@@ -236,12 +235,12 @@ impl<'a> CrossCheck<'a> {
             let runner = &mut self.runners[member];
             match &mut reply.answers {
                 Err(failure) => {
-                    let job = Job::judging(&self.members[member].source, problem);
+                    let job = BuildRequest::for_judging(&self.members[member].source, problem);
                     let inputs = |_| vec![input.clone()];
                     locate_crashes(builder, &job, runner.program(), [failure], inputs);
                 }
                 Ok(answers) if runner.program().is_unchecked => {
-                    let second_run = runner.reply_alone(input)?;
+                    let second_run = runner.call_alone(input)?;
                     reply.is_erratic = second_run.answers.is_ok_and(|again| again != *answers);
                 }
                 Ok(_) => {}
@@ -264,8 +263,8 @@ impl<'a> CrossCheck<'a> {
         for &member in members {
             let runner = &mut self.runners[member];
             replies.push(match isolation {
-                Isolation::Shared => runner.reply(&input)?,
-                Isolation::Fresh => runner.reply_alone(&input)?,
+                Isolation::Shared => runner.call(&input)?,
+                Isolation::Fresh => runner.call_alone(&input)?,
             });
         }
         self.check_replies(input, members.to_vec(), replies)
@@ -294,8 +293,8 @@ impl<'a> CrossCheck<'a> {
             match reply.answer() {
                 Ok(answer) => answers.push((member, answer)),
                 Err(run) => {
-                    let failure = Trouble::Fault {
-                        who: member,
+                    let failure = SearchFailure::RunFailed {
+                        member: member,
                         verdict: run.verdict,
                         location: find_source_location(&run.reason),
                     };
@@ -304,11 +303,14 @@ impl<'a> CrossCheck<'a> {
             }
         }
         if self.members.len() > 1 && all_lack_answers(self.interface, input, replies) {
-            return Ok(Some((Trouble::NoAnswer, None)));
+            return Ok(Some((SearchFailure::NoAnswer, None)));
         }
         for &(member, answer) in &answers {
-            if let Some(mismatch) = self.referee.objection(input, answer)? {
-                return Ok(Some((Trouble::Invalid { who: member }, Some(mismatch))));
+            if let Some(mismatch) = self.referee.validate_answer(input, answer)? {
+                return Ok(Some((
+                    SearchFailure::InvalidAnswer { member: member },
+                    Some(mismatch),
+                )));
             }
         }
         if !self.referee.can_tell_wrong_answers() {
@@ -317,9 +319,9 @@ impl<'a> CrossCheck<'a> {
         let (first, trusted_answer) = answers[0];
         for &(second, answer) in &answers[1..] {
             if let Some(mismatch) = self.referee.disagreement(input, trusted_answer, answer)? {
-                let failure = Trouble::Disagreement {
-                    one: first,
-                    other: second,
+                let failure = SearchFailure::Disagreement {
+                    first: first,
+                    second: second,
                 };
                 return Ok(Some((failure, Some(mismatch))));
             }
@@ -342,7 +344,7 @@ fn new_attempt(
         input,
         members,
         replies,
-        trouble: failure,
+        failure,
         mismatch,
     }
 }
@@ -356,7 +358,7 @@ fn replies_until(
 ) -> Result<Vec<Reply>> {
     let mut replies = Vec::new();
     let mut time_past_deadline = Duration::ZERO;
-    for reply in runner.replies(inputs) {
+    for reply in runner.call_each(inputs) {
         let reply = reply?;
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             time_past_deadline += reply.time.unwrap_or_default();

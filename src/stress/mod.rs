@@ -24,8 +24,8 @@ mod participants;
 mod search;
 mod unanswerable;
 
-pub use self::attempt::{Attempt, Trouble};
+pub use self::attempt::{Attempt, SearchFailure};
 pub use self::cross_check::CrossCheck;
-pub use self::new_cases::{NewInput, Wanted, new_inputs};
+pub use self::new_cases::{NewInput, NewInputOptions, choose_new_inputs};
 pub use self::participants::Participants;
-pub use self::search::{Caveat, Finding, Plan, Saved, Search, Storage};
+pub use self::search::{Caveat, Finding, SaveOutcome, SavedCase, Search, SearchOptions};

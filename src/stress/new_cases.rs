@@ -7,13 +7,13 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::attempt::Trouble;
-use super::search::{Caveat, Finding, Plan, Search};
+use super::attempt::SearchFailure;
+use super::search::{Caveat, Finding, Search, SearchOptions};
 use crate::error::{Diagnostics, Error, Result};
 use crate::inputs::InputProvider;
-use crate::language::{BuildError, Builder, Job};
+use crate::language::{BuildError, BuildRequest, Builder};
 use crate::model::{Value, Verdict};
-use crate::words::QUIET;
+use crate::words::NO_PROGRESS;
 use crate::workspace::{Solution, Suite};
 
 /// The search for each solution that is meant to fail ends after this many inputs, or this time.
@@ -23,8 +23,7 @@ const SEARCH_TIME: Duration = Duration::from_secs(5);
 const TRUSTED_MEMBER: usize = 0;
 
 /// What the user asked `gen` for.
-// RENAME: NewInputOptions
-pub struct Wanted {
+pub struct NewInputOptions {
     pub count: usize,
     pub seed: u64,
     /// The limit on the lengths of lists and strings.
@@ -42,12 +41,11 @@ pub struct NewInput<'a> {
 ///
 /// A solution that is meant to fail is caught by comparing it with `trusted`. Without a trusted
 /// solution there is no such search.
-// RENAME: choose_new_inputs
-pub fn new_inputs<'a>(
+pub fn choose_new_inputs<'a>(
     builder: &Builder,
     suite: &'a Suite,
     trusted: Option<&Solution>,
-    options: Wanted,
+    options: NewInputOptions,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<NewInput<'a>>> {
     let mut provider = InputProvider::build(builder, suite, options.max_size)?;
@@ -68,7 +66,7 @@ pub fn new_inputs<'a>(
                 break;
             }
             let result = catch_solution(builder, suite, trusted, wrong, &options, diagnostics);
-            if let Some(Some(found)) = diagnostics.keep(result)
+            if let Some(Some(found)) = diagnostics.ok_or_record(result)
                 && is_new(&found.input)
             {
                 chosen.push(found);
@@ -117,7 +115,7 @@ fn catch_solution<'a>(
     suite: &Suite,
     trusted: &Solution,
     wrong: &'a Solution,
-    options: &Wanted,
+    options: &NewInputOptions,
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<NewInput<'a>>> {
     let mut warn_not_caught = |reason: &str| {
@@ -128,11 +126,11 @@ fn catch_solution<'a>(
     let solutions = [trusted, wrong];
     let mut members = Vec::new();
     for solution in solutions {
-        match builder.build(&Job::judging(&solution.source, &suite.problem)) {
+        match builder.build(&BuildRequest::for_judging(&solution.source, &suite.problem)) {
             Ok(program) => members.push((solution, program)),
-            Err(BuildError::Error(error)) => return Err(error),
+            Err(BuildError::Other(error)) => return Err(error),
             Err(BuildError::Unavailable(reason)) => warn_not_caught(&reason),
-            Err(BuildError::Rejected(_)) => {
+            Err(BuildError::Compile(_)) => {
                 warn_not_caught(&format!("{} does not compile", solution.id));
             }
         }
@@ -144,7 +142,7 @@ fn catch_solution<'a>(
     let mut search = Search::build(builder, suite, members, search_options(options))?;
     let Finding::Counterexample {
         attempt, caveat, ..
-    } = search.run(QUIET)?
+    } = search.run(NO_PROGRESS)?
     else {
         warn_not_caught(
             "a short search found no failing input; `verdikt stress` can search for longer",
@@ -152,12 +150,12 @@ fn catch_solution<'a>(
         return Ok(None);
     };
     let headline = attempt.headline(&solutions);
-    let has_trusted_failed = match attempt.trouble {
-        Some(Trouble::Fault { who: member, .. } | Trouble::Invalid { who: member }) => {
+    let has_trusted_failed = match attempt.failure {
+        Some(SearchFailure::RunFailed { member, .. } | SearchFailure::InvalidAnswer { member }) => {
             member == TRUSTED_MEMBER
         }
-        Some(Trouble::NoAnswer) => true,
-        Some(Trouble::Disagreement { .. }) | None => false,
+        Some(SearchFailure::NoAnswer) => true,
+        Some(SearchFailure::Disagreement { .. }) | None => false,
     };
     if has_trusted_failed {
         warn_not_caught(&format!("the search ended early, because {headline}"));
@@ -178,13 +176,13 @@ fn catch_solution<'a>(
     }))
 }
 
-fn search_options(options: &Wanted) -> Plan {
-    Plan {
+fn search_options(options: &NewInputOptions) -> SearchOptions {
+    SearchOptions {
         seed: options.seed,
         wants_slowest: false,
         max_size: options.max_size,
-        runs: SEARCH_INPUTS,
-        time: Some(SEARCH_TIME),
+        max_runs: SEARCH_INPUTS,
+        max_time: Some(SEARCH_TIME),
         shrink_time: SEARCH_TIME,
     }
 }

@@ -5,7 +5,7 @@
 //! solution compares it with all the right ones.
 
 use crate::error::{Error, Result};
-use crate::language::{BuildError, Builder, Job};
+use crate::language::{BuildError, BuildRequest, Builder};
 use crate::parallel;
 use crate::worker::Program;
 use crate::workspace::{Solution, Suite};
@@ -20,8 +20,7 @@ pub struct Participants<'a> {
     /// with it. It is the reference, if there is one.
     pub members: Vec<Member<'a>>,
     /// The id of each solution that does not compile, with the compiler's output.
-    // RENAME: compile_errors
-    pub rejected: Vec<(&'a str, String)>,
+    pub compile_errors: Vec<(&'a str, String)>,
     /// A warning for each solution that was skipped because its language is not available.
     pub warnings: Vec<Error>,
 }
@@ -38,7 +37,7 @@ impl<'a> Participants<'a> {
         let selection = NamedSolutions::find(suite, names, reference)?;
         let solutions = selection.participants(suite);
         let results = parallel::map(&solutions, parallel::cores(), |solution| {
-            builder.build(&Job::judging(&solution.source, &suite.problem))
+            builder.build(&BuildRequest::for_judging(&solution.source, &suite.problem))
         });
 
         let mut participants = Self::default();
@@ -46,8 +45,8 @@ impl<'a> Participants<'a> {
             let path = &solution.source.path;
             match result {
                 Ok(program) => participants.members.push((solution, program)),
-                Err(BuildError::Rejected(output)) if !selection.is_reference(solution) => {
-                    participants.rejected.push((&solution.id, output));
+                Err(BuildError::Compile(output)) if !selection.is_reference(solution) => {
+                    participants.compile_errors.push((&solution.id, output));
                 }
                 Err(BuildError::Unavailable(reason)) if !selection.is_named(solution) => {
                     let warning = Error::at(path, format!("skipped this solution: {reason}"));
@@ -56,11 +55,11 @@ impl<'a> Participants<'a> {
                 Err(error) => {
                     let message = "the reference solution does not compile; correct it, or name \
                                    another solution with --reference";
-                    return Err(error.blamed_on(path, message).into());
+                    return Err(error.into_error_at(path, message).into());
                 }
             }
         }
-        if participants.members.is_empty() && participants.rejected.is_empty() {
+        if participants.members.is_empty() && participants.compile_errors.is_empty() {
             return Err(nothing_to_run(suite, &participants.warnings));
         }
         Ok(participants)
@@ -77,10 +76,10 @@ impl<'a> NamedSolutions<'a> {
     fn find(suite: &'a Suite, names: &[String], reference: Option<&str>) -> Result<Self> {
         let mut solutions = Vec::new();
         for name in names {
-            solutions.push(suite.solution_named(name)?);
+            solutions.push(suite.find_solution(name)?);
         }
         let reference = match reference {
-            Some(name) => Some(suite.trusted_solution(name)?),
+            Some(name) => Some(suite.find_trusted_solution(name)?),
             None => None,
         };
         Ok(Self {

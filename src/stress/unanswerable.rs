@@ -67,8 +67,8 @@ impl UnanswerableInputs {
              may forbid such inputs; the first was {}, for which a solution returned {}; if that \
              input is valid, correct the solutions",
             count(self.count as usize, "input"),
-            Value::brief_all(input, MAX_SHOWN_CHARS),
-            answer.brief(MAX_SHOWN_CHARS),
+            Value::excerpt_of_all(input, MAX_SHOWN_CHARS),
+            answer.excerpt(MAX_SHOWN_CHARS),
         );
         Some(Error::at(suite.folder().join(PROBLEM_FILE), message))
     }
@@ -90,7 +90,7 @@ pub fn all_lack_answers(interface: &Interface, input: &[Value], replies: &[Reply
 fn is_non_answer(ty: &Type, value: &Value) -> bool {
     match (ty, value) {
         (_, Value::Float(number)) => number.is_infinite(),
-        (_, Value::Null) | (Type::Integer, Value::Int(_)) => !ty.admits(value),
+        (_, Value::Null) | (Type::Integer, Value::Int(_)) => !ty.accepts(value),
         (Type::List(item_type), Value::List(items)) => {
             items.iter().any(|item| is_non_answer(item_type, item))
         }

@@ -22,7 +22,7 @@ use tempfile::TempDir;
 use super::reply::Reply;
 use super::temp;
 use crate::error::{Error, Result};
-use crate::model::{CheckerStyle, Printed, Value};
+use crate::model::{CapturedOutput, CheckerStyle, Value};
 
 pub const KATTIS_ACCEPTED: i32 = 42;
 pub const KATTIS_REJECTED: i32 = 43;
@@ -62,8 +62,7 @@ pub enum CheckerResult {
 
 impl CheckerFiles {
     /// Writes the files. `texts` are the input, the stored answer and the solution's output.
-    // RENAME: create
-    pub fn lay_out(style: CheckerStyle, texts: [&[u8]; 3]) -> Result<Self> {
+    pub fn create(style: CheckerStyle, texts: [&[u8]; 3]) -> Result<Self> {
         let folder =
             write_files(texts).map_err(Error::io(env::temp_dir(), "write a case's files"))?;
         Ok(Self { style, folder })
@@ -87,8 +86,7 @@ impl CheckerFiles {
 
     /// Interprets the checker's reply. Returns `None` if the checker has no exit status, because
     /// it crashed or was stopped at a limit.
-    // RENAME: interpret
-    pub fn ruling(&self, reply: &Reply) -> Option<CheckerResult> {
+    pub fn interpret(&self, reply: &Reply) -> Option<CheckerResult> {
         let status = match reply.exit_code {
             Some(code) => code,
             None if reply.answers.is_ok() => 0,
@@ -115,7 +113,7 @@ impl CheckerFiles {
         };
         let message = self.message(reply);
         // Python and Java exit with 1 when they crash, and 1 is also testlib's "wrong answer".
-        if is_rejected && !reply.threw() {
+        if is_rejected && !reply.has_uncaught_exception() {
             Some(CheckerResult::Rejected(message))
         } else {
             Some(CheckerResult::Broken(status, message))
@@ -125,7 +123,7 @@ impl CheckerFiles {
     /// Returns the text of the checker's feedback file, followed by what the checker printed.
     fn message(&self, reply: &Reply) -> String {
         // `Printed` shortens a long text.
-        let mut feedback = Printed::default();
+        let mut feedback = CapturedOutput::default();
         feedback.push(&fs::read(self.path(FEEDBACK_FILE)).unwrap_or_default());
         let message = feedback.text() + &reply.printed.text();
         message.trim().to_owned()
@@ -133,9 +131,8 @@ impl CheckerFiles {
 
     /// Tells the user what to do about a [`CheckerResult::Broken`]. `role` is "checker" or
     /// "interactor".
-    // RENAME: advice
-    pub fn remedy(&self, role: &str, reply: &Reply) -> String {
-        if reply.threw() {
+    pub fn advice(&self, role: &str, reply: &Reply) -> String {
+        if reply.has_uncaught_exception() {
             return format!("an uncaught exception is never a verdict: correct the {role}");
         }
         match (self.style, reply.exit_code) {
@@ -168,8 +165,7 @@ impl CheckerFiles {
     ///
     /// This catches a program that does nothing. Such a program exits with 0, which in testlib's
     /// style would accept every output.
-    // RENAME: were_never_read
-    pub fn are_surely_ignored(&self) -> bool {
+    pub fn were_never_read(&self) -> bool {
         if self.style != CheckerStyle::Testlib {
             return false;
         }

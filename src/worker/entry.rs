@@ -14,8 +14,7 @@ use super::{launcher, replay, supervisor};
 /// the first argument is not a hidden flag.
 ///
 /// Every `main` must call this function before it does anything else.
-// RENAME: run_internal_role_if_requested
-pub fn take_over_if_asked() {
+pub fn run_internal_role_if_requested() {
     let mut arguments = env::args_os().skip(1);
     let Some(flag) = arguments.next() else {
         return;

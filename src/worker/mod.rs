@@ -79,5 +79,5 @@ pub mod tool;
 
 pub use program::{Program, Runtime, TEMPORARY_FOLDER, are_intact};
 pub use reply::Reply;
-pub use runner::{Isolation, Policy, Runner};
+pub use runner::{Isolation, RunPolicy, Runner};
 pub use sandbox::Sandbox;

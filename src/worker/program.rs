@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::os;
 use super::sandbox::Sandbox;
-use crate::model::{Fault, Limits};
+use crate::model::{Limits, RunFailure};
 use crate::problem::Interface;
 
 /// A placeholder for the path of a process's temporary folder, for runtimes that ignore `TMPDIR`.
@@ -33,8 +33,7 @@ pub struct Program {
     pub sandbox: Sandbox,
     /// Whether to keep everything that the program prints. Otherwise, only the start and the end
     /// of a long output are kept.
-    // RENAME: keeps_full_output
-    pub is_transcribed: bool,
+    pub keeps_full_output: bool,
     pub interface: Interface,
     /// The program that the solution talks to, if the problem is interactive.
     pub interactor: Option<Arc<Self>>,
@@ -57,28 +56,25 @@ pub struct Runtime {
     /// runtime reports when it has started, and can reload a solution without a new process.
     pub is_interpreter: bool,
     /// Whether the runtime has a JIT compiler, so that code gets faster as it runs.
-    // RENAME: has_jit
-    pub compiles_while_running: bool,
+    pub has_jit: bool,
     /// Whether the runtime enforces the memory limit on its own heap. The resident size of the
     /// process is then not compared with the limit.
     pub limits_own_memory: bool,
     /// The memory that the runtime uses before a whole program has done anything. This much is
     /// allowed on top of the memory limit.
-    // RENAME: overhead_bytes
-    pub own_bytes: u64,
+    pub overhead_bytes: u64,
     /// Whether an abort means that the heap is full. Such a runtime reports every other failure
     /// before it exits.
-    // RENAME: aborts_when_out_of_memory
-    pub aborts_for_memory: bool,
+    pub aborts_when_out_of_memory: bool,
 }
 
 impl Runtime {
     pub const NATIVE: Self = Self {
         is_interpreter: false,
-        compiles_while_running: false,
+        has_jit: false,
         limits_own_memory: false,
-        own_bytes: 0,
-        aborts_for_memory: false,
+        overhead_bytes: 0,
+        aborts_when_out_of_memory: false,
     };
 }
 
@@ -132,8 +128,8 @@ impl Program {
         &self,
         time: Option<Duration>,
         memory_bytes: Option<u64>,
-    ) -> Result<(), Fault> {
-        let max_bytes = self.limits.memory_bytes + self.runtime.own_bytes;
+    ) -> Result<(), RunFailure> {
+        let max_bytes = self.limits.memory_bytes + self.runtime.overhead_bytes;
         let is_too_large = memory_bytes.is_some_and(|bytes| bytes > max_bytes);
         if is_too_large && !self.runtime.limits_own_memory {
             return Err(self.limits.out_of_memory());

@@ -70,7 +70,7 @@ impl<'a> Replay<'a> {
         let folder = temp::create_folder()?;
 
         // A whole program's input is a text. A function has no such text, and needs a request.
-        let input_text = interface.text_of(input);
+        let input_text = interface.input_text(input);
         let mut batch = Batch::default();
         if input_text.is_none() {
             batch.try_push(interface, input, usize::MAX);
@@ -163,7 +163,7 @@ impl<'a> Replay<'a> {
                 Frame::Answer(mut answer) => {
                     let mut value = answer.values.remove(0);
                     if let Some(function) = self.program.interface.function() {
-                        value = function.answer_from(value);
+                        value = function.extract_answer(value);
                     }
                     return Some(Ok(value));
                 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::protocol::notice;
-use crate::model::{Dialogue, Fault, Printed, Transcript, Value, Verdict};
+use crate::model::{CapturedOutput, Dialogue, RunFailure, Transcript, Value, Verdict};
 
 /// What one call returned, printed and used.
 #[derive(Debug)]
@@ -12,15 +12,14 @@ pub struct Reply {
     ///
     /// Usually there is one answer, and there are never zero. When a call is repeated for timing,
     /// the list has each answer that differs from the previous one.
-    pub answers: Result<Vec<Value>, Fault>,
+    pub answers: Result<Vec<Value>, RunFailure>,
     /// The time that is compared with the limit. It covers all repeats of the call, and excludes
     /// the time spent waiting for a core.
     pub time: Option<Duration>,
     /// How long the call waited for a core that other programs were using.
-    // RENAME: wait_time
-    pub waited: Duration,
+    pub wait_time: Duration,
     pub memory_bytes: Option<u64>,
-    pub printed: Printed,
+    pub printed: CapturedOutput,
     /// What the solution and the interactor sent to each other, in an interactive problem.
     pub dialogue: Option<Box<Dialogue>>,
     /// The exit code of a whole program, unless the code is zero.
@@ -38,13 +37,13 @@ pub struct Reply {
 
 impl Reply {
     /// Creates a reply with no measurements and no printed output.
-    pub(super) fn new(answers: Result<Vec<Value>, Fault>) -> Self {
+    pub(super) fn new(answers: Result<Vec<Value>, RunFailure>) -> Self {
         Self {
             answers,
             time: None,
-            waited: Duration::ZERO,
+            wait_time: Duration::ZERO,
             memory_bytes: None,
-            printed: Printed::default(),
+            printed: CapturedOutput::default(),
             dialogue: None,
             exit_code: None,
             notice: notice::NONE,
@@ -55,11 +54,11 @@ impl Reply {
     }
 
     /// Returns the first answer, or the fault.
-    pub fn answer(&self) -> Result<&Value, &Fault> {
+    pub fn answer(&self) -> Result<&Value, &RunFailure> {
         self.answers.as_ref().map(|answers| &answers[0])
     }
 
-    pub fn fault(&self) -> Option<&Fault> {
+    pub fn fault(&self) -> Option<&RunFailure> {
         self.answers.as_ref().err()
     }
 
@@ -70,8 +69,7 @@ impl Reply {
 
     /// Returns whether a whole program ended with an uncaught exception. Its exit code was then
     /// chosen by the runtime, and not by the program.
-    // RENAME: has_uncaught_exception
-    pub fn threw(&self) -> bool {
+    pub fn has_uncaught_exception(&self) -> bool {
         self.notice != notice::NONE
     }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::os;
 use super::temp::TempFolderError;
-use crate::model::{Fault, Value, Verdict};
+use crate::model::{RunFailure, Value, Verdict};
 use crate::problem::{Delivery, Interface};
 
 /// The files that some problems use instead of standard input and output, such as `sum.in` and
@@ -109,7 +109,7 @@ impl StdioFiles {
             file.rewind()?;
         }
         let (input, arguments) = values.split_at(interface.input_names().len());
-        let text = interface.text_of(input).map(Value::as_bytes);
+        let text = interface.input_text(input).map(Value::as_bytes);
         let stdin_text = self.named.write_input(text.unwrap_or_default())?;
         // The program shares our position in the file, so this write must not move the position.
         self.stdin.write_all_at(stdin_text, 0)?;
@@ -128,7 +128,7 @@ impl StdioFiles {
     ///
     /// The inner result is a `WA` fault if the program did not create the problem's output file.
     /// A missing file does not count as an empty answer.
-    pub fn read_output(&self) -> io::Result<Result<Vec<u8>, Fault>> {
+    pub fn read_output(&self) -> io::Result<Result<Vec<u8>, RunFailure>> {
         if let Some(path) = self.named.created_output() {
             let output = self.read_up_to_limit(&File::open(path)?)?;
             return Ok(Ok(output));
@@ -140,7 +140,7 @@ impl StdioFiles {
                 "the program did not create `{}`; this problem's output must go to that file",
                 name.display()
             );
-            return Ok(Err(Fault::new(Verdict::WrongAnswer, reason)));
+            return Ok(Err(RunFailure::new(Verdict::WrongAnswer, reason)));
         }
         let output = self.read_up_to_limit(&self.stdout)?;
         Ok(Ok(output))

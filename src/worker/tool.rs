@@ -27,23 +27,20 @@ pub struct ToolLimits {
 }
 
 /// The limits for a tool that works on one solution.
-// RENAME: COMPILER_LIMITS
-pub const ONE_FILE: ToolLimits = ToolLimits {
+pub const COMPILER_LIMITS: ToolLimits = ToolLimits {
     time: Duration::from_secs(300),
     resident_bytes: 2 << 30,
 };
 
 /// The limits for cargo. They are higher because cargo compiles on every core, and takes minutes
 /// to build all the crates that an online judge offers.
-// RENAME: CARGO_LIMITS
-pub const MANY_CRATES: ToolLimits = ToolLimits {
+pub const CARGO_LIMITS: ToolLimits = ToolLimits {
     time: Duration::from_secs(3600),
     resident_bytes: 32 << 30,
 };
 
 /// How a tool ended, and what it printed.
-// RENAME: ToolOutput
-pub struct Finished {
+pub struct ToolOutput {
     /// The exit status. If the tool passed a limit, the error completes the sentence "the tool was
     /// stopped ...", as in `after 300 s`.
     pub status: Result<ExitStatus, String>,
@@ -52,7 +49,7 @@ pub struct Finished {
 }
 
 /// Runs `command` until it exits or passes a limit.
-pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<Finished> {
+pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<ToolOutput> {
     let (mut reader, writer) = io::pipe()?;
     command
         .stdin(Stdio::null())
@@ -99,7 +96,7 @@ pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<Finished> {
             }
         }
     };
-    Ok(Finished {
+    Ok(ToolOutput {
         status,
         output: String::from_utf8_lossy(&output).into_owned(),
     })

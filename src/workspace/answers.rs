@@ -9,12 +9,11 @@ use super::case_file::{Case, CaseFile, CaseFormat, read_case};
 use super::suite::Suite;
 use crate::error::{Diagnostics, Result};
 use crate::files::text;
-use crate::json::{Document, Layout, insertions};
+use crate::json::{Document, PrettyJson, insertions};
 use crate::model::Value;
 
 /// An answer that is to be stored in a case.
-// RENAME: NewAnswer
-pub struct Answer<'a> {
+pub struct NewAnswer<'a> {
     pub case: &'a Case,
     /// The input for which the answer was computed.
     pub input: Vec<Value>,
@@ -26,9 +25,9 @@ pub struct Answer<'a> {
 /// Each file is written once if the answers for it are next to each other in `answers`.
 pub fn store_answers<'a>(
     suite: &Suite,
-    answers: &'a [Answer],
+    answers: &'a [NewAnswer],
     diagnostics: &mut Diagnostics,
-) -> Vec<&'a Answer<'a>> {
+) -> Vec<&'a NewAnswer<'a>> {
     let mut stored = Vec::new();
     for file_answers in answers.chunk_by(|left, right| left.case.file.path == right.case.file.path)
     {
@@ -47,7 +46,7 @@ pub fn store_answers<'a>(
 }
 
 /// Writes an `.out` file beside the case's `.in` file. Returns an empty list if the case already has an answer.
-fn create_out_file<'a>(suite: &Suite, answer: &'a Answer) -> Result<Vec<&'a Answer<'a>>> {
+fn create_out_file<'a>(suite: &Suite, answer: &'a NewAnswer) -> Result<Vec<&'a NewAnswer<'a>>> {
     let workspace = &suite.workspace;
     let file = &answer.case.file;
     if suite.load(answer.case)?.input != answer.input {
@@ -69,8 +68,8 @@ fn create_out_file<'a>(suite: &Suite, answer: &'a Answer) -> Result<Vec<&'a Answ
 fn edit_json_file<'a>(
     suite: &Suite,
     file: &CaseFile,
-    answers: &'a [Answer],
-) -> Result<Vec<&'a Answer<'a>>> {
+    answers: &'a [NewAnswer],
+) -> Result<Vec<&'a NewAnswer<'a>>> {
     let original = text::read(&suite.workspace.path(&file.path), &file.path)?;
     let document = Document::new(&file.path, original.text.clone());
     let mut remaining: HashMap<_, _> = answers
@@ -95,7 +94,7 @@ fn edit_json_file<'a>(
         if current.expected.is_some() {
             continue;
         }
-        let new_entries = [("expected", Layout::from(&answer.expected))];
+        let new_entries = [("expected", PrettyJson::from(&answer.expected))];
         for insertion in insertions(&original.text, &document, &fields, &new_entries) {
             new_text += &original.text[copied_bytes..insertion.offset];
             new_text += &insertion.text;

@@ -14,11 +14,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::trial_names::name_fault;
+use super::trial_names::invalid_name_reason;
 use super::{PROBLEM_FILE, Workspace};
 use crate::error::{Error, Result};
 use crate::files::text;
-use crate::json::{Document, Fields, Node, Parsed, decode_answer, decode_input};
+use crate::json::{Document, Fields, JsonNode, JsonResult, decode_answer, decode_input};
 use crate::model::Value;
 use crate::parallel;
 use crate::problem::{CaseData, Interface};
@@ -54,8 +54,7 @@ impl Case {
     }
 
     /// Returns `path:line`.
-    // RENAME: location
-    pub fn place(&self) -> String {
+    pub fn location(&self) -> String {
         format!("{}:{}", self.file.path.display(), self.line)
     }
 
@@ -107,9 +106,9 @@ pub(super) type CaseIdPredicate<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 #[derive(Clone, Copy)]
 enum CaseText<'a> {
     /// The file is just this case, so the case has the file's id.
-    WholeFile(Node<'a>),
+    WholeFile(JsonNode<'a>),
     /// The case is an item of a list, or the only line of a `.jsonl` file.
-    Item(Node<'a>),
+    Item(JsonNode<'a>),
     /// The case is a line of a `.jsonl` file, and its syntax has not been checked yet.
     UnparsedLine(&'a str),
 }
@@ -118,7 +117,7 @@ enum CaseText<'a> {
 pub(super) struct CaseObject<'a> {
     pub id: String,
     /// This is an error if the case is not a valid JSON object.
-    pub fields: Parsed<Fields<'a>>,
+    pub fields: JsonResult<Fields<'a>>,
 }
 
 impl CaseFile {
@@ -146,7 +145,7 @@ impl CaseFile {
             let document = Document::new(&self.path, workspace.read(&self.path)?);
             return self.parse_cases(&document, interface, is_wanted, threads);
         }
-        if !interface.is_stream() {
+        if !interface.is_whole_program() {
             let message = "only stdin/stdout problems have .in files; \
                 set \"io\": \"stdio\" in problem.json, or write the case as JSON";
             return Err(Error::at(&self.path, message));
@@ -168,9 +167,9 @@ impl CaseFile {
         id: &str,
     ) -> Result<CaseData> {
         if let CaseFormat::Text { answer_path } = &self.format {
-            let read = |path: &PathBuf| text::read_stream(&workspace.path(path), path);
+            let read = |path: &PathBuf| text::read_text_or_bytes(&workspace.path(path), path);
             let expected = answer_path.as_ref().map(read).transpose()?;
-            let input = interface.input_from(read(&self.path)?);
+            let input = interface.input_from_text(read(&self.path)?);
             self.check_constraints(&input, interface)?;
             return Ok(CaseData { input, expected });
         }
@@ -249,7 +248,7 @@ impl CaseFile {
     }
 
     fn check_constraints(&self, input: &[Value], interface: &Interface) -> Result<()> {
-        let Some(violation) = interface.violation(input) else {
+        let Some(violation) = interface.describe_violation(input) else {
             return Ok(());
         };
         let message = format!("{violation}; correct the case, or the rule in {PROBLEM_FILE}");
@@ -284,7 +283,7 @@ impl CaseFile {
         let fields = match text {
             CaseText::WholeFile(node) | CaseText::Item(node) => node.fields("a case"),
             CaseText::UnparsedLine(line) => {
-                Node::parse(line).and_then(|node| node.fields("a case"))
+                JsonNode::parse(line).and_then(|node| node.fields("a case"))
             }
         };
         // A case with an invalid name gets its position here, and `read_case` reports the name.
@@ -303,8 +302,8 @@ impl CaseFile {
 }
 
 /// Returns a case's `name`, which may be a string or a number, or `None` if the case has no name.
-fn read_name<'a>(fields: &Fields<'a>) -> Parsed<Option<Cow<'a, str>>> {
-    let Some(node) = fields.label("name") else {
+fn read_name<'a>(fields: &Fields<'a>) -> JsonResult<Option<Cow<'a, str>>> {
+    let Some(node) = fields.get_non_empty("name") else {
         return Ok(None);
     };
     let name = if node.is_number() {
@@ -312,14 +311,14 @@ fn read_name<'a>(fields: &Fields<'a>) -> Parsed<Option<Cow<'a, str>>> {
     } else {
         node.string("`name`")?
     };
-    if let Some(reason) = name_fault(&name) {
+    if let Some(reason) = invalid_name_reason(&name) {
         return Err(node.error(format!("`name` {reason}; choose another name")));
     }
     Ok(Some(name))
 }
 
 /// Decodes the input and the answer in a case's JSON object. This does not check the constraints.
-pub fn read_case(fields: &Fields, interface: &Interface) -> Parsed<CaseData> {
+pub fn read_case(fields: &Fields, interface: &Interface) -> JsonResult<CaseData> {
     // These keys are likely to mean `expected`, but a search for a similar spelling would not suggest it.
     for entry in &fields.entries {
         if matches!(&*entry.name, "output" | "answer") {
@@ -327,7 +326,7 @@ pub fn read_case(fields: &Fields, interface: &Interface) -> Parsed<CaseData> {
             return Err(entry.key.error(message));
         }
     }
-    fields.allow(&["input", "expected", "name", "note"], &[])?;
+    fields.check_keys(&["input", "expected", "name", "note"], &[])?;
     read_name(fields)?;
     let input = decode_input(fields.require("input", "the case")?, interface)?;
     let expected = fields.read("expected", |node| decode_answer(node, interface, &input))?;

@@ -8,14 +8,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::case_file::{Case, CaseFile, CaseIdPredicate};
-use super::path_target::Place;
+use super::path_target::PathTarget;
 use super::selection::IdCondition;
 use super::{Workspace, cases_folder};
 use crate::error::{Error, Result};
 use crate::model::Value;
 use crate::parallel;
 use crate::problem::{Interface, Problem};
-use crate::words::{Say, shorten, suggest};
+use crate::words::{Progress, shorten, suggest};
 
 /// Once cases take this much memory, further cases are checked and then left on disk.
 const MAX_BYTES_IN_MEMORY: usize = 16 << 20;
@@ -28,13 +28,13 @@ const MAX_QUOTED_CHARS: usize = 60;
 pub(super) struct CaseReader<'a> {
     workspace: &'a Workspace,
     threads: usize,
-    progress: Say<'a>,
+    progress: Progress<'a>,
     /// The total size of the cases read so far. Cases that must stay in memory are not counted.
     bytes_read: AtomicUsize,
 }
 
 impl<'a> CaseReader<'a> {
-    pub fn new(workspace: &'a Workspace, threads: usize, progress: Say<'a>) -> Self {
+    pub fn new(workspace: &'a Workspace, threads: usize, progress: Progress<'a>) -> Self {
         Self {
             workspace,
             threads,
@@ -103,7 +103,7 @@ impl<'a> CaseReader<'a> {
             .input
             .iter()
             .chain(&data.expected)
-            .map(Value::footprint)
+            .map(Value::memory_bytes)
             .sum();
         let earlier_bytes = self.bytes_read.fetch_add(bytes, Ordering::Relaxed);
         if earlier_bytes > MAX_BYTES_IN_MEMORY {
@@ -124,8 +124,8 @@ impl<'a> CaseReader<'a> {
         let mut cases =
             self.read_matching(interface, files, IdCondition::Equals(argument), &mut errors);
         if cases.is_empty() {
-            let id = match self.workspace.place_of(argument.as_ref()) {
-                Some(Place::Cases { problem: name, id }) if name == problem.name => id,
+            let id = match self.workspace.target_of(argument.as_ref()) {
+                Some(PathTarget::Cases { problem: name, id }) if name == problem.name => id,
                 _ => argument.to_owned(),
             };
             cases = self.read_matching(interface, files, IdCondition::Under(&id), &mut errors);

@@ -20,8 +20,11 @@ use serde_json::json;
 use super::toml_entry::{self, TomlEntry};
 use crate::error::{Error, Result};
 use crate::files::text;
-use crate::language::template::{self, Template, WHEN_BUILDING, WHEN_RUNNING};
-use crate::language::{CONFIG_FILE, Config, Dependency, Row, Setting, ToolConfig, live_root};
+use crate::language::template::{self, BUILD_PLACEHOLDERS, CommandTemplate, RUN_PLACEHOLDERS};
+use crate::language::{
+    CONFIG_FILE, CommandLanguage, Config, CrateDependency, ToolConfig, ToolSetting,
+    real_workspace_root,
+};
 
 const LANGUAGES_SECTION: &str = "languages";
 const SANDBOX_SECTION: &str = "sandbox";
@@ -87,9 +90,9 @@ struct ConfigReader<'a> {
 impl ConfigReader<'_> {
     fn read_sections(&mut self, file_text: &str) -> Result<()> {
         let table = toml_entry::parse(file_text)?;
-        let mut section_names = self.config.sections();
+        let mut section_names = self.config.tool_sections();
         section_names.extend([LANGUAGES_SECTION, SANDBOX_SECTION]);
-        let is_saved_baseline = live_root(self.root) != self.root;
+        let is_saved_baseline = real_workspace_root(self.root) != self.root;
         for section in TomlEntry::root(file_text, &table).entries_with_keys(&section_names)? {
             match section.key {
                 LANGUAGES_SECTION => {
@@ -119,13 +122,13 @@ impl ConfigReader<'_> {
             let line = entry.line();
             match entry.key {
                 "command" => {
-                    let words =
-                        template::split(entry.string()?).map_err(|message| entry.error(message))?;
-                    tool.command = Some(Setting { words, line });
+                    let words = template::split_command(entry.string()?)
+                        .map_err(|message| entry.error(message))?;
+                    tool.command = Some(ToolSetting { words, line });
                 }
                 "flags" => {
                     let words = entry.strings()?;
-                    tool.flags = Some(Setting { words, line });
+                    tool.flags = Some(ToolSetting { words, line });
                 }
                 "include" => {
                     for item in entry.items()? {
@@ -177,14 +180,14 @@ impl ConfigReader<'_> {
                 "there is no folder `{folder}`; give its path from the folder of {CONFIG_FILE}"
             )));
         }
-        self.config.libraries.push(folder.into());
+        self.config.library_folders.push(folder.into());
         Ok(folder.into())
     }
 
     /// Reads one line of `[rust.dependencies]`.
     fn read_dependency(&mut self, dependency: TomlEntry) -> Result<()> {
         let specification = self.cargo_specification(dependency)?;
-        self.config.crates.push(Dependency {
+        self.config.crates.push(CrateDependency {
             name: dependency.key.to_owned(),
             specification,
             line: Some(dependency.line()),
@@ -230,8 +233,8 @@ impl ConfigReader<'_> {
                         extensions.push(self.read_new_extension(item)?);
                     }
                 }
-                "build" => build_command = Some(read_command(entry, &WHEN_BUILDING)?),
-                "run" => run_command = Some(read_command(entry, &WHEN_RUNNING)?),
+                "build" => build_command = Some(read_command(entry, &BUILD_PLACEHOLDERS)?),
+                "run" => run_command = Some(read_command(entry, &RUN_PLACEHOLDERS)?),
                 "comment" => comment_start = entry.string()?,
                 _ => unreachable!("the keys have been checked"),
             }
@@ -254,14 +257,14 @@ impl ConfigReader<'_> {
                 "has no `build` to make its `{exe}`; add a `build` command, or use `{source}` in `run`",
             ));
         }
-        let language = Row::leak(
+        let language = CommandLanguage::from_config(
             extensions,
             comment_start,
             build_command,
             run_command,
             section.line(),
         );
-        self.config.rows.push(language);
+        self.config.custom_languages.push(language);
         Ok(())
     }
 
@@ -286,6 +289,6 @@ impl ConfigReader<'_> {
 /// Reads a command, and checks that it uses only the given placeholders, such as `{source}`.
 fn read_command<'a>(entry: TomlEntry<'a>, placeholders: &[&str]) -> Result<&'a str> {
     let command = entry.string()?;
-    Template::check(command, placeholders).map_err(|message| entry.error(message))?;
+    CommandTemplate::check(command, placeholders).map_err(|message| entry.error(message))?;
     Ok(command)
 }

@@ -1,14 +1,13 @@
 //! Reads the constraints in `problem.json`: the lines under `constraints`, and JSON Schema keywords such as
 //! `minimum` on the parameters. Each keyword is translated to a line as it is read.
 
-use crate::constraints::{Constraints, Keyword, Subject};
-use crate::json::{Fields, Node, Parsed, decode};
+use crate::constraints::{Constraints, Keyword, KeywordTarget};
+use crate::json::{Fields, JsonNode, JsonResult, decode};
 use crate::model::{Param, Signature, Type, Value};
 
 /// The JSON Schema keywords that a parameter may have. They are read in this order, so that a keyword such as `enum`
 /// comes after the bounds that it may contradict, and gets the error.
-// RENAME: SCHEMA_KEYWORDS
-pub const CONSTRAINT_KEYS: [&str; 10] = [
+pub const SCHEMA_KEYWORDS: [&str; 10] = [
     "minimum",
     "maximum",
     "minLength",
@@ -22,18 +21,16 @@ pub const CONSTRAINT_KEYS: [&str; 10] = [
 ];
 
 /// A parameter, with the JSON object that declares it and that may hold keywords.
-// RENAME: DeclaredParam
-pub struct Declared<'a> {
+pub struct DeclaredParam<'a> {
     pub fields: Fields<'a>,
-    // RENAME: target
-    pub subject: Subject,
+    pub target: KeywordTarget,
     pub param: Param,
 }
 
 /// A JSON object that may hold keywords: a parameter, or an `items` object inside a parameter.
 struct Schema<'a> {
     fields: &'a Fields<'a>,
-    target: Subject,
+    target: KeywordTarget,
     /// The type of the values that the keywords are about.
     ty: &'a Type,
     /// The name of those values in a message, such as `grid[]` for the rows of `grid`.
@@ -44,13 +41,13 @@ struct Schema<'a> {
 pub fn read_constraints(
     problem: &Fields,
     signature: &Signature,
-    params: &[Declared],
-) -> Parsed<Constraints> {
+    params: &[DeclaredParam],
+) -> JsonResult<Constraints> {
     let mut constraints = Constraints::new(signature);
     for declared in params {
         let schema = Schema {
             fields: &declared.fields,
-            target: declared.subject,
+            target: declared.target,
             ty: &declared.param.ty,
             name: &declared.param.name,
         };
@@ -60,7 +57,7 @@ pub fn read_constraints(
 }
 
 /// Adds the lines under the keys `constraints` and `unread`. Blank lines are skipped.
-pub fn read_lines(problem: &Fields, mut constraints: Constraints) -> Parsed<Constraints> {
+pub fn read_lines(problem: &Fields, mut constraints: Constraints) -> JsonResult<Constraints> {
     for node in problem.list("constraints", Ok)?.unwrap_or_default() {
         let line = node.string("a constraint")?;
         if !line.trim().is_empty() {
@@ -79,18 +76,17 @@ pub fn read_lines(problem: &Fields, mut constraints: Constraints) -> Parsed<Cons
 }
 
 /// Reads the value of `key` as an integer that is 0 or more.
-// RENAME: read_size
-pub fn size(node: Node, key: &str) -> Parsed<usize> {
+pub fn read_size(node: JsonNode, key: &str) -> JsonResult<usize> {
     match decode(node, &Type::Long, key)? {
         Value::Int(number @ 0..) => Ok(number as usize),
-        _ => Err(node.unwanted(&format!("`{key}`"), "0 or more")),
+        _ => Err(node.invalid_value(&format!("`{key}`"), "0 or more")),
     }
 }
 
 impl Schema<'_> {
-    fn add_keywords(&self, constraints: &mut Constraints) -> Parsed<()> {
+    fn add_keywords(&self, constraints: &mut Constraints) -> JsonResult<()> {
         self.check_keywords_apply()?;
-        for key in CONSTRAINT_KEYS {
+        for key in SCHEMA_KEYWORDS {
             let Some(node) = self.fields.get(key) else {
                 continue;
             };
@@ -106,12 +102,16 @@ impl Schema<'_> {
         Ok(())
     }
 
-    fn add_keywords_of_items(&self, node: Node, constraints: &mut Constraints) -> Parsed<()> {
+    fn add_keywords_of_items(
+        &self,
+        node: JsonNode,
+        constraints: &mut Constraints,
+    ) -> JsonResult<()> {
         let fields = node.fields("`items`")?;
-        fields.allow(&CONSTRAINT_KEYS, &["type"])?;
+        fields.check_keys(&SCHEMA_KEYWORDS, &["type"])?;
         let items = Schema {
             fields: &fields,
-            target: Subject {
+            target: KeywordTarget {
                 depth: self.target.depth + 1,
                 ..self.target
             },
@@ -122,8 +122,8 @@ impl Schema<'_> {
     }
 
     /// Returns `None` for `"uniqueItems": false`, which restricts nothing.
-    fn read_keyword(&self, key: &str, node: Node) -> Parsed<Option<Keyword>> {
-        let bound_type = if *self.ty == Type::Nested {
+    fn read_keyword(&self, key: &str, node: JsonNode) -> JsonResult<Option<Keyword>> {
+        let bound_type = if *self.ty == Type::NestedInteger {
             &Type::Integer
         } else {
             self.ty
@@ -131,8 +131,8 @@ impl Schema<'_> {
         let keyword = match key {
             "minimum" => Keyword::Minimum(decode(node, bound_type, key)?),
             "maximum" => Keyword::Maximum(decode(node, bound_type, key)?),
-            "minLength" | "minItems" => Keyword::MinLength(size(node, key)?),
-            "maxLength" | "maxItems" => Keyword::MaxLength(size(node, key)?),
+            "minLength" | "minItems" => Keyword::MinLength(read_size(node, key)?),
+            "maxLength" | "maxItems" => Keyword::MaxLength(read_size(node, key)?),
             "pattern" => Keyword::Pattern(node.string("`pattern`")?.into_owned()),
             "enum" => {
                 let choices = self
@@ -147,7 +147,7 @@ impl Schema<'_> {
     }
 
     /// Fails for a keyword that does not suit the type, such as `minimum` on a list.
-    fn check_keywords_apply(&self) -> Parsed<()> {
+    fn check_keywords_apply(&self) -> JsonResult<()> {
         let Self { ty, name, .. } = *self;
         for entry in &self.fields.entries {
             let key = &*entry.name;
@@ -163,7 +163,7 @@ impl Schema<'_> {
 }
 
 /// Returns a keyword as the user wrote it, such as `"maximum": 5`, but on one line.
-fn keyword_text(key: &str, value: Node) -> String {
+fn keyword_text(key: &str, value: JsonNode) -> String {
     let lines: Vec<&str> = value.text().lines().map(str::trim).collect();
     format!("\"{key}\": {}", lines.join(" "))
 }
@@ -172,13 +172,16 @@ fn keyword_text(key: &str, value: Node) -> String {
 fn applies_to(key: &str, ty: &Type) -> bool {
     match key {
         "minimum" | "maximum" => {
-            matches!(ty, Type::Integer | Type::Long | Type::Double | Type::Nested)
+            matches!(
+                ty,
+                Type::Integer | Type::Long | Type::Double | Type::NestedInteger
+            )
         }
         "minLength" | "maxLength" => *ty == Type::String,
         "pattern" => matches!(ty, Type::String | Type::Character),
         "minItems" | "maxItems" | "uniqueItems" => ty.element().is_some(),
         "items" => matches!(ty, Type::List(_) | Type::Node(_)),
-        "enum" => *ty != Type::Nested,
+        "enum" => *ty != Type::NestedInteger,
         _ => true,
     }
 }

@@ -14,7 +14,7 @@
 use super::stub;
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::model::{Claim, Expected, Points, Verdict};
+use crate::model::{ComplexityClaim, ExpectedResult, Points, Verdict};
 use crate::words::{quoted_list, shorten};
 
 const KEYWORD: &str = "verdikt";
@@ -25,12 +25,12 @@ const MAX_QUOTED_CHARS: usize = 40;
 #[derive(Default)]
 pub struct Directives {
     /// How the solution is meant to fail, or `None` if it is meant to pass.
-    pub expected: Option<Expected>,
-    pub claim: Option<Claim>,
+    pub expected: Option<ExpectedResult>,
+    pub claim: Option<ComplexityClaim>,
 }
 
 pub fn read_directives(source: &Source) -> Result<Directives> {
-    let comment_start = source.language.info().comment;
+    let comment_start = source.language.info().line_comment;
     let mut directives = Directives::default();
     for (index, line) in source.text.lines().enumerate() {
         if let Some(directive) = find_directive(line, comment_start)
@@ -40,7 +40,7 @@ pub fn read_directives(source: &Source) -> Result<Directives> {
         }
     }
     // `expect AC` says only that the solution is meant to pass, which is the default.
-    if directives.expected == Some(Expected::Verdicts(vec![Verdict::Accepted])) {
+    if directives.expected == Some(ExpectedResult::Verdicts(vec![Verdict::Accepted])) {
         directives.expected = None;
     }
     Ok(directives)
@@ -72,7 +72,7 @@ impl Directives {
     }
 
     fn add_claim(&mut self, directive: &str, complexity: &str) -> Result<(), String> {
-        let Some(claim) = Claim::parse(complexity) else {
+        let Some(claim) = ComplexityClaim::parse(complexity) else {
             let remedy =
                 "write `verdikt: time` and a complexity, such as `O(n log n)` or `O(m * n^2)`";
             return Err(invalid_directive_message(directive, remedy));
@@ -84,7 +84,7 @@ impl Directives {
         Ok(())
     }
 
-    fn add_expectation(&mut self, expected: Expected) -> Result<(), String> {
+    fn add_expectation(&mut self, expected: ExpectedResult) -> Result<(), String> {
         if self
             .expected
             .as_ref()
@@ -125,7 +125,7 @@ fn find_directive<'a>(line: &'a str, comment_start: &str) -> Option<&'a str> {
     let directive = after.trim_start_matches([' ', '\t', ':', '：']);
     let (first_word, rest) = split_first_word(directive);
     let is_valid = match &*first_word.to_lowercase() {
-        "time" => directive.starts_with(first_word) && Claim::parse(rest).is_some(),
+        "time" => directive.starts_with(first_word) && ComplexityClaim::parse(rest).is_some(),
         "expect" => starts_comment_line && parse_expectation(rest).is_some(),
         _ => false,
     };
@@ -139,10 +139,10 @@ fn is_comment_opener(text: &str, comment_start: &str) -> bool {
 }
 
 /// Parses what follows `expect`, such as `WA`, `RE|MLE` or `score 30`. Any explanation after that is ignored.
-fn parse_expectation(text: &str) -> Option<Expected> {
+fn parse_expectation(text: &str) -> Option<ExpectedResult> {
     let (first_word, mut rest) = split_first_word(text);
     if first_word.eq_ignore_ascii_case("score") {
-        return parse_score(rest).map(Expected::Score);
+        return parse_score(rest).map(ExpectedResult::Score);
     }
     let mut verdicts = vec![parse_verdict(first_word)?];
     while let Some(after_bar) = rest.trim_start().strip_prefix('|') {
@@ -159,7 +159,7 @@ fn parse_expectation(text: &str) -> Option<Expected> {
         }
         rest = after_word;
     }
-    Some(Expected::Verdicts(verdicts))
+    Some(ExpectedResult::Verdicts(verdicts))
 }
 
 /// Parses the number at the start of a text such as `: 30/100` or ` 12.5, the small cases`.

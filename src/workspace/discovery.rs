@@ -11,7 +11,7 @@ use std::path::Path;
 use super::case_reader::CaseReader;
 use super::selection::Selection;
 use super::solution::Solution;
-use super::suite::{Entry, Suite};
+use super::suite::{SolutionEntry, Suite};
 use super::suite_checks::no_solutions_error;
 use super::suite_reader::{ReadPurpose, SuiteReader};
 use super::{Workspace, solutions_folder};
@@ -19,7 +19,7 @@ use crate::error::{Diagnostics, Error, Result};
 use crate::files::CASES;
 use crate::parallel;
 use crate::problem::Problem;
-use crate::words::{QUIET, Say};
+use crate::words::{NO_PROGRESS, Progress};
 
 impl Workspace {
     /// Returns the problems that have a selected trial or a selected stub.
@@ -27,7 +27,7 @@ impl Workspace {
         &self,
         selection: &Selection,
         threads: usize,
-        progress: Say,
+        progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Suite> {
         let mut workspace_errors = Vec::new();
@@ -49,13 +49,13 @@ impl Workspace {
         names: &[String],
         selection: &Selection,
         threads: usize,
-        progress: Say,
+        progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Suite> {
         let reader = SuiteReader::new(self, selection, ReadPurpose::Judging, threads, progress);
         let mut suites = Vec::new();
         for (result, suite_diagnostics) in parallel::map(names, threads, |name| reader.read(name)) {
-            diagnostics.absorb(suite_diagnostics);
+            diagnostics.extend(suite_diagnostics);
             match result {
                 Ok(Some(suite)) if !suite.entries.is_empty() || !suite.stubs.is_empty() => {
                     suites.push(suite)
@@ -68,8 +68,12 @@ impl Workspace {
     }
 
     /// Reads one whole problem, which need not have cases or solutions yet.
-    // RENAME: open_problem
-    pub fn open(&self, name: &str, progress: Say, diagnostics: &mut Diagnostics) -> Result<Suite> {
+    pub fn open_problem(
+        &self,
+        name: &str,
+        progress: Progress,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Suite> {
         let everything = Selection::default();
         let reader = SuiteReader::new(
             self,
@@ -79,16 +83,19 @@ impl Workspace {
             progress,
         );
         let (result, suite_diagnostics) = reader.read(name);
-        diagnostics.absorb(suite_diagnostics);
+        diagnostics.extend(suite_diagnostics);
         result?.ok_or_else(|| no_solutions_error(name))
     }
 
     /// Reads every problem as [`Self::open_problem`] does. A problem that cannot be read is reported and left out.
-    // RENAME: open_all_problems
-    pub fn open_all(&self, progress: Say, diagnostics: &mut Diagnostics) -> Vec<Suite> {
+    pub fn open_all_problems(
+        &self,
+        progress: Progress,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Suite> {
         let mut suites = Vec::new();
         for name in self.problem_names(&mut diagnostics.errors) {
-            match self.open(&name, progress, diagnostics) {
+            match self.open_problem(&name, progress, diagnostics) {
                 Ok(suite) => suites.push(suite),
                 Err(error) => diagnostics.errors.push(error),
             }
@@ -111,12 +118,12 @@ impl Workspace {
         let solution = self.read_required_solution(&problem, solution_id)?;
         let mut cases = Vec::new();
         if let Some(argument) = case_argument {
-            let reader = CaseReader::new(self, parallel::cores(), QUIET);
+            let reader = CaseReader::new(self, parallel::cores(), NO_PROGRESS);
             cases.push(reader.read_named_case(&problem, &listing.case_files, argument)?);
         }
-        let entry = Entry {
+        let entry = SolutionEntry {
             solution,
-            cases: (0..cases.len()).collect(),
+            case_indices: (0..cases.len()).collect(),
         };
         Ok(Suite {
             workspace: self.clone(),
@@ -144,8 +151,7 @@ impl Selection {
     /// Lets the filters and skips be paths, or `@problem`. A relative path is first tried from `first_folder`.
     ///
     /// An argument that matches the name of some trial keeps that meaning, even if it is also a path.
-    // RENAME: with_paths_resolved
-    pub fn with_places(mut self, workspace: &Workspace, first_folder: &Path) -> Self {
+    pub fn with_paths_resolved(mut self, workspace: &Workspace, first_folder: &Path) -> Self {
         for argument in self.filters.iter().chain(&self.skips) {
             let Some(target) = workspace.target_of_argument(argument, first_folder) else {
                 continue;
@@ -154,11 +160,11 @@ impl Selection {
             let suites = workspace.discover(
                 &by_name,
                 parallel::cores(),
-                QUIET,
+                NO_PROGRESS,
                 &mut Diagnostics::default(),
             );
             if suites.is_empty() {
-                self.places.insert(argument.clone(), target);
+                self.path_targets.insert(argument.clone(), target);
             }
         }
         self

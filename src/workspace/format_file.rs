@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::constraints_file::read_lines;
-use crate::format::{Flaw, Format};
-use crate::json::{Fields, Node, Parsed};
+use crate::format::{Format, FormatSyntaxError};
+use crate::json::{Fields, JsonNode, JsonResult};
 use crate::model::Type;
 use crate::problem::Interface;
 use crate::words::{shorten, suggest};
@@ -20,13 +20,13 @@ const MAX_TYPE_CHARS: usize = 60;
 struct FormatLines<'a> {
     lines: Vec<String>,
     /// The JSON string that each line is in.
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<JsonNode<'a>>,
     /// The whole list of strings.
-    list: Node<'a>,
+    list: JsonNode<'a>,
 }
 
 /// Reads the interface of a whole program, with its format and its constraints.
-pub fn read_format(fields: &Fields) -> Parsed<Interface> {
+pub fn read_format(fields: &Fields) -> JsonResult<Interface> {
     let Some(list) = fields.get("format") else {
         return read_without_format(fields);
     };
@@ -45,11 +45,11 @@ pub fn read_format(fields: &Fields) -> Parsed<Interface> {
     Ok(Interface {
         constraints: Arc::new(read_lines(fields, implied_constraints)?),
         format: Some(Arc::new(format)),
-        ..Interface::stream()
+        ..Interface::for_whole_program()
     })
 }
 
-fn read_without_format(fields: &Fields) -> Parsed<Interface> {
+fn read_without_format(fields: &Fields) -> JsonResult<Interface> {
     for key in ["types", "multiTest", "constraints"] {
         if let Some(node) = fields.get(key) {
             let example = r#""format": ["n", "a_1 ... a_n"]"#;
@@ -59,13 +59,13 @@ fn read_without_format(fields: &Fields) -> Parsed<Interface> {
         }
     }
     // The problem may still have `unread`.
-    let mut interface = Interface::stream();
+    let mut interface = Interface::for_whole_program();
     let constraints = read_lines(fields, (*interface.constraints).clone())?;
     interface.constraints = Arc::new(constraints);
     Ok(interface)
 }
 
-fn read_types(node: Node, format: &mut Format) -> Parsed<()> {
+fn read_types(node: JsonNode, format: &mut Format) -> JsonResult<()> {
     for entry in node.fields("`types`")?.entries {
         let name = entry.value.string("a type")?;
         // The error from `Type::parse` is not used, because it suggests types that a word cannot have.
@@ -84,7 +84,7 @@ fn read_types(node: Node, format: &mut Format) -> Parsed<()> {
 }
 
 impl<'a> FormatLines<'a> {
-    fn read(list: Node<'a>) -> Parsed<Self> {
+    fn read(list: JsonNode<'a>) -> JsonResult<Self> {
         let mut lines = Vec::new();
         let mut nodes = Vec::new();
         for node in list.items("`format`")? {
@@ -97,10 +97,10 @@ impl<'a> FormatLines<'a> {
     }
 
     /// Turns an error in the format into an error at the right place in `problem.json`.
-    fn locate<T>(&self, result: Result<T, Flaw>) -> Parsed<T> {
+    fn locate<T>(&self, result: Result<T, FormatSyntaxError>) -> JsonResult<T> {
         result.map_err(|error| match self.nodes.get(error.line) {
-            Some(node) => node.error(error.mistake.render(&self.lines[error.line])),
-            None => self.list.error(error.mistake.message),
+            Some(node) => node.error(error.error.render(&self.lines[error.line])),
+            None => self.list.error(error.error.message),
         })
     }
 }

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use super::listing::has_role;
 use super::{PROBLEM_FILE, Workspace, cases_folder};
 use crate::error::{Diagnostics, Error, Result};
-use crate::files::name_of;
+use crate::files::file_name_of;
 use crate::language::Source;
 use crate::model::{Adapter, CheckerStyle, Interactor};
 use crate::problem::{Delivery, Problem};
@@ -43,10 +43,10 @@ impl Workspace {
         diagnostics: &mut Diagnostics,
     ) -> Result<Helpers> {
         let mut roles = vec!["checker", "validator", "generator"];
-        if problem.interface.is_dialogue() {
+        if problem.interface.is_interactive() {
             roles.push("interactor");
         }
-        if !problem.interface.is_stream() {
+        if !problem.interface.is_whole_program() {
             roles.push("adapter");
             problem.interface.adapters = self.read_adapters(programs)?.into();
         }
@@ -58,7 +58,7 @@ impl Workspace {
             generator: self.read_helper(problem, programs, "generator")?,
             interactor: None,
         };
-        if problem.interface.is_dialogue() {
+        if problem.interface.is_interactive() {
             helpers.interactor = self.read_helper(problem, programs, "interactor")?;
             let interactor = configure_interactor(problem, &helpers)?;
             problem.interface.delivery = Delivery::Dialogue(Some(interactor.into()));
@@ -90,7 +90,7 @@ impl Workspace {
             [first, second, ..] => {
                 let message = format!(
                     "a problem can have only one {role}; remove this file or {}",
-                    name_of(first)
+                    file_name_of(first)
                 );
                 Err(Error::at(second, message))
             }
@@ -107,7 +107,7 @@ impl Workspace {
     ) {
         for path in programs {
             let is_known_language = self.config.language_of(path).is_some();
-            let is_set_aside = name_of(path).starts_with('_');
+            let is_set_aside = file_name_of(path).starts_with('_');
             let is_used = roles.iter().any(|role| has_role(path, role));
             if !is_known_language || is_set_aside || is_used {
                 continue;

@@ -9,15 +9,13 @@ use super::suite::Suite;
 /// The value of `--solution` or `--case`. It is a part of an id or, if no id contains it, a path.
 pub struct IdFilter<'a> {
     /// The value as the user typed it.
-    // RENAME: argument
-    pub typed: &'a str,
+    pub argument: &'a str,
     /// The path from the workspace's root, if the value is taken as a path.
     path: Option<PathBuf>,
 }
 
 impl<'a> IdFilter<'a> {
-    // RENAME: for_solutions
-    pub fn of_solutions(argument: &'a str, suites: &[Suite]) -> Self {
+    pub fn for_solutions(argument: &'a str, suites: &[Suite]) -> Self {
         let mut solutions = suites.iter().flat_map(Suite::solutions);
         if solutions.any(|solution| solution.id.contains(argument)) {
             Self::by_id(argument)
@@ -26,8 +24,7 @@ impl<'a> IdFilter<'a> {
         }
     }
 
-    // RENAME: for_cases
-    pub fn of_cases(argument: &'a str, suites: &[Suite]) -> Self {
+    pub fn for_cases(argument: &'a str, suites: &[Suite]) -> Self {
         let mut cases = suites.iter().flat_map(|suite| &suite.cases);
         if cases.any(|case| case.id.contains(argument)) {
             Self::by_id(argument)
@@ -38,7 +35,7 @@ impl<'a> IdFilter<'a> {
 
     fn by_id(argument: &'a str) -> Self {
         Self {
-            typed: argument,
+            argument,
             path: None,
         }
     }
@@ -49,24 +46,22 @@ impl<'a> IdFilter<'a> {
             return Self::by_id(argument);
         };
         Self {
-            typed: argument,
+            argument,
             path: suite.workspace.relative_path(argument.as_ref()),
         }
     }
 
-    // RENAME: matches_solution
-    pub fn takes_solution(&self, solution: &Solution) -> bool {
+    pub fn matches_solution(&self, solution: &Solution) -> bool {
         match &self.path {
             Some(path) => solution.source.path.starts_with(path),
-            None => solution.id.contains(self.typed),
+            None => solution.id.contains(self.argument),
         }
     }
 
-    // RENAME: matches_case
-    pub fn takes_case(&self, case: &Case) -> bool {
+    pub fn matches_case(&self, case: &Case) -> bool {
         match &self.path {
             Some(path) => case.file.matches_path(path),
-            None => case.id.contains(self.typed),
+            None => case.id.contains(self.argument),
         }
     }
 }

@@ -7,18 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::case_file::{CaseFile, CaseFormat};
-use super::trial_names::name_fault;
+use super::trial_names::invalid_name_reason;
 use super::unused_files::needs_no_warning;
 use super::{PROBLEM_FILE, Workspace, cases_folder, solutions_folder};
 use crate::error::{Diagnostics, Error};
-use crate::files::{self, CASES, Found, SOLUTIONS, has_extension, name_of};
+use crate::files::{self, CASES, SOLUTIONS, WalkEntry, file_name_of, has_extension};
 use crate::language::{CONFIG_FILE, Source};
 use crate::problem::Problem;
 use crate::words::{count, has_word, quoted_list};
 
 /// The extensions of well-known languages that verdikt has no built-in support for.
-// RENAME: UNSUPPORTED_LANGUAGE_EXTENSIONS
-pub const OTHER_LANGUAGES: [&str; 16] = [
+pub const UNSUPPORTED_LANGUAGE_EXTENSIONS: [&str; 16] = [
     "cs", "dart", "erl", "ex", "hs", "jl", "lua", "ml", "nim", "php", "rb", "rkt", "scala",
     "swift", "ts", "zig",
 ];
@@ -53,7 +52,7 @@ impl CaseListing {
         if total > MAX_FILES_IN_WARNING {
             names += &format!(" and {} more", total - MAX_FILES_IN_WARNING);
         }
-        let case_names = if problem.interface.is_stream() {
+        let case_names = if problem.interface.is_whole_program() {
             "NAME.in with NAME.out, or NAME.json"
         } else {
             "NAME.json or NAME.jsonl"
@@ -73,9 +72,9 @@ impl Workspace {
     pub fn problem_names(&self, errors: &mut Vec<Error>) -> Vec<String> {
         let mut names = Vec::new();
         for parent in [CASES, SOLUTIONS] {
-            for Found { path, is_folder } in self.walk(Path::new(parent), 1, errors) {
+            for WalkEntry { path, is_folder } in self.walk(Path::new(parent), 1, errors) {
                 if is_folder {
-                    names.push(name_of(&path).to_owned());
+                    names.push(file_name_of(&path).to_owned());
                     continue;
                 }
                 let language = self.config.language_of(&path);
@@ -111,7 +110,7 @@ impl Workspace {
     pub fn possible_imports(&self, source: &Source) -> Vec<PathBuf> {
         let folder = source.path.with_file_name("");
         let mut paths = self.files_under(&folder, &mut Vec::new());
-        paths.retain(|path| has_extension(path, source.language.info().imports));
+        paths.retain(|path| has_extension(path, source.language.info().import_extensions));
         paths
     }
 
@@ -121,7 +120,7 @@ impl Workspace {
         let mut solutions = Vec::new();
         for entry in &entries {
             let path = &entry.path;
-            let name = name_of(path);
+            let name = file_name_of(path);
             let mut warn = |reason: &str| {
                 diagnostics
                     .warnings
@@ -151,7 +150,7 @@ impl Workspace {
                 warn(&format!(
                     "a solution must be {}; you can add a language in {CONFIG_FILE}; \
                      if this file is not a solution, start its name with `_`",
-                    self.config.choices()
+                    self.config.describe_extensions()
                 ));
             }
         }
@@ -159,7 +158,7 @@ impl Workspace {
     }
 
     /// Returns whether another Python or JavaScript file in the same folder mentions this script's name.
-    fn is_imported_script(&self, path: &Path, siblings: &[Found]) -> bool {
+    fn is_imported_script(&self, path: &Path, siblings: &[WalkEntry]) -> bool {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         // The search is for a single word, but a JavaScript module may be called `_fast-io.js`.
         let first_word = stem.split(['-', '.', ' ']).next().unwrap_or_default();
@@ -177,7 +176,7 @@ impl Workspace {
 
     /// Returns whether a Rust file is a module, and not a solution. It is a module if its name starts with `_`
     /// and another Rust file in the same folder uses it.
-    fn is_rust_module(&self, path: &Path, siblings: &[Found]) -> bool {
+    fn is_rust_module(&self, path: &Path, siblings: &[WalkEntry]) -> bool {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         if !stem.starts_with('_') || !has_extension(path, &["rs"]) {
             return false;
@@ -261,11 +260,11 @@ impl Workspace {
     }
 
     /// Lists a folder. A path that cannot be part of a trial's name is left out, and added to `errors`.
-    fn walk(&self, folder: &Path, max_depth: usize, errors: &mut Vec<Error>) -> Vec<Found> {
+    fn walk(&self, folder: &Path, max_depth: usize, errors: &mut Vec<Error>) -> Vec<WalkEntry> {
         let mut valid_entries = Vec::new();
         for entry in files::walk(self.root(), folder, max_depth, errors) {
             let invalid_reason = match entry.path.to_str() {
-                Some(name) => name_fault(name),
+                Some(name) => invalid_name_reason(name),
                 None => Some("is not valid Unicode"),
             };
             match invalid_reason {

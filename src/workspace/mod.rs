@@ -73,19 +73,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
 
-pub use answers::{Answer, store_answers};
+pub use answers::{NewAnswer, store_answers};
 pub use case_file::{Case, read_case};
 pub use format_file::FORMAT_KEYS;
 pub use id_filter::IdFilter;
-pub use listing::{OTHER_LANGUAGES, is_helper_name};
+pub use listing::{UNSUPPORTED_LANGUAGE_EXTENSIONS, is_helper_name};
 pub use lock::NEW_PROBLEM_FOLDER;
-pub use path_target::Place;
-pub use problem_editor::ProblemKeys;
+pub use path_target::PathTarget;
+pub use problem_editor::ProblemFileEditor;
 pub use problem_file::parse_problem;
 pub use selection::Selection;
 pub use solution::Solution;
-pub use suite::{Entry, Suite};
-pub use trial_names::{name_fault, trial_name};
+pub use suite::{SolutionEntry, Suite};
+pub use trial_names::{invalid_name_reason, trial_name};
 pub use unused_files::needs_no_warning;
 
 use crate::error::{Error, Result};
@@ -93,8 +93,7 @@ use crate::files::{self, text};
 use crate::language::{Builder, Config};
 
 /// The folder for builds, and for everything else that verdikt can make again.
-// RENAME: OUTPUT_FOLDER
-pub const OUTPUT: &str = "target/verdikt";
+pub const OUTPUT_FOLDER: &str = "target/verdikt";
 pub const PROBLEM_FILE: &str = "problem.json";
 
 /// A folder of problems, with the settings from its `verdikt.toml`.
@@ -108,7 +107,7 @@ pub struct Workspace {
 impl Workspace {
     /// Opens the workspace at `root`. With no `root`, opens the nearest one in or above the current folder.
     pub fn find(root: Option<&Path>) -> Result<Self> {
-        Self::at(&Self::find_root(root)?)
+        Self::from_root(&Self::find_root(root)?)
     }
 
     /// Does the same as [`Self::find`], but returns `None` if there is no workspace.
@@ -118,13 +117,13 @@ impl Workspace {
             Some(_) => None,
             None => nearest_root(&current_folder()?)?,
         };
-        existing_root.map(|root| Self::at(&root)).transpose()
+        existing_root.map(|root| Self::from_root(&root)).transpose()
     }
 
     /// Returns the root of the workspace that [`Self::find`] would open.
     pub fn find_root(root: Option<&Path>) -> Result<PathBuf> {
         let Some(root) = root else {
-            return Self::root_above(&current_folder()?, "pass --root");
+            return Self::find_root_above(&current_folder()?, "pass --root");
         };
         if !has_cases_folder(root)? {
             let message = "there is no cases/ folder here; run `verdikt init` to make a workspace";
@@ -135,8 +134,7 @@ impl Workspace {
 
     /// Returns the root of the nearest workspace in or above `folder`. If there is none, the error includes
     /// `remedy`, which tells the user how to name another folder.
-    // RENAME: find_root_above
-    pub fn root_above(folder: &Path, remedy: &str) -> Result<PathBuf> {
+    pub fn find_root_above(folder: &Path, remedy: &str) -> Result<PathBuf> {
         if let Some(root) = nearest_root(folder)? {
             return Ok(root);
         }
@@ -148,8 +146,7 @@ impl Workspace {
 
     /// Opens the workspace at `root`, and cleans up after any command that was killed while it was writing.
     /// Fails if `verdikt.toml` has an error.
-    // RENAME: from_root
-    pub fn at(root: &Path) -> Result<Self> {
+    pub fn from_root(root: &Path) -> Result<Self> {
         let root = root
             .canonicalize()
             .map_err(Error::io(root, "open the workspace"))?;
@@ -195,7 +192,7 @@ impl Workspace {
         {
             return absolute;
         }
-        self.path(OUTPUT).join("cache")
+        self.path(OUTPUT_FOLDER).join("cache")
     }
 }
 

@@ -11,8 +11,7 @@ use crate::words::suggest;
 
 /// The part of a workspace that a path refers to.
 #[derive(Debug, Clone, PartialEq, Eq)]
-// RENAME: PathTarget
-pub enum Place {
+pub enum PathTarget {
     /// The path is the root, `cases/` or `solutions/`.
     Everything,
     /// The path is one of the problem's two folders, or a file such as a checker that all its trials may need.
@@ -23,7 +22,7 @@ pub enum Place {
     Cases { problem: String, id: String },
 }
 
-impl Place {
+impl PathTarget {
     /// Returns the name of the problem, or `None` for the whole workspace.
     pub fn problem(&self) -> Option<&str> {
         match self {
@@ -37,8 +36,7 @@ impl Place {
 
 impl Workspace {
     /// Returns what a path that the user typed refers to, or `None` if it is not a part of this workspace.
-    // RENAME: target_of
-    pub fn place_of(&self, typed_path: &Path) -> Option<Place> {
+    pub fn target_of(&self, typed_path: &Path) -> Option<PathTarget> {
         let path = self.relative_path(typed_path)?;
         let mut parts = Vec::new();
         for part in &path {
@@ -46,8 +44,8 @@ impl Workspace {
         }
         let is_folder = self.path(&path).is_dir();
         let (top_folder, problem, rest) = match parts[..] {
-            [] | [_] => return Some(Place::Everything),
-            [_, problem] if is_folder => return Some(Place::Problem(problem.to_owned())),
+            [] | [_] => return Some(PathTarget::Everything),
+            [_, problem] if is_folder => return Some(PathTarget::Problem(problem.to_owned())),
             [_, _] => return None,
             [top_folder, problem, ref rest @ ..] => {
                 (top_folder, problem.to_owned(), rest.join("/"))
@@ -57,10 +55,10 @@ impl Workspace {
         if top_folder == SOLUTIONS {
             let solutions = self.list_solutions(&problem, &mut Diagnostics::default());
             if solutions.contains(&path) {
-                return Some(Place::Solution { problem, id: rest });
+                return Some(PathTarget::Solution { problem, id: rest });
             }
         } else if is_folder {
-            return Some(Place::Cases { problem, id: rest });
+            return Some(PathTarget::Cases { problem, id: rest });
         } else {
             let listing = self.list_cases(&problem, &mut Vec::new());
             if let Some(file) = listing
@@ -69,15 +67,19 @@ impl Workspace {
                 .find(|file| file.matches_path(&path))
             {
                 let id = file.id.clone();
-                return Some(Place::Cases { problem, id });
+                return Some(PathTarget::Cases { problem, id });
             }
         }
-        Some(Place::Problem(problem))
+        Some(PathTarget::Problem(problem))
     }
 
     /// Returns what an argument refers to, if it is `@problem` or a path. A relative path is tried from
     /// `first_folder`, then from the current folder, and then from the root.
-    pub(super) fn target_of_argument(&self, argument: &str, first_folder: &Path) -> Option<Place> {
+    pub(super) fn target_of_argument(
+        &self,
+        argument: &str,
+        first_folder: &Path,
+    ) -> Option<PathTarget> {
         if argument.is_empty() {
             return None;
         }
@@ -87,18 +89,17 @@ impl Workspace {
                 .iter()
                 .any(|problem| problem == name)
         {
-            return Some(Place::Problem(name.to_owned()));
+            return Some(PathTarget::Problem(name.to_owned()));
         }
-        if let Some(target) = self.place_of(&first_folder.join(argument)) {
+        if let Some(target) = self.target_of(&first_folder.join(argument)) {
             return Some(target);
         }
-        self.place_of(argument.as_ref())
+        self.target_of(argument.as_ref())
     }
 
     /// Returns the name of the problem that a command's argument refers to. The argument is the problem's name,
     /// or any path into one of the problem's two folders.
-    // RENAME: find_problem
-    pub fn problem_named(&self, argument: &str) -> Result<String> {
+    pub fn find_problem(&self, argument: &str) -> Result<String> {
         let trimmed = argument.trim_end_matches('/');
         let name = match trimmed.split_once('/') {
             Some((CASES | SOLUTIONS, rest)) => rest,
@@ -125,8 +126,7 @@ impl Workspace {
     }
 
     /// Returns whether a path is in one of the folders of a problem that has a `problem.json`.
-    // RENAME: is_in_existing_problem
-    pub fn holds(&self, typed_path: &Path) -> bool {
+    pub fn is_in_existing_problem(&self, typed_path: &Path) -> bool {
         let Some(path) = self.relative_path(typed_path) else {
             return false;
         };

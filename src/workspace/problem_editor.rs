@@ -7,12 +7,11 @@ use super::problem_file::parse_problem;
 use super::suite::Suite;
 use crate::error::Result;
 use crate::files::text::{self, TextFile};
-use crate::json::{Document, Fields, Layout, Parsed, insertions};
+use crate::json::{Document, Fields, JsonResult, PrettyJson, insertions};
 use crate::problem::Problem;
 
 /// A `problem.json` that has been read for editing. Hold the workspace's lock for as long as this exists.
-// RENAME: ProblemFileEditor
-pub struct ProblemKeys<'a> {
+pub struct ProblemFileEditor<'a> {
     suite: &'a Suite,
     pub path: PathBuf,
     /// The file as it was read, with its comments.
@@ -20,7 +19,7 @@ pub struct ProblemKeys<'a> {
     document: Document,
 }
 
-impl<'a> ProblemKeys<'a> {
+impl<'a> ProblemFileEditor<'a> {
     pub fn read(suite: &'a Suite) -> Result<Self> {
         let path = suite.folder().join(PROBLEM_FILE);
         let file = text::read(&suite.workspace.path(&path), &path)?;
@@ -34,14 +33,12 @@ impl<'a> ProblemKeys<'a> {
     }
 
     /// Returns whether the file has a key, even if its value is `null`.
-    // RENAME: has_key
-    pub fn has(&self, key: &str) -> bool {
+    pub fn has_key(&self, key: &str) -> bool {
         self.fields().is_ok_and(|fields| fields.get(key).is_some())
     }
 
     /// Returns whether the file has a key with exactly this value.
-    // RENAME: has_value
-    pub fn holds(&self, key: &str, value: &serde_json::Value) -> bool {
+    pub fn has_value(&self, key: &str, value: &serde_json::Value) -> bool {
         if let Ok(fields) = self.fields()
             && let Some(node) = fields.get(key)
             && let Ok(actual) = serde_json::from_str::<serde_json::Value>(node.text())
@@ -52,13 +49,13 @@ impl<'a> ProblemKeys<'a> {
     }
 
     /// Returns the problem as it would be with these new keys, without changing the file.
-    pub fn problem_with(&self, new_entries: &[(&str, Layout)]) -> Result<Problem> {
+    pub fn problem_with(&self, new_entries: &[(&str, PrettyJson)]) -> Result<Problem> {
         let new_text = self.text_with(new_entries)?;
         parse_problem(&self.suite.problem.name, &self.path, new_text)
     }
 
     /// Adds keys that the file does not have yet. Fails, and writes nothing, if they would make the file invalid.
-    pub fn add(&self, new_entries: &[(&str, Layout)]) -> Result<()> {
+    pub fn add(&self, new_entries: &[(&str, PrettyJson)]) -> Result<()> {
         self.problem_with(new_entries)?;
         let old_bytes = self.file.encode(&self.file.text);
         let new_bytes = self.file.encode(&self.text_with(new_entries)?);
@@ -67,11 +64,11 @@ impl<'a> ProblemKeys<'a> {
             .rewrite(&self.path, &old_bytes, &new_bytes)
     }
 
-    fn fields(&self) -> Parsed<Fields<'_>> {
+    fn fields(&self) -> JsonResult<Fields<'_>> {
         self.document.root()?.fields("the problem")
     }
 
-    fn text_with(&self, new_entries: &[(&str, Layout)]) -> Result<String> {
+    fn text_with(&self, new_entries: &[(&str, PrettyJson)]) -> Result<String> {
         let fields = self.document.locate(self.fields())?;
         let mut text = self.file.text.clone();
         // Inserting from the end keeps the earlier offsets valid.

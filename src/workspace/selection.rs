@@ -18,9 +18,9 @@
 
 use std::collections::HashMap;
 
-use super::path_target::Place;
+use super::path_target::PathTarget;
 use super::trial_names::trial_name;
-use crate::model::is_under;
+use crate::model::is_case_in_folder;
 
 /// The trials that the user asked for. The default is every trial.
 #[derive(Debug, Clone, Default)]
@@ -32,11 +32,9 @@ pub struct Selection {
     /// If this is set, a filter or a skip must be a trial's whole name, and not just a part of it.
     pub exact: bool,
     /// If there are any, a trial's name must also start with one. Each is `problem::` or `problem::solution::`.
-    // RENAME: required_prefixes
-    pub within: Vec<String>,
+    pub required_prefixes: Vec<String>,
     /// The filters and skips that are paths or `@problem`, with what each refers to.
-    // RENAME: path_targets
-    pub places: HashMap<String, Place>,
+    pub path_targets: HashMap<String, PathTarget>,
 }
 
 impl Selection {
@@ -57,12 +55,12 @@ impl Selection {
     }
 
     pub fn is_everything(&self) -> bool {
-        self.filters.is_empty() && self.skips.is_empty() && self.within.is_empty()
+        self.filters.is_empty() && self.skips.is_empty() && self.required_prefixes.is_empty()
     }
 
     /// Returns whether one filter or skip matches a trial's name.
     fn pattern_matches(&self, pattern: &str, name: &str) -> bool {
-        if let Some(target) = self.places.get(pattern) {
+        if let Some(target) = self.path_targets.get(pattern) {
             let case_id = name.splitn(3, "::").last().unwrap_or_default();
             IdCondition::for_target(target, name)
                 .is_some_and(|condition| condition.matches(case_id))
@@ -74,7 +72,11 @@ impl Selection {
     }
 
     fn has_required_prefix(&self, name: &str) -> bool {
-        self.within.is_empty() || self.within.iter().any(|prefix| name.starts_with(prefix))
+        self.required_prefixes.is_empty()
+            || self
+                .required_prefixes
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
     }
 
     /// Returns the conditions on the case's id, for the trials whose names start with `prefix`. Such a trial can be
@@ -88,7 +90,7 @@ impl Selection {
         }
         let mut conditions = Vec::new();
         for filter in &self.filters {
-            if let Some(target) = self.places.get(filter) {
+            if let Some(target) = self.path_targets.get(filter) {
                 if let Some(condition) = IdCondition::for_target(target, prefix) {
                     conditions.push(condition);
                 }
@@ -120,12 +122,12 @@ pub(super) enum IdCondition<'a> {
 impl<'a> IdCondition<'a> {
     /// Returns the condition for a filter that is a path, or `None` if the path belongs to another problem or
     /// solution than `prefix` names.
-    fn for_target(target: &'a Place, prefix: &str) -> Option<Self> {
+    fn for_target(target: &'a PathTarget, prefix: &str) -> Option<Self> {
         let (target_prefix, condition) = match target {
-            Place::Everything => (String::new(), Self::Any),
-            Place::Problem(problem) => (format!("{problem}::"), Self::Any),
-            Place::Solution { problem, id } => (trial_name(problem, id, ""), Self::Any),
-            Place::Cases { problem, id } => (format!("{problem}::"), Self::Under(id)),
+            PathTarget::Everything => (String::new(), Self::Any),
+            PathTarget::Problem(problem) => (format!("{problem}::"), Self::Any),
+            PathTarget::Solution { problem, id } => (trial_name(problem, id, ""), Self::Any),
+            PathTarget::Cases { problem, id } => (format!("{problem}::"), Self::Under(id)),
         };
         if prefix.starts_with(&target_prefix) {
             Some(condition)
@@ -157,7 +159,7 @@ impl<'a> IdCondition<'a> {
             Self::Equals(required_id) => id == required_id,
             Self::StartsWith(start) => id.starts_with(start),
             Self::Contains(part) => id.contains(part),
-            Self::Under(parent) => is_under(id, parent),
+            Self::Under(parent) => is_case_in_folder(id, parent),
         }
     }
 

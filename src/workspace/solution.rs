@@ -5,9 +5,9 @@ use std::path::Path;
 use super::directives::read_directives;
 use super::{PROBLEM_FILE, Workspace};
 use crate::error::{Error, Result};
-use crate::files::name_of;
+use crate::files::file_name_of;
 use crate::language::Source;
-use crate::model::{Claim, Expected};
+use crate::model::{ComplexityClaim, ExpectedResult};
 use crate::problem::Problem;
 
 /// One file in `solutions/<problem>/`.
@@ -18,9 +18,9 @@ pub struct Solution {
     pub source: Source,
     /// How the solution is meant to fail, from a comment such as `// verdikt: expect WA`.
     /// This is `None` for a solution that is meant to pass.
-    pub expects: Option<Expected>,
+    pub expects: Option<ExpectedResult>,
     /// The time complexity that the solution claims, in a comment such as `// verdikt: time O(n)`.
-    pub claim: Option<Claim>,
+    pub claim: Option<ComplexityClaim>,
 }
 
 impl Workspace {
@@ -28,7 +28,7 @@ impl Workspace {
     /// problems. Other problems need a language with a driver, which is the code that calls a user's function.
     pub(super) fn can_judge(&self, problem: &Problem, path: &Path) -> bool {
         match self.config.language_of(path) {
-            Some(language) => language.has_driver() || problem.interface.is_stream(),
+            Some(language) => language.has_driver() || problem.interface.is_whole_program(),
             None => false,
         }
     }
@@ -37,7 +37,10 @@ impl Workspace {
     pub(super) fn unsupported_solution_warning(&self, path: &Path) -> Error {
         Error::at(
             path,
-            format!("not judged: a solution must be {}", self.config.choices()),
+            format!(
+                "not judged: a solution must be {}",
+                self.config.describe_extensions()
+            ),
         )
     }
 
@@ -52,7 +55,7 @@ impl Workspace {
             _ => {
                 let message = format!(
                     "this language is not supported; use {}",
-                    self.config.choices()
+                    self.config.describe_extensions()
                 );
                 Err(Error::at(path, message))
             }
@@ -62,14 +65,16 @@ impl Workspace {
     pub(super) fn read_solution(&self, problem: &Problem, path: &Path) -> Result<Solution> {
         let source = self.read_source(problem, path)?;
         let directives = read_directives(&source)?;
-        if matches!(directives.expected, Some(Expected::Score(_))) && problem.groups.is_empty() {
+        if matches!(directives.expected, Some(ExpectedResult::Score(_)))
+            && problem.groups.is_empty()
+        {
             let message = format!(
                 "this solution expects a score, but the problem is not scored; add `groups` to {PROBLEM_FILE}"
             );
             return Err(Error::at(path, message));
         }
         Ok(Solution {
-            id: name_of(path).to_owned(),
+            id: file_name_of(path).to_owned(),
             source,
             expects: directives.expected,
             claim: directives.claim,
@@ -78,7 +83,7 @@ impl Workspace {
 
     /// Returns how a solution is meant to fail, without needing its problem. Returns `None` if the solution is
     /// meant to pass, or if its file cannot be read.
-    pub(super) fn read_expectation(&self, path: &Path) -> Option<Expected> {
+    pub(super) fn read_expectation(&self, path: &Path) -> Option<ExpectedResult> {
         let source = Source {
             path: path.to_owned(),
             language: self.config.language_of(path)?,

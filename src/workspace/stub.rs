@@ -13,17 +13,16 @@ pub(super) const DIRECTIVE: &str = "stub";
 
 /// Returns whether a file has the stub comment and is still empty, so that it should not be judged.
 pub(super) fn is_waiting_for_code(source: &Source, interface: &Interface) -> bool {
-    source.text.contains(&mark(source)) && is_unfilled(source, interface)
+    source.text.contains(&comment_for(source)) && has_only_placeholders(source, interface)
 }
 
 /// Returns whether a file declares some of the problem's functions, and all of those have only a placeholder as
 /// their body. This is never true for a stdin/stdout program.
-// RENAME: has_only_placeholders
-pub fn is_unfilled(source: &Source, interface: &Interface) -> bool {
-    if interface.is_stream() {
+pub fn has_only_placeholders(source: &Source, interface: &Interface) -> bool {
+    if interface.is_whole_program() {
         return false;
     }
-    let declarations = declared(source, interface);
+    let declarations = called_functions(source, interface);
     !declarations.is_empty()
         && declarations
             .iter()
@@ -31,10 +30,9 @@ pub fn is_unfilled(source: &Source, interface: &Interface) -> bool {
 }
 
 /// Returns the functions in a file that the problem calls, either directly or through an adapter.
-// RENAME: called_functions
-pub fn declared(source: &Source, interface: &Interface) -> Vec<Declaration> {
+pub fn called_functions(source: &Source, interface: &Interface) -> Vec<Declaration> {
     let problem_functions = interface.functions();
-    let adapter = source.adapter_in(interface);
+    let adapter = source.find_adapter(interface);
     let mut called = Vec::new();
     for declaration in source
         .language
@@ -44,7 +42,7 @@ pub fn declared(source: &Source, interface: &Interface) -> Vec<Declaration> {
         let is_called_by_adapter = adapter.is_some_and(|adapter| declaration.is_called_by(adapter));
         let is_called_directly = problem_functions
             .iter()
-            .any(|function| same_identifier(&function.name, declaration.known_as()));
+            .any(|function| same_identifier(&function.name, declaration.call_name()));
         if is_called_by_adapter || is_called_directly {
             called.push(declaration);
         }
@@ -53,9 +51,8 @@ pub fn declared(source: &Source, interface: &Interface) -> Vec<Declaration> {
 }
 
 /// Returns a file's text with the stub comment added. The comment goes last, so that every line keeps its number.
-// RENAME: text_with_comment
-pub fn marked(source: &Source) -> String {
-    let comment = mark(source);
+pub fn text_with_comment(source: &Source) -> String {
+    let comment = comment_for(source);
     let mut text = source.text.clone();
     if text.contains(&comment) {
         return text;
@@ -68,7 +65,9 @@ pub fn marked(source: &Source) -> String {
 }
 
 /// Returns the stub comment in a file's language, such as `# verdikt: stub`.
-// RENAME: comment_for
-pub fn mark(source: &Source) -> String {
-    format!("{} verdikt: {DIRECTIVE}", source.language.info().comment)
+pub fn comment_for(source: &Source) -> String {
+    format!(
+        "{} verdikt: {DIRECTIVE}",
+        source.language.info().line_comment
+    )
 }

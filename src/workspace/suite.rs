@@ -11,7 +11,7 @@ use super::solution::Solution;
 use super::trial_names::trial_name;
 use super::{Workspace, cases_folder, solutions_folder};
 use crate::error::{Error, Result};
-use crate::files::name_of;
+use crate::files::file_name_of;
 use crate::problem::{CaseData, Problem};
 use crate::words::suggest;
 
@@ -27,18 +27,16 @@ pub struct Suite {
     /// True if no filter and no error has kept a case out of `cases`. A score can be computed only then.
     pub has_every_case: bool,
     /// The solutions to judge.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<SolutionEntry>,
     /// The solution files that have no code yet. They are not judged.
     pub stubs: Vec<Solution>,
 }
 
 /// A solution, and the cases that it is to be judged on.
-// RENAME: SolutionEntry
-pub struct Entry {
+pub struct SolutionEntry {
     pub solution: Solution,
     /// Indices into [`Suite::cases`].
-    // RENAME: case_indices
-    pub cases: Vec<usize>,
+    pub case_indices: Vec<usize>,
 }
 
 impl Suite {
@@ -51,11 +49,10 @@ impl Suite {
     pub fn allows_any_input(&self) -> bool {
         let constraints = &self.problem.interface.constraints;
         let has_keywords = constraints.rules.iter().any(|rule| rule.source.is_keyword);
-        constraints.lines.is_empty() && !has_keywords && !self.has_code_for_inputs()
+        constraints.lines.is_empty() && !has_keywords && !self.has_validator_or_generator()
     }
 
-    // RENAME: has_validator_or_generator
-    pub fn has_code_for_inputs(&self) -> bool {
+    pub fn has_validator_or_generator(&self) -> bool {
         self.helpers.validator.is_some() || self.helpers.generator.is_some()
     }
 
@@ -69,8 +66,7 @@ impl Suite {
     /// Returns a warning if the problem's interactor may be unable to judge generated inputs.
     ///
     /// If a stored case has an answer, the interactor may rely on it. A generated input has no answer.
-    // RENAME: warning_about_new_inputs
-    pub fn doubt_about_new_inputs(&self) -> Option<Error> {
+    pub fn warning_about_new_inputs(&self) -> Option<Error> {
         let interactor = self.helpers.interactor.as_ref()?;
         let case = self
             .cases
@@ -99,8 +95,7 @@ impl Suite {
     }
 
     /// Fails if the problem has a stub and no real solution.
-    // RENAME: check_not_only_stubs
-    pub fn refuse_only_stubs(&self) -> Result<()> {
+    pub fn check_not_only_stubs(&self) -> Result<()> {
         if self.entries.is_empty()
             && let Some(stub) = self.stubs.first()
         {
@@ -127,8 +122,7 @@ impl Suite {
 
     /// Splits cases into batches that can be loaded at once without using much more memory. A batch is either
     /// a run of cases that are already in memory, or a single case that is on disk.
-    // RENAME: batches
-    pub fn pages<'s, 'c>(cases: &'s [&'c Case]) -> impl Iterator<Item = &'s [&'c Case]> {
+    pub fn batches<'s, 'c>(cases: &'s [&'c Case]) -> impl Iterator<Item = &'s [&'c Case]> {
         cases.chunk_by(|left, right| left.is_in_memory() && right.is_in_memory())
     }
 
@@ -139,13 +133,13 @@ impl Suite {
 
     /// Returns the names of a solution's trials. A solution that is meant to fail has one trial for all the cases
     /// together, and any other solution has one trial for each case.
-    pub fn trial_names(&self, entry: &Entry) -> Vec<String> {
+    pub fn trial_names(&self, entry: &SolutionEntry) -> Vec<String> {
         let name_with =
             |last_part: &str| trial_name(&self.problem.name, &entry.solution.id, last_part);
         match &entry.solution.expects {
             Some(expected) => vec![name_with(&expected.id())],
             None => entry
-                .cases
+                .case_indices
                 .iter()
                 .map(|&index| name_with(&self.cases[index].id))
                 .collect(),
@@ -159,9 +153,8 @@ impl Suite {
 
     /// Finds the solution that a command's argument names. The argument is a file name or a path. It may leave out
     /// the extension if only one solution then matches.
-    // RENAME: find_solution
-    pub fn solution_named(&self, argument: &str) -> Result<&Solution> {
-        let name = name_of(argument.as_ref());
+    pub fn find_solution(&self, argument: &str) -> Result<&Solution> {
+        let name = file_name_of(argument.as_ref());
         if let Some(solution) = self.solutions().find(|solution| solution.id == name) {
             return Ok(solution);
         }
@@ -189,9 +182,8 @@ impl Suite {
     }
 
     /// Finds a solution whose answers are to be stored as correct. Fails if the solution is meant to fail.
-    // RENAME: find_trusted_solution
-    pub fn trusted_solution(&self, argument: &str) -> Result<&Solution> {
-        let solution = self.solution_named(argument)?;
+    pub fn find_trusted_solution(&self, argument: &str) -> Result<&Solution> {
+        let solution = self.find_solution(argument)?;
         let Some(expected) = &solution.expects else {
             return Ok(solution);
         };

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::case_file::{Case, CaseFile, CaseFormat};
 use super::{PROBLEM_FILE, Workspace, cases_folder, solutions_folder};
 use crate::error::{Diagnostics, Error};
-use crate::model::is_under;
+use crate::model::is_case_in_folder;
 use crate::problem::Problem;
-use crate::words::{shell_word, shorten, suggest};
+use crate::words::{shell_quote, shorten, suggest};
 
 /// Without a limit, one error that is repeated throughout a file would bury all the others.
 const MAX_ERRORS_PER_FILE: usize = 20;
@@ -39,7 +39,7 @@ pub fn no_solutions_error(problem: &str) -> Error {
 pub fn no_answer_error(problem: &str, case: &Case) -> Error {
     let remedy = format!(
         "add the answer, or run `verdikt bless {}` to fill it in",
-        shell_word(problem)
+        shell_quote(problem)
     );
     match case.file.format {
         CaseFormat::Text { .. } => Error::at(
@@ -66,7 +66,10 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
 
     // A group with no cases would give its points to every solution.
     for group in &problem.groups {
-        if !files.iter().any(|file| is_under(&file.id, &group.name)) {
+        if !files
+            .iter()
+            .any(|file| is_case_in_folder(&file.id, &group.name))
+        {
             let message = format!(
                 "the group `{}` matches no folder or file of cases; {}",
                 shorten(&group.name, MAX_QUOTED_CHARS),
@@ -88,7 +91,7 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
         let is_for_all_cases = folder.is_empty();
         let has_cases = files
             .iter()
-            .any(|file| is_under(&file.id, folder) || is_under(folder, &file.id));
+            .any(|file| is_case_in_folder(&file.id, folder) || is_case_in_folder(folder, &file.id));
         if !is_for_all_cases && !has_cases {
             let message = format!(
                 "`{key}` names `{folder}`, which has no cases; correct the name, or remove it"

@@ -20,13 +20,13 @@ use super::listing::CaseListing;
 use super::problem_file::parse_problem;
 use super::selection::{IdCondition, Selection};
 use super::solution::Solution;
-use super::suite::{Entry, Suite};
+use super::suite::{SolutionEntry, Suite};
 use super::trial_names::trial_name;
 use super::{Workspace, stub, suite_checks};
 use crate::error::{Diagnostics, Error, Result};
-use crate::files::{CASES, name_of};
+use crate::files::{CASES, file_name_of};
 use crate::problem::Problem;
-use crate::words::Say;
+use crate::words::Progress;
 
 /// Why a problem is being read, which decides what counts as an error.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +51,7 @@ impl<'a> SuiteReader<'a> {
         selection: &'a Selection,
         purpose: ReadPurpose,
         threads: usize,
-        progress: Say<'a>,
+        progress: Progress<'a>,
     ) -> Self {
         Self {
             workspace,
@@ -174,7 +174,7 @@ impl<'a> SuiteReader<'a> {
     }
 
     fn conditions_for_solution(&self, problem: &str, solution_path: &Path) -> Vec<IdCondition<'a>> {
-        let prefix = trial_name(problem, name_of(solution_path), "");
+        let prefix = trial_name(problem, file_name_of(solution_path), "");
         self.selection.id_conditions(&prefix)
     }
 
@@ -232,7 +232,8 @@ impl<'a> SuiteReader<'a> {
                     .push(self.workspace.unsupported_solution_warning(path));
                 continue;
             }
-            let Some(solution) = diagnostics.keep(self.workspace.read_solution(problem, path))
+            let Some(solution) =
+                diagnostics.ok_or_record(self.workspace.read_solution(problem, path))
             else {
                 continue;
             };
@@ -266,9 +267,9 @@ impl<'a> SuiteReader<'a> {
                 suite.stubs.push(solution);
             }
         } else if self.selection.is_everything() || has_cases {
-            suite.entries.push(Entry {
+            suite.entries.push(SolutionEntry {
                 solution,
-                cases: case_indices,
+                case_indices,
             });
         }
     }
@@ -304,7 +305,7 @@ impl Workspace {
             return Err(suite_checks::no_problem_file_error(self, name));
         };
         let problem = parse_problem(name, path, self.read(path)?)?;
-        if problem.manual {
+        if problem.has_manual_metadata {
             let message = "LeetCode marks this metadata `manual`, so it may not match the real signature; \
                 check the signature, then remove the key `manual`";
             diagnostics.warnings.push(Error::at(path, message));

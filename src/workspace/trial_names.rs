@@ -7,8 +7,7 @@ pub fn trial_name(problem: &str, solution: &str, case: &str) -> String {
 
 /// Returns why a problem, a solution or a case cannot have this name, or `None` if the name is valid.
 /// The reason completes "the name ...".
-// RENAME: invalid_name_reason
-pub fn name_fault(name: &str) -> Option<&'static str> {
+pub fn invalid_name_reason(name: &str) -> Option<&'static str> {
     if name.trim().is_empty() {
         Some("is empty")
     } else if name.contains("::") {

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::files::{has_extension, name_of};
+use crate::files::{file_name_of, has_extension};
 
 const DOCUMENT_AND_PICTURE_EXTENSIONS: [&str; 14] = [
     "md", "markdown", "mdx", "rst", "html", "htm", "pdf", "tex", "png", "jpg", "jpeg", "gif",
@@ -33,7 +33,7 @@ pub fn needs_no_warning(path: &Path) -> bool {
     let is_set_aside = path
         .iter()
         .any(|part| part.as_encoded_bytes().starts_with(b"_"));
-    let name = name_of(path).to_lowercase();
+    let name = file_name_of(path).to_lowercase();
     let is_note = NOTE_NAMES.contains(&name.trim_end_matches(".txt"));
     let is_editor_backup = name.ends_with(['~', '#']);
     is_set_aside

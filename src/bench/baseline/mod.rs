@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 use self::index::{BaselineIndex, IndexEntry, hash_file};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::{self, text};
-use crate::language::{BASELINES, Builder, Job, Source};
+use crate::language::{BASELINES_FOLDER, BuildRequest, Builder, Source};
 use crate::words::{quoted_list, shorten, suggest};
 use crate::workspace::{Solution, Suite, Workspace};
 
@@ -67,14 +67,12 @@ impl std::str::FromStr for Baseline {
 
 impl Baseline {
     /// Returns the id that reports use for the saved version of a solution, such as `a.rs@before`.
-    // RENAME: saved_id
-    pub fn id_of(&self, solution_id: &str) -> String {
+    pub fn saved_id(&self, solution_id: &str) -> String {
         format!("{solution_id}@{}", self.name)
     }
 
     /// Returns the part of this baseline that belongs to one problem. It need not exist yet.
-    // RENAME: for_problem
-    pub fn of_problem<'a>(
+    pub fn for_problem<'a>(
         &'a self,
         workspace: &'a Workspace,
         builder: &'a Builder,
@@ -86,18 +84,17 @@ impl Baseline {
             workspace,
             builder,
             suite,
-            folder: Path::new(BASELINES).join(&subfolder),
+            folder: Path::new(BASELINES_FOLDER).join(&subfolder),
             legacy_folder: Path::new(LEGACY_BASELINES).join(&subfolder),
         }
     }
 
     /// Returns the error for a baseline that has none of the solutions that the user selected.
-    // RENAME: not_found_error
-    pub fn missing(&self, workspace: &Workspace) -> Error {
+    pub fn not_found_error(&self, workspace: &Workspace) -> Error {
         let mut other_names: Vec<String> = Vec::new();
-        for folder in [BASELINES, LEGACY_BASELINES] {
-            for entry in files::under(&workspace.path(folder), 1).unwrap_or_default() {
-                let name = files::name_of(&entry.path).to_owned();
+        for folder in [BASELINES_FOLDER, LEGACY_BASELINES] {
+            for entry in files::try_walk(&workspace.path(folder), 1).unwrap_or_default() {
+                let name = files::file_name_of(&entry.path).to_owned();
                 if name != self.name && !other_names.contains(&name) {
                     other_names.push(name);
                 }
@@ -111,7 +108,7 @@ impl Baseline {
             let suggestion = suggest(&self.name, other_names.iter().map(String::as_str));
             message += &format!(", or {suggestion}");
         }
-        Error::at(BASELINES, message)
+        Error::at(BASELINES_FOLDER, message)
     }
 }
 
@@ -130,19 +127,18 @@ pub struct ProblemBaseline<'a> {
 impl ProblemBaseline<'_> {
     /// Returns the saved version of `solution`, or `None` if the baseline does not have it. It is
     /// an error if the saved files are damaged, or if a file that could not be saved has changed.
-    // RENAME: saved_version
-    pub fn earlier_self(
+    pub fn saved_version(
         &self,
         solution: &Solution,
         diagnostics: &mut Diagnostics,
     ) -> Result<Option<Solution>> {
-        let id = self.baseline.id_of(&solution.id);
+        let id = self.baseline.saved_id(&solution.id);
         let index = BaselineIndex::read(self.workspace, &self.folder)?;
         let source = if let Some(entry) = index.solutions.get(&solution.id) {
             require_shared_files_unchanged(&id, entry)?;
             let (builder, mut source) = self.open_copy(&entry.root, &solution.source.path)?;
             // From now on this source is built with the copy's files and `verdikt.toml`.
-            source.language = builder.bound_to(source.language);
+            source.language = builder.into_baseline_language(source.language);
             source
         } else if let Some(source) = self.read_legacy_source(solution, diagnostics)? {
             source
@@ -161,7 +157,7 @@ impl ProblemBaseline<'_> {
     /// returns a builder for that copy, and the copy's source file at `source_path`.
     fn open_copy(&self, root: &Path, source_path: &Path) -> Result<(Builder, Source)> {
         let root = self.folder.join(root);
-        let copy = Workspace::at(&self.workspace.path(&root))
+        let copy = Workspace::from_root(&self.workspace.path(&root))
             .map_err(|error| damaged_copy_error(&root, &error.to_string()))?;
         let text = copy
             .read(source_path)
@@ -197,19 +193,19 @@ impl ProblemBaseline<'_> {
         };
         // A source that can import files must be built in the saved folder, to find the saved
         // files. Any other source keeps its original path, so that its cached build is reused.
-        if !source.language.info().imports.is_empty() {
+        if !source.language.info().import_extensions.is_empty() {
             source.path = path;
         }
 
         // A build error is ignored here. It is reported when the solution is judged.
-        let job = Job::judging(&source, &self.suite.problem);
+        let job = BuildRequest::for_judging(&source, &self.suite.problem);
         let mut unsaved_files = self.builder.files_read(&job).unwrap_or_default();
         unsaved_files.retain(|file| !file.starts_with(&folder));
         if !unsaved_files.is_empty() {
             let message = format!(
                 "{} has no copy of {}, so it is built with the current files; save the baseline \
                  again to include them",
-                self.baseline.id_of(&solution.id),
+                self.baseline.saved_id(&solution.id),
                 self.list_files(&unsaved_files),
             );
             diagnostics

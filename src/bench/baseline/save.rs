@@ -17,11 +17,11 @@ use super::ProblemBaseline;
 use super::copy::{FolderCopy, normalize};
 use super::index::{BaselineIndex, IndexEntry, hash_file};
 use crate::error::{Diagnostics, Error, Result};
-use crate::files::{self, name_of};
-use crate::language::{BuildError, Builder, Built, CONFIG_FILE, Job, Source};
+use crate::files::{self, file_name_of};
+use crate::language::{BuildError, BuildRequest, BuildResult, Builder, CONFIG_FILE, Source};
 use crate::model::Verdict;
 use crate::words::shorten;
-use crate::worker::{Policy, Runner};
+use crate::worker::{RunPolicy, Runner};
 use crate::workspace::Solution;
 
 /// The output of a compiler or a crash is shortened to about this many characters in a message.
@@ -108,7 +108,7 @@ impl ProblemBaseline<'_> {
         let mut entries = BTreeMap::new();
         for solution in solutions {
             let entry = self.make_entry(solution, &root, &copy, diagnostics);
-            if let Some(entry) = diagnostics.keep(entry) {
+            if let Some(entry) = diagnostics.ok_or_record(entry) {
                 entries.insert(solution.id.clone(), entry);
             }
         }
@@ -119,7 +119,7 @@ impl ProblemBaseline<'_> {
         let workspace = self.workspace;
         let files = self.dependencies(solutions)?;
         let mut library_folders = Vec::new();
-        for folder in &workspace.config().libraries {
+        for folder in &workspace.config().library_folders {
             if folder.is_relative() {
                 library_folders.push(workspace.path(folder));
             }
@@ -153,12 +153,12 @@ impl ProblemBaseline<'_> {
             let source = &solution.source;
             files.extend(
                 self.builder
-                    .files_used(&Job::judging(source, &self.suite.problem))?,
+                    .files_used(&BuildRequest::for_judging(source, &self.suite.problem))?,
             );
             // A script may compute the name of a module when it runs, so every module that it could
             // import is copied.
             let facts = source.language.info();
-            let imports_scripts = facts.imports.contains(&facts.extensions[0]);
+            let imports_scripts = facts.import_extensions.contains(&facts.extensions[0]);
             if imports_scripts {
                 for path in self.workspace.possible_imports(source) {
                     files.insert(self.workspace.path(path));
@@ -208,21 +208,28 @@ impl ProblemBaseline<'_> {
 
     /// Builds the copy of a source, and returns the files that it uses. The program is also run on
     /// one case, because a script notices a missing module only when it runs.
-    fn build_and_run_copy(&self, copy_builder: Builder, mut source: Source) -> Built<Vec<PathBuf>> {
+    fn build_and_run_copy(
+        &self,
+        copy_builder: Builder,
+        mut source: Source,
+    ) -> BuildResult<Vec<PathBuf>> {
         let problem = &self.suite.problem;
-        let files = copy_builder.files_used(&Job::judging(&source, problem))?;
-        source.language = copy_builder.bound_to(source.language);
-        let program = self.builder.build(&Job::answering(&source, problem))?;
+        let files = copy_builder.files_used(&BuildRequest::for_judging(&source, problem))?;
+        source.language = copy_builder.into_baseline_language(source.language);
+        let program = self
+            .builder
+            .build(&BuildRequest::for_answers(&source, problem))?;
         let Some(case) = self.suite.cases.first() else {
             return Ok(files);
         };
         let data = self.suite.load(case)?;
-        let reply = Runner::new(program, Policy::USUAL).reply(&data.given(&problem.interface))?;
+        let reply =
+            Runner::new(program, RunPolicy::DEFAULT).call(&data.run_input(&problem.interface))?;
         if let Some(failure) = reply.fault()
             && failure.verdict == Verdict::RuntimeError
         {
             let output = format!("{}\n{}", failure.reason, reply.printed.text());
-            return Err(BuildError::Rejected(output));
+            return Err(BuildError::Compile(output));
         }
         Ok(files)
     }
@@ -240,7 +247,7 @@ impl ProblemBaseline<'_> {
         let entries = files::walk(self.workspace.root(), folder, 1, &mut Vec::new());
         let folders = entries.iter().filter(|entry| entry.is_folder);
         folders
-            .map(|entry| name_of(&entry.path).to_owned())
+            .map(|entry| file_name_of(&entry.path).to_owned())
             .collect()
     }
 
@@ -255,8 +262,8 @@ impl ProblemBaseline<'_> {
 
 fn not_saved_error(source_path: &Path, error: BuildError) -> Error {
     let output = match error {
-        BuildError::Error(error) => error.to_string(),
-        BuildError::Rejected(output) | BuildError::Unavailable(output) => output,
+        BuildError::Other(error) => error.to_string(),
+        BuildError::Compile(output) | BuildError::Unavailable(output) => output,
     };
     let message = format!(
         "this solution is not saved, because it does not work from a copy of its files; if a \

@@ -19,17 +19,17 @@ pub use self::arguments::BenchArguments;
 use self::select::{BenchFilters, select_suites};
 use super::options::GlobalOptions;
 use super::output::{self, CommandOutput, ExitStatus, OutputFormat};
-use crate::bench::{Baseline, Benchmark, Plan};
+use crate::bench::{Baseline, BenchSettings, Benchmark};
 use crate::error::{Diagnostics, Result};
 use crate::files::write::OutputKind;
-use crate::growth::Growth;
-use crate::inputs::Ladder;
+use crate::growth::GrowthAnalysis;
+use crate::inputs::GrowthInputs;
 use crate::language::Builder;
 use crate::model::Verdict;
 use crate::report;
 use crate::report::progress::with_progress;
 use crate::words::count;
-use crate::workspace::{Case, Entry, Solution, Suite, Workspace};
+use crate::workspace::{Case, Solution, SolutionEntry, Suite, Workspace};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 const DEFAULT_GROWTH_TIME: Duration = Duration::from_secs(10);
@@ -37,7 +37,7 @@ const DEFAULT_GROWTH_TIME: Duration = Duration::from_secs(10);
 const HTML_REPORT: OutputKind = OutputKind {
     name: "an HTML report",
     remedy: "give --html the name of a new file, such as bench.html",
-    is_own: is_html_report,
+    is_from_verdikt: is_html_report,
 };
 
 fn is_html_report(text: &str) -> bool {
@@ -87,9 +87,9 @@ impl BenchSession<'_> {
             self.add_saved_versions(baseline, &builder, &mut suites)?;
         }
         let filters = BenchFilters::new(arguments, &suites);
-        let plan = Plan {
+        let plan = BenchSettings {
             builder,
-            is_wanted: &|case: &Case| filters.selects_case(case),
+            is_case_selected: &|case: &Case| filters.selects_case(case),
             budget: arguments.time.unwrap_or(DEFAULT_TIME),
             baseline: arguments.baseline.as_ref(),
         };
@@ -121,14 +121,14 @@ impl BenchSession<'_> {
     ) -> Result<()> {
         let mut has_saved_version = false;
         for suite in suites {
-            let saved_problem = baseline.of_problem(self.workspace, builder, suite);
+            let saved_problem = baseline.for_problem(self.workspace, builder, suite);
             let mut saved_entries = Vec::new();
             for entry in &suite.entries {
-                match saved_problem.earlier_self(&entry.solution, &mut self.diagnostics) {
+                match saved_problem.saved_version(&entry.solution, &mut self.diagnostics) {
                     Ok(None) => continue,
-                    Ok(Some(solution)) => saved_entries.push(Entry {
+                    Ok(Some(solution)) => saved_entries.push(SolutionEntry {
                         solution,
-                        cases: entry.cases.clone(),
+                        case_indices: entry.case_indices.clone(),
                     }),
                     Err(error) => self.diagnostics.errors.push(error),
                 }
@@ -137,7 +137,7 @@ impl BenchSession<'_> {
             suite.entries.extend(saved_entries);
         }
         if !has_saved_version {
-            return Err(baseline.missing(self.workspace));
+            return Err(baseline.not_found_error(self.workspace));
         }
         Ok(())
     }
@@ -147,7 +147,7 @@ impl BenchSession<'_> {
         let Some(baseline) = &self.arguments.baseline else {
             return false;
         };
-        let suffix = baseline.id_of("");
+        let suffix = baseline.saved_id("");
         solution.id.ends_with(&suffix)
     }
 
@@ -200,9 +200,10 @@ impl BenchSession<'_> {
             Some(&ids[..])
         };
 
-        let saved_problem = baseline.of_problem(self.workspace, &benchmark.plan.builder, suite);
+        let saved_problem =
+            baseline.for_problem(self.workspace, &benchmark.settings.builder, suite);
         let result = saved_problem.save(&solutions, selected_ids, &mut self.diagnostics);
-        self.diagnostics.keep(result).unwrap_or(0)
+        self.diagnostics.ok_or_record(result).unwrap_or(0)
     }
 
     fn time_growing_inputs(&mut self, suites: &[Suite]) -> Result<()> {
@@ -211,7 +212,8 @@ impl BenchSession<'_> {
         let mut cannot_grow = Vec::new();
         for suite in suites {
             // The ladder makes the inputs of rising size.
-            let ladder = match Ladder::build(&builder, suite, self.arguments.size.as_deref()) {
+            let ladder = match GrowthInputs::build(&builder, suite, self.arguments.size.as_deref())
+            {
                 Ok(ladder) => ladder,
                 // An error at the problem's folder means that the problem has no such inputs.
                 Err(error) if error.path == Some(suite.folder()) => {
@@ -225,7 +227,7 @@ impl BenchSession<'_> {
                 }
             };
             let result = with_progress(|progress| {
-                Growth::run(
+                GrowthAnalysis::run(
                     &builder,
                     suite,
                     ladder,
@@ -249,7 +251,7 @@ impl BenchSession<'_> {
         Ok(())
     }
 
-    fn report_growth(&mut self, growth: &Growth) -> Result<()> {
+    fn report_growth(&mut self, growth: &GrowthAnalysis) -> Result<()> {
         let invocation = self.global.invocation();
         if self.global.format == OutputFormat::Text {
             output::print(&report::growth::text::render(growth, &invocation))?;
@@ -270,9 +272,9 @@ impl BenchSession<'_> {
     fn finish(self) -> Result<ExitStatus> {
         let mut diagnostics = self.diagnostics;
         if let Some(path) = &self.arguments.html {
-            diagnostics.drop_repeats();
+            diagnostics.remove_duplicate_errors();
             let page = report::page::render(&self.html_sections, &diagnostics.errors);
-            diagnostics.keep(HTML_REPORT.write(path, page.as_bytes()));
+            diagnostics.ok_or_record(HTML_REPORT.write(path, page.as_bytes()));
         }
         let output = CommandOutput {
             // The text of each problem has been printed already.

@@ -6,7 +6,7 @@ use super::arguments::BenchArguments;
 use crate::error::{Diagnostics, Error, Result};
 use crate::parallel;
 use crate::report::progress::with_progress;
-use crate::words::Say;
+use crate::words::Progress;
 use crate::workspace::{Case, IdFilter, Selection, Solution, Suite, Workspace};
 
 /// The values of `--solution` and `--case`. An option that was not given selects everything.
@@ -20,11 +20,11 @@ impl<'a> BenchFilters<'a> {
         let solutions = arguments
             .solution
             .iter()
-            .map(|text| IdFilter::of_solutions(text, suites));
+            .map(|text| IdFilter::for_solutions(text, suites));
         let cases = arguments
             .case
             .iter()
-            .map(|text| IdFilter::of_cases(text, suites));
+            .map(|text| IdFilter::for_cases(text, suites));
         Self {
             solutions: solutions.collect(),
             cases: cases.collect(),
@@ -32,7 +32,7 @@ impl<'a> BenchFilters<'a> {
     }
 
     pub fn selects_case(&self, case: &Case) -> bool {
-        self.cases.is_empty() || self.cases.iter().any(|filter| filter.takes_case(case))
+        self.cases.is_empty() || self.cases.iter().any(|filter| filter.matches_case(case))
     }
 
     fn selects_solution(&self, solution: &Solution) -> bool {
@@ -44,21 +44,21 @@ impl<'a> BenchFilters<'a> {
             || self
                 .solutions
                 .iter()
-                .any(|filter| filter.takes_solution(solution))
+                .any(|filter| filter.matches_solution(solution))
     }
 
     /// Returns the first filter that matches nothing in the suites, or `None` if all of them match.
     fn first_unmatched(&self, suites: &[Suite]) -> Option<&'a str> {
         for filter in &self.solutions {
             let mut solutions = suites.iter().flat_map(Suite::solutions);
-            if !solutions.any(|solution| filter.takes_solution(solution)) {
-                return Some(filter.typed);
+            if !solutions.any(|solution| filter.matches_solution(solution)) {
+                return Some(filter.argument);
             }
         }
         for filter in &self.cases {
             let mut cases = suites.iter().flat_map(|suite| &suite.cases);
-            if !cases.any(|case| filter.takes_case(case)) {
-                return Some(filter.typed);
+            if !cases.any(|case| filter.matches_case(case)) {
+                return Some(filter.argument);
             }
         }
         None
@@ -76,7 +76,7 @@ pub fn select_suites(
 ) -> Result<Vec<Suite>> {
     let all = with_progress(|progress| read_suites(workspace, arguments, progress, diagnostics))?;
     if let [only_suite] = &all[..] {
-        only_suite.refuse_only_stubs()?;
+        only_suite.check_not_only_stubs()?;
     }
     let filters = BenchFilters::new(arguments, &all);
     let mut selected = Vec::new();
@@ -112,7 +112,7 @@ pub fn select_suites(
 fn read_suites(
     workspace: &Workspace,
     arguments: &BenchArguments,
-    progress: Say,
+    progress: Progress,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Suite>> {
     // For `discover`, a problem without cases is an error. `--growth` generates its own inputs, so
@@ -121,13 +121,17 @@ fn read_suites(
     let threads = parallel::cores();
     let Some(problem) = &arguments.problem else {
         if arguments.growth {
-            return Ok(workspace.open_all(progress, diagnostics));
+            return Ok(workspace.open_all_problems(progress, diagnostics));
         }
         return Ok(workspace.discover(&everything, threads, progress, diagnostics));
     };
-    let name = workspace.problem_named(problem)?;
+    let name = workspace.find_problem(problem)?;
     if arguments.growth {
-        return Ok(vec![workspace.open(&name, progress, diagnostics)?]);
+        return Ok(vec![workspace.open_problem(
+            &name,
+            progress,
+            diagnostics,
+        )?]);
     }
     Ok(workspace.discover_among(&[name], &everything, threads, progress, diagnostics))
 }

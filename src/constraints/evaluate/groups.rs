@@ -47,19 +47,19 @@ impl Evaluator<'_> {
         let Some((index, inner_indices)) = indices.split_first() else {
             return visit();
         };
-        let Some(length) = self.place(index.length).interval() else {
+        let Some(length) = self.evaluate_place(index.length).interval() else {
             // The list does not exist, so there is nothing to visit.
             return Continue(());
         };
-        let Some(length) = length.point() else {
+        let Some(length) = length.as_number() else {
             return Break(None);
         };
         // A complete tree is in level order, so it has positions for its nulls as well as for its nodes.
-        let is_tree = self.constraints.variable_at(index.length).ty.is_tree();
+        let is_tree = self.constraints.variable_of(index.length).ty.is_tree();
         let position_count = if is_tree && self.is_input_complete() {
             self.stored_value(index.length).map_or(0, Value::length)
         } else {
-            length.saturated() as usize
+            length.to_i64() as usize
         };
         let outer_value = self.index_value(index.id);
         for position in index.first..index.first.saturating_add(position_count) {
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
     /// Returns the values of a group, without the undefined ones. Returns `None` if some are not chosen yet.
     pub fn group_values(&self, group: &ValueGroup) -> Option<Vec<Value>> {
         let mut values = Vec::new();
-        let flow = self.for_each_index::<()>(&group.over, &mut || {
+        let flow = self.for_each_index::<()>(&group.indices, &mut || {
             let member = self.evaluate(&group.member);
             if matches!(member, Evaluated::Undefined) {
                 return Continue(());
@@ -116,16 +116,16 @@ impl Evaluator<'_> {
             return Some(*cached);
         }
         let mut result = if operator == Operator::Add {
-            Some(Interval::at(0))
+            Some(Interval::exactly(0))
         } else {
             None
         };
-        let flow = self.for_each_index::<()>(&group.over, &mut || {
+        let flow = self.for_each_index::<()>(&group.indices, &mut || {
             let Some(member) = self.evaluate(&group.member).interval() else {
                 return Continue(());
             };
             // Once one value is not chosen yet, an estimate is enough, and is much faster.
-            if member.point().is_none() {
+            if member.as_number().is_none() {
                 return Break(None);
             }
             result = match result {
@@ -149,8 +149,8 @@ impl Evaluator<'_> {
         without_input.assumption.set(self.assumption.get());
         let mut estimate = without_input.evaluate(&group.member).interval()?;
         if operator == Operator::Add {
-            for index in &group.over {
-                let length = without_input.place(index.length).interval()?;
+            for index in &group.indices {
+                let length = without_input.evaluate_place(index.length).interval()?;
                 estimate = estimate.apply(Operator::Multiply, length)?;
             }
         }
@@ -171,11 +171,11 @@ impl Evaluator<'_> {
     /// Returns the key under which a result about a group is cached. Returns `None` if the result must not be
     /// cached, because it depends on an index outside the group or on an assumed length.
     fn cache_key(&self, group: &ValueGroup) -> Option<usize> {
-        if !group.is_closed {
+        if !group.is_self_contained {
             return None;
         }
         if let Some((assumed, _)) = self.assumption.get()
-            && group.over.iter().any(|index| index.length == assumed)
+            && group.indices.iter().any(|index| index.length == assumed)
         {
             return None;
         }

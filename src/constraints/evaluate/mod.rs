@@ -71,7 +71,7 @@ pub struct Evaluator<'v> {
 
 impl Evaluated<'_> {
     fn integer(number: i64) -> Self {
-        Self::Number(Interval::at(number))
+        Self::Number(Interval::exactly(number))
     }
 
     fn number_or_undefined(interval: Option<Interval>) -> Self {
@@ -99,14 +99,14 @@ impl Evaluated<'_> {
 
     /// Returns `None` unless the value is a number that is known exactly.
     pub fn number(&self) -> Option<Number> {
-        self.interval()?.point()
+        self.interval()?.as_number()
     }
 
     /// Returns `None` unless the value is known exactly.
     pub fn into_value(self) -> Option<Value> {
         match self {
             Self::Other(value) => Some(value.into_owned()),
-            _ => self.number().map(Number::value),
+            _ => self.number().map(Number::to_value),
         }
     }
 }
@@ -232,9 +232,9 @@ impl<'v> Evaluator<'v> {
 
     pub fn evaluate(&self, expr: &Expr) -> Evaluated<'v> {
         match expr {
-            Expr::Number(number) => Evaluated::Number(Interval::at(*number)),
+            Expr::Number(number) => Evaluated::Number(Interval::exactly(*number)),
             Expr::Constant(value) => Evaluated::Other(Cow::Owned(value.clone())),
-            Expr::Place(place) => self.place(*place),
+            Expr::Place(place) => self.evaluate_place(*place),
             Expr::Index(index) => Evaluated::integer(self.index_value(*index) as i64),
             Expr::List(items) => self.evaluate_list(items),
             Expr::Arithmetic(operator, sides) => {
@@ -275,21 +275,14 @@ impl<'v> Evaluator<'v> {
     }
 
     /// Evaluates a subscript. Returns `None` if it is negative, undefined or not chosen yet.
-    // RENAME: evaluate_subscript
-    pub fn position(&self, subscript: &Expr) -> Option<usize> {
+    pub fn evaluate_subscript(&self, subscript: &Expr) -> Option<usize> {
         match subscript {
             Expr::Index(index) => Some(self.index_value(*index)),
-            _ => self
-                .evaluate(subscript)
-                .number()?
-                .saturated()
-                .try_into()
-                .ok(),
+            _ => self.evaluate(subscript).number()?.to_i64().try_into().ok(),
         }
     }
 
-    // RENAME: evaluate_place
-    pub fn place(&self, id: PlaceId) -> Evaluated<'v> {
+    pub fn evaluate_place(&self, id: PlaceId) -> Evaluated<'v> {
         if let Some((assumed, interval)) = self.assumption.get()
             && assumed == id
         {
@@ -304,8 +297,8 @@ impl<'v> Evaluator<'v> {
         else {
             return self.missing_value(id);
         };
-        for subscript in &place.steps {
-            value = match (value, self.position(subscript)) {
+        for subscript in &place.subscripts {
+            value = match (value, self.evaluate_subscript(subscript)) {
                 (Value::Null, _) => return self.missing_value(id),
                 (_, None) if self.is_undecided(subscript) => return self.missing_value(id),
                 (Value::List(items), Some(position)) if position < items.len() => &items[position],
@@ -341,7 +334,7 @@ impl<'v> Evaluator<'v> {
     /// Returns whether a number can still have several values.
     fn is_undecided(&self, number: &Expr) -> bool {
         let interval = self.evaluate(number).interval();
-        interval.is_some_and(|interval| interval.point().is_none())
+        interval.is_some_and(|interval| interval.as_number().is_none())
     }
 
     fn length_of(&self, value: &Value, variable: &Variable) -> Evaluated<'v> {
@@ -351,7 +344,7 @@ impl<'v> Evaluator<'v> {
                 let mut numbers = self.cache.numbers.borrow_mut();
                 let node_count = numbers
                     .entry(nodes.as_ptr().addr())
-                    .or_insert_with(|| Interval::at(variable.ty.length_of(value) as i64));
+                    .or_insert_with(|| Interval::exactly(variable.ty.length_of(value) as i64));
                 Evaluated::Number(*node_count)
             }
             Value::List(items) => Evaluated::integer(items.len() as i64),
@@ -367,8 +360,8 @@ impl<'v> Evaluator<'v> {
     pub(super) fn stored_value(&self, place: PlaceId) -> Option<&Value> {
         let place = &self.constraints.places[place];
         let mut value = &self.input[place.root.index()];
-        for subscript in &place.steps {
-            value = value.items().get(self.position(subscript)?)?;
+        for subscript in &place.subscripts {
+            value = value.items().get(self.evaluate_subscript(subscript)?)?;
         }
         Some(value)
     }
@@ -393,7 +386,7 @@ impl<'v> Evaluator<'v> {
 fn evaluate_stored_value<'v>(value: &'v Value, ty: &Type) -> Evaluated<'v> {
     match value {
         Value::Int(number) => Evaluated::integer(*number),
-        Value::Float(number) => Evaluated::Number(Interval::at(Number::Real(*number))),
+        Value::Float(number) => Evaluated::Number(Interval::exactly(Number::Float(*number))),
         Value::Text(text) if *ty == Type::Character => {
             Evaluated::character_or_undefined(text.chars().next())
         }

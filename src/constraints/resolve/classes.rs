@@ -8,15 +8,15 @@ use super::{Resolved, Resolver};
 use crate::constraints::syntax::{Form, Syntax};
 use crate::constraints::{Expr, LineError, Operator, RootId};
 use crate::model::Class;
-use crate::words::{position_of, suggest};
+use crate::words::{position_of_name, suggest};
 
 impl Resolver<'_> {
     /// Returns the index of the method that a node names.
     pub fn method(&self, syntax: &Syntax) -> Resolved<usize> {
-        let class = self.require_class(syntax.at)?;
+        let class = self.require_class(syntax.offset)?;
         let Form::Name(name) = &syntax.form else {
             return Err(LineError::new(
-                syntax.at,
+                syntax.offset,
                 "the name of a method is needed here; add it",
             ));
         };
@@ -25,11 +25,11 @@ impl Resolver<'_> {
             .iter()
             .map(|method| method.name.as_str())
             .collect();
-        match position_of(name, &names) {
+        match position_of_name(name, &names) {
             Some(method) => Ok(method),
             None => {
                 let message = format!("there is no method `{name}`; {}", suggest(name, names));
-                Err(LineError::new(syntax.at, message))
+                Err(LineError::new(syntax.offset, message))
             }
         }
     }
@@ -56,9 +56,9 @@ impl Resolver<'_> {
             return Ok(None);
         };
         let method = &class.methods[method_index];
-        if let Some(param) = position_of(name, &method.param_names()) {
+        if let Some(param) = position_of_name(name, &method.param_names()) {
             return self
-                .field_of_call(class.root_of(method_index), param, offset)
+                .field_of_call(class.root_of_method(method_index), param, offset)
                 .map(Some);
         }
         // In `nums.length`, `nums` may be a constructor's parameter that has the same name as a method.
@@ -90,18 +90,18 @@ impl Resolver<'_> {
             if let Some(current) = self.before_method {
                 let field = class.methods[current].params.len() + method;
                 counts.push(
-                    self.field_of_call(class.root_of(current), field, offset)?
+                    self.field_of_call(class.root_of_method(current), field, offset)?
                         .expr,
                 );
             } else {
-                let calls = self.constraints.root_place(class.root_of(method));
+                let calls = self.constraints.root_place(class.root_of_method(method));
                 counts.push(Expr::Place(self.constraints.length_place(calls)));
             }
         }
         let sum = counts
             .into_iter()
             .reduce(|sum, count| Expr::arithmetic(Operator::Add, sum, count));
-        Ok(Operand::integer(sum.unwrap_or(Expr::whole(0))))
+        Ok(Operand::integer(sum.unwrap_or(Expr::integer(0))))
     }
 
     /// Returns a field of any one call in a method's list of calls.
@@ -109,7 +109,9 @@ impl Resolver<'_> {
         let any_call = self.index(&format!("calls of {root:?}"), offset)?;
         let calls = self.constraints.root_place(root);
         let call = self.constraints.item_place(calls, any_call);
-        let place = self.constraints.item_place(call, Expr::whole(field as i64));
+        let place = self
+            .constraints
+            .item_place(call, Expr::integer(field as i64));
         self.place_operand(place, offset)
     }
 

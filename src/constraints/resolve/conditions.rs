@@ -18,7 +18,7 @@ impl Resolver<'_> {
             Form::Compare(relation, sides) => {
                 let left = self.operand_or_items(&sides[0])?;
                 let right = self.operand_or_items(&sides[1])?;
-                compare(left, *relation, right, syntax.at)
+                compare(left, *relation, right, syntax.offset)
             }
             Form::In(sides) => self.membership(&sides[0], &sides[1]),
             Form::Matches(sides) => self.pattern_match(&sides[0], &sides[1]),
@@ -27,7 +27,7 @@ impl Resolver<'_> {
                 let message = format!(
                     "this is a value of type `{ty}`, not a rule; compare it with another value"
                 );
-                Err(LineError::new(syntax.at, message))
+                Err(LineError::new(syntax.offset, message))
             }
         }
     }
@@ -43,7 +43,7 @@ impl Resolver<'_> {
         else {
             let message = "`matches` needs a string on its left and a pattern in quotes on its right; \
                            write it as in `words[i] matches '^[a-z]*$'`";
-            return Err(LineError::new(text.at, message));
+            return Err(LineError::new(text.offset, message));
         };
         match Pattern::new(source) {
             Ok(pattern) => Ok(Condition::Matches(operand.expr, Arc::new(pattern))),
@@ -51,7 +51,7 @@ impl Resolver<'_> {
                 let message = format!(
                     "the pattern is not a supported regular expression ({reason}); correct it"
                 );
-                Err(LineError::new(pattern.at, message))
+                Err(LineError::new(pattern.offset, message))
             }
         }
     }
@@ -61,7 +61,7 @@ impl Resolver<'_> {
         if matches!(collection.form, Form::Text(_)) {
             let message =
                 "`in` needs a list, not a string; list the allowed values, as in `['a', 'b']`";
-            return Err(LineError::new(collection.at, message));
+            return Err(LineError::new(collection.offset, message));
         }
         let item = self.operand_or_items(item)?;
         match &collection.form {
@@ -82,13 +82,13 @@ impl Resolver<'_> {
                 left,
                 Relation::Equal,
                 self.operand(choice)?,
-                choice.at,
+                choice.offset,
             )?);
         }
         // A choice such as `-1` or `10^9` is not a literal, but has become a constant by now.
         let constants: Option<Vec<Value>> = equalities
             .iter()
-            .map(|equality| equality.sides()[1].constant())
+            .map(|equality| equality.operands()[1].to_constant())
             .collect();
         match constants {
             Some(constants) => Ok(Condition::one_of(item.expr, &item.ty, constants)),
@@ -98,7 +98,7 @@ impl Resolver<'_> {
 
     /// Resolves `item in list`, for a list of the input.
     fn in_input_list(&mut self, mut item: Operand, list: &Syntax) -> Resolved<Condition> {
-        let offset = list.at;
+        let offset = list.offset;
         let list = self.operand(list)?;
         // In `p in root`, both have a node type, but a case gives `p` as the value of one of the nodes.
         if item.ty.node().is_some() && item.ty == list.ty {
@@ -123,7 +123,7 @@ fn literals_of_type(nodes: &[Syntax], ty: &Type) -> Option<Vec<Value>> {
     let mut values = Vec::new();
     for node in nodes {
         let value = literal(node, ty.innermost())?;
-        if !ty.admits(&value) {
+        if !ty.accepts(&value) {
             return None;
         }
         values.push(value);
@@ -135,8 +135,8 @@ fn literals_of_type(nodes: &[Syntax], ty: &Type) -> Option<Vec<Value>> {
 /// all levels of lists. Returns `None` if the node is not a literal.
 fn literal(node: &Syntax, scalar_type: &Type) -> Option<Value> {
     match &node.form {
-        Form::Number(number) if *scalar_type == Type::Double => Some(Value::Float(number.real())),
-        Form::Number(number) => Some(number.value()),
+        Form::Number(number) if *scalar_type == Type::Double => Some(Value::Float(number.to_f64())),
+        Form::Number(number) => Some(number.to_value()),
         Form::Text(text) => Some(Value::text(text.as_str())),
         Form::Name(name) if name == "null" => Some(Value::Null),
         Form::Name(name) => name.parse().ok().map(Value::Bool),

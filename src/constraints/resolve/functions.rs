@@ -60,13 +60,13 @@ impl Resolver<'_> {
             ("count", [argument]) => {
                 let condition = self.inside_aggregate(|resolver| resolver.condition(argument))?;
                 let group =
-                    self.group_over_indices(Expr::Indicator(Box::new(condition)), argument.at)?;
+                    self.group_over_indices(Expr::Indicator(Box::new(condition)), argument.offset)?;
                 Ok(Operand::integer(Expr::Aggregate(
                     Operator::Add,
                     Box::new(group),
                 )))
             }
-            ("size", [argument]) => self.field(argument, "length", argument.at),
+            ("size", [argument]) => self.field(argument, "length", argument.offset),
             ("calls", _) => self.call_count(arguments, offset),
             _ if is_property(name) => {
                 let message = format!(
@@ -151,7 +151,7 @@ impl Resolver<'_> {
         let (group, member_type) = self.group_with_type(argument)?;
         let aggregate = Operand::new(Expr::Aggregate(operator, Box::new(group)), member_type);
         if !aggregate.is_number() {
-            return Err(call_error(name, argument.at));
+            return Err(call_error(name, argument.offset));
         }
         Ok(aggregate)
     }
@@ -186,10 +186,10 @@ impl Resolver<'_> {
         let is_one_string =
             operand.ty == Type::String && self.constraints.free_indices(&operand.expr).is_empty();
         if operand.is_list() || is_one_string {
-            self.all_items(&operand, syntax.at)
+            self.all_items(&operand, syntax.offset)
         } else {
             Ok((
-                self.group_over_indices(operand.expr, syntax.at)?,
+                self.group_over_indices(operand.expr, syntax.offset)?,
                 operand.ty,
             ))
         }
@@ -209,7 +209,7 @@ impl Resolver<'_> {
             &[]
         };
         let group = self.constraints.make_group(member, fixed_indices);
-        if group.over.is_empty() {
+        if group.indices.is_empty() {
             let message = "the function needs several values, but this argument is one value; \
                            give it a list, or an item with an index such as `a[i]`";
             return Err(LineError::new(offset, message));
@@ -220,7 +220,7 @@ impl Resolver<'_> {
     fn group_of_integers(&mut self, function: &str, syntax: &Syntax) -> Resolved<ValueGroup> {
         match self.group_with_type(syntax)? {
             (group, Type::Integer | Type::Long) => Ok(group),
-            _ => Err(call_error(function, syntax.at)),
+            _ => Err(call_error(function, syntax.offset)),
         }
     }
 
@@ -237,7 +237,7 @@ impl Resolver<'_> {
                     .expr,
             );
         }
-        self.group_over_indices(Expr::List(tuple), fields[0].at)
+        self.group_over_indices(Expr::List(tuple), fields[0].offset)
     }
 
     fn group_of_edges(&mut self, ends: &[Syntax]) -> Resolved<ValueGroup> {
@@ -246,10 +246,10 @@ impl Resolver<'_> {
 
     fn end_of_edge(&mut self, syntax: &Syntax) -> Resolved {
         let end = self.operand_or_items(syntax)?;
-        if end.expr.place().is_none() || !end.is_integer() {
+        if end.expr.as_place().is_none() || !end.is_integer() {
             let message =
                 "the end of an edge must be an integer of the input; write it as in `edges[i][0]`";
-            return Err(LineError::new(syntax.at, message));
+            return Err(LineError::new(syntax.offset, message));
         }
         Ok(end)
     }
@@ -257,11 +257,11 @@ impl Resolver<'_> {
     /// Returns the group of a list's items. Unlike [`Self::all_items`], it treats a nested integer as one item.
     fn direct_items(&mut self, syntax: &Syntax) -> Resolved<ValueGroup> {
         let list = self.operand(syntax)?.expr;
-        let Some(place) = list.place() else {
-            return Err(call_error("unique", syntax.at));
+        let Some(place) = list.as_place() else {
+            return Err(call_error("unique", syntax.offset));
         };
         let indices_of_list = self.constraints.free_indices(&list);
-        let any_item = self.index("direct items", syntax.at)?;
+        let any_item = self.index("direct items", syntax.offset)?;
         let item = self.constraints.item_place(place, any_item);
         Ok(self
             .constraints
@@ -273,12 +273,12 @@ impl Resolver<'_> {
 /// are from `low` to `high`, and none is repeated.
 fn permutation(values: ValueGroup, low: Expr, high: Expr) -> Vec<Requirement> {
     let difference = Expr::arithmetic(Operator::Subtract, high.clone(), low.clone());
-    let expected_count = Expr::arithmetic(Operator::Add, difference, Expr::whole(1));
-    let actual_count = if let [index] = &values.over[..] {
+    let expected_count = Expr::arithmetic(Operator::Add, difference, Expr::integer(1));
+    let actual_count = if let [index] = &values.indices[..] {
         Expr::Place(index.length)
     } else {
         let ones = ValueGroup {
-            member: Expr::whole(1),
+            member: Expr::integer(1),
             ..values.clone()
         };
         Expr::Aggregate(Operator::Add, Box::new(ones))

@@ -104,9 +104,9 @@ impl<'c> Resolver<'c> {
 
     /// Resolves a node that must have a value.
     pub fn operand(&mut self, syntax: &Syntax) -> Resolved {
-        let offset = syntax.at;
+        let offset = syntax.offset;
         match &syntax.form {
-            Form::Number(number @ Number::Real(_)) => {
+            Form::Number(number @ Number::Float(_)) => {
                 Ok(Operand::new(Expr::Number(*number), Type::Double))
             }
             Form::Number(number) => Ok(Operand::integer(Expr::Number(*number))),
@@ -148,7 +148,7 @@ impl<'c> Resolver<'c> {
             "a number is needed here, but this value has type `{}`; {hint}",
             operand.ty
         );
-        Err(LineError::new(syntax.at, message))
+        Err(LineError::new(syntax.offset, message))
     }
 
     fn list(&mut self, items: &[Syntax]) -> Resolved {
@@ -164,11 +164,11 @@ impl<'c> Resolver<'c> {
     }
 
     fn arithmetic(&mut self, operator: Operator, left: &Syntax, right: &Syntax) -> Resolved {
-        let right_offset = right.at;
+        let right_offset = right.offset;
         let left = self.number(left)?;
         let right = self.number(right)?;
         let is_division = matches!(operator, Operator::Divide | Operator::Remainder);
-        if is_division && matches!(right.expr, Expr::Number(Number::Whole(0))) {
+        if is_division && matches!(right.expr, Expr::Number(Number::Integer(0))) {
             return Err(LineError::new(
                 right_offset,
                 "the rule divides by zero; correct the divisor",
@@ -191,8 +191,9 @@ impl<'c> Resolver<'c> {
             return Ok(parameter);
         }
         let owner = self.operand(owner)?;
-        if let Some(place) = owner.expr.place() {
-            let has_length = owner.is_list() || matches!(owner.ty, Type::String | Type::Nested);
+        if let Some(place) = owner.expr.as_place() {
+            let has_length =
+                owner.is_list() || matches!(owner.ty, Type::String | Type::NestedInteger);
             if field == "length" && has_length {
                 return Ok(Operand::integer(Expr::Place(
                     self.constraints.length_place(place),
@@ -219,11 +220,11 @@ impl<'c> Resolver<'c> {
 
     /// Returns the operand for a place. A nested integer stands for the value at each of its levels.
     fn place_operand(&mut self, mut place: PlaceId, offset: usize) -> Resolved {
-        if self.constraints.variable_at(place).ty == Type::Nested {
+        if self.constraints.variable_of(place).ty == Type::NestedInteger {
             let any_level = self.index(&format!("levels of {place:?}"), offset)?;
             place = self.constraints.item_place(place, any_level);
         }
-        let ty = self.constraints.variable_at(place).ty.clone();
+        let ty = self.constraints.variable_of(place).ty.clone();
         Ok(Operand::new(Expr::Place(place), ty))
     }
 
@@ -231,7 +232,7 @@ impl<'c> Resolver<'c> {
     fn index(&mut self, name: &str, offset: usize) -> Resolved<Expr> {
         let is_outside_aggregates = self.aggregate_depth == 0;
         if self.scope.reads_first_item && is_outside_aggregates {
-            return Ok(Expr::whole(0));
+            return Ok(Expr::integer(0));
         }
         let id = match self.index_names.iter().position(|known| known == name) {
             Some(position) => IndexId::new(position),

@@ -5,7 +5,7 @@ use super::{NameScope, Resolved, Resolver};
 use crate::constraints::syntax::Syntax;
 use crate::constraints::{Expr, LineError, RootId};
 use crate::model::{Type, Value};
-use crate::words::{position_of, suggest};
+use crate::words::{position_of_name, suggest};
 
 /// Limits how many `let` names one rule expands. Each definition may use the one before it twice, which would
 /// double the work with every `let`.
@@ -78,7 +78,7 @@ impl Resolver<'_> {
     /// Finds the root with this name, in camelCase or in snake_case.
     fn find_root(&self, name: &str) -> Option<RootId> {
         let names = self.root_names();
-        let position = position_of(name, &names)?;
+        let position = position_of_name(name, &names)?;
         // With a parameter `K`, the `k` in `a[k]` is an index and not another spelling of `K`.
         if name.len() == 1 && names[position] != name && self.can_be_index(name) {
             return None;

@@ -20,7 +20,7 @@ impl Operand {
     pub fn is_number(&self) -> bool {
         matches!(
             self.ty,
-            Type::Integer | Type::Long | Type::Double | Type::Nested
+            Type::Integer | Type::Long | Type::Double | Type::NestedInteger
         )
     }
 
@@ -38,10 +38,10 @@ impl Operand {
     pub fn coerced_to(self, expected: &Type) -> Self {
         if *expected == Type::Character
             && let Expr::Constant(text) = &self.expr
-            && expected.admits(text)
+            && expected.accepts(text)
             && let Some(character) = text.as_str().chars().next()
         {
-            return Self::new(Expr::whole(character as i64), Type::Character);
+            return Self::new(Expr::integer(character as i64), Type::Character);
         }
         self
     }

@@ -26,20 +26,20 @@ impl Resolver<'_> {
                 "a tree cannot take a subscript; write `.val` for the value of every node";
             return Err(LineError::new(offset, message));
         }
-        self.check_position(&position, subscript.at)?;
+        self.check_position(&position, subscript.offset)?;
         self.item_at_position(&list, position.expr, offset)
     }
 
     /// Resolves a node where one value is expected. In a problem with a format, the name of a list then stands
     /// for each of its items, so `1 <= a` means `1 <= a_i`.
     pub(super) fn operand_or_items(&mut self, syntax: &Syntax) -> Resolved {
-        let offset = syntax.at;
+        let offset = syntax.offset;
         let mut operand = self.operand(syntax)?;
         while self.constraints.has_format
             && matches!(operand.ty, Type::List(_))
-            && let Some(place) = operand.expr.place()
+            && let Some(place) = operand.expr.as_place()
         {
-            let depth = self.constraints.places[place].steps.len();
+            let depth = self.constraints.places[place].subscripts.len();
             let letter = SUBSCRIPT_LETTERS[depth];
             let position =
                 self.resolve_position(&operand, |resolver| resolver.written_index(letter, offset))?;
@@ -57,7 +57,7 @@ impl Resolver<'_> {
             .enclosing_starts
             .last()
             .cloned()
-            .unwrap_or(Expr::whole(0));
+            .unwrap_or(Expr::integer(0));
         if let Expr::Index(id) = index {
             start = self.index_starts.entry(id).or_insert(start).clone();
         }
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         offset: usize,
     ) -> Resolved {
         let has_items = list.is_list() || list.ty == Type::String;
-        if has_items && let Some(place) = list.expr.place() {
+        if has_items && let Some(place) = list.expr.as_place() {
             let item = self.constraints.item_place(place, position);
             return self.place_operand(item, offset);
         }
@@ -95,7 +95,8 @@ impl Resolver<'_> {
     ) -> Resolved<(ValueGroup, Type)> {
         let indices_of_list = self.constraints.free_indices(&list.expr);
         let item = self.inside_aggregate(|resolver| {
-            let any_item = resolver.index(&format!("items of {:?}", list.expr.place()), offset)?;
+            let any_item =
+                resolver.index(&format!("items of {:?}", list.expr.as_place()), offset)?;
             resolver.item_at_position(list, any_item, offset)
         })?;
         Ok((
@@ -116,7 +117,7 @@ impl Resolver<'_> {
         self.scope.enclosing_starts.pop();
 
         let subscript = subscript?;
-        if start == Expr::whole(0) {
+        if start == Expr::integer(0) {
             return Ok(subscript);
         }
         let position = match subscript.expr {
@@ -142,18 +143,21 @@ impl Resolver<'_> {
 
     /// Returns the subscript of a list's first item. In a triangle, it depends on the row.
     fn first_subscript(&self, list: &Operand) -> Expr {
-        let place = match list.expr.place() {
+        let place = match list.expr.as_place() {
             Some(place) if self.constraints.has_format => &self.constraints.places[place],
-            _ => return Expr::whole(0),
+            _ => return Expr::integer(0),
         };
-        let FirstSubscript { first, rise } =
-            self.constraints.roots[place.root].first_subscript(place.steps.len());
-        match place.steps.first() {
+        let FirstSubscript {
+            first,
+            increase_per_row: rise,
+        } = self.constraints.roots[place.root].first_subscript(place.subscripts.len());
+        match place.subscripts.first() {
             Some(row) if rise != 0 => {
-                let increase = Expr::arithmetic(Operator::Multiply, Expr::whole(rise), row.clone());
-                Expr::arithmetic(Operator::Add, increase, Expr::whole(first))
+                let increase =
+                    Expr::arithmetic(Operator::Multiply, Expr::integer(rise), row.clone());
+                Expr::arithmetic(Operator::Add, increase, Expr::integer(first))
             }
-            _ => Expr::whole(first),
+            _ => Expr::integer(first),
         }
     }
 }

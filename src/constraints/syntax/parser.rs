@@ -145,7 +145,7 @@ impl LineParser {
                 && let Some(number) = lefts.iter().find(|left| is_number(left))
             {
                 let message = "a comma cannot separate two rules; join them with `and`";
-                return Err(LineError::new(number.at, message));
+                return Err(LineError::new(number.offset, message));
             }
             let rights = self.operands(comma)?;
             lefts.append(&mut equal_to_lefts);
@@ -181,7 +181,7 @@ impl LineParser {
         if let Some(pair) = operands.windows(2).find(|pair| pair.iter().all(is_number)) {
             let message = "a comma cannot stand between two numbers; \
                            write a number without commas, and join two rules with `and`";
-            return Err(LineError::new(pair[0].at, message));
+            return Err(LineError::new(pair[0].offset, message));
         }
         Ok(operands)
     }
@@ -234,7 +234,7 @@ impl LineParser {
             if self.eat("[") {
                 let subscript = self.sum()?;
                 self.expect("]")?;
-                let offset = node.at;
+                let offset = node.offset;
                 node = Form::Subscript(Box::new([node, subscript])).into_node(offset);
             } else if self.eat(".") {
                 node = self.field(node)?;
@@ -437,19 +437,19 @@ fn is_number(node: &Syntax) -> bool {
 }
 
 fn arithmetic(operator: Operator, left: Syntax, right: Syntax) -> Syntax {
-    let offset = left.at;
+    let offset = left.offset;
     Form::Arithmetic(operator, Box::new([left, right])).into_node(offset)
 }
 
 /// Makes the node for `list_{subscript}`. A simple case such as `a_{i}` becomes the name `a_i`, because only the
 /// problem's names can tell whether it is a subscript, or a part of a name as in `a_{max}`.
 fn add_braced_subscript(list: Syntax, subscript: Syntax) -> Syntax {
-    let offset = list.at;
+    let offset = list.offset;
     let form = match (&list.form, &subscript.form) {
         (Form::Name(name), Form::Name(word)) if !word.contains('_') => {
             Form::Name(format!("{name}_{word}"))
         }
-        (Form::Name(name), Form::Number(Number::Whole(number))) => {
+        (Form::Name(name), Form::Number(Number::Integer(number))) => {
             Form::Name(format!("{name}_{number}"))
         }
         _ => Form::Subscript(Box::new([list, subscript])),
@@ -462,6 +462,6 @@ fn join(make_form: fn(Vec<Syntax>) -> Form, mut parts: Vec<Syntax>) -> Syntax {
     if parts.len() == 1 {
         return parts.remove(0);
     }
-    let offset = parts[0].at;
+    let offset = parts[0].offset;
     make_form(parts).into_node(offset)
 }

@@ -108,7 +108,7 @@ fn read_number(text: &str) -> Result<(LineToken, usize), String> {
     let literal = &text[..length];
 
     if let Ok(integer) = literal.parse() {
-        return Ok((LineToken::Number(Number::Whole(integer)), length));
+        return Ok((LineToken::Number(Number::Integer(integer)), length));
     }
     let float = literal.parse().unwrap_or(f64::INFINITY);
     if !float.is_finite() {
@@ -116,9 +116,9 @@ fn read_number(text: &str) -> Result<(LineToken, usize), String> {
     }
     let has_exponent = literal.contains(['e', 'E']);
     let number = if has_exponent && float.fract() == 0.0 && float < MAX_EXACT_POWER_OF_TEN {
-        Number::Whole(float as i128)
+        Number::Integer(float as i128)
     } else {
-        Number::Real(float)
+        Number::Float(float)
     };
     Ok((LineToken::Number(number), length))
 }

@@ -1,6 +1,6 @@
 //! An invalid line gives an error that says what is wrong, and that points at the place in the line.
 
-use super::{FUZZED, LIST, STACK, damaged_lines, interface};
+use super::{FUZZ_SIGNATURES, LIST, STACK, damaged_lines, interface};
 
 struct RenderedError {
     message: String,
@@ -151,7 +151,7 @@ fn contradictions() {
 fn no_line_makes_the_parser_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut accepted = 0;
-    for signature in FUZZED.iter().cycle().take(3000) {
+    for signature in FUZZ_SIGNATURES.iter().cycle().take(3000) {
         if interface(signature, &damaged_lines(&mut random)).is_ok() {
             accepted += 1;
         }

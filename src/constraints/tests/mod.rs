@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use crate::json::{Node, decode_input};
+use crate::json::{JsonNode, decode_input};
 use crate::problem::Interface;
 use crate::workspace::parse_problem;
 
@@ -18,8 +18,7 @@ const GRAPH: &str = "n: integer, e: integer[][]";
 const STACK: &str = "cap: integer; push(val: integer); pop()";
 
 /// A function and a class that have the names which [`damaged_lines`] uses.
-// RENAME: FUZZ_SIGNATURES
-pub const FUZZED: [&str; 2] = [
+pub const FUZZ_SIGNATURES: [&str; 2] = [
     "a: integer[], g: integer[][], k: integer, s: string, x: double, r: TreeNode",
     "k: integer; a(k: integer); g(s: string)",
 ];
@@ -94,8 +93,8 @@ struct InputChecker(Interface);
 
 impl InputChecker {
     fn violation(&self, input: &str) -> Option<String> {
-        let input = decode_input(Node::parse(input).unwrap(), &self.0).unwrap();
-        self.0.constraints.violation(&input)
+        let input = decode_input(JsonNode::parse(input).unwrap(), &self.0).unwrap();
+        self.0.constraints.describe_violation(&input)
     }
 
     #[track_caller]

@@ -15,7 +15,7 @@ fn with_lines(format: &str, lines: &str) -> TextChecker {
 impl TextChecker {
     #[track_caller]
     fn allows(&self, text: &str) -> &Self {
-        assert_eq!(self.0.violation(&[Value::text(text)]), None);
+        assert_eq!(self.0.describe_violation(&[Value::text(text)]), None);
         self
     }
 
@@ -23,7 +23,7 @@ impl TextChecker {
     fn rejects(&self, text: &str, expected_text: &str) {
         let violation = self
             .0
-            .violation(&[Value::text(text)])
+            .describe_violation(&[Value::text(text)])
             .expect("the input should be rejected");
         assert!(violation.contains(expected_text), "{violation}");
     }

@@ -7,7 +7,7 @@ use super::parse;
 fn assert_invalid_format(lines: &str, line: usize, expected_text: &str) {
     let error = parse(lines).unwrap_err();
     assert_eq!(error.line, line, "{error:?}");
-    assert!(error.mistake.message.contains(expected_text), "{error:?}");
+    assert!(error.error.message.contains(expected_text), "{error:?}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod round_trips;
 
 use serde_json::json;
 
-use super::{Flaw, Format};
+use super::{Format, FormatSyntaxError};
 use crate::constraints::tests::interface_from_json;
 use crate::problem::Interface;
 
@@ -22,7 +22,7 @@ pub const ROWS: &str = "n / k_1 a_{1,1} ... a_{1,k_1} / ... / k_n a_{n,1} ... a_
 pub const TRIANGLE: &str = "n / d_{1,2} ... d_{1,n} / ... / d_{n-1,n}";
 pub const QUERIES: &str = "n q / query_1 / ... / query_q / 1 x | 2 l r";
 
-fn parse(lines: &str) -> Result<Format, Flaw> {
+fn parse(lines: &str) -> Result<Format, FormatSyntaxError> {
     let lines: Vec<&str> = lines.split(" / ").collect();
     Format::parse(&lines)
 }
@@ -40,7 +40,7 @@ pub fn interface(format: &str, lines: &str) -> Result<Interface, String> {
     problem["format"] = format_of_one_test.split(" / ").collect();
     problem["constraints"] = lines.split(" ; ").collect();
 
-    let parsed = parse(format_of_one_test).map_err(|error| error.mistake.message)?;
+    let parsed = parse(format_of_one_test).map_err(|error| error.error.message)?;
     for variable in parsed.variables {
         match variable.name.as_str() {
             "s" => problem["types"]["s"] = json!("string"),

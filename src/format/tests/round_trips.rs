@@ -148,7 +148,7 @@ fn a_text_becomes_values_and_the_same_text_again() {
         let with_extra_space = format!("\r\n {}\n", example.text.replace('\n', " \r\n\r\n"));
         assert_eq!(read_first_test(&format, &with_extra_space), values);
         assert!(
-            format.misfit_of_lines(&with_extra_space).is_none(),
+            format.strict_read_error(&with_extra_space).is_none(),
             "{lines}"
         );
     }

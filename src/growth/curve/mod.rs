@@ -22,10 +22,10 @@
 #[cfg(test)]
 mod tests;
 
-use super::fit::{EARLY_EXIT_FACTOR, Fit, FitPoint};
-use super::measurements::{Gap, Measurements, SizePoint};
-use crate::inputs::Shape;
-use crate::model::{Claim, Complexity, Verdict};
+use super::fit::{EARLY_EXIT_FACTOR, FitPoint, GrowthFit};
+use super::measurements::{Measurements, MissingEvidence, SizePoint};
+use crate::inputs::InputShape;
+use crate::model::{Complexity, ComplexityClaim, Verdict};
 use crate::workspace::Solution;
 
 /// A projected time decides only if it differs from the limit by at least this factor.
@@ -66,17 +66,14 @@ pub struct ProblemBounds<'a> {
 /// One solution's measurements, and the conclusions from them. `None` means "cannot tell".
 pub struct Curve<'a> {
     pub solution: &'a Solution,
-    // RENAME: measurements
-    pub record: Measurements,
-    pub time: Fit,
-    pub memory: Fit,
-    // RENAME: time_at_largest
-    pub at_largest: Option<TimeAtLargest>,
+    pub measurements: Measurements,
+    pub time: GrowthFit,
+    pub memory: GrowthFit,
+    pub time_at_largest: Option<TimeAtLargest>,
     pub is_within_limit: Option<bool>,
     /// The reason why `is_within_limit` is `None` although every measured time was within the
     /// limit.
-    // RENAME: missing_evidence
-    pub gap: Option<Gap>,
+    pub missing_evidence: Option<MissingEvidence>,
     /// This is also `None` if the solution makes no claim.
     pub claim_holds: Option<bool>,
 }
@@ -113,28 +110,28 @@ impl<'a> Curve<'a> {
             solution,
             time,
             memory: fit_memory(&measurements),
-            record: measurements,
-            at_largest: time_at_largest,
+            measurements,
+            time_at_largest,
             is_within_limit,
-            gap: missing_evidence,
+            missing_evidence,
             claim_holds,
         }
     }
 
     /// Returns the shape of the input that timed out, or else the slowest shape at the largest
     /// measured size. It returns `None` if nothing was measured.
-    pub fn worst_shape(&self) -> Option<Shape> {
-        match &self.record.overrun {
+    pub fn worst_shape(&self) -> Option<InputShape> {
+        match &self.measurements.timeout {
             Some(timeout) => Some(timeout.shape),
-            None => self.record.points.last().map(|point| point.shape),
+            None => self.measurements.points.last().map(|point| point.shape),
         }
     }
 
     /// Returns the solution's verdict over all sizes. Any other failure counts before a timeout.
     pub fn verdict(&self) -> Verdict {
-        if let Some(verdict) = self.record.failure {
+        if let Some(verdict) = self.measurements.failure {
             verdict
-        } else if self.record.overrun.is_some() {
+        } else if self.measurements.timeout.is_some() {
             Verdict::TimeLimit
         } else {
             Verdict::Accepted
@@ -149,24 +146,24 @@ impl<'a> Curve<'a> {
     }
 }
 
-fn fit_time(measurements: &Measurements, bounds: ProblemBounds) -> Fit {
+fn fit_time(measurements: &Measurements, bounds: ProblemBounds) -> GrowthFit {
     let points = measurements.points.iter();
     let points: Vec<_> = points
         .map(|point| FitPoint::new(point.n as f64, point.nanoseconds))
         .collect();
-    let fit = Fit::new(&points);
-    if let Some(timeout) = &measurements.overrun
-        && timeout.size == bounds.size_name
+    let fit = GrowthFit::new(&points);
+    if let Some(timeout) = &measurements.timeout
+        && timeout.size_name == bounds.size_name
         && let Some(predicted) = project_from_last_point(measurements, &fit, timeout.n)
         && predicted < bounds.limit_nanoseconds / SURPRISING_TIMEOUT_FACTOR
     {
         // The curve does not show whatever caused the timeout, so its order would mislead.
-        return Fit::default();
+        return GrowthFit::default();
     }
     fit
 }
 
-fn fit_memory(measurements: &Measurements) -> Fit {
+fn fit_memory(measurements: &Measurements) -> GrowthFit {
     let mut points = Vec::new();
     for point in &measurements.points {
         if let Some(bytes) = point.bytes {
@@ -174,18 +171,18 @@ fn fit_memory(measurements: &Measurements) -> Fit {
             points.push(FitPoint::new(point.n as f64, bytes.max(1) as f64));
         }
     }
-    Fit::new(&points)
+    GrowthFit::new(&points)
 }
 
 /// Returns the measured or projected time on the largest input. It returns `None` if nothing bounds
 /// the input's size, or if there are too few points for a projection.
 fn time_at_largest(
     measurements: &Measurements,
-    fit: &Fit,
+    fit: &GrowthFit,
     bounds: ProblemBounds,
 ) -> Option<TimeAtLargest> {
     let projected = project_from_last_point(measurements, fit, bounds.largest_n?);
-    if measurements.overrun.is_some() {
+    if measurements.timeout.is_some() {
         // The run was stopped at the limit, so the real time is at least that long.
         return Some(TimeAtLargest {
             nanoseconds: projected.unwrap_or(0.0).max(bounds.limit_nanoseconds),
@@ -231,7 +228,7 @@ fn compare_with_limit(
     time_at_largest: Option<TimeAtLargest>,
     bounds: ProblemBounds,
 ) -> Option<bool> {
-    if measurements.overrun.is_some() {
+    if measurements.timeout.is_some() {
         return Some(false);
     }
     if measurements.failure.is_some() {
@@ -252,13 +249,13 @@ fn compare_with_limit(
 /// Returns a reason to doubt times that are all within the limit, or `None` if there is none.
 fn find_missing_evidence(
     measurements: &Measurements,
-    fit: &Fit,
+    fit: &GrowthFit,
     bounds: ProblemBounds,
-) -> Option<Gap> {
+) -> Option<MissingEvidence> {
     let largest_n = bounds.largest_n?;
     let largest_measured_n = measurements.points.last()?.n;
     if largest_measured_n < largest_n / MAX_PROJECTION_FACTOR {
-        return Some(Gap::TooFarToProject(largest_measured_n));
+        return Some(MissingEvidence::TooFarToProject(largest_measured_n));
     }
     if measurements.missing_evidence.is_some() {
         return measurements.missing_evidence.clone();
@@ -266,7 +263,7 @@ fn find_missing_evidence(
     let hardest = slowest_point(measurements)?;
     let is_notable = hardest.nanoseconds > MIN_NOTABLE_FRACTION * bounds.limit_nanoseconds;
     if is_notable && project(hardest, fit, largest_n)? > bounds.limit_nanoseconds {
-        return Some(Gap::HarderWhenSmaller(hardest.n));
+        return Some(MissingEvidence::SmallerInputWasHarder(hardest.n));
     }
     None
 }
@@ -276,13 +273,13 @@ fn slowest_point(measurements: &Measurements) -> Option<&SizePoint> {
     points.max_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds))
 }
 
-fn project_from_last_point(measurements: &Measurements, fit: &Fit, n: u64) -> Option<f64> {
+fn project_from_last_point(measurements: &Measurements, fit: &GrowthFit, n: u64) -> Option<f64> {
     project(measurements.points.last()?, fit, n)
 }
 
 /// Predicts the nanoseconds at size `n`, by following the fitted curve from `point`. It returns
 /// `None` if the fit has no exponent.
-fn project(point: &SizePoint, fit: &Fit, n: u64) -> Option<f64> {
+fn project(point: &SizePoint, fit: &GrowthFit, n: u64) -> Option<f64> {
     let exponent = fit.exponent?;
     let size_factor = n as f64 / point.n as f64;
     let time_factor = if fit.order == Some(Complexity::EXPONENTIAL) {
@@ -294,7 +291,7 @@ fn project(point: &SizePoint, fit: &Fit, n: u64) -> Option<f64> {
 }
 
 /// Returns whether the fitted times are within the claim, or `None` if they cannot tell.
-fn check_claim(claim: &Claim, fit: &Fit, bounds: ProblemBounds) -> Option<bool> {
+fn check_claim(claim: &ComplexityClaim, fit: &GrowthFit, bounds: ProblemBounds) -> Option<bool> {
     let mut claimed = claim.bound;
     // In a claim such as `O(V + E)`, one of the sizes may grow faster than n.
     if claim.has_several_sizes {

@@ -1,7 +1,7 @@
 //! Tests the conclusions about the time limit and about claims, on made-up times.
 
 use super::*;
-use crate::inputs::Place;
+use crate::inputs::InputLabel;
 use crate::language::{Source, rust::Rust};
 
 const BOUNDS: ProblemBounds = ProblemBounds {
@@ -23,7 +23,7 @@ fn solution(claim: &str) -> Solution {
         id: String::new(),
         source,
         expects: None,
-        claim: Claim::parse(claim),
+        claim: ComplexityClaim::parse(claim),
     }
 }
 
@@ -34,7 +34,7 @@ fn times_up_to(max_power: u32, cost: impl Fn(f64) -> f64) -> Measurements {
         let n = 1_u64 << power;
         measurements.points.push(SizePoint {
             n,
-            shape: Shape::Random,
+            shape: InputShape::Random,
             nanoseconds: 30.0 + cost(n as f64),
             bytes: None,
         });
@@ -48,7 +48,7 @@ fn a_projection_decides_only_far_from_the_limit() {
     let solution = solution("");
     for (factor, is_within) in [(1e-4, Some(true)), (2e-3, None), (1.0, Some(false))] {
         let curve = Curve::new(&solution, times_up_to(18, |n| factor * n * n), BOUNDS);
-        let time = curve.at_largest.unwrap();
+        let time = curve.time_at_largest.unwrap();
         assert_eq!(curve.is_within_limit, is_within);
         assert!(time.is_projected);
         let true_time = factor * 2_f64.powi(40);
@@ -62,7 +62,7 @@ fn remembered_answers_do_not_hide_a_slow_first_call() {
     let mut measurements = times_up_to(20, |_| 0.0);
     measurements.cold_nanoseconds = 1e9;
     let time = Curve::new(&solution, measurements, BOUNDS)
-        .at_largest
+        .time_at_largest
         .unwrap();
     assert_eq!(time.nanoseconds, 1e9);
     assert!(!time.is_projected);
@@ -73,7 +73,7 @@ fn an_early_exit_on_the_largest_input_does_not_hide_a_harder_input() {
     let solution = solution("");
     let measurements = times_up_to(20, |n| if n < 1e6 { 1000.0 * n } else { 0.0 });
     let time = Curve::new(&solution, measurements, BOUNDS)
-        .at_largest
+        .time_at_largest
         .unwrap();
     assert_eq!(time.nanoseconds, 30.0 + 1000.0 * 2_f64.powi(19));
 }
@@ -87,11 +87,14 @@ fn an_easy_largest_input_does_not_show_that_a_hard_one_is_within_the_limit() {
     // Half of the largest size takes half of the limit.
     let curve = Curve::new(&solution, easy_only_at_the_top(4e-3), BOUNDS);
     assert_eq!(curve.is_within_limit, None);
-    assert_eq!(curve.gap, Some(Gap::HarderWhenSmaller(1 << 19)));
+    assert_eq!(
+        curve.missing_evidence,
+        Some(MissingEvidence::SmallerInputWasHarder(1 << 19))
+    );
 
     let curve = Curve::new(&solution, easy_only_at_the_top(4e-4), BOUNDS);
     assert_eq!(curve.is_within_limit, Some(true));
-    assert_eq!(curve.gap, None);
+    assert_eq!(curve.missing_evidence, None);
 }
 
 #[test]
@@ -99,11 +102,14 @@ fn small_inputs_do_not_show_that_the_largest_is_within_the_limit() {
     let solution = solution("");
     let curve = Curve::new(&solution, times_up_to(8, |n| 10.0 * n), BOUNDS);
     assert_eq!(curve.is_within_limit, None);
-    assert_eq!(curve.gap, Some(Gap::TooFarToProject(256)));
+    assert_eq!(
+        curve.missing_evidence,
+        Some(MissingEvidence::TooFarToProject(256))
+    );
 
     let curve = Curve::new(&solution, times_up_to(8, |n| n * n), BOUNDS);
     assert_eq!(curve.is_within_limit, Some(false));
-    assert_eq!(curve.gap, None);
+    assert_eq!(curve.missing_evidence, None);
 }
 
 #[test]
@@ -118,10 +124,10 @@ fn times_that_are_mostly_a_fixed_cost_do_not_confirm_a_claim() {
 fn a_timeout_that_the_curve_did_not_predict_leaves_no_order() {
     let solution = solution("O(n)");
     let mut measurements = times_up_to(19, |n| n);
-    measurements.overrun = Some(Place {
-        size: "n".into(),
+    measurements.timeout = Some(InputLabel {
+        size_name: "n".into(),
         n: 1 << 20,
-        shape: Shape::Sorted,
+        shape: InputShape::Sorted,
     });
     let curve = Curve::new(&solution, measurements, BOUNDS);
     assert_eq!(curve.time.order, None);

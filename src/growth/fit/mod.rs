@@ -54,8 +54,7 @@ const MAX_UPPER_SIZE_RANGE: f64 = 300.0;
 
 /// The order of growth that some measurements show. In each field, `None` means "cannot tell".
 #[derive(Debug, Clone, Copy, Default)]
-// RENAME: GrowthFit
-pub struct Fit {
+pub struct GrowthFit {
     pub order: Option<Complexity>,
     /// The measured power of n, before rounding. For an exponential, it is the log-log slope at the
     /// largest size.
@@ -63,7 +62,7 @@ pub struct Fit {
     pub has_log_factor: Option<bool>,
 }
 
-impl Fit {
+impl GrowthFit {
     /// Fits `points`, which must be sorted by size.
     pub(super) fn new(points: &[FitPoint]) -> Self {
         let mut points = without_early_exits(points);

@@ -16,7 +16,7 @@ fn sizes_up_to(largest: f64) -> Vec<f64> {
 }
 
 /// Returns 20 fits of `cost`, each with a fixed cost of 30, 4% of noise, and rare spikes.
-fn noisy_fits(largest: f64, cost: fn(f64) -> f64) -> Vec<Fit> {
+fn noisy_fits(largest: f64, cost: fn(f64) -> f64) -> Vec<GrowthFit> {
     let mut fits = Vec::new();
     for seed in 0..20 {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -28,7 +28,7 @@ fn noisy_fits(largest: f64, cost: fn(f64) -> f64) -> Vec<Fit> {
             }
             points.push(FitPoint::new(n, (30.0 + cost(n)) * noise));
         }
-        fits.push(Fit::new(&points));
+        fits.push(GrowthFit::new(&points));
     }
     fits
 }
@@ -110,5 +110,5 @@ fn nothing_is_concluded_from_too_little_evidence() {
     // The cost of starting a process would hide a pass over 500 items.
     assert_usual_order(500.0, |n| 1e6 + n, None);
     assert_usual_order(4.0, |n| n * n, None);
-    assert!(Fit::new(&[]).exponent.is_none());
+    assert!(GrowthFit::new(&[]).exponent.is_none());
 }

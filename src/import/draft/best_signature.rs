@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::problem_files::{Candidate, NOT_A_PROGRAM, ProblemFiles};
-use super::{Choices, Draft, entry_point, signature, statements};
+use super::{Draft, SignatureOptions, entry_point, signature, statements};
 use crate::error::{Error, Result};
 use crate::language::Config;
 use crate::problem::Interface;
@@ -47,7 +47,7 @@ struct SignatureScore {
 pub fn choose(
     draft: &mut Draft,
     files: &ProblemFiles,
-    options: &Choices,
+    options: &SignatureOptions,
     config: &Config,
 ) -> Result<usize> {
     let (mut signatures, errors) = collect_signatures(&draft.name, files, options);
@@ -63,7 +63,7 @@ pub fn choose(
     }
     // In the same way, a helper function must not replace the program that a contest asks for.
     if statements::find_contest_statement(files).is_some() {
-        signatures.retain(|trial| trial.interface.is_stream() || trial.is_convincing(files));
+        signatures.retain(|trial| trial.interface.is_whole_program() || trial.is_convincing(files));
     }
 
     // Of equal scores the first must win, and `max_by_key` would return the last.
@@ -92,7 +92,7 @@ pub fn choose(
 fn collect_signatures(
     problem_name: &str,
     files: &ProblemFiles,
-    options: &Choices,
+    options: &SignatureOptions,
 ) -> (Vec<TrialSignature>, Vec<Error>) {
     let mut candidates: Vec<_> = files.candidates.iter().enumerate().collect();
     candidates
@@ -130,7 +130,7 @@ fn collect_signatures(
 fn make_trial_draft(
     problem_name: &str,
     candidate: &Candidate,
-    options: &Choices,
+    options: &SignatureOptions,
 ) -> Result<(Draft, Interface)> {
     let mut draft = Draft::empty(problem_name);
     signature::fill(&mut draft, &candidate.source, options)
@@ -138,7 +138,7 @@ fn make_trial_draft(
     let interface = draft.problem()?.interface;
 
     // Code that reads no input is taken as a whole program only if the user named its file.
-    if interface.is_stream()
+    if interface.is_whole_program()
         && !candidate.is_named_file()
         && !entry_point::reads_stdin(&candidate.source.text)
     {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::{is_generic, is_support_file, slug};
 use super::problem_files::{ProblemFiles, UnsupportedCode, is_code, is_document};
-use super::problem_source::Material;
+use super::problem_source::ProblemSource;
 use super::{MAX_LIST_LENGTH, grouping, kattis, unsupported_packages};
 use crate::error::{Error, Result};
 use crate::files;
@@ -21,10 +21,9 @@ const GENERATED_FOLDERS: [&str; 5] = ["target", "build", "node_modules", "__pyca
 
 /// The problems that were found in a folder.
 #[derive(Default)]
-// RENAME: ProblemCollection
-pub struct Collection {
+pub struct ProblemCollection {
     /// The name of each problem and what it is made from, sorted by name.
-    pub problems: Vec<(String, Material)>,
+    pub problems: Vec<(String, ProblemSource)>,
     pub warnings: Vec<Error>,
 }
 
@@ -38,7 +37,7 @@ struct FolderScan {
     skipped: Vec<PathBuf>,
 }
 
-impl Collection {
+impl ProblemCollection {
     /// Finds the problems under `root`. If `root` is a file or a package, it is the only problem.
     /// Files that are part of `workspace` already are ignored.
     pub fn read(root: &Path, workspace: Option<&Workspace>, config: &Config) -> Result<Self> {
@@ -48,7 +47,7 @@ impl Collection {
                 Some(parent) if is_generic(root) => slug(parent),
                 _ => slug(root),
             };
-            let source = Material::read(root, config)?;
+            let source = ProblemSource::read(root, config)?;
             collection.problems.push((name, source));
             return Ok(collection);
         }
@@ -69,17 +68,18 @@ impl Collection {
             if !files.candidates.is_empty() {
                 unsupported.append(&mut files.unsupported);
             }
-            let source = Material::Code(files);
+            let source = ProblemSource::Code(files);
             collection.problems.push((group.problem_name, source));
         }
         for path in scan.packages {
-            let source = Material::read(&path, config).unwrap_or_else(Material::Unsupported);
+            let source =
+                ProblemSource::read(&path, config).unwrap_or_else(ProblemSource::Unsupported);
             collection.problems.push((slug(&path), source));
         }
         if collection.problems.is_empty() {
             let message = format!(
                 "found no new solution in this folder; a solution is {}",
-                config.choices()
+                config.describe_extensions()
             );
             return Err(Error::at(root, message));
         }
@@ -121,7 +121,8 @@ fn scan_folder(
                 scan.skipped.push(path);
             }
         } else if is_code(&path, config) || is_document(&path) {
-            let is_in_workspace = workspace.is_some_and(|workspace| workspace.holds(&path));
+            let is_in_workspace =
+                workspace.is_some_and(|workspace| workspace.is_in_existing_problem(&path));
             if !is_in_workspace {
                 scan.files.push(path);
             }

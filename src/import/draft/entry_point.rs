@@ -16,7 +16,7 @@
 use std::collections::HashSet;
 
 use crate::language::{Declaration, Source};
-use crate::model::{ANY_NODE, Type};
+use crate::model::{GENERIC_NODE_NAME, Type};
 use crate::words::{quoted_list, same_identifier, suggest};
 
 /// The class in which LeetCode's stubs declare the function to write.
@@ -119,7 +119,7 @@ impl EntryPoint<'_> {
                 Self::Function(function) => caller.name == function.name,
                 _ => is_member_of(caller, self.name()),
             };
-            !is_part_of_self && caller.uses.contains(self.name())
+            !is_part_of_self && caller.names_used.contains(self.name())
         })
     }
 
@@ -136,7 +136,7 @@ impl EntryPoint<'_> {
             let is_called_from_outside = declarations
                 .iter()
                 .filter(|other| !is_member_of(other, name) && other.name != MAIN)
-                .any(|other| other.uses.contains(&method.name));
+                .any(|other| other.names_used.contains(&method.name));
             if !is_called_from_outside {
                 return false;
             }
@@ -273,7 +273,7 @@ fn candidate_class_names<'a>(declarations: &[&'a Declaration]) -> Vec<&'a str> {
             continue;
         }
         // A class such as `ListNode` is the type of an argument.
-        let is_argument_type = Type::of_class(owner).is_some() || owner == ANY_NODE;
+        let is_argument_type = Type::from_class_name(owner).is_some() || owner == GENERIC_NODE_NAME;
         if !is_argument_type && !names.contains(&owner) {
             names.push(owner);
         }
@@ -339,7 +339,9 @@ fn private_helper_names(declarations: &[Declaration]) -> HashSet<&str> {
         .partition(|function| function.is_public && function.name != MAIN);
     let mut names = HashSet::new();
     while let Some(caller) = to_visit.pop() {
-        for helper in unreached.extract_if(.., |function| caller.uses.contains(&function.name)) {
+        for helper in
+            unreached.extract_if(.., |function| caller.names_used.contains(&function.name))
+        {
             names.insert(helper.name.as_str());
             to_visit.push(helper);
         }
@@ -355,7 +357,7 @@ fn is_private_helper(function: &Declaration, helper_names: &HashSet<&str>) -> bo
 pub fn is_called_by_another(method: &Declaration, members: &[&Declaration]) -> bool {
     members
         .iter()
-        .any(|other| other.name != method.name && other.uses.contains(&method.name))
+        .any(|other| other.name != method.name && other.names_used.contains(&method.name))
 }
 
 fn is_member_of(declaration: &Declaration, class: &str) -> bool {

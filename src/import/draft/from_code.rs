@@ -8,9 +8,9 @@
 use std::collections::HashSet;
 
 use super::problem_files::{Candidate, ProblemFiles};
-use super::{Choices, Draft, best_signature, entry_point, solutions, statements};
+use super::{Draft, SignatureOptions, best_signature, entry_point, solutions, statements};
 use crate::error::{Error, Result};
-use crate::json::Layout;
+use crate::json::PrettyJson;
 use crate::language::Config;
 use crate::problem::Interface;
 use crate::workspace::stub;
@@ -34,7 +34,7 @@ struct SortedCandidates<'a> {
 pub fn fill(
     draft: &mut Draft,
     files: &ProblemFiles,
-    options: &Choices,
+    options: &SignatureOptions,
     config: &Config,
 ) -> Result<()> {
     check_is_one_problem(files)?;
@@ -44,7 +44,7 @@ pub fn fill(
             Ok(index) => signature_index = Some(index),
             // A contest statement is enough to make a stdin/stdout problem without any solution.
             Err(_) if statements::find_contest_statement(files).is_some() => {
-                draft.set("io", Layout::string("stdio"));
+                draft.set("io", PrettyJson::string("stdio"));
             }
             Err(error) => return Err(error),
         }
@@ -131,7 +131,8 @@ fn sort_candidates<'a>(
 /// problem, that is a block that does not even declare the function.
 fn is_excerpt(candidate: &Candidate, interface: &Interface) -> bool {
     candidate.is_block()
-        && (interface.is_stream() || stub::declared(&candidate.source, interface).is_empty())
+        && (interface.is_whole_program()
+            || stub::called_functions(&candidate.source, interface).is_empty())
 }
 
 /// Adds the fitting candidates to the draft. An article's stub is skipped if there is a real
@@ -144,11 +145,11 @@ fn add_solutions(
     let solved_languages: Vec<&str> = sorted
         .fitting
         .iter()
-        .filter(|candidate| !stub::is_unfilled(&candidate.source, interface))
+        .filter(|candidate| !stub::has_only_placeholders(&candidate.source, interface))
         .map(|candidate| candidate.extension())
         .collect();
     for candidate in &sorted.fitting {
-        if !stub::is_unfilled(&candidate.source, interface) {
+        if !stub::has_only_placeholders(&candidate.source, interface) {
             solutions::add_solution(draft, candidate)?;
         } else if candidate.is_block() && solved_languages.contains(&candidate.extension()) {
             let reason = "this block is a stub, and another block has the full solution";

@@ -10,8 +10,8 @@ use serde_json::json;
 use super::Draft;
 use super::shapes::ProblemShape;
 use crate::error::{Error, Result};
-use crate::import::{Examples, Text, companion, leetcode};
-use crate::json::{Document, Fields, Layout, Node};
+use crate::import::{ExampleOrigin, NamedText, companion, leetcode};
+use crate::json::{Document, Fields, JsonNode, PrettyJson};
 use crate::workspace::parse_problem;
 
 /// Fills `draft` from the JSON in `text`. `path` names the text in messages.
@@ -26,11 +26,11 @@ pub fn fill(draft: &mut Draft, path: &Path, text: String) -> Result<()> {
 
     // The file is either the `metaData` itself, or a LeetCode question that contains it.
     let mut metadata = root;
-    if let Some(question) = leetcode::question_in(root) {
+    if let Some(question) = leetcode::find_question(root) {
         if let Some(title) = question.get("title")
             && let Ok(title) = title.string("")
         {
-            draft.set("title", Layout::string(&title));
+            draft.set("title", PrettyJson::string(&title));
         }
         metadata = question.get("metaData").unwrap_or(root);
     }
@@ -59,7 +59,7 @@ fn fill_from_metadata(draft: &mut Draft, path: &Path, text: &str) -> Result<()> 
     }
 
     let problem = parse_problem(&draft.name, path, text.to_owned())?;
-    if problem.manual {
+    if problem.has_manual_metadata {
         // LeetCode judges this problem with special code, which verdikt may have built in.
         if let Some(function) = problem.interface.function()
             && let Some(shape) = ProblemShape::find_by_function(function)
@@ -95,11 +95,11 @@ fn fill_from_companion(draft: &mut Draft, document: &Document, problem: &Fields)
     } else {
         "stdio"
     };
-    draft.set("io", Layout::string(io));
+    draft.set("io", PrettyJson::string(io));
     copy_limits(draft, &document.path, problem);
 
     if is_interactive {
-        draft.set("checkerStyle", Layout::string("testlib"));
+        draft.set("checkerStyle", PrettyJson::string("testlib"));
         let message = "this problem is interactive, so its samples are dialogues and were not \
                        stored; add a program such as interactor.cpp or interactor.py to this \
                        folder, and its inputs as .in files";
@@ -107,7 +107,7 @@ fn fill_from_companion(draft: &mut Draft, document: &Document, problem: &Fields)
         return Ok(());
     }
 
-    let findings = document.locate(companion::tests(document, problem))?;
+    let findings = document.locate(companion::read_tests(document, problem))?;
     if let Some(error) = findings.diagnostics.errors.first() {
         return Err(error.clone());
     }
@@ -122,7 +122,7 @@ fn fill_from_companion(draft: &mut Draft, document: &Document, problem: &Fields)
     }
     // The tests are stored later by `add`, which skips duplicates and reports contradictions.
     if !findings.examples.is_empty() {
-        draft.examples = Some(Examples::Text(Text {
+        draft.examples = Some(ExampleOrigin::Text(NamedText {
             path: document.path.to_path_buf(),
             text: document.text().to_owned(),
         }));
@@ -149,6 +149,6 @@ fn copy_limits(draft: &mut Draft, path: &Path, problem: &Fields) {
 }
 
 /// Returns the value of `key`, or `None` if the key is missing or its value is `null`.
-fn non_null<'a>(fields: &Fields<'a>, key: &str) -> Option<Node<'a>> {
+fn non_null<'a>(fields: &Fields<'a>, key: &str) -> Option<JsonNode<'a>> {
     fields.get(key).filter(|value| !value.is_null())
 }

@@ -24,7 +24,7 @@ use super::names::{
     without_attempt_suffix,
 };
 use super::problem_files::is_document;
-use crate::files::{name_of, text};
+use crate::files::{file_name_of, text};
 use crate::language::{Config, Source};
 
 /// The files of one problem.
@@ -146,7 +146,7 @@ fn choose_namesakes(root: &Path, files: &[ScannedFile]) -> Vec<PlacedFile> {
             is_attempt_in(folder, path)
         } else {
             // A name like `0001-two-sum.py` identifies its problem.
-            let starts_with_number = name_of(path).starts_with(|c: char| c.is_ascii_digit());
+            let starts_with_number = file_name_of(path).starts_with(|c: char| c.is_ascii_digit());
             is_one_problem && !starts_with_number
         };
         let namesake = if is_named_by_folder { folder } else { path };

@@ -50,20 +50,20 @@ mod whole_program;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use collection::Collection;
-pub use problem_source::Material;
+pub use collection::ProblemCollection;
+pub use problem_source::ProblemSource;
 pub use shapes::SHAPES;
-pub use signature::Choices;
+pub use signature::SignatureOptions;
 
-use super::{Examples, Text};
+use super::{ExampleOrigin, NamedText};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files;
 use crate::files::{CASES, SOLUTIONS};
-use crate::json::Layout;
+use crate::json::PrettyJson;
 use crate::language::Config;
 use crate::model::Adapter;
 use crate::problem::Problem;
-use crate::workspace::{PROBLEM_FILE, Workspace, name_fault, parse_problem};
+use crate::workspace::{PROBLEM_FILE, Workspace, invalid_name_reason, parse_problem};
 
 /// A list of file names in a message is cut at this length.
 const MAX_LIST_LENGTH: usize = 1000;
@@ -75,7 +75,7 @@ pub struct Draft {
     /// The text of the problem's `problem.json`, or `None` if the problem is new.
     existing_json: Option<String>,
     /// The keys and values of a new `problem.json`, in the order in which they are written.
-    keys: Vec<(String, Layout)>,
+    keys: Vec<(String, PrettyJson)>,
     /// The other files to write. Each path is relative to the workspace's root.
     files: Vec<(PathBuf, FileContents)>,
     /// The problem's adapters, both existing and new. An adapter is code that turns a case's
@@ -87,10 +87,9 @@ pub struct Draft {
     /// The paths of the new solutions that are stubs, with bodies that the user must fill in.
     pub stubs: Vec<PathBuf>,
     /// Whether one of the new solutions is written in Rust.
-    // RENAME: adds_rust_solution
-    pub has_rust: bool,
+    pub adds_rust_solution: bool,
     /// The statement or the folder of tests to pass to `add` after the draft is installed.
-    pub examples: Option<Examples>,
+    pub examples: Option<ExampleOrigin>,
     /// What was guessed or skipped.
     pub warnings: Vec<Error>,
 }
@@ -106,11 +105,10 @@ impl Draft {
     /// Makes the draft of the problem `name`, which must have passed [`Self::check_name`].
     ///
     /// If `workspace` is `None`, the problem is assumed to be new.
-    // RENAME: new
-    pub fn of(
+    pub fn new(
         name: &str,
-        source: Material,
-        options: &Choices,
+        source: ProblemSource,
+        options: &SignatureOptions,
         workspace: Option<&Workspace>,
         config: &Config,
     ) -> Result<Self> {
@@ -119,16 +117,16 @@ impl Draft {
             draft.load_existing(workspace)?;
         }
         match source {
-            Material::Code(files) => from_code::fill(&mut draft, &files, options, config)?,
-            Material::Package(folder) => {
+            ProblemSource::Code(files) => from_code::fill(&mut draft, &files, options, config)?,
+            ProblemSource::Package(folder) => {
                 draft.check_complete_import(&folder, options)?;
                 kattis::fill(&mut draft, &folder)?;
             }
-            Material::Json(Text { path, text }) => {
+            ProblemSource::Json(NamedText { path, text }) => {
                 draft.check_complete_import(&path, options)?;
                 from_json::fill(&mut draft, &path, text)?;
             }
-            Material::Unsupported(error) => return Err(error),
+            ProblemSource::Unsupported(error) => return Err(error),
         }
         Ok(draft)
     }
@@ -149,7 +147,7 @@ impl Draft {
             "starts with a dot or a dash"
         } else if name.ends_with(':') {
             "ends with a colon"
-        } else if let Some(reason) = name_fault(name) {
+        } else if let Some(reason) = invalid_name_reason(name) {
             reason
         } else {
             return Ok(());
@@ -170,7 +168,7 @@ impl Draft {
             // A solution that cannot be read is recorded too, because its name is taken.
             let text = workspace.read(&path).unwrap_or_default();
             self.solution_texts.insert(
-                files::name_of(&path).to_owned(),
+                files::file_name_of(&path).to_owned(),
                 solutions::normalise_whitespace(&text),
             );
         }
@@ -179,7 +177,7 @@ impl Draft {
 
     /// Checks that the package or the JSON at `path` may be imported. Such a source describes a
     /// complete problem, so the problem must be new, and there is no signature to choose.
-    fn check_complete_import(&self, path: &Path, options: &Choices) -> Result<()> {
+    fn check_complete_import(&self, path: &Path, options: &SignatureOptions) -> Result<()> {
         if !self.is_new() {
             return Err(self.already_exists_error());
         }
@@ -203,7 +201,7 @@ impl Draft {
     }
 
     /// Sets a key of the new `problem.json`. A key that is set again keeps its position.
-    pub fn set(&mut self, key: &str, value: impl Into<Layout>) {
+    pub fn set(&mut self, key: &str, value: impl Into<PrettyJson>) {
         match self.keys.iter().position(|(name, _)| name == key) {
             Some(index) => self.keys[index].1 = value.into(),
             None => self.keys.push((key.to_owned(), value.into())),
@@ -230,7 +228,7 @@ impl Draft {
 
     /// Returns the text of the new `problem.json`.
     fn problem_json(&self) -> String {
-        Layout::Object(self.keys.clone()).to_file()
+        PrettyJson::Object(self.keys.clone()).to_file_text()
     }
 
     fn cases_folder(&self) -> PathBuf {

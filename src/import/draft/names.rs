@@ -8,7 +8,7 @@ use std::path::Path;
 
 use heck::ToKebabCase;
 
-use crate::files::name_of;
+use crate::files::file_name_of;
 use crate::workspace::is_helper_name;
 
 /// A name that is made only of these words is generic.
@@ -91,7 +91,7 @@ pub fn is_support_file(path: &Path) -> bool {
         SUPPORT_FILE =
             r"^(test_.*|.*[_.]test|.*[a-z]Tests?|tests?|__\w+__|conftest|setup|gen|template)\.\w+$"
     );
-    SUPPORT_FILE.is_match(name_of(path)) || is_helper_name(path)
+    SUPPORT_FILE.is_match(file_name_of(path)) || is_helper_name(path)
 }
 
 /// Turns the name of a file or a folder into a problem's name: `TwoSum.java` becomes `two-sum`.

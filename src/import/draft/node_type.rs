@@ -6,7 +6,7 @@
 
 use heck::ToSnakeCase;
 
-use crate::model::{ANY_NODE, NODE_TYPES, NodeType};
+use crate::model::{GENERIC_NODE_NAME, NODE_TYPES, NodeType};
 use crate::words::{has_word, quoted_list};
 
 /// Returns `code` with each `Node` replaced by the name of the specific type.
@@ -42,7 +42,7 @@ pub fn infer(code: &str) -> Result<&'static NodeType, String> {
 fn cannot_infer(reason: &str) -> String {
     let names = quoted_list(NODE_TYPES.iter().map(|node| node.name));
     format!(
-        "cannot tell which type `{ANY_NODE}` is, because {reason}; \
+        "cannot tell which type `{GENERIC_NODE_NAME}` is, because {reason}; \
          pass `--node TYPE`, where TYPE is one of {names}"
     )
 }

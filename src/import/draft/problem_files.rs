@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use super::{MAX_LIST_LENGTH, entry_point, whole_program};
 use crate::error::{Error, Result};
-use crate::files::{self, has_extension, name_of, text};
-use crate::import::Text;
+use crate::files::{self, file_name_of, has_extension, text};
+use crate::import::NamedText;
 use crate::language::{Config, Source};
 use crate::problem::Interface;
 use crate::statement::find_listings;
 use crate::words::shorten;
-use crate::workspace::{OTHER_LANGUAGES, is_helper_name};
+use crate::workspace::{UNSUPPORTED_LANGUAGE_EXTENSIONS, is_helper_name};
 
 const DOCUMENT_EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "html", "htm", "txt"];
 const MAX_ARTICLE_MB: usize = 16;
@@ -31,7 +31,7 @@ pub struct ProblemFiles {
     pub origin: PathBuf,
     pub candidates: Vec<Candidate>,
     /// The texts that may contain the examples and the constraints, with the most likely first.
-    pub statements: Vec<Text>,
+    pub statements: Vec<NamedText>,
     /// A folder that contains `.in` files.
     pub test_folder: Option<PathBuf>,
     pub unsupported: Vec<UnsupportedCode>,
@@ -98,8 +98,8 @@ impl Candidate {
 
     /// Checks that the code can be a solution to a problem with this interface.
     pub fn check_fits(&self, interface: &Interface) -> Result<(), String> {
-        if !interface.is_stream() {
-            return self.source.fits(interface);
+        if !interface.is_whole_program() {
+            return self.source.check_callable(interface);
         }
         if self.is_program() {
             Ok(())
@@ -142,7 +142,7 @@ impl ProblemFiles {
         files
     }
 
-    pub fn from_article(article: Text, config: &Config) -> Result<Self> {
+    pub fn from_article(article: NamedText, config: &Config) -> Result<Self> {
         let mut files = Self::empty(&article.path);
         files.add_code_blocks(&article, config)?;
         files.statements.push(article);
@@ -190,13 +190,13 @@ impl ProblemFiles {
         &mut self,
         path: &Path,
         config: &Config,
-        source_texts: &mut Vec<Text>,
+        source_texts: &mut Vec<NamedText>,
     ) -> Result<()> {
         let Some(language) = config.language_of(path) else {
             if is_document(path) {
                 self.statements.push(read_text(path)?);
             } else if is_code(path, config) {
-                self.add_unsupported_file(path, name_of(path).to_owned());
+                self.add_unsupported_file(path, file_name_of(path).to_owned());
             }
             return Ok(());
         };
@@ -217,7 +217,7 @@ impl ProblemFiles {
             let origin = CandidateOrigin::FileInFolder;
             self.candidates.push(Candidate { source, origin });
         } else {
-            let label = format!("{} (which reads no standard input)", name_of(path));
+            let label = format!("{} (which reads no standard input)", file_name_of(path));
             self.add_unsupported_file(path, label);
         }
         source_texts.push(file);
@@ -231,7 +231,7 @@ impl ProblemFiles {
     }
 
     /// Adds each block of code in an article as a candidate, or as unsupported code.
-    fn add_code_blocks(&mut self, article: &Text, config: &Config) -> Result<()> {
+    fn add_code_blocks(&mut self, article: &NamedText, config: &Config) -> Result<()> {
         if article.text.len() > MAX_ARTICLE_MB * 1024 * 1024 {
             let message = format!(
                 "an article may hold at most {MAX_ARTICLE_MB} MB; \
@@ -271,14 +271,14 @@ impl ProblemFiles {
     pub fn no_solution_error(&self, config: &Config) -> Error {
         let extension = self.origin.extension().unwrap_or_default();
         let extension = extension.to_string_lossy().to_ascii_lowercase();
-        let source_files = config.choices();
+        let source_files = config.describe_extensions();
         let is_folder = self.origin.is_dir();
 
         let message = if extension == "sql" {
             "SQL problems are not supported, because a case cannot hold tables".to_owned()
         } else if extension == "sh" {
             "shell problems are not supported, because a case cannot hold files".to_owned()
-        } else if !is_folder && has_extension(&self.origin, &OTHER_LANGUAGES) {
+        } else if !is_folder && has_extension(&self.origin, &UNSUPPORTED_LANGUAGE_EXTENSIONS) {
             let language = unsupported_language_name(&extension);
             format!("{language} is not supported; give a solution as {source_files}")
         } else if !self.unsupported.is_empty() {
@@ -310,7 +310,7 @@ pub fn is_document(path: &Path) -> bool {
 
 /// Returns whether the file's extension is that of source code, in a supported language or not.
 pub fn is_code(path: &Path, config: &Config) -> bool {
-    config.language_of(path).is_some() || has_extension(path, &OTHER_LANGUAGES)
+    config.language_of(path).is_some() || has_extension(path, &UNSUPPORTED_LANGUAGE_EXTENSIONS)
 }
 
 /// Returns the name by which a message refers to the language of a file that verdikt cannot run.
@@ -337,8 +337,8 @@ fn unsupported_language_name(extension: &str) -> String {
     name.to_owned()
 }
 
-fn read_text(path: &Path) -> Result<Text> {
-    Ok(Text {
+fn read_text(path: &Path) -> Result<NamedText> {
+    Ok(NamedText {
         path: path.to_owned(),
         text: text::read(path, path)?.text,
     })

@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use super::problem_files::ProblemFiles;
 use super::{kattis, unsupported_packages};
 use crate::error::{Error, Result};
-use crate::files::{self, name_of};
-use crate::import::Text;
+use crate::files::{self, file_name_of};
+use crate::import::NamedText;
 use crate::language::{Config, Source};
 
 /// What one problem is made from.
-// RENAME: ProblemSource
-pub enum Material {
+pub enum ProblemSource {
     /// The folder of a Kattis package.
     Package(PathBuf),
     /// LeetCode's or Competitive Companion's description of a problem.
-    Json(Text),
+    Json(NamedText),
     /// A solution, an article with code in it, or a folder of such files.
     Code(ProblemFiles),
     /// A package that cannot be imported, found in a folder of many problems. The error is kept
@@ -23,24 +22,24 @@ pub enum Material {
     Unsupported(Error),
 }
 
-impl Material {
+impl ProblemSource {
     /// Reads the file or the folder at `path`, or standard input if `path` is `-`.
     pub fn read(path: &Path, config: &Config) -> Result<Self> {
         if kattis::is_package(path) {
             return Ok(Self::Package(path.to_owned()));
         }
         unsupported_packages::check(path)?;
-        if path.is_file() && name_of(path) == kattis::SETTINGS_FILE {
+        if path.is_file() && file_name_of(path) == kattis::SETTINGS_FILE {
             let message = "this is one file of a Kattis package; give `new` the package's folder";
             return Err(Error::at(path, message));
         }
         if path.is_dir() {
-            let paths = files::all_under(path)?;
+            let paths = files::all_files_under(path)?;
             return Ok(Self::Code(ProblemFiles::read(path, &paths, config)));
         }
 
         let description = "the article, the statement with its stub, or the problem's JSON";
-        let file = Text::read(path, description)?;
+        let file = NamedText::read(path, description)?;
         if let Some(language) = config.language_of(path) {
             return Ok(Self::Code(ProblemFiles::from_solution(Source {
                 path: file.path,

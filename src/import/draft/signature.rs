@@ -11,15 +11,14 @@ use super::entry_point::{self, EntryPoint};
 use super::shapes::{ParsedSolution, ProblemShape, SHAPES};
 use super::signature_keys::{describe_class, describe_function};
 use super::{Draft, node_type, whole_program};
-use crate::json::Layout;
+use crate::json::PrettyJson;
 use crate::language::{Declaration, Source};
-use crate::model::{ANY_NODE, NodeType};
+use crate::model::{GENERIC_NODE_NAME, NodeType};
 use crate::words::has_word;
 
 /// The options of `verdikt new` that settle what the source code leaves unclear.
 #[derive(Default)]
-// RENAME: SignatureOptions
-pub struct Choices {
+pub struct SignatureOptions {
     /// The name of the function or class to judge, or `main` for a whole program.
     pub entry: Option<String>,
     /// The name of the parameter that holds the answer after the call.
@@ -30,7 +29,7 @@ pub struct Choices {
     pub shape: Option<String>,
 }
 
-impl Choices {
+impl SignatureOptions {
     pub(super) fn is_any_set(&self) -> bool {
         self.entry.is_some()
             || self.in_place.is_some()
@@ -40,7 +39,7 @@ impl Choices {
 }
 
 /// Sets the keys in `draft` that describe the signature of `source`.
-pub fn fill(draft: &mut Draft, source: &Source, options: &Choices) -> Result<(), String> {
+pub fn fill(draft: &mut Draft, source: &Source, options: &SignatureOptions) -> Result<(), String> {
     let mut entry_name = options.entry.as_deref();
     // A language without a driver is supported for whole programs only.
     if !source.language.has_driver() && entry_name != Some("main") {
@@ -93,7 +92,7 @@ pub fn fill(draft: &mut Draft, source: &Source, options: &Choices) -> Result<(),
         }
         EntryPoint::Class { name, members } => describe_class(draft, source, name, members),
         EntryPoint::Program => {
-            draft.set("io", Layout::string("stdio"));
+            draft.set("io", PrettyJson::string("stdio"));
             Ok(())
         }
     }
@@ -105,10 +104,13 @@ fn has_ambiguous_node(entry: &EntryPoint) -> bool {
         .declarations()
         .iter()
         .flat_map(|declaration| declaration.types())
-        .any(|ty| matches!(ty, Err(spelling) if has_word(spelling, ANY_NODE)))
+        .any(|ty| matches!(ty, Err(spelling) if has_word(spelling, GENERIC_NODE_NAME)))
 }
 
-fn find_node_type(source: &Source, options: &Choices) -> Result<&'static NodeType, String> {
+fn find_node_type(
+    source: &Source,
+    options: &SignatureOptions,
+) -> Result<&'static NodeType, String> {
     match options.node {
         Some(node) => Ok(node),
         None => node_type::infer(&source.text),
@@ -120,7 +122,7 @@ fn fill_with_node_resolved(
     draft: &mut Draft,
     source: &Source,
     entry: &EntryPoint,
-    options: &Choices,
+    options: &SignatureOptions,
 ) -> Result<(), String> {
     match find_node_type(source, options) {
         Ok(node) => {
@@ -163,8 +165,8 @@ fn check_not_random(function: &Declaration, declarations: &[Declaration]) -> Res
     const RANDOM_API: &str = "rand7";
     let defines_api = declarations
         .iter()
-        .any(|other| other.name == RANDOM_API && !other.uses.is_empty());
-    if !function.uses.contains(RANDOM_API) || defines_api {
+        .any(|other| other.name == RANDOM_API && !other.names_used.is_empty());
+    if !function.names_used.contains(RANDOM_API) || defines_api {
         return Ok(());
     }
     Err(format!(

@@ -21,8 +21,8 @@ use heck::{ToLowerCamelCase, ToSnakeCase};
 use serde_json::{Value as Json, json};
 
 use super::{Draft, entry_point};
-use crate::json::Layout;
-use crate::language::{Declaration, DeclaredParam, Passing, Source, UNHINTED};
+use crate::json::PrettyJson;
+use crate::language::{Declaration, DeclaredParam, NO_TYPE_HINT, PassedBy, Source};
 use crate::model::Type;
 use crate::words::{has_word, same_identifier, suggest};
 
@@ -126,7 +126,7 @@ fn is_list(param: &DeclaredParam) -> bool {
 }
 
 fn is_mutable(param: &DeclaredParam) -> bool {
-    param.passing == Passing::Mutable
+    param.passing == PassedBy::MutableReference
 }
 
 /// Returns whether the function seems to copy a linked structure. A copy looks just like the input
@@ -159,9 +159,9 @@ pub fn describe_class(
         None => json!([]),
     };
     draft.set("systemdesign", json!(true));
-    draft.set("classname", Layout::string(name));
+    draft.set("classname", PrettyJson::string(name));
     draft.set("constructor", json!({"params": constructor_params}));
-    draft.set("methods", Layout::List(methods));
+    draft.set("methods", PrettyJson::List(methods));
     if name == "Codec" {
         let message = "LeetCode judges a `Codec` by a round trip (encode, then decode), but \
                        verdikt does not recognise this `Codec`, so it calls each method \
@@ -172,7 +172,7 @@ pub fn describe_class(
 }
 
 /// Describes the methods that a test case may call, and leaves out the class's helper methods.
-fn describe_methods(source: &Source, members: &[&Declaration]) -> Result<Vec<Layout>, String> {
+fn describe_methods(source: &Source, members: &[&Declaration]) -> Result<Vec<PrettyJson>, String> {
     let mut methods = members.to_vec();
     methods.retain(|member| !member.is_constructor);
     // LeetCode's stubs end with a comment that calls each method, like `obj.push(x);`.
@@ -203,7 +203,7 @@ fn describe_methods(source: &Source, members: &[&Declaration]) -> Result<Vec<Lay
             continue;
         }
         match function_keys(method) {
-            Ok(keys) => descriptions.push(Layout::object(keys)),
+            Ok(keys) => descriptions.push(PrettyJson::object(keys)),
             // If a method has an unsupported type, either sign is enough to treat it as a helper.
             Err(_) if is_called || looks_private => {}
             Err(message) => return Err(message),
@@ -222,14 +222,14 @@ fn has_better_overload(method: &Declaration, methods: &[&Declaration]) -> bool {
 }
 
 /// Returns the keys `name`, `params` and `return` for a function or a method.
-fn function_keys(function: &Declaration) -> Result<[(&'static str, Layout); 3], String> {
+fn function_keys(function: &Declaration) -> Result<[(&'static str, PrettyJson); 3], String> {
     let params = describe_params(function)?;
     let return_type = match &function.returns {
         Ok(ty) => ty.to_string(),
         Err(spelling) => return Err(unsupported_type(function, "the result", spelling)),
     };
     Ok([
-        ("name", Layout::string(&camel_case(&function.name))),
+        ("name", PrettyJson::string(&camel_case(&function.name))),
         ("params", params.into()),
         ("return", json!({"type": return_type}).into()),
     ])
@@ -260,9 +260,9 @@ fn unsupported_type(function: &Declaration, subject: &str, spelling: &str) -> St
     let is_callback = CALLBACK_TYPE_WORDS
         .iter()
         .any(|word| has_word(spelling, word));
-    let explanation = if spelling == UNHINTED {
+    let explanation = if spelling == NO_TYPE_HINT {
         format!(
-            "{subject} has {UNHINTED}; add a type hint, or make the problem from its stub or \
+            "{subject} has {NO_TYPE_HINT}; add a type hint, or make the problem from its stub or \
              metaData and then copy this file into its folder under solutions/"
         )
     } else if is_callback {

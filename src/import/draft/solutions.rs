@@ -11,7 +11,7 @@ use super::problem_files::Candidate;
 use super::{Draft, FileContents};
 use crate::error::Result;
 use crate::files;
-use crate::workspace::{name_fault, stub};
+use crate::workspace::{invalid_name_reason, stub};
 
 /// Adds a finished solution, unless the problem has it already.
 pub fn add_solution(draft: &mut Draft, candidate: &Candidate) -> Result<()> {
@@ -35,7 +35,7 @@ pub fn add_solution(draft: &mut Draft, candidate: &Candidate) -> Result<()> {
 pub fn add_stub(draft: &mut Draft, candidate: &Candidate) -> Result<()> {
     let source = &candidate.source;
     let file_name = preferred_file_name(candidate)?;
-    let marked_text = stub::marked(source);
+    let marked_text = stub::text_with_comment(source);
     let marked = normalise_whitespace(&marked_text);
     let unmarked = normalise_whitespace(&source.text);
 
@@ -44,7 +44,7 @@ pub fn add_stub(draft: &mut Draft, candidate: &Candidate) -> Result<()> {
             draft.warnings.push(candidate.error(format!(
                 "the problem already has this stub as {name}, where it is judged like a finished \
                  solution; fill it in, or add the comment `{}`",
-                stub::mark(source)
+                stub::comment_for(source)
             )));
         }
         return Ok(());
@@ -71,10 +71,10 @@ fn preferred_file_name(candidate: &Candidate) -> Result<String> {
         format!("solution.{}", candidate.extension())
     } else {
         // A file whose name starts with `_` is a module that solutions share, and is not judged.
-        let name = files::name_of(&candidate.source.path);
+        let name = files::file_name_of(&candidate.source.path);
         name.trim_start_matches('_').to_owned()
     };
-    if name_fault(&file_name).is_some() || file_name.starts_with('.') {
+    if invalid_name_reason(&file_name).is_some() || file_name.starts_with('.') {
         return Err(candidate.error("a solution cannot have this name; rename the file"));
     }
     Ok(file_name)
@@ -120,7 +120,7 @@ fn add_file(
     draft.add_to_solutions(&name, contents);
     draft.solution_texts.insert(name.clone(), normalised_text);
     if candidate.source.language.info().is_rust {
-        draft.has_rust = true;
+        draft.adds_rust_solution = true;
     }
     name
 }

@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 
 use super::problem_files::ProblemFiles;
 use crate::error::Result;
-use crate::import::{Examples, Text, find_in_text};
+use crate::import::{ExampleOrigin, NamedText, find_examples_in_text};
 use crate::problem::Interface;
 use crate::statement::{is_program_statement, lists_rules};
 
 /// A statement from which at least one example with an answer can be read.
 pub struct StatementWithExamples<'a> {
-    statement: &'a Text,
+    statement: &'a NamedText,
     /// The number of examples that have an answer.
     pub example_count: usize,
     /// The number of warnings that come from reading the examples.
@@ -22,38 +22,41 @@ pub struct StatementWithExamples<'a> {
 
 /// Returns the statement or the folder of tests to take the examples from, or `None` if there is
 /// nothing to take.
-pub fn find_examples(files: &ProblemFiles, interface: &Interface) -> Result<Option<Examples>> {
-    if interface.is_stream() {
+pub fn find_examples(files: &ProblemFiles, interface: &Interface) -> Result<Option<ExampleOrigin>> {
+    if interface.is_whole_program() {
         return find_program_examples(files, interface);
     }
     if let Some(best) = find_best(files, interface) {
-        return Ok(Some(Examples::Text(best.statement.clone())));
+        return Ok(Some(ExampleOrigin::Text(best.statement.clone())));
     }
     // An article without a usable example is still worth reading if it has constraints to store,
     // or broken examples to report.
     for statement in &files.statements {
         if !is_solution_file(files, statement) && has_rules_or_examples(statement, interface) {
-            return Ok(Some(Examples::Text(statement.clone())));
+            return Ok(Some(ExampleOrigin::Text(statement.clone())));
         }
     }
     Ok(None)
 }
 
 /// Finds the examples of a stdin/stdout problem. A folder of tests is preferred to a statement.
-fn find_program_examples(files: &ProblemFiles, interface: &Interface) -> Result<Option<Examples>> {
+fn find_program_examples(
+    files: &ProblemFiles,
+    interface: &Interface,
+) -> Result<Option<ExampleOrigin>> {
     if let Some(folder) = &files.test_folder {
-        return Ok(Some(Examples::Folder(folder.clone())));
+        return Ok(Some(ExampleOrigin::Folder(folder.clone())));
     }
     let Some(statement) = find_contest_statement(files) else {
         return Ok(None);
     };
     // If the statement cannot be read at all, that error must come before the problem is created.
-    find_in_text(&statement.text, &statement.path, interface)?;
-    Ok(Some(Examples::Text(statement.clone())))
+    find_examples_in_text(&statement.text, &statement.path, interface)?;
+    Ok(Some(ExampleOrigin::Text(statement.clone())))
 }
 
 /// Returns the first text that is the statement of a contest's stdin/stdout problem, if any is.
-pub fn find_contest_statement(files: &ProblemFiles) -> Option<&Text> {
+pub fn find_contest_statement(files: &ProblemFiles) -> Option<&NamedText> {
     files
         .statements
         .iter()
@@ -74,10 +77,10 @@ pub fn find_best<'a>(
 }
 
 fn count_examples<'a>(
-    statement: &'a Text,
+    statement: &'a NamedText,
     interface: &Interface,
 ) -> Option<StatementWithExamples<'a>> {
-    let findings = find_in_text(&statement.text, &statement.path, interface).ok()?;
+    let findings = find_examples_in_text(&statement.text, &statement.path, interface).ok()?;
     let example_count = findings
         .examples
         .iter()
@@ -93,17 +96,17 @@ fn count_examples<'a>(
     })
 }
 
-fn is_solution_file(files: &ProblemFiles, statement: &Text) -> bool {
+fn is_solution_file(files: &ProblemFiles, statement: &NamedText) -> bool {
     files
         .candidates
         .iter()
         .any(|candidate| !candidate.is_block() && candidate.source.path == statement.path)
 }
 
-fn has_rules_or_examples(statement: &Text, interface: &Interface) -> bool {
+fn has_rules_or_examples(statement: &NamedText, interface: &Interface) -> bool {
     if lists_rules(&statement.text) {
         return true;
     }
-    let findings = find_in_text(&statement.text, &statement.path, interface);
+    let findings = find_examples_in_text(&statement.text, &statement.path, interface);
     findings.is_ok_and(|findings| !findings.is_empty())
 }

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files::{has_extension, name_of};
+use crate::files::{file_name_of, has_extension};
 
 const ARCHIVE_EXTENSIONS: [&str; 9] = ["zip", "kpp", "tar", "gz", "tgz", "bz2", "xz", "7z", "rar"];
 
@@ -59,7 +59,7 @@ pub fn check(path: &Path) -> Result<()> {
     }
     for format in &FORMATS {
         let is_package = path.join(format.settings_file).is_file();
-        let is_settings_file = path.is_file() && name_of(path) == format.settings_file;
+        let is_settings_file = path.is_file() && file_name_of(path) == format.settings_file;
         if is_package || is_settings_file {
             let message = format!(
                 "this is {} (it has {}), but `new` can import only Kattis packages; run \

@@ -12,12 +12,12 @@ use heck::ToKebabCase;
 
 pub use server::Listener;
 
-use super::draft::{Choices, Draft, Material};
-use super::{Examples, Text, add, companion};
+use super::draft::{Draft, ProblemSource, SignatureOptions};
+use super::{ExampleOrigin, NamedText, add, companion};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::{CASES, SOLUTIONS};
 use crate::json::Document;
-use crate::words::QUIET;
+use crate::words::NO_PROGRESS;
 use crate::workspace::{PROBLEM_FILE, Workspace};
 
 /// A folder's name may have 255 bytes. This many characters fit even at four bytes each, with a
@@ -25,24 +25,22 @@ use crate::workspace::{PROBLEM_FILE, Workspace};
 const MAX_NAME_CHARS: usize = 60;
 
 /// A problem that was received and stored.
-// RENAME: ReceivedProblem
-pub struct Received {
+pub struct ReceivedProblem {
     pub name: String,
     pub title: String,
     /// Whether the problem was created. If not, it was in the workspace already.
     pub is_new: bool,
     /// The number of cases that were added.
-    // RENAME: new_case_count
-    pub cases: usize,
+    pub new_case_count: usize,
 }
 
 /// Stores the problem that is described by `body`, the JSON of one request.
 pub fn receive(
     workspace: &Workspace,
     is_strict: bool,
-    body: Text,
+    body: NamedText,
     diagnostics: &mut Diagnostics,
-) -> Result<Received> {
+) -> Result<ReceivedProblem> {
     let document = Document::new(&body.path, body.text.clone());
     let root = document.locate(document.root())?;
     let fields = document.locate(root.fields("the problem"))?;
@@ -66,28 +64,41 @@ pub fn receive(
     }
     let mut new_case_count = 0;
     if has_usable_tests {
-        let examples = Examples::Text(body);
-        let added =
-            add(workspace, is_strict, &name, &examples, diagnostics, QUIET).map_err(with_name)?;
+        let examples = ExampleOrigin::Text(body);
+        let added = add(
+            workspace,
+            is_strict,
+            &name,
+            &examples,
+            diagnostics,
+            NO_PROGRESS,
+        )
+        .map_err(with_name)?;
         new_case_count = added.stored.added.len();
     }
-    Ok(Received {
+    Ok(ReceivedProblem {
         name,
         title,
         is_new,
-        cases: new_case_count,
+        new_case_count,
     })
 }
 
 fn create_problem(
     workspace: &Workspace,
     name: &str,
-    json: Text,
+    json: NamedText,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
     Draft::check_name(name)?;
-    let source = Material::Json(json);
-    let mut draft = Draft::of(name, source, &Choices::default(), None, workspace.config())?;
+    let source = ProblemSource::Json(json);
+    let mut draft = Draft::new(
+        name,
+        source,
+        &SignatureOptions::default(),
+        None,
+        workspace.config(),
+    )?;
     // Parsing the problem checks that it is valid, before anything is written.
     draft.problem()?;
     draft.install(workspace)?;

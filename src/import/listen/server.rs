@@ -16,7 +16,7 @@ use httparse::Request;
 
 use crate::error::{Error, Result};
 use crate::files::text;
-use crate::import::Text;
+use crate::import::NamedText;
 use crate::words::shorten;
 
 const MAX_HEADER_COUNT: usize = 100;
@@ -40,7 +40,7 @@ const EXTENSION_SCHEMES: [&str; 3] = [
 ];
 
 /// The function that processes requests. See [`Listener::serve`].
-type Handler<'a> = &'a (dyn Fn(Result<Text>) -> Option<Error> + Sync);
+type Handler<'a> = &'a (dyn Fn(Result<NamedText>) -> Option<Error> + Sync);
 
 /// A socket that is ready to accept requests.
 pub struct Listener {
@@ -66,7 +66,7 @@ impl Listener {
     ///
     /// `handler` is given the body of each request, or the reason why the request was refused.
     /// It returns the error to send to the client, or `None` on success.
-    pub fn serve(&self, handler: impl Fn(Result<Text>) -> Option<Error> + Sync) {
+    pub fn serve(&self, handler: impl Fn(Result<NamedText>) -> Option<Error> + Sync) {
         thread::scope(|scope| {
             for _ in 0..THREAD_COUNT {
                 scope.spawn(|| self.accept_forever(&handler));
@@ -176,8 +176,8 @@ impl Read for Connection {
     }
 }
 
-fn decode_body(bytes: Vec<u8>) -> Result<Text> {
-    Ok(Text {
+fn decode_body(bytes: Vec<u8>) -> Result<NamedText> {
+    Ok(NamedText {
         path: BODY_NAME.into(),
         text: text::decode(bytes, BODY_NAME.as_ref())?.text,
     })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::inputs::shape::{ItemPosition, Shape};
+use crate::inputs::shape::{InputShape, ItemPosition};
 use crate::model::Pattern;
 
 /// The first and the last character of a range. `('a', 'z')` is the lower-case letters.
@@ -51,7 +51,7 @@ impl<'a> Alphabet<'a> {
     }
 
     /// Returns the character that `shape` has at `position`.
-    pub fn pick(&self, shape: Shape, position: ItemPosition, rng: &mut Rng) -> char {
+    pub fn pick(&self, shape: InputShape, position: ItemPosition, rng: &mut Rng) -> char {
         let last = self.size() as i64 - 1;
         self.character(shape.pick(position, 0, last, rng) as usize)
     }

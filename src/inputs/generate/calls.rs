@@ -14,7 +14,7 @@ use super::sort::sort_root;
 use super::source::Strategy;
 use super::{DeadEnd, Generator};
 use crate::inputs::request::TargetSize;
-use crate::inputs::shape::Shape;
+use crate::inputs::shape::InputShape;
 use crate::inputs::space::{Aspect, MAX_VALUES};
 use crate::model::{Class, ClassInput, Function, Type, Value};
 
@@ -40,18 +40,18 @@ impl Generator<'_> {
 
         let method_count = class.methods.len();
         for method in 0..method_count {
-            *self.draft.root_value_mut(class.root_of(method)) = Value::List(Vec::new());
+            *self.draft.root_value_mut(class.root_of_method(method)) = Value::List(Vec::new());
         }
         let call_order = match mode {
             Mode::New => self.add_new_calls(class),
             Mode::Repair { edited, .. } => self.add_hinted_calls(class, edited),
         };
         // The root after those of the methods is the number of all calls.
-        let call_count_root = class.root_of(method_count);
+        let call_count_root = class.root_of_method(method_count);
         *self.draft.root_value_mut(call_count_root) = Value::Int(call_order.len() as i64);
 
         for method in 0..method_count {
-            let root = class.root_of(method);
+            let root = class.root_of_method(method);
             let calls = self.draft.root_value_mut(root);
             sort_root(self.space.constraints, root, calls);
         }
@@ -107,7 +107,9 @@ impl Generator<'_> {
 
     fn choose_call_count(&mut self) -> usize {
         let space = self.space;
-        let (min, _) = space.call_count_interval(&self.draft.intervals).counts();
+        let (min, _) = space
+            .call_count_interval(&self.draft.intervals)
+            .to_lengths();
         let max_that_fits = MAX_VALUES / space.min_values.max(1);
         let max = space.max_calls.min(max_that_fits).max(min);
         let mut count = self.source.count((min, max), max);
@@ -126,7 +128,7 @@ impl Generator<'_> {
         let fills_object = |method: &usize| is_setter(&class.methods[*method]);
         match self.source.strategy {
             Strategy::Random => self.random_methods_for_phase(class, phase),
-            Strategy::Shaped(Shape::Random) => methods.collect(),
+            Strategy::Shaped(InputShape::Random) => methods.collect(),
             Strategy::Shaped(_) if phase == 0 => methods.filter(fills_object).collect(),
             Strategy::Shaped(_) => methods.filter(|method| !fills_object(method)).collect(),
         }
@@ -162,7 +164,7 @@ impl Generator<'_> {
         if self.space.index.aggregates_calls {
             self.draft.clear_cache();
         }
-        let root = class.root_of(method);
+        let root = class.root_of_method(method);
         self.draft.move_to(root, &[]);
         let index = self.draft.root_value(root).items().len();
         let is_below_max = self.draft.interval(Aspect::Length).high > (index as i64).into();
@@ -191,7 +193,7 @@ impl Generator<'_> {
         let mut fields = vec![Value::Null; class.methods[method].params.len()];
         if self.space.constraints.counts_earlier_calls {
             for other in 0..class.methods.len() {
-                let earlier_calls = self.draft.root_value(class.root_of(other)).items();
+                let earlier_calls = self.draft.root_value(class.root_of_method(other)).items();
                 fields.push(Value::Int(earlier_calls.len() as i64));
             }
         }

@@ -20,7 +20,7 @@ use crate::constraints::{
 };
 use crate::inputs::path::{value_at, value_at_mut};
 use crate::inputs::shape::ItemPosition;
-use crate::inputs::space::{Aspect, Level, RuleCheck, Space};
+use crate::inputs::space::{Aspect, InputSpace, Level, RuleCheck};
 use crate::model::{Type, Value};
 
 /// Comparing each new item with every item of a longer list than this would be too slow. Such a
@@ -40,7 +40,7 @@ pub enum Candidate {
 
 /// A test that is being made.
 pub struct Draft<'s> {
-    space: &'s Space<'s>,
+    space: &'s InputSpace<'s>,
     /// The value of each root.
     values: Vec<Value>,
     /// The index of a root, and then the indices that lead to the value that is being made.
@@ -58,7 +58,7 @@ pub struct Draft<'s> {
 
 impl<'s> Draft<'s> {
     /// Returns a draft with no values. [`Self::restart`] must be called before each attempt.
-    pub fn new(space: &'s Space) -> Self {
+    pub fn new(space: &'s InputSpace) -> Self {
         Self {
             space,
             values: Vec::new(),
@@ -91,7 +91,7 @@ impl<'s> Draft<'s> {
     /// Returns the largest number of method calls that the initial intervals allow.
     pub fn max_call_count(&self) -> usize {
         let interval = self.space.call_count_interval(&self.initial_intervals);
-        let (_, max) = interval.counts();
+        let (_, max) = interval.to_lengths();
         max
     }
 
@@ -160,7 +160,7 @@ impl<'s> Draft<'s> {
 
     /// Returns the position of the current value among all values of its root, for a shape to use.
     pub fn position(&self) -> ItemPosition {
-        let is_in_call = self.space.constraints.method_at(self.root()).is_some();
+        let is_in_call = self.space.constraints.method_of_root(self.root()).is_some();
         let mut position = ItemPosition::ARGUMENT;
         for (depth, mut length) in self.outer_lengths().enumerate() {
             // The list of a method's calls is still growing, so its final length is estimated.
@@ -240,7 +240,7 @@ impl<'s> Draft<'s> {
             if !self.bind_indices(check, &evaluator) {
                 continue;
             }
-            let assumption = number.map(|number| (check.place, Interval::at(number)));
+            let assumption = number.map(|number| (check.place, Interval::exactly(number)));
             evaluator.assumption.set(assumption);
             match &self.space.constraints.rules[check.rule].requirement {
                 Requirement::Condition(condition) => {
@@ -267,10 +267,10 @@ impl<'s> Draft<'s> {
     /// place `a[i + 1]` at the path of `a[3]`, it sets `i` to 2. Returns false if no indices lead
     /// there, as for the place `a[0]`.
     pub fn bind_indices(&self, check: &RuleCheck, evaluator: &Evaluator) -> bool {
-        let steps = &self.space.constraints.places[check.place].steps;
+        let steps = &self.space.constraints.places[check.place].subscripts;
         let indices = &self.path[1..];
         for (step, &index) in steps.iter().zip(indices) {
-            if let Some((id, offset)) = step.shifted_index() {
+            if let Some((id, offset)) = step.as_shifted_index() {
                 let Ok(value) = usize::try_from((index as i64).saturating_sub(offset)) else {
                     return false;
                 };
@@ -278,7 +278,7 @@ impl<'s> Draft<'s> {
             }
         }
         let mut pairs = steps.iter().zip(indices);
-        pairs.all(|(step, &index)| evaluator.position(step) == Some(index))
+        pairs.all(|(step, &index)| evaluator.evaluate_subscript(step) == Some(index))
     }
 
     /// Returns whether a condition is already known to be false for some value of its other
@@ -291,7 +291,7 @@ impl<'s> Draft<'s> {
             }
             // A parameter is made only once, so it can be compared with a list of any length.
             if self.depth() > 0
-                && let Some(length) = evaluator.place(index.length).number()
+                && let Some(length) = evaluator.evaluate_place(index.length).number()
                 && length > MAX_COMPARED_LENGTH.into()
             {
                 return false;
@@ -315,7 +315,7 @@ impl<'s> Draft<'s> {
     ) -> Option<u64> {
         let value = evaluator.evaluate(&group.member).into_value()?;
         let mut seed = rule.index() as u64;
-        for index in &self.space.constraints.rules[rule].over {
+        for index in &self.space.constraints.rules[rule].indices {
             seed = seed.rotate_left(21) ^ evaluator.index_value(index.id) as u64;
         }
         Some(value.fingerprint(seed))

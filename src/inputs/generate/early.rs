@@ -20,7 +20,7 @@ impl Generator<'_> {
         self.apply_max_length();
         for early in self.order_early_variables(mode) {
             let number = self.choose_early_variable(early, mode.hints())?;
-            self.draft.intervals[early.id] = Interval::at(number);
+            self.draft.intervals[early.id] = Interval::exactly(number);
             if let Err(rule) = self.space.narrow(&mut self.draft.intervals) {
                 self.last_violated_rule = Some(rule);
                 return Err(DeadEnd);
@@ -94,7 +94,7 @@ impl Generator<'_> {
         let interval = self.draft.intervals[early.id];
         let hint = value_in_test(variable, hints);
         if !variable.is_integer() {
-            return Ok(Number::Real(self.choose_double(interval, hint.as_ref())?));
+            return Ok(Number::Float(self.choose_double(interval, hint.as_ref())?));
         }
         let ty = &variable.ty;
         let kind = if variable.is_length {
@@ -121,10 +121,10 @@ impl Generator<'_> {
             let outer_lengths = self
                 .space
                 .interval_at(outer_path, Aspect::Length, intervals);
-            let (min_length, _) = outer_lengths.counts();
+            let (min_length, _) = outer_lengths.to_lengths();
             capacity /= min_length.max(1);
         }
-        let item_type = list.ty.part(0).unwrap_or(&Type::Integer);
+        let item_type = list.ty.item_type(0).unwrap_or(&Type::Integer);
         capacity / self.draft.min_item_size(item_type)
     }
 }

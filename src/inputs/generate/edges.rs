@@ -15,9 +15,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use fastrand::Rng;
 
 use super::source::Strategy;
-use crate::constraints::Components;
+use crate::constraints::UnionFind;
 use crate::inputs::random::{choose, one_in};
-use crate::inputs::shape::Shape;
+use crate::inputs::shape::InputShape;
 
 /// The two nodes that an edge joins.
 pub type Edge = (i64, i64);
@@ -88,7 +88,7 @@ struct PartialGraph<'a> {
     edges: Vec<Edge>,
     /// The pairs of nodes that have an edge, each with its smaller node first.
     joined_pairs: HashSet<Edge>,
-    components: Components,
+    components: UnionFind,
     /// How many more edges there may be, apart from those that connect the graph.
     extra_edges: usize,
 }
@@ -105,7 +105,7 @@ impl<'a> PartialGraph<'a> {
             nodes,
             edges: Vec::new(),
             joined_pairs: HashSet::new(),
-            components: Components::default(),
+            components: UnionFind::default(),
             extra_edges: spec.edge_count.saturating_sub(connecting_edges),
         }
     }
@@ -181,10 +181,10 @@ impl TreeShape {
                 let shapes = [Chain, Star, CompleteBinary, Deep, Random, Random, Random];
                 choose(rng, &shapes)
             }
-            Strategy::Shaped(Shape::Chain) => Chain,
-            Strategy::Shaped(Shape::Star) => Star,
-            Strategy::Shaped(Shape::Sorted | Shape::AllMin) => CompleteBinary,
-            Strategy::Shaped(Shape::Reversed | Shape::AllMax) => Deep,
+            Strategy::Shaped(InputShape::Chain) => Chain,
+            Strategy::Shaped(InputShape::Star) => Star,
+            Strategy::Shaped(InputShape::Sorted | InputShape::AllMin) => CompleteBinary,
+            Strategy::Shaped(InputShape::Reversed | InputShape::AllMax) => Deep,
             Strategy::Shaped(_) => Random,
         }
     }

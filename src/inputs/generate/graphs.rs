@@ -16,7 +16,7 @@ use crate::constraints::{
     VariableId,
 };
 use crate::inputs::path::value_at;
-use crate::inputs::shape::Shape;
+use crate::inputs::shape::InputShape;
 use crate::model::Value;
 
 /// The rules about one graph.
@@ -34,10 +34,10 @@ impl Generator<'_> {
     pub(super) fn hints_with_graph_edges<'h>(&mut self, hints: &'h [Value]) -> Cow<'h, [Value]> {
         let mut hints = Cow::Borrowed(hints);
         for graph in find_graphs(self.space.constraints) {
-            let Some(length) = self.draft.intervals[graph.length].point() else {
+            let Some(length) = self.draft.intervals[graph.length].as_number() else {
                 continue;
             };
-            let length = length.saturated().max(0) as usize;
+            let length = length.to_i64().max(0) as usize;
             match graph.ends[..] {
                 [] => {}
                 [from, to] => self.hint_edges(&graph, [from, to], length, hints.to_mut()),
@@ -70,8 +70,8 @@ impl Generator<'_> {
         let constraints = self.space.constraints;
         let intervals = &self.draft.intervals;
         let low = intervals[from].low.min(intervals[to].low);
-        let first_node = if low.is_finite() { low.saturated() } else { 0 };
-        let last_node = intervals[from].high.max(intervals[to].high).saturated();
+        let first_node = if low.is_finite() { low.to_i64() } else { 0 };
+        let last_node = intervals[from].high.max(intervals[to].high).to_i64();
         let nodes_in_range = last_node.saturating_sub(first_node).saturating_add(1);
 
         let end_order = order_of_ends(constraints, from, to);
@@ -89,7 +89,7 @@ impl Generator<'_> {
                 let Some(node_count) = self.draft.evaluator().evaluate(node_count).number() else {
                     return;
                 };
-                spec.node_count = node_count.saturated();
+                spec.node_count = node_count.to_i64();
                 spec.is_connected = true;
             }
             match property {
@@ -107,14 +107,16 @@ impl Generator<'_> {
         let strategy = self.source.strategy;
         let shaped_nodes = 1..spec.node_count.min(edge_count as i64 + 1);
         let hinted = match strategy {
-            Strategy::Shaped(Shape::Chain) => shaped_nodes.map(|node| (node - 1, node)).collect(),
-            Strategy::Shaped(Shape::Star) => shaped_nodes.map(|node| (0, node)).collect(),
+            Strategy::Shaped(InputShape::Chain) => {
+                shaped_nodes.map(|node| (node - 1, node)).collect()
+            }
+            Strategy::Shaped(InputShape::Star) => shaped_nodes.map(|node| (0, node)).collect(),
             _ => (0..edge_count)
                 .map_while(|row| list.read(hints, row))
                 .collect(),
         };
         let edges = spec.build_edges(hinted, strategy, &mut self.source.rng);
-        self.draft.intervals[graph.length] = Interval::at(edges.len() as i64);
+        self.draft.intervals[graph.length] = Interval::exactly(edges.len() as i64);
         for (row, (from, to)) in edges.into_iter().enumerate() {
             let is_backwards = end_order.is_some_and(|order| !order.holds_for(from.cmp(&to)));
             let edge = if is_backwards { (to, from) } else { (from, to) };
@@ -164,8 +166,10 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
         let Requirement::Property(property, edges) = &rule.requirement else {
             continue;
         };
-        let [index] = &edges.over[..] else { continue };
-        if !property.is_about_graphs() || !constraints.variable_at(index.length).is_single() {
+        let [index] = &edges.indices[..] else {
+            continue;
+        };
+        if !property.is_about_graphs() || !constraints.variable_of(index.length).is_single() {
             continue;
         }
         let ends: Vec<VariableId> = edges
@@ -189,7 +193,7 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
 fn has_unique_rows(constraints: &Constraints, length: VariableId) -> bool {
     for rule in &constraints.rules {
         if let Requirement::Property(Property::Unique, rows) = &rule.requirement {
-            let mut lengths = rows.over.iter().map(|index| index.length);
+            let mut lengths = rows.indices.iter().map(|index| index.length);
             if lengths.any(|place| constraints.places[place].variable == length) {
                 return true;
             }
@@ -205,7 +209,7 @@ fn order_of_ends(constraints: &Constraints, from: VariableId, to: VariableId) ->
             && let Some(from) = place_of_variable(constraints, rule, from)
             && let Some(to) = place_of_variable(constraints, rule, to)
             && let Some((relation, other)) = condition.comparison_of(&Expr::Place(from))
-            && other.place() == Some(to)
+            && other.as_place() == Some(to)
             && relation != Relation::Unequal
         {
             return Some(relation);

@@ -12,7 +12,7 @@ use super::source::Strategy;
 use crate::constraints::{
     Condition, Evaluator, Expr, Interval, Number, Operator, PlaceId, Relation, ValueGroup,
 };
-use crate::inputs::shape::{ItemPosition, Shape};
+use crate::inputs::shape::{InputShape, ItemPosition};
 use crate::inputs::space::{Aspect, Direction};
 use crate::model::{Pattern, Value};
 
@@ -91,7 +91,7 @@ enum MemberChoice {
     Random,
     /// Take the member at this index, modulo the size of the set.
     Favoured(usize),
-    Shaped(Shape, ItemPosition),
+    Shaped(InputShape, ItemPosition),
 }
 
 /// Adds what each condition says about the current value to a [`Guidance`].
@@ -125,7 +125,7 @@ impl<'s> ConditionReader<'_, 's> {
             Condition::Matches(item, pattern) if *item == target => {
                 self.guidance.patterns.push(pattern);
             }
-            _ if self.evaluator.constraints.variable_at(place).is_number() => {
+            _ if self.evaluator.constraints.variable_of(place).is_number() => {
                 let interval = self.guidance.interval;
                 self.guidance.interval = self.evaluator.narrowed(condition, place, interval);
             }
@@ -170,9 +170,9 @@ impl<'s> ConditionReader<'_, 's> {
 
     /// Suggests a random item of the list in `x in list`.
     fn suggest_item(&mut self, list: &ValueGroup) {
-        for index in &list.over {
-            let length = self.evaluator.place(index.length).number();
-            let length = length.map_or(0, Number::saturated).max(1);
+        for index in &list.indices {
+            let length = self.evaluator.evaluate_place(index.length).number();
+            let length = length.map_or(0, Number::to_i64).max(1);
             let position = self.rng.usize(..length as usize);
             self.evaluator.set_index_value(index.id, position);
         }
@@ -188,7 +188,7 @@ impl<'s> ConditionReader<'_, 's> {
 }
 
 fn mentions(condition: &Condition, place: PlaceId) -> bool {
-    let mut places = condition.sides().into_iter().flat_map(Expr::places);
+    let mut places = condition.operands().into_iter().flat_map(Expr::places);
     places.any(|mentioned| mentioned == place)
 }
 
@@ -199,7 +199,7 @@ fn leave_room_for_later_items(
     direction: Direction,
     items_left: usize,
 ) -> Interval {
-    let width = interval.high.real() - interval.low.real();
+    let width = interval.high.to_f64() - interval.low.to_f64();
     let share = (width / items_left as f64).ceil();
     if !share.is_finite() {
         return interval;
@@ -212,5 +212,5 @@ fn leave_room_for_later_items(
         Direction::Increasing => Interval::new(interval.low, add(interval.low, share)),
         Direction::Decreasing => Interval::new(add(interval.high, -share), interval.high),
     };
-    interval.within(narrowed)
+    interval.intersection(narrowed)
 }

@@ -12,7 +12,7 @@ use super::draft::Candidate;
 use super::source::{Strategy, ValueRole, default_bounds};
 use super::{DeadEnd, Generator};
 use crate::constraints::{Interval, Number, Variable};
-use crate::inputs::shape::Shape;
+use crate::inputs::shape::InputShape;
 use crate::inputs::space::{Aspect, HARD_MAX_VALUES};
 use crate::model::Type;
 
@@ -60,11 +60,11 @@ impl IntegerKind<'_> {
             Self::Value(Type::Character) => (0, char::MAX as i64),
             Self::Value(ty) | Self::Count { ty, .. } => ty.range(),
         };
-        let interval = interval.within(Interval::new(min, max));
+        let interval = interval.intersection(Interval::new(min, max));
         if interval.is_empty() {
             return None;
         }
-        Some((interval.low.saturated(), interval.high.saturated()))
+        Some((interval.low.to_i64(), interval.high.to_i64()))
     }
 }
 
@@ -138,11 +138,11 @@ impl Generator<'_> {
             if let Some(pattern) = guidance.patterns.first() {
                 self.draft.allowed_characters = pattern.alphabet();
             }
-            let suggestion = guidance.suggestion.as_ref().and_then(Number::of);
+            let suggestion = guidance.suggestion.as_ref().and_then(Number::from_value);
             let ignores_profile =
                 attempt >= PROFILE_CANDIDATES && !kind.is_length() && !kind.is_character();
             let candidate = match (suggestion, hint) {
-                (Some(suggestion), _) => suggestion.saturated(),
+                (Some(suggestion), _) => suggestion.to_i64(),
                 (None, Some(hint)) => hint,
                 (None, None) if ignores_profile => {
                     let distance = self.uncrowded_width() as i64;
@@ -161,7 +161,7 @@ impl Generator<'_> {
             });
             // The shape would pick the same number again.
             if self.source.is_shaped() {
-                self.source.strategy = Strategy::Shaped(Shape::Random);
+                self.source.strategy = Strategy::Shaped(InputShape::Random);
             }
             let must_stay_close = kind.is_length() || hint.is_some();
             if must_stay_close && suggestion.is_none() {
@@ -238,7 +238,7 @@ impl Generator<'_> {
         let depth = self.draft.depth();
         match kind {
             IntegerKind::Length { capacity } => {
-                self.source.length(interval.counts(), capacity, depth) as i64
+                self.source.length(interval.to_lengths(), capacity, depth) as i64
             }
             // A shaped input is as large as its intervals allow.
             IntegerKind::Count { ty, .. } if self.source.is_shaped() && depth == 0 => {
@@ -246,7 +246,7 @@ impl Generator<'_> {
                 max
             }
             IntegerKind::Count { capacity, .. } => {
-                self.source.count(interval.counts(), capacity) as i64
+                self.source.count(interval.to_lengths(), capacity) as i64
             }
             IntegerKind::Value(Type::Character) => self.propose_character(interval) as i64,
             IntegerKind::Value(ty) => self.propose_integer_value(ty, interval),
@@ -260,11 +260,12 @@ impl Generator<'_> {
         }
         let depth = self.draft.depth();
         if depth == 0 && interval.high.is_finite() && self.source.should_take_max() {
-            return interval.high.saturated();
+            return interval.high.to_i64();
         }
         // The argument of a method is inside a call, which is inside the list of calls.
         let constraints = self.space.constraints;
-        let is_method_argument = depth == 2 && constraints.method_at(self.draft.root()).is_some();
+        let is_method_argument =
+            depth == 2 && constraints.method_of_root(self.draft.root()).is_some();
         let role = if depth == 0 || is_method_argument {
             ValueRole::Parameter
         } else {
@@ -279,8 +280,8 @@ impl Generator<'_> {
         let range_from_interval;
         let mut ranges = &self.draft.allowed_characters[..];
         if ranges.is_empty()
-            && let Some(first) = character_from_code(interval.low.saturated())
-            && let Some(last) = character_from_code(interval.high.saturated())
+            && let Some(first) = character_from_code(interval.low.to_i64())
+            && let Some(last) = character_from_code(interval.high.to_i64())
         {
             range_from_interval = [(first, last)];
             ranges = &range_from_interval;

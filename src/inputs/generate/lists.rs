@@ -118,7 +118,7 @@ impl Generator<'_> {
     /// one list for each field, with a null for each query whose kind lacks that field.
     fn is_absent_from_query(&self, index: usize) -> bool {
         let root = &self.space.constraints.roots[self.draft.root()];
-        let Some((kinds_root, kinds_with_field)) = &root.only_in else {
+        let Some((kinds_root, kinds_with_field)) = &root.only_in_queries else {
             return false;
         };
         if self.draft.depth() > 0 {

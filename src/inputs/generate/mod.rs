@@ -60,7 +60,7 @@ use self::draft::{Candidate, Draft};
 use self::hints::{Mode, hint_at, item_hints};
 pub use self::source::ValueSource;
 use super::request::TargetSize;
-use super::space::Space;
+use super::space::InputSpace;
 use crate::constraints::{Intervals, RuleId, text_from_chars};
 use crate::model::{Type, Value};
 
@@ -76,7 +76,7 @@ struct DeadEnd;
 
 /// Makes one input of a problem.
 pub struct Generator<'s> {
-    space: &'s Space<'s>,
+    space: &'s InputSpace<'s>,
     source: ValueSource,
     draft: Draft<'s>,
     budget: EffortBudget,
@@ -85,7 +85,7 @@ pub struct Generator<'s> {
 
 impl<'s> Generator<'s> {
     /// Returns a generator that gives up when `deadline` has passed.
-    pub fn new(space: &'s Space, source: ValueSource, deadline: Option<Instant>) -> Self {
+    pub fn new(space: &'s InputSpace, source: ValueSource, deadline: Option<Instant>) -> Self {
         Self {
             space,
             source,
@@ -103,7 +103,7 @@ impl<'s> Generator<'s> {
         } else {
             vec![Cow::Owned(self.new_test()?)]
         };
-        self.space.interface.input_of(tests)
+        self.space.interface.input_from_tests(tests)
     }
 
     /// Makes a new input whose variables are within `intervals`. If the input can have several
@@ -117,7 +117,7 @@ impl<'s> Generator<'s> {
         for _ in 0..MAX_ATTEMPTS_IF_SHAPED {
             if let Ok(test) = self.attempt(Mode::New) {
                 let tests = vec![Cow::Borrowed(&test[..]); test_count];
-                return self.space.interface.input_of(tests);
+                return self.space.interface.input_from_tests(tests);
             }
         }
         None
@@ -226,7 +226,7 @@ impl<'s> Generator<'s> {
             }
             Type::List(_) | Type::Tuple(_) if may_need_finishing(ty) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    let item_type = ty.part(index).unwrap_or(ty);
+                    let item_type = ty.item_type(index).unwrap_or(ty);
                     self.finish_value(item_type, item, hint_at(item_hints(hint), index));
                 }
             }
@@ -238,7 +238,7 @@ impl<'s> Generator<'s> {
         let space = self.space;
         // Writing some node types changes their values, so even a plain bound may be broken.
         let mut roots = space.constraints.roots.iter();
-        let may_have_changed = roots.any(|root| root.ty.has_hidden_values());
+        let may_have_changed = roots.any(|root| root.ty.needs_flattening());
         let needs_check = |rule| may_have_changed || !space.index.is_always_met[rule];
         if let Some(rule) = space.constraints.first_violated_rule(test, needs_check) {
             self.last_violated_rule = Some(rule);

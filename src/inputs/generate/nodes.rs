@@ -11,7 +11,7 @@ use fastrand::Rng;
 use super::hints::item_hints;
 use super::source::Strategy;
 use crate::inputs::random::{choose, one_in};
-use crate::inputs::shape::Shape;
+use crate::inputs::shape::InputShape;
 use crate::model::{Graph, NodeType, Notation, Type, Value};
 
 /// Returns the values of a tree from left to right. Returns `None` if `ty` is not a tree, or if
@@ -20,9 +20,9 @@ pub fn values_in_order(ty: &Type, tree: &Value) -> Option<Vec<Value>> {
     if !ty.is_tree() {
         return None;
     }
-    let tree = Graph::read(ty.node()?, tree.items()).ok()?;
+    let tree = Graph::from_slots(ty.node()?, tree.items()).ok()?;
     let nodes = tree.in_order();
-    Some(nodes.into_iter().map(|node| tree.number(node)).collect())
+    Some(nodes.into_iter().map(|node| tree.val(node)).collect())
 }
 
 /// Returns a structure of type `ty` that holds `values`, written as a case would write it.
@@ -36,7 +36,7 @@ pub fn link_nodes(
     strategy: Strategy,
     rng: &mut Rng,
 ) -> Value {
-    let mut graph = match Graph::read(ty, item_hints(hint)) {
+    let mut graph = match Graph::from_slots(ty, item_hints(hint)) {
         Ok(hinted) if hinted.values.len() == values.len() => hinted,
         _ => new_structure(ty, values.len(), strategy, rng),
     };
@@ -45,7 +45,7 @@ pub fn link_nodes(
             graph.values[node] = value;
         }
     }
-    graph.written()
+    graph.to_value()
 }
 
 /// Returns `count` linked nodes. Their values are placeholders, unless the notation decides them.
@@ -53,12 +53,12 @@ fn new_structure(ty: &'static NodeType, count: usize, strategy: Strategy, rng: &
     let written = match ty.notation {
         _ if count == 0 => Vec::new(),
         Notation::Pairs => list_with_random_links(count, rng),
-        Notation::Storeys => multilevel_list(count, rng),
+        Notation::Multilevel => multilevel_list(count, rng),
         Notation::Adjacency => adjacency_lists(count, strategy, rng),
         Notation::Quadrants => return quad_tree(ty, count, rng),
         _ => return tree(ty, count, strategy, rng),
     };
-    Graph::read(ty, &written).expect("the generated notation is well formed")
+    Graph::from_slots(ty, &written).expect("the generated notation is well formed")
 }
 
 /// Which of the free child positions of a tree is left empty when the tree gets a gap.
@@ -77,12 +77,12 @@ fn tree(ty: &'static NodeType, count: usize, strategy: Strategy, rng: &mut Rng) 
             choose(rng, &[0.0, 0.2, 0.45, 1.0]),
             choose(rng, &[GapSide::First, GapSide::Either, GapSide::Last]),
         ),
-        Strategy::Shaped(Shape::Chain) => (1.0, GapSide::First),
-        Strategy::Shaped(Shape::Reversed) => (1.0, GapSide::Last),
-        Strategy::Shaped(Shape::Random | Shape::Small) => (0.2, GapSide::Either),
+        Strategy::Shaped(InputShape::Chain) => (1.0, GapSide::First),
+        Strategy::Shaped(InputShape::Reversed) => (1.0, GapSide::Last),
+        Strategy::Shaped(InputShape::Random | InputShape::Small) => (0.2, GapSide::Either),
         Strategy::Shaped(_) => (0.0, GapSide::First),
     };
-    let child_links = |node| ty.onward().map(move |link| (node, link));
+    let child_links = |node| ty.forward_links().map(move |link| (node, link));
     let mut tree = Graph::unlinked(ty, vec![Value::Int(0); count]);
     // Each entry is a node and one of its links that can still take a child.
     let mut free_links: VecDeque<(usize, usize)> = child_links(0).collect();
@@ -145,7 +145,7 @@ fn multilevel_list(count: usize, rng: &mut Rng) -> Vec<Value> {
 fn adjacency_lists(count: usize, strategy: Strategy, rng: &mut Rng) -> Vec<Value> {
     let is_path = match strategy {
         Strategy::Random => one_in(rng, 4),
-        Strategy::Shaped(shape) => shape == Shape::Chain,
+        Strategy::Shaped(shape) => shape == InputShape::Chain,
     };
     let mut edges = Vec::new();
     if is_path {
@@ -186,7 +186,7 @@ fn quad_tree(ty: &'static NodeType, count: usize, rng: &mut Rng) -> Graph {
         // Each bit is the value of one child. Four equal leaves are not allowed, so 0b0000 and
         // 0b1111 are left out.
         let child_values = rng.i64(0b0001..0b1111);
-        for link in ty.onward() {
+        for link in ty.forward_links() {
             let child = 4 * split + 1 + link;
             tree.values[child] = leaf((child_values >> link) & 1);
             tree.attach(parent, link, child);

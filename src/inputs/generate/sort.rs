@@ -27,12 +27,12 @@ pub fn sort_root(constraints: &Constraints, root: RootId, value: &mut Value) {
             Requirement::Property(Property::Descending, group) => (SortOrder::Descending, group),
             _ => continue,
         };
-        let Some(place) = group.member.place() else {
+        let Some(place) = group.member.as_place() else {
             continue;
         };
         let place = &constraints.places[place];
         if place.root == root {
-            sort_place(value, &place.steps, &group.over, order);
+            sort_place(value, &place.subscripts, &group.indices, order);
         }
     }
 }
@@ -64,7 +64,7 @@ fn sort_place(value: &mut Value, steps: &[Expr], sorted_indices: &[LoopIndex], o
 
 /// Returns the 0 of the subscript `[0]`, or `None` for a subscript that is not a constant.
 fn constant_index(step: &Expr) -> Option<usize> {
-    let index = hinted_integer(step.constant().as_ref())?;
+    let index = hinted_integer(step.to_constant().as_ref())?;
     Some(index as usize)
 }
 

@@ -44,7 +44,7 @@ impl Generator<'_> {
             return;
         };
         // A rule such as `sum(grid[i]) <= 9` has to hold for each row.
-        for bindings in self.all_bindings(&rule.over, &[]) {
+        for bindings in self.all_bindings(&rule.indices, &[]) {
             let is_false = self.evaluator_with(&bindings).holds(condition) == Some(false);
             if !is_false || self.choose_parameter_again(rule) {
                 continue;
@@ -98,8 +98,8 @@ impl Generator<'_> {
         self.draft.intervals[id] = self.draft.initial_interval(id);
         self.draft.move_to(variable.root, &[]);
         let is_replaced = self.replace_current(&variable.ty, None).is_some();
-        self.draft.intervals[id] = match Number::of(self.draft.root_value(variable.root)) {
-            Some(number) => Interval::at(number),
+        self.draft.intervals[id] = match Number::from_value(self.draft.root_value(variable.root)) {
+            Some(number) => Interval::exactly(number),
             None => old_interval,
         };
         is_replaced
@@ -144,12 +144,12 @@ impl Generator<'_> {
         let actual = evaluator.evaluate(sum).number()?;
         let nearest_allowed = actual.max(allowed.low).min(allowed.high);
         let change = Operator::Subtract.apply(nearest_allowed, actual)?;
-        Some(change.saturated())
+        Some(change.to_i64())
     }
 
     /// Changes the terms of a sum until the sum has changed by `change`, or no more can be done.
     fn change_sum(&mut self, sum: &ValueGroup, outer: &[Binding], change: i64) {
-        let mut terms = self.all_bindings(&sum.over, outer);
+        let mut terms = self.all_bindings(&sum.indices, outer);
         self.source.rng.shuffle(&mut terms);
         let mut remaining = change;
         // In the first round each term takes about twice its even share, because otherwise most
@@ -181,12 +181,12 @@ impl Generator<'_> {
         let constraints = self.space.constraints;
         let item = term
             .places()
-            .find(|&place| !constraints.variable_at(place).is_single())?;
-        let variable = constraints.variable_at(item);
+            .find(|&place| !constraints.variable_of(place).is_single())?;
+        let variable = constraints.variable_of(item);
         let evaluator = self.evaluator_with(bindings);
-        let steps = constraints.places[item].steps.iter();
+        let steps = constraints.places[item].subscripts.iter();
         let indices: Vec<usize> = steps
-            .map(|step| evaluator.position(step))
+            .map(|step| evaluator.evaluate_subscript(step))
             .collect::<Option<_>>()?;
 
         let before = self.term_value(term, bindings)?;
@@ -224,7 +224,7 @@ impl Generator<'_> {
 
     fn term_value(&self, term: &Expr, bindings: &[Binding]) -> Option<i64> {
         let number = self.evaluator_with(bindings).evaluate(term).number()?;
-        Some(number.saturated())
+        Some(number.to_i64())
     }
 }
 
@@ -233,7 +233,7 @@ impl Generator<'_> {
 fn hints_to_flip(counted: &Condition, evaluator: &Evaluator) -> Vec<Option<Value>> {
     let compared_with = match counted {
         Condition::OneOf(_, members) => members.first().cloned(),
-        _ => match counted.sides().last() {
+        _ => match counted.operands().last() {
             Some(side) => evaluator.evaluate(side).into_value(),
             None => None,
         },
@@ -242,9 +242,9 @@ fn hints_to_flip(counted: &Condition, evaluator: &Evaluator) -> Vec<Option<Value
     let Some(value) = compared_with else {
         return hints;
     };
-    if let Some(number) = Number::of(&value) {
+    if let Some(number) = Number::from_value(&value) {
         for offset in [1, -1] {
-            hints.push(Some(Value::Int(number.saturated().saturating_add(offset))));
+            hints.push(Some(Value::Int(number.to_i64().saturating_add(offset))));
         }
     }
     hints.insert(0, Some(value));

@@ -116,9 +116,9 @@ impl Generator<'_> {
         }
         *self.draft.current() = match (ty, hint) {
             (Type::Double, _) => Value::Float(self.choose_double(guidance.interval, hint)?),
-            (Type::Boolean | Type::Nested, Some(hint)) if ty.admits(hint) => hint.clone(),
+            (Type::Boolean | Type::NestedInteger, Some(hint)) if ty.accepts(hint) => hint.clone(),
             (Type::Boolean, _) => Value::Bool(self.choose_boolean()),
-            (Type::Nested, _) => self.choose_nested_integer(capacity, self.draft.depth()),
+            (Type::NestedInteger, _) => self.choose_nested_integer(capacity, self.draft.depth()),
             (Type::String, _) => return self.fill_string(&guidance, hint, capacity, attempt),
             _ => return self.fill_list(ty, hint, capacity),
         };
@@ -147,14 +147,16 @@ impl Generator<'_> {
         interval: Interval,
         hint: Option<&Value>,
     ) -> Result<f64, DeadEnd> {
-        let number = match hint.and_then(Number::of) {
-            Some(hinted) => hinted.real(),
+        let number = match hint.and_then(Number::from_value) {
+            Some(hinted) => hinted.to_f64(),
             None => self.source.double(interval),
         };
         if interval.is_empty() {
             return Err(DeadEnd);
         }
-        Ok(number.max(interval.low.real()).min(interval.high.real()))
+        Ok(number
+            .max(interval.low.to_f64())
+            .min(interval.high.to_f64()))
     }
 
     fn choose_boolean(&mut self) -> bool {
@@ -174,10 +176,10 @@ impl Generator<'_> {
             let interval = self.draft.item_interval(Aspect::Value);
             let number = self
                 .source
-                .integer(&Type::Nested, interval, ValueRole::Item);
+                .integer(&Type::NestedInteger, interval, ValueRole::Item);
             return Value::Int(number);
         }
-        let bounds = self.draft.item_interval(Aspect::Length).counts();
+        let bounds = self.draft.item_interval(Aspect::Length).to_lengths();
         let max_length = capacity.min(MAX_NESTED_LENGTH);
         let length = self.source.length(bounds, max_length, depth);
         let item_capacity = capacity / length.max(2);

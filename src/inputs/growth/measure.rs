@@ -1,7 +1,7 @@
 //! Measures the size n of an input, against which a solution's running time is plotted.
 
 use super::size::SizeVariable;
-use crate::inputs::space::Space;
+use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
 /// If the largest input has fewer words than this, the work of a program must depend on something
@@ -37,9 +37,9 @@ impl SizeMeasure {
     }
 
     /// Returns the n of an input, which is at least 1.
-    pub fn measure(&self, space: &Space, input: &[Value]) -> u64 {
+    pub fn measure(&self, space: &InputSpace, input: &[Value]) -> u64 {
         let n = match self {
-            Self::Variable(size) => size.of(space, input),
+            Self::Variable(size) => size.measure(space, input),
             Self::WordCount => words(input).count() as u64,
             Self::LargestWord => words(input)
                 .map(|word| word.parse().unwrap_or(word.len() as u64))

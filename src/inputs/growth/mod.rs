@@ -30,8 +30,8 @@ use super::generate::{Generator, ValueSource};
 use super::provider::{InputProvider, MAX_GENERATOR_SIZE};
 use super::random::input_seed;
 use super::request::{InputRequest, TargetSize};
-use super::shape::Shape;
-use super::space::Space;
+use super::shape::InputShape;
+use super::space::InputSpace;
 use crate::constraints::{Constraints, Requirement};
 use crate::error::{Error, Result};
 use crate::language::Builder;
@@ -43,8 +43,7 @@ use crate::workspace::Suite;
 const MAX_SHOWN_CHARS: usize = 60;
 
 /// The valid inputs of rising size for one problem.
-// RENAME: GrowthInputs
-pub struct Ladder<'a> {
+pub struct GrowthInputs<'a> {
     provider: InputProvider<'a>,
     /// How the sizes grow from step to step, or `None` if the problem's generator decides that.
     scaling: Option<Scaling>,
@@ -54,16 +53,13 @@ pub struct Ladder<'a> {
     /// What each step asks for: n, or the `size` for the problem's generator.
     step_sizes: Vec<u64>,
     /// The shapes that each step comes in. A shape may be listed twice, with different seeds.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<InputShape>,
     /// The n of the largest valid input, or `None` if nothing bounds n.
-    // RENAME: max_n
-    pub largest: Option<u64>,
+    pub max_n: Option<u64>,
     /// Whether the last step is the largest input that the problem allows.
-    // RENAME: reaches_max_n
-    pub is_whole: bool,
+    pub reaches_max_n: bool,
     /// Whether the problem's generator stops well below the size that the constraints allow.
-    // RENAME: generator_stops_early
-    pub is_generator_short: bool,
+    pub generator_stops_early: bool,
     /// Whether some input was given up because its deadline had passed.
     pub has_run_out_of_time: bool,
 }
@@ -79,31 +75,27 @@ pub enum SizeStep {
 }
 
 /// An input, together with its size and shape.
-// RENAME: GrowthInput
-pub struct Sample {
+pub struct GrowthInput {
     pub input: Vec<Value>,
-    // RENAME: label
-    pub place: Place,
+    pub label: InputLabel,
 }
 
 /// Identifies an input in a report. It is displayed as `nums.length = 1000, sorted`.
-// RENAME: InputLabel
 #[derive(Clone)]
-pub struct Place {
+pub struct InputLabel {
     /// The name of the size that n stands for.
-    // RENAME: size_name
-    pub size: String,
+    pub size_name: String,
     pub n: u64,
-    pub shape: Shape,
+    pub shape: InputShape,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for InputLabel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} = {}, {}", self.size, self.n, self.shape)
+        write!(f, "{} = {}, {}", self.size_name, self.n, self.shape)
     }
 }
 
-impl<'a> Ladder<'a> {
+impl<'a> GrowthInputs<'a> {
     /// Plans the steps for a problem. `size_name` is the value of `--size`: the only size that
     /// grows. Without it, all sizes grow together.
     pub fn build(builder: &Builder, suite: &'a Suite, size_name: Option<&str>) -> Result<Self> {
@@ -115,7 +107,7 @@ impl<'a> Ladder<'a> {
                 "--size has no effect on a problem that has its own generator; leave out --size",
             ));
         }
-        if space.interface.is_opaque() {
+        if space.interface.has_unstructured_input() {
             return Self::from_user_generator(provider, SizeMeasure::WordCount);
         }
         let scaling = match size_name {
@@ -132,7 +124,7 @@ impl<'a> Ladder<'a> {
             return Self::from_user_generator(provider, measure);
         }
 
-        let mut step_sizes = sizes_up_to(scaling.n.largest);
+        let mut step_sizes = sizes_up_to(scaling.n.max);
         step_sizes.retain(|&n| scaling.feasible_intervals(space, n).is_some());
         if step_sizes.is_empty() {
             return Err(error(
@@ -146,9 +138,9 @@ impl<'a> Ladder<'a> {
         };
         Ok(Self {
             shapes: shapes_for(space.constraints, &scaling),
-            largest: scaling.n.bound(),
-            is_whole: step_sizes.last() == Some(&scaling.n.largest),
-            is_generator_short: false,
+            max_n: scaling.n.bound(),
+            reaches_max_n: step_sizes.last() == Some(&scaling.n.max),
+            generator_stops_early: false,
             has_run_out_of_time: false,
             scaling: Some(scaling),
             extreme_scalings,
@@ -160,10 +152,10 @@ impl<'a> Ladder<'a> {
 
     fn from_user_generator(provider: InputProvider<'a>, measure: SizeMeasure) -> Result<Self> {
         let shapes = if provider.allows_edits() {
-            use Shape::{AllMin, Random, Reversed, Sorted};
+            use InputShape::{AllMin, Random, Reversed, Sorted};
             vec![Random, Random, Sorted, Reversed, AllMin]
         } else {
-            vec![Shape::Random; 3]
+            vec![InputShape::Random; 3]
         };
         let mut inputs = Self {
             provider,
@@ -172,21 +164,21 @@ impl<'a> Ladder<'a> {
             measure,
             step_sizes: sizes_up_to(MAX_GENERATOR_SIZE as u64),
             shapes,
-            largest: None,
-            is_whole: true,
-            is_generator_short: false,
+            max_n: None,
+            reaches_max_n: true,
+            generator_stops_early: false,
             has_run_out_of_time: false,
         };
         inputs.measure_largest_generated()?;
         // A judge's inputs go as far as the constraints allow, wherever the generator stops.
         if let SizeMeasure::Variable(size) = &inputs.measure
             && let Some(allowed) = size.bound()
-            && let Some(generated) = inputs.largest
+            && let Some(generated) = inputs.max_n
             && generated < min_accepted_size(allowed)
         {
-            inputs.largest = Some(allowed);
-            inputs.is_generator_short = true;
-            inputs.is_whole = false;
+            inputs.max_n = Some(allowed);
+            inputs.generator_stops_early = true;
+            inputs.reaches_max_n = false;
         }
         Ok(inputs)
     }
@@ -194,32 +186,32 @@ impl<'a> Ladder<'a> {
     /// Finds out how large the largest inputs of the problem's generator are.
     fn measure_largest_generated(&mut self) -> Result<()> {
         for shape_index in 0..self.shapes.len() {
-            let Some(Sample { input, .. }) = self.sample(self.top(), shape_index, None)? else {
+            let Some(GrowthInput { input, .. }) =
+                self.make_input(self.last_step(), shape_index, None)?
+            else {
                 continue;
             };
-            if self.largest.is_none() {
+            if self.max_n.is_none() {
                 self.measure.adapt_to_largest(&input);
             }
             let n = self.measure.measure(&self.provider.space, &input);
-            self.largest = self.largest.max(Some(n));
+            self.max_n = self.max_n.max(Some(n));
         }
         Ok(())
     }
 
     /// Returns the name of the size that n stands for, such as `nums.length`.
-    // RENAME: size_name
-    pub fn size(&self) -> &str {
+    pub fn size_name(&self) -> &str {
         self.measure.name()
     }
 
     /// Returns the names of the other sizes that grow in proportion to n.
-    // RENAME: proportional_size_names
-    pub fn followers(&self) -> impl Iterator<Item = &str> {
+    pub fn proportional_size_names(&self) -> impl Iterator<Item = &str> {
         let mut names = Vec::new();
         if let Some(scaling) = &self.scaling {
             for size in scaling.proportional_sizes() {
                 let name = size.name.as_str();
-                if name != self.size() && !names.contains(&name) {
+                if name != self.size_name() && !names.contains(&name) {
                     names.push(name);
                 }
             }
@@ -228,13 +220,11 @@ impl<'a> Ladder<'a> {
     }
 
     /// Returns all steps, from the smallest to the largest.
-    // RENAME: steps
-    pub fn rungs(&self) -> impl Iterator<Item = SizeStep> + use<> {
+    pub fn steps(&self) -> impl Iterator<Item = SizeStep> + use<> {
         (0..self.step_sizes.len()).map(SizeStep::Step)
     }
 
-    // RENAME: last_step
-    pub fn top(&self) -> SizeStep {
+    pub fn last_step(&self) -> SizeStep {
         SizeStep::Step(self.step_sizes.len() - 1)
     }
 
@@ -252,8 +242,7 @@ impl<'a> Ladder<'a> {
 
     /// Returns the power of n by which the fastest growing size grows. It is 2 for the edges of a
     /// dense graph with n nodes.
-    // RENAME: max_size_exponent
-    pub fn steepest(&self) -> f64 {
+    pub fn max_size_exponent(&self) -> f64 {
         match &self.scaling {
             Some(scaling) => scaling.max_exponent(&self.provider.space),
             None => 1.0,
@@ -261,30 +250,27 @@ impl<'a> Ladder<'a> {
     }
 
     /// Returns about how many values the largest input has, or `None` if that is not known.
-    // RENAME: max_values
-    pub fn most_values(&self) -> Option<usize> {
+    pub fn max_values(&self) -> Option<usize> {
         let scaling = self.scaling.as_ref()?;
-        if scaling.has_lengths() && self.largest.is_none() {
+        if scaling.has_lengths() && self.max_n.is_none() {
             return None;
         }
         Some(self.provider.space.max_values)
     }
 
     /// Returns an error that explains why no valid input could be made.
-    // RENAME: shortage_error
-    pub fn shortage(&self) -> Error {
+    pub fn shortage_error(&self) -> Error {
         self.provider.shortage_error()
     }
 
     /// Makes the input of a step in the shape `self.shapes[shape_index]`. Returns `None` if no
     /// valid input of that size was found before `deadline`.
-    // RENAME: make_input
-    pub fn sample(
+    pub fn make_input(
         &mut self,
         step: SizeStep,
         shape_index: usize,
         deadline: Option<Instant>,
-    ) -> Result<Option<Sample>> {
+    ) -> Result<Option<GrowthInput>> {
         self.provider.set_deadline(deadline);
         let size = self.size_at(step);
         let shape = self.shapes[shape_index];
@@ -307,26 +293,23 @@ impl<'a> Ladder<'a> {
             }
             return Ok(None);
         };
-        let label = Place {
-            size: measure.name().to_owned(),
+        let label = InputLabel {
+            size_name: measure.name().to_owned(),
             n: measure.measure(&self.provider.space, &input),
             shape,
         };
-        Ok(Some(Sample {
-            input,
-            place: label,
-        }))
+        Ok(Some(GrowthInput { input, label }))
     }
 
     fn user_generated_input(
         &mut self,
         size: u64,
-        shape: Shape,
+        shape: InputShape,
         mut rng: Rng,
     ) -> Result<Option<Vec<Value>>> {
         let request = InputRequest::new(input_seed(&mut rng), TargetSize::About(size as usize));
         match self.provider.input(request)? {
-            Some(input) if shape != Shape::Random => {
+            Some(input) if shape != InputShape::Random => {
                 let rearranged = rearrange(&self.provider.space, &input, shape);
                 self.provider.validate_and_count(rearranged)
             }
@@ -344,14 +327,14 @@ impl<'a> Ladder<'a> {
     fn size_at(&self, step: SizeStep) -> u64 {
         match step {
             SizeStep::Step(index) => self.step_sizes[index],
-            SizeStep::Extreme(index) => self.extreme_scalings[index].n.largest,
+            SizeStep::Extreme(index) => self.extreme_scalings[index].n.max,
         }
     }
 }
 
 /// Makes an input of about the size `n` from the constraints.
 fn scaled_input(
-    space: &Space,
+    space: &InputSpace,
     scaling: &Scaling,
     n: u64,
     source: ValueSource,
@@ -360,16 +343,16 @@ fn scaled_input(
     let intervals = scaling.feasible_intervals(space, n)?;
     let input = Generator::new(space, source, deadline).new_input_within(&intervals)?;
     // A list ends early if the rules allow no further item, so the input may be too small.
-    if scaling.n.of(space, &input) < min_accepted_size(n) {
+    if scaling.n.measure(space, &input) < min_accepted_size(n) {
         return None;
     }
     Some(input)
 }
 
 /// Returns the scaling in which only the size called `name` grows. The error is a message.
-fn scaling_for_named_size(space: &Space, name: &str) -> Result<Scaling, String> {
+fn scaling_for_named_size(space: &InputSpace, name: &str) -> Result<Scaling, String> {
     let sizes = growable_sizes(space);
-    let variable = space.constraints.variable_called(name);
+    let variable = space.constraints.find_variable(name);
     if let Some(size) = sizes.iter().find(|size| Some(size.variable) == variable) {
         return Ok(Scaling::alone(space, size.clone()));
     }
@@ -407,9 +390,9 @@ fn sizes_up_to(max: u64) -> Vec<u64> {
 }
 
 /// Returns the shapes that suit a problem's input.
-fn shapes_for(constraints: &Constraints, scaling: &Scaling) -> Vec<Shape> {
+fn shapes_for(constraints: &Constraints, scaling: &Scaling) -> Vec<InputShape> {
     if !scaling.has_lengths() {
-        return Shape::FOR_NUMBERS.to_vec();
+        return InputShape::FOR_NUMBERS.to_vec();
     }
     let has_graph_rule = constraints
         .rules
@@ -422,9 +405,9 @@ fn shapes_for(constraints: &Constraints, scaling: &Scaling) -> Vec<Shape> {
     let mut types = constraints.roots.iter().map(|root| &root.ty);
     let may_have_graph = types.any(|ty| ty.is_tree() || *ty == edge_list);
 
-    let mut shapes = Shape::FOR_LISTS.to_vec();
+    let mut shapes = InputShape::FOR_LISTS.to_vec();
     if has_graph_rule || may_have_graph {
-        shapes.extend(Shape::FOR_GRAPHS);
+        shapes.extend(InputShape::FOR_GRAPHS);
     }
     shapes
 }

@@ -3,17 +3,17 @@
 //! The user's generator knows nothing about shapes, so its lists and strings are rearranged
 //! afterwards.
 
-use crate::inputs::shape::Shape;
-use crate::inputs::space::Space;
+use crate::inputs::shape::InputShape;
+use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
 /// Returns `input` with each list and string argument in `shape`. Returns `None` for a class, and
 /// if the result would break a constraint.
-pub fn rearrange(space: &Space, input: &[Value], shape: Shape) -> Option<Vec<Value>> {
+pub fn rearrange(space: &InputSpace, input: &[Value], shape: InputShape) -> Option<Vec<Value>> {
     if space.interface.class().is_some() {
         return None;
     }
-    let mut tests = space.interface.tests_in(input).ok()?;
+    let mut tests = space.interface.split_into_tests(input).ok()?;
     for test in &mut tests {
         for (argument, root) in test.to_mut().iter_mut().zip(&space.constraints.roots) {
             match argument {
@@ -30,15 +30,15 @@ pub fn rearrange(space: &Space, input: &[Value], shape: Shape) -> Option<Vec<Val
             return None;
         }
     }
-    space.interface.input_of(tests)
+    space.interface.input_from_tests(tests)
 }
 
 /// Sorts the items, and then reverses them or makes them all equal if the shape asks for that.
-fn rearrange_items<T: Ord + Clone>(items: &mut [T], shape: Shape) {
+fn rearrange_items<T: Ord + Clone>(items: &mut [T], shape: InputShape) {
     items.sort();
     match (shape, items.first()) {
-        (Shape::Reversed, _) => items.reverse(),
-        (Shape::AllMin, Some(min)) => items.fill(min.clone()),
+        (InputShape::Reversed, _) => items.reverse(),
+        (InputShape::AllMin, Some(min)) => items.fill(min.clone()),
         _ => {}
     }
 }

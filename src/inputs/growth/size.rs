@@ -4,7 +4,7 @@
 //! method calls, or a parameter that is a whole number.
 
 use crate::constraints::VariableId;
-use crate::inputs::space::{MAX_VALUES, Space};
+use crate::inputs::space::{InputSpace, MAX_VALUES};
 use crate::model::{ClassInput, Type, Value};
 
 /// A size that no constraint bounds grows to this number.
@@ -19,8 +19,7 @@ pub struct SizeVariable {
     /// The size as a constraint would name it, such as `nums.length`.
     pub name: String,
     /// The value of the size in the largest input.
-    // RENAME: max
-    pub largest: u64,
+    pub max: u64,
     /// Whether the constraints bound the size. If they do not, its maximum is a default.
     pub is_bounded: bool,
     /// Whether the size counts the items of something, and is not a parameter.
@@ -35,7 +34,7 @@ pub fn min_accepted_size(n: u64) -> u64 {
 
 /// Returns the sizes that can grow, each with the maximum that it can reach on its own. The number
 /// of tests comes last, if the input has one.
-pub fn growable_sizes(space: &Space) -> Vec<SizeVariable> {
+pub fn growable_sizes(space: &InputSpace) -> Vec<SizeVariable> {
     let variables = space.constraints.variables.ids();
     let mut sizes: Vec<SizeVariable> = variables
         .filter_map(|id| SizeVariable::new(space, id))
@@ -50,16 +49,16 @@ pub fn growable_sizes(space: &Space) -> Vec<SizeVariable> {
 
 impl SizeVariable {
     /// Returns a variable of the constraints as a size, or `None` if that variable cannot grow.
-    fn new(space: &Space, id: VariableId) -> Option<Self> {
+    fn new(space: &InputSpace, id: VariableId) -> Option<Self> {
         let constraints = space.constraints;
         let variable = &constraints.variables[id];
         let is_call_count = constraints.is_call_count(variable.root);
-        let is_length = is_call_count || (variable.is_length && variable.ty != Type::Nested);
+        let is_length = is_call_count || (variable.is_length && variable.ty != Type::NestedInteger);
         let is_parameter =
             variable.is_single() && matches!(variable.ty, Type::Integer | Type::Long);
         let mut references = space.node_references.iter();
         let names_a_node = references.any(|reference| reference.param == variable.root.index());
-        let belongs_to_method = constraints.method_at(variable.root).is_some();
+        let belongs_to_method = constraints.method_of_root(variable.root).is_some();
         if !(is_length || is_parameter) || names_a_node || belongs_to_method {
             return None;
         }
@@ -67,10 +66,10 @@ impl SizeVariable {
         let interval = constraints.intervals[id];
         let capacity = space.roots[variable.root].capacity;
         let bound = if interval.high.is_finite() && is_length {
-            Some(interval.high.saturated())
+            Some(interval.high.to_i64())
         } else if interval.high.is_finite() {
             let (_, type_max) = variable.ty.range();
-            Some(interval.high.saturated().min(type_max))
+            Some(interval.high.to_i64().min(type_max))
         } else if is_call_count {
             space.call_limit().map(|limit| limit as i64)
         } else if variable.path.is_empty() {
@@ -81,7 +80,7 @@ impl SizeVariable {
             // The length of an inner list grows only if something bounds it.
             return None;
         };
-        let (min, _) = interval.counts();
+        let (min, _) = interval.to_lengths();
         let min = min as u64;
         let max = match bound {
             Some(bound) => bound.max(0) as u64,
@@ -102,7 +101,7 @@ impl SizeVariable {
         Some(Self {
             variable: id,
             name,
-            largest: max,
+            max,
             is_bounded: bound.is_some(),
             is_length,
         })
@@ -111,21 +110,20 @@ impl SizeVariable {
     /// Returns the maximum of this size, or `None` if no constraint bounds it.
     pub(super) fn bound(&self) -> Option<u64> {
         if self.is_bounded {
-            Some(self.largest)
+            Some(self.max)
         } else {
             None
         }
     }
 
-    pub(super) fn is_test_count(&self, space: &Space) -> bool {
+    pub(super) fn is_test_count(&self, space: &InputSpace) -> bool {
         space.constraints.test_count == Some(self.variable)
     }
 
     /// Returns this size in an input. If the input has it several times, in several tests or in
     /// several rows, this returns the largest.
-    // RENAME: measure
-    pub fn of(&self, space: &Space, input: &[Value]) -> u64 {
-        let tests = space.interface.tests_in(input).unwrap_or_default();
+    pub fn measure(&self, space: &InputSpace, input: &[Value]) -> u64 {
+        let tests = space.interface.split_into_tests(input).unwrap_or_default();
         if self.is_test_count(space) {
             return tests.len() as u64;
         }
@@ -133,7 +131,7 @@ impl SizeVariable {
         sizes.max().unwrap_or(0)
     }
 
-    fn measure_test(&self, space: &Space, test: &[Value]) -> u64 {
+    fn measure_test(&self, space: &InputSpace, test: &[Value]) -> u64 {
         let variable = &space.constraints.variables[self.variable];
         if space.constraints.is_call_count(variable.root) {
             return ClassInput::new(test).method_call_count() as u64;

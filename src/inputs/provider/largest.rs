@@ -91,7 +91,7 @@ fn largest_stored_cases<'a>(provider: &mut InputProvider<'a>) -> Result<Vec<&'a 
         let lengths = provider.measure_lengths(input);
         let is_within_limit = lengths
             .iter()
-            .all(|measured| measured.reached <= provider.max_length);
+            .all(|measured| measured.length <= provider.max_length);
         if is_within_limit && provider.validator.accepts(input)? {
             cases_with_sizes.push((case, Value::size_of_all(input)));
         }

@@ -37,11 +37,11 @@ use self::validation::InputValidator;
 use super::generate::{Generator, ValueSource};
 use super::repeats::RepeatDetector;
 use super::request::{InputRequest, TargetSize};
-use super::space::{Extent, HARD_MAX_VALUES, Space};
+use super::space::{HARD_MAX_VALUES, InputSpace, MeasuredLength};
 use super::vary::vary;
 use crate::constraints::RuleId;
 use crate::error::{Error, Result};
-use crate::language::{Builder, Built};
+use crate::language::{BuildResult, Builder};
 use crate::model::Value;
 use crate::workspace::Suite;
 
@@ -55,7 +55,7 @@ const CASES_CHECKED_AGAINST_FORMAT: usize = 3;
 /// A supply of valid inputs for one problem. The same requests always give the same inputs.
 pub struct InputProvider<'a> {
     suite: &'a Suite,
-    pub(super) space: Space<'a>,
+    pub(super) space: InputSpace<'a>,
     /// The user's limit on the lengths of lists and strings.
     max_length: usize,
     user_generator: Option<UserGenerator>,
@@ -90,8 +90,8 @@ struct UncheckedInput {
 impl<'a> InputProvider<'a> {
     /// Builds the problem's generator and validator, if it has them. `max_length` is the user's
     /// limit on the lengths of lists and strings.
-    pub fn build(builder: &Builder, suite: &'a Suite, max_length: usize) -> Built<Self> {
-        let space = Space::of(suite);
+    pub fn build(builder: &Builder, suite: &'a Suite, max_length: usize) -> BuildResult<Self> {
+        let space = InputSpace::from_suite(suite);
         if suite.helpers.generator.is_none() {
             check_can_generate(suite, &space)?;
         }
@@ -177,7 +177,7 @@ impl<'a> InputProvider<'a> {
     }
 
     /// Returns the main lengths in an input, each with the maximum that the constraints allow.
-    pub fn measure_lengths(&self, input: &[Value]) -> Vec<Extent> {
+    pub fn measure_lengths(&self, input: &[Value]) -> Vec<MeasuredLength> {
         self.space.measure_lengths(input)
     }
 
@@ -195,7 +195,7 @@ impl<'a> InputProvider<'a> {
     pub(super) fn allows_edits(&self) -> bool {
         let interface = self.space.interface;
         let can_check_validity = self.validator.exists() || interface.constraints.are_complete();
-        !interface.is_opaque() && (!self.has_user_generator() || can_check_validity)
+        !interface.has_unstructured_input() && (!self.has_user_generator() || can_check_validity)
     }
 
     /// Returns the input for one request, or `None` if the request gave no valid input.
@@ -308,8 +308,8 @@ impl<'a> InputProvider<'a> {
         request: InputRequest,
     ) -> Option<Vec<Value>> {
         let interface = self.space.interface;
-        let mut tests = interface.tests_in(input).ok()?;
-        let donor_tests = interface.tests_in(donor).ok()?;
+        let mut tests = interface.split_into_tests(input).ok()?;
+        let donor_tests = interface.split_into_tests(donor).ok()?;
         if tests.is_empty() || donor_tests.is_empty() {
             return None;
         }
@@ -322,7 +322,7 @@ impl<'a> InputProvider<'a> {
         let source = ValueSource::random(rng, request.size, self.max_length);
         let mut generator = Generator::new(&self.space, source, self.deadline_for(request));
         tests[index] = generator.repair(&edited, &tests[index])?.into();
-        interface.input_of(tests)
+        interface.input_from_tests(tests)
     }
 
     /// Replaces a small input that has come up before with a larger and more varied one. The small
@@ -359,8 +359,8 @@ impl<'a> InputProvider<'a> {
 }
 
 /// Fails if the built-in generator cannot make inputs for a problem.
-fn check_can_generate(suite: &Suite, space: &Space) -> Result<()> {
-    if suite.problem.interface.is_opaque() {
+fn check_can_generate(suite: &Suite, space: &InputSpace) -> Result<()> {
+    if suite.problem.interface.has_unstructured_input() {
         let message = "cannot generate inputs, because nothing describes the input of this \
                        stdin/stdout problem; add `format` and `constraints` to problem.json, or \
                        add generator.rs (or .py, .cpp, .java): a program that takes a seed and a \

@@ -39,7 +39,7 @@ impl Schedule {
     pub fn new(suite: &Suite, max_values: usize) -> Self {
         // Large inputs are slow, so the larger they are, the more rarely they come.
         let max_values = max_values as u64;
-        if !suite.problem.interface.is_stream() {
+        if !suite.problem.interface.is_whole_program() {
             Self {
                 tiny_count: TINY_INPUTS,
                 large_period: (max_values / 20).clamp(40, 2000),

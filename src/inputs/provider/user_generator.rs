@@ -6,9 +6,9 @@
 
 use crate::error::{Error, Result};
 use crate::inputs::request::{InputRequest, TargetSize};
-use crate::json::{Node, decode_input};
-use crate::judge::Helper;
-use crate::language::{Builder, Built};
+use crate::json::{JsonNode, decode_input};
+use crate::judge::HelperRunner;
+use crate::language::{BuildResult, Builder};
 use crate::model::{ClassInput, Function, Param, Type, Value};
 use crate::problem::Interface;
 use crate::worker::Reply;
@@ -23,12 +23,12 @@ const MAX_SHOWN_CHARS: usize = 80;
 
 /// A problem's own generator, built and ready to run.
 pub struct UserGenerator {
-    helper: Helper,
+    helper: HelperRunner,
 }
 
 impl UserGenerator {
     /// Builds the problem's generator. Returns `None` if the problem has none.
-    pub fn build(builder: &Builder, suite: &Suite) -> Built<Option<Self>> {
+    pub fn build(builder: &Builder, suite: &Suite) -> BuildResult<Option<Self>> {
         let Some(source) = &suite.helpers.generator else {
             return Ok(None);
         };
@@ -37,7 +37,7 @@ impl UserGenerator {
             Param::new("size", Type::Integer),
         ];
         let function = Function::new("generate", params, return_type(&suite.problem.interface));
-        let helper = Helper::build(builder, &suite.problem, source, function)?;
+        let helper = HelperRunner::build(builder, &suite.problem, source, function)?;
         Ok(Some(Self { helper }))
     }
 
@@ -57,7 +57,7 @@ impl UserGenerator {
         let mut inputs = Vec::with_capacity(calls.len());
         for (call, reply) in calls.iter().zip(replies) {
             let generated = self.output(call, reply)?;
-            if self.helper.is_program() && generated.as_bytes().is_empty() {
+            if self.helper.is_whole_program() && generated.as_bytes().is_empty() {
                 self.check_prints_something()?;
             }
             match to_input(interface, &generated) {
@@ -70,7 +70,7 @@ impl UserGenerator {
 
     /// Returns the values that are sent to the generator for one input.
     fn call(&self, seed: u64, size: usize) -> Vec<Value> {
-        if self.helper.is_program() {
+        if self.helper.is_whole_program() {
             // A program is sent its standard input, which is empty, and then its arguments.
             vec![
                 Value::text(""),
@@ -96,7 +96,7 @@ impl UserGenerator {
     fn check_prints_something(&mut self) -> Result<()> {
         for seed in 1..=SEEDS_TRIED_FOR_OUTPUT {
             let call = self.call(seed, MAX_GENERATOR_SIZE);
-            let reply = self.helper.runner.reply(&call)?;
+            let reply = self.helper.runner.call(&call)?;
             if !self.output(&call, reply)?.as_bytes().is_empty() {
                 return Ok(());
             }
@@ -125,7 +125,7 @@ fn generator_size(size: TargetSize) -> usize {
 
 /// Returns the type that `generate` returns: that of the only argument, or a tuple of all of them.
 fn return_type(interface: &Interface) -> Type {
-    let params = Helper::input_params(interface);
+    let params = HelperRunner::input_params(interface);
     let mut types: Vec<Type> = params.into_iter().map(|param| param.ty).collect();
     if types.len() == 1 {
         types.remove(0)
@@ -140,17 +140,17 @@ fn return_type(interface: &Interface) -> Type {
 /// of a stored case gets.
 fn to_input(interface: &Interface, generated: &Value) -> Result<Vec<Value>, String> {
     let json = to_json(interface, generated);
-    let input = match Node::parse(&json).and_then(|node| decode_input(node, interface)) {
+    let input = match JsonNode::parse(&json).and_then(|node| decode_input(node, interface)) {
         Ok(input) => input,
         Err(error) => {
             return Err(format!(
                 "the generator made {}, which is not an input of this problem ({})",
-                generated.brief(MAX_SHOWN_CHARS),
+                generated.excerpt(MAX_SHOWN_CHARS),
                 error.message
             ));
         }
     };
-    match interface.violation(&input) {
+    match interface.describe_violation(&input) {
         Some(violation) => Err(format!("the generator made an input in which {violation}")),
         None => Ok(input),
     }
@@ -165,7 +165,7 @@ fn to_json(interface: &Interface, generated: &Value) -> String {
         let arguments: Vec<&str> = class_input.arguments.iter().map(Value::as_str).collect();
         return format!("[{operations}, [{}]]", arguments.join(", "));
     }
-    let is_only_argument = interface.input_names().len() == 1 && !interface.is_stream();
+    let is_only_argument = interface.input_names().len() == 1 && !interface.is_whole_program();
     if is_only_argument {
         format!("[{generated}]")
     } else {

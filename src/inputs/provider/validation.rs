@@ -5,7 +5,7 @@
 
 use crate::error::Result;
 use crate::judge::Validator;
-use crate::language::{Builder, Built};
+use crate::language::{BuildResult, Builder};
 use crate::model::Value;
 use crate::workspace::Suite;
 
@@ -16,7 +16,7 @@ pub struct InputValidator<'a> {
 }
 
 impl<'a> InputValidator<'a> {
-    pub fn build(builder: &Builder, suite: &'a Suite) -> Built<Self> {
+    pub fn build(builder: &Builder, suite: &'a Suite) -> BuildResult<Self> {
         Ok(Self {
             validator: Validator::build(builder, suite)?,
             last_output: String::new(),
@@ -43,7 +43,7 @@ impl<'a> InputValidator<'a> {
             return Ok(vec![true; inputs.len()]);
         };
         let mut are_accepted = Vec::with_capacity(inputs.len());
-        for objection in validator.objections(inputs)? {
+        for objection in validator.check_inputs(inputs)? {
             are_accepted.push(objection.is_none());
             if let Some(output) = objection {
                 self.last_output = output;

@@ -20,8 +20,8 @@ impl InputProvider<'_> {
         let format = interface.format.as_ref()?;
         for case in self.suite.cases.iter().take(CASES_CHECKED_AGAINST_FORMAT) {
             if let Ok(data) = self.suite.load(case)
-                && let Some(text) = interface.text_of(&data.input)
-                && let Some(difference) = format.misfit_of_lines(text.as_str())
+                && let Some(text) = interface.input_text(&data.input)
+                && let Some(difference) = format.strict_read_error(text.as_str())
             {
                 return Some(case.error(format!(
                     "{difference}; new inputs take their line breaks from `format` in \

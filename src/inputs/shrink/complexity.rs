@@ -37,7 +37,7 @@ impl Complexity {
                     self.add(item);
                 }
             }
-            Value::Bytes(_) | Value::Foreign(_) => {}
+            Value::Bytes(_) | Value::Unrepresentable(_) => {}
         }
         self.parts += 1;
     }

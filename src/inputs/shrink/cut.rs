@@ -114,7 +114,7 @@ pub fn cut_declared_lengths(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
             continue;
         }
         let lists: Vec<&DeclaredLength> = all.iter().filter(has_same_length).collect();
-        let count = constraints.variable_at(count);
+        let count = constraints.variable_of(count);
         if count.is_single() {
             cut_declared_lists(shrinker, &lists, count.root, &[])?;
         } else {

@@ -32,7 +32,7 @@ use std::time::Instant;
 
 use self::shrinker::{FailureCheck, Interrupt, Shrinker};
 use self::test_list::TestList;
-use super::space::Space;
+use super::space::InputSpace;
 use crate::error::Result;
 use crate::model::Value;
 
@@ -54,7 +54,7 @@ pub enum AllowedChanges {
 
 /// Shrinks an input, first to the tests that its failure needs, and then each of those tests.
 pub fn shrink_input(
-    space: &Space,
+    space: &InputSpace,
     input: Vec<Value>,
     allowed: AllowedChanges,
     deadline: Instant,
@@ -88,7 +88,7 @@ pub fn shrink_input(
 
 /// Shrinks the values of one test. The input of a function or a class is one test.
 pub fn shrink_test(
-    space: &Space,
+    space: &InputSpace,
     test: Vec<Value>,
     deadline: Instant,
     still_fails: FailureCheck,

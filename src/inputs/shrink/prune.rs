@@ -29,7 +29,7 @@ fn prune_tree(
     ty: &'static NodeType,
 ) -> Result<(), Interrupt> {
     let mut node = 0;
-    while let Ok(graph) = Graph::read(ty, shrinker.value(location).items()) {
+    while let Ok(graph) = Graph::from_slots(ty, shrinker.value(location).items()) {
         // After a removal the graph is read again, and another node may have the same number.
         while node < graph.values.len() && !try_remove_node(shrinker, location, &graph, node)? {
             node += 1;
@@ -53,7 +53,7 @@ fn try_remove_node(
             slots.pop();
         }
         let smaller = Value::List(slots);
-        if location.ty.admits(&smaller)
+        if location.ty.accepts(&smaller)
             && shrinker
                 .try_edit_with_repair(|test| *value_at_mut(test, &location.path) = smaller)?
         {
@@ -70,7 +70,7 @@ fn candidates(graph: &Graph, slots: &[Value], node: usize) -> Vec<Slots> {
         Notation::LevelOrder | Notation::Levels | Notation::Ring => tree_candidates(graph, node),
         Notation::Pairs => random_list_candidates(slots, node),
         Notation::Adjacency => adjacency_candidates(graph, slots, node),
-        Notation::Storeys => multilevel_list_candidates(slots, node),
+        Notation::Multilevel => multilevel_list_candidates(slots, node),
         Notation::Quadrants => quad_tree_candidates(graph, node),
     }
 }

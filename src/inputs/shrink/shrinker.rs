@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::inputs::generate::{Generator, ValueSource};
 use crate::inputs::path::{ValueLocation, argument_locations, find_values, value_at};
 use crate::inputs::request::TargetSize;
-use crate::inputs::space::Space;
+use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
 /// A function that runs the solutions on a candidate, and returns whether they still fail on it in
@@ -27,7 +27,7 @@ pub enum Interrupt {
 }
 
 pub struct Shrinker<'s, 'f> {
-    pub space: &'s Space<'s>,
+    pub space: &'s InputSpace<'s>,
     best: Vec<Value>,
     best_complexity: Complexity,
     change_count: usize,
@@ -37,7 +37,7 @@ pub struct Shrinker<'s, 'f> {
 
 impl<'s, 'f> Shrinker<'s, 'f> {
     pub fn new(
-        space: &'s Space,
+        space: &'s InputSpace,
         test: Vec<Value>,
         deadline: Instant,
         still_fails: FailureCheck<'f>,

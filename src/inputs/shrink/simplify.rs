@@ -109,8 +109,8 @@ fn set_members(constraints: &Constraints, ty: &Type) -> Vec<Value> {
     let mut found = Vec::new();
     for rule in &constraints.rules {
         if let Some(Condition::OneOf(item, members)) = rule.condition()
-            && let Some(place) = item.place()
-            && constraints.variable_at(place).ty == *ty
+            && let Some(place) = item.as_place()
+            && constraints.variable_of(place).ty == *ty
         {
             found.extend(members.iter().map(|member| member_as_value(member, ty)));
         }
@@ -135,7 +135,8 @@ fn try_set(
     value: &Value,
 ) -> Result<bool, Interrupt> {
     // A scalar whose declared type is a tree or a linked list is the value of one node.
-    let fits = |location: &ValueLocation| location.ty.admits(value) || location.ty.node().is_some();
+    let fits =
+        |location: &ValueLocation| location.ty.accepts(value) || location.ty.node().is_some();
     if !locations.iter().all(fits) {
         return Ok(false);
     }

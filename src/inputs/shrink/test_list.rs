@@ -24,7 +24,7 @@ pub struct TestList<'a, 'f> {
 
 impl<'a, 'f> TestList<'a, 'f> {
     pub fn new(interface: &'a Interface, input: Vec<Value>, still_fails: FailureCheck<'f>) -> Self {
-        let tests = interface.tests_in(&input).unwrap_or_default();
+        let tests = interface.split_into_tests(&input).unwrap_or_default();
         Self {
             interface,
             tests: tests.into_iter().map(Cow::into_owned).collect(),
@@ -55,7 +55,7 @@ impl<'a, 'f> TestList<'a, 'f> {
                 let end = self.tests.len().min(start + chunk);
                 let mut candidate = self.borrowed_tests();
                 candidate.drain(start..end);
-                if self.try_input(self.interface.input_of(candidate))? {
+                if self.try_input(self.interface.input_from_tests(candidate))? {
                     self.tests.drain(start..end);
                 } else {
                     start = end;
@@ -70,7 +70,7 @@ impl<'a, 'f> TestList<'a, 'f> {
     pub fn try_replace(&mut self, index: usize, test: &[Value]) -> Result<bool> {
         let mut candidate = self.borrowed_tests();
         candidate[index] = Cow::Borrowed(test);
-        let fails = self.try_input(self.interface.input_of(candidate))?;
+        let fails = self.try_input(self.interface.input_from_tests(candidate))?;
         if fails {
             self.tests[index] = test.to_vec();
         }

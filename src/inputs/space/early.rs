@@ -34,7 +34,7 @@ pub fn early_variables(constraints: &Constraints, late_roots: &[RootId]) -> Vec<
             let id = constraints.places[place].variable;
             let variable = &constraints.variables[id];
             let is_one_number =
-                variable.is_single() && variable.is_number() && variable.ty != Type::Nested;
+                variable.is_single() && variable.is_number() && variable.ty != Type::NestedInteger;
             let is_argument = variable.root.index() < argument_count(constraints);
             let is_late = late_roots.contains(&variable.root);
             let is_known = found.iter().any(|early| early.id == id);
@@ -55,7 +55,7 @@ fn related_places(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     let places = rule.places();
     let mut related: Vec<PlaceId> = places
         .iter()
-        .flat_map(|&place| &constraints.places[place].steps)
+        .flat_map(|&place| &constraints.places[place].subscripts)
         .flat_map(Expr::places)
         .collect();
     if places.len() > 1 {
@@ -64,7 +64,7 @@ fn related_places(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     if let Requirement::Property(property, edges) = &rule.requirement
         && property.is_about_graphs()
     {
-        related.extend(edges.over.iter().map(|index| index.length));
+        related.extend(edges.indices.iter().map(|index| index.length));
     }
     related
 }
@@ -76,7 +76,7 @@ fn upper_bounds_on_lists(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId>
     };
     let aggregated = rule.aggregated_places();
     let is_length_or_item = |place: PlaceId| {
-        let variable = constraints.variable_at(place);
+        let variable = constraints.variable_of(place);
         (variable.is_length || !variable.is_single()) && !aggregated.contains(&place)
     };
     let mut bounds = Vec::new();

@@ -1,35 +1,32 @@
 //! Measures the lengths in an input, so that a report can show them beside their maximums.
 
 use super::sizes::finite_max;
-use super::{Aspect, Space};
+use super::{Aspect, InputSpace};
 use crate::constraints::RootId;
 use crate::inputs::path::value_at;
 use crate::model::{ClassInput, Value};
 
 /// A length in an input, and the maximum that the constraints allow for it.
-// RENAME: MeasuredLength
-pub struct Extent {
+pub struct MeasuredLength {
     /// The length as a constraint would name it, such as `grid[0].length`.
     pub name: String,
-    // RENAME: length
-    pub reached: usize,
+    pub length: usize,
     /// The maximum length, or `None` if no constraint gives one.
-    // RENAME: max_length
-    pub most: Option<usize>,
+    pub max_length: Option<usize>,
 }
 
-impl Space<'_> {
+impl InputSpace<'_> {
     /// Returns the main lengths in an input: the number of tests, if the problem has several, and
     /// the lengths in the largest test.
-    pub(in crate::inputs) fn measure_lengths(&self, input: &[Value]) -> Vec<Extent> {
+    pub(in crate::inputs) fn measure_lengths(&self, input: &[Value]) -> Vec<MeasuredLength> {
         let constraints = self.constraints;
-        let tests = self.interface.tests_in(input).unwrap_or_default();
+        let tests = self.interface.split_into_tests(input).unwrap_or_default();
         let mut lengths = Vec::new();
         if let Some(test_count) = constraints.test_count {
-            lengths.push(Extent {
+            lengths.push(MeasuredLength {
                 name: constraints.name_of(constraints.variables[test_count].root, &[]),
-                reached: tests.len(),
-                most: finite_max(constraints.intervals[test_count]),
+                length: tests.len(),
+                max_length: finite_max(constraints.intervals[test_count]),
             });
         }
         if let Some(largest) = tests.iter().max_by_key(|test| Value::size_of_all(test)) {
@@ -45,12 +42,12 @@ impl Space<'_> {
 
     /// Returns the length of each argument and of its first item, where they have one. For a
     /// class, it returns the number of calls.
-    fn lengths_in_test(&self, test: &[Value]) -> Vec<Extent> {
+    fn lengths_in_test(&self, test: &[Value]) -> Vec<MeasuredLength> {
         if self.interface.class().is_some() {
-            return vec![Extent {
+            return vec![MeasuredLength {
                 name: "calls".to_owned(),
-                reached: ClassInput::new(test).method_call_count(),
-                most: Some(self.max_calls),
+                length: ClassInput::new(test).method_call_count(),
+                max_length: Some(self.max_calls),
             }];
         }
         (0..test.len())
@@ -60,24 +57,24 @@ impl Space<'_> {
     }
 
     /// Returns the length of the value at `path`, or `None` if no list or string is there.
-    fn length_at(&self, test: &[Value], path: &[usize]) -> Option<Extent> {
+    fn length_at(&self, test: &[Value], path: &[usize]) -> Option<MeasuredLength> {
         let root = RootId::new(path[0]);
         let root_type = &self.constraints.roots[root].ty;
         let mut ty = root_type;
         for &index in &path[1..] {
-            ty = ty.part(index)?;
+            ty = ty.item_type(index)?;
         }
         let value = value_at(test, path);
-        let has_items = ty.part(0).is_some();
+        let has_items = ty.item_type(0).is_some();
         if !has_items || *value == Value::Null {
             return None;
         }
         let indices: Vec<Option<usize>> = path[1..].iter().copied().map(Some).collect();
         let allowed = self.interval_at(path, Aspect::Length, &self.constraints.intervals);
-        Some(Extent {
+        Some(MeasuredLength {
             name: self.constraints.name_of_length(root, &indices),
-            reached: root_type.length_of(value),
-            most: finite_max(allowed),
+            length: root_type.length_of(value),
+            max_length: finite_max(allowed),
         })
     }
 }

@@ -93,7 +93,7 @@ impl RuleIndex {
         }
         for (id, root) in constraints.roots.iter_with_ids() {
             // A field that only some kinds of query have must stay in line with the list of kinds.
-            if root.only_in.is_some() {
+            if root.only_in_queries.is_some() {
                 index.level_mut(id, 0, Aspect::Value).is_order_significant = true;
             }
         }
@@ -137,8 +137,8 @@ impl RuleIndex {
         self.is_always_met.push(rule.is_always_met());
 
         for &place in &rule.places {
-            let variable = constraints.variable_at(place);
-            let steps = &constraints.places[place].steps;
+            let variable = constraints.variable_of(place);
+            let steps = &constraints.places[place].subscripts;
             for (depth, step) in steps.iter().enumerate() {
                 if rule.depends_on_order(variable.root, step) {
                     let list = self.level_mut(variable.root, depth, Aspect::Value);
@@ -160,7 +160,7 @@ impl RuleIndex {
 
 /// Returns whether a root is the list of the calls of a method, or the number of all calls.
 fn is_about_calls(constraints: &Constraints, root: RootId) -> bool {
-    constraints.method_at(root).is_some() || constraints.is_call_count(root)
+    constraints.method_of_root(root).is_some() || constraints.is_call_count(root)
 }
 
 /// A rule, together with the facts about it that several of the questions below need.
@@ -189,7 +189,7 @@ impl<'a> RuleAnalysis<'a> {
     fn depends_on_order(&self, root: RootId, step: &Expr) -> bool {
         let is_plain_index = matches!(step, Expr::Index(_));
         let mentions_another_list = self.places.iter().any(|&place| {
-            let variable = self.constraints.variable_at(place);
+            let variable = self.constraints.variable_of(place);
             variable.root != root && !variable.is_single()
         });
         !is_plain_index || !self.is_uniform || mentions_another_list
@@ -223,10 +223,10 @@ impl<'a> RuleAnalysis<'a> {
         let Some((relation, bound)) = condition.comparison_of(&Expr::Place(place)) else {
             return false;
         };
-        let variable = self.constraints.variable_at(place);
+        let variable = self.constraints.variable_of(place);
         // Parameters and the lengths of outer lists are chosen before the items of any list.
         let is_known_earlier =
-            |other| !variable.is_single() && self.constraints.variable_at(other).is_single();
+            |other| !variable.is_single() && self.constraints.variable_of(other).is_single();
         relation != Relation::Unequal
             && variable.is_integer()
             && bound.places().all(is_known_earlier)
@@ -237,20 +237,20 @@ impl<'a> RuleAnalysis<'a> {
         let [place] = self.places[..] else {
             return false;
         };
-        let variable = self.constraints.variable_at(place);
+        let variable = self.constraints.variable_of(place);
         let applies_to_all_items = variable.path.iter().all(Option::is_none);
         let counts_calls =
             is_about_calls(self.constraints, variable.root) && variable.path.is_empty();
         self.is_plain_bound_on(place)
             && applies_to_all_items
-            && variable.ty != Type::Nested
+            && variable.ty != Type::NestedInteger
             && !counts_calls
     }
 
     fn indices_not_used_by(&self, place: PlaceId) -> Vec<LoopIndex> {
         let used = self.constraints.free_indices(&Expr::Place(place));
         self.rule
-            .over
+            .indices
             .iter()
             .filter(|index| !used.contains(&index.id))
             .cloned()

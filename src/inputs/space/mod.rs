@@ -23,7 +23,7 @@ mod roots;
 mod sizes;
 
 pub use self::early::EarlyVariable;
-pub use self::extents::Extent;
+pub use self::extents::MeasuredLength;
 use self::index::RuleIndex;
 pub use self::index::{Aspect, Level, RuleCheck};
 pub use self::roots::Direction;
@@ -47,8 +47,7 @@ pub const HARD_MAX_VALUES: usize = 10_000_000;
 const ANY_INDEX: usize = usize::MAX;
 
 /// The inputs that a problem's signature and constraints allow.
-// RENAME: InputSpace
-pub struct Space<'a> {
+pub struct InputSpace<'a> {
     pub(super) interface: &'a Interface,
     pub(super) constraints: &'a Constraints,
     pub(super) node_references: Vec<NodeReference>,
@@ -80,10 +79,9 @@ pub struct NodeReference {
     pub owner: usize,
 }
 
-impl<'a> Space<'a> {
+impl<'a> InputSpace<'a> {
     /// Analyses the constraints of a problem.
-    // RENAME: from_suite
-    pub fn of(suite: &'a Suite) -> Self {
+    pub fn from_suite(suite: &'a Suite) -> Self {
         Self::new(&suite.problem.interface, find_node_references(suite))
     }
 
@@ -97,7 +95,7 @@ impl<'a> Space<'a> {
         let relations = constraints
             .narrowings
             .iter()
-            .filter(|narrowing| narrowing.is_relation);
+            .filter(|narrowing| narrowing.depends_on_others);
         let mut space = Self {
             interface,
             constraints,
@@ -160,18 +158,18 @@ impl<'a> Space<'a> {
     ) -> Interval {
         let applies = |variable: &&VariableId| {
             let indices = path[1..].iter().copied().map(Some);
-            self.constraints.variables[**variable].covers(indices)
+            self.constraints.variables[**variable].matches_path(indices)
         };
         let unbounded = match aspect {
             Aspect::Value => Interval::ALL,
-            Aspect::Length => Interval::COUNTS,
+            Aspect::Length => Interval::NON_NEGATIVE,
         };
         let variables = &self.index.level(path, aspect).variables;
         variables
             .iter()
             .filter(applies)
             .map(|&variable| intervals[variable])
-            .reduce(Interval::within)
+            .reduce(Interval::intersection)
             .unwrap_or(unbounded)
     }
 
@@ -179,15 +177,15 @@ impl<'a> Space<'a> {
     pub(super) fn integer_bounds(&self, test: &[Value], location: &ValueLocation) -> (i64, i64) {
         let mut path = self.path_from_root(test, &location.path);
         // The rules for a nested integer are filed at one depth, but they hold at every depth.
-        if *location.ty == Type::Nested {
+        if *location.ty == Type::NestedInteger {
             while path.len() > 1 && self.index.level(&path, Aspect::Value).variables.is_empty() {
                 path.pop();
             }
         }
         let (type_min, type_max) = location.ty.range();
         let interval = self.interval_at(&path, Aspect::Value, &self.constraints.intervals);
-        let low = interval.low.saturated().clamp(type_min, type_max);
-        let high = interval.high.saturated().clamp(low, type_max);
+        let low = interval.low.to_i64().clamp(type_min, type_max);
+        let high = interval.high.to_i64().clamp(low, type_max);
         (low, high)
     }
 
@@ -200,7 +198,7 @@ impl<'a> Space<'a> {
             (Some(class), [_, operation, rest @ ..]) => {
                 let name = ClassInput::new(test).operations[*operation].as_str();
                 let method = class.methods.iter().position(|method| method.name == name);
-                let root = class.root_of(method.unwrap_or(0));
+                let root = class.root_of_method(method.unwrap_or(0));
                 [&[root.index(), ANY_INDEX], rest].concat()
             }
             _ => path.to_vec(),

@@ -87,7 +87,7 @@ pub fn argument_order(constraints: &Constraints, late_roots: &[RootId]) -> Vec<R
 fn sorted_place(rule: &Rule) -> Option<PlaceId> {
     match &rule.requirement {
         Requirement::Property(Property::Ascending | Property::Descending, group) => {
-            group.member.place()
+            group.member.as_place()
         }
         _ => None,
     }
@@ -97,10 +97,10 @@ fn sorted_place(rule: &Rule) -> Option<PlaceId> {
 fn searched_for_place(rule: &Rule) -> Option<PlaceId> {
     let condition = rule.condition()?;
     let may_be_search = matches!(condition, Condition::InGroup(..) | Condition::Not(_));
-    if !may_be_search || condition.searched().is_empty() {
+    if !may_be_search || condition.searched_groups().is_empty() {
         return None;
     }
-    condition.sides()[0].place()
+    condition.operands()[0].as_place()
 }
 
 /// Returns the direction that a rule such as `a[i] < a[i + 1]` gives the items of `root`.
@@ -124,11 +124,11 @@ fn direction_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> 
 /// Returns the 1 of `a[i + 1]`, or the 0 of `a[i]`. Returns `None` if `expr` is not such an item
 /// of `root`.
 fn index_offset(constraints: &Constraints, expr: &Expr, root: RootId) -> Option<i64> {
-    let place = &constraints.places[expr.place()?];
+    let place = &constraints.places[expr.as_place()?];
     if place.root != root {
         return None;
     }
-    let (_, offset) = place.steps.first()?.shifted_index()?;
+    let (_, offset) = place.subscripts.first()?.as_shifted_index()?;
     Some(offset)
 }
 
@@ -138,9 +138,9 @@ fn capacity_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> O
     let sum @ Expr::Aggregate(Operator::Add, group) = rule.aggregates().next()? else {
         return None;
     };
-    let summed = constraints.variable_at(group.member.place()?);
+    let summed = constraints.variable_of(group.member.as_place()?);
     let sum_over_tests = rule
-        .parts()
+        .subexpressions()
         .into_iter()
         .find(|part| matches!(part, Expr::SumOverTests(_)));
     let comparison = rule
@@ -158,10 +158,10 @@ fn capacity_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> O
                 && (root == rows.root || root == summed.root)
         })
     };
-    if !limits_root || !group.is_closed {
+    if !limits_root || !group.is_self_contained {
         return None;
     }
-    Some(max.saturated().max(0) as usize)
+    Some(max.to_i64().max(0) as usize)
 }
 
 /// Returns the root `k` if a format declares `|a_i| == k_i`. Returns `None` if the declared length
@@ -170,7 +170,7 @@ fn row_length_root(constraints: &Constraints, declared: &DeclaredLength) -> Opti
     declared
         .length
         .places()
-        .map(|place| constraints.variable_at(place))
+        .map(|place| constraints.variable_of(place))
         .find(|variable| !variable.is_single() && !variable.is_length)
         .map(|variable| variable.root)
 }

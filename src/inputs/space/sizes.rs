@@ -6,7 +6,7 @@
 //! `Interval::counts` gives an unbounded maximum as `usize::MAX`. The defaults in this file take
 //! the place of such a maximum.
 
-use super::{ANY_INDEX, Aspect, MAX_VALUES, Space};
+use super::{ANY_INDEX, Aspect, InputSpace, MAX_VALUES};
 use crate::constraints::{Interval, Intervals, RootId};
 use crate::model::{Function, Type};
 
@@ -42,18 +42,18 @@ pub fn max_length_or_default(min: usize, max: usize) -> usize {
 
 /// Returns the maximum of an interval of lengths, or `None` if it is unbounded.
 pub fn finite_max(interval: Interval) -> Option<usize> {
-    match interval.counts() {
+    match interval.to_lengths() {
         (_, usize::MAX) => None,
         (_, max) => Some(max),
     }
 }
 
-impl Space<'_> {
+impl InputSpace<'_> {
     /// Counts the values in a whole test.
     pub(super) fn count_all_values(&self) -> ValueCount {
         let mut total = ValueCount { min: 0, max: 0 };
         for root in self.constraints.roots.ids() {
-            total.add(match self.constraints.method_at(root) {
+            total.add(match self.constraints.method_of_root(root) {
                 Some(method) => self.count_values_in_calls(root, method),
                 None => self.count_values_in_root(root, &self.constraints.intervals),
             });
@@ -94,11 +94,13 @@ impl Space<'_> {
         path: &mut Vec<usize>,
         intervals: &Intervals,
     ) -> ValueCount {
-        let item_type = match ty.part(0) {
-            Some(item_type) if *ty != Type::Nested => item_type,
+        let item_type = match ty.item_type(0) {
+            Some(item_type) if *ty != Type::NestedInteger => item_type,
             _ => return ValueCount { min: 1, max: 1 },
         };
-        let (min_length, max_length) = self.interval_at(path, Aspect::Length, intervals).counts();
+        let (min_length, max_length) = self
+            .interval_at(path, Aspect::Length, intervals)
+            .to_lengths();
         path.push(ANY_INDEX);
         let item = self.count_values(item_type, path, intervals);
         path.pop();
@@ -137,7 +139,7 @@ impl Space<'_> {
         let mut method_limits = Vec::new();
         // Several methods may share one limit, so each method in turn takes all that is left.
         for method in 0..class.methods.len() {
-            let root = class.root_of(method);
+            let root = class.root_of_method(method);
             let level = self.index.level_at_depth(root, 0, Aspect::Length);
             if let Some(&call_count) = level.variables.first()
                 && let Some(limit) = finite_max(intervals[call_count])
@@ -168,7 +170,7 @@ impl Space<'_> {
         let Some(test_count) = self.constraints.test_count else {
             return (1, 1);
         };
-        let (min, _) = intervals[test_count].counts();
+        let (min, _) = intervals[test_count].to_lengths();
         let max = finite_max(intervals[test_count]).unwrap_or(DEFAULT_MAX_TESTS);
         (min, max.min(MAX_VALUES).max(min))
     }
@@ -182,7 +184,7 @@ impl Space<'_> {
     ) -> Option<Intervals> {
         let mut intervals = intervals.clone();
         if let Some(test_count) = self.constraints.test_count {
-            intervals[test_count] = Interval::at(count as i64);
+            intervals[test_count] = Interval::exactly(count as i64);
             self.narrow(&mut intervals).ok()?;
         }
         Some(intervals)

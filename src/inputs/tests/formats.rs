@@ -9,7 +9,7 @@ use super::{distant_deadline, generate, input_space, reaches_a_max_length};
 use crate::format::tests::{EDGES, GRID, MATRIX, QUERIES, ROWS, TESTS, TRIANGLE, interface};
 use crate::inputs::request::TargetSize::{About, MostlyMax, Tiny, UpTo};
 use crate::inputs::shrink::{AllowedChanges, shrink_input};
-use crate::inputs::space::Space;
+use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
 /// Stands in for a solution. It gets the values of each test, and returns whether it fails.
@@ -17,22 +17,22 @@ type Fails<'f> = &'f dyn Fn(&[Cow<[Value]>]) -> bool;
 
 /// Asserts that a text meets the format, line breaks included, and the constraints.
 #[track_caller]
-fn assert_valid_text(space: &Space, input: &[Value]) {
+fn assert_valid_text(space: &InputSpace, input: &[Value]) {
     let text = input[0].as_str();
-    assert_eq!(space.interface.violation(input), None, "{text}");
+    assert_eq!(space.interface.describe_violation(input), None, "{text}");
     let format = space.interface.format.as_ref().unwrap();
-    assert!(format.misfit_of_lines(text).is_none(), "{text}");
+    assert!(format.strict_read_error(text).is_none(), "{text}");
 }
 
 /// Returns the text that `input` shrinks to, or `None` if `input` does not fail. It asserts that
 /// every candidate is valid, and that none is tried twice.
-fn shrink_text(space: &Space, input: Vec<Value>, fails: Fails) -> Option<String> {
+fn shrink_text(space: &InputSpace, input: Vec<Value>, fails: Fails) -> Option<String> {
     let mut tried = HashSet::new();
     let mut still_fails = |candidate: &[Value]| {
         assert_valid_text(space, candidate);
         let text = candidate[0].as_str();
         assert!(tried.insert(text.to_owned()), "{text} is tried twice");
-        Ok(fails(&space.interface.tests_in(candidate).unwrap()))
+        Ok(fails(&space.interface.split_into_tests(candidate).unwrap()))
     };
     if !still_fails(&input).unwrap() {
         return None;
@@ -65,7 +65,7 @@ fn generated_and_shrunk_texts_meet_the_format_and_the_constraints() {
         }
 
         let input = inputs[2].clone();
-        let min_size = Value::size_of_all(&interface.tests_in(&input).unwrap()[0]) / 2;
+        let min_size = Value::size_of_all(&interface.split_into_tests(&input).unwrap()[0]) / 2;
         let shrunk = shrink_text(&space, input, &|tests| {
             Value::size_of_all(&tests[0]) >= min_size
         });

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::inputs::generate::{Generator, ValueSource};
 use crate::inputs::request::TargetSize::{self, Max, MostlyMax, Tiny, UpTo};
-use crate::inputs::space::Space;
+use crate::inputs::space::InputSpace;
 use crate::inputs::vary::vary;
 use crate::model::{NODE_TYPES, Type, Value};
 
@@ -83,7 +83,7 @@ fn random_param(name: &str, rng: &mut Rng) -> Json {
 }
 
 /// Shrinks an input while it has at least `min_size` values. Every candidate must be valid.
-fn shrink_to_size(space: &Space, input: Vec<Value>, min_size: usize) -> Vec<Value> {
+fn shrink_to_size(space: &InputSpace, input: Vec<Value>, min_size: usize) -> Vec<Value> {
     shrink(space, input, &|candidate| {
         Value::size_of_all(candidate) >= min_size
     })
@@ -125,7 +125,7 @@ fn every_node_type_is_generated_varied_and_shrunk_in_its_own_notation() {
         let space = input_space(&interface);
         let count_nodes = |input: &[Value]| Type::Node(node).length_of(&input[0]);
         // A quad tree has one node or at least five.
-        let min_nodes = if node.has_flags() { 5 } else { 2 };
+        let min_nodes = if node.has_boolean_values() { 5 } else { 2 };
         let mut node_counts = BTreeSet::new();
         for _ in 0..40 {
             let mut generator = generator(&space, rng.fork(), UpTo(30));
@@ -164,7 +164,7 @@ fn a_minimum_length_wins_over_the_users_limit_even_for_a_permutation() {
 
 /// Requests an input of each size, and asserts that it is valid, also when it is varied or shrunk.
 /// Returns how many of the requests gave an input.
-fn check_inputs(space: &Space, sizes: &[TargetSize], rng: &mut Rng) -> usize {
+fn check_inputs(space: &InputSpace, sizes: &[TargetSize], rng: &mut Rng) -> usize {
     let mut made = 0;
     for &size in sizes {
         let Some(input) = generator(space, rng.fork(), size).new_input() else {

@@ -16,8 +16,8 @@ use serde_json::{Value as Json, json};
 use super::generate::{Generator, ValueSource};
 use super::request::TargetSize;
 use super::shrink::shrink_test;
-use super::space::Space;
-use crate::json::{Node, decode_input};
+use super::space::InputSpace;
+use crate::json::{JsonNode, decode_input};
 use crate::model::Value;
 use crate::problem::Interface;
 use crate::workspace::parse_problem;
@@ -50,36 +50,36 @@ fn problem(signature: &str, constraints: &str) -> Interface {
 /// Returns a problem with randomly damaged constraints, or `None` if they do not parse. Even rounds
 /// and odd rounds get different signatures.
 fn fuzzed_problem(round: usize, rng: &mut Rng) -> Option<Interface> {
-    use crate::constraints::tests::{FUZZED, damaged_lines, interface};
-    interface(FUZZED[round % 2], &damaged_lines(rng)).ok()
+    use crate::constraints::tests::{FUZZ_SIGNATURES, damaged_lines, interface};
+    interface(FUZZ_SIGNATURES[round % 2], &damaged_lines(rng)).ok()
 }
 
-fn input_space(interface: &Interface) -> Space<'_> {
-    Space::new(interface, Vec::new())
+fn input_space(interface: &Interface) -> InputSpace<'_> {
+    InputSpace::new(interface, Vec::new())
 }
 
-fn generator<'s>(space: &'s Space, rng: Rng, size: TargetSize) -> Generator<'s> {
+fn generator<'s>(space: &'s InputSpace, rng: Rng, size: TargetSize) -> Generator<'s> {
     Generator::new(space, ValueSource::random(rng, size, usize::MAX), None)
 }
 
-fn generate(space: &Space, seed: u64, size: TargetSize) -> Option<Vec<Value>> {
+fn generate(space: &InputSpace, seed: u64, size: TargetSize) -> Option<Vec<Value>> {
     generator(space, Rng::with_seed(seed), size).new_input()
 }
 
 /// Returns whether one of five inputs of the largest size has a length that is at its maximum.
-fn reaches_a_max_length(space: &Space) -> bool {
+fn reaches_a_max_length(space: &InputSpace) -> bool {
     (0..5)
         .filter_map(|seed| generate(space, seed, TargetSize::Max))
         .flat_map(|input| space.measure_lengths(&input))
-        .any(|measured| measured.most == Some(measured.reached))
+        .any(|measured| measured.max_length == Some(measured.length))
 }
 
 /// Asserts that the input of a function or a class meets the constraints, and that it would be
 /// read back unchanged from a case file.
 #[track_caller]
-fn assert_valid(space: &Space, input: &[Value]) {
+fn assert_valid(space: &InputSpace, input: &[Value]) {
     let json = Value::List(input.to_vec()).to_string();
-    let read_back = decode_input(Node::parse(&json).unwrap(), space.interface).unwrap();
+    let read_back = decode_input(JsonNode::parse(&json).unwrap(), space.interface).unwrap();
     assert_eq!(read_back, input);
     assert!(space.allows(input), "{json}");
 }
@@ -90,7 +90,7 @@ fn distant_deadline() -> Instant {
 }
 
 /// Shrinks the input of a function or a class, and asserts that every candidate is valid.
-fn shrink(space: &Space, input: Vec<Value>, fails: &dyn Fn(&[Value]) -> bool) -> Vec<Value> {
+fn shrink(space: &InputSpace, input: Vec<Value>, fails: &dyn Fn(&[Value]) -> bool) -> Vec<Value> {
     let mut still_fails = |candidate: &[Value]| {
         assert_valid(space, candidate);
         Ok(fails(candidate))

@@ -6,18 +6,23 @@ use super::problems::{EDGE_LIST, FUNCTIONS_AND_CLASSES, QUEUE};
 use super::{assert_valid, fuzzed_problem, input_space, problem};
 use crate::inputs::generate::{Generator, ValueSource};
 use crate::inputs::growth::{Scaling, min_accepted_size};
-use crate::inputs::shape::Shape;
-use crate::inputs::space::Space;
+use crate::inputs::shape::InputShape;
+use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
-fn shaped_input(space: &Space, scaling: &Scaling, n: u64, shape: Shape) -> Option<Vec<Value>> {
+fn shaped_input(
+    space: &InputSpace,
+    scaling: &Scaling,
+    n: u64,
+    shape: InputShape,
+) -> Option<Vec<Value>> {
     let intervals = scaling.intervals_at(space, n)?;
     let source = ValueSource::shaped(Rng::with_seed(n), shape);
     Generator::new(space, source, None).new_input_within(&intervals)
 }
 
-fn list_and_graph_shapes() -> Vec<Shape> {
-    [&Shape::FOR_LISTS[..], &Shape::FOR_GRAPHS].concat()
+fn list_and_graph_shapes() -> Vec<InputShape> {
+    [&InputShape::FOR_LISTS[..], &InputShape::FOR_GRAPHS].concat()
 }
 
 #[test]
@@ -30,7 +35,7 @@ fn every_shape_is_valid_and_several_reach_each_size() {
             assert!(constraints.starts_with("g.length == 2"), "{constraints}");
             continue;
         };
-        let max_n = scaling.n.largest.min(300);
+        let max_n = scaling.n.max.min(300);
         for n in [max_n / 2, max_n] {
             let mut reached = 0;
             for shape in list_and_graph_shapes() {
@@ -38,7 +43,7 @@ fn every_shape_is_valid_and_several_reach_each_size() {
                     continue;
                 };
                 assert_valid(&space, &input);
-                if (min_accepted_size(n)..=n).contains(&scaling.n.of(&space, &input)) {
+                if (min_accepted_size(n)..=n).contains(&scaling.n.measure(&space, &input)) {
                     reached += 1;
                 }
             }
@@ -69,7 +74,7 @@ fn damaged_constraints_cause_no_panic_and_no_invalid_input() {
 }
 
 /// Returns the input of size 4 in this shape, as JSON.
-fn shaped_json(signature: &str, constraints: &str, shape: Shape) -> String {
+fn shaped_json(signature: &str, constraints: &str, shape: InputShape) -> String {
     let interface = problem(signature, constraints);
     let space = input_space(&interface);
     let scaling = Scaling::together(&space).unwrap();
@@ -79,29 +84,33 @@ fn shaped_json(signature: &str, constraints: &str, shape: Shape) -> String {
 #[test]
 fn lists_have_the_shape_that_is_asked_for() {
     let list = |shape| shaped_json("a: integer[]", "a.length <= 9 ; 1 <= a[i] <= 400", shape);
-    assert_eq!(list(Shape::Sorted), "[[1,2,3,4]]");
-    assert_eq!(list(Shape::Reversed), "[[400,300,200,100]]");
-    assert_eq!(list(Shape::AllMax), "[[400,400,400,400]]");
+    assert_eq!(list(InputShape::Sorted), "[[1,2,3,4]]");
+    assert_eq!(list(InputShape::Reversed), "[[400,300,200,100]]");
+    assert_eq!(list(InputShape::AllMax), "[[400,400,400,400]]");
 
     let from_set = |shape| shaped_json("a: integer[]", "a.length <= 9 ; a[i] in [3, 5]", shape);
-    assert_eq!(from_set(Shape::AllMin), "[[3,3,3,3]]");
+    assert_eq!(from_set(InputShape::AllMin), "[[3,3,3,3]]");
 }
 
 #[test]
 fn strings_have_the_shape_that_is_asked_for() {
     let brackets = |shape| shaped_json("s: string", "s.length <= 9 ; s matches '^[()]*$'", shape);
-    assert_eq!(brackets(Shape::Sorted), r#"["(())"]"#);
-    assert_eq!(brackets(Shape::Alternating), r#"["()()"]"#);
+    assert_eq!(brackets(InputShape::Sorted), r#"["(())"]"#);
+    assert_eq!(brackets(InputShape::Alternating), r#"["()()"]"#);
 }
 
 #[test]
 fn trees_have_the_shape_that_is_asked_for() {
     let constraints = "1 <= n <= 9 ; let [u, v] = e[i] ; 0 <= u, v < n ; tree(n, u, v)";
     let edges = |shape| shaped_json(EDGE_LIST, constraints, shape);
-    assert_eq!(edges(Shape::Chain), "[4,[[0,1],[1,2],[2,3]]]");
-    assert_eq!(edges(Shape::Star), "[4,[[0,1],[0,2],[0,3]]]");
+    assert_eq!(edges(InputShape::Chain), "[4,[[0,1],[1,2],[2,3]]]");
+    assert_eq!(edges(InputShape::Star), "[4,[[0,1],[0,2],[0,3]]]");
 
-    let nodes = shaped_json("r: TreeNode", "size(r) <= 9 ; r.val == 1", Shape::Chain);
+    let nodes = shaped_json(
+        "r: TreeNode",
+        "size(r) <= 9 ; r.val == 1",
+        InputShape::Chain,
+    );
     assert_eq!(nodes, "[[1,null,1,null,1,null,1]]");
 }
 
@@ -112,7 +121,7 @@ fn the_prime_shape_gives_a_prime_at_any_size() {
     let scaling = Scaling::together(&space).unwrap();
     // 561 is composite, but it passes Fermat's test for every base.
     for n in [2, 13, 561, 125_000_000_000_000] {
-        let input = shaped_input(&space, &scaling, n, Shape::Prime).unwrap();
+        let input = shaped_input(&space, &scaling, n, InputShape::Prime).unwrap();
         let [Value::Int(prime)] = input[..] else {
             panic!("{input:?} is not one whole number");
         };
@@ -148,7 +157,7 @@ fn assert_scaling(signature: &str, constraints: &str, expected: ExpectedScaling)
     assert_eq!(scaling.n.name, expected.n_name);
     assert_eq!(scaling.extremes(&space).len(), expected.extreme_count);
     assert_eq!(scaling.max_exponent(&space), expected.max_exponent);
-    let max_n = scaling.n.largest;
+    let max_n = scaling.n.max;
     let tolerance = expected.max_n / 16;
     assert!(max_n.abs_diff(expected.max_n) <= tolerance, "{max_n}");
 }

@@ -51,7 +51,7 @@ pub use self::staging::{DEPFILE, StagingFolder, write_error, write_script};
 use self::manifest::Manifest;
 use self::staging::remove_folder;
 use super::dependencies::{self, DependencySnapshot, FileDependency};
-use super::error::{Built, TOOLCHAIN_IS_BROKEN};
+use super::error::{BuildResult, TOOLCHAIN_IS_BROKEN};
 use super::fingerprint::FileVersion;
 use super::memo::Memo;
 use crate::error::{Error, Result};
@@ -64,7 +64,7 @@ const MIN_FREE_BYTES: u64 = 16 << 20;
 const MAX_ATTEMPTS: usize = 3;
 
 /// A function that runs the compiler, and leaves the results in the staging folder.
-type CompileFn<'a> = &'a dyn Fn(&StagingFolder) -> Built<()>;
+type CompileFn<'a> = &'a dyn Fn(&StagingFolder) -> BuildResult<()>;
 
 /// A folder of builds, as one workspace uses it.
 pub struct Cache {
@@ -72,7 +72,7 @@ pub struct Cache {
     /// The workspace's root. Compilers run there, so the paths of dependencies start from there.
     root: PathBuf,
     /// The results of [`Self::get_or_build_shared`], by the key of the recipe.
-    shared_builds: Memo<Built<Build>>,
+    shared_builds: Memo<BuildResult<Build>>,
 }
 
 /// Everything that goes into a build and is known before the compiler runs.
@@ -115,7 +115,7 @@ impl Cache {
     }
 
     /// Returns the build of `recipe`, and calls `compile` to make it if the cache does not have it.
-    pub fn get_or_build(&self, recipe: &Recipe, compile: CompileFn) -> Built<Build> {
+    pub fn get_or_build(&self, recipe: &Recipe, compile: CompileFn) -> BuildResult<Build> {
         let key_path = self.folder.join(recipe.key());
         if let Some(build) = self.find(recipe, &key_path) {
             return Ok(build);
@@ -130,10 +130,10 @@ impl Cache {
     ///
     /// This process looks the build up only once. A compile error is reported as a broken
     /// toolchain, because no solution has caused it.
-    pub fn get_or_build_shared(&self, recipe: &Recipe, compile: CompileFn) -> Built<Build> {
+    pub fn get_or_build_shared(&self, recipe: &Recipe, compile: CompileFn) -> BuildResult<Build> {
         self.shared_builds.get_or_compute(&recipe.key(), || {
             self.get_or_build(recipe, compile)
-                .map_err(|error| error.blamed_on(recipe.label, TOOLCHAIN_IS_BROKEN))
+                .map_err(|error| error.into_error_at(recipe.label, TOOLCHAIN_IS_BROKEN))
         })
     }
 
@@ -166,7 +166,7 @@ impl Cache {
         recipe: &Recipe,
         key_path: &Path,
         compile: CompileFn,
-    ) -> io::Result<Built<Build>> {
+    ) -> io::Result<BuildResult<Build>> {
         fs::create_dir_all(&self.folder)?;
         let lock = File::create(key_path.with_extension("lock"))?;
         lock.lock()?;
@@ -193,7 +193,7 @@ impl Cache {
         staging: &StagingFolder,
         key_path: &Path,
         compile: CompileFn,
-    ) -> io::Result<Built<Build>> {
+    ) -> io::Result<BuildResult<Build>> {
         let mut previous_snapshot = None;
         for _ in 0..MAX_ATTEMPTS {
             let written_files = staging.reset(recipe.files)?;

@@ -13,7 +13,7 @@ use std::process::Command;
 
 use crate::error::{Error, Result};
 use crate::language::dependencies::{FileDependency, headers, libraries, make_rule};
-use crate::language::error::{BuildError, Built, TOOLCHAIN_IS_BROKEN};
+use crate::language::error::{BuildError, BuildResult, TOOLCHAIN_IS_BROKEN};
 use crate::worker::tool;
 
 /// The file in which a compiler lists the files that it read, as a rule for `make`. This is the
@@ -73,37 +73,37 @@ impl<'a> StagingFolder<'a> {
 
     /// Runs a compiler in the workspace's root, and returns what it printed.
     /// Exit code 1 is a compile error. Any other failure means that the toolchain is broken.
-    pub fn run_compiler(&self, command: Command) -> Built<String> {
+    pub fn run_compiler(&self, command: Command) -> BuildResult<String> {
         self.run(command, |exit_code| exit_code == 1)
     }
 
     /// Works like [`Self::run_compiler`], but treats every exit code except 0 as a compile error.
     /// This is for a compiler whose exit codes are not known.
-    pub fn run_compiler_with_any_error_code(&self, command: Command) -> Built<String> {
+    pub fn run_compiler_with_any_error_code(&self, command: Command) -> BuildResult<String> {
         self.run(command, |_| true)
     }
 
-    fn run(&self, mut command: Command, is_compile_error: fn(i32) -> bool) -> Built<String> {
+    fn run(&self, mut command: Command, is_compile_error: fn(i32) -> bool) -> BuildResult<String> {
         if let Some(message) = self.limit_message.get() {
-            return Err(BuildError::Rejected(message.clone()));
+            return Err(BuildError::Compile(message.clone()));
         }
         let compiler = command.get_program().to_string_lossy().into_owned();
         command.current_dir(self.root);
-        let tool::Finished { status, output } =
-            tool::run(command, tool::ONE_FILE).map_err(Error::io(&compiler, "run the compiler"))?;
+        let tool::ToolOutput { status, output } = tool::run(command, tool::COMPILER_LIMITS)
+            .map_err(Error::io(&compiler, "run the compiler"))?;
         match status {
             Ok(status) if status.success() => Ok(output),
             Ok(status) if status.code().is_some_and(is_compile_error) => {
-                Err(BuildError::Rejected(output))
+                Err(BuildError::Compile(output))
             }
             Ok(status) => {
-                let crash = BuildError::Rejected(format!("{status}\n{output}"));
-                Err(crash.blamed_on(compiler, TOOLCHAIN_IS_BROKEN))
+                let crash = BuildError::Compile(format!("{status}\n{output}"));
+                Err(crash.into_error_at(compiler, TOOLCHAIN_IS_BROKEN))
             }
             Err(limit) => {
                 let message = format!("`{compiler}` was stopped {limit}");
                 self.limit_message.get_or_init(|| message.clone());
-                Err(BuildError::Rejected(message))
+                Err(BuildError::Compile(message))
             }
         }
     }
@@ -130,7 +130,7 @@ impl<'a> StagingFolder<'a> {
         language: &str,
         source: &str,
         headers_read: &[PathBuf],
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         compiler.args(["-E", "-v", "-x", language, "/dev/null"]);
         let search_path = headers::parse_search_path(&self.run_compiler(compiler)?);
         self.add_dependencies(headers::probes(
@@ -149,8 +149,8 @@ impl<'a> StagingFolder<'a> {
     pub fn link_and_track_libraries(
         &self,
         user_arguments: &[String],
-        link: &dyn Fn(&[OsString]) -> Built<()>,
-    ) -> Built<()> {
+        link: &dyn Fn(&[OsString]) -> BuildResult<()>,
+    ) -> BuildResult<()> {
         let depfile = self.path(LINKER_DEPFILE);
         let depfile_flags = [
             "-Xlinker".into(),
@@ -160,7 +160,7 @@ impl<'a> StagingFolder<'a> {
         ];
         match link(&depfile_flags) {
             // An older linker does not know the flag. Then only the `-l` flags name the libraries.
-            Err(BuildError::Rejected(output)) if output.contains(libraries::DEPFILE_FLAG) => {
+            Err(BuildError::Compile(output)) if output.contains(libraries::DEPFILE_FLAG) => {
                 link(&[])?;
             }
             result => result?,

@@ -11,8 +11,8 @@ use super::{CXX, DRIVER_FILES, debug_flags};
 use crate::language::builder::Builder;
 use crate::language::cache::{Build, DEPFILE, Recipe, StagingFolder};
 use crate::language::dependencies::libraries;
-use crate::language::error::Built;
-use crate::language::request::Job;
+use crate::language::error::BuildResult;
+use crate::language::request::BuildRequest;
 use crate::language::toolchain::Tool;
 use crate::worker::os;
 
@@ -54,7 +54,7 @@ pub struct CppCompiler<'a> {
 }
 
 impl<'a> CppCompiler<'a> {
-    pub fn new(builder: &'a Builder, request: &Job) -> Built<Self> {
+    pub fn new(builder: &'a Builder, request: &BuildRequest) -> BuildResult<Self> {
         let tool = builder.tool(&CXX)?;
         // A precompiled header records the paths of its sources. So the sources need a folder of
         // their own, which is not renamed after the header is compiled.
@@ -102,7 +102,12 @@ impl<'a> CppCompiler<'a> {
     }
 
     /// Runs the compiler with `arguments`, to make the file `output` in the staging folder.
-    pub fn run(&self, staging: &StagingFolder, arguments: &[OsString], output: &str) -> Built<()> {
+    pub fn run(
+        &self,
+        staging: &StagingFolder,
+        arguments: &[OsString],
+        output: &str,
+    ) -> BuildResult<()> {
         let mut arguments = arguments.to_vec();
         arguments.extend(["-o".into(), staging.path(output).into()]);
         staging.run_compiler(self.command(&arguments))?;
@@ -111,7 +116,12 @@ impl<'a> CppCompiler<'a> {
 
     /// Works like [`Self::run`] for an executable, and makes the build depend on the user's
     /// libraries.
-    pub fn link(&self, staging: &StagingFolder, arguments: &[OsString], output: &str) -> Built<()> {
+    pub fn link(
+        &self,
+        staging: &StagingFolder,
+        arguments: &[OsString],
+        output: &str,
+    ) -> BuildResult<()> {
         let link = |linker_flags: &[OsString]| {
             let mut arguments = arguments.to_vec();
             if let Some(flag) = os::STACK_LINK_FLAG {
@@ -130,7 +140,7 @@ impl<'a> CppCompiler<'a> {
 
     /// Returns a build that has [`PRELUDE_HEADER`] and a precompiled copy of it. When gcc or clang
     /// is told to `-include` the header, it uses the precompiled copy instead.
-    pub fn precompiled_header(&self) -> Built<Build> {
+    pub fn precompiled_header(&self) -> BuildResult<Build> {
         let recipe = Recipe {
             label: "cpp-prelude",
             files: DRIVER_FILES,
@@ -145,7 +155,7 @@ impl<'a> CppCompiler<'a> {
 
     /// Returns a build that has one of the driver's source files, compiled to [`DRIVER_OBJECT`].
     /// `define` is a `-D` flag that selects the kind of driver.
-    pub fn driver_object(&self, source_file: &str, define: &str) -> Built<Build> {
+    pub fn driver_object(&self, source_file: &str, define: &str) -> BuildResult<Build> {
         let recipe = Recipe {
             label: "cpp-driver",
             files: &[],
@@ -164,7 +174,7 @@ impl<'a> CppCompiler<'a> {
         source_file: &str,
         flags: &[&str],
         output: &str,
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         let mut arguments = depfile_flags(staging);
         arguments.extend(flags.iter().map(OsString::from));
         arguments.push(self.driver_sources.path(source_file).into());

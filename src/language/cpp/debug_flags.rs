@@ -1,6 +1,6 @@
 //! The compiler flags that give a C or C++ build its debug information and its sanitizers.
 
-use crate::language::request::{Job, Purpose};
+use crate::language::request::{BuildPurpose, BuildRequest};
 use crate::language::toolchain::Tool;
 use crate::worker::Program;
 
@@ -39,7 +39,7 @@ const CLANG_SANITIZER_FLAGS: [&str; 5] = [
 /// Returns the flags that a build needs for debugging or sanitizing. An ordinary build needs none.
 ///
 /// These flags must come after the user's flags, so that they override a `-O2` there.
-pub fn for_request(request: &Job, compiler: &Tool) -> Vec<&'static str> {
+pub fn for_request(request: &BuildRequest, compiler: &Tool) -> Vec<&'static str> {
     let mut flags = Vec::new();
     if request.has_symbols() {
         flags.extend(SYMBOL_FLAGS);
@@ -54,7 +54,7 @@ pub fn for_request(request: &Job, compiler: &Tool) -> Vec<&'static str> {
             flags.extend(CLANG_SANITIZER_FLAGS);
         }
     }
-    if request.purpose == Purpose::Debugging {
+    if request.purpose == BuildPurpose::Debugging {
         flags.push("-O0");
     }
     flags
@@ -62,7 +62,7 @@ pub fn for_request(request: &Job, compiler: &Tool) -> Vec<&'static str> {
 
 /// Records whether a program was built without debug information or without sanitizers. If it
 /// crashes, a build that has them may explain the crash better.
-pub fn record_missing_features(program: &mut Program, request: &Job) {
+pub fn record_missing_features(program: &mut Program, request: &BuildRequest) {
     program.lacks_symbols = !request.has_symbols();
     program.is_unchecked = !request.sanitizes;
 }

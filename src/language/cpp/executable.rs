@@ -10,10 +10,10 @@ use super::compiler::{CppCompiler, DRIVER_OBJECT, PRELUDE_HEADER, depfile_flags}
 use super::syntax::SYNTAX;
 use super::{linker, variable_arrays};
 use crate::language::cache::{Build, Recipe, StagingFolder};
-use crate::language::error::{BuildError, Built};
+use crate::language::error::{BuildError, BuildResult};
 use crate::language::layouts;
 use crate::language::outline::Outline;
-use crate::language::request::{Job, Purpose};
+use crate::language::request::{BuildPurpose, BuildRequest};
 
 /// The name of the executable in the build's folder.
 pub const EXECUTABLE: &str = "solution";
@@ -27,7 +27,7 @@ const GCC_UNSUPPORTED_MESSAGES: [&str; 2] = ["sorry, unimplemented", "::~<lambda
 /// Everything that a solution's executable is made from.
 pub struct CppExecutable<'a> {
     pub compiler: &'a CppCompiler<'a>,
-    pub request: &'a Job<'a>,
+    pub request: &'a BuildRequest<'a>,
     /// The user's source, with any code that verdikt has generated around it.
     pub text: &'a str,
     pub precompiled_header: Option<&'a Build>,
@@ -39,7 +39,7 @@ pub struct CppExecutable<'a> {
 
 impl CppExecutable<'_> {
     /// Builds the executable, or takes it from the cache.
-    pub fn build(&self) -> Built<Build> {
+    pub fn build(&self) -> BuildResult<Build> {
         let builder = self.compiler.builder;
         let linker_flag = linker::fast_linker_flag(self.compiler)?;
         let mut needs = Vec::new();
@@ -74,7 +74,7 @@ impl CppExecutable<'_> {
         if let Some(build) = self.precompiled_header {
             headers.push(build.path(PRELUDE_HEADER));
         }
-        if self.request.purpose == Purpose::Helper {
+        if self.request.purpose == BuildPurpose::Helper {
             headers.push(self.compiler.driver_sources.path("testlib.hpp"));
         }
         headers
@@ -85,9 +85,9 @@ impl CppExecutable<'_> {
         &self,
         staging: &StagingFolder,
         linker_flag: Option<&str>,
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         let result = self.compile(staging, &staging.path(SOURCE_FILE), linker_flag);
-        let Err(BuildError::Rejected(output)) = result else {
+        let Err(BuildError::Compile(output)) = result else {
             return result;
         };
         let driver_folder = self.compiler.driver_sources.folder.to_string_lossy();
@@ -96,7 +96,7 @@ impl CppExecutable<'_> {
             .iter()
             .any(|message| output.contains(message));
         if !is_unsupported {
-            return Err(BuildError::Rejected(output));
+            return Err(BuildError::Compile(output));
         }
 
         if self.may_rewrite_arrays
@@ -109,7 +109,7 @@ impl CppExecutable<'_> {
             }
         }
         let hint = "hint: g++ cannot compile this code, but clang++ may; try VERDIKT_CXX=clang++";
-        Err(BuildError::Rejected(format!("{hint}\n{output}")))
+        Err(BuildError::Compile(format!("{hint}\n{output}")))
     }
 
     /// Compiles and links `file`, and makes the build depend on the headers that it reads.
@@ -118,7 +118,7 @@ impl CppExecutable<'_> {
         staging: &StagingFolder,
         file: &Path,
         linker_flag: Option<&str>,
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         // The file is a copy, so the compiler must be told where the original's own headers are.
         let search_flags = ["-iquote".into(), self.request.source_folder().into()];
         let mut compile_flags: Vec<OsString> = search_flags.to_vec();

@@ -7,10 +7,10 @@
 //! So the glue's own names all start with `verdikt`, and it uses the driver's aliases for types.
 
 use crate::language::call_plan::{CallPlan, FunctionBinding, mismatch_error, type_code};
-use crate::language::error::Built;
+use crate::language::error::BuildResult;
 use crate::language::outline::Outline;
-use crate::language::request::Job;
-use crate::model::{ADAPTER, ANY_NODE, Adapter, Type};
+use crate::language::request::BuildRequest;
+use crate::model::{ADAPTER_CLASS, Adapter, GENERIC_NODE_NAME, Type};
 use crate::words::has_word;
 
 /// The glue for a solution whose functions were not found. It lets the file compile and link, so
@@ -29,7 +29,7 @@ pub fn with_line_directives(path: &str, text: &str) -> String {
 /// The solution goes just before the adapter's class `Adapter`. So the solution can use the code
 /// above that class, and the class can use the solution.
 pub fn insert_into_adapter(solution: &str, adapter: &Adapter, adapter_outline: &Outline) -> String {
-    let class_start = match adapter_outline.class(ADAPTER) {
+    let class_start = match adapter_outline.class(ADAPTER_CLASS) {
         Some(class) => class.range.start,
         None => adapter.text.len(),
     };
@@ -47,7 +47,7 @@ pub fn insert_into_adapter(solution: &str, adapter: &Adapter, adapter_outline: &
 }
 
 /// Returns the glue for the functions in `plan`. `outline` describes the solution's file.
-pub fn generate(plan: &CallPlan, outline: &Outline, request: &Job) -> Built<String> {
+pub fn generate(plan: &CallPlan, outline: &Outline, request: &BuildRequest) -> BuildResult<String> {
     let mut code = String::new();
     if let Some(owner) = plan.owner {
         code += &format!("using verdikt_owner = {owner};\n");
@@ -119,7 +119,7 @@ fn table_entry(
 }
 
 /// Returns the definition of `verdikt::plan`, which is where the driver starts.
-fn plan_definition(plan: &CallPlan, request: &Job) -> Built<String> {
+fn plan_definition(plan: &CallPlan, request: &BuildRequest) -> BuildResult<String> {
     const NULL: &str = "nullptr";
     let is_class = plan.constructor.is_some();
 
@@ -197,7 +197,7 @@ fn written_param_type(binding: &FunctionBinding, index: usize, outline: &Outline
         return default;
     };
     let param = &function.params[index];
-    if param.ty.is_ok() || has_word(&param.type_text, ANY_NODE) {
+    if param.ty.is_ok() || has_word(&param.type_text, GENERIC_NODE_NAME) {
         return param.type_text.clone();
     }
     // An unknown type may be an alias for a number, such as `u32`. The driver must then check that
@@ -240,7 +240,7 @@ fn is_visible_to_glue(type_text: &str, outline: &Outline) -> bool {
 fn default_type(ty: &Type) -> String {
     match ty {
         Type::Node(_) => format!("{ty}*"),
-        Type::Nested => ty.to_string(),
+        Type::NestedInteger => ty.to_string(),
         Type::List(element) => format!("::verdikt::List<{}>", default_type(element)),
         Type::Integer | Type::Void | Type::Tuple(_) => "::verdikt::Integer".to_owned(),
         Type::Long => "::verdikt::Long".to_owned(),

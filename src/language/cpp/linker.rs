@@ -8,7 +8,7 @@ use std::{env, fs};
 use super::compiler::CppCompiler;
 use crate::language::cache::{Recipe, StagingFolder};
 use crate::language::dependencies::libraries::may_affect_linking;
-use crate::language::error::Built;
+use crate::language::error::BuildResult;
 
 /// The linkers to try, with the fastest first.
 const FAST_LINKERS: [&str; 3] = ["mold", "lld", "gold"];
@@ -23,7 +23,7 @@ const CHOICE_FILE: &str = "flag";
 
 /// Returns the compiler flag that selects the fastest working linker, or `None` to keep the
 /// default.
-pub fn fast_linker_flag(compiler: &CppCompiler) -> Built<Option<String>> {
+pub fn fast_linker_flag(compiler: &CppCompiler) -> BuildResult<Option<String>> {
     let user_arguments = compiler.tool.user_arguments();
     if user_arguments.iter().any(|flag| may_affect_linking(flag)) {
         return Ok(None);

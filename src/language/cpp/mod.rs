@@ -38,12 +38,12 @@ use super::builder::Builder;
 use super::cache::Build;
 use super::call_plan::CallPlan;
 use super::declaration::Declaration;
-use super::error::{BuildError, Built};
+use super::error::{BuildError, BuildResult};
 use super::outline::Outline;
-use super::request::{Job, Purpose};
+use super::request::{BuildPurpose, BuildRequest};
 use super::toolchain::ToolSpec;
-use super::{Debugging, Language, LanguageInfo, driver_files};
-use crate::model::{ANY_NODE, NODE_TYPES, Signature, Type};
+use super::{DebuggerKind, Language, LanguageInfo, driver_files};
+use crate::model::{GENERIC_NODE_NAME, NODE_TYPES, Signature, Type};
 use crate::worker::{Program, Runtime};
 
 const DRIVER_FILES: &[(&str, &str)] = driver_files![
@@ -81,20 +81,24 @@ impl Language for Cpp {
     fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["cpp", "cc", "cxx", "c++"],
-            imports: &["h", "hh", "hpp", "hxx", "inc", "ipp"],
+            import_extensions: &["h", "hh", "hpp", "hxx", "inc", "ipp"],
             tools: &[CXX],
-            comment: "//",
+            line_comment: "//",
             empty_program: "int main() {}",
             is_rust: false,
         }
     }
 
-    fn debugger_kind(&self) -> Option<Debugging> {
-        Some(Debugging::Native)
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
+        Some(DebuggerKind::Native)
     }
 
     /// Returns no files, because the compiler and the linker list all that they read.
-    fn unlisted_files(&self, _builder: &Builder, _request: &Job) -> Built<Vec<PathBuf>> {
+    fn unlisted_files(
+        &self,
+        _builder: &Builder,
+        _request: &BuildRequest,
+    ) -> BuildResult<Vec<PathBuf>> {
         Ok(Vec::new())
     }
 
@@ -109,7 +113,7 @@ impl Language for Cpp {
         Ok(())
     }
 
-    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
         let compiler = CppCompiler::new(builder, request)?;
         let outline = Outline::parse(&request.source.text, &SYNTAX);
         let build = if request.is_whole_program() {
@@ -124,9 +128,13 @@ impl Language for Cpp {
     }
 }
 
-fn build_whole_program(compiler: &CppCompiler, request: &Job, outline: &Outline) -> Built<Build> {
+fn build_whole_program(
+    compiler: &CppCompiler,
+    request: &BuildRequest,
+    outline: &Outline,
+) -> BuildResult<Build> {
     let text = match request.purpose {
-        Purpose::Helper => hide_extra_arguments_from_testlib(&request.source.text),
+        BuildPurpose::Helper => hide_extra_arguments_from_testlib(&request.source.text),
         _ => request.source.text.clone(),
     };
     let mut precompiled_header = None;
@@ -156,7 +164,11 @@ fn hide_extra_arguments_from_testlib(text: &str) -> String {
 }
 
 /// Builds a solution to a function or class problem.
-fn build_with_glue(compiler: &CppCompiler, request: &Job, outline: &Outline) -> Built<Build> {
+fn build_with_glue(
+    compiler: &CppCompiler,
+    request: &BuildRequest,
+    outline: &Outline,
+) -> BuildResult<Build> {
     let user_text = recursive_lambdas::wrap_in_macros(&request.source.text, outline);
     let mut user_text = with_line_directives(&request.display_path(), &user_text);
     let mut adapter_outline = None;
@@ -206,8 +218,8 @@ fn compile_with_missing_classes(
     classes: &[NodeClass],
     outline: &Outline,
     local_headers: &[String],
-    compile: &dyn Fn(&[&str]) -> Built<Build>,
-) -> Built<Build> {
+    compile: &dyn Fn(&[&str]) -> BuildResult<Build>,
+) -> BuildResult<Build> {
     let mut all_names: Vec<&str> = classes.iter().map(|class| class.name).collect();
     all_names.push("NestedInteger");
     let mut missing_names = all_names.clone();
@@ -215,7 +227,7 @@ fn compile_with_missing_classes(
         outline.class(name).is_none() && !includes::any_defines_class(local_headers, name)
     });
     let result = compile(&missing_names);
-    if matches!(result, Err(BuildError::Rejected(_)))
+    if matches!(result, Err(BuildError::Compile(_)))
         && missing_names != all_names
         && let Ok(build) = compile(&all_names)
     {
@@ -227,13 +239,13 @@ fn compile_with_missing_classes(
 /// Returns the node classes that a solution may need. The others are left out, because each class
 /// adds to the time of every build.
 fn needed_node_classes(
-    request: &Job,
+    request: &BuildRequest,
     outline: &Outline,
     plan: Option<&CallPlan>,
 ) -> Vec<NodeClass> {
     let mut classes = Vec::new();
     for node in NODE_TYPES {
-        if node.is_usual() || request.interface.mentions(&Type::Node(node)) {
+        if node.is_standard() || request.interface.uses_type(&Type::Node(node)) {
             classes.push(NodeClass {
                 name: node.name,
                 node,
@@ -244,10 +256,10 @@ fn needed_node_classes(
     let has_node_alias = outline
         .tokens
         .windows(2)
-        .any(|pair| pair[0].text == ANY_NODE && matches!(pair[1].text, "=" | ";"));
+        .any(|pair| pair[0].text == GENERIC_NODE_NAME && matches!(pair[1].text, "=" | ";"));
     if !has_node_alias && let Some(node) = plan.and_then(CallPlan::type_called_node) {
         classes.push(NodeClass {
-            name: ANY_NODE,
+            name: GENERIC_NODE_NAME,
             node,
         });
     }
@@ -255,7 +267,7 @@ fn needed_node_classes(
 }
 
 /// Returns the texts of the user's own headers that the solution includes.
-fn read_local_headers(builder: &Builder, request: &Job, outline: &Outline) -> Vec<String> {
+fn read_local_headers(builder: &Builder, request: &BuildRequest, outline: &Outline) -> Vec<String> {
     let mut folders = vec![builder.root.join(request.source_folder())];
     if let Some(settings) = builder.config.tools.get(CXX.section) {
         folders.extend(
@@ -269,10 +281,10 @@ fn read_local_headers(builder: &Builder, request: &Job, outline: &Outline) -> Ve
 }
 
 /// Returns the `-D` flag that chooses whether the driver counts heap memory.
-fn driver_define(request: &Job) -> &'static str {
+fn driver_define(request: &BuildRequest) -> &'static str {
     // The driver counts by replacing `new`. That costs time, and the address sanitizer has its
     // own replacement.
-    if request.purpose == Purpose::Timing || request.sanitizes {
+    if request.purpose == BuildPurpose::Timing || request.sanitizes {
         "-DVERDIKT_TIMING"
     } else {
         "-DVERDIKT_JUDGING"

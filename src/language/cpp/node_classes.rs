@@ -37,9 +37,13 @@ pub fn preamble(classes: &[NodeClass], visible_names: &[&str]) -> String {
 
 /// Returns a struct with the node's fields, and a constructor whose arguments are all optional.
 fn class_definition(&NodeClass { name, node }: &NodeClass) -> String {
-    let value_type = if node.has_flags() { "bool" } else { "int" };
+    let value_type = if node.has_boolean_values() {
+        "bool"
+    } else {
+        "int"
+    };
     let mut fields = Vec::new();
-    for field in node.values() {
+    for field in node.value_fields() {
         fields.push((value_type.to_owned(), *field));
     }
     for link in node.links {
@@ -70,7 +74,7 @@ fn class_definition(&NodeClass { name, node }: &NodeClass) -> String {
 /// that has fields with these names, so it also works for a class that the solution defines.
 fn field_accessor(node: &NodeType) -> String {
     let mut fields = Vec::new();
-    for field in node.values() {
+    for field in node.value_fields() {
         fields.push(format!("node.{field}"));
     }
     for link in node.links {
@@ -81,6 +85,6 @@ fn field_accessor(node: &NodeType) -> String {
         "template <> struct verdikt::Row<{}> {{ \
          template <class Node> static auto fields(Node& node) -> decltype({tuple}) \
          {{ return {tuple}; }} }};\n",
-        node.row()
+        node.index()
     )
 }

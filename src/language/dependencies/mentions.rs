@@ -18,7 +18,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{arguments, is_installed};
-use crate::files::{self, Found, has_extension, name_of};
+use crate::files::{self, WalkEntry, file_name_of, has_extension};
 use crate::files::{CASES, SOLUTIONS};
 use crate::language::baseline_paths::{MODULE_PATH_VARIABLES, module_folders};
 use crate::language::source::Source;
@@ -88,7 +88,7 @@ struct ImportSearch<'a> {
     /// link may lead back to one of them.
     visited: HashSet<PathBuf>,
     /// The entries of the visited folders that have not been taken yet.
-    candidates: Vec<Found>,
+    candidates: Vec<WalkEntry>,
     /// The files that have been taken.
     found: BTreeSet<PathBuf>,
 }
@@ -108,7 +108,7 @@ impl ImportSearch<'_> {
             if mentioned.is_empty() {
                 return;
             }
-            for Found { path, is_folder } in mentioned {
+            for WalkEntry { path, is_folder } in mentioned {
                 if !is_folder {
                     self.add_file(path);
                 } else if path.parent() == Some(Path::new(SOLUTIONS)) {
@@ -121,7 +121,7 @@ impl ImportSearch<'_> {
         }
     }
 
-    fn is_mentioned(&self, candidate: &Found) -> bool {
+    fn is_mentioned(&self, candidate: &WalkEntry) -> bool {
         let name = self.name_in_import(candidate);
         // The check of whole words is quick, and it keeps `heap` from matching in `cheap`.
         let has_all_words = split_words(name).all(|word| self.words.contains(word));
@@ -129,7 +129,7 @@ impl ImportSearch<'_> {
     }
 
     /// Returns the shortest name by which an import can refer to a candidate.
-    fn name_in_import<'c>(&self, candidate: &'c Found) -> &'c str {
+    fn name_in_import<'c>(&self, candidate: &'c WalkEntry) -> &'c str {
         let path = &candidate.path;
         // An import usually leaves out the extension of code. JavaScript also leaves out `.json`.
         let may_omit_extension =
@@ -140,7 +140,7 @@ impl ImportSearch<'_> {
         {
             return stem;
         }
-        name_of(path)
+        file_name_of(path)
     }
 
     /// Takes each entry of a folder, or makes it a candidate.
@@ -160,7 +160,7 @@ impl ImportSearch<'_> {
         let mut ignored_errors = Vec::new();
         for mut entry in files::walk(self.root, folder, 1, &mut ignored_errors) {
             entry.path = folder.join(entry.path.file_name().unwrap_or_default());
-            let name = name_of(&entry.path);
+            let name = file_name_of(&entry.path);
             if entry.is_folder && SKIPPED_FOLDERS.contains(&name) {
                 continue;
             }

@@ -28,7 +28,7 @@ use std::{env, fs, io};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::baseline_paths::live_root;
+use super::baseline_paths::real_workspace_root;
 use super::fingerprint::{FileVersion, NO_FILE, fingerprint};
 use crate::parallel;
 
@@ -267,7 +267,7 @@ fn read_lists(file: &Path) -> Vec<Vec<FileDependency>> {
 /// Returns whether a file came with the system, a toolchain or a package manager.
 /// `false` means that the file is the user's own work.
 pub fn is_installed(path: &Path, root: &Path) -> bool {
-    if path.is_relative() || path.starts_with(live_root(root)) {
+    if path.is_relative() || path.starts_with(real_workspace_root(root)) {
         return false;
     }
     let is_in_system_folder = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use crate::language::builder::Builder;
 use crate::language::cache::StagingFolder;
-use crate::language::error::Built;
-use crate::language::request::{Job, Purpose};
+use crate::language::error::BuildResult;
+use crate::language::request::{BuildPurpose, BuildRequest};
 use crate::language::toolchain::{MinVersion, Tool, ToolSpec};
 use crate::worker::{TEMPORARY_FOLDER, environment};
 
@@ -95,7 +95,7 @@ pub struct Jdk {
 }
 
 impl Jdk {
-    pub fn find(builder: &Builder) -> Built<Self> {
+    pub fn find(builder: &Builder) -> BuildResult<Self> {
         let javac = builder.tool(&JAVAC)?;
         let java = builder.tool(&JAVA)?;
         let mut release_flag = None;
@@ -119,7 +119,7 @@ impl Jdk {
     /// LeetCode enables them, and the judges of contests do not, so whole programs do not get them.
     /// A JDK allows them only in code that is compiled for the compiler's own release and then runs
     /// on that release.
-    fn enables_preview(&self, request: &Job) -> bool {
+    fn enables_preview(&self, request: &BuildRequest) -> bool {
         let user_chose_release = self
             .javac
             .user_arguments()
@@ -130,9 +130,9 @@ impl Jdk {
     }
 
     /// Returns the compiler flags that depend on the request.
-    pub fn compile_flags(&self, request: &Job) -> Vec<String> {
+    pub fn compile_flags(&self, request: &BuildRequest) -> Vec<String> {
         let debug_information = match request.purpose {
-            Purpose::Debugging => "-g",
+            BuildPurpose::Debugging => "-g",
             _ => "-g:source,lines",
         };
         let mut flags = vec![debug_information.to_owned()];
@@ -152,7 +152,7 @@ impl Jdk {
         files: &[(&str, &str)],
         class_path: &Path,
         extra_flags: &[String],
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         // `-J` passes a flag on to the JVM that runs the compiler.
         let mut flags = COMMON_JVM_FLAGS.map(|flag| format!("-J{flag}")).to_vec();
         flags.extend(COMPILER_FLAGS.map(String::from));
@@ -170,10 +170,10 @@ impl Jdk {
     }
 
     /// Returns the start of the command that runs a program: `java` and its flags.
-    pub fn java_command_line(&self, request: &Job) -> Vec<OsString> {
+    pub fn java_command_line(&self, request: &BuildRequest) -> Vec<OsString> {
         let mut flags = COMMON_JVM_FLAGS.map(String::from).to_vec();
         flags.extend(PROGRAM_JVM_FLAGS.map(String::from));
-        if request.purpose == Purpose::Timing {
+        if request.purpose == BuildPurpose::Timing {
             flags.push("-Dverdikt.timing=true".to_owned());
         }
         if request.sanitizes {

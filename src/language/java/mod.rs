@@ -20,12 +20,12 @@ use super::builder::Builder;
 use super::cache::{Build, Recipe, StagingFolder};
 use super::call_plan::CallPlan;
 use super::declaration::Declaration;
-use super::error::Built;
+use super::error::BuildResult;
 use super::outline::Outline;
-use super::request::{Job, Purpose};
-use super::{Debugging, Language, LanguageInfo, driver_files};
+use super::request::{BuildPurpose, BuildRequest};
+use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::error::Error;
-use crate::model::{ANY_NODE, NODE_TYPES, Signature};
+use crate::model::{GENERIC_NODE_NAME, NODE_TYPES, Signature};
 use crate::worker::{Program, Runtime};
 
 const DRIVER_FILES: &[(&str, &str)] = driver_files![
@@ -73,16 +73,16 @@ impl Language for Java {
     fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["java"],
-            imports: &[],
+            import_extensions: &[],
             tools: &[JAVAC, JAVA],
-            comment: "//",
+            line_comment: "//",
             empty_program: "class Main { public static void main(String[] words) {} }",
             is_rust: false,
         }
     }
 
-    fn debugger_kind(&self) -> Option<Debugging> {
-        Some(Debugging::Attaching)
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
+        Some(DebuggerKind::Jvm)
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
@@ -96,7 +96,7 @@ impl Language for Java {
         Ok(())
     }
 
-    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
         let jdk = Jdk::find(builder)?;
         let driver = build_driver(builder, &jdk)?;
         let solution = JavaSolution::parse(request);
@@ -124,11 +124,11 @@ impl Language for Java {
 /// to a jar. `jar_name` is a file in `build`, and `compiled_file` is the name of the source's copy.
 pub fn jar_program(
     builder: &Builder,
-    request: &Job,
+    request: &BuildRequest,
     mut build: Build,
     jar_name: &str,
     compiled_file: &str,
-) -> Built<Program> {
+) -> BuildResult<Program> {
     let jdk = Jdk::find(builder)?;
     let driver = build_driver(builder, &jdk)?;
     let jar = build.path(jar_name);
@@ -142,7 +142,7 @@ pub fn jar_program(
 }
 
 /// Compiles the driver together with the classes that it supplies, such as `TreeNode`.
-fn build_driver(builder: &Builder, jdk: &Jdk) -> Built<Build> {
+fn build_driver(builder: &Builder, jdk: &Jdk) -> BuildResult<Build> {
     let mut node_files = Vec::new();
     for node in NODE_TYPES {
         let text = rewrite::node_class(node, "verdikt.supplied.", node.name);
@@ -175,7 +175,7 @@ fn borrow_files(files: &[(String, String)]) -> Vec<(&str, &str)> {
 
 /// A Java solution whose declarations have been read.
 struct JavaSolution<'a> {
-    request: &'a Job<'a>,
+    request: &'a BuildRequest<'a>,
     outline: Outline<'a>,
     /// The outline of the problem's adapter, if the problem has one for Java.
     adapter_outline: Option<Outline<'a>>,
@@ -185,11 +185,12 @@ struct JavaSolution<'a> {
 }
 
 impl<'a> JavaSolution<'a> {
-    fn parse(request: &'a Job<'a>) -> Self {
+    fn parse(request: &'a BuildRequest<'a>) -> Self {
         let outline = Outline::parse(&request.source.text, &SYNTAX);
         // A debugger finds the source by the name of the compiled file. But a source without a
         // class keeps the default name, because its class is named after the file.
-        let keeps_own_name = request.purpose == Purpose::Debugging && !has_top_level_main(&outline);
+        let keeps_own_name =
+            request.purpose == BuildPurpose::Debugging && !has_top_level_main(&outline);
         let file_name = match request.source.path.file_stem() {
             Some(stem) if keeps_own_name => format!("{}.java", stem.display()),
             _ => format!("{DEFAULT_FILE_STEM}.java"),
@@ -213,7 +214,7 @@ impl<'a> JavaSolution<'a> {
         jdk: &Jdk,
         driver: &Build,
         plan: Option<&CallPlan>,
-    ) -> Built<Build> {
+    ) -> BuildResult<Build> {
         let files = self.files_to_compile(plan);
         let files = borrow_files(&files);
         let flags = jdk.compile_flags(self.request);
@@ -234,12 +235,12 @@ impl<'a> JavaSolution<'a> {
     fn files_to_compile(&self, plan: Option<&CallPlan>) -> Vec<(String, String)> {
         let mut files = Vec::new();
         let mut extra_class = None;
-        if self.outline.class(ANY_NODE).is_none()
+        if self.outline.class(GENERIC_NODE_NAME).is_none()
             && let Some(node) = plan.and_then(CallPlan::type_called_node)
         {
-            let text = rewrite::node_class(node, &self.package.prefix, ANY_NODE);
+            let text = rewrite::node_class(node, &self.package.prefix, GENERIC_NODE_NAME);
             files.push(("supplied/Node.java".to_owned(), text));
-            extra_class = Some(ANY_NODE);
+            extra_class = Some(GENERIC_NODE_NAME);
         }
         if let Some(adapter) = self.request.adapter()
             && let Some(outline) = &self.adapter_outline
@@ -291,7 +292,7 @@ impl<'a> JavaSolution<'a> {
     }
 
     /// Returns the driver's main class for a whole program, and the name of the class to run.
-    fn whole_program_arguments(&self) -> Built<Vec<OsString>> {
+    fn whole_program_arguments(&self) -> BuildResult<Vec<OsString>> {
         let Some(class) = find_main_class(&self.outline) else {
             let message = "no top-level class has a `main(String[])` method; add that method";
             return Err(self.request.compile_error(message));
@@ -340,7 +341,7 @@ fn find_main_class<'a>(outline: &Outline<'a>) -> Option<&'a str> {
 }
 
 /// Returns the name of the compiled copy and the user's own path, for the solution and its adapter.
-fn user_files<'a>(request: &Job, compiled_file: &'a str) -> Vec<(&'a str, String)> {
+fn user_files<'a>(request: &BuildRequest, compiled_file: &'a str) -> Vec<(&'a str, String)> {
     let mut files = vec![(compiled_file, request.display_path())];
     if let Some(adapter) = request.adapter() {
         files.push((ADAPTER_FILE, adapter.path.display().to_string()));
@@ -358,7 +359,7 @@ struct JvmLaunch<'a> {
 }
 
 impl JvmLaunch<'_> {
-    fn into_program(self, jdk: &Jdk, request: &Job, build: Build) -> Built<Program> {
+    fn into_program(self, jdk: &Jdk, request: &BuildRequest, build: Build) -> BuildResult<Program> {
         let Ok(class_path) = std::env::join_paths(self.class_path) else {
             let message = "Java cannot load classes from a path that contains a colon; \
                 set VERDIKT_CACHE_DIR to a path without a colon";
@@ -373,7 +374,7 @@ impl JvmLaunch<'_> {
         command.extend(self.main_class_and_arguments);
         let runtime = Runtime {
             is_interpreter: true,
-            compiles_while_running: true,
+            has_jit: true,
             limits_own_memory: true,
             ..Runtime::NATIVE
         };

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::language::outline::Outline;
 use crate::language::outline::tokens::Token;
 use crate::model::{NodeType, Type};
-use crate::words::blank;
+use crate::words::blank_out;
 
 /// The imports that a solution to a function or class problem gets. They are all on one line.
 const DEFAULT_IMPORTS: &str = "import java.io.*; import java.math.*; import java.text.*; \
@@ -57,7 +57,7 @@ pub fn prepare_whole_program(text: &str, outline: &Outline) -> String {
     let mut text = text.to_owned();
     for class in &outline.classes {
         if let Some(keyword) = &class.public_keyword {
-            blank(&mut text, keyword.clone());
+            blank_out(&mut text, keyword.clone());
         }
     }
     text
@@ -75,10 +75,10 @@ pub fn prepare_solution(text: &str, outline: &Outline, extra_class: Option<&str>
     if let Some(class) = outline.class("NestedInteger")
         && class.is_interface
     {
-        blank(&mut text, class.range.clone());
+        blank_out(&mut text, class.range.clone());
     }
     for range in imports_of_supplied_classes(outline, extra_class) {
-        blank(&mut text, range);
+        blank_out(&mut text, range);
     }
     text.insert_str(JavaPackage::find(outline).end, DEFAULT_IMPORTS);
     text
@@ -96,7 +96,7 @@ fn imports_of_supplied_classes(outline: &Outline, extra_class: Option<&str>) -> 
         }
         let is_supplied = class.text == "Pair"
             || Some(class.text) == extra_class
-            || Type::of_class(class.text).is_some();
+            || Type::from_class_name(class.text).is_some();
         // An import such as `import a.Solution.Pair;` refers to a class in this same file.
         let is_from_this_file = statement
             .iter()
@@ -112,7 +112,7 @@ fn imports_of_supplied_classes(outline: &Outline, extra_class: Option<&str>) -> 
 /// The adapter is moved to the solution's package, so that it can use the solution's classes.
 pub fn prepare_adapter(text: &str, outline: &Outline, solution_package: &JavaPackage) -> String {
     let mut text = prepare_solution(text, outline, None);
-    blank(&mut text, 0..JavaPackage::find(outline).end);
+    blank_out(&mut text, 0..JavaPackage::find(outline).end);
     let package = package_statement(&solution_package.prefix);
     format!("{package}{REJECT_IMPORT}{text}")
 }
@@ -157,7 +157,7 @@ pub fn node_class(node: &NodeType, package_prefix: &str, class_name: &str) -> St
     for field in &fields {
         body += &format!("public {} {}{};\n", field.ty, field.name, field.initializer);
     }
-    for param_count in [0, node.values().len(), fields.len()] {
+    for param_count in [0, node.value_fields().len(), fields.len()] {
         body += &constructor(class_name, &fields[..param_count]);
     }
     let package = package_statement(package_prefix);
@@ -165,9 +165,13 @@ pub fn node_class(node: &NodeType, package_prefix: &str, class_name: &str) -> St
 }
 
 fn node_fields(node: &NodeType, class_name: &str) -> Vec<NodeField> {
-    let value_type = if node.has_flags() { "boolean" } else { "int" };
+    let value_type = if node.has_boolean_values() {
+        "boolean"
+    } else {
+        "int"
+    };
     let mut fields = Vec::new();
-    for name in node.values() {
+    for name in node.value_fields() {
         fields.push(NodeField {
             ty: value_type.to_owned(),
             name,

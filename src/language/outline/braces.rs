@@ -17,7 +17,7 @@ use super::tokens::{
     top_level_indices, without_default_value,
 };
 use super::{Outline, Syntax, collect_words, is_placeholder_body, types};
-use crate::language::declaration::{Declaration, DeclaredClass, DeclaredParam, Passing};
+use crate::language::declaration::{Declaration, DeclaredClass, DeclaredParam, PassedBy};
 
 const CLASS_KEYWORDS: [&str; 6] = ["class", "struct", "union", "interface", "enum", "record"];
 
@@ -250,7 +250,7 @@ fn parse_function(
         is_public,
         required_params: count_required_params(&param_tokens),
         is_generic: is_template || tokens::contains(&head[open..close], "auto"),
-        uses: collect_words(body.unwrap_or_default()),
+        names_used: collect_words(body.unwrap_or_default()),
         is_placeholder: body.is_some_and(|body| is_placeholder_body(body, &PLACEHOLDER_BODIES)),
         ..Declaration::new(scope.class, name.text, name.start, params, returns)
     })
@@ -283,7 +283,7 @@ fn parse_param(index: usize, param: &[Token], syntax: &Syntax) -> DeclaredParam 
         ty: types::parse(&type_tokens, syntax),
         // LeetCode passes every C++ list by reference, so a `&` does not mean that the list
         // changes.
-        passing: Passing::Value,
+        passing: PassedBy::Value,
         type_text: types::source_text(&type_tokens),
     }
 }

@@ -5,7 +5,7 @@ use crate::language::{self, Declaration};
 use crate::model::Type;
 
 fn declarations(file_name: &str, text: &str) -> Vec<Declaration> {
-    let language = language::of(file_name.as_ref()).unwrap();
+    let language = language::find_built_in(file_name.as_ref()).unwrap();
     language.declarations(text).unwrap()
 }
 

@@ -71,7 +71,7 @@ pub fn from_name(words: &[&str]) -> Option<Type> {
         "char" | "Character" => Type::Character,
         "string" | "String" | "str" | "string_view" => Type::String,
         "void" | "None" => Type::Void,
-        class => Type::of_class(class)?,
+        class => Type::from_class_name(class)?,
     };
     Some(ty)
 }

@@ -17,12 +17,12 @@ use self::syntax::SYNTAX;
 use super::builder::Builder;
 use super::cache::{Build, Recipe};
 use super::declaration::Declaration;
-use super::error::Built;
+use super::error::BuildResult;
 use super::matching::SignatureMatcher;
 use super::outline::{Outline, tokens};
-use super::request::{Job, Purpose};
+use super::request::{BuildPurpose, BuildRequest};
 use super::toolchain::{MinVersion, Tool, ToolSpec};
-use super::{Debugging, Language, LanguageInfo, driver_files};
+use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::model::Signature;
 use crate::worker::{Program, Runtime, environment};
 
@@ -67,16 +67,16 @@ impl Language for Python {
     fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["py"],
-            imports: &["py"],
+            import_extensions: &["py"],
             tools: &[PYTHON],
-            comment: "#",
+            line_comment: "#",
             empty_program: "",
             is_rust: false,
         }
     }
 
-    fn debugger_kind(&self) -> Option<Debugging> {
-        Some(Debugging::Pdb)
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
+        Some(DebuggerKind::Pdb)
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
@@ -98,7 +98,7 @@ impl Language for Python {
         is_defined && is_named_only_once
     }
 
-    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
         let python = builder.tool(&PYTHON)?;
         let driver = PythonDriver {
             builder,
@@ -138,7 +138,7 @@ fn matcher<'a>(outline: &'a Outline) -> SignatureMatcher<'a> {
 
 /// Returns the driver's arguments that say what to call: the class, the node type that is called
 /// `Node`, and the functions. The first two are empty if there is no such class or type.
-fn call_arguments(request: &Job) -> Built<Vec<OsString>> {
+fn call_arguments(request: &BuildRequest) -> BuildResult<Vec<OsString>> {
     let outline = Outline::parse(&request.source.text, &SYNTAX);
     let adapter_outline = request
         .adapter()
@@ -152,7 +152,7 @@ fn call_arguments(request: &Job) -> Built<Vec<OsString>> {
     Ok(arguments)
 }
 
-fn runtime(python: &Tool, request: &Job) -> Runtime {
+fn runtime(python: &Tool, request: &BuildRequest) -> Runtime {
     let is_pypy = python.version.contains("[PyPy ");
     let own_bytes = if is_pypy && request.is_whole_program() {
         PYPY_BASE_BYTES
@@ -161,13 +161,13 @@ fn runtime(python: &Tool, request: &Job) -> Runtime {
     };
     Runtime {
         is_interpreter: true,
-        compiles_while_running: is_pypy,
-        own_bytes,
+        has_jit: is_pypy,
+        overhead_bytes: own_bytes,
         ..Runtime::NATIVE
     }
 }
 
-fn environment_variables(request: &Job) -> Vec<(OsString, OsString)> {
+fn environment_variables(request: &BuildRequest) -> Vec<(OsString, OsString)> {
     let mut variables = vec![
         // Without this, the order of a set of strings changes from run to run, and so can a
         // verdict.
@@ -178,14 +178,14 @@ fn environment_variables(request: &Job) -> Vec<(OsString, OsString)> {
     // The driver raises the recursion limit, as LeetCode does. A contest's judge does not raise it,
     // so a whole program keeps the usual limit. A helper is never submitted, so it need not keep
     // it.
-    if request.is_whole_program() && request.purpose != Purpose::Helper {
+    if request.is_whole_program() && request.purpose != BuildPurpose::Helper {
         variables.push(("VERDIKT_USUAL_RECURSION".into(), "1".into()));
     }
     variables
 }
 
 /// Puts the driver's files in the cache, and compiles them to bytecode so that they load quickly.
-fn build_driver(builder: &Builder, python: &Tool) -> Built<Build> {
+fn build_driver(builder: &Builder, python: &Tool) -> BuildResult<Build> {
     let recipe = Recipe {
         label: "python-driver",
         files: DRIVER_FILES,
@@ -217,7 +217,7 @@ fn python_command_line(python: &Tool, flags: &[&str]) -> Vec<OsString> {
 /// Starts the driver for one request.
 struct PythonDriver<'a> {
     builder: &'a Builder,
-    request: &'a Job<'a>,
+    request: &'a BuildRequest<'a>,
     python: &'a Tool,
     /// The driver's files in the cache.
     build: Build,
@@ -250,7 +250,7 @@ impl PythonDriver<'_> {
     }
 
     /// Checks the syntax of a source, and returns a build that has a copy of it as [`SOURCE_FILE`].
-    fn check_and_store(&self, user_path: &Path, text: &str) -> Built<Build> {
+    fn check_and_store(&self, user_path: &Path, text: &str) -> BuildResult<Build> {
         let recipe = Recipe {
             label: "python",
             files: &[(SOURCE_FILE, text)],

@@ -3,7 +3,9 @@
 //! The `outline` module splits the file into tokens, and then calls the rules in [`SYNTAX`].
 //! The file need not be valid Python. For example, LeetCode's stubs have functions without bodies.
 
-use crate::language::declaration::{Declaration, DeclaredClass, DeclaredParam, Passing, UNHINTED};
+use crate::language::declaration::{
+    Declaration, DeclaredClass, DeclaredParam, NO_TYPE_HINT, PassedBy,
+};
 use crate::language::outline::tokens::{
     self, Token, TokenKind, closing_bracket, count_required_params, find_top_level,
     split_at_commas, text_at, without_default_value,
@@ -220,7 +222,7 @@ fn parse_function(
         is_public: is_constructor || !name.starts_with('_'),
         required_params: count_required_params(&param_tokens),
         is_variadic: is_alias || has_star_args,
-        uses: collect_words(body),
+        names_used: collect_words(body),
         is_placeholder: !is_alias && is_placeholder_body(body, &PLACEHOLDER_BODIES),
         ..Declaration::new(class, name, statement[0].start, params, returns)
     })
@@ -233,7 +235,7 @@ fn parse_param(param: &[Token], docstring: &str) -> DeclaredParam {
     DeclaredParam {
         name: name.to_owned(),
         ty: parse_type(hint, docstring, &format!(":type {name}:")),
-        passing: Passing::Value,
+        passing: PassedBy::Value,
         type_text: String::new(),
     }
 }
@@ -245,13 +247,13 @@ fn parse_type(hint: &[Token], docstring: &str, docstring_field: &str) -> Result<
         return types::parse(hint, &SYNTAX);
     }
     let Some((_, after_field)) = docstring.split_once(docstring_field) else {
-        return Err(UNHINTED.to_owned());
+        return Err(NO_TYPE_HINT.to_owned());
     };
     let line = after_field.lines().next().unwrap_or_default();
     let line_tokens = tokens::tokenize(line, &SYNTAX);
     // Ordinary text may follow the type, so only one name and its brackets are taken.
     let type_length = match &line_tokens[..] {
-        [] => return Err(UNHINTED.to_owned()),
+        [] => return Err(NO_TYPE_HINT.to_owned()),
         [_name, open, ..] if open.text == "[" => {
             line_tokens.len().min(closing_bracket(&line_tokens, 1) + 1)
         }

@@ -20,12 +20,12 @@ use crate::error::{Error, Result};
 use crate::files::{self, has_extension};
 use crate::language::builder::Builder;
 use crate::language::cache::{Build, Recipe, StagingFolder, write_error, write_script};
-use crate::language::config::{CONFIG_FILE, Dependency};
+use crate::language::config::{CONFIG_FILE, CrateDependency};
 use crate::language::dependencies::{self, FileDependency, make_rule, mentions};
-use crate::language::error::{Built, MAX_QUOTED_OUTPUT};
+use crate::language::error::{BuildResult, MAX_QUOTED_OUTPUT};
 use crate::language::source::Source;
 use crate::language::toolchain::Tool;
-use crate::words::{shell_word, shorten};
+use crate::words::{shell_quote, shorten};
 use crate::worker::tool;
 
 /// The name of the empty program that depends on the crates.
@@ -73,8 +73,7 @@ impl BuiltCrates {
 }
 
 /// Returns the name and the text of each file of an empty program that depends on these crates.
-// RENAME: package_files
-pub fn package(crates: &[Dependency]) -> [(&'static str, String); 2] {
+pub fn package_files(crates: &[CrateDependency]) -> [(&'static str, String); 2] {
     let mut manifest = format!(
         r#"[package]
 name = "{PACKAGE_NAME}"
@@ -104,8 +103,12 @@ opt-level = 2
 }
 
 /// Builds one or more crates, or takes them from the cache.
-pub(super) fn build(builder: &Builder, rustc: &Tool, crates: &[Dependency]) -> Built<BuiltCrates> {
-    let files = package(crates);
+pub(super) fn build(
+    builder: &Builder,
+    rustc: &Tool,
+    crates: &[CrateDependency],
+) -> BuildResult<BuiltCrates> {
+    let files = package_files(crates);
     let rustc_key = &rustc.cache_key_without_flags;
     let recipe = Recipe {
         label: "crates",
@@ -174,7 +177,7 @@ struct Cargo<'a> {
 
 impl Cargo<'_> {
     /// Builds the crates, and puts their libraries in the staging folder.
-    fn build(&self, rustc: &Tool, crates: &[Dependency]) -> Result<()> {
+    fn build(&self, rustc: &Tool, crates: &[CrateDependency]) -> Result<()> {
         self.write_rustc_wrapper(rustc)?;
         let output = self.run(&["build", "--message-format=json-render-diagnostics"])?;
         let mut artifacts = Vec::new();
@@ -198,7 +201,7 @@ impl Cargo<'_> {
     }
 
     fn write_rustc_wrapper(&self, rustc: &Tool) -> Result<()> {
-        let quoted_words: Vec<_> = rustc.words.iter().map(|word| shell_word(word)).collect();
+        let quoted_words: Vec<_> = rustc.words.iter().map(|word| shell_quote(word)).collect();
         let rustc_command = quoted_words.join(" ");
         let script = format!(
             r#"#!/bin/sh
@@ -241,7 +244,7 @@ exec {rustc_command} "$@"
         // The user's own build folder may be locked by a `cargo test` that is running verdikt.
         cargo.env("CARGO_BUILD_BUILD_DIR", &target_folder);
 
-        let finished = tool::run(cargo, tool::MANY_CRATES)
+        let finished = tool::run(cargo, tool::CARGO_LIMITS)
             .map_err(Error::io("cargo", "run cargo to build crates"))?;
         Ok(match finished.status {
             Ok(status) => CargoOutput {
@@ -321,7 +324,7 @@ fn unlisted_dependencies(manifest: &Path) -> io::Result<Vec<FileDependency>> {
 }
 
 /// Creates the error for a failed run of cargo. It points at the crate that cargo names first.
-fn build_error(crates: &[Dependency], cargo_output: &str) -> Error {
+fn build_error(crates: &[CrateDependency], cargo_output: &str) -> Error {
     let named_crate = first_named_crate(crates, cargo_output);
     let subject = match named_crate {
         Some(dependency) => format!("the crate `{}`", dependency.name),
@@ -342,7 +345,10 @@ fn build_error(crates: &[Dependency], cargo_output: &str) -> Error {
 }
 
 /// Returns the first of `crates` that cargo's output names. A name in backticks is preferred.
-fn first_named_crate<'a>(crates: &'a [Dependency], cargo_output: &str) -> Option<&'a Dependency> {
+fn first_named_crate<'a>(
+    crates: &'a [CrateDependency],
+    cargo_output: &str,
+) -> Option<&'a CrateDependency> {
     // Every second piece is in backticks. It can be a name with a version, such as `rand v0.8.5`.
     let in_backticks = cargo_output.split('`').skip(1).step_by(2);
     let quoted_names = in_backticks.filter_map(|piece| piece.split(' ').next());

@@ -4,7 +4,7 @@ use syn::ext::IdentExt;
 use syn::{FnArg, Pat, ReturnType, Visibility};
 
 use super::tokens::{CodeWords, block_text};
-use crate::language::declaration::{Declaration, DeclaredParam, Passing};
+use crate::language::declaration::{Declaration, DeclaredParam, PassedBy};
 use crate::model::Type;
 
 /// Describes a function. `text` is the source that it was parsed from, and `owner` is the type of
@@ -35,7 +35,7 @@ pub fn to_declaration(
         is_constructor: owner.is_some() && signature.ident == "new",
         is_public: !matches!(visibility, Visibility::Inherited),
         takes_self: signature.receiver().is_some(),
-        uses: body_words.all,
+        names_used: body_words.all,
         is_placeholder: body.stmts.iter().all(is_todo),
         ..Declaration::new(owner, &name, start, params, returns)
     }
@@ -58,9 +58,11 @@ fn convert_param(index: usize, param: &syn::PatType) -> DeclaredParam {
         _ => format!("arg{index}"),
     };
     let passing = match &*param.ty {
-        syn::Type::Reference(reference) if reference.mutability.is_some() => Passing::Mutable,
-        syn::Type::Reference(_) => Passing::SharedReference,
-        _ => Passing::Value,
+        syn::Type::Reference(reference) if reference.mutability.is_some() => {
+            PassedBy::MutableReference
+        }
+        syn::Type::Reference(_) => PassedBy::SharedReference,
+        _ => PassedBy::Value,
     };
     DeclaredParam {
         name,
@@ -124,7 +126,7 @@ fn convert_named_type(segment: &syn::PathSegment) -> Result<Type, String> {
             _ => Err(name),
         },
         // `TreeLink` is a common alias for a link to a `TreeNode`.
-        _ => Type::of_class(&name.replace("Link", "Node")).ok_or(name),
+        _ => Type::from_class_name(&name.replace("Link", "Node")).ok_or(name),
     }
 }
 

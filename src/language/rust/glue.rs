@@ -19,11 +19,11 @@ use heck::ToSnakeCase;
 use super::outline::RustOutline;
 use super::supplied::uses_rc;
 use crate::language::call_plan::{CallPlan, FunctionBinding, mismatch_error};
-use crate::language::declaration::{Declaration, Passing};
-use crate::language::error::Built;
+use crate::language::declaration::{Declaration, PassedBy};
+use crate::language::error::BuildResult;
 use crate::language::matching::SignatureMatcher;
-use crate::language::request::Job;
-use crate::model::{ANY_NODE, Function, NodeType, Type};
+use crate::language::request::BuildRequest;
+use crate::model::{Function, GENERIC_NODE_NAME, NodeType, Type};
 
 /// Returns a matcher that accepts only the functions that the glue can call.
 pub fn matcher(outline: &RustOutline) -> SignatureMatcher<'_> {
@@ -45,7 +45,11 @@ pub fn adapter_module(adapter: &RustOutline) -> String {
 
 /// Returns the glue for the functions in `plan`. `called_node` is the node type, if any, that the
 /// solution calls `Node`.
-pub fn generate(plan: &CallPlan, called_node: Option<&NodeType>, request: &Job) -> Built<String> {
+pub fn generate(
+    plan: &CallPlan,
+    called_node: Option<&NodeType>,
+    request: &BuildRequest,
+) -> BuildResult<String> {
     let Closures {
         decode,
         solve,
@@ -54,7 +58,7 @@ pub fn generate(plan: &CallPlan, called_node: Option<&NodeType>, request: &Job) 
 
     let mut node_macros = String::new();
     for (_, ty) in Type::classes() {
-        if request.interface.mentions(&ty) {
+        if request.interface.uses_type(&ty) {
             node_macros += &adopt_macro(&ty, called_node);
         }
     }
@@ -91,7 +95,7 @@ fn adopt_macro(ty: &Type, called_node: Option<&NodeType>) -> String {
         return format!("    ::verdikt_driver::adopt!(nested crate::{ty});\n");
     };
     let mut fields = String::new();
-    for field in node.values() {
+    for field in node.value_fields() {
         fields += &format!(", {}", field.to_snake_case());
     }
     for link in node.links {
@@ -99,7 +103,7 @@ fn adopt_macro(ty: &Type, called_node: Option<&NodeType>) -> String {
     }
     let ownership = if uses_rc(node) { "shared" } else { "boxed" };
     let name = if called_node == Some(node) {
-        ANY_NODE
+        GENERIC_NODE_NAME
     } else {
         node.name
     };
@@ -115,8 +119,8 @@ fn wire_type(ty: &Type) -> String {
         Type::String => "Text".to_owned(),
         Type::Character => "Character".to_owned(),
         Type::Void => "()".to_owned(),
-        Type::Node(node) => format!("Graph<{}>", node.row()),
-        Type::Nested => "Nested".to_owned(),
+        Type::Node(node) => format!("Graph<{}>", node.index()),
+        Type::NestedInteger => "Nested".to_owned(),
         Type::List(element) => format!("List<{}>", wire_type(element)),
         Type::Tuple(parts) => tuple(parts.iter().map(wire_type).collect()),
     }
@@ -228,12 +232,12 @@ impl<'a> Callee<'a> {
         for (index, param) in self.actual.params.iter().enumerate() {
             arguments.push(match param.passing {
                 // This is an `Rc`, and the glue needs a second one to read the answer afterwards.
-                Passing::Value if self.is_in_place_answer(index) => {
+                PassedBy::Value if self.is_in_place_answer(index) => {
                     format!("Clone::clone(&a{index})")
                 }
-                Passing::Value => format!("a{index}"),
-                Passing::SharedReference => format!("&a{index}"),
-                Passing::Mutable => format!("&mut a{index}"),
+                PassedBy::Value => format!("a{index}"),
+                PassedBy::SharedReference => format!("&a{index}"),
+                PassedBy::MutableReference => format!("&mut a{index}"),
             });
         }
         // The `r#` allows a function whose name is a keyword.
@@ -249,7 +253,7 @@ impl<'a> Callee<'a> {
     fn surviving_arguments(&self) -> String {
         let mut variables = Vec::new();
         for (index, param) in self.actual.params.iter().enumerate() {
-            if param.passing != Passing::Value || self.is_in_place_answer(index) {
+            if param.passing != PassedBy::Value || self.is_in_place_answer(index) {
                 variables.push(format!("a{index}"));
             }
         }
@@ -280,7 +284,7 @@ fn function_closures(function: &Callee) -> Result<Closures, String> {
     if let Some(in_place) = function.expected.in_place {
         let index = in_place.param;
         let param = &function.expected.params[index];
-        let is_mutable = function.actual.params[index].passing == Passing::Mutable;
+        let is_mutable = function.actual.params[index].passing == PassedBy::MutableReference;
         let is_rc_node = param.ty.node().is_some_and(uses_rc);
         if !is_mutable && !is_rc_node {
             let name = &param.name;

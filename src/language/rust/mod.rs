@@ -33,14 +33,14 @@ use self::crates::BuiltCrates;
 use self::outline::{CrateContext, RustOutline};
 use self::rustc::{EXECUTABLE, SolutionCrate, writes_stack_trace};
 use super::builder::Builder;
-use super::config::Dependency;
+use super::config::CrateDependency;
 use super::declaration::Declaration;
-use super::error::{BuildError, Built};
-use super::request::{Job, Purpose};
+use super::error::{BuildError, BuildResult};
+use super::request::{BuildPurpose, BuildRequest};
 use super::toolchain::ToolSpec;
-use super::{Debugging, Language, LanguageInfo, driver_files};
+use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::error::Error;
-use crate::model::{ANY_NODE, Signature};
+use crate::model::{GENERIC_NODE_NAME, Signature};
 use crate::worker::{Program, Runtime};
 
 const DRIVER_FILES: &[(&str, &str)] = driver_files![
@@ -68,21 +68,25 @@ impl Language for Rust {
     fn info(&self) -> &LanguageInfo {
         &LanguageInfo {
             extensions: &["rs"],
-            imports: &[],
+            import_extensions: &[],
             tools: &[RUSTC],
-            comment: "//",
+            line_comment: "//",
             empty_program: "fn main() {}",
             is_rust: true,
         }
     }
 
-    fn debugger_kind(&self) -> Option<Debugging> {
-        Some(Debugging::Native)
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
+        Some(DebuggerKind::Native)
     }
 
     /// Returns the sources of the user's own crates. Every solution needs all of them, because the
     /// crates in `verdikt.toml` are built together before any solution.
-    fn unlisted_files(&self, builder: &Builder, _request: &Job) -> Built<Vec<PathBuf>> {
+    fn unlisted_files(
+        &self,
+        builder: &Builder,
+        _request: &BuildRequest,
+    ) -> BuildResult<Vec<PathBuf>> {
         match build_configured_crates(builder)? {
             Some(crates) => Ok(crates.source_files(&builder.root)),
             None => Ok(Vec::new()),
@@ -103,7 +107,7 @@ impl Language for Rust {
         Ok(())
     }
 
-    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
         let folder = builder.root.join(request.source_folder());
         let source = file_references::resolve(&request.source.text, &folder);
         let mut solution = SolutionCrate::new(builder, request, source.text)?;
@@ -115,7 +119,7 @@ impl Language for Rust {
             .map_err(|error| error.map_output(|output| hints + &output))?;
         let command = vec![build.path(EXECUTABLE).into()];
         let mut program = request.program(build, command, Runtime::default());
-        program.lacks_symbols = request.purpose != Purpose::Debugging;
+        program.lacks_symbols = request.purpose != BuildPurpose::Debugging;
         Ok(program)
     }
 }
@@ -127,7 +131,7 @@ fn parse_single_file(text: &str) -> Result<RustOutline, String> {
 }
 
 /// Builds the crates in `verdikt.toml`. Returns `None` if that file lists none.
-fn build_configured_crates(builder: &Builder) -> Built<Option<BuiltCrates>> {
+fn build_configured_crates(builder: &Builder) -> BuildResult<Option<BuiltCrates>> {
     if builder.config.crates.is_empty() {
         return Ok(None);
     }
@@ -140,9 +144,9 @@ fn build_configured_crates(builder: &Builder) -> Built<Option<BuiltCrates>> {
 fn complete_crate(
     solution: &mut SolutionCrate,
     builder: &Builder,
-    request: &Job,
+    request: &BuildRequest,
     mut other_texts: Vec<String>,
-) -> Built<()> {
+) -> BuildResult<()> {
     // Only the build of these crates tells their names in code. So they must be built even to find
     // out whether this solution uses them.
     let configured_crates = build_configured_crates(builder)?;
@@ -189,7 +193,7 @@ fn complete_crate(
 /// so the parser's own message is used only if rustc accepts the file.
 fn explain_syntax_error(
     solution: &mut SolutionCrate,
-    request: &Job,
+    request: &BuildRequest,
     parser_message: &str,
 ) -> BuildError {
     // Without the glue there is no `main`, so the file is compiled as a library.
@@ -216,10 +220,10 @@ fn link_supplied_crates(
     solution: &mut SolutionCrate,
     builder: &Builder,
     outline: &RustOutline,
-) -> Built<()> {
+) -> BuildResult<()> {
     for (name, version) in supplied::CRATES {
         if outline.may_use_crate(name) && !outline.declares(name) {
-            let dependency = Dependency {
+            let dependency = CrateDependency {
                 name: name.to_owned(),
                 specification: format!("\"{version}\""),
                 line: None,
@@ -232,7 +236,11 @@ fn link_supplied_crates(
 }
 
 /// Adds the glue, the problem's adapter and the supplied types to a function or class solution.
-fn add_glue(solution: &mut SolutionCrate, request: &Job, outline: &RustOutline) -> Built<()> {
+fn add_glue(
+    solution: &mut SolutionCrate,
+    request: &BuildRequest,
+    outline: &RustOutline,
+) -> BuildResult<()> {
     let mut adapter_outline = None;
     if let Some(adapter) = request.adapter() {
         let parsed = parse_single_file(&adapter.text)
@@ -248,9 +256,9 @@ fn add_glue(solution: &mut SolutionCrate, request: &Job, outline: &RustOutline) 
         _ => None,
     };
     if let Some(node) = called_node
-        && !outline.declares(ANY_NODE)
+        && !outline.declares(GENERIC_NODE_NAME)
     {
-        solution.prelude_text += &supplied::node_struct(ANY_NODE, node);
+        solution.prelude_text += &supplied::node_struct(GENERIC_NODE_NAME, node);
     }
     solution.glue_text = glue::generate(&plan, called_node, request)?;
     solution.root_text = format!("{}\ninclude!(\"glue.rs\");\n", outline.standalone_text);
@@ -265,10 +273,15 @@ fn add_glue(solution: &mut SolutionCrate, request: &Job, outline: &RustOutline) 
 }
 
 /// Links the solution with the kind of driver that it needs. A whole program may need none.
-fn link_driver(solution: &mut SolutionCrate, request: &Job, outline: &RustOutline) -> Built<()> {
+fn link_driver(
+    solution: &mut SolutionCrate,
+    request: &BuildRequest,
+    outline: &RustOutline,
+) -> BuildResult<()> {
     // The driver watches the heap through a global allocator. That costs time, and a program can
     // have only one.
-    let watches_heap = request.purpose != Purpose::Timing && !outline.mentions("global_allocator");
+    let watches_heap =
+        request.purpose != BuildPurpose::Timing && !outline.mentions("global_allocator");
     if !request.is_whole_program() {
         let mode_flag = if watches_heap {
             "--cfg=judging"
@@ -290,7 +303,7 @@ fn link_driver(solution: &mut SolutionCrate, request: &Job, outline: &RustOutlin
 }
 
 /// Returns a line of text for each module file that is missing, to put above rustc's errors.
-fn missing_module_hints(missing_modules: &[String], request: &Job) -> String {
+fn missing_module_hints(missing_modules: &[String], request: &BuildRequest) -> String {
     let folder = request.source_folder().display();
     let mut hints = String::new();
     for path in missing_modules {

@@ -13,9 +13,9 @@ use super::{DRIVER_FILES, RUSTC, supplied};
 use crate::language::builder::Builder;
 use crate::language::cache::{Build, Recipe, StagingFolder};
 use crate::language::dependencies::libraries;
-use crate::language::error::{BuildError, Built};
+use crate::language::error::{BuildError, BuildResult};
 use crate::language::layouts;
-use crate::language::request::{Job, Purpose};
+use crate::language::request::{BuildPurpose, BuildRequest};
 use crate::language::toolchain::Tool;
 use crate::worker::os;
 
@@ -35,14 +35,14 @@ const DRIVER_FLAGS: [&str; 6] = [
 
 /// Returns whether the driver writes a stack trace when the program crashes.
 /// The driver's code for that handles only the signals of Linux.
-pub fn writes_stack_trace(request: &Job) -> bool {
-    request.purpose == Purpose::Debugging && cfg!(target_os = "linux")
+pub fn writes_stack_trace(request: &BuildRequest) -> bool {
+    request.purpose == BuildPurpose::Debugging && cfg!(target_os = "linux")
 }
 
 /// The crate that one solution is compiled as: its source files, its flags and its libraries.
 pub struct SolutionCrate<'a> {
     builder: &'a Builder,
-    request: &'a Job<'a>,
+    request: &'a BuildRequest<'a>,
     pub rustc: Arc<Tool>,
 
     /// The text of the crate's root file, which is the user's solution.
@@ -70,7 +70,11 @@ pub struct SolutionCrate<'a> {
 
 impl<'a> SolutionCrate<'a> {
     /// Creates a crate that has only `root_text`, and is linked with nothing.
-    pub fn new(builder: &'a Builder, request: &'a Job<'a>, root_text: String) -> Built<Self> {
+    pub fn new(
+        builder: &'a Builder,
+        request: &'a BuildRequest<'a>,
+        root_text: String,
+    ) -> BuildResult<Self> {
         let rustc = builder.tool(&RUSTC)?;
         let (user_flags, user_edition) = split_off_edition(&rustc.flags);
         Ok(Self {
@@ -102,7 +106,7 @@ impl<'a> SolutionCrate<'a> {
 
     /// Builds the driver, and links the solution with it. `root_file` is the driver's file to
     /// compile, and `mode_flag` is the `--cfg` flag that selects its features.
-    pub fn link_driver(&mut self, root_file: &str, mode_flag: &str) -> Built<()> {
+    pub fn link_driver(&mut self, root_file: &str, mode_flag: &str) -> BuildResult<()> {
         let trace_flag = if writes_stack_trace(self.request) {
             "--cfg=traced"
         } else {
@@ -139,7 +143,7 @@ impl<'a> SolutionCrate<'a> {
     }
 
     /// Compiles the crate, or takes it from the cache.
-    pub fn build(&self) -> Built<Build> {
+    pub fn build(&self) -> BuildResult<Build> {
         let label = if self.request.has_layouts {
             "rust-layouts"
         } else {
@@ -176,16 +180,16 @@ impl<'a> SolutionCrate<'a> {
 
     /// Compiles in the user's edition. If the user has chosen none, this tries the editions from
     /// the newest to the oldest, because a solution does not say which edition it was written for.
-    fn compile_in_any_edition(&self, staging: &StagingFolder, flags: &[String]) -> Built<()> {
+    fn compile_in_any_edition(&self, staging: &StagingFolder, flags: &[String]) -> BuildResult<()> {
         if let Some(edition) = &self.user_edition {
             return self.compile(staging, flags, edition);
         }
         let errors_in_2024 = match self.compile(staging, flags, "2024") {
-            Err(BuildError::Rejected(output)) => output,
+            Err(BuildError::Compile(output)) => output,
             result => return result,
         };
         let errors_in_2021 = match self.compile(staging, flags, "2021") {
-            Err(BuildError::Rejected(output)) => output,
+            Err(BuildError::Compile(output)) => output,
             result => return result,
         };
         // Before 2021, `into_iter` on an array gave references, and old solutions rely on that.
@@ -195,14 +199,14 @@ impl<'a> SolutionCrate<'a> {
         // Code that uses `gen` as a name was written before 2024, so the older errors are the real
         // ones.
         if errors_in_2024.contains("reserved keyword `gen`") {
-            Err(BuildError::Rejected(errors_in_2021))
+            Err(BuildError::Compile(errors_in_2021))
         } else {
-            Err(BuildError::Rejected(errors_in_2024))
+            Err(BuildError::Compile(errors_in_2024))
         }
     }
 
     /// Compiles in one edition, and records the build's dependencies.
-    fn compile(&self, staging: &StagingFolder, flags: &[String], edition: &str) -> Built<()> {
+    fn compile(&self, staging: &StagingFolder, flags: &[String], edition: &str) -> BuildResult<()> {
         let run = |linker_flags: &[OsString]| self.run_rustc(staging, flags, edition, linker_flags);
         let user_arguments = self.rustc.user_arguments();
         if self.may_link_native_library || libraries::may_link_user_libraries(&user_arguments) {
@@ -220,7 +224,7 @@ impl<'a> SolutionCrate<'a> {
         flags: &[String],
         edition: &str,
         linker_flags: &[OsString],
-    ) -> Built<()> {
+    ) -> BuildResult<()> {
         let mut command = self.command(staging, ROOT_FILE, flags);
         // Messages must name the user's files, and not their copies.
         for (copy_name, user_path) in [
@@ -272,15 +276,15 @@ impl<'a> SolutionCrate<'a> {
     }
 }
 
-fn code_generation_flags(request: &Job) -> Vec<String> {
+fn code_generation_flags(request: &BuildRequest) -> Vec<String> {
     let mut flags = Vec::new();
-    if request.purpose == Purpose::Debugging {
+    if request.purpose == BuildPurpose::Debugging {
         flags.extend(["-Copt-level=0", "-Cdebuginfo=2"]);
     } else {
         flags.extend(["-Copt-level=2", "-Cstrip=symbols"]);
     }
     flags.push("-Awarnings");
-    if request.purpose == Purpose::Timing {
+    if request.purpose == BuildPurpose::Timing {
         // With one unit, an edit elsewhere in the file cannot change what is inlined across units.
         flags.push("-Ccodegen-units=1");
     } else {

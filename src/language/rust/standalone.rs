@@ -15,7 +15,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Item, Lit, Meta, UseTree};
 
 use super::supplied;
-use crate::words::blank;
+use crate::words::blank_out;
 
 /// The `#![...]` attributes to remove. They set a repository's rules for lints, or enable nightly
 /// benchmarks, and have no effect on a solution's answers.
@@ -32,12 +32,12 @@ pub fn make_standalone(text: &str, file: &syn::File, declared_names: &HashSet<St
             .iter()
             .any(|name| attribute.path().is_ident(name))
         {
-            blank(&mut text, attribute.span().byte_range());
+            blank_out(&mut text, attribute.span().byte_range());
         }
     }
     for item in &file.items {
         if should_remove(item, declared_names) {
-            blank(&mut text, item.span().byte_range());
+            blank_out(&mut text, item.span().byte_range());
         } else if let Item::Impl(block) = item
             && let syn::Type::Path(ty) = &*block.self_ty
             && let Some(first) = ty.path.segments.first()
@@ -70,7 +70,7 @@ pub fn remove_trailing_doc_comments(text: &mut String, tokens: TokenStream) -> b
     let Some(start) = comments_start else {
         return false;
     };
-    blank(text, start..text.len());
+    blank_out(text, start..text.len());
     true
 }
 

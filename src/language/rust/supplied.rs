@@ -27,7 +27,7 @@ pub fn prelude() -> String {
 /// Returns whether a node's links are `Rc<RefCell<...>>`. Only the plain linked list uses `Box`,
 /// because only there does each node own the next.
 pub fn uses_rc(node: &NodeType) -> bool {
-    let is_plain_list = node.is_usual() && node.is_chain();
+    let is_plain_list = node.is_standard() && node.is_chain();
     !is_plain_list
 }
 
@@ -38,12 +38,16 @@ pub fn node_struct(name: &str, node: &NodeType) -> String {
     } else {
         (format!("Box<{name}>"), "Clone")
     };
-    let value_type = if node.has_flags() { "bool" } else { "i32" };
+    let value_type = if node.has_boolean_values() {
+        "bool"
+    } else {
+        "i32"
+    };
 
     let mut fields = String::new();
     let mut params = String::new();
     let mut initializers = String::new();
-    for field in node.values() {
+    for field in node.value_fields() {
         let field = field.to_snake_case();
         fields += &format!("pub {field}: {value_type}, ");
         params += &format!("{field}: {value_type}, ");

@@ -5,27 +5,27 @@
 //! `CommandLanguage` describes the fields.
 
 use super::imports::ImportTracking;
-use super::{Row, RunMethod};
+use super::{CommandLanguage, RunMethod};
 use crate::language::java::{JAVA, JAVAC};
 use crate::language::toolchain::ToolSpec;
 use crate::language::{LanguageInfo, driver_files};
 use crate::worker::Runtime;
 
-pub static BUILT_IN: [Row; 4] = [C, GO, JAVASCRIPT, KOTLIN];
+pub static BUILT_IN: [CommandLanguage; 4] = [C, GO, JAVASCRIPT, KOTLIN];
 
 /// The memory that Node.js needs for itself.
 const NODE_BASE_BYTES: u64 = 64 << 20;
 
 const DEFAULT_INFO: LanguageInfo = LanguageInfo {
     extensions: &[],
-    imports: &[],
+    import_extensions: &[],
     tools: &[],
-    comment: "//",
+    line_comment: "//",
     empty_program: "",
     is_rust: false,
 };
 
-const DEFAULTS: Row = Row {
+const DEFAULTS: CommandLanguage = CommandLanguage {
     info: DEFAULT_INFO,
     support_files: &[],
     build_command: None,
@@ -36,10 +36,10 @@ const DEFAULTS: Row = Row {
     config_line: None,
 };
 
-const C: Row = Row {
+const C: CommandLanguage = CommandLanguage {
     info: LanguageInfo {
         extensions: &["c"],
-        imports: &["h"],
+        import_extensions: &["h"],
         empty_program: "int main(void) { return 0; }",
         tools: &[ToolSpec {
             section: "c",
@@ -59,7 +59,7 @@ const C: Row = Row {
     ..DEFAULTS
 };
 
-const GO: Row = Row {
+const GO: CommandLanguage = CommandLanguage {
     info: LanguageInfo {
         extensions: &["go"],
         empty_program: "package main\nfunc main() {}",
@@ -85,10 +85,10 @@ fn add_go_line_directive(path: &str, text: &str) -> String {
     format!("//line {}:1:1\n{text}", path.replace('\n', " "))
 }
 
-const JAVASCRIPT: Row = Row {
+const JAVASCRIPT: CommandLanguage = CommandLanguage {
     info: LanguageInfo {
         extensions: &["js", "cjs", "mjs"],
-        imports: &["js", "cjs", "mjs"],
+        import_extensions: &["js", "cjs", "mjs"],
         tools: &[ToolSpec {
             section: "javascript",
             variable: "VERDIKT_NODE",
@@ -108,8 +108,8 @@ const JAVASCRIPT: Row = Row {
          {build}/start.cjs run {source} {folder}/{name}",
         Runtime {
             is_interpreter: true,
-            own_bytes: NODE_BASE_BYTES,
-            aborts_for_memory: true,
+            overhead_bytes: NODE_BASE_BYTES,
+            aborts_when_out_of_memory: true,
             ..Runtime::NATIVE
         },
     ),
@@ -126,7 +126,7 @@ const KOTLINC: ToolSpec = ToolSpec {
     min_version: None,
 };
 
-const KOTLIN: Row = Row {
+const KOTLIN: CommandLanguage = CommandLanguage {
     info: LanguageInfo {
         extensions: &["kt"],
         empty_program: "fun main() {}",

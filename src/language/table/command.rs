@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::language::template::{self, Template};
+use crate::language::template::{self, CommandTemplate};
 use crate::language::toolchain::Tool;
 
 /// The name and the value of each placeholder in a command, such as `source` for `{source}`.
 pub type PlaceholderValues = Vec<(&'static str, OsString)>;
 
 pub struct ResolvedCommand {
-    pub template: Template,
+    pub template: CommandTemplate,
     /// The program that the command starts. This is `None` if the build makes that program, as it
     /// does for the command `{exe}`.
     pub tool: Option<Arc<Tool>>,

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::{NoExpand, Regex};
 
-use super::Row;
+use super::CommandLanguage;
 use super::command::ResolvedCommand;
 use super::imports::{self, ImportTracking};
 use crate::files::has_extension;
@@ -16,14 +16,18 @@ use crate::language::builder::Builder;
 use crate::language::cache::{Build, DEPFILE, Recipe, StagingFolder};
 use crate::language::cpp::{self, debug_flags};
 use crate::language::dependencies::{FileDependency, arguments, libraries};
-use crate::language::error::Built;
+use crate::language::error::BuildResult;
 use crate::language::fingerprint::fingerprint;
-use crate::language::request::Job;
+use crate::language::request::BuildRequest;
 use crate::worker::{environment, os};
 
 /// Builds a source, or takes the build from the cache. If the language has no build command, the
 /// build is just a copy of the source.
-pub fn build(language: &Row, builder: &Builder, request: &Job) -> Built<Build> {
+pub fn build(
+    language: &CommandLanguage,
+    builder: &Builder,
+    request: &BuildRequest,
+) -> BuildResult<Build> {
     let build_step = match language.build_command {
         Some(command) => Some(BuildStep::new(language, builder, request, command)?),
         None => None,
@@ -63,14 +67,14 @@ pub fn build(language: &Row, builder: &Builder, request: &Job) -> Built<Build> {
 
 /// Returns whether this is a C build with debug information, which also writes a stack trace when
 /// it crashes.
-fn is_c_with_symbols(language: &Row, request: &Job) -> bool {
+fn is_c_with_symbols(language: &CommandLanguage, request: &BuildRequest) -> bool {
     language.is_c && request.has_symbols()
 }
 
 /// A language's build command, prepared for one source.
 struct BuildStep<'a> {
-    language: &'a Row,
-    request: &'a Job<'a>,
+    language: &'a CommandLanguage,
+    request: &'a BuildRequest<'a>,
     command: ResolvedCommand,
     /// The flags for debug information and sanitizers. Only C has any.
     debug_flags: Vec<&'static str>,
@@ -80,11 +84,11 @@ struct BuildStep<'a> {
 
 impl<'a> BuildStep<'a> {
     fn new(
-        language: &'a Row,
+        language: &'a CommandLanguage,
         builder: &Builder,
-        request: &'a Job<'a>,
+        request: &'a BuildRequest<'a>,
         command: &str,
-    ) -> Built<Self> {
+    ) -> BuildResult<Self> {
         let command = language.resolve_command(builder, command)?;
         let debug_flags = match &command.tool {
             Some(compiler) if language.is_c => debug_flags::for_request(request, compiler),
@@ -123,7 +127,7 @@ impl<'a> BuildStep<'a> {
     }
 
     /// Runs the command, and makes the build depend on the files that the source imports.
-    fn compile_and_track_imports(&self, staging: &StagingFolder) -> Built<()> {
+    fn compile_and_track_imports(&self, staging: &StagingFolder) -> BuildResult<()> {
         // The cache key covers the contents of these files already. They are dependencies too, so
         // that the build starts again if one of them is edited while the compiler runs.
         let guessed_code = self
@@ -168,7 +172,7 @@ impl<'a> BuildStep<'a> {
     }
 
     /// Runs the command. `linker_flags` are used only for C.
-    fn compile(&self, staging: &StagingFolder, linker_flags: &[OsString]) -> Built<()> {
+    fn compile(&self, staging: &StagingFolder, linker_flags: &[OsString]) -> BuildResult<()> {
         let source_folder = self.request.source_folder();
         let mut values =
             self.language

@@ -11,8 +11,8 @@ use super::command::ResolvedCommand;
 use crate::files::{self, has_extension};
 use crate::language::cache::StagingFolder;
 use crate::language::dependencies::{FileDependency, arguments, is_installed, make_rule, mentions};
-use crate::language::error::Built;
-use crate::language::request::Job;
+use crate::language::error::BuildResult;
+use crate::language::request::BuildRequest;
 use crate::language::toolchain::Tool;
 
 /// A template for `go list`. For each package outside the standard library, it prints the `go.mod`
@@ -55,7 +55,7 @@ pub enum ImportTracking {
 pub fn guess_build_imports(
     tracking: ImportTracking,
     root: &Path,
-    request: &Job,
+    request: &BuildRequest,
     build_command: &ResolvedCommand,
 ) -> Vec<PathBuf> {
     match tracking {
@@ -75,7 +75,11 @@ pub fn guess_build_imports(
 
 /// Returns the files whose names occur in the source, in `commands`, or in a script that one of the
 /// commands starts.
-pub fn mentioned_files(root: &Path, request: &Job, commands: &[ResolvedCommand]) -> Vec<PathBuf> {
+pub fn mentioned_files(
+    root: &Path,
+    request: &BuildRequest,
+    commands: &[ResolvedCommand],
+) -> Vec<PathBuf> {
     let mut words = Vec::new();
     for command in commands {
         words.extend(command.words_naming_user_files(request.source_folder()));
@@ -125,10 +129,10 @@ fn jvm_files(root: &Path, command_words: &[String]) -> Vec<PathBuf> {
 pub fn track_c_headers(
     staging: &StagingFolder,
     compiler: &Tool,
-    request: &Job,
+    request: &BuildRequest,
     source: &Path,
     extra_flags: &[&str],
-) -> Built<()> {
+) -> BuildResult<()> {
     let new_command = || {
         let mut command = compiler.command();
         command.args(C_PREPROCESSOR_FLAGS);
@@ -154,7 +158,7 @@ pub fn track_c_headers(
 
 /// Makes a Go build depend on the packages that it imports. `source` is the path of the source's
 /// copy.
-pub fn track_go_packages(staging: &StagingFolder, go: &Tool, source: &Path) -> Built<()> {
+pub fn track_go_packages(staging: &StagingFolder, go: &Tool, source: &Path) -> BuildResult<()> {
     let mut command = go.command();
     command.arg("list").args(&go.flags);
     command.args(["-deps", "-f", GO_LIST_TEMPLATE]).arg(source);

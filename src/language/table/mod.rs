@@ -27,11 +27,11 @@ use super::builder::Builder;
 use super::config::CONFIG_FILE;
 use super::cpp::debug_flags;
 use super::declaration::Declaration;
-use super::error::{BuildError, Built};
-use super::request::Job;
-use super::template::{self, Template};
+use super::error::{BuildError, BuildResult};
+use super::request::BuildRequest;
+use super::template::{self, CommandTemplate};
 use super::toolchain::Tool;
-use super::{Debugging, Language, LanguageInfo, java};
+use super::{DebuggerKind, Language, LanguageInfo, java};
 use crate::error::Error;
 use crate::worker::{Program, Runtime};
 
@@ -44,8 +44,7 @@ const EXECUTABLE: &str = "solution";
 /// with the usual name of one of the language's tools, such as `gcc`. That name stands for
 /// whichever program the user has chosen for the tool, and the word `{flags}` stands for the user's
 /// flags.
-// RENAME: CommandLanguage
-pub struct Row {
+pub struct CommandLanguage {
     info: LanguageInfo,
     /// The name and the text of each file to write beside the source's copy.
     support_files: &'static [(&'static str, &'static str)],
@@ -70,13 +69,12 @@ enum RunMethod {
     Jar(&'static str),
 }
 
-impl Row {
+impl CommandLanguage {
     /// Creates a language that `verdikt.toml` defines at the line `config_line`. The caller must
     /// have checked the commands.
     ///
     /// The result is never freed, because a source needs a `'static` reference to its language.
-    // RENAME: from_config
-    pub fn leak(
+    pub fn from_config(
         extensions: Vec<String>,
         line_comment: &str,
         build_command: Option<&str>,
@@ -92,9 +90,9 @@ impl Row {
         Box::leak(Box::new(Self {
             info: LanguageInfo {
                 extensions: extensions.leak(),
-                imports: &[],
+                import_extensions: &[],
                 tools: &[],
-                comment: leak_str(line_comment),
+                line_comment: leak_str(line_comment),
                 empty_program: "",
                 is_rust: false,
             },
@@ -109,8 +107,8 @@ impl Row {
     }
 
     /// Parses one of the language's commands, and finds the program that it starts.
-    fn resolve_command(&self, builder: &Builder, command: &str) -> Built<ResolvedCommand> {
-        let template = Template::parse(command).map_err(Error::new)?;
+    fn resolve_command(&self, builder: &Builder, command: &str) -> BuildResult<ResolvedCommand> {
+        let template = CommandTemplate::parse(command).map_err(Error::new)?;
         let program = &template.program;
         let spec = self.info.tools.iter().find(|spec| spec.names[0] == program);
         let tool = if let Some(spec) = spec {
@@ -124,7 +122,7 @@ impl Row {
     }
 
     /// Finds a program that a command in `verdikt.toml` names.
-    fn find_user_program(&self, builder: &Builder, program: &str) -> Built<Tool> {
+    fn find_user_program(&self, builder: &Builder, program: &str) -> BuildResult<Tool> {
         Tool::find(vec![program.to_owned()], &[], &[], &builder.root).ok_or_else(|| {
             let location = match self.config_line {
                 Some(line) => format!("{CONFIG_FILE}:{line}"),
@@ -137,7 +135,7 @@ impl Row {
     }
 
     /// Resolves the build command and then the run command, of those that the language has.
-    fn resolve_all_commands(&self, builder: &Builder) -> Built<Vec<ResolvedCommand>> {
+    fn resolve_all_commands(&self, builder: &Builder) -> BuildResult<Vec<ResolvedCommand>> {
         let mut commands = Vec::new();
         if let Some(command) = self.build_command {
             commands.push(self.resolve_command(builder, command)?);
@@ -156,7 +154,7 @@ impl Row {
     /// Returns the values of the placeholders that both the build command and the run command have.
     fn path_placeholders(
         &self,
-        request: &Job,
+        request: &BuildRequest,
         build_folder: &Path,
         source_folder: &Path,
     ) -> PlaceholderValues {
@@ -174,10 +172,10 @@ impl Row {
     fn build_program(
         &self,
         builder: &Builder,
-        request: &Job,
+        request: &BuildRequest,
         run_command: &str,
         runtime: Runtime,
-    ) -> Built<Program> {
+    ) -> BuildResult<Program> {
         let run_command = self.resolve_command(builder, run_command)?;
         let build = compile::build(self, builder, request)?;
 
@@ -212,7 +210,7 @@ impl Row {
     }
 }
 
-impl Language for Row {
+impl Language for CommandLanguage {
     fn info(&self) -> &LanguageInfo {
         &self.info
     }
@@ -221,20 +219,24 @@ impl Language for Row {
         false
     }
 
-    fn debugger_kind(&self) -> Option<Debugging> {
+    fn debugger_kind(&self) -> Option<DebuggerKind> {
         if self.is_c {
-            Some(Debugging::Native)
+            Some(DebuggerKind::Native)
         } else {
             None
         }
     }
 
-    fn check_tools(&self, builder: &Builder) -> Built<()> {
+    fn check_tools(&self, builder: &Builder) -> BuildResult<()> {
         self.resolve_all_commands(builder)?;
         builder.check_tools(self.info.tools)
     }
 
-    fn unlisted_files(&self, builder: &Builder, request: &Job) -> Built<Vec<PathBuf>> {
+    fn unlisted_files(
+        &self,
+        builder: &Builder,
+        request: &BuildRequest,
+    ) -> BuildResult<Vec<PathBuf>> {
         let commands = self.resolve_all_commands(builder)?;
         let root = &builder.root;
         let files = match self.import_tracking {
@@ -255,7 +257,7 @@ impl Language for Row {
         Ok(Vec::new())
     }
 
-    fn build(&self, builder: &Builder, request: &Job) -> Built<Program> {
+    fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
         match self.run_method {
             RunMethod::Command(command, runtime) => {
                 self.build_program(builder, request, command, runtime)

@@ -22,7 +22,7 @@ impl Graph {
         let is_node = |slot: &Value| !matches!(slot, Value::Null);
         let values = slots.iter().filter(|slot| is_node(slot)).cloned().collect();
         let mut graph = Self::unlinked(ty, values);
-        let forward = ty.onward();
+        let forward = ty.forward_links();
         let has_root = slots.first().is_some_and(is_node);
         let mut nodes_placed = if has_root { 1 } else { 0 };
         // The forward links of all nodes are filled one after another, and this counts those done.
@@ -51,8 +51,7 @@ impl Graph {
     }
 
     /// Returns the value's nodes if it is a binary tree that is small enough to draw in a report.
-    // RENAME: from_small_tree
-    pub fn of_small_tree(ty: &Type, value: &Value) -> Option<Self> {
+    pub fn from_small_tree(ty: &Type, value: &Value) -> Option<Self> {
         let (Type::Node(node), Value::List(slots)) = (ty, value) else {
             return None;
         };
@@ -75,7 +74,7 @@ impl Graph {
         if self.values.is_empty() {
             return Ok(Vec::new());
         }
-        let forward = self.ty.onward();
+        let forward = self.ty.forward_links();
         // `slots` is both the result and the queue of a breadth-first search.
         let mut slots = vec![redirect(0)];
         if self.ty.links[forward.start].is_list() {

@@ -56,10 +56,12 @@ impl Type {
                 Cow::Owned(tree)
             }
             // A tree with one node on each level has no cross links, so it has two spellings.
-            Notation::Levels => match Graph::read(ty, slots).and_then(|tree| tree.write_levels()) {
-                Ok(levels) => Cow::Owned(Value::List(levels)),
-                Err(_) => Cow::Borrowed(value),
-            },
+            Notation::Levels => {
+                match Graph::from_slots(ty, slots).and_then(|tree| tree.write_levels()) {
+                    Ok(levels) => Cow::Owned(Value::List(levels)),
+                    Err(_) => Cow::Borrowed(value),
+                }
+            }
             _ => Cow::Borrowed(value),
         }
     }

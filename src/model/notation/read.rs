@@ -8,8 +8,7 @@ type ReadResult = Result<Graph, String>;
 
 impl Graph {
     /// Reads `slots` in the notation of the node type `ty`.
-    // RENAME: from_slots
-    pub fn read(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
+    pub fn from_slots(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
         if slots.is_empty() {
             return Ok(Self::unlinked(ty, Vec::new()));
         }
@@ -17,7 +16,7 @@ impl Graph {
         for (index, slot) in slots.iter().enumerate() {
             if !is_valid_slot(ty, slot, slots.len(), has_level_ends) {
                 let expected = describe_valid_slot(ty.notation, slots.len());
-                let slot = slot.brief(40);
+                let slot = slot.excerpt(40);
                 return Err(format!("has {slot} at index {index}; make it {expected}"));
             }
         }
@@ -27,11 +26,11 @@ impl Graph {
                 read_level_order(ty, slots)
             }
             Notation::Pairs => Ok(read_pairs(ty, slots)),
-            Notation::Storeys => read_multilevel(ty, slots),
+            Notation::Multilevel => read_multilevel(ty, slots),
             Notation::Adjacency => read_adjacency(ty, slots),
             Notation::Ring => {
                 let mut ring = read_level_order(ty, slots)?;
-                ring.attach(slots.len() - 1, ty.onward().start, 0);
+                ring.attach(slots.len() - 1, ty.forward_links().start, 0);
                 Ok(ring)
             }
         }
@@ -44,7 +43,7 @@ fn is_end_of_level(slot: &Value) -> bool {
 
 /// Checks one slot on its own. The functions that read each notation rely on this check.
 fn is_valid_slot(ty: &NodeType, slot: &Value, slot_count: usize, has_level_ends: bool) -> bool {
-    let is_integer = |value: &Value| Type::Integer.admits(value);
+    let is_integer = |value: &Value| Type::Integer.accepts(value);
     let names_a_node = |value: &Value, first_number: i64| match value {
         Value::Int(number) => (first_number..first_number + slot_count as i64).contains(number),
         _ => false,
@@ -102,7 +101,7 @@ fn read_levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
             continue;
         }
         if let Some(parent) = first_above {
-            tree.attach(parent, ty.onward().start, first);
+            tree.attach(parent, ty.forward_links().start, first);
         }
         for node in first + 1..first + level.len() {
             tree.link(node - 1, ty.cross_link(), node);
@@ -117,7 +116,7 @@ fn read_pairs(ty: &'static NodeType, slots: &[Value]) -> Graph {
     let values = slots.iter().map(|pair| pair.items()[0].clone()).collect();
     let mut list = Graph::unlinked(ty, values);
     for node in 1..slots.len() {
-        list.attach(node - 1, ty.onward().start, node);
+        list.attach(node - 1, ty.forward_links().start, node);
     }
     for (node, pair) in slots.iter().enumerate() {
         if let Value::Int(target) = pair.items()[1] {
@@ -148,7 +147,7 @@ fn read_multilevel(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
             list.link(parent, ty.cross_link(), node);
             level.start = node;
         } else if node > 0 {
-            list.attach(node - 1, ty.onward().start, node);
+            list.attach(node - 1, ty.forward_links().start, node);
         }
         level.end = node + 1;
         nulls_since_last_node = 0;
@@ -162,7 +161,7 @@ fn read_adjacency(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
     for (node, neighbours) in slots.iter().enumerate() {
         for neighbour in neighbours.items() {
             if let Value::Int(number) = *neighbour {
-                graph.link(node, ty.onward().start, number as usize - 1);
+                graph.link(node, ty.forward_links().start, number as usize - 1);
             }
         }
     }

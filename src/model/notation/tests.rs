@@ -16,10 +16,10 @@ fn value(text: &str) -> Value {
 }
 
 fn read(ty: &str, text: &str) -> Result<Graph, String> {
-    let Some(Type::Node(ty)) = Type::of_class(ty) else {
+    let Some(Type::Node(ty)) = Type::from_class_name(ty) else {
         panic!("no node type {ty}")
     };
-    Graph::read(ty, value(text).items())
+    Graph::from_slots(ty, value(text).items())
 }
 
 fn link_named(graph: &Graph, name: &str) -> usize {
@@ -92,8 +92,8 @@ fn each_notation_gives_its_links_and_is_written_back() {
             targets,
             "{ty} {text}"
         );
-        assert_eq!(graph.written(), value(text), "{ty}");
-        assert_eq!(read(ty, "[]").unwrap().written(), value("[]"));
+        assert_eq!(graph.to_value(), value(text), "{ty}");
+        assert_eq!(read(ty, "[]").unwrap().to_value(), value("[]"));
     }
 }
 
@@ -176,9 +176,9 @@ fn a_link_that_a_notation_cannot_write_is_described() {
         let mut graph = read(ty, text).unwrap();
         graph.link(node, link_named(&graph, link), target);
         assert!(
-            graph.written().to_string().contains(description),
+            graph.to_value().to_string().contains(description),
             "{ty} {text}: {}",
-            graph.written()
+            graph.to_value()
         );
     }
     for (values, description) in [
@@ -189,9 +189,9 @@ fn a_link_that_a_notation_cannot_write_is_described() {
         let mut graph = read("GraphNode", "[[2],[1]]").unwrap();
         graph.values = values.map(Value::Int).into();
         assert!(
-            graph.written().to_string().contains(description),
+            graph.to_value().to_string().contains(description),
             "{}",
-            graph.written()
+            graph.to_value()
         );
     }
 }
@@ -205,7 +205,7 @@ fn spellings_of_one_answer_are_the_same_and_others_are_not() {
         ("NextTreeNode", "[1,null,2]", r##"[1,"#",2,"#"]"##, true),
         ("NextTreeNode", "[1,2,3]", r##"[1,"#",2,3,"#"]"##, false),
     ] {
-        let ty = Type::of_class(ty).unwrap();
+        let ty = Type::from_class_name(ty).unwrap();
         assert_eq!(
             ty.canonical(&value(one)) == ty.canonical(&value(other)),
             is_same,

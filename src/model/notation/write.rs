@@ -15,11 +15,10 @@ type WriteResult<T = Vec<Value>> = Result<T, String>;
 
 impl Graph {
     /// Returns the list of slots, or a description if the notation cannot express the links.
-    // RENAME: to_value
-    pub fn written(&self) -> Value {
+    pub fn to_value(&self) -> Value {
         match self.write_slots() {
             Ok(slots) => Value::List(slots),
-            Err(description) => Value::foreign(format!("{} {description}", self.ty.noun)),
+            Err(description) => Value::unrepresentable(format!("{} {description}", self.ty.noun)),
         }
     }
 
@@ -34,7 +33,7 @@ impl Graph {
             }
             Notation::Ring => self.write_ring()?,
             Notation::Pairs => self.write_pairs()?,
-            Notation::Storeys => self.write_multilevel()?,
+            Notation::Multilevel => self.write_multilevel()?,
             Notation::Adjacency => self.write_adjacency()?,
         };
         self.check_backward_links()?;
@@ -107,7 +106,7 @@ impl Graph {
     }
 
     fn write_ring(&self) -> WriteResult {
-        let nodes = self.follow(0, self.ty.onward().start);
+        let nodes = self.follow(0, self.ty.forward_links().start);
         match (1..nodes.len()).find(|&position| nodes[position] == 0) {
             Some(length) => Ok(self.values_of(&nodes[..length])),
             None => Err("that does not return to its head".to_owned()),
@@ -137,7 +136,7 @@ impl Graph {
 
     fn write_pairs(&self) -> WriteResult {
         let cross = self.ty.cross_link();
-        let list = self.follow_to_end(0, self.ty.onward().start)?;
+        let list = self.follow_to_end(0, self.ty.forward_links().start)?;
         let mut positions = vec![None; self.values.len()];
         for (position, &node) in list.iter().enumerate() {
             positions[node] = Some(position as i64);
@@ -168,7 +167,7 @@ impl Graph {
         let mut first = 0;
         let mut nodes_written = 0;
         loop {
-            let level = self.follow_to_end(first, self.ty.onward().start)?;
+            let level = self.follow_to_end(first, self.ty.forward_links().start)?;
             slots.extend(self.values_of(&level));
             nodes_written += level.len();
 

@@ -9,7 +9,7 @@ use super::{
     MEASUREMENT_COLUMNS, caption, conclusions, describe_warning, format_factor, format_interval,
     measurement_cells,
 };
-use crate::bench::{Benchmark, Ratio, Timed};
+use crate::bench::{Benchmark, Ratio, TimedSolution};
 use crate::report::plot::{self, DataPoint, LogAxis, Plot};
 use crate::report::{page, units, untimed};
 
@@ -48,8 +48,8 @@ pub fn section(benchmark: &Benchmark) -> Markup {
 fn ranking_rows(benchmark: &Benchmark) -> Markup {
     let mut ratios = vec![1.0, MIN_SCALE_END];
     for timed in &benchmark.timed {
-        ratios.push(timed.standing.ratio.low);
-        ratios.push(timed.standing.ratio.high);
+        ratios.push(timed.overall.ratio.low);
+        ratios.push(timed.overall.ratio.high);
     }
     let scale = LogAxis::new(&ratios, SCALE_START_PIXEL, SCALE_END_PIXEL);
     html! {
@@ -63,12 +63,12 @@ fn ranking_rows(benchmark: &Benchmark) -> Markup {
         }
         @for (series, timed) in benchmark.timed.iter().enumerate() {
             tr {
-                td { (timed.standing.rank) }
+                td { (timed.overall.rank) }
                 td.name { (plot::legend_icon(series)) " " (timed.solution.id) }
                 @for cell in measurement_cells(timed, series) {
                     td { (cell) }
                 }
-                td { (ratio_bar(series, timed.standing.ratio, &scale)) }
+                td { (ratio_bar(series, timed.overall.ratio, &scale)) }
             }
         }
         @for solution in &benchmark.untimed {
@@ -151,7 +151,7 @@ fn scatter_plot(benchmark: &Benchmark) -> Markup {
 }
 
 /// Returns one solution's point for each case.
-fn case_points(timed: &Timed, benchmark: &Benchmark) -> Vec<DataPoint> {
+fn case_points(timed: &TimedSolution, benchmark: &Benchmark) -> Vec<DataPoint> {
     let mut points = Vec::new();
     for (timed_case, on_case) in benchmark.cases.iter().zip(&timed.by_case) {
         points.push(DataPoint {
@@ -170,7 +170,7 @@ fn solution_dots(plot: &Plot, series: usize, benchmark: &Benchmark) -> Markup {
         @for (timed_case, point) in benchmark.cases.iter().zip(case_points(timed, benchmark)) {
             @let case = &timed_case.case.id;
             @let time = units::nanoseconds(point.nanoseconds);
-            @let tooltip = format!("{solution} on {case}: {time}\n{}", timed_case.brief);
+            @let tooltip = format!("{solution} on {case}: {time}\n{}", timed_case.input_preview);
             (plot.dot(series, point, &tooltip))
         }
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::describe_warning;
-use crate::bench::{Benchmark, Timed};
+use crate::bench::{Benchmark, TimedSolution};
 use crate::model::Verdict;
 use crate::report::invocation::Invocation;
 use crate::report::units::whole_nanoseconds;
@@ -26,27 +26,27 @@ pub fn problem(benchmark: &Benchmark, per_case: bool, invocation: &Invocation) -
     json!({
         "problem": benchmark.suite.problem.name,
         "timedCases": benchmark.cases.len(),
-        "rounds": benchmark.rounds(),
+        "rounds": benchmark.round_count(),
         "solutions": solutions,
         "warnings": warnings,
     })
 }
 
-fn timed_solution(timed: &Timed, benchmark: &Benchmark) -> Json {
-    let ratio = timed.standing.ratio;
+fn timed_solution(timed: &TimedSolution, benchmark: &Benchmark) -> Json {
+    let ratio = timed.overall.ratio;
     let mut solution = json!({
         "solution": timed.solution.id,
         "verdict": Verdict::Accepted.code(),
-        "timeNs": whole_nanoseconds(timed.standing.nanoseconds),
+        "timeNs": whole_nanoseconds(timed.overall.nanoseconds),
         "firstCallNs": whole_nanoseconds(timed.first_call_nanoseconds()),
         "memoryBytes": timed.memory_bytes,
         "ratio": ratio.estimate,
         "ratioLow": ratio.low,
         "ratioHigh": ratio.high,
-        "rank": timed.standing.rank,
+        "rank": timed.overall.rank,
         "growth": null,
     });
-    if let Some(change) = benchmark.change_in(timed) {
+    if let Some(change) = benchmark.ratio_to_baseline(timed) {
         solution["baseline"] = json!({
             "ratio": change.estimate,
             "ratioLow": change.low,
@@ -56,7 +56,7 @@ fn timed_solution(timed: &Timed, benchmark: &Benchmark) -> Json {
     solution
 }
 
-fn case_times(timed: &Timed, benchmark: &Benchmark) -> Json {
+fn case_times(timed: &TimedSolution, benchmark: &Benchmark) -> Json {
     let mut cases = Vec::new();
     for (timed_case, on_case) in benchmark.cases.iter().zip(&timed.by_case) {
         cases.push(json!({

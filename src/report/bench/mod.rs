@@ -10,7 +10,7 @@ pub mod text;
 
 use super::table::{self, Column};
 use super::units::{self, three_digits};
-use crate::bench::{Benchmark, Flip, Ratio, Timed, Warning};
+use crate::bench::{Benchmark, Ratio, Reversal, TimedSolution, TimingWarning};
 use crate::words::{count, shorten};
 
 const MEASUREMENT_COLUMNS: [Column; 5] = [
@@ -24,18 +24,18 @@ const MAX_CASE_LIST_CHARS: usize = 80;
 
 /// Returns a cell for each of the [`MEASUREMENT_COLUMNS`]. `position` is the index of the solution
 /// in the ranking.
-fn measurement_cells(timed: &Timed, position: usize) -> [String; 5] {
+fn measurement_cells(timed: &TimedSolution, position: usize) -> [String; 5] {
     // The fastest solution is compared with itself, so its ratio is exact.
     let interval = if position == 0 {
         String::new()
     } else {
-        format_interval(timed.standing.ratio)
+        format_interval(timed.overall.ratio)
     };
     [
-        units::nanoseconds(timed.standing.nanoseconds),
+        units::nanoseconds(timed.overall.nanoseconds),
         units::nanoseconds(timed.first_call_nanoseconds()),
         table::or_dash(timed.memory_bytes.map(units::bytes)),
-        format_factor(timed.standing.ratio.estimate),
+        format_factor(timed.overall.ratio.estimate),
         interval,
     ]
 }
@@ -56,19 +56,19 @@ fn format_interval(ratio: Ratio) -> String {
 /// Returns the line that says what the times in the table measure.
 fn caption(benchmark: &Benchmark) -> String {
     let cases = count(benchmark.cases.len(), "case");
-    let rounds = count(benchmark.rounds(), "round");
+    let rounds = count(benchmark.round_count(), "round");
     format!("each time is for one pass over {cases}; measured in {rounds} of fresh processes")
 }
 
 /// Returns the sentences that say what the table means.
 fn conclusions(benchmark: &Benchmark) -> Vec<String> {
     let mut sentences = describe_ranking(&benchmark.timed);
-    for flip in &benchmark.flips {
+    for flip in &benchmark.reversals {
         sentences.push(describe_flip(flip, benchmark));
     }
-    if let Some(baseline) = benchmark.plan.baseline {
+    if let Some(baseline) = benchmark.settings.baseline {
         for timed in &benchmark.timed {
-            if let Some(ratio) = benchmark.change_in(timed) {
+            if let Some(ratio) = benchmark.ratio_to_baseline(timed) {
                 let solution = &timed.solution.id;
                 let change = describe_change(ratio);
                 sentences.push(format!(
@@ -82,9 +82,9 @@ fn conclusions(benchmark: &Benchmark) -> Vec<String> {
 }
 
 /// Names the fastest solution, if it is alone in its rank, and the solutions that tie.
-fn describe_ranking(ranking: &[Timed]) -> Vec<String> {
-    let ranks: Vec<&[Timed]> = ranking
-        .chunk_by(|a, b| a.standing.rank == b.standing.rank)
+fn describe_ranking(ranking: &[TimedSolution]) -> Vec<String> {
+    let ranks: Vec<&[TimedSolution]> = ranking
+        .chunk_by(|a, b| a.overall.rank == b.overall.rank)
         .collect();
     let mut sentences = Vec::new();
     if ranks.len() > 1 && ranks[0].len() == 1 {
@@ -93,7 +93,7 @@ fn describe_ranking(ranking: &[Timed]) -> Vec<String> {
         sentences.push(format!(
             "{} is the fastest, {} as fast as {}.",
             fastest.solution.id,
-            format_factor(second.standing.ratio.estimate),
+            format_factor(second.overall.ratio.estimate),
             second.solution.id
         ));
     }
@@ -111,7 +111,7 @@ fn describe_ranking(ranking: &[Timed]) -> Vec<String> {
 }
 
 /// Names the cases on which a solution beats another that is faster overall.
-fn describe_flip(flip: &Flip, benchmark: &Benchmark) -> String {
+fn describe_flip(flip: &Reversal, benchmark: &Benchmark) -> String {
     let case_ids: Vec<&str> = flip
         .cases
         .iter()
@@ -130,9 +130,9 @@ fn describe_flip(flip: &Flip, benchmark: &Benchmark) -> String {
 /// divided by the time of its saved version.
 fn describe_change(ratio: Ratio) -> String {
     let speedup = ratio.inverse();
-    if ratio.is_slower() {
+    if ratio.is_clearly_slower() {
         format!("takes {} as long as", format_factor(ratio.estimate))
-    } else if speedup.is_slower() {
+    } else if speedup.is_clearly_slower() {
         // The inverse ratio says that the saved version is the slower one.
         format!("is {} as fast as", format_factor(speedup.estimate))
     } else {
@@ -140,18 +140,18 @@ fn describe_change(ratio: Ratio) -> String {
     }
 }
 
-fn describe_warning(warning: &Warning) -> String {
+fn describe_warning(warning: &TimingWarning) -> String {
     match warning {
-        Warning::MuchFasterWhenWarm { solution, factor } => format!(
+        TimingWarning::MuchFasterWhenWarm { solution, factor } => format!(
             "{solution} is {} as fast on repeated calls as on its first calls, so it probably \
              remembers work between calls; compare the first-call times, or remove its cache",
             format_factor(*factor),
         ),
-        Warning::NotWarm { solution } => format!(
+        TimingWarning::WarmUpCutShort { solution } => format!(
             "{solution} was timed before it had warmed up, and may look slower than it is; \
              raise --time, or time fewer solutions with --solution"
         ),
-        Warning::Noisy {
+        TimingWarning::Noisy {
             solution,
             uncertainty,
         } => format!(
@@ -160,14 +160,12 @@ fn describe_warning(warning: &Warning) -> String {
              or time fewer cases with --case",
             100.0 * uncertainty,
         ),
-        Warning::Busy {
-            share_held_up: waiting_fraction,
-        } => format!(
+        TimingWarning::MachineBusy { waiting_fraction } => format!(
             "the machine is busy: calls spent {:.0}% of their time waiting for a CPU core. \
              The waiting is not counted, but the times are still less exact; stop other programs",
             100.0 * waiting_fraction,
         ),
-        Warning::TinyCases {
+        TimingWarning::TinyCases {
             size,
             reached,
             largest,
@@ -176,7 +174,7 @@ fn describe_warning(warning: &Warning) -> String {
              ranking may differ on large inputs; \
              --growth times the solutions on inputs up to the largest"
         ),
-        Warning::CasesLeftOut { timed, selected } => format!(
+        TimingWarning::CasesLeftOut { timed, selected } => format!(
             "only {timed} of {selected} cases fit the time budget; \
              raise --time, or choose cases with --case"
         ),

@@ -1,12 +1,12 @@
 //! The report of `verdikt bench` for the terminal: a table that ranks the solutions by speed.
 
 use super::{MEASUREMENT_COLUMNS, caption, conclusions, describe_warning, measurement_cells};
-use crate::bench::{Benchmark, Untimed};
+use crate::bench::{Benchmark, UntimedSolution};
 use crate::report::invocation::Invocation;
 use crate::report::style::{self, DIM, GREEN, RED, paint};
 use crate::report::table::{self, Column};
 use crate::report::{summary, units, untimed};
-use crate::words::{indent, safe};
+use crate::words::{indent, terminal_safe};
 
 /// Renders the report of one problem. If `per_case` is true, it includes the times on each case.
 pub fn render(benchmark: &Benchmark, per_case: bool, invocation: &Invocation) -> String {
@@ -21,7 +21,7 @@ pub fn render(benchmark: &Benchmark, per_case: bool, invocation: &Invocation) ->
     if has_times {
         text += &format!("  {}\n\n", paint(DIM, caption(benchmark)));
     }
-    text += &indent(&safe(conclusions(benchmark).join("\n")), 2);
+    text += &indent(&terminal_safe(conclusions(benchmark).join("\n")), 2);
     for warning in &benchmark.warnings {
         text += &indent(&style::warning(describe_warning(warning)), 2);
     }
@@ -33,7 +33,7 @@ fn ranking_table(benchmark: &Benchmark) -> String {
     columns.extend(MEASUREMENT_COLUMNS);
     let mut rows = Vec::new();
     for (position, timed) in benchmark.timed.iter().enumerate() {
-        let rank = timed.standing.rank;
+        let rank = timed.overall.rank;
         let mut row = vec![
             rank.to_string(),
             highlight_if_first(rank, &timed.solution.id),
@@ -48,12 +48,15 @@ fn ranking_table(benchmark: &Benchmark) -> String {
 }
 
 /// Returns a row with dashes for the rank and the measurements, and the verdict in the last column.
-fn untimed_row(untimed: &Untimed, column_count: usize) -> Vec<String> {
-    let verdict = match &untimed.while_timed {
+fn untimed_row(untimed: &UntimedSolution, column_count: usize) -> Vec<String> {
+    let verdict = match &untimed.failure_while_timed {
         Some((_, outcome)) => paint(RED, format!("{} while timed", outcome.verdict())),
         None => summary::verdict_summary(&untimed.judgement),
     };
-    let mut row = vec!["-".to_owned(), safe(&untimed.judgement.entry.solution.id)];
+    let mut row = vec![
+        "-".to_owned(),
+        terminal_safe(&untimed.judgement.entry.solution.id),
+    ];
     row.resize(column_count - 1, "-".to_owned());
     row.push(verdict);
     row
@@ -70,20 +73,23 @@ fn case_table(benchmark: &Benchmark) -> String {
 
     let mut rows = Vec::new();
     for (index, timed_case) in benchmark.cases.iter().enumerate() {
-        let mut row = vec![safe(&timed_case.case.id), timed_case.input_size.to_string()];
+        let mut row = vec![
+            terminal_safe(&timed_case.case.id),
+            timed_case.input_size.to_string(),
+        ];
         for timed in &benchmark.timed {
             let on_case = timed.by_case[index];
             let time = units::nanoseconds(on_case.nanoseconds);
             row.push(highlight_if_first(on_case.rank, &time));
         }
         if let Some(flip) = benchmark
-            .flips
+            .reversals
             .iter()
             .find(|flip| flip.cases.contains(&index))
         {
             let winner = &benchmark.timed[flip.winner].solution.id;
             let loser = &benchmark.timed[flip.loser].solution.id;
-            row.push(safe(format!("flips: {winner} beats {loser}")));
+            row.push(terminal_safe(format!("flips: {winner} beats {loser}")));
         }
         rows.push(row);
     }
@@ -94,6 +100,6 @@ fn highlight_if_first(rank: usize, text: &str) -> String {
     if rank == 1 {
         paint(GREEN, text)
     } else {
-        safe(text)
+        terminal_safe(text)
     }
 }

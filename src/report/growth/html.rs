@@ -12,7 +12,7 @@ use super::{
     LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, format_long_time, limit_cell,
     measurement_cells, warnings,
 };
-use crate::growth::{Curve, Growth};
+use crate::growth::{Curve, GrowthAnalysis};
 use crate::report::plot::{self, DataPoint, Plot};
 use crate::report::{page, units, untimed};
 
@@ -23,16 +23,16 @@ const MAX_LIMIT_MULTIPLE: f64 = 100.0;
 const MIN_LIMIT_MULTIPLE: f64 = 1.5;
 
 /// Renders the section of one problem.
-pub fn section(growth: &Growth) -> Markup {
+pub fn section(growth: &GrowthAnalysis) -> Markup {
     let has_times = growth
         .curves
         .iter()
-        .any(|curve| !curve.record.points.is_empty());
+        .any(|curve| !curve.measurements.points.is_empty());
     html! {
         (page::heading(&growth.suite.problem))
         p.faint { (caption(growth)) }
         div.scrolls { table { (solution_rows(growth)) } }
-        @for counterexample in &growth.found {
+        @for counterexample in &growth.counterexamples {
             @let headline = counterexample.attempt.headline(&growth.solutions());
             p.warning { (headline) ", with " (counterexample.place) "." }
         }
@@ -53,7 +53,7 @@ pub fn section(growth: &Growth) -> Markup {
     }
 }
 
-fn solution_rows(growth: &Growth) -> Markup {
+fn solution_rows(growth: &GrowthAnalysis) -> Markup {
     html! {
         tr {
             th.name { "solution" }
@@ -78,11 +78,11 @@ fn solution_rows(growth: &Growth) -> Markup {
 }
 
 /// Renders a row for each size, with a column of times for each solution.
-fn size_rows(growth: &Growth) -> Markup {
+fn size_rows(growth: &GrowthAnalysis) -> Markup {
     let sizes: BTreeSet<u64> = growth
         .curves
         .iter()
-        .flat_map(|curve| &curve.record.points)
+        .flat_map(|curve| &curve.measurements.points)
         .map(|point| point.n)
         .collect();
     html! {
@@ -106,16 +106,16 @@ fn size_rows(growth: &Growth) -> Markup {
 /// Formats the solution's time at size `n`, with the kind of input that was slowest there. Returns
 /// an empty string if the solution was not timed at that size.
 fn time_at_size(curve: &Curve, n: u64) -> String {
-    match curve.record.points.iter().find(|point| point.n == n) {
+    match curve.measurements.points.iter().find(|point| point.n == n) {
         Some(point) => format!("{}, {}", units::nanoseconds(point.nanoseconds), point.shape),
         None => String::new(),
     }
 }
 
-fn growth_plot(growth: &Growth) -> Markup {
+fn growth_plot(growth: &GrowthAnalysis) -> Markup {
     let limit = limit_nanoseconds(growth);
     let mut all_points = vec![DataPoint {
-        size: growth.ladder.largest.unwrap_or(1) as f64,
+        size: growth.ladder.max_n.unwrap_or(1) as f64,
         nanoseconds: limit * MIN_LIMIT_MULTIPLE,
     }];
     for curve in &growth.curves {
@@ -127,7 +127,7 @@ fn growth_plot(growth: &Growth) -> Markup {
     let plot = Plot::containing(&all_points);
     let content = html! {
         (plot.time_bound(limit, &format!("the limit, {}", units::nanoseconds(limit))))
-        @if let Some(largest) = growth.ladder.largest {
+        @if let Some(largest) = growth.ladder.max_n {
             (plot.size_bound(largest as f64, "the largest input"))
         }
         @for series in 0..growth.curves.len() {
@@ -138,28 +138,28 @@ fn growth_plot(growth: &Growth) -> Markup {
         "Time against size, both on log scales",
         &format!(
             "input size ({}); dashed lines are projections",
-            growth.ladder.size()
+            growth.ladder.size_name()
         ),
         content,
     )
 }
 
-fn limit_nanoseconds(growth: &Growth) -> f64 {
+fn limit_nanoseconds(growth: &GrowthAnalysis) -> f64 {
     growth.suite.problem.limits.time.as_nanos() as f64
 }
 
 /// Draws the lines and the dots of the solution whose index is `series`.
-fn draw_curve(plot: &Plot, series: usize, growth: &Growth) -> Markup {
+fn draw_curve(plot: &Plot, series: usize, growth: &GrowthAnalysis) -> Markup {
     let curve = &growth.curves[series];
     let name = &curve.solution.id;
     let points = measured_points(curve);
     html! {
         (plot.line("curve", &points, name))
-        @if let (Some(ends), Some(largest)) = (projected_line(curve, growth), curve.at_largest) {
+        @if let (Some(ends), Some(largest)) = (projected_line(curve, growth), curve.time_at_largest) {
             @let tooltip = format!("{name}: {}, projected", format_long_time(largest.nanoseconds));
             (plot.line("curve projected", &ends, &tooltip))
         }
-        @for (timing, point) in curve.record.points.iter().zip(points) {
+        @for (timing, point) in curve.measurements.points.iter().zip(points) {
             @let time = units::nanoseconds(timing.nanoseconds);
             @let tooltip = format!("{name} at n = {}, {}: {time}", timing.n, timing.shape);
             (plot.dot(series, point, &tooltip))
@@ -169,7 +169,7 @@ fn draw_curve(plot: &Plot, series: usize, growth: &Growth) -> Markup {
 
 fn measured_points(curve: &Curve) -> Vec<DataPoint> {
     let mut points = Vec::new();
-    for timing in &curve.record.points {
+    for timing in &curve.measurements.points {
         points.push(DataPoint {
             size: timing.n as f64,
             nanoseconds: timing.nanoseconds,
@@ -180,10 +180,10 @@ fn measured_points(curve: &Curve) -> Vec<DataPoint> {
 
 /// Returns the ends of the dashed line, which runs from the last measured point towards the
 /// largest input. Returns `None` if the solution has no projected time.
-fn projected_line(curve: &Curve, growth: &Growth) -> Option<[DataPoint; 2]> {
+fn projected_line(curve: &Curve, growth: &GrowthAnalysis) -> Option<[DataPoint; 2]> {
     let start = *measured_points(curve).last()?;
-    let largest_size = growth.ladder.largest? as f64;
-    let projection = curve.at_largest?;
+    let largest_size = growth.ladder.max_n? as f64;
+    let projection = curve.time_at_largest?;
     if !projection.is_projected {
         return None;
     }

@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::warnings;
-use crate::growth::{Curve, Found, Growth};
+use crate::growth::{Curve, GrowthAnalysis, GrowthCounterexample};
 use crate::report::invocation::Invocation;
 use crate::report::units::whole_nanoseconds;
 use crate::report::{stress, untimed};
 
 /// Returns the results of one problem.
-pub fn problem(growth: &Growth, invocation: &Invocation) -> Json {
+pub fn problem(growth: &GrowthAnalysis, invocation: &Invocation) -> Json {
     let mut solutions = Vec::new();
     for curve in &growth.curves {
         let mut solution = untimed::json_without_times(&curve.solution.id, Some(curve.verdict()));
@@ -26,7 +26,7 @@ pub fn problem(growth: &Growth, invocation: &Invocation) -> Json {
     }
 
     let mut crossovers = Vec::new();
-    for crossing in &growth.crossings {
+    for crossing in &growth.crossovers {
         crossovers.push(json!({
             "faster": growth.curves[crossing.winner].solution.id,
             "slower": growth.curves[crossing.loser].solution.id,
@@ -34,7 +34,7 @@ pub fn problem(growth: &Growth, invocation: &Invocation) -> Json {
         }));
     }
     let counterexamples: Vec<Json> = growth
-        .found
+        .counterexamples
         .iter()
         .map(|counterexample| counterexample_to_json(counterexample, growth))
         .collect();
@@ -42,7 +42,7 @@ pub fn problem(growth: &Growth, invocation: &Invocation) -> Json {
         "problem": growth.suite.problem.name,
         "timedCases": 0,
         "rounds": 0,
-        "size": growth.ladder.size(),
+        "size": growth.ladder.size_name(),
         "solutions": solutions,
         "crossovers": crossovers,
         "counterexamples": counterexamples,
@@ -51,9 +51,9 @@ pub fn problem(growth: &Growth, invocation: &Invocation) -> Json {
 }
 
 /// Describes a generated input on which a solution crashed, or on which the solutions disagreed.
-fn counterexample_to_json(counterexample: &Found, growth: &Growth) -> Json {
+fn counterexample_to_json(counterexample: &GrowthCounterexample, growth: &GrowthAnalysis) -> Json {
     let input = &counterexample.place;
-    let sizes = BTreeMap::from([(input.size.clone(), input.n)]);
+    let sizes = BTreeMap::from([(input.size_name.clone(), input.n)]);
     let solutions = growth.solutions();
     let mut object =
         stress::attempt_to_json(&counterexample.attempt, &solutions, growth.suite, &sizes);
@@ -62,9 +62,9 @@ fn counterexample_to_json(counterexample: &Found, growth: &Growth) -> Json {
 }
 
 /// Describes one solution's times at each size, and what was concluded from them.
-fn curve_to_json(curve: &Curve, growth: &Growth) -> Json {
+fn curve_to_json(curve: &Curve, growth: &GrowthAnalysis) -> Json {
     let mut points = Vec::new();
-    for point in &curve.record.points {
+    for point in &curve.measurements.points {
         points.push(json!({
             "n": point.n,
             "timeNs": whole_nanoseconds(point.nanoseconds),
@@ -79,9 +79,9 @@ fn curve_to_json(curve: &Curve, growth: &Growth) -> Json {
         "memoryClass": curve.memory.order.map(|order| order.to_string()),
         "points": points,
         "worstShape": curve.worst_shape().map(|shape| shape.to_string()),
-        "maxN": growth.ladder.largest,
-        "timeAtMaxNs": curve.at_largest.map(|time| whole_nanoseconds(time.nanoseconds)),
-        "projected": curve.at_largest.map(|time| time.is_projected),
+        "maxN": growth.ladder.max_n,
+        "timeAtMaxNs": curve.time_at_largest.map(|time| whole_nanoseconds(time.nanoseconds)),
+        "projected": curve.time_at_largest.map(|time| time.is_projected),
         "withinLimit": curve.is_within_limit,
         "claim": curve.solution.claim.as_ref().map(|claim| &claim.text),
         "claimHolds": curve.claim_holds,

@@ -19,10 +19,10 @@ use std::cmp::Reverse;
 
 use super::table::{self, Column};
 use super::{stress, units};
-use crate::growth::{Crossing, Curve, Fit, Gap, Growth};
-use crate::inputs::Ladder;
-use crate::model::{Claim, Verdict};
-use crate::words::shell_word;
+use crate::growth::{Crossover, Curve, GrowthAnalysis, GrowthFit, MissingEvidence};
+use crate::inputs::GrowthInputs;
+use crate::model::{ComplexityClaim, Verdict};
+use crate::words::shell_quote;
 
 const UNKNOWN: &str = "cannot tell";
 const MEASUREMENT_COLUMNS: [Column; 6] = [
@@ -40,7 +40,7 @@ const MAX_CROSSINGS: usize = 6;
 const NANOSECONDS_PER_HOUR: f64 = 3600e9;
 
 /// Returns a cell for each of the [`MEASUREMENT_COLUMNS`].
-fn measurement_cells(curve: &Curve, growth: &Growth) -> [String; 6] {
+fn measurement_cells(curve: &Curve, growth: &GrowthAnalysis) -> [String; 6] {
     let log_factor = match curve.time.has_log_factor {
         Some(true) => "yes",
         Some(false) => "no",
@@ -60,7 +60,7 @@ fn measurement_cells(curve: &Curve, growth: &Growth) -> [String; 6] {
     ]
 }
 
-fn format_complexity(fit: &Fit) -> String {
+fn format_complexity(fit: &GrowthFit) -> String {
     match fit.order {
         Some(order) => format!("O({order})"),
         None => UNKNOWN.to_owned(),
@@ -68,8 +68,8 @@ fn format_complexity(fit: &Fit) -> String {
 }
 
 /// Formats the solution's time on the largest input, or returns `None` if it is not known.
-fn time_on_largest_input(curve: &Curve, growth: &Growth) -> Option<String> {
-    let largest = curve.at_largest?;
+fn time_on_largest_input(curve: &Curve, growth: &GrowthAnalysis) -> Option<String> {
+    let largest = curve.time_at_largest?;
     let time = format_long_time(largest.nanoseconds);
     let limit_nanoseconds = growth.suite.problem.limits.time.as_nanos() as f64;
     if !largest.is_projected {
@@ -112,16 +112,16 @@ fn is_too_slow(curve: &Curve) -> bool {
 }
 
 /// Returns the line that says what `n` is, how large it can be, and what the time limit is.
-fn caption(growth: &Growth) -> String {
+fn caption(growth: &GrowthAnalysis) -> String {
     let ladder = &growth.ladder;
-    let size = ladder.size();
-    let mut caption = match ladder.largest {
+    let size = ladder.size_name();
+    let mut caption = match ladder.max_n {
         Some(largest) if size == "n" => format!("n goes up to {largest}"),
         Some(largest) => format!("n is {size}, up to {largest}"),
         None if size == "n" => "n has no upper bound".to_owned(),
         None => format!("n is {size}"),
     };
-    let other_sizes: Vec<&str> = ladder.followers().collect();
+    let other_sizes: Vec<&str> = ladder.proportional_size_names().collect();
     if !other_sizes.is_empty() {
         let verb = if other_sizes.len() == 1 {
             "grows"
@@ -135,11 +135,11 @@ fn caption(growth: &Growth) -> String {
 }
 
 /// Returns the sentences that say what the table means.
-fn conclusions(growth: &Growth) -> Vec<String> {
+fn conclusions(growth: &GrowthAnalysis) -> Vec<String> {
     let mut sentences = Vec::new();
     for curve in &growth.curves {
         let name = &curve.solution.id;
-        if let Some(input) = &curve.record.overrun {
+        if let Some(input) = &curve.measurements.timeout {
             sentences.push(format!(
                 "{name} is too slow: it ran past the limit with {input}."
             ));
@@ -155,7 +155,7 @@ fn conclusions(growth: &Growth) -> Vec<String> {
         }
     }
 
-    let mut crossings: Vec<&Crossing> = growth.crossings.iter().collect();
+    let mut crossings: Vec<&Crossover> = growth.crossovers.iter().collect();
     crossings.sort_by_key(|crossing| Reverse(crossing.n));
     for crossing in crossings.into_iter().take(MAX_CROSSINGS) {
         let winner = &growth.curves[crossing.winner].solution.id;
@@ -169,7 +169,7 @@ fn conclusions(growth: &Growth) -> Vec<String> {
 }
 
 /// Returns the end of the sentence "SOLUTION claims O(n), ...".
-fn describe_claim_result(claim: &Claim, curve: &Curve) -> String {
+fn describe_claim_result(claim: &ComplexityClaim, curve: &Curve) -> String {
     let Some(claim_holds) = curve.claim_holds else {
         return "and its times neither confirm nor contradict that".to_owned();
     };
@@ -187,13 +187,13 @@ fn describe_claim_result(claim: &Claim, curve: &Curve) -> String {
     }
 }
 
-fn warnings(growth: &Growth) -> Vec<String> {
+fn warnings(growth: &GrowthAnalysis) -> Vec<String> {
     let mut warnings = Vec::new();
     if let Some(warning) = largest_input_warning(growth) {
         warnings.push(warning);
     }
     for curve in &growth.curves {
-        if let Some(gap) = &curve.gap {
+        if let Some(gap) = &curve.missing_evidence {
             warnings.push(format!(
                 "cannot tell whether {} is within the limit: {}",
                 curve.solution.id,
@@ -213,33 +213,35 @@ fn warnings(growth: &Growth) -> Vec<String> {
 
 /// Warns that no solution was timed on the largest input. Returns `None` if one was, if nothing was
 /// timed at all, or if every solution failed anyway.
-fn largest_input_warning(growth: &Growth) -> Option<String> {
+fn largest_input_warning(growth: &GrowthAnalysis) -> Option<String> {
     let ladder = &growth.ladder;
     let curves = &growth.curves;
     let max_timed_size = curves
         .iter()
-        .filter_map(|curve| curve.record.points.last())
+        .filter_map(|curve| curve.measurements.points.last())
         .map(|point| point.n)
         .max()?;
-    if ladder.largest.is_none() {
+    if ladder.max_n.is_none() {
         return Some(format!(
             "no constraint bounds {}, so there is no largest input; add a constraint to \
              problem.json, or paste the statement into `verdikt add {}`",
-            ladder.size(),
-            shell_word(&growth.suite.problem.name),
+            ladder.size_name(),
+            shell_quote(&growth.suite.problem.name),
         ));
     }
     let have_all_failed = curves
         .iter()
         .all(|curve| curve.verdict() != Verdict::Accepted);
-    let is_largest_timed =
-        ladder.is_whole && curves.iter().any(|curve| curve.record.has_reached_top);
+    let is_largest_timed = ladder.reaches_max_n
+        && curves
+            .iter()
+            .any(|curve| curve.measurements.has_reached_top);
     if have_all_failed || is_largest_timed {
         return None;
     }
-    let reason = if ladder.is_generator_short {
+    let reason = if ladder.generator_stops_early {
         "the generator's inputs of size 100 are smaller than the constraints allow"
-    } else if !ladder.is_whole {
+    } else if !ladder.reaches_max_n {
         "verdikt puts at most a million values in an argument"
     } else if ladder.has_run_out_of_time {
         "no input of the largest size was made within --time"
@@ -252,8 +254,8 @@ fn largest_input_warning(growth: &Growth) -> Option<String> {
 }
 
 /// Says why a solution that never exceeded the limit may still be too slow, and what to do next.
-fn describe_missing_evidence(gap: &Gap, ladder: &Ladder) -> String {
-    let next_step = if ladder.is_generator_short {
+fn describe_missing_evidence(gap: &MissingEvidence, ladder: &GrowthInputs) -> String {
+    let next_step = if ladder.generator_stops_early {
         "make the generator reach the largest size"
     } else if ladder.has_run_out_of_time {
         "raise --time, or store such an input as a case"
@@ -261,15 +263,17 @@ fn describe_missing_evidence(gap: &Gap, ladder: &Ladder) -> String {
         "store such an input as a case"
     };
     match gap {
-        Gap::InputNotMade(size) => format!("no input with {size} was made; {next_step}"),
-        Gap::ShapesNotTried => {
+        MissingEvidence::InputNotMade(size) => {
+            format!("no input with {size} was made; {next_step}")
+        }
+        MissingEvidence::ShapesNotTried => {
             "the time ran out before its slowest kind of input was found; raise --time".to_owned()
         }
-        Gap::HarderWhenSmaller(n) => format!(
+        MissingEvidence::SmallerInputWasHarder(n) => format!(
             "its slowest input has n = {n}, and an equally hard input of the largest size would \
              exceed the limit; `verdikt stress --slowest` looks for such an input"
         ),
-        Gap::TooFarToProject(n) => format!(
+        MissingEvidence::TooFarToProject(n) => format!(
             "no input near the largest size was made, and a projection from n = {n} is too far \
              to trust; {next_step}"
         ),

@@ -7,45 +7,45 @@ use super::{
     LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, limit_cell, measurement_cells,
     warnings,
 };
-use crate::growth::{Curve, Found, Growth};
+use crate::growth::{Curve, GrowthAnalysis, GrowthCounterexample};
 use crate::report::fields::field;
 use crate::report::invocation::Invocation;
 use crate::report::style::{self, BOLD_RED, DIM, GREEN, RED, YELLOW, paint};
 use crate::report::table::{self, Column};
 use crate::report::{stress, summary, untimed};
-use crate::words::{indent, safe};
+use crate::words::{indent, terminal_safe};
 
 /// Renders the report of one problem.
-pub fn render(growth: &Growth, invocation: &Invocation) -> String {
+pub fn render(growth: &GrowthAnalysis, invocation: &Invocation) -> String {
     let mut text = untimed::render_failures(&growth.untimed, invocation);
-    for counterexample in &growth.found {
+    for counterexample in &growth.counterexamples {
         text += &render_counterexample(counterexample, growth, invocation);
         text.push('\n');
     }
     text += &summary::problem_heading(&growth.suite.problem);
     text += &growth_table(growth);
     text += &format!("  {}\n\n", paint(DIM, caption(growth)));
-    text += &indent(&safe(conclusions(growth).join("\n")), 2);
+    text += &indent(&terminal_safe(conclusions(growth).join("\n")), 2);
     for warning in warnings(growth) {
         text += &indent(&style::warning(warning), 2);
     }
     format!("{}\n\n", text.trim_end())
 }
 
-fn growth_table(growth: &Growth) -> String {
+fn growth_table(growth: &GrowthAnalysis) -> String {
     let mut columns = vec![Column::left("solution")];
     columns.extend(MEASUREMENT_COLUMNS);
     columns.push(LIMIT_COLUMN);
 
     let mut rows = Vec::new();
     for curve in &growth.curves {
-        let mut row = vec![safe(&curve.solution.id)];
+        let mut row = vec![terminal_safe(&curve.solution.id)];
         row.extend(measurement_cells(curve, growth));
         row.push(painted_limit_cell(curve));
         rows.push(row);
     }
     for untimed in &growth.untimed {
-        let mut row = vec![safe(&untimed.judgement.entry.solution.id)];
+        let mut row = vec![terminal_safe(&untimed.judgement.entry.solution.id)];
         row.resize(columns.len() - 1, "-".to_owned());
         row.push(summary::verdict_summary(&untimed.judgement));
         rows.push(row);
@@ -65,8 +65,8 @@ fn painted_limit_cell(curve: &Curve) -> String {
 
 /// Renders a generated input on which a solution crashed, or on which the solutions disagreed.
 fn render_counterexample(
-    counterexample: &Found,
-    growth: &Growth,
+    counterexample: &GrowthCounterexample,
+    growth: &GrowthAnalysis,
     invocation: &Invocation,
 ) -> String {
     let attempt = &counterexample.attempt;

@@ -21,7 +21,7 @@ mod tests;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::example::{Example, Findings};
+use super::example::{Example, FoundExamples};
 use super::headings::SectionKind;
 use super::markup::{self, Block, MarkupSyntax, join_text, with_lf};
 use super::prose::Prose;
@@ -107,10 +107,10 @@ impl<'a> ProgramStatement<'a> {
     }
 
     /// Returns the samples as examples.
-    pub fn examples(&self, interface: &Interface) -> Findings {
-        let mut found = Findings::default();
+    pub fn examples(&self, interface: &Interface) -> FoundExamples {
+        let mut found = FoundExamples::default();
         for sample in &self.samples.list {
-            let input = interface.input_from(Value::text(&*sample.input));
+            let input = interface.input_from_text(Value::text(&*sample.input));
             let expected = sample.output.as_deref().map(Value::text);
             found.push(Ok(Example::new(&self.path, sample.line, input, expected)));
         }

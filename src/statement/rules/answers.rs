@@ -69,8 +69,8 @@ impl Answers {
         let story: Vec<String> = story.iter().copied().map(without_marks).collect();
         let mut are_several = allows_several(&story, ty);
         let order_matters = matches!(ty, Type::List(_)) && !are_several && order_matters(&story);
-        let is_copy =
-            function.passes_nodes() && story.iter().any(|sentence| COPY.is_match(sentence));
+        let is_copy = function.takes_and_returns_nodes()
+            && story.iter().any(|sentence| COPY.is_match(sentence));
 
         // Some statements free the order only where they explain an example.
         let mut with_remarks = story;

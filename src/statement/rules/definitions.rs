@@ -254,5 +254,5 @@ pub fn make_grids_rectangular(context: &mut ReadingContext) {
 
 /// Returns whether the type is a list of lists or of strings.
 pub fn is_table(ty: &Type) -> bool {
-    ty.element().is_some_and(|row| row.part(0).is_some())
+    ty.element().is_some_and(|row| row.item_type(0).is_some())
 }

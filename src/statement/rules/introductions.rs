@@ -128,7 +128,7 @@ pub fn nearest_params(
 
 /// Returns whether the type is a list, a string or a tree.
 pub fn has_items(ty: &Type) -> bool {
-    ty.part(0).is_some()
+    ty.item_type(0).is_some()
 }
 
 /// Finds the sizes in "`nums` of length `n`", "an array of `n` integers" and "an `m x n` grid".

@@ -234,7 +234,7 @@ impl Names {
 
         match &path.form {
             Name(written) => self.type_of_name(written),
-            Subscript(sides) => self.type_of(&sides[0])?.part(0),
+            Subscript(sides) => self.type_of(&sides[0])?.item_type(0),
             Field(owner, param) if self.has_role(owner, &NameRole::Method) => {
                 self.type_of_name(param)
             }

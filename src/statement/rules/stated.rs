@@ -211,7 +211,9 @@ impl<'a> StatedRules<'a> {
     /// Returns the name of the list that says which kind each query is, if the format has several kinds.
     pub fn list_of_query_kinds(&self) -> Option<&str> {
         let roots = &self.constraints.roots;
-        let (list, _) = roots.iter().find_map(|root| root.only_in.as_ref())?;
+        let (list, _) = roots
+            .iter()
+            .find_map(|root| root.only_in_queries.as_ref())?;
         Some(&roots[*list].name)
     }
 
@@ -222,7 +224,7 @@ impl<'a> StatedRules<'a> {
             .roots
             .iter()
             .find(|root| root.name == name)?;
-        let (_, kinds) = root.only_in.as_ref()?;
+        let (_, kinds) = root.only_in_queries.as_ref()?;
         Some(kinds)
     }
 

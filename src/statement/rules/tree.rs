@@ -138,7 +138,7 @@ impl Syntax {
     /// Returns the value of a whole number that is written as plain digits.
     pub fn as_integer(&self) -> Option<i64> {
         match self.form {
-            Form::Number(Number::Whole(value)) => value.try_into().ok(),
+            Form::Number(Number::Integer(value)) => value.try_into().ok(),
             _ => None,
         }
     }

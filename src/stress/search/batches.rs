@@ -71,7 +71,7 @@ impl Search<'_> {
                         .provider
                         .search_inputs(seed, planner.next_positions())?,
                 };
-                let runs_left = self.options.runs - self.runs;
+                let runs_left = self.options.max_runs - self.runs;
                 batch.truncate(usize::try_from(runs_left).unwrap_or(usize::MAX));
             }
 

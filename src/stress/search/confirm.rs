@@ -11,7 +11,7 @@ use super::{Caveat, Finding, Search};
 use crate::error::Result;
 use crate::inputs::ShrunkInput;
 use crate::model::Value;
-use crate::stress::attempt::{Attempt, Trouble};
+use crate::stress::attempt::{Attempt, SearchFailure};
 use crate::stress::cross_check::Isolation;
 
 impl Search<'_> {
@@ -29,15 +29,15 @@ impl Search<'_> {
         let confirmed = self
             .cross_check
             .try_input(original.input.clone(), Isolation::Fresh)?;
-        let (attempt, caveat) = match confirmed.trouble.clone() {
+        let (attempt, caveat) = match confirmed.failure.clone() {
             // The runner has already repeated any failure that the machine could have caused. So a
             // failure that does not happen again is still the solution's, as it is under `test`.
-            None | Some(Trouble::NoAnswer) => (original, Some(Caveat::PassesAlone)),
+            None | Some(SearchFailure::NoAnswer) => (original, Some(Caveat::PassesAlone)),
             Some(failure) => self.shrink_attempt(confirmed, &failure)?,
         };
         Ok(Finding::Counterexample {
             attempt,
-            first_size: original_size,
+            original_size: original_size,
             caveat,
         })
     }
@@ -47,7 +47,7 @@ impl Search<'_> {
     fn shrink_attempt(
         &mut self,
         confirmed: Attempt,
-        failure: &Trouble,
+        failure: &SearchFailure,
     ) -> Result<(Attempt, Option<Caveat>)> {
         let deadline = self.shrink_deadline(failure);
         // Shared processes are much faster, but their state can mislead the shrinker. If it did,
@@ -66,7 +66,7 @@ impl Search<'_> {
             if cross_check.reproduces(failure, &shrunk.input, Isolation::Fresh)? {
                 // The report shows the answers of all solutions, not only of those that failed.
                 let attempt = cross_check.try_input(shrunk.input, Isolation::Fresh)?;
-                if attempt.trouble.is_some() {
+                if attempt.failure.is_some() {
                     return Ok((attempt, caveat));
                 }
             }
@@ -74,7 +74,7 @@ impl Search<'_> {
         Ok((confirmed, Some(Caveat::ShrinkingCutShort)))
     }
 
-    fn shrink_deadline(&self, failure: &Trouble) -> Instant {
+    fn shrink_deadline(&self, failure: &SearchFailure) -> Instant {
         let deadline = Instant::now() + self.options.shrink_time;
         // Each step of shrinking a slow input is slow too, and the user of `--slowest` asked for
         // the whole search to end in time.
@@ -90,7 +90,7 @@ impl Search<'_> {
     fn shrink_input(
         &mut self,
         input: &[Value],
-        failure: &Trouble,
+        failure: &SearchFailure,
         deadline: Instant,
         isolation: Isolation,
     ) -> Result<ShrunkInput> {

@@ -12,12 +12,12 @@ mod slowest;
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
-pub use self::save::{Saved, Storage};
+pub use self::save::{SaveOutcome, SavedCase};
 use super::attempt::Attempt;
 use super::cross_check::{CrossCheck, Isolation};
 use super::participants::Member;
 use crate::error::{Error, Result};
-use crate::inputs::{Extent, InputProvider};
+use crate::inputs::{InputProvider, MeasuredLength};
 use crate::judge::Referee;
 use crate::language::Builder;
 use crate::model::Value;
@@ -33,19 +33,16 @@ const MIN_TIME_FOR_FIRST_INPUT: Duration = Duration::from_secs(5);
 const TIME_FRACTION_PER_SMALL_INPUT: f64 = 0.05;
 
 /// What to search for, and when to stop.
-// RENAME: SearchOptions
-pub struct Plan {
+pub struct SearchOptions {
     pub seed: u64,
     /// Whether to look for the slowest input, and not only for a failure.
     pub wants_slowest: bool,
     /// The limit on the lengths of lists and strings.
     pub max_size: usize,
     /// The search ends after this many inputs.
-    // RENAME: max_runs
-    pub runs: u64,
+    pub max_runs: u64,
     /// The search ends after this time, not counting shrinking.
-    // RENAME: max_time
-    pub time: Option<Duration>,
+    pub max_time: Option<Duration>,
     pub shrink_time: Duration,
 }
 
@@ -56,8 +53,7 @@ pub enum Finding {
     Counterexample {
         attempt: Attempt,
         /// The number of values in the input before it was shrunk.
-        // RENAME: original_size
-        first_size: usize,
+        original_size: usize,
         caveat: Option<Caveat>,
     },
     /// The input on which the slowest solution took longest.
@@ -80,7 +76,7 @@ pub struct Search<'a> {
     /// How many valid inputs the solutions have been run on.
     pub runs: u64,
     pub start: Instant,
-    options: Plan,
+    options: SearchOptions,
     provider: InputProvider<'a>,
     /// Whether a search for the slowest input failed to make an input of the largest size.
     has_missed_largest: bool,
@@ -92,7 +88,7 @@ impl<'a> Search<'a> {
         builder: &Builder,
         suite: &'a Suite,
         members: Vec<Member<'a>>,
-        options: Plan,
+        options: SearchOptions,
     ) -> Result<Self> {
         let provider = InputProvider::build(builder, suite, options.max_size)?;
         let referee = Referee::build(builder, suite)?;
@@ -137,11 +133,11 @@ impl<'a> Search<'a> {
         let attempt = self
             .cross_check
             .try_input(input.to_vec(), Isolation::Fresh)?;
-        if attempt.trouble.is_none() {
+        if attempt.failure.is_none() {
             return Ok(None);
         }
         Ok(Some(Finding::Counterexample {
-            first_size: Value::size_of_all(&attempt.input),
+            original_size: Value::size_of_all(&attempt.input),
             attempt,
             caveat: None,
         }))
@@ -149,8 +145,7 @@ impl<'a> Search<'a> {
 
     /// Returns on how many inputs an answer was compared with another solution's answer, or was
     /// judged by an interactor.
-    // RENAME: compared_count
-    pub fn compared(&self) -> u64 {
+    pub fn compared_count(&self) -> u64 {
         let is_judged_by_interactor = !self.suite.helpers.need_answers();
         let can_compare = self.cross_check.members.len() > 1 && !self.suite.lacks_checker();
         if is_judged_by_interactor || can_compare {
@@ -191,13 +186,12 @@ impl<'a> Search<'a> {
     }
 
     /// Returns the main lengths in an input, each with the maximum that the constraints allow.
-    // RENAME: measure_lengths
-    pub fn extents(&self, input: &[Value]) -> Vec<Extent> {
+    pub fn measure_lengths(&self, input: &[Value]) -> Vec<MeasuredLength> {
         self.provider.measure_lengths(input)
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.options.time.map(|time| self.start + time)
+        self.options.max_time.map(|time| self.start + time)
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -212,7 +206,7 @@ impl<'a> Search<'a> {
     /// Returns whether the search should end, after it has asked for `request_count` inputs.
     fn should_stop(&self, request_count: u64) -> bool {
         let has_had_a_chance = self.runs > 0 || request_count >= MIN_REQUESTS;
-        self.runs >= self.options.runs
+        self.runs >= self.options.max_runs
             || (has_had_a_chance && self.is_out_of_time())
             || self.gets_too_few_inputs()
             || self.cross_check.unanswerable.should_give_up(self.runs)
@@ -220,7 +214,7 @@ impl<'a> Search<'a> {
 
     /// Limits the time for making inputs, so that one hard input cannot overrun the search's time.
     fn limit_generation_time(&mut self) {
-        let Some(time) = self.options.time else {
+        let Some(time) = self.options.max_time else {
             return;
         };
         if self.runs == 0 {

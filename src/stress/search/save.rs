@@ -5,27 +5,24 @@ use std::path::PathBuf;
 use super::Search;
 use crate::bless::Jury;
 use crate::error::{Diagnostics, Result};
-use crate::json::case_layout;
+use crate::json::case_to_json;
 use crate::language::Builder;
 use crate::model::Value;
 use crate::stress::attempt::Attempt;
-use crate::words::{QUIET, Say};
+use crate::words::{NO_PROGRESS, Progress};
 use crate::workspace::{Case, Solution, Suite};
 
 /// Without a reference solution, at least this many solutions must agree on the stored answer.
 const MIN_AGREEING_SOLUTIONS: usize = 2;
 
 /// The case file that holds a saved input.
-// RENAME: SavedCase
-pub struct Saved {
+pub struct SavedCase {
     pub path: PathBuf,
-    // RENAME: outcome
-    pub storage: Storage,
+    pub outcome: SaveOutcome,
 }
 
 /// What saving an input did.
-// RENAME: SaveOutcome
-pub enum Storage {
+pub enum SaveOutcome {
     /// Nothing was written, because the case with this id already has the same input.
     Duplicate(String),
     /// The new case expects this answer.
@@ -44,9 +41,9 @@ impl Search<'_> {
         builder: &Builder,
         attempt: &Attempt,
         has_reference: bool,
-        progress: Say,
+        progress: Progress,
         diagnostics: &mut Diagnostics,
-    ) -> Result<Saved> {
+    ) -> Result<SavedCase> {
         let suite = self.suite;
         let input = &attempt.input;
         let needs_answer = suite.helpers.need_answers();
@@ -59,32 +56,34 @@ impl Search<'_> {
         let workspace = &suite.workspace;
         let _lock = workspace.lock()?;
         // The cases are read again, because another command may have added some during the search.
-        let current = workspace.open(&suite.problem.name, QUIET, &mut Diagnostics::default())?;
+        let current = workspace.open_problem(
+            &suite.problem.name,
+            NO_PROGRESS,
+            &mut Diagnostics::default(),
+        )?;
         if let Some(case) = find_case_with_input(&current, input) {
-            return Ok(Saved {
+            return Ok(SavedCase {
                 path: case.file.path.clone(),
-                storage: Storage::Duplicate(case.id.clone()),
+                outcome: SaveOutcome::Duplicate(case.id.clone()),
             });
         }
 
         let headline = attempt.headline(&self.cross_check.members);
         let note = format!("from stress, seed {}: {headline}", self.options.seed);
         let interface = &suite.problem.interface;
-        let contents = case_layout(interface, input, expected.as_ref(), Some(&note)).to_file();
-        let file_stem = match attempt.trouble {
+        let contents =
+            case_to_json(interface, input, expected.as_ref(), Some(&note)).to_file_text();
+        let file_stem = match attempt.failure {
             Some(_) => "stress",
             None => "slowest",
         };
         let path = workspace.create_numbered(&suite.folder(), file_stem, &contents)?;
         let outcome = match expected {
-            Some(answer) => Storage::Answered(answer),
-            None if needs_answer => Storage::Unanswered,
-            None => Storage::ForInteractor,
+            Some(answer) => SaveOutcome::Answered(answer),
+            None if needs_answer => SaveOutcome::Unanswered,
+            None => SaveOutcome::ForInteractor,
         };
-        Ok(Saved {
-            path,
-            storage: outcome,
-        })
+        Ok(SavedCase { path, outcome })
     }
 
     /// Returns the answer of the reference solution. Without a reference, it returns the answer on
@@ -98,7 +97,7 @@ impl Search<'_> {
         builder: &Builder,
         input: &[Value],
         has_reference: bool,
-        progress: Say,
+        progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Result<Option<Value>> {
         let mut voters: Vec<&Solution> = self.cross_check.members.clone();

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Finding, Search};
 use crate::error::Result;
 use crate::inputs::LargeInputs;
-use crate::stress::attempt::{Attempt, Trouble};
+use crate::stress::attempt::{Attempt, SearchFailure};
 use crate::stress::cross_check::Isolation;
 
 /// A time that beats the record may be noise. So it is measured up to this many more times, and the
@@ -31,13 +31,13 @@ impl Search<'_> {
             };
             self.runs += 1;
             let attempt = self.cross_check.try_input(input, Isolation::Shared)?;
-            if attempt.trouble == Some(Trouble::NoAnswer) {
+            if attempt.failure == Some(SearchFailure::NoAnswer) {
                 let unanswerable = &mut self.cross_check.unanswerable;
                 unanswerable.add(&attempt.input, &attempt.replies);
                 continue;
             }
             let attempt = self.time_again_if_record(attempt, record_time)?;
-            if attempt.trouble.is_some() {
+            if attempt.failure.is_some() {
                 return self.confirm_and_shrink(attempt, progress);
             }
             if slowest.is_none() || longest_time(&attempt) > record_time {
@@ -65,13 +65,13 @@ impl Search<'_> {
     ) -> Result<Attempt> {
         for _ in 0..MAX_EXTRA_TIMINGS {
             let is_record = longest_time(&attempt) > record_time;
-            if attempt.trouble.is_some() || !is_record || self.is_out_of_time() {
+            if attempt.failure.is_some() || !is_record || self.is_out_of_time() {
                 break;
             }
             let again = self
                 .cross_check
                 .try_input(attempt.input.clone(), Isolation::Shared)?;
-            if again.trouble.is_some() || longest_time(&again) < longest_time(&attempt) {
+            if again.failure.is_some() || longest_time(&again) < longest_time(&attempt) {
                 attempt = again;
             }
         }

@@ -230,7 +230,7 @@ fn to_pid(id: u32) -> Pid {
 #[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
 static BEFORE_UNIT_TESTS: extern "C" fn() = {
     extern "C" fn before_main() {
-        super::entry::take_over_if_asked();
+        super::entry::run_internal_role_if_requested();
     }
     before_main
 };

@@ -15,7 +15,7 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 
-use crate::model::{Step, Trace, fold_repeats};
+use crate::model::{Trace, TraceStep, merge_repeats};
 
 /// The environment variable that gives a worker [`PATH`].
 pub const PATH_VARIABLE: &str = "VERDIKT_TRACE";
@@ -50,13 +50,13 @@ impl CrashReport {
         let mut frames = stack.lines().filter_map(parse_stack_frame);
         let kept_frames = frames.by_ref().take(MAX_STACK_FRAMES);
         // Each frame starts with a count of 1, and equal frames are then merged.
-        let steps = fold_repeats(kept_frames.map(|frame| (frame, 1)));
+        let steps = merge_repeats(kept_frames.map(|frame| (frame, 1)));
         let has_more_frames = frames.next().is_some();
         let is_cut = has_more_frames || stack.lines().any(|line| line.trim() == "...");
 
         let trace = Trace {
             steps,
-            is_cut,
+            is_truncated: is_cut,
             ..Trace::default()
         };
         Self { reason, trace }
@@ -64,15 +64,15 @@ impl CrashReport {
 }
 
 /// Parses `0x4011a6` or `File "a.py", line 7 in f`. Returns `None` for any other line.
-fn parse_stack_frame(line: &str) -> Option<Step> {
+fn parse_stack_frame(line: &str) -> Option<TraceStep> {
     if let Some(digits) = line.strip_prefix("0x") {
         let address = u64::from_str_radix(digits, 16).ok()?;
-        return Some(Step::Address(address));
+        return Some(TraceStep::Address(address));
     }
     let after_quote = line.trim_start().strip_prefix("File \"")?;
     let (path, rest) = after_quote.rsplit_once("\", line ")?;
     let line_number = rest.split(' ').next()?.parse().ok()?;
-    Some(Step::Line(path.into(), line_number))
+    Some(TraceStep::Line(path.into(), line_number))
 }
 
 #[cfg(test)]
@@ -92,12 +92,12 @@ mod tests {
         );
         let report = CrashReport::parse(text);
         assert_eq!(report.reason.as_deref(), Some("why\nso"));
-        assert!(report.trace.is_cut);
+        assert!(report.trace.is_truncated);
         assert_eq!(
             report.trace.steps,
             [
-                (Step::Address(0x1f), 2),
-                (Step::Line("a \"b\".py".into(), 7), 1)
+                (TraceStep::Address(0x1f), 2),
+                (TraceStep::Line("a \"b\".py".into(), 7), 1)
             ]
         );
     }

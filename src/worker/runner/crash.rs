@@ -9,7 +9,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 use crate::error::Error;
-use crate::model::{Fault, Verdict};
+use crate::model::{RunFailure, Verdict};
 use crate::worker::os;
 use crate::worker::program::{Program, are_intact};
 use crate::worker::protocol::trace::CrashReport;
@@ -62,10 +62,10 @@ struct Crash<'a> {
 }
 
 impl Crash<'_> {
-    fn to_fault(&self) -> Fault {
+    fn to_fault(&self) -> RunFailure {
         // This comes first, because a full stack may also have passed the memory limit.
         if self.is_stack_overflow() {
-            return Fault::new(Verdict::RuntimeError, self.stack_overflow_reason());
+            return RunFailure::new(Verdict::RuntimeError, self.stack_overflow_reason());
         }
         if self.is_failed_allocation() {
             return self.program.limits.out_of_memory();
@@ -75,10 +75,10 @@ impl Crash<'_> {
             return fault;
         }
         if let Some(reason) = &self.reported_reason {
-            return Fault::new(Verdict::RuntimeError, reason.clone());
+            return RunFailure::new(Verdict::RuntimeError, reason.clone());
         }
 
-        let mut fault = Fault::new(Verdict::RuntimeError, self.reason_from_status());
+        let mut fault = RunFailure::new(Verdict::RuntimeError, self.reason_from_status());
         let is_bad_access = matches!(self.signal, Some(libc::SIGSEGV | libc::SIGBUS));
         if is_bad_access && self.program.is_unchecked {
             let hint = "the bug may be on an earlier line; run with --sanitize to find it";
@@ -104,7 +104,7 @@ impl Crash<'_> {
         // The limit applies only to the main thread. A function or an interpreted program runs on
         // another thread, but a native whole program cannot.
         let runs_on_main_thread =
-            self.program.interface.is_stream() && !self.program.runtime.is_interpreter;
+            self.program.interface.is_whole_program() && !self.program.runtime.is_interpreter;
         let max_bytes = os::max_main_stack_bytes()?;
         if runs_on_main_thread && max_bytes < self.program.stack_bytes() {
             Some(max_bytes)
@@ -131,8 +131,9 @@ impl Crash<'_> {
 
     fn is_failed_allocation(&self) -> bool {
         let has_aborted = matches!(self.signal, Some(libc::SIGABRT | libc::SIGTRAP));
-        let has_aborted_for_memory =
-            self.program.runtime.aborts_for_memory && has_aborted && !self.reply.threw();
+        let has_aborted_for_memory = self.program.runtime.aborts_when_out_of_memory
+            && has_aborted
+            && !self.reply.has_uncaught_exception();
         self.reply.notice == notice::OUT_OF_MEMORY || has_aborted_for_memory
     }
 
@@ -145,7 +146,7 @@ impl Crash<'_> {
             return format!("the program was ended by {}", describe_signal(signal));
         }
         let code = self.exit_code.unwrap_or(-1);
-        if !self.program.interface.is_stream() {
+        if !self.program.interface.is_whole_program() {
             return format!("it exited with status {code} instead of returning");
         }
         match find_rust_panic(&printed) {
@@ -175,24 +176,24 @@ fn describe_signal(signal: i32) -> String {
     description.to_owned()
 }
 
-pub fn printed_too_much(max_bytes: u64) -> Fault {
+pub fn printed_too_much(max_bytes: u64) -> RunFailure {
     let reason = format!("the program printed more than {} MB", max_bytes >> 20);
-    Fault::new(Verdict::OutputLimit, reason)
+    RunFailure::new(Verdict::OutputLimit, reason)
 }
 
-pub fn output_too_large(max_bytes: u64) -> Fault {
+pub fn output_too_large(max_bytes: u64) -> RunFailure {
     let reason = format!("the program's output is over {} MB", max_bytes >> 20);
-    Fault::new(Verdict::OutputLimit, reason)
+    RunFailure::new(Verdict::OutputLimit, reason)
 }
 
-pub fn answer_too_large() -> Fault {
+pub fn answer_too_large() -> RunFailure {
     let reason = format!("the answer is over {} MB", MAX_ANSWER_BYTES >> 20);
-    Fault::new(Verdict::OutputLimit, reason)
+    RunFailure::new(Verdict::OutputLimit, reason)
 }
 
 /// Returns the fault for a worker that sent bytes which do not follow the protocol.
-pub fn malformed_reply() -> Fault {
-    Fault::new(
+pub fn malformed_reply() -> RunFailure {
+    RunFailure::new(
         Verdict::RuntimeError,
         "the answer could not be read: either it is nested too deeply, or the solution wrote to \
          file descriptor 4, which verdikt uses for answers",

@@ -51,13 +51,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use self::dialogue::DialogueError;
-pub use self::policy::{Isolation, Policy};
+pub use self::policy::{Isolation, RunPolicy};
 use self::worker::Worker;
 use super::program::Program;
 use super::protocol::request::RequestOptions;
 use super::reply::Reply;
 use crate::error::{Error, Result};
-use crate::model::{Cause, Expected, Failure, Fault, Outcome, Printed, Value, Verdict};
+use crate::model::{
+    CapturedOutput, ExpectedResult, Failure, FailureCause, Outcome, RunFailure, Value, Verdict,
+};
 
 const MAX_BATCH_CALLS: usize = 1024;
 /// How often a call is retried when the program may not have caused its fault.
@@ -72,7 +74,7 @@ const MAX_STABILITY_RERUNS: usize = 3;
 /// Calls one program, by the rules in the [module's documentation](self).
 pub struct Runner {
     program: Arc<Program>,
-    policy: Policy,
+    policy: RunPolicy,
     /// How often the worker repeats each call. The repeats are timed together.
     pub repeats: u32,
     worker: Worker,
@@ -91,7 +93,7 @@ pub struct Runner {
 
 impl Runner {
     /// Creates a runner. No process is started until the first call.
-    pub fn new(program: impl Into<Arc<Program>>, policy: Policy) -> Self {
+    pub fn new(program: impl Into<Arc<Program>>, policy: RunPolicy) -> Self {
         let program = program.into();
         let alone_reruns_left = if program.runtime.is_interpreter {
             MAX_ALONE_RERUNS_INTERPRETED
@@ -118,9 +120,8 @@ impl Runner {
 
     /// Returns whether calls share no state. If so, several runners can divide the inputs among
     /// them without changing any verdict.
-    // RENAME: isolates_calls
-    pub fn is_divisible(&self) -> bool {
-        self.policy.isolation != Isolation::Nothing || self.program.interface.is_stream()
+    pub fn isolates_calls(&self) -> bool {
+        self.policy.isolation != Isolation::None || self.program.interface.is_whole_program()
     }
 
     /// Creates a runner for another thread. The sibling has its own process, but shares the count
@@ -138,8 +139,7 @@ impl Runner {
     }
 
     /// Ends the worker, and uses `program` for the following calls.
-    // RENAME: restart_with
-    pub fn restart_as(&mut self, program: Arc<Program>) {
+    pub fn restart_with(&mut self, program: Arc<Program>) {
         self.program = program;
         self.restart();
     }
@@ -150,15 +150,13 @@ impl Runner {
     }
 
     /// Calls the program with one input.
-    // RENAME: call
-    pub fn reply(&mut self, input: &[Value]) -> Result<Reply> {
+    pub fn call(&mut self, input: &[Value]) -> Result<Reply> {
         self.run_batch_with_retries(&[input]).swap_remove(0)
     }
 
     /// Calls the program with each input, in order. The iterator is lazy: it makes one batch of
     /// calls at a time.
-    // RENAME: call_each
-    pub fn replies(
+    pub fn call_each(
         &mut self,
         inputs: &[impl AsRef<[Value]>],
     ) -> impl Iterator<Item = Result<Reply>> {
@@ -175,16 +173,15 @@ impl Runner {
     }
 
     /// Calls the program with one input, and with no state left over from earlier calls.
-    // RENAME: call_alone
-    pub fn reply_alone(&mut self, input: &[Value]) -> Result<Reply> {
-        let policy = Policy {
+    pub fn call_alone(&mut self, input: &[Value]) -> Result<Reply> {
+        let policy = RunPolicy {
             isolation: Isolation::State,
-            ..Policy::PERSISTENT
+            ..RunPolicy::RUN_ALL
         };
         let runner = self
             .isolated_runner
             .get_or_insert_with(|| Box::new(Self::new(self.program.clone(), policy)));
-        runner.reply(input)
+        runner.call(input)
     }
 
     /// Calls the program with each input, and has `judge` turn each reply into an outcome.
@@ -194,7 +191,7 @@ impl Runner {
     pub fn outcomes(
         &mut self,
         inputs: &[impl AsRef<[Value]>],
-        expected: Option<&Expected>,
+        expected: Option<&ExpectedResult>,
         mut judge: impl FnMut(usize, Reply) -> Result<Outcome>,
     ) -> Vec<Result<Outcome>> {
         let mut outcomes = Vec::with_capacity(inputs.len());
@@ -219,7 +216,7 @@ impl Runner {
         &mut self,
         input: &[Value],
         reply: Reply,
-        expected: Option<&Expected>,
+        expected: Option<&ExpectedResult>,
         judge: &mut dyn FnMut(Reply) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let ran_alone = reply.ran_alone;
@@ -240,11 +237,11 @@ impl Runner {
             return Ok(outcome);
         }
 
-        let rerun = judge(self.reply_alone(input)?)?;
+        let rerun = judge(self.call_alone(input)?)?;
         let has_answer_changed = answer_may_change && rerun.mismatch() != outcome.mismatch();
         if let Some(failure) = &mut outcome.failure {
             failure.passes_alone = may_pass_alone && rerun.failure.is_none();
-            failure.is_erratic = has_answer_changed;
+            failure.is_nondeterministic = has_answer_changed;
         }
         Ok(outcome)
     }
@@ -253,11 +250,10 @@ impl Runner {
     ///
     /// Siblings run in parallel, so they may have run cases that a single runner would have
     /// skipped. This makes the outcomes the same for any number of threads.
-    // RENAME: skip_after_max_timeouts
-    pub fn give_up_in_order(&self, outcomes: &mut [Result<Outcome>]) {
+    pub fn skip_after_max_timeouts(&self, outcomes: &mut [Result<Outcome>]) {
         let mut timeouts = 0;
         for outcome in outcomes {
-            if timeouts >= self.policy.most_timeouts {
+            if timeouts >= self.policy.max_timeouts {
                 *outcome = Ok(self.skipped_outcome());
             } else if let Ok(outcome) = outcome
                 && outcome.verdict() == Verdict::TimeLimit
@@ -270,40 +266,39 @@ impl Runner {
     /// Returns whether `input` still gets the verdict `limit` (`TLE` or `MLE`) with three times
     /// the time or twice the memory. An input that only just passes a limit would fail in some
     /// runs and pass in others.
-    // RENAME: far_exceeds_limit
-    pub fn far_exceeds(&self, limit: Verdict, input: &[Value]) -> Result<bool> {
+    pub fn far_exceeds_limit(&self, limit: Verdict, input: &[Value]) -> Result<bool> {
         let mut program = Program::clone(&self.program);
         if limit == Verdict::TimeLimit {
             program.limits.time *= 3;
         } else {
             program.limits.memory_bytes *= 2;
         }
-        let reply = Self::new(program, self.policy).reply(input)?;
+        let reply = Self::new(program, self.policy).call(input)?;
         Ok(reply.verdict() == Some(limit))
     }
 
     fn skipped_outcome(&self) -> Outcome {
-        let cause = Cause::Fault(self.skipped_fault());
+        let cause = FailureCause::NoAnswer(self.skipped_fault());
         Outcome {
             time: None,
             memory_bytes: None,
-            failure: Some(Failure::new(cause, Printed::default(), None)),
+            failure: Some(Failure::new(cause, CapturedOutput::default(), None)),
             transcript: None,
         }
     }
 
-    fn skipped_fault(&self) -> Fault {
+    fn skipped_fault(&self) -> RunFailure {
         let reason = format!(
             "skipped after {} TLEs; use --run-all or VERDIKT_RUN_ALL=1 to run every case",
-            self.policy.most_timeouts
+            self.policy.max_timeouts
         );
-        Fault::new(Verdict::Skipped, reason)
+        RunFailure::new(Verdict::Skipped, reason)
     }
 
     /// Runs one batch, retries a fault that the program may not have caused, and counts timeouts.
     /// Returns the replies to the first few inputs, and always at least one reply.
     fn run_batch_with_retries(&mut self, inputs: &[impl AsRef<[Value]>]) -> Vec<Result<Reply>> {
-        if self.timeouts.load(Ordering::Relaxed) >= self.policy.most_timeouts {
+        if self.timeouts.load(Ordering::Relaxed) >= self.policy.max_timeouts {
             return vec![Ok(Reply::new(Err(self.skipped_fault())))];
         }
         let mut replies = self.run_batch(inputs);
@@ -334,7 +329,7 @@ impl Runner {
             return vec![result];
         }
 
-        let call_count = if self.is_divisible() {
+        let call_count = if self.isolates_calls() {
             1
         } else {
             self.batch_size.min(inputs.len())
@@ -381,9 +376,9 @@ impl Runner {
     /// Chooses the worker and the size of the next batch, from the replies to the last batch.
     fn prepare_next_batch(&mut self, replies: &[Result<Reply>], options: RequestOptions) {
         let has_failed = replies.iter().any(has_no_answer);
-        let can_reuse_worker = if self.program.interface.is_stream() {
+        let can_reuse_worker = if self.program.interface.is_whole_program() {
             self.worker.has_empty_folder()
-        } else if self.policy.isolation == Isolation::Nothing {
+        } else if self.policy.isolation == Isolation::None {
             !has_failed
         } else {
             options.reload && !has_failed && self.worker.has_empty_folder()

@@ -5,22 +5,22 @@
 
 use std::collections::VecDeque;
 
-use crate::model::Printed;
+use crate::model::CapturedOutput;
 use crate::worker::protocol::MARKER;
 
 /// Collects a worker's stdout and stderr, and hands them out call by call.
 pub struct OutputSplitter {
     /// The text of each call whose marker has arrived, with the oldest call first.
-    finished: VecDeque<Printed>,
+    finished: VecDeque<CapturedOutput>,
     /// The text after the last marker.
-    current: Printed,
+    current: CapturedOutput,
     /// The last bytes of the stream, if they could be the start of a marker.
     pending: Vec<u8>,
 }
 
 impl OutputSplitter {
     /// Creates a splitter. `empty_text` decides how much of each call's text is kept.
-    pub fn new(empty_text: Printed) -> Self {
+    pub fn new(empty_text: CapturedOutput) -> Self {
         Self {
             finished: VecDeque::new(),
             current: empty_text,
@@ -55,7 +55,7 @@ impl OutputSplitter {
 
     /// Removes and returns the text of the oldest call, even if its marker has not arrived. A call
     /// that crashes never writes its marker.
-    pub fn take_oldest_call(&mut self) -> Printed {
+    pub fn take_oldest_call(&mut self) -> CapturedOutput {
         if let Some(printed) = self.finished.pop_front() {
             return printed;
         }
@@ -80,7 +80,7 @@ mod tests {
     fn output_is_split_at_markers_for_any_read_size() {
         let stream = [&b"one\xFF"[..], MARKER, MARKER, b"three"].concat();
         for read_size in 1..=stream.len() {
-            let mut splitter = OutputSplitter::new(Printed::default());
+            let mut splitter = OutputSplitter::new(CapturedOutput::default());
             for chunk in stream.chunks(read_size) {
                 splitter.push(chunk);
             }

@@ -2,13 +2,11 @@
 
 /// How calls are isolated from each other, and when the runner gives up.
 #[derive(Debug, Clone, Copy)]
-// RENAME: RunPolicy
-pub struct Policy {
+pub struct RunPolicy {
     pub isolation: Isolation,
     /// After this many timeouts, the remaining inputs are skipped, because they are not worth the
     /// wait.
-    // RENAME: max_timeouts
-    pub most_timeouts: usize,
+    pub max_timeouts: usize,
     /// Whether the worker may collect the answers of quick calls and send them together. This is
     /// faster, but does not show which call failed or printed. So the runner turns it off at the
     /// first failure or print.
@@ -19,8 +17,7 @@ pub struct Policy {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Isolation {
     /// Nothing is reset. Calls share one process and its global variables.
-    // RENAME: None
-    Nothing,
+    None,
     /// The solution's static and global variables are reset. An interpreter reloads the solution,
     /// which is quicker than starting again. Native code gets a new process.
     State,
@@ -28,31 +25,29 @@ pub enum Isolation {
     Process,
 }
 
-impl Policy {
+impl RunPolicy {
     /// The policy for stored cases.
-    // RENAME: DEFAULT
-    pub const USUAL: Self = Self {
-        isolation: Isolation::Nothing,
-        most_timeouts: 3,
+    pub const DEFAULT: Self = Self {
+        isolation: Isolation::None,
+        max_timeouts: 3,
         may_hold_answers: false,
     };
 
     /// Runs every input, however many time out. The caller decides what a timeout means.
-    // RENAME: RUN_ALL
-    pub const PERSISTENT: Self = Self {
-        most_timeouts: usize::MAX,
-        ..Self::USUAL
+    pub const RUN_ALL: Self = Self {
+        max_timeouts: usize::MAX,
+        ..Self::DEFAULT
     };
 
     /// The policy for searching very many inputs, of which hardly any will fail.
     pub const SEARCH: Self = Self {
         may_hold_answers: true,
-        ..Self::PERSISTENT
+        ..Self::RUN_ALL
     };
 
     /// The policy for a checker, a validator or a generator. One timeout shows that it is broken.
     pub const HELPER: Self = Self {
-        most_timeouts: 1,
-        ..Self::USUAL
+        max_timeouts: 1,
+        ..Self::DEFAULT
     };
 }

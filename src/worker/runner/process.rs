@@ -23,7 +23,7 @@ use tempfile::TempDir;
 use super::crash;
 use super::output_splitter::OutputSplitter;
 use super::watchdog::{CHECK_INTERVAL, Interruption, Watchdog};
-use crate::model::{Fault, Printed, Trace, Verdict};
+use crate::model::{CapturedOutput, RunFailure, Trace, Verdict};
 use crate::worker::os::{self, PollRequest, ResourceLimits};
 use crate::worker::program::Program;
 use crate::worker::protocol::frame::{self, Frame};
@@ -90,7 +90,7 @@ impl WorkerProcess {
 
         let folder = temp::create_folder()?;
         let mut stdio = None;
-        if program.interface.is_stream() && pipes.is_none() {
+        if program.interface.is_whole_program() && pipes.is_none() {
             let named = NamedFiles::in_folder(folder.path(), &program.interface.delivery);
             stdio = Some(StdioFiles::new(named, program.limits.output_bytes)?);
         }
@@ -135,7 +135,7 @@ impl WorkerProcess {
             frames_since_request: 0,
             last_frame_bytes: 0,
             output_pipe: Some(output_pipe),
-            output: OutputSplitter::new(Printed::new(program.is_transcribed)),
+            output: OutputSplitter::new(CapturedOutput::new(program.keeps_full_output)),
             read_buffer: vec![0; READ_BUFFER_BYTES],
         })
     }
@@ -257,7 +257,7 @@ impl WorkerProcess {
 
     /// Returns the next frame if it has arrived completely, without waiting. Fails if the worker
     /// has written too much, or has sent a malformed frame.
-    pub fn take_frame(&mut self) -> Result<Option<Frame>, Fault> {
+    pub fn take_frame(&mut self) -> Result<Option<Frame>, RunFailure> {
         if self.has_printed_too_much() {
             return Err(crash::printed_too_much(MAX_PRINTED_BYTES));
         }
@@ -293,7 +293,7 @@ impl WorkerProcess {
     /// Returns the text that was printed by the call that has just ended.
     ///
     /// This never has to wait, because a worker writes a call's text before the call's answer.
-    pub fn take_printed(&mut self) -> Printed {
+    pub fn take_printed(&mut self) -> CapturedOutput {
         while !self.output.has_finished_call() && !self.has_printed_too_much() {
             let length = self.read_output();
             if length == 0 {
@@ -315,7 +315,7 @@ impl WorkerProcess {
     }
 
     /// Adds the stack trace to `fault`. For a whole program, also adds the output so far.
-    pub fn add_fault_details(&self, fault: &mut Fault, program: &Program) {
+    pub fn add_fault_details(&self, fault: &mut RunFailure, program: &Program) {
         *fault.trace = Trace {
             hint: fault.trace.hint.take(),
             ..self.crash_report().trace
@@ -327,7 +327,7 @@ impl WorkerProcess {
             fault.trace.hint = Some(hint);
         }
         if let Ok(Ok(output)) = stdio.read_output() {
-            *fault.output = Printed::new(program.is_transcribed);
+            *fault.output = CapturedOutput::new(program.keeps_full_output);
             fault.output.push(&output);
         }
     }
@@ -380,7 +380,7 @@ fn spawn_request(program: &Program, folder: &Path) -> io::Result<SpawnRequest> {
         stack_bytes: program.stack_bytes(),
         max_file_bytes: None,
     };
-    if program.interface.is_stream() {
+    if program.interface.is_whole_program() {
         command_line = launcher::command_line(&command_line)?;
         // The program may write one byte too many, so that we can see that it passed the limit.
         limits.max_file_bytes = Some(program.limits.output_bytes + 1);

@@ -17,7 +17,7 @@
 use std::time::{Duration, Instant};
 use std::{io, mem};
 
-use crate::model::{Fault, Limits, Verdict};
+use crate::model::{Limits, RunFailure, Verdict};
 use crate::worker::os::{self, Usage};
 
 /// How often the kernel's counts of time and memory are read. Reading them costs more than a quick
@@ -57,7 +57,7 @@ pub enum Interruption {
     /// The worker exited or was killed by a signal.
     ProcessEnded,
     /// The call has earned a verdict, for example by passing a limit.
-    Fault(Fault),
+    Fault(RunFailure),
     /// Something is wrong with the machine, and the call gets no verdict.
     Error(io::Error),
 }
@@ -68,8 +68,8 @@ impl From<io::Error> for Interruption {
     }
 }
 
-impl From<Fault> for Interruption {
-    fn from(fault: Fault) -> Self {
+impl From<RunFailure> for Interruption {
+    fn from(fault: RunFailure) -> Self {
         Self::Fault(fault)
     }
 }
@@ -246,10 +246,10 @@ impl Watchdog {
     }
 }
 
-fn overhead_timeout(activity: &str, time_limit: Duration) -> Fault {
+fn overhead_timeout(activity: &str, time_limit: Duration) -> RunFailure {
     let seconds = time_limit.as_secs();
     let reason = format!("the program was still {activity} after {seconds} s");
-    Fault::new(Verdict::TimeLimit, reason)
+    RunFailure::new(Verdict::TimeLimit, reason)
 }
 
 #[cfg(test)]

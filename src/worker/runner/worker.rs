@@ -17,7 +17,7 @@ use super::crash;
 use super::process::WorkerProcess;
 use super::watchdog::{Interruption, Phase, Watchdog};
 use crate::error::Result;
-use crate::model::{Fault, NodeType, Value, Verdict};
+use crate::model::{NodeType, RunFailure, Value, Verdict};
 use crate::worker::os;
 use crate::worker::program::{Program, are_intact};
 use crate::worker::protocol::frame::{Frame, FunctionAnswer, ProgramExit};
@@ -213,8 +213,8 @@ impl Worker {
                 Frame::Raised(reason) if process.stdio.is_some() => {
                     return Err(io::Error::other(reason).into());
                 }
-                Frame::Raised(reason) => break Fault::new(Verdict::RuntimeError, reason),
-                Frame::Rejected(reason) => break Fault::new(Verdict::WrongAnswer, reason),
+                Frame::Raised(reason) => break RunFailure::new(Verdict::RuntimeError, reason),
+                Frame::Rejected(reason) => break RunFailure::new(Verdict::WrongAnswer, reason),
                 Frame::OutOfMemory => break self.program.limits.out_of_memory(),
                 Frame::TooLarge => break crash::answer_too_large(),
                 Frame::Ready | Frame::Calling | Frame::Slow => break crash::malformed_reply(),
@@ -230,7 +230,7 @@ impl Worker {
             if function.in_place.is_some() {
                 values = values
                     .into_iter()
-                    .map(|value| function.answer_from(value))
+                    .map(|value| function.extract_answer(value))
                     .collect();
             }
             // A generator may return nodes as a plain list, but a solution must return real nodes.
@@ -288,7 +288,7 @@ impl Worker {
         };
         Reply {
             time: Some(time),
-            waited: wall_time - time,
+            wait_time: wall_time - time,
             memory_bytes,
             printed: process.take_printed(),
             ..Reply::new(answers)
@@ -394,7 +394,7 @@ impl Worker {
         is_new_process: bool,
         options: RequestOptions,
     ) {
-        let is_whole_program = self.program.interface.is_stream();
+        let is_whole_program = self.program.interface.is_whole_program();
         for (index, result) in replies.iter_mut().enumerate() {
             let Ok(reply) = result else { continue };
             let is_first_in_process = is_whole_program || (is_new_process && index == 0);
@@ -425,9 +425,9 @@ fn reject_plain_numbers(answer: &mut Value, expected_type: &NodeType) {
         Value::Int(_) => "number",
         _ => "list",
     };
-    *answer = Value::foreign(format!(
+    *answer = Value::unrepresentable(format!(
         "the plain {kind} {}, which is not {}",
-        answer.brief(MAX_QUOTED_CHARS),
+        answer.excerpt(MAX_QUOTED_CHARS),
         expected_type.noun
     ));
 }

@@ -46,8 +46,7 @@ impl Default for Sandbox {
 impl Sandbox {
     /// Returns an error that lists what this machine cannot enforce. Returns `None` if the machine
     /// can enforce everything, or if the sandbox is turned off.
-    // RENAME: missing_support
-    pub fn shortfall(&self) -> Option<Error> {
+    pub fn missing_support(&self) -> Option<Error> {
         if self.is_enabled {
             SUPPORT.describe_missing()
         } else {

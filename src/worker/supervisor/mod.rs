@@ -48,8 +48,7 @@ fn lock_idle_supervisors() -> MutexGuard<'static, Vec<Supervisor>> {
 /// wait for them.
 ///
 /// Errors are ignored here. The first program will try again, and will report the error.
-// RENAME: start_early
-pub fn start_ahead() {
+pub fn start_early() {
     let _ = cleanup::start();
     let mut idle = lock_idle_supervisors();
     if idle.is_empty()

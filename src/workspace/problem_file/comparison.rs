@@ -1,9 +1,10 @@
 //! Reads the keys of `problem.json` that say how a solution's answer is compared with the expected answer.
 
 use super::values::{folder_name, read_arguments, read_choice, read_time_limit};
-use crate::json::{Fields, Parsed};
+use crate::json::{Fields, JsonResult};
 use crate::model::{
-    CheckerSettings, CheckerStyle, Equality, FolderComparison, Order, Tokens, Tolerance,
+    CheckerSettings, CheckerStyle, FolderComparison, Order, TokenComparison, Tolerance,
+    ValueComparison,
 };
 use crate::problem::Interface;
 
@@ -21,7 +22,7 @@ const MAX_RELATIVE_TOLERANCE: f64 = 0.1;
 const MAX_ABSOLUTE_TOLERANCE: f64 = 1.0;
 
 /// Reads how the values that a function returns are compared.
-pub fn read_value_comparison(fields: &Fields) -> Parsed<Equality> {
+pub fn read_value_comparison(fields: &Fields) -> JsonResult<ValueComparison> {
     let tolerance = match read_tolerance(fields, "tolerance", MAX_RELATIVE_TOLERANCE)? {
         Some(tolerance) => Tolerance {
             absolute: tolerance,
@@ -35,16 +36,16 @@ pub fn read_value_comparison(fields: &Fields) -> Parsed<Equality> {
         ("unordered-deep", Order::UnorderedDeep),
     ];
     let order = read_choice(fields, "compare", &orders)?.unwrap_or_default();
-    Ok(Equality { order, tolerance })
+    Ok(ValueComparison { order, tolerance })
 }
 
 /// Reads how the output of a stdin/stdout program is compared. `follows_kattis` is set by `"judge": "kattis"`.
-pub fn read_token_comparison(fields: &Fields, follows_kattis: bool) -> Parsed<Tokens> {
+pub fn read_token_comparison(fields: &Fields, follows_kattis: bool) -> JsonResult<TokenComparison> {
     let tolerance = read_token_tolerance(fields, follows_kattis)?;
     let exact_spacing =
         read_choice(fields, "compare", &[("tokens", false), ("exact", true)])?.unwrap_or(false);
     let is_case_sensitive = fields.flag("caseSensitive")?.unwrap_or(true);
-    Ok(Tokens {
+    Ok(TokenComparison {
         exact_spacing,
         ignore_case: !is_case_sensitive,
         tolerance,
@@ -53,7 +54,7 @@ pub fn read_token_comparison(fields: &Fields, follows_kattis: bool) -> Parsed<To
 }
 
 /// Reads the tolerance for numbers in a program's output. Returns `None` if none of the three keys is set.
-fn read_token_tolerance(fields: &Fields, follows_kattis: bool) -> Parsed<Option<Tolerance>> {
+fn read_token_tolerance(fields: &Fields, follows_kattis: bool) -> JsonResult<Option<Tolerance>> {
     // A problem that follows Kattis may have any tolerance.
     let (max_absolute, max_relative) = if follows_kattis {
         (f64::INFINITY, f64::INFINITY)
@@ -72,13 +73,13 @@ fn read_token_tolerance(fields: &Fields, follows_kattis: bool) -> Parsed<Option<
     }))
 }
 
-fn read_tolerance(fields: &Fields, key: &str, max: f64) -> Parsed<Option<f64>> {
+fn read_tolerance(fields: &Fields, key: &str, max: f64) -> JsonResult<Option<f64>> {
     let Some(node) = fields.get(key) else {
         return Ok(None);
     };
     match node.text().parse() {
         Ok(number) if (0.0..=max).contains(&number) => Ok(Some(number)),
-        _ => Err(node.unwanted(
+        _ => Err(node.invalid_value(
             &format!("`{key}`"),
             &format!("a number from 0 to {max}, such as 1e-6"),
         )),
@@ -90,11 +91,11 @@ pub fn read_folder_comparisons(
     fields: &Fields,
     follows_kattis: bool,
     interface: &Interface,
-) -> Parsed<Vec<FolderComparison>> {
+) -> JsonResult<Vec<FolderComparison>> {
     let Some(node) = fields.get("compareByFolder") else {
         return Ok(Vec::new());
     };
-    if interface.is_dialogue() {
+    if interface.is_interactive() {
         return Err(
             node.error("an interactive problem cannot have `compareByFolder`; remove the key")
         );
@@ -102,7 +103,7 @@ pub fn read_folder_comparisons(
     let mut comparisons = Vec::new();
     for entry in node.fields("`compareByFolder`")?.entries {
         let settings = entry.value.fields("a folder's comparison")?;
-        settings.allow(&FOLDER_COMPARISON_KEYS, &[])?;
+        settings.check_keys(&FOLDER_COMPARISON_KEYS, &[])?;
         comparisons.push(FolderComparison {
             folder: folder_name(&entry.name),
             tokens: read_token_comparison(&settings, follows_kattis)?,
@@ -113,7 +114,7 @@ pub fn read_folder_comparisons(
 }
 
 /// Reads how the problem's checker or interactor is run.
-pub fn read_checker_settings(fields: &Fields) -> Parsed<CheckerSettings> {
+pub fn read_checker_settings(fields: &Fields) -> JsonResult<CheckerSettings> {
     let styles = [
         ("testlib", CheckerStyle::Testlib),
         ("kattis", CheckerStyle::Kattis),
@@ -125,7 +126,7 @@ pub fn read_checker_settings(fields: &Fields) -> Parsed<CheckerSettings> {
     })
 }
 
-fn read_checker_arguments(fields: &Fields) -> Parsed<Vec<String>> {
+fn read_checker_arguments(fields: &Fields) -> JsonResult<Vec<String>> {
     match fields.get("checkerArgs") {
         Some(list) => read_arguments(list, "checkerArgs"),
         None => Ok(Vec::new()),

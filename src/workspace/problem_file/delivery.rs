@@ -2,7 +2,7 @@
 //!
 //! By default, a program uses stdin and stdout. Some judges make it read and write files with fixed names instead.
 
-use crate::json::{Fields, Parsed};
+use crate::json::{Fields, JsonResult};
 use crate::problem::Delivery;
 
 pub const DELIVERY_KEYS: [&str; 2] = ["inputFile", "outputFile"];
@@ -10,7 +10,7 @@ pub const DELIVERY_KEYS: [&str; 2] = ["inputFile", "outputFile"];
 const MAX_FILE_NAME_BYTES: usize = 255;
 
 /// Checks the keys of an interactive problem. The interactor is added later, when the problem's folder is read.
-pub fn read_interactive_delivery(fields: &Fields) -> Parsed<Delivery> {
+pub fn read_interactive_delivery(fields: &Fields) -> JsonResult<Delivery> {
     for key in DELIVERY_KEYS {
         if let Some(node) = fields.get(key) {
             return Err(node.error(format!(
@@ -27,7 +27,7 @@ pub fn read_interactive_delivery(fields: &Fields) -> Parsed<Delivery> {
 }
 
 /// Reads which files, if any, a stdin/stdout problem uses in place of stdin and stdout.
-pub fn read_stdio_delivery(fields: &Fields) -> Parsed<Delivery> {
+pub fn read_stdio_delivery(fields: &Fields) -> JsonResult<Delivery> {
     let input = read_file_name(fields, "inputFile")?;
     let output = read_file_name(fields, "outputFile")?;
     match (input, output) {
@@ -43,7 +43,7 @@ pub fn read_stdio_delivery(fields: &Fields) -> Parsed<Delivery> {
 }
 
 /// Reads the name of a file in the program's working folder. Returns `None` if the key is absent.
-fn read_file_name(fields: &Fields, key: &str) -> Parsed<Option<String>> {
+fn read_file_name(fields: &Fields, key: &str) -> JsonResult<Option<String>> {
     let Some(node) = fields.get(key) else {
         return Ok(None);
     };
@@ -54,7 +54,7 @@ fn read_file_name(fields: &Fields, key: &str) -> Parsed<Option<String>> {
         && name.trim() == name
         && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\'));
     if !is_valid {
-        return Err(node.unwanted(
+        return Err(node.invalid_value(
             &subject,
             "a file's name with no folder, such as \"input.txt\"",
         ));

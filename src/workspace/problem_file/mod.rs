@@ -28,8 +28,8 @@ use self::signature::{IGNORED_KEYS, SIGNATURE_KEYS, read_interface};
 use self::values::{read_choice, read_megabytes, read_time_limit};
 use super::format_file::{FORMAT_KEYS, read_format};
 use crate::error::{Error, Result};
-use crate::json::{Document, Fields, Parsed};
-use crate::model::{Comparison, Limits, Overflow};
+use crate::json::{Document, Fields, JsonResult};
+use crate::model::{Comparison, Limits, OverflowPolicy};
 use crate::problem::Problem;
 
 /// Every kind of problem may have these keys.
@@ -84,7 +84,7 @@ pub fn parse_problem(name: &str, path: &Path, text: String) -> Result<Problem> {
     document.locate(read_problem(name, &document))
 }
 
-fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
+fn read_problem(name: &str, document: &Document) -> JsonResult<Problem> {
     let fields = &document.root()?.fields("the problem")?;
     let follows_kattis = read_choice(fields, "judge", &[("kattis", true)])?.unwrap_or(false);
     let io_modes = [
@@ -124,12 +124,12 @@ fn read_problem(name: &str, document: &Document) -> Parsed<Problem> {
         groups: read_groups(fields)?,
         has_several_answers: fields.flag("severalAnswers")?.unwrap_or(false),
         order_matters: fields.flag("orderMatters")?.unwrap_or(false),
-        manual: fields.flag("manual")?.unwrap_or(false),
+        has_manual_metadata: fields.flag("manual")?.unwrap_or(false),
     })
 }
 
 /// Fails if there is an unknown key, or a key that is only for another kind of problem.
-fn check_keys(fields: &Fields, io_mode: IoMode) -> Parsed<()> {
+fn check_keys(fields: &Fields, io_mode: IoMode) -> JsonResult<()> {
     let function_keys = &SIGNATURE_KEYS[..];
     let program_keys = &[&PROGRAM_KEYS[..], &DELIVERY_KEYS, &FORMAT_KEYS].concat()[..];
     let (allowed_keys, wrong_keys) = match io_mode {
@@ -150,17 +150,17 @@ fn check_keys(fields: &Fields, io_mode: IoMode) -> Parsed<()> {
             format!("`{key}` is only for \"io\": {required_io}; change `io`, or remove `{key}`");
         return Err(entry.key.error(message));
     }
-    fields.allow(&[&COMMON_KEYS, allowed_keys].concat(), &IGNORED_KEYS)
+    fields.check_keys(&[&COMMON_KEYS, allowed_keys].concat(), &IGNORED_KEYS)
 }
 
-fn read_title(fields: &Fields) -> Parsed<Option<String>> {
-    match fields.label("title") {
+fn read_title(fields: &Fields) -> JsonResult<Option<String>> {
+    match fields.get_non_empty("title") {
         Some(node) => Ok(Some(node.string("`title`")?.into_owned())),
         None => Ok(None),
     }
 }
 
-fn read_limits(fields: &Fields) -> Parsed<Limits> {
+fn read_limits(fields: &Fields) -> JsonResult<Limits> {
     let mut limits = Limits::default();
     if let Some(bytes) = read_megabytes(fields, "memoryLimitMb", MAX_MEMORY_LIMIT_MB)? {
         limits.memory_bytes = bytes;
@@ -175,14 +175,14 @@ fn read_limits(fields: &Fields) -> Parsed<Limits> {
 }
 
 /// Reads what happens when an integer overflows in a Rust solution.
-fn read_overflow(fields: &Fields) -> Parsed<Overflow> {
+fn read_overflow(fields: &Fields) -> JsonResult<OverflowPolicy> {
     let Some(node) = fields.get("overflowChecks") else {
-        return Ok(Overflow::Fails);
+        return Ok(OverflowPolicy::Fails);
     };
     match node.text() {
-        "true" => Ok(Overflow::Fails),
-        "\"warn\"" => Ok(Overflow::Warns),
-        "false" => Ok(Overflow::Wraps),
-        _ => Err(node.unwanted("`overflowChecks`", "true, false or \"warn\"")),
+        "true" => Ok(OverflowPolicy::Fails),
+        "\"warn\"" => Ok(OverflowPolicy::Warns),
+        "false" => Ok(OverflowPolicy::Wraps),
+        _ => Err(node.invalid_value("`overflowChecks`", "true, false or \"warn\"")),
     }
 }

@@ -9,12 +9,14 @@
 //! A parameter's object can also hold constraints, such as `"minimum": 0`. They can be read only when the whole
 //! signature is known. So the functions here collect the parameters' objects in `declared_params` as they go.
 
-use crate::constraints::Subject;
-use crate::json::{Fields, Node, Parsed};
-use crate::model::{Class, Function, InPlace, Origin, Param, Phrase, Signature, Type};
+use crate::constraints::KeywordTarget;
+use crate::json::{Fields, JsonNode, JsonResult};
+use crate::model::{AnswerPhrase, Class, Function, InPlace, NodeOrigin, Param, Signature, Type};
 use crate::problem::Interface;
 use crate::words::{is_identifier, same_identifier};
-use crate::workspace::constraints_file::{CONSTRAINT_KEYS, Declared, read_constraints, size};
+use crate::workspace::constraints_file::{
+    DeclaredParam, SCHEMA_KEYWORDS, read_constraints, read_size,
+};
 
 /// Only function and class problems may have these keys.
 pub const SIGNATURE_KEYS: [&str; 12] = [
@@ -49,7 +51,7 @@ pub const IGNORED_KEYS: [&str; 13] = [
 ];
 
 /// Reads the signature of a function or class problem, with its constraints.
-pub fn read_interface(fields: &Fields) -> Parsed<Interface> {
+pub fn read_interface(fields: &Fields) -> JsonResult<Interface> {
     let is_class = match fields.flag("systemdesign")? {
         Some(is_class) => is_class,
         None => fields.get("classname").is_some(),
@@ -63,13 +65,13 @@ pub fn read_interface(fields: &Fields) -> Parsed<Interface> {
     Ok(Interface {
         constraints: read_constraints(fields, &signature, &declared_params)?.into(),
         phrases: read_phrases(fields)?.into(),
-        ..Interface::of(signature)
+        ..Interface::new(signature)
     })
 }
 
 /// Reads `phrases`. Some statements give an answer in words, and each phrase maps such words to the real answer.
 /// In the words, `#` stands for a number. An answer of `"#"` is that number.
-fn read_phrases(fields: &Fields) -> Parsed<Vec<Phrase>> {
+fn read_phrases(fields: &Fields) -> JsonResult<Vec<AnswerPhrase>> {
     let Some(node) = fields.get("phrases") else {
         return Ok(Vec::new());
     };
@@ -90,7 +92,7 @@ fn read_phrases(fields: &Fields) -> Parsed<Vec<Phrase>> {
                 write one `#` where the number is";
             return Err(entry.key.error(message));
         }
-        phrases.push(Phrase {
+        phrases.push(AnswerPhrase {
             words: entry.name.into_owned(),
             answer,
         });
@@ -100,8 +102,8 @@ fn read_phrases(fields: &Fields) -> Parsed<Vec<Phrase>> {
 
 fn read_function<'a>(
     fields: &Fields<'a>,
-    declared_params: &mut Vec<Declared<'a>>,
-) -> Parsed<Function> {
+    declared_params: &mut Vec<DeclaredParam<'a>>,
+) -> JsonResult<Function> {
     let mut function = read_function_or_method(fields, None, declared_params)?;
     if let Some(output) = fields.get("output") {
         function.in_place = Some(read_output(output, &function)?);
@@ -118,7 +120,7 @@ fn read_function<'a>(
             cut_to_returned_length: false,
         });
     }
-    function.origin = read_node_origin(fields, &function)?;
+    function.node_origin = read_node_origin(fields, &function)?;
     Ok(function)
 }
 
@@ -128,17 +130,17 @@ fn can_change_in_place(param: &Param) -> bool {
 
 /// Reads `output`, which says that the answer is an argument that the function has changed.
 /// With `"size": "ret"`, only the start of that argument counts, and the function returns its length.
-fn read_output(node: Node, function: &Function) -> Parsed<InPlace> {
+fn read_output(node: JsonNode, function: &Function) -> JsonResult<InPlace> {
     let fields = node.fields("`output`")?;
-    fields.allow(&["paramindex", "size"], &IGNORED_KEYS)?;
+    fields.check_keys(&["paramindex", "size"], &IGNORED_KEYS)?;
     let index_node = fields.require("paramindex", "`output`")?;
-    let param_index = size(index_node, "paramindex")?;
+    let param_index = read_size(index_node, "paramindex")?;
     if !function
         .params
         .get(param_index)
         .is_some_and(can_change_in_place)
     {
-        return Err(index_node.unwanted(
+        return Err(index_node.invalid_value(
             "`paramindex`",
             "the position, from 0, of a list or tree parameter",
         ));
@@ -160,19 +162,22 @@ fn read_output(node: Node, function: &Function) -> Parsed<InPlace> {
 }
 
 /// Reads `copy` and `original`, which say whether the returned nodes must be new ones or those of the input.
-fn read_node_origin(fields: &Fields, function: &Function) -> Parsed<Origin> {
-    let mut origin = Origin::Anywhere;
-    for (key, origin_if_set) in [("copy", Origin::Copy), ("original", Origin::Original)] {
+fn read_node_origin(fields: &Fields, function: &Function) -> JsonResult<NodeOrigin> {
+    let mut origin = NodeOrigin::Anywhere;
+    for (key, origin_if_set) in [
+        ("copy", NodeOrigin::Copy),
+        ("original", NodeOrigin::Original),
+    ] {
         if fields.flag(key)? != Some(true) {
             continue;
         }
         let node = fields.require(key, "the problem")?;
-        if !function.passes_nodes() || function.in_place.is_some() {
+        if !function.takes_and_returns_nodes() || function.in_place.is_some() {
             let message =
                 format!("`{key}` is for a function that takes and returns nodes; remove the key");
             return Err(node.error(message));
         }
-        if origin != Origin::Anywhere {
+        if origin != NodeOrigin::Anywhere {
             return Err(node.error("an answer cannot be both `copy` and `original`; remove one"));
         }
         origin = origin_if_set;
@@ -180,7 +185,10 @@ fn read_node_origin(fields: &Fields, function: &Function) -> Parsed<Origin> {
     Ok(origin)
 }
 
-fn read_class<'a>(fields: &Fields<'a>, declared_params: &mut Vec<Declared<'a>>) -> Parsed<Class> {
+fn read_class<'a>(
+    fields: &Fields<'a>,
+    declared_params: &mut Vec<DeclaredParam<'a>>,
+) -> JsonResult<Class> {
     let name = read_identifier(
         fields.require("classname", "a class problem")?,
         "`classname`",
@@ -188,7 +196,7 @@ fn read_class<'a>(fields: &Fields<'a>, declared_params: &mut Vec<Declared<'a>>) 
     let constructor_fields = fields
         .require("constructor", "a class problem")?
         .fields("`constructor`")?;
-    constructor_fields.allow(&["params"], &IGNORED_KEYS)?;
+    constructor_fields.check_keys(&["params"], &IGNORED_KEYS)?;
     let methods = read_methods(
         fields.require("methods", "a class problem")?,
         declared_params,
@@ -202,13 +210,13 @@ fn read_class<'a>(fields: &Fields<'a>, declared_params: &mut Vec<Declared<'a>>) 
 }
 
 fn read_methods<'a>(
-    list: Node<'a>,
-    declared_params: &mut Vec<Declared<'a>>,
-) -> Parsed<Vec<Function>> {
+    list: JsonNode<'a>,
+    declared_params: &mut Vec<DeclaredParam<'a>>,
+) -> JsonResult<Vec<Function>> {
     let mut methods: Vec<Function> = Vec::new();
     for (index, node) in list.items("`methods`")?.into_iter().enumerate() {
         let fields = node.fields("a method")?;
-        fields.allow(&["name", "params", "return"], &IGNORED_KEYS)?;
+        fields.check_keys(&["name", "params", "return"], &IGNORED_KEYS)?;
         let method = read_function_or_method(&fields, Some(index), declared_params)?;
         if methods
             .iter()
@@ -232,8 +240,8 @@ fn read_methods<'a>(
 fn read_function_or_method<'a>(
     fields: &Fields<'a>,
     method_index: Option<usize>,
-    declared_params: &mut Vec<Declared<'a>>,
-) -> Parsed<Function> {
+    declared_params: &mut Vec<DeclaredParam<'a>>,
+) -> JsonResult<Function> {
     let subject = if method_index.is_some() {
         "a method"
     } else {
@@ -242,7 +250,7 @@ fn read_function_or_method<'a>(
     let name = read_identifier(fields.require("name", subject)?, "`name`")?;
     let params = read_params(fields, subject, method_index, declared_params)?;
     let return_fields = fields.require("return", subject)?.fields("`return`")?;
-    return_fields.allow(&["type"], &IGNORED_KEYS)?;
+    return_fields.check_keys(&["type"], &IGNORED_KEYS)?;
     let return_type = read_type(&return_fields, "`return`")?;
     Ok(Function::new(name, params, return_type))
 }
@@ -252,8 +260,8 @@ fn read_params<'a>(
     owner: &Fields<'a>,
     subject: &str,
     method_index: Option<usize>,
-    declared_params: &mut Vec<Declared<'a>>,
-) -> Parsed<Vec<Param>> {
+    declared_params: &mut Vec<DeclaredParam<'a>>,
+) -> JsonResult<Vec<Param>> {
     let mut params: Vec<Param> = Vec::new();
     for node in owner.require("params", subject)?.items("`params`")? {
         let fields = node.fields("a parameter")?;
@@ -271,9 +279,9 @@ fn read_params<'a>(
                 param.name
             )));
         }
-        declared_params.push(Declared {
+        declared_params.push(DeclaredParam {
             fields,
-            subject: Subject {
+            target: KeywordTarget {
                 method: method_index,
                 param: params.len(),
                 depth: 0,
@@ -285,9 +293,9 @@ fn read_params<'a>(
     Ok(params)
 }
 
-fn read_param(fields: &Fields) -> Parsed<Param> {
-    let known_keys = [&["name", "type"], &CONSTRAINT_KEYS[..]].concat();
-    fields.allow(&known_keys, &IGNORED_KEYS)?;
+fn read_param(fields: &Fields) -> JsonResult<Param> {
+    let known_keys = [&["name", "type"], &SCHEMA_KEYWORDS[..]].concat();
+    fields.check_keys(&known_keys, &IGNORED_KEYS)?;
     let name = read_identifier(
         fields.require("name", "a parameter")?,
         "a parameter's `name`",
@@ -302,18 +310,18 @@ fn read_param(fields: &Fields) -> Parsed<Param> {
 }
 
 /// Reads the key `type`. `subject` is what an error calls the object that has the key.
-fn read_type(fields: &Fields, subject: &str) -> Parsed<Type> {
+fn read_type(fields: &Fields, subject: &str) -> JsonResult<Type> {
     let node = fields.require("type", subject)?;
     let type_name = node.string("`type`")?;
     Type::parse(&type_name).map_err(|message| node.error(format!("in {subject}, {message}")))
 }
 
 /// Reads a name. Names are put into generated code, so they must be valid in every language.
-fn read_identifier(node: Node, subject: &str) -> Parsed<String> {
+fn read_identifier(node: JsonNode, subject: &str) -> JsonResult<String> {
     let text = node.string(subject)?;
     let name = text.trim();
     if !is_identifier(name) {
-        return Err(node.unwanted(subject, "a name of letters, digits and underscores"));
+        return Err(node.invalid_value(subject, "a name of letters, digits and underscores"));
     }
     Ok(name.to_owned())
 }

@@ -4,9 +4,9 @@
 
 use std::time::Duration;
 
-use crate::json::{Fields, Node, Parsed};
+use crate::json::{Fields, JsonNode, JsonResult};
 use crate::words::suggest;
-use crate::workspace::constraints_file::size;
+use crate::workspace::constraints_file::read_size;
 
 /// A time limit may be at most one hour.
 const MAX_TIME_LIMIT_MS: usize = 3_600_000;
@@ -16,7 +16,7 @@ pub fn read_choice<T: Copy>(
     fields: &Fields,
     key: &str,
     choices: &[(&str, T)],
-) -> Parsed<Option<T>> {
+) -> JsonResult<Option<T>> {
     let Some(node) = fields.get(key) else {
         return Ok(None);
     };
@@ -27,28 +27,28 @@ pub fn read_choice<T: Copy>(
         }
     }
     let remedy = suggest(&chosen_name, choices.iter().map(|(name, _)| *name));
-    Err(node.error(format!("`{key}` cannot be {}; {remedy}", node.brief())))
+    Err(node.error(format!("`{key}` cannot be {}; {remedy}", node.excerpt())))
 }
 
 /// Reads a limit that is written in megabytes, and returns it in bytes.
-pub fn read_megabytes(fields: &Fields, key: &str, max_megabytes: usize) -> Parsed<Option<u64>> {
+pub fn read_megabytes(fields: &Fields, key: &str, max_megabytes: usize) -> JsonResult<Option<u64>> {
     let megabytes = read_positive_integer(fields, key, max_megabytes)?;
     Ok(megabytes.map(|megabytes| megabytes << 20))
 }
 
 /// Reads a limit that is written in milliseconds.
-pub fn read_time_limit(fields: &Fields, key: &str) -> Parsed<Option<Duration>> {
+pub fn read_time_limit(fields: &Fields, key: &str) -> JsonResult<Option<Duration>> {
     let milliseconds = read_positive_integer(fields, key, MAX_TIME_LIMIT_MS)?;
     Ok(milliseconds.map(Duration::from_millis))
 }
 
-fn read_positive_integer(fields: &Fields, key: &str, max: usize) -> Parsed<Option<u64>> {
+fn read_positive_integer(fields: &Fields, key: &str, max: usize) -> JsonResult<Option<u64>> {
     let Some(node) = fields.get(key) else {
         return Ok(None);
     };
-    match size(node, key) {
+    match read_size(node, key) {
         Ok(number) if (1..=max).contains(&number) => Ok(Some(number as u64)),
-        _ => Err(node.unwanted(
+        _ => Err(node.invalid_value(
             &format!("`{key}`"),
             &format!("a whole number from 1 to {max}"),
         )),
@@ -56,7 +56,7 @@ fn read_positive_integer(fields: &Fields, key: &str, max: usize) -> Parsed<Optio
 }
 
 /// Reads a list of command-line arguments. `key` is the key that an error names.
-pub fn read_arguments(list: Node, key: &str) -> Parsed<Vec<String>> {
+pub fn read_arguments(list: JsonNode, key: &str) -> JsonResult<Vec<String>> {
     let mut arguments = Vec::new();
     for item in list.items(&format!("`{key}`"))? {
         arguments.push(item.string("an argument")?.into_owned());

@@ -13,7 +13,7 @@ use yaml_rust2::Yaml;
 
 use super::package::{Package, output_validator_flags, words};
 use crate::error::{Error, Result};
-use crate::files::{self, has_extension, name_of};
+use crate::files::{self, file_name_of, has_extension};
 use crate::import::draft::{Draft, FileContents};
 use crate::words::{count, quoted_list};
 
@@ -112,7 +112,7 @@ fn first_value<'y>(settings_files: &[&'y Yaml], key: &str) -> &'y Yaml {
 /// A case that verdikt cannot run is an error, because skipping it could let a wrong solution pass.
 pub fn import(draft: &mut Draft, package: &Package, is_interactive: bool) -> Result<TestData> {
     let data_folder = package.folder.join("data");
-    let paths = files::all_under(&data_folder)?;
+    let paths = files::all_files_under(&data_folder)?;
     let mut data = TestData::default();
     for path in with_extension(package, &paths, "yaml") {
         let settings = package.read_yaml(path)?;
@@ -200,7 +200,8 @@ fn warn_about_skipped_files(
     let hidden_inputs = find_hidden_inputs(data_folder);
     let mut names = Vec::new();
     for path in paths.iter().chain(&hidden_inputs) {
-        if !imported.contains(path.as_path()) && !GROUP_SETTINGS_FILES.contains(&name_of(path)) {
+        if !imported.contains(path.as_path()) && !GROUP_SETTINGS_FILES.contains(&file_name_of(path))
+        {
             names.push(relative_to(data_folder, path).display().to_string());
         }
     }
@@ -218,7 +219,7 @@ fn find_hidden_inputs(data_folder: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(data_folder).sort_by_file_name();
     for entry in walk.into_iter().flatten() {
         let path = entry.into_path();
-        let name = name_of(&path);
+        let name = file_name_of(&path);
         // macOS puts a `._NAME` file next to each file of an archive.
         if name.starts_with('.') && !name.starts_with("._") && has_extension(&path, &["in"]) {
             paths.push(path);

@@ -13,8 +13,8 @@ use serde_json::{Value as Json, json};
 use super::data::TestData;
 use super::package::{Package, output_validator_flags};
 use crate::import::draft::Draft;
-use crate::json::Layout;
-use crate::model::is_under;
+use crate::json::PrettyJson;
+use crate::model::is_case_in_folder;
 use crate::words::suggest;
 
 /// The flags of Kattis's default validator.
@@ -74,23 +74,29 @@ pub fn import(
     let mut comparisons = Vec::new();
     for (folder, flags) in &flags_by_folder {
         // A folder with the usual flags must be listed too if it lies inside an unusual one.
-        if unusual_folders.iter().any(|outer| is_under(folder, outer)) {
+        if unusual_folders
+            .iter()
+            .any(|outer| is_case_in_folder(folder, outer))
+        {
             let keys = translate(validator, &package_flags, flags)
                 .map_err(|message| format!("for `{folder}`, {message}"))?;
             let comparison: Json = keys.into_iter().collect();
-            comparisons.push((*folder, Layout::from(comparison)));
+            comparisons.push((*folder, PrettyJson::from(comparison)));
         }
     }
-    draft.set("compareByFolder", Layout::object(comparisons));
+    draft.set("compareByFolder", PrettyJson::object(comparisons));
     Ok(())
 }
 
 /// Returns the flags that most of the secret cases have. If no case is secret, all cases count.
 fn most_common_flags(data: &TestData) -> Vec<String> {
-    let has_secret_cases = data.case_ids.iter().any(|id| is_under(id, "secret"));
+    let has_secret_cases = data
+        .case_ids
+        .iter()
+        .any(|id| is_case_in_folder(id, "secret"));
     let mut counts: BTreeMap<Vec<String>, usize> = BTreeMap::new();
     for id in &data.case_ids {
-        if is_under(id, "secret") || !has_secret_cases {
+        if is_case_in_folder(id, "secret") || !has_secret_cases {
             *counts.entry(data.output_flags(id)).or_default() += 1;
         }
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::package::{Package, is_header, list_folder};
 use crate::error::{Error, Result};
-use crate::files::{self, name_of};
+use crate::files::{self, file_name_of};
 use crate::import::draft::{Draft, FileContents};
 
 pub const INCLUDE_FOLDER: &str = "include";
@@ -34,13 +34,13 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
     let mut headers: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     for folder in list_folder(&package.folder.join(INCLUDE_FOLDER))? {
         // `python3numpy` counts as `python3`.
-        let language = name_of(&folder).trim_end_matches("numpy");
+        let language = file_name_of(&folder).trim_end_matches("numpy");
         if !LANGUAGE_FOLDERS.contains(&language) {
             let message = "not imported: this folder is for a language that verdikt does not run";
             draft.warn(&folder, message);
             continue;
         }
-        for path in files::all_under(&folder)? {
+        for path in files::all_files_under(&folder)? {
             if package.ignores(&path) {
                 continue;
             }
@@ -49,7 +49,7 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
                 let reason = "verdikt can do that only for a C or C++ header outside any subfolder";
                 return Err(unsupported_file_error(&path, reason));
             }
-            let name = name_of(&path);
+            let name = file_name_of(&path);
             let bytes = package.read_program(&path)?;
             if headers.get(name).is_some_and(|earlier| *earlier != bytes) {
                 let reason = "another language has a different header of the same name";

@@ -40,8 +40,8 @@ use self::package::{Package, list_folder, words};
 use self::validators::INPUT_VALIDATOR_FOLDERS;
 use super::Draft;
 use crate::error::{Error, Result};
-use crate::files::name_of;
-use crate::json::Layout;
+use crate::files::file_name_of;
+use crate::json::PrettyJson;
 use crate::words::{quoted_list, suggest};
 
 /// The words in the settings `type` and `validation` that verdikt supports.
@@ -199,7 +199,7 @@ fn import_scores(
             let entries = groups
                 .into_iter()
                 .map(|(folder, points)| (folder, json!(points).into()));
-            draft.set("groups", Layout::object(entries));
+            draft.set("groups", PrettyJson::object(entries));
         }
         Err(reason) => draft.warnings.push(package.error(format!(
             "the scores were not imported, because {reason}; each case only passes or fails"
@@ -215,7 +215,7 @@ fn warn_about_other_files(
 ) -> Result<()> {
     let mut names = Vec::new();
     for path in list_folder(package.folder)? {
-        let name = name_of(&path);
+        let name = file_name_of(&path);
         let is_imported = [SETTINGS_FILE, "data", "submissions", INCLUDE_FOLDER].contains(&name)
             || INPUT_VALIDATOR_FOLDERS.contains(&name)
             || output_validator == Some(&path);

@@ -230,7 +230,7 @@ pub fn workspace_extension(program: &Path) -> &str {
 
 /// Returns the language of `program`, or `None` if verdikt does not have that language built in.
 pub fn language_of(program: &Path) -> Option<&'static dyn Language> {
-    language::of(&program.with_extension(workspace_extension(program)))
+    language::find_built_in(&program.with_extension(workspace_extension(program)))
 }
 
 pub fn is_python_2(code: &str) -> bool {
@@ -241,6 +241,6 @@ pub fn is_python_2(code: &str) -> bool {
 /// Returns the files and folders directly inside `folder`. The list is empty if there is no folder
 /// at that path.
 pub fn list_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = files::under(folder, 1)?;
+    let entries = files::try_walk(folder, 1)?;
     Ok(entries.into_iter().map(|entry| entry.path).collect())
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::package::{Package, is_python_2, language_of, list_folder, workspace_extension};
 use crate::error::Result;
-use crate::files::{self, name_of, text};
+use crate::files::{self, file_name_of, text};
 use crate::import::draft::{Draft, FileContents};
 use crate::language;
 
@@ -23,7 +23,7 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
                            such as accepted/, and this file is in no such folder";
             draft.warn(&folder, message);
         }
-        let folder_name = name_of(&folder);
+        let folder_name = file_name_of(&folder);
         for submission in list_folder(&folder)? {
             match convert(package, &submission, folder_name) {
                 Ok((mut name, bytes)) => {
@@ -65,7 +65,10 @@ fn convert(
     let verdicts = expected_verdicts(folder_name)?;
     let path = find_only_file(submission)?;
     let Some(language) = language_of(&path) else {
-        return Err(format!("the submission is not {}", language::choices()));
+        return Err(format!(
+            "the submission is not {}",
+            language::describe_built_in_extensions()
+        ));
     };
     if package.ignores(&path) {
         return Err("Kattis ignores a file with such a name".to_owned());
@@ -77,7 +80,7 @@ fn convert(
     }
     if let Some(verdicts) = verdicts {
         // The comment goes at the end, where it moves neither a shebang nor any line number.
-        let comment_start = language.info().comment;
+        let comment_start = language.info().line_comment;
         let comment = format!("{comment_start} verdikt: expect {verdicts}");
         append_line(&mut code, &comment);
     }
@@ -98,7 +101,7 @@ fn append_line(code: &mut String, line: &str) {
 fn solution_name(submission: &Path, file: &Path) -> String {
     let mut stem = file.file_stem().unwrap_or_default().to_string_lossy();
     if stem == "__main__" && submission != file {
-        stem = name_of(submission).into();
+        stem = file_name_of(submission).into();
     }
     // verdikt would take a file whose name starts with `_` for a module, and would never judge it.
     let stem = match stem.trim_start_matches(['_', '.', '-']) {
@@ -113,7 +116,7 @@ fn find_only_file(submission: &Path) -> Result<PathBuf, String> {
     if !submission.is_dir() {
         return Ok(submission.to_owned());
     }
-    let mut paths = files::all_under(submission).map_err(|error| error.message)?;
+    let mut paths = files::all_files_under(submission).map_err(|error| error.message)?;
     paths.retain(|path| !is_python_package_marker(path));
     match &paths[..] {
         [path] => Ok(path.clone()),
@@ -126,5 +129,5 @@ fn find_only_file(submission: &Path) -> Result<PathBuf, String> {
 
 /// Returns whether the file is an empty `__init__.py`, which only marks its folder as a package.
 fn is_python_package_marker(path: &Path) -> bool {
-    name_of(path) == "__init__.py" && path.metadata().is_ok_and(|metadata| metadata.len() == 0)
+    file_name_of(path) == "__init__.py" && path.metadata().is_ok_and(|metadata| metadata.len() == 0)
 }

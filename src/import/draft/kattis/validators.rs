@@ -14,9 +14,9 @@ use super::package::{
     Package, is_header, is_python_2, language_of, list_folder, words, workspace_extension,
 };
 use crate::error::{Error, Result};
-use crate::files::{self, has_extension, name_of};
+use crate::files::{self, file_name_of, has_extension};
 use crate::import::draft::{Draft, FileContents};
-use crate::json::Layout;
+use crate::json::PrettyJson;
 use crate::language;
 use crate::words::quoted_list;
 
@@ -106,7 +106,7 @@ fn set_input_arguments(draft: &mut Draft, data: &TestData, validator: &Path) {
         let entries = by_folder
             .iter()
             .map(|(folder, arguments)| (*folder, json!(arguments).into()));
-        draft.set("validatorArgs", Layout::object(entries));
+        draft.set("validatorArgs", PrettyJson::object(entries));
     } else if !first.is_empty() {
         draft.set("validatorArgs", json!(first));
     }
@@ -123,7 +123,7 @@ fn input_arguments(data: &TestData, id: &str, validator: &Path) -> Vec<String> {
             Yaml::Hash(_) if value["name"].as_str() == Some(&stem) => words(&value["flags"]),
             // The setting is `{VALIDATOR: ARGUMENTS}`, where the name may have its extension or
             // not. An empty list is the smallest, so `max` picks the spelling that is present.
-            Yaml::Hash(_) => words(&value[&*stem]).max(words(&value[name_of(validator)])),
+            Yaml::Hash(_) => words(&value[&*stem]).max(words(&value[file_name_of(validator)])),
             _ => words(value),
         });
     }
@@ -140,7 +140,7 @@ fn import_program(
 ) -> Result<ProgramImport> {
     let unsupported = |reason: String| Ok(ProgramImport::Unsupported { reason });
     let mut paths = if path.is_dir() {
-        files::all_under(path)?
+        files::all_files_under(path)?
     } else {
         vec![path.to_owned()]
     };
@@ -166,7 +166,7 @@ fn import_program(
         } else if mentions_file(&code, other) {
             return unsupported(format!(
                 "it uses `{}`, and verdikt copies only the program and its headers",
-                name_of(other)
+                file_name_of(other)
             ));
         } else {
             let message = "not imported: only the validator's program and its headers are used";
@@ -182,7 +182,7 @@ fn import_program(
 /// Returns the only source file among a program's files, or the reason why verdikt cannot build it.
 fn find_main_file(paths: &[PathBuf]) -> Result<&Path, String> {
     for script in ["build", "run"] {
-        if paths.iter().any(|path| name_of(path) == script) {
+        if paths.iter().any(|path| file_name_of(path) == script) {
             return Err(format!(
                 "it has a `{script}` script, and verdikt does not run such scripts"
             ));
@@ -200,8 +200,8 @@ fn find_main_file(paths: &[PathBuf]) -> Result<&Path, String> {
     }
     Err(format!(
         "it consists of {}, but apart from headers it must be {}",
-        quoted_list(paths.iter().map(|path| name_of(path))),
-        language::choices()
+        quoted_list(paths.iter().map(|path| file_name_of(path))),
+        language::describe_built_in_extensions()
     ))
 }
 
@@ -229,7 +229,7 @@ fn add_files(draft: &mut Draft, files: Vec<(PathBuf, Vec<u8>)>) -> Result<(), St
 
 /// Returns whether `code` has a string literal with the file's name, or with a path to that name.
 fn mentions_file(code: &str, file: &Path) -> bool {
-    let name = regex_lite::escape(name_of(file));
+    let name = regex_lite::escape(file_name_of(file));
     let pattern = regex_lite::Regex::new(&format!(r#"["'/]{name}["']"#));
     pattern.is_ok_and(|pattern| pattern.is_match(code))
 }

@@ -13,8 +13,8 @@ use std::path::Path;
 use super::{Draft, FileContents};
 use crate::error::Result;
 use crate::json::Document;
-use crate::language::{Declaration, DeclaredParam, Source, UNHINTED};
-use crate::model::{ANY_NODE, Adapter, Function, NodeType, Type};
+use crate::language::{Declaration, DeclaredParam, NO_TYPE_HINT, Source};
+use crate::model::{Adapter, Function, GENERIC_NODE_NAME, NodeType, Type};
 use crate::words::{has_word, same_identifier};
 use crate::workspace::{PROBLEM_FILE, parse_problem};
 
@@ -119,7 +119,7 @@ impl ProblemShape {
     pub(super) fn matches(&self, solution: &ParsedSolution) -> bool {
         let adapter = self
             .adapters()
-            .find(|adapter| solution.source.is_served_by(adapter));
+            .find(|adapter| solution.source.has_language_of(adapter));
         for pattern in self.patterns {
             let is_declared = solution.entry_declarations.iter().any(|declaration| {
                 self.can_call(declaration, adapter.as_ref())
@@ -142,7 +142,7 @@ impl ProblemShape {
             // A shape that needs adapters does not support a language for which it has none.
             return self.adapters.is_empty();
         };
-        if adapter.text.contains(declaration.known_as()) {
+        if adapter.text.contains(declaration.call_name()) {
             declaration.owner.is_some() && declaration.is_called_by(adapter)
         } else {
             // Some adapters call nothing, and only supply names that the solution's class needs.
@@ -184,7 +184,7 @@ impl ParsedSolution<'_> {
         let (name, type_list) = pattern.split_once('(').unwrap_or_default();
         let type_names: Vec<&str> = type_list.split(", ").collect();
         let params = &declaration.params;
-        if !same_identifier(declaration.known_as(), name) || params.len() != type_names.len() {
+        if !same_identifier(declaration.call_name(), name) || params.len() != type_names.len() {
             return false;
         }
         params
@@ -204,16 +204,16 @@ impl ParsedSolution<'_> {
             Ok(Type::Long) => type_name == "integer",
             // The solution uses a specific name like `GraphNode`, but the adapters call that type
             // `Node`. The two names can be mixed only in Python.
-            Ok(Type::Node(node)) if !node.is_usual() && !is_python => false,
+            Ok(Type::Node(node)) if !node.is_standard() && !is_python => false,
             Ok(ty) => ty.to_string() == type_name,
             // Without a type hint, any basic type is possible, and any class that the file names.
-            Err(spelling) if spelling == UNHINTED => {
+            Err(spelling) if spelling == NO_TYPE_HINT => {
                 let is_basic_type = type_name.starts_with(char::is_lowercase);
                 is_basic_type || is_node_type_of_file || has_word(&self.source.text, type_name)
             }
-            Err(spelling) if has_word(spelling, ANY_NODE) => match self.node_type {
+            Err(spelling) if has_word(spelling, GENERIC_NODE_NAME) => match self.node_type {
                 Some(node) => node.name == type_name,
-                None => type_name.ends_with(ANY_NODE),
+                None => type_name.ends_with(GENERIC_NODE_NAME),
             },
             Err(spelling) => has_word(spelling, type_name),
         }
@@ -221,10 +221,9 @@ impl ParsedSolution<'_> {
 
     fn mentions_without_defining(&self, name: &str) -> bool {
         // A declaration that uses no names has no real body, so it does not count as a definition.
-        let is_defined = self
-            .declarations
-            .iter()
-            .any(|function| same_identifier(&function.name, name) && !function.uses.is_empty());
+        let is_defined = self.declarations.iter().any(|function| {
+            same_identifier(&function.name, name) && !function.names_used.is_empty()
+        });
         self.source.text.contains(name) && !is_defined
     }
 }

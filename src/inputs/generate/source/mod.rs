@@ -19,7 +19,7 @@ pub use self::numbers::default_bounds;
 use self::profile::Profile;
 use crate::inputs::random::one_in;
 use crate::inputs::request::TargetSize;
-use crate::inputs::shape::Shape;
+use crate::inputs::shape::InputShape;
 
 /// When a large input fails again and again, each further try has lengths this many times smaller.
 const LENGTH_DIVISOR_AFTER_FAILURE: usize = 8;
@@ -30,7 +30,7 @@ pub enum Strategy {
     /// Values are drawn by chance, following the profile.
     Random,
     /// Values follow a shape wherever the constraints accept what the shape picks.
-    Shaped(Shape),
+    Shaped(InputShape),
 }
 
 /// What a value is to the function under test.
@@ -76,7 +76,7 @@ impl ValueSource {
     }
 
     /// Returns a source of values that follow `shape`, for an input of the largest size.
-    pub fn shaped(rng: Rng, shape: Shape) -> Self {
+    pub fn shaped(rng: Rng, shape: InputShape) -> Self {
         let mut source = Self::random(rng, TargetSize::Max, usize::MAX);
         source.strategy = Strategy::Shaped(shape);
         source.spread_evenly();

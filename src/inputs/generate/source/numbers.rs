@@ -28,7 +28,7 @@ impl ValueSource {
         repeat_chance: f64,
     ) -> Option<Vec<Value>> {
         let (type_min, type_max) = ty.range();
-        let allowed = interval.within(Interval::new(type_min, type_max));
+        let allowed = interval.intersection(Interval::new(type_min, type_max));
         if length > 0 && allowed.is_empty() {
             return None;
         }
@@ -161,8 +161,8 @@ impl ValueSource {
 /// infinite end is replaced by a number that is [`DEFAULT_DISTANCE`] away.
 pub fn default_bounds(ty: &Type, interval: Interval) -> (i64, i64) {
     let (type_min, type_max) = ty.range();
-    let mut low = interval.low.saturated().clamp(type_min, type_max);
-    let mut high = interval.high.saturated().clamp(low, type_max);
+    let mut low = interval.low.to_i64().clamp(type_min, type_max);
+    let mut high = interval.high.to_i64().clamp(low, type_max);
     let nearest_to_zero = 0.clamp(low, high);
     if !interval.low.is_finite() {
         low = low.max(nearest_to_zero.saturating_sub(DEFAULT_DISTANCE));
@@ -176,8 +176,8 @@ pub fn default_bounds(ty: &Type, interval: Interval) -> (i64, i64) {
 /// Does the same as [`default_bounds`] for floating-point numbers.
 fn default_real_bounds(interval: Interval) -> (f64, f64) {
     let distance = DEFAULT_DISTANCE as f64;
-    let min = interval.low.real();
-    let max = interval.high.real();
+    let min = interval.low.to_f64();
+    let max = interval.high.to_f64();
     match (interval.low.is_finite(), interval.high.is_finite()) {
         (true, true) => (min, max.max(min)),
         (true, false) => (min, min.max(0.0) + distance),

@@ -8,7 +8,7 @@ use super::profile::remember;
 use super::{ValueRole, ValueSource};
 use crate::inputs::generate::alphabet::{Alphabet, CharRange, intersect, narrowest_ranges};
 use crate::inputs::random::one_in;
-use crate::model::{Pattern, Shape};
+use crate::model::{Pattern, PatternTree};
 
 /// A longer string is not kept for later strings to be derived from.
 const MAX_REMEMBERED_BYTES: usize = 1000;
@@ -57,7 +57,7 @@ impl ValueSource {
     ) -> String {
         let ranges = narrowest_ranges(patterns);
         for _ in 0..MAX_REPLACEMENT_ROUNDS {
-            let match_ends = forbidden.ends_in(&text);
+            let match_ends = forbidden.match_ends(&text);
             if match_ends.is_empty() {
                 break;
             }
@@ -87,7 +87,7 @@ impl ValueSource {
             Vec::new()
         };
         let mut text = String::new();
-        self.append_match(&pattern.shape, &allowed, length, &mut text);
+        self.append_match(&pattern.tree, &allowed, length, &mut text);
         text
     }
 
@@ -118,23 +118,23 @@ impl ValueSource {
     /// is not empty, the characters are also within those ranges.
     fn append_match(
         &mut self,
-        part: &Shape,
+        part: &PatternTree,
         allowed: &[CharRange],
         length: usize,
         text: &mut String,
     ) {
         match part {
-            Shape::OneOf(ranges) if allowed.is_empty() => text.push(self.character(ranges)),
-            Shape::OneOf(ranges) => text.push(self.character(&intersect(ranges, allowed))),
-            Shape::Either(alternatives) => {
+            PatternTree::OneOf(ranges) if allowed.is_empty() => text.push(self.character(ranges)),
+            PatternTree::OneOf(ranges) => text.push(self.character(&intersect(ranges, allowed))),
+            PatternTree::Either(alternatives) => {
                 let alternative = self.choose_alternative(alternatives, length);
                 self.append_match(alternative, allowed, length, text);
             }
-            Shape::Sequence(parts) => self.append_sequence(parts, allowed, length, text),
-            Shape::Repeat {
+            PatternTree::Sequence(parts) => self.append_sequence(parts, allowed, length, text),
+            PatternTree::Repeat {
                 inner,
-                least: min_count,
-                most: max_count,
+                min: min_count,
+                max: max_count,
             } => {
                 let (shortest, longest) = inner.lengths();
                 let low = length
@@ -151,7 +151,11 @@ impl ValueSource {
     }
 
     /// Returns a random alternative. It prefers one that can match a string of `length` characters.
-    fn choose_alternative<'p>(&mut self, alternatives: &'p [Shape], length: usize) -> &'p Shape {
+    fn choose_alternative<'p>(
+        &mut self,
+        alternatives: &'p [PatternTree],
+        length: usize,
+    ) -> &'p PatternTree {
         let start = self.rng.usize(..alternatives.len());
         for alternative in alternatives[start..].iter().chain(&alternatives[..start]) {
             let (min, max) = alternative.lengths();
@@ -166,12 +170,12 @@ impl ValueSource {
     /// `length` is divided among the parts at random.
     fn append_sequence(
         &mut self,
-        parts: &[Shape],
+        parts: &[PatternTree],
         allowed: &[CharRange],
         length: usize,
         text: &mut String,
     ) {
-        let bounds: Vec<(usize, usize)> = parts.iter().map(Shape::lengths).collect();
+        let bounds: Vec<(usize, usize)> = parts.iter().map(PatternTree::lengths).collect();
         let min_total: usize = bounds.iter().map(|(min, _)| min).sum();
         let mut remaining = length.saturating_sub(min_total);
         for (index, part) in parts.iter().enumerate() {

@@ -8,7 +8,7 @@ use super::input::ExampleInput;
 use super::output::ExampleOutput;
 use super::source::ExampleSource;
 use crate::problem::Interface;
-use crate::statement::{Example, Findings, InPlaceExample};
+use crate::statement::{Example, FoundExamples, InPlaceExample};
 
 /// An `Input:` label with what was read after it, which may turn out to be an example.
 pub struct ExampleCandidate {
@@ -40,7 +40,12 @@ pub enum CandidateOutput {
 
 impl ExampleCandidate {
     /// Adds the candidate to `found` as an example, as an error or as a warning, or drops it.
-    pub fn finish(mut self, source: &ExampleSource, interface: &Interface, found: &mut Findings) {
+    pub fn finish(
+        mut self,
+        source: &ExampleSource,
+        interface: &Interface,
+        found: &mut FoundExamples,
+    ) {
         let has_output_label = !matches!(self.output, CandidateOutput::Missing);
         let has_answer = matches!(self.output, CandidateOutput::Given(_));
         if self.may_be_variable && !has_output_label {
@@ -80,7 +85,7 @@ impl ExampleCandidate {
 
     /// Returns whether an article seems to be explaining an example here, as in "Take Input: n = 4
     /// as an example".
-    fn seems_to_repeat_an_example(&self, found: &Findings) -> bool {
+    fn seems_to_repeat_an_example(&self, found: &FoundExamples) -> bool {
         let previous = found.examples.last();
         let follows_answer = previous.is_some_and(|example| example.expected.is_some());
         !self.follows_title && (follows_answer || self.is_in_sentence)

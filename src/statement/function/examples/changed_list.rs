@@ -6,9 +6,9 @@
 use super::argument;
 use super::cursor::{Cursor, TextResult};
 use super::literal::{self, COMMAS, json_list};
-use crate::json::Node;
+use crate::json::JsonNode;
 use crate::model::{Function, Type};
-use crate::words::{position_of, same_identifier};
+use crate::words::{position_of_name, same_identifier};
 
 pub struct ChangedList {
     name: Option<String>,
@@ -42,7 +42,7 @@ impl ChangedList {
         *cursor = ahead;
 
         let list = list?;
-        let elements = Node::parse(&list)
+        let elements = JsonNode::parse(&list)
             .and_then(|list| list.items(""))
             .unwrap_or_default();
         let kept: Vec<String> = elements
@@ -80,7 +80,7 @@ impl ChangedList {
         let in_example = input_names
             .iter()
             .position(|other| matches!(other, Some(other) if same_identifier(other, name)));
-        let index = in_example.or(position_of(name, &function.param_names()))?;
+        let index = in_example.or(position_of_name(name, &function.param_names()))?;
         match function.params[index].ty {
             Type::List(_) => Some(index),
             _ => None,

@@ -4,10 +4,10 @@
 use super::argument::{self, Argument};
 use super::cursor::{Cursor, TextError, TextResult};
 use super::literal::json_list;
-use crate::json::{Node, decode_input};
+use crate::json::{JsonNode, decode_input};
 use crate::model::Value;
 use crate::problem::Interface;
-use crate::words::{count, position_of, quoted_list, shorten};
+use crate::words::{count, position_of_name, quoted_list, shorten};
 
 /// Arguments beyond the number of parameters are read too, up to this many, so that the error can
 /// list them.
@@ -142,7 +142,7 @@ fn order_by_name<'a>(
     let mut unnamed = Vec::new();
     for argument in arguments {
         let name = argument.name.as_ref();
-        let Some(index) = name.and_then(|name| position_of(name, params)) else {
+        let Some(index) = name.and_then(|name| position_of_name(name, params)) else {
             unnamed.push(argument);
             continue;
         };
@@ -162,7 +162,7 @@ fn order_by_name<'a>(
 fn decode(start: Cursor, arguments: &[&Argument], interface: &Interface) -> TextResult<Vec<Value>> {
     let items: Vec<String> = arguments.iter().map(|item| item.json.clone()).collect();
     let json = json_list(&items);
-    Node::parse(&json)
+    JsonNode::parse(&json)
         .and_then(|node| decode_input(node, interface))
         .map_err(|error| start.error(error.message))
 }
@@ -190,5 +190,5 @@ fn order_warning(start: Cursor, arguments: &[Argument], params: &[&str]) -> Text
 /// Returns the argument's name if it has one that is not a parameter's.
 fn unknown_name<'a>(argument: &'a Argument, params: &[&str]) -> Option<&'a str> {
     let name = argument.name.as_deref();
-    name.filter(|name| position_of(name, params).is_none())
+    name.filter(|name| position_of_name(name, params).is_none())
 }

@@ -37,7 +37,7 @@ use super::sections::read_prose;
 use crate::error::Result;
 use crate::model::{InPlace, Signature};
 use crate::problem::Interface;
-use crate::statement::Findings;
+use crate::statement::FoundExamples;
 use crate::statement::markup::{self, Fences, MarkupSyntax};
 use crate::statement::size::check_statement_size;
 use source::ExampleSource;
@@ -48,7 +48,7 @@ pub fn check_size(text: &str, path: &Path) -> Result<()> {
 }
 
 /// Finds the examples in a text that is not JSON, and whose line ends are `\n`.
-pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<Findings> {
+pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<FoundExamples> {
     let read_as_test_box = || test_box::find(&ExampleSource::from_text(text, path), interface);
     // This comes first, because a string in a test case box may hold the word `Input:`.
     if test_box::is_all_values(text) {
@@ -73,7 +73,7 @@ pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<F
 
 /// Finds the labelled examples. If one of them shows that the function works in place, all of them
 /// are read again as the examples of such a function.
-fn find_in_statement(source: &ExampleSource, interface: &Interface) -> Findings {
+fn find_in_statement(source: &ExampleSource, interface: &Interface) -> FoundExamples {
     let found = search::find(source, interface);
     let Some(in_place) = found.in_place else {
         return found;
@@ -85,7 +85,7 @@ fn find_in_statement(source: &ExampleSource, interface: &Interface) -> Findings 
             cut_to_returned_length: true,
         });
     }
-    Findings {
+    FoundExamples {
         in_place: Some(in_place),
         ..search::find(source, &interface)
     }

@@ -5,7 +5,7 @@ use super::changed_list::ChangedList;
 use super::cursor::{Cursor, TextError, TextResult};
 use super::input::ExampleInput;
 use super::literal;
-use crate::json::{Node, decode_answer};
+use crate::json::{JsonNode, decode_answer};
 use crate::model::Value;
 use crate::problem::Interface;
 
@@ -76,7 +76,7 @@ impl ExampleOutput {
     /// Returns the expected answer, or an error if the output does not have the answer's type.
     pub fn to_answer(&self, interface: &Interface, input: &ExampleInput) -> TextResult<Value> {
         let json = self.answer_json(interface)?;
-        Node::parse(json)
+        JsonNode::parse(json)
             .and_then(|node| decode_answer(node, interface, &input.values))
             .map_err(|error| TextError::new(self.offset, error.message))
     }

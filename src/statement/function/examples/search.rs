@@ -12,15 +12,15 @@ use super::part::ExamplePart;
 use super::source::ExampleSource;
 use super::{argument, input, test_box};
 use crate::problem::Interface;
-use crate::statement::Findings;
+use crate::statement::FoundExamples;
 use crate::words::same_identifier;
 
 /// Returns the examples that have labels.
-pub fn find(source: &ExampleSource, interface: &Interface) -> Findings {
+pub fn find(source: &ExampleSource, interface: &Interface) -> FoundExamples {
     let mut search = LabelSearch {
         source,
         interface,
-        found: Findings::default(),
+        found: FoundExamples::default(),
         candidate: None,
         line: LineSoFar::default(),
         follows_title: false,
@@ -44,7 +44,7 @@ pub fn find(source: &ExampleSource, interface: &Interface) -> Findings {
 struct LabelSearch<'a> {
     source: &'a ExampleSource<'a>,
     interface: &'a Interface,
-    found: Findings,
+    found: FoundExamples,
     candidate: Option<ExampleCandidate>,
     line: LineSoFar,
     /// Whether the last label was a title such as `Example 1`.

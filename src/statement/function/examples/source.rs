@@ -9,7 +9,7 @@ use super::cursor::TextError;
 use crate::error::Error;
 use crate::model::Value;
 use crate::statement::markup::Block;
-use crate::statement::{Example, Findings};
+use crate::statement::{Example, FoundExamples};
 
 const MAX_WARNINGS: usize = 20;
 
@@ -80,7 +80,7 @@ impl<'a> ExampleSource<'a> {
 
     /// Adds a warning, unless the same message was given before. Every example of a statement
     /// tends to get the same warning, and once is enough.
-    pub fn warn(&self, found: &mut Findings, warning: TextError) {
+    pub fn warn(&self, found: &mut FoundExamples, warning: TextError) {
         let warnings = &mut found.diagnostics.warnings;
         let is_repeated = warnings
             .iter()

@@ -6,7 +6,7 @@ use super::cursor::{Cursor, TextResult};
 use super::source::ExampleSource;
 use super::{input, literal};
 use crate::problem::Interface;
-use crate::statement::Findings;
+use crate::statement::FoundExamples;
 use crate::words::{count, quoted_list};
 
 /// One value in the box, or the error on its line.
@@ -35,11 +35,11 @@ pub fn starts_with_value(text: &str) -> bool {
 }
 
 /// Returns an example, without an answer, for each group of as many values as there are parameters.
-pub fn find(source: &ExampleSource, interface: &Interface) -> Findings {
+pub fn find(source: &ExampleSource, interface: &Interface) -> FoundExamples {
     let params = interface.input_names();
     let values_per_case = params.len().max(1);
     let values = read_values(source.text(), values_per_case);
-    let mut found = Findings::default();
+    let mut found = FoundExamples::default();
 
     // If a line is missing and the types cannot show where, every later case may be wrong.
     if let Some(last) = values.last()

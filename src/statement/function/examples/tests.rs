@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-use crate::import::find_in_text;
+use crate::import::find_examples_in_text;
 use crate::model::Value;
-use crate::statement::{Findings, no_example_error};
+use crate::statement::{FoundExamples, no_example_error};
 use crate::workspace::parse_problem;
 
 /// The `problem.json` of `f(words: string[], maxLen: integer) -> string`.
@@ -15,17 +15,17 @@ const WORDS: &str = r#"{"name": "f", "return": {"type": "string"},
     "params": [{"name": "words", "type": "string[]"}, {"name": "maxLen", "type": "integer"}]}"#;
 
 /// Returns what `add` finds in the text. A text with no example gives an error, as it does there.
-fn findings(problem: &str, text: &str) -> Findings {
+fn findings(problem: &str, text: &str) -> FoundExamples {
     let interface = parse_problem("p", Path::new("p"), problem.to_owned())
         .unwrap()
         .interface;
     let path = Path::new("t");
-    let error = match find_in_text(text, path, &interface) {
+    let error = match find_examples_in_text(text, path, &interface) {
         Ok(found) if !found.is_empty() => return found,
         Ok(_) => no_example_error(path, &interface),
         Err(error) => error,
     };
-    let mut found = Findings::default();
+    let mut found = FoundExamples::default();
     found.push(Err(error));
     found
 }

@@ -1,6 +1,6 @@
 //! Checks a candidate for the input format against the known inputs, and works out its types.
 
-use crate::format::{Flaw, Format};
+use crate::format::{Format, FormatSyntaxError};
 use crate::model::Type;
 use crate::statement::prose::Prose;
 use crate::statement::rules::treats_as_string;
@@ -43,7 +43,7 @@ pub fn fit(
     }
     // Generated inputs will get the format's line breaks, and a program may rely on those.
     for input in inputs {
-        if let Some(error) = format.misfit_of_lines(input) {
+        if let Some(error) = format.strict_read_error(input) {
             return Err(format!("in a case, {error}"));
         }
     }
@@ -75,8 +75,8 @@ fn stated_strings(format: &Format, prose: &Prose) -> Vec<String> {
 
 /// Describes an error in one of the format's `lines`. The hint after the `;` is left out, because
 /// it is meant for a user who wrote the format by hand.
-fn describe(error: &Flaw, lines: &[String]) -> String {
-    let reason = error.mistake.message.split(';').next().unwrap_or_default();
+fn describe(error: &FormatSyntaxError, lines: &[String]) -> String {
+    let reason = error.error.message.split(';').next().unwrap_or_default();
     let line = lines.get(error.line).map_or("", String::as_str);
     format!("in `{line}`, {reason}")
 }

@@ -117,7 +117,7 @@ pub fn has_edges_in_two_lists(names: &Names) -> bool {
 /// Returns a function's parameter that gives a tree as the parent of each node.
 pub fn find_parent_list(names: &Names) -> Option<&Syntax> {
     let is_parents =
-        |param: &&Meaning| param.written.starts_with("par") && param.ty.part(0).is_some();
+        |param: &&Meaning| param.written.starts_with("par") && param.ty.item_type(0).is_some();
     Some(&names.params().find(is_parents)?.value)
 }
 

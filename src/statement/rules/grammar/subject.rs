@@ -131,7 +131,7 @@ impl Subject {
         if is_every_string && !strings.is_empty() {
             return Some(strings);
         }
-        let lists = params_of_type(&context.names, |ty| ty.part(0).is_some());
+        let lists = params_of_type(&context.names, |ty| ty.item_type(0).is_some());
         let is_about_list = self.has(&[
             Items, Characters, Strings, Words, Rows, Row, Collection, Grid,
         ]);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::import::find_in_text;
+use crate::import::find_examples_in_text;
 use crate::model::{Order, Value};
 use crate::problem::Interface;
 use crate::statement::function::read_rules as read;
@@ -35,7 +35,7 @@ pub fn function(declared: &str, returns: &str) -> Interface {
 }
 
 pub fn reading(interface: &Interface, text: &str) -> Reading {
-    let examples = find_in_text(text, Path::new("paste"), interface)
+    let examples = find_examples_in_text(text, Path::new("paste"), interface)
         .unwrap()
         .examples;
     let inputs: Vec<&[Value]> = examples.iter().map(|example| &*example.input).collect();

@@ -193,7 +193,7 @@ impl<'a> FormulaParser<'a> {
             return false;
         };
         let is_number = match self.names.type_of(left) {
-            Some(ty) => ty.part(0).is_none(),
+            Some(ty) => ty.item_type(0).is_none(),
             None => matches!(left.form, Form::Number(_) | Form::Arithmetic(..)),
         };
         if next.follows_space || !is_number {
@@ -433,8 +433,8 @@ fn number(digits: &str) -> Option<Syntax> {
         return Some(arithmetic(&number(factor)?, Operator::Multiply, &power));
     }
     let number = match digits.parse() {
-        Ok(whole) => Number::Whole(whole),
-        Err(_) => Number::Real(digits.parse().ok()?),
+        Ok(whole) => Number::Integer(whole),
+        Err(_) => Number::Float(digits.parse().ok()?),
     };
     Some(Form::Number(number).into())
 }

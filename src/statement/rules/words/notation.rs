@@ -149,7 +149,7 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
 
 /// Makes the result for a known name. If the value has two levels, `ij` is taken for two subscripts.
 fn subscripted(name: &str, mut subscripts: Vec<String>, names: &Names) -> Option<Subscripted> {
-    let item_type = names.type_of_name(name)?.part(0);
+    let item_type = names.type_of_name(name)?.item_type(0);
     if matches!(item_type, Some(Type::List(_) | Type::String)) {
         subscripts = split_subscripts(&subscripts.join(","), 2);
     }

@@ -369,7 +369,7 @@ fn power_of_ten(digits: &str) -> Option<String> {
 /// Returns a reading as a constraint spells it, which is `100.0` for `100.000`.
 fn as_printed(reading: &str) -> String {
     match reading.parse() {
-        Ok(real) if reading.contains('.') => print_number(Number::Real(real)),
+        Ok(real) if reading.contains('.') => print_number(Number::Float(real)),
         _ => reading.to_owned(),
     }
 }

@@ -57,7 +57,7 @@ impl<'a> WireReader<'a> {
             tag::INT => Value::Int(i64::from_le_bytes(self.read_array()?)),
             tag::FLOAT => Value::Float(f64::from_le_bytes(self.read_array()?)),
             tag::TEXT => Value::from_bytes(self.read_text()?.to_vec()),
-            tag::FOREIGN => Value::foreign(String::from_utf8_lossy(self.read_text()?)),
+            tag::FOREIGN => Value::unrepresentable(String::from_utf8_lossy(self.read_text()?)),
             tag::LIST if depth < MAX_DEPTH => {
                 let length = self.read_length()?;
                 let mut items = Vec::with_capacity(length);
@@ -124,7 +124,7 @@ impl<'a> WireReader<'a> {
         let Value::List(first_fields) = self.read_nested_value(depth)? else {
             return None;
         };
-        if !node_type.has_flags() {
+        if !node_type.has_boolean_values() {
             return Some(first_fields);
         }
         // These nodes have two boolean fields. A case writes them as 0 or 1, the second one first.
@@ -153,23 +153,23 @@ fn bool_to_int(value: Value) -> Value {
 /// the result is a *foreign* value: a description that equals no expected answer.
 fn graph_to_answer(graph: &Graph, flags: u8) -> Value {
     let Some(root) = graph.values.first() else {
-        return graph.written();
+        return graph.to_value();
     };
     let has_flag = |flag: u8| flags & flag != 0;
     if has_flag(graph_flag::EXPECT_COPY) && has_flag(graph_flag::HAS_INPUT_NODE) {
-        return Value::foreign(format!(
+        return Value::unrepresentable(format!(
             "{} that reuses a node of the input, so it is not a copy",
             graph.ty.noun
         ));
     }
     if !has_flag(graph_flag::EXPECT_ORIGINAL) {
-        return graph.written();
+        return graph.to_value();
     }
     if has_flag(graph_flag::HAS_INPUT_ROOT) {
         // The answer is this one node, and its links do not count.
         Value::List(vec![root.clone()])
     } else {
-        Value::foreign(format!(
+        Value::unrepresentable(format!(
             "a new node with the value {root}, instead of a node of the input"
         ))
     }

@@ -1,7 +1,7 @@
 //! Encodes the arguments of a call as bytes. The [parent module](super) describes the format.
 
 use super::{NO_NODE, graph_flag, tag};
-use crate::model::{ClassInput, Function, Graph, Origin, Signature, Type, Value};
+use crate::model::{ClassInput, Function, Graph, NodeOrigin, Signature, Type, Value};
 use crate::problem::Interface;
 
 /// Appends the list of arguments for one call of a function or a class.
@@ -22,10 +22,10 @@ pub fn write_input(bytes: &mut Vec<u8>, interface: &Interface, input: &[Value]) 
 }
 
 fn write_arguments(bytes: &mut Vec<u8>, function: &Function, arguments: &[Value]) {
-    let origin_flag = match function.origin {
-        Origin::Anywhere => 0,
-        Origin::Copy => graph_flag::EXPECT_COPY,
-        Origin::Original => graph_flag::EXPECT_ORIGINAL,
+    let origin_flag = match function.node_origin {
+        NodeOrigin::Anywhere => 0,
+        NodeOrigin::Copy => graph_flag::EXPECT_COPY,
+        NodeOrigin::Original => graph_flag::EXPECT_ORIGINAL,
     };
     write_header(bytes, tag::LIST, arguments.len());
     for (index, (param, argument)) in function.params.iter().zip(arguments).enumerate() {
@@ -67,7 +67,7 @@ fn node_number(graph: &Value, node_value: &Value) -> i64 {
 fn write_typed_value(bytes: &mut Vec<u8>, ty: &Type, value: &Value, graph_flags: u8) {
     match ty {
         Type::Node(node_type) => {
-            let graph = Graph::read(node_type, value.items())
+            let graph = Graph::from_slots(node_type, value.items())
                 .unwrap_or_else(|_| Graph::unlinked(node_type, Vec::new()));
             write_graph(bytes, &graph, graph_flags);
         }
@@ -82,8 +82,8 @@ fn write_typed_value(bytes: &mut Vec<u8>, ty: &Type, value: &Value, graph_flags:
 }
 
 fn write_graph(bytes: &mut Vec<u8>, graph: &Graph, flags: u8) {
-    bytes.extend([tag::GRAPH, graph.ty.row() as u8, flags]);
-    if graph.ty.has_flags() {
+    bytes.extend([tag::GRAPH, graph.ty.index() as u8, flags]);
+    if graph.ty.has_boolean_values() {
         write_boolean_fields(bytes, graph);
     } else {
         write_list(bytes, &graph.values);
@@ -111,7 +111,7 @@ fn write_graph(bytes: &mut Vec<u8>, graph: &Graph, flags: u8) {
 /// Appends one list for each value field of a node type whose values are booleans, such as a quad
 /// tree. A case writes such a node as a list of 0s and 1s, with the last field first.
 fn write_boolean_fields(bytes: &mut Vec<u8>, graph: &Graph) {
-    for field in (0..graph.ty.values().len()).rev() {
+    for field in (0..graph.ty.value_fields().len()).rev() {
         write_header(bytes, tag::LIST, graph.values.len());
         for node in &graph.values {
             let is_set = node.items()[field] == Value::Int(1);
@@ -133,7 +133,7 @@ fn write_value(bytes: &mut Vec<u8>, value: &Value) {
     match value {
         Value::Int(number) => write_number(bytes, tag::INT, number.to_le_bytes()),
         Value::Float(number) => write_number(bytes, tag::FLOAT, number.to_le_bytes()),
-        Value::Null | Value::Foreign(_) => bytes.push(tag::NULL),
+        Value::Null | Value::Unrepresentable(_) => bytes.push(tag::NULL),
         Value::Bool(false) => bytes.push(tag::FALSE),
         Value::Bool(true) => bytes.push(tag::TRUE),
         Value::List(items) => write_list(bytes, items),

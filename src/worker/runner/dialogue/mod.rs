@@ -27,7 +27,7 @@ use self::participant::Participant;
 use self::relay::Relay;
 use super::crash;
 use crate::error::Error;
-use crate::model::{CheckerStyle, Fault, Interactor, Value, Verdict};
+use crate::model::{CheckerStyle, Interactor, RunFailure, Value, Verdict};
 use crate::words::shorten;
 use crate::worker::checker_protocol::{CheckerFiles, CheckerResult};
 use crate::worker::program::{Program, are_intact};
@@ -63,11 +63,11 @@ pub fn run(
     let interface = &solution.interface;
     let (input, answer) = values.split_at(interface.input_names().len());
     let input_text = interface
-        .text_of(input)
+        .input_text(input)
         .map(Value::as_bytes)
         .unwrap_or_default();
     let answer_text = answer.first().map(Value::as_bytes).unwrap_or_default();
-    let files = CheckerFiles::lay_out(settings.style, [input_text, answer_text, &[]])?;
+    let files = CheckerFiles::create(settings.style, [input_text, answer_text, &[]])?;
 
     let running_interactor = Participant::start(interactor, &files.arguments(&settings.arguments))?;
     let running_solution = Participant::start(solution, &[])?;
@@ -111,7 +111,7 @@ pub fn run(
 /// What the interactor decided about the solution.
 enum Decision {
     Accepted,
-    Rejected(Fault),
+    Rejected(RunFailure),
     /// The interactor did not work. The text says what happened and what the user should do.
     Broken(String),
 }
@@ -123,10 +123,10 @@ fn interactor_decision(relay: &Relay, files: &CheckerFiles, input_text: &[u8]) -
         .reply
         .as_ref()
         .expect("the interactor has ended");
-    match files.ruling(reply) {
+    match files.interpret(reply) {
         Some(CheckerResult::Accepted) => {
-            let has_sent_nothing = relay.dialogue.heard.total_bytes() == 0;
-            if has_sent_nothing && !input_text.is_empty() && files.are_surely_ignored() {
+            let has_sent_nothing = relay.dialogue.interactor_output.total_bytes() == 0;
+            if has_sent_nothing && !input_text.is_empty() && files.were_never_read() {
                 let description = "the interactor accepted without reading the input or writing \
                     anything; make the interactor read the file named by its first argument";
                 return Decision::Broken(description.to_owned());
@@ -135,7 +135,7 @@ fn interactor_decision(relay: &Relay, files: &CheckerFiles, input_text: &[u8]) -
         }
         Some(CheckerResult::Rejected(message)) => Decision::Rejected(rejection(&message)),
         Some(CheckerResult::Broken(status, message)) => {
-            let advice = files.remedy("interactor", reply);
+            let advice = files.advice("interactor", reply);
             Decision::Broken(format!(
                 "the interactor failed with status {status}; {advice}\n{message}"
             ))
@@ -151,7 +151,7 @@ fn interactor_decision(relay: &Relay, files: &CheckerFiles, input_text: &[u8]) -
     }
 }
 
-fn rejection(message: &str) -> Fault {
+fn rejection(message: &str) -> RunFailure {
     let summary = "the interactor rejected the solution";
     let reason = if message.is_empty() {
         summary.to_owned()
@@ -160,7 +160,7 @@ fn rejection(message: &str) -> Fault {
     } else {
         format!("{summary}: {message}")
     };
-    Fault::new(Verdict::WrongAnswer, reason)
+    RunFailure::new(Verdict::WrongAnswer, reason)
 }
 
 /// Creates the error for an interactor that did not work. The error quotes the input and all that
@@ -173,7 +173,7 @@ fn broken_interactor(
 ) -> DialogueError {
     let message = format!(
         "on the input {}, {}\n{}",
-        Value::brief_all(input, MAX_QUOTED_INPUT_CHARS),
+        Value::excerpt_of_all(input, MAX_QUOTED_INPUT_CHARS),
         description.trim_end(),
         relay.dialogue.lines.text()
     );

@@ -15,7 +15,7 @@ use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
-use crate::model::{Fault, Value};
+use crate::model::{RunFailure, Value};
 use crate::worker::os::{self, Activity, PollRequest, Usage};
 use crate::worker::program::Program;
 use crate::worker::protocol::frame::{Frame, ProgramExit};
@@ -105,7 +105,7 @@ impl<'a> Participant<'a> {
     }
 
     /// Returns how the program failed, or `None` if it is still running or has ended normally.
-    pub fn fault(&self) -> Option<&Fault> {
+    pub fn fault(&self) -> Option<&RunFailure> {
         self.reply.as_ref()?.fault()
     }
 
@@ -309,7 +309,7 @@ impl<'a> Participant<'a> {
 
     /// Kills the program, and gives it this fault. If the program has already ended, the fault
     /// replaces its result.
-    pub fn stop(&mut self, fault: Fault) {
+    pub fn stop(&mut self, fault: RunFailure) {
         if let Some(reply) = &mut self.reply {
             reply.answers = Err(fault);
             reply.exit_code = None;

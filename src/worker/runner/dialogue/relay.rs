@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::participant::{PIPE_COUNT, Participant};
 use crate::error::{Error, Result};
-use crate::model::{Dialogue, Fault, Speaker, Verdict};
+use crate::model::{Dialogue, RunFailure, Speaker, Verdict};
 use crate::worker::os::{self, Activity, PollRequest};
 use crate::worker::runner::process::READ_BUFFER_BYTES;
 use crate::worker::runner::watchdog::{CHECK_INTERVAL, check_for_starvation};
@@ -37,7 +37,7 @@ pub struct Relay<'a> {
 impl<'a> Relay<'a> {
     pub fn new(solution: Participant<'a>, interactor: Participant<'a>) -> Self {
         Self {
-            dialogue: Dialogue::new(solution.program.is_transcribed),
+            dialogue: Dialogue::new(solution.program.keeps_full_output),
             solution,
             interactor,
             is_deadlocked: false,
@@ -145,13 +145,13 @@ impl<'a> Relay<'a> {
     }
 }
 
-fn deadlock_fault(dialogue: &Dialogue) -> Fault {
+fn deadlock_fault(dialogue: &Dialogue) -> RunFailure {
     let advice = if dialogue.is_mid_line() {
         "the last line has no line break; end each line with one, and then flush the output"
     } else {
         "flush the output after each line, as in `cout << endl` or `print(x, flush=True)`"
     };
-    let mut fault = Fault::new(
+    let mut fault = RunFailure::new(
         Verdict::TimeLimit,
         "the solution and the interactor were each waiting for the other",
     );
