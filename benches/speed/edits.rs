@@ -86,11 +86,9 @@ pub fn cpp() {
         command
             .args(["-std=gnu++2b", "-O2", "-pipe", "-w"])
             .args(arguments.split(' '));
-        command.args(
-            compiler
-                .contains("clang")
-                .then_some("-fpch-instantiate-templates"),
-        );
+        if compiler.contains("clang") {
+            command.arg("-fpch-instantiate-templates");
+        }
         timed(command.current_dir(rig.path("")))
     };
     rig.write("all.hpp", "#include <bits/stdc++.h>\n");

@@ -222,11 +222,10 @@ pub fn planted() {
         PLANTED.iter().enumerate()
     {
         let problem = format!("p{number}");
-        let params = Value::from_iter(
-            params
-                .iter()
-                .map(|(name, ty)| json!({"name": name, "type": ty})),
-        );
+        let params = params
+            .iter()
+            .map(|(name, ty)| json!({"name": name, "type": ty}))
+            .collect::<Value>();
         let file = json!({"name": "f", "params": params, "return": {"type": "long"}, "constraints": constraints});
         rig.write(&format!("cases/{problem}/problem.json"), &file.to_string());
         for (file, body) in [("slow.rs", slow), ("quick.rs", quick)] {

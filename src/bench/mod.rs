@@ -170,9 +170,8 @@ impl<'a> Benchmark<'a> {
         });
         let waiting_fraction = workers.waiting_fraction();
         if waiting_fraction > MAX_WAITING_FRACTION {
-            self.warnings.push(TimingWarning::MachineBusy {
-                waiting_fraction: waiting_fraction,
-            });
+            self.warnings
+                .push(TimingWarning::MachineBusy { waiting_fraction });
         }
 
         self.add_results(passed, times, &mut workers, diagnostics);

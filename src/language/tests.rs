@@ -127,6 +127,9 @@ fn check_five_calls(
     for &(name, text) in solutions {
         let language = Config::default().language_of(name.as_ref()).unwrap();
         if let Some(reason) = builder.reason_to_skip(language) {
+            let is_strict =
+                std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
+            assert!(!is_strict, "{reason}, and VERDIKT_STRICT is set");
             // The test harness would capture and hide the output of `eprintln!`.
             writeln!(std::io::stderr(), "skipped {name}: {reason}").unwrap();
             continue;
@@ -147,6 +150,7 @@ fn check_five_calls(
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn each_repeated_call_gets_fresh_arguments_and_a_tuple_keeps_its_types() {
     let params = vec![Param::new("all", Type::Integer.list_of())];
     let returns = Type::Tuple(vec![
@@ -160,6 +164,7 @@ fn each_repeated_call_gets_fresh_arguments_and_a_tuple_keeps_its_types() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn an_answer_is_sent_if_it_differs_from_the_previous_answer() {
     let interface = Interface::new(Signature::Class(Class {
         constructor: Function::new("Tally", vec![], Type::Void),
@@ -177,6 +182,7 @@ fn an_answer_is_sent_if_it_differs_from_the_previous_answer() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn a_new_node_type_works_in_every_language_without_changes_to_the_drivers() {
     let bush = Type::from_class_name("Bush").unwrap();
     let params = vec![Param::new("bush", bush.clone())];

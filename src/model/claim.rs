@@ -260,104 +260,105 @@ impl FormulaParser {
 mod tests {
     use super::*;
 
+    const CLAIMS_BY_ORDER: &[(&str, &[&str])] = &[
+        ("1", &["O(1)", "O(26)", "o(2^10)", "O(log 100)"]),
+        (
+            "log n",
+            &[
+                "O(log n)",
+                "O(logN)",
+                "O(log_2(n))",
+                "O(log min(m, n))",
+                "O(log(n^2))",
+            ],
+        ),
+        ("sqrt n", &["O(sqrt n)", "O(√n)", "O(n^0.5)"]),
+        (
+            "n",
+            &[
+                ": O(n), one pass",
+                "O(V + E)",
+                "O(26 * n)",
+                "O(|s|)",
+                "O(nums.length)",
+                "O(len(s))",
+            ],
+        ),
+        (
+            "n log n",
+            &[
+                "O(n log n)",
+                "O(nlogn)",
+                "O(N*lg(K))",
+                "Θ(n + n·α(n))",
+                "O((m + n) log n)",
+            ],
+        ),
+        (
+            "n log n log n",
+            &["O(n log^2 n)", "O(n log² n)", "O(n (log n)^2)"],
+        ),
+        (
+            "n^2",
+            &[
+                "O(n^2)",
+                "O(n²)",
+                "O(n**2)",
+                "O(mn)",
+                "O(m × n)",
+                "O(n(n - 1) / 2)",
+                "O(max(n, k^2))",
+            ],
+        ),
+        (
+            "2^n",
+            &[
+                "O(2^n)",
+                "O(n * 2^n)",
+                "O(n!)",
+                "O(3^(n / 2))",
+                "O(n^k)",
+                "O(2ⁿ)",
+            ],
+        ),
+        (
+            "n",
+            &[
+                " complexity: O(n)",
+                " is `O(n)`",
+                "：O（n）",
+                " amortized O(n), space O(n^2)",
+                "O(n1 + n2)",
+            ],
+        ),
+        (
+            "n log n",
+            &[
+                r"$O(n \times \log_{2} n)$",
+                "O(n log₂ n)",
+                "O(n) + O(k log k)",
+            ],
+        ),
+        (
+            "n sqrt n",
+            &[r"$\mathcal{O}\left(\textit{len} s \cdot \sqrt{n}\right)$"],
+        ),
+        (
+            "n^2",
+            &[
+                "O(n2)",
+                "O(n^{2})",
+                "O(m x n)",
+                "O(n) * O(n)",
+                "O(n) + O(n²) to sort",
+            ],
+        ),
+        ("n^4", &["O(n⁴)"]),
+    ];
+
     #[test]
     fn a_claim_is_read_as_people_write_it() {
-        let by_order = [
-            ("1", &["O(1)", "O(26)", "o(2^10)", "O(log 100)"][..]),
-            (
-                "log n",
-                &[
-                    "O(log n)",
-                    "O(logN)",
-                    "O(log_2(n))",
-                    "O(log min(m, n))",
-                    "O(log(n^2))",
-                ],
-            ),
-            ("sqrt n", &["O(sqrt n)", "O(√n)", "O(n^0.5)"]),
-            (
-                "n",
-                &[
-                    ": O(n), one pass",
-                    "O(V + E)",
-                    "O(26 * n)",
-                    "O(|s|)",
-                    "O(nums.length)",
-                    "O(len(s))",
-                ],
-            ),
-            (
-                "n log n",
-                &[
-                    "O(n log n)",
-                    "O(nlogn)",
-                    "O(N*lg(K))",
-                    "Θ(n + n·α(n))",
-                    "O((m + n) log n)",
-                ],
-            ),
-            (
-                "n log n log n",
-                &["O(n log^2 n)", "O(n log² n)", "O(n (log n)^2)"],
-            ),
-            (
-                "n^2",
-                &[
-                    "O(n^2)",
-                    "O(n²)",
-                    "O(n**2)",
-                    "O(mn)",
-                    "O(m × n)",
-                    "O(n(n - 1) / 2)",
-                    "O(max(n, k^2))",
-                ],
-            ),
-            (
-                "2^n",
-                &[
-                    "O(2^n)",
-                    "O(n * 2^n)",
-                    "O(n!)",
-                    "O(3^(n / 2))",
-                    "O(n^k)",
-                    "O(2ⁿ)",
-                ],
-            ),
-            (
-                "n",
-                &[
-                    " complexity: O(n)",
-                    " is `O(n)`",
-                    "：O（n）",
-                    " amortized O(n), space O(n^2)",
-                    "O(n1 + n2)",
-                ],
-            ),
-            (
-                "n log n",
-                &[
-                    r"$O(n \times \log_{2} n)$",
-                    "O(n log₂ n)",
-                    "O(n) + O(k log k)",
-                ],
-            ),
-            (
-                "n sqrt n",
-                &[r"$\mathcal{O}\left(\textit{len} s \cdot \sqrt{n}\right)$"],
-            ),
-            (
-                "n^2",
-                &[
-                    "O(n2)",
-                    "O(n^{2})",
-                    "O(m x n)",
-                    "O(n) * O(n)",
-                    "O(n) + O(n²) to sort",
-                ],
-            ),
-            ("n^4", &["O(n⁴)"]),
-        ];
-        for (order, claims) in by_order {
+        for &(order, claims) in CLAIMS_BY_ORDER {
             for text in claims {
                 assert_eq!(
                     ComplexityClaim::parse(text).map(|claim| claim.bound.to_string()),

@@ -294,7 +294,7 @@ impl<'a> CrossCheck<'a> {
                 Ok(answer) => answers.push((member, answer)),
                 Err(run) => {
                     let failure = SearchFailure::RunFailed {
-                        member: member,
+                        member,
                         verdict: run.verdict,
                         location: find_source_location(&run.reason),
                     };
@@ -308,7 +308,7 @@ impl<'a> CrossCheck<'a> {
         for &(member, answer) in &answers {
             if let Some(mismatch) = self.referee.validate_answer(input, answer)? {
                 return Ok(Some((
-                    SearchFailure::InvalidAnswer { member: member },
+                    SearchFailure::InvalidAnswer { member },
                     Some(mismatch),
                 )));
             }
@@ -319,10 +319,7 @@ impl<'a> CrossCheck<'a> {
         let (first, trusted_answer) = answers[0];
         for &(second, answer) in &answers[1..] {
             if let Some(mismatch) = self.referee.disagreement(input, trusted_answer, answer)? {
-                let failure = SearchFailure::Disagreement {
-                    first: first,
-                    second: second,
-                };
+                let failure = SearchFailure::Disagreement { first, second };
                 return Ok(Some((failure, Some(mismatch))));
             }
         }

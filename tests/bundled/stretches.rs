@@ -3,9 +3,12 @@
 use crate::read_cases;
 
 fn answers(input: &str) -> String {
-    let numbers =
-        |line: &str| Vec::from_iter(line.split(' ').map(|word| word.parse::<i64>().unwrap()));
-    let lines = Vec::from_iter(input.lines().skip(1).map(numbers));
+    let numbers = |line: &str| {
+        line.split(' ')
+            .map(|word| word.parse::<i64>().unwrap())
+            .collect::<Vec<_>>()
+    };
+    let lines = input.lines().skip(1).map(numbers).collect::<Vec<_>>();
     let answer = |test: &[Vec<i64>]| {
         let (partners, days) = (test[0][1], &test[1]);
         let stretches = (1..=days.len()).flat_map(|length| days.windows(length));

@@ -26,7 +26,7 @@ fn listed(sandbox: &Sandbox) -> Vec<String> {
         format!(
             "{}: {} ({})",
             it["problem"].as_str().unwrap(),
-            Vec::from_iter(solutions).join(" "),
+            solutions.collect::<Vec<_>>().join(" "),
             it["cases"]
         )
     };
@@ -256,7 +256,10 @@ fn programs_are_one_problem_only_where_their_paths_say_so() {
         sandbox.run(&["new", "mine"]).expect(0, &[]);
         assert_eq!(
             listed(&sandbox),
-            Vec::from_iter(wanted.iter().map(|it| format!("{it} (0)")))
+            wanted
+                .iter()
+                .map(|it| format!("{it} (0)"))
+                .collect::<Vec<_>>()
         );
     }
 }

@@ -131,9 +131,11 @@ fn many_quick_cases_are_thinned_to_fit_the_budget() {
         return;
     }
     let sandbox = Sandbox::doubling();
-    sandbox.cases(&Vec::from_iter(
-        (0..10_000).map(|n| (json!([n]), json!(2 * n))),
-    ));
+    sandbox.cases(
+        &(0..10_000)
+            .map(|n| (json!([n]), json!(2 * n)))
+            .collect::<Vec<_>>(),
+    );
     let report = sandbox
         .solution("s.py", "def f(n): return 2 * n")
         .json(&["bench", "p", "--time", "1"]);

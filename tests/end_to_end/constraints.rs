@@ -73,7 +73,9 @@ fn a_planted_bug_shrinks_to_its_smallest_length_under_a_relation_and_an_order() 
         "(a: Vec<i32>, k: i32) -> i32 { a[(k as usize - 1).min(69)] }",
     );
     let found = &stress(&sandbox, &["--runs", "20000"]).document["counterexample"];
-    let smallest = Vec::from_iter((1..=71).map(|position| i32::from(position == 71)));
+    let smallest = (1..=71)
+        .map(|position| i32::from(position == 71))
+        .collect::<Vec<_>>();
     assert_eq!(
         (&found["input"], &found["caveat"]),
         (&json!({"a": smallest, "k": 71}), &Value::Null)
@@ -158,7 +160,7 @@ fn a_generator_that_ignores_its_seed_earns_a_warning() {
 /// Wrong only on a board that is one swap from a solved one, which chance would never make.
 #[test]
 fn stored_cases_are_varied_unless_only_a_generator_knows_what_is_valid() {
-    let solved = Vec::from_iter((0..30).map(|cell| cell * 7 % 30));
+    let solved = (0..30).map(|cell| cell * 7 % 30).collect::<Vec<_>>();
     let sandbox = Sandbox::new();
     let declare = |unread: &[&str]| {
         sandbox.problem(

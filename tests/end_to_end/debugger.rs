@@ -153,7 +153,7 @@ fn the_commands_that_are_printed_for_java_attach_to_it() {
     let said = BufReader::new(verdikt.stderr.as_mut().unwrap())
         .lines()
         .map(Result::unwrap);
-    let [attach, stop, resume] = Vec::from_iter(said.skip(1).take(3)).try_into().unwrap();
+    let [attach, stop, resume] = said.skip(1).take(3).collect::<Vec<_>>().try_into().unwrap();
 
     // The JVM may not be listening yet, and jdb drops what is typed before it has news.
     let log = sandbox.absolute("log");

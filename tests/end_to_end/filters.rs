@@ -40,21 +40,19 @@ fn selected(sandbox: &Sandbox, folder: &str, words: &[&str]) -> Vec<String> {
             .map(|key| result[key].as_str().unwrap())
             .join("::")
     };
-    let names = Vec::from_iter(
-        report.document["results"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(name),
-    );
+    let names = report.document["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(name)
+        .collect::<Vec<_>>();
     let mut list = sandbox.command(&[&["libtest", "--list"], words].concat());
     let listed = Run::of(list.env("PWD", sandbox.path(folder))).stdout;
     assert_eq!(
-        Vec::from_iter(
-            listed
-                .lines()
-                .filter_map(|line| line.strip_suffix(": test"))
-        ),
+        listed
+            .lines()
+            .filter_map(|line| line.strip_suffix(": test"))
+            .collect::<Vec<_>>(),
         names
     );
     names

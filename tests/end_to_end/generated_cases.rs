@@ -57,7 +57,7 @@ fn twenty_new_cases_run_from_the_smallest_to_the_largest_and_pass() {
         .unwrap()["input"]
             .to_string()
     };
-    assert_eq!(HashSet::<_>::from_iter((1..=25).map(input)).len(), 25);
+    assert_eq!((1..=25).map(input).collect::<HashSet<_>>().len(), 25);
     sandbox.judge().expect("right.rs", &["AC"; 26].join(" "));
 }
 

@@ -60,13 +60,12 @@ fn a_solution_that_is_slow_on_one_shape_alone_is_too_slow() {
         equal["timeAtMaxNs"].as_u64() >= Some(300_000_000),
         "{equal}"
     );
-    let sizes = Vec::from_iter(
-        sum["points"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|point| point["n"].as_u64().unwrap()),
-    );
+    let sizes = sum["points"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|point| point["n"].as_u64().unwrap())
+        .collect::<Vec<_>>();
     assert!(
         sizes.is_sorted() && (sizes[0], sizes[sizes.len() - 1]) == (1, 2000),
         "{sizes:?}"
@@ -138,10 +137,12 @@ fn answers_are_compared_and_crashes_are_reported_at_their_first_size() {
         .as_array()
         .unwrap();
     assert_eq!(
-        json!(Vec::from_iter(found.iter().map(|found| [
-            &found["message"],
-            &found["sizes"]["a.length"]
-        ]))),
+        json!(
+            found
+                .iter()
+                .map(|found| [&found["message"], &found["sizes"]["a.length"]])
+                .collect::<Vec<_>>()
+        ),
         json!([
             ["a_sum.rs and short.rs disagree", 100],
             ["crash.rs gets RE", 200]
@@ -357,7 +358,7 @@ fn inputs_that_are_slow_to_make_do_not_overrun_the_time() {
         "stress p --seed 1 --time 1",
         "stress p --seed 1 --time 1 --slowest",
     ] {
-        let arguments = Vec::from_iter(command.split(' '));
+        let arguments = command.split(' ').collect::<Vec<_>>();
         let output = sandbox
             .command_after("ulimit -c 0; ulimit -t 10", &arguments)
             .output()

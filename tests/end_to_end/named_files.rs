@@ -31,7 +31,7 @@ fn only_a_file_that_this_run_wrote_is_an_answer() {
                 _ => {}
             }
         }"#;
-    let sandbox = problem(&Vec::from_iter(inputs.into_iter().zip(answers)));
+    let sandbox = problem(&inputs.into_iter().zip(answers).collect::<Vec<_>>());
     let report = sandbox
         .solution("s.rs", program)
         .json(&["test", "--jobs", "1"]);

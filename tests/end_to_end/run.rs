@@ -28,7 +28,7 @@ fn it_shows_the_answer_and_every_print(language: &Language) {
     );
     assert_eq!(
         document["printed"],
-        String::from_iter((0..2000).map(|i| format!("line {i}\n")))
+        (0..2000).map(|i| format!("line {i}\n")).collect::<String>()
     );
     assert!(
         document["timeNs"].is_u64() && document["memoryBytes"].is_u64(),

@@ -18,10 +18,12 @@ fn any_value(random: &mut Rng, ty: &str) -> Value {
         |random: &mut Rng| [random.char(..), random.char('\0'..='~'), '"', '\\'][random.usize(..4)];
     let small =
         |random: &mut Rng| json!([random.i32(..), i32::MIN, i32::MAX, 0][random.usize(..4)]);
-    if let Some(element) = ty
-        .strip_suffix("[]")
-        .or((ty == "ListNode").then_some("integer"))
-    {
+    let element = if ty == "ListNode" {
+        Some("integer")
+    } else {
+        ty.strip_suffix("[]")
+    };
+    if let Some(element) = element {
         return (0..random.usize(..4))
             .map(|_| any_value(random, element))
             .collect();

@@ -163,9 +163,13 @@ fn the_inner_order_counts_unless_the_statement_frees_it() {
 #[test]
 fn a_large_case_vets_the_reading_too() {
     let sandbox = sandbox(&format!("{{{SIGNATURE}}}"));
-    let long = Vec::from_iter(0..20_000);
-    let repeated = Vec::from_iter(long.iter().map(|roll| roll / 2).take(9_000));
-    let unique = Vec::from_iter(0..9_000);
+    let long = (0..20_000).collect::<Vec<_>>();
+    let repeated = long
+        .iter()
+        .map(|roll| roll / 2)
+        .take(9_000)
+        .collect::<Vec<_>>();
+    let unique = (0..9_000).collect::<Vec<_>>();
     sandbox.cases(&[unique, repeated, long].map(|rolls| (json!([rolls]), json!([]))));
     let report = add(&sandbox);
     assert_eq!(report["unread"].as_array().unwrap().len(), 3, "{report}");

@@ -107,7 +107,7 @@ fn a_stub_is_left_out_until_it_is_filled_in() {
         "list",
     ] {
         sandbox
-            .run(&Vec::from_iter(command.split(' ')))
+            .run(&command.split(' ').collect::<Vec<_>>())
             .expect(0, &warnings.each_ref().map(String::as_str));
     }
     sandbox.run(&["list"]).expect(0, &["s.py (stub)"]);

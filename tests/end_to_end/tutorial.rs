@@ -14,7 +14,9 @@ fn named_file(prose: &str) -> &str {
 fn the_tutorial_goes_as_it_says() {
     let sandbox = Sandbox::new();
     std::fs::remove_dir(sandbox.path("cases")).unwrap();
-    let pieces = Vec::from_iter(include_str!("../../docs/tutorial.md").split("```"));
+    let pieces = include_str!("../../docs/tutorial.md")
+        .split("```")
+        .collect::<Vec<_>>();
     let (mut pasted, mut statuses) = ("", Vec::new());
     for [prose, block] in pieces.as_chunks().0 {
         match block.split_once('\n').unwrap() {
@@ -29,9 +31,9 @@ fn the_tutorial_goes_as_it_says() {
                 for exchange in session.split("$ verdikt ").skip(1) {
                     let (command, shown) = exchange.split_once('\n').unwrap();
                     let words = shlex::split(command).unwrap();
-                    let words = Vec::from_iter(words.iter().map(String::as_str));
+                    let words = words.iter().map(String::as_str).collect::<Vec<_>>();
                     let run = sandbox.run_with_stdin(&words, std::mem::take(&mut pasted));
-                    assert_has(&run.stdout, &Vec::from_iter(shown.split(['\n', '…'])));
+                    assert_has(&run.stdout, &shown.split(['\n', '…']).collect::<Vec<_>>());
                     statuses.push(run.status);
                 }
             }

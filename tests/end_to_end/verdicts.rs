@@ -317,12 +317,11 @@ fn a_pass_in_over_half_the_time_limit_is_marked() {
     );
     let report = sandbox.judge();
     let marks = |solution| {
-        Vec::from_iter(
-            report
-                .results(solution)
-                .iter()
-                .map(|row| row["nearLimit"].as_bool()),
-        )
+        report
+            .results(solution)
+            .iter()
+            .map(|row| row["nearLimit"].as_bool())
+            .collect::<Vec<_>>()
     };
     assert_eq!(marks("slow.rs"), [false, true, false].map(Some));
     assert_eq!(marks("wrong.rs"), [Some(false); 3]);
@@ -334,9 +333,11 @@ fn a_pass_in_over_half_the_time_limit_is_marked() {
 #[test]
 fn among_thousands_of_quick_cases_each_failure_is_laid_at_its_own() {
     let sandbox = Sandbox::doubling();
-    sandbox.cases(&Vec::from_iter(
-        (1..=5000).map(|n| (json!([n]), json!(2 * n))),
-    ));
+    sandbox.cases(
+        &(1..=5000)
+            .map(|n| (json!([n]), json!(2 * n)))
+            .collect::<Vec<_>>(),
+    );
     let function = r#"(n: i32) -> i32 {
         match n {
             2999 | 3001 => println!("beside"),
@@ -351,7 +352,9 @@ fn among_thousands_of_quick_cases_each_failure_is_laid_at_its_own() {
         .results("s.rs")
         .into_iter()
         .filter(|row| row["verdict"] != "AC");
-    let failures = Vec::from_iter(failures.map(|row| json!([row["case"], row["verdict"]])));
+    let failures = failures
+        .map(|row| json!([row["case"], row["verdict"]]))
+        .collect::<Vec<_>>();
     assert_eq!(failures, [json!(["c/3000", "WA"]), json!(["c/4500", "RE"])]);
     assert_has(report.message("s.rs", 2999), &["its own", "c.jsonl:3000"]);
     assert!(!report.message("s.rs", 2999).contains("beside"));

@@ -226,6 +226,7 @@ fn two_items_of_a_list_are_not_one_value() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn long_lists_are_checked_without_trying_every_pair() {
     let list: Json = (0..100_000).collect();
     let input = json!([list, list, "a".repeat(100_000)]).to_string();

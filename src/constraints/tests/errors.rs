@@ -148,6 +148,7 @@ fn contradictions() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn no_line_makes_the_parser_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut accepted = 0;

@@ -194,6 +194,7 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn no_edit_of_a_format_or_its_text_causes_a_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut texts_read = 0;

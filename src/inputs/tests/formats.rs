@@ -49,6 +49,7 @@ fn shrink_text(space: &InputSpace, input: Vec<Value>, fails: Fails) -> Option<St
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn generated_and_shrunk_texts_meet_the_format_and_the_constraints() {
     let sizes = [Tiny(0), Tiny(2), UpTo(9), About(40), MostlyMax].repeat(4);
     for (format, constraints) in FORMATS {

@@ -90,6 +90,7 @@ fn shrink_to_size(space: &InputSpace, input: Vec<Value>, min_size: usize) -> Vec
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn inputs_of_random_types_are_valid_before_and_after_shrinking() {
     let mut rng = Rng::with_seed(5);
     let mut requested = 0;
@@ -118,6 +119,7 @@ fn inputs_of_random_types_are_valid_before_and_after_shrinking() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn every_node_type_is_generated_varied_and_shrunk_in_its_own_notation() {
     let mut rng = Rng::with_seed(14);
     for node in NODE_TYPES {
@@ -188,6 +190,7 @@ fn check_inputs(space: &InputSpace, sizes: &[TargetSize], rng: &mut Rng) -> usiz
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn generated_varied_and_shrunk_inputs_meet_typical_constraints() {
     let sizes = [Tiny(0), Tiny(3), UpTo(9), UpTo(40), MostlyMax].repeat(6);
     for (signature, constraints) in FUNCTIONS_AND_CLASSES {
@@ -198,6 +201,7 @@ fn generated_varied_and_shrunk_inputs_meet_typical_constraints() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn the_largest_size_is_reached() {
     for (signature, constraints) in FUNCTIONS_AND_CLASSES {
         let interface = problem(signature, constraints);
@@ -207,6 +211,7 @@ fn the_largest_size_is_reached() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn damaged_constraints_cause_no_panic_and_no_invalid_input() {
     let mut rng = Rng::with_seed(2);
     let mut made = 0;

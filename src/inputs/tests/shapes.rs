@@ -26,6 +26,7 @@ fn list_and_graph_shapes() -> Vec<InputShape> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn every_shape_is_valid_and_several_reach_each_size() {
     for (signature, constraints) in FUNCTIONS_AND_CLASSES {
         let interface = problem(signature, constraints);
@@ -53,6 +54,7 @@ fn every_shape_is_valid_and_several_reach_each_size() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn damaged_constraints_cause_no_panic_and_no_invalid_input() {
     let shapes = list_and_graph_shapes();
     let mut rng = Rng::with_seed(9);

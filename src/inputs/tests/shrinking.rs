@@ -72,6 +72,7 @@ fn equal_values_shrink_together() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn a_sum_is_gathered_into_as_few_values_as_possible() {
     let overflows = |input: &[Value]| numbers(&input[0]).iter().sum::<i64>() > i32::MAX.into();
     let expected = ["[[147483648,1000000000,1000000000]]"];
@@ -145,6 +146,7 @@ fn a_permutation_is_renumbered_after_a_cut() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn a_tree_of_edges_shrinks_to_the_nodes_that_matter() {
     let constraints = "1 <= n <= 99 ; let [u, v] = e[i] ; 0 <= u < v < n ; tree(n, u, v)";
     let has_node_with_three_edges = |input: &[Value]| {

@@ -138,6 +138,7 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn a_damaged_file_causes_no_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     for (file_name, text) in [("s.java", JAVA), ("s.cpp", CPP), ("s.py", PYTHON)] {

@@ -37,7 +37,7 @@ impl Search<'_> {
         };
         Ok(Finding::Counterexample {
             attempt,
-            original_size: original_size,
+            original_size,
             caveat,
         })
     }

@@ -34,7 +34,7 @@ fn no_command_stores_the_answer_of_a_solution_that_fails_a_stored_case() {
         "stress p --save",
         "stress p --save --reference wrong.rs",
     ] {
-        let report = sandbox.json(&Vec::from_iter(command.split(' ')));
+        let report = sandbox.json(&command.split(' ').collect::<Vec<_>>());
         report.expect_error(&[
             "nothing was stored",
             "wrong.rs is not used for answers, because it gets WA on the stored case `c/2` (cases/p/c.jsonl:2)",

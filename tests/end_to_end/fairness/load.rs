@@ -31,7 +31,11 @@ fn usable_core() -> Option<String> {
         .chars()
         .take_while(char::is_ascii_digit)
         .collect();
-    succeeds(&format!("taskset -c {core} true")).then_some(core)
+    if succeeds(&format!("taskset -c {core} true")) {
+        Some(core)
+    } else {
+        None
+    }
 }
 
 /// Judges on one core, beside four busy loops. Other tests keep the other cores.

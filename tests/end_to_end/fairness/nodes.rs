@@ -111,7 +111,7 @@ fn sending_a_large_tree_back_is_not_the_calls_time() {
     }
     let sandbox = Sandbox::new();
     sandbox.problem(&["root: TreeNode"], "TreeNode", json!({"timeLimitMs": 100}));
-    let tree = json!(Vec::from_iter(0..400_000));
+    let tree = json!((0..400_000).collect::<Vec<_>>());
     sandbox.cases(&[(json!([[1]]), json!([1])), (json!([tree]), tree)]);
     sandbox
         .solution("s.py", "def f(root): return root")

@@ -50,9 +50,9 @@ fn check(language: &Language, sandbox: &Sandbox, is_function: bool, variables: &
             .collect();
         assert!(!explanations.is_empty(), "{message}");
         // What a runtime does on its own account must not be among them.
-        explanations
-            .iter()
-            .for_each(|line| assert_has(line, &[reason]));
+        for line in explanations.iter() {
+            assert_has(line, &[reason]);
+        }
     }
     assert_eq!(sandbox.read("cases/p/notes.md"), "mine");
     assert!(!sandbox.path("solutions/p/new.md").exists());

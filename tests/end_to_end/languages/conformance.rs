@@ -38,7 +38,7 @@ suite!(pypy: PYPY, a_whole_program_is_judged_and_can_check);
 /// Each method that gives back its argument, its type, and values to try.
 fn mirrored() -> Vec<(&'static str, &'static str, Value)> {
     let deep_tree: Vec<_> = (0..199_999)
-        .map(|slot| (slot % 2 == 0).then_some(slot))
+        .map(|slot| if slot % 2 == 0 { Some(slot) } else { None })
         .collect();
     let long: Vec<_> = (-50_000..50_000).collect();
     let reals: Vec<_> = (0..40).map(|n| f64::from(n) / 7.0).collect();

@@ -21,16 +21,18 @@ pub fn function_problem(numbers: impl Iterator<Item = usize>) -> Sandbox {
         "integer",
         serde_json::from_str(LIMITS).unwrap(),
     );
-    sandbox.cases(&Vec::from_iter(numbers.map(|n| (json!([n]), json!(0)))));
+    sandbox.cases(&numbers.map(|n| (json!([n]), json!(0))).collect::<Vec<_>>());
     sandbox
 }
 
 /// The same, as a whole program.
 pub fn program_problem(numbers: impl Iterator<Item = usize>) -> Sandbox {
     let sandbox = Sandbox::stdio(serde_json::from_str(LIMITS).unwrap(), &[]);
-    sandbox.cases(&Vec::from_iter(
-        numbers.map(|n| (json!(n.to_string()), json!("0"))),
-    ));
+    sandbox.cases(
+        &numbers
+            .map(|n| (json!(n.to_string()), json!("0")))
+            .collect::<Vec<_>>(),
+    );
     sandbox
 }
 
@@ -116,9 +118,11 @@ fn a_class_crashes_at_its_lines(language: &Language) {
     problem["constructor"] = json!({"params": []});
     problem["methods"] = json!([{"name": "get", "params": [{"name": "n", "type": "integer"}], "return": {"type": "integer"}}]);
     sandbox.write("cases/p/problem.json", problem.to_string());
-    sandbox.cases(&Vec::from_iter(
-        (0..=8).map(|n| (json!([["Box1", "get"], [[], [n]]]), json!([null, 0]))),
-    ));
+    sandbox.cases(
+        &(0..=8)
+            .map(|n| (json!([["Box1", "get"], [[], [n]]]), json!([null, 0])))
+            .collect::<Vec<_>>(),
+    );
     let class = language.choose([
         "struct Box1; impl Box1 { fn new() -> Self { Box1 } fn get(&self, n: i32) -> i32 { f(n) } } // in all",
         "class Box1 { int get(int n) { return Solution.f(n); } } // in all",

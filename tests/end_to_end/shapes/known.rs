@@ -16,7 +16,7 @@ fn check(language: &Language, texts: [&str; 4], examples: &[(&str, &str)], messa
     let report = made_of(
         &file,
         text,
-        &String::from_iter(examples.iter().map(example)),
+        &examples.iter().map(example).collect::<String>(),
     )
     .judge();
     report.expect(&file, &format!("AC{}", " WA".repeat(messages.len())));
@@ -261,7 +261,7 @@ fn a_hidden_object_counts_its_calls(language: &Language) {
     let rising = |target| {
         format!(
             "mountainArr = {:?}, target = {target}",
-            Vec::from_iter((0..101).chain([0]))
+            (0..101).chain([0]).collect::<Vec<_>>()
         )
     };
     let examples = [
@@ -401,10 +401,8 @@ fn an_iterator_is_an_argument(language: &Language) {
     check(language, texts, &examples, &["got 2"]);
 }
 
-in_languages!(a_fresh_codec_decodes: rust java cpp python);
-fn a_fresh_codec_decodes(language: &Language) {
-    // Each keeps its input, and encodes nothing.
-    let texts = [
+/// Each of these codecs keeps its input, and encodes nothing.
+const KEEPING_CODECS: [&str; 4] = [
         "#[derive(Default)] struct Codec(RefCell<Held>); impl Codec { fn new() -> Self { Self::default() }
             fn encode(&self, it: Held) -> String { self.0.replace(it); String::new() }
             fn decode(&self, data: String) -> Held { self.0.take() } }",
@@ -415,10 +413,13 @@ fn a_fresh_codec_decodes(language: &Language) {
         "class Codec:\n kept = Empty\n def encode(self, it: Held) -> str:\n  self.kept = it\n  return ''
  def decode(self, data: str) -> Held: return self.kept",
     ];
+
+in_languages!(a_fresh_codec_decodes: rust java cpp python);
+fn a_fresh_codec_decodes(language: &Language) {
     let holding = |types: [&str; 4], empty: [&str; 4]| match language.choose(types) {
         "" => String::new(),
         ty => language
-            .choose(texts)
+            .choose(KEEPING_CODECS)
             .replace("Held", ty)
             .replace("Empty", language.choose(empty)),
     };

@@ -177,7 +177,7 @@ fn answers_that_are_not_compared_earn_a_warning() {
         "stress p --runs 20 --slowest",
         "bench p --growth --time 1",
     ] {
-        let report = sandbox.json(&Vec::from_iter(command.split(' ')));
+        let report = sandbox.json(&command.split(' ').collect::<Vec<_>>());
         assert_eq!(report.status, 0, "{report:#?}");
         assert_has(
             &report.document["warnings"].to_string(),

@@ -325,6 +325,7 @@ const PIECES: [&str; 40] = [
 ];
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn no_text_makes_the_importer_panic() {
     let valid = "<pre><b>Input:</b> words = [\"é\", ‘b’], maxLen = 12\nOutput: &quot;c&quot;</pre>\n输入：[]，3\n输出：“d”";
     let mut random = fastrand::Rng::with_seed(1);

@@ -463,6 +463,7 @@ fn a_stated_error_is_kept_only_if_it_is_tighter_than_the_default() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn no_text_panics() {
     const PIECES: &str = "rolls|tag|k|n|u_i|[i]|[|]|(|)|{|}|<=|==|,|,|.|:|'|\"|'a'|`|$|^|_|-|*|1|105|2n|2.10|,000|10k|10-5|...|\n|\n- |<li>|<sub>|</sub>|é| | | |and|or|not|is|in|for|if|may|unique|sorted|consists of|at most|nodes|calls|Given|there is|a|tree|guaranteed|length|range|给你|要么|就是|互不相同|。|rolls[i] = [u_i, v_i]";
     let pieces: Vec<&str> = PIECES.split('|').collect();
