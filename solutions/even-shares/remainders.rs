@@ -1,5 +1,8 @@
-// A stretch can be shared if the running totals at its two ends leave the same remainder, so each day
-// adds the number of earlier totals with its own. That is one look-up in a hash map a day.
+// Keeps a running total of the coins. The sum of a stretch of days is a multiple of k exactly when
+// the totals before and after the stretch have the same remainder by k. So a hash map counts the
+// remainders seen so far, and each day adds the count for its own remainder to the answer.
+//
+// Cost: one look-up in the hash map for each day, and up to n + 1 entries in the map.
 // verdikt: time O(n)
 
 use std::collections::HashMap;

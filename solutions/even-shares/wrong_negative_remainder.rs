@@ -1,5 +1,8 @@
-// Counts the running totals by their remainder, with one look-up in a hash map a day.
-// The mistake: `%` keeps the sign, so a total in debt never matches one in credit.
+// This solution is wrong on purpose. Like remainders.rs, it counts the running totals by their
+// remainder. Its cost is one look-up in a hash map for each day.
+//
+// The mistake: in Rust, `%` keeps the sign of the total. With k = 2, the totals -1 and 1 get the
+// remainders -1 and 1. They do not match, so the stretch between them is not counted.
 // verdikt: expect WA
 
 use std::collections::HashMap;

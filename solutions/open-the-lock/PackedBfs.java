@@ -1,5 +1,8 @@
-// The search of StringBfs.java with each state an integer of 4 bits a wheel, and no other change.
-// Each of up to 10,000 states hashes 8 integers, which the collections still need boxed.
+// The same breadth-first search as in StringBfs.java. The only change is that a state is an
+// integer, with 4 bits for each wheel: "0219" is 0x0219.
+//
+// Cost: there are up to 10,000 states. For each, the search hashes 8 integers. Java's collections
+// hold only objects, so the integers are boxed, and making a new state still allocates memory.
 
 import java.util.HashSet;
 import java.util.LinkedList;
@@ -7,7 +10,7 @@ import java.util.Queue;
 import java.util.Set;
 
 class Solution {
-    // Nine steps up are one step down.
+    // Turning a wheel up nine times is the same as turning it down once.
     private static final int[] STEPS = {1, 9};
 
     public int openLock(String[] deadends, String target) {

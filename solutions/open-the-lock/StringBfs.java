@@ -1,5 +1,8 @@
-// Breadth-first search, level by level, with each state a string and one hash set for the
-// dead ends and the visited states. Each of up to 10,000 states allocates and hashes 8 strings.
+// Breadth-first search from "0000". A state is the lock's four digits, stored as a string. The
+// search visits all the states that are one move away, then two moves away, and so on. One hash set
+// holds both the dead ends and the visited states, because the search must not enter either.
+//
+// Cost: there are up to 10,000 states. For each, the search allocates and hashes 8 new strings.
 
 import java.util.Arrays;
 import java.util.HashSet;
@@ -8,7 +11,7 @@ import java.util.Queue;
 import java.util.Set;
 
 class Solution {
-    // Nine steps up are one step down.
+    // Turning a wheel up nine times is the same as turning it down once.
     private static final int[] STEPS = {1, 9};
 
     public int openLock(String[] deadends, String target) {

@@ -1,12 +1,18 @@
-// Breadth-first search with the whole frontier as a bit set, moved by shifts and masks.
-// A level costs 25 steps on 256 bits each, however many states it holds; with AVX2, used where the
-// processor has it, the whole search takes less time than freeing 500 dead ends.
+// Breadth-first search that handles a whole level of states at once. The current level, called the
+// frontier, is a bit set with one bit for each code. Turning a wheel in all of those codes then
+// takes only a few shifts and masks.
+//
+// Cost: a level takes 25 steps on 256 bits each, no matter how many states it has. The code uses
+// AVX2 instructions if the processor has them. With AVX2, the whole search takes less time than
+// freeing the strings of 500 dead ends.
 
 /// A set of codes `abcd` whose digit sums have the same parity.
 ///
-/// Every move flips that parity, so one level of the search needs only 5,000 of the 10,000 bits.
-/// A digit is determined by its remainders by 5 and by 2, and a turn steps both, which gives a
-/// layout in which every wheel wraps around cheaply:
+/// Every move changes the digit sum from even to odd, or from odd to even. So one level of the
+/// search needs only 5,000 of the 10,000 bits.
+///
+/// A digit is determined by its remainders by 5 and by 2, and turning a wheel changes each
+/// remainder by one. In this layout, a turn from 9 to 0 therefore costs no more than other turns:
 ///
 /// ```text
 /// block  [a % 5][b % 5]
@@ -18,7 +24,7 @@ type Block = [u64; 4];
 
 /// The 50 bits of a word that stand for codes.
 const USED: u64 = (1 << 50) - 1;
-/// The bits where `d % 5` is 0, and where it is 4.
+/// `FIRST` has the bits where `d % 5` is 0, and `LAST` has the bits where it is 4.
 const FIRST: u64 = USED / 0b11111;
 const LAST: u64 = FIRST << 4;
 
@@ -44,10 +50,10 @@ struct Place {
 }
 
 impl Place {
-    // Left to itself the compiler makes this a call, once per dead end.
+    // Without this attribute, the compiler makes a function call for each dead end.
     #[inline(always)]
     fn of(code: &str) -> Self {
-        // Tables by pair of digits keep the divisions out of the loop over the dead ends.
+        // These tables are indexed by two digits. They avoid divisions for each dead end.
         const WORD: [u8; 100] = {
             let mut table = [0; 100];
             let mut ab = 0;
@@ -126,7 +132,7 @@ fn advance_portable(frontier: &Set, unseen: &mut Set, next: &mut Set) -> bool {
                 let here = frontier[a][b][word];
                 let by_a = frontier[a_down][b][word ^ 2] | frontier[a_up][b][word ^ 2];
                 let by_b = frontier[a][b_down][word ^ 1] | frontier[a][b_up][word ^ 1];
-                // What spills past bit 49 is never in `unseen`, so it needs no mask.
+                // Bits that are shifted past bit 49 need no mask, because `unseen` never has them.
                 let by_c = (here << 5) | (here >> 45) | (here >> 5) | (here << 45);
                 let (first, last) = (here & FIRST, here & LAST);
                 let by_d =
@@ -142,14 +148,14 @@ fn advance_portable(frontier: &Set, unseen: &mut Set, next: &mut Set) -> bool {
     any != 0
 }
 
-/// The remainders by 5 before and after this one.
+/// Returns the previous and the next remainder by 5. The remainder after 4 is 0.
 fn around(remainder: usize) -> (usize, usize) {
     let down = if remainder == 0 { 4 } else { remainder - 1 };
     let up = if remainder == 4 { 0 } else { remainder + 1 };
     (down, up)
 }
 
-/// [`advance_portable`], on the four words of a block at once.
+/// Does the same as [`advance_portable`], but on the four words of a block at once.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 fn advance_avx2(frontier: &Set, unseen: &mut Set, next: &mut Set) -> bool {

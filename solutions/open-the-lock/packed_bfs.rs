@@ -1,5 +1,8 @@
-// The search of string_bfs.rs with each state an integer of 4 bits a wheel, and no other change.
-// Each of up to 10,000 states hashes 8 integers; none allocates.
+// The same breadth-first search as in string_bfs.rs. The only change is that a state is an integer,
+// with 4 bits for each wheel: "0219" is 0x0219.
+//
+// Cost: there are up to 10,000 states. For each, the search hashes 8 integers. Making a new state
+// allocates no memory, which is why this version is faster.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -22,7 +25,7 @@ impl Solution {
                     return moves;
                 }
                 for wheel in 0..4 {
-                    // Nine steps up are one step down.
+                    // Turning a wheel up nine times is the same as turning it down once.
                     for steps in [1, 9] {
                         let next = turn(state, wheel, steps);
                         if !seen.contains(&next) {

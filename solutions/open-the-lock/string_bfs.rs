@@ -1,5 +1,8 @@
-// Breadth-first search, level by level, with each state a string and one hash set for the
-// dead ends and the visited states. Each of up to 10,000 states allocates and hashes 8 strings.
+// Breadth-first search from "0000". A state is the lock's four digits, stored as a string. The
+// search visits all the states that are one move away, then two moves away, and so on. One hash set
+// holds both the dead ends and the visited states, because the search must not enter either.
+//
+// Cost: there are up to 10,000 states. For each, the search allocates and hashes 8 new strings.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -21,7 +24,7 @@ impl Solution {
                     return moves;
                 }
                 for wheel in 0..4 {
-                    // Nine steps up are one step down.
+                    // Turning a wheel up nine times is the same as turning it down once.
                     for steps in [1, 9] {
                         let next = turn(&state, wheel, steps);
                         if !seen.contains(&next) {

@@ -1,5 +1,8 @@
-// Breadth-first search over the numbers 0 to 9,999, each visited at most once.
-// The mistake: only states that a move leads to are checked, so a dead "0000" goes unnoticed.
+// This solution is wrong on purpose. It is a breadth-first search in which a state is a number from
+// 0 to 9,999. It visits each state at most once, and tries 8 moves from each.
+//
+// The mistake: it checks for a dead end only after a move. If the start, "0000", is itself a dead
+// end, the answer should be -1, but the search continues.
 // verdikt: expect WA
 
 use std::collections::VecDeque;

@@ -1,5 +1,8 @@
-// Breadth-first search over the numbers 0 to 9,999, each visited at most once.
-// The mistake: a wheel stops at 0 and at 9, though the two are neighbours.
+// This solution is wrong on purpose. It is a breadth-first search in which a state is a number from
+// 0 to 9,999. It visits each state at most once, and tries up to 8 moves from each.
+//
+// The mistake: it never turns a wheel from 9 to 0, or from 0 to 9. So it needs nine moves to reach
+// "0009", although one move is enough.
 // verdikt: expect WA
 
 use std::collections::VecDeque;

@@ -1,5 +1,8 @@
-// Breadth-first search, level by level, with each board flattened to a string such as "123405".
-// Each of up to 360 reachable boards allocates and hashes 2 or 3 strings.
+// Breadth-first search from the given board. A state is the board's two rows joined into a string,
+// such as "123405", where 0 is the gap. A move slides a neighbouring tile into the gap. The search
+// visits all the boards that are one move away, then two moves away, and so on.
+//
+// Cost: up to 360 boards can be reached. For each, the search allocates and hashes 2 or 3 strings.
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -54,7 +57,7 @@ class Solution {
         return new String(tiles);
     }
 
-    /** For each cell, the cells beside, above and below it. */
+    /** Lists, for each cell, the cells that are beside, above and below it. */
     private static List<List<Integer>> neighbours(int rows, int columns) {
         List<List<Integer>> table = new ArrayList<>();
         for (int cell = 0; cell < rows * columns; cell++) {

@@ -1,5 +1,8 @@
-// The search of string_bfs.rs with each board an integer of 4 bits a cell, and no other change.
-// Each of up to 360 reachable boards hashes 2 or 3 integers; none allocates.
+// The same breadth-first search as in string_bfs.rs. The only change is that a board is an integer,
+// with 4 bits for each cell: "123450" is 0x123450.
+//
+// Cost: up to 360 boards can be reached. For each, the search hashes 2 or 3 integers. Making a new
+// board allocates no memory, which is why this version is faster.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -51,7 +54,7 @@ fn slide(state: u32, cell: usize, gap: usize) -> u32 {
     state ^ (tile << shift(cell)) ^ (tile << shift(gap))
 }
 
-/// For each cell, the cells beside, above and below it.
+/// Lists, for each cell, the cells that are beside, above and below it.
 fn neighbours(rows: usize, columns: usize) -> Vec<Vec<usize>> {
     let mut table = vec![Vec::new(); rows * columns];
     for (cell, around) in table.iter_mut().enumerate() {

@@ -1,5 +1,8 @@
-// There is one goal and every move can be undone, so one search from the goal answers every board.
-// The compiler runs that search, by const evaluation; a call reads one byte of a 7,776-byte table.
+// Looks up the answer in a table. Every board has the same goal, and every move can be undone. So
+// one breadth-first search that starts at the goal finds the answer for every board. The search is
+// a `const fn`, so the compiler runs it and stores the table in the program.
+//
+// Cost: a call reads one byte from a table of 7,776 bytes.
 
 type Board = [u8; 6];
 
@@ -9,7 +12,7 @@ const NEIGHBOURS: [&[usize]; 6] = [&[1, 3], &[0, 2, 4], &[1, 5], &[0, 4], &[1, 3
 const SOLVABLE: usize = 360;
 const KEYS: usize = 6_usize.pow(5);
 
-/// The fewest moves for each board, by [`key`], or -1.
+/// The fewest moves that solve each board, or -1 if there is no solution. The index is [`key`].
 static MOVES: [i8; KEYS] = search_from_solved();
 
 impl Solution {
@@ -19,12 +22,13 @@ impl Solution {
     }
 }
 
-/// The first five tiles as a number in base 6; they determine the sixth.
+/// Reads the first five tiles as a number in base 6. The sixth tile is the one that is left over.
 const fn key([a, b, c, d, e, _]: Board) -> usize {
     (((a as usize * 6 + b as usize) * 6 + c as usize) * 6 + d as usize) * 6 + e as usize
 }
 
-/// Breadth-first search. A `const fn` has no heap and no `for`, hence the array and the `while`s.
+/// Fills the table by breadth-first search. A `const fn` cannot use the heap or a `for` loop, so
+/// the queue is an array and the loops use `while`.
 const fn search_from_solved() -> [i8; KEYS] {
     let mut moves = [-1; KEYS];
     moves[key(SOLVED)] = 0;

@@ -1,5 +1,8 @@
-// Breadth-first search over the flattened board, each of at most 720 boards visited once.
-// The mistake: a step of 1 also joins the end of the top row to the start of the bottom row.
+// This solution is wrong on purpose. It is a breadth-first search in which a board is an array of
+// six cells. It visits each of the 720 possible boards at most once.
+//
+// The mistake: it treats any two cells that are next to each other in the array as neighbours. But
+// cell 2 ends the top row and cell 3 starts the bottom row, so no tile can slide between them.
 // verdikt: expect WA
 
 use std::collections::{HashSet, VecDeque};
