@@ -13,6 +13,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      # The tests of a full disk mount one in a user namespace, which Ubuntu forbids by default.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       # The runner has Rust, and the script installs whatever else it needs.
       - run: .ci/run
 
@@ -25,4 +27,4 @@ jobs:
         with:
           persist-credentials: false
       - run: cargo build --locked
-      - run: cargo test --locked
+      - run: cargo test --locked --features full-tests

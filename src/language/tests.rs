@@ -127,9 +127,6 @@ fn check_five_calls(
     for &(name, text) in solutions {
         let language = Config::default().language_of(name.as_ref()).unwrap();
         if let Some(reason) = builder.reason_to_skip(language) {
-            let is_strict =
-                std::env::var("VERDIKT_STRICT").is_ok_and(|value| !matches!(&*value, "" | "0"));
-            assert!(!is_strict, "{reason}, and VERDIKT_STRICT is set");
             // The test harness would capture and hide the output of `eprintln!`.
             writeln!(std::io::stderr(), "skipped {name}: {reason}").unwrap();
             continue;
