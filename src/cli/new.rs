@@ -2,7 +2,7 @@
 //!
 //! The command works in three steps:
 //!
-//! 1. It reads the user's [`Material`], such as a solution, a statement or a problem package.
+//! 1. It reads the user's [`ProblemSource`], such as a solution, a statement or a problem package.
 //! 2. It makes a [`Draft`], which holds the problem's files in memory, and applies the options.
 //! 3. It writes the draft into the workspace, and stores any examples as `verdikt add` does.
 //!

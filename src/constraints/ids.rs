@@ -45,7 +45,7 @@ define_id! {
     RootId
 }
 define_id! {
-    /// Identifies a [`Place`](super::Place).
+    /// Identifies a [`InputPlace`](super::Place).
     PlaceId
 }
 define_id! {

@@ -1,6 +1,6 @@
 //! Decides which inputs each solution is measured on, and divides the time budget among the work.
 //!
-//! The inputs come from a [`Ladder`]. It has a list of rising sizes, called steps, and a list of
+//! The inputs come from a [`GrowthInputs`]. It has a list of rising sizes, called steps, and a list of
 //! shapes, such as random and sorted. The last step is the top. The ladder may also have extreme
 //! steps, which are as large as the top but have other proportions: if `m * n <= 10^4`, the top is
 //! a grid of 100 by 100, and an extreme is a grid of 1 by 10,000.

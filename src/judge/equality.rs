@@ -1,6 +1,6 @@
 //! Decides whether two values count as the same answer.
 //!
-//! An [`Equality`] has two rules: a tolerance for floats, and whether the order of a list matters.
+//! An [`ValueComparison`] has two rules: a tolerance for floats, and whether the order of a list matters.
 //! Lists in any order are compared by sorting both, and then pairing equal items.
 //!
 //! Sorting is not enough for floats. The rows `[1.0, 9.0]` and `[1.000001, 2.0]` change places if

@@ -2,7 +2,7 @@
 //!
 //! A token is a run of characters that are not white space. By default, two outputs are equal if
 //! they have the same tokens, whatever white space lies between them. The problem's rules, in
-//! [`Tokens`], can make white space count, ignore letter case, or give numbers a tolerance.
+//! [`TokenComparison`], can make white space count, ignore letter case, or give numbers a tolerance.
 //!
 //! Outputs are compared as bytes, because a program may print text that is not valid UTF-8.
 

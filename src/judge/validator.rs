@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use super::helper::HelperRunner;
 use crate::error::{Error, Result};
 use crate::language::{BuildResult, Builder};
-use crate::model::{Function, Type, Value, is_case_in_folder};
+use crate::model::{Function, Type, Value, is_at_or_under};
 use crate::problem::Problem;
 use crate::words::shorten;
 use crate::worker::Reply;
@@ -97,7 +97,7 @@ impl<'a> Validator<'a> {
         let by_folder = &self.problem.validator_arguments;
         let innermost = by_folder
             .iter()
-            .filter(|(folder, _)| is_case_in_folder(case_id, folder))
+            .filter(|(folder, _)| is_at_or_under(case_id, folder))
             .max_by_key(|(folder, _)| folder.len());
         let mut values = HelperRunner::input_values(&self.problem.interface, input);
         if let Some((_, arguments)) = innermost.or(by_folder.last()) {

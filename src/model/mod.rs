@@ -36,7 +36,7 @@ pub use outcome::{
     Excerpt, Failure, FailureCause, Mismatch, Outcome, RunFailure, Transcript, Verdict, WrongTest,
 };
 pub use pattern::{Pattern, PatternTree};
-pub use score::{ExpectedResult, Points, ScoreGroup, is_case_in_folder};
+pub use score::{ExpectedResult, Points, ScoreGroup, is_at_or_under};
 pub use settings::{
     CheckerSettings, CheckerStyle, Comparison, FolderComparison, Limits, Order, OverflowPolicy,
     TokenComparison, Tolerance, ValueComparison,

@@ -61,10 +61,10 @@ pub struct ScoreGroup {
     pub points: Points,
 }
 
-/// Returns whether the case with this id is in `folder`, at any depth. A file of cases counts as a
-/// folder, and so does the case itself.
-pub fn is_case_in_folder(case_id: &str, folder: &str) -> bool {
-    match case_id.strip_prefix(folder) {
+/// Returns whether `id` equals `folder`, or lies inside it at any depth. Both are paths inside a
+/// problem's folder, such as the id of a case or the name of a group.
+pub fn is_at_or_under(id: &str, folder: &str) -> bool {
+    match id.strip_prefix(folder) {
         Some(rest) => rest.is_empty() || rest.starts_with('/'),
         None => false,
     }

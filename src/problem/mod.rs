@@ -10,7 +10,7 @@ pub use interface::{Delivery, Interface};
 
 use crate::model::{
     CheckerSettings, Comparison, FolderComparison, Limits, OverflowPolicy, Points, ScoreGroup,
-    is_case_in_folder,
+    is_at_or_under,
 };
 
 /// Unless the problem sets another limit, a helper program may take this many times as long as a solution.
@@ -59,14 +59,14 @@ impl Problem {
     pub fn group_of(&self, case_id: &str) -> Option<usize> {
         self.groups
             .iter()
-            .position(|group| is_case_in_folder(case_id, &group.name))
+            .position(|group| is_at_or_under(case_id, &group.name))
     }
 
     /// Returns the comparison of the innermost folder that holds the case and has a comparison of its own.
     pub fn folder_comparison_of(&self, case_id: &str) -> Option<&FolderComparison> {
         self.folder_comparisons
             .iter()
-            .filter(|comparison| is_case_in_folder(case_id, &comparison.folder))
+            .filter(|comparison| is_at_or_under(case_id, &comparison.folder))
             .max_by_key(|comparison| comparison.folder.len())
     }
 

@@ -122,7 +122,7 @@ impl CheckerFiles {
 
     /// Returns the text of the checker's feedback file, followed by what the checker printed.
     fn message(&self, reply: &Reply) -> String {
-        // `Printed` shortens a long text.
+        // `CapturedOutput` shortens a long text.
         let mut feedback = CapturedOutput::default();
         feedback.push(&fs::read(self.path(FEEDBACK_FILE)).unwrap_or_default());
         let message = feedback.text() + &reply.printed.text();

@@ -40,7 +40,7 @@
 //! 4. While the runner waits, it collects what the solution prints. Every 10 ms, a watchdog
 //!    checks the worker's time and memory.
 //! 5. The worker sends the answer and the time of the call. If the worker dies or passes a limit
-//!    instead, the reply holds a [`Fault`](crate::model::Fault): a verdict with its reason.
+//!    instead, the reply holds a [`RunFailure`](crate::model::Fault): a verdict with its reason.
 //! 6. After a fault, the runner replaces a function's worker. If the solution may not have caused
 //!    the fault, the runner makes the call again, at most twice. The [`runner`] module has the
 //!    full rules.

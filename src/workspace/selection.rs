@@ -20,7 +20,7 @@ use std::collections::HashMap;
 
 use super::path_target::PathTarget;
 use super::trial_names::trial_name;
-use crate::model::is_case_in_folder;
+use crate::model::is_at_or_under;
 
 /// The trials that the user asked for. The default is every trial.
 #[derive(Debug, Clone, Default)]
@@ -159,7 +159,7 @@ impl<'a> IdCondition<'a> {
             Self::Equals(required_id) => id == required_id,
             Self::StartsWith(start) => id.starts_with(start),
             Self::Contains(part) => id.contains(part),
-            Self::Under(parent) => is_case_in_folder(id, parent),
+            Self::Under(parent) => is_at_or_under(id, parent),
         }
     }
 

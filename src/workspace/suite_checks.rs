@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::case_file::{Case, CaseFile, CaseFormat};
 use super::{PROBLEM_FILE, Workspace, cases_folder, solutions_folder};
 use crate::error::{Diagnostics, Error};
-use crate::model::is_case_in_folder;
+use crate::model::is_at_or_under;
 use crate::problem::Problem;
 use crate::words::{shell_quote, shorten, suggest};
 
@@ -68,7 +68,7 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
     for group in &problem.groups {
         if !files
             .iter()
-            .any(|file| is_case_in_folder(&file.id, &group.name))
+            .any(|file| is_at_or_under(&file.id, &group.name))
         {
             let message = format!(
                 "the group `{}` matches no folder or file of cases; {}",
@@ -91,7 +91,7 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
         let is_for_all_cases = folder.is_empty();
         let has_cases = files
             .iter()
-            .any(|file| is_case_in_folder(&file.id, folder) || is_case_in_folder(folder, &file.id));
+            .any(|file| is_at_or_under(&file.id, folder) || is_case_in_folder(folder, &file.id));
         if !is_for_all_cases && !has_cases {
             let message = format!(
                 "`{key}` names `{folder}`, which has no cases; correct the name, or remove it"

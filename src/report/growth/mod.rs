@@ -6,7 +6,7 @@
 //!
 //! - `n` is the size that grows, such as `nums.length`.
 //! - A [`Curve`] holds one solution's times at each size, and what was concluded from them.
-//! - The [`Ladder`] makes the inputs, and knows the largest size that the problem allows.
+//! - The [`GrowthInputs`] makes the inputs, and knows the largest size that the problem allows.
 //! - A *shape* is a pattern of input, such as sorted or all equal.
 //! - A *projected* time was not measured, but estimated from the times on smaller inputs.
 //! - A *claim* is a comment in a solution that states its complexity, such as `O(n log n)`.

@@ -9,7 +9,7 @@
 //!
 //! A frame is either an address, such as `0x4011a6`, or a source line in the format of Python's
 //! `faulthandler`, such as `File "a.py", line 7`. The line `...` means that more frames were left
-//! out. Other lines are ignored. `language/symbols.rs` later turns addresses into source lines.
+//! out. Other lines are ignored. `language/stack_frames.rs` later turns addresses into source lines.
 
 use std::fs::File;
 use std::io;

@@ -1,6 +1,6 @@
 //! Explains why a call ended without an answer.
 //!
-//! If the program is to blame, the result is a [`Fault`]: a verdict with a reason. If the machine
+//! If the program is to blame, the result is a [`RunFailure`]: a verdict with a reason. If the machine
 //! is to blame, the result is an [`Error`]. The text that a program printed can improve the
 //! reason, but never decides the verdict, because a program can print anything.
 

@@ -14,7 +14,7 @@ use super::data::TestData;
 use super::package::{Package, output_validator_flags};
 use crate::import::draft::Draft;
 use crate::json::PrettyJson;
-use crate::model::is_case_in_folder;
+use crate::model::is_at_or_under;
 use crate::words::suggest;
 
 /// The flags of Kattis's default validator.
@@ -76,7 +76,7 @@ pub fn import(
         // A folder with the usual flags must be listed too if it lies inside an unusual one.
         if unusual_folders
             .iter()
-            .any(|outer| is_case_in_folder(folder, outer))
+            .any(|outer| is_at_or_under(folder, outer))
         {
             let keys = translate(validator, &package_flags, flags)
                 .map_err(|message| format!("for `{folder}`, {message}"))?;
@@ -90,13 +90,10 @@ pub fn import(
 
 /// Returns the flags that most of the secret cases have. If no case is secret, all cases count.
 fn most_common_flags(data: &TestData) -> Vec<String> {
-    let has_secret_cases = data
-        .case_ids
-        .iter()
-        .any(|id| is_case_in_folder(id, "secret"));
+    let has_secret_cases = data.case_ids.iter().any(|id| is_at_or_under(id, "secret"));
     let mut counts: BTreeMap<Vec<String>, usize> = BTreeMap::new();
     for id in &data.case_ids {
-        if is_case_in_folder(id, "secret") || !has_secret_cases {
+        if is_at_or_under(id, "secret") || !has_secret_cases {
             *counts.entry(data.output_flags(id)).or_default() += 1;
         }
     }

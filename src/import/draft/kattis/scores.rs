@@ -15,7 +15,7 @@ use std::collections::HashSet;
 
 use super::data::TestData;
 use super::package::words;
-use crate::model::{Points, is_case_in_folder};
+use crate::model::{Points, is_at_or_under};
 
 /// The keys that only the legacy format defines. A package in the newer format may still use them.
 const LEGACY_KEYS: [&str; 3] = ["accept_score", "grader_flags", "grading"];
@@ -31,7 +31,7 @@ pub fn find_groups(data: &TestData, is_legacy: bool) -> Result<Vec<(&str, Points
 
     let mut groups: Vec<(&str, Points)> = Vec::new();
     for folder in folders {
-        if is_case_in_folder(folder, "sample") && !grading.are_samples_scored() {
+        if is_at_or_under(folder, "sample") && !grading.are_samples_scored() {
             continue;
         }
         let kattis_group = grading.innermost_group(folder);
@@ -48,7 +48,7 @@ pub fn find_groups(data: &TestData, is_legacy: bool) -> Result<Vec<(&str, Points
     for &(group, _) in &groups {
         let contains_another = groups
             .iter()
-            .any(|&(other, _)| other != group && is_case_in_folder(other, group));
+            .any(|&(other, _)| other != group && is_at_or_under(other, group));
         if contains_another {
             return Err(format!("`{group}` holds both cases and groups"));
         }
