@@ -10,7 +10,6 @@ use walkdir::WalkDir;
 
 use super::{DOUBLING_FUNCTIONS, OK_PROGRAMS, submit};
 use crate::languages::{CPP, JAVA, Language, judge_with};
-use crate::support::shortcuts::copy_cpp_cache_into;
 use crate::support::{Report, Run, Sandbox, in_languages, note_skip, succeeds, tool};
 
 fn cached_files(sandbox: &Sandbox) -> Vec<PathBuf> {
@@ -35,12 +34,6 @@ fn cached_programs(sandbox: &Sandbox) -> Vec<PathBuf> {
     });
     assert!(!files.is_empty());
     files
-}
-
-fn start_own_cache(sandbox: &Sandbox, language: &Language) {
-    if std::ptr::eq(language, &CPP) {
-        copy_cpp_cache_into(sandbox);
-    }
 }
 
 fn cut_short(path: &Path) {
@@ -72,7 +65,6 @@ fn assert_only_an_error(report: &Report, file: &str) {
 in_languages!(a_damaged_function_is_built_again: rust java cpp python);
 fn a_damaged_function_is_built_again(language: &Language) {
     let sandbox = Sandbox::doubling();
-    start_own_cache(&sandbox, language);
     let file = submit(&sandbox, language, DOUBLING_FUNCTIONS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC AC AC");
     for path in cached_programs(&sandbox) {
@@ -84,7 +76,6 @@ fn a_damaged_function_is_built_again(language: &Language) {
 in_languages!(a_damaged_driver_is_built_again_for_the_next_edit: rust cpp);
 fn a_damaged_driver_is_built_again_for_the_next_edit(language: &Language) {
     let sandbox = Sandbox::doubling();
-    start_own_cache(&sandbox, language);
     let file = submit(&sandbox, language, DOUBLING_FUNCTIONS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC AC AC");
     for path in cached_files(&sandbox) {
@@ -105,7 +96,6 @@ fn a_damaged_driver_is_built_again_for_the_next_edit(language: &Language) {
 in_languages!(a_program_that_is_damaged_or_deleted_is_built_again: rust java cpp python);
 fn a_program_that_is_damaged_or_deleted_is_built_again(language: &Language) {
     let sandbox = Sandbox::stdio(json!({}), &[("", "ok")]);
-    start_own_cache(&sandbox, language);
     let file = submit(&sandbox, language, OK_PROGRAMS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC");
     for path in cached_programs(&sandbox) {
@@ -131,7 +121,6 @@ fn judge_in_turn(sandbox: &Sandbox) -> Report {
 in_languages!(a_cache_that_goes_between_calls_fails_no_function: rust java cpp python);
 fn a_cache_that_goes_between_calls_fails_no_function(language: &Language) {
     let sandbox = Sandbox::new();
-    start_own_cache(&sandbox, language);
     let case = (json!([sandbox.absolute("cache")]), json!(1));
     sandbox
         .problem(&["cache: string"], "integer", json!({}))
@@ -155,7 +144,6 @@ def f(cache):
 in_languages!(a_cache_that_goes_between_runs_fails_no_program: rust java cpp python);
 fn a_cache_that_goes_between_runs_fails_no_program(language: &Language) {
     let sandbox = Sandbox::stdio(json!({}), &[]);
-    start_own_cache(&sandbox, language);
     let case = (json!(sandbox.absolute("cache")), json!(""));
     sandbox.cases(&[case.clone(), case]);
     let programs = [

@@ -8,10 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use serde_json::json;
-
-use super::{Run, Sandbox};
-
 /// `PATH`, led by a folder of links to the real `rustc` and `python3`.
 ///
 /// Under rustup and pyenv those names are proxies. pyenv's takes longer to find Python than most
@@ -41,28 +37,6 @@ pub static PATH_WITHOUT_PROXIES: LazyLock<OsString> = LazyLock::new(|| {
     )
     .unwrap()
 });
-
-/// A build cache that holds only what every C++ build needs: the precompiled header and the driver.
-static CPP_CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let cache = shared_folder("cpp-cache");
-    let function = Sandbox::doubling();
-    function.solution("s.cpp", "int f(int n) { return n + n; }");
-    let program = Sandbox::stdio(json!({}), &[("", "")]);
-    program.solution("s.cpp", "int main() {}");
-    for sandbox in [function, program] {
-        let mut command = sandbox.command(&["test"]);
-        Run::of(command.env("VERDIKT_CACHE_DIR", &cache)).expect(0, &[]);
-    }
-    cache
-});
-
-/// Starts the sandbox's own cache as a copy of one that has C++'s precompiled header and driver,
-/// which take seconds to build.
-pub fn copy_cpp_cache_into(sandbox: &Sandbox) {
-    let mut copy = Command::new("cp");
-    copy.arg("-R").arg(&*CPP_CACHE).arg(sandbox.path("cache"));
-    Run::of(&mut copy).expect(0, &[]);
-}
 
 /// Returns a folder under `target/` that all tests share, and that later runs find again.
 pub fn shared_folder(name: &str) -> PathBuf {
