@@ -91,7 +91,7 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
         let is_for_all_cases = folder.is_empty();
         let has_cases = files
             .iter()
-            .any(|file| is_at_or_under(&file.id, folder) || is_case_in_folder(folder, &file.id));
+            .any(|file| is_at_or_under(&file.id, folder) || is_at_or_under(folder, &file.id));
         if !is_for_all_cases && !has_cases {
             let message = format!(
                 "`{key}` names `{folder}`, which has no cases; correct the name, or remove it"

@@ -20,7 +20,7 @@ pub fn read_groups(fields: &Fields) -> JsonResult<Vec<ScoreGroup>> {
                 .invalid_value(&subject, &format!("a number from 0 to {}", Points::MAX)));
         };
         for earlier in &groups {
-            if is_at_or_under(&earlier.name, &name) || is_case_in_folder(&name, &earlier.name) {
+            if is_at_or_under(&earlier.name, &name) || is_at_or_under(&name, &earlier.name) {
                 let message = format!(
                     "the groups `{}` and `{name}` would share cases; keep one",
                     earlier.name
