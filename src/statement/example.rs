@@ -37,17 +37,18 @@ impl Example {
     }
 
     /// Returns the example as the JSON of a case file.
+    // RENAME: to_json
     pub fn layout(&self, interface: &Interface) -> PrettyJson {
-        let mut layout = case_to_json(
+        let mut json = case_to_json(
             interface,
             &self.input,
             self.expected.as_ref(),
             self.note.as_deref(),
         );
-        if let (PrettyJson::Object(entries), Some(name)) = (&mut layout, &self.name) {
+        if let (PrettyJson::Object(entries), Some(name)) = (&mut json, &self.name) {
             entries.insert(0, ("name".to_owned(), PrettyJson::string(name)));
         }
-        layout
+        json
     }
 }
 

@@ -3,6 +3,8 @@
 //! The table has the headings of LeetCode (English and Chinese), AtCoder (English and Japanese),
 //! Codeforces (English and Russian), CSES, Kattis, Luogu and USACO. A heading is known by its
 //! words alone, because a pasted statement has lost its formatting.
+//!
+//! The *plain spelling* writes a formula in ASCII without markup, as in `1 <= A_i <= 10^9`.
 
 use std::sync::LazyLock;
 
@@ -84,7 +86,8 @@ const HEADINGS: &[(SectionKind, UsedIn, &str)] = {
 /// No heading is longer than this, even with its markup.
 const MAX_HEADING_BYTES: usize = 120;
 
-/// The labels of the buttons that judges put beside a sample, which a copy includes.
+/// The labels of the buttons that judges put beside a sample, which end up in text that is copied
+/// from the page.
 const BUTTONS: [&str; 6] = ["Copy", "copy", "复制", "运行", "Скопировать", "скопировать"];
 
 /// A heading in a function's statement, where the section may start on the heading's own line.
@@ -166,7 +169,8 @@ fn without_decoration(line: &str) -> String {
     }
 }
 
-/// Returns the kind of section that the table gives a heading in one kind of statement.
+/// Looks up a heading in [`HEADINGS`]. `statement` says whether the statement is a function's or a
+/// whole program's.
 fn look_up(name: &str, statement: UsedIn) -> Option<SectionKind> {
     static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         let compile = |words: &str| Regex::new(&format!("^(?:{})$", words.replace('N', r"\d*")));

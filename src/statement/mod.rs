@@ -16,14 +16,17 @@
 //! - `headings` has the table of headings at which the blocks are divided into sections.
 //! - `function` and `program` read the sections of their kind of statement.
 //! - `rules` is the grammar that turns the `prose` of either kind into constraints.
-//! - `listings` finds the solutions in an article. Like a function's examples, these may stand in
+//! - `listings` finds the solutions in an article. Like a function's examples, solutions may be in
 //!   any section.
 //!
 //! Invariants:
 //! - The data in an example is never respelled. Only its markup is removed.
 //! - Every known input meets every constraint that is read. A rule that is not understood, or that
-//!   a known input breaks, is reported as unread.
+//!   a known input breaks, is left out and reported to the user as *unread*.
 //! - The time is linear in the size of the text, whatever the text holds.
+//!
+//! The *prose* is the statement's text without markup and samples. The *story* is the part of it
+//! that describes the task.
 
 mod example;
 mod function;
@@ -106,7 +109,7 @@ pub fn read_rules(
 /// Returns the error for a text that has neither an example nor a rule.
 pub fn no_example_error(path: &Path, interface: &Interface) -> Error {
     let message = if interface.is_whole_program() {
-        "found no test for a stdin/stdout problem; give a statement with its samples, a folder of \
+        "found no case for a stdin/stdout problem; give a statement with its samples, a folder of \
          .in and .out files, Competitive Companion's JSON, or cases such as \
          {\"input\": \"1 2\\n\", \"expected\": \"3\\n\"}"
             .to_owned()

@@ -1,4 +1,6 @@
 //! A statement's prose without its markup, which is all that the grammar of rules gets to see.
+//!
+//! The *grammar of rules* is the code in `rules` that translates sentences into constraints.
 
 /// A line of a list of rules.
 #[derive(Debug, Default, Clone)]
@@ -12,23 +14,23 @@ pub struct RuleLine {
 /// as `1 <= A_i <= 10^9`.
 #[derive(Debug, Default)]
 pub struct Prose {
-    /// The description of the task, and the notes after the examples. An item holds one sentence
-    /// or more.
+    /// The description of the task, and the notes after the examples. Each string holds one
+    /// sentence or more.
     pub story: Vec<String>,
     /// What a whole program's `Input` section says beside the format.
     pub input: Vec<String>,
     /// What a whole program's `Output` section says.
     pub output: String,
-    /// The list under `Constraints`.
-    pub list: Vec<RuleLine>,
+    /// The lines under the heading `Constraints`.
+    pub constraints_section: Vec<RuleLine>,
     /// The rules that the story lists, after a line such as "You may assume that:".
-    pub promised: Vec<RuleLine>,
+    pub rules_in_story: Vec<RuleLine>,
     /// The names of the arguments in a function's first example.
-    pub arguments: Vec<String>,
+    pub argument_names: Vec<String>,
     /// The lines of a function's examples, with their explanations.
-    pub remarks: Vec<String>,
-    /// Whether the text has markup that would have kept its powers. A browser's plain copy has
-    /// none, and turns `10^5` into `105`.
+    pub example_lines: Vec<String>,
+    /// Whether the text has markup that would have kept its powers. Plain text copied from a
+    /// browser has no markup, and has `105` where the page had `10^5`.
     pub has_markup_for_powers: bool,
 }
 

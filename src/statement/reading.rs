@@ -10,7 +10,7 @@ pub struct Reading {
     pub settings: StatedSettings,
     /// The rules on the input, as lines of the constraints language.
     pub constraints: Vec<String>,
-    /// The statement's rules that `constraints` does not state in full.
+    /// The statement's rules, as written, that could not be fully translated into `constraints`.
     pub unread: Vec<String>,
     pub answers: Answers,
     /// What was guessed or left out, such as a number that may have lost its power.

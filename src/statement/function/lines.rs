@@ -1,4 +1,6 @@
 //! Turns a function's statement into lines of plain prose, and marks the lines that are headings.
+//!
+//! The *plain spelling* writes a formula in ASCII without markup, as in `1 <= A_i <= 10^9`.
 
 use crate::statement::headings::{FunctionHeading, SectionKind};
 use crate::statement::markup::{
@@ -75,7 +77,7 @@ impl ProseLine {
     }
 }
 
-/// Parses a statement, without the parts that only its source shows.
+/// Parses a statement, without what a reader would not see: terminal colour codes and front matter.
 pub fn parse_visible(text: &str) -> MarkupDocument {
     regex!(TERMINAL_COLOUR = r"\x1b\[[\d;]*m");
     // The front matter of a Markdown file has tags such as `Sorting`, which are not prose.
@@ -86,7 +88,8 @@ pub fn parse_visible(text: &str) -> MarkupDocument {
         text.into()
     };
     let text = FRONT_MATTER.replace(&text, "");
-    // People put fences around examples, and even around the whole statement.
+    // People put fences around examples, and even around the whole statement, so fenced text is
+    // read as prose too.
     markup::parse(
         &text,
         MarkupSyntax::of_function_statement(&text),

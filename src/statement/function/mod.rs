@@ -2,6 +2,8 @@
 //!
 //! Such a statement has a story, examples with `Input:` and `Output:`, and a list of constraints.
 //! `examples` reads the examples, and `sections` collects the prose for the grammar of rules.
+//!
+//! The *story* is the part of a statement that describes the task.
 
 mod examples;
 mod lines;
@@ -18,8 +20,11 @@ use crate::model::Value;
 use crate::problem::Interface;
 
 /// Returns whether the text has a list of constraints.
+// RENAME: has_constraints_section
 pub fn lists_rules(text: &str) -> bool {
-    !sections::read_prose(&with_lf(text)).list.is_empty()
+    !sections::read_prose(&with_lf(text))
+        .constraints_section
+        .is_empty()
 }
 
 /// Reads the rules in a text whose line ends are `\n`. All of the `inputs` meet the result.

@@ -3,15 +3,17 @@
 //! ```text
 //! Given an array nums, return …        the story
 //! You may assume that:
-//! - nums has no duplicates.            a promised rule, which the story lists
+//! - nums has no duplicates.            a rule in the story
 //! Example 1:
 //! Input: nums = [1,2]                  the examples
 //! Constraints:
-//! - 1 <= nums.length <= 100            the list
+//! - 1 <= nums.length <= 100            the list of constraints
 //! Follow-up: …                         ignored, like everything after it
 //! ```
 //!
 //! Any of these parts may be missing.
+//!
+//! The *story* is the part of a statement that describes the task.
 
 use super::lines::{self, ProseLine};
 use crate::statement::headings::SectionKind;
@@ -22,8 +24,8 @@ pub fn read_prose(text: &str) -> Prose {
     let document = lines::parse_visible(text);
     let lines = lines::from_blocks(&document.blocks);
     let first_example = lines.iter().position(ProseLine::starts_example);
-    let list_heading = find_list_heading(&lines, first_example);
-    let examples_end = list_heading.unwrap_or(lines.len());
+    let constraints_heading = find_constraints_heading(&lines, first_example);
+    let examples_end = constraints_heading.unwrap_or(lines.len());
     let story_end = first_example.unwrap_or(lines.len()).min(examples_end);
     let examples = &lines[story_end..examples_end];
 
@@ -33,14 +35,14 @@ pub fn read_prose(text: &str) -> Prose {
     };
     add_story(&mut prose, &lines[..story_end]);
     if let Some(first_example) = first_example {
-        prose.arguments = argument_names(&lines[first_example..]);
+        prose.argument_names = argument_names(&lines[first_example..]);
     }
-    prose.remarks = examples
+    prose.example_lines = examples
         .iter()
         .take_while(|line| !line.starts_afterword())
         .map(|line| line.text.clone())
         .collect();
-    match list_heading {
+    match constraints_heading {
         Some(heading) => {
             add_notes(&mut prose, examples);
             add_list_under_heading(&mut prose, &lines[heading], &lines[heading + 1..]);
@@ -51,12 +53,12 @@ pub fn read_prose(text: &str) -> Prose {
 }
 
 /// Returns the index of the heading above the constraints. The likeliest places are tried first.
-fn find_list_heading(lines: &[ProseLine], first_example: Option<usize>) -> Option<usize> {
+fn find_constraints_heading(lines: &[ProseLine], first_example: Option<usize>) -> Option<usize> {
     let find = |start: usize, is_wanted: fn(&ProseLine) -> bool| {
         (start..lines.len()).find(|&index| lines[index].depth == 0 && is_wanted(&lines[index]))
     };
     let on_own_line = find(first_example.unwrap_or(0), |line| {
-        is_sure_list_heading(line) && line.after_heading().is_empty()
+        is_surely_constraints_heading(line) && line.after_heading().is_empty()
     });
     if on_own_line.is_some() {
         return on_own_line;
@@ -66,7 +68,7 @@ fn find_list_heading(lines: &[ProseLine], first_example: Option<usize>) -> Optio
     {
         return Some(index);
     }
-    if let Some(index) = find(0, is_sure_list_heading) {
+    if let Some(index) = find(0, is_surely_constraints_heading) {
         return Some(index);
     }
     // Older statements list their constraints under `Note:`.
@@ -75,7 +77,7 @@ fn find_list_heading(lines: &[ProseLine], first_example: Option<usize>) -> Optio
     })
 }
 
-fn is_sure_list_heading(line: &ProseLine) -> bool {
+fn is_surely_constraints_heading(line: &ProseLine) -> bool {
     // Without a colon, `提示` is also the label of a button above a Chinese statement.
     line.has_heading(SectionKind::Constraints) && line.text != "提示"
 }
@@ -98,7 +100,7 @@ fn add_story(prose: &mut Prose, lines: &[ProseLine]) {
     /// A shorter line cannot have been wrapped by an editor, so it ends its paragraph.
     const MIN_WRAPPED_BYTES: usize = 50;
     regex!(
-        PROMISE = concat!(
+        INTRODUCES_RULES = concat!(
             r"(?i)((given|input|matrix).*properties|assume|guaranteed)[^.]*:$",
             r"|((给|输入|矩阵).*(特性|属性)|保证|可以假设)[^。，]*[:：]$"
         )
@@ -120,8 +122,8 @@ fn add_story(prose: &mut Prose, lines: &[ProseLine]) {
         if line.text.len() < MIN_WRAPPED_BYTES || line.text.ends_with([':', '：', '.', '。']) {
             add_sentences(prose, &std::mem::take(&mut paragraph));
         }
-        if line.text.ends_with([':', '：']) && PROMISE.is_match(&line.text) {
-            index += add_promised_rules(prose, &lines[index..]);
+        if line.text.ends_with([':', '：']) && INTRODUCES_RULES.is_match(&line.text) {
+            index += add_rules_in_story(prose, &lines[index..]);
         }
     }
     add_sentences(prose, &paragraph);
@@ -129,7 +131,7 @@ fn add_story(prose: &mut Prose, lines: &[ProseLine]) {
 
 /// Adds the list that `lines` start with, and returns how many lines it has. A list with bullets
 /// ends at the first line without one. A list without bullets ends at an empty line.
-fn add_promised_rules(prose: &mut Prose, lines: &[&ProseLine]) -> usize {
+fn add_rules_in_story(prose: &mut Prose, lines: &[&ProseLine]) -> usize {
     let mut previous_rule: Option<&ProseLine> = None;
     for (index, line) in lines.iter().enumerate() {
         let is_empty = line.text.is_empty();
@@ -142,14 +144,14 @@ fn add_promised_rules(prose: &mut Prose, lines: &[&ProseLine]) -> usize {
             return index;
         }
         if !is_empty {
-            prose.promised.push(line.to_rule_line());
+            prose.rules_in_story.push(line.to_rule_line());
             previous_rule = Some(line);
         }
     }
     lines.len()
 }
 
-/// Adds the notes that stand among the examples to the story.
+/// Finds the notes among the examples, and adds them to the story.
 fn add_notes(prose: &mut Prose, examples: &[ProseLine]) {
     for line in examples {
         // In Chinese, `说明` also heads the explanation of one example, which states no rule.
@@ -162,7 +164,7 @@ fn add_notes(prose: &mut Prose, examples: &[ProseLine]) {
 fn add_list_under_heading(prose: &mut Prose, heading: &ProseLine, lines: &[ProseLine]) {
     let first_rule = heading.after_heading();
     if !first_rule.is_empty() {
-        prose.list.push(RuleLine {
+        prose.constraints_section.push(RuleLine {
             text: first_rule.to_owned(),
             depth: 0,
         });
@@ -183,7 +185,7 @@ fn add_list_without_heading(prose: &mut Prose, lines: &[ProseLine]) {
         .map_or(0, |index| index + 1);
     for line in &lines[start..range] {
         if !line.text.is_empty() {
-            prose.list.push(line.to_rule_line());
+            prose.constraints_section.push(line.to_rule_line());
         }
     }
     add_list(prose, &lines[range..]);
@@ -215,15 +217,19 @@ fn add_list(prose: &mut Prose, lines: &[ProseLine]) {
             follows_empty_line = true;
             continue;
         }
-        let lacks_bullet = line.depth == 0 && prose.list.last().is_some_and(|rule| rule.depth > 0);
+        let lacks_bullet = line.depth == 0
+            && prose
+                .constraints_section
+                .last()
+                .is_some_and(|rule| rule.depth > 0);
         if is_past_bullets || (line.depth == 0 && line.starts_note()) {
             add_sentences(prose, &line.text);
         } else if !lacks_bullet {
-            prose.list.push(line.to_rule_line());
+            prose.constraints_section.push(line.to_rule_line());
         } else if follows_empty_line {
             is_past_bullets = true;
             add_sentences(prose, &line.text);
-        } else if let Some(wrapped_rule) = prose.list.last_mut() {
+        } else if let Some(wrapped_rule) = prose.constraints_section.last_mut() {
             wrapped_rule.text.push(' ');
             wrapped_rule.text.push_str(&line.text);
         }

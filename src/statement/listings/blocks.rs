@@ -1,4 +1,5 @@
-//! Finds the blocks of code in an article: those that its markup shows, and bare ones.
+//! Finds the blocks of code in an article: those in a fence or a `<pre>`, and *bare* code, which
+//! has no markup around it.
 
 use super::items;
 use crate::statement::markup::{self, Fences, MarkupDocument, MarkupSyntax};
@@ -6,7 +7,7 @@ use crate::statement::markup::{self, Fences, MarkupDocument, MarkupSyntax};
 pub struct CodeBlock {
     /// The line of the article where the code starts, from 1.
     pub line: usize,
-    /// The language that the markup names, in lower case. It is empty if the markup names none.
+    /// The language that the markup gives, in lower case. It is empty if the markup gives none.
     pub label: String,
     pub code: String,
 }
@@ -56,7 +57,8 @@ fn with_plain_spaces(text: &str) -> String {
         .replace(['\u{200b}', '\u{feff}'], "")
 }
 
-/// Removes what a page adds to code: line numbers, a margin, and empty lines around it.
+/// Removes what a page adds to code: line numbers, indentation that all lines share, and empty
+/// lines around it.
 fn tidy(code: &str) -> String {
     let code = with_plain_spaces(code);
     let lines: Vec<&str> = code
@@ -65,7 +67,7 @@ fn tidy(code: &str) -> String {
         .skip_while(|line| line.trim().is_empty())
         .collect();
     let lines = without_line_numbers(&lines).unwrap_or(lines);
-    let margin = lines
+    let shared_indent = lines
         .iter()
         .filter(|line| !line.trim().is_empty())
         .map(|line| items::indent_of(line))
@@ -73,7 +75,7 @@ fn tidy(code: &str) -> String {
         .unwrap_or(0);
     let mut tidied = String::new();
     for line in lines {
-        tidied.push_str(line.get(margin..).unwrap_or_default());
+        tidied.push_str(line.get(shared_indent..).unwrap_or_default());
         tidied.push('\n');
     }
     tidied

@@ -1,7 +1,7 @@
 //! Divides code into its top-level items: definitions, statements and comments.
 //!
 //! The code's language is not known yet, so this goes only by braces and indentation. The same
-//! rules also find bare code among the prose of an article.
+//! rules also find code without markup among the prose of an article.
 
 use std::ops::Range;
 
@@ -38,7 +38,8 @@ pub fn split(lines: &[&str]) -> Vec<CodeItem> {
     items
 }
 
-/// Returns the ranges of lines in a plain text that are code, and that define a class or a function.
+/// Returns the ranges of lines in a plain text that are code, and that define a class or a
+/// function.
 pub fn find_code(lines: &[&str]) -> Vec<Range<usize>> {
     regex!(DEFINITION = r"(?m)^\s*(class \w+.*:|def \w+ ?\(|.*\) *(-> .*|const|throws .*)?\s*\{)");
     let mut ranges: Vec<Range<usize>> = Vec::new();
@@ -46,7 +47,8 @@ pub fn find_code(lines: &[&str]) -> Vec<Range<usize>> {
     let mut next = 0;
     while let Some(start) = next_non_blank(lines, next) {
         let style = style_of(lines, skip_attributes(lines, start));
-        if style.is_none() {
+        let is_prose = style.is_none();
+        if is_prose {
             next = start + 1;
         } else {
             next = item_at(lines, start).lines.end;

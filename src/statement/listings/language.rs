@@ -2,11 +2,14 @@
 //!
 //! Labels are often missing and sometimes wrong. So a sure sign in the code comes first, then the
 //! label, and then a guess from weaker signs.
+//!
+//! A *label* is the language that the markup gives a block, such as the `cpp` after an opening
+//! fence.
 
-/// The language of code that shows only that it is in none of the supported languages.
+/// The result for code that is in none of the supported languages and has no label.
 pub const UNKNOWN: &str = "another language";
 
-/// Labels that name no language.
+/// Labels that are not the name of a language.
 const PLAIN_LABELS: [&str; 9] = [
     "",
     "text",

@@ -1,8 +1,8 @@
 //! Finds the source code in an article or a statement, and makes a whole file of each solution.
 //!
-//! `blocks` finds the code, whether it is fenced, in `<pre>` or bare. `versions` splits a block that
-//! holds several solutions, and `language` tells what each one is written in. Both `blocks` and
-//! `versions` use `items`, which divides code into its top-level definitions.
+//! `blocks` finds the code, whether it is fenced, in `<pre>` or without markup. `versions` splits a
+//! block that holds several solutions, and `language` tells what each one is written in. Both
+//! `blocks` and `versions` use `items`, which divides code into its top-level definitions.
 
 mod blocks;
 mod items;
@@ -30,7 +30,8 @@ pub fn find_listings(text: &str) -> Vec<Listing> {
 
     let mut listings = Vec::new();
     for block in blocks::find(&with_lf(text)) {
-        // Authors label an example with any language that colours it nicely.
+        // Authors label an example with any language that colours it nicely, so that label is
+        // ignored.
         let is_example = EXAMPLE.is_match(&block.code);
         let label = if is_example { "" } else { &block.label };
         for version in versions::split(&TITLE.replace(&block.code, "\n")) {

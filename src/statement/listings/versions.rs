@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use super::items::{self, CodeItem};
 use crate::words::indent;
 
-/// This is more than anybody writes. A limit is needed, because each version copies most of a block.
+/// This is more than anybody writes. A limit is needed, because each version copies most of a
+/// block.
 const MAX_VERSIONS: usize = 50;
 
 pub struct Version {
@@ -22,7 +23,8 @@ pub struct Version {
 struct ItemizedBlock<'a> {
     lines: Vec<&'a str>,
     items: Vec<CodeItem>,
-    /// The name of each item that a file can have only once.
+    /// The name of each item, such as `class Solution`. It is `None` for an item that a file may
+    /// have many times, such as a comment.
     names: Vec<Option<String>>,
     /// The indices of the items that have each name, in order.
     definitions: HashMap<String, Vec<usize>>,
@@ -108,8 +110,8 @@ impl<'a> ItemizedBlock<'a> {
     }
 }
 
-/// Renames a class such as `Solution2` to `Solution`, unless other code refers to it. Such a class
-/// has its name only so that it can stand beside another solution.
+/// Renames a class such as `Solution2` to `Solution`, unless other code refers to it. The author
+/// added the suffix only to fit several solutions into one block.
 fn with_variants_renamed(code: &str) -> String {
     regex!(VARIANT = r"(?m)^((?:public )?class )(Solution\w+)");
     let renamed = VARIANT.replacen(code, MAX_VERSIONS, |found: &regex_lite::Captures| {

@@ -1,4 +1,9 @@
 //! The result of parsing a statement's markup: a document, which is a list of blocks of text.
+//!
+//! The *plain spelling* writes a formula in ASCII without markup, as in `1 <= A_i <= 10^9`.
+//!
+//! A *marker* is what Markdown puts at the start of a list item or a heading, such as `- ` or
+//! `## `.
 
 use std::ops::Range;
 
@@ -41,7 +46,8 @@ pub struct Block {
     pub line: usize,
     /// The language that the markup gives a block of code, in lower case. It is often empty.
     pub label: String,
-    /// The number of each line of `text`. It may be empty if the block has only one line.
+    /// The line number in the original text of each line of `text`. It may be empty if the block
+    /// has only one line.
     pub(super) line_numbers: Vec<usize>,
     /// Whether `text` may start with a marker such as `- ` or `## `. It does not if a tag gave the
     /// block its kind.
@@ -125,7 +131,8 @@ fn split_marker(line: &str) -> (BlockKind, &str) {
         let indent = &line[..line.len() - text.len()];
         let spaces = indent.matches(char::is_whitespace).count();
         let mut depth = 1 + spaces / INDENT_PER_LIST;
-        // A nested list may start on its parent's line. A minus right after a bullet is a sign.
+        // A nested list may start on its parent's line. A minus with no extra space before it is
+        // not a second bullet, but a part of the text.
         while item.starts_with(' ')
             && let Some(inner_item) = item.trim_start().strip_prefix("- ")
         {

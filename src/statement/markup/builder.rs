@@ -1,4 +1,7 @@
 //! Collects the text of one block, piece by piece, together with the line number of each line.
+//!
+//! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
+//! block.
 
 use super::block::{Block, BlockKind};
 
@@ -54,7 +57,8 @@ impl BlockBuilder {
         self.line_has_text = false;
     }
 
-    /// Finishes a block of prose. If no tag gives its `kind`, a marker at its start does.
+    /// Finishes a block of prose. If no tag gives its `kind`, a marker such as `- ` at its start
+    /// does.
     pub fn finish_prose(self, kind: Option<BlockKind>) -> Block {
         let mut block = Block::from_line(self.line_numbers[0], self.text);
         block.line_numbers = self.line_numbers;

@@ -12,7 +12,7 @@ pub struct Fence<'a> {
     margin: &'a str,
     /// The backticks or tildes.
     signs: &'a str,
-    /// The word after the signs, which usually names a language.
+    /// The word after the signs, which is usually the name of a language.
     label: &'a str,
     /// The whole line, with its line end.
     line: &'a str,
@@ -23,7 +23,7 @@ impl<'a> Fence<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
         regex!(FENCE = r"^([\s>]*)(?:[-*] +|\d+\. +)?(```+|~~~+)[ {.]*([\w+#]*)[^`]*$");
         let line = text.split_inclusive('\n').next()?;
-        // This test is much faster than the pattern, and most lines fail it.
+        // This check is much faster than the pattern, and rules out most lines.
         if !line.contains("```") && !line.contains("~~~") {
             return None;
         }
@@ -55,7 +55,7 @@ impl<'a> Fence<'a> {
         let mut code_lines = Vec::new();
         for written in text[self.line.len()..].split_inclusive('\n') {
             length += written.len();
-            let line = self.without_quotation_marks(written.trim_end_matches('\n'));
+            let line = self.without_blockquote_signs(written.trim_end_matches('\n'));
             let Some(last_code) = self.strip_closing_fence(line) else {
                 code_lines.push(line);
                 continue;
@@ -77,7 +77,7 @@ impl<'a> Fence<'a> {
     }
 
     /// Removes as many `>` from the start of a line as the opening fence has before it.
-    fn without_quotation_marks<'l>(&self, mut line: &'l str) -> &'l str {
+    fn without_blockquote_signs<'l>(&self, mut line: &'l str) -> &'l str {
         for _ in self.margin.matches('>') {
             match line.trim_start_matches(' ').strip_prefix('>') {
                 Some(rest) => line = rest,

@@ -138,7 +138,8 @@ pub fn without_layout_tags(line: &str) -> &str {
 /// The finder remembers its results, so that many unclosed elements take only linear time.
 pub struct CloserFinder<'a> {
     text: &'a str,
-    /// Each closer that was searched for, and its offset. `None` means that no more follow.
+    /// Each closer that was searched for, and the offset where it was last found. `None` means that
+    /// the rest of the text does not have that closer.
     results: Vec<(&'static str, Option<usize>)>,
 }
 

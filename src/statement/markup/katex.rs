@@ -38,7 +38,7 @@ enum DrawnScript {
 }
 
 /// Returns the blocks with each broken formula on one line, with its scripts in TeX's notation.
-/// Blocks that are not such a copy are returned as they are.
+/// Blocks that were not copied from a page with KaTeX are returned as they are.
 pub fn rejoin_formulas(blocks: &[Block]) -> Vec<Block> {
     if !may_be_copy_of_katex(blocks) {
         return blocks.to_vec();

@@ -56,8 +56,8 @@ struct LineState {
     ends_with_opening_tag: bool,
     /// Whether the line has an odd number of double quotes so far.
     is_in_quotes: bool,
-    /// Whether a string was not closed on this line. No further string is then looked for, which
-    /// keeps the time linear.
+    /// Whether a string was not closed on this line. The parser then looks for no more strings on
+    /// the line, which keeps the time linear.
     has_unclosed_string: bool,
 }
 
@@ -107,8 +107,8 @@ impl<'a> MarkupParser<'a> {
     }
 
     fn advance(&mut self, length: usize) {
-        let passed = &self.rest().as_bytes()[..length];
-        self.line_number += memchr::memchr_iter(b'\n', passed).count();
+        let skipped = &self.rest().as_bytes()[..length];
+        self.line_number += memchr::memchr_iter(b'\n', skipped).count();
         self.offset += length;
     }
 
@@ -201,7 +201,8 @@ impl<'a> MarkupParser<'a> {
         }
     }
 
-    /// Returns whether the line end just passed ends a block, or only wraps a line within one.
+    /// Returns whether the line end that was just read ends a block, or only wraps a line within
+    /// one.
     fn line_end_ends_block(&self) -> bool {
         if self.syntax != MarkupSyntax::Html {
             return !self.elements.is_in_list_item();
@@ -242,7 +243,8 @@ impl<'a> MarkupParser<'a> {
         let Some(end) = self.closers.end_of_next(closer, self.offset) else {
             return false;
         };
-        // A statement about HTML may name `<script>` in one sentence and `</script>` much later.
+        // A statement about HTML may mention `<script>` in one sentence and `</script>` much later.
+        // The text between the two must not be hidden.
         let is_in_sentence = self.line.has_words && !self.is_in_html();
         let line_end = self.closers.end_of_next("\n", self.offset);
         if is_in_sentence && line_end.is_some_and(|line_end| line_end < end) {
@@ -275,6 +277,7 @@ impl<'a> MarkupParser<'a> {
         self.document.has_html |= tag.breaks_line();
 
         let is_in_drawing = self.elements.katex_spans > 0;
+        // In these patterns, `false` is an opening tag and `true` is a closing tag.
         match (tag.name.as_str(), tag.is_closing) {
             ("span", false) if is_in_drawing || tag.attributes.contains("katex-html") => {
                 self.elements.katex_spans += 1;
@@ -346,7 +349,7 @@ impl<'a> MarkupParser<'a> {
         if !is_closed && self.syntax != MarkupSyntax::Html {
             return;
         }
-        // The language is named either by the `<pre>` or by a `<code>` right inside it.
+        // The language is given either by the `<pre>` or by a `<code>` right inside it.
         let mut label = tag.language();
         if label.is_none() {
             label = Tag::parse_any(self.rest()).and_then(|inner| inner.language());

@@ -8,8 +8,11 @@
 //! １ ≦ Ａᵢ ≦ 2 × 10⁵
 //! ```
 //!
-//! Only characters are respelled here. The meaning of `A_i` or `|S|` is for the grammar of rules.
-//! A TeX command that is not in the table stays as it is, so the grammar leaves its line unread.
+//! Only characters are respelled here. The meaning of `A_i` or `|S|` is worked out later, in
+//! `rules`. A TeX command that is not in the table stays as it is, so its line is reported as not
+//! understood.
+//!
+//! A *script* is a subscript or an exponent.
 
 use std::borrow::Cow;
 

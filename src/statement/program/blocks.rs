@@ -1,5 +1,8 @@
-//! Parses a whole program's statement into blocks, and evens out the ways in which pages and
+//! Parses a whole program's statement into blocks, and removes the differences in how pages and
 //! archives lay out their samples.
+//!
+//! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
+//! block.
 
 use crate::statement::markup::{self, Block, BlockKind, Fences, MarkupSyntax};
 

@@ -1,4 +1,4 @@
-//! Reads a statement's time and memory limits, however their numbers are punctuated.
+//! Reads a statement's time and memory limits, such as `2 sec`, `2,000 ms` or `1.5 s`.
 
 use std::path::Path;
 
@@ -51,8 +51,9 @@ pub fn memory_limit_mb(prose: &str) -> Option<u64> {
 }
 
 /// Returns a warning for each limit that the text states, but that is missing from `settings`.
-pub fn warn_of_unread(prose: &str, settings: &StatedSettings, path: &Path) -> Vec<Error> {
-    // A label with a colon or a number after it states a limit, and is not a part of the story.
+pub fn warn_of_unreadable(prose: &str, settings: &StatedSettings, path: &Path) -> Vec<Error> {
+    // A label with a colon or a number after it states a limit, and is not just a phrase in the
+    // description of the task.
     regex!(STATED_TIME = &format!(r"(?i)(?:{TIME_LABEL})[\s*]*[:：\d].{{0,20}}"));
     regex!(STATED_MEMORY = &format!(r"(?i)(?:{MEMORY_LABEL})[\s*]*[:：\d].{{0,20}}"));
 
@@ -74,10 +75,12 @@ pub fn warn_of_unread(prose: &str, settings: &StatedSettings, path: &Path) -> Ve
     warnings
 }
 
-/// Parses a number and multiplies it by `unit`. Returns `None` unless the result is from 1 to `max`.
+/// Parses a number and multiplies it by `unit`. Returns `None` unless the result is from 1 to
+/// `max`.
 ///
 /// A dot or a comma before three digits may be a decimal point, or may separate thousands. The unit
-/// decides: `2,000 ms` is thousands of a small unit, but `2,500 s` is a fraction of a large one.
+/// decides: `2,000 ms` is 2000 ms, but `2,500 s` is 2.5 s. `unit` is the size of the written unit
+/// in milliseconds or megabytes.
 fn parse_limit(written: &str, unit: f64, max: f64) -> Option<u64> {
     regex!(THOUSANDS = r"^[1-9]\d{0,2}([., ]\d{3})+$");
     let written = written.replace("{,}", ",");

@@ -4,7 +4,10 @@
 //! modules then reads one thing from those sections: the `samples`, the `limits`, the other
 //! `settings`, the `format` of the input, and the `prose` for the grammar of rules.
 //!
-//! Nothing here asks which judge a statement comes from. The same rules serve them all.
+//! Nothing here asks which judge a statement comes from. The same code reads the statements of all
+//! judges.
+//!
+//! A *format* describes a whole program's input, with lines such as `N` and `A_1 ... A_N`.
 
 mod blocks;
 mod format;
@@ -53,7 +56,7 @@ pub struct ProgramStatement<'a> {
 
 /// Returns an error if the text is too large for a whole program's statement.
 pub fn check_size(text: &str, path: &Path) -> Result<()> {
-    let hint = "give large tests as a folder of .in and .out files";
+    let hint = "give large cases as a folder of .in and .out files";
     check_statement_size(text, path, hint)
 }
 
@@ -99,7 +102,7 @@ impl<'a> ProgramStatement<'a> {
             text,
             path: path.into(),
             samples,
-            warnings: limits::warn_of_unread(&all_prose, &settings, path),
+            warnings: limits::warn_of_unreadable(&all_prose, &settings, path),
             settings,
             input_section,
             prose,
@@ -125,8 +128,9 @@ impl<'a> ProgramStatement<'a> {
 
     /// Reads the input format and the constraints, so that all of the `inputs` meet both.
     ///
-    /// Constraints use the names in a format. If the problem has a `stored_format`, they use that
-    /// one. If there is no format at all, no constraints are read.
+    /// Constraints refer to the variables of a format. That is the `stored_format` from
+    /// `problem.json` if there is one, and otherwise the statement's format. If there is no format
+    /// at all, no constraints are read.
     pub fn read_rules(self, stored_format: Option<&Format>, inputs: &[&str]) -> Reading {
         let mut settings = self.settings;
         let mut warnings = self.warnings;
@@ -137,7 +141,8 @@ impl<'a> ProgramStatement<'a> {
                 stated_format = Some(found.format);
             }
             Err(error) if stored_format.is_none() => warnings.push(error.in_file(&self.path)),
-            _ => {}
+            // With a stored format, it does not matter that the statement's format is unusable.
+            Ok(None) | Err(_) => {}
         }
         let format = stored_format.or(stated_format.as_ref());
         let reading = rules::read_program_prose(&self.prose, self.text, &self.path, format, inputs);
@@ -160,8 +165,8 @@ fn syntax_of(text: &str, path: &Path) -> MarkupSyntax {
     }
 }
 
-/// Returns an error for the page of a whole contest, which would give one problem the samples of
-/// all. Each problem on such a page has a time limit, and then a sample.
+/// Returns an error for the page of a whole contest, because the samples of all its problems would
+/// be added to one problem. Each problem on such a page has a time limit, and then a sample.
 fn check_is_one_problem(sections: &[Section], path: &Path) -> Result<()> {
     let mut has_first_problem = false;
     let mut follows_time_limit = false;
@@ -193,7 +198,7 @@ fn check_is_not_interactive(sections: &[Section], prose: &str, path: &Path) -> R
     if !has_protocol && !INTERACTIVE.is_match(prose) {
         return Ok(());
     }
-    let message = "this problem is interactive, so its samples cannot be used as tests; write a \
+    let message = "this problem is interactive, so its samples cannot be used as cases; write a \
                    problem.json with \"io\": \"interactive\", and add an interactor";
     Err(Error::at(path, message))
 }

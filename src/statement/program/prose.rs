@@ -1,4 +1,7 @@
 //! Collects the prose of a whole program's statement, in the plain spelling.
+//!
+//! The *plain spelling* writes a formula in ASCII without markup, as in `1 <= A_i <= 10^9`. The
+//! *story* is the part of a statement that describes the task.
 
 use super::sections::{self, Section};
 use crate::statement::headings::SectionKind;
@@ -10,18 +13,22 @@ use crate::statement::prose::{Prose, RuleLine};
 pub fn collect(sections: &[Section], input_section: &[Block], text: &str) -> Prose {
     let prose_of = |kind| prose_lines(&markup::rejoin_formulas(sections::body_of(sections, kind)));
     let story = prose_of(SectionKind::Story);
-    let list = prose_of(SectionKind::Constraints);
+    let constraints = prose_of(SectionKind::Constraints);
     let mut input = prose_lines(input_section);
     input.retain(|line| is_prose(line));
 
-    // A copy that has kept its markup or its subscripts has kept its powers too.
+    // Copying from a browser may turn `10^5` into `105`. That has not happened if the text still
+    // has its markup or its subscripts.
     let has_markup = text.contains(['$', '\\']) || text.contains("</");
-    let has_subscripts = story.iter().chain(&list).any(|line| line.contains('_'));
+    let has_subscripts = story
+        .iter()
+        .chain(&constraints)
+        .any(|line| line.contains('_'));
     Prose {
         story,
         input,
         output: plain_paragraph(sections::body_of(sections, SectionKind::Output)),
-        list: list
+        constraints_section: constraints
             .into_iter()
             .map(|text| RuleLine { text, depth: 0 })
             .collect(),
@@ -51,7 +58,8 @@ fn plain_paragraph(blocks: &[Block]) -> String {
 
 /// Returns whether a plain line of an `Input` section is prose, and not a line of the format.
 pub fn is_prose(line: &str) -> bool {
-    /// A format may have a short Japanese word as a name, but no more.
+    /// A format may have a short Japanese word as a name. A line with more characters than this is
+    /// prose.
     const MAX_EAST_ASIAN_IN_FORMAT: usize = 5;
     regex!(
         WORDS_OR_RANGE = concat!(

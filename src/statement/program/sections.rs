@@ -3,6 +3,9 @@
 //! Most headings mean one thing. But `Input` and `Output` may head either a description or a
 //! sample, and the headings around them decide which. On Codeforces, for example, the first `Input`
 //! heads the description, and each `Input` after `Examples` heads a sample.
+//!
+//! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
+//! block. The *story* is the part of a statement that describes the task.
 
 use crate::statement::headings::{ProgramHeading, SectionKind};
 use crate::statement::markup::Block;
@@ -99,8 +102,8 @@ fn find_headings(blocks: &[Block]) -> Vec<FoundHeading<'_>> {
     headings
 }
 
-/// Returns the kind of section that a heading starts between sections of the kinds `previous` and
-/// `next`. Returns `None` if the line is not a heading after all.
+/// Returns the kind of section that a heading starts. `previous` and `next` are the kinds of the
+/// headings around it. Returns `None` if the line is not a heading after all.
 fn kind_in_context(
     found: &FoundHeading,
     previous: SectionKind,

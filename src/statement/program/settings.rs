@@ -10,7 +10,7 @@ use crate::words::has_word;
 /// Returns the limits, the names of the files, and whether letter case counts. `prose` is the whole
 /// statement without its blocks of code. `output_description` is the text under `Output`.
 pub fn read(prose: &str, output_description: &str, samples: &[ProgramSample]) -> StatedSettings {
-    // USACO writes `INPUT FORMAT (file hay.in)`. Codeforces names both files after the memory
+    // USACO writes `INPUT FORMAT (file hay.in)`. Codeforces gives both file names after the memory
     // limit, as in `64 megabytes input input.txt output output.txt`.
     regex!(
         INPUT_FILE = concat!(

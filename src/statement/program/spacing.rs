@@ -39,7 +39,8 @@ fn single_spaced(lines: &[Block]) -> Vec<Block> {
     let mut kept = Vec::new();
     let mut expects_added_line = false;
     for (index, line) in lines.iter().enumerate() {
-        // Only the empty line before it tells Markdown's `---` from a row of dashes in a sample.
+        // The empty line before a `---` is kept, because without it Markdown's divider would look
+        // like a row of dashes in a sample.
         let is_before_divider = lines.get(index + 1).is_some_and(is_divider);
         if expects_added_line && is_empty(line) && !is_before_divider {
             expects_added_line = false;

@@ -1,8 +1,10 @@
-//! Reads what a statement says about the answer: that its order is free or fixed, that any of several answers is
-//! right, or that it must be a copy of the input.
+//! Reads what a statement says about the answer: that its order is free or fixed, that any of
+//! several answers is right, or that it must be a copy of the input.
 //!
-//! These decide how an answer is compared, and are no rules on the input. So they are found by patterns in the text,
-//! and not by the grammar.
+//! These facts decide how an answer is compared. They are not rules on the input. So they are found
+//! by patterns in the text, and not by the grammar.
+//!
+//! The *story* is the part of a statement that describes the task.
 
 use super::order::{allowed_order, order_matters};
 use crate::model::{Function, Order, Type};
@@ -20,7 +22,8 @@ regex!(
         r"|返回.*满足.*(任意|任何)顺序|(任意|任何)顺序返回.*只要"
     )
 );
-// No comparison ignores the order of the parts of a string, so such a problem has several right answers.
+// No comparison ignores the order of the parts of a string, so such a problem has several right
+// answers.
 regex!(
     STRING_IN_ANY_ORDER =
         r"(?i)\b(return|output)\b.*(,|answer|them) in any order|(返回|答案|结果).*顺序(不限|任意)"
@@ -46,7 +49,8 @@ regex!(
 regex!(
     ALSO_RIGHT = r"(?i)\b(also (be )?(an? )?|another )(valid|correct|accept\w+) (answer|output|solution)|also (be )?accepted|同样是符合题意的答案|也是.{0,6}(正确|有效)的?答案"
 );
-// After "return any", these words show that it is about an order, a tolerance, or the best of many candidates.
+// After "return any", these words show that it is about an order, a tolerance, or the best of many
+// candidates.
 regex!(
     OTHER_USE_OF_ANY =
         r"(?i)any order|error|within|误差|顺序|次序|任[意何]两|最[大小长短多少]|数[目量]"
@@ -55,7 +59,8 @@ regex!(COPY = r"(?i)deep[ -](copy|clone)|深度?(拷贝|复制)");
 regex!(SEVERAL = r"(?i)multiple|several|more than one|多[个种组]|不止一");
 
 impl Answers {
-    /// Reads a class's statement. Its methods have answers of many types, so this only asks whether one is random.
+    /// Reads a class's statement. Its methods have answers of many types, so this only asks whether
+    /// one is random.
     pub fn of_class(sentences: &[&str]) -> Self {
         Self {
             are_several: sentences.iter().any(|sentence| RANDOM.is_match(sentence)),
@@ -63,8 +68,9 @@ impl Answers {
         }
     }
 
-    /// Reads a function's statement. `remarks` are the lines of its examples, with their explanations.
-    pub fn of_function(story: &[&str], remarks: &[String], function: &Function) -> Self {
+    /// Reads a function's statement. `example_lines` are the lines of its examples, with their
+    /// explanations.
+    pub fn of_function(story: &[&str], example_lines: &[String], function: &Function) -> Self {
         let ty = function.answer_type();
         let story: Vec<String> = story.iter().copied().map(without_marks).collect();
         let mut are_several = allows_several(&story, ty);
@@ -72,10 +78,10 @@ impl Answers {
         let is_copy = function.takes_and_returns_nodes()
             && story.iter().any(|sentence| COPY.is_match(sentence));
 
-        // Some statements free the order only where they explain an example.
-        let mut with_remarks = story;
-        with_remarks.extend(
-            remarks
+        // Some statements allow any order only where they explain an example.
+        let mut story_and_examples = story;
+        story_and_examples.extend(
+            example_lines
                 .iter()
                 .flat_map(|line| sentences(line))
                 .map(without_marks),
@@ -83,14 +89,14 @@ impl Answers {
         let order = if order_matters {
             Order::Exact
         } else {
-            allowed_order(&with_remarks, ty)
+            allowed_order(&story_and_examples, ty)
         };
 
-        // If the answer is a number, "also a valid answer" is about another way to reach that number. If it is a list
-        // in any order, the remark is about another order.
+        // If the answer is a number, "also a valid answer" is about another way to reach that
+        // number. If it is a list in any order, the remark is about another order.
         let has_parts = matches!(ty, Type::List(_) | Type::String | Type::Node(_));
         if has_parts && order == Order::Exact && !order_matters {
-            are_several |= remarks.iter().any(|line| ALSO_RIGHT.is_match(line));
+            are_several |= example_lines.iter().any(|line| ALSO_RIGHT.is_match(line));
         }
         Self {
             order,
@@ -100,13 +106,15 @@ impl Answers {
         }
     }
 
-    /// Reads a whole program's statement. `output_description` is what it says under the heading `Output`.
+    /// Reads a whole program's statement. `output_description` is what it says under the heading
+    /// `Output`.
     pub fn of_program(output_description: &str) -> Self {
         let sentences: Vec<String> = sentences(output_description)
             .into_iter()
             .map(without_marks)
             .collect();
-        // Output is text of no known shape. An integer stands in for it, as no pattern treats that type specially.
+        // A program's output has no type. It is passed as an integer, because `allows_several` has
+        // no special case for that type.
         Self {
             are_several: allows_several(&sentences, &Type::Integer),
             ..Self::default()
@@ -143,8 +151,8 @@ fn allows_any_answer(sentence: &str) -> bool {
     let Some(found) = ANY_ANSWER.find(sentence) else {
         return false;
     };
-    let is_of_order = found.as_str().ends_with("order") || found.as_str().contains('序');
-    if is_of_order || NO_CHOICE_OF_ANSWER.is_match(sentence) {
+    let is_about_order = found.as_str().ends_with("order") || found.as_str().contains('序');
+    if is_about_order || NO_CHOICE_OF_ANSWER.is_match(sentence) {
         return false;
     }
     SEVERAL.is_match(sentence) || !OTHER_USE_OF_ANY.is_match(&sentence[found.start()..])

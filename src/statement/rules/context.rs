@@ -1,6 +1,9 @@
 //! Everything that is known about a problem while its statement is read.
 //!
-//! The grammar only looks at the context. The code that walks over the statement adds to it, sentence by sentence.
+//! The grammar only looks at the context. The code that walks over the statement adds to it,
+//! sentence by sentence.
+//!
+//! To *state* a rule is to add it to the problem's constraints.
 
 use super::names::Names;
 use super::stated::StatedRules;
@@ -24,7 +27,8 @@ pub struct GraphTraits {
 }
 
 impl ReadingContext<'_> {
-    /// States lines that are in the statement's names. Returns `false` if any is not accepted; the others still are.
+    /// States lines that use the statement's own names for the values. Returns `false` if a line is
+    /// invalid or a known input breaks it. The other lines are still added.
     pub fn add_all(&mut self, lines: &[Line]) -> bool {
         let mut are_all_accepted = true;
         for line in lines {
@@ -41,15 +45,17 @@ impl ReadingContext<'_> {
         are_all_accepted
     }
 
-    /// Returns whether a line in the statement's names is valid and true of the known inputs, of which there are some.
-    pub fn is_shown_by_examples(&self, line: &Line) -> bool {
+    /// Returns whether a line that uses the statement's names is valid and holds in every known
+    /// input. Returns `false` if no input is known.
+    pub fn holds_in_known_inputs(&self, line: &Line) -> bool {
         let resolved = self.resolve(line);
         self.stated.has_known_inputs()
             && !resolved.is_empty()
             && resolved.iter().all(|line| self.stated.would_accept(line))
     }
 
-    /// Rewrites a rule in the names of the constraints language, once for each thing that it is about.
+    /// Rewrites a rule in the names of the constraints language, once for each thing that it is
+    /// about. For example, `0 <= key` gives a line for each method that has a parameter `key`.
     fn resolve(&self, line: &Line) -> Vec<Line> {
         match line {
             Line::Rule(rule) => self
@@ -59,7 +65,8 @@ impl ReadingContext<'_> {
                 .map(Line::Rule)
                 .collect(),
             Line::For(guard, rule) => {
-                // The guard and the rule are resolved as one tree, so that both are about the same thing.
+                // The guard and the rule are resolved as one syntax tree, so that both are about
+                // the same thing.
                 let pairs = self.names.resolve(&list(&[guard.clone(), rule.clone()]));
                 let guarded = |pair: &Syntax| {
                     Line::For(pair.children()[0].clone(), pair.children()[1].clone())

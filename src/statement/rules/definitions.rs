@@ -1,6 +1,12 @@
 //! Learns the names that a statement makes up, and states each with a `let`.
 //!
-//! There are two kinds: the fields of a row, as in `edges[i] = [u_i, v_i]`, and sizes, as in `n == nums.length`.
+//! There are two kinds: the fields of a row, as in `edges[i] = [u_i, v_i]`, and sizes, as in
+//! `n == nums.length`.
+//!
+//! To *state* a rule is to add it to the problem's constraints.
+//!
+//! A *stem* is a field's name without its subscript, such as `u` for `u_i`. A *table* is a list of
+//! rows.
 
 use super::context::ReadingContext;
 use super::grammar::Subject;
@@ -49,7 +55,8 @@ pub fn find_row_definitions<'w>(names: &Names, words: &'w [Word]) -> Vec<RowDefi
 
 /// Gives a row's fields their names. Returns `false` if the row cannot have these fields.
 ///
-/// A statement may name the fields of one list twice. The later names then stand for the same values.
+/// A statement may name the fields of one list twice. The later names then stand for the same
+/// values.
 pub fn define_row(context: &mut ReadingContext, definition: &RowDefinition) -> bool {
     let Some(field_type) = context
         .names
@@ -68,7 +75,7 @@ pub fn define_row(context: &mut ReadingContext, definition: &RowDefinition) -> b
     let mut values = existing_fields(&context.names, table);
     if values.is_empty() {
         for stem in &stems {
-            values.push(free_name(&context.names, stem, table, &values));
+            values.push(unused_name(&context.names, stem, table, &values));
         }
         if !context.stated.add(Line::Let(list(&values), row.clone())) {
             return false;
@@ -125,8 +132,8 @@ fn existing_fields(names: &Names, table: &str) -> Vec<Syntax> {
     values
 }
 
-/// Returns the stem as a name if nothing else is called so, and otherwise a name such as `edges_u`.
-fn free_name(names: &Names, stem: &str, table: &str, chosen: &[Syntax]) -> Syntax {
+/// Returns the stem as a name if that name is not taken, and otherwise a name such as `edges_u`.
+fn unused_name(names: &Names, stem: &str, table: &str, chosen: &[Syntax]) -> Syntax {
     let mut taken = RESERVED_NAMES.to_vec();
     taken.extend(chosen.iter().filter_map(Syntax::as_name));
     for meaning in names.iter() {
@@ -178,7 +185,8 @@ pub fn find_size_equations(context: &ReadingContext, words: &[Word]) -> Vec<Size
     equations
 }
 
-/// If the formula has one new name in it, as `n` and `n - 1` may have, solves the equation for it and defines it.
+/// If the formula has one new name in it, as `n` and `n - 1` may have, solves the equation for it
+/// and defines it.
 pub fn define_size(context: &mut ReadingContext, equation: &SizeEquation) {
     let sizes = context.names.resolve(&equation.size);
     let Some((unknown, meaning)) = sizes
@@ -216,8 +224,9 @@ fn solve<'f>(formula: &'f Syntax, size: &Syntax) -> Option<(&'f str, Syntax)> {
     None
 }
 
-/// Makes `n` the length of a function's only list, as statements often use it so without saying.
-pub fn define_customary_size(context: &mut ReadingContext) {
+/// Makes `n` the length of a function's only list, because statements often use `n` that way
+/// without defining it.
+pub fn define_n_by_convention(context: &mut ReadingContext) {
     let names = &context.names;
     let lists: Vec<&Meaning> = names
         .params()
@@ -226,8 +235,9 @@ pub fn define_customary_size(context: &mut ReadingContext) {
     let [only] = lists[..] else {
         return;
     };
-    let is_table = only.ty.element().is_some_and(|row| row.element().is_some());
-    if !is_table && !names.are_of_format && context.stated.class().is_none() {
+    let is_list_of_lists = only.ty.element().is_some_and(|row| row.element().is_some());
+    let is_function_problem = !names.are_for_whole_program && context.stated.class().is_none();
+    if !is_list_of_lists && is_function_problem {
         let equation = SizeEquation {
             size: length(&only.value),
             formula: name("n"),
@@ -236,7 +246,8 @@ pub fn define_customary_size(context: &mut ReadingContext) {
     }
 }
 
-/// States that the rows of a grid are equally long, as a statement may give the length of the first row only.
+/// States that the rows of a grid are equally long, as a statement may give the length of the first
+/// row only.
 pub fn make_grids_rectangular(context: &mut ReadingContext) {
     let mut lines = Vec::new();
     for table in context.names.params().filter(|param| is_table(&param.ty)) {
@@ -245,7 +256,7 @@ pub fn make_grids_rectangular(context: &mut ReadingContext) {
         let stated = &context.stated;
         let is_named_grid = ["grid", "matrix", "mat", "board"].contains(&table.written.as_str());
         let is_grid = stated.contains(&first_row) || is_named_grid && stated.contains(&each_row);
-        if is_grid && !stated.fixes(&each_row) {
+        if is_grid && !stated.determines(&each_row) {
             lines.push(Line::Rule(equal(&each_row, &first_row)));
         }
     }

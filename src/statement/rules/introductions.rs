@@ -1,8 +1,12 @@
 //! Finds the phrases in which a story introduces the input, and the sizes that they give.
 //!
-//! "You are given a sorted array `nums` of length `n`, and an integer `k`. Return ..." has two such phrases, one for
-//! `nums` and one for `k`. They are not parsed as clauses. A word in a phrase is simply taken to describe the nearest
-//! parameter of a fitting type.
+//! "You are given a sorted array `nums` of length `n`, and an integer `k`. Return ..." has two such
+//! phrases, one for `nums` and one for `k`. They are not parsed as clauses. A word in a phrase is
+//! simply taken to describe the nearest parameter of a fitting type.
+//!
+//! The *story* is the part of a statement that describes the task. Names such as `Is` and `Term`
+//! are variants of `Word`, each of which stands for one phrase of the sentence. A *term* is a name,
+//! a literal or a formula.
 
 use super::definitions::{SizeEquation, is_table};
 use super::grammar::PROPERTIES;
@@ -15,17 +19,17 @@ use crate::constraints::syntax::Syntax;
 use crate::model::Type;
 
 /// Returns the position of "you are given". The "given" in "the given list" introduces nothing.
-pub fn find_offer(words: &[Word]) -> Option<usize> {
+pub fn find_you_are_given(words: &[Word]) -> Option<usize> {
     (0..words.len()).find(|&position| {
         let starts_clause = matches!(words[..position].last(), None | Some(Comma));
-        words[position] == Offer || words[position] == Given && starts_clause
+        words[position] == YouAreGiven || words[position] == Given && starts_clause
     })
 }
 
 /// Returns the part of a sentence that introduces the input, as one phrase for each thing.
 pub fn introductions<'w>(names: &Names, words: &'w [Word]) -> Vec<&'w [Word]> {
-    let start = match find_offer(words) {
-        Some(offer) if !has_any(&words[..offer], &[Task, If]) => offer,
+    let start = match find_you_are_given(words) {
+        Some(given) if !has_any(&words[..given], &[TaskVerb, If]) => given,
         None if matches!(words.first(), Some(Exists | Consists)) => 0,
         _ => return Vec::new(),
     };
@@ -45,21 +49,21 @@ pub fn introductions<'w>(names: &Names, words: &'w [Word]) -> Vec<&'w [Word]> {
     phrases
 }
 
-/// Returns whether the words name a list, a string or a tree.
-pub fn names_a_list(names: &Names, words: &[Word]) -> bool {
+/// Returns whether the words have the name of a list, a string or a tree.
+pub fn mentions_list(names: &Names, words: &[Word]) -> bool {
     terms(words).any(|term| names.has_length(term))
 }
 
 fn ends_introduction(names: &Names, words: &[Word], position: usize) -> bool {
     let before = &words[..position];
     let after = &words[position + 1..];
-    let starts_new_clause = || before.last() == Some(&Comma) && names_a_list(names, before);
+    let starts_new_clause = || before.last() == Some(&Comma) && mentions_list(names, before);
     match words[position] {
         // In "a permutation of 1 to N: P", the colon comes before the name.
         Colon => {
             !(before.contains(&Permutation) && matches!(after, [Term(_)] | [Term(_), And, Term(_)]))
         }
-        Task | Where | Denoting | If | For | May => true,
+        TaskVerb | Where | Denoting | If | For | May => true,
         // After a name, 表示 means "representing", unless a property follows.
         Is => {
             let is_property = |word: &Word| PROPERTIES.contains(word) || *word == Permutation;
@@ -75,16 +79,17 @@ fn ends_introduction(names: &Names, words: &[Word], position: usize) -> bool {
 fn starts_next_thing(words: &[Word]) -> bool {
     match words {
         [And | Comma, Term(amount), ..] => matches!(amount.as_integer(), Some(2 | 3)),
-        [And | Comma, Article | Given | Offer, ..] | [And, Items | Collection | Positive, ..] => {
-            true
-        }
+        [And | Comma, Article | Given | YouAreGiven, ..]
+        | [And, Items | Collection | Positive, ..] => true,
         _ => false,
     }
 }
 
-/// Returns the parameters of a fitting type that the phrase names nearest to a position, as in "`a`, `b` and `c`".
+/// Returns the parameters of a fitting type whose names are nearest to `position` in the phrase, as
+/// in "`a`, `b` and `c`".
 ///
-/// If the phrase names no list but speaks of one, the result is the only fitting parameter.
+/// If the phrase speaks of a list without giving its name, the result is the only fitting
+/// parameter.
 pub fn nearest_params(
     names: &Names,
     phrase: &[Word],
@@ -119,7 +124,7 @@ pub fn nearest_params(
         .filter(|param| fits(&param.ty))
         .map(|param| name(&param.written))
         .collect();
-    if speaks_of_list && !names_a_list(names, phrase) && fitting.len() == 1 {
+    if speaks_of_list && !mentions_list(names, phrase) && fitting.len() == 1 {
         fitting
     } else {
         Vec::new()
@@ -144,8 +149,8 @@ pub fn introduced_sizes(names: &Names, words: &[Word]) -> Vec<SizeEquation> {
             }
         }
     }
-    // A format gives the length of each of its lists, so only the lengths of strings are news.
-    if names.are_of_format {
+    // A format gives the length of each of its lists, so only the lengths of strings are kept.
+    if names.are_for_whole_program {
         equations.retain(|equation| {
             equation
                 .size
@@ -172,12 +177,13 @@ fn sizes_given_by(
 
     if let Some((rows, columns)) = formula.as_operation(Operator::Multiply) {
         let tables = nearest_params(names, phrase, position, is_table);
-        let is_shape = phrase.contains(&Grid)
+        let gives_dimensions = phrase.contains(&Grid)
             || before.ends_with(&[Length])
             || is_one_character(rows) && is_one_character(columns);
-        if is_shape && !tables.is_empty() {
-            let shape_of = |table| [equation(table, rows), equation(&each_item(table), columns)];
-            return tables.iter().flat_map(shape_of).collect();
+        if gives_dimensions && !tables.is_empty() {
+            let dimensions_of =
+                |table| [equation(table, rows), equation(&each_item(table), columns)];
+            return tables.iter().flat_map(dimensions_of).collect();
         }
     }
 

@@ -1,7 +1,7 @@
 //! Translates the rules in a statement's prose into the constraints language.
 //!
-//! The prose may be in English, Chinese or Japanese, and about a function or a whole program. All of these go through
-//! the same steps, so a rule is read alike however it is spelt:
+//! The prose may be in English, Chinese or Japanese, and about a function or a whole program. All
+//! of these go through the same steps, so a rule is read alike however it is spelt:
 //!
 //! | Step | Where | "Each value of `rolls` is between 1 and 6" becomes |
 //! |---|---|---|
@@ -10,25 +10,37 @@
 //! | The statement's names become the problem's | `names` | the same tree, or one about `dice` if the parameter is renamed |
 //! | Each tree is checked and kept | `stated` | the line `1 <= rolls[i] <= 6`, or `1 <= rolls_i <= 6` for a whole program |
 //!
-//! `reader` takes the sentences through these steps. It uses `definitions` for the names that a statement makes up,
-//! and `introductions` and `story` for the rules outside the list of constraints. What a statement says about the
-//! answer is read apart from all this, by `answers`, `order` and `tolerance`.
+//! `reader` takes the sentences through these steps. It uses `definitions` for the names that a
+//! statement makes up, and `introductions` and `story` for the rules outside the list of
+//! constraints. What a statement says about the answer is read apart from all this, by `answers`,
+//! `order` and `tolerance`.
 //!
 //! # Invariants
 //!
-//! - No known input breaks a line of the reading.
-//! - A rule is never guessed. A sentence with a word that the grammar has no place for is reported as unread.
-//! - A rule is a syntax tree until it is printed. No step searches the text of a rule, or writes prose to read it again.
+//! - No known input breaks a constraint that is read.
+//! - A rule is never guessed. A sentence with a word that the grammar does not understand is
+//!   reported as unread.
+//! - A rule is a syntax tree until it is printed. No step searches the text of a rule, or writes
+//!   prose to read it again.
 //!
 //! # Adding a phrase
 //!
-//! - For another way to say a word that the grammar knows, add it to that word's row in `words/vocabulary.rs`.
-//! - For a new property of a whole value, such as "is a palindrome", add a `Word` and its row there. Then list the word in
-//!   `PROPERTIES` and build its rule in `property_rules`, both in `grammar/properties.rs`.
-//! - For a new thing to say of each number, such as "is prime", add an arm to `predicate_rules` in `grammar/predicates.rs`.
-//! - For a new shape of clause, write a function from words to rules, and list it in `CLAUSE_KINDS` in `grammar/clauses.rs`.
+//! - For another way to say a word that the grammar knows, add it to that word's row in
+//!   `words/vocabulary.rs`.
+//! - For a new property of a whole value, such as "is a palindrome", add a `Word` and its row
+//!   there. Then list the word in `PROPERTIES` and build its rule in `property_rules`, both in
+//!   `grammar/properties.rs`.
+//! - For a new thing to say of each number, such as "is prime", add an arm to `predicate_rules` in
+//!   `grammar/predicates.rs`.
+//! - For a new shape of clause, write a function from words to rules, and list it in `CLAUSE_KINDS`
+//!   in `grammar/clauses.rs`.
 //!
-//! Then add the phrase to the table in `tests/spellings.rs`, which tries it on a function and on a whole program.
+//! Then add the phrase to the table in `tests/spellings.rs`, which tries it on a function and on a
+//! whole program.
+//!
+//! The *story* is the part of a statement that describes the task. A rule is *unread* if it could
+//! not be translated into constraints. The user is shown such rules. A *format* describes a whole
+//! program's input, with lines such as `N` and `A_1 ... A_N`.
 
 mod answers;
 mod context;
@@ -62,10 +74,12 @@ use crate::format::Format;
 use crate::model::{Type, Value};
 use crate::problem::Interface;
 
-/// The longest real statements have about 10 KB of prose, and reading takes time in proportion to its length.
+/// The longest real statements have about 10 KB of prose, and reading takes time in proportion to
+/// its length.
 const MAX_PROSE_BYTES: usize = 256 << 10;
 
-/// Reads the prose of a function's or a class's statement. None of the `inputs` breaks a line of the reading.
+/// Reads the prose of a function's or a class's statement. All of the `inputs` meet the constraints
+/// in the result.
 ///
 /// `text` is the whole statement and `path` is its file, so that a warning can point to a line.
 pub fn read_function_prose(
@@ -78,14 +92,15 @@ pub fn read_function_prose(
     if let Some(reading) = reading_if_too_long(prose, path) {
         return reading;
     }
-    // The lines that the problem has will be compared with the reading, so they must not be part of it.
+    // The caller compares the result with the constraints that the problem already has. So reading
+    // starts without those constraints.
     let constraints = if interface.constraints.lines.is_empty() {
         (*interface.constraints).clone()
     } else {
         Constraints::new(&interface.signature)
     };
     let mut names = Names::new(&constraints.signature, inputs);
-    names.add_aliases(&prose.arguments);
+    names.add_aliases(&prose.argument_names);
     let known = KnownInputs {
         tests: inputs,
         tests_by_input: &[],
@@ -99,19 +114,25 @@ pub fn read_function_prose(
     );
 
     let mut all_sentences: Vec<&str> = prose.story.iter().map(String::as_str).collect();
-    all_sentences.extend(prose.list.iter().flat_map(|line| sentences(&line.text)));
+    all_sentences.extend(
+        prose
+            .constraints_section
+            .iter()
+            .flat_map(|line| sentences(&line.text)),
+    );
     reading.answers = match interface.function() {
-        Some(function) => Answers::of_function(&all_sentences, &prose.remarks, function),
+        Some(function) => Answers::of_function(&all_sentences, &prose.example_lines, function),
         None => Answers::of_class(&all_sentences),
     };
     reading.settings.allowed_error = tolerance::of_function(&all_sentences, interface);
     reading
 }
 
-/// Reads the prose of a whole program's statement. None of the `inputs` breaks a line of the reading.
+/// Reads the prose of a whole program's statement. All of the `inputs` meet the constraints in the
+/// result.
 ///
-/// The constraints are about the values of a `format`, so without one only the rules on the answer are read. The other
-/// parameters are as for [`read_function_prose`].
+/// The constraints are about the values of a `format`, so without one only the rules on the answer
+/// are read. The other parameters are as for [`read_function_prose`].
 pub fn read_program_prose(
     prose: &Prose,
     text: &str,
@@ -152,7 +173,7 @@ fn read_rules_on_format(
     let tests = tests_by_input.concat();
 
     let mut names = Names::new(&constraints.signature, &tests);
-    names.are_of_format = true;
+    names.are_for_whole_program = true;
     if let Some(test_count) = &format.test_count {
         names.add_plain(test_count, &Type::Long, NameRole::Size);
     }
@@ -197,19 +218,19 @@ fn has_lost_powers(prose: &Prose) -> bool {
     if prose.has_markup_for_powers {
         return false;
     }
-    if prose.list.is_empty() && prose.input.is_empty() {
+    if prose.constraints_section.is_empty() && prose.input.is_empty() {
         return words::may_have_lost_powers(prose.story.iter().map(String::as_str));
     }
-    let list = prose.list.iter().map(|line| &line.text);
+    let list = prose.constraints_section.iter().map(|line| &line.text);
     words::may_have_lost_powers(list.chain(&prose.input).map(String::as_str))
 }
 
 /// Returns every line of the prose that rules are read from.
 fn lines_of(prose: &Prose) -> Vec<&str> {
     let listed = prose
-        .list
+        .constraints_section
         .iter()
-        .chain(&prose.promised)
+        .chain(&prose.rules_in_story)
         .map(|line| &line.text);
     listed
         .chain(&prose.input)
@@ -218,7 +239,8 @@ fn lines_of(prose: &Prose) -> Vec<&str> {
         .collect()
 }
 
-/// Returns a reading that has only a warning if the prose is too long to read, and otherwise `None`.
+/// Returns a reading that has only a warning if the prose is too long to read, and otherwise
+/// `None`.
 fn reading_if_too_long(prose: &Prose, path: &Path) -> Option<Reading> {
     let bytes: usize = lines_of(prose).iter().map(|line| line.len()).sum();
     if bytes <= MAX_PROSE_BYTES {
@@ -234,9 +256,11 @@ fn reading_if_too_long(prose: &Prose, path: &Path) -> Option<Reading> {
     })
 }
 
-/// Returns whether a rule treats the value `name` as a string, although its samples may look like numbers.
+/// Returns whether a rule treats the value `name` as a string, although its samples may look like
+/// numbers.
 pub fn treats_as_string(rule: &str, name: &str) -> bool {
-    // The grammar's words do not tell "sequence" from "string", or "has digits" from "consists of digits".
+    // The grammar has one word for "sequence" and "string", and one for "has" and "consists of".
+    // The difference matters here, so the text is checked first.
     let has_any = |words: &[&str]| words.iter().any(|word| rule.contains(word));
     let is_about_list =
         has_any(&["sequence", "array", "permutation", "数列", "順列"]) && !has_any(&["string"]);
@@ -249,7 +273,7 @@ pub fn treats_as_string(rule: &str, name: &str) -> bool {
         return false;
     }
     let mut names = Names::default();
-    names.are_of_format = true;
+    names.are_for_whole_program = true;
     names.add_plain(name, &Type::String, NameRole::Param);
     grammar::treats_as_string(&words::words_of(rule, &names, NumberStyle::default()), name)
 }

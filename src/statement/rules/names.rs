@@ -1,9 +1,16 @@
 //! What the names in a statement stand for.
 //!
-//! A statement's names are not always those of the constraints language. It may write `maxLoad` for the parameter
-//! `max_load`, or `u_i` for the first field of `edges[i]`. One name may also stand for several things: `key` is a
-//! parameter of each method that has it, and `Node` is each tree. The grammar builds rules in the statement's names,
-//! and [`Names::resolve`] then gives one rule for each thing that is meant.
+//! A statement's names are not always those of the constraints language. It may write `maxLoad` for
+//! the parameter `max_load`, or `u_i` for the first field of `edges[i]`. One name may also stand
+//! for several things: `key` is a parameter of each method that has it, and `Node` is each tree.
+//! The grammar builds rules in the statement's names, and [`Names::resolve`] then gives one rule
+//! for each thing that is meant.
+//!
+//! A *path* is a name with any subscripts and fields, such as `grid[i].length`. Its *root* is the
+//! name, here `grid`. A *format* describes a whole program's input, with lines such as `N` and
+//! `A_1 ... A_N`.
+//!
+//! A value's *owner* is the method, list or binary tree that it belongs to.
 
 use super::tree::{each_item, field, item, name};
 use crate::constraints::syntax::Syntax;
@@ -53,7 +60,8 @@ pub enum NameRole {
 }
 
 impl Meaning {
-    /// Returns the method, list or tree that the value belongs to. One rule combines the values of one owner only.
+    /// Returns the method, list or tree that the value belongs to. One rule combines the values of
+    /// one owner only.
     fn owner(&self) -> Option<&str> {
         match &self.role {
             NameRole::Argument { method } => Some(method),
@@ -77,12 +85,14 @@ impl Meaning {
 #[derive(Default)]
 pub struct Names {
     meanings: Vec<Meaning>,
-    /// Whether the names are those of a whole program's format. There, a list's bare name stands for each item.
-    pub are_of_format: bool,
+    /// Whether the names are those of a whole program's format. There, a list's bare name stands
+    /// for each item.
+    pub are_for_whole_program: bool,
 }
 
 impl Names {
-    /// Returns the names in a signature. The `inputs` show which tree parameters are really single nodes.
+    /// Returns the names in a signature. The `inputs` show which tree parameters are really single
+    /// nodes.
     pub fn new(signature: &Signature, inputs: &[&[Value]]) -> Self {
         let mut names = Self::default();
         let (function, methods) = match signature {
@@ -129,7 +139,8 @@ impl Names {
         self.add(type_name, &value, nodes, NameRole::Nodes);
     }
 
-    /// Learns the statement's names for a function's parameters from an example, which has them in order.
+    /// Learns the statement's names for a function's parameters from an example, which has them in
+    /// order.
     pub fn add_aliases(&mut self, names_in_example: &[String]) {
         let params: Vec<Meaning> = self
             .iter()
@@ -170,7 +181,8 @@ impl Names {
             .filter(|meaning| meaning.role == NameRole::Param)
     }
 
-    /// Returns the meanings of the closest name: the same text, else the same identifier, else a field's stem.
+    /// Returns the meanings of the closest name: the same text, or else another spelling such as
+    /// `maxLoad` for `max_load`, or else a field without its subscript.
     pub fn meanings(&self, written: &str) -> Vec<&Meaning> {
         let mut found: Vec<&Meaning> = self
             .iter()
@@ -201,9 +213,13 @@ impl Names {
 
     /// Returns whether the name is a letter that can only be an index.
     pub fn is_index(&self, written: &str) -> bool {
-        // A format tells `k` from `K`. Only the usual sizes are written in either case by mistake.
+        // In a format, `k` may be an index although `K` is a variable. The exceptions are the usual
+        // sizes, such as `N`, which statements also write in lower case by mistake.
         let is_lowercase_letter = matches!(written.as_bytes(), [b'a'..=b'z']);
-        if self.are_of_format && is_lowercase_letter && !["n", "m", "h", "w"].contains(&written) {
+        if self.are_for_whole_program
+            && is_lowercase_letter
+            && !["n", "m", "h", "w"].contains(&written)
+        {
             return !self.knows_exactly(written);
         }
         written.len() == 1 && !self.knows(written)
@@ -228,7 +244,8 @@ impl Names {
         Some(&value.ty)
     }
 
-    /// Returns the type of a path such as `grid[i]`, or `None` for a literal, a formula or an unknown name.
+    /// Returns the type of a path such as `grid[i]`, or `None` for a literal, a formula or an
+    /// unknown name.
     pub fn type_of(&self, path: &Syntax) -> Option<&Type> {
         use crate::constraints::syntax::Form::{Field, Name, Subscript};
 
@@ -268,14 +285,16 @@ impl Names {
         matches!(innermost, Some(Type::String | Type::Character))
     }
 
-    /// Returns a path for every item of a list, or every character of a string, with an index that is still free.
+    /// Returns a path for every item of a list, or every character of a string, with an index
+    /// letter that is not in use yet.
     pub fn items_of(&self, list: &Syntax) -> Syntax {
         let is_free = |letter: &&str| !list.mentions(letter) && !self.knows(letter);
         let letter = ["i", "j", "k", "l", "p"].into_iter().find(is_free);
         item(list, &name(letter.unwrap_or("z")))
     }
 
-    /// Returns a path for every number or string inside the term: `grid[i][j]` for `grid`, and `n` for `n`.
+    /// Returns a path for every number or string inside the term: `grid[i][j]` for `grid`, and `n`
+    /// for `n`.
     pub fn values_of(&self, term: &Syntax) -> Syntax {
         match self.type_of(term) {
             Some(Type::List(_)) => self.values_of(&self.items_of(term)),
@@ -284,9 +303,11 @@ impl Names {
         }
     }
 
-    /// Rewrites a tree in the names of the constraints language, once for each owner that has all of its names.
+    /// Rewrites a syntax tree in the names of the constraints language, once for each owner that
+    /// has all of its names.
     ///
-    /// For example, `0 <= key` gives `0 <= get.key` and `0 <= put.key`. Unknown names stay as they are.
+    /// For example, `0 <= key` gives `0 <= get.key` and `0 <= put.key`. Unknown names stay as they
+    /// are.
     pub fn resolve(&self, tree: &Syntax) -> Vec<Syntax> {
         let nodes = tree.descendants();
         let mut methods_counted = Vec::new();
@@ -332,7 +353,7 @@ impl Names {
         resolved
     }
 
-    /// Returns the values that a name stands for in the tree that has these nodes.
+    /// Returns the values that a name stands for in the syntax tree that has these `nodes`.
     fn values_meant(&self, written: &str, nodes: &[&Syntax]) -> Vec<&Meaning> {
         let is_subscript = |node: &&Syntax| node.list_at(written).is_some();
         let is_used_as_index = written.len() == 1
@@ -352,7 +373,8 @@ fn depends_on_owner(meanings: &[&Meaning]) -> bool {
     meanings.len() > 1 || meanings.iter().any(|meaning| meaning.is_argument())
 }
 
-/// Returns the value of a name in the rule for one owner, or `None` if that owner has no such value.
+/// Returns the value of a name in the rule for one owner, or `None` if that owner has no such
+/// value.
 fn value_for<'n>(owner: Option<&str>, meanings: &[&'n Meaning]) -> Option<&'n Syntax> {
     let meaning = if depends_on_owner(meanings) {
         meanings.iter().find(|meaning| meaning.owner() == owner)?

@@ -1,14 +1,18 @@
 //! Reads what a statement says about the order of an answer that is a list.
 //!
-//! A comparison that is too loose accepts a wrong solution, and nobody notices. One that is too strict gives a `WA`
-//! that names the remedy. So the order counts as free only where a sentence plainly says so of the answer itself.
-//! "Remove them in any order" is about the task, and "return all the ..." says nothing about order.
+//! A comparison that is too loose accepts a wrong solution, and nobody notices. One that is too
+//! strict gives a `WA` with a hint on how to allow any order. So the order counts as free only
+//! where a sentence plainly says so of the answer itself. "Remove them in any order" is about the
+//! task, and "return all the ..." says nothing about order.
+//!
+//! A sentence *frees* an order if it allows any order. In a list of lists, the *outer* order is
+//! that of the lists, and the *inner* order is that of the values in each list.
 
 mod phrases;
 #[cfg(test)]
 mod tests;
 
-use self::phrases::{find_free_order, names_answer, speaks_of_free_order};
+use self::phrases::{find_free_order, mentions_answer, speaks_of_free_order};
 use crate::model::{Order, Type};
 
 // These words point inside the answer's items, as in "the values of each row".
@@ -23,7 +27,8 @@ regex!(
 /// These are the words that statements use for the inner lists of an answer.
 const INNER_LIST: &str = "(?:sub-?)?(?:list|array|group|set|combination|triplet|triple|quadruplet|tuple|pair|row|level|edge|component)";
 const CHINESE_INNER_LIST: &str = "(?:列表|数组|子集|集合|组合|元组|分组|组|层|行|数对)";
-// "Of each" is left out, because "the start and the end of each group" frees nothing inside the pair.
+// "Of each" is left out, because "the start and the end of each group" frees nothing inside the
+// pair.
 regex!(
     INSIDE_INNER_LISTS = &format!(
         r"(?i)\b(?:within|inside|in) (?:each|every|an?|any) (?:inner )?({INNER_LIST})\b|\btheir (?:elements|members)\b|(?:每|各).{{0,3}}?({CHINESE_INNER_LIST})(?:中|内|里)|组内"
@@ -64,12 +69,14 @@ pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
     let is_outer_fixed = || {
         sentences
             .iter()
-            .any(|sentence| fixes_outer_order(sentence, item))
+            .any(|sentence| prescribes_outer_order(sentence, item))
     };
-    if outer_freed_by.is_none() || is_outer_fixed() {
+    let is_outer_free = outer_freed_by.is_some();
+    if !is_outer_free || is_outer_fixed() {
         return Order::Exact;
     }
-    // `unordered-deep` frees every level, and no phrase that we read speaks of a third one.
+    // `unordered-deep` frees every level, and no phrase that we read speaks of a third level. So it
+    // is used only for exactly two levels.
     let has_two_levels = matches!(&**item, Type::List(inner) if inner.element().is_none());
     let asks_for_some_order = sentences.iter().any(|sentence| asks_for_order(sentence));
     if has_two_levels && (is_inner_free || calls_items_unordered(sentences)) && !asks_for_some_order
@@ -80,7 +87,8 @@ pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
     }
 }
 
-/// Returns whether the statement asks for one order and allows no other, so that a `WA` need not suggest `unordered`.
+/// Returns whether the statement asks for one order and allows no other, so that a `WA` need not
+/// suggest `unordered`.
 pub fn order_matters(sentences: &[String]) -> bool {
     let may_free_an_order = sentences
         .iter()
@@ -90,7 +98,8 @@ pub fn order_matters(sentences: &[String]) -> bool {
 
 /// Decides which level of the answer a sentence frees.
 ///
-/// `subject` is what the sentence says may be in any order, and `item` is the type of the answer's items.
+/// `subject` is what the sentence says may be in any order, and `item` is the type of the answer's
+/// items.
 fn free_orders_in(subject: &str, item: &Type) -> FreeOrders {
     regex!(AND = r"(?i),? (?:and|nor|or|as well as) |以及|和|与|及");
     // The items of a nested answer are lists, so "the indices" can only be what is inside them.
@@ -105,7 +114,8 @@ fn free_orders_in(subject: &str, item: &Type) -> FreeOrders {
             r"(?i)order of the {INNER_LIST}s\W*$|^{CHINESE_INNER_LIST}的顺序$|元组的顺序$"
         )
     );
-    // These name a part of the answer, as in "the largest first, and the remaining values in any order".
+    // These words refer to only a part of the answer, as in "the largest first, and the remaining
+    // values in any order".
     regex!(
         ONLY_A_PART = concat!(
             r"(?i)\b(the (remaining|rest|others?)|followed by|and then|first,? (and|then))\b",
@@ -134,21 +144,23 @@ fn free_orders_in(subject: &str, item: &Type) -> FreeOrders {
         if INSIDE_ITEMS.is_match(subject) || is_nested && SINGLE_VALUES.is_match(subject) {
             return FreeOrders::default();
         }
-        // "The order of the output and the order of the triplets" names two different orders.
-        let names_two_orders = parts.len() == 2 && names_answer(first) && TWO_ORDERS.is_match(last);
+        // "The order of the output and the order of the triplets" mentions two different orders.
+        let mentions_two_orders =
+            parts.len() == 2 && mentions_answer(first) && TWO_ORDERS.is_match(last);
         return FreeOrders {
             outer: true,
-            inner: is_nested && names_two_orders,
+            inner: is_nested && mentions_two_orders,
         };
     };
-    // "The groups and the values in each group" names the outer list first. "The x and y in each pair" does not.
+    // "The groups and the values in each group" mentions the outer list first. "The x and y in each
+    // pair" does not.
     let noun = inner_list
         .get(1)
         .or(inner_list.get(2))
         .map_or("", |noun| noun.as_str());
     let first_is_outer = parts.len() > 1 && !INSIDE_INNER_LISTS.is_match(first);
     FreeOrders {
-        outer: first_is_outer && (first.contains(noun) || names_answer(first)),
+        outer: first_is_outer && (first.contains(noun) || mentions_answer(first)),
         inner: true,
     }
 }
@@ -163,8 +175,9 @@ fn calls_items_unordered(sentences: &[String]) -> bool {
         .any(|sentence| UNORDERED.is_match(sentence))
 }
 
-/// Returns whether the sentence gives some item of the answer its place, whatever another sentence allows.
-fn fixes_outer_order(sentence: &str, item: &Type) -> bool {
+/// Returns whether the sentence says at which position some item of the answer must be, whatever
+/// another sentence allows.
+fn prescribes_outer_order(sentence: &str, item: &Type) -> bool {
     regex!(
         BY_POSITION = concat!(
             r"(?i)\b(answer|ans|result|res|output)\[[01]\] ?(is|are|should|contains|=|是|为|表示)",

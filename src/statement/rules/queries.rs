@@ -2,7 +2,8 @@
 
 /// A sentence about queries, taken apart.
 pub struct QueryRule<'s> {
-    /// The numbers that start the queries which the rule is about. There are none if it is about every query.
+    /// The numbers that start the queries which the rule is about. There are none if it is about
+    /// every query.
     pub kinds: Vec<i64>,
     /// The rest of the sentence.
     pub rule: &'s str,
@@ -10,13 +11,14 @@ pub struct QueryRule<'s> {
 
 /// Words that may stand beside the kinds without limiting the queries in any other way.
 #[rustfmt::skip]
-const PLAIN_WORDS: &[&str] = &[
+const HARMLESS_WORDS: &[&str] = &[
     "an", "the", "each", "every", "all", "any", "of", "in", "and", "or", "type", "types", "kind", "kinds", "format",
     "formats", "form", "forms", "query", "queries", "operation", "operations", "st", "nd", "rd", "th",
 ];
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
-/// Returns `None` if the sentence does not speak of queries, or describes them in a way that is not understood.
+/// Splits a sentence into the kinds of query and the rule. Returns `None` if the sentence does not
+/// speak of queries, or describes them in a way that is not understood.
 pub fn split_query_rule(sentence: &str) -> Option<QueryRule<'_>> {
     const QUERIES: &str =
         r"(?:[Ii]n|[Ff]or) (?<queries>[^<=>]*\b(?:[Qq]uery|[Qq]ueries|operations?)\b[^<=>]*?)";
@@ -32,6 +34,7 @@ pub fn split_query_rule(sentence: &str) -> Option<QueryRule<'_>> {
     let found = if sentence.contains("クエリ") {
         JAPANESE.captures(sentence)?
     } else if sentence.contains("uer") || sentence.contains("operation") {
+        // "uer" is in "query", "Query" and "queries".
         QUERIES_FIRST
             .captures(sentence)
             .or_else(|| QUERIES_LAST.captures(sentence))?
@@ -52,7 +55,7 @@ fn kinds_in(queries: &str) -> Option<Vec<i64>> {
         match kind_named(&word) {
             Some(kind) if !kinds.contains(&kind) => kinds.push(kind),
             Some(_) => {}
-            None if word.len() <= 1 || PLAIN_WORDS.contains(&word.as_str()) => {}
+            None if word.len() <= 1 || HARMLESS_WORDS.contains(&word.as_str()) => {}
             None => return None,
         }
     }

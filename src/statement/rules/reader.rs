@@ -1,12 +1,18 @@
-//! Walks over a statement's prose and collects its rules. Functions and whole programs share this one driver.
+//! Walks over a statement's prose and collects its rules. Functions and whole programs share this
+//! one driver.
 //!
-//! It makes four passes. The first learns what kind of graph the statement is about. The second learns the names that
-//! the statement makes up, because a rule may use a name before the line that explains it. The third reads the lists
-//! of rules, and the fourth reads the story.
+//! It makes four passes. The first learns what kind of graph the statement is about. The second
+//! learns the names that the statement makes up, because a rule may use a name before the line that
+//! explains it. The third reads the lists of rules, and the fourth reads the story.
+//!
+//! The *story* is the part of a statement that describes the task. To *state* a rule is to add it
+//! to the problem's constraints. A rule is *unread* if it could not be translated into constraints.
+//! The user is shown such rules. Names such as `Is` and `Term` are variants of `Word`, each of
+//! which stands for one phrase of the sentence. A *term* is a name, a literal or a formula.
 
 use super::context::{GraphTraits, ReadingContext};
 use super::definitions::{
-    define_customary_size, define_row, define_size, find_row_definitions, find_size_equations,
+    define_n_by_convention, define_row, define_size, find_row_definitions, find_size_equations,
     make_grids_rectangular,
 };
 use super::grammar::{Translation, has_edges_in_two_lists, in_queries_of_kinds, translate};
@@ -29,7 +35,8 @@ pub struct ProseRules {
     pub unread: Vec<String>,
 }
 
-/// Reads the rules in the prose. The `names` and the `stated` rules start as those of the problem's input.
+/// Reads the rules in the prose. The `names` and the `stated` rules start as those of the problem's
+/// input.
 pub fn read_prose(
     prose: &Prose,
     names: Names,
@@ -46,8 +53,9 @@ pub fn read_prose(
         style,
         unread: Vec::new(),
     };
-    // An older contest statement has no list, and gives each value's range where it describes the input.
-    let (input_rules, input_story) = if prose.list.is_empty() {
+    // An older contest statement has no list, and gives each value's range where it describes the
+    // input.
+    let (input_rules, input_story) = if prose.constraints_section.is_empty() {
         (&prose.input[..], &[][..])
     } else {
         (&[][..], &prose.input[..])
@@ -59,9 +67,9 @@ pub fn read_prose(
         .flat_map(|line| sentences(line))
         .collect();
 
-    reader.learn_graph_and_names(&story, &prose.list);
-    reader.read_list(&prose.list);
-    reader.read_list(&prose.promised);
+    reader.learn_graph_and_names(&story, &prose.constraints_section);
+    reader.read_list(&prose.constraints_section);
+    reader.read_list(&prose.rules_in_story);
     for line in input_rules {
         reader.read_input_description(line);
     }
@@ -82,7 +90,8 @@ struct ProseReader<'a> {
 }
 
 impl ProseReader<'_> {
-    /// Returns the words of a sentence. They change as names are learnt, so each pass asks for them again.
+    /// Returns the words of a sentence. They change as names are learnt, so each pass asks for them
+    /// again.
     fn words(&self, sentence: &str) -> Vec<Word> {
         words_of(sentence, &self.context.names, self.style)
     }
@@ -109,8 +118,9 @@ impl ProseReader<'_> {
             note_graph_traits(&mut context.graph, words);
         }
 
-        // The first definition of a name wins, so the most reliable ones come first: a bare name in the list, a formula
-        // in the list, the story, and only then custom.
+        // The first definition of a name wins, so the most reliable ones come first: a bare name in
+        // the list, a formula in the list, the story, and last the convention that `n` is the
+        // length of the only list.
         let mut equations = Vec::new();
         for words in &list_words {
             equations.extend(find_size_equations(context, words));
@@ -122,7 +132,7 @@ impl ProseReader<'_> {
         for equation in &equations {
             define_size(context, equation);
         }
-        define_customary_size(context);
+        define_n_by_convention(context);
 
         for words in story_words.iter().chain(&list_words) {
             for definition in find_row_definitions(&context.names, words) {
@@ -134,10 +144,12 @@ impl ProseReader<'_> {
     fn read_list(&mut self, list: &[RuleLine]) {
         let mut is_read = vec![false; list.len()];
         let mut postponed = Vec::new();
-        // This is the depth of an unread heading, such as "For the second type:". The lines under it depend on it.
+        // This is the depth of an unread heading, such as "For the second type:". The lines under
+        // it depend on it.
         let mut heading_depth = None;
         for (position, line) in list.iter().enumerate() {
-            // Lines with no bullet do not show where a heading's lines end.
+            // The lines under such a heading are left unread. That includes every later line with
+            // no bullet, because nothing shows where those lines end.
             if heading_depth.is_some_and(|depth| line.depth > depth || line.depth == 0) {
                 continue;
             }
@@ -162,21 +174,25 @@ impl ProseReader<'_> {
         }
     }
 
-    /// Returns whether the line is about a graph whose two lists of ends are known only by their bounds.
+    /// Returns whether the line must be read after the others. That is so if it is about a graph
+    /// whose edges are in two lists, because those lists are recognised by rules such as
+    /// `1 <= u_i, v_i <= N`.
     fn must_wait_for_bounds(&self, line: &str) -> bool {
         self.context.graph.is_mentioned
             && has_edges_in_two_lists(&self.context.names)
-            && has_any(&self.words(line), &[Graph, Tree, Edges, Loops])
+            && has_any(&self.words(line), &[Graph, Tree, Edges, SelfLoops])
     }
 
     /// Reads a line that describes a value of the input and may have its range in brackets.
     fn read_input_description(&mut self, line: &str) {
         regex!(RANGE_IN_BRACKETS = r"\(((?:[^()]|\([^()]*\))*<(?:[^()]|\([^()]*\))*)\)");
 
-        // This is Japanese for "standard input", which the line that leads to the format mentions.
+        // This is Japanese for "standard input", and marks the line that only introduces the input
+        // format.
         if line.contains("標準入力") {
             return;
         }
+        // The result for a range is ignored, because the whole line is checked below.
         for range in RANGE_IN_BRACKETS.captures_iter(line) {
             self.read_line(&range[1]);
         }
@@ -185,7 +201,8 @@ impl ProseReader<'_> {
         }
     }
 
-    /// Reads every sentence in a line of rules. Returns whether all that they ask of an input is stated now.
+    /// Reads every sentence in a line of rules. Returns whether all that they ask of an input is
+    /// stated now.
     fn read_line(&mut self, line: &str) -> bool {
         let mut is_all_stated = true;
         for sentence in sentences(line) {
@@ -194,12 +211,14 @@ impl ProseReader<'_> {
         is_all_stated
     }
 
+    /// Reads one sentence. Returns whether all that it asks of an input is stated now.
     fn read_rule(&mut self, sentence: &str) -> bool {
-        if is_no_rule(sentence) || is_ensured_by_node_type(&self.context.names, sentence) {
+        if is_not_about_input(sentence) || is_ensured_by_node_type(&self.context.names, sentence) {
             return true;
         }
         let words = self.words(sentence);
-        if let [_, _, _] = words[..]
+        // A sentence that only defines a row has three words: `edges[i]`, `=` and `[u_i, v_i]`.
+        if words.len() == 3
             && let [definition] = &find_row_definitions(&self.context.names, &words)[..]
         {
             return define_row(&mut self.context, definition);
@@ -220,18 +239,20 @@ impl ProseReader<'_> {
         }
     }
 
-    /// Translates a sentence and states its lines. Returns whether all that it asks of an input is stated now.
+    /// Translates a sentence and states its lines. Returns whether all that it asks of an input is
+    /// stated now.
     fn state(&mut self, sentence: &str, words: &[Word]) -> bool {
         let mut translation = translate(&self.context, words);
-        if !translation.is_whole
+        if !translation.is_complete
             && let Some(about_queries) = self.translate_query_rule(sentence)
         {
             translation = about_queries;
         }
-        self.context.add_all(&translation.lines) && translation.is_whole
+        self.context.add_all(&translation.lines) && translation.is_complete
     }
 
-    /// Translates "in a query of type 2, ...", or returns `None` if the sentence is not of that form.
+    /// Translates "in a query of type 2, ...", or returns `None` if the sentence is not of that
+    /// form.
     fn translate_query_rule(&self, sentence: &str) -> Option<Translation> {
         let query_rule = split_query_rule(sentence)?;
         let words = self.words(query_rule.rule);
@@ -249,11 +270,11 @@ impl ProseReader<'_> {
 }
 
 fn note_graph_traits(graph: &mut GraphTraits, words: &[Word]) {
-    graph.is_mentioned |= has_any(words, &[Graph, Tree, Nodes, Edges, Loops]);
+    graph.is_mentioned |= has_any(words, &[Graph, Tree, Nodes, Edges, SelfLoops]);
     graph.is_directed |= words.contains(&Directed);
     // In "no repeated edges or self-loops", the "no" has become part of `Unique`.
-    let denies_loops = words.contains(&Loops) && has_any(words, &[Not, Unique]);
-    // "Not necessarily" ends with an unknown word.
+    let denies_loops = words.contains(&SelfLoops) && has_any(words, &[Not, Unique]);
+    // "Not necessarily" has become the two words `Not` and `Unknown`.
     let is_doubted = words
         .windows(2)
         .any(|pair| matches!(pair, [Not | Unknown, Simple] | [Simple, Not]));
@@ -261,8 +282,9 @@ fn note_graph_traits(graph: &mut GraphTraits, words: &[Word]) {
     graph.forbids_loops |= (denies_loops || says_simple) && !words.contains(&May);
 }
 
-/// Recognises the lines in a list of constraints that are not about the input, such as questions and bans.
-fn is_no_rule(sentence: &str) -> bool {
+/// Recognises the lines in a list of constraints that are not about the input, such as questions
+/// and bans.
+fn is_not_about_input(sentence: &str) -> bool {
     regex!(
         NO_RULE = concat!(
             r"(?i)[?？]$|^answers? within|(will be|are|is) (accepted|considered correct)|^(please )?do not use",

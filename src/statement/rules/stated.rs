@@ -1,7 +1,14 @@
 //! The rules that have been read so far, and the check that each new rule must pass.
 //!
-//! A line is accepted only if the constraints language takes it and every known input meets it. This check is what
-//! makes a misread sentence harmless in most cases: the examples break it, and it is reported as unread.
+//! A line is accepted only if the constraints language takes it and every known input meets it.
+//! This check is what makes a misread sentence harmless in most cases: the examples break it, and
+//! it is reported as unread.
+//!
+//! To *state* a rule is to add it to the problem's constraints. A rule is *unread* if it could not
+//! be translated into constraints. The user is shown such rules.
+//!
+//! A *line* is one line of `constraints` in `problem.json`, and a *node* is a part of its syntax
+//! tree.
 
 use super::tree::{equal, nodes_of};
 use crate::constraints::print::LineNotation;
@@ -9,15 +16,17 @@ use crate::constraints::syntax::{Line, Syntax};
 use crate::constraints::{Constraints, Relation};
 use crate::model::{Class, Value};
 
-/// Each line is tried on a copy of the lines before it, so the number of tries is limited. Later lines stay unread.
+/// Each line is tried on a copy of the lines before it, so the number of tries is limited. Later
+/// lines stay unread.
 const MAX_TRIES: usize = 300;
 
 /// Inputs that are known to be valid, such as the statement's examples.
 #[derive(Clone, Copy)]
 pub struct KnownInputs<'a> {
-    /// The values of each call of a function, or of each test in the inputs of a whole program.
+    /// The values of each call of a function, or of each sub-test in the inputs of a whole program.
     pub tests: &'a [&'a [Value]],
-    /// The same tests of a whole program, grouped by input, to check a sum over the tests of one input.
+    /// The same tests of a whole program, grouped by input, to check a sum over the tests of one
+    /// input.
     pub tests_by_input: &'a [Vec<&'a [Value]>],
 }
 
@@ -37,7 +46,8 @@ pub struct Checkpoint {
 }
 
 impl<'a> StatedRules<'a> {
-    /// Starts from `constraints` that have no lines yet, though they may have the rules of a format.
+    /// Starts from `constraints` that have no lines yet, though they may have the rules of a
+    /// format.
     pub fn new(constraints: Constraints, known: KnownInputs<'a>) -> Self {
         Self {
             lines: Vec::new(),
@@ -80,7 +90,7 @@ impl<'a> StatedRules<'a> {
             return None;
         }
         let mut extended = self.constraints.clone();
-        // The printed line is what gets stored, so the printed line is what must pass.
+        // The line is stored as text, so that text is parsed and checked here.
         extended.add_line(&self.notation().print(line)).ok()?;
 
         let first_new_rule = self.constraints.rules.next_id();
@@ -130,7 +140,8 @@ impl<'a> StatedRules<'a> {
             .collect()
     }
 
-    /// Returns whether the line only names a size that no rule is about, as stories often do.
+    /// Returns whether the line only gives a name to a size that no rule is about, as in an unused
+    /// `let n = nums.length`.
     fn is_unused_name(&self, line: &Line) -> bool {
         let Line::Let(name, meaning) = line else {
             return false;
@@ -186,7 +197,7 @@ impl<'a> StatedRules<'a> {
     }
 
     /// Returns whether some line gives the value a name, or says that it is equal to something.
-    pub fn fixes(&self, value: &Syntax) -> bool {
+    pub fn determines(&self, value: &Syntax) -> bool {
         let is_named = |line: &Line| matches!(line, Line::Let(_, meaning) if meaning.descendants().contains(&value));
         let is_equated = |node: &Syntax| {
             node.as_comparison(Relation::Equal).is_some() && node.children().contains(value)
@@ -203,13 +214,15 @@ impl<'a> StatedRules<'a> {
         self.constraints.class()
     }
 
-    /// Returns whether one input holds several tests.
+    /// Returns whether one input holds several sub-tests.
     pub fn has_several_tests(&self) -> bool {
         self.constraints.test_count.is_some()
     }
 
-    /// Returns the name of the list that says which kind each query is, if the format has several kinds.
+    /// Returns the name of the list that says which kind each query is, if the format has several
+    /// kinds.
     pub fn list_of_query_kinds(&self) -> Option<&str> {
+        // The roots are the variables of the input.
         let roots = &self.constraints.roots;
         let (list, _) = roots
             .iter()
@@ -217,7 +230,8 @@ impl<'a> StatedRules<'a> {
         Some(&roots[*list].name)
     }
 
-    /// Returns the kinds of query that have this value, or `None` if it does not depend on the kind.
+    /// Returns the kinds of query that have this value, or `None` if it does not depend on the
+    /// kind.
     pub fn query_kinds_with(&self, name: &str) -> Option<&[Value]> {
         let root = self
             .constraints

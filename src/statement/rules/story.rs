@@ -1,9 +1,15 @@
 //! Reads the rules in a sentence of the story, which is the prose that describes the task.
 //!
-//! Most of a story restricts nothing, so its sentences are not translated whole. Rules are taken from two places only:
-//! the words that describe the input where it is introduced ("you are given a *sorted* array"), and asides that say
-//! outright that a parameter is sorted or unique. A sentence counts as unread only if it restricts the input in one of
-//! these ways and no rule says so.
+//! Most of a story restricts nothing, so its sentences are not translated whole. Rules are taken
+//! from two places only: the words that describe the input where it is introduced ("you are given a
+//! *sorted* array"), and *asides*, which are clauses that say outright that a parameter is sorted
+//! or unique. A sentence counts as unread only if it restricts the input in one of these ways and
+//! no rule says so.
+//!
+//! To *state* a rule is to add it to the problem's constraints. A rule is *unread* if it could not
+//! be translated into constraints. The user is shown such rules. Names such as `Is` and `Term` are
+//! variants of `Word`, each of which stands for one phrase of the sentence. A *term* is a name, a
+//! literal or a formula.
 
 use super::context::ReadingContext;
 use super::grammar::{
@@ -11,7 +17,7 @@ use super::grammar::{
     property_rules, translate,
 };
 use super::introductions::{
-    find_offer, has_items, introduced_sizes, introductions, names_a_list, nearest_params,
+    find_you_are_given, has_items, introduced_sizes, introductions, mentions_list, nearest_params,
 };
 use super::names::{NameRole, Names};
 use super::tree::{between, equal, integer, lines_of, list, member_of};
@@ -40,17 +46,18 @@ pub fn state_introduced_sizes(context: &mut ReadingContext, words: &[Word]) {
     }
 }
 
-/// States what the sentence says about the input. Returns `false` if it says something that is not stated now.
+/// States what the sentence says about the input. Returns `false` if it says something that is not
+/// stated now.
 pub fn read_story_sentence(context: &mut ReadingContext, words: &[Word]) -> bool {
     let with_whole_lists = with_whole_lists(&context.names, words);
     let mut is_all_stated = true;
-    for (count, phrase) in introductions(&context.names, &with_whole_lists)
+    for (index, phrase) in introductions(&context.names, &with_whole_lists)
         .into_iter()
         .enumerate()
     {
-        let names_a_value =
+        let mentions_value =
             terms(phrase).any(|term| term.as_name().is_some_and(|name| context.names.knows(name)));
-        if count > 0 && !names_a_value {
+        if index > 0 && !mentions_value {
             continue;
         }
         for position in 0..phrase.len() {
@@ -66,15 +73,17 @@ pub fn read_story_sentence(context: &mut ReadingContext, words: &[Word]) -> bool
 
 /// Returns whether a description that could not be stated should make its sentence unread.
 ///
-/// A contest's list of constraints repeats what the story says of the input, and its story has many other things in it,
-/// such as apple trees. The list tends to leave out only that the input is a permutation or a certain kind of graph.
+/// A contest's list of constraints repeats what the story says of the input, and its story has many
+/// other things in it, such as apple trees. The list tends to leave out only that the input is a
+/// permutation or a certain kind of graph.
 fn is_worth_reporting(context: &ReadingContext, phrase: &[Word], position: usize) -> bool {
-    if !context.names.are_of_format {
+    if !context.names.are_for_whole_program {
         return true;
     }
     // Neither "there are N! permutations" nor "you have all permutations" introduces the input.
-    let is_offered = has_any(phrase, &[Offer, Given]) || phrase.starts_with(&[Exists, Article]);
-    let introduces_one_thing = is_offered && !has_any(&phrase[..position], &[Each, Is]);
+    let says_given =
+        has_any(phrase, &[YouAreGiven, Given]) || phrase.starts_with(&[Exists, Article]);
+    let introduces_one_thing = says_given && !has_any(&phrase[..position], &[Each, Is]);
     match phrase[position] {
         Permutation => introduces_one_thing && !context.stated.calls_any(&["unique"]),
         Tree | Simple | Connected => introduces_one_thing && find_edge_list(context).is_some(),
@@ -82,13 +91,14 @@ fn is_worth_reporting(context: &ReadingContext, phrase: &[Word], position: usize
     }
 }
 
-/// Replaces the items `A_i` of a format's list with the list, because an introduction describes whole lists.
+/// Replaces the items `A_i` of a format's list with the list, because an introduction describes
+/// whole lists.
 fn with_whole_lists(names: &Names, words: &[Word]) -> Vec<Word> {
     let mut words = words.to_vec();
     for word in &mut words {
         if let Term(term) = word
             && let Some(list) = term.list_at("i")
-            && names.are_of_format
+            && names.are_for_whole_program
             && names.is_list(list)
         {
             *term = list.clone();
@@ -106,7 +116,8 @@ enum Described {
     Params(Vec<Syntax>),
 }
 
-/// States what the word at `position` says about the input. Returns `false` if it says something that is not stated now.
+/// States what the word at `position` says about the input. Returns `false` if it says something
+/// that is not stated now.
 fn read_description(context: &mut ReadingContext, phrase: &[Word], position: usize) -> bool {
     let params = match find_described(context, phrase, position) {
         Described::NothingNew => return true,
@@ -117,7 +128,9 @@ fn read_description(context: &mut ReadingContext, phrase: &[Word], position: usi
     let word = &phrase[position];
     let is_single_number = matches!(&params[..], [only] if !names.has_length(only));
     if params.is_empty() || *word == Unique && is_single_number {
-        // The word describes something that is no parameter. If that is an order, it may still be the input's.
+        // The word describes something that is not a parameter, which is usually harmless. But a
+        // word such as "sorted" may still be about the input, so it counts as unread unless some
+        // rule already states an order.
         let is_order = matches!(
             word,
             Sorted | Ascending | Descending | SearchTree | Permutation
@@ -130,7 +143,8 @@ fn read_description(context: &mut ReadingContext, phrase: &[Word], position: usi
         (Binary, terms) if terms.iter().all(|term| has_stated_values(context, term)) => {
             return true;
         }
-        // One flat list can only have the same length as something that the phrase does not name.
+        // One flat list can only have the same length as something that the phrase does not
+        // mention.
         (SameLength, [only]) if !names.has_length(&names.items_of(only)) => return true,
         (Permutation, _) => find_range(phrase, position)
             .and_then(|range| permutation_rules(names, &subject, &range)),
@@ -150,8 +164,9 @@ fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) ->
         return Described::NothingNew;
     }
     let nearest = |fits| {
-        // A sentence in a contest names many values, so only the one right after an adjective is surely meant by it.
-        if names.are_of_format
+        // A sentence in a contest's statement mentions many values. So an adjective is taken to
+        // describe only a list that comes right after it.
+        if names.are_for_whole_program
             && phrase[position] != Permutation
             && !is_before_list(names, &phrase[position + 1..])
         {
@@ -161,7 +176,7 @@ fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) ->
     };
     let has_one_list_at_most = || names.params().filter(|param| has_items(&param.ty)).count() < 2;
     match phrase[position] {
-        // "There is a ..." describes the scene more often than the input.
+        // "There is a ..." describes the setting of the task more often than the input.
         Restriction if phrase.first() == Some(&Exists) && !phrase.contains(&Graph) => {
             Described::NothingNew
         }
@@ -175,7 +190,7 @@ fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) ->
             Described::NothingNew
         }
         Unique if nearest(has_items).is_empty() => Described::Params(nearest(|_| true)),
-        Binary if !names_a_list(names, phrase) && !phrase.contains(&Grid) => Described::NothingNew,
+        Binary if !mentions_list(names, phrase) && !phrase.contains(&Grid) => Described::NothingNew,
         // 排列 means "arranged" as well as "permutation".
         Permutation if has_any(phrase, &[Sorted, Ascending, Descending]) => Described::NothingNew,
         Permutation if stated.calls_any(&["permutation"]) => Described::NothingNew,
@@ -185,7 +200,8 @@ fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) ->
     }
 }
 
-/// Returns whether the words are adjectives and nouns, and then the name of a list: "integer sequence `A`".
+/// Returns whether the words are adjectives and nouns, and then the name of a list: "integer
+/// sequence `A`".
 fn is_before_list(names: &Names, words: &[Word]) -> bool {
     let is_noun = |word: &&Word| {
         matches!(word, Items | Collection | Strings | Positive | NonNegative)
@@ -215,7 +231,8 @@ fn find_described_graph(context: &ReadingContext, property: &Word) -> Described 
     }
 }
 
-/// Makes a subject of the parameters and the noun after the describing word, as in "distinct *characters*".
+/// Makes a subject of the parameters and the noun after the describing word, as in "distinct
+/// *characters*".
 fn described_subject(
     names: &Names,
     params: Vec<Syntax>,
@@ -225,11 +242,11 @@ fn described_subject(
     let mut subject = Subject::new(params);
     let noun = phrase[position..]
         .iter()
-        .find(|word| matches!(word, Items | Characters | Class(_) | Rows));
+        .find(|word| matches!(word, Items | Characters | CharacterClass(_) | Tuples));
     if let Some(noun) = noun
         && names.has_length(&subject.terms[0])
     {
-        subject.nouns.push(if let Class(_) = noun {
+        subject.nouns.push(if let CharacterClass(_) = noun {
             Characters
         } else {
             noun.clone()
@@ -241,7 +258,8 @@ fn described_subject(
     subject
 }
 
-/// Finds the range of the permutation at `position`: right after that word, or else as "1 to n" anywhere in the phrase.
+/// Finds the range of the permutation at `position`: right after that word, or else as "1 to n"
+/// anywhere in the phrase.
 fn find_range(phrase: &[Word], position: usize) -> Option<RangeEnds> {
     for end in (position + 2..=phrase.len()).rev() {
         let words = without(&phrase[position + 1..end], &[Each]);
@@ -255,7 +273,8 @@ fn find_range(phrase: &[Word], position: usize) -> Option<RangeEnds> {
         .find_map(RangeEnds::parse)
 }
 
-/// Returns whether a rule already says which values or characters the term may have, as "binary" would.
+/// Returns whether a rule already says which values or characters the term may have, as "binary"
+/// would.
 fn has_stated_values(context: &ReadingContext, term: &Syntax) -> bool {
     let values = context.names.values_of(term);
     let zero = integer(0);
@@ -268,18 +287,19 @@ fn has_stated_values(context: &ReadingContext, term: &Syntax) -> bool {
         || stated.nodes().any(is_pattern)
 }
 
-/// Reads an aside such as "the values of `nums` are distinct". Returns `false` if it is a rule that is not stated now.
+/// Reads an aside such as "the values of `nums` are distinct". Returns `false` if it is a rule that
+/// is not stated now.
 fn read_aside(context: &mut ReadingContext, words: &[Word]) -> bool {
     let Some(aside) = find_aside(words) else {
         return true;
     };
-    // An aside that an example breaks was a definition, and no rule.
+    // An aside that an example breaks was a definition, and not a rule.
     let translation = translate(context, aside);
-    if translation.is_whole && context.add_all(&translation.lines) {
+    if translation.is_complete && context.add_all(&translation.lines) {
         return true;
     }
 
-    let is_in_introduction = aside.len() < words.len() && find_offer(words).is_some();
+    let is_in_introduction = aside.len() < words.len() && find_you_are_given(words).is_some();
     let starts_with_param = match aside.first() {
         Some(Term(term)) => context.names.has_role(term, &NameRole::Param),
         _ => false,
@@ -303,20 +323,30 @@ fn read_aside(context: &mut ReadingContext, words: &[Word]) -> bool {
     !is_about_input || seems_stated
 }
 
-/// Returns the words that may say a parameter is sorted or unique: those after "you are given ..., where", or a
-/// sentence that is about neither the introduction nor the task.
+/// Returns the words that may say a parameter is sorted or unique: those after "you are given ...,
+/// where", or a sentence that is about neither the introduction nor the task.
 fn find_aside(words: &[Word]) -> Option<&[Word]> {
     let aside = match words.iter().position(|word| *word == Where) {
-        Some(start) if find_offer(&words[..start]).is_some() && !words[..start].contains(&Task) => {
+        Some(start)
+            if find_you_are_given(&words[..start]).is_some()
+                && !words[..start].contains(&TaskVerb) =>
+        {
             &words[start + 1..]
         }
-        None if !has_any(words, &[Offer, Task, If]) => words,
+        None if !has_any(words, &[YouAreGiven, TaskVerb, If]) => words,
         _ => return None,
     };
-    let aside = aside.split(|word| *word == Task).next()?;
+    let aside = aside.split(|word| *word == TaskVerb).next()?;
     if has_any(
         aside,
-        &[Unique, Sorted, Ascending, Descending, Loops, Permutation],
+        &[
+            Unique,
+            Sorted,
+            Ascending,
+            Descending,
+            SelfLoops,
+            Permutation,
+        ],
     ) {
         Some(aside)
     } else {

@@ -5,12 +5,13 @@ use crate::problem::Interface;
 use crate::statement::prose::sentences;
 use crate::statement::settings::AllowedError;
 
-/// A larger number is no tolerance, and `problem.json` would refuse it.
+/// A larger number is not a tolerance, and `problem.json` would refuse it.
 const MAX_TOLERANCE: f64 = 0.1;
 
 /// Returns the tolerance that a function's statement gives, if that is stricter than the default.
 ///
-/// A looser one is not taken, because the `tolerance` key would allow that much as a relative error too.
+/// A looser one is not taken, because the `tolerance` key would allow that much as a relative error
+/// too.
 pub fn of_function(sentences: &[&str], interface: &Interface) -> Option<AllowedError> {
     regex!(
         ALLOWS_ERROR = r"(?i)\b(within|error)\b.*\b(accept|correct)|\b(answers?|accepted)\b.*\b(within|error)\b|误差"
@@ -34,7 +35,8 @@ pub fn of_function(sentences: &[&str], interface: &Interface) -> Option<AllowedE
     }
 }
 
-/// Returns the tolerance that a whole program's `Output` section gives. Only the kinds of error that it names are allowed.
+/// Returns the tolerance that a whole program's `Output` section gives. Only the kinds of error
+/// that the section mentions are allowed.
 pub fn of_program(output_description: &str) -> Option<AllowedError> {
     regex!(ALLOWS_ERROR = r"(?i)\b(absolute|relative)\b.*\b(error|difference|precision)|誤差|误差");
     regex!(ABSOLUTE = r"(?i)\babsolute\b|絶対|绝对");
@@ -53,7 +55,8 @@ pub fn of_program(output_description: &str) -> Option<AllowedError> {
     }
 }
 
-/// Returns the smallest number in the sentences that is written like `10^-6`, `5 * 10^{-7}`, `1e-6` or `0.001`.
+/// Returns the smallest number in the sentences that is written like `10^-6`, `5 * 10^{-7}`, `1e-6`
+/// or `0.001`.
 fn smallest_tolerance_in<'s>(sentences: impl Iterator<Item = &'s str>) -> Option<f64> {
     regex!(
         SMALL_NUMBER = concat!(

@@ -2,6 +2,9 @@
 //!
 //! The grammar never handles a rule as text. For example, it builds `1 <= nums[i] <= n` as
 //! `between(&integer(1), &item(&name("nums"), &name("i")), &name("n"))`.
+//!
+//! A *path* is a name with any subscripts and fields, such as `grid[i].length`. Its *root* is the
+//! name, here `grid`.
 
 use crate::constraints::print::Chain;
 use crate::constraints::syntax::{Form, Line, Syntax};
@@ -30,7 +33,7 @@ pub fn call(function: &str, arguments: &[&Syntax]) -> Syntax {
 
 /// Builds `list[position]`.
 pub fn item(list: &Syntax, position: &Syntax) -> Syntax {
-    Form::Subscript(pair(list, position)).into()
+    Form::Subscript(operands(list, position)).into()
 }
 
 /// Builds `list[i]`, which stands for every item of the list.
@@ -49,11 +52,11 @@ pub fn length(owner: &Syntax) -> Syntax {
 }
 
 pub fn arithmetic(left: &Syntax, operator: Operator, right: &Syntax) -> Syntax {
-    Form::Arithmetic(operator, pair(left, right)).into()
+    Form::Arithmetic(operator, operands(left, right)).into()
 }
 
 pub fn compare(left: &Syntax, relation: Relation, right: &Syntax) -> Syntax {
-    Form::Compare(relation, pair(left, right)).into()
+    Form::Compare(relation, operands(left, right)).into()
 }
 
 pub fn equal(left: &Syntax, right: &Syntax) -> Syntax {
@@ -75,7 +78,7 @@ pub fn chain(chain: &Chain) -> Syntax {
 
 /// Builds `value in collection`.
 pub fn member_of(value: &Syntax, collection: &Syntax) -> Syntax {
-    Form::In(pair(value, collection)).into()
+    Form::In(operands(value, collection)).into()
 }
 
 /// Builds `value not in collection`.
@@ -85,7 +88,7 @@ pub fn not_member_of(value: &Syntax, collection: &Syntax) -> Syntax {
 
 /// Builds `string matches "pattern"`.
 pub fn matching(string: &Syntax, pattern: &str) -> Syntax {
-    Form::Matches(pair(string, &text(pattern))).into()
+    Form::Matches(operands(string, &text(pattern))).into()
 }
 
 /// Joins one or more conditions with `and`.
@@ -109,7 +112,7 @@ pub fn lines_of(conditions: Vec<Syntax>) -> Vec<Line> {
     conditions.into_iter().map(Line::Rule).collect()
 }
 
-fn pair(left: &Syntax, right: &Syntax) -> Box<[Syntax; 2]> {
+fn operands(left: &Syntax, right: &Syntax) -> Box<[Syntax; 2]> {
     Box::new([left.clone(), right.clone()])
 }
 
@@ -201,7 +204,8 @@ impl Syntax {
         }
     }
 
-    /// Returns the name that a path starts with, such as `grid` in `grid[i].length`. A formula has no root.
+    /// Returns the name that a path starts with, such as `grid` in `grid[i].length`. A formula has
+    /// no root.
     pub fn root(&self) -> Option<&str> {
         match &self.form {
             Form::Name(name) => Some(name),

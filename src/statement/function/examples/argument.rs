@@ -1,4 +1,6 @@
 //! Reads one argument of an example: `name = value`, or a value alone.
+//!
+//! A *label* is a word that starts a part of an example, such as `Input:` or `Output:`.
 
 use super::cursor::{Cursor, TextError, TextResult};
 use super::label::Label;
@@ -62,7 +64,8 @@ pub fn is_end_of_part(cursor: Cursor) -> bool {
 }
 
 /// Checks that only punctuation or a comment follows the value that ends at `end`. With more text,
-/// as in `2 or 3`, the value is not all that was meant. `part` names the value in the error.
+/// as in `2 or 3`, the value is not all that was meant. `part` is what the error calls the value,
+/// such as "input".
 pub fn expect_end_of_value(end: Cursor, part: &str) -> TextResult<()> {
     let mut cursor = end;
     cursor.skip_blanks();
@@ -83,7 +86,7 @@ pub fn expect_end_of_value(end: Cursor, part: &str) -> TextResult<()> {
     )))
 }
 
-/// Adds a warning if a value has a space that cannot be seen to be unusual.
+/// Adds a warning if a value has a no-break or zero-width space, which the user cannot see.
 pub fn warn_of_special_spaces(start: Cursor, json: &str, warnings: &mut Vec<TextError>) {
     if json.contains(['\u{a0}', '\u{200b}']) {
         warnings.push(start.error(

@@ -18,7 +18,8 @@ pub struct ExampleCandidate {
     pub output: CandidateOutput,
     /// The warnings to give if this becomes an example.
     pub warnings: Vec<TextError>,
-    /// Whether the label may be a variable called `input`. It then needs an output to count.
+    /// Whether the label may be a variable called `input`. The candidate is then dropped unless an
+    /// output follows.
     pub may_be_variable: bool,
     /// Whether the input is described in words, as in `Input: a list of strings`.
     pub is_described_in_words: bool,
@@ -51,6 +52,7 @@ impl ExampleCandidate {
         if self.may_be_variable && !has_output_label {
             return;
         }
+        // Two kinds of unreadable input are skipped. Any other kind becomes an error below.
         if let Err(error) = &self.input {
             if self.is_described_in_words && !has_answer {
                 if self.follows_title {

@@ -31,7 +31,7 @@ impl ChangedList {
             return Ok(None);
         }
         let start = ahead;
-        // Without a comma, only a `_` tells the list from the start of an explanation.
+        // Without a comma, a list may be the start of an explanation, unless it has a `_`.
         if !has_comma && !has_placeholders(start) {
             return Ok(None);
         }
@@ -64,16 +64,17 @@ impl ChangedList {
         }))
     }
 
-    /// Returns the index of the parameter that this list shows. Returns `None` if the function
-    /// cannot be judged on that parameter, or already is. `input_names` are the names that the
-    /// example's input gives the parameters.
+    /// Returns the index of the parameter that this list shows. Returns `None` if that parameter
+    /// cannot be the function's answer, or if the problem is already set up as an in-place one.
+    /// `input_names` are the names that the example's input gives the parameters.
     pub fn param_index(
         &self,
         function: &Function,
         input_names: &[Option<String>],
     ) -> Option<usize> {
         let returns_number = matches!(function.returns, Type::Integer | Type::Long);
-        if function.in_place.is_some() || !returns_number || !self.ends_at_length {
+        let is_already_in_place = function.in_place.is_some();
+        if is_already_in_place || !returns_number || !self.ends_at_length {
             return None;
         }
         let name = self.name.as_ref()?;

@@ -2,6 +2,8 @@
 //!
 //! A cursor is cheap to copy. To look ahead, a reader moves a copy, and keeps that copy only if it
 //! finds what it wants. Each `eat` method moves the cursor only if the text matches.
+//!
+//! A *margin* is the prefix of each line of a quotation or a comment, such as `> ` or `// `.
 
 use super::part::is_label_word;
 use crate::words::shorten;
@@ -62,9 +64,9 @@ impl<'a> Cursor<'a> {
         self.rest().chars().next()
     }
 
-    /// Returns whether there is a next character, and it passes the test.
-    pub fn next_is(self, test: impl Fn(char) -> bool) -> bool {
-        self.peek().is_some_and(test)
+    /// Returns whether there is a next character, and `predicate` is true of it.
+    pub fn next_is(self, predicate: impl Fn(char) -> bool) -> bool {
+        self.peek().is_some_and(predicate)
     }
 
     /// Returns whether a line end or the end of the text comes next.
@@ -72,9 +74,9 @@ impl<'a> Cursor<'a> {
         matches!(self.peek(), None | Some('\n'))
     }
 
-    /// Moves past the next character if it passes the test, and returns that character.
-    pub fn eat_if(&mut self, test: impl Fn(char) -> bool) -> Option<char> {
-        let character = self.peek().filter(|&character| test(character))?;
+    /// Moves past the next character if `predicate` is true of it, and returns that character.
+    pub fn eat_if(&mut self, predicate: impl Fn(char) -> bool) -> Option<char> {
+        let character = self.peek().filter(|&character| predicate(character))?;
         self.offset += character.len_utf8();
         Some(character)
     }
@@ -99,15 +101,16 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
-    /// Moves past all the characters that pass the test, and returns them.
-    pub fn eat_while(&mut self, test: impl Fn(char) -> bool) -> &'a str {
+    /// Moves past all the characters for which `predicate` is true, and returns them.
+    pub fn eat_while(&mut self, predicate: impl Fn(char) -> bool) -> &'a str {
         let rest = self.rest();
-        let length = rest.len() - rest.trim_start_matches(test).len();
+        let length = rest.len() - rest.trim_start_matches(predicate).len();
         self.offset += length;
         &rest[..length]
     }
 
-    /// Moves past white space and Markdown's decoration, within the line.
+    /// Moves past white space and Markdown's decoration (backticks, `**` and fences), within the
+    /// line.
     pub fn skip_blanks(&mut self) {
         while self.eat_fence() || self.eat_markdown_escape() || self.eat_decoration() {}
     }
@@ -122,7 +125,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Moves to the end of the line, and returns the text that was passed.
+    /// Moves to the end of the line, and returns the text that was skipped.
     pub fn skip_line(&mut self) -> &'a str {
         self.eat_while(|character| character != '\n')
     }

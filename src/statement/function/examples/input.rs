@@ -87,17 +87,22 @@ pub fn from_arguments(
     let by_name = order_by_name(start, arguments, &params)?;
     let values = decode(start, &by_name, interface)?;
 
-    // A judge passes the arguments in their order, while a solution may have swapped the names.
+    // An online judge passes the arguments by position. So if the example has `n = 5, m = 2` and
+    // the parameters are `m, n`, the solution may call the statement's `n` by the name `m`.
+    // Matching by name is then wrong, so the user is warned.
     let in_order: Vec<&Argument> = arguments.iter().collect();
     let is_reordered = by_name.iter().zip(arguments).any(|(a, b)| a.name != b.name);
-    if is_reordered && decode(start, &in_order, interface).is_ok_and(|other| other != values) {
+    let differs_by_position =
+        || decode(start, &in_order, interface).is_ok_and(|other| other != values);
+    if is_reordered && differs_by_position() {
         warnings.push(order_warning(start, arguments, &params)?);
     }
 
+    let is_function_problem = interface.function().is_some();
     for (argument, param) in by_name.iter().zip(&params) {
         argument::warn_of_special_spaces(start, &argument.json, warnings);
         if let Some(name) = unknown_name(argument, &params)
-            && interface.function().is_some()
+            && is_function_problem
         {
             warnings.push(start.error(format!(
                 "there is no parameter `{}`, so its value was used for `{param}`",
@@ -117,46 +122,46 @@ fn wrong_count_message(arguments: &[Argument], params: &[&str]) -> String {
         .iter()
         .filter_map(|argument| argument.name.as_ref())
         .collect();
-    let actual = if !names.is_empty() && names.len() == arguments.len() {
+    let given = if !names.is_empty() && names.len() == arguments.len() {
         shorten(&quoted_list(names), 100).into_owned()
     } else {
         count(arguments.len(), "value")
     };
     if params.is_empty() {
-        return format!("the input has {actual}, but the problem has no parameters");
+        return format!("the input has {given}, but the problem has no parameters");
     }
     format!(
-        "the input has {actual}, but the problem takes {}; give one value for each parameter",
+        "the input has {given}, but the problem takes {}; give one value for each parameter",
         quoted_list(params)
     )
 }
 
 /// Returns the argument for each parameter. Solutions rename parameters freely, so the arguments
-/// whose names are unknown fill the remaining places in their order.
+/// whose names are unknown go to the remaining parameters, from left to right.
 fn order_by_name<'a>(
     start: Cursor,
     arguments: &'a [Argument],
     params: &[&str],
 ) -> TextResult<Vec<&'a Argument>> {
-    let mut places = vec![None; params.len()];
-    let mut unnamed = Vec::new();
+    let mut argument_of_param = vec![None; params.len()];
+    let mut unmatched = Vec::new();
     for argument in arguments {
         let name = argument.name.as_ref();
         let Some(index) = name.and_then(|name| position_of_name(name, params)) else {
-            unnamed.push(argument);
+            unmatched.push(argument);
             continue;
         };
-        if places[index].is_some() {
+        if argument_of_param[index].is_some() {
             let name = params[index];
             return Err(start.error(format!("`{name}` is given twice; keep only one value")));
         }
-        places[index] = Some(argument);
+        argument_of_param[index] = Some(argument);
     }
-    let empty_places = places.iter_mut().filter(|place| place.is_none());
-    for (place, argument) in empty_places.zip(unnamed) {
-        *place = Some(argument);
+    let unfilled = argument_of_param.iter_mut().filter(|entry| entry.is_none());
+    for (entry, argument) in unfilled.zip(unmatched) {
+        *entry = Some(argument);
     }
-    Ok(places.into_iter().flatten().collect())
+    Ok(argument_of_param.into_iter().flatten().collect())
 }
 
 fn decode(start: Cursor, arguments: &[&Argument], interface: &Interface) -> TextResult<Vec<Value>> {
@@ -177,13 +182,14 @@ fn order_warning(start: Cursor, arguments: &[Argument], params: &[&str]) -> Text
         .any(|argument| unknown_name(argument, params).is_some());
     if has_unknown_name {
         return Err(start.error(format!(
-            "cannot match these arguments to the parameters {listed}, because their names and \
-             their order disagree; {hint}"
+            "cannot match these arguments to the parameters {listed}, because matching by name \
+             and matching by position give different inputs; {hint}"
         )));
     }
     Ok(start.error(format!(
-        "the arguments were matched by name, but the parameters {listed} are in another order; if \
-         the solution has swapped the names, {hint} and add the examples again"
+        "the example does not list its arguments in the order of the parameters {listed}, so they \
+         were matched by name; if they should be matched by position, {hint} and add the \
+         examples again"
     )))
 }
 

@@ -33,17 +33,17 @@ impl<'a> Label<'a> {
             cursor.eat_while(|character| character == '*' || character == '_');
         } else if !cursor.is_at_line_end() {
             // `Input [1,2]` has a label, but `input[0]` is code.
-            let heads_list =
+            let is_before_list =
                 after_word.next_is(is_decoration) && !has_number && cursor.peek() == Some('[');
-            if !heads_list {
+            if !is_before_list {
                 return None;
             }
         }
 
-        let number_is_label =
+        let number_belongs_to_label =
             has_colon || part == ExamplePart::Title || after_word.peek() == Some('#');
         let mut ambiguous_number = None;
-        if has_number && !number_is_label {
+        if has_number && !number_belongs_to_label {
             ambiguous_number = Some(after_word);
         }
         Some(Self {

@@ -31,7 +31,8 @@ enum Placeholders {
 
 /// Returns whether a value seems to come next. The value may still have an error in it.
 pub fn is_next(mut cursor: Cursor) -> bool {
-    // Any other brace is more likely code or a format string.
+    // A brace starts a list only before a digit or a second brace. Any other brace is more likely
+    // code or a format string.
     if cursor.eat("{") {
         return cursor.next_is(|next| next.is_ascii_digit() || next == '{');
     }
@@ -64,6 +65,7 @@ fn read_chain(cursor: &mut Cursor, placeholders: Placeholders) -> TextResult<Str
     if chain.len() == 1 {
         return Ok(chain.remove(0));
     }
+    // The `NULL` in `1->2->NULL` only marks the end.
     chain.pop_if(|last| last == "null");
     Ok(json_list(&chain))
 }
@@ -124,13 +126,13 @@ fn read_list(
         if !cursor.eat_any(COMMAS) && cursor.peek() != Some(closer) {
             *cursor = end_of_item;
             let following = cursor.excerpt();
-            let place = if following.is_empty() {
+            let position = if following.is_empty() {
                 "at the end of the line".to_owned()
             } else {
                 format!("before `{following}`")
             };
             return Err(cursor.error(format!(
-                "the list `{}` needs a `,` or `{closer}` {place}",
+                "the list `{}` needs a `,` or `{closer}` {position}",
                 start.excerpt()
             )));
         }
@@ -176,8 +178,8 @@ fn read_number(cursor: &mut Cursor) -> TextResult<String> {
     Ok(format!("{sign}{whole}{fraction}{exponent}"))
 }
 
-/// Reads a fraction or an exponent: the `mark`, perhaps one of the `signs`, and digits. Returns an
-/// empty string if no complete one comes next.
+/// Reads a fraction or an exponent: the `mark`, perhaps one of the `signs`, and digits. For
+/// example, `e-5` has the mark `e`. Returns an empty string if the mark or the digits are missing.
 fn read_marked_digits(cursor: &mut Cursor, mark: &str, signs: &str) -> String {
     let mut ahead = *cursor;
     if !ahead.eat(mark) {

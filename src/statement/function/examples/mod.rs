@@ -2,7 +2,7 @@
 //!
 //! The text is one of two things:
 //! - A statement or an article, where each example has labels: `Input: n = 3`, `Output: 6`.
-//!   `search` finds the labels, and `candidate` decides whether what they head is an example.
+//!   `search` finds the labels, and `candidate` decides whether the text after them is an example.
 //! - LeetCode's test case box, which has one value per line and no answers. `test_box` reads it.
 //!
 //! In both, `input` and `output` read the values through a `cursor`. `literal` rewrites each value
@@ -50,7 +50,8 @@ pub fn check_size(text: &str, path: &Path) -> Result<()> {
 /// Finds the examples in a text that is not JSON, and whose line ends are `\n`.
 pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<FoundExamples> {
     let read_as_test_box = || test_box::find(&ExampleSource::from_text(text, path), interface);
-    // This comes first, because a string in a test case box may hold the word `Input:`.
+    // The test case box is tried first, because a string in a test case box may hold the word
+    // `Input:`.
     if test_box::is_all_values(text) {
         return Ok(read_as_test_box());
     }
@@ -62,9 +63,12 @@ pub fn find_examples(text: &str, path: &Path, interface: &Interface) -> Result<F
     );
     let source = ExampleSource::from_blocks(&document.blocks, path);
     let mut found = find_in_statement(&source, interface);
-    // The text may be a test case box with an error in it. But a list of constraints also starts
-    // with a number.
-    if found.is_empty() && starts_with_value(text) && read_prose(text).list.is_empty() {
+    // A text that starts with a value but has no examples is probably a test case box with an error
+    // in it. The exception is a list of constraints, which may start with a number too.
+    if found.is_empty()
+        && starts_with_value(text)
+        && read_prose(text).constraints_section.is_empty()
+    {
         return Ok(read_as_test_box());
     }
     found.statement = Some(text.to_owned());

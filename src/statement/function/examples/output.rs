@@ -19,8 +19,8 @@ pub struct ExampleOutput {
 }
 
 impl ExampleOutput {
-    /// Reads the output that follows an `Output:` label. Returns `None` if no value is given, as
-    /// in leetgo's file before a case has been run.
+    /// Reads the output that follows an `Output:` label. Returns `None` if no value is given, as in
+    /// the case file of the tool leetgo before a case has been run.
     pub fn read(
         cursor: &mut Cursor,
         interface: &Interface,
@@ -49,12 +49,12 @@ impl ExampleOutput {
             )));
         }
 
+        // A name before the value, as in `ans = 3`, is skipped.
         argument::read_name(cursor);
         let json = literal::read(cursor)?;
         let mut changed_list = None;
-        if interface.function().is_some()
-            && let Ok(length) = json.parse()
-        {
+        let is_function_problem = interface.function().is_some();
+        if is_function_problem && let Ok(length) = json.parse() {
             changed_list = ChangedList::read(cursor, length)?;
         }
         argument::expect_end_of_value(*cursor, "output")?;
@@ -66,8 +66,8 @@ impl ExampleOutput {
         }))
     }
 
-    /// Returns the index of the parameter that this output shows to be the real answer, if the
-    /// problem so far judges only the returned number.
+    /// For an output such as `2, nums = [1,2,_]`, returns the index of the parameter `nums`, which
+    /// is the real answer. Returns `None` if the problem is already set up as an in-place one.
     pub fn in_place_param(&self, interface: &Interface, input: &ExampleInput) -> Option<usize> {
         let changed_list = self.changed_list.as_ref()?;
         changed_list.param_index(interface.function()?, &input.names)
@@ -90,7 +90,7 @@ impl ExampleOutput {
             Some(_) => Err(TextError::new(
                 self.offset,
                 "the output has two values, but only one can be judged; keep only the answer, or \
-                 name the list under `output` in problem.json",
+                 set `output` in problem.json so that the list is judged",
             )),
             None if judges_cut_list && self.json.parse::<usize>().is_ok() => {
                 let message = format!(

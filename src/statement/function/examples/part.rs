@@ -11,7 +11,8 @@ pub enum ExamplePart {
     Explanation,
 }
 
-/// The first match is taken, so a word comes before any shorter word that it starts with.
+/// The words that start each part. The first match is taken, so a word comes before any shorter
+/// word that it starts with.
 pub const LABEL_WORDS: [(&str, ExamplePart); 20] = [
     ("inputs", ExamplePart::Input),
     ("input", ExamplePart::Input),

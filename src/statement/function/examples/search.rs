@@ -1,8 +1,11 @@
 //! Searches a statement or an article for the labels `Input:` and `Output:`, in one pass.
 //!
 //! The value after a label is read as soon as the label is met, and the search goes on after that
-//! value. So nothing inside a string is ever taken for a label. An input opens a *candidate*, an
-//! output is added to the open candidate, and the next input or title finishes that candidate.
+//! value. So nothing inside a string is ever taken for a label. An input opens a *candidate* (a
+//! possible example), an output is added to the open candidate, and the next input or title
+//! finishes that candidate.
+//!
+//! A *margin* is the prefix of each line of a quotation or a comment, such as `> ` or `// `.
 
 use super::candidate::{CandidateOutput, ExampleCandidate};
 use super::cursor::{Cursor, TextError, is_blank, is_margin};
@@ -29,12 +32,12 @@ pub fn find(source: &ExampleSource, interface: &Interface) -> FoundExamples {
     let mut cursor = Cursor::new(source.text(), 0);
     while let Some(next) = cursor.peek() {
         if !next.is_alphabetic() {
-            search.pass_sign(next);
+            search.note_non_letter(next);
             cursor.offset += next.len_utf8();
         } else if let Some(end) = search.read_labelled_part(cursor) {
             cursor = end;
         } else {
-            search.pass_word(&mut cursor);
+            search.skip_word(&mut cursor);
         }
     }
     search.finish_candidate();
@@ -81,11 +84,11 @@ struct LabelInContext<'a> {
 }
 
 impl LabelInContext<'_> {
-    /// Returns whether this is only a word of a sentence. `Sample Input` may head a value, but a
-    /// sentence that ends in "input" does not.
+    /// Returns whether this is only a word of a sentence. `Sample Input` may introduce a value, but
+    /// a sentence that ends in "input" does not introduce one.
     fn is_ordinary_word(&self) -> bool {
-        let heads_next_line = self.has_value && self.ends_line && !self.label.is_lower_case;
-        !self.label.has_colon && !self.starts_line && !heads_next_line
+        let introduces_next_line = self.has_value && self.ends_line && !self.label.is_lower_case;
+        !self.label.has_colon && !self.starts_line && !introduces_next_line
     }
 
     fn has_own_line(&self) -> bool {
@@ -93,14 +96,14 @@ impl LabelInContext<'_> {
     }
 
     /// Returns whether an input must follow this label, even if what follows cannot be read.
-    fn promises_input(&self) -> bool {
+    fn requires_input(&self) -> bool {
         self.has_value || (self.label.has_colon && (self.is_prominent || self.has_own_line()))
     }
 }
 
 impl<'a> LabelSearch<'a> {
     /// Takes note of a character that is not a letter.
-    fn pass_sign(&mut self, sign: char) {
+    fn note_non_letter(&mut self, sign: char) {
         match sign {
             '\n' => {
                 self.follows_prose |= self.line.has_prose;
@@ -117,7 +120,7 @@ impl<'a> LabelSearch<'a> {
     }
 
     /// Moves past a word that is not a label. Chinese has no spaces, so there a word is one letter.
-    fn pass_word(&mut self, cursor: &mut Cursor) {
+    fn skip_word(&mut self, cursor: &mut Cursor) {
         self.line.has_text = true;
         self.line.has_prose = true;
         let word = cursor.eat_while(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -144,7 +147,7 @@ impl<'a> LabelSearch<'a> {
                 self.finish_candidate();
                 context.value
             }
-            ExamplePart::Input if context.promises_input() => self.read_input(&context),
+            ExamplePart::Input if context.requires_input() => self.read_input(&context),
             ExamplePart::Output | ExamplePart::Expected => self.read_output(&context)?,
             _ => return None,
         };
@@ -259,7 +262,8 @@ impl<'a> LabelSearch<'a> {
         }
         let message = "this output has no `Input:` before it; add the input";
         let error = TextError::new(context.offset, message);
-        // Articles show what their code prints, and explanations end by repeating the answer.
+        // Articles show what their code prints, and explanations end by repeating the answer. Both
+        // are harmless, so they get only a warning.
         if context.ends_line || self.repeats_answer(context.value) {
             self.source.warn(&mut self.found, error);
         } else {
@@ -279,7 +283,8 @@ impl<'a> LabelSearch<'a> {
             return false;
         };
         let mut cursor = start.limited_to(MAX_BYTES);
-        let repeated = ExampleOutput::read(&mut cursor, self.interface, &mut Vec::new());
+        let mut ignored_warnings = Vec::new();
+        let repeated = ExampleOutput::read(&mut cursor, self.interface, &mut ignored_warnings);
         matches!(repeated, Ok(Some(repeated)) if repeated.json == answer.json)
     }
 

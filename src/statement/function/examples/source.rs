@@ -64,8 +64,10 @@ impl<'a> ExampleSource<'a> {
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        let started = self.lines.partition_point(|line| line.offset <= offset);
-        self.lines[..started].last().map_or(1, |line| line.number)
+        let lines_started = self.lines.partition_point(|line| line.offset <= offset);
+        self.lines[..lines_started]
+            .last()
+            .map_or(1, |line| line.number)
     }
 
     /// Turns an error at an offset into an error at a line of the user's file.

@@ -2,8 +2,8 @@
 
 use super::cursor::{Cursor, TextResult, is_blank};
 
-/// Blogs curl a quote in either direction, and turn a quote after a digit into a prime. So any of
-/// these may open or close a string.
+/// Blogs replace a straight quote with a curly one that may face either way, or after a digit with
+/// a prime sign (`″`). So any of these may open or close a string.
 const CURLY_DOUBLE_QUOTES: &str = "“”„″＂";
 const CURLY_SINGLE_QUOTES: &str = "‘’′";
 

@@ -41,7 +41,8 @@ pub fn find(source: &ExampleSource, interface: &Interface) -> FoundExamples {
     let values = read_values(source.text(), values_per_case);
     let mut found = FoundExamples::default();
 
-    // If a line is missing and the types cannot show where, every later case may be wrong.
+    // If a line is missing, all later values go to the wrong parameters. When all parameters have
+    // the same type, no type error would show that, so the whole text is refused.
     if let Some(last) = values.last()
         && !values.len().is_multiple_of(values_per_case)
         && has_params_of_one_type(interface)

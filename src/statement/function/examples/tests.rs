@@ -15,7 +15,7 @@ const WORDS: &str = r#"{"name": "f", "return": {"type": "string"},
     "params": [{"name": "words", "type": "string[]"}, {"name": "maxLen", "type": "integer"}]}"#;
 
 /// Returns what `add` finds in the text. A text with no example gives an error, as it does there.
-fn findings(problem: &str, text: &str) -> FoundExamples {
+fn found_examples(problem: &str, text: &str) -> FoundExamples {
     let interface = parse_problem("p", Path::new("p"), problem.to_owned())
         .unwrap()
         .interface;
@@ -32,7 +32,7 @@ fn findings(problem: &str, text: &str) -> FoundExamples {
 
 /// Returns each example as `input -> answer`, and then each error as `!line`.
 fn read_as(problem: &str, text: &str) -> String {
-    let found = findings(problem, text);
+    let found = found_examples(problem, text);
     let mut shown = Vec::new();
     for example in found.examples {
         let answer = match example.expected {
@@ -147,10 +147,13 @@ fn an_input_that_is_described_in_words_is_not_an_example() {
     ] {
         let text = format!("{prose}\n\nInput: words = [], maxLen = 5\nOutput: \"ok\"\n\n{prose}");
         assert_eq!(read(&text), "[[],5] -> \"ok\"", "{prose}");
-        assert_eq!(findings(WORDS, &text).diagnostics.warnings, []);
+        assert_eq!(found_examples(WORDS, &text).diagnostics.warnings, []);
     }
     let text = "Input: [], 5\nExample 2:\nInput: abc\nOutput: cba";
-    assert_eq!(findings(WORDS, text).diagnostics.warnings[0].line, Some(3));
+    assert_eq!(
+        found_examples(WORDS, text).diagnostics.warnings[0].line,
+        Some(3)
+    );
     assert_eq!(read("Input: words = abc\nOutput: cba"), "!1");
 }
 
@@ -264,7 +267,7 @@ fn names_that_disagree_with_the_order_give_an_error_or_a_warning() {
     let swapped = "Input: n = 5, m = 2\nOutput: 1";
     assert_eq!(read_as(problem, swapped), "[2,5] -> 1");
     assert!(
-        findings(problem, swapped).diagnostics.warnings[0]
+        found_examples(problem, swapped).diagnostics.warnings[0]
             .message
             .contains("matched by name")
     );
@@ -338,7 +341,7 @@ fn no_text_makes_the_importer_panic() {
             let end = text.ceil_char_boundary((start + random.usize(..3)).min(text.len()));
             text.replace_range(start..end, PIECES[random.usize(..PIECES.len())]);
         }
-        let found = findings(WORDS, &text);
+        let found = found_examples(WORDS, &text);
         let errors = found.diagnostics.errors;
         let lines = text.split(['\n', '\r']).count();
         assert!(
@@ -376,7 +379,7 @@ fn hostile_text_takes_linear_time() {
         let time = |bytes: usize| {
             let text = format!("Input: {}", unit.repeat(bytes / unit.len()));
             let start = cpu_time();
-            assert!(!findings(WORDS, &text).is_empty());
+            assert!(!found_examples(WORDS, &text).is_empty());
             cpu_time() - start
         };
         // A cold cache may slow one attempt, but hardly all of them.

@@ -1,5 +1,7 @@
 //! Finds the diagrams in an `Input` section. A diagram is a block that shows the layout of the
 //! input with names in place of values, such as `N` above `A_1 ... A_N`.
+//!
+//! The *plain spelling* writes a formula in ASCII without markup, as in `1 <= A_i <= 10^9`.
 
 use crate::statement::markup::Block;
 use crate::statement::program::prose::{is_prose, plain_lines};
@@ -11,8 +13,8 @@ pub struct Diagram {
     pub lines: Vec<String>,
 }
 
-/// Returns the section's blocks of code. A paste has no such blocks, so there each run of lines
-/// that are not prose is a diagram.
+/// Returns the section's blocks of code. Pasted text has no such blocks, so there each group of
+/// consecutive lines that are not prose is a diagram.
 pub fn find(section: &[Block]) -> Vec<Diagram> {
     if section.iter().any(Block::is_code) {
         let code_blocks = section.iter().filter(|block| block.is_code());

@@ -1,8 +1,9 @@
 //! Restores the subscripts that copying has flattened, so that `A1 A2 ... AN` becomes
 //! `A_{1} A_{2} ... A_{N}`.
 //!
-//! A list shows itself by its first cell: a name followed by 0, 1 or 2. Every other word that starts
-//! with the same name is then taken for a cell of that list.
+//! A *cell* is one item of a list, such as `A1`. A list is recognised by its first cell, which is a
+//! name followed by 0, 1 or 2. Every other word that starts with the same name is then taken for a
+//! cell of that list.
 
 use std::cmp::Reverse;
 

@@ -3,6 +3,9 @@
 //! A statement's spaces and line breaks are often not those of the real input. It may show
 //! `A_1 ... A_N` when each number has a line of its own, or `c_1 ... c_W` when the row is one
 //! string without spaces. Each such change is tried for each choice of lists.
+//!
+//! A *cell* is one value in the input format, such as `A_1`, and a *row* is one line of that
+//! format.
 
 use std::collections::HashSet;
 
@@ -30,19 +33,23 @@ pub fn propose(lines: &[String]) -> Vec<Vec<String>> {
     layouts
 }
 
+/// Returns four layouts for each choice of lists: without spaces, on one line, on one line without
+/// spaces, and with one item per line.
 fn layouts_of(rows: &[Row]) -> Vec<Vec<String>> {
     let mut layouts = Vec::new();
     for lists in subsets(&list_names(rows)) {
+        let no_lists = [];
         let joined = with_lists_on_one_line(rows, &lists);
         let split = with_one_item_per_line(rows, &lists);
         layouts.push(write_all(rows, &lists));
-        layouts.push(write_all(&joined, &[]));
+        layouts.push(write_all(&joined, &no_lists));
         layouts.push(write_all(&joined, &lists));
-        layouts.push(write_all(&split, &[]));
+        layouts.push(write_all(&split, &no_lists));
     }
     layouts
 }
 
+/// Writes each row as a line. The lists in `unspaced` get no spaces between their cells.
 fn write_all(rows: &[Row], unspaced: &[&str]) -> Vec<String> {
     rows.iter().map(|row| rows::write(row, unspaced)).collect()
 }

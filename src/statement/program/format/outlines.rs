@@ -12,7 +12,10 @@
 //! query_Q                            l_Q r_Q
 //! ```
 //!
-//! The section's prose is not understood, so every way to combine the diagrams is proposed.
+//! This code does not read the section's prose, so every way to combine the diagrams is proposed.
+//!
+//! The *story* is the part of a statement that describes the task. A *test* is one of the sub-tests
+//! in an input that starts with their number.
 
 use super::diagrams::Diagram;
 use super::rows::{self, DiagramCell, Row, RowPiece};
@@ -146,7 +149,8 @@ fn join_query_kinds(lines: &[String], inputs: &[&str]) -> Option<String> {
     Some(kinds.join(" | "))
 }
 
-/// Returns whether a line starts with a small number, or with a word that starts a line of an input.
+/// Returns whether a line starts with a small number, or with a word that starts a line of an
+/// input.
 fn is_query(line: &str, inputs: &[&str]) -> bool {
     let word = first_word(line);
     let mut input_lines = inputs.iter().flat_map(|input| input.lines());

@@ -1,7 +1,13 @@
-//! Parses the lines of a format into rows of cells, and writes rows as the lines of a stored format.
+//! Parses the lines of a format into rows of cells, and writes rows as the lines of a stored
+//! format.
 //!
 //! A cell is one value: a name with its subscripts. Statements write the same cell in many ways,
 //! such as `c_{1,2}`, `c_{12}`, `c[1][2]` and `c(1,2)`. All of these are written back as `c_{1,2}`.
+//!
+//! The *plain spelling* writes a formula in ASCII without markup, as in `1 <= A_i <= 10^9`.
+//!
+//! A *format* describes a whole program's input, and a *stored* format is the `format` in
+//! `problem.json`.
 
 use std::collections::HashSet;
 
@@ -44,7 +50,7 @@ pub fn cells(row: &[RowPiece]) -> impl DoubleEndedIterator<Item = &DiagramCell> 
     })
 }
 
-/// Parses lines in the plain spelling. Several lines of dots in a row become one.
+/// Parses lines in the plain spelling. Consecutive lines of dots become one row.
 pub fn parse(lines: &[String]) -> Vec<Row> {
     let mut rows: Vec<Row> = lines.iter().map(|line| parse_row(line)).collect();
     rows.dedup_by(|row, previous| row == previous && *row == [RowPiece::Dots]);
@@ -100,7 +106,7 @@ fn parse_cell(text: &str) -> (DiagramCell, &str) {
         subscripts.extend(split_subscripts(&script[..length], 1));
         rest = &script[length..];
     }
-    // A stored format has no primes in its names, so `a'` becomes `ap`.
+    // A stored format has no `'` in its names, so `a'` becomes `ap`.
     let name = name.replace('\'', "p");
     (DiagramCell { name, subscripts }, rest)
 }
@@ -122,9 +128,9 @@ fn subscript_length(text: &str, name: &str) -> usize {
     word.len()
 }
 
-/// Returns the longest start of `text` whose characters all pass the test.
-fn leading(text: &str, test: fn(char) -> bool) -> &str {
-    &text[..text.len() - text.trim_start_matches(test).len()]
+/// Returns the longest start of `text` in which `predicate` is true of every character.
+fn leading(text: &str, predicate: fn(char) -> bool) -> &str {
+    &text[..text.len() - text.trim_start_matches(predicate).len()]
 }
 
 /// Corrects the subscripts whose meaning depends on the cells before them.
@@ -168,7 +174,7 @@ fn with_known_names(subscript: &str, scalars: &HashSet<String>) -> String {
 }
 
 fn known_name(word: &str, scalars: &HashSet<String>) -> String {
-    // In `A_x A_y`, the subscripts name coordinates, even if the input has an `X` too.
+    // In `A_x A_y`, the subscripts are coordinates, even if the input has an `X` too.
     if word == "x" || word == "y" {
         return word.to_owned();
     }

@@ -2,6 +2,9 @@
 //!
 //! Those blocks may also hold buttons, Markdown's decoration and an explanation. The data itself is
 //! never changed.
+//!
+//! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
+//! block.
 
 use super::pasted_output::{self, OutputContext, is_sentence};
 use crate::statement::headings::without_buttons;
@@ -25,8 +28,8 @@ pub fn read_input(body: &[Block], warnings: &mut Vec<LineMessage>) -> String {
 
 /// Returns the index of the line where a remark starts below a pasted input.
 ///
-/// Words are as likely to be input as a remark. So only the first sentence is considered, and it
-/// must be long and follow an empty line.
+/// An input may have sentences too. So only the first line that looks like a sentence can start a
+/// remark, and only if it is long and follows an empty line.
 fn find_remark(lines: &[Block]) -> Option<usize> {
     const MAX_DATA_SENTENCE_BYTES: usize = 30;
     let index = lines.iter().position(|line| is_sentence(&line.text))?;

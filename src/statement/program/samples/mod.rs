@@ -1,9 +1,12 @@
 //! Reads a whole program's samples: pairs each input with its output, and takes the data of both.
 //!
-//! A saved page or a Markdown file marks where each sample ends. A paste does not, so there the end
-//! has to be guessed, and every guess gives a warning. `data` takes the data out of one section,
-//! `pasted_output` guesses where an output ends, and `table` separates an input from an output that
-//! stood beside it.
+//! A saved page or a Markdown file marks where each sample ends. Pasted text does not, so there the
+//! end has to be guessed, and every guess gives a warning. `data` takes the data out of one
+//! section, `pasted_output` guesses where an output ends, and `table` separates an input from an
+//! output that stood beside it.
+//!
+//! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
+//! block.
 
 mod data;
 mod pasted_output;
@@ -63,8 +66,9 @@ pub fn read(sections: &[Section], output_description: &str) -> Samples {
     samples
 }
 
-/// Returns the lines of the sections in which no explanation can follow the output, because the
-/// statement gives its explanations headings of their own.
+/// Returns the heading's line number for each section whose output runs up to the next heading. No
+/// explanation can follow such an output, because the statement gives its explanations headings of
+/// their own.
 fn outputs_ending_at_next_heading(sections: &[Section]) -> HashSet<usize> {
     regex!(EXPLANATION = r"(?i)note|hint|explanation|details|说明|提示|[пП]римечание");
     regex!(SAMPLE = r"(?i)sample|example|例");

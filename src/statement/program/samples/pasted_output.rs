@@ -87,7 +87,7 @@ fn role_of(lines: &[Block], index: usize, context: OutputContext) -> LineRole {
     if text.is_empty() || starts_with_same_word(text, first) {
         return LineRole::Output;
     }
-    if is_quoted_in(context.description, text) && !is_before_script(lines, index) {
+    if is_quoted_in(context.description, text) && !is_before_power_or_subscript(lines, index) {
         return LineRole::Output;
     }
 
@@ -101,7 +101,7 @@ fn role_of(lines: &[Block], index: usize, context: OutputContext) -> LineRole {
         }
         return LineRole::Explanation;
     }
-    if !context.ends_at_next_heading && (is_sentence(text) || has_new_signs(text, first)) {
+    if !context.ends_at_next_heading && (is_sentence(text) || has_new_formula_signs(text, first)) {
         return LineRole::DoubtfulOutput;
     }
     LineRole::Output
@@ -136,7 +136,7 @@ fn starts_explanation(lines: &[Block], index: usize) -> bool {
         || is_full_sentence(lines, index)
         || CREDIT.is_match(text)
         || FORMULA.is_match(text)
-        || is_before_script(lines, index)
+        || is_before_power_or_subscript(lines, index)
 }
 
 /// Returns whether a line is a sentence that is long, has punctuation or goes on with a formula.
@@ -144,8 +144,8 @@ fn is_full_sentence(lines: &[Block], index: usize) -> bool {
     const MIN_WORDS_IN_LONG_LINE: usize = 7;
     let line = &lines[index].text;
     let text = line.trim();
-    // In a browser's copy, a formula starts a new line, so the words before it end with a space.
-    // That space means nothing in a copy that has one after every line.
+    // In text copied from a browser, a formula starts a new line, so the words before it end with a
+    // space. That space means nothing in a copy that has one after every line.
     let mut nearby = lines.iter().skip(index).take(3);
     let is_before_formula = line.ends_with(' ') && nearby.any(|other| !other.text.ends_with(' '));
     let has_punctuation = text.ends_with(['.', ',', ':', '。', '、', '，', '：', '．']);
@@ -153,9 +153,10 @@ fn is_full_sentence(lines: &[Block], index: usize) -> bool {
     is_sentence(line) && (is_before_formula || has_punctuation || is_long)
 }
 
-/// Returns whether the next line is a power or a subscript. A browser's copy of a formula gives
-/// those a line of their own, between a line that ends with a space and one that starts with one.
-fn is_before_script(lines: &[Block], index: usize) -> bool {
+/// Returns whether the next line is a power or a subscript. Copying a formula from a browser gives
+/// each of those a line of its own, between a line that ends with a space and one that starts with
+/// one.
+fn is_before_power_or_subscript(lines: &[Block], index: usize) -> bool {
     let formula_goes_on = lines
         .get(index + 2)
         .is_some_and(|line| line.text.starts_with([' ', '\u{200b}']));
@@ -193,7 +194,7 @@ fn has_two_words(text: &str) -> bool {
 }
 
 /// Returns whether the line has a sign of a formula that the output's first line does not have.
-fn has_new_signs(line: &str, first_line: &str) -> bool {
+fn has_new_formula_signs(line: &str, first_line: &str) -> bool {
     line.chars()
         .filter(|&character| "=([,$<>".contains(character) || !character.is_ascii())
         .any(|sign| !first_line.contains(sign))

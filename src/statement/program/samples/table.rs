@@ -1,6 +1,9 @@
 //! Splits a table's row into its two cells, which are a sample's input and its output.
 //!
 //! Kattis shows its samples in such tables, and each browser copies them in its own way.
+//!
+//! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
+//! block. A *test* is one of the sub-tests in an input that starts with their number.
 
 use crate::statement::markup::Block;
 

@@ -1,4 +1,10 @@
 //! Reads which characters a string may have: "consists of lowercase letters, digits and `'-'`".
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *subject* is what a clause is about,
+//! such as "the values of `nums`".
+//!
+//! A *class* is a character class of a regular expression, such as `[a-z0-9]`.
 
 use super::subject::Subject;
 use crate::constraints::Operator;
@@ -62,18 +68,18 @@ fn character_class(words: &[Word]) -> Option<String> {
             Characters, Article, OneOf, In, Colon, Collection, Strings, Each, Is, Consists,
         ],
     );
-    let has_letter_case = has_any(&words, &[Class("a-z"), Class("A-Z")]);
+    let has_letter_case = has_any(&words, &[CharacterClass("a-z"), CharacterClass("A-Z")]);
     let mut parts: Vec<String> = Vec::new();
     for group in words.split(|word| matches!(word, And | Or | Comma)) {
         let others: Vec<&Word> = group
             .iter()
-            .filter(|word| !matches!(word, Class(_) | Items))
+            .filter(|word| !matches!(word, CharacterClass(_) | Items))
             .collect();
         let listed = listed_characters(&others)?;
         let mut new_parts = Vec::new();
         for word in group {
             // In "lowercase letters", the second word adds no capitals.
-            if let Class(class) = word
+            if let CharacterClass(class) = word
                 && !(*class == LETTERS && has_letter_case)
                 && !is_label_for(class, &listed)
             {
@@ -91,7 +97,8 @@ fn character_class(words: &[Word]) -> Option<String> {
     if class.is_empty() { None } else { Some(class) }
 }
 
-/// Returns whether a class only says what kind the listed characters are, as in "the digits `'0'` to `'4'`".
+/// Returns whether a class only says what kind the listed characters are, as in "the digits `'0'`
+/// to `'4'`".
 fn is_label_for(class: &str, listed: &str) -> bool {
     match class {
         "a-z" | "A-Z" => listed.contains(|character: char| character.is_ascii_alphabetic()),
@@ -147,7 +154,8 @@ fn literal_text(term: &Syntax) -> Option<String> {
     }
 }
 
-/// Escapes text for a class. A string of several signs allows each of them, but a word is no alphabet and gives `None`.
+/// Escapes text for a class. A string of several signs allows each of them, but a word such as
+/// `"yes"` is not a set of characters, and gives `None`.
 fn escaped(text: &str) -> Option<String> {
     if text == "\\n" || text == "\\t" {
         return Some(text.to_owned());

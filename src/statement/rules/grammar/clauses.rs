@@ -1,6 +1,11 @@
 //! Splits words into clauses at commas and "and", and tries each kind of clause on them.
 //!
-//! "And" also joins subjects and characters, so every split is tried, and the longest clause that can be read wins.
+//! "And" also joins subjects and characters, so every split is tried, and the longest clause that
+//! can be read wins.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *subject* is what a clause is about,
+//! such as "the values of `nums`".
 
 use super::comparisons::comparison_rules;
 use super::counts::{call_limit, node_limit, occurrences};
@@ -15,19 +20,20 @@ use crate::statement::rules::tree::lines_of;
 use crate::statement::rules::words::Word::{self, *};
 use crate::statement::rules::words::{has_any, without};
 
-/// The lines that some words give, in the statement's own names.
+/// The lines of constraints that some words translate to. They still use the statement's own names
+/// for the values.
 #[derive(Default)]
 pub struct Translation {
     pub lines: Vec<Line>,
     /// Whether the lines say all that the words do.
-    pub is_whole: bool,
+    pub is_complete: bool,
 }
 
 impl Translation {
-    pub fn whole(lines: Vec<Line>) -> Self {
+    pub fn complete(lines: Vec<Line>) -> Self {
         Self {
             lines,
-            is_whole: true,
+            is_complete: true,
         }
     }
 }
@@ -36,12 +42,13 @@ impl From<StringRules> for Translation {
     fn from(string: StringRules) -> Self {
         Self {
             lines: lines_of(string.rules),
-            is_whole: string.is_whole,
+            is_complete: string.is_complete,
         }
     }
 }
 
-/// A kind of clause that needs no subject from an earlier clause. It returns `None` for a clause of another kind.
+/// A kind of clause that needs no subject from an earlier clause. It returns `None` for a clause of
+/// another kind.
 type ClauseKind = fn(&ReadingContext, &[Word]) -> Option<Vec<Syntax>>;
 
 /// These are tried in order, before the clauses that have a subject and a predicate.
@@ -69,7 +76,7 @@ impl Clause {
 
     fn about(subject: Subject, rules: Vec<Syntax>) -> Self {
         Self {
-            translation: Translation::whole(lines_of(rules)),
+            translation: Translation::complete(lines_of(rules)),
             subject: Some(subject),
         }
     }
@@ -77,22 +84,24 @@ impl Clause {
 
 /// Reads clauses from the start of the words, until they end or one is not understood.
 pub fn read_clauses(context: &ReadingContext, mut words: &[Word]) -> Translation {
-    let mut translation = Translation::whole(Vec::new());
+    let mut translation = Translation::complete(Vec::new());
     let mut subject = None;
     let mut lines_before_last_clause = 0;
     while !words.is_empty() {
         let Some((length, clause)) = longest_clause(context, words, subject.as_ref()) else {
-            // Words with no verb may go on with a list in the last clause, whose rule would then be too strict.
+            // If the remaining words start without a verb, they may continue a list in the last
+            // clause, as in "consists of letters, and some symbols". The rule from that clause
+            // would then be too strict, so it is dropped.
             let is_verb = |word: &Word| matches!(word, Is | Not | Consists | Exists | Compares(_));
             if !words.iter().take(3).any(is_verb) {
                 translation.lines.truncate(lines_before_last_clause);
             }
-            translation.is_whole = false;
+            translation.is_complete = false;
             break;
         };
         lines_before_last_clause = translation.lines.len();
         translation.lines.extend(clause.translation.lines);
-        translation.is_whole &= clause.translation.is_whole;
+        translation.is_complete &= clause.translation.is_complete;
         subject = clause.subject.or(subject);
         words = words.get(length + 1..).unwrap_or_default();
     }
@@ -126,11 +135,11 @@ fn read_clause(
     }
     for kind in CLAUSE_KINDS {
         if let Some(rules) = kind(context, words) {
-            return Some(Clause::new(Translation::whole(lines_of(rules))));
+            return Some(Clause::new(Translation::complete(lines_of(rules))));
         }
     }
     if let Some(lines) = occurrences(context, words) {
-        return Some(Clause::new(Translation::whole(lines)));
+        return Some(Clause::new(Translation::complete(lines)));
     }
     if let Some((subject, rules)) = property_clause(context, words, earlier) {
         return Some(Clause::about(subject, rules));
@@ -141,7 +150,7 @@ fn read_clause(
         }
     }
     if let Some(string) = described_string(context, words)
-        && string.is_whole
+        && string.is_complete
     {
         return Some(Clause::new(string.into()));
     }
@@ -150,7 +159,8 @@ fn read_clause(
 
 /// Reads the words as a clause whose predicate starts at `verb`.
 ///
-/// Each verb must be tried: in "the number of nodes in the tree is in the range", only the last "in" is the one.
+/// Each verb must be tried: in "the number of nodes in the tree is in the range", the predicate
+/// does not start at the first "in".
 fn subject_and_predicate(
     context: &ReadingContext,
     words: &[Word],
@@ -177,7 +187,7 @@ fn consists_of_distinct(context: &ReadingContext, words: &[Word]) -> Option<Clau
     }
     let mut subject = Subject::parse(context, &words[..verb])?;
     let mut rules = predicate_rules(context, &subject, &without(&words[verb..], &[Unique]))?;
-    let has_class = words.iter().any(|word| matches!(word, Class(_)));
+    let has_class = words.iter().any(|word| matches!(word, CharacterClass(_)));
     subject
         .nouns
         .push(if has_class { Characters } else { Items });
@@ -196,9 +206,10 @@ fn no_restriction(_: &ReadingContext, words: &[Word]) -> Option<Vec<Syntax>> {
 
 /// Recognises "the graph may contain self-loops".
 fn is_permission(words: &[Word]) -> bool {
-    const FREEDOMS: &[Word] = &[Repeated, Loops, Cycles, LeadingZeros, OuterSpaces];
+    const PERMITTED_FEATURES: &[Word] = &[Repeated, SelfLoops, Cycles, LeadingZeros, OuterSpaces];
     const NOUNS: &[Word] = &[
-        Exists, And, In, Range, Given, Each, Article, Items, Rows, Collection, Graph, Nodes, Edges,
+        Exists, And, In, Range, Given, Each, Article, Items, Tuples, Collection, Graph, Nodes,
+        Edges,
     ];
 
     let Some(may) = words.iter().position(|word| *word == May) else {
@@ -206,11 +217,13 @@ fn is_permission(words: &[Word]) -> bool {
     };
     let is_noun = |word: &Word| matches!(word, Term(_)) || NOUNS.contains(word);
     let is_permitted = |word: &Word| {
-        is_noun(word) || FREEDOMS.contains(word) || matches!(word, Is | Consists | Or | Comma)
+        is_noun(word)
+            || PERMITTED_FEATURES.contains(word)
+            || matches!(word, Is | Consists | Or | Comma)
     };
     words[..may].iter().all(is_noun)
         && words[may + 1..].iter().all(is_permitted)
-        && has_any(words, FREEDOMS)
+        && has_any(words, PERMITTED_FEATURES)
 }
 
 /// Recognises "all values in the input are integers", which the types say already.

@@ -1,4 +1,8 @@
-//! Reads a chain of comparisons such as `1 <= a, b <= n`, whose signs and sides may also be in words.
+//! Reads a chain of comparisons such as `1 <= a, b <= n`, whose signs and sides may also be in
+//! words.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula.
 
 use super::subject::Subject;
 use crate::constraints::Relation;
@@ -16,7 +20,7 @@ pub fn comparison_rules(context: &ReadingContext, words: &[Word]) -> Option<Vec<
     if chain.relations.is_empty() {
         return Some(Vec::new());
     }
-    Some(split_by_owner(&context.names, &chain))
+    Some(split_by_method(&context.names, &chain))
 }
 
 /// Reads the sides and the relations of a comparison.
@@ -40,7 +44,8 @@ pub fn parse_chain(context: &ReadingContext, words: &[Word]) -> Option<Chain> {
     let mut side_start = 0;
     for (position, word) in words.iter().enumerate() {
         let Compares(relation) = *word else { continue };
-        // "At most does not exceed" is good Chinese.
+        // Chinese may say "at most" twice, as in "at most does not exceed". The second one is
+        // skipped.
         let is_said_twice =
             relation == Relation::AtMost && words[..position].ends_with(&[Compares(relation)]);
         if !is_said_twice {
@@ -66,7 +71,7 @@ pub fn parse_chain(context: &ReadingContext, words: &[Word]) -> Option<Chain> {
     // In `a <= 5, 1 <= b` and in `1 <= a <= n, b`, the comma is between two clauses.
     let ends_with_list = chain.relations.len() > 1 && last_side.len() > 1;
     chain.sides.push(last_side);
-    let lists_number =
+    let has_number_in_list =
         |side: &Vec<Syntax>| side.len() > 1 && side.iter().any(Syntax::starts_with_number);
     // In `i != j and a_i, a_j > 0`, the index and the value after it belong to different clauses.
     let is_index = |term: &Syntax| {
@@ -79,7 +84,7 @@ pub fn parse_chain(context: &ReadingContext, words: &[Word]) -> Option<Chain> {
         || chain
             .sides
             .iter()
-            .any(|side| lists_number(side) || mixes_indices(side))
+            .any(|side| has_number_in_list(side) || mixes_indices(side))
     {
         return None;
     }
@@ -90,7 +95,7 @@ fn parse_side(context: &ReadingContext, words: &[Word]) -> Option<Vec<Syntax>> {
     if let [List(items)] = words {
         return Some(vec![tree::list(items)]);
     }
-    // "Equals an element of `nums`" is no comparison with all the elements.
+    // "Equals an element of `nums`" is not a comparison with all the elements.
     if words.contains(&Article) {
         return None;
     }
@@ -109,7 +114,8 @@ fn parse_side(context: &ReadingContext, words: &[Word]) -> Option<Vec<Syntax>> {
     Some(subject.terms)
 }
 
-/// Removes what a `let` already says. After `let n = nums.length`, `1 <= n == nums.length` is just `1 <= n`.
+/// Removes what a `let` already says. After `let n = nums.length`, `1 <= n == nums.length` is just
+/// `1 <= n`.
 fn remove_definitions(context: &ReadingContext, chain: &mut Chain) {
     let defines = |name: &[Syntax], meaning: &[Syntax]| match (name, meaning) {
         ([name], [meaning]) => {
@@ -137,8 +143,9 @@ fn remove_definitions(context: &ReadingContext, chain: &mut Chain) {
     }
 }
 
-/// Returns the chain as one rule, or as a rule for each name in `0 <= key, value` if different methods have them.
-fn split_by_owner(names: &Names, chain: &Chain) -> Vec<Syntax> {
+/// Returns the chain as one rule, or as a rule for each name in `0 <= key, value` if different
+/// methods have them.
+fn split_by_method(names: &Names, chain: &Chain) -> Vec<Syntax> {
     let whole = tree::chain(chain);
     let Some(listed) = chain.sides.iter().position(|side| side.len() > 1) else {
         return vec![whole];
@@ -149,10 +156,10 @@ fn split_by_owner(names: &Names, chain: &Chain) -> Vec<Syntax> {
         single.sides[listed] = vec![term.clone()];
         separate.push(tree::chain(&single));
     }
-    let owner_count = names.resolve(&whole).len();
+    let resolved_count = names.resolve(&whole).len();
     if separate
         .iter()
-        .all(|rule| names.resolve(rule).len() == owner_count)
+        .all(|rule| names.resolve(rule).len() == resolved_count)
     {
         vec![whole]
     } else {

@@ -1,4 +1,9 @@
-//! Reads clauses that limit how many there are of something: calls, nodes, or items with a given value.
+//! Reads clauses that limit how many there are of something: calls, nodes, or items with a given
+//! value.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *guard* is the condition under which a
+//! rule holds, such as `i < j` in `for i < j: a[i] < a[j]`.
 
 use super::ranges::limit_on;
 use super::subject::Subject;
@@ -76,13 +81,14 @@ pub fn occurrences(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>
         return None;
     };
     let counted = without(after, &[Exists, Consists, Article, Characters, Items]);
+    // The "one" in "exactly one `2`" has become an `Article`, so the amount is 1.
     let has_article_as_amount = after.contains(&Article) || !matches!(after.first(), Some(Term(_)));
     let one = integer(1);
-    let (amount, value, place) = match &counted[..] {
-        [Words, place @ ..] if *relation == Relation::AtLeast => {
+    let (amount, value, container) = match &counted[..] {
+        [Words, container @ ..] if *relation == Relation::AtLeast => {
             let strings = Subject::parse(
                 context,
-                &without(&[before, place].concat(), &[Exists, Consists]),
+                &without(&[before, container].concat(), &[Exists, Consists]),
             )?;
             return Some(lines_of(
                 strings
@@ -92,9 +98,9 @@ pub fn occurrences(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>
                     .collect(),
             ));
         }
-        [Term(amount), Term(value), place @ ..] => (amount, value, place),
-        [Term(value), place @ ..] if has_article_as_amount || *relation == Relation::Equal => {
-            (&one, value, place)
+        [Term(amount), Term(value), container @ ..] => (amount, value, container),
+        [Term(value), container @ ..] if has_article_as_amount || *relation == Relation::Equal => {
+            (&one, value, container)
         }
         _ => return None,
     };
@@ -110,7 +116,7 @@ pub fn occurrences(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>
     }
     let subject = Subject::parse(
         context,
-        &without(&[before, place].concat(), &[Exists, Consists, Is]),
+        &without(&[before, container].concat(), &[Exists, Consists, Is]),
     )?;
     let mut lines = Vec::new();
     for term in &subject.terms {
@@ -119,7 +125,8 @@ pub fn occurrences(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>
             items = context.names.items_of(&items);
         }
         let rule = compare(&call("count", &[&equal(&items, value)]), *relation, amount);
-        // A guard that uses `i` keeps that index out of the count, so that each row is counted alone.
+        // The guard `i >= 0` is always true. It is there so that `count` counts within each row
+        // `i`, and not over all rows together.
         if is_about_each_row(context, &subject, term) {
             lines.push(Line::For(
                 compare(&name("i"), Relation::AtLeast, &integer(0)),

@@ -1,7 +1,14 @@
-//! Builds rules about a graph. A statement says "the graph is connected" without saying which values hold the graph.
+//! Builds rules about a graph. A statement says "the graph is connected" without saying which
+//! values hold the graph.
 //!
-//! The edges are either the rows of one table, as in `edges[i] = [u_i, v_i]`, or two lists side by side, as in a
-//! format's lines `u_i v_i`. [`find_edge_list`] guesses which, and [`graph_rule`] states a property of them.
+//! The edges are either the rows of one table, as in `edges[i] = [u_i, v_i]`, or two lists side by
+//! side, as in a format's lines `u_i v_i`. [`find_edge_list`] guesses which, and [`graph_rule`]
+//! states a property of them.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *path* is a name with any subscripts and
+//! fields, such as `grid[i].length`. Its *root* is the name, here `grid`. A *format* describes a
+//! whole program's input, with lines such as `N` and `A_1 ... A_N`.
 
 use crate::constraints::syntax::{Form, Line, Syntax};
 use crate::constraints::{Operator, Relation};
@@ -83,19 +90,20 @@ pub fn find_edge_list(context: &ReadingContext) -> Option<Syntax> {
         .map(|param| &param.value)
         .filter(|table| has_fields(context, table))
         .collect();
-    let named: Vec<&Syntax> = tables
+    let named_for_edges: Vec<&Syntax> = tables
         .iter()
         .copied()
         .filter(|table| is_named_for_edges(table))
         .collect();
-    match (&named[..], &tables[..]) {
+    match (&named_for_edges[..], &tables[..]) {
         ([only], _) => Some((*only).clone()),
         (_, [only]) if context.graph.is_mentioned => Some((*only).clone()),
         _ => None,
     }
 }
 
-/// Returns whether a graph, if there is one, has its edges in two lists, because the input has no other place for them.
+/// Returns whether a graph, if there is one, has its edges in two lists, because the input has no
+/// table, list of parents or node that could hold them. This is always assumed for a whole program.
 pub fn has_edges_in_two_lists(names: &Names) -> bool {
     let is_table = |param: &Meaning| {
         param
@@ -103,10 +111,10 @@ pub fn has_edges_in_two_lists(names: &Names) -> bool {
             .element()
             .is_some_and(|row| row.element().is_some())
     };
-    let has_other_place =
+    let has_other_holder_of_edges =
         names.params().any(is_table) || find_parent_list(names).is_some() || names.knows("Node");
-    names.are_of_format
-        || !has_other_place
+    names.are_for_whole_program
+        || !has_other_holder_of_edges
             && names
                 .params()
                 .filter(|param| is_list_of_integers(param))
@@ -116,6 +124,7 @@ pub fn has_edges_in_two_lists(names: &Names) -> bool {
 
 /// Returns a function's parameter that gives a tree as the parent of each node.
 pub fn find_parent_list(names: &Names) -> Option<&Syntax> {
+    // The prefix matches both `parent` and `par`.
     let is_parents =
         |param: &&Meaning| param.written.starts_with("par") && param.ty.item_type(0).is_some();
     Some(&names.params().find(is_parents)?.value)
@@ -125,7 +134,8 @@ fn is_list_of_integers(param: &Meaning) -> bool {
     matches!(&param.ty, Type::List(item) if matches!(**item, Type::Integer | Type::Long))
 }
 
-/// Finds two neighbouring lists that have the same length, and whose items have the number of nodes as their bound.
+/// Finds two neighbouring lists that have the same length, and whose items have the number of nodes
+/// as their bound.
 fn find_two_lists(context: &ReadingContext) -> Option<EdgeList> {
     let lists: Vec<&Meaning> = context
         .names
@@ -157,7 +167,8 @@ fn find_two_lists(context: &ReadingContext) -> Option<EdgeList> {
     None
 }
 
-/// Returns the `N` of a line about `end` that finishes with `<= N`, `< N` or `<= N - 1`.
+/// Returns the `N` of a line about `end`, which is one end of an edge, if the line finishes with
+/// `<= N`, `< N` or `<= N - 1`.
 fn stated_node_count(context: &ReadingContext, end: &Syntax) -> Option<Syntax> {
     for line in context.stated.lines() {
         let (Line::Rule(rule) | Line::For(_, rule)) = line else {
@@ -202,7 +213,7 @@ fn edges_in_table(context: &ReadingContext, table: Syntax) -> Option<EdgeList> {
         Some(field) => field.clone(),
         None => item(&each_item(&table), &integer(position as i64)),
     };
-    // With a second graph, `n` may count the nodes of that one.
+    // With a second graph, `n` may count the nodes of the other graph, so it is not used.
     let is_only_graph = find_edge_list(context).as_ref() == Some(&table);
     let mut node_count = None;
     if is_only_graph && context.names.type_of_name("n") == Some(&Type::Integer) {
@@ -229,7 +240,7 @@ pub fn graph_rule(
     {
         return rule_on_edges(context, &edges, property);
     }
-    if context.names.are_of_format {
+    if context.names.are_for_whole_program {
         return None;
     }
     let is_parent_list = context.names.type_of(&list) == Some(&Type::Integer.list_of());
@@ -301,7 +312,7 @@ pub fn between_nodes(context: &ReadingContext, words: &[Word]) -> Option<Vec<Syn
         Article,
         Each,
         Range,
-        Rows,
+        Tuples,
         Nodes,
         Graph,
         Term(integer(2)),

@@ -1,7 +1,11 @@
-//! Puts a guard on a rule. A guard is the condition under which a rule holds, as in `for 1 <= i < n: p[i] < i`.
+//! Puts a guard on a rule. A guard is the condition under which a rule holds, as in
+//! `for 1 <= i < n: p[i] < i`.
 //!
-//! Many guards in statements only spell out that an index runs over its whole list, as in `A_i > 0 (1 <= i <= N)`.
-//! The constraints language implies that, and the input generator works better without it, so such a guard is dropped.
+//! Many guards in statements only spell out that an index runs over its whole list, as in
+//! `A_i > 0 (1 <= i <= N)`. The constraints language implies that, and the input generator works
+//! better without it, so such a guard is dropped.
+//!
+//! A *format* describes a whole program's input, with lines such as `N` and `A_1 ... A_N`.
 
 use super::graphs::unique_unordered_pairs;
 use super::properties::unique_tuples;
@@ -36,7 +40,8 @@ pub fn guarded(context: &ReadingContext, conditions: &[Syntax], lines: Vec<Line>
     guarded
 }
 
-/// Returns the lines under the guard that a query is of one of these kinds, or `None` if the input has no kinds.
+/// Returns the lines under the guard that a query is of one of these kinds, or `None` if the input
+/// has no kinds.
 pub fn in_queries_of_kinds(
     context: &ReadingContext,
     kinds: &[i64],
@@ -59,7 +64,8 @@ pub fn in_queries_of_kinds(
 
     let mut guarded = Vec::new();
     for line in lines {
-        // A rule holds only where its values exist, so one about a value of these kinds alone needs no guard.
+        // A rule holds only where its values exist, so it needs no guard if it uses a value that
+        // only these kinds of query have.
         let needs_guard = !nodes_of(&line).into_iter().any(exists_only_in_kinds);
         if needs_guard {
             guarded.push(with_guard(vec![guard.clone()], line));
@@ -95,7 +101,8 @@ fn parts_of(condition: &Syntax) -> &[Syntax] {
     }
 }
 
-/// Returns whether the condition only compares indices with each other, with numbers and with sizes.
+/// Returns whether the condition only compares indices with each other, with numbers and with
+/// sizes.
 fn is_about_indices(names: &Names, condition: &Syntax) -> bool {
     let compares_index = |part: &Syntax| {
         let Form::Compare(_, sides) = &part.form else {
@@ -120,10 +127,10 @@ fn bounds_index(names: &Names, index: &Syntax, bound: &Syntax) -> bool {
     !indices.is_empty() && !has_item(index) && !is_about_value && is_made_of_sizes(names, bound)
 }
 
-/// Returns whether a formula has only indices and sizes in it. A function's `k` is no size, even if it equals one in
-/// every example. In a format, any number may be one.
+/// Returns whether a formula has only indices and sizes in it. A function's `k` is not a size, even
+/// if it equals a size in every example. In a format, any number may be a size.
 fn is_made_of_sizes(names: &Names, formula: &Syntax) -> bool {
-    if names.are_of_format || formula.as_field("length").is_some() {
+    if names.are_for_whole_program || formula.as_field("length").is_some() {
         return true;
     }
     match formula.as_name() {
@@ -145,12 +152,14 @@ fn is_implied(context: &ReadingContext, condition: &Syntax, rule: &Syntax) -> bo
     let items = items_in(names, rule);
     let is_used = |index: &&str| items.iter().any(|item| item.mentions(index));
     if !indices_in(names, condition).iter().any(is_used) {
-        // A function's rule may use an index unseen, through the name of a row's field.
-        return names.are_of_format;
+        // The rule does not show the index, so a whole program does not need the condition. A
+        // function keeps it, because a name such as `u_i` may stand for `edges[i][0]`, which does
+        // use the index.
+        return names.are_for_whole_program;
     }
     // A comparison holds wherever its values exist, so `A_i == A_i` says "wherever `A_i` exists".
     let items_exist = all_of(items.iter().map(|item| equal(item, item)).collect());
-    context.is_shown_by_examples(&Line::For(items_exist, condition.clone()))
+    context.holds_in_known_inputs(&Line::For(items_exist, condition.clone()))
         || counts_from_one(context, condition, rule, &items)
 }
 
@@ -171,8 +180,8 @@ fn items_in(names: &Names, rule: &Syntax) -> Vec<Syntax> {
     }
 }
 
-/// Returns whether the condition is `1 <= i <= n` for a function's list of `n` items. The statement then counts the
-/// items from 1, and means all of them.
+/// Returns whether the condition is `1 <= i <= n` for a function's list of `n` items. The statement
+/// then counts the items from 1, and means all of them.
 fn counts_from_one(
     context: &ReadingContext,
     condition: &Syntax,
@@ -201,10 +210,10 @@ fn counts_from_one(
     let Some(list) = items.iter().find_map(|item| item.list_at(letter)) else {
         return false;
     };
-    !context.names.are_of_format
+    !context.names.are_for_whole_program
         && uses == uses_as_subscript
-        && context.is_shown_by_examples(&Line::Rule(equal(size, &length(list))))
-        && context.is_shown_by_examples(&Line::Rule(rule.clone()))
+        && context.holds_in_known_inputs(&Line::Rule(equal(size, &length(list))))
+        && context.holds_in_known_inputs(&Line::Rule(rule.clone()))
 }
 
 /// Reads `(A_i, B_i) != (A_j, B_j)` for all `i != j`, in any of its spellings, as `unique(A, B)`.
@@ -232,7 +241,8 @@ fn as_unique_rows(names: &Names, conditions: &[Syntax], lines: &[Line]) -> Optio
                 return None;
             }
             match (from.list_at("i"), to.list_at("i")) {
-                (Some(from), Some(to)) if names.are_of_format => {
+                // For a whole program, the rule uses the lists `A` and `B`, and not their items.
+                (Some(from), Some(to)) if names.are_for_whole_program => {
                     Some(unique_unordered_pairs(from, to))
                 }
                 _ => Some(unique_unordered_pairs(from, to)),
@@ -263,7 +273,8 @@ fn differing_rows(rule: &Syntax) -> Option<(Vec<Syntax>, Vec<Syntax>)> {
     Some((one_row, other_row))
 }
 
-/// Returns whether the guard is `i != j` or `1 <= i < j <= N`, which both mean any two different positions.
+/// Returns whether the guard is `i != j` or `1 <= i < j <= N`, which both mean any two different
+/// positions.
 fn is_every_pair(names: &Names, conditions: &[Syntax]) -> bool {
     let mut has_two_positions = false;
     for comparison in conditions.iter().flat_map(parts_of) {
@@ -274,7 +285,7 @@ fn is_every_pair(names: &Names, conditions: &[Syntax]) -> bool {
         let is_index = |side: &Syntax| side.is_name("i") || side.is_name("j");
         let is_rising = matches!(relation, Relation::Less | Relation::AtMost);
         // A function's positions start at 0, so `1 <= i` would leave one out.
-        let first_position = if names.are_of_format { 1 } else { 0 };
+        let first_position = if names.are_for_whole_program { 1 } else { 0 };
         let starts_at_first = left
             .as_integer()
             .is_some_and(|start| start <= first_position)

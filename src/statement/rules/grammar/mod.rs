@@ -1,11 +1,17 @@
-//! The grammar: translates the words of one sentence into lines of the constraints language, as syntax trees.
+//! The grammar: translates the words of one sentence into lines of the constraints language, as
+//! syntax trees.
 //!
-//! A sentence is one of three things: clauses joined by "and", clauses under a condition, or alternatives joined by
-//! "or". This file reads those. `clauses` lists the kinds of clause, and each kind has a file or a function of its own.
+//! A sentence is one of three things: clauses joined by "and", clauses under a condition, or
+//! alternatives joined by "or". This file reads those. `clauses` lists the kinds of clause, and
+//! each kind has a file or a function of its own.
 //!
-//! The grammar only reads its context and never changes it. Every word must have a place in the translation, or else
-//! the translation is not *whole*. A translation that is not whole has only lines that the unread words cannot take
-//! back, so it is never stricter than the sentence.
+//! The grammar only reads its context and never changes it. A translation is *complete* if every
+//! word was understood. An incomplete translation keeps only the lines that hold whatever the other
+//! words mean, so it is never stricter than the sentence.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *guard* is the condition under which a
+//! rule holds, such as `i < j` in `for i < j: a[i] < a[j]`.
 
 mod alphabet;
 mod clauses;
@@ -50,29 +56,31 @@ pub fn translate(context: &ReadingContext, words: &[Word]) -> Translation {
         return Translation::default();
     }
     let mut clauses = read_clauses(context, words);
-    if clauses.is_whole {
+    if clauses.is_complete {
         return clauses;
     }
     if let Some(lines) = conditional(context, words) {
-        return Translation::whole(lines);
+        return Translation::complete(lines);
     }
     if let Some(rule) = alternatives(context, words) {
-        return Translation::whole(vec![Line::Rule(rule)]);
+        return Translation::complete(vec![Line::Rule(rule)]);
     }
     if let Some(lines) = length_of_string(context, words) {
         return Translation {
             lines,
-            is_whole: false,
+            is_complete: false,
         };
     }
-    // After one of these words, the part that is not understood could take back the part that is.
-    if has_any(words, &[If, For, When, Where, Except, Or, Colon]) {
+    // After one of these words, the part that is not understood could weaken the part that is
+    // understood, so nothing is kept.
+    if has_any(words, &[If, For, AfterCondition, Where, Except, Or, Colon]) {
         return Translation::default();
     }
-    // The order that `runs` puts at the end of a sentence holds even if the clauses before it are not understood.
+    // For `0 < A_1 < ... < A_N`, `words/runs.rs` adds the clause `A[i] < A[i + 1]` at the end of
+    // the sentence. That clause holds even if the clauses before it are not understood.
     if let Some(end) = words.iter().rposition(|word| *word == ClauseEnd)
         && !has_any(words, &[Not, May])
-        && let Some(lines) = whole_lines(context, &words[end + 1..])
+        && let Some(lines) = complete_lines(context, &words[end + 1..])
     {
         clauses.lines.extend(lines);
     }
@@ -88,7 +96,7 @@ fn without_outer_punctuation(mut words: &[Word]) -> &[Word] {
 
 /// Reads the length from a string's description whose alphabet is not understood.
 fn length_of_string(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
-    if has_any(words, &[If, When, Where]) {
+    if has_any(words, &[If, AfterCondition, Where]) {
         return None;
     }
     let Some(guard_start) = words.iter().position(|word| *word == For) else {
@@ -103,9 +111,9 @@ fn length_of_string(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line
 }
 
 /// Reads all the words as clauses or as alternatives.
-fn whole_lines(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
+fn complete_lines(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
     let clauses = read_clauses(context, words);
-    if clauses.is_whole && !words.is_empty() {
+    if clauses.is_complete && !words.is_empty() {
         return Some(clauses.lines);
     }
     Some(vec![Line::Rule(alternatives(context, words)?)])
@@ -114,7 +122,7 @@ fn whole_lines(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
 /// Reads the words as one or more conditions that all hold.
 fn conditions(context: &ReadingContext, words: &[Word]) -> Option<Vec<Syntax>> {
     let mut conditions = Vec::new();
-    for line in whole_lines(context, words)? {
+    for line in complete_lines(context, words)? {
         let Line::Rule(condition) = line else {
             return None;
         };
@@ -142,7 +150,8 @@ fn alternatives(context: &ReadingContext, words: &[Word]) -> Option<Syntax> {
     Some(any_of(alternatives))
 }
 
-/// Reads "if A, B", "for A: B", "B for all A" and "B where A", in which A is the guard and B the rule.
+/// Reads "if A, B", "for A: B", "B for all A" and "B where A", in which A is the guard and B the
+/// rule.
 fn conditional(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
     let starts_with_guard = matches!(words.first()?, If | For);
     for position in 1..words.len() {
@@ -150,8 +159,8 @@ fn conditional(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
         let after = &words[position + 1..];
         let (guard, rule) = match words[position] {
             // Chinese says "for all i, has B".
-            Comma | Colon | When | Consists if starts_with_guard => (&before[1..], after),
-            Colon | When => (before, after),
+            Comma | Colon | AfterCondition | Consists if starts_with_guard => (&before[1..], after),
+            Colon | AfterCondition => (before, after),
             For | If | Where => (after, before),
             _ => continue,
         };
@@ -171,14 +180,16 @@ fn rule_under_guard(
     let rule = rule.strip_suffix(&[Comma]).unwrap_or(rule);
     let rule = rule.strip_prefix(&[Comma]).unwrap_or(rule);
     let rule = rule.strip_prefix(&[Consists]).unwrap_or(rule);
-    let lines = whole_lines(context, rule)?;
+    let lines = complete_lines(context, rule)?;
 
-    // The restriction in "for each valid i" only says that the items exist.
-    let guard = without(guard, &[Each, When, Restriction]);
+    // In "for each valid i", the word "valid" (a `Restriction`) only says that the items exist, so
+    // it is dropped.
+    let guard = without(guard, &[Each, AfterCondition, Restriction]);
     if sentence.contains(&For) && means_everywhere(context, &guard) {
         return Some(lines);
     }
-    // After "where", a clause about a value is a second rule or a definition. Only one about an index is a guard.
+    // After "where", a clause about a value is a second rule or a definition. Only one about an
+    // index is a guard.
     let is_index = |term: &Syntax| {
         let first_name = term.descendants().into_iter().find_map(Syntax::as_name);
         first_name.is_some_and(|name| context.names.is_index(name))
@@ -188,7 +199,8 @@ fn rule_under_guard(
     }
     let mut conditions = conditions(context, &guard)?;
 
-    // In "A for 1 <= i < n, and B", the last clause has no index. It is a second rule, and no part of the guard.
+    // In "A for 1 <= i < n, and B", the last clause has no index. It is a second rule, and not a
+    // part of the guard.
     let has_index = |condition: &Syntax| has_index(&context.names, condition);
     let mut second_rules = Vec::new();
     let is_rule_first = sentence.starts_with(rule) && sentence.contains(&For);

@@ -1,6 +1,12 @@
-//! Reads what a clause says of a subject that comes first: "is even", "is in the range `[1, n]`", "exists in `nums`".
+//! Reads a *predicate*, which is the part of a clause after its subject: "is even", "is in the
+//! range `[1, n]`", "exists in `nums`".
 //!
-//! Each function returns the rules for the predicate, or `None` if the words are not a predicate of its kind.
+//! Each function returns the rules for the predicate, or `None` if the words are not a predicate of
+//! its kind.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *format* describes a whole program's
+//! input, with lines such as `N` and `A_1 ... A_N`.
 
 use super::alphabet::{CharacterCount, alphabet_rules};
 use super::properties::property_rules;
@@ -47,8 +53,9 @@ pub fn predicate_rules(
     };
     let zero = integer(0);
     match &without(&content, &[Items])[..] {
-        // "Is an integer" says no more than the type does. Only a format reads a huge integer as text.
-        [] if has_verb && content == [Items] && (!is_about_text || names.are_of_format) => {
+        // "Is an integer" says no more than the type does. That also holds for a string in a
+        // format, because a format reads a huge integer as text.
+        [] if has_verb && content == [Items] && (!is_about_text || names.are_for_whole_program) => {
             Some(Vec::new())
         }
         [Even] if has_verb => of_values(&|value| is_multiple(value, &integer(2))),
@@ -71,7 +78,11 @@ pub fn predicate_rules(
             range @ ..,
         ] if has_verb => {
             let mut rules = predicate_rules(context, subject, &[Is, adjective.clone()])?;
-            rules.extend(choice(names, subject, &[&[Is], range].concat())?);
+            rules.extend(allowed_value_rules(
+                names,
+                subject,
+                &[&[Is], range].concat(),
+            )?);
             Some(rules)
         }
         [Multiple, Term(factor)] | [Term(factor), Multiple] if has_verb => {
@@ -88,7 +99,8 @@ pub fn predicate_rules(
         }
         [Tree] | [Directed, Tree] if has_verb => property_rules(context, subject, &Tree, words),
         rest if rest.contains(&Permutation) => permutation(context, subject, rest),
-        _ => choice(names, subject, words).or_else(|| membership(context, subject, &content)),
+        _ => allowed_value_rules(names, subject, words)
+            .or_else(|| membership(context, subject, &content)),
     }
 }
 
@@ -105,7 +117,7 @@ fn characters(names: &Names, subject: &Subject, words: &[Word]) -> Option<Vec<Sy
     if !has_any(words, &[Consists, Is, In]) {
         return None;
     }
-    let has_class = words.iter().any(|word| matches!(word, Class(_)));
+    let has_class = words.iter().any(|word| matches!(word, CharacterClass(_)));
     let is_singular = words.contains(&Article) || !has_class;
     let count = if is_singular && !words.contains(&Consists) {
         CharacterCount::One
@@ -123,7 +135,7 @@ struct AllowedValues {
 }
 
 /// Reads a range, a set, or alternatives of those: "is `-1` or in the range `[1, 9]`".
-fn choice(names: &Names, subject: &Subject, words: &[Word]) -> Option<Vec<Syntax>> {
+fn allowed_value_rules(names: &Names, subject: &Subject, words: &[Word]) -> Option<Vec<Syntax>> {
     let has_verb = has_any(words, AUXILIARIES);
     let content = without(&without(words, AUXILIARIES), &[Items]);
     let may_list_values = has_verb || content.first() == Some(&Consists);
@@ -155,8 +167,8 @@ fn choice(names: &Names, subject: &Subject, words: &[Word]) -> Option<Vec<Syntax
     subject.for_each_term(&|term| {
         let values = names.values_of(term);
         // A string that "contains" some texts is not equal to them, and a string has no range.
-        let lists_parts = values == *term && !has_verb && !content.contains(&In);
-        if names.is_string(&values) && (lists_parts || !allowed.ranges.is_empty()) {
+        let describes_parts = values == *term && !has_verb && !content.contains(&In);
+        if names.is_string(&values) && (describes_parts || !allowed.ranges.is_empty()) {
             return None;
         }
         Some(allowed.rule_for(&values))
@@ -170,7 +182,7 @@ impl AllowedValues {
             [only] => vec![equal(value, only)],
             several => vec![member_of(value, &list(several))],
         };
-        alternatives.extend(self.ranges.iter().map(|range| range.around(value)));
+        alternatives.extend(self.ranges.iter().map(|range| range.rule_for(value)));
         any_of(alternatives)
     }
 }
@@ -181,11 +193,11 @@ fn membership(context: &ReadingContext, subject: &Subject, words: &[Word]) -> Op
     if !has_any(words, &[In, Exists, Items]) {
         return None;
     }
-    let place = Subject::parse(
+    let container = Subject::parse(
         context,
         &without(words, &[Not, Exists, OneOf, Compares(Relation::Equal)]),
     )?;
-    let [collection] = &place.terms[..] else {
+    let [collection] = &container.terms[..] else {
         return None;
     };
     if !names.has_length(collection) {
@@ -206,11 +218,15 @@ fn membership(context: &ReadingContext, subject: &Subject, words: &[Word]) -> Op
 
 /// Reads "is a permutation of the integers from 1 to `n`" and "is a permutation of `other`".
 fn permutation(context: &ReadingContext, subject: &Subject, words: &[Word]) -> Option<Vec<Syntax>> {
-    let words = without(words, &[Permutation, Consists, Collection, Class("0-9")]);
+    let words = without(
+        words,
+        &[Permutation, Consists, Collection, CharacterClass("0-9")],
+    );
     let [Term(other)] = &words[..] else {
         return permutation_rules(&context.names, subject, &RangeEnds::parse_expected(&words)?);
     };
-    // The language cannot count repeats, so it can only say this of a list that has none.
+    // The language cannot count repeats, so it can state "a permutation of `other`" only if `other`
+    // has no repeats.
     if !context.stated.has_rule(&call("unique", &[other])) {
         return None;
     }
@@ -230,8 +246,9 @@ pub fn permutation_rules(
     range: &RangeEnds,
 ) -> Option<Vec<Syntax>> {
     subject.for_each_term(&|term| {
-        // A format's `P` and `P_i` mean the same here. With one spelling, the rule is stated only once.
-        let is_bare_list = names.are_of_format && term.as_name().is_some();
+        // A format's `P` and `P_i` mean the same here. With one spelling, the rule is stated only
+        // once.
+        let is_bare_list = names.are_for_whole_program && term.as_name().is_some();
         let list = if is_bare_list { &each_item(term) } else { term };
         Some(call("permutation", &[list, &range.low, &range.high]))
     })

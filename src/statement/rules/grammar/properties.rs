@@ -1,7 +1,14 @@
-//! Reads clauses in which one word says something of a whole list, string, tree or graph: unique, sorted, connected.
+//! Reads clauses in which one word says something of a whole list, string, tree or graph: unique,
+//! sorted, connected.
 //!
-//! The words of such a clause may come in any order, as in "there are no repeated edges" and "`nums` is a sorted
-//! array". To add a property, add its word to [`PROPERTIES`] and its rule to [`property_rules`].
+//! The words of such a clause may come in any order, as in "there are no repeated edges" and
+//! "`nums` is a sorted array". To add a property, add its word to [`PROPERTIES`] and its rule to
+//! [`property_rules`].
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *subject* is what a clause is about,
+//! such as "the values of `nums`". A *format* describes a whole program's input, with lines such as
+//! `N` and `A_1 ... A_N`.
 
 use super::graphs::{GraphProperty, graph_rule, has_fields, is_named_for_edges};
 use super::subject::Subject;
@@ -24,9 +31,10 @@ pub const PROPERTIES: &[Word] = &[
     Connected, Acyclic, SingleSpaces,
 ];
 /// These properties are said with a "no", as in "no leading zeros".
-const ABSENCES: &[Word] = &[Loops, LeadingZeros, OuterSpaces];
+const ABSENCES: &[Word] = &[SelfLoops, LeadingZeros, OuterSpaces];
 
-/// Reads a clause that gives its subject one or more properties. A clause with no subject is about the `earlier` one.
+/// Reads a clause that gives its subject one or more properties. A clause with no subject is about
+/// the `earlier` one.
 pub fn property_clause(
     context: &ReadingContext,
     words: &[Word],
@@ -45,22 +53,22 @@ pub fn property_clause(
         || has_absence && properties.contains(&Unique) && others.contains(&Or);
     // Neither "there is a unique answer" nor "`p` is in the BST" describes a value.
     let says_one_exists = words.first() == Some(&Exists) && words.contains(&Article);
-    let is_place = words.contains(&In) && properties == [SearchTree];
-    if properties.is_empty() || is_denied != has_absence || says_one_exists || is_place {
+    let says_in_search_tree = words.contains(&In) && properties == [SearchTree];
+    if properties.is_empty() || is_denied != has_absence || says_one_exists || says_in_search_tree {
         return None;
     }
 
     let subject_words = subject_words(&others, &properties)?;
-    let is_unnamed = subject_words
+    let has_no_subject = subject_words
         .iter()
         .all(|word| matches!(word, In | And | Comma | Each | Article | Items | Collection));
     let subject = match earlier {
-        Some(earlier) if is_unnamed => {
+        Some(earlier) if has_no_subject => {
             let mut subject = earlier.clone();
             subject.nouns.extend(subject_words);
             subject
         }
-        _ if is_unnamed && properties == [SearchTree] => Subject::parse(context, &[Tree])?,
+        _ if has_no_subject && properties == [SearchTree] => Subject::parse(context, &[Tree])?,
         _ => Subject::parse(context, &subject_words)?,
     };
     let mut rules = Vec::new();
@@ -70,7 +78,7 @@ pub fn property_clause(
     Some((subject, rules))
 }
 
-/// Returns the words of the subject, among those of a clause that are no properties.
+/// Returns the words of the subject, among those of a clause that are not properties.
 fn subject_words(others: &[Word], properties: &[Word]) -> Option<Vec<Word>> {
     let mut words = without(others, &[Not, Is, Consists, Exists, Directed]);
     if has_any(properties, ABSENCES) {
@@ -88,13 +96,14 @@ fn subject_words(others: &[Word], properties: &[Word]) -> Option<Vec<Word>> {
         }
         words.truncate(except);
     }
-    if properties.contains(&Loops) {
+    if properties.contains(&SelfLoops) {
         words.push(Graph);
     }
     Some(words)
 }
 
-/// Builds the rules that give the subject one property. The rest of the `clause` may give an order its direction.
+/// Builds the rules that give the subject one property. The rest of the `clause` may give an order
+/// its direction.
 pub fn property_rules(
     context: &ReadingContext,
     subject: &Subject,
@@ -130,7 +139,7 @@ pub fn property_rules(
         Tree => of_graph(GraphProperty::Tree),
         Connected => of_graph(GraphProperty::Connected),
         Acyclic => of_graph(GraphProperty::Acyclic),
-        Loops => of_graph(GraphProperty::NoLoops),
+        SelfLoops => of_graph(GraphProperty::NoLoops),
         Simple => Some(
             [
                 of_graph(GraphProperty::NoLoops)?,
@@ -146,7 +155,8 @@ pub fn non_empty(term: &Syntax) -> Syntax {
     compare(&length(term), Relation::AtLeast, &integer(1))
 }
 
-/// Builds the rule that several values have one length, or else that the rows of a single value have.
+/// Builds the rule that several values have one length, or, for a single value, that all its rows
+/// have the same length.
 fn same_length(terms: &[Syntax]) -> Option<Syntax> {
     if let [only] = terms {
         let table = name(only.root()?);
@@ -195,7 +205,8 @@ fn sequence_in(names: &Names, subject: &Subject, term: &Syntax) -> Option<Syntax
     Some(sequence)
 }
 
-/// Returns whether the term is a number that several methods take. No rule can compare the calls of two methods.
+/// Returns whether the term is a number that several methods take. No rule can compare the calls of
+/// two methods.
 fn is_argument_of_several_methods(names: &Names, term: &Syntax) -> bool {
     let meanings = names.meanings(term.as_name().unwrap_or_default());
     meanings.len() > 1
@@ -223,16 +234,17 @@ fn unique_rules(context: &ReadingContext, subject: &Subject) -> Option<Vec<Synta
 pub fn unique_tuples(names: &Names, fields: &[Syntax]) -> Syntax {
     let mut arguments = Vec::new();
     for field in fields {
-        // A bare list stands for its items if it is alone, or if it is a format's.
+        // A bare list stands for its items if it is alone, or if it is a variable of a format.
         match field.list_at("i") {
-            Some(list) if names.are_of_format || fields.len() == 1 => arguments.push(list),
+            Some(list) if names.are_for_whole_program || fields.len() == 1 => arguments.push(list),
             _ => arguments.push(field),
         }
     }
     call("unique", &arguments)
 }
 
-/// Tells "`a` and `b` are different" from "`xs` and `ys` have distinct values".
+/// Returns `true` for "`a` and `b` are different", and `false` for "`xs` and `ys` have distinct
+/// values".
 fn are_different_from_each_other(names: &Names, subject: &Subject) -> bool {
     let is_one_value = |term: &Syntax| {
         let is_collection = matches!(names.type_of(term), Some(Type::List(_)) | None)
@@ -242,16 +254,18 @@ fn are_different_from_each_other(names: &Names, subject: &Subject) -> bool {
             && !subject.nouns.is_empty();
         !is_collection && !is_about_parts
     };
-    // "All `x_i` and `y_i` are unique" is said of each field, but "`a`, `b` and `c` are all different" is not.
+    // "All `x_i` and `y_i` are unique" is said of each field, but "`a`, `b` and `c` are all
+    // different" is not.
     let are_params = subject
         .terms
         .iter()
         .all(|term| names.has_role(term, &NameRole::Param));
-    let is_said_of_each = subject.has(&[Each]) && !are_params && !names.are_of_format;
+    let is_said_of_each = subject.has(&[Each]) && !are_params && !names.are_for_whole_program;
     subject.terms.len() > 1 && !is_said_of_each && subject.terms.iter().all(is_one_value)
 }
 
-/// Builds the rule that one term has no repeats. The nouns say whether that is of its rows, values or characters.
+/// Builds the rule that one term has no repeats. The nouns say whether that is of its rows, values
+/// or characters.
 fn unique_within(context: &ReadingContext, subject: &Subject, term: &Syntax) -> Option<Syntax> {
     let names = &context.names;
     if is_argument_of_several_methods(names, term) {
@@ -260,7 +274,7 @@ fn unique_within(context: &ReadingContext, subject: &Subject, term: &Syntax) -> 
     let is_item = term.as_item().is_some();
     let is_edge_list = (subject.has(&[Edges]) || is_named_for_edges(term))
         && !is_item
-        && !subject.has(&[Rows, Items]);
+        && !subject.has(&[Tuples, Items]);
     let is_whole_row = is_item && !subject.has(&[Items, Strings, Words]);
     let group = match names.type_of(term) {
         Some(Type::List(_)) if is_edge_list => {
@@ -278,7 +292,8 @@ fn unique_within(context: &ReadingContext, subject: &Subject, term: &Syntax) -> 
             }
             string
         }
-        // Of a single string, the statement means parts that we cannot name, such as its words.
+        // For a single string, "unique" is about parts that no rule can refer to, such as its
+        // words.
         Some(Type::String) if names.has_role(term, &NameRole::Param) => return None,
         Some(Type::String) if subject.has(&[Words]) && subject.has(&[In]) => return None,
         Some(Type::List(_)) if is_whole_row || has_fields(context, term) => {

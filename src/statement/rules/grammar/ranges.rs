@@ -1,4 +1,8 @@
-//! Reads the words that limit a number: "between 1 and `n`", "in the range `[1, n]`", "at most 100".
+//! Reads the words that limit a number: "between 1 and `n`", "in the range `[1, n]`", "at most
+//! 100".
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula.
 
 use crate::constraints::Relation::{AtLeast, AtMost};
 use crate::constraints::syntax::Syntax;
@@ -37,7 +41,7 @@ impl RangeEnds {
     }
 
     /// Builds the rule that the value is in the range.
-    pub fn around(&self, value: &Syntax) -> Syntax {
+    pub fn rule_for(&self, value: &Syntax) -> Syntax {
         between(&self.low, value, &self.high)
     }
 }
@@ -46,9 +50,9 @@ impl RangeEnds {
 pub fn limit_on(count: &Syntax, words: &[Word]) -> Option<Syntax> {
     match words {
         [Compares(relation), Term(limit)] => Some(compare(count, *relation, limit)),
-        // "At most does not exceed" is good Chinese.
+        // Chinese may say "at most" twice, as in "at most does not exceed".
         [Compares(AtMost), Compares(AtMost), Term(limit)] => Some(compare(count, AtMost, limit)),
-        // The number in "at least one" was taken for an article.
+        // The number in "at least one" was taken for an article and removed.
         [Compares(AtLeast)] => Some(compare(count, AtLeast, &integer(1))),
         [
             Compares(AtLeast),
@@ -57,6 +61,6 @@ pub fn limit_on(count: &Syntax, words: &[Word]) -> Option<Syntax> {
             Compares(AtMost),
             Term(high),
         ] => Some(between(low, count, high)),
-        _ => Some(RangeEnds::parse(words)?.around(count)),
+        _ => Some(RangeEnds::parse(words)?.rule_for(count)),
     }
 }

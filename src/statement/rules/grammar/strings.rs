@@ -1,7 +1,13 @@
 //! Reads the clauses that describe a string as a whole.
 //!
-//! One is "S is a string of length N consisting of digits", in any order. The other is `1 <= N < 10^100`, where `N` is
-//! too large for 64 bits and so is a string of digits.
+//! One is "S is a string of length N consisting of digits", in any order. The other is
+//! `1 <= N < 10^100`, where `N` is too large for 64 bits and so is a string of digits.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula. A *subject* is what a clause is about,
+//! such as "the values of `nums`".
+//!
+//! An *alphabet* is the set of characters that a string may have.
 
 use super::alphabet::{CharacterCount, alphabet_rules};
 use super::comparisons::parse_chain;
@@ -25,10 +31,11 @@ const MAX_EXPONENT: i64 = 10_000_000;
 pub struct StringRules {
     pub rules: Vec<Syntax>,
     /// Whether the rules say all that the clause does.
-    pub is_whole: bool,
+    pub is_complete: bool,
 }
 
-/// Reads a clause that gives a length and may give an alphabet. If the alphabet is not understood, only the length is read.
+/// Reads a clause that gives a length and may give an alphabet. If the alphabet is not understood,
+/// only the length is read.
 pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<StringRules> {
     let names = &context.names;
     let verb = words
@@ -38,9 +45,9 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
         return None;
     }
     let subject = Subject::parse(context, &words[..verb])?;
-    let is_named = terms(&words[..verb]).next().is_some()
-        && !subject.has(&[Items, Characters, Words, Row, Rows]);
-    if !is_named || !subject.terms.iter().all(|term| names.has_length(term)) {
+    let has_named_subject = terms(&words[..verb]).next().is_some()
+        && !subject.has(&[Items, Characters, Words, Row, Tuples]);
+    if !has_named_subject || !subject.terms.iter().all(|term| names.has_length(term)) {
         return None;
     }
 
@@ -71,27 +78,29 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
     if alphabet.is_empty() {
         return Some(StringRules {
             rules,
-            is_whole: true,
+            is_complete: true,
         });
     }
     if let Some(patterns) = alphabet_rules(names, &subject, &alphabet, CharacterCount::Any) {
         rules.extend(patterns);
         return Some(StringRules {
             rules,
-            is_whole: true,
+            is_complete: true,
         });
     }
-    // Anything but an alphabet could take the length back, as in "of length 3 or 5".
+    // The remaining words are not understood. If they describe an alphabet, the length still holds.
+    // Any other words could change the length, as in "of length 3 or 5", so then nothing is read.
     if description[1..].contains(&Consists) {
         return Some(StringRules {
             rules,
-            is_whole: false,
+            is_complete: false,
         });
     }
     None
 }
 
-/// Reads the longest phrase that gives a length and starts at `start`, and removes it from the description.
+/// Reads the longest phrase that gives a length and starts at `start`, and removes it from the
+/// description.
 fn take_length(
     context: &ReadingContext,
     subject: &Subject,
@@ -182,11 +191,12 @@ pub fn huge_number(context: &ReadingContext, words: &[Word]) -> Option<StringRul
     // The rules state neither a higher minimum, nor the order of two such numbers.
     Some(StringRules {
         rules,
-        is_whole: minimum <= 1 && sides.len() == 1,
+        is_complete: minimum <= 1 && sides.len() == 1,
     })
 }
 
-/// Returns whether the words treat the value as a string: they give its length or its digits, or a huge upper bound.
+/// Returns whether the words treat the value as a string: they give its length or its digits, or a
+/// huge upper bound.
 pub fn treats_as_string(words: &[Word], value: &str) -> bool {
     let is_value = |term: &Syntax| term.root() == Some(value) && term.as_field("length").is_none();
     let has_huge_bound = words.windows(2).any(|pair| match pair {
@@ -203,18 +213,21 @@ pub fn treats_as_string(words: &[Word], value: &str) -> bool {
     };
     let (subject, predicate) = words.split_at(verb);
     let is_character = |term: &Syntax| term.as_text().is_some();
-    let lists_characters = has_any(predicate, &[Consists, Collection, Strings])
-        && (predicate.contains(&Class("0-9")) || terms(predicate).any(is_character));
+    let has_list_of_characters = has_any(predicate, &[Consists, Collection, Strings])
+        && (predicate.contains(&CharacterClass("0-9")) || terms(predicate).any(is_character));
     // "N is an integer consisting of the digits 1 and 9" is about a number.
     let is_integer = without(predicate, &[Article]).starts_with(&[Is, Items]);
-    let is_said = has_any(subject, &[Length, Characters])
+    let describes_string = has_any(subject, &[Length, Characters])
         || has_any(predicate, &[Length, NonEmpty])
-        || lists_characters;
+        || has_list_of_characters;
     let is_plain_subject = |word: &Word| {
         matches!(
             word,
             Term(_) | Article | And | Comma | Each | In | Length | Characters
         )
     };
-    is_said && !is_integer && subject.iter().all(is_plain_subject) && terms(subject).any(is_value)
+    describes_string
+        && !is_integer
+        && subject.iter().all(is_plain_subject)
+        && terms(subject).any(is_value)
 }

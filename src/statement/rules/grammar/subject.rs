@@ -1,6 +1,10 @@
-//! Reads what a clause is about: "`a` and `b`", "the values of `grid`", "the number of nodes in the tree".
+//! Reads what a clause is about: "`a` and `b`", "the values of `grid`", "the number of nodes in the
+//! tree".
 //!
 //! English and Chinese put the words of a subject in opposite orders, so their order is ignored.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula.
 
 use super::graphs::find_edge_list;
 use crate::constraints::Operator;
@@ -15,7 +19,7 @@ use crate::statement::rules::words::has_any;
 /// The words that a subject may have beside its terms.
 #[rustfmt::skip]
 const NOUNS: &[Word] = &[
-    In, Article, Given, Each, Items, Characters, Strings, Words, Rows, Row, Collection, Grid, Nodes, Tree, BinaryTree,
+    In, Article, Given, Each, Items, Characters, Strings, Words, Tuples, Row, Collection, Grid, Nodes, Tree, BinaryTree,
     SearchTree, LinkedList, Graph, Edges, Length, Count, NodeCount, Sum, TotalLength,
 ];
 
@@ -23,7 +27,8 @@ const NOUNS: &[Word] = &[
 pub struct Subject {
     /// The values that the clause is about.
     pub terms: Vec<Syntax>,
-    /// The subject's other words, such as `Items` or `Characters`, which say what part of the values is meant.
+    /// The subject's other words, such as `Items` or `Characters`, which say what part of the
+    /// values is meant.
     pub nouns: Vec<Word>,
     /// Whether the terms stand in brackets, as in "the pairs `(x_i, y_i)`".
     pub is_tuple: bool,
@@ -42,7 +47,7 @@ impl Subject {
         let names = &context.names;
         let mut subject = Self::from_words(names, words)?;
 
-        // In "the two trees", the number is no value.
+        // In "the two trees", the number is not a value of the input.
         if subject.terms == [integer(2)]
             && subject.has(&[Tree, BinaryTree, LinkedList, Collection, Strings])
         {
@@ -60,7 +65,7 @@ impl Subject {
         if subject.terms.is_empty() {
             subject.terms = subject.implied_terms(context)?;
         }
-        subject.measured(context)
+        subject.with_measure_applied(context)
     }
 
     fn from_words(names: &Names, words: &[Word]) -> Option<Self> {
@@ -73,7 +78,8 @@ impl Subject {
                 }
                 Term(_) if subject.is_tuple => return None,
                 Term(term) if follows_term => {
-                    // Two terms with no "and" between them are a part and its whole, in either order.
+                    // Two terms with no "and" between them are a part and its whole, in either
+                    // order.
                     let other = subject.terms.pop()?;
                     let part =
                         part_of(names, term, &other).or_else(|| part_of(names, &other, term))?;
@@ -94,8 +100,8 @@ impl Subject {
                 }
                 And | Comma => follows_term = false,
                 // 数字 means "number" as well as "digit".
-                Class("0-9") => subject.nouns.push(Items),
-                Class("a-zA-Z") => subject.nouns.push(Characters),
+                CharacterClass("0-9") => subject.nouns.push(Items),
+                CharacterClass("a-zA-Z") => subject.nouns.push(Characters),
                 noun if NOUNS.contains(noun) => subject.nouns.push(noun.clone()),
                 _ => return None,
             }
@@ -132,10 +138,11 @@ impl Subject {
             return Some(strings);
         }
         let lists = params_of_type(&context.names, |ty| ty.item_type(0).is_some());
+        let is_class_problem = context.stated.class().is_some();
         let is_about_list = self.has(&[
-            Items, Characters, Strings, Words, Rows, Row, Collection, Grid,
+            Items, Characters, Strings, Words, Tuples, Row, Collection, Grid,
         ]);
-        if is_about_list && lists.len() == 1 && context.stated.class().is_none() {
+        if is_about_list && lists.len() == 1 && !is_class_problem {
             return Some(lists);
         }
         None
@@ -158,7 +165,7 @@ impl Subject {
     }
 
     /// Applies "the length of", "the number of" and "the sum of" to the terms.
-    fn measured(self, context: &ReadingContext) -> Option<Self> {
+    fn with_measure_applied(self, context: &ReadingContext) -> Option<Self> {
         let is_total = self.has(&[Sum, TotalLength]);
         if !is_total && !self.has(&[Length, Count, NodeCount]) {
             return Some(self);
@@ -167,7 +174,8 @@ impl Subject {
         if !is_total {
             return Some(Self::new(measures));
         }
-        // Over the tests, "the sums of N and M" may limit each sum or their total.
+        // If an input has several sub-tests, "the sums of N and M" may limit each sum or their
+        // total. That is ambiguous, so it is not read.
         if measures.len() > 1 && context.stated.has_several_tests() {
             return None;
         }
@@ -176,7 +184,8 @@ impl Subject {
         Some(Self::new(vec![total]))
     }
 
-    /// Returns the number that the nouns take from one term. For a sum, that is the number which is added up.
+    /// Returns the quantity of one term that the nouns ask for, such as `nums.length` for "the
+    /// length of `nums`". For a sum, that is the number which is added up.
     fn measure(&self, names: &Names, term: &Syntax) -> Option<Syntax> {
         let counts_nodes = self.has(&[NodeCount]) || self.has(&[Count]) && self.has(&[Nodes]);
         let is_length = self.has(&[Length, TotalLength]);
@@ -215,7 +224,8 @@ fn parts_of(names: &Names, parts: &[Syntax], whole: &Syntax) -> Option<Vec<Synta
         .collect()
 }
 
-/// Reads "`key` in `put`" or "`x_i` in `points`". Returns `None` if `part` is no part of `whole`.
+/// Reads "`key` in `put`" or "`x_i` in `points`". Returns `None` if `part` does not belong to
+/// `whole`.
 fn part_of(names: &Names, part: &Syntax, whole: &Syntax) -> Option<Syntax> {
     let root = part.root()?;
     let whole_meanings = names.meanings(whole.root()?);

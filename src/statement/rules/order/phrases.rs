@@ -1,7 +1,10 @@
-//! Finds the English and Chinese phrases that leave an order free, such as "in any order", and what each is said of.
+//! Finds the English and Chinese phrases that leave an order free, such as "in any order", and what
+//! each is said of.
 //!
-//! In "you may return the answer in any order", the phrase is said of "the answer". In "you may remove the stones in
-//! any order", it is about the task and frees nothing.
+//! In "you may return the answer in any order", the phrase is said of "the answer". In "you may
+//! remove the stones in any order", it is about the task and frees nothing.
+//!
+//! A phrase *frees* an order if it allows any order.
 
 regex!(IN_ANY_ORDER = r"(?i)\bin (any|(an |any )?arbitrary|no particular|whatever) order(ing)?\b");
 regex!(
@@ -31,9 +34,10 @@ regex!(
 
 /// A phrase that allows something to be in any order.
 pub struct FreeOrderPhrase {
-    /// The words that name what may be in any order.
+    /// The words that say what may be in any order.
     pub subject: String,
-    /// Whether the sentence itself shows that it is about the answer, and not about the input or the task.
+    /// Whether the sentence itself shows that it is about the answer, and not about the input or
+    /// the task.
     pub is_about_answer: bool,
 }
 
@@ -48,7 +52,8 @@ impl FreeOrderPhrase {
 
     /// Makes a phrase that is about the answer only if its subject says so.
     fn of_subject(subject: &str) -> Self {
-        let is_about_answer = names_answer(subject) && !ACTION.is_match(without_returned(subject));
+        let is_about_answer =
+            mentions_answer(subject) && !ACTION.is_match(without_returned(subject));
         Self {
             subject: subject.to_owned(),
             is_about_answer,
@@ -57,11 +62,11 @@ impl FreeOrderPhrase {
 }
 
 /// Returns whether the words speak of the answer, the output or the result.
-pub fn names_answer(words: &str) -> bool {
+pub fn mentions_answer(words: &str) -> bool {
     regex!(
-        NAMES_ANSWER = r"(?i)\b(return(s|ed)?|(the|your) (final )?(answers?|outputs?|results?))\b|返回|答案|输出|结果"
+        MENTIONS_ANSWER = r"(?i)\b(return(s|ed)?|(the|your) (final )?(answers?|outputs?|results?))\b|返回|答案|输出|结果"
     );
-    NAMES_ANSWER.is_match(words)
+    MENTIONS_ANSWER.is_match(words)
 }
 
 /// Returns whether the sentence has a phrase that frees an order, whatever that is said of.
@@ -76,7 +81,8 @@ pub fn speaks_of_free_order(sentence: &str) -> bool {
     .any(|phrase| phrase.is_match(sentence))
 }
 
-/// Returns the phrase that frees an order, or `None` if the sentence has none, or limits or denies it.
+/// Returns the phrase that frees an order, or `None` if the sentence has none, or limits or denies
+/// it.
 pub fn find_free_order(sentence: &str) -> Option<FreeOrderPhrase> {
     if frees_only_ties(sentence) {
         return None;
@@ -125,7 +131,8 @@ fn in_any_order(sentence: &str) -> Option<FreeOrderPhrase> {
     let phrase = IN_ANY_ORDER.find(sentence)?;
     let before = &sentence[..phrase.start()];
     let after = &sentence[phrase.end()..];
-    // "Not in any order" denies the freedom, and "unlike part I, where ..." grants it to another problem.
+    // "Not in any order" denies the freedom, and "unlike part I, where ..." grants it to another
+    // problem.
     regex!(DENIAL = r"(?i)\b(unlike|whereas|no longer|instead of)\b|\b(not|never) $");
     if !CLAUSE_END.is_match(after) || CONDITION.is_match(after) || DENIAL.is_match(before) {
         return None;
@@ -134,7 +141,8 @@ fn in_any_order(sentence: &str) -> Option<FreeOrderPhrase> {
         return Some(FreeOrderPhrase::of_answer(&passive[1]));
     }
     if let Some(being) = BEING.captures(before) {
-        // In "return the sums, where the terms may be in any order", only the last clause has the subject.
+        // In "return the sums, where the terms may be in any order", only the last clause has the
+        // subject.
         regex!(CLAUSE_START = r"(?i)[;:(]|\b(where|that|which|if|when|return)\b");
         return CLAUSE_START
             .split(&being[1])
@@ -155,7 +163,8 @@ fn does_not_matter(sentence: &str) -> Option<FreeOrderPhrase> {
     let found = DOES_NOT_MATTER.captures(sentence)?;
     let words = found.get(1).or(found.get(found.len() - 1))?.as_str();
     let clause = CLAUSE_START.split(words).last()?;
-    // In "return the count, the order of the dice does not matter", the answer is named before the order is.
+    // In "return the count, the order of the dice does not matter", the answer is named before the
+    // order is.
     regex!(ORDER = r"(?i)(\bthe (output|answer|result|return)('s)? )?\border\b");
     Some(FreeOrderPhrase::of_subject(
         &clause[ORDER.find(clause)?.start()..],
@@ -202,7 +211,8 @@ fn chinese_does_not_matter(sentence: &str) -> Option<FreeOrderPhrase> {
     Some(FreeOrderPhrase::of_subject(subject.as_str()))
 }
 
-/// Removes the end of "the order in which they are returned", so that it is not taken for a verb of the task.
+/// Removes the end of "the order in which they are returned", so that it is not taken for a verb of
+/// the task.
 fn without_returned(subject: &str) -> &str {
     regex!(RETURNED = r"(?i)( (is|are))? returned( in)?\W*$");
     match RETURNED.find(subject) {

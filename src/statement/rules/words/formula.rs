@@ -1,18 +1,23 @@
 //! Parses the arithmetic in a sentence into syntax trees.
 //!
-//! Every notation gives the same tree: `A_i` and `A[i]` are one item, and `|S|`, `len(S)` and `S.length` one length.
-//! A formula has no marked end, so the parser takes as much as makes sense and leaves the rest. In "n - the number of
-//! rows", it stops after `n`.
+//! Every notation gives the same tree: `A_i` and `A[i]` are one item, and `|S|`, `len(S)` and
+//! `S.length` one length. A formula has no marked end, so the parser takes as much as makes sense
+//! and leaves the rest. In "n - the number of rows", it stops after `n`.
+//!
+//! A *token* is one name, number, quoted text or sign of a sentence. A *path* is a name with any
+//! subscripts and fields, such as `grid[i].length`. Its *root* is the name, here `grid`. A *format*
+//! describes a whole program's input, with lines such as `N` and `A_1 ... A_N`.
 
-use super::lexemes::{Lexeme, LexemeKind, lex};
 use super::notation::{self, Abbreviation, Subscripted};
 use super::runs::general_item;
+use super::tokens::{Token, TokenKind, tokenize_as_formulas};
 use crate::constraints::syntax::{Form, Syntax};
 use crate::constraints::{Number, Operator};
 use crate::statement::rules::names::{INDEX_LETTERS, Names};
 use crate::statement::rules::tree::{self, arithmetic, call, field, integer, item, length, name};
 
-/// This limits the recursion, and the time spent on brackets that never close. Real formulas stay far below it.
+/// This limits the recursion, and the time spent on brackets that never close. Real formulas stay
+/// far below it.
 const MAX_DEPTH: usize = 32;
 const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "sum", "len", "floor", "size"];
 
@@ -23,25 +28,26 @@ pub enum ListPart {
     Dots,
 }
 
-/// A cursor over the lexemes of a sentence. When `list` or `expression` returns `None`, the cursor has not moved.
+/// A cursor over the tokens of a sentence. When `list` or `expression` returns `None`,
+/// the cursor has not moved.
 #[derive(Clone, Copy)]
 pub struct FormulaParser<'a> {
-    rest: &'a [Lexeme],
+    rest: &'a [Token],
     names: &'a Names,
     depth: usize,
 }
 
 impl<'a> FormulaParser<'a> {
-    pub fn new(lexemes: &'a [Lexeme], names: &'a Names) -> Self {
+    pub fn new(tokens: &'a [Token], names: &'a Names) -> Self {
         Self {
-            rest: lexemes,
+            rest: tokens,
             names,
             depth: 0,
         }
     }
 
-    /// Returns the lexemes that are not parsed yet.
-    pub fn rest(&self) -> &'a [Lexeme] {
+    /// Returns the tokens that are not parsed yet.
+    pub fn rest(&self) -> &'a [Token] {
         self.rest
     }
 
@@ -49,7 +55,7 @@ impl<'a> FormulaParser<'a> {
         self.rest.first().is_some_and(|next| next.is(text))
     }
 
-    /// Moves past the next lexeme if it is `text`, and returns whether it was.
+    /// Moves past the next token if it is `text`, and returns whether it was.
     fn eat(&mut self, text: &str) -> bool {
         let is_next = self.next_is(text);
         if is_next {
@@ -62,7 +68,7 @@ impl<'a> FormulaParser<'a> {
         if self.eat(text) { Some(()) } else { None }
     }
 
-    fn next(&mut self) -> Option<&'a Lexeme> {
+    fn next(&mut self) -> Option<&'a Token> {
         self.rest.split_off_first()
     }
 
@@ -92,8 +98,8 @@ impl<'a> FormulaParser<'a> {
     }
 
     fn is_at_prose(&self) -> bool {
-        let is_plain_word = |next: &Lexeme| next.kind == LexemeKind::Name && !next.is_code;
-        self.rest.first().is_some_and(is_plain_word) && !self.is_at_name()
+        let is_unmarked_word = |next: &Token| next.kind == TokenKind::Name && !next.is_code;
+        self.rest.first().is_some_and(is_unmarked_word) && !self.is_at_name()
     }
 
     /// Parses `[a, b]`, `(a, b)` or `{a, b}`. Only square brackets make a list of one item.
@@ -155,9 +161,10 @@ impl<'a> FormulaParser<'a> {
         Some(call("sum", &[&general_item(&terms)?]))
     }
 
-    /// Fails if an operator is followed by prose or by quoted text. The operator was then a dash or a character.
+    /// Fails if an operator is followed by prose or by quoted text. The operator was then a dash or
+    /// a character.
     fn expect_operand(&self) -> Option<()> {
-        let is_quoted = self.rest.first()?.kind == LexemeKind::Quoted;
+        let is_quoted = self.rest.first()?.kind == TokenKind::Quoted;
         if is_quoted || self.is_at_prose() {
             None
         } else {
@@ -208,8 +215,8 @@ impl<'a> FormulaParser<'a> {
         }
         // In `3x4`, the `x` is a times sign.
         let is_times_sign =
-            next.is("x") && !(self.names.are_of_format && self.names.knows_exactly("x"));
-        next.kind == LexemeKind::Name
+            next.is("x") && !(self.names.are_for_whole_program && self.names.knows_exactly("x"));
+        next.kind == TokenKind::Name
             && !is_times_sign
             && (next.text.len() == 1 || notation::is_value(&next.text, self.names))
     }
@@ -217,7 +224,7 @@ impl<'a> FormulaParser<'a> {
     /// Parses a power or a negation. `-2^31` is the negative of `2^31`.
     fn power(&mut self) -> Option<Syntax> {
         if self.eat("-") {
-            if self.rest.first()?.kind == LexemeKind::Quoted {
+            if self.rest.first()?.kind == TokenKind::Quoted {
                 return None;
             }
             return Some(arithmetic(
@@ -226,7 +233,7 @@ impl<'a> FormulaParser<'a> {
                 &self.attempt(Self::power)?,
             ));
         }
-        let is_one_word = self.rest.first()?.kind == LexemeKind::Name;
+        let is_one_word = self.rest.first()?.kind == TokenKind::Name;
         let base = self.operand()?;
         let exponent = self.attempt(|parser| {
             parser.expect("^")?;
@@ -247,12 +254,12 @@ impl<'a> FormulaParser<'a> {
     fn operand(&mut self) -> Option<Syntax> {
         let first = self.next()?;
         match (first.kind, first.text.as_str()) {
-            (LexemeKind::Number, digits) => number(digits),
-            (LexemeKind::Quoted, contents) => Some(tree::text(contents)),
-            (LexemeKind::Name, function) if FUNCTIONS.contains(&function) && self.eat("(") => {
+            (TokenKind::Number, digits) => number(digits),
+            (TokenKind::Quoted, contents) => Some(tree::text(contents)),
+            (TokenKind::Name, function) if FUNCTIONS.contains(&function) && self.eat("(") => {
                 self.call(function)
             }
-            (LexemeKind::Name, word) => self.path(word),
+            (TokenKind::Name, word) => self.path(word),
             (_, "(") => self.enclosed(")"),
             (_, "{") => self.enclosed("}"),
             (_, "|") => {
@@ -311,9 +318,10 @@ impl<'a> FormulaParser<'a> {
         Some(self.with_implied_indices(path))
     }
 
-    /// Turns the bare name of a format's list into its items, because `1 <= x <= N` is about every `x`.
+    /// Turns the bare name of a format's list into its items, because `1 <= x <= N` is about every
+    /// `x`.
     fn with_implied_indices(&self, mut path: Syntax) -> Syntax {
-        if self.names.are_of_format && path.as_name().is_some() {
+        if self.names.are_for_whole_program && path.as_name().is_some() {
             for index in INDEX_LETTERS {
                 if self.names.is_list(&path) {
                     path = item(&path, &name(index));
@@ -341,9 +349,9 @@ impl<'a> FormulaParser<'a> {
     fn subscripted(&self, value: &Subscripted) -> Option<Syntax> {
         let mut path = name(&value.name);
         for subscript in &value.subscripts {
-            let lexemes = lex(subscript, &|_, _| false);
+            let tokens = tokenize_as_formulas(subscript);
             let mut parser = FormulaParser {
-                rest: &lexemes,
+                rest: &tokens,
                 ..*self
             };
             let position = parser.expression()?;
@@ -366,7 +374,7 @@ impl<'a> FormulaParser<'a> {
         }
         self.expect(".")?;
         let word = self.next()?;
-        if word.kind != LexemeKind::Name || word.follows_space {
+        if word.kind != TokenKind::Name || word.follows_space {
             return None;
         }
         self.rest = without_empty_brackets(self.rest);
@@ -377,7 +385,8 @@ impl<'a> FormulaParser<'a> {
         })
     }
 
-    /// Replaces an unknown word that is used as a position, as in `grid[row][col]`, with an index letter.
+    /// Replaces an unknown word that is used as a position, as in `grid[row][col]`, with an index
+    /// letter.
     fn as_index(&self, position: Syntax, list: &Syntax) -> Syntax {
         let Some(word) = position.as_name() else {
             return position;
@@ -395,10 +404,11 @@ impl<'a> FormulaParser<'a> {
     }
 }
 
-/// Returns whether the word `first` goes on as a formula: with `.field`, with `[position]`, or as a call.
-pub fn is_continued(first: &Lexeme, after: &[Lexeme]) -> bool {
+/// Returns whether the word `first` goes on as a formula: with `.field`, with `[position]`, or as a
+/// call.
+pub fn is_continued(first: &Token, after: &[Token]) -> bool {
     match after {
-        [dot, field, ..] if dot.is(".") => !field.follows_space && field.kind == LexemeKind::Name,
+        [dot, field, ..] if dot.is(".") => !field.follows_space && field.kind == TokenKind::Name,
         [next, ..] if next.is("(") => first.is_any(&FUNCTIONS),
         [next, ..] => next.is("[") && !next.follows_space && (first.is_code || !next.is_code),
         [] => false,
@@ -406,10 +416,10 @@ pub fn is_continued(first: &Lexeme, after: &[Lexeme]) -> bool {
 }
 
 /// Skips the `()` after the name of a method.
-pub fn without_empty_brackets(lexemes: &[Lexeme]) -> &[Lexeme] {
-    match lexemes {
+pub fn without_empty_brackets(tokens: &[Token]) -> &[Token] {
+    match tokens {
         [opener, closer, rest @ ..] if opener.is("(") && closer.is(")") => rest,
-        _ => lexemes,
+        _ => tokens,
     }
 }
 
@@ -423,7 +433,8 @@ fn added_terms(sum: &Syntax) -> Vec<&Syntax> {
     terms
 }
 
-/// Parses digits. A tree cannot hold the spelling `2e5`, so that becomes `2 * 10^5`, which is as easy to read.
+/// Parses digits. A syntax tree cannot hold the spelling `2e5`, so that becomes `2 * 10^5`, which
+/// is as easy to read.
 fn number(digits: &str) -> Option<Syntax> {
     if let Some((factor, exponent)) = digits.split_once('e') {
         let power = arithmetic(&integer(10), Operator::Power, &number(exponent)?);

@@ -1,14 +1,19 @@
-//! Brings the words of a sentence into the few shapes that the grammar reads.
+//! Brings the words of a sentence into the few patterns that the grammar reads.
 //!
-//! Languages say one thing in many ways: "has no duplicates" means "is unique", and Japanese puts "or less" after its
-//! number. Each function here replaces one such group of words with the words that mean the same to the grammar.
+//! Languages say one thing in many ways: "has no duplicates" means "is unique", and Japanese puts
+//! "or less" after its number. Each function here replaces one such group of words with the words
+//! that mean the same to the grammar.
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula.
 
 use super::vocabulary::Word::{self, *};
 use crate::constraints::Relation::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use crate::statement::rules::names::Names;
 use crate::statement::rules::tree::integer;
 
-/// Adds the next word of a sentence. It merges with the words before it if they mean one thing together.
+/// Adds the next word of a sentence. It merges with the words before it if they mean one thing
+/// together.
 pub fn push_word(words: &mut Vec<Word>, word: Word) {
     match (&word, words.last()) {
         (Filler, _) | (Comma, Some(Comma | And | Or)) => {}
@@ -18,7 +23,8 @@ pub fn push_word(words: &mut Vec<Word>, word: Word) {
         }
         (Amount(amount), _) => words.push(Term(integer(*amount))),
         (Different, Some(Is | Consists | Each)) => words.push(Unique),
-        // This takes back the word after it, in a way that no rule can state.
+        // "Not necessarily" cancels the word after it. The `Unknown` keeps the grammar from reading
+        // that word as a rule.
         (NotNecessarily, _) => words.extend([Not, Unknown]),
         (RepeatedEdges, _) => {
             push_word(words, Repeated);
@@ -49,7 +55,8 @@ pub fn push_word(words: &mut Vec<Word>, word: Word) {
     }
 }
 
-/// Adds a word, or its opposite in the place of a "not" before it: "is not greater than" becomes "at most".
+/// Adds a word, or its opposite in the place of a "not" before it: "is not greater than" becomes
+/// "at most".
 fn push_unless_negated(words: &mut Vec<Word>, word: Word) {
     let opposite = match word {
         Repeated => Unique,
@@ -69,20 +76,21 @@ fn push_unless_negated(words: &mut Vec<Word>, word: Word) {
     }
 }
 
-/// Rewrites the idioms that span a whole sentence. No word that only this module knows is left afterwards.
+/// Rewrites the idioms that span a whole sentence. Temporary words such as `Tests`, which the
+/// grammar does not know, are removed or become `Unknown`.
 pub fn rewrite_idioms(words: &mut Vec<Word>, names: &Names) {
     rewrite_either(words);
     remove_test_scope(words, names);
     remove_name_of_graph(words, names);
     separate_description_from_rule(words);
     // Japanese ends a sentence with "is given", where the other languages start it so.
-    if words.pop_if(|last| *last == OfferAtEnd).is_some() {
-        words.insert(0, Offer);
+    if words.pop_if(|last| *last == IsGivenAtEnd).is_some() {
+        words.insert(0, YouAreGiven);
     }
     for word in words {
         if matches!(
             word,
-            Tests | Over | Satisfying | OfferAtEnd | AfterNumber(_)
+            Tests | Over | Satisfying | IsGivenAtEnd | AfterNumber(_)
         ) {
             *word = Unknown;
         }
@@ -100,8 +108,8 @@ fn rewrite_either(words: &mut Vec<Word>) {
     }
 }
 
-/// Removes "over all test cases" from a sentence about a sum. In the constraints language, the sum of a single
-/// number is always over the tests.
+/// Removes "over all test cases" from a sentence about a sum. In the constraints language, the sum
+/// of a single number is always over the sub-tests of one input.
 fn remove_test_scope(words: &mut Vec<Word>, names: &Names) {
     if !words.contains(&Sum) && !words.contains(&TotalLength) {
         return;
@@ -114,7 +122,7 @@ fn remove_test_scope(words: &mut Vec<Word>, names: &Names) {
     };
     let mut kept = Vec::new();
     for group in words.chunk_by(|one, next| is_of_scope(one) && is_of_scope(next)) {
-        let is_in_each_input = names.are_of_format
+        let is_in_each_input = names.are_for_whole_program
             && matches!(group[0], In | For | Over)
             && group.contains(&Collection);
         if !group.contains(&Tests) && !is_in_each_input {
@@ -124,7 +132,7 @@ fn remove_test_scope(words: &mut Vec<Word>, names: &Names) {
     *words = kept;
 }
 
-/// Removes the `G` from "the graph G", as it is no value of the input.
+/// Removes the `G` from "the graph G", as it is not a value of the input.
 fn remove_name_of_graph(words: &mut Vec<Word>, names: &Names) {
     let name = words.windows(2).position(|pair| match pair {
         [Graph | Tree, Term(term)] => ["G", "T"]

@@ -1,22 +1,30 @@
-//! Turns a sentence in English, Chinese or Japanese into the grammar's words, which are the same for all three.
+//! Turns a sentence in English, Chinese or Japanese into the grammar's words, which are the same
+//! for all three.
 //!
-//! "Each value of `rolls` is between 1 and 6" becomes `Each Items Term(rolls) Is Range Term(1) And Term(6)`. The steps:
+//! "Each value of `rolls` is between 1 and 6" becomes
+//! `Each Items Term(rolls) Is Range Term(1) And Term(6)`. The steps:
 //!
 //! 1. `numbers` writes out numbers that are not what they look like, such as `105` for 10^5.
-//! 2. `lexemes` splits the text, and `literals` marks which pieces are values and which are characters.
-//! 3. From left to right, the longest formula (`formula`, `notation`) or phrase (`vocabulary`) becomes one word.
-//! 4. `runs`, `idioms` and `brackets` bring the words into the shapes that the grammar reads.
+//! 2. `tokens` splits the text, and `literals` marks which pieces are values and which are
+//!    characters.
+//! 3. From left to right, the longest formula (`formula`, `notation`) or phrase (`vocabulary`)
+//!    becomes one word.
+//! 4. `runs`, `idioms` and `brackets` bring the words into the patterns that the grammar reads.
 //!
-//! Text that has no meaning here becomes the word `Unknown`, which keeps the grammar from reading the sentence.
+//! Text that has no meaning here becomes the word `Unknown`, which keeps the grammar from reading
+//! the sentence.
+//!
+//! A *token* is one name, number, quoted text or sign of a sentence. A *guard* is the condition
+//! under which a rule holds, such as `i < j` in `for i < j: a[i] < a[j]`.
 
 mod brackets;
 mod formula;
 mod idioms;
-mod lexemes;
 mod literals;
 mod notation;
 mod numbers;
 mod runs;
+mod tokens;
 mod vocabulary;
 
 pub use notation::{find_closing_bracket, split_index, split_subscripts};
@@ -26,38 +34,39 @@ pub use vocabulary::{Word, has_any, terms, without};
 use self::brackets::{have_common_index, take_bracketed_guards};
 use self::formula::{FormulaParser, ListPart, is_continued, without_empty_brackets};
 use self::idioms::{push_word, rewrite_idioms};
-use self::lexemes::{Lexeme, LexemeKind, relation_of};
+use self::tokens::{Token, TokenKind, relation_of};
 use self::vocabulary::Word::*;
-use self::vocabulary::{MAX_PHRASE_LEXEMES, Vocabulary};
+use self::vocabulary::{MAX_PHRASE_TOKENS, Vocabulary};
 use super::names::{NameRole, Names};
 use super::tree;
 use crate::words::shorten;
 
-/// A longer sentence is read only this far, which keeps the time linear in the length of the statement.
-const MAX_LEXEMES: usize = 300;
-const MAX_CHARS: usize = 8 * MAX_LEXEMES;
+/// A longer sentence is read only this far, which keeps the time linear in the length of the
+/// statement.
+const MAX_TOKENS: usize = 300;
+const MAX_CHARS: usize = 8 * MAX_TOKENS;
 
 /// Returns the words of one sentence.
 pub fn words_of(sentence: &str, names: &Names, style: NumberStyle) -> Vec<Word> {
     let sentence = style.with_plain_numbers(&without_remarks(&shorten(sentence, MAX_CHARS)));
-    let mut lexemes = literals::marked_lexemes(without_full_stop(&sentence), names);
+    let mut tokens = literals::marked_tokens(without_full_stop(&sentence), names);
     if style.has_lost_powers {
-        separate_two_from_names(&mut lexemes);
+        separate_two_from_names(&mut tokens);
     }
-    let is_cut_short = lexemes.len() > MAX_LEXEMES;
-    lexemes.truncate(MAX_LEXEMES);
+    let is_cut_short = tokens.len() > MAX_TOKENS;
+    tokens.truncate(MAX_TOKENS);
 
     let finder = WordFinder {
         names,
         vocabulary: Vocabulary::for_sentence(&sentence),
     };
     let mut guards = Vec::new();
-    for guard in take_bracketed_guards(&mut lexemes, names) {
+    for guard in take_bracketed_guards(&mut tokens, names) {
         let mut guard = without(&finder.words(&guard), &[For, If]);
         rewrite_idioms(&mut guard, names);
         guards.push(guard);
     }
-    let mut words = finder.words(&lexemes);
+    let mut words = finder.words(&tokens);
     rewrite_idioms(&mut words, names);
     if !guards.is_empty() {
         words.push(For);
@@ -84,7 +93,8 @@ fn without_remarks(sentence: &str) -> String {
     }
 }
 
-/// Removes the final full stop. After a space it stays, because the `.` in "is # or ." is a character.
+/// Removes the final full stop. After a space it stays, because the `.` in "is # or ." is a
+/// character.
 fn without_full_stop(sentence: &str) -> &str {
     match sentence.strip_suffix(['.', '。']) {
         Some(rest) if !rest.ends_with(' ') => rest,
@@ -92,19 +102,20 @@ fn without_full_stop(sentence: &str) -> &str {
     }
 }
 
-/// Where powers are lost, `2n` may be twice `n` or 2^n. A space between the two leaves the sentence unread.
-fn separate_two_from_names(lexemes: &mut [Lexeme]) {
-    for position in 1..lexemes.len() {
-        let is_lowercase = lexemes[position]
+/// If copying has turned `10^5` into `105`, then `2n` may be twice `n` or 2^n. To avoid a guess,
+/// this puts a space between `2` and `n`, so that the grammar cannot read the sentence.
+fn separate_two_from_names(tokens: &mut [Token]) {
+    for position in 1..tokens.len() {
+        let is_lowercase = tokens[position]
             .text
             .starts_with(|first: char| first.is_ascii_lowercase());
-        if lexemes[position - 1].is("2") && is_lowercase {
-            lexemes[position].follows_space = true;
+        if tokens[position - 1].is("2") && is_lowercase {
+            tokens[position].follows_space = true;
         }
     }
 }
 
-/// Decides, at each lexeme, whether a formula or a phrase starts there.
+/// Decides, at each token, whether a formula or a phrase starts there.
 struct WordFinder<'a> {
     names: &'a Names,
     vocabulary: &'static Vocabulary,
@@ -114,12 +125,12 @@ struct WordFinder<'a> {
 #[derive(Clone, Copy)]
 struct Phrase {
     word: &'static Word,
-    lexeme_count: usize,
+    token_count: usize,
 }
 
 impl WordFinder<'_> {
-    fn words(&self, lexemes: &[Lexeme]) -> Vec<Word> {
-        let mut rest = lexemes;
+    fn words(&self, tokens: &[Token]) -> Vec<Word> {
+        let mut rest = tokens;
         let mut words = Vec::new();
         while !rest.is_empty() {
             rest = self.push_next(rest, &mut words);
@@ -131,9 +142,9 @@ impl WordFinder<'_> {
         words
     }
 
-    /// Adds the formula, phrase or sign that `rest` starts with, and returns the lexemes after it.
-    fn push_next<'l>(&'l self, rest: &'l [Lexeme], words: &mut Vec<Word>) -> &'l [Lexeme] {
-        // The hyphen in "a length-N string" is no minus sign.
+    /// Adds the formula, phrase or sign that `rest` starts with, and returns the tokens after it.
+    fn push_next<'l>(&'l self, rest: &'l [Token], words: &mut Vec<Word>) -> &'l [Token] {
+        // The hyphen in "a length-N string" is not a minus sign.
         if rest[0].is("-") && !rest[0].follows_space && words.last() == Some(&Length) {
             return &rest[1..];
         }
@@ -151,37 +162,32 @@ impl WordFinder<'_> {
         }
         if let Some(phrase) = phrase {
             push_word(words, phrase.word.clone());
-            return &rest[phrase.lexeme_count..];
+            return &rest[phrase.token_count..];
         }
         push_word(words, word_for_sign(&rest[0]));
         &rest[1..]
     }
 
-    fn longest_phrase(&self, rest: &[Lexeme]) -> Option<Phrase> {
+    fn longest_phrase(&self, rest: &[Token]) -> Option<Phrase> {
         let mut key = String::new();
         let mut longest = None;
-        for (position, lexeme) in rest.iter().take(MAX_PHRASE_LEXEMES).enumerate() {
+        for (position, token) in rest.iter().take(MAX_PHRASE_TOKENS).enumerate() {
             // Single letters with spaces between them are values, and spell no word.
             let is_letter =
-                lexeme.kind == LexemeKind::Name && lexeme.text.len() == 1 && lexeme.text != "a";
-            let is_value = lexeme.is_code && !is_letter && self.names.knows(&lexeme.text);
+                token.kind == TokenKind::Name && token.text.len() == 1 && token.text != "a";
+            let is_value = token.is_code && !is_letter && self.names.knows(&token.text);
             let is_first = position == 0;
-            if lexeme.kind == LexemeKind::Quoted
-                || !is_first && (is_value || is_letter && lexeme.follows_space)
+            if token.kind == TokenKind::Quoted
+                || !is_first && (is_value || is_letter && token.follows_space)
             {
                 break;
             }
-            if is_first || !lexeme.is("-") {
-                key.extend(
-                    lexeme
-                        .text
-                        .chars()
-                        .map(|letter| letter.to_ascii_lowercase()),
-                );
+            if is_first || !token.is("-") {
+                key.extend(token.text.chars().map(|letter| letter.to_ascii_lowercase()));
                 if let Some(word) = self.vocabulary.word_for(&key) {
                     longest = Some(Phrase {
                         word,
-                        lexeme_count: position + 1,
+                        token_count: position + 1,
                     });
                 }
             }
@@ -192,26 +198,26 @@ impl WordFinder<'_> {
         longest
     }
 
-    fn may_start_formula(&self, rest: &[Lexeme], earlier: &[Word], phrase: Option<Phrase>) -> bool {
-        if phrase.is_some_and(|phrase| phrase.lexeme_count > 1) {
+    fn may_start_formula(&self, rest: &[Token], earlier: &[Word], phrase: Option<Phrase>) -> bool {
+        if phrase.is_some_and(|phrase| phrase.token_count > 1) {
             return false;
         }
         let follows_relation = matches!(earlier.last(), Some(Compares(_)));
         match (rest[0].kind, rest.get(1)) {
-            (LexemeKind::Name, _) => self.is_value(rest, earlier, phrase.map(|phrase| phrase.word)),
+            (TokenKind::Name, _) => self.is_value(rest, earlier, phrase.map(|phrase| phrase.word)),
             // A bracket or a dash before prose starts a remark.
-            (LexemeKind::Sign, Some(next)) if !follows_relation && !rest[0].is("[") => {
-                let is_plain_word = next.kind == LexemeKind::Name && !next.is_code;
-                !is_plain_word || FormulaParser::new(&rest[1..], self.names).is_at_name()
+            (TokenKind::Sign, Some(next)) if !follows_relation && !rest[0].is("[") => {
+                let is_unmarked_word = next.kind == TokenKind::Name && !next.is_code;
+                !is_unmarked_word || FormulaParser::new(&rest[1..], self.names).is_at_name()
             }
             _ => true,
         }
     }
 
-    /// Returns whether the first lexeme is a value here. `as_prose` is what it would mean otherwise.
+    /// Returns whether the first token is a value here. `as_prose` is what it would mean otherwise.
     ///
     /// A parameter may be called `words` or `a`, and text from a browser does not mark it as code.
-    fn is_value(&self, rest: &[Lexeme], earlier: &[Word], as_prose: Option<&Word>) -> bool {
+    fn is_value(&self, rest: &[Token], earlier: &[Word], as_prose: Option<&Word>) -> bool {
         let first = &rest[0];
         let next = rest.get(1);
         let follows_relation = matches!(earlier.last(), Some(Compares(_)));
@@ -227,9 +233,9 @@ impl WordFinder<'_> {
 
         let Some(as_prose) = as_prose else {
             // "The number of nodes is sz" gives a size a name.
-            let names_size =
+            let gives_size_a_name =
                 earlier.contains(&Count) && earlier.last() == Some(&Is) && rest.len() <= 2;
-            return names_size
+            return gives_size_a_name
                 || first.is_code
                 || FormulaParser::new(rest, self.names).is_at_name();
         };
@@ -241,12 +247,14 @@ impl WordFinder<'_> {
             _ if first.is_code && is_known => true,
             Article if first.text.len() == 1 => {
                 let next_word = self.longest_phrase(&rest[1..]).map(|phrase| phrase.word);
-                let is_before_sign = next.is_none_or(|next| next.kind == LexemeKind::Sign);
-                let is_before_joint = matches!(next_word, Some(And | Or | Is | Consists | To));
-                first.is("a") && (is_before_sign || is_before_joint)
+                let is_before_sign = next.is_none_or(|next| next.kind == TokenKind::Sign);
+                let is_before_connecting_word =
+                    matches!(next_word, Some(And | Or | Is | Consists | To));
+                first.is("a") && (is_before_sign || is_before_connecting_word)
             }
-            // In "s consists of letters", the last word is prose even if a parameter is called `letters`.
-            Class(_) | Characters | Words | Items
+            // In "s consists of letters", the last word is prose even if a parameter is called
+            // `letters`.
+            CharacterClass(_) | Characters | Words | Items
                 if earlier.contains(&Consists) || earlier.contains(&Is) =>
             {
                 false
@@ -261,7 +269,8 @@ impl WordFinder<'_> {
     }
 }
 
-/// Adds a list in brackets. One with dots loses its brackets, so that it is folded like any other run.
+/// Adds a list in brackets. One with dots loses its brackets, so that `runs.rs` treats
+/// `(A_1, ..., A_N)` like `A_1, ..., A_N`.
 fn push_list(words: &mut Vec<Word>, parts: Vec<ListPart>) {
     let mut items = Vec::new();
     let mut run = Vec::new();
@@ -282,18 +291,18 @@ fn push_list(words: &mut Vec<Word>, parts: Vec<ListPart>) {
     }
 }
 
-fn word_for_sign(lexeme: &Lexeme) -> Word {
-    if let Some(relation) = relation_of(lexeme) {
+fn word_for_sign(token: &Token) -> Word {
+    if let Some(relation) = relation_of(token) {
         return Compares(relation);
     }
-    match lexeme.text.as_str() {
+    match token.text.as_str() {
         "," | ";" => Comma,
         ":" => Colon,
         "∑" => Sum,
         "~" => To,
         "..." => Dots,
-        "⇒" => When,
-        "(" | ")" if !lexeme.is_code => Filler,
+        "⇒" => AfterCondition,
+        "(" | ")" if !token.is_code => Filler,
         text => match text.parse() {
             Ok(sign @ '!'..='~') => Sign(sign),
             _ => Unknown,

@@ -1,7 +1,14 @@
-//! Takes apart the mathematical notation that is written as one word, such as `A_{i,j}`, `HW` or `n2`.
+//! Takes apart the mathematical notation that is written as one word, such as `A_{i,j}`, `HW` or
+//! `n2`.
 //!
-//! Only the problem's names can tell what such a word means. `HW` is `H * W` if there are values `H` and `W`, and
-//! `s_x` is one name if there is a value of that name, or else the item `x` of `s`.
+//! Only the problem's names can tell what such a word means. `HW` is `H * W` if there are values
+//! `H` and `W`, and `s_x` is one name if there is a value of that name, or else the item `x` of
+//! `s`.
+//!
+//! A *format* describes a whole program's input, with lines such as `N` and `A_1 ... A_N`.
+//!
+//! A *stem* is the part of a word before its subscript, and a *script* is the text of that
+//! subscript: `A` and `{i,j}` in `A_{i,j}`.
 
 use crate::model::Type;
 use crate::statement::rules::names::{INDEX_LETTERS, NameRole, Names};
@@ -9,7 +16,7 @@ use crate::statement::rules::tree;
 
 /// What a word stands for, if it is not a name itself.
 pub enum Abbreviation {
-    /// `n2`, which is `n^2` in text that has lost its powers.
+    /// `n2`, which is `n^2` in text from which copying has dropped the `^`.
     Square(String),
     /// One value with subscripts, or several values that are multiplied.
     Product(Vec<Subscripted>),
@@ -33,7 +40,7 @@ pub fn expand(word: &str, names: &Names) -> Option<Abbreviation> {
     }
     if let Some(side @ ("m" | "n")) = word.strip_suffix('2')
         && names.type_of_name(side).is_some()
-        && !names.are_of_format
+        && !names.are_for_whole_program
     {
         return Some(Abbreviation::Square(side.to_owned()));
     }
@@ -136,8 +143,9 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
         }
     }
     let has_items = names.has_length(&tree::name(stem));
-    // `tree_r` and `nums_max` are names of their own in a function's statement, which has few index letters.
-    let is_other_name = !names.are_of_format
+    // `tree_r` and `nums_max` are names of their own in a function's statement, which has few index
+    // letters.
+    let is_other_name = !names.are_for_whole_program
         && script.bytes().all(|byte| byte.is_ascii_alphabetic())
         && script.contains(|letter| !matches!(letter, 'i'..='l'))
         && !names.knows_exactly(script);
@@ -147,7 +155,8 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
     subscripted(stem, subscripts, names)
 }
 
-/// Makes the result for a known name. If the value has two levels, `ij` is taken for two subscripts.
+/// Makes the result for a known name. If the value has two levels, `ij` is taken for two
+/// subscripts.
 fn subscripted(name: &str, mut subscripts: Vec<String>, names: &Names) -> Option<Subscripted> {
     let item_type = names.type_of_name(name)?.item_type(0);
     if matches!(item_type, Some(Type::List(_) | Type::String)) {
@@ -183,7 +192,7 @@ fn product_of_letters(word: &str, names: &Names) -> Option<Vec<Subscripted>> {
 /// Reads `Ai`, which is what a copy from a browser leaves of `A_i`.
 fn flattened_item(word: &str, names: &Names) -> Option<Subscripted> {
     // Beside a function's string `s`, the words `si` and `s1` are more often names of their own.
-    if !names.are_of_format && !word.starts_with(|first: char| first.is_ascii_uppercase()) {
+    if !names.are_for_whole_program && !word.starts_with(|first: char| first.is_ascii_uppercase()) {
         return None;
     }
     for script_length in [2, 1] {
@@ -195,7 +204,7 @@ fn flattened_item(word: &str, names: &Names) -> Option<Subscripted> {
             .split_inclusive(|_| true)
             .all(|letter| INDEX_LETTERS[..3].contains(&letter));
         let is_position =
-            names.are_of_format && matches!(script.as_bytes(), [b'0'..=b'9' | b'A'..=b'Z']);
+            names.are_for_whole_program && matches!(script.as_bytes(), [b'0'..=b'9' | b'A'..=b'Z']);
         if (are_indices || is_position)
             && names.knows_exactly(name)
             && names.has_length(&tree::name(name))
@@ -206,7 +215,8 @@ fn flattened_item(word: &str, names: &Names) -> Option<Subscripted> {
     None
 }
 
-/// Returns the offset of the bracket that closes the one at the start of `text`, or `None` if there is no such pair.
+/// Returns the offset of the bracket that closes the one at the start of `text`, or `None` if there
+/// is no such pair.
 pub fn find_closing_bracket(text: &str) -> Option<usize> {
     if !text.starts_with(['{', '(', '[']) {
         return None;
@@ -229,7 +239,8 @@ fn change_in_depth(character: char) -> i32 {
     }
 }
 
-/// Splits `{i, j}` or `(i,j)` into its subscripts. If two are `expected`, `ij` and `N-1N` are split too.
+/// Splits `{i, j}` or `(i,j)` into its subscripts. If two are `expected`, `ij` and `N-1N` are split
+/// too.
 pub fn split_subscripts(script: &str, expected: usize) -> Vec<String> {
     regex!(TWO_WITHOUT_COMMA = r"^(\d|[A-Za-z](?:[-+]\d)?)([A-Za-z\d].*)$");
 

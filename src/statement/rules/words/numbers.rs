@@ -1,7 +1,7 @@
 //! Numbers that are not what they look like: `105` for 10^5, `2.10^5`, `100.000` and `10k`.
 //!
-//! Each is written out plainly before its sentence is read. None of these readings is certain, so each is also a
-//! [`Guess`], which becomes a warning if the number ends up in a constraint.
+//! Each is written out plainly before its sentence is read. None of these readings is certain, so
+//! each is also a [`Guess`], which becomes a warning if the number ends up in a constraint.
 
 #[cfg(test)]
 mod tests;
@@ -55,9 +55,10 @@ struct WrittenNumber<'a> {
     sentence: &'a str,
 }
 
-/// Returns whether these rules may have lost their powers.
+/// Returns whether copying may have turned `10^5` into `105` in these rules.
 ///
-/// A power that is written out shows that they have not, unless it is in a modulus, which people type by hand.
+/// A power that is written out shows that this has not happened, unless it is in a modulus, which
+/// people type by hand.
 pub fn may_have_lost_powers<'a>(mut rules: impl Iterator<Item = &'a str>) -> bool {
     regex!(MODULUS = r"10 ?\^ ?\{?9\}? ?\+ ?[79]");
     regex!(POWER = r"[02] ?\^");
@@ -65,7 +66,8 @@ pub fn may_have_lost_powers<'a>(mut rules: impl Iterator<Item = &'a str>) -> boo
 }
 
 impl NumberStyle {
-    /// Returns the sentence with its numbers written plainly, and with ASCII for its full-width characters.
+    /// Returns the sentence with its numbers written plainly, and with ASCII for its full-width
+    /// characters.
     pub fn with_plain_numbers(self, sentence: &str) -> String {
         self.rewrite(sentence, &mut Vec::new())
     }
@@ -102,9 +104,11 @@ impl NumberStyle {
         warnings
     }
 
-    /// Returns the sentence with plain numbers, and adds a guess for each number that has two readings.
+    /// Returns the sentence with plain numbers, and adds a guess for each number that has two
+    /// readings.
     fn rewrite(self, sentence: &str, guesses: &mut Vec<Guess>) -> String {
-        // Names, quoted strings and exponents are matched too, so that the digits in them are skipped.
+        // Names, quoted strings and exponents are matched too, so that the digits in them are
+        // skipped.
         regex!(
             PIECE = concat!(
                 r#"[A-Za-z_]\w*(?:'s\b|'t\b)?|'[^']{0,40}'|"[^"]{0,60}"|\^ ?[{(]?-?\d+"#,
@@ -153,7 +157,8 @@ impl NumberStyle {
         if is_side_of_comparison && is_in_threes(number.text, &[',', '\'']) {
             return number.text.replace([',', '\''], "");
         }
-        // The lexer joins a number such as `100,000`. Any other comma belongs to a list, as in `[1,105]`.
+        // `tokens` joins a number such as `100,000`. Any other comma belongs to a list, as in
+        // `[1,105]`.
         if is_in_threes(number.text, &[',']) && number.text.contains(",0") {
             return number.text.to_owned();
         }
@@ -188,7 +193,8 @@ impl NumberStyle {
         }
     }
 
-    /// Decides whether a dot is a decimal point, a times sign as in `2.10^5`, or groups digits as in `100.000`.
+    /// Decides whether a dot is a decimal point, a times sign as in `2.10^5`, or groups digits as
+    /// in `100.000`.
     fn guess_about_dots(self, number: WrittenNumber) -> Option<Guess> {
         let (start, last_part) = number.text.rsplit_once('.')?;
         if last_part == "10" && number.after.starts_with('^') {
@@ -257,14 +263,15 @@ fn guess_about_power_of_two(number: WrittenNumber) -> Option<Guess> {
     let power = format!("2^{exponent}");
     // Nobody writes `27 - 1` for 26, and the `-27` in the same range is then a power too.
     let without_spaces = number.sentence.replace([' ', '`'], "");
-    let is_less_one = without_spaces.contains(&format!("{}-1", number.text));
+    let is_before_minus_one = without_spaces.contains(&format!("{}-1", number.text));
     let is_strict_bound = number.before.ends_with('<');
     match exponent {
         // These exponents are the usual ones in statements.
         15 | 16 | 20 | 24 | 28 | 30..=32 | 53 | 63 => Some(number.read_as_power(power)),
-        2..=54 | 57..=64 if is_less_one => Some(number.read_as_power(power)),
+        2..=54 | 57..=64 if is_before_minus_one => Some(number.read_as_power(power)),
         10..=54 | 57..=64 if is_strict_bound => Some(number.read_as_power(power)),
-        // 250, 255 and 256 are usual bounds in themselves, as are 21 to 26, so they get no warning.
+        // These numbers are kept, with a warning. The ranges leave out 21 to 26, 250, 255 and 256,
+        // which are usual bounds in themselves and need no warning.
         7..=49 | 51..=54 | 57..=64 if number.is_upper_bound() => {
             Some(number.left_as_written(power))
         }
@@ -331,7 +338,8 @@ impl WrittenNumber<'_> {
         self.guess(self.text.to_owned(), possible_power, LOST_POWER)
     }
 
-    /// Returns whether the number ends a comparison, so that a comma in it cannot start another one.
+    /// Returns whether the number ends a comparison, so that a comma in it cannot start another
+    /// one.
     fn is_upper_bound(self) -> bool {
         let follows_sign = ["<", "<=", "at most", "exceed"]
             .iter()
@@ -356,7 +364,8 @@ fn is_in_threes(text: &str, marks: &[char]) -> bool {
         && groups[1..].iter().all(|group| group.len() == 3)
 }
 
-/// Returns `10^5` for `105`. Only 10^2 to 10^18 are recognised, which are the powers that a `long` holds.
+/// Returns `10^5` for `105`. Only 10^2 to 10^18 are recognised, which are the powers that a `long`
+/// holds.
 fn power_of_ten(digits: &str) -> Option<String> {
     let exponent = digits.strip_prefix("10")?;
     if !exponent.starts_with('0') && matches!(exponent.parse(), Ok(2..=18_u32)) {
@@ -374,7 +383,8 @@ fn as_printed(reading: &str) -> String {
     }
 }
 
-/// Returns whether the line has this number, and not only a longer number or an exponent with the same digits.
+/// Returns whether the line has this number, and not only a longer number or an exponent with the
+/// same digits.
 fn has_number(line: &str, number: &str) -> bool {
     let is_part_of_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
     line.match_indices(number).any(|(offset, _)| {
@@ -386,7 +396,8 @@ fn has_number(line: &str, number: &str) -> bool {
     })
 }
 
-/// Returns the first line of the text that compares something with the number, or else the first that has it.
+/// Returns the first line of the text that compares something with the number, or else the first
+/// that has it.
 fn line_of(number: &str, text: &str) -> Option<usize> {
     let has_sign =
         |line: &str| line.contains(['<', '≤']) || line.contains("&lt;") || line.contains("\\le");

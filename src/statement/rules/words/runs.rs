@@ -1,10 +1,14 @@
-//! Folds a run with dots, such as `A_1, A_2, ..., A_N`, into what it says about every item.
+//! A *run* is a sequence with dots, such as `A_1, A_2, ..., A_N`. This file *folds* each run, which
+//! means that it replaces the run with what it says about every item.
 //!
 //! | Run | Becomes |
 //! |---|---|
 //! | `A_1, ..., A_N` | `A[i]` |
 //! | `0 < A_1 < ... < A_N <= 9` | `0 < A[i] <= 9`, and `A[i] < A[i + 1]` |
 //! | `1, 2, ..., N` | `1` to `N` |
+//!
+//! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
+//! sentence. A *term* is a name, a literal or a formula.
 
 use super::vocabulary::Word::{self, *};
 use crate::constraints::syntax::Syntax;
@@ -14,8 +18,8 @@ use crate::statement::rules::tree::{arithmetic, call, integer, item, length, nam
 /// A list's first subscript is 0 or 1, or 2 for the parents in a tree whose root is node 1.
 const MAX_FIRST_SUBSCRIPT: i64 = 2;
 
-/// Returns `A[i]` for the items `A_1`, `A_2` and `A_N`, or `None` if they do not run over one list from its start.
-/// The items may also be lengths or magnitudes, such as `|S_1|`.
+/// Returns `A[i]` for the items `A_1`, `A_2` and `A_N`, or `None` if they do not run over one list
+/// from its start. The items may also be lengths or magnitudes, such as `|S_1|`.
 pub fn general_item(items: &[&Syntax]) -> Option<Syntax> {
     let first = items.first()?;
     let start = last_subscript(first)?.as_integer()?;
@@ -62,7 +66,7 @@ struct Run {
     /// Where the run is among the words of the sentence.
     range: std::ops::Range<usize>,
     /// The word between two items: a comma or a relation.
-    joint: Word,
+    separator: Word,
     items: Vec<Syntax>,
 }
 
@@ -75,7 +79,7 @@ pub fn fold_runs(words: &mut Vec<Word>) {
             continue;
         };
         let items: Vec<&Syntax> = run.items.iter().collect();
-        match (general_item(&items), &run.joint) {
+        match (general_item(&items), &run.separator) {
             (Some(general), Compares(relation)) => {
                 fold_ordered_items(words, &run, general, *relation)
             }
@@ -90,17 +94,19 @@ pub fn fold_runs(words: &mut Vec<Word>) {
             (None, _) => words[dots] = Unknown,
         }
     }
-    // "`A_1, ..., A_N, B_1, ..., B_M` are distinct" is about two lists as one, which no rule can state.
+    // "`A_1, ..., A_N, B_1, ..., B_M` are distinct" is about two lists as one, which no rule can
+    // state.
     if lists_folded > 1 && words.contains(&Unique) {
         words.insert(0, Unknown);
     }
 }
 
 fn find_run(words: &[Word], dots: usize) -> Option<Run> {
-    let [.., Term(before_dots), joint @ (Comma | Compares(_))] = &words[..dots] else {
+    let [.., Term(before_dots), separator @ (Comma | Compares(_))] = &words[..dots] else {
         return None;
     };
-    // A bound before or after the run is no item of it, as the `0` in `0 < A_1 < ...`.
+    // A bound before or after the run is not an item of it. An example is the `0` in
+    // `0 < A_1 < ...`.
     let belongs = |term: &Syntax| match at_free_index(before_dots) {
         Some(general) => at_free_index(term) == Some(general),
         None => term.as_integer().is_some(),
@@ -108,14 +114,14 @@ fn find_run(words: &[Word], dots: usize) -> Option<Run> {
     let mut items = Vec::new();
     let mut start = dots;
     while let [.., Term(term), word] = &words[..start]
-        && word == joint
+        && word == separator
         && belongs(term)
     {
         items.insert(0, term.clone());
         start -= 2;
     }
     let mut end = dots + 1;
-    if words.get(end) == Some(joint) {
+    if words.get(end) == Some(separator) {
         end += 1;
     }
     let Term(after_dots) = words.get(end)? else {
@@ -127,7 +133,7 @@ fn find_run(words: &[Word], dots: usize) -> Option<Run> {
     items.push(after_dots.clone());
     end += 1;
     while let [word, Term(term), ..] = &words[end..]
-        && word == joint
+        && word == separator
         && term.as_item().is_some()
         && belongs(term)
     {
@@ -136,7 +142,7 @@ fn find_run(words: &[Word], dots: usize) -> Option<Run> {
     }
     Some(Run {
         range: start..end,
-        joint: joint.clone(),
+        separator: separator.clone(),
         items,
     })
 }
@@ -152,7 +158,7 @@ fn counts_up(items: &[Syntax]) -> bool {
 
 fn fold_listed_items(words: &mut Vec<Word>, run: &Run, general: Syntax) {
     let mut range = run.range.clone();
-    // `P = (P_1, ..., P_N)` names one list twice.
+    // `P = (P_1, ..., P_N)` mentions one list twice, so the `P =` is dropped.
     if let [.., Term(list), Compares(Relation::Equal)] = &words[..range.start]
         && list.root() == general.root()
     {
@@ -177,7 +183,9 @@ fn fold_ordered_items(words: &mut Vec<Word>, run: &Run, general: Syntax, relatio
     let after = words.get(run.range.end);
     let neighbours = [before, after];
     if neighbours.contains(&Some(&Compares(Relation::Equal))) {
-        // `0 = A_1 < ...` is about one item and not about all, so only the order is read.
+        // `0 = A_1 < ...` is about one item and not about all, so only the order is read. The order
+        // becomes the first clause, and the `Is` after it keeps the grammar from dropping that
+        // clause when the rest is not understood.
         words.splice(run.range.clone(), [Unknown]);
         words.splice(..0, order.into_iter().chain([ClauseEnd, Is]));
     } else if neighbours

@@ -1,7 +1,10 @@
 //! The words that the grammar knows, and how English, Chinese and Japanese say each of them.
 //!
-//! A phrase is looked up without its spaces, its hyphens, "the" and 的, and the longest phrase wins. A plural, or the
-//! `s` of a verb, needs no entry of its own. To teach the grammar another way to say a word, add it to the word's row.
+//! A phrase is looked up without its spaces, its hyphens, "the" and 的, and the longest phrase wins.
+//! A plural, or the `s` of a verb, needs no entry of its own. To teach the grammar another way to
+//! say a word, add it to the word's row.
+//!
+//! A *token* is one name, number, quoted text or sign of a sentence.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -10,7 +13,8 @@ use self::Word::*;
 use crate::constraints::Relation::{self, AtLeast, AtMost, Equal, Greater, Less};
 use crate::constraints::syntax::Syntax;
 
-/// A unit of meaning in a sentence. The tables below show what each plain word stands for.
+/// A unit of meaning in a sentence. For a variant with no comment, the tables below show the
+/// phrases that it stands for.
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq)]
 pub enum Word {
@@ -22,40 +26,44 @@ pub enum Word {
     Sign(char),
     /// A relation, as a sign or in words: `<=`, "at most".
     Compares(Relation),
-    /// A kind of character, as the inside of a pattern's class: `a-z` for "lowercase".
-    Class(&'static str),
+    /// A kind of character, as the inside of a regular expression's `[...]`: `a-z` for "lowercase".
+    CharacterClass(&'static str),
     /// Text that means nothing to the grammar.
     Unknown,
     Article,
 
-    // These words join clauses. `If` comes before its condition, and `When` after it.
-    And, Comma, Or, Colon, If, For, When, Where, Except,
+    // These words join clauses.
+    And, Comma, Or, Colon, If, For, Where, Except,
+    /// A word that follows its condition, as 时, ならば and `⇒` do. English "if" and "when" come before
+    /// their condition, and are both `If`.
+    AfterCondition,
     /// The end of a clause. Unlike a comma, it cannot be part of a list.
     ClauseEnd,
 
     // These words say what a rule is about.
-    Each, Items, Characters, Strings, Words, Rows, Row, Collection, Grid, Nodes, Tree, BinaryTree, LinkedList, Graph,
+    Each, Items, Characters, Strings, Words, Tuples, Row, Collection, Grid, Nodes, Tree, BinaryTree, LinkedList, Graph,
     Edges, Length, Count, NodeCount, Sum, TotalLength, Calls, Separately,
 
-    // These words say something about it.
+    // These words say something about the subject of a rule.
     Is, Not, In, Exists, Consists, May, Range, To, OneOf, Multiple, Divides, Even, Odd, Positive, NonNegative, NonEmpty,
     Unique, Different, Repeated, Sorted, Ascending, Descending, Strictly, Permutation, SameLength, Binary, Square,
-    SearchTree, Simple, Connected, Acyclic, Cycles, Loops, Reach, Directed, LeadingZeros, OuterSpaces, SingleSpaces,
+    SearchTree, Simple, Connected, Acyclic, Cycles, SelfLoops, Reach, Directed, LeadingZeros, OuterSpaces, SingleSpaces,
 
-    // These words steer the reading of the story.
+    // These words show which parts of the task's description are about the input.
     Guarantee, Given, Denoting,
     /// "You are given", which introduces the input.
-    Offer,
+    YouAreGiven,
     /// A verb such as "return", which starts the description of the task.
-    Task,
+    TaskVerb,
     /// A property that restricts the input, but that no rule can state, such as "balanced".
     Restriction,
 
-    // The grammar never sees these words: `idioms` and `runs` replace them.
-    Filler, Dots, Either, Otherwise, RepeatedEdges, Satisfying, Over, Tests, OfferAtEnd, NotNecessarily,
+    // The grammar never sees these words, because the code in `idioms.rs` and `runs.rs` removes or
+    // replaces them.
+    Filler, Dots, Either, Otherwise, RepeatedEdges, Satisfying, Over, Tests, IsGivenAtEnd, NotNecessarily,
     /// A number in words.
     Amount(i64),
-    /// A relation that follows its number, as "or less" does.
+    /// A relation that follows its number, as Japanese 以下 ("or less") does.
     AfterNumber(Relation),
 }
 
@@ -75,7 +83,7 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
     (Amount(0), "zero", "零"),
     (And, "and|as well as|plus|but", "和|与|及|以及|且|并且|而且|并|还有|同时|其中所有"),
     (Or, "or|and/or|nor", "或|或者|或是|和/或"), (Either, "", "要么"), (Otherwise, "", "就是"),
-    (If, "if|when", "如果|若|当"), (For, "for", "对于|对"), (When, "", "时"), (Where, "where", "其中"),
+    (If, "if|when", "如果|若|当"), (For, "for", "对于|对"), (AfterCondition, "", "时"), (Where, "where", "其中"),
     (Satisfying, "satisfying|satisfy|satisfies", ""),
     (Over, "over|across|contained in|included in", ""),
     (Tests, "test|test case|case|input file|test file", ""),
@@ -84,7 +92,7 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
     (Each, "all|each|every|any|any other|every other|any another", "每对|所有对|任何其他|任意其他|所有|每个|每一个|每|任意|任何|各个|每一|每条|每棵"),
     (Items, "value|element|integer|number|item|cell|entry|id|label", "值|元素|整数|数|数值|取值|单元格|格子|编号"),
     (Characters, "character|char", "字符|算符|运算符"), (Strings, "strings", ""), (Words, "word", "单词"),
-    (Rows, "pair|tuple|point|entries|triplet|coordinate|interval|position", "对都|数对|点对|元组|点|坐标|坐标对|区间对|位置"),
+    (Tuples, "pair|tuple|point|entries|triplet|coordinate|interval|position", "对都|数对|点对|元组|点|坐标|坐标对|区间对|位置"),
     (Row, "row", "行"),
     (Collection, "array|string|input|list|sequence|nested list", "数组|字符串|输入|列表|序列|嵌套列表"),
     (Grid, "grid|matrix|matrices|board", "矩阵|网格|网格图"),
@@ -135,7 +143,7 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
     (Simple, "simple", ""),
     (Connected, "connected", "连通|联通"), (Acyclic, "acyclic|DAG", "无环"), (Cycles, "cycle", "环"),
     (Directed, "directed|unidirectional|one-way", "有向|单向"),
-    (Loops, "self-loop|self-edge", "自环"),
+    (SelfLoops, "self-loop|self-edge", "自环"),
     (Reach, "reach|reached|reachable|you can reach", "到达|你可以到达"),
     (LeadingZeros, "leading zero|leading zeroes|leading 0|leading zero(s)", "前导零|前导0|前置零|前置0"),
     (OuterSpaces, "leading or trailing space|leading and trailing space", "前导或尾随空格|前导或者尾随空格|前导和尾随空格\
@@ -144,15 +152,15 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
         |separated by one space", "单个空格分隔|之间都由单个空格分隔|单个空格隔开|一个空格隔开|一个空格分隔|单个空格分开|用单个空格分隔|用一个空格隔开\
         |用单个空格隔开|间用单个空格分隔|间均由单个空格分隔|由单个空格分隔|之间用单个空格分隔|之间由单个空格隔开|由单个空格隔开"),
 
-    (Class("a-z"), "lowercase|small letter", "小写"), (Class("A-Z"), "uppercase|capital", "大写"),
-    (Class("a-zA-Z"), "letter|alphabet|alphabetic", "字母|大小写"), (Class("0-9"), "digit", "数字|数位|阿拉伯数字"),
-    (Class("a-zA-Z0-9"), "alphanumeric", ""), (Class(" "), "space|blank space|whitespace", "空格"),
-    (Class(" -~"), "printable ASCII|printable", "可打印ASCII|ASCII码表中可打印|可打印"),
-    (Class("()"), "parentheses|parenthesis|round bracket", "括号|圆括号|小括号"),
-    (Class("\\[\\]"), "square bracket", "方括号|中括号"), (Class(","), "comma", "逗号"),
-    (Class("."), "dot|period", "句点|点号"), (Class("\\-"), "dash|dashes|hyphen|minus|negative sign", "破折号|连字符|减号|负号"),
-    (Class("_"), "underscore", "下划线"), (Class("*"), "star|asterisk", "星号"), (Class("/"), "slash", "斜杠"),
-    (Class("+"), "plus sign", "加号"), (Class("?"), "question mark", "问号"),
+    (CharacterClass("a-z"), "lowercase|small letter", "小写"), (CharacterClass("A-Z"), "uppercase|capital", "大写"),
+    (CharacterClass("a-zA-Z"), "letter|alphabet|alphabetic", "字母|大小写"), (CharacterClass("0-9"), "digit", "数字|数位|阿拉伯数字"),
+    (CharacterClass("a-zA-Z0-9"), "alphanumeric", ""), (CharacterClass(" "), "space|blank space|whitespace", "空格"),
+    (CharacterClass(" -~"), "printable ASCII|printable", "可打印ASCII|ASCII码表中可打印|可打印"),
+    (CharacterClass("()"), "parentheses|parenthesis|round bracket", "括号|圆括号|小括号"),
+    (CharacterClass("\\[\\]"), "square bracket", "方括号|中括号"), (CharacterClass(","), "comma", "逗号"),
+    (CharacterClass("."), "dot|period", "句点|点号"), (CharacterClass("\\-"), "dash|dashes|hyphen|minus|negative sign", "破折号|连字符|减号|负号"),
+    (CharacterClass("_"), "underscore", "下划线"), (CharacterClass("*"), "star|asterisk", "星号"), (CharacterClass("/"), "slash", "斜杠"),
+    (CharacterClass("+"), "plus sign", "加号"), (CharacterClass("?"), "question mark", "问号"),
 
     (Guarantee, "guaranteed|guaranteed to|it is guaranteed|it guaranteed|you are guaranteed|you may assume|you can assume\
         |you may safely assume|input is generated|inputs are generated|input will be generated|tests are generated\
@@ -161,9 +169,9 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
         "保证|题目保证|题目数据保证|数据保证|输入保证|输入数据保证|测试用例保证|用例保证|测试数据保证|题目数据确保|你可以假设|可以假设\
         |你可以假定|你可以认为|生成输入|输入生成|生成测试用例|测试用例生成|生成输入满足|题目测试用例保证|题目所给测试用例"),
     (Filler, "such that|so that|in a way that|in such a way that", "使得|确保"),
-    (Offer, "you are given|you're given|you are also given|we are given|you have|we have", "给你|现有|另给你|再给你|给定一个"),
+    (YouAreGiven, "you are given|you're given|you are also given|we are given|you have|we have", "给你|现有|另给你|再给你|给定一个"),
     (Given, "given", "给定|给出"),
-    (Task, "return|find|determine|check|compute|calculate|count|convert|construct|write|implement|design|you need|you want\
+    (TaskVerb, "return|find|determine|check|compute|calculate|count|convert|construct|write|implement|design|you need|you want\
         |your task|your goal|you can|you must|you should|you are asked|you have to|sort|rearrange|split|remove|delete",
         "返回|请|删除|生成一个|需要|找出|找到|判断|计算|统计|求|你需要|你可以|设计|实现|编写|你任务|将其"),
     (Denoting, "representing|denoting|denote|indicating|indicate|meaning|mean|describing|describe", "意味着|描述"),
@@ -177,14 +185,15 @@ const ENGLISH_AND_CHINESE: &[(Word, &str, &str)] = &[
         |需保证|要保证|能保证|以保证|来保证|必须保证|重新排列|路径"),
 ];
 
-/// Japanese has a table of its own, because it gives some Chinese characters other meanings: 和 is "sum", not "and".
+/// Japanese has a table of its own, because it gives some Chinese characters other meanings: 和 is
+/// "sum", not "and".
 #[rustfmt::skip]
 const JAPANESE: &[(Word, &str)] = &[
     (Filler, "の|の,|である|です|となる|であり|それぞれ|いずれも|ともに|のみ|いずれか|どちらか|半角|互いに|で与えられる|無向"),
     (Is, "は|は,"),
     (And, "かつ|および|及び|と"),
     (Or, "または|もしくは|か"),
-    (When, "ならば|なら|のとき"),
+    (AfterCondition, "ならば|なら|のとき"),
     (Satisfying, "を満たす"),
     (Over, "について|に対する|における|において|に対して|に含まれる"),
     (Tests, "テストケース|1つの入力|一つの入力|ひとつの入力|入力ファイル|1つの入力ファイル|1個の入力"),
@@ -210,19 +219,20 @@ const JAPANESE: &[(Word, &str)] = &[
     (NotNecessarily, "とは限らない|とは限りません"),
     (Connected, "連結|連結な"),
     (Directed, "有向|一方通行"),
-    (Class("a-z"), "英小文字|小文字のアルファベット"),
-    (Class("A-Z"), "英大文字|大文字のアルファベット"),
-    (Class("0-9"), "数字"),
+    (CharacterClass("a-z"), "英小文字|小文字のアルファベット"),
+    (CharacterClass("A-Z"), "英大文字|大文字のアルファベット"),
+    (CharacterClass("0-9"), "数字"),
 
     (Guarantee, "保証|ことが保証される|ことが保証されます|ことが保証されている"),
     (Given, "与えられる|入力される|入力で与えられる|入力として与えられる|入力に含まれる"),
-    (OfferAtEnd, "が与えられます|が与えられる"),
+    (IsGivenAtEnd, "が与えられます|が与えられる"),
 ];
 
-/// No phrase in the tables has more lexemes than this.
-pub const MAX_PHRASE_LEXEMES: usize = 18;
+/// No phrase in the tables has more tokens than this.
+pub const MAX_PHRASE_TOKENS: usize = 18;
 
-/// The phrases that one sentence may have: the English ones, and either the Chinese or the Japanese ones.
+/// The phrases that one sentence may have: the English ones, and either the Chinese or the Japanese
+/// ones.
 #[derive(Default)]
 pub struct Vocabulary {
     words: HashMap<String, &'static Word>,

@@ -1,34 +1,37 @@
-//! Splits a sentence into lexemes: names, numbers, quoted text and signs.
+//! Splits a sentence into tokens: names, numbers, quoted text and signs.
 //!
-//! Any English word is a "name" at this stage. Each Chinese or Japanese character is a sign of its own, because those
-//! languages have no spaces; the vocabulary joins them into words later.
+//! Any English word is a "name" at this stage. Each Chinese or Japanese character is a sign of its
+//! own, because those languages have no spaces; the vocabulary joins them into words later.
+//!
+//! A *code span* is text between backticks.
 
 use super::notation::find_closing_bracket;
 use crate::constraints::Relation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LexemeKind {
+pub enum TokenKind {
     /// A word in Latin letters, with its subscript if it has one, as in `A_{i+1}`.
     Name,
     Number,
-    /// A string or a character. The lexeme's text has no quotes.
+    /// A string or a character. The token's text has no quotes.
     Quoted,
     Sign,
 }
 
 #[derive(Debug, Clone)]
-pub struct Lexeme {
-    pub kind: LexemeKind,
+pub struct Token {
+    pub kind: TokenKind,
     pub text: String,
-    /// Whether the lexeme is known to be part of a formula, for example because it is between backticks.
+    /// Whether the token is known to be part of a formula, for example because it is between
+    /// backticks.
     pub is_code: bool,
     pub follows_space: bool,
 }
 
-impl Lexeme {
-    /// Returns whether the lexeme is this word or sign, and not a quotation of it.
+impl Token {
+    /// Returns whether the token is this word or sign, and not a quotation of it.
     pub fn is(&self, text: &str) -> bool {
-        self.kind != LexemeKind::Quoted && self.text == text
+        self.kind != TokenKind::Quoted && self.text == text
     }
 
     pub fn is_any(&self, texts: &[&str]) -> bool {
@@ -37,11 +40,11 @@ impl Lexeme {
 }
 
 /// Returns the relation that a sign such as `<=` stands for.
-pub fn relation_of(lexeme: &Lexeme) -> Option<Relation> {
-    if lexeme.kind != LexemeKind::Sign {
+pub fn relation_of(token: &Token) -> Option<Relation> {
+    if token.kind != TokenKind::Sign {
         return None;
     }
-    match lexeme.text.as_str() {
+    match token.text.as_str() {
         "<" => Some(Relation::Less),
         "<=" => Some(Relation::AtMost),
         "==" => Some(Relation::Equal),
@@ -59,10 +62,16 @@ const SIGNS: &[(&str, &str)] = &[
     ("=", "=="), ("—", "-"), ("、", ","), ("。", "."), ("【", "["), ("】", "]"),
 ];
 
-/// Splits a sentence that has no full-width characters. `is_literal` is given the text before a code span and the
-/// span's contents, and says whether the span is quoted text instead of a formula.
-pub fn lex(sentence: &str, is_literal: &dyn Fn(&str, &str) -> bool) -> Vec<Lexeme> {
-    let mut lexemes: Vec<Lexeme> = Vec::new();
+/// Splits a text in which every code span is a formula, and none is quoted text.
+pub fn tokenize_as_formulas(text: &str) -> Vec<Token> {
+    tokenize(text, &|_before, _span| false)
+}
+
+/// Splits a sentence that has no full-width characters. `is_literal` is given the text before a
+/// code span and the span's contents, and says whether the span is quoted text instead of a
+/// formula.
+pub fn tokenize(sentence: &str, is_literal: &dyn Fn(&str, &str) -> bool) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::new();
     let mut rest = sentence;
     let mut is_code = false;
     let mut follows_space = false;
@@ -80,18 +89,18 @@ pub fn lex(sentence: &str, is_literal: &dyn Fn(&str, &str) -> bool) -> Vec<Lexem
                     continue;
                 }
             }
-        } else if let Some(length) = skipped_length(rest, follows_space, lexemes.last()) {
+        } else if let Some(length) = skipped_length(rest, follows_space, tokens.last()) {
             follows_space = true;
             rest = &rest[length..];
             continue;
         }
         let Piece { kind, text, length } = piece.unwrap_or_else(|| next_piece(rest));
         rest = &rest[length..];
-        if kind == LexemeKind::Name && text.eq_ignore_ascii_case("the") {
+        if kind == TokenKind::Name && text.eq_ignore_ascii_case("the") {
             follows_space = true;
             continue;
         }
-        lexemes.push(Lexeme {
+        tokens.push(Token {
             kind,
             text,
             is_code,
@@ -99,11 +108,11 @@ pub fn lex(sentence: &str, is_literal: &dyn Fn(&str, &str) -> bool) -> Vec<Lexem
         });
         follows_space = false;
     }
-    lexemes
+    tokens
 }
 
 /// Returns the length of what `rest` starts with, if that adds nothing to the meaning.
-fn skipped_length(rest: &str, follows_space: bool, previous: Option<&Lexeme>) -> Option<usize> {
+fn skipped_length(rest: &str, follows_space: bool, previous: Option<&Token>) -> Option<usize> {
     if rest.starts_with(' ') {
         return Some(1);
     }
@@ -113,9 +122,9 @@ fn skipped_length(rest: &str, follows_space: bool, previous: Option<&Lexeme>) ->
     if follows_space {
         return None;
     }
-    // The plural of a literal, as in `'0's`.
+    // The `s` that makes a literal plural, as in `'0's`, is skipped.
     let follows_literal = previous
-        .is_some_and(|previous| matches!(previous.kind, LexemeKind::Quoted | LexemeKind::Number));
+        .is_some_and(|previous| matches!(previous.kind, TokenKind::Quoted | TokenKind::Number));
     if follows_literal && rest.starts_with('s') && !rest[1..].starts_with(char::is_alphanumeric) {
         return Some(1);
     }
@@ -126,9 +135,9 @@ fn skipped_length(rest: &str, follows_space: bool, previous: Option<&Lexeme>) ->
     None
 }
 
-/// A lexeme's own text, and how many bytes of the sentence it takes.
+/// A token's own text, and how many bytes of the sentence it takes.
 struct Piece {
-    kind: LexemeKind,
+    kind: TokenKind,
     text: String,
     length: usize,
 }
@@ -140,7 +149,7 @@ fn literal_span(span: &str) -> Piece {
         span.trim()
     };
     Piece {
-        kind: LexemeKind::Quoted,
+        kind: TokenKind::Quoted,
         text: text.to_owned(),
         length: span.len() + "``".len(),
     }
@@ -154,13 +163,13 @@ fn next_piece(rest: &str) -> Piece {
     let piece = |kind, text: String, length| Piece { kind, text, length };
     if rest.starts_with(|first: char| first.is_ascii_alphabetic()) {
         let length = name_length(rest);
-        return piece(LexemeKind::Name, rest[..length].replace(' ', ""), length);
+        return piece(TokenKind::Name, rest[..length].replace(' ', ""), length);
     }
     if rest.starts_with(|first: char| first.is_ascii_digit())
         && let Some(number) = NUMBER.find(rest)
     {
         return piece(
-            LexemeKind::Number,
+            TokenKind::Number,
             number.as_str().replace(',', ""),
             number.end(),
         );
@@ -169,20 +178,20 @@ fn next_piece(rest: &str) -> Piece {
         && let Some(quoted) = QUOTED.find(rest)
     {
         let contents = &rest[1..quoted.end() - 1];
-        return piece(LexemeKind::Quoted, contents.replace('`', ""), quoted.end());
+        return piece(TokenKind::Quoted, contents.replace('`', ""), quoted.end());
     }
     // The limits of a sum over a whole list say nothing more than the sign does.
     if rest.starts_with(['∑', 'Σ'])
         && let Some(sum) = SUM_SIGN.find(rest)
     {
-        return piece(LexemeKind::Sign, "∑".to_owned(), sum.end());
+        return piece(TokenKind::Sign, "∑".to_owned(), sum.end());
     }
     if let Some((written, usual)) = SIGNS.iter().find(|(written, _)| rest.starts_with(written)) {
-        return piece(LexemeKind::Sign, (*usual).to_owned(), written.len());
+        return piece(TokenKind::Sign, (*usual).to_owned(), written.len());
     }
     let character: String = rest.chars().take(1).collect();
     let length = character.len();
-    piece(LexemeKind::Sign, character, length)
+    piece(TokenKind::Sign, character, length)
 }
 
 /// Returns the length of the name that `rest` starts with, including a subscript in brackets.
