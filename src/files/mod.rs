@@ -27,7 +27,8 @@ pub struct WalkEntry {
     pub is_folder: bool,
 }
 
-/// Lists everything under `base/folder`, down to `max_depth` levels, in natural order.
+/// Lists everything under `base/folder`, down to `max_depth` levels, in natural order: `case2` comes before
+/// `case10`.
 ///
 /// Links are followed, and names that start with a dot are skipped. A folder that does not exist counts as empty.
 /// Anything that cannot be read is added to `errors`, and the walk goes on.
@@ -140,15 +141,16 @@ pub fn file_name_of(path: &Path) -> &str {
 
 /// Returns whether a path has one of these extensions, in upper or lower case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let Some(actual) = path.extension() else {
+    let Some(path_extension) = path.extension() else {
         return false;
     };
     extensions
         .iter()
-        .any(|extension| actual.eq_ignore_ascii_case(extension))
+        .any(|extension| path_extension.eq_ignore_ascii_case(extension))
 }
 
-/// Finds the `.out` or `.ans` file that belongs to each `.in` file. The keys are the paths without an extension.
+/// Finds the `.out` or `.ans` file that belongs to each `.in` file. The keys are the paths without an extension,
+/// so `big/01` maps to `big/01.out`.
 ///
 /// An answer with no input, and a second answer for one input, are added to `errors`.
 pub fn answer_files<'a>(

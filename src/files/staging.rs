@@ -21,7 +21,7 @@ use super::file_name_of;
 const NAME_PREFIX: &str = ".verdikt-";
 const NAME_RANDOM_CHARS: usize = 12;
 const NAME_SUFFIX: &str = ".tmp";
-/// An ordinary new file gets these permissions, less the umask. By default, a temporary file would be private.
+/// An ordinary new file gets these permissions, minus the umask. By default, a temporary file would be private.
 const NEW_FILE_MODE: u32 = 0o666;
 
 /// Writes the contents to a staged file in the same folder as `path`, and creates that folder if necessary.
@@ -43,9 +43,10 @@ fn create_locked_file(folder: &Path) -> io::Result<NamedTempFile> {
         .permissions(Permissions::from_mode(NEW_FILE_MODE));
     loop {
         let file = builder.tempfile_in(folder)?;
-        // On a file system without locks, no other command can lock the file either, so none removes it.
+        // An error is ignored. On a file system without locks, other commands cannot lock the file either, and
+        // they remove only files that they can lock.
         let _ = file.as_file().lock();
-        // Just before we locked the file, another command may have removed it as abandoned.
+        // Just before we locked the file, another command may have removed it as abandoned. If so, we try again.
         let is_removed = file.as_file().metadata()?.nlink() == 0;
         if !is_removed {
             return Ok(file);

@@ -1,7 +1,7 @@
 //! Reads files as text. This is the only place where a file's bytes are decoded.
 //!
 //! A file is UTF-8, unless it starts with the byte-order mark of UTF-16. The encoding is never guessed.
-//! The parameter `shown_path` is the path that errors name, which is usually relative to the workspace.
+//! The parameter `shown_path` is the path that error messages show, which is usually relative to the workspace.
 
 use std::fs::File;
 use std::io::Read;
@@ -19,7 +19,7 @@ const MAX_FILE_BYTES: u64 = MAX_FILE_MEGABYTES << 20;
 /// The text of a file, with what is needed to save it again in the same encoding.
 pub struct TextFile {
     pub text: String,
-    /// The encoding that the file's byte-order mark names, or `None` if the file has no mark.
+    /// The encoding given by the file's byte-order mark, or `None` if the file has no mark.
     marked_encoding: Option<&'static Encoding>,
 }
 
@@ -56,7 +56,7 @@ pub fn read_text_or_bytes(path: &Path, shown_path: &Path) -> Result<Value> {
     read_bytes(path, shown_path).map(text_or_bytes)
 }
 
-/// Converts bytes into a text with LF line endings. Bytes that are not valid text are kept as they are.
+/// Converts bytes into a text with LF line endings. If they are not valid text, they are all returned unchanged.
 pub fn text_or_bytes(bytes: Vec<u8>) -> Value {
     // Despite its name, `UTF_8` decodes UTF-16 if a byte-order mark says so.
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
@@ -104,7 +104,7 @@ pub fn decode(bytes: Vec<u8>, shown_path: &Path) -> Result<TextFile> {
     let text = if marked_encoding.is_some() || is_malformed {
         decoded.into_owned()
     } else {
-        // The buffer is reused, because a copy would add a tenth to the time that a large case takes.
+        // The buffer is reused, because a copy would make a large case about 10% slower to read.
         String::from_utf8(bytes).expect("the decoder found the bytes to be valid UTF-8")
     };
 

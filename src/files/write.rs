@@ -1,13 +1,13 @@
 //! Writes files safely: a file is never left half-written, and a user's file is never overwritten by accident.
 //!
-//! The contents first go to a hidden temporary file, which is then renamed. Choose by who may own the path:
+//! The contents first go to a hidden temporary file, which is then renamed. Choose the function by what you write:
 //!
 //! | To write | Use |
 //! |---|---|
 //! | A new file | [`create`] |
 //! | An edit of a user's file | [`replace_if_unchanged`] |
 //! | A file in one of verdikt's own folders | [`replace`] |
-//! | A report, at a path where the user may have another file | [`OutputKind::write`] |
+//! | A report, at a path where a file of the user might already exist | [`OutputKind::write`] |
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
@@ -60,7 +60,7 @@ pub fn replace_if_unchanged(
 ///
 /// Use this only in verdikt's own folders. For any other path, use an [`OutputKind`].
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    // Renaming over a link, or over a device such as /dev/null, would destroy it.
+    // Renaming over a link, or over a device such as /dev/null, would destroy it, so such a path is written directly.
     let is_special = path
         .symlink_metadata()
         .is_ok_and(|metadata| !metadata.is_file());
@@ -78,9 +78,10 @@ fn replace_by_renaming(path: &Path, contents: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// A kind of file, such as a JUnit report, that a command writes at a path where the user may have another file.
+/// A kind of file, such as a JUnit report, that a command writes at a path where a file of the user might
+/// already exist.
 ///
-/// Such a file may replace only an empty file, or an earlier file of the same kind.
+/// The command is allowed to replace only an empty file, or an earlier file of the same kind.
 pub struct OutputKind {
     /// What a message calls such a file, as in "a JUnit report".
     pub name: &'static str,
@@ -102,7 +103,7 @@ impl OutputKind {
         if metadata.is_dir() {
             return Err(Error::at(
                 path,
-                format!("this is a folder; name a file for {name}"),
+                format!("this is a folder; give the path of a file for {name}"),
             ));
         }
         let is_device_or_pipe =
@@ -134,7 +135,8 @@ impl OutputKind {
     pub fn write(&self, path: &Path, contents: &[u8]) -> Result<()> {
         // The user may have saved a file there while the command ran.
         self.check(path)?;
-        // Opening /dev/stdout again would empty the file that the shell has redirected it to.
+        // For a path such as /dev/stdout, we write to the stream that is already open. Opening the path again
+        // would empty the file to which the shell has redirected that stream.
         if let Ok(metadata) = fs::metadata(path)
             && let Some(mut stream) = as_standard_stream(&metadata)
         {

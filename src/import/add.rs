@@ -1,5 +1,8 @@
-//! Does the work of `verdikt add`: gives a problem the examples and the rules in a text, or the
-//! tests in a folder.
+//! Does the work of `verdikt add`: reads examples and rules from a text, or tests from a folder,
+//! and stores them in a problem.
+//!
+//! The rules are what a statement says besides its examples, such as `1 <= n <= 100` or "in any
+//! order". A suite is one problem with its cases, solutions and helper programs.
 
 use std::path::PathBuf;
 
@@ -24,32 +27,35 @@ pub enum ExampleOrigin {
 
 /// What `add` did.
 pub struct AddOutcome {
-    /// The problem, with any keys that it has gained.
+    /// The problem, as it is after the new keys were added to `problem.json`.
     pub problem: Problem,
     pub stored: StoredExamples,
     pub rules: StoredRules,
 }
 
-/// Stores the examples in `source` as cases of the problem, and its rules in `problem.json`.
+/// Stores the examples in `origin` as cases of the problem, and the rules in `problem.json`.
+/// If `is_strict` is set, a missing compiler or interpreter is an error.
 ///
 /// An example that cannot be stored is an error in `diagnostics`, and the others are still stored.
 pub fn add(
     workspace: &Workspace,
     is_strict: bool,
     problem: &str,
-    source: &ExampleOrigin,
+    origin: &ExampleOrigin,
     diagnostics: &mut Diagnostics,
     progress: Progress,
 ) -> Result<AddOutcome> {
     let _lock = workspace.lock()?;
     let mut opened = OpenedSuite::open(workspace, problem, progress)?;
     let interface = &opened.suite.problem.interface;
-    let (found, path) = match source {
+    let (found, path) = match origin {
         ExampleOrigin::Text(NamedText { path, text }) => {
             (find_examples_in_text(text, path, interface)?, path)
         }
         ExampleOrigin::Folder(folder) => (read_test_folder(folder, interface)?, folder),
     };
+    // An output such as `2, nums = [1,2,_]` shows that the answer is a list that the function
+    // changes in place. `problem.json` must say so before the examples are stored.
     if let Some(example) = found.in_place {
         make_in_place(&opened.suite, example, path)?;
         opened = opened.reopen(workspace, problem, progress)?;
@@ -67,20 +73,23 @@ pub fn add(
         opened = opened.reopen(workspace, problem, progress)?;
     }
     if found.in_place.is_some() {
+        // `make_in_place` added this key, so it is reported with the other new keys.
         rules.added.insert(0, OUTPUT_KEY);
     }
 
-    let mut about_source = found.diagnostics;
-    about_source.warnings.extend(rules.reading.warnings.clone());
+    let mut origin_diagnostics = found.diagnostics;
+    origin_diagnostics
+        .warnings
+        .extend(rules.reading.warnings.clone());
     let stored = store_examples(
         &workspace.builder(is_strict),
         &opened.suite,
         found.examples,
-        &mut about_source,
+        &mut origin_diagnostics,
         progress,
     )?;
-    about_source.errors.sort_by_key(|error| error.line);
-    diagnostics.extend(about_source);
+    origin_diagnostics.errors.sort_by_key(|error| error.line);
+    diagnostics.extend(origin_diagnostics);
     diagnostics.extend(opened.diagnostics);
     Ok(AddOutcome {
         problem: opened.suite.problem,

@@ -10,13 +10,15 @@
 //!   "tests": [{"input": "8\n", "output": "YES\n"}]
 //! }
 //! ```
+//!
+//! `Document::locate` adds the file and the line to an error in the JSON.
 
 use crate::json::{Document, Fields, JsonNode, JsonResult};
 use crate::model::Value;
 use crate::statement::{Example, FoundExamples};
 
 /// Returns whether a JSON object comes from Competitive Companion. An object with `params`
-/// describes a function, and so it does not.
+/// is the `problem.json` of a function problem, so the result is false for it.
 pub fn is_companion(problem: &Fields) -> bool {
     problem.get("tests").is_some() && problem.get("params").is_none()
 }
@@ -36,11 +38,11 @@ pub fn read_tests(document: &Document, problem: &Fields) -> JsonResult<FoundExam
              tests; write each case as an input for the problem's interactor",
         ));
     }
-    let mut findings = FoundExamples::default();
+    let mut found = FoundExamples::default();
     for test in problem.require("tests", "the problem")?.items("`tests`")? {
-        findings.push(document.locate(read_test(document, test)));
+        found.push(document.locate(read_test(document, test)));
     }
-    Ok(findings)
+    Ok(found)
 }
 
 fn read_test(document: &Document, test: JsonNode) -> JsonResult<Example> {
@@ -55,7 +57,7 @@ fn read_test(document: &Document, test: JsonNode) -> JsonResult<Example> {
 }
 
 /// Returns the names of the files that a solution must use in place of stdin and stdout. Each name
-/// comes after its key in `problem.json`.
+/// is paired with its key in `problem.json`, as in `("outputFile", "out.txt")`.
 pub fn io_files(problem: &Fields) -> Vec<(&'static str, String)> {
     let mut files = Vec::new();
     if is_input_downloaded(problem) {
@@ -80,6 +82,7 @@ pub fn is_input_downloaded(problem: &Fields) -> bool {
 
 /// Returns the string `problem[stream][key]`, or `None` if there is no such string.
 fn stream_setting(problem: &Fields, stream: &str, key: &str) -> Option<String> {
+    // The `""` arguments would describe the value in an error message, but errors are dropped here.
     let settings = problem.get(stream)?.fields("").ok()?;
     let value = settings.get(key)?.string("").ok()?;
     Some(value.into_owned())

@@ -2,7 +2,7 @@
 //!
 //! The statement parser is given a list of inputs that are known to be valid, and it drops every
 //! constraint that one of them violates. Passing all the stored cases would be simplest, but they
-//! may not fit in memory together. This module therefore works in rounds:
+//! might not fit in memory together. This module therefore works in rounds:
 //!
 //! 1. Parse the statement with the examples and the first few stored cases.
 //! 2. Load the other cases one at a time, and check each against the resulting constraints.
@@ -12,6 +12,8 @@
 //! is parsed twice, and the second result does not have that constraint.
 //!
 //! Each new round moves one more case into the list of inputs, so the rounds always end.
+//!
+//! A suite is one problem with its cases, solutions and helper programs.
 
 use std::borrow::Cow;
 
@@ -22,7 +24,7 @@ use crate::statement::Example;
 use crate::words::Progress;
 use crate::workspace::{Case, Suite};
 
-/// The first round is given stored cases until they take this much memory.
+/// The first round is given stored cases until their total size reaches this limit.
 const MAX_FIRST_ROUND_BYTES: usize = 256 * 1024;
 
 /// The result of parsing a statement once, before all the stored cases are checked against it.
@@ -42,6 +44,7 @@ pub fn parse_until_consistent<T>(
     progress: Progress,
     parse: impl Fn(&[&[Value]]) -> Result<ParseAttempt<T>>,
 ) -> Result<T> {
+    // An example that violates the existing constraints is not known to be valid, so it is left out.
     let example_inputs: Vec<&[Value]> = examples
         .iter()
         .map(|example| &*example.input)

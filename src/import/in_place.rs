@@ -13,8 +13,10 @@ use crate::workspace::{ProblemFileEditor, Suite};
 
 pub const OUTPUT_KEY: &str = "output";
 
-/// Adds `output` to `problem.json`. It is an error if anything stored depends on the answer being a
-/// number. `path` names the text that has the example. The caller must hold the workspace's lock.
+/// Adds `output` to `problem.json`. Fails if a stored answer, a checker or an adapter may rely on
+/// the answer being a number, or if the file has `output` already.
+///
+/// `path` is what messages call the text with the example. The caller must hold the workspace's lock.
 pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Result<()> {
     if let Some(case) = suite.cases.first() {
         let first_step = format!(
@@ -29,16 +31,16 @@ pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Res
         let first_step = format!("make {} take the list, and", checker.path.display());
         return Err(missing_key_error(example, path, &first_step));
     }
-    let keys = ProblemFileEditor::read(suite)?;
-    if keys.has_key(OUTPUT_KEY) || !suite.problem.interface.adapters.is_empty() {
+    let editor = ProblemFileEditor::read(suite)?;
+    if editor.has_key(OUTPUT_KEY) || !suite.problem.interface.adapters.is_empty() {
         let first_step = "keep only the number in the output, or";
         return Err(missing_key_error(example, path, first_step));
     }
-    keys.add(&[(OUTPUT_KEY, output_value(example))])
+    editor.add(&[(OUTPUT_KEY, output_value(example))])
 }
 
 /// Returns the error for an in-place example when verdikt cannot add the `output` key by itself.
-/// `first_step` starts the hint, and ends with "and" or "or".
+/// `first_step` is the advice that comes before "put ... in problem.json". It ends with "and" or "or".
 pub fn missing_key_error(example: InPlaceExample, path: &Path, first_step: &str) -> Error {
     let message = format!(
         "this output shows the list after the call, but the problem judges only the returned \

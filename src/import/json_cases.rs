@@ -1,5 +1,7 @@
 //! Finds the examples in pasted JSON. The JSON may be verdikt's own cases, the tests that the
 //! Competitive Companion extension sends, or a question object from LeetCode's API.
+//!
+//! `Document::locate` adds the file and the line to an error in the JSON.
 
 use std::path::Path;
 
@@ -17,19 +19,17 @@ pub fn find(document: &Document, interface: &Interface) -> Result<Option<FoundEx
         Ok(root) if root.is_object() => return find_in_object(document, root, interface).map(Some),
         Ok(root) if root.children().any(JsonNode::is_object) => root.children().map(Ok).collect(),
         // A text with one case on each line is not valid JSON as a whole.
-        Err(_)
-            if document
-                .parse_lines()
-                .take(2)
-                .flatten()
-                .any(JsonNode::is_object) =>
-        {
-            document.parse_lines().collect()
-        }
+        Err(_) if has_one_case_per_line(document) => document.parse_lines().collect(),
         Err(error) if starts_like_cases(document.text()) => return Err(document.error(error)),
         _ => return Ok(None),
     };
     Ok(Some(read_cases(document, cases, interface)))
+}
+
+/// Returns whether one of the first two lines is a JSON object by itself, as in a `.jsonl` file.
+fn has_one_case_per_line(document: &Document) -> bool {
+    let first_lines = document.parse_lines().take(2);
+    first_lines.flatten().any(JsonNode::is_object)
 }
 
 /// Returns the examples in a document that is a single JSON object.
@@ -48,7 +48,7 @@ fn find_in_object(
         return document.locate(companion::read_tests(document, &fields));
     }
     if let Some((key, text)) = statement_in_question(root) {
-        // Line numbers count from the start of that string, so messages name its key.
+        // Line numbers count from the start of that string, so messages show its key after the path.
         let name = format!("{} (`{key}`)", document.path.display());
         return statement::find_examples(&text, Path::new(&name), interface);
     }
@@ -68,7 +68,7 @@ fn statement_in_question(root: JsonNode) -> Option<(&'static str, String)> {
     None
 }
 
-/// Returns whether the text starts as `{"…` or `[{"…` does, so that it was meant to be JSON.
+/// Returns whether the text starts as `{"…` or `[{"…` does. Such a text was meant to be JSON.
 fn starts_like_cases(text: &str) -> bool {
     let text = text.trim_start();
     let first_case = text.strip_prefix('[').unwrap_or(text).trim_start();

@@ -10,7 +10,7 @@ const QUESTION_KEYS: [&str; 3] = ["metaData", "content", "translatedContent"];
 
 /// Returns the question object, or `None` if the JSON has none.
 ///
-/// The question is either the root itself or, in a reply from LeetCode's API, `data.question`.
+/// The question is either the outermost object or, in a reply from LeetCode's API, `data.question`.
 pub fn find_question(root: JsonNode<'_>) -> Option<Fields<'_>> {
     let mut fields = root.fields("").ok()?;
     for wrapper_key in ["data", "question"] {

@@ -4,13 +4,13 @@
 //!
 //! - `verdikt new` makes a problem from solutions, an article, a problem's JSON or a Kattis
 //!   package. [`draft`] builds the problem in memory, checks it, and only then writes it.
-//! - `verdikt add` gives an existing problem the examples and constraints that a statement
-//!   contains, or the tests in a folder. See [`add()`].
+//! - `verdikt add` reads the examples and constraints in a statement, or the tests in a folder,
+//!   and stores them in an existing problem. See [`add()`].
 //! - `verdikt listen` receives problems from the Competitive Companion browser extension. See
 //!   [`listen`].
 //!
 //! `new` and `listen` store a statement's examples by calling `add`, so the same checks apply
-//! to all three. For example, `verdikt new two-sum article.md` takes these steps:
+//! to all three commands. For example, `verdikt new two-sum article.md` takes these steps:
 //!
 //! 1. It finds the blocks of code in the article, and takes the problem's signature from them.
 //! 2. It writes `solutions/two-sum/` and `cases/two-sum/problem.json`.

@@ -11,6 +11,8 @@
 //! | found with another answer | The example is an error, and the first answer stays |
 //!
 //! All the new cases are written to one new file.
+//!
+//! A suite is one problem with its cases, solutions and helper programs.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -61,7 +63,7 @@ struct KnownCase<'a> {
     answer: Option<Value>,
 }
 
-/// Maps the input of each example to the case that has that input, if there is such a case.
+/// Maps the input of each example to the case that has that input, or to `None` if no case has it.
 type CasesByInput<'a, 'e> = BTreeMap<&'e [Value], Option<KnownCase<'a>>>;
 
 /// What is to be written and reported.
@@ -86,6 +88,7 @@ pub fn store_examples(
 ) -> Result<StoredExamples> {
     let examples = apply_constraints(suite, examples, &mut diagnostics.errors);
     let examples = apply_validator(builder, suite, examples, &mut diagnostics.errors)?;
+    // The referee compares two answers by the problem's rules, or with its checker.
     let mut referee = Referee::build(builder, suite)?;
     let known_cases = find_stored_cases(suite, &examples, diagnostics, progress);
     let mut changes = plan_changes(&examples, known_cases, &mut referee, diagnostics)?;
@@ -99,6 +102,7 @@ pub fn store_examples(
         stored.duplicates.push(DuplicateExample { line, same_as });
     }
     let new_answers = &mut changes.new_answers;
+    // With the answers grouped by file, each file is rewritten only once.
     new_answers.sort_by_key(|answer| &answer.case.file.path);
     stored.answered = store_answers(suite, new_answers, diagnostics)
         .iter()
@@ -137,6 +141,7 @@ fn apply_validator(
         return Ok(examples);
     };
     let inputs: Vec<_> = examples.iter().map(|example| &example.input).collect();
+    // There is one item for each input: the reason why it is rejected, or `None` if it is valid.
     let mut rejections = validator.check_inputs(&inputs)?.into_iter();
     let mut valid = Vec::new();
     for example in examples {
@@ -152,7 +157,7 @@ fn apply_validator(
 }
 
 /// Finds the stored cases that have the input of one of the examples. The cases are loaded one at
-/// a time, and the others are not kept in memory.
+/// a time, and only the answers of the matching cases are kept in memory.
 fn find_stored_cases<'a, 'e>(
     suite: &'a Suite,
     examples: &'e [Example],
@@ -189,9 +194,9 @@ fn plan_changes<'a, 'e>(
 ) -> Result<PendingChanges<'a>> {
     let mut changes = PendingChanges::default();
     for example in examples {
-        let slot = known_cases.entry(&example.input).or_default();
-        let Some(known) = slot else {
-            *slot = Some(KnownCase {
+        let known_case = known_cases.entry(&example.input).or_default();
+        let Some(known) = known_case else {
+            *known_case = Some(KnownCase {
                 case: CaseRef::New(changes.new_cases.len()),
                 answer: example.expected.clone(),
             });
@@ -256,11 +261,11 @@ fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<StoredEx
         return Ok(stored);
     }
     replace_unusable_names(&mut examples);
-    let layouts = examples
+    let json_cases = examples
         .iter()
         .map(|example| example.layout(&suite.problem.interface))
         .collect();
-    let contents = PrettyJson::List(layouts).to_file_text();
+    let contents = PrettyJson::List(json_cases).to_file_text();
     let file = suite
         .workspace
         .create_numbered(&suite.folder(), "examples", &contents)?;
@@ -278,7 +283,8 @@ fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<StoredEx
 }
 
 /// Renames each example whose name is taken or cannot be part of a case's id. The new name is
-/// made from the example's position, like `3-1`, and the old name is kept in the example's note.
+/// the example's position and the first free suffix, like `3-1` for the third example. The old name
+/// is kept in the example's note.
 fn replace_unusable_names(examples: &mut [Example]) {
     // A case without a name is known by its position, so those numbers are taken.
     let mut taken = HashSet::new();

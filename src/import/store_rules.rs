@@ -2,6 +2,10 @@
 //!
 //! Keys are only ever added. If the file already has a key with another value, the file's value
 //! stays, and the key is reported as differing.
+//!
+//! A `Reading` is everything that was understood from a statement: its constraints, its settings
+//! (such as the time limit), and how answers are compared. Its `unread` list holds the sentences
+//! that restrict the input but could not be turned into constraints.
 
 use std::path::{Path, PathBuf};
 
@@ -47,8 +51,10 @@ struct StatedKey {
     is_unchanged: bool,
 }
 
-/// Reads the statement `text` and stores its rules. No rule is stored that one of the `examples` or
-/// a stored case breaks. The caller must have held the workspace's lock since it opened `suite`.
+/// Reads the statement `text` and stores its rules. A rule is left out if one of the `examples`
+/// or a stored case violates it.
+///
+/// The caller must have held the workspace's lock since it opened `suite`.
 pub fn store_rules(
     suite: &Suite,
     text: &str,
@@ -56,46 +62,47 @@ pub fn store_rules(
     examples: &[Example],
     progress: Progress,
 ) -> Result<StoredRules> {
-    let keys = ProblemFileEditor::read(suite)?;
+    let editor = ProblemFileEditor::read(suite)?;
     progress(format_args!("reading the statement"));
     let (reading, changes) = parse_until_consistent(suite, examples, progress, |inputs| {
-        propose(text, path, &suite.problem, &keys, inputs)
+        parse_and_compare(text, path, &suite.problem, &editor, inputs)
     })?;
     if !changes.missing.is_empty() {
-        keys.add(&changes.missing)?;
+        editor.add(&changes.missing)?;
     }
     Ok(StoredRules {
         reading,
-        file: keys.path,
+        file: editor.path,
         added: changes.missing.iter().map(|(key, _)| *key).collect(),
         differing: changes.differing,
     })
 }
 
-/// Reads the statement so that all of the `inputs` meet its rules, and works out what storing that
-/// reading would change.
-fn propose(
+/// Reads the statement, without any rule that one of the `inputs` violates. Also works out how
+/// storing the result would change `problem.json`.
+fn parse_and_compare(
     text: &str,
     path: &Path,
     problem: &Problem,
-    keys: &ProblemFileEditor,
+    editor: &ProblemFileEditor,
     inputs: &[&[Value]],
 ) -> Result<ParseAttempt<(Reading, KeyChanges)>> {
     let mut reading = statement::read_rules(text, path, &problem.interface, inputs)?;
-    // With an adapter, the stored constraints are about a case's values, while the statement's are
-    // about the objects that the adapter makes of them. The two cannot be compared.
-    if keys.has_key("constraints") && !problem.interface.adapters.is_empty() {
+    // An adapter is code that turns a case's values into the solution's arguments. The stored
+    // constraints are about the values, but the statement's are about the arguments. The two
+    // cannot be compared, so the statement's constraints are dropped.
+    if editor.has_key("constraints") && !problem.interface.adapters.is_empty() {
         reading.constraints.clear();
         reading.unread.clear();
     }
-    let changes = compare_with_file(&reading, problem, keys);
+    let changes = compare_with_file(&reading, problem, editor);
     let restricts_input = changes
         .missing
         .iter()
         .any(|(key, _)| matches!(*key, "constraints" | "format"));
     let mut interface = None;
     if restricts_input {
-        interface = Some(keys.problem_with(&changes.missing)?.interface);
+        interface = Some(editor.problem_with(&changes.missing)?.interface);
     }
     Ok(ParseAttempt {
         parsed: (reading, changes),
@@ -103,10 +110,14 @@ fn propose(
     })
 }
 
-fn compare_with_file(reading: &Reading, problem: &Problem, keys: &ProblemFileEditor) -> KeyChanges {
+fn compare_with_file(
+    reading: &Reading,
+    problem: &Problem,
+    editor: &ProblemFileEditor,
+) -> KeyChanges {
     let mut changes = KeyChanges::default();
-    for key in stated_keys(reading, problem, keys) {
-        if !is_decided(key.name, keys) {
+    for key in stated_keys(reading, problem, editor) {
+        if !is_set_in_file(key.name, editor) {
             changes.missing.push((key.name, key.value));
         } else if !key.is_unchanged {
             changes.differing.push(key.name);
@@ -116,7 +127,7 @@ fn compare_with_file(reading: &Reading, problem: &Problem, keys: &ProblemFileEdi
 }
 
 /// Returns the keys that the reading gives, in the order in which they are written.
-fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemFileEditor) -> Vec<StatedKey> {
+fn stated_keys(reading: &Reading, problem: &Problem, editor: &ProblemFileEditor) -> Vec<StatedKey> {
     let mut stated = Vec::new();
     let mut add = |name, value, is_unchanged| {
         stated.push(StatedKey {
@@ -126,7 +137,7 @@ fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemFileEditor) -
         });
     };
     for (name, value) in reading.settings.to_keys() {
-        let is_unchanged = keys.has_value(name, &value);
+        let is_unchanged = editor.has_value(name, &value);
         add(name, value.into(), is_unchanged);
     }
 
@@ -157,30 +168,35 @@ fn stated_keys(reading: &Reading, problem: &Problem, keys: &ProblemFileEditor) -
     let stored = &problem.interface.constraints;
     if !reading.constraints.is_empty() || !reading.unread.is_empty() {
         let is_unchanged = stored.lines == reading.constraints;
-        add("constraints", column(&reading.constraints), is_unchanged);
+        add(
+            "constraints",
+            vertical_list(&reading.constraints),
+            is_unchanged,
+        );
     }
     if !reading.unread.is_empty() {
         let is_unchanged = stored.unread == reading.unread;
-        add("unread", column(&reading.unread), is_unchanged);
+        add("unread", vertical_list(&reading.unread), is_unchanged);
     }
     stated
 }
 
 /// Returns a JSON list with each string on a line of its own.
-fn column(lines: &[String]) -> PrettyJson {
+fn vertical_list(lines: &[String]) -> PrettyJson {
     PrettyJson::VerticalList(lines.iter().map(|line| PrettyJson::string(line)).collect())
 }
 
-/// Returns whether the file has the key, or has another key that decides the same matter.
-fn is_decided(key: &str, keys: &ProblemFileEditor) -> bool {
-    if keys.has_key(key) {
+/// Returns whether the file has the key, or has another key for the same setting. For example,
+/// `absoluteTolerance` counts as set if the file has `tolerance`.
+fn is_set_in_file(key: &str, editor: &ProblemFileEditor) -> bool {
+    if editor.has_key(key) {
         true
     } else if key == "unread" {
-        keys.has_key("constraints")
+        editor.has_key("constraints")
     } else if FORMAT_KEYS.contains(&key) {
-        keys.has_key("format")
+        editor.has_key("format")
     } else if TOLERANCE_KEYS.contains(&key) {
-        TOLERANCE_KEYS.iter().any(|other| keys.has_key(other))
+        TOLERANCE_KEYS.iter().any(|other| editor.has_key(other))
     } else {
         false
     }

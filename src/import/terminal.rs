@@ -84,6 +84,7 @@ impl LineEditor {
                 self.erase_while(|byte| byte == b' ');
                 self.erase_while(|byte| byte != b' ');
             }
+            // Ctrl-Z cannot suspend the process in this mode, and it must not become a part of the text.
             CTRL_Z => {}
             _ => self.bytes.push(key),
         }

@@ -1,6 +1,6 @@
 //! Reads the tests of a stdin/stdout problem from a folder of `NAME.in` and `NAME.out` files.
 //!
-//! This is the layout that online-judge-tools downloads. An answer may also be named `NAME.ans`.
+//! This is the layout in which the program online-judge-tools saves tests. An answer may also be named `NAME.ans`.
 
 use std::path::{Path, PathBuf};
 
@@ -29,16 +29,16 @@ pub fn read_test_folder(folder: &Path, interface: &Interface) -> Result<FoundExa
     }
 
     let paths = files::all_files_under(&test_folder)?;
-    let mut findings = FoundExamples::default();
-    let answer_files = files::answer_files(&paths, &mut findings.diagnostics.errors);
+    let mut found = FoundExamples::default();
+    let answer_files = files::answer_files(&paths, &mut found.diagnostics.errors);
     for path in &paths {
         if files::has_extension(path, &["in"]) {
             let answer_file = answer_files.get(&path.with_extension(""));
             let answer_file = answer_file.map(|file| file.to_path_buf());
-            findings.push(read_test(&test_folder, path, answer_file, interface));
+            found.push(read_test(&test_folder, path, answer_file, interface));
         }
     }
-    if findings.is_empty() {
+    if found.is_empty() {
         let message = "this folder has no .in file; give the folder that contains the tests";
         return Err(Error::at(test_folder, message));
     }
@@ -53,9 +53,9 @@ pub fn read_test_folder(folder: &Path, interface: &Interface) -> Result<FoundExa
             test_folder.display()
         );
         let warning = Error::at(folder, message);
-        findings.diagnostics.warnings.push(warning);
+        found.diagnostics.warnings.push(warning);
     }
-    Ok(findings)
+    Ok(found)
 }
 
 /// Reads one test. The example is named after the path of `input_file` within `test_folder`.

@@ -8,7 +8,7 @@ use crate::json::Document;
 use crate::problem::Interface;
 use crate::statement::{self, FoundExamples};
 
-/// Returns the examples in a text. `path` is the name that messages give the text.
+/// Returns the examples in a text. `path` is what messages call the text.
 pub fn find_examples_in_text(
     text: &str,
     path: &Path,

@@ -11,16 +11,16 @@ use crate::problem::{CaseData, Interface};
 use crate::statement::{self, Example};
 use crate::workspace::Case;
 
-/// The name that messages give an input from the command line.
+/// What messages show in place of a path, for an input from the command line.
 const INPUT_OPTION: &str = "--input";
 
-/// Makes a case of the text of `--input`, or of standard input if that option is not given.
+/// Makes a case from the text of `--input`, or from standard input if that option is not given.
 pub fn read_typed_case(
-    option: Option<&str>,
+    input_option: Option<&str>,
     interface: &Interface,
     diagnostics: &mut Diagnostics,
 ) -> Result<Case> {
-    let (path, bytes) = match option {
+    let (path, bytes) = match input_option {
         Some(text) => (Path::new(INPUT_OPTION), with_final_newline(text)),
         None => (Path::new(STDIN), read_stdin("the input")?),
     };
@@ -37,7 +37,7 @@ pub fn read_typed_case(
     if interface.input_names().is_empty() && text.trim().is_empty() {
         text = r#"{"input": []}"#.to_owned();
     }
-    let example = read_only_example(&text, path, interface, diagnostics)?;
+    let example = read_single_example(&text, path, interface, diagnostics)?;
     let data = CaseData {
         input: example.input,
         expected: example.expected,
@@ -55,13 +55,14 @@ fn with_final_newline(text: &str) -> Vec<u8> {
 }
 
 /// Returns the example in the text. It is an error if the text has none, or more than one.
-fn read_only_example(
+fn read_single_example(
     text: &str,
     path: &Path,
     interface: &Interface,
     diagnostics: &mut Diagnostics,
 ) -> Result<Example> {
     let mut found = find_examples_in_text(text, path, interface)?;
+    // An output such as `2, nums = [1,2,_]` needs a key that `problem.json` does not have yet.
     if let Some(example) = found.in_place {
         let first_step = "leave the output out, or";
         return Err(in_place::missing_key_error(example, path, first_step));

@@ -7,6 +7,9 @@
 //! | A function | `{"nums": [2, 7], "target": 9}`, or by position, `[[2, 7], 9]` |
 //! | A class | The operations and their arguments: `[["MinStack", "push"], [[], [3]]]` |
 //! | A stdin/stdout program | The text that the program reads: `"2 7\n"` |
+//!
+//! "Node" has two meanings here. A `JsonNode` is the text of one JSON value. Any other node is a node of a tree or
+//! of a linked list.
 
 use super::decode::decode;
 use super::node::{JsonNode, JsonResult, MAX_NAME_CHARS};
@@ -36,9 +39,11 @@ pub fn decode_answer(node: JsonNode, interface: &Interface, input: &[Value]) -> 
     let returns_input_node = interface
         .function()
         .is_some_and(|function| function.node_origin == NodeOrigin::Original);
-    let input_may_name_node =
+    // In `root = [3,5,1], p = 5`, the number 5 stands for a node of the tree, and so can the answer.
+    let input_may_give_node_by_value =
         ty.is_tree() && input.iter().any(|part| matches!(part, Value::Int(_)));
-    let may_be_node_value = ty.node().is_some() && (returns_input_node || input_may_name_node);
+    let may_be_node_value =
+        ty.node().is_some() && (returns_input_node || input_may_give_node_by_value);
     if may_be_node_value && node.is_number() {
         return decode(node, &Type::Integer, "expected");
     }
@@ -85,7 +90,7 @@ fn arguments_by_name<'a>(
                 .key
                 .error(format!("there is no parameter `{name}`; {remedy}")));
         };
-        // Two different keys, such as `maxLen` and `max_len`, can name the same parameter.
+        // Two different keys, such as `maxLen` and `max_len`, can refer to the same parameter.
         if values[index].is_some() {
             let message = format!("the parameter `{}` is given twice; keep one", names[index]);
             return Err(entry.key.error(message));
@@ -133,7 +138,7 @@ fn decode_arguments(function: &Function, nodes: &[JsonNode]) -> JsonResult<Vec<V
     Ok(values)
 }
 
-/// Decodes a number that must be the value of exactly one node in the argument `owner`.
+/// Decodes a number that must be the value of exactly one node in `owner`, the tree or list that contains it.
 fn decode_node_value(
     node: JsonNode,
     name: &str,
@@ -144,8 +149,8 @@ fn decode_node_value(
     let occurrences = owner.items().iter().filter(|item| **item == value).count();
     if occurrences != 1 {
         return Err(node.error(format!(
-            "`{name}` names the node {value}, but `{owner_name}` has {} with that value; \
-             name a value that occurs once",
+            "`{name}` refers to the node {value}, but `{owner_name}` has {} with that value; \
+             choose a value that occurs exactly once",
             count(occurrences, "node")
         )));
     }
@@ -197,7 +202,7 @@ fn decode_operations(
     Ok(vec![Value::List(names), Value::List(argument_lists)])
 }
 
-/// Returns the function that an operation names. The first operation must be the constructor.
+/// Returns the function that an operation calls. The first operation must be the constructor.
 fn find_operation<'a>(
     class: &'a Class,
     index: usize,

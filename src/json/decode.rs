@@ -1,6 +1,6 @@
 //! Converts JSON into values of the types that a problem declares, such as `integer[]` or `TreeNode`.
 //!
-//! An error names the exact element that is wrong, as in "`grid[1][0]` is 2.5; make it an integer".
+//! An error shows the exact element that is wrong, as in "`grid[1][0]` is 2.5; make it an integer".
 
 use std::fmt::Display;
 
@@ -8,7 +8,7 @@ use super::node::{JsonError, JsonNode, JsonResult, MAX_NAME_CHARS};
 use crate::model::{END_OF_LEVEL, Graph, NodeType, Notation, Type, Value};
 use crate::words::{count, shorten};
 
-/// Ten to this power is far outside the range of `i128`, so larger exponents need not be told apart.
+/// Ten to this power is far outside the range of `i128`, so any larger exponent is treated as this one.
 const MAX_EXPONENT: i64 = 50;
 
 /// Converts a JSON value into a value of type `ty`. `name` is what an error calls the value.
@@ -34,9 +34,9 @@ impl ValuePath<'_> {
         format!("`{}`", shorten(&self.name.to_string(), MAX_NAME_CHARS))
     }
 
-    /// Returns an error about the node at this path. `expected` completes "make it ...".
-    fn error(self, node: JsonNode, expected: &str) -> JsonError {
-        node.invalid_value(&self.quoted(), expected)
+    /// Returns an error about the node at this path. `requirement` completes "make it ...".
+    fn error(self, node: JsonNode, requirement: &str) -> JsonError {
+        node.invalid_value(&self.quoted(), requirement)
     }
 }
 
@@ -54,7 +54,8 @@ fn decode_value(node: JsonNode, ty: &Type, path: ValuePath) -> JsonResult<Value>
         },
         Type::String => match node.string("") {
             Ok(text) => Ok(Value::text(text)),
-            // Building the name is slow, so the call is repeated with the name only to get the error.
+            // Building the value's name is slow, so the first call passes an empty name. After a failure, the call is
+            // repeated with the real name, only to get the error message.
             Err(_) => node.string(&path.quoted()).map(Value::text),
         },
         Type::Character => match node.string("") {
@@ -81,11 +82,11 @@ fn decode_integer(node: JsonNode, ty: &Type, path: ValuePath) -> JsonResult<Valu
     if (min.into()..=max.into()).contains(&number) {
         return Ok(Value::Int(number as i64));
     }
-    let mut expected = format!("fit the range of `{ty}`, {min} to {max}");
+    let mut requirement = format!("fit the range of `{ty}`, {min} to {max}");
     if i64::try_from(number).is_ok() {
-        expected += ", or declare it `long`";
+        requirement += ", or declare it `long`";
     }
-    Err(path.error(node, &expected))
+    Err(path.error(node, &requirement))
 }
 
 /// Decodes the answer of a class problem, which has one result for each operation.
@@ -94,11 +95,11 @@ fn decode_tuple(node: JsonNode, types: &[Type], path: ValuePath) -> JsonResult<V
         return Err(path.error(node, "a list with one result for each operation"));
     }
     if node.children().count() != types.len() {
-        let expected = format!(
+        let requirement = format!(
             "a list of {}, one for each operation",
             count(types.len(), "result")
         );
-        return Err(path.error(node, &expected));
+        return Err(path.error(node, &requirement));
     }
     let results = decode_items(node, path, |index, item, item_path| {
         decode_value(item, &types[index], item_path)
@@ -115,6 +116,7 @@ fn decode_graph(node: JsonNode, ty: &'static NodeType, path: ValuePath) -> JsonR
     while items.last() == Some(&Value::Null) {
         items.pop();
     }
+    // The graph is built only to check that the list describes a valid structure.
     if let Err(reason) = Graph::from_slots(ty, &items) {
         return Err(node.error(format!("{} {reason}", path.quoted())));
     }
@@ -123,6 +125,7 @@ fn decode_graph(node: JsonNode, ty: &'static NodeType, path: ValuePath) -> JsonR
 
 fn decode_graph_item(item: JsonNode, ty: &NodeType, path: ValuePath) -> JsonResult<Value> {
     let is_hash_sign = item.is_string() && item.string("")? == END_OF_LEVEL;
+    // In the notation for trees with `next` pointers, `#` ends each level, as in `[1,"#",2,3,"#"]`.
     if is_hash_sign && ty.notation == Notation::Levels {
         return Ok(Value::text(END_OF_LEVEL));
     }
@@ -130,6 +133,7 @@ fn decode_graph_item(item: JsonNode, ty: &NodeType, path: ValuePath) -> JsonResu
     if (is_hash_sign || item.is_null()) && !ty.is_chain() {
         return Ok(Value::Null);
     }
+    // Some types write each node as a list, such as the neighbours of a node in a graph.
     if item.is_list() && !ty.is_flat() {
         let parts = decode_items(item, path, |_, part, part_path| {
             decode_graph_item(part, ty, part_path)
@@ -209,7 +213,7 @@ fn parse_plain_integers(list: JsonNode, element_type: &Type) -> Option<Vec<Value
 }
 
 /// Returns the exact value of a whole number in any spelling, such as `3`, `3.0` or `3e9`. Returns `None` for a
-/// fraction, or for a value that is not a number. A number that is too large for `i128` saturates.
+/// fraction, or for a value that is not a number. A number that is too large for `i128` becomes `±i128::MAX`.
 ///
 /// The digits are never converted to a float, because a float would round them.
 fn parse_whole_number(node: JsonNode) -> Option<i128> {

@@ -1,4 +1,7 @@
 //! The text of a JSON file, which knows the line number of every value in it.
+//!
+//! A `JsonNode` is a slice of this text. So its memory address, minus the address of the text, is its offset in the
+//! file, and the offset gives its line.
 
 use std::ops::Range;
 use std::path::Path;
@@ -12,7 +15,7 @@ use crate::error::{Error, Result};
 ///
 /// Nothing is added or removed, so an offset or a line number in this text is also right for the original.
 pub struct Document {
-    /// The path that errors name.
+    /// The path that error messages show.
     pub path: Arc<Path>,
     text: String,
     /// The offset of each line after the first. It is computed when a line number is first needed.
@@ -22,8 +25,8 @@ pub struct Document {
 impl Document {
     pub fn new(path: &Path, text: String) -> Self {
         let mut bytes = text.into_bytes();
-        syntax::blank_extensions(&mut bytes);
-        // Only whole characters are blanked, so the bytes are still UTF-8 and the fallback is never used.
+        syntax::blank_nonstandard_syntax(&mut bytes);
+        // Only whole characters are replaced, so the bytes are still UTF-8 and the fallback is never used.
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Self {

@@ -52,7 +52,8 @@ pub fn insertions(
     insert_lines(last_value.end, before_closing_brace, new_lines)
 }
 
-/// Returns the line break and the indentation that a text ends with, or `None` if its last line is not blank.
+/// Returns the line break and the indentation that a text ends with, such as `"\n  "`. Returns `None` if the
+/// text has no line break, or if its last line is not blank.
 fn line_break_and_indent(text: &str) -> Option<&str> {
     let line_break = text.rfind(['\n', '\r'])?;
     if !text[line_break..].trim().is_empty() {
@@ -83,7 +84,7 @@ fn entries_on_own_lines(entries: &[(&str, PrettyJson)], line_start: &str) -> Str
     let object = PrettyJson::object(entries.iter().cloned()).to_file_text();
     let mut text = String::new();
     for line in object.lines() {
-        // Only the two lines with the object's own braces are not indented.
+        // The two lines with the object's own braces are the only ones without an indent, so they are skipped.
         if let Some(unindented) = line.strip_prefix(INDENT) {
             text += line_start;
             text += unindented;
@@ -108,7 +109,8 @@ fn insert_lines(value_end: usize, tail: &str, new_lines: String) -> Vec<Insertio
     let is_block_comment = comment.starts_with("/*");
     let comment_ends_on_line =
         comment.starts_with("//") || (is_block_comment && comment.ends_with("*/"));
-    // A trailing comma after the comment would end up next to the comma that we add.
+    // If a trailing comma follows the comment, as in `1 /* odd */,`, adding our own comma could give two commas in
+    // a row. The new lines then go directly after the value instead.
     let may_have_later_comma =
         later_lines.contains(',') || (is_block_comment && comment.contains(','));
     let can_insert_after_comment =

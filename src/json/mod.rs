@@ -3,9 +3,9 @@
 //! # Why this is not just serde_json
 //!
 //! People write these files by hand, or paste them from a web page, and a case can be many megabytes long.
-//! Parsing into `serde_json::Value`, or into a derived struct, would not do for these reasons:
+//! Parsing into `serde_json::Value`, or into a derived struct, is not enough, for these reasons:
 //!
-//! - An error must name its line, also when the JSON is valid and only a value is wrong. A parsed value does
+//! - An error must give its line, even when the JSON is valid and only a value is wrong. A parsed value does
 //!   not remember where it was.
 //! - Comments, trailing commas and invisible pasted characters must be accepted.
 //! - A repeated key must be an error, and a whole number such as `9007199254740993.0` must keep every digit.

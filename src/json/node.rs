@@ -1,7 +1,7 @@
 //! Reads JSON values straight from their text, without building a tree.
 //!
 //! Many methods here take a `subject`. That is what an error message calls the value, such as "`params`" or
-//! "a parameter".
+//! "a parameter". A caller that discards the error passes `""`.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ use crate::words::{shorten, suggest};
 const MAX_EXCERPT_CHARS: usize = 40;
 /// A message quotes at most this many characters of a key or of another name that the user wrote.
 pub(super) const MAX_NAME_CHARS: usize = 60;
-/// With up to this many keys, as a case has, comparing every pair is faster than hashing.
+/// For an object with up to this many keys, comparing every pair finds a repeated key faster than hashing does.
 const MAX_KEYS_COMPARED_IN_PAIRS: usize = 8;
 
 /// The text of one valid JSON value, borrowed from a document.
@@ -88,10 +88,10 @@ impl<'a> JsonNode<'a> {
         words.join(" ")
     }
 
-    /// Returns an error that quotes this value. `expected` completes "make it ...".
-    pub fn invalid_value(self, subject: &str, expected: &str) -> JsonError {
+    /// Returns an error that quotes this value. `requirement` completes "make it ...".
+    pub fn invalid_value(self, subject: &str, requirement: &str) -> JsonError {
         self.error(format!(
-            "{subject} is {}; make it {expected}",
+            "{subject} is {}; make it {requirement}",
             self.excerpt()
         ))
     }
@@ -120,7 +120,8 @@ impl<'a> JsonNode<'a> {
         Ok(self.children().collect())
     }
 
-    /// Returns the elements of a list, or the keys and values of an object in turn. Other values have no children.
+    /// Returns the elements of a list, or the keys and values of an object: key, value, key, value and so on.
+    /// Other values have no children.
     ///
     /// The syntax has been checked already, so this only looks for the end of each child. That is several times
     /// faster than parsing the text again.

@@ -10,7 +10,8 @@ use crate::problem::Interface;
 /// Lines are wrapped to this many bytes. Only a long string or number can make a line longer.
 const MAX_LINE_LENGTH: usize = 100;
 pub(super) const INDENT: &str = "  ";
-/// Parsed JSON that is nested deeper than this is copied as it is. Only keys that verdikt ignores can be so deep.
+/// Parsed JSON that is nested deeper than this is copied as it is. This limits the recursion, and it can
+/// happen only under keys that verdikt ignores.
 const MAX_REFORMATTED_DEPTH: usize = 32;
 
 /// A JSON value that is ready to be written.

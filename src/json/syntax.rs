@@ -1,4 +1,6 @@
-//! Works on the characters of JSON: checks the syntax, finds where a value ends, and removes comments.
+//! Works on the characters of JSON: checks the syntax, finds where a value ends, and blanks comments.
+//!
+//! To blank a text is to overwrite it with spaces, so that everything after it keeps its offset.
 
 use serde::de::IgnoredAny;
 
@@ -8,7 +10,7 @@ use crate::words::shorten;
 /// space and a byte-order mark.
 const INVISIBLE_CHARACTERS: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
 
-/// This table is true for each byte that [`blank_extensions`] must look at. The three bytes above 127 are the
+/// This table is true for each byte that [`blank_nonstandard_syntax`] must look at. The three bytes above 127 are the
 /// first bytes of the [`INVISIBLE_CHARACTERS`].
 const IS_SPECIAL_BYTE: [bool; 256] = {
     let special_bytes = b"\"/]}`\xC2\xE2\xEF";
@@ -138,7 +140,7 @@ fn string_length(bytes: &[u8]) -> usize {
 
 /// Overwrites with spaces everything that we accept and standard JSON does not: comments, trailing commas,
 /// Markdown's code fences and invisible characters. Strings and line breaks are left as they are.
-pub fn blank_extensions(bytes: &mut [u8]) {
+pub fn blank_nonstandard_syntax(bytes: &mut [u8]) {
     let is_special = |&byte: &u8| IS_SPECIAL_BYTE[usize::from(byte)];
     let mut offset = 0;
     while let Some(skipped) = bytes[offset..].iter().position(is_special) {

@@ -1,7 +1,7 @@
 //! Stores expected answers for cases that have none, and leaves every other byte of their files as it was.
 //!
 //! The user may have edited a file since its answers were computed. So each case is read again first. If its input
-//! has changed, the whole file is left alone. If it has gained an answer, that answer is kept.
+//! has changed, the whole file is left alone. If the case has an answer by now, that answer is kept.
 
 use std::collections::HashMap;
 
@@ -22,7 +22,7 @@ pub struct NewAnswer<'a> {
 
 /// Stores the answers, and returns those that were stored. The caller must hold the workspace's lock.
 ///
-/// Each file is written once if the answers for it are next to each other in `answers`.
+/// Put the answers for one file next to each other in `answers`, so that the file is written only once.
 pub fn store_answers<'a>(
     suite: &Suite,
     answers: &'a [NewAnswer],

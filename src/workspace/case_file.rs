@@ -74,7 +74,7 @@ impl Case {
         }
         match &self.file.format {
             CaseFormat::Text { answer_path } => answer_path.is_some(),
-            // A JSON case is dropped from memory only if it has an answer.
+            // The case is not in memory, and a JSON case is dropped from memory only if it has an answer.
             CaseFormat::Json | CaseFormat::JsonLines => true,
         }
     }
@@ -130,7 +130,8 @@ impl CaseFile {
         self.path.starts_with(path) || is_answer_file
     }
 
-    /// Reads the wanted cases of a JSON file. For an `.in` file, returns its one case without opening the file.
+    /// Reads the cases of a JSON file whose ids `is_wanted` accepts.
+    /// For an `.in` file, returns its one case without opening the file.
     ///
     /// Each case has a result of its own, so that one bad case does not hide the others. The outer result is an
     /// error if the file as a whole cannot be read.
@@ -278,7 +279,7 @@ impl CaseFile {
         Ok(texts)
     }
 
-    /// Works out the id of the case at an index of this file, counted from 0.
+    /// Parses one case into its keys, and works out its id. `index` is its position in this file, counted from 0.
     fn case_object<'a>(&self, index: usize, text: CaseText<'a>) -> CaseObject<'a> {
         let fields = match text {
             CaseText::WholeFile(node) | CaseText::Item(node) => node.fields("a case"),
@@ -286,7 +287,7 @@ impl CaseFile {
                 JsonNode::parse(line).and_then(|node| node.fields("a case"))
             }
         };
-        // A case with an invalid name gets its position here, and `read_case` reports the name.
+        // If the name is invalid, the id uses the position instead. `read_case` reports that name later.
         let id = if matches!(text, CaseText::WholeFile(_)) {
             self.id.clone()
         } else if let Ok(fields) = &fields
@@ -327,6 +328,7 @@ pub fn read_case(fields: &Fields, interface: &Interface) -> JsonResult<CaseData>
         }
     }
     fields.check_keys(&["input", "expected", "name", "note"], &[])?;
+    // The name is only checked here. It is already a part of the id.
     read_name(fields)?;
     let input = decode_input(fields.require("input", "the case")?, interface)?;
     let expected = fields.read("expected", |node| decode_answer(node, interface, &input))?;

@@ -111,7 +111,7 @@ impl<'a> CaseReader<'a> {
         }
     }
 
-    /// Reads the one case that a command's argument names. The argument is the case's id, or else the id or the
+    /// Reads the one case that a command's argument refers to. The argument is the case's id, or else the id or the
     /// path of a file or folder that holds exactly one case.
     pub fn read_named_case(
         &self,
@@ -140,7 +140,7 @@ impl<'a> CaseReader<'a> {
         let quoted = shorten(argument, MAX_QUOTED_CHARS);
         let message = if let [first, .., last] = &cases[..] {
             format!(
-                "`{quoted}` holds {} cases; name one, from `{}` to `{}`",
+                "`{quoted}` holds {} cases; name one of them (the first is `{}` and the last is `{}`)",
                 cases.len(),
                 first.id,
                 last.id
@@ -163,6 +163,7 @@ impl<'a> CaseReader<'a> {
     ) -> Vec<Case> {
         let candidates: Vec<_> = files
             .iter()
+            // `|| None` offers no text to search, so only the file's id decides.
             .filter(|file| condition.may_match_in_file(&file.id, || None))
             .cloned()
             .collect();

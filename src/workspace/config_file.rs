@@ -1,7 +1,7 @@
 //! Reads `verdikt.toml`, the optional settings of a workspace. The file has three kinds of section:
 //!
 //! ```toml
-//! [cpp]                    # the command, flags and libraries of a built-in tool
+//! [cpp]                    # the command, flags and libraries of a compiler or interpreter
 //! flags = ["-DLOCAL"]
 //!
 //! [languages.ruby]         # a language that the user adds
@@ -42,13 +42,13 @@ const DEPENDENCY_KEYS: [&str; 10] = [
     "rev",
     "registry",
 ];
-/// Cases, notes and headers have these extensions, so a user's language may not take them.
+/// Cases, notes and headers have these extensions, so a user's language is not allowed to use them.
 const RESERVED_EXTENSIONS: [&str; 11] = [
     "json", "jsonc", "jsonl", "ndjson", "in", "out", "ans", "md", "txt", "h", "hpp",
 ];
 
 /// Returns the settings of the workspace at `root`, or the defaults if it has no `verdikt.toml`.
-/// The variable `VERDIKT_SANDBOX` overrides both.
+/// The variable `VERDIKT_SANDBOX` overrides whether the sandbox is enabled.
 pub fn read(root: &Path) -> Result<Config> {
     let mut reader = ConfigReader {
         root,
@@ -100,8 +100,8 @@ impl ConfigReader<'_> {
                         self.read_language(language)?;
                     }
                 }
-                // A baseline is a saved copy of a workspace's code. The copy lacks the writable folders, and it
-                // runs with the sandbox settings of the real workspace anyway.
+                // A baseline is a saved copy of a workspace's code. Its `[sandbox]` section is skipped, because the
+                // copy lacks the writable folders, and it runs with the settings of the real workspace anyway.
                 SANDBOX_SECTION if is_saved_baseline => {}
                 SANDBOX_SECTION => self.read_sandbox(section)?,
                 _ => self.read_tool(section)?,
@@ -165,7 +165,7 @@ impl ConfigReader<'_> {
         let path = self.root.join(folder);
         if folder.is_empty() || !path.exists() {
             return Err(entry.error(format!(
-                "there is no folder `{folder}`; create it, or give its path from the folder of {CONFIG_FILE}"
+                "there is no folder `{folder}`; create it, or give its path relative to the folder of {CONFIG_FILE}"
             )));
         }
         self.config.sandbox.writable.push(path);
@@ -177,7 +177,7 @@ impl ConfigReader<'_> {
         let folder = entry.string()?;
         if folder.is_empty() || !self.root.join(folder).is_dir() {
             return Err(entry.error(format!(
-                "there is no folder `{folder}`; give its path from the folder of {CONFIG_FILE}"
+                "there is no folder `{folder}`; give its path relative to the folder of {CONFIG_FILE}"
             )));
         }
         self.config.library_folders.push(folder.into());

@@ -1,12 +1,15 @@
 //! Reads the constraints in `problem.json`: the lines under `constraints`, and JSON Schema keywords such as
-//! `minimum` on the parameters. Each keyword is translated to a line as it is read.
+//! `minimum` on the parameters. Each keyword is translated to a line as it is read. For example, `"minimum": 1`
+//! on the parameter `n` means the same as the line `1 <= n`.
+//!
+//! The key `unread` lists the sentences of the statement that restrict the input, but that no line expresses.
 
 use crate::constraints::{Constraints, Keyword, KeywordTarget};
 use crate::json::{Fields, JsonNode, JsonResult, decode};
 use crate::model::{Param, Signature, Type, Value};
 
-/// The JSON Schema keywords that a parameter may have. They are read in this order, so that a keyword such as `enum`
-/// comes after the bounds that it may contradict, and gets the error.
+/// The JSON Schema keywords that a parameter may have. They are read in this order, so that if `enum` contradicts
+/// a bound such as `maximum`, the error points at `enum`.
 pub const SCHEMA_KEYWORDS: [&str; 10] = [
     "minimum",
     "maximum",
@@ -23,6 +26,7 @@ pub const SCHEMA_KEYWORDS: [&str; 10] = [
 /// A parameter, with the JSON object that declares it and that may hold keywords.
 pub struct DeclaredParam<'a> {
     pub fields: Fields<'a>,
+    /// Which parameter this is, and of which method.
     pub target: KeywordTarget,
     pub param: Param,
 }
@@ -58,6 +62,7 @@ pub fn read_constraints(
 
 /// Adds the lines under the keys `constraints` and `unread`. Blank lines are skipped.
 pub fn read_lines(problem: &Fields, mut constraints: Constraints) -> JsonResult<Constraints> {
+    // Passing `Ok` as the conversion returns the items unchanged.
     for node in problem.list("constraints", Ok)?.unwrap_or_default() {
         let line = node.string("a constraint")?;
         if !line.trim().is_empty() {

@@ -7,9 +7,9 @@
 //! | `// verdikt: time O(n log n)` | The solution claims this time complexity |
 //! | `// verdikt: stub` | The file has no code yet; see `stub.rs` |
 //!
-//! A comment line that starts with exactly `verdikt:` must be a valid directive, or it is an error. With another
-//! spelling, or elsewhere in a line, the word may be just prose or part of a string. Then it counts only if a valid
-//! directive follows.
+//! A comment line that starts with exactly `verdikt:` must be a valid directive, or it is an error. If the word is
+//! spelt differently (as in `Verdikt`) or is elsewhere in a line, it might be just prose or part of a string. It
+//! then counts only if a valid directive follows.
 
 use super::stub;
 use crate::error::{Error, Result};
@@ -26,6 +26,7 @@ const MAX_QUOTED_CHARS: usize = 40;
 pub struct Directives {
     /// How the solution is meant to fail, or `None` if it is meant to pass.
     pub expected: Option<ExpectedResult>,
+    /// The time complexity from a `verdikt: time` comment.
     pub claim: Option<ComplexityClaim>,
 }
 
@@ -55,6 +56,7 @@ impl Directives {
             return self.add_claim(directive, complexity);
         }
         let (first_word, rest) = split_first_word(directive);
+        // This directive is valid, but `stub.rs` reads it, so there is nothing to record.
         if first_word == stub::DIRECTIVE {
             return Ok(());
         }

@@ -4,6 +4,7 @@
 //! and they report a problem that lacks cases, solutions or answers. The `open` methods are for commands that work
 //! on a problem that may still be incomplete.
 //!
+//! A suite is one problem with its cases, solutions and helper programs.
 //! A trial is one solution run on one case. A stub is a solution file that has no code yet.
 
 use std::path::Path;
@@ -36,7 +37,7 @@ impl Workspace {
             let message = "there are no problems; start one with `verdikt new`, or get an example with `verdikt init`";
             workspace_errors.push(Error::at(CASES, message));
         }
-        // These errors belong to no problem, so they do not concern a user who asked for particular trials.
+        // These errors belong to no problem, so they are reported only if the user gave no filter.
         if selection.filters.is_empty() {
             diagnostics.errors.extend(workspace_errors);
         }
@@ -103,8 +104,8 @@ impl Workspace {
         suites
     }
 
-    /// Reads a problem with just one solution, and with just the case that `case_argument` names by its id or its
-    /// file. With no `case_argument`, the suite has no cases.
+    /// Reads a problem with just one solution, and with just the case whose id or file is
+    /// `case_argument`. With no `case_argument`, the suite has no cases.
     pub fn open_trial(
         &self,
         problem_name: &str,
@@ -148,7 +149,8 @@ impl Workspace {
 }
 
 impl Selection {
-    /// Lets the filters and skips be paths, or `@problem`. A relative path is first tried from `first_folder`.
+    /// Finds the filters and skips that are paths or `@problem`, and records what each refers to. A skip is the
+    /// value of `--skip`. A relative path is first tried from `first_folder`.
     ///
     /// An argument that matches the name of some trial keeps that meaning, even if it is also a path.
     pub fn with_paths_resolved(mut self, workspace: &Workspace, first_folder: &Path) -> Self {
@@ -163,7 +165,8 @@ impl Selection {
                 NO_PROGRESS,
                 &mut Diagnostics::default(),
             );
-            if suites.is_empty() {
+            let matches_a_trial_name = !suites.is_empty();
+            if !matches_a_trial_name {
                 self.path_targets.insert(argument.clone(), target);
             }
         }

@@ -1,4 +1,7 @@
 //! Reads the keys of `problem.json` that describe the input of a whole program: `format`, `types` and `multiTest`.
+//!
+//! For example, `"format": ["n", "a_1 ... a_n"]` describes the lines of the input, and `"types": {"a": "double"}`
+//! gives the type of a variable. `"multiTest": "t"` says that the input starts with a count `t` of such blocks.
 
 use std::sync::Arc;
 
@@ -19,7 +22,7 @@ const MAX_TYPE_CHARS: usize = 60;
 /// The lines under the key `format`. One JSON string may hold several lines.
 struct FormatLines<'a> {
     lines: Vec<String>,
-    /// The JSON string that each line is in.
+    /// For each of `lines`, the JSON string that contains it.
     nodes: Vec<JsonNode<'a>>,
     /// The whole list of strings.
     list: JsonNode<'a>,
@@ -58,7 +61,7 @@ fn read_without_format(fields: &Fields) -> JsonResult<Interface> {
             )));
         }
     }
-    // The problem may still have `unread`.
+    // The key `unread`, which lists rules that are only in words, is allowed without a format, so it is read here.
     let mut interface = Interface::for_whole_program();
     let constraints = read_lines(fields, (*interface.constraints).clone())?;
     interface.constraints = Arc::new(constraints);

@@ -19,7 +19,7 @@ use crate::model::{Adapter, CheckerStyle, Interactor};
 use crate::problem::{Delivery, Problem};
 use crate::words::quoted_list;
 
-/// The helper programs of a problem. Its adapters are kept in its `Interface` instead.
+/// The helper programs of a problem. Adapters are not here, but in the problem's `Interface`.
 pub struct Helpers {
     pub checker: Option<Source>,
     pub validator: Option<Source>,
@@ -28,7 +28,7 @@ pub struct Helpers {
 }
 
 impl Helpers {
-    /// Returns whether cases need expected answers. They do not if an interactor alone decides the verdict.
+    /// Returns whether cases need expected answers. They need none if an interactor alone decides the verdict.
     pub fn need_answers(&self) -> bool {
         self.interactor.is_none() || self.checker.is_some()
     }
@@ -107,9 +107,9 @@ impl Workspace {
     ) {
         for path in programs {
             let is_known_language = self.config.language_of(path).is_some();
-            let is_set_aside = file_name_of(path).starts_with('_');
+            let is_ignored_on_purpose = file_name_of(path).starts_with('_');
             let is_used = roles.iter().any(|role| has_role(path, role));
-            if !is_known_language || is_set_aside || is_used {
+            if !is_known_language || is_ignored_on_purpose || is_used {
                 continue;
             }
             let remedy = if has_role(path, "interactor") {
@@ -168,6 +168,8 @@ fn has_checker_settings(problem: &Problem) -> bool {
 
 /// Combines an interactive problem's interactor with its settings from `problem.json`.
 fn configure_interactor(problem: &Problem, helpers: &Helpers) -> Result<Interactor> {
+    // `style` is always set here, because parsing an interactive `problem.json` fails without `checkerStyle`.
+    // So only the interactor can be missing.
     let (Some(source), Some(style)) = (&helpers.interactor, problem.checker.style) else {
         let message = "this problem is interactive, but has no interactor; \
             add a program such as interactor.cpp or interactor.py, which plays the judge's part";

@@ -6,7 +6,8 @@ use super::case_file::Case;
 use super::solution::Solution;
 use super::suite::Suite;
 
-/// The value of `--solution` or `--case`. It is a part of an id or, if no id contains it, a path.
+/// The value of `--solution` or `--case`. It selects every id that contains it, as `map` selects `map.rs`.
+/// If no id contains the value, it is taken as a path.
 pub struct IdFilter<'a> {
     /// The value as the user typed it.
     pub argument: &'a str,

@@ -24,7 +24,7 @@ pub const UNSUPPORTED_LANGUAGE_EXTENSIONS: [&str; 16] = [
 const SCRIPT_EXTENSIONS: [&str; 4] = ["py", "js", "cjs", "mjs"];
 const MISSPELT_JSON_EXTENSIONS: [&str; 5] = ["jsn", "josn", "jso", "json5", "jsonlines"];
 const HELPER_ROLES: [&str; 4] = ["checker", "validator", "generator", "interactor"];
-/// The warning about unused files names at most this many.
+/// The warning about unused files lists at most this many files.
 const MAX_FILES_IN_WARNING: usize = 20;
 
 /// The files under `cases/<problem>/`, sorted by what they are.
@@ -78,6 +78,7 @@ impl Workspace {
                     continue;
                 }
                 let language = self.config.language_of(&path);
+                // Only languages in which verdikt can call a function count, such as Python but not Go.
                 let is_solution =
                     parent == SOLUTIONS && language.is_some_and(|language| language.has_driver());
                 let is_case = has_extension(&path, &["json", "jsonl", "in"]);
@@ -160,7 +161,7 @@ impl Workspace {
     /// Returns whether another Python or JavaScript file in the same folder mentions this script's name.
     fn is_imported_script(&self, path: &Path, siblings: &[WalkEntry]) -> bool {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        // The search is for a single word, but a JavaScript module may be called `_fast-io.js`.
+        // `has_word` finds only a single word, so for a module such as `_fast-io.js` the search is for `_fast`.
         let first_word = stem.split(['-', '.', ' ']).next().unwrap_or_default();
         for sibling in siblings {
             if sibling.path != path
@@ -259,7 +260,8 @@ impl Workspace {
         files::without_folders(self.walk(folder, usize::MAX, errors))
     }
 
-    /// Lists a folder. A path that cannot be part of a trial's name is left out, and added to `errors`.
+    /// Lists a folder. A path with an invalid name, such as one that contains `::`, is left out and added to
+    /// `errors`.
     fn walk(&self, folder: &Path, max_depth: usize, errors: &mut Vec<Error>) -> Vec<WalkEntry> {
         let mut valid_entries = Vec::new();
         for entry in files::walk(self.root(), folder, max_depth, errors) {

@@ -2,7 +2,7 @@
 //!
 //! The lock is a file lock on the `cases/` folder, so the system releases it when its command dies. A command
 //! that is killed while writing leaves hidden temporary files behind. Searching the whole workspace for them on
-//! every run would be slow, so the holder of the lock also creates a marker file, and removes it when it is done.
+//! every run would be slow, so the holder of the lock also creates a marker file, and removes the marker at the end.
 //! If the marker exists while the lock is free, a command was killed, and only then is the workspace searched.
 
 use std::fs::{self, File};
@@ -23,7 +23,7 @@ const MARKER_FILE: &str = ".verdikt-writing";
 /// Holds the workspace's lock until it is dropped.
 pub struct WorkspaceLock {
     marker_path: PathBuf,
-    /// Closing this folder releases the lock.
+    /// The open `cases/` folder. Dropping this handle releases the lock.
     _locked_folder: File,
 }
 

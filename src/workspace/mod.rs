@@ -2,7 +2,7 @@
 //!
 //! # The folders
 //!
-//! A workspace is any folder that contains `cases/`. That folder is the workspace's root, and the paths in this
+//! A workspace is any folder that contains `cases/`. The outer folder is the workspace's root, and the paths in this
 //! module are relative to it unless a comment says otherwise.
 //!
 //! ```text
@@ -133,7 +133,7 @@ impl Workspace {
     }
 
     /// Returns the root of the nearest workspace in or above `folder`. If there is none, the error includes
-    /// `remedy`, which tells the user how to name another folder.
+    /// `remedy`, which tells the user how to choose another folder.
     pub fn find_root_above(folder: &Path, remedy: &str) -> Result<PathBuf> {
         if let Some(root) = nearest_root(folder)? {
             return Ok(root);
@@ -175,8 +175,8 @@ impl Workspace {
         Ok(file.text)
     }
 
-    /// Returns a builder for this workspace's programs. If `is_strict` is set, a missing toolchain is an error.
-    /// Otherwise, the solutions that need the toolchain are skipped.
+    /// Returns a builder for this workspace's programs. If `is_strict` is set, a missing compiler or interpreter
+    /// is an error. Otherwise, the solutions that need it are skipped.
     pub fn builder(&self, is_strict: bool) -> Builder {
         Builder::new(
             &self.root,

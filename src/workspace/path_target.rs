@@ -1,6 +1,8 @@
 //! Works out which problem, solution or cases a path on the command line refers to.
 //!
 //! This lets a user type `verdikt test solutions/two-sum/map.rs`, with the shell's completion, instead of a name.
+//!
+//! The root is the workspace's own folder, which contains `cases/` and `solutions/`.
 
 use std::path::{self, Component, Path, PathBuf};
 
@@ -14,7 +16,7 @@ use crate::words::suggest;
 pub enum PathTarget {
     /// The path is the root, `cases/` or `solutions/`.
     Everything,
-    /// The path is one of the problem's two folders, or a file such as a checker that all its trials may need.
+    /// The path is one of the problem's two folders, or a file such as a checker that concerns the whole problem.
     Problem(String),
     /// The path is a solution, and `id` is its file name.
     Solution { problem: String, id: String },
@@ -43,6 +45,8 @@ impl Workspace {
             parts.push(part.to_str()?);
         }
         let is_folder = self.path(&path).is_dir();
+        // `parts` is like `["cases", "two-sum", "edge", "empty.json"]`. A file directly in `cases/` or
+        // `solutions/` belongs to no problem.
         let (top_folder, problem, rest) = match parts[..] {
             [] | [_] => return Some(PathTarget::Everything),
             [_, problem] if is_folder => return Some(PathTarget::Problem(problem.to_owned())),
@@ -139,7 +143,8 @@ impl Workspace {
     /// Converts a path that the user typed into a path from the root. Returns `None` unless the path exists, and
     /// is the root or leads into `cases/` or `solutions/`.
     ///
-    /// The path is tried from the current folder, and then from the root, because reports print paths from there.
+    /// The path is tried from the current folder, and then from the root, because reports print paths relative to
+    /// the root.
     pub(super) fn relative_path(&self, typed_path: &Path) -> Option<PathBuf> {
         let candidates = [path::absolute(typed_path).ok()?, self.path(typed_path)];
         let absolute = candidates.into_iter().find(|path| path.exists())?;
@@ -147,7 +152,7 @@ impl Workspace {
         if without_links == self.root {
             return Some(PathBuf::new());
         }
-        // The path as typed comes first, because a link in the workspace is known by its own name.
+        // The path as typed is tried first, because a linked case or solution has the link's name, not its target's.
         for path in [&absolute, &without_links] {
             for top_folder in [CASES, SOLUTIONS] {
                 if let Some(relative) = self.relative_path_through(top_folder, path) {

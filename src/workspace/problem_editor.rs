@@ -41,9 +41,9 @@ impl<'a> ProblemFileEditor<'a> {
     pub fn has_value(&self, key: &str, value: &serde_json::Value) -> bool {
         if let Ok(fields) = self.fields()
             && let Some(node) = fields.get(key)
-            && let Ok(actual) = serde_json::from_str::<serde_json::Value>(node.text())
+            && let Ok(stored_value) = serde_json::from_str::<serde_json::Value>(node.text())
         {
-            return actual == *value;
+            return stored_value == *value;
         }
         false
     }
@@ -56,6 +56,7 @@ impl<'a> ProblemFileEditor<'a> {
 
     /// Adds keys that the file does not have yet. Fails, and writes nothing, if they would make the file invalid.
     pub fn add(&self, new_entries: &[(&str, PrettyJson)]) -> Result<()> {
+        // The result is not needed. This call fails if the new keys would make the file invalid.
         self.problem_with(new_entries)?;
         let old_bytes = self.file.encode(&self.file.text);
         let new_bytes = self.file.encode(&self.text_with(new_entries)?);

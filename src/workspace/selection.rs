@@ -9,12 +9,12 @@
 //!
 //! | Filter | Condition on the id |
 //! |---|---|
-//! | `two-sum` | Any id will do |
+//! | `two-sum` | Any id matches |
 //! | `map.rs::edge` | The id starts with `edge` |
 //! | `edge` | The id contains `edge` |
-//! | `other::` | No id can match, so there are no conditions |
+//! | `other::` | No id can match, so the list of conditions is empty |
 //!
-//! The conditions may let through a case that is not selected, but they never reject one that is.
+//! A case that meets a condition might still not be selected. But a selected case always meets one.
 
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ use crate::model::is_at_or_under;
 pub struct Selection {
     /// A trial must match one of these. If there are none, every trial matches.
     pub filters: Vec<String>,
-    /// A trial must match none of these.
+    /// The values of `--skip`. A trial must match none of these.
     pub skips: Vec<String>,
     /// If this is set, a filter or a skip must be a trial's whole name, and not just a part of it.
     pub exact: bool,
@@ -120,8 +120,8 @@ pub(super) enum IdCondition<'a> {
 }
 
 impl<'a> IdCondition<'a> {
-    /// Returns the condition for a filter that is a path, or `None` if the path belongs to another problem or
-    /// solution than `prefix` names.
+    /// Returns the condition for a filter that is a path, or `None` if the path does not belong to the problem
+    /// and the solution in `prefix`.
     fn for_target(target: &'a PathTarget, prefix: &str) -> Option<Self> {
         let (target_prefix, condition) = match target {
             PathTarget::Everything => (String::new(), Self::Any),
@@ -166,8 +166,8 @@ impl<'a> IdCondition<'a> {
     /// Returns false if no case in a JSON file can meet the condition. Each case there has the id `file_id`, or
     /// `file_id/` followed by the case's name or position.
     ///
-    /// `read_text` returns the file's text, or `None` if it is not available. It is called only if the id does not
-    /// decide the matter. Searching the text is much faster than parsing it.
+    /// `read_text` returns the file's text, or `None` if it is not available. It is called only if `file_id` is not
+    /// enough to decide. Searching the text is much faster than parsing it.
     pub fn may_match_in_file(
         self,
         file_id: &str,
@@ -182,12 +182,15 @@ impl<'a> IdCondition<'a> {
                 .strip_prefix(file_id)
                 .is_some_and(|rest| rest.starts_with('/')),
             Self::Contains(part) => {
+                // What follows the last slash must be in the case's name, which is in the file's text, or in the
+                // case's position, which is not in the text.
                 let part_of_name = part.rsplit('/').next().unwrap_or_default();
                 let may_be_position = part_of_name.bytes().all(|byte| byte.is_ascii_digit());
                 if may_be_position {
                     return true;
                 }
-                // A name that is written with a backslash escape would not be found by the search.
+                // A name that is written with a backslash escape would not be found by the search, so a file
+                // with any backslash might match too.
                 read_text().is_none_or(|text| text.contains(part_of_name) || text.contains('\\'))
             }
         }

@@ -24,7 +24,7 @@ pub struct Solution {
 }
 
 impl Workspace {
-    /// Returns whether a file's language can be used for this problem. Every known language serves stdin/stdout
+    /// Returns whether a file's language can be used for this problem. Any known language can solve stdin/stdout
     /// problems. Other problems need a language with a driver, which is the code that calls a user's function.
     pub(super) fn can_judge(&self, problem: &Problem, path: &Path) -> bool {
         match self.config.language_of(path) {

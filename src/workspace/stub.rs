@@ -16,8 +16,8 @@ pub(super) fn is_waiting_for_code(source: &Source, interface: &Interface) -> boo
     source.text.contains(&comment_for(source)) && has_only_placeholders(source, interface)
 }
 
-/// Returns whether a file declares some of the problem's functions, and all of those have only a placeholder as
-/// their body. This is never true for a stdin/stdout program.
+/// Returns whether a file declares some of the problem's functions, and all of those have only a placeholder, such
+/// as `todo!()` or `pass`, as their body. This is never true for a stdin/stdout program.
 pub fn has_only_placeholders(source: &Source, interface: &Interface) -> bool {
     if interface.is_whole_program() {
         return false;
@@ -29,7 +29,8 @@ pub fn has_only_placeholders(source: &Source, interface: &Interface) -> bool {
             .all(|declaration| declaration.is_placeholder)
 }
 
-/// Returns the functions in a file that the problem calls, either directly or through an adapter.
+/// Returns the functions in a file that the problem calls, either directly or through an adapter (code that turns a
+/// case's values into the solution's arguments).
 pub fn called_functions(source: &Source, interface: &Interface) -> Vec<Declaration> {
     let problem_functions = interface.functions();
     let adapter = source.find_adapter(interface);

@@ -48,6 +48,7 @@ impl Suite {
     /// Returns true if nothing says which inputs are valid: no constraint, no validator and no generator.
     pub fn allows_any_input(&self) -> bool {
         let constraints = &self.problem.interface.constraints;
+        // A JSON Schema keyword on a parameter, such as `minimum`, is a constraint that is not in `lines`.
         let has_keywords = constraints.rules.iter().any(|rule| rule.source.is_keyword);
         constraints.lines.is_empty() && !has_keywords && !self.has_validator_or_generator()
     }
@@ -121,7 +122,7 @@ impl Suite {
     }
 
     /// Splits cases into batches that can be loaded at once without using much more memory. A batch is either
-    /// a run of cases that are already in memory, or a single case that is on disk.
+    /// a sequence of cases that are already in memory, or a single case that is on disk.
     pub fn batches<'s, 'c>(cases: &'s [&'c Case]) -> impl Iterator<Item = &'s [&'c Case]> {
         cases.chunk_by(|left, right| left.is_in_memory() && right.is_in_memory())
     }
@@ -151,7 +152,7 @@ impl Suite {
         self.entries.iter().map(|entry| &entry.solution)
     }
 
-    /// Finds the solution that a command's argument names. The argument is a file name or a path. It may leave out
+    /// Finds the solution that a command's argument refers to. The argument is a file name or a path. It may leave out
     /// the extension if only one solution then matches.
     pub fn find_solution(&self, argument: &str) -> Result<&Solution> {
         let name = file_name_of(argument.as_ref());
@@ -181,7 +182,8 @@ impl Suite {
         Err(self.solutions_error(format!("there is no solution `{name}`; {remedy}")))
     }
 
-    /// Finds a solution whose answers are to be stored as correct. Fails if the solution is meant to fail.
+    /// Finds a solution whose answers are to be stored as correct. It is an error if the solution has a comment
+    /// such as `// verdikt: expect WA`.
     pub fn find_trusted_solution(&self, argument: &str) -> Result<&Solution> {
         let solution = self.find_solution(argument)?;
         let Some(expected) = &solution.expects else {

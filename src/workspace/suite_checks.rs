@@ -1,4 +1,4 @@
-//! The errors and warnings for a problem that is incomplete, or whose `problem.json` names cases that do not exist.
+//! The errors and warnings for a problem that is incomplete, or whose `problem.json` refers to cases that do not exist.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use crate::model::is_at_or_under;
 use crate::problem::Problem;
 use crate::words::{shell_quote, shorten, suggest};
 
-/// Without a limit, one error that is repeated throughout a file would bury all the others.
+/// Without a limit, one error that is repeated throughout a file would hide all the others.
 const MAX_ERRORS_PER_FILE: usize = 20;
 /// A message quotes at most this many characters of a group's name.
 const MAX_QUOTED_CHARS: usize = 60;
@@ -52,7 +52,7 @@ pub fn no_answer_error(problem: &str, case: &Case) -> Error {
     }
 }
 
-/// Checks that a problem has cases, and that each folder that `problem.json` names has some.
+/// Checks that a problem has cases, and that each folder mentioned in `problem.json` has cases too.
 /// `files` must be all of the problem's case files.
 pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics: &mut Diagnostics) {
     if files.is_empty() {
@@ -64,7 +64,7 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
     }
     let problem_file = cases_folder(&problem.name).join(PROBLEM_FILE);
 
-    // A group with no cases would give its points to every solution.
+    // A group with no cases is an error, because it would give its points to every solution.
     for group in &problem.groups {
         if !files
             .iter()
@@ -79,7 +79,8 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
         }
     }
 
-    // If a folder's name is misspelt, the cases in the real folder get the wrong settings.
+    // If a folder's name is misspelt, the cases in the real folder get the wrong settings, so that is
+    // worth a warning.
     let mut named_folders = Vec::new();
     for (folder, _) in &problem.validator_arguments {
         named_folders.push(("validatorArgs", folder));
@@ -89,12 +90,13 @@ pub fn check_case_files(problem: &Problem, files: &[Arc<CaseFile>], diagnostics:
     }
     for (key, folder) in named_folders {
         let is_for_all_cases = folder.is_empty();
+        // The second condition is for a `folder` such as `big/3`, which is one case inside the file `big.json`.
         let has_cases = files
             .iter()
-            .any(|file| is_at_or_under(&file.id, folder) || is_case_in_folder(folder, &file.id));
+            .any(|file| is_at_or_under(&file.id, folder) || is_at_or_under(folder, &file.id));
         if !is_for_all_cases && !has_cases {
             let message = format!(
-                "`{key}` names `{folder}`, which has no cases; correct the name, or remove it"
+                "`{key}` lists `{folder}`, which has no cases; correct the name, or remove it"
             );
             diagnostics.warnings.push(Error::at(&problem_file, message));
         }

@@ -5,8 +5,8 @@
 //! the filters require of a case's id. With that, file names alone usually show that a whole problem, or a case
 //! file, has no selected trial.
 //!
-//! That first step may let too much through, but it never drops a selected trial. The exact choice of trials is
-//! made at the end, when the id of each case is known.
+//! That first step might keep files that have no selected trial, but it never drops a selected trial. The exact
+//! choice of trials is made at the end, when the id of each case is known.
 //!
 //! A solution with a comment such as `// verdikt: expect WA` is meant to fail. It has one trial, in which it runs
 //! on every case. So if such a solution is selected, every case is read.
@@ -62,7 +62,7 @@ impl<'a> SuiteReader<'a> {
     }
 
     /// Reads a problem, and also returns its warnings and the errors that did not stop the reading.
-    /// The suite is `None` if none of the problem's trials can be selected.
+    /// The suite is `None` if the filters match none of the problem's trials.
     pub fn read(&self, name: &str) -> (Result<Option<Suite>>, Diagnostics) {
         let mut diagnostics = Diagnostics::default();
         let result = self.read_suite(name, &mut diagnostics);
@@ -251,7 +251,8 @@ impl<'a> SuiteReader<'a> {
 
     /// Adds a solution to the suite's entries, or to its stubs, if any of the solution's trials is selected.
     fn add_solution(&self, suite: &mut Suite, solution: Solution, diagnostics: &mut Diagnostics) {
-        let runs_on_every_case = self.selection.is_everything() || solution.expects.is_some();
+        let is_meant_to_fail = solution.expects.is_some();
+        let runs_on_every_case = self.selection.is_everything() || is_meant_to_fail;
         let case_indices = if runs_on_every_case {
             (0..suite.cases.len()).collect()
         } else {

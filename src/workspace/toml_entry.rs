@@ -1,4 +1,4 @@
-//! Reads the values in `verdikt.toml` by type, so that every error names its key and its line.
+//! Reads the values in `verdikt.toml` by type, so that every error gives its key and its line.
 
 use toml::de::{DeTable, DeValue};
 
@@ -28,7 +28,7 @@ pub struct TomlEntry<'a> {
     pub key: &'a str,
     pub value: &'a DeValue<'a>,
     file_text: &'a str,
-    /// Where in `file_text` the key starts, or the item of an array.
+    /// The byte offset of the key in `file_text`. For an item of an array, it is the offset of the item.
     offset: usize,
 }
 
@@ -52,17 +52,17 @@ impl<'a> TomlEntry<'a> {
         Error::at(CONFIG_FILE, message).on_line(self.line())
     }
 
-    /// Returns the error for a value of the wrong type. `expected` completes "make it ...".
-    pub fn type_error(&self, expected: &str) -> Error {
-        let actual = self.value.type_str();
+    /// Returns the error for a value of the wrong type. `requirement` completes "make it ...".
+    pub fn type_error(&self, requirement: &str) -> Error {
+        let found_type = self.value.type_str();
         // The types whose names start with a vowel are "array" and "integer".
-        let article = if actual.starts_with(['a', 'i']) {
+        let article = if found_type.starts_with(['a', 'i']) {
             "an"
         } else {
             "a"
         };
         self.error(format!(
-            "`{}` has {article} {actual} here; make it {expected}",
+            "`{}` has {article} {found_type} here; make it {requirement}",
             self.key
         ))
     }

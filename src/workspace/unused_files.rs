@@ -30,13 +30,13 @@ const NOTE_NAMES: [&str; 8] = [
 /// Returns true if an unused file needs no warning. `path` is relative to the problem's folder.
 pub fn needs_no_warning(path: &Path) -> bool {
     // The user can silence the warning by starting the name of the file, or of a folder above it, with `_`.
-    let is_set_aside = path
+    let is_ignored_on_purpose = path
         .iter()
         .any(|part| part.as_encoded_bytes().starts_with(b"_"));
     let name = file_name_of(path).to_lowercase();
     let is_note = NOTE_NAMES.contains(&name.trim_end_matches(".txt"));
     let is_editor_backup = name.ends_with(['~', '#']);
-    is_set_aside
+    is_ignored_on_purpose
         || is_note
         || is_editor_backup
         || has_extension(path, &DOCUMENT_AND_PICTURE_EXTENSIONS)

@@ -8,7 +8,7 @@ use super::Workspace;
 use crate::error::{Error, Result};
 use crate::files::write;
 
-/// A case's id is its path without the extension, so paths with these extensions would give the same id.
+/// A case's id is its path without the extension, so `a.json`, `a.jsonl` and `a.in` would give the same id.
 /// The empty extension stands for a folder of cases.
 const EXTENSIONS_THAT_SHARE_AN_ID: [&str; 4] = ["", "json", "jsonl", "in"];
 

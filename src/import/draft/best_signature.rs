@@ -14,9 +14,9 @@ use crate::error::{Error, Result};
 use crate::language::Config;
 use crate::problem::Interface;
 
-/// Scoring a signature checks every candidate against it, so only this many are scored.
+/// Scoring a signature checks every candidate against it, so only this many signatures are scored.
 const MAX_SIGNATURES: usize = 20;
-/// The languages, starting with those whose signatures say the most. Python is last because it has
+/// The languages, starting with those whose types are the most precise. Python is last because it has
 /// one type for both a string and a character.
 const PREFERRED_LANGUAGES: [&str; 4] = ["java", "cpp", "rs", "py"];
 
@@ -28,6 +28,7 @@ struct TrialSignature {
     has_solution_class: bool,
     /// How many candidates have exactly this signature.
     frequency: usize,
+    /// The draft that was made from the first of those candidates.
     draft: Draft,
     interface: Interface,
 }
@@ -38,6 +39,7 @@ struct SignatureScore {
     /// How many examples with an answer can be read from the statement with this signature.
     example_count: usize,
     has_solution_class: bool,
+    /// How many candidates could be judged as solutions under this signature.
     fitting_candidate_count: usize,
     /// How many warnings come from reading the examples.
     warning_count: Reverse<usize>,
@@ -56,17 +58,19 @@ pub fn choose(
         signatures.truncate(MAX_SIGNATURES);
     }
 
-    // If the real solution may be among the candidates that failed, a helper function or a
-    // fragment must not take its place.
+    // The real solution might be among the candidates whose signature could not be read. A helper
+    // function or a fragment of code must not be chosen instead of it.
     if files.candidates.iter().any(has_solution_class) && !errors.is_empty() {
-        signatures.retain(|trial| trial.is_convincing(files));
+        signatures.retain(|trial| trial.is_likely_the_real_signature(files));
     }
     // In the same way, a helper function must not replace the program that a contest asks for.
     if statements::find_contest_statement(files).is_some() {
-        signatures.retain(|trial| trial.interface.is_whole_program() || trial.is_convincing(files));
+        signatures.retain(|trial| {
+            trial.interface.is_whole_program() || trial.is_likely_the_real_signature(files)
+        });
     }
 
-    // Of equal scores the first must win, and `max_by_key` would return the last.
+    // If scores are equal, the first signature must win. `max_by_key` would return the last one.
     let best = signatures
         .into_iter()
         .min_by_key(|trial| Reverse(trial.score(files)));
@@ -148,8 +152,9 @@ fn make_trial_draft(
 }
 
 impl TrialSignature {
-    /// Returns whether there is a sign that this signature is the problem's and not a helper's.
-    fn is_convincing(&self, files: &ProblemFiles) -> bool {
+    /// Returns whether there is a sign that this signature belongs to the problem and not to a
+    /// helper function: the code has a `Solution` class, or the statement's examples fit it.
+    fn is_likely_the_real_signature(&self, files: &ProblemFiles) -> bool {
         self.has_solution_class || statements::find_best(files, &self.interface).is_some()
     }
 

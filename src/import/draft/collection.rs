@@ -1,7 +1,8 @@
 //! Finds all the problems in a folder of solutions, for `verdikt new FOLDER`.
 //!
-//! Each package in the folder is one problem. The other source files and documents are divided
-//! into problems by `grouping`. Files that are skipped are listed in a warning.
+//! A package is a folder in a contest system's format, such as Kattis's, and is one problem. The
+//! other source files and documents (such as a README) are divided into problems by `grouping`.
+//! Files that are skipped are listed in a warning.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -43,6 +44,7 @@ impl ProblemCollection {
     pub fn read(root: &Path, workspace: Option<&Workspace>, config: &Config) -> Result<Self> {
         let mut collection = Self::default();
         if !root.is_dir() || is_package(root) {
+            // `two-sum/solution.py` is named after its folder, because `solution` fits any problem.
             let name = match root.parent() {
                 Some(parent) if is_generic(root) => slug(parent),
                 _ => slug(root),
@@ -55,7 +57,7 @@ impl ProblemCollection {
         let mut scan = scan_folder(root, workspace, config, &mut collection.warnings);
         let mut unsupported = Vec::new();
         for group in grouping::group_by_problem(root, scan.files, config) {
-            let mut files = ProblemFiles::read(&group.namesake, &group.paths, config);
+            let mut files = ProblemFiles::read(&group.name_source, &group.paths, config);
             let has_only_documents = group.paths.iter().all(|path| is_document(path));
             let has_code = !files.candidates.is_empty() || !files.unsupported.is_empty();
             if has_only_documents && (group.contains_other_problems || !has_code) {
@@ -63,8 +65,8 @@ impl ProblemCollection {
                 scan.skipped.extend(group.paths);
                 continue;
             }
-            // All the unsupported code shares one warning. A problem that has no other code keeps
-            // its own list, because the error for that problem shows it.
+            // Code in unsupported languages is reported in one warning for the whole folder. But
+            // if a problem has only such code, the code stays in `files` for that problem's error.
             if !files.candidates.is_empty() {
                 unsupported.append(&mut files.unsupported);
             }
@@ -140,7 +142,8 @@ fn is_generated(root: &Path, path: &Path) -> bool {
 
 /// Returns whether `folder` is a problem package, in a supported format or not.
 fn is_package(folder: &Path) -> bool {
-    kattis::is_package(folder) || unsupported_packages::check(folder).is_err()
+    let is_unsupported_package = || unsupported_packages::check(folder).is_err();
+    kattis::is_package(folder) || is_unsupported_package()
 }
 
 fn skipped_files_warning(root: &Path, mut paths: Vec<PathBuf>) -> Error {

@@ -111,7 +111,8 @@ impl EntryPoint<'_> {
         }
     }
 
-    /// Returns whether one of `callers` that is not itself part of this entry point uses its name.
+    /// Returns whether one of `callers` uses this entry point's name. A caller that is itself a
+    /// part of this entry point does not count.
     fn is_used_by(&self, callers: &[&Declaration]) -> bool {
         callers.iter().any(|caller| {
             let is_part_of_self = match self {
@@ -167,7 +168,8 @@ pub fn find_name(source: &Source) -> Option<String> {
         let entry = choose(source, &declarations, None).ok()?;
         Some(entry.name().to_owned())
     } else if reads_stdin(&source.text) {
-        // A language without a driver is supported for whole programs only.
+        // A driver is the code that calls a solution's function. A language without one is
+        // supported for whole programs only.
         Some(MAIN.to_owned())
     } else {
         None
@@ -190,7 +192,7 @@ pub fn choose<'a>(
     // A `Solution` class that contains `main` is a whole program, not a LeetCode solution.
     let is_leetcode_solution = candidates.iter().any(EntryPoint::is_in_solution_class)
         && !main.is_some_and(|main| is_member_of(main, SOLUTION_CLASS));
-    // In a scripting language, a program needs no `main`.
+    // In a scripting language, even an empty file is a valid program, so no `main` is needed.
     let is_script = source.language.info().empty_program.is_empty();
     let can_run_alone = main.is_some() || is_script;
     if !is_leetcode_solution && can_run_alone && reads_stdin(&source.text) {
@@ -198,7 +200,7 @@ pub fn choose<'a>(
     }
 
     if main.is_some() {
-        // Next to a `main`, such a function is a test or a part of the program.
+        // In a file with `main`, a function without parameters is a test or a part of the program.
         candidates.retain(|entry| !entry.is_free_function_without_params());
     }
     narrow_down(&mut candidates, declarations);
@@ -302,7 +304,8 @@ fn narrow_down(candidates: &mut Vec<EntryPoint>, declarations: &[Declaration]) {
         prefer(candidates, &|entry| entry.is_public());
     }
 
-    // Among overloads, those with more parameters usually need them for a recursion.
+    // Among overloads, those with more parameters are usually recursive helpers, so the overload
+    // with the fewest parameters is kept.
     let are_overloads = candidates
         .iter()
         .all(|entry| entry.name() == candidates[0].name());
@@ -312,17 +315,17 @@ fn narrow_down(candidates: &mut Vec<EntryPoint>, declarations: &[Declaration]) {
     }
 }
 
-/// Keeps only the candidates that pass `test`. If none passes, it keeps them all.
-fn prefer(candidates: &mut Vec<EntryPoint>, test: &dyn Fn(&EntryPoint) -> bool) {
-    if candidates.iter().any(test) {
-        candidates.retain(test);
+/// Keeps only the candidates for which `is_preferred` is true. If there are none, keeps them all.
+fn prefer(candidates: &mut Vec<EntryPoint>, is_preferred: &dyn Fn(&EntryPoint) -> bool) {
+    if candidates.iter().any(is_preferred) {
+        candidates.retain(is_preferred);
     }
 }
 
-/// Returns whether a name that `function` uses is likely to be that of a helper.
+/// Returns whether the functions that `function` calls should be considered helpers.
 ///
-/// The names in a private helper are not counted, because such a helper may well have a variable
-/// with the same name as the entry point. `main` is not counted, because it calls the entry point.
+/// This is false for a private helper. Calls are found by name alone, and such a helper might have
+/// a variable named like the entry point. It is also false for `main`, which calls the entry point.
 fn counts_as_caller(function: &Declaration, helper_names: &HashSet<&str>) -> bool {
     if function.name == MAIN {
         return false;
@@ -353,7 +356,7 @@ fn is_private_helper(function: &Declaration, helper_names: &HashSet<&str>) -> bo
     !function.is_public && helper_names.contains(function.name.as_str())
 }
 
-/// Returns whether one of `members` that has a different name calls `method`.
+/// Returns whether one of `members` calls `method`. The method and its overloads do not count.
 pub fn is_called_by_another(method: &Declaration, members: &[&Declaration]) -> bool {
     members
         .iter()

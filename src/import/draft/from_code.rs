@@ -15,15 +15,15 @@ use crate::language::Config;
 use crate::problem::Interface;
 use crate::workspace::stub;
 
-/// With more blocks of code than this, or more differently named functions, the files cannot all
-/// be about one problem.
+/// If there are more blocks of code than this, or more differently named functions, the files
+/// cannot all be about one problem.
 const MAX_ENTRY_POINTS: usize = 200;
 
 /// The candidates, divided by whether they fit the problem's signature.
 #[derive(Default)]
-struct SortedCandidates<'a> {
+struct ClassifiedCandidates<'a> {
     fitting: Vec<&'a Candidate>,
-    /// The reason why each file or block is skipped, except for the excerpts.
+    /// The reason why each file or block is skipped. Excerpts are not listed here.
     skipped: Vec<Error>,
     /// The reason why each excerpt does not fit. An excerpt is a block that is not meant as a full
     /// solution, as when an article explains its code piece by piece.
@@ -38,10 +38,10 @@ pub fn fill(
     config: &Config,
 ) -> Result<()> {
     check_is_one_problem(files)?;
-    let mut signature_index = None;
+    let mut signature_candidate_index = None;
     if draft.is_new() {
         match best_signature::choose(draft, files, options, config) {
-            Ok(index) => signature_index = Some(index),
+            Ok(index) => signature_candidate_index = Some(index),
             // A contest statement is enough to make a stdin/stdout problem without any solution.
             Err(_) if statements::find_contest_statement(files).is_some() => {
                 draft.set("io", PrettyJson::string("stdio"));
@@ -50,13 +50,19 @@ pub fn fill(
         }
     }
     let interface = draft.problem()?.interface;
-    let mut sorted = sort_candidates(files, &interface, signature_index);
+    let mut classified = classify_candidates(files, &interface, signature_candidate_index);
     draft.examples = statements::find_examples(files, &interface)?;
 
-    let is_named_file = files.candidates.iter().any(Candidate::is_named_file);
-    let needs_solution = is_named_file || draft.examples.is_none();
-    if needs_solution && sorted.fitting.is_empty() {
-        let Some(error) = sorted.skipped.into_iter().chain(sorted.excerpts).next() else {
+    // If the user named a source file, that file must fit. Otherwise examples alone are enough.
+    let user_named_a_file = files.candidates.iter().any(Candidate::is_named_file);
+    let needs_solution = user_named_a_file || draft.examples.is_none();
+    if needs_solution && classified.fitting.is_empty() {
+        let Some(error) = classified
+            .skipped
+            .into_iter()
+            .chain(classified.excerpts)
+            .next()
+        else {
             return Err(files.no_solution_error(config));
         };
         let message = format!(
@@ -66,8 +72,8 @@ pub fn fill(
         return Err(Error { message, ..error });
     }
 
-    add_solutions(draft, &mut sorted, &interface)?;
-    warn_about_skipped_code(draft, sorted, files);
+    add_solutions(draft, &mut classified, &interface)?;
+    warn_about_skipped_code(draft, classified, files);
     Ok(())
 }
 
@@ -103,57 +109,59 @@ fn check_is_one_problem(files: &ProblemFiles) -> Result<()> {
     Ok(())
 }
 
-/// Checks each candidate against `interface`. The candidate at `signature_index` gave the problem
-/// its signature, so it always counts as fitting.
-fn sort_candidates<'a>(
+/// Checks each candidate against `interface`. The candidate at `signature_candidate_index` gave the
+/// problem its signature, so it always counts as fitting.
+fn classify_candidates<'a>(
     files: &'a ProblemFiles,
     interface: &Interface,
-    signature_index: Option<usize>,
-) -> SortedCandidates<'a> {
-    let mut sorted = SortedCandidates {
+    signature_candidate_index: Option<usize>,
+) -> ClassifiedCandidates<'a> {
+    let mut classified = ClassifiedCandidates {
         skipped: files.errors.clone(),
-        ..SortedCandidates::default()
+        ..ClassifiedCandidates::default()
     };
     for (index, candidate) in files.candidates.iter().enumerate() {
         match candidate.check_fits(interface) {
-            Ok(()) => sorted.fitting.push(candidate),
-            Err(_) if signature_index == Some(index) => sorted.fitting.push(candidate),
-            Err(reason) if is_excerpt(candidate, interface) => {
-                sorted.excerpts.push(candidate.error(reason));
+            Ok(()) => classified.fitting.push(candidate),
+            Err(_) if signature_candidate_index == Some(index) => {
+                classified.fitting.push(candidate)
             }
-            Err(reason) => sorted.skipped.push(candidate.error(reason)),
+            Err(reason) if is_excerpt(candidate, interface) => {
+                classified.excerpts.push(candidate.error(reason));
+            }
+            Err(reason) => classified.skipped.push(candidate.error(reason)),
         }
     }
-    sorted
+    classified
 }
 
-/// Returns whether a candidate that does not fit is a block that was never meant to. For a function
-/// problem, that is a block that does not even declare the function.
+/// Returns whether a candidate that does not fit is a block that was not meant as a solution. For
+/// a function problem, that is a block that does not even declare the function.
 fn is_excerpt(candidate: &Candidate, interface: &Interface) -> bool {
     candidate.is_block()
         && (interface.is_whole_program()
             || stub::called_functions(&candidate.source, interface).is_empty())
 }
 
-/// Adds the fitting candidates to the draft. An article's stub is skipped if there is a real
-/// solution in the same language.
+/// Adds the fitting candidates to the draft. A stub (a solution with empty bodies) from an article
+/// is skipped if there is a real solution in the same language.
 fn add_solutions(
     draft: &mut Draft,
-    sorted: &mut SortedCandidates,
+    classified: &mut ClassifiedCandidates,
     interface: &Interface,
 ) -> Result<()> {
-    let solved_languages: Vec<&str> = sorted
+    let solved_languages: Vec<&str> = classified
         .fitting
         .iter()
         .filter(|candidate| !stub::has_only_placeholders(&candidate.source, interface))
         .map(|candidate| candidate.extension())
         .collect();
-    for candidate in &sorted.fitting {
+    for candidate in &classified.fitting {
         if !stub::has_only_placeholders(&candidate.source, interface) {
             solutions::add_solution(draft, candidate)?;
         } else if candidate.is_block() && solved_languages.contains(&candidate.extension()) {
             let reason = "this block is a stub, and another block has the full solution";
-            sorted.skipped.push(candidate.error(reason));
+            classified.skipped.push(candidate.error(reason));
         } else {
             solutions::add_stub(draft, candidate)?;
         }
@@ -161,13 +169,17 @@ fn add_solutions(
     Ok(())
 }
 
-fn warn_about_skipped_code(draft: &mut Draft, sorted: SortedCandidates, files: &ProblemFiles) {
-    for error in sorted.skipped {
+fn warn_about_skipped_code(
+    draft: &mut Draft,
+    classified: ClassifiedCandidates,
+    files: &ProblemFiles,
+) {
+    for error in classified.skipped {
         let message = format!("skipped: {}", error.message);
         draft.warnings.push(Error { message, ..error });
     }
     // An article may have many excerpts, so they share one warning.
-    for excerpts in sorted.excerpts.chunk_by(|a, b| a.path == b.path) {
+    for excerpts in classified.excerpts.chunk_by(|a, b| a.path == b.path) {
         let lines: Vec<String> = excerpts
             .iter()
             .filter_map(|excerpt| excerpt.line)

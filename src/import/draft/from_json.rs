@@ -2,6 +2,8 @@
 //!
 //! Two formats are understood: LeetCode's `metaData`, which gives the signature of a function or a
 //! class, and the JSON that the Competitive Companion extension sends for a contest problem.
+//!
+//! `Document::locate` adds the file and the line to an error in the JSON.
 
 use std::path::Path;
 
@@ -14,7 +16,7 @@ use crate::import::{ExampleOrigin, NamedText, companion, leetcode};
 use crate::json::{Document, Fields, JsonNode, PrettyJson};
 use crate::workspace::parse_problem;
 
-/// Fills `draft` from the JSON in `text`. `path` names the text in messages.
+/// Fills `draft` from the JSON in `text`. `path` is what messages call the text.
 pub fn fill(draft: &mut Draft, path: &Path, text: String) -> Result<()> {
     let document = Document::new(path, text);
     let root = document.locate(document.root())?;
@@ -38,7 +40,8 @@ pub fn fill(draft: &mut Draft, path: &Path, text: String) -> Result<()> {
     let metadata_text = metadata.string("").unwrap_or(metadata.text().into());
     fill_from_metadata(draft, path, &metadata_text).map_err(|error| {
         let mut line = document.line_of(metadata);
-        // The error's line counts from the start of the metadata. A string takes only one line.
+        // The error's line counts from the start of the metadata, so it is converted to a line of
+        // the file. Metadata inside a JSON string is all on the line of that string.
         if !metadata.is_string() {
             line += error.line.unwrap_or(1) - 1;
         }
@@ -60,7 +63,8 @@ fn fill_from_metadata(draft: &mut Draft, path: &Path, text: &str) -> Result<()> 
 
     let problem = parse_problem(&draft.name, path, text.to_owned())?;
     if problem.has_manual_metadata {
-        // LeetCode judges this problem with special code, which verdikt may have built in.
+        // LeetCode judges this problem with special code. For some such problems, verdikt has
+        // ready-made files, called a shape.
         if let Some(function) = problem.interface.function()
             && let Some(shape) = ProblemShape::find_by_function(function)
         {
@@ -107,8 +111,8 @@ fn fill_from_companion(draft: &mut Draft, document: &Document, problem: &Fields)
         return Ok(());
     }
 
-    let findings = document.locate(companion::read_tests(document, problem))?;
-    if let Some(error) = findings.diagnostics.errors.first() {
+    let found = document.locate(companion::read_tests(document, problem))?;
+    if let Some(error) = found.diagnostics.errors.first() {
         return Err(error.clone());
     }
     for (key, file_name) in companion::io_files(problem) {
@@ -121,7 +125,7 @@ fn fill_from_companion(draft: &mut Draft, document: &Document, problem: &Fields)
         draft.warn(&draft.problem_file(), message);
     }
     // The tests are stored later by `add`, which skips duplicates and reports contradictions.
-    if !findings.examples.is_empty() {
+    if !found.examples.is_empty() {
         draft.examples = Some(ExampleOrigin::Text(NamedText {
             path: document.path.to_path_buf(),
             text: document.text().to_owned(),

@@ -1,19 +1,22 @@
 //! Decides which of the files in a large folder of solutions belong to the same problem.
 //!
-//! There are two steps. First, each file gets a namesake: the file itself, or a folder above it,
-//! whichever is named after the problem. Then the namesakes are turned into problem names, and
-//! files with the same problem name form a group.
+//! There are two steps. First, each file gets a name source: the path whose name identifies the
+//! problem, which is the file itself or a folder above it. Then the name sources are turned into
+//! problem names, and files with the same problem name form a group.
 //!
-//! | File | Namesake | Problem |
+//! | File | Name source | Problem |
 //! |---|---|---|
 //! | `python/two_sum.py` | the file | `two-sum` |
 //! | `two-sum/java/Solution.java` | `two-sum/` | `two-sum` |
 //! | `abc100/a.cpp` | the file | `abc100-a` |
 //! | `abc101/a/main.cpp` | `abc101/a/` | `abc101-a` |
 //!
-//! Functions with the same problem name are grouped wherever they are, because a wrong grouping
-//! shows up as a signature that does not fit. Whole programs have no signature, so their names are
-//! made longer with the names of their folders until they are unique.
+//! Functions with the same problem name are grouped even across folders. That is safe, because a
+//! wrongly grouped function is reported later, when its signature does not fit. Whole programs have
+//! no signature, so their names are made longer with the names of their folders until they differ.
+//!
+//! A name is generic if it could belong to any problem, like `solution` or `python`. A label is a
+//! contest's short name for a problem, like `a` or `c1`.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -31,17 +34,17 @@ use crate::language::{Config, Source};
 pub struct FileGroup {
     pub problem_name: String,
     /// The file or the folder that the problem is named after.
-    pub namesake: PathBuf,
+    pub name_source: PathBuf,
     pub paths: Vec<PathBuf>,
-    /// Whether `namesake` is a folder that has the namesakes of other files inside it.
+    /// Whether `name_source` is a folder that has the name sources of other files inside it.
     pub contains_other_problems: bool,
 }
 
-/// A file, and the name of the function or class that it solves.
+/// A file, and the name of the function or class that it implements.
 struct ScannedFile {
     path: PathBuf,
-    /// The comparison key of the entry point's name, which is `main` for a whole program. It is
-    /// `None` for a document, or for code without a clear entry point.
+    /// The name of the function or class to judge, in lower case and without `_`, like `twosum`.
+    /// It is `main` for a whole program, and `None` for a document or if the code is unclear.
     entry_name: Option<String>,
 }
 
@@ -61,10 +64,10 @@ impl ScannedFile {
     }
 }
 
-/// A file whose namesake is known.
-struct PlacedFile {
+/// A file whose name source is known.
+struct FileWithNameSource {
     path: PathBuf,
-    namesake: PathBuf,
+    name_source: PathBuf,
     is_program: bool,
 }
 
@@ -77,14 +80,14 @@ pub fn group_by_problem(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Ve
     }
     let mut files = Vec::new();
     for siblings in files_by_folder.values() {
-        files.extend(choose_namesakes(root, siblings));
+        files.extend(choose_name_sources(root, siblings));
     }
     // A group is named after its first file, and that should be code if the group has any.
     files.sort_by_cached_key(|file| (is_document(&file.path), file.path.with_extension("")));
 
     let outer_folders: HashSet<&Path> = files
         .iter()
-        .flat_map(|file| file.namesake.ancestors().skip(1))
+        .flat_map(|file| file.name_source.ancestors().skip(1))
         .collect();
     let mut groups: HashMap<String, FileGroup> = HashMap::new();
     for (file, problem_name) in files.iter().zip(problem_names(root, &files)) {
@@ -92,9 +95,9 @@ pub fn group_by_problem(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Ve
         let key = comparison_key(problem_name.trim_start_matches('0'));
         let group = groups.entry(key).or_insert_with(|| FileGroup {
             problem_name,
-            namesake: file.namesake.clone(),
+            name_source: file.name_source.clone(),
             paths: Vec::new(),
-            contains_other_problems: outer_folders.contains(&*file.namesake),
+            contains_other_problems: outer_folders.contains(&*file.name_source),
         });
         group.paths.push(file.path.clone());
     }
@@ -110,8 +113,8 @@ fn read_entry_name(path: &Path, config: &Config) -> Option<String> {
     Some(comparison_key(&entry_point::find_name(&source)?))
 }
 
-/// Chooses the namesake of each of the files that are directly in one folder.
-fn choose_namesakes(root: &Path, files: &[ScannedFile]) -> Vec<PlacedFile> {
+/// Chooses the name source of each of the files that are directly in one folder.
+fn choose_name_sources(root: &Path, files: &[ScannedFile]) -> Vec<FileWithNameSource> {
     let parent = files[0].path.parent().unwrap_or(root);
     let folder = nearest_specific_folder(root, parent);
     let function_names: HashSet<&str> = files
@@ -137,7 +140,7 @@ fn choose_namesakes(root: &Path, files: &[ScannedFile]) -> Vec<PlacedFile> {
         is_one_problem = count_function_stems(files) > 1 || has_readme || is_named_after_function;
     }
 
-    let mut placed = Vec::new();
+    let mut chosen = Vec::new();
     for file in files {
         let path = &file.path;
         let is_named_by_folder = if is_generic(path) && !has_many_problems {
@@ -149,14 +152,14 @@ fn choose_namesakes(root: &Path, files: &[ScannedFile]) -> Vec<PlacedFile> {
             let starts_with_number = file_name_of(path).starts_with(|c: char| c.is_ascii_digit());
             is_one_problem && !starts_with_number
         };
-        let namesake = if is_named_by_folder { folder } else { path };
-        placed.push(PlacedFile {
+        let name_source = if is_named_by_folder { folder } else { path };
+        chosen.push(FileWithNameSource {
             path: path.clone(),
-            namesake: namesake.to_owned(),
+            name_source: name_source.to_owned(),
             is_program: file.is_program(),
         });
     }
-    placed
+    chosen
 }
 
 fn is_readme(path: &Path) -> bool {
@@ -178,7 +181,7 @@ fn count_function_stems(files: &[ScannedFile]) -> usize {
 /// A file's full name is a list of parts, like `["atcoder", "abc100", "a"]`. The problem's name is
 /// the shortest ending of that list that is more than a label, like `abc100-a`. For a program or
 /// a label, the ending must also differ from those of the other programs and labels.
-fn problem_names(root: &Path, files: &[PlacedFile]) -> Vec<String> {
+fn problem_names(root: &Path, files: &[FileWithNameSource]) -> Vec<String> {
     let full_names: Vec<Vec<String>> = files.iter().map(|file| full_name(root, file)).collect();
 
     let mut must_be_unique: HashSet<&[String]> = HashSet::new();
@@ -217,11 +220,15 @@ fn ends_with_label(parts: &[String]) -> bool {
 }
 
 /// Returns the names of `root`, of the folders below it that are not generic, and of the file's
-/// namesake, in that order.
-fn full_name(root: &Path, file: &PlacedFile) -> Vec<String> {
+/// name source, in that order.
+fn full_name(root: &Path, file: &FileWithNameSource) -> Vec<String> {
     let mut parts = Vec::new();
-    for path in file.namesake.ancestors().take_while(|path| *path != root) {
-        if path == file.namesake || !is_generic(path) {
+    for path in file
+        .name_source
+        .ancestors()
+        .take_while(|path| *path != root)
+    {
+        if path == file.name_source || !is_generic(path) {
             parts.push(slug(path));
         }
     }

@@ -25,7 +25,7 @@ impl Draft {
         }
         let result = self.stage_and_move(workspace);
         for top_folder in [CASES, SOLUTIONS] {
-            // After a success the staging folder has usually been renamed, so removing it fails.
+            // After a success the staging folder has usually been renamed, so the error is ignored.
             let _ = fs::remove_dir_all(workspace.path(top_folder).join(NEW_PROBLEM_FOLDER));
         }
         result

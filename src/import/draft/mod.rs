@@ -8,7 +8,7 @@
 //! 1. [`ProblemSource::read`] looks at the path that the user gave, and decides whether it is
 //!    code, a problem's JSON or a Kattis package. [`ProblemCollection::read`] does the same for a
 //!    folder of many problems.
-//! 2. [`Draft::new`] fills a draft, by one of `from_code`, `from_json` and `kattis`.
+//! 2. [`Draft::new`] fills a draft, with the module `from_code`, `from_json` or `kattis`.
 //! 3. [`Draft::problem`] parses the draft's `problem.json` with the parser that `verdikt test`
 //!    uses. The caller stops here if that fails.
 //! 4. [`Draft::install`] writes the files.
@@ -119,11 +119,11 @@ impl Draft {
         match source {
             ProblemSource::Code(files) => from_code::fill(&mut draft, &files, options, config)?,
             ProblemSource::Package(folder) => {
-                draft.check_complete_import(&folder, options)?;
+                draft.check_can_import_whole_problem(&folder, options)?;
                 kattis::fill(&mut draft, &folder)?;
             }
             ProblemSource::Json(NamedText { path, text }) => {
-                draft.check_complete_import(&path, options)?;
+                draft.check_can_import_whole_problem(&path, options)?;
                 from_json::fill(&mut draft, &path, text)?;
             }
             ProblemSource::Unsupported(error) => return Err(error),
@@ -139,7 +139,7 @@ impl Draft {
     }
 
     /// Checks that `name` can be a problem's name. It must be the name of a single folder that is
-    /// not hidden, so that it cannot lead out of the workspace.
+    /// not hidden, so that a name like `../x` cannot lead out of the workspace.
     pub fn check_name(name: &str) -> Result<()> {
         let reason = if name.contains(['/', '\\']) {
             "contains a slash"
@@ -177,7 +177,11 @@ impl Draft {
 
     /// Checks that the package or the JSON at `path` may be imported. Such a source describes a
     /// complete problem, so the problem must be new, and there is no signature to choose.
-    fn check_complete_import(&self, path: &Path, options: &SignatureOptions) -> Result<()> {
+    fn check_can_import_whole_problem(
+        &self,
+        path: &Path,
+        options: &SignatureOptions,
+    ) -> Result<()> {
         if !self.is_new() {
             return Err(self.already_exists_error());
         }

@@ -1,8 +1,8 @@
 //! Works out what the name of a file or a folder says about the problem that it belongs to.
 //!
-//! People lay out their solutions in many ways. In `two-sum.py` the file names the problem, and in
-//! `two-sum/python/solution.py` the outer folder does. A name like `python` or `solution`, which
-//! could belong to any problem, is called generic here.
+//! People lay out their solutions in many ways. In `two-sum.py` the file has the problem's name,
+//! and in `two-sum/python/solution.py` the outer folder has it. A name like `python` or `solution`,
+//! which could belong to any problem, is called generic here.
 
 use std::path::Path;
 
@@ -43,14 +43,15 @@ fn is_generic_word(word: &str) -> bool {
 
 /// Returns whether `program` is one attempt at the contest problem that `folder` is named after.
 ///
-/// That is so for `b/a.cpp` and `b/main_dfs.cpp`, which both solve problem B. It is not so for
+/// This is true for `b/a.cpp` and `b/main_dfs.cpp`, which both solve problem B. It is false for
 /// `A/Watermelon.cpp`, because such a folder holds problem A of many contests.
 pub fn is_attempt_in(folder: &Path, program: &Path) -> bool {
     let folder_name = slug(folder);
     if !is_problem_letter(&folder_name) {
         return false;
     }
-    // A folder `c` may be named after the language, unless a problem B or D is next to it.
+    // A folder `c` counts as problem C only if a folder for problem B or D is next to it. Otherwise
+    // it is probably named after the language.
     if folder_name == "c" {
         let has_neighbour = ["b", "B", "d", "D"]
             .iter()
@@ -63,7 +64,8 @@ pub fn is_attempt_in(folder: &Path, program: &Path) -> bool {
     is_problem_letter(&program_name) || program_name.starts_with("main-")
 }
 
-/// Returns whether a contest may label a problem with `name`. AtCoder has used `Ex` after `G`.
+/// Returns whether a contest may label a problem with `name`. AtCoder has used `Ex` for the
+/// problem after `G`.
 fn is_problem_letter(name: &str) -> bool {
     matches!(name, "a" | "b" | "c" | "d" | "e" | "f" | "g" | "h" | "ex")
 }

@@ -15,7 +15,7 @@ pub fn replace_name(code: &str, node: &NodeType) -> String {
     NODE_WORD.replace_all(code, node.name).into_owned()
 }
 
-/// Returns the simplest node type that has all the links in the code's definition of `Node`. If
+/// Returns the node type with the fewest links that has all the links in the code's definition of `Node`. If
 /// there is no definition, the links that the code uses count instead. The error is a message for
 /// the user.
 pub fn infer(code: &str) -> Result<&'static NodeType, String> {
@@ -23,8 +23,8 @@ pub fn infer(code: &str) -> Result<&'static NodeType, String> {
         Some(definition) if !has_word(&definition, "val") => {
             return Err(cannot_infer("its definition has no `val`"));
         }
-        Some(definition) => links_named_in(&definition),
-        None => links_named_in(&fields_used(code).join(" ")),
+        Some(definition) => links_mentioned_in(&definition),
+        None => links_mentioned_in(&fields_used(code).join(" ")),
     };
     if links.is_empty() {
         return Err(cannot_infer("the code does not define it or use its links"));
@@ -52,7 +52,7 @@ fn has_link(node: &NodeType, name: &str) -> bool {
 }
 
 /// Returns the links, of any node type, whose names appear in `text` in camel case or snake case.
-fn links_named_in(text: &str) -> Vec<&'static str> {
+fn links_mentioned_in(text: &str) -> Vec<&'static str> {
     let mut names = Vec::new();
     for link in NODE_TYPES.iter().flat_map(|node| node.links) {
         let is_named = has_word(text, link.name) || has_word(text, &link.name.to_snake_case());

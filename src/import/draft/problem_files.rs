@@ -2,6 +2,9 @@
 //!
 //! An article is a text with blocks of code in it, such as an editorial. It counts as a statement,
 //! and each of its blocks is a possible solution.
+//!
+//! A candidate is a possible solution. A driver is the code that calls a solution's function, and a
+//! language without one is supported for whole programs only.
 
 use std::path::{Path, PathBuf};
 
@@ -62,7 +65,7 @@ pub enum CandidateOrigin {
 pub struct UnsupportedCode {
     /// The language's file extension, or the name that an article gives it.
     pub language: String,
-    /// The words by which a message refers to the code.
+    /// What a message calls the code, such as "main.rb" or "the code at line 12 (ruby)".
     pub label: String,
 }
 
@@ -158,7 +161,8 @@ impl ProblemFiles {
                 files.errors.push(error);
             }
         }
-        // If a statement comes with a translation, verdikt understands more of the English text.
+        // If a statement comes with a translation, the English text goes first, because verdikt
+        // understands more of it.
         files
             .statements
             .sort_by_cached_key(|statement| !is_english(&statement.text));
@@ -175,7 +179,7 @@ impl ProblemFiles {
                 }
             }
         }
-        // A solution may have the statement in a comment.
+        // A solution may have the statement in a comment, so source files are the last texts to try.
         files.statements.extend(source_texts);
 
         if origin.is_dir() && contains_tests(origin) {
@@ -357,8 +361,7 @@ fn contains_tests(folder: &Path) -> bool {
         .any(|entry| has_extension(&entry.path, &["in"]))
 }
 
-/// Returns whether verdikt can judge this code. A language without a driver (the code that calls a
-/// solution's function) is supported for whole programs only.
+/// Returns whether verdikt can judge this code: its language has a driver, or it is a whole program.
 fn is_supported(source: &Source) -> bool {
     source.language.has_driver()
         || (entry_point::reads_stdin(&source.text) && whole_program::can_produce_output(source))
@@ -374,7 +377,8 @@ fn is_judging_program(source: &Source) -> bool {
     if !is_helper_name(&source.path) {
         return false;
     }
-    // A file like `validator.py` is a solution after all if its entry point has another name.
+    // A file like `validator.py` is still a solution if the function to judge is neither `main` nor
+    // `check`, as with `isValid`.
     let entry_name = entry_point::find_name(source);
     matches!(entry_name.as_deref(), None | Some("main" | "check"))
 }

@@ -38,6 +38,7 @@ impl ProblemSource {
             return Ok(Self::Code(ProblemFiles::read(path, &paths, config)));
         }
 
+        // If standard input is a terminal, this completes the prompt "Paste ...".
         let description = "the article, the statement with its stub, or the problem's JSON";
         let file = NamedText::read(path, description)?;
         if let Some(language) = config.language_of(path) {

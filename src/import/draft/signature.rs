@@ -2,8 +2,8 @@
 //! that is not written yet).
 //!
 //! The signature says what verdikt calls: a function, a class, or a whole program. A few LeetCode
-//! problems need more than a signature, such as a hidden API. Each of those has a ready-made
-//! `problem.json`, called a shape, which is used if the code matches it.
+//! problems need more than a signature, such as a function that the judge supplies. Each of those
+//! has a ready-made `problem.json`, called a shape, which is used if the code matches it.
 //!
 //! Errors in this file are plain messages. The caller adds the file and the line.
 
@@ -16,7 +16,7 @@ use crate::language::{Declaration, Source};
 use crate::model::{GENERIC_NODE_NAME, NodeType};
 use crate::words::has_word;
 
-/// The options of `verdikt new` that settle what the source code leaves unclear.
+/// The options of `verdikt new` that decide what the source code leaves unclear.
 #[derive(Default)]
 pub struct SignatureOptions {
     /// The name of the function or class to judge, or `main` for a whole program.
@@ -41,7 +41,8 @@ impl SignatureOptions {
 /// Sets the keys in `draft` that describe the signature of `source`.
 pub fn fill(draft: &mut Draft, source: &Source, options: &SignatureOptions) -> Result<(), String> {
     let mut entry_name = options.entry.as_deref();
-    // A language without a driver is supported for whole programs only.
+    // A driver is the code that calls a solution's function. A language without one is supported
+    // for whole programs only.
     if !source.language.has_driver() && entry_name != Some("main") {
         whole_program::check(source)?;
         entry_name = Some("main");
@@ -104,6 +105,7 @@ fn has_ambiguous_node(entry: &EntryPoint) -> bool {
         .declarations()
         .iter()
         .flat_map(|declaration| declaration.types())
+        // `Err` holds the type as it is written, if verdikt does not know that type.
         .any(|ty| matches!(ty, Err(spelling) if has_word(spelling, GENERIC_NODE_NAME)))
 }
 
@@ -133,7 +135,8 @@ fn fill_with_node_resolved(
             fill(draft, &resolved, options)
         }
         Err(message) => {
-            // A class may define a `Node` of its own that only its helper methods use.
+            // A class may define a `Node` of its own that only its helper methods use. The type
+            // of `Node` then does not matter, and the class can be described without it.
             if let EntryPoint::Class { name, members } = entry
                 && describe_class(draft, source, name, members).is_ok()
             {
@@ -163,6 +166,7 @@ fn guess_shape(draft: &mut Draft, solution: &ParsedSolution) -> Option<&'static 
 /// Fails for a function that calls LeetCode's `rand7` without defining it.
 fn check_not_random(function: &Declaration, declarations: &[Declaration]) -> Result<(), String> {
     const RANDOM_API: &str = "rand7";
+    // A function whose body mentions no identifier is only a placeholder, not a definition.
     let defines_api = declarations
         .iter()
         .any(|other| other.name == RANDOM_API && !other.names_used.is_empty());

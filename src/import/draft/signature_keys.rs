@@ -11,9 +11,11 @@
 //! ```
 //!
 //! A class gets its constructor and methods instead. A function that leaves its answer in an
-//! argument also gets `output`, which says what argument that is.
+//! argument also gets `output`, which says which argument that is.
 //!
 //! Errors in this file are plain messages. The caller adds the file and the line.
+//!
+//! A draft is a problem that is built in memory and not written yet.
 
 use std::path::Path;
 
@@ -192,8 +194,9 @@ fn describe_methods(source: &Source, members: &[&Declaration]) -> Result<Vec<Pre
             has_public_method && !method.is_public
         };
         let is_called = entry_point::is_called_by_another(method, members);
-        // Being called is not enough to make a method a helper, because the methods under test
-        // call each other too. In Rust, looking private is not enough either.
+        // A method is a helper if it looks private. In Rust, where `pub` is often left out, another
+        // method must also call it. A call alone proves nothing, because the methods under test
+        // call each other too.
         let is_helper = if source.language.info().is_rust {
             looks_private && is_called
         } else {
@@ -204,7 +207,8 @@ fn describe_methods(source: &Source, members: &[&Declaration]) -> Result<Vec<Pre
         }
         match function_keys(method) {
             Ok(keys) => descriptions.push(PrettyJson::object(keys)),
-            // If a method has an unsupported type, either sign is enough to treat it as a helper.
+            // A method with an unsupported type is skipped as a helper if it is called by another
+            // method or looks private.
             Err(_) if is_called || looks_private => {}
             Err(message) => return Err(message),
         }

@@ -4,8 +4,10 @@
 //! If that name is taken, a number is added, as in `solution-2.py`. A solution that the problem
 //! has already is not added again, so importing the same folder twice changes nothing.
 //!
-//! A file that the user named on the command line never gets a number. If a different file has its
-//! name, installing the draft fails.
+//! A file that the user named on the command line never gets a number. If the problem already has
+//! a different file with that name, writing the draft fails.
+//!
+//! A candidate is a source file, or a block of code from an article, that may be a solution.
 
 use super::problem_files::Candidate;
 use super::{Draft, FileContents};
@@ -40,7 +42,8 @@ pub fn add_stub(draft: &mut Draft, candidate: &Candidate) -> Result<()> {
     let unmarked = normalise_whitespace(&source.text);
 
     if let Some(name) = find_duplicate(draft, candidate, &file_name, &[&marked, &unmarked]) {
-        if draft.solution_texts[&name] != marked {
+        let is_stored_without_comment = draft.solution_texts[&name] != marked;
+        if is_stored_without_comment {
             draft.warnings.push(candidate.error(format!(
                 "the problem already has this stub as {name}, where it is judged like a finished \
                  solution; fill it in, or add the comment `{}`",
@@ -70,7 +73,8 @@ fn preferred_file_name(candidate: &Candidate) -> Result<String> {
     let file_name = if candidate.is_block() {
         format!("solution.{}", candidate.extension())
     } else {
-        // A file whose name starts with `_` is a module that solutions share, and is not judged.
+        // A file whose name starts with `_` can be taken as a shared module and not be judged, so
+        // the `_` is removed.
         let name = files::file_name_of(&candidate.source.path);
         name.trim_start_matches('_').to_owned()
     };

@@ -2,6 +2,8 @@
 //!
 //! A problem's folder may have several texts, such as a README, its translation, and comments in
 //! the solutions. Only one of them is used.
+//!
+//! An interface says how a solution is called: as a function, as a class or as a whole program.
 
 use std::cmp::Reverse;
 
@@ -50,7 +52,8 @@ fn find_program_examples(
     let Some(statement) = find_contest_statement(files) else {
         return Ok(None);
     };
-    // If the statement cannot be read at all, that error must come before the problem is created.
+    // This call is made only for its error. If the statement cannot be read at all, the command
+    // must fail before the problem is created.
     find_examples_in_text(&statement.text, &statement.path, interface)?;
     Ok(Some(ExampleOrigin::Text(statement.clone())))
 }
@@ -63,8 +66,8 @@ pub fn find_contest_statement(files: &ProblemFiles) -> Option<&NamedText> {
         .find(|statement| is_program_statement(&statement.text))
 }
 
-/// Returns the first of the statements that have the most examples with an answer, or `None` if no
-/// statement has such an example.
+/// Returns the statement that has the most examples with an answer, or `None` if no statement has
+/// such an example. In a tie, the first statement wins.
 pub fn find_best<'a>(
     files: &'a ProblemFiles,
     interface: &Interface,
@@ -80,8 +83,8 @@ fn count_examples<'a>(
     statement: &'a NamedText,
     interface: &Interface,
 ) -> Option<StatementWithExamples<'a>> {
-    let findings = find_examples_in_text(&statement.text, &statement.path, interface).ok()?;
-    let example_count = findings
+    let found = find_examples_in_text(&statement.text, &statement.path, interface).ok()?;
+    let example_count = found
         .examples
         .iter()
         .filter(|example| example.expected.is_some())
@@ -92,7 +95,7 @@ fn count_examples<'a>(
     Some(StatementWithExamples {
         statement,
         example_count,
-        warning_count: findings.diagnostics.warnings.len(),
+        warning_count: found.diagnostics.warnings.len(),
     })
 }
 
@@ -107,6 +110,6 @@ fn has_rules_or_examples(statement: &NamedText, interface: &Interface) -> bool {
     if lists_rules(&statement.text) {
         return true;
     }
-    let findings = find_examples_in_text(&statement.text, &statement.path, interface);
-    findings.is_ok_and(|findings| !findings.is_empty())
+    let found = find_examples_in_text(&statement.text, &statement.path, interface);
+    found.is_ok_and(|found| !found.is_empty())
 }

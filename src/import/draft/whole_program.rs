@@ -1,4 +1,5 @@
-//! Tells a whole program from a lone function, in the languages that support only whole programs.
+//! Decides whether a file is a whole program or only a function. This is for the languages, such as
+//! Go, in which verdikt can judge only whole programs.
 //!
 //! A function that is run as a program prints nothing and exits with 0. Without this check, the
 //! user would get wrong answers and no hint of the cause. Regular expressions are accurate enough
@@ -50,7 +51,7 @@ pub fn can_produce_output(source: &Source) -> bool {
 }
 
 /// Checks that the file is a whole program. Fails, with a message for the user, if the file is a
-/// function, either alone or with a `main` that only tries it out.
+/// function, either alone or with a `main` that calls it on fixed values and reads no input.
 pub fn check(source: &Source) -> Result<(), String> {
     let Some(patterns) = patterns_for(source) else {
         return Ok(());
@@ -59,8 +60,8 @@ pub fn check(source: &Source) -> Result<(), String> {
         .function
         .find_iter(&source.text)
         .any(|definition| !patterns.program_marker.is_match(definition.as_str()));
-    let only_tries_out_function = has_function_besides_main && !reads_stdin(&source.text);
-    if can_produce_output(source) && !only_tries_out_function {
+    let is_function_without_input = has_function_besides_main && !reads_stdin(&source.text);
+    if can_produce_output(source) && !is_function_without_input {
         return Ok(());
     }
     Err(format!(

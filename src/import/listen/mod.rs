@@ -20,7 +20,7 @@ use crate::json::Document;
 use crate::words::NO_PROGRESS;
 use crate::workspace::{PROBLEM_FILE, Workspace};
 
-/// A folder's name may have 255 bytes. This many characters fit even at four bytes each, with a
+/// A folder's name can have at most 255 bytes. This many characters fit even at four bytes each, with a
 /// number after them.
 const MAX_NAME_CHARS: usize = 60;
 
@@ -34,7 +34,8 @@ pub struct ReceivedProblem {
     pub new_case_count: usize,
 }
 
-/// Stores the problem that is described by `body`, the JSON of one request.
+/// Stores the problem that is described by `body`, the JSON of one request. If `is_strict` is set,
+/// a missing compiler or interpreter is an error.
 pub fn receive(
     workspace: &Workspace,
     is_strict: bool,
@@ -120,7 +121,7 @@ fn choose_name(workspace: &Workspace, title: &str, url: Option<&str>) -> String 
 }
 
 /// Returns whether nothing in `cases/` or `solutions/` has this name. Even a broken link or an
-/// empty folder belongs to the user, and takes the name.
+/// empty folder belongs to the user, so its name is not free.
 fn is_name_free(workspace: &Workspace, name: &str) -> bool {
     [CASES, SOLUTIONS].iter().all(|folder| {
         let path = workspace.path(folder).join(name);

@@ -3,8 +3,8 @@
 //! The server listens on 127.0.0.1 only. A web page that is open in the user's browser can reach
 //! that address too, so requests from web pages are recognised by their headers and refused.
 //!
-//! The httparse crate parses the request. A complete server crate would cost two features: the
-//! limit on a request's total time, and knowing which port the system chose.
+//! The httparse crate parses the request. A complete server crate is not used, because we would
+//! lose two features: the limit on a request's total time, and knowing which port the system chose.
 
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -25,7 +25,7 @@ const MAX_BODY_MB: usize = 16;
 const MAX_BODY_BYTES: usize = MAX_BODY_MB * 1024 * 1024;
 /// A header's value that is quoted in a message is cut at this length.
 const MAX_QUOTED_LENGTH: usize = 100;
-/// The time in which a whole request must arrive. Sending the response may take as long again.
+/// The time in which a whole request must arrive. The response has the same time limit.
 const TIMEOUT: Duration = Duration::from_secs(5);
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 /// A browser opens connections that it may never use. With several threads, those connections do
@@ -78,7 +78,8 @@ impl Listener {
         for stream in self.socket.incoming() {
             match stream {
                 Ok(stream) => Connection::new(stream).handle_request(handler),
-                // The process is out of file descriptors, or the client has gone.
+                // The process is out of file descriptors, or the client has gone. Both are temporary,
+                // so the server waits and tries again.
                 Err(_) => thread::sleep(ACCEPT_RETRY_DELAY),
             }
         }
@@ -192,7 +193,7 @@ fn check_sender(request: &Request) -> Result<(), RequestError> {
         return Err(RequestError::from_web_page(&origin));
     }
     // The owner of a page can point the page's domain name at 127.0.0.1. `Host` then shows that
-    // domain name.
+    // domain name, so any other host than the local one is refused.
     if let Some(host) = header(request, "host")
         && !is_local_host(&host)
     {

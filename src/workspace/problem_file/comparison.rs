@@ -17,7 +17,7 @@ const FOLDER_COMPARISON_KEYS: [&str; 6] = [
     "relativeTolerance",
     "checkerArgs",
 ];
-/// A larger tolerance is far more likely to be a typing error than intended.
+/// Larger tolerances are refused, because they are most likely typing errors, such as `1e6` for `1e-6`.
 const MAX_RELATIVE_TOLERANCE: f64 = 0.1;
 const MAX_ABSOLUTE_TOLERANCE: f64 = 1.0;
 

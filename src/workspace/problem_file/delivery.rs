@@ -6,7 +6,7 @@ use crate::json::{Fields, JsonResult};
 use crate::problem::Delivery;
 
 pub const DELIVERY_KEYS: [&str; 2] = ["inputFile", "outputFile"];
-/// Common file systems allow no longer name.
+/// Common file systems do not allow a name that is longer than this.
 const MAX_FILE_NAME_BYTES: usize = 255;
 
 /// Checks the keys of an interactive problem. The interactor is added later, when the problem's folder is read.
@@ -23,6 +23,7 @@ pub fn read_interactive_delivery(fields: &Fields) -> JsonResult<Delivery> {
             add \"checkerStyle\": \"testlib\" or \"kattis\"";
         return Err(fields.require("io", "the problem")?.error(message));
     }
+    // `None` stands for the interactor, which is not known yet.
     Ok(Delivery::Dialogue(None))
 }
 

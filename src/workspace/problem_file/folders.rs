@@ -4,8 +4,8 @@ use super::values::{folder_name, read_arguments};
 use crate::json::{Fields, JsonResult};
 use crate::model::{Points, ScoreGroup, is_at_or_under};
 
-/// Reads `groups`, such as `{"small": 30, "large": 70}`. Each key names a folder or a file of cases, and its value
-/// is the points for passing them. No case may be in two groups.
+/// Reads `groups`, such as `{"small": 30, "large": 70}`. Each key is a folder or a file of cases, and its value
+/// is the points for passing them. A case is not allowed to be in two groups.
 pub fn read_groups(fields: &Fields) -> JsonResult<Vec<ScoreGroup>> {
     let Some(node) = fields.get("groups") else {
         return Ok(Vec::new());
@@ -20,7 +20,7 @@ pub fn read_groups(fields: &Fields) -> JsonResult<Vec<ScoreGroup>> {
                 .invalid_value(&subject, &format!("a number from 0 to {}", Points::MAX)));
         };
         for earlier in &groups {
-            if is_at_or_under(&earlier.name, &name) || is_case_in_folder(&name, &earlier.name) {
+            if is_at_or_under(&earlier.name, &name) || is_at_or_under(&name, &earlier.name) {
                 let message = format!(
                     "the groups `{}` and `{name}` would share cases; keep one",
                     earlier.name

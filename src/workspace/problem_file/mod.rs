@@ -8,8 +8,8 @@
 //! | `"stdio"` | A program that reads stdin and writes stdout | `format` |
 //! | `"interactive"` | A program that talks to an interactor | `format` |
 //!
-//! The file is read key by key. serde's derive would lose what the messages rely on: the line of a value that
-//! conflicts with another, the nearest name to a misspelt key, and whole numbers that are written as `1e3`.
+//! The file is read key by key, and not with serde's derive. That way an error can give the line of a value that
+//! conflicts with another, or suggest the right spelling of a key, and a whole number can be written as `1e3`.
 
 mod comparison;
 mod delivery;

@@ -52,6 +52,7 @@ pub const IGNORED_KEYS: [&str; 13] = [
 
 /// Reads the signature of a function or class problem, with its constraints.
 pub fn read_interface(fields: &Fields) -> JsonResult<Interface> {
+    // `systemdesign` is LeetCode's key for a problem in which the solution is a class.
     let is_class = match fields.flag("systemdesign")? {
         Some(is_class) => is_class,
         None => fields.get("classname").is_some(),
@@ -70,7 +71,8 @@ pub fn read_interface(fields: &Fields) -> JsonResult<Interface> {
 }
 
 /// Reads `phrases`. Some statements give an answer in words, and each phrase maps such words to the real answer.
-/// In the words, `#` stands for a number. An answer of `"#"` is that number.
+/// In the words, `#` stands for a number. An answer of `"#"` is that number, so with `{"Intersected at #": "#"}`
+/// the words "Intersected at 8" mean 8.
 fn read_phrases(fields: &Fields) -> JsonResult<Vec<AnswerPhrase>> {
     let Some(node) = fields.get("phrases") else {
         return Ok(Vec::new());
@@ -87,7 +89,8 @@ fn read_phrases(fields: &Fields) -> JsonResult<Vec<AnswerPhrase>> {
                 "a phrase can have only one `#`, which stands for a number; remove the others",
             ));
         }
-        if placeholders == 0 && answer.is_none() {
+        let answer_is_the_number = answer.is_none();
+        if placeholders == 0 && answer_is_the_number {
             let message = "the answer of this phrase is \"#\", but its words have no `#`; \
                 write one `#` where the number is";
             return Err(entry.key.error(message));
@@ -129,7 +132,8 @@ fn can_change_in_place(param: &Param) -> bool {
 }
 
 /// Reads `output`, which says that the answer is an argument that the function has changed.
-/// With `"size": "ret"`, only the start of that argument counts, and the function returns its length.
+/// With `"size": "ret"`, only the start of that argument counts, and the function returns the length of that
+/// start.
 fn read_output(node: JsonNode, function: &Function) -> JsonResult<InPlace> {
     let fields = node.fields("`output`")?;
     fields.check_keys(&["paramindex", "size"], &IGNORED_KEYS)?;
@@ -265,7 +269,7 @@ fn read_params<'a>(
     let mut params: Vec<Param> = Vec::new();
     for node in owner.require("params", subject)?.items("`params`")? {
         let fields = node.fields("a parameter")?;
-        // LeetCode adds some parameters for C alone, such as the length of an array.
+        // LeetCode adds some parameters only for the language C, such as the length of an array.
         let is_only_for_c = fields
             .get("lang")
             .is_some_and(|language| language.text() == "\"c\"");

@@ -55,7 +55,7 @@ fn read_positive_integer(fields: &Fields, key: &str, max: usize) -> JsonResult<O
     }
 }
 
-/// Reads a list of command-line arguments. `key` is the key that an error names.
+/// Reads a list of command-line arguments. `key` is the key that an error message shows.
 pub fn read_arguments(list: JsonNode, key: &str) -> JsonResult<Vec<String>> {
     let mut arguments = Vec::new();
     for item in list.items(&format!("`{key}`"))? {
@@ -64,7 +64,7 @@ pub fn read_arguments(list: JsonNode, key: &str) -> JsonResult<Vec<String>> {
     Ok(arguments)
 }
 
-/// Converts a key that names a folder of cases, such as `"large/"`, into the form that case ids use.
+/// Converts a key that is a folder of cases, such as `"large/"`, into the form that case ids use.
 pub fn folder_name(key: &str) -> String {
     key.trim_end_matches('/').to_owned()
 }

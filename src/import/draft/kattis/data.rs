@@ -4,6 +4,8 @@
 //! `data/secret/group1/03.in` is the case `secret/group1/03`. A case may have settings in
 //! `03.yaml`, and a folder in `test_group.yaml` or `testdata.yaml`. Most settings are inherited
 //! from the nearest folder above that has them.
+//!
+//! A draft is a problem that is built in memory and not written yet.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -68,7 +70,7 @@ impl TestData {
     /// the flags in `problem.yaml`.
     pub fn output_flags(&self, id: &str) -> Vec<String> {
         for settings in self.inherited_settings(id.as_ref()) {
-            // Invalid flags were reported when the settings were loaded, so there are none here.
+            // An error cannot occur here, because the flags were checked when they were loaded.
             if let Ok(Some(flags)) = output_validator_flags(settings) {
                 return flags;
             }
@@ -78,6 +80,9 @@ impl TestData {
 
     /// Evaluates `setting` for every case, and returns a short list of ids and values. The cases
     /// that have the same value as their folder share one entry, under the folder's id.
+    ///
+    /// For example, if only `secret/03` differs from its folder, the ids in the result are
+    /// `sample`, `secret` and `secret/03`.
     pub fn values_by_folder(
         &self,
         setting: &dyn Fn(&str) -> Vec<String>,
@@ -98,6 +103,7 @@ impl TestData {
     }
 }
 
+/// Returns the value of `key` in the first file that sets it, or `Yaml::BadValue` if none does.
 fn first_value<'y>(settings_files: &[&'y Yaml], key: &str) -> &'y Yaml {
     for &settings in settings_files {
         if !settings[key].is_badvalue() {
@@ -116,6 +122,7 @@ pub fn import(draft: &mut Draft, package: &Package, is_interactive: bool) -> Res
     let mut data = TestData::default();
     for path in with_extension(package, &paths, "yaml") {
         let settings = package.read_yaml(path)?;
+        // The flags are only checked here. `TestData::output_flags` reads them later.
         output_validator_flags(&settings).map_err(|message| Error::at(path, message))?;
         let relative_path = relative_to(&data_folder, path).to_owned();
         data.settings_files.insert(relative_path, settings);
@@ -143,7 +150,8 @@ pub fn import(draft: &mut Draft, package: &Package, is_interactive: bool) -> Res
                 "this case has no .ans file; add one, or let `verdikt bless` fill in the answer";
             draft.warn(input_file, message);
         } else if is_sample {
-            // An interactive sample without an answer is only shown in the statement.
+            // An interactive sample without an answer only illustrates the statement, so it is
+            // not a case.
             continue;
         }
         for path in case_files {
@@ -213,7 +221,7 @@ fn warn_about_skipped_files(
 }
 
 /// Returns the `.in` files whose names start with a dot. Kattis ignores them too, but the package's
-/// author may not know that.
+/// author might not know that, so they are listed in a warning.
 fn find_hidden_inputs(data_folder: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     let walk = WalkDir::new(data_folder).sort_by_file_name();

@@ -3,8 +3,8 @@
 //! For Kattis's default validator, each flag becomes a setting: `float_tolerance 1e-6` becomes
 //! `"tolerance": 1e-6`. For a package's own validator, the flags become `checkerArgs`.
 //!
-//! Each folder of cases may have its own flags. The problem gets the flags that most secret cases
-//! have, and the folders that differ are listed under `compareByFolder`.
+//! Each folder of cases may have its own flags. The problem gets the flags that are most common
+//! under `data/secret/`, and the folders that differ are listed under `compareByFolder`.
 
 use std::collections::BTreeMap;
 
@@ -74,6 +74,7 @@ pub fn import(
     let mut comparisons = Vec::new();
     for (folder, flags) in &flags_by_folder {
         // A folder with the usual flags must be listed too if it lies inside an unusual one.
+        // Otherwise it would inherit the unusual flags.
         if unusual_folders
             .iter()
             .any(|outer| is_at_or_under(folder, outer))
@@ -103,7 +104,7 @@ fn most_common_flags(data: &TestData) -> Vec<String> {
     }
 }
 
-/// Returns the keys for the flags of `problem.yaml` followed by the flags of a folder.
+/// Translates the flags of `problem.yaml`, followed by a folder's flags, into `problem.json` keys.
 fn translate(
     validator: OutputValidator,
     package_flags: &[String],

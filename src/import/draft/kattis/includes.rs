@@ -1,8 +1,8 @@
 //! Imports the files under a Kattis package's `include/`, which Kattis adds to every submission.
 //!
 //! A C or C++ header is copied next to the solutions, where the compiler finds it. Any other file,
-//! such as a driver that contains `main`, would have to be built together with each solution.
-//! verdikt cannot do that, and the verdicts would be wrong without the file, so it is an error.
+//! such as one that contains `main`, would have to be built together with each solution.
+//! verdikt cannot do that, and the verdicts would be wrong without the file, so the import fails.
 
 use std::collections::BTreeMap;
 use std::path::Path;

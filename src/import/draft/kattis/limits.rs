@@ -45,7 +45,8 @@ fn to_milliseconds(seconds: f64) -> u64 {
 }
 
 /// Returns the time limit in seconds, or `None` if the package has none. The limit is taken from
-/// `problem.yaml`, or else from the file in which problemtools or DOMjudge keeps it.
+/// `problem.yaml`, or else from the file in which problemtools (`.timelimit`) or DOMjudge
+/// (`domjudge-problem.ini`) keeps it.
 fn read_time_limit(package: &Package) -> Result<Option<f64>> {
     regex!(INI_LINE = r"(?m)^\s*timelimit\s*=(.*)");
     if let Some(seconds) = read_limit(package, "time_limit")? {
@@ -75,9 +76,10 @@ fn parse_seconds(path: &Path, text: &str) -> Result<f64> {
     })
 }
 
-/// Returns the number under `limits` in `problem.yaml`, or `None` if `key` is not set there.
+/// Returns the number `limits.KEY` in `problem.yaml`, or `None` if it is not set.
 fn read_limit(package: &Package, key: &str) -> Result<Option<f64>> {
     let value = &package.settings["limits"][key];
+    // The YAML library gives a "bad value" for a key that is missing.
     if value.is_badvalue() || value.is_null() {
         return Ok(None);
     }

@@ -1,6 +1,7 @@
 //! Fills a draft (a problem that is not written yet) from a Kattis problem package.
 //!
-//! Both the legacy format and the 2023-07 format are read. The parts of a package map as follows:
+//! Kattis has two package formats, called legacy and 2023-07, and both are read. Each part of a
+//! package becomes a part of the problem:
 //!
 //! | In the package | In the workspace | Module |
 //! |---|---|---|
@@ -158,7 +159,7 @@ fn check_no_static_validator(package: &Package) -> Result<()> {
 /// Returns the folder of the package's own output validator, or `None` if the package uses Kattis's
 /// default validator.
 fn find_output_validator(package: &Package, problem_type: &ProblemType) -> Result<Option<PathBuf>> {
-    // The legacy format uses the folder only if the settings ask for it.
+    // The legacy format uses the folder only if the problem is `custom` or `interactive`.
     if package.is_legacy() && !problem_type.needs_custom_validator {
         return Ok(None);
     }

@@ -4,7 +4,7 @@
 //! with the constants that `problem.yaml` defines.
 //!
 //! Indexing a [`Yaml`] value with a missing key gives `Yaml::BadValue`. That value therefore means
-//! "not set" in this module and its siblings.
+//! "not set" in all the modules under `kattis/`.
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +20,7 @@ pub const SETTINGS_FILE: &str = "problem.yaml";
 /// The YAML loader recurses, and it copies the value that each alias refers to, so even a small
 /// file could take a very long time to load. A file beyond these limits is not loaded.
 const MAX_YAML_ALIASES: usize = 12;
+/// The parser produces about one event for each key and each value.
 const MAX_YAML_EVENTS: usize = 5000;
 
 pub struct Package<'a> {
@@ -61,7 +62,8 @@ impl<'a> Package<'a> {
         }
     }
 
-    /// Returns the problem's title. Of several translations, the English or else the first is used.
+    /// Returns the problem's title. If the title has several translations, the English one is
+    /// used, or else the first one.
     pub fn title(&self) -> Option<&str> {
         let name = &self.settings["name"];
         if let Some(title) = name.as_str().or(name["en"].as_str()) {
@@ -218,8 +220,8 @@ pub fn is_header(path: &Path) -> bool {
     has_extension(path, &["h", "hh", "hpp", "hxx", "inc", "ipp"])
 }
 
-/// Returns the extension that `program` must have in a workspace. Kattis accepts two extensions
-/// that verdikt does not.
+/// Returns the extension that `program` must have in a workspace. Kattis accepts `.py3` and `.C`,
+/// but verdikt does not.
 pub fn workspace_extension(program: &Path) -> &str {
     match program.extension().and_then(|extension| extension.to_str()) {
         Some("py3") => "py",

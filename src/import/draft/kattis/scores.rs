@@ -8,8 +8,11 @@
 //! folders above those use `sum`. For example, if `secret` sums `secret/small` (30 points, `min`)
 //! and `secret/large` (70 points, `min`), then those two folders become the groups.
 //!
-//! A folder is named by its path under `data/`, and the empty name is `data/` itself. Each error in
+//! A folder is identified by its path under `data/`, and the empty path is `data/` itself. Each error in
 //! this file completes the sentence "the scores were not imported, because ...".
+//!
+//! Kattis has two package formats: the legacy format and the 2023-07 format. They use different
+//! keys for scoring.
 
 use std::collections::HashSet;
 
@@ -17,7 +20,8 @@ use super::data::TestData;
 use super::package::words;
 use crate::model::{Points, is_at_or_under};
 
-/// The keys that only the legacy format defines. A package in the newer format may still use them.
+/// The keys that only the legacy format defines. If a 2023-07 package uses one of them, its
+/// scoring is read as legacy too.
 const LEGACY_KEYS: [&str; 3] = ["accept_score", "grader_flags", "grading"];
 
 /// Returns the folder and the points of each group.
@@ -85,7 +89,7 @@ fn is_zero(points: &str) -> bool {
     Points::parse(points) == Some(Points::default())
 }
 
-/// Answers questions about a package's scoring, in either version of the format.
+/// Answers questions about a package's scoring, in the legacy or the 2023-07 format.
 struct Grading<'a> {
     data: &'a TestData,
     is_legacy: bool,
@@ -97,12 +101,13 @@ impl Grading<'_> {
         words(self.data.inherited_value(folder, key))
     }
 
-    /// Returns a setting in the newer format, where settings are not inherited. An early version of
-    /// that format kept the same setting under `scoring`, with the name `early_key`.
-    fn newer_setting(&self, folder: &str, key: &str, early_key: &str) -> Option<String> {
+    /// Returns a setting in the 2023-07 format, where settings are not inherited. The format has two
+    /// spellings of each setting: `KEY` and `scoring.NESTED_KEY`, as in `max_score` and
+    /// `scoring.score`.
+    fn setting_2023(&self, folder: &str, key: &str, nested_key: &str) -> Option<String> {
         let values = [
             self.data.own_value(folder, key),
-            &self.data.own_value(folder, "scoring")[early_key],
+            &self.data.own_value(folder, "scoring")[nested_key],
         ];
         values.into_iter().flat_map(words).next()
     }
@@ -118,7 +123,7 @@ impl Grading<'_> {
     }
 
     /// Returns the folder that Kattis treats as the group of the cases in `folder`. In the legacy
-    /// format every folder is a group. In the newer format a folder without settings is not.
+    /// format every folder is a group. In the 2023-07 format a folder without settings is not.
     fn innermost_group<'f>(&self, mut folder: &'f str) -> &'f str {
         if self.is_legacy {
             return folder;
@@ -132,7 +137,7 @@ impl Grading<'_> {
     }
 
     /// Moves up from `group` for as long as the folder above uses `min`. Such a folder also gives
-    /// all its points or none, so it takes the place of the groups inside it.
+    /// all its points or none, so it becomes one group, instead of the groups inside it.
     fn outermost_min_group<'f>(&self, mut group: &'f str) -> Result<&'f str, String> {
         while let Some(outer) = parent(group)
             && self.aggregation(outer)? == "min"
@@ -152,7 +157,7 @@ impl Grading<'_> {
                 "" | "secret" => "sum",
                 _ => "pass-fail",
             };
-            let setting = self.newer_setting(folder, "score_aggregation", "aggregation");
+            let setting = self.setting_2023(folder, "score_aggregation", "aggregation");
             return Ok(setting.unwrap_or(default.to_owned()));
         }
         if self.legacy_setting(folder, "grading") == ["custom"] {
@@ -184,20 +189,17 @@ impl Grading<'_> {
     /// Returns the points of a folder. Fails unless the folder gives either all of them or none.
     fn points(&self, folder: &str) -> Result<Points, String> {
         let reject_scores = self.legacy_setting(folder, "reject_score");
-        let failed_cases_score = reject_scores.iter().any(|points| !is_zero(points));
-        if failed_cases_score || !matches!(&*self.aggregation(folder)?, "min" | "pass-fail") {
+        let failed_cases_get_points = reject_scores.iter().any(|points| !is_zero(points));
+        if failed_cases_get_points || !matches!(&*self.aggregation(folder)?, "min" | "pass-fail") {
             return Err(format!("`{folder}` can give a part of its points"));
         }
 
         let (setting, default) = if self.is_legacy {
             (self.legacy_setting(folder, "accept_score").pop(), Some("1"))
         } else if folder == "secret" {
-            (
-                self.newer_setting(folder, "max_score", "score"),
-                Some("100"),
-            )
+            (self.setting_2023(folder, "max_score", "score"), Some("100"))
         } else {
-            (self.newer_setting(folder, "max_score", "score"), None)
+            (self.setting_2023(folder, "max_score", "score"), None)
         };
         if let Some(text) = setting.as_deref().or(default)
             && let Some(points) = Points::parse(text)

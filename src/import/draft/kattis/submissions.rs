@@ -27,6 +27,7 @@ pub fn import(draft: &mut Draft, package: &Package) -> Result<()> {
         for submission in list_folder(&folder)? {
             match convert(package, &submission, folder_name) {
                 Ok((mut name, bytes)) => {
+                    // A second `greedy.py` becomes `wrong_answer_greedy.py`, for example.
                     while !taken_names.insert(name.to_lowercase()) {
                         name = format!("{folder_name}_{name}");
                     }
@@ -51,7 +52,7 @@ fn expected_verdicts(folder_name: &str) -> Result<Option<&'static str>, String> 
         "brute_force" => Ok(Some("TLE|RE|MLE")),
         "rejected" | "partially_accepted" => Ok(Some("WA|TLE|RE|MLE|OLE")),
         _ => Err(format!(
-            "the folder `{folder_name}` does not name a known verdict"
+            "the folder `{folder_name}` is not named after a known verdict, such as `accepted` or `wrong_answer`"
         )),
     }
 }
@@ -79,7 +80,7 @@ fn convert(
         return Err("it is Python 2, and verdikt runs only Python 3".to_owned());
     }
     if let Some(verdicts) = verdicts {
-        // The comment goes at the end, where it moves neither a shebang nor any line number.
+        // The comment goes at the end, so that a `#!` line stays first and no line number changes.
         let comment_start = language.info().line_comment;
         let comment = format!("{comment_start} verdikt: expect {verdicts}");
         append_line(&mut code, &comment);
@@ -103,7 +104,7 @@ fn solution_name(submission: &Path, file: &Path) -> String {
     if stem == "__main__" && submission != file {
         stem = file_name_of(submission).into();
     }
-    // verdikt would take a file whose name starts with `_` for a module, and would never judge it.
+    // verdikt can treat a file whose name starts with `_` as a shared module, which is not judged.
     let stem = match stem.trim_start_matches(['_', '.', '-']) {
         "" => "submission",
         trimmed => trimmed,
@@ -111,7 +112,8 @@ fn solution_name(submission: &Path, file: &Path) -> String {
     format!("{stem}.{}", workspace_extension(file))
 }
 
-/// Returns the source file of a submission, which may be a folder. Fails unless there is just one.
+/// Returns the source file of a submission, which may be a folder. Fails if that folder does not
+/// contain exactly one file.
 fn find_only_file(submission: &Path) -> Result<PathBuf, String> {
     if !submission.is_dir() {
         return Ok(submission.to_owned());

@@ -3,6 +3,8 @@
 //! An output validator judges a solution's output, and becomes verdikt's checker or interactor.
 //! An input validator checks the test inputs, and becomes verdikt's validator. Each must be a
 //! single source file, which may come with headers.
+//!
+//! A draft is a problem that is built in memory and not written yet.
 
 use std::path::{Path, PathBuf};
 
@@ -27,13 +29,14 @@ enum ProgramImport {
     Imported {
         code: String,
     },
-    /// verdikt cannot build the program. In `reason`, "it" is the program.
+    /// verdikt cannot build the program. `reason` is a clause such as "it has no source file".
     Unsupported {
         reason: String,
     },
 }
 
-/// Imports the output validator in `folder` under the name `role`, and returns its code.
+/// Imports the output validator in `folder`, and returns its code. `role` is `checker` or
+/// `interactor`, and becomes the name of the new file.
 ///
 /// A validator that verdikt cannot build is an error, because the verdicts would be wrong
 /// without it.
@@ -122,7 +125,7 @@ fn input_arguments(data: &TestData, id: &str, validator: &Path) -> Vec<String> {
             // The setting is `{name: VALIDATOR, flags: ARGUMENTS}`.
             Yaml::Hash(_) if value["name"].as_str() == Some(&stem) => words(&value["flags"]),
             // The setting is `{VALIDATOR: ARGUMENTS}`, where the name may have its extension or
-            // not. An empty list is the smallest, so `max` picks the spelling that is present.
+            // not. A missing key gives an empty list, so `max` picks the key that is present.
             Yaml::Hash(_) => words(&value[&*stem]).max(words(&value[file_name_of(validator)])),
             _ => words(value),
         });
@@ -205,7 +208,9 @@ fn find_main_file(paths: &[PathBuf]) -> Result<&Path, String> {
     ))
 }
 
-/// Adds a program's files to the draft, or none of them if one conflicts with a file that is there.
+/// Adds a program's files to the draft, or fails and adds none if the draft already has a
+/// different file with one of their names.
+///
 /// The input validator and the output validator may share a header, which is then added only once.
 fn add_files(draft: &mut Draft, files: Vec<(PathBuf, Vec<u8>)>) -> Result<(), String> {
     let mut missing_files = Vec::new();

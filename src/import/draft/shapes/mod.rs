@@ -18,13 +18,14 @@ use crate::model::{Adapter, Function, GENERIC_NODE_NAME, NodeType, Type};
 use crate::words::{has_word, same_identifier};
 use crate::workspace::{PROBLEM_FILE, parse_problem};
 
-/// The files of one such problem, and the signs by which a solution to it is recognised.
+/// The files of one shape, and the patterns by which a solution to its problem is recognised.
 pub struct ProblemShape {
     pub name: &'static str,
     /// The functions or constructors that a solution must declare, like `search(ArrayReader,
     /// integer)`. Each parameter is given by its type, or by `*` for any type.
     patterns: &'static [&'static str],
-    /// A name that a solution must mention without defining it, such as that of a hidden API.
+    /// A name that a solution must mention without defining it, such as `isBadVersion`, which
+    /// the judge supplies.
     required_name: Option<&'static str>,
     problem_json: &'static str,
     /// The file extension and the code of each adapter.
@@ -146,6 +147,7 @@ impl ProblemShape {
             declaration.owner.is_some() && declaration.is_called_by(adapter)
         } else {
             // Some adapters call nothing, and only supply names that the solution's class needs.
+            // verdikt then calls the class itself, starting with its constructor.
             declaration.is_constructor
         }
     }
@@ -199,14 +201,15 @@ impl ParsedSolution<'_> {
         }
         let is_python = self.source.language.info().extensions.contains(&"py");
         let is_node_type_of_file = self.node_type.is_some_and(|node| node.name == type_name);
+        // `Err` holds the type as it is written, if verdikt does not know that type.
         match &param.ty {
-            // Python has one type for both `integer` and `long`.
+            // Python's `int` is read as `long`, but the patterns say `integer`.
             Ok(Type::Long) => type_name == "integer",
             // The solution uses a specific name like `GraphNode`, but the adapters call that type
             // `Node`. The two names can be mixed only in Python.
             Ok(Type::Node(node)) if !node.is_standard() && !is_python => false,
             Ok(ty) => ty.to_string() == type_name,
-            // Without a type hint, any basic type is possible, and any class that the file names.
+            // Without a type hint, any basic type is possible, and any class in the file's text.
             Err(spelling) if spelling == NO_TYPE_HINT => {
                 let is_basic_type = type_name.starts_with(char::is_lowercase);
                 is_basic_type || is_node_type_of_file || has_word(&self.source.text, type_name)
@@ -220,7 +223,7 @@ impl ParsedSolution<'_> {
     }
 
     fn mentions_without_defining(&self, name: &str) -> bool {
-        // A declaration that uses no names has no real body, so it does not count as a definition.
+        // A function whose body mentions no identifier is only a placeholder, not a definition.
         let is_defined = self.declarations.iter().any(|function| {
             same_identifier(&function.name, name) && !function.names_used.is_empty()
         });
