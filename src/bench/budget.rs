@@ -1,9 +1,9 @@
 //! Chooses which cases to time, so that the minimum number of rounds fits the time budget.
 //!
-//! A round runs every solution on every timed case. What a case costs in a round has two parts. One
-//! is the time that the solutions need, which is known from judging them. The other is the overhead
-//! of sending the input and checking the answer, which is measured on a few quick cases, called
-//! probes.
+//! The budget is the value of `--time`. A round runs every solution on every timed case. The time
+//! that a case takes in a round has two parts. One is the time that the solutions need, which is
+//! known from judging them. The other is the overhead of sending the input and checking the answer,
+//! which is measured on a few quick cases, called probes.
 //!
 //! If five rounds of all the cases would take over 1.5 times the budget, only every k-th case is
 //! timed. For example, with a budget of 1 s and 10,000 cases that cost about 150 µs each, five
@@ -13,7 +13,8 @@ use std::time::Duration;
 
 use super::rounds::{MIN_ROUNDS, calls_per_round};
 
-/// A smaller budget counts as this one. Leaving out more cases would save no noticeable time.
+/// A smaller budget is raised to this value, because leaving out more cases would save no
+/// noticeable time.
 const MIN_BUDGET: Duration = Duration::from_secs(1);
 /// The fraction of the budget for the cases. The rest is for probes, and for starting processes.
 const FRACTION_FOR_CASES: f64 = 0.8;
@@ -27,7 +28,8 @@ const MAX_OVERRUN_FOR_MIN_CASES: u32 = 4;
 const MAX_PROBES: usize = 32;
 /// The probes get the budget divided by this number.
 const PROBE_BUDGET_DIVISOR: u32 = 20;
-/// A case can be a probe only if at least this many like it fit into the time for probes.
+/// A case can be a probe only if at least this many equally slow cases fit into the time for
+/// probes.
 const MIN_PROBES_THAT_FIT: u32 = 4;
 
 /// A case that could be timed, and how long the solutions would spend on it.

@@ -5,9 +5,9 @@
 //! 1. Every solution is judged on every case. Only the solutions that pass are timed (`precheck`).
 //! 2. Those solutions are built again for timing, with no overflow checks and no counting of
 //!    allocations.
-//! 3. If all the cases would take too long, an even sample of them is chosen (`budget`).
-//! 4. The solutions are timed in rounds, and each round starts fresh processes (`rounds`). The
-//!    rounds only decide what to run. The processes themselves are behind a trait (`workers`).
+//! 3. If all the cases would take too long, only every k-th case is timed (`budget`).
+//! 4. The solutions are timed in rounds, and each round starts fresh processes (`rounds`). That
+//!    module only decides what to run, and `workers` runs the processes.
 //! 5. The times of the rounds become ratios, 95% intervals and ranks (`statistics`, `ranking`).
 //!
 //! For example, suppose that `b.rs` takes 1.9, 2.0, 2.1, 2.0 and 2.0 times as long as `a.rs` in
@@ -18,17 +18,18 @@
 //! # What is timed
 //!
 //! Only the call is timed. The arguments are copied before the clock starts, and the result is
-//! checked and dropped after it stops. Freeing an argument that the function owns is part of the
-//! call. Repeating one input trains the branch predictor on it, so warm times are a best case. The
-//! first pass in a fresh process is therefore reported as well.
+//! checked and dropped after the clock stops. Freeing an argument that the function owns is part of
+//! the call. A *warm* time is measured after the process has already run the same input. That
+//! trains the CPU's branch predictor, so warm times are the best that a solution can do. The first
+//! pass in a fresh process is therefore reported as well.
 //!
 //! # Layouts
 //!
 //! Where a loop falls within a 64-byte cache line is an accident of the code before it, and can
 //! change the loop's time by a quarter. So a Rust or C++ solution is compiled once and linked four
-//! times, each time 16 bytes further on. These programs are its *layouts*, and the rounds use them
-//! in turn. C and Go have one layout. So do Rust with the user's own `-Clinker`, and any build
-//! whose other layouts do not link.
+//! times, each time with its code 16 bytes further on in memory. These programs are its *layouts*,
+//! and the rounds use them in turn. A solution has only one layout if it is in C or Go, if it is in
+//! Rust and the user has set `-Clinker`, or if its other layouts fail to link.
 //!
 //! # Invariants
 //!
@@ -93,7 +94,9 @@ pub struct Benchmark<'a> {
     pub cases: Vec<TimedCase<'a>>,
     /// The solutions that have a rank, with the fastest first.
     pub timed: Vec<TimedSolution<'a>>,
+    /// The solutions that failed or could not be run.
     pub untimed: Vec<UntimedSolution<'a>>,
+    /// The cases on which a solution beats another that is faster overall.
     pub reversals: Vec<Reversal>,
     pub warnings: Vec<TimingWarning<'a>>,
 }
@@ -202,6 +205,7 @@ impl<'a> Benchmark<'a> {
     /// Fills in `self.cases` with all the selected cases, or with as many as fit the budget.
     fn choose_cases(&mut self, costs: &[CaseCost], workers: &mut Workers<'a>) -> Result<()> {
         let budget = self.settings.budget;
+        // A few quick cases, called probes, show how long it takes to send and check a case.
         workers.cases = self.load_cases(&budget::choose_probes(costs, budget))?;
         let rounds = Rounds::new(workers, fastrand::Rng::new());
         let overhead = rounds.measure_overhead(budget::time_for_probes(budget));
@@ -227,8 +231,10 @@ impl<'a> Benchmark<'a> {
     fn warn_if_cases_are_tiny(&mut self) -> Result<()> {
         let space = InputSpace::from_suite(self.suite);
         let Some(scaling) = Scaling::together(&space) else {
+            // The input has no size that can grow.
             return Ok(());
         };
+        // This is the input's main size, such as `nums.length`.
         let size = scaling.n;
         if !size.is_bounded || self.cases.is_empty() {
             return Ok(());
@@ -274,7 +280,10 @@ impl<'a> Benchmark<'a> {
                     peak_memory,
                 ));
             }
-            if let Some(Some(failure)) = diagnostics.ok_or_record(workers.take_failure(index)) {
+            let failure = diagnostics
+                .ok_or_record(workers.take_failure(index))
+                .flatten();
+            if let Some(failure) = failure {
                 self.untimed.push(UntimedSolution {
                     judgement,
                     failure_while_timed: Some(failure),
@@ -298,8 +307,9 @@ fn build_for_timing(
     source: &Source,
 ) -> BuildResult<Vec<Program>> {
     let mut source = source.clone();
-    // All native solutions are built under one file name, so that equal sources give exactly the
-    // same binary. Other programs keep their names, because they may be loaded by name at run time.
+    // All solutions that compile to machine code are built under one file name, so that equal
+    // sources give exactly the same binary. Other programs keep their names, because they may be
+    // loaded by name at run time.
     if source.language.debugger_kind() == Some(DebuggerKind::Native) {
         let extension = source.path.extension().unwrap_or_default();
         source.path = source
@@ -307,10 +317,10 @@ fn build_for_timing(
             .with_file_name("timed")
             .with_extension(extension);
     }
-    let job = BuildRequest {
+    let request = BuildRequest {
         purpose: BuildPurpose::Timing,
         checks_overflow: false,
         ..BuildRequest::for_judging(&source, &suite.problem)
     };
-    builder.build_layouts(&job)
+    builder.build_layouts(&request)
 }

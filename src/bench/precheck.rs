@@ -7,6 +7,7 @@ use crate::judge::{JudgeOptions, Judgement, judge};
 use crate::language::Builder;
 use crate::model::{Outcome, Verdict};
 use crate::parallel;
+use crate::words::NO_PROGRESS;
 use crate::workspace::{Case, Suite};
 
 /// A solution that has no times, because it failed or could not be run.
@@ -46,7 +47,9 @@ pub fn check_solutions<'a>(
         threads: parallel::cores(),
         ..JudgeOptions::default()
     };
-    let judgements = judge(builder, slice::from_ref(suite), options, &|_| {}, |_, _| {});
+    let suites = slice::from_ref(suite);
+    // The callback is empty, because no judgement is needed before all of them are finished.
+    let judgements = judge(builder, suites, options, NO_PROGRESS, |_, _| {});
     let mut passed = Vec::new();
     let mut untimed = Vec::new();
     for judgement in judgements {
@@ -64,11 +67,13 @@ pub fn check_solutions<'a>(
 }
 
 fn has_passed(judgement: &Judgement) -> bool {
-    // `--growth` makes its own inputs, so it needs no stored cases. Building is then enough.
-    let has_run = if judgement.suite.cases.is_empty() {
-        judgement.results.is_ok()
+    // `--growth` makes its own inputs, so a problem might have no stored cases. A solution then
+    // passes if it could be built.
+    let is_built = judgement.results.is_ok();
+    let was_checked = if judgement.suite.cases.is_empty() {
+        is_built
     } else {
         judgement.outcomes().next().is_some()
     };
-    has_run && !judgement.has_failed()
+    was_checked && !judgement.has_failed()
 }

@@ -1,21 +1,25 @@
 //! Ranks the timed solutions of one problem, and finds what the user should know about the ranking:
 //! cases on which the order is reversed, and reasons to doubt the times.
+//!
+//! The solutions are timed in several *rounds*, each with fresh processes. A *pass* is one call on
+//! every case. The first pass in a process is *cold*, and later passes are *warm*. A *ratio* is one
+//! solution's time divided by another's, and its *interval* is its 95% confidence interval.
 
 use super::rounds::RoundTimes;
 use super::statistics::{RankedTime, Ratio, median, rank_times};
 use crate::worker::Runtime;
 use crate::workspace::Solution;
 
-/// A reversal is reported only if its whole interval lies above this ratio. The bar is higher than
-/// for a difference in rank, because among many cases some differ by chance.
+/// A reversal is reported only if its whole interval lies above this ratio. This threshold is
+/// higher than for a difference in rank, because among many cases some differ by chance.
 const MIN_REVERSAL_RATIO: f64 = 1.1;
 /// The user is warned of an interval that is wider than this, as a fraction of its ratio.
 const MAX_UNCERTAINTY: f64 = 0.25;
 /// A wide interval matters more when it causes a tie, so the limit is lower there.
 const MAX_UNCERTAINTY_IN_TIE: f64 = 0.05;
 
-/// How slow the first pass over the cases may be, because of cold code and a cold heap. A pass that
-/// is slower still suggests that the solution remembers its answers.
+/// How slow the first pass over the cases can be just because the process is new. An even slower
+/// first pass suggests that the solution remembers its answers.
 struct ColdStartLimit {
     /// The multiple of the warm time that is allowed.
     factor: f64,
@@ -64,7 +68,8 @@ pub enum TimingWarning<'a> {
     MuchFasterWhenWarm { solution: &'a str, factor: f64 },
     /// In most rounds, the solution was still getting faster when its warm-up time ran out.
     WarmUpCutShort { solution: &'a str },
-    /// The interval between this solution and the one before it is too wide to settle their order.
+    /// The interval of this solution's ratio to the next faster solution is too wide to settle
+    /// their order.
     Noisy { solution: &'a str, uncertainty: f64 },
     /// Other programs kept the machine's cores busy.
     MachineBusy {

@@ -20,9 +20,10 @@ pub fn needed(call_nanoseconds: f64) -> u32 {
 }
 
 /// Returns the largest number of repeats that is allowed for a call whose input and answer together
-/// hold `value_count` values.
+/// hold `value_count` values, such as numbers and characters.
 pub fn max_allowed(runner: &Runner, value_count: usize) -> u32 {
-    // A divisible runner starts its program afresh for each call, so it cannot repeat a call.
+    // A runner that isolates calls starts its program again for each call, so it cannot repeat a
+    // call between two readings of the clock.
     if runner.isolates_calls() {
         return 1;
     }

@@ -6,12 +6,14 @@
 //! # Ratios
 //!
 //! Two solutions are compared round by round, which cancels whatever slowed both of them in a
-//! round. The ratio is the 20% trimmed mean of the logarithms of the rounds' ratios. With fewer
-//! than seven rounds, nothing is trimmed.
+//! round. Each round gives a *log ratio*, which is the logarithm of one time divided by the other.
+//! The lowest and the highest fifth of these are dropped, or *trimmed*, and the mean of the rest is
+//! the logarithm of the final ratio. With fewer than seven rounds, nothing is trimmed.
 //!
 //! Native code is linked in four layouts, which differ only in where the code lies in memory, and
 //! the rounds use them in turn. From 20 rounds on, the four layouts count equally, and the
-//! differences between them do not widen the interval. With fewer rounds, they count as noise.
+//! differences between them do not widen the interval. With fewer rounds, those differences count
+//! as noise.
 //!
 //! # Intervals
 //!
@@ -19,10 +21,10 @@
 //!
 //! - **Noise** is the margin of Tukey and McLaughlin (1963) for a trimmed mean. It is combined with
 //!   0.75% for what the layouts do not vary, such as the order of the functions.
-//! - **Drift** is the scatter of one round's ratio plus 5%, but at most a third of the log ratio.
-//!   It stands for the state of the machine, such as a neighbour on the same physical core. That
-//!   state slows different code by different amounts, and can last longer than a whole run, so more
-//!   rounds do not average it away.
+//! - **Drift** is the standard deviation of the rounds' log ratios plus 5%, but at most a third of
+//!   the log ratio. It stands for the state of the machine, such as another program on the same
+//!   physical core. That state slows different code by different amounts, and can last longer than
+//!   a whole run, so more rounds do not average it away.
 //!
 //! For example, log ratios of 0.1, 0.2, 0.3, 0.4 and 0.5 have the mean 0.3. The noise is 0.197 and
 //! the drift is 0.1. So the ratio is e^0.3 = 1.35, and its interval is 1.11 to 1.64.
@@ -49,15 +51,16 @@ const UNVARIED_LAYOUT_EFFECT: f64 = 0.0075;
 /// The machine's state moves a ratio between runs by this much more than one run can observe. The
 /// value was set on a shared virtual machine, and is generous on a quiet machine.
 const UNOBSERVED_DRIFT: f64 = 0.05;
-/// Drift acts on what differs between two solutions, so it is limited to this fraction of their
-/// log ratio.
+/// The machine's state affects similar solutions in a similar way. So the drift is limited to this
+/// fraction of the log ratio.
 const MAX_DRIFT_FRACTION: f64 = 1.0 / 3.0;
 /// With fewer rounds than this, the effect of a layout cannot be told apart from noise.
 const MIN_ROUNDS_FOR_LAYOUT_EFFECTS: usize = 5 * LAYOUT_COUNT;
-/// Removing the layouts' effects costs this many degrees of freedom. It is one more than if means
-/// were used: medians resist a spike, but they fit the rounds more closely.
+/// Removing the layouts' effects costs this many degrees of freedom. The effects are estimated with
+/// medians, because one very slow round does not move a median. That costs one more degree of
+/// freedom than means would.
 const DEGREES_OF_FREEDOM_FOR_LAYOUTS: usize = LAYOUT_COUNT;
-/// Fewer samples than this are not trimmed, because there are none to spare.
+/// Fewer samples than this are not trimmed, because too few would be left.
 const MIN_SAMPLES_TO_TRIM: usize = 7;
 
 /// One solution's time divided by another's, with a 95% interval.
@@ -117,7 +120,8 @@ struct TrimmedMean {
     mean: f64,
     /// The half-width of Tukey and McLaughlin's 95% interval, which assumes independent rounds.
     margin: f64,
-    /// The winsorised standard deviation of one round.
+    /// The standard deviation of the log ratios, with each trimmed value replaced by the nearest
+    /// value that was kept.
     scatter: f64,
 }
 
@@ -199,7 +203,8 @@ pub fn rank_times(times: &[Vec<f64>]) -> Vec<RankedTime> {
         let mut ratio = Ratio::ONE;
         if solution != fastest {
             ratio = Ratio::from_rounds(solution_times, &times[fastest]);
-            // Trimmed means are not transitive, so a tied solution can come out just below 1.
+            // Comparisons of trimmed means are not transitive, so a solution that ties with the
+            // fastest can get a ratio just below 1. Such a ratio is raised to 1.
             ratio.estimate = ratio.estimate.max(1.0);
             ratio.high = ratio.high.max(1.0);
         }
@@ -257,8 +262,8 @@ pub fn median(values: &[f64]) -> f64 {
     lower.midpoint(upper)
 }
 
-/// Returns the mean of the middle half of `values`. It varies less than the median, and it resists
-/// spikes too.
+/// Returns the mean of the middle half of `values`. It varies less than the median, and a few
+/// extreme values do not affect it.
 pub fn interquartile_mean(values: &[f64]) -> f64 {
     let values = sorted(values);
     let quarter = (values.len() + 1) / 4;

@@ -4,8 +4,9 @@
 //! cases over and over, in periods of 40 ms. It is warm after two periods in a row in which it got
 //! no faster and its compiler threads were idle. This takes 0.3 to 1.5 s for a JVM.
 //!
-//! The times alone would mislead. They stay level while the compiler is working on another core,
-//! and a machine that slows down can hide an improvement.
+//! The compiler threads are checked because the times alone would mislead. The times stay the same
+//! while the compiler is working on another core, and a machine that slows down can hide an
+//! improvement.
 
 use std::time::Duration;
 
@@ -24,7 +25,8 @@ const MAX_SINGLE_THREAD_LOAD: f64 = 1.2;
 /// A compiler that keeps no more than this part of a core busy counts as idle.
 const MAX_IDLE_COMPILER_LOAD: f64 = 0.2;
 
-/// How many cores a process kept busy, on average. Both are zero if the system cannot report this.
+/// How many cores a process kept busy, on average. Both fields are zero if the system cannot report
+/// this.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct CpuLoad {
     /// The load from all threads except those of the runtime's compiler.

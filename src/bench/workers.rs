@@ -1,7 +1,8 @@
 //! Runs the solutions' processes for the timing rounds, and checks every answer that they give.
 //!
-//! The rounds decide what to time, and ask for it through the [`Stopwatch`] trait. [`Workers`]
-//! implements that trait with real processes and the real clock.
+//! In each round, every solution gets a fresh process. The `rounds` module decides what to time,
+//! and asks for it through the [`Stopwatch`] trait. [`Workers`] implements that trait with real
+//! processes and the real clock.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,7 +26,7 @@ const MIN_TOTAL_CALL_TIME: Duration = Duration::from_millis(100);
 #[derive(Clone)]
 pub struct TimedCase<'a> {
     pub case: &'a Case,
-    /// The number of values in the input.
+    /// The number of values, such as numbers and characters, in the input.
     pub input_size: usize,
     /// The start of the input, for reports.
     pub input_preview: String,
@@ -118,9 +119,10 @@ pub struct Workers<'a> {
     suite: &'a Suite,
     /// The cases to time. The rounds refer to a case by its index in this list.
     pub cases: Vec<TimedCase<'a>>,
+    /// The referee decides whether an answer is right.
     referee: Referee<'a>,
     processes: Vec<SolutionProcess<'a>>,
-    /// While this exists, the processes that it was made with stay on one core.
+    /// While this is `Some`, the processes that were pinned stay on one core.
     shared_core: Option<SharedCore>,
     start: Instant,
     /// The total time of all calls, including `waiting_time`.
@@ -227,7 +229,8 @@ impl Stopwatch for Workers<'_> {
         let mut process_ids = Vec::new();
         for &solution in solutions {
             let process = &self.processes[solution];
-            // A JVM that starts afresh for each call always needs other cores for its compiler.
+            // A JVM that starts afresh for each call always needs other cores for its compiler, so
+            // it is not pinned.
             if process.has_jit() && process.restarts_for_each_call() {
                 continue;
             }

@@ -1,4 +1,7 @@
 //! Chooses the solutions that vote on an input's answer, asks them, and counts their votes.
+//!
+//! A *voter* is a solution that is trusted to give answers, and the *jury* is all the voters of a
+//! problem. A *vote* is a voter's answer to one input, or the reason why it has no usable answer.
 
 use std::sync::Mutex;
 
@@ -18,6 +21,7 @@ pub type Consensus = Result<Value, Vec<Vote>>;
 /// The solutions of one problem that are trusted to give answers for new inputs.
 pub struct Jury<'a> {
     suite: &'a Suite,
+    /// The referee compares answers by the problem's rules, including its checker.
     referee: Referee<'a>,
     /// This list is never empty.
     voters: Vec<Voter<'a>>,
@@ -83,8 +87,9 @@ impl<'a> Jury<'a> {
         voters.map(|voter| voter.solution.id.as_str()).collect()
     }
 
-    /// Returns the voter that is most likely to handle a large input: the first that finished every
-    /// stored case, or else the first that compiles. It returns `None` if no voter compiles.
+    /// Returns the voter that is most likely to finish a large input in time: the first that
+    /// finished every stored case, or else the first that compiles. It returns `None` if no voter
+    /// compiles.
     pub fn most_capable_voter(&self) -> Option<&'a Solution> {
         if let Some(voter) = self.voters.iter().find(|voter| voter.passes_all_cases) {
             return Some(voter.solution);
@@ -93,8 +98,8 @@ impl<'a> Jury<'a> {
         Some(voter.solution)
     }
 
-    /// Returns a warning if the answers will come from only one solution. Unless the user chose
-    /// that solution, the user may believe that several solutions were compared.
+    /// Returns a warning if the answers will come from only one solution. Without the warning, a
+    /// user who did not choose that solution might believe that several solutions were compared.
     pub fn lone_voter_warning(&self) -> Option<Error> {
         let [voter] = self.voters.as_slice() else {
             return None;
@@ -183,7 +188,8 @@ impl<'a> Jury<'a> {
         let mut valid_answers = Vec::new();
         for vote in votes {
             let Ok(answer) = vote else { continue };
-            if self.referee.validate_answer(input, answer)?.is_none() {
+            let rejection = self.referee.validate_answer(input, answer)?;
+            if rejection.is_none() {
                 valid_answers.push(answer);
             }
         }

@@ -1,24 +1,25 @@
 //! Works out the expected answer for an input by asking the problem's solutions.
 //!
 //! `verdikt bless` uses this to fill in the cases that have no answer. `verdikt gen` and
-//! `verdikt stress --save` use it for the inputs that they make. All three go through a [`Jury`],
-//! so there is one set of rules for which answers may be stored.
+//! `verdikt stress --save` use it for the inputs that they make. All three use a [`Jury`], which is
+//! the group of solutions that are trusted to give answers, so there is one set of rules for which
+//! answers may be stored.
 //!
 //! # How an answer is chosen
 //!
 //! 1. The [`candidates`] are all solutions that are not meant to fail, or the one solution that the
 //!    user names with `--from`.
 //! 2. Each candidate runs on the cases that already have answers. A candidate that gets one of
-//!    them wrong is excluded. The others become the jury's voters. Being too slow excludes nobody,
-//!    because a brute force is slow but right.
+//!    them wrong is excluded. The others become the jury's voters. A candidate is not excluded for
+//!    being too slow, because a brute force is slow but right.
 //! 3. Each voter is asked about the new input. Its vote is an answer, or the reason why it has no
 //!    usable answer.
 //! 4. The votes are compared by the problem's own rules, including its checker. `bless` and `gen`
 //!    need all voters to agree. `stress --save` needs a majority.
 //!
 //! For example, suppose that `brute.py` and `fast.rs` answer 7, and that `greedy.rs` answers 6. If
-//! `greedy.rs` fails a stored case, it has no vote, and 7 is stored. If it passes them all,
-//! `bless` stores nothing, and shows the three votes to the user.
+//! `greedy.rs` fails a stored case, it is not used for answers, and 7 is stored. If it passes them
+//! all, `bless` stores nothing, and shows the three votes to the user.
 //!
 //! # Invariants
 //!
@@ -65,8 +66,8 @@ pub struct UnsettledCase<'a> {
     pub votes: Vec<Vote>,
 }
 
-/// Asks the solutions about the stored cases that have no answer. If `trusted` names a solution,
-/// only that solution is asked.
+/// Asks the solutions about the stored cases that have no answer. If `trusted` is the name of a
+/// solution, only that solution is asked.
 pub fn propose_answers<'a>(
     builder: &Builder,
     suite: &'a Suite,
@@ -92,10 +93,10 @@ pub fn propose_answers<'a>(
     let inputs: Vec<&[Value]> = cases.iter().map(|(_, input)| input.as_slice()).collect();
     let results = jury.unanimous_answers(&inputs, progress)?;
     for ((case, input), result) in cases.into_iter().zip(results) {
-        let Some(vote_result) = diagnostics.ok_or_record(result) else {
+        let Some(consensus) = diagnostics.ok_or_record(result) else {
             continue;
         };
-        match vote_result {
+        match consensus {
             Ok(expected) => proposals.agreed.push(NewAnswer {
                 case,
                 input,
@@ -130,7 +131,7 @@ fn load_valid_unanswered_cases<'a>(
     Ok(cases)
 }
 
-/// Returns the solutions that may be asked for answers: the one that `trusted` names, or else
+/// Returns the solutions that may be asked for answers: the one whose name is `trusted`, or else
 /// every solution that is not meant to fail.
 pub fn candidates<'a>(
     suite: &'a Suite,

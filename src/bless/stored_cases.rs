@@ -30,7 +30,7 @@ pub enum StoredCasesResult {
     /// The solution passes every case that it finishes within the limits. The warning says how many
     /// cases it did not finish.
     ExceedsLimits(Error),
-    /// The solution has a bug. The warning names the case that shows it, and says what to do.
+    /// The solution has a bug. The warning gives the case that shows the bug, and says what to do.
     Wrong(Error),
 }
 
@@ -79,11 +79,11 @@ pub fn check(
         return Ok(StoredCasesResult::PassesAll);
     };
     let message = format!(
-        "{} gets {verdict} on the stored case `{}`, and could not be checked on {} in all; \
-         its answers still count, because a slow solution can be right",
+        "{} did not finish {} (for example, it gets {verdict} on the stored case `{}`); \
+         it is still used for answers, because a slow solution can be right",
         solution.id,
-        first_case.id,
         count(unfinished.len(), "case"),
+        first_case.id,
     );
     let warning = Error::at(&solution.source.path, message);
     Ok(StoredCasesResult::ExceedsLimits(warning))
@@ -128,8 +128,8 @@ fn wrong_solution_warning(
             message += &format!("; {hint}");
         }
         message += &format!(
-            "\nCorrect the solution. If the case's answer is the wrong one, correct it, or delete \
-             it and run `verdikt bless {}`",
+            "\nCorrect the solution. If the stored answer is wrong instead, correct that answer, \
+             or delete it and run `verdikt bless {}`",
             shell_quote(&suite.problem.name),
         );
     }

@@ -1,4 +1,4 @@
-//! Asks one solution for the answer to a new input, and checks that the answer is fit to store.
+//! Asks one solution for the answer to a new input, and checks that the answer is safe to store.
 //!
 //! A solution that is trusted to give such answers is called a voter. An answer is stored only if
 //! enough voters agree on it.
@@ -14,11 +14,12 @@ use crate::words::shorten;
 use crate::worker::{Reply, RunPolicy, Runner};
 use crate::workspace::{Solution, Suite};
 
-/// The limits for an answer, and for a compiler's output, in a message.
+/// In a message, an answer is shortened to about this many characters.
 const MAX_ANSWER_CHARS: usize = 60;
 const MAX_COMPILER_OUTPUT_CHARS: usize = 2000;
 
-/// A voter's answer to one input, or a text that says why the voter has no answer fit to store.
+/// A voter's answer to one input, or a text that says why the voter has no answer that is safe to
+/// store.
 pub type Vote = Result<Value, String>;
 
 /// A solution that may give answers, and the process that runs it.
@@ -73,8 +74,9 @@ impl<'a> Voter<'a> {
                 Some(warning)
             }
         };
-        // An overflow is tolerated only where the wrapped answer is known to be right. That is not
-        // known for a new input, so new inputs get the build with overflow checks.
+        // This problem lets integers wrap around, but only where a stored answer shows that the
+        // result is right. A new input has no such answer, so new inputs get the build with
+        // overflow checks.
         if problem.overflow == OverflowPolicy::Warns && source.language.info().is_rust {
             let checked_program = builder.build(&BuildRequest::for_judging(source, problem))?;
             runner = Runner::new(checked_program, RunPolicy::DEFAULT);
@@ -131,8 +133,8 @@ impl<'a> Voter<'a> {
     /// Runs the solution on `input`, and returns its vote.
     ///
     /// If the answer could depend on earlier calls, the input is run again on its own, and the two
-    /// answers must agree. The only voter of a jury always runs twice, because nothing else would
-    /// reveal that its answers are random.
+    /// answers must agree. If there is no other voter, the input is always run twice, because
+    /// nothing else would reveal that its answers are random.
     pub fn vote(
         &mut self,
         suite: &Suite,
@@ -152,24 +154,27 @@ impl<'a> Voter<'a> {
             return Ok(Ok(first));
         }
 
-        let second_text = match storable_answer(suite, input, &runner.call_alone(input)?) {
+        let second_answer_text = match storable_answer(suite, input, &runner.call_alone(input)?) {
             Ok(second) => {
-                if second == first || referee.compare(input, &second, &first)?.is_none() {
+                let answers_agree =
+                    second == first || referee.compare(input, &second, &first)?.is_none();
+                if answers_agree {
                     return Ok(Ok(second));
                 }
                 second.excerpt(MAX_ANSWER_CHARS)
             }
             Err(reason) => reason,
         };
-        let first_text = first.excerpt(MAX_ANSWER_CHARS);
+        let first_answer_text = first.excerpt(MAX_ANSWER_CHARS);
         let reason = if reply.ran_alone {
             format!(
-                "{first_text} in one run, but {second_text} in the next: the solution is random"
+                "{first_answer_text} in one run, but {second_answer_text} in the next: \
+                 the solution is random"
             )
         } else {
             format!(
-                "{first_text} after other cases, but {second_text} alone: the solution keeps state \
-                 between calls, or is random"
+                "{first_answer_text} after other cases, but {second_answer_text} alone: \
+                 the solution keeps state between calls, or is random"
             )
         };
         Ok(Err(reason))
@@ -213,7 +218,8 @@ fn describe_failure(failure: &RunFailure) -> String {
 }
 
 /// Returns whether a program printed NaN as a number. The token `nan` could also be an ordinary
-/// word, so it counts only if the problem has a tolerance, which shows that it deals in floats.
+/// word, so it counts only if the problem has a tolerance, which shows that its answers are
+/// floating-point numbers.
 fn has_nan_token(comparison: Comparison, answer: &Value) -> bool {
     let Comparison::Tokens(rules) = comparison else {
         return false;

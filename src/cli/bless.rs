@@ -21,8 +21,8 @@ use crate::workspace::{NewAnswer, Suite, store_answers};
 const MAX_INPUT_CHARS: usize = 40;
 const MAX_ANSWER_CHARS: usize = 60;
 const AFTER_HELP: &str = "\
-An answer that is already stored is never changed. A solution is not asked if it is marked
-`expect` (which means that it is wrong on purpose), or if it fails a stored case.
+An answer that is already stored is never changed. A solution is not used for answers if it is
+marked `expect` (which means that it is wrong on purpose), or if it gets a stored case wrong.
 
 Examples:
   verdikt bless two-sum                    store the answers on which all solutions agree
@@ -56,7 +56,8 @@ pub fn run(global: &GlobalOptions, arguments: &BlessArguments) -> Result<ExitSta
     output.print(global.format)
 }
 
-/// Writes the answers into the case files, one file at a time. Returns those that were written.
+/// Writes the answers into the case files, one file at a time. Returns the answers that were
+/// written.
 fn store<'a>(
     suite: &Suite,
     answers: &'a [NewAnswer],

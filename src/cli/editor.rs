@@ -32,7 +32,7 @@ Example:
 const PROJECT_FILE: &str = "rust-project.json";
 /// The value of the key `generated_by`, which shows that verdikt wrote the file.
 const GENERATED_BY: &str = "verdikt editor";
-/// The command may overwrite a project file that it wrote earlier, but not the user's own.
+/// The command can overwrite a project file that it wrote earlier, but not the user's own.
 const PROJECT_DESCRIPTION: OutputKind = OutputKind {
     name: "a project description",
     remedy: "move it away first",
@@ -124,13 +124,13 @@ fn write_project(workspace: &Workspace, sysroot: &Path) -> Result<usize> {
     });
     let rust_files = list_rust_files(workspace);
     for file in &rust_files {
-        let root_path = generated_folder.join(file);
+        let crate_root_path = generated_folder.join(file);
         write_if_changed(
-            &root_path,
+            &crate_root_path,
             &crate_root(&prelude_path, &workspace.path(file)),
         )?;
         crates.push(json!({
-            "root_module": root_path.to_string_lossy(),
+            "root_module": crate_root_path.to_string_lossy(),
             "edition": "2024",
             "deps": libraries.direct_dependencies,
             "is_workspace_member": true,

@@ -19,7 +19,8 @@ pub struct LibraryCrates {
     /// An entry for each crate. Entries refer to each other by index, so these must come first in
     /// the file's list.
     pub crates: Vec<Json>,
-    /// The value of `deps` for a solution. It refers to the crates that `verdikt.toml` names.
+    /// The value of `deps` for a solution. It refers to the crates that are listed in
+    /// `verdikt.toml`.
     pub direct_dependencies: Vec<Json>,
 }
 

@@ -32,8 +32,8 @@ const MAX_ADDED_INPUT_CHARS: usize = 30;
 const MAX_UNSETTLED_INPUT_CHARS: usize = 40;
 const AFTER_HELP: &str = "\
 The inputs follow the constraints in problem.json. An input is stored only if all the solutions
-agree on its answer. A solution is not asked if it is marked `expect` (which means that it is
-wrong on purpose), or if it fails a stored case.
+agree on its answer. A solution is not used for answers if it is marked `expect` (which means that
+it is wrong on purpose), or if it gets a stored case wrong.
 
 Examples:
   verdikt gen two-sum                            add 20 cases, from the smallest to the largest
@@ -57,7 +57,7 @@ pub struct GenArguments {
     /// Limit lists and strings to this length, where the constraints allow it
     #[arg(long, value_name = "N")]
     max_size: Option<usize>,
-    /// Generate cases even if problem.json has `unread` rules, which the inputs may break
+    /// Generate cases even if they might break the rules under `unread` in problem.json
     #[arg(long)]
     force: bool,
 }
@@ -81,7 +81,7 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         diagnostics.warnings.push(warning);
     }
 
-    let request = NewInputOptions {
+    let options = NewInputOptions {
         count: arguments.count.into(),
         seed,
         max_size: arguments.max_size.unwrap_or(usize::MAX),
@@ -92,7 +92,7 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
             &builder,
             &suite,
             jury.most_capable_voter(),
-            request,
+            options,
             &mut diagnostics,
         )
     })?;
@@ -100,7 +100,7 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         .iter()
         .map(|generated| generated.input.as_slice())
         .collect();
-    let votes = with_progress(|progress| jury.unanimous_answers(&inputs, progress))?;
+    let results = with_progress(|progress| jury.unanimous_answers(&inputs, progress))?;
 
     let mut cases = GeneratedCases {
         suite: &suite,
@@ -110,8 +110,8 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         unsettled: Vec::new(),
     };
     let lock = suite.workspace.lock()?;
-    for (generated, vote) in generated_inputs.into_iter().zip(votes) {
-        diagnostics.ok_or_record(cases.record(generated, vote));
+    for (generated, consensus) in generated_inputs.into_iter().zip(results) {
+        diagnostics.ok_or_record(cases.record(generated, consensus));
     }
     drop(lock);
 
@@ -124,10 +124,11 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
     output.print(global.format)
 }
 
-/// Returns an error if the statement has rules that nothing enforces. A generated case could break
-/// such a rule, and right solutions would then fail that case in every later run.
+/// Returns an error if the statement has *unread* rules, which verdikt could not turn into
+/// constraints. A generated case could break such a rule, and right solutions would then fail that
+/// case in every later run.
 fn check_for_unread_rules(suite: &Suite) -> Result<()> {
-    // A validator or a generator that the user wrote is assumed to enforce them.
+    // A validator or a generator that the user wrote is assumed to enforce the rules.
     if suite.problem.interface.constraints.unread.is_empty() || suite.has_validator_or_generator() {
         return Ok(());
     }
@@ -139,7 +140,7 @@ fn check_for_unread_rules(suite: &Suite) -> Result<()> {
     Err(Error::at(suite.folder().join(PROBLEM_FILE), message))
 }
 
-/// Adds a warning for each reason why the statement may not allow the generated inputs.
+/// Adds a warning for each reason why the statement might not allow the generated inputs.
 fn warn_about_invalid_inputs(suite: &Suite, diagnostics: &mut Diagnostics) {
     let problem_file = suite.folder().join(PROBLEM_FILE);
     if !suite.problem.interface.constraints.unread.is_empty() {
@@ -150,7 +151,7 @@ fn warn_about_invalid_inputs(suite: &Suite, diagnostics: &mut Diagnostics) {
         );
         diagnostics.warnings.push(Error::at(problem_file, message));
     } else if suite.allows_any_input() {
-        let message = "there are no constraints, so the statement may not allow the new cases; \
+        let message = "there are no constraints, so the statement might not allow the new cases; \
                        `verdikt add` reads the constraints from a statement";
         diagnostics.warnings.push(Error::at(problem_file, message));
     }
@@ -177,18 +178,18 @@ struct AddedCase<'a> {
 /// An input on whose answer the solutions did not agree.
 struct UnsettledInput {
     input: Vec<Value>,
-    /// The reply of each solution that was asked.
-    replies: Vec<Vote>,
+    /// Each solution's answer, or the reason why it gave no answer.
+    votes: Vec<Vote>,
 }
 
 impl<'a> GeneratedCases<'a> {
     /// Stores the input as a case if the solutions agreed, and otherwise notes it as unsettled.
-    fn record(&mut self, generated: NewInput<'a>, vote: Result<Consensus>) -> Result<()> {
-        match vote? {
+    fn record(&mut self, generated: NewInput<'a>, consensus: Result<Consensus>) -> Result<()> {
+        match consensus? {
             Ok(answer) => self.store(generated, &answer)?,
-            Err(replies) => self.unsettled.push(UnsettledInput {
+            Err(votes) => self.unsettled.push(UnsettledInput {
                 input: generated.input,
-                replies,
+                votes,
             }),
         }
         Ok(())
@@ -249,7 +250,7 @@ impl<'a> GeneratedCases<'a> {
         let added: Vec<Json> = self.added.iter().map(AddedCase::to_json).collect();
         let mut unsettled_inputs = Vec::new();
         for unsettled in &self.unsettled {
-            let mut object = report::answers::to_json(&self.solutions, &unsettled.replies);
+            let mut object = report::answers::to_json(&self.solutions, &unsettled.votes);
             object["input"] = report::input::to_json(&problem.interface, &unsettled.input);
             unsettled_inputs.push(object);
         }
@@ -292,7 +293,7 @@ impl AddedCase<'_> {
 impl UnsettledInput {
     fn describe(&self, solutions: &[&str]) -> String {
         let input = Value::excerpt_of_all(&self.input, MAX_UNSETTLED_INPUT_CHARS);
-        input + &report::answers::render_text(solutions, &self.replies)
+        input + &report::answers::render_text(solutions, &self.votes)
     }
 }
 

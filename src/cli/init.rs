@@ -121,7 +121,8 @@ fn files_to_write(arguments: &InitArguments) -> Vec<(&'static str, String)> {
             "Cargo.toml",
             format!("{MANIFEST_PACKAGE}{MANIFEST_TEST_TARGET}"),
         ));
-        // The test starts verdikt by the name that is in a string literal.
+        // The test's code has the command to start as the string literal `"verdikt"`. That literal
+        // is replaced, in case verdikt is not on `PATH`.
         let literal = format!("{:?}", command_for_this_executable());
         let test = include_str!("example/corpus.rs").replace("\"verdikt\"", &literal);
         files.push(("tests/corpus.rs", test));

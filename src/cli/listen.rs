@@ -42,6 +42,7 @@ pub fn run(global: &GlobalOptions, arguments: &ListenArguments) -> Result<ExitSt
     let listener = Listener::bind(arguments.port)?;
     let (workspace, mut text) = match Workspace::find_root(global.root.as_deref()) {
         Ok(root) => (Workspace::from_root(&root)?, String::new()),
+        // There is no workspace yet. The text then starts with a line about the new workspace.
         Err(_) => global.create_workspace()?,
     };
     let address = listener.address;
@@ -56,17 +57,17 @@ pub fn run(global: &GlobalOptions, arguments: &ListenArguments) -> Result<ExitSt
 
     // Requests are stored one at a time. Otherwise, two problems with the same title could both
     // find the same folder name unused.
-    let storing = Mutex::new(());
+    let store_lock = Mutex::new(());
     listener.serve(|request| {
-        let _guard = storing.lock();
-        handle_request(global, &workspace, request)
+        let _guard = store_lock.lock();
+        store_and_print(global, &workspace, request)
     });
     Ok(ExitStatus::Success)
 }
 
 /// Stores the problem that is in the body of a request, and prints the result. Returns the error to
 /// send back to the extension, or `None` if the problem was stored.
-fn handle_request(
+fn store_and_print(
     global: &GlobalOptions,
     workspace: &Workspace,
     body: Result<NamedText>,
@@ -111,6 +112,6 @@ fn describe(problem: &ReceivedProblem) -> String {
             problem.name, problem.title
         )
     } else {
-        format!("{} exists already, and gained {cases}\n", problem.name)
+        format!("{} exists already; added {cases} to it\n", problem.name)
     }
 }

@@ -103,6 +103,7 @@ enum Command {
     /// Act as a `cargo test` target; the test that `init --cargo` writes runs this command
     #[command(hide = true, disable_help_flag = true)]
     Libtest {
+        // These are the arguments that cargo passes to a test target.
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         words: Vec<OsString>,
     },
@@ -116,7 +117,8 @@ pub fn run() -> ExitCode {
     };
     let command = match cli.command {
         Some(command) => command,
-        // Parsing an empty command line still reads variables such as VERDIKT_ISOLATE.
+        // With no command, `test` runs. Its options are parsed from an empty command line, so that
+        // environment variables such as VERDIKT_ISOLATE still apply.
         None => Command::Test(test::TestArguments::parse_from(["verdikt"])),
     };
     let global = &cli.global;

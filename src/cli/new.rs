@@ -59,7 +59,7 @@ pub struct NewArguments {
     /// The function or class to judge, or `main` for a stdin/stdout program
     #[arg(long, value_name = "NAME", requires = "file")]
     entry: Option<String>,
-    /// Take this argument after the call as the answer, cut to the returned length if there is one
+    /// The argument in which the function leaves its answer; it is cut to any returned length
     #[arg(long, value_name = "PARAMETER", requires = "file")]
     in_place: Option<String>,
     /// The kind of node that `Node` means in the code, if that is unclear
@@ -89,6 +89,8 @@ fn node_type_names() -> Vec<&'static str> {
     NODE_TYPES.iter().map(|node| node.name).collect()
 }
 
+/// Returns the values of `--shape`. A *shape* is a built-in description of a LeetCode problem that
+/// its signature does not fully describe, such as a problem with a hidden API.
 fn shape_names() -> Vec<&'static str> {
     SHAPES
         .iter()
@@ -99,7 +101,7 @@ fn shape_names() -> Vec<&'static str> {
 
 impl NewArguments {
     /// Returns the options that say how to read the signature from the code.
-    fn signature_choices(&self) -> SignatureOptions {
+    fn signature_options(&self) -> SignatureOptions {
         SignatureOptions {
             entry: self.entry.clone(),
             in_place: self.in_place.clone(),
@@ -176,10 +178,10 @@ struct ProblemImporter<'a> {
 impl ProblemImporter<'_> {
     /// Imports one problem, adds its report to the text, and returns the report as JSON.
     fn import_file(&mut self, name: &str, file: &Path) -> Result<Json> {
-        // A bad name is reported before the user spends time on pasting.
+        // The name is checked first, so that the user does not paste a text only to see an error.
         Draft::check_name(name)?;
-        let material = ProblemSource::read(file, self.config)?;
-        let problem = self.import_problem(name, material)?;
+        let source = ProblemSource::read(file, self.config)?;
+        let problem = self.import_problem(name, source)?;
         self.text += &problem.render_text(&self.global.invocation());
         Ok(problem.to_json())
     }
@@ -198,9 +200,9 @@ impl ProblemImporter<'_> {
         let mut imported = Vec::new();
         let mut errors = Vec::new();
         with_progress(|progress| {
-            for (name, material) in collection.problems {
+            for (name, source) in collection.problems {
                 progress(format_args!("making {name}"));
-                match self.import_problem(&name, material) {
+                match self.import_problem(&name, source) {
                     Ok(problem) => imported.push(problem),
                     Err(error) => errors.push(Error {
                         message: format!("`{name}` was not made: {}", error.message),
@@ -215,13 +217,13 @@ impl ProblemImporter<'_> {
         Ok(json!({"problems": problems}))
     }
 
-    fn import_problem(&mut self, name: &str, material: ProblemSource) -> Result<ImportedProblem> {
+    fn import_problem(&mut self, name: &str, source: ProblemSource) -> Result<ImportedProblem> {
         Draft::check_name(name)?;
-        let choices = self.arguments.signature_choices();
+        let signature_options = self.arguments.signature_options();
         let mut draft = Draft::new(
             name,
-            material,
-            &choices,
+            source,
+            &signature_options,
             self.workspace.as_ref(),
             self.config,
         )?;
@@ -272,7 +274,7 @@ impl ProblemImporter<'_> {
     }
 
     /// Puts the options into the draft's `problem.json`. If the problem exists already, its file is
-    /// never changed, so a warning names the keys that the user can edit instead.
+    /// never changed, so a warning lists the keys that the user can edit instead.
     fn apply_options(&self, draft: &mut Draft) -> Result<()> {
         let settings = self.settings(draft)?;
         if draft.is_new() {
@@ -305,7 +307,7 @@ impl ProblemImporter<'_> {
             settings.push(("memoryLimitMb", json!(limit)));
         }
         // A Rust function or class most likely comes from LeetCode. LeetCode lets integers wrap
-        // around, and many accepted solutions rely on that.
+        // around, and many accepted solutions rely on that. So an overflow gives only a warning.
         if draft.is_new()
             && draft.adds_rust_solution
             && !draft.problem()?.interface.is_whole_program()
@@ -325,8 +327,8 @@ impl ProblemImporter<'_> {
         if let Some(workspace) = &self.workspace {
             return Ok(workspace.clone());
         }
-        let (workspace, notice) = self.global.create_workspace()?;
-        self.text += &notice;
+        let (workspace, message) = self.global.create_workspace()?;
+        self.text += &message;
         self.workspace = Some(workspace.clone());
         Ok(workspace)
     }

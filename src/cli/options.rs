@@ -27,7 +27,7 @@ const RANDOM_SEED_LIMIT: u64 = 1 << 32;
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct GlobalOptions {
-    /// The workspace folder [default: the current folder, or the nearest parent, that has cases/]
+    /// The workspace folder [default: the nearest folder with cases/, from the current one upward]
     #[arg(long, global = true, value_name = "DIR")]
     pub root: Option<PathBuf>,
     /// The format of the output
@@ -43,7 +43,14 @@ pub struct GlobalOptions {
 pub struct SanitizeOption {
     /// Turn on run-time checks, such as C++'s sanitizers, and raise the limits to allow for them
     #[arg(long, env = "VERDIKT_SANITIZE", value_parser = FalseyValueParser::new())]
-    pub sanitize: bool,
+    sanitize: bool,
+}
+
+impl SanitizeOption {
+    /// Returns whether the user gave `--sanitize`, or set `VERDIKT_SANITIZE`.
+    pub fn is_on(&self) -> bool {
+        self.sanitize
+    }
 }
 
 impl GlobalOptions {
@@ -59,8 +66,8 @@ impl GlobalOptions {
         let cases = root.join(CASES);
         fs::create_dir_all(&cases).map_err(Error::io(&cases, "make this folder"))?;
         let workspace = Workspace::from_root(root)?;
-        let notice = format!("started a workspace in {}\n", workspace.root().display());
-        Ok((workspace, notice))
+        let message = format!("started a workspace in {}\n", workspace.root().display());
+        Ok((workspace, message))
     }
 
     /// Reads a problem with its cases and solutions, for a command that runs those solutions.

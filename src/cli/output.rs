@@ -37,9 +37,10 @@ impl From<ExitStatus> for ExitCode {
 
 /// The result of a command, in both formats.
 pub struct CommandOutput<T> {
-    /// The text for the terminal. Any part that comes from the user's files must be escaped.
+    /// The text for the terminal. Any part that comes from the user's files must first go through
+    /// `terminal_safe`, because it could hold escape codes.
     pub text: String,
-    /// The command's own keys of the JSON document.
+    /// The keys that this command adds to the JSON document, beside `warnings` and `errors`.
     pub json: T,
     /// Whether a solution failed, or the solutions disagree.
     pub has_failed: bool,

@@ -46,7 +46,7 @@ pub struct RunArguments {
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Option<String>,
     #[command(flatten)]
-    checks: SanitizeOption,
+    sanitize: SanitizeOption,
     /// Stop at the solution's first line in a debugger; for Java, wait until one is attached
     #[arg(short, long, value_name = "NAME", require_equals = true)]
     // `Some(None)` stands for `--debugger` without a name.
@@ -62,7 +62,7 @@ pub fn run(global: &GlobalOptions, arguments: &RunArguments) -> Result<ExitStatu
     let workspace = global.find_workspace()?;
     let builder = workspace
         .builder(global.strict)
-        .with_sanitizers(arguments.checks.sanitize);
+        .with_sanitizers(arguments.sanitize.is_on());
     let mut diagnostics = Diagnostics::default();
     let suite = prepare_suite(&workspace, &builder, arguments, &mut diagnostics)?;
     let case = suite.load(&suite.cases[0])?;
@@ -94,7 +94,8 @@ fn prepare_suite(
     let mut suite = workspace.open_trial(&problem, &solution, stored_case, diagnostics)?;
     // This command shows the real verdict, even if the solution is marked as meant to fail.
     suite.entries[0].solution.expects = None;
-    if !suite.cases.is_empty() {
+    let has_stored_case = !suite.cases.is_empty();
+    if has_stored_case {
         return Ok(suite);
     }
 
@@ -120,12 +121,12 @@ fn prepare_suite(
 
 /// Returns the names of the problem and the solution that a path or `PROBLEM::SOLUTION` refers to.
 fn find_solution(workspace: &Workspace, file: &Path) -> Result<(String, String)> {
-    let mut location = workspace.target_of(file);
-    if location.is_none() {
+    let mut target = workspace.target_of(file);
+    if target.is_none() {
         let relative_path = file.to_string_lossy().replacen("::", "/", 1);
-        location = workspace.target_of(&Path::new(SOLUTIONS).join(relative_path));
+        target = workspace.target_of(&Path::new(SOLUTIONS).join(relative_path));
     }
-    let message = match location {
+    let message = match target {
         Some(PathTarget::Solution { problem, id }) => return Ok((problem, id)),
         None if file.is_file() => {
             "this file is not under solutions/; `verdikt new PROBLEM FILE` copies it there"
@@ -141,7 +142,8 @@ fn find_solution(workspace: &Workspace, file: &Path) -> Result<(String, String)>
 /// Says why the constraints or the validator reject the input. Returns `None` if it is valid.
 fn find_violation(builder: &Builder, suite: &Suite, input: &[Value]) -> Result<Option<String>> {
     let violation = suite.problem.interface.describe_violation(input);
-    // The validator is built in any case, so that a broken validator is always reported.
+    // The validator is built even if a constraint is already broken, so that a broken validator is
+    // always reported.
     let validator = Validator::build(builder, suite)?;
     if violation.is_some() {
         return Ok(violation);
@@ -166,10 +168,12 @@ fn judge_one_case(
 ) -> Result<ExitStatus> {
     let options = JudgeOptions {
         threads: 1,
+        // The report shows the answer and all that was printed, even if the case passes.
         transcribe: true,
         ..JudgeOptions::default()
     };
     let suites = std::slice::from_ref(suite);
+    // The callback is empty, because the judgement is used only after judging has ended.
     let judgements = with_progress(|progress| judge(builder, suites, options, progress, |_, _| {}));
     let judgement = &judgements[0];
     if let Some(reason) = judgement.skip_reason() {
@@ -194,8 +198,8 @@ fn debug(global: &GlobalOptions, builder: &Builder, call: &DebuggedCall) -> Resu
         has_failed: false,
         diagnostics: Diagnostics::default(),
     };
-    let show_notice = |text: &str| output::print_to_stderr(&terminal_safe(text));
-    match call.open(builder, &show_notice) {
+    let show_message = |text: &str| output::print_to_stderr(&terminal_safe(text));
+    match call.open(builder, &show_message) {
         Ok(Some(Ok(answer))) => {
             let interface = &call.suite.problem.interface;
             result.text = report::run::answer_field(interface, call.input, &answer, DrawTree::Yes);

@@ -2,6 +2,9 @@
 //!
 //! The search itself is in the crate's `stress` module. This file builds the solutions, starts the
 //! search, saves what it found if `--save` was given, and puts the report together.
+//!
+//! The *participants* are the solutions that take part. An [`Attempt`] is one input together with
+//! each solution's reply, and a [`Finding`] is the result of the whole search.
 
 use std::time::Duration;
 
@@ -64,14 +67,14 @@ pub struct StressArguments {
     #[arg(long)]
     slowest: bool,
     #[command(flatten)]
-    checks: SanitizeOption,
+    sanitize: SanitizeOption,
     /// Save the input that is found as a new case
     #[arg(long)]
     save: bool,
 }
 
 impl StressArguments {
-    fn search_plan(&self, seed: u64) -> SearchOptions {
+    fn search_options(&self, seed: u64) -> SearchOptions {
         // The default limits apply only if the user set neither limit.
         let (runs, time) = match (self.runs, self.time) {
             (None, None) => (DEFAULT_RUNS, Some(DEFAULT_TIME)),
@@ -112,7 +115,7 @@ pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitSt
     let builder = suite
         .workspace
         .builder(global.strict)
-        .with_sanitizers(arguments.checks.sanitize);
+        .with_sanitizers(arguments.sanitize.is_on());
     let reference = arguments.reference.as_deref();
     let participants = with_progress(|progress| {
         progress(format_args!("building"));
@@ -141,8 +144,13 @@ pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitSt
         session.report_compile_error(solution, compiler_output);
     }
     if !participants.members.is_empty() {
-        let plan = arguments.search_plan(seed);
-        session.run_search(Search::build(&builder, &suite, participants.members, plan)?);
+        let options = arguments.search_options(seed);
+        session.run_search(Search::build(
+            &builder,
+            &suite,
+            participants.members,
+            options,
+        )?);
     }
 
     let output = CommandOutput {
@@ -235,20 +243,21 @@ impl<'a> StressSession<'a> {
     /// Stores the input that the search found as a case.
     fn save(&mut self, attempt: &Attempt, search: &Search) -> Result<()> {
         let reference = self.arguments.reference.as_deref();
+        let has_reference = reference.is_some();
         let saved = with_progress(|progress| {
             search.save(
                 self.builder,
                 attempt,
-                reference.is_some(),
+                has_reference,
                 progress,
                 &mut self.diagnostics,
             )
         })?;
-        let bless = self
+        let bless_command = self
             .global
             .invocation()
             .command("bless", &[&search.suite.problem.name]);
-        self.text += &report::stress::saved_field(&saved, reference, &bless);
+        self.text += &report::stress::saved_field(&saved, reference, &bless_command);
         self.json.saved = Some(saved.path.to_string_lossy().into_owned());
         Ok(())
     }

@@ -67,7 +67,7 @@ pub struct TestArguments {
     #[arg(long, env = "VERDIKT_ISOLATE", value_parser = FalseyValueParser::new())]
     isolate: bool,
     #[command(flatten)]
-    checks: SanitizeOption,
+    sanitize: SanitizeOption,
     /// Run all of a solution's cases, even after it has exceeded the time limit three times
     #[arg(long, env = "VERDIKT_RUN_ALL", value_parser = FalseyValueParser::new())]
     run_all: bool,
@@ -120,12 +120,13 @@ fn watch(
             }
             Err(error) => output::print_fatal_error(global.format, "test", error),
         }
-        let notice = "watching cases/, solutions/ and your libraries; press Ctrl-C to stop";
-        output::print_to_stderr(&format!("{}\n", paint(DIM, notice)));
+        let message = "watching cases/, solutions/ and your libraries; press Ctrl-C to stop";
+        output::print_to_stderr(&format!("{}\n", paint(DIM, message)));
 
         let changed = watcher.wait_for_changes();
         print_changed_files(&changed);
-        // An empty list does not narrow the selection.
+        // The next run judges only the affected trials. If any trial may be affected, the list is
+        // empty, and then all the selected trials are judged.
         selection.required_prefixes = watcher.affected_trials(&changed).unwrap_or_default();
     }
 }
@@ -147,11 +148,13 @@ fn judge_once(
 ) -> Result<ExitStatus> {
     let builder = workspace
         .builder(global.strict)
-        .with_sanitizers(arguments.checks.sanitize);
+        .with_sanitizers(arguments.sanitize.is_on());
     thread::scope(|scope| {
-        // Asking rustc about itself is the slowest step of a run whose builds are all cached, so it
-        // starts now. Only a Rust build waits for the answer, and that build reports any error.
+        // If all builds are cached, the slowest step of a run is to ask rustc for its version. So
+        // that step starts now, in the background. Only a Rust build waits for the answer, and that
+        // build reports any error.
         scope.spawn(|| Rust.check_tools(&builder));
+        // The helper processes that run the solutions also start in the background.
         scope.spawn(supervisor::start_early);
         judge_and_report(global, arguments, workspace, selection, &builder)
     })
@@ -169,8 +172,8 @@ fn judge_and_report(
     let suites = with_progress(|progress| {
         workspace.discover(selection, threads, progress, &mut diagnostics)
     });
-    // Trials can also be missing because a file is broken, or because `--watch` left them out.
-    // The filters are not to blame then.
+    // The filters are checked only if nothing else can explain a missing trial. A broken file can,
+    // and so can `--watch`, which leaves out the trials that a change does not affect.
     if diagnostics.errors.is_empty() && selection.required_prefixes.is_empty() {
         diagnostics.ok_or_record(check_filters_match(selection, &suites));
     }
@@ -179,13 +182,16 @@ fn judge_and_report(
         threads,
         isolate: arguments.isolate,
         run_all: arguments.run_all,
+        // The answers and the printed text of cases that pass are not shown, so they are not kept.
         transcribe: false,
     };
+    // The callback is empty, because nothing is printed until every solution has been judged.
     let judgements =
         with_progress(|progress| judge(builder, &suites, options, progress, |_, _| {}));
     let status = print_results(global, arguments, &judgements, diagnostics);
     if !arguments.watch {
-        // The process is about to end. Freeing many cases one by one would take a tenth of the run.
+        // The process is about to end. The cases are not freed, because that could take a tenth of
+        // the run's time.
         mem::forget(suites);
     }
     status
@@ -252,7 +258,8 @@ fn render_failures(
 fn check_filters_match(selection: &Selection, suites: &[Suite]) -> Result<()> {
     let has_solutions = suites.iter().any(|suite| !suite.entries.is_empty());
     if !has_solutions && let Some(suite) = suites.first() {
-        // Only stubs were selected. A stub is a solution that has not been filled in yet.
+        // Only stubs were selected, and this call returns the error that says so. A stub is a
+        // solution that has not been filled in yet.
         return suite.check_not_only_stubs();
     }
     if selection.filters.len() == 1 && !suites.is_empty() {
@@ -280,7 +287,7 @@ fn check_filters_match(selection: &Selection, suites: &[Suite]) -> Result<()> {
     Ok(())
 }
 
-/// Returns true if the selection would have a trial with this as its only filter.
+/// Returns true if the selection would have a trial with `filter` as its only filter.
 fn matches_a_trial(filter: &str, selection: &Selection, suites: &[Suite]) -> bool {
     let with_one_filter = Selection {
         filters: vec![filter.to_owned()],

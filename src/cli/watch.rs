@@ -19,8 +19,8 @@ use crate::language::CONFIG_FILE;
 use crate::workspace::{Workspace, trial_name};
 
 const MIN_PAUSE: Duration = Duration::from_millis(100);
-/// A pause is at least this many times as long as a snapshot takes. However large the workspace
-/// is, watching it then uses at most a tenth of one core.
+/// The pause between two snapshots is at least this many times as long as a snapshot takes. However
+/// large the workspace is, watching it then uses at most a tenth of one core.
 const PAUSE_FACTOR: u32 = 10;
 /// The top-level folders that are not searched for shared code. All files in the first two are
 /// watched anyway, and the other two are filled by tools.
@@ -101,11 +101,13 @@ impl Watcher {
         Some(prefixes)
     }
 
-    /// Returns `None` for a file that does not belong to one problem, such as a shared header.
+    /// Returns the prefix of the trials that one file affects. Returns `None` for a file that does
+    /// not belong to one problem, such as a shared header.
     fn trial_prefix(&self, path: &Path) -> Option<String> {
         let components: Vec<&str> = path.to_str()?.split('/').collect();
         match components[..] {
             [SOLUTIONS, problem, file] if self.is_independent_solution(path, problem) => {
+                // With an empty case, the name is `problem::solution::`.
                 Some(trial_name(problem, file, ""))
             }
             [CASES | SOLUTIONS, problem, _, ..] => Some(format!("{problem}::")),
@@ -134,7 +136,8 @@ impl Watcher {
     }
 }
 
-/// Guesses whether the code imports the file, by searching for each language's way of naming it.
+/// Guesses whether the code imports the file, by searching for each language's way of referring to
+/// it.
 fn seems_to_import(code: &str, path: &Path) -> bool {
     let name = files::file_name_of(path);
     let stem = path.file_stem().unwrap_or_default().display();
@@ -197,7 +200,7 @@ fn watched_paths(workspace: &Workspace) -> Vec<PathBuf> {
 /// workspace, as in `#include "../../lib/dsu.h"`.
 fn shared_code(workspace: &Workspace) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for entry in list(workspace, Path::new(""), 1) {
+    for entry in list_folder(workspace, Path::new(""), 1) {
         if !entry.is_folder {
             paths.push(entry.path);
             continue;
@@ -213,11 +216,11 @@ fn shared_code(workspace: &Workspace) -> Vec<PathBuf> {
     paths
 }
 
-/// Returns the code in a library folder that `verdikt.toml` names. Other files are left out,
+/// Returns the code in a library folder that is listed in `verdikt.toml`. Other files are left out,
 /// because builds and reports may be written into the same folder.
 fn library_code(workspace: &Workspace, library: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for entry in list(workspace, library, 1) {
+    for entry in list_folder(workspace, library, 1) {
         if entry.is_folder && !entry.path.ends_with("target") {
             paths.extend(paths_below(workspace, &entry.path));
         }
@@ -232,12 +235,12 @@ fn library_code(workspace: &Workspace, library: &Path) -> Vec<PathBuf> {
 }
 
 fn paths_below(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
-    let entries = list(workspace, folder, ANY_DEPTH);
+    let entries = list_folder(workspace, folder, ANY_DEPTH);
     entries.into_iter().map(|entry| entry.path).collect()
 }
 
 /// Lists the files and folders in a folder. Errors are ignored here, because judging reports them.
-fn list(workspace: &Workspace, folder: &Path, max_depth: usize) -> Vec<WalkEntry> {
+fn list_folder(workspace: &Workspace, folder: &Path, max_depth: usize) -> Vec<WalkEntry> {
     let mut ignored_errors = Vec::new();
     files::walk(workspace.root(), folder, max_depth, &mut ignored_errors)
 }

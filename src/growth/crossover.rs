@@ -57,15 +57,16 @@ fn overtaking_size(winner: &[SizePoint], loser: &[SizePoint]) -> Option<u64> {
         }
     }
     let last_behind = leads.iter().rposition(|lead| lead.log_ratio <= 0.0)?;
+    // The pattern matches only if at least two sizes follow the last size where `winner` is behind.
     let [behind, ahead, .., last] = leads[last_behind..] else {
         return None;
     };
     let clear_lead = CLEAR_LEAD.ln();
-    let times_clearly_behind = leads
+    let clearly_behind_count = leads
         .iter()
         .filter(|lead| lead.log_ratio < -clear_lead)
         .count();
-    if times_clearly_behind < 2 || last.log_ratio <= clear_lead {
+    if clearly_behind_count < 2 || last.log_ratio <= clear_lead {
         return None;
     }
     let distance = ahead.log_n - behind.log_n;

@@ -26,7 +26,8 @@ use crate::workspace::{Solution, Suite};
 
 /// A call that is quicker than this is much affected by cold caches, so one timing is not enough.
 pub const QUICK_CALL_NANOSECONDS: f64 = 300_000.0;
-/// A quick call is timed several times in a row, if one run of it costs less than this in all.
+/// A quick call is timed several times in a row, if one whole run takes less than this. A run
+/// includes sending the input and receiving the answer.
 const CHEAP_RUN: Duration = Duration::from_millis(2);
 const TIMINGS_OF_CHEAP_RUN: usize = 3;
 /// An interpreter keeps about this much spare memory, so a smaller growth in its resident size
@@ -38,24 +39,26 @@ pub struct GrowthCounterexample {
     /// The input, and what each solution did on it.
     pub attempt: Attempt,
     /// The size and the shape of the input.
-    pub place: InputLabel,
+    pub label: InputLabel,
 }
 
 /// The state of the solutions when they are given an input.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Start {
+pub enum StartState {
     /// The solutions may have state left over from earlier calls.
     Warm,
     /// The solutions are freshly loaded, as they would be on a judge.
     Cold,
 }
 
-/// The running builds of all the solutions that are measured.
+/// The running builds of all the solutions that are measured. Each [`CrossCheck`] runs one build of
+/// every solution, and compares their answers.
 pub struct Executor<'a> {
     timing_builds: CrossCheck<'a>,
     memory_builds: CrossCheck<'a>,
     counterexamples: Vec<GrowthCounterexample>,
-    /// The solutions that failed on an input that they had answered before. They are not retimed.
+    /// The solutions that failed on an input that they had answered before. They are not timed
+    /// again.
     unreliable_solutions: Vec<usize>,
 }
 
@@ -65,19 +68,19 @@ impl<'a> Executor<'a> {
         suite: &'a Suite,
         solutions: &[&'a Solution],
     ) -> BuildResult<Self> {
-        let mut timing_jobs = Vec::new();
-        let mut memory_jobs = Vec::new();
+        let mut timing_requests = Vec::new();
+        let mut memory_requests = Vec::new();
         for solution in solutions {
-            timing_jobs.push(BuildRequest {
+            timing_requests.push(BuildRequest {
                 purpose: BuildPurpose::Timing,
                 checks_overflow: false,
                 ..BuildRequest::for_answers(&solution.source, &suite.problem)
             });
-            memory_jobs.push(BuildRequest::for_answers(&solution.source, &suite.problem));
+            memory_requests.push(BuildRequest::for_answers(&solution.source, &suite.problem));
         }
         Ok(Self {
-            timing_builds: build_all(builder, suite, solutions, &timing_jobs)?,
-            memory_builds: build_all(builder, suite, solutions, &memory_jobs)?,
+            timing_builds: build_all(builder, suite, solutions, &timing_requests)?,
+            memory_builds: build_all(builder, suite, solutions, &memory_requests)?,
             counterexamples: Vec::new(),
             unreliable_solutions: Vec::new(),
         })
@@ -103,22 +106,23 @@ impl<'a> Executor<'a> {
     /// Runs `solutions` once on a new input, and compares their answers.
     ///
     /// It returns the index and the timing of each solution that gave an answer. The failures of
-    /// the others are recorded in `timings`, which has an item for every solution.
+    /// the others are recorded in `timings`, which has an item for every solution. `shape` is the
+    /// index of the input's shape, such as random or sorted.
     pub fn time_new_input(
         &mut self,
         solutions: &[usize],
-        mut sample: GrowthInput,
+        mut generated: GrowthInput,
         shape: usize,
-        start: Start,
+        start: StartState,
         timings: &mut [SolutionTimings],
     ) -> Result<Vec<(usize, TimedInput)>> {
         if solutions.is_empty() {
             return Ok(Vec::new());
         }
-        let is_cold = start == Start::Cold;
+        let is_cold = start == StartState::Cold;
         let began = Instant::now();
         // The input can be large, so it is moved into the attempt and back, and not copied.
-        let input = mem::take(&mut sample.input);
+        let input = mem::take(&mut generated.input);
         let attempt = self.timing_builds.try_members(solutions, input, is_cold)?;
         let call_time = attempt.replies.iter().filter_map(|reply| reply.time).sum();
         let overhead_each = began.elapsed().saturating_sub(call_time) / solutions.len() as u32;
@@ -128,18 +132,18 @@ impl<'a> Executor<'a> {
             if let Some(failure) = reply.fault() {
                 timings[solution]
                     .measurements
-                    .add_failure(failure.verdict, &sample.label);
+                    .add_failure(failure.verdict, &generated.label);
             } else {
                 times.push((solution, reply.time.unwrap_or_default()));
             }
         }
-        sample.input = self.keep_if_counterexample(attempt, &sample.label);
+        generated.input = self.keep_if_counterexample(attempt, &generated.label);
 
-        let sample = Rc::new(sample);
+        let generated = Rc::new(generated);
         let mut timed_inputs = Vec::new();
         for (solution, time) in times {
             let timed_input = TimedInput {
-                sample: Rc::clone(&sample),
+                generated: Rc::clone(&generated),
                 shape,
                 nanoseconds: nonzero_nanoseconds(time),
                 is_cold,
@@ -155,8 +159,8 @@ impl<'a> Executor<'a> {
     /// `measurements`.
     ///
     /// `max_value_count` is the number of values in the largest input, if that is known. It limits
-    /// the repeats of a quick call. The limit must be the same at every size, or else the clock's
-    /// own share of the time would grow with the size.
+    /// the repeats of a quick call. The limit must be the same at every size, or else larger inputs
+    /// would get fewer repeats, and reading the clock would add more to their times.
     pub fn time_again(
         &mut self,
         solution: usize,
@@ -173,21 +177,21 @@ impl<'a> Executor<'a> {
         let is_cheap = input.nanoseconds < QUICK_CALL_NANOSECONDS && input.cost < CHEAP_RUN;
         let timing_count = if is_cheap { TIMINGS_OF_CHEAP_RUN } else { 1 };
 
-        let sample = &input.sample;
+        let generated = &input.generated;
         runner.repeats = repeats;
         let replies: Result<Vec<_>> = runner
-            .call_each(&vec![&sample.input; timing_count])
+            .call_each(&vec![&generated.input; timing_count])
             .collect();
         runner.repeats = 1;
         input.is_cold = false;
         for reply in replies? {
             if let Some(failure) = reply.fault() {
-                measurements.add_failure(failure.verdict, &sample.label);
+                measurements.add_failure(failure.verdict, &generated.label);
                 self.unreliable_solutions.push(solution);
                 let attempt =
                     self.timing_builds
-                        .check_reply(solution, sample.input.clone(), reply)?;
-                self.keep_if_counterexample(attempt, &sample.label);
+                        .check_reply(solution, generated.input.clone(), reply)?;
+                self.keep_if_counterexample(attempt, &generated.label);
             } else if let Some(time) = reply.time {
                 let time_per_call = nonzero_nanoseconds(time) / f64::from(repeats);
                 input.nanoseconds = input.nanoseconds.min(time_per_call);
@@ -204,11 +208,11 @@ impl<'a> Executor<'a> {
         input: &mut TimedInput,
         measurements: &mut Measurements,
     ) -> Result<()> {
-        let sample = &input.sample;
+        let generated = &input.generated;
         let is_cold = false;
-        let attempt = self
-            .memory_builds
-            .try_members(&[solution], sample.input.clone(), is_cold)?;
+        let attempt =
+            self.memory_builds
+                .try_members(&[solution], generated.input.clone(), is_cold)?;
         let reply = &attempt.replies[0];
         if let Some(bytes) = reply.memory_bytes {
             let is_too_small_to_tell =
@@ -217,19 +221,19 @@ impl<'a> Executor<'a> {
                 input.bytes = Some(bytes);
             }
         }
-        // Counting allocations takes time, so this build is not held to the time limit.
+        // Counting allocations takes time, so a timeout of this build is ignored.
         if let Some(failure) = reply.fault()
             && failure.verdict != Verdict::TimeLimit
         {
-            measurements.add_failure(failure.verdict, &sample.label);
+            measurements.add_failure(failure.verdict, &generated.label);
         }
-        self.keep_if_counterexample(attempt, &sample.label);
+        self.keep_if_counterexample(attempt, &generated.label);
         Ok(())
     }
 
     /// Keeps `attempt` if it is the first counterexample for its solution or pair of solutions. The
     /// sizes rise, so the first is also the smallest. It returns the attempt's input.
-    fn keep_if_counterexample(&mut self, attempt: Attempt, place: &InputLabel) -> Vec<Value> {
+    fn keep_if_counterexample(&mut self, attempt: Attempt, label: &InputLabel) -> Vec<Value> {
         let Some(blamed) = blamed_solutions(&attempt) else {
             return attempt.input;
         };
@@ -238,9 +242,9 @@ impl<'a> Executor<'a> {
             return attempt.input;
         }
         let input = attempt.input.clone();
-        let place = place.clone();
+        let label = label.clone();
         self.counterexamples
-            .push(GrowthCounterexample { attempt, place });
+            .push(GrowthCounterexample { attempt, label });
         input
     }
 }
@@ -255,28 +259,29 @@ fn blamed_solutions(attempt: &Attempt) -> Option<(usize, usize)> {
             verdict: Verdict::TimeLimit,
             ..
         } => None,
-        SearchFailure::RunFailed { member: who, .. }
-        | SearchFailure::InvalidAnswer { member: who } => Some((who, who)),
-        SearchFailure::Disagreement {
-            first: one,
-            second: other,
-        } => Some((one, other)),
+        SearchFailure::RunFailed { member, .. } | SearchFailure::InvalidAnswer { member } => {
+            Some((member, member))
+        }
+        SearchFailure::Disagreement { first, second } => Some((first, second)),
     }
 }
 
-/// Converts a time for use in ratios and logarithms. A coarse clock can report zero.
+/// Converts a time for use in ratios and logarithms. A coarse clock can report zero, so the result
+/// is at least 1.
 fn nonzero_nanoseconds(time: Duration) -> f64 {
     time.as_nanos().max(1) as f64
 }
 
-/// Builds `jobs`, which has one job for each of `solutions`.
+/// Builds `requests`, which has one request for each of `solutions`.
 fn build_all<'a>(
     builder: &Builder,
     suite: &'a Suite,
     solutions: &[&'a Solution],
-    jobs: &[BuildRequest],
+    requests: &[BuildRequest],
 ) -> BuildResult<CrossCheck<'a>> {
-    let programs = parallel::map(jobs, parallel::cores(), |job| builder.build(job));
+    let programs = parallel::map(requests, parallel::cores(), |request| {
+        builder.build(request)
+    });
     let mut members = Vec::new();
     for (&solution, program) in solutions.iter().zip(programs) {
         members.push((solution, program?));

@@ -11,14 +11,14 @@ pub struct Measurements {
     /// One point for each size, sorted by n.
     pub points: Vec<SizePoint>,
     /// Whether the solution was timed at the largest size for which inputs are made.
-    pub has_reached_top: bool,
+    pub has_reached_last_step: bool,
     /// The longest time on any of the largest inputs, with the solution freshly loaded.
     pub cold_nanoseconds: f64,
     /// The first input on which the solution exceeded the time limit.
     pub timeout: Option<InputLabel>,
     /// The verdict of the solution's first failure that was not a timeout.
     pub failure: Option<Verdict>,
-    /// What was left untried among the largest inputs.
+    /// Which of the largest inputs were not tried, if any.
     pub missing_evidence: Option<MissingEvidence>,
 }
 

@@ -4,11 +4,12 @@
 //! # Terms
 //!
 //! - **n** is the size of an input, such as `nums.length`.
-//! - The **ladder** makes valid inputs at rising sizes, up to the largest that the constraints or
-//!   the problem's generator allow. Each size is a **step**, and the last is the **top** step.
+//! - [`GrowthInputs`] makes valid inputs at rising sizes, up to the largest that the constraints or
+//!   the problem's generator allow. Each size is a **step**.
 //! - A **shape** is a kind of input, such as random, sorted or all equal. A solution's time at a
 //!   size is its time on the slowest shape.
 //! - An **order** is a complexity class, such as `n log n`.
+//! - A **projected** time is an estimate from the times on smaller inputs.
 //!
 //! # Method
 //!
@@ -16,8 +17,8 @@
 //! 2. The solutions are timed on inputs of rising size while the budget lasts, and then on the
 //!    largest input (`schedule`). Their answers are compared with each other (`executor`).
 //! 3. An order is fitted to each solution's times, and to its memory (`fit`).
-//! 4. Each solution is held against the time limit, and against the order that it claims in a
-//!    comment such as `// verdikt: time O(n log n)` (`curve`).
+//! 4. Each solution's times are compared with the time limit, and with the order that it claims in
+//!    a comment such as `// verdikt: time O(n log n)` (`curve`).
 //! 5. The sizes at which one solution overtakes another are found (`crossover`).
 //!
 //! For example, a solution may take 4 times as long whenever n doubles, and use up its share of the
@@ -64,7 +65,8 @@ use crate::workspace::{Solution, Suite};
 /// The result of `--growth` for one problem.
 pub struct GrowthAnalysis<'a> {
     pub suite: &'a Suite,
-    pub ladder: GrowthInputs<'a>,
+    /// The source of the inputs. It also knows what n measures, and how large n can be.
+    pub inputs: GrowthInputs<'a>,
     /// One curve for each solution that passed the stored cases.
     pub curves: Vec<Curve<'a>>,
     pub crossovers: Vec<Crossover>,
@@ -74,12 +76,12 @@ pub struct GrowthAnalysis<'a> {
 }
 
 impl<'a> GrowthAnalysis<'a> {
-    /// Judges every solution on the stored cases, and measures those that pass on the ladder's
-    /// inputs.
+    /// Judges every solution on the stored cases, and measures those that pass. `inputs` makes the
+    /// inputs for the measuring.
     pub fn run(
         builder: &Builder,
         suite: &'a Suite,
-        ladder: GrowthInputs<'a>,
+        inputs: GrowthInputs<'a>,
         budget: Duration,
         progress: &dyn Fn(Arguments),
         diagnostics: &mut Diagnostics,
@@ -93,7 +95,7 @@ impl<'a> GrowthAnalysis<'a> {
             .collect();
         let mut growth = Self {
             suite,
-            ladder,
+            inputs,
             curves: Vec::new(),
             crossovers: Vec::new(),
             counterexamples: Vec::new(),
@@ -104,21 +106,22 @@ impl<'a> GrowthAnalysis<'a> {
         }
 
         progress(format_args!("building for timing"));
-        let ladder = &mut growth.ladder;
+        let inputs = &mut growth.inputs;
         let mut executor = Executor::build(builder, suite, &solutions)?;
-        let measurements = Scheduler::new(ladder, &mut executor, budget).run(progress)?;
+        let measurements = Scheduler::new(inputs, &mut executor, budget).run(progress)?;
         diagnostics.warnings.extend(executor.warnings(suite));
         growth.counterexamples = executor.into_counterexamples();
         if growth.counterexamples.is_empty() && measurements.iter().all(Measurements::is_empty) {
-            return Err(ladder.shortage_error());
+            // Nothing was measured, because no valid input could be made.
+            return Err(inputs.shortage_error());
         }
 
         let bounds = ProblemBounds {
-            size_name: ladder.size_name(),
-            largest_n: ladder.max_n,
-            is_top_step_largest: ladder.reaches_max_n,
+            size_name: inputs.size_name(),
+            largest_n: inputs.max_n,
+            can_make_largest_input: inputs.reaches_max_n,
             limit_nanoseconds: suite.problem.limits.time.as_nanos() as f64,
-            max_size_exponent: ladder.max_size_exponent(),
+            max_size_exponent: inputs.max_size_exponent(),
         };
         for (solution, measurements) in solutions.into_iter().zip(measurements) {
             growth

@@ -1,24 +1,28 @@
 //! Decides which inputs each solution is measured on, and divides the time budget among the work.
 //!
-//! The inputs come from a [`GrowthInputs`]. It has a list of rising sizes, called steps, and a list of
-//! shapes, such as random and sorted. The last step is the top. The ladder may also have extreme
-//! steps, which are as large as the top but have other proportions: if `m * n <= 10^4`, the top is
-//! a grid of 100 by 100, and an extreme is a grid of 1 by 10,000.
+//! The inputs come from [`GrowthInputs`]. It has a list of rising sizes, called *steps*, and a list
+//! of *shapes*, which are kinds of input such as random and sorted. A solution's *worst* shape is
+//! the one on which it is slowest.
+//!
+//! There can also be *extreme* steps, which are as large as the last step but have other
+//! proportions. If `m * n <= 10^4`, the last step is a grid of 100 by 100, and an extreme step is a
+//! grid of 1 by 10,000.
 //!
 //! # Phases
 //!
 //! 1. **Rising sizes.** The solutions are timed on each step in turn, with one input of each shape.
 //!    They share 35% of the budget, and each stops when its share is spent. Making the inputs
 //!    counts against the shares. A shape that takes too long to make is given up.
-//! 2. **The largest inputs.** Each solution gets its worst shape at the top step and at each
-//!    extreme step. It is freshly loaded and under the time limit, as on a judge. So no verdict
-//!    rests on a projection, or on what a solution remembers. The other shapes follow until 70% of
-//!    the budget is gone.
-//! 3. **Memory.** The slowest inputs of each step are run again with builds that count their
-//!    memory, for up to 10% of the budget.
+//! 2. **The largest inputs.** Each solution gets its worst shape at the last step and at each
+//!    extreme step. The solution is freshly loaded and has the time limit, as on a judge. So no
+//!    verdict depends on an estimate, or on what a solution remembers from earlier calls. The other
+//!    shapes follow until 70% of the budget is gone.
+//! 3. **Memory.** The slowest inputs of each step are kept. They are run again with builds that
+//!    count their memory, for up to 10% of the budget.
 //! 4. **Retiming.** The same inputs are timed again, in several passes over all the sizes, and each
-//!    keeps its quickest time. So a busy moment or a cold compiler bends no single part of a curve.
-//!    This gets the rest of the budget, and at least 15% of it.
+//!    keeps its quickest time. So a moment in which the machine was busy, or a JVM was still
+//!    warming up, cannot distort one part of a curve. This phase gets the rest of the budget, and
+//!    at least 15% of it.
 //!
 //! # Invariants
 //!
@@ -30,7 +34,7 @@
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
-use super::executor::{Executor, QUICK_CALL_NANOSECONDS, Start};
+use super::executor::{Executor, QUICK_CALL_NANOSECONDS, StartState};
 use super::measurements::{Measurements, MissingEvidence};
 use super::timings::{SolutionTimings, TimedInput};
 use crate::error::Result;
@@ -41,14 +45,15 @@ use crate::model::Value;
 
 /// The solutions share this much for the rising sizes.
 const RISING_SIZES_FRACTION: f64 = 0.35;
-/// The rising sizes stop at this point, even if some of the time was charged to no solution.
+/// The rising sizes stop when this much of the budget is gone, even if some solutions have not
+/// spent their shares.
 const RISING_SIZES_END_FRACTION: f64 = 0.5;
 /// The constraints can make a shape nearly impossible, and a search for it would take minutes. So
 /// making one input for the rising sizes may take only this long.
 const MAKE_ONE_INPUT_FRACTION: f64 = 0.1;
 /// If making an input fails after more than this, its shape is not tried at larger sizes.
 const SLOW_FAILURE_FRACTION: f64 = 0.005;
-/// The optional inputs of the largest size stop at this point.
+/// The optional inputs of the largest size stop when this much of the budget is gone.
 const LARGEST_INPUTS_END_FRACTION: f64 = 0.7;
 /// The largest inputs decide the verdict, so there is always this much time to make the required
 /// ones, however late it is. One input may take half of that time.
@@ -62,13 +67,14 @@ const MAX_REACH_OF_WORST_SHAPE: u64 = 100;
 const RETIMING_PASSES: usize = 5;
 /// A JVM keeps getting faster for about this long, so it is retimed for at least this long.
 const JIT_WARM_UP_TIME: Duration = Duration::from_secs(2);
-/// A long call is steady enough after one warm timing. So a warm input is timed again only if it
-/// would fit this many times into the time that is left.
+/// A timing is *warm* if the solution was not freshly loaded. For a long call, one warm timing is
+/// exact enough. So such an input is timed again only if its run would fit this many times into the
+/// time that is left.
 const MIN_RUNS_LEFT_TO_RETIME: u32 = 4;
 
 /// Runs the four phases for one problem. Solutions and shapes are identified by their indices.
 pub struct Scheduler<'a, 's> {
-    ladder: &'s mut GrowthInputs<'a>,
+    growth_inputs: &'s mut GrowthInputs<'a>,
     executor: &'s mut Executor<'a>,
     /// The timings of each solution.
     timings: Vec<SolutionTimings>,
@@ -82,9 +88,9 @@ pub struct Scheduler<'a, 's> {
 #[derive(Default)]
 struct StepProgress {
     inputs: Vec<TimedInput>,
-    /// The fingerprints of the inputs that the solution has been given.
+    /// The hashes of the inputs that the solution has been given.
     fingerprints: Vec<u64>,
-    /// The time that is charged to the solution.
+    /// The time that counts against the solution's share of the budget.
     cost: Duration,
 }
 
@@ -92,15 +98,16 @@ struct StepProgress {
 struct LargestInputsState {
     /// The solution's worst shape at the rising sizes.
     worst_shape: usize,
-    /// Whether those sizes were so large that the same shape is probably the worst at the top.
+    /// Whether those sizes were so large that the same shape is probably the worst at the last
+    /// step.
     is_worst_shape_reliable: bool,
     /// The steps at which the solution has been given an input in this phase.
     steps_tried: Vec<SizeStep>,
 }
 
 impl LargestInputsState {
-    /// Returns whether the solution must get this input even if the time is up. That is so for its
-    /// worst shape, and for any shape while it has had no input at this step.
+    /// Returns whether the solution must get this input even if the time is up. It must get its
+    /// worst shape, and it must get at least one input at each step.
     fn requires(&self, step: SizeStep, shape: usize) -> bool {
         shape == self.worst_shape || !self.steps_tried.contains(&step)
     }
@@ -108,17 +115,17 @@ impl LargestInputsState {
 
 impl<'a, 's> Scheduler<'a, 's> {
     pub fn new(
-        ladder: &'s mut GrowthInputs<'a>,
+        growth_inputs: &'s mut GrowthInputs<'a>,
         executor: &'s mut Executor<'a>,
         budget: Duration,
     ) -> Self {
         let solution_count = executor.solution_count();
         let budget_each = budget.mul_f64(RISING_SIZES_FRACTION) / solution_count as u32;
         let timings = (0..solution_count)
-            .map(|_| SolutionTimings::new(ladder.shapes.len(), budget_each))
+            .map(|_| SolutionTimings::new(growth_inputs.shapes.len(), budget_each))
             .collect();
         Self {
-            ladder,
+            growth_inputs,
             executor,
             timings,
             abandoned_shapes: Vec::new(),
@@ -129,7 +136,7 @@ impl<'a, 's> Scheduler<'a, 's> {
 
     /// Runs every phase, and returns the measurements of each solution.
     pub fn run(mut self, progress: &dyn Fn(Arguments)) -> Result<Vec<Measurements>> {
-        for step in self.ladder.steps() {
+        for step in self.growth_inputs.steps() {
             self.time_step(step, progress)?;
             if self.start.elapsed() > self.budget.mul_f64(RISING_SIZES_END_FRACTION) {
                 break;
@@ -144,10 +151,10 @@ impl<'a, 's> Scheduler<'a, 's> {
         progress(format_args!("timing each size again"));
         self.retime()?;
 
-        let top = self.ladder.last_step();
+        let last_step = self.growth_inputs.last_step();
         let timings = self.timings.into_iter();
         Ok(timings
-            .map(|timings| timings.into_measurements(top))
+            .map(|timings| timings.into_measurements(last_step))
             .collect())
     }
 
@@ -158,37 +165,37 @@ impl<'a, 's> Scheduler<'a, 's> {
             .iter()
             .map(|_| StepProgress::default())
             .collect();
-        for shape in 0..self.ladder.shapes.len() {
+        for shape in 0..self.growth_inputs.shapes.len() {
             let mut solutions: Vec<usize> = (0..self.timings.len()).collect();
             solutions.retain(|&solution| self.timings[solution].wants_shape(shape));
             if solutions.is_empty() || self.abandoned_shapes.contains(&shape) {
                 continue;
             }
             let began = Instant::now();
-            let Some(sample) = self.make_input_or_abandon_shape(step, shape)? else {
+            let Some(generated) = self.make_input_or_abandon_shape(step, shape)? else {
                 continue;
             };
             // If the constraints leave little choice, two shapes can give the same input.
-            let fingerprint = Value::fingerprint_of_all(&sample.input);
+            let fingerprint = Value::fingerprint_of_all(&generated.input);
             solutions
                 .retain(|&solution| !by_solution[solution].fingerprints.contains(&fingerprint));
             for &solution in &solutions {
                 by_solution[solution].fingerprints.push(fingerprint);
             }
-            progress(format_args!("{}", sample.label));
+            progress(format_args!("{}", generated.label));
             let making_time_each = began.elapsed() / solutions.len().max(1) as u32;
 
             let timed = self.executor.time_new_input(
                 &solutions,
-                sample,
+                generated,
                 shape,
-                Start::Warm,
+                StartState::Warm,
                 &mut self.timings,
             )?;
             for (solution, mut input) in timed {
                 let retiming_began = Instant::now();
                 if input.nanoseconds < QUICK_CALL_NANOSECONDS {
-                    let max_values = self.ladder.max_values();
+                    let max_values = self.growth_inputs.max_values();
                     let measurements = &mut self.timings[solution].measurements;
                     self.executor
                         .time_again(solution, &mut input, max_values, measurements)?;
@@ -205,7 +212,7 @@ impl<'a, 's> Scheduler<'a, 's> {
     }
 
     /// Makes an input for the rising sizes, or returns `None` if it cannot be made in time. If the
-    /// attempt fails slowly, the shape is abandoned.
+    /// attempt takes long and then fails, the shape is not tried at the later rising sizes.
     fn make_input_or_abandon_shape(
         &mut self,
         step: SizeStep,
@@ -213,14 +220,14 @@ impl<'a, 's> Scheduler<'a, 's> {
     ) -> Result<Option<GrowthInput>> {
         let began = Instant::now();
         let deadline = began + self.budget.mul_f64(MAKE_ONE_INPUT_FRACTION);
-        let sample = self.ladder.make_input(step, shape, Some(deadline))?;
-        if sample.is_none() && began.elapsed() > self.budget.mul_f64(SLOW_FAILURE_FRACTION) {
+        let generated = self.growth_inputs.make_input(step, shape, Some(deadline))?;
+        if generated.is_none() && began.elapsed() > self.budget.mul_f64(SLOW_FAILURE_FRACTION) {
             self.abandoned_shapes.push(shape);
         }
-        Ok(sample)
+        Ok(generated)
     }
 
-    /// Runs the solutions, freshly loaded, at the top step and at the extreme steps.
+    /// Runs the solutions, freshly loaded, at the last step and at the extreme steps.
     fn time_largest_inputs(&mut self) -> Result<()> {
         let mut states: Vec<_> = self
             .timings
@@ -250,22 +257,22 @@ impl<'a, 's> Scheduler<'a, 's> {
                 optional_time_left
             };
             let deadline = began + time_left.min(making_time / 2);
-            let sample = self.ladder.make_input(step, shape, Some(deadline))?;
+            let generated = self.growth_inputs.make_input(step, shape, Some(deadline))?;
             if is_required {
                 making_time_left = making_time_left.saturating_sub(began.elapsed());
             }
-            let Some(sample) = sample else { continue };
+            let Some(generated) = generated else { continue };
             for &solution in &solutions {
                 states[solution].steps_tried.push(step);
             }
-            self.time_largest_input(&solutions, sample, step, shape)?;
+            self.time_largest_input(&solutions, generated, step, shape)?;
         }
 
         for (timings, state) in self.timings.iter_mut().zip(&states) {
-            let mut extremes = self.ladder.extremes();
+            let mut extremes = self.growth_inputs.extremes();
             if let Some(missed) = extremes.find(|step| !state.steps_tried.contains(step)) {
                 timings.measurements.missing_evidence = self
-                    .ladder
+                    .growth_inputs
                     .describe(missed)
                     .map(MissingEvidence::InputNotMade);
             }
@@ -274,7 +281,7 @@ impl<'a, 's> Scheduler<'a, 's> {
     }
 
     fn largest_inputs_state(&self, timings: &SolutionTimings) -> LargestInputsState {
-        let is_worst_shape_reliable = match self.ladder.max_n {
+        let is_worst_shape_reliable = match self.growth_inputs.max_n {
             Some(largest) => timings.largest_n() >= largest / MAX_REACH_OF_WORST_SHAPE,
             None => true,
         };
@@ -289,7 +296,7 @@ impl<'a, 's> Scheduler<'a, 's> {
     /// comes first, then every solution's second-worst shape, and so on.
     fn largest_inputs_in_order(&self) -> Vec<(SizeStep, usize)> {
         let mut shapes = Vec::new();
-        for rank in 0..self.ladder.shapes.len() {
+        for rank in 0..self.growth_inputs.shapes.len() {
             for timings in &self.timings {
                 let shape = timings.shapes_worst_first[rank];
                 if !shapes.contains(&shape) {
@@ -299,8 +306,8 @@ impl<'a, 's> Scheduler<'a, 's> {
         }
         let mut inputs = Vec::new();
         for shape in shapes {
-            inputs.push((self.ladder.last_step(), shape));
-            inputs.extend(self.ladder.extremes().map(|step| (step, shape)));
+            inputs.push((self.growth_inputs.last_step(), shape));
+            inputs.extend(self.growth_inputs.extremes().map(|step| (step, shape)));
         }
         inputs
     }
@@ -329,7 +336,7 @@ impl<'a, 's> Scheduler<'a, 's> {
             }
             if !optional_time_left.is_zero() {
                 solutions.push(solution);
-            } else if step == self.ladder.last_step() && !state.is_worst_shape_reliable {
+            } else if step == self.growth_inputs.last_step() && !state.is_worst_shape_reliable {
                 timings.measurements.missing_evidence = Some(MissingEvidence::ShapesNotTried);
             }
         }
@@ -339,15 +346,15 @@ impl<'a, 's> Scheduler<'a, 's> {
     fn time_largest_input(
         &mut self,
         solutions: &[usize],
-        sample: GrowthInput,
+        generated: GrowthInput,
         step: SizeStep,
         shape: usize,
     ) -> Result<()> {
         let timed = self.executor.time_new_input(
             solutions,
-            sample,
+            generated,
             shape,
-            Start::Cold,
+            StartState::Cold,
             &mut self.timings,
         )?;
         for (solution, input) in timed {
@@ -355,7 +362,7 @@ impl<'a, 's> Scheduler<'a, 's> {
             let slowest_cold = &mut timings.measurements.cold_nanoseconds;
             *slowest_cold = slowest_cold.max(input.nanoseconds);
             // An extreme step has other proportions, so its time does not belong on the curve.
-            if step == self.ladder.last_step() && !timings.has_timing(step, shape) {
+            if step == self.growth_inputs.last_step() && !timings.has_timing(step, shape) {
                 timings.add_inputs(step, vec![input]);
             }
         }
@@ -364,7 +371,8 @@ impl<'a, 's> Scheduler<'a, 's> {
 
     /// Measures a solution's memory on its kept inputs, from the smallest, while there is time.
     fn measure_memory(&mut self, solution: usize) -> Result<()> {
-        // In such a runtime, a JVM for example, most of the measured memory would be garbage.
+        // A runtime that limits its own heap, such as a JVM, is not measured. Most of its memory
+        // would be objects that the garbage collector has not freed yet.
         if self.executor.runtime(solution).limits_own_memory {
             return Ok(());
         }
@@ -406,7 +414,7 @@ impl<'a, 's> Scheduler<'a, 's> {
     /// Times each of a solution's kept inputs once more, except those that are too slow for the
     /// time that is left.
     fn retime_solution(&mut self, solution: usize, end: Instant) -> Result<()> {
-        let max_values = self.ladder.max_values();
+        let max_values = self.growth_inputs.max_values();
         let timings = &mut self.timings[solution];
         for input in timings.steps.iter_mut().flat_map(|step| &mut step.inputs) {
             let time_left = end.saturating_duration_since(Instant::now());

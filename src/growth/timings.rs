@@ -5,8 +5,9 @@
 //! such as random and sorted. Only the slowest inputs of each step are kept, to be timed again
 //! later.
 //!
-//! A solution starts with every shape. Once the steps become slow, it continues with only its three
-//! worst shapes. It stops when the next step is not expected to fit into its share of the budget.
+//! A solution starts with every shape. Once a step takes over 5% of the solution's share, it
+//! continues with only the three shapes on which it is slowest. It stops when the next step is not
+//! expected to fit into its share of the budget.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -23,16 +24,17 @@ const SHAPES_AFTER_SLOW_STEP: usize = 3;
 
 /// An input, and what one solution needed for it.
 pub struct TimedInput {
-    pub sample: Rc<GrowthInput>,
+    pub generated: Rc<GrowthInput>,
     /// The index of the input's shape in the list of all shapes.
     pub shape: usize,
     /// The quickest time of a call so far.
     pub nanoseconds: f64,
-    /// Whether the only timing so far was made with the solution freshly loaded.
+    /// Whether the only timing so far is *cold*, which means that the solution was freshly loaded.
+    /// Any other timing is *warm*.
     pub is_cold: bool,
     /// The peak memory, once it has been measured.
     pub bytes: Option<u64>,
-    /// How long one run takes in all, including sending the input and receiving the answer.
+    /// How long one whole run takes, including sending the input and receiving the answer.
     pub cost: Duration,
 }
 
@@ -45,14 +47,19 @@ pub struct StepTimings {
 impl StepTimings {
     /// Returns the worst time and memory at this step, or `None` if it has no inputs.
     fn worst_point(&self) -> Option<SizePoint> {
-        // A cold time may be slow just for being the first, so it counts only if no time is warm.
+        // A cold time might be slow only because it came first, so it counts only if no time is
+        // warm.
         let slowest = self.inputs.iter().max_by(|a, b| {
             let warm_is_greater = b.is_cold.cmp(&a.is_cold);
             warm_is_greater.then_with(|| a.nanoseconds.total_cmp(&b.nanoseconds))
         })?;
         Some(SizePoint {
-            n: self.inputs.iter().map(|input| input.sample.label.n).max()?,
-            shape: slowest.sample.label.shape,
+            n: self
+                .inputs
+                .iter()
+                .map(|input| input.generated.label.n)
+                .max()?,
+            shape: slowest.generated.label.shape,
             nanoseconds: slowest.nanoseconds,
             bytes: self.inputs.iter().filter_map(|input| input.bytes).max(),
         })
@@ -69,7 +76,7 @@ pub struct SolutionTimings {
     pub measurements: Measurements,
     /// How many of the worst shapes are tried at the next step. Zero means that the solution stops.
     active_shape_count: usize,
-    shapes_timed_at_last_step: Vec<usize>,
+    shapes_timed_at_latest_step: Vec<usize>,
     budget: Duration,
     spent: Duration,
 }
@@ -82,7 +89,7 @@ impl SolutionTimings {
             shapes_worst_first: (0..shape_count).collect(),
             measurements: Measurements::default(),
             active_shape_count: shape_count,
-            shapes_timed_at_last_step: Vec::new(),
+            shapes_timed_at_latest_step: Vec::new(),
             budget,
             spent: Duration::ZERO,
         }
@@ -100,21 +107,24 @@ impl SolutionTimings {
 
     /// Returns whether `step` is the latest step, and the solution was timed on `shape` there.
     pub fn has_timing(&self, step: SizeStep, shape: usize) -> bool {
-        self.is_last_step(step) && self.shapes_timed_at_last_step.contains(&shape)
+        self.is_latest_step(step) && self.shapes_timed_at_latest_step.contains(&shape)
     }
 
-    fn is_last_step(&self, step: SizeStep) -> bool {
+    fn is_latest_step(&self, step: SizeStep) -> bool {
         self.steps.last().is_some_and(|last| last.step == step)
     }
 
     /// Returns the largest n at which the solution has been timed, or 0.
     pub fn largest_n(&self) -> u64 {
         let inputs = self.steps.iter().flat_map(|step| &step.inputs);
-        inputs.map(|input| input.sample.label.n).max().unwrap_or(0)
+        inputs
+            .map(|input| input.generated.label.n)
+            .max()
+            .unwrap_or(0)
     }
 
-    /// Stores the timings of a step that took `cost` in all, and decides how many shapes to try at
-    /// the next step.
+    /// Stores the timings of a step whose total time was `cost`, and decides how many shapes to try
+    /// at the next step.
     pub fn finish_step(&mut self, step: SizeStep, inputs: Vec<TimedInput>, cost: Duration) {
         // The first step is not charged to the budget, because it includes starting the process.
         if let Some(previous) = self.steps.last() {
@@ -140,7 +150,7 @@ impl SolutionTimings {
         }
         match self.steps.pop_if(|last| last.step == step) {
             Some(same_step) => inputs.extend(same_step.inputs),
-            None => self.shapes_timed_at_last_step.clear(),
+            None => self.shapes_timed_at_latest_step.clear(),
         }
         inputs.sort_by(|a, b| b.nanoseconds.total_cmp(&a.nanoseconds));
 
@@ -153,9 +163,9 @@ impl SolutionTimings {
             }
         }
         self.shapes_worst_first = ranking;
-        self.shapes_timed_at_last_step.extend(timed_shapes);
+        self.shapes_timed_at_latest_step.extend(timed_shapes);
 
-        // A cold time may be slow just for being the first. So cold and warm inputs are limited
+        // A cold time might be slow only because it came first. So cold and warm inputs are limited
         // separately, and the cold ones cannot push out the warm ones.
         let (mut cold, mut warm): (Vec<_>, Vec<_>) =
             inputs.into_iter().partition(|input| input.is_cold);
@@ -165,14 +175,16 @@ impl SolutionTimings {
         self.steps.push(StepTimings { step, inputs });
     }
 
-    /// Reduces the timings to one point for each size. `top` is the step with the largest size.
-    pub fn into_measurements(self, top: SizeStep) -> Measurements {
+    /// Reduces the timings to one point for each size. `last_step` is the step with the largest
+    /// size.
+    pub fn into_measurements(self, last_step: SizeStep) -> Measurements {
         let mut points: Vec<_> = self
             .steps
             .iter()
             .filter_map(StepTimings::worst_point)
             .collect();
-        // The worst time is unknown at the size where the solution exceeded the time limit.
+        // The worst time is unknown at the size where the solution exceeded the time limit, so that
+        // size gets no point.
         if let Some(timeout) = &self.measurements.timeout {
             points.retain(|point| point.n != timeout.n);
         }
@@ -185,7 +197,7 @@ impl SolutionTimings {
         points.dedup_by_key(|point| point.n);
         Measurements {
             points,
-            has_reached_top: self.is_last_step(top),
+            has_reached_last_step: self.is_latest_step(last_step),
             ..self.measurements
         }
     }

@@ -1,8 +1,9 @@
 //! The options that follow `--` in a `cargo test` command.
 //!
 //! cargo passes the same options to every test target, so this target has to accept all the options
-//! of libtest, Rust's built-in test harness. libtest-mimic accepts only some of them, which is why
-//! they are parsed here. The doc comments on the fields are the text of `--help`.
+//! of libtest, Rust's built-in test harness. The libtest-mimic crate, which prints the results,
+//! accepts only some of those options, so they are parsed here. The doc comments on the fields are
+//! the text of `--help`.
 
 use std::ffi::OsString;
 use std::num::NonZero;

@@ -65,7 +65,8 @@ type PendingResults = Arc<OnceLock<Vec<TrialResult>>>;
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     let arguments = LibtestArguments::parse_or_exit(arguments);
     exit_on_panic();
-    // libtest-mimic overwrites any file. Emptying the log here first checks that it may do so.
+    // libtest-mimic would overwrite any file. This write empties the log first, and fails if the
+    // file is something other than an earlier log.
     if let Some(path) = &arguments.logfile
         && let Err(error) = TEST_LOG.write(path.as_ref(), b"")
     {
@@ -161,12 +162,14 @@ impl TestSession {
         for suite in &mut suites {
             self.add_trials(&builder, suite, &mut trials, &mut pending);
         }
+        // `--ignored` selects only the trials that cannot run, and `--bench` selects no trial.
         let needs_no_judging =
             self.arguments.list || self.arguments.ignored || self.arguments.bench;
         if needs_no_judging {
             return self.run_trials(trials);
         }
 
+        // The helper processes that run the solutions start now, to be ready after the builds.
         supervisor::start_early();
         let (judgements, exit_code) = thread::scope(|scope| {
             let printer = scope.spawn(|| self.run_trials(trials));
@@ -185,6 +188,7 @@ impl TestSession {
         let asks_for_exact_trials = self.selection.exact && !self.selection.filters.is_empty();
         if self.has_filter_for_errors() {
             // Such a filter matches no solution, so the file with the error has not been read yet.
+            // All problems are therefore read now, only to collect their errors.
             diagnostics = Diagnostics::default();
             workspace.discover(
                 &Selection::default(),
@@ -208,8 +212,9 @@ impl TestSession {
 
     /// Returns a failing trial for each error.
     ///
-    /// The errors come from files that the filters made verdikt read, so ordinary filters do not
-    /// remove them. Only `--skip`, or a filter that names errors, can do that.
+    /// The errors are in files that the selected trials need, so each is reported even if its own
+    /// name matches no filter. Only `--skip`, or a filter that contains `::error::`, can leave one
+    /// out.
     fn error_trials(&self, errors: &[Error]) -> Vec<Trial> {
         let mut selection = self.selection.clone();
         if !self.has_filter_for_errors() {
@@ -290,9 +295,11 @@ impl TestSession {
             threads: self.threads,
             isolate: is_turned_on("VERDIKT_ISOLATE"),
             run_all: is_turned_on("VERDIKT_RUN_ALL"),
+            // The answers and the printed text of cases that pass are not needed.
             transcribe: false,
         };
         judge(builder, suites, options, NO_PROGRESS, |index, judgement| {
+            // This stores the results, and wakes the trials that are waiting for them.
             pending[index]
                 .get_or_init(|| trials::from_judgement(judgement, &Invocation::CargoTest));
         })
@@ -319,7 +326,8 @@ impl TestSession {
     }
 }
 
-/// Returns `PROBLEM::error::FILE:LINE`. An error that belongs to no problem gets `workspace`.
+/// Returns `PROBLEM::error::FILE:LINE`. For an error that belongs to no problem, PROBLEM is
+/// `workspace`.
 fn error_trial_name(error: &Error) -> String {
     let location = error.location().unwrap_or_default();
     // The problem is the second part of a path such as cases/two-sum/examples.json.

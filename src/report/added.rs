@@ -1,6 +1,9 @@
 //! The report of `verdikt add`: which cases were stored, and what was read from the statement.
 //!
 //! `verdikt new` prints the same report when its file has examples in it.
+//!
+//! A *rule* is anything that the statement requires, such as a constraint or a time limit.
+//! `rules.reading` holds all the rules that were read from the statement.
 
 use serde_json::{Value as Json, json};
 
@@ -15,7 +18,8 @@ const MAX_CASE_LIST_CHARS: usize = 300;
 const MAX_LISTED_RULES: usize = 40;
 const MAX_RULE_CHARS: usize = 200;
 
-/// Renders the report for the terminal. The caller must escape the text before it is printed.
+/// Renders the report for the terminal. The caller must pass the text through `terminal_safe`
+/// before printing it, because it quotes the user's files.
 pub fn render_text(added: &AddOutcome) -> String {
     let mut text = describe_cases(&added.stored, &added.problem);
     text += &describe_rules(&added.rules);
@@ -58,7 +62,7 @@ fn describe_cases(stored: &StoredExamples, problem: &Problem) -> String {
     text
 }
 
-/// Counts the examples that were skipped, and names the stored cases that have the same inputs.
+/// Counts the examples that were skipped, and lists the stored cases that have the same inputs.
 fn describe_duplicates(duplicates: &[DuplicateExample]) -> String {
     let originals: Vec<&str> = duplicates
         .iter()
@@ -136,6 +140,7 @@ fn describe_answer_rules(rules: &StoredRules) -> String {
     if answers.are_several {
         text += "several answers can be right, so the problem needs a checker\n";
     }
+    // The key `output` in problem.json says that the answer is left in an argument.
     if rules.added.contains(&"output") {
         text += "the answer is the list argument after the call, cut to the returned length\n";
     }

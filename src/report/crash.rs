@@ -7,7 +7,8 @@ use crate::words::{count, shorten};
 const MAX_FRAMES: usize = 16;
 const MAX_CODE_CHARS: usize = 80;
 
-/// Renders the `at` and `hint` fields of a crash. A field with nothing to show is left out.
+/// Renders the `at` and `hint` fields of a crash. A field is a label with a text beside it. A field
+/// with nothing to show is left out.
 pub fn render_fields(trace: &Trace) -> String {
     let mut text = String::new();
     if !trace.frames.is_empty() {

@@ -26,7 +26,7 @@ pub fn render(mismatch: &Mismatch) -> String {
     let mut expected_index = 0;
     let mut actual_index = 0;
     for change in diff::slice(expected, actual) {
-        // A line that both answers have gets its number in the expected one.
+        // A line that both answers have is shown with its line number in the expected answer.
         let (sign, style, index, content) = match change {
             diff::Result::Both(line, _) => (' ', DIM, expected_index, line),
             diff::Result::Left(line) => ('-', GREEN, expected_index, line),
@@ -50,7 +50,7 @@ pub fn render(mismatch: &Mismatch) -> String {
     let more_expected = mismatch.expected.lines_after;
     let more_actual = mismatch.actual.lines_after;
     if more_expected > 0 || more_actual > 0 {
-        let line = format!("  … then {more_expected} more expected, {more_actual} more actual");
+        let line = format!("  … lines not shown: {more_expected} expected, {more_actual} actual");
         text += &paint(DIM, line);
         text.push('\n');
     }

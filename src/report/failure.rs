@@ -10,9 +10,10 @@
 //!
 //! There are three kinds of report: for a failed case, for a compile error, and for an unmet
 //! *expectation*. An expectation is an `expect` comment in a solution that is wrong on purpose. It
-//! names the verdict or the score that the solution should get.
+//! states the verdict or the score that the solution should get.
 //!
-//! Most functions take a [`Judgement`], which holds the results of one solution on all its cases.
+//! Each labelled part of a report, such as `input` or `why`, is called a *field*. Most functions
+//! take a [`Judgement`], which holds the results of one solution on all its cases.
 
 use super::fields::{field, first_and_last_lines, first_lines, painted_field};
 use super::invocation::Invocation;
@@ -46,7 +47,7 @@ const MAX_CASE_LIST_CHARS: usize = 200;
 /// Returns the reports of all that went wrong with one solution.
 ///
 /// The first `max_reports` failures get a full report, and so does the first failure with each
-/// verdict. A last line names the other failed cases.
+/// verdict. A last line lists the other failed cases.
 pub fn solution_reports(
     judgement: &Judgement,
     max_reports: usize,
@@ -115,8 +116,8 @@ fn heading(verdict_code: &str, name: &str) -> String {
     format!("{} {}\n", paint(BOLD_RED, verdict_code), paint(BOLD, name))
 }
 
-/// Renders the input of the case. If the input holds several tests and the wrong one is known,
-/// only that test is shown.
+/// Renders the input of the case. One input can hold several sub-tests, as when its first line is
+/// their number. If it is known which sub-test failed, only that one is shown.
 fn failing_input(suite: &Suite, case: &Case, failure: &Failure) -> String {
     let data = match suite.load(case) {
         Ok(data) => data,
@@ -141,11 +142,11 @@ pub fn explain(failure: &Failure) -> String {
     }
     match &failure.cause {
         FailureCause::WrongAnswer(mismatch) => text += &explain_wrong_answer(mismatch),
-        FailureCause::NoAnswer(no_answer) => {
-            let reason = first_lines(&no_answer.reason, MAX_REASON_LINES, MAX_REASON_LINE_CHARS);
+        FailureCause::NoAnswer(run_failure) => {
+            let reason = first_lines(&run_failure.reason, MAX_REASON_LINES, MAX_REASON_LINE_CHARS);
             text += &field("why", reason);
-            text += &crash::render_fields(&no_answer.trace);
-            if no_answer.is_overflow() {
+            text += &crash::render_fields(&run_failure.trace);
+            if run_failure.is_overflow() {
                 text += &field("hint", OVERFLOW_HINT);
             }
         }
@@ -186,8 +187,8 @@ fn printed_fields(failure: &Failure) -> String {
     if let Some(dialogue) = &failure.dialogue {
         text += &printed_field("dialogue", &dialogue.lines);
     }
-    if let FailureCause::NoAnswer(no_answer) = &failure.cause {
-        text += &printed_field("output", &no_answer.output);
+    if let FailureCause::NoAnswer(run_failure) = &failure.cause {
+        text += &printed_field("output", &run_failure.output);
     }
     text + &printed_field("printed", &failure.printed)
 }

@@ -29,7 +29,8 @@ pub fn field(label: &str, text: impl Display) -> String {
     painted_field(label, &terminal_safe(text))
 }
 
-/// Renders a field whose text has colours. The caller must have escaped the text already.
+/// Renders a field whose text has colours. The caller must already have escaped any control
+/// characters that come from the user's files.
 pub fn painted_field(label: &str, painted: &str) -> String {
     let label = paint(DIM, format_args!("{label:LABEL_WIDTH$}"));
     let indented = indent(painted, TEXT_COLUMN);

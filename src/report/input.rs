@@ -10,7 +10,7 @@ use crate::model::Value;
 use crate::problem::Interface;
 use crate::words::indent;
 
-/// A program's input is cut by lines, and gets one line for this many characters of `max_chars`.
+/// The input of a stdin/stdout program is cut to `max_chars / CHARS_PER_LINE` lines.
 const CHARS_PER_LINE: usize = 20;
 const MAX_LINE_CHARS: usize = 100;
 

@@ -34,6 +34,7 @@ impl Invocation {
 
     /// Returns the command line that judges the solution again on all of its cases.
     pub fn rerun_solution(&self, judgement: &Judgement) -> String {
+        // With an empty case, the filter is `problem::solution::`.
         self.test_command(judgement, &[], &judgement.trial_name(""))
     }
 

@@ -1,10 +1,10 @@
 //! Test results as JUnit XML, the format that CI services read.
 //!
-//! Each solution is a `<testsuite>`, and each of its trials is a `<testcase>`. One more suite holds
-//! the errors in the workspace's files.
+//! Each solution is a `<testsuite>`, and each of its trials is a `<testcase>`. A trial is one
+//! solution on one case. One more suite holds the errors in the workspace's files.
 //!
 //! The XML is written with maud, which the HTML pages need anyway. The quick-junit crate would add
-//! a dozen crates to a first build.
+//! a dozen crates, and make a first build slower.
 
 use maud::{Markup, PreEscaped, html};
 

@@ -8,7 +8,8 @@
 //! removes them from text that goes into JSON or XML.
 //!
 //! Solutions and case files can hold escape codes too. All such text must therefore pass through
-//! [`style::safe`] before it is printed. [`style::paint`] and [`fields::field`] do that for you.
+//! [`crate::words::terminal_safe`] before it is printed. [`style::paint`] and [`fields::field`] do
+//! that for you.
 
 pub mod added;
 pub mod answers;

@@ -1,5 +1,5 @@
 //! The report of `verdikt new`: the files that were written, the problem's signature, and the
-//! command to run next. The caller must escape the text before it is printed.
+//! command to run next. The caller must pass the text through `terminal_safe` before printing it.
 
 use std::path::PathBuf;
 
@@ -43,7 +43,8 @@ impl ImportedProblem {
         text
     }
 
-    /// Names the files that were written last, and counts any earlier ones.
+    /// Lists the files that were written. If there are many, only the last few are listed, and the
+    /// others are counted.
     fn describe_written_files(&self) -> String {
         if self.written_files.is_empty() {
             return "wrote no solution, because none is new\n".to_owned();
@@ -51,7 +52,10 @@ impl ImportedProblem {
         let mut text = String::new();
         let unlisted = self.written_files.len().saturating_sub(MAX_LISTED_FILES);
         if unlisted > 0 {
-            text += &format!("wrote {}, and also these:\n", count(unlisted, "file"));
+            text += &format!(
+                "wrote {} (not listed here), and also:\n",
+                count(unlisted, "file")
+            );
         }
         for path in &self.written_files[unlisted..] {
             text += &format!("wrote {}", path.display());
@@ -126,7 +130,8 @@ pub fn render_summary(problems: &[ImportedProblem], total: usize) -> String {
         Column::right("new examples"),
     ];
     let rows = problems.iter().map(ImportedProblem::summary_row).collect();
-    // The caller escapes this text, which would turn colour codes into visible characters.
+    // The colours are removed, because the caller's `terminal_safe` would turn their codes into
+    // visible characters.
     let mut text = strip_styles(&table::render(&columns, rows));
 
     let new = problems.iter().filter(|problem| problem.is_new).count();

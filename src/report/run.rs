@@ -1,6 +1,7 @@
 //! The report of `verdikt run`: all that one solution did with one input.
 //!
-//! Unlike the report of a failed test, this one shows the whole answer and all that was printed.
+//! Unlike the report of a failed case in `verdikt test`, this one shows the whole answer and all
+//! that was printed.
 
 use serde_json::{Value as Json, json};
 
@@ -76,7 +77,7 @@ fn heading(judgement: &Judgement, case: &Case, outcome: &Outcome) -> String {
     }
 }
 
-/// Renders all that the solution wrote, and its answer.
+/// Renders the transcript, which is all that the solution wrote, and its answer.
 fn transcript_fields(
     interface: &Interface,
     input: &[Value],
@@ -88,17 +89,19 @@ fn transcript_fields(
         text += &printed_field("dialogue", &dialogue.lines);
     }
     text += &printed_field("printed", &transcript.printed);
-    if let Some(no_answer) = outcome.run_failure() {
-        text += &printed_field("output", &no_answer.output);
+    if let Some(run_failure) = outcome.run_failure() {
+        text += &printed_field("output", &run_failure.output);
     }
 
     let Some(answer) = &transcript.answer else {
         return text;
     };
-    if transcript.dialogue.is_some() && answer.as_bytes().is_empty() {
+    // The output of an interactive solution is already shown, in the dialogue.
+    let is_interactive = transcript.dialogue.is_some();
+    if is_interactive && answer.as_bytes().is_empty() {
         return text;
     }
-    // The explanation of a wrong answer draws the tree itself, under the expected tree.
+    // The explanation of a wrong answer already draws the tree, so it is not drawn here too.
     let draw_tree = match outcome.mismatch() {
         Some(_) => DrawTree::No,
         None => DrawTree::Yes,
@@ -157,11 +160,11 @@ pub fn to_json(judgement: &Judgement) -> Json {
     let Some((case, outcome)) = judgement.outcomes().next() else {
         return body;
     };
-    if let Some(no_answer) = outcome.run_failure()
-        && no_answer.output.total_bytes() > 0
+    if let Some(run_failure) = outcome.run_failure()
+        && run_failure.output.total_bytes() > 0
     {
         // A program that did not finish has no answer, so its unfinished output is given instead.
-        body["answer"] = json!(Value::text(no_answer.output.text()));
+        body["answer"] = json!(Value::text(run_failure.output.text()));
     }
     if let Some(transcript) = &outcome.transcript {
         body["printed"] = json!(transcript.printed.text());

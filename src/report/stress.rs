@@ -2,7 +2,8 @@
 //!
 //! `stress` runs several solutions on generated inputs, and looks for a *counterexample*: an input
 //! on which a solution fails or the solutions disagree. An [`Attempt`] is one input together with
-//! each solution's reply. It refers to a solution by its index in the list `solutions`.
+//! each solution's reply. It refers to a solution, which it calls a *member*, by its index in the
+//! list `solutions`. To *shrink* a counterexample is to make it smaller while it still fails.
 //!
 //! ```text
 //! brute.rs and fast.rs disagree
@@ -60,7 +61,7 @@ pub fn render_finding(finding: &Finding, search: &Search) -> String {
         }
         Finding::Counterexample {
             attempt,
-            original_size: first_size,
+            original_size,
             caveat,
         } => {
             let mut text = paint(BOLD_RED, attempt.headline(solutions)) + "\n";
@@ -69,7 +70,7 @@ pub fn render_finding(finding: &Finding, search: &Search) -> String {
                 text += &size_field(attempt, search);
             }
             text += &details(attempt, solutions);
-            text += &shrinking_fields(attempt, *first_size, *caveat);
+            text += &shrinking_fields(attempt, *original_size, *caveat);
             text += &advice_fields(attempt, search);
             text
         }
@@ -135,9 +136,9 @@ fn answer_cell(reply: &Reply, suite: &Suite) -> String {
         }
         // An interactive solution has no answer to show. The interactor has accepted it.
         Ok(_) => paint(GREEN, Verdict::Accepted),
-        Err(no_answer) => {
-            let reason = no_answer.reason.lines().next().unwrap_or_default();
-            paint(RED, format!("{}: {reason}", no_answer.verdict))
+        Err(run_failure) => {
+            let reason = run_failure.reason.lines().next().unwrap_or_default();
+            paint(RED, format!("{}: {reason}", run_failure.verdict))
         }
     }
 }
@@ -162,21 +163,26 @@ fn size_field(attempt: &Attempt, search: &Search) -> String {
 
 /// Renders where the solutions crashed, where their answers differ, and what they printed.
 pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
-    let no_answers: Vec<&RunFailure> = attempt.replies.iter().filter_map(Reply::fault).collect();
+    let run_failures: Vec<&RunFailure> = attempt.replies.iter().filter_map(Reply::fault).collect();
     let mut text = String::new();
-    for no_answer in &no_answers {
-        text += &crash::render_fields(&no_answer.trace);
+    for run_failure in &run_failures {
+        text += &crash::render_fields(&run_failure.trace);
     }
     text += &disagreement_fields(attempt, solutions);
     for (index, reply) in attempt.by_member() {
         text += &reply_fields(attempt, &solutions[index].id, reply);
     }
-    if no_answers.iter().any(|no_answer| no_answer.is_overflow()) {
+    if run_failures
+        .iter()
+        .any(|run_failure| run_failure.is_overflow())
+    {
         text += &field("hint", OVERFLOW_HINT);
     }
     text
 }
 
+/// Renders where two answers first differ, unless they are short enough to compare by eye, and any
+/// hint about the difference.
 fn disagreement_fields(attempt: &Attempt, solutions: &[&Solution]) -> String {
     let mut text = String::new();
     let Some(SearchFailure::Disagreement { first: trusted, .. }) = &attempt.failure else {
@@ -211,8 +217,8 @@ fn reply_fields(attempt: &Attempt, solution: &str, reply: &Reply) -> String {
         let lines = first_and_last_lines(&dialogue.lines);
         text += &field("dialogue", format!("with {solution}:\n{lines}"));
     }
-    if let Some(no_answer) = reply.fault() {
-        text += &printed_field("output", solution, &no_answer.output);
+    if let Some(run_failure) = reply.fault() {
+        text += &printed_field("output", solution, &run_failure.output);
     }
     text + &printed_field("printed", solution, &reply.printed)
 }
@@ -275,9 +281,7 @@ fn advice_fields(attempt: &Attempt, search: &Search) -> String {
 /// answered, or `None` if something else went wrong.
 fn likely_brute_force(attempt: &Attempt) -> Option<usize> {
     let Some(SearchFailure::RunFailed {
-        member: index,
-        verdict,
-        ..
+        member, verdict, ..
     }) = attempt.failure
     else {
         return None;
@@ -285,7 +289,7 @@ fn likely_brute_force(attempt: &Attempt) -> Option<usize> {
     let is_answered = attempt.replies.iter().any(|reply| reply.answer().is_ok());
     let is_large = Value::size_of_all(&attempt.input) > MAX_TINY_INPUT_SIZE;
     if verdict == Verdict::TimeLimit && is_answered && is_large {
-        Some(index)
+        Some(member)
     } else {
         None
     }
@@ -302,7 +306,7 @@ pub fn validity_caveat(suite: &Suite) -> Option<String> {
     }
     if suite.allows_any_input() {
         return Some(format!(
-            "this problem has no constraints, so its statement may not allow this input;\n\
+            "this problem has no constraints, so its statement might not allow this input;\n\
              `verdikt add {}` reads the constraints from a pasted statement",
             shell_quote(&suite.problem.name)
         ));
@@ -380,10 +384,10 @@ pub fn attempt_to_json(
 fn reply_to_json(reply: &Reply) -> Json {
     match reply.answer() {
         Ok(answer) => json!(answer),
-        Err(no_answer) => {
-            let frames = crash::render_frames(&no_answer.trace);
-            let message = format!("{}\n{frames}", no_answer.reason);
-            json!({"verdict": no_answer.verdict.code(), "message": message.trim_end()})
+        Err(run_failure) => {
+            let frames = crash::render_frames(&run_failure.trace);
+            let message = format!("{}\n{frames}", run_failure.reason);
+            json!({"verdict": run_failure.verdict.code(), "message": message.trim_end()})
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Colours for the terminal, and the escaping of text that comes from the user's files.
 //!
-//! A solution can print an escape code that clears the screen or hides a verdict. [`safe`] turns
-//! such codes into visible text, so the only codes that reach the terminal are those of [`paint`].
+//! A solution can print an escape code that clears the screen or hides a verdict. [`terminal_safe`]
+//! turns such codes into visible text, so the only codes that reach the terminal are those of
+//! [`paint`].
 
 use std::fmt::Display;
 
@@ -17,7 +18,7 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
-/// Makes the text [`safe`], and wraps it in the escape codes of the style.
+/// Passes the text through [`terminal_safe`], and wraps it in the escape codes of the style.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", terminal_safe(text))
 }

@@ -90,8 +90,8 @@ fn count_verdict(judgement: &Judgement, verdict: Verdict) -> usize {
         .count()
 }
 
-/// Names the slowest of the cases that passed with little time to spare. Returns `None` if there
-/// is no such case.
+/// Returns a warning about the slowest of the cases that passed but took over half the time limit.
+/// Returns `None` if there is no such case.
 fn near_limit_warning(judgement: &Judgement) -> Option<String> {
     let near_limit: Vec<_> = judgement
         .outcomes()
@@ -143,8 +143,9 @@ pub fn verdict_summary(judgement: &Judgement) -> String {
     }
 }
 
-/// Says whether a solution that is marked `expect` failed as it should. Returns `None` for any
-/// other solution, and where a count of the verdicts says more.
+/// Says whether a solution that is marked `expect`, and so is wrong on purpose, failed as it
+/// should. Returns `None` for any other solution. It also returns `None` if the solution failed in
+/// another way or was not fully judged, because a count of its verdicts is then more useful.
 fn expectation_summary(judgement: &Judgement) -> Option<String> {
     let (expected, result) = judgement.expectation()?;
     match result {
@@ -192,7 +193,8 @@ fn score_row(judgement: &Judgement, max_score: Points) -> Option<Vec<String>> {
     Some(row)
 }
 
-/// Renders the last line of a run: how many trials passed, failed and were skipped.
+/// Renders the last line of a run: how many trials passed, failed and were skipped. A trial is one
+/// solution on one case.
 pub fn totals_line(judgements: &[Judgement], error_count: usize) -> String {
     let mut totals = TrialCounts::default();
     for judgement in judgements {

@@ -40,8 +40,9 @@ impl<'a> Column<'a> {
 
 /// Renders the headings and the rows.
 ///
-/// The caller must have escaped the cells, which may have colours. A row may have fewer cells than
-/// there are columns. A column with no heading and no text is left out.
+/// The cells can have colours, so the caller must already have escaped any other control characters
+/// in them. A row may have fewer cells than there are columns. A column with no heading and no text
+/// is left out.
 pub fn render(columns: &[Column], mut rows: Vec<Vec<String>>) -> String {
     let headings = columns.iter().map(|column| paint(DIM, column.heading));
     rows.insert(0, headings.collect());
@@ -72,7 +73,8 @@ fn pad(cell: &str, column_width: usize, alignment: Alignment) -> String {
     let cell_width = visible_width(cell);
     let padding = " ".repeat(column_width - cell_width);
     if cell_width == 0 {
-        // The cell may still hold colour codes, and they would stop the line from being trimmed.
+        // The cell may still hold colour codes, and they would stop the line from being trimmed. So
+        // only the padding is returned.
         return padding;
     }
     match alignment {

@@ -18,7 +18,7 @@ const MAX_LEVELS: usize = 12;
 /// Each node takes at least two columns: its label, and a space.
 const MAX_NODES: usize = MAX_COLUMNS / 2;
 
-// Nodes are known by their indices, and so are the two links of a node.
+// A node is identified by its index. Its two links, which lead to its children, have indices too.
 const ROOT: usize = 0;
 const LEFT_LINK: usize = 0;
 const RIGHT_LINK: usize = 1;

@@ -54,7 +54,7 @@ impl TrialStatus {
     }
 }
 
-/// Returns the trials of one solution, in the order in which their names are listed.
+/// Returns the trials of one solution, in the order of `Suite::trial_names`.
 pub fn from_judgement(judgement: &Judgement, invocation: &Invocation) -> Vec<TrialResult> {
     let has_expectation = judgement.entry.solution.expects.is_some();
     let names = judgement.suite.trial_names(judgement.entry);
@@ -129,7 +129,8 @@ fn case_status(judgement: &Judgement, index: usize, invocation: &Invocation) -> 
     let results = match &judgement.results {
         Ok(results) => results,
         Err(BuildError::Unavailable(reason)) => return TrialStatus::skipped(reason),
-        // Only the first trial reports a failed build. Hundreds of copies would bury the report.
+        // Only the first trial reports a failed build. The others are skipped, so that the same
+        // error is not printed hundreds of times.
         Err(_) if index > 0 => {
             return TrialStatus::skipped("not built; this solution's first trial says why");
         }

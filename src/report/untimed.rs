@@ -29,7 +29,8 @@ pub fn render_failures(solutions: &[UntimedSolution], invocation: &Invocation) -
 /// but was skipped or met an error.
 fn failure_report(untimed: &UntimedSolution, invocation: &Invocation) -> Option<String> {
     let Some((case, outcome)) = &untimed.failure_while_timed else {
-        let reports = failure::solution_reports(&untimed.judgement, 1, invocation);
+        let max_reports = 1;
+        let reports = failure::solution_reports(&untimed.judgement, max_reports, invocation);
         return reports.into_iter().next();
     };
     let report = failure::case_report(&untimed.judgement, case, outcome, invocation);

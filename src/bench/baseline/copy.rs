@@ -25,13 +25,14 @@ pub struct FolderCopy {
 }
 
 impl FolderCopy {
-    /// Plans a copy that has room for all of `paths`, without copying anything yet. The original
-    /// folder is `root`, or the nearest folder above `root` that none of the paths leads out of.
+    /// Chooses the folder to copy from, without copying anything yet. That folder is `root`, the
+    /// workspace's root. If any of `paths` leads out of `root`, it is instead the nearest folder
+    /// above `root` that all of the paths stay inside.
     pub fn new(root: &Path, paths: &[&PathBuf], destination: PathBuf) -> Self {
         let mut original = root.to_owned();
         for path in paths {
-            for place in places_visited(root, path) {
-                while !place.starts_with(&original) {
+            for location in locations_visited(root, path) {
+                while !location.starts_with(&original) {
                     original.pop();
                 }
             }
@@ -52,14 +53,15 @@ impl FolderCopy {
 
     pub fn copy_file(&self, file: &Path) -> Result<()> {
         let target = self.create_folders_for(file)?;
-        // Two paths may lead to the same file, and its first copy may be read-only.
+        // Two paths may lead to the same file. Its first copy might be read-only, so copying it a
+        // second time could fail.
         if !target.exists() {
             fs::copy(file, &target).map_err(Error::io(file, "copy this file to the baseline"))?;
         }
         Ok(())
     }
 
-    /// Writes `text` to the place where the copy of `file` belongs.
+    /// Writes `text` to the path where the copy of `file` belongs.
     pub fn write_file(&self, file: &Path, text: &str) -> Result<()> {
         write::replace(&self.create_folders_for(file)?, text.as_bytes())
     }
@@ -79,16 +81,16 @@ impl FolderCopy {
     }
 }
 
-/// Returns the place that `path` ends at. If the path starts with `root`, the result also has every
-/// folder that the path passes through from there on. For `ROOT/../lib/dsu.h`, those are `ROOT`,
-/// the parent of `ROOT`, and `lib`.
-fn places_visited(root: &Path, path: &Path) -> Vec<PathBuf> {
+/// Returns the file or folder that `path` leads to. If the path starts with `root`, the result also
+/// has every folder that the path passes through from there on. For `ROOT/../lib/dsu.h`, those
+/// folders are `ROOT`, the parent of `ROOT`, and `lib`.
+fn locations_visited(root: &Path, path: &Path) -> Vec<PathBuf> {
     let prefixes = path
         .ancestors()
         .take_while(|prefix| prefix.starts_with(root));
-    let mut places: Vec<PathBuf> = prefixes.map(normalize).collect();
-    places.push(normalize(path));
-    places
+    let mut locations: Vec<PathBuf> = prefixes.map(normalize).collect();
+    locations.push(normalize(path));
+    locations
 }
 
 /// Resolves each `..` in a path. It does not follow symbolic links, because a copy has none.

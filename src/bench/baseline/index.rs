@@ -1,8 +1,18 @@
 //! Reads and writes `baseline.json`, the index of the solutions that a baseline has for one
 //! problem.
 //!
-//! A baseline holds numbered copies of the user's files. The index says which copy each solution is
-//! in. Users keep these files, so the names of the fields here must not change.
+//! A baseline is a saved version of the solutions, against which later versions are timed. Each
+//! save copies the user's files into a new folder, whose name is a number. The index says which of
+//! these copies holds each solution:
+//!
+//! ```text
+//! .verdikt/baselines/before/two-sum/
+//!     baseline.json                 the index: a.rs is in copy 1, and b.rs is in copy 2
+//!     1/solutions/two-sum/a.rs
+//!     2/solutions/two-sum/b.rs
+//! ```
+//!
+//! Users keep their baselines when they upgrade verdikt, so the JSON keys must not change.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,20 +30,25 @@ const FILE_NAME: &str = "baseline.json";
 /// The contents of `baseline.json`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct BaselineIndex {
-    /// The saved solutions, by id.
+    /// The saved solutions, by their ids, such as `a.rs`.
     pub solutions: BTreeMap<String, IndexEntry>,
 }
 
 /// Where one solution is saved.
 #[derive(Serialize, Deserialize)]
 pub struct IndexEntry {
-    /// The path from the index's folder to the copy of the workspace's root. It is the copy's
-    /// number, such as `1`. If the copy also has files from above the root, the path is longer,
-    /// such as `1/contest`.
+    /// The folder that holds the copy of the workspace, relative to the index's folder. It is
+    /// usually just the copy's number, such as `1`.
+    ///
+    /// Suppose that the workspace is `/home/me/contest`, and that a solution includes
+    /// `../lib/dsu.h` from outside it. The copy then has `1/lib` beside `1/contest`, and this path
+    /// is `1/contest`.
     pub root: PathBuf,
     /// The files that the solution reads by absolute paths, each with its [`hash_file`] at the time
-    /// of the save. The saved code reads the same files as the current code.
-    pub shared: BTreeMap<PathBuf, String>,
+    /// of the save. The saved code reads the originals of these files, not copies, so an edit to
+    /// one of them would change the saved solution too. The hashes detect such an edit.
+    #[serde(rename = "shared")]
+    pub absolute_path_files: BTreeMap<PathBuf, String>,
 }
 
 impl BaselineIndex {

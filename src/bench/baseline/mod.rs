@@ -1,7 +1,8 @@
 //! Saves solutions as they are now, so that later versions can be timed against them.
 //!
-//! Stored times would drift with the machine. So a baseline stores code, together with the files
-//! that the code was built from, and the old code is timed again beside the new code.
+//! Such a saved version is called a *baseline*. A machine's speed varies, so a stored time could
+//! not be compared with a new time. A baseline therefore stores code, together with the files that
+//! the code was built from, and the old code is timed again beside the new code.
 //!
 //! # Files
 //!
@@ -19,7 +20,7 @@
 //!
 //! # Invariants
 //!
-//! - A copy never changes once the index names it, and the index is replaced in one step. So a
+//! - A copy never changes once the index refers to it, and the index is replaced in one step. So a
 //!   solution is never built from the files of two different saves.
 //! - A solution is in the index only if it was built and run from its copy when it was saved.
 
@@ -101,7 +102,7 @@ impl Baseline {
             }
         }
         let mut message = format!(
-            "the baseline `{}` has none of the selected solutions; save it with --save-baseline",
+            "the baseline `{}` has none of the selected solutions; save them with --save-baseline",
             self.name
         );
         if !other_names.is_empty() {
@@ -135,7 +136,7 @@ impl ProblemBaseline<'_> {
         let id = self.baseline.saved_id(&solution.id);
         let index = BaselineIndex::read(self.workspace, &self.folder)?;
         let source = if let Some(entry) = index.solutions.get(&solution.id) {
-            require_shared_files_unchanged(&id, entry)?;
+            require_unsaved_files_unchanged(&id, entry)?;
             let (builder, mut source) = self.open_copy(&entry.root, &solution.source.path)?;
             // From now on this source is built with the copy's files and `verdikt.toml`.
             source.language = builder.into_baseline_language(source.language);
@@ -191,15 +192,16 @@ impl ProblemBaseline<'_> {
             text: text::read(&path, &path)?.text,
             ..solution.source.clone()
         };
-        // A source that can import files must be built in the saved folder, to find the saved
-        // files. Any other source keeps its original path, so that its cached build is reused.
+        // A source in a language that can import files must be built in the saved folder, to find
+        // the saved files. Any other source keeps its original path, so that its cached build is
+        // reused.
         if !source.language.info().import_extensions.is_empty() {
             source.path = path;
         }
 
         // A build error is ignored here. It is reported when the solution is judged.
-        let job = BuildRequest::for_judging(&source, &self.suite.problem);
-        let mut unsaved_files = self.builder.files_read(&job).unwrap_or_default();
+        let request = BuildRequest::for_judging(&source, &self.suite.problem);
+        let mut unsaved_files = self.builder.files_read(&request).unwrap_or_default();
         unsaved_files.retain(|file| !file.starts_with(&folder));
         if !unsaved_files.is_empty() {
             let message = format!(
@@ -227,8 +229,8 @@ impl ProblemBaseline<'_> {
 }
 
 /// Fails if a file that the saved solution reads from outside its copy has changed since the save.
-fn require_shared_files_unchanged(saved_id: &str, entry: &IndexEntry) -> Result<()> {
-    for (path, saved_hash) in &entry.shared {
+fn require_unsaved_files_unchanged(saved_id: &str, entry: &IndexEntry) -> Result<()> {
+    for (path, saved_hash) in &entry.absolute_path_files {
         if hash_file(path) != *saved_hash {
             let message = format!(
                 "{saved_id} is not timed: it reads this file by an absolute path, and the file \

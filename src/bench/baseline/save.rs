@@ -131,7 +131,8 @@ impl ProblemBaseline<'_> {
         for file in &files {
             copy.copy_file(file)?;
         }
-        // Every library folder that `verdikt.toml` names must exist, and git drops an empty folder.
+        // Every library folder that is listed in `verdikt.toml` must exist in the copy. git does
+        // not store an empty folder, so each one gets a placeholder file.
         for folder in &library_folders {
             copy.write_file(&folder.join(".gitkeep"), "")?;
         }
@@ -155,11 +156,12 @@ impl ProblemBaseline<'_> {
                 self.builder
                     .files_used(&BuildRequest::for_judging(source, &self.suite.problem))?,
             );
-            // A script may compute the name of a module when it runs, so every module that it could
-            // import is copied.
-            let facts = source.language.info();
-            let imports_scripts = facts.import_extensions.contains(&facts.extensions[0]);
-            if imports_scripts {
+            // A script, such as a Python file, can compute the name of a module while it runs. So
+            // every module that it could import is copied.
+            let language = source.language.info();
+            let can_import_source_files =
+                language.import_extensions.contains(&language.extensions[0]);
+            if can_import_source_files {
                 for path in self.workspace.possible_imports(source) {
                     files.insert(self.workspace.path(path));
                 }
@@ -169,7 +171,8 @@ impl ProblemBaseline<'_> {
     }
 
     /// Checks that `solution` works from the copy, and returns its entry for the index. It warns
-    /// about any file that the solution still reads from outside the copy.
+    /// about any file that the solution still reads from outside the copy. `root` is the copy's
+    /// [`IndexEntry::root`].
     fn make_entry(
         &self,
         solution: &Solution,
@@ -179,30 +182,30 @@ impl ProblemBaseline<'_> {
     ) -> Result<IndexEntry> {
         let source_path = &solution.source.path;
         let (copy_builder, source) = self.open_copy(root, source_path)?;
-        let mut shared_files = self
+        let mut absolute_path_files = self
             .build_and_run_copy(copy_builder, source)
             .map_err(|error| not_saved_error(source_path, error))?;
         let copy_folder = copy
             .destination
             .canonicalize()
             .map_err(Error::io(&copy.destination, "open this folder"))?;
-        shared_files.retain(|file| !normalize(file).starts_with(&copy_folder));
+        absolute_path_files.retain(|file| !normalize(file).starts_with(&copy_folder));
 
-        if !shared_files.is_empty() {
+        if !absolute_path_files.is_empty() {
             let message = format!(
-                "the baseline cannot keep {}, because this solution uses an absolute path; the \
-                 saved solution will not be timed after such a file changes; use a relative path, \
-                 and save the baseline again",
-                self.list_files(&shared_files),
+                "the baseline cannot keep a copy of {}, which this solution reads by an absolute \
+                 path; if such a file changes, the saved solution can no longer be timed; \
+                 use a relative path, and save the baseline again",
+                self.list_files(&absolute_path_files),
             );
             diagnostics.warnings.push(Error::at(source_path, message));
         }
-        let hashes = shared_files
+        let hashes = absolute_path_files
             .iter()
             .map(|file| (normalize(file), hash_file(file)));
         Ok(IndexEntry {
             root: root.to_owned(),
-            shared: hashes.collect(),
+            absolute_path_files: hashes.collect(),
         })
     }
 
@@ -229,6 +232,7 @@ impl ProblemBaseline<'_> {
             && failure.verdict == Verdict::RuntimeError
         {
             let output = format!("{}\n{}", failure.reason, reply.printed.text());
+            // The caller reports a crash in the same way as a compile error.
             return Err(BuildError::Compile(output));
         }
         Ok(files)
@@ -244,7 +248,14 @@ impl ProblemBaseline<'_> {
 
     /// Returns the names of the folders in `folder`, which is relative to the workspace's root.
     fn subfolder_names(&self, folder: &Path) -> Vec<String> {
-        let entries = files::walk(self.workspace.root(), folder, 1, &mut Vec::new());
+        let max_depth = 1;
+        let mut ignored_errors = Vec::new();
+        let entries = files::walk(
+            self.workspace.root(),
+            folder,
+            max_depth,
+            &mut ignored_errors,
+        );
         let folders = entries.iter().filter(|entry| entry.is_folder);
         folders
             .map(|entry| file_name_of(&entry.path).to_owned())

@@ -13,7 +13,8 @@
 //!    rounds it runs only its slowest case.
 //! 2. **Measuring.** The solutions move to one core, because cores differ in speed from moment to
 //!    moment. They take turns on each case, in a new random order each time, until the round's time
-//!    is used up. A case's time in the round is the mean of the middle half of its turns.
+//!    is used up. A solution's time on a case is the mean of its turns, without the quickest
+//!    quarter and the slowest quarter.
 //!
 //! With solutions A and B and two cases, the turns might be: B A on case 0, A B on case 1, A B on
 //! case 0, and so on. A solution that ran threads in parallel while it warmed up keeps all cores.
@@ -23,10 +24,11 @@
 //!
 //! # Runtimes that compile while they run
 //!
-//! A JVM makes a full pass in every round, and then runs until it stops getting faster. That is
-//! slow, so there may be only three rounds, and they may take a tenth more than the budget. The
-//! JVMs share four fifths of a round for warming up. A JVM whose share runs out is timed as it is,
-//! and the user gets a warning.
+//! A runtime with a just-in-time compiler (JIT), such as a JVM, makes a full pass in every round,
+//! and then runs until it stops getting faster. That is slow, so as few as three rounds are
+//! allowed, and they can take a tenth more than the budget. The JVMs share four fifths of a round
+//! for warming up. A JVM whose share runs out is timed although it is not yet warm, and the user
+//! gets a warning.
 //!
 //! # Invariants
 //!
@@ -56,7 +58,8 @@ const MAX_OVERRUN: f64 = 1.1;
 const MAX_WARM_UP_FRACTION: f64 = 0.8;
 /// In this many rounds, every solution's first pass over the cases is timed.
 const ROUNDS_WITH_FIRST_PASS: usize = 3;
-/// A call that is quicker than this is much affected by what the last solution left in the caches.
+/// A call that is quicker than this is much affected by what the previous solution left in the
+/// caches.
 const QUICK_CALL_NANOSECONDS: f64 = 500_000.0;
 const TIMINGS_PER_QUICK_TURN: usize = 3;
 
@@ -285,7 +288,7 @@ impl<'a> Rounds<'a> {
         let slowest_case =
             (0..self.case_count).max_by(|&a, &b| quickest[a].total_cmp(&quickest[b]))?;
         if has_jit {
-            // Take every k-th case, so that one pass lasts about half of a period.
+            // Take every k-th case, so that one pass lasts about half of a `PERIOD`.
             let pass_time: f64 = quickest.iter().sum();
             let step = (pass_time / (PERIOD / 2).as_nanos() as f64).ceil().max(1.0) as usize;
             let cases: Vec<usize> = (slowest_case % step..self.case_count)
@@ -300,7 +303,8 @@ impl<'a> Rounds<'a> {
     }
 
     /// Runs `cases` over and over until the solution stops getting faster, or until the deadline.
-    /// It returns the CPU load in the last period, or `None` if the solution failed.
+    /// Its speed is checked after each [`PERIOD`]. It returns the CPU load in the last period, or
+    /// `None` if the solution failed.
     fn warm_up_jit(
         &mut self,
         solution: usize,
@@ -308,6 +312,8 @@ impl<'a> Rounds<'a> {
         deadline: Duration,
     ) -> Option<CpuLoad> {
         let mut tracker = WarmUpTracker::default();
+        // No budget makes a warm-up last longer than `MAX_WARM_UP_TIME`. So a larger budget would
+        // help much only if this warm-up gets less than half of that time.
         let would_more_budget_help = self.stopwatch.elapsed() + MAX_WARM_UP_TIME / 2 > deadline;
         // Discard the load from starting the process, which is not part of the first period.
         self.stopwatch.take_load(solution);

@@ -87,7 +87,7 @@ impl BenchSession<'_> {
             self.add_saved_versions(baseline, &builder, &mut suites)?;
         }
         let filters = BenchFilters::new(arguments, &suites);
-        let plan = BenchSettings {
+        let settings = BenchSettings {
             builder,
             is_case_selected: &|case: &Case| filters.selects_case(case),
             budget: arguments.time.unwrap_or(DEFAULT_TIME),
@@ -96,7 +96,7 @@ impl BenchSession<'_> {
         let mut saved_count = 0;
         for suite in &suites {
             let benchmark = with_progress(|progress| {
-                Benchmark::run(&plan, suite, progress, &mut self.diagnostics)
+                Benchmark::run(&settings, suite, progress, &mut self.diagnostics)
             });
             self.report_benchmark(&benchmark)?;
             if let Some(baseline) = &arguments.save_baseline {
@@ -147,6 +147,7 @@ impl BenchSession<'_> {
         let Some(baseline) = &self.arguments.baseline else {
             return false;
         };
+        // The id of every saved version ends in `@NAME`.
         let suffix = baseline.saved_id("");
         solution.id.ends_with(&suffix)
     }
@@ -171,7 +172,8 @@ impl BenchSession<'_> {
                 .push(report::bench::html::section(benchmark));
         }
         for untimed in &benchmark.untimed {
-            // A saved version may fail today's cases, and that does not make the command fail.
+            // A saved version can fail a case that was added later. Its failure does not make the
+            // command fail.
             let is_failure = untimed.verdict().is_some_and(Verdict::is_failure);
             if is_failure && !self.is_saved_version(&untimed.judgement.entry.solution) {
                 self.has_failed = true;
@@ -209,28 +211,28 @@ impl BenchSession<'_> {
     fn time_growing_inputs(&mut self, suites: &[Suite]) -> Result<()> {
         let builder = self.workspace.builder(self.global.strict);
         let budget = self.arguments.time.unwrap_or(DEFAULT_GROWTH_TIME);
-        let mut cannot_grow = Vec::new();
+        let mut cannot_grow_errors = Vec::new();
         for suite in suites {
-            // The ladder makes the inputs of rising size.
-            let ladder = match GrowthInputs::build(&builder, suite, self.arguments.size.as_deref())
-            {
-                Ok(ladder) => ladder,
-                // An error at the problem's folder means that the problem has no such inputs.
-                Err(error) if error.path == Some(suite.folder()) => {
-                    cannot_grow.push(error);
-                    continue;
-                }
-                // Any other error is about a broken file, such as a generator that crashes.
-                Err(error) => {
-                    self.diagnostics.errors.push(error);
-                    continue;
-                }
-            };
+            // This plans the inputs of rising size. They are made later, during the timing.
+            let growth_inputs =
+                match GrowthInputs::build(&builder, suite, self.arguments.size.as_deref()) {
+                    Ok(growth_inputs) => growth_inputs,
+                    // An error at the problem's folder means that no size of its input can grow.
+                    Err(error) if error.path == Some(suite.folder()) => {
+                        cannot_grow_errors.push(error);
+                        continue;
+                    }
+                    // Any other error is about a broken file, such as a generator that crashes.
+                    Err(error) => {
+                        self.diagnostics.errors.push(error);
+                        continue;
+                    }
+                };
             let result = with_progress(|progress| {
                 GrowthAnalysis::run(
                     &builder,
                     suite,
-                    ladder,
+                    growth_inputs,
                     budget,
                     progress,
                     &mut self.diagnostics,
@@ -243,10 +245,10 @@ impl BenchSession<'_> {
         }
         // Among many problems, it is normal that some have no size that can grow. That is an error
         // only if it is true of them all.
-        if cannot_grow.len() == suites.len() {
-            self.diagnostics.errors.extend(cannot_grow);
+        if cannot_grow_errors.len() == suites.len() {
+            self.diagnostics.errors.extend(cannot_grow_errors);
         } else {
-            self.diagnostics.warnings.extend(cannot_grow);
+            self.diagnostics.warnings.extend(cannot_grow_errors);
         }
         Ok(())
     }

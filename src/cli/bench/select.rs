@@ -67,20 +67,22 @@ impl<'a> BenchFilters<'a> {
 
 /// Returns the problems that have something to time, each with only its selected solutions.
 ///
-/// Every case is kept, because a solution must pass them all before it is timed. A filter that
-/// matches nothing is an error.
+/// Every case is kept, even with `--case`, because a solution must pass them all before it is
+/// timed. A filter that matches nothing is an error.
 pub fn select_suites(
     workspace: &Workspace,
     arguments: &BenchArguments,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Suite>> {
-    let all = with_progress(|progress| read_suites(workspace, arguments, progress, diagnostics))?;
-    if let [only_suite] = &all[..] {
+    let all_suites =
+        with_progress(|progress| read_suites(workspace, arguments, progress, diagnostics))?;
+    if let [only_suite] = &all_suites[..] {
+        // This fails if the problem's only solutions are stubs, which have no code yet.
         only_suite.check_not_only_stubs()?;
     }
-    let filters = BenchFilters::new(arguments, &all);
+    let filters = BenchFilters::new(arguments, &all_suites);
     let mut selected = Vec::new();
-    for mut suite in all {
+    for mut suite in all_suites {
         suite
             .entries
             .retain(|entry| filters.selects_solution(&entry.solution));
@@ -116,7 +118,7 @@ fn read_suites(
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Suite>> {
     // For `discover`, a problem without cases is an error. `--growth` generates its own inputs, so
-    // it uses `open`, which accepts such a problem.
+    // it uses `open_problem` or `open_all_problems`, which accept such a problem.
     let everything = Selection::default();
     let threads = parallel::cores();
     let Some(problem) = &arguments.problem else {

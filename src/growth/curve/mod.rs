@@ -1,23 +1,25 @@
 //! Draws the conclusions from one solution's measurements: its order of growth, its time on the
 //! largest input, whether that is within the time limit, and whether its claim holds.
 //!
-//! Here n is the size of an input, and an order is a complexity class such as `n log n`.
+//! Here n is the size of an input, and an *order* is a complexity class such as `n log n`. The
+//! *exponent* is the measured power of n, such as 1.96, and the *degree* is the power in an order,
+//! such as 2. A *shape* is a kind of input, such as sorted.
 //!
 //! # The time limit
 //!
 //! A solution that exceeded the limit on any input is too slow. If the largest input was not run,
-//! its time is projected along the fitted curve. A projection decides only if it is at least three
-//! times over or under the limit.
+//! its time is *projected*, which means estimated from the curve that fits the smaller inputs. A
+//! projection decides only if it is at least three times the limit, or under a third of it.
 //!
 //! "Within the limit" needs more evidence than "too slow", because a harder input may have been
-//! missed. [`MissingEvidence`] lists the cases in which the answer is "cannot tell" instead.
+//! missed. [`MissingEvidence`] lists the situations in which the answer is "cannot tell" instead.
 //!
 //! # Claims
 //!
 //! A solution may claim an order, in a comment such as `// verdikt: time O(n)`. The claim is an
 //! upper bound. It fails only if the times clearly exceed it. It holds only if the times show an
-//! order, or a clear rise, that is within it. For example, the claim `O(n)` holds for the exponent
-//! 1.05 and fails for 2.0, while 1.65 cannot tell.
+//! order within that bound, or clearly grow more slowly than the bound. For example, the claim
+//! `O(n)` holds for the exponent 1.05 and fails for 2.0, while 1.65 gives "cannot tell".
 
 #[cfg(test)]
 mod tests;
@@ -36,11 +38,11 @@ const PROJECTION_MARGIN: f64 = 3.0;
 const MAX_PROJECTION_FACTOR: u64 = 20;
 /// Projections stop at about thirty years.
 const MAX_PROJECTED_NANOSECONDS: f64 = 1e18;
-/// A call that takes less than this fraction of the limit may owe its time to noise.
+/// If a call takes less than this fraction of the limit, its time might be mostly noise.
 const MIN_NOTABLE_FRACTION: f64 = 0.01;
 /// A timeout disproves the fitted curve if the limit is this many times the predicted time.
 const SURPRISING_TIMEOUT_FACTOR: f64 = 30.0;
-/// Caches can raise a measured exponent, but by less than this.
+/// The CPU's caches can raise a measured exponent, but by less than this.
 const MAX_CACHE_EFFECT: f64 = 0.7;
 /// Times that fit no order, and rise with a lower exponent than this, are mostly a fixed cost. That
 /// cost could hide any growth.
@@ -56,7 +58,7 @@ pub struct ProblemBounds<'a> {
     /// The largest valid n, if anything bounds it.
     pub largest_n: Option<u64>,
     /// Whether the largest input that can be made is as large as the constraints allow.
-    pub is_top_step_largest: bool,
+    pub can_make_largest_input: bool,
     pub limit_nanoseconds: f64,
     /// The power of n by which the fastest-growing size of the input grows. It is 2 for a dense
     /// graph, whose edges grow as n², and usually 1.
@@ -67,7 +69,9 @@ pub struct ProblemBounds<'a> {
 pub struct Curve<'a> {
     pub solution: &'a Solution,
     pub measurements: Measurements,
+    /// How the time grows with n.
     pub time: GrowthFit,
+    /// How the memory grows with n.
     pub memory: GrowthFit,
     pub time_at_largest: Option<TimeAtLargest>,
     pub is_within_limit: Option<bool>,
@@ -127,7 +131,8 @@ impl<'a> Curve<'a> {
         }
     }
 
-    /// Returns the solution's verdict over all sizes. Any other failure counts before a timeout.
+    /// Returns the solution's verdict over all sizes. If the solution had both a timeout and
+    /// another failure, the other failure is returned.
     pub fn verdict(&self) -> Verdict {
         if let Some(verdict) = self.measurements.failure {
             verdict
@@ -189,7 +194,7 @@ fn time_at_largest(
             is_projected: true,
         });
     }
-    let was_largest_measured = measurements.has_reached_top && bounds.is_top_step_largest;
+    let was_largest_measured = measurements.has_reached_last_step && bounds.can_make_largest_input;
     let nanoseconds = if was_largest_measured {
         measured_time_at_largest(measurements, bounds.limit_nanoseconds)?
     } else {
@@ -203,11 +208,12 @@ fn time_at_largest(
 
 /// Returns the measured time that best predicts what a judge would see on the largest input.
 ///
-/// That is usually the warm time at the largest size. Each of the two exceptions applies only if
-/// the difference is also a noticeable part of the time limit, so that noise cannot trigger it.
+/// That is usually the warm time at the largest size, which is the time of a repeated call. Each of
+/// the two exceptions applies only if the difference is also a noticeable part of the time limit,
+/// so that noise cannot trigger it.
 fn measured_time_at_largest(measurements: &Measurements, limit_nanoseconds: f64) -> Option<f64> {
-    // If the solution could exit early on all the largest inputs, a judge's input could still be as
-    // hard as the hardest smaller one.
+    // If a smaller input was far slower, the solution probably found its answer early on all the
+    // largest inputs. A judge's input could be as hard as that smaller one, so its time is used.
     let mut warm = measurements.points.last()?.nanoseconds;
     let hardest = slowest_point(measurements)?.nanoseconds;
     if hardest > EARLY_EXIT_FACTOR * warm + limit_nanoseconds / 1000.0 {

@@ -7,7 +7,7 @@ use crate::language::{Source, rust::Rust};
 const BOUNDS: ProblemBounds = ProblemBounds {
     size_name: "n",
     largest_n: Some(1 << 20),
-    is_top_step_largest: true,
+    can_make_largest_input: true,
     limit_nanoseconds: 2e9,
     max_size_exponent: 1.0,
 };
@@ -39,7 +39,7 @@ fn times_up_to(max_power: u32, cost: impl Fn(f64) -> f64) -> Measurements {
             bytes: None,
         });
     }
-    measurements.has_reached_top = max_power == 20;
+    measurements.has_reached_last_step = max_power == 20;
     measurements
 }
 

@@ -1,8 +1,9 @@
-//! Estimates the degree of a cost curve, which is the `k` for which the cost grows as `n^k`.
+//! Estimates the degree of a cost curve. The cost is the time or the memory that an input of size n
+//! needs, and the degree is the `k` for which the cost grows as `n^k`.
 //!
 //! The curve is measured in two ways. One is its slope on a log-log scale, where `n^k` is a line
 //! with the slope `k`. The other is the `k` of the best model `a + b * n^k`, which allows for a
-//! fixed cost `a`. A degree is named only if these figures clearly point to it.
+//! fixed cost `a`. A degree is reported only if these figures clearly point to it.
 //!
 //! For example, the costs `1000 + n^2` for n from 10 to 100 have an overall slope of only 1. But
 //! the best model has `k` = 2 and fits exactly, so the degree is 2.
@@ -14,7 +15,7 @@ use crate::bench::median;
 
 /// A curve whose overall slope is below this is mostly a fixed cost.
 const SHALLOW_SLOPE: f64 = 0.55;
-/// A model is tried with this many exponents, which are multiples of one of the steps below.
+/// A model is tried with this many exponents, which are multiples of one of the next two constants.
 const EXPONENTS_TRIED: u32 = 299;
 const POWER_STEP: f64 = 0.05;
 const EXPONENTIAL_STEP: f64 = 0.2;
@@ -46,14 +47,14 @@ pub fn estimate_degree(points: &[FitPoint]) -> DegreeEstimate {
     if let Some(estimate) = finder.as_exponential() {
         return estimate;
     }
-    if let Some(estimate) = finder.as_root() {
+    if let Some(estimate) = finder.as_square_root() {
         return estimate;
     }
     if let Some(estimate) = finder.as_constant() {
         return estimate;
     }
     if finder.overall_slope < SHALLOW_SLOPE {
-        return finder.as_shallow_line();
+        return finder.as_linear_with_fixed_cost();
     }
     finder.as_whole_power()
 }
@@ -101,9 +102,9 @@ impl<'a> DegreeFinder<'a> {
         None
     }
 
-    /// Recognises `sqrt n` and `n sqrt n`. The test is strict, because cold caches can bend a curve
-    /// upward by as much as a square root does, although not for as long or as smoothly.
-    fn as_root(&self) -> Option<DegreeEstimate> {
+    /// Recognises `sqrt n` and `n sqrt n`. The test is strict, because CPU cache misses can bend a
+    /// curve upward by as much as a square root does, although not for as long or as smoothly.
+    fn as_square_root(&self) -> Option<DegreeEstimate> {
         const MAX_DISTANCE: f64 = 0.07;
         const MAX_ERROR: f64 = 0.06;
         const MIN_RANGE: f64 = 100.0;
@@ -124,16 +125,17 @@ impl<'a> DegreeFinder<'a> {
         const MAX_FLAT_SLOPE: f64 = 0.12;
         /// A curve is flat too if the fitted constant is over this fraction of the largest cost.
         const MIN_FLAT_CONSTANT_FRACTION: f64 = 0.7;
-        const MAX_SLOW_POWER: f64 = 0.62;
-        const MIN_SLOW_RANGE: f64 = 30.0;
-        /// A fixed cost of this much for each unit of n could hide a linear term.
+        const MAX_SLOW_RISE_POWER: f64 = 0.62;
+        const MIN_SLOW_RISE_RANGE: f64 = 30.0;
+        /// If the largest cost is at least this many times n, a linear term could be hidden in it,
+        /// so the degree is unclear.
         const MAX_COST_PER_ITEM: f64 = 20.0;
 
         let is_flat = self.overall_slope < MAX_FLAT_SLOPE
             || self.power.constant > MIN_FLAT_CONSTANT_FRACTION * self.last.cost;
         let rises_slowly = self.overall_slope < SHALLOW_SLOPE
-            && self.power.exponent < MAX_SLOW_POWER
-            && size_range(self.points) >= MIN_SLOW_RANGE;
+            && self.power.exponent < MAX_SLOW_RISE_POWER
+            && size_range(self.points) >= MIN_SLOW_RISE_RANGE;
         if !is_flat && !rises_slowly {
             return None;
         }
@@ -144,9 +146,9 @@ impl<'a> DegreeFinder<'a> {
         }
     }
 
-    /// Judges a curve that is only just rising out of its fixed cost. The only order that can be
-    /// recognised so early is a clean line.
-    fn as_shallow_line(&self) -> DegreeEstimate {
+    /// Estimates the degree of a curve that is still mostly a fixed cost at its largest size. Only
+    /// linear growth can be recognised in such a curve, and only if the model fits closely.
+    fn as_linear_with_fixed_cost(&self) -> DegreeEstimate {
         const LINEAR_POWERS: Range<f64> = 0.75..1.5;
         const MAX_ERROR: f64 = 0.08;
 
@@ -162,7 +164,7 @@ impl<'a> DegreeFinder<'a> {
     fn as_whole_power(&self) -> DegreeEstimate {
         const DEGREES: RangeInclusive<f64> = 1.0..=4.0;
         const MAX_DISTANCE_FROM_DEGREE: f64 = 0.42;
-        /// A curve with a larger error than this has steps or noise.
+        /// A curve with a larger error than this has sudden jumps or noise.
         const MAX_SMOOTH_ERROR: f64 = 0.12;
         /// The fitted power contradicts the degree if it is higher by more than this.
         const MAX_POWER_ABOVE_DEGREE: f64 = 0.9;
@@ -190,7 +192,7 @@ impl<'a> DegreeFinder<'a> {
         }
     }
 
-    /// Returns the median of the slopes between neighbouring points, without the fixed cost. A step
+    /// Returns the median of the slopes between neighbouring points, without the fixed cost. A jump
     /// in the curve affects only one or two of those slopes, so the median ignores it.
     fn median_slope(&self) -> f64 {
         let mut points = self.points.to_vec();
@@ -223,8 +225,8 @@ impl CostModel {
             .expect("at least one exponent is tried")
     }
 
-    /// Finds the constant and the factor by least squares of the relative errors. Neither of them
-    /// may be negative.
+    /// Finds the constant and the factor by least squares of the relative errors. Both must be zero
+    /// or more.
     fn with_exponent(points: &[FitPoint], exponent: f64, term: &dyn Fn(f64, f64) -> f64) -> Self {
         // Dividing the model by a point's cost gives `constant * u + factor * v`, which should be
         // 1.

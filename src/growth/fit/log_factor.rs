@@ -1,9 +1,10 @@
 //! Decides whether a cost that grows about as `n^k` also has a factor of `log n`.
 //!
-//! Dividing each cost by `n^k` gives a cost per item. Without a log factor, that cost is level.
-//! With a log factor, it rises steadily at every size. Caches make it rise too, but only in steps,
-//! when the data no longer fits. So the sizes are divided into thirds, and a log factor must show
-//! in each.
+//! A cost is the time or the memory that an input of size n needs. Dividing each cost by `n^k`
+//! gives a cost per item. Without a log factor, that cost is the same at every size. With a log
+//! factor, it rises steadily at every size. The CPU's caches make it rise too, but only in jumps,
+//! when the data no longer fits into one of them. So the sizes are divided into thirds, and a log
+//! factor must show in each.
 
 use super::point::{FitPoint, MIN_POINTS, size_range, slope};
 
@@ -18,19 +19,22 @@ struct LogThresholds {
     min_rise_with_log: f64,
 }
 
+/// The thresholds for telling `n^k log n` from `n^k`, where k is above zero.
 const LOG_TIMES_POWER: LogThresholds = LogThresholds {
     min_size_range: 300.0,
     max_rise_without_log: 0.25,
     min_rise_with_log: 0.6,
 };
-/// A logarithm alone seems to rise less, because the fixed cost cannot be separated from it.
+/// The thresholds for telling `log n` from a constant. They are lower, because the fixed cost
+/// cannot be subtracted from such a curve, so its rise looks smaller.
 const LOG_ALONE: LogThresholds = LogThresholds {
     min_size_range: 1000.0,
     max_rise_without_log: 0.03,
     min_rise_with_log: 0.15,
 };
-/// Larger rises than these, in one third of the sizes or over all of them, are not a logarithm's.
+/// A logarithm cannot explain a larger rise than this in one third of the sizes.
 const MAX_RISE_IN_THIRD: f64 = 1.5;
+/// A logarithm cannot explain a larger rise than this over all the sizes.
 const MAX_TOTAL_RISE: f64 = 2.5;
 
 /// Returns whether a curve of this degree also has a log factor, or `None` if it cannot tell.
@@ -48,25 +52,25 @@ pub fn has_log_factor(points: &[FitPoint], degree: f64) -> Option<bool> {
 
     // These four points divide the sizes into thirds. Each has `log n` in the place of n, so the
     // slope between two of them is a rise.
-    let marks = [0.0, 1.0, 2.0, 3.0].map(|thirds| {
+    let boundaries = [0.0, 1.0, 2.0, 3.0].map(|thirds| {
         let n = per_item[0].n * size_range(&per_item).powf(thirds / 3.0);
         let point = nearest_point(&per_item, n);
         FitPoint::new(point.n.ln(), point.cost)
     });
-    let rises = [0, 1, 2].map(|third| slope(marks[third], marks[third + 1]));
-    let total_rise = slope(marks[0], marks[3]);
+    let rises = [0, 1, 2].map(|third| slope(boundaries[third], boundaries[third + 1]));
+    let total_rise = slope(boundaries[0], boundaries[3]);
 
     let rises_in_each_third = rises
         .iter()
         .all(|&rise| rise > thresholds.min_rise_with_log);
     // If the work grows with n, caches can add to the rise at the larger sizes. They never do so at
-    // the smallest sizes.
+    // the smallest sizes, so only the first third is then compared with the maximum.
     let rises_without_caches = if is_constant { &rises[..] } else { &rises[..1] };
-    let is_gentle = total_rise < MAX_TOTAL_RISE
+    let is_slow_enough_for_log = total_rise < MAX_TOTAL_RISE
         && rises_without_caches
             .iter()
             .all(|&rise| rise < MAX_RISE_IN_THIRD);
-    if rises_in_each_third && is_gentle {
+    if rises_in_each_third && is_slow_enough_for_log {
         Some(true)
     } else if total_rise < thresholds.max_rise_without_log {
         Some(false)

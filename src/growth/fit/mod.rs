@@ -2,14 +2,16 @@
 //! sizes n. If the measurements do not clearly show an order, the answer is "cannot tell".
 //!
 //! Real curves are not clean powers of n. Fixed costs and lesser terms flatten the start of a
-//! curve, caches put steps into it, and noise adds spikes.
+//! curve, the CPU's caches put jumps into it, and noise adds spikes, which are single points that
+//! are too high. Below, a *cost* is a time or an amount of memory.
 //!
 //! # Method
 //!
 //! 1. **Clean the points.** A point that is far cheaper than the two before it is dropped, because
-//!    the solution must have exited early there. A spike is lowered to the cost of the next size.
-//! 2. **Find the degree**, which is the power of n. The model `a + b * n^k` is fitted to the upper
-//!    sizes only, and `k` is rounded. If the curve has steps, the median log-log slope between
+//!    the solution must have found its answer without doing the full work. That is called an *early
+//!    exit*. A spike is lowered to the cost of the next size.
+//! 2. **Find the degree**, which is the power of n. The model `a + b * n^k` is fitted to the larger
+//!    sizes only, and `k` is rounded. If the curve has jumps, the median log-log slope between
 //!    neighbouring points is used when it is lower. Constants, square roots and exponentials have
 //!    tests of their own. `2^n` stands for anything that grows faster than a power.
 //! 3. **Look for a log factor.** The costs are divided by n to that degree, which gives a cost per
@@ -44,7 +46,8 @@ use crate::model::Complexity;
 
 /// The largest size must be at least this many times the smallest.
 const MIN_SIZE_RANGE: f64 = 3.0;
-/// Noise never makes a size this many times cheaper than smaller sizes, so that is an early exit.
+/// Noise never makes a size this many times cheaper than smaller sizes, so such a drop shows an
+/// early exit.
 pub const EARLY_EXIT_FACTOR: f64 = 4.0;
 
 /// The degree is read from this upper fraction of the sizes, on a logarithmic scale.
@@ -95,7 +98,8 @@ fn without_early_exits(points: &[FitPoint]) -> Vec<FitPoint> {
     let mut kept: Vec<FitPoint> = Vec::new();
     let mut is_early_exit = false;
     for &point in points {
-        // The first sizes are no guide, because they may be slow just for running first.
+        // The first few points are always kept. They might be slow only because they ran first, so
+        // a drop after one of them shows nothing.
         if kept.len() >= MIN_POINTS {
             // Two points are used, because one of them may be a spike.
             let cost_reached = kept[kept.len() - 2].cost.min(kept[kept.len() - 1].cost);

@@ -63,8 +63,8 @@ fn caption(benchmark: &Benchmark) -> String {
 /// Returns the sentences that say what the table means.
 fn conclusions(benchmark: &Benchmark) -> Vec<String> {
     let mut sentences = describe_ranking(&benchmark.timed);
-    for flip in &benchmark.reversals {
-        sentences.push(describe_flip(flip, benchmark));
+    for reversal in &benchmark.reversals {
+        sentences.push(describe_reversal(reversal, benchmark));
     }
     if let Some(baseline) = benchmark.settings.baseline {
         for timed in &benchmark.timed {
@@ -81,7 +81,8 @@ fn conclusions(benchmark: &Benchmark) -> Vec<String> {
     sentences
 }
 
-/// Names the fastest solution, if it is alone in its rank, and the solutions that tie.
+/// Returns a sentence about the fastest solution, if no other solution ties with it, and a sentence
+/// about each group of solutions that tie.
 fn describe_ranking(ranking: &[TimedSolution]) -> Vec<String> {
     let ranks: Vec<&[TimedSolution]> = ranking
         .chunk_by(|a, b| a.overall.rank == b.overall.rank)
@@ -110,9 +111,9 @@ fn describe_ranking(ranking: &[TimedSolution]) -> Vec<String> {
     sentences
 }
 
-/// Names the cases on which a solution beats another that is faster overall.
-fn describe_flip(flip: &Reversal, benchmark: &Benchmark) -> String {
-    let case_ids: Vec<&str> = flip
+/// Lists the cases on which a solution beats another that is faster overall.
+fn describe_reversal(reversal: &Reversal, benchmark: &Benchmark) -> String {
+    let case_ids: Vec<&str> = reversal
         .cases
         .iter()
         .map(|&index| benchmark.cases[index].case.id.as_str())
@@ -120,8 +121,8 @@ fn describe_flip(flip: &Reversal, benchmark: &Benchmark) -> String {
     format!(
         "The order flips on {}, where {} beats {}: {}",
         count(case_ids.len(), "case"),
-        benchmark.timed[flip.winner].solution.id,
-        benchmark.timed[flip.loser].solution.id,
+        benchmark.timed[reversal.winner].solution.id,
+        benchmark.timed[reversal.loser].solution.id,
         shorten(&case_ids.join(", "), MAX_CASE_LIST_CHARS)
     )
 }

@@ -82,13 +82,13 @@ fn case_table(benchmark: &Benchmark) -> String {
             let time = units::nanoseconds(on_case.nanoseconds);
             row.push(highlight_if_first(on_case.rank, &time));
         }
-        if let Some(flip) = benchmark
+        if let Some(reversal) = benchmark
             .reversals
             .iter()
-            .find(|flip| flip.cases.contains(&index))
+            .find(|reversal| reversal.cases.contains(&index))
         {
-            let winner = &benchmark.timed[flip.winner].solution.id;
-            let loser = &benchmark.timed[flip.loser].solution.id;
+            let winner = &benchmark.timed[reversal.winner].solution.id;
+            let loser = &benchmark.timed[reversal.loser].solution.id;
             row.push(terminal_safe(format!("flips: {winner} beats {loser}")));
         }
         rows.push(row);

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use maud::{Markup, html};
 
 use super::{
-    LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, format_long_time, limit_cell,
-    measurement_cells, warnings,
+    LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, describe_input, format_long_time,
+    limit_cell, measurement_cells, warnings,
 };
 use crate::growth::{Curve, GrowthAnalysis};
 use crate::report::plot::{self, DataPoint, Plot};
@@ -34,7 +34,7 @@ pub fn section(growth: &GrowthAnalysis) -> Markup {
         div.scrolls { table { (solution_rows(growth)) } }
         @for counterexample in &growth.counterexamples {
             @let headline = counterexample.attempt.headline(&growth.solutions());
-            p.warning { (headline) ", with " (counterexample.place) "." }
+            p.warning { (headline) ", with " (describe_input(&counterexample.label)) "." }
         }
         @for sentence in conclusions(growth) {
             p { (sentence) }
@@ -115,7 +115,7 @@ fn time_at_size(curve: &Curve, n: u64) -> String {
 fn growth_plot(growth: &GrowthAnalysis) -> Markup {
     let limit = limit_nanoseconds(growth);
     let mut all_points = vec![DataPoint {
-        size: growth.ladder.max_n.unwrap_or(1) as f64,
+        size: growth.inputs.max_n.unwrap_or(1) as f64,
         nanoseconds: limit * MIN_LIMIT_MULTIPLE,
     }];
     for curve in &growth.curves {
@@ -127,7 +127,7 @@ fn growth_plot(growth: &GrowthAnalysis) -> Markup {
     let plot = Plot::containing(&all_points);
     let content = html! {
         (plot.time_bound(limit, &format!("the limit, {}", units::nanoseconds(limit))))
-        @if let Some(largest) = growth.ladder.max_n {
+        @if let Some(largest) = growth.inputs.max_n {
             (plot.size_bound(largest as f64, "the largest input"))
         }
         @for series in 0..growth.curves.len() {
@@ -138,7 +138,7 @@ fn growth_plot(growth: &GrowthAnalysis) -> Markup {
         "Time against size, both on log scales",
         &format!(
             "input size ({}); dashed lines are projections",
-            growth.ladder.size_name()
+            growth.inputs.size_name()
         ),
         content,
     )
@@ -148,7 +148,8 @@ fn limit_nanoseconds(growth: &GrowthAnalysis) -> f64 {
     growth.suite.problem.limits.time.as_nanos() as f64
 }
 
-/// Draws the lines and the dots of the solution whose index is `series`.
+/// Draws the lines and the dots of the solution whose index is `series`. The index also chooses the
+/// colour.
 fn draw_curve(plot: &Plot, series: usize, growth: &GrowthAnalysis) -> Markup {
     let curve = &growth.curves[series];
     let name = &curve.solution.id;
@@ -182,7 +183,7 @@ fn measured_points(curve: &Curve) -> Vec<DataPoint> {
 /// largest input. Returns `None` if the solution has no projected time.
 fn projected_line(curve: &Curve, growth: &GrowthAnalysis) -> Option<[DataPoint; 2]> {
     let start = *measured_points(curve).last()?;
-    let largest_size = growth.ladder.max_n? as f64;
+    let largest_size = growth.inputs.max_n? as f64;
     let projection = curve.time_at_largest?;
     if !projection.is_projected {
         return None;

@@ -26,11 +26,11 @@ pub fn problem(growth: &GrowthAnalysis, invocation: &Invocation) -> Json {
     }
 
     let mut crossovers = Vec::new();
-    for crossing in &growth.crossovers {
+    for crossover in &growth.crossovers {
         crossovers.push(json!({
-            "faster": growth.curves[crossing.winner].solution.id,
-            "slower": growth.curves[crossing.loser].solution.id,
-            "n": crossing.n,
+            "faster": growth.curves[crossover.winner].solution.id,
+            "slower": growth.curves[crossover.loser].solution.id,
+            "n": crossover.n,
         }));
     }
     let counterexamples: Vec<Json> = growth
@@ -42,7 +42,7 @@ pub fn problem(growth: &GrowthAnalysis, invocation: &Invocation) -> Json {
         "problem": growth.suite.problem.name,
         "timedCases": 0,
         "rounds": 0,
-        "size": growth.ladder.size_name(),
+        "size": growth.inputs.size_name(),
         "solutions": solutions,
         "crossovers": crossovers,
         "counterexamples": counterexamples,
@@ -52,7 +52,7 @@ pub fn problem(growth: &GrowthAnalysis, invocation: &Invocation) -> Json {
 
 /// Describes a generated input on which a solution crashed, or on which the solutions disagreed.
 fn counterexample_to_json(counterexample: &GrowthCounterexample, growth: &GrowthAnalysis) -> Json {
-    let input = &counterexample.place;
+    let input = &counterexample.label;
     let sizes = BTreeMap::from([(input.size_name.clone(), input.n)]);
     let solutions = growth.solutions();
     let mut object =
@@ -79,7 +79,7 @@ fn curve_to_json(curve: &Curve, growth: &GrowthAnalysis) -> Json {
         "memoryClass": curve.memory.order.map(|order| order.to_string()),
         "points": points,
         "worstShape": curve.worst_shape().map(|shape| shape.to_string()),
-        "maxN": growth.ladder.max_n,
+        "maxN": growth.inputs.max_n,
         "timeAtMaxNs": curve.time_at_largest.map(|time| whole_nanoseconds(time.nanoseconds)),
         "projected": curve.time_at_largest.map(|time| time.is_projected),
         "withinLimit": curve.is_within_limit,

@@ -6,7 +6,7 @@
 //!
 //! - `n` is the size that grows, such as `nums.length`.
 //! - A [`Curve`] holds one solution's times at each size, and what was concluded from them.
-//! - The [`GrowthInputs`] makes the inputs, and knows the largest size that the problem allows.
+//! - [`GrowthInputs`] makes the inputs, and knows the largest size that the problem allows.
 //! - A *shape* is a pattern of input, such as sorted or all equal.
 //! - A *projected* time was not measured, but estimated from the times on smaller inputs.
 //! - A *claim* is a comment in a solution that states its complexity, such as `O(n log n)`.
@@ -20,7 +20,7 @@ use std::cmp::Reverse;
 use super::table::{self, Column};
 use super::{stress, units};
 use crate::growth::{Crossover, Curve, GrowthAnalysis, GrowthFit, MissingEvidence};
-use crate::inputs::GrowthInputs;
+use crate::inputs::{GrowthInputs, InputLabel};
 use crate::model::{ComplexityClaim, Verdict};
 use crate::words::shell_quote;
 
@@ -36,7 +36,7 @@ const MEASUREMENT_COLUMNS: [Column; 6] = [
 /// The last column, which says whether the solution is within the time limit.
 const LIMIT_COLUMN: Column = Column::left("limit");
 /// How many sentences of the form "A overtakes B" the report may have.
-const MAX_CROSSINGS: usize = 6;
+const MAX_CROSSOVERS: usize = 6;
 const NANOSECONDS_PER_HOUR: f64 = 3600e9;
 
 /// Returns a cell for each of the [`MEASUREMENT_COLUMNS`].
@@ -75,7 +75,8 @@ fn time_on_largest_input(curve: &Curve, growth: &GrowthAnalysis) -> Option<Strin
     if !largest.is_projected {
         Some(time)
     } else if largest.nanoseconds == limit_nanoseconds {
-        // The smaller inputs did not predict this slowness, so only the limit itself is known.
+        // The run was stopped at the limit, and the smaller inputs predict no longer time. So the
+        // time is known only to be over the limit.
         Some(format!("over {time}"))
     } else {
         Some(format!("{time} projected"))
@@ -113,15 +114,15 @@ fn is_too_slow(curve: &Curve) -> bool {
 
 /// Returns the line that says what `n` is, how large it can be, and what the time limit is.
 fn caption(growth: &GrowthAnalysis) -> String {
-    let ladder = &growth.ladder;
-    let size = ladder.size_name();
-    let mut caption = match ladder.max_n {
+    let inputs = &growth.inputs;
+    let size = inputs.size_name();
+    let mut caption = match inputs.max_n {
         Some(largest) if size == "n" => format!("n goes up to {largest}"),
         Some(largest) => format!("n is {size}, up to {largest}"),
         None if size == "n" => "n has no upper bound".to_owned(),
         None => format!("n is {size}"),
     };
-    let other_sizes: Vec<&str> = ladder.proportional_size_names().collect();
+    let other_sizes: Vec<&str> = inputs.proportional_size_names().collect();
     if !other_sizes.is_empty() {
         let verb = if other_sizes.len() == 1 {
             "grows"
@@ -134,6 +135,14 @@ fn caption(growth: &GrowthAnalysis) -> String {
     format!("{caption}; the time limit is {limit}")
 }
 
+/// Describes a generated input, for example as `nums.length = 1000 (input shape: sorted)`.
+fn describe_input(input: &InputLabel) -> String {
+    format!(
+        "{} = {} (input shape: {})",
+        input.size_name, input.n, input.shape
+    )
+}
+
 /// Returns the sentences that say what the table means.
 fn conclusions(growth: &GrowthAnalysis) -> Vec<String> {
     let mut sentences = Vec::new();
@@ -141,7 +150,8 @@ fn conclusions(growth: &GrowthAnalysis) -> Vec<String> {
         let name = &curve.solution.id;
         if let Some(input) = &curve.measurements.timeout {
             sentences.push(format!(
-                "{name} is too slow: it ran past the limit with {input}."
+                "{name} is too slow: it exceeded the time limit with {}.",
+                describe_input(input)
             ));
         } else if is_too_slow(curve) {
             sentences.push(format!(
@@ -155,14 +165,14 @@ fn conclusions(growth: &GrowthAnalysis) -> Vec<String> {
         }
     }
 
-    let mut crossings: Vec<&Crossover> = growth.crossovers.iter().collect();
-    crossings.sort_by_key(|crossing| Reverse(crossing.n));
-    for crossing in crossings.into_iter().take(MAX_CROSSINGS) {
-        let winner = &growth.curves[crossing.winner].solution.id;
-        let loser = &growth.curves[crossing.loser].solution.id;
+    let mut crossovers: Vec<&Crossover> = growth.crossovers.iter().collect();
+    crossovers.sort_by_key(|crossover| Reverse(crossover.n));
+    for crossover in crossovers.into_iter().take(MAX_CROSSOVERS) {
+        let winner = &growth.curves[crossover.winner].solution.id;
+        let loser = &growth.curves[crossover.loser].solution.id;
         sentences.push(format!(
             "{winner} overtakes {loser} at about n = {}.",
-            crossing.n
+            crossover.n
         ));
     }
     sentences
@@ -193,11 +203,11 @@ fn warnings(growth: &GrowthAnalysis) -> Vec<String> {
         warnings.push(warning);
     }
     for curve in &growth.curves {
-        if let Some(gap) = &curve.missing_evidence {
+        if let Some(missing_evidence) = &curve.missing_evidence {
             warnings.push(format!(
                 "cannot tell whether {} is within the limit: {}",
                 curve.solution.id,
-                describe_missing_evidence(gap, &growth.ladder)
+                describe_missing_evidence(missing_evidence, &growth.inputs)
             ));
         }
     }
@@ -211,58 +221,58 @@ fn warnings(growth: &GrowthAnalysis) -> Vec<String> {
     warnings
 }
 
-/// Warns that no solution was timed on the largest input. Returns `None` if one was, if nothing was
-/// timed at all, or if every solution failed anyway.
+/// Warns that no solution was timed on the largest input. Returns `None` if some solution was timed
+/// on it, if nothing was timed at all, or if every solution failed anyway.
 fn largest_input_warning(growth: &GrowthAnalysis) -> Option<String> {
-    let ladder = &growth.ladder;
+    let inputs = &growth.inputs;
     let curves = &growth.curves;
     let max_timed_size = curves
         .iter()
         .filter_map(|curve| curve.measurements.points.last())
         .map(|point| point.n)
         .max()?;
-    if ladder.max_n.is_none() {
+    if inputs.max_n.is_none() {
         return Some(format!(
             "no constraint bounds {}, so there is no largest input; add a constraint to \
              problem.json, or paste the statement into `verdikt add {}`",
-            ladder.size_name(),
+            inputs.size_name(),
             shell_quote(&growth.suite.problem.name),
         ));
     }
     let have_all_failed = curves
         .iter()
         .all(|curve| curve.verdict() != Verdict::Accepted);
-    let is_largest_timed = ladder.reaches_max_n
+    let is_largest_timed = inputs.reaches_max_n
         && curves
             .iter()
-            .any(|curve| curve.measurements.has_reached_top);
+            .any(|curve| curve.measurements.has_reached_last_step);
     if have_all_failed || is_largest_timed {
         return None;
     }
-    let reason = if ladder.generator_stops_early {
-        "the generator's inputs of size 100 are smaller than the constraints allow"
-    } else if !ladder.reaches_max_n {
+    let reason = if inputs.generator_stops_early {
+        "the generator's largest inputs (for `size` 100) are smaller than the constraints allow"
+    } else if !inputs.reaches_max_n {
         "verdikt puts at most a million values in an argument"
-    } else if ladder.has_run_out_of_time {
+    } else if inputs.has_run_out_of_time {
         "no input of the largest size was made within --time"
     } else {
         "no valid input of the largest size was found"
     };
     Some(format!(
-        "{reason}, so times past n = {max_timed_size} are projected"
+        "{reason}, so the times above n = {max_timed_size} are projected from smaller inputs"
     ))
 }
 
 /// Says why a solution that never exceeded the limit may still be too slow, and what to do next.
-fn describe_missing_evidence(gap: &MissingEvidence, ladder: &GrowthInputs) -> String {
-    let next_step = if ladder.generator_stops_early {
+fn describe_missing_evidence(missing_evidence: &MissingEvidence, inputs: &GrowthInputs) -> String {
+    let next_step = if inputs.generator_stops_early {
         "make the generator reach the largest size"
-    } else if ladder.has_run_out_of_time {
+    } else if inputs.has_run_out_of_time {
         "raise --time, or store such an input as a case"
     } else {
         "store such an input as a case"
     };
-    match gap {
+    match missing_evidence {
         MissingEvidence::InputNotMade(size) => {
             format!("no input with {size} was made; {next_step}")
         }
@@ -274,8 +284,8 @@ fn describe_missing_evidence(gap: &MissingEvidence, ladder: &GrowthInputs) -> St
              exceed the limit; `verdikt stress --slowest` looks for such an input"
         ),
         MissingEvidence::TooFarToProject(n) => format!(
-            "no input near the largest size was made, and a projection from n = {n} is too far \
-             to trust; {next_step}"
+            "no input near the largest size was made, and n = {n} is too small to estimate the \
+             time from; {next_step}"
         ),
     }
 }

@@ -4,8 +4,8 @@
 //! the input, and whether the solution stays within the time limit.
 
 use super::{
-    LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, limit_cell, measurement_cells,
-    warnings,
+    LIMIT_COLUMN, MEASUREMENT_COLUMNS, caption, conclusions, describe_input, limit_cell,
+    measurement_cells, warnings,
 };
 use crate::growth::{Curve, GrowthAnalysis, GrowthCounterexample};
 use crate::report::fields::field;
@@ -72,7 +72,7 @@ fn render_counterexample(
     let attempt = &counterexample.attempt;
     let solutions = growth.solutions();
     let mut text = paint(BOLD_RED, attempt.headline(&solutions)) + "\n";
-    text += &field("size", &counterexample.place);
+    text += &field("size", describe_input(&counterexample.label));
     text += &stress::input_and_answers(attempt, &solutions, growth.suite);
     text += &stress::details(attempt, &solutions);
     if let Some(caveat) = stress::validity_caveat(growth.suite) {
