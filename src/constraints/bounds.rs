@@ -3,9 +3,13 @@
 //! This is constraint propagation. With `k <= n` and `n <= 100`, the second rule narrows `n` to at most 100, and
 //! the first then narrows `k` too. The rules are applied in rounds until nothing changes.
 //!
-//! It runs once for each rule that is added, and again after each size that the generator chooses. Only a
+//! Narrowing runs once for each rule that is added, and again after each size that the generator chooses. Only a
 //! *uniform* rule takes part: one that says the same about all values of its variables. `a[i] <= n` is uniform,
 //! but `a[i] < a[i + 1]` and `a[i] <= i` are not.
+//!
+//! A *place* is a path into the input as a rule writes it, such as `a[i + 1]`. Its *variable* stands for all places
+//! that differ only in their indices. A variable is *single* if an input has exactly one value of it, such as `n` or
+//! `a.length`.
 
 use super::evaluate::{EvalCache, Evaluator, text_from_chars};
 use super::expr::{Condition, Expr};
@@ -20,7 +24,7 @@ use crate::model::{Pattern, Type, Value};
 /// With rules such as `a < b` and `b < a`, the bounds move by only a little in each round. After this many rounds
 /// they are left as they are.
 const MAX_ROUNDS: usize = 12;
-/// A wider interval counts as having infinitely many integers.
+/// An interval that is wider than this counts as having infinitely many integers.
 const MAX_COUNTED_WIDTH: f64 = 1e15;
 
 /// One way in which a rule narrows a variable. `k <= n` has two: one for `k` and one for `n`.
@@ -37,6 +41,7 @@ pub struct Narrowing {
 }
 
 impl Constraints {
+    /// Returns the ways in which a rule narrows variables. A rule that is not uniform has none.
     pub(super) fn narrowings_of(&self, id: RuleId) -> Vec<Narrowing> {
         let rule = &self.rules[id];
         if !self.is_uniform(rule) {
@@ -61,7 +66,7 @@ impl Constraints {
 
     fn narrowings_of_condition(&self, id: RuleId) -> Vec<Narrowing> {
         let rule = &self.rules[id];
-        let is_relation = rule.places().len() > 1 || !rule.aggregated_places().is_empty();
+        let depends_on_others = rule.places().len() > 1 || !rule.aggregated_places().is_empty();
         let mut narrowings = Vec::new();
         for place in self.places_narrowed_by(rule) {
             let mut required_lengths = Vec::new();
@@ -76,7 +81,7 @@ impl Constraints {
                 rule: id,
                 place,
                 required_lengths,
-                depends_on_others: is_relation,
+                depends_on_others,
             });
         }
         narrowings
@@ -118,7 +123,8 @@ impl Constraints {
     }
 
     /// Applies the narrowings to the intervals until nothing changes. It calls `on_change` with the narrowing,
-    /// the old interval and the new interval. The error is the narrowing that left its variable no value.
+    /// the old interval and the new interval. If an interval becomes empty, the error is the narrowing that emptied
+    /// it.
     pub fn narrow<'n>(
         &self,
         narrowings: impl Iterator<Item = &'n Narrowing> + Clone,
@@ -184,12 +190,12 @@ impl Constraints {
         for rule in &self.rules {
             match rule.condition() {
                 Some(Condition::Matches(item, pattern))
-                    if self.tests_all_values(rule, item, variable) =>
+                    if self.applies_to_all_values(rule, item, variable) =>
                 {
                     patterns.push(&**pattern);
                 }
                 Some(Condition::OneOf(item, choices))
-                    if self.tests_all_values(rule, item, variable) =>
+                    if self.applies_to_all_values(rule, item, variable) =>
                 {
                     choice_lists.push(choices);
                 }
@@ -208,8 +214,8 @@ impl Constraints {
         max_count
     }
 
-    /// Returns whether a rule that tests `item` applies to every value of the variable.
-    fn tests_all_values(&self, rule: &Rule, item: &Expr, variable: &Variable) -> bool {
+    /// Returns whether a rule about `item` applies to every value of the variable.
+    fn applies_to_all_values(&self, rule: &Rule, item: &Expr, variable: &Variable) -> bool {
         let includes_variable = item
             .as_place()
             .is_some_and(|place| self.variable_of(place).includes(variable));
@@ -370,7 +376,8 @@ impl Evaluator<'_> {
         Number::Integer(possible)
     }
 
-    /// Returns `false` if the condition is false wherever the place lies between two numbers, given in any order.
+    /// Returns whether the condition might hold for some value of the place between `from` and `to`. Either of the
+    /// two numbers can be the smaller one.
     fn may_hold(&self, condition: &Condition, place: PlaceId, from: Number, to: Number) -> bool {
         self.assumption
             .set(Some((place, Interval::new(from.min(to), from.max(to)))));

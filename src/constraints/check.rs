@@ -1,4 +1,8 @@
 //! Checks a complete input against the rules. The input must already have the right types.
+//!
+//! A *test* is one set of values to check. The input of a function is one test, but the input of a whole program can
+//! start with a count and then hold several tests. An *implied* rule follows from a rule that the user stated, so it
+//! needs no check. A *group* is the values that an expression takes, such as all `a[i]`.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -49,7 +53,7 @@ impl Constraints {
             .iter_with_ids()
             .filter(|(id, rule)| !rule.is_implied && needs_check(*id))
             .peekable();
-        // The generator often has no rule to check, and the input then need not be rearranged.
+        // This returns `None` if there is no rule to check, which is common and saves the cost of `root_values`.
         rules.peek()?;
         let values = self.root_values(input);
         let cache = EvalCache::default();
@@ -65,13 +69,14 @@ impl Constraints {
         let rules = self.stated_rules_about(test_count);
         let mut tests: Vec<&[Value]> = tests.iter().map(AsRef::as_ref).collect();
         let sums = self.sums_over_tests(&rules, &tests);
-        let actual_count = tests.len();
+        let number_of_tests = tests.len();
 
         // A test without values is added, so that the number of tests is checked even if it is 0.
+        // The root for the number of tests comes last, so its index is the number of values in a test.
         let empty_test = vec![Value::Null; self.variables[test_count].root.index()];
         tests.push(&empty_test);
         for test in tests {
-            let cache = sums.to_cache(actual_count);
+            let cache = sums.to_cache(number_of_tests);
             let evaluator = Evaluator::for_complete_input(self, test, &cache);
             for rule in &rules {
                 if let Some(violation) = evaluator.find_violation(rule) {
@@ -226,8 +231,9 @@ impl Evaluator<'_> {
         )
     }
 
-    /// Describes an edge that ends at a node which does not exist. The nodes are numbered from the lower bound of
-    /// the ends, or from 0. If the ends have an upper bound, the rule that sets it does this check instead.
+    /// Describes an edge that ends at a node which does not exist. With a rule such as `1 <= u` on the ends of the
+    /// edges, the nodes are numbered from that lower bound, and otherwise from 0. If a rule such as `u <= n` gives an
+    /// upper bound, this function checks nothing, because that rule rejects a number that is too large.
     fn check_node_numbers(
         &self,
         group: &ValueGroup,
@@ -255,7 +261,7 @@ impl Evaluator<'_> {
             .flat_map(Value::items)
             .find(|end| !nodes.contains(end))?;
         Some(format!(
-            "names the node {unknown}, but the {node_count} nodes are numbered from {first}"
+            "uses node {unknown}, but the {node_count} nodes are numbered from {first}"
         ))
     }
 }

@@ -3,6 +3,9 @@
 //! These checks run after each rule is added, so the error points at the line that completes the contradiction.
 //! They do not search for an input. A contradiction such as `n % 2 == 0` with `n % 4 == 1` therefore shows only
 //! when the generator fails.
+//!
+//! A *variable* is a part of the input that has bounds, such as `k` or `a[i]`, and its *interval* is the numbers that
+//! it can still be. A *place* is one mention of such a part in a rule.
 
 use std::collections::HashSet;
 
@@ -57,7 +60,7 @@ impl Constraints {
         Ok(())
     }
 
-    /// Looks for the contradictions that leave every interval with some values.
+    /// Looks for the contradictions that narrowing misses, because they make no interval empty.
     pub(super) fn check_for_contradictions(&self, newest_rule: RuleId) -> Result<(), String> {
         self.check_ranges_of_types()?;
         self.check_lists_of_choices()?;
@@ -85,7 +88,7 @@ impl Constraints {
         Ok(())
     }
 
-    /// Fails for an `x in […]` of which the other rules allow no choice.
+    /// Fails for a rule such as `x in [1, 2]` if the other rules exclude every value in its list.
     fn check_lists_of_choices(&self) -> Result<(), String> {
         for rule in &self.rules {
             let Some(Condition::OneOf(Expr::Place(place), _)) = rule.condition() else {
@@ -142,7 +145,7 @@ impl Constraints {
         let reason = if matches!(upper_rule.requirement, Requirement::Property(..)) {
             let value_count = interval.high;
             format!(
-                "{upper} and {lower} ask for more than the {value_count} values that an item can have"
+                "{upper} and {lower} cannot both hold: the list would need more than the {value_count} values that its items can take"
             )
         } else if lower == upper {
             format!("{upper} leaves no allowed value")

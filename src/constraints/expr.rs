@@ -49,8 +49,10 @@ pub enum Condition {
 pub struct ValueGroup {
     /// The indices that run, with the outermost first.
     pub indices: Vec<LoopIndex>,
+    /// The expression that gives each value, such as `grid[i][j]`.
     pub member: Expr,
-    /// Whether `member` uses no other indices. The group then has the same values throughout an input.
+    /// Whether `member` uses no indices besides those in `indices`. The group then has the same values throughout an
+    /// input.
     pub is_self_contained: bool,
 }
 
@@ -171,7 +173,7 @@ impl Condition {
         Self::OneOf(item, choices)
     }
 
-    /// Returns the expressions that the condition compares or tests, from left to right.
+    /// Returns the expressions that the condition is about, from left to right.
     pub fn operands(&self) -> Vec<&Expr> {
         match self {
             Self::Compare(left, _, right) => vec![left, right],

@@ -1,7 +1,7 @@
 //! Sets up the constraints of a whole program, whose input is described by a format such as `n`, `a_1 ... a_n`.
 //!
-//! The values of the format become the roots (the top-level values that lines can name). The format also implies
-//! some lines, such as `|a| == n`, which are added before the user's own lines.
+//! The values of the format become the roots (the top-level values that a constraint can refer to). The format also
+//! implies some constraint lines, such as `|a| == n`, which are added before the user's own lines.
 
 use std::sync::Arc;
 
@@ -25,7 +25,8 @@ pub struct DeclaredLength {
 }
 
 impl Constraints {
-    /// Creates constraints on the values of a format. `test_count` names the number of tests, if there is one.
+    /// Creates constraints on the values of a format. If an input starts with the number of its tests, `test_count`
+    /// is the name for that number, such as `t`.
     pub fn for_format(roots: Vec<Root>, test_count: Option<&str>) -> Self {
         let params = roots
             .iter()
@@ -53,7 +54,7 @@ impl Constraints {
             .expect("the first rule has no other rule to contradict");
     }
 
-    /// Adds a line that the format implies. Unlike a user's line, it is not recorded in `lines`.
+    /// Adds a line that the format implies. Unlike a user's line, it is not recorded in `self.lines`.
     pub fn add_format_line(&mut self, line: &str) -> Result<(), String> {
         self.add_rules_of_line(line).map_err(|error| error.message)
     }

@@ -11,7 +11,7 @@ const NO_PARENT: i64 = -1;
 /// The nodes at the start and at the end of an edge.
 type Edge = (i64, i64);
 
-/// A union-find structure, which tracks the nodes that the edges so far connect.
+/// A union-find structure, which tracks which nodes are connected as edges are added.
 #[derive(Default)]
 pub struct UnionFind {
     /// Following these links from any node leads to the one node that represents its component.
@@ -56,6 +56,8 @@ pub(super) fn check(property: &Property, node_count: i64, values: &[Value]) -> O
     }
 }
 
+/// Reads each value as an edge. A pair `[u, v]` is the edge from `u` to `v`. A single number is the parent of the
+/// node at that position.
 fn to_edges(values: &[Value]) -> Vec<Edge> {
     let mut edges = Vec::new();
     for (position, value) in values.iter().enumerate() {
@@ -70,6 +72,7 @@ fn to_edges(values: &[Value]) -> Vec<Edge> {
     edges
 }
 
+/// Checks that no edge is repeated, and that none joins a node to itself.
 fn check_simple(edges: &[Edge]) -> Option<String> {
     let mut seen = HashSet::new();
     for &(from, to) in edges {
@@ -112,7 +115,7 @@ fn check_one_component(node_count: i64, edges: &[Edge], merge_count: usize) -> O
     let used_nodes: HashSet<i64> = edges.iter().flat_map(|&(from, to)| [from, to]).collect();
     if used_nodes.len() as i64 > node_count {
         return Some(format!(
-            "names {} different nodes in a graph of {node_count} nodes",
+            "uses {} different nodes, but the graph has only {node_count}",
             used_nodes.len()
         ));
     }

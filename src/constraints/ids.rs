@@ -1,7 +1,8 @@
 //! Typed positions in the tables of [`Constraints`](super::Constraints).
 //!
-//! Roots, places, variables and rules refer to each other by position. Each kind of position has a type of its
-//! own, so the compiler rejects a lookup in the wrong table. At run time each is a plain `usize`.
+//! There are tables of roots (top-level values such as `a`), places (paths such as `a[i]`), variables (the parts of
+//! an input that have bounds) and rules. Their entries refer to each other by position. Each kind of position has a
+//! type of its own, so the compiler rejects a lookup in the wrong table. At run time each is a plain `usize`.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -45,7 +46,7 @@ define_id! {
     RootId
 }
 define_id! {
-    /// Identifies a [`InputPlace`](super::Place).
+    /// Identifies an [`InputPlace`](super::InputPlace).
     PlaceId
 }
 define_id! {

@@ -3,8 +3,11 @@
 //! A line never declares its indices. In `grid[i][j] < n`, `i` runs over `grid` and `j` over `grid[i]`, because
 //! those are the first lists that they are subscripts of.
 //!
-//! An index is *free* in an expression unless an aggregate or an `in` inside that expression runs it.
-//! In `b[i] <= sum(a[i][j])`, `i` is free and `j` is not. A rule must hold for all values of its free indices.
+//! An index is *free* in an expression unless an aggregate such as `sum(…)`, or an `in`, loops over it inside that
+//! expression. In `b[i] <= sum(a[i][j])`, `i` is free and `j` is not. A rule must hold for all values of its free
+//! indices.
+//!
+//! A *place* is a path into the input, such as `grid[i][j]`, and its *root* is the name that it starts with.
 
 use super::Constraints;
 use super::expr::{Condition, Expr, LoopIndex, ValueGroup};
@@ -29,8 +32,9 @@ impl Constraints {
         let mut free = Vec::new();
         for child in children {
             for index in self.free_indices(child) {
-                let is_run_by_group = groups.iter().any(|group| has_index(&group.indices, index));
-                if !is_run_by_group && !free.contains(&index) {
+                let is_looped_by_group =
+                    groups.iter().any(|group| has_index(&group.indices, index));
+                if !is_looped_by_group && !free.contains(&index) {
                     free.push(index);
                 }
             }
@@ -53,7 +57,7 @@ impl Constraints {
 
     /// Sets the indices of a new rule.
     pub(super) fn bind_indices(&mut self, rule: &mut Rule) -> Result<(), String> {
-        // The requirement is wrapped in an expression only so that it can be searched like one.
+        // The requirement is wrapped in an expression only so that `free_indices` and `find_loops` can take it.
         let whole_rule = match &rule.requirement {
             Requirement::Condition(condition) => Expr::Indicator(Box::new(condition.clone())),
             Requirement::Property(_, group) => {
@@ -97,8 +101,8 @@ impl Constraints {
         loops
     }
 
-    /// Makes two indices into one list mean two different items. For example, `a[i] + a[j] != 0` becomes
-    /// `i == j or a[i] + a[j] != 0`.
+    /// Makes the rule skip the cases where two indices point at the same item of a list. For example,
+    /// `a[i] + a[j] != 0` becomes `i == j or a[i] + a[j] != 0`.
     fn skip_equal_indices(&self, rule: &mut Rule) {
         let pairs = self.index_pairs_in_one_list(rule);
         if let Requirement::Condition(condition) = &mut rule.requirement

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::number::{Number, Operator, Relation};
 
-/// The numbers from `low` to `high`, both included. An end without a bound is infinite.
+/// The numbers from `low` to `high`, both included. If there is no lower or no upper bound, that end is infinite.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Interval {
     pub low: Number,
@@ -66,6 +66,8 @@ impl Interval {
 
     /// Returns the truth of `self relation other`, or `None` if that depends on which numbers are chosen.
     pub(super) fn compare(self, relation: Relation, other: Self) -> Option<bool> {
+        // These are the comparisons in the two extreme cases: where `self` is as low as possible against `other`, and
+        // where it is as high as possible.
         let lowest_order = self.low.cmp(&other.high);
         let highest_order = self.high.cmp(&other.low);
         let holds = relation.holds_for(lowest_order);

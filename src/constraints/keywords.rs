@@ -7,10 +7,10 @@
 //! | `"pattern": "^x*$"` | `a matches '^x*$'` |
 //! | `"enum": [1, 2]` | `a in [1, 2]` |
 //! | `"uniqueItems": true` | `unique(a)` |
-//! | `"items": {"minimum": 1}` | `a[i] >= 1`, or `a.val >= 1` for nodes |
+//! | `"items": {"minimum": 1}` | `a[i] >= 1`, or `a.val >= 1` for a tree or a linked list |
 //!
 //! The result is a syntax tree and not text. So no string needs escaping, no float is rounded, a long `enum`
-//! does not exceed the limit on a line's length, and a parameter may have a name such as `for`.
+//! does not exceed the limit on a line's length, and a parameter can have a name such as `for`.
 
 use super::number::{Number, Relation};
 use super::resolve::{SIZE_LETTERS, UNIQUE_DIRECT_ITEMS};
@@ -18,7 +18,8 @@ use super::syntax::{Form, Line, Syntax};
 use crate::model::{Signature, Type, Value};
 use crate::words::same_identifier;
 
-/// A keyword with its value. `items` is not here, because it only changes the target of other keywords.
+/// A keyword with its value. The keyword `items` has no variant, because it only changes which value the keywords
+/// inside it are about.
 pub enum Keyword {
     Minimum(Value),
     Maximum(Value),
@@ -61,7 +62,8 @@ impl Keyword {
             ),
             Self::Pattern(pattern) => Form::Matches(Box::new([value, node(Form::Text(pattern))])),
             Self::Enum(choices) => Form::In(Box::new([value, literal(&Value::List(choices))])),
-            // `unique` would compare the values at all levels of a nested integer with each other.
+            // In a list of LeetCode's `NestedInteger`s, only the outermost items must differ. Plain `unique` would
+            // compare the values at all depths with each other.
             Self::UniqueItems if ty.element() == Some(&Type::NestedInteger) => {
                 Form::Call(UNIQUE_DIRECT_ITEMS.to_owned(), vec![value])
             }
@@ -80,7 +82,8 @@ fn target_syntax(signature: &Signature, target: KeywordTarget) -> (Syntax, &Type
                 Some(method) => &class.methods[method],
                 None => &class.constructor,
             };
-            // A constructor's parameter is qualified too, because a method may have the same name as the parameter.
+            // A constructor's parameter is written with its class, as in `Stack.capacity`, because a method may have
+            // the same name as the parameter.
             (
                 function,
                 field(name(&function.name), &function.params[target.param].name),
@@ -126,7 +129,7 @@ fn literal(value: &Value) -> Syntax {
         Value::Text(text) => node(Form::Text(text.to_string())),
         Value::List(items) => node(Form::List(items.iter().map(literal).collect())),
         Value::Bool(flag) => name(&flag.to_string()),
-        // JSON gives no bytes and no foreign values.
+        // A keyword's value comes from JSON, so it is never `Bytes` or `Unrepresentable`.
         Value::Null | Value::Bytes(_) | Value::Unrepresentable(_) => name("null"),
     }
 }
@@ -143,7 +146,7 @@ fn name(name: &str) -> Syntax {
     node(Form::Name(name.to_owned()))
 }
 
-/// Makes a node. Its offset is 0, because there is no text for an error to point into.
+/// Makes a node of the syntax tree. Its offset is 0, because there is no text for an error to point into.
 fn node(form: Form) -> Syntax {
     form.into_node(0)
 }

@@ -1,4 +1,7 @@
 //! Adds a line of the constraints language to the [`Constraints`]: parses it, resolves it, and stores its rules.
+//!
+//! To *resolve* a line is to look up its names and check its types. A *rule* is one comparison or one property, so
+//! the line `1 <= k <= n` gives two rules.
 
 use std::sync::Arc;
 
@@ -20,9 +23,10 @@ const MAX_RULES: usize = 2000;
 #[derive(Clone, Copy)]
 struct LineContext<'a> {
     source: &'a Arc<RuleSource>,
-    /// The condition before the colon of a `for` line.
+    /// The condition before the colon of a line such as `for 1 <= i: a[i] > 0`.
     guard: Option<&'a Syntax>,
-    /// The index of the method that a `before` line is about.
+    /// The index of the method that a `before` line is about, such as `pop` in
+    /// `before pop: calls(push) > calls(pop)`.
     before_method: Option<usize>,
 }
 
@@ -36,7 +40,7 @@ impl Constraints {
     }
 
     /// Adds the line that a JSON Schema keyword was translated to. Messages quote `keyword_text`, which is what
-    /// the user wrote. The line is not recorded in `lines`.
+    /// the user wrote. The line is not recorded in `self.lines`.
     pub fn add_translated_line(&mut self, line: Line, keyword_text: &str) -> Result<(), LineError> {
         self.add_parsed_line(line, RuleSource::from_keyword(keyword_text))
     }
@@ -46,7 +50,7 @@ impl Constraints {
         let Ok(Line::Rule(syntax)) = syntax::parse(name) else {
             return None;
         };
-        // Resolving a name can add places and variables, which must not stay.
+        // Resolving a name can add entries to the tables, so it is done on a copy.
         let mut scratch = self.clone();
         let operand = Resolver::new(&mut scratch, None).operand(&syntax).ok()?;
         let mut place = operand.expr.as_place()?;
@@ -157,7 +161,7 @@ impl Constraints {
         let ty = Resolver::new(self, None).operand(row)?.ty;
         if !matches!(ty, Type::List(_)) {
             let message = format!(
-                "a value of type `{ty}` has no items to name; put a list after `=`, such as `edges[i]`"
+                "`let […]` needs a list after `=`, but this value has type `{ty}`; write it as in `let [u, v] = edges[i]`"
             );
             return Err(LineError::new(offset, message));
         }
@@ -224,6 +228,7 @@ impl Constraints {
         })
     }
 
+    /// Adds a rule that follows from another rule. It guides the input generator, but is never checked.
     pub(super) fn add_implied_rule(
         &mut self,
         source: &Arc<RuleSource>,
@@ -269,6 +274,7 @@ impl Constraints {
         Ok(())
     }
 
+    /// Returns whether the rule is like `2 < 1`, which is false for every input.
     fn is_constant_and_false(&self, rule: &Rule) -> bool {
         let is_constant = rule
             .subexpressions()

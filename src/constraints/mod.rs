@@ -22,8 +22,8 @@
 //!   **single** if an input has exactly one value of it, as is true of `n` and `edges.length`.
 //! - A **group** is the values that an expression takes while some indices run. In the last line, the group is
 //!   the rows of `edges`. An **aggregate** is the sum, the minimum or the maximum of a group.
-//! - A **rule** requires either that a condition holds or that a group has a property. Each comparison is a rule
-//!   of its own, so the first line gives two rules.
+//! - A **rule** requires either that a condition holds or that a group has a property, such as being unique. Each
+//!   comparison is a rule of its own, so the first line gives two rules.
 //!
 //! # From a line to a rule
 //!
@@ -107,11 +107,11 @@ pub type Intervals = IdVec<VariableId, Interval>;
 #[derive(Debug, Clone)]
 pub struct Constraints {
     pub signature: Signature,
-    /// Whether the roots are the values of a whole program's `format`. The lines are then in a contest's
-    /// notation, such as `a_i` for `a[i]`.
+    /// Whether the roots are the values in `format`, which describes the text that a stdin/stdout program reads. The
+    /// lines are then in a contest's notation, such as `a_i` for `a[i]`.
     pub has_format: bool,
-    /// The variable for the number of tests, if an input holds several tests. Its root is the last root, and the
-    /// values of one test do not include it.
+    /// The variable for the number of tests, if an input holds several tests. That number is the last root, and it is
+    /// not among the values of one test.
     pub test_count: Option<VariableId>,
     /// The lengths that a format gives its lists.
     pub declared_lengths: Vec<DeclaredLength>,
@@ -121,13 +121,14 @@ pub struct Constraints {
     pub variables: IdVec<VariableId, Variable>,
     /// The ways in which the rules narrow the intervals.
     pub narrowings: Vec<Narrowing>,
-    /// The intervals that hold for every input, before the generator has chosen anything.
+    /// The intervals that are true of every input, before the generator has chosen anything.
     pub intervals: Intervals,
     /// The rules that set the ends of each interval. The error for a contradiction quotes them.
     bounding_rules: IdVec<VariableId, BoundingRules>,
     /// The names that `let` lines have defined, in order.
     definitions: Vec<Definition>,
-    /// Whether there is a `before` line, which needs to know how many calls came before each call.
+    /// Whether there is a line such as `before pop: calls(push) > calls(pop)`, which needs to know how many calls
+    /// came before each call.
     pub counts_earlier_calls: bool,
     /// The lines under `constraints` in `problem.json`, as they were written. The lines that come from keywords
     /// or from a format are not included.

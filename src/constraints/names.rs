@@ -1,4 +1,4 @@
-//! Names a part of an input for a message, in the notation that the problem's own constraints use.
+//! Writes the name of a part of an input for a message, in the notation that the problem's own constraints use.
 //!
 //! A part is given as a root (a top-level value) and a path of positions inside it. `None` in a path stands for
 //! any position, and is shown as a letter: `grid[0][j]` for a function, or `a_{1,j}` for a whole program.
@@ -52,8 +52,8 @@ impl Constraints {
         Some(ty)
     }
 
-    /// Names a field of a call, which is an argument or else a count of earlier calls.
-    /// Returns `None` if the root is not a list of calls.
+    /// Returns the name of one field of a method's call. The fields are the arguments, followed by the number of
+    /// earlier calls of each method. Returns `None` if the root is not a list of calls.
     fn name_of_call_field(&self, root: RootId, field: usize) -> Option<String> {
         let params = &self.method_of_root(root)?.params;
         if let Some(param) = params.get(field) {
@@ -63,6 +63,7 @@ impl Constraints {
         Some(format!("calls({})", counted_method.name))
     }
 
+    /// Returns a name such as `a_{1,j}`, with each position converted to the numbering that the format uses.
     fn name_with_subscripts(&self, root: RootId, path: &[Option<usize>]) -> String {
         let root = &self.roots[root];
         let row = path.first().copied().flatten().unwrap_or(0) as i64;
@@ -71,9 +72,9 @@ impl Constraints {
             if let Some(position) = position {
                 let FirstSubscript {
                     first,
-                    increase_per_row: rise,
+                    increase_per_row,
                 } = root.first_subscript(depth);
-                let subscript = first.saturating_add(rise * row + *position as i64);
+                let subscript = first.saturating_add(increase_per_row * row + *position as i64);
                 subscripts.push(subscript.to_string());
             } else {
                 subscripts.push(SUBSCRIPT_LETTERS[depth % SUBSCRIPT_LETTERS.len()].to_owned());

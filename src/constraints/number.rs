@@ -22,7 +22,7 @@ pub enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// The quotient of two integers is rounded down, also if it is negative.
+    /// The quotient of two integers is rounded down, even if it is negative: `-7 / 2` is -4.
     Divide,
     Remainder,
     Power,
@@ -159,7 +159,8 @@ impl Operator {
             Self::Min => left.min(right),
             Self::Max => left.max(right),
         };
-        // NaN arises when, for example, zero is multiplied by the infinite end of an interval.
+        // NaN arises when, for example, zero is multiplied by the infinite end of an interval. That end stands for
+        // some large finite number, so the product is 0.
         if result.is_nan() { 0.0 } else { result }
     }
 }

@@ -1,7 +1,8 @@
 //! Places and variables, which are how rules refer to the parts of an input.
 //!
-//! A place is a path as a line writes it, such as `a[i + 1][0]`. Its variable is the same path with every
-//! subscript that is not a fixed number left open: `a[any][0]`. Bounds are kept for each variable.
+//! A place is a path as a line writes it, such as `a[i + 1][0]`. It starts at a *root*, which is a top-level value
+//! such as `a`. To get the variable of a place, replace each subscript that is not a fixed number with "any":
+//! `a[any][0]`. Bounds are kept for each variable.
 //!
 //! The functions here that return a `PlaceId` add the place and its variable if these are new.
 
@@ -28,7 +29,7 @@ pub struct Variable {
     pub path: Vec<Option<usize>>,
     /// Whether the variable is the length of the value, and not the value itself.
     pub is_length: bool,
-    /// The type of the value at the end of the path, also if the variable is its length.
+    /// The type of the value at the end of the path, even if the variable is that value's length.
     pub ty: Type,
 }
 
@@ -61,7 +62,7 @@ impl Variable {
         self.path
             .iter()
             .zip(path)
-            .all(|(expected, actual)| expected.is_none() || *expected == actual)
+            .all(|(own, other)| own.is_none() || *own == other)
     }
 
     /// Returns whether every value of `other` is also a value of this variable. For example, `a[i][j]` includes
@@ -83,11 +84,13 @@ impl Constraints {
     /// the generator choose an argument's size even if no rule mentions it.
     pub(super) fn add_size_variables(&mut self) {
         for root in self.roots.ids() {
-            if self.method_of_root(root).is_some() {
+            let is_list_of_calls = self.method_of_root(root).is_some();
+            if is_list_of_calls {
                 continue;
             }
             let ty = self.roots[root].ty.clone();
             if matches!(ty, Type::Integer | Type::Long) {
+                // This call adds the place and its variable. The id is not needed.
                 self.root_place(root);
             } else if matches!(ty, Type::List(_) | Type::String | Type::Node(_)) {
                 let length = Variable {

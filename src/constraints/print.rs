@@ -1,7 +1,7 @@
 //! Writes a syntax tree as a line of the constraints language. This is the inverse of `syntax::parse`.
 //!
-//! The parser expands a chain such as `1 <= a, b <= n` into its four comparisons, and forgets brackets. The printer
-//! finds the chain again, and writes only the brackets that the meaning needs.
+//! The parser expands a chain such as `1 <= a, b <= n` into its four comparisons, and does not record brackets. The
+//! printer finds the chain again, and writes only the brackets that the meaning needs.
 
 use super::syntax::{Form, Line, Syntax};
 use super::{Number, Operator, Relation, with_subscripts};
@@ -15,7 +15,7 @@ pub enum LineNotation {
     Contest,
 }
 
-/// How tightly a form holds its parts together, from the loosest to the tightest.
+/// The precedence of an operator, from the lowest to the highest. An `Atom`, such as a name, never needs brackets.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Precedence {
     Or,
@@ -31,25 +31,27 @@ enum Precedence {
 impl LineNotation {
     /// Returns the text that `problem.json` stores for the line.
     pub fn print(self, line: &Line) -> String {
-        let whole = |syntax| self.operand(syntax, Precedence::Or);
+        let unbracketed = |syntax| self.operand(syntax, Precedence::Or);
         match line {
-            Line::Rule(rule) => whole(rule),
-            Line::Let(names, meaning) => format!("let {} = {}", whole(names), whole(meaning)),
+            Line::Rule(rule) => unbracketed(rule),
+            Line::Let(names, meaning) => {
+                format!("let {} = {}", unbracketed(names), unbracketed(meaning))
+            }
             Line::For(guard, rule) => {
-                let mut guard = whole(guard);
-                // The parser would take the `for` in `for -1 < i` for the name of a parameter.
+                let mut guard = unbracketed(guard);
+                // Without brackets, the parser would read `for -1 < i` as a parameter called `for`, minus 1.
                 if guard.starts_with(['-', '|']) {
                     guard = format!("({guard})");
                 }
-                format!("for {guard}: {}", whole(rule))
+                format!("for {guard}: {}", unbracketed(rule))
             }
             Line::Before(methods, rule) => {
-                format!("before {}: {}", self.list(methods), whole(rule))
+                format!("before {}: {}", self.list(methods), unbracketed(rule))
             }
         }
     }
 
-    /// Writes `syntax`, in brackets if it holds together less tightly than its place requires.
+    /// Writes `syntax`, in brackets if its precedence is lower than `required`.
     fn operand(self, syntax: &Syntax, required: Precedence) -> String {
         let (text, precedence) = self.form(&syntax.form);
         if precedence < required {
@@ -81,6 +83,7 @@ impl LineNotation {
         texts.join(", ")
     }
 
+    /// Writes one node without brackets around it, and returns the text with its precedence.
     fn form(self, form: &Form) -> (String, Precedence) {
         let value = |syntax| self.operand(syntax, Precedence::Sum);
         let atom = |text| (text, Precedence::Atom);
@@ -104,8 +107,13 @@ impl LineNotation {
                 let text = format!("{} {sign} {}", value(&sides[0]), value(&sides[1]));
                 (text, Precedence::Comparison)
             }
-            Form::In(_) | Form::Matches(_) => (self.test(form, ""), Precedence::Comparison),
-            Form::Not(test) => (self.test(&test.form, "not "), Precedence::Comparison),
+            Form::In(_) | Form::Matches(_) => {
+                (self.in_or_matches(form, ""), Precedence::Comparison)
+            }
+            Form::Not(inner) => (
+                self.in_or_matches(&inner.form, "not "),
+                Precedence::Comparison,
+            ),
             Form::All(parts) => match Chain::find(parts) {
                 Some(chain) => (self.chain(&chain), Precedence::Comparison),
                 None => {
@@ -117,8 +125,9 @@ impl LineNotation {
         }
     }
 
-    /// Writes an `in` or a `matches`, which are the only forms that the language can negate.
-    fn test(self, form: &Form, negation: &str) -> String {
+    /// Writes an `in` or a `matches`, which are the only forms that the language can negate. `negation` is either
+    /// "not " or empty.
+    fn in_or_matches(self, form: &Form, negation: &str) -> String {
         let value = |syntax| self.operand(syntax, Precedence::Sum);
         match form {
             Form::In(sides) => format!("{} {negation}in {}", value(&sides[0]), value(&sides[1])),
@@ -190,12 +199,12 @@ impl LineNotation {
     }
 }
 
-/// Writes a number so that the parser reads it as the same kind: a real number always has a decimal point.
+/// Writes a number so that the parser reads it as the same kind: a float always has a decimal point.
 pub fn print_number(number: Number) -> String {
     match number {
-        Number::Integer(whole) => whole.to_string(),
-        Number::Float(real) if real.fract() == 0.0 => format!("{real}.0"),
-        Number::Float(real) => real.to_string(),
+        Number::Integer(integer) => integer.to_string(),
+        Number::Float(float) if float.fract() == 0.0 => format!("{float}.0"),
+        Number::Float(float) => float.to_string(),
     }
 }
 
@@ -219,7 +228,8 @@ fn sign_of(relation: Relation) -> &'static str {
 /// Comparisons that are written in a row, such as `1 <= a, b <= n`.
 #[derive(Default, Clone)]
 pub struct Chain {
-    /// The values between the signs. There is one more side than there are relations.
+    /// The values between the signs: `[1]`, `[a, b]` and `[n]` in the example. There is one more side than there are
+    /// relations.
     pub sides: Vec<Vec<Syntax>>,
     pub relations: Vec<Relation>,
 }
@@ -258,7 +268,8 @@ impl Chain {
             };
             comparisons.push((*relation, &**sides));
         }
-        // The first side is some of the left values, in their order. Try one more of them at a time.
+        // It is not known how many values the first side has. For `a < n` and `b < n`, this tries `a`, and then
+        // `a, b`.
         let mut first_side: Vec<Syntax> = Vec::new();
         for (_, [left, _]) in &comparisons {
             if first_side.last() == Some(left) {
@@ -286,14 +297,16 @@ impl Chain {
             .into_iter()
             .cloned()
             .collect();
+        // A new side with `width` values must be compared with each left value in turn. After `a, b`, the side `c, d`
+        // needs the comparisons `a < c`, `a < d`, `b < c` and `b < d`, in that order.
         for width in 1..=rest.len() / lefts.len() {
             let (step, later) = rest.split_at(width * lefts.len());
             let is_every_pair = step
                 .iter()
                 .enumerate()
                 .all(|(index, (sign, [left, right]))| {
-                    let [_, expected_right] = step[index % width].1;
-                    *sign == relation && *left == lefts[index / width] && right == expected_right
+                    let [_, required_right] = step[index % width].1;
+                    *sign == relation && *left == lefts[index / width] && right == required_right
                 });
             if !is_every_pair {
                 continue;
@@ -317,7 +330,8 @@ impl Chain {
     }
 }
 
-/// Returns `false` for several values of which one is a number. The parser refuses `a <= 5, 1 <= b` as two rules.
+/// Returns whether the values can be written as one side, with commas between them. They cannot if there are several
+/// and one is a number, because the parser rejects a line such as `a <= 5, 1 <= b`.
 fn can_be_side(values: &[Syntax]) -> bool {
     let is_number = |value: &Syntax| matches!(value.form, Form::Number(_));
     values.len() == 1 || !values.iter().any(is_number)

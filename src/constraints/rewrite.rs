@@ -1,4 +1,7 @@
 //! Derives other rules from a rule: a faster rule with the same meaning, and the rules that it implies.
+//!
+//! A *place* is a path into the input, such as `a[i]`, and its *root* is the name that it starts with. A *group* is
+//! all the values that a place takes while its indices run.
 
 use super::Constraints;
 use super::expr::{Condition, Expr, ValueGroup};
@@ -120,7 +123,8 @@ impl Constraints {
             Requirement::Property(Property::Connected(node_count), edges) => {
                 edge_count_bound(edges, Relation::AtLeast, node_count)
             }
-            // The generator makes the values of a tree from left to right, before it gives the tree a shape.
+            // The generator chooses the values of a tree from left to right, and links the nodes afterwards. So a
+            // search tree needs values that are unique and ascending.
             Requirement::Property(Property::SearchTree, nodes) => vec![
                 Requirement::Property(Property::Unique, nodes.clone()),
                 Requirement::Property(Property::Ascending, nodes.clone()),

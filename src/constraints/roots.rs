@@ -9,8 +9,8 @@
 //! | `push`, `pop` | The list of that method's calls |
 //! | `calls` | The number of calls of all methods |
 //!
-//! One call is a list of its arguments. If a `before` line needs them, the list goes on with the number of
-//! earlier calls of each method.
+//! One call is a list of its arguments. If there is a line such as `before pop: calls(push) > 0`, the list goes on
+//! with the number of earlier calls of each method. Then `[7, 2, 1]` is a `push(7)` after two pushes and one pop.
 
 use std::borrow::Cow;
 
@@ -24,8 +24,8 @@ pub struct Root {
     pub ty: Type,
     /// Where a format starts to number each of the root's subscripts. This is empty without a format.
     pub first_subscripts: Vec<FirstSubscript>,
-    /// This is set if the root is a field that only some kinds of a format's queries have. It holds the root
-    /// that lists the kind of each query, and the kinds that have the field.
+    /// This is set if the root is a field of a format's queries. With `query = 1 x | 2 l r`, the entry for `x` is the
+    /// root `query` together with `[1]`, the kinds of query that have an `x`.
     pub only_in_queries: Option<(RootId, Vec<Value>)>,
 }
 
@@ -34,8 +34,8 @@ pub struct Root {
 pub struct FirstSubscript {
     /// The subscript in the first row.
     pub first: i64,
-    /// How much it grows from one row to the next. This is 1 for a triangle whose rows start at `d_{1,2}`,
-    /// `d_{2,3}` and so on, and 0 for most other lists.
+    /// How much `first` grows from one row to the next. This is 1 for a triangular table whose rows start at
+    /// `d_{1,2}`, `d_{2,3}` and so on, and 0 for most other lists.
     pub increase_per_row: i64,
 }
 
@@ -130,7 +130,7 @@ impl Constraints {
         self.class().is_some() && root.index() + 1 == self.roots.len()
     }
 
-    /// Returns the roots that a line can name directly. These are all roots except the lists of calls.
+    /// Returns the roots that a line can refer to by their name alone. These are all roots except the lists of calls.
     pub(super) fn named_roots(&self) -> Vec<RootId> {
         self.roots
             .ids()
@@ -152,7 +152,8 @@ impl Constraints {
         values
     }
 
-    /// Returns whether a node type or a nested integer in the root has a variable, so that a rule may read it.
+    /// Returns whether a rule might read nodes or a `NestedInteger` in the root. If no rule can, flattening the root
+    /// would be wasted work.
     fn has_variable_for_nodes(&self, root: RootId) -> bool {
         self.variables.iter().any(|variable| {
             variable.root == root && matches!(variable.ty, Type::NestedInteger | Type::Node(_))
@@ -181,8 +182,8 @@ impl Constraints {
 }
 
 impl Type {
-    /// Returns whether the type holds a nested integer, or nodes whose notation is not a flat list of their
-    /// values. Such a value must be flattened before rules can read it.
+    /// Returns whether the type holds a `NestedInteger`, or nodes that a case writes as lists, such as the
+    /// `[[2], [1]]` of a graph. Such a value must be flattened before rules can read it.
     pub fn needs_flattening(&self) -> bool {
         match self.innermost() {
             Self::Tuple(parts) => parts.iter().any(Self::needs_flattening),

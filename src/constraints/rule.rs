@@ -1,4 +1,7 @@
 //! A rule: one thing that a valid input must satisfy, together with the text that it came from.
+//!
+//! A *place* is a path into the input, such as `a[i]`. A *group* is the values that an expression takes while its
+//! indices run, such as all `a[i]`.
 
 use std::sync::Arc;
 
@@ -45,7 +48,7 @@ pub enum Property {
     Descending,
     /// The values are the nodes of a binary search tree.
     SearchTree,
-    /// The values describe a tree: each is the position of its node's parent, or -1 for the root.
+    /// The values describe a tree: each is the position of its node's parent, or -1 for the tree's root.
     Parents,
     /// The values are the edges of a tree with this many nodes. An edge is a list of its two ends.
     Tree(Expr),

@@ -17,7 +17,7 @@ pub enum Line {
     Rule(Syntax),
     /// `let names = value`, where `names` is one name or a list of names.
     Let(Syntax, Syntax),
-    /// `for guard: rule`. The rule has to hold only where the guard does.
+    /// `for guard: rule`, as in `for 1 <= i: a[i] > 0`. The rule has to hold only where the guard is true.
     For(Syntax, Syntax),
     /// `before methods: rule`. The rule has to hold before each call of these methods.
     Before(Vec<Syntax>, Syntax),
@@ -70,7 +70,7 @@ impl Form {
 
 impl Syntax {
     /// Splits a name such as `a_i` or `a_1` at its last `_`, into a list and a subscript.
-    /// Returns `None` if the name has no subscript, or too many.
+    /// Returns `None` if the name has no subscript, or has `MAX_NESTING` or more.
     pub fn split_at_subscript(name: &str, offset: usize) -> Option<[Self; 2]> {
         let (list, subscript) = name.rsplit_once('_')?;
         if list.is_empty() || subscript.is_empty() || name.matches('_').count() >= MAX_NESTING {

@@ -5,6 +5,8 @@
 //! ```
 //!
 //! The evaluator's indices must still have the values at which the violation was found.
+//!
+//! A *place* is a path into the input, such as `nums[i]`. An *aggregate* is a sum, a count, a minimum or a maximum.
 
 use super::evaluate::{Evaluator, text_from_chars};
 use super::expr::Expr;
@@ -21,9 +23,9 @@ const MAX_VALUE_CHARS: usize = 60;
 
 pub(super) enum Violation {
     FalseCondition,
-    /// A group lacks the property that the rule requires.
+    /// A list lacks the property that the rule requires, such as being sorted.
     MissingProperty {
-        /// A place that names the list which the group's values come from.
+        /// The list that the values come from. The message starts with its name.
         list: Option<PlaceId>,
         /// The text that follows the name of the list, such as "holds 3 twice".
         reason: String,
@@ -45,7 +47,7 @@ impl Evaluator<'_> {
             Violation::TooManyPairs => {
                 return format!(
                     "the constraint {constraint} has over {MAX_MILLIONS_OF_PAIRS} million pairs of items to check, \
-                     which only a validator can do"
+                     which is too many; check this rule in a validator instead"
                 );
             }
         };
@@ -56,7 +58,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Names the operation that violates a rule about a method's calls. Returns `None` for any other rule.
+    /// Returns text such as "operation 3 (`push`)" for the call that violates a rule about a method. Returns `None`
+    /// for any other rule.
     pub(super) fn describe_operation(&self, rule: &Rule, input: &[Value]) -> Option<String> {
         let class = self.constraints.class()?;
         let call_index = rule.indices.first()?;
@@ -155,7 +158,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Names a place, with the current value of each index filled in.
+    /// Returns the name of a place, with the current value of each index filled in.
     fn name_of(&self, id: PlaceId) -> String {
         let place = &self.constraints.places[id];
         let mut path: Vec<Option<usize>> = place
@@ -163,7 +166,8 @@ impl Evaluator<'_> {
             .iter()
             .map(|subscript| self.evaluate_subscript(subscript))
             .collect();
-        // The last position in a nested integer refers to its flattened form, which the user never sees.
+        // Rules see a `NestedInteger` as a flat list of everything inside it. The user never sees that list, so the
+        // position in it is left out.
         if self.constraints.variable_of(id).ty == Type::NestedInteger {
             path.pop();
         }

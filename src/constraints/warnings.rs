@@ -1,7 +1,7 @@
 //! Warns about bounds that are valid, but that probably do not give the inputs that their author expects.
 //!
-//! There are two kinds: a bound that the type cannot reach, such as `n <= 10^10` for an `integer`, and a number
-//! whose dot was not meant as a decimal point, such as `2.10^5`.
+//! There are two kinds: a bound that is outside the range of the type, such as `n <= 10^10` for an `integer`, and a
+//! number whose dot was not meant as a decimal point, such as `2.10^5`.
 
 use std::collections::HashSet;
 
@@ -111,7 +111,7 @@ impl Constraints {
         let allowed_by_bound = Interval::ALL.narrowed(bound.relation, limit, is_integer);
         let allowed_by_all = allowed_by_bound.intersection(self.intervals[bound.variable]);
         let (min, max) = ty.range();
-        // `n <= k` states no limit if `k` has no limit itself.
+        // `n <= k` states no limit if `k` has no limit itself, and so gets no warning.
         match bound.relation {
             Relation::Less | Relation::AtMost => {
                 let states_limit = is_constant || allowed_by_bound.high.is_finite();
@@ -138,7 +138,7 @@ impl Constraints {
             "make it a `string` of digits"
         };
         format!(
-            "{line} allows values of `{name}` that its type `{ty}` cannot hold, so no input goes outside \
+            "{line} allows values of `{name}` that its type `{ty}` cannot hold, so inputs stay in the range \
              {min} to {max}; correct the bound, or {hint}"
         )
     }

@@ -9,7 +9,8 @@ use std::ops::RangeInclusive;
 use super::formula::{FormulaTerm, IntegerFormula, Reference};
 use super::layout::{FormatPart, fields_of};
 
-/// For the name of each fixed list, the range of each of its numbered subscripts.
+/// For the name of each fixed list, the range of each of its numbered subscripts. For `x_1 x_2`, the entry is `x`
+/// with `[1..=2]`.
 pub type FixedLists = HashMap<String, Vec<RangeInclusive<i64>>>;
 
 pub fn find_fixed_lists(parts: &[FormatPart]) -> FixedLists {
@@ -20,7 +21,8 @@ pub fn find_fixed_lists(parts: &[FormatPart]) -> FixedLists {
             .or_default()
             .push(&field.reference);
     }
-    // In `n_1 n_2`, `a_1 ... a_{n_1}`, the two counts are separate values.
+    // In `n_1 n_2`, `a_1 ... a_{n_1}`, `n_1` and `n_2` are separate values and not a list, because a name that gives
+    // a length is never a fixed list.
     for name in names_of_counts(parts) {
         references_by_name.remove(name.as_str());
     }
@@ -74,15 +76,15 @@ fn differ_only_in_numbers(left: &Reference, right: &Reference) -> bool {
         })
 }
 
-/// Returns the names of the values that say where a repeat ends.
+/// Returns the names of the values that say where a `...` ends, such as the `n` in `a_1 ... a_n`.
 fn names_of_counts(parts: &[FormatPart]) -> Vec<String> {
     let mut names = Vec::new();
     for part in parts {
         match part {
             FormatPart::Line(parts) => names.extend(names_of_counts(parts)),
             FormatPart::Repeat(repeat) => {
-                for leaf in repeat.last.clone().leaves_mut() {
-                    if let FormulaTerm::Value(reference) = leaf {
+                for term in repeat.last.clone().leaves_mut() {
+                    if let FormulaTerm::Value(reference) = term {
                         names.push(reference.name.clone());
                     }
                 }

@@ -1,7 +1,7 @@
 //! The integer formulas in a format's subscripts, such as the `2n - 1` in `a_{2n-1}`.
 //!
-//! A formula is stored as a constant plus multiples of terms. In that form, two formulas can be subtracted, which
-//! shows for example that `a_{n-1}` comes directly before `a_n`.
+//! A formula is stored as a constant plus multiples of terms: `2n - 1` is the constant -1 plus 2 times the term `n`.
+//! In that form, two formulas can be subtracted, which shows for example that `a_{n-1}` comes directly before `a_n`.
 
 use crate::constraints::syntax::{Form, Syntax};
 use crate::constraints::{Number, Operator, with_subscripts};
@@ -15,7 +15,8 @@ pub struct IntegerFormula {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum FormulaTerm {
-    /// The counter of a repeat, by its index.
+    /// The counter of a loop that a `...` stands for, such as the `i` of "for `i` from 1 to `n`". The number says
+    /// which counter it is.
     Counter(usize),
     /// A number in the input, such as `n` or `k_i`.
     Value(Reference),
@@ -30,7 +31,7 @@ pub enum FormulaTerm {
 pub struct Reference {
     pub name: String,
     pub subscripts: Vec<IntegerFormula>,
-    /// The index of the name's variable. It is 0 until the variables have been resolved.
+    /// The index of the name in `Format::variables`. It is 0 until the variables have been resolved.
     pub variable: usize,
 }
 
@@ -171,7 +172,8 @@ impl IntegerFormula {
         }
     }
 
-    /// Returns the counters, values and lengths in the formula. It does not look into their subscripts.
+    /// Returns the formula's *leaves*, which are the counters, values and lengths in it. It does not look into their
+    /// subscripts.
     pub fn leaves_mut(&mut self) -> Vec<&mut FormulaTerm> {
         let mut leaves = Vec::new();
         for (_, term) in &mut self.terms {
@@ -211,7 +213,7 @@ impl IntegerFormula {
     }
 
     /// Computes the formula, where `leaf_value` gives the value of each counter, value and length.
-    /// Returns `None` if `leaf_value` does, or if the result is not an `i64`.
+    /// Returns `None` if `leaf_value` returns `None`, or if the result is not an `i64`.
     pub fn evaluate(&self, leaf_value: &impl Fn(&FormulaTerm) -> Option<i64>) -> Option<i64> {
         let mut sum = self.constant;
         for (factor, term) in &self.terms {

@@ -7,12 +7,14 @@ use crate::model::{Type, Value};
 
 impl Format {
     /// Gives each variable the first of the types `long`, `double` and `string` that fits all samples. Returns the
-    /// variables that did not get `long`, as entries for `types`. Fails if a sample does not match the format.
+    /// variables that did not get `long`, as entries for `types` in `problem.json`. Fails if a sample does not match
+    /// the format.
     pub fn infer_types(
         &mut self,
         samples: &[impl AsRef<str>],
     ) -> Result<Vec<(String, Type)>, FormatError> {
-        // Only plain variables can have any type. They are first read as strings, which every word is.
+        // The format fixes the type of some variables, such as the `n` in `a_1 ... a_n`. The others are *plain*. They
+        // are first read as strings, because any word is a valid string.
         let mut untyped = self.clone();
         for variable in &mut untyped.variables {
             if variable.role == VariableRole::Plain {
@@ -55,7 +57,8 @@ fn narrowest_type(words: &[&str]) -> Type {
     if words.iter().all(|word| is_long(word)) {
         return Type::Long;
     }
-    // Without any decimal point, the words are integers too large for a `long`. A `double` would round them.
+    // Numbers without a decimal point get here if they are too large for a `long`. They become strings, because a
+    // `double` would round them.
     let has_decimal_point = words.iter().any(|word| word.contains('.'));
     if has_decimal_point && words.iter().all(|word| is_double(word)) {
         Type::Double

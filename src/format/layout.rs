@@ -2,6 +2,8 @@
 //!
 //! The format `n`, `a_1 ... a_n` is two [`FormatPart::Line`]s. The first holds the field `n`. The second holds a
 //! [`Repeat`] from 1 to `n`, whose body is the field `a_i`.
+//!
+//! A *query* is a line whose first word selects what follows. `query = 1 x | 2 l r` describes two *kinds* of query.
 
 use super::formula::{IntegerFormula, Reference};
 use crate::constraints::LineError;

@@ -1,4 +1,7 @@
 //! Finds the value that a reference such as `a_{i,j}` stands for, while an input is being read or written.
+//!
+//! A *repeat* is the loop that a `...` in a format stands for, and its *counter* is the loop's variable. A *test* is
+//! one set of values for the format; an input can hold several tests.
 
 use super::formula::{FormulaTerm, IntegerFormula, Reference};
 use super::layout::Counters;
@@ -37,6 +40,7 @@ impl<'a> Lookup<'a> {
         formula.evaluate(&|leaf| self.evaluate_leaf(leaf))
     }
 
+    /// Evaluates a counter, a value or a length. The formula computes an operation itself, and never passes one here.
     fn evaluate_leaf(self, leaf: &FormulaTerm) -> Option<i64> {
         match leaf {
             FormulaTerm::Counter(counter) => self.counters.get(*counter).copied(),

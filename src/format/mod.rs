@@ -1,4 +1,4 @@
-//! The format of a whole program's input, which turns the input's text into named values and back.
+//! The format of a stdin/stdout program's input, which turns the input's text into named values and back.
 //!
 //! A user describes the input under `format` in `problem.json`, in the notation of AtCoder's statements:
 //!
@@ -30,9 +30,10 @@
 //!
 //! # Invariants
 //!
-//! - A test has one value for each variable, in the order in which the variables first appear in the format.
+//! - An input holds one **test**, or a count followed by that many tests. A test has one value for each variable, in
+//!   the order in which the variables first appear in the format.
 //! - The length of a list depends only on values that come before it, so one pass can read the text.
-//! - A list counts from 0 in a value, whichever subscript the format starts it at.
+//! - A stored list is indexed from 0, even if the format starts at `a_1`.
 //! - A field of a query is a list with one item for each query. The item is null where the query is of a kind that
 //!   does not have the field.
 //! - If values were read from a text, then writing them and reading the result gives the same values.

@@ -2,6 +2,9 @@
 //!
 //! A line is one of three things: fields such as `n a_1 ... a_n`, an ellipsis that stands for more lines, or a list
 //! of the kinds of queries such as `query = 1 x | 2 l r`.
+//!
+//! A *field* such as `a_1` stands for one word of the input. A *query* is a line of the input whose first word
+//! selects one of several *kinds*, and so decides which fields follow.
 
 use super::formula::Reference;
 use super::layout::{
@@ -12,6 +15,12 @@ use crate::constraints::syntax::{self, Line};
 
 const MAX_LINES: usize = 100;
 const MAX_LINE_CHARS: usize = 1000;
+
+/// Each `...` becomes a loop with a numbered counter. The loops inside a query use higher numbers, so that they do
+/// not share a counter with the loops around the query.
+const FIRST_COUNTER: usize = 0;
+const FIRST_COUNTER_IN_QUERY: usize = MAX_SUBSCRIPTS;
+
 /// The characters of an ellipsis along a line.
 const HORIZONTAL_DOTS: [char; 3] = ['.', '…', '⋯'];
 /// These characters make an ellipsis too, but only on a line that has nothing else.
@@ -46,15 +55,13 @@ pub fn parse_lines(lines: &[&str]) -> Result<Vec<FormatPart>, FormatSyntaxError>
                 parts.push(FormatPart::Ellipsis(location));
             }
         } else if offsets_outside_braces(text, '|').is_empty() {
-            parts.push(FormatPart::Line(replace_ellipses(
-                parse_fields(text, location)?,
-                0,
-            )?));
+            let fields = parse_fields(text, location)?;
+            parts.push(FormatPart::Line(replace_ellipses(fields, FIRST_COUNTER)?));
         } else {
             kinds_lines.push(parse_kinds_line(text, location)?);
         }
     }
-    let mut parts = replace_ellipses(parts, 0)?;
+    let mut parts = replace_ellipses(parts, FIRST_COUNTER)?;
     for line in kinds_lines {
         attach_kinds(&mut parts, line)?;
     }
@@ -66,8 +73,8 @@ fn is_ellipsis_line(text: &str) -> bool {
         .all(|c| c.is_whitespace() || HORIZONTAL_DOTS.contains(&c) || VERTICAL_DOTS.contains(&c))
 }
 
-/// Turns a list such as `query_1`, `...`, `query_q` into queries of the given kinds. This is the list that the line
-/// names, or else the last such list above the line.
+/// Turns a list such as `query_1`, `...`, `query_q` into queries of the given kinds. It picks the list whose name is
+/// before the line's `=`. If the line has no name, it picks the last such list above the line.
 fn attach_kinds(parts: &mut [FormatPart], line: KindsLine) -> Result<(), FormatSyntaxError> {
     for part in parts.iter_mut().rev() {
         let Some(item) = only_part_of_repeated_line(part) else {
@@ -137,7 +144,7 @@ fn parse_kind(
     earlier_kinds: &[QueryKind],
 ) -> Result<QueryKind, FormatSyntaxError> {
     let (word, rest) = text.split_at(length_of_run(text, |c| !c.is_whitespace()));
-    // The word is later put in quotes in a constraint.
+    // The word is later put in single quotes in a constraint, where these two characters would break the string.
     let can_be_quoted = !word.contains(['\'', '\\']);
     let is_new = earlier_kinds.iter().all(|kind| kind.word != word);
     if word.is_empty() || !can_be_quoted || !is_new {
@@ -148,7 +155,7 @@ fn parse_kind(
     let fields = parse_fields(rest, location.advanced(word.len()))?;
     Ok(QueryKind {
         word: word.to_owned(),
-        parts: replace_ellipses(fields, MAX_SUBSCRIPTS)?,
+        parts: replace_ellipses(fields, FIRST_COUNTER_IN_QUERY)?,
     })
 }
 

@@ -1,4 +1,8 @@
 //! Reads the text of an input into values, by following its format word by word.
+//!
+//! An input holds one *test*, or a count followed by that many tests. A *field* such as `a_i` stands for one word. A
+//! *repeat* is the loop that a `...` stands for. A *query* is a line whose first word selects its *kind*, and so
+//! decides which fields follow.
 
 use std::fmt;
 use std::ops::Range;
@@ -48,7 +52,8 @@ impl Format {
     pub fn read(&self, text: &str) -> Result<Vec<ParsedTest>, FormatError> {
         match InputReader::new(self, text, LineBreaks::Ignored).read_tests() {
             Ok(tests) => Ok(tests),
-            // If a word is missing, this reader notices only at the end. The line breaks show the real place.
+            // A reader that ignores line breaks finds out only at the end of the input that a word is missing.
+            // Reading again with line breaks checked finds the line that lacks the word.
             Err(error) => Err(self.strict_read_error(text).unwrap_or(error)),
         }
     }
@@ -229,6 +234,7 @@ impl<'a> InputReader<'a> {
         let variable = &self.format.variables[field.reference.variable];
         let expected = ExpectedWord::Field(&field.reference);
         let required_length = self.required_length(variable);
+        // An empty string takes no word of the input.
         let word = if required_length == Some(0) {
             ""
         } else if let Some(separator) = field.separator {

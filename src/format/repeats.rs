@@ -14,10 +14,11 @@ use super::formula::{FormulaTerm, IntegerFormula};
 use super::layout::{FormatField, FormatPart, FormatSyntaxError, Repeat};
 
 /// How much a bound of an inner repeat may change each time that the outer counter goes up by 1. For example, each
-/// row of a triangle is 1 longer or 1 shorter than the row before it.
+/// row of a triangular table is 1 longer or 1 shorter than the row before it.
 const SLOPES: [i64; 4] = [1, -1, 2, -2];
 
-/// Replaces all ellipses among the parts. The new repeats use the counters from `min_counter` on.
+/// Replaces all ellipses among the parts. Each repeat has a numbered counter as its loop variable, and the new
+/// repeats use the numbers from `min_counter` on.
 pub fn replace_ellipses(
     mut parts: Vec<FormatPart>,
     min_counter: usize,
@@ -248,13 +249,14 @@ impl ExampleMerger {
     }
 }
 
-/// Reads the fields at the start of `parts` as a repeat like `long_row`. This is for the shortest row of a triangle,
-/// which is written without an ellipsis. Returns the repeat, and the number of fields that it replaces.
+/// Reads the fields at the start of `parts` as a repeat like `long_row`. This is for the shortest row of a triangular
+/// table, which is written without an ellipsis, as `a_{1,1}` is above `a_{n,1} ... a_{n,n}`. Returns the repeat, and
+/// the number of fields that it replaces.
 fn short_row_as_repeat(parts: &[FormatPart], long_row: &Repeat) -> Option<(Repeat, usize)> {
-    let [FormatPart::Field(model)] = &long_row.body[..] else {
+    let [FormatPart::Field(long_row_field)] = &long_row.body[..] else {
         return None;
     };
-    let counted_subscript = model
+    let counted_subscript = long_row_field
         .reference
         .subscripts
         .iter()
@@ -262,7 +264,7 @@ fn short_row_as_repeat(parts: &[FormatPart], long_row: &Repeat) -> Option<(Repea
     let mut row = Vec::new();
     for part in parts {
         match part {
-            FormatPart::Field(field) if field.reference.is_same_list(&model.reference) => {
+            FormatPart::Field(field) if field.reference.is_same_list(&long_row_field.reference) => {
                 row.push(field)
             }
             _ => break,

@@ -1,12 +1,14 @@
 //! Finds the variables that the fields of a format fill, and links each field and each subscript to its variable.
 //!
-//! A subscript of a field has one of three meanings:
+//! A *field* such as `a_i` stands for one word of the input, and a *repeat* is the loop that a `...` stands for. A
+//! subscript of a field has one of three meanings:
 //!
 //! - It is the counter of a repeat, as in `a_1 ... a_n`. The variable `a` is a list.
 //! - It is a position in a *fixed list*, whose items are all written out, as in `p_1 p_2 p_3`.
 //! - It is a *label*, which is only a part of the name. `s_x`, and an `s_0` with no `s_1`, are single values.
 //!
-//! A field inside a query also gets the subscripts of the query, so the `x` of `query_i` becomes `x_i`.
+//! A *query* is a line whose first word selects its *kind*, as in `query = 1 x | 2 l r`. A field inside a query also
+//! gets the subscripts of the query, so the `x` of `query_i` becomes `x_i`.
 
 use super::fixed_lists::{FixedLists, find_fixed_lists};
 use super::formula::{FormulaTerm, IntegerFormula, Reference};
@@ -48,7 +50,7 @@ struct EnclosingQuery {
 struct VariableResolver {
     variables: Vec<FormatVariable>,
     fixed_lists: FixedLists,
-    /// The dimension of each repeat around the current part.
+    /// The dimension (the range of subscripts) of each repeat around the current part.
     enclosing_repeats: Vec<Dimension>,
     enclosing_query: Option<EnclosingQuery>,
     /// Each field so far, with the kind of query that it is in. Two kinds may have the same field.
@@ -106,7 +108,7 @@ impl VariableResolver {
             .first
             .leaves_mut()
             .iter()
-            .any(|leaf| !matches!(leaf, FormulaTerm::Counter(_)));
+            .any(|term| !matches!(term, FormulaTerm::Counter(_)));
         let counts_down = length_of(repeat)
             .as_constant()
             .is_some_and(|length| length < 1);
@@ -114,8 +116,8 @@ impl VariableResolver {
             return Err(location
                 .error("subscripts must count up from a number; write them as in `a_1 ... a_n`"));
         }
-        for leaf in repeat.last.leaves_mut() {
-            match leaf {
+        for term in repeat.last.leaves_mut() {
+            match term {
                 FormulaTerm::Value(reference) => {
                     self.resolve_bound(reference, VariableRole::Count, location)?
                 }
@@ -154,7 +156,7 @@ impl VariableResolver {
         Ok(string)
     }
 
-    /// Links a reference in the end of a repeat, such as the `n` in `a_1 ... a_n`, to an earlier variable.
+    /// Links a reference in a repeat's last subscript, such as the `n` in `a_1 ... a_n`, to an earlier variable.
     /// That variable gets the given role.
     fn resolve_bound(
         &mut self,
@@ -186,7 +188,7 @@ impl VariableResolver {
                 .all(|subscript| subscript.as_counter().is_some());
         if !can_take_role || !is_one_value {
             return Err(location.error(format!(
-                "the length of this list needs one number, but `{name}` does not give one; correct the subscript"
+                "the length of this list must be a single number, but `{name}` is not a single number here; correct the subscript"
             )));
         }
         variable.word_type = if role == VariableRole::Count {
@@ -261,10 +263,10 @@ impl VariableResolver {
     }
 
     /// Links a field to the variable with its name, and adds `variable` if there is none yet. Returns `false` if the
-    /// existing variable has another shape, or if the same field has appeared before.
+    /// existing variable cannot also hold this field, or if the same field has appeared before.
     fn record_field(&mut self, reference: &mut Reference, variable: FormatVariable) -> bool {
         reference.variable = match self.find_variable(&variable.name) {
-            Some(index) if have_same_shape(&self.variables[index], &variable) => index,
+            Some(index) if can_share_variable(&self.variables[index], &variable) => index,
             Some(_) => return false,
             None => {
                 self.variables.push(variable);
@@ -303,6 +305,7 @@ impl VariableResolver {
                 .any(|(seen, _)| seen.name == first_item)
     }
 
+    /// Turns the name `s` with the label `x` as its subscript into the name `s_x` with no subscript.
     fn move_labels_into_name(&self, reference: &mut Reference) {
         let is_fixed_list = self.fixed_lists.contains_key(&reference.name);
         for subscript in std::mem::take(&mut reference.subscripts) {
@@ -318,8 +321,8 @@ impl VariableResolver {
         }
     }
 
-    /// Returns the dimension for each subscript of a field. Returns `None` if there are too many subscripts, or
-    /// unless each enclosing repeat has exactly one subscript.
+    /// Returns the dimension for each subscript of a field. Returns `None` if there are too many subscripts, or if
+    /// the counter of an enclosing repeat is not used in exactly one subscript.
     fn dimensions_of(&self, reference: &Reference, written_name: &str) -> Option<Vec<Dimension>> {
         let mut fixed_ranges = self.fixed_lists.get(written_name).into_iter().flatten();
         let mut dimensions = Vec::new();
@@ -391,7 +394,7 @@ fn values_of_kinds(kinds: &[QueryKind]) -> Vec<Value> {
 }
 
 /// Returns whether two fields with the same name can fill one variable.
-fn have_same_shape(left: &FormatVariable, right: &FormatVariable) -> bool {
+fn can_share_variable(left: &FormatVariable, right: &FormatVariable) -> bool {
     let query_of = |variable: &FormatVariable| {
         variable
             .query_field

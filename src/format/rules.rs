@@ -34,6 +34,7 @@ impl Format {
 }
 
 impl FormatVariable {
+    /// Describes the variable as a *root*, which is what the constraints call a top-level value of the input.
     fn to_root(&self) -> Root {
         let first_row = match self.dimensions.first() {
             Some(rows) => rows.first.as_constant().unwrap_or(0),
@@ -43,7 +44,7 @@ impl FormatVariable {
             .dimensions
             .iter()
             .map(|dimension| first_subscript(dimension, first_row));
-        let only_in = self
+        let only_in_queries = self
             .query_field
             .as_ref()
             .map(|field| (RootId::new(field.kinds_variable), field.kinds.clone()));
@@ -51,7 +52,7 @@ impl FormatVariable {
             name: self.name.clone(),
             ty: self.ty(),
             first_subscripts: first_subscripts.collect(),
-            only_in_queries: only_in,
+            only_in_queries,
         }
     }
 
@@ -100,7 +101,8 @@ impl FormatVariable {
     }
 }
 
-/// Returns where a dimension starts. `first_row` is the first value of the variable's first subscript.
+/// Returns where a dimension (the range of one subscript) starts. `first_row` is the first value of the variable's
+/// first subscript.
 fn first_subscript(dimension: &Dimension, first_row: i64) -> FirstSubscript {
     let in_first_row = evaluate_in_row(&dimension.first, first_row);
     let in_second_row = evaluate_in_row(&dimension.first, first_row.saturating_add(1));
@@ -110,7 +112,8 @@ fn first_subscript(dimension: &Dimension, first_row: i64) -> FirstSubscript {
     }
 }
 
-/// Evaluates the start of a dimension. Such a formula holds only counters, and each is taken to be the row.
+/// Evaluates the first subscript of a dimension in one row, such as `i + 1` in row `i`. Such a formula uses only loop
+/// counters, and this function gives each of them the value `row`.
 fn evaluate_in_row(start: &IntegerFormula, row: i64) -> i64 {
     start.evaluate(&|_counter| Some(row)).unwrap_or(0)
 }

@@ -21,12 +21,14 @@ pub struct FormatVariable {
 /// How the format uses a variable. Each role except `Plain` restricts the variable's type.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum VariableRole {
+    /// Nothing else in the format depends on the variable, so it can have any type.
     Plain,
     /// An integer that the length of a list depends on, such as `n` in `a_1 ... a_n`.
     Count,
-    /// A string whose length the length of a list depends on, such as `s` in `a_1 ... a_{|s|}`.
+    /// A string whose length is used in a subscript, such as `s` in `a_1 ... a_{|s|}`.
     MeasuredString,
-    /// A string that is written as its characters, such as `c` in `c_1...c_n`. Its last dimension runs along a word.
+    /// A string that is written as its characters, such as `c` in `c_1...c_n`. Its last subscript selects a character
+    /// of the word.
     UnspacedString,
     /// The first word of each query, which is one of these values.
     QueryKinds(Vec<Value>),
@@ -35,18 +37,19 @@ pub(super) enum VariableRole {
 /// The values that one subscript of a variable takes.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Dimension {
-    /// The counter of the repeat that runs through the values. It is `None` if the format writes out every item,
-    /// as in `p_1 p_2 p_3`.
+    /// The counter of the loop (the `...`) that runs through the values. It is `None` if the format writes out every
+    /// item, as in `p_1 p_2 p_3`.
     pub counter: Option<usize>,
     pub first: IntegerFormula,
     pub length: IntegerFormula,
 }
 
-/// Says which queries have a variable.
+/// Says which kinds of query have a variable. With `query = 1 x | 2 l r`, only kind 1 has `x`.
 #[derive(Debug, Clone)]
 pub(super) struct QueryField {
     /// The index of the variable that holds the kind of each query.
     pub kinds_variable: usize,
+    /// The first word of each kind that has the variable.
     pub kinds: Vec<Value>,
 }
 

@@ -1,4 +1,7 @@
 //! Writes the values of an input as text, with the spaces and the line breaks of its format.
+//!
+//! An input holds one *test*, or a count followed by that many tests. A test has one value for each variable of the
+//! format.
 
 use std::fmt::Write;
 
@@ -73,6 +76,7 @@ impl TestWriter<'_> {
         Some(())
     }
 
+    /// Writes a query. Its first word selects one of the kinds, and that kind's fields follow.
     fn write_query(&mut self, field: &FormatField, kinds: &[QueryKind]) -> Option<()> {
         let start = self.text.len();
         self.write_word(field)?;

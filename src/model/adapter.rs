@@ -6,7 +6,8 @@
 
 use std::path::PathBuf;
 
-/// The name of the class that an adapter defines. That class has the functions of `problem.json`.
+/// The name of the class that an adapter defines. That class has the functions that `problem.json`
+/// declares.
 pub const ADAPTER_CLASS: &str = "Adapter";
 
 /// An adapter's source. It is compiled together with each solution in the same language.
@@ -22,7 +23,8 @@ pub struct Adapter {
 pub struct AnswerPhrase {
     /// A `#` in these words stands for any integer, as in "tail connects to node index #".
     pub words: String,
-    /// The answer that the words mean, as JSON. If this is `None`, the answer is that integer.
+    /// The answer that the words mean, as JSON. If this is `None`, the answer is the integer that
+    /// stands in place of the `#`.
     pub answer: Option<String>,
 }
 

@@ -6,14 +6,16 @@ pub struct CapturedOutput {
     head: Vec<u8>,
     tail: Vec<u8>,
     total_bytes: u64,
+    /// Whether up to `MAX_BYTES` are kept, and not only the start and the end.
     keeps_everything: bool,
 }
 
 impl CapturedOutput {
     /// A report has room for about this much of the start, and as much of the end.
     const BYTES_AT_EACH_END: usize = 1500;
-    /// This limit holds even when everything should be kept. It equals the default output limit,
-    /// but the labelled lines of a dialogue can come to far more than that.
+    /// This limit holds even when everything should be kept. The output limit alone is not enough: in
+    /// an interactive problem, a label is added to each line, which can make the text far longer than
+    /// the output.
     const MAX_BYTES: usize = 64 << 20;
 
     pub fn new(keeps_everything: bool) -> Self {

@@ -2,7 +2,7 @@
 //!
 //! People copy such formulas from editorials, so they come in TeX, Markdown and Unicode too. The text
 //! is first stripped of markup and split into tokens. A recursive-descent parser then computes the
-//! formula's order of growth, taking every size in it as n.
+//! formula's order of growth, treating every size in it (such as m or k) as n.
 
 use std::iter::Peekable;
 use std::vec::IntoIter;
@@ -11,7 +11,7 @@ use regex_lite::Captures;
 
 use super::Complexity;
 
-/// This also limits how deep the parser can recurse.
+/// A longer formula is not parsed. This also limits how deep the parser can recurse.
 const MAX_CLAIM_CHARS: usize = 100;
 /// The inverse Ackermann function α grows more slowly than log, so log is an upper bound for it.
 const LOGARITHMS: [&str; 5] = ["log", "lg", "ln", "alpha", "α"];
@@ -26,7 +26,7 @@ pub struct ComplexityClaim {
     pub text: String,
     /// The order of the formula when every size in it is n.
     pub bound: Complexity,
-    /// The formula has different sizes in it, such as m and n.
+    /// Whether the formula has different sizes in it, such as m and n.
     pub has_several_sizes: bool,
 }
 
@@ -115,7 +115,7 @@ fn tokenize(formula: &str) -> Vec<String> {
 
 /// Gives each operator one spelling, and puts spaces around `log` and `sqrt`, as `nlogn` needs.
 fn normalize(formula: &str) -> String {
-    regex!(LOST_POWER = r"\bn([2-5])\b");
+    regex!(POWER_WITHOUT_CARET = r"\bn([2-5])\b");
     regex!(X_FOR_TIMES = r"([\w)]) x ([\w(])");
     regex!(LOG_OR_SQRT = r"(log|lg)(_?\d+|₂)?|sqrt");
     let mut formula = formula
@@ -128,7 +128,9 @@ fn normalize(formula: &str) -> String {
     }
     // A browser copies n² as `n2`. But if the formula also has `n1`, then `n2` is a second size.
     if !formula.contains("n1") {
-        formula = LOST_POWER.replace_all(&formula, "n^$1").into_owned();
+        formula = POWER_WITHOUT_CARET
+            .replace_all(&formula, "n^$1")
+            .into_owned();
     }
     let formula = X_FOR_TIMES.replace_all(&formula, "$1 * $2");
     let spaced = |found: &Captures| {
@@ -173,6 +175,7 @@ impl FormulaParser {
         let mut product = self.power()?;
         while !self.is_at_end_of_product() {
             if self.eat("/") {
+                // The divisor is parsed only to skip it.
                 self.power()?;
             } else {
                 self.eat("*");
@@ -201,7 +204,8 @@ impl FormulaParser {
         if let Some(exponent) = self.number() {
             return Some(base.pow(exponent));
         }
-        // The value of a constant exponent such as `(1/2)` is not computed, so it has no order.
+        // The value of a constant exponent such as `(1/2)` is not computed, so such a formula is
+        // rejected.
         let exponent = self.atom()?;
         if exponent > Complexity::CONSTANT {
             Some(Complexity::EXPONENTIAL)

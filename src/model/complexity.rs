@@ -26,7 +26,8 @@ impl Complexity {
         }
     }
 
-    /// Raises the order to a power. A fraction of a logarithm is rounded up to a whole one.
+    /// Raises the order to a power. The exponent of the logarithm is rounded up, so the square root of
+    /// log n is log n.
     pub(super) fn pow(self, exponent: f64) -> Self {
         // Without this case, an infinite degree times zero would give NaN.
         if exponent == 0.0 {

@@ -12,7 +12,7 @@ pub struct Interactor {
     pub path: PathBuf,
     pub text: String,
     pub style: CheckerStyle,
-    /// The user's own arguments. They follow those that the style requires.
+    /// The user's own arguments. They come after the arguments that `style` requires.
     pub arguments: Vec<String>,
     pub limits: Limits,
 }
@@ -35,6 +35,7 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
+    /// Unless `keeps_everything` is set, only the start and the end of a long dialogue are kept.
     pub fn new(keeps_everything: bool) -> Self {
         Self {
             lines: CapturedOutput::new(keeps_everything),

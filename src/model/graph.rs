@@ -17,8 +17,8 @@ pub struct Graph {
     links: Vec<LinkTargets>,
 }
 
-/// Where one link points, for each node. The two forms exist so that a single link needs no
-/// allocation for each node.
+/// Where one link points, for each node. A link such as `left` is `Single`, which needs no allocation
+/// for each node. A link such as `children` is a `List`.
 #[derive(Debug, Clone, PartialEq)]
 enum LinkTargets {
     Single(Vec<Option<u32>>),
@@ -53,7 +53,7 @@ impl Graph {
         Some(*target as usize)
     }
 
-    /// Returns the targets of all the forward links of `node`.
+    /// Returns the targets of all the forward links of `node`, such as `left`, `right` and `next`.
     pub fn children(&self, node: usize) -> impl Iterator<Item = usize> {
         self.ty
             .forward_links()
@@ -61,7 +61,7 @@ impl Graph {
             .map(|&child| child as usize)
     }
 
-    /// Points one link of `node` at `target`. A list of links gains `target` at its end.
+    /// Points one link of `node` at `target`. If the link is a list, `target` is appended to it.
     pub fn link(&mut self, node: usize, link: usize, target: usize) {
         match &mut self.links[link] {
             LinkTargets::Single(targets) => targets[node] = Some(target as u32),
@@ -69,7 +69,8 @@ impl Graph {
         }
     }
 
-    /// Sets a forward link, and also the matching backward link if the node type has one.
+    /// Sets a forward link, and also the matching backward link (`parent` or `prev`) if the node type
+    /// has one.
     pub fn attach(&mut self, node: usize, link: usize, target: usize) {
         self.link(node, link, target);
         if let Some(backward) = self.ty.find_link(LinkKind::Backward) {

@@ -1,7 +1,8 @@
 //! The table of node types: trees, linked lists and graphs.
 //!
-//! Each row of [`NODE_TYPES`] names a type's links and says how a case writes it. The node classes
-//! in every language are generated from these rows, so a new node type needs no other code.
+//! Each row of [`NODE_TYPES`] lists a type's links, and says how a case writes a value of that type.
+//! The node classes in every language are generated from these rows, so a new node type needs no other
+//! code.
 
 use std::ops::Range;
 
@@ -36,7 +37,8 @@ pub enum LinkKind {
     ForwardList,
     /// The link reverses a forward link, as `parent` and `prev` do.
     Backward,
-    /// The link can point to any node, as `random` does. The notation says which.
+    /// The link can point to any node, as `random` does. The type's `Notation` says how a case gives
+    /// the target.
     Cross,
 }
 
@@ -51,10 +53,12 @@ pub enum Notation {
     /// A tree whose cross links join the nodes of each level. Each level ends with `"#"`, as in
     /// `[1,"#",2,3,"#"]`. A tree with no cross links yet is written in plain level order.
     Levels,
-    /// A `[val, position]` pair for each node of a list. The position is the cross link's target.
+    /// A `[val, position]` pair for each node of a list. The position is the index of the node that the
+    /// cross link points to.
     Pairs,
     /// A list in which one node has a child list, which may have a child list in turn. Each child
-    /// list follows its parent list after one null, plus one null for each node before its parent.
+    /// list follows its parent list after one null, plus one null for each node before its parent. In
+    /// `[1,2,3,null,null,7]`, 7 is the child of 2.
     Multilevel,
     /// The neighbours of each node of a graph. The nodes have the values 1, 2, 3 and so on.
     Adjacency,
@@ -196,13 +200,15 @@ impl NodeType {
     }
 
     /// Returns whether this is a plain linked list, which a case writes as just its values.
+    // RENAME: is_plain_linked_list
     pub fn is_chain(&self) -> bool {
         let has_one_successor =
             matches!(&self.links[self.forward_links()], [only] if !only.is_list());
         has_one_successor && matches!(self.notation, Notation::LevelOrder | Notation::Ring)
     }
 
-    /// Returns whether a case writes each node as a single number, and not as a list.
+    /// Returns whether a case writes each node as a single number, as in `[1,null,2]`, and not as a
+    /// list, as in `[[7,null],[13,0]]`.
     pub fn is_flat(&self) -> bool {
         !matches!(
             self.notation,

@@ -123,16 +123,17 @@ pub struct Failure {
     pub cause: FailureCause,
     pub printed: CapturedOutput,
     pub dialogue: Option<Box<Dialogue>>,
-    /// The same case passed in a new process, so the solution keeps state between calls.
+    /// Whether the same case passed in a new process, which shows that the solution keeps state between
+    /// calls.
     pub passes_alone: bool,
-    /// A second run gave a different answer. This is tried only for languages without run-time
-    /// checks, where it points to undefined behaviour.
+    /// Whether a second run gave a different answer. The second run is made only for languages without
+    /// run-time checks, where it points to undefined behaviour.
     pub is_nondeterministic: bool,
     /// If the input holds several tests, this is the first one with a wrong answer.
     pub test: Option<WrongTest>,
 }
 
-/// One of the several tests in a program's input.
+/// One test of a program's input that starts with a count and then holds that many tests.
 #[derive(Debug, Clone)]
 pub struct WrongTest {
     /// The test's number, counted from 1.
@@ -166,7 +167,7 @@ pub enum FailureCause {
     NoAnswer(RunFailure),
 }
 
-/// Why a solution gave no answer: it crashed, broke a limit, did not compile, or was skipped.
+/// Why a solution gave no answer: it crashed, exceeded a limit, did not compile, or was skipped.
 #[derive(Debug, Clone)]
 pub struct RunFailure {
     pub verdict: Verdict,
@@ -187,7 +188,7 @@ impl RunFailure {
     }
 
     /// Returns whether the reason looks like the panic of a Rust overflow check. A solution can
-    /// print the same words itself, so this may decide a hint, but never a verdict.
+    /// print the same words itself, so use this only to choose a hint, and never to decide a verdict.
     pub fn is_overflow(&self) -> bool {
         self.reason.contains("attempt to ") && self.reason.ends_with(" with overflow")
     }

@@ -22,9 +22,10 @@ pub struct Pattern {
     pub source: String,
     pub tree: PatternTree,
     matcher: Regex,
-    /// The pattern must match the whole string.
+    /// Whether the pattern starts with `^` and ends with `$`, and so must match the whole string.
     is_anchored: bool,
-    /// The pattern is `^`, one ASCII part and `$`, so its tree alone can decide a match.
+    /// Whether the pattern is one ASCII part between `^` and `$`, such as `^[a-z]*$`. Such a pattern
+    /// can often be matched without `matcher`.
     is_simple: bool,
 }
 
@@ -123,8 +124,9 @@ impl Pattern {
     }
 }
 
-/// Parses in ASCII mode, where `\d`, `\w` and `\s` mean what JSON Schema says. A class with other
-/// characters in it needs Unicode mode, and this build of the parser has no tables for `\d` there.
+/// Tries ASCII mode first, where `\d`, `\w` and `\s` mean what JSON Schema says. A character class such
+/// as `[α-ω]` needs Unicode mode. That mode rejects `\d`, `\w` and `\s`, because the parser is built
+/// without its Unicode tables.
 fn parse_syntax(source: &str) -> Result<Hir, String> {
     for is_unicode in [false, true] {
         let mut parser = ParserBuilder::new().unicode(is_unicode).utf8(false).build();
@@ -139,7 +141,7 @@ fn parse_syntax(source: &str) -> Result<Hir, String> {
 }
 
 /// Rewrites each `[...]` class from JSON Schema's syntax to that of Rust's regex crates. Inside a
-/// class, `[`, `&&`, `~~` and `--` are ordinary characters in the first, and operators in the second.
+/// class, `[`, `&&`, `~~` and `--` are ordinary characters for JSON Schema, but operators for Rust.
 fn translate_classes(source: &str) -> String {
     // An escape is matched too, so that `\[` is not taken for the start of a class.
     regex!(
@@ -185,8 +187,8 @@ fn ranges_of_class(class: &Class) -> Vec<CharRange> {
             .map(|range| (range.start(), range.end()))
             .collect(),
         Class::Bytes(class) => {
-            // Only a dot or a negated class reaches the last byte, and those also match every
-            // character that is not ASCII.
+            // Only a dot or a negated class has a range that ends at byte 255. Those also match every
+            // character that is not ASCII, so the range is extended to the last character.
             let to_end = |byte| {
                 if byte == u8::MAX {
                     char::MAX

@@ -53,7 +53,7 @@ impl Serialize for Points {
     }
 }
 
-/// A group of cases. A solution gets the group's points only if it passes all of them.
+/// A group of cases. A solution gets the group's points only if it passes all these cases.
 #[derive(Debug, Clone)]
 pub struct ScoreGroup {
     /// The name of the folder or the file that holds the cases.
@@ -80,7 +80,7 @@ pub enum ExpectedResult {
 }
 
 impl ExpectedResult {
-    /// Returns whether a case may fail with this verdict.
+    /// Returns whether a case is allowed to fail with this verdict.
     pub fn allows(&self, verdict: Verdict) -> bool {
         match self {
             Self::Verdicts(verdicts) => verdicts.contains(&verdict),

@@ -10,10 +10,10 @@ use super::{RunFailure, Verdict};
 pub enum OverflowPolicy {
     /// The overflow is a runtime error.
     Fails,
-    /// The overflow only gets a warning, if the answer is right when integers wrap around. They do
-    /// wrap on LeetCode.
+    /// The overflow only gets a warning, if the answer is right when integers wrap around. On LeetCode,
+    /// integers wrap around.
     Warns,
-    /// Integers wrap around in silence.
+    /// Integers wrap around, and there is no warning.
     Wraps,
 }
 
@@ -27,7 +27,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Returns the failure of a solution that broke the time limit.
+    /// Returns the failure of a solution that exceeded the time limit.
     pub fn out_of_time(self) -> RunFailure {
         RunFailure::new(
             Verdict::TimeLimit,
@@ -35,7 +35,7 @@ impl Limits {
         )
     }
 
-    /// Returns the failure of a solution that broke the memory limit.
+    /// Returns the failure of a solution that exceeded the memory limit.
     pub fn out_of_memory(self) -> RunFailure {
         let megabytes = self.memory_bytes >> 20;
         RunFailure::new(
@@ -93,12 +93,12 @@ pub enum Order {
 /// The rules by which two outputs count as the same. A token is a word between white space.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TokenComparison {
-    /// The white space between the tokens must be the same too.
+    /// Whether the white space between the tokens must be the same too.
     pub exact_spacing: bool,
     pub ignore_case: bool,
     /// With no tolerance, numbers are compared as text.
     pub tolerance: Option<Tolerance>,
-    /// The tolerance applies even when both tokens are integers, as it does on Kattis.
+    /// Whether the tolerance applies even when both tokens are integers, as it does on Kattis.
     pub tolerates_integers: bool,
 }
 

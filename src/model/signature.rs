@@ -38,7 +38,7 @@ pub enum NodeOrigin {
 pub struct InPlace {
     /// The index of the parameter.
     pub param: usize,
-    /// The function returns a length, and only that many items of the list are the answer.
+    /// Whether the function returns a length, so that only that many items of the list are the answer.
     pub cut_to_returned_length: bool,
 }
 
@@ -94,7 +94,8 @@ impl Function {
             .any(|ty| ty.innermost() == wanted)
     }
 
-    /// Only for such a function does it make sense to ask where the answer's nodes come from.
+    /// Returns whether both a parameter and the answer hold nodes. `node_origin` has a meaning only for
+    /// such a function.
     pub fn takes_and_returns_nodes(&self) -> bool {
         let has_nodes = |ty: &Type| ty.innermost().node().is_some();
         has_nodes(self.answer_type()) && self.params.iter().any(|param| has_nodes(&param.ty))
@@ -104,7 +105,8 @@ impl Function {
         self.params.iter().map(|param| &*param.name).collect()
     }
 
-    /// Finds the parameter that holds the node which the parameter at `index` refers to.
+    /// For a parameter that is given as the value of a node, finds the parameter whose tree or list
+    /// holds that node.
     ///
     /// A case may give a node by its value alone, as `p` is in `root = [3,5,1], p = 5`. The node is
     /// then in the first parameter of the same type. Returns `None` if there is no such earlier
@@ -138,7 +140,8 @@ impl Function {
     }
 }
 
-/// Keeps the first `length` items. An impossible length gives a description, which is judged wrong.
+/// Keeps the first `length` items. If the length is not from 0 to the number of items, the result is a
+/// description of the mistake, which the judge treats as a wrong answer.
 fn cut_to_length(mut items: Vec<Value>, length: &Value) -> Value {
     if let Value::Int(length) = *length
         && (0..=items.len() as i64).contains(&length)
@@ -155,7 +158,8 @@ fn cut_to_length(mut items: Vec<Value>, length: &Value) -> Value {
 
 impl Class {
     /// Finds the function that an operation calls. The operation at position 0 must be the
-    /// constructor. An exact name wins over one that differs only as camelCase and snake_case do.
+    /// constructor. `get_min` also finds `getMin`, but a function with exactly the given name is
+    /// preferred.
     pub fn operation(&self, position: usize, name: &str) -> Option<&Function> {
         let candidates = if position == 0 {
             std::slice::from_ref(&self.constructor)
@@ -180,8 +184,8 @@ impl Class {
     }
 }
 
-/// The input of a class problem. It is stored as two lists of equal length, as LeetCode writes it.
-/// The first entry of each list belongs to the constructor.
+/// The input of a class problem. It is stored as two lists of equal length, as LeetCode writes it:
+/// `["Stack", "push"]` and `[[], [7]]`. The first entry of each list belongs to the constructor.
 #[derive(Debug, Clone, Copy)]
 pub struct ClassInput<'a> {
     /// The name of the class, and then the name of each method that is called.

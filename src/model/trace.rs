@@ -1,7 +1,8 @@
 //! The stack trace of a solution that crashed.
 //!
-//! The crashing process reports raw steps. The judge later looks them up, and keeps those that are
-//! lines in the user's own files as frames.
+//! The crashing process reports each entry of its stack as a *step*, which is an address, or a file and
+//! a line. The judge later finds the source line of each step. A step in one of the user's own files
+//! becomes a *frame*.
 
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ pub struct Trace {
     /// The raw steps, innermost first. A step that recursion repeats is listed once, with the number
     /// of times that it was on the stack.
     pub steps: Vec<(TraceStep, usize)>,
-    /// The stack was too deep for the process to report all of it.
+    /// Whether the stack was too deep for the process to report all of it.
     pub is_truncated: bool,
     /// This is empty until the steps have been looked up.
     pub frames: Vec<SourceFrame>,

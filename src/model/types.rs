@@ -1,4 +1,4 @@
-//! The types of parameters and answers, as `problem.json` names them.
+//! The types of parameters and answers, as `problem.json` declares them.
 
 use std::fmt;
 
@@ -45,14 +45,14 @@ impl Type {
     pub const MAX_DIMENSIONS: usize = 16;
 
     /// Returns every type that has a name of its own, with that name.
-    fn named() -> impl Iterator<Item = (&'static str, Self)> {
+    fn named_types() -> impl Iterator<Item = (&'static str, Self)> {
         let node_types = NODE_TYPES.iter().map(|node| (node.name, Self::Node(node)));
         BASIC_TYPES.into_iter().chain(node_types)
     }
 
     /// Returns the types that are classes in a solution's code, such as `TreeNode`, with their names.
     pub fn classes() -> impl Iterator<Item = (&'static str, Self)> {
-        Self::named().filter(|(_, ty)| matches!(ty, Self::Node(_) | Self::NestedInteger))
+        Self::named_types().filter(|(_, ty)| matches!(ty, Self::Node(_) | Self::NestedInteger))
     }
 
     /// Looks up one of [`Self::classes`] by its name.
@@ -68,7 +68,9 @@ impl Type {
         }
     }
 
-    /// Returns true for every node type but the plain linked lists, so also for graphs.
+    /// Returns true for every node type except the plain linked lists. A list with a `random` or a
+    /// `child` link counts as a graph here.
+    // RENAME: is_tree_or_graph
     pub fn is_tree(&self) -> bool {
         matches!(self, Self::Node(node) if !node.is_chain())
     }
@@ -86,9 +88,10 @@ impl Type {
             name = element_name.trim();
             dimensions += 1;
         }
-        let Some((_, mut ty)) = Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name))
+        let Some((_, mut ty)) =
+            Self::named_types().find(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
-            let remedy = suggest(name, Self::named().map(|(known, _)| known));
+            let remedy = suggest(name, Self::named_types().map(|(known, _)| known));
             let name = shorten(name, 60);
             return Err(format!(
                 "the type `{name}` is not supported; {remedy} (a list is `T[]` or `list<T>`)"
@@ -101,7 +104,10 @@ impl Type {
             ));
         }
         if dimensions > 0 && ty == Self::Void {
-            return Err("a list cannot hold `void`; name the type of its elements".to_owned());
+            return Err(
+                "a list cannot hold `void`; give the type of its items, as in `integer[]`"
+                    .to_owned(),
+            );
         }
         for _ in 0..dimensions {
             ty = ty.list_of();
@@ -139,7 +145,7 @@ impl Type {
     /// Returns the length of a list or a string of this type, or the number of a tree's nodes.
     pub fn length_of(&self, value: &Value) -> usize {
         if self.is_tree() {
-            let nodes = value.items().iter().filter(|slot| **slot != Value::Null);
+            let nodes = value.items().iter().filter(|item| **item != Value::Null);
             nodes.count()
         } else {
             value.length()
@@ -179,7 +185,7 @@ impl Type {
             }
             _ if self.is_tree() => items
                 .iter()
-                .all(|slot| matches!(slot, Value::Null) || Self::Integer.accepts(slot)),
+                .all(|item| matches!(item, Value::Null) || Self::Integer.accepts(item)),
             Self::Tuple(parts) => {
                 parts.len() == items.len()
                     && parts.iter().zip(items).all(|(ty, item)| ty.accepts(item))
@@ -210,7 +216,7 @@ impl fmt::Display for Type {
                 write!(f, "({})", names.join(", "))
             }
             _ => f.write_str(
-                Self::named()
+                Self::named_types()
                     .find(|(_, ty)| ty == self)
                     .map_or("", |(name, _)| name),
             ),

@@ -5,9 +5,10 @@ use std::fmt::{self, Write};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// An argument or an answer, in the shape that it has in JSON.
+/// An argument or an answer, structured as it is in JSON.
 ///
-/// A tree or a linked list is a flat list here, so a very deep one cannot overflow our stack.
+/// A tree or a linked list is a flat list here, so even a very deep tree cannot overflow verdikt's
+/// stack.
 #[derive(Debug, Clone)]
 pub enum Value {
     Null,
@@ -41,7 +42,7 @@ impl Value {
     }
 
     /// Returns the text with each CRLF replaced by LF, so that a file saved on Windows gives a
-    /// program the same input as any other.
+    /// program the same input as a file saved on Linux.
     pub fn text_with_lf(text: &str) -> Self {
         Self::text(text.replace("\r\n", "\n"))
     }

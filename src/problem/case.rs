@@ -14,7 +14,7 @@ pub struct CaseData {
 
 impl CaseData {
     /// Returns the values that a run on this case receives. These are the input, and for an interactive problem
-    /// also the expected answer, which the interactor reads.
+    /// also the expected answer. That is for the *interactor*, the program that the solution talks to.
     pub fn run_input(&self, interface: &Interface) -> Cow<'_, [Value]> {
         if interface.is_interactive()
             && let Some(answer) = &self.expected

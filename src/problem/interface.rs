@@ -1,7 +1,8 @@
 //! The interface of a problem: what its inputs and answers are, and how they get to and from a solution.
 //!
 //! An input is always a list of values. For a function, these are its arguments. For a class, they are the list of
-//! operations and the list of their arguments. For a whole program, the one value is the text that the program reads.
+//! operations and the list of their arguments. A *whole program* is a solution with its own `main`. For it, the one
+//! value is the text that the program reads.
 //!
 //! Constraints and the input generator work on *tests*. The input of a function or a class is one test. The text of a
 //! whole program is split by its format into one or more tests, each with one value for each name in the format.
@@ -22,8 +23,9 @@ pub struct Interface {
     pub format: Option<Arc<Format>>,
     pub constraints: Arc<Constraints>,
     pub delivery: Delivery,
-    /// The problem's adapters, with at most one for each language. They are files in the problem's folder, so this is
-    /// empty until that folder has been read.
+    /// The problem's adapters, with at most one for each language. An adapter is a source file that builds a
+    /// solution's real arguments from a case. It is in the problem's folder, so this list is empty until that folder
+    /// has been read.
     pub adapters: Arc<[Adapter]>,
     /// The sentences that a statement's examples show in place of an answer, with the answers that they stand for.
     pub phrases: Arc<[AnswerPhrase]>,
@@ -42,8 +44,8 @@ pub enum Delivery {
         input: Option<String>,
         output: Option<String>,
     },
-    /// The solution is a whole program that talks to an interactor, which gets the input. The interactor is `None`
-    /// until the problem's folder has been read.
+    /// The solution is a whole program that talks to a second program, the *interactor*. Only the interactor gets the
+    /// case's input. The interactor is `None` until the problem's folder has been read.
     Dialogue(Option<Arc<Interactor>>),
 }
 
@@ -93,7 +95,7 @@ impl Interface {
         }
     }
 
-    /// Returns whether an input is text without a format. Such an input cannot be generated or shrunk.
+    /// Returns whether an input is text without a format. verdikt cannot generate such an input, or make it smaller.
     pub fn has_unstructured_input(&self) -> bool {
         self.is_whole_program() && self.format.is_none()
     }

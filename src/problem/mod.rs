@@ -13,7 +13,8 @@ use crate::model::{
     is_at_or_under,
 };
 
-/// Unless the problem sets another limit, a helper program may take this many times as long as a solution.
+/// Unless the problem sets another limit, a helper program such as a checker may take this many times as long as a
+/// solution.
 const HELPER_TIME_FACTOR: u32 = 5;
 const MIN_HELPER_TIME: Duration = Duration::from_secs(2);
 const MIN_HELPER_MEMORY_BYTES: u64 = 1 << 30;
@@ -29,12 +30,13 @@ pub struct Problem {
     pub comparison: Comparison,
     /// The folders of cases that use another comparison than `comparison`.
     pub folder_comparisons: Vec<FolderComparison>,
-    /// Whether `problem.json` has `"judge": "kattis"`.
+    /// Whether `problem.json` has `"judge": "kattis"`, which selects the conventions of the Kattis judge.
     pub follows_kattis: bool,
     /// What happens when a solution's integer arithmetic overflows.
     pub overflow: OverflowPolicy,
     pub checker: CheckerSettings,
-    /// The validator's arguments for each folder of cases. The last entry also applies to every other input.
+    /// Pairs of a folder of cases and the validator's arguments for that folder. An input that is in none of these
+    /// folders gets the arguments of the last pair.
     pub validator_arguments: Vec<(String, Vec<String>)>,
     /// The groups of cases that earn points. No case is in two groups.
     pub groups: Vec<ScoreGroup>,
@@ -42,7 +44,8 @@ pub struct Problem {
     pub has_several_answers: bool,
     /// Whether the statement asks for the items of the answer in a certain order.
     pub order_matters: bool,
-    /// Whether LeetCode has marked the metadata as `manual`, which means that it may not match the real signature.
+    /// Whether LeetCode has marked the metadata as `manual`, which means that the declared signature might differ
+    /// from the real one.
     pub has_manual_metadata: bool,
 }
 

@@ -2,6 +2,9 @@
 //!
 //! A group is the values that an expression takes while some indices run, such as all `a[i]`. An aggregate is
 //! their sum, their minimum or their maximum.
+//!
+//! While an input is being generated, some of its values are *not chosen yet*, and only their bounds are known. Once
+//! all are chosen, the input is *complete*.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -24,7 +27,7 @@ impl TestSums {
         self.sums.insert(sum.as_ptr().addr(), result);
     }
 
-    /// Returns a cache with which an evaluator knows these sums and the number of tests.
+    /// Returns a cache for an evaluator, which already holds these sums and the number of tests.
     pub fn to_cache(&self, test_count: usize) -> EvalCache {
         EvalCache {
             numbers: self.sums.clone().into(),
@@ -54,19 +57,20 @@ impl Evaluator<'_> {
         let Some(length) = length.as_number() else {
             return Break(None);
         };
-        // A complete tree is in level order, so it has positions for its nulls as well as for its nodes.
+        // In a complete input, a tree is a list such as `[1, null, 2]`. Its `length` counts only the nodes, but the
+        // index has to run over the nulls too.
         let is_tree = self.constraints.variable_of(index.length).ty.is_tree();
         let position_count = if is_tree && self.is_input_complete() {
             self.stored_value(index.length).map_or(0, Value::length)
         } else {
             length.to_i64() as usize
         };
-        let outer_value = self.index_value(index.id);
+        let previous_value = self.index_value(index.id);
         for position in index.first..index.first.saturating_add(position_count) {
             self.set_index_value(index.id, position);
             self.for_each_index(inner_indices, visit)?;
         }
-        self.set_index_value(index.id, outer_value);
+        self.set_index_value(index.id, previous_value);
         Continue(())
     }
 
@@ -169,7 +173,7 @@ impl Evaluator<'_> {
     }
 
     /// Returns the key under which a result about a group is cached. Returns `None` if the result must not be
-    /// cached, because it depends on an index outside the group or on an assumed length.
+    /// cached, because it depends on an index outside the group, or on a length that the caller is only trying out.
     fn cache_key(&self, group: &ValueGroup) -> Option<usize> {
         if !group.is_self_contained {
             return None;

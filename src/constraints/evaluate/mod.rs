@@ -4,8 +4,9 @@
 //! interval of its variable, and the operators work on intervals. If `n` is between 1 and 5, then `2 * n` is
 //! between 2 and 10, `n <= 9` is true, and `n <= 3` is undecided. A known number is an interval with equal ends.
 //!
-//! A place can also be *undefined*, as `a[i + 1]` is at the last item. A comparison with an undefined side holds,
-//! and so does its negation, because a rule does not apply there.
+//! A *place* is a path into the input, such as `a[i]`. It starts at a *root*, which is a top-level value such as `a`.
+//! A place can be *undefined*, as `a[i + 1]` is at the last item. A comparison with an undefined side holds, and so
+//! does its negation, because a rule does not apply there.
 //!
 //! The generator runs this code for every value that it chooses, so the common cases do not allocate.
 
@@ -60,7 +61,7 @@ pub struct Evaluator<'v> {
     pub constraints: &'v Constraints,
     /// The value of each root. In a partial input, a string may still be a list of characters.
     input: &'v [Value],
-    /// What each variable can still be. This is empty for a complete input.
+    /// The numbers that each variable can still be. This table is empty for a complete input.
     pub intervals: &'v Intervals,
     cache: &'v EvalCache,
     /// A place that is assumed to lie in an interval, whatever the input has there. This lets a caller try a
@@ -156,17 +157,17 @@ impl<'v> Evaluator<'v> {
         self.evaluates_to(true, condition)
     }
 
-    /// Returns whether the truth of a condition is as expected, or `None` if that is undecided. A test of an
-    /// undefined value meets either expectation, which is why `not` cannot simply negate the result.
-    fn evaluates_to(&self, expected: bool, condition: &Condition) -> Option<bool> {
-        let actual = match condition {
+    /// Returns whether a condition has the truth value `wanted`, or `None` if that is undecided. A condition on an
+    /// undefined value counts as both true and false, which is why `not` cannot simply negate the result.
+    fn evaluates_to(&self, wanted: bool, condition: &Condition) -> Option<bool> {
+        let is_true = match condition {
             Condition::Compare(left, relation, right) => {
-                return self.comparison_evaluates_to(expected, left, *relation, right);
+                return self.comparison_evaluates_to(wanted, left, *relation, right);
             }
-            Condition::Not(inner) => return self.evaluates_to(!expected, inner),
-            Condition::All(parts) if expected => return self.all_evaluate_to(true, parts),
+            Condition::Not(inner) => return self.evaluates_to(!wanted, inner),
+            Condition::All(parts) if wanted => return self.all_evaluate_to(true, parts),
             Condition::All(parts) => return self.any_evaluates_to(false, parts),
-            Condition::Any(parts) if expected => return self.any_evaluates_to(true, parts),
+            Condition::Any(parts) if wanted => return self.any_evaluates_to(true, parts),
             Condition::Any(parts) => return self.all_evaluate_to(false, parts),
             Condition::OneOf(item, choices) => match self.evaluate(item) {
                 Evaluated::Undefined => return Some(true),
@@ -185,17 +186,17 @@ impl<'v> Evaluator<'v> {
                 character => pattern.matches(&text_from_chars(&[character.into_value()?])),
             },
         };
-        Some(actual == expected)
+        Some(is_true == wanted)
     }
 
     fn comparison_evaluates_to(
         &self,
-        expected: bool,
+        wanted: bool,
         left: &Expr,
         relation: Relation,
         right: &Expr,
     ) -> Option<bool> {
-        let actual = match (self.evaluate(left), self.evaluate(right)) {
+        let is_true = match (self.evaluate(left), self.evaluate(right)) {
             (Evaluated::Number(left), Evaluated::Number(right)) => left.compare(relation, right)?,
             (Evaluated::Other(left), Evaluated::Other(right)) => {
                 relation.holds_for(left.cmp(&right))
@@ -203,13 +204,13 @@ impl<'v> Evaluator<'v> {
             (Evaluated::Unknown, _) | (_, Evaluated::Unknown) => return None,
             _ => return Some(true),
         };
-        Some(actual == expected)
+        Some(is_true == wanted)
     }
 
-    fn all_evaluate_to(&self, expected: bool, conditions: &[Condition]) -> Option<bool> {
+    fn all_evaluate_to(&self, wanted: bool, conditions: &[Condition]) -> Option<bool> {
         let mut result = Some(true);
         for condition in conditions {
-            match self.evaluates_to(expected, condition) {
+            match self.evaluates_to(wanted, condition) {
                 Some(true) => {}
                 Some(false) => return Some(false),
                 None => result = None,
@@ -218,10 +219,10 @@ impl<'v> Evaluator<'v> {
         result
     }
 
-    fn any_evaluates_to(&self, expected: bool, conditions: &[Condition]) -> Option<bool> {
+    fn any_evaluates_to(&self, wanted: bool, conditions: &[Condition]) -> Option<bool> {
         let mut result = Some(false);
         for condition in conditions {
-            match self.evaluates_to(expected, condition) {
+            match self.evaluates_to(wanted, condition) {
                 Some(true) => return Some(true),
                 Some(false) => {}
                 None => result = None,
@@ -247,7 +248,7 @@ impl<'v> Evaluator<'v> {
                 Evaluated::number_or_undefined(self.aggregate(*operator, group))
             }
             Expr::SumOverTests(sum) => Evaluated::number_or_undefined(self.sum_over_tests(sum)),
-            // This asks whether the condition is false, so that a test of an undefined value counts as 0.
+            // This asks whether the condition is false, so that a condition on an undefined value counts as 0.
             Expr::Indicator(condition) => match self.evaluates_to(false, condition) {
                 Some(true) => Evaluated::integer(0),
                 Some(false) => Evaluated::integer(1),
@@ -289,7 +290,8 @@ impl<'v> Evaluator<'v> {
             return Evaluated::Number(interval);
         }
         let place = &self.constraints.places[id];
-        // The number of tests is the one root that a test has no value for.
+        // If an input holds several tests, their number is the last root. It is not among the values of one test, so
+        // it comes from the cache.
         let Some(mut value) = self
             .input
             .get(place.root.index())
@@ -339,7 +341,7 @@ impl<'v> Evaluator<'v> {
 
     fn length_of(&self, value: &Value, variable: &Variable) -> Evaluated<'v> {
         match value {
-            // A complete tree is in level order, where the nulls must not be counted as nodes.
+            // In a complete input, a tree is a list such as `[1, null, 2]`, whose nulls are not nodes.
             Value::List(nodes) if variable.ty.is_tree() && self.is_input_complete() => {
                 let mut numbers = self.cache.numbers.borrow_mut();
                 let node_count = numbers
@@ -356,7 +358,7 @@ impl<'v> Evaluator<'v> {
         }
     }
 
-    /// Returns the part of the input that a place's subscripts lead to, even if the place is its length.
+    /// Returns the part of the input that a place's subscripts lead to. For `a[i].length`, this is the list `a[i]`.
     pub(super) fn stored_value(&self, place: PlaceId) -> Option<&Value> {
         let place = &self.constraints.places[place];
         let mut value = &self.input[place.root.index()];

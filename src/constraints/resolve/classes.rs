@@ -1,7 +1,9 @@
-//! Resolves what only the constraints of a class have: the names of methods, `method.parameter` and `calls(…)`.
+//! Resolves the parts of the constraints language that are only for a class problem: the names of methods,
+//! `method.parameter` and `calls(…)`.
 //!
 //! The rules see each method as the list of its calls. The fields of one call are its arguments, followed by the
-//! number of earlier calls of each method.
+//! number of earlier calls of each method. With the methods `push` and `pop`, the call `[7, 2, 1]` is a `push(7)`
+//! after two pushes and one pop.
 
 use super::operand::Operand;
 use super::{Resolved, Resolver};
@@ -11,7 +13,7 @@ use crate::model::Class;
 use crate::words::{position_of_name, suggest};
 
 impl Resolver<'_> {
-    /// Returns the index of the method that a node names.
+    /// Returns the index of the method whose name is in `syntax`.
     pub fn method(&self, syntax: &Syntax) -> Resolved<usize> {
         let class = self.require_class(syntax.offset)?;
         let Form::Name(name) = &syntax.form else {
@@ -74,7 +76,7 @@ impl Resolver<'_> {
     }
 
     /// Resolves `calls(methods)`, the number of calls of these methods. With no methods given, it counts the
-    /// calls of all methods. In a `before` line, only the earlier calls count.
+    /// calls of all methods. In a line such as `before pop: calls(push) > 0`, only the calls before each `pop` count.
     pub(super) fn call_count(&mut self, methods: &[Syntax], offset: usize) -> Resolved {
         let class = self.require_class(offset)?.clone();
         let counted_methods: Vec<usize> = if methods.is_empty() {
@@ -104,7 +106,8 @@ impl Resolver<'_> {
         Ok(Operand::integer(sum.unwrap_or(Expr::integer(0))))
     }
 
-    /// Returns a field of any one call in a method's list of calls.
+    /// Returns the operand `calls[i][field]`, where `root` is a method's list of calls and the index `i` runs over
+    /// that list.
     fn field_of_call(&mut self, root: RootId, field: usize, offset: usize) -> Resolved {
         let any_call = self.index(&format!("calls of {root:?}"), offset)?;
         let calls = self.constraints.root_place(root);

@@ -9,7 +9,7 @@ use crate::constraints::{Condition, LineError, Relation};
 use crate::model::{Pattern, Type, Value};
 
 impl Resolver<'_> {
-    /// Resolves a node that must be true or false.
+    /// Resolves a part of a line that must be true or false.
     pub fn condition(&mut self, syntax: &Syntax) -> Resolved<Condition> {
         match &syntax.form {
             Form::All(parts) => Ok(Condition::All(self.conditions(parts)?)),
@@ -100,7 +100,8 @@ impl Resolver<'_> {
     fn in_input_list(&mut self, mut item: Operand, list: &Syntax) -> Resolved<Condition> {
         let offset = list.offset;
         let list = self.operand(list)?;
-        // In `p in root`, both have a node type, but a case gives `p` as the value of one of the nodes.
+        // In `p in root`, both sides have a type such as `TreeNode`. But a case gives `p` as the value of one of the
+        // tree's nodes, so `p` is treated as an integer.
         if item.ty.node().is_some() && item.ty == list.ty {
             item = Operand::integer(item.expr);
         }
@@ -118,7 +119,7 @@ impl Resolver<'_> {
     }
 }
 
-/// Reads each node as a value of the given type. Returns `None` unless all are literals of that type.
+/// Reads each syntax node as a value of the given type. Returns `None` unless all are literals of that type.
 fn literals_of_type(nodes: &[Syntax], ty: &Type) -> Option<Vec<Value>> {
     let mut values = Vec::new();
     for node in nodes {

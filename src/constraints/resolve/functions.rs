@@ -33,8 +33,8 @@ const PROPERTIES: [(&str, &str); 9] = [
     ("simple", "simple(u, v)"),
     ("acyclic", "acyclic(u, v)"),
 ];
-/// The property that the keyword `uniqueItems` means for nested integers: the items directly inside a list differ.
-/// The name contains spaces, so only a translated keyword can use it.
+/// The property that the keyword `uniqueItems` means for a list of `NestedInteger`s: only the outermost items have to
+/// differ. The name contains spaces, so a user cannot write it in a line.
 pub const UNIQUE_DIRECT_ITEMS: &str = "unique direct items";
 
 pub fn is_property(name: &str) -> bool {
@@ -128,8 +128,8 @@ impl Resolver<'_> {
         Ok(vec![Requirement::Property(property, group)])
     }
 
-    /// Resolves `sum(term)` as a sum over the tests of an input. Returns `None` unless an input has several
-    /// tests and the term is a number that each test has once.
+    /// Resolves `sum(term)` as a sum over the tests of an input. Returns `None` unless an input starts with the
+    /// number of its tests, and the term is one number in each test, such as `n`.
     fn sum_over_tests(&mut self, term: &Syntax) -> Option<Operand> {
         let test_count = self.constraints.test_count?;
         let term = self
@@ -247,8 +247,7 @@ impl Resolver<'_> {
     fn end_of_edge(&mut self, syntax: &Syntax) -> Resolved {
         let end = self.operand_or_items(syntax)?;
         if end.expr.as_place().is_none() || !end.is_integer() {
-            let message =
-                "the end of an edge must be an integer of the input; write it as in `edges[i][0]`";
+            let message = "the end of an edge must be an integer from the input; write it as in `edges[i][0]`";
             return Err(LineError::new(syntax.offset, message));
         }
         Ok(end)
@@ -273,8 +272,8 @@ impl Resolver<'_> {
 /// are from `low` to `high`, and none is repeated.
 fn permutation(values: ValueGroup, low: Expr, high: Expr) -> Vec<Requirement> {
     let difference = Expr::arithmetic(Operator::Subtract, high.clone(), low.clone());
-    let expected_count = Expr::arithmetic(Operator::Add, difference, Expr::integer(1));
-    let actual_count = if let [index] = &values.indices[..] {
+    let required_count = Expr::arithmetic(Operator::Add, difference, Expr::integer(1));
+    let value_count = if let [index] = &values.indices[..] {
         Expr::Place(index.length)
     } else {
         let ones = ValueGroup {
@@ -284,7 +283,7 @@ fn permutation(values: ValueGroup, low: Expr, high: Expr) -> Vec<Requirement> {
         Expr::Aggregate(Operator::Add, Box::new(ones))
     };
     vec![
-        Requirement::compare(actual_count, Relation::Equal, expected_count),
+        Requirement::compare(value_count, Relation::Equal, required_count),
         Requirement::compare(values.member.clone(), Relation::AtLeast, low),
         Requirement::compare(values.member.clone(), Relation::AtMost, high),
         Requirement::Property(Property::Unique, values),

@@ -44,7 +44,8 @@ pub struct Resolver<'c> {
     outer_indices: Vec<IndexId>,
     /// How many aggregates enclose the node that is being resolved.
     aggregate_depth: usize,
-    /// The subscript at which each index starts. It comes from the first list that the index is used in.
+    /// The subscript at which each index starts, such as 1 for the `i` of `a_1 ... a_n`. It comes from the first list
+    /// that the index is used in.
     index_starts: HashMap<IndexId, Expr>,
     scope: NameScope,
     /// How many `let` names have been replaced by their values.
@@ -55,9 +56,11 @@ pub struct Resolver<'c> {
 struct NameScope {
     /// How many definitions can be used. The value of a `let` sees only the definitions before it.
     visible_definitions: usize,
-    /// Whether every index outside an aggregate is read as 0, because the value is the same at every index.
+    /// Whether every index outside an aggregate is read as 0. This is for `let n = grid[i].length`, where all rows
+    /// have the same length, so the first row can stand for all.
     reads_first_item: bool,
-    /// For each subscript that encloses the current node, the subscript of its list's first item.
+    /// There is one entry for each subscript that the resolver is inside. It is the number at which that list starts.
+    /// At the `i` in `a[b[i]]`, the entries are the starts of `a` and of `b`.
     enclosing_starts: Vec<Expr>,
 }
 
@@ -81,7 +84,7 @@ impl<'c> Resolver<'c> {
     }
 
     /// Reads a rule only to learn its indices. A letter is known to be an index once it appears in a subscript,
-    /// but a guard or an aggregate may use it earlier, as in `for 1 <= i: a[i] > 0`.
+    /// but the line might use it before that, as in `for 1 <= i: a[i] > 0`.
     pub fn declare_indices(&mut self, syntax: &Syntax) {
         let parts: &[Syntax] = match &syntax.form {
             Form::All(parts) | Form::Any(parts) => parts,
@@ -91,7 +94,8 @@ impl<'c> Resolver<'c> {
             | Form::Matches(sides)
             | Form::Arithmetic(_, sides) => &**sides,
             _ => {
-                // The second reading finds any error again, and reports it.
+                // Resolving the operand records its indices. An error is ignored, because the second reading finds it
+                // again and reports it.
                 let _ = self.operand(syntax);
                 &[]
             }
@@ -218,7 +222,8 @@ impl<'c> Resolver<'c> {
         Err(LineError::new(offset, message))
     }
 
-    /// Returns the operand for a place. A nested integer stands for the value at each of its levels.
+    /// Returns the operand for a place. A rule on a `NestedInteger` applies at every depth inside it, so such a place
+    /// gets one more index, which runs over all those values.
     fn place_operand(&mut self, mut place: PlaceId, offset: usize) -> Resolved {
         if self.constraints.variable_of(place).ty == Type::NestedInteger {
             let any_level = self.index(&format!("levels of {place:?}"), offset)?;

@@ -7,8 +7,8 @@ use crate::constraints::{Expr, LineError, RootId};
 use crate::model::{Type, Value};
 use crate::words::{position_of_name, suggest};
 
-/// Limits how many `let` names one rule expands. Each definition may use the one before it twice, which would
-/// double the work with every `let`.
+/// Limits how many `let` names one rule expands. If each definition used the previous definition twice, the work
+/// would double with every `let`.
 const MAX_EXPANSIONS: usize = 64;
 
 /// These letters are never indices. In `a[n - 1]`, the user means a size and has forgotten its `let` line.
@@ -36,6 +36,7 @@ impl Resolver<'_> {
             return self.subscript(&list, &subscript, offset);
         }
         if let Some(root) = self.find_root(name) {
+            // In a `before` line, plain `calls` means `calls()`, which counts only the earlier calls.
             if name == "calls"
                 && self.before_method.is_some()
                 && self.constraints.is_call_count(root)
@@ -75,7 +76,7 @@ impl Resolver<'_> {
         Syntax::split_at_subscript(name, offset)
     }
 
-    /// Finds the root with this name, in camelCase or in snake_case.
+    /// Finds the root (a parameter or another top-level value) with this name, in camelCase or in snake_case.
     fn find_root(&self, name: &str) -> Option<RootId> {
         let names = self.root_names();
         let position = position_of_name(name, &names)?;

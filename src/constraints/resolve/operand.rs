@@ -3,6 +3,7 @@
 use crate::constraints::{Condition, Expr, LineError, Relation};
 use crate::model::Type;
 
+/// One side of a comparison, or an argument of an operator or a function.
 pub struct Operand {
     pub expr: Expr,
     pub ty: Type,
@@ -33,12 +34,12 @@ impl Operand {
         matches!(self.ty, Type::List(_) | Type::Node(_))
     }
 
-    /// Turns a literal such as `'a'` from a string into a character, if a character is expected.
+    /// Turns a literal such as `'a'` from a string into a character, if `wanted` is the character type.
     /// Any other operand is returned as it is.
-    pub fn coerced_to(self, expected: &Type) -> Self {
-        if *expected == Type::Character
+    pub fn coerced_to(self, wanted: &Type) -> Self {
+        if *wanted == Type::Character
             && let Expr::Constant(text) = &self.expr
-            && expected.accepts(text)
+            && wanted.accepts(text)
             && let Some(character) = text.as_str().chars().next()
         {
             return Self::new(Expr::integer(character as i64), Type::Character);

@@ -1,8 +1,9 @@
 //! Resolves subscripts such as `a[i]` and `a_{i+1}`.
 //!
 //! A *subscript* is what a line writes, and a *position* counts from 0. For a function the two are equal. A format
-//! may number a list differently: in `a_1 ... a_n`, the subscript 1 is the position 0. Indices run over positions,
-//! so there a written `i` becomes `index + 1`, and `a_i` becomes the item at `(index + 1) - 1`.
+//! may number a list differently: in `a_1 ... a_n`, the subscript 1 is the position 0. Internally, an index always
+//! runs over positions. With that format, the `i` in a line therefore becomes `index + 1`, and `a_i` becomes the item
+//! at position `(index + 1) - 1`.
 
 use super::operand::Operand;
 use super::{Resolved, Resolver};
@@ -49,7 +50,8 @@ impl Resolver<'_> {
         Ok(operand)
     }
 
-    /// Resolves an index that the line writes, which counts in subscripts.
+    /// Resolves an index letter such as `i`. Its value is a subscript, so the list's first subscript is added to the
+    /// position.
     pub(super) fn written_index(&mut self, name: &str, offset: usize) -> Resolved {
         let index = self.index(name, offset)?;
         let mut start = self
@@ -81,7 +83,7 @@ impl Resolver<'_> {
             return self.place_operand(item, offset);
         }
         let message = format!(
-            "this value has type `{}`, and is not a list or a string of the input; use one that is",
+            "only a list or a string from the input can be indexed or searched, but this value has type `{}`; write the name of a list or a string here",
             list.ty
         );
         Err(LineError::new(offset, message))
@@ -141,7 +143,8 @@ impl Resolver<'_> {
         Err(LineError::new(offset, message))
     }
 
-    /// Returns the subscript of a list's first item. In a triangle, it depends on the row.
+    /// Returns the subscript of a list's first item. It can depend on the row, as in a triangular table whose rows
+    /// start at `d_{1,2}`, `d_{2,3}` and so on.
     fn first_subscript(&self, list: &Operand) -> Expr {
         let place = match list.expr.as_place() {
             Some(place) if self.constraints.has_format => &self.constraints.places[place],
@@ -149,12 +152,15 @@ impl Resolver<'_> {
         };
         let FirstSubscript {
             first,
-            increase_per_row: rise,
+            increase_per_row,
         } = self.constraints.roots[place.root].first_subscript(place.subscripts.len());
         match place.subscripts.first() {
-            Some(row) if rise != 0 => {
-                let increase =
-                    Expr::arithmetic(Operator::Multiply, Expr::integer(rise), row.clone());
+            Some(row) if increase_per_row != 0 => {
+                let increase = Expr::arithmetic(
+                    Operator::Multiply,
+                    Expr::integer(increase_per_row),
+                    row.clone(),
+                );
                 Expr::arithmetic(Operator::Add, increase, Expr::integer(first))
             }
             _ => Expr::integer(first),

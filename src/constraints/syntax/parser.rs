@@ -117,15 +117,15 @@ impl LineParser {
             return self.relation_chain(lefts, comma);
         };
         let right = self.sum()?;
-        let mut tests = Vec::new();
+        let mut conditions = Vec::new();
         for left in lefts {
-            let mut test = make_form(Box::new([left, right.clone()])).into_node(offset);
+            let mut condition = make_form(Box::new([left, right.clone()])).into_node(offset);
             if is_negated {
-                test = Form::Not(Box::new(test)).into_node(offset);
+                condition = Form::Not(Box::new(condition)).into_node(offset);
             }
-            tests.push(test);
+            conditions.push(condition);
         }
-        Ok(join(Form::All, tests))
+        Ok(join(Form::All, conditions))
     }
 
     /// Parses the rest of a chain such as `1 <= m, n <= 9`, and returns one comparison for each pair of
@@ -139,7 +139,8 @@ impl LineParser {
             let Some(relation) = self.eat_one_of(&RELATIONS) else {
                 break;
             };
-            // In `1 <= a <= 5, 1 <= b`, the comma would give `a <= 1`, which the user does not mean.
+            // In `1 <= a <= 5, 1 <= b`, the comma would make `5, 1` one side and so give `a <= 1`, which the user
+            // does not mean.
             let has_comma_inside_chain = !comparisons.is_empty() && lefts.len() > 1;
             if has_comma_inside_chain
                 && let Some(number) = lefts.iter().find(|left| is_number(left))
@@ -411,7 +412,7 @@ impl LineParser {
         None
     }
 
-    /// Consumes `let`, `for` or `before`. A parameter may have such a name too, as in `before[i] < 5`, so the
+    /// Consumes `let`, `for` or `before`. A parameter can have such a name too, as in `before[i] < 5`, so the
     /// word counts as a keyword only if an operand follows it.
     fn eat_line_keyword(&mut self, keyword: &str) -> bool {
         let is_operand_next = match self.tokens.get(self.next + 1) {
@@ -441,8 +442,8 @@ fn arithmetic(operator: Operator, left: Syntax, right: Syntax) -> Syntax {
     Form::Arithmetic(operator, Box::new([left, right])).into_node(offset)
 }
 
-/// Makes the node for `list_{subscript}`. A simple case such as `a_{i}` becomes the name `a_i`, because only the
-/// problem's names can tell whether it is a subscript, or a part of a name as in `a_{max}`.
+/// Makes the node for `list_{subscript}`. A simple case such as `a_{i}` becomes the name `a_i`, which the resolver
+/// splits later. The parser cannot know whether `i` is a subscript, or a part of a name as in `a_{max}`.
 fn add_braced_subscript(list: Syntax, subscript: Syntax) -> Syntax {
     let offset = list.offset;
     let form = match (&list.form, &subscript.form) {

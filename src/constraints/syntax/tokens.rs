@@ -11,7 +11,8 @@ const SYMBOLS: [&str; 23] = [
     "<=", ">=", "==", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", ",",
     ".", ":", "{", "}", "|",
 ];
-/// The characters that text pasted from a statement or a word processor has in place of a symbol.
+/// Text that is pasted from a statement or a word processor often has these characters. Each is read as the symbol
+/// next to it.
 const UNICODE_SYMBOLS: [(char, &str); 6] = [
     ('≤', "<="),
     ('≥', ">="),

@@ -118,7 +118,7 @@ fn graphs() {
         .rejects("[2,[[0,1],[1,0]]]", "a cycle");
     with_lines(GRAPH, "tree(n, e[i][0], e[i][1])")
         .allows("[2,[[1,0]]]")
-        .rejects("[2,[[1,2]]]", "names the node 2");
+        .rejects("[2,[[1,2]]]", "uses node 2");
     with_lines(LIST, "tree(a)")
         .allows("[[-1],0]")
         .rejects("[[],0]", "has no nodes");

@@ -25,7 +25,11 @@ fn an_error_in_a_format_names_its_line() {
     assert_invalid_format("n / a_1 ... a_{n-1", 1, "a `}` is missing");
     assert_invalid_format("n / a_1 x / ... / a_n x", 1, "one subscript for each `...`");
     assert_invalid_format("n / n", 1, "already a `n`");
-    assert_invalid_format("n / a_1 ... a_n / b_1 ... b_a", 2, "needs one number");
+    assert_invalid_format(
+        "n / a_1 ... a_n / b_1 ... b_a",
+        2,
+        "must be a single number",
+    );
     assert_invalid_format("q / 1 x | 2 y", 1, "there are no queries");
     assert_invalid_format("q / e_1 / ... / e_q / 1 x | 1 y", 4, "a different word");
     assert_invalid_format("3 4", 0, "`3` is not allowed here");

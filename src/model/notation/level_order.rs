@@ -1,7 +1,8 @@
 //! Reads and writes level order, which most of the other notations build on.
 //!
-//! The root comes first. Then each node in turn gets one slot for each of its single links, with a
-//! null for a missing child. A list of children ends with a null. Nulls at the very end are left out.
+//! A *slot* is one item of the JSON list. The root comes first. Then each node in turn gets one slot
+//! for each link such as `left` or `next`, with a null for a missing child. A list of children ends
+//! with a null. Nulls at the very end are left out.
 //!
 //! | Slots | Tree |
 //! |---|---|
@@ -25,7 +26,8 @@ impl Graph {
         let forward = ty.forward_links();
         let has_root = slots.first().is_some_and(is_node);
         let mut nodes_placed = if has_root { 1 } else { 0 };
-        // The forward links of all nodes are filled one after another, and this counts those done.
+        // The forward links of all nodes are filled one after another, and this counts the links that
+        // are filled so far.
         let mut links_filled = 0;
         for (index, slot) in slots.iter().enumerate().skip(1) {
             let parent = links_filled / forward.len();
@@ -63,10 +65,11 @@ impl Graph {
         }
     }
 
-    /// Writes the nodes in level order, as if each link pointed to `redirect(target)`. Shrinking uses
-    /// `redirect` to leave nodes out, and `Some` leaves the links as they are.
+    /// Writes the nodes in level order, as if each link pointed to `redirect(target)`. The code that
+    /// shrinks a failing input uses `redirect` to leave nodes out. To keep all links as they are, pass
+    /// the function `Some`.
     ///
-    /// The error completes a phrase such as "a tree …".
+    /// The error is text such as "with a cycle", which the caller puts after "a tree".
     pub fn level_order_with(
         &self,
         redirect: impl Fn(u32) -> Option<u32>,

@@ -19,11 +19,12 @@ pub const END_OF_LEVEL: &str = "#";
 /// A node with several parents is written once for each of them, so even a small graph can need a
 /// huge list. Writing stops at this many slots.
 const MAX_SLOTS: usize = 10_000_000;
-/// These words complete a phrase such as "a tree …".
+/// These words follow the name of a structure, as in "a tree with a cycle".
 const CYCLE: &str = "with a cycle";
 
 impl NodeType {
-    /// Returns the index of the cross link. Call this only for a notation that has one.
+    /// Returns the index of the cross link, which can point to any node, as `random` does. Call this
+    /// only for a notation that has one.
     fn cross_link(&self) -> usize {
         self.find_link(LinkKind::Cross)
             .expect("this notation has a cross link")
@@ -45,7 +46,8 @@ impl Type {
                 }
                 Cow::Owned(sorted)
             }
-            // The `val` of a node that is not a leaf does not matter.
+            // Each node is `[isLeaf, val]`. The `val` of a node that is not a leaf does not matter, so
+            // it is set to 1.
             Notation::Quadrants => {
                 let mut tree = value.clone();
                 for node in tree.items_mut() {
@@ -55,7 +57,8 @@ impl Type {
                 }
                 Cow::Owned(tree)
             }
-            // A tree with one node on each level has no cross links, so it has two spellings.
+            // A tree with one node on each level has no cross links, so it can be written with or
+            // without the `"#"` marks. This rewrites it with them.
             Notation::Levels => {
                 match Graph::from_slots(ty, slots).and_then(|tree| tree.write_levels()) {
                     Ok(levels) => Cow::Owned(Value::List(levels)),

@@ -1,4 +1,7 @@
 //! Builds a [`Graph`] from the list that a case writes. Each item of that list is a *slot*.
+//!
+//! A *cross link* is a link that can point to any node, such as `random`. See [`Notation`] for what the
+//! slots mean.
 
 use super::END_OF_LEVEL;
 use crate::model::{Graph, NodeType, Notation, Type, Value};
@@ -15,9 +18,9 @@ impl Graph {
         let has_level_ends = ty.notation == Notation::Levels && slots.iter().any(is_end_of_level);
         for (index, slot) in slots.iter().enumerate() {
             if !is_valid_slot(ty, slot, slots.len(), has_level_ends) {
-                let expected = describe_valid_slot(ty.notation, slots.len());
+                let valid_slot = describe_valid_slot(ty.notation, slots.len());
                 let slot = slot.excerpt(40);
-                return Err(format!("has {slot} at index {index}; make it {expected}"));
+                return Err(format!("has {slot} at index {index}; make it {valid_slot}"));
             }
         }
         match ty.notation {
@@ -44,17 +47,19 @@ fn is_end_of_level(slot: &Value) -> bool {
 /// Checks one slot on its own. The functions that read each notation rely on this check.
 fn is_valid_slot(ty: &NodeType, slot: &Value, slot_count: usize, has_level_ends: bool) -> bool {
     let is_integer = |value: &Value| Type::Integer.accepts(value);
-    let names_a_node = |value: &Value, first_number: i64| match value {
+    let is_node_number = |value: &Value, first_number: i64| match value {
         Value::Int(number) => (first_number..first_number + slot_count as i64).contains(number),
         _ => false,
     };
     match ty.notation {
         Notation::Adjacency => match slot {
-            Value::List(neighbours) => neighbours.iter().all(|node| names_a_node(node, 1)),
+            Value::List(neighbours) => neighbours.iter().all(|node| is_node_number(node, 1)),
             _ => false,
         },
         Notation::Pairs => match slot.items() {
-            [val, target] => is_integer(val) && (*target == Value::Null || names_a_node(target, 0)),
+            [val, target] => {
+                is_integer(val) && (*target == Value::Null || is_node_number(target, 0))
+            }
             _ => false,
         },
         Notation::Quadrants => {
@@ -90,8 +95,9 @@ fn unlinked_numbers(ty: &'static NodeType, slots: &[Value]) -> Graph {
     Graph::unlinked(ty, numbers.cloned().collect())
 }
 
-/// This notation does not say which node is whose child. So the first node of each level becomes
-/// the child of the first node above it, and the cross links reach all the others.
+/// Reads a tree such as `[1,"#",2,3,"#"]`. This notation does not say which node is whose child. So the
+/// first node of each level becomes the child of the first node above it, and the cross links reach all
+/// the others.
 fn read_levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
     let mut tree = unlinked_numbers(ty, slots);
     let mut first = 0;
@@ -112,6 +118,8 @@ fn read_levels(ty: &'static NodeType, slots: &[Value]) -> Graph {
     tree
 }
 
+/// Reads a list such as `[[7,null],[13,0]]`. Each pair is a value, and the position that the cross link
+/// points to.
 fn read_pairs(ty: &'static NodeType, slots: &[Value]) -> Graph {
     let values = slots.iter().map(|pair| pair.items()[0].clone()).collect();
     let mut list = Graph::unlinked(ty, values);
@@ -126,6 +134,8 @@ fn read_pairs(ty: &'static NodeType, slots: &[Value]) -> Graph {
     list
 }
 
+/// Reads a list with child lists. In `[1,2,3,null,null,7]`, the two nulls say that 7 is the child of
+/// the second node.
 fn read_multilevel(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
     let mut list = unlinked_numbers(ty, slots);
     // These are the nodes of the level that is being read.
@@ -155,6 +165,7 @@ fn read_multilevel(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
     Ok(list)
 }
 
+/// Reads a graph such as `[[2],[1]]`, which lists the neighbours of node 1, of node 2, and so on.
 fn read_adjacency(ty: &'static NodeType, slots: &[Value]) -> ReadResult {
     let values = (1..=slots.len() as i64).map(Value::Int).collect();
     let mut graph = Graph::unlinked(ty, values);

@@ -3,6 +3,9 @@
 //! The graph is often a solution's answer, so its links may be wrong in any way. If the notation
 //! cannot express them, the result is a description such as "a tree with a cycle", and the judge
 //! shows that as the wrong answer.
+//!
+//! A *forward* link is one such as `left` or `next`, and a *backward* link such as `parent` reverses
+//! it. A *cross* link such as `random` can point to any node.
 
 use std::iter::{repeat_n, successors};
 
@@ -10,7 +13,8 @@ use super::{CYCLE, END_OF_LEVEL, MAX_SLOTS};
 use crate::model::nodes::LinkKind;
 use crate::model::{Graph, Notation, Value};
 
-/// The error completes a phrase such as "a tree …".
+/// The error is text such as "with a cycle", which is put after the name of the structure, such as "a
+/// tree".
 type WriteResult<T = Vec<Value>> = Result<T, String>;
 
 impl Graph {
@@ -29,6 +33,7 @@ impl Graph {
         let slots = match self.ty.notation {
             Notation::Levels if self.has_cross_links() => self.write_levels()?,
             Notation::LevelOrder | Notation::Levels | Notation::Quadrants => {
+                // Passing `Some` keeps every link as it is.
                 self.level_order_with(Some)?
             }
             Notation::Ring => self.write_ring()?,
@@ -64,9 +69,14 @@ impl Graph {
         Ok(())
     }
 
-    fn check_link(&self, node: usize, link: usize, expected: Option<usize>) -> WriteResult<()> {
-        let actual = self.target(node, link);
-        if actual == expected {
+    fn check_link(
+        &self,
+        node: usize,
+        link: usize,
+        required_target: Option<usize>,
+    ) -> WriteResult<()> {
+        let found_target = self.target(node, link);
+        if found_target == required_target {
             return Ok(());
         }
         let describe = |target: Option<usize>| match target {
@@ -77,8 +87,8 @@ impl Graph {
             "where the `{}` of {} is {}, and not {}",
             self.ty.links[link].name,
             self.values[node],
-            describe(actual),
-            describe(expected)
+            describe(found_target),
+            describe(required_target)
         ))
     }
 
@@ -114,7 +124,8 @@ impl Graph {
     }
 
     pub(super) fn write_levels(&self) -> WriteResult {
-        // This fails if the forward links have a cycle, which would keep the loop below from ending.
+        // This call is made only for its error. It fails if the forward links have a cycle, which would
+        // keep the loop below from ending.
         self.level_order_with(Some)?;
         let mut slots = Vec::new();
         let mut level = if self.values.is_empty() {
@@ -186,6 +197,7 @@ impl Graph {
             let Some((parent_position, child)) = child else {
                 return Ok(slots);
             };
+            // All nodes are written already, so the child must be one of them.
             if nodes_written == self.values.len() {
                 return Err(cycle_error());
             }
