@@ -7,7 +7,8 @@
 //! - [`GrowthInputs`] gives inputs of rising size, to measure how a solution's time grows.
 //! - [`InputSpace`] and [`Scaling`] say how large the inputs of a problem can be.
 //!
-//! An *input* is the list of values that a solution receives. It holds one or more *tests*, and the
+//! An *input* is the list of values that a solution receives. It holds one or more *tests* (several
+//! if the problem is `multiTest`, where the input starts with their number `t`), and the
 //! constraints are about one test at a time. For a function or a class, the input and its only test
 //! are the same list of values. For a stdin/stdout problem, the input is one text, and the
 //! problem's `format` converts between that text and the values of its tests.

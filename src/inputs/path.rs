@@ -27,7 +27,7 @@ pub fn value_at<'v>(input: &'v [Value], path: &[usize]) -> &'v Value {
 }
 
 /// Returns the value at `path`. If the path leads into a value that is not a list, this returns
-/// that value. An index past the end of a list is a panic.
+/// that value. It panics if an index is past the end of a list.
 pub fn value_at_mut<'v>(input: &'v mut [Value], path: &[usize]) -> &'v mut Value {
     let mut value = &mut input[path[0]];
     for &index in &path[1..] {
@@ -103,11 +103,11 @@ pub fn find_values<'a>(
 /// Returns the path to an item of a list, or to the value of a node. It returns `None` for a node
 /// whose value cannot be changed on its own, such as a node of a graph.
 fn path_to_item(list: &ValueLocation, index: usize) -> Option<Vec<usize>> {
-    let steps: &[usize] = match list.ty.node() {
+    let indices: &[usize] = match list.ty.node() {
         // Such a node is written as `[value, link]`.
         Some(node) if node.notation == Notation::Pairs => &[index, 0],
         Some(node) if !node.is_flat() => return None,
         _ => &[index],
     };
-    Some([&list.path, steps].concat())
+    Some([&list.path, indices].concat())
 }

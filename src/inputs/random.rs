@@ -1,4 +1,4 @@
-//! Small random choices that read better by name than as arithmetic on a random number.
+//! Helper functions for common random choices.
 
 use fastrand::Rng;
 

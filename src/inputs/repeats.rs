@@ -1,4 +1,4 @@
-//! Detects inputs that have already come up in the same search.
+//! Detects inputs that have already occurred in the same search.
 
 use std::collections::HashSet;
 
@@ -14,8 +14,8 @@ const MAX_REMEMBERED: usize = 1_000_000;
 #[derive(Default)]
 pub struct RepeatDetector {
     hashes: HashSet<u64>,
-    checked: u64,
-    repeated: u64,
+    checked_count: u64,
+    repeat_count: u64,
 }
 
 impl RepeatDetector {
@@ -24,8 +24,8 @@ impl RepeatDetector {
     /// After the first [`ALWAYS_CHECKED`] inputs, checking goes on only while at least a third of
     /// the inputs are repeats. Once checking has stopped, every input counts as new.
     pub fn is_new(&mut self, input: &[Value]) -> bool {
-        let repeats_are_rare = 3 * self.repeated < self.checked;
-        if self.checked >= ALWAYS_CHECKED && repeats_are_rare {
+        let repeats_are_rare = 3 * self.repeat_count < self.checked_count;
+        if self.checked_count >= ALWAYS_CHECKED && repeats_are_rare {
             return true;
         }
         let hash = Value::fingerprint_of_all(input);
@@ -34,9 +34,9 @@ impl RepeatDetector {
         } else {
             !self.hashes.contains(&hash)
         };
-        self.checked += 1;
+        self.checked_count += 1;
         if !is_new {
-            self.repeated += 1;
+            self.repeat_count += 1;
         }
         is_new
     }

@@ -1,6 +1,6 @@
 //! A request for one input: its seed and how large it should be.
 
-/// How large an input should be. The constraints always win: no length is below its minimum or
+/// How large an input should be. The constraints take priority: no length is below its minimum or
 /// above its maximum, whatever the target is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TargetSize {
@@ -26,7 +26,7 @@ pub struct InputRequest {
 }
 
 impl InputRequest {
-    /// Returns a request for a new input, which owes nothing to the stored cases.
+    /// Returns a request for a new input, which is not based on a stored case.
     pub fn new(seed: u64, size: TargetSize) -> Self {
         Self {
             seed,

@@ -69,8 +69,9 @@ impl InputShape {
             Self::AllMax => high,
             Self::Prime => largest_prime(low, high).unwrap_or(high),
 
-            // The work that depends on a parameter is greatest at either end of its range, or in
-            // the middle, as for the width of a sliding window. The shapes cover all three.
+            // A parameter is a whole argument, such as `k`. A solution may be slowest when the
+            // parameter is small, when it is large, or when it is in the middle of its range, as
+            // for the width of a sliding window. Between them, the shapes try all three.
             Self::Random if is_parameter => {
                 let first_quarter = nearest_to_zero.midpoint(nearest_to_zero.midpoint(high));
                 rng.i64(first_quarter..=high)
@@ -84,9 +85,11 @@ impl InputShape {
                 let min = low.max(nearest_to_zero.saturating_sub(MAX_SMALL_VALUE));
                 rng.i64(min..=count_up(MAX_SMALL_VALUE))
             }
+            // Consecutive numbers are used if they fit. Otherwise the values are spread over the
+            // range.
             Self::Sorted if count_up(position.count) < high => nearest_to_zero + position.index,
-            Self::Sorted => low.wrapping_add_unsigned(position.share_of_range(low, high)),
-            Self::Reversed => high.wrapping_sub_unsigned(position.share_of_range(low, high)),
+            Self::Sorted => low.wrapping_add_unsigned(position.offset_in_range(low, high)),
+            Self::Reversed => high.wrapping_sub_unsigned(position.offset_in_range(low, high)),
             Self::Alternating if (position.row + position.column) % 2 == 0 => low,
             Self::Alternating => high,
 
@@ -117,8 +120,8 @@ impl fmt::Display for InputShape {
 
 /// The position of a value among all the values of its argument, counted row by row.
 ///
-/// In a grid of 3 rows and 4 columns, `grid[2][1]` has depth 2, row 2, column 1, index 9 and
-/// count 12.
+/// In a grid of 3 rows and 4 columns, `grid[2][1]` has depth 2, row 2, column 1 and index 9, and
+/// `count`, the number of all cells, is 12.
 #[derive(Clone, Copy)]
 pub struct ItemPosition {
     /// The number of lists around the value.
@@ -154,7 +157,7 @@ impl ItemPosition {
     }
 
     /// Returns how far into a range this value is, if all the values are spread evenly over it.
-    fn share_of_range(self, low: i64, high: i64) -> u64 {
+    fn offset_in_range(self, low: i64, high: i64) -> u64 {
         let width = high.abs_diff(low) as u128 + 1;
         (width * self.index as u128 / self.count as u128) as u64
     }

@@ -89,8 +89,8 @@ fn edit_argument(input: &mut [Value], argument: ValueLocation, donor: &[Value], 
     }
 }
 
-/// Returns the donor's value at a location, or `None` if it has no value of the right type there.
-/// In a class, the donor may call a different method at the same position.
+/// Returns the donor's value at a location, or `None` if the donor has no value of the right type
+/// there. In a class, the donor may call a different method at the same position.
 fn donated_value<'v>(donor: &'v [Value], location: &ValueLocation) -> Option<&'v Value> {
     let value = value_at(donor, &location.path);
     if location.ty.accepts(value) {
@@ -125,9 +125,11 @@ fn pick_inside<'a>(
 }
 
 /// Changes a value in a way that suits its type. If there is no such way, the value becomes null.
+/// `donated` is the donor's value at the same location, if it has one.
 fn change_value(value: &mut Value, ty: &Type, donated: Option<&Value>, rng: &mut Rng) {
     match value {
-        // The notation of a tree cannot be edited like a list, so the whole tree is replaced.
+        // Editing the list that a tree is written as would rearrange the tree, so the whole tree is
+        // replaced.
         Value::List(_) if ty.is_tree() => *value = donated.cloned().unwrap_or(Value::Null),
         Value::List(items) => {
             let donated = donated.map(Value::items).unwrap_or_default();

@@ -1,4 +1,5 @@
-//! The result of running several solutions on one input: their replies, and what went wrong.
+//! An *attempt* is the result of running several solutions on one input: their replies, and what
+//! went wrong.
 //!
 //! The solutions that are compared are called *members*, and are identified by their index.
 
@@ -10,24 +11,26 @@ use crate::workspace::Solution;
 /// the original one.
 #[derive(Debug, Clone, PartialEq)]
 pub enum SearchFailure {
-    /// A member crashed or broke a limit.
+    /// A member crashed or exceeded a limit.
     RunFailed {
         member: usize,
         verdict: Verdict,
         /// The `file:line` in the error message, if the message has one.
         location: Option<String>,
     },
-    /// A member's answer has the wrong type, or the checker rejects it without a comparison.
+    /// A member's answer has the wrong type, or the checker rejects it without needing another
+    /// answer to compare it with.
     InvalidAnswer { member: usize },
     /// The answers of two members do not match.
     Disagreement { first: usize, second: usize },
-    /// No member has an answer, perhaps because the input breaks a rule that is listed under
-    /// `unread`. A search skips such inputs unless nearly all are like this.
+    /// Every member returned infinity, nothing, or a number out of range. The input may break a
+    /// rule under `unread` in problem.json, which lists the rules that the constraints do not
+    /// express. A search skips such inputs, and reports one only if nearly all inputs are skipped.
     NoAnswer,
 }
 
 impl SearchFailure {
-    /// Returns whether a member broke the time limit or the memory limit.
+    /// Returns whether a member exceeded the time limit or the memory limit.
     pub fn is_about_limits(&self) -> bool {
         matches!(
             self,
@@ -76,7 +79,7 @@ impl Attempt {
                 format!("{} and {} disagree", members[first].id, members[second].id)
             }
             Some(SearchFailure::NoAnswer) => {
-                "no solution has an answer for most inputs, such as this one".to_owned()
+                "on most inputs, including this one, no solution gave an answer".to_owned()
             }
             None => "the slowest input found".to_owned(),
         }

@@ -3,8 +3,9 @@
 //! The solutions are called *members*, and are identified by their index. The replies to one input
 //! are examined in this order, and the first failure that is found counts:
 //!
-//! 1. Did a member crash or break a limit?
-//! 2. Does every member lack an answer? (See `unanswerable.rs`.)
+//! 1. Did a member crash or exceed a limit?
+//! 2. Did every member return infinity, nothing, or a number out of range? The input is then
+//!    *unanswerable*, and a search skips it (see `unanswerable.rs`).
 //! 3. Is an answer invalid, whatever the right answer is?
 //! 4. Does an answer differ from that of the first member, which is the most trusted one?
 
@@ -36,11 +37,11 @@ pub enum Isolation {
     /// The call runs in a process that has served other calls. This is much faster, but those calls
     /// may have left state behind.
     Shared,
-    /// The call runs in a new process, as it would on a judge.
+    /// The call runs in a new process, as it would on an online judge.
     Fresh,
 }
 
-/// What became of a batch of inputs.
+/// The result of running a batch of inputs.
 pub struct BatchResult {
     /// How many inputs, from the start of the batch, are finished.
     pub tried: usize,
@@ -187,16 +188,19 @@ impl<'a> CrossCheck<'a> {
         input: &[Value],
         isolation: Isolation,
     ) -> Result<bool> {
+        // `unread` lists the statement's rules that the constraints do not express. Only a problem
+        // with such rules can have unanswerable inputs.
         let has_unread_rules = !self.interface.constraints.unread.is_empty();
         let involved = match *failure {
-            // An input that is only just over a limit would not fail every time.
+            // An input that is only just over a limit would not fail every time, so the input has
+            // to exceed the limit by far.
             SearchFailure::RunFailed {
                 member, verdict, ..
             } if failure.is_about_limits() => {
                 return self.runners[member].far_exceeds_limit(verdict, input);
             }
-            // Shrinking must not lead to an input for which no member has an answer, and it takes
-            // all members to recognise such an input.
+            // Shrinking must not lead to an unanswerable input, and only the replies of all members
+            // show whether an input is unanswerable.
             SearchFailure::NoAnswer => self.all_members(),
             SearchFailure::InvalidAnswer { .. } if has_unread_rules => self.all_members(),
             SearchFailure::RunFailed { member, .. } | SearchFailure::InvalidAnswer { member } => {
@@ -223,7 +227,8 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// Adds details to an attempt that is about to be reported: the source lines of a crash, and
-    /// whether an answer changes from run to run. Each needs another run, so a search skips them.
+    /// whether an answer changes from run to run. Each detail needs another run, so the details are
+    /// not collected during a search.
     pub fn add_report_details(
         &mut self,
         builder: &Builder,
@@ -235,10 +240,12 @@ impl<'a> CrossCheck<'a> {
             let runner = &mut self.runners[member];
             match &mut reply.answers {
                 Err(failure) => {
-                    let job = BuildRequest::for_judging(&self.members[member].source, problem);
+                    let request = BuildRequest::for_judging(&self.members[member].source, problem);
                     let inputs = |_| vec![input.clone()];
-                    locate_crashes(builder, &job, runner.program(), [failure], inputs);
+                    locate_crashes(builder, &request, runner.program(), [failure], inputs);
                 }
+                // In code without run-time checks, a memory bug can change the answer without a
+                // crash.
                 Ok(answers) if runner.program().is_unchecked => {
                     let second_run = runner.call_alone(input)?;
                     reply.is_erratic = second_run.answers.is_ok_and(|again| again != *answers);
@@ -280,8 +287,8 @@ impl<'a> CrossCheck<'a> {
         Ok(new_attempt(input, members, replies, failure))
     }
 
-    /// Examines the replies to one input, in the order that the overview gives. Returns `None` if
-    /// nothing is wrong.
+    /// Examines the replies to one input, in the order that is given at the top of this file.
+    /// Returns `None` if nothing is wrong.
     fn find_failure(
         &mut self,
         input: &[Value],
@@ -292,11 +299,11 @@ impl<'a> CrossCheck<'a> {
         for (&member, reply) in members.iter().zip(replies) {
             match reply.answer() {
                 Ok(answer) => answers.push((member, answer)),
-                Err(run) => {
+                Err(run_failure) => {
                     let failure = SearchFailure::RunFailed {
                         member,
-                        verdict: run.verdict,
-                        location: find_source_location(&run.reason),
+                        verdict: run_failure.verdict,
+                        location: find_source_location(&run_failure.reason),
                     };
                     return Ok(Some((failure, None)));
                 }
@@ -346,8 +353,8 @@ fn new_attempt(
     }
 }
 
-/// Returns one member's replies to a batch. They end with its first failed run, or when it has
-/// used up [`MAX_TIME_PAST_DEADLINE`].
+/// Returns one member's replies to a batch. The replies end with the member's first failed run, or
+/// when the member has used up [`MAX_TIME_PAST_DEADLINE`].
 fn replies_until(
     runner: &mut Runner,
     inputs: &[Vec<Value>],
@@ -369,8 +376,8 @@ fn replies_until(
     Ok(replies)
 }
 
-/// Returns the first `file:line` in an error message. Two crashes are compared by this alone,
-/// because the rest of the message may change with the input.
+/// Returns the first `file:line` in an error message. Two crashes are compared by this location
+/// alone, because the rest of the message may change with the input.
 fn find_source_location(message: &str) -> Option<String> {
     let mut words = message.split_whitespace();
     words.find(|word| has_line_number(word)).map(str::to_owned)

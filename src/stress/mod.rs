@@ -1,8 +1,8 @@
 //! Searches for an input that makes a solution fail, for `verdikt stress` and `verdikt gen`.
 //!
 //! No expected answers are needed. The solutions of a problem all get the same generated inputs,
-//! and their answers are compared with each other. A crash, a broken limit or an impossible answer
-//! is a failure too, so a search is useful even with a single solution.
+//! and their answers are compared with each other. A crash, an exceeded limit or an impossible
+//! answer is a failure too, so a search is useful even with a single solution.
 //!
 //! The solutions that take part are called *members*, and are identified by their index.
 //!

@@ -1,8 +1,8 @@
 //! Chooses the inputs of the cases that `verdikt gen` adds.
 //!
-//! A good set of cases *catches* every solution that is meant to fail: it has a case on which that
-//! solution does fail. So a short search for such an input comes first, for each of those
-//! solutions. The remaining inputs run from the smallest size to the largest.
+//! A good set of cases *catches* every solution that is meant to fail (marked `expect`): the set
+//! has a case on which that solution does fail. So a short search for such an input comes first,
+//! for each of those solutions. The remaining inputs range from the smallest size to the largest.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -16,10 +16,11 @@ use crate::model::{Value, Verdict};
 use crate::words::NO_PROGRESS;
 use crate::workspace::{Solution, Suite};
 
-/// The search for each solution that is meant to fail ends after this many inputs, or this time.
+/// The search for each solution that is meant to fail ends after this many inputs, or after
+/// `SEARCH_TIME`.
 const SEARCH_INPUTS: u64 = 20_000;
 const SEARCH_TIME: Duration = Duration::from_secs(5);
-/// The index of the trusted solution among the two members of such a search.
+/// The index of the trusted solution among the two solutions that such a search compares.
 const TRUSTED_MEMBER: usize = 0;
 
 /// What the user asked `gen` for.
@@ -33,7 +34,8 @@ pub struct NewInputOptions {
 /// The input of a case that is not stored yet.
 pub struct NewInput<'a> {
     pub input: Vec<Value>,
-    /// The id of the solution that this input was found to catch, if any.
+    /// The id of the solution that is meant to fail and does fail on this input, if a search found
+    /// the input.
     pub catches: Option<&'a str>,
 }
 
@@ -66,7 +68,8 @@ pub fn choose_new_inputs<'a>(
                 break;
             }
             let result = catch_solution(builder, suite, trusted, wrong, &options, diagnostics);
-            if let Some(Some(found)) = diagnostics.ok_or_record(result)
+            // An error is recorded, and the searches for the other solutions still run.
+            if let Some(found) = diagnostics.ok_or_record(result).flatten()
                 && is_new(&found.input)
             {
                 chosen.push(found);
@@ -86,8 +89,8 @@ pub fn choose_new_inputs<'a>(
     }
     if chosen.len() < options.count {
         let message = format!(
-            "found only {} of the {} new inputs that were asked for; the problem may have no other \
-             valid inputs",
+            "found only {} of the {} new inputs that were asked for; the problem might not have \
+             any other valid inputs",
             chosen.len(),
             options.count
         );
@@ -100,7 +103,7 @@ pub fn choose_new_inputs<'a>(
 /// Returns whether a solution is meant to fail on some input, and not at compile time.
 fn can_be_caught(solution: &Solution) -> bool {
     match &solution.expects {
-        Some(expected) => !expected.allows(Verdict::CompileError),
+        Some(verdicts) => !verdicts.allows(Verdict::CompileError),
         None => false,
     }
 }
@@ -108,8 +111,8 @@ fn can_be_caught(solution: &Solution) -> bool {
 /// Searches for an input on which `wrong` fails. If there is none, it adds a warning and returns
 /// `None`.
 ///
-/// If `trusted` fails first, this returns the input on which it did. The user then sees that
-/// failure when the solutions are asked for the answers of the new cases.
+/// If `trusted` fails first, this returns the input on which `trusted` failed. The user then sees
+/// that failure when the solutions are asked for the answers of the new cases.
 fn catch_solution<'a>(
     builder: &Builder,
     suite: &Suite,

@@ -1,8 +1,8 @@
 //! Chooses the solutions that take part in `verdikt stress`, and builds them.
 //!
-//! A solution that is marked `expect` is meant to fail, and takes part only if the user names it.
-//! The other solutions all take part, unless the user names some of *them*. So naming only a wrong
-//! solution compares it with all the right ones.
+//! A solution that is marked `expect` is meant to fail, and takes part only if the user selects it
+//! with `--solution`. All unmarked solutions take part, unless the user selects some unmarked
+//! solutions. So selecting only a wrong solution compares it with all the right ones.
 
 use crate::error::{Error, Result};
 use crate::language::{BuildError, BuildRequest, Builder};
@@ -17,7 +17,7 @@ pub type Member<'a> = (&'a Solution, Program);
 #[derive(Default)]
 pub struct Participants<'a> {
     /// The solutions that were built. The first is the most trusted, and all others are compared
-    /// with it. It is the reference, if there is one.
+    /// with it. The first is the solution given with `--reference`, if there is one.
     pub members: Vec<Member<'a>>,
     /// The id of each solution that does not compile, with the compiler's output.
     pub compile_errors: Vec<(&'a str, String)>,
@@ -53,6 +53,8 @@ impl<'a> Participants<'a> {
                     participants.warnings.push(warning);
                 }
                 Err(error) => {
+                    // The message is used only for a compile error, which gets here only for the
+                    // reference. Any other error is returned unchanged.
                     let message = "the reference solution does not compile; correct it, or name \
                                    another solution with --reference";
                     return Err(error.into_error_at(path, message).into());
@@ -100,10 +102,10 @@ impl<'a> NamedSolutions<'a> {
     /// Returns the solutions that take part: the reference first, and those meant to fail last.
     fn participants(&self, suite: &'a Suite) -> Vec<&'a Solution> {
         let is_meant_to_fail = |solution: &Solution| solution.expects.is_some();
-        let takes_all_right_ones = self.solutions.iter().all(|named| is_meant_to_fail(named));
+        let includes_all_unmarked = self.solutions.iter().all(|named| is_meant_to_fail(named));
         let mut chosen: Vec<&Solution> = suite.solutions().collect();
         chosen.retain(|solution| {
-            self.is_named(solution) || (takes_all_right_ones && !is_meant_to_fail(solution))
+            self.is_named(solution) || (includes_all_unmarked && !is_meant_to_fail(solution))
         });
         chosen.sort_by_key(|solution| (!self.is_reference(solution), is_meant_to_fail(solution)));
         chosen

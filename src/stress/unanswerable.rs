@@ -1,8 +1,9 @@
 //! Recognises generated inputs that have no answer, so that a search can skip them.
 //!
-//! A statement often promises something about the answer: that one exists, or that it fits in 32
-//! bits. No constraint can express such a promise, so problem.json lists it under `unread`, and the
-//! generator may break it. Ending the search on such an input would leave the valid inputs untried.
+//! A problem statement often promises something about the answer: that one exists, or that it fits
+//! in 32 bits. No constraint can express such a promise, so problem.json lists it under `unread`,
+//! and a generated input might break the promise. Ending the search on such an input would leave
+//! the valid inputs untried.
 //!
 //! An input is skipped only if *every* solution returns infinity, nothing, or a number that is out
 //! of range. If one solution has an answer, the input may well be valid, and the other solutions
@@ -15,7 +16,7 @@ use crate::words::count;
 use crate::worker::Reply;
 use crate::workspace::{PROBLEM_FILE, Suite};
 
-/// A search is not given up before this many inputs have been skipped. The first inputs are tiny,
+/// A search does not give up before this many inputs have been skipped. The first inputs are tiny,
 /// and those may lack an answer far more often than the rest.
 const MIN_SKIPPED_TO_GIVE_UP: u64 = 100;
 /// The warning shows about this many characters of each value.

@@ -15,7 +15,8 @@ const LOWER_CASE: [CharRange; 1] = [('a', 'z')];
 
 /// The characters that the generator may draw from a character class, numbered from 0.
 ///
-/// A class as wide as `.` or `[^a]` is cut down to printable ASCII.
+/// A character class that reaches the end of Unicode, such as `.` or `[^a]`, is cut down to
+/// printable ASCII.
 pub struct Alphabet<'a> {
     ranges: &'a [CharRange],
 }
@@ -50,15 +51,16 @@ impl<'a> Alphabet<'a> {
         fallback
     }
 
-    /// Returns the character that `shape` has at `position`.
+    /// Returns the character for `position` in a string that follows `shape`, such as "sorted".
     pub fn pick(&self, shape: InputShape, position: ItemPosition, rng: &mut Rng) -> char {
         let last = self.size() as i64 - 1;
         self.character(shape.pick(position, 0, last, rng) as usize)
     }
 
+    /// Returns the code points of the characters that may be drawn.
     fn code_ranges(&self) -> impl Iterator<Item = Range<u32>> {
-        let is_wide = matches!(self.ranges.last(), Some((_, char::MAX)));
-        let (min, max) = if is_wide {
+        let reaches_end_of_unicode = matches!(self.ranges.last(), Some((_, char::MAX)));
+        let (min, max) = if reaches_end_of_unicode {
             (' ', '~')
         } else {
             ('\0', char::MAX)
@@ -89,17 +91,17 @@ fn total_width(ranges: &[CharRange]) -> u32 {
 
 /// Returns the ranges of the characters that are in both `left` and `right`.
 pub fn intersect(left: &[CharRange], right: &[CharRange]) -> Vec<CharRange> {
-    let mut shared = Vec::new();
+    let mut in_both = Vec::new();
     for &(left_first, left_last) in left {
         for &(right_first, right_last) in right {
             let first = left_first.max(right_first);
             let last = left_last.min(right_last);
             if first <= last {
-                shared.push((first, last));
+                in_both.push((first, last));
             }
         }
     }
-    shared
+    in_both
 }
 
 /// Returns the character with this code point, or `None` if there is no such character.

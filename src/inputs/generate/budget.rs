@@ -1,17 +1,19 @@
 //! Limits the effort that the generator spends on one input.
 //!
-//! Some constraints are hopeless for a generator that draws values and checks them. Two limits end
-//! such a search: a number of rejected values for each attempt, and a deadline.
+//! The generator draws values and checks them, and some constraints reject almost every value. Two
+//! limits end such a search: a deadline, and a number of rejected values for each *attempt* (one
+//! try at making a whole input).
 
 use std::time::Instant;
 
-/// The clock is read only once in this many steps. Reading it then costs almost nothing, and a
-/// small input is finished even if the deadline has passed.
+/// The clock is read only once in this many steps. A step is making or checking one value. Reading
+/// the clock then costs almost nothing, and a small input is finished even if the deadline has
+/// passed.
 const STEPS_PER_CLOCK_READING: u64 = 1024;
 /// The number of rejected values that an attempt is allowed at its start.
 const INITIAL_REJECTIONS: usize = 300;
-/// Each value that the generator starts on allows this many more rejections, so that a long list
-/// has a larger allowance than a short one.
+/// Each value that the generator begins to make allows this many more rejections, so that a long
+/// list has a larger allowance than a short one.
 const REJECTIONS_PER_VALUE: usize = 8;
 
 /// The effort that the generator may still spend.
@@ -57,7 +59,7 @@ impl EffortBudget {
         self.is_out_of_time
     }
 
-    /// Raises the allowance because the generator starts on another value.
+    /// Raises the allowance because the generator begins to make another value.
     pub fn start_value(&mut self) {
         self.rejections_left += REJECTIONS_PER_VALUE;
     }

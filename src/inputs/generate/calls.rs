@@ -4,9 +4,18 @@
 //! filled in one phase and drained in another, where an even mix of calls would keep it nearly
 //! empty.
 //!
-//! The constraints see one list of calls for each method, and each such list is a *root* of the
-//! *draft* (the test that is being made). The order of the calls is kept apart, as a list of method
-//! indices. At the end, the lists are merged in that order.
+//! The constraints see one list of calls for each method. The calls `push(4), pop(), push(7)` are
+//! stored as `[[4], [7]]` for `push` and `[[]]` for `pop`. The order of the calls is stored
+//! separately, as the method indices `[0, 1, 0]`. At the end, the lists are merged in that order.
+//!
+//! This file uses these terms:
+//!
+//! - The *draft* is the input that is being made. Its *current path* leads to the value that is
+//!   being made, as `[1, 2]` leads to item 2 of argument 1.
+//! - A *root* is one named value of the draft: an argument of the constructor, the list of calls of
+//!   one method, or the total number of calls.
+//! - A *hint* is a value that the generator keeps if the constraints allow it.
+//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use super::draft::Candidate;
 use super::hints::{Mode, hint_at};
@@ -23,7 +32,8 @@ const MAX_PHASES: usize = 4;
 const SHAPED_PHASES: usize = 2;
 /// A phase draws its methods from a random list with this many entries for each method.
 const ENTRIES_PER_METHOD: usize = 2;
-/// Half of the phases have a main method, which gets this many more entries for each method.
+/// Half of the phases have a main method, which is called most often. It gets this many extra
+/// entries in the phase's list for each method of the class.
 const MAIN_ENTRIES_PER_METHOD: usize = 6;
 
 impl Generator<'_> {
@@ -46,7 +56,7 @@ impl Generator<'_> {
             Mode::New => self.add_new_calls(class),
             Mode::Repair { edited, .. } => self.add_hinted_calls(class, edited),
         };
-        // The root after those of the methods is the number of all calls.
+        // The root after those of the methods holds the total number of calls.
         let call_count_root = class.root_of_method(method_count);
         *self.draft.root_value_mut(call_count_root) = Value::Int(call_order.len() as i64);
 
@@ -113,7 +123,8 @@ impl Generator<'_> {
         let max_that_fits = MAX_VALUES / space.min_values.max(1);
         let max = space.max_calls.min(max_that_fits).max(min);
         let mut count = self.source.count((min, max), max);
-        // One call tests less than one item of a list does, so small inputs get more calls.
+        // A call exercises less of a solution than an item of a list does, so small inputs get more
+        // calls.
         if let TargetSize::Tiny(_) | TargetSize::UpTo(_) = self.source.size() {
             count *= 2;
         }
@@ -153,7 +164,8 @@ impl Generator<'_> {
     }
 
     /// Adds a call of `method` to the draft. Returns false, and adds nothing, if the rules do not
-    /// allow such a call now.
+    /// allow such a call now. `hints` are for the arguments, and `capacity` is about how many
+    /// numbers and characters each argument may hold.
     fn try_add_call(
         &mut self,
         class: &Class,
@@ -161,6 +173,7 @@ impl Generator<'_> {
         hints: &[Value],
         capacity: usize,
     ) -> bool {
+        // A cached sum or count over the calls would miss the calls that were added since.
         if self.space.index.aggregates_calls {
             self.draft.clear_cache();
         }
@@ -188,7 +201,9 @@ impl Generator<'_> {
     }
 
     /// Returns a call as the constraints see it, with a null for each argument. If the constraints
-    /// have a `before` rule, the number of earlier calls of each method follows the arguments.
+    /// have a `before` rule, the number of earlier calls of each method follows the arguments:
+    /// `[null, 2, 1]` is a call with one argument, after two calls of the first method and one of
+    /// the second.
     fn blank_call(&self, class: &Class, method: usize) -> Value {
         let mut fields = vec![Value::Null; class.methods[method].params.len()];
         if self.space.constraints.counts_earlier_calls {
@@ -232,12 +247,14 @@ impl Generator<'_> {
     }
 }
 
-/// Returns whether a method takes arguments and returns nothing, so that it must change the object.
+/// Returns whether a method takes arguments and returns nothing, which suggests that it changes the
+/// object.
 fn is_setter(method: &Function) -> bool {
     method.returns == Type::Void && !method.params.is_empty()
 }
 
-/// Converts the values of the roots to the input of a class, with its calls in `call_order`.
+/// Converts the values of the roots to the input of a class, with its calls in `call_order`. The
+/// result is two lists: the names of the operations, and the arguments of each.
 fn merge_calls(
     class: &Class,
     mut roots: Vec<Value>,

@@ -1,13 +1,25 @@
 //! A test that is only partly made, and the check of each new value against the rules.
 //!
-//! The draft holds one value for each root (a named value of the input), in the form that the rules
+//! Such a test is called a *draft*. It holds one value for each root, in the form that the rules
 //! can be evaluated on:
 //!
-//! - A value that is not made yet is null. A rule that reads it sees its variable's interval.
+//! - A value that is not made yet is null. A rule that reads such a value sees the range of numbers
+//!   that the value can still be.
 //! - A string whose characters have rules of their own is a list of characters.
 //! - A tree is a flat list of the values of its nodes.
 //!
-//! The draft also has a *current path*, which leads to the value that is being made.
+//! The draft also has a *current path*, which leads to the value that is being made. For
+//! `f(k, grid)`, the path `[1, 2, 0]` leads to `grid[2][0]`.
+//!
+//! This file uses these terms:
+//!
+//! - A *test* is one set of arguments. An input holds one test, or several in a `multiTest`
+//!   problem.
+//! - A *root* is one named value of an input, usually an argument such as `nums`.
+//! - A *rule* is one comparison or property in the constraints, such as `k <= n` or `sorted(a)`.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *variable* stands for all values that share their bounds, such as every `a[i]`. Its
+//!   *interval* is the range of numbers that it can still be.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -23,8 +35,9 @@ use crate::inputs::shape::ItemPosition;
 use crate::inputs::space::{Aspect, InputSpace, Level, RuleCheck};
 use crate::model::{Type, Value};
 
-/// Comparing each new item with every item of a longer list than this would be too slow. Such a
-/// rule is left to the final check of the test.
+/// A rule such as `a[i] != b[j]` compares each new item with every item of a list. If that list is
+/// longer than this, the comparisons would be too slow, so the rule is left to the final check of
+/// the test.
 const MAX_COMPARED_LENGTH: i64 = 300;
 
 /// Something that the generator would like to have at the current path.
@@ -95,8 +108,8 @@ impl<'s> Draft<'s> {
         max
     }
 
-    /// Forgets the cached sums and sets. This is needed after a change to a list that a rule
-    /// aggregates or searches.
+    /// Forgets the cached sums and sets. This is needed after a change to a list that a rule sums,
+    /// counts or searches.
     pub fn clear_cache(&mut self) {
         self.cache = EvalCache::default();
     }
@@ -158,7 +171,8 @@ impl<'s> Draft<'s> {
         (1..self.path.len()).map(|end| value_at(&self.values, &self.path[..end]).items().len())
     }
 
-    /// Returns the position of the current value among all values of its root, for a shape to use.
+    /// Returns the position of the current value among all values of its root, so that a shape such
+    /// as "sorted" can pick the value.
     pub fn position(&self) -> ItemPosition {
         let is_in_call = self.space.constraints.method_of_root(self.root()).is_some();
         let mut position = ItemPosition::ARGUMENT;
@@ -196,7 +210,8 @@ impl<'s> Draft<'s> {
         interval
     }
 
-    /// Returns about how many values the smallest item of the current list has, and at least 1.
+    /// Estimates the minimum count of numbers and characters in one item of the current list. The
+    /// result is never 0.
     pub fn min_item_size(&mut self, item_type: &Type) -> usize {
         self.enter_item(0);
         let count = self
@@ -240,6 +255,7 @@ impl<'s> Draft<'s> {
             if !self.bind_indices(check, &evaluator) {
                 continue;
             }
+            // The number is not stored yet, so the evaluator is told to assume it for this place.
             let assumption = number.map(|number| (check.place, Interval::exactly(number)));
             evaluator.assumption.set(assumption);
             match &self.space.constraints.rules[check.rule].requirement {
@@ -267,30 +283,32 @@ impl<'s> Draft<'s> {
     /// place `a[i + 1]` at the path of `a[3]`, it sets `i` to 2. Returns false if no indices lead
     /// there, as for the place `a[0]`.
     pub fn bind_indices(&self, check: &RuleCheck, evaluator: &Evaluator) -> bool {
-        let steps = &self.space.constraints.places[check.place].subscripts;
+        let subscripts = &self.space.constraints.places[check.place].subscripts;
         let indices = &self.path[1..];
-        for (step, &index) in steps.iter().zip(indices) {
-            if let Some((id, offset)) = step.as_shifted_index() {
+        for (subscript, &index) in subscripts.iter().zip(indices) {
+            if let Some((id, offset)) = subscript.as_shifted_index() {
                 let Ok(value) = usize::try_from((index as i64).saturating_sub(offset)) else {
                     return false;
                 };
                 evaluator.set_index_value(id, value);
             }
         }
-        let mut pairs = steps.iter().zip(indices);
-        pairs.all(|(step, &index)| evaluator.evaluate_subscript(step) == Some(index))
+        let mut pairs = subscripts.iter().zip(indices);
+        pairs.all(|(subscript, &index)| evaluator.evaluate_subscript(subscript) == Some(index))
     }
 
-    /// Returns whether a condition is already known to be false for some value of its other
-    /// indices.
+    /// Returns whether a condition is already known to be false for some value of the indices that
+    /// the current place does not use, such as `j` when `a[i]` is checked against `a[i] != b[j]`.
     fn violates(&self, condition: &Condition, check: &RuleCheck, evaluator: &Evaluator) -> bool {
         for index in &check.other_indices {
             let list = self.space.constraints.places[index.length].root;
-            if *self.root_value(list) == Value::Null {
+            let is_list_made = *self.root_value(list) != Value::Null;
+            if !is_list_made {
                 return false;
             }
-            // A parameter is made only once, so it can be compared with a list of any length.
-            if self.depth() > 0
+            // The limit applies only to the items of a list, because there may be many of them.
+            let is_list_item = self.depth() > 0;
+            if is_list_item
                 && let Some(length) = evaluator.evaluate_place(index.length).number()
                 && length > MAX_COMPARED_LENGTH.into()
             {

@@ -1,10 +1,21 @@
 //! Chooses the parameters and lengths that other values depend on, before any value is made.
 //!
-//! These are the *early variables*. Every variable of the constraints has an interval of possible
-//! values, and each choice narrows the intervals of the related variables. With `k <= a.length`,
-//! choosing `a.length = 4` leaves `k` at most 4.
+//! These are the *early variables*. A variable is something that the constraints bound, such as
+//! `k`, `a.length` or `a[i]`. Every variable has an interval of possible values, and each choice
+//! narrows the intervals of the related variables. With `k <= a.length`, choosing `a.length = 4`
+//! leaves `k` at most 4.
 //!
 //! The chosen numbers are written into the test later, with all the other values.
+//!
+//! This file uses these terms:
+//!
+//! - A *test* is one set of arguments. An input holds one test, or several in a `multiTest`
+//!   problem.
+//! - A *count* is a parameter that is an upper bound on a length or on the items of a list, such as
+//!   the number of nodes `n`. It is drawn like a length, so it is small in a small input.
+//! - To *repair* an edited test is to adjust its other values until it meets the constraints again.
+//!   The edited values are the *hints*, which are kept where possible.
+//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use super::hints::{Mode, as_hint, hinted_integer};
 use super::integers::IntegerKind;
@@ -29,9 +40,9 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// Lowers the maximum of each length to the user's limit, and narrows the other intervals to
-    /// match. With `k <= nums.length`, this keeps a large `k` from forcing a longer list. If the
-    /// constraints contradict the limit, nothing changes.
+    /// Lowers the maximum of each length to the user's limit (`--max-size`), and narrows the other
+    /// intervals to match. With `k <= nums.length`, this keeps a large `k` from forcing a longer
+    /// list. If the constraints contradict the limit, nothing changes.
     fn apply_max_length(&mut self) {
         let Ok(max_length) = i64::try_from(self.source.max_length()) else {
             return;
@@ -58,8 +69,9 @@ impl Generator<'_> {
                 early.is_count = false;
             }
         }
-        // What an edit changed comes first, so that the rest of the test gives way to the edit.
-        // Then come counts, then lengths, and then the other parameters.
+        // What an edit changed comes first, so that the rest of the test is adjusted to fit the
+        // edit. Then come counts, then lengths, and then the other parameters. In the key, false
+        // sorts before true.
         order.sort_by_key(|early| {
             let variable = &self.space.constraints.variables[early.id];
             let is_count_parameter = early.is_count && !variable.is_length;

@@ -9,6 +9,8 @@
 //!
 //! Nodes are numbered from 0 here. This file does not know the constraints: `graphs.rs` reads the
 //! properties from them.
+//!
+//! A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -42,11 +44,11 @@ impl GraphSpec {
     /// Returns the edges of such a graph, keeping as many of the `hinted` edges as possible. It
     /// may return fewer than `edge_count` edges if it cannot find enough different ones.
     pub fn build_edges(&self, hinted: Vec<Edge>, strategy: Strategy, rng: &mut Rng) -> Vec<Edge> {
-        let is_new = hinted.is_empty();
+        let has_no_hints = hinted.is_empty();
         let mut nodes: Vec<i64> = (0..self.node_count).collect();
         let must_keep_order = self.has_ordered_ends && self.is_acyclic;
-        if is_new && !must_keep_order && !one_in(rng, 3) {
-            // Node 0 is often the root, so it stays first half of the time.
+        if has_no_hints && !must_keep_order && !one_in(rng, 3) {
+            // Node 0 is often the root, so in half of the graphs it stays first.
             let keeps_root = self.node_count > 0 && rng.clone().bool();
             let start = if keeps_root { 1 } else { 0 };
             rng.shuffle(&mut nodes[start..]);
@@ -54,14 +56,14 @@ impl GraphSpec {
 
         let mut graph = PartialGraph::new(self, nodes);
         graph.add_hinted_edges(renumber_into_range(hinted, self.node_count));
-        let tree = TreeShape::for_strategy(strategy, rng);
+        let tree_shape = TreeShape::for_strategy(strategy, rng);
         if self.is_connected {
-            graph.add_spanning_tree(tree, rng);
+            graph.add_spanning_tree(tree_shape, rng);
         }
         graph.add_random_edges(rng);
 
         let mut edges = graph.edges;
-        if is_new && !one_in(rng, 3) {
+        if has_no_hints && !one_in(rng, 3) {
             rng.shuffle(&mut edges);
             if !self.is_acyclic {
                 flip_at_random(&mut edges, rng);
@@ -90,7 +92,7 @@ struct PartialGraph<'a> {
     joined_pairs: HashSet<Edge>,
     components: UnionFind,
     /// How many more edges there may be, apart from those that connect the graph.
-    extra_edges: usize,
+    extra_edges_left: usize,
 }
 
 impl<'a> PartialGraph<'a> {
@@ -106,7 +108,7 @@ impl<'a> PartialGraph<'a> {
             edges: Vec::new(),
             joined_pairs: HashSet::new(),
             components: UnionFind::default(),
-            extra_edges: spec.edge_count.saturating_sub(connecting_edges),
+            extra_edges_left: spec.edge_count.saturating_sub(connecting_edges),
         }
     }
 
@@ -128,16 +130,16 @@ impl<'a> PartialGraph<'a> {
             let connects_components = self.spec.is_connected && self.components.join(from, to);
             if connects_components {
                 self.try_add((from, to));
-            } else if self.extra_edges > 0 && self.try_add((from, to)) {
-                self.extra_edges -= 1;
+            } else if self.extra_edges_left > 0 && self.try_add((from, to)) {
+                self.extra_edges_left -= 1;
             }
         }
     }
 
     /// Adds each edge of a spanning tree whose ends are not connected yet.
-    fn add_spanning_tree(&mut self, tree: TreeShape, rng: &mut Rng) {
+    fn add_spanning_tree(&mut self, tree_shape: TreeShape, rng: &mut Rng) {
         for index in 1..self.nodes.len() {
-            let parent = self.nodes[tree.parent_of(index, rng)];
+            let parent = self.nodes[tree_shape.parent_of(index, rng)];
             let child = self.nodes[index];
             if self.components.join(parent, child) {
                 self.try_add((parent, child));
@@ -149,7 +151,7 @@ impl<'a> PartialGraph<'a> {
         if self.nodes.len() < 2 {
             return;
         }
-        for _ in 0..TRIES_PER_EDGE * self.extra_edges {
+        for _ in 0..TRIES_PER_EDGE * self.extra_edges_left {
             let first = rng.usize(..self.nodes.len());
             let second = rng.usize(..self.nodes.len());
             if self.edges.len() >= self.spec.edge_count {
@@ -172,8 +174,8 @@ enum TreeShape {
 }
 
 impl TreeShape {
-    /// Returns the tree shape to use. A shaped input always gets the same tree shape, so that its
-    /// times can be compared from one size to the next.
+    /// Returns the tree shape to use. A shaped input always gets the same tree shape, so that a
+    /// solution's running times can be compared from one size to the next.
     fn for_strategy(strategy: Strategy, rng: &mut Rng) -> Self {
         use TreeShape::{Chain, CompleteBinary, Deep, Random, Star};
         match strategy {
@@ -204,21 +206,22 @@ impl TreeShape {
 /// Returns a tree as the parent of each node, with -1 for the root. The root is usually node 0.
 pub fn build_parent_list(node_count: usize, strategy: Strategy, rng: &mut Rng) -> Vec<i64> {
     let mut nodes: Vec<usize> = (0..node_count).collect();
-    let unshuffled = match strategy {
+    let unshuffled_count = match strategy {
         Strategy::Random => choose(rng, &[0, 1, 1, 1, node_count, node_count]).min(node_count),
         Strategy::Shaped(_) => node_count,
     };
-    rng.shuffle(&mut nodes[unshuffled..]);
-    let tree = TreeShape::for_strategy(strategy, rng);
+    rng.shuffle(&mut nodes[unshuffled_count..]);
+    let tree_shape = TreeShape::for_strategy(strategy, rng);
     let mut parents = vec![-1; node_count];
     for index in 1..node_count {
-        parents[nodes[index]] = nodes[tree.parent_of(index, rng)] as i64;
+        parents[nodes[index]] = nodes[tree_shape.parent_of(index, rng)] as i64;
     }
     parents
 }
 
-/// Gives each node that is outside `0..node_count` a number that no edge uses, such as the number
-/// of a leaf that was cut off. If no such number is left, the edges of that node are dropped.
+/// Renumbers each node that is outside `0..node_count`, as happens after shrinking lowers the
+/// number of nodes. Such a node gets a number in that range that no edge uses. If no such number is
+/// left, the edges of that node are dropped.
 fn renumber_into_range(edges: Vec<Edge>, node_count: i64) -> Vec<Edge> {
     let used: BTreeSet<i64> = edges.iter().flat_map(|&(from, to)| [from, to]).collect();
     let mut unused = (0..node_count).filter(|node| !used.contains(node));

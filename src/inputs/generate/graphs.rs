@@ -4,6 +4,14 @@
 //! The edges become *hints*: values that the generator keeps if the constraints allow them. The
 //! list of edges is then filled in and checked like any other list. That is also when the other
 //! fields of an edge, such as its weight, get their values.
+//!
+//! This file uses these terms:
+//!
+//! - A *variable* stands for all values that share their bounds, such as every `a[i]`. Its
+//!   *interval* is the range of numbers that it can still be.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *row* is one item of the list of edges, or of the list of parents.
+//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use std::borrow::Cow;
 
@@ -29,8 +37,8 @@ struct GraphRules<'c> {
 }
 
 impl Generator<'_> {
-    /// Returns `hints` with the edges of every graph added. The early variables, which include the
-    /// numbers of nodes and edges, must have been chosen.
+    /// Returns `hints` with the edges of every graph added. The numbers of nodes and edges must
+    /// have been chosen already.
     pub(super) fn hints_with_graph_edges<'h>(&mut self, hints: &'h [Value]) -> Cow<'h, [Value]> {
         let mut hints = Cow::Borrowed(hints);
         for graph in find_graphs(self.space.constraints) {
@@ -47,7 +55,8 @@ impl Generator<'_> {
         hints
     }
 
-    /// Adds hints for a tree that is given as the parent of each node, unless it has hints already.
+    /// Adds hints for a tree that is given as the parent of each node, unless the parents have
+    /// hints already.
     fn hint_parents(&mut self, parent: VariableId, node_count: usize, hints: &mut Vec<Value>) {
         let parent = &self.space.constraints.variables[parent];
         if as_hint(value_at(hints, &path_in_row(parent, 0))).is_some() {
@@ -125,11 +134,12 @@ impl Generator<'_> {
     }
 }
 
-/// Where the edges of a graph are in a test.
+/// The variables that hold the two ends of each edge, such as `edges[i][0]` and `edges[i][1]`.
 struct EdgeList<'c> {
     from: &'c Variable,
     to: &'c Variable,
-    /// The number that the test gives the first node. An [`Edge`] numbers the nodes from 0.
+    /// The number of the first node in the input, usually 0 or 1. An [`Edge`] numbers the nodes
+    /// from 0.
     first_node: i64,
 }
 
@@ -151,7 +161,8 @@ impl EdgeList<'_> {
     }
 }
 
-/// Returns the path of a variable such as `edges[i][0]`, with `row` in the place of `i`.
+/// Returns the path of a variable such as `edges[i][0]`, with `i` replaced by `row`. A path is the
+/// index of an argument, followed by the indices that lead into that argument.
 fn path_in_row(variable: &Variable, row: usize) -> Vec<usize> {
     let mut path = vec![variable.root.index()];
     path.extend(variable.path.iter().map(|index| index.unwrap_or(row)));
@@ -172,6 +183,7 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
         if !property.is_about_graphs() || !constraints.variable_of(index.length).is_single() {
             continue;
         }
+        // For `tree(n, u, v)`, the ends are `u[i]` and `v[i]`.
         let ends: Vec<VariableId> = edges
             .member
             .places()

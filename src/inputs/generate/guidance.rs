@@ -1,9 +1,16 @@
-//! Reads from the rules where to look for the next value, before that value is drawn.
+//! Works out from the rules which values are worth trying, before the next value is drawn.
 //!
 //! Drawing blindly and checking would be too slow for a rule such as `a[i] > a[i - 1]` or
 //! `x in [3, 500]`. So the generator first asks the rules for [`Guidance`]: a narrower interval, a
 //! value that one rule would accept, or patterns for a string. Guidance is only advice, and the
 //! value is still checked afterwards.
+//!
+//! This file uses these terms:
+//!
+//! - A *rule* is one comparison or property in the constraints, such as `k <= n` or `sorted(a)`.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - The *current value* is the value that is about to be made.
+//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use fastrand::Rng;
 
@@ -55,6 +62,7 @@ impl<'s> Generator<'s> {
             guidance: &mut guidance,
         };
         for check in checks {
+            // A rule that also runs over another list, such as `a[i] != b[j]`, gives no guidance.
             if check.other_indices.is_empty()
                 && let Some(condition) = self.space.constraints.rules[check.rule].condition()
                 && self.draft.bind_indices(check, &evaluator)
@@ -137,7 +145,8 @@ impl<'s> ConditionReader<'_, 's> {
         }
     }
 
-    /// Reads a random alternative of an `or`, if the `or` can be met only through this value.
+    /// Reads a random alternative of an `or`, if only the value at `place` can still make the `or`
+    /// true.
     fn read_one_alternative(&mut self, alternatives: &'s [Condition], place: PlaceId) {
         let mut undecided = Vec::new();
         for alternative in alternatives {
@@ -150,8 +159,9 @@ impl<'s> ConditionReader<'_, 's> {
         let Some(chosen) = self.rng.choice(&undecided) else {
             return;
         };
-        // An alternative that is about another value can still be met later.
-        if undecided.iter().all(|open| mentions(open, place)) {
+        // If some alternative is about another value, that value can still make the `or` true
+        // later. The current value then needs no guidance.
+        if undecided.iter().all(|part| mentions(part, place)) {
             self.read(chosen, place);
         }
     }

@@ -3,7 +3,10 @@
 //! A hint for one value is an `Option<&Value>`. The hints for a whole input, or for the items of a
 //! list, are stored in a slice that is laid out like the input. Such a slice may be too short, and
 //! it has a null wherever there is no hint. [`hint_at`] turns both cases into `None`, so a hint
-//! that is `Some` is never null.
+//! that is `Some` is never null. For example, `[null, [5]]` has no hint for the first argument, and
+//! the hint 5 for the first item of the second.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 
 use crate::model::Value;
 
@@ -57,8 +60,8 @@ pub fn hinted_integer(hint: Option<&Value>) -> Option<i64> {
     }
 }
 
-/// Stores `number` as the hint for the value at `path`. The lists on the way are created or
-/// lengthened as needed.
+/// Stores `number` as the hint for the value at `path`, which is a list of indices. The lists along
+/// the path are created or lengthened as needed.
 pub fn set_hint(hints: &mut Vec<Value>, path: &[usize], number: i64) {
     let index = path[0];
     if hints.len() <= index {

@@ -4,8 +4,19 @@
 //!
 //! 1. The hint, if there is one. A hint is a value that the caller would like to keep.
 //! 2. A few new candidates, each drawn from the interval that the rules leave (`guidance.rs`).
-//! 3. A number near the last rejected candidate, which finds a multiple or a divisor. If `unique`
-//!    has used up most of the interval, all its numbers are tried in a random order instead.
+//! 3. A number near the last rejected candidate, which helps with a rule such as `x % 7 == 0`. If
+//!    the interval is *crowded*, because it is narrow or a `unique` rule has used many of its
+//!    numbers, all its numbers are tried in a random order instead.
+//!
+//! This file uses these terms:
+//!
+//! - The *draft* is the input that is being made. Its *current path* leads to the value that is
+//!   being made, as `[1, 2]` leads to item 2 of argument 1.
+//! - The *source* proposes random values. Its *profile* says which kind of values it favours, such
+//!   as small numbers.
+//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
+//! - An *early variable* is a parameter or a length that is chosen first, because other values
+//!   depend on it.
 
 use super::alphabet::{Alphabet, character_from_code};
 use super::draft::Candidate;
@@ -32,7 +43,8 @@ pub enum IntegerKind<'t> {
     Value(&'t Type),
     /// The number is the length of a list or a string that has room for `capacity` items.
     Length { capacity: usize },
-    /// The number is a value that counts something, so it follows the target size as a length does.
+    /// The number is a value that counts something, such as nodes. Like a length, it is small in a
+    /// small input.
     Count { ty: &'t Type, capacity: usize },
 }
 
@@ -68,7 +80,7 @@ impl IntegerKind<'_> {
     }
 }
 
-/// A candidate that a rule rejected, and the bounds within which it was drawn.
+/// A candidate that a rule rejected, and the bounds within which the candidate was drawn.
 #[derive(Clone, Copy)]
 struct Rejection {
     candidate: i64,
@@ -159,10 +171,12 @@ impl Generator<'_> {
                 low,
                 high,
             });
-            // The shape would pick the same number again.
+            // The shape would pick the same number again, so the later candidates are random.
             if self.source.is_shaped() {
                 self.source.strategy = Strategy::Shaped(InputShape::Random);
             }
+            // A length or a hinted number should change as little as possible, so step 3 follows at
+            // once.
             let must_stay_close = kind.is_length() || hint.is_some();
             if must_stay_close && suggestion.is_none() {
                 break;
@@ -240,7 +254,8 @@ impl Generator<'_> {
             IntegerKind::Length { capacity } => {
                 self.source.length(interval.to_lengths(), capacity, depth) as i64
             }
-            // A shaped input is as large as its intervals allow.
+            // A shaped input must be as large as its intervals allow, so the count takes its
+            // maximum.
             IntegerKind::Count { ty, .. } if self.source.is_shaped() && depth == 0 => {
                 let (_, max) = default_bounds(ty, interval);
                 max
@@ -262,7 +277,7 @@ impl Generator<'_> {
         if depth == 0 && interval.high.is_finite() && self.source.should_take_max() {
             return interval.high.to_i64();
         }
-        // The argument of a method is inside a call, which is inside the list of calls.
+        // The argument of a method is at depth 2: inside a call, which is inside the list of calls.
         let constraints = self.space.constraints;
         let is_method_argument =
             depth == 2 && constraints.method_of_root(self.draft.root()).is_some();

@@ -1,8 +1,12 @@
 //! Makes a list: first its length, and then its items in order.
 //!
-//! The list is stored at the current path of the *draft*, which is the test that is being made. A
+//! The list is stored at the current path of the *draft*, which is the input that is being made. A
 //! *hint* is a value that the caller would like to keep, and is used if the constraints allow it.
 //! The values of a linked list or a tree are made here too, as a flat list.
+//!
+//! The *source* proposes random values. Its *profile* says which kind of values it favours, such as
+//! small numbers. A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all
+//! equal".
 
 use super::draft::Candidate;
 use super::hints::{as_hint, hint_at, item_hints};
@@ -14,7 +18,8 @@ use crate::inputs::space::{Aspect, HARD_MAX_VALUES};
 use crate::model::{Type, Value};
 
 impl Generator<'_> {
-    /// Makes one try at a list. `capacity` is about how many values it may hold in all.
+    /// Makes one try at a list. `capacity` is about how many numbers and characters the list may
+    /// hold, including those in its inner lists.
     pub(super) fn fill_list(
         &mut self,
         ty: &Type,
@@ -31,6 +36,7 @@ impl Generator<'_> {
         };
         let max_length = capacity / self.draft.min_item_size(item_type);
         let length = self.choose_length(length_hint, max_length)?;
+        // Later numbers may then equal the length, or be close to it.
         self.source.remember_number(length as i64);
         self.fill_items(item_type, hints, length, capacity)?;
 
@@ -54,7 +60,8 @@ impl Generator<'_> {
     ) -> Result<usize, DeadEnd> {
         let hint = hint.map(|length| length as i64);
         let length = self.choose_integer(IntegerKind::Length { capacity }, hint)? as usize;
-        // A count that was chosen early can demand more items than there is room for.
+        // A parameter that was chosen earlier, such as `n` in `a.length == n`, can demand more
+        // items than there is room for.
         let outer_lengths = self.draft.outer_lengths();
         if outer_lengths.fold(length, usize::saturating_mul) > HARD_MAX_VALUES {
             return Err(DeadEnd);
@@ -109,13 +116,14 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// Returns whether the items of the current list may be sorted or repeated at will.
+    /// Returns whether the items of the current list may be sorted or repeated freely.
     fn may_rearrange_items(&self) -> bool {
         !self.source.is_shaped() && !self.draft.level(Aspect::Value).is_order_significant
     }
 
-    /// Returns whether the item at `index` must stay null. A format with several kinds of query has
-    /// one list for each field, with a null for each query whose kind lacks that field.
+    /// Returns whether the item at `index` must stay null. An input with several kinds of query has
+    /// one list for each field, with a null for each query whose kind lacks that field. For the
+    /// queries `1 x` and then `2 l r`, the list of `x` is `[x, null]`.
     fn is_absent_from_query(&self, index: usize) -> bool {
         let root = &self.space.constraints.roots[self.draft.root()];
         let Some((kinds_root, kinds_with_field)) = &root.only_in_queries else {

@@ -1,4 +1,5 @@
-//! Makes inputs that meet a problem's constraints.
+//! Makes inputs that meet a problem's constraints. An input holds one *test*, or several in a
+//! `multiTest` problem, and the constraints apply to each test.
 //!
 //! Two things decide what a [`Generator`] makes:
 //!
@@ -16,12 +17,15 @@
 //! 2. `graphs.rs` builds the edges of any graph, and adds them to the hints.
 //! 3. `values.rs` fills in one value at a time, say `a = [2, 0, 1, 1]`. Each value is drawn from
 //!    its interval, and drawn again if a rule rejects it.
-//! 4. `sort.rs` and `sums.rs` build what chance would hardly ever produce. Here they sort `a`, and
-//!    raise items until the sum is 5.
+//! 4. `sort.rs` and `sums.rs` arrange what random values would almost never give. Here they sort
+//!    `a`, and raise items until the sum is 5.
 //! 5. The finished test is checked against the constraints. If it fails, the generator starts over.
 //!
-//! Another kind of rule that has to be built, and not drawn and checked, belongs in step 2 if it
-//! can be expressed as hints, and otherwise in step 4.
+//! To support a new kind of rule that random values almost never meet, construct the values in step
+//! 2 if they can be given as hints, and otherwise in step 4.
+//!
+//! The unfinished test is called the *draft*. It has one value for each *root*, which is a named
+//! value such as the argument `a`.
 //!
 //! # Invariants
 //!
@@ -98,7 +102,7 @@ impl<'s> Generator<'s> {
     /// Makes a new input, in the form in which a solution receives it. Returns `None` if a few
     /// attempts find no valid input.
     pub fn new_input(&mut self) -> Option<Vec<Value>> {
-        let tests = if self.space.constraints.test_count.is_some() {
+        let tests = if self.is_multi_test() {
             self.new_tests()?
         } else {
             vec![Cow::Owned(self.new_test()?)]
@@ -135,6 +139,11 @@ impl<'s> Generator<'s> {
         self.last_violated_rule
     }
 
+    /// Returns whether an input starts with a number of tests, and so can hold several.
+    fn is_multi_test(&self) -> bool {
+        self.space.constraints.test_count.is_some()
+    }
+
     /// Makes one test. After each failed attempt, it asks the source for easier values.
     fn new_test(&mut self) -> Option<Vec<Value>> {
         let is_large = matches!(
@@ -158,7 +167,7 @@ impl<'s> Generator<'s> {
         None
     }
 
-    /// Makes one attempt at a test, through all the steps in the overview.
+    /// Makes one attempt at a test, through all the steps that are listed at the top of this file.
     fn attempt(&mut self, mode: Mode) -> Result<Vec<Value>, DeadEnd> {
         if self.budget.is_out_of_time() {
             return Err(DeadEnd);
@@ -192,7 +201,8 @@ impl<'s> Generator<'s> {
                 space.roots[root].capacity,
             )?;
             sort::sort_root(space.constraints, root, self.draft.root_value_mut(root));
-            // The rows are made later to fit these lengths, so the lengths must be final now.
+            // This list holds the lengths of another list's rows. Those rows are made later to fit
+            // the lengths, so the lengths must be final now.
             if space.roots[root].holds_row_lengths {
                 self.adjust_sums();
             }
@@ -205,7 +215,7 @@ impl<'s> Generator<'s> {
         let constraints = self.space.constraints;
         let mut values = self.draft.take_values();
         // The number of tests is the last root, but it is not part of any one test.
-        if constraints.test_count.is_some() {
+        if self.is_multi_test() {
             values.pop();
         }
         for (index, (value, root)) in values.iter_mut().zip(&constraints.roots).enumerate() {
@@ -236,7 +246,8 @@ impl<'s> Generator<'s> {
 
     fn passes_final_check(&mut self, test: &[Value]) -> bool {
         let space = self.space;
-        // Writing some node types changes their values, so even a plain bound may be broken.
+        // `finish_roots` replaces the values of some node types, such as the nodes of a graph. The
+        // new values may break even a plain bound, so no rule can be skipped then.
         let mut roots = space.constraints.roots.iter();
         let may_have_changed = roots.any(|root| root.ty.needs_flattening());
         let needs_check = |rule| may_have_changed || !space.index.is_always_met[rule];

@@ -1,4 +1,4 @@
-//! Makes the tests of an input that holds several, as in a `multiTest` problem.
+//! Makes the input of a `multiTest` problem: a number `t`, followed by `t` separate *tests*.
 //!
 //! The number of tests is chosen first. Each test then gets an equal share of any limit on a sum
 //! over all tests: with `sum(n) <= 100` and four tests, each `n` is at most 25.
@@ -11,10 +11,10 @@ use crate::inputs::space::MAX_VALUES;
 use crate::model::Value;
 
 /// Starting a process costs as much as running many small tests, so an input of an ordinary size
-/// holds up to this many.
+/// holds up to this many tests.
 const MAX_SMALL_TESTS: usize = 20;
-/// The number of tests times their target length is at most about this, so that larger tests come
-/// in smaller numbers.
+/// The number of tests times their target length is at most about this, so that an input with
+/// larger tests has fewer of them.
 const MAX_TOTAL_SMALL_LENGTH: usize = 400;
 
 impl Generator<'_> {

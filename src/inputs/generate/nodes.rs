@@ -3,6 +3,13 @@
 //! The generator first makes the values of a tree as a flat list, so that the constraints can
 //! treat them like any other list. This file then gives the tree its structure. The values are
 //! placed from left to right, so sorted values make a binary search tree.
+//!
+//! This file uses these terms:
+//!
+//! - A *notation* is the way in which a case writes a structure as a list, such as `[1, null, 2]`
+//!   for a binary tree.
+//! - A *hint* is a value that the generator keeps if the constraints allow it.
+//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -61,7 +68,8 @@ fn new_structure(ty: &'static NodeType, count: usize, strategy: Strategy, rng: &
     Graph::from_slots(ty, &written).expect("the generated notation is well formed")
 }
 
-/// Which of the free child positions of a tree is left empty when the tree gets a gap.
+/// Where a tree gets a *gap*, which is a position for a child that is left empty: at the first of
+/// the free positions, at the last, or at either of the two.
 #[derive(Clone, Copy)]
 enum GapSide {
     First,
@@ -96,7 +104,8 @@ fn tree(ty: &'static NodeType, count: usize, strategy: Strategy, rng: &mut Rng) 
         }
         if let Some(&(parent, link)) = free_links.front() {
             tree.attach(parent, link, node);
-            // A list of children stays free until a gap ends it.
+            // A link to a single child is now taken. A link to a list of children can take more,
+            // until a gap closes it.
             if !ty.links[link].is_list() {
                 free_links.pop_front();
             }
@@ -123,7 +132,8 @@ fn list_with_random_links(count: usize, rng: &mut Rng) -> Vec<Value> {
 }
 
 /// Writes a multilevel list. The levels are separated by nulls, and the number of nulls says which
-/// node of a level is the parent of the next level.
+/// node of a level is the parent of the next level. In `[1, 2, 3, null, null, 4]`, the parent of 4
+/// is the second node.
 fn multilevel_list(count: usize, rng: &mut Rng) -> Vec<Value> {
     let level_end_chance = choose(rng, &[0.05, 0.3, 0.7]);
     let mut written = Vec::new();

@@ -8,6 +8,8 @@
 //! | `sorted(g[i])`       | Sorts each row of `g`                          |
 //! | `sorted(r[i][0])`    | Sorts the rows of `r` by their first item      |
 //! | `sorted(g[i][j])`    | Sorts all cells of `g`, reading row after row  |
+//!
+//! A *root* is one named value of an input, usually an argument such as `nums`.
 
 use super::hints::hinted_integer;
 use crate::constraints::{Constraints, Expr, LoopIndex, Property, Requirement, RootId};
@@ -37,34 +39,40 @@ pub fn sort_root(constraints: &Constraints, root: RootId, value: &mut Value) {
     }
 }
 
-/// Follows the subscripts in `steps` down from `value`, and sorts at the first subscript that is
-/// one of the `sorted_indices`.
-fn sort_place(value: &mut Value, steps: &[Expr], sorted_indices: &[LoopIndex], order: SortOrder) {
-    let Some((step, later_steps)) = steps.split_first() else {
+/// Follows `subscripts` down from `value`, and sorts at the first subscript that is one of the
+/// `sorted_indices`. For `sorted(r[i][0])`, the subscripts are `i` and `0`, and `i` is the sorted
+/// index.
+fn sort_place(
+    value: &mut Value,
+    subscripts: &[Expr],
+    sorted_indices: &[LoopIndex],
+    order: SortOrder,
+) {
+    let Some((subscript, later_subscripts)) = subscripts.split_first() else {
         return;
     };
     let Value::List(items) = value else { return };
     let is_sorted_index = sorted_indices
         .iter()
-        .any(|index| *step == Expr::Index(index.id));
+        .any(|index| *subscript == Expr::Index(index.id));
     if !is_sorted_index {
-        let only_item = constant_index(step);
+        let only_item = constant_index(subscript);
         for (index, item) in items.iter_mut().enumerate() {
             if only_item.is_none() || only_item == Some(index) {
-                sort_place(item, later_steps, sorted_indices, order);
+                sort_place(item, later_subscripts, sorted_indices, order);
             }
         }
     } else if sorted_indices.len() == 1 {
-        let key_path: Vec<usize> = later_steps.iter().filter_map(constant_index).collect();
+        let key_path: Vec<usize> = later_subscripts.iter().filter_map(constant_index).collect();
         sort_items(items, &key_path, order);
     } else {
-        sort_cells(value, steps.len(), order);
+        sort_cells(value, subscripts.len(), order);
     }
 }
 
 /// Returns the 0 of the subscript `[0]`, or `None` for a subscript that is not a constant.
-fn constant_index(step: &Expr) -> Option<usize> {
-    let index = hinted_integer(step.to_constant().as_ref())?;
+fn constant_index(subscript: &Expr) -> Option<usize> {
+    let index = hinted_integer(subscript.to_constant().as_ref())?;
     Some(index as usize)
 }
 

@@ -1,8 +1,11 @@
-//! Makes a string, and stores it in the *draft*: the test that is being made.
+//! Makes a string, and stores it in the *draft*: the input that is being made.
 //!
 //! The string is first proposed as a whole. If the constraints also have rules about single
 //! characters, such as `s[0] == '1'`, the proposed characters then serve as *hints*. The string is
 //! filled in like a list, and each hinted character is kept if the rules allow it.
+//!
+//! The *guidance* holds the patterns that the string must match, and those that it must not match.
+//! A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use super::alphabet::{Alphabet, narrowest_ranges};
 use super::guidance::Guidance;
@@ -11,12 +14,13 @@ use super::{DeadEnd, Generator};
 use crate::constraints::text_from_chars;
 use crate::model::{Type, Value};
 
-/// From the try with this number on, a string may be longer than the target size asks for. A list
+/// After this many failed tries, a string may be longer than usual for an input of its size. A list
 /// of strings that must all be different soon runs out of short ones.
 const FIRST_TRY_WITH_LONGER_STRING: usize = 9;
 
 impl Generator<'_> {
-    /// Makes one try at a string. `attempt` is the number of earlier tries.
+    /// Makes one try at a string. `capacity` is the number of characters that there is room for,
+    /// and `attempt` is the number of earlier tries.
     pub(super) fn fill_string(
         &mut self,
         guidance: &Guidance,
@@ -37,7 +41,8 @@ impl Generator<'_> {
             Some(Value::List(characters)) if !characters.is_empty() => text_from_chars(characters),
             _ => self.propose_text(guidance, length, attempt),
         };
-        // A pattern may have no string of the chosen length. The length then follows the string.
+        // A pattern might not match any string of the chosen length. The length is then chosen
+        // again, as near as possible to that of the proposed string.
         let text_length = text.chars().count();
         let is_within_limit = text_length <= self.source.max_length().max(length);
         if hint.is_none() && text_length != length && is_within_limit {

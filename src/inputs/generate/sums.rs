@@ -3,11 +3,21 @@
 //! A rule such as `sum(a) == 100` cannot guide a single item, so the items are first made without
 //! it. If the rule is then false, it is fixed in one of two ways:
 //!
-//! - If the rule has an ordinary parameter, as `k <= sum(a)` does, that parameter is chosen again.
+//! - If the rule has an *ordinary parameter*, which is one that no list was made to fit, such as
+//!   `k` in `k <= sum(a)`, that parameter is chosen again.
 //! - Otherwise the terms of the sum are changed, in a random order, until the sum is within bounds.
 //!
 //! A count such as `count(a[i] == 2)` is a sum whose terms are 0 or 1. Nothing here is sure to
-//! succeed. If a rule is still false afterwards, the final check rejects the test.
+//! succeed. If a rule is still false afterwards, the final check rejects the input.
+//!
+//! This file uses these terms:
+//!
+//! - The *draft* is the input that is being made. Its *current path* leads to the value that is
+//!   being made, as `[1, 2]` leads to item 2 of argument 1.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *single* variable has only one value in an input: `n` and `a.length` are single, and `a[i]`
+//!   is not.
+//! - A *hint* is a value that the generator keeps if the constraints allow it.
 
 use std::ops::ControlFlow::Continue;
 
@@ -23,7 +33,8 @@ use crate::model::{Type, Value};
 
 /// Fixing one rule may break another, so all rules are visited this many times.
 const PASSES: usize = 2;
-/// The number of random values that are tried to make a counted condition true or false.
+/// The number of random values that are tried to change whether a condition inside `count(...)`
+/// holds.
 const RANDOM_TRIES_PER_TERM: usize = 6;
 
 /// The value of one index, such as `i = 3`. A list of bindings picks out one term of a sum.
@@ -71,6 +82,8 @@ impl Generator<'_> {
     fn all_bindings(&self, indices: &[LoopIndex], outer: &[Binding]) -> Vec<Vec<Binding>> {
         let evaluator = self.evaluator_with(outer);
         let mut combinations = Vec::new();
+        // The result only says whether the loop stopped early. The combinations found up to that
+        // point are used either way.
         let _ = evaluator.for_each_index::<()>(indices, &mut || {
             let inner = indices
                 .iter()
@@ -133,17 +146,19 @@ impl Generator<'_> {
         sum: &Expr,
         bindings: &[Binding],
     ) -> Option<i64> {
-        // A line with a `for` clause is stored as two alternatives, one of which is the comparison.
+        // A constraint with a `for` clause is stored as an `or` of two parts, so the comparison has
+        // to be found among the parts.
         let (relation, bound) = match condition {
             Condition::Any(parts) => parts.iter().find_map(|part| part.comparison_of(sum))?,
             _ => condition.comparison_of(sum)?,
         };
         let evaluator = self.evaluator_with(bindings);
         let bound = evaluator.evaluate(bound).interval()?;
-        let allowed = Interval::ALL.narrowed(relation, bound, true);
-        let actual = evaluator.evaluate(sum).number()?;
-        let nearest_allowed = actual.max(allowed.low).min(allowed.high);
-        let change = Operator::Subtract.apply(nearest_allowed, actual)?;
+        let is_integer = true;
+        let allowed = Interval::ALL.narrowed(relation, bound, is_integer);
+        let current_sum = evaluator.evaluate(sum).number()?;
+        let nearest_allowed = current_sum.max(allowed.low).min(allowed.high);
+        let change = Operator::Subtract.apply(nearest_allowed, current_sum)?;
         Some(change.to_i64())
     }
 
@@ -184,14 +199,15 @@ impl Generator<'_> {
             .find(|&place| !constraints.variable_of(place).is_single())?;
         let variable = constraints.variable_of(item);
         let evaluator = self.evaluator_with(bindings);
-        let steps = constraints.places[item].subscripts.iter();
-        let indices: Vec<usize> = steps
-            .map(|step| evaluator.evaluate_subscript(step))
+        let subscripts = constraints.places[item].subscripts.iter();
+        let indices: Vec<usize> = subscripts
+            .map(|subscript| evaluator.evaluate_subscript(subscript))
             .collect::<Option<_>>()?;
 
         let before = self.term_value(term, bindings)?;
         let target = before.saturating_add(change);
         let hints = match term {
+            // An indicator is a term of a count: 1 if its condition holds, and otherwise 0.
             Expr::Indicator(_) if target.clamp(0, 1) == before => return None,
             Expr::Indicator(counted) => hints_to_flip(counted, &evaluator),
             _ => vec![Some(Value::Int(target))],

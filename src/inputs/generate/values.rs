@@ -1,10 +1,13 @@
-//! Makes one value of any type, and stores it in the *draft*: the test that is being made.
+//! Makes one value of any type, and stores it in the *draft*: the input that is being made.
 //!
 //! The draft's *current path* says where the value goes. A *hint* is a value that the caller would
 //! like to keep, and is used if the constraints allow it.
 //!
 //! This file chooses what to do by the type of the value, and tries again when a rule rejects the
 //! result. Whole numbers, strings and lists have files of their own.
+//!
+//! The *source* proposes random values. Its *profile* says which kind of values it favours, such as
+//! small numbers. A *dead end* is a failure to find any value that the rules accept.
 
 use super::alphabet::character_from_code;
 use super::draft::Candidate;
@@ -22,7 +25,7 @@ const MAX_TRIES: usize = 30;
 /// If the try with this number is rejected too, the rejected values are probably repeats. The
 /// source is then told to spread its values more evenly.
 const LAST_TRY_WITH_PROFILE: usize = 4;
-/// The longest list inside a nested integer.
+/// The maximum length of a list in a *nested integer*, which is a value such as `[1, [2, [3]]]`.
 const MAX_NESTED_LENGTH: usize = 8;
 
 impl Generator<'_> {
@@ -53,7 +56,7 @@ impl Generator<'_> {
                 break;
             }
             self.budget.count_rejection();
-            // The hint would only lead to the same value again.
+            // The hint is dropped, because it would only lead to the same value again.
             hint = None;
             if attempt == LAST_TRY_WITH_PROFILE {
                 self.source.spread_evenly();
@@ -110,7 +113,7 @@ impl Generator<'_> {
         let guidance = self.guidance(Aspect::Value);
         let suggestion = guidance.suggestion.as_ref().and_then(as_hint);
         let hint = hint.or(suggestion);
-        if let Some(owner) = self.owner_of_named_node() {
+        if let Some(owner) = self.owner_of_referenced_node() {
             *self.draft.current() = self.choose_node(owner, hint)?;
             return Ok(());
         }
@@ -125,8 +128,10 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// If the current value is a parameter that names a node, returns the root that has the node.
-    fn owner_of_named_node(&self) -> Option<RootId> {
+    /// If the current value is a parameter that refers to a node, as `p` does in
+    /// `lowestCommonAncestor(root, p, q)`, returns the argument that holds the node. Otherwise it
+    /// returns `None`.
+    fn owner_of_referenced_node(&self) -> Option<RootId> {
         let mut references = self.space.node_references.iter();
         let reference = references.find(|reference| self.draft.path() == [reference.param])?;
         Some(RootId::new(reference.owner))

@@ -5,7 +5,7 @@ use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
 /// If the largest input has fewer words than this, the work of a program must depend on something
-/// other than their number.
+/// other than the number of words, such as how large the numbers are.
 const MIN_WORD_COUNT: usize = 16;
 
 /// What n stands for.
@@ -15,19 +15,21 @@ pub enum SizeMeasure {
     Variable(SizeVariable),
     /// The number of words, for an input that is only known to be text.
     WordCount,
-    /// The largest number, or the length of the longest other word, for a text with few words.
+    /// The size of the largest word, for a text with few words. The size of a non-negative whole
+    /// number is its value, and the size of any other word is its length.
     LargestWord,
 }
 
 impl SizeMeasure {
-    /// Stops counting words if the problem's largest input has too few for that to mean anything.
+    /// Switches from `WordCount` to `LargestWord` if even the problem's largest input has few
+    /// words.
     pub fn adapt_to_largest(&mut self, largest_input: &[Value]) {
         if matches!(self, Self::WordCount) && words(largest_input).count() < MIN_WORD_COUNT {
             *self = Self::LargestWord;
         }
     }
 
-    /// Returns what a report calls n.
+    /// Returns the name that a report uses for n.
     pub fn name(&self) -> &str {
         match self {
             Self::Variable(size) => &size.name,

@@ -4,7 +4,7 @@
 //! has one input in each of several *shapes*, such as random, sorted and all equal. The same step
 //! and shape give the same input in every run.
 //!
-//! The inputs come from one of two places:
+//! The inputs come from one of two generators:
 //!
 //! - The built-in generator makes them from the constraints. A [`Scaling`] says which length or
 //!   parameter is n, and how the other sizes grow with it.
@@ -47,12 +47,12 @@ pub struct GrowthInputs<'a> {
     provider: InputProvider<'a>,
     /// How the sizes grow from step to step, or `None` if the problem's generator decides that.
     scaling: Option<Scaling>,
-    /// How to make the largest inputs that have other proportions.
+    /// The scaling of each [`SizeStep::Extreme`].
     extreme_scalings: Vec<Scaling>,
     measure: SizeMeasure,
     /// What each step asks for: n, or the `size` for the problem's generator.
     step_sizes: Vec<u64>,
-    /// The shapes that each step comes in. A shape may be listed twice, with different seeds.
+    /// The shapes of the inputs at each step. A shape may be listed twice, with different seeds.
     pub shapes: Vec<InputShape>,
     /// The n of the largest valid input, or `None` if nothing bounds n.
     pub max_n: Option<u64>,
@@ -60,7 +60,7 @@ pub struct GrowthInputs<'a> {
     pub reaches_max_n: bool,
     /// Whether the problem's generator stops well below the size that the constraints allow.
     pub generator_stops_early: bool,
-    /// Whether some input was given up because its deadline had passed.
+    /// Whether some input was left unfinished because its deadline had passed.
     pub has_run_out_of_time: bool,
 }
 
@@ -99,6 +99,7 @@ impl<'a> GrowthInputs<'a> {
     /// Plans the steps for a problem. `size_name` is the value of `--size`: the only size that
     /// grows. Without it, all sizes grow together.
     pub fn build(builder: &Builder, suite: &'a Suite, size_name: Option<&str>) -> Result<Self> {
+        // `usize::MAX` puts no limit on lengths beyond those of the constraints.
         let provider = InputProvider::build(builder, suite, usize::MAX)?;
         let space = &provider.space;
         let error = |message: &str| Error::at(suite.folder(), message);
@@ -151,6 +152,7 @@ impl<'a> GrowthInputs<'a> {
     }
 
     fn from_user_generator(provider: InputProvider<'a>, measure: SizeMeasure) -> Result<Self> {
+        // Every shape but `Random` is made by rearranging the generator's input, which is an edit.
         let shapes = if provider.allows_edits() {
             use InputShape::{AllMin, Random, Reversed, Sorted};
             vec![Random, Random, Sorted, Reversed, AllMin]
@@ -170,7 +172,8 @@ impl<'a> GrowthInputs<'a> {
             has_run_out_of_time: false,
         };
         inputs.measure_largest_generated()?;
-        // A judge's inputs go as far as the constraints allow, wherever the generator stops.
+        // An online judge's inputs are as large as the constraints allow. So if the generator's
+        // inputs stay well below that size, `max_n` is taken from the constraints.
         if let SizeMeasure::Variable(size) = &inputs.measure
             && let Some(allowed) = size.bound()
             && let Some(generated) = inputs.max_n
@@ -183,7 +186,7 @@ impl<'a> GrowthInputs<'a> {
         Ok(inputs)
     }
 
-    /// Finds out how large the largest inputs of the problem's generator are.
+    /// Sets `max_n` to the size of the largest input that the problem's generator makes.
     fn measure_largest_generated(&mut self) -> Result<()> {
         for shape_index in 0..self.shapes.len() {
             let Some(GrowthInput { input, .. }) =
@@ -191,7 +194,8 @@ impl<'a> GrowthInputs<'a> {
             else {
                 continue;
             };
-            if self.max_n.is_none() {
+            let is_first_input = self.max_n.is_none();
+            if is_first_input {
                 self.measure.adapt_to_largest(&input);
             }
             let n = self.measure.measure(&self.provider.space, &input);
@@ -228,7 +232,7 @@ impl<'a> GrowthInputs<'a> {
         SizeStep::Step(self.step_sizes.len() - 1)
     }
 
-    /// Returns the largest inputs that have other proportions than the last step has.
+    /// Returns the steps that are as large as the last step, but have different proportions.
     pub fn extremes(&self) -> impl Iterator<Item = SizeStep> + use<> {
         (0..self.extreme_scalings.len()).map(SizeStep::Extreme)
     }
@@ -263,8 +267,8 @@ impl<'a> GrowthInputs<'a> {
         self.provider.shortage_error()
     }
 
-    /// Makes the input of a step in the shape `self.shapes[shape_index]`. Returns `None` if no
-    /// valid input of that size was found before `deadline`.
+    /// Makes the input for `step` that has the shape `self.shapes[shape_index]`. Returns `None` if
+    /// no valid input of that size was found before `deadline`.
     pub fn make_input(
         &mut self,
         step: SizeStep,
@@ -342,7 +346,8 @@ fn scaled_input(
 ) -> Option<Vec<Value>> {
     let intervals = scaling.feasible_intervals(space, n)?;
     let input = Generator::new(space, source, deadline).new_input_within(&intervals)?;
-    // A list ends early if the rules allow no further item, so the input may be too small.
+    // A list ends early if the rules allow no further item, so the input may be too small to stand
+    // for `n`.
     if scaling.n.measure(space, &input) < min_accepted_size(n) {
         return None;
     }

@@ -2,22 +2,24 @@
 //!
 //! The user's generator knows nothing about shapes, so its lists and strings are rearranged
 //! afterwards.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 
 use crate::inputs::shape::InputShape;
 use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
-/// Returns `input` with each list and string argument in `shape`. Returns `None` for a class, and
-/// if the result would break a constraint.
+/// Returns `input` with each list and string argument rearranged to follow `shape`. Returns `None`
+/// for a class, and if the result would break a constraint.
 pub fn rearrange(space: &InputSpace, input: &[Value], shape: InputShape) -> Option<Vec<Value>> {
     if space.interface.class().is_some() {
         return None;
     }
     let mut tests = space.interface.split_into_tests(input).ok()?;
     for test in &mut tests {
-        for (argument, root) in test.to_mut().iter_mut().zip(&space.constraints.roots) {
+        for (argument, parameter) in test.to_mut().iter_mut().zip(&space.constraints.roots) {
             match argument {
-                Value::List(items) if !root.ty.is_tree() => rearrange_items(items, shape),
+                Value::List(items) if !parameter.ty.is_tree() => rearrange_items(items, shape),
                 Value::Text(text) => {
                     let mut characters: Vec<char> = text.chars().collect();
                     rearrange_items(&mut characters, shape);

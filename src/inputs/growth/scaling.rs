@@ -6,13 +6,23 @@
 //! With `rows <= 1000`, `columns <= 500` and `k <= 10`, n is `rows`, `columns` is always about half
 //! of n, and `k` is fixed at 10. Sizes that limit each other share that limit evenly, so with
 //! `rows * columns <= 10^4` both end at about 100.
+//!
+//! This file uses these terms:
+//!
+//! - A [`Scaling`] holds these decisions for one problem.
+//! - `Intervals` holds the range that is allowed for each length and number in the constraints.
+//! - A *root* is one named value of an input, usually an argument such as `nums`. Its *capacity* is
+//!   about how many numbers and characters it may hold.
+//! - A *test* is one set of arguments. An input holds one test, or several in a `multiTest`
+//!   problem.
 
 use super::size::{SizeVariable, growable_sizes, min_accepted_size};
 use crate::constraints::{Interval, Intervals};
 use crate::inputs::space::{InputSpace, MAX_VALUES};
 
-/// A size is fixed if its maximum is below the maximum of n to this power. In proportion to n, such
-/// a small size would grow only in the last few steps, from which the order of growth is read.
+/// A size is fixed if its maximum is below the maximum of n raised to this power: below 100 if n
+/// goes up to 1000. If such a small size were proportional to n, it would grow only at the largest
+/// few values of n. That would distort the order of growth, which is estimated from those values.
 const MIN_PROPORTIONAL_EXPONENT: f64 = 2.0 / 3.0;
 
 /// How each size of an input depends on n.
@@ -50,8 +60,9 @@ impl Scaling {
         Some(scaling)
     }
 
-    /// Returns the scaling in which only `n` grows. It goes as far as it can, and the other sizes
-    /// are fixed at the largest values that this leaves them.
+    /// Returns the scaling in which only `n` grows. `n` gets the largest maximum that the
+    /// constraints allow, and the other sizes are fixed at the largest values that are still
+    /// possible then.
     pub(super) fn alone(space: &InputSpace, mut n: SizeVariable) -> Self {
         let mut fixed = growable_sizes(space);
         fixed.retain(|size| size.variable != n.variable);
@@ -70,7 +81,8 @@ impl Scaling {
         scaling
     }
 
-    /// Fixes the number of tests at as many as there can be when each has the largest size.
+    /// Fixes the number of tests at the largest number for which every test can still have the
+    /// largest size.
     fn fix_test_count(&mut self, space: &InputSpace, mut test_count: SizeVariable) {
         test_count.max = space.max_full_size_tests() as u64;
         self.fixed.push(test_count);
@@ -91,18 +103,18 @@ impl Scaling {
         self.all_sizes().any(|size| size.is_length)
     }
 
-    /// Returns scalings for the largest inputs with other proportions. There is one for each length
-    /// that reaches less than half of its own maximum in this scaling. With `m * n <= 10^4`, they
-    /// are one long row and one long column.
+    /// Returns scalings for the largest inputs with different proportions. There is one scaling for
+    /// each length that reaches less than half of its own maximum in this scaling. With
+    /// `m * n <= 10^4`, the inputs are one long row and one long column.
     pub(in crate::inputs) fn extremes(&self, space: &InputSpace) -> Vec<Self> {
         let mut extremes = Vec::new();
         let mut known_intervals = Vec::new();
         for size in growable_sizes(space) {
             let counts_items = size.is_length || size.is_test_count(space);
-            let is_held_back = self
+            let stays_far_below_its_max = self
                 .all_sizes()
                 .any(|reached| reached.variable == size.variable && reached.max < size.max / 2);
-            if !counts_items || !is_held_back {
+            if !counts_items || !stays_far_below_its_max {
                 continue;
             }
             let extreme = Self::alone(space, size);
@@ -203,7 +215,8 @@ fn restrict(
     let mut intervals = intervals.clone();
     intervals[size.variable] = new;
     space.narrow(&mut intervals).ok()?;
-    // Narrowing does not cover a rule such as `sum(words[i].length) <= 100`.
+    // Narrowing ignores a rule such as `sum(words[i].length) <= 100`, so such a limit is checked
+    // here.
     for (root, facts) in space.roots.iter_with_ids() {
         if facts.capacity < MAX_VALUES
             && space.count_values_in_root(root, &intervals).min > facts.capacity
@@ -225,16 +238,20 @@ fn lower_maximum(space: &InputSpace, intervals: &mut Intervals, size: &SizeVaria
 /// Raises all `sizes` from their minimums, always the smallest one next, until none can rise any
 /// further. The maximum of each size is then set to the value that it reached.
 fn raise_together(space: &InputSpace, sizes: &mut [SizeVariable], intervals: &mut Intervals) {
-    // The sizes rise in three rounds: by an eighth at a time, by a thousandth, and then by one.
+    // The sizes rise in three rounds: by an eighth at a time, by a thousandth, and then by one. A
+    // step is the size divided by `divisor`, and at least one, so a huge divisor gives steps of
+    // one.
     const STEPS_OF_ONE: u64 = u64::MAX;
     let mut reached: Vec<u64> = sizes
         .iter()
         .map(|size| intervals[size.variable].to_lengths().0 as u64)
         .collect();
     for divisor in [8, 1000, STEPS_OF_ONE] {
-        // These are indices into `sizes`.
+        // These are the indices into `sizes` of the sizes that can still rise.
         let mut rising: Vec<usize> = (0..sizes.len()).collect();
-        while let Some(smallest) = (0..rising.len()).min_by_key(|&turn| reached[rising[turn]]) {
+        while let Some(smallest) =
+            (0..rising.len()).min_by_key(|&position| reached[rising[position]])
+        {
             let index = rising[smallest];
             let size = &sizes[index];
             let current = reached[index];
@@ -281,8 +298,9 @@ fn choose_n(space: &InputSpace, sizes: &[SizeVariable]) -> Option<usize> {
     (0..sizes.len()).max_by_key(|&index| sizes[index].max)
 }
 
-/// Returns the index of the longest length. Of equal lengths, the first wins. The length of one
-/// list also wins over the length of its rows, unless the rows are clearly longer.
+/// Returns the index of the longest length. Among equal lengths, the first is chosen. The length of
+/// a list is also preferred to the length of its rows, unless the rows are more than an eighth
+/// longer.
 fn longest_length(space: &InputSpace, sizes: &[SizeVariable]) -> Option<usize> {
     let score = |size: &SizeVariable| {
         if space.constraints.variables[size.variable].is_single() {

@@ -2,6 +2,14 @@
 //!
 //! A *size* is the length of a list or a string, the number of nodes in a tree, the number of
 //! method calls, or a parameter that is a whole number.
+//!
+//! This file uses these terms:
+//!
+//! - A *test* is one set of arguments. An input holds one test, or several in a `multiTest`
+//!   problem.
+//! - A *root* is one named value of an input, usually an argument such as `nums`.
+//! - A *single* variable has only one value in an input: `n` and `a.length` are single, and `a[i]`
+//!   is not.
 
 use crate::constraints::VariableId;
 use crate::inputs::space::{InputSpace, MAX_VALUES};
@@ -9,14 +17,14 @@ use crate::model::{ClassInput, Type, Value};
 
 /// A size that no constraint bounds grows to this number.
 const DEFAULT_MAX_SIZE: u64 = 100_000;
-/// A number that cannot reach this is not worth calling a size.
+/// A number whose maximum is below this is not treated as a size.
 const MIN_USEFUL_SIZE: u64 = 3;
 
 /// A length, a count or a parameter that can grow.
 #[derive(Clone)]
 pub struct SizeVariable {
     pub(super) variable: VariableId,
-    /// The size as a constraint would name it, such as `nums.length`.
+    /// The size as it is written in a constraint, such as `nums.length`.
     pub name: String,
     /// The value of the size in the largest input.
     pub max: u64,
@@ -26,14 +34,14 @@ pub struct SizeVariable {
     pub(super) is_length: bool,
 }
 
-/// Returns the smallest size that is accepted in the place of `n`. The exact size may be
-/// impossible, for example because a length has to be even.
+/// Returns the smallest size that is accepted instead of `n`. The exact size may be impossible, for
+/// example because a length has to be even.
 pub fn min_accepted_size(n: u64) -> u64 {
     n - n / 10
 }
 
 /// Returns the sizes that can grow, each with the maximum that it can reach on its own. The number
-/// of tests comes last, if the input has one.
+/// of tests comes last, if the problem is `multiTest`.
 pub fn growable_sizes(space: &InputSpace) -> Vec<SizeVariable> {
     let variables = space.constraints.variables.ids();
     let mut sizes: Vec<SizeVariable> = variables
@@ -57,14 +65,15 @@ impl SizeVariable {
         let is_parameter =
             variable.is_single() && matches!(variable.ty, Type::Integer | Type::Long);
         let mut references = space.node_references.iter();
-        let names_a_node = references.any(|reference| reference.param == variable.root.index());
+        let refers_to_node = references.any(|reference| reference.param == variable.root.index());
         let belongs_to_method = constraints.method_of_root(variable.root).is_some();
-        if !(is_length || is_parameter) || names_a_node || belongs_to_method {
+        if !(is_length || is_parameter) || refers_to_node || belongs_to_method {
             return None;
         }
 
         let interval = constraints.intervals[id];
         let capacity = space.roots[variable.root].capacity;
+        let is_whole_argument = variable.path.is_empty();
         let bound = if interval.high.is_finite() && is_length {
             Some(interval.high.to_i64())
         } else if interval.high.is_finite() {
@@ -72,9 +81,10 @@ impl SizeVariable {
             Some(interval.high.to_i64().min(type_max))
         } else if is_call_count {
             space.call_limit().map(|limit| limit as i64)
-        } else if variable.path.is_empty() {
+        } else if is_whole_argument {
             None
         } else if capacity < MAX_VALUES {
+            // A rule such as `sum(words[i].length) <= 100` bounds the length.
             Some(capacity as i64)
         } else {
             // The length of an inner list grows only if something bounds it.
@@ -90,8 +100,8 @@ impl SizeVariable {
             return None;
         }
 
-        // The name has `[i]` for every index, because the first row stands for all rows where they
-        // are equally long.
+        // Every index in the name is written as a letter. So `grid[0].length` is shown as
+        // `grid[i].length`, because a constraint on the first row of a grid is meant for all rows.
         let path = vec![None; variable.path.len()];
         let name = if variable.is_length {
             constraints.name_of_length(variable.root, &path)
@@ -120,7 +130,7 @@ impl SizeVariable {
         space.constraints.test_count == Some(self.variable)
     }
 
-    /// Returns this size in an input. If the input has it several times, in several tests or in
+    /// Returns this size in an input. If the size occurs several times, in several tests or in
     /// several rows, this returns the largest.
     pub fn measure(&self, space: &InputSpace, input: &[Value]) -> u64 {
         let tests = space.interface.split_into_tests(input).unwrap_or_default();

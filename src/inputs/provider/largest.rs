@@ -1,8 +1,8 @@
 //! Chooses the inputs of a search for the input on which a solution is slowest.
 //!
-//! The first input is a new one of the largest size, because a slow solution may leave time for no
-//! other. The largest stored cases follow. After those, two inputs in three are edits of the
-//! slowest input so far, and the rest are new large inputs.
+//! The first input is a new one of the largest size, because a slow solution might leave no time
+//! for a second input. The largest stored cases follow. After those, two inputs in three are edits
+//! of the slowest input so far, and the rest are new large inputs.
 
 use fastrand::Rng;
 
@@ -40,7 +40,7 @@ impl<'a> LargeInputs<'a> {
         self.request_count
     }
 
-    /// Returns whether a new input of the very largest size has been made.
+    /// Returns whether a new input with every length at its maximum has been made.
     pub fn has_made_largest(&self) -> bool {
         self.has_made_largest
     }
@@ -68,6 +68,8 @@ impl<'a> LargeInputs<'a> {
             && provider.allows_edits()
             && !one_in(&mut self.rng, 3)
         {
+            // The slowest input is both the input to edit and the donor, from which an edit may
+            // copy parts.
             return match provider.variation(slowest, slowest, request) {
                 Some(input) if provider.validator.accepts(&input)? => Ok(Some(input)),
                 _ => Ok(None),
@@ -81,8 +83,8 @@ impl<'a> LargeInputs<'a> {
     }
 }
 
-/// Returns the largest valid stored cases that are within the user's limit on lengths. The largest
-/// comes last.
+/// Returns the largest valid stored cases that are within the user's limit on lengths
+/// (`--max-size`). The largest comes last.
 fn largest_stored_cases<'a>(provider: &mut InputProvider<'a>) -> Result<Vec<&'a Case>> {
     let suite = provider.suite;
     let mut cases_with_sizes = Vec::new();

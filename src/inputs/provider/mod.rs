@@ -14,7 +14,10 @@
 //! | `largest.rs`  | The largest inputs, and edits of the slowest so far     | `stress --slowest` |
 //! | `spread.rs`   | Sizes spread evenly from the smallest to the largest    | `gen`              |
 //!
-//! Another way to choose inputs, such as trying all of a small space, would be a file beside them.
+//! A new way to choose inputs, such as trying every small input, belongs in a new file here.
+//!
+//! A *variation* is an edited copy of an existing input. The *validator* is a user's program that
+//! checks the rules that constraints cannot express.
 
 mod largest;
 mod schedule;
@@ -47,7 +50,8 @@ use crate::workspace::Suite;
 
 /// At most this many stored cases are edited to make new inputs.
 const MAX_VARIED_CASES: usize = 200;
-/// A stored case with more values is not edited. It would cost as much as hundreds of small inputs.
+/// A stored case with more values than this is not edited, because running it would cost as much as
+/// hundreds of small inputs.
 const MAX_VALUES_IN_VARIED_CASE: usize = 2000;
 /// This many stored cases are enough to show whether the problem's `format` describes them.
 const CASES_CHECKED_AGAINST_FORMAT: usize = 3;
@@ -56,7 +60,7 @@ const CASES_CHECKED_AGAINST_FORMAT: usize = 3;
 pub struct InputProvider<'a> {
     suite: &'a Suite,
     pub(super) space: InputSpace<'a>,
-    /// The user's limit on the lengths of lists and strings.
+    /// The user's limit on the lengths of lists and strings (`--max-size`).
     max_length: usize,
     user_generator: Option<UserGenerator>,
     validator: InputValidator<'a>,
@@ -71,7 +75,7 @@ pub struct InputProvider<'a> {
     last_blocking_rule: Option<RuleId>,
 }
 
-/// What became of the requests so far. A request that the deadline cut short is not counted.
+/// The outcomes of the requests so far. A request that the deadline cut short is not counted.
 #[derive(Default)]
 struct RequestCounts {
     total: u64,
@@ -127,6 +131,7 @@ impl<'a> InputProvider<'a> {
             let data = match suite.load(case) {
                 Ok(data) => data,
                 Err(error) if has_format => return Err(error),
+                // Without a format, a broken case says nothing about new inputs, so it is skipped.
                 Err(_) => continue,
             };
             if allows_edits && Value::size_of_all(&data.input) <= MAX_VALUES_IN_VARIED_CASE {
@@ -135,25 +140,27 @@ impl<'a> InputProvider<'a> {
         }
         if has_format {
             for case in suite.unanswered.iter().take(CASES_CHECKED_AGAINST_FORMAT) {
+                // The case is loaded only for the error if it does not fit the format.
                 suite.load(case)?;
             }
         }
         Ok(())
     }
 
-    /// Sets the time at which an input that is still being made is given up.
+    /// Sets the time at which the generator gives up on an unfinished input.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
         self.deadline = deadline;
     }
 
-    /// Limits the time for making one small input. If that takes longer, the constraints make it
-    /// hopeless, and the request counts as failed. The limit applies only while a deadline is set.
+    /// Limits the time for making one small input. A request that takes longer would probably never
+    /// succeed, so it is stopped and counts as failed. The limit applies only while a deadline is
+    /// set.
     pub fn set_max_time_per_small_input(&mut self, time: Duration) {
         self.max_time_per_small_input = Some(time);
     }
 
-    /// Returns the valid inputs at these positions of the search with this seed. There is at most
-    /// one input for each position.
+    /// Returns the valid inputs at these positions of the search with this seed. Position 0 is the
+    /// search's first request. There is at most one input for each position.
     pub fn search_inputs(&mut self, seed: u64, positions: Range<u64>) -> Result<Vec<Vec<Value>>> {
         let requests: Vec<InputRequest> = positions
             .map(|position| self.scheduled_request(seed, position))
@@ -190,8 +197,8 @@ impl<'a> InputProvider<'a> {
             .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// Returns whether inputs may be edited. They may not if only the problem's own generator knows
-    /// what a valid input is, or if an input is just text with no `format`.
+    /// Returns whether inputs may be edited. Edits are not allowed if only the problem's own
+    /// generator knows what a valid input is, or if an input is just text with no `format`.
     pub(super) fn allows_edits(&self) -> bool {
         let interface = self.space.interface;
         let can_check_validity = self.validator.exists() || interface.constraints.are_complete();
@@ -281,7 +288,8 @@ impl<'a> InputProvider<'a> {
     /// Makes an input with the built-in generator, or by editing a stored case.
     fn make_input(&mut self, request: InputRequest) -> Option<Vec<Value>> {
         let mut rng = Rng::with_seed(request.seed);
-        // These are drawn for every request. Skipping them would change the input of each seed.
+        // Only a variation uses these two, but they are drawn for every request. Skipping the draws
+        // would change the input of each seed.
         let original = rng.choice(&self.stored_inputs);
         let donor = rng.choice(&self.stored_inputs);
         if request.is_variation {
@@ -299,8 +307,9 @@ impl<'a> InputProvider<'a> {
         input
     }
 
-    /// Edits one test of `input`, perhaps with parts from `donor`, and repairs it to meet the
-    /// constraints. Returns `None` if the repair fails. The validator is not asked.
+    /// Edits one test of `input`, perhaps with parts copied from `donor`, and repairs that test to
+    /// meet the constraints. (A `multiTest` input has several tests, and any other input has one.)
+    /// Returns `None` if the repair fails. The validator is not asked.
     fn variation(
         &self,
         input: &[Value],
@@ -338,6 +347,7 @@ impl<'a> InputProvider<'a> {
             && !self.has_user_generator()
             && let TargetSize::UpTo(length) = request.size
         {
+            // The bits of the seed are inverted to get different random values.
             let rng = Rng::with_seed(!request.seed);
             let size = TargetSize::UpTo(2 * length);
             let mut source = ValueSource::random(rng, size, self.max_length);

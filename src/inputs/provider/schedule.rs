@@ -2,8 +2,9 @@
 //!
 //! A search starts with tiny inputs, which find the simplest bugs and need no shrinking. After
 //! those, most inputs are small, larger ones are rarer, and an input of the largest size comes at
-//! regular intervals. A request depends only on the seed of the search and on its position, so the
-//! inputs are the same however they are split into batches.
+//! regular intervals. A *request* is the seed and the target size of one input, and its *position*
+//! is its number within the search. A request depends only on its position and on the seed of the
+//! search, so the inputs are the same however they are split into batches.
 
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -14,15 +15,16 @@ use crate::workspace::Suite;
 
 /// The number of tiny inputs for a function or a class.
 const TINY_INPUTS: u64 = 120;
-/// Each input of a stdin/stdout problem starts several processes, so a search gets through fewer.
+/// Each input of a stdin/stdout problem starts several processes, so such a problem gets fewer tiny
+/// inputs.
 const TINY_INPUTS_FOR_PROGRAM: u64 = 36;
-/// A generator program is one more process for each input.
+/// The problem's own generator adds one more process for each input, so there are fewer still.
 const TINY_INPUTS_FOR_PROGRAM_WITH_GENERATOR: u64 = 12;
 /// The tiny inputs grow in this many steps.
 const TINY_STEPS: u64 = 4;
 /// A search starts with inputs of the minimum lengths: one for every this many tiny inputs.
 const TINY_INPUTS_PER_MINIMAL_INPUT: u64 = 24;
-/// The smallest target of a small input. Half of the targets are less than twice this.
+/// The smallest target length of a small input. Half of the targets are less than twice this.
 const MIN_SMALL_TARGET: f64 = 4.0;
 /// On average, one of this many small inputs is an edit of a stored case.
 const SMALL_INPUTS_PER_VARIATION: usize = 4;
@@ -66,7 +68,7 @@ impl Schedule {
         } else if position.is_multiple_of(self.large_period) {
             TargetSize::MostlyMax
         } else {
-            // The chance that the target is above some length is inversely proportional to it.
+            // The chance that the target is above a length L is proportional to 1 / L.
             let target = MIN_SMALL_TARGET / (1.0 - rng.f64());
             is_variation = one_in(&mut rng, SMALL_INPUTS_PER_VARIATION);
             TargetSize::UpTo(target as usize)

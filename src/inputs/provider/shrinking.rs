@@ -1,4 +1,4 @@
-//! Shrinks a failing input with every means that the problem allows.
+//! Shrinks a failing input in every way that the problem allows.
 //!
 //! The shrinker in `inputs::shrink` knows only the constraints. This file adds the problem's own
 //! programs: its generator is asked for smaller inputs, and its validator checks each candidate.
@@ -17,8 +17,9 @@ const SMALL_REQUESTS: u64 = 300;
 const REQUESTS_PER_SIZE: u64 = 20;
 
 impl InputProvider<'_> {
-    /// Returns the smallest valid input that was found on which `still_fails` returns true. `input`
-    /// must be such an input, and `search_seed` is the seed of the search that found it.
+    /// Returns the smallest valid input that was found on which `still_fails` returns true.
+    /// `still_fails` must be true for `input`, and `search_seed` is the seed of the search that
+    /// found it.
     pub fn shrink(
         &mut self,
         mut input: Vec<Value>,
@@ -51,7 +52,7 @@ impl InputProvider<'_> {
     }
 
     fn small_request(&self, search_seed: u64, position: u64) -> InputRequest {
-        // The seed is inverted so that these inputs differ from those of the search.
+        // The bits of the seed are inverted so that these inputs differ from those of the search.
         let seed = self.schedule.request(!search_seed, position).seed;
         let size = position / REQUESTS_PER_SIZE;
         InputRequest::new(seed, TargetSize::UpTo(size as usize))

@@ -12,9 +12,9 @@ use crate::inputs::request::{InputRequest, TargetSize};
 use crate::model::Value;
 
 /// This many inputs are spread evenly over all sizes. Any further inputs come from the smaller half
-/// of the sizes, because large cases slow down every later test run.
+/// of the sizes, because large cases slow down every later run of `verdikt test`.
 const MAX_EVENLY_SPREAD: usize = 20;
-/// The number of tries to find an unknown input of the planned size.
+/// The number of tries to find a new input of the planned size.
 const TRIES_AT_PLANNED_SIZE: usize = 30;
 /// The number of further tries, each at a random size.
 const TRIES_AT_ANY_SIZE: usize = 30;

@@ -16,7 +16,8 @@ use crate::workspace::Suite;
 
 /// The `size` that a user's generator is given for the largest inputs.
 pub const MAX_GENERATOR_SIZE: usize = 100;
-/// A generator program that prints nothing is tried with this many seeds before that is an error.
+/// A generator program that prints nothing is tried with this many seeds before an error is
+/// reported.
 const SEEDS_TRIED_FOR_OUTPUT: u64 = 10;
 /// An error message shows about this many characters of a generated value.
 const MAX_SHOWN_CHARS: usize = 80;
@@ -51,7 +52,9 @@ impl UserGenerator {
     ) -> Result<Vec<Vec<Value>>> {
         let calls: Vec<Vec<Value>> = requests
             .iter()
-            .map(|request| self.call(request.seed, generator_size(request.size).min(max_size)))
+            .map(|request| {
+                self.call_values(request.seed, generator_size(request.size).min(max_size))
+            })
             .collect();
         let replies = self.helper.replies(&calls)?;
         let mut inputs = Vec::with_capacity(calls.len());
@@ -62,14 +65,14 @@ impl UserGenerator {
             }
             match to_input(interface, &generated) {
                 Ok(input) => inputs.push(input),
-                Err(problem) => return Err(self.error(call, &problem, "correct the generator")),
+                Err(reason) => return Err(self.error(call, &reason, "correct the generator")),
             }
         }
         Ok(inputs)
     }
 
     /// Returns the values that are sent to the generator for one input.
-    fn call(&self, seed: u64, size: usize) -> Vec<Value> {
+    fn call_values(&self, seed: u64, size: usize) -> Vec<Value> {
         if self.helper.is_whole_program() {
             // A program is sent its standard input, which is empty, and then its arguments.
             vec![
@@ -87,22 +90,22 @@ impl UserGenerator {
         self.helper.answer(seed_and_size(call), reply)
     }
 
-    fn error(&self, call: &[Value], problem: &str, advice: &str) -> Error {
-        self.helper.error(seed_and_size(call), problem, advice)
+    fn error(&self, call: &[Value], reason: &str, advice: &str) -> Error {
+        self.helper.error(seed_and_size(call), reason, advice)
     }
 
     /// Fails if the generator prints nothing even at its largest size. One empty input may be
     /// intended, but a generator that never prints anything is broken.
     fn check_prints_something(&mut self) -> Result<()> {
         for seed in 1..=SEEDS_TRIED_FOR_OUTPUT {
-            let call = self.call(seed, MAX_GENERATOR_SIZE);
+            let call = self.call_values(seed, MAX_GENERATOR_SIZE);
             let reply = self.helper.runner.call(&call)?;
             if !self.output(&call, reply)?.as_bytes().is_empty() {
                 return Ok(());
             }
         }
         Err(self.error(
-            &self.call(1, MAX_GENERATOR_SIZE),
+            &self.call_values(1, MAX_GENERATOR_SIZE),
             "the generator prints nothing",
             "make the generator print an input to its standard output",
         ))
@@ -134,7 +137,7 @@ fn return_type(interface: &Interface) -> Type {
     }
 }
 
-/// Converts what the generator made to an input. The error says what is wrong with it.
+/// Converts the generator's output to an input. The error says what is wrong with that output.
 ///
 /// The conversion goes through JSON, so that a generated input gets all the checks that the input
 /// of a stored case gets.
@@ -159,7 +162,8 @@ fn to_input(interface: &Interface, generated: &Value) -> Result<Vec<Value>, Stri
 /// Writes what the generator made as a case file would write the input.
 fn to_json(interface: &Interface, generated: &Value) -> String {
     if interface.class().is_some() && generated.items().len() == 2 {
-        // The generator gives the arguments of each operation as JSON text already.
+        // The generator gives the arguments of each operation as JSON text, such as `"[1, 2]"`, so
+        // they are inserted without quotes.
         let class_input = ClassInput::new(generated.items());
         let operations = &generated.items()[ClassInput::OPERATIONS];
         let arguments: Vec<&str> = class_input.arguments.iter().map(Value::as_str).collect();

@@ -43,9 +43,11 @@ impl<'a> InputValidator<'a> {
             return Ok(vec![true; inputs.len()]);
         };
         let mut are_accepted = Vec::with_capacity(inputs.len());
-        for objection in validator.check_inputs(inputs)? {
-            are_accepted.push(objection.is_none());
-            if let Some(output) = objection {
+        // Each result is `None` for a valid input, or what the validator printed about an invalid
+        // one.
+        for rejection in validator.check_inputs(inputs)? {
+            are_accepted.push(rejection.is_none());
+            if let Some(output) = rejection {
                 self.last_output = output;
             }
         }

@@ -6,15 +6,15 @@
 use super::{CASES_CHECKED_AGAINST_FORMAT, InputProvider};
 use crate::error::Error;
 
-/// A few failed requests at the start of a search say little about the rest.
+/// A few failed requests at the start of a search say little about the rest, so the warning needs
+/// more failures than this.
 const MIN_FAILURES_FOR_WARNING: u64 = 100;
-/// A few repeats say little either, because the first inputs are tiny.
+/// The first inputs are tiny and often repeat, so the warning about repeats needs this many inputs.
 const MIN_INPUTS_FOR_REPEAT_WARNING: u64 = 10;
 
 impl InputProvider<'_> {
-    /// Returns a warning if a stored case has its line breaks in other places than the problem's
-    /// `format` says. New inputs follow the format, so a solution that reads lines may fail on
-    /// them.
+    /// Returns a warning if a stored case breaks its lines differently from the problem's `format`.
+    /// New inputs follow the format, so a solution that reads lines may fail on them.
     pub fn line_break_warning(&self) -> Option<Error> {
         let interface = self.space.interface;
         let format = interface.format.as_ref()?;
@@ -34,8 +34,8 @@ impl InputProvider<'_> {
 
     /// Returns a warning if more than half of the valid inputs were the same as an earlier one.
     pub fn repeat_warning(&self) -> Option<Error> {
-        let valid = self.counts.total - self.counts.failed;
-        if valid < MIN_INPUTS_FOR_REPEAT_WARNING || 2 * self.counts.repeated <= valid {
+        let valid_count = self.counts.total - self.counts.failed;
+        if valid_count < MIN_INPUTS_FOR_REPEAT_WARNING || 2 * self.counts.repeated <= valid_count {
             return None;
         }
         let (path, advice) = match &self.suite.helpers.generator {
@@ -48,10 +48,10 @@ impl InputProvider<'_> {
                 "the constraints may allow only a few different inputs",
             ),
         };
-        let different = valid - self.counts.repeated;
+        let different = valid_count - self.counts.repeated;
         let message = format!(
-            "the generated inputs mostly repeat: only {different} of {valid} were different; \
-             {advice}"
+            "the generated inputs mostly repeat: only {different} of {valid_count} were \
+             different; {advice}"
         );
         Some(Error::at(path, message))
     }
@@ -74,7 +74,7 @@ impl InputProvider<'_> {
             return Error::at(self.suite.folder(), message);
         }
 
-        let problem = if self.validator.exists() {
+        let summary = if self.validator.exists() {
             format!("the validator rejects nearly everything ({failed} of {total} inputs)")
         } else {
             format!("{failed} of {total} tries gave no input that meets the constraints")
@@ -86,7 +86,7 @@ impl InputProvider<'_> {
         } else {
             "relax the constraints, or write a generator"
         };
-        let mut lines = vec![format!("{problem}; {advice}")];
+        let mut lines = vec![format!("{summary}; {advice}")];
         if !self.validator.exists()
             && let Some(rule) = self.last_blocking_rule
         {

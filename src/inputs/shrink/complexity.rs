@@ -1,10 +1,13 @@
 //! Defines which of two tests is simpler. The shrinker keeps a change only if it makes the test
-//! simpler, and this is why shrinking cannot go round in circles.
+//! simpler, and this is why shrinking cannot loop forever.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 
 use crate::model::Value;
 
 /// How complex a test is. A test with fewer parts is always simpler. Between tests with equally
-/// many parts, the first number or character that differs decides.
+/// many parts, the first number or character that differs decides. The derived `Ord` gives this
+/// order, because it compares the fields from top to bottom.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Complexity {
     /// The number of lists, strings, characters and other values, not counting nulls.
@@ -49,8 +52,8 @@ fn integer_rank(number: i64) -> u128 {
     if number < 0 { rank + 1 } else { rank }
 }
 
-/// Ranks whole numbers first, and the others by how many digits they are printed with. Numbers
-/// that are equal in this are ranked by magnitude, and then by sign.
+/// Ranks whole numbers first, and the others by how many digits they are printed with. Ties are
+/// broken by magnitude, and then by sign.
 fn float_rank(number: f64) -> u128 {
     let printed_length = if number.fract() == 0.0 {
         0

@@ -3,6 +3,16 @@
 //! A *sequence* here is any of those three. Each pass tries to remove long ranges first, and then
 //! shorter and shorter ones. The [`Shrinker`] keeps a cut only if the test is still valid and still
 //! fails.
+//!
+//! This file uses these terms:
+//!
+//! - A *test* is one set of arguments. An input holds one test, or several in a `multiTest`
+//!   problem.
+//! - A *path* is the list of indices that leads to a value in a test, as `[1, 2]` leads to item 2
+//!   of argument 1.
+//! - A *root* is one named value of an input, usually an argument such as `nums`.
+//! - A *format* is the `format` in problem.json, which describes the input text of a stdin/stdout
+//!   problem.
 
 use std::ops::Range;
 
@@ -14,7 +24,7 @@ use crate::model::{ClassInput, Type, Value};
 /// [`cut_and_renumber`] removes one item at a time, so it looks only at this many items of a list.
 const MAX_RENUMBERED_ITEMS: usize = 200;
 
-/// Cuts the calls of a class, and then every list and string.
+/// Removes ranges from the calls of a class, and then from every list and string.
 pub fn cut_sequences(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
     if shrinker.space.interface.class().is_some() {
         let paths = [vec![ClassInput::OPERATIONS], vec![ClassInput::ARGUMENTS]];
@@ -55,14 +65,15 @@ fn cut_with_peers(
     let is_peer = |other: &&ValueLocation| {
         other.path.len() == sequence.path.len() && shrinker.value(other).length() == length
     };
-    // Each group of peers is cut only once, on the turn of its first member.
+    // Each group of peers is cut only once, when `sequence` is its first member.
     let first_peer = all_sequences.iter().find(is_peer);
     if first_peer.is_none_or(|first| first.path != sequence.path) {
         return Ok(());
     }
     let peers = all_sequences.iter().filter(is_peer);
     let paths: Vec<Vec<usize>> = peers.map(|peer| peer.path.clone()).collect();
-    // An argument that equals the length may be the `n` that gives that length.
+    // An argument that equals the length may be the `n` that gives that length, and must then be
+    // lowered with each cut.
     let mut counts = shrinker.arguments();
     counts.retain(|argument| *shrinker.value(argument) == Value::Int(length as i64));
 
@@ -103,19 +114,22 @@ fn cut_in_parallel(
 /// together. The number that gives their length is lowered to match.
 pub fn cut_declared_lengths(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
     let constraints = shrinker.space.constraints;
-    let all = &constraints.declared_lengths;
-    for (index, declared) in all.iter().enumerate() {
+    let declared_lengths = &constraints.declared_lengths;
+    for (index, declared) in declared_lengths.iter().enumerate() {
         let has_same_length = |other: &&DeclaredLength| other.length == declared.length;
-        let is_already_cut = all[..index].iter().any(|other| has_same_length(&other));
+        let is_already_cut = declared_lengths[..index]
+            .iter()
+            .any(|other| has_same_length(&other));
         let Some(count) = declared.length.places().next() else {
             continue;
         };
         if is_already_cut {
             continue;
         }
-        let lists: Vec<&DeclaredLength> = all.iter().filter(has_same_length).collect();
+        let lists: Vec<&DeclaredLength> = declared_lengths.iter().filter(has_same_length).collect();
         let count = constraints.variable_of(count);
-        if count.is_single() {
+        let is_same_for_all_rows = count.is_single();
+        if is_same_for_all_rows {
             cut_declared_lists(shrinker, &lists, count.root, &[])?;
         } else {
             // Each row has its own length, as in `k_i a_{i,1} ... a_{i,k_i}`.
@@ -127,8 +141,8 @@ pub fn cut_declared_lengths(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
     Ok(())
 }
 
-/// Cuts `lists`, whose length is the number in the root `count`. `row` is empty, or it holds the
-/// index of the one row to cut in each of those roots.
+/// Cuts `lists`, whose length is the number in the root `count`. If each row has its own length,
+/// `row` holds the index of the row to cut, as in `[3]`. Otherwise `row` is empty.
 fn cut_declared_lists(
     shrinker: &mut Shrinker,
     lists: &[&DeclaredLength],
@@ -159,22 +173,26 @@ fn cut_ranges(
     remove: &dyn Fn(&mut [Value], Range<usize>),
 ) -> Result<(), Interrupt> {
     let mut length = length_in(shrinker.best());
-    let mut chunk = length.saturating_sub(first_index);
-    while chunk > 0 {
+    let mut chunk_length = length.saturating_sub(first_index);
+    while chunk_length > 0 {
         let mut start = first_index;
         while start < length {
-            let end = length.min(start + chunk);
+            let end = length.min(start + chunk_length);
             if shrinker.try_edit_with_repair(|test| remove(test, start..end))? {
                 length = length_in(shrinker.best());
-            } else if chunk == 2 {
+            } else if chunk_length == 2 {
                 // Two neighbours may cancel out, as a push and a pop do, so every pair is tried.
                 start += 1;
             } else {
                 start = end;
             }
         }
-        // Halving 3 would skip the pairs.
-        chunk = if chunk == 3 { 2 } else { chunk / 2 };
+        // Halving 3 would give 1, and ranges of two items would never be tried.
+        chunk_length = if chunk_length == 3 {
+            2
+        } else {
+            chunk_length / 2
+        };
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Makes a failing input smaller and simpler, while it keeps failing.
+//! Makes a failing input smaller and simpler, while it keeps failing. An input holds one *test*, or
+//! several in a `multiTest` problem.
 //!
 //! The shrinker tries one small change at a time, and keeps the change if the input still fails.
 //! For a bug that needs two equal items, `[7, -3, 40, -3]` may become `[-3, -3]` by cuts, and then
@@ -11,8 +12,9 @@
 //! | `prune.rs`     | Removing nodes and edges from trees and graphs                   |
 //! | `simplify.rs`  | Moving numbers towards zero and characters towards `a`           |
 //!
-//! A change may break a constraint: cutting a list can leave `k > a.length`. Some passes then ask
-//! the generator to *repair* the candidate, which here lowers `k`.
+//! A change may break a constraint: cutting a list can leave `k > a.length`. A *pass* tries one
+//! kind of change throughout the input. Some passes ask the generator to *repair* the candidate,
+//! which here lowers `k`.
 //!
 //! # Invariants
 //!
@@ -52,7 +54,8 @@ pub enum AllowedChanges {
     RemoveTestsOnly,
 }
 
-/// Shrinks an input, first to the tests that its failure needs, and then each of those tests.
+/// Shrinks an input. It first removes the tests that the failure does not need, and then shrinks
+/// each remaining test.
 pub fn shrink_input(
     space: &InputSpace,
     input: Vec<Value>,
@@ -60,27 +63,27 @@ pub fn shrink_input(
     deadline: Instant,
     still_fails: FailureCheck,
 ) -> Result<ShrunkInput> {
-    let is_late = || Instant::now() > deadline;
-    let mut list = TestList::new(space.interface, input, still_fails);
+    let is_past_deadline = || Instant::now() > deadline;
+    let mut test_list = TestList::new(space.interface, input, still_fails);
     loop {
-        let before = list.tests().to_vec();
-        list.remove_tests(deadline)?;
+        let before = test_list.tests().to_vec();
+        test_list.remove_tests(deadline)?;
         if allowed == AllowedChanges::All {
-            for index in 0..list.tests().len() {
-                if is_late() {
+            for index in 0..test_list.tests().len() {
+                if is_past_deadline() {
                     break;
                 }
-                let test = list.tests()[index].clone();
-                let mut try_test = |candidate: &[Value]| list.try_replace(index, candidate);
+                let test = test_list.tests()[index].clone();
+                let mut try_test = |candidate: &[Value]| test_list.try_replace(index, candidate);
                 shrink_test(space, test, deadline, &mut try_test)?;
             }
         }
         // A single test has now been shrunk as far as it goes. With several tests, a change to one
         // may allow further changes to the others.
-        if list.tests().len() < 2 || list.tests() == before || is_late() {
+        if test_list.tests().len() < 2 || test_list.tests() == before || is_past_deadline() {
             return Ok(ShrunkInput {
-                input: list.into_input(),
-                ran_out_of_time: is_late(),
+                input: test_list.into_input(),
+                ran_out_of_time: is_past_deadline(),
             });
         }
     }
@@ -113,7 +116,7 @@ fn run_passes(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
         cut::cut_sequences(shrinker)?;
         prune::prune_trees(shrinker)?;
         simplify::simplify_scalars(shrinker)?;
-        // The remaining passes run only when those above are stuck.
+        // The remaining passes run only when those above have changed nothing.
         if shrinker.change_count() == changes_before {
             cut::cut_and_renumber(shrinker)?;
             simplify::lower_parameters(shrinker)?;

@@ -1,8 +1,8 @@
 //! The shrinking pass that removes nodes and links from trees and graphs.
 //!
-//! A tree is written as a flat list of *slots*, such as `[1, null, 2, 3]`. Cutting a range out of
-//! that list would rearrange the rest of the tree, so each notation has its own way to remove a
-//! node.
+//! A tree is written as a flat list of *slots*, such as `[1, null, 2, 3]`, where each slot holds a
+//! node or a null. Cutting a range out of that list would rearrange the rest of the tree, so each
+//! *notation* (way of writing a structure as a list) has its own way to remove a node.
 
 use super::shrinker::{Interrupt, Shrinker};
 use crate::inputs::path::{ValueLocation, value_at_mut};
@@ -30,7 +30,8 @@ fn prune_tree(
 ) -> Result<(), Interrupt> {
     let mut node = 0;
     while let Ok(graph) = Graph::from_slots(ty, shrinker.value(location).items()) {
-        // After a removal the graph is read again, and another node may have the same number.
+        // After a removal the graph is read again. Another node may then have the number `node`, so
+        // that number is tried again.
         while node < graph.values.len() && !try_remove_node(shrinker, location, &graph, node)? {
             node += 1;
         }
@@ -41,7 +42,8 @@ fn prune_tree(
     Ok(())
 }
 
-/// Tries each way to remove `node` or one of its links. Returns true at the first that is kept.
+/// Tries each way to remove `node` or one of its links. Returns true as soon as the shrinker keeps
+/// one of these changes.
 fn try_remove_node(
     shrinker: &mut Shrinker,
     location: &ValueLocation,
@@ -85,7 +87,8 @@ fn tree_candidates(tree: &Graph, node: usize) -> Vec<Slots> {
         .collect()
 }
 
-/// Writes `tree` with another node, or with nothing, in the place of `node`.
+/// Writes `tree` with `node` replaced by another node, or by nothing. Returns `None` if the result
+/// cannot be written.
 fn replace_node(tree: &Graph, node: usize, replacement: Option<usize>) -> Option<Slots> {
     let redirect = |target: u32| {
         if target as usize == node {
@@ -146,16 +149,18 @@ fn renumber_link(link: &mut Value, removed: usize) {
     }
 }
 
-/// Removes a node from a multilevel list: alone, with everything after it, or with a null. It also
-/// tries to remove everything before the node.
+/// Removes a node from a multilevel list: alone, together with everything after it, or together
+/// with the next null. One more candidate removes everything before the node. In this notation
+/// nulls separate the levels: in `[1, 2, 3, null, null, 4]`, the second level is `[4]` and its
+/// parent is 2.
 fn multilevel_list_candidates(slots: &[Value], node: usize) -> Vec<Slots> {
     let mut node_slots = (0..slots.len()).filter(|&index| slots[index] != Value::Null);
     let slot = node_slots.nth(node).unwrap_or(0);
     let mut without_node = slots.to_vec();
     without_node.remove(slot);
 
-    // The nulls after a level count the nodes before the parent of the next level. So if this node
-    // is before that parent, one of the nulls has to go with it.
+    // Each node before the parent of the next level adds one null after its own level. So if this
+    // node is before that parent, one of the nulls has to go with it.
     let next_null = (slot..slots.len()).find(|&index| slots[index] == Value::Null);
     let next_null = next_null.unwrap_or(slots.len() - 1);
     let mut without_node_and_null = slots.to_vec();
@@ -198,8 +203,8 @@ fn replace_with_leaf(tree: &Graph, node: usize, val: i64) -> Option<Slots> {
     changed.level_order_with(drop_children).ok()
 }
 
-/// Returns whether the four children of some node are equal leaves. A valid quad tree has one leaf
-/// in the place of such a node.
+/// Returns whether the four children of some node are equal leaves. A valid quad tree has a single
+/// leaf instead of such a node.
 fn has_four_equal_leaves(slots: &[Value]) -> bool {
     slots[1..].chunks_exact(4).any(|children| {
         let is_leaf = children[0].items().first() == Some(&Value::Int(1));

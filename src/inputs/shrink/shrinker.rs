@@ -1,7 +1,10 @@
 //! Holds the simplest failing test so far, and decides whether a change to it is kept.
 //!
-//! The passes in the other files of this module only propose changes, through
-//! [`Shrinker::try_edit`] and [`Shrinker::try_edit_with_repair`].
+//! The other files of this module only propose changes, through [`Shrinker::try_edit`] and
+//! [`Shrinker::try_edit_with_repair`].
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
+//! To *repair* an edited test is to adjust its other values until it meets the constraints again.
 
 use std::time::Instant;
 

@@ -1,8 +1,17 @@
 //! The shrinking passes that replace scalars with simpler ones.
 //!
 //! A *scalar* is a number, a boolean, a character or a string. The simplest number is the allowed
-//! number nearest to zero, and the simplest character is `a`, `A` or `0`, whichever is of its kind.
-//! The [`Shrinker`] keeps a change only if the test is still valid and still fails.
+//! number nearest to zero, and the simplest character is `a` for a lower-case letter, `A` for an
+//! upper-case letter and `0` for a digit. The [`Shrinker`] keeps a change only if the test is still
+//! valid and still fails.
+//!
+//! This file uses these terms:
+//!
+//! - A *test* is one set of arguments. An input holds one test, or several in a `multiTest`
+//!   problem.
+//! - A *pass* tries one kind of change throughout a test.
+//! - A *move* adds an amount to a whole number, to bring it nearer to its simplest value.
+//! - To *repair* an edited test is to adjust its other values until it meets the constraints again.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,11 +20,12 @@ use crate::constraints::{Condition, Constraints, text_from_chars};
 use crate::inputs::path::{ValueLocation, value_at_mut};
 use crate::model::{Type, Value};
 
-/// The slow passes look only at this many values. The number of pairs grows with its square.
+/// [`lower_parameters`] and [`change_pairs`] are slow, so they look only at this many values.
 const MAX_VALUES_IN_SLOW_PASS: usize = 24;
 /// Groups of up to this many scalars are not simplified in bulk, but one by one.
 const MAX_UNGROUPED_SCALARS: usize = 8;
-/// A move of a number is tried at this many of its longest distances before a binary search starts.
+/// This many of the longest moves are tried before a binary search starts. To move 100 towards 0,
+/// the numbers 0, 1, 2 and 3 are tried first.
 const LONGEST_MOVES_TRIED: i128 = 4;
 
 /// Simplifies every scalar: first many at once, then equal ones together, and then each alone.
@@ -88,12 +98,12 @@ fn simplify_together(
     shrinker: &mut Shrinker,
     locations: &[ValueLocation],
 ) -> Result<(), Interrupt> {
-    for member in set_members(shrinker.space.constraints, locations[0].ty) {
-        try_set(shrinker, locations, &member)?;
+    for member in members_of_sets(shrinker.space.constraints, locations[0].ty) {
+        try_store(shrinker, locations, &member)?;
     }
     match shrinker.value(&locations[0]).clone() {
         Value::Bool(_) => {
-            try_set(shrinker, locations, &Value::Bool(false))?;
+            try_store(shrinker, locations, &Value::Bool(false))?;
         }
         Value::Int(number) => simplify_integer(shrinker, locations, number)?,
         Value::Float(number) => simplify_float(shrinker, locations, number)?,
@@ -105,7 +115,7 @@ fn simplify_together(
 
 /// Returns the members of type `ty` of all sets in the constraints, such as `x in [3, 500]`. A
 /// search by small steps would not find them.
-fn set_members(constraints: &Constraints, ty: &Type) -> Vec<Value> {
+fn members_of_sets(constraints: &Constraints, ty: &Type) -> Vec<Value> {
     let mut found = Vec::new();
     for rule in &constraints.rules {
         if let Some(Condition::OneOf(item, members)) = rule.condition()
@@ -129,21 +139,22 @@ fn member_as_value(member: &Value, ty: &Type) -> Value {
 }
 
 /// Tries to store `value` at all `locations`. Returns whether the change was kept.
-fn try_set(
+fn try_store(
     shrinker: &mut Shrinker,
     locations: &[ValueLocation],
     value: &Value,
 ) -> Result<bool, Interrupt> {
-    // A scalar whose declared type is a tree or a linked list is the value of one node.
+    // A scalar whose declared type is a tree or a linked list is the value of one node. That type
+    // would reject any scalar, so it is not checked.
     let fits =
         |location: &ValueLocation| location.ty.accepts(value) || location.ty.node().is_some();
     if !locations.iter().all(fits) {
         return Ok(false);
     }
-    shrinker.try_edit(|test| set_all(test, locations, value))
+    shrinker.try_edit(|test| store_at_all(test, locations, value))
 }
 
-fn set_all(test: &mut [Value], locations: &[ValueLocation], value: &Value) {
+fn store_at_all(test: &mut [Value], locations: &[ValueLocation], value: &Value) {
     for location in locations {
         *value_at_mut(test, &location.path) = value.clone();
     }
@@ -155,13 +166,13 @@ fn simplify_integer(
     mut number: i64,
 ) -> Result<(), Interrupt> {
     let negated = number.saturating_neg();
-    if number < 0 && try_set(shrinker, locations, &Value::Int(negated))? {
+    if number < 0 && try_store(shrinker, locations, &Value::Int(negated))? {
         number = negated;
     }
     let start = i128::from(number);
     let distance = i128::from(simplest_integer(shrinker, &locations[0])) - start;
     move_as_far_as_possible(shrinker, distance, &|test, moved| {
-        set_all(test, locations, &Value::Int((start + moved) as i64));
+        store_at_all(test, locations, &Value::Int((start + moved) as i64));
     })
 }
 
@@ -179,7 +190,7 @@ fn simplify_float(
     }
     for candidate in candidates {
         if candidate.is_finite() {
-            try_set(shrinker, locations, &Value::Float(candidate))?;
+            try_store(shrinker, locations, &Value::Float(candidate))?;
         }
     }
     Ok(())
@@ -197,7 +208,7 @@ fn simplify_text(
         for simpler in simpler_characters(original) {
             characters[index] = simpler;
             let candidate = Value::text(characters.iter().collect::<String>());
-            if try_set(shrinker, locations, &candidate)? {
+            if try_store(shrinker, locations, &candidate)? {
                 break;
             }
             characters[index] = original;
@@ -241,15 +252,15 @@ fn simplest_character(character: char) -> char {
     }
 }
 
-/// Returns the characters to try in the place of `character`, simplest first: every lower digit,
-/// or the first three letters.
+/// Returns the characters to try instead of `character`, simplest first: every lower digit, or the
+/// first three letters.
 fn simpler_characters(character: char) -> impl Iterator<Item = char> {
     let max_count = if character.is_ascii_digit() { 9 } else { 3 };
     (simplest_character(character)..character).take(max_count)
 }
 
 /// Lowers each parameter that is a whole number, and repairs the rest of the test to match. A
-/// parameter such as `n` may be able to fall only if the values that it bounds fall with it.
+/// parameter such as `n` can sometimes be lowered only together with the values that it bounds.
 pub fn lower_parameters(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
     let mut index = 0;
     while index < MAX_VALUES_IN_SLOW_PASS {
@@ -265,7 +276,7 @@ pub fn lower_parameters(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
     Ok(())
 }
 
-/// Tries a few lower values for one parameter. Returns true at the first that is kept.
+/// Tries a few lower values for one parameter. Returns true as soon as the shrinker keeps one.
 fn try_lower_parameter(
     shrinker: &mut Shrinker,
     parameter: &ValueLocation,
@@ -273,9 +284,9 @@ fn try_lower_parameter(
     let Value::Int(number) = *shrinker.value(parameter) else {
         return Ok(false);
     };
-    let names_a_node = parameter.ty.node().is_some();
+    let refers_to_node = parameter.ty.node().is_some();
     let simplest = simplest_integer(shrinker, parameter);
-    if names_a_node || number <= simplest {
+    if refers_to_node || number <= simplest {
         return Ok(false);
     }
     for lower in [simplest, simplest.midpoint(number), number - 1] {

@@ -1,7 +1,7 @@
 //! Shrinks the list of tests in an input, such as the `t` tests of a `multiTest` problem.
 //!
 //! The solutions always receive a whole input, so a change to one test is tried together with all
-//! the other tests. An input of any other problem is a list of one test.
+//! the other tests. If the problem is not `multiTest`, the list has one test.
 
 use std::borrow::Cow;
 use std::time::Instant;
@@ -45,14 +45,14 @@ impl<'a, 'f> TestList<'a, 'f> {
     /// Removes the tests that the failure does not need. It tries to remove halves first, then
     /// quarters, and so on down to single tests.
     pub fn remove_tests(&mut self, deadline: Instant) -> Result<()> {
-        let mut chunk = self.tests.len() / 2;
-        while chunk > 0 {
+        let mut chunk_length = self.tests.len() / 2;
+        while chunk_length > 0 {
             let mut start = 0;
-            while start < self.tests.len() && chunk < self.tests.len() {
+            while start < self.tests.len() && chunk_length < self.tests.len() {
                 if Instant::now() > deadline {
                     return Ok(());
                 }
-                let end = self.tests.len().min(start + chunk);
+                let end = self.tests.len().min(start + chunk_length);
                 let mut candidate = self.borrowed_tests();
                 candidate.drain(start..end);
                 if self.try_input(self.interface.input_from_tests(candidate))? {
@@ -61,12 +61,13 @@ impl<'a, 'f> TestList<'a, 'f> {
                     start = end;
                 }
             }
-            chunk /= 2;
+            chunk_length /= 2;
         }
         Ok(())
     }
 
-    /// Replaces the test at `index` if the input still fails then. Returns whether it did.
+    /// Replaces the test at `index` if the input still fails then. Returns whether the test was
+    /// replaced.
     pub fn try_replace(&mut self, index: usize, test: &[Value]) -> Result<bool> {
         let mut candidate = self.borrowed_tests();
         candidate[index] = Cow::Borrowed(test);
@@ -82,12 +83,13 @@ impl<'a, 'f> TestList<'a, 'f> {
     }
 
     /// Keeps `candidate` as the input if it still fails. The candidate is `None` if its tests break
-    /// a constraint on all tests together.
+    /// a constraint on all tests together, such as a limit on the sum of `n`.
     fn try_input(&mut self, candidate: Option<Vec<Value>>) -> Result<bool> {
         let Some(candidate) = candidate else {
             return Ok(false);
         };
-        // Many edits lead to the same input, and each try of a whole program starts a process.
+        // Many edits lead to the same input, and each run of a stdin/stdout solution starts a
+        // process. So an input that was tried before is skipped.
         if !self.tried.is_new(&candidate) || !(self.still_fails)(&candidate)? {
             return Ok(false);
         }

@@ -3,7 +3,16 @@
 //! With the constraints `k <= a.length` and `a[i] < k`, both `k` and `a.length` bound something
 //! else. The generator chooses these two first, and then draws each `a[i]` below `k`.
 //!
-//! The parent module defines the terms *rule*, *root*, *place* and *variable*.
+//! Such numbers are called *early variables*.
+//!
+//! This file uses these terms:
+//!
+//! - A *rule* is one comparison or property in the constraints, such as `k <= n` or `sorted(a)`.
+//! - A *root* is one named value of an input, usually an argument such as `nums`.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *variable* stands for all places that share their bounds, such as `a[i]` and `a[i + 1]`.
+//! - A *single* variable has only one value in an input: `n` and `a.length` are single, and `a[i]`
+//!   is not.
 
 use super::roots::argument_count;
 use crate::constraints::{
@@ -16,11 +25,13 @@ use crate::model::Type;
 pub struct EarlyVariable {
     pub id: VariableId,
     /// Whether the variable is an upper bound on a length or on the items of a list. Such a
-    /// parameter usually counts something, as `n` counts nodes, so it is drawn like a length.
+    /// parameter usually counts something, as `n` counts nodes, so it is drawn like a length: it is
+    /// small in a small input.
     pub is_count: bool,
 }
 
-/// Returns the early variables. None is part of the `late_roots`, which are made last.
+/// Returns the early variables. Variables of the `late_roots` are left out, because those roots are
+/// made last.
 pub fn early_variables(constraints: &Constraints, late_roots: &[RootId]) -> Vec<EarlyVariable> {
     let counts: Vec<VariableId> = constraints
         .rules
@@ -37,8 +48,8 @@ pub fn early_variables(constraints: &Constraints, late_roots: &[RootId]) -> Vec<
                 variable.is_single() && variable.is_number() && variable.ty != Type::NestedInteger;
             let is_argument = variable.root.index() < argument_count(constraints);
             let is_late = late_roots.contains(&variable.root);
-            let is_known = found.iter().any(|early| early.id == id);
-            if is_one_number && is_argument && !is_late && !is_known {
+            let is_already_found = found.iter().any(|early| early.id == id);
+            if is_one_number && is_argument && !is_late && !is_already_found {
                 found.push(EarlyVariable {
                     id,
                     is_count: counts.contains(&id),
@@ -69,7 +80,8 @@ fn related_places(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     related
 }
 
-/// Returns the places that a rule makes an upper bound on a length, or on the items of a list.
+/// Returns the places that are upper bounds on a length, or on the items of a list. For the rule
+/// `a[i] < k`, that is `k`.
 fn upper_bounds_on_lists(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     let Some(Condition::Compare(left, relation, right)) = rule.condition() else {
         return Vec::new();

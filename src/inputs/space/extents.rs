@@ -1,4 +1,7 @@
 //! Measures the lengths in an input, so that a report can show them beside their maximums.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
+//! A *root* is one named value of an input, usually an argument such as `nums`.
 
 use super::sizes::finite_max;
 use super::{Aspect, InputSpace};
@@ -8,7 +11,7 @@ use crate::model::{ClassInput, Value};
 
 /// A length in an input, and the maximum that the constraints allow for it.
 pub struct MeasuredLength {
-    /// The length as a constraint would name it, such as `grid[0].length`.
+    /// The length as it is written in a constraint, such as `grid[0].length`.
     pub name: String,
     pub length: usize,
     /// The maximum length, or `None` if no constraint gives one.
@@ -31,7 +34,8 @@ impl InputSpace<'_> {
         }
         if let Some(largest) = tests.iter().max_by_key(|test| Value::size_of_all(test)) {
             for length in self.lengths_in_test(largest) {
-                // The lists of a format may share one named length.
+                // Several lists of a stdin/stdout input may have the same length `n`, which is
+                // shown only once.
                 if !lengths.iter().any(|known| known.name == length.name) {
                     lengths.push(length);
                 }
@@ -40,8 +44,8 @@ impl InputSpace<'_> {
         lengths
     }
 
-    /// Returns the length of each argument and of its first item, where they have one. For a
-    /// class, it returns the number of calls.
+    /// Returns the length of each argument and of its first item, if they are lists or strings. For
+    /// a class, it returns the number of calls.
     fn lengths_in_test(&self, test: &[Value]) -> Vec<MeasuredLength> {
         if self.interface.class().is_some() {
             return vec![MeasuredLength {
@@ -56,7 +60,8 @@ impl InputSpace<'_> {
             .collect()
     }
 
-    /// Returns the length of the value at `path`, or `None` if no list or string is there.
+    /// Returns the length of the value at `path`, or `None` if no list or string is there. The path
+    /// is the index of a root, followed by indices into that root's value.
     fn length_at(&self, test: &[Value], path: &[usize]) -> Option<MeasuredLength> {
         let root = RootId::new(path[0]);
         let root_type = &self.constraints.roots[root].ty;

@@ -1,9 +1,20 @@
 //! Maps each part of an input to the rules of the constraints that mention that part.
 //!
 //! The generator makes one value at a time, and checks only the rules that can reject that value.
-//! The index has one [`Level`] for each root (a named value of the input), depth and [`Aspect`].
-//! For example, `grid[i][j]` is at depth 2 of the root `grid`, and `grid[i].length` is the length
-//! at depth 1.
+//! The index has one [`Level`] for each root, depth and [`Aspect`]. For example, `grid[i][j]` is at
+//! depth 2 of the root `grid`, and `grid[i].length` is the length at depth 1.
+//!
+//! This file uses these terms:
+//!
+//! - A *root* is one named value of an input, usually an argument such as `nums`.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *variable* stands for all values that share their bounds, such as every `a[i]`. Its
+//!   *interval* is the range of numbers that it can still be.
+//! - A *single* variable has only one value in an input: `n` and `a.length` are single, and `a[i]`
+//!   is not.
+//! - An *aggregate* is a sum, a count, a minimum or a maximum over a list, such as `sum(a)`. A list
+//!   is *searched* by a rule such as `x in list`.
+//! - A *plain bound* is a rule such as `a[i] <= n`. Every number in the interval meets such a rule.
 
 use crate::constraints::{
     Constraints, Expr, IdVec, LoopIndex, PlaceId, Property, Relation, Requirement, RootId, Rule,
@@ -62,7 +73,7 @@ static EMPTY_LEVEL: Level = Level {
     is_order_significant: false,
 };
 
-/// The rules of a problem, sorted by when the generator has to look at them.
+/// The rules of a problem, grouped by when the generator has to look at them.
 pub struct RuleIndex {
     /// The levels of each root, by depth.
     levels: IdVec<RootId, Vec<LevelsAtDepth>>,
@@ -92,7 +103,8 @@ impl RuleIndex {
             index.add_rule(constraints, rule);
         }
         for (id, root) in constraints.roots.iter_with_ids() {
-            // A field that only some kinds of query have must stay in line with the list of kinds.
+            // If only some kinds of query have this field, item i of its list belongs to query i.
+            // So the items must not move.
             if root.only_in_queries.is_some() {
                 index.level_mut(id, 0, Aspect::Value).is_order_significant = true;
             }
@@ -125,45 +137,45 @@ impl RuleIndex {
     }
 
     fn add_rule(&mut self, constraints: &Constraints, id: RuleId) {
-        let rule = RuleAnalysis::new(constraints, &constraints.rules[id]);
-        if rule.rule.aggregates().next().is_some() {
+        let analysis = RuleAnalysis::new(constraints, &constraints.rules[id]);
+        if analysis.rule.aggregates().next().is_some() {
             self.aggregate_rules.push(id);
         }
-        for &place in &rule.aggregated_places {
+        for &place in &analysis.aggregated_places {
             if is_about_calls(constraints, constraints.places[place].root) {
                 self.aggregates_calls = true;
             }
         }
-        self.is_always_met.push(rule.is_always_met());
+        self.is_always_met.push(analysis.is_always_met());
 
-        for &place in &rule.places {
+        for &place in &analysis.places {
             let variable = constraints.variable_of(place);
-            let steps = &constraints.places[place].subscripts;
-            for (depth, step) in steps.iter().enumerate() {
-                if rule.depends_on_order(variable.root, step) {
+            let subscripts = &constraints.places[place].subscripts;
+            for (depth, subscript) in subscripts.iter().enumerate() {
+                if analysis.depends_on_order(variable.root, subscript) {
                     let list = self.level_mut(variable.root, depth, Aspect::Value);
                     list.is_order_significant = true;
                 }
             }
-            if rule.needs_check_at(place) {
+            if analysis.needs_check_at(place) {
                 let aspect = Aspect::from_variable(variable);
-                let level = self.level_mut(variable.root, steps.len(), aspect);
+                let level = self.level_mut(variable.root, subscripts.len(), aspect);
                 level.checks.push(RuleCheck {
                     rule: id,
                     place,
-                    other_indices: rule.indices_not_used_by(place),
+                    other_indices: analysis.indices_not_used_by(place),
                 });
             }
         }
     }
 }
 
-/// Returns whether a root is the list of the calls of a method, or the number of all calls.
+/// Returns whether a root is the list of the calls of a method, or the total number of calls.
 fn is_about_calls(constraints: &Constraints, root: RootId) -> bool {
     constraints.method_of_root(root).is_some() || constraints.is_call_count(root)
 }
 
-/// A rule, together with the facts about it that several of the questions below need.
+/// A rule, together with the facts about it that several of the methods below need.
 struct RuleAnalysis<'a> {
     constraints: &'a Constraints,
     rule: &'a Rule,
@@ -185,9 +197,10 @@ impl<'a> RuleAnalysis<'a> {
         }
     }
 
-    /// Returns whether the rule depends on the order of the list of `root` that `step` indexes.
-    fn depends_on_order(&self, root: RootId, step: &Expr) -> bool {
-        let is_plain_index = matches!(step, Expr::Index(_));
+    /// Returns whether the rule depends on the order of the items in a list. The list is part of
+    /// `root`, and `subscript` is the rule's index into that list.
+    fn depends_on_order(&self, root: RootId, subscript: &Expr) -> bool {
+        let is_plain_index = matches!(subscript, Expr::Index(_));
         let mentions_another_list = self.places.iter().any(|&place| {
             let variable = self.constraints.variable_of(place);
             variable.root != root && !variable.is_single()
@@ -197,7 +210,8 @@ impl<'a> RuleAnalysis<'a> {
 
     /// Returns whether the generator checks the rule when it makes the value at `place`.
     fn needs_check_at(&self, place: PlaceId) -> bool {
-        // The other properties, such as order and being a tree, are built and not checked.
+        // The other properties, such as order and being a tree, are met by constructing the values,
+        // so they are not checked value by value.
         let is_checkable = matches!(
             self.rule.requirement,
             Requirement::Condition(_) | Requirement::Property(Property::Unique, _)
@@ -212,7 +226,7 @@ impl<'a> RuleAnalysis<'a> {
     }
 
     /// Returns whether the rule only bounds the whole number at `place`, by numbers that are known
-    /// before that number is drawn. The interval of the place then says all that the rule does.
+    /// before that number is drawn. Any number from the interval of the place then meets the rule.
     fn is_plain_bound_on(&self, place: PlaceId) -> bool {
         if !self.is_uniform || !self.aggregated_places.is_empty() {
             return false;

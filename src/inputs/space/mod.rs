@@ -8,13 +8,16 @@
 //!
 //! - A *rule* is one comparison or property from a line of the constraints.
 //! - A *root* is one named value of an input, usually an argument. A class has a root for each
-//!   argument of its constructor, one for the list of calls of each method, and one for the number
-//!   of all calls.
+//!   argument of its constructor, one for the list of calls of each method, and one for the total
+//!   number of calls.
 //! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
 //! - A *variable* is all the places that share their bounds, such as `a[i]` and `a[i + 1]`. Each
 //!   variable has an *interval* of the numbers that it can be.
 //!
 //! A path here starts with the index of a root, and goes on with indices into that root's value.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
+//! To *narrow* the intervals is to remove the numbers that the rules make impossible.
 
 mod early;
 mod extents;
@@ -43,7 +46,8 @@ pub const MAX_VALUES: usize = 1_000_000;
 /// An argument may exceed [`MAX_VALUES`] if its minimum lengths need more values, but it never
 /// exceeds this limit.
 pub const HARD_MAX_VALUES: usize = 10_000_000;
-/// In a path, this index stands for any item of a list, because no rule names it.
+/// In a path, this index stands for any item of a list, because no rule mentions an index this
+/// large.
 const ANY_INDEX: usize = usize::MAX;
 
 /// The inputs that a problem's signature and constraints allow.
@@ -69,11 +73,11 @@ pub struct InputSpace<'a> {
     pub(super) max_calls: usize,
 }
 
-/// A parameter that names a node of another parameter by its value, as `p` does in
+/// A parameter that refers to a node of another parameter by its value, as `p` does in
 /// `lowestCommonAncestor(root, p, q)`.
 #[derive(Clone, Copy)]
 pub struct NodeReference {
-    /// The index of the parameter that names the node.
+    /// The index of the parameter that refers to the node.
     pub param: usize,
     /// The index of the parameter that holds the node.
     pub owner: usize,
@@ -128,22 +132,24 @@ impl<'a> InputSpace<'a> {
         if !self.has_valid_node_references(test) {
             return false;
         }
+        // The callback selects the rules to check, which here is all of them.
         let violated = self.constraints.first_violated_rule(test, |_| true);
         violated.is_none()
     }
 
-    /// Returns whether each parameter that names a node matches exactly one node.
+    /// Returns whether each parameter that refers to a node matches exactly one node.
     pub(super) fn has_valid_node_references(&self, test: &[Value]) -> bool {
         self.node_references.iter().all(|reference| {
-            let name = &test[reference.param];
+            let node_value = &test[reference.param];
             let nodes = test[reference.owner].items();
-            nodes.iter().filter(|node| *node == name).count() == 1
+            nodes.iter().filter(|node| *node == node_value).count() == 1
         })
     }
 
     /// Narrows the intervals by the rules that relate variables to each other. The error is the
     /// rule that leaves a variable with no possible value.
     pub(super) fn narrow(&self, intervals: &mut Intervals) -> Result<(), RuleId> {
+        // The callback reports each change of an interval, which is not needed here.
         self.constraints
             .narrow(self.relations.iter(), intervals, |_, _, _| {})
             .map_err(|narrowing| narrowing.rule)
@@ -176,7 +182,8 @@ impl<'a> InputSpace<'a> {
     /// Returns the minimum and the maximum of the whole number at a location in `test`.
     pub(super) fn integer_bounds(&self, test: &[Value], location: &ValueLocation) -> (i64, i64) {
         let mut path = self.path_from_root(test, &location.path);
-        // The rules for a nested integer are filed at one depth, but they hold at every depth.
+        // The index stores the rules for a nested integer, such as `[1, [2, [3]]]`, at one depth,
+        // but they hold at every depth. So the path is shortened until it reaches those rules.
         if *location.ty == Type::NestedInteger {
             while path.len() > 1 && self.index.level(&path, Aspect::Value).variables.is_empty() {
                 path.pop();
@@ -190,7 +197,9 @@ impl<'a> InputSpace<'a> {
     }
 
     /// Converts a path into `test` to a path that starts with a root. The two differ only for a
-    /// class, whose input lists the calls in order while its roots group them by method.
+    /// class, whose input lists the calls in order while its roots group them by method. If
+    /// operation 3 calls `push`, the path `[1, 3, 0]` to its first argument becomes
+    /// `[root of push, ANY_INDEX, 0]`.
     fn path_from_root(&self, test: &[Value], path: &[usize]) -> Vec<usize> {
         match (self.interface.class(), path) {
             // Operation 0 is the constructor, whose arguments are the first roots.
@@ -206,7 +215,7 @@ impl<'a> InputSpace<'a> {
     }
 }
 
-/// Finds the parameters that name a node. The signature gives such a parameter the type of the
+/// Finds the parameters that refer to a node. The signature gives such a parameter the type of the
 /// whole tree, so only the stored cases show that it is a single number.
 fn find_node_references(suite: &Suite) -> Vec<NodeReference> {
     let Some(function) = suite.problem.interface.function() else {

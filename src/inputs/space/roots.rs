@@ -1,5 +1,12 @@
 //! Works out what the generator must know about each root before it makes that root's value, and
-//! the order in which to make the roots. A root is one named value of an input.
+//! the order in which to make the roots.
+//!
+//! This file uses these terms:
+//!
+//! - A *root* is one named value of an input, usually an argument such as `nums`.
+//! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
+//! - A *format* is the `format` in problem.json, which describes the input text of a stdin/stdout
+//!   problem.
 
 use super::MAX_VALUES;
 use crate::constraints::{
@@ -9,7 +16,8 @@ use crate::constraints::{
 
 /// What the constraints say about one root as a whole.
 pub struct RootFacts {
-    /// The direction of the items, if a rule such as `a[i] < a[i + 1]` gives one.
+    /// The direction of the items, if a rule such as `a[i] < a[i + 1]` makes them increase or
+    /// decrease.
     pub direction: Option<Direction>,
     /// About how many values the root may hold. It is [`MAX_VALUES`] unless a rule such as
     /// `sum(words[i].length) <= 100` allows fewer.
@@ -58,7 +66,8 @@ pub fn argument_count(constraints: &Constraints) -> usize {
 }
 
 /// Returns the roots that are made after all others, because they are looked up in another root.
-/// They are the `x` of `x in list` or `x not in list`, and the parameters that name a node.
+/// They are the `x` of `x in list` or `x not in list`, and the parameters that refer to a node of a
+/// tree, such as `p` in `lowestCommonAncestor(root, p, q)`.
 pub fn late_roots(constraints: &Constraints, node_params: &[RootId]) -> Vec<RootId> {
     let mut roots = node_params.to_vec();
     for place in constraints.rules.iter().filter_map(searched_for_place) {
@@ -69,8 +78,8 @@ pub fn late_roots(constraints: &Constraints, node_params: &[RootId]) -> Vec<Root
 
 /// Returns the arguments in the order in which they are made.
 ///
-/// Sorted lists come first, because sorting a list would undo its relation to a list that was made
-/// before it. The `late_roots` come last.
+/// Sorted lists come first, because sorting a list could break a rule such as `a[i] <= b[i]` that
+/// ties it to an earlier list. The `late_roots` come last.
 pub fn argument_order(constraints: &Constraints, late_roots: &[RootId]) -> Vec<RootId> {
     let sorted_roots: Vec<RootId> = constraints
         .rules
@@ -158,14 +167,16 @@ fn capacity_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> O
                 && (root == rows.root || root == summed.root)
         })
     };
+    // A sum that depends on an outer index, such as a sum over one row, does not limit the whole
+    // root.
     if !limits_root || !group.is_self_contained {
         return None;
     }
     Some(max.to_i64().max(0) as usize)
 }
 
-/// Returns the root `k` if a format declares `|a_i| == k_i`. Returns `None` if the declared length
-/// is the same for all rows.
+/// Returns the root `k` if a format declares that row `a_i` has the length `k_i`. Returns `None` if
+/// the declared length is the same for all rows.
 fn row_length_root(constraints: &Constraints, declared: &DeclaredLength) -> Option<RootId> {
     declared
         .length

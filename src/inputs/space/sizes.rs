@@ -1,10 +1,11 @@
 //! Works out how small and how large an input can be: in values, in method calls and in tests.
 //!
-//! A *root* is one named value of an input, usually an argument. `Intervals` holds the range that
+//! A *root* is one named value of an input, usually an argument. A *test* is one set of arguments.
+//! An input holds one test, or several in a `multiTest` problem. `Intervals` holds the range that
 //! is allowed for each length and number in the constraints.
 //!
-//! `Interval::counts` gives an unbounded maximum as `usize::MAX`. The defaults in this file take
-//! the place of such a maximum.
+//! `Interval::to_lengths` gives an unbounded maximum as `usize::MAX`. The defaults in this file
+//! replace such a maximum.
 
 use super::{ANY_INDEX, Aspect, InputSpace, MAX_VALUES};
 use crate::constraints::{Interval, Intervals, RootId};
@@ -86,8 +87,9 @@ impl InputSpace<'_> {
         self.count_values(ty, &mut vec![root.index()], intervals)
     }
 
-    /// Counts the values in the value of type `ty` at `path`. The path is borrowed mutably only to
-    /// save an allocation, and is unchanged afterwards.
+    /// Counts the numbers and characters in the value of type `ty` at `path`, which is the index of
+    /// a root followed by indices into that root. The path is borrowed mutably only to save an
+    /// allocation, and is unchanged afterwards.
     pub(in crate::inputs) fn count_values(
         &self,
         ty: &Type,
@@ -131,7 +133,7 @@ impl InputSpace<'_> {
         self.call_limit().unwrap_or(DEFAULT_MAX_CALLS)
     }
 
-    /// Returns the limit that the constraints put on the number of all method calls. Returns
+    /// Returns the limit that the constraints put on the total number of method calls. Returns
     /// `None` if no constraint counts calls.
     pub(in crate::inputs) fn call_limit(&self) -> Option<usize> {
         let class = self.constraints.class()?;
@@ -159,13 +161,13 @@ impl InputSpace<'_> {
 
     /// Returns the numbers of method calls that `intervals` allow in the input of a class.
     pub(in crate::inputs) fn call_count_interval(&self, intervals: &Intervals) -> Interval {
-        // The number of all calls is the last root of a class.
+        // The total number of calls is the last root of a class.
         let root = self.constraints.roots.len() - 1;
         self.interval_at(&[root], Aspect::Value, intervals)
     }
 
-    /// Returns the minimum and the maximum number of tests in an input, by `intervals`. Only a
-    /// `multiTest` problem can have more than one.
+    /// Returns the minimum and the maximum number of tests that `intervals` allow in an input. Only
+    /// a `multiTest` problem can have more than one.
     pub(in crate::inputs) fn test_count_bounds(&self, intervals: &Intervals) -> (usize, usize) {
         let Some(test_count) = self.constraints.test_count else {
             return (1, 1);
@@ -199,7 +201,8 @@ impl InputSpace<'_> {
         min + above_min.partition_point(|&count| self.allows_full_size_tests(count))
     }
 
-    /// Returns whether each of `count` tests can be as large as in an input of the fewest tests.
+    /// Returns whether each of `count` tests can be as large as a test in an input that has the
+    /// minimum number of tests.
     fn allows_full_size_tests(&self, count: usize) -> bool {
         let Some(intervals) = self.with_test_count(&self.constraints.intervals, count) else {
             return false;

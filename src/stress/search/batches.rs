@@ -1,8 +1,8 @@
 //! The main loop of a search for a failure: make a batch of inputs, run it, and repeat.
 //!
-//! The first batch has one input. A batch that is quick doubles the size of the next one, and a
-//! slow batch halves it. So fast solutions get thousands of inputs in each round trip, and a search
-//! among slow solutions still stops on time.
+//! The first batch has one input. After a batch that takes less than [`TARGET_BATCH_TIME`], the
+//! next batch is twice as large. After a slower batch, the next is half as large. So fast solutions
+//! get thousands of inputs at once, and a search among slow solutions still stops on time.
 
 use std::fmt::Arguments;
 use std::ops::Range;
@@ -13,15 +13,16 @@ use crate::error::Result;
 use crate::model::Value;
 use crate::parallel;
 
-/// A batch should take about this long. That makes the cost of round trips and threads small, and
-/// still lets the search stop on time.
+/// A batch should take about this long. That makes the cost of starting threads and of waiting for
+/// the solutions' processes small, and still lets the search stop on time.
 const TARGET_BATCH_TIME: Duration = Duration::from_millis(40);
 const MAX_BATCH_SIZE: u64 = 4096;
 /// From this size on, making a batch takes about as long as running it. So the next batch is made
 /// while the solutions run.
 const MIN_PREFETCHED_BATCH_SIZE: u64 = 512;
 
-/// Divides the positions 0, 1, 2 and so on of a search's inputs into batches.
+/// Divides the inputs of a search into batches. An input's *position* is its number: 0, 1, 2 and so
+/// on.
 struct BatchPlanner {
     next_position: u64,
     size: u64,

@@ -1,4 +1,4 @@
-//! Turns the first failure of a search into a counterexample that is small and can be repeated.
+//! Turns the first failure of a search into a counterexample that is small and fails every time.
 //!
 //! A search reuses each solution's process for many inputs, so a failure may depend on state that
 //! earlier inputs left behind. The failure is therefore confirmed in new processes, both before and
@@ -30,8 +30,9 @@ impl Search<'_> {
             .cross_check
             .try_input(original.input.clone(), Isolation::Fresh)?;
         let (attempt, caveat) = match confirmed.failure.clone() {
-            // The runner has already repeated any failure that the machine could have caused. So a
-            // failure that does not happen again is still the solution's, as it is under `test`.
+            // The failure did not happen again in a new process. It is still reported, as it would
+            // be by `verdikt test`, because the runner has already retried any failure that the
+            // machine could have caused.
             None | Some(SearchFailure::NoAnswer) => (original, Some(Caveat::PassesAlone)),
             Some(failure) => self.shrink_attempt(confirmed, &failure)?,
         };
@@ -43,15 +44,16 @@ impl Search<'_> {
     }
 
     /// Returns the attempt on the smallest input that was found to cause `failure` in new
-    /// processes. That is `confirmed` itself if there is no smaller one.
+    /// processes. That is `confirmed` itself if no smaller input was found.
     fn shrink_attempt(
         &mut self,
         confirmed: Attempt,
         failure: &SearchFailure,
     ) -> Result<(Attempt, Option<Caveat>)> {
         let deadline = self.shrink_deadline(failure);
-        // Shared processes are much faster, but their state can mislead the shrinker. If it did,
-        // shrinking starts again with a new process for each candidate.
+        // Shared processes are much faster, but their state can mislead the shrinker. If the shrunk
+        // input does not fail in a new process, shrinking starts again with a new process for each
+        // candidate.
         for isolation in [Isolation::Shared, Isolation::Fresh] {
             let shrunk = self.shrink_input(&confirmed.input, failure, deadline, isolation)?;
             let caveat = if shrunk.ran_out_of_time {
@@ -77,7 +79,7 @@ impl Search<'_> {
     fn shrink_deadline(&self, failure: &SearchFailure) -> Instant {
         let deadline = Instant::now() + self.options.shrink_time;
         // Each step of shrinking a slow input is slow too, and the user of `--slowest` asked for
-        // the whole search to end in time.
+        // the whole search to end within `--time`. So shrinking stops at the search's deadline too.
         if self.options.wants_slowest
             && failure.is_about_limits()
             && let Some(search_deadline) = self.deadline()

@@ -3,6 +3,9 @@
 //! A search looks either for a failure (`batches.rs`) or for the slowest input (`slowest.rs`). In
 //! both cases the first failure ends it. That failure is then confirmed and shrunk (`confirm.rs`),
 //! and the user may store the result as a case (`save.rs`).
+//!
+//! A *request* is one try to make an input. It fails if no valid input is found. The *members* are
+//! the solutions that take part.
 
 mod batches;
 mod confirm;
@@ -23,11 +26,11 @@ use crate::language::Builder;
 use crate::model::Value;
 use crate::workspace::Suite;
 
-/// The search is given up if it takes this many requests, on average, to get one valid input.
+/// The search gives up if it takes this many requests, on average, to get one valid input.
 const MAX_REQUESTS_PER_INPUT: u64 = 5000;
-/// However short the time is, the search makes this many requests to get its first input.
+/// Even if its time has run out, the search makes up to this many requests to get its first input.
 const MIN_REQUESTS: u64 = 5;
-/// However short the time is, making the first input may take this long.
+/// Even if the search has less time, making the first input may take this long.
 const MIN_TIME_FOR_FIRST_INPUT: Duration = Duration::from_secs(5);
 /// Making one small input may take this fraction of the time of the whole search.
 const TIME_FRACTION_PER_SMALL_INPUT: f64 = 0.05;
@@ -43,6 +46,7 @@ pub struct SearchOptions {
     pub max_runs: u64,
     /// The search ends after this time, not counting shrinking.
     pub max_time: Option<Duration>,
+    /// The time limit for shrinking a failing input.
     pub shrink_time: Duration,
 }
 
@@ -60,7 +64,7 @@ pub enum Finding {
     Slowest(Attempt),
 }
 
-/// The reason why a counterexample may not be as small as it could be.
+/// The reason why a counterexample might not be as small as it could be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Caveat {
     /// The failure does not happen again in a new process, so the input was not shrunk.
@@ -143,8 +147,8 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// Returns on how many inputs an answer was compared with another solution's answer, or was
-    /// judged by an interactor.
+    /// Returns the number of inputs on which an answer was compared with another solution's answer,
+    /// or was judged by an interactor.
     pub fn compared_count(&self) -> u64 {
         let is_judged_by_interactor = !self.suite.helpers.need_answers();
         let can_compare = self.cross_check.members.len() > 1 && !self.suite.lacks_checker();
@@ -162,11 +166,11 @@ impl<'a> Search<'a> {
         if let Some(warning) = self.provider.line_break_warning() {
             warnings.push(warning);
         }
-        let needed = self.provider.requests_until_largest();
-        if found_nothing && self.runs + self.provider.failed_request_count() < needed {
+        let needed_inputs = self.provider.requests_until_largest();
+        if found_nothing && self.runs + self.provider.failed_request_count() < needed_inputs {
             let message = format!(
                 "the search ended before the largest size was tried; reaching that size takes \
-                 {needed} inputs, so raise --time or --runs"
+                 {needed_inputs} inputs, so raise --time or --runs"
             );
             warnings.push(Error::at(self.suite.folder(), message));
         }
@@ -205,9 +209,9 @@ impl<'a> Search<'a> {
 
     /// Returns whether the search should end, after it has asked for `request_count` inputs.
     fn should_stop(&self, request_count: u64) -> bool {
-        let has_had_a_chance = self.runs > 0 || request_count >= MIN_REQUESTS;
+        let has_tried_enough = self.runs > 0 || request_count >= MIN_REQUESTS;
         self.runs >= self.options.max_runs
-            || (has_had_a_chance && self.is_out_of_time())
+            || (has_tried_enough && self.is_out_of_time())
             || self.gets_too_few_inputs()
             || self.cross_check.unanswerable.should_give_up(self.runs)
     }

@@ -34,8 +34,9 @@ pub enum SaveOutcome {
 }
 
 impl Search<'_> {
-    /// Stores the input of `attempt` as `stress-N.json` or `slowest-N.json`, with its answer if one
-    /// can be trusted. `has_reference` says whether the user named a reference solution.
+    /// Stores the input of `attempt` as `stress-N.json` or `slowest-N.json`, together with an
+    /// expected answer if there is an answer that can be trusted. `has_reference` says whether the
+    /// user named a reference solution.
     pub fn save(
         &self,
         builder: &Builder,
@@ -56,12 +57,12 @@ impl Search<'_> {
         let workspace = &suite.workspace;
         let _lock = workspace.lock()?;
         // The cases are read again, because another command may have added some during the search.
-        let current = workspace.open_problem(
+        let current_suite = workspace.open_problem(
             &suite.problem.name,
             NO_PROGRESS,
             &mut Diagnostics::default(),
         )?;
-        if let Some(case) = find_case_with_input(&current, input) {
+        if let Some(case) = find_case_with_input(&current_suite, input) {
             return Ok(SavedCase {
                 path: case.file.path.clone(),
                 outcome: SaveOutcome::Duplicate(case.id.clone()),
@@ -87,8 +88,8 @@ impl Search<'_> {
     }
 
     /// Returns the answer of the reference solution. Without a reference, it returns the answer on
-    /// which at least two solutions, and more than half, agree. `None` means that there is no such
-    /// answer.
+    /// which more than half of the solutions agree, if those are at least two. `None` means that
+    /// there is no such answer.
     ///
     /// The solutions are run again, because their answers during the search may depend on state
     /// that earlier inputs left behind.
@@ -102,7 +103,7 @@ impl Search<'_> {
     ) -> Result<Option<Value>> {
         let mut voters: Vec<&Solution> = self.cross_check.members.clone();
         let min_votes = if has_reference {
-            // The reference is always the first member.
+            // The reference is always the first of the solutions.
             voters.truncate(1);
             1
         } else {

@@ -1,7 +1,8 @@
 //! Searches for the input on which the slowest solution takes longest, for `stress --slowest`.
 //!
 //! This is hill climbing: the search keeps the slowest input so far, and most new inputs are small
-//! edits of it. It follows measured times, so the same seed does not repeat it exactly.
+//! edits of it. The search depends on measured times, so two searches with the same seed may try
+//! different inputs.
 
 use std::fmt::Arguments;
 use std::time::Duration;
@@ -12,8 +13,8 @@ use crate::inputs::LargeInputs;
 use crate::stress::attempt::{Attempt, SearchFailure};
 use crate::stress::cross_check::Isolation;
 
-/// A time that beats the record may be noise. So it is measured up to this many more times, and the
-/// shortest time counts.
+/// The *record* is the longest time so far. A time above the record may be noise, so the input is
+/// timed up to this many more times, and the shortest time counts.
 const MAX_EXTRA_TIMINGS: usize = 4;
 
 impl Search<'_> {

@@ -24,7 +24,7 @@ impl ValueSource {
     /// Proposes the length of a list that has `depth` lists around it.
     ///
     /// `bounds` are the minimum and the maximum from the constraints. The length exceeds
-    /// `capacity` only if the minimum does.
+    /// `capacity`, which is the number of items that there is room for, only if the minimum does.
     pub fn length(&mut self, bounds: (usize, usize), capacity: usize, depth: usize) -> usize {
         let (min, max) = self.usable_bounds(bounds, capacity);
         let max_extra = if depth == 0 {
@@ -36,21 +36,23 @@ impl ValueSource {
         if !self.shares_lengths || self.size == TargetSize::Max {
             return length.min(max);
         }
+        // The first list at each depth sets the length for all later lists at that depth.
         if self.length_by_depth.len() <= depth {
             self.length_by_depth.resize(depth + 1, None);
         }
-        let shared = *self.length_by_depth[depth].get_or_insert(length);
-        shared.clamp(min, max)
+        let shared_length = *self.length_by_depth[depth].get_or_insert(length);
+        shared_length.clamp(min, max)
     }
 
     /// Proposes a number that counts something, such as nodes or calls. The arguments are as for
-    /// [`Self::length`], but a count is never shared with a list.
+    /// [`Self::length`], but a count never copies the length of an earlier list.
     pub fn count(&mut self, bounds: (usize, usize), capacity: usize) -> usize {
         let (min, max) = self.usable_bounds(bounds, capacity);
         self.draw_length(min, max, usize::MAX).min(max)
     }
 
-    /// Lowers the maximum to `capacity` and to the user's limit, but not below the minimum.
+    /// Lowers the maximum to `capacity` and to the user's limit (`--max-size`), but not below the
+    /// minimum.
     fn usable_bounds(&self, (min, max): (usize, usize), capacity: usize) -> (usize, usize) {
         let max = max_length_or_default(min, max)
             .min(capacity)
@@ -58,8 +60,8 @@ impl ValueSource {
         (min, max.max(min))
     }
 
-    /// Draws a length by the target size. For a small target, the length is at most `max_extra`
-    /// above `min`.
+    /// Draws a length that suits the target size. For a small target, the length is at most
+    /// `max_extra` above `min`.
     fn draw_length(&mut self, min: usize, max: usize, max_extra: usize) -> usize {
         if self.should_take_max() {
             return max;

@@ -7,6 +7,8 @@
 //! values. So the source draws a random *profile* for each test, which says what kind of values
 //! that test favours: for example numbers near their bounds, strings of two letters, and many
 //! repeats. This technique is known as swarm testing.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 
 mod lengths;
 mod numbers;
@@ -29,11 +31,12 @@ const LENGTH_DIVISOR_AFTER_FAILURE: usize = 8;
 pub enum Strategy {
     /// Values are drawn by chance, following the profile.
     Random,
-    /// Values follow a shape wherever the constraints accept what the shape picks.
+    /// Values follow a shape, such as "sorted", wherever the constraints accept what the shape
+    /// picks.
     Shaped(InputShape),
 }
 
-/// What a value is to the function under test.
+/// Whether a value is a whole argument, or only a part of one.
 #[derive(Clone, Copy)]
 pub enum ValueRole {
     /// The value is a whole argument, such as a `target`.
@@ -48,7 +51,8 @@ pub struct ValueSource {
     pub strategy: Strategy,
     profile: Profile,
     size: TargetSize,
-    /// The user's limit on lengths. A constraint's minimum length wins over it.
+    /// The user's limit on lengths (`--max-size`). It is exceeded if a constraint needs a longer
+    /// list.
     max_length: usize,
     /// Whether all lists at one depth get the same length, as in a grid or in parallel arrays.
     shares_lengths: bool,
@@ -117,14 +121,14 @@ impl ValueSource {
         };
     }
 
-    /// Lowers the limit on lengths to a fraction of what it was. `max_values` is the size of the
-    /// largest input, which takes the place of a limit that is higher.
+    /// Lowers the limit on lengths to a fraction of what it was. If the limit is above
+    /// `max_values`, the size of the largest input, the fraction is taken of `max_values`.
     pub fn shorten(&mut self, max_values: usize) {
         self.max_length = self.max_length.min(max_values) / LENGTH_DIVISOR_AFTER_FAILURE;
     }
 
-    /// Prepares for the next test of the same input, with a new profile. The arguments undo the
-    /// effects of [`Self::loosen`] and [`Self::shorten`].
+    /// Prepares for the next test of the same input, with a new profile. It restores `size` and
+    /// `max_length`, which undoes the effects of [`Self::loosen`] and [`Self::shorten`].
     pub fn start_next_test(&mut self, size: TargetSize, max_length: usize) {
         self.size = size;
         self.max_length = max_length;

@@ -1,5 +1,8 @@
 //! Proposes numbers of the kinds that break code: small ones, the bounds, and numbers that are
 //! equal or close to earlier ones.
+//!
+//! The *profile* holds the random settings that say which kind of numbers the current input
+//! favours.
 
 use super::profile::{Distribution, remember};
 use super::{ValueRole, ValueSource};
@@ -7,8 +10,8 @@ use crate::constraints::Interval;
 use crate::inputs::random::choose;
 use crate::model::{Type, Value};
 
-/// On a side where no constraint bounds a number, it goes at most this far from zero, or from its
-/// other bound.
+/// If a number has no lower or no upper bound, it goes at most this far in that direction, counted
+/// from the allowed number that is nearest to zero.
 const DEFAULT_DISTANCE: i64 = 1000;
 
 impl ValueSource {
@@ -69,7 +72,8 @@ impl ValueSource {
         self.rng.i64(low..=high)
     }
 
-    /// Fills the pool with all numbers from `low` to `high`, in a random order.
+    /// Fills the pool, which holds the numbers that are still to be tried, with all numbers from
+    /// `low` to `high`, in a random order.
     pub fn refill_pool(&mut self, low: i64, high: i64) {
         self.pool = (low..=high).collect();
         self.rng.shuffle(&mut self.pool);
@@ -83,14 +87,15 @@ impl ValueSource {
     /// Proposes a floating-point number within `interval`. Whole numbers and halves are favoured.
     pub fn double(&mut self, interval: Interval) -> f64 {
         let (low, high) = default_real_bounds(interval);
-        let share = self.rng.f64();
-        let fractions = [None, Some(0.0), Some(0.5), Some(share)];
+        let random_fraction = self.rng.f64();
+        // `Some` is a fraction to add to a whole number. `None` takes any point of the interval.
+        let fractions = [None, Some(0.0), Some(0.5), Some(random_fraction)];
         let number = match choose(&mut self.rng, &fractions) {
             Some(fraction) => {
                 let whole = self.new_integer(low.floor() as i64, high.ceil() as i64);
                 whole as f64 + fraction
             }
-            None => low * (1.0 - share) + high * share,
+            None => low * (1.0 - random_fraction) + high * random_fraction,
         };
         number.clamp(low, high)
     }
@@ -104,8 +109,8 @@ impl ValueSource {
         number
     }
 
-    /// Sometimes returns an earlier number, its neighbour, its negation, or the sum of two earlier
-    /// numbers. `None` means that a new number is needed.
+    /// Sometimes returns an earlier number, that number plus or minus one, its negation, or the sum
+    /// of two earlier numbers. `None` means that a new number is needed.
     fn derived_integer(&mut self, role: ValueRole) -> Option<i64> {
         if self.profile.earlier_numbers.is_empty() || !self.should_reuse(role) {
             return None;
@@ -121,7 +126,7 @@ impl ValueSource {
         }
     }
 
-    /// Draws a number from `low` to `high` by the profile's distribution.
+    /// Draws a number from `low` to `high` with the profile's distribution.
     fn new_integer(&mut self, low: i64, high: i64) -> i64 {
         let nearest_to_zero = 0.clamp(low, high);
         let distribution = match self.profile.distribution {
@@ -158,7 +163,8 @@ impl ValueSource {
 }
 
 /// Returns the smallest and the largest whole number of type `ty` to draw from `interval`. An
-/// infinite end is replaced by a number that is [`DEFAULT_DISTANCE`] away.
+/// infinite end is replaced by a number that is [`DEFAULT_DISTANCE`] away from the allowed number
+/// nearest to zero.
 pub fn default_bounds(ty: &Type, interval: Interval) -> (i64, i64) {
     let (type_min, type_max) = ty.range();
     let mut low = interval.low.to_i64().clamp(type_min, type_max);

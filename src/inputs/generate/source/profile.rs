@@ -1,6 +1,8 @@
 //! Draws the *profile* of a generated test: the random settings that say what kind of values that
 //! test favours. One test may get numbers near zero and many repeats, and the next one may get
 //! numbers at their bounds.
+//!
+//! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 
 use fastrand::Rng;
 
@@ -20,7 +22,7 @@ pub enum Distribution {
     /// Numbers are at a bound, next to a bound, or as near to zero as they can be.
     Bounds,
     Uniform,
-    /// Every number of binary digits is about equally likely.
+    /// All magnitudes are about equally likely: a number of 3 bits is as likely as one of 30 bits.
     Logarithmic,
 }
 
@@ -41,14 +43,14 @@ impl Distribution {
 
 /// What kind of values one test favours, and the values that the test has had so far.
 pub struct Profile {
-    /// The distribution of all numbers. If this is `None`, each number draws its own.
+    /// The distribution of all numbers. If this is `None`, a distribution is drawn for each number.
     pub distribution: Option<Distribution>,
     /// The probability that an item of a list is derived from an earlier value.
     pub reuse_chance: f64,
     /// The number of different characters that are taken from each character class.
     pub max_alphabet_size: usize,
-    /// The member of a set of allowed values that is favoured, as an index modulo the size of the
-    /// set. Favouring one member makes a grid of 0 and 1 sparse or dense.
+    /// The favoured member of a set of allowed values, as in `x in [0, 1]`, as an index modulo the
+    /// size of the set. Favouring one member makes a grid of 0 and 1 sparse or dense.
     pub favoured_member: usize,
     /// The probability that the favoured member is taken in place of a random one.
     pub favoured_member_chance: f64,

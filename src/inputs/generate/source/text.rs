@@ -3,6 +3,9 @@
 //! A string is built from the structure of a regular expression that it has to match. Sometimes it
 //! is then turned into a palindrome, or replaced by a variant of an earlier string. Either change
 //! may break a constraint, so the generator checks every string.
+//!
+//! The *profile* holds the random settings that say which kind of strings the current input
+//! favours.
 
 use super::profile::remember;
 use super::{ValueRole, ValueSource};
@@ -10,9 +13,10 @@ use crate::inputs::generate::alphabet::{Alphabet, CharRange, intersect, narrowes
 use crate::inputs::random::one_in;
 use crate::model::{Pattern, PatternTree};
 
-/// A longer string is not kept for later strings to be derived from.
+/// A string is remembered, so that later strings can be variants of it, only up to this length.
 const MAX_REMEMBERED_BYTES: usize = 1000;
-/// Replacing the characters of one forbidden match can create another, so it is done in rounds.
+/// Replacing the characters of one forbidden match can create another match, so it is done in
+/// rounds.
 const MAX_REPLACEMENT_ROUNDS: usize = 40;
 
 impl ValueSource {
@@ -37,7 +41,8 @@ impl ValueSource {
         let size = alphabet.size();
         let max_size = self.profile.max_alphabet_size;
         let index = self.rng.usize(..size.min(max_size));
-        // A profile that uses only a few characters takes the first, the last and the second.
+        // A profile that uses only a few characters takes the first, the last and the second of the
+        // alphabet, such as `a`, `z` and `b`.
         let preferred = [0, size - 1, 1];
         if max_size <= preferred.len() && size >= preferred.len() {
             alphabet.character(preferred[index])
@@ -91,7 +96,8 @@ impl ValueSource {
         text
     }
 
-    /// Returns an earlier string: unchanged, with one character from `new_text`, cut, or shuffled.
+    /// Returns a variant of an earlier string. The variant has one character replaced from
+    /// `new_text`, or is a substring, or is shuffled, or is the same string.
     fn derived_text(&mut self, new_text: &str) -> String {
         let earlier = &self.profile.earlier_texts;
         let mut characters: Vec<char> = earlier[self.rng.usize(..earlier.len())].chars().collect();
@@ -137,6 +143,7 @@ impl ValueSource {
                 max: max_count,
             } => {
                 let (shortest, longest) = inner.lengths();
+                // `low` and `high` bound the number of repeats that can add up to `length`.
                 let low = length
                     .div_ceil(longest.max(1))
                     .clamp(*min_count, *max_count);
