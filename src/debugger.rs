@@ -4,7 +4,8 @@
 //! in files (a [`Replay`]), so that the user can restart it inside the debugger. This file knows
 //! the command line of each debugger:
 //!
-//! - gdb and lldb start the program through the replay's wrapper, with a breakpoint.
+//! - gdb and lldb start the program through a *wrapper*, and set a breakpoint. The wrapper is
+//!   verdikt's own executable, which opens the replay's files and then becomes the solution.
 //! - pdb runs inside the Python program, and an environment variable says where to stop.
 //! - A JVM waits on a local port, and the user attaches jdb or an editor to it.
 
@@ -27,7 +28,7 @@ use crate::worker::replay::{self, Replay};
 use crate::worker::{Program, RunPolicy, Runner};
 use crate::workspace::Suite;
 
-/// A debugger that the user can name with `--debugger`.
+/// A debugger that the user can choose with `--debugger`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Debugger {
     Gdb,
@@ -47,8 +48,8 @@ impl Debugger {
     }
 
     /// Returns the debuggers that work for a kind of language, with the preferred one first.
-    fn supported_for(debugging: DebuggerKind) -> &'static [Self] {
-        match debugging {
+    fn supported_for(kind: DebuggerKind) -> &'static [Self] {
+        match kind {
             DebuggerKind::Native => &[Self::Gdb, Self::Lldb],
             DebuggerKind::Pdb => &[Self::Pdb],
             DebuggerKind::Jvm => &[Self::Jdb],
@@ -61,7 +62,7 @@ pub struct DebuggedCall<'a> {
     pub suite: &'a Suite,
     pub source: &'a Source,
     pub input: &'a [Value],
-    /// The debugger that the user named. If this is `None`, the first installed debugger that
+    /// The debugger that the user chose. If this is `None`, the first installed debugger that
     /// supports the language is used.
     pub debugger: Option<Debugger>,
     /// Whether verdikt has already read all of standard input. The debugger must then read its
@@ -79,58 +80,58 @@ impl DebuggedCall<'_> {
         builder: &Builder,
         notify: &dyn Fn(&str),
     ) -> BuildResult<Option<Result<Value, String>>> {
-        let Some(debugging) = self.source.language.debugger_kind() else {
+        let Some(kind) = self.source.language.debugger_kind() else {
             let message = "verdikt supports no debugger for this language; leave out --debugger";
             return Err(Error::at(&self.source.path, message).into());
         };
-        let candidates = self.candidate_debuggers(debugging)?;
+        let candidates = self.candidate_debuggers(kind)?;
 
         let full_path = self.suite.workspace.path(&self.source.path);
         let mut source = self.source.clone();
-        if debugging == DebuggerKind::Pdb {
+        if kind == DebuggerKind::Pdb {
             // pdb looks for a relative path in the working folder, which is not the workspace.
             source.path = full_path.clone();
         }
-        let job = BuildRequest {
+        let request = BuildRequest {
             purpose: BuildPurpose::Debugging,
             ..BuildRequest::for_answers(&source, &self.suite.problem)
         };
-        let program = builder.build(&job)?;
+        let program = builder.build(&request)?;
 
-        // The entry is the function that the call enters first.
+        // The debugger stops in the function that is called first.
         let declarations = source
             .language
             .declarations(&source.text)
             .unwrap_or_default();
-        let entry = language::first_called_function(&declarations, &job, self.input);
-        let entry_line = entry.map(|entry| line_number(&source.text, entry.start));
+        let first_function = language::first_called_function(&declarations, &request, self.input);
+        let first_line = first_function.map(|function| line_number(&source.text, function.start));
 
         let interactor_output = self.record_interactor_output(&program, notify)?;
         let replay = Replay::new(&program, self.input, interactor_output.as_deref())
             .map_err(cannot_start)?;
-        let command = match debugging {
+        let command = match kind {
             DebuggerKind::Native => {
                 let (debugger, executable) = self.find_native_debugger(candidates)?;
                 let mut command = if debugger == Debugger::Lldb {
-                    lldb_command(&executable, &replay, &source.path, entry_line)
+                    lldb_command(&executable, &replay, &source.path, first_line)
                 } else {
-                    gdb_command(&executable, &replay, &full_path, entry_line)
+                    gdb_command(&executable, &replay, &full_path, first_line)
                 };
                 // The paths in the debug information are relative to the workspace's root.
                 command.current_dir(self.suite.workspace.root());
                 command
             }
-            DebuggerKind::Pdb => pdb_command(&replay, entry),
+            DebuggerKind::Pdb => pdb_command(&replay, first_function),
             DebuggerKind::Jvm => {
                 let address = free_local_address().map_err(cannot_start)?;
                 let command = jvm_command(&replay, address).map_err(cannot_start)?;
-                notify(&attach_instructions(address, &full_path, entry));
+                notify(&attach_instructions(address, &full_path, first_function));
                 command
             }
         };
 
         // A waiting JVM reads no commands, so it needs no terminal.
-        let result = if self.has_used_stdin && debugging != DebuggerKind::Jvm {
+        let result = if self.has_used_stdin && kind != DebuggerKind::Jvm {
             replay.run_debugger(command, open_terminal()?.as_fd())
         } else {
             replay.run_debugger(command, io::stdin().as_fd())
@@ -139,8 +140,8 @@ impl DebuggedCall<'_> {
         Ok(replay.result())
     }
 
-    /// Runs the solution once against the interactor, and returns what the interactor sent.
-    /// Returns `None` if the problem is not interactive.
+    /// Runs the solution once against the interactor (the program that it talks to), and returns
+    /// what the interactor sent. Returns `None` if the problem is not interactive.
     ///
     /// The debugged solution reads this recording, because a live interactor would not wait while
     /// the solution is stopped at a breakpoint.
@@ -149,7 +150,8 @@ impl DebuggedCall<'_> {
         program: &Program,
         notify: &dyn Fn(&str),
     ) -> Result<Option<String>> {
-        if program.interactor.is_none() {
+        let is_interactive = program.interactor.is_some();
+        if !is_interactive {
             return Ok(None);
         }
         let recorded_program = Program {
@@ -168,15 +170,15 @@ impl DebuggedCall<'_> {
             .map(|dialogue| dialogue.interactor_output.text()))
     }
 
-    /// Returns the debuggers to try. Fails if the user named one that does not suit the language.
-    fn candidate_debuggers(&self, debugging: DebuggerKind) -> Result<&[Debugger]> {
-        let supported = Debugger::supported_for(debugging);
+    /// Returns the debuggers to try. Fails if the user chose one that does not suit the language.
+    fn candidate_debuggers(&self, kind: DebuggerKind) -> Result<&[Debugger]> {
+        let supported = Debugger::supported_for(kind);
         let Some(requested) = &self.debugger else {
             return Ok(supported);
         };
         if !supported.contains(requested) {
             let message = format!(
-                "{} does not debug this language; --debugger without a value uses {}",
+                "{} cannot debug this language; give --debugger without a value to use {}",
                 requested.name(),
                 supported[0].name()
             );
@@ -207,8 +209,8 @@ impl DebuggedCall<'_> {
 
 /// Returns whether gdb or lldb starts and exits normally.
 ///
-/// `--version` is not enough as a test. Where lldb's Python is broken, as in Debian 12, `rust-lldb`
-/// prints its version but cannot open a program.
+/// `--version` would not prove that the debugger works. Where lldb's Python is broken, as in Debian
+/// 12, `rust-lldb` prints its version but cannot open a program.
 fn is_working(executable: &str) -> bool {
     let result = Command::new(executable).arg("--batch").output();
     result.is_ok_and(|output| output.status.success())
@@ -294,10 +296,10 @@ fn quote_path(path: &Path) -> String {
     }
 }
 
-/// Returns the command that runs a Python solution under pdb. A function stops at `entry`, and a
-/// whole program stops at its first line.
-fn pdb_command(replay: &Replay, entry: Option<&Declaration>) -> Command {
-    let stop_at = match entry {
+/// Returns the command that runs a Python solution under pdb. pdb stops at `first_function`, or at
+/// the first line if the solution is a stdin/stdout program.
+fn pdb_command(replay: &Replay, first_function: Option<&Declaration>) -> Command {
+    let stop_at = match first_function {
         Some(function) if !replay.program.interface.is_whole_program() => function.name.as_str(),
         _ => "<module>",
     };
@@ -327,8 +329,12 @@ fn jvm_command(replay: &Replay, address: SocketAddr) -> io::Result<Command> {
     Ok(command)
 }
 
-/// Returns the text that tells the user how to attach jdb to the JVM and stop at `entry`.
-fn attach_instructions(address: SocketAddr, source: &Path, entry: Option<&Declaration>) -> String {
+/// Returns the text that tells the user how to attach jdb to the JVM and stop at `first_function`.
+fn attach_instructions(
+    address: SocketAddr,
+    source: &Path,
+    first_function: Option<&Declaration>,
+) -> String {
     let folder = source.parent().unwrap_or(source).to_string_lossy();
     let mut text = format!(
         "The JVM is waiting for a debugger at {address}; Ctrl-C stops it. \
@@ -338,13 +344,13 @@ fn attach_instructions(address: SocketAddr, source: &Path, entry: Option<&Declar
         "  jdb -attach {address} -sourcepath {}\n",
         shell_quote(&folder)
     );
-    if let Some(entry) = entry
-        && let Some(class) = &entry.owner
+    if let Some(first_function) = first_function
+        && let Some(class) = &first_function.owner
     {
-        let method = if entry.is_constructor {
+        let method = if first_function.is_constructor {
             "<init>"
         } else {
-            &entry.name
+            &first_function.name
         };
         text += &format!("  stop in {class}.{method}\n");
     }

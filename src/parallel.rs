@@ -1,6 +1,6 @@
 //! Runs independent tasks on several threads.
 //!
-//! If a task panics, the panic continues in the thread that called the function.
+//! If a task panics, the panic continues in the thread that called this module.
 
 use std::num::NonZero;
 use std::panic;
@@ -23,7 +23,8 @@ pub fn map<'a, T: Sync, R: Send>(
     threads: usize,
     task: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    map_with(items, threads, || (), |(), item| task(item))
+    let no_state = || ();
+    map_with(items, threads, no_state, |(), item| task(item))
 }
 
 /// Works like [`map`], but gives each thread its own state. Each thread calls `new_state` once,

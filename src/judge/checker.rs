@@ -8,9 +8,9 @@
 //! | testlib | a file                           | status 0     | status 1     |
 //! | Kattis  | stdin                            | status 42    | status 43    |
 //!
-//! If `problem.json` does not name the style, it is detected on the first call. Status 0 is also
-//! what a broken checker is likely to exit with, so this module takes care that such a checker
-//! cannot pass every answer.
+//! If `problem.json` does not set the style, the style is detected on the first call. A broken
+//! checker is also likely to exit with 0, and would then accept every answer. So this module looks
+//! for signs of such a checker, and reports an error.
 
 use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -33,7 +33,8 @@ pub struct Checker<'a> {
     helper: HelperRunner,
     problem: &'a Problem,
     detected_style: Arc<OnceLock<Result<CheckerStyle>>>,
-    /// Whether the checker has passed [`Self::confirm_testlib_style`].
+    /// Whether [`Self::confirm_testlib_style`] has found that the checker does not accept
+    /// everything.
     is_style_confirmed: Arc<AtomicBool>,
 }
 
@@ -51,7 +52,7 @@ struct CheckerInput<'a> {
 }
 
 impl CheckerInput<'_> {
-    /// Returns the input that asks the checker about the case's own answer.
+    /// Returns a copy in which the output to check is the case's stored answer.
     fn with_expected_as_actual(mut self) -> Self {
         self.actual = self.expected;
         self
@@ -87,6 +88,7 @@ impl<'a> Checker<'a> {
         program_arguments: &[String],
     ) -> Result<Option<String>> {
         let interface = &self.problem.interface;
+        // Only a stdin/stdout problem has an input text.
         if let Some(text) = interface.input_text(input) {
             return self.check_with_program(CheckerInput {
                 input: text,
@@ -107,6 +109,7 @@ impl<'a> Checker<'a> {
         self.helper.rejection(&arguments, reply)
     }
 
+    /// Works like [`Self::check`], for a checker that is a whole program.
     fn check_with_program(&mut self, given: CheckerInput) -> Result<Option<String>> {
         let style = self.style(given)?;
         let (reply, files) = self.run(style, given)?;
@@ -117,7 +120,7 @@ impl<'a> Checker<'a> {
         }
         let input = slice::from_ref(given.input);
         let Some(result) = files.interpret(&reply) else {
-            // The checker crashed or hung, and `answer` turns that into an error.
+            // The checker crashed or hung. `answer` is called only for the error that it returns.
             self.helper.answer(input, reply)?;
             return Ok(None);
         };
@@ -139,7 +142,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Returns the style that `problem.json` names, or else the detected style.
+    /// Returns the style that `problem.json` sets, or else the detected style.
     fn style(&mut self, given: CheckerInput) -> Result<CheckerStyle> {
         if let Some(style) = self.problem.checker.style {
             return Ok(style);
@@ -148,7 +151,7 @@ impl<'a> Checker<'a> {
         detected.get_or_init(|| self.detect_style(given)).clone()
     }
 
-    /// Runs the checker in the Kattis style on the case's own answer. Only a Kattis checker then
+    /// Runs the checker in the Kattis style on the case's stored answer. Only a Kattis checker then
     /// exits with 42 or 43.
     fn detect_style(&mut self, given: CheckerInput) -> Result<CheckerStyle> {
         let (reply, _) = self.run(CheckerStyle::Kattis, given.with_expected_as_actual())?;
@@ -161,8 +164,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Returns whether `credit` is full marks. testlib sets no scale for the `n` of `_pc(n)`, so
-    /// full marks are whatever the checker gives to the case's own answer.
+    /// Returns whether `credit` is full marks. A testlib checker gives partial credit with
+    /// `_pc(n)`, but testlib sets no maximum for `n`, so full marks are whatever the checker gives
+    /// to the case's stored answer.
     fn is_full_credit(&mut self, credit: u32, given: CheckerInput) -> Result<bool> {
         let (reply, _) = self.run(CheckerStyle::Testlib, given.with_expected_as_actual())?;
         let full_credit = partial_credit(CheckerStyle::Testlib, &reply);
@@ -186,27 +190,24 @@ impl<'a> Checker<'a> {
     /// Fails if the checker accepts outputs that are clearly wrong.
     ///
     /// A checker that only prints its verdict always exits with 0, so it looks like a testlib
-    /// checker that accepts everything. This test runs before a checker first accepts an output
-    /// that differs from the stored answer.
+    /// checker that accepts everything. verdikt looks for this once: the first time that the
+    /// checker accepts an output which differs from the stored answer.
     fn confirm_testlib_style(&mut self, given: CheckerInput) -> Result<()> {
         if self.is_style_confirmed.load(Relaxed) {
             return Ok(());
         }
         let expected = given.expected.as_bytes();
-        if tokens::compare(
-            TokenComparison::default(),
-            expected,
-            given.actual.as_bytes(),
-        )
-        .is_none()
-        {
+        let actual = given.actual.as_bytes();
+        let is_stored_answer =
+            tokens::compare(TokenComparison::default(), expected, actual).is_none();
+        if is_stored_answer {
             return Ok(());
         }
         if self.accepts_wrong_outputs(given)? {
             return Err(self.helper.error(
                 slice::from_ref(given.input),
-                "it was given several wrong outputs as a test and rejected none, so it might \
-                 accept every answer",
+                "verdikt tried this checker on several wrong outputs, and the checker \
+                 rejected none of them, so it might accept every answer",
                 "make the checker exit with 0 for a right answer and 1 for a wrong answer, or \
                  with 42 and 43 as on Kattis; if it already does, set \"checkerStyle\": \
                  \"testlib\" in problem.json",
@@ -255,8 +256,8 @@ impl<'a> Checker<'a> {
 
 /// Returns some outputs of which a working checker almost certainly rejects at least one.
 ///
-/// The first two keep the layout of the expected answer, so that a checker that crashes on
-/// nonsense can still read them.
+/// The first two outputs keep the layout of the expected answer, so that a checker that crashes on
+/// nonsense can still read them. For the answer `Yes 29`, they are `Zft 30` and `Yes 11`.
 fn wrong_outputs(expected: &Value) -> Vec<Value> {
     let mut shifted = expected.as_bytes().to_vec();
     for byte in &mut shifted {

@@ -1,8 +1,9 @@
 //! Finds the lines of the user's source at which a solution crashed.
 //!
-//! Some programs report enough when they crash. Native code that was built without debug symbols
-//! does not, so it is built again with symbols, and the crashing input is run again. If that rerun
-//! does not crash, the cause may be undefined behaviour, and a build with sanitizers is tried.
+//! Some programs report enough to find those lines when they crash. Native code that was built
+//! without debug symbols does not, so such code is built again with symbols, and the crashing input
+//! is run again. If that rerun does not crash, the cause may be undefined behaviour, and a build
+//! with sanitizers is tried.
 //!
 //! This module only adds stack frames and hints to a crash. It never changes a verdict.
 
@@ -15,12 +16,13 @@ use crate::worker::{Program, Reply, RunPolicy, Runner};
 
 /// At most this many crashes are rerun with each build.
 const MAX_RERUNS: usize = 30;
-/// Reruns stop after this many slow ones. A report shows only this many failures in full.
+/// No more crashes are rerun once this many reruns have each exceeded [`SLOW_RERUN_TIME`]. A
+/// report shows only this many failures in full anyway.
 const MAX_SLOW_RERUNS: usize = 3;
 /// A rerun that takes longer than this counts as slow.
 const SLOW_RERUN_TIME: Duration = Duration::from_millis(100);
-/// A rerun gets this multiple of the time limit. It is slower than the run that was judged, but it
-/// still needs a limit, because it might never end.
+/// A rerun gets this multiple of the time limit. A rerun is slower than the run that was judged,
+/// but still needs a limit, because it might never end.
 const RERUN_TIME_LIMIT_FACTOR: u32 = 3;
 
 /// A crash whose stack trace is to be filled in.
@@ -30,14 +32,14 @@ struct Crash<'a> {
     trace: &'a mut Trace,
 }
 
-/// Adds stack frames to each of `failures` that is a crash. `program` is the build of `job` that
-/// failed.
+/// Adds stack frames to each of `failures` that is a crash. `program` is the program that failed,
+/// and it was built from `request`.
 ///
 /// `inputs_of` takes the index of a failure, and returns the inputs that reproduce that failure
 /// when they are run in order in a fresh process.
 pub fn locate_crashes<'f>(
     builder: &Builder,
-    job: &BuildRequest,
+    request: &BuildRequest,
     program: &Program,
     failures: impl IntoIterator<Item = &'f mut RunFailure>,
     inputs_of: impl Fn(usize) -> Vec<Vec<Value>>,
@@ -52,7 +54,7 @@ pub fn locate_crashes<'f>(
     let result = if program.lacks_symbols && !crashes.is_empty() {
         let rerunner = Rerunner {
             builder,
-            job,
+            request,
             program,
             inputs_of: &inputs_of,
         };
@@ -74,27 +76,28 @@ pub fn locate_crashes<'f>(
 /// Runs crashing inputs again, with other builds of the same solution.
 struct Rerunner<'a> {
     builder: &'a Builder,
-    job: &'a BuildRequest<'a>,
+    request: &'a BuildRequest<'a>,
     program: &'a Program,
     inputs_of: &'a dyn Fn(usize) -> Vec<Vec<Value>>,
 }
 
 impl Rerunner<'_> {
     fn locate(&self, crashes: &mut [Crash]) -> BuildResult<()> {
+        // This fails if the tool that turns addresses into source lines is missing.
         self.builder.check_symbolizer()?;
-        let job_with_symbols = BuildRequest {
+        let request_with_symbols = BuildRequest {
             purpose: BuildPurpose::Debugging,
-            ..*self.job
+            ..*self.request
         };
-        let replies = self.rerun(&job_with_symbols, crashes)?;
-        let (rerun, not_rerun) = crashes.split_at_mut(replies.len());
+        let replies = self.rerun(&request_with_symbols, crashes)?;
+        let (rerun_crashes, not_rerun) = crashes.split_at_mut(replies.len());
         for crash in not_rerun {
             let hint = "many cases crash; run this case alone to see where it crashes";
             crash.trace.hint = Some(hint.to_owned());
         }
 
         let mut not_reproduced = Vec::new();
-        for (crash, reply) in rerun.iter_mut().zip(replies) {
+        for (crash, reply) in rerun_crashes.iter_mut().zip(replies) {
             let trace = &mut *crash.trace;
             if let Some(new_crash) = crash_with_frames(&reply) {
                 let hint = trace.hint.take();
@@ -103,7 +106,8 @@ impl Rerunner<'_> {
                 continue;
             }
             // A program that chose to exit with a failing status has no crash site to find.
-            if reply.exit_code.is_none() {
+            let has_exited_by_itself = reply.exit_code.is_some();
+            if !has_exited_by_itself {
                 let hint = "the crash could not be located: a rerun with debug symbols did not \
                             crash in your code";
                 trace.hint = Some(hint.to_owned());
@@ -111,6 +115,8 @@ impl Rerunner<'_> {
                 not_reproduced.push(Crash { index, trace });
             }
         }
+        // Only code without run-time checks can have undefined behaviour that sanitizers would
+        // find.
         if self.program.is_unchecked && !not_reproduced.is_empty() {
             self.locate_with_sanitizers(&mut not_reproduced)?;
         }
@@ -120,11 +126,11 @@ impl Rerunner<'_> {
     /// Reruns the crashes with sanitizers. Undefined behaviour may crash in one build and not in
     /// another, or long after the line that caused it.
     fn locate_with_sanitizers(&self, crashes: &mut [Crash]) -> BuildResult<()> {
-        let job_with_sanitizers = BuildRequest {
+        let request_with_sanitizers = BuildRequest {
             sanitizes: true,
-            ..*self.job
+            ..*self.request
         };
-        let replies = self.rerun(&job_with_sanitizers, crashes)?;
+        let replies = self.rerun(&request_with_sanitizers, crashes)?;
         for (crash, reply) in crashes.iter_mut().zip(replies) {
             if let Some(new_crash) = crash_with_frames(&reply) {
                 *crash.trace = Trace::clone(&new_crash.trace);
@@ -137,11 +143,11 @@ impl Rerunner<'_> {
         Ok(())
     }
 
-    /// Builds `job`, and reruns the crashes in order. It returns fewer replies than there are
+    /// Builds `request`, and reruns the crashes in order. It returns fewer replies than there are
     /// crashes if the reruns take too long.
-    fn rerun(&self, job: &BuildRequest, crashes: &[Crash]) -> BuildResult<Vec<Reply>> {
-        let mut program = self.builder.build(job)?;
-        program.limits.time = RERUN_TIME_LIMIT_FACTOR * self.job.limits.time;
+    fn rerun(&self, request: &BuildRequest, crashes: &[Crash]) -> BuildResult<Vec<Reply>> {
+        let mut program = self.builder.build(request)?;
+        program.limits.time = RERUN_TIME_LIMIT_FACTOR * self.request.limits.time;
         let mut runner = Runner::new(program, RunPolicy::DEFAULT);
         let mut replies = Vec::new();
         let mut slow_reruns = 0;

@@ -1,7 +1,8 @@
 //! Decides whether two values count as the same answer.
 //!
-//! An [`ValueComparison`] has two rules: a tolerance for floats, and whether the order of a list matters.
-//! Lists in any order are compared by sorting both, and then pairing equal items.
+//! A [`ValueComparison`] has two rules: a tolerance for floats, and whether the order of a list
+//! matters. If the order does not matter, both lists are sorted, and their equal items are then
+//! paired.
 //!
 //! Sorting is not enough for floats. The rows `[1.0, 9.0]` and `[1.000001, 2.0]` change places if
 //! their first numbers are rounded differently. So the items that sorting leaves without a partner
@@ -35,7 +36,8 @@ impl ValueComparison {
     }
 
     /// Returns whether a value of type `ty` is a list that may be in any order. A tree is stored as
-    /// a list too, but the order of that list is the tree's shape, so it always matters.
+    /// a list too, but the order of that list gives the tree's structure, so that order always
+    /// matters.
     pub(super) fn ignores_order_of(self, ty: &Type) -> bool {
         self.order != Order::Exact && ty.element().is_some() && !ty.is_tree()
     }
@@ -52,7 +54,8 @@ impl ValueComparison {
             (Value::Float(expected), Value::Float(actual)) => {
                 self.tolerance.accepts(*expected, *actual)
             }
-            // A foreign value holds only a description of what was returned, so it equals nothing.
+            // An unrepresentable value holds only a description of what was returned, so it equals
+            // nothing.
             (Value::Unrepresentable(_), _) => false,
             _ => expected == actual,
         }
@@ -80,11 +83,11 @@ impl ValueComparison {
         expected: &[Value],
         actual: &[Value],
     ) -> UnpairedItems {
-        let equality = self.for_items();
-        let expected = equality.sorted(item_type, expected);
-        let actual = equality.sorted(item_type, actual);
+        let comparison = self.for_items();
+        let expected = comparison.sorted(item_type, expected);
+        let actual = comparison.sorted(item_type, actual);
         let mut pairing = Pairing {
-            equality,
+            comparison,
             item_type,
             has_floats: *item_type.innermost() == Type::Double,
             expected: &expected,
@@ -130,7 +133,7 @@ impl ValueComparison {
 
 /// The state of pairing the items of two sorted lists.
 struct Pairing<'a> {
-    equality: ValueComparison,
+    comparison: ValueComparison,
     item_type: &'a Type,
     has_floats: bool,
     expected: &'a [Value],
@@ -142,7 +145,7 @@ struct Pairing<'a> {
 impl Pairing<'_> {
     fn are_equal(&self, expected: &Value, actual: &Value) -> bool {
         if self.has_floats {
-            self.equality.are_equal(self.item_type, expected, actual)
+            self.comparison.are_equal(self.item_type, expected, actual)
         } else {
             // The inner lists are already sorted, so `==` gives the same result more cheaply.
             expected == actual
@@ -152,17 +155,17 @@ impl Pairing<'_> {
     /// Walks through both lists together, and returns the indices of the unpaired expected items.
     fn pair_in_order(&mut self) -> Vec<usize> {
         let mut missing = Vec::new();
-        let mut next = 0;
+        let mut next_actual = 0;
         for (index, item) in self.expected.iter().enumerate() {
-            while let Some(candidate) = self.actual.get(next)
+            while let Some(candidate) = self.actual.get(next_actual)
                 && candidate < item
                 && !self.are_equal(item, candidate)
             {
-                next += 1;
+                next_actual += 1;
             }
-            if next < self.actual.len() && self.are_equal(item, &self.actual[next]) {
-                self.partners[next] = Some(index);
-                next += 1;
+            if next_actual < self.actual.len() && self.are_equal(item, &self.actual[next_actual]) {
+                self.partners[next_actual] = Some(index);
+                next_actual += 1;
             } else {
                 missing.push(index);
             }

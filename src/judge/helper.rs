@@ -1,5 +1,8 @@
 //! Builds and runs a problem's helpers: its checker, its validator and its generator.
 //!
+//! A checker decides whether an answer is right, a validator decides whether an input is valid, and
+//! a generator makes inputs.
+//!
 //! A helper is the user's code, and it is built and run in the same way as a solution. But when a
 //! helper crashes or hangs, that is an error in the user's files, and never a solution's verdict.
 
@@ -19,8 +22,8 @@ const MAX_VALUE_CHARS: usize = 60;
 pub struct HelperRunner {
     source_path: PathBuf,
     pub runner: Runner,
-    /// The error from the first call that timed out. The runner does not wait for a helper that
-    /// has hung once, so this error is also returned for every later call.
+    /// The error from the first call that timed out. The runner skips every call after the first
+    /// timeout, so this error is also returned for every later call.
     timeout_error: Option<Error>,
 }
 
@@ -36,7 +39,7 @@ impl Clone for HelperRunner {
 
 impl HelperRunner {
     /// Builds a helper. In a stdin/stdout problem it runs as a whole program, as the solutions do.
-    /// In any other problem, its source must define `function`.
+    /// In any other problem, the helper's source must define `function`.
     pub fn build(
         builder: &Builder,
         problem: &Problem,
@@ -48,7 +51,7 @@ impl HelperRunner {
         if is_whole_program && source.language.never_calls(&source.text, &function.name) {
             let message = format!(
                 "nothing calls `{}`, but in a stdin/stdout problem this file runs as a whole \
-                 program; call the function, and print its result or exit with it",
+                 program; call the function, and print its result or use it as the exit status",
                 function.name
             );
             return Err(Error::at(&source.path, message).into());
@@ -70,8 +73,9 @@ impl HelperRunner {
         })
     }
 
-    /// Starts afresh with a new process, and forgets any earlier timeout.
+    /// Starts again with a new process, and forgets any earlier timeout.
     pub(super) fn reset(&mut self) {
+        // A clone has a new runner and no stored error.
         *self = self.clone();
     }
 

@@ -1,4 +1,7 @@
 //! The result of judging one solution, and the questions that reports ask about it.
+//!
+//! A *suite* is one problem with its cases and its solutions. An *entry* of a suite is one solution
+//! with the cases that were chosen for it.
 
 use crate::error::{Diagnostics, Error, Result};
 use crate::language::{BuildError, BuildResult};
@@ -25,8 +28,8 @@ pub enum ExpectationResult<'a> {
     NotCaught,
     /// The solution got this score, which is not the expected score.
     WrongScore(Points),
-    /// The solution failed on this case with a verdict that was not expected. `None` means that
-    /// the solution did not compile.
+    /// The solution failed on this case, but with a different verdict than the comment says. `None`
+    /// means that the solution did not compile.
     WrongFailure(Option<(&'a Case, &'a Outcome)>),
     /// The solution was skipped, or an error prevented a decision.
     Undecided,
@@ -61,8 +64,8 @@ impl<'a> Judgement<'a> {
     /// a slower judge. Times that were measured with sanitizers do not count.
     pub fn is_near_limit(&self, outcome: &Outcome) -> bool {
         let half_of_limit = self.suite.problem.limits.time / 2;
-        let is_slow = outcome.time.is_some_and(|time| time > half_of_limit);
-        is_slow && outcome.failure.is_none() && !self.is_sanitized
+        let is_over_half_of_limit = outcome.time.is_some_and(|time| time > half_of_limit);
+        is_over_half_of_limit && outcome.failure.is_none() && !self.is_sanitized
     }
 
     /// Returns the compiler's output, if the solution did not compile.
@@ -120,8 +123,10 @@ impl<'a> Judgement<'a> {
         }
     }
 
-    /// Returns the verdict of each scoring group: `AC`, or else its first other verdict. It returns
-    /// `None` if some of the problem's cases were not judged.
+    /// Returns the verdict of each scoring group, which is a set of cases that earn points
+    /// together. A group gets `AC` if all its cases pass, and otherwise the verdict of the first
+    /// case that does not pass. The result is `None` if some of the problem's cases were not
+    /// judged.
     pub fn group_verdicts(&self) -> Option<Vec<Verdict>> {
         let problem = &self.suite.problem;
         if self.compile_error().is_some() {

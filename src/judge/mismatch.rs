@@ -50,32 +50,32 @@ pub fn rejected_by_checker(message: &str, expected: &Value, actual: &Value) -> M
 
 /// Compares two values of type `ty`, and returns `None` if they count as equal.
 pub fn compare_values(
-    equality: ValueComparison,
+    comparison: ValueComparison,
     ty: &Type,
     expected: &Value,
     actual: &Value,
 ) -> Option<Mismatch> {
-    if equality.are_equal(ty, expected, actual) {
+    if comparison.are_equal(ty, expected, actual) {
         return None;
     }
-    let hint = order_hint(equality, ty, expected, actual);
+    let hint = order_hint(comparison, ty, expected, actual);
     let expected = &*ty.canonical(expected);
     let actual = &*ty.canonical(actual);
-    let mut mismatch = describe_values(equality, ty, expected, actual);
+    let mut mismatch = describe_values(comparison, ty, expected, actual);
     mismatch.hint = hint;
     mismatch.trees = [expected, actual].map(|value| Graph::from_small_tree(ty, value));
 
-    // Statements print their answers with five decimals, even when they ask for more precision.
-    // So an expected answer that was copied from a statement may be the imprecise one.
+    // Problem statements often print their answers with five decimals, even when they ask for more
+    // precision. So an expected answer that was copied from a statement may be the imprecise one.
     let to_five_decimals = ValueComparison {
         tolerance: Tolerance::FOR_DOUBLES,
-        ..equality
+        ..comparison
     };
     if to_five_decimals.are_equal(ty, expected, actual) {
         mismatch.headline += &format!(
             "; the difference is just over the `tolerance` of {:e} in problem.json, so if the \
              expected answer is rounded, give it more digits",
-            equality.tolerance.absolute
+            comparison.tolerance.absolute
         );
     }
     Some(mismatch)
@@ -83,12 +83,12 @@ pub fn compare_values(
 
 /// Returns advice if the two answers differ only in the order of their items.
 fn order_hint(
-    equality: ValueComparison,
+    comparison: ValueComparison,
     ty: &Type,
     expected: &Value,
     actual: &Value,
 ) -> Option<String> {
-    let are_equal_with = |order| equality.with_order(order).are_equal(ty, expected, actual);
+    let are_equal_with = |order| comparison.with_order(order).are_equal(ty, expected, actual);
     let hint = if are_equal_with(Order::Unordered) {
         "the answers differ only in order; if any order is right, set \"compare\": \"unordered\" \
          in problem.json"
@@ -102,11 +102,12 @@ fn order_hint(
     Some(hint.to_owned())
 }
 
-/// Compares the results of a class's operations, and returns `None` if they all count as equal.
+/// Compares the results of a class's operations, and returns `None` if they all count as equal. An
+/// operation is one call of the constructor or of a method.
 ///
-/// The results must be in the order of the operations. `equality` applies within each result.
+/// The results must be in the order of the operations. `comparison` applies within each result.
 pub fn compare_operations(
-    equality: ValueComparison,
+    comparison: ValueComparison,
     class: &Class,
     input: &[Value],
     expected: &Value,
@@ -121,7 +122,7 @@ pub fn compare_operations(
     let calls: Vec<_> = class.calls(input).collect();
     let mut wrong_indices = Vec::new();
     for (index, (function, _)) in calls.iter().enumerate() {
-        if !equality.are_equal(&function.returns, &expected[index], &actual[index]) {
+        if !comparison.are_equal(&function.returns, &expected[index], &actual[index]) {
             wrong_indices.push(index);
         }
     }
@@ -129,7 +130,7 @@ pub fn compare_operations(
     let index = *wrong_indices.first()?;
     let (function, arguments) = calls[index];
     let headline = format!(
-        "first wrong at operation {}, {}({}): {}; {}",
+        "first wrong result at operation {}, {}({}): {}; {}",
         index + 1,
         function.name,
         Value::excerpt_of_all(arguments, MAX_INLINE_CHARS),
@@ -142,7 +143,7 @@ pub fn compare_operations(
         *first_number += 1;
     }
     mismatch.hint = order_hint(
-        equality,
+        comparison,
         &function.returns,
         &expected[index],
         &actual[index],
@@ -152,7 +153,7 @@ pub fn compare_operations(
 
 /// Describes two values that are known to differ.
 fn describe_values(
-    equality: ValueComparison,
+    comparison: ValueComparison,
     ty: &Type,
     expected: &Value,
     actual: &Value,
@@ -160,11 +161,11 @@ fn describe_values(
     if let (Value::List(expected), Value::List(actual)) = (expected, actual)
         && let Some(item_type) = ty.element()
     {
-        if equality.ignores_order_of(ty) {
-            return describe_unpaired(&equality.unpaired_items(item_type, expected, actual));
+        if comparison.ignores_order_of(ty) {
+            return describe_unpaired(&comparison.unpaired_items(item_type, expected, actual));
         }
         return describe_lists(ListPair {
-            equality: equality.for_items(),
+            comparison: comparison.for_items(),
             item_type,
             expected,
             actual,
@@ -177,9 +178,10 @@ fn describe_values(
     show_whole_values(headline, expected, actual)
 }
 
+/// Describes two lists whose order does not matter, by the items that only one of them has.
 fn describe_unpaired(UnpairedItems { missing, extra }: &UnpairedItems) -> Mismatch {
     let headline = format!(
-        "in any order, {} missing and {} extra",
+        "ignoring order, {} missing and {} extra",
         count(missing.len(), "item"),
         extra.len()
     );
@@ -206,7 +208,7 @@ fn describe_texts(expected: &str, actual: &str) -> Mismatch {
 /// Two lists whose order matters, and the rules for comparing their items.
 #[derive(Clone, Copy)]
 struct ListPair<'a> {
-    equality: ValueComparison,
+    comparison: ValueComparison,
     item_type: &'a Type,
     expected: &'a [Value],
     actual: &'a [Value],
@@ -217,7 +219,7 @@ impl ListPair<'_> {
     fn differs_at(self, index: usize) -> bool {
         match (self.expected.get(index), self.actual.get(index)) {
             (Some(expected), Some(actual)) => {
-                !self.equality.are_equal(self.item_type, expected, actual)
+                !self.comparison.are_equal(self.item_type, expected, actual)
             }
             _ => true,
         }
@@ -248,16 +250,18 @@ impl ListPair<'_> {
 fn describe_lists(mut lists: ListPair) -> Mismatch {
     let summary = lists.summary();
     let mut path = String::new();
-    // The excerpt shows the outermost lists whose differing items each fit on one line.
-    let mut to_show = None;
+    // The excerpt shows one item on each line. So it uses the outermost level of nesting at which
+    // the two differing items are short enough for a line. This holds that level's lists, and the
+    // index of the difference in them.
+    let mut level_to_show = None;
     loop {
         let index = lists.first_difference();
         path += &format!("[{index}]");
         let expected = lists.expected.get(index);
         let actual = lists.actual.get(index);
         let both_fit = expected.is_none_or(fits_on_a_line) && actual.is_none_or(fits_on_a_line);
-        if both_fit && to_show.is_none() {
-            to_show = Some((lists, index));
+        if both_fit && level_to_show.is_none() {
+            level_to_show = Some((lists, index));
         }
 
         if let (Some(Value::List(expected)), Some(Value::List(actual))) = (expected, actual)
@@ -269,7 +273,7 @@ fn describe_lists(mut lists: ListPair) -> Mismatch {
             continue;
         }
         if let (Some(Value::Text(expected)), Some(Value::Text(actual))) = (expected, actual)
-            && to_show.is_none()
+            && level_to_show.is_none()
         {
             let mut mismatch = describe_texts(expected, actual);
             mismatch.headline = format!("in {path}, {}; {summary}", mismatch.headline);
@@ -277,7 +281,7 @@ fn describe_lists(mut lists: ListPair) -> Mismatch {
         }
         let difference = expected_and_got(expected, actual);
         let headline = format!("first difference at {path}: {difference}; {summary}");
-        let (shown, index) = to_show.unwrap_or((lists, index));
+        let (shown, index) = level_to_show.unwrap_or((lists, index));
         return show_items_around(headline, shown.expected, shown.actual, index);
     }
 }

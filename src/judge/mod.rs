@@ -6,8 +6,10 @@
 //! an entry of a suite is one solution with the cases that it is to run. For each entry:
 //!
 //! 1. The solution is built.
-//! 2. The problem's checker and validator are built, if it has them, and the [`Validator`] looks
-//!    at the stored inputs. This happens once for each problem, however many solutions it has.
+//! 2. The problem's checker and validator are built, if it has them. A *checker* is the user's code
+//!    that decides whether an answer is right, and a *validator* decides whether an input is valid.
+//!    The [`Validator`] checks the stored inputs. This happens once for each problem, however many
+//!    solutions it has.
 //! 3. The solution runs on each valid case, and the [`Referee`] compares its answer with the
 //!    expected answer.
 //! 4. If an integer overflowed in a Rust solution, and the problem allows that, the solution runs
@@ -23,10 +25,10 @@
 //!   validator, the case gets an error and no verdict.
 //! - A judgement has one result for each case of its entry, in the entry's order, unless the
 //!   solution could not be run at all.
-//! - The number of threads changes no verdict. Threads share one solution's cases only if its
-//!   calls share no state.
-//! - The reruns that look for the line of a crash, or for the wrong test in an input, change no
-//!   verdict.
+//! - The number of threads changes no verdict. One solution's cases are divided among threads only
+//!   if no call can leave state behind for the next call.
+//! - Some cases are run again, to find the line of a crash, or to find the failing test in an input
+//!   that holds several tests. Those reruns change no verdict.
 
 mod checker;
 mod crashes;
@@ -65,6 +67,7 @@ pub struct JudgeOptions {
     /// Whether to run every case, even for a solution that keeps running out of time.
     pub run_all: bool,
     /// Whether to keep each answer, and everything that the solution printed.
+    // RENAME: keeps_transcripts
     pub transcribe: bool,
 }
 
@@ -90,7 +93,8 @@ struct Task<'a, 's> {
     index: usize,
     suite: &'a Suite,
     entry: &'a SolutionEntry,
-    /// The first of a problem's tasks that needs the setup makes it for all of them.
+    /// The problem's built checker and its list of invalid cases. The first task that needs this
+    /// setup creates it, and the problem's other tasks reuse it.
     setup: &'s OnceLock<BuildResult<SharedSetup<'a>>>,
 }
 
@@ -132,7 +136,7 @@ pub fn judge<'a>(
             suite: task.suite,
             entry: task.entry,
             policy: options.runner_policy(),
-            transcribe: options.transcribe,
+            keeps_transcripts: options.transcribe,
             threads: threads_per_solution,
             on_case_judged: &|has_failed| counter.add_case(has_failed),
             warning: None,
@@ -158,7 +162,7 @@ impl CaseCounter<'_> {
         }
         let failed = self.failed.load(Relaxed);
         let total = self.total;
-        // The rerun after an overflow counts its cases again, so the count can pass the total.
+        // The rerun after an overflow counts its cases again, so the count can exceed the total.
         let judged = total.min(self.judged.fetch_add(1, Relaxed) + 1);
         (self.progress)(format_args!("judged {judged} of {total}, {failed} failed"));
     }

@@ -2,8 +2,10 @@
 //!
 //! Every command that judges an answer asks a [`Referee`], so they all apply the same rules:
 //!
-//! - If the problem has a checker, the checker decides.
-//! - If the problem is interactive and has no checker, the interactor has already decided.
+//! - If the problem has a *checker*, which is the user's own code for judging an answer, the
+//!   checker decides.
+//! - If the problem is interactive and has no checker, the *interactor* has already decided. That
+//!   is the program that the solution talks to.
 //! - Otherwise the answer is compared with the expected answer: token by token for a stdin/stdout
 //!   problem, and as typed values for a function or a class.
 
@@ -82,6 +84,7 @@ impl<'a> Referee<'a> {
     pub fn outcome(&mut self, case: &Case, data: &CaseData, reply: Reply) -> Result<Outcome> {
         let cause = match reply.answers {
             Err(failure) => Some(FailureCause::NoAnswer(failure)),
+            // Without an expected answer, any answer passes.
             Ok(_) if !case.has_answer() => None,
             Ok(answers) if self.compares_answers => self
                 .first_mismatch(case, data, &answers)?
@@ -101,8 +104,9 @@ impl<'a> Referee<'a> {
 
     /// Fails if the interactor wrote an output that differs from the case's answer.
     ///
-    /// A testlib interactor may accept whatever the solution says, and write it to a file for a
-    /// checker to judge. Without that checker, a wrong answer would pass.
+    /// An interactor that uses the library testlib may accept whatever the solution says, and write
+    /// the solution's answer to a file for a checker to judge. Without that checker, a wrong answer
+    /// would pass.
     fn require_no_checker_is_needed(
         &self,
         case: &Case,
@@ -146,7 +150,12 @@ impl<'a> Referee<'a> {
             let Some(mismatch) = self.compare_with(rules, &data.input, expected, actual)? else {
                 continue;
             };
-            if expected_is_an_answer && self.check_alone(rules, &data.input, expected)?.is_some() {
+            // A checker that also rejects the expected answer cannot be trusted on this case.
+            if expected_is_an_answer
+                && self
+                    .check_against_itself(rules, &data.input, expected)?
+                    .is_some()
+            {
                 return Err(case.error(
                     "the checker rejects this case's own `expected`; correct the case or the \
                      checker",
@@ -159,7 +168,7 @@ impl<'a> Referee<'a> {
 
     /// Gives `answer` to the checker as both the expected and the actual answer. It returns `None`
     /// if the checker accepts that, or if there is no checker.
-    fn check_alone(
+    fn check_against_itself(
         &mut self,
         rules: ComparisonRules,
         input: &[Value],
@@ -181,7 +190,7 @@ impl<'a> Referee<'a> {
         if !answer.is_finite() {
             return Ok(Some(mismatch::not_finite(answer)));
         }
-        self.check_alone(ComparisonRules::for_problem(self.problem), input, answer)
+        self.check_against_itself(ComparisonRules::for_problem(self.problem), input, answer)
     }
 
     /// Compares two answers of which neither is known to be right. It returns `None` if they agree.
@@ -192,7 +201,8 @@ impl<'a> Referee<'a> {
         second: &Value,
     ) -> Result<Option<Mismatch>> {
         let forward = self.compare(input, first, second);
-        if self.checker.is_none() || matches!(forward, Ok(Some(_))) {
+        let has_mismatch = matches!(forward, Ok(Some(_)));
+        if !self.has_checker() || has_mismatch {
             return forward;
         }
         // If `second` is better than `first`, a checker may accept it, or may stop with an error
@@ -231,8 +241,9 @@ impl<'a> Referee<'a> {
             return Ok(None);
         }
 
-        // Text output needs no type check, because any bytes can be read as tokens. A class needs
-        // one only for its checker, because the comparison names the operation that is wrong.
+        // Text output needs no type check, because any bytes can be read as tokens. A class needs a
+        // type check only if it has a checker, because the comparison without a checker gives a
+        // better message: it shows which operation is wrong.
         let interface = &self.problem.interface;
         let is_typed = matches!(rules.comparison, Comparison::Values(_));
         let needs_type_check = is_typed && (self.checker.is_some() || interface.class().is_none());
@@ -271,25 +282,26 @@ impl<'a> Referee<'a> {
         expected: &Value,
         actual: &Value,
     ) -> Option<Mismatch> {
-        let equality = match comparison {
-            Comparison::Values(equality) => equality,
+        let value_rules = match comparison {
+            Comparison::Values(value_rules) => value_rules,
             Comparison::Tokens(rules) => {
                 return tokens::compare(rules, expected.as_bytes(), actual.as_bytes());
             }
         };
         if let Some(class) = self.problem.interface.class() {
-            return mismatch::compare_operations(equality, class, input, expected, actual);
+            return mismatch::compare_operations(value_rules, class, input, expected, actual);
         }
         // A case may give just the value of the node that the solution must return.
         if ty.node().is_some() && matches!(expected, Value::Int(_)) {
             let node_value = actual.items().first().unwrap_or(&Value::Null);
-            return mismatch::compare_values(equality, &Type::Integer, expected, node_value);
+            return mismatch::compare_values(value_rules, &Type::Integer, expected, node_value);
         }
-        mismatch::compare_values(equality, ty, expected, actual)
+        mismatch::compare_values(value_rules, ty, expected, actual)
     }
 }
 
-/// Replaces the mismatch's hint, which is a guess, if the statement says which answers are right.
+/// Replaces the mismatch's hint, which is a guess, if the problem statement says which answers are
+/// right.
 fn with_hint_from_statement(problem: &Problem, mut mismatch: Mismatch) -> Mismatch {
     // The only hint that a comparison of values gives is about order.
     let differs_only_in_order =

@@ -1,4 +1,7 @@
 //! Builds one solution, runs it on its cases, and collects the outcomes.
+//!
+//! A *suite* is one problem with its cases and its solutions. An *entry* of a suite is one solution
+//! with the cases that it is to run. The *referee* decides whether an answer is right.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -47,8 +50,9 @@ pub struct SolutionRun<'a, 'r> {
     pub entry: &'a SolutionEntry,
     pub policy: RunPolicy,
     /// Whether to keep each answer, and everything that the solution printed.
-    pub transcribe: bool,
-    /// How many threads may share the cases, where sharing can change no verdict.
+    pub keeps_transcripts: bool,
+    /// How many threads the cases may be divided among. They are divided only if that cannot change
+    /// a verdict.
     pub threads: usize,
     /// This is called after each case, with `true` if the case failed unexpectedly.
     pub on_case_judged: &'r (dyn Fn(bool) + Sync),
@@ -84,8 +88,8 @@ impl<'a> SolutionRun<'a, '_> {
                 "this solution is meant to get {expected}, but --sanitize raises the limits"
             )));
         }
-        let job = BuildRequest::for_judging(&solution.source, &self.suite.problem);
-        let program = self.builder.build(&job)?;
+        let request = BuildRequest::for_judging(&solution.source, &self.suite.problem);
+        let program = self.builder.build(&request)?;
         let setup = match setup.get_or_init(|| SharedSetup::build(self.builder, self.suite)) {
             Ok(setup) => setup,
             Err(error) => return Err(error.clone()),
@@ -94,7 +98,7 @@ impl<'a> SolutionRun<'a, '_> {
         self.retry_without_overflow_checks(&mut results, setup)?;
         // Reports do not show a crash that is expected, so its lines are not needed.
         if !self.is_expected(Verdict::RuntimeError) {
-            self.locate_crashes(&job, &program, &mut results);
+            self.locate_crashes(&request, &program, &mut results);
         }
         Ok(results)
     }
@@ -150,8 +154,9 @@ impl<'a> SolutionRun<'a, '_> {
         let Some(crash) = outcome.run_failure() else {
             return false;
         };
-        // The reason for a whole program's crash is read from what the program printed, and that
-        // text must not decide a verdict. So any crash of a whole program may be an overflow.
+        // The reason for a stdin/stdout program's crash is read from what the program printed, and
+        // that text must not decide a verdict. So every crash of such a program is treated as a
+        // possible overflow.
         let is_whole_program = self.suite.problem.interface.is_whole_program();
         crash.verdict == Verdict::RuntimeError && (crash.is_overflow() || is_whole_program)
     }
@@ -159,7 +164,7 @@ impl<'a> SolutionRun<'a, '_> {
     /// Adds the solution's source lines to the crashes among `results`.
     fn locate_crashes(
         &self,
-        job: &BuildRequest,
+        request: &BuildRequest,
         program: &Program,
         results: &mut [Result<Outcome>],
     ) {
@@ -170,17 +175,19 @@ impl<'a> SolutionRun<'a, '_> {
         for (index, result) in results.iter_mut().enumerate() {
             let Ok(outcome) = result else { continue };
             let first_case = match &outcome.failure {
-                // The failure depends on the state that earlier cases left in the process.
+                // The case passes in a fresh process, so the failure depends on the state that
+                // earlier cases left behind.
                 Some(failure) if failure.passes_alone => first_case_of_process,
                 _ => index,
             };
             if let Some(failure) = outcome.run_failure_mut() {
                 failures.push(failure);
                 case_ranges.push(first_case..=index);
+                // The process is replaced after a case that gives no answer.
                 first_case_of_process = index + 1;
             }
         }
-        locate_crashes(self.builder, job, program, failures, |failure_index| {
+        locate_crashes(self.builder, request, program, failures, |failure_index| {
             self.load_inputs(&self.entry.case_indices[case_ranges[failure_index].clone()])
         });
     }
@@ -198,7 +205,7 @@ impl<'a> SolutionRun<'a, '_> {
 
     /// Returns one result for each of the entry's cases. An invalid case is not run.
     fn run_cases(&self, mut program: Program, setup: &SharedSetup) -> Vec<Result<Outcome>> {
-        program.keeps_full_output = self.transcribe;
+        program.keeps_full_output = self.keeps_transcripts;
         let program = Arc::new(program);
         let mut valid_cases = Vec::new();
         for index in &self.entry.case_indices {
@@ -207,8 +214,9 @@ impl<'a> SolutionRun<'a, '_> {
             }
         }
 
-        // Each scoring group gets a runner of its own. A runner gives up after a few timeouts, but
-        // timeouts in one group say nothing about the score in the next group.
+        // Each scoring group (a set of cases that earn points together) gets a runner of its own. A
+        // runner gives up after a few timeouts, but timeouts in one group say nothing about the
+        // score in the next group.
         let group_of = |case: &Case| self.suite.problem.group_of(&case.id);
         let mut outcomes = Vec::new();
         for cases in valid_cases.chunk_by(|case, next| group_of(case) == group_of(next)) {
@@ -243,6 +251,7 @@ impl<'a> SolutionRun<'a, '_> {
         let outcomes_by_batch = parallel::map_with(
             &batches,
             threads,
+            // Each thread gets its own runner and its own referee.
             || (runner.sibling(), referee.clone()),
             |(runner, referee), batch| self.run_batch(runner, referee, batch),
         );
@@ -268,10 +277,12 @@ impl<'a> SolutionRun<'a, '_> {
             .map(|data| data.run_input(&problem.interface))
             .collect();
 
-        // If an input holds several tests, a second runner searches for the test that is wrong.
+        // One input may hold several tests, with their number on its first line. If the output is
+        // wrong, a second runner searches for the first test that has a wrong answer.
         let has_several_tests = problem.interface.constraints.test_count.is_some();
+        let searches_for_test = has_several_tests && !self.is_expected(Verdict::WrongAnswer);
         let mut search_runner = None;
-        if has_several_tests && !self.is_expected(Verdict::WrongAnswer) {
+        if searches_for_test {
             search_runner = Some(Runner::new(runner.program().clone(), RunPolicy::RUN_ALL));
         }
 
@@ -279,11 +290,11 @@ impl<'a> SolutionRun<'a, '_> {
         let expects = self.entry.solution.expects.as_ref();
         runner.outcomes(&inputs, expects, |index, reply| {
             let mut answer = None;
-            if search_runner.is_some() {
+            if searches_for_test {
                 answer = reply.answer().ok().cloned();
             }
             let mut transcript = None;
-            if self.transcribe {
+            if self.keeps_transcripts {
                 transcript = Some(Box::new(reply.transcript()));
             }
             let data = &loaded[index];
@@ -295,7 +306,8 @@ impl<'a> SolutionRun<'a, '_> {
             {
                 failure.test = wrong_test::locate(problem, referee, search_runner, data, &answer);
             }
-            // The runner may run a case again to confirm its verdict. That is not progress.
+            // The runner may run a failed case again, to see whether it passes alone. The progress
+            // line must not count that case twice.
             if index >= next_new_index {
                 let verdict = outcome.verdict();
                 (self.on_case_judged)(verdict.is_failure() && !self.is_expected(verdict));

@@ -1,8 +1,9 @@
 //! Compares a program's output with the expected text, token by token.
 //!
-//! A token is a run of characters that are not white space. By default, two outputs are equal if
-//! they have the same tokens, whatever white space lies between them. The problem's rules, in
-//! [`TokenComparison`], can make white space count, ignore letter case, or give numbers a tolerance.
+//! A token is a run (an unbroken sequence) of characters that are not white space. By default, two
+//! outputs are equal if they have the same tokens, whatever white space lies between them. The
+//! problem's rules, in [`TokenComparison`], can make white space count, ignore letter case, or give
+//! numbers a tolerance.
 //!
 //! Outputs are compared as bytes, because a program may print text that is not valid UTF-8.
 
@@ -15,12 +16,14 @@ const ROUNDING_TOLERANCE: Tolerance = Tolerance {
     absolute: 1e-6,
     relative: 1e-6,
 };
-/// The limits for a token in a headline, when it is valid UTF-8 and when it is not.
+/// How much of a token the headline (the first line of the description) quotes, when the token is
+/// valid UTF-8 and when it is not.
 const MAX_TOKEN_CHARS: usize = 40;
 const MAX_BINARY_TOKEN_CHARS: usize = 80;
 const VERTICAL_TAB: u8 = 0x0B;
 
-/// A token, or a run of white space, as a slice of the whole output. `None` is the output's end.
+/// A *piece* is a token or a run of white space, as a slice of the whole output. `None` stands for
+/// the end of the output.
 type Piece<'a> = Option<&'a [u8]>;
 
 /// Returns `None` if the outputs are equal under `rules`, and their first difference otherwise.
@@ -84,7 +87,7 @@ fn hint(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> Option<&'stat
     any_case.ignore_case = true;
     if are_equal_under(any_case) {
         return Some(
-            "the outputs differ only in case; if upper and lower case are both right, set \
+            "the outputs differ only in upper and lower case; if both are right, set \
              \"caseSensitive\": false in problem.json",
         );
     }
@@ -109,7 +112,9 @@ pub fn count_tokens(text: &[u8]) -> usize {
 }
 
 /// Returns how many tokens of `actual` come before its first wrong token, or `None` if no token
-/// is wrong. If a line ends too soon, the last token of that line counts as the wrong one.
+/// is wrong. If a line ends too soon, the last token of that line counts as the wrong token. For
+/// example, if the line `1 2 3` is expected, and `actual` has `1 2` and then more lines, only `1`
+/// is right.
 pub fn count_right_tokens(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> Option<usize> {
     let (expected_piece, actual_piece) =
         differences(with_any_spacing(rules), expected, actual).next()?;
@@ -265,7 +270,7 @@ fn excerpt(output: &[u8], first_line: usize, difference: &TokenPosition) -> Exce
     }
 }
 
-/// Notes that the output has no final newline, if the excerpt reaches the end of the output.
+/// Adds a note that the output has no final newline, if the excerpt reaches the end of the output.
 fn mark_missing_line_end(excerpt: &mut Excerpt) {
     if excerpt.lines_after == 0
         && let Some(last_line) = excerpt.lines.last_mut()

@@ -2,7 +2,8 @@
 //!
 //! A validator checks the rules that the problem's constraints cannot express. For a function or
 //! class problem, it is a function `validate` that returns true or false. For a stdin/stdout
-//! problem, it is a program that reads the input, and accepts it by exiting with 0 or 42.
+//! problem, it is a program that reads the input, and accepts it by exiting with 0 or 42. (42 is
+//! the convention of the Kattis judge.)
 
 use std::borrow::Cow;
 
@@ -52,14 +53,15 @@ impl<'a> Validator<'a> {
         let mut errors = Vec::new();
         for batch in Suite::batches(&cases) {
             let Ok(loaded) = suite.load_all(batch) else {
-                // Only a case that is alone in its batch is read from disk, and can fail to load.
-                // That error is reported when the case is judged.
+                // Loading can fail only for a case that is read from disk, and such a case is alone
+                // in its batch. So one entry is enough. The error is reported when the case is
+                // judged.
                 errors.push(None);
                 continue;
             };
             let mut calls = Vec::new();
             for (case, data) in batch.iter().zip(&loaded) {
-                calls.push(validator.call_for(&case.id, &data.input));
+                calls.push(validator.values_for_call(&case.id, &data.input));
             }
             for (case, rejection) in batch.iter().zip(validator.run(&calls)?) {
                 errors.push(rejection.map(|message| invalid_case_error(case, &message)));
@@ -73,7 +75,8 @@ impl<'a> Validator<'a> {
     pub fn check_inputs(&mut self, inputs: &[impl AsRef<[Value]>]) -> Result<Vec<Option<String>>> {
         let calls: Vec<_> = inputs
             .iter()
-            .map(|input| self.call_for("", input.as_ref()))
+            // These inputs belong to no case, so the case id is empty.
+            .map(|input| self.values_for_call("", input.as_ref()))
             .collect();
         self.run(&calls)
     }
@@ -92,8 +95,8 @@ impl<'a> Validator<'a> {
     /// arguments that `problem.json` sets.
     ///
     /// Arguments are set for folders of cases. The innermost folder that holds the case counts. If
-    /// no folder holds it, the last arguments in the list are used.
-    fn call_for<'i>(&self, case_id: &str, input: &'i [Value]) -> Cow<'i, [Value]> {
+    /// no folder holds the case, the last arguments in the list are used.
+    fn values_for_call<'i>(&self, case_id: &str, input: &'i [Value]) -> Cow<'i, [Value]> {
         let by_folder = &self.problem.validator_arguments;
         let innermost = by_folder
             .iter()
@@ -129,7 +132,8 @@ impl<'a> Validator<'a> {
         if !self.helper.is_whole_program() {
             return self.helper.rejection(input, reply);
         }
-        // This fails if the program crashed or hung. Otherwise the program exited with 0.
+        // `answer` is called only for its error, which it returns if the program crashed or hung.
+        // Otherwise the program exited with 0.
         self.helper.answer(input, reply)?;
         if self.problem.follows_kattis {
             let message =

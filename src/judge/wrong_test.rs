@@ -1,11 +1,13 @@
-//! Finds the first wrong test in an input that holds several tests.
+//! Finds the first test that a solution answers wrongly, in an input that holds several tests.
 //!
-//! Many stdin/stdout problems start their input with a number of tests. When the output is wrong,
-//! the user wants to know which of those tests to look at.
+//! Many stdin/stdout problems start their input with a number of tests. Here, a *test* is one such
+//! part of an input, and a *case* is the whole input with its answer. When the output is wrong, the
+//! user wants to know which of those tests to look at.
 //!
-//! This module does a binary search for the shortest prefix of the tests that has the wrong answer.
-//! It uses prefixes, and not single tests, for two reasons. A prefix keeps the state that earlier
-//! tests left in the program, and it keeps the numbers in output such as `Case #2`.
+//! This module does a binary search for the shortest *prefix*, which means the first few tests, for
+//! which the output is wrong. It uses prefixes, and not single tests, for two reasons. A prefix
+//! keeps the state that earlier tests left in the program, and it keeps the numbers in output such
+//! as `Case #2`.
 
 use super::referee::Referee;
 use super::tokens;
@@ -26,6 +28,7 @@ pub fn locate(
     let expected = case.expected.as_ref()?;
     let text = interface.input_text(&case.input)?.as_str();
     let tests = interface.format.as_ref()?.read(text).ok()?;
+    // This builds a valid input that has only the first `count` tests.
     let input_with_first = |count: usize| {
         let range = tests[0].byte_range.start..tests[count - 1].byte_range.end;
         interface.input_from_text(Value::text(format!("{count}\n{}\n", &text[range])))
@@ -35,6 +38,7 @@ pub fn locate(
     let has_one_line_per_test =
         expected_lines.len() == tests.len() && actual_lines.len() == tests.len();
 
+    // Tests are numbered from 1.
     let number = if tests.len() < 2 {
         1
     } else if has_one_line_per_test {
@@ -48,7 +52,8 @@ pub fn locate(
     } else if let Comparison::Tokens(rules) = problem.comparison
         && !referee.has_checker()
     {
-        // A prefix includes the wrong test if its output goes on past the tokens that are right.
+        // The solution is run on each prefix. A prefix includes the wrong test if its output has
+        // more tokens (words) than the right part at the start of `actual`.
         let right_tokens =
             tokens::count_right_tokens(rules, expected.as_bytes(), actual.as_bytes())?;
         shortest_wrong_prefix(tests.len(), &mut |count| {
@@ -73,7 +78,7 @@ fn lines(output: &Value) -> Vec<&[u8]> {
 }
 
 /// Returns the smallest number of tests for which `is_wrong` is true, given that it is true for
-/// `test_count`. It returns `None` as soon as `is_wrong` does.
+/// `test_count`. If `is_wrong` returns `None`, the search stops and returns `None` too.
 fn shortest_wrong_prefix(
     test_count: usize,
     is_wrong: &mut dyn FnMut(usize) -> Option<bool>,

@@ -30,7 +30,8 @@ const TESTLIB_ACCEPTED: i32 = 0;
 /// The statuses for a wrong answer, for a wrong format, and for an output that ends too early
 /// (with `ENABLE_UNEXPECTED_EOF`).
 const TESTLIB_REJECTED: [i32; 3] = [1, 2, 8];
-/// The status of testlib's `_fail`, which says that the case is wrong and not the solution.
+/// The status of testlib's `_fail`, which says that the mistake is in the case, and not in the
+/// solution.
 const TESTLIB_FAILED: i32 = 3;
 /// The status of testlib's `quitp`, which awards points.
 const TESTLIB_POINTS: i32 = 7;
@@ -87,6 +88,7 @@ impl CheckerFiles {
     /// Interprets the checker's reply. Returns `None` if the checker has no exit status, because
     /// it crashed or was stopped at a limit.
     pub fn interpret(&self, reply: &Reply) -> Option<CheckerResult> {
+        // A reply has an exit code only if the code is not 0.
         let status = match reply.exit_code {
             Some(code) => code,
             None if reply.answers.is_ok() => 0,
@@ -133,7 +135,9 @@ impl CheckerFiles {
     /// "interactor".
     pub fn advice(&self, role: &str, reply: &Reply) -> String {
         if reply.has_uncaught_exception() {
-            return format!("an uncaught exception is never a verdict: correct the {role}");
+            return format!(
+                "an uncaught exception is never a verdict on the solution; correct the {role}"
+            );
         }
         match (self.style, reply.exit_code) {
             (CheckerStyle::Testlib, Some(TESTLIB_POINTS)) => format!(
@@ -141,9 +145,9 @@ impl CheckerFiles {
                  make the {role} end with `_ok` for full points, and with `_wa` for fewer"
             ),
             (CheckerStyle::Testlib, Some(TESTLIB_FAILED)) => format!(
-                "that status is testlib's `_fail`, which blames the case or the {role}: \
-                 check that the input is valid, and that the stored answer is right and the best \
-                 possible"
+                "that status is testlib's `_fail`, which means that the case or the {role} is \
+                 wrong; check that the input is valid, and that the stored answer is right and \
+                 the best possible"
             ),
             (CheckerStyle::Testlib, _) => format!(
                 "a testlib {role} exits with 0, 1 or 2: \
@@ -172,8 +176,8 @@ impl CheckerFiles {
         if !ALL_FILES.iter().all(|name| self.looks_unread(name)) {
             return false;
         }
-        // Some file systems keep no access times. Reading a file ourselves shows whether this
-        // file system does.
+        // Some file systems keep no access times. So we read a file ourselves, and see whether its
+        // access time changes.
         let was_read = fs::read(self.path(INPUT_FILE)).is_ok();
         was_read && !self.looks_unread(INPUT_FILE)
     }

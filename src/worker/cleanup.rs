@@ -15,7 +15,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::os;
 
-/// The script of the cleanup shell. `$0` is the start of the path of every temporary folder.
+/// The script of the cleanup shell. `$0` is the prefix of the path of every temporary folder, such
+/// as `/tmp/verdikt-0123456789abcdef-`.
 ///
 /// Removing a folder can fail because a program has made it read-only, or because the program is
 /// not dead yet and has added a file. So the script tries up to three times.
@@ -55,16 +56,16 @@ pub fn folder_prefix() -> io::Result<&'static str> {
 
 /// Tells the shell to kill this process group when verdikt ends.
 pub fn register_group(group_id: u32) -> io::Result<()> {
-    let mut slot = lock_shell();
-    let shell = get_or_start(&mut slot)?;
+    let mut shell_if_started = lock_shell();
+    let shell = get_or_start(&mut shell_if_started)?;
     shell.group_ids.push(group_id);
     shell.send_group_ids()
 }
 
-/// Tells the shell to leave this process group alone.
+/// Tells the shell not to kill this process group any more.
 pub fn unregister_group(group_id: u32) -> io::Result<()> {
-    let mut slot = lock_shell();
-    let shell = get_or_start(&mut slot)?;
+    let mut shell_if_started = lock_shell();
+    let shell = get_or_start(&mut shell_if_started)?;
     shell.group_ids.retain(|&id| id != group_id);
     shell.send_group_ids()
 }
@@ -106,10 +107,10 @@ fn lock_shell() -> MutexGuard<'static, Option<CleanupShell>> {
     SHELL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn get_or_start(slot: &mut Option<CleanupShell>) -> io::Result<&mut CleanupShell> {
-    match slot {
+fn get_or_start(shell_if_started: &mut Option<CleanupShell>) -> io::Result<&mut CleanupShell> {
+    match shell_if_started {
         Some(shell) => Ok(shell),
-        None => Ok(slot.insert(CleanupShell::spawn()?)),
+        None => Ok(shell_if_started.insert(CleanupShell::spawn()?)),
     }
 }
 

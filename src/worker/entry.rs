@@ -1,7 +1,11 @@
 //! Lets verdikt's executable act as one of its own helper processes.
 //!
 //! verdikt starts copies of itself with a hidden flag as the first argument. The flag selects a
-//! role: a [supervisor], a [launcher], or the wrapper that a debugger starts (see [`replay`]).
+//! role:
+//!
+//! - A [supervisor] starts a user's program, and later kills it.
+//! - A [launcher] runs a stdin/stdout program once for each input, and measures it.
+//! - The [`replay`] wrapper is started by a debugger, and then becomes the solution.
 
 use std::env;
 use std::ffi::OsString;

@@ -4,9 +4,9 @@
 //! speak the [protocol](super::protocol) itself, so the launcher does that for it. The launcher is
 //! verdikt's own executable, started with [`FLAG`].
 //!
-//! verdikt does not start the program directly, because a child's peak memory starts from the
-//! size of its parent, and verdikt may be large. The launcher stays small: it never reads the
-//! program's input or output, and only lets the program inherit those descriptors.
+//! verdikt does not start the program directly, because the kernel's count of a child's peak memory
+//! starts at the size of its parent, and verdikt may be large. The launcher stays small: it never
+//! reads the program's input or output, and only lets the program inherit those descriptors.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -48,7 +48,9 @@ pub fn serve(program: &[OsString]) -> io::Result<()> {
             Ok(exit) => frame::encode_exited(&exit),
             Err(error) => frame::encode_raised(&error.to_string()),
         };
-        // verdikt relies on the marker being written before the frame.
+        // The marker ends the text that this run printed, and the frame is the message with the
+        // result. The marker must come first, because verdikt collects the text as soon as it has
+        // the frame.
         markers.write_all(MARKER)?;
         replies.write_all(&last_frame)?;
     }
@@ -61,6 +63,8 @@ fn run_once(
     request: &LaunchRequest,
     replies: &mut File,
 ) -> io::Result<ProgramExit> {
+    // On this pipe, the program's runtime can send *notices*: single bytes that report an event,
+    // such as `M` for "out of memory".
     let (mut notices, child_notices) = io::pipe()?;
     os::pass_descriptors(&mut command, &[child_notices.as_fd()]);
     let mut start = Instant::now();

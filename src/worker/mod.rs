@@ -7,7 +7,8 @@
 //! A solution is either a *function*, which is called with arguments, or a *whole program*, which
 //! reads its standard input and writes its standard output. For a whole program, one "call" is one
 //! run. A function is built together with a *driver*: our code in the solution's language, which
-//! receives the arguments, calls the function and sends back the answer.
+//! receives the arguments, calls the function and sends back the answer. The *worker* is the
+//! process that answers the calls.
 //!
 //! # The processes
 //!
@@ -39,20 +40,22 @@
 //!    sent in batches, so that many calls share one round trip.
 //! 4. While the runner waits, it collects what the solution prints. Every 10 ms, a watchdog
 //!    checks the worker's time and memory.
-//! 5. The worker sends the answer and the time of the call. If the worker dies or passes a limit
-//!    instead, the reply holds a [`RunFailure`](crate::model::Fault): a verdict with its reason.
-//! 6. After a fault, the runner replaces a function's worker. If the solution may not have caused
-//!    the fault, the runner makes the call again, at most twice. The [`runner`] module has the
-//!    full rules.
+//! 5. The worker sends the answer and the time of the call. If the worker dies or exceeds a limit
+//!    instead, the reply holds a [`RunFailure`](crate::model::RunFailure): a verdict with its
+//!    reason.
+//! 6. After such a failure, the runner replaces a function's worker. If something other than the
+//!    solution might have caused the failure, the runner makes the call again, at most twice. The
+//!    [`runner`] module has the full rules.
 //!
-//! In an interactive problem, the runner instead starts the solution and the interactor afresh
-//! for each call, and passes the output of each to the other.
+//! In an interactive problem, the runner instead starts the solution and the interactor anew for
+//! each call, and sends each program's output to the other program.
 //!
 //! # Invariants
 //!
 //! - No process and no temporary folder outlives verdikt, even if verdikt gets `SIGKILL`. The
 //!   cleanup is triggered by a socket or a pipe that closes, so it needs no signal handler.
-//! - A child is killed before it is reaped. After reaping, its id could belong to another process.
+//! - A child is killed before it is reaped (waited for). After reaping, its id could belong to
+//!   another process.
 //! - A problem with the machine, such as a full disk, is an `Error` and never a verdict.
 //! - A solution can write anything to its pipes. So all that a worker sends is checked, and the
 //!   text that a solution prints never decides a verdict.

@@ -1,4 +1,7 @@
 //! Describes a program that has been built: its command line, its limits and its runtime.
+//!
+//! The program is either a *whole program*, which reads standard input and writes standard output,
+//! or a function that is built together with a *driver*, our code that calls the function.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -46,6 +49,7 @@ pub struct Program {
     /// then change the answer without a crash.
     pub is_unchecked: bool,
     /// The files in the build cache that the program needs, each with its length in bytes.
+    // RENAME: build_files
     pub files: Vec<(PathBuf, u64)>,
 }
 
@@ -61,10 +65,10 @@ pub struct Runtime {
     /// process is then not compared with the limit.
     pub limits_own_memory: bool,
     /// The memory that the runtime uses before a whole program has done anything. This much is
-    /// allowed on top of the memory limit.
+    /// allowed in addition to the memory limit.
     pub overhead_bytes: u64,
-    /// Whether an abort means that the heap is full. Such a runtime reports every other failure
-    /// before it exits.
+    /// Whether an abort means that the heap is full. That holds for a runtime that reports every
+    /// other kind of failure itself.
     pub aborts_when_out_of_memory: bool,
 }
 
@@ -88,7 +92,8 @@ impl Program {
     }
 
     /// Returns the stack size that the main thread really gets in an executable that we did not
-    /// link, such as Node.js. The system's hard limit can make it smaller than it should be.
+    /// link, such as Node.js. The system's hard limit can make it smaller than
+    /// [`Self::stack_bytes`].
     pub fn main_stack_bytes(&self) -> u64 {
         match os::hard_stack_limit() {
             Some(hard_limit) => self.stack_bytes().min(hard_limit),
@@ -111,8 +116,8 @@ impl Program {
         command_line
     }
 
-    /// Sets the program's environment variables on `command`, with those that tell a driver the
-    /// limits.
+    /// Sets the program's environment variables on `command`, and adds the variables from which a
+    /// driver reads the limits.
     pub(super) fn add_variables(&self, command: &mut Command) {
         command.envs(self.variables.iter().cloned());
         if self.main_stack_bytes() < self.stack_bytes() {
@@ -122,7 +127,7 @@ impl Program {
         command.env("VERDIKT_MEMORY_BYTES", self.limits.memory_bytes.to_string());
     }
 
-    /// Checks the measurements of a finished call against the limits. A call that has passed both
+    /// Checks the measurements of a finished call against the limits. A call that has exceeded both
     /// limits gets `MLE`.
     pub(super) fn check_limits(
         &self,

@@ -69,10 +69,13 @@ impl<'a> Replay<'a> {
         let interface = &program.interface;
         let folder = temp::create_folder()?;
 
-        // A whole program's input is a text. A function has no such text, and needs a request.
+        // A whole program, which reads standard input, gets its input as a text. A function gets
+        // its arguments in the request.
         let input_text = interface.input_text(input);
         let mut batch = Batch::default();
-        if input_text.is_none() {
+        let needs_request = input_text.is_none();
+        if needs_request {
+            // The first call of a batch is always added, so the result need not be checked.
             batch.try_push(interface, input, usize::MAX);
         }
         let request = batch.into_request(RequestOptions::SINGLE_CALL);
@@ -178,13 +181,14 @@ impl<'a> Replay<'a> {
 /// Acts as the wrapper: replaces this process with the program. Returns only if that fails.
 pub(super) fn exec_program(command_line: &[OsString]) -> io::Result<()> {
     let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE).ok_or(io::ErrorKind::NotFound)?);
-    // The request is writable because a whole program writes its notices to descriptor 3. That
-    // does no harm, since a whole program never reads the request.
+    // The request is writable because a whole program writes one-byte reports, such as "out of
+    // memory", to descriptor 3. That does no harm, since a whole program never reads the request.
     let request = File::options()
         .read(true)
         .write(true)
         .open(folder.join(REQUEST_FILE))?;
     let replies = File::create(folder.join(REPLY_FILE))?;
+    // The markers separate the printed text of several calls. Here there is only one call.
     let markers = File::create("/dev/null")?;
     // A debugger that runs inside the program, such as pdb, reads its commands from this copy of
     // the original standard input. The copy becomes descriptor 6.
@@ -206,6 +210,7 @@ pub(super) fn exec_program(command_line: &[OsString]) -> io::Result<()> {
         None => Listening::Denied,
     };
     sandbox::confine_debugged_program(listening)?;
+    // These become the program's descriptors 3 to 6.
     os::pass_descriptors(
         &mut command,
         &[

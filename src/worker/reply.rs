@@ -1,4 +1,7 @@
 //! The result of one call of a program, before anyone has judged whether the answer is right.
+//!
+//! The program is either a function, or a *whole program* that reads standard input and writes
+//! standard output. For a whole program, one call is one run.
 
 use std::time::Duration;
 
@@ -10,7 +13,7 @@ use crate::model::{CapturedOutput, Dialogue, RunFailure, Transcript, Value, Verd
 pub struct Reply {
     /// The answers, or the reason why there are none, such as a crash or a timeout.
     ///
-    /// Usually there is one answer, and there are never zero. When a call is repeated for timing,
+    /// The list is never empty, and usually has one answer. When a call is repeated for timing,
     /// the list has each answer that differs from the previous one.
     pub answers: Result<Vec<Value>, RunFailure>,
     /// The time that is compared with the limit. It covers all repeats of the call, and excludes
@@ -28,10 +31,13 @@ pub struct Reply {
     pub(super) notice: u8,
     /// Whether the call started from fresh state, so that no earlier call can have affected it.
     pub ran_alone: bool,
-    /// Whether a second run of code without run-time checks gave a different answer.
+    /// Whether a second run with the same input gave a different answer. That is tried only for
+    /// code without run-time checks, where it points to a bug such as an uninitialised variable.
+    // RENAME: is_nondeterministic
     pub is_erratic: bool,
-    /// Whether the call should be made again, because the program may not have caused the fault.
-    /// The cause could be a pause, a signal from outside, or memory that earlier calls leaked.
+    /// Whether the call should be made again, because something other than the program might have
+    /// caused the failure. The cause could be a pause, a signal from outside, or memory that
+    /// earlier calls leaked.
     pub(super) needs_retry: bool,
 }
 
@@ -53,23 +59,26 @@ impl Reply {
         }
     }
 
-    /// Returns the first answer, or the fault.
+    /// Returns the first answer, or the failure.
     pub fn answer(&self) -> Result<&Value, &RunFailure> {
         self.answers.as_ref().map(|answers| &answers[0])
     }
 
+    /// Returns why the call gave no answer, or `None` if it gave an answer.
+    // RENAME: run_failure
     pub fn fault(&self) -> Option<&RunFailure> {
         self.answers.as_ref().err()
     }
 
-    /// Returns the verdict of the fault, or `None` if the call gave an answer, right or wrong.
+    /// Returns the verdict of the failure, or `None` if the call gave an answer, right or wrong.
     pub(super) fn verdict(&self) -> Option<Verdict> {
-        self.fault().map(|fault| fault.verdict)
+        self.fault().map(|failure| failure.verdict)
     }
 
     /// Returns whether a whole program ended with an uncaught exception. Its exit code was then
     /// chosen by the runtime, and not by the program.
     pub fn has_uncaught_exception(&self) -> bool {
+        // A stack overflow and a failed allocation count as uncaught exceptions too.
         self.notice != notice::NONE
     }
 

@@ -16,7 +16,8 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// The largest message starts a worker, and carries seven descriptors.
+/// The most descriptors that one message can carry. The request to start a solution's process needs
+/// the most, which is seven.
 const MAX_FILES: usize = 8;
 const ATTACHMENT_BYTES: usize = rustix::cmsg_space!(ScmRights(MAX_FILES));
 

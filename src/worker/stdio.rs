@@ -1,8 +1,9 @@
 //! The files that hold the input and the output of a whole program.
 //!
-//! A whole program is a solution that reads standard input and writes standard output. Both are
-//! files and not pipes, for three reasons: the program may leave its input unread, it never has to
-//! wait for verdikt, and its output is still there after it has been killed.
+//! A whole program is a solution that reads standard input and writes standard output. verdikt
+//! connects those two streams to files and not to pipes, for three reasons: the program may leave
+//! its input unread, it never has to wait for verdikt, and its output is still there after it has
+//! been killed.
 
 use std::fs::{self, File};
 use std::io::{self, Seek};
@@ -54,8 +55,8 @@ impl NamedFiles {
         if metadata.is_file() { Some(path) } else { None }
     }
 
-    /// Removes both files after a run. If that fails, the folder is not empty, and so the next run
-    /// gets a new folder.
+    /// Removes both files after a run. If that fails, the folder is not empty, and the runner then
+    /// gives the next run a new folder. So the error can be ignored.
     pub fn remove(&self) {
         for path in [&self.input, &self.output].into_iter().flatten() {
             let _ = fs::remove_file(path);
@@ -81,16 +82,16 @@ impl NamedFiles {
 pub struct StdioFiles {
     pub stdin: File,
     pub stdout: File,
-    pub named: NamedFiles,
+    pub named_files: NamedFiles,
     pub max_output_bytes: u64,
 }
 
 impl StdioFiles {
-    pub fn new(named: NamedFiles, max_output_bytes: u64) -> io::Result<Self> {
+    pub fn new(named_files: NamedFiles, max_output_bytes: u64) -> io::Result<Self> {
         Ok(Self {
             stdin: os::anonymous_file()?,
             stdout: os::anonymous_file()?,
-            named,
+            named_files,
             max_output_bytes,
         })
     }
@@ -110,14 +111,14 @@ impl StdioFiles {
         }
         let (input, arguments) = values.split_at(interface.input_names().len());
         let text = interface.input_text(input).map(Value::as_bytes);
-        let stdin_text = self.named.write_input(text.unwrap_or_default())?;
+        let stdin_text = self.named_files.write_input(text.unwrap_or_default())?;
         // The program shares our position in the file, so this write must not move the position.
         self.stdin.write_all_at(stdin_text, 0)?;
         Ok(arguments)
     }
 
     pub fn is_output_too_large(&self) -> bool {
-        let metadata = match &self.named.output {
+        let metadata = match &self.named_files.output {
             Some(path) => fs::metadata(path),
             None => self.stdout.metadata(),
         };
@@ -126,14 +127,14 @@ impl StdioFiles {
 
     /// Reads the program's output, up to the output limit.
     ///
-    /// The inner result is a `WA` fault if the program did not create the problem's output file.
-    /// A missing file does not count as an empty answer.
+    /// The inner result is a failure with the verdict `WA` if the program did not create the
+    /// problem's output file. A missing file does not count as an empty answer.
     pub fn read_output(&self) -> io::Result<Result<Vec<u8>, RunFailure>> {
-        if let Some(path) = self.named.created_output() {
+        if let Some(path) = self.named_files.created_output() {
             let output = self.read_up_to_limit(&File::open(path)?)?;
             return Ok(Ok(output));
         }
-        if let Some(path) = &self.named.output
+        if let Some(path) = &self.named_files.output
             && let Some(name) = path.file_name()
         {
             let reason = format!(

@@ -28,17 +28,17 @@ pub fn create_folder() -> io::Result<TempDir> {
         .map_err(TempFolderError::wrap)
 }
 
-/// Creates an empty folder for the files of one call of a checker or an interactor. The checker
-/// or interactor may write to this folder.
+/// Creates an empty folder through which verdikt exchanges files with a checker or an interactor,
+/// for one call. The checker or interactor may write to this folder.
 pub fn create_exchange_folder() -> io::Result<TempDir> {
     tempfile::tempdir_in(exchange_root()?)
 }
 
 /// Returns the parent of every folder from [`create_exchange_folder`], and creates it if needed.
 ///
-/// The sandbox fixes where a process may write when the process starts, and a checker's worker
-/// serves many calls. So the folders of those calls need a common parent. No solution may write
-/// to that parent.
+/// The list of folders that a sandboxed process may write to cannot change after the process has
+/// started, and one process serves many calls of a checker. So the folders of those calls need a
+/// common parent. The sandbox does not let solutions write to that parent.
 pub fn exchange_root() -> io::Result<PathBuf> {
     let name = format!("{}exchange", cleanup::folder_prefix()?);
     let path = std::path::absolute(env::temp_dir().join(name))?;

@@ -3,7 +3,7 @@
 //! The tool gets its own process group, so that it can be killed together with its children. If
 //! verdikt ends while the tool is running, the [cleanup shell](super::cleanup) kills the group.
 
-use std::io::{self, Read};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -41,14 +41,14 @@ pub const CARGO_LIMITS: ToolLimits = ToolLimits {
 
 /// How a tool ended, and what it printed.
 pub struct ToolOutput {
-    /// The exit status. If the tool passed a limit, the error completes the sentence "the tool was
-    /// stopped ...", as in `after 300 s`.
+    /// The exit status. If the tool exceeded a limit, the error completes the sentence "the tool
+    /// was stopped ...", as in `after 300 s`.
     pub status: Result<ExitStatus, String>,
     /// The first megabyte of the tool's stdout and stderr together.
     pub output: String,
 }
 
-/// Runs `command` until it exits or passes a limit.
+/// Runs `command` until it exits or exceeds a limit.
 pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<ToolOutput> {
     let (mut reader, writer) = io::pipe()?;
     command
@@ -62,7 +62,8 @@ pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<ToolOutput> {
     let mut output = Vec::new();
     let mut buffer = [0; READ_BUFFER_BYTES];
     let mut is_pipe_open = true;
-    // The time is counted in checks and not by the clock, so that a pause (Ctrl-Z) uses none.
+    // Each check adds a fixed interval to the time. A clock would also count the time for which
+    // verdikt is paused, as by Ctrl-Z.
     let mut counted_time = Duration::ZERO;
     let mut last_check = Instant::now();
     let status = loop {
@@ -73,7 +74,8 @@ pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<ToolOutput> {
         } else {
             CHECK_INTERVAL
         };
-        if is_pipe_open && os::poll([PollRequest::Read(reader.as_fd())], timeout)? == [true] {
+        let can_read = is_pipe_open && wait_until_readable(&reader, timeout)?;
+        if can_read {
             let length = reader.read(&mut buffer)?;
             is_pipe_open = length > 0;
             let kept_length = length.min(MAX_OUTPUT_BYTES - output.len());
@@ -102,10 +104,17 @@ pub fn run(mut command: Command, limits: ToolLimits) -> io::Result<ToolOutput> {
     })
 }
 
+/// Waits for at most `timeout`, and returns whether `pipe` has data or has been closed.
+fn wait_until_readable(pipe: &PipeReader, timeout: Duration) -> io::Result<bool> {
+    let [is_readable] = os::poll([PollRequest::Read(pipe.as_fd())], timeout)?;
+    Ok(is_readable)
+}
+
 /// A child process and its descendants. Dropping the group kills them all.
 struct ProcessGroup {
+    /// The child that we started. Its id is also the id of the group.
     leader: Child,
-    /// The leader's exit status, once the leader has been reaped.
+    /// The leader's exit status, once the leader has been reaped (waited for).
     status: Option<ExitStatus>,
 }
 
@@ -126,16 +135,20 @@ impl ProcessGroup {
         self.leader.id()
     }
 
+    fn is_reaped(&self) -> bool {
+        self.status.is_some()
+    }
+
     /// Returns whether the leader has exited. This does not reap the leader, so its id cannot be
     /// given to another process before [`Self::kill`] uses the id.
     fn has_ended(&self) -> bool {
-        self.status.is_some() || os::has_ended(self.id())
+        self.is_reaped() || os::has_ended(self.id())
     }
 
     /// Kills the group, and returns the leader's status. A leader that had already exited keeps
     /// its own status.
     fn kill(&mut self) -> Option<ExitStatus> {
-        if self.status.is_none() {
+        if !self.is_reaped() {
             let killed = os::kill_tree(self.id());
             // This must come before `wait`, which frees the id. It fails only if there is no
             // cleanup shell, and then there is nothing to undo.

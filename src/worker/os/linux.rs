@@ -1,4 +1,5 @@
-//! The Linux versions of the functions that differ between systems. `macos.rs` has the others.
+//! The Linux versions of the functions that differ between systems. `macos.rs` has the macOS
+//! versions.
 //!
 //! Most of these functions read files under `/proc`, which `man 5 proc` describes. A process can
 //! end at any moment, so a file that cannot be read gives an empty result and not an error.
@@ -61,7 +62,8 @@ pub fn enlarge_pipe(pipe: BorrowedFd) {
 ///
 /// This is also called between `fork` and `exec`, so it must not allocate.
 pub fn adopt_orphans() {
-    // Any id turns the setting on.
+    // rustix takes an optional id in place of a flag. `Some` turns the setting on, whatever the id
+    // is.
     let _ = rustix::process::set_child_subreaper(Some(Pid::INIT));
 }
 
@@ -188,8 +190,8 @@ fn fields_after_name(stat: &str) -> Option<&str> {
     Some(fields)
 }
 
-/// Returns what each thread of a process is doing. The process runs under the launcher with the
-/// id `launcher_id`.
+/// Returns what each thread of a process is doing. `launcher_id` is verdikt's process that started
+/// the program, and that has the same standard input.
 pub fn thread_activities(process_id: u32, launcher_id: u32) -> Vec<Activity> {
     thread_ids(process_id)
         .into_iter()
@@ -208,7 +210,8 @@ fn thread_activity(process_id: u32, thread_id: u32, launcher_id: u32) -> Option<
     let activity = match number {
         // The thread is blocked outside any system call, as in a page fault. That counts as work.
         -1 => Activity::Running,
-        // A full stdout or stderr is verdikt's delay, and must not count as sleep.
+        // A write to stdout or stderr blocks only until verdikt reads the pipe. That delay is not
+        // caused by the program, so it must not count as sleep.
         libc::SYS_write | libc::SYS_writev if matches!(first_argument, 1 | 2) => Activity::Running,
         // The program may read its input through any descriptor. So the file behind that
         // descriptor is compared with the launcher's standard input.
@@ -317,8 +320,8 @@ pub fn peak_resident_bytes(process_id: u32) -> Option<u64> {
 
 /// Resets the peak resident size of a process to its current size.
 ///
-/// If this fails, the old peak may put a later call over the memory limit. That call is then
-/// retried in a fresh process, so its verdict is still right.
+/// If this fails, the old peak may put a later call of the solution over the memory limit. That
+/// call is then retried in a fresh process, so its verdict is still right.
 pub fn reset_peak_resident(process_id: u32) {
     const RESET_PEAK_COMMAND: &str = "5";
     let _ = fs::write(format!("/proc/{process_id}/clear_refs"), RESET_PEAK_COMMAND);

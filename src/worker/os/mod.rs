@@ -126,7 +126,8 @@ pub enum Activity {
     Running,
 }
 
-/// Returns what the most active thread is doing, among a launcher and the program that it runs.
+/// Returns what the most active thread is doing, among a launcher and the program that it runs. A
+/// launcher is verdikt's small parent process for a stdin/stdout program.
 pub fn activity(launcher_id: u32) -> Activity {
     process_tree(launcher_id)
         .into_iter()
@@ -187,15 +188,16 @@ pub fn hard_stack_limit() -> Option<u64> {
 /// Returns the system's limit on the main thread's stack in a native program that verdikt has
 /// linked, or `None` if the system imposes no limit on such a program.
 pub fn max_main_stack_bytes() -> Option<u64> {
-    if STACK_LINK_FLAG.is_some() {
+    let is_stack_size_set_by_linker = STACK_LINK_FLAG.is_some();
+    if is_stack_size_set_by_linker {
         None
     } else {
         hard_stack_limit()
     }
 }
 
-/// The number of processes that the kernel had killed for lack of memory when our first worker
-/// started.
+/// The number of processes that the kernel had killed for lack of memory when verdikt first started
+/// a user's program.
 static OOM_KILLS_AT_START: LazyLock<Option<u64>> = LazyLock::new(system::oom_kill_count);
 
 /// Records the count that [`has_oom_killer_run`] compares with. Only the first call has an effect.
@@ -203,8 +205,8 @@ pub fn record_oom_kill_count() {
     LazyLock::force(&OOM_KILLS_AT_START);
 }
 
-/// Returns whether the kernel has killed any process for lack of memory since our first worker
-/// started. Returns `false` if the system does not tell.
+/// Returns whether the kernel has killed any process for lack of memory since verdikt first started
+/// a user's program. Returns `false` if the system does not tell.
 pub fn has_oom_killer_run() -> bool {
     system::oom_kill_count() > *OOM_KILLS_AT_START
 }
@@ -222,8 +224,9 @@ fn to_pid(id: u32) -> Pid {
     Pid::from_raw(id as i32).expect("no process has the id 0")
 }
 
-/// Unit tests start supervisors too, as copies of the test executable. We do not write that
-/// executable's `main`, so this asks the loader to check for the hidden flags before `main` runs.
+/// Unit tests start verdikt's helper processes too, as copies of the test executable. We do not
+/// write that executable's `main`, so this asks the loader to check for the hidden flags of
+/// [`entry`](super::entry) before `main` runs.
 #[cfg(test)]
 #[used]
 #[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]

@@ -12,12 +12,14 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::check_errno;
 
-/// Without this flag, kernels before 5.16 turn off a CPU optimisation, which slows the solution.
+/// Without this flag, kernels before 5.16 turn off a CPU optimisation, and the solution runs more
+/// slowly.
 const ALLOW_SPECULATION: c_ulong = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
 
 /// Returns whether this kernel lets us install filters.
 pub fn is_available() -> bool {
-    // This installs nothing. A kernel with seccomp gets as far as rejecting the null pointer.
+    // This installs nothing. A kernel with seccomp rejects the null pointer with `EFAULT`, and any
+    // other kernel fails with a different error.
     set_filter(None, ALLOW_SPECULATION)
         .is_err_and(|error| error.raw_os_error() == Some(libc::EFAULT))
 }

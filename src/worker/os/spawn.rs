@@ -2,7 +2,7 @@
 //!
 //! Some of this work runs in the child, between `fork` and `exec`. Another thread may have held
 //! the allocator's lock at the time of the `fork`. So a closure that is given to `pre_exec` must
-//! not allocate, lock or print. Prepare its data beforehand.
+//! not allocate, lock or print. All data that the closure needs must be prepared before the `fork`.
 
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::process::CommandExt;
@@ -17,7 +17,7 @@ use super::{adopt_orphans, check_errno};
 /// The first descriptor after standard input, output and error.
 const FIRST_EXTRA_FD: RawFd = 3;
 
-/// The limits that the kernel enforces on a worker.
+/// The limits that the kernel enforces on a worker, which is the process that runs a user's code.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct ResourceLimits {
     pub stack_bytes: u64,
@@ -59,8 +59,8 @@ pub fn pass_descriptors(command: &mut Command, fds: &[BorrowedFd]) {
 
 /// Copies `fds` to the numbers 3, 4 and so on. This runs between `fork` and `exec`.
 fn renumber_descriptors(fds: &mut [RawFd]) -> io::Result<()> {
-    // One descriptor may have the number that another is to get. So all are first copied to
-    // numbers above that range.
+    // One descriptor might already have the number that another descriptor needs. So all are first
+    // copied to numbers above that range.
     let first_spare = FIRST_EXTRA_FD + fds.len() as RawFd;
     for fd in fds.iter_mut() {
         // SAFETY: the call takes no pointer.
@@ -75,8 +75,8 @@ fn renumber_descriptors(fds: &mut [RawFd]) -> io::Result<()> {
 
 /// Gives the child its resource limits, and turns off core dumps.
 ///
-/// The child also adopts its orphaned descendants. They then stay in its process tree, so their
-/// time and memory are still counted.
+/// The child also becomes the parent of each descendant whose own parent ends. Those descendants
+/// then stay in the child's process tree, so their time and memory are still counted.
 pub fn prepare_worker(command: &mut Command, limits: ResourceLimits) {
     let core_limit = with_soft_limit(Resource::Core, 0);
     let stack_limit = with_soft_limit(Resource::Stack, limits.stack_bytes);

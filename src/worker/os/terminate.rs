@@ -3,6 +3,10 @@
 //! To *reap* a child is to wait for it after it has ended, which frees its process id. So a child
 //! must be killed before it is reaped, and never after: the id may belong to another process by
 //! then.
+//!
+//! An *orphan* is a process whose parent has ended. This process *adopts* the orphans among its
+//! descendants, which means that it becomes their parent. A *tree* is a process with all its
+//! descendants.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -25,6 +29,7 @@ pub struct ReapedChild {
 pub fn has_ended(child_id: u32) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let result = process::waitid(WaitId::Pid(to_pid(child_id)), options);
+    // An error means that there is no such child, which also counts as ended.
     let is_running = matches!(result, Ok(None));
     !is_running
 }
@@ -78,7 +83,8 @@ pub fn reap_tree(tree: &[u32]) {
     for &id in descendants {
         let _ = process::waitpid(Some(to_pid(id)), WaitOptions::empty());
     }
-    // The group may have more members, whose parents had ended before the tree was listed.
+    // The group may have members that are not in the list, because their parents had ended before
+    // the list was made. This loop reaps those members, and ends when none is left.
     while process::waitpgid(to_pid(leader_id), WaitOptions::empty()).is_ok() {}
 }
 

@@ -15,6 +15,9 @@
 //! | 7 | exited | `u64` nanoseconds, `i64` peak bytes, `u64` nanoseconds of CPU time, `i32` wait status, a [notice](super::notice) byte or 0 |
 //! | 8 | rejected | The reason, in UTF-8 |
 //!
+//! A call is *announced* if its request asks the worker to say when the call starts. The *marker*
+//! is a fixed string of bytes that the worker prints after each call.
+//!
 //! The worker is either a *driver*, which calls a function, or the *launcher*, which runs a whole
 //! program. A driver exits after it has sent *raised*, *out of memory*, *too large* or *rejected*.
 
@@ -35,7 +38,7 @@ const TOO_LARGE: u8 = 6;
 const EXITED: u8 = 7;
 const REJECTED: u8 = 8;
 
-/// A worker sends this number of bytes if it has not measured its memory.
+/// A worker sends this as its peak memory if it has not measured its memory.
 const UNKNOWN_MEMORY: i64 = -1;
 
 #[derive(Debug, PartialEq)]
@@ -50,7 +53,8 @@ pub enum Frame {
     Slow,
     /// A function has returned. This is sent after the marker that ends the call's printed output.
     Answer(FunctionAnswer),
-    /// The solution threw an exception. From the launcher: the program could not be started.
+    /// From a driver, this means that the solution threw an exception. From the launcher, it means
+    /// that the program could not be started.
     Raised(String),
     /// The problem's adapter, which is the user's code around the solution, has called `reject`.
     Rejected(String),
@@ -80,6 +84,8 @@ pub struct ProgramExit {
     pub memory_bytes: Option<u64>,
     pub cpu_time: Duration,
     pub status: ExitStatus,
+    /// The byte with which the program's runtime reported why the program failed, or 0. See
+    /// [`notice`](super::notice).
     pub notice: u8,
 }
 

@@ -1,13 +1,14 @@
 //! The binary protocol between verdikt and a worker, which is the process that runs a solution.
 //!
-//! verdikt sends [requests](request), and the worker answers with [frames](frame). Both contain
-//! values in the encoding of [`wire`]. A worker that is about to crash describes the crash in the
-//! [trace file](trace). All numbers are little-endian. The encoding is binary so that no language
-//! needs a JSON parser: verdikt checks a case's JSON once.
+//! verdikt sends [requests](request), and the worker answers with messages that are called
+//! [frames](frame). Requests and frames both contain values in the encoding of [`wire`]. A worker
+//! that is about to crash describes the crash in the [trace file](trace). All numbers are
+//! little-endian. The encoding is binary so that no language needs a JSON parser. Only verdikt
+//! reads a case's JSON.
 //!
 //! There are two kinds of worker. A *driver* is our code that is built together with a function
 //! solution, and each language has one under `language/`. The [launcher](super::launcher) runs
-//! whole programs.
+//! *whole programs*, which are solutions that read standard input and write standard output.
 //!
 //! # How a driver is started
 //!
@@ -28,7 +29,8 @@
 //!
 //! # What a driver does
 //!
-//! A driver first sends the frame *ready*. Then, for each call in each request, the driver:
+//! A request can ask for each call to be repeated, so that a quick call can be timed. A driver
+//! first sends the frame *ready*. Then, for each call in each request, the driver:
 //!
 //! 1. builds one copy of the arguments for each repeat;
 //! 2. sends *calling*, if the request has the flag *announce*;
@@ -37,15 +39,16 @@
 //! 5. flushes what the solution printed, and writes the marker to descriptor 5;
 //! 6. sends *answer*, with each answer that differs from the previous repeat's.
 //!
-//! After a slow call, the driver drops the rest of the request. So many quick calls share one
-//! round trip, and the worker is idle whenever verdikt reads its memory use.
+//! After it has sent *slow* and that call's answer, the driver drops the rest of the request. So
+//! many quick calls share one round trip, and the worker is idle whenever verdikt reads its memory
+//! use.
 //!
 //! ```text
 //! worker:   ready
 //! verdikt:  request for call 1, with announce
 //! worker:   calling, slow, answer 1
 //! verdikt:  request for calls 2, 3 and 4
-//! worker:   answer 2, slow, answer 3            call 3 was slow, so call 4 is dropped
+//! worker:   answer 2, slow, answer 3            call 3 took 1 ms or more, so call 4 is dropped
 //! verdikt:  request for call 4
 //! ```
 //!
@@ -54,7 +57,8 @@
 //! A request to the launcher has one call, whose list holds the program's command-line arguments.
 //! The launcher runs the program, writes the marker, and sends *exited*. If the request has the
 //! flag *announce*, the launcher also sends *calling* when the program's interpreter has started.
-//! The program itself gets a different descriptor 3, for [notices](notice).
+//! The program itself gets a different descriptor 3, for [notices](notice): single bytes that
+//! report an event such as a stack overflow.
 
 pub mod frame;
 pub mod request;
@@ -66,7 +70,7 @@ use std::os::fd::RawFd;
 pub const REQUEST_FD: RawFd = 3;
 pub const REPLY_FD: RawFd = 4;
 /// This is the same pipe as stdout and stderr. Markers have their own descriptor because a
-/// solution may close the other two.
+/// solution may close stdout and stderr.
 pub const MARKER_FD: RawFd = 5;
 
 /// A worker writes these bytes after each call, so that verdikt knows which call printed what.

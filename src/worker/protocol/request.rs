@@ -8,8 +8,11 @@
 //! | Flags: 1 is *announce*, 2 is *reload* and 4 is *hold*. See [`RequestOptions`] | `u8` |
 //! | The arguments | One list for each call, encoded by [`wire`] |
 //!
-//! A call of a class problem has two arguments: the list of operations, and a list that has the
-//! arguments of each operation.
+//! If the solution is a class, a call has two arguments: the list of operations, such as
+//! `["Stack", "push"]`, and a list that has the arguments of each operation, such as `[[], [5]]`.
+//!
+//! The worker is either a *driver*, which is our code that calls a function or a class, or the
+//! *launcher*, which runs a whole program that reads standard input.
 
 use std::io::Read;
 
@@ -29,15 +32,15 @@ const HOLD: u8 = 4;
 #[derive(Clone, Copy)]
 pub struct RequestOptions {
     pub repeats: u32,
-    /// The worker must send the frame *calling* when its preparations are over and the call
+    /// The worker must send the message *calling* when its preparations are over and the call
     /// starts. An announced call is the only call in its request.
     pub announce_start: bool,
     /// The driver must load the solution again before the call, which resets its global state.
     /// Only the drivers for Java and Python can do that.
     pub reload: bool,
-    /// The driver may hold back the markers and answers of very quick calls until the request
-    /// ends, as Rust's driver does. That is faster, but a crash or a print may then seem to belong
-    /// to an earlier call.
+    /// The driver may keep the answers of very quick calls, and the markers that separate their
+    /// printed text, until the request ends, as Rust's driver does. That is faster, but a crash or
+    /// a print may then seem to belong to an earlier call.
     pub hold_answers: bool,
 }
 

@@ -9,7 +9,8 @@
 //!
 //! A frame is either an address, such as `0x4011a6`, or a source line in the format of Python's
 //! `faulthandler`, such as `File "a.py", line 7`. The line `...` means that more frames were left
-//! out. Other lines are ignored. `language/stack_frames.rs` later turns addresses into source lines.
+//! out. Other lines are ignored. `language/stack_frames.rs` later turns addresses into source
+//! lines.
 
 use std::fs::File;
 use std::io;
@@ -17,9 +18,9 @@ use std::os::unix::fs::FileExt;
 
 use crate::model::{Trace, TraceStep, merge_repeats};
 
-/// The environment variable that gives a worker [`PATH`].
+/// The environment variable in which the process finds [`PATH`].
 pub const PATH_VARIABLE: &str = "VERDIKT_TRACE";
-/// The path by which a worker can open its trace file.
+/// The path by which the process can open its trace file.
 pub const PATH: &str = "/dev/fd/6";
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -52,11 +53,11 @@ impl CrashReport {
         // Each frame starts with a count of 1, and equal frames are then merged.
         let steps = merge_repeats(kept_frames.map(|frame| (frame, 1)));
         let has_more_frames = frames.next().is_some();
-        let is_cut = has_more_frames || stack.lines().any(|line| line.trim() == "...");
+        let is_truncated = has_more_frames || stack.lines().any(|line| line.trim() == "...");
 
         let trace = Trace {
             steps,
-            is_truncated: is_cut,
+            is_truncated,
             ..Trace::default()
         };
         Self { reason, trace }

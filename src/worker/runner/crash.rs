@@ -1,8 +1,12 @@
 //! Explains why a call ended without an answer.
 //!
-//! If the program is to blame, the result is a [`RunFailure`]: a verdict with a reason. If the machine
-//! is to blame, the result is an [`Error`]. The text that a program printed can improve the
+//! If the program is to blame, the result is a [`RunFailure`]: a verdict with a reason. If the
+//! machine is to blame, the result is an [`Error`]. The text that a program printed can improve the
 //! reason, but never decides the verdict, because a program can print anything.
+//!
+//! A solution is either a function, or a *whole program* that reads standard input. The runtime of
+//! a whole program may send a [`notice`]: one byte that says why the program failed, such as `M`
+//! for "out of memory". Our code that calls a function is its *driver*.
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
@@ -25,9 +29,9 @@ const RUST_STACK_OVERFLOW: &str = "fatal runtime error: stack overflow";
 /// A crash counts as a stack overflow if the peak memory is the stack's size plus less than this.
 const STACK_OVERFLOW_MARGIN_BYTES: u64 = 16 << 20;
 
-/// Sets the fault in `reply` for a process that crashed or exited without an answer. Fails if the
-/// machine killed the process for lack of memory.
-pub fn set_fault(
+/// Sets the failure in `reply` for a process that crashed or exited without an answer. Returns an
+/// error instead if the machine killed the process for lack of memory.
+pub fn set_failure(
     reply: &mut Reply,
     program: &Program,
     status: Option<ExitStatus>,
@@ -45,8 +49,8 @@ pub fn set_fault(
         exit_code: status.and_then(|status| status.code()),
         reported_reason: report.reason,
     };
-    reply.answers = Err(crash.to_fault());
-    // `SIGKILL` may have come from another process.
+    reply.answers = Err(crash.to_failure());
+    // `SIGKILL` might have come from another process, so the call gets another try.
     reply.needs_retry = was_killed;
     Ok(())
 }
@@ -62,8 +66,8 @@ struct Crash<'a> {
 }
 
 impl Crash<'_> {
-    fn to_fault(&self) -> RunFailure {
-        // This comes first, because a full stack may also have passed the memory limit.
+    fn to_failure(&self) -> RunFailure {
+        // This comes first, because a full stack may also have exceeded the memory limit.
         if self.is_stack_overflow() {
             return RunFailure::new(Verdict::RuntimeError, self.stack_overflow_reason());
         }
@@ -71,20 +75,20 @@ impl Crash<'_> {
             return self.program.limits.out_of_memory();
         }
         let reply = self.reply;
-        if let Err(fault) = self.program.check_limits(reply.time, reply.memory_bytes) {
-            return fault;
+        if let Err(failure) = self.program.check_limits(reply.time, reply.memory_bytes) {
+            return failure;
         }
         if let Some(reason) = &self.reported_reason {
             return RunFailure::new(Verdict::RuntimeError, reason.clone());
         }
 
-        let mut fault = RunFailure::new(Verdict::RuntimeError, self.reason_from_status());
+        let mut failure = RunFailure::new(Verdict::RuntimeError, self.reason_from_status());
         let is_bad_access = matches!(self.signal, Some(libc::SIGSEGV | libc::SIGBUS));
         if is_bad_access && self.program.is_unchecked {
             let hint = "the bug may be on an earlier line; run with --sanitize to find it";
-            fault.trace.hint = Some(hint.to_owned());
+            failure.trace.hint = Some(hint.to_owned());
         }
-        fault
+        failure
     }
 
     fn is_stack_overflow(&self) -> bool {
@@ -99,10 +103,11 @@ impl Crash<'_> {
             || self.reported_reason.as_deref() == Some(STACK_OVERFLOW)
     }
 
-    /// Returns the program's stack size, if the system's limit made it smaller than it should be.
+    /// Returns the stack size that the program really got, if the system's limit made the stack
+    /// smaller than we asked for.
     fn reduced_stack_bytes(&self) -> Option<u64> {
         // The limit applies only to the main thread. A function or an interpreted program runs on
-        // another thread, but a native whole program cannot.
+        // another thread, but a native whole program runs on the main thread.
         let runs_on_main_thread =
             self.program.interface.is_whole_program() && !self.program.runtime.is_interpreter;
         let max_bytes = os::max_main_stack_bytes()?;
@@ -123,7 +128,8 @@ impl Crash<'_> {
             );
         }
         match &self.reported_reason {
-            // A runtime with its own limit on recursion adds how to raise that limit.
+            // A runtime with its own limit on recursion also says how to raise that limit, so its
+            // longer text is kept.
             Some(reason) if reason.starts_with(STACK_OVERFLOW) => reason.clone(),
             _ => STACK_OVERFLOW.to_owned(),
         }
@@ -191,7 +197,7 @@ pub fn answer_too_large() -> RunFailure {
     RunFailure::new(Verdict::OutputLimit, reason)
 }
 
-/// Returns the fault for a worker that sent bytes which do not follow the protocol.
+/// Returns the failure for a worker that sent bytes which do not follow the protocol.
 pub fn malformed_reply() -> RunFailure {
     RunFailure::new(
         Verdict::RuntimeError,

@@ -3,13 +3,14 @@
 //!
 //! Every command runs programs through a [`Runner`], so these rules are the same for all commands.
 //! A command chooses only a [`RunPolicy`]. Below, a *worker* is the process that answers the calls.
-//! A *fault* is the end of a call without an answer, such as a crash or a timeout.
+//! A *run failure* is the end of a call without an answer, such as a crash or a timeout. A *failed
+//! case* has either a run failure or a wrong answer.
 //!
 //! # When a worker is replaced
 //!
 //! A worker serves its inputs in a fixed order, so verdicts do not depend on the number of threads.
 //!
-//! - A function's worker is replaced after every fault. A wrong answer is not a fault.
+//! - A function's worker is replaced after every run failure, but not after a wrong answer.
 //! - With [`Isolation`], a function's worker is replaced after every call. The exception is an
 //!   interpreter that can reload the solution, as long as its temporary folder is empty.
 //! - A whole program gets a new process for every call. Its worker, the launcher, is replaced if
@@ -17,8 +18,8 @@
 //!
 //! # When a call is made again
 //!
-//! If the program may not have caused a fault, the call is *retried* in a fresh process, at most
-//! twice. The last result counts.
+//! If something other than the program might have caused a run failure, the call is *retried* in a
+//! fresh process, at most twice. The last result counts.
 //!
 //! | Verdict | Is retried if |
 //! |---|---|
@@ -29,9 +30,9 @@
 //! [`Runner::outcomes`] also *reruns* a failed case with fresh state. A rerun never changes the
 //! verdict. It shows whether the case passes alone, or whether the answer changes between runs.
 //!
-//! With [`RunPolicy::may_hold_answers`], a batch in which a call fails or prints is made again
-//! without that setting, to find out which call it was. A failure that does not come back is still
-//! reported.
+//! With [`RunPolicy::may_hold_answers`], the worker sends the answers of a whole batch together. If
+//! a call fails or prints, the batch is run again without that setting, to find out which call it
+//! was. A run failure is reported even if it does not happen the second time.
 //!
 //! # When the runner gives up
 //!
@@ -62,13 +63,14 @@ use crate::model::{
 };
 
 const MAX_BATCH_CALLS: usize = 1024;
-/// How often a call is retried when the program may not have caused its fault.
+/// How often a call is retried when something other than the program might have made it fail.
 const MAX_RETRIES: usize = 2;
 /// How many failed cases are rerun to see whether they pass alone. A rerun only improves the
 /// explanation, so its cost is bounded, and a rerun costs more with an interpreter.
 const MAX_ALONE_RERUNS_NATIVE: usize = 1000;
 const MAX_ALONE_RERUNS_INTERPRETED: usize = 10;
-/// How many wrong answers of code without run-time checks are rerun only to see if they change.
+/// How many wrong answers are rerun only to see whether the answer changes. This is done for code
+/// without run-time checks, where a bug such as an uninitialised variable can change the answer.
 const MAX_STABILITY_RERUNS: usize = 3;
 
 /// Calls one program, by the rules in the [module's documentation](self).
@@ -78,10 +80,10 @@ pub struct Runner {
     /// How often the worker repeats each call. The repeats are timed together.
     pub repeats: u32,
     worker: Worker,
-    /// The number of calls in the next batch. A worker drops the rest of a batch after a slow
-    /// call, so batches start small, and double in size while calls are quick.
+    /// The number of calls in the next batch. A worker skips the rest of a batch after a call that
+    /// takes 1 ms or more, so batches start small, and double in size while calls are quick.
     batch_size: usize,
-    /// The number of timeouts so far. This count is shared with the runner's siblings.
+    /// The number of timeouts so far. This count is shared with each runner from [`Self::sibling`].
     timeouts: Arc<AtomicUsize>,
     alone_reruns_left: usize,
     stability_reruns_left: usize,
@@ -187,7 +189,8 @@ impl Runner {
     /// Calls the program with each input, and has `judge` turn each reply into an outcome.
     ///
     /// `judge` gets the index of the input, and is called a second time if a failed case is rerun.
-    /// `expected` lists the verdicts that the solution is meant to get. Those are not rerun.
+    /// `expected` lists the verdicts that the solution is meant to get. A case with such a verdict
+    /// is not rerun.
     pub fn outcomes(
         &mut self,
         inputs: &[impl AsRef<[Value]>],
@@ -264,8 +267,8 @@ impl Runner {
     }
 
     /// Returns whether `input` still gets the verdict `limit` (`TLE` or `MLE`) with three times
-    /// the time or twice the memory. An input that only just passes a limit would fail in some
-    /// runs and pass in others.
+    /// the time or twice the memory. An input that only just exceeds a limit would fail in some
+    /// runs and succeed in others.
     pub fn far_exceeds_limit(&self, limit: Verdict, input: &[Value]) -> Result<bool> {
         let mut program = Program::clone(&self.program);
         if limit == Verdict::TimeLimit {
@@ -278,7 +281,7 @@ impl Runner {
     }
 
     fn skipped_outcome(&self) -> Outcome {
-        let cause = FailureCause::NoAnswer(self.skipped_fault());
+        let cause = FailureCause::NoAnswer(self.skipped_failure());
         Outcome {
             time: None,
             memory_bytes: None,
@@ -287,7 +290,7 @@ impl Runner {
         }
     }
 
-    fn skipped_fault(&self) -> RunFailure {
+    fn skipped_failure(&self) -> RunFailure {
         let reason = format!(
             "skipped after {} TLEs; use --run-all or VERDIKT_RUN_ALL=1 to run every case",
             self.policy.max_timeouts
@@ -295,14 +298,14 @@ impl Runner {
         RunFailure::new(Verdict::Skipped, reason)
     }
 
-    /// Runs one batch, retries a fault that the program may not have caused, and counts timeouts.
+    /// Runs one batch, retries a run failure that might have an outside cause, and counts timeouts.
     /// Returns the replies to the first few inputs, and always at least one reply.
     fn run_batch_with_retries(&mut self, inputs: &[impl AsRef<[Value]>]) -> Vec<Result<Reply>> {
         if self.timeouts.load(Ordering::Relaxed) >= self.policy.max_timeouts {
-            return vec![Ok(Reply::new(Err(self.skipped_fault())))];
+            return vec![Ok(Reply::new(Err(self.skipped_failure())))];
         }
         let mut replies = self.run_batch(inputs);
-        // A fault ends its batch, so only the last reply can be a fault.
+        // A run failure ends its batch, so only the last reply can hold one.
         let last = replies.len() - 1;
         for _ in 0..MAX_RETRIES {
             let needs_retry = replies[last].as_ref().is_ok_and(|reply| reply.needs_retry);
@@ -345,10 +348,12 @@ impl Runner {
         let replies = self.worker.run_batch(inputs, options);
         self.prepare_next_batch(&replies, options);
 
-        // Held answers do not show which call failed or printed, so the batch is made again.
+        // Answers that are sent together do not show which call failed or printed, so the batch is
+        // run again.
         if options.hold_answers && replies.iter().any(has_no_answer) {
             self.policy.may_hold_answers = false;
-            // A failure that does not come back has still happened, so the first replies stand.
+            // If no call fails the second time, the first replies are kept, because their failure
+            // did happen.
             return self.run_until_failure(inputs).unwrap_or(replies);
         }
         if options.hold_answers && replies.iter().any(has_printed) {

@@ -19,11 +19,12 @@ pub struct OutputSplitter {
 }
 
 impl OutputSplitter {
-    /// Creates a splitter. `empty_text` decides how much of each call's text is kept.
-    pub fn new(empty_text: CapturedOutput) -> Self {
+    /// Creates a splitter. `empty_output` has no text yet, but carries the setting for how much of
+    /// each call's text is kept.
+    pub fn new(empty_output: CapturedOutput) -> Self {
         Self {
             finished: VecDeque::new(),
-            current: empty_text,
+            current: empty_output,
             pending: Vec::new(),
         }
     }
@@ -48,7 +49,7 @@ impl OutputSplitter {
         !self.finished.is_empty()
     }
 
-    /// Returns how much the oldest call has printed so far.
+    /// Returns how much has been printed so far by the oldest call whose text has not been taken.
     pub fn oldest_call_bytes(&self) -> u64 {
         self.finished.front().unwrap_or(&self.current).total_bytes()
     }

@@ -8,8 +8,8 @@ pub struct RunPolicy {
     /// wait.
     pub max_timeouts: usize,
     /// Whether the worker may collect the answers of quick calls and send them together. This is
-    /// faster, but does not show which call failed or printed. So the runner turns it off at the
-    /// first failure or print.
+    /// faster, but does not show which call failed or printed. So the runner turns this setting off
+    /// at the first failure or print.
     pub may_hold_answers: bool,
 }
 
@@ -33,7 +33,8 @@ impl RunPolicy {
         may_hold_answers: false,
     };
 
-    /// Runs every input, however many time out. The caller decides what a timeout means.
+    /// The policy that runs every input, even after many timeouts. The caller decides what a
+    /// timeout means.
     pub const RUN_ALL: Self = Self {
         max_timeouts: usize::MAX,
         ..Self::DEFAULT
@@ -45,7 +46,8 @@ impl RunPolicy {
         ..Self::RUN_ALL
     };
 
-    /// The policy for a checker, a validator or a generator. One timeout shows that it is broken.
+    /// The policy for a checker, a validator or a generator. One timeout shows that such a program
+    /// is broken.
     pub const HELPER: Self = Self {
         max_timeouts: 1,
         ..Self::DEFAULT

@@ -6,6 +6,9 @@
 //! | Replies | From the worker | Frames, which are the worker's messages, such as answers |
 //! | Output | From the worker | What the solution prints |
 //!
+//! A solution is either a function, or a *whole program* that reads standard input and writes
+//! standard output.
+//!
 //! All three pipes are non-blocking, and are served by one `poll` loop. Otherwise verdikt could
 //! wait on one pipe while the worker waits on another. See [`protocol`](crate::worker::protocol)
 //! for the format of the messages.
@@ -38,7 +41,7 @@ const MAX_PRINTED_BYTES: u64 = 16 << 20;
 pub const READ_BUFFER_BYTES: usize = 64 << 10;
 /// For a request above this size, the pipes are enlarged to make the transfer cheaper.
 const LARGE_REQUEST_BYTES: usize = 4 * READ_BUFFER_BYTES;
-/// See [`WorkerProcess::let_frames_accumulate`] for these three.
+/// These three constants are for [`WorkerProcess::let_frames_accumulate`].
 const FRAMES_BEFORE_PAUSING: usize = 16;
 const PAUSE: Duration = Duration::from_micros(100);
 const SMALL_READ_BYTES: usize = READ_BUFFER_BYTES / 4;
@@ -55,8 +58,10 @@ pub struct WorkerProcess {
     // removed only when nothing can write to it any more.
     child: SupervisedProcess,
     folder: TempDir,
-    /// The input and output of a whole program. A function and an interactive program have none.
-    pub stdio: Option<StdioFiles>,
+    /// The files for the input and output of a whole program. This is `None` for a function, and
+    /// for an interactive program, which uses pipes.
+    pub stdio_files: Option<StdioFiles>,
+    /// The file in which a crashing process writes the reason and its stack trace.
     trace_file: File,
 
     request_pipe: PipeWriter,
@@ -89,19 +94,20 @@ impl WorkerProcess {
         os::set_nonblocking(output_pipe.as_fd())?;
 
         let folder = temp::create_folder()?;
-        let mut stdio = None;
+        let mut stdio_files = None;
         if program.interface.is_whole_program() && pipes.is_none() {
-            let named = NamedFiles::in_folder(folder.path(), &program.interface.delivery);
-            stdio = Some(StdioFiles::new(named, program.limits.output_bytes)?);
+            let named_files = NamedFiles::in_folder(folder.path(), &program.interface.delivery);
+            stdio_files = Some(StdioFiles::new(named_files, program.limits.output_bytes)?);
         }
 
         // Standard output counts as printed text unless it carries the program's answer.
         let dev_null = File::open("/dev/null")?;
         let mut stdin = dev_null.as_fd();
         let mut stdout = child_output.as_fd();
-        if let Some(files) = &stdio {
+        if let Some(files) = &stdio_files {
             stdin = files.stdin.as_fd();
-            if files.named.output.is_none() {
+            let answers_on_stdout = files.named_files.output.is_none();
+            if answers_on_stdout {
                 stdout = files.stdout.as_fd();
             }
         } else if let Some(pipes) = &pipes {
@@ -124,7 +130,7 @@ impl WorkerProcess {
         Ok(Self {
             child,
             folder,
-            stdio,
+            stdio_files,
             trace_file,
             request_pipe,
             request: Vec::new(),
@@ -261,7 +267,7 @@ impl WorkerProcess {
         if self.has_printed_too_much() {
             return Err(crash::printed_too_much(MAX_PRINTED_BYTES));
         }
-        if let Some(stdio) = &self.stdio
+        if let Some(stdio) = &self.stdio_files
             && stdio.is_output_too_large()
         {
             return Err(crash::output_too_large(stdio.max_output_bytes));
@@ -309,26 +315,29 @@ impl WorkerProcess {
         CrashReport::read(&self.trace_file).unwrap_or_default()
     }
 
-    /// Empties the crash report, so that a whole program's next run does not get the last run's.
+    /// Empties the crash report, so that a whole program's next run does not show the report of an
+    /// earlier run.
     pub fn clear_crash_report(&self) -> io::Result<()> {
         self.trace_file.set_len(0)
     }
 
-    /// Adds the stack trace to `fault`. For a whole program, also adds the output so far.
-    pub fn add_fault_details(&self, fault: &mut RunFailure, program: &Program) {
-        *fault.trace = Trace {
-            hint: fault.trace.hint.take(),
+    /// Adds the stack trace to `failure`. For a whole program, also adds the output so far.
+    pub fn add_failure_details(&self, failure: &mut RunFailure, program: &Program) {
+        *failure.trace = Trace {
+            hint: failure.trace.hint.take(),
             ..self.crash_report().trace
         };
-        let Some(stdio) = &self.stdio else { return };
-        if fault.verdict == Verdict::RuntimeError
-            && let Some(hint) = stdio.named.input_file_hint()
+        let Some(stdio) = &self.stdio_files else {
+            return;
+        };
+        if failure.verdict == Verdict::RuntimeError
+            && let Some(hint) = stdio.named_files.input_file_hint()
         {
-            fault.trace.hint = Some(hint);
+            failure.trace.hint = Some(hint);
         }
         if let Ok(Ok(output)) = stdio.read_output() {
-            *fault.output = CapturedOutput::new(program.keeps_full_output);
-            fault.output.push(&output);
+            *failure.output = CapturedOutput::new(program.keeps_full_output);
+            failure.output.push(&output);
         }
     }
 
@@ -382,7 +391,7 @@ fn spawn_request(program: &Program, folder: &Path) -> io::Result<SpawnRequest> {
     };
     if program.interface.is_whole_program() {
         command_line = launcher::command_line(&command_line)?;
-        // The program may write one byte too many, so that we can see that it passed the limit.
+        // The program may write one byte too many, so that we can see that it exceeded the limit.
         limits.max_file_bytes = Some(program.limits.output_bytes + 1);
     }
 
@@ -392,6 +401,7 @@ fn spawn_request(program: &Program, folder: &Path) -> io::Result<SpawnRequest> {
     command.env(trace::PATH_VARIABLE, trace::PATH);
     let mut writable_folders = vec![folder.to_owned()];
     if program.is_helper {
+        // A checker or an interactor must be able to write to the files that it is called with.
         writable_folders.push(temp::exchange_root()?);
     } else {
         command.current_dir(folder);

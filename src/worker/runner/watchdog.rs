@@ -9,7 +9,7 @@
 //!
 //! For example, a call that takes 4 s while it shares a core equally with another program counts
 //! as 2 s. A call that sleeps for 4 s counts as 4 s. The second term is for a solution with more
-//! threads than cores. Those threads wait for each other, and that wait is not excused.
+//! threads than cores. Those threads wait for each other, and that wait does count.
 //!
 //! The watchdog has no thread. The code that waits for the worker calls [`Watchdog::is_check_due`]
 //! whenever it wakes up, and then [`Watchdog::check`].
@@ -39,7 +39,7 @@ const MEMORY_MARGIN_BYTES: u64 = 128 << 20;
 /// See [`check_for_starvation`].
 const STARVATION_FACTOR: u32 = 10;
 
-/// What the worker is doing. Only `Calling` is held to the problem's time limit.
+/// What the worker is doing. The problem's time limit applies only to `Calling`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
     /// The process is starting up.
@@ -48,7 +48,8 @@ pub enum Phase {
     Preparing,
     /// The solution is running.
     Calling,
-    /// A slow call has returned, and the worker is sending its answer.
+    /// The call has returned, and the worker is sending its answer. The worker reports this phase
+    /// only for a call that took 1 ms or more, or that had a `Preparing` phase.
     Answering,
 }
 
@@ -56,8 +57,8 @@ pub enum Phase {
 pub enum Interruption {
     /// The worker exited or was killed by a signal.
     ProcessEnded,
-    /// The call has earned a verdict, for example by passing a limit.
-    Fault(RunFailure),
+    /// The call gets this verdict, for example because it exceeded a limit.
+    Failure(RunFailure),
     /// Something is wrong with the machine, and the call gets no verdict.
     Error(io::Error),
 }
@@ -69,8 +70,8 @@ impl From<io::Error> for Interruption {
 }
 
 impl From<RunFailure> for Interruption {
-    fn from(fault: RunFailure) -> Self {
-        Self::Fault(fault)
+    fn from(failure: RunFailure) -> Self {
+        Self::Failure(failure)
     }
 }
 
@@ -82,8 +83,8 @@ pub fn max_resident_bytes(limits: Limits, stack_bytes: u64) -> u64 {
     limits.memory_bytes + stack_bytes + MEMORY_MARGIN_BYTES
 }
 
-/// Fails if a call that is still within its time limit has taken far more wall time than that.
-/// The call is then hardly getting a core, and waiting longer is pointless.
+/// Fails if the wall time of a call is far above the time limit, although its counted time is still
+/// within the limit. The call is then hardly getting a core, and waiting longer is pointless.
 pub fn check_for_starvation(wall_time: Duration, time_limit: Duration) -> io::Result<()> {
     if wall_time > STARVATION_FACTOR * time_limit + OVERHEAD_TIME_LIMIT {
         return Err(io::Error::other(
@@ -97,7 +98,8 @@ pub fn check_for_starvation(wall_time: Duration, time_limit: Duration) -> io::Re
 pub struct Watchdog {
     limits: Limits,
     max_resident_bytes: u64,
-    /// The memory that the worker needs for itself and the request. It is allowed on top.
+    /// The memory that the worker needs for itself and the request. This much is allowed in
+    /// addition to `max_resident_bytes`.
     overhead_bytes: u64,
     phase: Phase,
     phase_start: Instant,
@@ -128,6 +130,7 @@ impl Watchdog {
         }
     }
 
+    /// Prepares for a new request, which is one batch of calls.
     pub fn start_request(&mut self, overhead_bytes: u64) {
         self.overhead_bytes = overhead_bytes;
         self.last_wake_up = Instant::now();
@@ -151,7 +154,7 @@ impl Watchdog {
             self.usage_at_start = os::usage(process_id);
             self.latest_usage = Usage::default();
             self.last_reading = now;
-        } else if self.latest_usage != Usage::default() {
+        } else if self.has_latest_usage() {
             // The last reading is recent enough to serve as the start.
             self.usage_at_start = mem::take(&mut self.latest_usage);
         }
@@ -176,6 +179,7 @@ impl Watchdog {
 
     /// Returns the counted time of a call that has just ended after `wall_time`.
     pub fn time_of_finished_call(&mut self, wall_time: Duration, process_id: u32) -> Duration {
+        // A quick call counts with its whole wall time, which saves reading the kernel's counts.
         let was_quick = self.phase != Phase::Answering && wall_time < CHECK_INTERVAL;
         if was_quick {
             return wall_time;
@@ -192,6 +196,11 @@ impl Watchdog {
     /// Returns whether a pause of verdikt could be the reason for a timeout.
     pub fn may_have_been_paused(&self) -> bool {
         self.was_paused && self.cpu_time() <= self.limits.time
+    }
+
+    /// Returns whether the kernel's counts have been read since the start of the call.
+    fn has_latest_usage(&self) -> bool {
+        self.latest_usage != Usage::default()
     }
 
     fn read_usage(&mut self, process_id: u32) {
@@ -275,7 +284,9 @@ mod tests {
             watchdog.latest_usage = usage;
             match watchdog.check_limits(wall_time) {
                 Ok(()) => milliseconds += 100,
-                Err(Interruption::Fault(fault)) => return (milliseconds, Some(fault.verdict)),
+                Err(Interruption::Failure(failure)) => {
+                    return (milliseconds, Some(failure.verdict));
+                }
                 Err(_) => return (milliseconds, None),
             }
         }

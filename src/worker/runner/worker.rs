@@ -1,12 +1,18 @@
 //! Sends a batch of calls to one worker process, and turns the results into replies.
 //!
-//! A reply combines three sources: the [frames](crate::worker::protocol::frame) that the worker
-//! sends, the text that the solution prints, and the kernel's counts of time and memory. This file
-//! makes each call exactly once. The [`Runner`](super::Runner) decides about retries.
+//! A reply combines three sources: the worker's messages, the text that the solution prints, and
+//! the kernel's counts of time and memory. A message from the worker is called a
+//! [frame](crate::worker::protocol::frame). This file makes each call exactly once. The
+//! [`Runner`](super::Runner) decides about retries.
 //!
 //! For a function solution, the worker is the *driver*, our code that is built together with the
-//! function. For a whole program, the worker is the *launcher*, which runs the program once for
-//! each call. A *fault* is the end of a call without an answer, such as a crash or a timeout.
+//! function. For a *whole program*, which reads standard input, the worker is the *launcher*. The
+//! launcher runs the program once for each call. A *failure* is the end of a call without an
+//! answer, such as a crash or a timeout.
+//!
+//! A driver ends a batch early after a *slow* call, which here means a call that took 1 ms or more.
+//! The same happens after a call whose start the driver was asked to announce. In both cases, the
+//! driver sends [`Frame::Slow`] before the answer, and skips the rest of the batch.
 
 use std::io;
 use std::os::unix::process::ExitStatusExt;
@@ -71,7 +77,7 @@ impl Worker {
     }
 
     /// Calls the program with the first few inputs, and returns at least one reply. The batch ends
-    /// early at a call that is slow or gives no answer.
+    /// early after a call that takes 1 ms or more, or that gives no answer.
     pub fn run_batch(
         &mut self,
         inputs: &[impl AsRef<[Value]>],
@@ -84,45 +90,56 @@ impl Worker {
         };
 
         let mut replies = Vec::new();
-        let result = self.exchange(&mut process, is_new_process, inputs, options, &mut replies);
+        let result =
+            self.send_and_receive(&mut process, is_new_process, inputs, options, &mut replies);
         let is_alive = result.is_ok();
         if let Err(interruption) = result {
             replies.push(self.kill_and_explain(&mut process, interruption));
         }
 
-        // The details of a fault come from the program's files, so those are removed afterwards.
+        // The details of a failure include the output file of a whole program, such as `sum.out`.
+        // So that file is removed only after the inspection.
         if let Some(last) = replies.last_mut()
             && let Ok(reply) = last
         {
-            let inspection = self.inspect_files(&process, reply);
+            let inspection = self.inspect_temporary_folder(&process, reply);
             if let Err(cause) = inspection {
                 *last = Err(crash::cannot_run(&self.program, &cause, ""));
             }
         }
-        if let Some(stdio) = &process.stdio {
-            stdio.named.remove();
+        if let Some(stdio) = &process.stdio_files {
+            stdio.named_files.remove();
         }
         if is_alive {
             self.process = Some(process);
         } else {
+            // This removes the temporary folder of the killed process.
             drop(process);
         }
 
-        self.review_replies(&mut replies, is_new_process, options);
+        self.mark_outside_causes(&mut replies, is_new_process, options);
         replies
+    }
+
+    /// Returns whether the worker is the launcher. Otherwise the worker is a driver.
+    fn is_launcher(&self) -> bool {
+        self.program.interface.is_whole_program()
     }
 
     fn take_or_spawn_process(&mut self) -> io::Result<WorkerProcess> {
         self.is_folder_known_empty = false;
         match self.process.take() {
             Some(process) => Ok(process),
-            None => WorkerProcess::spawn(&self.program, None),
+            None => {
+                let interactor_pipes = None;
+                WorkerProcess::spawn(&self.program, interactor_pipes)
+            }
         }
     }
 
     /// Sends one request, and appends each reply to `replies` as it arrives. After an error, the
     /// process cannot be used again, and the interrupted call has no reply yet.
-    fn exchange(
+    fn send_and_receive(
         &mut self,
         process: &mut WorkerProcess,
         is_new_process: bool,
@@ -134,17 +151,19 @@ impl Worker {
             self.wait_until_ready(process)?;
         }
 
-        // Some work before a call is slow, and must not count as the call's time: starting an
-        // interpreter, loading the solution, and decoding a large input. The worker is then asked
-        // to announce when the call really starts.
+        // Some work before a call takes a long time, and must not count as the call's time:
+        // starting an interpreter, loading the solution, and decoding a large input. The worker is
+        // then asked to announce when the call really starts.
         let interface = &self.program.interface;
         let mut batch = Batch::default();
-        if let Some(stdio) = &mut process.stdio {
+        if let Some(stdio) = &mut process.stdio_files {
+            // The worker is the launcher, which gets one call in each request.
             let arguments = stdio.prepare_run(interface, inputs[0].as_ref())?;
             batch.push_program_run(arguments);
             process.clear_crash_report()?;
             options.announce_start = self.program.runtime.is_interpreter;
         } else {
+            // The worker is a driver.
             let loads_solution = is_new_process || options.reload;
             let inputs = if loads_solution { &inputs[..1] } else { inputs };
             for input in inputs {
@@ -168,18 +187,18 @@ impl Worker {
         process.send(batch.into_request(options));
         loop {
             let reply = self.receive_reply(process)?;
-            let has_fault = reply.answers.is_err();
-            // The worker drops the rest of the batch after a slow call.
-            let was_slow = self.watchdog.phase() == Phase::Answering;
+            let has_failure = reply.answers.is_err();
+            // This phase means that the driver has sent `Frame::Slow`.
+            let is_rest_of_batch_skipped = self.watchdog.phase() == Phase::Answering;
             replies.push(Ok(reply));
-            if has_fault || was_slow || replies.len() == call_count {
+            if has_failure || is_rest_of_batch_skipped || replies.len() == call_count {
                 break;
             }
             self.watchdog.enter(first_phase, process.id());
         }
 
         // The launcher has already measured a whole program's memory.
-        if process.stdio.is_none() {
+        if !self.is_launcher() {
             let buffer_bytes = request_bytes + ANSWER_MEMORY_FACTOR * process.last_frame_bytes();
             self.measure_memory(process.id(), replies, buffer_bytes);
         }
@@ -197,7 +216,7 @@ impl Worker {
 
     /// Reads frames until the current call has ended.
     fn receive_reply(&mut self, process: &mut WorkerProcess) -> Result<Reply, Interruption> {
-        let fault = loop {
+        let failure = loop {
             let frame = process.wait_for_frame(&mut self.watchdog)?;
             let phase = self.watchdog.phase();
             match frame {
@@ -210,7 +229,7 @@ impl Worker {
                 Frame::Answer(answer) => return Ok(self.function_reply(process, answer)),
                 Frame::Exited(exit) => return self.whole_program_reply(process, &exit),
                 // From the launcher, this frame means that the program could not be started.
-                Frame::Raised(reason) if process.stdio.is_some() => {
+                Frame::Raised(reason) if self.is_launcher() => {
                     return Err(io::Error::other(reason).into());
                 }
                 Frame::Raised(reason) => break RunFailure::new(Verdict::RuntimeError, reason),
@@ -220,7 +239,7 @@ impl Worker {
                 Frame::Ready | Frame::Calling | Frame::Slow => break crash::malformed_reply(),
             }
         };
-        Err(fault.into())
+        Err(failure.into())
     }
 
     fn function_reply(&mut self, process: &mut WorkerProcess, answer: FunctionAnswer) -> Reply {
@@ -233,7 +252,8 @@ impl Worker {
                     .map(|value| function.extract_answer(value))
                     .collect();
             }
-            // A generator may return nodes as a plain list, but a solution must return real nodes.
+            // A helper program, such as a generator of inputs, may return nodes as a plain list,
+            // but a solution must return real nodes.
             if let Some(node_type) = function.answer_type().innermost().node()
                 && !answer.has_graph
                 && !self.program.is_helper
@@ -257,11 +277,11 @@ impl Worker {
             reply.exit_code = exit.status.code();
             reply.notice = exit.notice;
             let report = process.crash_report();
-            crash::set_fault(&mut reply, &self.program, Some(exit.status), report)?;
+            crash::set_failure(&mut reply, &self.program, Some(exit.status), report)?;
             return Ok(reply);
         }
 
-        let Some(stdio) = &process.stdio else {
+        let Some(stdio) = &process.stdio_files else {
             return Err(crash::malformed_reply().into());
         };
         let output = stdio.read_output()?;
@@ -272,8 +292,8 @@ impl Worker {
         Ok(reply)
     }
 
-    /// Creates the reply for a call that has ended. If the call passed a limit, the reply holds
-    /// that fault instead of `answers`.
+    /// Creates the reply for a call that has ended. If the call exceeded a limit, the reply holds
+    /// that failure instead of `answers`.
     fn measured_reply(
         &mut self,
         process: &mut WorkerProcess,
@@ -284,7 +304,7 @@ impl Worker {
         let time = self.watchdog.time_of_finished_call(wall_time, process.id());
         let answers = match self.program.check_limits(Some(time), memory_bytes) {
             Ok(()) => Ok(answers),
-            Err(fault) => Err(fault),
+            Err(failure) => Err(failure),
         };
         Reply {
             time: Some(time),
@@ -306,7 +326,8 @@ impl Worker {
         };
         let limits = self.program.limits;
         let growth_bytes = peak_bytes.saturating_sub(self.baseline_bytes);
-        // The estimate is rough, so it is subtracted only when it could change the verdict.
+        // `buffer_bytes` is only a rough estimate, so it is subtracted only when it could change
+        // the verdict.
         let used_bytes = if growth_bytes > limits.memory_bytes {
             growth_bytes.saturating_sub(buffer_bytes)
         } else {
@@ -342,8 +363,8 @@ impl Worker {
             ..Reply::new(Ok(Vec::new()))
         };
 
-        // None of the solution runs during start-up, so an exit then is not the solution's fault.
-        // The exception is native code that crashes because it is too large to load.
+        // None of the solution runs during start-up, so the solution is not to blame for an exit in
+        // that phase. The exception is native code that crashes because it is too large to load.
         let was_signalled = status.is_some_and(|status| status.signal().is_some());
         let is_native_crash = was_signalled && !self.program.runtime.is_interpreter;
         let failed_to_start = self.watchdog.phase() == Phase::Starting && !is_native_crash;
@@ -351,14 +372,14 @@ impl Worker {
         let result = match interruption {
             Interruption::ProcessEnded if failed_to_start => Err(crash::did_not_start()),
             Interruption::ProcessEnded => {
-                crash::set_fault(&mut reply, &self.program, status, process.crash_report())
+                crash::set_failure(&mut reply, &self.program, status, process.crash_report())
             }
             Interruption::Error(cause) => Err(cause),
-            Interruption::Fault(fault) => {
-                if fault.verdict == Verdict::TimeLimit {
+            Interruption::Failure(failure) => {
+                if failure.verdict == Verdict::TimeLimit {
                     reply.time = Some(time);
                 }
-                reply.answers = Err(fault);
+                reply.answers = Err(failure);
                 Ok(())
             }
         };
@@ -372,11 +393,15 @@ impl Worker {
         }
     }
 
-    /// Looks at the files of the process after a batch, and adds details to a fault in its last
-    /// reply. Fails if a full disk could have caused that reply.
-    fn inspect_files(&mut self, process: &WorkerProcess, last: &mut Reply) -> io::Result<()> {
-        if let Err(fault) = &mut last.answers {
-            process.add_fault_details(fault, &self.program);
+    /// Looks at the files that the process has written during a batch, and adds details to a
+    /// failure in the last reply. Returns an error if a full disk could have caused that reply.
+    fn inspect_temporary_folder(
+        &mut self,
+        process: &WorkerProcess,
+        last: &mut Reply,
+    ) -> io::Result<()> {
+        if let Err(failure) = &mut last.answers {
+            process.add_failure_details(failure, &self.program);
         } else if process.has_empty_folder() {
             self.is_folder_known_empty = true;
             return Ok(());
@@ -386,9 +411,12 @@ impl Worker {
         process.check_free_space()
     }
 
-    /// Records which calls started from fresh state, and looks for faults that the program may
-    /// not have caused.
-    fn review_replies(
+    /// Records in each reply whether something outside the call might have affected the call.
+    ///
+    /// This sets `ran_alone` if no earlier call left any state behind. It sets `needs_retry` for a
+    /// `TLE` that a pause of verdikt might explain, and for an `MLE` that a leak in an earlier call
+    /// might explain. Any other failure becomes an error if the build in the cache is damaged.
+    fn mark_outside_causes(
         &self,
         replies: &mut [Result<Reply>],
         is_new_process: bool,
@@ -413,7 +441,7 @@ impl Worker {
     }
 }
 
-/// Handles an answer that should be made of nodes, but has none.
+/// Makes sure that an answer is judged as wrong if it should be made of nodes, but has none.
 ///
 /// A case writes the linked list `1 -> 2` as `[1, 2]`, so the plain list `[1, 2]` would pass. If
 /// `answer` contains a number, it is replaced by a description that equals no expected answer.

@@ -95,8 +95,11 @@ pub enum Listening {
 
 /// Which parts of the sandbox this machine can enforce.
 struct KernelSupport {
+    /// Whether a program can be stopped from writing outside its folders.
     files: bool,
+    /// Whether a program can be stopped from using the network.
     network: bool,
+    /// Whether a program can be stopped from sending signals to other processes.
     signals: bool,
 }
 

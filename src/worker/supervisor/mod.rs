@@ -5,7 +5,11 @@
 //! later kills the program and everything that the program has started.
 //!
 //! Starting a supervisor costs as much as running a small program, so idle supervisors are kept
-//! for reuse. This file is verdikt's side of the connection, and [`service`] is the supervisor's.
+//! for reuse. This file is verdikt's side of the connection, and [`service`] is the supervisor's
+//! side.
+//!
+//! To *reap* a process is to wait for it after it has ended, which frees its process id. An
+//! *orphan* is a process whose parent has ended.
 //!
 //! # Invariants
 //!
@@ -49,6 +53,7 @@ fn lock_idle_supervisors() -> MutexGuard<'static, Vec<Supervisor>> {
 ///
 /// Errors are ignored here. The first program will try again, and will report the error.
 pub fn start_early() {
+    // The cleanup shell removes temporary folders and kills compilers when verdikt ends.
     let _ = cleanup::start();
     let mut idle = lock_idle_supervisors();
     if idle.is_empty()

@@ -20,12 +20,14 @@ const NEW_PROCESS_GROUP: i32 = 0;
 /// Acts as a supervisor until verdikt has ended.
 pub fn serve() -> io::Result<()> {
     let connection = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    // The sandbox does not cover files that are already open, so programs must inherit none.
+    // The sandbox does not cover files that are already open, so programs must not inherit our open
+    // files.
     os::close_descriptors_on_exec()?;
     // A command such as `pkill verdikt` signals us too, but we must live long enough to clean up.
     os::survive_termination_signals();
     os::adopt_orphans();
-    // This must come before `SandboxSpawner::new`, whose threads inherit our set of cores.
+    // The verdikt thread that started us might be pinned to one core, and this undoes that. It must
+    // come before `SandboxSpawner::new`, whose threads inherit our set of cores.
     os::use_all_cores_of_parent();
 
     let mut service = Service {
@@ -33,7 +35,7 @@ pub fn serve() -> io::Result<()> {
         program: None,
     };
     // An error means that verdikt has closed the socket, or has died in the middle of a request.
-    while service.handle_next_request(&connection).is_ok() {}
+    while service.answer_next_request(&connection).is_ok() {}
     service.kill_program();
     Ok(())
 }
@@ -45,7 +47,7 @@ struct Service {
 }
 
 impl Service {
-    fn handle_next_request(&mut self, connection: &UnixStream) -> io::Result<()> {
+    fn answer_next_request(&mut self, connection: &UnixStream) -> io::Result<()> {
         let (request, files) = socket::receive(connection)?;
         match request {
             SupervisorRequest::Spawn(request) => {

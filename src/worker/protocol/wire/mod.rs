@@ -16,8 +16,8 @@
 //! # Graphs
 //!
 //! Every type of node is sent as a graph, whose nodes are numbered from 0. Node 0 is the root.
-//! Only verdikt knows how case files write each type, and verdikt also finds cycles and stray
-//! links in an answer. The body of a graph has:
+//! Only verdikt knows how case files write each type, and verdikt also finds cycles and wrong links
+//! in an answer. The body of a graph has:
 //!
 //! 1. one byte with the index of the node type in [`NODE_TYPES`](crate::model::NODE_TYPES);
 //! 2. one byte of [flags](graph_flag);
@@ -27,9 +27,10 @@
 //!
 //! For example, the linked list `5 -> 8` has the values `[5, 8]` and the `next` links `[1, -1]`.
 //!
-//! Some arguments are one node of an earlier argument, such as `p` in `f(root, p)`. A case names
-//! that node by its value in the first parameter of the same type. The driver gets the node's
-//! number as an integer, and the earlier graph has the flag [`graph_flag::KEEP_NODES`].
+//! Some arguments are one node of an earlier argument, such as `p` in `f(root, p)`. A case gives
+//! only the value of that node, as in `root = [3,5,1], p = 5`, and the node is looked up in the
+//! first parameter of the same type. The driver gets the node's number as an integer, and the
+//! earlier graph has the flag [`graph_flag::KEEP_NODES`].
 
 mod read;
 mod write;

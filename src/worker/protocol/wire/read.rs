@@ -8,8 +8,8 @@ use std::slice;
 use super::{NO_NODE, graph_flag, tag};
 use crate::model::{Graph, NODE_TYPES, NodeType, Value};
 
-/// How deep values may be nested. This leaves room for the deepest value that a case can expect,
-/// inside an in-place answer's pair, inside the list of a class's results.
+/// How deep values may be nested. This is more than the depth of any value that a case can expect,
+/// because the protocol may put up to two more lists around an answer.
 const MAX_DEPTH: usize = 256;
 
 /// Reads values from the start of a slice of bytes.
@@ -127,7 +127,8 @@ impl<'a> WireReader<'a> {
         if !node_type.has_boolean_values() {
             return Some(first_fields);
         }
-        // These nodes have two boolean fields. A case writes them as 0 or 1, the second one first.
+        // These nodes have two boolean fields. A case writes each as 0 or 1, and in reverse order.
+        // So a quad tree's `val = true, isLeaf = false` becomes `[0, 1]`.
         let second_fields = self.read_nested_value(depth)?.into_items();
         let values = first_fields
             .into_iter()
@@ -150,9 +151,10 @@ fn bool_to_int(value: Value) -> Value {
 /// Converts a returned graph to the form in which a case writes its expected answer.
 ///
 /// If the solution returned input nodes where it should have copied them, or the other way round,
-/// the result is a *foreign* value: a description that equals no expected answer.
+/// the result is an *unrepresentable* value: a description that equals no expected answer.
 fn graph_to_answer(graph: &Graph, flags: u8) -> Value {
     let Some(root) = graph.values.first() else {
+        // The graph is empty, so there is no node to check.
         return graph.to_value();
     };
     let has_flag = |flag: u8| flags & flag != 0;

@@ -1,4 +1,7 @@
 //! Encodes the arguments of a call as bytes. The [parent module](super) describes the format.
+//!
+//! A tree, a linked list or any other structure of nodes is sent as a *graph*, whose nodes are
+//! numbered from 0.
 
 use super::{NO_NODE, graph_flag, tag};
 use crate::model::{ClassInput, Function, Graph, NodeOrigin, Signature, Type, Value};
@@ -22,6 +25,7 @@ pub fn write_input(bytes: &mut Vec<u8>, interface: &Interface, input: &[Value]) 
 }
 
 fn write_arguments(bytes: &mut Vec<u8>, function: &Function, arguments: &[Value]) {
+    // This flag says whether the answer must be a copy of the input's nodes, or one of those nodes.
     let origin_flag = match function.node_origin {
         NodeOrigin::Anywhere => 0,
         NodeOrigin::Copy => graph_flag::EXPECT_COPY,
@@ -44,8 +48,8 @@ fn write_arguments(bytes: &mut Vec<u8>, function: &Function, arguments: &[Value]
     }
 }
 
-/// If the argument at `index` names one node of an earlier argument by its value, returns the
-/// index of that earlier argument.
+/// If the argument at `index` is the value of one node of an earlier argument, returns the index of
+/// that earlier argument. For `p` in `root = [3,5,1], p = 5`, that is the index of `root`.
 fn referenced_graph(function: &Function, arguments: &[Value], index: usize) -> Option<usize> {
     match arguments[index] {
         Value::Int(_) => function.owner_of_node(index),

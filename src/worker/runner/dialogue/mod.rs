@@ -1,24 +1,25 @@
 //! Runs one case of an interactive problem, and decides the result.
 //!
-//! The solution talks to the *interactor*, which is the problem's own program. Each one's output
-//! is the other's input. The interactor's exit status accepts or rejects the solution.
+//! The solution talks to the *interactor*, which is the problem's own program. The output of each
+//! program is the input of the other. The interactor's exit status accepts or rejects the solution.
 //!
 //! Both programs can end badly in the same case. For example, a solution may print nonsense and
 //! then crash. Online judges go by the program that ended first, which is a race. Here, the
 //! interactor always receives all of the solution's output before anything is decided. The
-//! solution's crash counts as first only if the interactor then waits for more input.
+//! solution's crash decides the result unless the interactor rejects that output.
 //!
 //! | The interactor | The solution | Result |
 //! |---|---|---|
 //! | Accepts | Exits with 0, within the limits | Accepted |
 //! | Accepts | Fails, before or after | The solution's failure |
-//! | Rejects | Anything. It is stopped | `WA` |
-//! | Waits for input | Has exited with 0 | The interactor's input is closed, and it decides |
+//! | Rejects | Does anything, and is stopped | `WA` |
+//! | Waits for input | Has exited with 0 | The interactor's input is closed, and the interactor decides |
 //! | Waits for input | Has failed | The solution's failure |
 //! | Waits for input | Waits for input too | `TLE` |
 //!
-//! A rejection is returned as a fault with the verdict `WA`, so callers need no special case for
-//! interactive problems. [`relay`] passes the bytes on, and [`participant`] runs one program.
+//! A rejection is returned as a [`RunFailure`] with the verdict `WA`, so callers need no special
+//! case for interactive problems. [`relay`] passes the bytes on, and [`participant`] runs one
+//! program.
 
 mod participant;
 mod relay;
@@ -67,29 +68,31 @@ pub fn run(
         .map(Value::as_bytes)
         .unwrap_or_default();
     let answer_text = answer.first().map(Value::as_bytes).unwrap_or_default();
-    let files = CheckerFiles::create(settings.style, [input_text, answer_text, &[]])?;
+    // The output file starts empty, and the interactor may write to it.
+    let output_text = &[];
+    let files = CheckerFiles::create(settings.style, [input_text, answer_text, output_text])?;
 
     let running_interactor = Participant::start(interactor, &files.arguments(&settings.arguments))?;
     let running_solution = Participant::start(solution, &[])?;
     let mut relay = Relay::new(running_solution, running_interactor);
 
     relay.run_until(|relay| relay.solution.has_ended() || relay.interactor.has_ended())?;
-    if relay.solution.fault().is_some() {
+    if relay.solution.has_failed() {
         // The interactor may still reject what the solution wrote before it failed.
         relay.run_until(|relay| {
             relay.interactor.has_ended() || relay.interactor.is_surely_waiting()
         })?;
     }
-    let solution_failed_first = relay.solution.fault().is_some() && !relay.interactor.has_ended();
+    let solution_failed_first = relay.solution.has_failed() && !relay.interactor.has_ended();
 
     // Kattis lets the interactor finish even after the solution has failed, and it is an error if
-    // the interactor breaks then.
+    // the interactor then crashes or gives no decision.
     let must_always_finish = settings.style == CheckerStyle::Kattis && !relay.is_deadlocked;
     if !solution_failed_first || must_always_finish {
         relay.interactor.close_input();
         relay.run_until(|relay| relay.interactor.has_ended())?;
         match interactor_decision(&relay, &files, input_text) {
-            Decision::Rejected(fault) if !solution_failed_first => relay.solution.stop(fault),
+            Decision::Rejected(failure) if !solution_failed_first => relay.solution.stop(failure),
             Decision::Rejected(_) | Decision::Accepted => relay.solution.close_input(),
             Decision::Broken(description) => {
                 return Err(broken_interactor(&relay, settings, input, &description));
@@ -140,8 +143,9 @@ fn interactor_decision(relay: &Relay, files: &CheckerFiles, input_text: &[u8]) -
                 "the interactor failed with status {status}; {advice}\n{message}"
             ))
         }
+        // The interactor crashed, or was stopped at a limit.
         None => {
-            let reason = reply.fault().map(|fault| fault.reason.as_str());
+            let reason = reply.fault().map(|failure| failure.reason.as_str());
             Decision::Broken(format!(
                 "{}; correct the interactor\n{}",
                 reason.unwrap_or_default(),
@@ -178,8 +182,9 @@ fn broken_interactor(
         relay.dialogue.lines.text()
     );
     let error = Error::at(&settings.path, shorten(message.trim_end(), MAX_ERROR_CHARS));
-    match relay.interactor.fault() {
-        Some(fault) if fault.verdict == Verdict::TimeLimit => DialogueError::Fatal(error),
+    match relay.interactor.failure() {
+        // An interactor that hangs would probably hang on every other input too.
+        Some(failure) if failure.verdict == Verdict::TimeLimit => DialogueError::Fatal(error),
         _ => DialogueError::OnThisInput(error),
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! The program is started by its own [launcher](crate::worker::launcher), a small parent process
 //! that reports how the program ended. The program's standard input and output are pipes to
-//! verdikt, and the launcher keeps copies of the program's ends. As on Kattis, the program never
-//! gets `SIGPIPE`, and its input ends only when verdikt closes it.
+//! verdikt, and the launcher keeps copies of the program's ends of those pipes. So, as on the
+//! Kattis judge, the program never gets `SIGPIPE`, and its input ends only when verdikt closes it.
 //!
 //! Waiting for the other side must not count as time. So the program's time is its CPU time plus
 //! the time that it sleeps, and never more than its wall time. Sleep is measured by sampling:
@@ -28,7 +28,7 @@ use crate::worker::runner::watchdog::{self, GRACE_PERIOD, Interruption, OVERHEAD
 /// The number of pipes to a participant: its stdout, its stdin, and three pipes to its launcher.
 pub const PIPE_COUNT: usize = 5;
 /// A check looks at the threads one by one. If one thread wakes another at that moment, both may
-/// seem to be waiting. So it takes this many checks in a row to be sure.
+/// seem to be waiting. So a program surely waits only if this many checks in a row find it waiting.
 const CHECKS_TO_CONFIRM_WAITING: usize = 2;
 
 /// A solution or an interactor, from its start to its end.
@@ -100,13 +100,22 @@ impl<'a> Participant<'a> {
         })
     }
 
+    /// Returns whether start-up is over, so that the program's time counts.
+    fn has_started(&self) -> bool {
+        self.clock_start.is_some()
+    }
+
     pub fn has_ended(&self) -> bool {
         self.reply.is_some()
     }
 
     /// Returns how the program failed, or `None` if it is still running or has ended normally.
-    pub fn fault(&self) -> Option<&RunFailure> {
+    pub fn failure(&self) -> Option<&RunFailure> {
         self.reply.as_ref()?.fault()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failure().is_some()
     }
 
     /// Returns whether the last check found the running program waiting for input.
@@ -114,6 +123,7 @@ impl<'a> Participant<'a> {
         !self.has_ended() && self.waiting_checks > 0
     }
 
+    /// Returns whether several checks in a row have found the program waiting for input.
     pub fn is_surely_waiting(&self) -> bool {
         self.waiting_checks >= CHECKS_TO_CONFIRM_WAITING
     }
@@ -148,7 +158,7 @@ impl<'a> Participant<'a> {
         }
         let result = match self.read_launcher_frames(launcher_ready) {
             Ok(()) => Ok(()),
-            Err(interruption) => self.handle_interruption(interruption),
+            Err(interruption) => self.end_after_interruption(interruption),
         };
         if let Err(cause) = result {
             let printed = self.launcher.take_printed().text();
@@ -157,6 +167,7 @@ impl<'a> Participant<'a> {
         Ok(has_output)
     }
 
+    /// Reads the launcher's messages, which are called frames, and acts on each of them.
     fn read_launcher_frames(&mut self, ready: [bool; 3]) -> Result<(), Interruption> {
         self.launcher.serve_pipes(ready)?;
         while let Some(frame) = self.launcher.take_frame()? {
@@ -165,9 +176,10 @@ impl<'a> Participant<'a> {
                 Frame::Ready if self.program.runtime.is_interpreter => {}
                 Frame::Ready | Frame::Calling => self.start_clock(),
                 Frame::Exited(exit) => {
-                    self.handle_exit(&exit)?;
+                    self.record_exit(&exit)?;
                     break;
                 }
+                // The launcher could not start the program.
                 Frame::Raised(reason) => return Err(io::Error::other(reason).into()),
                 _ => return Err(crash::malformed_reply().into()),
             }
@@ -183,7 +195,7 @@ impl<'a> Participant<'a> {
         self.sleep_time = Duration::ZERO;
     }
 
-    fn handle_exit(&mut self, exit: &ProgramExit) -> io::Result<()> {
+    fn record_exit(&mut self, exit: &ProgramExit) -> io::Result<()> {
         let mut reply = self.reply_so_far();
         reply.time = Some((exit.cpu_time + self.sleep_time).min(exit.wall_time));
         reply.memory_bytes = exit.memory_bytes;
@@ -191,27 +203,28 @@ impl<'a> Participant<'a> {
         if !exit.status.success() {
             reply.exit_code = exit.status.code();
             let report = self.launcher.crash_report();
-            crash::set_fault(&mut reply, self.program, Some(exit.status), report)?;
-        } else if let Err(fault) = self.program.check_limits(reply.time, reply.memory_bytes) {
-            reply.answers = Err(fault);
+            crash::set_failure(&mut reply, self.program, Some(exit.status), report)?;
+        } else if let Err(failure) = self.program.check_limits(reply.time, reply.memory_bytes) {
+            reply.answers = Err(failure);
         }
         self.finish(reply);
         Ok(())
     }
 
-    /// Ends the program with a fault. Fails if the machine caused the interruption.
-    fn handle_interruption(&mut self, interruption: Interruption) -> io::Result<()> {
+    /// Ends the program, and records its failure. Returns an error instead if the machine caused
+    /// the interruption.
+    fn end_after_interruption(&mut self, interruption: Interruption) -> io::Result<()> {
         match interruption {
-            Interruption::Fault(fault) => self.stop(fault),
+            Interruption::Failure(failure) => self.stop(failure),
             Interruption::Error(cause) => return Err(cause),
-            Interruption::ProcessEnded if self.clock_start.is_none() => {
+            Interruption::ProcessEnded if !self.has_started() => {
                 return Err(crash::did_not_start());
             }
             Interruption::ProcessEnded => {
                 let status = self.launcher.kill();
                 let mut reply = self.reply_so_far();
                 let report = self.launcher.crash_report();
-                crash::set_fault(&mut reply, self.program, status, report)?;
+                crash::set_failure(&mut reply, self.program, status, report)?;
                 self.finish(reply);
             }
         }
@@ -219,7 +232,7 @@ impl<'a> Participant<'a> {
     }
 
     /// Reads some of the program's output into `buffer`, without waiting. Returns `None` if there
-    /// is nothing to read. Stops the program if its output passes the limit.
+    /// is nothing to read. Stops the program if its output exceeds the limit.
     pub fn read_output<'b>(&mut self, buffer: &'b mut [u8]) -> Option<&'b [u8]> {
         let length = match self.stdout.as_mut()?.read(buffer) {
             Err(error) if is_transient(&error) && !self.has_ended() => return None,
@@ -271,7 +284,7 @@ impl<'a> Participant<'a> {
         }
     }
 
-    /// Finds out what the program is doing, and stops the program if it has passed a limit.
+    /// Finds out what the program is doing, and stops the program if it has exceeded a limit.
     /// Returns `None` if the program had already ended.
     ///
     /// The program is assumed to have been doing the same thing for the last `interval`.
@@ -287,7 +300,8 @@ impl<'a> Participant<'a> {
         } else {
             self.waiting_checks = 0;
         }
-        // Once the input is complete, the program cannot be waiting for the other side.
+        // Once the input is complete, the program cannot be waiting for the other side, so its
+        // waiting counts as sleep.
         if activity == Activity::Sleeping || (is_waiting && self.is_input_complete) {
             self.sleep_time += interval;
         }
@@ -295,9 +309,10 @@ impl<'a> Participant<'a> {
         self.latest_usage.update(os::usage(self.launcher.id()));
         let limits = self.program.limits;
         let max_bytes = watchdog::max_resident_bytes(limits, self.program.stack_bytes());
-        let max_time = match self.clock_start {
-            Some(_) => limits.time + GRACE_PERIOD,
-            None => OVERHEAD_TIME_LIMIT.max(limits.time),
+        let max_time = if self.has_started() {
+            limits.time + GRACE_PERIOD
+        } else {
+            OVERHEAD_TIME_LIMIT.max(limits.time)
         };
         if self.latest_usage.resident_bytes > max_bytes {
             self.stop(limits.out_of_memory());
@@ -307,11 +322,11 @@ impl<'a> Participant<'a> {
         Some(activity)
     }
 
-    /// Kills the program, and gives it this fault. If the program has already ended, the fault
+    /// Kills the program, and gives it this failure. If the program has already ended, the failure
     /// replaces its result.
-    pub fn stop(&mut self, fault: RunFailure) {
+    pub fn stop(&mut self, failure: RunFailure) {
         if let Some(reply) = &mut self.reply {
-            reply.answers = Err(fault);
+            reply.answers = Err(failure);
             reply.exit_code = None;
             reply.needs_retry = false;
             return;
@@ -320,7 +335,7 @@ impl<'a> Participant<'a> {
         self.latest_usage.update(os::usage(self.launcher.id()));
         self.launcher.kill();
         let mut reply = self.reply_so_far();
-        reply.answers = Err(fault);
+        reply.answers = Err(failure);
         self.finish(reply);
     }
 
@@ -335,7 +350,7 @@ impl<'a> Participant<'a> {
     /// Creates a reply with the time so far and the text that the program printed to stderr.
     fn reply_so_far(&mut self) -> Reply {
         let mut reply = Reply::new(Ok(Vec::new()));
-        if self.clock_start.is_some() {
+        if self.has_started() {
             reply.time = Some(self.time_so_far());
         }
         reply.printed = self.launcher.take_printed();
@@ -343,8 +358,8 @@ impl<'a> Participant<'a> {
     }
 
     fn finish(&mut self, mut reply: Reply) {
-        if let Err(fault) = &mut reply.answers {
-            self.launcher.add_fault_details(fault, self.program);
+        if let Err(failure) = &mut reply.answers {
+            self.launcher.add_failure_details(failure, self.program);
         }
         self.reply = Some(reply);
         self.stdin = None;

@@ -1,5 +1,8 @@
 //! Passes bytes between a solution and the interactor that it talks to, and records them.
 //!
+//! The *interactor* is the problem's own program. About every 10 ms, the relay makes a *check*: it
+//! asks the kernel what each program is doing, and enforces the limits.
+//!
 //! The relay also detects a deadlock, in which each program waits for input from the other. The
 //! usual cause is a solution that has not flushed its output.
 
@@ -16,8 +19,8 @@ use crate::worker::runner::watchdog::{CHECK_INTERVAL, check_for_starvation};
 /// If both programs are blocked in a read for this long, they are deadlocked. Only another thread
 /// or a signal could still wake one of them.
 const DEADLOCK_TIME: Duration = Duration::from_millis(300);
-/// One check stands for at most this much time. If verdikt was paused, the check says little about
-/// what the programs did meanwhile.
+/// A program is assumed to have done the same thing since the last check, but for no longer than
+/// this. If verdikt was paused, a check says little about what the programs did meanwhile.
 const MAX_SAMPLE_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Relay<'a> {
@@ -135,30 +138,31 @@ impl<'a> Relay<'a> {
         let max_stalled_time = if are_both_reading {
             DEADLOCK_TIME
         } else {
-            // An event loop may be waiting for a timer, so it gets as long as a sleep would.
+            // A program with an event loop might be waiting for a timer and not for input. So it
+            // may wait for the whole time limit, as a sleeping program may.
             self.solution.program.limits.time
         };
         if self.stalled_time > max_stalled_time {
-            self.solution.stop(deadlock_fault(&self.dialogue));
+            self.solution.stop(deadlock_failure(&self.dialogue));
             self.is_deadlocked = true;
         }
     }
 }
 
-fn deadlock_fault(dialogue: &Dialogue) -> RunFailure {
+fn deadlock_failure(dialogue: &Dialogue) -> RunFailure {
     let advice = if dialogue.is_mid_line() {
         "the last line has no line break; end each line with one, and then flush the output"
     } else {
         "flush the output after each line, as in `cout << endl` or `print(x, flush=True)`"
     };
-    let mut fault = RunFailure::new(
+    let mut failure = RunFailure::new(
         Verdict::TimeLimit,
         "the solution and the interactor were each waiting for the other",
     );
-    fault.trace.hint = Some(format!(
+    failure.trace.hint = Some(format!(
         "{advice};\nthe dialogue shows only what was flushed"
     ));
-    fault
+    failure
 }
 
 fn relay_error(cause: io::Error) -> Error {

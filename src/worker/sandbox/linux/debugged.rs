@@ -4,9 +4,11 @@
 //! [`replay`](crate::worker::replay)), which enters the sandbox and then becomes the program. Each
 //! time the user runs the program, these steps happen:
 //!
-//! 1. The wrapper connects to a socket of verdikt, and receives the sandbox policy.
-//! 2. The wrapper installs the seccomp filter. It sends back the filter's listener, and the policy
-//!    with the user's terminal added.
+//! 1. The wrapper connects to a socket of verdikt, and receives the sandbox policy, which lists the
+//!    paths that the program may write to.
+//! 2. The wrapper installs the seccomp filter. It sends back the filter's *listener*, the
+//!    descriptor on which intercepted calls arrive. It also sends back the policy, with the user's
+//!    terminal added as a writable path.
 //! 3. verdikt starts a [`Monitor`] thread, which answers the calls that the filter intercepts.
 //! 4. The wrapper applies the Landlock ruleset.
 
@@ -70,8 +72,8 @@ pub fn confine_debugged_program(listening: Listening) -> io::Result<()> {
     }
 
     let ruleset = ruleset::create(&policy.writable).map_err(setup_error)?;
-    // Until verdikt has the listener, an intercepted call would wait for ever. So add nothing
-    // between these two steps.
+    // Until verdikt has the listener, an intercepted call would wait for ever. So do not add any
+    // code between installing the filter and sending the listener.
     let listener = filter::install(listening).map_err(setup_error)?;
     match &listener {
         Some(listener) => socket::send(&connection, &policy, &[listener.as_fd()])?,

@@ -3,6 +3,10 @@
 //! The filter is a small BPF program that the kernel runs for each system call of a user's
 //! program. It returns an *action*: allow the call, deny it, or ask the [monitor](super::monitor).
 //! The filter compares the call with each entry in [`system_calls`], and allows all other calls.
+//!
+//! The monitor is a thread of ours that decides on a call, or explains why the call is denied.
+//! Landlock is the part of the sandbox that restricts files and signals. `listening` says whether
+//! the program may listen for network connections.
 
 use std::io;
 use std::mem::offset_of;
@@ -40,11 +44,13 @@ pub fn is_supported() -> bool {
 /// Returns the descriptor on which a monitor must now answer calls. Returns `None` if this machine
 /// allows no monitor, or no filter at all.
 pub fn install(listening: Listening) -> io::Result<Option<OwnedFd>> {
-    if !SUPPORT.network {
+    let has_seccomp = SUPPORT.network;
+    if !has_seccomp {
         return Ok(None);
     }
     // Every kernel that has Landlock also has the seccomp features that the monitor needs.
-    if SUPPORT.files {
+    let has_landlock = SUPPORT.files;
+    if has_landlock {
         let program = build_program(action_with_monitor, listening);
         if let Ok(listener) = seccomp::install_with_listener(&program) {
             return Ok(Some(listener));
@@ -57,6 +63,7 @@ pub fn install(listening: Listening) -> io::Result<Option<OwnedFd>> {
 fn action_with_monitor(operation: Operation, listening: Listening) -> u32 {
     match operation {
         Operation::Listen if listening == Listening::Allowed => ALLOW,
+        // This kernel denies no signal, so the monitor would have nothing to explain.
         Operation::Signal if !SUPPORT.signals => ALLOW,
         Operation::SetUpIoUring => NOT_IMPLEMENTED,
         _ => ASK_MONITOR,
@@ -92,7 +99,8 @@ fn build_program(
     ];
     for call in system_calls::all() {
         let action = choose_action(call.operation, listening);
-        // Every path through `body` must return, because a `load` replaces the call's number.
+        // `body` runs if the call has this number. It must always end in a return, because its
+        // `load` overwrites the call's number, which the later entries would need.
         let body = match call.required_flags {
             None => vec![return_action(action)],
             Some(flags) => vec![

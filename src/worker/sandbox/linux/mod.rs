@@ -1,9 +1,10 @@
-//! The sandbox on Linux. It needs no privileges, and has three parts:
+//! The sandbox on Linux. It needs no privileges. It is built on two features of the kernel,
+//! Landlock and seccomp, and has three parts:
 //!
 //! - A Landlock [`ruleset`] denies writes outside the writable folders, TCP connections, and
 //!   signals to other processes.
-//! - A seccomp [`filter`] stops the few system calls that Landlock does not cover: other kinds of
-//!   socket, and changes to a file's permissions or times.
+//! - A seccomp [`filter`] intercepts the few system calls that Landlock does not cover: other kinds
+//!   of socket, and changes to a file's permissions or times.
 //! - The [`monitor`] is a thread outside the sandbox. The filter sends it every call that might be
 //!   denied. The monitor decides on the calls that Landlock does not cover, and explains every
 //!   denial in the program's output.
@@ -12,8 +13,9 @@
 //! monitor prints why that file is not allowed, and lets the call continue. Landlock then makes
 //! the call fail.
 //!
-//! A process can have only one monitor, and some containers have already installed theirs. In that
-//! case, the filter itself denies the calls that Landlock does not cover, and nothing is explained.
+//! A process can have only one monitor, and some containers have already installed their own. In
+//! that case, the filter itself denies the calls that Landlock does not cover, and nothing is
+//! explained.
 
 mod debugged;
 mod filter;
@@ -106,7 +108,8 @@ impl FilteredThread {
         })?;
 
         let install_result = filter_receiver.recv().map_err(io::Error::other)?;
-        // The monitor is started from this thread, so that it does not inherit the filter.
+        // The monitor is started here, and not on the filtered thread, so that the monitor does not
+        // inherit the filter.
         if let Some(listener) = install_result? {
             monitor.serve_in_background(listener)?;
         }

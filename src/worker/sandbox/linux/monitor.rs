@@ -6,7 +6,7 @@
 //! - It decides on the calls that Landlock does not cover: sockets, and changes to the attributes
 //!   of a file. For the other calls, it lets the kernel continue, and Landlock decides.
 //! - It explains every denial. A C++ stream that cannot open its file says nothing, so without an
-//!   explanation the author could not tell what went wrong. The monitor writes to the program's
+//!   explanation the user could not tell what went wrong. The monitor writes to the program's
 //!   own standard error, so the explanation appears in the output of the right case.
 
 use std::fs::{self, File};
@@ -24,8 +24,8 @@ use crate::worker::os;
 use crate::worker::os::seccomp::{InterceptedCall, Listener};
 use crate::worker::sandbox::SandboxPolicy;
 
-/// The C library tries sockets in these folders to look up names, and works without them. So such
-/// a connection is denied without an explanation.
+/// The C library tries sockets in these folders to look up the names of users and hosts, and also
+/// works without those sockets. So such a connection is denied without an explanation.
 const NAME_SERVICE_FOLDERS: [&str; 3] = ["/run", "/var/run", "/var/lib/sss"];
 /// The advice for an action that only turning the sandbox off can allow.
 const DISABLE_SANDBOX: &str = "set `enabled = false`";
@@ -56,7 +56,8 @@ impl Monitor {
         *self.lock_program() = None;
     }
 
-    /// Starts a thread that answers calls until no process has the filter any more.
+    /// Starts a thread that answers calls until no process has the filter any more. `listener` is
+    /// the descriptor on which the kernel delivers the intercepted calls.
     ///
     /// The calling thread must not have the filter, because the new thread would inherit it.
     pub fn serve_in_background(&self, listener: OwnedFd) -> io::Result<()> {
@@ -176,6 +177,7 @@ impl MonitoredProgram {
         if is_read_only && truncates {
             Response::Deny
         } else {
+            // Landlock denies the call.
             Response::Continue
         }
     }
@@ -295,6 +297,7 @@ fn connects_to_name_service(call: &InterceptedCall) -> bool {
     // for a Unix socket the path follows.
     let address = call.arguments[1];
     let mut family = [0; size_of::<libc::sa_family_t>()];
+    // If the read fails, `family` stays 0, which is not `AF_UNIX`.
     paths::read_memory(call, address, &mut family);
     if libc::sa_family_t::from_ne_bytes(family) != libc::AF_UNIX as libc::sa_family_t {
         return false;

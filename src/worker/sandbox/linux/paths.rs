@@ -1,7 +1,8 @@
 //! Finds out which file another process's system call refers to.
 //!
-//! The sandbox's monitor sees only a call's raw arguments: descriptor numbers, and addresses in
-//! the caller's memory. This file turns those into paths, with the help of `/proc/<id>/`.
+//! The sandbox's monitor sees only a call's raw arguments: descriptor numbers, and addresses in the
+//! memory of the *caller*, the process that made the call. This file turns those into paths, with
+//! the help of `/proc/<id>/`.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -23,7 +24,7 @@ const PER_PROCESS_PATHS: [(&str, &str); 6] = [
     ("/dev/stderr", "fd/2"),
 ];
 
-/// Returns a path by which this process can reach the file that `call` names. For example,
+/// Returns a path by which this process can reach the file that `call` refers to. For example,
 /// `open("a.txt")` in process 7 gives `/proc/7/cwd/a.txt`.
 ///
 /// Returns `None` if the caller's memory cannot be read.

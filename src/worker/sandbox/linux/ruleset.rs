@@ -1,6 +1,6 @@
 //! Builds the sandbox's rules for Landlock, with which a Linux process can restrict itself.
 //!
-//! A ruleset names the kinds of access that it *handles*. Landlock denies those kinds of access
+//! A ruleset lists the kinds of access that it *handles*. Landlock denies those kinds of access
 //! everywhere, except where a rule allows them. Other kinds of access stay allowed.
 
 use std::ffi::OsString;

@@ -37,7 +37,7 @@ pub enum Operation {
     },
     /// Creates a file, a folder or a link. The call fails anyway if the name already exists.
     Create(FileArguments),
-    /// Removes, replaces or links to each of these files.
+    /// Removes or replaces each of these files, or makes a hard link to it.
     Change(&'static [FileArguments]),
     /// Sets a file's permissions, owner, times, extended attributes or length.
     SetAttribute(FileArguments, Symlinks),
@@ -60,7 +60,7 @@ pub enum Symlinks {
     ByFlags(usize),
 }
 
-/// The indices of the arguments with which a system call names a file.
+/// The indices of the arguments that tell a system call which file to use.
 #[derive(Clone, Copy)]
 pub struct FileArguments {
     /// The descriptor of the folder where a relative path starts. If the call has no path, this is
@@ -69,7 +69,7 @@ pub struct FileArguments {
     pub path: Option<usize>,
 }
 
-/// Describes a file that is named by a path alone.
+/// Describes a file that is given by a path alone.
 const fn path(path: usize) -> FileArguments {
     FileArguments {
         descriptor: None,
@@ -77,7 +77,7 @@ const fn path(path: usize) -> FileArguments {
     }
 }
 
-/// Describes a file that is named by a folder's descriptor and a path.
+/// Describes a file that is given by a folder's descriptor and a path.
 const fn path_at(descriptor: usize, path: usize) -> FileArguments {
     FileArguments {
         descriptor: Some(descriptor),
@@ -85,7 +85,7 @@ const fn path_at(descriptor: usize, path: usize) -> FileArguments {
     }
 }
 
-/// A file that is named by its descriptor, in the first argument.
+/// A file that is given by its descriptor, in the first argument.
 const DESCRIPTOR: FileArguments = FileArguments {
     descriptor: Some(0),
     path: None,
