@@ -258,7 +258,9 @@ fn without_tex(line: &str) -> String {
     );
     regex!(FRACTION = &format!(r"\\[dt]?frac ?{GROUP} ?{GROUP}"));
     regex!(GROUPED_WORD = r"(^|[^\w^}\\])\{([A-Za-z]\w*)\}");
-    regex!(EMPTY_GROUP = r#"([^_^'"`\\])\{\}"#);
+    // An empty group is markup only after a command or before a script, as in `\ldots{}` and `{}_n`.
+    // Anywhere else its braces are characters, as in `'()[]{}'`.
+    regex!(EMPTY_GROUP = r"(\\[A-Za-z]+ ?)\{\}|\{\}([_^])");
     // A quoted backslash is a character, and is matched only to be kept. The dots come before
     // other names, because two formulas may have run together, as in `\ldotsa_N`.
     regex!(COMMAND = r#"'\\\\?'|"\\\\?"|`\\\\?`|\\([lcvd]dots|[A-Za-z]+|.|$)"#);
@@ -269,7 +271,7 @@ fn without_tex(line: &str) -> String {
     let line = FONT.replace_all(&line, "$1$2");
     let line = FRACTION.replace_all(&line, |found: &Captures| division(&found[1], &found[2]));
     let line = GROUPED_WORD.replace_all(&line, "$1$2");
-    let line = EMPTY_GROUP.replace_all(&line, "$1 ");
+    let line = EMPTY_GROUP.replace_all(&line, "$1 $2");
     let line = line.replace(r"\not =", "!=").replace(r"\not=", "!=");
     let line = COMMAND.replace_all(&line, |found: &Captures| {
         let plain = found.get(1).and_then(|name| plain_command(name.as_str()));

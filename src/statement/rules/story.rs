@@ -85,9 +85,25 @@ fn is_worth_reporting(context: &ReadingContext, phrase: &[Word], position: usize
         has_any(phrase, &[YouAreGiven, Given]) || phrase.starts_with(&[Exists, Article]);
     let introduces_one_thing = says_given && !has_any(&phrase[..position], &[Each, Is]);
     match phrase[position] {
-        Permutation => introduces_one_thing && !context.stated.calls_any(&["unique"]),
+        Permutation => {
+            introduces_one_thing
+                && may_be_input(&context.names, phrase, position)
+                && !context.stated.calls_any(&["unique"])
+        }
         Tree | Simple | Connected => introduces_one_thing && find_edge_list(context).is_some(),
         _ => false,
+    }
+}
+
+/// Returns whether the permutation at `position` may be part of the input. It is not if the input has
+/// no list, or if the sentence is like "there exists a permutation x" and the input has no `x`.
+fn may_be_input(names: &Names, phrase: &[Word], position: usize) -> bool {
+    if !names.params().any(|param| has_items(&param.ty)) {
+        return false;
+    }
+    match phrase.get(position + 1) {
+        Some(Term(name)) if phrase.first() == Some(&Exists) => names.has_length(name),
+        _ => true,
     }
 }
 

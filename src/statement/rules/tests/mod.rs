@@ -483,3 +483,15 @@ fn no_text_panics() {
         );
     }
 }
+
+#[test]
+fn braces_among_quoted_characters_are_not_markup() {
+    assert_reads(
+        &function("s: string", "boolean"),
+        &[
+            "s consists of parentheses only '()[]{}'.",
+            "s 仅由括号 '()[]{}' 组成",
+        ],
+        &[r#"s matches "^[()\[\]{}]*$""#],
+    );
+}

@@ -111,12 +111,18 @@ fn a_graph_is_known_by_the_bounds_on_its_ends() {
 #[test]
 fn a_sum_over_the_tests_is_read() {
     let format = "T\n```\nEach case is:\n```\nN";
-    assert_reads(
-        format,
-        "2/4/5",
-        &["The sum of $N$ over all test cases is at most $100$."],
-        &["sum(N) <= 100"],
-    );
+    for scope in ["all test cases", "the $T$ test cases"] {
+        let rule = format!("The sum of $N$ over {scope} is at most $100$.");
+        assert_reads(format, "2/4/5", &[&rule], &["sum(N) <= 100"]);
+    }
+}
+
+#[test]
+fn a_parity_is_kept_when_the_rest_of_its_sentence_is_unread() {
+    let rule = "$N$ is an odd number between 3 and 9, counting the posts.";
+    let (lines, unread) = read("N", "5", &[rule]);
+    assert!(lines.contains(&"N % 2 != 0".to_owned()), "{lines:?}");
+    assert_eq!(unread.len(), 1);
 }
 
 #[test]
@@ -205,10 +211,12 @@ fn a_permutation_that_only_the_story_speaks_of_is_read_or_named() {
             .len(),
         1
     );
-    assert_eq!(
-        with_story("Print a permutation of the cards."),
-        (vec!["N <= 9".to_owned()], vec![])
-    );
+    for story in [
+        "Print a permutation of the cards.",
+        "There exists a permutation $x$ that sorts the cards.",
+    ] {
+        assert_eq!(with_story(story), (vec!["N <= 9".to_owned()], vec![]));
+    }
 }
 
 #[test]

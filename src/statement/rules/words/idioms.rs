@@ -114,6 +114,13 @@ fn remove_test_scope(words: &mut Vec<Word>, names: &Names) {
     if !words.contains(&Sum) && !words.contains(&TotalLength) {
         return;
     }
+    // The `T` in "over the T test cases" only repeats the number of sub-tests.
+    let count = words
+        .windows(3)
+        .position(|three| matches!(three, [Article | Each | Over, Term(_), Tests]));
+    if let Some(position) = count {
+        words.remove(position + 1);
+    }
     let is_of_scope = |word: &Word| {
         matches!(
             word,
@@ -178,6 +185,10 @@ fn separate_description_from_rule(words: &mut Vec<Word>) {
         [Items, Range, ..] if words[noun - 1] == Restriction => {
             words.remove(noun - 1);
             words.extend([And, Is, Restriction]);
+        }
+        // "N is an odd number between 3 and 9, ..." keeps its parity even if the rest is unread.
+        [Items, Range, ..] if matches!(words[noun - 1], Even | Odd) => {
+            words.splice(noun + 1..noun + 1, [And, Is]);
         }
         _ => {}
     }
