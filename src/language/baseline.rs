@@ -20,16 +20,16 @@ use crate::model::Signature;
 use crate::worker::Program;
 
 impl Builder {
-    /// Returns the user's files that the compiler and the linker read for a build. This makes the
-    /// build if the cache does not have it.
+    /// Returns the user's files that the compiler and the linker read for a build. If the cache
+    /// does not have the build, the source is compiled first.
     pub fn files_read(&self, request: &BuildRequest) -> BuildResult<Vec<PathBuf>> {
         // `Self::build` would also build the problem's interactor, which a baseline does not save.
         let program = request.source.language.build(self, request)?;
         Ok(self.keep_user_files(&dependencies::files_read_by(&program.files)))
     }
 
-    /// Returns every file of the user's that a program is built from or may load when it runs,
-    /// other than the source itself.
+    /// Returns the user's files that a program needs, other than the source itself. These are the
+    /// files that it is built from, and the files that it may load when it runs.
     pub fn files_used(&self, request: &BuildRequest) -> BuildResult<Vec<PathBuf>> {
         let language = request.source.language;
         let mut files = self.files_read(request)?;
@@ -76,7 +76,8 @@ impl Builder {
     }
 }
 
-/// Wraps a language. It ignores the builder that its methods are given, and uses the baseline's.
+/// A language that always builds with a baseline's builder. Its methods ignore the builder that
+/// they are given.
 struct BaselineLanguage {
     language: &'static dyn Language,
     builder: Builder,

@@ -7,7 +7,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// The folder that holds all baselines, from the workspace's root.
+/// The folder that holds all baselines. The path is relative to the workspace's root.
 pub const BASELINES_FOLDER: &str = ".verdikt/baselines";
 
 /// The environment variables that tell an interpreter where to look for modules.
@@ -15,7 +15,8 @@ pub const MODULE_PATH_VARIABLES: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
 
 /// Returns the root of the real workspace if `root` is inside a baseline, and otherwise `root`.
 ///
-/// A baseline has no copies of compilers or interpreters, so their paths start from the result.
+/// A baseline has no copies of compilers or interpreters, so a relative path to such a program must
+/// start from the real workspace.
 pub fn real_workspace_root(root: &Path) -> &Path {
     let depth = Path::new(BASELINES_FOLDER).components().count();
     if let Some(baselines) = root

@@ -1,8 +1,12 @@
 //! The entry point for all builds.
 //!
-//! A [`Builder`] hands each request to the source's language, and adds the steps that all
-//! languages share. It decides whether a missing compiler is an error, tells a broken toolchain
-//! from a compile error, and gives the finished program its sandbox and its interactor.
+//! A [`Builder`] hands each request to the source's language, and adds the steps that all languages
+//! share. It decides whether a missing compiler is an error, tells a broken toolchain from a
+//! compile error, and gives the finished program its sandbox. For an interactive problem, it also
+//! builds the *interactor*, which is the program that the solution talks to.
+//!
+//! A *tool* is a compiler or an interpreter. A language's *toolchain* is all of its tools, with the
+//! linker and the libraries that they need.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,7 +25,7 @@ use crate::problem::Interface;
 use crate::worker::Program;
 
 const CANNOT_SANITIZE: &str = "the toolchain does not work with --sanitize; \
-    install its sanitizers' libraries (libasan and libubsan for gcc, compiler-rt for clang)";
+    install the sanitizer libraries (libasan and libubsan for gcc, compiler-rt for clang)";
 
 /// Builds the programs of one workspace. Many threads can use it at once.
 pub struct Builder {
@@ -32,6 +36,7 @@ pub struct Builder {
     /// In strict mode a missing toolchain is an error, and not a reason to skip a solution.
     /// A sandbox that the machine cannot enforce is an error too.
     is_strict: bool,
+    /// Whether builds for judging or debugging get run-time checks, as `--sanitize` asks.
     sanitizes: bool,
     /// The result of the search for each tool.
     tools: Memo<BuildResult<Arc<Tool>>>,
@@ -73,11 +78,11 @@ impl Builder {
         {
             request.sanitizes = true;
         }
-        request.raise_limits_if_slow();
+        request.raise_limits_for_slow_build();
 
         let mut program = match request.source.language.build(self, &request) {
             Ok(program) => program,
-            Err(error) => return Err(self.diagnose(error, &request)),
+            Err(error) => return Err(self.diagnose_error(error, &request)),
         };
         program.sandbox = self.config.sandbox.clone();
         if self.is_strict
@@ -91,8 +96,8 @@ impl Builder {
         Ok(program)
     }
 
-    /// Builds a checker, a validator, a generator or an interactor. A helper gets no verdict, so
-    /// a compile error is returned as an ordinary error.
+    /// Builds a checker, a validator, a generator or an interactor. Such a *helper* gets no
+    /// verdict, so a compile error is returned as an ordinary error.
     pub fn build_helper(&self, mut request: BuildRequest) -> BuildResult<Program> {
         request.purpose = BuildPurpose::Helper;
         let message = "this file does not compile; correct the errors below";
@@ -113,8 +118,9 @@ impl Builder {
         })
     }
 
-    /// Builds a program in each of the code layouts that a benchmark uses. The result is a single
-    /// program if the language or the toolchain cannot make other layouts.
+    /// Builds a program in each of the *layouts* that a benchmark uses. A layout is the same code,
+    /// linked at a slightly different address. The result is a single program if the language or
+    /// the toolchain cannot make other layouts.
     pub fn build_layouts(&self, request: &BuildRequest) -> BuildResult<Vec<Program>> {
         let with_layouts = BuildRequest {
             has_layouts: true,
@@ -122,6 +128,7 @@ impl Builder {
         };
         let program = match self.build(&with_layouts) {
             Ok(program) => program,
+            // The layouts may be the cause. If they are not, this build reports the error again.
             Err(_) => self.build(request)?,
         };
         Ok(layouts::programs(program))
@@ -139,12 +146,13 @@ impl Builder {
         }
     }
 
+    /// Returns whether a missing tool only skips the language's solutions, and is not an error.
     fn may_skip(&self, language: &dyn Language) -> bool {
         !self.is_strict && !language.info().is_rust
     }
 
     /// Finds the real cause of a language's build error, and returns the error to report.
-    fn diagnose(&self, error: BuildError, request: &BuildRequest) -> BuildError {
+    fn diagnose_error(&self, error: BuildError, request: &BuildRequest) -> BuildError {
         let language = request.source.language;
         let tools = language.info().tools;
         // For a language that the user added, we know no correct program to test the toolchain on.
@@ -167,8 +175,8 @@ impl Builder {
         }
     }
 
-    /// Moves an error to the line of `verdikt.toml` that configures one of `tools`, because that
-    /// setting may be the cause. The error is unchanged if there is no such line.
+    /// Makes an error point at the line of `verdikt.toml` that configures one of `tools`, because
+    /// that setting may be the cause. The error is unchanged if there is no such line.
     fn point_at_settings(&self, tools: &[ToolSpec], error: Error) -> Error {
         for tool in tools {
             if let Some(settings) = self.config.tools.get(tool.section)
@@ -182,8 +190,9 @@ impl Builder {
 
     /// Checks, once for each language, that the toolchain can build an empty program.
     ///
-    /// A compiler exits in the same way for a bad source as for a missing linker. Its output
-    /// cannot tell the two apart either, because the output may quote any text of the source.
+    /// A compiler gives the same exit code for an error in the source as for a missing linker. We
+    /// cannot tell the two apart by its output either, because the output may quote any text of the
+    /// source.
     fn check_toolchain(&self, request: &BuildRequest) -> BuildResult<()> {
         let extension = request.source.language.info().extensions[0];
         let key = format!("{extension} {}", request.sanitizes);
@@ -235,8 +244,8 @@ impl Builder {
 
     /// Returns the part of a cache key that ties a build to this workspace.
     ///
-    /// Debug information contains the workspace's path, so another workspace cannot use a build
-    /// that has it. For any other build the result is empty.
+    /// Debug information contains the workspace's path, so a build with debug information cannot be
+    /// shared with another workspace. For a build without it, the result is empty.
     pub(super) fn workspace_key(&self, request: &BuildRequest) -> String {
         if request.has_symbols() {
             self.root.display().to_string()

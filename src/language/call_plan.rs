@@ -3,6 +3,9 @@
 //!
 //! The `matching` module makes a [`CallPlan`]. Rust and C++ generate code from it. Java and Python
 //! pass it as command-line arguments to their *driver*, the code that calls the solution.
+//!
+//! A *node type* is a type such as `TreeNode` or `ListNode`. An *adapter* is an optional source
+//! file of the problem, which supplies code to the solution or calls the solution.
 
 use super::declaration::Declaration;
 use super::error::BuildError;
@@ -24,15 +27,21 @@ pub struct CallPlan<'a> {
 /// A function of `problem.json`, with the function in the source file that implements it.
 pub struct FunctionBinding<'a> {
     /// The function as `problem.json` describes it.
-    pub expected: &'a Function,
+    pub required: &'a Function,
     /// The function in the source file. This is `None` if the file does not show the function but
     /// may still have it, as with an inherited method or a default constructor.
-    pub actual: Option<&'a Declaration>,
+    pub declared: Option<&'a Declaration>,
     /// Whether the file has several functions with this name.
     pub is_overloaded: bool,
 }
 
 impl<'a> CallPlan<'a> {
+    /// Returns whether the problem asks for a class with several methods. This is `false` for a
+    /// problem that asks for one function, even if that function is in a `class Solution`.
+    pub fn is_class_problem(&self) -> bool {
+        self.constructor.is_some()
+    }
+
     /// Returns the constructor, if there is one, followed by the other functions.
     pub fn bindings(&self) -> impl Iterator<Item = &FunctionBinding<'a>> {
         self.constructor.iter().chain(&self.functions)
@@ -42,24 +51,26 @@ impl<'a> CallPlan<'a> {
     /// file does not need that name.
     ///
     /// LeetCode calls many different types `Node`, such as a graph's node and an n-ary tree's node.
-    /// If the problem has several node types, `Node` is the least common of them.
+    /// If the problem has several node types, `Node` stands for the rarest of them.
     pub fn type_called_node(&self) -> Option<&'static NodeType> {
         // The common types come first in `NODE_TYPES`.
         let node = NODE_TYPES.iter().rfind(|node| self.uses_node_type(node))?;
 
-        let mut writes_full_name = false;
-        let mut writes_node = false;
-        for function in self.bindings().filter_map(|binding| binding.actual) {
+        let mut signature_has_full_name = false;
+        let mut signature_has_node = false;
+        for function in self.bindings().filter_map(|binding| binding.declared) {
             for ty in function.types() {
                 match ty {
-                    Ok(ty) => writes_full_name |= *ty.innermost() == Type::Node(node),
-                    Err(written) => writes_node |= has_word(written, GENERIC_NODE_NAME),
+                    Ok(ty) => signature_has_full_name |= *ty.innermost() == Type::Node(node),
+                    Err(unknown) => signature_has_node |= has_word(unknown, GENERIC_NODE_NAME),
                 }
             }
         }
-        // A signature without types, as in Python, does not show which name the body uses.
-        let may_use_node_in_body = !node.is_standard() && !writes_full_name;
-        if writes_node || may_use_node_in_body {
+        // The *full name* is verdikt's own name for the type. If no signature has it, as in Python
+        // without type hints, the body may still use `Node`. But `TreeNode` and `ListNode`, the
+        // standard types, have their full names on LeetCode too.
+        let may_use_node_in_body = !node.is_standard() && !signature_has_full_name;
+        if signature_has_node || may_use_node_in_body {
             Some(node)
         } else {
             None
@@ -68,24 +79,25 @@ impl<'a> CallPlan<'a> {
 
     fn uses_node_type(&self, node: &'static NodeType) -> bool {
         self.bindings()
-            .any(|binding| binding.expected.uses_type(&Type::Node(node)))
+            .any(|binding| binding.required.uses_type(&Type::Node(node)))
     }
 
     /// Returns the plan as arguments for the Java or Python driver. They are:
     ///
     /// 1. a description of all node types;
-    /// 2. the word `class` for a class, and otherwise [`FunctionBinding::in_place_index`];
+    /// 2. the word `class` if the problem asks for a class, and otherwise
+    ///    [`FunctionBinding::in_place_index`];
     /// 3. four words for each function: its name in `problem.json`, its name in the source, the
     ///    [`type_code`] of its parameters, and the type code of its result.
     pub fn driver_arguments(&self) -> Vec<String> {
         let mut arguments = vec![describe_node_types()];
-        if self.constructor.is_some() {
+        if self.is_class_problem() {
             arguments.push("class".to_owned());
         } else {
             arguments.push(self.functions[0].in_place_index().to_string());
         }
         for binding in self.bindings() {
-            let function = binding.expected;
+            let function = binding.required;
             let param_types = function.params.iter().map(|param| param.ty.clone());
             arguments.push(function.name.clone());
             arguments.push(binding.name().to_owned());
@@ -99,16 +111,16 @@ impl<'a> CallPlan<'a> {
 impl FunctionBinding<'_> {
     /// Returns the function's name as the source file spells it.
     pub fn name(&self) -> &str {
-        match self.actual {
+        match self.declared {
             Some(function) => &function.name,
-            None => &self.expected.name,
+            None => &self.required.name,
         }
     }
 
     /// Returns the index of the argument that the function changes in place to give its answer,
     /// or -1 if the answer is only the return value.
     pub fn in_place_index(&self) -> isize {
-        match self.expected.in_place {
+        match self.required.in_place {
             Some(in_place) => in_place.param as isize,
             None => -1,
         }
@@ -117,8 +129,8 @@ impl FunctionBinding<'_> {
 
 /// Creates the error for a function of the class `owner` that differs from `problem.json`.
 ///
-/// That is a compile error of the solution, unless the function is in the problem's adapter.
-/// An error in the adapter must not give the solution a verdict.
+/// If the function is in the solution, the result is a compile error. If it is in the problem's
+/// adapter, the result is an ordinary error, because the solution is not at fault.
 pub fn mismatch_error(owner: Option<&str>, request: &BuildRequest, message: &str) -> BuildError {
     if owner == Some(ADAPTER_CLASS)
         && let Some(adapter) = request.adapter()
@@ -143,8 +155,9 @@ fn describe_node_types() -> String {
     text
 }
 
-/// Encodes a type for the drivers. For example, a tuple of an integer and a list of strings is
-/// `(i[s)`. A node type is one digit, which is its index in [`NODE_TYPES`].
+/// Encodes a type for the drivers. `i` is an integer, `s` is a string, and `[s` is a list of
+/// strings, with no closing bracket. So a tuple of an integer and a list of strings is `(i[s)`. A
+/// node type is one digit, which is its index in [`NODE_TYPES`].
 pub fn type_code(ty: &Type) -> String {
     match ty {
         Type::List(element) => format!("[{}", type_code(element)),

@@ -19,7 +19,7 @@ pub struct Config {
     pub crates: Vec<CrateDependency>,
     /// The languages that the `[languages.NAME]` sections add.
     pub custom_languages: Vec<&'static dyn Language>,
-    /// The folders of the user's own headers and crates, from the workspace's root.
+    /// The folders of the user's own headers and crates, relative to the workspace's root.
     pub library_folders: Vec<PathBuf>,
     pub sandbox: Sandbox,
 }
@@ -37,6 +37,7 @@ pub struct ToolConfig {
 
 /// The value of a `command` or `flags` key.
 pub struct ToolSetting {
+    /// The value, split as a shell would split it, such as `["-O3", "-march=native"]`.
     pub words: Vec<String>,
     /// The line of the key in `verdikt.toml`, for error messages.
     pub line: usize,

@@ -28,23 +28,32 @@ pub struct Declaration {
     pub is_variadic: bool,
     /// Whether the function is a C++ template, whose parameters have no fixed types.
     pub is_generic: bool,
-    /// The return type. If verdikt has no such type, the error describes the type that is written.
+    /// The return type. For a type that verdikt does not know, this is `Err` with a description of
+    /// the type, such as `map<int, int>`.
     pub returns: Result<Type, String>,
     /// The names that occur in the function's body. They show which functions call which, and so
-    /// tell a solution's main function from its helpers.
+    /// help to find the function that solves the problem.
     pub names_used: HashSet<String>,
-    /// Whether the function has a body that is empty, or that is only `todo!()` or the like.
+    /// Whether the function has a body that is empty, or that is only a marker such as `todo!()`.
     pub is_placeholder: bool,
 }
 
 /// A parameter of a function in a source file.
 pub struct DeclaredParam {
     pub name: String,
-    /// The type. If verdikt has no such type, the error describes the type that is written.
+    /// The type. For a type that verdikt does not know, this is `Err` with a description of the
+    /// type, such as `map<int, int>`.
     pub ty: Result<Type, String>,
     pub passing: PassedBy,
     /// The type in the source's language, as generated code must write it.
     pub type_text: String,
+}
+
+impl DeclaredParam {
+    /// Returns whether the parameter's type is one that `problem.json` can describe.
+    pub(super) fn has_known_type(&self) -> bool {
+        self.ty.is_ok()
+    }
 }
 
 /// How a Rust function takes an argument. In the other languages this is always `Value`, because
@@ -103,8 +112,9 @@ impl Declaration {
         }
     }
 
-    /// Guesses whether a problem's adapter calls this function. The adapter's text must contain the
-    /// function's name and, for a method, the name of its class.
+    /// Guesses whether a problem's *adapter*, which is the problem's own code around the solution,
+    /// calls this function. The adapter's text must contain the function's name and, for a method,
+    /// the name of its class.
     pub fn is_called_by(&self, adapter: &Adapter) -> bool {
         if !has_word(&adapter.text, self.call_name()) {
             return false;

@@ -10,8 +10,8 @@ pub const MAX_QUOTED_OUTPUT: usize = 4000;
 
 /// The start of the message for a compiler that fails on code that is known to be correct.
 pub const TOOLCHAIN_IS_BROKEN: &str = "the toolchain does not work on this machine; \
-    check that it is recent and complete, that its flags in verdikt.toml and VERDIKT_*_FLAGS \
-    are right, and that the disk is not full";
+    check that the compiler is recent and fully installed, that the flags in verdikt.toml and \
+    VERDIKT_*_FLAGS are right, and that the disk is not full";
 
 /// The result of a build, or of one of its steps.
 pub type BuildResult<T> = Result<T, BuildError>;
@@ -20,9 +20,10 @@ pub type BuildResult<T> = Result<T, BuildError>;
 #[derive(Debug, Clone)]
 pub enum BuildError {
     /// The source does not compile. The text is the compiler's output. A solution gets the verdict
-    /// `CE` for this.
+    /// `CE` (compile error) for this.
     Compile(String),
-    /// A tool that the build needs is missing, so the solution is skipped. The text says why.
+    /// A compiler or an interpreter that the build needs is missing, so the solution is skipped.
+    /// The text says why.
     Unavailable(String),
     /// Something else is wrong with the user's files or the machine, such as a full disk.
     Other(Error),

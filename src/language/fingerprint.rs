@@ -30,7 +30,8 @@ pub struct FileVersion {
     inode: u64,
     length: u64,
     /// The change time (`ctime`), in seconds and nanoseconds. A program can set a file's
-    /// modification time to an earlier value, but it cannot do that to the change time.
+    /// modification time to an earlier value, but it cannot do that to the change time. So only the
+    /// change time reliably shows an edit.
     changed: (i64, i64),
 }
 
@@ -48,7 +49,8 @@ impl FileVersion {
         self.changed < other.changed
     }
 
-    /// Returns whether this version is so old that the next write must get another change time.
+    /// Returns whether this version is old enough that any later write will get a different change
+    /// time. Only then is it safe to remember the version's hash.
     fn is_stable(self) -> bool {
         let (seconds, _nanoseconds) = self.changed;
         let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.unsigned_abs());

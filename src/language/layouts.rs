@@ -19,16 +19,17 @@ pub const LAYOUT_COUNT: usize = 4;
 const ALIGNMENT_BYTES: usize = 16;
 
 /// The assembly directives that choose the padding's section. GNU linkers put `.text.unlikely`
-/// before all other code, even `main`. Without the note, they would make the stack executable.
+/// before all other code, even `main`. Without the section `.note.GNU-stack`, those linkers would
+/// make the stack executable.
 const PADDING_SECTION: &str = if cfg!(target_os = "macos") {
     ".text"
 } else {
     ".section .note.GNU-stack,\"\",%progbits\n.section .text.unlikely,\"ax\",%progbits"
 };
 
-/// A script that links the usual executable, and then one more for each padding file beside the
-/// script. `-u` stops the linker from dropping the padding as unused. If a layout fails to link,
-/// the build goes on without it.
+/// A script that links the usual executable, and then one more executable for each padding file in
+/// the script's folder. `-u` stops the linker from dropping the padding as unused. If a layout
+/// fails to link, the build goes on without it.
 const LINKER_SCRIPT: &str = r#"#!/bin/sh
 cc "$@" || exit
 for padding in "${0%/*}"/layout-*.s; do

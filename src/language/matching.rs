@@ -9,9 +9,13 @@
 //! 2. the top level of the file;
 //! 3. another class, if that is the only class with such a function.
 //!
-//! A problem can also have an *adapter*, which is a source file of its own for each language. If
-//! the adapter has a class called `Adapter`, the signature is matched to that class instead, and
-//! the adapter's code calls the solution.
+//! A problem can also have an *adapter*, which is a source file that belongs to the problem,
+//! written once for each language. If the adapter has a class called `Adapter`, the signature is
+//! matched to that class instead, and the adapter's code calls the solution.
+//!
+//! In this file, a `required` function is one that `problem.json` describes, and a `declared`
+//! function is one in the source. A function's `owner` is its class, or `None` for a *free*
+//! function, which is outside any class.
 
 use super::call_plan::{CallPlan, FunctionBinding, mismatch_error};
 use super::declaration::{Declaration, DeclaredClass};
@@ -39,11 +43,13 @@ pub struct SignatureMatcher<'a> {
 /// The fields are compared in order, so the first is the most important.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct OverloadRank {
+    /// Whether both the number and the types of the parameters are right.
     accepts_arguments: bool,
     accepts_argument_count: bool,
     has_exact_name: bool,
     is_public: bool,
-    known_param_types: usize,
+    /// The number of parameters whose types verdikt knows.
+    known_type_count: usize,
 }
 
 impl<'a> SignatureMatcher<'a> {
@@ -95,7 +101,8 @@ impl<'a> SignatureMatcher<'a> {
         for name in self.top_level_names() {
             if adapter_names.contains(&name) {
                 return Err(request.compile_error(&format!(
-                    "the problem's adapter supplies `{name}`; remove it from the solution"
+                    "the problem's adapter already defines `{name}`; \
+                     remove `{name}` from the solution"
                 )));
             }
         }
@@ -140,7 +147,8 @@ impl<'a> SignatureMatcher<'a> {
         }
     }
 
-    /// Matches the signature of a single function, in the order that the module's comment gives.
+    /// Finds the function for a problem that asks for one. It looks in `Solution`, then at the top
+    /// level, and then in other classes.
     fn match_function(&self, name: &str, signature: &'a Signature) -> Result<CallPlan<'a>, String> {
         let mut owners: Vec<Option<&str>> = self
             .functions
@@ -151,8 +159,8 @@ impl<'a> SignatureMatcher<'a> {
         owners.dedup();
 
         if owners.contains(&Some(SOLUTION_CLASS)) {
-            // A free helper often has the same name as the method that calls it. So the free
-            // function is used only if the method does not match.
+            // A method often calls a free function of the same name, which is only its helper. So
+            // the free function is used only if the method does not match.
             let as_method = self.match_members(Some(SOLUTION_CLASS), signature);
             if as_method.is_err()
                 && let Ok(plan) = self.match_members(None, signature)
@@ -164,7 +172,9 @@ impl<'a> SignatureMatcher<'a> {
         if owners.contains(&None) {
             return self.match_members(None, signature);
         }
-        // If `Solution` has a base class, the only class with the function may be that base class.
+        // If just one other class has the function, that class is used. But if `Solution` has a
+        // base class, the other class may be that base, so the function is then called through
+        // `Solution`.
         if let [only_owner] = owners[..]
             && !self.inherits(Some(SOLUTION_CLASS))
         {
@@ -174,7 +184,7 @@ impl<'a> SignatureMatcher<'a> {
     }
 
     /// Returns a class's name as the file spells it. An exact match is preferred.
-    fn find_class(&self, expected_name: &str) -> Result<&'a str, String> {
+    fn find_class(&self, required_name: &str) -> Result<&'a str, String> {
         let class_names = self.classes.iter().map(|class| class.name);
         // Rust has no classes, so its types are known only as the owners of functions.
         let owner_names = self
@@ -183,14 +193,14 @@ impl<'a> SignatureMatcher<'a> {
             .filter_map(|function| function.owner.as_deref());
         let matching_names: Vec<&str> = class_names
             .chain(owner_names)
-            .filter(|name| same_identifier(name, expected_name))
+            .filter(|name| same_identifier(name, required_name))
             .collect();
 
-        let exact_name = matching_names.iter().find(|name| **name == expected_name);
+        let exact_name = matching_names.iter().find(|name| **name == required_name);
         match exact_name.or(matching_names.first()) {
             Some(name) => Ok(name),
             None => Err(format!(
-                "there is no `{} {expected_name}` in this file; add it, or correct problem.json",
+                "there is no `{} {required_name}` in this file; add it, or correct problem.json",
                 self.class_keyword
             )),
         }
@@ -227,20 +237,20 @@ impl<'a> SignatureMatcher<'a> {
     fn bind_constructor(
         &self,
         owner: Option<&str>,
-        expected: &'a Function,
+        required: &'a Function,
     ) -> Result<FunctionBinding<'a>, String> {
         let constructors: Vec<_> = self
             .functions
             .iter()
             .filter(|function| function.is_constructor && function.owner.as_deref() == owner)
             .collect();
-        self.bind_best_overload(&constructors, expected)
+        self.bind_best_overload(&constructors, required)
     }
 
     fn bind_function(
         &self,
         owner: Option<&str>,
-        expected: &'a Function,
+        required: &'a Function,
     ) -> Result<FunctionBinding<'a>, String> {
         let members: Vec<_> = self
             .functions
@@ -248,22 +258,22 @@ impl<'a> SignatureMatcher<'a> {
             .filter(|function| !function.is_constructor && function.owner.as_deref() == owner)
             .collect();
         let mut overloads = members.clone();
-        overloads.retain(|function| same_identifier(&function.name, &expected.name));
+        overloads.retain(|function| same_identifier(&function.name, &required.name));
         if overloads.is_empty() && !self.inherits(owner) {
-            return Err(self.missing_function_message(owner, expected, &members));
+            return Err(self.missing_function_message(owner, required, &members));
         }
-        self.bind_best_overload(&overloads, expected)
+        self.bind_best_overload(&overloads, required)
     }
 
     fn missing_function_message(
         &self,
         owner: Option<&str>,
-        expected: &Function,
+        required: &Function,
         members: &[&Declaration],
     ) -> String {
         let mut message = format!(
             "there is no `{}` in `{} {}`",
-            (self.describe_function)(&expected.name),
+            (self.describe_function)(&required.name),
             self.class_keyword,
             owner.unwrap_or(SOLUTION_CLASS)
         );
@@ -274,64 +284,65 @@ impl<'a> SignatureMatcher<'a> {
         message + "; add the function, or correct problem.json"
     }
 
-    /// Chooses the best of `overloads`, and checks its parameters. The list may be empty.
+    /// Chooses the best of `overloads`, and checks its parameters. If the list is empty, the
+    /// binding has no declared function.
     fn bind_best_overload(
         &self,
         overloads: &[&'a Declaration],
-        expected: &'a Function,
+        required: &'a Function,
     ) -> Result<FunctionBinding<'a>, String> {
         let best = overloads
             .iter()
             .copied()
-            .max_by_key(|overload| self.rank(overload, expected));
-        if let Some(actual) = best {
-            self.check_params(actual, expected)?;
+            .max_by_key(|overload| self.rank(overload, required));
+        if let Some(declared) = best {
+            self.check_params(declared, required)?;
         }
         Ok(FunctionBinding {
-            expected,
-            actual: best,
+            required,
+            declared: best,
             is_overloaded: overloads.len() > 1,
         })
     }
 
-    fn rank(&self, actual: &Declaration, expected: &Function) -> OverloadRank {
+    fn rank(&self, declared: &Declaration, required: &Function) -> OverloadRank {
         OverloadRank {
-            accepts_arguments: self.check_params(actual, expected).is_ok(),
-            accepts_argument_count: actual.accepts_argument_count(expected.params.len()),
-            has_exact_name: actual.name == expected.name,
-            is_public: actual.is_public,
-            known_param_types: actual
+            accepts_arguments: self.check_params(declared, required).is_ok(),
+            accepts_argument_count: declared.accepts_argument_count(required.params.len()),
+            has_exact_name: declared.name == required.name,
+            is_public: declared.is_public,
+            known_type_count: declared
                 .params
                 .iter()
-                .filter(|param| param.ty.is_ok())
+                .filter(|param| param.has_known_type())
                 .count(),
         }
     }
 
     /// Checks that a function accepts the problem's arguments. The return type is not checked here,
     /// because a result of the wrong type is judged as a wrong answer.
-    fn check_params(&self, actual: &Declaration, expected: &Function) -> Result<(), String> {
-        let name = &actual.name;
-        if !actual.accepts_argument_count(expected.params.len()) {
-            let param_count = count(actual.params.len(), "parameter");
-            let arguments = if expected.params.is_empty() {
+    fn check_params(&self, declared: &Declaration, required: &Function) -> Result<(), String> {
+        let name = &declared.name;
+        if !declared.accepts_argument_count(required.params.len()) {
+            let param_count = count(declared.params.len(), "parameter");
+            let arguments = if required.params.is_empty() {
                 "no arguments".to_owned()
             } else {
-                quoted_list(expected.param_names())
+                quoted_list(required.param_names())
             };
             return Err(format!(
-                "`{name}` takes {param_count}, but is called with {arguments}; \
+                "`{name}` takes {param_count}, but problem.json calls it with {arguments}; \
                  correct the function or problem.json"
             ));
         }
-        for (actual_param, expected_param) in actual.params.iter().zip(&expected.params) {
-            if let Ok(actual_type) = &actual_param.ty
-                && !(self.accepts_type)(actual_type, &expected_param.ty)
+        for (declared_param, problem_param) in declared.params.iter().zip(&required.params) {
+            if let Ok(declared_type) = &declared_param.ty
+                && !(self.accepts_type)(declared_type, &problem_param.ty)
             {
                 return Err(format!(
-                    "`{name}` takes `{}` as `{actual_type}`, but problem.json says `{}`; \
+                    "`{name}` takes `{}` as `{declared_type}`, but problem.json says `{}`; \
                      correct the function or problem.json",
-                    actual_param.name, expected_param.ty
+                    declared_param.name, problem_param.ty
                 ));
             }
         }
@@ -341,8 +352,8 @@ impl<'a> SignatureMatcher<'a> {
 
 /// Returns whether a Java or C++ parameter accepts an argument of the given type.
 ///
-/// A `long` is accepted for an `int`, and a string for a `char`, because the drivers check at run
-/// time that each value fits.
+/// An `int` parameter accepts a `long` argument, and a `char` parameter accepts a string. That is
+/// safe, because verdikt checks at run time that each value fits.
 fn is_convertible(parameter: &Type, argument: &Type) -> bool {
     match (parameter, argument) {
         (Type::Integer | Type::Long | Type::Double, Type::Integer | Type::Long) => true,
@@ -373,7 +384,7 @@ pub fn first_called_function<'a>(
     let plan = matcher.plan(None, request).ok()?;
     match request.interface.class() {
         Some(class) => first_called_method(&plan, class, input),
-        None => plan.functions[0].actual,
+        None => plan.functions[0].declared,
     }
 }
 
@@ -386,11 +397,11 @@ fn first_called_method<'a>(
     for (called, _arguments) in class.calls(input) {
         let binding = plan
             .bindings()
-            .find(|binding| binding.expected.name == called.name);
+            .find(|binding| binding.required.name == called.name);
         if let Some(binding) = binding
-            && binding.actual.is_some()
+            && let Some(declared) = binding.declared
         {
-            return binding.actual;
+            return Some(declared);
         }
     }
     None

@@ -5,10 +5,11 @@
 //!
 //! 1. The file's extension selects a [`Language`] (`registry`), here C++.
 //! 2. The language finds its compiler (`toolchain`).
-//! 3. It reads which functions the file declares (`outline`), and matches them to the signature
-//!    in `problem.json` (`matching`).
-//! 4. It generates the glue, and compiles the solution, unless the `cache` has the result already.
-//! 5. It returns the command that starts the result.
+//! 3. The language reads which functions the file declares (`outline`), and matches them to the
+//!    signature in `problem.json` (`matching`).
+//! 4. It generates the glue (see below), and compiles the solution, unless the `cache` has the
+//!    result already.
+//! 5. It returns the command that starts the compiled program.
 //!
 //! # Terms
 //!
@@ -114,7 +115,7 @@ pub trait Language: Sync {
     }
 
     /// Returns the files that a program needs although no compiler lists them, such as the modules
-    /// that it loads when it runs. Relative paths start from the builder's root.
+    /// that it loads when it runs. Relative paths start from the workspace's root.
     fn unlisted_files(
         &self,
         builder: &Builder,
@@ -146,15 +147,16 @@ pub struct LanguageInfo {
     /// The extensions of the files, such as headers, that a source can import from its own folder.
     pub import_extensions: &'static [&'static str],
     /// The compilers and interpreters that it needs. The list is empty for a language that
-    /// `verdikt.toml` adds, because such a language names its programs in its commands.
+    /// `verdikt.toml` adds, because such a language has the names of its programs in its `build`
+    /// and `run` commands.
     tools: &'static [ToolSpec],
     /// The text that starts a line comment, such as `//`. It is empty if that text is not known.
     pub line_comment: &'static str,
     /// A whole program that does nothing, and that any working toolchain can build. It is empty
     /// for a scripting language.
     pub empty_program: &'static str,
-    /// Whether this is Rust, whose toolchain is never optional, and whose builds can check for
-    /// integer overflow.
+    /// Whether this is Rust. Only Rust builds can check for integer overflow. And a missing Rust
+    /// compiler is always an error, while the solutions of another language may just be skipped.
     pub is_rust: bool,
 }
 

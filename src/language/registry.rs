@@ -12,7 +12,8 @@ use super::python::Python;
 use super::rust::Rust;
 use super::table;
 
-/// The languages in which a solution can be a function or a class, as well as a whole program.
+/// The languages in which a solution can be a function or a class, as well as a whole program that
+/// reads stdin. Each has a *driver*, which is verdikt's code that calls the function.
 static LANGUAGES_WITH_DRIVERS: [&dyn Language; 4] = [&Rust, &Java, &Cpp, &Python];
 
 /// Returns the built-in language of a file, or `None` if none has the file's extension.

@@ -13,8 +13,9 @@ use crate::model::{Adapter, Limits, OverflowPolicy};
 use crate::problem::{Interface, Problem};
 use crate::worker::{Program, Runtime, Sandbox};
 
-/// The environment variables of a solution. A memory leak does not count as a failure. Any other
-/// report from a sanitizer ends the program, even if the user's own flags turned the sanitizer on.
+/// The environment variables of a solution. They tell the sanitizers to ignore memory leaks. Any
+/// other report from a sanitizer ends the program, even if the user's own flags turned the
+/// sanitizer on.
 const SOLUTION_VARIABLES: &[(&str, &str)] = &[
     (
         "ASAN_OPTIONS",
@@ -23,8 +24,8 @@ const SOLUTION_VARIABLES: &[(&str, &str)] = &[
     ("UBSAN_OPTIONS", "halt_on_error=1"),
 ];
 
-/// The environment variables of a helper. Without this one, a Go checker that panics exits with
-/// code 2, which would mean that it rejects the answer.
+/// The environment variables of a helper. Without `GOTRACEBACK`, a Go checker that panics exits
+/// with code 2, and verdikt would think that the checker has rejected the answer.
 const HELPER_VARIABLES: &[(&str, &str)] = &[("GOTRACEBACK", "crash")];
 
 // Sanitizers and the lack of optimisation cost time and memory. These numbers raise the limits of
@@ -47,8 +48,8 @@ pub struct BuildRequest<'a> {
     pub checks_overflow: bool,
     /// Whether the build has its language's run-time checks, such as sanitizers or assertions.
     pub sanitizes: bool,
-    /// Whether native code is linked several times, at different addresses, for a benchmark.
-    /// The `layouts` module says why.
+    /// Whether native code is linked several times, at different addresses, for a benchmark. The
+    /// address of a loop affects its speed, so a benchmark tries several of these *layouts*.
     pub has_layouts: bool,
 }
 
@@ -62,12 +63,13 @@ pub enum BuildPurpose {
     /// The program is a checker, a validator, a generator or an interactor.
     Helper,
     /// The program is built as for judging, but without optimisation, and with debug information
-    /// that names the user's own files.
+    /// that refers to the user's own files.
     Debugging,
 }
 
 impl<'a> BuildRequest<'a> {
-    /// Creates a request with the default limits and no checks of any kind.
+    /// Creates a request with the default limits and no checks of any kind. Its purpose is
+    /// `Timing`, because that is the plainest kind of build.
     pub(super) fn without_checks(source: &'a Source, interface: &'a Interface) -> Self {
         Self {
             source,
@@ -102,7 +104,7 @@ impl<'a> BuildRequest<'a> {
     }
 
     /// Raises the limits if the build has sanitizers or is not optimised.
-    pub(super) fn raise_limits_if_slow(&mut self) {
+    pub(super) fn raise_limits_for_slow_build(&mut self) {
         let limits = &mut self.limits;
         if self.sanitizes {
             limits.time *= SLOW_BUILD_TIME_FACTOR;
@@ -124,7 +126,9 @@ impl<'a> BuildRequest<'a> {
         self.interface.is_whole_program()
     }
 
-    /// Returns the problem's adapter for the source's language, or `None` if there is none.
+    /// Returns the problem's adapter for the source's language, or `None` if there is none. An
+    /// *adapter* is an optional source file of the problem, which supplies code to the solution or
+    /// calls the solution.
     pub(super) fn adapter(&self) -> Option<&'a Adapter> {
         self.source.find_adapter(self.interface)
     }

@@ -49,7 +49,8 @@ impl Source {
             .map_err(|message| self.add_adapter_hint(interface, message))
     }
 
-    /// Returns `false` if the adapter only supplies code, and leaves the call to verdikt.
+    /// Returns whether the adapter has the class `Adapter`. An adapter without that class only
+    /// supplies code, and verdikt calls the solution directly.
     fn has_adapter_class(&self, adapter: &Adapter) -> bool {
         let Ok(functions) = self.language.declarations(&adapter.text) else {
             return false;
@@ -83,7 +84,7 @@ impl Source {
         let extension = self.language.info().extensions[0];
         let missing_path = other_adapter.path.with_extension(extension);
         format!(
-            "{message}\nhint: other languages are called through an adapter; write {}",
+            "{message}\nhint: this problem has an adapter only for other languages; write {}",
             missing_path.display()
         )
     }

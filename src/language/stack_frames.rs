@@ -32,7 +32,8 @@ struct SourceLine {
     number: usize,
 }
 
-/// For each address, its own line, and then the lines at which its function was inlined.
+/// The source lines of each address. The first is the line of the code at that address. If that
+/// code was inlined, the lines of the calls to it follow.
 type LinesByAddress = HashMap<u64, Vec<SourceLine>>;
 
 impl Builder {
@@ -105,6 +106,7 @@ impl Builder {
     /// belongs to the system, is in the cache, or is in a hidden folder such as `.venv`.
     fn user_file_path(&self, path: &Path) -> Option<PathBuf> {
         let absolute = self.root.join(path);
+        // This removes each `..` together with the folder before it.
         let mut from_root = PathBuf::new();
         for name in absolute.strip_prefix(&self.root).ok()? {
             if name == ".." && from_root.file_name().is_some() {

@@ -20,7 +20,8 @@ const SHELL_OPERATORS: [&str; 6] = ["&&", "||", "|", ";", "<", ">"];
 
 /// A command that is split into words. The words may still contain placeholders.
 pub struct CommandTemplate {
-    /// The environment variables that the `NAME=value` words at the start of the command set.
+    /// The environment variables to set. They come from the `NAME=value` words at the start of the
+    /// command.
     pub variables: Vec<(String, String)>,
     pub program: String,
     pub arguments: Vec<String>,
@@ -44,7 +45,7 @@ impl CommandTemplate {
                 });
             }
         }
-        Err("this command only sets variables; name a program after them".to_owned())
+        Err("this command only sets variables; add the program to run after them".to_owned())
     }
 
     /// Checks that a user's command needs no shell, and has only the allowed placeholders.
@@ -81,7 +82,9 @@ pub fn split_command(command: &str) -> Result<Vec<String>, String> {
         return Err(message.to_owned());
     };
     if words.first().is_none_or(String::is_empty) {
-        return Err("this command is empty; name a program, or remove the key".to_owned());
+        return Err(
+            "this command is empty; write the program to run, or remove the key".to_owned(),
+        );
     }
     Ok(words)
 }

@@ -6,8 +6,8 @@
 //! 2. the `command` key in its section of `verdikt.toml`;
 //! 3. its usual names on `PATH`, such as `g++` and then `clang++`.
 //!
-//! Each tool also gets a text for cache keys, so that a new compiler or a new flag causes a
-//! rebuild.
+//! Each tool also gets a *cache key*, which is a text that describes the tool and its flags. Builds
+//! are stored under that text, so a new compiler or a new flag causes a rebuild.
 
 use std::env;
 use std::ffi::OsString;
@@ -27,8 +27,8 @@ use crate::error::{Error, Result};
 use crate::worker::environment;
 
 /// An executable up to this size may be a script that wraps a compiler, so its contents are hashed.
-/// A larger one is a real compiler, and its version, or its size and time, is enough to identify
-/// it.
+/// A larger one is a real compiler. That is identified by its version, or by the size and the time
+/// of its file.
 const MAX_SCRIPT_BYTES: u64 = 256 << 10;
 
 /// The permission bits that let the owner, the group or others execute a file.
@@ -72,7 +72,8 @@ pub struct Tool {
     pub release: u32,
     /// A text that changes whenever the tool or the user's flags do.
     pub cache_key: String,
-    /// A text that changes whenever the tool does. It is for builds that do not get the flags.
+    /// A text that changes whenever the tool does. It is for builds that ignore the user's flags,
+    /// such as those of Rust crates.
     pub cache_key_without_flags: String,
 }
 
@@ -234,7 +235,8 @@ impl Tool {
 
 /// Runs a tool to get its version. Returns `None` if the tool does not start, or fails.
 fn query_version(words: &[String], version_arguments: &[&str], root: &Path) -> Option<String> {
-    // A version manager chooses the version by the current folder, and builds run in the root.
+    // A version manager chooses the version by the current folder, so this runs in the workspace's
+    // root, as builds do.
     let output = environment::command(words)
         .args(version_arguments)
         .current_dir(root)

@@ -9,7 +9,8 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-/// This is 1 GB, minus room for the largest kind of build, which is a precompiled header.
+/// The size to which the cache is reduced. It is 1 GB minus 200 MB, which leaves room for the next
+/// build even if that is a precompiled header, the largest kind of build.
 const MAX_KEPT_BYTES: u64 = (1 << 30) - (200 << 20);
 
 /// An entry that was used more recently than this is kept, because another run may still need it.
@@ -74,7 +75,8 @@ fn entries_newest_first(cache: &Path) -> Vec<(SystemTime, PathBuf)> {
 }
 
 /// Returns whether a name has the form `LABEL-HASH`, with or without an extension.
-/// `VERDIKT_CACHE_DIR` may name a folder that holds other files too, and those must be left alone.
+/// `VERDIKT_CACHE_DIR` may point to a folder that holds other files too, and those must not be
+/// removed.
 fn is_cache_entry(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default();
     let Some((_label, hash)) = stem.to_str().unwrap_or_default().rsplit_once('-') else {

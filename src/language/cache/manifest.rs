@@ -16,7 +16,8 @@ use crate::language::fingerprint::{FileVersion, fingerprint};
 /// The name of the manifest in a build's folder.
 pub const FILE_NAME: &str = "contents.json";
 
-/// A larger file, such as a precompiled header, takes too long to hash in every run.
+/// A file up to this size is hashed in every run. A larger file, such as a precompiled header, is
+/// hashed only when its metadata has changed, because hashing it takes too long.
 const MAX_BYTES_ALWAYS_HASHED: u64 = 4 << 20;
 
 /// The list of a build's files.
@@ -28,12 +29,13 @@ pub struct Manifest {
 
 #[derive(Serialize, Deserialize)]
 struct ManifestEntry {
-    /// The path from the build's folder.
+    /// The path, relative to the build's folder.
     name: PathBuf,
     length: u64,
     hash: u64,
-    /// For a large file, the version that is known to match `hash`. That version is not hashed
-    /// again. For a small file this is `None`, and the file is always hashed.
+    /// For a large file, the metadata that the file had when it last matched `hash`. The file is
+    /// not hashed again while its metadata stays the same. For a small file this is `None`, and the
+    /// file is always hashed.
     #[serde(rename = "stamp")]
     verified_version: Option<FileVersion>,
 }
@@ -70,9 +72,11 @@ impl Manifest {
             if fingerprint(&path) != entry.hash {
                 return None;
             }
-            // A large file has new metadata and the same contents, as it does after the cache is
-            // copied or restored. Saving the new version spares the next run the hashing.
-            if entry.verified_version.is_some() {
+            let is_large = entry.verified_version.is_some();
+            // A large file gets here if it has new metadata but the same contents, for example
+            // after the cache was copied. The new metadata is saved, so that the next run need not
+            // hash the file.
+            if is_large {
                 entry.verified_version = Some(version);
                 needs_saving = true;
             }

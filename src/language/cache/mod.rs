@@ -8,7 +8,8 @@
 //! steps:
 //!
 //! 1. Hash the recipe, and read the lists of dependencies that earlier builds of it recorded.
-//! 2. For each list, hash the files as they are now. The two hashes make the name of a folder.
+//! 2. For each list, hash the files as they are now. The hash of the recipe and the hash of the
+//!    files together give the name of a folder.
 //! 3. If that folder exists and its files are undamaged, use it.
 //!
 //! If no list leads to a folder, the compiler runs. For a C++ solution, the cache then holds:
@@ -30,7 +31,7 @@
 //!   code could be stored under the hash of the new file.
 //! - The user may delete or damage the cache at any time. That causes a rebuild, or an error that
 //!   says to run the command again. It never causes a wrong verdict.
-//! - Compile errors are not stored.
+//! - Compile errors are not stored, so a source that fails is compiled again in every run.
 //!
 //! Every test run looks up every solution, so a lookup must stay cheap. It takes no lock, and it
 //! starts no process.
@@ -63,7 +64,8 @@ const MIN_FREE_BYTES: u64 = 16 << 20;
 /// How many times a build is started if its dependencies change while the compiler runs.
 const MAX_ATTEMPTS: usize = 3;
 
-/// A function that runs the compiler, and leaves the results in the staging folder.
+/// A function that runs the compiler, and leaves the results in the *staging folder*. That is the
+/// `.partial` folder in which a build is made.
 type CompileFn<'a> = &'a dyn Fn(&StagingFolder) -> BuildResult<()>;
 
 /// A folder of builds, as one workspace uses it.
@@ -83,7 +85,7 @@ pub struct Recipe<'a> {
     pub files: &'a [(&'a str, &'a str)],
     /// Any other text that affects the result, such as the compiler's version and flags.
     pub settings: &'a [&'a str],
-    /// The other builds that this build uses, such as a driver.
+    /// The other builds that this build uses, such as a precompiled header.
     pub needs: &'a [&'a Build],
 }
 
@@ -126,7 +128,8 @@ impl Cache {
         }
     }
 
-    /// Works like [`Self::get_or_build`], for code that many solutions share, such as a driver.
+    /// Works like [`Self::get_or_build`], for code that many solutions share, such as verdikt's own
+    /// libraries.
     ///
     /// This process looks the build up only once. A compile error is reported as a broken
     /// toolchain, because no solution has caused it.
@@ -139,15 +142,16 @@ impl Cache {
 
     /// Returns an undamaged build of `recipe` whose dependencies have not changed, if there is one.
     ///
-    /// `key_path` is the cache's folder joined with the recipe's key. Every entry for the recipe
-    /// has this path, with an extension.
+    /// `key_path` is the cache's folder joined with the recipe's key. Each of the recipe's files
+    /// and folders has this path plus an extension, such as `.lock`.
     fn find(&self, recipe: &Recipe, key_path: &Path) -> Option<Build> {
         for list in dependencies::recorded_lists(key_path) {
             let folder = DependencySnapshot::take(&list, &self.root).build_folder(key_path);
             let Some(manifest) = Manifest::read_and_verify(&folder) else {
                 continue;
             };
-            // This can fail in a read-only cache, but then nothing can be evicted either.
+            // The mark keeps the build from being removed as old. Marking fails in a read-only
+            // cache, but nothing can be removed there either.
             let _ = mark_as_used(&folder);
             let build = Build::new(folder, &manifest, recipe);
             if are_intact(&build.files) {
@@ -186,7 +190,8 @@ impl Cache {
         result
     }
 
-    /// Compiles until no dependency changes while the compiler runs, and stores the build.
+    /// Compiles and stores the build. If a dependency changed while the compiler ran, this compiles
+    /// again.
     fn build_until_stable(
         &self,
         recipe: &Recipe,
@@ -201,19 +206,21 @@ impl Cache {
             let start = FileVersion::new(&staging.folder.metadata()?);
             let result = compile(staging);
 
-            let needs_are_intact = recipe.needs.iter().all(|build| are_intact(&build.files));
-            if !are_intact(&written_files) || !needs_are_intact {
+            let needed_builds_are_intact =
+                recipe.needs.iter().all(|build| are_intact(&build.files));
+            if !are_intact(&written_files) || !needed_builds_are_intact {
                 let message = "the cache was emptied during a build; run the command again";
                 return Ok(Err(Error::at(&self.folder, message).into()));
             }
             if let Err(error) = result {
+                // A full disk may be the real cause, and must not be reported as a compile error.
                 check_free_space(staging.folder)?;
                 return Ok(Err(error));
             }
 
             let snapshot = self.snapshot_dependencies(staging);
-            // A file may only seem to be new, for example if its time is in the future. So equal
-            // contents after two attempts are enough too.
+            // A file's time can be wrong, for example in the future, and then the file always seems
+            // to have changed. So the build is also accepted if two attempts saw the same contents.
             let is_same_as_before = previous_snapshot.as_ref() == Some(&snapshot);
             if is_same_as_before || !snapshot.may_have_changed_since(start, &self.root) {
                 let build = store(staging, recipe, key_path, &snapshot)?;
@@ -226,8 +233,8 @@ impl Cache {
         Ok(Err(Error::new(message).into()))
     }
 
-    /// Returns the current state of the dependencies of a build that has just been compiled.
-    /// Files inside the cache are left out, because the recipe covers them.
+    /// Returns the current state of the dependencies of a build that has just been compiled. Files
+    /// inside the cache are left out, because the recipe already decides their contents.
     fn snapshot_dependencies(&self, staging: &StagingFolder) -> DependencySnapshot {
         let resolved_cache = self.folder.canonicalize().unwrap_or(self.folder.clone());
         let mut outside_cache = Vec::new();
@@ -274,7 +281,7 @@ impl Cache {
         };
         let is_build_folder = |folder: &&Path| folder.join(manifest::FILE_NAME).exists();
         if let Some(folder) = first_file.ancestors().find(is_build_folder) {
-            // If this fails, eviction removes the build later.
+            // If this fails, the `eviction` module removes the build later.
             let _ = remove_folder(folder);
         }
     }
@@ -346,8 +353,8 @@ fn check_free_space(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Sets a folder's modification time to now, which tells eviction that the folder is in use.
-/// Returns the open folder.
+/// Sets a folder's modification time to now, so that the `eviction` module does not remove the
+/// folder as old. Returns the open folder.
 fn mark_as_used(folder: &Path) -> io::Result<File> {
     let handle = File::open(folder)?;
     handle.set_modified(SystemTime::now())?;

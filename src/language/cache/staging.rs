@@ -30,8 +30,9 @@ pub struct StagingFolder<'a> {
     pub root: &'a Path,
     /// The dependencies other than those in [`DEPFILE`].
     extra_dependencies: RefCell<Vec<FileDependency>>,
-    /// The message for a compiler that reached its time or memory limit. Once it is set, no more
-    /// compilers run, because another attempt with other flags would be just as costly.
+    /// The message for a compiler that reached its time or memory limit. Once the message is set,
+    /// no more compilers run for this build, because another attempt with other flags would reach
+    /// the limit too.
     limit_message: OnceCell<String>,
 }
 
@@ -119,11 +120,12 @@ impl<'a> StagingFolder<'a> {
         self.extra_dependencies.borrow_mut().extend(dependencies);
     }
 
-    /// Makes the build depend on the paths at which a new C or C++ header would change it.
+    /// Makes the build out of date if a new C or C++ header appears where the compiler would find
+    /// it first.
     ///
     /// `compiler` must have every flag that affects the search for headers. `language` is `c` or
-    /// `c++`. `source` is the text that was compiled, and `headers_read` are the headers that it
-    /// read.
+    /// `c++`. `source` is the text that was compiled, and `headers_read` are the headers that the
+    /// compiler read for it.
     pub fn track_header_search(
         &self,
         mut compiler: Command,
@@ -131,6 +133,7 @@ impl<'a> StagingFolder<'a> {
         source: &str,
         headers_read: &[PathBuf],
     ) -> BuildResult<()> {
+        // With these flags, the compiler only prints the folders that it searches for headers.
         compiler.args(["-E", "-v", "-x", language, "/dev/null"]);
         let search_path = headers::parse_search_path(&self.run_compiler(compiler)?);
         self.add_dependencies(headers::probes(
@@ -144,7 +147,7 @@ impl<'a> StagingFolder<'a> {
 
     /// Calls `link`, and makes the build depend on the libraries that the linker read.
     ///
-    /// `link` must add the flags that it is given to the C compiler's command that runs the linker.
+    /// `link` is given some flags, which it must pass to the C compiler that runs the linker.
     /// `user_arguments` are the arguments that the user has configured for the compiler.
     pub fn link_and_track_libraries(
         &self,
@@ -159,7 +162,8 @@ impl<'a> StagingFolder<'a> {
             depfile.clone().into(),
         ];
         match link(&depfile_flags) {
-            // An older linker does not know the flag. Then only the `-l` flags name the libraries.
+            // An older linker does not know the flag. So link again without it. The libraries are
+            // then found only from the user's `-l` flags.
             Err(BuildError::Compile(output)) if output.contains(libraries::DEPFILE_FLAG) => {
                 link(&[])?;
             }
@@ -170,7 +174,8 @@ impl<'a> StagingFolder<'a> {
         Ok(())
     }
 
-    /// Returns all dependencies of the build, and forgets the added ones for the next attempt.
+    /// Returns all dependencies of the build, and empties `extra_dependencies` for the next attempt
+    /// to compile.
     pub(super) fn take_dependencies(&self) -> Vec<FileDependency> {
         let files_read = self.files_read();
         let mut dependencies: Vec<_> = files_read.into_iter().map(FileDependency::Read).collect();

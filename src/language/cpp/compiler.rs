@@ -2,6 +2,8 @@
 //!
 //! Those parts are the precompiled header, which holds the whole standard library, and the object
 //! file of the driver, which is the code that calls a solution. Both are built once and cached.
+//!
+//! The *staging folder* is the folder in the cache where a build is made.
 
 use std::ffi::OsString;
 use std::process::Command;
@@ -33,11 +35,12 @@ const COMMON_FLAGS: [&str; 7] = [
 ];
 
 const CLANG_FLAGS: [&str; 4] = [
-    // The precompiled header must stay valid when the cache is restored from an archive, although
-    // that gives the files new times.
+    // Without this, clang rejects the precompiled header if its sources have new modification
+    // times, as they do after the cache is restored from an archive.
     "-Xclang",
     "-fno-pch-timestamp",
-    // The templates that the library itself uses are then instantiated once, and not at every edit.
+    // With this, the templates that the standard library itself uses are instantiated once, and not
+    // at every edit.
     "-fpch-instantiate-templates",
     // clang 14 gets `if consteval` wrong, so libstdc++ would take its slow, unchecked paths.
     "-U__cpp_if_consteval",
@@ -64,6 +67,7 @@ impl<'a> CppCompiler<'a> {
             settings: &[],
             needs: &[],
         };
+        // There is nothing to compile. The cache only has to write the files.
         let driver_sources = builder.cache.get_or_build_shared(&recipe, &|_| Ok(()))?;
         Ok(Self {
             builder,
@@ -95,7 +99,8 @@ impl<'a> CppCompiler<'a> {
             command.args(CLANG_FLAGS);
         }
         command.args(arguments);
-        // The user's flags come after ours so that they win. Libraries must follow the sources too.
+        // The user's flags come after ours, so that they override ours. They may also include
+        // libraries, which the linker needs after the sources.
         command.args(&self.tool.flags);
         command.args(&self.debug_flags);
         command

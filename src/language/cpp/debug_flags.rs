@@ -8,11 +8,12 @@ use crate::worker::Program;
 /// The C++ driver includes this file, and a C program is linked with it.
 pub const TRACE_FILE: (&str, &str) = ("trace.c", include_str!("driver/trace.c"));
 
-/// These ask for DWARF 4, because older binutils cannot read the DWARF 5 that clang writes.
+/// The flags for debug information. They ask for the format DWARF 4, because older binutils cannot
+/// read the DWARF 5 that clang writes.
 const SYMBOL_FLAGS: [&str; 3] = ["-g", "-gdwarf-4", "-DVERDIKT_SYMBOLS"];
 
-/// `_GLIBCXX_DEBUG` is left out, because with it a binary search or a push to a heap takes linear
-/// time.
+/// The flags for run-time checks. `_GLIBCXX_DEBUG` is left out, because with it a binary search or
+/// a push to a heap takes linear time.
 const SANITIZER_FLAGS: [&str; 9] = [
     "-O1",
     "-fsanitize=address,undefined",
@@ -28,8 +29,8 @@ const SANITIZER_FLAGS: [&str; 9] = [
 const CLANG_SANITIZER_FLAGS: [&str; 5] = [
     // Without this, clang may optimise away an allocation together with an invalid access to it.
     "-fno-builtin",
-    // Without these, the checks of two lines may share their code, so a report names the wrong
-    // line.
+    // Without these, clang may merge the checks of two source lines, and a report would then show
+    // the wrong line.
     "-mllvm",
     "-enable-tail-merge=false",
     "-mllvm",
@@ -60,8 +61,9 @@ pub fn for_request(request: &BuildRequest, compiler: &Tool) -> Vec<&'static str>
     flags
 }
 
-/// Records whether a program was built without debug information or without sanitizers. If it
-/// crashes, a build that has them may explain the crash better.
+/// Records whether a program was built without debug information or without sanitizers. If the
+/// program crashes, verdikt then knows that a second build with these features may explain the
+/// crash.
 pub fn record_missing_features(program: &mut Program, request: &BuildRequest) {
     program.lacks_symbols = !request.has_symbols();
     program.is_unchecked = !request.sanitizes;

@@ -30,6 +30,7 @@ pub struct CppExecutable<'a> {
     pub request: &'a BuildRequest<'a>,
     /// The user's source, with any code that verdikt has generated around it.
     pub text: &'a str,
+    /// The precompiled standard library, or `None` to compile without it.
     pub precompiled_header: Option<&'a Build>,
     /// The build of verdikt's own code that the solution is linked with.
     pub driver: &'a Build,
@@ -52,8 +53,9 @@ impl CppExecutable<'_> {
         } else {
             "cpp"
         };
-        // The compiler and its flags are part of the driver's key, and so of this key too. The
-        // number of forced includes tells a helper's build from a solution's with the same text.
+        // The settings need not include the compiler and its flags, because the driver's build in
+        // `needs` already depends on them. A checker gets one more forced include than a solution,
+        // so the number of those includes keeps the two apart if they have the same text.
         let recipe = Recipe {
             label,
             files: &[(SOURCE_FILE, self.text)],
@@ -68,7 +70,8 @@ impl CppExecutable<'_> {
         })
     }
 
-    /// Returns the headers that the compiler includes before the first line of the text.
+    /// Returns the *forced includes*: the headers that the compiler reads before the first line of
+    /// the text.
     fn forced_includes(&self) -> Vec<PathBuf> {
         let mut headers = Vec::new();
         if let Some(build) = self.precompiled_header {
@@ -90,6 +93,7 @@ impl CppExecutable<'_> {
         let Err(BuildError::Compile(output)) = result else {
             return result;
         };
+        // The errors show `<verdikt>` instead of the long path to the driver in the cache.
         let driver_folder = self.compiler.driver_sources.folder.to_string_lossy();
         let output = output.replace(&*driver_folder, "<verdikt>");
         let is_unsupported = GCC_UNSUPPORTED_MESSAGES
@@ -128,7 +132,8 @@ impl CppExecutable<'_> {
         }
 
         if self.request.has_layouts {
-            // A benchmark links the same object file several times, each with a different padding.
+            // A benchmark links the same object file several times, each time with a different
+            // amount of padding before the code.
             compile_flags.extend(["-c".into(), file.into()]);
             self.compiler.run(staging, &compile_flags, OBJECT_FILE)?;
             let link_arguments = self.link_arguments(&staging.path(OBJECT_FILE), linker_flag);

@@ -5,6 +5,10 @@
 //!
 //! The solution's macros also apply to the glue, and solutions define macros such as `int` or `ll`.
 //! So the glue's own names all start with `verdikt`, and it uses the driver's aliases for types.
+//!
+//! A *plan* says which function of the solution implements each function of `problem.json`. Each
+//! such pair is a *binding*: `required` is the function in `problem.json`, and `declared` is the
+//! one in the solution. An *outline* holds a file's tokens, classes and functions.
 
 use crate::language::call_plan::{CallPlan, FunctionBinding, mismatch_error, type_code};
 use crate::language::error::BuildResult;
@@ -17,7 +21,7 @@ use crate::words::has_word;
 /// that the compiler can report any syntax error.
 pub const EMPTY_GLUE: &str = "const ::verdikt::Plan verdikt::plan = {};\n";
 
-/// Puts `#line` directives around a user's text, so that compile errors and failed assertions name
+/// Puts `#line` directives around a user's text, so that compile errors and failed assertions show
 /// the user's file and its lines. This works for C too.
 pub fn with_line_directives(path: &str, text: &str) -> String {
     let path = string_literal(path);
@@ -56,7 +60,7 @@ pub fn generate(plan: &CallPlan, outline: &Outline, request: &BuildRequest) -> B
     for (index, binding) in plan.bindings().enumerate() {
         let kind = if plan.owner.is_none() {
             FunctionKind::Free
-        } else if index == 0 && plan.constructor.is_some() {
+        } else if index == 0 && plan.is_class_problem() {
             FunctionKind::Constructor
         } else {
             FunctionKind::Method
@@ -107,36 +111,41 @@ fn table_entry(
     kind: FunctionKind,
     outline: &Outline,
 ) -> String {
-    let name = string_literal(&binding.expected.name);
-    let returns = type_code(&binding.expected.returns);
+    let name = string_literal(&binding.required.name);
+    let returns = type_code(&binding.required.returns);
     let reader = format!(
         "::verdikt::read_step<verdikt_callee{index}, {}, {}, {}>",
         binding.in_place_index(),
-        binding.expected.params.len(),
+        binding.required.params.len(),
         param_types(binding, kind, outline)
     );
     format!("    {{{name}, \"{returns}\", {reader}}},\n")
 }
 
-/// Returns the definition of `verdikt::plan`, which is where the driver starts.
+/// Returns the definition of `verdikt::plan`, the variable from which the driver learns what to
+/// call.
 fn plan_definition(plan: &CallPlan, request: &BuildRequest) -> BuildResult<String> {
     const NULL: &str = "nullptr";
-    let is_class = plan.constructor.is_some();
+    let is_class_problem = plan.is_class_problem();
+    let functions_are_methods = plan.owner.is_some();
 
+    // A function may give its answer *in place*, by changing one of its arguments. The driver then
+    // needs the type of that argument.
     let mut in_place_type = NULL.to_owned();
-    if !is_class && let Some(in_place) = plan.functions[0].expected.in_place {
+    if !is_class_problem && let Some(in_place) = plan.functions[0].required.in_place {
         let binding = &plan.functions[0];
         check_is_reference(binding, in_place.param)
             .map_err(|message| mismatch_error(plan.owner, request, &message))?;
-        in_place_type = string_literal(&type_code(&binding.expected.params[in_place.param].ty));
+        in_place_type = string_literal(&type_code(&binding.required.params[in_place.param].ty));
     }
-    // In a class problem, the call to the constructor creates the object.
-    let create = if plan.owner.is_some() && !is_class {
+    // If the problem's one function is a method, the driver must create an object to call it on. A
+    // class problem needs no `create`, because each input starts with a call to the constructor.
+    let create = if functions_are_methods && !is_class_problem {
         "::verdikt::create<verdikt_owner>"
     } else {
         NULL
     };
-    let destroy = if plan.owner.is_some() {
+    let destroy = if functions_are_methods {
         "::verdikt::destroy<verdikt_owner>"
     } else {
         NULL
@@ -144,20 +153,22 @@ fn plan_definition(plan: &CallPlan, request: &BuildRequest) -> BuildResult<Strin
     let function_count = plan.bindings().count();
     Ok(format!(
         "const ::verdikt::Plan verdikt::plan = \
-         {{{is_class}, {in_place_type}, {create}, {destroy}, verdikt_functions, {function_count}}};\n"
+         {{{is_class_problem}, {in_place_type}, {create}, {destroy}, \
+         verdikt_functions, {function_count}}};\n"
     ))
 }
 
 /// Checks that a function does not copy the argument that it must change in place.
 fn check_is_reference(binding: &FunctionBinding, param_index: usize) -> Result<(), String> {
-    let Some(function) = binding.actual else {
+    let Some(function) = binding.declared else {
         return Ok(());
     };
     let param = &function.params[param_index];
-    // A type that verdikt does not know may be an alias for a reference.
-    let is_copied = param.ty.is_ok() && !param.type_text.ends_with(['&', '*']);
+    // Only a type that verdikt knows is sure to be copied. An unknown type may be an alias for a
+    // reference.
+    let is_copied = param.has_known_type() && !param.type_text.ends_with(['&', '*']);
     if is_copied {
-        let name = &binding.expected.params[param_index].name;
+        let name = &binding.required.params[param_index].name;
         return Err(format!(
             "the function must change `{name}` in place; take `{name}` by reference"
         ));
@@ -168,10 +179,11 @@ fn check_is_reference(binding: &FunctionBinding, param_index: usize) -> Result<(
 /// Returns a C++ type that lists a function's parameter types for the driver.
 ///
 /// If possible, the compiler deduces them from the function's address. A constructor, an overloaded
-/// function and a template have no single address, so their types are written out.
+/// function and a template have no single address, so the glue lists their parameter types
+/// explicitly.
 fn param_types(binding: &FunctionBinding, kind: FunctionKind, outline: &Outline) -> String {
     let name = binding.name();
-    let is_generic = binding.actual.is_some_and(|function| function.is_generic);
+    let is_generic = binding.declared.is_some_and(|function| function.is_generic);
     let has_one_address = !binding.is_overloaded && !is_generic;
     match kind {
         FunctionKind::Free if has_one_address => {
@@ -181,36 +193,37 @@ fn param_types(binding: &FunctionBinding, kind: FunctionKind, outline: &Outline)
             format!("decltype(::verdikt::params_of(&verdikt_owner::{name}))")
         }
         _ => {
-            let types: Vec<String> = (0..binding.expected.params.len())
-                .map(|index| written_param_type(binding, index, outline))
+            let types: Vec<String> = (0..binding.required.params.len())
+                .map(|index| explicit_param_type(binding, index, outline))
                 .collect();
             format!("::verdikt::Takes<{}>", types.join(", "))
         }
     }
 }
 
-/// Returns the C++ type in which the driver passes the argument at `index`.
-fn written_param_type(binding: &FunctionBinding, index: usize, outline: &Outline) -> String {
-    let expected_type = &binding.expected.params[index].ty;
-    let default = format!("{}&", default_type(expected_type));
-    let Some(function) = binding.actual else {
+/// Returns the C++ type of the argument at `index`, for a function whose types cannot be deduced.
+fn explicit_param_type(binding: &FunctionBinding, index: usize, outline: &Outline) -> String {
+    let required_type = &binding.required.params[index].ty;
+    let default = format!("{}&", default_type(required_type));
+    let Some(function) = binding.declared else {
         return default;
     };
     let param = &function.params[index];
-    if param.ty.is_ok() || has_word(&param.type_text, GENERIC_NODE_NAME) {
+    if param.has_known_type() || has_word(&param.type_text, GENERIC_NODE_NAME) {
         return param.type_text.clone();
     }
     // An unknown type may be an alias for a number, such as `u32`. The driver must then check that
-    // the value fits, because C++ would convert it without an error.
-    let is_number = matches!(expected_type, Type::Integer | Type::Long | Type::Double);
+    // the value fits, because C++ would convert it without an error. `NumberOr<A, B>` is `A` if `A`
+    // is a number, and otherwise `B`.
+    let is_number = matches!(required_type, Type::Integer | Type::Long | Type::Double);
     if is_number && !function.is_generic && is_visible_to_glue(&param.type_text, outline) {
         return format!("::verdikt::NumberOr<{}, {default}>", param.type_text);
     }
     default
 }
 
-/// Returns whether the glue, which is at the top level of the file, can name this type too.
-/// The type must be a plain name, and none of its words may be declared in a class or a namespace.
+/// Returns whether the glue, which is at the top level of the file, can refer to this type too. The
+/// type must be a plain name, and none of its words may be declared in a class or a namespace.
 fn is_visible_to_glue(type_text: &str, outline: &Outline) -> bool {
     let is_plain_name = type_text
         .chars()

@@ -35,7 +35,7 @@ pub fn read_local_headers(source: &Outline, search_folders: &[PathBuf]) -> Vec<S
     texts
 }
 
-/// Returns the paths of the headers that a file in `folder` names in `#include "..."`.
+/// Returns the paths of the headers that a file in `folder` includes with `#include "..."`.
 fn quoted_includes(file: &Outline, folder: &Path, search_folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for directive in &file.directives {
@@ -51,8 +51,8 @@ fn quoted_includes(file: &Outline, folder: &Path, search_folders: &[PathBuf]) ->
     paths
 }
 
-/// Looks for a header in `first_folder` and then in `search_folders`, and returns its resolved
-/// path.
+/// Looks for a header in `first_folder` and then in `search_folders`, and returns its absolute path
+/// without symbolic links.
 fn find_header(name: &str, first_folder: &Path, search_folders: &[PathBuf]) -> Option<PathBuf> {
     if let Ok(path) = first_folder.join(name).canonicalize() {
         return Some(path);

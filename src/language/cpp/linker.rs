@@ -25,6 +25,7 @@ const CHOICE_FILE: &str = "flag";
 /// default.
 pub fn fast_linker_flag(compiler: &CppCompiler) -> BuildResult<Option<String>> {
     let user_arguments = compiler.tool.user_arguments();
+    // The user's flags may choose a linker, or may work only with the default linker.
     if user_arguments.iter().any(|flag| may_affect_linking(flag)) {
         return Ok(None);
     }
@@ -41,7 +42,7 @@ pub fn fast_linker_flag(compiler: &CppCompiler) -> BuildResult<Option<String>> {
         return Ok(None);
     }
 
-    // The test takes a compiler run, so its result is cached like a build.
+    // Trying a linker takes a run of the compiler, so the choice is cached like a build.
     let recipe = Recipe {
         label: "cpp-linker",
         files: &[(TEST_SOURCE_FILE, TEST_PROGRAM)],

@@ -12,6 +12,9 @@
 //! so an edit costs little more than compiling the user's own code.
 //!
 //! A whole program has its own `main`, and gets neither node classes nor glue.
+//!
+//! An *outline* holds a file's tokens, classes and functions. An *adapter* is an optional source
+//! file of the problem, which supplies code to the solution or calls the solution.
 
 mod compiler;
 pub(super) mod debug_flags;
@@ -75,6 +78,7 @@ const CXX: ToolSpec = ToolSpec {
     min_version: None,
 };
 
+/// The C++ language.
 pub struct Cpp;
 
 impl Language for Cpp {
@@ -147,13 +151,15 @@ fn build_whole_program(
         text: &with_line_directives(&request.display_path(), &text),
         precompiled_header: precompiled_header.as_ref(),
         driver: &compiler.driver_object("program.cpp", "-DVERDIKT_PROGRAM")?,
+        // Variable-length arrays are rewritten for g++ only in a function or a class.
         may_rewrite_arrays: false,
     };
     executable.build()
 }
 
 /// Rewrites the call that starts testlib, the usual library for checkers, so that testlib does not
-/// see the checker's own arguments. It would take the first of them for a report file to write.
+/// see the checker's own extra arguments. testlib would treat the first of them as the path of a
+/// report file, and write to that file.
 fn hide_extra_arguments_from_testlib(text: &str) -> String {
     let call = Regex::new(
         r"(registerTestlibCmd|registerInteraction)[ \t]*\([ \t]*(\w+)[ \t]*,[ \t]*(\w+)[ \t]*\)",
@@ -195,7 +201,8 @@ fn build_with_glue(
             text: &[&preamble, &user_text, glue].concat(),
             precompiled_header: Some(&precompiled_header),
             driver: &driver,
-            // A header's macros could use an array in ways that the text does not show.
+            // Variable-length arrays are rewritten for g++ only if every use of them is visible. A
+            // macro in one of the user's headers could hide a use.
             may_rewrite_arrays: local_headers.is_empty(),
         };
         executable.build()
@@ -203,13 +210,15 @@ fn build_with_glue(
 
     let build = compile_with_missing_classes(&classes, outline, &local_headers, &compile)?;
 
-    // A missing function is reported only if the file compiles. A syntax error can hide a function
-    // from the outline, and the compiler explains that better.
+    // This returns the error of `glue`, such as a missing function, now that the file has compiled.
+    // A syntax error can hide a function from the outline, so the compiler's errors must come
+    // first.
     glue?;
     Ok(build)
 }
 
-/// Calls `compile` with the names of the supplied classes that the user's code does not define.
+/// Calls `compile` with the names of the classes, such as `TreeNode`, that verdikt must supply
+/// because the user's code does not define them.
 ///
 /// The user's own definitions may be inside an `#ifdef` that is false here. So after a compile
 /// error, a second attempt supplies all of the classes. If that fails too, the first error is
@@ -282,8 +291,9 @@ fn read_local_headers(builder: &Builder, request: &BuildRequest, outline: &Outli
 
 /// Returns the `-D` flag that chooses whether the driver counts heap memory.
 fn driver_define(request: &BuildRequest) -> &'static str {
-    // The driver counts by replacing `new`. That costs time, and the address sanitizer has its
-    // own replacement.
+    // The driver counts by replacing `new`, and `VERDIKT_TIMING` turns that off. Counting would
+    // slow a benchmark down, and would conflict with the address sanitizer, which replaces `new`
+    // too.
     if request.purpose == BuildPurpose::Timing || request.sanitizes {
         "-DVERDIKT_TIMING"
     } else {

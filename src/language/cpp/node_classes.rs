@@ -3,6 +3,9 @@
 //! LeetCode lets a solution use classes such as `TreeNode` and `ListNode` without defining them.
 //! This code defines those *node classes* in the namespace `verdikt::supplied`. It then brings
 //! into scope the classes that the solution does not define itself.
+//!
+//! A node has *values*, such as `val`, and *links* to other nodes, such as `left`. The *driver* is
+//! verdikt's own C++ code, which builds the arguments and calls the solution.
 
 use crate::model::NodeType;
 
@@ -19,11 +22,12 @@ pub fn preamble(classes: &[NodeClass], visible_names: &[&str]) -> String {
     for class in classes {
         code += &class_definition(class);
     }
-    // A node type can have two classes: one with its own name, and one called `Node`.
-    let mut described_types = Vec::new();
+    // A node type can have two classes: one with its own name, and one called `Node`. Both use the
+    // same accessor, which must be defined only once.
+    let mut types_with_accessor = Vec::new();
     for class in classes {
-        if !described_types.contains(&class.node.name) {
-            described_types.push(class.node.name);
+        if !types_with_accessor.contains(&class.node.name) {
+            types_with_accessor.push(class.node.name);
             code += &field_accessor(class.node);
         }
     }
@@ -31,7 +35,7 @@ pub fn preamble(classes: &[NodeClass], visible_names: &[&str]) -> String {
     for name in visible_names {
         code += &format!("using verdikt::supplied::{name};\n");
     }
-    // The driver has the real `main`, and the solution may have one too.
+    // The driver has the real `main`, so any `main` in the solution is renamed.
     code + "#define main verdikt_unused_main\n"
 }
 

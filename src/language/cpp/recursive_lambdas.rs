@@ -1,7 +1,8 @@
 //! Supports C++23's recursive lambdas on a compiler that does not have them.
 //!
 //! LeetCode's compiler lets a lambda call itself through an explicit `this` parameter, and many
-//! solutions use that. This module wraps each such lambda in the macros of `driver/recursive.hpp`:
+//! solutions use that. This module wraps each such lambda in the macros of `driver/recursive.hpp`.
+//! The first line below becomes the second:
 //!
 //! ```text
 //! [&](this auto&& self, int n) { ... }

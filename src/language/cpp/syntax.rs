@@ -14,16 +14,18 @@ pub static SYNTAX: Syntax = Syntax {
     parse_element_type,
 };
 
-/// Returns `None` for an array, and for a pointer to anything but a node. A node, such as a
-/// `TreeNode`, must be a pointer.
+/// Parses the type inside any `vector`s, such as the `int` of `vector<int>`. Returns `None` if
+/// verdikt does not support the type.
+///
+/// A node, such as a `TreeNode`, must be a pointer. Other pointers and arrays are not supported.
 fn parse_element_type(words: &[&str], type_tokens: &[Token]) -> Option<Type> {
     let element = types::from_name(words)?;
-    let expected_stars = match element {
+    let required_stars = match element {
         Type::Node(_) => 1,
         _ => 0,
     };
     let is_array = tokens::contains(type_tokens, "[");
-    if is_array || tokens::count(type_tokens, "*") != expected_stars {
+    if is_array || tokens::count(type_tokens, "*") != required_stars {
         return None;
     }
     Some(element)

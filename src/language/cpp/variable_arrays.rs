@@ -53,8 +53,9 @@ struct ReferenceLambda {
 pub fn add_views(text: &str, outline: &Outline) -> Option<String> {
     let mut captures = Vec::new();
     find_captures(&outline.tokens, None, &mut captures);
-    // A macro that names the array could use it in a way that the lambda's tokens do not show.
-    captures.retain(|capture| !is_named_in_macro(capture.array.name, outline));
+    // An array is left alone if its name is in a macro, because the macro could use the array in a
+    // way that the lambda's tokens do not show.
+    captures.retain(|capture| !appears_in_macro(capture.array.name, outline));
     if captures.is_empty() {
         return None;
     }
@@ -66,7 +67,7 @@ pub fn add_views(text: &str, outline: &Outline) -> Option<String> {
     Some(text)
 }
 
-fn is_named_in_macro(name: &str, outline: &Outline) -> bool {
+fn appears_in_macro(name: &str, outline: &Outline) -> bool {
     outline
         .directives
         .iter()
@@ -100,14 +101,16 @@ fn find_captures<'a>(
                     captures.push(ViewCapture { array, offset });
                 }
             }
-            // A lambda inside this one captures the views through its own `&`, and needs no more.
+            // An inner lambda captures the outer lambda's views through its own `&`. So the search
+            // of the body starts with no arrays.
             find_captures(body, Some(Vec::new()), captures);
             index = body_close;
         } else if token.text == "{" {
             let close = closing_bracket(block, index);
             let mut inner_arrays = local_arrays.clone();
             let has_params = tokens::contains(&block[statement_start..index], "(");
-            if inner_arrays.is_none() && has_params {
+            let is_outside_function = local_arrays.is_none();
+            if is_outside_function && has_params {
                 // The block is the body of a function.
                 inner_arrays = Some(Vec::new());
             }
@@ -147,8 +150,8 @@ fn parse_reference_lambda(tokens: &[Token], start: usize) -> Option<ReferenceLam
     })
 }
 
-/// Returns the arrays that a statement declares with a name in one of their lengths.
-/// For `int k = 0, a[n], b[3]`, the result is only `a`.
+/// Returns the arrays in a declaration that may have a variable length, because a length contains a
+/// name. For `int k = 0, a[n], b[3]`, the result is only `a`.
 fn declared_arrays<'a>(statement: &[Token<'a>]) -> Vec<VariableArray<'a>> {
     let mut arrays = Vec::new();
     for (part_index, part) in split_at_commas(statement).into_iter().enumerate() {
@@ -193,7 +196,8 @@ fn can_be_in_type_or_name(token: &Token) -> bool {
 impl VariableArray<'_> {
     /// Returns whether a lambda's body uses this array, and only ever uses single elements of it.
     fn can_be_viewed_in(&self, body: &[Token]) -> bool {
-        // An inner lambda with `[=]` would copy the whole array, but a copy of a view is shallow.
+        // An inner lambda with `[=]` would copy the whole array, but a copy of a view still refers
+        // to the same memory. So a view would change the result.
         let has_copying_lambda = body
             .windows(2)
             .any(|pair| pair[0].text == "[" && pair[1].text == "=");

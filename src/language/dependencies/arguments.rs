@@ -1,4 +1,5 @@
-//! Finds the files and folders that a command's arguments name, such as `lib/a.a` in `-Wl,lib/a.a`.
+//! Finds the files and folders whose paths are in a command's arguments, such as `lib/a.a` in
+//! `-Wl,lib/a.a`.
 //!
 //! A build depends on such files, but compilers do not list them. Every tool has its own flags, so
 //! this module tries every part of every argument as a path. A wrong guess only causes a needless
@@ -15,21 +16,22 @@ use crate::language::fingerprint::fingerprint;
 /// `a.jar:b.jar` and `@options.txt`.
 const SEPARATORS: [char; 4] = [',', '=', ':', '@'];
 
-/// Returns the existing files that `arguments` name. Relative paths start from `root`.
+/// Returns the existing files whose paths are in `arguments`. Relative paths start from `root`.
 pub fn files(arguments: &[String], root: &Path) -> Vec<PathBuf> {
     let mut paths = possible_paths(arguments, root);
     paths.retain(|path| root.join(path).is_file());
     paths
 }
 
-/// Returns the existing folders that `arguments` name. Relative paths start from `root`.
+/// Returns the existing folders whose paths are in `arguments`. Relative paths start from `root`.
 pub fn folders(arguments: &[String], root: &Path) -> Vec<PathBuf> {
     let mut paths = possible_paths(arguments, root);
     paths.retain(|path| root.join(path).is_dir());
     paths
 }
 
-/// Returns each file that `arguments` name, with a hash of its contents, for use in a cache key.
+/// Returns each file whose path is in `arguments`, with a hash of its contents, for use in a cache
+/// key.
 pub fn fingerprint_files(arguments: &[String], root: &Path) -> Vec<(PathBuf, u64)> {
     let mut fingerprints = Vec::new();
     for file in files(arguments, root) {
@@ -39,8 +41,11 @@ pub fn fingerprint_files(arguments: &[String], root: &Path) -> Vec<(PathBuf, u64
     fingerprints
 }
 
-/// Returns each argument, and each part of it that a separator marks off. If an argument names a
-/// file of options, as `@options.txt` does, the arguments in that file are included.
+/// Returns each argument, and also its parts between the [`SEPARATORS`]. For example, `-Wl,lib/a.a`
+/// gives `-Wl`, `lib/a.a` and the whole argument.
+///
+/// An argument such as `@options.txt` refers to a file of options. The arguments in that file are
+/// included too.
 pub fn split_into_parts(arguments: &[String], root: &Path) -> Vec<String> {
     let mut pending = arguments.to_vec();
     let mut seen_options_files = HashSet::new();
@@ -68,7 +73,8 @@ fn read_options_file(path: &Path) -> Vec<String> {
         return Vec::new();
     }
     let text = fs::read_to_string(path).unwrap_or_default();
-    // gcc splits such a file as a shell would, and rustc takes one argument from each line.
+    // gcc splits such a file as a shell would, and rustc takes one argument from each line. So the
+    // file is split in both ways.
     let mut arguments = shlex::split(&text).unwrap_or_default();
     arguments.extend(text.lines().map(String::from));
     arguments

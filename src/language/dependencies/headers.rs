@@ -3,6 +3,8 @@
 //! A compiler lists the headers that it read. It does not list the paths where it looked first and
 //! found nothing. This module works those paths out from the compiler's search path, and returns
 //! a *probe* for each: a dependency on whether a file exists there.
+//!
+//! In this file, `root` is the workspace's root folder, in which compilers run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,8 +24,9 @@ static HEADER_NAME: LazyLock<Regex> = LazyLock::new(|| {
 /// Returns the folders in which gcc or clang searches for headers, in the order of the search.
 /// `output` is what the compiler prints with `-v`.
 ///
-/// The compiler prints the missing folders first, and does not say where they would come in the
-/// search. They stay first, because then a new header in one of them always causes a rebuild.
+/// The result includes the folders that do not exist yet. The compiler does not say where those
+/// would come in the search. So they are put first, and a new header in one of them always causes a
+/// rebuild.
 pub fn parse_search_path(output: &str) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     let mut is_in_list = false;
@@ -52,7 +55,7 @@ pub fn probes(
     let mut probes = probe_earlier_folders(root, search_path, headers_read);
 
     // The user's own code may also ask for a header that does not exist, with `__has_include`.
-    probes.extend(probe_named_headers(root, search_path, source));
+    probes.extend(probe_included_headers(root, search_path, source));
     for header in headers_read {
         if is_installed(header, root) {
             continue;
@@ -62,12 +65,12 @@ pub fn probes(
         folders.extend_from_slice(search_path);
         let bytes = fs::read(root.join(header)).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
-        probes.extend(probe_named_headers(root, &folders, &text));
+        probes.extend(probe_included_headers(root, &folders, &text));
     }
     probes
 }
 
-/// Probes the name of each header in every folder that is searched before the header's own folder.
+/// Returns a probe for each header in every folder that is searched before the header's own folder.
 fn probe_earlier_folders(
     root: &Path,
     search_path: &[PathBuf],
@@ -94,8 +97,8 @@ fn probe_earlier_folders(
     probes
 }
 
-/// Probes each header that `text` names, in each of the folders.
-fn probe_named_headers(root: &Path, folders: &[PathBuf], text: &str) -> Vec<FileDependency> {
+/// Returns a probe for each header that `text` tries to include, in each of the folders.
+fn probe_included_headers(root: &Path, folders: &[PathBuf], text: &str) -> Vec<FileDependency> {
     let mut probes = Vec::new();
     for captures in HEADER_NAME.captures_iter(text) {
         let name = Path::new(&captures[1]);

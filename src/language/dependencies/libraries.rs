@@ -2,6 +2,8 @@
 //!
 //! These are the libraries that the linker read, and the paths at which a new library would be
 //! found before one of them. The linker lists what it read in a *depfile*.
+//!
+//! In this file, `root` is the workspace's root folder, in which compilers run.
 
 use std::env;
 use std::ffi::OsString;
@@ -30,7 +32,7 @@ const LIBRARY_EXTENSIONS: &[&str] = if USES_APPLE_LINKER {
 const COMPILE_ONLY_PREFIXES: [&str; 7] = ["-D", "-U", "-I", "-O", "-W", "-std=", "-march="];
 
 /// Returns `false` if a flag of gcc or clang certainly has no effect on linking. Any other flag
-/// may name a linker or a library, or may work only with the default linker.
+/// might choose a linker or a library, or might work only with the default linker.
 pub fn may_affect_linking(flag: &str) -> bool {
     let has_compile_only_prefix = COMPILE_ONLY_PREFIXES
         .iter()
@@ -53,12 +55,14 @@ pub fn from_depfile(root: &Path, user_arguments: &[String], depfile: &[u8]) -> V
     };
     // The depfile also lists temporary object files, which the compiler has removed by now.
     linked_files.retain(|file| root.join(file).is_file());
-    // Rust's own libraries change only with rustc's version, which is in the cache key.
+    // Rust's own libraries change only with rustc's version, which is in the cache key, so they
+    // need not be dependencies.
     linked_files.retain(|file| !file.iter().any(|component| component == "rustlib"));
 
     let mut dependencies = from_search(root, user_arguments, &linked_files);
     for file in linked_files {
-        // The system's shared libraries are large, and a program loads them again at every start.
+        // The system's shared libraries are left out. They are slow to hash, and an update needs no
+        // rebuild, because a program loads them again at every start.
         let is_shared_system_library = is_shared_library(&file) && is_installed(&file, root);
         if !is_shared_system_library {
             dependencies.push(FileDependency::Read(file));
@@ -69,8 +73,8 @@ pub fn from_depfile(root: &Path, user_arguments: &[String], depfile: &[u8]) -> V
 
 /// Returns a dependency on every path at which the linker may look for a library.
 ///
-/// The libraries are those that the `-l` flags name, and those among `linked_files`. The folders
-/// are `/usr/local/lib`, those in `LIBRARY_PATH`, and any that the arguments name.
+/// The libraries are those in the `-l` flags, and those among `linked_files`. The folders are
+/// `/usr/local/lib`, those in `LIBRARY_PATH`, and any folders in the arguments.
 pub fn from_search(
     root: &Path,
     user_arguments: &[String],

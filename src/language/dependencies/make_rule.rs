@@ -43,7 +43,8 @@ fn split_into_lines_of_words(mut text: &[u8]) -> Vec<Vec<Vec<u8>>> {
                 finish_word(&mut word, &mut words);
                 text = rest;
             }
-            // The escapes `\ `, `\#` and `$$` each stand for their second byte.
+            // The escapes `\ `, `\#` and `$$` each stand for their second byte. Any other byte
+            // stands for itself.
             [b'\\', byte @ (b' ' | b'#'), rest @ ..]
             | [b'$', byte @ b'$', rest @ ..]
             | [byte, rest @ ..] => {

@@ -4,14 +4,15 @@
 //! So the search needs no parser:
 //!
 //! 1. It lists the folders in which an import is looked up. Their entries are the *candidates*.
-//! 2. It takes each candidate whose name occurs in the source, or in a file that it took earlier.
+//! 2. It *takes* each candidate whose name occurs in the source, or in a file that it took earlier.
+//!    To take a file is to add it to the result.
 //! 3. When it takes a folder, it takes all code in that folder, and the other entries there become
 //!    candidates. Then it repeats step 2.
 //!
 //! For `import geometry.hull`, it takes the folder `geometry`, and so `geometry/hull.py`.
 //!
-//! The search may find too much, which costs a needless rebuild or a needless copy in a baseline.
-//! It misses a file whose name the program computes.
+//! The search may find too much, which costs a needless rebuild or a needless copy when solutions
+//! are saved for a benchmark. It misses a file whose name the program computes.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
@@ -23,20 +24,21 @@ use crate::files::{CASES, SOLUTIONS};
 use crate::language::baseline_paths::{MODULE_PATH_VARIABLES, module_folders};
 use crate::language::source::Source;
 
-/// These folders hold no library of the user's, and their names are common words in code.
+/// These folders are never searched. They hold no library of the user's, but their names are common
+/// words in code, so they would often be taken by mistake.
 const SKIPPED_FOLDERS: [&str; 4] = [CASES, "target", "node_modules", "__pycache__"];
 
 /// A larger file is treated as data, and is not searched for more names.
 const MAX_TEXT_BYTES: u64 = 1 << 20;
 
-/// An absolute path with fewer components, such as `/tmp`, is not a library. The leading `/` counts
-/// as a component.
+/// An absolute path in the source is ignored if it has fewer components than this, because a folder
+/// such as `/tmp` is not a library. The leading `/` counts as a component.
 const MIN_ABSOLUTE_PATH_COMPONENTS: usize = 3;
 
 /// Returns the files that `source` may import, directly or through other files.
 ///
 /// `command_arguments` are the arguments of the commands that build or run the source. The files
-/// and folders that they name are searched too. Relative paths start from `root`.
+/// and folders whose paths they contain are searched too. Relative paths start from `root`.
 pub fn find_files(root: &Path, source: &Source, command_arguments: &[String]) -> Vec<PathBuf> {
     let mut search = ImportSearch {
         root,
@@ -94,7 +96,8 @@ struct ImportSearch<'a> {
 }
 
 impl ImportSearch<'_> {
-    /// Takes the candidates that the text mentions, until no new text mentions any more.
+    /// Takes the candidates that the text mentions, and repeats that with the text of the new files
+    /// until nothing more is taken.
     fn take_mentioned_candidates(&mut self) {
         loop {
             let mut mentioned = Vec::new();
@@ -193,7 +196,8 @@ impl ImportSearch<'_> {
         self.text.push_str(text);
         self.text.push('\n');
 
-        // A path in quotes may lead out of the workspace, where there are no candidates.
+        // A path in quotes may lead out of the workspace. There are no candidates there, so such a
+        // path is followed directly.
         for piece in text.split(['"', '\'']) {
             if let Some(start) = piece.find("../") {
                 self.add_quoted_path(&file.with_file_name("").join(&piece[start..]));

@@ -35,11 +35,12 @@ use crate::parallel;
 /// The file, in a build's folder, that lists the dependencies of that build.
 const BUILD_LIST_FILE: &str = "verdikt-inputs";
 
-/// The extension of the file that holds the lists of the latest builds with one cache key.
+/// The extension of the file that holds the dependency lists of the latest builds with one *cache
+/// key*. That key is a hash of the source, the compiler and the flags.
 const KEY_LISTS_EXTENSION: &str = "inputs";
 
 /// How many lists are kept for one cache key. Several can be in use at once, such as the list of a
-/// solution and the list of its saved copy in a baseline.
+/// solution and the list of a copy of it that was saved for benchmarks.
 const MAX_LISTS: usize = 4;
 
 // These bytes mark the kind of each dependency in a stored list.
@@ -58,7 +59,7 @@ const SYSTEM_FOLDERS: [&str; 9] = [
     "/System",
 ];
 
-/// The environment variables that name the folder of a toolchain or a package manager.
+/// The environment variables that hold the folder of a toolchain or a package manager.
 const INSTALL_FOLDER_VARIABLES: [&str; 5] = [
     "CARGO_HOME",
     "RUSTUP_HOME",
@@ -191,8 +192,8 @@ impl DependencySnapshot {
         fs::write(lists_file, bytes)
     }
 
-    /// Returns `false` if every dependency is older than `start`, and no file that the build read
-    /// has been removed.
+    /// Returns whether a dependency was written at or after the time of `start`, or a file that the
+    /// build read has been removed.
     pub fn may_have_changed_since(&self, start: FileVersion, root: &Path) -> bool {
         for (dependency, _) in &self.states {
             let may_have_changed = match root.join(dependency.path()).metadata() {
@@ -207,8 +208,9 @@ impl DependencySnapshot {
     }
 }
 
-/// Returns the lists of dependencies of the latest builds with one cache key, newest first.
-/// The last list is always empty, because a build without dependencies records nothing.
+/// Returns the lists of dependencies of the latest builds with one cache key, newest first. An
+/// empty list is always added at the end. It finds a build without dependencies, which records no
+/// list.
 pub fn recorded_lists(key_path: &Path) -> Vec<Vec<FileDependency>> {
     let mut lists = read_lists(&key_path.with_extension(KEY_LISTS_EXTENSION));
     lists.push(Vec::new());

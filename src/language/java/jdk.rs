@@ -1,7 +1,8 @@
 //! Finds the Java Development Kit, and writes the command lines for `javac` and `java`.
 //!
 //! A *whole program* has its own `main` and reads stdin. Any other solution is a function or a
-//! class, as on LeetCode.
+//! class, as on LeetCode. The *driver* is verdikt's own Java code, which starts both kinds of
+//! solution.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -63,17 +64,17 @@ const COMPILER_FLAGS: [&str; 6] = [
 /// The flags for a JVM that runs a user's program.
 const PROGRAM_JVM_FLAGS: [&str; 6] = [
     "-DONLINE_JUDGE=true",
-    // The JVM takes 12 ms to unwind 1 MB of stack. With a larger stack, an overflow would take so
-    // long that it would be judged as exceeding the time limit.
+    // The JVM takes 12 ms to unwind 1 MB of stack. With a stack larger than these 64 MB, an
+    // overflow would take so long that it would be judged as exceeding the time limit.
     "-Xss64m",
     // Without this, unwinding the stack takes five times as long, and uses gigabytes of memory.
     "-XX:StackReservedPages=0",
-    // The driver keeps its buffers outside the heap, so that they do not count against the
-    // solution.
+    // The driver keeps its buffers outside the heap, so that they do not count as the solution's
+    // memory. This flag makes room for them.
     "-XX:MaxDirectMemorySize=8g",
     "-XX:-OmitStackTraceInFastThrow",
     // Without this, the JVM stops to generate code in the sixteenth call by reflection, and that
-    // time would count against the solution.
+    // would count as the solution's time.
     "-Dsun.reflect.noInflation=true",
 ];
 
@@ -116,9 +117,9 @@ impl Jdk {
 
     /// Returns whether a build gets Java's preview features.
     ///
-    /// LeetCode enables them, and the judges of contests do not, so whole programs do not get them.
-    /// A JDK allows them only in code that is compiled for the compiler's own release and then runs
-    /// on that release.
+    /// LeetCode enables them, so functions and classes get them. Contest sites do not, so whole
+    /// programs do not get them. A JDK allows them only in code that is compiled for the compiler's
+    /// own release and then runs on that release.
     fn enables_preview(&self, request: &BuildRequest) -> bool {
         let user_chose_release = self
             .javac
@@ -144,8 +145,8 @@ impl Jdk {
         flags
     }
 
-    /// Compiles `files`, which are in the staging folder, and puts the classes in that folder.
-    /// Each file is given as its name and its text.
+    /// Compiles `files`, which are in the folder of a build in progress, and puts the classes in
+    /// that folder. Each file is given as its name and its text.
     pub fn compile(
         &self,
         staging: &StagingFolder,
@@ -181,7 +182,8 @@ impl Jdk {
             flags.push("-ea".to_owned());
         }
         flags.extend(heap_flags(request.limits.memory_bytes));
-        // The JVM ignores TMPDIR, and the sandbox does not let it write anywhere else.
+        // The JVM ignores TMPDIR, so it is told about the temporary folder here. The sandbox does
+        // not let it write anywhere else.
         flags.push(format!("-Djava.io.tmpdir={TEMPORARY_FOLDER}"));
         if self.enables_preview(request) {
             flags.push(ENABLE_PREVIEW.to_owned());
@@ -190,8 +192,8 @@ impl Jdk {
     }
 }
 
-/// Returns the flags that size the heap. The old generation alone has room for the whole memory
-/// limit, so that a single array of that size fits.
+/// Returns the flags that size the heap. The old generation, which is the rest of the heap beside
+/// the young one, has room for the whole memory limit, so that a single array of that size fits.
 fn heap_flags(memory_limit_bytes: u64) -> [String; 3] {
     let limit_kb = memory_limit_bytes / 1024;
     let young_kb = (limit_kb / YOUNG_GENERATION_DIVISOR)

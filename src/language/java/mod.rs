@@ -2,7 +2,11 @@
 //!
 //! The JVM always starts in verdikt's *driver*, which is compiled once and cached. The driver loads
 //! the solution's classes, and calls them by reflection, so no code has to be generated for the
-//! calls. Its command-line arguments name the class and the methods to call.
+//! calls. Its command-line arguments give the class and the methods to call.
+//!
+//! A *whole program* has its own `main` and reads its input as text, unlike a function or a class
+//! on LeetCode. An *adapter* is an optional source file of the problem, which supplies code to the
+//! solution or calls the solution. An *outline* holds a file's tokens, classes and functions.
 
 mod jdk;
 mod rewrite;
@@ -67,6 +71,7 @@ const JAVA_21_LIST_METHODS: [&str; 7] = [
     "reversed",
 ];
 
+/// The Java language.
 pub struct Java;
 
 impl Language for Java {
@@ -102,8 +107,8 @@ impl Language for Java {
         let solution = JavaSolution::parse(request);
         let adapter_matcher = solution.adapter_outline.as_ref().map(Outline::matcher);
         let plan = solution.outline.matcher().plan(adapter_matcher, request);
-        // A missing function is reported only if the file compiles. A syntax error can hide a
-        // function from the outline, and the compiler explains that better.
+        // `plan` is an error if a function is missing. That error is returned only after the file
+        // has compiled, because a syntax error can hide a function from the outline.
         let classes = solution.compile(builder, &jdk, &driver, plan.as_ref().ok())?;
 
         let main_class_and_arguments = if request.is_whole_program() {
@@ -120,8 +125,8 @@ impl Language for Java {
     }
 }
 
-/// Returns a program that runs a whole program which another language, such as Kotlin, has compiled
-/// to a jar. `jar_name` is a file in `build`, and `compiled_file` is the name of the source's copy.
+/// Returns the `Program` for a jar that another compiler, such as Kotlin's, has made from a whole
+/// program. `jar_name` is a file in `build`, and `compiled_file` is the name of the source's copy.
 pub fn jar_program(
     builder: &Builder,
     request: &BuildRequest,
@@ -160,7 +165,7 @@ fn build_driver(builder: &Builder, jdk: &Jdk) -> BuildResult<Build> {
         needs: &[],
     };
     builder.cache.get_or_build_shared(&recipe, &|staging| {
-        // The default way of joining strings would add 30 ms to every start of the JVM.
+        // Without this flag, the code that joins strings would add 30 ms to every start of the JVM.
         let flags = ["-XDstringConcat=inline".to_owned()];
         jdk.compile(staging, &files, staging.folder, &flags)
     })
@@ -187,8 +192,9 @@ struct JavaSolution<'a> {
 impl<'a> JavaSolution<'a> {
     fn parse(request: &'a BuildRequest<'a>) -> Self {
         let outline = Outline::parse(&request.source.text, &SYNTAX);
-        // A debugger finds the source by the name of the compiled file. But a source without a
-        // class keeps the default name, because its class is named after the file.
+        // A debugger finds the source by the name of the compiled file, so a build for debugging
+        // keeps the user's file name. The exception is a source without a class. Its class is named
+        // after the file, and must have the default name.
         let keeps_own_name =
             request.purpose == BuildPurpose::Debugging && !has_top_level_main(&outline);
         let file_name = match request.source.path.file_stem() {
@@ -226,12 +232,14 @@ impl<'a> JavaSolution<'a> {
         };
         builder.cache.get_or_build(&recipe, &|staging| {
             jdk.compile(staging, &files, &driver.folder, &flags)
-                .map_err(|error| error.map_output(|output| self.tidy_errors(&output, staging, jdk)))
+                .map_err(|error| {
+                    error.map_output(|output| self.rewrite_errors(&output, staging, jdk))
+                })
         })
     }
 
-    /// Returns the name and the text of the solution's copy, of its class `Node` if it needs one,
-    /// and of the problem's adapter if there is one.
+    /// Returns the name and the text of each file to compile. These are the solution's copy, a
+    /// class `Node` if the solution needs one, and the adapter if the problem has one.
     fn files_to_compile(&self, plan: Option<&CallPlan>) -> Vec<(String, String)> {
         let mut files = Vec::new();
         let mut extra_class = None;
@@ -259,7 +267,7 @@ impl<'a> JavaSolution<'a> {
     }
 
     /// Rewrites the compiler's output, so that it shows the user's own files and not their copies.
-    fn tidy_errors(&self, output: &str, staging: &StagingFolder, jdk: &Jdk) -> String {
+    fn rewrite_errors(&self, output: &str, staging: &StagingFolder, jdk: &Jdk) -> String {
         let mut output = rewrite::hide_added_imports(output);
         for (copy_name, user_path) in user_files(self.request, &self.file_name) {
             output = output.replace(&*staging.path(copy_name).to_string_lossy(), &user_path);

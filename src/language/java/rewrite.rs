@@ -1,8 +1,12 @@
 //! Prepares Java source text for the compiler, and generates the classes that LeetCode supplies.
 //!
 //! A solution from LeetCode has no imports, and one from a user's repository may import classes
-//! that are not here. So verdikt compiles an edited copy. Code is removed by replacing it with
-//! spaces, and is added within an existing line, so the copy keeps the original's line numbers.
+//! that exist only in that repository. So verdikt compiles an edited copy. Code is removed by
+//! replacing it with spaces, and is added within an existing line, so the copy keeps the original's
+//! line numbers.
+//!
+//! A *whole program* has its own `main` and reads its input as text, unlike a function or a class
+//! on LeetCode. An *outline* holds a file's tokens, classes and functions.
 
 use std::ops::Range;
 
@@ -18,7 +22,8 @@ const DEFAULT_IMPORTS: &str = "import java.io.*; import java.math.*; import java
     import java.util.function.*; import java.util.regex.*; import java.util.stream.*; \
     import verdikt.supplied.*; ";
 
-/// The import that lets a problem's adapter call `reject` to fail a solution.
+/// The import for a problem's *adapter*, which is a class that calls the solution. With this
+/// import, the adapter can call `reject` to give the verdict "wrong answer".
 const REJECT_IMPORT: &str = "import static verdikt.Driver.reject; ";
 
 /// The `package` statement of a file.
@@ -66,12 +71,12 @@ pub fn prepare_whole_program(text: &str, outline: &Outline) -> String {
 /// Returns the text to compile for a solution to a function or class problem.
 ///
 /// Besides the edit of [`prepare_whole_program`], this adds the default imports, and removes the
-/// imports of classes that verdikt supplies. `extra_class` is one more class that is supplied to
-/// this solution.
+/// imports of classes that verdikt supplies. `extra_class` is the name of a class that is supplied
+/// only to this solution, which is `Node` if it needs that class.
 pub fn prepare_solution(text: &str, outline: &Outline, extra_class: Option<&str>) -> String {
     let mut text = prepare_whole_program(text, outline);
-    // LeetCode shows `NestedInteger` as an interface, but the driver needs a class to make
-    // arguments.
+    // LeetCode shows `NestedInteger` as an interface, but verdikt needs a class from which to
+    // create the arguments. So the interface is removed, and verdikt's own class is used.
     if let Some(class) = outline.class("NestedInteger")
         && class.is_interface
     {

@@ -46,7 +46,7 @@ const NON_FUNCTION_TOKENS: [&str; 5] = ["=", "~", "operator", "typedef", "friend
 /// The words of a body that only says that the function is not written yet.
 const PLACEHOLDER_BODIES: [&str; 1] = ["throw new UnsupportedOperationException"];
 
-/// The place in a file where a statement is.
+/// Says which class a statement is in, and whether the statement is public there.
 #[derive(Clone, Copy)]
 struct StatementScope<'a> {
     /// The class that contains the statement, or `None` at the top level.
@@ -78,8 +78,8 @@ fn scan_statements<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>], mut scop
                 statement_start = index + 1;
             }
             ";" => {
-                // A prototype counts only in a class. Elsewhere, `int a(b);` may well be a
-                // variable.
+                // A prototype, which is a function without a body, is recorded only inside a class.
+                // Elsewhere, `int a(b);` may be a variable.
                 if scope.class.is_some()
                     && let Some(function) = parse_function(head, None, scope, outline.syntax)
                 {
@@ -161,19 +161,19 @@ fn parse_class<'a>(
     syntax: &Syntax,
 ) -> Option<(&'a str, DeclaredClass<'a>)> {
     let head = without_decorations(statement.head);
-    let outer: Vec<Token> = top_level_indices(&head)
+    let outside_brackets: Vec<Token> = top_level_indices(&head)
         .into_iter()
         .map(|index| head[index])
         .collect();
-    let keyword_and_name = outer
+    let keyword_and_name = outside_brackets
         .windows(2)
         .find(|pair| CLASS_KEYWORDS.contains(&pair[0].text) && pair[1].is_word())?;
     let keyword = keyword_and_name[0].text;
 
     // In `struct Point p = {...}` and `struct ListNode* reverse(...) {...}`, the keyword only
     // starts the name of a type.
-    let is_variable = tokens::contains(&outer, "=");
-    let is_function = syntax.is_cpp && tokens::contains(&outer, "(");
+    let is_variable = tokens::contains(&outside_brackets, "=");
+    let is_function = syntax.is_cpp && tokens::contains(&outside_brackets, "(");
     if is_variable || is_function {
         return None;
     }
@@ -181,14 +181,14 @@ fn parse_class<'a>(
     let base_class_marker = if syntax.is_cpp { ":" } else { "extends" };
     let mut public_keyword = None;
     if !syntax.is_cpp
-        && let Some(token) = outer.iter().find(|token| token.text == "public")
+        && let Some(token) = outside_brackets.iter().find(|token| token.text == "public")
     {
         public_keyword = Some(token.start..token.end());
     }
     let class = DeclaredClass {
         name: keyword_and_name[1].text,
-        inherits: tokens::contains(&outer, base_class_marker)
-            || tokens::contains(&outer, "implements"),
+        inherits: tokens::contains(&outside_brackets, base_class_marker)
+            || tokens::contains(&outside_brackets, "implements"),
         is_interface: keyword == "interface",
         public_keyword,
         range: statement.tokens.first()?.start..statement.tokens.last()?.end(),
@@ -212,7 +212,8 @@ fn parse_function(
     let is_something_else = head[..open]
         .iter()
         .any(|token| NON_FUNCTION_TOKENS.contains(&token.text));
-    // A definition such as `void Cache::clear() {...}` is known from its prototype in the class.
+    // A definition such as `void Cache::clear() {...}` is skipped, because its prototype in the
+    // class is recorded already.
     let is_defined_outside_class = before_name.last().is_some_and(|token| token.text == ":");
     if !name.is_word() || is_something_else || is_defined_outside_class {
         return None;
@@ -226,6 +227,7 @@ fn parse_function(
         return None;
     }
     let returns = if is_constructor {
+        // A constructor returns its class, which is a type that verdikt does not know.
         Err(name.text.to_owned())
     } else if let Some(trailing_type) = trailing_return_type(&head[close..]) {
         types::parse(trailing_type, syntax)
@@ -234,6 +236,7 @@ fn parse_function(
     };
 
     let mut param_tokens = split_at_commas(&head[open + 1..close]);
+    // In C++, `f(void)` has no parameters.
     param_tokens.retain(|param| !matches!(param, [only] if only.text == "void"));
     let params = param_tokens
         .iter()
@@ -281,8 +284,8 @@ fn parse_param(index: usize, param: &[Token], syntax: &Syntax) -> DeclaredParam 
     DeclaredParam {
         name,
         ty: types::parse(&type_tokens, syntax),
-        // LeetCode passes every C++ list by reference, so a `&` does not mean that the list
-        // changes.
+        // LeetCode passes every C++ list by reference, so a `&` does not mean that the function
+        // changes the list. That is why every parameter counts as passed by value.
         passing: PassedBy::Value,
         type_text: types::source_text(&type_tokens),
     }

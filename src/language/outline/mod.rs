@@ -31,8 +31,8 @@ use crate::model::Type;
 pub struct Syntax {
     /// The text that starts a line comment. If it is `//`, the language has `/* */` comments too.
     pub line_comment: &'static str,
-    /// C++ has a preprocessor, raw strings, namespaces and `public:` labels. The other languages
-    /// have strings in triple quotes instead.
+    /// Whether the language is C++. It has a preprocessor, raw strings, namespaces and `public:`
+    /// labels. The other languages have strings in triple quotes instead.
     pub is_cpp: bool,
     /// Adds the classes and functions among the tokens to the outline.
     pub find_declarations: for<'a> fn(&mut Outline<'a>, &[Token<'a>]),
@@ -40,8 +40,9 @@ pub struct Syntax {
     pub ignored_type_words: &'static [&'static str],
     /// The words in a type that each add one level of list, such as `vector`.
     pub list_type_words: &'static [&'static str],
-    /// Parses the words of a type that are in neither list above. It also gets all the tokens of
-    /// the type, with their punctuation. It returns `None` if verdikt has no such type.
+    /// Parses the element type, such as the `int` of `const vector<int>&`. The first argument has
+    /// the words that are in neither list above. The second has all the tokens of the type, with
+    /// their punctuation. The result is `None` if verdikt has no such type.
     pub parse_element_type: fn(&[&str], &[Token]) -> Option<Type>,
 }
 
@@ -87,8 +88,9 @@ impl<'a> Outline<'a> {
 
     /// Returns the functions from which a problem's signature could be derived.
     ///
-    /// Functions that take any number of arguments are left out. So are parameters with a default
-    /// value, because the solution's author added them and they are not part of the problem.
+    /// *Variadic* functions, which take any number of arguments, are left out. So are parameters
+    /// with a default value, because the solution's author added them and they are not part of the
+    /// problem.
     pub fn into_declarations(self) -> Vec<Declaration> {
         let (variadic, mut functions): (Vec<_>, Vec<_>) = self
             .functions
@@ -97,7 +99,8 @@ impl<'a> Outline<'a> {
         for function in &mut functions {
             function.params.truncate(function.required_params);
             // A Python alias such as `climbStairs = fibonacci` counts as variadic. It replaces an
-            // empty function of the same name, so that function is not waiting to be written.
+            // empty function of the same name, so that function no longer counts as an unwritten
+            // placeholder.
             if variadic.iter().any(|other| other.name == function.name) {
                 function.is_placeholder = false;
             }

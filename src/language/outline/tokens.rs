@@ -53,7 +53,8 @@ impl Token<'_> {
 pub fn tokenize<'a>(text: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
     let mut tokens = Vec::new();
     let mut offset = 0;
-    // This is the offset of the current line, until the line has its first token.
+    // This is the offset at which the current line starts. It becomes `None` after the line's first
+    // token.
     let mut line_start = Some(0);
     while let Some(first) = text[offset..].chars().next() {
         let rest = &text[offset..];
@@ -135,8 +136,8 @@ fn directive_length(text: &str) -> usize {
             length += line.len();
             continue;
         }
-        // The directive ends before a comment that goes on to the next line, so that the whole
-        // comment is skipped as usual.
+        // If a comment starts here and continues on the next line, the directive ends just before
+        // it. The whole comment is then skipped as usual.
         if let Some(comment_start) = line.rfind("/*")
             && !line[comment_start..].contains("*/")
             && !line[comment_start..].contains('"')
@@ -222,8 +223,8 @@ pub fn closing_bracket(tokens: &[Token], open: usize) -> usize {
 /// is included, and its closing bracket is not. For `map<int, int> f(int n)`, the tokens are
 /// `map`, `<`, `f` and `(`.
 ///
-/// A `<` counts as a bracket, except between an `=` and the next comma. There it is more likely to
-/// be a comparison or a shift.
+/// A `<` counts as a bracket, except between an `=` and the next comma, as in `int n = 1 << 5`.
+/// There the `<` is more likely to be a comparison or a shift.
 pub fn top_level_indices(tokens: &[Token]) -> Vec<usize> {
     let mut indices = Vec::new();
     let mut angle_depth: usize = 0;

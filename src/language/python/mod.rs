@@ -7,6 +7,10 @@
 //! - `check`: report any syntax error;
 //! - `run`: run it as a whole program;
 //! - `serve`: call its functions with the arguments that verdikt sends.
+//!
+//! A *whole program* has its own `main` and reads its input as text, unlike a function or a class
+//! on LeetCode. An *adapter* is an optional source file of the problem, which supplies code to the
+//! solution or calls the solution.
 
 mod syntax;
 
@@ -61,6 +65,7 @@ const PYTHON: ToolSpec = ToolSpec {
 /// The memory that PyPy needs to run an empty program.
 const PYPY_BASE_BYTES: u64 = 64 << 20;
 
+/// The Python language.
 pub struct Python;
 
 impl Language for Python {
@@ -90,12 +95,13 @@ impl Language for Python {
 
     fn never_calls(&self, text: &str, name: &str) -> bool {
         let outline = Outline::parse(text, &SYNTAX);
+        // An alias such as `main = solve` counts as variadic, and is not a definition.
         let is_defined = outline
             .functions
             .iter()
             .any(|function| function.name == name && !function.is_variadic);
-        let is_named_only_once = tokens::count(&outline.tokens, name) == 1;
-        is_defined && is_named_only_once
+        let occurs_only_in_definition = tokens::count(&outline.tokens, name) == 1;
+        is_defined && occurs_only_in_definition
     }
 
     fn build(&self, builder: &Builder, request: &BuildRequest) -> BuildResult<Program> {
@@ -113,7 +119,8 @@ impl Language for Python {
             driver.command_line("run", &build.path(SOURCE_FILE), &source.path)
         } else {
             let mut command = driver.command_line("serve", &build.path(SOURCE_FILE), &source.path);
-            // The next two arguments are the paths of the adapter's copy and of its original.
+            // The next two arguments are the paths of the adapter's copy and of its original. Both
+            // are empty if there is no adapter.
             if let Some(adapter) = request.adapter() {
                 let adapter_build = driver.check_and_store(&adapter.path, &adapter.text)?;
                 command.push(adapter_build.path(SOURCE_FILE).into());
@@ -154,7 +161,7 @@ fn call_arguments(request: &BuildRequest) -> BuildResult<Vec<OsString>> {
 
 fn runtime(python: &Tool, request: &BuildRequest) -> Runtime {
     let is_pypy = python.version.contains("[PyPy ");
-    let own_bytes = if is_pypy && request.is_whole_program() {
+    let overhead_bytes = if is_pypy && request.is_whole_program() {
         PYPY_BASE_BYTES
     } else {
         0
@@ -162,7 +169,7 @@ fn runtime(python: &Tool, request: &BuildRequest) -> Runtime {
     Runtime {
         is_interpreter: true,
         has_jit: is_pypy,
-        overhead_bytes: own_bytes,
+        overhead_bytes,
         ..Runtime::NATIVE
     }
 }
@@ -175,9 +182,9 @@ fn environment_variables(request: &BuildRequest) -> Vec<(OsString, OsString)> {
         // Without this, PyPy keeps as much garbage as would fill half of the processor's cache.
         ("PYPY_GC_NURSERY".into(), "4MB".into()),
     ];
-    // The driver raises the recursion limit, as LeetCode does. A contest's judge does not raise it,
-    // so a whole program keeps the usual limit. A helper is never submitted, so it need not keep
-    // it.
+    // The driver raises the recursion limit, as LeetCode does. Contest sites do not raise it, so
+    // this variable makes a whole program keep the usual limit. A helper, such as a checker, is
+    // never submitted to a site, so it gets the raised limit.
     if request.is_whole_program() && request.purpose != BuildPurpose::Helper {
         variables.push(("VERDIKT_USUAL_RECURSION".into(), "1".into()));
     }
@@ -224,8 +231,8 @@ struct PythonDriver<'a> {
 }
 
 impl PythonDriver<'_> {
-    /// Returns a command that makes the driver perform `action` on the file `copy`.
-    /// Error messages name the file as `user_path`.
+    /// Returns a command that makes the driver perform `action` on the file `copy`. Error messages
+    /// show `user_path` instead of the copy's path.
     fn command_line(&self, action: &str, copy: &Path, user_path: &Path) -> Vec<OsString> {
         // `-B` stops Python from writing bytecode files beside the user's modules.
         let mut flags = vec!["-Xutf8", "-B"];

@@ -1,7 +1,9 @@
 //! Finds the classes and functions in a Python file, and reads their type hints.
 //!
-//! The `outline` module splits the file into tokens, and then calls the rules in [`SYNTAX`].
-//! The file need not be valid Python. For example, LeetCode's stubs have functions without bodies.
+//! The `outline` module splits the file into tokens, and then calls the rules in [`SYNTAX`]. The
+//! file need not be valid Python. For example, a *stub*, which is the code that LeetCode gives as a
+//! start, has functions without bodies. A function that is not written yet is called a
+//! *placeholder*.
 
 use crate::language::declaration::{
     Declaration, DeclaredClass, DeclaredParam, NO_TYPE_HINT, PassedBy,
@@ -25,6 +27,7 @@ pub static SYNTAX: Syntax = Syntax {
 /// The words of a body that is not written yet. A body without words is a docstring or `...`.
 const PLACEHOLDER_BODIES: [&str; 3] = ["", "pass", "raise NotImplementedError"];
 
+/// Parses the type inside any `List[...]`, such as `int` or `TreeNode | None`.
 fn parse_element_type(words: &[&str], type_tokens: &[Token]) -> Option<Type> {
     let element = match words {
         // Python's integers have no limit, so the wider type is the safe choice.
@@ -55,7 +58,8 @@ fn find_declarations<'a>(outline: &mut Outline<'a>, tokens: &[Token<'a>]) {
             outline.functions.push(function);
         }
     }
-    // Such a file has code in it, so it must get a compile error, and not be skipped as a stub.
+    // If a body has lost its indentation, its function only seems to be empty. The file must then
+    // get a compile error, and must not be skipped as a stub.
     if has_unindented_body(tokens) {
         for function in &mut outline.functions {
             function.is_placeholder = false;
@@ -146,8 +150,8 @@ struct FunctionTokens<'t, 'a> {
     params: Vec<&'t [Token<'a>]>,
     /// The tokens after the parameters: the return type, the colon and the body.
     after_params: &'t [Token<'a>],
-    /// Whether the statement is an assignment, such as `climbStairs = fibonacci`. That may define
-    /// a function with any parameters.
+    /// Whether the statement is an assignment, such as `climbStairs = fibonacci`. Its value might
+    /// be a function, and that function could have any parameters.
     is_alias: bool,
 }
 
@@ -189,8 +193,8 @@ fn parse_function(
         is_alias,
     } = split_function(statement)?;
 
-    // The driver passes arguments by position, so it can pass none to a parameter after `*` or
-    // `*args`.
+    // verdikt passes arguments by position, so the parameters after `*` or `*args` are dropped.
+    // They can only be given by name.
     let mut has_star_args = false;
     if let Some(star) = param_tokens.iter().position(|param| param[0].text == "*") {
         has_star_args = param_tokens[star].get(1).is_some_and(Token::is_word);

@@ -1,12 +1,16 @@
 //! Builds the crates that Rust solutions use, with cargo.
 //!
-//! Solutions are compiled with plain rustc, which needs each crate's name in code and its library
-//! file. To get those, this module writes an empty program that depends on the crates, and has
-//! cargo build it. cargo runs rustc through a small script, which saves the arguments that rustc
-//! gets for the empty program. The `--extern name=file` arguments among them give the answer.
+//! Solutions are compiled with plain rustc, which needs two things for each crate: the name by
+//! which code refers to it, and its library file. To get those, this module writes an empty program
+//! that depends on the crates, and has cargo build it. cargo runs rustc through a small script,
+//! which saves the arguments that rustc gets for the empty program. The `--extern name=file`
+//! arguments among them have both.
 //!
 //! The crates in `verdikt.toml` are built together. Each crate that verdikt supplies, such as
 //! `rand`, is built alone when a solution first uses it. The libraries are kept in the cache.
+//!
+//! A *`path` crate* is one of the user's own, which `verdikt.toml` lists with `path = "..."`. The
+//! *staging folder* is the folder in the cache where a build is made.
 
 use std::fs;
 use std::io;
@@ -53,15 +57,16 @@ impl BuiltCrates {
     /// Returns the files that cargo needs to build the user's own `path` crates again.
     ///
     /// Besides the files that were compiled, these include all of a crate's programs, examples,
-    /// tests and benchmarks. cargo does not build those, but it fails if its manifest names one
-    /// whose file is missing.
+    /// tests and benchmarks. cargo does not build those, but it fails if the crate's `Cargo.toml`
+    /// lists one whose file is missing.
     pub fn source_files(&self, root: &Path) -> Vec<PathBuf> {
         let files_read = dependencies::files_read_by(&self.build.files);
         let mut source_files = files_read.clone();
         for manifest in files_read.iter().filter(|file| file.ends_with(MANIFEST)) {
             for folder_name in ["src", "examples", "tests", "benches"] {
                 let folder = manifest.with_file_name(folder_name);
-                for entry in files::walk(root, &folder, usize::MAX, &mut Vec::new()) {
+                let mut ignored_errors = Vec::new();
+                for entry in files::walk(root, &folder, usize::MAX, &mut ignored_errors) {
                     if has_extension(&entry.path, &["rs"]) {
                         source_files.push(entry.path);
                     }
@@ -213,7 +218,7 @@ exec {rustc_command} "$@"
     }
 
     /// Makes cargo forget what it built from local files. cargo detects an edit by the file's
-    /// modification time, and so could miss one.
+    /// modification time, and so could miss an edit that leaves an old time on the file.
     fn clean_local_packages(&self, artifacts: &[CargoArtifact]) -> Result<()> {
         let mut package_flags = Vec::new();
         for artifact in artifacts {
@@ -241,7 +246,8 @@ exec {rustc_command} "$@"
         // that would change the generated code are overridden.
         cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
         cargo.env("RUSTC", self.work_folder.join(RUSTC_WRAPPER));
-        // The user's own build folder may be locked by a `cargo test` that is running verdikt.
+        // cargo must not use the user's own build folder, because a `cargo test` that is running
+        // verdikt may have locked it.
         cargo.env("CARGO_BUILD_BUILD_DIR", &target_folder);
 
         let finished = tool::run(cargo, tool::CARGO_LIMITS)
@@ -307,7 +313,8 @@ fn unlisted_dependencies(manifest: &Path) -> io::Result<Vec<FileDependency>> {
             dependencies.push(FileDependency::optional(&folder, parent.join(MANIFEST)));
         }
     }
-    // cargo lists the files that a build script reads only if the script declares them.
+    // cargo lists the files that a build script reads only if the script declares them. So they are
+    // guessed from the file names in the script's text.
     if let Ok(text) = fs::read_to_string(folder.join(BUILD_SCRIPT)) {
         let script = Source {
             path: BUILD_SCRIPT.into(),
@@ -323,15 +330,17 @@ fn unlisted_dependencies(manifest: &Path) -> io::Result<Vec<FileDependency>> {
     Ok(dependencies)
 }
 
-/// Creates the error for a failed run of cargo. It points at the crate that cargo names first.
+/// Creates the error for a failed run of cargo. The error points at the crate that cargo's output
+/// mentions first.
 fn build_error(crates: &[CrateDependency], cargo_output: &str) -> Error {
-    let named_crate = first_named_crate(crates, cargo_output);
-    let subject = match named_crate {
+    let mentioned_crate = first_mentioned_crate(crates, cargo_output);
+    let subject = match mentioned_crate {
         Some(dependency) => format!("the crate `{}`", dependency.name),
         None => "the Rust crates".to_owned(),
     };
     let cargo_output = shorten(cargo_output.trim(), MAX_QUOTED_OUTPUT);
-    match named_crate.unwrap_or(&crates[0]).line {
+    // A crate from `verdikt.toml` has a line there. A crate that verdikt supplies has none.
+    match mentioned_crate.unwrap_or(&crates[0]).line {
         Some(line) => {
             let advice = "correct the error that cargo reports below, or connect to the network";
             let message = format!("cannot build {subject}; {advice}\n{cargo_output}");
@@ -344,8 +353,8 @@ fn build_error(crates: &[CrateDependency], cargo_output: &str) -> Error {
     }
 }
 
-/// Returns the first of `crates` that cargo's output names. A name in backticks is preferred.
-fn first_named_crate<'a>(
+/// Returns the first of `crates` that cargo's output mentions. A name in backticks is preferred.
+fn first_mentioned_crate<'a>(
     crates: &'a [CrateDependency],
     cargo_output: &str,
 ) -> Option<&'a CrateDependency> {

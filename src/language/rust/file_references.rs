@@ -24,7 +24,7 @@ pub struct ResolvedSource {
     pub missing_modules: Vec<String>,
 }
 
-/// A place in a source text that refers to another file.
+/// A piece of source text that refers to another file.
 struct FileReference {
     kind: ReferenceKind,
     /// The byte range of the path's string literal. For a `mod name;`, it is an empty range at the
@@ -142,7 +142,8 @@ fn module_path(folder: &Path, name: &str) -> String {
     }
 }
 
-/// Returns dependencies on the other path that each module in `files_read` could have.
+/// Returns a *probe* for the other path that each module in `files_read` could have. A probe makes
+/// a cached build depend on whether a file exists.
 ///
 /// A module is in `a.rs` or in `a/mod.rs`. If the second file appears too, rustc reports an error,
 /// so the cached build must not be used any more.

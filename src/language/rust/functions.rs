@@ -51,7 +51,8 @@ fn is_todo(statement: &syn::Stmt) -> bool {
     macro_name.is_ident("todo") || macro_name.is_ident("unimplemented")
 }
 
-/// Converts the parameter at `index`. If it is a pattern, it is called `arg0`, `arg1` and so on.
+/// Converts the parameter at `index`. A parameter without a single name, such as `(a, b)`, is
+/// called `arg0`, `arg1` and so on.
 fn convert_param(index: usize, param: &syn::PatType) -> DeclaredParam {
     let name = match &*param.pat {
         Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
@@ -97,7 +98,8 @@ pub fn last_path_segment(ty: &syn::Type) -> Option<&syn::PathSegment> {
     }
 }
 
-/// Converts a Rust type. If verdikt has no such type, the error describes the unsupported part.
+/// Converts a Rust type. If `problem.json` has no matching type, the error describes the
+/// unsupported part.
 fn convert_type(ty: &syn::Type) -> Result<Type, String> {
     match ty {
         syn::Type::Reference(reference) => convert_type(&reference.elem),

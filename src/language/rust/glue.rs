@@ -13,6 +13,10 @@
 //!
 //! The driver times only the second closure. So that closure must do as little as possible besides
 //! calling the solution. It even returns the borrowed arguments, so that they are dropped later.
+//!
+//! A *plan* says which function of the solution implements each function of `problem.json`. An
+//! *adapter* is an optional source file of the problem, which supplies code to the solution or
+//! calls the solution.
 
 use heck::ToSnakeCase;
 
@@ -43,11 +47,11 @@ pub fn adapter_module(adapter: &RustOutline) -> String {
     format!("{text}\nuse crate::*;\nuse ::verdikt_driver::reject;\n")
 }
 
-/// Returns the glue for the functions in `plan`. `called_node` is the node type, if any, that the
-/// solution calls `Node`.
+/// Returns the glue for the functions in `plan`. `type_called_node` is the node type, if any, that
+/// the solution calls `Node`.
 pub fn generate(
     plan: &CallPlan,
-    called_node: Option<&NodeType>,
+    type_called_node: Option<&NodeType>,
     request: &BuildRequest,
 ) -> BuildResult<String> {
     let Closures {
@@ -59,7 +63,7 @@ pub fn generate(
     let mut node_macros = String::new();
     for (_, ty) in Type::classes() {
         if request.interface.uses_type(&ty) {
-            node_macros += &adopt_macro(&ty, called_node);
+            node_macros += &adopt_macro(&ty, type_called_node);
         }
     }
     // The closures are in a module of their own, so that the user's names cannot affect them.
@@ -90,7 +94,7 @@ mod verdikt_glue {{
 
 /// Returns a call of the driver's `adopt!` macro, which lets the driver build and read a node type.
 /// The macro applies to whichever struct has this name in the solution: the user's, or verdikt's.
-fn adopt_macro(ty: &Type, called_node: Option<&NodeType>) -> String {
+fn adopt_macro(ty: &Type, type_called_node: Option<&NodeType>) -> String {
     let Type::Node(node) = ty else {
         return format!("    ::verdikt_driver::adopt!(nested crate::{ty});\n");
     };
@@ -102,7 +106,7 @@ fn adopt_macro(ty: &Type, called_node: Option<&NodeType>) -> String {
         fields += &format!(", {}", link.name.to_snake_case());
     }
     let ownership = if uses_rc(node) { "shared" } else { "boxed" };
-    let name = if called_node == Some(node) {
+    let name = if type_called_node == Some(node) {
         GENERIC_NODE_NAME
     } else {
         node.name
@@ -148,7 +152,7 @@ fn closures(plan: &CallPlan) -> Result<Closures, String> {
     for binding in plan.bindings() {
         callees.push(Callee::new(binding, plan.owner)?);
     }
-    if plan.constructor.is_some() {
+    if plan.is_class_problem() {
         Ok(class_closures(&callees[0], &callees[1..]))
     } else {
         function_closures(&callees[0])
@@ -159,10 +163,11 @@ fn closures(plan: &CallPlan) -> Result<Closures, String> {
 /// variables `a0`, `a1` and so on.
 struct Callee<'a> {
     /// The function as `problem.json` describes it.
-    expected: &'a Function,
+    required: &'a Function,
     /// The function as the solution declares it.
-    actual: &'a Declaration,
-    /// The path of the function's type, such as `crate::Solution`, or `crate` for a free function.
+    declared: &'a Declaration,
+    /// The path of the type that the function belongs to, such as `crate::Solution`, or `crate` for
+    /// a free function.
     owner_path: String,
 }
 
@@ -170,22 +175,23 @@ impl<'a> Callee<'a> {
     /// Checks that the function exists, and that it has the right return type. The compiler would
     /// find these errors too, but it would report them in the glue, which the user has never seen.
     fn new(binding: &FunctionBinding<'a>, owner: Option<&str>) -> Result<Self, String> {
-        let expected = binding.expected;
-        // In Rust, only a constructor can still be missing at this point.
-        let Some(actual) = binding.actual else {
+        let required = binding.required;
+        // Only a constructor can be missing here, because the matcher has already reported any
+        // other missing function.
+        let Some(declared) = binding.declared else {
             let owner = owner.unwrap_or("crate");
             return Err(format!(
                 "there is no `fn new` in `impl {owner}`; add the function"
             ));
         };
-        if let Ok(returns) = &actual.returns
-            && expected.returns != Type::Void
-            && wire_type(returns) != wire_type(&expected.returns)
+        if let Ok(returns) = &declared.returns
+            && required.returns != Type::Void
+            && wire_type(returns) != wire_type(&required.returns)
         {
             return Err(format!(
                 "`{}` returns `{returns}`, but problem.json says `{}`; \
                  correct the function or problem.json",
-                actual.name, expected.returns
+                declared.name, required.returns
             ));
         }
         let owner_path = match owner {
@@ -193,8 +199,8 @@ impl<'a> Callee<'a> {
             None => "crate".to_owned(),
         };
         Ok(Self {
-            expected,
-            actual,
+            required,
+            declared,
             owner_path,
         })
     }
@@ -202,12 +208,12 @@ impl<'a> Callee<'a> {
     /// Returns an expression that reads the arguments into a tuple.
     fn decode_arguments(&self) -> String {
         let mut items = Vec::new();
-        for (expected, actual) in self.expected.params.iter().zip(&self.actual.params) {
+        for (required, declared) in self.required.params.iter().zip(&self.declared.params) {
             items.push(format!(
                 "\n    /* {} */ decode::<{}, {}>(reader)",
-                expected.name,
-                wire_type(&expected.ty),
-                actual.type_text
+                required.name,
+                wire_type(&required.ty),
+                declared.type_text
             ));
         }
         tuple(items)
@@ -215,13 +221,13 @@ impl<'a> Callee<'a> {
 
     /// Returns a pattern that puts the tuple of arguments in the variables `a0`, `a1` and so on.
     fn argument_pattern(&self) -> String {
-        let indices = 0..self.actual.params.len();
+        let indices = 0..self.declared.params.len();
         tuple(indices.map(|index| format!("mut a{index}")).collect())
     }
 
     /// Returns whether the function gives its answer by changing the argument at `index`.
     fn is_in_place_answer(&self, index: usize) -> bool {
-        self.expected
+        self.required
             .in_place
             .is_some_and(|in_place| in_place.param == index)
     }
@@ -229,9 +235,10 @@ impl<'a> Callee<'a> {
     /// Returns the call. If the function takes `self`, it is called on the expression `object`.
     fn call(&self, object: &str) -> String {
         let mut arguments = Vec::new();
-        for (index, param) in self.actual.params.iter().enumerate() {
+        for (index, param) in self.declared.params.iter().enumerate() {
             arguments.push(match param.passing {
-                // This is an `Rc`, and the glue needs a second one to read the answer afterwards.
+                // An argument that is passed by value and changed in place is an `Rc`. The glue
+                // passes a clone, so that it can read the answer afterwards.
                 PassedBy::Value if self.is_in_place_answer(index) => {
                     format!("Clone::clone(&a{index})")
                 }
@@ -241,8 +248,8 @@ impl<'a> Callee<'a> {
             });
         }
         // The `r#` allows a function whose name is a keyword.
-        let call = format!("r#{}{}", self.actual.name, tuple(arguments));
-        if self.actual.takes_self {
+        let call = format!("r#{}{}", self.declared.name, tuple(arguments));
+        if self.declared.takes_self {
             format!("{object}.{call}")
         } else {
             format!("{}::{call}", self.owner_path)
@@ -252,7 +259,7 @@ impl<'a> Callee<'a> {
     /// Returns a tuple of the arguments that still exist after the call.
     fn surviving_arguments(&self) -> String {
         let mut variables = Vec::new();
-        for (index, param) in self.actual.params.iter().enumerate() {
+        for (index, param) in self.declared.params.iter().enumerate() {
             if param.passing != PassedBy::Value || self.is_in_place_answer(index) {
                 variables.push(format!("a{index}"));
             }
@@ -263,14 +270,14 @@ impl<'a> Callee<'a> {
     /// Returns a statement that writes the function's result, which is in the expression `result`.
     /// If the problem expects no result, the statement writes null, whatever the function returns.
     fn encode_result(&self, result: &str) -> String {
-        match &self.expected.returns {
+        match &self.required.returns {
             Type::Void => "writer.null();".to_owned(),
             ty => format!("encode::<{}, _>(&{result}, writer);", wire_type(ty)),
         }
     }
 
     fn returns_rc_nodes(&self) -> bool {
-        self.expected
+        self.required
             .returns
             .innermost()
             .node()
@@ -281,10 +288,10 @@ impl<'a> Callee<'a> {
 /// Returns the closures for a problem that asks for one function.
 fn function_closures(function: &Callee) -> Result<Closures, String> {
     let mut encode_answer = function.encode_result("returned");
-    if let Some(in_place) = function.expected.in_place {
+    if let Some(in_place) = function.required.in_place {
         let index = in_place.param;
-        let param = &function.expected.params[index];
-        let is_mutable = function.actual.params[index].passing == PassedBy::MutableReference;
+        let param = &function.required.params[index];
+        let is_mutable = function.declared.params[index].passing == PassedBy::MutableReference;
         let is_rc_node = param.ty.node().is_some_and(uses_rc);
         if !is_mutable && !is_rc_node {
             let name = &param.name;
@@ -296,6 +303,7 @@ fn function_closures(function: &Callee) -> Result<Closures, String> {
         let encode_argument = format!("encode::<{}, _>(&a{index}, writer);", wire_type(&param.ty));
         encode_answer = format!("writer.list(2);\n    {encode_answer}\n    {encode_argument}");
     }
+    // If the function takes `self`, it is called on an empty struct, as in `(crate::Solution {})`.
     let call = function.call(&format!("({} {{}})", function.owner_path));
     let survivors = function.surviving_arguments();
     Ok(Closures {
@@ -336,24 +344,26 @@ fn class_closures(constructor: &Callee, methods: &[Callee]) -> Closures {
     }
 }
 
-/// Returns lines of code that read `operations`, the constructor's arguments, and each `inN`.
+/// Returns lines of code that read three things: the list `operations`, the constructor's arguments
+/// (into `first`), and each `inN`.
 fn decode_operations(constructor: &Callee, methods: &[Callee]) -> String {
     let mut names = String::new();
-    let mut before = String::new();
+    let mut before_loop = String::new();
     let mut arms = Vec::new();
-    let mut after = String::new();
+    let mut after_loop = String::new();
     for (index, method) in methods.iter().enumerate() {
-        names += &format!("{:?}, ", method.expected.name);
-        before += &format!("let mut in{index} = Vec::new();\n");
+        names += &format!("{:?}, ", method.required.name);
+        before_loop += &format!("let mut in{index} = Vec::new();\n");
         arms.push(format!(
             "reader.list(); in{index}.push({});",
             method.decode_arguments()
         ));
-        after += &format!("in{index}.reverse();\n");
-        after += &format!("let out{index} = Vec::with_capacity(in{index}.len());\n");
+        after_loop += &format!("in{index}.reverse();\n");
+        after_loop += &format!("let out{index} = Vec::with_capacity(in{index}.len());\n");
     }
     format!(
-        "let operations = reader.operations(&[{names}]);\nlet first = {};\n{before}{}\n{after}",
+        "let operations = reader.operations(&[{names}]);\nlet first = {};\n\
+         {before_loop}{}\n{after_loop}",
         constructor.decode_arguments(),
         loop_over_operations(&arms)
     )
@@ -364,10 +374,10 @@ fn run_operations(constructor: &Callee, methods: &[Callee]) -> String {
     let mut arms = Vec::new();
     for (index, method) in methods.iter().enumerate() {
         let mut call = method.call("object");
-        // The object shares these nodes, and a later operation could change them. So this result
-        // must be encoded at once.
+        // The object may still refer to the nodes that this method returns, and a later operation
+        // could change them. So this result must be encoded at once.
         if method.returns_rc_nodes() {
-            let ty = wire_type(&method.expected.returns);
+            let ty = wire_type(&method.required.returns);
             call = format!("::verdikt_driver::encode_now::<{ty}, _>({call})");
         }
         let pattern = method.argument_pattern();
@@ -384,19 +394,20 @@ fn run_operations(constructor: &Callee, methods: &[Callee]) -> String {
 
 /// Returns statements that write the list of results. The first result, the constructor's, is null.
 fn encode_results(methods: &[Callee]) -> String {
-    let mut before = String::new();
+    let mut before_loop = String::new();
     let mut arms = Vec::new();
     for (index, method) in methods.iter().enumerate() {
-        before += &format!("out{index}.reverse();\n");
+        before_loop += &format!("out{index}.reverse();\n");
         let result = format!("out{index}.pop().unwrap()");
         if method.returns_rc_nodes() {
+            // `run_operations` has encoded this result already.
             arms.push(format!("writer.append(&{result});"));
         } else {
             arms.push(method.encode_result(&result));
         }
     }
     format!(
-        "{before}writer.list(operations.len() + 1);\nwriter.null();\n{}",
+        "{before_loop}writer.list(operations.len() + 1);\nwriter.null();\n{}",
         loop_over_operations(&arms)
     )
 }

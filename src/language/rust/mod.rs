@@ -12,8 +12,11 @@
 //! 5. It is compiled, and linked with the *driver* (`rustc`). The driver is a library that reads
 //!    arguments from verdikt, and sends back the answers.
 //!
-//! A whole program keeps all of its items, and gets no glue. It is linked with a smaller driver,
-//! which only reports a failed allocation or a crash.
+//! A *whole program*, which has its own `main` and reads stdin, keeps all of its items, and gets no
+//! glue. It is linked with a smaller driver, which only reports a failed allocation or a crash.
+//!
+//! An *adapter* is an optional source file of the problem, which supplies code to the solution or
+//! calls the solution.
 
 pub mod crates;
 mod file_references;
@@ -147,8 +150,8 @@ fn complete_crate(
     request: &BuildRequest,
     mut other_texts: Vec<String>,
 ) -> BuildResult<()> {
-    // Only the build of these crates tells their names in code. So they must be built even to find
-    // out whether this solution uses them.
+    // The name by which code refers to a crate is known only after the crate is built. So these
+    // crates must be built even to find out whether this solution uses them.
     let configured_crates = build_configured_crates(builder)?;
     let mut crate_names = Vec::new();
     if let Some(crates) = &configured_crates {
@@ -167,7 +170,8 @@ fn complete_crate(
     };
     let outline = match RustOutline::parse(&solution.root_text, &context) {
         Ok(outline) => outline,
-        // A whole program needs no glue, so rustc can decide whether it is valid.
+        // verdikt's parser has failed. But a whole program needs no glue, so it is compiled as it
+        // is, and rustc decides whether it is valid.
         Err(_) if request.is_whole_program() => {
             if let Some(crates) = configured_crates {
                 solution.link(crates);
@@ -250,19 +254,22 @@ fn add_glue(
     }
     let plan = glue::matcher(outline).plan(adapter_outline.as_ref().map(glue::matcher), request)?;
 
-    // If the file also uses the node type's full name, then `Node` is the file's own alias for it.
-    let called_node = match plan.type_called_node() {
+    // LeetCode calls several different types `Node`. But if the file also uses the type's full
+    // name, then `Node` is the file's own alias, and verdikt need not supply it.
+    let type_called_node = match plan.type_called_node() {
         Some(node) if !outline.mentions(node.name) => Some(node),
         _ => None,
     };
-    if let Some(node) = called_node
+    if let Some(node) = type_called_node
         && !outline.declares(GENERIC_NODE_NAME)
     {
         solution.prelude_text += &supplied::node_struct(GENERIC_NODE_NAME, node);
     }
-    solution.glue_text = glue::generate(&plan, called_node, request)?;
+    solution.glue_text = glue::generate(&plan, type_called_node, request)?;
     solution.root_text = format!("{}\ninclude!(\"glue.rs\");\n", outline.standalone_text);
 
+    // The flag `without` leaves a supplied type out, if the solution does not use the type or
+    // declares the type itself.
     for name in supplied::type_names() {
         let is_needed = outline.mentions(name) && !outline.declares(name);
         if !is_needed {
@@ -278,8 +285,9 @@ fn link_driver(
     request: &BuildRequest,
     outline: &RustOutline,
 ) -> BuildResult<()> {
-    // The driver watches the heap through a global allocator. That costs time, and a program can
-    // have only one.
+    // The driver watches the heap through its own global allocator. It does not do so in a
+    // benchmark, because that costs time. Nor can it if the solution has a global allocator,
+    // because a program can have only one.
     let watches_heap =
         request.purpose != BuildPurpose::Timing && !outline.mentions("global_allocator");
     if !request.is_whole_program() {
@@ -294,6 +302,7 @@ fn link_driver(
     let mode_flag = if watches_heap {
         "--cfg=program"
     } else if writes_stack_trace(request) {
+        // This driver only writes the stack trace, and leaves the allocator alone.
         "--cfg=own_heap"
     } else {
         return Ok(());

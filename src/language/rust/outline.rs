@@ -10,7 +10,7 @@ use super::standalone;
 use super::tokens::{CodeWords, block_text, comment_out_shebang, describe_syntax_error, tokenize};
 use crate::language::declaration::Declaration;
 
-/// The methods of these traits are called by the language itself, and never by a problem.
+/// The methods of these traits are left out of the outline, because a problem never asks for them.
 const STANDARD_TRAITS: [&str; 10] = [
     "Clone",
     "Debug",
@@ -34,6 +34,7 @@ pub struct RustOutline {
     pub standalone_text: String,
     /// The names of the user's types, traits, modules and crates.
     declared_names: HashSet<String>,
+    /// The names and keywords in all the code that is compiled, including the other files.
     words: CodeWords,
 }
 
@@ -44,7 +45,7 @@ pub struct CrateContext<'a> {
     pub other_texts: &'a [String],
     /// The names of the crates in `verdikt.toml`.
     pub crate_names: &'a [String],
-    /// Whether the file's own `main` is compiled, as it is in a whole program.
+    /// Whether the file's own `main` is compiled, as it is in a program that reads stdin.
     pub keeps_main: bool,
 }
 

@@ -47,17 +47,18 @@ pub struct SolutionCrate<'a> {
 
     /// The text of the crate's root file, which is the user's solution.
     pub root_text: String,
-    /// The generated `main`. It is empty for a whole program.
+    /// The generated `main`. It is empty for a *whole program*, which has its own `main`.
     pub glue_text: String,
-    /// The problem's adapter. It is empty if the problem has none.
+    /// The problem's *adapter*, which is the problem's own code around the solution. It is empty if
+    /// the problem has none.
     pub adapter_text: String,
     /// The imports and the types that verdikt supplies.
     pub prelude_text: String,
 
     /// verdikt's own flags for rustc.
     pub flags: Vec<String>,
-    /// The user's flags, without any `--edition`. rustc accepts only one edition, and the driver
-    /// needs its own.
+    /// The user's flags, without any `--edition`. rustc accepts that flag only once, and the driver
+    /// is always compiled in its own edition.
     user_flags: Vec<String>,
     /// The edition that the user's flags choose, if they choose one.
     user_edition: Option<String>,
@@ -158,7 +159,7 @@ impl<'a> SolutionCrate<'a> {
                 ("prelude.rs", &self.prelude_text),
                 (ADAPTER_FILE, &self.adapter_text),
             ],
-            // The paths are in the key because panic messages contain them.
+            // The paths are among the settings because they are compiled into panic messages.
             settings: &[
                 &self.rustc.cache_key,
                 &self.flags.join("\n"),
@@ -192,12 +193,13 @@ impl<'a> SolutionCrate<'a> {
             Err(BuildError::Compile(output)) => output,
             result => return result,
         };
-        // Before 2021, `into_iter` on an array gave references, and old solutions rely on that.
+        // Before edition 2021, `into_iter` on an array gave references, and old solutions rely on
+        // that.
         if self.root_text.contains("into_iter") && self.compile(staging, flags, "2018").is_ok() {
             return Ok(());
         }
-        // Code that uses `gen` as a name was written before 2024, so the older errors are the real
-        // ones.
+        // Code that uses `gen` as a name was written for an edition before 2024, so the errors from
+        // 2021 are the ones to report.
         if errors_in_2024.contains("reserved keyword `gen`") {
             Err(BuildError::Compile(errors_in_2021))
         } else {
@@ -226,7 +228,7 @@ impl<'a> SolutionCrate<'a> {
         linker_flags: &[OsString],
     ) -> BuildResult<()> {
         let mut command = self.command(staging, ROOT_FILE, flags);
-        // Messages must name the user's files, and not their copies.
+        // Messages must show the user's files, and not their copies.
         for (copy_name, user_path) in [
             (ROOT_FILE, self.request.display_path()),
             (ADAPTER_FILE, self.adapter_display_path()),
@@ -285,7 +287,8 @@ fn code_generation_flags(request: &BuildRequest) -> Vec<String> {
     }
     flags.push("-Awarnings");
     if request.purpose == BuildPurpose::Timing {
-        // With one unit, an edit elsewhere in the file cannot change what is inlined across units.
+        // rustc splits a crate into units, and the split affects what is inlined. With a single
+        // unit, an unrelated edit cannot change the timing in that way.
         flags.push("-Ccodegen-units=1");
     } else {
         // A few units spread a build over the cores. The default of 16 costs more than it saves.

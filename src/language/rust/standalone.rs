@@ -4,8 +4,8 @@
 //! refer to the rest of the repository. These items are replaced by spaces, so the remaining code
 //! keeps its line numbers. verdikt then supplies `TreeNode` and the like itself.
 //!
-//! In this file, `declared_names` are the names of the types, modules and crates that the solution
-//! really has. An import of one of those is kept.
+//! In this file, `declared_names` are the names of the types and modules that the solution defines,
+//! and of the crates in `verdikt.toml`. An import of one of those is kept.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -43,8 +43,8 @@ pub fn make_standalone(text: &str, file: &syn::File, declared_names: &HashSet<St
             && let Some(first) = ty.path.segments.first()
             && first.ident == "super"
         {
-            // The file becomes the root of its crate, so `impl super::Solution` has no `super`.
-            // The two words have the same length, so no offset changes.
+            // The file becomes the root of its crate, so the `super` in `impl super::Solution` must
+            // become `crate`. The two words have the same length, so no offset changes.
             text.replace_range(first.ident.span().byte_range(), "crate");
         }
     }
@@ -53,8 +53,8 @@ pub fn make_standalone(text: &str, file: &syn::File, declared_names: &HashSet<St
 
 /// Removes any doc comments at the very end of a file, and returns whether there were some.
 ///
-/// LeetCode's stubs for classes end with a `/** ... */` comment. That is a syntax error unless
-/// an item follows it, and LeetCode's own judge appends one.
+/// LeetCode's stubs for classes end with a `/** ... */` comment. That is a syntax error unless an
+/// item follows it, and on LeetCode the site appends such an item.
 pub fn remove_trailing_doc_comments(text: &mut String, tokens: TokenStream) -> bool {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut comments_start = None;
@@ -118,9 +118,8 @@ fn is_module_of_repository(module: &syn::ItemMod) -> bool {
     !is_inline && !module_file_exists(module) && !is_meant_to_be_here
 }
 
-/// Returns whether a module has a `#[path]` attribute that names an existing file.
-/// The `file_references` module has given every `mod name;` such an attribute, with an absolute
-/// path.
+/// Returns whether a module has a `#[path]` attribute with the path of an existing file. The
+/// `file_references` module has given every `mod name;` such an attribute, with an absolute path.
 pub fn module_file_exists(module: &syn::ItemMod) -> bool {
     for attribute in &module.attrs {
         if let Meta::NameValue(pair) = &attribute.meta
@@ -162,31 +161,37 @@ fn implements_trait_of_repository(block: &syn::ItemImpl, declared_names: &HashSe
     }
 }
 
-/// Returns whether a `use` refers to a part of the user's repository that is not here.
+/// Returns whether a `use` refers to a part of the user's repository that was not copied with the
+/// solution.
 fn imports_from_repository(tree: &UseTree, declared_names: &HashSet<String>) -> bool {
     let UseTree::Path(path) = tree else {
         return false;
     };
-    let root = path.ident.to_string();
-    match (root.as_str(), &*path.tree) {
+    let first_name = path.ident.to_string();
+    match (first_name.as_str(), &*path.tree) {
         ("crate", UseTree::Path(next)) => !declared_names.contains(&next.ident.to_string()),
         ("crate" | "super", _) => true,
-        // An unknown root may be a real crate that is missing, and the compiler should report that.
-        // So the import is removed only if verdikt supplies what it imports.
-        _ => !is_available(&path.ident, declared_names) && imports_supplied_type(&path.tree, &root),
+        // An unknown first name may be a real crate that is missing, and the compiler should report
+        // that. So the import is removed only if verdikt supplies what it imports.
+        _ => {
+            !is_available(&path.ident, declared_names)
+                && imports_supplied_type(&path.tree, &first_name)
+        }
     }
 }
 
-/// Returns whether an import from the crate `root` brings in a type that verdikt supplies.
-fn imports_supplied_type(tree: &UseTree, root: &str) -> bool {
+/// Returns whether an import from the crate `crate_name` brings in a type that verdikt supplies.
+fn imports_supplied_type(tree: &UseTree, crate_name: &str) -> bool {
     match tree {
-        UseTree::Path(path) => imports_supplied_type(&path.tree, root),
+        UseTree::Path(path) => imports_supplied_type(&path.tree, crate_name),
         UseTree::Name(name) => supplied::type_names().any(|supplied| name.ident == supplied),
         UseTree::Group(group) => group
             .items
             .iter()
-            .any(|item| imports_supplied_type(item, root)),
-        UseTree::Glob(_) => HELPER_CRATE_WORDS.iter().any(|word| root.contains(word)),
+            .any(|item| imports_supplied_type(item, crate_name)),
+        UseTree::Glob(_) => HELPER_CRATE_WORDS
+            .iter()
+            .any(|word| crate_name.contains(word)),
         UseTree::Rename(_) => false,
     }
 }

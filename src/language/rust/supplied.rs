@@ -1,7 +1,8 @@
 //! The code that a Rust solution can use without defining it, as it can on LeetCode.
 //!
-//! That is the *prelude*, with the common imports and with node types such as `TreeNode`, and a few
-//! crates.
+//! That code is a few crates and the *prelude*. The prelude has the common imports, and *node
+//! types* such as `TreeNode`. A node has *values*, such as `val`, and *links* to other nodes, such
+//! as `left`.
 
 use heck::ToSnakeCase;
 
@@ -24,8 +25,8 @@ pub fn prelude() -> String {
     text
 }
 
-/// Returns whether a node's links are `Rc<RefCell<...>>`. Only the plain linked list uses `Box`,
-/// because only there does each node own the next.
+/// Returns whether a node's links are `Rc<RefCell<...>>`. Only `ListNode`, the plain linked list,
+/// uses `Box` instead, because each of its nodes owns the next.
 pub fn uses_rc(node: &NodeType) -> bool {
     let is_plain_list = node.is_standard() && node.is_chain();
     !is_plain_list

@@ -9,8 +9,8 @@ use syn::ext::IdentExt;
 /// parser's recursion cannot overflow the stack.
 const MAX_NESTING: usize = 500;
 
-/// Splits a text into tokens that are safe to walk by recursion. The error is a message for the
-/// user.
+/// Splits a text into tokens, and checks that its brackets do not nest too deep for recursion. The
+/// error is a message for the user.
 pub fn tokenize(text: &str) -> Result<TokenStream, String> {
     let tokens: TokenStream = match comment_out_shebang(text).parse() {
         Ok(tokens) => tokens,
@@ -58,7 +58,8 @@ pub fn block_text<'a>(text: &'a str, block: &syn::Block) -> &'a str {
 #[derive(Default)]
 pub struct CodeWords {
     pub all: HashSet<String>,
-    /// The words that may name a crate: each `name` in `name::`, `use name` or `extern crate name`.
+    /// The words that might be the name of a crate: each `name` in `name::`, `use name` or
+    /// `extern crate name`.
     pub possible_crates: HashSet<String>,
 }
 

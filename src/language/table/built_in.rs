@@ -81,6 +81,7 @@ const GO: CommandLanguage = CommandLanguage {
     ..DEFAULTS
 };
 
+/// Puts a `//line` comment before a Go source, so that errors and panics show the user's own path.
 fn add_go_line_directive(path: &str, text: &str) -> String {
     format!("//line {}:1:1\n{text}", path.replace('\n', " "))
 }
@@ -120,7 +121,8 @@ const KOTLINC: ToolSpec = ToolSpec {
     section: "kotlin",
     variable: "VERDIKT_KOTLINC",
     names: &["kotlinc"],
-    // kotlinc takes seconds to print its version, so it is not asked.
+    // kotlinc takes seconds to print its version, so the size and the time of its file are used
+    // instead.
     version_arguments: &[],
     package: "Kotlin",
     min_version: None,

@@ -12,8 +12,8 @@ pub type PlaceholderValues = Vec<(&'static str, OsString)>;
 
 pub struct ResolvedCommand {
     pub template: CommandTemplate,
-    /// The program that the command starts. This is `None` if the build makes that program, as it
-    /// does for the command `{exe}`.
+    /// The program that the command starts. This is `None` if the command starts the result of the
+    /// build, as the command `{exe}` does.
     pub tool: Option<Arc<Tool>>,
 }
 
@@ -46,10 +46,11 @@ impl ResolvedCommand {
             .collect()
     }
 
-    /// Returns the arguments and the values of variables that could name a file of the user's.
+    /// Returns the arguments and the values of variables that could be the path of one of the
+    /// user's files.
     ///
     /// `{folder}` is replaced by `source_folder`. A word with any other placeholder is left out.
-    pub fn words_naming_user_files(&self, source_folder: &Path) -> Vec<String> {
+    pub fn possible_user_paths(&self, source_folder: &Path) -> Vec<String> {
         let mut words = match &self.tool {
             Some(tool) => tool.user_arguments(),
             None => Vec::new(),

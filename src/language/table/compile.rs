@@ -61,6 +61,7 @@ pub fn build(
         .cache
         .get_or_build(&recipe, &|staging| match &build_step {
             Some(step) => step.compile_and_track_imports(staging),
+            // There is nothing to compile. The cache only has to write the files.
             None => Ok(()),
         })
 }
@@ -78,7 +79,8 @@ struct BuildStep<'a> {
     command: ResolvedCommand,
     /// The flags for debug information and sanitizers. Only C has any.
     debug_flags: Vec<&'static str>,
-    /// The files that the build may read, although no tool will list them.
+    /// The files that the build might read. They are guessed, because the language's compiler does
+    /// not list what it reads.
     guessed_imports: Vec<PathBuf>,
 }
 
@@ -110,11 +112,11 @@ impl<'a> BuildStep<'a> {
     }
 
     /// Returns a text that changes whenever the command, its program or its flags do. It also
-    /// covers the contents of the files that the command names, and of the guessed imports.
+    /// covers the contents of the files in the command's arguments, and of the guessed imports.
     fn cache_key(&self, root: &Path) -> String {
         let words = self
             .command
-            .words_naming_user_files(self.request.source_folder());
+            .possible_user_paths(self.request.source_folder());
         let mut fingerprints = arguments::fingerprint_files(&words, root);
         for file in &self.guessed_imports {
             fingerprints.push((file.clone(), fingerprint(&root.join(file))));
@@ -128,8 +130,9 @@ impl<'a> BuildStep<'a> {
 
     /// Runs the command, and makes the build depend on the files that the source imports.
     fn compile_and_track_imports(&self, staging: &StagingFolder) -> BuildResult<()> {
-        // The cache key covers the contents of these files already. They are dependencies too, so
-        // that the build starts again if one of them is edited while the compiler runs.
+        // The cache key covers the contents of the guessed imports already. The source files among
+        // them become dependencies too, so that the build starts again if one of them is edited
+        // while the compiler runs.
         let guessed_code = self
             .guessed_imports
             .iter()
@@ -164,7 +167,7 @@ impl<'a> BuildStep<'a> {
                 self.compile(staging, &[])?;
                 let words = self
                     .command
-                    .words_naming_user_files(self.request.source_folder());
+                    .possible_user_paths(self.request.source_folder());
                 staging.add_dependencies(libraries::from_search(staging.root, &words, &[]));
                 Ok(())
             }

@@ -1,7 +1,10 @@
-//! Finds the files that a whole program imports, so that an edit to one of them causes a rebuild.
+//! Finds the files that a program imports, so that an edit to one of them causes a rebuild.
 //!
 //! This is for the languages that are defined by a build command and a run command, such as C and
-//! Go. Each has its own way to find the files, which [`ImportTracking`] names.
+//! Go. Each has its own way to find the files, and [`ImportTracking`] lists those ways.
+//!
+//! In this file, `root` is the workspace's root folder, in which compilers run. The *staging
+//! folder* is the folder in the cache where a build is made.
 
 use std::fs::File;
 use std::io::Read;
@@ -41,7 +44,7 @@ pub enum ImportTracking {
     C,
     /// `go list` lists the files of the imported packages.
     Go,
-    /// The compiler reads sources and classes only from the folders that its flags name.
+    /// The compiler reads sources and classes only from the folders in its flags.
     JvmClassPath,
     /// The user's build command writes the list to the file `{inputs}`.
     ListedByBuild,
@@ -63,7 +66,7 @@ pub fn guess_build_imports(
             mentioned_files(root, request, std::slice::from_ref(build_command))
         }
         ImportTracking::JvmClassPath => {
-            let words = build_command.words_naming_user_files(request.source_folder());
+            let words = build_command.possible_user_paths(request.source_folder());
             jvm_files(root, &words)
         }
         ImportTracking::C
@@ -82,7 +85,7 @@ pub fn mentioned_files(
 ) -> Vec<PathBuf> {
     let mut words = Vec::new();
     for command in commands {
-        words.extend(command.words_naming_user_files(request.source_folder()));
+        words.extend(command.possible_user_paths(request.source_folder()));
         let program = &command.template.program;
         if is_script(&root.join(program)) {
             words.push(program.clone());
@@ -103,14 +106,16 @@ fn is_script(path: &Path) -> bool {
     file.read_exact(&mut first_bytes).is_ok() && first_bytes == *b"#!"
 }
 
-/// Returns the Kotlin, Java and class files in the user's folders that a command's words name.
+/// Returns the Kotlin, Java and class files in each of the user's folders whose path is among a
+/// command's words.
 fn jvm_files(root: &Path, command_words: &[String]) -> Vec<PathBuf> {
     let mut jvm_files = Vec::new();
     for folder in arguments::folders(command_words, root) {
         if is_installed(&folder, root) {
             continue;
         }
-        for entry in files::walk(root, &folder, usize::MAX, &mut Vec::new()) {
+        let mut ignored_errors = Vec::new();
+        for entry in files::walk(root, &folder, usize::MAX, &mut ignored_errors) {
             // The `target` folder has verdikt's own builds.
             let is_build_output = entry.path.starts_with("target");
             if has_extension(&entry.path, &["kt", "java", "class"]) && !is_build_output {
@@ -125,7 +130,7 @@ fn jvm_files(root: &Path, command_words: &[String]) -> Vec<PathBuf> {
 /// `extra_flags` are any flags that the build added after the user's.
 ///
 /// The compiler runs again just to list the headers. Adding `-MD` to the build would not be enough:
-/// if the user's flags name a second source file, `-MD` keeps only the headers of the last source.
+/// if the user's flags add a second source file, `-MD` keeps only the headers of the last source.
 pub fn track_c_headers(
     staging: &StagingFolder,
     compiler: &Tool,
@@ -146,7 +151,7 @@ pub fn track_c_headers(
 
     let mut headers = Vec::new();
     for line in output.lines() {
-        // The other lines are warnings about unused libraries.
+        // Only this line lists headers. The other lines are warnings about unused libraries.
         if line.starts_with("build:") {
             headers.extend(make_rule::prerequisites(line.as_bytes()));
         }
@@ -173,7 +178,8 @@ pub fn track_go_packages(staging: &StagingFolder, go: &Tool, source: &Path) -> B
             continue;
         }
         dependencies.push(FileDependency::Read(from_root(file)));
-        // A new file in a package's folder becomes a part of the package.
+        // A new file in a package's folder becomes a part of the package, so the build depends on
+        // the names in that folder too.
         if !file.ends_with("go.mod")
             && let Some(folder) = file.parent()
         {

@@ -53,9 +53,10 @@ pub struct CommandLanguage {
     import_tracking: ImportTracking,
     run_method: RunMethod,
     /// A function that takes a source's path and its text, and marks the text with that path.
-    /// Without the mark, the language would name the source's copy when the program crashes.
+    /// Without the mark, a crash would show the path of the source's copy in the cache.
     add_line_directive: Option<fn(&str, &str) -> String>,
-    /// C has the same compilers as C++, so it gets the same sanitizers, stack traces and debuggers.
+    /// Whether the language is C. It has the same compilers as C++, so it gets the same sanitizers,
+    /// stack traces and debuggers.
     is_c: bool,
     /// The line of `verdikt.toml` that defines the language, or `None` for a built-in language.
     config_line: Option<usize>,
@@ -121,8 +122,9 @@ impl CommandLanguage {
         Ok(ResolvedCommand { template, tool })
     }
 
-    /// Finds a program that a command in `verdikt.toml` names.
+    /// Finds the program that a command in `verdikt.toml` starts.
     fn find_user_program(&self, builder: &Builder, program: &str) -> BuildResult<Tool> {
+        // Such a program has no separate flags, and we do not know how to ask for its version.
         Tool::find(vec![program.to_owned()], &[], &[], &builder.root).ok_or_else(|| {
             let location = match self.config_line {
                 Some(line) => format!("{CONFIG_FILE}:{line}"),
@@ -134,7 +136,8 @@ impl CommandLanguage {
         })
     }
 
-    /// Resolves the build command and then the run command, of those that the language has.
+    /// Resolves the build command and then the run command. A language may have only one of the
+    /// two.
     fn resolve_all_commands(&self, builder: &Builder) -> BuildResult<Vec<ResolvedCommand>> {
         let mut commands = Vec::new();
         if let Some(command) = self.build_command {
@@ -228,6 +231,7 @@ impl Language for CommandLanguage {
     }
 
     fn check_tools(&self, builder: &Builder) -> BuildResult<()> {
+        // This fails if the program of one of the commands is missing.
         self.resolve_all_commands(builder)?;
         builder.check_tools(self.info.tools)
     }
@@ -278,8 +282,8 @@ fn leak_str(text: &str) -> &'static str {
 /// Returns the placeholders that tell a language's runtime how much memory it may use.
 fn size_placeholders(program: &Program) -> PlaceholderValues {
     let memory_mb = program.limits.memory_bytes >> 20;
-    // A runtime does not count all the memory that it uses. So an eighth of the memory and
-    // a sixteenth of the stack are held back.
+    // A runtime does not count all the memory that it uses. So it is told to use only 7/8 of the
+    // memory for its heap, and 15/16 of the stack.
     let heap_mb = memory_mb - memory_mb / 8;
     let stack_kb = program.main_stack_bytes() / 1024 * 15 / 16;
     vec![

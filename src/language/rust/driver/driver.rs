@@ -35,38 +35,47 @@ use wire::{Encode, Reader, Writer};
 
 const REQUEST_FD: i32 = 3;
 const REPLY_FD: i32 = 4;
-/// This is the same pipe as stdout and stderr.
+/// The descriptor to which the driver writes [`MARKER`]. It is the same pipe as stdout and stderr.
 const MARKER_FD: i32 = 5;
-/// These bytes follow each call's printed output, so that verdikt knows which call printed what.
+/// These bytes, the *marker*, follow each call's printed output, so that verdikt knows which call
+/// printed what.
 const MARKER: &[u8] = b"\xFF\xC0verdikt\x00\xC1\xFE";
 
-/// This request flag asks for a [`Frame::Calling`] just before the call starts.
+/// This request flag asks the driver to *announce* the call, by sending [`Frame::Calling`] just
+/// before the call starts.
 const ANNOUNCE_FLAG: u8 = 1;
 /// This request flag allows the driver to hold back answers, and to send them together later.
 const HOLD_FLAG: u8 = 4;
 
-/// After a call that takes this long, the driver drops the rest of the request.
+/// A call is *slow* if it takes at least this long. After a slow call, the driver skips the other
+/// calls of the request.
 const SLOW_CALL: Duration = Duration::from_millis(1);
 /// An answer is held back only if its call was quicker than this. So even a whole request of such
 /// calls stays far below any time limit.
 const QUICK_CALL: Duration = Duration::from_micros(10);
 /// An answer is held back only if it is smaller than this.
 const SMALL_ANSWER_BYTES: usize = 256;
-/// This is enough for any batch of calls. A buffer that grew would leave holes in the heap, and
-/// those change how long `free` takes in the solution.
+/// This is enough for any request that holds several calls. A buffer that grew would leave holes in
+/// the heap, and those change how long `free` takes in the solution.
 const REQUEST_BUFFER_BYTES: usize = 256 << 10;
 
 /// The kinds of message that the driver sends to verdikt.
 #[derive(Clone, Copy)]
 enum Frame {
+    /// The driver has started, and is waiting for a request.
     Ready = 0,
+    /// The arguments are decoded, and the clock starts now.
     Calling = 1,
+    /// A call that was slow or announced has returned. Its answer follows.
     Slow = 2,
     Answer = 3,
+    /// The solution panicked, or it cannot take its arguments.
     Raised = 4,
     #[cfg(judging)]
     OutOfMemory = 5,
+    /// The answer is too large to send.
     TooLarge = 6,
+    /// The problem's adapter has called [`reject`].
     Rejected = 8,
 }
 
@@ -148,8 +157,10 @@ pub struct Call<'r, 'w> {
     reader: Reader<'r>,
     writer: &'w mut Writer,
     pending: &'w mut PendingOutput,
+    /// How many times a benchmark makes the call in one measurement.
     #[cfg_attr(judging, allow(dead_code))]
     repeats: usize,
+    /// Whether to send [`Frame::Calling`] before the clock starts.
     announce_start: bool,
     time: Duration,
     peak_heap_bytes: Option<usize>,
@@ -167,7 +178,8 @@ impl Call<'_, '_> {
         solve: impl Fn(A) -> R,
         encode: impl Fn(R, &mut Writer),
     ) {
-        // A single call needs no vectors, which would count as the solution's memory.
+        // This build makes a single call. It avoids the vectors below, because they would count as
+        // the solution's memory.
         #[cfg(judging)]
         {
             let arguments = decode(&mut self.reader);
@@ -176,7 +188,8 @@ impl Call<'_, '_> {
             self.stop_clock();
             encode(result, self.writer);
         }
-        // With `if cfg!(..) else`, rustc would instantiate the unused branch too, at every edit.
+        // The two blocks use attributes. With `if cfg!(..)` and `else`, rustc would instantiate the
+        // unused branch too, at every edit.
         #[cfg(not(judging))]
         {
             let arguments_start = self.reader;
@@ -243,7 +256,8 @@ fn serve_on_this_thread(handle: fn(&mut Call)) {
     }
 }
 
-/// Stores the description of a panic. It is not reported yet, because the solution may catch it.
+/// Stores the description of a panic. The panic is not reported yet, because the solution might
+/// catch it.
 fn record_panic(info: &PanicHookInfo) {
     #[cfg(traced)]
     trace::on_panic();
@@ -282,7 +296,8 @@ fn answer_requests(handle: fn(&mut Call)) {
         let repeats = reader.length();
         let flags = reader.byte();
         for _ in 0..call_count {
-            // The arguments of a call are a list, whose length the glue already knows.
+            // The arguments of a call are a list, whose length the glue already knows. So the start
+            // of the list is skipped.
             reader.list();
             writer.begin_answer();
             let mut call = Call {

@@ -1,4 +1,4 @@
-//! Measures the heap memory that a call uses, and enforces the memory limit.
+//! Measures the heap memory that one call of the solution uses, and enforces the memory limit.
 //!
 //! In a build with `--cfg judging`, a global allocator counts the bytes that are requested from it.
 //! So the result is exact, and the same on every machine. Other builds measure nothing.

@@ -5,9 +5,9 @@
 //! the number of its target, or -1 for null. For example, the linked list `5 -> 8` has the columns
 //! `[5, 8]` and `[1, -1]`.
 //!
-//! A solution may define `TreeNode` and the other types itself, so the driver cannot name them.
-//! Instead, the generated `main` calls [`adopt!`] on each type, which implements one of the traits
-//! [`SharedNode`], [`BoxedNode`] and [`NestedInteger`].
+//! A solution may define `TreeNode` and the other types itself, so this library, the *driver*,
+//! cannot refer to those types. Instead, the generated `main` calls [`adopt!`] on each type. That
+//! macro implements one of the traits [`SharedNode`], [`BoxedNode`] and [`NestedInteger`].
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -22,7 +22,8 @@ use crate::{Frame, send_and_exit};
 const NO_NODE: i64 = -1;
 
 // These are the flags of a graph.
-/// A later argument is one of this graph's nodes, and is sent as that node's number.
+/// The driver must remember this graph's nodes, because a later argument is one of them. That
+/// argument is sent as the node's number.
 const KEEP_NODES: u8 = 1;
 /// The answer must not contain any node of this argument.
 const EXPECT_COPY: u8 = 2;
@@ -31,9 +32,9 @@ const EXPECT_ORIGINAL: u8 = 4;
 /// With either of these flags, the driver *watches* the argument's nodes, which means that it looks
 /// for them in the answer. It also copies these flags to the answer.
 const WATCH_FLAGS: u8 = EXPECT_COPY | EXPECT_ORIGINAL;
-/// The answer's root is a watched node.
+/// The driver sets this flag if the answer's root is a watched node.
 const HAS_INPUT_ROOT: u8 = 8;
-/// At least one of the answer's nodes is a watched node.
+/// The driver sets this flag if any of the answer's nodes is a watched node.
 const HAS_INPUT_NODE: u8 = 16;
 
 type Shared<T> = Rc<RefCell<T>>;
@@ -237,7 +238,8 @@ impl<T: SharedNode, const TYPE_INDEX: u8> Decode<Graph<TYPE_INDEX>> for Option<S
             let node = KEPT_NODES.with_borrow(|kept| kept.get(number)?.upgrade())?;
             return node.downcast().ok();
         };
-        // A link can point to any node, so all nodes are created before any field is read.
+        // A link can point to any node, so all nodes are created before any field is read. The
+        // length of the first column gives their number.
         let node_count = reader.clone().list();
         let nodes: Vec<_> = (0..node_count)
             .map(|_| Rc::new(RefCell::new(T::blank())))

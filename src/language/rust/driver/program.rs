@@ -1,7 +1,7 @@
 //! A library that is linked into each Rust solution that has its own `main`.
 //!
 //! When an allocation fails, Rust aborts, and verdikt could not tell that from any other abort. So
-//! the allocator here first sends verdikt a *notice*, which is one byte on descriptor 3.
+//! the allocator here first sends verdikt a *notice*, which is the byte `M` on file descriptor 3.
 
 #[cfg(traced)]
 mod trace;

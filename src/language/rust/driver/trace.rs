@@ -2,7 +2,8 @@
 //!
 //! On a panic, a fatal signal or a call of `exit`, it writes the address of each stack frame to the
 //! *trace file*, whose path is in `VERDIKT_TRACE`. verdikt turns the addresses into source lines.
-//! The driver cannot depend on the `libc` crate, so the C functions are declared here.
+//! This code is built without cargo, and cannot depend on the `libc` crate, so the C functions are
+//! declared here.
 
 use std::ffi::{c_int, c_void};
 use std::fs::File;
@@ -13,8 +14,9 @@ use std::{env, panic, ptr};
 
 /// This is one more than verdikt reads, so that verdikt can tell when a stack has more frames.
 const MAX_FRAMES: usize = 1001;
-/// These are SIGILL, SIGABRT and SIGSEGV. SIGBUS is left to Rust's runtime. As long as the runtime
-/// handles a signal, it gives each thread a spare stack, on which our handler can run too.
+/// These are SIGILL, SIGABRT and SIGSEGV. SIGBUS is left to Rust's runtime on purpose. If the
+/// runtime handles at least one signal, it gives each thread a spare stack. Our handler needs that
+/// stack after a stack overflow.
 const FATAL_SIGNALS: [c_int; 3] = [4, 6, 11];
 /// This is `SA_ONSTACK | SA_RESETHAND`.
 const SIGNAL_FLAGS: u32 = 0x8800_0000;
@@ -82,8 +84,9 @@ extern "C" fn install_handlers() {
 
 /// Writes the trace of a panic, unless another thread has written a trace already.
 ///
-/// If this thread panicked before, that panic was caught, so its trace is replaced. But another
-/// thread's panic is the cause of this one, as in `join().unwrap()`, so its trace is kept.
+/// An earlier panic of this same thread must have been caught, so its trace is replaced. An earlier
+/// panic of another thread probably caused the current panic, as in `join().unwrap()`, so its trace
+/// is kept.
 pub fn on_panic() {
     let traced_thread = TRACED_THREAD.load(Relaxed);
     if traced_thread == NO_THREAD || traced_thread == pthread_self() {
@@ -125,6 +128,7 @@ extern "C" fn write_frame(context: *mut c_void, frame_count: &mut usize) -> c_in
     let mut address = unsafe { _Unwind_GetIPInfo(context, &mut is_exact) };
     if is_exact == 0 {
         // A return address points after the call instruction, which may be on the next source line.
+        // One byte earlier is still inside the call.
         address = address.saturating_sub(1);
     }
     let is_written = writeln!(file, "{address:#x}").is_ok();

@@ -1,6 +1,7 @@
 //! Decodes a solution's arguments from verdikt's binary format, and encodes its answers.
 //!
-//! A value is a tag byte followed by a body. `src/worker/protocol/wire/` specifies the format.
+//! A value is a *tag*, which is one byte that gives its kind, followed by a body. A *frame* is one
+//! message to verdikt. `src/worker/protocol/wire/` specifies the format.
 //!
 //! Each type of `problem.json` has a *marker type* here, such as `List<Integer>`. A Rust type can
 //! be a parameter if it implements [`Decode`] for the marker type, and a result if it implements
@@ -20,12 +21,14 @@ const INT: u8 = 3;
 const FLOAT: u8 = 4;
 const TEXT: u8 = 5;
 const LIST: u8 = 6;
-/// This tag marks the description of an answer that has no JSON form.
+/// This tag marks the description of an answer that verdikt's values cannot hold, such as an
+/// integer that does not fit in an `i64`.
 const FOREIGN: u8 = 7;
 const GRAPH: u8 = 8;
 
 const MAX_ANSWER_BYTES: usize = 128 << 20;
-/// An answer frame starts with its length, its kind, the call's time and the call's memory.
+/// An answer frame starts with its length (4 bytes), its kind (1), the call's time (8) and the
+/// call's memory (8).
 const HEADER_BYTES: usize = 4 + 1 + 8 + 8;
 const UNKNOWN_MEMORY: i64 = -1;
 
@@ -129,8 +132,11 @@ impl<'a> Reader<'a> {
         str::from_utf8(bytes).expect("UTF-8")
     }
 
-    /// Reads the operation names of a problem that asks for a class, and stops at the constructor's
-    /// first argument. Returns the index in `methods` of each operation after the constructor.
+    /// Reads the start of the input for a problem that asks for a class. Such an input has the
+    /// names of the *operations* and then their arguments, as in `["Stack", "push"], [[], [5]]`.
+    ///
+    /// The reader stops at the constructor's first argument. Returns the index in `methods` of each
+    /// operation after the constructor.
     pub fn operations(&mut self, methods: &[&str]) -> Vec<usize> {
         let method_call_count = self.list().saturating_sub(1);
         let _constructor_name = self.text();
@@ -165,7 +171,8 @@ impl Writer {
         self.kept_end = HEADER_BYTES;
     }
 
-    /// Removes the answer that was just written, if it equals the previous repeat's answer.
+    /// Removes the answer that was just written, if it equals the answer before it. A benchmark
+    /// repeats one call many times, and need not send the same answer each time.
     pub fn drop_if_repeated(&mut self) {
         let previous = &self.bytes[self.kept_start..self.kept_end];
         let latest = &self.bytes[self.kept_end..];
@@ -329,7 +336,7 @@ impl Encode<Text> for String {
 }
 
 impl Decode<Text> for &str {
-    /// Leaks a copy of the text, because the result may not borrow from the request.
+    /// Leaks a copy of the text, because the result must not borrow from the request.
     #[inline(never)]
     fn decode(reader: &mut Reader) -> Self {
         reader.text().to_owned().leak()
