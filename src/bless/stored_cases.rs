@@ -51,7 +51,7 @@ pub fn check(
         let input = data.run_input(&suite.problem.interface);
         let mut reply = runner.call(&input)?;
         let has_runner_given_up = reply
-            .fault()
+            .run_failure()
             .is_some_and(|failure| failure.verdict == Verdict::Skipped);
         if has_runner_given_up {
             reply = short_limit_runner.call(&input)?;

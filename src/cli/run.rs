@@ -169,7 +169,7 @@ fn judge_one_case(
     let options = JudgeOptions {
         threads: 1,
         // The report shows the answer and all that was printed, even if the case passes.
-        transcribe: true,
+        keeps_transcripts: true,
         ..JudgeOptions::default()
     };
     let suites = std::slice::from_ref(suite);

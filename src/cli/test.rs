@@ -183,7 +183,7 @@ fn judge_and_report(
         isolate: arguments.isolate,
         run_all: arguments.run_all,
         // The answers and the printed text of cases that pass are not shown, so they are not kept.
-        transcribe: false,
+        keeps_transcripts: false,
     };
     // The callback is empty, because nothing is printed until every solution has been judged.
     let judgements =

@@ -129,7 +129,7 @@ impl<'a> Executor<'a> {
 
         let mut times = Vec::new();
         for (solution, reply) in attempt.by_member() {
-            if let Some(failure) = reply.fault() {
+            if let Some(failure) = reply.run_failure() {
                 timings[solution]
                     .measurements
                     .add_failure(failure.verdict, &generated.label);
@@ -185,7 +185,7 @@ impl<'a> Executor<'a> {
         runner.repeats = 1;
         input.is_cold = false;
         for reply in replies? {
-            if let Some(failure) = reply.fault() {
+            if let Some(failure) = reply.run_failure() {
                 measurements.add_failure(failure.verdict, &generated.label);
                 self.unreliable_solutions.push(solution);
                 let attempt =
@@ -222,7 +222,7 @@ impl<'a> Executor<'a> {
             }
         }
         // Counting allocations takes time, so a timeout of this build is ignored.
-        if let Some(failure) = reply.fault()
+        if let Some(failure) = reply.run_failure()
             && failure.verdict != Verdict::TimeLimit
         {
             measurements.add_failure(failure.verdict, &generated.label);

@@ -296,7 +296,7 @@ impl TestSession {
             isolate: is_turned_on("VERDIKT_ISOLATE"),
             run_all: is_turned_on("VERDIKT_RUN_ALL"),
             // The answers and the printed text of cases that pass are not needed.
-            transcribe: false,
+            keeps_transcripts: false,
         };
         judge(builder, suites, options, NO_PROGRESS, |index, judgement| {
             // This stores the results, and wakes the trials that are waiting for them.

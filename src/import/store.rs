@@ -263,7 +263,7 @@ fn write_case_file(suite: &Suite, mut examples: Vec<Example>) -> Result<StoredEx
     replace_unusable_names(&mut examples);
     let json_cases = examples
         .iter()
-        .map(|example| example.layout(&suite.problem.interface))
+        .map(|example| example.to_json(&suite.problem.interface))
         .collect();
     let contents = PrettyJson::List(json_cases).to_file_text();
     let file = suite

@@ -130,7 +130,7 @@ fn change_value(value: &mut Value, ty: &Type, donated: Option<&Value>, rng: &mut
     match value {
         // Editing the list that a tree is written as would rearrange the tree, so the whole tree is
         // replaced.
-        Value::List(_) if ty.is_tree() => *value = donated.cloned().unwrap_or(Value::Null),
+        Value::List(_) if ty.is_tree_or_graph() => *value = donated.cloned().unwrap_or(Value::Null),
         Value::List(items) => {
             let donated = donated.map(Value::items).unwrap_or_default();
             edit_sequence(items, donated, rng);

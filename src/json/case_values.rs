@@ -41,7 +41,7 @@ pub fn decode_answer(node: JsonNode, interface: &Interface, input: &[Value]) -> 
         .is_some_and(|function| function.node_origin == NodeOrigin::Original);
     // In `root = [3,5,1], p = 5`, the number 5 stands for a node of the tree, and so can the answer.
     let input_may_give_node_by_value =
-        ty.is_tree() && input.iter().any(|part| matches!(part, Value::Int(_)));
+        ty.is_tree_or_graph() && input.iter().any(|part| matches!(part, Value::Int(_)));
     let may_be_node_value =
         ty.node().is_some() && (returns_input_node || input_may_give_node_by_value);
     if may_be_node_value && node.is_number() {

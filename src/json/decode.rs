@@ -130,7 +130,7 @@ fn decode_graph_item(item: JsonNode, ty: &NodeType, path: ValuePath) -> JsonResu
         return Ok(Value::text(END_OF_LEVEL));
     }
     // Older statements write a missing child as `#`. A linked list has no missing children.
-    if (is_hash_sign || item.is_null()) && !ty.is_chain() {
+    if (is_hash_sign || item.is_null()) && !ty.is_plain_linked_list() {
         return Ok(Value::Null);
     }
     // Some types write each node as a list, such as the neighbours of a node in a graph.

@@ -159,7 +159,7 @@ impl Rerunner<'_> {
                 break;
             };
             let has_timed_out = reply
-                .fault()
+                .run_failure()
                 .is_some_and(|failure| failure.verdict == Verdict::TimeLimit);
             replies.push(reply);
             if start.elapsed() > SLOW_RERUN_TIME {
@@ -183,7 +183,7 @@ impl Rerunner<'_> {
 
 /// Returns the crash in `reply`, if there is one and its stack frames are known.
 fn crash_with_frames(reply: &Reply) -> Option<&RunFailure> {
-    let failure = reply.fault()?;
+    let failure = reply.run_failure()?;
     if failure.verdict == Verdict::RuntimeError && !failure.trace.frames.is_empty() {
         Some(failure)
     } else {

@@ -39,13 +39,13 @@ impl ValueComparison {
     /// a list too, but the order of that list gives the tree's structure, so that order always
     /// matters.
     pub(super) fn ignores_order_of(self, ty: &Type) -> bool {
-        self.order != Order::Exact && ty.element().is_some() && !ty.is_tree()
+        self.order != Order::Exact && ty.element().is_some() && !ty.is_tree_or_graph()
     }
 
     /// Returns whether two values of type `ty` count as the same answer.
     pub(super) fn are_equal(self, ty: &Type, expected: &Value, actual: &Value) -> bool {
         match (expected, actual) {
-            (Value::List(_), Value::List(_)) if ty.is_tree() => {
+            (Value::List(_), Value::List(_)) if ty.is_tree_or_graph() => {
                 ty.canonical(expected) == ty.canonical(actual)
             }
             (Value::List(expected), Value::List(actual)) => {

@@ -67,8 +67,7 @@ pub struct JudgeOptions {
     /// Whether to run every case, even for a solution that keeps running out of time.
     pub run_all: bool,
     /// Whether to keep each answer, and everything that the solution printed.
-    // RENAME: keeps_transcripts
-    pub transcribe: bool,
+    pub keeps_transcripts: bool,
 }
 
 impl JudgeOptions {
@@ -136,7 +135,7 @@ pub fn judge<'a>(
             suite: task.suite,
             entry: task.entry,
             policy: options.runner_policy(),
-            keeps_transcripts: options.transcribe,
+            keeps_transcripts: options.keeps_transcripts,
             threads: threads_per_solution,
             on_case_judged: &|has_failed| counter.add_case(has_failed),
             warning: None,

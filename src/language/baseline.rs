@@ -25,7 +25,7 @@ impl Builder {
     pub fn files_read(&self, request: &BuildRequest) -> BuildResult<Vec<PathBuf>> {
         // `Self::build` would also build the problem's interactor, which a baseline does not save.
         let program = request.source.language.build(self, request)?;
-        Ok(self.keep_user_files(&dependencies::files_read_by(&program.files)))
+        Ok(self.keep_user_files(&dependencies::files_read_by(&program.build_files)))
     }
 
     /// Returns the user's files that a program needs, other than the source itself. These are the

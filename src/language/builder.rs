@@ -218,7 +218,7 @@ impl Builder {
         };
         match language.build(self, &empty_request) {
             Ok(program) => {
-                Cache::discard(&program.files);
+                Cache::discard(&program.build_files);
                 Ok(())
             }
             Err(error) if request.sanitizes => {

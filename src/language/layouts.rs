@@ -85,7 +85,10 @@ pub(super) fn programs(program: Program) -> Vec<Program> {
     let mut programs = Vec::new();
     for layout in 1..LAYOUT_COUNT {
         let name = executable_name(layout);
-        let file = program.files.iter().find(|(path, _)| path.ends_with(&name));
+        let file = program
+            .build_files
+            .iter()
+            .find(|(path, _)| path.ends_with(&name));
         if let Some((executable, _)) = file {
             programs.push(Program {
                 command: vec![executable.into()],

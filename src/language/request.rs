@@ -181,7 +181,7 @@ impl<'a> BuildRequest<'a> {
             limits: self.limits,
             lacks_symbols: false,
             is_unchecked: false,
-            files: build.files,
+            build_files: build.files,
         }
     }
 }

@@ -200,8 +200,7 @@ impl NodeType {
     }
 
     /// Returns whether this is a plain linked list, which a case writes as just its values.
-    // RENAME: is_plain_linked_list
-    pub fn is_chain(&self) -> bool {
+    pub fn is_plain_linked_list(&self) -> bool {
         let has_one_successor =
             matches!(&self.links[self.forward_links()], [only] if !only.is_list());
         has_one_successor && matches!(self.notation, Notation::LevelOrder | Notation::Ring)

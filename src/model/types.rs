@@ -70,9 +70,8 @@ impl Type {
 
     /// Returns true for every node type except the plain linked lists. A list with a `random` or a
     /// `child` link counts as a graph here.
-    // RENAME: is_tree_or_graph
-    pub fn is_tree(&self) -> bool {
-        matches!(self, Self::Node(node) if !node.is_chain())
+    pub fn is_tree_or_graph(&self) -> bool {
+        matches!(self, Self::Node(node) if !node.is_plain_linked_list())
     }
 
     /// Returns the type of a list of this type.
@@ -144,7 +143,7 @@ impl Type {
 
     /// Returns the length of a list or a string of this type, or the number of a tree's nodes.
     pub fn length_of(&self, value: &Value) -> usize {
-        if self.is_tree() {
+        if self.is_tree_or_graph() {
             let nodes = value.items().iter().filter(|item| **item != Value::Null);
             nodes.count()
         } else {
@@ -183,7 +182,7 @@ impl Type {
             Self::Node(node) if node.notation != Notation::LevelOrder => {
                 Graph::from_slots(node, items).is_ok()
             }
-            _ if self.is_tree() => items
+            _ if self.is_tree_or_graph() => items
                 .iter()
                 .all(|item| matches!(item, Value::Null) || Self::Integer.accepts(item)),
             Self::Tuple(parts) => {

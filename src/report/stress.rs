@@ -163,7 +163,11 @@ fn size_field(attempt: &Attempt, search: &Search) -> String {
 
 /// Renders where the solutions crashed, where their answers differ, and what they printed.
 pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
-    let run_failures: Vec<&RunFailure> = attempt.replies.iter().filter_map(Reply::fault).collect();
+    let run_failures: Vec<&RunFailure> = attempt
+        .replies
+        .iter()
+        .filter_map(Reply::run_failure)
+        .collect();
     let mut text = String::new();
     for run_failure in &run_failures {
         text += &crash::render_fields(&run_failure.trace);
@@ -209,15 +213,15 @@ fn disagreement_fields(attempt: &Attempt, solutions: &[&Solution]) -> String {
 /// Renders the fields about one solution, whose name is `solution`.
 fn reply_fields(attempt: &Attempt, solution: &str, reply: &Reply) -> String {
     let mut text = String::new();
-    if reply.is_erratic {
+    if reply.is_nondeterministic {
         text += &field("hint", format!("{solution}: {CHANGING_ANSWER_HINT}"));
     }
-    let may_be_wrong = reply.fault().is_some() || attempt.mismatch.is_some();
+    let may_be_wrong = reply.run_failure().is_some() || attempt.mismatch.is_some();
     if may_be_wrong && let Some(dialogue) = &reply.dialogue {
         let lines = first_and_last_lines(&dialogue.lines);
         text += &field("dialogue", format!("with {solution}:\n{lines}"));
     }
-    if let Some(run_failure) = reply.fault() {
+    if let Some(run_failure) = reply.run_failure() {
         text += &printed_field("output", solution, &run_failure.output);
     }
     text + &printed_field("printed", solution, &reply.printed)

@@ -37,8 +37,7 @@ impl Example {
     }
 
     /// Returns the example as the JSON of a case file.
-    // RENAME: to_json
-    pub fn layout(&self, interface: &Interface) -> PrettyJson {
+    pub fn to_json(&self, interface: &Interface) -> PrettyJson {
         let mut json = case_to_json(
             interface,
             &self.input,

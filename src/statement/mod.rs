@@ -44,7 +44,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub use example::{Example, FoundExamples, InPlaceExample};
-pub use function::lists_rules;
+pub use function::has_constraints_section;
 pub use listings::find_listings;
 pub use markup::with_lf;
 pub use program::is_program_statement;

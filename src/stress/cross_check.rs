@@ -248,7 +248,8 @@ impl<'a> CrossCheck<'a> {
                 // crash.
                 Ok(answers) if runner.program().is_unchecked => {
                     let second_run = runner.call_alone(input)?;
-                    reply.is_erratic = second_run.answers.is_ok_and(|again| again != *answers);
+                    reply.is_nondeterministic =
+                        second_run.answers.is_ok_and(|again| again != *answers);
                 }
                 Ok(_) => {}
             }
@@ -367,7 +368,7 @@ fn replies_until(
         if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             time_past_deadline += reply.time.unwrap_or_default();
         }
-        let has_failed = reply.fault().is_some();
+        let has_failed = reply.run_failure().is_some();
         replies.push(reply);
         if has_failed || time_past_deadline > MAX_TIME_PAST_DEADLINE {
             break;

@@ -49,8 +49,7 @@ pub struct Program {
     /// then change the answer without a crash.
     pub is_unchecked: bool,
     /// The files in the build cache that the program needs, each with its length in bytes.
-    // RENAME: build_files
-    pub files: Vec<(PathBuf, u64)>,
+    pub build_files: Vec<(PathBuf, u64)>,
 }
 
 /// The properties of a language's runtime that affect how a program is run and measured.

@@ -33,8 +33,7 @@ pub struct Reply {
     pub ran_alone: bool,
     /// Whether a second run with the same input gave a different answer. That is tried only for
     /// code without run-time checks, where it points to a bug such as an uninitialised variable.
-    // RENAME: is_nondeterministic
-    pub is_erratic: bool,
+    pub is_nondeterministic: bool,
     /// Whether the call should be made again, because something other than the program might have
     /// caused the failure. The cause could be a pause, a signal from outside, or memory that
     /// earlier calls leaked.
@@ -54,7 +53,7 @@ impl Reply {
             exit_code: None,
             notice: notice::NONE,
             ran_alone: true,
-            is_erratic: false,
+            is_nondeterministic: false,
             needs_retry: false,
         }
     }
@@ -65,14 +64,13 @@ impl Reply {
     }
 
     /// Returns why the call gave no answer, or `None` if it gave an answer.
-    // RENAME: run_failure
-    pub fn fault(&self) -> Option<&RunFailure> {
+    pub fn run_failure(&self) -> Option<&RunFailure> {
         self.answers.as_ref().err()
     }
 
     /// Returns the verdict of the failure, or `None` if the call gave an answer, right or wrong.
     pub(super) fn verdict(&self) -> Option<Verdict> {
-        self.fault().map(|failure| failure.verdict)
+        self.run_failure().map(|failure| failure.verdict)
     }
 
     /// Returns whether a whole program ended with an uncaught exception. Its exit code was then

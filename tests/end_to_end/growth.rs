@@ -72,7 +72,7 @@ fn a_solution_that_is_slow_on_one_shape_alone_is_too_slow() {
     );
 
     let run = sandbox.run(&["bench", "p", "--growth", "--html", "page.html"]);
-    let sentence = "equal.rs is too slow: it ran past the limit with a.length = 2000, all equal.";
+    let sentence = "equal.rs is too slow: it exceeded the time limit with a.length = 2000 (input shape: all equal).";
     run.expect(
         1,
         &[

@@ -184,7 +184,7 @@ fn a_node_may_be_given_by_its_value() {
         .rust("s.rs", &function)
         .judge()
         .expect("s.rs", "AC AC WA")
-        .expect_error(&["`q` names the node 9"]);
+        .expect_error(&["`q` refers to the node 9"]);
 }
 
 #[test]

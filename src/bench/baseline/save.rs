@@ -228,7 +228,7 @@ impl ProblemBaseline<'_> {
         let data = self.suite.load(case)?;
         let reply =
             Runner::new(program, RunPolicy::DEFAULT).call(&data.run_input(&problem.interface))?;
-        if let Some(failure) = reply.fault()
+        if let Some(failure) = reply.run_failure()
             && failure.verdict == Verdict::RuntimeError
         {
             let output = format!("{}\n{}", failure.reason, reply.printed.text());

@@ -59,7 +59,11 @@ impl Evaluator<'_> {
         };
         // In a complete input, a tree is a list such as `[1, null, 2]`. Its `length` counts only the nodes, but the
         // index has to run over the nulls too.
-        let is_tree = self.constraints.variable_of(index.length).ty.is_tree();
+        let is_tree = self
+            .constraints
+            .variable_of(index.length)
+            .ty
+            .is_tree_or_graph();
         let position_count = if is_tree && self.is_input_complete() {
             self.stored_value(index.length).map_or(0, Value::length)
         } else {

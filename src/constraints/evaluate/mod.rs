@@ -342,7 +342,7 @@ impl<'v> Evaluator<'v> {
     fn length_of(&self, value: &Value, variable: &Variable) -> Evaluated<'v> {
         match value {
             // In a complete input, a tree is a list such as `[1, null, 2]`, whose nulls are not nodes.
-            Value::List(nodes) if variable.ty.is_tree() && self.is_input_complete() => {
+            Value::List(nodes) if variable.ty.is_tree_or_graph() && self.is_input_complete() => {
                 let mut numbers = self.cache.numbers.borrow_mut();
                 let node_count = numbers
                     .entry(nodes.as_ptr().addr())

@@ -22,7 +22,7 @@ impl Resolver<'_> {
     ) -> Resolved {
         let list = self.operand(list)?;
         let position = self.resolve_position(&list, |resolver| resolver.operand(subscript))?;
-        if list.ty.is_tree() {
+        if list.ty.is_tree_or_graph() {
             let message =
                 "a tree cannot take a subscript; write `.val` for the value of every node";
             return Err(LineError::new(offset, message));

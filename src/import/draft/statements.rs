@@ -11,7 +11,7 @@ use super::problem_files::ProblemFiles;
 use crate::error::Result;
 use crate::import::{ExampleOrigin, NamedText, find_examples_in_text};
 use crate::problem::Interface;
-use crate::statement::{is_program_statement, lists_rules};
+use crate::statement::{has_constraints_section, is_program_statement};
 
 /// A statement from which at least one example with an answer can be read.
 pub struct StatementWithExamples<'a> {
@@ -107,7 +107,7 @@ fn is_solution_file(files: &ProblemFiles, statement: &NamedText) -> bool {
 }
 
 fn has_rules_or_examples(statement: &NamedText, interface: &Interface) -> bool {
-    if lists_rules(&statement.text) {
+    if has_constraints_section(&statement.text) {
         return true;
     }
     let found = find_examples_in_text(&statement.text, &statement.path, interface);

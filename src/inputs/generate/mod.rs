@@ -229,7 +229,7 @@ impl<'s> Generator<'s> {
         let Value::List(items) = value else { return };
         match ty {
             Type::String => *value = Value::text(text_from_chars(items)),
-            Type::Node(node) if ty.is_tree() => {
+            Type::Node(node) if ty.is_tree_or_graph() => {
                 let items = std::mem::take(items);
                 let strategy = self.source.strategy;
                 *value = nodes::link_nodes(node, items, hint, strategy, &mut self.source.rng);

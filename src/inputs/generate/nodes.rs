@@ -24,7 +24,7 @@ use crate::model::{Graph, NodeType, Notation, Type, Value};
 /// Returns the values of a tree from left to right. Returns `None` if `ty` is not a tree, or if
 /// `tree` is not well formed.
 pub fn values_in_order(ty: &Type, tree: &Value) -> Option<Vec<Value>> {
-    if !ty.is_tree() {
+    if !ty.is_tree_or_graph() {
         return None;
     }
     let tree = Graph::from_slots(ty.node()?, tree.items()).ok()?;

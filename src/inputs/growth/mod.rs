@@ -408,7 +408,7 @@ fn shapes_for(constraints: &Constraints, scaling: &Scaling) -> Vec<InputShape> {
         });
     let edge_list = Type::Integer.list_of().list_of();
     let mut types = constraints.roots.iter().map(|root| &root.ty);
-    let may_have_graph = types.any(|ty| ty.is_tree() || *ty == edge_list);
+    let may_have_graph = types.any(|ty| ty.is_tree_or_graph() || *ty == edge_list);
 
     let mut shapes = InputShape::FOR_LISTS.to_vec();
     if has_graph_rule || may_have_graph {

@@ -19,7 +19,9 @@ pub fn rearrange(space: &InputSpace, input: &[Value], shape: InputShape) -> Opti
     for test in &mut tests {
         for (argument, parameter) in test.to_mut().iter_mut().zip(&space.constraints.roots) {
             match argument {
-                Value::List(items) if !parameter.ty.is_tree() => rearrange_items(items, shape),
+                Value::List(items) if !parameter.ty.is_tree_or_graph() => {
+                    rearrange_items(items, shape)
+                }
                 Value::Text(text) => {
                     let mut characters: Vec<char> = text.chars().collect();
                     rearrange_items(&mut characters, shape);

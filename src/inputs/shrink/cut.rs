@@ -50,7 +50,7 @@ pub fn cut_sequences(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
 
 fn find_sequences<'s>(shrinker: &Shrinker<'s, '_>) -> Vec<ValueLocation<'s>> {
     let mut sequences = shrinker.find(|value| value.length() > 0);
-    sequences.retain(|location| !location.ty.is_tree() && *location.ty != Type::Character);
+    sequences.retain(|location| !location.ty.is_tree_or_graph() && *location.ty != Type::Character);
     sequences
 }
 

@@ -13,7 +13,7 @@ type Slots = Vec<Value>;
 
 pub fn prune_trees(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
     for location in shrinker.find(|value| !value.items().is_empty()) {
-        if location.ty.is_tree()
+        if location.ty.is_tree_or_graph()
             && let Some(ty) = location.ty.node()
         {
             prune_tree(shrinker, &location, ty)?;

@@ -28,7 +28,7 @@ pub fn prelude() -> String {
 /// Returns whether a node's links are `Rc<RefCell<...>>`. Only `ListNode`, the plain linked list,
 /// uses `Box` instead, because each of its nodes owns the next.
 pub fn uses_rc(node: &NodeType) -> bool {
-    let is_plain_list = node.is_standard() && node.is_chain();
+    let is_plain_list = node.is_standard() && node.is_plain_linked_list();
     !is_plain_list
 }
 

@@ -66,7 +66,7 @@ fn is_valid_slot(ty: &NodeType, slot: &Value, slot_count: usize, has_level_ends:
             *slot == Value::Null || matches!(slot.items(), [Value::Int(0 | 1), Value::Int(0 | 1)])
         }
         _ if has_level_ends => is_integer(slot) || is_end_of_level(slot),
-        _ if *slot == Value::Null => !ty.is_chain(),
+        _ if *slot == Value::Null => !ty.is_plain_linked_list(),
         _ => is_integer(slot),
     }
 }

@@ -20,8 +20,7 @@ use crate::model::Value;
 use crate::problem::Interface;
 
 /// Returns whether the text has a list of constraints.
-// RENAME: has_constraints_section
-pub fn lists_rules(text: &str) -> bool {
+pub fn has_constraints_section(text: &str) -> bool {
     !sections::read_prose(&with_lf(text))
         .constraints_section
         .is_empty()

@@ -130,7 +130,7 @@ impl Names {
         if param.ty != *nodes {
             value = each_item(&value);
         }
-        let type_name = if nodes.is_tree() {
+        let type_name = if nodes.is_tree_or_graph() {
             "TreeNode"
         } else {
             "ListNode"

@@ -216,7 +216,7 @@ pub fn cannot_run(program: &Program, cause: &io::Error, printed: &str) -> Error 
     if let Some(error) = TempFolderError::to_user_error(cause) {
         return error;
     }
-    if !are_intact(&program.files) {
+    if !are_intact(&program.build_files) {
         return damaged_build();
     }
     let message = format!(

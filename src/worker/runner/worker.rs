@@ -432,7 +432,7 @@ impl Worker {
                     reply.needs_retry = self.watchdog.may_have_been_paused();
                 }
                 Some(Verdict::MemoryLimit) => reply.needs_retry = !is_first_in_process,
-                Some(_) if !are_intact(&self.program.files) => {
+                Some(_) if !are_intact(&self.program.build_files) => {
                     *result = Err(crash::damaged_build());
                 }
                 _ => {}

@@ -88,8 +88,7 @@ fn the_way_out_of_a_wrong_stored_case_works() {
     sandbox
         .rust("right.rs", RIGHT)
         .write("cases/p/typo.json", r#"{"input": [5], "expected": 11}"#);
-    let way_out =
-        "If the case's answer is the wrong one, correct it, or delete it and run `verdikt bless p`";
+    let way_out = "If the stored answer is wrong instead, correct that answer, or delete it and run `verdikt bless p`";
     sandbox
         .json(&["bless", "p"])
         .expect_error(&["cases/p/typo.json:1", way_out]);

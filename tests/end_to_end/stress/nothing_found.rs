@@ -160,9 +160,10 @@ fn a_search_that_passes_over_nearly_every_input_is_a_finding_however_short() {
         &["--runs", "5000"],
         &["--runs", "20", "--slowest"],
     ] {
-        sandbox
-            .run(&[&["stress", "p"], flags].concat())
-            .expect(1, &["no solution has an answer for most inputs"]);
+        sandbox.run(&[&["stress", "p"], flags].concat()).expect(
+            1,
+            &["on most inputs, including this one, no solution gave an answer"],
+        );
     }
 }
 

@@ -104,7 +104,7 @@ pub fn run(
     let mut reply = relay.solution.reply.expect("the solution has ended");
     if reply.answers.is_ok() {
         reply.answers = Ok(vec![Value::from_bytes(files.read_output())]);
-    } else if !are_intact(&solution.files) {
+    } else if !are_intact(&solution.build_files) {
         return Err(DialogueError::Fatal(crash::damaged_build()));
     }
     reply.dialogue = Some(Box::new(relay.dialogue));
@@ -145,7 +145,7 @@ fn interactor_decision(relay: &Relay, files: &CheckerFiles, input_text: &[u8]) -
         }
         // The interactor crashed, or was stopped at a limit.
         None => {
-            let reason = reply.fault().map(|failure| failure.reason.as_str());
+            let reason = reply.run_failure().map(|failure| failure.reason.as_str());
             Decision::Broken(format!(
                 "{}; correct the interactor\n{}",
                 reason.unwrap_or_default(),

@@ -111,7 +111,7 @@ impl<'a> Participant<'a> {
 
     /// Returns how the program failed, or `None` if it is still running or has ended normally.
     pub fn failure(&self) -> Option<&RunFailure> {
-        self.reply.as_ref()?.fault()
+        self.reply.as_ref()?.run_failure()
     }
 
     pub fn has_failed(&self) -> bool {
