@@ -1,7 +1,9 @@
 //! Places and variables, which are how rules refer to the parts of an input.
 //!
-//! A place is a path as a line writes it, such as `a[i + 1][0]`. It starts at a *root*, which is a top-level value
-//! such as `a`. To get the variable of a place, replace each subscript that is not a fixed number with "any":
+//! A *place* is a path to a value as the user writes it in a constraint, such as `a[i + 1][0]`. It starts at a
+//! *root*, which is a top-level value such as `a`.
+//!
+//! To get the variable of a place, replace each subscript that is not a fixed number with "any":
 //! `a[any][0]`. Bounds are kept for each variable.
 //!
 //! The functions here that return a `PlaceId` add the place and its variable if these are new.
@@ -34,8 +36,8 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// Returns whether the variable is a parameter or the length of one particular list, and so has only one
-    /// value in an input. An item at a fixed position, such as `a[0]`, does not count.
+    /// Returns whether the variable is a parameter, such as `n`, or the length of one particular list, such as
+    /// `a[0].length`. It returns false for every item of a list, even for `a[0]`.
     pub fn is_single(&self) -> bool {
         if self.is_length {
             self.path.iter().all(Option::is_some)
@@ -58,6 +60,7 @@ impl Variable {
     }
 
     /// Returns whether `path` agrees with every fixed position in the variable's own path.
+    #[inline]
     pub fn matches_path(&self, path: impl IntoIterator<Item = Option<usize>>) -> bool {
         self.path
             .iter()

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 /// Returns one of `choices`, which must not be empty. A choice that is listed twice is twice as
 /// likely.
+#[inline]
 pub fn choose<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }

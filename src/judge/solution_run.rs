@@ -85,7 +85,8 @@ impl<'a> SolutionRun<'a, '_> {
             && let Some(expected) = &solution.expects
         {
             return Err(BuildError::Unavailable(format!(
-                "this solution is meant to get {expected}, but --sanitize raises the limits"
+                "this solution is meant to get {expected}, but --sanitize raises the limits; \
+                 run without --sanitize to check it"
             )));
         }
         let request = BuildRequest::for_judging(&solution.source, &self.suite.problem);

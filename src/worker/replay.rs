@@ -30,6 +30,7 @@ use super::supervisor::{SpawnRequest, SupervisedProcess};
 use super::{environment, temp};
 use crate::model::Value;
 
+/// verdikt starts itself with this argument to act as the wrapper that a debugger runs.
 pub const FLAG: &str = "--verdikt-internal-replay";
 
 /// This variable is set for a program that a debugger connects to over the network. The sandbox
@@ -181,14 +182,15 @@ impl<'a> Replay<'a> {
 /// Acts as the wrapper: replaces this process with the program. Returns only if that fails.
 pub(super) fn exec_program(command_line: &[OsString]) -> io::Result<()> {
     let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE).ok_or(io::ErrorKind::NotFound)?);
-    // The request is writable because a whole program writes one-byte reports, such as "out of
-    // memory", to descriptor 3. That does no harm, since a whole program never reads the request.
+    // The request file becomes descriptor 3. A stdin/stdout program never reads it, but writes
+    // one-byte reports there, such as "out of memory". So the file must be writable.
     let request = File::options()
         .read(true)
         .write(true)
         .open(folder.join(REQUEST_FILE))?;
     let replies = File::create(folder.join(REPLY_FILE))?;
-    // The markers separate the printed text of several calls. Here there is only one call.
+    // On descriptor 5, the driver writes markers that separate the printed text of different calls.
+    // There is only one call here, so the markers are discarded.
     let markers = File::create("/dev/null")?;
     // A debugger that runs inside the program, such as pdb, reads its commands from this copy of
     // the original standard input. The copy becomes descriptor 6.

@@ -205,8 +205,8 @@ impl ProblemBaseline<'_> {
         unsaved_files.retain(|file| !file.starts_with(&folder));
         if !unsaved_files.is_empty() {
             let message = format!(
-                "{} has no copy of {}, so it is built with the current files; save the baseline \
-                 again to include them",
+                "the baseline has no copy of {1}, so {0} is built with their current versions; \
+                 save the baseline again to include them",
                 self.baseline.saved_id(&solution.id),
                 self.list_files(&unsaved_files),
             );

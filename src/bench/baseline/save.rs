@@ -277,8 +277,8 @@ fn not_saved_error(source_path: &Path, error: BuildError) -> Error {
         BuildError::Compile(output) | BuildError::Unavailable(output) => output,
     };
     let message = format!(
-        "this solution is not saved, because it does not work from a copy of its files; if a \
-         file is missing from the copy, name that file in a comment in the solution, or in the \
+        "this solution is not saved in the baseline: verdikt copied its files, and the copy does not \
+         work; if a file is missing from the copy, write its name in a comment in the solution, or in the \
          flags in {CONFIG_FILE}\n{}",
         shorten(output.trim_end(), MAX_OUTPUT_CHARS),
     );

@@ -53,7 +53,7 @@ impl Resolver<'_> {
             ));
         }
         if self.can_be_index(name) {
-            return self.written_index(name, offset);
+            return self.index_as_subscript(name, offset);
         }
         let hint = self.hint_for_unknown_name(name);
         Err(LineError::new(

@@ -1,8 +1,11 @@
 //! Resolves subscripts such as `a[i]` and `a_{i+1}`.
 //!
-//! A *subscript* is what a line writes, and a *position* counts from 0. For a function the two are equal. A format
-//! may number a list differently: in `a_1 ... a_n`, the subscript 1 is the position 0. Internally, an index always
-//! runs over positions. With that format, the `i` in a line therefore becomes `index + 1`, and `a_i` becomes the item
+//! A *subscript* is the number that the user writes in a constraint. A *position* counts from 0. In a function
+//! problem the two are equal. The `format` of a stdin/stdout problem may number a list differently: in `a_1 ... a_n`,
+//! the subscript 1 is the position 0. We call a list's first subscript its *start*.
+//!
+//! An *index* is a letter such as `i`, which stands for every item of a list in turn. Internally, an index always
+//! runs over positions. With that format, the `i` in a constraint therefore becomes `index + 1`, and `a_i` becomes the item
 //! at position `(index + 1) - 1`.
 
 use super::operand::Operand;
@@ -31,7 +34,7 @@ impl Resolver<'_> {
         self.item_at_position(&list, position.expr, offset)
     }
 
-    /// Resolves a node where one value is expected. In a problem with a format, the name of a list then stands
+    /// Resolves an expression where one value is expected. In a problem with a format, the name of a list then stands
     /// for each of its items, so `1 <= a` means `1 <= a_i`.
     pub(super) fn operand_or_items(&mut self, syntax: &Syntax) -> Resolved {
         let offset = syntax.offset;
@@ -42,8 +45,9 @@ impl Resolver<'_> {
         {
             let depth = self.constraints.places[place].subscripts.len();
             let letter = SUBSCRIPT_LETTERS[depth];
-            let position =
-                self.resolve_position(&operand, |resolver| resolver.written_index(letter, offset))?;
+            let position = self.resolve_position(&operand, |resolver| {
+                resolver.index_as_subscript(letter, offset)
+            })?;
             self.check_position(&position, offset)?;
             operand = self.item_at_position(&operand, position.expr, offset)?;
         }
@@ -52,7 +56,7 @@ impl Resolver<'_> {
 
     /// Resolves an index letter such as `i`. Its value is a subscript, so the list's first subscript is added to the
     /// position.
-    pub(super) fn written_index(&mut self, name: &str, offset: usize) -> Resolved {
+    pub(super) fn index_as_subscript(&mut self, name: &str, offset: usize) -> Resolved {
         let index = self.index(name, offset)?;
         let mut start = self
             .scope
@@ -60,6 +64,7 @@ impl Resolver<'_> {
             .last()
             .cloned()
             .unwrap_or(Expr::integer(0));
+        // An index keeps the start of the first list that it is used in.
         if let Expr::Index(id) = index {
             start = self.index_starts.entry(id).or_insert(start).clone();
         }
@@ -97,6 +102,7 @@ impl Resolver<'_> {
     ) -> Resolved<(ValueGroup, Type)> {
         let indices_of_list = self.constraints.free_indices(&list.expr);
         let item = self.inside_aggregate(|resolver| {
+            // This made-up name is a key, one for each list. No user can write an index with spaces in it.
             let any_item =
                 resolver.index(&format!("items of {:?}", list.expr.as_place()), offset)?;
             resolver.item_at_position(list, any_item, offset)
@@ -123,6 +129,7 @@ impl Resolver<'_> {
             return Ok(subscript);
         }
         let position = match subscript.expr {
+            // `(index + start) - start` is just `index`.
             Expr::Arithmetic(Operator::Add, sides) if sides[1] == start => sides[0].clone(),
             expr => Expr::arithmetic(Operator::Subtract, expr, start),
         };

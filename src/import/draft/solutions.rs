@@ -45,8 +45,8 @@ pub fn add_stub(draft: &mut Draft, candidate: &Candidate) -> Result<()> {
         let is_stored_without_comment = draft.solution_texts[&name] != marked;
         if is_stored_without_comment {
             draft.warnings.push(candidate.error(format!(
-                "the problem already has this stub as {name}, where it is judged like a finished \
-                 solution; fill it in, or add the comment `{}`",
+                "this stub is already stored in {name}, but is not marked as a stub, so it is judged; \
+                 write the solution there, or mark it with the comment `{}`",
                 stub::comment_for(source)
             )));
         }

@@ -187,6 +187,7 @@ impl<'s> Draft<'s> {
     }
 
     /// Returns what the constraints say about the current value, or about its length.
+    #[inline]
     pub fn level(&self, aspect: Aspect) -> &'s Level {
         self.space.index.level(&self.path, aspect)
     }

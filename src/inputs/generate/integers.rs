@@ -91,6 +91,7 @@ struct Rejection {
 impl Generator<'_> {
     /// Chooses a number for the current path. It is `hint` if the rules allow that, and otherwise
     /// as near to the hint as possible. The number is not stored in the draft.
+    #[inline]
     pub(super) fn choose_integer(
         &mut self,
         kind: IntegerKind,

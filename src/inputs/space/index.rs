@@ -113,6 +113,7 @@ impl RuleIndex {
     }
 
     /// Returns the level of the value at `path`, which starts with the index of a root.
+    #[inline]
     pub fn level(&self, path: &[usize], aspect: Aspect) -> &Level {
         self.level_at_depth(RootId::new(path[0]), path.len() - 1, aspect)
     }

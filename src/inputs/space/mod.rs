@@ -156,6 +156,7 @@ impl<'a> InputSpace<'a> {
     }
 
     /// Returns the numbers that `intervals` allow for the value at `path`, or for its length.
+    #[inline]
     pub(super) fn interval_at(
         &self,
         path: &[usize],

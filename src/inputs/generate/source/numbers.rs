@@ -100,6 +100,7 @@ impl ValueSource {
         number.clamp(low, high)
     }
 
+    #[inline]
     fn integer_between(&mut self, low: i64, high: i64, role: ValueRole) -> i64 {
         let number = match self.derived_integer(role) {
             Some(number) if (low..=high).contains(&number) => number,
@@ -127,6 +128,7 @@ impl ValueSource {
     }
 
     /// Draws a number from `low` to `high` with the profile's distribution.
+    #[inline]
     fn new_integer(&mut self, low: i64, high: i64) -> i64 {
         let nearest_to_zero = 0.clamp(low, high);
         let distribution = match self.profile.distribution {

@@ -100,6 +100,7 @@ impl Profile {
 }
 
 /// Adds `value` to a list of earlier values. If the list is full, the value replaces a random one.
+#[inline]
 pub fn remember<T>(earlier: &mut Vec<T>, value: T, rng: &mut Rng) {
     if earlier.len() < MAX_REMEMBERED {
         earlier.push(value);
