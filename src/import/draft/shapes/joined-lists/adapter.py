@@ -1,4 +1,7 @@
-"""Joins the lists, unless `intersectVal` is 0: after `skipB` nodes, list B continues at index `skipA` of list A."""
+"""Joins the lists, unless `intersectVal` is 0.
+
+After `skipB` nodes, list B continues at index `skipA` of list A.
+"""
 
 from __future__ import annotations
 
