@@ -1,4 +1,5 @@
-//! Narrows the interval of each variable, given the rules and the intervals of the other variables.
+//! Narrows the interval of each variable, given the rules and the intervals of the other variables. A
+//! variable is a part of the input, such as `n` or `a[i]`, and its interval is the numbers that it can be.
 //!
 //! This is constraint propagation. With `k <= n` and `n <= 100`, the second rule narrows `n` to at most 100, and
 //! the first then narrows `k` too. The rules are applied in rounds until nothing changes.
@@ -7,9 +8,9 @@
 //! *uniform* rule takes part: one that says the same about all values of its variables. `a[i] <= n` is uniform,
 //! but `a[i] < a[i + 1]` and `a[i] <= i` are not.
 //!
-//! A *place* is a path into the input as a rule writes it, such as `a[i + 1]`. Its *variable* stands for all places
-//! that differ only in their indices. A variable is *single* if an input has exactly one value of it, such as `n` or
-//! `a.length`.
+//! A *place* is a path into the input as a rule writes it, such as `a[i + 1]`. All places that differ only
+//! in their indices share one variable. A variable is *single* if it is one top-level value, such as `n`, or
+//! the length of one particular list, such as `a.length`.
 
 use super::evaluate::{EvalCache, Evaluator, text_from_chars};
 use super::expr::{Condition, Expr};
@@ -70,6 +71,8 @@ impl Constraints {
         let mut narrowings = Vec::new();
         for place in self.places_narrowed_by(rule) {
             let mut required_lengths = Vec::new();
+            // A single variable has a value even if the rule's lists are empty, but the rule then says
+            // nothing about it. An item such as `a[i]` gets no such condition.
             if self.variable_of(place).is_single() {
                 required_lengths.extend(
                     rule.indices
@@ -360,6 +363,8 @@ impl Evaluator<'_> {
         start: Number,
         end: Number,
     ) -> Number {
+        // This is a binary search. Once the check below has failed, the condition is false everywhere from
+        // `start` to `impossible`, and may hold somewhere from `start` to `possible`.
         let mut impossible = i128::from(start.to_i64());
         let mut possible = i128::from(end.to_i64());
         if self.may_hold(condition, place, start, Number::Integer(impossible)) {

@@ -1,8 +1,9 @@
 //! Checks a complete input against the rules. The input must already have the right types.
 //!
-//! A *test* is one set of values to check. The input of a function is one test, but the input of a whole program can
-//! start with a count and then hold several tests. An *implied* rule follows from a rule that the user stated, so it
-//! needs no check. A *group* is the values that an expression takes, such as all `a[i]`.
+//! A *test* is one set of values to check. If a solution is a function, its arguments are one test. The
+//! input of a stdin/stdout program can start with a count and then hold several tests. An *implied* rule
+//! follows from a rule that the user stated, so it needs no check. A *group* is the values that an
+//! expression takes, such as all `a[i]`.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -71,8 +72,9 @@ impl Constraints {
         let sums = self.sums_over_tests(&rules, &tests);
         let number_of_tests = tests.len();
 
-        // A test without values is added, so that the number of tests is checked even if it is 0.
-        // The root for the number of tests comes last, so its index is the number of values in a test.
+        // A test without values is added, so that the number of tests is checked even if it is 0. In the
+        // table of top-level values (the roots), the number of tests comes after all values of one test. Its
+        // position there is therefore the number of values in a test.
         let empty_test = vec![Value::Null; self.variables[test_count].root.index()];
         tests.push(&empty_test);
         for test in tests {
@@ -125,7 +127,8 @@ impl Constraints {
 }
 
 impl Evaluator<'_> {
-    /// Returns `None` if the rule holds. Otherwise it leaves the indices at the values where the rule is violated.
+    /// Returns `None` if the rule holds. Otherwise the rule's indices, such as the `i` in `a[i]`, keep the
+    /// values at which the rule is violated, so that a message can show them.
     pub(super) fn find_violation(&self, rule: &Rule) -> Option<Violation> {
         match &rule.requirement {
             Requirement::Condition(condition) => self.check_condition(rule, condition),
@@ -196,6 +199,7 @@ impl Evaluator<'_> {
                 graphs::check(property, node_count, &values)
             }
             Property::Parents | Property::Simple | Property::Acyclic => {
+                // A list of parents has one item for each node. The other two properties ignore the count.
                 graphs::check(property, values.len() as i64, &values)
             }
         }

@@ -1,8 +1,8 @@
 //! Rejects rules that no input can meet, such as `5 <= k` together with `k <= 3`.
 //!
-//! These checks run after each rule is added, so the error points at the line that completes the contradiction.
-//! They do not search for an input. A contradiction such as `n % 2 == 0` with `n % 4 == 1` therefore shows only
-//! when the generator fails.
+//! These checks run after each rule is added, so the error points at the constraint that completes the
+//! contradiction. They do not search for an input. A contradiction such as `n % 2 == 0` with `n % 4 == 1`
+//! therefore shows only when the generator fails.
 //!
 //! A *variable* is a part of the input that has bounds, such as `k` or `a[i]`, and its *interval* is the numbers that
 //! it can still be. A *place* is one mention of such a part in a rule.
@@ -37,6 +37,7 @@ impl Constraints {
     pub(super) fn narrow_stored_intervals(&mut self) -> Result<(), String> {
         let mut intervals = self.intervals.clone();
         let mut bounding_rules = self.bounding_rules.clone();
+        // If narrowing fails, this is the interval that became empty. The message may quote its upper end.
         let mut last_interval = Interval::ALL;
         let result = self.narrow(
             self.narrowings.iter(),

@@ -1,4 +1,5 @@
-//! Sets up the constraints of a whole program, whose input is described by a format such as `n`, `a_1 ... a_n`.
+//! Sets up the constraints of a stdin/stdout problem, whose input is described by a format such as `n`,
+//! `a_1 ... a_n`.
 //!
 //! The values of the format become the roots (the top-level values that a constraint can refer to). The format also
 //! implies some constraint lines, such as `|a| == n`, which are added before the user's own lines.
@@ -32,6 +33,8 @@ impl Constraints {
             .iter()
             .map(|root| Param::new(&root.name, root.ty.clone()))
             .collect();
+        // `Self::new` needs a signature, so the program is treated as a function that takes the format's
+        // values and returns its output as a string.
         let signature = Signature::Function(Function::new("main", params, Type::String));
         let mut constraints = Self::new(&signature);
         constraints.roots = roots.into();
@@ -66,6 +69,7 @@ impl Constraints {
         root: RootId,
         depth: usize,
     ) -> Result<(), String> {
+        // This is the id that the line's rule will get. The right side of that rule is the length.
         let rule = self.rules.next_id();
         self.add_format_line(line)?;
         if let Some(Condition::Compare(_, _, length)) = self.rules[rule].condition() {

@@ -42,7 +42,7 @@ macro_rules! define_id {
 }
 
 define_id! {
-    /// Identifies a [`Root`](super::Root). Its index is also the position of the root's value in an input.
+    /// Identifies a [`Root`](super::Root). The root's value has the same position in an input.
     RootId
 }
 define_id! {
@@ -58,7 +58,8 @@ define_id! {
     RuleId
 }
 define_id! {
-    /// Identifies one of the indices of a rule, such as the `j` in `a[i] != b[j]`.
+    /// Identifies one of the letters that a rule loops with, such as the `j` in `a[i] != b[j]`. Such a
+    /// letter is called an index of the rule.
     IndexId
 }
 

@@ -1,7 +1,8 @@
 //! Finds the list that each index of a rule runs over.
 //!
-//! A line never declares its indices. In `grid[i][j] < n`, `i` runs over `grid` and `j` over `grid[i]`, because
-//! those are the first lists that they are subscripts of.
+//! An *index* is a letter such as `i` that runs over the positions of a list. A constraint never declares
+//! its indices. In `grid[i][j] < n`, `i` runs over `grid` and `j` over `grid[i]`, because those are the
+//! first lists that they are subscripts of.
 //!
 //! An index is *free* in an expression unless an aggregate such as `sum(…)`, or an `in`, loops over it inside that
 //! expression. In `b[i] <= sum(a[i][j])`, `i` is free and `j` is not. A rule must hold for all values of its free
@@ -42,7 +43,8 @@ impl Constraints {
         free
     }
 
-    /// Returns the group of the values that `member` takes while all its indices run, except the fixed indices.
+    /// Returns the values that `member` takes while its free indices run. Those in `fixed_indices` do not
+    /// run: with `i` fixed, `a[i][j]` gives the items of one row.
     pub(super) fn make_group(&mut self, member: Expr, fixed_indices: &[IndexId]) -> ValueGroup {
         let (fixed, running): (Vec<_>, Vec<_>) = self
             .free_indices(&member)
@@ -83,6 +85,7 @@ impl Constraints {
                 // In `a[b[i]]`, `i` runs over `b`, so the places inside the subscript come first.
                 let mut candidates = self.find_loops(&subscript, wanted);
                 let length = self.length_place(list);
+                // In `a[i - 1]`, `i` starts at 1, so that the subscript starts at 0.
                 let first = match subscript.as_shifted_index() {
                     Some((_, shift)) if shift < 0 => shift.unsigned_abs() as usize,
                     _ => 0,

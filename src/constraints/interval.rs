@@ -128,6 +128,7 @@ impl Interval {
                 low: operator.apply(self.low, right.high)?,
                 high: operator.apply(self.high, right.low)?,
             }),
+            // A remainder lies between 0 and a positive divisor. The next three cases give up on a bound.
             Operator::Remainder if right.low >= Number::ZERO => Some(Self::new(0, right.high)),
             Operator::Remainder => Some(Self::ALL),
             Operator::Divide if right.contains(Number::ZERO) => Some(Self::ALL),

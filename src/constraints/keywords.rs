@@ -92,6 +92,8 @@ fn target_syntax(signature: &Signature, target: KeywordTarget) -> (Syntax, &Type
     };
     let mut ty = &function.params[target.param].ty;
     for letter in unused_letters(signature, target.depth) {
+        // `ty.node()` asks whether the value is a tree, a linked list or a graph. It has nothing to do with
+        // the function `node`, which builds syntax.
         syntax = if ty.node().is_some() {
             field(syntax, "val")
         } else {
@@ -102,7 +104,8 @@ fn target_syntax(signature: &Signature, target: KeywordTarget) -> (Syntax, &Type
     (syntax, ty)
 }
 
-/// Returns `count` letters that a line would read as indices, and not as parameters.
+/// Returns `count` letters that a line would read as indices, like the `i` in `a[i]`, and not as parameters
+/// or as sizes such as `n`.
 fn unused_letters(signature: &Signature, count: usize) -> Vec<String> {
     let function = match signature {
         Signature::Function(function) => function,

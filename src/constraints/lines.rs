@@ -52,6 +52,7 @@ impl Constraints {
         };
         // Resolving a name can add entries to the tables, so it is done on a copy.
         let mut scratch = self.clone();
+        // The `None` says that the name is not in a `before` line, which is about one method of a class.
         let operand = Resolver::new(&mut scratch, None).operand(&syntax).ok()?;
         let mut place = operand.expr.as_place()?;
         if !operand.is_number() {
@@ -133,8 +134,8 @@ impl Constraints {
         Ok(vec![Requirement::Condition(condition)])
     }
 
-    /// Handles `let name = value`. If the value has an index, as in `let n = grid[i].length`, the line also
-    /// requires that the value is the same at every index.
+    /// Handles `let name = value`. If the value has an index, like the `i` in `let n = grid[i].length`, the
+    /// line also requires that the value is the same for every `i`.
     fn define_value(
         &mut self,
         context: LineContext,

@@ -19,7 +19,7 @@
 //!   `edges[i][0]` and `edges[i + 1][0]` are four places.
 //! - A **variable** stands for all places that differ only in their indices, so `edges[i][0]` and
 //!   `edges[i + 1][0]` are one variable. Each variable has an **interval** that its values lie in. A variable is
-//!   **single** if an input has exactly one value of it, as is true of `n` and `edges.length`.
+//!   **single** if it is a root, such as `n`, or the length of one particular list, such as `edges.length`.
 //! - A **group** is the values that an expression takes while some indices run. In the last line, the group is
 //!   the rows of `edges`. An **aggregate** is the sum, the minimum or the maximum of a group.
 //! - A **rule** requires either that a condition holds or that a group has a property, such as being unique. Each
@@ -96,8 +96,8 @@ use self::contradictions::BoundingRules;
 use self::resolve::Definition;
 use crate::model::{Signature, Type};
 
-/// A rule needs at most one index for each level of the deepest list, one for the calls of a method, and two for
-/// the inside of a nested integer.
+/// The most indices that one rule can have. It needs one for each level of the deepest list, one for the
+/// calls of a class's method, and two for the inside of a `NestedInteger`.
 const MAX_INDICES: usize = Type::MAX_DIMENSIONS + 3;
 
 /// For each variable, the interval that its values lie in.

@@ -1,7 +1,8 @@
 //! Writes the name of a part of an input for a message, in the notation that the problem's own constraints use.
 //!
-//! A part is given as a root (a top-level value) and a path of positions inside it. `None` in a path stands for
-//! any position, and is shown as a letter: `grid[0][j]` for a function, or `a_{1,j}` for a whole program.
+//! A part is given as a root (a top-level value) and a path of positions inside it. `None` in a path stands
+//! for any position, and is shown as a letter. The name is like `grid[0][j]` if the input is the arguments
+//! of a function, and like `a_{1,j}` if the problem has a *format*, which describes the text on stdin.
 
 use super::Constraints;
 use super::ids::RootId;
@@ -19,7 +20,8 @@ impl Constraints {
         if self.has_format {
             return self.name_with_subscripts(root, path);
         }
-        // The first position in a list of calls selects the call, and the second selects a field of that call.
+        // For a class, each method has a root that lists its calls. The first position selects the call, and
+        // the second selects a field of that call, such as an argument.
         if let [_call, Some(field), inner_path @ ..] = path
             && let Some(name) = self.name_of_call_field(root, *field)
         {
@@ -66,6 +68,7 @@ impl Constraints {
     /// Returns a name such as `a_{1,j}`, with each position converted to the numbering that the format uses.
     fn name_with_subscripts(&self, root: RootId, path: &[Option<usize>]) -> String {
         let root = &self.roots[root];
+        // In a triangular table, the first subscript of a row depends on which row it is.
         let row = path.first().copied().flatten().unwrap_or(0) as i64;
         let mut subscripts = Vec::new();
         for (depth, position) in path.iter().enumerate() {

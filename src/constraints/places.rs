@@ -3,8 +3,8 @@
 //! A *place* is a path to a value as the user writes it in a constraint, such as `a[i + 1][0]`. It starts at a
 //! *root*, which is a top-level value such as `a`.
 //!
-//! To get the variable of a place, replace each subscript that is not a fixed number with "any":
-//! `a[any][0]`. Bounds are kept for each variable.
+//! Places that share their bounds are one *variable*. To get the variable of a place, replace each subscript
+//! that is not a fixed number with "any": `a[any][0]`.
 //!
 //! The functions here that return a `PlaceId` add the place and its variable if these are new.
 
@@ -87,6 +87,7 @@ impl Constraints {
     /// the generator choose an argument's size even if no rule mentions it.
     pub(super) fn add_size_variables(&mut self) {
         for root in self.roots.ids() {
+            // If the problem is about a class, each method has a root that lists its calls.
             let is_list_of_calls = self.method_of_root(root).is_some();
             if is_list_of_calls {
                 continue;

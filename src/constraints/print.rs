@@ -9,9 +9,9 @@ use super::{Number, Operator, Relation, with_subscripts};
 /// How a line writes items and lengths. The parser reads both notations.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineNotation {
-    /// `grid[i][j]` and `s.length`, as in the statement of a function.
+    /// `grid[i][j]` and `s.length`, as in the statement of a problem whose solution is a function.
     Function,
-    /// `A_{i,j}` and `|S|`, as in the statement of a whole program.
+    /// `A_{i,j}` and `|S|`, as in the statement of a stdin/stdout problem.
     Contest,
 }
 
@@ -151,6 +151,8 @@ impl LineNotation {
         }
     }
 
+    /// Writes `list[position]`. In a contest's notation, all subscripts are written together, so `a[i][j]`
+    /// becomes `a_{i,j}`.
     fn item(self, list: &Syntax, position: &Syntax) -> String {
         if self == Self::Function {
             let list = self.operand(list, Precedence::Atom);
@@ -170,6 +172,7 @@ impl LineNotation {
         use Precedence::{Atom, Negation, Power, Product, Sum};
 
         let [left, right] = sides;
+        // The last two values are the lowest precedence that each side can have without brackets.
         let (sign, precedence, left_requires, right_requires) = match operator {
             // The parser reads `-x` as `0 - x`.
             Operator::Subtract if matches!(left.form, Form::Number(Number::Integer(0))) => {
@@ -305,6 +308,7 @@ impl Chain {
                 .iter()
                 .enumerate()
                 .all(|(index, (sign, [left, right]))| {
+                    // The first `width` comparisons give the new side, and each later block repeats it.
                     let [_, required_right] = step[index % width].1;
                     *sign == relation && *left == lefts[index / width] && right == required_right
                 });

@@ -101,6 +101,7 @@ impl Constraints {
             Relation::Greater | Relation::AtLeast => {
                 compare_with_aggregate(left, relation, Operator::Max, &group)
             }
+            // A number equals all values of a group if it equals both the minimum and the maximum.
             Relation::Equal => Condition::All(vec![
                 compare_with_aggregate(left, relation, Operator::Min, &group),
                 compare_with_aggregate(left, relation, Operator::Max, &group),
@@ -123,8 +124,8 @@ impl Constraints {
             Requirement::Property(Property::Connected(node_count), edges) => {
                 edge_count_bound(edges, Relation::AtLeast, node_count)
             }
-            // The generator chooses the values of a tree from left to right, and links the nodes afterwards. So a
-            // search tree needs values that are unique and ascending.
+            // The generator chooses the values of a binary tree from left to right, and links the nodes
+            // afterwards. So a search tree needs values that are unique and ascending.
             Requirement::Property(Property::SearchTree, nodes) => vec![
                 Requirement::Property(Property::Unique, nodes.clone()),
                 Requirement::Property(Property::Ascending, nodes.clone()),

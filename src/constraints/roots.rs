@@ -1,7 +1,8 @@
 //! The roots of an input: the named, top-level values that rules refer to.
 //!
-//! The roots of a function are its parameters. The input of a class is a series of calls, which is rearranged so
-//! that rules can treat it like a function's. For `Stack(capacity)` with `push(val)` and `pop()`, the roots are:
+//! If the solution is a function, the roots are its parameters. If it is a class, the input is a series of
+//! calls, which is rearranged so that rules can treat it like a function's. For `Stack(capacity)` with
+//! `push(val)` and `pop()`, the roots are:
 //!
 //! | Root | Value |
 //! |---|---|
@@ -22,10 +23,11 @@ use crate::model::{Class, ClassInput, Function, Graph, Signature, Type, Value};
 pub struct Root {
     pub name: String,
     pub ty: Type,
-    /// Where a format starts to number each of the root's subscripts. This is empty without a format.
+    /// Where the format starts to number each of the root's subscripts. A format describes the text that a
+    /// stdin/stdout program reads, as in `a_1 ... a_n`. This is empty for a problem without one.
     pub first_subscripts: Vec<FirstSubscript>,
-    /// This is set if the root is a field of a format's queries. With `query = 1 x | 2 l r`, the entry for `x` is the
-    /// root `query` together with `[1]`, the kinds of query that have an `x`.
+    /// This is set if only some kinds of query have this value. The format `query = 1 x | 2 l r` has two
+    /// kinds, named by their first words. For `x`, this holds the root `query` and the kinds `[1]`.
     pub only_in_queries: Option<(RootId, Vec<Value>)>,
 }
 
@@ -152,8 +154,8 @@ impl Constraints {
         values
     }
 
-    /// Returns whether a rule might read nodes or a `NestedInteger` in the root. If no rule can, flattening the root
-    /// would be wasted work.
+    /// Returns whether a rule might read the nodes of a tree or a graph, or a `NestedInteger`, in the root.
+    /// If no rule can, turning them into plain lists with `flatten` would be wasted work.
     fn has_variable_for_nodes(&self, root: RootId) -> bool {
         self.variables.iter().any(|variable| {
             variable.root == root && matches!(variable.ty, Type::NestedInteger | Type::Node(_))

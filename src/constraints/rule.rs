@@ -10,7 +10,7 @@ use super::ids::PlaceId;
 use super::number::Relation;
 use crate::words::shorten;
 
-/// A message quotes at most this many characters of a line.
+/// A message quotes at most this many characters of a line of the constraints.
 const MAX_QUOTED_CHARS: usize = 200;
 
 #[derive(Debug, Clone)]

@@ -70,7 +70,7 @@ impl Form {
 
 impl Syntax {
     /// Splits a name such as `a_i` or `a_1` at its last `_`, into a list and a subscript.
-    /// Returns `None` if the name has no subscript, or has `MAX_NESTING` or more.
+    /// Returns `None` if the name has no subscript, or has `MAX_NESTING` or more subscripts.
     pub fn split_at_subscript(name: &str, offset: usize) -> Option<[Self; 2]> {
         let (list, subscript) = name.rsplit_once('_')?;
         if list.is_empty() || subscript.is_empty() || name.matches('_').count() >= MAX_NESTING {

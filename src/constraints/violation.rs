@@ -4,7 +4,8 @@
 //! `k` is 3 and `nums` has 2 items, which breaks the constraint `k <= nums.length`
 //! ```
 //!
-//! The evaluator's indices must still have the values at which the violation was found.
+//! The evaluator's indices, such as the `i` in `nums[i]`, must still have the values at which the violation
+//! was found.
 //!
 //! A *place* is a path into the input, such as `nums[i]`. An *aggregate* is a sum, a count, a minimum or a maximum.
 
@@ -58,13 +59,14 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Returns text such as "operation 3 (`push`)" for the call that violates a rule about a method. Returns `None`
-    /// for any other rule.
+    /// Returns text such as "operation 3 (`push`)" for the call that violates a rule about a class's method.
+    /// Returns `None` for any other rule.
     pub(super) fn describe_operation(&self, rule: &Rule, input: &[Value]) -> Option<String> {
         let class = self.constraints.class()?;
         let call_index = rule.indices.first()?;
         let root = self.constraints.places[call_index.length].root;
         let method_name = &self.constraints.method_of_root(root)?.name;
+        // The rule's index counts only the calls of this method. This finds the same call among all calls.
         let (position, _) = class
             .method_calls(input)
             .enumerate()

@@ -24,7 +24,7 @@ struct IntegerBound<'a> {
 }
 
 impl Constraints {
-    /// Returns the warnings, with at most one for each line.
+    /// Returns the warnings, with at most one for each line of the constraints.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         let mut warned_lines = HashSet::new();
@@ -55,6 +55,8 @@ impl Constraints {
         None
     }
 
+    /// Returns the bounds on integers in a condition. The parts of an `and` or an `or` come in reverse
+    /// order, so a warning is about the last part that deserves one.
     fn integer_bounds<'a>(&self, condition: &'a Condition) -> Vec<IntegerBound<'a>> {
         match condition {
             Condition::All(parts) | Condition::Any(parts) => parts
@@ -98,7 +100,8 @@ impl Constraints {
     fn exceeds_type(&self, bound: &IntegerBound) -> bool {
         let ty = &self.variables[bound.variable].ty;
         let is_constant = matches!(bound.limit, Expr::Number(_));
-        // The author of `k <= m * n` expects an `integer` `k` to stay an `integer`, even if the product is larger.
+        // A limit that is a formula is checked only for a `long`. If `k` is an `integer`, the author of
+        // `k <= m * n` expects `k` to stay in the range of that type, even if the product is larger.
         if !is_constant && *ty != Type::Long {
             return false;
         }
@@ -148,6 +151,7 @@ impl Constraints {
 fn has_misleading_dot(line: &str) -> bool {
     for after_dot in line.split('.').skip(1) {
         let digit_count = after_dot.bytes().take_while(u8::is_ascii_digit).count();
+        // In `1.125 * 10^5` or `1.125e5`, the three digits are a real fraction.
         let is_scaled = after_dot[digit_count..]
             .trim_start()
             .starts_with(['*', 'e']);

@@ -21,8 +21,8 @@ pub fn find_fixed_lists(parts: &[FormatPart]) -> FixedLists {
             .or_default()
             .push(&field.reference);
     }
-    // In `n_1 n_2`, `a_1 ... a_{n_1}`, `n_1` and `n_2` are separate values and not a list, because a name that gives
-    // a length is never a fixed list.
+    // A name that gives a length is never a fixed list. If the line `n_1 n_2` is followed by
+    // `a_1 ... a_{n_1}`, then `n_1` and `n_2` are two separate values.
     for name in names_of_counts(parts) {
         references_by_name.remove(name.as_str());
     }
@@ -35,8 +35,9 @@ pub fn find_fixed_lists(parts: &[FormatPart]) -> FixedLists {
     fixed_lists
 }
 
-/// Returns the range of each numbered subscript in the references to one name. Returns `None` unless the references
-/// cover every combination in those ranges, and there are at least two combinations.
+/// Returns the range of each numbered subscript in the references to one name, such as `x_1` and `x_2`.
+/// Returns `None` unless the references cover every combination in those ranges, and there are at least two
+/// combinations.
 fn ranges_of_fixed_list(references: &[&Reference]) -> Option<Vec<RangeInclusive<i64>>> {
     let mut combinations: HashSet<Vec<i64>> = HashSet::new();
     for reference in references {

@@ -31,7 +31,7 @@ pub enum FormulaTerm {
 pub struct Reference {
     pub name: String,
     pub subscripts: Vec<IntegerFormula>,
-    /// The index of the name in `Format::variables`. It is 0 until the variables have been resolved.
+    /// The position of the name in `Format::variables`. It is 0 until `resolve_variables` sets it.
     pub variable: usize,
 }
 
@@ -244,6 +244,7 @@ impl IntegerFormula {
         if self.constant != 0 || summands.is_empty() {
             summands.push(self.constant.to_string());
         }
+        // The replacements turn `a + -1 * b` into `a - b`, and `a + -2` into `a - 2`.
         summands
             .join(" + ")
             .replace("+ -1 * ", "- ")

@@ -1,7 +1,8 @@
 //! The tree that describes how the words of an input are laid out in lines and loops.
 //!
-//! The format `n`, `a_1 ... a_n` is two [`FormatPart::Line`]s. The first holds the field `n`. The second holds a
-//! [`Repeat`] from 1 to `n`, whose body is the field `a_i`.
+//! A *field* stands for one word. The format with the lines `n` and `a_1 ... a_n` is two
+//! [`FormatPart::Line`]s. The first holds the field `n`. The second holds a [`Repeat`], which is a loop: its
+//! *counter* `i` goes from 1 to `n`, and its body is the field `a_i`.
 //!
 //! A *query* is a line whose first word selects what follows. `query = 1 x | 2 l r` describes two *kinds* of query.
 
@@ -11,8 +12,8 @@ use crate::constraints::LineError;
 /// The most subscripts that one field can have.
 pub const MAX_SUBSCRIPTS: usize = 4;
 
-/// The current value of each repeat's counter. The repeats inside a query use the second half, so that they do not
-/// share a counter with the repeats around the query.
+/// The current value of each repeat's counter. The repeats inside a query use the second half of the array,
+/// so that they do not share a counter with the repeats around the query.
 pub type Counters = [i64; 2 * MAX_SUBSCRIPTS];
 
 #[derive(Debug, Clone)]

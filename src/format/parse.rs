@@ -98,7 +98,8 @@ fn attach_kinds(parts: &mut [FormatPart], line: KindsLine) -> Result<(), FormatS
     ))
 }
 
-/// Returns `None` unless the part repeats one line that holds one part.
+/// Returns the part inside a loop whose body is one line with one part, such as the `query_i` of `query_1`,
+/// `...`, `query_q`. Returns `None` for anything else.
 fn only_part_of_repeated_line(part: &mut FormatPart) -> Option<&mut FormatPart> {
     if let FormatPart::Repeat(repeat) = part
         && let [FormatPart::Line(line)] = &mut repeat.body[..]
@@ -171,7 +172,7 @@ fn parse_fields(text: &str, start: Location) -> Result<Vec<FormatPart>, FormatSy
         } else if first.is_alphabetic() {
             let (field, length) = parse_field(rest, location)?;
             rest = rest[length..].trim_start();
-            // `c_1c_2c_3` is read as `c_1c_2...c_3`.
+            // `c_1c_2c_3` is read as `c_1c_2...c_3`, so that it becomes a loop over one string's characters.
             if ends_unspaced_run(&parts, &field) && !starts_with_ellipsis(rest) {
                 parts.push(FormatPart::Ellipsis(location));
             }
@@ -211,6 +212,7 @@ fn parse_field(text: &str, location: Location) -> Result<(FormatField, usize), F
         field.separator = rest.chars().next();
         return Ok((field, length + 1));
     }
+    // In `c_1...c_n`, the dots are skipped to see whether the next field follows without a space.
     let next = if starts_with_ellipsis(rest) {
         rest.trim_start_matches(HORIZONTAL_DOTS)
     } else {

@@ -211,6 +211,7 @@ impl<'a> InputReader<'a> {
     fn range_of(&self, repeat: &Repeat) -> Option<(i64, i64)> {
         let first = self.lookup().evaluate(&repeat.first)?;
         let last = self.lookup().evaluate(&repeat.last)?;
+        // A repeat such as 1 to 0 has the length 0, which is allowed.
         if last >= first.saturating_sub(1) {
             Some((first, last))
         } else {
@@ -221,6 +222,8 @@ impl<'a> InputReader<'a> {
     /// Stores an empty list for each field of a repeat whose body appears zero times.
     fn store_empty_lists(&mut self, repeat: &Repeat) {
         for field in fields_of(&repeat.body) {
+            // The subscripts before the repeat's counter lead to the list that is empty. For `a_{i,j}` in a
+            // repeat over `j`, that list is `a_i`.
             let subscripts = field.reference.subscripts.iter();
             let depth = subscripts
                 .take_while(|subscript| subscript.as_counter() != Some(repeat.counter))

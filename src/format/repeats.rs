@@ -13,8 +13,9 @@ use std::ops::Range;
 use super::formula::{FormulaTerm, IntegerFormula};
 use super::layout::{FormatField, FormatPart, FormatSyntaxError, Repeat};
 
-/// How much a bound of an inner repeat may change each time that the outer counter goes up by 1. For example, each
-/// row of a triangular table is 1 longer or 1 shorter than the row before it.
+/// The possible steps by which the first or the last subscript of an inner repeat changes from one pass of
+/// the outer repeat to the next. For example, each row of a triangular table ends 1 later or starts 1 later
+/// than the row before it.
 const SLOPES: [i64; 4] = [1, -1, 2, -2];
 
 /// Replaces all ellipses among the parts. Each repeat has a numbered counter as its loop variable, and the new
@@ -85,6 +86,7 @@ impl RepeatSearch<'_> {
             let end = last + self.example_size;
             let is_ellipsis_next = self.parts.get(end).is_some_and(FormatPart::is_ellipsis);
             let later = if is_ellipsis_next { end + 1 } else { end };
+            // The later example must directly follow the last one, unless another ellipsis is between them.
             if let Some(longer) = self.merge_examples(first, later)
                 && longer.first == repeat.first
                 && (is_ellipsis_next || are_consecutive(&repeat.last, &longer.last))
@@ -237,6 +239,8 @@ impl ExampleMerger {
         }
         let (counter_start, counter_end) = self.range.as_ref()?;
         let total_steps = counter_end.minus(counter_start);
+        // This looks for a constant step that leads from `first` to `last`. If there is none, the two may
+        // differ inside a subscript, as `k_1` and `k_n` do.
         for slope in SLOPES {
             let at_end = first.plus_multiple(slope, &total_steps);
             if at_end.minus(last).as_constant() == Some(0) {

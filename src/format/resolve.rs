@@ -156,8 +156,9 @@ impl VariableResolver {
         Ok(string)
     }
 
-    /// Links a reference in a repeat's last subscript, such as the `n` in `a_1 ... a_n`, to an earlier variable.
-    /// That variable gets the given role.
+    /// Links a reference in a repeat's last subscript, such as the `n` in `a_1 ... a_n`, to an earlier
+    /// variable. `role` records how the format uses that variable: as a count, or as a string whose length
+    /// is a count.
     fn resolve_bound(
         &mut self,
         reference: &mut Reference,
@@ -173,6 +174,8 @@ impl VariableResolver {
             )));
         };
         let variable = &mut self.variables[index];
+        // A count that is itself a field of the query gets the query's subscripts in front: `k` becomes
+        // `k_i`.
         if variable.query_field.is_some()
             && let Some(query) = &self.enclosing_query
         {
@@ -215,6 +218,7 @@ impl VariableResolver {
         }
         let written_name = reference.name.clone();
         self.move_labels_into_name(reference);
+        // The query's subscripts go in front of the field's own: the `x` of `query_i` becomes `x_i`.
         if let Some(query) = &self.enclosing_query {
             reference
                 .subscripts
@@ -297,6 +301,7 @@ impl VariableResolver {
             .iter()
             .filter_map(IntegerFormula::as_reference)
             .any(|subscript| self.find_variable(&subscript.name).is_some());
+        // Without a `...`, the earlier `a_1` was read as a single value with the name "a_1".
         let first_item = format!("{}_1", reference.name);
         has_variable_as_subscript
             && self

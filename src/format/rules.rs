@@ -57,8 +57,10 @@ impl FormatVariable {
     }
 
     /// Returns the line that gives the length of the lists at a depth, such as `|a_i| == k_i`.
-    /// `letters` has the index to use for each depth.
+    /// `letters` has the subscript letter for each depth, such as `i` and then `j`.
     fn length_line(&self, depth: usize, letters: &[String]) -> String {
+        // The length can use the counter of an outer `...` loop. This table gives each counter the letter of
+        // its depth. The entries of the counters that this variable does not use stay empty.
         let mut counter_letters = Counters::default().map(|_| "");
         for (dimension, letter) in self.dimensions.iter().zip(letters) {
             if let Some(counter) = dimension.counter

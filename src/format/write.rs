@@ -50,6 +50,7 @@ impl TestWriter<'_> {
                 }
                 FormatPart::Line(parts) => {
                     self.write_parts(parts)?;
+                    // Each word is followed by a space, which is not wanted at the end of a line.
                     self.text.truncate(self.text.trim_end_matches(' ').len());
                     self.text.push('\n');
                 }

@@ -1,4 +1,4 @@
-//! Loops over the indices of a rule, and evaluates groups.
+//! Loops over the indices of a rule, such as the `i` in `a[i]`, and evaluates groups.
 //!
 //! A group is the values that an expression takes while some indices run, such as all `a[i]`. An aggregate is
 //! their sum, their minimum or their maximum.
@@ -17,7 +17,7 @@ use crate::model::Value;
 /// The sums over all tests of an input, for the rules such as `sum(n) <= 10^5`.
 #[derive(Default)]
 pub struct TestSums {
-    /// The key is the address of the sum's expression.
+    /// The key is the memory address of the sum's expression, which tells the sums in the rules apart.
     sums: HashMap<usize, Interval>,
 }
 
@@ -157,6 +157,7 @@ impl Evaluator<'_> {
         without_input.assumption.set(self.assumption.get());
         let mut estimate = without_input.evaluate(&group.member).interval()?;
         if operator == Operator::Add {
+            // A sum is estimated as one term times the number of terms.
             for index in &group.indices {
                 let length = without_input.evaluate_place(index.length).interval()?;
                 estimate = estimate.apply(Operator::Multiply, length)?;

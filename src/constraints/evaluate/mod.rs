@@ -35,7 +35,7 @@ pub enum Evaluated<'v> {
     Number(Interval),
     /// A string, a list or a boolean.
     Other(Cow<'v, Value>),
-    /// A value that is not a number, and that has not been chosen yet.
+    /// A value that has not been chosen yet and has no interval, such as a string or a list.
     Unknown,
     /// The value does not exist.
     Undefined,
@@ -67,6 +67,7 @@ pub struct Evaluator<'v> {
     /// A place that is assumed to lie in an interval, whatever the input has there. This lets a caller try a
     /// value without storing it.
     pub assumption: Cell<Option<(PlaceId, Interval)>>,
+    /// The current value of each index of the rule, such as the `i` in `a[i]`.
     index_values: [Cell<usize>; MAX_INDICES],
 }
 
@@ -89,7 +90,8 @@ impl Evaluated<'_> {
         }
     }
 
-    /// Returns the interval that the value lies in, or `None` if it is undefined or known not to be a number.
+    /// Returns the interval that the value lies in. Nothing is known about an `Unknown` value, so it gives
+    /// the interval of all numbers. An `Other` or an `Undefined` value gives `None`.
     pub fn interval(&self) -> Option<Interval> {
         match self {
             Self::Number(interval) => Some(*interval),
@@ -202,6 +204,7 @@ impl<'v> Evaluator<'v> {
                 relation.holds_for(left.cmp(&right))
             }
             (Evaluated::Unknown, _) | (_, Evaluated::Unknown) => return None,
+            // A side is undefined, so the comparison counts as both true and false.
             _ => return Some(true),
         };
         Some(is_true == wanted)

@@ -1,5 +1,5 @@
-//! Resolves the parts of the constraints language that are only for a class problem: the names of methods,
-//! `method.parameter` and `calls(…)`.
+//! Resolves the names of methods, `method.parameter` and `calls(…)` in a constraint. These are only for a
+//! *class problem*, where the solution is a class and the input is a series of calls of its methods.
 //!
 //! The rules see each method as the list of its calls. The fields of one call are its arguments, followed by the
 //! number of earlier calls of each method. With the methods `push` and `pop`, the call `[7, 2, 1]` is a `push(7)`
@@ -90,6 +90,7 @@ impl Resolver<'_> {
         let mut counts = Vec::new();
         for method in counted_methods {
             if let Some(current) = self.before_method {
+                // This field of a call of `current` holds the number of earlier calls of `method`.
                 let field = class.methods[current].params.len() + method;
                 counts.push(
                     self.field_of_call(class.root_of_method(current), field, offset)?
@@ -106,9 +107,11 @@ impl Resolver<'_> {
         Ok(Operand::integer(sum.unwrap_or(Expr::integer(0))))
     }
 
-    /// Returns the operand `calls[i][field]`, where `root` is a method's list of calls and the index `i` runs over
-    /// that list.
+    /// Returns the operand `root[i][field]`, where `root` is a method's list of calls and `i` runs over that
+    /// list.
     fn field_of_call(&mut self, root: RootId, field: usize, offset: usize) -> Resolved {
+        // This text is not a message but a made-up name for `i`. There is one such name for each method, so
+        // all fields of that method in one rule refer to the same call.
         let any_call = self.index(&format!("calls of {root:?}"), offset)?;
         let calls = self.constraints.root_place(root);
         let call = self.constraints.item_place(calls, any_call);

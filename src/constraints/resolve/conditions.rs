@@ -9,7 +9,7 @@ use crate::constraints::{Condition, LineError, Relation};
 use crate::model::{Pattern, Type, Value};
 
 impl Resolver<'_> {
-    /// Resolves a part of a line that must be true or false.
+    /// Resolves a part of a constraint that must be true or false.
     pub fn condition(&mut self, syntax: &Syntax) -> Resolved<Condition> {
         match &syntax.form {
             Form::All(parts) => Ok(Condition::All(self.conditions(parts)?)),
@@ -75,6 +75,7 @@ impl Resolver<'_> {
         if let Some(values) = literals_of_type(choices, &item.ty) {
             return Ok(Condition::one_of(item.expr, &item.ty, values));
         }
+        // Otherwise `item in [a, b]` is read as `item == a or item == b`.
         let mut equalities = Vec::new();
         for choice in choices {
             let left = Operand::new(item.expr.clone(), item.ty.clone());
@@ -100,8 +101,8 @@ impl Resolver<'_> {
     fn in_input_list(&mut self, mut item: Operand, list: &Syntax) -> Resolved<Condition> {
         let offset = list.offset;
         let list = self.operand(list)?;
-        // In `p in root`, both sides have a type such as `TreeNode`. But a case gives `p` as the value of one of the
-        // tree's nodes, so `p` is treated as an integer.
+        // In `p in root`, both sides have a type such as `TreeNode`. But a test case gives `p` as the value
+        // of one of the binary tree's nodes, so `p` is treated as an integer.
         if item.ty.node().is_some() && item.ty == list.ty {
             item = Operand::integer(item.expr);
         }

@@ -201,8 +201,9 @@ impl Resolver<'_> {
         let has_inner_index = indices
             .iter()
             .any(|index| !self.outer_indices.contains(index));
-        // An index that the rule also uses outside stays fixed, unless no index would then be left to run.
-        // In `a[i] <= sum(a[i])`, the sum is of the whole list.
+        // An index that the rule also uses outside this function stays fixed: in `b[i] <= sum(a[i][j])`,
+        // only `j` runs. The exception is when no index would be left to run. In `a[i] <= sum(a[i])`, the
+        // sum is therefore of the whole list.
         let fixed_indices: &[_] = if has_inner_index {
             &self.outer_indices
         } else {
@@ -260,6 +261,7 @@ impl Resolver<'_> {
             return Err(call_error("unique", syntax.offset));
         };
         let indices_of_list = self.constraints.free_indices(&list);
+        // This text is a made-up name for the index that runs over the items.
         let any_item = self.index("direct items", syntax.offset)?;
         let item = self.constraints.item_place(place, any_item);
         Ok(self
@@ -276,6 +278,7 @@ fn permutation(values: ValueGroup, low: Expr, high: Expr) -> Vec<Requirement> {
     let value_count = if let [index] = &values.indices[..] {
         Expr::Place(index.length)
     } else {
+        // With several indices, no one length gives the count, so a 1 is added up for each value.
         let ones = ValueGroup {
             member: Expr::integer(1),
             ..values.clone()

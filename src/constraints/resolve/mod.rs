@@ -1,10 +1,12 @@
 //! Turns the syntax tree of a rule into expressions and conditions: looks up its names, and checks its types.
 //!
-//! A name becomes a place (a path into the input), an index, or the value that a `let` line gave it. For example,
-//! `nums[i] <= k` becomes a comparison of the places `nums[i]` and `k`, where `i` is the rule's first index.
+//! A name becomes a place (a path into the input), an index (a letter that runs over a list), or the value
+//! that a `let` line gave it. For example, `nums[i] <= k` becomes a comparison of the places `nums[i]` and
+//! `k`, where `i` is the rule's first index.
 //!
-//! Some indices are not written in the line. `root.val` needs an index for the nodes, `push.val` one for the
-//! calls, and `sum(nums)` one for the items. These indices get names that contain a space, which no line can write.
+//! Some indices are not written in the rule. `root.val` needs an index for the nodes of a binary tree,
+//! `push.val` one for the calls of a method, and `sum(nums)` one for the items. These indices get made-up
+//! names that contain a space, so they cannot clash with a name that a user writes.
 //!
 //! An index that appears only inside an aggregate such as `sum(…)` runs inside that aggregate. An index that the
 //! rule also uses elsewhere stays outside: `for 0 <= i: sum(a[i][j]) <= 9` is about each row. To know which case
@@ -36,13 +38,13 @@ pub type Resolved<T = Operand> = Result<T, LineError>;
 /// Resolves one rule. It adds the places that the rule mentions to the constraints, but not the rule itself.
 pub struct Resolver<'c> {
     constraints: &'c mut Constraints,
-    /// The index of the method that a `before` line is about.
+    /// For a line such as `before pop: calls(push) > 0`, this is the position of `pop` among the methods.
     before_method: Option<usize>,
     /// The names of the rule's indices so far, in the order of their ids.
     index_names: Vec<String>,
     /// The indices that are used outside every aggregate.
     outer_indices: Vec<IndexId>,
-    /// How many aggregates enclose the node that is being resolved.
+    /// How many aggregates enclose the syntax that is being resolved.
     aggregate_depth: usize,
     /// The subscript at which each index starts, such as 1 for the `i` of `a_1 ... a_n`. It comes from the first list
     /// that the index is used in.
@@ -103,10 +105,11 @@ impl<'c> Resolver<'c> {
         for part in parts {
             self.declare_indices(part);
         }
+        // The first reading must not count toward the limit on uses of `let` names.
         self.expansions = 0;
     }
 
-    /// Resolves a node that must have a value.
+    /// Resolves syntax that must have a value.
     pub fn operand(&mut self, syntax: &Syntax) -> Resolved {
         let offset = syntax.offset;
         match &syntax.form {
@@ -141,7 +144,7 @@ impl<'c> Resolver<'c> {
         }
     }
 
-    /// Resolves a node that must be a number or a character.
+    /// Resolves syntax that must be a number or a character.
     fn number(&mut self, syntax: &Syntax) -> Resolved {
         let operand = self.operand_or_items(syntax)?.coerced_to(&Type::Character);
         if operand.is_number() || operand.ty == Type::Character {
@@ -204,6 +207,7 @@ impl<'c> Resolver<'c> {
                 )));
             }
             if field == "val" && owner.ty.node().is_some() {
+                // This text is the made-up name of the index, one for each tree or linked list.
                 let any_node = self.index(&format!("nodes of {place:?}"), offset)?;
                 return self.item_at_position(&owner, any_node, offset);
             }
@@ -226,6 +230,7 @@ impl<'c> Resolver<'c> {
     /// gets one more index, which runs over all those values.
     fn place_operand(&mut self, mut place: PlaceId, offset: usize) -> Resolved {
         if self.constraints.variable_of(place).ty == Type::NestedInteger {
+            // This text is the made-up name of that index, one for each place.
             let any_level = self.index(&format!("levels of {place:?}"), offset)?;
             place = self.constraints.item_place(place, any_level);
         }

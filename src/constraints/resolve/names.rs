@@ -1,4 +1,5 @@
-//! Resolves a name in a constraint. A name is a `let` definition, a parameter, `true` or `false`, or an index.
+//! Resolves a name in a constraint. A name is a `let` definition, a parameter, `true` or `false`, or an
+//! index such as the `i` in `a[i]`.
 
 use super::operand::Operand;
 use super::{NameScope, Resolved, Resolver};
@@ -36,7 +37,8 @@ impl Resolver<'_> {
             return self.subscript(&list, &subscript, offset);
         }
         if let Some(root) = self.find_root(name) {
-            // In a `before` line, plain `calls` means `calls()`, which counts only the earlier calls.
+            // `calls` is normally the number of all calls of a class's methods. In a line such as
+            // `before pop: calls > 0`, it counts only the calls before each `pop`.
             if name == "calls"
                 && self.before_method.is_some()
                 && self.constraints.is_call_count(root)
@@ -104,8 +106,8 @@ impl Resolver<'_> {
         is_in_subscript || self.index_names.iter().any(|known| known == name)
     }
 
-    /// Resolves the value of the definition with this index. An error points at the use of the name, because
-    /// the value is in another line.
+    /// Resolves the value of the definition at this position in `definitions`. An error points at the use of
+    /// the name, because the value is in another line.
     fn expand_definition(&mut self, index: usize, offset: usize) -> Resolved {
         self.expansions += 1;
         if self.expansions > MAX_EXPANSIONS {

@@ -1,12 +1,13 @@
 //! Resolves subscripts such as `a[i]` and `a_{i+1}`.
 //!
-//! A *subscript* is the number that the user writes in a constraint. A *position* counts from 0. In a function
-//! problem the two are equal. The `format` of a stdin/stdout problem may number a list differently: in `a_1 ... a_n`,
-//! the subscript 1 is the position 0. We call a list's first subscript its *start*.
+//! A *subscript* is the number that the user writes in a constraint. A *position* counts from 0. If the
+//! input is the arguments of a function, the two are equal. The `format` of a stdin/stdout problem may
+//! number a list differently: in `a_1 ... a_n`, the subscript 1 is the position 0. We call a list's first
+//! subscript its *start*.
 //!
-//! An *index* is a letter such as `i`, which stands for every item of a list in turn. Internally, an index always
-//! runs over positions. With that format, the `i` in a constraint therefore becomes `index + 1`, and `a_i` becomes the item
-//! at position `(index + 1) - 1`.
+//! An *index* is a letter such as `i`, which stands for every item of a list in turn. Internally, an index
+//! always runs over positions. With that format, the `i` in a constraint therefore becomes `index + 1`, and
+//! `a_i` becomes the item at position `(index + 1) - 1`.
 
 use super::operand::Operand;
 use super::{Resolved, Resolver};
@@ -54,8 +55,8 @@ impl Resolver<'_> {
         Ok(operand)
     }
 
-    /// Resolves an index letter such as `i`. Its value is a subscript, so the list's first subscript is added to the
-    /// position.
+    /// Resolves an index letter such as `i`. The user means a subscript by it, so the result is the position
+    /// plus the list's start.
     pub(super) fn index_as_subscript(&mut self, name: &str, offset: usize) -> Resolved {
         let index = self.index(name, offset)?;
         let mut start = self

@@ -132,7 +132,8 @@ impl LineParser {
     /// neighbouring operands. If no relation follows, it returns the operands themselves.
     fn relation_chain(&mut self, mut lefts: Vec<Syntax>, comma: Comma) -> Parsed {
         let mut comparisons = Vec::new();
-        // In `n == a[i] <= 9`, the bound applies to `n` too, even if `a` is empty.
+        // These are the operands before a `==`, which the next relation applies to as well. In
+        // `n == a[i] <= 9`, the bound thus holds for `n` even if `a` is empty.
         let mut equal_to_lefts = Vec::new();
         loop {
             let offset = self.offset();
@@ -293,6 +294,7 @@ impl LineParser {
             LineToken::Word(word) => !["and", "or", "in", "not"].contains(&word.as_str()),
             _ => false,
         };
+        // There is no space if the name starts exactly where the digits of the number end.
         if is_name_next && self.offset() == offset + number.to_string().len() {
             Ok(arithmetic(
                 Operator::Multiply,
